@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(lifeledger VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Conway's Game of Life on a signed, append-only ledger")
+
+option(LIFELEDGER_WEB "Build the web app into the node (needs npm)" ON)
+option(LIFELEDGER_TESTS "Define the tests and benchmarks" ON)
+option(LIFELEDGER_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+# Each room may use only those above it in this list.
+add_subdirectory(contract)
+add_subdirectory(ledger)
+add_subdirectory(client)
+
+if(LIFELEDGER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

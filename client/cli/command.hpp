@@ -1,0 +1,98 @@
+#pragma once
+
+// Declares commands and flags. CLI11 does the parsing, behind this header because it is slow to compile.
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace client::cli {
+
+/// A program's exit status.
+enum class Exit { done = 0, refused = 1, error = 2 };
+
+/// Ends a command with this message and `Exit::refused`.
+struct Refused : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Where a flag's value goes. A `bool` makes it a switch. Whole numbers are decimal and unsigned.
+using Destination =
+    std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*, std::uint64_t*,
+                 std::optional<std::uint64_t>*, double*, std::optional<double>*>;
+
+class Flag {
+ public:
+  explicit Flag(CLI::Option* option) : option_(option) {}
+
+  Flag required() const;
+  Flag from_environment(const std::string& variable) const;
+  Flag excludes(Flag other) const;
+  Flag needs(Flag other) const;
+  /// For whole numbers; both ends are allowed.
+  Flag within(std::uint64_t least, std::uint64_t most) const;
+
+ private:
+  CLI::Option* option_;
+};
+
+/// A handle on a program or one of its subcommands.
+class Command {
+ public:
+  /// `spelling` is "--size WxH" for an option, "--json" for a switch, "FILE" for a positional argument.
+  /// The destination's present value is the default.
+  Flag flag(const std::string& spelling, Destination destination, const std::string& help) const;
+
+  /// `examples` is shown at the end of `--help`.
+  [[nodiscard]] Command subcommand(const std::string& group, const std::string& name,
+                                   const std::string& summary, const std::string& examples) const;
+
+  /// Makes `run` this command's action, and returns the options that it will get, for flags to fill.
+  template <typename Options>
+  Options& runs(Exit (*run)(const Options&)) const {
+    auto options = std::make_shared<Options>();
+    set_action([options, run] { return run(*options); });
+    return *options;
+  }
+
+ private:
+  friend class Program;
+  using Action = std::function<Exit()>;
+
+  Command(CLI::App* app, Action* chosen) : app_(app), chosen_(chosen) {}
+  void set_action(Action action) const;
+
+  CLI::App* app_;
+  Action* chosen_;
+};
+
+class Program {
+ public:
+  Program(const std::string& name, const std::string& summary, const std::string& examples);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();
+
+  [[nodiscard]] Command root();
+
+  /// Parses, runs the chosen action, and turns any exception into a message and `Exit::error`.
+  [[nodiscard]] int run(int argc, const char* const* argv);
+
+ private:
+  std::unique_ptr<CLI::App> app_;
+  Command::Action chosen_;
+};
+
+[[nodiscard]] std::string version();
+
+}  // namespace client::cli

@@ -1,0 +1,63 @@
+#include "client/cli/terminal.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include "client/text.hpp"
+#include "ledger/errors.hpp"
+
+namespace client::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* erase_line = "\r\x1b[K";
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool understands_escapes(int fd) { return ::isatty(fd) != 0 && environment("TERM") != "dumb"; }
+
+}  // namespace
+
+void emit(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0) return;
+  if (errno == EPIPE) throw OutputClosed();
+  throw ledger::IoError("cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+void say(std::string_view line) { emit(printable(line) + '\n'); }
+
+void say_json(const ledger::Json& json) { say(ledger::dump(json)); }
+
+void note(std::string_view line) { std::fputs((printable(line) + '\n').c_str(), stderr); }
+
+bool output_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
+
+bool output_has_colour() { return understands_escapes(STDOUT_FILENO) && environment("NO_COLOR").empty(); }
+
+Progress::Progress(std::string activity, std::string unit)
+    : activity_(std::move(activity)), unit_(std::move(unit)), next_report_(Clock::now() + 1s) {}
+
+Progress::~Progress() {
+  if (line_is_open_) std::fputs(erase_line, stderr);
+}
+
+void Progress::update(std::uint64_t done, std::uint64_t total) {
+  if (Clock::now() < next_report_) return;
+  const std::string line = total == 0 ? fmt::format("{}: {} {}", activity_, done, unit_)
+                                      : fmt::format("{}: {} of {} {}", activity_, done, total, unit_);
+  line_is_open_ = understands_escapes(STDERR_FILENO);
+  std::fputs((line_is_open_ ? erase_line + line : line + '\n').c_str(), stderr);
+  next_report_ = Clock::now() + (line_is_open_ ? 100ms : 5s);
+}
+
+}  // namespace client::cli

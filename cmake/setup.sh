@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing for the named jobs: build, web, test, lint, bench, fuzz.
+set -euo pipefail
+
+packages_for() {
+  case $1 in
+    build) echo g++ cmake ninja-build pkg-config ca-certificates libsqlite3-dev libsodium-dev \
+      nlohmann-json3-dev libcli11-dev libspdlog-dev libfmt-dev libexpected-dev libhwy-dev zlib1g-dev \
+      libpng-dev libgif-dev libssl-dev libcpp-httplib-dev libbrotli-dev \
+      libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;
+    web) command -v npm >/dev/null || echo nodejs npm ;;
+    test) echo curl openssl xxd chromium etcd-server ;;
+    lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
+    bench) echo golly etcd-server ;;
+    fuzz) echo clang-19 libclang-rt-19-dev ;;
+    *) echo "setup: there is no job named '$1'" >&2 && return 2 ;;
+  esac
+}
+
+wanted=()
+for job in "$@"; do
+  names=$(packages_for "$job")
+  read -ra more <<<"$names"
+  wanted+=("${more[@]}")
+done
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+  echo "setup: this system has no apt. Going on, in the hope that it has the equivalents of:" >&2
+  echo "  ${wanted[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+as_root=()
+if ((EUID != 0)); then
+  if ! command -v sudo >/dev/null; then
+    echo "setup: packages are missing, and there is no sudo. Run this as root, then try again:" >&2
+    echo "  apt-get update && apt-get install --no-install-recommends ${missing[*]}" >&2
+    exit 1
+  fi
+  as_root=(sudo)
+fi
+
+echo "setup: installing ${missing[*]}" >&2
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

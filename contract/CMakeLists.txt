@@ -1,0 +1,1 @@
+add_room(contract FOLDERS . life LINKS PkgConfig::sodium PkgConfig::hwy fmt::fmt tl::expected)

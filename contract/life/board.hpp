@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace contract::life {
+
+inline constexpr int max_side = 16384;
+
+struct Cell {
+  int x = 0;  ///< Column, from the left.
+  int y = 0;  ///< Row, from the top.
+  auto operator<=>(const Cell&) const = default;
+};
+
+/// A torus of cells, a bit each.
+///
+/// A row is the protocol's row integer, least significant word first: column x is bit `width - 1 - x`.
+/// Bits from `width` up are always zero.
+class Board {
+ public:
+  /// All dead. Requires each side to be 1 to `max_side`.
+  Board(int width, int height);
+
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] int height() const { return height_; }
+  [[nodiscard]] std::size_t words_per_row() const { return (static_cast<std::size_t>(width_) + 63) / 64; }
+
+  /// These require the cell to be on the board.
+  [[nodiscard]] bool alive(Cell cell) const;
+  void set(Cell cell, bool alive = true);
+
+  [[nodiscard]] std::uint64_t population() const;
+
+  [[nodiscard]] std::span<const std::uint64_t> words() const { return words_; }
+  [[nodiscard]] std::span<std::uint64_t> words() { return words_; }
+  [[nodiscard]] std::span<const std::uint64_t> row(int y) const {
+    return words().subspan(static_cast<std::size_t>(y) * words_per_row(), words_per_row());
+  }
+  [[nodiscard]] std::span<std::uint64_t> row(int y) {
+    return words().subspan(static_cast<std::size_t>(y) * words_per_row(), words_per_row());
+  }
+
+  bool operator==(const Board&) const = default;
+
+ private:
+  int width_;
+  int height_;
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace contract::life
+
+namespace life = contract::life;

@@ -1,0 +1,98 @@
+#include "contract/rows.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "contract/invariant.hpp"
+
+namespace contract {
+namespace {
+
+using Wide = __uint128_t;
+
+int bit_width(const Row& row) {
+  for (int word = 3; word >= 0; --word) {
+    if (row.words[word] != 0) return 64 * word + static_cast<int>(std::bit_width(row.words[word]));
+  }
+  return 0;
+}
+
+std::size_t bytes_per_row(int width) { return (static_cast<std::size_t>(width) + 7) / 8; }
+
+}  // namespace
+
+std::optional<Row> parse_row(std::string_view digits) {
+  if (digits.empty() || (digits.size() > 1 && digits.front() == '0')) return std::nullopt;
+  Row row;
+  for (const char digit : digits) {
+    if (digit < '0' || digit > '9') return std::nullopt;
+    auto carry = static_cast<Wide>(digit - '0');
+    for (std::uint64_t& word : row.words) {
+      carry += Wide{word} * 10;
+      word = static_cast<std::uint64_t>(carry);
+      carry >>= 64;
+    }
+    if (carry != 0) return std::nullopt;
+  }
+  return row;
+}
+
+std::string to_string(Row row) {
+  std::string low_digits;
+  while (bit_width(row) > 64) {
+    Wide remainder = 0;
+    for (int word = 3; word >= 0; --word) {
+      remainder = (remainder << 64) | row.words[word];
+      row.words[word] = static_cast<std::uint64_t>(remainder / 10);
+      remainder %= 10;
+    }
+    low_digits += static_cast<char>('0' + static_cast<int>(remainder));
+  }
+  return std::to_string(row.words[0]).append(low_digits.rbegin(), low_digits.rend());
+}
+
+std::vector<Row> rows_of(const life::Board& board) {
+  invariant(board.width() <= 256, "a row fits 256 bits");
+  std::vector<Row> rows(static_cast<std::size_t>(board.height()));
+  for (int y = 0; y < board.height(); ++y) std::ranges::copy(board.row(y), rows[y].words.begin());
+  return rows;
+}
+
+std::optional<life::Board> board_of(std::span<const Row> rows, int dim) {
+  invariant(dim <= 256, "a row fits 256 bits");
+  if (rows.size() != static_cast<std::size_t>(dim)) return std::nullopt;
+  life::Board board(dim, dim);
+  for (int y = 0; y < dim; ++y) {
+    if (bit_width(rows[y]) > dim) return std::nullopt;
+    std::copy_n(rows[y].words.begin(), board.words_per_row(), board.row(y).begin());
+  }
+  return board;
+}
+
+std::string pack(const life::Board& board) {
+  const std::size_t row_bytes = bytes_per_row(board.width());
+  std::string bytes(row_bytes * static_cast<std::size_t>(board.height()), '\0');
+  char* out = bytes.data();
+  for (int y = 0; y < board.height(); ++y) {
+    const auto row = board.row(y);
+    for (std::size_t i = row_bytes; i-- > 0;) *out++ = static_cast<char>(row[i / 8] >> (i % 8 * 8));
+  }
+  return bytes;
+}
+
+std::optional<life::Board> unpack(std::string_view bytes, int dim) {
+  const std::size_t row_bytes = bytes_per_row(dim);
+  if (bytes.size() != row_bytes * static_cast<std::size_t>(dim)) return std::nullopt;
+  life::Board board(dim, dim);
+  const char* in = bytes.data();
+  for (int y = 0; y < dim; ++y) {
+    const auto row = board.row(y);
+    for (std::size_t i = row_bytes; i-- > 0;) {
+      row[i / 8] |= std::uint64_t{static_cast<std::uint8_t>(*in++)} << (i % 8 * 8);
+    }
+    if (dim % 64 != 0 && row.back() >> (dim % 64) != 0) return std::nullopt;
+  }
+  return board;
+}
+
+}  // namespace contract

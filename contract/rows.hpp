@@ -1,0 +1,37 @@
+#pragma once
+
+// A board as the protocol writes it: row integers, and the bytes that are hashed.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "contract/life/board.hpp"
+
+namespace contract {
+
+/// An integer below 2^256, least significant word first.
+struct Row {
+  std::array<std::uint64_t, 4> words{};
+  bool operator==(const Row&) const = default;
+};
+
+/// Decimal, without sign or leading zeros.
+[[nodiscard]] std::optional<Row> parse_row(std::string_view digits);
+[[nodiscard]] std::string to_string(Row row);
+
+/// Requires a board at most 256 cells wide.
+[[nodiscard]] std::vector<Row> rows_of(const life::Board& board);
+
+/// Empty unless there are `dim` rows, each below 2^dim. Requires `dim` to be 1 to 256.
+[[nodiscard]] std::optional<life::Board> board_of(std::span<const Row> rows, int dim);
+
+/// Each row big-endian, in as few bytes as the width needs.
+[[nodiscard]] std::string pack(const life::Board& board);
+[[nodiscard]] std::optional<life::Board> unpack(std::string_view bytes, int dim);
+
+}  // namespace contract

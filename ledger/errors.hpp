@@ -1,0 +1,24 @@
+#pragma once
+
+// Refusals are values. These are for what stops a job altogether; `what()` is fit to show a user.
+
+#include <stdexcept>
+
+namespace ledger {
+
+/// The caller gave something unusable: a flag, a file's contents, a request.
+struct BadInput : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A disk or a network failed. Trying again may help.
+struct IoError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// What was stored is not what was written. Trying again will not help.
+struct Corruption : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace ledger

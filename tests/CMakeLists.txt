@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Test code is large and rarely hot, so it is built for a short wait.
+set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_room(test_support FOLDERS support LINKS client GTest::gtest GTest::gmock)
+set_target_properties(test_support PROPERTIES EXCLUDE_FROM_ALL ON)
+target_compile_definitions(test_support PRIVATE
+  LIFELEDGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFELEDGER_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+# add_tests(FOLDER LINKS...): one test program, <folder>_test, from every source in the folder.
+function(add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  string(REPLACE "/" "_" name "${folder}_test")
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support GTest::gtest_main ${ARGN})
+  gtest_discover_tests(${name} TEST_PREFIX "${folder}/" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES TIMEOUT 600)
+endfunction()

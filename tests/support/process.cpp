@@ -1,0 +1,129 @@
+#include "tests/support/process.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+#include <thread>
+
+#include "ledger/files.hpp"
+
+namespace support {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> environment_with(std::vector<std::string> variables) {
+  const std::vector<std::string> overrides = variables;
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string variable = *inherited;
+    const std::string prefix = variable.substr(0, variable.find('=') + 1);
+    bool hidden = prefix == "LIFELEDGER_NODE=" || prefix == "LIFELEDGER_WALLET=";
+    for (const std::string& given : overrides) hidden = hidden || given.starts_with(prefix);
+    if (!hidden) variables.push_back(variable);
+  }
+  return variables;
+}
+
+ledger::Descriptor open_stream(const std::string& path, int flags) {
+  return ledger::Descriptor(::open(path.c_str(), flags | O_CREAT | O_CLOEXEC, 0600));
+}
+
+}  // namespace
+
+fs::path source_folder() { return LIFELEDGER_SOURCE_DIR; }
+
+std::string program(const std::string& name) { return fs::path(LIFELEDGER_BINARY_DIR) / "bin" / name; }
+
+TempFolder::TempFolder() {
+  std::string pattern = fs::temp_directory_path() / "lifeledger-test-XXXXXX";
+  if (::mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category(), pattern);
+  path_ = pattern;
+}
+
+TempFolder::~TempFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string read(const fs::path& path) { return ledger::read_file(path, std::size_t{1} << 31); }
+
+void write(const fs::path& path, const std::string& bytes) {
+  fs::create_directories(path.parent_path());
+  std::ofstream(path, std::ios::binary) << bytes;
+}
+
+bool eventually(const std::function<bool()>& condition, std::chrono::seconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return true;
+}
+
+Process::Process(const std::vector<std::string>& arguments, const Launch& launch) {
+  write(streams_ / "in", launch.input);
+  const auto in = open_stream(streams_ / "in", O_RDONLY);
+  const auto out = open_stream(streams_ / "out", O_WRONLY | O_APPEND);
+  const auto err = open_stream(streams_ / "err", O_WRONLY | O_APPEND);
+  const std::vector<std::string> environment = environment_with(launch.environment);
+  const std::vector<char*> argv = pointers_to(arguments);
+  const std::vector<char*> envp = pointers_to(environment);
+
+  pid_ = ::fork();
+  if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
+  if (pid_ > 0) return;
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  ::signal(SIGINT, SIG_DFL);
+  ::dup2(in.get(), STDIN_FILENO);
+  ::dup2(out.get(), STDOUT_FILENO);
+  ::dup2(err.get(), STDERR_FILENO);
+  if (launch.folder.empty() || ::chdir(launch.folder.c_str()) == 0)
+    ::execvpe(argv[0], argv.data(), envp.data());
+  ::_exit(127);
+}
+
+Process::~Process() {
+  signal(SIGKILL);
+  reap(0);
+}
+
+bool Process::running() {
+  reap(WNOHANG);
+  return !status_;
+}
+
+void Process::signal(int number) {
+  if (running()) ::kill(pid_, number);
+}
+
+Finished Process::wait() {
+  reap(0);
+  return {status_.value_or(-1), out(), err()};
+}
+
+void Process::reap(int flags) {
+  int status = 0;
+  if (status_ || ::waitpid(pid_, &status, flags) != pid_) return;
+  status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+Finished run(const std::vector<std::string>& arguments, const Launch& launch) {
+  return Process(arguments, launch).wait();
+}
+
+}  // namespace support
