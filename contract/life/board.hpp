@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <vector>
 
 namespace contract::life {
@@ -15,6 +17,12 @@ struct Cell {
   auto operator<=>(const Cell&) const = default;
 };
 
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
 /// A torus of cells, a bit each.
 ///
 /// A row is the protocol's row integer, least significant word first: column x is bit `width - 1 - x`.
@@ -23,9 +31,11 @@ class Board {
  public:
   /// All dead. Requires each side to be 1 to `max_side`.
   Board(int width, int height);
+  explicit Board(Size size) : Board(size.width, size.height) {}
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
+  [[nodiscard]] Size size() const { return {width_, height_}; }
   [[nodiscard]] std::size_t words_per_row() const { return (static_cast<std::size_t>(width_) + 63) / 64; }
 
   /// These require the cell to be on the board.
@@ -50,6 +60,31 @@ class Board {
   int height_;
   std::vector<std::uint64_t> words_;
 };
+
+/// Asks of each live cell, in reading order, until the answer is no.
+template <typename Predicate>
+[[nodiscard]] bool all_live_cells(const Board& board, Predicate holds) {
+  for (int y = 0; y < board.height(); ++y) {
+    const auto row = board.row(y);
+    for (std::size_t i = row.size(); i-- > 0;) {
+      for (std::uint64_t word = row[i]; word != 0;) {
+        const int bit = 63 - std::countl_zero(word);
+        if (!holds(Cell{board.width() - 1 - (64 * static_cast<int>(i) + bit), y})) return false;
+        word ^= std::uint64_t{1} << bit;
+      }
+    }
+  }
+  return true;
+}
+
+/// Visits in reading order.
+template <typename Visitor>
+void for_each_live_cell(const Board& board, Visitor visit) {
+  std::ignore = all_live_cells(board, [&](Cell cell) {
+    visit(cell);
+    return true;
+  });
+}
 
 }  // namespace contract::life
 

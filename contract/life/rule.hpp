@@ -23,6 +23,8 @@ struct Rule {
   Neighbourhood neighbourhood = Neighbourhood::moore;
 
   [[nodiscard]] int neighbours() const { return static_cast<int>(neighbourhood); }
+  /// How far a neighbour can be, in rows or in columns.
+  [[nodiscard]] int radius() const { return neighbours() <= 8 ? 1 : 2; }
   /// The ledger knows only the neighbourhoods of radius 1.
   [[nodiscard]] bool suits_ledger() const { return neighbours() <= 8; }
 

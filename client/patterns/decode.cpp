@@ -1,0 +1,195 @@
+#include "client/patterns/decode.hpp"
+
+#include <fmt/core.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "client/patterns/scanning.hpp"
+#include "ledger/errors.hpp"
+
+namespace client::patterns {
+namespace {
+
+using ledger::BadInput;
+constexpr std::size_t npos = std::string_view::npos;
+
+bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
+
+/// Hands over the unpacked bytes, piece by piece.
+template <typename Receiver>
+void inflate_members(std::string_view packed, Receiver receive) {
+  z_stream stream{};
+  constexpr int gzip_window = 16 + MAX_WBITS;
+  if (inflateInit2(&stream, gzip_window) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> cleanup(&stream, inflateEnd);
+  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
+  stream.avail_in = static_cast<uInt>(packed.size());
+
+  std::array<char, 65536> piece{};
+  while (true) {
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+    stream.avail_out = piece.size();
+    const int status = inflate(&stream, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END) {
+      throw BadInput(
+          fmt::format("the gzip data is damaged: {}", stream.msg ? stream.msg : "it is cut short"));
+    }
+    receive(std::string_view(piece.data(), piece.size() - stream.avail_out));
+    if (status == Z_OK) continue;
+    if (!is_gzip(packed.substr(packed.size() - stream.avail_in))) return;
+    inflateReset(&stream);
+  }
+}
+
+/// Measures before it keeps anything, so that a bomb costs no memory.
+std::string gunzip(std::string_view packed) {
+  const std::size_t limit = std::clamp(32 * packed.size(), std::size_t{32} << 20, max_file_bytes);
+  std::size_t size = 0;
+  inflate_members(packed, [&](std::string_view piece) {
+    size += piece.size();
+    if (size <= limit) return;
+    throw BadInput(fmt::format("the gzip data unpacks to more than the limit of {} MiB", limit >> 20));
+  });
+  std::string bytes;
+  bytes.reserve(size);
+  inflate_members(packed, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+/// Which byte of each UTF-16 pair is the low one. Without a mark, ASCII's zero bytes tell.
+std::optional<std::size_t> utf16_low_byte(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe")) return 0;
+  if (bytes.starts_with("\xfe\xff")) return 1;
+  if (bytes.size() < 4 || (bytes[0] == 0) == (bytes[1] == 0)) return std::nullopt;
+  const std::size_t low = bytes[0] == 0 ? 1 : 0;
+  return bytes[2 + low] != 0 && bytes[3 - low] == 0 ? std::optional(low) : std::nullopt;
+}
+
+/// Surrogates stay unpaired: they can only be in comments.
+std::string from_utf16(std::string_view bytes, std::size_t low) {
+  std::string text;
+  const auto put = [&text](unsigned byte) { text += static_cast<char>(byte); };
+  for (; bytes.size() >= 2; bytes.remove_prefix(2)) {
+    const unsigned code = static_cast<std::uint8_t>(bytes[low]) | static_cast<std::uint8_t>(bytes[1 - low])
+                                                                      << 8;
+    if (code >= 0x800) put(0xe0 | code >> 12);
+    if (code >= 0x80) put(code >= 0x800 ? 0x80 | (code >> 6 & 0x3f) : 0xc0 | code >> 6);
+    put(code >= 0x80 ? 0x80 | (code & 0x3f) : code);
+  }
+  return text;
+}
+
+struct Replacement {
+  std::string_view from;
+  std::string_view to;
+};
+
+/// None grows the text. Of two with the same start, the longer comes first.
+constexpr auto replacements = std::to_array<Replacement>({
+    {"\r\r\n", "\n"},
+    {"\r\n", "\n"},
+    {"\r", "\n"},
+    {"\u0085", "\n"},  // Next line.
+    {"\u2028", "\n"},  // Line separator.
+    {"\u00a0", " "},   // No-break space.
+    {"\u202f", " "},   // Narrow no-break space.
+    {"\u2212", "-"},   // Minus sign.
+    {"\u2026", "..."},
+    {"\ufeff", ""},  // Byte-order mark.
+    {"\u200b", ""},  // Zero-width space.
+    {"\u00ad", ""},  // Soft hyphen.
+    {"\x1a", ""},    // DOS's end of file.
+});
+
+void simplify_characters(std::string& text) {
+  std::size_t kept = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    Replacement change{rest.substr(0, 1), rest.substr(0, 1)};
+    if (rest.front() < ' ' || rest.front() > '~') {
+      const auto match =
+          std::ranges::find_if(replacements, [&](auto& one) { return rest.starts_with(one.from); });
+      if (match != replacements.end()) change = *match;
+    }
+    for (const char c : change.to) text[kept++] = c;
+    rest.remove_prefix(change.from.size());
+  }
+  text.resize(kept);
+}
+
+void blank_out(std::string& text, std::size_t begin, std::size_t end) {
+  for (char& c : std::span(text).subspan(begin, std::min(end, text.size()) - begin)) c = c == '\n' ? c : ' ';
+}
+
+/// Removes the `>` that quotes a line, and the caption of a forum's code box.
+void strip_line_prefixes(std::string& text) {
+  for (Lines line(text); !line.done(); line.advance()) {
+    std::string_view rest = line.text();
+    const auto begin = static_cast<std::size_t>(rest.data() - text.data());
+    take_while(rest, "> ");
+    if (take_prefix(rest, "code:")) {
+      take_while(rest, blanks);
+      take_prefix(rest, "select all");
+    }
+    blank_out(text, begin, static_cast<std::size_t>(rest.data() - text.data()));
+  }
+}
+
+/// Finds a marker, except in a comment or after a pattern's closing `!`, where it is only talked about.
+std::size_t find_opening(std::string_view text, std::string_view marker) {
+  const std::size_t at = text.find(marker);
+  if (at == npos) return npos;
+  for (Lines line(text.substr(0, at + 1)); !line.done(); line.advance()) {
+    const bool is_comment = line.text().starts_with('#') || line.text().starts_with('!');
+    if (is_comment && line.onward().size() == line.untrimmed().size()) return npos;
+    if (!is_comment && line.text().ends_with('!') && has_any_of(line.text(), "$")) return npos;
+  }
+  return at;
+}
+
+/// Keeps only what is inside the first code block, if there is one.
+void keep_code_block(std::string& text) {
+  struct Block {
+    std::string_view opening;
+    std::string_view closing;
+  };
+  for (const auto [opening, closing] : {Block{"[code", "[/code]"}, Block{"[CODE", "[/CODE]"},
+                                        Block{"<pre", "</pre>"}, Block{"```", "```"}, Block{"~~~", "~~~"}}) {
+    const std::size_t at = find_opening(text, opening);
+    if (at == npos) continue;
+    const std::size_t end = std::min(text.find(closing, at + opening.size()), text.size());
+    // A tag runs to its bracket. A fence runs to the end of its line, unless the pattern starts there.
+    std::size_t begin = std::min(text.find(opening == closing ? '\n' : closing.back(), at), end);
+    const std::string_view label = std::string_view(text).substr(at, begin - at);
+    if (begin == end || (opening == closing && has_any_of(label, "=$!#"))) begin = at + opening.size() - 1;
+    blank_out(text, end, npos);
+    blank_out(text, 0, begin + 1);
+    return;
+  }
+}
+
+}  // namespace
+
+bool could_hold_text(std::string_view start) {
+  return is_gzip(start) || utf16_low_byte(start) || start.find('\0') == npos;
+}
+
+std::string decode(std::string bytes) {
+  if (is_gzip(bytes)) bytes = gunzip(bytes);
+  if (const auto low = utf16_low_byte(bytes)) bytes = from_utf16(bytes, *low);
+  simplify_characters(bytes);
+  if (const std::size_t zero = bytes.find('\0'); zero != npos) {
+    const auto line = 1 + std::ranges::count(std::string_view(bytes).substr(0, zero), '\n');
+    throw BadInput(fmt::format("line {}: this is binary data, not a pattern", line));
+  }
+  strip_line_prefixes(bytes);
+  keep_code_block(bytes);
+  return bytes;
+}
+
+}  // namespace client::patterns

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "contract/life/board.hpp"
+#include "contract/life/rule.hpp"
+
+namespace client::patterns {
+
+/// A place in a file's own coordinates, which may lie far from any board.
+struct Point {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+};
+
+/// What a file says, before it is put on a board.
+struct Pattern {
+  /// The live cells' bounding box; none if there are no live cells.
+  std::optional<life::Board> cells;
+  /// Where the top left of `cells` is.
+  Point corner;
+
+  /// The header's or the grid's size, reaching right and down from (0, 0).
+  std::optional<life::Size> frame;
+  /// The size of board that the file asks for.
+  std::optional<life::Size> torus;
+  /// Where (0, 0) is on that torus, counted from its centre cell.
+  std::optional<Point> origin;
+  /// Row integers state no width: they hang from the frame's right edge.
+  bool right_aligned = false;
+
+  std::optional<life::Rule> rule;
+
+  [[nodiscard]] life::Size size() const { return cells ? cells->size() : life::Size{}; }
+};
+
+}  // namespace client::patterns

@@ -1,0 +1,140 @@
+// The formats that draw or list their cells one by one: plaintext, Life 1.05 and 1.06, and apgcode.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "client/patterns/canvas.hpp"
+#include "client/patterns/readers.hpp"
+
+namespace client::patterns {
+namespace {
+
+/// Draws a row of `.` and `O`, and returns its width. Blanks are either dead cells or mere spacing.
+std::int64_t draw_row(Canvas& canvas, const Lines& line, std::string_view row, Point start,
+                      bool blanks_are_dead = false) {
+  std::int64_t width = 0;
+  for (const char c : row) {
+    if (is_blank(c) && !blanks_are_dead) continue;
+    if (c == 'O' || c == 'o' || c == '*') {
+      canvas.add(line, {start.x + width, start.y});
+    } else if (c != '.' && !is_blank(c)) {
+      line.fail(fmt::format("unexpected {} in the row {}; a cell is . or O", excerpt({&c, 1}), excerpt(row)));
+    }
+    ++width;
+  }
+  return width;
+}
+
+bool has_dots(Lines line) {
+  for (; !line.done(); line.advance()) {
+    if (!is_comment(line.text()) && has_any_of(line.text(), ".")) return true;
+  }
+  return false;
+}
+
+Point read_point(const Lines& line, std::string_view text) {
+  constexpr std::string_view separators = ",; \t";
+  const auto x = to_integer(take_word(text, separators));
+  const auto y = to_integer(take_word(text, separators));
+  if (!x || !y || !made_of(text, separators)) {
+    line.fail(fmt::format("expected x and y, two whole numbers of at most 18 digits, not {}",
+                          excerpt(line.text())));
+  }
+  return {*x, *y};
+}
+
+/// Life 1.05 and 1.06 name their rule on any `#R` line.
+void read_rule_lines(Lines line, Reading& reading) {
+  for (; !line.done(); line.advance()) {
+    if (line.text() == "#N") reading.pattern.rule = life::Rule{};
+    if (line.text().starts_with("#R")) reading.set_rule(line, line.text().substr(2));
+  }
+}
+
+constexpr std::string_view base36 = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+void draw_strips(Canvas& canvas, const Lines& line, std::string_view code) {
+  constexpr int strip_height = 5;
+  Point at;
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    const std::size_t digit = base36.find(code[i]);
+    if (digit == std::string_view::npos)
+      line.fail(fmt::format("unexpected {} in an apgcode", excerpt(code.substr(i, 1))));
+    if (code[i] == 'z') {
+      at = {0, at.y + strip_height};
+    } else if (code[i] == 'y') {
+      const std::size_t more = ++i < code.size() ? base36.find(code[i]) : std::string_view::npos;
+      if (more == std::string_view::npos) line.fail("in an apgcode, a digit or a letter must follow 'y'");
+      at.x += 4 + static_cast<std::int64_t>(more);
+    } else if (code[i] == 'w' || code[i] == 'x') {
+      at.x += code[i] == 'w' ? 2 : 3;
+    } else {
+      for (int row = 0; row < strip_height; ++row) {
+        if (((digit >> row) & 1) != 0) canvas.add(line, {at.x, at.y + row});
+      }
+      ++at.x;
+    }
+  }
+}
+
+}  // namespace
+
+void read_plaintext(Lines start, Reading& reading) {
+  // A drawing with no dots at all has its gaps in blanks.
+  const bool blanks_are_dead = !has_dots(start);
+  Canvas::fill(reading.pattern, [&](Canvas& canvas) {
+    Point extent;
+    std::int64_t y = 0;
+    for (Lines line = start; !line.done(); line.advance()) {
+      if (is_comment(line.text())) continue;
+      if (!line.text().empty()) {
+        const std::int64_t width = draw_row(canvas, line, line.untrimmed(), {0, y}, blanks_are_dead);
+        extent = {std::max(extent.x, width), y + 1};
+      }
+      ++y;
+    }
+    if (!blanks_are_dead) reading.pattern.frame = board_size(extent.x, extent.y);
+  });
+}
+
+void read_life_105(Lines start, Reading& reading) {
+  read_rule_lines(start, reading);
+  Canvas::fill(reading.pattern, [&](Canvas& canvas) {
+    Point at;
+    for (Lines line = start; !line.done(); line.advance()) {
+      const std::string_view text = line.text();
+      if (text.starts_with("#P")) at = text == "#P" ? Point{} : read_point(line, text.substr(2));
+      if (text.empty() || is_comment(text)) continue;
+      draw_row(canvas, line, text, at);
+      ++at.y;
+    }
+  });
+}
+
+void read_life_106(Lines start, Reading& reading) {
+  read_rule_lines(start, reading);
+  reading.pattern.origin = Point{};
+  Canvas::fill(reading.pattern, [&](Canvas& canvas) {
+    for (Lines line = start; !line.done(); line.advance()) {
+      if (!line.text().empty() && !is_comment(line.text())) canvas.add(line, read_point(line, line.text()));
+    }
+  });
+}
+
+bool is_apgcode(std::string_view line) {
+  if (!line.starts_with("xs") && !line.starts_with("xp") && !line.starts_with("xq")) return false;
+  line.remove_prefix(2);
+  return !take_while(line, decimal_digits).empty() && line.starts_with('_') && !has_any_of(line, "./");
+}
+
+void read_apgcode(Lines start, Reading& reading) {
+  const std::string_view code = start.text().substr(start.text().find('_') + 1);
+  if (code.empty()) start.fail("the apgcode is cut short: nothing follows '_'");
+  Canvas::fill(reading.pattern, [&](Canvas& canvas) { draw_strips(canvas, start, code); });
+  for (start.advance(); !start.done(); start.advance()) {
+    if (is_apgcode(start.text())) start.fail("this is a second apgcode; give one at a time");
+  }
+}
+
+}  // namespace client::patterns

@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "client/patterns/canvas.hpp"
+#include "client/patterns/readers.hpp"
+
+namespace client::patterns {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// If `text` starts with `key =`, removes that and returns the key.
+std::optional<std::string> take_key(std::string_view& text) {
+  std::string_view rest = text;
+  take_while(rest, ",; \t");
+  const std::string_view key = take_while(rest, letters);
+  take_while(rest, blanks);
+  if (key.empty() || !take_prefix(rest, "=")) return std::nullopt;
+  text = trim(rest);
+  return lowercase(key);
+}
+
+/// A value may hold commas and spaces, so it runs to the next key, or to the word where the cells start.
+std::string_view take_value(std::string_view& text) {
+  std::size_t end = text.find_first_of("=$![#");
+  if (end != npos && text[end] == '=') {
+    const std::string_view with_key = trim(text.substr(0, end));
+    end = with_key.find_last_not_of(letters) + 1;
+  } else if (end != npos && has_any_of(text.substr(end, 1), "$!")) {
+    end = text.find_last_of(blanks, end);
+  }
+  std::string_view value = text.substr(0, end);
+  text.remove_prefix(value.size());
+  value = value.substr(0, value.find_last_not_of(",; \t") + 1);
+  return value;
+}
+
+/// Returns what follows the fields on the header's line.
+std::string_view read_header(const Lines& line, Reading& reading) {
+  std::string_view text = line.text();
+  std::optional<std::int64_t> width;
+  std::optional<std::int64_t> height;
+  while (const auto key = take_key(text)) {
+    if (key == "x" || key == "y") {
+      (key == "x" ? width : height) = to_integer(take_while(text, "+-0123456789"));
+    } else if (const std::string_view value = take_value(text); key == "rule" && !value.empty()) {
+      reading.set_rule(line, value);
+    }
+  }
+  if (width && height) reading.pattern.frame = board_size(*width, *height);
+  take_while(text, ",; \t");
+  return text;
+}
+
+/// Follows the runs of an RLE body, a line at a time.
+class Body {
+ public:
+  Body(Canvas& canvas, bool history) : canvas_(canvas), history_(history) {}
+
+  /// Returns whether the closing `!` was on this line.
+  bool read(const Lines& line, std::string_view text) {
+    while (!text.empty()) {
+      if (in_script_ || text.starts_with("[[")) {
+        const std::size_t close = text.find("]]");
+        in_script_ = close == npos;
+        text.remove_prefix(in_script_ ? text.size() : close + 2);
+        continue;
+      }
+      if (text.front() == '#') break;
+      if (text.front() == '!') return true;
+      read_character(line, text);
+      text.remove_prefix(1);
+    }
+    return false;
+  }
+
+  /// A body may lack its `!`, but not stop short of a whole run.
+  void check_open_end(const Lines& line) const {
+    if (count_) line.fail("the pattern is cut short: it ends in a count");
+    if (!started_) line.fail("the pattern is cut short: no cells follow the header");
+  }
+
+ private:
+  void read_character(const Lines& line, std::string_view text) {
+    const char c = text.front();
+    if (is_blank(c)) return;
+    if (is_digit(c)) {
+      count_ = count_.value_or(0) * 10 + (c - '0');
+      if (*count_ <= life::max_side) return;
+      line.fail(fmt::format("a run is too large: the limit is {} cells", life::max_side));
+    }
+    const std::int64_t length = std::exchange(count_, std::nullopt).value_or(1);
+    if (length == 0) line.fail("a run has a count of 0");
+    started_ = true;
+    if (c == '$') {
+      at_ = {0, at_.y + length};
+      return;
+    }
+    if (is_alive(line, text)) canvas_.add(line, at_, length);
+    at_.x += length;
+  }
+
+  [[nodiscard]] bool is_alive(const Lines& line, std::string_view text) const {
+    const char c = text.front();
+    if (c == 'b' || c == '.') return false;
+    if (c == 'o' || c == 'A') return true;
+    if (history_ && c >= 'B' && c <= 'F') return c == 'C' || c == 'E';
+
+    const auto is_state = [](char letter) { return letter >= 'A' && letter <= 'X'; };
+    const bool is_prefix = c >= 'p' && c <= 'y';
+    if (is_prefix && (text.size() == 1 || !is_state(text[1]))) return true;
+    if (is_prefix || is_state(c)) {
+      line.fail(fmt::format("{} is a state of a multi-state rule, which is not supported; a cell is b or o",
+                            excerpt(text.substr(0, is_prefix ? 2 : 1))));
+    }
+    line.fail(fmt::format("unexpected {} in RLE, at {}; a cell is b or o", excerpt({&c, 1}), excerpt(text)));
+  }
+
+  Canvas& canvas_;
+  bool history_;
+  Point at_;
+  std::optional<std::int64_t> count_;
+  bool in_script_ = false;
+  bool started_ = false;
+};
+
+}  // namespace
+
+bool is_rle_header(std::string_view line) {
+  const auto key = take_key(line);
+  return key == "x" || key == "y" || key == "rule";
+}
+
+void read_rle(Lines start, Reading& reading) {
+  std::string_view first = start.text();
+  // A narrow window may have broken the header over lines.
+  while (is_rle_header(first)) {
+    first = read_header(start, reading);
+    while (first.empty() && !start.done()) {
+      start.advance();
+      first = start.text();
+    }
+  }
+  Canvas::fill(reading.pattern, [&](Canvas& canvas) {
+    Body body(canvas, reading.history);
+    Lines line = start;
+    for (std::string_view text = first; !line.done(); line.advance(), text = line.text()) {
+      if (body.read(line, text)) return;
+    }
+    body.check_open_end(line);
+  });
+}
+
+}  // namespace client::patterns

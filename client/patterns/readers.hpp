@@ -1,0 +1,37 @@
+#pragma once
+
+// One reader for each format, behind read.hpp. Each starts at the pattern's first line, and adds to what
+// the comments above that line have said.
+
+#include <string_view>
+
+#include "client/patterns/pattern.hpp"
+#include "client/patterns/scanning.hpp"
+
+namespace client::patterns {
+
+struct Reading {
+  Pattern pattern;
+  /// See `RuleText::history`.
+  bool history = false;
+
+  /// Takes the rule and torus from a rule's text, or fails at `line`.
+  void set_rule(const Lines& line, std::string_view text);
+};
+
+[[nodiscard]] bool is_comment(std::string_view line);
+[[nodiscard]] bool is_rle_header(std::string_view line);
+[[nodiscard]] bool is_apgcode(std::string_view line);
+
+void read_rle(Lines start, Reading& reading);
+void read_plaintext(Lines start, Reading& reading);
+void read_life_105(Lines start, Reading& reading);
+void read_life_106(Lines start, Reading& reading);
+void read_macrocell(Lines start, Reading& reading);
+void read_apgcode(Lines start, Reading& reading);
+/// A numeric grid, row integers, or Life 1.06 without its header.
+void read_numbers(Lines start, Reading& reading);
+/// The first `rows` in a JSON object, as the node and `--json` write them.
+void read_json_object(Lines start, Reading& reading);
+
+}  // namespace client::patterns

@@ -1,0 +1,56 @@
+#include "client/patterns/row_integers.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "client/patterns/scanning.hpp"
+#include "contract/life/board.hpp"
+
+namespace client::patterns {
+
+using Wide = __uint128_t;
+
+std::optional<std::vector<std::uint64_t>> parse_row_integer(std::string_view text) {
+  const int base = take_prefix(text, "0x") ? 16 : take_prefix(text, "0b") ? 2 : 10;
+  if (text.empty() || text.size() > life::max_side) return std::nullopt;
+
+  std::vector<std::uint64_t> words;
+  while (!text.empty()) {
+    const std::string_view digits = text.substr(0, 15);  // They fit a word in any of the bases.
+    text.remove_prefix(digits.size());
+    std::uint64_t value = 0;
+    const char* const end = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), end, value, base).ptr != end) return std::nullopt;
+
+    std::uint64_t scale = 1;
+    for (std::size_t i = 0; i < digits.size(); ++i) scale *= static_cast<std::uint64_t>(base);
+    Wide carry = value;
+    for (std::uint64_t& word : words) {
+      carry += Wide{word} * scale;
+      word = static_cast<std::uint64_t>(carry);
+      carry >>= 64;
+    }
+    if (carry != 0) words.push_back(static_cast<std::uint64_t>(carry));
+  }
+  return words;
+}
+
+std::string row_integer(std::span<const std::uint64_t> row) {
+  constexpr std::uint64_t nineteen_digits = 10'000'000'000'000'000'000U;
+  std::vector<std::uint64_t> words(row.begin(), row.end());
+  std::string low_digits;
+  while (true) {
+    while (words.size() > 1 && words.back() == 0) words.pop_back();
+    if (words.size() == 1) return std::to_string(words.front()) + low_digits;
+    Wide remainder = 0;
+    for (std::size_t i = words.size(); i-- > 0;) {
+      remainder = (remainder << 64) | words[i];
+      words[i] = static_cast<std::uint64_t>(remainder / nineteen_digits);
+      remainder %= nineteen_digits;
+    }
+    low_digits.insert(0, fmt::format("{:019}", static_cast<std::uint64_t>(remainder)));
+  }
+}
+
+}  // namespace client::patterns

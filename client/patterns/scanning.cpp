@@ -1,0 +1,74 @@
+#include "client/patterns/scanning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "client/text.hpp"
+#include "ledger/errors.hpp"
+
+namespace client::patterns {
+namespace {
+
+std::string_view take(std::string_view& text, std::size_t count) {
+  const std::string_view taken = text.substr(0, count);
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = is_letter(c) ? static_cast<char>(c | 0x20) : c;
+  return lower;
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (lowercase(text.substr(0, prefix.size())) != prefix) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+std::string_view take_while(std::string_view& text, std::string_view alphabet) {
+  return take(text, text.find_first_not_of(alphabet));
+}
+
+std::string_view take_word(std::string_view& text, std::string_view separators) {
+  take_while(text, separators);
+  return take(text, text.find_first_of(separators));
+}
+
+std::optional<std::int64_t> to_integer(std::string_view text) {
+  constexpr std::int64_t bound = 1'000'000'000'000'000'000;
+  if (text.size() > 1 && text[0] == '+' && is_digit(text[1])) text.remove_prefix(1);
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value > -bound && value < bound ? std::optional(value) : std::nullopt;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t most = 40;
+  return fmt::format("'{}{}'", printable(text.substr(0, most)), text.size() > most ? "..." : "");
+}
+
+void Lines::advance() {
+  done_ = rest_.empty();
+  if (!done_ || number_ == 0) ++number_;
+  line_ = take(rest_, rest_.find('\n'));
+  take(rest_, 1);
+}
+
+void Lines::fail(std::string_view cause) const {
+  throw ledger::BadInput(fmt::format("line {}: {}", number_, cause));
+}
+
+}  // namespace client::patterns

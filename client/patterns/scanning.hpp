@@ -1,0 +1,67 @@
+#pragma once
+
+// Small tools for taking ASCII text apart, whatever the locale.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace client::patterns {
+
+inline constexpr std::string_view blanks = " \t\n\r\v\f";
+inline constexpr std::string_view decimal_digits = "0123456789";
+
+[[nodiscard]] constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+[[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+[[nodiscard]] constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+[[nodiscard]] inline bool made_of(std::string_view text, std::string_view alphabet) {
+  return text.find_first_not_of(alphabet) == std::string_view::npos;
+}
+[[nodiscard]] inline bool has_any_of(std::string_view text, std::string_view characters) {
+  return text.find_first_of(characters) != std::string_view::npos;
+}
+
+[[nodiscard]] std::string_view trim(std::string_view text);
+[[nodiscard]] std::string lowercase(std::string_view text);
+
+/// If `text` starts with `prefix`, in any case, removes it. Requires a lower-case prefix.
+bool take_prefix(std::string_view& text, std::string_view prefix);
+/// Removes and returns the leading characters that are in `alphabet`.
+std::string_view take_while(std::string_view& text, std::string_view alphabet);
+/// Removes and returns the next stretch between separators; empty once there is none.
+std::string_view take_word(std::string_view& text, std::string_view separators = blanks);
+
+/// A signed decimal below 10^18 in magnitude, so that two can be added.
+[[nodiscard]] std::optional<std::int64_t> to_integer(std::string_view text);
+
+/// The start of `text` in quotes, harmless and short enough for a message.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
+/// A position in a text whose lines end in a line feed. A copy reads on independently.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) { advance(); }
+
+  [[nodiscard]] bool done() const { return done_; }
+  void advance();
+
+  [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] std::string_view text() const { return trim(line_); }
+  [[nodiscard]] std::string_view untrimmed() const { return line_; }
+  /// This line and all after it.
+  [[nodiscard]] std::string_view onward() const { return {line_.data(), rest_.data() + rest_.size()}; }
+
+  /// Throws `BadInput` that names this line.
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  std::string_view rest_;
+  std::string_view line_;
+  std::size_t number_ = 0;
+  bool done_ = false;
+};
+
+}  // namespace client::patterns

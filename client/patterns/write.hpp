@@ -1,0 +1,23 @@
+#pragma once
+
+// A board in each output format. The text formats read back as the same board.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "client/patterns/picture.hpp"
+#include "contract/life/board.hpp"
+#include "contract/life/rule.hpp"
+
+namespace client::patterns {
+
+enum class Format { rle, cells, life106, grid, rows, svg, png, gif };
+
+/// By its name or a usual file extension, in any case.
+[[nodiscard]] std::optional<Format> format_named(std::string_view name);
+
+[[nodiscard]] std::string write(Format format, const life::Board& board, const life::Rule& rule,
+                                const PictureOptions& picture = {});
+
+}  // namespace client::patterns
