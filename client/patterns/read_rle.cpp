@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "client/patterns/canvas.hpp"
 #include "client/patterns/readers.hpp"
 
@@ -78,20 +76,23 @@ class Body {
 
   /// A body may lack its `!`, but not stop short of a whole run.
   void check_open_end(const Lines& line) const {
-    if (count_) line.fail("the pattern is cut short: it ends in a count");
+    if (count_ != no_count) line.fail("the pattern is cut short: it ends in a count");
     if (!started_) line.fail("the pattern is cut short: no cells follow the header");
   }
 
  private:
+  static constexpr std::int64_t no_count = -1;
+
   void read_character(const Lines& line, std::string_view text) {
     const char c = text.front();
     if (is_blank(c)) return;
     if (is_digit(c)) {
-      count_ = count_.value_or(0) * 10 + (c - '0');
-      if (*count_ <= life::max_side) return;
+      count_ = (count_ == no_count ? 0 : count_) * 10 + (c - '0');
+      if (count_ <= life::max_side) return;
       line.fail(fmt::format("a run is too large: the limit is {} cells", life::max_side));
     }
-    const std::int64_t length = std::exchange(count_, std::nullopt).value_or(1);
+    const std::int64_t length = count_ == no_count ? 1 : count_;
+    count_ = no_count;
     if (length == 0) line.fail("a run has a count of 0");
     started_ = true;
     if (c == '$') {
@@ -121,7 +122,7 @@ class Body {
   Canvas& canvas_;
   bool history_;
   Point at_;
-  std::optional<std::int64_t> count_;
+  std::int64_t count_ = no_count;
   bool in_script_ = false;
   bool started_ = false;
 };
