@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace contract {
+
+[[nodiscard]] std::string to_hex(std::span<const std::uint8_t> bytes);
+/// False unless `hex` is lower case and fills `bytes` exactly.
+[[nodiscard]] bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes);
+
+/// A fixed run of bytes. The tag keeps an account from being passed as a hash.
+template <std::size_t Size, typename Tag>
+struct Bytes {
+  static constexpr std::size_t size = Size;
+  std::array<std::uint8_t, Size> bytes{};
+
+  [[nodiscard]] static std::optional<Bytes> parse(std::string_view hex) {
+    Bytes value;
+    return from_hex(hex, value.bytes) ? std::optional(value) : std::nullopt;
+  }
+  [[nodiscard]] static std::optional<Bytes> from_raw(std::string_view raw) {
+    if (raw.size() != Size) return std::nullopt;
+    Bytes value;
+    std::memcpy(value.bytes.data(), raw.data(), Size);
+    return value;
+  }
+
+  [[nodiscard]] std::string hex() const { return to_hex(bytes); }
+  [[nodiscard]] std::string_view raw() const { return {reinterpret_cast<const char*>(bytes.data()), Size}; }
+
+  bool operator==(const Bytes&) const = default;
+  std::strong_ordering operator<=>(const Bytes& other) const { return raw() <=> other.raw(); }
+};
+
+/// An Ed25519 public key.
+using Account = Bytes<32, struct AccountTag>;
+using Hash = Bytes<32, struct HashTag>;
+
+/// SHA-256 of the parts, one after another.
+[[nodiscard]] Hash sha256(std::initializer_list<std::string_view> parts);
+
+}  // namespace contract

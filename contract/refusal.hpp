@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tl/expected.hpp>
+
+namespace contract {
+
+/// Every stable code of the protocol.
+enum class Code {
+  // A transaction as a whole
+  malformed,
+  wrong_ledger,
+  bad_signature,
+  bad_nonce,
+  expired,
+  // A call
+  unknown_game,
+  unknown_token,
+  not_token_owner,
+  token_used,
+  out_of_range,
+  cell_alive,
+  bad_board,
+  duplicate_game,
+  insufficient_credits,
+  stale_board,
+  // An entry under replay
+  wrong_events,
+  // A request
+  not_found,
+  method_not_allowed,
+  too_large,
+  rate_limited,
+  unavailable,
+};
+inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::unavailable) + 1;
+
+[[nodiscard]] std::string_view name_of(Code code);
+[[nodiscard]] std::optional<Code> code_named(std::string_view name);
+
+struct Refusal {
+  Code code;
+  /// For people: what is wrong, and what to do.
+  std::string detail;
+  /// The refused call's position.
+  std::optional<std::uint64_t> call;
+  std::optional<std::uint64_t> expected_nonce;
+  std::optional<std::uint64_t> retry_after_ms;
+};
+
+template <typename Value>
+using Result = tl::expected<Value, Refusal>;
+
+[[nodiscard]] inline tl::unexpected<Refusal> refuse(Refusal refusal) {
+  return tl::unexpected<Refusal>(std::move(refusal));
+}
+[[nodiscard]] inline tl::unexpected<Refusal> refuse(Code code, std::string detail) {
+  return refuse({.code = code, .detail = std::move(detail)});
+}
+
+}  // namespace contract
