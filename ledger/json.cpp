@@ -5,12 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "contract/limits.hpp"
+#include "ledger/vocabulary.hpp"
 
 namespace ledger {
 namespace {
-
-namespace limits = contract::limits;
 
 /// Builds a document from nlohmann's SAX events.
 class BoundedBuilder {

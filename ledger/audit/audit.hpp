@@ -1,0 +1,57 @@
+#pragma once
+
+// Checks a ledger from nothing but a key: the checkpoint, the tree, and every entry by replay.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "ledger/log/tile_folder.hpp"
+
+namespace ledger {
+
+/// Where several apply, the first is given.
+enum class Verdict { bad_checkpoint, root_mismatch, rollback, fork, bad_entry, state_mismatch };
+
+[[nodiscard]] std::string_view name_of(Verdict verdict);
+
+struct Finding {
+  Verdict verdict;
+  std::string detail;
+  /// For `bad_entry`.
+  std::uint64_t index = 0;
+  Code reason = Code::malformed;
+};
+
+struct Audited {
+  Hash ledger_id;
+  VerifierKey key;
+  Checkpoint checkpoint;
+};
+
+struct AuditOptions {
+  /// The genesis's, if not given.
+  std::optional<VerifierKey> key;
+  /// A checkpoint seen earlier, which the log must extend.
+  std::optional<std::string> since;
+  ProgressReport progress;
+};
+
+/// What keeps an audit from reaching a verdict, such as a missing tile, is thrown.
+using AuditResult = tl::expected<Audited, Finding>;
+
+[[nodiscard]] AuditResult audit(LogSource& source, const AuditOptions& options);
+
+/// Also compares every derived table with the replay. Safe on a running node's folder.
+[[nodiscard]] AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOptions& options);
+
+/// The first step of an audit: a source's checkpoint under the key, and the genesis, not yet under either.
+struct Opened {
+  VerifierKey key;
+  Checkpoint checkpoint;
+  std::string genesis;
+};
+[[nodiscard]] tl::expected<Opened, Finding> open_log(LogSource& source,
+                                                     const std::optional<VerifierKey>& key);
+
+}  // namespace ledger

@@ -1,0 +1,80 @@
+#include "ledger/audit/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "ledger/errors.hpp"
+#include "ledger/store/schema.hpp"
+
+namespace ledger {
+namespace {
+
+struct Table {
+  const char* name;
+  int key_columns;
+  const char* scan;
+};
+
+constexpr auto tables = std::to_array<Table>({
+    {"accounts", 1, "SELECT * FROM accounts ORDER BY 1"},
+    {"games", 1, "SELECT * FROM games ORDER BY 1"},
+    {"tokens", 1, "SELECT * FROM tokens ORDER BY 1"},
+    {"generations", 2, "SELECT * FROM generations ORDER BY 1, 2"},
+    {"revivals", 1, "SELECT * FROM revivals ORDER BY 1"},
+    {"players", 2, "SELECT * FROM players ORDER BY 1, 2"},
+    {"game_entries", 2, "SELECT * FROM game_entries ORDER BY 1, 2"},
+    {"transactions", 2, "SELECT * FROM transactions ORDER BY 1, 2"},
+    {"recent_ids", 1, "SELECT * FROM recent_ids ORDER BY 1"},
+    {"settled_ids", 3, "SELECT * FROM settled_ids ORDER BY 1, 2, 3"},
+});
+
+std::string key_of(const Table& table, const Query& row) {
+  std::string key;
+  for (int column = 0; column < table.key_columns; ++column) {
+    key += fmt::format("{}{} {}", column == 0 ? "" : ", ", row.column_name(column), row.quoted(column));
+  }
+  return key;
+}
+
+std::optional<std::string> compare(const Table& table, Database& stored_tables, Database& replayed_tables) {
+  Query stored = stored_tables.query(table.scan);
+  Query replayed = replayed_tables.query(table.scan);
+  while (replayed.next()) {
+    if (!stored.next()) return fmt::format("table {} lacks {}", table.name, key_of(table, replayed));
+    if (stored.column_count() != replayed.column_count())
+      return fmt::format("table {} has other columns", table.name);
+    for (int column = 0; column < replayed.column_count(); ++column) {
+      if (replayed.same_value(column, stored)) continue;
+      if (column < table.key_columns) {
+        return fmt::format("table {} has {} where the replay has {}", table.name, key_of(table, stored),
+                           key_of(table, replayed));
+      }
+      return fmt::format("table {}, {}: {} is {}, but the replay gives {}", table.name,
+                         key_of(table, replayed), replayed.column_name(column), stored.quoted(column),
+                         replayed.quoted(column));
+    }
+  }
+  if (stored.next())
+    return fmt::format("table {} has {}, and the replay does not", table.name, key_of(table, stored));
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> compare_tables(Database& stored, Database& replayed) {
+  try {
+    for (const Table& table : tables) {
+      if (auto difference = compare(table, stored, replayed)) return difference;
+    }
+    schema::require_exact(stored);
+    Query check = stored.query("PRAGMA integrity_check(1)");
+    if (check.next() && check.bytes(0) != "ok")
+      return fmt::format("SQLite finds ledger.db damaged: {}", check.bytes(0));
+  } catch (const Corruption& damage) {
+    return damage.what();
+  }
+  return std::nullopt;
+}
+
+}  // namespace ledger

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ledger/store/sqlite.hpp"
+
+namespace ledger {
+
+/// The first way in which a store's derived tables differ from a replay's, in words. Also reports a changed
+/// schema, and an index that disagrees with its table.
+[[nodiscard]] std::optional<std::string> compare_tables(Database& stored, Database& replayed);
+
+}  // namespace ledger

@@ -1,0 +1,102 @@
+#include "ledger/keys.hpp"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include "contract/invariant.hpp"
+#include "ledger/errors.hpp"
+#include "ledger/files.hpp"
+#include "ledger/text.hpp"
+
+namespace ledger {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view pem_begin = "-----BEGIN PRIVATE KEY-----";
+constexpr std::string_view pem_end = "-----END PRIVATE KEY-----";
+// DER: a SEQUENCE's tag and length and the version; then the Ed25519 OID and the headers of the seed.
+constexpr std::string_view der_version_1 = "\x30\x2e\x02\x01\x00"sv;
+constexpr std::string_view der_ed25519 = "\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"sv;
+
+void start_sodium() {
+  static const bool started = sodium_init() >= 0;
+  contract::invariant(started, "libsodium starts");
+}
+
+const unsigned char* bytes_of(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+}  // namespace
+
+SigningKey::SigningKey(const Seed& seed) {
+  start_sodium();
+  crypto_sign_seed_keypair(account_.bytes.data(), secret_.data(), seed.bytes.data());
+}
+
+SigningKey::~SigningKey() { sodium_memzero(secret_.data(), secret_.size()); }
+
+SigningKey SigningKey::generate() {
+  start_sodium();
+  Seed seed;
+  randombytes_buf(seed.bytes.data(), seed.bytes.size());
+  return SigningKey(seed);
+}
+
+tl::expected<SigningKey, std::string> SigningKey::from_pem(std::string_view text) {
+  std::string pem(text);
+  std::erase(pem, '\0');  // PEM is ASCII, so this is all that UTF-16 takes.
+  if (pem.find("ENCRYPTED PRIVATE KEY") != std::string::npos) {
+    return tl::make_unexpected("it is encrypted; decrypt it with 'openssl pkey -in FILE -out NEW'");
+  }
+  const std::size_t begin = pem.find(pem_begin);
+  const std::size_t end = pem.find(pem_end, begin == std::string::npos ? begin : begin + pem_begin.size());
+  if (end == std::string::npos) return tl::make_unexpected("it has no PEM block named PRIVATE KEY");
+
+  std::string body = pem.substr(begin + pem_begin.size(), end - begin - pem_begin.size());
+  std::erase_if(body, [](char c) { return " \t\r\n"sv.find(c) != std::string_view::npos; });
+  const auto der = from_base64(body);
+  if (!der) return tl::make_unexpected("its base64 is damaged");
+
+  // Version 2 adds the public key after the seed, and so differs only in length and version.
+  const std::size_t seed_offset = der_version_1.size() + der_ed25519.size();
+  const bool is_ed25519 = der->size() >= seed_offset + Seed::size && der->front() == der_version_1.front() &&
+                          static_cast<std::uint8_t>((*der)[1]) == der->size() - 2 &&
+                          der->substr(der_version_1.size(), der_ed25519.size()) == der_ed25519;
+  if (!is_ed25519) return tl::make_unexpected("it is not an Ed25519 key");
+  return SigningKey(*Seed::from_raw(der->substr(seed_offset, Seed::size)));
+}
+
+SigningKey SigningKey::load(const std::filesystem::path& path) {
+  const auto key = from_pem(read_file(path, limits::key_file_bytes));
+  if (!key) throw BadInput(fmt::format("cannot use {} as a key: {}", path.string(), key.error()));
+  return *key;
+}
+
+std::string SigningKey::to_pem() const {
+  std::string der = std::string(der_version_1).append(der_ed25519);
+  der.append(secret_.begin(), secret_.begin() + Seed::size);
+  return fmt::format("{}\n{}\n{}\n", pem_begin, to_base64(der), pem_end);
+}
+
+bool SigningKey::save_new(const std::filesystem::path& path) const {
+  make_folders(path.parent_path(), 0700);
+  return create_secret_file(path, to_pem());
+}
+
+Signature SigningKey::sign(std::string_view message) const {
+  Signature signature;
+  crypto_sign_detached(signature.bytes.data(), nullptr, bytes_of(message), message.size(), secret_.data());
+  return signature;
+}
+
+bool signature_is_valid(const Account& signer, std::string_view message, const Signature& signature) {
+  start_sodium();
+  return crypto_sign_verify_detached(signature.bytes.data(), bytes_of(message), message.size(),
+                                     signer.bytes.data()) == 0;
+}
+
+bool has_prime_order(const Account& key) { return crypto_core_ed25519_is_valid_point(key.bytes.data()) == 1; }
+
+}  // namespace ledger

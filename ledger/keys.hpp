@@ -1,0 +1,45 @@
+#pragma once
+
+// Ed25519, always libsodium's: other libraries accept signatures that it rejects.
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "ledger/vocabulary.hpp"
+
+namespace ledger {
+
+using Signature = contract::Bytes<64, struct SignatureTag>;
+using Seed = contract::Bytes<32, struct SeedTag>;
+
+class SigningKey {
+ public:
+  explicit SigningKey(const Seed& seed);
+  SigningKey(const SigningKey&) = default;
+  SigningKey& operator=(const SigningKey&) = default;
+  ~SigningKey();
+
+  [[nodiscard]] static SigningKey generate();
+  /// PKCS#8, as `openssl genpkey -algorithm ed25519` writes it. The error never quotes the text.
+  [[nodiscard]] static tl::expected<SigningKey, std::string> from_pem(std::string_view text);
+  [[nodiscard]] static SigningKey load(const std::filesystem::path& path);
+
+  [[nodiscard]] std::string to_pem() const;
+  /// Returns false, and changes nothing, if the file exists.
+  [[nodiscard]] bool save_new(const std::filesystem::path& path) const;
+
+  [[nodiscard]] const Account& account() const { return account_; }
+  [[nodiscard]] Signature sign(std::string_view message) const;
+
+ private:
+  Account account_;
+  std::array<std::uint8_t, 64> secret_{};
+};
+
+[[nodiscard]] bool signature_is_valid(const Account& signer, std::string_view message,
+                                      const Signature& signature);
+[[nodiscard]] bool has_prime_order(const Account& key);
+
+}  // namespace ledger

@@ -1,0 +1,98 @@
+#include "ledger/log/merkle.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "contract/invariant.hpp"
+
+namespace ledger {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Sibling {
+  std::uint64_t begin;
+  std::uint64_t size;
+};
+
+/// The subtrees beside the way from a leaf to the root, lowest first.
+std::vector<Sibling> siblings(std::uint64_t index, std::uint64_t size) {
+  std::vector<Sibling> found;
+  for (std::uint64_t begin = 0; size > 1;) {
+    const std::uint64_t left = std::bit_floor(size - 1);
+    if (index < begin + left) {
+      found.push_back({begin + left, size - left});
+      size = left;
+    } else {
+      found.push_back({begin, left});
+      begin += left;
+      size -= left;
+    }
+  }
+  std::ranges::reverse(found);
+  return found;
+}
+
+}  // namespace
+
+Hash leaf_hash(std::string_view entry) { return contract::sha256({"\x00"sv, entry}); }
+
+Hash node_hash(const Hash& left, const Hash& right) {
+  return contract::sha256({"\x01"sv, left.raw(), right.raw()});
+}
+
+Hash root_of(std::span<const Hash> hashes) {
+  Frontier tree;
+  for (const Hash& hash : hashes) tree.append(hash);
+  return tree.root();
+}
+
+Frontier::Frontier(const SubtreeReader& subtree, std::uint64_t begin, std::uint64_t size) : size_(size) {
+  for (int height = 63; height >= 0; --height) {
+    if (((size >> height) & 1) == 0) continue;
+    peaks_.push_back(subtree(height, begin >> height));
+    begin += std::uint64_t{1} << height;
+  }
+}
+
+void Frontier::append(const Hash& leaf,
+                      const std::function<void(int height, std::uint64_t position, const Hash&)>& completed) {
+  Hash hash = leaf;
+  for (int height = 0;; ++height) {
+    if (completed) completed(height, size_ >> height, hash);
+    if (((size_ >> height) & 1) == 0) break;
+    hash = node_hash(peaks_.back(), hash);
+    peaks_.pop_back();
+  }
+  peaks_.push_back(hash);
+  ++size_;
+}
+
+Hash Frontier::root() const {
+  if (peaks_.empty()) return contract::sha256({});
+  Hash hash = peaks_.back();
+  for (std::size_t i = peaks_.size() - 1; i-- > 0;) hash = node_hash(peaks_[i], hash);
+  return hash;
+}
+
+std::vector<Hash> prove_inclusion(const SubtreeReader& subtree, std::uint64_t index, std::uint64_t size) {
+  contract::invariant(index < size, "the leaf is in the tree");
+  std::vector<Hash> path;
+  for (const Sibling& sibling : siblings(index, size)) {
+    path.push_back(Frontier(subtree, sibling.begin, sibling.size).root());
+  }
+  return path;
+}
+
+bool check_inclusion(std::span<const Hash> path, const Hash& leaf, std::uint64_t index, std::uint64_t size,
+                     const Hash& root) {
+  const std::vector<Sibling> way = siblings(index, size);
+  if (index >= size || path.size() != way.size()) return false;
+  Hash hash = leaf;
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    hash = way[i].begin < index ? node_hash(path[i], hash) : node_hash(hash, path[i]);
+  }
+  return hash == root;
+}
+
+}  // namespace ledger

@@ -1,0 +1,51 @@
+#pragma once
+
+// The Merkle tree of RFC 6962.
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "ledger/vocabulary.hpp"
+
+namespace ledger {
+
+[[nodiscard]] Hash leaf_hash(std::string_view entry);
+[[nodiscard]] Hash node_hash(const Hash& left, const Hash& right);
+
+/// The root over hashes of equal height.
+[[nodiscard]] Hash root_of(std::span<const Hash> hashes);
+
+/// Gives the root of the 2^height leaves that start at leaf `position * 2^height`.
+using SubtreeReader = std::function<Hash(int height, std::uint64_t position)>;
+
+/// The right edge of a tree: enough to append to it and to know its root, in O(log n) memory.
+class Frontier {
+ public:
+  Frontier() = default;
+  /// Of the `size` leaves from `begin`. Requires `begin` to be a multiple of a power of two that is at
+  /// least `size`, as every node of the tree has it.
+  Frontier(const SubtreeReader& subtree, std::uint64_t begin, std::uint64_t size);
+
+  /// `completed` is told of every subtree that the leaf completes, from the leaf itself upward.
+  void append(const Hash& leaf,
+              const std::function<void(int height, std::uint64_t position, const Hash&)>& completed = {});
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] Hash root() const;
+
+ private:
+  std::uint64_t size_ = 0;
+  /// One for each set bit of the size, tallest first.
+  std::vector<Hash> peaks_;
+};
+
+/// The path from a leaf's sibling upward. Requires `index < size`.
+[[nodiscard]] std::vector<Hash> prove_inclusion(const SubtreeReader& subtree, std::uint64_t index,
+                                                std::uint64_t size);
+
+[[nodiscard]] bool check_inclusion(std::span<const Hash> path, const Hash& leaf, std::uint64_t index,
+                                   std::uint64_t size, const Hash& root);
+
+}  // namespace ledger

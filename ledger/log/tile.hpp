@@ -1,0 +1,62 @@
+#pragma once
+
+// The C2SP tlog-tiles layout, and the one interface to any copy of a log.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ledger/vocabulary.hpp"
+
+namespace ledger {
+
+/// Names a tile of hashes, or a bundle of entries.
+struct Tile {
+  static constexpr int height = 8;
+  static constexpr std::uint64_t full_width = 256;
+  static constexpr int entries_level = -1;
+
+  int level = 0;
+  std::uint64_t index = 0;
+  std::uint64_t width = full_width;
+
+  /// How many hashes, or entries, a tree of `size` entries has at a level.
+  [[nodiscard]] static std::uint64_t items_at(int level, std::uint64_t size);
+  /// As wide as it is in a tree of `size` entries. Requires it to have at least one item there.
+  [[nodiscard]] static Tile in_tree(int level, std::uint64_t index, std::uint64_t size);
+  /// Reads what `path` writes, and no other spelling.
+  [[nodiscard]] static std::optional<Tile> parse(std::string_view path);
+
+  /// Such as `tile/entries/x001/234.p/56`.
+  [[nodiscard]] std::string path() const;
+  [[nodiscard]] std::uint64_t first() const { return index * full_width; }
+  [[nodiscard]] bool is_bundle() const { return level == entries_level; }
+  [[nodiscard]] Tile full() const { return {level, index, full_width}; }
+  [[nodiscard]] std::size_t max_bytes() const { return is_bundle() ? limits::bundle_bytes : 1 * limits::mib; }
+
+  bool operator==(const Tile&) const = default;
+};
+
+/// Requires the entry to be shorter than 64 KiB.
+void append_to_bundle(std::string& bundle, std::string_view entry);
+
+struct Bundle {
+  std::vector<std::string> entries;
+  bool has_trailing_bytes = false;
+};
+
+/// Empty if the bytes end before `count` entries do.
+[[nodiscard]] std::optional<Bundle> parse_bundle(std::string_view bytes, std::uint64_t count);
+
+/// A copy of a log: a node, a data folder, or a folder of tiles. Nothing that it gives is trusted.
+class LogSource {
+ public:
+  virtual ~LogSource() = default;
+
+  [[nodiscard]] virtual std::string checkpoint() = 0;
+  /// Empty if the copy has no such tile.
+  [[nodiscard]] virtual std::optional<std::string> read(const Tile& tile) = 0;
+};
+
+}  // namespace ledger

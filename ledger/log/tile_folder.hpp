@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "ledger/log/tile_tree.hpp"
+
+namespace ledger {
+
+/// Told how many entries are done, of how many.
+using ProgressReport = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+/// A folder that holds `checkpoint` and `tile/`: a whole copy of a log, which any web server can host.
+class TileFolder : public LogSource {
+ public:
+  explicit TileFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  [[nodiscard]] bool has_checkpoint() const;
+  [[nodiscard]] std::string checkpoint() override;
+  [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
+
+  /// Copies the tiles that `tree` has beyond the `held` entries here, and its checkpoint last, so that the
+  /// folder is a whole log at every moment. Requires `tree` to extend what is here.
+  void extend(TileTree& tree, const std::string& note, std::uint64_t held, const ProgressReport& progress);
+
+ private:
+  void write(TileTree& tree, const Tile& tile);
+
+  std::filesystem::path folder_;
+};
+
+}  // namespace ledger

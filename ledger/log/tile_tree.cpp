@@ -1,0 +1,110 @@
+#include "ledger/log/tile_tree.hpp"
+
+#include <fmt/core.h>
+
+namespace ledger {
+namespace {
+
+struct Fetched {
+  Tile tile;
+  std::string bytes;
+};
+
+/// A partial tile may be gone once the full one exists.
+Fetched fetch(LogSource& source, const Tile& tile) {
+  if (auto bytes = source.read(tile)) return {tile, std::move(*bytes)};
+  if (tile != tile.full()) {
+    if (auto bytes = source.read(tile.full())) return {tile.full(), std::move(*bytes)};
+  }
+  throw IoError(fmt::format("{} is missing, though the checkpoint covers it", tile.path()));
+}
+
+[[noreturn]] void cut_short(const Tile& tile) { throw IoError(fmt::format("{} is cut short", tile.path())); }
+
+std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
+  const auto [tile, bytes] = fetch(source, wanted);
+  if (bytes.size() < tile.width * Hash::size) cut_short(tile);
+  if (bytes.size() > tile.width * Hash::size)
+    throw RootMismatch(tile.path() + " has bytes after its last hash");
+  std::vector<Hash> hashes(wanted.width);
+  for (std::size_t i = 0; i < hashes.size(); ++i) {
+    hashes[i] = *Hash::from_raw(std::string_view(bytes).substr(i * Hash::size, Hash::size));
+  }
+  return hashes;
+}
+
+Bundle fetch_bundle(LogSource& source, const Tile& wanted) {
+  const auto [tile, bytes] = fetch(source, wanted);
+  std::optional<Bundle> bundle = parse_bundle(bytes, tile.width);
+  if (!bundle) cut_short(tile);
+  bundle->entries.resize(wanted.width);
+  return std::move(*bundle);
+}
+
+}  // namespace
+
+TileTree::TileTree(LogSource& source, const TreeHead& head) : source_(source), head_(head) {
+  for (int level = 0; Tile::items_at(level, head.size) > 0; ++level) {
+    const std::uint64_t items = Tile::items_at(level, head.size);
+    if (items % Tile::full_width == 0) continue;
+    partial_tiles_[level] = fetch_hashes(source, Tile::in_tree(level, items / Tile::full_width, head.size));
+  }
+  if (frontier(head.size).root() != head.root) {
+    throw RootMismatch(fmt::format("the hash tiles do not give the signed root of {} entries", head.size));
+  }
+}
+
+bool TileTree::extends(const TreeHead& earlier) {
+  return earlier.size <= head_.size && frontier(earlier.size).root() == earlier.root;
+}
+
+Frontier TileTree::frontier(std::uint64_t size) { return {reader(), 0, size}; }
+
+std::vector<Hash> TileTree::prove(std::uint64_t index) {
+  return prove_inclusion(reader(), index, head_.size);
+}
+
+std::vector<std::string> TileTree::entries(std::uint64_t bundle_index) {
+  const Tile name = Tile::in_tree(Tile::entries_level, bundle_index, head_.size);
+  Bundle bundle = fetch_bundle(source_, name);
+  if (bundle.has_trailing_bytes) throw RootMismatch(name.path() + " has bytes after its last entry");
+  const std::vector<Hash>& leaves = tile(0, bundle_index);
+  for (std::size_t i = 0; i < leaves.size(); ++i) {
+    if (leaf_hash(bundle.entries[i]) != leaves[i]) {
+      throw RootMismatch(fmt::format("entry {} is not the one that the checkpoint covers", name.first() + i));
+    }
+  }
+  return std::move(bundle.entries);
+}
+
+const std::vector<Hash>& TileTree::tile(int level, std::uint64_t index) {
+  const Tile name = Tile::in_tree(level, index, head_.size);
+  if (name != name.full()) return partial_tiles_.at(level);
+
+  CachedTile& cached = last_full_tiles_[level];
+  if (cached.hashes.empty() || cached.index != index) {
+    std::vector<Hash> hashes = fetch_hashes(source_, name);
+    if (root_of(hashes) != subtree(Tile::height * (level + 1), index)) {
+      throw RootMismatch(name.path() + " does not hash to the signed root");
+    }
+    cached = {index, std::move(hashes)};
+  }
+  return cached.hashes;
+}
+
+Hash TileTree::subtree(int height, std::uint64_t position) {
+  const std::uint64_t count = std::uint64_t{1} << (height % Tile::height);
+  const std::uint64_t first = position * count;
+  const std::span<const Hash> hashes = tile(height / Tile::height, first / Tile::full_width);
+  return root_of(hashes.subspan(first % Tile::full_width, count));
+}
+
+SubtreeReader TileTree::reader() {
+  return [this](int height, std::uint64_t position) { return subtree(height, position); };
+}
+
+std::string peek_genesis(LogSource& source, std::uint64_t size) {
+  return fetch_bundle(source, Tile::in_tree(Tile::entries_level, 0, size)).entries.front();
+}
+
+}  // namespace ledger

@@ -1,0 +1,36 @@
+#include "ledger/store/data_folder.hpp"
+
+#include "ledger/files.hpp"
+#include "ledger/store/schema.hpp"
+
+namespace ledger {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path wal_of(const fs::path& database) { return database.string() + "-wal"; }
+
+}  // namespace
+
+// Without a write-ahead log no node is running, and a plain read-only connection would leave one behind.
+DataFolder::DataFolder(const fs::path& folder)
+    : path_(schema::database_in(folder)),
+      stopped_(!fs::exists(wal_of(path_))),
+      database_(path_, stopped_ ? Database::Mode::immutable : Database::Mode::read_only),
+      written_(fs::last_write_time(path_)),
+      log_(database_) {
+  if (!schema::holds_ledger(database_)) throw BadInput(path_.string() + " holds no ledger yet");
+  // A killed node may have left its last commit unsynced, and no copy may be made of that.
+  if (!stopped_) sync_to_disk(wal_of(path_));
+}
+
+bool DataFolder::is_one(const fs::path& folder) { return fs::exists(schema::database_in(folder)); }
+
+void DataFolder::require_undisturbed() const {
+  if (stopped_ && fs::last_write_time(path_) != written_) {
+    throw IoError("a node was started on " + path_.parent_path().string() +
+                  " while it was being read; try again");
+  }
+}
+
+}  // namespace ledger

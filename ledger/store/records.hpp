@@ -1,0 +1,57 @@
+#pragma once
+
+// What the store knows, beyond what the contract needs.
+
+#include <optional>
+#include <vector>
+
+#include "ledger/vocabulary.hpp"
+
+namespace ledger {
+
+struct AccountRecord {
+  /// The store's own number for it; 0 until it appears in the log.
+  std::uint64_t number = 0;
+  std::uint64_t nonce = 0;
+  std::uint64_t credits = 0;
+  std::uint64_t tokens = 0;
+  std::uint64_t unused_tokens = 0;
+  std::uint64_t games = 0;
+};
+
+struct GameRecord {
+  GameId id = GameId::infinite;
+  contract::Game now;
+  std::optional<Account> owner;
+  std::uint64_t entry = 0;
+  std::uint64_t start_population = 0;
+  std::uint64_t players = 0;
+  std::uint64_t lives_given = 0;
+  std::uint64_t extinctions = 0;
+};
+
+struct RevivalRecord {
+  std::uint64_t index = 0;
+  contract::GiveLife call;
+  std::uint64_t generation = 0;
+  Account by;
+  std::uint64_t entry = 0;
+};
+
+struct GenerationRecord {
+  std::uint64_t generation = 0;
+  life::Board board;
+  std::optional<Account> evolved_by;
+  std::uint64_t entry = 0;
+  std::vector<RevivalRecord> revived;
+};
+
+struct TokenRecord {
+  TokenId id = 0;
+  Account owner;
+  Account minted_by;
+  /// The index of the revival that used it.
+  std::optional<std::uint64_t> revival;
+};
+
+}  // namespace ledger

@@ -1,0 +1,113 @@
+#include "ledger/store/schema.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "ledger/entry.hpp"
+#include "ledger/errors.hpp"
+
+namespace ledger::schema {
+namespace {
+
+constexpr std::uint64_t application_id = 0x4c696665;  // "Life"
+
+// The text of these statements is part of the format: `require_exact` compares it.
+constexpr const char* log_tables = R"(
+CREATE TABLE entries (entry INTEGER PRIMARY KEY, text TEXT NOT NULL);
+CREATE TRIGGER entries_never_change BEFORE UPDATE ON entries
+  BEGIN SELECT RAISE(ABORT, 'entries are append-only'); END;
+CREATE TRIGGER entries_never_leave BEFORE DELETE ON entries
+  BEGIN SELECT RAISE(ABORT, 'entries are append-only'); END;
+CREATE TABLE hashes (level INTEGER, position INTEGER, hash BLOB NOT NULL,
+  PRIMARY KEY (level DESC, position)) WITHOUT ROWID;
+CREATE TABLE checkpoint (id INTEGER PRIMARY KEY CHECK (id = 0), note TEXT NOT NULL);
+)";
+
+// All derived from the log. Accounts are numbered from 1 as they first appear; Infinite is game -1.
+constexpr const char* state_tables = R"(
+CREATE TABLE accounts (account INTEGER PRIMARY KEY, key BLOB NOT NULL, nonce INTEGER NOT NULL,
+  credits INTEGER NOT NULL, tokens INTEGER NOT NULL, unused_tokens INTEGER NOT NULL, games INTEGER NOT NULL);
+CREATE UNIQUE INDEX accounts_by_key ON accounts (key);
+CREATE TABLE games (game INTEGER PRIMARY KEY, owner INTEGER, rule TEXT NOT NULL, entry INTEGER NOT NULL,
+  start_hash BLOB, start_population INTEGER NOT NULL, generation INTEGER NOT NULL, players INTEGER NOT NULL,
+  lives_given INTEGER NOT NULL, extinctions INTEGER NOT NULL, board BLOB NOT NULL);
+CREATE UNIQUE INDEX games_by_start ON games (start_hash);
+CREATE TABLE tokens (token INTEGER PRIMARY KEY, owner INTEGER NOT NULL, minted_by INTEGER NOT NULL,
+  revival INTEGER);
+CREATE TABLE generations (game INTEGER, generation INTEGER, evolved_by INTEGER, entry INTEGER NOT NULL,
+  population INTEGER NOT NULL, board BLOB, PRIMARY KEY (game, generation)) WITHOUT ROWID;
+CREATE TABLE revivals (revival INTEGER PRIMARY KEY, token INTEGER NOT NULL, generation INTEGER NOT NULL,
+  row INTEGER NOT NULL, col INTEGER NOT NULL, account INTEGER NOT NULL, entry INTEGER NOT NULL);
+CREATE TABLE players (game INTEGER, account INTEGER, PRIMARY KEY (game, account)) WITHOUT ROWID;
+CREATE TABLE game_entries (game INTEGER, entry INTEGER, PRIMARY KEY (game, entry)) WITHOUT ROWID;
+CREATE TABLE transactions (sender INTEGER, nonce INTEGER, entry INTEGER NOT NULL,
+  PRIMARY KEY (sender, nonce)) WITHOUT ROWID;
+CREATE TABLE recent_ids (entry INTEGER PRIMARY KEY, prefix INTEGER NOT NULL);
+CREATE TABLE settled_ids (block INTEGER, prefix INTEGER, entry INTEGER,
+  PRIMARY KEY (block, prefix, entry)) WITHOUT ROWID;
+)";
+
+constexpr const char* read_indexes = R"(
+CREATE INDEX games_by_owner ON games (owner);
+CREATE INDEX unused_tokens_by_owner ON tokens (owner) WHERE revival IS NULL;
+CREATE INDEX used_tokens_by_owner ON tokens (owner) WHERE revival IS NOT NULL;
+CREATE INDEX revivals_by_generation ON revivals (generation);
+)";
+
+std::map<std::string, std::string> definitions(Database& database) {
+  std::map<std::string, std::string> found;
+  // ANALYZE adds statistics, which change no answer.
+  for (Query row = database.query("SELECT name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_stat_'");
+       row.next();) {
+    found.emplace(row.bytes(0), row.bytes(1));
+  }
+  return found;
+}
+
+}  // namespace
+
+std::uint64_t id_prefix(const Hash& id) {
+  std::uint64_t prefix = 0;
+  for (std::size_t i = 0; i < sizeof prefix; ++i) prefix = prefix << 8 | id.bytes[i];
+  return prefix;
+}
+
+void create_tables(Database& database) {
+  database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {}", application_id,
+                               version, log_tables, state_tables));
+}
+
+void create_read_indexes(Database& database) { database.execute(read_indexes); }
+
+bool holds_ledger(Database& database) {
+  if (database.number("SELECT count(*) FROM sqlite_schema") == 0) return false;
+  const std::uint64_t found = database.number("PRAGMA user_version").value_or(0);
+  if (database.number("PRAGMA application_id") != application_id || found == 0) {
+    throw BadInput("ledger.db is a SQLite database, but not a Lifeledger one");
+  }
+  if (found > version) {
+    throw NewerFormat(fmt::format(
+        "ledger.db has schema version {}, and this program knows up to {}; use a newer one", found, version));
+  }
+  return true;
+}
+
+void require_exact(Database& database) {
+  Database model("", Database::Mode::read_write);
+  create_tables(model);
+  create_read_indexes(model);
+
+  std::map<std::string, std::string> found = definitions(database);
+  for (const auto& [name, sql] : definitions(model)) {
+    const auto match = found.extract(name);
+    if (!match) throw Corruption(fmt::format("the schema of ledger.db was changed: {} is missing", name));
+    if (match.mapped() != sql)
+      throw Corruption(fmt::format("the schema of ledger.db was changed: {} differs", name));
+  }
+  if (!found.empty()) {
+    throw Corruption(fmt::format("the schema of ledger.db was changed: {} was added", found.begin()->first));
+  }
+}
+
+}  // namespace ledger::schema

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+
+#include "ledger/store/sqlite.hpp"
+
+namespace ledger::schema {
+
+inline constexpr std::uint64_t version = 1;
+
+/// A generation's board is stored if it is a multiple of this, a game's first, or has a revived cell. The
+/// others are stepped from the last stored one, which is quicker than reading the pages that they would fill.
+inline constexpr std::uint64_t board_interval = 16;
+
+/// Ids are random, so indexing each one as it comes would rewrite a page for every transaction. They wait
+/// in `recent_ids`, and move to `settled_ids` this many at a time.
+inline constexpr std::uint64_t recent_ids = 8192;
+/// `settled_ids` is sorted within blocks of this many entries, which bounds the pages that one move rewrites.
+inline constexpr std::uint64_t id_block_entries = std::uint64_t{1} << 18;
+
+/// What the id tables keep of an id. A match is only a candidate.
+[[nodiscard]] std::uint64_t id_prefix(const Hash& id);
+
+[[nodiscard]] inline std::filesystem::path database_in(const std::filesystem::path& data_folder) {
+  return data_folder / "ledger.db";
+}
+
+/// The log, and the state as far as a replay needs it.
+void create_tables(Database& database);
+/// What only the node's reads need.
+void create_read_indexes(Database& database);
+
+/// False for a database with nothing in it yet. Throws if it is newer, or not a ledger's.
+[[nodiscard]] bool holds_ledger(Database& database);
+
+/// Throws `Corruption` unless tables, indexes and triggers are exactly this version's.
+void require_exact(Database& database);
+
+}  // namespace ledger::schema

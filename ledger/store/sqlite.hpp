@@ -1,0 +1,144 @@
+#pragma once
+
+// A thin owner of SQLite's handles. Failures throw `IoError`, or `Corruption` where the file is at fault.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "ledger/vocabulary.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace ledger {
+
+/// Binds as a BLOB; a plain string binds as TEXT.
+struct Blob {
+  std::string_view bytes;
+};
+
+/// One run of a prepared statement. What was bound must outlive it.
+class Query {
+ public:
+  Query(const Query&) = delete;
+  Query& operator=(const Query&) = delete;
+  ~Query();
+
+  /// Moves to the next row; false after the last.
+  [[nodiscard]] bool next();
+
+  [[nodiscard]] int column_count() const;
+  [[nodiscard]] std::string_view column_name(int column) const;
+  [[nodiscard]] bool is_null(int column) const;
+  [[nodiscard]] bool same_value(int column, const Query& other) const;
+  /// The value as SQL would write it, shortened.
+  [[nodiscard]] std::string quoted(int column) const;
+
+  [[nodiscard]] std::uint64_t number(int column) const;
+  [[nodiscard]] GameId game(int column) const { return static_cast<GameId>(number(column)); }
+  /// Valid until `next`.
+  [[nodiscard]] std::string_view bytes(int column) const;
+  template <typename Bytes>
+  [[nodiscard]] Bytes fixed(int column) const {
+    const auto value = Bytes::from_raw(bytes(column));
+    if (!value) damaged(column);
+    return *value;
+  }
+  /// Throws `Corruption` about a value that cannot be.
+  [[noreturn]] void damaged(int column) const;
+
+ private:
+  friend class Database;
+
+  template <typename... Values>
+  explicit Query(sqlite3_stmt* statement, const Values&... values) : statement_(statement) {
+    [[maybe_unused]] int position = 0;
+    (bind(++position, values), ...);
+  }
+
+  void bind(int position, std::uint64_t value);
+  void bind(int position, GameId game) { bind(position, static_cast<std::uint64_t>(game)); }
+  void bind(int position, std::string_view text);
+  void bind(int position, Blob blob);
+  template <std::size_t Size, typename Tag>
+  void bind(int position, const contract::Bytes<Size, Tag>& value) {
+    bind(position, Blob{value.raw()});
+  }
+  /// A parameter that is not bound is NULL.
+  template <typename Value>
+  void bind(int position, const std::optional<Value>& value) {
+    if (value) bind(position, *value);
+  }
+
+  sqlite3_stmt* statement_;
+};
+
+/// A connection, for one thread at a time.
+class Database {
+ public:
+  enum class Mode {
+    read_write,
+    read_only,
+    /// Read-only, without locks or side files. Right only while nothing writes to the file.
+    immutable,
+  };
+
+  /// An empty path is a private temporary database, which spills to disk.
+  Database(const std::string& path, Mode mode);
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  ~Database();
+
+  /// `sql` is a literal: its address keys the cache of prepared statements.
+  template <typename... Values>
+  [[nodiscard]] Query query(const char* sql, const Values&... values) {
+    return Query(prepare(sql), values...);
+  }
+
+  /// Returns how many rows changed.
+  template <typename... Values>
+  int run(const char* sql, const Values&... values) {
+    (void)query(sql, values...).next();
+    return changes();
+  }
+
+  /// The first column of the first row, if there is one and it is not NULL.
+  template <typename... Values>
+  [[nodiscard]] std::optional<std::uint64_t> number(const char* sql, const Values&... values) {
+    Query row = query(sql, values...);
+    return row.next() && !row.is_null(0) ? std::optional(row.number(0)) : std::nullopt;
+  }
+
+  /// Any number of statements, not cached.
+  void execute(const std::string& sql);
+
+  [[nodiscard]] bool in_transaction() const;
+  void roll_back() noexcept;
+
+  [[nodiscard]] sqlite3* handle() const { return handle_; }
+
+ private:
+  sqlite3_stmt* prepare(const char* sql);
+  [[nodiscard]] int changes() const;
+
+  sqlite3* handle_ = nullptr;
+  std::unordered_map<const char*, sqlite3_stmt*> statements_;
+};
+
+/// While it lives, all reads of the connection see one committed state. Keep it short: the write-ahead
+/// log cannot be reused past it.
+class Snapshot {
+ public:
+  explicit Snapshot(Database& database) : database_(database) { database.run("BEGIN"); }
+  Snapshot(const Snapshot&) = delete;
+  Snapshot& operator=(const Snapshot&) = delete;
+  ~Snapshot() { database_.roll_back(); }
+
+ private:
+  Database& database_;
+};
+
+}  // namespace ledger

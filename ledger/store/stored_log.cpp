@@ -1,0 +1,70 @@
+#include "ledger/store/stored_log.hpp"
+
+#include <fmt/core.h>
+
+namespace ledger {
+
+std::string StoredLog::checkpoint() {
+  Query row = database_.query("SELECT note FROM checkpoint WHERE id = 0");
+  if (!row.next()) throw Corruption("ledger.db is damaged: it has no checkpoint");
+  return std::string(row.bytes(0));
+}
+
+std::optional<std::string> StoredLog::read(const Tile& tile) {
+  const std::uint64_t last = tile.first() + tile.width - 1;
+  Query rows =
+      tile.is_bundle()
+          ? database_.query("SELECT text FROM entries WHERE entry BETWEEN ? AND ? ORDER BY entry",
+                            tile.first(), last)
+          : database_.query(
+                "SELECT hash FROM hashes WHERE level = ? AND position BETWEEN ? AND ? ORDER BY position",
+                static_cast<std::uint64_t>(tile.level), tile.first(), last);
+  std::string bytes;
+  std::uint64_t count = 0;
+  for (; rows.next(); ++count) {
+    if (!tile.is_bundle()) {
+      bytes += rows.fixed<Hash>(0).raw();
+    } else if (rows.bytes(0).size() <= limits::entry_bytes) {
+      append_to_bundle(bytes, rows.bytes(0));
+    } else {
+      rows.damaged(0);
+    }
+  }
+  if (count != tile.width) return std::nullopt;
+  return bytes;
+}
+
+std::uint64_t StoredLog::size() { return database_.number("SELECT max(entry) + 1 FROM entries").value_or(0); }
+
+Genesis StoredLog::genesis() {
+  const std::string text = entry(0).value_or("");
+  require_known_version(0, text);
+  Result<Genesis> genesis = Genesis::parse(text);
+  if (!genesis) throw Corruption("ledger.db is damaged: " + genesis.error().detail);
+  return std::move(*genesis);
+}
+
+std::optional<std::string> StoredLog::entry(std::uint64_t index) {
+  Query row = database_.query("SELECT text FROM entries WHERE entry = ?", index);
+  if (!row.next()) return std::nullopt;
+  return std::string(row.bytes(0));
+}
+
+Record StoredLog::record(std::uint64_t index) {
+  Result<Record> record = parse_record(index, entry(index).value_or(""));
+  if (!record)
+    throw Corruption(fmt::format("ledger.db is damaged: entry {}: {}", index, record.error().detail));
+  return std::move(*record);
+}
+
+bool StoredLog::exceeds(std::uint64_t size) {
+  for (int level = 0; level < 64 / Tile::height; ++level) {
+    if (database_.number("SELECT position FROM hashes WHERE level = ? AND position >= ? LIMIT 1",
+                         static_cast<std::uint64_t>(level), Tile::items_at(level, size))) {
+      return true;
+    }
+  }
+  return this->size() > size;
+}
+
+}  // namespace ledger

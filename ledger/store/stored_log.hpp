@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ledger/entry.hpp"
+#include "ledger/genesis.hpp"
+#include "ledger/log/tile.hpp"
+#include "ledger/store/sqlite.hpp"
+
+namespace ledger {
+
+/// The log in a store, as tiles.
+class StoredLog : public LogSource {
+ public:
+  explicit StoredLog(Database& database) : database_(database) {}
+
+  [[nodiscard]] std::string checkpoint() override;
+  [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
+
+  [[nodiscard]] std::uint64_t size();
+  [[nodiscard]] Genesis genesis();
+  [[nodiscard]] std::optional<std::string> entry(std::uint64_t index);
+  /// Requires the index to be a transaction's.
+  [[nodiscard]] Record record(std::uint64_t index);
+  /// Whether there are entries or hashes that a tree of this size does not have.
+  [[nodiscard]] bool exceeds(std::uint64_t size);
+
+ private:
+  Database& database_;
+};
+
+}  // namespace ledger

@@ -1,0 +1,161 @@
+#include "ledger/store/writer.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include "contract/invariant.hpp"
+#include "ledger/apply.hpp"
+#include "ledger/store/schema.hpp"
+
+namespace ledger {
+namespace {
+
+constexpr int wal_copy_pages = 8192;
+constexpr int wal_restart_pages = 2 * wal_copy_pages;
+constexpr int wal_restart_wait_ms = 100;
+
+/// Short reads that always overlap would keep the write-ahead log from ever starting over, so once it is
+/// long, wait a moment for them.
+int copy_wal_when_long(void* /*context*/, sqlite3* handle, const char* name, int pages) {
+  if (pages < wal_copy_pages) return SQLITE_OK;
+  const int mode = pages < wal_restart_pages ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
+  sqlite3_wal_checkpoint_v2(handle, name, mode, nullptr, nullptr);
+  return SQLITE_OK;  // The commit stands whether or not the copy worked.
+}
+
+void make_durable(Database& database) {
+  database.execute(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768;"
+      "PRAGMA journal_size_limit = 100000000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF");
+  sqlite3_wal_hook(database.handle(), copy_wal_when_long, nullptr);
+}
+
+/// A killed process can leave a commit written but not synced, and nothing unsynced may be shown.
+void sync_wal(Database& database) {
+  sqlite3_file* wal = nullptr;
+  sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER, static_cast<void*>(&wal));
+  if (wal != nullptr && wal->pMethods != nullptr &&
+      wal->pMethods->xSync(wal, SQLITE_SYNC_NORMAL) != SQLITE_OK) {
+    throw IoError("cannot sync the write-ahead log of ledger.db");
+  }
+}
+
+Genesis checked_genesis(Database& database) {
+  if (!schema::holds_ledger(database)) throw Corruption("ledger.db holds no ledger");
+  schema::require_exact(database);
+  return StoredLog(database).genesis();
+}
+
+}  // namespace
+
+Writer::Writer(const std::filesystem::path& database)
+    : database_(database, Database::Mode::read_write),
+      log_(database_),
+      genesis_(checked_genesis(database_)),
+      state_(database_, genesis_.parameters, State::Keep::everything) {
+  make_durable(database_);
+  auto checkpoint = open_checkpoint(log_.checkpoint(), genesis_.key);
+  if (!checkpoint) throw Corruption("the checkpoint in ledger.db is damaged: " + checkpoint.error());
+  if (checkpoint->size != log_.size() || log_.exceeds(checkpoint->size)) {
+    throw Corruption(
+        fmt::format("ledger.db is damaged: its checkpoint covers {} entries, but its tables do not end there",
+                    checkpoint->size));
+  }
+  try {
+    TileTree tree(log_, *checkpoint);
+    if (tree.leaf(0) != leaf_hash(genesis_.text()))
+      throw RootMismatch("the genesis is not the one that was signed");
+    (void)tree.entries((checkpoint->size - 1) / Tile::full_width);
+    committed_tree_ = tree_ = tree.frontier(checkpoint->size);
+  } catch (const RootMismatch& mismatch) {
+    throw Corruption(fmt::format("ledger.db is damaged: {}", mismatch.what()));
+  }
+  checkpoint_ = std::move(*checkpoint);
+  sync_wal(database_);
+  sqlite3_busy_timeout(database_.handle(), wal_restart_wait_ms);
+}
+
+Writer::Writer(const std::filesystem::path& database, const Genesis& genesis)
+    : database_(database, Database::Mode::read_write),
+      log_(database_),
+      genesis_(genesis),
+      state_(database_, genesis_.parameters, State::Keep::everything) {
+  if (schema::holds_ledger(database_)) throw BadInput(database.string() + " already holds a ledger");
+  make_durable(database_);
+  begin();
+  schema::create_tables(database_);
+  schema::create_read_indexes(database_);
+  state_.record_genesis();
+  append(genesis.text());
+  sqlite3_busy_timeout(database_.handle(), wal_restart_wait_ms);
+}
+
+bool Writer::exists(const std::filesystem::path& database) {
+  if (!std::filesystem::exists(database)) return false;
+  // Only a connection that may write can roll back a first start that was cut off.
+  Database connection(database, Database::Mode::read_write);
+  return schema::holds_ledger(connection);
+}
+
+std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
+  const AccountRecord sender = state_.holdings(transaction.body().sender);
+  if (transaction.body().nonce >= sender.nonce) return std::nullopt;
+  const std::optional<std::uint64_t> index = state_.entry_of(sender, transaction.body().nonce);
+  if (!index) throw Corruption("ledger.db is damaged: it lost track of a transaction");
+  Receipt first = log_.record(*index).receipt;
+  first.duplicate = true;
+  return first.id == transaction.id() ? std::optional(first) : std::nullopt;
+}
+
+Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_ms) {
+  begin();
+  if (std::optional<Receipt> first = find_repeat(transaction)) return std::move(*first);
+  const std::uint64_t index = tree_.size();
+  Result<std::vector<Event>> events = apply(state_, index, transaction, time_ms);
+  if (!events) return refuse(std::move(events.error()));
+  append(entry_text(transaction, time_ms, *events));
+  return Receipt{.id = transaction.id(), .index = index, .time_ms = time_ms, .events = std::move(*events)};
+}
+
+Result<void> Writer::replay(const Decoded& entry) {
+  contract::invariant(entry.index == tree_.size(), "entries are replayed in order");
+  begin();
+  Result<void> replayed = ledger::replay(state_, entry);
+  if (replayed) append(entry.text);
+  return replayed;
+}
+
+void Writer::commit(Checkpoint checkpoint) {
+  contract::invariant(head() == checkpoint, "a checkpoint covers exactly what is committed with it");
+  begin();
+  state_.flush();
+  database_.run("INSERT OR REPLACE INTO checkpoint VALUES (0, ?)", checkpoint.note);
+  database_.run("COMMIT");
+  checkpoint_ = std::move(checkpoint);
+  committed_tree_ = tree_;
+}
+
+void Writer::roll_back() {
+  if (tree_.size() == committed_tree_.size()) {
+    state_.flush();  // Nothing is dirty; this only trims the cache.
+  } else {
+    state_.forget();
+  }
+  database_.roll_back();
+  tree_ = committed_tree_;
+}
+
+void Writer::begin() {
+  if (!database_.in_transaction()) database_.run("BEGIN IMMEDIATE");
+}
+
+void Writer::append(std::string_view entry) {
+  database_.run("INSERT INTO entries VALUES (?, ?)", tree_.size(), entry);
+  tree_.append(leaf_hash(entry), [this](int height, std::uint64_t position, const Hash& hash) {
+    if (height % Tile::height != 0) return;
+    database_.run("INSERT INTO hashes VALUES (?, ?, ?)", static_cast<std::uint64_t>(height / Tile::height),
+                  position, hash);
+  });
+}
+
+}  // namespace ledger

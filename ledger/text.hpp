@@ -1,0 +1,42 @@
+#pragma once
+
+// The pieces that every text format here is made of.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ledger/vocabulary.hpp"
+
+namespace ledger {
+
+/// Decimal, without sign or leading zeros, and at most 2^53-1.
+[[nodiscard]] std::optional<std::uint64_t> parse_number(std::string_view digits);
+/// `infinite`, or a number.
+[[nodiscard]] std::optional<GameId> parse_game(std::string_view text);
+
+[[nodiscard]] std::string to_base64(std::string_view bytes);
+/// The standard alphabet, padded and canonical.
+[[nodiscard]] std::optional<std::string> from_base64(std::string_view text);
+
+/// Every piece, empty ones too.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Reads text from the front, one `\n`-terminated line at a time.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) {}
+
+  /// The next line, without its end. Takes nothing if no whole line is left.
+  std::optional<std::string_view> take();
+  /// The value in a next line that reads `<name> <value>`. Takes nothing from any other line.
+  std::optional<std::string_view> take_field(std::string_view name);
+
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace ledger

@@ -1,0 +1,27 @@
+#pragma once
+
+// The contract's words that the rooms above it use on almost every line.
+
+#include "contract/limits.hpp"
+#include "contract/refusal.hpp"
+#include "contract/state.hpp"
+
+namespace ledger::vocabulary {
+
+namespace limits = contract::limits;
+using contract::Account;
+using contract::Call;
+using contract::Code;
+using contract::Event;
+using contract::GameId;
+using contract::Hash;
+using contract::Refusal;
+using contract::refuse;
+using contract::Result;
+using contract::TokenId;
+
+}  // namespace ledger::vocabulary
+
+namespace ledger {
+using namespace vocabulary;
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+// The protocol's JSON. Readers refuse with `malformed`.
+
+#include <span>
+
+#include "ledger/entry.hpp"
+#include "ledger/json.hpp"
+
+namespace ledger {
+
+[[nodiscard]] Json to_json(GameId game);
+/// Numbers where every row of such a board fits a double, and strings otherwise.
+[[nodiscard]] Json to_json(std::span<const contract::Row> rows);
+[[nodiscard]] Json to_json(std::span<const Call> calls);
+[[nodiscard]] Json to_json(const SignedTransaction& transaction);
+[[nodiscard]] Json to_json(const Event& event);
+[[nodiscard]] Json to_json(const Receipt& receipt);
+[[nodiscard]] Json to_json(const Record& record);
+/// An RFC 9457 problem.
+[[nodiscard]] Json to_json(const Refusal& refusal);
+
+[[nodiscard]] int http_status(Code code);
+
+struct Simulation {
+  Account sender;
+  std::vector<Call> calls;
+};
+
+/// What players send: unknown keys are refused.
+[[nodiscard]] Result<SignedTransaction> transaction_from_json(const Json& json);
+[[nodiscard]] Result<Simulation> simulation_from_json(const Json& json);
+
+/// What nodes answer: unknown keys are passed over.
+[[nodiscard]] Result<std::vector<contract::Row>> rows_from_json(const Json& json);
+[[nodiscard]] Result<std::vector<Event>> events_from_json(const Json& json);
+[[nodiscard]] Result<Receipt> receipt_from_json(const Json& json);
+[[nodiscard]] std::optional<Refusal> refusal_from_json(const Json& json);
+
+}  // namespace ledger

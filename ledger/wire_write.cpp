@@ -1,0 +1,109 @@
+#include "ledger/json_build.hpp"
+
+#include "ledger/wire.hpp"
+
+namespace ledger {
+namespace {
+
+constexpr std::size_t widest_numeric_row = 53;
+
+struct CallJson {
+  Json operator()(const contract::Evolve& call) const {
+    return object("call", "evolve", "game", to_json(call.game));
+  }
+  Json operator()(const contract::GiveLife& call) const {
+    return object("call", "give_life", "token", call.token, "row", call.row, "col", call.col);
+  }
+  Json operator()(const contract::Spawn& call) const {
+    return object("call", "spawn", "rule", protocol_spelling(call.rule), "rows", to_json(call.rows));
+  }
+  Json operator()(const contract::Expect& call) const {
+    Json json = object("call", "expect", "game", to_json(call.game), "generation", call.generation);
+    if (call.board_hash) json["board_hash"] = call.board_hash->hex();
+    return json;
+  }
+  Json operator()(const contract::SendToken& call) const {
+    return object("call", "send_token", "token", call.token, "to", call.to.hex());
+  }
+  Json operator()(const contract::SendCredits& call) const {
+    return object("call", "send_credits", "amount", call.amount, "to", call.to.hex());
+  }
+};
+
+}  // namespace
+
+Json to_json(GameId game) {
+  return game == GameId::infinite ? Json("infinite") : Json(static_cast<std::uint64_t>(game));
+}
+
+Json to_json(std::span<const contract::Row> rows) {
+  return array_of(rows, [&](const contract::Row& row) {
+    const bool fits =
+        rows.size() <= widest_numeric_row && row == contract::Row{{row.words[0] & limits::max_number}};
+    return fits ? Json(row.words[0]) : Json(to_string(row));
+  });
+}
+
+Json to_json(std::span<const Call> calls) {
+  return array_of(calls, [](const Call& call) { return std::visit(CallJson{}, call); });
+}
+
+Json to_json(const SignedTransaction& transaction) {
+  const Transaction& body = transaction.body;
+  Json json = object("ledger", body.ledger.hex(), "sender", body.sender.hex(), "nonce", body.nonce, "expires",
+                     body.expires_ms.value_or(0), "calls", to_json(body.calls), "signature",
+                     transaction.signature.hex());
+  if (!body.expires_ms) json.erase("expires");
+  return json;
+}
+
+Json to_json(const Event& event) {
+  return object("event", name_of(event.kind), "game", to_json(event.game), "generation", event.generation,
+                "board_hash", event.board_hash.hex());
+}
+
+Json to_json(const Receipt& receipt) {
+  return object("id", receipt.id.hex(), "index", receipt.index, "time", receipt.time_ms, "duplicate",
+                receipt.duplicate, "events",
+                array_of(receipt.events, [](const Event& event) { return to_json(event); }));
+}
+
+Json to_json(const Record& record) {
+  Json json = to_json(record.receipt);
+  json["transaction"] = to_json(record.transaction);
+  return json;
+}
+
+Json to_json(const Refusal& refusal) {
+  Json json =
+      object("status", http_status(refusal.code), "code", name_of(refusal.code), "detail", refusal.detail);
+  if (refusal.call) json["call"] = *refusal.call;
+  if (refusal.expected_nonce) json["expected"] = *refusal.expected_nonce;
+  if (refusal.retry_after_ms) json["retry_after_ms"] = *refusal.retry_after_ms;
+  return json;
+}
+
+int http_status(Code code) {
+  switch (code) {
+    case Code::malformed:
+    case Code::wrong_ledger:
+    case Code::bad_signature:
+      return 400;
+    case Code::not_found:
+      return 404;
+    case Code::method_not_allowed:
+      return 405;
+    case Code::bad_nonce:
+      return 409;
+    case Code::too_large:
+      return 413;
+    case Code::rate_limited:
+      return 429;
+    case Code::unavailable:
+      return 503;
+    default:
+      return 422;
+  }
+}
+
+}  // namespace ledger
