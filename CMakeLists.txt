@@ -13,6 +13,7 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(contract)
 add_subdirectory(ledger)
 add_subdirectory(client)
+add_subdirectory(node)
 
 if(LIFELEDGER_TESTS)
   enable_testing()

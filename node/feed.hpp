@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+namespace node {
+
+/// How many entries are durable here, for those who wait for more. Thread-safe.
+class Feed {
+ public:
+  void publish(std::uint64_t size);
+  /// Ends every wait, now and later.
+  void close();
+
+  [[nodiscard]] std::uint64_t size() const;
+  [[nodiscard]] bool closed() const;
+  /// Whether entry `index` is here by then.
+  [[nodiscard]] bool wait_for(std::uint64_t index, std::chrono::milliseconds patience);
+
+ private:
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::uint64_t size_ = 0;
+  bool closed_ = false;
+};
+
+}  // namespace node

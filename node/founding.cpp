@@ -1,0 +1,97 @@
+#include "node/founding.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/audit/audit.hpp"
+#include "ledger/store/schema.hpp"
+#include "ledger/store/writer.hpp"
+#include "node/log.hpp"
+
+namespace node {
+namespace {
+
+namespace fs = std::filesystem;
+using ledger::BadInput;
+
+fs::path log_key_path(const Options& options) {
+  return options.log_key.value_or(fs::path(options.data) / "log.key");
+}
+
+template <typename Value>
+void require_same(const char* flag, const std::optional<Value>& given, const Value& actual) {
+  if (!given || *given == actual) return;
+  throw BadInput(fmt::format(
+      "{} is {}, but this ledger's is {} and cannot change; leave the flag out, or use a new data folder",
+      flag, *given, actual));
+}
+
+OwnLedger open(const Options& options, const fs::path& database) {
+  const ledger::Genesis genesis = ledger::Writer(database).genesis();
+  require_same("--origin", options.origin, genesis.key.name);
+  require_same<std::uint64_t>("--dim", options.dim, genesis.parameters.dim);
+  require_same("--spawn-cost", options.spawn_cost, genesis.parameters.spawn_cost);
+
+  const fs::path path = log_key_path(options);
+  if (!fs::exists(path)) {
+    throw BadInput(
+        fmt::format("the log key {} is missing, and without it this ledger cannot be extended; put it back, "
+                    "or name it with --log-key",
+                    path.string()));
+  }
+  const auto key = ledger::SigningKey::load(path);
+  if (key.account() != genesis.key.public_key) {
+    throw BadInput(
+        fmt::format("{} is not the log key of this ledger, which is {}", path.string(), genesis.key.text()));
+  }
+  return {genesis, key};
+}
+
+OwnLedger found(const Options& options, const fs::path& database) {
+  if (options.origin && !ledger::is_origin(*options.origin)) {
+    throw BadInput(
+        "--origin must be 1 to 255 printable ASCII characters without a space or '+', such as "
+        "example.org/life");
+  }
+  const fs::path path = log_key_path(options);
+  if (ledger::SigningKey::generate().save_new(path))
+    log::info(fmt::format("made the log key {}; back it up", path.string()));
+  const auto key = ledger::SigningKey::load(path);
+
+  const contract::Parameters defaults;
+  const auto genesis = ledger::Genesis::generate(
+      {options.origin.value_or("localhost/life-" + key.account().hex().substr(0, 8)), key.account()},
+      {static_cast<int>(options.dim.value_or(defaults.dim)),
+       options.spawn_cost.value_or(defaults.spawn_cost)});
+  ledger::Writer writer(database, genesis);
+  writer.commit(ledger::sign_checkpoint(writer.head(), genesis.key.name, key));
+  ledger::sync_to_disk(options.data);
+  log::info("founded ledger " + genesis.id().hex());
+  return {genesis, key};
+}
+
+}  // namespace
+
+ledger::Descriptor claim_data_folder(const Options& options) {
+  ledger::make_folders(options.data);
+  std::optional<ledger::Descriptor> lock = ledger::try_lock(options.data);
+  if (!lock) throw ledger::IoError(fmt::format("the data folder {} is in use by another node", options.data));
+  return std::move(*lock);
+}
+
+void audit_before_serving(const Options& options) {
+  if (!ledger::Writer::exists(ledger::schema::database_in(options.data))) return;
+  log::info("auditing the whole ledger");
+  const ledger::AuditResult result = ledger::audit_data_folder(options.data, {});
+  if (!result) {
+    throw client::cli::Refused(
+        fmt::format("the audit failed with {}: {}", name_of(result.error().verdict), result.error().detail));
+  }
+  log::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
+}
+
+OwnLedger open_or_found(const Options& options) {
+  const fs::path database = ledger::schema::database_in(options.data);
+  return ledger::Writer::exists(database) ? open(options, database) : found(options, database);
+}
+
+}  // namespace node

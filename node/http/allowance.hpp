@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+namespace node {
+
+/// A bounded amount of something that threads share, such as buffered bytes or places on the event stream.
+class Allowance {
+ public:
+  explicit Allowance(std::size_t limit) : limit_(limit) {}
+
+  [[nodiscard]] std::size_t used() const { return used_; }
+
+  /// One holder's part, given back when it goes.
+  class Share {
+   public:
+    explicit Share(Allowance& whole) : whole_(whole) {}
+    Share(const Share&) = delete;
+    Share& operator=(const Share&) = delete;
+    ~Share() { whole_.used_ -= held_; }
+
+    /// False, and nothing is taken, if there is not that much left.
+    [[nodiscard]] bool take(std::size_t amount) {
+      std::size_t used = whole_.used_;
+      do {
+        if (used + amount > whole_.limit_) return false;
+      } while (!whole_.used_.compare_exchange_weak(used, used + amount));
+      held_ += amount;
+      return true;
+    }
+
+   private:
+    Allowance& whole_;
+    std::size_t held_ = 0;
+  };
+
+ private:
+  std::size_t limit_;
+  std::atomic<std::size_t> used_ = 0;
+};
+
+}  // namespace node

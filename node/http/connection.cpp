@@ -1,0 +1,164 @@
+#include "node/http/connection.hpp"
+
+#include <fmt/core.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <strings.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <utility>
+
+namespace node {
+namespace {
+
+using std::chrono::seconds;
+
+constexpr std::size_t chunk_bytes = 16 * limits::kib;
+constexpr std::size_t slowest_reader_bytes_per_second = 64 * limits::kib;
+
+template <typename Value>
+void set_option(int socket, int level, int name, const Value& value) {
+  setsockopt(socket, level, name, &value, sizeof value);
+}
+
+bool worth_retrying() { return errno == EAGAIN || errno == EINTR; }
+
+/// The length of the head, through its empty line; or 0 if that has not come yet.
+std::size_t head_length(std::string_view bytes) {
+  for (std::size_t end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n', end + 1)) {
+    if (bytes.substr(end).starts_with("\n\r\n")) return end + 3;
+    if (bytes.substr(end).starts_with("\n\n")) return end + 2;
+  }
+  return 0;
+}
+
+std::optional<Response> check_limits(std::string_view head) {
+  const auto refusal = [](int status, std::string_view what, std::size_t limit) {
+    return problem({Code::too_large, fmt::format("a request may have at most {} {}", limit, what)}, status);
+  };
+  if (std::min(head.find('\n'), head.size()) > limits::target_bytes) {
+    return refusal(414, "bytes in its first line", limits::target_bytes);
+  }
+  if (head.size() > limits::head_bytes) return refusal(431, "bytes of headers", limits::head_bytes);
+  if (static_cast<std::size_t>(std::ranges::count(head, '\n')) > limits::header_count + 2) {
+    return refusal(431, "headers", limits::header_count);
+  }
+  return std::nullopt;
+}
+
+/// The library parses these before any hook of ours runs: `Range` with a recursive regex, and `Accept` so
+/// strictly that it refuses real clients. We use neither.
+void hide_unused_headers(std::span<char> head) {
+  for (std::size_t at = 1; at < head.size(); ++at) {
+    if (head[at - 1] != '\n') continue;
+    for (const std::string_view name : {"range:", "accept:"}) {
+      if (head.size() - at > name.size() && strncasecmp(&head[at], name.data(), name.size()) == 0)
+        head[at] = 'X';
+    }
+  }
+}
+
+}  // namespace
+
+// Blocking calls that wake each second to look at the deadline cost one system call, where polling costs two.
+Connection::Connection(int socket) : socket_(socket) {
+  set_option(socket, SOL_SOCKET, SO_RCVTIMEO, timeval{.tv_sec = 1});
+  set_option(socket, SOL_SOCKET, SO_SNDTIMEO, timeval{.tv_sec = 1});
+  set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
+}
+
+tl::expected<void, std::optional<Response>> Connection::await_head() {
+  input_.erase(0, std::exchange(consumed_, 0));
+  deadline_ = Clock::now() + seconds(limits::idle_seconds);
+  if (input_.empty() && !receive()) return tl::make_unexpected(std::nullopt);
+
+  deadline_ = Clock::now() + seconds(limits::request_seconds);
+  while (true) {
+    const std::size_t length = head_length(input_);
+    if (auto refusal =
+            check_limits(std::string_view(input_).substr(0, length > 0 ? length : input_.size()))) {
+      return tl::make_unexpected(std::move(refusal));
+    }
+    if (length > 0) {
+      hide_unused_headers(std::span(input_).first(length));
+      budget_ = length;
+      return {};
+    }
+    if (!receive()) return tl::make_unexpected(timed_out() ? std::optional(too_slow()) : std::nullopt);
+  }
+}
+
+ssize_t Connection::read(char* into, std::size_t size) {
+  if (budget_ == 0) return -1;
+  if (consumed_ == input_.size()) {
+    input_.clear();
+    consumed_ = 0;
+    // The client may be waiting for "100 Continue".
+    if (!flush() || !receive()) return -1;
+  }
+  const std::size_t count = input_.copy(into, std::min(size, budget_), consumed_);
+  consumed_ += count;
+  budget_ -= count;
+  return static_cast<ssize_t>(count);
+}
+
+bool Connection::write(std::string_view bytes) {
+  if (output_.size() + bytes.size() > chunk_bytes) return flush() && send(bytes);
+  output_ += bytes;
+  return !broken_;
+}
+
+bool Connection::flush() {
+  const bool sent = send(output_);
+  output_.clear();
+  return sent;
+}
+
+void Connection::write_last(const Response& response) {
+  std::string head = fmt::format(
+      "HTTP/1.1 {} Refused\r\nConnection: close\r\nAccess-Control-Allow-Origin: *\r\nContent-Type: {}\r\n"
+      "Content-Length: {}\r\n",
+      response.status, response.content_type, response.body.size());
+  for (const auto& [name, value] : response.headers) head += fmt::format("{}: {}\r\n", name, value);
+  if (send(head + "\r\n" + response.body)) linger();
+}
+
+void Connection::linger() {
+  shutdown(socket_, SHUT_WR);
+  deadline_ = Clock::now() + seconds(2);
+  while (!broken_ && receive()) input_.clear();
+}
+
+void Connection::shrink_send_buffer() const { set_option(socket_, SOL_SOCKET, SO_SNDBUF, 64 * 1024); }
+
+bool Connection::receive() {
+  std::array<char, chunk_bytes> chunk;
+  while (!timed_out()) {
+    const ssize_t count = recv(socket_, chunk.data(), chunk.size(), 0);
+    if (count > 0) input_.append(chunk.data(), static_cast<std::size_t>(count));
+    if (count >= 0 || !worth_retrying()) return count > 0;
+  }
+  return false;
+}
+
+bool Connection::send(std::string_view bytes) {
+  const auto deadline =
+      Clock::now() + seconds(limits::reply_seconds + bytes.size() / slowest_reader_bytes_per_second);
+  while (!bytes.empty() && !broken_) {
+    const ssize_t count = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+    broken_ = (count < 0 && !worth_retrying()) || (!bytes.empty() && Clock::now() >= deadline);
+  }
+  return !broken_;
+}
+
+Response too_slow() {
+  return problem(
+      {Code::malformed, fmt::format("send the whole request within {} seconds", limits::request_seconds)},
+      408);
+}
+
+}  // namespace node

@@ -1,0 +1,127 @@
+#include "node/http/connection_threads.hpp"
+
+#include <fmt/core.h>
+#include <pthread.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "node/log.hpp"
+
+namespace node {
+namespace {
+
+constexpr std::size_t stack_bytes = 256 * limits::kib;
+/// Threads that only say no. Past these, a connection is closed without a word.
+constexpr std::size_t most_refusing = 64;
+/// For the store, peers and logs.
+constexpr std::size_t other_files = 96;
+
+/// Raises the limit on open files where it may, and says how many connections fit under it.
+std::size_t affordable_connections() {
+  constexpr rlim_t wanted = limits::connections + most_refusing + other_files;
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min(wanted, files.rlim_max));
+  setrlimit(RLIMIT_NOFILE, &files);
+  if (files.rlim_cur >= wanted) return limits::connections;
+
+  const std::size_t affordable =
+      std::max<rlim_t>(files.rlim_cur, 2 * (most_refusing + other_files)) - most_refusing - other_files;
+  log::warn(
+      fmt::format("only {} files may be open, so connections are limited to {}", files.rlim_cur, affordable));
+  return affordable;
+}
+
+bool start_thread(void* (*body)(void*), void* argument) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t thread{};
+  const bool started = pthread_create(&thread, &attributes, body, argument) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+}  // namespace
+
+struct ConnectionThreads::Visit {
+  ConnectionThreads* owner;
+  int socket;
+  Address peer;
+  std::optional<Address> payer;
+  std::optional<Refusal> refusal;
+};
+
+ConnectionThreads::ConnectionThreads(const AddressPolicy& policy,
+                                     std::function<void(Connection&, const Address&)> serve)
+    : policy_(policy), serve_(std::move(serve)), limit_(affordable_connections()) {}
+
+void ConnectionThreads::admit(int socket) {
+  const Address peer = Address::of_peer(socket);
+  auto visit = std::make_unique<Visit>(Visit{this, socket, peer, policy_.payer_of_connection(peer)});
+  bool worth_a_thread = true;
+  {
+    const std::lock_guard lock(mutex_);
+    if (visit->payer && ++by_address_[*visit->payer] > limits::address_connections) {
+      visit->refusal = {Code::rate_limited, fmt::format("one address may have {} connections; close some",
+                                                        limits::address_connections)};
+    } else if (sockets_.size() - refusing_ >= limit_) {
+      visit->refusal = {Code::unavailable, "the node has as many connections as it can hold; try again soon"};
+    }
+    sockets_.insert(socket);
+    if (visit->refusal) worth_a_thread = ++refusing_ <= most_refusing;
+  }
+
+  const auto body = [](void* argument) -> void* {
+    const std::unique_ptr<Visit> mine(static_cast<Visit*>(argument));
+    mine->owner->run(*mine);
+    return nullptr;
+  };
+  Visit* handed_over = visit.release();
+  if (worth_a_thread && start_thread(body, handed_over)) return;
+  visit.reset(handed_over);
+  release(*visit);
+}
+
+void ConnectionThreads::close_all() {
+  std::unique_lock lock(mutex_);
+  for (const int socket : sockets_) shutdown(socket, SHUT_RD);
+  emptied_.wait_for(lock, std::chrono::seconds(3), [this] { return sockets_.empty(); });
+  for (const int socket : sockets_) shutdown(socket, SHUT_RDWR);
+  emptied_.wait(lock, [this] { return sockets_.empty(); });
+}
+
+std::size_t ConnectionThreads::count() const {
+  const std::lock_guard lock(mutex_);
+  return sockets_.size();
+}
+
+void ConnectionThreads::run(const Visit& visit) {
+  try {
+    Connection connection(visit.socket);
+    if (visit.refusal) {
+      connection.write_last(problem(*visit.refusal));
+    } else {
+      serve_(connection, visit.peer);
+    }
+  } catch (const std::exception& error) {
+    log::error(fmt::format("a connection failed: {}", error.what()));
+  }
+  release(visit);
+}
+
+void ConnectionThreads::release(const Visit& visit) {
+  const std::lock_guard lock(mutex_);
+  if (visit.payer && --by_address_[*visit.payer] == 0) by_address_.erase(*visit.payer);
+  if (visit.refusal) --refusing_;
+  sockets_.erase(visit.socket);
+  close(visit.socket);
+  if (sockets_.empty()) emptied_.notify_all();
+}
+
+}  // namespace node

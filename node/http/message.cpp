@@ -1,0 +1,75 @@
+#include "node/http/message.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <nlohmann/json.hpp>
+
+#include "contract/invariant.hpp"
+#include "ledger/wire.hpp"
+
+namespace node {
+
+std::optional<std::string_view> Request::header(std::string_view lower_case_name) const {
+  for (const auto& [name, value] : headers) {
+    if (name == lower_case_name) return value;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string_view> Request::parameter(const std::string& name) const {
+  if (query.count(name) > 1) throw Rejection(Code::malformed, fmt::format("give ?{}= only once", name));
+  const auto found = query.find(name);
+  return found == query.end() ? std::nullopt : std::optional<std::string_view>(found->second);
+}
+
+Response json_response(const Json& json) {
+  return {.content_type = "application/json", .body = ledger::dump(json)};
+}
+
+Response text_response(std::string text) {
+  return {.content_type = "text/plain; charset=utf-8", .body = std::move(text)};
+}
+
+Response problem(const Refusal& refusal, std::optional<int> status) {
+  Response response{.status = status.value_or(ledger::http_status(refusal.code)),
+                    .content_type = "application/problem+json",
+                    .cache_control = "no-store"};
+  Json json = ledger::to_json(refusal);
+  json["status"] = response.status;
+  response.body = ledger::dump(json);
+  if (refusal.code == Code::rate_limited || refusal.code == Code::unavailable) {
+    const std::uint64_t seconds = (refusal.retry_after_ms.value_or(0) + 999) / 1000;
+    response.headers.emplace_back("Retry-After", std::to_string(std::max<std::uint64_t>(seconds, 1)));
+  }
+  return response;
+}
+
+bool accepts_gzip(const Request& request) {
+  std::string offered(request.header("accept-encoding").value_or(""));
+  std::erase_if(offered, [](char c) { return c == ' ' || c == '\t'; });
+  for (const std::string_view choice : ledger::split(offered, ',')) {
+    if (choice == "gzip") return true;
+    if (choice.starts_with("gzip;q=")) return choice.find_first_of("123456789") != std::string_view::npos;
+  }
+  return false;
+}
+
+std::string gzip(std::string_view bytes) {
+  constexpr int gzip_window_bits = 16 + MAX_WBITS;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzip_window_bits, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  contract::invariant(deflate(&stream, Z_FINISH) == Z_STREAM_END, "deflateBound is enough");
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+}  // namespace node

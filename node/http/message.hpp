@@ -1,0 +1,64 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "node/http/address.hpp"
+#include "node/vocabulary.hpp"
+
+namespace node {
+
+struct Request {
+  std::string method;
+  /// Decoded.
+  std::string path;
+  std::multimap<std::string, std::string> query;
+  /// Names are in lower case.
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::string body;
+  /// The other end of the socket, which may be a proxy.
+  Address peer;
+  /// What the route's `{placeholders}` matched, in order.
+  std::vector<std::string_view> arguments;
+
+  [[nodiscard]] std::optional<std::string_view> header(std::string_view lower_case_name) const;
+  /// A repeated parameter is rejected.
+  [[nodiscard]] std::optional<std::string_view> parameter(const std::string& name) const;
+};
+
+/// Sends bytes at once. False when the client has gone or stopped reading.
+using Sink = std::function<bool(std::string_view)>;
+
+struct Response {
+  int status = 200;
+  std::string content_type;
+  std::string body;
+  std::string cache_control = "no-cache";
+  std::vector<std::pair<std::string, std::string>> headers;
+  /// In place of a body: runs for as long as the reply lasts.
+  std::function<void(const Sink&)> stream;
+};
+
+inline constexpr const char* cache_forever = "public, max-age=31536000, immutable";
+
+[[nodiscard]] Response json_response(const Json& json);
+[[nodiscard]] Response text_response(std::string text);
+/// `status` overrides the code's own, for faults of HTTP itself.
+[[nodiscard]] Response problem(const Refusal& refusal, std::optional<int> status = {});
+
+/// Leaves a route early with a problem.
+struct Rejection : std::exception {
+  explicit Rejection(Refusal why) : refusal(std::move(why)) {}
+  Rejection(Code code, std::string detail) : refusal{.code = code, .detail = std::move(detail)} {}
+  Refusal refusal;
+};
+
+[[nodiscard]] bool accepts_gzip(const Request& request);
+[[nodiscard]] std::string gzip(std::string_view bytes);
+
+}  // namespace node

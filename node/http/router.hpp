@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "node/http/message.hpp"
+
+namespace node {
+
+/// Finds a request's route, and turns whatever goes wrong into a problem. Thread-safe once filled.
+class Router {
+ public:
+  using Handler = std::function<Response(const Request&)>;
+
+  struct Route {
+    std::string method;
+    /// A `{name}` matches within one segment and may have a suffix, as in `{n}.png`. `{path}` matches all
+    /// that is left. The first route added wins.
+    std::string pattern;
+    Handler handler;
+  };
+
+  /// Also answers HEAD.
+  void get(std::string pattern, Handler handler) {
+    routes_.push_back({"GET", std::move(pattern), std::move(handler)});
+  }
+  void post(std::string pattern, Handler handler) {
+    routes_.push_back({"POST", std::move(pattern), std::move(handler)});
+  }
+
+  [[nodiscard]] const std::vector<Route>& routes() const { return routes_; }
+  [[nodiscard]] Response answer(Request& request) const;
+
+ private:
+  [[nodiscard]] Response dispatch(Request& request) const;
+
+  std::vector<Route> routes_;
+};
+
+}  // namespace node

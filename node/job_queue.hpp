@@ -1,0 +1,44 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <mutex>
+
+#include "node/role.hpp"
+
+namespace node {
+
+/// One request's transactions, and the way to answer it.
+struct Job {
+  std::span<const ledger::Verified> transactions;
+  std::size_t calls = 0;
+  std::promise<std::vector<Outcome>> answer;
+};
+
+[[nodiscard]] std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why);
+
+/// Where HTTP threads wait for the one writer. Bounded: past its limit a job is refused, not queued.
+class JobQueue {
+ public:
+  /// Blocks until whoever takes the job has answered it.
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions);
+
+  /// What is waiting, up to one commit's worth. Never waits for more once there is any; none after
+  /// `patience`.
+  [[nodiscard]] std::vector<Job> take(std::chrono::milliseconds patience);
+
+  /// Refuses new jobs. Those already queued can still be taken.
+  void close();
+  [[nodiscard]] bool drained() const;
+  [[nodiscard]] std::size_t queued_calls() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> jobs_;
+  std::size_t calls_ = 0;
+  bool closed_ = false;
+};
+
+}  // namespace node

@@ -1,0 +1,13 @@
+#pragma once
+
+// The operator's log, on standard error. Text from strangers is made harmless on the way.
+
+#include <string_view>
+
+namespace node::log {
+
+void info(std::string_view message);
+void warn(std::string_view message);
+void error(std::string_view message);
+
+}  // namespace node::log

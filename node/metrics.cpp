@@ -1,0 +1,72 @@
+#include "node/metrics.hpp"
+
+#include <fmt/core.h>
+
+namespace node {
+namespace {
+
+std::string heading(std::string_view name, std::string_view type, std::string_view help) {
+  return fmt::format("# HELP lifeledger_{0} {2}\n# TYPE lifeledger_{0} {1}\n", name, type, help);
+}
+
+std::string single(std::string_view name, std::string_view type, std::string_view help, std::uint64_t value) {
+  return heading(name, type, help) + fmt::format("lifeledger_{} {}\n", name, value);
+}
+
+}  // namespace
+
+void Metrics::count(const Outcome& outcome) {
+  ++(!outcome             ? refused_.at(static_cast<std::size_t>(outcome.error().code))
+     : outcome->duplicate ? repeated_
+                          : accepted_);
+}
+
+void Metrics::count_commit(std::uint64_t entries, std::chrono::duration<double> took) {
+  const std::lock_guard lock(mutex_);
+  commit_seconds_.observe(took.count());
+  batch_entries_.observe(static_cast<double>(entries));
+}
+
+std::string Metrics::text(const Gauges& gauges) const {
+  std::string text =
+      single("transactions_accepted_total", "counter", "Transactions accepted through this node.", accepted_);
+  text += single("transactions_repeated_total", "counter", "Transactions answered with their first receipt.",
+                 repeated_);
+  text += heading("transactions_refused_total", "counter", "Transactions refused, by code.");
+  for (std::size_t index = 0; index < refused_.size(); ++index) {
+    const auto code = static_cast<Code>(index);
+    if (code == Code::wrong_events || code == Code::not_found || code == Code::method_not_allowed) continue;
+    text += fmt::format("lifeledger_transactions_refused_total{{code=\"{}\"}} {}\n", name_of(code),
+                        refused_[index].load());
+  }
+  text += single("healthy", "gauge", "1 while /healthz answers 200.", gauges.role.trouble ? 0 : 1);
+  text += single("log_size", "gauge", "Entries in the log, the genesis included.", gauges.entries);
+  text += single("queue_calls", "gauge", "Calls waiting for the sequencer.", gauges.role.queued_calls);
+  text += single("replica_lag_entries", "gauge", "Entries known to exist that this node lacks.",
+                 gauges.role.lag_entries);
+  text += single("viewers", "gauge", "Clients on the event stream.", gauges.viewers);
+  text += single("connections", "gauge", "Open HTTP connections.", gauges.connections);
+
+  const std::lock_guard lock(mutex_);
+  return text + commit_seconds_.text("commit_seconds", "Time to apply and sync one batch.") +
+         batch_entries_.text("batch_entries", "Entries in one commit.");
+}
+
+void Metrics::Histogram::observe(double value) {
+  for (std::size_t i = 0; i < bounds.size(); ++i) at_most[i] += value <= bounds[i] ? 1 : 0;
+  count += 1;
+  sum += value;
+}
+
+std::string Metrics::Histogram::text(std::string_view name, std::string_view help) const {
+  std::string text = heading(name, "histogram", help);
+  for (std::size_t i = 0; i < bounds.size(); ++i) {
+    text += fmt::format("lifeledger_{}_bucket{{le=\"{}\"}} {}\n", name, bounds[i], at_most[i]);
+  }
+  return text +
+         fmt::format(
+             "lifeledger_{0}_bucket{{le=\"+Inf\"}} {1}\nlifeledger_{0}_sum {2}\nlifeledger_{0}_count {1}\n",
+             name, count, sum);
+}
+
+}  // namespace node

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "node/role.hpp"
+
+namespace node {
+
+/// What `/metrics` reports. Thread-safe.
+class Metrics {
+ public:
+  struct Gauges {
+    Role::Status role;
+    std::uint64_t entries = 0;
+    std::uint64_t viewers = 0;
+    std::uint64_t connections = 0;
+  };
+
+  void count(const Outcome& outcome);
+  void count_commit(std::uint64_t entries, std::chrono::duration<double> took);
+
+  /// Prometheus's text format.
+  [[nodiscard]] std::string text(const Gauges& gauges) const;
+
+ private:
+  struct Histogram {
+    std::vector<double> bounds;
+    std::vector<std::uint64_t> at_most = std::vector<std::uint64_t>(bounds.size());
+    std::uint64_t count = 0;
+    double sum = 0;
+
+    void observe(double value);
+    [[nodiscard]] std::string text(std::string_view name, std::string_view help) const;
+  };
+
+  std::atomic<std::uint64_t> accepted_ = 0;
+  std::atomic<std::uint64_t> repeated_ = 0;
+  std::array<std::atomic<std::uint64_t>, contract::code_count> refused_{};
+
+  mutable std::mutex mutex_;
+  Histogram commit_seconds_{{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5}};
+  Histogram batch_entries_{{1, 4, 16, 64, 256, 1024, 4096}};
+};
+
+}  // namespace node

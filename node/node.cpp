@@ -1,0 +1,56 @@
+#include "node/node.hpp"
+
+#include "ledger/store/schema.hpp"
+#include "node/founding.hpp"
+#include "node/sequencer.hpp"
+
+namespace node {
+namespace {
+
+std::chrono::milliseconds pace_of(const Options& options) {
+  constexpr double day_seconds = 86400;
+  if (options.pace_seconds < 0 || options.pace_seconds > day_seconds)
+    throw ledger::BadInput("--pace must be 0 to 86400 seconds");
+  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(options.pace_seconds));
+}
+
+}  // namespace
+
+Node::Node(const Options& options)
+    : addresses_(options.spared, options.proxies),
+      rate_limiter_(options.rate_limit),
+      folder_lock_(claim_data_folder(options)) {
+  if (options.audit) audit_before_serving(options);
+  server_.emplace(options.listen, addresses_);
+  take_role(options);
+  store_.emplace(ledger::schema::database_in(options.data), genesis_.parameters);
+  add_routes();
+  server_->start([this](Request& request) { return router_.answer(request); });
+}
+
+Node::~Node() {
+  feed_.close();
+  server_->stop();
+}
+
+void Node::take_role(const Options& options) {
+  const std::chrono::milliseconds pace = pace_of(options);
+  const OwnLedger own = open_or_found(options);
+  genesis_ = own.genesis;
+  role_ =
+      std::make_unique<Sequencer>(ledger::schema::database_in(options.data), own.key, pace, feed_, metrics_);
+}
+
+void Node::add_routes() {
+  const Services& services =
+      services_.emplace(Services{genesis_, genesis_.id(), *store_, *role_, feed_, metrics_, addresses_,
+                                 rate_limiter_, viewers_, *server_});
+  add_write_routes(router_, services);
+  add_game_routes(router_, services);
+  add_account_routes(router_, services);
+  add_log_routes(router_, services);
+  add_event_route(router_, services);
+  add_status_routes(router_, services);
+}
+
+}  // namespace node

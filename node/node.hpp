@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "ledger/files.hpp"
+#include "node/options.hpp"
+#include "node/routes/routes.hpp"
+
+namespace node {
+
+/// A running node: it serves from construction until destruction.
+class Node {
+ public:
+  explicit Node(const Options& options);
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+  ~Node();
+
+  [[nodiscard]] const std::string& url() const { return server_->url(); }
+  [[nodiscard]] const ledger::Genesis& genesis() const { return genesis_; }
+  [[nodiscard]] const Router& router() const { return router_; }
+
+ private:
+  void take_role(const Options& options);
+  void add_routes();
+
+  AddressPolicy addresses_;
+  RateLimiter rate_limiter_;
+  Allowance viewers_{limits::viewers};
+  Metrics metrics_;
+  Feed feed_;
+  ledger::Descriptor folder_lock_;
+  std::optional<HttpServer> server_;
+  ledger::Genesis genesis_;
+  // The writer closes after the readers, so that it can fold the write-ahead log into ledger.db.
+  std::unique_ptr<Role> role_;
+  std::optional<ReaderPool> store_;
+  std::optional<Services> services_;
+  Router router_;
+};
+
+}  // namespace node

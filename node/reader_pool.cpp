@@ -1,0 +1,41 @@
+#include "node/reader_pool.hpp"
+
+#include <algorithm>
+
+#include "ledger/entry_stream.hpp"
+
+namespace node {
+
+// All are opened now, while files and disk space are to be had.
+ReaderPool::ReaderPool(const std::filesystem::path& database, contract::Parameters parameters)
+    : parameters_(parameters) {
+  for (std::size_t count = std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24); count > 0; --count) {
+    connections_.push_back(std::make_unique<ledger::Database>(database, ledger::Database::Mode::read_only));
+    idle_.push_back(connections_.back().get());
+    (void)ledger::StoredLog(*idle_.back()).size();
+  }
+}
+
+ledger::Database* ReaderPool::borrow() {
+  std::unique_lock lock(mutex_);
+  returned_.wait(lock, [this] { return !idle_.empty(); });
+  ledger::Database* database = idle_.back();
+  idle_.pop_back();
+  return database;
+}
+
+void ReaderPool::View::GiveBack::operator()(ledger::Database* database) const {
+  {
+    const std::lock_guard lock(pool->mutex_);
+    pool->idle_.push_back(database);
+  }
+  pool->returned_.notify_one();
+}
+
+ReaderPool::View::View(ReaderPool& pool)
+    : database_(pool.borrow(), {&pool}),
+      snapshot_(*database_),
+      state(*database_, pool.parameters_),
+      log(*database_) {}
+
+}  // namespace node

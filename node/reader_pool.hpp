@@ -1,0 +1,48 @@
+#pragma once
+
+#include <condition_variable>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "ledger/store/reader.hpp"
+#include "ledger/store/stored_log.hpp"
+
+namespace node {
+
+/// A few read-only connections, lent to many threads.
+class ReaderPool {
+ public:
+  ReaderPool(const std::filesystem::path& database, contract::Parameters parameters);
+
+  /// One committed state of the store. Keep it short, and never hold two.
+  class View {
+    struct GiveBack {
+      ReaderPool* pool;
+      void operator()(ledger::Database* database) const;
+    };
+    std::unique_ptr<ledger::Database, GiveBack> database_;
+    ledger::Snapshot snapshot_;
+
+   public:
+    explicit View(ReaderPool& pool);
+
+    ledger::Reader state;
+    ledger::StoredLog log;
+  };
+
+  [[nodiscard]] View view() { return View(*this); }
+
+ private:
+  ledger::Database* borrow();
+
+  contract::Parameters parameters_;
+  std::vector<std::unique_ptr<ledger::Database>> connections_;
+
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::vector<ledger::Database*> idle_;
+};
+
+}  // namespace node

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ledger/entry.hpp"
+#include "node/vocabulary.hpp"
+
+namespace node {
+
+using Outcome = Result<ledger::Receipt>;
+
+/// How a node comes by new entries. The routes know no more of it than this. Thread-safe.
+class Role {
+ public:
+  struct Status {
+    /// Why the node is unhealthy, if it is.
+    std::optional<std::string> trouble;
+    std::uint64_t queued_calls = 0;
+    /// Entries known to exist that this node does not have yet.
+    std::uint64_t lag_entries = 0;
+    std::uint64_t pace_ms = 0;
+    std::uint64_t pace_wait_ms = 0;
+  };
+
+  virtual ~Role() = default;
+
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  [[nodiscard]] virtual Status status() const = 0;
+  /// One outcome for each, in order. Returns only when every receipt is durable here.
+  [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) = 0;
+};
+
+/// The node's clock, in Unix milliseconds.
+[[nodiscard]] inline std::uint64_t now_ms() {
+  using namespace std::chrono;
+  return static_cast<std::uint64_t>(
+      duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count());
+}
+
+}  // namespace node

@@ -1,0 +1,51 @@
+// Accounts, and what they hold.
+
+#include <nlohmann/json.hpp>
+
+#include "ledger/wire.hpp"
+#include "node/routes/arguments.hpp"
+#include "node/routes/page.hpp"
+#include "node/routes/routes.hpp"
+#include "node/routes/views.hpp"
+
+namespace node {
+namespace {
+
+Response get_account(const Services& services, const Request& request) {
+  const Account key = account_named(request.arguments[0]);
+  return json_response(to_json(services.store.view().state.account_record(key), key));
+}
+
+Response list_tokens(const Services& services, const Request& request) {
+  const Page page(request);
+  const auto view = services.store.view();
+  const ledger::AccountRecord owner = view.state.account_record(account_named(request.arguments[0]));
+  return page.respond("tokens", view.state.tokens_of(owner, flag_parameter(request, "unused"), page.upward()),
+                      [&](TokenId id) { return to_json(view.state.token_record(id).value(), view.state); });
+}
+
+Response list_transactions(const Services& services, const Request& request) {
+  const Page page(request);
+  auto view = services.store.view();
+  const ledger::AccountRecord sender = view.state.account_record(account_named(request.arguments[0]));
+  return page.respond("transactions", page.count_down(0, sender.nonce), [&](std::uint64_t nonce) {
+    return ledger::to_json(view.log.record(view.state.entry_of(sender, nonce).value()));
+  });
+}
+
+Response get_token(const Services& services, const Request& request) {
+  const auto view = services.store.view();
+  const TokenId id = number_named(request.arguments[0], "a token's id");
+  return json_response(to_json(found(view.state.token_record(id), "token"), view.state));
+}
+
+}  // namespace
+
+void add_account_routes(Router& router, const Services& services) {
+  router.get("/v1/accounts/{account}", with(services, get_account));
+  router.get("/v1/accounts/{account}/tokens", with(services, list_tokens));
+  router.get("/v1/accounts/{account}/transactions", with(services, list_transactions));
+  router.get("/v1/tokens/{id}", with(services, get_token));
+}
+
+}  // namespace node

@@ -1,0 +1,28 @@
+#pragma once
+
+// Reads a request's path and query. Whatever does not fit is thrown as a `Rejection`.
+
+#include <optional>
+#include <string>
+
+#include "ledger/store/reader.hpp"
+#include "node/http/message.hpp"
+
+namespace node {
+
+/// The value, or `not_found`. `what` reads as in "there is no such <what>".
+template <typename Value>
+[[nodiscard]] Value found(std::optional<Value> value, const char* what) {
+  if (!value) throw Rejection(Code::not_found, std::string("there is no such ") + what);
+  return std::move(*value);
+}
+
+[[nodiscard]] std::uint64_t number_named(std::string_view text, const char* name);
+[[nodiscard]] Account account_named(std::string_view text);
+[[nodiscard]] Hash hash_named(std::string_view text, const char* name);
+[[nodiscard]] ledger::GameRecord game_named(const ledger::Reader& state, std::string_view text);
+
+[[nodiscard]] std::optional<std::uint64_t> number_parameter(const Request& request, const char* name);
+[[nodiscard]] bool flag_parameter(const Request& request, const char* name);
+
+}  // namespace node

@@ -1,0 +1,80 @@
+// The log: entries, proofs, the checkpoint and tiles.
+
+#include "ledger/json_build.hpp"
+#include "ledger/log/proof.hpp"
+#include "ledger/log/tile_tree.hpp"
+#include "ledger/wire.hpp"
+#include "node/routes/arguments.hpp"
+#include "node/routes/page.hpp"
+#include "node/routes/routes.hpp"
+
+namespace node {
+namespace {
+
+Response get_transaction(const Services& services, const Request& request) {
+  const Hash id = hash_named(request.arguments[0], "a transaction's id");
+  return json_response(
+      ledger::to_json(found(services.store.view().state.find_transaction(id), "transaction in the ledger")));
+}
+
+Response list_entries(const Services& services, const Request& request) {
+  const Page page(request);
+  auto view = services.store.view();
+  const auto game = request.parameter("game");
+  const Page::Keys keys = game ? view.state.entries_of(game_named(view.state, *game).id, page.downward())
+                               : page.count_down(1, view.log.size());
+  return page.respond("entries", keys,
+                      [&](std::uint64_t index) { return ledger::to_json(view.log.record(index)); });
+}
+
+Response get_entry(const Services& services, const Request& request) {
+  const std::uint64_t index = number_named(request.arguments[0], "an entry's index");
+  auto view = services.store.view();
+  const std::string text = found(view.log.entry(index), "entry");
+  Json json = index == 0 ? ledger::object("index", index) : ledger::to_json(view.log.record(index));
+  json["text"] = text;
+  return json_response(json);
+}
+
+Response get_proof(const Services& services, const Request& request) {
+  const std::uint64_t index = number_named(request.arguments[0], "an entry's index");
+  auto view = services.store.view();
+  ledger::Proof proof{
+      .extra = found(view.log.entry(index), "entry"), .index = index, .checkpoint = view.log.checkpoint()};
+  const ledger::TreeHead head = ledger::peek_checkpoint(proof.checkpoint).value();
+  if (index >= head.size)
+    throw ledger::Corruption("ledger.db is damaged: it has an entry past its checkpoint");
+  proof.path = ledger::TileTree(view.log, head).prove(index);
+  return text_response(proof.text());
+}
+
+Response get_checkpoint(const Services& services, const Request& /*request*/) {
+  return text_response(services.store.view().log.checkpoint());
+}
+
+Response get_tile(const Services& services, const Request& request) {
+  const ledger::Tile tile = found(ledger::Tile::parse(std::string_view(request.path).substr(1)), "tile path");
+  Response response{.content_type = "application/octet-stream", .cache_control = cache_forever};
+  response.body = found(services.store.view().log.read(tile), "tile yet");
+  if (!tile.is_bundle()) return response;
+
+  response.headers.emplace_back("Vary", "Accept-Encoding");
+  if (accepts_gzip(request)) {
+    response.body = gzip(response.body);
+    response.headers.emplace_back("Content-Encoding", "gzip");
+  }
+  return response;
+}
+
+}  // namespace
+
+void add_log_routes(Router& router, const Services& services) {
+  router.get("/v1/transactions/{id}", with(services, get_transaction));
+  router.get("/v1/entries", with(services, list_entries));
+  router.get("/v1/entries/{index}", with(services, get_entry));
+  router.get("/v1/entries/{index}/proof", with(services, get_proof));
+  router.get("/checkpoint", with(services, get_checkpoint));
+  router.get("/tile/{path}", with(services, get_tile));
+}
+
+}  // namespace node

@@ -1,0 +1,133 @@
+// Games, their generations, and revivals.
+
+#include "contract/contract.hpp"
+#include "ledger/json_build.hpp"
+#include "node/routes/arguments.hpp"
+#include "node/routes/page.hpp"
+#include "node/routes/routes.hpp"
+#include "node/routes/views.hpp"
+
+namespace node {
+namespace {
+
+Json generation_json(const ledger::Reader& state, const ledger::GameRecord& game, std::uint64_t generation) {
+  return to_json(found(state.generation_record(game, generation), "generation of that game"));
+}
+
+std::uint64_t revival_count(const ledger::Reader& state) {
+  return state.game_record(GameId::infinite).value().lives_given;
+}
+
+/// What `?from=` and `?to=` cover of the generations that exist. `end` is past the last.
+std::pair<std::uint64_t, std::uint64_t> asked_range(const Request& request, const ledger::GameRecord& game) {
+  const std::uint64_t from = number_parameter(request, "from").value_or(0);
+  const std::uint64_t to = number_parameter(request, "to").value_or(limits::max_number);
+  if (from > to) throw Rejection(Code::malformed, "from must not be greater than to");
+  return {std::max(from, contract::first_generation(game.id)), std::min(to, game.now.generation) + 1};
+}
+
+Response list_games(const Services& services, const Request& request) {
+  const Page page(request);
+  const auto view = services.store.view();
+  const auto owner = request.parameter("owner");
+  const Page::Keys keys =
+      owner ? view.state.games_of(view.state.account_record(account_named(*owner)), page.downward())
+            : page.count_down(0, view.state.creator_game_count());
+  return page.respond("games", keys, [&](std::uint64_t index) {
+    return to_json(view.state.game_record(contract::creator_game(index)).value());
+  });
+}
+
+Response get_game(const Services& services, const Request& request) {
+  const ledger::GameRecord game = game_named(services.store.view().state, request.arguments[0]);
+  return json_response(to_json(game));
+}
+
+Response get_game_by_start(const Services& services, const Request& request) {
+  const auto view = services.store.view();
+  const Hash start = hash_named(request.arguments[0], "a board hash");
+  const GameId id =
+      found(view.state.game_started_from(start), "start: no Creator game began with that board");
+  return json_response(to_json(view.state.game_record(id).value()));
+}
+
+Response get_generation(const Services& services, const Request& request) {
+  const auto view = services.store.view();
+  const ledger::GameRecord game = game_named(view.state, request.arguments[0]);
+  return json_response(generation_json(view.state, game, number_named(request.arguments[1], "a generation")));
+}
+
+Response list_generations(const Services& services, const Request& request) {
+  const Page page(request);
+  const auto chosen = request.parameter("at");
+  const auto latest = number_parameter(request, "latest");
+  const bool ranged = request.parameter("from") || request.parameter("to");
+  if (int{chosen.has_value()} + int{latest.has_value()} + int{ranged} > 1) {
+    throw Rejection(Code::malformed, "give only one of ?at=, ?latest= and the range ?from=&to=");
+  }
+
+  const auto view = services.store.view();
+  const ledger::GameRecord game = game_named(view.state, request.arguments[0]);
+  if (chosen) {
+    const std::vector<std::string_view> numbers = ledger::split(*chosen, ',');
+    return page.respond("generations", page.count_up(0, numbers.size()), [&](std::uint64_t position) {
+      return generation_json(view.state, game, number_named(numbers[position], "each of ?at="));
+    });
+  }
+  const auto [begin, end] = asked_range(request, game);
+  const Page::Keys keys = latest ? page.count_down(std::max(begin, end - std::min(*latest, end)), end)
+                                 : page.count_up(begin, end);
+  return page.respond("generations", keys,
+                      [&](std::uint64_t number) { return generation_json(view.state, game, number); });
+}
+
+Response sample_populations(const Services& services, const Request& request) {
+  const std::uint64_t points = Page(request).limit();
+  const auto view = services.store.view();
+  const ledger::GameRecord game = game_named(view.state, request.arguments[0]);
+  const auto [begin, end] = asked_range(request, game);
+  const std::uint64_t step = begin < end ? (end - begin + points - 1) / points : 1;
+  Json populations = Json::array();
+  for (std::uint64_t generation = begin; generation < end; generation += step) {
+    populations.push_back(view.state.population(game.id, generation).value());
+  }
+  return json_response(ledger::object("from", begin, "step", step, "populations", std::move(populations)));
+}
+
+Response list_revivals(const Services& services, const Request& request) {
+  const Page page(request);
+  const auto generation = number_parameter(request, "generation");
+  const auto view = services.store.view();
+  const Page::Keys keys = generation ? view.state.revivals_of(*generation, page.downward())
+                                     : page.count_down(0, revival_count(view.state));
+  return page.respond("revivals", keys,
+                      [&](std::uint64_t index) { return to_json(view.state.revival_record(index).value()); });
+}
+
+Response get_latest_revival(const Services& services, const Request& /*request*/) {
+  const auto view = services.store.view();
+  const std::uint64_t count = revival_count(view.state);
+  if (count == 0) throw Rejection(Code::not_found, "nobody has given life to a cell yet");
+  return json_response(to_json(view.state.revival_record(count - 1).value()));
+}
+
+Response get_revival(const Services& services, const Request& request) {
+  const std::uint64_t index = number_named(request.arguments[0], "a revival's index");
+  return json_response(to_json(found(services.store.view().state.revival_record(index), "revival")));
+}
+
+}  // namespace
+
+void add_game_routes(Router& router, const Services& services) {
+  router.get("/v1/games", with(services, list_games));
+  router.get("/v1/games/{game}", with(services, get_game));
+  router.get("/v1/games/{game}/generations", with(services, list_generations));
+  router.get("/v1/games/{game}/generations/{n}", with(services, get_generation));
+  router.get("/v1/games/{game}/populations", with(services, sample_populations));
+  router.get("/v1/starts/{board_hash}", with(services, get_game_by_start));
+  router.get("/v1/revivals", with(services, list_revivals));
+  router.get("/v1/revivals/latest", with(services, get_latest_revival));
+  router.get("/v1/revivals/{index}", with(services, get_revival));
+}
+
+}  // namespace node

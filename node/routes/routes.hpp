@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ledger/genesis.hpp"
+#include "node/feed.hpp"
+#include "node/http/allowance.hpp"
+#include "node/http/router.hpp"
+#include "node/http/server.hpp"
+#include "node/metrics.hpp"
+#include "node/rate_limiter.hpp"
+#include "node/reader_pool.hpp"
+#include "node/role.hpp"
+
+namespace node {
+
+/// What routes may use. All of it outlives the router, and is thread-safe.
+struct Services {
+  const ledger::Genesis& genesis;
+  const Hash ledger_id;
+  ReaderPool& store;
+  Role& role;
+  Feed& feed;
+  Metrics& metrics;
+  const AddressPolicy& addresses;
+  RateLimiter& rate_limiter;
+  Allowance& viewers;
+  const HttpServer& server;
+};
+
+void add_write_routes(Router& router, const Services& services);
+void add_game_routes(Router& router, const Services& services);
+void add_account_routes(Router& router, const Services& services);
+void add_log_routes(Router& router, const Services& services);
+void add_event_route(Router& router, const Services& services);
+void add_status_routes(Router& router, const Services& services);
+
+/// Makes a handler of a route's function.
+[[nodiscard]] inline Router::Handler with(const Services& services,
+                                          Response (*route)(const Services&, const Request&)) {
+  return [&services, route](const Request& request) { return route(services, request); };
+}
+
+/// The text of node/openapi.json.
+[[nodiscard]] std::string_view openapi_description();
+
+}  // namespace node

@@ -1,0 +1,57 @@
+// What the node says of itself.
+
+#include "client/cli/command.hpp"
+#include "ledger/json_build.hpp"
+#include "node/routes/routes.hpp"
+
+namespace node {
+namespace {
+
+Response get_ledger(const Services& services, const Request& /*request*/) {
+  const Role::Status status = services.role.status();
+  auto view = services.store.view();
+  const ledger::TreeHead head = ledger::peek_checkpoint(view.log.checkpoint()).value();
+  // clang-format off
+  return json_response(ledger::object("id", services.ledger_id.hex(),
+                                      "key", services.genesis.key.text(),
+                                      "dim", services.genesis.parameters.dim,
+                                      "spawn_cost", services.genesis.parameters.spawn_cost,
+                                      "size", head.size,
+                                      "root", head.root.hex(),
+                                      "time", now_ms(),
+                                      "games", view.state.creator_game_count(),
+                                      "role", services.role.name(),
+                                      "version", client::cli::version(),
+                                      "pace_ms", status.pace_ms,
+                                      "pace_wait_ms", status.pace_wait_ms));
+  // clang-format on
+}
+
+Response get_health(const Services& services, const Request& /*request*/) {
+  if (const auto trouble = services.role.status().trouble) return problem({Code::unavailable, *trouble});
+  return json_response(
+      ledger::object("status", "ok", "role", services.role.name(), "size", services.feed.size()));
+}
+
+Response get_metrics(const Services& services, const Request& /*request*/) {
+  return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
+          .body = services.metrics.text({.role = services.role.status(),
+                                         .entries = services.feed.size(),
+                                         .viewers = services.viewers.used(),
+                                         .connections = services.server.connections()})};
+}
+
+Response get_description(const Request& /*request*/) {
+  return {.content_type = "application/json", .body = std::string(openapi_description())};
+}
+
+}  // namespace
+
+void add_status_routes(Router& router, const Services& services) {
+  router.get("/v1/ledger", with(services, get_ledger));
+  router.get("/healthz", with(services, get_health));
+  router.get("/metrics", with(services, get_metrics));
+  router.get("/openapi.json", get_description);
+}
+
+}  // namespace node

@@ -1,0 +1,66 @@
+#include "node/routes/views.hpp"
+
+#include "contract/contract.hpp"
+#include "ledger/json_build.hpp"
+#include "ledger/wire.hpp"
+
+namespace node {
+namespace {
+
+using ledger::object;
+
+Json account_or_null(const std::optional<Account>& account) {
+  return account ? Json(account->hex()) : Json();
+}
+
+}  // namespace
+
+Json to_json(const ledger::GameRecord& game) {
+  const life::Board& board = game.now.board;
+  const std::uint64_t population = board.population();
+  // clang-format off
+  return object("game", ledger::to_json(game.id),
+                "owner", account_or_null(game.owner),
+                "rule", protocol_spelling(game.now.rule),
+                "generation", game.now.generation,
+                "population", population,
+                "rows", ledger::to_json(contract::rows_of(board)),
+                "board_hash", contract::hash_of(board).hex(),
+                "first_generation", contract::first_generation(game.id),
+                "start_population", game.start_population,
+                "extinct", population == 0,
+                "players", game.players,
+                "lives_given", game.lives_given,
+                "extinctions", game.extinctions,
+                "entry", game.entry);
+  // clang-format on
+}
+
+Json to_json(const ledger::GenerationRecord& generation) {
+  // clang-format off
+  return object("generation", generation.generation,
+                "rows", ledger::to_json(contract::rows_of(generation.board)),
+                "board_hash", contract::hash_of(generation.board).hex(),
+                "population", generation.board.population(),
+                "evolved_by", account_or_null(generation.evolved_by),
+                "entry", generation.entry,
+                "revived", ledger::array_of(generation.revived, [](const auto& one) { return to_json(one); }));
+  // clang-format on
+}
+
+Json to_json(const ledger::RevivalRecord& revival) {
+  return object("index", revival.index, "token", revival.call.token, "generation", revival.generation, "row",
+                revival.call.row, "col", revival.call.col, "by", revival.by.hex(), "entry", revival.entry);
+}
+
+Json to_json(const ledger::TokenRecord& token, const ledger::Reader& state) {
+  return object("token", token.id, "owner", token.owner.hex(), "minted_by", token.minted_by.hex(), "used",
+                token.revival ? to_json(state.revival_record(*token.revival).value()) : Json());
+}
+
+Json to_json(const ledger::AccountRecord& account, const Account& key) {
+  return object("account", key.hex(), "nonce", account.nonce, "credits", account.credits, "tokens",
+                account.tokens, "unused_tokens", account.unused_tokens, "games", account.games);
+}
+
+}  // namespace node

@@ -1,0 +1,165 @@
+// Transactions come in here: parse, charge, verify, and hand over to the node's role.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+
+#include "contract/contract.hpp"
+#include "ledger/entry_stream.hpp"
+#include "ledger/json_build.hpp"
+#include "ledger/wire.hpp"
+#include "node/routes/routes.hpp"
+
+namespace node {
+namespace {
+
+using Parsed = Result<ledger::SignedTransaction>;
+
+/// Parsed JSON can take twenty times the room of its text, so large bodies are parsed one at a time.
+std::unique_lock<std::mutex> turn_to_parse(const Request& request) {
+  static std::mutex large_body;
+  return request.body.size() > 64 * limits::kib ? std::unique_lock(large_body)
+                                                : std::unique_lock<std::mutex>();
+}
+
+template <typename Value>
+Result<Value> parse_body(const Request& request, Result<Value> (*read)(const Json&)) {
+  const auto turn = turn_to_parse(request);
+  const auto json = ledger::parse_json(request.body);
+  if (!json) return refuse(Code::malformed, "the body cannot be read: " + json.error());
+  return read(*json);
+}
+
+Result<std::vector<Parsed>> batch_from_json(const Json& json) {
+  const auto list = json.is_object() && json.size() == 1 ? json.find("transactions") : json.end();
+  if (list == json.end() || !list->is_array())
+    return refuse(Code::malformed, R"(send {"transactions": [...]})");
+  if (list->size() > limits::batch_transactions) {
+    return refuse(Code::too_large,
+                  fmt::format("a batch holds at most {} transactions; split it", limits::batch_transactions));
+  }
+  std::vector<Parsed> parsed;
+  parsed.reserve(list->size());
+  for (const Json& transaction : *list) parsed.push_back(ledger::transaction_from_json(transaction));
+  return parsed;
+}
+
+Result<void> charge(const Services& services, const Request& request, std::uint64_t calls) {
+  std::string forwarded_for;
+  for (const auto& [name, value] : request.headers) {
+    if (name == "x-forwarded-for") forwarded_for.append(forwarded_for.empty() ? "" : ",").append(value);
+  }
+  const std::optional<Address> payer = services.addresses.payer_of_request(request.peer, forwarded_for);
+  return payer ? services.rate_limiter.charge(*payer, calls, RateLimiter::Clock::now()) : Result<void>();
+}
+
+/// Once one is over the limit so are those after it, whose nonces would only be wrong.
+void charge_each(const Services& services, const Request& request, std::vector<Parsed>& transactions) {
+  Result<void> allowed;
+  for (Parsed& transaction : transactions) {
+    if (allowed) allowed = charge(services, request, transaction ? transaction->body.calls.size() : 1);
+    if (!allowed) transaction = refuse(allowed.error());
+  }
+}
+
+std::vector<Result<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
+  constexpr std::size_t worth_a_thread = 16;
+  std::vector<Result<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < parsed.size(); i = next++) {
+      verified[i] = parsed[i] ? ledger::verify(std::move(*parsed[i]), ledger_id) : refuse(parsed[i].error());
+    }
+  };
+
+  // Borrow only the cores that other requests are not verifying on.
+  static Allowance cores(ledger::core_count());
+  Allowance::Share mine(cores);
+  std::vector<std::future<void>> helpers;
+  if (parsed.size() >= worth_a_thread && mine.take(1)) {
+    while (helpers.size() + 1 < parsed.size() / worth_a_thread && mine.take(1)) {
+      helpers.push_back(std::async(std::launch::async, work));
+    }
+  }
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  return verified;
+}
+
+std::vector<Outcome> submit(const Services& services, const Request& request, std::vector<Parsed> parsed) {
+  charge_each(services, request, parsed);
+  std::vector<Result<ledger::Verified>> checked = verify_all(std::move(parsed), services.ledger_id);
+
+  std::vector<ledger::Verified> sound;
+  sound.reserve(checked.size());
+  for (Result<ledger::Verified>& transaction : checked) {
+    if (transaction) sound.push_back(std::move(*transaction));
+  }
+  std::vector<Outcome> decided = sound.empty() ? std::vector<Outcome>() : services.role.submit(sound);
+
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(checked.size());
+  auto decision = decided.begin();
+  for (const Result<ledger::Verified>& transaction : checked) {
+    outcomes.push_back(transaction ? std::move(*decision++) : refuse(transaction.error()));
+    services.metrics.count(outcomes.back());
+  }
+  return outcomes;
+}
+
+Response post_transaction(const Services& services, const Request& request) {
+  std::vector<Parsed> one;
+  one.push_back(parse_body(request, ledger::transaction_from_json));
+  const Outcome outcome = std::move(submit(services, request, std::move(one)).front());
+  return outcome ? json_response(ledger::to_json(*outcome)) : problem(outcome.error());
+}
+
+Response post_batch(const Services& services, const Request& request) {
+  Result<std::vector<Parsed>> batch = parse_body(request, batch_from_json);
+  if (!batch) {
+    services.metrics.count(refuse(batch.error()));
+    return problem(batch.error());
+  }
+  const std::vector<Outcome> outcomes = submit(services, request, std::move(*batch));
+  const auto put_off = [](const Outcome& outcome) {
+    return !outcome &&
+           (outcome.error().code == Code::unavailable || outcome.error().code == Code::rate_limited);
+  };
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, put_off)) return problem(outcomes.front().error());
+
+  // One result at a time: a tree of tens of thousands of events would be ten times their text.
+  std::string body = R"({"results":[)";
+  for (const Outcome& outcome : outcomes) {
+    if (&outcome != &outcomes.front()) body += ',';
+    body += ledger::dump(outcome ? ledger::to_json(*outcome) : ledger::to_json(outcome.error()));
+  }
+  return {.content_type = "application/json", .body = std::move(body.append("]}"))};
+}
+
+Response post_simulation(const Services& services, const Request& request) {
+  const Result<ledger::Simulation> simulation = parse_body(request, ledger::simulation_from_json);
+  if (const auto allowed = charge(services, request, simulation ? simulation->calls.size() : 1); !allowed) {
+    return problem(allowed.error());
+  }
+  if (!simulation) return problem(simulation.error());
+
+  const auto changes = contract::execute(services.store.view().state, simulation->sender, simulation->calls);
+  if (!changes) return problem(changes.error());
+  return json_response(
+      ledger::object("events", ledger::array_of(changes->effects, [](const contract::Effect& effect) {
+                       Json event = ledger::to_json(effect.event);
+                       event["rows"] = ledger::to_json(contract::rows_of(effect.board));
+                       return event;
+                     })));
+}
+
+}  // namespace
+
+void add_write_routes(Router& router, const Services& services) {
+  router.post("/v1/transactions", with(services, post_transaction));
+  router.post("/v1/transactions/batch", with(services, post_batch));
+  router.post("/v1/simulate", with(services, post_simulation));
+}
+
+}  // namespace node

@@ -1,0 +1,103 @@
+#include "node/sequencer.hpp"
+
+#include "node/log.hpp"
+
+namespace node {
+
+using namespace std::chrono_literals;
+
+Sequencer::Sequencer(std::filesystem::path database, const ledger::SigningKey& key,
+                     std::chrono::milliseconds pace, Feed& feed, Metrics& metrics)
+    : database_(std::move(database)), key_(key), pace_(pace), feed_(feed), metrics_(metrics) {
+  open_writer();
+  thread_ = std::thread([this] { run(); });
+}
+
+Sequencer::~Sequencer() {
+  queue_.close();
+  thread_.join();
+}
+
+Role::Status Sequencer::status() const {
+  const std::lock_guard lock(mutex_);
+  return {.trouble = trouble_,
+          .queued_calls = queue_.queued_calls(),
+          .pace_ms = pace_.interval_ms(),
+          .pace_wait_ms = pace_.wait_ms(Pace::Clock::now())};
+}
+
+void Sequencer::run() {
+  while (!queue_.drained()) {
+    std::vector<Job> jobs = queue_.take(1s);
+    if (jobs.empty() && writer_) continue;
+
+    std::vector<std::vector<Outcome>> answers;
+    try {
+      answers = commit(jobs);
+      set_trouble(std::nullopt);
+    } catch (const std::exception& error) {
+      writer_.reset();
+      set_trouble(error.what());
+      for (const Job& job : jobs)
+        answers.push_back(all_unavailable(job.transactions.size(), "the node cannot write to its disk"));
+    }
+    for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].answer.set_value(std::move(answers[i]));
+  }
+}
+
+void Sequencer::open_writer() {
+  writer_.emplace(database_);
+  if (writer_->size() < feed_.size())
+    throw ledger::Corruption("ledger.db has lost entries that this node released");
+  feed_.publish(writer_->size());
+}
+
+std::vector<std::vector<Outcome>> Sequencer::commit(const std::vector<Job>& jobs) {
+  const auto started = std::chrono::steady_clock::now();
+  const bool recovering = !writer_;
+  if (recovering) open_writer();
+
+  const std::uint64_t time_ms = now_ms();
+  std::vector<std::vector<Outcome>> answers;
+  for (const Job& job : jobs) {
+    std::vector<Outcome>& outcomes = answers.emplace_back();
+    outcomes.reserve(job.transactions.size());
+    for (const ledger::Verified& transaction : job.transactions)
+      outcomes.push_back(sequence(transaction, time_ms));
+  }
+
+  const std::uint64_t added = writer_->size() - writer_->checkpoint().size;
+  // After a failure even an empty commit is made: it is how we learn that the disk works again.
+  if (added == 0 && !recovering) {
+    writer_->roll_back();
+    return answers;
+  }
+  writer_->commit(ledger::sign_checkpoint(writer_->head(), writer_->genesis().key.name, key_));
+  feed_.publish(writer_->size());
+  metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
+  return answers;
+}
+
+Outcome Sequencer::sequence(const ledger::Verified& transaction, std::uint64_t time_ms) {
+  const auto now = Pace::Clock::now();
+  if (const Result<void> due = pace_.admit(transaction.body(), now);
+      !due && !writer_->find_repeat(transaction)) {
+    return refuse(due.error());
+  }
+  Outcome outcome = writer_->submit(transaction, time_ms);
+  if (outcome && !outcome->duplicate) pace_.record(transaction.body(), now);
+  return outcome;
+}
+
+void Sequencer::set_trouble(std::optional<std::string> trouble) {
+  const std::lock_guard lock(mutex_);
+  if (trouble == trouble_) return;
+  if (trouble) {
+    log::error("cannot commit, so writes get 503 until it works again: " + *trouble);
+  } else {
+    log::info("commits work again");
+  }
+  trouble_ = std::move(trouble);
+}
+
+}  // namespace node

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <thread>
+
+#include "ledger/store/writer.hpp"
+#include "node/feed.hpp"
+#include "node/job_queue.hpp"
+#include "node/metrics.hpp"
+#include "node/pace.hpp"
+
+namespace node {
+
+/// The role of a single node: one thread orders whatever is waiting, commits it with one sync, and answers.
+class Sequencer final : public Role {
+ public:
+  /// Requires the database to hold a ledger whose log key is `key`.
+  Sequencer(std::filesystem::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
+            Feed& feed, Metrics& metrics);
+  Sequencer(const Sequencer&) = delete;
+  Sequencer& operator=(const Sequencer&) = delete;
+  /// Commits and answers what is queued first.
+  ~Sequencer() override;
+
+  [[nodiscard]] std::string_view name() const override { return "sequencer"; }
+  [[nodiscard]] Status status() const override;
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) override {
+    return queue_.submit(transactions);
+  }
+
+ private:
+  void run();
+  void open_writer();
+  std::vector<std::vector<Outcome>> commit(const std::vector<Job>& jobs);
+  Outcome sequence(const ledger::Verified& transaction, std::uint64_t time_ms);
+  void set_trouble(std::optional<std::string> trouble);
+
+  std::filesystem::path database_;
+  ledger::SigningKey key_;
+  Pace pace_;
+  Feed& feed_;
+  Metrics& metrics_;
+  JobQueue queue_;
+
+  /// Empty after a failure, until the store has been read again.
+  std::optional<ledger::Writer> writer_;
+
+  mutable std::mutex mutex_;
+  std::optional<std::string> trouble_;
+  std::thread thread_;
+};
+
+}  // namespace node
