@@ -1,13 +1,16 @@
 #include "client/cli/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <csignal>
+#include <cstdlib>
 
 #include "client/cli/terminal.hpp"
+#include "contract/life/instruction_set.hpp"
 
 namespace client::cli {
 namespace {
@@ -67,6 +70,19 @@ struct AddFlag {
 
 std::string footer(const std::string& examples) { return examples.empty() ? "" : "Examples:\n" + examples; }
 
+/// `LIFELEDGER_SIMD` is `off`, or names an instruction set: to check that all give the same boards.
+void choose_instruction_set() {
+  const char* const variable = std::getenv("LIFELEDGER_SIMD");
+  const std::string wanted = variable == nullptr ? "" : variable;
+  if (wanted.empty() || wanted == "on") return;
+  const std::vector<std::string> names = contract::life::instruction_sets();
+  if (wanted != "off" && std::ranges::count(names, wanted) == 0) {
+    throw std::invalid_argument(
+        fmt::format("LIFELEDGER_SIMD is '{}'; here it can be on, off, {}", wanted, fmt::join(names, ", ")));
+  }
+  contract::life::use_instruction_set(wanted == "off" ? names.back() : wanted);
+}
+
 }  // namespace
 
 Flag Flag::required() const { return Flag(option_->required()); }
@@ -115,6 +131,7 @@ int Program::run(int argc, const char* const* argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     app_->parse(argc, argv);
+    choose_instruction_set();
     if (chosen_) return static_cast<int>(chosen_());
     fmt::print(stderr, "{}", app_->help());
   } catch (const CLI::Success& request) {

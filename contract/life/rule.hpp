@@ -22,9 +22,9 @@ struct Rule {
   std::uint32_t survival = 0b1100;
   Neighbourhood neighbourhood = Neighbourhood::moore;
 
-  [[nodiscard]] int neighbours() const { return static_cast<int>(neighbourhood); }
+  [[nodiscard]] constexpr int neighbours() const { return static_cast<int>(neighbourhood); }
   /// How far a neighbour can be, in rows or in columns.
-  [[nodiscard]] int radius() const { return neighbours() <= 8 ? 1 : 2; }
+  [[nodiscard]] constexpr int radius() const { return neighbours() <= 8 ? 1 : 2; }
   /// The ledger knows only the neighbourhoods of radius 1.
   [[nodiscard]] bool suits_ledger() const { return neighbours() <= 8; }
 

@@ -1,0 +1,97 @@
+#include "client/cli/lab/input.hpp"
+
+#include <fmt/core.h>
+
+#include "client/patterns/read.hpp"
+#include "ledger/errors.hpp"
+
+namespace client::cli {
+
+using ledger::BadInput;
+
+void RuleFlags::declare(const Command& command) {
+  command.flag("--rule RULE", &rule, "Any spelling, name or number: B36/S23, HighLife, 224");
+  declare_neighbours(command);
+}
+
+void RuleFlags::declare_neighbours(const Command& command) {
+  command.flag("--neighbours N", &neighbours, "The neighbourhood of a rule's number: 4, 6, 8, 12 or 24");
+}
+
+std::optional<patterns::RuleText> RuleFlags::parse() const {
+  const life::Neighbourhood unmarked = patterns::parse_neighbourhood(neighbours);
+  return rule ? std::optional(patterns::parse_rule(*rule, unmarked)) : std::nullopt;
+}
+
+void SoupFlags::declare(const Command& command) {
+  command.flag("--density P", &density, "The share of a soup's cells that are alive, from 0 to 1");
+  command.flag("--patch WxH", &patch, "Fill only this much of the board, in its middle");
+  command.flag("--seed N", &seed, "The same seed gives the same soups");
+}
+
+lab::Soups SoupFlags::soups(life::Size size) const {
+  if (density < 0 || density > 1)
+    throw BadInput(fmt::format("--density is {}; it must be from 0 to 1", density));
+  const life::Size filled = patch ? patterns::parse_size(*patch) : size;
+  if (filled.width > size.width || filled.height > size.height) {
+    throw BadInput(fmt::format("the patch is {}x{}, which does not fit the {}x{} board", filled.width,
+                               filled.height, size.width, size.height));
+  }
+  return {size, filled, density, seed};
+}
+
+void PlacementFlags::declare(const Command& command) {
+  command.flag("--at ROW,COL", &at, "Put the top left of the pattern's live cells here, not in the middle");
+  command.flag("--rotate DEGREES", &rotate, "Turn the pattern clockwise by 90, 180 or 270");
+  command.flag("--flip WAY", &flip, "Mirror the pattern before turning it: horizontal or vertical");
+}
+
+life::Board PlacementFlags::place(patterns::Pattern pattern, std::optional<life::Size> size,
+                                  const std::string& source) const {
+  patterns::Placement placement{.size = size};
+  if (at) placement.at = patterns::parse_row_and_column(*at);
+  if (rotate) placement.quarter_turns = patterns::parse_rotation(*rotate);
+  if (flip) placement.flip = patterns::parse_flip(*flip);
+  try {
+    return patterns::place(std::move(pattern), placement);
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("{}: {}", patterns::source_name(source), error.what()));
+  }
+}
+
+void StartFlags::declare(const Command& command) {
+  const Flag from_file =
+      command.flag("FILE", &file, "A pattern in any format, - for standard input, or an apgcode");
+  command.flag("--size WxH", &size,
+               "The torus (default: the file's, else 32x32, else the pattern with a margin)");
+  rule.declare(command);
+  placement.declare(command);
+  command.flag("--random", &random, "Start from a seeded soup").excludes(from_file);
+  soup.declare(command);
+}
+
+Start StartFlags::load() const {
+  if (!file && !random) throw BadInput("give a pattern FILE, - for standard input, or --random for a soup");
+  const auto asked = rule.parse();
+  std::optional<life::Size> torus;
+  if (asked) torus = asked->torus;
+  if (size) torus = patterns::parse_size(*size);
+  if (random)
+    return {soup.soups(torus.value_or(lab::Soups{}.size)).make(0), asked ? asked->rule : life::Rule{}};
+
+  patterns::Pattern pattern = patterns::load_pattern(*file);
+  const life::Rule chosen = asked ? asked->rule : pattern.rule.value_or(life::Rule{});
+  return {placement.place(std::move(pattern), torus, *file), chosen};
+}
+
+void declare_threads(const Command& command, std::uint64_t& threads) {
+  command.flag("--threads N", &threads, "How many threads to use (default: one for each processor)")
+      .within(1, 1024);
+}
+
+lab::Crew watched_crew(std::uint64_t threads, Progress& progress) {
+  return {.threads = static_cast<unsigned>(threads),
+          .progress = [&progress](std::uint64_t done, std::uint64_t total) { progress.update(done, total); }};
+}
+
+}  // namespace client::cli

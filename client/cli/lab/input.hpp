@@ -1,0 +1,68 @@
+#pragma once
+
+// The flags that say which board a command starts from. Bad values throw `BadInput`.
+
+#include <optional>
+#include <string>
+
+#include "client/cli/command.hpp"
+#include "client/cli/terminal.hpp"
+#include "client/lab/crew.hpp"
+#include "client/lab/soup.hpp"
+#include "client/patterns/place.hpp"
+#include "client/patterns/rules.hpp"
+
+namespace client::cli {
+
+struct RuleFlags {
+  std::optional<std::string> rule;
+  std::string neighbours = "8";
+
+  void declare(const Command& command);
+  void declare_neighbours(const Command& command);
+  [[nodiscard]] std::optional<patterns::RuleText> parse() const;
+};
+
+struct SoupFlags {
+  double density = 0.5;
+  std::optional<std::string> patch;
+  std::uint64_t seed = 1;
+
+  void declare(const Command& command);
+  [[nodiscard]] lab::Soups soups(life::Size size) const;
+};
+
+struct PlacementFlags {
+  std::optional<std::string> at;
+  std::optional<std::string> rotate;
+  std::optional<std::string> flip;
+
+  void declare(const Command& command);
+  /// `source` is the pattern's path, for messages.
+  [[nodiscard]] life::Board place(patterns::Pattern pattern, std::optional<life::Size> size,
+                                  const std::string& source) const;
+};
+
+struct Start {
+  life::Board board;
+  life::Rule rule;
+};
+
+/// A pattern file or a soup, on a board, with a rule.
+struct StartFlags {
+  std::optional<std::string> file;
+  bool random = false;
+  std::optional<std::string> size;
+  RuleFlags rule;
+  SoupFlags soup;
+  PlacementFlags placement;
+
+  void declare(const Command& command);
+  [[nodiscard]] Start load() const;
+};
+
+void declare_threads(const Command& command, std::uint64_t& threads);
+/// `progress` must outlive the crew.
+[[nodiscard]] lab::Crew watched_crew(std::uint64_t threads, Progress& progress);
+
+}  // namespace client::cli

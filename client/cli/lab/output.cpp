@@ -1,0 +1,153 @@
+#include "client/cli/lab/output.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "client/cli/terminal.hpp"
+#include "client/patterns/row_integers.hpp"
+#include "client/patterns/scanning.hpp"
+#include "ledger/errors.hpp"
+#include "ledger/files.hpp"
+
+namespace client::cli {
+namespace {
+
+using ledger::BadInput;
+
+constexpr std::string_view format_names = "rle, cells, life106, grid, rows, svg, png, gif, csv or text";
+
+bool is_format(const std::string& name) {
+  return name == "csv" || name == "text" || patterns::format_named(name);
+}
+
+void limit_frames(const OutputFlags& flags, const Reel& reel, std::uint64_t most) {
+  if ((reel.last - reel.first) / flags.every < most) return;
+  throw BadInput(
+      fmt::format("generations {} to {} are more than the limit of {} for this output; leave some out "
+                  "with --every",
+                  reel.first, reel.last, most));
+}
+
+/// Visits the generations of the reel that follow its first.
+template <typename Visitor>
+void play_on(const OutputFlags& flags, const Reel& reel, Visitor visit) {
+  Progress progress("Writing", "generations");
+  for (std::uint64_t generation = reel.first; generation < reel.last;) {
+    generation = flags.after(generation, reel);
+    visit(generation, reel.frame(generation));
+    progress.update(generation - reel.first, reel.last - reel.first);
+  }
+}
+
+std::string to_csv(const OutputFlags& flags, const Reel& reel) {
+  limit_frames(flags, reel, 20'000'000);
+  std::string csv = "generation,population\n";
+  const auto add = [&](std::uint64_t generation, const Frame& frame) {
+    csv += fmt::format("{},{}\n", generation, frame.board.population());
+  };
+  add(reel.first, reel.frame(reel.first));
+  play_on(flags, reel, add);
+  return csv;
+}
+
+std::string to_gif(const OutputFlags& flags, const Reel& reel, const patterns::PictureOptions& picture) {
+  const Frame first = reel.frame(reel.first);
+  patterns::Animation animation(first.board.size(), picture);
+  limit_frames(flags, reel, animation.max_frames());
+  animation.add(first.board, first.marked);
+  play_on(flags, reel, [&](std::uint64_t, const Frame& frame) { animation.add(frame.board, frame.marked); });
+  return animation.finish();
+}
+
+std::atomic<bool> interrupt_seen = false;
+
+}  // namespace
+
+void OutputFlags::declare(const Command& command) {
+  command.flag("--format F", &format, fmt::format("One of {}", format_names));
+  command.flag("--output FILE", &output, "Write here; its extension is the default format");
+  command.flag("--scale N", &scale, "Pixels to a cell (default: about 600 across the board)").within(1, 1024);
+  command.flag("--every N", &every, "Animate, or list in CSV, only every Nth generation")
+      .within(1, 1ULL << 53);
+  command.flag("--fps N", &fps, "Frames a second in an animation").within(1, 1000);
+}
+
+std::string OutputFlags::choose_format(const std::string& otherwise) const {
+  std::string name = to_file() ? "rle" : otherwise;
+  if (to_file()) {
+    const std::filesystem::path path(*output);
+    if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path())) {
+      throw ledger::IoError(fmt::format("cannot write {}: its folder does not exist", *output));
+    }
+    const std::string extension =
+        path.has_extension() ? patterns::lowercase(path.extension().string().substr(1)) : "";
+    if (is_format(extension)) name = extension;
+  }
+  if (format) name = patterns::lowercase(*format);
+  if (!is_format(name))
+    throw BadInput(fmt::format("{} is not a format; choose {}", patterns::excerpt(name), format_names));
+  if ((name == "png" || name == "gif") && !to_file() && output_is_terminal()) {
+    throw BadInput(fmt::format("a terminal cannot show that; add --output board.{}", name));
+  }
+  return name;
+}
+
+std::string OutputFlags::render(const std::string& chosen_format, const Reel& reel) const {
+  patterns::PictureOptions picture{.scale = static_cast<int>(scale),
+                                   .frames_per_second = static_cast<int>(fps)};
+  if (chosen_format == "csv") return to_csv(*this, reel);
+  if (chosen_format == "gif") return to_gif(*this, reel, picture);
+
+  Frame frame = reel.frame(reel.last);
+  if (chosen_format == "text") {
+    patterns::DrawOptions drawing = to_file() ? patterns::DrawOptions{} : terminal_drawing();
+    drawing.marked = std::move(frame.marked);
+    return patterns::draw(frame.board, drawing);
+  }
+  picture.marked = std::move(frame.marked);
+  return patterns::write(*patterns::format_named(chosen_format), frame.board, reel.rule, picture);
+}
+
+void OutputFlags::deliver(std::string_view bytes) const {
+  if (to_file()) return ledger::replace_file(*output, bytes);
+  emit(bytes);
+}
+
+std::uint64_t OutputFlags::after(std::uint64_t generation, const Reel& reel) const {
+  return generation + std::min(every, reel.last - generation);
+}
+
+bool covers_a_range(const std::string& format) { return format == "csv" || format == "gif"; }
+
+patterns::DrawOptions terminal_drawing() {
+  patterns::DrawOptions options{.colour = output_has_colour()};
+  winsize window{};
+  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0) options.columns = window.ws_col;
+  return options;
+}
+
+ledger::Json json_rows(const life::Board& board) {
+  ledger::Json rows = ledger::Json::array();
+  for (int y = 0; y < board.height(); ++y) {
+    rows.push_back(board.width() <= 53 ? ledger::Json(board.row(y)[0])
+                                       : ledger::Json(patterns::row_integer(board.row(y))));
+  }
+  return rows;
+}
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupt_seen = true; };
+  action.sa_flags = SA_RESTART;
+  for (const int number : {SIGINT, SIGTERM}) ::sigaction(number, &action, nullptr);
+}
+
+bool interrupted() { return interrupt_seen; }
+
+}  // namespace client::cli

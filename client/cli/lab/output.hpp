@@ -1,0 +1,65 @@
+#pragma once
+
+// The flags that say how and where boards are written. Bad values throw `BadInput`.
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "client/cli/command.hpp"
+#include "client/patterns/draw.hpp"
+#include "client/patterns/write.hpp"
+#include "ledger/json.hpp"
+
+namespace client::cli {
+
+/// One generation, and the cells in it to set apart.
+struct Frame {
+  life::Board board;
+  std::vector<life::Cell> marked;
+};
+
+/// The generations from `first` to `last`. `frame` is asked for them in rising order.
+struct Reel {
+  life::Rule rule;
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  std::function<Frame(std::uint64_t generation)> frame;
+};
+
+struct OutputFlags {
+  std::optional<std::string> format;
+  std::optional<std::string> output;
+  std::uint64_t scale = 0;
+  std::uint64_t every = 1;
+  std::uint64_t fps = 10;
+
+  void declare(const Command& command);
+
+  /// `--format`, else what `--output` ends in, else `otherwise`. Also checks that it can go where it is sent.
+  [[nodiscard]] std::string choose_format(const std::string& otherwise) const;
+  [[nodiscard]] bool to_file() const { return output && *output != "-"; }
+
+  /// A GIF or a CSV covers the reel; any other format shows its last generation.
+  [[nodiscard]] std::string render(const std::string& chosen_format, const Reel& reel) const;
+  /// A file is written whole or not at all.
+  void deliver(std::string_view bytes) const;
+
+  /// The generation to show after this one. The last is never skipped.
+  [[nodiscard]] std::uint64_t after(std::uint64_t generation, const Reel& reel) const;
+};
+
+/// Whether the format shows many generations.
+[[nodiscard]] bool covers_a_range(const std::string& format);
+
+/// Fitted to the terminal, if standard output is one.
+[[nodiscard]] patterns::DrawOptions terminal_drawing();
+
+/// Row integers as the protocol has them in JSON: numbers up to 53 cells wide, and strings beyond.
+[[nodiscard]] ledger::Json json_rows(const life::Board& board);
+
+/// From now on, Ctrl-C and SIGTERM only set `interrupted`.
+void catch_interrupts();
+[[nodiscard]] bool interrupted();
+
+}  // namespace client::cli

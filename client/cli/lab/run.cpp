@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "client/cli/lab/commands.hpp"
+#include "client/cli/lab/input.hpp"
+#include "client/cli/lab/output.hpp"
+#include "client/lab/evolve.hpp"
+#include "contract/life/step.hpp"
+#include "ledger/errors.hpp"
+
+namespace client::cli {
+namespace {
+
+struct Options {
+  StartFlags start;
+  OutputFlags output;
+  std::optional<std::uint64_t> steps;
+  std::uint64_t threads = 0;
+  bool animate = false;
+  bool json = false;
+};
+
+std::string caption(const life::Board& board, const life::Rule& rule, std::uint64_t generation) {
+  return fmt::format("{} on {}x{}, generation {}, population {}", patterns::spell(rule), board.width(),
+                     board.height(), generation, board.population());
+}
+
+/// Draws each frame over the one before, so that the last stays on the screen.
+void animate(const Reel& reel, const OutputFlags& flags) {
+  catch_interrupts();
+  const bool in_place = output_is_terminal();
+  std::string rewind;
+  for (std::uint64_t generation = reel.first; !interrupted(); generation = flags.after(generation, reel)) {
+    patterns::DrawOptions drawing = terminal_drawing();
+    winsize window{};
+    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_row > 0)
+      drawing.lines = window.ws_row - 2;
+    const life::Board board = reel.frame(generation).board;
+    const std::string text = patterns::draw(board, drawing) +
+                             caption(board, reel.rule, generation).substr(0, drawing.columns) + '\n';
+    emit(rewind + text);
+    if (generation == reel.last) return;
+    if (!in_place) continue;
+    rewind = fmt::format("\r\x1b[{}A\x1b[J", std::ranges::count(text, '\n'));
+    std::this_thread::sleep_for(std::chrono::milliseconds(1000 / flags.fps));
+  }
+}
+
+Exit run(const Options& options) {
+  const std::string format = options.output.choose_format(output_is_terminal() ? "text" : "rle");
+  const bool shares_stdout = options.json && options.output.format && !options.output.to_file();
+  if (shares_stdout && (format == "png" || format == "gif")) {
+    throw ledger::BadInput("JSON cannot hold that format; add --output FILE");
+  }
+  if (options.animate && (options.output.output || options.output.format)) {
+    throw ledger::BadInput("--animate draws in the terminal; for a file, use --output FILE.gif without it");
+  }
+  Start start = options.start.load();
+  life::Board& board = start.board;
+  const bool endless = options.animate && output_is_terminal();
+  const std::uint64_t steps = options.steps.value_or(endless ? ~std::uint64_t{0} : 0);
+
+  std::uint64_t reached = 0;
+  const auto reach = [&](std::uint64_t generation) {
+    const std::uint64_t more = generation - std::exchange(reached, generation);
+    if (more == 1) {
+      board = life::step(board, start.rule);
+    } else {
+      Progress progress("Running", "generations");
+      board = lab::evolve(std::move(board), start.rule, more, watched_crew(options.threads, progress));
+    }
+    return Frame{board};
+  };
+  const Reel reel{start.rule, 0, steps, reach};
+
+  if (options.animate) {
+    animate(reel, options.output);
+  } else if (!options.json) {
+    options.output.deliver(options.output.render(format, reel));
+    if (format == "text" && !options.output.to_file()) say(caption(board, start.rule, steps));
+  } else {
+    if (options.output.to_file()) options.output.deliver(options.output.render(format, reel));
+    const std::string text = shares_stdout ? options.output.render(format, reel) : "";
+    reach(steps);
+    ledger::Json json{{"width", board.width()},
+                      {"height", board.height()},
+                      {"rule", patterns::spell(start.rule)},
+                      {"generation", steps},
+                      {"population", board.population()}};
+    if (shares_stdout) json["output"] = text;
+    say_json(json);
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_run_command(const Command& program) {
+  const Command command =
+      program.subcommand(lab_group, "run", "Evolve or convert a pattern",
+                         "  lifeledger run glider.rle --steps 100 --output glider.gif\n"
+                         "  lifeledger run xq4_153 --size 16x16 --animate\n"
+                         "  lifeledger run --random --rule HighLife --steps 500 --format csv");
+  Options& options = command.runs(run);
+  options.start.declare(command);
+  command.flag("--steps N", &options.steps, "Generations to run (default: 0, or without end when animating)");
+  options.output.declare(command);
+  const Flag animated = command.flag("--animate", &options.animate, "Play the generations in the terminal");
+  declare_threads(command, options.threads);
+  command.flag("--json", &options.json, "Print the size, rule, generation and population as JSON")
+      .excludes(animated);
+}
+
+}  // namespace client::cli

@@ -1,0 +1,184 @@
+#include "client/lab/scan.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/cli/lab/commands.hpp"
+#include "client/cli/lab/input.hpp"
+#include "client/patterns/decode.hpp"
+#include "client/patterns/read.hpp"
+#include "client/patterns/scanning.hpp"
+#include "ledger/errors.hpp"
+#include "ledger/files.hpp"
+
+namespace client::cli {
+namespace {
+
+using ledger::BadInput;
+using Rules = std::vector<life::Rule>;
+
+constexpr std::uint64_t max_rules = 1 << 20;
+constexpr std::uint64_t max_soup_cells = std::uint64_t{1} << 30;
+
+struct Options {
+  std::vector<std::string> named;
+  bool all = false;
+  std::optional<std::string> range;
+  std::optional<std::uint64_t> sample;
+  std::optional<std::string> file;
+  RuleFlags rule;
+  SoupFlags soup;
+  std::string size = "32x32";
+  std::uint64_t soups = 16;
+  std::uint64_t limit = 1000;
+  std::uint64_t threads = 0;
+  std::optional<std::string> output;
+  bool json = false;
+};
+
+struct Numbers {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
+Numbers parse_range(std::string_view text, std::uint64_t rule_count) {
+  std::string_view rest = text;
+  const auto first = patterns::to_integer(patterns::take_word(rest, "-.:"));
+  const auto last = patterns::to_integer(patterns::take_word(rest, "-.:"));
+  if (!first || !last || !rest.empty() || *last < *first || static_cast<std::uint64_t>(*last) >= rule_count) {
+    throw BadInput(fmt::format("{} is not a range of rules: give FIRST-LAST, within 0-{}",
+                               patterns::excerpt(text), rule_count - 1));
+  }
+  return {static_cast<std::uint64_t>(*first), static_cast<std::uint64_t>(*last - *first + 1)};
+}
+
+/// The whole range, or a sample of it without repeats, in rising order.
+Rules numbered_rules(const Options& options, life::Neighbourhood neighbourhood) {
+  const std::uint64_t rule_count = patterns::rule_count(neighbourhood);
+  const Numbers range = options.range ? parse_range(*options.range, rule_count) : Numbers{0, rule_count};
+  const std::uint64_t wanted = std::min(options.sample.value_or(range.count), range.count);
+  if (wanted > max_rules) {
+    throw BadInput(fmt::format("{} rules are more than the limit of {}; take a --sample", wanted, max_rules));
+  }
+  // Floyd's algorithm: one draw for each number that is kept.
+  lab::Random random(options.soup.seed, ~std::uint64_t{0});
+  std::set<std::uint64_t> offsets;
+  for (std::uint64_t top = range.count - wanted; top < range.count; ++top) {
+    if (!offsets.insert(random.next() % (top + 1)).second) offsets.insert(top);
+  }
+  Rules rules;
+  for (const std::uint64_t offset : offsets)
+    rules.push_back(patterns::numbered_rule(range.first + offset, neighbourhood));
+  return rules;
+}
+
+void add_listed_rules(Rules& rules, const std::string& path, life::Neighbourhood neighbourhood) {
+  std::string bytes = ledger::read_file(path, std::size_t{64} << 20);
+  try {
+    const std::string text = patterns::decode(std::move(bytes));
+    for (patterns::Lines line(text); !line.done(); line.advance()) {
+      const std::string_view rule = patterns::trim(line.text().substr(0, line.text().find('#')));
+      try {
+        if (!rule.empty()) rules.push_back(patterns::parse_rule(rule, neighbourhood).rule);
+      } catch (const BadInput& error) {
+        line.fail(error.what());
+      }
+    }
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("{}: {}", patterns::source_name(path), error.what()));
+  }
+}
+
+Rules choose_rules(const Options& options) {
+  const life::Neighbourhood neighbourhood = patterns::parse_neighbourhood(options.rule.neighbours);
+  Rules rules =
+      options.all || options.range || options.sample ? numbered_rules(options, neighbourhood) : Rules{};
+  for (const std::string& text : options.named)
+    rules.push_back(patterns::parse_rule(text, neighbourhood).rule);
+  if (options.file) add_listed_rules(rules, *options.file, neighbourhood);
+  if (rules.empty())
+    throw BadInput("there are no rules to scan: name some, or use --range, --sample, --all or --rules");
+  return rules;
+}
+
+std::vector<life::Board> make_soups(const Options& options) {
+  const lab::Soups recipe = options.soup.soups(patterns::parse_size(options.size));
+  if (options.soups * recipe.size.width * recipe.size.height > max_soup_cells) {
+    throw BadInput(fmt::format("the soups together are past the limit of {} cells", max_soup_cells));
+  }
+  std::vector<life::Board> soups;
+  while (soups.size() < options.soups) soups.push_back(recipe.make(soups.size()));
+  return soups;
+}
+
+std::string to_json(const lab::Census& census) {
+  return ledger::dump({{"rule", patterns::spell(census.rule)},
+                       {"number", patterns::rule_number(census.rule)},
+                       {"died", census.died},
+                       {"settled", census.settled},
+                       {"active", census.active},
+                       {"population_ratio", census.population_ratio},
+                       {"mean_lifespan", census.mean_lifespan},
+                       {"periods", census.periods},
+                       {"ships", census.ships},
+                       {"ship_speeds", census.ship_speeds}});
+}
+
+Exit scan(const Options& options) {
+  const Rules rules = choose_rules(options);
+  const std::vector<life::Board> soups = make_soups(options);
+  const bool to_file = options.output && *options.output != "-";
+  std::string text =
+      options.json ? fmt::format(R"({{"soups":{},"rules":[)", soups.size()) : std::string(lab::census_header);
+
+  // A block at a time keeps the lines in order, and lets a pipe's reader start early.
+  constexpr std::size_t block = 1024;
+  const lab::Crew crew{.threads = static_cast<unsigned>(options.threads)};
+  std::optional<Progress> progress;
+  for (std::size_t first = 0; first < rules.size(); first += block) {
+    if (!progress) progress.emplace("Scanning", "rules");
+    std::vector<std::string> lines(std::min(block, rules.size() - first));
+    const auto scan_rule = [&](std::uint64_t i, const life::Pulse& pulse) {
+      const lab::Census census = lab::take_census(soups, rules[first + i], options.limit, pulse);
+      lines[i] = options.json ? (first + i == 0 ? "" : ",") + to_json(census) : lab::to_csv(census);
+    };
+    crew.run(lines.size(), scan_rule,
+             [&](std::uint64_t ended) { progress->update(first + ended, rules.size()); });
+    for (const std::string& line : lines) text += line;
+    if (to_file) continue;
+    if (output_is_terminal()) progress.reset();
+    emit(std::exchange(text, {}));
+  }
+  if (options.json) text += "]}\n";
+  to_file ? ledger::replace_file(*options.output, text) : emit(text);
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_scan_command(const Command& program) {
+  const Command command =
+      program.subcommand(lab_group, "scan", "Run the same soups under many rules, and write CSV",
+                         "  lifeledger scan Life HighLife Seeds --soups 200\n"
+                         "  lifeledger scan --sample 500 --neighbours 6\n"
+                         "  lifeledger scan --all --output rules.csv");
+  Options& options = command.runs(scan);
+  command.flag("RULE", &options.named, "Rules to scan, in any spelling");
+  const Flag all = command.flag("--all", &options.all, "Every rule of the neighbourhood");
+  command.flag("--range FIRST-LAST", &options.range, "The rules with these numbers").excludes(all);
+  command.flag("--sample N", &options.sample, "So many rules, drawn from the range or from all")
+      .within(1, max_rules);
+  command.flag("--rules FILE", &options.file, "A file with one rule on each line");
+  options.rule.declare_neighbours(command);
+  command.flag("--soups N", &options.soups, "Soups for each rule").within(1, 1'000'000);
+  command.flag("--size WxH", &options.size, "The torus");
+  options.soup.declare(command);
+  command.flag("--max-steps,--steps N", &options.limit, "A soup that has not repeated by then is active")
+      .within(1, life::max_step_limit);
+  declare_threads(command, options.threads);
+  command.flag("--output FILE", &options.output, "Write here, once the scan is complete");
+  command.flag("--json", &options.json, "Write JSON instead of CSV");
+}
+
+}  // namespace client::cli

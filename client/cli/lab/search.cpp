@@ -1,0 +1,93 @@
+#include "client/lab/search.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/cli/lab/commands.hpp"
+#include "client/cli/lab/input.hpp"
+#include "client/cli/lab/output.hpp"
+#include "client/text.hpp"
+#include "ledger/errors.hpp"
+
+namespace client::cli {
+namespace {
+
+struct Options {
+  RuleFlags rule;
+  SoupFlags soup;
+  std::uint64_t soups = 100'000;
+  std::uint64_t top = 10;
+  std::uint64_t limit = 100'000;
+  std::uint64_t threads = 0;
+  bool json = false;
+};
+
+ledger::Json to_json(const lab::Standings& standings, const lab::Soups& soups, const life::Rule& rule) {
+  ledger::Json best = ledger::Json::array();
+  for (const auto& [index, cycle] : standings.best) {
+    best.push_back({{"rows", json_rows(soups.make(index))},
+                    {"lifespan", cycle.lifespan},
+                    {"period", cycle.period},
+                    {"soup", index}});
+  }
+  return {{"rule", patterns::spell(rule)},    {"seed", soups.seed},
+          {"soups", standings.tried},         {"generations", standings.generations},
+          {"unsettled", standings.unsettled}, {"interrupted", interrupted()},
+          {"best", std::move(best)}};
+}
+
+/// The winner as RLE with the ranking in its comments, so that a person and `spawn -` can both read it.
+std::string to_rle(const lab::Standings& standings, const lab::Soups& soups, const life::Rule& rule) {
+  std::string text = fmt::format("#C The longest-lived of {} from seed {}. The first is below.\n",
+                                 counted(standings.tried, "soup"), soups.seed);
+  for (const auto& [index, cycle] : standings.best) {
+    text += fmt::format("#C   lifespan {}, period {}: soup {}\n", cycle.lifespan, cycle.period, index);
+  }
+  return text + patterns::write(patterns::Format::rle, soups.make(standings.best.front().index), rule);
+}
+
+Exit search(const Options& options) {
+  const patterns::RuleText asked = options.rule.parse().value_or(patterns::RuleText{});
+  const lab::Soups soups = options.soup.soups(lab::Soups{}.size);
+  if (asked.torus.value_or(soups.size) != soups.size)
+    throw ledger::BadInput("a search is always on the 32x32 torus");
+
+  catch_interrupts();
+  const lab::Standings standings = [&] {
+    Progress progress("Searching", "soups");
+    lab::Crew crew = watched_crew(options.threads, progress);
+    crew.interrupted = interrupted;
+    return lab::search(soups, options.soups, {asked.rule, options.limit, options.top}, crew);
+  }();
+
+  if (interrupted()) note(fmt::format("Stopped after {}.", counted(standings.tried, "soup")));
+  if (standings.unsettled > 0) {
+    note(fmt::format(
+        "Not ranked: {} that had not settled by generation {}. Raise --max-steps to look further.",
+        counted(standings.unsettled, "soup"), options.limit));
+  }
+  if (!options.json && standings.best.empty()) throw Refused("no soup has settled, so there is no best one");
+  options.json ? say_json(to_json(standings, soups, asked.rule)) : emit(to_rle(standings, soups, asked.rule));
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_search_command(const Command& program) {
+  const Command command = program.subcommand(lab_group, "search", "Find the 32x32 starts that live longest",
+                                             "  lifeledger search --soups 1000000 > best.rle\n"
+                                             "  lifeledger search --patch 5x5 --seed 7 | lifeledger spawn -");
+  Options& options = command.runs(search);
+  options.rule.declare(command);
+  command.flag("--soups N", &options.soups, "How many to try; Ctrl-C keeps the best so far")
+      .within(1, 1ULL << 53);
+  options.soup.declare(command);
+  command.flag("--top N", &options.top, "How many of the best to list").within(1, 10'000);
+  command.flag("--max-steps,--steps N", &options.limit, "Give up on a soup at this generation")
+      .within(1, life::max_step_limit);
+  declare_threads(command, options.threads);
+  command.flag("--json", &options.json, "Print the totals and the best starts as JSON");
+}
+
+}  // namespace client::cli

@@ -1,0 +1,86 @@
+#include "client/lab/search.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "contract/life/batch.hpp"
+
+namespace client::lab {
+namespace {
+
+template <typename Item, typename Order>
+void keep_best(std::vector<Item>& items, std::size_t places, Order order) {
+  const auto kept = static_cast<std::ptrdiff_t>(std::min(places, items.size()));
+  std::partial_sort(items.begin(), items.begin() + kept, items.end(), order);
+  items.erase(items.begin() + kept, items.end());
+}
+
+void record(Standings& standings, std::uint64_t first, const std::vector<life::Ending>& endings,
+            std::size_t places) {
+  for (std::size_t i = 0; i < endings.size(); ++i) {
+    if (const auto& cycle = endings[i].cycle) {
+      standings.generations += cycle->lifespan;
+      standings.best.push_back({first + i, *cycle});
+    } else {
+      ++standings.unsettled;
+      standings.still_active.push_back(first + i);
+    }
+  }
+  standings.tried += endings.size();
+  keep_best(standings.still_active, places, std::less());
+  keep_best(standings.best, places, [](const Finalist& a, const Finalist& b) {
+    return std::pair(b.cycle.lifespan, a.index) < std::pair(a.cycle.lifespan, b.index);
+  });
+}
+
+Standings rank(std::uint64_t count, const std::function<life::Board(std::uint64_t)>& entrant,
+               std::uint64_t batch_size, const Contest& contest, const Crew& crew) {
+  Standings standings;
+  std::mutex standings_mutex;
+  const auto run_batch = [&](std::uint64_t batch, const life::Pulse& pulse) {
+    const std::uint64_t first = batch * batch_size;
+    std::vector<life::Board> starts;
+    while (starts.size() < std::min(batch_size, count - first))
+      starts.push_back(entrant(first + starts.size()));
+    const auto endings = life::find_endings(starts, contest.rule, contest.limit, pulse);
+    const std::lock_guard lock(standings_mutex);
+    record(standings, first, endings, contest.places);
+  };
+  crew.run(count / batch_size + (count % batch_size == 0 ? 0 : 1), run_batch,
+           [&](std::uint64_t batches) { crew.report(std::min(count, batches * batch_size), count); });
+  return standings;
+}
+
+}  // namespace
+
+Standings search(const Soups& soups, std::uint64_t count, const Contest& contest, const Crew& crew) {
+  // Lanes idle only at the end of a batch, so a long one wastes little.
+  constexpr std::uint64_t batch_size = 2048;
+  return rank(count, [&](std::uint64_t index) { return soups.make(index); }, batch_size, contest, crew);
+}
+
+std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest, const Crew& crew) {
+  std::vector<life::Cell> dead;
+  for (int y = 0; y < board.height(); ++y) {
+    for (int x = 0; x < board.width(); ++x) {
+      if (!board.alive({x, y})) dead.push_back({x, y});
+    }
+  }
+  const auto revive = [&](std::uint64_t index) {
+    life::Board revived = board;
+    revived.set(dead[index]);
+    return revived;
+  };
+  constexpr std::uint64_t batch_size = 128;
+  const Standings standings = rank(dead.size(), revive, batch_size, contest, crew);
+
+  std::vector<Suggestion> suggestions;
+  suggestions.reserve(standings.still_active.size() + standings.best.size());
+  for (const std::uint64_t index : standings.still_active) suggestions.push_back({dead[index]});
+  for (const Finalist& finalist : standings.best)
+    suggestions.push_back({dead[finalist.index], finalist.cycle});
+  suggestions.resize(std::min(suggestions.size(), contest.places));
+  return suggestions;
+}
+
+}  // namespace client::lab

@@ -1,0 +1,55 @@
+#pragma once
+
+// Looks for the starts that live longest. The result never depends on the number of threads.
+
+#include <cstdint>
+#include <vector>
+
+#include "client/lab/crew.hpp"
+#include "client/lab/soup.hpp"
+#include "contract/life/cycle.hpp"
+
+namespace client::lab {
+
+struct Contest {
+  life::Rule rule;
+  /// A start that has not settled by this generation has no known lifespan, and is not ranked.
+  std::uint64_t limit = 0;
+  std::size_t places = 0;
+};
+
+struct Finalist {
+  std::uint64_t index = 0;
+  life::Cycle cycle;
+  bool operator==(const Finalist&) const = default;
+};
+
+struct Standings {
+  /// Fewer than were entered, if the crew was interrupted.
+  std::uint64_t tried = 0;
+  /// The lifespans of those that settled, summed.
+  std::uint64_t generations = 0;
+  std::uint64_t unsettled = 0;
+  /// Longest first; of equals, the lowest index.
+  std::vector<Finalist> best;
+  /// The lowest indices of those that did not settle, as many as there are places.
+  std::vector<std::uint64_t> still_active;
+
+  bool operator==(const Standings&) const = default;
+};
+
+/// Ranks soups 0 to `count - 1`.
+[[nodiscard]] Standings search(const Soups& soups, std::uint64_t count, const Contest& contest,
+                               const Crew& crew);
+
+struct Suggestion {
+  life::Cell cell;
+  /// None if the board is still active at the limit, which beats any lifespan.
+  std::optional<life::Cycle> cycle;
+};
+
+/// Tries giving life to each dead cell, and returns the best.
+[[nodiscard]] std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest,
+                                              const Crew& crew);
+
+}  // namespace client::lab

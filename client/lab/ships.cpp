@@ -1,0 +1,115 @@
+#include "client/lab/ships.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "contract/life/evolution.hpp"
+
+namespace client::lab {
+namespace {
+
+using life::Board;
+using life::Cell;
+
+Cell moved(const Board& board, Cell cell, int dx, int dy) {
+  const auto wrap = [](int place, int side) { return (place % side + side) % side; };
+  return {wrap(cell.x + dx, board.width()), wrap(cell.y + dy, board.height())};
+}
+
+/// The short way round.
+int distance(int from, int to, int side) { return (to - from + side + side / 2) % side - side / 2; }
+
+/// The shortest move, no faster than light, that makes `before` into `after`.
+std::optional<Ship> find_move(const Board& before, const life::Evolution& evolution, int radius) {
+  const Board after = evolution.board();
+  Cell anchor;
+  if (life::all_live_cells(before, [&](Cell cell) { return anchor = cell, false; })) return std::nullopt;
+
+  std::optional<Ship> best;
+  const auto length = [](const Ship& ship) { return std::abs(ship.dx) + std::abs(ship.dy); };
+  life::for_each_live_cell(after, [&](Cell image) {
+    const Ship move{evolution.generation(), distance(anchor.x, image.x, after.width()),
+                    distance(anchor.y, image.y, after.height())};
+    const auto reach = static_cast<std::uint64_t>(std::max(std::abs(move.dx), std::abs(move.dy)));
+    if (reach > move.period * radius || (best && length(*best) <= length(move))) return;
+    const auto lands_alive = [&](Cell cell) { return after.alive(moved(after, cell, move.dx, move.dy)); };
+    if (life::all_live_cells(before, lands_alive)) best = move;
+  });
+  return best;
+}
+
+/// Looks at those generations up to `longest` that divide the period of the cycle.
+std::optional<Ship> find_ship(const Board& board, const life::Rule& rule, std::uint64_t period,
+                              std::uint64_t longest) {
+  const std::uint64_t population = board.population();
+  life::Evolution evolution(board, rule);
+  // What is home again after two moves has gone half way round, which is neither left nor right.
+  while (evolution.generation() < std::min(longest, period / 3)) {
+    evolution.advance();
+    if (period % evolution.generation() != 0 || evolution.population() != population) continue;
+    const auto move = find_move(board, evolution, rule.radius());
+    if (move) return move->dx == 0 && move->dy == 0 ? std::nullopt : move;
+  }
+  return std::nullopt;
+}
+
+/// Takes off the board the cells that are linked to `seed` by a neighbour in common, as offsets from it.
+std::vector<Cell> lift_object(Board& board, Cell seed, int radius) {
+  std::vector<Cell> object{{0, 0}};
+  board.set(seed, false);
+  for (std::size_t i = 0; i < object.size(); ++i) {
+    const Cell from = object[i];
+    for (int y = from.y - 2 * radius; y <= from.y + 2 * radius; ++y) {
+      for (int x = from.x - 2 * radius; x <= from.x + 2 * radius; ++x) {
+        const Cell cell = moved(board, seed, x, y);
+        if (!board.alive(cell)) continue;
+        board.set(cell, false);
+        object.push_back({x, y});
+      }
+    }
+  }
+  return object;
+}
+
+}  // namespace
+
+std::string Ship::speed() const {
+  const int most = std::max(std::abs(dx), std::abs(dy));
+  const int least = std::min(std::abs(dx), std::abs(dy));
+  if (least != 0 && least != most) return fmt::format("({},{})c/{}", most, least, period);
+  const std::uint64_t common = std::gcd(period, static_cast<std::uint64_t>(most));
+  const auto unless_one = [](std::string_view prefix, std::uint64_t number) {
+    return number == 1 ? "" : fmt::format("{}{}", prefix, number);
+  };
+  return fmt::format("{}c{} {}", unless_one("", most / common), unless_one("/", period / common),
+                     least == 0 ? "orthogonal" : "diagonal");
+}
+
+std::optional<Ship> as_ship(const Board& board, const life::Rule& rule, std::uint64_t period) {
+  return find_ship(board, rule, period, period);
+}
+
+std::vector<Ship> ships_on(const Board& board, const life::Rule& rule, std::uint64_t period) {
+  if (const auto ship = as_ship(board, rule, period)) return {*ship};
+  // Under B0, empty space is not quiet, so no object is ever alone.
+  if (period < 3 || (rule.birth & 1) != 0) return {};
+
+  constexpr std::size_t most_cells = 100;
+  constexpr std::uint64_t longest_period = 64;
+  constexpr int room = 64;
+  std::vector<Ship> ships;
+  Board rest = board;
+  life::for_each_live_cell(board, [&](Cell seed) {
+    if (!rest.alive(seed)) return;
+    const std::vector<Cell> object = lift_object(rest, seed, rule.radius());
+    if (object.size() > most_cells) return;
+    Board alone(std::min(room, board.width()), std::min(room, board.height()));
+    for (const Cell cell : object) alone.set(moved(alone, {}, cell.x, cell.y));
+    if (const auto ship = find_ship(alone, rule, period, longest_period)) ships.push_back(*ship);
+  });
+  return ships;
+}
+
+}  // namespace client::lab

@@ -1,0 +1,49 @@
+#include "client/lab/soup.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace client::lab {
+
+Random::Random(std::uint64_t seed, std::uint64_t stream) : state_(seed) {
+  state_ = next() ^ stream;
+  state_ = next();
+}
+
+std::uint64_t Random::next() {
+  std::uint64_t z = state_ += 0x9e3779b97f4a7c15;
+  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
+  z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
+  return z ^ (z >> 31);
+}
+
+std::uint64_t Random::bits(double density) {
+  constexpr int places = 16;
+  const auto fraction = static_cast<std::uint32_t>(std::lround(density * (1 << places)));
+  if (fraction >> places != 0) return ~std::uint64_t{0};
+  // AND with a fair word halves the probability p, and OR makes it (1 + p) / 2: a binary place each.
+  std::uint64_t word = 0;
+  for (int place = std::countr_zero(fraction); place < places; ++place) {
+    word = ((fraction >> place) & 1) != 0 ? word | next() : word & next();
+  }
+  return word;
+}
+
+life::Board Soups::make(std::uint64_t index) const {
+  Random random(seed, index);
+  life::Board cells(patch.value_or(size));
+  const std::uint64_t last_word_mask = ~std::uint64_t{0} >> (63 - (cells.width() - 1) % 64);
+  for (int y = 0; y < cells.height(); ++y) {
+    for (std::uint64_t& word : cells.row(y)) word = random.bits(density);
+    cells.row(y).back() &= last_word_mask;
+  }
+  if (cells.size() == size) return cells;
+
+  life::Board board(size);
+  const life::Cell corner{size.width / 2 - cells.width() / 2, size.height / 2 - cells.height() / 2};
+  life::for_each_live_cell(cells,
+                           [&](life::Cell cell) { board.set({corner.x + cell.x, corner.y + cell.y}); });
+  return board;
+}
+
+}  // namespace client::lab

@@ -1,0 +1,30 @@
+#pragma once
+
+// A fate in a player's words.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "client/lab/ships.hpp"
+#include "contract/life/cycle.hpp"
+
+namespace client::lab {
+
+struct Verdict {
+  life::Fate fate;
+  std::uint64_t limit = 0;
+  std::optional<Ship> ship;
+
+  /// `dies`, `still life`, `oscillator`, `ship` or `not settled`.
+  [[nodiscard]] std::string_view kind() const;
+  [[nodiscard]] bool dies() const;
+  /// Such as "settles after 70 generations as an oscillator of period 2".
+  [[nodiscard]] std::string summary() const;
+};
+
+[[nodiscard]] Verdict judge(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
+                            const life::Pulse& pulse = {});
+
+}  // namespace client::lab

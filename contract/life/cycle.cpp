@@ -1,0 +1,84 @@
+#include "contract/life/cycle.hpp"
+
+#include "contract/invariant.hpp"
+#include "contract/life/evolution.hpp"
+
+namespace contract::life {
+namespace {
+
+class FateFinder {
+ public:
+  FateFinder(const Board& start, const Rule& rule, std::uint64_t limit, const Pulse& pulse)
+      : start_(start),
+        rule_(rule),
+        limit_(limit),
+        pulse_(pulse),
+        steps_per_pulse_(1 + (std::uint64_t{1} << 16) / start.words().size()),
+        fate_{.board = start, .peak_population = start.population()} {}
+
+  Fate find() && {
+    if (const auto period = find_period()) find_lifespan(*period);
+    return std::move(fate_);
+  }
+
+ private:
+  /// Also finds the peak, and the board at the limit if it gets that far.
+  std::optional<std::uint64_t> find_period() {
+    Evolution hare(start_, rule_);
+    Evolution kept = hare;
+    std::uint64_t checkpoint = next_checkpoint(0, limit_);
+    while (hare.generation() < 2 * limit_) {
+      advance(hare);
+      if (hare.generation() <= limit_) note_population(hare);
+      if (hare.generation() == limit_) fate_.board = hare.board();
+      if (hare.has_same_cells(kept)) return hare.generation() - kept.generation();
+      if (hare.generation() < checkpoint) continue;
+      kept = hare;
+      checkpoint = next_checkpoint(checkpoint, limit_);
+    }
+    return std::nullopt;
+  }
+
+  /// Two copies a period apart first agree where the cycle starts.
+  void find_lifespan(std::uint64_t period) {
+    Evolution behind(start_, rule_);
+    Evolution ahead = behind;
+    while (ahead.generation() < period) advance(ahead);
+    while (!ahead.has_same_cells(behind)) {
+      if (ahead.generation() == limit_) return;
+      advance(ahead);
+      advance(behind);
+    }
+    fate_.cycle = {behind.generation(), period};
+    fate_.board = behind.board();
+  }
+
+  void note_population(const Evolution& evolution) {
+    const std::uint64_t population = evolution.population();
+    if (population <= fate_.peak_population) return;
+    fate_.peak_population = population;
+    fate_.peak_generation = evolution.generation();
+  }
+
+  void advance(Evolution& evolution) {
+    evolution.advance();
+    if (++steps_ % steps_per_pulse_ == 0 && pulse_) pulse_(steps_);
+  }
+
+  const Board& start_;
+  Rule rule_;
+  std::uint64_t limit_;
+  const Pulse& pulse_;
+  std::uint64_t steps_per_pulse_;
+  std::uint64_t steps_ = 0;
+  Fate fate_;
+};
+
+}  // namespace
+
+Fate find_fate(const Board& start, const Rule& rule, std::uint64_t limit, const Pulse& pulse) {
+  invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
+  return FateFinder(start, rule, limit, pulse).find();
+}
+
+}  // namespace contract::life

@@ -1,0 +1,19 @@
+#pragma once
+
+// The engine uses the best vector instructions that the processor has. All give the same boards.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace contract::life {
+
+/// What this build can use on this processor, best first. The last is "scalar".
+[[nodiscard]] std::vector<std::string> instruction_sets();
+
+[[nodiscard]] std::string instruction_set();
+
+/// For the whole process; call it while no thread is stepping. Requires one of `instruction_sets()`.
+void use_instruction_set(std::string_view name);
+
+}  // namespace contract::life

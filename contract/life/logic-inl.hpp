@@ -1,0 +1,159 @@
+// A rule as a circuit: every bit of a vector is a cell, and a number is a vector for each of its bits.
+// Highway compiles this once for each instruction set, hence the guard that toggles.
+
+#if defined(LIFELEDGER_LIFE_LOGIC_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LIFELEDGER_LIFE_LOGIC_INL
+#undef LIFELEDGER_LIFE_LOGIC_INL
+#else
+#define LIFELEDGER_LIFE_LOGIC_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <bit>
+
+#include "contract/life/rule.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace contract::life::kernels::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Bit by bit, `condition ? yes : no`. Highway's own does that only on AVX-512, and lane by lane elsewhere.
+template <typename V>
+HWY_INLINE V choose(V condition, V yes, V no) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+  return hn::IfVecThenElse(condition, yes, no);
+#else
+  return hn::Xor(no, hn::And(condition, hn::Xor(yes, no)));
+#endif
+}
+
+/// For each cell, a number from 0 to `most`.
+template <typename V, unsigned most>
+struct Count {
+  static constexpr int width = std::bit_width(most);
+  V bits[width];
+};
+
+template <typename V>
+HWY_INLINE Count<V, 2> count(V a, V b) {
+  return {{hn::Xor(a, b), hn::And(a, b)}};
+}
+
+template <typename V>
+HWY_INLINE Count<V, 3> count(V a, V b, V c) {
+  const V differ = hn::Xor(a, b);
+  return {{hn::Xor(differ, c), choose(differ, c, a)}};
+}
+
+/// A ripple-carry adder, with half adders wherever a column has only two inputs.
+template <typename V, unsigned m, unsigned n>
+HWY_INLINE Count<V, m + n> operator+(const Count<V, m>& a, const Count<V, n>& b) {
+  static_assert(m >= n, "the wider number goes first");
+  Count<V, m + n> sum;
+  V carry = b.bits[0];
+#pragma GCC unroll 8
+  for (int i = 0; i < a.width; ++i) {
+    const bool full = i > 0 && i < b.width;
+    sum.bits[i] = full ? count(a.bits[i], b.bits[i], carry).bits[0] : hn::Xor(a.bits[i], carry);
+    carry = full ? count(a.bits[i], b.bits[i], carry).bits[1] : hn::And(a.bits[i], carry);
+  }
+  if constexpr (Count<V, m + n>::width > Count<V, m>::width) sum.bits[a.width] = carry;
+  return sum;
+}
+
+/// What the rows around it need from a row. It is worked out once, and slides through the registers;
+/// the compiler drops the sums that a neighbourhood does not use.
+template <typename V>
+struct Sums {
+  V centre;
+  Count<V, 2> with_west;
+  Count<V, 2> with_east;
+  Count<V, 3> three;
+  Count<V, 5> five;
+};
+
+template <typename V>
+HWY_INLINE Sums<V> sum_across(V far_west, V west, V centre, V east, V far_east) {
+  const Count<V, 3> three = count(west, centre, east);
+  return {centre, count(west, centre), count(centre, east), three, three + count(far_west, far_east)};
+}
+
+/// The live cells of each neighbourhood, the middle cell included. `rows` runs from top to bottom.
+template <Neighbourhood shape, typename V>
+HWY_INLINE auto total(const Sums<V>* rows) {
+  if constexpr (shape == Neighbourhood::von_neumann) {
+    return rows[1].three + count(rows[0].centre, rows[2].centre);
+  } else if constexpr (shape == Neighbourhood::hexagonal) {
+    return rows[0].with_west + rows[2].with_east + rows[1].three;
+  } else if constexpr (shape == Neighbourhood::moore) {
+    return rows[0].three + rows[1].three + rows[2].three;
+  } else if constexpr (shape == Neighbourhood::diamond) {
+    return (rows[2].five + count(rows[0].centre, rows[4].centre)) + (rows[1].three + rows[3].three);
+  } else {
+    return (rows[0].five + rows[1].five + rows[2].five) + (rows[3].five + rows[4].five);
+  }
+}
+
+/// Any rule: the bits of the total pick the answer out of a table.
+template <typename D, Neighbourhood shape>
+class AnyRule {
+ public:
+  using V = hn::Vec<D>;
+  static constexpr int radius = Rule{.neighbourhood = shape}.radius();
+
+  HWY_INLINE explicit AnyRule(const Rule& rule) {
+    using Word = hn::TFromD<D>;
+    for (int sum = 0; sum < totals; ++sum) {
+      if_dead_[sum] = hn::Set(D(), Word{0} - ((rule.birth >> sum) & 1));
+      if_alive_[sum] = hn::Set(D(), Word{0} - (((rule.survival << 1) >> sum) & 1));
+    }
+  }
+
+  HWY_INLINE V next(const Sums<V>* rows) const {
+    const auto sum = total<shape>(rows);
+    return look_up<0, decltype(sum)::width>(sum.bits, rows[radius].centre);
+  }
+
+ private:
+  static constexpr int totals = static_cast<int>(shape) + 2;
+
+  /// The answer for the totals from `first` up that differ only in their lowest `width` bits.
+  template <int first, int width>
+  HWY_INLINE V look_up(const V* bits, V alive) const {
+    if constexpr (width == 0) {
+      return choose(alive, if_alive_[first], if_dead_[first]);
+    } else if constexpr (constexpr int upper = first + (1 << (width - 1)); upper >= totals) {
+      return look_up<first, width - 1>(bits, alive);
+    } else {
+      return choose(bits[width - 1], look_up<upper, width - 1>(bits, alive),
+                    look_up<first, width - 1>(bits, alive));
+    }
+  }
+
+  V if_dead_[totals];
+  V if_alive_[totals];
+};
+
+/// B3/S23, in a third of the gates: a total of 3 lives, and a total of 4 stays as it is.
+template <typename D>
+struct ConwaysRule {
+  using V = hn::Vec<D>;
+  static constexpr int radius = 1;
+
+  HWY_INLINE V next(const Sums<V>* rows) const {
+    const auto [odd, carry] = count(rows[0].three.bits[0], rows[1].three.bits[0], rows[2].three.bits[0]).bits;
+    const auto [two, four] = count(rows[0].three.bits[1], rows[1].three.bits[1], rows[2].three.bits[1]).bits;
+    // The total is odd + 2 * pairs, where pairs is carry + two + 2 * four.
+    const V odd_pairs = hn::Xor(carry, two);
+    const V one_pair = hn::AndNot(four, odd_pairs);
+    const V two_pairs = hn::AndNot(odd_pairs, hn::Xor(carry, four));
+    return choose(odd, one_pair, hn::And(two_pairs, rows[1].centre));
+  }
+};
+
+}  // namespace contract::life::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
