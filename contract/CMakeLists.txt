@@ -1,1 +1,6 @@
 add_room(contract FOLDERS . life LINKS PkgConfig::sodium PkgConfig::hwy fmt::fmt tl::expected)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Otherwise GCC passes structs of vectors through memory, which makes the AVX2 kernels four times slower.
+  set_source_files_properties(life/kernels.cpp PROPERTIES COMPILE_OPTIONS --param=sra-max-scalarization-size-Ospeed=2048)
+endif()

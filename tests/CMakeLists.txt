@@ -20,3 +20,7 @@ function(add_tests folder)
   gtest_discover_tests(${name} TEST_PREFIX "${folder}/" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 600)
 endfunction()
+
+add_tests(life)
+add_tests(lab)
+add_dependencies(lab_test lifeledger)

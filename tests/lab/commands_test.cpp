@@ -1,0 +1,150 @@
+// The lab's commands, as a player or a script runs them.
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "client/patterns/place.hpp"
+#include "client/patterns/read.hpp"
+#include "tests/support/process.hpp"
+
+namespace {
+
+using support::Finished;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr const char* glider = "bo$2bo$3o!";
+
+/// A shell command, in which `lifeledger` is this build's.
+Finished shell(const std::string& command, const std::string& input = "",
+               const std::filesystem::path& folder = {}) {
+  const std::string bin = std::filesystem::path(support::program("lifeledger")).parent_path();
+  return support::run({"sh", "-c", "PATH=\"$0:$PATH\"; " + command, bin}, {.input = input, .folder = folder});
+}
+
+TEST(Run, ReportsAndWrites) {
+  EXPECT_EQ(shell("lifeledger run - --size 8x6 --rule 23/36 --steps 4 --json", glider).out,
+            R"({"width":8,"height":6,"rule":"B36/S23","generation":4,"population":5})"
+            "\n");
+  EXPECT_EQ(shell("lifeledger run - --size 4x3 --format cells", glider).out,
+            "!Rule: B3/S23:T4,3\n..O.\n...O\n.OOO\n");
+  EXPECT_EQ(shell("lifeledger run - --size 4 --rule B0/S --steps 2 --format csv", "b!").out,
+            "generation,population\n0,0\n1,16\n2,0\n");
+  EXPECT_THAT(shell("lifeledger run xp2_7 --animate --steps 2").out,
+              AllOf(HasSubstr("generation 1,"), HasSubstr("generation 2,")));
+}
+
+TEST(Run, ReadsPackedAndForeignEncodings) {
+  const std::string expected = shell("lifeledger run -", glider).out;
+  ASSERT_THAT(expected, HasSubstr("15b3o!"));
+  for (const char* filter : {"gzip", "iconv -t UTF-16", "iconv -t UTF-16BE", "iconv -t UTF-16LE | gzip"}) {
+    EXPECT_EQ(shell(std::string(filter) + " | lifeledger run -", glider).out, expected) << filter;
+  }
+}
+
+TEST(Run, GivesTheSameBoardWithoutVectorInstructions) {
+  const std::string command = "lifeledger run --random --size 130x70 --steps 200";
+  EXPECT_THAT(shell(command).out, StartsWith("#CXRLE"));
+  EXPECT_EQ(shell("LIFELEDGER_SIMD=off " + command).out, shell(command).out);
+  EXPECT_EQ(shell("LIFELEDGER_SIMD=maybe " + command).status, 2);
+}
+
+TEST(Run, RefusesBadInputAndLeavesTheOutputAlone) {
+  const support::TempFolder folder;
+  support::write(folder / "out.rle", "precious");
+  support::write(folder / "bad.rle", "x = 3, y = 3\nbo$\n2b\x1b$3o!");
+  for (const auto& [command, message] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"lifeledger run bad.rle", "bad.rle: line 3: unexpected '\\x1b'"},
+           {"lifeledger run missing.rle", "cannot read missing.rle"},
+           {"lifeledger run /dev/zero", "line 1: this is binary data"},
+           {"head -c 40000000 /dev/zero | gzip | lifeledger run -", "more than the limit"},
+           {"echo 'o!' | gzip | head -c 15 | lifeledger run -", "cut short"},
+           {"echo '300o!' | lifeledger run - --size 32x32", "300x1, which does not fit the 32x32"},
+           {"lifeledger run --random --size 16385x1", "not a size"},
+           {"lifeledger run --random --density 1.5", "from 0 to 1"},
+           {"lifeledger run --random --format jpeg", "not a format"},
+           {"lifeledger run --random --format png --scale 1000", "past the limit"},
+           {"lifeledger run --random --format gif --steps 99999999", "--every"},
+           {"lifeledger run", "give a pattern"}}) {
+    const Finished finished = shell(command + " --output out.rle", "", folder.path());
+    EXPECT_EQ(finished.status, 2) << command;
+    EXPECT_THAT(finished.err, HasSubstr(message));
+    EXPECT_EQ(finished.out, "");
+    EXPECT_EQ(support::read(folder / "out.rle"), "precious");
+  }
+}
+
+TEST(Run, AgreesWithGollyOnRuleTorusAndPosition) {
+  if (shell("command -v bgolly").status != 0) GTEST_SKIP() << "bgolly is not installed";
+  const support::TempFolder folder;
+  for (const std::string rule : {"B3/S23", "B3678/S34678", "B2/S34H", "B13/S024V"}) {
+    const Finished golly = shell("lifeledger run --random --patch 9x7 --size 67x21 --rule " + rule +
+                                     " --output a.rle && (yes 'step 1' | head -40; echo 'copy -33 -10 33 10';"
+                                     " echo showcut) | bgolly --exec - a.rle",
+                                 "", folder.path());
+    std::string listing;
+    const auto ours = client::patterns::place(client::patterns::read_pattern(
+        shell("lifeledger run a.rle --steps 40", "", folder.path()).out, "ours"));
+    life::for_each_live_cell(ours, [&](life::Cell cell) {
+      listing += std::to_string(cell.x) + " " + std::to_string(cell.y) + "\n";
+    });
+    EXPECT_THAT(golly.out, HasSubstr("copied.\nbgolly> " + listing + "bgolly> ")) << rule;
+  }
+}
+
+TEST(Fate, TellsShipsAndLimits) {
+  EXPECT_THAT(shell("lifeledger fate - --json", "bo$3bo$2o2b3o!").out,
+              HasSubstr(R"("lifespan":70,"period":2,"population":11)"));
+  EXPECT_THAT(shell("lifeledger fate -", glider).out,
+              HasSubstr("ship that moves (1,1) every 4 generations, c/4 diagonal"));
+  EXPECT_THAT(shell("lifeledger fate - --max-steps 127", glider).out, HasSubstr("not settled"));
+  EXPECT_THAT(shell("lifeledger fate - --size 101x103 --json", glider).out, HasSubstr(R"("period":41612)"));
+}
+
+TEST(Rule, ShowsTheOtherSpellings) {
+  EXPECT_THAT(
+      shell("lifeledger rule 224").out,
+      AllOf(HasSubstr("B3/S23"), HasSubstr("Life"), HasSubstr("23/3"), HasSubstr("3  is born    survives")));
+  EXPECT_THAT(shell("lifeledger rule 224 --neighbours 12 --json").out,
+              HasSubstr(R"("rule":"R2,C2,S2-3,B3,NN")"));
+  EXPECT_EQ(shell("lifeledger rule --random --seed 5").out, shell("lifeledger rule --random --seed 5").out);
+  EXPECT_NE(shell("lifeledger rule --random --seed 5").out, shell("lifeledger rule --random --seed 6").out);
+}
+
+TEST(Scan, TakesARangeASampleOrAFile) {
+  EXPECT_EQ(shell("lifeledger scan --range 223-225 | cut -d, -f2").out, "number\n223\n224\n225\n");
+  EXPECT_EQ(shell("lifeledger scan --range 0-59 --sample 50 --steps 9 | sort -u | wc -l").out, "51\n");
+  EXPECT_EQ(shell("lifeledger scan --all --neighbours 4 --steps 9 | wc -l").out, "1025\n");
+  EXPECT_EQ(shell("lifeledger scan --sample 20 --threads 1").out,
+            shell("lifeledger scan --sample 20 --threads 3").out);
+  EXPECT_THAT(shell("lifeledger scan --rules -", "# Nothing lives\nB/S\n").out,
+              HasSubstr("\nB/S,0,16,16,0,0,0.0000,1.0,,0,\n"));
+  EXPECT_THAT(shell("lifeledger scan --rules -", "Life\nB9\n").err,
+              HasSubstr("standard input: line 2: rule 'B9'"));
+}
+
+TEST(Search, PipesItsWinnerOn) {
+  const std::string found = shell("lifeledger search --soups 500 --top 1 --json").out;
+  const std::size_t start = found.find("\"lifespan\"");
+  const std::string cycle = found.substr(start, found.find("\"soup\"") - start);
+  EXPECT_THAT(shell("lifeledger search --soups 500 | lifeledger fate - --json").out, HasSubstr(cycle));
+  EXPECT_THAT(shell("lifeledger fate - --json", found).out, HasSubstr(cycle));
+}
+
+TEST(Search, KeepsTheBestSoFarAtCtrlC) {
+  support::Process search(
+      {support::program("lifeledger"), "search", "--soups", "999999999", "--threads", "1"});
+  const auto has_tried_some = [&] {
+    return testing::Value(search.err(), testing::ContainsRegex("Searching: [1-9]"));
+  };
+  ASSERT_TRUE(support::eventually(has_tried_some));
+  search.signal(SIGINT);
+  const Finished finished = search.wait();
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.err, HasSubstr("Stopped after"));
+  EXPECT_TRUE(client::patterns::read_pattern(finished.out, "best").cells);
+}
+
+}  // namespace

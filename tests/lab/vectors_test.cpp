@@ -1,0 +1,102 @@
+// The cases in tests/vectors/lab, which the web app's tests share.
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/lab/verdict.hpp"
+#include "client/patterns/place.hpp"
+#include "client/patterns/read.hpp"
+#include "client/patterns/rules.hpp"
+#include "contract/life/step.hpp"
+#include "ledger/errors.hpp"
+#include "tests/support/process.hpp"
+
+namespace {
+
+using namespace client::patterns;
+using nlohmann::json;
+using testing::HasSubstr;
+
+json cases(const std::string& name) {
+  json list = json::parse(support::read(support::source_folder() / "tests/vectors/lab" / name)).at("cases");
+  EXPECT_FALSE(list.empty());
+  return list;
+}
+
+life::Board board_of(const std::vector<std::string>& rows) {
+  life::Board board(static_cast<int>(rows[0].size()), static_cast<int>(rows.size()));
+  for (int y = 0; y < board.height(); ++y) {
+    for (int x = 0; x < board.width(); ++x) board.set({x, y}, rows[y][x] == 'O');
+  }
+  return board;
+}
+
+life::Rule rule_of(const json& test) { return parse_rule(test.at("rule").get<std::string>()).rule; }
+
+std::optional<life::Size> size_at(const json& test, const char* key) {
+  return test.contains(key) ? std::optional(life::Size{test[key][0], test[key][1]}) : std::nullopt;
+}
+
+void expect_error(const json& test, const ledger::BadInput& error) {
+  ASSERT_TRUE(test.contains("error")) << error.what();
+  EXPECT_THAT(error.what(), HasSubstr(test["error"].get<std::string>()));
+  if (test.contains("line")) {
+    EXPECT_THAT(error.what(), HasSubstr("case: line " + test["line"].dump() + ":"));
+  }
+}
+
+TEST(Vectors, Steps) {
+  for (const json& test : cases("steps.json")) {
+    life::Board board = board_of(test["before"]);
+    for (int i = 0; i < test["steps"].get<int>(); ++i) board = life::step(board, rule_of(test));
+    EXPECT_TRUE(board == board_of(test["after"])) << test;
+  }
+}
+
+TEST(Vectors, Rules) {
+  for (const json& test : cases("rules.json")) {
+    SCOPED_TRACE(test.dump());
+    try {
+      const RuleText parsed = parse_rule(test["text"].get<std::string>());
+      EXPECT_EQ(spell(parsed.rule), test.value("rule", "an error"));
+      EXPECT_EQ(rule_number(parsed.rule), test.value("number", std::uint64_t{0}));
+      EXPECT_EQ(parsed.torus, size_at(test, "torus"));
+    } catch (const ledger::BadInput& error) {
+      expect_error(test, error);
+    }
+  }
+}
+
+TEST(Vectors, Patterns) {
+  for (const json& test : cases("patterns.json")) {
+    SCOPED_TRACE(test.dump());
+    try {
+      const Pattern pattern = read_pattern(test["text"], "case");
+      const life::Board board = place(pattern, {.size = size_at(test, "size")});
+      json cells = json::array();
+      life::for_each_live_cell(board, [&](life::Cell cell) { cells.push_back({cell.x, cell.y}); });
+      EXPECT_EQ(spell(pattern.rule.value_or(life::Rule{})), test.value("rule", "an error"));
+      EXPECT_EQ(board.size(), (life::Size{test.value("width", 0), test.value("height", 0)}));
+      EXPECT_EQ(cells.dump(), test.value("cells", json()).dump());
+    } catch (const ledger::BadInput& error) {
+      expect_error(test, error);
+    }
+  }
+}
+
+TEST(Vectors, Fates) {
+  for (const json& test : cases("fates.json")) {
+    SCOPED_TRACE(test["name"].dump());
+    const client::lab::Verdict verdict = client::lab::judge(board_of(test["board"]), rule_of(test), 10'000);
+    EXPECT_EQ(verdict.kind(), test["kind"].get<std::string>());
+    EXPECT_EQ(verdict.fate.cycle, (life::Cycle{test["lifespan"], test["period"]}));
+    EXPECT_EQ(verdict.fate.board.population(), test["population"].get<std::uint64_t>());
+    EXPECT_EQ(verdict.fate.peak_population, test["peak_population"].get<std::uint64_t>());
+    if (!test.contains("ship")) continue;
+    EXPECT_EQ(verdict.ship,
+              (client::lab::Ship{test["ship"]["period"], test["ship"]["dx"], test["ship"]["dy"]}));
+  }
+}
+
+}  // namespace
