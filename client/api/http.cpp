@@ -1,0 +1,186 @@
+#include "client/api/http.hpp"
+
+#include <fmt/core.h>
+#include <httplib.h>
+
+#include <condition_variable>
+#include <thread>
+
+#include "ledger/errors.hpp"
+#include "ledger/text.hpp"
+
+namespace client {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t slowest_bytes_per_second = 64 * contract::limits::kib;
+
+struct Location {
+  std::string origin;
+  std::string prefix;
+};
+
+Location parse_url(const std::string& url) {
+  const auto bad = [&] {
+    return ledger::BadInput(fmt::format("'{}' is not a URL such as http://127.0.0.1:8620", url));
+  };
+  const auto unfit = [](char c) { return c <= ' ' || c > '~' || c == '?' || c == '#' || c == '@'; };
+  if (!is_url(url) || std::ranges::any_of(url, unfit)) throw bad();
+  const std::size_t host = url.find("//") + 2;
+  const std::size_t path = std::min(url.find('/', host), url.size());
+  const std::string_view authority = std::string_view(url).substr(host, path - host);
+  const std::size_t colon = authority.ends_with(']') ? std::string_view::npos : authority.rfind(':');
+  if (authority.empty() || colon == 0) throw bad();
+  if (colon != std::string_view::npos) {
+    const std::uint64_t port = ledger::parse_number(authority.substr(colon + 1)).value_or(0);
+    if (port == 0 || port > 65535) throw bad();
+  }
+  return {url.substr(0, path), url.substr(path)};
+}
+
+std::string explain(httplib::Error error) {
+  if (error == httplib::Error::Connection) return "nothing answers there";
+  if (error == httplib::Error::Read) return "the reply was cut off, or did not come in time";
+  if (error == httplib::Error::SSLServerVerification) return "its TLS certificate is not trusted";
+  return httplib::to_string(error);
+}
+
+}  // namespace
+
+class Http::Engine {
+ public:
+  Engine(const Location& location, const Options& options)
+      : prefix_(location.prefix),
+        timeout_(options.timeout),
+        client_(location.origin, options.certificate_file, options.key_file),
+        watchdog_([this](const std::stop_token& stop) { watch(stop); }) {
+    if (!client_.is_valid())
+      throw ledger::BadInput("cannot set up TLS for " + location.origin +
+                             "; check the certificate and key files");
+    if (!options.ca_file.empty()) client_.set_ca_cert_path(options.ca_file);
+    client_.set_connection_timeout(timeout_);
+    client_.set_read_timeout(timeout_);
+    client_.set_write_timeout(timeout_);
+    client_.set_keep_alive(true);
+    client_.set_tcp_nodelay(true);
+    client_.set_decompress(false);
+  }
+
+  /// `receive` gets the status and each piece of the body. Each piece earns `Clock::duration` more time.
+  using Receiver = std::function<std::optional<Clock::duration>(int status, std::string_view piece)>;
+
+  /// Returns the status, also when `receive` ended the reply by returning nothing.
+  tl::expected<int, std::string> exchange(const std::string& path, const std::string* json,
+                                          const Receiver& receive) {
+    httplib::Request request;
+    request.method = json != nullptr ? "POST" : "GET";
+    request.path = prefix_ + path;
+    request.set_header("Accept-Encoding", "identity");
+    if (json != nullptr) {
+      request.set_header("Content-Type", "application/json");
+      request.body = *json;
+    }
+    int status = 0;
+    bool ended = false;
+    request.response_handler = [&](const httplib::Response& head) {
+      status = head.status;
+      return true;
+    };
+    request.content_receiver = [&](const char* data, std::size_t size, auto /*offset*/, auto /*total*/) {
+      const std::optional<Clock::duration> earned = receive(status, {data, size});
+      if (earned) set_deadline(std::min(deadline() + *earned, Clock::now() + 2 * timeout_));
+      ended = !earned;
+      return !ended;
+    };
+
+    set_deadline(Clock::now() + 2 * timeout_);
+    const httplib::Result result = client_.send(request);
+    set_deadline(Clock::time_point::max());
+    if (!result && !ended) return tl::make_unexpected(explain(result.error()));
+    return result ? result->status : status;
+  }
+
+  tl::expected<Reply, std::string> fetch(const std::string& path, const std::string* json,
+                                         std::size_t max_bytes) {
+    std::string body;
+    bool too_long = false;
+    const auto status =
+        exchange(path, json, [&](int, std::string_view piece) -> std::optional<Clock::duration> {
+          too_long = piece.size() > max_bytes - body.size();
+          if (too_long) return std::nullopt;
+          body += piece;
+          return Clock::duration(std::chrono::seconds(1)) * piece.size() / slowest_bytes_per_second;
+        });
+    if (too_long)
+      return tl::make_unexpected(fmt::format("the reply is longer than the limit of {} bytes", max_bytes));
+    if (!status) return tl::make_unexpected(status.error());
+    return Reply{*status, std::move(body)};
+  }
+
+  void interrupt() { client_.stop(); }
+  [[nodiscard]] Clock::duration timeout() const { return timeout_; }
+
+ private:
+  [[nodiscard]] Clock::time_point deadline() const { return deadline_; }
+  void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
+
+  /// The library times each read alone, so a server that trickles could hold a call for ever.
+  void watch(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any sleeper;
+    while (!sleeper.wait_for(lock, stop, timeout_ / 4, [&] { return stop.stop_requested(); })) {
+      if (Clock::now() > deadline()) interrupt();
+    }
+  }
+
+  std::string prefix_;
+  std::chrono::milliseconds timeout_;
+  httplib::Client client_;
+  std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
+  std::jthread watchdog_;
+};
+
+namespace {
+
+template <typename Value>
+Value reached(tl::expected<Value, std::string> outcome, const std::string& url, const std::string& path) {
+  if (!outcome)
+    throw ledger::IoError(fmt::format("cannot get an answer from {}{}: {}", url, path, outcome.error()));
+  return std::move(*outcome);
+}
+
+}  // namespace
+
+bool is_url(std::string_view text) { return text.starts_with("http://") || text.starts_with("https://"); }
+
+Http::Http(const std::string& url) : Http(url, Options()) {}
+
+Http::Http(const std::string& url, const Options& options)
+    : url_(url.substr(0, url.find_last_not_of('/') + 1)),
+      engine_(std::make_unique<Engine>(parse_url(url_), options)) {}
+
+Http::Http(Http&&) noexcept = default;
+Http& Http::operator=(Http&&) noexcept = default;
+Http::~Http() = default;
+
+Http::Reply Http::get(const std::string& path, std::size_t max_bytes) {
+  return reached(engine_->fetch(path, nullptr, max_bytes), url_, path);
+}
+
+Http::Reply Http::post(const std::string& path, const std::string& json) {
+  return reached(engine_->fetch(path, &json, contract::limits::reply_bytes), url_, path);
+}
+
+int Http::stream(const std::string& path, const std::function<bool(std::string_view)>& receive,
+                 const std::string& json) {
+  const auto relay = [&](int status, std::string_view piece) {
+    return status == 200 && receive(piece) ? std::optional(engine_->timeout()) : std::nullopt;
+  };
+  return reached(engine_->exchange(path, json.empty() ? nullptr : &json, relay), url_, path);
+}
+
+void Http::interrupt() { engine_->interrupt(); }
+
+}  // namespace client

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "contract/limits.hpp"
+
+namespace client {
+
+[[nodiscard]] bool is_url(std::string_view text);
+
+/// One kept-alive connection, for one thread at a time. It takes nothing from a server without bound, in
+/// bytes or in time, and verifies certificates. The only code that sees cpp-httplib's client.
+class Http {
+ public:
+  struct Options {
+    /// For connecting, and for each silence. A whole reply also gets a second for every 64 KiB.
+    std::chrono::milliseconds timeout = std::chrono::seconds(10);
+    /// PEM files. Without `ca_file`, the system's authorities (or `SSL_CERT_FILE`) are used.
+    std::string ca_file;
+    std::string certificate_file;
+    std::string key_file;
+  };
+
+  struct Reply {
+    int status = 0;
+    std::string body;
+  };
+
+  /// `http://` or `https://`, a host, and perhaps a port and a path prefix. Throws `BadInput`.
+  explicit Http(const std::string& url);
+  Http(const std::string& url, const Options& options);
+  Http(Http&&) noexcept;
+  Http& operator=(Http&&) noexcept;
+  ~Http();
+
+  /// Without a final slash.
+  [[nodiscard]] const std::string& url() const { return url_; }
+
+  /// Paths start with a slash. These throw `IoError` unless a whole reply comes; any status is a reply.
+  [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = contract::limits::reply_bytes);
+  [[nodiscard]] Reply post(const std::string& path, const std::string& json);
+
+  /// Gives a 200 reply's body to `receive` as it comes, until that returns false or the reply ends. It is a
+  /// POST if there is `json`. Returns the status.
+  int stream(const std::string& path, const std::function<bool(std::string_view)>& receive,
+             const std::string& json = {});
+
+  /// From any thread: makes the call under way fail now.
+  void interrupt();
+
+ private:
+  class Engine;
+  std::string url_;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace client

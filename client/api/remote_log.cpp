@@ -1,0 +1,36 @@
+#include "client/api/remote_log.hpp"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "ledger/errors.hpp"
+
+namespace client {
+
+std::string RemoteLog::checkpoint() {
+  std::optional<std::string> note = fetch("/checkpoint", contract::limits::mib);
+  if (!note) throw ledger::IoError(http_.url() + " has no /checkpoint; is it a Lifeledger node or export?");
+  return std::move(*note);
+}
+
+std::optional<std::string> RemoteLog::read(const ledger::Tile& tile) {
+  return fetch("/" + tile.path(), tile.max_bytes());
+}
+
+std::optional<std::string> RemoteLog::fetch(const std::string& path, std::size_t max_bytes) {
+  constexpr int attempts = 3;
+  for (int attempt = 1;; ++attempt) {
+    Http::Reply reply = http_.get(path, max_bytes);
+    if (reply.status == 200) return std::move(reply.body);
+    // Object stores say 403 of what they do not have.
+    if (reply.status == 404 || reply.status == 403) return std::nullopt;
+    if (attempt == attempts || (reply.status != 429 && reply.status != 503)) {
+      throw ledger::IoError(
+          fmt::format("{}{} answered with HTTP status {}", http_.url(), path, reply.status));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(250 * attempt));
+  }
+}
+
+}  // namespace client

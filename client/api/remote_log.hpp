@@ -1,0 +1,22 @@
+#pragma once
+
+#include "client/api/http.hpp"
+#include "ledger/log/tile.hpp"
+
+namespace client {
+
+/// The log at a URL. It needs only `/checkpoint` and `/tile/...`, so a static export will do.
+class RemoteLog : public ledger::LogSource {
+ public:
+  explicit RemoteLog(Http& http) : http_(http) {}
+
+  [[nodiscard]] std::string checkpoint() override;
+  [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override;
+
+ private:
+  std::optional<std::string> fetch(const std::string& path, std::size_t max_bytes);
+
+  Http& http_;
+};
+
+}  // namespace client
