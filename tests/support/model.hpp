@@ -1,0 +1,67 @@
+#pragma once
+
+// The protocol's contract and nonces, as plainly as they can be written. It shares only types and SHA-256
+// with the real thing.
+
+#include <map>
+#include <random>
+
+#include "ledger/transaction.hpp"
+
+namespace support {
+
+/// A value: copy it to try something out. It is also a state for the real contract to read.
+struct Model : contract::StateView {
+  explicit Model(const contract::Parameters& chosen = {});
+
+  /// All or none. Refusals carry a code and a position, or the expected nonce, but no detail.
+  ledger::Result<std::vector<ledger::Event>> run(const ledger::Account& sender,
+                                                 const std::vector<ledger::Call>& calls);
+  /// Checks the nonce and the expiry first, and uses the nonce up.
+  ledger::Result<std::vector<ledger::Event>> apply(const ledger::Transaction& transaction,
+                                                   std::uint64_t time_ms = 0);
+
+  [[nodiscard]] std::uint64_t nonce(const ledger::Account& account) const;
+  [[nodiscard]] contract::Parameters parameters() const override { return settings; }
+  [[nodiscard]] std::uint64_t credits(const ledger::Account& account) const override;
+  [[nodiscard]] std::optional<contract::Game> game(ledger::GameId id) const override;
+  [[nodiscard]] std::optional<contract::Token> token(ledger::TokenId id) const override;
+  [[nodiscard]] std::uint64_t creator_game_count() const override { return starts.size(); }
+  [[nodiscard]] std::optional<ledger::GameId> game_started_from(const ledger::Hash& hash) const override;
+
+  contract::Parameters settings;
+  std::map<ledger::Account, std::uint64_t> nonces;
+  std::map<ledger::Account, std::uint64_t> balances;
+  std::map<ledger::GameId, contract::Game> games;
+  std::map<ledger::TokenId, contract::Token> tokens;
+  /// The hash of each Creator game's generation 0.
+  std::vector<ledger::Hash> starts;
+};
+
+/// Random calls, the same for the same seed. All are well formed, and about a third are refused.
+class CallMaker {
+ public:
+  /// Tokens and credits are sent to the `accounts`. Requires at least one.
+  CallMaker(std::uint64_t seed, std::vector<ledger::Account> accounts)
+      : random_(seed), accounts_(std::move(accounts)) {}
+
+  [[nodiscard]] std::uint64_t below(std::uint64_t bound) { return random_() % bound; }
+  /// One to four calls.
+  [[nodiscard]] std::vector<ledger::Call> calls(const Model& model, const ledger::Account& sender);
+  /// Calls that the model would accept.
+  [[nodiscard]] std::vector<ledger::Call> legal_calls(const Model& model, const ledger::Account& sender);
+
+ private:
+  ledger::Call call(const Model& model, const ledger::Account& sender);
+  ledger::GameId game(const Model& model);
+  ledger::TokenId token(const Model& model, const ledger::Account& sender);
+  contract::Spawn spawn(int dim);
+  contract::Expect expect(const Model& model);
+
+  std::mt19937_64 random_;
+  std::vector<ledger::Account> accounts_;
+};
+
+[[nodiscard]] ledger::Hash naive_hash(const life::Board& board);
+
+}  // namespace support
