@@ -19,3 +19,5 @@ if(LIFELEDGER_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Web.cmake)

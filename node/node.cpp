@@ -51,6 +51,7 @@ void Node::add_routes() {
   add_log_routes(router_, services);
   add_event_route(router_, services);
   add_status_routes(router_, services);
+  add_web_routes(router_, services);
 }
 
 }  // namespace node

@@ -30,9 +30,17 @@ Response list_games(const Services& services, const Request& request) {
   const Page page(request);
   const auto view = services.store.view();
   const auto owner = request.parameter("owner");
-  const Page::Keys keys =
-      owner ? view.state.games_of(view.state.account_record(account_named(*owner)), page.downward())
-            : page.count_down(0, view.state.creator_game_count());
+  const auto start = request.parameter("start");
+  if (owner && start) throw Rejection(Code::malformed, "give only one of ?owner= and ?start=");
+
+  Page::Keys keys;
+  if (owner) {
+    keys = view.state.games_of(view.state.account_record(account_named(*owner)), page.downward());
+  } else if (!start) {
+    keys = page.count_down(0, view.state.creator_game_count());
+  } else if (const auto game = view.state.game_started_from(hash_named(*start, "a board hash"))) {
+    keys = {static_cast<std::uint64_t>(*game)};
+  }
   return page.respond("games", keys, [&](std::uint64_t index) {
     return to_json(view.state.game_record(contract::creator_game(index)).value());
   });

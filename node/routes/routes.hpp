@@ -32,6 +32,8 @@ void add_account_routes(Router& router, const Services& services);
 void add_log_routes(Router& router, const Services& services);
 void add_event_route(Router& router, const Services& services);
 void add_status_routes(Router& router, const Services& services);
+/// Adds none in a build without the web app.
+void add_web_routes(Router& router, const Services& services);
 
 /// Makes a handler of a route's function.
 [[nodiscard]] inline Router::Handler with(const Services& services,

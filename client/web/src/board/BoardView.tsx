@@ -1,0 +1,136 @@
+import { useRef, useState } from "preact/hooks";
+import { clamp, contains, sameCell, type Cell } from "../life/board";
+import { IconButton } from "../ui/Icon";
+import { moveCamera, viewportOf, WHOLE_BOARD } from "./camera";
+import type { Scene } from "./paint";
+import { useCanvas } from "./use-canvas";
+
+/** Called for each further cell that a stroke reaches. */
+export type Stroke = (cell: Cell) => void;
+
+interface Props extends Scene {
+  label: string;
+  /** A click, a tap, or Enter on the keyboard's cursor. */
+  onPick?: (cell: Cell) => void;
+  /** The start of a drag, or of a run of Shift and arrow keys. Without it, dragging pans. */
+  onStroke?: (cell: Cell) => Stroke;
+  zoomable?: boolean;
+}
+
+const ARROWS: Record<string, Cell> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** A press that strays no further than this many CSS pixels is a click. */
+const CLICK_SLACK = 6;
+
+export function BoardView({ label, onPick, onStroke, zoomable, ...scene }: Props) {
+  const { board } = scene;
+  const [camera, setCamera] = useState(WHOLE_BOARD);
+  const [cursor, setCursor] = useState<Cell>();
+  const [spoken, setSpoken] = useState(false);
+  const drag = useRef<{ stroke?: Stroke; last: Cell; travelled: number }>();
+  const keyStroke = useRef<Stroke>();
+  const interactive = Boolean(onPick ?? onStroke);
+  const { ref, size } = useCanvas({ ...scene, cursor: interactive ? cursor : undefined }, camera);
+
+  const pixelOf = (event: MouseEvent) => ({
+    x: event.offsetX * devicePixelRatio,
+    y: event.offsetY * devicePixelRatio,
+  });
+  const onBoard = ({ x, y }: Cell) => ({ x: clamp(x, 0, board.width - 1), y: clamp(y, 0, board.height - 1) });
+  const cellAt = ({ x, y }: Cell) => {
+    const { scale, left, top } = viewportOf(camera, board, size);
+    return { x: Math.floor((x - left) / scale), y: Math.floor((y - top) / scale) };
+  };
+  const zoom = (factor: number, from = { x: size.width / 2, y: size.height / 2 }, to = from) =>
+    setCamera((old) => moveCamera(old, board, size, factor, from, to));
+
+  function press(event: PointerEvent) {
+    if (!event.isPrimary || event.button > 1) return;
+    ref.current?.setPointerCapture(event.pointerId);
+    const last = pixelOf(event);
+    const draws = event.button === 0 && contains(board.rect, cellAt(last));
+    drag.current = { stroke: draws ? onStroke?.(cellAt(last)) : undefined, last, travelled: 0 };
+  }
+
+  function move(event: PointerEvent) {
+    if (!event.isPrimary) return;
+    const pixel = pixelOf(event);
+    const cell = onBoard(cellAt(pixel));
+    if (event.pointerType === "mouse" && !(cursor && sameCell(cursor, cell))) setCursor(cell);
+    setSpoken(false);
+    if (!drag.current) return;
+    const { stroke, last } = drag.current;
+    if (stroke) stroke(cell);
+    else zoom(1, last, pixel);
+    drag.current.travelled += Math.hypot(pixel.x - last.x, pixel.y - last.y) / devicePixelRatio;
+    drag.current.last = pixel;
+  }
+
+  function release(event: PointerEvent) {
+    const cell = cellAt(pixelOf(event));
+    const clicked = drag.current && !drag.current.stroke && drag.current.travelled <= CLICK_SLACK;
+    if (clicked && event.button === 0 && contains(board.rect, cell)) onPick?.(cell);
+    drag.current = undefined;
+  }
+
+  function type(event: KeyboardEvent) {
+    const arrow = ARROWS[event.key];
+    if (!interactive || (!arrow && event.key !== "Enter")) return;
+    event.preventDefault();
+    const from = onBoard(cursor ?? { x: board.width >> 1, y: board.height >> 1 });
+    const to = arrow ? onBoard({ x: from.x + arrow.x, y: from.y + arrow.y }) : from;
+    keyStroke.current = arrow && event.shiftKey ? (keyStroke.current ?? onStroke?.(from)) : undefined;
+    keyStroke.current?.(to);
+    if (!arrow) (onPick ?? onStroke)?.(to);
+    setCursor(to);
+    setSpoken(true);
+    setCamera({ ...camera, x: (to.x + 0.5) / board.width, y: (to.y + 0.5) / board.height });
+  }
+
+  function wheel(event: WheelEvent) {
+    // A trackpad's pinch comes as a wheel with Ctrl. A plain wheel is left to scroll the page.
+    if (!zoomable || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    zoom(Math.exp(clamp(-event.deltaY / 100, -0.3, 0.3)), pixelOf(event));
+  }
+
+  const stateOf = (cell: Cell) => {
+    if (scene.chosen?.some((other) => sameCell(other, cell))) return "chosen";
+    return board.alive(cell.x, cell.y) ? "alive" : "dead";
+  };
+
+  return (
+    <div class="board">
+      <canvas
+        ref={ref}
+        {...size}
+        data-drags={Boolean(onStroke) || camera.zoom > 1}
+        role={interactive ? "application" : "img"}
+        aria-label={interactive ? `${label} Arrow keys move over the cells, and Enter acts on one.` : label}
+        tabIndex={interactive ? 0 : undefined}
+        onPointerDown={press}
+        onPointerMove={move}
+        onPointerUp={release}
+        onPointerCancel={() => (drag.current = undefined)}
+        onPointerLeave={() => setCursor(undefined)}
+        onBlur={() => setCursor(undefined)}
+        onKeyDown={type}
+        onWheel={wheel}
+      />
+      <span class="unseen" aria-live="polite">
+        {spoken && cursor && `Row ${cursor.y}, column ${cursor.x}: ${stateOf(cursor)}`}
+      </span>
+      {zoomable && (
+        <div class="zoom">
+          <IconButton icon="minus" label="Zoom out" disabled={camera.zoom <= 1} onClick={() => zoom(0.5)} />
+          <IconButton icon="plus" label="Zoom in" onClick={() => zoom(2)} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,169 @@
+import { clamp, type Board, type Cell, type Rect, type Size } from "../life/board";
+
+export const PALETTES = {
+  light: {
+    ground: "#fffdf8",
+    grid: "#ddd6c5",
+    trail: "#dcebe3",
+    alive: "#0d5c54",
+    born: "#17927f",
+    revived: "#e2552b",
+    chosen: "#7048e8",
+  },
+  dark: {
+    ground: "#0f181a",
+    grid: "#26363a",
+    trail: "#173230",
+    alive: "#3fc9a4",
+    born: "#9af2d5",
+    revived: "#ff8a5c",
+    chosen: "#b9a2ff",
+  },
+};
+
+export type Palette = typeof PALETTES.light;
+
+export interface Scene {
+  board: Board;
+  /** With the board before, new cells are brighter and those that died leave a trace. */
+  previous?: Board;
+  revived?: Cell[];
+  chosen?: Cell[];
+  selection?: Rect;
+  cursor?: Cell;
+}
+
+/** Cell (x, y) has its corner at pixel `left + x * scale`, `top + y * scale`. */
+export interface Viewport {
+  scale: number;
+  left: number;
+  top: number;
+}
+
+/** Below this many pixels a cell, shapes are wasted and too many. */
+const SHAPELY_SCALE = 7;
+
+export function paint(
+  context: CanvasRenderingContext2D,
+  scene: Scene,
+  view: Viewport,
+  palette: Palette,
+): void {
+  const { scale, left, top } = view;
+  const { board, selection, cursor } = scene;
+  const pixelsOf = ({ x, y, width, height }: Rect) =>
+    [left + x * scale, top + y * scale, width * scale, height * scale] as const;
+  const one = (cell: Cell) => ({ ...cell, width: 1, height: 1 });
+
+  context.clearRect(0, 0, context.canvas.width, context.canvas.height);
+  context.fillStyle = palette.ground;
+  context.fillRect(...pixelsOf(board.rect));
+
+  const fillCells = (cells: Cell[], colour: string) => {
+    context.fillStyle = colour;
+    for (const cell of cells) {
+      const [x, y] = pixelsOf(one(cell));
+      if (scale < SHAPELY_SCALE) {
+        context.fillRect(x, y, Math.max(scale, 2), Math.max(scale, 2));
+      } else {
+        const gap = Math.max(0.5, scale * 0.06);
+        context.beginPath();
+        context.roundRect(x + gap, y + gap, scale - 2 * gap, scale - 2 * gap, scale * 0.24);
+        context.fill();
+      }
+    }
+  };
+
+  if (scale < SHAPELY_SCALE) {
+    paintPixels(context, board, view, palette);
+  } else {
+    const cells = sortCells(scene, visibleCells(board, view, context.canvas));
+    const dot = Math.max(1, Math.round(scale / 11));
+    context.fillStyle = palette.grid;
+    for (const { x, y } of cells.grid) {
+      context.fillRect(
+        Math.round(left + (x + 0.5) * scale - dot / 2),
+        Math.round(top + (y + 0.5) * scale - dot / 2),
+        dot,
+        dot,
+      );
+    }
+    for (const kind of ["trail", "alive", "born"] as const) fillCells(cells[kind], palette[kind]);
+  }
+  fillCells(scene.revived ?? [], palette.revived);
+  fillCells(scene.chosen ?? [], palette.chosen);
+
+  context.strokeStyle = palette.chosen;
+  context.lineWidth = 1.5 * devicePixelRatio;
+  if (cursor) context.strokeRect(...pixelsOf(one(cursor)));
+  if (selection) {
+    context.fillStyle = `${palette.chosen}22`;
+    context.fillRect(...pixelsOf(selection));
+    context.strokeRect(...pixelsOf(selection));
+  }
+}
+
+function visibleCells(board: Board, { scale, left, top }: Viewport, canvas: Size): Rect {
+  const x = clamp(Math.floor(-left / scale), 0, board.width);
+  const y = clamp(Math.floor(-top / scale), 0, board.height);
+  const width = clamp(Math.ceil((canvas.width - left) / scale), 0, board.width) - x;
+  const height = clamp(Math.ceil((canvas.height - top) / scale), 0, board.height) - y;
+  return { x, y, width, height };
+}
+
+function sortCells({ board, previous }: Scene, visible: Rect) {
+  const cells: Record<"grid" | "trail" | "alive" | "born", Cell[]> = {
+    grid: [],
+    trail: [],
+    alive: [],
+    born: [],
+  };
+  for (let y = visible.y; y < visible.y + visible.height; y++) {
+    for (let x = visible.x; x < visible.x + visible.width; x++) {
+      const wasAlive = (previous ?? board).alive(x, y);
+      if (board.alive(x, y)) cells[wasAlive ? "alive" : "born"].push({ x, y });
+      else cells[wasAlive ? "trail" : "grid"].push({ x, y });
+    }
+  }
+  return cells;
+}
+
+export const channelsOf = (colour: string) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
+/** Draws a pixel a cell and stretches that. Where cells are smaller than pixels, blocks of them share one. */
+function paintPixels(
+  context: CanvasRenderingContext2D,
+  board: Board,
+  view: Viewport,
+  palette: Palette,
+): void {
+  const visible = visibleCells(board, view, context.canvas);
+  const block = Math.min(32, 2 ** Math.max(0, Math.ceil(-Math.log2(view.scale))));
+  const firstColumn = visible.x - (visible.x % block);
+  const [right, bottom] = [visible.x + visible.width, visible.y + visible.height];
+  const [width, height] = [Math.ceil((right - firstColumn) / block), Math.ceil(visible.height / block)];
+  if (width <= 0 || height <= 0) return;
+
+  const image = new ImageData(width, height);
+  const pixels = new Int32Array(image.data.buffer);
+  const [ink = 0] = new Int32Array(Uint8Array.of(...channelsOf(palette.alive), 255).buffer);
+  const blockMask = -1 >>> (32 - block);
+  for (let y = visible.y; y < bottom; y++) {
+    let at = Math.floor((y - visible.y) / block) * width;
+    for (let x = firstColumn; x < right; x += block, at++) {
+      if (((board.words[y * board.stride + (x >> 5)] ?? 0) >>> x) & blockMask) pixels[at] = ink;
+    }
+  }
+
+  const bitmap = Object.assign(document.createElement("canvas"), { width, height });
+  bitmap.getContext("2d")?.putImageData(image, 0, 0);
+  const { scale, left, top } = view;
+  context.imageSmoothingEnabled = scale * block < 2;
+  context.drawImage(
+    bitmap,
+    left + firstColumn * scale,
+    top + visible.y * scale,
+    width * block * scale,
+    height * block * scale,
+  );
+}

@@ -1,0 +1,29 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { theme } from "../state/theme";
+import { viewportOf, type Camera } from "./camera";
+import { paint, PALETTES, type Scene } from "./paint";
+
+/** Keeps a canvas painted at the screen's own resolution. Gives its ref, and its size in device pixels. */
+export function useCanvas(scene: Scene, camera: Camera) {
+  const ref = useRef<HTMLCanvasElement>(null);
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  const palette = PALETTES[theme.value === "dark" ? "dark" : "light"];
+
+  useLayoutEffect(() => {
+    const canvas = ref.current;
+    if (!canvas) return undefined;
+    const observer = new ResizeObserver(() => {
+      const pixels = (length: number) => Math.round(length * devicePixelRatio);
+      setSize({ width: pixels(canvas.clientWidth), height: pixels(canvas.clientHeight) });
+    });
+    observer.observe(canvas);
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    const context = ref.current?.getContext("2d");
+    if (context && size.width > 0) paint(context, scene, viewportOf(camera, scene.board, size), palette);
+  });
+
+  return { ref, size };
+}

@@ -1,0 +1,122 @@
+import { useMemo, useState } from "preact/hooks";
+import { Thumbnail } from "../board/Thumbnail";
+import { useFate } from "../lab/use-fate";
+import type { Board } from "../life/board";
+import { LIFE } from "../life/rule";
+import { step } from "../life/step";
+import { balance } from "../state/balance";
+import { attempt } from "../state/toasts";
+import { count } from "../text";
+import { Graph } from "../ui/Graph";
+import { Card } from "../ui/parts";
+import { choice, confirmChoice, confirming, revivable } from "./choice";
+import type { Frame } from "./frame";
+
+const HORIZON = 100;
+
+function futureOf(board: Board): Board[] {
+  const future = [board];
+  while (future.length <= HORIZON) future.push((board = step(board, LIFE)));
+  return future;
+}
+
+export function GiveLife({ head, viewingPast }: { head: Frame; viewingPast: boolean }) {
+  const cells = revivable(head.board);
+  const taken = choice.value.length - cells.length;
+  const tokens = balance.value.unused_tokens;
+  const short = cells.length - tokens;
+
+  if (viewingPast || choice.value.length === 0) {
+    let hint =
+      "Choose dead cells on the board to see how they would change the future. Each takes one token.";
+    if (viewingPast) hint = "The past is fixed. Go to the newest generation to choose cells.";
+    return (
+      <Card title="Give life">
+        <p class="quiet">{hint}</p>
+      </Card>
+    );
+  }
+  return (
+    <Card
+      title="Give life"
+      aside={
+        <button class="plain" onClick={() => (choice.value = [])}>
+          Clear choice
+        </button>
+      }
+    >
+      <Preview head={head} />
+      {taken > 0 && <p class="quiet">Left out, being alive now: {count(taken, "chosen cell")}.</p>}
+      {short > 0 && <p class="caution">You need {count(short, "more token")}. Each Evolve earns one.</p>}
+      <button
+        class="primary violet"
+        disabled={short > 0 || cells.length === 0 || confirming.value}
+        onClick={() => attempt(() => confirmChoice(head))}
+      >
+        Give life to {count(cells.length, "cell")}
+      </button>
+    </Card>
+  );
+}
+
+function Preview({ head }: { head: Frame }) {
+  const [ahead, setAhead] = useState(30);
+  const chosen = choice.value;
+  const alone = useMemo(() => futureOf(head.board), [head.board]);
+  const helped = useMemo(() => futureOf(head.board.with(chosen)), [head.board, chosen]);
+  const populations = (future: Board[]) => future.map((board) => board.population());
+  return (
+    <>
+      <div class="futures">
+        <Future name="Left alone" tone="alive" boards={alone} ahead={ahead} />
+        <Future name="With your cells" tone="chosen" boards={helped} ahead={ahead} />
+      </div>
+      <div class="scrubber">
+        <Graph
+          label="Population of both futures"
+          series={[
+            { values: populations(helped), tone: "chosen" },
+            { values: populations(alone), tone: "alive" },
+          ]}
+          mark={ahead / HORIZON}
+        />
+        <input
+          type="range"
+          aria-label="Generations ahead"
+          min={0}
+          max={HORIZON}
+          value={ahead}
+          onInput={(event) => setAhead(event.currentTarget.valueAsNumber)}
+        />
+      </div>
+      <small>
+        Preview of generation {head.generation + ahead}, {ahead} from now. Drag the graph to look around.
+      </small>
+    </>
+  );
+}
+
+function Future({
+  name,
+  tone,
+  boards,
+  ahead,
+}: {
+  name: string;
+  tone: string;
+  boards: Board[];
+  ahead: number;
+}) {
+  const [start, board] = [boards[0], boards[ahead]] as [Board, Board];
+  const { words } = useFate(start, LIFE);
+  const picture = tone === "chosen" ? { chosen: [...board.cells()] } : {};
+  return (
+    <figure>
+      <Thumbnail board={board} {...picture} label={`${name}: ${count(board.population(), "cell")}`} />
+      <figcaption>
+        <strong class={tone}>{name}</strong>
+        <small>{words}</small>
+      </figcaption>
+    </figure>
+  );
+}

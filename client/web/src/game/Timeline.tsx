@@ -1,0 +1,68 @@
+import { paths } from "../state/router";
+import { number } from "../text";
+import { copy } from "../ui/files";
+import { Graph } from "../ui/Graph";
+import { IconButton } from "../ui/Icon";
+import { SpeedMenu } from "../ui/parts";
+import type { GameState } from "./live-game";
+import type { Playback } from "./playback";
+
+export function Timeline({ game, playback }: { game: GameState; playback: Playback }) {
+  const [first, last] = [game.info.first_generation, game.head.generation];
+  const at = playback.position.value ?? last;
+  const playing = playback.playing.value;
+  const permalink = location.origin + paths.generation(game.info.game, at);
+  return (
+    <div class="timeline" role="group" aria-label="History">
+      <div class="scrubber">
+        <Graph
+          label={`Population by generation, at most about ${number(Math.max(...game.graph.populations))}`}
+          series={[{ values: game.graph.populations, tone: "alive" }]}
+          mark={last > first ? Math.min(1, (at - first) / (last - first)) : 1}
+        />
+        <input
+          type="range"
+          aria-label="Generation"
+          min={first}
+          max={last}
+          value={at}
+          onInput={(event) => playback.seek(event.currentTarget.valueAsNumber)}
+        />
+      </div>
+      <div class="row transport">
+        <IconButton
+          icon="first"
+          label="First generation"
+          disabled={at <= first}
+          onClick={() => playback.seek(first)}
+        />
+        <IconButton icon="back" label="Back" disabled={at <= first} onClick={() => playback.seek(at - 1)} />
+        <IconButton
+          icon={playing ? "pause" : "play"}
+          label={playing ? "Pause" : "Play"}
+          disabled={first === last}
+          onClick={() => (playing ? playback.pause() : void playback.play())}
+        />
+        <IconButton
+          icon="forward"
+          label="Forward"
+          disabled={at >= last}
+          onClick={() => playback.seek(at + 1)}
+        />
+        <IconButton
+          icon="last"
+          label="Newest generation"
+          disabled={at === last}
+          onClick={() => playback.seek(last)}
+        />
+        <span class="grow" />
+        <SpeedMenu speed={playback.speed} choices={[1, 4, 10, 30, 60]} />
+        <IconButton
+          icon="link"
+          label="Copy a link to this generation"
+          onClick={() => void copy(permalink, "Link")}
+        />
+      </div>
+    </div>
+  );
+}

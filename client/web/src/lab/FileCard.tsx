@@ -1,0 +1,86 @@
+import { useState } from "preact/hooks";
+import type { Board } from "../life/board";
+import type { Rule } from "../life/rule";
+import { writeGrid, writeRows } from "../patterns/numbers";
+import { toGif, toPng } from "../patterns/pictures";
+import { writePlaintext } from "../patterns/plaintext";
+import { writeRle } from "../patterns/rle";
+import { attempt } from "../state/toasts";
+import { copy, download } from "../ui/files";
+import { Card, FileButton, Form } from "../ui/parts";
+import { editor, openFile, openText } from "./bench";
+import { draftLink } from "./link";
+
+const GIF_FRAMES = 100;
+/** Chromium opens no longer address. */
+const MAX_LINK_LENGTH = 2_000_000;
+
+const FORMATS: [
+  name: string,
+  extension: string,
+  write: (board: Board, rule: Rule) => BlobPart | Promise<BlobPart>,
+][] = [
+  ["RLE", "rle", writeRle],
+  ["Plaintext", "cells", writePlaintext],
+  ["Grid", "txt", writeGrid],
+  ["Rows", "rows", writeRows],
+  ["PNG", "png", toPng],
+  ["GIF", "gif", (board, rule) => toGif(board, rule, GIF_FRAMES)],
+];
+
+async function copyLink(): Promise<void> {
+  const link = location.origin + draftLink(editor.draft.value);
+  if (link.length > MAX_LINK_LENGTH) throw new Error("This draft is too large for a link. Save it as RLE.");
+  await copy(link, "Link");
+}
+
+export function FileCard() {
+  const [saving, setSaving] = useState<string>();
+
+  async function save([name, extension, write]: (typeof FORMATS)[number]) {
+    setSaving(name);
+    try {
+      download(`pattern.${extension}`, await write(editor.board, editor.rule));
+    } finally {
+      setSaving(undefined);
+    }
+  }
+
+  return (
+    <Card
+      title="Open and save"
+      aside={
+        <button class="plain" onClick={() => attempt(copyLink)}>
+          Copy a link
+        </button>
+      }
+    >
+      <Form class="stack tight" onSubmit={(field) => openText(field("pattern"))}>
+        <textarea
+          name="pattern"
+          rows={2}
+          required
+          aria-label="Pattern text"
+          placeholder="Paste RLE, plaintext, a numeric grid or row integers, or drop a file anywhere"
+        />
+        <div class="row">
+          <button>Load text</button>
+          <FileButton onFile={openFile}>Open a file</FileButton>
+        </div>
+      </Form>
+      <div class="row formats" role="group" aria-label="Save as">
+        <small>Save as</small>
+        {FORMATS.map((format) => (
+          <button
+            key={format[0]}
+            class="plain"
+            disabled={saving !== undefined}
+            onClick={() => attempt(() => save(format))}
+          >
+            {format[0] === saving ? "Saving…" : format[0]}
+          </button>
+        ))}
+      </div>
+    </Card>
+  );
+}

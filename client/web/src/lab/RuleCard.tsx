@@ -1,0 +1,106 @@
+import { useState } from "preact/hooks";
+import { resize } from "../life/edit";
+import {
+  NEIGHBOURHOODS,
+  onNeighbourhood,
+  ruleNumber,
+  ruleText,
+  type Neighbourhood,
+  type Rule,
+} from "../life/rule";
+import { NAMED_RULES, parseRuleAndTorus } from "../life/spelling";
+import { messageOf } from "../text";
+import { Card, Failure } from "../ui/parts";
+import { editor } from "./bench";
+
+const SHAPES: Record<Neighbourhood, string> = {
+  4: "4: von Neumann",
+  6: "6: hexagonal",
+  8: "8: Moore",
+  12: "12: diamond",
+  24: "24: 5x5 square",
+};
+
+/** A rule is tried on the start, not on wherever the last one led. */
+const setRule = (rule: Rule, board = editor.draft.value.board) => editor.edit({ rule, board });
+
+export function RuleCard() {
+  const { rule, board } = editor.draft.value;
+  const [typed, setTyped] = useState<{ over: Rule; text: string; error?: string }>();
+  const pending = typed?.over === rule ? typed : undefined;
+  const spelling = ruleText(rule);
+  const name = Object.keys(NAMED_RULES).find((each) => NAMED_RULES[each] === spelling);
+
+  function accept(text: string) {
+    try {
+      const parsed = parseRuleAndTorus(text, rule.neighbours);
+      setRule(parsed.rule, parsed.torus ? resize(board, parsed.torus) : board);
+    } catch (error) {
+      setTyped({ over: rule, text, error: messageOf(error) });
+    }
+  }
+
+  return (
+    <Card
+      title="Rule"
+      aside={
+        <small>
+          {name && `${name} · `}number {ruleNumber(rule)}
+        </small>
+      }
+    >
+      <div class="row">
+        <input
+          class="grow"
+          aria-label="Rule: B/S text, name or number"
+          list="named-rules"
+          spellcheck={false}
+          value={pending?.text ?? spelling}
+          onInput={(event) => setTyped({ over: rule, text: event.currentTarget.value })}
+          onChange={(event) => accept(event.currentTarget.value)}
+        />
+        <datalist id="named-rules">
+          {Object.keys(NAMED_RULES).map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
+        <select
+          aria-label="Neighbourhood"
+          value={rule.neighbours}
+          onChange={(event) =>
+            setRule(onNeighbourhood(rule, Number(event.currentTarget.value) as Neighbourhood))
+          }
+        >
+          {NEIGHBOURHOODS.map((each) => (
+            <option key={each} value={each}>
+              {SHAPES[each]}
+            </option>
+          ))}
+        </select>
+      </div>
+      {pending?.error && <Failure>{pending.error}</Failure>}
+      <Counts rule={rule} list="birth" name="Born" />
+      <Counts rule={rule} list="survival" name="Survives" />
+    </Card>
+  );
+}
+
+function Counts({ rule, list, name }: { rule: Rule; list: "birth" | "survival"; name: string }) {
+  return (
+    <div class="counts">
+      <small>{name}</small>
+      <div>
+        {[...Array(rule.neighbours + 1).keys()].map((k) => (
+          <button
+            key={k}
+            aria-label={`${name} with ${k} neighbours`}
+            aria-pressed={Boolean(rule[list] & (1 << k))}
+            onClick={() => setRule({ ...rule, [list]: rule[list] ^ (1 << k) })}
+          >
+            {k}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

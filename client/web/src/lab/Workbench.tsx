@@ -1,0 +1,84 @@
+import { BoardView } from "../board/BoardView";
+import { sizeText, type Cell } from "../life/board";
+import { flipAcross, flipDown, rotateClockwise } from "../life/edit";
+import { attempt } from "../state/toasts";
+import { count, number } from "../text";
+import { Icon, IconButton } from "../ui/Icon";
+import { SpeedMenu } from "../ui/parts";
+import { editor, tool } from "./bench";
+import { clear, paintStroke, selectStroke, transform } from "./tools";
+
+const TOOLS = { draw: "Draw", erase: "Erase", select: "Select and move", pan: "Pan" } as const;
+
+const STROKES = {
+  draw: (cell: Cell) => paintStroke(editor, cell, !editor.board.alive(cell.x, cell.y)),
+  erase: (cell: Cell) => paintStroke(editor, cell, false),
+  select: (cell: Cell) => selectStroke(editor, cell),
+  pan: undefined,
+};
+
+/** The board with its tools: all that is drawn again while it runs. */
+export function Workbench() {
+  const { board, generation } = editor.now.value;
+  const running = editor.running.value;
+  const population = board.population();
+  return (
+    <section class="hero" aria-label="Editor">
+      <Toolbar />
+      <BoardView
+        key={sizeText(board)}
+        board={board}
+        previous={editor.previous}
+        selection={editor.selection.value}
+        label={`Your draft, ${sizeText(board)}, with ${count(population, "live cell")}.`}
+        onStroke={STROKES[tool.value]}
+        zoomable
+      />
+      <div class="row transport">
+        <IconButton icon="first" label="Reset" disabled={generation === 0} onClick={() => editor.reset()} />
+        <IconButton
+          icon="back"
+          label="Step back"
+          disabled={generation === 0}
+          onClick={() => editor.stepBack()}
+        />
+        <button class="primary run" onClick={() => editor.toggleRunning()}>
+          <Icon name={running ? "pause" : "play"} /> {running ? "Pause" : "Run"}
+        </button>
+        <IconButton icon="forward" label="Step" onClick={() => editor.stepForward()} />
+        <SpeedMenu speed={editor.speed} choices={[1, 5, 15, 60, 250, 1000]} />
+        <small class="grow readout" aria-live={running ? "off" : "polite"}>
+          Generation {number(generation)} · {number(population)} alive
+        </small>
+      </div>
+    </section>
+  );
+}
+
+function Toolbar() {
+  const what = editor.selection.value ? "the selection" : "the board";
+  const apply = (change: typeof flipDown) => () => attempt(() => transform(editor, change));
+  return (
+    <div class="row spread toolbar">
+      <div class="segments" role="group" aria-label="Tool">
+        {(Object.keys(TOOLS) as (keyof typeof TOOLS)[]).map((name) => (
+          <IconButton
+            key={name}
+            icon={name}
+            label={TOOLS[name]}
+            pressed={tool.value === name}
+            onClick={() => (tool.value = name)}
+          />
+        ))}
+      </div>
+      <div class="row transport">
+        <IconButton icon="rotate" label={`Rotate ${what}`} onClick={apply(rotateClockwise)} />
+        <IconButton icon="flipAcross" label={`Flip ${what} left to right`} onClick={apply(flipAcross)} />
+        <IconButton icon="flipDown" label={`Flip ${what} top to bottom`} onClick={apply(flipDown)} />
+        <IconButton icon="clear" label={`Clear ${what}`} onClick={() => clear(editor)} />
+        <IconButton icon="undo" label="Undo" disabled={!editor.canUndo.value} onClick={() => editor.undo()} />
+        <IconButton icon="redo" label="Redo" disabled={!editor.canRedo.value} onClick={() => editor.redo()} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,158 @@
+import { batch, computed, signal } from "@preact/signals";
+import type { Board, Rect } from "../life/board";
+import type { Rule } from "../life/rule";
+import { advance, step } from "../life/step";
+import type { Draft } from "./link";
+
+const MEMORY_BYTES = 128 << 20;
+const MOST_KEPT = 500;
+/** Stepping gets this much of each frame, and the rest is left for drawing and input. */
+const STEP_BUDGET_MS = 10;
+
+interface Moment {
+  board: Board;
+  generation: number;
+}
+
+/** The draft, and how far it has been run. An edit makes the board on view the new start. */
+interface Work {
+  draft: Draft;
+  now: Moment;
+}
+
+const workOf = (draft: Draft): Work => ({ draft, now: { board: draft.board, generation: 0 } });
+
+const capacityFor = (board: Board) =>
+  Math.max(2, Math.min(MOST_KEPT, Math.floor(MEMORY_BYTES / board.words.byteLength)));
+
+export class Editor {
+  readonly #work;
+  readonly #undone = signal<Work[]>([]);
+  readonly #done = signal<Work[]>([]);
+  /** Some earlier moments of this run, oldest first, from which a step back is worked out. */
+  #trail: Moment[] = [];
+  #frameRequest = 0;
+
+  readonly draft;
+  readonly now;
+  readonly selection = signal<Rect | undefined>(undefined);
+  readonly running = signal(false);
+  /** In generations a second. */
+  readonly speed = signal(15);
+  readonly canUndo = computed(() => this.#done.value.length > 0);
+  readonly canRedo = computed(() => this.#undone.value.length > 0);
+
+  constructor(draft: Draft) {
+    this.#work = signal(workOf(draft));
+    this.draft = computed(() => this.#work.value.draft);
+    this.now = computed(() => this.#work.value.now);
+  }
+
+  get board(): Board {
+    return this.now.value.board;
+  }
+
+  get rule(): Rule {
+    return this.draft.value.rule;
+  }
+
+  /** The generation before, if it is at hand. */
+  get previous(): Board | undefined {
+    const last = this.#trail.at(-1);
+    return last?.generation === this.now.value.generation - 1 ? last.board : undefined;
+  }
+
+  /** Makes a change that can be undone. */
+  edit(change: Partial<Draft>, selection?: Rect): void {
+    batch(() => {
+      this.#done.value = [...this.#done.value, this.#work.value].slice(-capacityFor(this.board));
+      this.#undone.value = [];
+      this.amend(change, selection);
+    });
+  }
+
+  /** Goes on with the last edit, so that a whole stroke is undone at once. */
+  amend(change: Partial<Draft>, selection?: Rect): void {
+    this.#restore(workOf({ board: this.board, rule: this.rule, ...change }), selection);
+  }
+
+  undo(): void {
+    this.#travel(this.#done, this.#undone);
+  }
+
+  redo(): void {
+    this.#travel(this.#undone, this.#done);
+  }
+
+  reset(): void {
+    this.#restore(workOf(this.draft.value));
+  }
+
+  stepForward(): void {
+    this.pause();
+    this.#advance(1, Infinity);
+  }
+
+  stepBack(): void {
+    this.pause();
+    const generation = this.now.value.generation - 1;
+    if (generation < 0) return;
+    this.#trail = this.#trail.filter((moment) => moment.generation <= generation);
+    const from = this.#trail.at(-1) ?? workOf(this.draft.value).now;
+    if (from.generation === generation) this.#trail.pop();
+    const board = advance(from.board, this.rule, generation - from.generation);
+    this.#work.value = { draft: this.draft.value, now: { board, generation } };
+  }
+
+  toggleRunning(): void {
+    if (this.running.value) {
+      this.pause();
+      return;
+    }
+    this.running.value = true;
+    let [owed, last] = [1, performance.now()];
+    const frame = () => {
+      const time = performance.now();
+      owed += (Math.min(time - last, 250) / 1000) * this.speed.value;
+      last = time;
+      if (owed >= 1) this.#advance(Math.floor(owed), time + STEP_BUDGET_MS);
+      owed %= 1;
+      this.#frameRequest = requestAnimationFrame(frame);
+    };
+    frame();
+  }
+
+  pause(): void {
+    if (this.running.value) cancelAnimationFrame(this.#frameRequest);
+    this.running.value = false;
+  }
+
+  #advance(steps: number, deadline: number): void {
+    const start = this.now.value;
+    let { board, generation } = start;
+    do board = step(board, this.rule);
+    while (++generation < start.generation + steps && performance.now() < deadline);
+
+    // Thinning the trail keeps it dense near the present, with a few moments all the way back.
+    if (this.#trail.length >= capacityFor(board)) this.#trail = this.#trail.filter((_, at) => at % 2 === 1);
+    this.#trail.push(start);
+    this.#work.value = { draft: this.draft.value, now: { board, generation } };
+  }
+
+  #travel(from: { value: Work[] }, to: { value: Work[] }): void {
+    const work = from.value.at(-1);
+    if (!work) return;
+    from.value = from.value.slice(0, -1);
+    to.value = [...to.value, this.#work.value];
+    this.#restore(work);
+  }
+
+  #restore(work: Work, selection?: Rect): void {
+    this.pause();
+    this.#trail = [];
+    batch(() => {
+      this.#work.value = work;
+      this.selection.value = selection;
+    });
+  }
+}

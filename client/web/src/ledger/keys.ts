@@ -1,0 +1,58 @@
+// Pure JavaScript throughout: `crypto.subtle` does not exist on a page served over plain HTTP.
+
+import * as ed25519 from "@noble/ed25519";
+import { sha512 } from "@noble/hashes/sha2";
+import { concatBytes } from "@noble/hashes/utils";
+import { base64, hex, utf8 } from "@scure/base";
+
+ed25519.etc.sha512Sync = (...parts) => sha512(concatBytes(...parts));
+
+/** The DER of a PKCS#8 Ed25519 key, up to its 32-byte seed. */
+const PKCS8_PREFIX = "302e020100300506032b657004220420";
+
+export class SigningKey {
+  readonly account: string;
+  readonly #seed: Uint8Array;
+
+  constructor(seed: Uint8Array = crypto.getRandomValues(new Uint8Array(32))) {
+    this.#seed = seed;
+    this.account = hex.encode(ed25519.getPublicKey(seed));
+  }
+
+  static fromPem(pem: string): SigningKey {
+    const [, label, body = ""] =
+      /-----BEGIN ([A-Z ]*PRIVATE KEY)-----([^-]*)-----END \1-----/.exec(pem) ?? [];
+    if (!label) throw new Error("That is not a wallet: it holds no PEM private key.");
+    if (label === "ENCRYPTED PRIVATE KEY") {
+      throw new Error("That key is encrypted. Decrypt it first: openssl pkey -in FILE -out wallet.pem");
+    }
+    const der = hex.encode(decodeBody(body));
+    if (der.length !== PKCS8_PREFIX.length + 64 || !der.startsWith(PKCS8_PREFIX)) {
+      throw new Error("That is not a wallet: it is not an Ed25519 key in PKCS#8 form.");
+    }
+    return new SigningKey(hex.decode(der.slice(PKCS8_PREFIX.length)));
+  }
+
+  toPem(): string {
+    const der = concatBytes(hex.decode(PKCS8_PREFIX), this.#seed);
+    return `-----BEGIN PRIVATE KEY-----\n${base64.encode(der)}\n-----END PRIVATE KEY-----\n`;
+  }
+
+  sign(text: string): Uint8Array {
+    return ed25519.sign(utf8.decode(text), this.#seed);
+  }
+}
+
+function decodeBody(body: string): Uint8Array {
+  try {
+    return base64.decode(body.replace(/\s/g, ""));
+  } catch {
+    throw new Error("That wallet is damaged: its base64 does not decode.");
+  }
+}
+
+export function isSigned(text: string, signature: Uint8Array, publicKey: Uint8Array): boolean {
+  return (
+    signature.length === 64 && ed25519.verify(signature, utf8.decode(text), publicKey, { zip215: false })
+  );
+}

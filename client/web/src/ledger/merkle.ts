@@ -1,0 +1,37 @@
+// RFC 6962 trees. Sizes reach 2^53, so nothing here uses JavaScript's 32-bit shifts.
+
+import { sha256 } from "@noble/hashes/sha2";
+import { concatBytes } from "@noble/hashes/utils";
+
+export const leafHash = (entry: Uint8Array) => sha256(concatBytes(Uint8Array.of(0), entry));
+
+export const nodeHash = (left: Uint8Array, right: Uint8Array) =>
+  sha256(concatBytes(Uint8Array.of(1), left, right));
+
+/** The largest power of two below a size above 1. */
+export function splitPoint(size: number): number {
+  let split = 1;
+  while (split * 2 < size) split *= 2;
+  return split;
+}
+
+/** The root that an inclusion proof leads to, unless the path has the wrong length. */
+export function rootFromPath(
+  leaf: Uint8Array,
+  index: number,
+  size: number,
+  path: Uint8Array[],
+): Uint8Array | undefined {
+  const sibling = path.at(-1);
+  if (index >= size) return undefined;
+  if (size === 1) return sibling ? undefined : leaf;
+  if (!sibling) return undefined;
+
+  const split = splitPoint(size);
+  if (index < split) {
+    const left = rootFromPath(leaf, index, split, path.slice(0, -1));
+    return left && nodeHash(left, sibling);
+  }
+  const right = rootFromPath(leaf, index - split, size - split, path.slice(0, -1));
+  return right && nodeHash(sibling, right);
+}

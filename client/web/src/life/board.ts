@@ -1,0 +1,106 @@
+export const MAX_SIDE = 16384;
+
+export interface Cell {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export type Rect = Cell & Size;
+
+export const sameCell = (a: Cell, b: Cell) => a.x === b.x && a.y === b.y;
+
+export const contains = (rect: Rect, { x, y }: Cell) =>
+  x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
+
+export const sizeText = ({ width, height }: Size) => `${width}x${height}`;
+
+export const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
+
+/**
+ * A torus of cells, a bit each: column x is bit `x % 32` of its row's word `x / 32`. Spare bits are zero.
+ * Only a board's maker calls `set`. Once shared it never changes, so boards can be compared by identity.
+ */
+export class Board {
+  readonly stride: number;
+  readonly words: Int32Array;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+    words?: Int32Array,
+  ) {
+    if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE)) {
+      throw new Error(`A board is 1 to ${MAX_SIDE} cells a side, so it cannot be ${width}x${height}.`);
+    }
+    this.stride = Math.ceil(width / 32);
+    this.words = words ?? new Int32Array(this.stride * height);
+  }
+
+  get rect(): Rect {
+    return { x: 0, y: 0, width: this.width, height: this.height };
+  }
+
+  alive(x: number, y: number): boolean {
+    return ((this.words[y * this.stride + (x >> 5)] ?? 0) & (1 << x)) !== 0;
+  }
+
+  set(x: number, y: number, alive = true): void {
+    const at = y * this.stride + (x >> 5);
+    const word = this.words[at] ?? 0;
+    this.words[at] = alive ? word | (1 << x) : word & ~(1 << x);
+  }
+
+  clone(): Board {
+    return new Board(this.width, this.height, this.words.slice());
+  }
+
+  with(cells: Iterable<Cell>, alive = true): Board {
+    const board = this.clone();
+    for (const { x, y } of cells) board.set(x, y, alive);
+    return board;
+  }
+
+  population(): number {
+    let total = 0;
+    for (let word of this.words) {
+      word -= (word >>> 1) & 0x55555555;
+      word = (word & 0x33333333) + ((word >>> 2) & 0x33333333);
+      total += Math.imul((word + (word >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+    }
+    return total;
+  }
+
+  equals(other: Board): boolean {
+    return (
+      this.width === other.width &&
+      this.height === other.height &&
+      this.words.every((word, at) => word === other.words[at])
+    );
+  }
+
+  /** The live cells, in reading order. */
+  *cells(): Generator<Cell, void> {
+    for (let at = 0; at < this.words.length; at++) {
+      for (let word = this.words[at] ?? 0; word !== 0; word &= word - 1) {
+        yield { x: (at % this.stride) * 32 + 31 - Math.clz32(word & -word), y: Math.floor(at / this.stride) };
+      }
+    }
+  }
+}
+
+/** The smallest rectangle around some cells, if there are any. */
+export function boundsOf(cells: Iterable<Cell>): Rect | undefined {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y } of cells) {
+    left = Math.min(left, x);
+    right = Math.max(right, x);
+    top = Math.min(top, y);
+    bottom = Math.max(bottom, y);
+  }
+  return left > right ? undefined : { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
+}

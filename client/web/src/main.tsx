@@ -1,0 +1,13 @@
+import { render } from "preact";
+import { App } from "./App";
+import { trackBalance } from "./state/balance";
+import { connect } from "./state/connection";
+import { interceptLinks } from "./state/router";
+import { startVerifying } from "./state/verifier";
+import "./styles/index.css";
+
+interceptLinks();
+trackBalance();
+startVerifying();
+connect();
+render(<App />, document.body);

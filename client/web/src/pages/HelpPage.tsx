@@ -1,0 +1,85 @@
+import { Thumbnail } from "../board/Thumbnail";
+import { LIFE } from "../life/rule";
+import { advance } from "../life/step";
+import { readPattern } from "../patterns/read";
+import { place } from "../patterns/pattern";
+import { ledger } from "../state/connection";
+import { count } from "../text";
+import { useTitle } from "../ui/hooks";
+
+const GLIDER = place(readPattern("bo$2bo$3o!"), { width: 7, height: 7 });
+
+export function HelpPage() {
+  const cost = ledger.value ? count(ledger.value.spawn_cost, "credit") : "enough credits";
+  useTitle("How to play");
+  return (
+    <article class="page narrow prose">
+      <h1>How to play</h1>
+      <p>
+        In Conway’s Game of Life, a live cell survives with two or three live neighbours, and a dead cell with
+        exactly three is born. The board wraps around at every edge. That is enough to make things that move:
+      </p>
+      <div class="filmstrip">
+        {[0, 1, 2, 3, 4].map((n) => (
+          <Thumbnail
+            key={n}
+            board={advance(GLIDER, LIFE, n)}
+            previous={advance(GLIDER, LIFE, Math.max(0, n - 1))}
+            label={`A glider at generation ${n}`}
+          />
+        ))}
+      </div>
+      <h2>Keep Infinite alive</h2>
+      <p>
+        <a href="/">Infinite</a> is one board that everyone shares. Press <strong>Evolve</strong> to advance
+        it, and you get a token with that generation’s picture. Left alone, the board settles down. So spend
+        tokens: <span class="chosen">choose</span> dead cells, preview what they change, and{" "}
+        <span class="revived">give them life</span>.
+      </p>
+      <h2>Create your own</h2>
+      <p>
+        Evolving a <a href="/games">Creator</a> game earns a credit. Design a start in the{" "}
+        <a href="/lab">lab</a>, which is free and runs on your own device, and with {cost} spawn it as a game
+        of your own. No two games may start alike.
+      </p>
+      <h2>Your wallet</h2>
+      <p>
+        There is no sign-up, and nothing costs money. Your first move makes a key, which stays in this browser
+        and signs your moves. Nobody can recover it for you, so <a href="/account">export it</a>.
+      </p>
+      <h2>Why a ledger</h2>
+      <p>
+        Every move goes into a signed log. Your browser checks the signature, that your own moves are in the
+        log, and that each step you watch follows the rule. The <a href="/ledger">ledger</a> page shows what
+        it checked, and a red warning appears if a check fails.
+      </p>
+      <h2>Keyboard</h2>
+      <dl class="facts">
+        <dt>
+          <kbd>Arrows</kbd> <kbd>Enter</kbd>
+        </dt>
+        <dd>Move over a board’s cells, and choose or draw one</dd>
+        <dt>
+          <kbd>Shift</kbd> <kbd>Arrows</kbd>
+        </dt>
+        <dd>In the lab, drag: draw, select, or move a selection</dd>
+        <dt>
+          <kbd>Space</kbd> <kbd>.</kbd> <kbd>,</kbd>
+        </dt>
+        <dd>Run or pause, step, and step back</dd>
+        <dt>
+          <kbd>D</kbd> <kbd>E</kbd> <kbd>S</kbd> <kbd>P</kbd>
+        </dt>
+        <dd>Draw, erase, select and pan</dd>
+        <dt>
+          <kbd>R</kbd> <kbd>X</kbd> <kbd>Y</kbd> <kbd>Delete</kbd>
+        </dt>
+        <dd>Rotate, flip either way, and clear</dd>
+        <dt>
+          <kbd>Ctrl</kbd> <kbd>Z</kbd> <kbd>Y</kbd> <kbd>C</kbd> <kbd>V</kbd>
+        </dt>
+        <dd>Undo, redo, copy and paste</dd>
+      </dl>
+    </article>
+  );
+}

@@ -1,0 +1,44 @@
+import { signal } from "@preact/signals";
+
+const PREFIX = "lifeledger:";
+
+/** What the browser refused to store. It lasts as long as the tab. */
+const unsaved = new Map<string, string>();
+
+/** Changes when another tab writes. */
+export const foreignWrites = signal(0);
+addEventListener("storage", () => foreignWrites.value++);
+
+/** `localStorage`, which may be full or forbidden, without the exceptions. */
+export const storage = {
+  get(name: string): string | undefined {
+    try {
+      return unsaved.get(name) ?? localStorage.getItem(PREFIX + name) ?? undefined;
+    } catch {
+      return undefined;
+    }
+  },
+
+  set(name: string, value: string): void {
+    try {
+      localStorage.setItem(PREFIX + name, value);
+      unsaved.delete(name);
+    } catch {
+      unsaved.set(name, value);
+    }
+  },
+
+  isDurable: (name: string) => !unsaved.has(name),
+
+  /** The rest of each name that starts with the prefix. */
+  list(prefix: string): string[] {
+    const names = new Set([...unsaved.keys()].map((name) => PREFIX + name));
+    try {
+      for (const name of Object.keys(localStorage)) names.add(name);
+    } catch {
+      // Storage is forbidden, so the unsaved names are all there is.
+    }
+    const start = PREFIX + prefix;
+    return [...names].flatMap((name) => (name.startsWith(start) ? [name.slice(start.length)] : [])).sort();
+  },
+};

@@ -1,0 +1,26 @@
+export const sleep = (milliseconds: number) =>
+  new Promise<void>((resolve) => setTimeout(resolve, milliseconds));
+
+/** Runs a task at once, and then no more often than the interval. The last request is never dropped. */
+export function throttled(intervalMs: number, task: () => unknown): () => void {
+  let requests = 0;
+  async function drain() {
+    for (let served = 0; served < requests; await sleep(intervalMs)) {
+      served = requests;
+      await task();
+    }
+  }
+  return () => {
+    if (requests++ === 0) void drain().finally(() => (requests = 0));
+  };
+}
+
+/** Runs tasks one at a time, in the order given. */
+export function serialQueue() {
+  let last: Promise<unknown> = Promise.resolve();
+  return <T>(task: () => Promise<T>): Promise<T> => {
+    const result = last.then(task);
+    last = result.catch(() => undefined);
+    return result;
+  };
+}

@@ -1,0 +1,24 @@
+import { signal } from "@preact/signals";
+import { messageOf } from "../text";
+
+interface Toast {
+  text: string;
+  tone: "note" | "error";
+}
+
+export const toast = signal<Toast | undefined>(undefined);
+
+export function notify(text: string, tone: Toast["tone"] = "note"): void {
+  const shown = (toast.value = { text, tone });
+  setTimeout(
+    () => {
+      if (toast.value === shown) toast.value = undefined;
+    },
+    tone === "error" ? 12_000 : 5000,
+  );
+}
+
+/** Does something that the player asked for, and says why if it fails. */
+export function attempt(action: () => unknown): void {
+  new Promise((resolve) => resolve(action())).catch((error: unknown) => notify(messageOf(error), "error"));
+}

@@ -1,0 +1,51 @@
+// Each key is stored under its own account's name, so no import or race between tabs can overwrite one.
+
+import { computed, signal } from "@preact/signals";
+import { SigningKey } from "../ledger/keys";
+import { foreignWrites, storage } from "./storage";
+
+const ownWrites = signal(0);
+
+export const wallets = computed(() => {
+  const revision = ownWrites.value + foreignWrites.value;
+  const active = storage.get("account");
+  return {
+    revision,
+    active,
+    accounts: storage.list("wallet:"),
+    backedUp: storage.list("backed-up:"),
+    durable: active === undefined || storage.isDurable(`wallet:${active}`),
+  };
+});
+
+/** The player's account, once there is one. */
+export const me = computed(() => wallets.value.active);
+
+function remember(name: string, value: string): void {
+  storage.set(name, value);
+  ownWrites.value++;
+}
+
+export const switchWallet = (account: string) => remember("account", account);
+
+function adopt(key: SigningKey): SigningKey {
+  storage.set(`wallet:${key.account}`, key.toPem());
+  switchWallet(key.account);
+  return key;
+}
+
+/** The active key, made now if this is the first move. */
+export function signingKey(): SigningKey {
+  const pem = storage.get(`wallet:${storage.get("account") ?? ""}`);
+  return pem === undefined ? adopt(new SigningKey()) : SigningKey.fromPem(pem);
+}
+
+export function importWallet(pem: string): void {
+  remember(`backed-up:${adopt(SigningKey.fromPem(pem)).account}`, "imported");
+}
+
+export function exportWallet(): { account: string; pem: string } {
+  const key = signingKey();
+  remember(`backed-up:${key.account}`, "exported");
+  return { account: key.account, pem: key.toPem() };
+}

@@ -1,0 +1,23 @@
+export const number = (n: number) => n.toLocaleString("en-US");
+
+export const count = (n: number, one: string, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** Enough of a stranger's text to recognise it by. */
+export const quote = (text: string) => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
+
+/** Reads a number as the protocol writes it: digits only, and exact as a double. */
+export function parseWhole(text: string): number | undefined {
+  return /^(0|[1-9]\d*)$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : undefined;
+}
+
+export const isHash = (text: string) => /^[0-9a-f]{64}$/.test(text);
+
+export function ago(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h ago`;
+  return `${number(Math.floor(minutes / (24 * 60)))} days ago`;
+}

@@ -1,0 +1,56 @@
+import { link, stoppedBecause } from "../state/connection";
+import { toast } from "../state/toasts";
+import { alarms, doubt, evidenceText, ledgerReplaced, trustNewLedger } from "../state/verifier";
+import { download } from "./files";
+import { Icon, IconButton } from "./Icon";
+
+/** What is wrong with the node, above every page. */
+export function Banners() {
+  const lost = link.value === "lost";
+  return (
+    <>
+      {alarms.value.length > 0 && (
+        <div class="banner alarm" role="alert">
+          <Icon name="warning" />
+          <div>
+            <strong>This node failed a check. Do not trust what it shows.</strong>
+            {alarms.value.map((alarm) => (
+              <p key={alarm}>{alarm}</p>
+            ))}
+          </div>
+          {ledgerReplaced.value && <button onClick={trustNewLedger}>Trust the new ledger</button>}
+          <button onClick={() => download("lifeledger-evidence.txt", evidenceText())}>
+            Save the evidence
+          </button>
+        </div>
+      )}
+      {lost && <Banner>The node cannot be reached. Trying again; the lab works without it.</Banner>}
+      {!lost && stoppedBecause.value && (
+        <Banner>This node has stopped, and shows its last good state: {stoppedBecause.value}</Banner>
+      )}
+      {!lost && doubt.value && <Banner>The log could not be checked. {doubt.value}</Banner>}
+    </>
+  );
+}
+
+function Banner({ children }: { children: string | string[] }) {
+  return (
+    <div class="banner" role="alert">
+      <Icon name="warning" />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function Toast() {
+  return (
+    <div class="toasts" aria-live="assertive">
+      {toast.value && (
+        <div class={`toast ${toast.value.tone}`}>
+          {toast.value.text}
+          <IconButton icon="close" label="Close the message" onClick={() => (toast.value = undefined)} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { notify } from "../state/toasts";
+import { navigate, paths } from "../state/router";
+import { exportWallet, importWallet, me, switchWallet, wallets } from "../state/wallet";
+import { download } from "./files";
+import { Card, Failure, FileButton, Player } from "./parts";
+
+const MAX_WALLET_BYTES = 64 * 1024;
+
+function saveWallet(): void {
+  const { account, pem } = exportWallet();
+  download(`lifeledger-${account.slice(0, 8)}.pem`, pem);
+}
+
+async function openWallet(file: File): Promise<void> {
+  if (file.size > MAX_WALLET_BYTES) throw new Error("That is not a wallet: the file is far too large.");
+  const before = me.value;
+  importWallet(await file.text());
+  notify(
+    before && before !== me.value ? "Wallet imported. Your earlier one is kept too." : "Wallet imported.",
+  );
+  navigate(paths.account(me.value ?? ""));
+}
+
+function use(account: string): void {
+  switchWallet(account);
+  navigate(paths.account(account));
+}
+
+export function BackupReminder() {
+  const { active, backedUp, durable } = wallets.value;
+  if (!active || backedUp.includes(active)) return null;
+  return (
+    <aside class="reminder">
+      <span>
+        {durable
+          ? "Your wallet exists only in this browser."
+          : "This browser cannot store your wallet: it will go when this tab closes."}
+      </span>
+      <button onClick={saveWallet}>Back it up</button>
+    </aside>
+  );
+}
+
+export function WalletCard() {
+  const { active, accounts, backedUp, durable } = wallets.value;
+  const others = accounts.filter((account) => account !== active);
+  return (
+    <Card title="Wallet">
+      <p class="quiet">
+        {active
+          ? "Your key stays in this browser. Its file also works with the lifeledger command, and whoever has the file can play as you."
+          : "You have no wallet yet. Your first move makes one, or you can import one."}
+      </p>
+      {active && !backedUp.includes(active) && (
+        <Failure>Not backed up. Clearing this site’s data would lose it for good.</Failure>
+      )}
+      {!durable && <Failure>This browser cannot store it, so it lasts only as long as this tab.</Failure>}
+      <div class="row">
+        {active && <button onClick={saveWallet}>Export wallet</button>}
+        <FileButton onFile={openWallet}>Import wallet</FileButton>
+      </div>
+      {others.length > 0 && <h3>Also in this browser</h3>}
+      {others.map((account) => (
+        <div key={account} class="row spread">
+          <Player account={account} />
+          <button onClick={() => use(account)}>Switch to it</button>
+        </div>
+      ))}
+    </Card>
+  );
+}

@@ -1,0 +1,61 @@
+import { useCallback, useEffect, useState } from "preact/hooks";
+import type { Page } from "../ledger/api";
+import { reconnections } from "../state/connection";
+import { messageOf } from "../text";
+
+/** Reads from the node whenever `load` or `revision` changes, and after a lost connection. */
+export function useLoaded<T>(load: () => Promise<T>, revision = 0): { value?: T; error?: string } {
+  const [result, setResult] = useState<{ load: unknown; value?: T; error?: string }>();
+  const connection = reconnections.value;
+  useEffect(() => {
+    let wanted = true;
+    load().then(
+      (value) => wanted && setResult({ load, value }),
+      (error: unknown) => wanted && setResult({ load, error: messageOf(error) }),
+    );
+    return () => void (wanted = false);
+  }, [load, revision, connection]);
+  return result?.load === load ? result : {};
+}
+
+export interface Pages<T> {
+  items?: T[];
+  error?: string;
+  next?: () => void;
+  previous?: () => void;
+}
+
+/** One page of a list at a time. */
+export function usePages<T>(load: (cursor?: string) => Promise<Page<T>>, revision = 0): Pages<T> {
+  const [trail, setTrail] = useState({ load, cursors: [] as string[] });
+  const cursors = trail.load === load ? trail.cursors : [];
+  const cursor = cursors.at(-1);
+  const { value, error } = useLoaded(
+    useCallback(() => load(cursor), [load, cursor]),
+    revision,
+  );
+  const next = value?.next;
+  return {
+    items: value?.items,
+    error,
+    next: next ? () => setTrail({ load, cursors: [...cursors, next] }) : undefined,
+    previous: cursor ? () => setTrail({ load, cursors: cursors.slice(0, -1) }) : undefined,
+  };
+}
+
+/** Draws the component again at an interval, for as long as one is given. */
+export function useTicks(intervalMs: number | undefined): number {
+  const [ticks, setTicks] = useState(0);
+  useEffect(() => {
+    if (intervalMs === undefined) return undefined;
+    const timer = setInterval(() => setTicks((n) => n + 1), intervalMs);
+    return () => clearInterval(timer);
+  }, [intervalMs]);
+  return ticks;
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · Lifeledger`;
+  }, [title]);
+}

@@ -1,0 +1,139 @@
+// Small pieces that every page uses.
+
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { paths } from "../state/router";
+import { attempt } from "../state/toasts";
+import { me } from "../state/wallet";
+import { number } from "../text";
+import type { Pages } from "./hooks";
+
+interface Parent {
+  children: ComponentChildren;
+}
+
+export function Card({ title, aside, children }: Parent & { title: string; aside?: ComponentChildren }) {
+  return (
+    <section class="card" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Stats({ values }: { values: Record<string, number> }) {
+  return (
+    <dl class="stats">
+      {Object.entries(values).map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{number(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export const Empty = ({ children }: Parent) => <p class="empty">{children}</p>;
+
+export const Failure = ({ children }: Parent) => (
+  <p class="failure" role="alert">
+    {children}
+  </p>
+);
+
+export const Waiting = ({ error }: { error?: string }) =>
+  error ? <Failure>{error}</Failure> : <Empty>Loading…</Empty>;
+
+/** A colour of an account's own, so that players can be told apart at a glance. */
+export function Avatar({ account }: { account: string }) {
+  const hue = (at: number) => `hsl(${parseInt(account.slice(at, at + 3), 16) % 360} 65% 58%)`;
+  return <span class="avatar" style={{ background: `linear-gradient(135deg, ${hue(0)}, ${hue(3)})` }} />;
+}
+
+export function Player({ account }: { account: string }) {
+  return (
+    <a class="player" href={paths.account(account)} title={account}>
+      <Avatar account={account} />
+      {account === me.value ? <strong>you</strong> : <code>{account.slice(0, 6)}</code>}
+    </a>
+  );
+}
+
+interface PagedProps<T> {
+  pages: Pages<T>;
+  empty: ComponentChildren;
+  children: (items: T[]) => ComponentChildren;
+}
+
+export function Paged<T>({ pages: { items, error, next, previous }, empty, children }: PagedProps<T>) {
+  if (!items) return <Waiting error={error} />;
+  return (
+    <>
+      {items.length > 0 ? children(items) : <Empty>{empty}</Empty>}
+      {(next ?? previous) && (
+        <div class="row pager">
+          <button disabled={!previous} onClick={previous}>
+            Previous
+          </button>
+          <button disabled={!next} onClick={next}>
+            Next
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function FileButton({ children, onFile }: Parent & { onFile: (file: File) => Promise<void> }) {
+  const input = useRef<HTMLInputElement>(null);
+  const take = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
+    const file = currentTarget.files?.[0];
+    if (file) attempt(() => onFile(file).finally(() => (currentTarget.value = "")));
+  };
+  return (
+    <>
+      <button type="button" onClick={() => input.current?.click()}>
+        {children}
+      </button>
+      <input ref={input} type="file" hidden onChange={take} />
+    </>
+  );
+}
+
+export function SpeedMenu({ speed, choices }: { speed: { value: number }; choices: number[] }) {
+  return (
+    <select
+      aria-label="Speed"
+      value={speed.value}
+      onChange={(event) => (speed.value = Number(event.currentTarget.value))}
+    >
+      {choices.map((choice) => (
+        <option key={choice} value={choice}>
+          {number(choice)} / s
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** Gives a form's fields to `onSubmit`, and tells the player of any error that it throws. */
+export function Form({
+  children,
+  onSubmit,
+  ...rest
+}: Parent & { class: string; onSubmit: (field: (name: string) => string) => unknown }) {
+  const submit = (event: Event & { currentTarget: HTMLFormElement }) => {
+    event.preventDefault();
+    const fields = new FormData(event.currentTarget);
+    attempt(() => onSubmit((name) => fields.get(name) as string));
+  };
+  return (
+    <form {...rest} onSubmit={submit} autocomplete="off" spellcheck={false}>
+      {children}
+    </form>
+  );
+}

@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import type { Game } from "../../client/web/src/ledger/types";
+import {
+  accountOf,
+  button,
+  follow,
+  holds,
+  pointAt,
+  press,
+  save,
+  scenario,
+  sees,
+  seesGeneration,
+} from "./support/browser";
+
+scenario(
+  "earning credits, and spawning from a pasted RLE",
+  { flags: ["--spawn-cost", "2"] },
+  async ({ node, open }) => {
+    const page = await open("/lab");
+    await page.getByLabel("Pattern text").fill("#C <img src=x>\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!");
+    await press(page, "Load text");
+    await sees(page, "A ship of 5 cells that moves (1, 1) every 4 generations");
+    await sees(page, "You need 2 more credits");
+
+    await follow(page, "Creator");
+    await page.getByRole("link", { name: "Game 0" }).click();
+    await press(page, "Evolve");
+    await sees(page, "1 of 2 credits");
+    await press(page, "Evolve");
+    await follow(page, "Design one in the lab");
+    await press(page, "Spawn for 2 credits");
+    await page.waitForURL("**/games/1");
+    await seesGeneration(page, 0);
+    await holds(page, "0 credits");
+
+    const game = await node.get<Game>("/v1/games/1");
+    assert.deepEqual(
+      [game.owner, game.rule, game.rows.slice(15, 18)],
+      [await accountOf(page), "B36/S23", [32768, 16384, 114688]],
+    );
+    await follow(page, "Creator");
+    await press(page, "Mine");
+    await sees(page, "Yours");
+    assert.equal(await page.getByText("Game 0").count(), 0);
+
+    await page.goto("/lab");
+    await sees(page, "This start is taken by Game 1");
+    await page.getByLabel("Neighbourhood").selectOption("24");
+    await sees(page, "only rules of 4, 6 or 8 neighbours");
+    await page.getByLabel("Width").fill("40");
+    await press(page, "Resize");
+    await sees(page, "The ledger’s boards are 32x32, and this is 40x32");
+  },
+);
+
+scenario("drawing, running, saving and sharing a draft", {}, async ({ open }) => {
+  const page = await open("/lab");
+  await press(page, "Clear the board");
+  await page.mouse.move(...(await pointAt(page, 5, 4)));
+  await page.mouse.down();
+  await page.mouse.move(...(await pointAt(page, 5, 6)));
+  await page.mouse.up();
+  await sees(page, "A period-2 oscillator of 3 cells");
+  await press(page, "Step");
+  assert.match(readFileSync(await save(page, "RLE"), "utf8"), /T32,32\n4\$5bo\$5bo\$5bo!/);
+  await press(page, "Step back");
+  await press(page, "Survives with 2 neighbours");
+  await sees(page, "Dies out after 2 generations");
+  await page.keyboard.press("Control+z");
+  await sees(page, "A period-2 oscillator");
+
+  assert.equal(readFileSync(await save(page, "PNG")).toString("latin1", 1, 4), "PNG");
+  assert.equal(readFileSync(await save(page, "GIF")).toString("latin1", 0, 6), "GIF89a");
+
+  const link = new Promise<string>((resolve) => {
+    page.once("dialog", (dialog) => void dialog.dismiss().then(() => resolve(dialog.defaultValue())));
+  });
+  await press(page, "Copy a link");
+  await sees(await open(await link), "A period-2 oscillator of 3 cells");
+
+  const file = {
+    name: "<b>bad.rle",
+    mimeType: "text/plain",
+    buffer: Buffer.from("<script>alert(1)</script>"),
+  };
+  await page.locator("input[type=file]").setInputFiles(file);
+  await sees(page, "<b>bad.rle: Line 1: “<script>alert(1)</script>” is not a pattern");
+  await sees(page, "Generation 0 · 3 alive");
+
+  await page.getByLabel("Width").fill("500");
+  await page.getByLabel("Height").fill("500");
+  await press(page, "Resize");
+  await press(page, "Random fill");
+  await page.getByLabel("Speed").selectOption("1000");
+  await press(page, "Run");
+  await sees(page, /Generation [\d,]{3,} ·/);
+  await press(page, "Pause");
+  await button(page, "Run").waitFor();
+});

@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { decodeDraft, encodeDraft } from "../../client/web/src/lab/link";
+import { Board } from "../../client/web/src/life/board";
+import { fill } from "../../client/web/src/life/edit";
+import { findFate } from "../../client/web/src/life/fate";
+import { LIFE, ruleText } from "../../client/web/src/life/rule";
+import { parseRule } from "../../client/web/src/life/spelling";
+import { advance } from "../../client/web/src/life/step";
+import { LIBRARY } from "../../client/web/src/patterns/library";
+import { writeGrid, writeRows } from "../../client/web/src/patterns/numbers";
+import { place } from "../../client/web/src/patterns/pattern";
+import { writePlaintext } from "../../client/web/src/patterns/plaintext";
+import { readPattern, textOf } from "../../client/web/src/patterns/read";
+import { writeRle } from "../../client/web/src/patterns/rle";
+import { drawingOf, labCases, saying } from "./support/vectors";
+
+interface Case {
+  name: string;
+  format: string;
+  text: string;
+  size?: [number, number];
+  error?: string;
+  line?: number;
+  rule?: string;
+  width?: number;
+  height?: number;
+  cells?: number[][];
+}
+
+const FORMATS = ["rle", "plaintext", "grid", "rows", "none"];
+
+for (const { name, format, text, size, error, line, ...expected } of labCases<Case>("patterns")) {
+  const read = () => {
+    const pattern = readPattern(text);
+    const board = place(pattern, size && { width: size[0], height: size[1] });
+    const cells = [...board.cells()].map(({ x, y }) => [x, y]);
+    return { rule: ruleText(pattern.rule ?? LIFE), width: board.width, height: board.height, cells };
+  };
+  test(`${format}: ${name}`, () => {
+    if (!FORMATS.includes(format))
+      assert.throws(read, /^Error: Line \d/, "another format is refused, never misread");
+    else if (error) assert.throws(read, saying(error, line ? `Line ${line}:` : ""));
+    else assert.deepEqual(read(), expected);
+  });
+}
+
+test("what is written reads back as the same board and rule", () => {
+  for (const rule of ["B36/S23", "B2/S34H", "R2,C2,S2-3,B3,NN"].map((text) => parseRule(text))) {
+    for (const [side, every] of [
+      [8, 3],
+      [33, 7],
+      [70, 5],
+      [9, Infinity],
+    ] as const) {
+      const empty = new Board(side, side);
+      const board = fill(empty, empty.rect, (x, y) => (x * x + 3 * y + 1) % every === 0);
+      const texts = [writeRle(board, rule), writePlaintext(board, rule), writeGrid(board), writeRows(board)];
+      for (const text of texts) assert.deepEqual(drawingOf(place(readPattern(text))), drawingOf(board), text);
+      for (const text of texts.slice(0, 2)) assert.deepEqual(readPattern(text).rule, rule);
+      assert.deepEqual(decodeDraft(encodeDraft({ board, rule })), { board, rule });
+    }
+  }
+});
+
+test("a file may be gzipped or UTF-16, but not a bomb", async () => {
+  const glider = "bo$2bo$3o!";
+  const fileOf = (bytes: Buffer) => new Blob([new Uint8Array(bytes)]);
+  assert.equal(await textOf(fileOf(gzipSync(glider))), glider);
+  assert.equal(await textOf(fileOf(Buffer.from(`\ufeff${glider}`, "utf16le"))), glider);
+  await assert.rejects(textOf(fileOf(gzipSync(Buffer.alloc(20 << 20)))), /limit/);
+});
+
+test("the classics behave as their names say", () => {
+  const classic = (name: string) => place(readPattern(LIBRARY[name] ?? ""));
+  const fates = ["Glider", "Spaceship", "Pulsar", "Penta-decathlon", "Acorn", "Diehard"].map((name) => {
+    const fate = findFate(classic(name), LIFE, 1000);
+    return fate.settled && [fate.lifespan, fate.ship?.period ?? fate.period];
+  });
+  assert.deepEqual(fates, [
+    [0, 4],
+    [0, 4],
+    [0, 3],
+    [0, 15],
+    [70, 2],
+    [130, 1],
+  ]);
+  assert.equal(advance(classic("Glider gun"), LIFE, 60).population(), 36 + 2 * 5);
+});

@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { get } from "node:http";
+import { text } from "node:stream/consumers";
+import { test } from "node:test";
+import { evolves, TestNode } from "./support/node";
+
+function serving(name: string, run: (node: TestNode) => Promise<void>) {
+  test(name, async () => {
+    const node = new TestNode([]);
+    await node.start();
+    await run(node).finally(() => node.remove());
+  });
+}
+
+const previewOf = (html: string) => /property="og:image" content="([^"]*)"/.exec(html)?.[1];
+
+serving("every permalink is the app, under a strict policy; other paths stay problems", async ({ url }) => {
+  const paths = [
+    "/",
+    "/games",
+    "/games/0",
+    "/games/infinite/generations/1",
+    "/lab",
+    "/ledger",
+    "/entries/0",
+    "/help",
+    "/account",
+    `/accounts/${"0".repeat(64)}`,
+  ];
+  for (const path of paths) {
+    const { status, headers } = await fetch(url + path);
+    assert.deepEqual(
+      [status, headers.get("content-type"), headers.get("cache-control")],
+      [200, "text/html; charset=utf-8", "no-cache"],
+    );
+    assert.match(
+      headers.get("content-security-policy") ?? "",
+      /^default-src 'none'; script-src 'self';(?!.*unsafe)/,
+    );
+  }
+  assert.equal((await fetch(`${url}/games/7`)).status, 404);
+  for (const path of ["/v1/nothing", "/assets/nothing.js"]) {
+    assert.equal(((await (await fetch(url + path)).json()) as { code: string }).code, "not_found");
+  }
+
+  const script = /src="([^"]+)"/.exec(await (await fetch(url)).text())?.[1] ?? "";
+  const { headers } = await fetch(url + script);
+  assert.equal(headers.get("content-encoding"), "gzip");
+  assert.match(headers.get("cache-control") ?? "", /immutable/);
+});
+
+serving("a game's or generation's link has a picture", async (node) => {
+  await node.strangerPlays(evolves(3, 0));
+  for (const [path, generation] of [
+    ["/games/0", 3],
+    ["/games/0/generations/2", 2],
+  ] as const) {
+    const preview = previewOf(await (await fetch(node.url + path)).text());
+    assert.equal(preview, `${node.url}/v1/games/0/generations/${generation}.png`);
+    assert.equal((await fetch(preview)).headers.get("content-type"), "image/png");
+  }
+});
+
+serving("a Host header never becomes markup", async ({ url }) => {
+  const html = await new Promise<string>((resolve, reject) => {
+    get(url, { headers: { host: '"><script>alert(1)</script>' } }, (reply) => resolve(text(reply))).on(
+      "error",
+      reject,
+    );
+  });
+  assert.equal(previewOf(html), "/v1/games/infinite/generations/1.png");
+  assert.doesNotMatch(html, /alert/);
+});

@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { test } from "node:test";
+import { chromium, type BrowserContext, type Page } from "playwright-core";
+import { TestNode } from "./node";
+
+/** Not `localhost`, so the page is as insecure a context as one served over plain HTTP on a LAN. */
+const HOST = "lifeledger.test";
+const PATIENCE_MS = 60_000;
+
+function findChromium(): string {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const path =
+    process.env.CHROMIUM ??
+    names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  assert.ok(path, "Install chromium, or name a browser in the variable CHROMIUM.");
+  return path;
+}
+
+export interface Stage {
+  node: TestNode;
+  /** Opens the app for a new player, or in another tab of the same one. */
+  open: (path: string, context?: BrowserContext) => Promise<Page>;
+}
+
+interface Options {
+  flags?: string[];
+  /** Browsers log each failed request, which a test that breaks the connection cannot avoid. */
+  requestsFail?: boolean;
+}
+
+/** A test with its own node and browser. It fails on a console error, or a request to another host. */
+export function scenario(
+  name: string,
+  { flags = [], requestsFail }: Options,
+  run: (stage: Stage) => Promise<void>,
+) {
+  test(name, async () => {
+    const node = new TestNode(flags);
+    const browser = await chromium.launch({
+      executablePath: findChromium(),
+      args: [
+        `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+        "--no-proxy-server",
+        "--disable-gpu",
+        "--disable-quic",
+      ],
+    });
+    const complaints: string[] = [];
+
+    async function open(path: string, context?: BrowserContext) {
+      const origin = `http://${HOST}:${node.port}`;
+      const page = await (context ?? (await browser.newContext({ baseURL: origin }))).newPage();
+      page.setDefaultTimeout(PATIENCE_MS);
+      page.on("pageerror", (error) => complaints.push(error.stack ?? error.message));
+      page.on("request", (request) => !request.url().includes(origin) && complaints.push(request.url()));
+      page.on("console", (message) => {
+        const excused = requestsFail && message.text().startsWith("Failed to load resource");
+        if (message.type() === "error" && !excused)
+          complaints.push(`${message.text()} ${message.location().url}`);
+      });
+      await page.goto(path);
+      return page;
+    }
+
+    try {
+      await node.start();
+      await run({ node, open });
+      assert.deepEqual(complaints, []);
+    } catch (error) {
+      for (const page of browser.contexts().flatMap((context) => context.pages())) {
+        console.log(`${page.url()} showed:\n${await page.innerText("body")}`, complaints);
+      }
+      throw error;
+    } finally {
+      await browser.close();
+      await node.remove();
+    }
+  });
+}
+
+export const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
+
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+
+export const press = (page: Page, name: string) => button(page, name).click();
+
+export const follow = (page: Page, name: string) =>
+  page.getByRole("link", { name, exact: true }).first().click();
+
+export const seesGeneration = (page: Page, n: number) =>
+  page.getByRole("heading", { name: `Generation ${n.toLocaleString("en-US")}`, exact: true }).waitFor();
+
+export const holds = (page: Page, text: string) =>
+  page.locator(".purse").getByText(text, { exact: true }).waitFor();
+
+export async function accountOf(page: Page): Promise<string> {
+  return (await page.locator(".purse").getAttribute("href"))?.split("/").at(-1) ?? "";
+}
+
+/** The middle of a cell of a 32x32 board, on the screen. */
+export async function pointAt(page: Page, row: number, col: number): Promise<[number, number]> {
+  const board = page.getByRole("application");
+  await board.scrollIntoViewIfNeeded();
+  const box = await board.boundingBox();
+  assert.ok(box);
+  return [box.x + ((col + 0.5) * box.width) / 32, box.y + ((row + 0.5) * box.height) / 32];
+}
+
+export async function clickCell(page: Page, row: number, col: number): Promise<void> {
+  await page.mouse.click(...(await pointAt(page, row, col)));
+}
+
+/** Presses a button, and gives the path of the file that it saves. */
+export async function save(page: Page, name: string): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return download.path();
+}

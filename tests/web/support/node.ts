@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { execFile, spawn, type ChildProcess } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { SigningKey } from "../../../client/web/src/ledger/keys";
+import { sign } from "../../../client/web/src/ledger/transaction";
+import type { Call, GameId, LedgerInfo } from "../../../client/web/src/ledger/types";
+
+export const evolves = (times: number, game: GameId = "infinite") =>
+  Array<Call>(times).fill({ call: "evolve", game });
+
+/** A real `lifeledgerd` on loopback, with a folder of its own. */
+export class TestNode {
+  readonly folder = mkdtempSync(join(tmpdir(), "lifeledger-web-"));
+  readonly data = join(this.folder, "data");
+  port = 0;
+  #process?: ChildProcess;
+
+  constructor(readonly flags: string[]) {}
+
+  get url(): string {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  /** After a stop, comes back on the same port. */
+  async start(): Promise<void> {
+    const flags = ["--data", this.data, "--listen", `127.0.0.1:${this.port}`, ...this.flags];
+    const child = (this.#process = spawn(join(BIN_FOLDER, "lifeledgerd"), flags));
+    let [output, errors] = ["", ""];
+    child.stderr.on("data", (chunk: Buffer) => (errors += chunk.toString()));
+    this.port = await new Promise((resolve, reject) => {
+      child.on("error", reject).on("close", () => reject(new Error(`The node stopped: ${errors}`)));
+      child.stdout.on("data", (chunk: Buffer) => {
+        const port = /http:\/\/127\.0\.0\.1:(\d+)\D/.exec((output += chunk.toString()))?.[1];
+        if (port) resolve(Number(port));
+      });
+    });
+  }
+
+  async kill(): Promise<void> {
+    if (this.#process?.kill("SIGKILL")) await once(this.#process, "close");
+  }
+
+  async remove(): Promise<void> {
+    await this.kill();
+    rmSync(this.folder, { recursive: true });
+  }
+
+  async get<T>(path: string): Promise<T> {
+    const response = await fetch(this.url + path, { headers: { connection: "close" } });
+    assert.equal(response.status, 200, path);
+    return (await response.json()) as T;
+  }
+
+  /** One transaction by a player whom no browser knows. */
+  async strangerPlays(calls: Call[]): Promise<void> {
+    const { id } = await this.get<LedgerInfo>("/v1/ledger");
+    const body = JSON.stringify(sign(new SigningKey(randomBytes(32)), { ledger: id, nonce: 0, calls }));
+    const response = await fetch(`${this.url}/v1/transactions`, {
+      method: "POST",
+      body,
+      headers: { connection: "close" },
+    });
+    assert.equal(response.status, 200, await response.text());
+  }
+
+  async cli(...words: string[]): Promise<Record<string, unknown>> {
+    const env = {
+      ...process.env,
+      LIFELEDGER_NODE: this.url,
+      HOME: this.folder,
+      XDG_DATA_HOME: this.folder,
+      XDG_STATE_HOME: this.folder,
+    };
+    const { stdout } = await promisify(execFile)(join(BIN_FOLDER, "lifeledger"), [...words, "--json"], {
+      env,
+    });
+    return JSON.parse(stdout) as Record<string, unknown>;
+  }
+}
