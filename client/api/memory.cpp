@@ -1,0 +1,68 @@
+#include "client/api/memory.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "client/vocabulary.hpp"
+#include "ledger/errors.hpp"
+#include "ledger/text.hpp"
+
+namespace client {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* file_name = "seen.json";
+
+Remembered parse(const std::string& text) {
+  const Json json = ledger::parse_json(text).value();
+  Remembered remembered{.genesis = ledger::Genesis::parse(json.at("genesis").get<std::string>()).value()};
+  remembered.checkpoint =
+      ledger::open_checkpoint(json.at("checkpoint").get<std::string>(), remembered.genesis.key).value();
+  for (const auto& [path, bytes] : json.at("tiles").items()) {
+    remembered.tiles[path] = ledger::from_base64(bytes.get<std::string>()).value();
+  }
+  return remembered;
+}
+
+}  // namespace
+
+fs::path data_home() {
+  if (const char* xdg = std::getenv("XDG_DATA_HOME"); xdg != nullptr && *xdg == '/')
+    return fs::path(xdg) / "lifeledger";
+  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0')
+    return fs::path(home) / ".local/share/lifeledger";
+  throw ledger::BadInput("set HOME or XDG_DATA_HOME, so that there is a place for wallets and known nodes");
+}
+
+NodeMemory::NodeMemory(std::string url)
+    : url_(std::move(url)), folder_(data_home() / "nodes" / contract::sha256({url_}).hex().substr(0, 32)) {
+  ledger::make_folders(folder_, 0700);
+  lock_ = ledger::lock(folder_);
+}
+
+std::optional<Remembered> NodeMemory::load() const {
+  const std::optional<std::string> text = ledger::read_file_if_present(folder_ / file_name, limits::mib);
+  if (!text) return std::nullopt;
+  try {
+    return parse(*text);
+  } catch (const std::exception&) {
+    throw ledger::Corruption(fmt::format("{} is damaged; start afresh with: lifeledger forget --node {}",
+                                         (folder_ / file_name).string(), url_));
+  }
+}
+
+void NodeMemory::save(const Remembered& remembered) const {
+  Json json = {{"url", url_},
+               {"genesis", remembered.genesis.text()},
+               {"checkpoint", remembered.checkpoint.note},
+               {"tiles", Json::object()}};
+  for (const auto& [path, bytes] : remembered.tiles) json["tiles"][path] = ledger::to_base64(bytes);
+  ledger::replace_file(folder_ / file_name, ledger::dump(json) + '\n');
+}
+
+bool NodeMemory::forget() const { return fs::remove(folder_ / file_name); }
+
+}  // namespace client

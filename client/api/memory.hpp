@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "ledger/files.hpp"
+#include "ledger/genesis.hpp"
+
+namespace client {
+
+/// `$XDG_DATA_HOME/lifeledger`, or the same under `~/.local/share`.
+[[nodiscard]] std::filesystem::path data_home();
+
+/// What a node has shown us, and must stay true to.
+struct Remembered {
+  ledger::Genesis genesis;
+  ledger::Checkpoint checkpoint;
+  /// The checkpoint's partial tiles, by path. A node that lags has none to check its older checkpoint with.
+  std::map<std::string, std::string> tiles;
+};
+
+/// The file that remembers one node. Other commands wait while this object lives.
+class NodeMemory {
+ public:
+  explicit NodeMemory(std::string url);
+
+  [[nodiscard]] std::optional<Remembered> load() const;
+  void save(const Remembered& remembered) const;
+  /// False if there was nothing to forget.
+  [[nodiscard]] bool forget() const;
+
+  [[nodiscard]] std::filesystem::path folder() const { return folder_; }
+
+ private:
+  std::string url_;
+  std::filesystem::path folder_;
+  ledger::Descriptor lock_;
+};
+
+}  // namespace client

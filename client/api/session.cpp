@@ -1,0 +1,162 @@
+#include "client/api/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "contract/contract.hpp"
+#include "ledger/json_build.hpp"
+#include "ledger/wire.hpp"
+
+namespace client {
+namespace {
+
+[[noreturn]] void garbled(std::string_view what) {
+  throw ledger::IoError(fmt::format("the node's reply has no proper \"{}\"", what));
+}
+
+const Json& list_of(const Json& object, const char* key) {
+  const Json& list = member(object, key);
+  if (!list.is_array()) garbled(key);
+  return list;
+}
+
+}  // namespace
+
+const Json& member(const Json& object, const char* key) {
+  const auto found = object.find(key);
+  if (found == object.end()) garbled(key);
+  return *found;
+}
+
+std::uint64_t number_of(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  if (!value.is_number_unsigned() || value.get<std::uint64_t>() > limits::max_number) garbled(key);
+  return value.get<std::uint64_t>();
+}
+
+std::string text_of(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  if (!value.is_string()) garbled(key);
+  return value.get<std::string>();
+}
+
+Session::Session(const Options& options)
+    : options_(options),
+      http_(options.url, {.timeout = options.timeout}),
+      witness_(http_, options.key, options.notice) {}
+
+std::uint64_t Session::now_ms() { return number_of(get("/v1/ledger"), "time"); }
+
+std::uint64_t Session::pace_ms() {
+  const Json ledger = get("/v1/ledger");
+  return ledger.contains("pace_ms") ? number_of(ledger, "pace_ms") : 0;
+}
+
+Result<Json> Session::read_reply(const Http::Reply& reply) const {
+  auto json = ledger::parse_json(reply.body);
+  if (json && reply.status == 200) return std::move(*json);
+  if (const auto refusal = json ? ledger::refusal_from_json(*json) : std::nullopt) return refuse(*refusal);
+  throw ledger::IoError(fmt::format("{} answered with HTTP status {}, and not as a Lifeledger node does",
+                                    http_.url(), reply.status));
+}
+
+Json Session::get(const std::string& path) {
+  Result<Json> json = read_reply(http_.get(path));
+  if (json) return std::move(*json);
+  if (json.error().code == Code::unavailable) throw ledger::IoError(json.error().detail);
+  throw NodeRefusal(json.error());
+}
+
+std::vector<Json> Session::list(const std::string& path, const char* name, std::uint64_t count) {
+  std::vector<Json> items;
+  for (std::string cursor; items.size() < count;) {
+    const char joint = path.find('?') == std::string::npos ? '?' : '&';
+    const Json page = get(fmt::format("{}{}limit={}{}", path, joint,
+                                      std::min(count - items.size(), limits::page_items), cursor));
+    for (const Json& item : list_of(page, name)) {
+      if (items.size() < count) items.push_back(item);
+    }
+    if (list_of(page, name).empty() || member(page, "next").is_null()) break;
+    cursor = fmt::format("&cursor={}", number_of(page, "next"));
+  }
+  return items;
+}
+
+Result<std::vector<Event>> Session::simulate(const Account& sender, std::span<const Call> calls) {
+  const Json request = ledger::object("sender", sender.hex(), "calls", ledger::to_json(calls));
+  const Result<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
+  if (!reply) return refuse(reply.error());
+  Result<std::vector<Event>> events = ledger::events_from_json(member(*reply, "events"));
+  if (!events) garbled("events");
+  return events;
+}
+
+Generation Session::generation(GameId game, std::optional<std::uint64_t> number) {
+  const Json about = get("/v1/games/" + to_string(game));
+  if (!number) number = number_of(about, "generation");
+  const Json json = get(fmt::format("/v1/games/{}/generations/{}", to_string(game), *number));
+
+  const int dim = parameters().dim;
+  const auto rule = life::parse_protocol_rule(text_of(about, "rule"));
+  const auto rows = ledger::rows_from_json(member(json, "rows"));
+  const auto board = rows ? contract::board_of(*rows, dim) : std::nullopt;
+  if (!rule || !board) garbled(rule ? "rows" : "rule");
+
+  Generation generation{
+      .game = game, .number = *number, .rule = *rule, .board = *board, .entry = number_of(json, "entry")};
+  for (const Json& revival : list_of(json, "revived")) {
+    const std::uint64_t row = number_of(revival, "row");
+    const std::uint64_t col = number_of(revival, "col");
+    if (std::max(row, col) >= static_cast<std::uint64_t>(dim)) garbled("revived");
+    generation.revived.push_back({.x = static_cast<int>(col), .y = static_cast<int>(row)});
+    generation.entry = number_of(revival, "entry");
+  }
+  require_in_log(generation);
+  return generation;
+}
+
+void Session::require_in_log(const Generation& generation) {
+  if (generation.entry == 0) {
+    const auto games = contract::genesis_games(parameters().dim);
+    const auto start = games.find(generation.game);
+    if (start != games.end() &&
+        start->second == contract::Game{generation.rule, generation.number, generation.board})
+      return;
+  } else {
+    const Hash hash = contract::hash_of(generation.board);
+    for (const Event& event : record(generation.entry).receipt.events) {
+      if (event.game == generation.game && event.generation == generation.number && event.board_hash == hash)
+        return;
+    }
+  }
+  throw Distrust(fmt::format(
+      "{0} shows a board for generation {1} that is not the one in its signed log. Do not trust this "
+      "node; check it with: lifeledger audit {0}",
+      http_.url(), generation.number));
+}
+
+std::string Session::entry(std::uint64_t index) {
+  std::string text = text_of(get(fmt::format("/v1/entries/{}", index)), "text");
+  witness_.require_logged(index, text, "the text that it sent");
+  return text;
+}
+
+ledger::Record Session::record(std::uint64_t index) {
+  const std::string text = entry(index);
+  ledger::require_known_version(index, text);
+  Result<ledger::Record> record = ledger::parse_record(index, text);
+  if (!record)
+    throw Distrust(fmt::format("{} signed an entry that is no transaction: entry {}: {}", http_.url(), index,
+                               record.error().detail));
+  return std::move(*record);
+}
+
+ledger::Proof Session::proof(std::uint64_t index) {
+  return {.extra = entry(index),
+          .index = index,
+          .path = witness_.prove(index),
+          .checkpoint = witness_.checkpoint().note};
+}
+
+}  // namespace client

@@ -1,0 +1,124 @@
+#include "client/api/submit.hpp"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "ledger/wire.hpp"
+
+namespace client {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::uint32_t lifetime_ms = 5 * 60 * 1000;
+constexpr std::uint32_t lifetime_spread_ms = 60 * 1000;
+constexpr int timeouts_of_patience = 6;
+constexpr int most_nonce_races = 100;
+
+/// A refusal here is the node's decision; trouble on the way is tried again.
+Result<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
+  const std::string body = ledger::dump(ledger::to_json(transaction.transaction()));
+  const auto patience = timeouts_of_patience * session.options().timeout;
+  const auto started = Clock::now();
+  bool may_have_landed = false;
+  for (std::chrono::milliseconds backoff = 100ms;;
+       backoff = std::min<std::chrono::milliseconds>(2 * backoff, 2s)) {
+    std::string trouble;
+    std::chrono::milliseconds wait = backoff;
+    auto deadline = started + patience;
+    try {
+      Result<Json> reply = session.read_reply(session.http().post("/v1/transactions", body));
+      if (reply || (reply.error().code != Code::unavailable && reply.error().code != Code::rate_limited))
+        return reply;
+      trouble = reply.error().detail;
+      if (reply.error().code == Code::unavailable) {
+        may_have_landed = true;
+      } else {
+        wait = std::chrono::milliseconds(
+            std::clamp<std::uint64_t>(reply.error().retry_after_ms.value_or(1000), 1, lifetime_ms));
+        deadline = started + std::chrono::milliseconds(lifetime_ms - lifetime_spread_ms);
+        if (Clock::now() + wait > deadline && !may_have_landed) return reply;
+      }
+    } catch (const ledger::IoError& error) {
+      trouble = error.what();
+      may_have_landed = true;
+    }
+    if (Clock::now() + wait > deadline) {
+      throw ledger::IoError(
+          fmt::format("{0}\nThe move may or may not have been made. Before making it again, look with:\n"
+                      "  lifeledger proof {1}",
+                      trouble, transaction.id().hex()));
+    }
+    if (backoff == 100ms && (may_have_landed || wait >= 1s))
+      session.options().notice("Will send it again: " + trouble);
+    std::this_thread::sleep_for(wait);
+  }
+}
+
+/// Only our own signature on another transaction with that nonce shows that this one can never land. On the
+/// node's word alone, it could have us sign the same move twice.
+bool nonce_went_elsewhere(Session& session, const ledger::Transaction& mine) {
+  constexpr int most_looks = 10;
+  for (int look = 0; look < most_looks; ++look) {
+    std::this_thread::sleep_for(look * 100ms);  // A replica may not have it yet.
+    const Json page = session.get(
+        fmt::format("/v1/accounts/{}/transactions?limit=1&cursor={}", mine.sender.hex(), mine.nonce));
+    for (const Json& record : member(page, "transactions")) {
+      const auto other = ledger::transaction_from_json(member(record, "transaction"));
+      if (other && other->body.sender == mine.sender && other->body.nonce == mine.nonce) {
+        return other->body != mine && ledger::verify(*other, mine.ledger).has_value();
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Result<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction) {
+  const Result<ledger::Verified> verified = ledger::verify(transaction, session.witness().genesis().id());
+  if (!verified) return refuse(verified.error());
+  const Result<Json> reply = send_until_decided(session, *verified);
+  if (!reply) return refuse(reply.error());
+
+  Result<ledger::Receipt> receipt = ledger::receipt_from_json(*reply);
+  if (!receipt || receipt->id != verified->id()) {
+    throw Distrust(fmt::format("{} answered with a receipt that is not for transaction {}",
+                               session.http().url(), verified->id().hex()));
+  }
+  session.witness().require_logged(receipt->index,
+                                   ledger::entry_text(*verified, receipt->time_ms, receipt->events),
+                                   "your transaction " + receipt->id.hex());
+  return receipt;
+}
+
+Result<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
+                                        const std::vector<Call>& calls) {
+  ledger::Transaction transaction{.ledger = session.witness().genesis().id(),
+                                  .sender = key.account(),
+                                  .nonce = next_nonce(session, key.account()),
+                                  .calls = calls};
+  for (int race = 0;; ++race) {
+    transaction.expires_ms = near_expiry_ms(session);
+    Result<ledger::Receipt> receipt = submit(session, ledger::sign(transaction, key));
+    if (receipt || receipt.error().code != Code::bad_nonce || race == most_nonce_races) return receipt;
+    const std::uint64_t expected = receipt.error().expected_nonce.value_or(0);
+    if (expected <= transaction.nonce || !nonce_went_elsewhere(session, transaction)) return receipt;
+    transaction.nonce = std::max(expected, next_nonce(session, key.account()));
+  }
+}
+
+std::uint64_t next_nonce(Session& session, const Account& sender) {
+  return number_of(session.get("/v1/accounts/" + sender.hex()), "nonce");
+}
+
+std::uint64_t near_expiry_ms(Session& session) {
+  return std::min(session.now_ms() + lifetime_ms - randombytes_uniform(lifetime_spread_ms),
+                  limits::max_number);
+}
+
+}  // namespace client

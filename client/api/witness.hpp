@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+
+#include "client/api/memory.hpp"
+#include "client/api/remote_log.hpp"
+#include "client/vocabulary.hpp"
+#include "ledger/log/tile_tree.hpp"
+
+namespace client {
+
+/// A node said what an honest one never would. The message says what, and how to go on.
+struct Distrust : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Tells the user something on the way.
+using Notice = std::function<void(std::string_view)>;
+
+/// Holds a node to one history. It pins the key at first contact, and checks that every checkpoint extends
+/// the last one seen, by any command. Whatever fails a check is thrown as `Distrust`.
+class Witness {
+ public:
+  /// `key`, if given, must be the node's.
+  Witness(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice);
+
+  [[nodiscard]] const ledger::Genesis& genesis() const { return genesis_; }
+  [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
+
+  /// Requires that the log has exactly this entry there. Waits a while for a node that lags.
+  void require_logged(std::uint64_t index, std::string_view entry, std::string_view what);
+  /// The path of an entry that `require_logged` has passed, against `checkpoint()`.
+  [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return tree_->prove(index); }
+
+ private:
+  void refresh();
+  void meet();
+  void compare(const NodeMemory& memory, const Remembered& before);
+  void remember(const NodeMemory& memory);
+  [[noreturn]] void history_changed(std::string_view how) const;
+
+  std::string url_;
+  RemoteLog log_;
+  std::optional<ledger::VerifierKey> given_key_;
+  Notice notice_;
+  ledger::Genesis genesis_;
+  ledger::Checkpoint checkpoint_;
+  std::optional<ledger::TileTree> tree_;
+};
+
+}  // namespace client

@@ -1,0 +1,178 @@
+// show and watch.
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "client/api/event_stream.hpp"
+#include "client/cli/lab/output.hpp"
+#include "client/cli/play/commands.hpp"
+#include "client/cli/play/describe.hpp"
+#include "client/cli/play/flags.hpp"
+#include "client/cli/terminal.hpp"
+#include "client/text.hpp"
+#include "contract/contract.hpp"
+#include "ledger/json_build.hpp"
+#include "ledger/wire.hpp"
+
+namespace client::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+Json to_json(const Generation& shown) {
+  const auto cell = [](life::Cell revived) { return ledger::object("row", revived.y, "col", revived.x); };
+  return ledger::object("game", ledger::to_json(shown.game), "generation", shown.number, "rule",
+                        protocol_spelling(shown.rule), "population", shown.board.population(), "rows",
+                        json_rows(shown.board), "board_hash", contract::hash_of(shown.board).hex(), "revived",
+                        ledger::array_of(shown.revived, cell));
+}
+
+std::string drawing(const Generation& shown) {
+  patterns::DrawOptions options = terminal_drawing();
+  options.marked = shown.revived;
+  const std::string revived = shown.revived.empty() ? "" : fmt::format(", {} revived", shown.revived.size());
+  return fmt::format("{}, generation {}, {}: {}{}\n{}", describe(shown.game), shown.number,
+                     protocol_spelling(shown.rule), counted(shown.board.population(), "live cell"), revived,
+                     patterns::draw(shown.board, options));
+}
+
+struct ShowOptions {
+  NodeFlags node;
+  std::string game = "infinite";
+  std::optional<std::uint64_t> generation;
+  std::optional<std::uint64_t> from;
+  OutputFlags output;
+};
+
+Exit show(const ShowOptions& options) {
+  const GameId game = game_flag(options.game);
+  const bool formatted = options.output.format || options.output.output;
+  const std::string format = formatted ? options.output.choose_format("rle") : "";
+  if (options.from && !covers_a_range(format))
+    throw ledger::BadInput("--from is for a format that shows many generations: gif or csv");
+
+  const auto session = options.node.connect();
+  const Generation last = session->generation(game, options.generation);
+  if (options.from > last.number)
+    throw ledger::BadInput(fmt::format("--from is past generation {}, the last one to show", last.number));
+  if (formatted && (!options.node.json || options.output.to_file())) {
+    const auto frame = [&](std::uint64_t number) {
+      const Generation one = number == last.number ? last : session->generation(game, number);
+      return Frame{one.board, one.revived};
+    };
+    const std::uint64_t first =
+        std::max(options.from.value_or(last.number), contract::first_generation(game));
+    options.output.deliver(options.output.render(format, {last.rule, first, last.number, frame}));
+  }
+  if (options.node.json) {
+    say_json(to_json(last));
+  } else if (!formatted) {
+    emit(drawing(last));
+  }
+  return Exit::done;
+}
+
+struct WatchOptions {
+  NodeFlags node;
+  std::string game = "infinite";
+  std::optional<std::uint64_t> count;
+};
+
+class Watcher {
+ public:
+  explicit Watcher(const WatchOptions& options)
+      : options_(options),
+        game_(game_flag(options.game)),
+        session_(options.node.connect()),
+        stream_(options.node.url, {.timeout = 30s}) {}
+
+  void run() {
+    redraw();
+    while (wants_more()) {
+      try {
+        follow();
+      } catch (const ledger::IoError& error) {
+        if (std::exchange(connected_, false)) note(fmt::format("{}; trying again", error.what()));
+      }
+      if (!wants_more()) return;
+      std::this_thread::sleep_for(1s);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool wants_more() const { return !options_.count || drawn_ < *options_.count; }
+
+  void follow() {
+    redraw();
+    EventStream events;
+    stream_.stream(fmt::format("/v1/events?after={}", seen_), [&](std::string_view piece) {
+      connected_ = true;
+      bool changed = false;
+      for (const std::string& data : events.feed(piece)) changed = changes_board(data) || changed;
+      if (changed) redraw();
+      return wants_more();
+    });
+  }
+
+  bool changes_board(const std::string& data) {
+    const auto json = ledger::parse_json(data);
+    const Result<ledger::Receipt> receipt = ledger::receipt_from_json(json.value_or(Json()));
+    if (!receipt || receipt->index <= seen_) return false;
+    seen_ = receipt->index;
+    return std::ranges::any_of(receipt->events, [&](const Event& event) { return event.game == game_; });
+  }
+
+  /// Draws the newest board, so a busy game skips frames rather than falls behind.
+  void redraw() {
+    const std::uint64_t logged = session_->witness().checkpoint().size;
+    const Generation now = session_->generation(game_);
+    seen_ = std::max({seen_, now.entry, logged - 1});
+    if (std::exchange(drawn_entry_, now.entry) == now.entry) return;
+    ++drawn_;
+    if (options_.node.json) {
+      say_json(to_json(now));
+    } else {
+      emit(output_is_terminal() ? "\x1b[H\x1b[J" + drawing(now) : drawing(now));
+    }
+  }
+
+  const WatchOptions& options_;
+  GameId game_;
+  std::unique_ptr<Session> session_;
+  Http stream_;
+  std::uint64_t seen_ = 0;
+  std::optional<std::uint64_t> drawn_entry_;
+  std::uint64_t drawn_ = 0;
+  bool connected_ = true;
+};
+
+Exit watch(const WatchOptions& options) {
+  Watcher(options).run();
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_board_commands(const Command& program) {
+  const Command showing =
+      program.subcommand(look_group, "show", "Draw a board, or write it as a file",
+                         "  lifeledger show\n  lifeledger show --game 1 --generation 0 --format rle\n"
+                         "  lifeledger show --from 1 --output infinite.gif");
+  ShowOptions& shown = showing.runs(minding_the_node<show, ShowOptions>);
+  showing.flag("--game G", &shown.game, "'infinite', or a Creator game's number");
+  showing.flag("--generation N", &shown.generation, "Which generation (default: the newest)")
+      .within(0, limits::max_number);
+  showing.flag("--from N", &shown.from, "Where a GIF or a CSV starts; it ends at --generation");
+  shown.output.declare(showing);
+  shown.node.declare(showing);
+
+  const Command watching = program.subcommand(look_group, "watch", "Keep drawing a board as it changes",
+                                              "  lifeledger watch --game 0");
+  WatchOptions& watched = watching.runs(minding_the_node<watch, WatchOptions>);
+  watching.flag("--game G", &watched.game, "'infinite', or a Creator game's number");
+  watching.flag("--count N", &watched.count, "Stop after this many boards").within(1, limits::max_number);
+  watched.node.declare(watching);
+}
+
+}  // namespace client::cli

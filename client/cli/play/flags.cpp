@@ -1,0 +1,106 @@
+#include "client/cli/play/flags.hpp"
+
+#include <fmt/core.h>
+
+#include "client/cli/terminal.hpp"
+#include "client/patterns/decode.hpp"
+
+namespace client::cli {
+namespace {
+
+using ledger::BadInput;
+
+template <typename Bytes>
+Bytes hex_flag(std::string_view text, std::string_view what) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'F' ? static_cast<char>(c - 'A' + 'a') : c;
+  const auto value = Bytes::parse(lower);
+  if (!value) throw BadInput(fmt::format("'{}' is not {}, which is 64 hex digits", text, what));
+  return *value;
+}
+
+}  // namespace
+
+void NodeFlags::declare(const Command& command) {
+  command.flag("--node URL", &url, "The node").from_environment("LIFELEDGER_NODE");
+  command.flag("--key VKEY", &key, "The key that the node must have; otherwise the first one met is pinned");
+  command.flag("--timeout SECONDS", &timeout_seconds, "How long to wait for each answer");
+  declare_json(command, json);
+}
+
+std::unique_ptr<Session> NodeFlags::connect() const {
+  if (timeout_seconds < 0.1 || timeout_seconds > 3600)
+    throw BadInput("--timeout must be 0.1 to 3600 seconds");
+  const auto timeout =
+      std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout_seconds));
+  try {
+    return std::make_unique<Session>(
+        Session::Options{.url = url, .key = key_flag(key), .timeout = timeout, .notice = note});
+  } catch (const ledger::IoError& error) {
+    throw ledger::IoError(
+        fmt::format("{}\nIs a node running there? Name another with --node URL.", error.what()));
+  }
+}
+
+void WalletFlag::declare(const Command& command) {
+  command.flag("--wallet FILE", &file, "The key file (default: wallet.pem in ~/.local/share/lifeledger)")
+      .from_environment("LIFELEDGER_WALLET");
+}
+
+std::filesystem::path WalletFlag::path() const {
+  return file ? std::filesystem::path(*file) : data_home() / "wallet.pem";
+}
+
+ledger::SigningKey WalletFlag::load() const {
+  if (file != "-" && !std::filesystem::exists(path())) {
+    throw BadInput(fmt::format(
+        "there is no wallet at {}; make one with 'lifeledger keygen', or name yours with --wallet",
+        path().string()));
+  }
+  return ledger::SigningKey::load(path());
+}
+
+void declare_json(const Command& command, bool& json) {
+  command.flag("--json", &json, "Write the result as JSON");
+}
+
+GameId game_flag(std::string_view text) {
+  const std::optional<GameId> game = ledger::parse_game(text == "Infinite" ? "infinite" : text);
+  if (!game)
+    throw BadInput(
+        fmt::format("'{}' is not a game: give 'infinite', or a number from 'lifeledger games'", text));
+  return *game;
+}
+
+std::uint64_t number_flag(std::string_view text, std::string_view what) {
+  while (text.size() > 1 && text.starts_with('0')) text.remove_prefix(1);
+  const std::optional<std::uint64_t> number = ledger::parse_number(text);
+  if (!number) throw BadInput(fmt::format("'{}' is not {}, which is a whole number below 2^53", text, what));
+  return *number;
+}
+
+Account account_flag(std::string_view text) { return hex_flag<Account>(text, "an account"); }
+
+Hash hash_flag(std::string_view text, std::string_view what) { return hex_flag<Hash>(text, what); }
+
+std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  auto key = ledger::VerifierKey::parse(text->substr(0, text->find_last_not_of(" \r\n") + 1));
+  if (!key)
+    throw BadInput(fmt::format("'{}' is not a verifier key, which reads NAME+8 hex digits+base64", *text));
+  return key;
+}
+
+std::string read_text_file(const std::string& path, std::size_t max_bytes) {
+  std::string bytes = ledger::read_file(path, 2 * max_bytes);
+  try {
+    const std::string text = patterns::decode(std::move(bytes));
+    const std::size_t begin = text.find_first_not_of('\n');
+    if (begin == std::string::npos) throw BadInput("it is empty");
+    return text.substr(begin, text.find_last_not_of('\n') + 1 - begin) + '\n';
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("cannot read {}: {}", path, error.what()));
+  }
+}
+
+}  // namespace client::cli

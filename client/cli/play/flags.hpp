@@ -1,0 +1,55 @@
+#pragma once
+
+// Flags that several commands share. Bad values throw `BadInput`.
+
+#include <filesystem>
+#include <memory>
+
+#include "client/api/session.hpp"
+#include "client/cli/command.hpp"
+
+namespace client::cli {
+
+struct NodeFlags {
+  std::string url = "http://127.0.0.1:8620";
+  std::optional<std::string> key;
+  double timeout_seconds = 10;
+  bool json = false;
+
+  void declare(const Command& command);
+  [[nodiscard]] std::unique_ptr<Session> connect() const;
+};
+
+struct WalletFlag {
+  std::optional<std::string> file;
+
+  void declare(const Command& command);
+  [[nodiscard]] std::filesystem::path path() const;
+  [[nodiscard]] ledger::SigningKey load() const;
+};
+
+void declare_json(const Command& command, bool& json);
+
+[[nodiscard]] GameId game_flag(std::string_view text);
+[[nodiscard]] std::uint64_t number_flag(std::string_view text, std::string_view what);
+/// Takes upper case too.
+[[nodiscard]] Account account_flag(std::string_view text);
+[[nodiscard]] Hash hash_flag(std::string_view text, std::string_view what);
+[[nodiscard]] std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& text);
+
+/// A text file, whatever an editor or a mail program did to its encoding and line ends.
+[[nodiscard]] std::string read_text_file(const std::string& path, std::size_t max_bytes);
+
+/// Runs a command that talks to a node, and reports a refusal or a lie as that and not as an error.
+template <auto run, typename Options>
+Exit minding_the_node(const Options& options) {
+  try {
+    return run(options);
+  } catch (const NodeRefusal& refused) {
+    throw Refused(refused.what());
+  } catch (const Distrust& distrust) {
+    throw Refused(distrust.what());
+  }
+}
+
+}  // namespace client::cli

@@ -1,0 +1,102 @@
+// games and log.
+
+#include <fmt/core.h>
+
+#include "client/cli/play/commands.hpp"
+#include "client/cli/play/describe.hpp"
+#include "client/cli/play/flags.hpp"
+#include "client/cli/terminal.hpp"
+#include "ledger/json_build.hpp"
+#include "ledger/wire.hpp"
+
+namespace client::cli {
+namespace {
+
+struct Options {
+  NodeFlags node;
+  WalletFlag wallet;
+  std::optional<std::string> account;
+  bool mine = false;
+  std::optional<std::string> game;
+  std::uint64_t limit = 20;
+
+  /// Returns the two flags that choose an account.
+  std::pair<Flag, Flag> declare(const Command& command, const char* account_flag_name) {
+    const Flag named = command.flag(account_flag_name, &account, "Only this account's");
+    const Flag own = command.flag("--mine", &mine, "Only the wallet's").excludes(named);
+    command.flag("--limit N", &limit, "At most this many, newest first").within(1, 100'000);
+    node.declare(command);
+    wallet.declare(command);
+    return {named, own};
+  }
+
+  [[nodiscard]] std::optional<Account> whose() const {
+    if (mine) return wallet.load().account();
+    return account ? std::optional(account_flag(*account)) : std::nullopt;
+  }
+};
+
+Exit games(const Options& options) {
+  const std::optional<Account> owner = options.whose();
+  const std::vector<Json> games = options.node.connect()->list(
+      owner ? "/v1/games?owner=" + owner->hex() : "/v1/games", "games", options.limit);
+  if (options.node.json) {
+    say_json(ledger::object("games", games));
+    return Exit::done;
+  }
+  if (games.empty()) {
+    note("That account owns no game. Make one with: lifeledger spawn FILE");
+    return Exit::done;
+  }
+  constexpr std::string_view columns = "{:>6}  {:<8}  {:>10}  {:>10}  {:>7}  {}";
+  say(fmt::format(columns, "game", "owner", "generation", "population", "players", "rule"));
+  for (const Json& game : games) {
+    const std::uint64_t population = number_of(game, "population");
+    say(fmt::format(columns, number_of(game, "game"),
+                    member(game, "owner").is_null() ? "-" : text_of(game, "owner").substr(0, 8),
+                    number_of(game, "generation"), population == 0 ? "extinct" : std::to_string(population),
+                    number_of(game, "players"), text_of(game, "rule")));
+  }
+  return Exit::done;
+}
+
+Exit list_moves(const Options& options) {
+  const std::optional<Account> sender = options.whose();
+  const std::string entries =
+      options.game ? "/v1/entries?game=" + to_string(game_flag(*options.game)) : "/v1/entries";
+  const auto session = options.node.connect();
+  const std::vector<Json> listed =
+      sender ? session->list("/v1/accounts/" + sender->hex() + "/transactions", "transactions", options.limit)
+             : session->list(entries, "entries", options.limit);
+  Json checked = Json::array();
+  for (const Json& item : listed) {
+    const ledger::Record record = session->record(number_of(item, "index"));
+    const ledger::Transaction& body = record.transaction.body;
+    if (options.node.json) {
+      checked.push_back(ledger::to_json(record));
+    } else {
+      say(fmt::format("{:>6}  {}  {} {}", record.receipt.index, describe_time(record.receipt.time_ms),
+                      describe(body.sender), describe(body.calls, record.receipt.events)));
+    }
+  }
+  if (options.node.json) say_json(ledger::object("entries", std::move(checked)));
+  if (listed.empty() && !options.node.json) note("No such moves yet. Make one with: lifeledger evolve");
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_list_commands(const Command& program) {
+  const Command gallery = program.subcommand(look_group, "games", "List Creator games",
+                                             "  lifeledger games\n  lifeledger games --mine");
+  gallery.runs(minding_the_node<games, Options>).declare(gallery, "--owner ACCOUNT");
+
+  const Command moves =
+      program.subcommand(look_group, "log", "List recent moves",
+                         "  lifeledger log --game infinite\n  lifeledger log --mine --limit 5");
+  Options& options = moves.runs(minding_the_node<list_moves, Options>);
+  const auto [named, own] = options.declare(moves, "--account ACCOUNT");
+  moves.flag("--game G", &options.game, "Only those that changed this game").excludes(named).excludes(own);
+}
+
+}  // namespace client::cli

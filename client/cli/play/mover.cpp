@@ -1,0 +1,117 @@
+#include "client/cli/play/mover.hpp"
+
+#include <fmt/core.h>
+
+#include "client/api/submit.hpp"
+#include "client/cli/play/describe.hpp"
+#include "client/cli/terminal.hpp"
+#include "ledger/json_build.hpp"
+#include "ledger/wire.hpp"
+
+namespace client::cli {
+namespace {
+
+template <typename Items>
+Json json_list(const Items& items) {
+  return ledger::array_of(items, [](const auto& item) { return ledger::to_json(item); });
+}
+
+}  // namespace
+
+void MoveFlags::declare(const Command& command) {
+  node.declare(command);
+  wallet.declare(command);
+  const Flag rehearsing = command.flag("--dry-run", &dry_run, "Say what would happen, and change nothing");
+  const Flag signing =
+      command
+          .flag("--sign-only", &sign_only,
+                "Write the signed transaction for 'submit'; with --ledger and --nonce, ask no node")
+          .excludes(rehearsing);
+  command.flag("--ledger ID", &ledger_id, "The ledger's id, from 'lifeledger account'").needs(signing);
+  command.flag("--nonce N", &nonce, "The account's next nonce, from 'lifeledger account'")
+      .needs(signing)
+      .within(0, limits::max_number);
+  command.flag("--expires MS", &expires_ms, "When it expires, in Unix milliseconds")
+      .needs(signing)
+      .within(0, limits::max_number);
+}
+
+bool Outcomes::add(std::span<const Call> calls, const Result<ledger::Receipt>& outcome) {
+  if (!outcome) {
+    refusal_ = outcome.error();
+  } else if (json_) {
+    receipts_.push_back(*outcome);
+  } else {
+    say(fmt::format("Entry {}: {}.{}", outcome->index, describe(calls, outcome->events),
+                    outcome->duplicate ? " It was already in the ledger." : ""));
+  }
+  return outcome.has_value();
+}
+
+Exit Outcomes::finish() const {
+  if (json_) {
+    Json json = refusal_ ? ledger::to_json(*refusal_) : Json::object();
+    json["receipts"] = json_list(receipts_);
+    say_json(json);
+  }
+  if (refusal_) throw Refused(fmt::format("refused ({}): {}", name_of(refusal_->code), advise(*refusal_)));
+  return Exit::done;
+}
+
+Mover::Mover(const MoveFlags& flags) : flags_(flags), key_(flags.wallet.load()), outcomes_(flags.node.json) {
+  if (offline()) return;
+  if (std::filesystem::is_regular_file(flags.wallet.path())) wallet_lock_ = ledger::lock(flags.wallet.path());
+  session_ = flags.node.connect();
+}
+
+bool Mover::make(const std::vector<Call>& calls) {
+  if (flags_.sign_only) {
+    sign(calls);
+    return true;
+  }
+  if (flags_.dry_run) {
+    rehearse(calls);
+    return false;  // A later transaction would need this one's changes.
+  }
+  try {
+    return outcomes_.add(calls, sign_and_submit(session(), key_, calls));
+  } catch (const ledger::IoError&) {
+    (void)outcomes_.finish();  // The receipts so far still hold.
+    throw;
+  }
+}
+
+Exit Mover::finish() {
+  if (flags_.dry_run) return Exit::done;
+  if (!flags_.sign_only) return outcomes_.finish();
+  say_json(signed_.size() == 1 ? ledger::to_json(signed_.front())
+                               : ledger::object("transactions", json_list(signed_)));
+  if (!signed_.front().body.expires_ms)
+    note("It has no --expires, so whoever gets it can submit it until its nonce is used.");
+  return Exit::done;
+}
+
+void Mover::sign(const std::vector<Call>& calls) {
+  ledger::Transaction transaction{.sender = account(), .expires_ms = flags_.expires_ms, .calls = calls};
+  transaction.ledger =
+      flags_.ledger_id ? hash_flag(*flags_.ledger_id, "a ledger's id") : session().witness().genesis().id();
+  transaction.nonce = !signed_.empty() ? signed_.back().body.nonce + 1
+                      : flags_.nonce   ? *flags_.nonce
+                                       : next_nonce(session(), account());
+  if (!transaction.expires_ms && !offline()) transaction.expires_ms = near_expiry_ms(session());
+  signed_.push_back(ledger::sign(std::move(transaction), key_));
+}
+
+void Mover::rehearse(const std::vector<Call>& calls) {
+  const Result<std::vector<Event>> events = session().simulate(account(), calls);
+  if (!events) {
+    outcomes_.add(calls, refuse(events.error()));
+    (void)outcomes_.finish();
+  } else if (flags_.node.json) {
+    say_json(ledger::object("events", json_list(*events), "receipts", Json::array()));
+  } else {
+    say(fmt::format("Dry run, so nothing changed. You would have {}.", describe(calls, *events)));
+  }
+}
+
+}  // namespace client::cli

@@ -1,0 +1,118 @@
+// evolve, send-token, send-credits and submit.
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/api/submit.hpp"
+#include "client/cli/play/commands.hpp"
+#include "client/cli/play/mover.hpp"
+#include "client/cli/terminal.hpp"
+#include "ledger/wire.hpp"
+
+namespace client::cli {
+namespace {
+
+struct EvolveOptions {
+  MoveFlags move;
+  std::string game = "infinite";
+  std::uint64_t times = 1;
+};
+
+Exit evolve(const EvolveOptions& options) {
+  const contract::Evolve call{game_flag(options.game)};
+  Mover mover(options.move);
+  const bool paced = call.game == GameId::infinite && !mover.offline() && mover.session().pace_ms() > 0;
+  const std::uint64_t per_transaction = paced ? 1 : limits::transaction_calls;
+  if (options.move.dry_run && options.times > per_transaction)
+    note("A dry run covers the first transaction only.");
+  for (std::uint64_t done = 0; done < options.times; done += per_transaction) {
+    if (!mover.make(std::vector<Call>(std::min(per_transaction, options.times - done), call))) break;
+  }
+  return mover.finish();
+}
+
+struct SendOptions {
+  MoveFlags move;
+  std::uint64_t what = 0;
+  std::string to;
+};
+
+template <typename Send>
+Exit send(const SendOptions& options) {
+  const Send call{options.what, account_flag(options.to)};
+  if (!ledger::has_prime_order(call.to))
+    note("That is no wallet's account, so what is sent there can never be used.");
+  return Mover(options.move).make_only({call});
+}
+
+template <typename Send>
+void declare_send(const Command& command, const char* what, const char* help) {
+  SendOptions& options = command.runs(minding_the_node<send<Send>, SendOptions>);
+  command.flag(what, &options.what, help).required().within(0, limits::max_number);
+  command.flag("TO", &options.to, "The account that gets it: 64 hex digits").required();
+  options.move.declare(command);
+}
+
+struct SubmitOptions {
+  NodeFlags node;
+  std::string file;
+};
+
+std::vector<ledger::SignedTransaction> read_transactions(const std::string& path) {
+  const auto unusable = [&](std::string_view why) {
+    return ledger::BadInput(fmt::format("{} is not what --sign-only writes: {}", path, why));
+  };
+  const auto json = ledger::parse_json(read_text_file(path, limits::reply_bytes));
+  if (!json) throw unusable(json.error());
+  const bool is_batch = json->contains("transactions") && json->at("transactions").is_array();
+  std::vector<ledger::SignedTransaction> transactions;
+  for (const Json& item : is_batch ? json->at("transactions") : Json::array({*json})) {
+    Result<ledger::SignedTransaction> transaction = ledger::transaction_from_json(item);
+    if (!transaction) throw unusable(transaction.error().detail);
+    transactions.push_back(std::move(*transaction));
+  }
+  return transactions;
+}
+
+Exit submit_file(const SubmitOptions& options) {
+  const std::vector<ledger::SignedTransaction> transactions = read_transactions(options.file);
+  const auto session = options.node.connect();
+  Outcomes outcomes(options.node.json);
+  for (const ledger::SignedTransaction& transaction : transactions) {
+    if (!outcomes.add(transaction.body.calls, submit(*session, transaction))) break;
+  }
+  return outcomes.finish();
+}
+
+}  // namespace
+
+void add_move_commands(const Command& program) {
+  const Command evolving = program.subcommand(
+      play_group, "evolve", "Step a game, for a token in Infinite or a credit in a Creator game",
+      "  lifeledger evolve\n  lifeledger evolve --game 0 --times 10");
+  EvolveOptions& evolved = evolving.runs(minding_the_node<evolve, EvolveOptions>);
+  evolving.flag("--game G", &evolved.game, "'infinite', or a Creator game's number");
+  evolving.flag("--times N", &evolved.times, "How many steps; 64 go in one transaction")
+      .within(1, limits::max_number);
+  evolved.move.declare(evolving);
+
+  declare_send<contract::SendToken>(
+      program.subcommand(play_group, "send-token", "Give a warden token to another account",
+                         "  lifeledger send-token 2 \"$friend\""),
+      "TOKEN", "The token's id");
+  declare_send<contract::SendCredits>(
+      program.subcommand(play_group, "send-credits", "Give credits to another account",
+                         "  lifeledger send-credits 3 \"$friend\""),
+      "AMOUNT", "How many credits");
+
+  const Command submitting =
+      program.subcommand(play_group, "submit", "Submit what was signed elsewhere with --sign-only",
+                         "  lifeledger evolve --sign-only --ledger \"$id\" --nonce 0 > move.json\n  "
+                         "lifeledger submit move.json");
+  SubmitOptions& submitted = submitting.runs(minding_the_node<submit_file, SubmitOptions>);
+  submitting.flag("FILE", &submitted.file, "The signed JSON").required();
+  submitted.node.declare(submitting);
+}
+
+}  // namespace client::cli

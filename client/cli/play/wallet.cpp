@@ -1,0 +1,105 @@
+// keygen, account and forget.
+
+#include <fmt/format.h>
+
+#include "client/cli/play/commands.hpp"
+#include "client/cli/play/flags.hpp"
+#include "client/cli/terminal.hpp"
+#include "ledger/json_build.hpp"
+
+namespace client::cli {
+namespace {
+
+struct KeygenOptions {
+  WalletFlag wallet;
+  bool json = false;
+};
+
+Exit keygen(const KeygenOptions& options) {
+  const std::string path = options.wallet.path();
+  if (path == "-")
+    throw ledger::BadInput("name a file for the wallet: a secret key is never written to standard output");
+  const auto key = ledger::SigningKey::generate();
+  if (!key.save_new(path)) {
+    throw Refused(
+        fmt::format("{} exists, and a wallet is never overwritten; name another with --wallet", path));
+  }
+  if (options.json) {
+    say_json(ledger::object("account", key.account().hex(), "wallet", path));
+  } else {
+    say(key.account().hex());
+  }
+  note(fmt::format("That is your account. Its key is in {}; back it up, for nobody can replace it.", path));
+  return Exit::done;
+}
+
+struct AccountOptions {
+  NodeFlags node;
+  WalletFlag wallet;
+  std::optional<std::string> account;
+};
+
+Exit account(const AccountOptions& options) {
+  constexpr std::uint64_t tokens_shown = 20;
+  const Account who = options.account ? account_flag(*options.account) : options.wallet.load().account();
+  const auto session = options.node.connect();
+  const std::string path = "/v1/accounts/" + who.hex();
+  Json json = session->get(path);
+  const std::uint64_t unused = number_of(json, "unused_tokens");
+  std::vector<std::uint64_t> lowest;
+  for (const Json& token : session->list(path + "/tokens?unused=true", "tokens", tokens_shown))
+    lowest.push_back(number_of(token, "token"));
+
+  const std::string ledger_id = session->witness().genesis().id().hex();
+  if (options.node.json) {
+    json["ledger"] = ledger_id;
+    json["lowest_unused_tokens"] = lowest;
+    say_json(json);
+    return Exit::done;
+  }
+  const std::string which =
+      lowest.empty() ? ""
+                     : fmt::format(": {}{}", fmt::join(lowest, " "), unused > lowest.size() ? " ..." : "");
+  say(fmt::format(
+      "account  {}\nledger   {}\nnonce    {}\ncredits  {} (a spawn costs {})\ntokens   {}, {} "
+      "unused{}\ngames    {}",
+      who.hex(), ledger_id, number_of(json, "nonce"), number_of(json, "credits"),
+      session->parameters().spawn_cost, number_of(json, "tokens"), unused, which, number_of(json, "games")));
+  return Exit::done;
+}
+
+Exit forget(const NodeFlags& node) {
+  const std::string url = Http(node.url).url();
+  const bool forgotten = NodeMemory(url).forget();
+  if (node.json) {
+    say_json(ledger::object("node", url, "forgotten", forgotten));
+  } else {
+    say(forgotten ? "Forgot " + url + ". The next command pins whatever key it has then."
+                  : "Nothing was remembered of " + url + ".");
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_wallet_commands(const Command& program) {
+  const Command making = program.subcommand(play_group, "keygen", "Make a wallet",
+                                            "  lifeledger keygen\n  lifeledger keygen --wallet bot.pem");
+  KeygenOptions& made = making.runs(keygen);
+  made.wallet.declare(making);
+  declare_json(making, made.json);
+
+  const Command looking = program.subcommand(
+      look_group, "account", "Show an account's credits, tokens and nonce", "  lifeledger account");
+  AccountOptions& looked = looking.runs(minding_the_node<account, AccountOptions>);
+  looking.flag("ACCOUNT", &looked.account, "64 hex digits (default: the wallet's)");
+  looked.node.declare(looking);
+  looked.wallet.declare(looking);
+
+  const Command forgetting =
+      program.subcommand(check_group, "forget", "Forget a node's pinned key and checkpoint",
+                         "  lifeledger forget --node http://127.0.0.1:8620");
+  forgetting.runs(forget).declare(forgetting);
+}
+
+}  // namespace client::cli
