@@ -74,7 +74,7 @@ test("a file may be gzipped or UTF-16, but not a bomb", async () => {
 
 test("the classics behave as their names say", () => {
   const classic = (name: string) => place(readPattern(LIBRARY[name] ?? ""));
-  const fates = ["Glider", "Spaceship", "Pulsar", "Penta-decathlon", "Acorn", "Diehard"].map((name) => {
+  const fates = ["Glider", "Spaceship", "Pulsar", "Pentadecathlon", "Acorn", "Diehard"].map((name) => {
     const fate = findFate(classic(name), LIFE, 1000);
     return fate.settled && [fate.lifespan, fate.ship?.period ?? fate.period];
   });

@@ -1,7 +1,7 @@
+import type { Signal } from "@preact/signals";
 import { useRef, useState } from "preact/hooks";
 import { clamp, contains, sameCell, type Cell } from "../life/board";
-import { IconButton } from "../ui/Icon";
-import { moveCamera, viewportOf, WHOLE_BOARD } from "./camera";
+import { moveCamera, viewportOf, type Camera } from "./camera";
 import type { Scene } from "./paint";
 import { useCanvas } from "./use-canvas";
 
@@ -14,7 +14,7 @@ interface Props extends Scene {
   onPick?: (cell: Cell) => void;
   /** The start of a drag, or of a run of Shift and arrow keys. Without it, dragging pans. */
   onStroke?: (cell: Cell) => Stroke;
-  zoomable?: boolean;
+  camera: Signal<Camera>;
 }
 
 const ARROWS: Record<string, Cell> = {
@@ -27,15 +27,14 @@ const ARROWS: Record<string, Cell> = {
 /** A press that strays no further than this many CSS pixels is a click. */
 const CLICK_SLACK = 6;
 
-export function BoardView({ label, onPick, onStroke, zoomable, ...scene }: Props) {
+export function BoardView({ label, onPick, onStroke, camera, ...scene }: Props) {
   const { board } = scene;
-  const [camera, setCamera] = useState(WHOLE_BOARD);
   const [cursor, setCursor] = useState<Cell>();
   const [spoken, setSpoken] = useState(false);
   const drag = useRef<{ stroke?: Stroke; last: Cell; travelled: number }>();
   const keyStroke = useRef<Stroke>();
   const interactive = Boolean(onPick ?? onStroke);
-  const { ref, size } = useCanvas({ ...scene, cursor: interactive ? cursor : undefined }, camera);
+  const { ref, size } = useCanvas({ ...scene, cursor: interactive ? cursor : undefined }, camera.value);
 
   const pixelOf = (event: MouseEvent) => ({
     x: event.offsetX * devicePixelRatio,
@@ -43,11 +42,11 @@ export function BoardView({ label, onPick, onStroke, zoomable, ...scene }: Props
   });
   const onBoard = ({ x, y }: Cell) => ({ x: clamp(x, 0, board.width - 1), y: clamp(y, 0, board.height - 1) });
   const cellAt = ({ x, y }: Cell) => {
-    const { scale, left, top } = viewportOf(camera, board, size);
+    const { scale, left, top } = viewportOf(camera.value, board, size);
     return { x: Math.floor((x - left) / scale), y: Math.floor((y - top) / scale) };
   };
-  const zoom = (factor: number, from = { x: size.width / 2, y: size.height / 2 }, to = from) =>
-    setCamera((old) => moveCamera(old, board, size, factor, from, to));
+  const look = (factor: number, from: Cell, to = from) =>
+    (camera.value = moveCamera(camera.value, board, size, factor, from, to));
 
   function press(event: PointerEvent) {
     if (!event.isPrimary || event.button > 1) return;
@@ -66,7 +65,7 @@ export function BoardView({ label, onPick, onStroke, zoomable, ...scene }: Props
     if (!drag.current) return;
     const { stroke, last } = drag.current;
     if (stroke) stroke(cell);
-    else zoom(1, last, pixel);
+    else look(1, last, pixel);
     drag.current.travelled += Math.hypot(pixel.x - last.x, pixel.y - last.y) / devicePixelRatio;
     drag.current.last = pixel;
   }
@@ -89,14 +88,14 @@ export function BoardView({ label, onPick, onStroke, zoomable, ...scene }: Props
     if (!arrow) (onPick ?? onStroke)?.(to);
     setCursor(to);
     setSpoken(true);
-    setCamera({ ...camera, x: (to.x + 0.5) / board.width, y: (to.y + 0.5) / board.height });
+    camera.value = { ...camera.value, x: (to.x + 0.5) / board.width, y: (to.y + 0.5) / board.height };
   }
 
   function wheel(event: WheelEvent) {
     // A trackpad's pinch comes as a wheel with Ctrl. A plain wheel is left to scroll the page.
-    if (!zoomable || !(event.ctrlKey || event.metaKey)) return;
+    if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
-    zoom(Math.exp(clamp(-event.deltaY / 100, -0.3, 0.3)), pixelOf(event));
+    look(Math.exp(clamp(-event.deltaY / 100, -0.3, 0.3)), pixelOf(event));
   }
 
   const stateOf = (cell: Cell) => {
@@ -109,7 +108,7 @@ export function BoardView({ label, onPick, onStroke, zoomable, ...scene }: Props
       <canvas
         ref={ref}
         {...size}
-        data-drags={Boolean(onStroke) || camera.zoom > 1}
+        data-drags={Boolean(onStroke) || camera.value.zoom > 1}
         role={interactive ? "application" : "img"}
         aria-label={interactive ? `${label} Arrow keys move over the cells, and Enter acts on one.` : label}
         tabIndex={interactive ? 0 : undefined}
@@ -125,12 +124,6 @@ export function BoardView({ label, onPick, onStroke, zoomable, ...scene }: Props
       <span class="unseen" aria-live="polite">
         {spoken && cursor && `Row ${cursor.y}, column ${cursor.x}: ${stateOf(cursor)}`}
       </span>
-      {zoomable && (
-        <div class="zoom">
-          <IconButton icon="minus" label="Zoom out" disabled={camera.zoom <= 1} onClick={() => zoom(0.5)} />
-          <IconButton icon="plus" label="Zoom in" onClick={() => zoom(2)} />
-        </div>
-      )}
     </div>
   );
 }

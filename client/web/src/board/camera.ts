@@ -12,6 +12,9 @@ export const WHOLE_BOARD: Camera = { zoom: 1, x: 0.5, y: 0.5 };
 
 const FEWEST_CELLS_ACROSS = 8;
 
+export const closestZoom = (board: Size) =>
+  Math.max(1, Math.max(board.width, board.height) / FEWEST_CELLS_ACROSS);
+
 export function viewportOf({ zoom, x, y }: Camera, board: Size, canvas: Size): Viewport {
   const scale = zoom * Math.min(canvas.width / board.width, canvas.height / board.height);
   const offset = (middle: number, extent: number, room: number) =>
@@ -33,7 +36,7 @@ export function moveCamera(
   to = from,
 ): Camera {
   const view = viewportOf(camera, board, canvas);
-  const zoom = clamp(camera.zoom * factor, 1, Math.max(board.width, board.height) / FEWEST_CELLS_ACROSS);
+  const zoom = clamp(camera.zoom * factor, 1, closestZoom(board));
   const scale = (view.scale * zoom) / camera.zoom;
   return {
     zoom,

@@ -41,7 +41,7 @@ export interface Viewport {
 }
 
 /** Below this many pixels a cell, shapes are wasted and too many. */
-const SHAPELY_SCALE = 7;
+const SHAPELY_SCALE = 5;
 
 export function paint(
   context: CanvasRenderingContext2D,

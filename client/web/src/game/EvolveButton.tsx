@@ -16,7 +16,7 @@ export function EvolveButton({ game, onPress }: { game: GameId; onPress: () => v
 
   // Not `disabled`, which would take the keyboard's focus away after every move.
   return (
-    <button class="primary large" aria-disabled={waiting} onClick={evolve}>
+    <button class="primary large evolve" aria-disabled={waiting} onClick={evolve}>
       {waiting ? `Evolve in ${waitSeconds} s` : "Evolve"}
     </button>
   );

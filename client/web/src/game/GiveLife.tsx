@@ -89,9 +89,7 @@ function Preview({ head }: { head: Frame }) {
           onInput={(event) => setAhead(event.currentTarget.valueAsNumber)}
         />
       </div>
-      <small>
-        Preview of generation {head.generation + ahead}, {ahead} from now. Drag the graph to look around.
-      </small>
+      <small>{count(ahead, "generation")} from now. Drag the graph to look ahead.</small>
     </>
   );
 }

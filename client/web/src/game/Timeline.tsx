@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { paths } from "../state/router";
 import { number } from "../text";
 import { copy } from "../ui/files";
@@ -7,7 +8,14 @@ import { SpeedMenu } from "../ui/parts";
 import type { GameState } from "./live-game";
 import type { Playback } from "./playback";
 
-export function Timeline({ game, playback }: { game: GameState; playback: Playback }) {
+interface Props {
+  game: GameState;
+  playback: Playback;
+  /** More buttons for its row. */
+  children: ComponentChildren;
+}
+
+export function Timeline({ game, playback, children }: Props) {
   const [first, last] = [game.info.first_generation, game.head.generation];
   const at = playback.position.value ?? last;
   const playing = playback.playing.value;
@@ -55,8 +63,9 @@ export function Timeline({ game, playback }: { game: GameState; playback: Playba
           disabled={at === last}
           onClick={() => playback.seek(last)}
         />
-        <span class="grow" />
         <SpeedMenu speed={playback.speed} choices={[1, 4, 10, 30, 60]} />
+        <span class="grow" />
+        {children}
         <IconButton
           icon="link"
           label="Copy a link to this generation"

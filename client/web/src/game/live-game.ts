@@ -2,10 +2,10 @@ import { signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import { boardHash, boardOf } from "../ledger/rows";
 import type { Call, EntryRecord, Game, GameEvent, GameId, Populations } from "../ledger/types";
-import type { Rule } from "../life/rule";
+import { LIFE, type Rule } from "../life/rule";
 import { parseRule } from "../life/spelling";
 import { step } from "../life/step";
-import { dim, listen, reconnections } from "../state/connection";
+import { dim, listen, retries } from "../state/connection";
 import { throttled } from "../state/timing";
 import { stepsChecked } from "../state/verifier";
 import { messageOf } from "../text";
@@ -37,7 +37,7 @@ export class LiveGame {
   /** Follows the log until the returned function is called. */
   follow(): () => void {
     const stopListening = listen({ entry: (record) => this.#receive(record), gap: this.#reload });
-    const stopRetrying = reconnections.subscribe(this.#reload);
+    const stopRetrying = retries.subscribe(this.#reload);
     return () => {
       stopListening();
       stopRetrying();
@@ -95,7 +95,8 @@ async function loadGame(id: GameId): Promise<GameState> {
   const board = boardOf(info.rows, dim.value);
   const revived = newest.revived.filter(({ row, col }) => board.alive(col, row));
   const head = frameOf(id, { ...newest, rows: info.rows, board_hash: info.board_hash, revived }, dim.value);
-  const rule = parseRule(info.rule);
+  // The protocol fixes the rule of the two games that the genesis makes, whatever the node says.
+  const rule = id === "infinite" || id === 0 ? LIFE : parseRule(info.rule);
   if (before) {
     head.previous = frameOf(id, before, dim.value).board;
     checkStep(id, rule, head.previous, head);

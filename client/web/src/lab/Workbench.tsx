@@ -1,4 +1,8 @@
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { BoardView } from "../board/BoardView";
+import { WHOLE_BOARD } from "../board/camera";
+import { ZoomButtons } from "../board/ZoomButtons";
 import { sizeText, type Cell } from "../life/board";
 import { flipAcross, flipDown, rotateClockwise } from "../life/edit";
 import { attempt } from "../state/toasts";
@@ -22,17 +26,21 @@ export function Workbench() {
   const { board, generation } = editor.now.value;
   const running = editor.running.value;
   const population = board.population();
+  const camera = useSignal(WHOLE_BOARD);
+  useEffect(() => {
+    camera.value = WHOLE_BOARD;
+  }, [camera, board.width, board.height]);
+
   return (
     <section class="hero" aria-label="Editor">
       <Toolbar />
       <BoardView
-        key={sizeText(board)}
         board={board}
         previous={editor.previous}
         selection={editor.selection.value}
         label={`Your draft, ${sizeText(board)}, with ${count(population, "live cell")}.`}
         onStroke={STROKES[tool.value]}
-        zoomable
+        camera={camera}
       />
       <div class="row transport">
         <IconButton icon="first" label="Reset" disabled={generation === 0} onClick={() => editor.reset()} />
@@ -50,6 +58,7 @@ export function Workbench() {
         <small class="grow readout" aria-live={running ? "off" : "polite"}>
           Generation {number(generation)} · {number(population)} alive
         </small>
+        <ZoomButtons camera={camera} board={board} />
       </div>
     </section>
   );

@@ -1,5 +1,8 @@
+import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { BoardView } from "../board/BoardView";
+import { WHOLE_BOARD } from "../board/camera";
+import { ZoomButtons } from "../board/ZoomButtons";
 import { revivable, toggleChoice } from "../game/choice";
 import { EvolveButton } from "../game/EvolveButton";
 import { cellOf, gameName, type Frame } from "../game/frame";
@@ -26,6 +29,7 @@ export function GamePage({ id, generation }: { id: GameId; generation?: number }
   const playback = useMemo(() => new Playback(new LiveGame(id)), [id]);
   const [game, frame] = [playback.game.state.value, playback.frame.value];
   const [position, visit] = [playback.position.value, route.value];
+  const camera = useSignal(WHOLE_BOARD);
   useTitle(gameName(id));
 
   useEffect(() => {
@@ -71,9 +75,11 @@ export function GamePage({ id, generation }: { id: GameId; generation?: number }
           chosen={chooses ? revivable(frame.board) : []}
           label={`${gameName(id)} at generation ${frame.generation}, with ${count(frame.board.population(), "live cell")}.`}
           onPick={chooses ? (cell) => toggleChoice(frame.board, cell) : undefined}
-          zoomable
+          camera={camera}
         />
-        <Timeline game={game} playback={playback} />
+        <Timeline game={game} playback={playback}>
+          <ZoomButtons camera={camera} board={frame.board} />
+        </Timeline>
       </section>
 
       <div class="lead">

@@ -4,7 +4,7 @@ export const LIBRARY: Record<string, string> = {
   Spaceship: "bo2bo$o$o3bo$4o!",
   Pulsar:
     "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!",
-  "Penta-decathlon": "2bo4bo$2ob4ob2o$2bo4bo!",
+  Pentadecathlon: "2bo4bo$2ob4ob2o$2bo4bo!",
   "R-pentomino": "b2o$2o$bo!",
   Acorn: "bo$3bo$2o2b3o!",
   Diehard: "6bo$2o$bo3b3o!",

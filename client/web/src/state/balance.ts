@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import type { Account, EntryRecord } from "../ledger/types";
-import { listen, reconnections } from "./connection";
+import { listen, retries } from "./connection";
 import { throttled } from "./timing";
 import { me } from "./wallet";
 
@@ -26,7 +26,7 @@ const refresh = throttled(150, async () => {
 
 export function trackBalance(): void {
   listen({ entry: (record) => concerns(record, me.value) && refresh(), gap: refresh });
-  reconnections.subscribe(refresh);
+  retries.subscribe(refresh);
   me.subscribe(() => {
     balance.value = NEW_ACCOUNT;
     refresh();

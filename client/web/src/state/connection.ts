@@ -20,8 +20,8 @@ export const link = signal<"connecting" | "live" | "polling" | "lost">("connecti
 export const stoppedBecause = signal<string | undefined>(undefined);
 /** The number of entries that listeners have been told of. */
 export const logSize = signal(0);
-/** Changes whenever the node comes back, so that failed reads are tried again. */
-export const reconnections = signal(0);
+/** Changes when failed reads are worth another try: the node is back, or the player asked. */
+export const retries = signal(0);
 /** When Infinite may next be evolved, by `performance.now()`. */
 export const paceEndsAt = signal(0);
 
@@ -102,7 +102,7 @@ async function readNode(): Promise<void> {
   batch(() => {
     ledger.value = info;
     if (startsOver) skipTo(info.size);
-    if (link.value === "lost") reconnections.value++;
+    if (link.value === "lost") retries.value++;
     if (link.value !== "live") link.value = "polling";
   });
   await catchUp(info.size);

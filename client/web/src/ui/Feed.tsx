@@ -33,8 +33,9 @@ function Deed({ run, events }: { run: [Call, ...Call[]]; events: GameEvent[] }) 
       const last = events.findLast(({ event, game }) => event === "evolved" && game === call.game);
       return (
         <>
-          evolved {gameName(call.game)} {run.length > 1 && `${run.length} times `}
+          evolved {gameName(call.game)}{" "}
           {last && <a href={paths.generation(last.game, last.generation)}>to {number(last.generation)}</a>}
+          {run.length > 1 && <span class="quiet"> ({run.length} steps)</span>}
         </>
       );
     }

@@ -1,12 +1,12 @@
 import { useCallback, useEffect, useState } from "preact/hooks";
 import type { Page } from "../ledger/api";
-import { reconnections } from "../state/connection";
+import { retries } from "../state/connection";
 import { messageOf } from "../text";
 
 /** Reads from the node whenever `load` or `revision` changes, and after a lost connection. */
 export function useLoaded<T>(load: () => Promise<T>, revision = 0): { value?: T; error?: string } {
   const [result, setResult] = useState<{ load: unknown; value?: T; error?: string }>();
-  const connection = reconnections.value;
+  const retry = retries.value;
   useEffect(() => {
     let wanted = true;
     load().then(
@@ -14,7 +14,7 @@ export function useLoaded<T>(load: () => Promise<T>, revision = 0): { value?: T;
       (error: unknown) => wanted && setResult({ load, error: messageOf(error) }),
     );
     return () => void (wanted = false);
-  }, [load, revision, connection]);
+  }, [load, revision, retry]);
   return result?.load === load ? result : {};
 }
 

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import { retries } from "../state/connection";
 import { paths } from "../state/router";
 import { attempt } from "../state/toasts";
 import { me } from "../state/wallet";
@@ -45,8 +46,17 @@ export const Failure = ({ children }: Parent) => (
   </p>
 );
 
-export const Waiting = ({ error }: { error?: string }) =>
-  error ? <Failure>{error}</Failure> : <Empty>Loading…</Empty>;
+export function Waiting({ error }: { error?: string }) {
+  if (!error) return <Empty>Loading…</Empty>;
+  return (
+    <Failure>
+      {error}{" "}
+      <button class="plain" onClick={() => retries.value++}>
+        Try again
+      </button>
+    </Failure>
+  );
+}
 
 /** A colour of an account's own, so that players can be told apart at a glance. */
 export function Avatar({ account }: { account: string }) {
