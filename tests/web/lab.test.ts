@@ -99,3 +99,33 @@ scenario("drawing, running, saving and sharing a draft", {}, async ({ open }) =>
   await press(page, "Pause");
   await button(page, "Run").waitFor();
 });
+
+scenario(
+  "a pasted or dropped pattern spawns on a ledger with wide rows",
+  { flags: ["--dim", "70", "--spawn-cost", "0"] },
+  async ({ node, open }) => {
+    const page = await open("/lab");
+    await sees(page, "The ledger’s boards are 70x70");
+    await page.evaluate(() => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", "OO\nOO");
+      document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    });
+    await sees(page, "A still life of 4 cells");
+    await page.evaluate(() => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(["x = 70, y = 70\n3o!"], "corner.rle"));
+      document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    });
+    await sees(page, "A period-2 oscillator of 3 cells");
+    await press(page, "Spawn for 0 credits");
+    await seesGeneration(page, 0);
+    assert.equal((await node.get<Game>("/v1/games/1")).rows[0], String(7n << 67n));
+
+    await press(page, "Evolve");
+    await seesGeneration(page, 1);
+    await follow(page, "Ledger");
+    await sees(page, "2 moves of this visit proven to be in the log.");
+    await sees(page, "1 step that you watched");
+  },
+);

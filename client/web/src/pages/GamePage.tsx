@@ -45,7 +45,7 @@ export function GamePage({ id, generation }: { id: GameId; generation?: number }
   }, [playback, generation, visit]);
   // The generation asked for can be fetched once the game has loaded, or has moved past it.
   const isPast = game !== undefined && position !== undefined && position < game.head.generation;
-  useEffect(playback.refresh, [playback, isPast]);
+  useEffect(() => playback.refresh(), [playback, isPast]);
   useEffect(() => {
     const address = position === undefined ? paths.game(id) : paths.generation(id, position);
     const timer = setTimeout(() => replaceAddress(address), ADDRESS_DELAY_MS);

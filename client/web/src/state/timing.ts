@@ -5,9 +5,11 @@ export const sleep = (milliseconds: number) =>
 export function throttled(intervalMs: number, task: () => unknown): () => void {
   let requests = 0;
   async function drain() {
-    for (let served = 0; served < requests; await sleep(intervalMs)) {
+    let served = 0;
+    while (served < requests) {
       served = requests;
       await task();
+      await sleep(intervalMs);
     }
   }
   return () => {
