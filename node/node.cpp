@@ -47,6 +47,7 @@ void Node::add_routes() {
                                  rate_limiter_, viewers_, *server_});
   add_write_routes(router_, services);
   add_game_routes(router_, services);
+  add_picture_routes(router_, services);
   add_account_routes(router_, services);
   add_log_routes(router_, services);
   add_event_route(router_, services);

@@ -39,9 +39,18 @@ bool looks_like_rle(std::string_view line) {
   return body != line || (has_any_of(body, "o") && !made_of(body, "o"));
 }
 
+/// A line that is mostly numbers counts, so that its one bad value is named and the line not taken for a
+/// title.
 bool looks_like_numbers(std::string_view line) {
-  take_while(line, "[( \t\"'+-");
-  return line.empty() || (is_digit(line.front()) && !has_any_of(line, "ghijklmnopqrstuvwyz:"));
+  int numbers = 0;
+  int others = 0;
+  for (std::string_view word; !(word = take_word(line, number_separators)).empty();) {
+    take_while(word, "+-");
+    const bool is_number =
+        has_any_of(word.substr(0, 1), decimal_digits) && made_of(word, "0123456789abcdefABCDEFxX.+-");
+    ++(is_number ? numbers : others);
+  }
+  return others == 0 || (numbers >= 2 && numbers >= others);
 }
 
 /// The format that this line, being no comment, could start.
@@ -150,7 +159,11 @@ void Reading::set_rule(const Lines& line, std::string_view text) try {
   line.fail(error.what());
 }
 
-bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with('!'); }
+bool is_comment(std::string_view line) {
+  if (!line.starts_with('#')) return line.starts_with('!');
+  constexpr std::array spreadsheet_errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::none_of(spreadsheet_errors, [&](const char* error) { return line.starts_with(error); });
+}
 
 Pattern read_pattern(std::string bytes, std::string_view name) try {
   const std::string text = decode(std::move(bytes));

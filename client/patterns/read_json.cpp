@@ -22,7 +22,7 @@ const ledger::Json* find_key(const ledger::Json& json, const char* key) {
 
 void read_json_object(Lines start, Reading& reading) {
   const auto json = ledger::parse_json(start.onward());
-  if (!json) start.fail(fmt::format("this is not valid JSON: {}", json.error()));
+  if (!json) start.fail(fmt::format("cannot read the JSON object: {}", json.error()));
   const ledger::Json* rows = find_key(*json, "rows");
   if (rows == nullptr || !rows->is_array()) start.fail("this JSON object holds no list of \"rows\"");
 

@@ -16,8 +16,6 @@
 namespace client::patterns {
 namespace {
 
-constexpr std::string_view separators = ",;|[]()\"' \t";
-
 /// Calls `visit(line, record)` for each line with numbers on it, or for each inner array of nested ones.
 template <typename Visitor>
 void for_each_record(Lines line, Visitor visit) {
@@ -25,7 +23,7 @@ void for_each_record(Lines line, Visitor visit) {
     if (is_comment(line.text())) continue;
     for (std::string_view rest = line.text(); !rest.empty();) {
       const std::string_view record = take_word(rest, "]");
-      if (!made_of(record, separators)) visit(line, record);
+      if (!made_of(record, number_separators)) visit(line, record);
     }
   }
 }
@@ -68,7 +66,7 @@ Layout survey(const Lines& start) {
     layout.has_minus |= has_any_of(record, "-");
     layout.has_punctuation |= has_any_of(record, ",;[");
     std::int64_t words = 0;
-    for (std::string_view word; !(word = take_word(record, separators)).empty(); ++words) {
+    for (std::string_view word; !(word = take_word(record, number_separators)).empty(); ++words) {
       layout.all_cells = layout.all_cells && to_cell(word);
       layout.all_bits = layout.all_bits && made_of(word, "01");
       layout.shortest_word = std::min(layout.shortest_word, word.size());
@@ -92,7 +90,7 @@ void set_shape(const Lines& start, Pattern& pattern, std::int64_t width, std::in
 std::int64_t draw_grid_row(Canvas& canvas, const Lines& line, std::string_view record, std::int64_t y,
                            bool packed) {
   std::int64_t x = 0;
-  for (std::string_view word; !(word = take_word(record, separators)).empty();) {
+  for (std::string_view word; !(word = take_word(record, number_separators)).empty();) {
     for (std::string_view value; !(value = word.substr(0, packed ? 1 : word.size())).empty(); ++x) {
       const auto alive = to_cell(value);
       if (!alive) line.fail(fmt::format("{} in a numeric grid is neither 0 nor 1", excerpt(value)));
@@ -137,7 +135,7 @@ void read_rows(const Lines& start, Pattern& pattern, std::int64_t count) {
   Canvas::fill(pattern, [&](Canvas& canvas) {
     std::int64_t y = 0;
     for_each_record(start, [&](const Lines& line, std::string_view record) {
-      for (std::string_view word; !(word = take_word(record, separators)).empty();) {
+      for (std::string_view word; !(word = take_word(record, number_separators)).empty();) {
         draw_row_integer(canvas, line, word, {count - 1, y++});
       }
     });

@@ -19,6 +19,8 @@ struct Reading {
   void set_rule(const Lines& line, std::string_view text);
 };
 
+inline constexpr std::string_view number_separators = ",;|[]()\"' \t";
+
 [[nodiscard]] bool is_comment(std::string_view line);
 [[nodiscard]] bool is_rle_header(std::string_view line);
 [[nodiscard]] bool is_apgcode(std::string_view line);

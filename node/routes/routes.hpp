@@ -28,6 +28,7 @@ struct Services {
 
 void add_write_routes(Router& router, const Services& services);
 void add_game_routes(Router& router, const Services& services);
+void add_picture_routes(Router& router, const Services& services);
 void add_account_routes(Router& router, const Services& services);
 void add_log_routes(Router& router, const Services& services);
 void add_event_route(Router& router, const Services& services);
