@@ -23,5 +23,5 @@ endfunction()
 
 add_tests(life)
 add_tests(lab)
-add_dependencies(lab_test lifeledger)
+add_dependencies(lab_test lifeledger lifeledgerd)
 add_subdirectory(bench)

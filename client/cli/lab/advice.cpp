@@ -1,0 +1,60 @@
+#include "client/cli/lab/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/cli/lab/input.hpp"
+#include "client/lab/search.hpp"
+#include "client/lab/verdict.hpp"
+
+namespace client::cli {
+namespace {
+
+using ledger::Json;
+
+/// Few games will be evolved further, and on any ledger's board it takes under a second.
+constexpr std::uint64_t horizon = 100'000;
+
+Json with_cycle(Json json, const std::optional<life::Cycle>& cycle) {
+  json["lifespan"] = cycle ? Json(cycle->lifespan) : Json();
+  json["period"] = cycle ? Json(cycle->period) : Json();
+  return json;
+}
+
+}  // namespace
+
+bool foretell(const life::Board& start, const life::Rule& rule) {
+  constexpr std::uint64_t at_once = 3;
+  const lab::Verdict verdict = lab::judge(start, rule, horizon);
+  const bool stillborn = verdict.dies() && verdict.fate.cycle->lifespan <= at_once;
+  note(fmt::format("{} pattern {}.", stillborn ? "Warning: this" : "This", verdict.summary()));
+  return !stillborn;
+}
+
+void print_suggestions(const life::Board& board, const life::Rule& rule, std::size_t count, bool json) {
+  const lab::Verdict alone = lab::judge(board, rule, horizon);
+  const std::vector<lab::Suggestion> best = [&] {
+    Progress progress("Trying", "cells");
+    return lab::suggest(board, {rule, horizon, count}, watched_crew(0, progress));
+  }();
+
+  if (json) {
+    Json list = Json::array();
+    for (const auto& [cell, cycle] : best)
+      list.push_back(with_cycle({{"row", cell.y}, {"col", cell.x}}, cycle));
+    return say_json(
+        {{"left_alone", with_cycle(Json::object(), alone.fate.cycle)}, {"suggestions", std::move(list)}});
+  }
+  say(fmt::format("Left alone, the board {}.", alone.summary()));
+  if (best.empty()) return say("It has no dead cell.");
+  say("\nrow  col  settles after  period");
+  for (const auto& [cell, cycle] : best) {
+    say(cycle ? fmt::format("{:3}  {:3}  {:13}  {:6}", cell.y, cell.x, cycle->lifespan, cycle->period)
+              : fmt::format("{:3}  {:3}  not by {:6}", cell.y, cell.x, horizon));
+  }
+  say(fmt::format("\nPlay the first with: lifeledger give-life {} {}", best.front().cell.y,
+                  best.front().cell.x));
+}
+
+}  // namespace client::cli
