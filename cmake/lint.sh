@@ -9,5 +9,6 @@ files=("$@")
 
 clang-format-19 --dry-run --Werror "${files[@]}"
 printf '%s\n' "${files[@]}" | grep '\.cpp$' |
-  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p "$build" --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p "$build" --quiet --extra-arg=-Wno-unknown-warning-option \
+    --extra-arg=-Wno-unused-command-line-argument 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d'

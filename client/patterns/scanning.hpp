@@ -52,7 +52,7 @@ class Lines {
   [[nodiscard]] std::string_view text() const { return trim(line_); }
   [[nodiscard]] std::string_view untrimmed() const { return line_; }
   /// This line and all after it.
-  [[nodiscard]] std::string_view onward() const { return {line_.data(), rest_.data() + rest_.size()}; }
+  [[nodiscard]] std::string_view onward() const { return onward_; }
 
   /// Throws `BadInput` that names this line.
   [[noreturn]] void fail(std::string_view cause) const;
@@ -60,6 +60,7 @@ class Lines {
  private:
   std::string_view rest_;
   std::string_view line_;
+  std::string_view onward_;
   std::size_t number_ = 0;
   bool done_ = false;
 };

@@ -2,8 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "client/cli/lab/advice.hpp"
+#include "client/cli/lab/input.hpp"
 #include "client/cli/play/commands.hpp"
 #include "client/cli/play/mover.hpp"
+#include "client/patterns/read.hpp"
 #include "client/text.hpp"
 #include "contract/contract.hpp"
 
@@ -20,6 +23,10 @@ struct Options {
   std::vector<std::string> cells;
   std::optional<std::string> tokens;
   std::optional<std::uint64_t> generation;
+  std::optional<std::string> pattern;
+  PlacementFlags placement;
+  bool suggest = false;
+  std::uint64_t top = 10;
 };
 
 std::vector<std::uint64_t> numbers_in(const std::vector<std::string>& words, std::string_view what) {
@@ -39,6 +46,25 @@ std::vector<contract::GiveLife> named_cells(const Options& options) {
   std::vector<contract::GiveLife> cells;
   for (std::size_t i = 0; i < numbers.size(); i += 2)
     cells.push_back({.row = numbers[i], .col = numbers[i + 1]});
+  return cells;
+}
+
+/// The cells of the shape that are not alive already.
+std::vector<contract::GiveLife> missing_cells(const Options& options, patterns::Pattern shape,
+                                              const std::optional<Generation>& now) {
+  if (!now) throw BadInput("--pattern needs a node, to see which cells are alive");
+  const life::Board wanted = options.placement.place(std::move(shape), now->board.size(), *options.pattern);
+  if (wanted.population() == 0) throw BadInput("the pattern has no live cells");
+  std::vector<contract::GiveLife> cells;
+  life::for_each_live_cell(wanted, [&](life::Cell cell) {
+    if (now->board.alive(cell)) return;
+    cells.push_back({.row = static_cast<std::uint64_t>(cell.y), .col = static_cast<std::uint64_t>(cell.x)});
+  });
+  if (cells.empty()) throw Refused("every cell of the pattern is alive already");
+  const std::uint64_t skipped = wanted.population() - cells.size();
+  if (skipped > 0)
+    note(fmt::format("Skipping {}.",
+                     counted(skipped, "cell that is alive already", "cells that are alive already")));
   return cells;
 }
 
@@ -65,23 +91,42 @@ std::vector<TokenId> choose_tokens(const Options& options, Mover& mover, std::si
 }
 
 /// Pins the move to the board that the player saw, where that is known.
-std::optional<contract::Expect> expectation(const Options& options, Mover& mover) {
+std::optional<contract::Expect> expectation(const Options& options, const std::optional<Generation>& now) {
   if (options.generation) return contract::Expect{GameId::infinite, *options.generation};
-  if (mover.offline()) return std::nullopt;
-  const Generation now = mover.session().generation(GameId::infinite);
-  return contract::Expect{GameId::infinite, now.number, contract::hash_of(now.board)};
+  if (!now) return std::nullopt;
+  return contract::Expect{GameId::infinite, now->number, contract::hash_of(now->board)};
+}
+
+Exit suggest(const Options& options) {
+  const Generation now = options.move.node.connect()->generation(GameId::infinite, options.generation);
+  print_suggestions(now.board, now.rule, options.top, options.move.node.json);
+  return Exit::done;
 }
 
 Exit give_life(const Options& options) {
-  std::vector<contract::GiveLife> cells = named_cells(options);
+  if (options.suggest) return suggest(options);
+  if (!options.pattern && (options.placement.at || options.placement.rotate || options.placement.flip)) {
+    throw BadInput("--at, --rotate and --flip place a --pattern");
+  }
+  std::vector<contract::GiveLife> cells;
+  patterns::Pattern shape;
+  if (options.pattern) {
+    shape = patterns::load_pattern(*options.pattern);
+  } else {
+    cells = named_cells(options);
+  }
+
+  Mover mover(options.move);
+  std::optional<Generation> now;
+  if (!mover.offline()) now = mover.session().generation(GameId::infinite);
+  if (options.pattern) cells = missing_cells(options, std::move(shape), now);
   if (cells.size() > most_cells)
     throw BadInput(
         fmt::format("one transaction holds at most {} cells, and these are {}", most_cells, cells.size()));
-  Mover mover(options.move);
   const std::vector<TokenId> tokens = choose_tokens(options, mover, cells.size());
 
   std::vector<Call> calls;
-  if (const auto expected = expectation(options, mover)) calls.emplace_back(*expected);
+  if (const auto expected = expectation(options, now)) calls.emplace_back(*expected);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     cells[i].token = tokens[i];
     calls.emplace_back(cells[i]);
@@ -94,9 +139,23 @@ Exit give_life(const Options& options) {
 void add_give_life_command(const Command& program) {
   const Command command = program.subcommand(
       play_group, "give-life", "Spend tokens to bring cells of Infinite to life, all at once",
-      "  lifeledger give-life 9 9\n  lifeledger give-life 4,4 4,5 4,6 --generation 12");
+      "  lifeledger give-life 9 9\n  lifeledger give-life 4,4 4,5 4,6 --generation 12\n"
+      "  lifeledger give-life --pattern glider.rle --at 2,2\n"
+      "  lifeledger give-life --suggest");
   Options& options = command.runs(minding_the_node<give_life, Options>);
-  command.flag("CELLS", &options.cells, "ROW COL for each cell, counted from 0 at the top left");
+  const Flag cells =
+      command.flag("CELLS", &options.cells, "ROW COL for each cell, counted from 0 at the top left");
+  const Flag pattern = command
+                           .flag("--pattern FILE", &options.pattern,
+                                 "A shape in any format; cells that are alive already are skipped")
+                           .excludes(cells);
+  options.placement.declare(command);
+  const Flag suggesting = command
+                              .flag("--suggest", &options.suggest,
+                                    "Spend nothing, and list the cells that keep Infinite active longest")
+                              .excludes(cells)
+                              .excludes(pattern);
+  command.flag("--top N", &options.top, "How many cells to suggest").within(1, 10'000).needs(suggesting);
   command.flag("--token ID,...", &options.tokens, "One token for each cell (default: the lowest unused)");
   command.flag("--generation N", &options.generation, "Only if Infinite is still at this generation")
       .within(0, limits::max_number);

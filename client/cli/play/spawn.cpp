@@ -1,5 +1,9 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <cstdio>
+
+#include "client/cli/lab/advice.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/play/commands.hpp"
 #include "client/cli/play/mover.hpp"
@@ -16,6 +20,7 @@ struct Options {
   std::vector<std::string> rows;
   RuleFlags rule;
   PlacementFlags placement;
+  bool yes = false;
   std::uint64_t offline_dim = contract::Parameters().dim;
 };
 
@@ -25,6 +30,16 @@ patterns::Pattern read_start(const Options& options) {
   std::string text;
   for (const std::string& row : options.rows) text.append(row).push_back(' ');
   return patterns::read_pattern(text, "--rows");
+}
+
+/// A script cannot answer, so it gets only the warning.
+void confirm_if_someone_is_there(const Options& options) {
+  const bool pays = !options.move.dry_run && !options.move.sign_only;
+  if (options.yes || !pays || ::isatty(STDIN_FILENO) == 0 || ::isatty(STDERR_FILENO) == 0) return;
+  std::fputs("Pay for it all the same? [y/N] ", stderr);
+  std::clearerr(stdin);
+  const int answer = std::getchar();
+  if (answer != 'y' && answer != 'Y') throw Refused("nothing was spawned");
 }
 
 Exit spawn(const Options& options) {
@@ -39,6 +54,7 @@ Exit spawn(const Options& options) {
   const int dim = mover.offline() ? static_cast<int>(options.offline_dim) : mover.session().parameters().dim;
   const life::Board board =
       options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
+  if (!foretell(board, rule)) confirm_if_someone_is_there(options);
   return mover.make_only({contract::Spawn{rule, contract::rows_of(board)}});
 }
 
@@ -53,6 +69,7 @@ void add_spawn_command(const Command& program) {
   command.flag("--rows R0 R1", &options.rows, "The board's row integers, top row first").excludes(file);
   options.rule.declare(command);
   options.placement.declare(command);
+  command.flag("--yes", &options.yes, "Do not ask before paying for a pattern that dies at once");
   options.move.declare(command);
   command.flag("--dim N", &options.offline_dim, "The ledger's board size, when signing with no node to ask")
       .within(limits::min_dim, limits::max_dim);

@@ -1,0 +1,73 @@
+// The lab's share of the commands that talk to a node.
+
+#include <gmock/gmock.h>
+
+#include "tests/support/node.hpp"
+
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class OnTheLedger : public testing::Test {
+ protected:
+  void SetUp() override { ASSERT_EQ(lifeledger({"keygen"}).status, 0); }
+
+  support::Finished lifeledger(std::vector<std::string> arguments, const std::string& input = "") {
+    arguments.insert(arguments.begin(), support::program("lifeledger"));
+    std::vector<std::string> environment{"LIFELEDGER_NODE=" + node_.url()};
+    for (const char* name : {"HOME=", "XDG_DATA_HOME=", "XDG_STATE_HOME="})
+      environment.push_back(name + home_.path().string());
+    return support::run(arguments, {.input = input, .environment = environment});
+  }
+
+  support::TempFolder home_;
+  support::Node node_{{"--spawn-cost", "0"}};
+};
+
+TEST_F(OnTheLedger, SpawnPlacesAPatternAndTellsItsFate) {
+  const support::Finished spawned =
+      lifeledger({"spawn", "-", "--at", "0,29", "--rotate", "180"}, "bo$2bo$3o!");
+  EXPECT_EQ(spawned.status, 0);
+  EXPECT_THAT(spawned.err, HasSubstr("is a ship that moves (-1,-1)"));
+  EXPECT_THAT(lifeledger({"show", "--game", "1", "--format", "rows"}).out, StartsWith("7 4 2 0 "));
+}
+
+TEST_F(OnTheLedger, SpawnWarnsOfAPatternThatIsEmptyOrDiesAtOnce) {
+  EXPECT_THAT(lifeledger({"spawn", "-"}, "b!").err, HasSubstr("Warning: this pattern is empty"));
+  EXPECT_THAT(lifeledger({"spawn", "-"}, "2o!").err,
+              HasSubstr("Warning: this pattern dies after 1 generation"));
+}
+
+TEST_F(OnTheLedger, SpawnTakesWhatSearchFinds) {
+  const std::string found = lifeledger({"search", "--soups", "50", "--rule", "HighLife"}).out;
+  EXPECT_EQ(lifeledger({"spawn", "-"}, found).status, 0);
+  EXPECT_EQ(lifeledger({"show", "--game", "1", "--format", "rle"}).out, found.substr(found.find("#CXRLE")));
+}
+
+TEST_F(OnTheLedger, GiveLifePlacesAShapeAndSkipsLiveCells) {
+  ASSERT_EQ(lifeledger({"evolve", "--times", "4"}).status, 0);
+  ASSERT_EQ(lifeledger({"give-life", "1", "31"}).status, 0);
+  const std::vector<std::string> block{"give-life", "--pattern", "xs4_33", "--at", "0,30"};
+  EXPECT_THAT(lifeledger(block).err, HasSubstr("Skipping 1 cell"));
+  EXPECT_THAT(lifeledger({"show", "--format", "rows"}).out, StartsWith("3 3 0 "));
+  EXPECT_EQ(lifeledger(block).status, 1);
+}
+
+TEST_F(OnTheLedger, SuggestComparesWithLeavingTheAcornAlone) {
+  EXPECT_THAT(lifeledger({"give-life", "--suggest"}).out,
+              AllOf(HasSubstr("settles after 70 generations"), HasSubstr("lifeledger give-life ")));
+  EXPECT_THAT(lifeledger({"give-life", "--suggest", "--json"}).out,
+              StartsWith(R"({"left_alone":{"lifespan":70,"period":2},"suggestions":[{"row":)"));
+}
+
+TEST_F(OnTheLedger, ShowAnimatesARangeAsRunWould) {
+  ASSERT_EQ(lifeledger({"evolve", "--times", "3"}).status, 0);
+  const std::string first = lifeledger({"show", "--generation", "1", "--format", "rle"}).out;
+  const std::string gif = lifeledger({"show", "--from", "1", "--format", "gif"}).out;
+  EXPECT_THAT(gif, StartsWith("GIF89a"));
+  EXPECT_TRUE(gif == lifeledger({"run", "-", "--steps", "3", "--format", "gif"}, first).out);
+}
+
+}  // namespace
