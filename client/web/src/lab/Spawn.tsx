@@ -61,8 +61,7 @@ export function Spawn() {
     ),
     credits < cost && (
       <>
-        You need {count(cost - credits, "more credit")}. <a href="/games">Evolve Creator games</a> to earn
-        them.
+        You need {count(cost - credits, "more credit")}. <a href="/games">Evolve a Creator game</a>.
       </>
     ),
     link.value === "lost" ? "The node cannot be reached." : error,

@@ -55,11 +55,12 @@ export function Workbench() {
         </button>
         <IconButton icon="forward" label="Step" onClick={() => editor.stepForward()} />
         <SpeedMenu speed={editor.speed} choices={[1, 5, 15, 60, 250, 1000]} />
-        <small class="grow readout" aria-live={running ? "off" : "polite"}>
-          Generation {number(generation)} · {number(population)} alive
-        </small>
+        <span class="grow" />
         <ZoomButtons camera={camera} board={board} />
       </div>
+      <small class="readout" aria-live={running ? "off" : "polite"}>
+        Generation {number(generation)} · {number(population)} alive
+      </small>
     </section>
   );
 }
