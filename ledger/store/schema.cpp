@@ -19,6 +19,9 @@ CREATE TRIGGER entries_never_change BEFORE UPDATE ON entries
   BEGIN SELECT RAISE(ABORT, 'entries are append-only'); END;
 CREATE TRIGGER entries_never_leave BEFORE DELETE ON entries
   BEGIN SELECT RAISE(ABORT, 'entries are append-only'); END;
+CREATE TRIGGER entries_never_give_way BEFORE INSERT ON entries
+  WHEN EXISTS (SELECT 1 FROM entries WHERE entry = NEW.entry)
+  BEGIN SELECT RAISE(ABORT, 'entries are append-only'); END;
 CREATE TABLE hashes (level INTEGER, position INTEGER, hash BLOB NOT NULL,
   PRIMARY KEY (level DESC, position)) WITHOUT ROWID;
 CREATE TABLE checkpoint (id INTEGER PRIMARY KEY CHECK (id = 0), note TEXT NOT NULL);
