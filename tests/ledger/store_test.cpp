@@ -1,0 +1,245 @@
+#include <gtest/gtest.h>
+
+#include <future>
+
+#include "ledger/audit/audit.hpp"
+#include "ledger/store/schema.hpp"
+#include "ledger/store/writer.hpp"
+#include "tests/support/forge.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/shorthand.hpp"
+
+namespace {
+
+using namespace ledger;
+using namespace support;
+namespace fs = std::filesystem;
+
+struct Store : testing::Test {
+  Store() {
+    writer.emplace(path, forge.genesis);
+    commit();
+  }
+
+  void commit() { writer->commit(sign_checkpoint(writer->head(), forge.genesis.key.name, forge.key)); }
+
+  Result<Receipt> submit(const SignedTransaction& transaction) {
+    return verify(transaction, forge.genesis.id()).and_then([&](const Verified& verified) {
+      return writer->submit(verified, forge.time_ms);
+    });
+  }
+
+  /// Fills every table, and closes the store.
+  void play_and_close() {
+    const char* script = "2*evolve 0; spawn B3/S23 1 2 3 4 5 6 7 8; evolve infinite; give_life 2 0 0";
+    ASSERT_TRUE(submit(player.next(calls_from(script))));
+    commit();
+    writer.reset();
+    fs::copy_file(path, folder / "sound.db");
+  }
+
+  /// Starts from the store that `play_and_close` left.
+  void tamper(const std::string& sql) {
+    fs::copy_file(folder / "sound.db", path, fs::copy_options::overwrite_existing);
+    Database(path, Database::Mode::read_write).execute("PRAGMA synchronous = OFF;" + sql);
+  }
+
+  [[nodiscard]] std::string audited() const {
+    const AuditResult result = audit_data_folder(folder.path(), {});
+    return result ? "ok" : std::string(name_of(result.error().verdict)) + ": " + result.error().detail;
+  }
+
+  TempFolder folder;
+  std::string path = folder / "ledger.db";
+  Forge forge{{.dim = 8, .spawn_cost = 2}};
+  Player player = forge.player(1);
+  std::optional<Writer> writer;
+};
+
+TEST_F(Store, RefusesATransactionInTheProtocolsOrder) {
+  Transaction first = player.draft(calls_from("evolve 0"));
+  first.expires_ms = forge.time_ms;
+  Receipt receipt = submit(sign(first, player.key())).value();
+  ++forge.time_ms;
+
+  // Wrong in every way, and then mended one step at a time.
+  Transaction body{.sender = player.account(), .expires_ms = 1, .calls = calls_from("65*evolve 9")};
+  EXPECT_EQ(outcome_of(submit({body, {}})), "malformed");
+  body.calls.pop_back();
+  EXPECT_EQ(outcome_of(submit({body, {}})), "wrong_ledger");
+  body.ledger = forge.genesis.id();
+  EXPECT_EQ(outcome_of(submit({body, {}})), "bad_signature");
+  EXPECT_EQ(outcome_of(submit({first, {}})), "bad_signature");
+  receipt.duplicate = true;
+  EXPECT_TRUE(submit(sign(first, player.key())).value() == receipt);
+  for (const std::uint64_t nonce : {0, 2}) {
+    body.nonce = nonce;
+    EXPECT_EQ(outcome_of(submit(sign(body, player.key()))), "bad_nonce");
+    EXPECT_EQ(submit(sign(body, player.key())).error().expected_nonce, 1U);
+  }
+  body.nonce = 1;
+  EXPECT_EQ(outcome_of(submit(sign(body, player.key()))), "expired");
+  body.expires_ms = forge.time_ms;
+  EXPECT_EQ(outcome_of(submit(sign(body, player.key()))), "unknown_game@0");
+  EXPECT_EQ(writer->size(), 2U);
+}
+
+TEST_F(Store, TakesSignedTextOfAtMost32768Bytes) {
+  Transaction body = player.draft({contract::Spawn{{}, std::vector<contract::Row>(16'000)}});
+  auto row = std::get<contract::Spawn>(body.calls[0]).rows.begin();
+  for (std::size_t size = to_text(body).size(); size < 32'768; ++size) *row++ = {{10}};
+  EXPECT_EQ(outcome_of(submit(sign(body, player.key()))), "bad_board@0");
+  *row = {{10}};
+  EXPECT_EQ(outcome_of(submit(sign(body, player.key()))), "malformed");
+}
+
+// Refusals, commits, rollbacks and restarts come at random. None may leave a trace in the log or a table.
+TEST_F(Store, LiveStateEqualsTheModelAndTheReplay) {
+  std::vector<Player> players{forge.player(1), forge.player(2), forge.player(3)};
+  CallMaker maker(7, {players[0].account(), players[1].account(), players[2].account(), Account{}});
+  auto committed = std::pair(forge, players);
+  for (int turn = 0; turn < 1200; ++turn) {
+    Player& mover = players[maker.below(players.size())];
+    const std::vector<Call> calls = maker.calls(forge.model, mover.account());
+    const Result<Receipt> receipt = submit(mover.sign(calls));
+    ASSERT_EQ(outcome_of(receipt), outcome_of(Model(forge.model).run(mover.account(), calls))) << turn;
+    if (receipt) forge.play(mover, calls);
+
+    const std::uint64_t dice = maker.below(100);
+    if (dice == 0) writer.emplace(path);
+    if (dice == 1) writer->roll_back();
+    if (dice <= 1) std::tie(forge, players) = committed;
+    if (dice >= 94 || turn == 1199) {
+      commit();
+      committed = {forge, players};
+    }
+  }
+  ASSERT_GT(forge.entries.size(), 256U);
+  for (const auto& [name, bytes] : forge.publish().files) {
+    const std::optional<Tile> tile = Tile::parse(name);
+    EXPECT_TRUE((tile ? writer->log().read(*tile) : writer->log().checkpoint()) == bytes) << name;
+  }
+  Database database(path, Database::Mode::read_only);
+  const Reader reader(database, forge.genesis.parameters);
+  for (const auto& [id, game] : forge.model.games) EXPECT_TRUE(reader.game(id) == game);
+  for (const auto& [id, token] : forge.model.tokens) EXPECT_TRUE(reader.token(id) == token);
+  for (const auto& [account, credits] : forge.model.balances) EXPECT_EQ(reader.credits(account), credits);
+  for (const Player& each : players) EXPECT_EQ(reader.account_record(each.account()).nonce, each.nonce());
+  EXPECT_EQ(audited(), "ok");
+}
+
+TEST_F(Store, ShowsReadersNothingBeforeACommit) {
+  Database database(path, Database::Mode::read_only);
+  ASSERT_TRUE(submit(player.next(calls_from("evolve 0"))));
+  EXPECT_EQ(StoredLog(database).size(), 1U);
+  commit();
+  EXPECT_EQ(StoredLog(database).size(), 2U);
+}
+
+TEST_F(Store, FindsIdsBeforeAndAfterTheySettle) {
+  std::vector<Hash> ids(1);
+  while (ids.size() < schema::recent_ids + 10)
+    ids.push_back(submit(player.next({contract::Evolve{}})).value().id);
+  commit();
+  Database database(path, Database::Mode::read_only);
+  const Reader reader(database, forge.genesis.parameters);
+  EXPECT_EQ(database.number("SELECT count(*) FROM recent_ids"), 10U);
+  for (std::uint64_t index = 1; index < ids.size(); ++index)
+    ASSERT_EQ(reader.find_transaction(ids[index]).value().receipt.index, index);
+  ids[1].bytes.back() ^= 1;
+  EXPECT_FALSE(reader.find_transaction(ids[1])) << "a shared prefix is not a match";
+  EXPECT_EQ(audited(), "ok");
+}
+
+TEST_F(Store, TriggersKeepEntriesAppendOnly) {
+  play_and_close();
+  for (const char* sql : {"UPDATE entries SET text = '' WHERE entry = 1", "DELETE FROM entries",
+                          "INSERT OR REPLACE INTO entries VALUES (1, '')"}) {
+    EXPECT_PRED2(mentions, thrown<Corruption>([&] { tamper(sql); }), "entries are append-only") << sql;
+  }
+}
+
+TEST_F(Store, RefusesANewerOrForeignSchemaUntouched) {
+  play_and_close();
+  for (const auto& [sql, complaint] : {std::pair("PRAGMA user_version = 2", "schema version 2"),
+                                       std::pair("PRAGMA application_id = 1", "not a Lifeledger one")}) {
+    tamper(sql);
+    const std::string before = read(path);
+    EXPECT_PRED2(mentions, thrown<BadInput>([&] { writer.emplace(path); }), complaint);
+    EXPECT_PRED2(mentions, thrown<BadInput>([&] { writer.emplace(path, forge.genesis); }), complaint);
+    EXPECT_PRED2(mentions, thrown<BadInput>([&] { std::ignore = audited(); }), complaint);
+    EXPECT_TRUE(read(path) == before);
+    EXPECT_FALSE(fs::exists(path + "-wal"));
+  }
+}
+
+TEST_F(Store, OpensOnlyIfTheCheckpointFitsTheKeyAndTheTree) {
+  play_and_close();
+  for (const auto& [sql, verdict] : {
+           std::pair("UPDATE checkpoint SET note = replace(note, char(10) || 2 || char(10), '\n1\n')",
+                     "bad_checkpoint"),
+           std::pair("UPDATE hashes SET hash = zeroblob(32) WHERE position = 1", "root_mismatch"),
+           std::pair("INSERT INTO entries VALUES (2, 'unsigned')", "root_mismatch"),
+           std::pair("INSERT INTO hashes VALUES (1, 0, zeroblob(32))", "root_mismatch"),
+           std::pair("DROP TRIGGER entries_never_leave", "state_mismatch"),
+       }) {
+    tamper(sql);
+    EXPECT_THROW(writer.emplace(path), Corruption) << sql;
+    EXPECT_PRED2(mentions, audited(), verdict) << sql;
+  }
+}
+
+TEST_F(Store, AnAuditComparesEveryDerivedTable) {
+  play_and_close();
+  std::vector<std::pair<std::string, std::string>> table = {
+      {"UPDATE accounts SET credits = 9", "accounts, account 1: credits is 9, but the replay gives 0"},
+      {"UPDATE accounts SET nonce = 0", "accounts"},
+      {"UPDATE games SET board = zeroblob(8) WHERE game = 1", "games"},
+      {"UPDATE tokens SET revival = NULL", "tokens"},
+      {"INSERT INTO tokens VALUES (3, 1, 1, NULL)", "tokens"},
+      {"INSERT INTO settled_ids VALUES (0, 0, 1)", "settled_ids"},
+  };
+  for (const std::string name : {"accounts", "games", "tokens", "generations", "revivals", "players",
+                                 "game_entries", "transactions", "recent_ids"}) {
+    table.emplace_back("DELETE FROM " + name, name + " lacks");
+  }
+  EXPECT_EQ(audited(), "ok");
+  for (const auto& [sql, difference] : table) {
+    tamper(sql);
+    EXPECT_PRED2(mentions, audited(), "state_mismatch: table " + difference);
+  }
+}
+
+TEST(KeyFiles, ArePrivateAndNeverOverwritten) {
+  const TempFolder folder;
+  const std::string path = folder / "new/wallet.pem";
+  const auto save = [&](int seed) { return key_from(seed).save_new(path); };
+  auto rival = std::async(std::launch::async, save, 1);
+  const int winner = save(2) ? 2 : 1;
+  EXPECT_EQ(rival.get(), winner == 1);
+  EXPECT_FALSE(save(3));
+  EXPECT_EQ(SigningKey::load(path).account(), key_from(winner).account());
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "new"), {}), 1);
+}
+
+TEST(KeyFiles, AreTheSameAsOpenssls) {
+  const std::string pem = run({"openssl", "genpkey", "-algorithm", "ed25519"}).out;
+  const SigningKey key = SigningKey::from_pem(pem).value();
+  EXPECT_EQ(key.to_pem(), pem);
+  const std::string der = run({"openssl", "pkey", "-pubout", "-outform", "DER"}, {.input = pem}).out;
+  EXPECT_TRUE(der.ends_with(key.account().raw()));
+  EXPECT_TRUE(SigningKey::from_pem("a comment\n" + edited(pem, "\n", "\r\n")));
+
+  const std::vector<std::pair<std::string, std::string>> table = {
+      {"", "no PEM block"},
+      {pem.substr(0, 60), "no PEM block"},
+      {edited(pem, "MC4", "MC!"), "base64"},
+      {run({"openssl", "genpkey", "-algorithm", "x25519"}).out, "not an Ed25519 key"},
+      {run({"openssl", "pkey", "-aes128", "-passout", "pass:word"}, {.input = pem}).out, "encrypted"},
+  };
+  for (const auto& [text, complaint] : table)
+    EXPECT_PRED2(mentions, SigningKey::from_pem(text).error(), complaint);
+}
+
+}  // namespace

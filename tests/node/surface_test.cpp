@@ -1,0 +1,253 @@
+// What must hold of all routes at once, those added later too. The node runs in this process.
+
+#include <sqlite3.h>
+
+#include <mutex>
+#include <regex>
+#include <set>
+
+#include "node/node.hpp"
+#include "tests/node/replies.hpp"
+#include "tests/support/player.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/socket.hpp"
+
+namespace {
+
+using ledger::Json;
+using namespace support;
+
+/// The part of OpenAPI 3.0 that our description uses. Any other keyword is a fault.
+class Description {
+ public:
+  explicit Description(Json document) : document_(std::move(document)) {}
+
+  [[nodiscard]] const Json& paths() const { return document_.at("paths"); }
+
+  [[nodiscard]] const Json& resolve(const Json& part) const {
+    if (!part.contains("$ref")) return part;
+    return document_.at(Json::json_pointer(part["$ref"].get<std::string>().substr(1)));
+  }
+
+  /// Empty if the value fits. Stricter than the standard: every member must be described.
+  [[nodiscard]] std::string fault(const Json& value, const Json& reference) const {
+    const Json& schema = resolve(reference);
+    if (value.is_null() && schema.value("nullable", false)) return {};
+    for (const auto& [keyword, rule] : schema.items()) {
+      if (!satisfies(value, keyword, rule)) return keyword + " " + rule.dump() + " refuses " + value.dump();
+    }
+    if (!schema.contains("properties") && !schema.contains("items")) return {};
+    for (const auto& [key, member] : value.items()) {
+      if (value.is_object() && !schema["properties"].contains(key)) return key + " is not described";
+      const std::string inner = fault(member, value.is_array() ? schema["items"] : schema["properties"][key]);
+      if (!inner.empty()) return std::string(key).append(": ").append(inner);
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] bool satisfies(const Json& value, const std::string& keyword, const Json& rule) const {
+    if (keyword == "type") return rule == (value.is_number_integer() ? "integer" : value.type_name());
+    if (keyword == "enum") return std::ranges::count(rule, value) > 0;
+    if (keyword == "minimum") return value >= rule;
+    if (keyword == "maximum") return value <= rule;
+    if (keyword == "minItems") return value.size() >= rule.get<std::size_t>();
+    if (keyword == "maxItems") return value.size() <= rule.get<std::size_t>();
+    if (keyword == "required")
+      return std::ranges::all_of(rule,
+                                 [&](const Json& key) { return value.contains(key.get<std::string>()); });
+    if (keyword == "oneOf")
+      return std::ranges::count_if(rule, [&](const Json& one) { return fault(value, one).empty(); }) == 1;
+    if (keyword == "pattern") {
+      const auto& pattern = rule.get_ref<const std::string&>();
+      const std::regex& compiled = patterns_.try_emplace(pattern, pattern).first->second;
+      return value.is_string() && std::regex_search(value.get<std::string>(), compiled);
+    }
+    return std::set<std::string>{"description", "format", "nullable",
+                                 "properties",  "items",  "additionalProperties"}
+        .contains(keyword);
+  }
+
+  Json document_;
+  mutable std::map<std::string, std::regex> patterns_;
+};
+
+struct Example {
+  std::string pattern;
+  std::string method;
+  std::string target;
+  std::string body;
+};
+
+/// A node whose ledger has some of everything, and a request for each route and each query parameter.
+class Subject {
+ public:
+  Subject() {
+    const std::string to = player_.account().hex();
+    for (int round = 0; round < 3; ++round)
+      play("2*evolve infinite; 20*evolve 0; " + spawn_line("B3/S23", round));
+    play("give_life 2 0 0; give_life 3 0 1; expect 0 60; send_token 2 " + to + "; send_credits 1 " + to);
+  }
+
+  [[nodiscard]] const node::Router& router() const { return node_.router(); }
+  [[nodiscard]] const Description& description() const { return description_; }
+  [[nodiscard]] std::string move(const std::string& script) {
+    return body_of(player_.next(calls_from(script)));
+  }
+
+  [[nodiscard]] Message ask(const std::string& method, const std::string& target,
+                            const std::string& body = {}) const {
+    return support::exchange(std::stoi(node_.url().substr(node_.url().rfind(':') + 1)), method, target, {},
+                             body);
+  }
+
+  [[nodiscard]] std::vector<Example> examples() {
+    std::vector<Example> all;
+    for (const auto& [pattern, operations] : description_.paths().items()) {
+      if (operations.contains("post")) {
+        all.push_back({pattern, "POST", pattern, body_for(pattern)});
+        continue;
+      }
+      std::string target = pattern;
+      std::vector<std::string> queries{""};
+      for (const Json& reference : operations.at("get").value("parameters", Json::array())) {
+        const Json& parameter = description_.resolve(reference);
+        const std::string name = parameter.at("name");
+        if (parameter.at("in") == "path") target = edited(target, "{" + name + "}", value_for(pattern, name));
+        if (parameter.at("in") == "query") queries.push_back("?" + name + "=" + value_for(pattern, name));
+      }
+      for (const std::string& query : queries) all.push_back({pattern, "GET", target + query});
+    }
+    return all;
+  }
+
+ private:
+  void play(const std::string& script) {
+    last_id_ = parsed(ask("POST", "/v1/transactions", move(script)).body).at("id");
+  }
+
+  std::string body_for(const std::string& pattern) {
+    if (pattern == "/v1/transactions") return move("evolve 1");
+    if (pattern == "/v1/transactions/batch")
+      return batch_of({body_of(player_.sign(calls_from("evolve 99"))), move("evolve 1")});
+    const Json calls = ledger::to_json(calls_from("evolve 1"));
+    return ledger::dump(ledger::object("sender", player_.account().hex(), "calls", calls));
+  }
+
+  [[nodiscard]] std::string value_for(const std::string& pattern, const std::string& name) const {
+    if (name == "game") return "infinite";
+    if (name == "account" || name == "owner") return player_.account().hex();
+    if (name == "board_hash" || name == "start")
+      return parsed(ask("GET", "/v1/games/0/generations/0").body).at("board_hash");
+    if (name == "id") return pattern.starts_with("/v1/tokens") ? "2" : last_id_;
+    if (name == "path") return "entries/000.p/2";
+    if (name == "unused") return "true";
+    return name == "index" ? "1" : "7";
+  }
+
+  TempFolder folder_;
+  node::Node node_{{.data = folder_ / "data", .listen = "127.0.0.1:0"}};
+  Description description_{Json::parse(ask("GET", "/openapi.json").body)};
+  Player player_{1, node_.genesis().id()};
+  std::string last_id_;
+};
+
+TEST(OpenApi, DescribesExactlyTheRealRoutes) {
+  Subject subject;
+  std::set<std::string> described;
+  for (const Example& example : subject.examples()) described.insert(example.method + " " + example.pattern);
+  // The others are the web app's pages and assets.
+  const std::regex api("/(v1/.*|tile/.*|checkpoint|healthz|metrics|openapi.json)");
+  std::set<std::string> real;
+  for (const node::Router::Route& route : subject.router().routes())
+    if (std::regex_match(route.pattern, api)) real.insert(route.method + " " + route.pattern);
+  EXPECT_EQ(described, real);
+}
+
+TEST(OpenApi, RealRequestsAndRepliesFitTheSchemas) {
+  Subject subject;
+  const Description& description = subject.description();
+  const auto check = [&](const Example& example, const char* status) {
+    SCOPED_TRACE(example.target);
+    const Json& operation = description.paths().at(example.pattern).front();
+    const Message reply = subject.ask(example.method, example.target, example.body);
+    ASSERT_EQ(reply.status() == 200 ? "200" : "default", std::string(status)) << reply.body;
+    const std::string type = reply.header("Content-Type").substr(0, reply.header("Content-Type").find(';'));
+    const Json& content = description.resolve(operation.at("responses").at(status)).at("content");
+    ASSERT_TRUE(content.contains(type)) << type;
+    if (!type.ends_with("json")) return;
+    EXPECT_EQ(description.fault(Json::parse(reply.body), content[type].at("schema")), "");
+    if (example.body.empty()) return;
+    const Json& request = operation.at("requestBody").at("content").at("application/json").at("schema");
+    EXPECT_EQ(description.fault(parsed(example.body), request), "");
+    EXPECT_NE(description.fault(parsed(edited(example.body, R"("game":1)", R"("game":"1")")), request), "");
+  };
+  for (const Example& example : subject.examples()) check(example, "200");
+  check({"/v1/entries/{index}", "GET", "/v1/entries/0"}, "200");
+  check({"/v1/games/{game}", "GET", "/v1/games/99"}, "default");
+  std::ignore = subject.move("evolve 0");
+  check({"/v1/transactions", "POST", "/v1/transactions", subject.move("evolve 1")}, "default");
+}
+
+/// The most that any one run of each statement cost, on every connection opened while this lives.
+class QueryCosts {
+ public:
+  struct Cost {
+    int scanned_rows = 0;
+    int steps = 0;
+  };
+
+  QueryCosts() { sqlite3_auto_extension(reinterpret_cast<void (*)()>(attach)); }
+  QueryCosts(const QueryCosts&) = delete;
+  QueryCosts& operator=(const QueryCosts&) = delete;
+  ~QueryCosts() { sqlite3_reset_auto_extension(); }
+
+  static std::map<std::string, Cost> take() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(costs_, {});
+  }
+
+ private:
+  static int attach(sqlite3* database, char** /*error*/, const sqlite3_api_routines* /*routines*/) {
+    return sqlite3_trace_v2(database, SQLITE_TRACE_PROFILE, record, nullptr);
+  }
+
+  static int record(unsigned /*event*/, void* /*context*/, void* subject, void* /*nanoseconds*/) {
+    auto* statement = static_cast<sqlite3_stmt*>(subject);
+    const std::lock_guard lock(mutex_);
+    Cost& most = costs_[sqlite3_sql(statement)];
+    most.scanned_rows =
+        std::max(most.scanned_rows, sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_FULLSCAN_STEP, 1));
+    most.steps = std::max(most.steps, sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 1));
+    return 0;
+  }
+
+  static inline std::mutex mutex_;
+  static inline std::map<std::string, Cost> costs_;
+};
+
+TEST(Queries, NoneScansATableThatGrows) {
+  const QueryCosts recording;
+  {
+    Subject subject;
+    // A thousand rows in each list, so that walking a whole range of an index shows in the steps.
+    std::vector<std::string> bodies(999);
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+      bodies[i] = subject.move("10*evolve 0; evolve infinite; " + spawn_line("B/S", 10 + i));
+    bodies.push_back(bodies.front());
+    const std::string results = subject.ask("POST", "/v1/transactions/batch", batch_of(bodies)).body;
+    ASSERT_FALSE(mentions(results, "\"code\""));
+    for (const Example& example : subject.examples())
+      EXPECT_EQ(subject.ask(example.method, example.target, example.body).status(), 200) << example.target;
+  }
+  const auto costs = QueryCosts::take();
+  EXPECT_GT(costs.size(), 40U);
+  for (const auto& [sql, cost] : costs) {
+    if (mentions(sql, "FROM recent_ids") || mentions(sql, "sqlite_schema") || mentions(sql, "sqlite_master"))
+      continue;
+    EXPECT_EQ(cost.scanned_rows, 0) << sql;
+    EXPECT_LT(cost.steps, 2500) << sql;
+  }
+}
+
+}  // namespace
