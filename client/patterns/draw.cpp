@@ -40,8 +40,8 @@ void draw_large(Sheet& sheet, const life::Board& board, const std::vector<life::
   constexpr int label_spacing = 4;
   sheet.put(Ink::faint, fmt::format("{:{}}0", "", label_width));
   for (int x = label_spacing; x < board.width(); x += label_spacing) {
-    sheet.put(Ink::faint,
-              fmt::format("{:{}}{}", "", 2 * label_spacing - std::to_string(x - label_spacing).size(), x));
+    const int gap = 2 * label_spacing - static_cast<int>(std::to_string(x - label_spacing).size());
+    sheet.put(Ink::faint, fmt::format("{:{}}{}", "", gap, x));
   }
   sheet.end_line();
   for (int y = 0; y < board.height(); ++y) {

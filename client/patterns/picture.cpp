@@ -191,7 +191,7 @@ std::string to_png(const life::Board& board, const PictureOptions& options) {
 
 struct Animation::Encoder {
   struct Close {
-    void operator()(GifFileType* file) const { EGifCloseFile(file, nullptr); }
+    void operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
   };
 
   life::Size board;

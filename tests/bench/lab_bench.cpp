@@ -74,8 +74,8 @@ class Benchmark {
          {"bgolly", "-q", "-q", "-m", "3000", file_}, 1, floor);
   }
 
-  /// bgolly has no search, so it steps one soup for long enough that its start-up does not count. The soup
-  /// soon settles, which only makes its work easier. Generations a second are compared.
+  /// bgolly has no search, so it steps one soup for long enough that its start-up does not count.
+  /// Generations a second are compared.
   void search(double floor) {
     constexpr int golly_generations = 300'000;
     output_of({lifeledger_, "run", "--random", "--output", file_});
