@@ -53,6 +53,7 @@ class Http::Engine {
   Engine(const Location& location, const Options& options)
       : prefix_(location.prefix),
         timeout_(options.timeout),
+        abandoned_(options.stop),
         client_(location.origin, options.certificate_file, options.key_file),
         watchdog_([this](const std::stop_token& stop) { watch(stop); }) {
     if (!client_.is_valid())
@@ -72,8 +73,10 @@ class Http::Engine {
 
   /// Returns the status, also when `receive` ended the reply by returning nothing.
   tl::expected<int, std::string> exchange(const std::string& path, const std::string* json,
-                                          const Receiver& receive) {
+                                          const Receiver& receive, const Headers& headers = {}) {
+    if (abandoned_.stop_requested()) return tl::make_unexpected("the call was abandoned");
     httplib::Request request;
+    for (const auto& [name, value] : headers) request.set_header(name, value);
     request.method = json != nullptr ? "POST" : "GET";
     request.path = prefix_ + path;
     request.set_header("Accept-Encoding", "identity");
@@ -102,16 +105,18 @@ class Http::Engine {
   }
 
   tl::expected<Reply, std::string> fetch(const std::string& path, const std::string* json,
-                                         std::size_t max_bytes) {
+                                         std::size_t max_bytes, const Headers& headers = {}) {
     std::string body;
     bool too_long = false;
-    const auto status =
-        exchange(path, json, [&](int, std::string_view piece) -> std::optional<Clock::duration> {
+    const auto status = exchange(
+        path, json,
+        [&](int, std::string_view piece) -> std::optional<Clock::duration> {
           too_long = piece.size() > max_bytes - body.size();
           if (too_long) return std::nullopt;
           body += piece;
           return Clock::duration(std::chrono::seconds(1)) * piece.size() / slowest_bytes_per_second;
-        });
+        },
+        headers);
     if (too_long)
       return tl::make_unexpected(fmt::format("the reply is longer than the limit of {} bytes", max_bytes));
     if (!status) return tl::make_unexpected(status.error());
@@ -130,13 +135,15 @@ class Http::Engine {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any sleeper;
-    while (!sleeper.wait_for(lock, stop, timeout_ / 4, [&] { return stop.stop_requested(); })) {
-      if (Clock::now() > deadline()) interrupt();
+    const auto period = abandoned_.stop_possible() ? std::chrono::milliseconds(100) : timeout_ / 4;
+    while (!sleeper.wait_for(lock, stop, period, [&] { return stop.stop_requested(); })) {
+      if (Clock::now() > deadline() || abandoned_.stop_requested()) interrupt();
     }
   }
 
   std::string prefix_;
   std::chrono::milliseconds timeout_;
+  std::stop_token abandoned_;
   httplib::Client client_;
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
   std::jthread watchdog_;
@@ -169,8 +176,8 @@ Http::Reply Http::get(const std::string& path, std::size_t max_bytes) {
   return reached(engine_->fetch(path, nullptr, max_bytes), url_, path);
 }
 
-Http::Reply Http::post(const std::string& path, const std::string& json) {
-  return reached(engine_->fetch(path, &json, contract::limits::reply_bytes), url_, path);
+Http::Reply Http::post(const std::string& path, const std::string& json, const Headers& headers) {
+  return reached(engine_->fetch(path, &json, contract::limits::reply_bytes, headers), url_, path);
 }
 
 int Http::stream(const std::string& path, const std::function<bool(std::string_view)>& receive,

@@ -3,8 +3,10 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "contract/limits.hpp"
 
@@ -23,7 +25,11 @@ class Http {
     std::string ca_file;
     std::string certificate_file;
     std::string key_file;
+    /// Once it is stopped, the call under way and all later ones fail.
+    std::stop_token stop;
   };
+
+  using Headers = std::vector<std::pair<std::string, std::string>>;
 
   struct Reply {
     int status = 0;
@@ -42,7 +48,7 @@ class Http {
 
   /// Paths start with a slash. These throw `IoError` unless a whole reply comes; any status is a reply.
   [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = contract::limits::reply_bytes);
-  [[nodiscard]] Reply post(const std::string& path, const std::string& json);
+  [[nodiscard]] Reply post(const std::string& path, const std::string& json, const Headers& headers = {});
 
   /// Gives a 200 reply's body to `receive` as it comes, until that returns false or the reply ends. It is a
   /// POST if there is `json`. Returns the status.
