@@ -52,4 +52,11 @@ inline constexpr std::uint64_t address_calls_per_second = 200;
 inline constexpr std::uint64_t address_burst_seconds = 10;
 inline constexpr std::size_t tracked_addresses = 65536;
 
+// Replicas and clusters.
+inline constexpr std::uint64_t forwards = 8;
+inline constexpr std::size_t idle_upstream_connections = 16;
+inline constexpr std::size_t etcd_batch_bytes = 256 * kib;
+inline constexpr std::size_t etcd_batches_per_read = 32;
+inline constexpr std::size_t etcd_tail_bytes = 256 * mib;
+
 }  // namespace contract::limits

@@ -5,6 +5,7 @@
 #include "ledger/audit/audit.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
+#include "node/backup/guard.hpp"
 #include "node/log.hpp"
 
 namespace node {
@@ -12,10 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using ledger::BadInput;
-
-fs::path log_key_path(const Options& options) {
-  return options.log_key.value_or(fs::path(options.data) / "log.key");
-}
 
 template <typename Value>
 void require_same(const char* flag, const std::optional<Value>& given, const Value& actual) {
@@ -26,47 +23,22 @@ void require_same(const char* flag, const std::optional<Value>& given, const Val
 }
 
 OwnLedger open(const Options& options, const fs::path& database) {
-  const ledger::Genesis genesis = ledger::Writer(database).genesis();
-  require_same("--origin", options.origin, genesis.key.name);
-  require_same<std::uint64_t>("--dim", options.dim, genesis.parameters.dim);
-  require_same("--spawn-cost", options.spawn_cost, genesis.parameters.spawn_cost);
-
-  const fs::path path = log_key_path(options);
-  if (!fs::exists(path)) {
-    throw BadInput(
-        fmt::format("the log key {} is missing, and without it this ledger cannot be extended; put it back, "
-                    "or name it with --log-key",
-                    path.string()));
-  }
-  const auto key = ledger::SigningKey::load(path);
-  if (key.account() != genesis.key.public_key) {
-    throw BadInput(
-        fmt::format("{} is not the log key of this ledger, which is {}", path.string(), genesis.key.text()));
-  }
-  return {genesis, key};
+  ledger::Writer writer(database);
+  require_same_genesis(options, writer.genesis());
+  OwnLedger own{writer.genesis(), load_log_key(options, writer.genesis())};
+  const Guard guard(options, own.genesis.key);
+  guard.require_caught_up(writer);
+  (void)guard.try_advance(writer.checkpoint().note);
+  return own;
 }
 
 OwnLedger found(const Options& options, const fs::path& database) {
-  if (options.origin && !ledger::is_origin(*options.origin)) {
-    throw BadInput(
-        "--origin must be 1 to 255 printable ASCII characters without a space or '+', such as "
-        "example.org/life");
-  }
-  const fs::path path = log_key_path(options);
-  if (ledger::SigningKey::generate().save_new(path))
-    log::info(fmt::format("made the log key {}; back it up", path.string()));
-  const auto key = ledger::SigningKey::load(path);
-
-  const contract::Parameters defaults;
-  const auto genesis = ledger::Genesis::generate(
-      {options.origin.value_or("localhost/life-" + key.account().hex().substr(0, 8)), key.account()},
-      {static_cast<int>(options.dim.value_or(defaults.dim)),
-       options.spawn_cost.value_or(defaults.spawn_cost)});
-  ledger::Writer writer(database, genesis);
-  writer.commit(ledger::sign_checkpoint(writer.head(), genesis.key.name, key));
-  ledger::sync_to_disk(options.data);
-  log::info("founded ledger " + genesis.id().hex());
-  return {genesis, key};
+  OwnLedger own = draft_ledger(options);
+  const Guard guard(options, own.genesis.key);
+  guard.require_unused();
+  (void)guard.try_advance(begin_store(database, own).note);
+  log::info("founded ledger " + own.genesis.id().hex());
+  return own;
 }
 
 }  // namespace
@@ -87,6 +59,61 @@ void audit_before_serving(const Options& options) {
         fmt::format("the audit failed with {}: {}", name_of(result.error().verdict), result.error().detail));
   }
   log::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
+}
+
+fs::path log_key_path(const Options& options) {
+  return options.log_key.value_or(fs::path(options.data) / "log.key");
+}
+
+void require_same_genesis(const Options& options, const ledger::Genesis& genesis) {
+  require_same("--origin", options.origin, genesis.key.name);
+  require_same<std::uint64_t>("--dim", options.dim, genesis.parameters.dim);
+  require_same("--spawn-cost", options.spawn_cost, genesis.parameters.spawn_cost);
+  require_same("--key", options.key, genesis.key.text());
+}
+
+ledger::SigningKey load_log_key(const Options& options, const ledger::Genesis& genesis) {
+  const fs::path path = log_key_path(options);
+  if (!fs::exists(path)) {
+    throw BadInput(
+        fmt::format("the log key {} is missing, and without it this ledger cannot be extended; put it back, "
+                    "or name it with --log-key",
+                    path.string()));
+  }
+  const auto key = ledger::SigningKey::load(path);
+  if (key.account() != genesis.key.public_key) {
+    throw BadInput(
+        fmt::format("{} is not the log key of this ledger, which is {}", path.string(), genesis.key.text()));
+  }
+  return key;
+}
+
+OwnLedger draft_ledger(const Options& options) {
+  if (options.key)
+    throw BadInput("--key names a ledger that exists; copy it here with --follow or --restore");
+  if (options.origin && !ledger::is_origin(*options.origin)) {
+    throw BadInput(
+        "--origin must be 1 to 255 printable ASCII characters without a space or '+', such as "
+        "example.org/life");
+  }
+  const fs::path path = log_key_path(options);
+  if (ledger::SigningKey::generate().save_new(path))
+    log::info(fmt::format("made the log key {}; back it up", path.string()));
+  const auto key = ledger::SigningKey::load(path);
+
+  const contract::Parameters defaults;
+  return {ledger::Genesis::generate(
+              {options.origin.value_or("localhost/life-" + key.account().hex().substr(0, 8)), key.account()},
+              {static_cast<int>(options.dim.value_or(defaults.dim)),
+               options.spawn_cost.value_or(defaults.spawn_cost)}),
+          key};
+}
+
+ledger::Checkpoint begin_store(const fs::path& database, const OwnLedger& own) {
+  ledger::Writer writer(database, own.genesis);
+  writer.commit(ledger::sign_checkpoint(writer.head(), own.genesis.key.name, own.key));
+  ledger::sync_to_disk(database.parent_path());
+  return writer.checkpoint();
 }
 
 OwnLedger open_or_found(const Options& options) {

@@ -19,7 +19,19 @@ struct OwnLedger {
   ledger::SigningKey key;
 };
 
-/// Throws `BadInput` if a flag or the log key disagrees with an existing ledger.
+/// For a single node. Throws `BadInput` if a flag or the log key disagrees with an existing ledger, and
+/// `client::cli::Refused` if the guard shows that signing would fork the log.
 [[nodiscard]] OwnLedger open_or_found(const Options& options);
+
+// Its steps, which the other roles take too.
+
+[[nodiscard]] std::filesystem::path log_key_path(const Options& options);
+/// These throw `BadInput` if a flag, or the key, is not the genesis's.
+void require_same_genesis(const Options& options, const ledger::Genesis& genesis);
+[[nodiscard]] ledger::SigningKey load_log_key(const Options& options, const ledger::Genesis& genesis);
+/// A new genesis as the flags describe it. Makes the log key if need be, and signs nothing.
+[[nodiscard]] OwnLedger draft_ledger(const Options& options);
+/// Commits the genesis alone to a new store.
+ledger::Checkpoint begin_store(const std::filesystem::path& database, const OwnLedger& own);
 
 }  // namespace node

@@ -24,7 +24,8 @@ std::vector<Outcome> JobQueue::submit(std::span<const ledger::Verified> transact
 
 std::vector<Job> JobQueue::take(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [this] { return closed_ || !jobs_.empty(); });
+  changed_.wait_for(lock, patience, [this] { return closed_ || woken_ || !jobs_.empty(); });
+  woken_ = false;
   std::vector<Job> taken;
   for (std::size_t calls = 0; !jobs_.empty() && calls < limits::commit_calls; jobs_.pop_front()) {
     calls += jobs_.front().calls;
@@ -32,6 +33,14 @@ std::vector<Job> JobQueue::take(std::chrono::milliseconds patience) {
     taken.push_back(std::move(jobs_.front()));
   }
   return taken;
+}
+
+void JobQueue::wake() {
+  {
+    const std::lock_guard lock(mutex_);
+    woken_ = true;
+  }
+  changed_.notify_one();
 }
 
 void JobQueue::close() {

@@ -28,6 +28,9 @@ class JobQueue {
   /// `patience`.
   [[nodiscard]] std::vector<Job> take(std::chrono::milliseconds patience);
 
+  /// Ends the present or the next wait in `take`, even with nothing to take.
+  void wake();
+
   /// Refuses new jobs. Those already queued can still be taken.
   void close();
   [[nodiscard]] bool drained() const;
@@ -38,6 +41,7 @@ class JobQueue {
   std::condition_variable changed_;
   std::deque<Job> jobs_;
   std::size_t calls_ = 0;
+  bool woken_ = false;
   bool closed_ = false;
 };
 

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <thread>
 
 #include "client/cli/terminal.hpp"
+#include "node/backup/restore.hpp"
 #include "node/log.hpp"
 #include "node/node.hpp"
 
@@ -10,24 +12,55 @@ namespace {
 
 using client::cli::Exit;
 
-Exit serve(const node::Options& options) {
-  // Blocked before any thread starts, so that only `sigwait` below receives them.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGINT);
-  sigaddset(&stop_signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+/// Turns SIGINT and SIGTERM into a stop token. Make it before any other thread, so that none receives them.
+class StopSignals {
+ public:
+  StopSignals() {
+    sigemptyset(&signals_);
+    sigaddset(&signals_, SIGINT);
+    sigaddset(&signals_, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    listener_ = std::thread([this] {
+      int signal = 0;
+      sigwait(&signals_, &signal);
+      source_.request_stop();
+    });
+  }
+  ~StopSignals() {
+    pthread_kill(listener_.native_handle(), SIGINT);
+    listener_.join();
+  }
 
-  {
-    const node::Node node(options);
+  [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
+
+ private:
+  sigset_t signals_{};
+  std::stop_source source_;
+  std::thread listener_;
+};
+
+Exit serve(const node::Options& options) {
+  const StopSignals signals;
+  try {
+    const node::Node node(options, signals.token());
     node::log::info(fmt::format("serving {} on {}", options.data, node.url()));
     client::cli::say(
         fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.genesis().key.text()));
-    int signal = 0;
-    sigwait(&stop_signals, &signal);
+    while (node::rest(std::chrono::hours(1), signals.token())) {
+    }
     node::log::info("stopping");
+  } catch (const node::Interrupted&) {
+    node::log::info("stopping before there was a ledger to serve");
   }
   node::log::info("stopped");
+  return Exit::done;
+}
+
+Exit run(const node::Options& options) {
+  if (!options.restore && !options.rebuild) return serve(options);
+  const ledger::Checkpoint held = options.rebuild ? node::rebuild(options) : node::restore(options);
+  client::cli::say(
+      fmt::format("{} holds {} entries, with root {}", options.data, held.size, held.root.hex()));
   return Exit::done;
 }
 
@@ -37,7 +70,9 @@ int main(int argc, char** argv) {
   client::cli::Program program(
       "lifeledgerd", "A Lifeledger node: checks moves, and keeps them in a signed log.",
       "  lifeledgerd --data ./life\n"
-      "  lifeledgerd --data ./life --listen 0.0.0.0:8620 --origin example.org/life --pace 5");
-  node::declare_flags(program.root(), program.root().runs(serve));
+      "  lifeledgerd --data ./life --listen 0.0.0.0:8620 --origin example.org/life --pace 5\n"
+      "  lifeledgerd --data ./copy --listen 127.0.0.1:8621 --follow https://life.example.org\n"
+      "  lifeledgerd --data ./life --restore ./backup");
+  node::declare_flags(program.root(), program.root().runs(run));
   return program.run(argc, argv);
 }

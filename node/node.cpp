@@ -1,7 +1,11 @@
 #include "node/node.hpp"
 
 #include "ledger/store/schema.hpp"
+#include "node/cluster/joining.hpp"
+#include "node/cluster/member.hpp"
 #include "node/founding.hpp"
+#include "node/replica/first_copy.hpp"
+#include "node/replica/replica.hpp"
 #include "node/sequencer.hpp"
 
 namespace node {
@@ -16,16 +20,28 @@ std::chrono::milliseconds pace_of(const Options& options) {
 
 }  // namespace
 
-Node::Node(const Options& options)
+Node::Node(const Options& options, std::stop_token stop)
     : addresses_(options.spared, options.proxies),
       rate_limiter_(options.rate_limit),
-      folder_lock_(claim_data_folder(options)) {
+      folder_lock_(claim_data_folder(options)),
+      startup_(std::move(stop)) {
   if (options.audit) audit_before_serving(options);
   server_.emplace(options.listen, addresses_);
+  // A node that depends on others may wait long for them, and says meanwhile what for.
+  const bool alone = !options.follow && !options.etcd;
+  if (!alone) listen();
   take_role(options);
   store_.emplace(ledger::schema::database_in(options.data), genesis_.parameters);
+  if (!options.follow) guard_keeper_.emplace(Guard(options, genesis_.key), *store_, feed_);
   add_routes();
-  server_->start([this](Request& request) { return router_.answer(request); });
+  if (alone) listen();
+  startup_.finish();
+}
+
+void Node::listen() {
+  server_->start([this](Request& request) {
+    return startup_.await_finish() ? router_.answer(request) : startup_.answer(request);
+  });
 }
 
 Node::~Node() {
@@ -34,7 +50,18 @@ Node::~Node() {
 }
 
 void Node::take_role(const Options& options) {
+  if (options.follow) {
+    genesis_ = open_or_copy(options, startup_);
+    role_ = std::make_unique<Replica>(options, feed_, metrics_, startup_.stop());
+    return;
+  }
   const std::chrono::milliseconds pace = pace_of(options);
+  if (options.etcd) {
+    const OwnLedger own = open_or_join(options, startup_);
+    genesis_ = own.genesis;
+    role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_);
+    return;
+  }
   const OwnLedger own = open_or_found(options);
   genesis_ = own.genesis;
   role_ =

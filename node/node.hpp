@@ -4,15 +4,19 @@
 #include <optional>
 
 #include "ledger/files.hpp"
+#include "node/backup/guard_keeper.hpp"
 #include "node/options.hpp"
 #include "node/routes/routes.hpp"
+#include "node/startup.hpp"
 
 namespace node {
 
 /// A running node: it serves from construction until destruction.
 class Node {
  public:
-  explicit Node(const Options& options);
+  /// A replica or a member with an empty folder waits here for its ledger. Throws `Interrupted` if `stop`
+  /// comes first.
+  explicit Node(const Options& options, std::stop_token stop = {});
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
   ~Node();
@@ -22,6 +26,7 @@ class Node {
   [[nodiscard]] const Router& router() const { return router_; }
 
  private:
+  void listen();
   void take_role(const Options& options);
   void add_routes();
 
@@ -31,11 +36,13 @@ class Node {
   Metrics metrics_;
   Feed feed_;
   ledger::Descriptor folder_lock_;
+  Startup startup_;
   std::optional<HttpServer> server_;
   ledger::Genesis genesis_;
   // The writer closes after the readers, so that it can fold the write-ahead log into ledger.db.
   std::unique_ptr<Role> role_;
   std::optional<ReaderPool> store_;
+  std::optional<GuardKeeper> guard_keeper_;
   std::optional<Services> services_;
   Router router_;
 };

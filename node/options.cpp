@@ -1,12 +1,23 @@
 #include "node/options.hpp"
 
+#include "ledger/errors.hpp"
+
 namespace node {
+
+std::optional<ledger::VerifierKey> given_key(const Options& options) {
+  if (!options.key) return std::nullopt;
+  auto key = ledger::VerifierKey::parse(*options.key);
+  if (!key) throw ledger::BadInput("--key is not a verifier key; a node gives its own at /v1/ledger");
+  return key;
+}
 
 void declare_flags(const client::cli::Command& command, Options& options) {
   command.flag("--data DIR", &options.data, "The data folder; made on first start").required();
   command.flag("--listen HOST:PORT", &options.listen, "Where to serve; port 0 is any free one");
-  command.flag("--log-key FILE", &options.log_key,
-               "The key that signs checkpoints (default: log.key in the data folder)");
+  const auto log_key = command.flag("--log-key FILE", &options.log_key,
+                                    "The key that signs checkpoints (default: log.key in the data folder)");
+  command.flag("--guard-folder DIR", &options.guard_folder,
+               "Where to keep a recent checkpoint, against old copies (default: beside the log key)");
   command.flag("--audit", &options.audit,
                "Replay the whole ledger before serving, and stop if it is not sound");
 
@@ -22,7 +33,37 @@ void declare_flags(const client::cli::Command& command, Options& options) {
   command.flag("--spare CIDR", &options.spared,
                "Addresses that no per-address limit applies to, besides loopback");
   command.flag("--trusted-proxy CIDR", &options.proxies, "Addresses whose X-Forwarded-For is believed");
-  command.flag("--pace SECONDS", &options.pace_seconds, "Evolve Infinite at most once in this time");
+  const auto pace =
+      command.flag("--pace SECONDS", &options.pace_seconds, "Evolve Infinite at most once in this time");
+
+  const auto follow = command.flag("--follow URL", &options.follow, "Be a verifying replica of that ledger")
+                          .excludes(log_key)
+                          .excludes(pace);
+  command.flag("--key VKEY", &options.key, "The ledger's verifier key (default: the one met first)");
+
+  const auto etcd = command.flag("--etcd URL,URL,...", &options.etcd, "Be a member of a cluster on that etcd")
+                        .excludes(follow);
+  etcd.needs(command.flag("--advertise URL", &options.advertise, "Where the other members reach this one")
+                 .needs(etcd));
+  command.flag("--members N", &options.members, "The cluster's size, of which a majority must store an entry")
+      .within(1, 99)
+      .needs(etcd);
+  command.flag("--etcd-prefix TEXT", &options.etcd_prefix, "What this cluster's keys in etcd start with")
+      .needs(etcd);
+  command.flag("--etcd-ca FILE", &options.etcd_ca, "The authority of etcd's certificates").needs(etcd);
+  const auto certificate =
+      command.flag("--etcd-cert FILE", &options.etcd_certificate, "A client certificate for etcd")
+          .needs(etcd);
+  certificate.needs(
+      command.flag("--etcd-key FILE", &options.etcd_key, "That certificate's key").needs(certificate));
+
+  const auto restore = command
+                           .flag("--restore SOURCE", &options.restore,
+                                 "Replay a URL, an export or a data folder into the data folder, then exit")
+                           .excludes(follow);
+  command.flag("--rebuild", &options.rebuild, "Make ledger.db anew from its own entries, then exit")
+      .excludes(follow)
+      .excludes(restore);
 }
 
 }  // namespace node

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/cli/command.hpp"
+#include "ledger/log/checkpoint.hpp"
 #include "node/vocabulary.hpp"
 
 namespace node {
@@ -13,7 +14,25 @@ struct Options {
   std::string data;
   std::string listen = "127.0.0.1:8620";
   std::optional<std::string> log_key;
+  std::optional<std::string> guard_folder;
   bool audit = false;
+
+  // A replica
+  std::optional<std::string> follow;
+  std::optional<std::string> key;
+
+  // A member of a cluster
+  std::optional<std::string> etcd;
+  std::string advertise;
+  std::string etcd_prefix = "/lifeledger/";
+  std::string etcd_ca;
+  std::string etcd_certificate;
+  std::string etcd_key;
+  std::uint64_t members = 3;
+
+  // Jobs that end without serving
+  std::optional<std::string> restore;
+  bool rebuild = false;
 
   // The genesis of a new ledger
   std::optional<std::string> origin;
@@ -26,6 +45,9 @@ struct Options {
   std::vector<std::string> proxies;
   double pace_seconds = 0;
 };
+
+/// `--key`. Throws `BadInput`.
+[[nodiscard]] std::optional<ledger::VerifierKey> given_key(const Options& options);
 
 void declare_flags(const client::cli::Command& command, Options& options);
 

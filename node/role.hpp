@@ -22,6 +22,8 @@ class Role {
     std::uint64_t queued_calls = 0;
     /// Entries known to exist that this node does not have yet.
     std::uint64_t lag_entries = 0;
+    /// Whether this node orders the writes at the moment.
+    bool leads = false;
     std::uint64_t pace_ms = 0;
     std::uint64_t pace_wait_ms = 0;
   };
@@ -32,6 +34,11 @@ class Role {
   [[nodiscard]] virtual Status status() const = 0;
   /// One outcome for each, in order. Returns only when every receipt is durable here.
   [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) = 0;
+  /// The same, for transactions that may be passed on to another node only `forwards` more times.
+  [[nodiscard]] virtual std::vector<Outcome> relay(std::span<const ledger::Verified> transactions,
+                                                   std::uint64_t /*forwards*/) {
+    return submit(transactions);
+  }
 };
 
 /// The node's clock, in Unix milliseconds.

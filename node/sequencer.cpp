@@ -7,8 +7,13 @@ namespace node {
 using namespace std::chrono_literals;
 
 Sequencer::Sequencer(std::filesystem::path database, const ledger::SigningKey& key,
-                     std::chrono::milliseconds pace, Feed& feed, Metrics& metrics)
-    : database_(std::move(database)), key_(key), pace_(pace), feed_(feed), metrics_(metrics) {
+                     std::chrono::milliseconds pace, Feed& feed, Metrics& metrics, Consensus* consensus)
+    : database_(std::move(database)),
+      key_(key),
+      pace_(pace),
+      feed_(feed),
+      metrics_(metrics),
+      consensus_(consensus) {
   open_writer();
   thread_ = std::thread([this] { run(); });
 }
@@ -22,24 +27,32 @@ Role::Status Sequencer::status() const {
   const std::lock_guard lock(mutex_);
   return {.trouble = trouble_,
           .queued_calls = queue_.queued_calls(),
+          .leads = true,
           .pace_ms = pace_.interval_ms(),
           .pace_wait_ms = pace_.wait_ms(Pace::Clock::now())};
 }
 
 void Sequencer::run() {
+  if (consensus_ != nullptr) wake();
   while (!queue_.drained()) {
-    std::vector<Job> jobs = queue_.take(1s);
-    if (jobs.empty() && writer_) continue;
+    std::vector<Job> jobs = queue_.take(consensus_ != nullptr ? 250ms : 1000ms);
+    if (jobs.empty() && (consensus_ == nullptr ? writer_.has_value() : queue_.drained())) continue;
 
     std::vector<std::vector<Outcome>> answers;
+    const auto put_off = [&](const std::string& why) {
+      for (const Job& job : jobs) answers.push_back(all_unavailable(job.transactions.size(), why));
+    };
     try {
       answers = commit(jobs);
       set_trouble(std::nullopt);
+    } catch (const NoAgreement& error) {
+      writer_->roll_back();
+      set_trouble(error.what());
+      put_off(error.what());
     } catch (const std::exception& error) {
       writer_.reset();
       set_trouble(error.what());
-      for (const Job& job : jobs)
-        answers.push_back(all_unavailable(job.transactions.size(), "the node cannot write to its disk"));
+      put_off("the node cannot write to its disk");
     }
     for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].answer.set_value(std::move(answers[i]));
   }
@@ -56,6 +69,7 @@ std::vector<std::vector<Outcome>> Sequencer::commit(const std::vector<Job>& jobs
   const auto started = std::chrono::steady_clock::now();
   const bool recovering = !writer_;
   if (recovering) open_writer();
+  if (consensus_ != nullptr && (jobs.empty() || status().trouble)) catch_up();
 
   const std::uint64_t time_ms = now_ms();
   std::vector<std::vector<Outcome>> answers;
@@ -66,16 +80,30 @@ std::vector<std::vector<Outcome>> Sequencer::commit(const std::vector<Job>& jobs
       outcomes.push_back(sequence(transaction, time_ms));
   }
 
-  const std::uint64_t added = writer_->size() - writer_->checkpoint().size;
+  if (consensus_ != nullptr && !jobs.empty()) consensus_->propose(*writer_);
+
   // After a failure even an empty commit is made: it is how we learn that the disk works again.
-  if (added == 0 && !recovering) {
+  if (writer_->size() > writer_->checkpoint().size || recovering) {
+    release(started);
+  } else {
     writer_->roll_back();
-    return answers;
   }
+  return answers;
+}
+
+void Sequencer::catch_up() {
+  for (bool more = true; more;) {
+    const auto started = std::chrono::steady_clock::now();
+    more = consensus_->fetch(*writer_);
+    if (writer_->size() > writer_->checkpoint().size) release(started);
+  }
+}
+
+void Sequencer::release(std::chrono::steady_clock::time_point started) {
+  const std::uint64_t added = writer_->size() - writer_->checkpoint().size;
   writer_->commit(ledger::sign_checkpoint(writer_->head(), writer_->genesis().key.name, key_));
   feed_.publish(writer_->size());
   metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
-  return answers;
 }
 
 Outcome Sequencer::sequence(const ledger::Verified& transaction, std::uint64_t time_ms) {

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "ledger/store/writer.hpp"
+#include "node/consensus.hpp"
 #include "node/feed.hpp"
 #include "node/job_queue.hpp"
 #include "node/metrics.hpp"
@@ -15,9 +16,10 @@ namespace node {
 /// The role of a single node: one thread orders whatever is waiting, commits it with one sync, and answers.
 class Sequencer final : public Role {
  public:
-  /// Requires the database to hold a ledger whose log key is `key`.
+  /// Requires the database to hold a ledger whose log key is `key`. In a cluster, `consensus` is asked before
+  /// anything is signed, and for what others have sequenced.
   Sequencer(std::filesystem::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-            Feed& feed, Metrics& metrics);
+            Feed& feed, Metrics& metrics, Consensus* consensus = nullptr);
   Sequencer(const Sequencer&) = delete;
   Sequencer& operator=(const Sequencer&) = delete;
   /// Commits and answers what is queued first.
@@ -29,10 +31,15 @@ class Sequencer final : public Role {
     return queue_.submit(transactions);
   }
 
+  /// Says that the consensus may have news.
+  void wake() { queue_.wake(); }
+
  private:
   void run();
   void open_writer();
   std::vector<std::vector<Outcome>> commit(const std::vector<Job>& jobs);
+  void catch_up();
+  void release(std::chrono::steady_clock::time_point started);
   Outcome sequence(const ledger::Verified& transaction, std::uint64_t time_ms);
   void set_trouble(std::optional<std::string> trouble);
 
@@ -41,6 +48,7 @@ class Sequencer final : public Role {
   Pace pace_;
   Feed& feed_;
   Metrics& metrics_;
+  Consensus* consensus_;
   JobQueue queue_;
 
   /// Empty after a failure, until the store has been read again.

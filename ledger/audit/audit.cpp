@@ -20,15 +20,6 @@ tl::unexpected<Finding> bad_checkpoint(std::string_view why) {
   return found(Verdict::bad_checkpoint, fmt::format("the checkpoint cannot be trusted: {}", why));
 }
 
-Finding bad_entry(std::uint64_t index, const Refusal& refusal) {
-  const std::string call = refusal.call ? fmt::format(", call {}", *refusal.call) : "";
-  // What follows a semicolon is advice to the sender.
-  const std::string fault = refusal.code == Code::wrong_events
-                                ? refusal.detail
-                                : refusal.detail.substr(0, refusal.detail.find("; "));
-  return {Verdict::bad_entry, fmt::format("entry {}{}: {}", index, call, fault), index, refusal.code};
-}
-
 /// Replays a log into a scratch database, so that memory does not grow with history.
 class Auditor {
  public:
@@ -162,6 +153,15 @@ std::string_view name_of(Verdict verdict) {
   constexpr std::array names = {"bad_checkpoint", "root_mismatch", "rollback",
                                 "fork",           "bad_entry",     "state_mismatch"};
   return names.at(static_cast<std::size_t>(verdict));
+}
+
+Finding bad_entry(std::uint64_t index, const Refusal& refusal) {
+  const std::string call = refusal.call ? fmt::format(", call {}", *refusal.call) : "";
+  // What follows a semicolon is advice to the sender.
+  const std::string fault = refusal.code == Code::wrong_events
+                                ? refusal.detail
+                                : refusal.detail.substr(0, refusal.detail.find("; "));
+  return {Verdict::bad_entry, fmt::format("entry {}{}: {}", index, call, fault), index, refusal.code};
 }
 
 tl::expected<Opened, Finding> open_log(LogSource& source, const std::optional<VerifierKey>& key) {

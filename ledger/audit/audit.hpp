@@ -23,6 +23,9 @@ struct Finding {
   Code reason = Code::malformed;
 };
 
+/// The finding about an entry that a replay refused.
+[[nodiscard]] Finding bad_entry(std::uint64_t index, const Refusal& refusal);
+
 struct Audited {
   Hash ledger_id;
   VerifierKey key;

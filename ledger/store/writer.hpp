@@ -29,6 +29,8 @@ class Writer {
   /// With the entries that are not committed yet.
   [[nodiscard]] TreeHead head() const { return {tree_.size(), tree_.root()}; }
   [[nodiscard]] std::uint64_t size() const { return tree_.size(); }
+  /// Whether anything was begun since the last commit or roll-back.
+  [[nodiscard]] bool pending() const { return database_.in_transaction(); }
   [[nodiscard]] StoredLog& log() { return log_; }
 
   /// The first receipt of a transaction that is already in the ledger.

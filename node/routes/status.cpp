@@ -21,6 +21,7 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
                                       "time", now_ms(),
                                       "games", view.state.creator_game_count(),
                                       "role", services.role.name(),
+                                      "leads", status.leads,
                                       "version", client::cli::version(),
                                       "pace_ms", status.pace_ms,
                                       "pace_wait_ms", status.pace_wait_ms));

@@ -87,6 +87,12 @@ std::vector<Result<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
   return verified;
 }
 
+/// Nodes count this header down as they forward, so that a circle of them ends.
+std::uint64_t forwards_left(const Request& request) {
+  const auto given = ledger::parse_number(request.header("max-forwards").value_or(""));
+  return std::min(given.value_or(limits::forwards), limits::forwards);
+}
+
 std::vector<Outcome> submit(const Services& services, const Request& request, std::vector<Parsed> parsed) {
   charge_each(services, request, parsed);
   std::vector<Result<ledger::Verified>> checked = verify_all(std::move(parsed), services.ledger_id);
@@ -96,7 +102,8 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   for (Result<ledger::Verified>& transaction : checked) {
     if (transaction) sound.push_back(std::move(*transaction));
   }
-  std::vector<Outcome> decided = sound.empty() ? std::vector<Outcome>() : services.role.submit(sound);
+  std::vector<Outcome> decided =
+      sound.empty() ? std::vector<Outcome>() : services.role.relay(sound, forwards_left(request));
 
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <thread>
+
+#include "node/backup/guard.hpp"
+#include "node/feed.hpp"
+#include "node/reader_pool.hpp"
+
+namespace node {
+
+/// Keeps the guard recent from a thread of its own, so that no commit waits for it, and exact at the end.
+class GuardKeeper {
+ public:
+  GuardKeeper(Guard guard, ReaderPool& store, const Feed& feed);
+
+ private:
+  void update();
+
+  Guard guard_;
+  ReaderPool& store_;
+  const Feed& feed_;
+  std::uint64_t kept_size_ = 0;
+  bool failing_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace node

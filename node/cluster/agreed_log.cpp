@@ -1,0 +1,156 @@
+#include "node/cluster/agreed_log.hpp"
+
+#include <fmt/core.h>
+
+#include "client/api/remote_log.hpp"
+#include "node/cluster/joining.hpp"
+#include "node/log.hpp"
+#include "node/replica/follower.hpp"
+
+namespace node {
+namespace {
+
+using layout::Batch;
+
+[[noreturn]] void diverged(const std::string& how) {
+  throw NoAgreement(
+      fmt::format("this member's log is not the cluster's: {}; join with an empty data folder", how));
+}
+
+/// Checks the signatures of a long run on every core.
+std::vector<ledger::Decoded> decode_all(std::uint64_t first, std::vector<std::string> texts,
+                                        const Hash& ledger_id) {
+  constexpr std::size_t worth_a_thread = 16;
+  std::vector<ledger::Decoded> decoded(texts.size(), {.claim = refuse(Code::malformed, "")});
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < texts.size(); i = next++) {
+      Result<ledger::Claim> claim = ledger::decode(texts[i], ledger_id);
+      decoded[i] = {first + i, std::move(texts[i]), std::move(claim)};
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min(ledger::core_count(), texts.size() / worth_a_thread))
+    helpers.push_back(std::async(std::launch::async, work));
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  return decoded;
+}
+
+/// Requires the first batch to start at or before the writer's end.
+void replay_batches(const Etcd::Pairs& batches, ledger::Writer& writer) {
+  std::vector<std::string> texts;
+  ledger::TreeHead agreed;
+  for (const Etcd::Pair& pair : batches) {
+    const Batch batch = Batch::parse(pair.value);
+    for (std::uint64_t index = batch.first; std::string & text : batch.entries()) {
+      if (index++ >= writer.size()) texts.push_back(std::move(text));
+    }
+    agreed = batch.after.tree;
+  }
+  for (const ledger::Decoded& entry : decode_all(writer.size(), std::move(texts), writer.genesis().id())) {
+    if (const Result<void> legal = writer.replay(entry); !legal)
+      diverged(ledger::bad_entry(entry.index, legal.error()).detail);
+  }
+  if (writer.head() != agreed) diverged(fmt::format("its root differs at {} entries", agreed.size));
+}
+
+}  // namespace
+
+bool AgreedLog::fetch(ledger::Writer& writer) {
+  if (stop_.stop_requested()) throw NoAgreement("the node is stopping");
+  try {
+    if (!enrolled_) enrol(options_, etcd_, writer);
+    enrolled_ = true;
+  } catch (const client::cli::Refused& refusal) {
+    throw NoAgreement(refusal.what());
+  }
+  const Etcd::Answer answer =
+      etcd_.run({.reads = {{layout::head_key},
+                           layout::batches_after(writer.size(), limits::etcd_batches_per_read),
+                           layout::all_members()}});
+  const layout::Head head = layout::Head::parse(answer.value(0));
+  const std::vector<layout::Peer> peers = layout::peers_in(answer.found[2]);
+  if (writer.size() > head.tree.size || (!peers.empty() && peers.front().size > head.tree.size))
+    throw NoAgreement(
+        "etcd has lost entries that a member holds; it may have been put back from an old copy");
+
+  if (writer.size() == head.tree.size) {
+    if (writer.head() != head.tree) diverged(fmt::format("its root differs at {} entries", head.tree.size));
+  } else if (answer.value(1) && Batch::parse(*answer.value(1)).first <= writer.size()) {
+    replay_batches(answer.found[1], writer);
+  } else {
+    in_step_ = false;
+    copy_from_peer(peers, writer);
+  }
+  if (writer.head() != head.tree) return true;
+  head_ = head;
+  verified_ = in_step_ = true;
+  return false;
+}
+
+// A peer signs only what etcd has agreed, so its checkpoint is as good as etcd's word.
+void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer) {
+  const auto progress = [this](std::uint64_t /*done*/, std::uint64_t /*total*/) {
+    if (stop_.stop_requested()) throw NoAgreement("the node is stopping");
+  };
+  const std::uint64_t held = writer.size();
+  std::string failure = "no member that is up has them";
+  for (const layout::Peer& peer : peers) {
+    if (peer.size <= held || peer.url == options_.advertise) continue;
+    try {
+      client::Http http(peer.url, {.timeout = std::chrono::seconds(5), .stop = stop_});
+      client::RemoteLog source(http);
+      const auto offered = ledger::open_checkpoint(source.checkpoint(), writer.genesis().key);
+      if (!offered) throw ledger::IoError("its checkpoint cannot be trusted: " + offered.error());
+      const Followed followed = replay_up_to(*offered, source, writer, progress);
+      if (!followed) throw ledger::IoError(followed.error().text());
+      if (writer.size() == held) continue;
+      log::info(fmt::format("caught up from {} to {} entries, from {}", held, writer.size(), peer.url));
+      return;
+    } catch (const std::runtime_error& error) {
+      // The fault may be the disk's, and then only a new writer will do.
+      if (writer.pending() || writer.size() != held) throw;
+      failure = fmt::format("{}: {}", peer.url, error.what());
+    }
+  }
+  throw NoAgreement(
+      fmt::format("this member needs the entries from {} on, which etcd no longer has; {}", held, failure));
+}
+
+void AgreedLog::propose(ledger::Writer& writer) {
+  const Election::View view = election_.view();
+  if (!view.term) throw NoAgreement("this member is no longer the sequencer");
+  if (head_.tree != writer.checkpoint()) throw NoAgreement("this member has yet to catch up");
+
+  // A refusal or a repeat adds nothing, but is right only if no other member has gone further.
+  if (writer.size() == head_.tree.size) {
+    if (etcd_.run({.reads = {{layout::head_key}}}).value(0) == head_.text()) return;
+    throw NoAgreement("another member has become the sequencer");
+  }
+  // Cut to fit etcd's requests. Every cut is a whole log, so it does no harm if only some get through.
+  while (head_.tree.size < writer.size()) {
+    Batch batch{.first = head_.tree.size};
+    std::uint64_t end = batch.first;
+    while (end < writer.size() && batch.bundle.size() < limits::etcd_batch_bytes)
+      ledger::append_to_bundle(batch.bundle, writer.log().entry(end++).value());
+    const Hash root = end == writer.size()
+                          ? writer.head().root
+                          : ledger::TileTree(writer.log(), writer.head()).frontier(end).root();
+    batch.after = {{end, root}, head_.bytes + batch.bundle.size()};
+    put(batch, *view.term);
+  }
+}
+
+void AgreedLog::put(const Batch& batch, const std::string& term) {
+  const Etcd::Answer answer =
+      etcd_.run({.conditions = {{layout::head_key, head_.text()}, {layout::sequencer_key, term}},
+                 .puts = {{layout::head_key, batch.after.text()},
+                          {layout::batch_key(batch.after.tree.size), batch.text()}},
+                 .reads = {{layout::head_key}}});
+  // The head tells, and not `succeeded`: an attempt that timed out may have got through.
+  if (answer.value(0) != batch.after.text()) throw NoAgreement("another member has become the sequencer");
+  head_ = batch.after;
+}
+
+}  // namespace node

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+
+#include "node/cluster/election.hpp"
+
+namespace node {
+
+/// The log as etcd orders it: batches that each swap the head for the next.
+class AgreedLog final : public Consensus {
+ public:
+  AgreedLog(const Options& options, const Election& election, const std::stop_token& stop)
+      : options_(options), election_(election), stop_(stop), etcd_(options, stop) {}
+
+  [[nodiscard]] bool fetch(ledger::Writer& writer) override;
+  void propose(ledger::Writer& writer) override;
+
+  /// Thread-safe: whether the store has matched etcd's head at some time, and did at the last look.
+  [[nodiscard]] bool verified() const { return verified_; }
+  [[nodiscard]] bool in_step() const { return in_step_; }
+
+ private:
+  void copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer);
+  void put(const layout::Batch& batch, const std::string& term);
+
+  const Options options_;
+  const Election& election_;
+  std::stop_token stop_;
+  Etcd etcd_;
+  bool enrolled_ = false;
+  /// As of the last time that the store and etcd were seen to agree.
+  layout::Head head_;
+  std::atomic<bool> verified_ = false;
+  std::atomic<bool> in_step_ = false;
+};
+
+}  // namespace node

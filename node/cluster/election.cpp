@@ -1,0 +1,103 @@
+#include "node/cluster/election.hpp"
+
+#include <fmt/core.h>
+
+#include "node/log.hpp"
+#include "node/waiting.hpp"
+
+namespace node {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The least that etcd grants. With the next, it bounds how long writes wait for a lost sequencer.
+constexpr auto lease_time = 2s;
+constexpr auto poll_interval = 250ms;
+constexpr auto trim_interval = 2s;
+
+std::string url_in(const std::string& term) { return term.substr(0, term.find(' ')); }
+
+}  // namespace
+
+void Election::start(std::function<Standing()> standing) {
+  standing_ = std::move(standing);
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+void Election::leave() {
+  thread_ = {};
+  if (lease_ != 0) Etcd(options_, {}).revoke(std::exchange(lease_, 0));
+}
+
+Election::View Election::view() const {
+  const std::lock_guard lock(mutex_);
+  return view_;
+}
+
+void Election::run(const std::stop_token& stop) {
+  Etcd etcd(options_, stop);
+  do {
+    try {
+      publish(poll(etcd));
+    } catch (const std::exception& error) {
+      if (!stop.stop_requested()) publish({.trouble = error.what()});
+    }
+  } while (rest(poll_interval, stop));
+}
+
+void Election::keep_lease(Etcd& etcd, const Standing& standing) {
+  if (lease_ != 0 && !etcd.renew(lease_)) lease_ = 0;
+  if (lease_ == 0) {
+    reported_size_.reset();
+    lease_ = etcd.grant(lease_time);
+  }
+  if (standing.verified && standing.size != reported_size_) {
+    (void)etcd.run({.puts = {layout::Peer{options_.advertise, standing.size}.pair(lease_)}});
+    reported_size_ = standing.size;
+  }
+}
+
+Election::View Election::poll(Etcd& etcd) {
+  const Standing standing = standing_();
+  keep_lease(etcd, standing);
+
+  const std::string candidacy = fmt::format("{} {}", options_.advertise, lease_);
+  Etcd::Transaction transaction{
+      .reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()}};
+  if (standing.fit && !holder_) {
+    transaction.conditions = {{layout::sequencer_key}};
+    transaction.puts = {{layout::sequencer_key, candidacy, lease_}};
+  } else if (!standing.fit && holder_ == candidacy) {
+    transaction.conditions = {{layout::sequencer_key, candidacy}};
+    transaction.deletions = {{layout::sequencer_key}};
+  }
+  const Etcd::Answer answer = etcd.run(transaction);
+
+  if (answer.value(0) != holder_) {
+    holder_ = answer.value(0);
+    if (holder_)
+      log::info(holder_ == candidacy ? "this member is the sequencer"
+                                     : "the sequencer is " + url_in(*holder_));
+    // Writes that wait on a frozen sequencer must not wait out its time-out.
+    if (upstream_) upstream_->abandon();
+    const bool another = holder_ && url_in(*holder_) != options_.advertise;
+    upstream_ = another ? std::make_shared<Upstream>(url_in(*holder_)) : nullptr;
+  }
+  const layout::Head head = layout::Head::parse(answer.value(1));
+  if (holder_ != candidacy) return {.sequencer = upstream_, .agreed_size = head.tree.size};
+
+  if (const auto now = std::chrono::steady_clock::now(); now >= next_trim_) {
+    tail_start_ = trimmer_.trim(etcd, layout::peers_in(answer.found[2])).value_or(head.bytes);
+    next_trim_ = now + trim_interval;
+  }
+  return {.term = candidacy,
+          .agreed_size = head.tree.size,
+          .tail_bytes = head.bytes - std::min(tail_start_, head.bytes)};
+}
+
+void Election::publish(View view) {
+  const std::lock_guard lock(mutex_);
+  view_ = std::move(view);
+}
+
+}  // namespace node

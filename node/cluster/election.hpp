@@ -1,0 +1,64 @@
+#pragma once
+
+#include <thread>
+
+#include "node/cluster/trimmer.hpp"
+#include "node/replica/upstream.hpp"
+
+namespace node {
+
+/// A member's place in the cluster, kept up by a thread that holds its lease. All of it is a recent opinion:
+/// the log's safety rests on compare-and-swap alone. Thread-safe.
+class Election {
+ public:
+  /// What the member says of itself.
+  struct Standing {
+    /// Whether its log is known to be the cluster's. Until then, others must not count on it.
+    bool verified = false;
+    /// Whether it could commit now.
+    bool fit = false;
+    std::uint64_t size = 0;
+  };
+
+  struct View {
+    /// While this member is the sequencer: the value of the sequencer's key.
+    std::optional<std::string> term;
+    /// While another is.
+    std::shared_ptr<Upstream> sequencer;
+    /// Why etcd could not be asked.
+    std::optional<std::string> trouble;
+    std::uint64_t agreed_size = 0;
+    /// Bytes of batches in etcd. Only the sequencer knows.
+    std::uint64_t tail_bytes = 0;
+  };
+
+  explicit Election(const Options& options) : options_(options), trimmer_(options.members) {}
+
+  void start(std::function<Standing()> standing);
+  /// Gives up the lease, so that another member can take over at once.
+  void leave();
+
+  [[nodiscard]] View view() const;
+
+ private:
+  void run(const std::stop_token& stop);
+  View poll(Etcd& etcd);
+  void keep_lease(Etcd& etcd, const Standing& standing);
+  void publish(View view);
+
+  const Options options_;
+  std::function<Standing()> standing_;
+  Trimmer trimmer_;
+  Etcd::Lease lease_ = 0;
+  std::optional<std::uint64_t> reported_size_;
+  std::optional<std::string> holder_;
+  std::shared_ptr<Upstream> upstream_;
+  std::chrono::steady_clock::time_point next_trim_;
+  std::uint64_t tail_start_ = 0;
+
+  mutable std::mutex mutex_;
+  View view_;
+  std::jthread thread_;
+};
+
+}  // namespace node

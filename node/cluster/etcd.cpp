@@ -1,0 +1,161 @@
+#include "node/cluster/etcd.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "ledger/json_build.hpp"
+
+namespace node {
+namespace {
+
+using ledger::object;
+using ledger::to_base64;
+
+// The gateway leaves out whatever is zero, false or empty, and writes 64-bit integers as strings.
+
+const Json& member(const Json& json, const char* name) {
+  static const Json absent;
+  const auto found = json.find(name);
+  return found == json.end() ? absent : *found;
+}
+
+std::string_view text_in(const Json& json, const char* name) {
+  const Json& value = member(json, name);
+  return value.is_string() ? std::string_view(value.get_ref<const std::string&>()) : "";
+}
+
+std::uint64_t number_in(const Json& json, const char* name) {
+  const std::string_view digits = text_in(json, name);
+  std::uint64_t number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return number;
+}
+
+std::string bytes_in(const Json& json, const char* name) {
+  std::optional<std::string> bytes = ledger::from_base64(text_in(json, name));
+  if (!bytes) throw NoAgreement("etcd's answer is not base64");
+  return std::move(*bytes);
+}
+
+Json ask(client::Http& endpoint, const std::string& path, const std::string& body) {
+  const client::Http::Reply reply = endpoint.post(path, body);
+  Json json = ledger::parse_json(reply.body).value_or(Json());
+  // A streamed answer is wrapped.
+  if (json.contains("result")) json = Json(std::move(json["result"]));
+  if (reply.status == 200 && json.contains("header")) return json;
+  throw ledger::IoError(
+      fmt::format("{} answered with HTTP status {}: {:.200}", endpoint.url(), reply.status, reply.body));
+}
+
+}  // namespace
+
+Etcd::Etcd(const Options& options, const std::stop_token& stop, std::chrono::milliseconds timeout)
+    : prefix_(options.etcd_prefix) {
+  for (const std::string_view url : ledger::split(options.etcd.value(), ',')) {
+    endpoints_.emplace_back(std::string(url),
+                            client::Http::Options{.timeout = timeout,
+                                                  .ca_file = options.etcd_ca,
+                                                  .certificate_file = options.etcd_certificate,
+                                                  .key_file = options.etcd_key,
+                                                  .stop = stop});
+  }
+}
+
+Etcd::Answer Etcd::run(const Transaction& transaction) {
+  const Json reply = call("/v3/kv/txn", to_json(transaction), endpoints_.size());
+  Answer answer{.succeeded = member(reply, "succeeded") == true,
+                .revision = number_in(member(reply, "header"), "revision")};
+  for (const Json& response : member(reply, "responses")) {
+    if (!response.contains("response_range")) continue;
+    Pairs& pairs = answer.found.emplace_back();
+    for (const Json& pair : member(member(response, "response_range"), "kvs")) {
+      pairs.push_back({bytes_in(pair, "key").erase(0, prefix_.size()), bytes_in(pair, "value"),
+                       number_in(pair, "lease")});
+    }
+  }
+  if (answer.found.size() != transaction.reads.size()) throw NoAgreement("etcd's answer is incomplete");
+  return answer;
+}
+
+Etcd::Lease Etcd::grant(std::chrono::seconds lifetime) {
+  return number_in(call("/v3/lease/grant", object("TTL", lifetime.count()), endpoints_.size()), "ID");
+}
+
+bool Etcd::renew(Lease lease) {
+  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)), endpoints_.size());
+  return number_in(reply, "TTL") > 0;
+}
+
+void Etcd::revoke(Lease lease) {
+  try {
+    (void)call("/v3/lease/revoke", object("ID", std::to_string(lease)), 1);
+  } catch (const NoAgreement&) {
+    return;  // It runs out by itself.
+  }
+}
+
+void Etcd::compact(std::uint64_t revision) {
+  try {
+    (void)call("/v3/kv/compaction", object("revision", std::to_string(revision)), 1);
+  } catch (const NoAgreement&) {
+    return;  // Someone else got further, or the next one will.
+  }
+}
+
+void Etcd::watch(const std::string& key, const std::function<void()>& changed) {
+  const auto relay = [&](std::string_view /*piece*/) {
+    changed();
+    return true;
+  };
+  client::Http& endpoint = endpoints_[current_];
+  current_ = (current_ + 1) % endpoints_.size();
+  try {
+    endpoint.stream("/v3/watch", relay,
+                    ledger::dump(object("create_request", object("key", encode_key(key)))));
+  } catch (const ledger::IoError&) {
+    return;  // The usual end of a watch.
+  }
+}
+
+Json Etcd::call(const std::string& path, const Json& request, std::size_t attempts) {
+  const std::string body = ledger::dump(request);
+  std::vector<std::string> failures(endpoints_.size());
+  for (; attempts > 0; --attempts, current_ = (current_ + 1) % endpoints_.size()) {
+    try {
+      return ask(endpoints_[current_], path, body);
+    } catch (const ledger::IoError& error) {
+      failures[current_] = error.what();
+    }
+  }
+  throw NoAgreement("etcd is out of reach, or has no quorum: " + std::ranges::max(failures));
+}
+
+std::string Etcd::encode_key(const std::string& key) const { return to_base64(prefix_ + key); }
+
+Json Etcd::to_json(const Range& range) const {
+  return object("key", encode_key(range.key), "range_end", range.end.empty() ? "" : encode_key(range.end));
+}
+
+Json Etcd::to_json(const Transaction& transaction) const {
+  Json conditions = ledger::array_of(transaction.conditions, [&](const Condition& condition) {
+    const std::string key = encode_key(condition.key);
+    return condition.value ? object("key", key, "target", "VALUE", "value", to_base64(*condition.value))
+                           : object("key", key, "target", "CREATE", "create_revision", 0);
+  });
+  Json success = ledger::array_of(transaction.puts, [&](const Pair& pair) {
+    return object("request_put", object("key", encode_key(pair.key), "value", to_base64(pair.value), "lease",
+                                        std::to_string(pair.lease)));
+  });
+  for (const Range& range : transaction.deletions)
+    success.push_back(object("request_delete_range", to_json(range)));
+  Json reads = ledger::array_of(transaction.reads, [&](const Range& range) {
+    Json read = to_json(range);
+    read["limit"] = range.limit;
+    return object("request_range", std::move(read));
+  });
+  for (const Json& read : reads) success.push_back(read);
+  return object("compare", std::move(conditions), "success", std::move(success), "failure", std::move(reads));
+}
+
+}  // namespace node

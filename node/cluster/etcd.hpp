@@ -1,0 +1,84 @@
+#pragma once
+
+// As much of etcd's JSON gateway as the cluster needs.
+
+#include <optional>
+
+#include "client/api/http.hpp"
+#include "node/consensus.hpp"
+#include "node/options.hpp"
+
+namespace node {
+
+/// For one thread at a time. Keys are relative to `--etcd-prefix`. A call tries each endpoint in turn with a
+/// short time-out, so it may take effect more than once, and may have when it throws `NoAgreement`.
+class Etcd {
+ public:
+  using Lease = std::uint64_t;
+
+  /// One key, or with `end` those from `key` up to before it.
+  struct Range {
+    std::string key;
+    std::string end;
+    /// 0 is no limit.
+    std::size_t limit = 0;
+  };
+  struct Pair {
+    std::string key;
+    std::string value;
+    Lease lease = 0;
+  };
+  using Pairs = std::vector<Pair>;
+
+  /// That a key has this value, or without one that it does not exist.
+  struct Condition {
+    std::string key;
+    std::optional<std::string> value;
+  };
+
+  /// Atomic. It writes only if every condition holds, and then reads either way.
+  struct Transaction {
+    std::vector<Condition> conditions;
+    Pairs puts;
+    std::vector<Range> deletions;
+    std::vector<Range> reads;
+  };
+  struct Answer {
+    bool succeeded = false;
+    std::uint64_t revision = 0;
+    /// One list for each read, in key order.
+    std::vector<Pairs> found;
+
+    [[nodiscard]] std::optional<std::string> value(std::size_t read) const {
+      return found.at(read).empty() ? std::nullopt : std::optional(found.at(read).front().value);
+    }
+  };
+
+  /// Throws `BadInput` for a bad URL or certificate file. Connects to nothing yet.
+  Etcd(const Options& options, const std::stop_token& stop,
+       std::chrono::milliseconds timeout = std::chrono::seconds(1));
+
+  [[nodiscard]] Answer run(const Transaction& transaction);
+
+  [[nodiscard]] Lease grant(std::chrono::seconds lifetime);
+  /// False if the lease has ended.
+  [[nodiscard]] bool renew(Lease lease);
+  /// These ask once, and do not mind a failure.
+  void revoke(Lease lease);
+  void compact(std::uint64_t revision);
+
+  /// Calls `changed` when the key may have, until the endpoint fails or is silent for the time-out.
+  void watch(const std::string& key, const std::function<void()>& changed);
+
+ private:
+  [[nodiscard]] Json call(const std::string& path, const Json& request, std::size_t attempts);
+  [[nodiscard]] Json to_json(const Range& range) const;
+  [[nodiscard]] Json to_json(const Transaction& transaction) const;
+  [[nodiscard]] std::string encode_key(const std::string& key) const;
+
+  std::string prefix_;
+  std::vector<client::Http> endpoints_;
+  std::size_t current_ = 0;
+};
+
+}  // namespace node

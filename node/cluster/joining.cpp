@@ -1,0 +1,108 @@
+#include "node/cluster/joining.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/store/schema.hpp"
+#include "node/backup/guard.hpp"
+#include "node/cluster/layout.hpp"
+#include "node/log.hpp"
+
+namespace node {
+namespace {
+
+using client::cli::Refused;
+using Health = Startup::Health;
+
+/// Reads the genesis and the head.
+Etcd::Answer read_ledger(Etcd& etcd) {
+  return etcd.run({.reads = {{layout::genesis_key}, {layout::head_key}}});
+}
+
+/// Reads the same, whoever won.
+Etcd::Answer seed(Etcd& etcd, const ledger::Genesis& genesis, const ledger::TreeHead& head) {
+  Etcd::Answer answer = etcd.run(
+      {.conditions = {{layout::genesis_key}, {layout::head_key}},
+       .puts = {{layout::genesis_key, genesis.text()}, {layout::head_key, layout::Head{head}.text()}},
+       .reads = {{layout::genesis_key}, {layout::head_key}}});
+  if (answer.succeeded)
+    log::info(fmt::format("the cluster starts from ledger {}, at size {}", genesis.id().hex(), head.size));
+  return answer;
+}
+
+/// Whether the log key has a ledger already, which a member that holds it should bring.
+bool has_history(const Options& options) {
+  if (!options.origin) return Guard::any_exists(options);
+  return Guard(options, draft_ledger(options).genesis.key).read().has_value();
+}
+
+std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startup) {
+  // Members are often started together, and one with history should win over those with none.
+  constexpr int rounds_of_grace = 2;
+  for (int empty_rounds = 0;;) {
+    try {
+      if (const auto genesis = read_ledger(etcd).value(0)) return *genesis;
+      if (++empty_rounds <= rounds_of_grace) {
+        startup.wait(Health::troubled, "etcd holds no ledger yet");
+      } else if (has_history(options)) {
+        startup.wait(Health::troubled,
+                     "etcd holds no ledger, but the guard checkpoint shows that the log key has one; waiting "
+                     "for a member that holds it. A new ledger needs its own --origin or --log-key");
+      } else {
+        const ledger::Genesis genesis = draft_ledger(options).genesis;
+        (void)seed(etcd, genesis, {1, ledger::leaf_hash(genesis.text())});
+      }
+    } catch (const NoAgreement& error) {
+      startup.wait(Health::troubled, fmt::format("waiting for etcd: {}", error.what()));
+    }
+  }
+}
+
+OwnLedger own_ledger(const Options& options, const ledger::Genesis& genesis) {
+  require_same_genesis(options, genesis);
+  return {genesis, load_log_key(options, genesis)};
+}
+
+}  // namespace
+
+OwnLedger open_or_join(const Options& options, Startup& startup) {
+  (void)client::Http(options.advertise);  // Only to refuse what is not a URL.
+  Etcd etcd(options, startup.stop());
+  const std::filesystem::path database = ledger::schema::database_in(options.data);
+  if (!ledger::Writer::exists(database)) {
+    const Result<ledger::Genesis> genesis = ledger::Genesis::parse(agree_on_genesis(options, etcd, startup));
+    if (!genesis) throw ledger::Corruption("the genesis in etcd is damaged: " + genesis.error().detail);
+    begin_store(database, own_ledger(options, *genesis));
+  }
+
+  ledger::Writer writer(database);
+  OwnLedger own = own_ledger(options, writer.genesis());
+  try {
+    enrol(options, etcd, writer);
+  } catch (const NoAgreement& error) {
+    log::warn(fmt::format("serving reads while waiting for etcd: {}", error.what()));
+  }
+  return own;
+}
+
+void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
+  Etcd::Answer held = read_ledger(etcd);
+  if (!held.value(0)) {
+    Guard(options, writer.genesis().key).require_caught_up(writer);
+    held = seed(etcd, writer.genesis(), writer.head());
+  }
+  if (held.value(0) != writer.genesis().text()) {
+    throw Refused(fmt::format(
+        "{} holds another ledger than the cluster's; join with an empty data folder, or give this ledger its "
+        "own --etcd-prefix",
+        options.data));
+  }
+  const ledger::TreeHead agreed = layout::Head::parse(held.value(1)).tree;
+  if (writer.size() >= agreed.size && writer.head() != agreed) {
+    throw Refused(fmt::format(
+        "{} holds {} entries that are not the {} agreed in etcd. If etcd was put back from an old copy, stop "
+        "all members, delete the keys under {}, and start the member with the most entries first",
+        options.data, writer.size(), agreed.size, options.etcd_prefix));
+  }
+}
+
+}  // namespace node

@@ -1,0 +1,19 @@
+#pragma once
+
+// How members come to agree on one genesis: the first to put its own in etcd wins.
+
+#include "node/cluster/etcd.hpp"
+#include "node/founding.hpp"
+#include "node/startup.hpp"
+
+namespace node {
+
+/// The ledger in a member's data folder. For an empty folder this waits for etcd, and takes the cluster's
+/// genesis or founds it. Throws if the folder's ledger cannot be the cluster's.
+[[nodiscard]] OwnLedger open_or_join(const Options& options, Startup& startup);
+
+/// Makes the writer's log the cluster's if etcd holds none, and else compares the two as far as etcd alone
+/// allows. Throws `client::cli::Refused` if they cannot be one log.
+void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer);
+
+}  // namespace node

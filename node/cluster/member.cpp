@@ -1,0 +1,84 @@
+#include "node/cluster/member.hpp"
+
+#include <algorithm>
+
+#include "ledger/store/schema.hpp"
+#include "node/waiting.hpp"
+
+namespace node {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* no_sequencer = "the cluster has no sequencer at the moment";
+constexpr const char* tail_is_full =
+    "too few members are up to store what etcd holds; start a majority of them";
+
+bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().code == Code::unavailable; }
+
+}  // namespace
+
+Member::Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace,
+               Feed& feed, Metrics& metrics)
+    : feed_(feed),
+      election_(options),
+      log_(options, election_, stopping_.get_token()),
+      sequencer_(ledger::schema::database_in(options.data), key, pace, feed, metrics, &log_),
+      receipts_(ledger::schema::database_in(options.data), feed),
+      watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
+  election_.start([this] {
+    return Election::Standing{.verified = log_.verified(),
+                              .fit = log_.in_step() && !sequencer_.status().trouble,
+                              .size = feed_.size()};
+  });
+}
+
+Member::~Member() {
+  stopping_.request_stop();
+  election_.leave();
+}
+
+Role::Status Member::status() const {
+  Status status = sequencer_.status();
+  const Election::View view = election_.view();
+  const std::uint64_t held = feed_.size();
+  status.lag_entries = std::max(view.agreed_size, held) - held;
+  status.leads = view.term.has_value();
+  if (!status.trouble) status.trouble = view.trouble;
+  if (!status.trouble && !log_.in_step()) status.trouble = "this member is catching up";
+  if (!status.trouble && !view.term && !view.sequencer) status.trouble = no_sequencer;
+  if (!status.trouble && view.tail_bytes > limits::etcd_tail_bytes) status.trouble = tail_is_full;
+  return status;
+}
+
+std::vector<Outcome> Member::relay(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+  // Only the member that a write reaches first forwards it, and holds it through an election.
+  if (forwards == 0) return attempt(transactions, false);
+  for (const auto deadline = Clock::now() + 3s;; std::this_thread::sleep_for(50ms)) {
+    std::vector<Outcome> outcomes = attempt(transactions, true);
+    if (!std::ranges::all_of(outcomes, is_put_off) || Clock::now() > deadline || feed_.closed())
+      return outcomes;
+  }
+}
+
+std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transactions, bool may_forward) {
+  const Election::View view = election_.view();
+  if (view.tail_bytes > limits::etcd_tail_bytes) return all_unavailable(transactions.size(), tail_is_full);
+  if (view.term) return sequencer_.submit(transactions);
+  if (!view.sequencer) return all_unavailable(transactions.size(), view.trouble.value_or(no_sequencer));
+  if (!may_forward) return all_unavailable(transactions.size(), "the sequencer has changed");
+  return receipts_.confirm(transactions, view.sequencer->send(transactions, 0));
+}
+
+void Member::watch(const Options& options, const std::stop_token& stop) {
+  // A watch that is silent may be of a frozen endpoint, so move on to the next now and then.
+  Etcd etcd(options, stop, 2s);
+  do {
+    etcd.watch(layout::head_key, [this] {
+      if (!election_.view().term) sequencer_.wake();
+    });
+  } while (rest(20ms, stop));
+}
+
+}  // namespace node

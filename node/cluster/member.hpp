@@ -1,0 +1,39 @@
+#pragma once
+
+#include "node/cluster/agreed_log.hpp"
+#include "node/replica/receipts.hpp"
+#include "node/sequencer.hpp"
+
+namespace node {
+
+/// The role of one of several nodes that share a log key. It sequences while it is elected, and else
+/// forwards. Either way it replays and signs what etcd has agreed.
+class Member final : public Role {
+ public:
+  /// Requires the data folder to hold a ledger whose log key is `key`.
+  Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace, Feed& feed,
+         Metrics& metrics);
+  ~Member() override;
+
+  [[nodiscard]] std::string_view name() const override { return "member"; }
+  [[nodiscard]] Status status() const override;
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) override {
+    return relay(transactions, limits::forwards);
+  }
+  [[nodiscard]] std::vector<Outcome> relay(std::span<const ledger::Verified> transactions,
+                                           std::uint64_t forwards) override;
+
+ private:
+  std::vector<Outcome> attempt(std::span<const ledger::Verified> transactions, bool may_forward);
+  void watch(const Options& options, const std::stop_token& stop);
+
+  Feed& feed_;
+  std::stop_source stopping_;
+  Election election_;
+  AgreedLog log_;
+  Sequencer sequencer_;
+  Receipts receipts_;
+  std::jthread watcher_;
+};
+
+}  // namespace node

@@ -1,0 +1,43 @@
+#include "node/replica/evidence.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/files.hpp"
+#include "node/log.hpp"
+
+namespace node {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path evidence_in(const fs::path& data_folder) { return data_folder / "evidence"; }
+constexpr const char* reason_file = "reason.txt";
+
+}  // namespace
+
+std::string record_offence(const fs::path& data_folder, const Offence& offence) {
+  std::string reason = "this replica stopped following, on " + offence.text();
+  const fs::path folder = evidence_in(data_folder);
+  try {
+    ledger::make_folders(folder);
+    for (const auto& [name, bytes] : offence.exhibits) ledger::replace_file(folder / name, bytes);
+    ledger::replace_file(folder / reason_file, reason + "\n");
+    log::error(fmt::format("{}; the evidence is in {}", reason, folder.string()));
+  } catch (const ledger::IoError& error) {
+    log::error(fmt::format("{}; the evidence could not be saved ({}), so here it is", reason, error.what()));
+    for (const auto& [name, bytes] : offence.exhibits)
+      log::error(fmt::format("{}, in base64: {}", name, ledger::to_base64(bytes)));
+  }
+  return reason;
+}
+
+std::optional<std::string> recorded_offence(const fs::path& data_folder) {
+  const fs::path folder = evidence_in(data_folder);
+  std::optional<std::string> reason = ledger::read_file_if_present(folder / reason_file, limits::note_bytes);
+  if (!reason) return std::nullopt;
+  if (reason->ends_with('\n')) reason->pop_back();
+  log::error(fmt::format("{}; to follow again, move {} away", *reason, folder.string()));
+  return reason;
+}
+
+}  // namespace node

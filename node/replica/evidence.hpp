@@ -1,0 +1,15 @@
+#pragma once
+
+// Why a replica stopped, kept in its data folder. It stays stopped for as long as that is there.
+
+#include "node/replica/follower.hpp"
+
+namespace node {
+
+/// Logs the offence and saves its exhibits. Returns what to tell clients, even if the disk fails.
+[[nodiscard]] std::string record_offence(const std::filesystem::path& data_folder, const Offence& offence);
+
+/// What `record_offence` returned in an earlier run, if it was called.
+[[nodiscard]] std::optional<std::string> recorded_offence(const std::filesystem::path& data_folder);
+
+}  // namespace node

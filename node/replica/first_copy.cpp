@@ -1,0 +1,69 @@
+#include "node/replica/first_copy.hpp"
+
+#include <fmt/core.h>
+
+#include "client/api/remote_log.hpp"
+#include "ledger/store/schema.hpp"
+#include "node/founding.hpp"
+#include "node/log.hpp"
+#include "node/replica/evidence.hpp"
+#include "node/replica/spool.hpp"
+
+namespace node {
+namespace {
+
+namespace fs = std::filesystem;
+using Health = Startup::Health;
+
+/// Holds the key met first until the genesis in ledger.db does.
+fs::path pin_in(const fs::path& folder) { return folder / "upstream.vkey"; }
+
+ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstream) {
+  const auto pinned = ledger::read_file_if_present(pin_in(folder), limits::key_file_bytes);
+  if (const auto key = ledger::VerifierKey::parse(pinned.value_or(""))) return *key;
+  const auto opened = ledger::open_log(upstream, std::nullopt);
+  if (!opened) throw ledger::IoError(opened.error().detail);
+  ledger::replace_file(pin_in(folder), opened->key.text());
+  log::warn(fmt::format("no --key was given, so {} is pinned", opened->key.text()));
+  return opened->key;
+}
+
+/// Returns why it never can, if so.
+std::optional<std::string> copy_upstream(const Options& options, client::Http& http, Startup& startup) {
+  const std::optional<ledger::VerifierKey> key = given_key(options);
+  client::RemoteLog upstream(http);
+  Spool spool(upstream, options.data);
+  const auto progress = [&](std::uint64_t done, std::uint64_t total) {
+    startup.report(Health::alive, fmt::format("this replica has replayed {} of {} entries", done, total));
+  };
+  startup.report(Health::alive, "this replica is starting");
+  while (true) {
+    try {
+      Follower follower(options.data, key ? *key : pinned_key(options.data, upstream));
+      const Followed followed = spool.feed(follower, progress);
+      return followed ? std::nullopt : std::optional(record_offence(options.data, followed.error()));
+    } catch (const ledger::NewerFormat& error) {
+      return fmt::format("this replica stopped following: {}", error.what());
+    } catch (const std::runtime_error& error) {
+      startup.wait(Health::alive, fmt::format("waiting for the upstream's ledger: {}", error.what()));
+    }
+  }
+}
+
+}  // namespace
+
+ledger::Genesis open_or_copy(const Options& options, Startup& startup) {
+  client::Http http(*options.follow, {.stop = startup.stop()});
+  const fs::path database = ledger::schema::database_in(options.data);
+  if (!ledger::Writer::exists(database)) {
+    std::optional<std::string> stopped = recorded_offence(options.data);
+    if (!stopped) stopped = copy_upstream(options, http, startup);
+    while (stopped) startup.wait(Health::troubled, *stopped);
+    fs::remove(pin_in(options.data));
+  }
+  ledger::Genesis genesis = ledger::Writer(database).genesis();
+  require_same_genesis(options, genesis);
+  return genesis;
+}
+
+}  // namespace node

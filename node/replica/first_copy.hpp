@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ledger/genesis.hpp"
+#include "node/options.hpp"
+#include "node/startup.hpp"
+
+namespace node {
+
+/// The genesis of a replica's ledger. An empty folder is first filled from the upstream, however long that
+/// takes; if the upstream's log is illegal from the start, this says so until the node is stopped.
+[[nodiscard]] ledger::Genesis open_or_copy(const Options& options, Startup& startup);
+
+}  // namespace node

@@ -1,0 +1,172 @@
+#include "node/replica/follower.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/files.hpp"
+#include "ledger/log/proof.hpp"
+#include "ledger/store/schema.hpp"
+
+namespace node {
+namespace {
+
+using ledger::Checkpoint;
+using ledger::Tile;
+using ledger::TileTree;
+
+std::string proof_of(std::uint64_t index, TileTree& tree, const Checkpoint& checkpoint) {
+  return ledger::Proof{.extra = tree.entries(index / Tile::full_width).at(index % Tile::full_width),
+                       .index = index,
+                       .path = tree.prove(index),
+                       .checkpoint = checkpoint.note}
+      .text();
+}
+
+tl::unexpected<Offence> bad_entry(std::uint64_t index, const Refusal& refusal, TileTree& tree,
+                                  const Checkpoint& offered) {
+  return tl::make_unexpected(
+      Offence{ledger::Verdict::bad_entry,
+              fmt::format("{} ({})", ledger::bad_entry(index, refusal).detail, name_of(refusal.code)),
+              {{"offered.checkpoint", offered.note},
+               {fmt::format("offered-{}.tlog-proof", index), proof_of(index, tree, offered)}}});
+}
+
+/// Requires the trees to differ within the shorter.
+std::uint64_t first_difference(TileTree& one, TileTree& other) {
+  std::uint64_t same = 0;
+  for (std::uint64_t differs = std::min(one.head().size, other.head().size); differs - same > 1;) {
+    const std::uint64_t middle = same + (differs - same) / 2;
+    (one.frontier(middle).root() == other.frontier(middle).root() ? same : differs) = middle;
+  }
+  return same;
+}
+
+tl::unexpected<Offence> fork(const Checkpoint& offered, ledger::LogSource& source, ledger::Writer& writer) {
+  const Checkpoint& held = writer.checkpoint();
+  Offence offence{ledger::Verdict::fork,
+                  fmt::format("the log key signed a log of {} entries that disagrees with the {} held here",
+                              offered.size, held.size),
+                  {{"offered.checkpoint", offered.note}}};
+  try {
+    TileTree ours(writer.log(), held);
+    TileTree theirs(source, offered);
+    const std::uint64_t index = first_difference(ours, theirs);
+    offence.detail += fmt::format(", from entry {} on", index);
+    offence.exhibits[fmt::format("held-{}.tlog-proof", index)] = proof_of(index, ours, held);
+    offence.exhibits[fmt::format("offered-{}.tlog-proof", index)] = proof_of(index, theirs, offered);
+  } catch (const std::runtime_error& error) {
+    // Withholding tiles does not undo a signature.
+    offence.detail += fmt::format(" (the entries that differ could not be read: {})", error.what());
+  }
+  return tl::make_unexpected(std::move(offence));
+}
+
+Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledger::Writer& writer,
+                     const ledger::ProgressReport& progress) {
+  const ledger::TreeHead held = writer.head();
+  if (offered.size <= held.size) {
+    if (held == offered || TileTree(writer.log(), held).extends(offered)) return {};
+    return fork(offered, source, writer);
+  }
+  TileTree tree(source, offered);
+  if (!tree.extends(held)) return fork(offered, source, writer);
+
+  ledger::EntryStream stream(tree, writer.genesis().id(), held.size);
+  for (auto entries = stream.next(); !entries.empty(); entries = stream.next()) {
+    for (const ledger::Decoded& entry : entries) {
+      if (const Result<void> legal = writer.replay(entry); !legal)
+        return bad_entry(entry.index, legal.error(), tree, offered);
+    }
+    if (progress) progress(writer.size(), offered.size);
+  }
+  return {};
+}
+
+[[noreturn]] void untrusted(const std::string& why) {
+  throw ledger::IoError("the checkpoint cannot be trusted: " + why);
+}
+
+}  // namespace
+
+std::string Offence::text() const { return fmt::format("{}: {}", name_of(verdict), detail); }
+
+Followed replay_up_to(const Checkpoint& offered, ledger::LogSource& source, ledger::Writer& writer,
+                      const ledger::ProgressReport& progress) {
+  Followed followed = replay_tree(offered, source, writer, progress);
+  if (!followed && writer.checkpoint().size > 0)
+    followed.error().exhibits["held.checkpoint"] = writer.checkpoint().note;
+  return followed;
+}
+
+Follower::Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key)
+    : database_(ledger::schema::database_in(folder)), key_(std::move(key)) {
+  open_writer();
+}
+
+void Follower::open_writer() {
+  if (checkpoint_.size == 0 && !ledger::Writer::exists(database_)) return;
+  writer_.emplace(database_);
+  const ledger::VerifierKey& key = writer_->genesis().key;
+  if (key_ && *key_ != key) {
+    throw ledger::BadInput(fmt::format("{} holds the ledger of {}, not of {}; use a new data folder",
+                                       database_.string(), key.text(), key_->text()));
+  }
+  if (writer_->size() < checkpoint_.size)
+    throw ledger::Corruption("ledger.db has lost entries that this node served");
+  key_ = key;
+  checkpoint_ = writer_->checkpoint();
+}
+
+Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport& progress) {
+  try {
+    if (!writer_) open_writer();
+    Followed followed = writer_ ? extend_ledger(source, progress) : begin_ledger(source, progress);
+    if (!followed) writer_.reset();
+    return followed;
+  } catch (...) {
+    // A source that is merely away has not touched the writer.
+    if (writer_ && (writer_->pending() || writer_->size() != checkpoint_.size)) writer_.reset();
+    throw;
+  }
+}
+
+Followed Follower::begin_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {
+  const auto opened = ledger::open_log(source, key_);
+  if (!opened) throw ledger::IoError(opened.error().detail);
+  TileTree tree(source, opened->checkpoint);
+  if (tree.leaf(0) != ledger::leaf_hash(opened->genesis))
+    throw ledger::RootMismatch("entry 0 is not the one that the checkpoint covers");
+  key_ = opened->key;
+
+  ledger::require_known_version(0, opened->genesis);
+  const Result<ledger::Genesis> genesis = ledger::Genesis::parse(opened->genesis);
+  if (!genesis) return bad_entry(0, genesis.error(), tree, opened->checkpoint);
+  writer_.emplace(database_, *genesis);
+  Followed followed = commit_up_to(opened->checkpoint, source, progress);
+  if (followed) ledger::sync_to_disk(database_.parent_path());
+  return followed;
+}
+
+Followed Follower::extend_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {
+  const std::string note = source.checkpoint();
+  if (note == checkpoint_.note) return {};
+  const auto offered = ledger::open_checkpoint(note, *key_);
+  if (!offered) untrusted(offered.error());
+  if (offered->size == 0) untrusted("its size is 0");
+  return commit_up_to(*offered, source, progress);
+}
+
+Followed Follower::commit_up_to(const Checkpoint& offered, ledger::LogSource& source,
+                                const ledger::ProgressReport& progress) {
+  Followed followed = replay_up_to(offered, source, *writer_, progress);
+  if (!followed || offered.size < writer_->size()) return followed;
+  try {
+    writer_->commit(offered);
+  } catch (...) {
+    writer_.reset();
+    throw;
+  }
+  checkpoint_ = offered;
+  return {};
+}
+
+}  // namespace node

@@ -1,0 +1,60 @@
+#pragma once
+
+// Brings a store up to another copy of its log. No network and no threads of its own: one step at a time.
+
+#include <map>
+
+#include "ledger/audit/audit.hpp"
+#include "ledger/store/writer.hpp"
+#include "node/vocabulary.hpp"
+
+namespace node {
+
+/// Something that the log key signed and should not have: a `fork` or a `bad_entry`.
+struct Offence {
+  ledger::Verdict verdict;
+  std::string detail;
+  /// What proves it to anyone who has the verifier key, by file name.
+  std::map<std::string, std::string> exhibits;
+
+  [[nodiscard]] std::string text() const;
+};
+
+using Followed = tl::expected<void, Offence>;
+
+/// Replays what `source` has under `offered` and the writer lacks, and leaves it uncommitted. An older
+/// checkpoint is only compared. Requires the log key to have signed `offered`, and nothing to be
+/// uncommitted. After an offence or an exception, the caller must roll back.
+[[nodiscard]] Followed replay_up_to(const ledger::Checkpoint& offered, ledger::LogSource& source,
+                                    ledger::Writer& writer, const ledger::ProgressReport& progress);
+
+/// The writer of a data folder that only copies. It commits a checkpoint together with all that it covers,
+/// or nothing.
+class Follower {
+ public:
+  /// Without `key`, that of the folder's ledger is used, or else that of the first source's genesis.
+  /// Throws `BadInput` if the folder holds a ledger of another key.
+  Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key);
+
+  /// Takes the source's present checkpoint, if it is newer. Throws on anything unsigned, garbled or
+  /// missing, on a disk's failure, and what `progress` throws; another step may follow.
+  [[nodiscard]] Followed step(ledger::LogSource& source, const ledger::ProgressReport& progress = {});
+
+  /// What is committed. Its size is 0 until the folder holds a ledger.
+  [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
+
+ private:
+  void open_writer();
+  Followed begin_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress);
+  Followed extend_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress);
+  Followed commit_up_to(const ledger::Checkpoint& offered, ledger::LogSource& source,
+                        const ledger::ProgressReport& progress);
+
+  std::filesystem::path database_;
+  std::optional<ledger::VerifierKey> key_;
+  ledger::Checkpoint checkpoint_;
+  /// Empty before there is a ledger, and after a failure until the store has been read again.
+  std::optional<ledger::Writer> writer_;
+};
+
+}  // namespace node

@@ -1,0 +1,46 @@
+#include "node/replica/receipts.hpp"
+
+#include "ledger/store/stored_log.hpp"
+#include "node/job_queue.hpp"
+
+namespace node {
+
+Receipts::Receipts(const std::filesystem::path& database, Feed& feed)
+    : feed_(feed),
+      database_(database, ledger::Database::Mode::read_only),
+      reader_(database_, ledger::StoredLog(database_).genesis().parameters) {}
+
+std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transactions,
+                                       std::vector<Outcome> claims) {
+  constexpr std::chrono::seconds patience(8);
+  std::uint64_t last_index = 0;
+  for (const Outcome& claim : claims) last_index = std::max(last_index, claim ? claim->index : 0);
+  (void)feed_.wait_for(last_index, patience);
+
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    Outcome& claim = claims[i];
+    if (!claim && claim.error().code != Code::unavailable) continue;
+    if (std::optional<ledger::Receipt> held = find(transactions[i])) {
+      held->duplicate = !claim || claim->duplicate;
+      claim = std::move(*held);
+    } else if (claim) {
+      claim =
+          all_unavailable(1, "the transaction was acknowledged, but is not in the log as this node has it")
+              .front();
+    }
+  }
+  return claims;
+}
+
+std::optional<ledger::Receipt> Receipts::find(const ledger::Verified& transaction) {
+  const std::lock_guard lock(mutex_);
+  const ledger::Snapshot snapshot(database_);
+  const ledger::Transaction& body = transaction.body();
+  const ledger::AccountRecord sender = reader_.account_record(body.sender);
+  const auto index = body.nonce < sender.nonce ? reader_.entry_of(sender, body.nonce) : std::nullopt;
+  if (!index) return std::nullopt;
+  ledger::Receipt receipt = ledger::StoredLog(database_).record(*index).receipt;
+  return receipt.id == transaction.id() ? std::optional(std::move(receipt)) : std::nullopt;
+}
+
+}  // namespace node

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+
+#include "ledger/store/reader.hpp"
+#include "node/feed.hpp"
+#include "node/role.hpp"
+
+namespace node {
+
+/// Answers forwarded writes from the entries that this node holds, never on another's word. Thread-safe.
+class Receipts {
+ public:
+  Receipts(const std::filesystem::path& database, Feed& feed);
+
+  /// Waits for the entries that `claims` name, and replaces each receipt with the log's own, or with
+  /// `unavailable`. Refusals stay, but what is in the log already needs no upstream.
+  [[nodiscard]] std::vector<Outcome> confirm(std::span<const ledger::Verified> transactions,
+                                             std::vector<Outcome> claims);
+
+ private:
+  std::optional<ledger::Receipt> find(const ledger::Verified& transaction);
+
+  Feed& feed_;
+  std::mutex mutex_;
+  ledger::Database database_;
+  ledger::Reader reader_;
+};
+
+}  // namespace node

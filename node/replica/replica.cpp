@@ -1,0 +1,104 @@
+#include "node/replica/replica.hpp"
+
+#include <fmt/core.h>
+
+#include "client/api/remote_log.hpp"
+#include "ledger/store/schema.hpp"
+#include "node/job_queue.hpp"
+#include "node/log.hpp"
+#include "node/replica/evidence.hpp"
+#include "node/replica/spool.hpp"
+
+namespace node {
+
+using namespace std::chrono_literals;
+
+Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, const std::stop_token& stopping)
+    : folder_(options.data),
+      feed_(feed),
+      metrics_(metrics),
+      follower_(folder_, given_key(options)),
+      upstream_(*options.follow),
+      abandon_writes_(stopping, [this] { upstream_.abandon(); }),
+      receipts_(ledger::schema::database_in(folder_), feed),
+      stopped_(recorded_offence(folder_)) {
+  feed_.publish(follower_.checkpoint().size);
+  if (stopped_) return;
+  listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
+  follower_thread_ = std::jthread([this](const std::stop_token& stop) {
+    std::optional<std::string> reason = follow(stop);
+    listener_.request_stop();
+    const std::lock_guard lock(mutex_);
+    stopped_ = std::move(reason);
+  });
+}
+
+Role::Status Replica::status() const {
+  const std::uint64_t held = feed_.size();
+  const std::lock_guard lock(mutex_);
+  return {.trouble = stopped_, .lag_entries = std::max(upstream_size_.load(), held) - held};
+}
+
+std::vector<Outcome> Replica::relay(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+  if (const auto stopped = status().trouble)
+    return {transactions.size(), refuse(Code::unavailable, *stopped + "; it takes no writes")};
+  if (forwards == 0)
+    return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
+  std::vector<Outcome> claims = upstream_.send(transactions, forwards - 1);
+  news_.ring();
+  return receipts_.confirm(transactions, std::move(claims));
+}
+
+std::optional<std::string> Replica::follow(const std::stop_token& stop) {
+  client::Http http(upstream_.url(), {.timeout = 5s, .stop = stop});
+  client::RemoteLog log(http);
+  Spool spool(log, folder_);
+  const auto progress = [&](std::uint64_t /*done*/, std::uint64_t total) {
+    if (stop.stop_requested()) throw Interrupted();
+    upstream_size_ = total;
+  };
+
+  for (std::string last_failure; !stop.stop_requested();) {
+    try {
+      const auto started = std::chrono::steady_clock::now();
+      if (const Followed followed = spool.feed(follower_, progress); !followed)
+        return record_offence(folder_, followed.error());
+      if (const std::uint64_t added = follower_.checkpoint().size - feed_.size(); added > 0)
+        metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
+      feed_.publish(follower_.checkpoint().size);
+      if (!std::exchange(last_failure, "").empty()) log::info("following again");
+      // However much news there is, leave the upstream a breath between questions.
+      rest(2ms, stop);
+      news_.sleep(1s, stop);
+    } catch (const ledger::NewerFormat& error) {
+      const std::string reason = fmt::format("this replica stopped following: {}", error.what());
+      log::error(reason);
+      return reason;
+    } catch (const std::exception& error) {
+      if (!stop.stop_requested() && std::exchange(last_failure, error.what()) != error.what())
+        log::warn("cannot follow for now, and will keep trying: " + last_failure);
+      rest(500ms, stop);
+    }
+  }
+  return std::nullopt;
+}
+
+/// Nothing in the event stream is believed or even read: it only says when to ask.
+void Replica::listen(const std::stop_token& stop) {
+  client::Http http(upstream_.url(), {.timeout = 15s, .stop = stop});
+  const auto ring = [this](std::string_view /*piece*/) {
+    news_.ring();
+    return true;
+  };
+  const auto offered = [&] {
+    try {
+      return http.stream("/v1/events", ring) == 200;
+    } catch (const ledger::IoError&) {
+      return true;  // It may be, once the upstream is back.
+    }
+  };
+  while (rest(offered() ? 1s : 30s, stop)) {
+  }
+}
+
+}  // namespace node

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <thread>
+
+#include "node/metrics.hpp"
+#include "node/options.hpp"
+#include "node/replica/follower.hpp"
+#include "node/replica/receipts.hpp"
+#include "node/replica/upstream.hpp"
+#include "node/waiting.hpp"
+
+namespace node {
+
+/// The role of a node that follows another's log, checks all of it, and signs nothing.
+class Replica final : public Role {
+ public:
+  /// Requires the data folder to hold a ledger.
+  Replica(const Options& options, Feed& feed, Metrics& metrics, const std::stop_token& stopping);
+
+  [[nodiscard]] std::string_view name() const override { return "replica"; }
+  [[nodiscard]] Status status() const override;
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) override {
+    return relay(transactions, limits::forwards);
+  }
+  [[nodiscard]] std::vector<Outcome> relay(std::span<const ledger::Verified> transactions,
+                                           std::uint64_t forwards) override;
+
+ private:
+  /// Until the node stops, or the replica must: then it says why.
+  std::optional<std::string> follow(const std::stop_token& stop);
+  void listen(const std::stop_token& stop);
+
+  std::filesystem::path folder_;
+  Feed& feed_;
+  Metrics& metrics_;
+  Follower follower_;
+  Upstream upstream_;
+  std::stop_callback<std::function<void()>> abandon_writes_;
+  Receipts receipts_;
+  Bell news_;
+  std::atomic<std::uint64_t> upstream_size_ = 0;
+
+  mutable std::mutex mutex_;
+  std::optional<std::string> stopped_;
+  std::jthread listener_;
+  std::jthread follower_thread_;
+};
+
+}  // namespace node

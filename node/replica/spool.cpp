@@ -1,0 +1,44 @@
+#include "node/replica/spool.hpp"
+
+#include <fstream>
+
+#include "ledger/files.hpp"
+
+namespace node {
+
+namespace fs = std::filesystem;
+
+Followed Spool::feed(Follower& follower, const ledger::ProgressReport& progress) {
+  std::error_code ignored;
+  suspects_.clear();
+  try {
+    const std::uint64_t before = follower.checkpoint().size;
+    Followed followed = follower.step(*this, progress);
+    if (!followed || follower.checkpoint().size > before) fs::remove_all(folder_, ignored);
+    return followed;
+  } catch (const std::runtime_error&) {
+    for (const fs::path& path : suspects_) fs::remove(path, ignored);
+    throw;
+  }
+}
+
+std::optional<std::string> Spool::read(const ledger::Tile& tile) {
+  constexpr std::size_t most_tiles_in_one_check = 8;
+  if (tile != tile.full()) return source_.read(tile);
+
+  const fs::path path = folder_ / tile.path();
+  suspects_.push_back(path);
+  if (suspects_.size() > most_tiles_in_one_check) suspects_.pop_front();
+  if (auto kept = ledger::read_file_if_present(path, tile.max_bytes())) return kept;
+
+  std::optional<std::string> bytes = source_.read(tile);
+  if (bytes) {
+    // Neither synced nor checked: a file that comes out wrong fails against the signed root, and goes.
+    std::error_code ignored;
+    fs::create_directories(path.parent_path(), ignored);
+    std::ofstream(path, std::ios::binary) << *bytes;
+  }
+  return bytes;
+}
+
+}  // namespace node

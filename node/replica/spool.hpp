@@ -1,0 +1,29 @@
+#pragma once
+
+#include <deque>
+
+#include "node/replica/follower.hpp"
+
+namespace node {
+
+/// A source whose full tiles are kept on disk until they are committed. Only a signed checkpoint can be
+/// committed, so a long catch-up is one transaction; with this, a break in it costs no second download.
+class Spool final : public ledger::LogSource {
+ public:
+  Spool(ledger::LogSource& source, const std::filesystem::path& data_folder)
+      : source_(source), folder_(data_folder / "incoming") {}
+
+  /// One step of the follower from this source.
+  [[nodiscard]] Followed feed(Follower& follower, const ledger::ProgressReport& progress);
+
+  [[nodiscard]] std::string checkpoint() override { return source_.checkpoint(); }
+  [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override;
+
+ private:
+  ledger::LogSource& source_;
+  std::filesystem::path folder_;
+  /// The last files read. A tile is checked just after it is read, so a bad one is among these.
+  std::deque<std::filesystem::path> suspects_;
+};
+
+}  // namespace node

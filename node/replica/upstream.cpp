@@ -1,0 +1,94 @@
+#include "node/replica/upstream.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "ledger/wire.hpp"
+#include "node/job_queue.hpp"
+
+namespace node {
+namespace {
+
+std::optional<Refusal> refusal_of_transaction(const Json& json) {
+  std::optional<Refusal> refusal = ledger::refusal_from_json(json);
+  const bool about_route =
+      refusal && (refusal->code == Code::not_found || refusal->code == Code::method_not_allowed);
+  return about_route ? std::nullopt : refusal;
+}
+
+Outcome outcome_from_json(const Json& json) {
+  if (std::optional<Refusal> refusal = refusal_of_transaction(json)) return refuse(std::move(*refusal));
+  if (Outcome receipt = ledger::receipt_from_json(json)) return receipt;
+  return all_unavailable(1, "the upstream's answer cannot be read").front();
+}
+
+std::vector<Outcome> outcomes_in(const client::Http::Reply& reply, std::size_t count) {
+  const Json json = ledger::parse_json(reply.body).value_or(Json());
+  if (reply.status != 200) {
+    if (const auto refusal = refusal_of_transaction(json)) return {count, refuse(*refusal)};
+    return all_unavailable(
+        count, fmt::format("the upstream answers writes with HTTP status {}, so it may be a static copy",
+                           reply.status));
+  }
+  if (count == 1) return {outcome_from_json(json)};
+  const auto results = json.find("results");
+  if (results == json.end() || !results->is_array() || results->size() != count)
+    return all_unavailable(count, "the upstream's answer cannot be read");
+  std::vector<Outcome> outcomes;
+  for (const Json& result : *results) outcomes.push_back(outcome_from_json(result));
+  return outcomes;
+}
+
+}  // namespace
+
+std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+  std::vector<Outcome> outcomes;
+  while (outcomes.size() < transactions.size()) {
+    // Our spelling of a batch can be longer than the sender's, so it may take more than one body.
+    std::vector<std::string> texts;
+    for (std::size_t bytes = 0; const ledger::Verified& transaction : transactions.subspan(outcomes.size())) {
+      texts.push_back(ledger::dump(ledger::to_json(transaction.transaction())));
+      bytes += texts.back().size();
+      if (bytes > limits::body_bytes / 2) break;
+    }
+    for (Outcome& outcome : send_texts(texts, forwards)) outcomes.push_back(std::move(outcome));
+    // The rest would only be refused for their nonces.
+    if (!outcomes.back() && (outcomes.back().error().code == Code::unavailable ||
+                             outcomes.back().error().code == Code::rate_limited)) {
+      outcomes.resize(transactions.size(), Outcome(outcomes.back()));
+    }
+  }
+  return outcomes;
+}
+
+std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transactions, std::uint64_t forwards) {
+  const client::Http::Headers headers = {{"Max-Forwards", std::to_string(forwards)}};
+  try {
+    client::Http http = borrow();
+    const client::Http::Reply reply =
+        transactions.size() == 1
+            ? http.post("/v1/transactions", transactions.front(), headers)
+            : http.post("/v1/transactions/batch",
+                        fmt::format(R"({{"transactions":[{}]}})", fmt::join(transactions, ",")), headers);
+    give_back(std::move(http));
+    return outcomes_in(reply, transactions.size());
+  } catch (const std::runtime_error&) {
+    return all_unavailable(transactions.size(), "the node that orders writes does not answer");
+  }
+}
+
+client::Http Upstream::borrow() {
+  const std::lock_guard lock(mutex_);
+  if (idle_.empty()) return {url_, {.stop = abandoned_.get_token()}};
+  client::Http connection = std::move(idle_.back());
+  idle_.pop_back();
+  return connection;
+}
+
+void Upstream::give_back(client::Http connection) {
+  const std::lock_guard lock(mutex_);
+  if (idle_.size() < limits::idle_upstream_connections) idle_.push_back(std::move(connection));
+}
+
+}  // namespace node

@@ -1,0 +1,45 @@
+#pragma once
+
+// Waits that a stop cuts short.
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <stop_token>
+#include <utility>
+
+namespace node {
+
+/// Leaves long work because the node is stopping.
+struct Interrupted : std::exception {
+  [[nodiscard]] const char* what() const noexcept override { return "the node is stopping"; }
+};
+
+/// Wakes one sleeper. A ring while nobody sleeps ends the next sleep at once.
+class Bell {
+ public:
+  void ring() {
+    const std::lock_guard lock(mutex_);
+    rung_ = true;
+    changed_.notify_all();
+  }
+
+  /// False once stopped.
+  bool sleep(std::chrono::milliseconds longest, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, stop, longest, [this] { return std::exchange(rung_, false); });
+    return !stop.stop_requested();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  bool rung_ = false;
+};
+
+/// False once stopped.
+inline bool rest(std::chrono::milliseconds time, const std::stop_token& stop) {
+  return Bell().sleep(time, stop);
+}
+
+}  // namespace node
