@@ -4,13 +4,15 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 LISTEN ?= 127.0.0.1:8620
 DATA ?= .data/node
+CLUSTER_DATA ?= .data/cluster
+CLUSTER_PORT ?= 8621
 # For example: CMAKE_FLAGS=-DLIFELEDGER_WEB=OFF
 CMAKE_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
 WEB = $(if $(findstring LIFELEDGER_WEB=OFF,$(CMAKE_FLAGS)),,web)
 
-.PHONY: build configure run test lint format clean
+.PHONY: build configure run cluster test lint format clean
 
 build: configure
 	@cmake --build "$(BUILD)" -j $(JOBS) --target lifeledger lifeledgerd
@@ -21,6 +23,10 @@ configure:
 
 run: build
 	@cmake/run.sh "$(BUILD)/bin" "$(DATA)" "$(LISTEN)"
+
+cluster: build
+	@cmake/setup.sh cluster
+	@cmake/cluster.sh "$(BUILD)/bin" "$(CLUSTER_DATA)" "$(CLUSTER_PORT)"
 
 test: configure
 	@cmake/setup.sh test

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for the named jobs: build, web, test, lint, bench, fuzz.
+# Installs the Debian packages that are missing for the named jobs: build, web, cluster, test, lint, bench, fuzz.
 set -euo pipefail
 
 packages_for() {
@@ -9,6 +9,7 @@ packages_for() {
       libpng-dev libgif-dev libssl-dev libcpp-httplib-dev libbrotli-dev \
       libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;
     web) command -v npm >/dev/null || echo nodejs npm ;;
+    cluster) echo curl etcd-server ;;
     test) echo curl openssl xxd chromium etcd-server ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
     bench) echo golly etcd-server ;;
