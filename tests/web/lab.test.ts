@@ -89,6 +89,22 @@ scenario("drawing, running, saving and sharing a draft", {}, async ({ open }) =>
   await sees(page, "<b>bad.rle: Line 1: “<script>alert(1)</script>” is not a pattern");
   await sees(page, "Generation 0 · 3 alive");
 
+  await press(page, "Glider");
+  await press(page, "Select and move");
+  for (const [from, to] of [
+    [14, 18],
+    [16, 2],
+  ] as const) {
+    await page.mouse.move(...(await pointAt(page, from, from)));
+    await page.mouse.down();
+    await page.mouse.move(...(await pointAt(page, to, to)));
+    await page.mouse.up();
+  }
+  await page.getByLabel("Rule: B/S text").fill("4320");
+  await page.keyboard.press("Enter");
+  await sees(page, "HighLife · number 4320");
+  assert.match(readFileSync(await save(page, "RLE"), "utf8"), /B36\/S23:T32,32\n\$2bo\$3bo\$b3o!/);
+
   await page.getByLabel("Width").fill("500");
   await page.getByLabel("Height").fill("500");
   await press(page, "Resize");

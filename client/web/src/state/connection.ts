@@ -96,7 +96,8 @@ async function readNode(): Promise<void> {
   const known = logSize.value;
   const info = await api.ledger();
   clockOffsetMs = info.time - Date.now();
-  paceEndsAt.value = info.pace_wait_ms > 0 ? performance.now() + info.pace_wait_ms : 0;
+  // An answer that a move has overtaken would cut that move's countdown short.
+  if (info.size >= logSize.value) paceEndsAt.value = performance.now() + info.pace_wait_ms;
 
   const startsOver = info.id !== ledger.value?.id || info.size < known;
   batch(() => {

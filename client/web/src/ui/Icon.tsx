@@ -44,9 +44,18 @@ interface Props {
   pressed?: boolean;
 }
 
-export function IconButton({ icon, label, pressed, ...rest }: Props) {
+/** Never truly disabled, which would drop the keyboard's focus on reaching the end of a history. */
+export function IconButton({ icon, label, onClick, disabled, pressed }: Props) {
   return (
-    <button type="button" class="square" aria-label={label} title={label} aria-pressed={pressed} {...rest}>
+    <button
+      type="button"
+      class="square"
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      aria-disabled={disabled}
+      onClick={disabled ? undefined : onClick}
+    >
       <Icon name={icon} />
     </button>
   );
