@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { holds, press, save, scenario, sees, seesGeneration } from "./support/browser";
-import { evolves, type TestNode } from "./support/node";
+import { evolves, TestNode } from "./support/node";
 
 const FAILING = { requestsFail: true };
 
@@ -34,22 +34,14 @@ scenario("a restart loses no move, and the page catches up", FAILING, async ({ n
   assert.equal(await page.locator(".alarm").count(), 0);
 });
 
-scenario(
-  "without the event stream it polls, and a stopped node says why",
-  FAILING,
-  async ({ node, open }) => {
-    const page = await open("/help");
-    await page.route("**/v1/events*", (route) => route.abort());
-    await page.goto("/");
-    await seesGeneration(page, 1);
-    await node.strangerPlays(evolves(3));
-    await seesGeneration(page, 4);
-
-    const json = { status: 503, code: "unavailable", detail: "entry 4 is <b>illegal</b>" };
-    await page.route("**/healthz", (route) => route.fulfill({ status: 503, json }));
-    await sees(page, "entry 4 is <b>illegal</b>");
-  },
-);
+scenario("without the event stream it polls", FAILING, async ({ node, open }) => {
+  const page = await open("/help");
+  await page.route("**/v1/events*", (route) => route.abort());
+  await page.goto("/");
+  await seesGeneration(page, 1);
+  await node.strangerPlays(evolves(3));
+  await seesGeneration(page, 4);
+});
 
 scenario("a node that lies is caught", FAILING, async ({ node, open }) => {
   await node.strangerPlays(evolves(4));
@@ -89,18 +81,12 @@ scenario(
   "a node that rewrites its history, or swaps its ledger, is caught",
   FAILING,
   async ({ node, open }) => {
-    const backup = `${node.data}.old`;
-    await node.kill();
-    cpSync(node.data, backup, { recursive: true });
-    await node.start();
+    const rollBack = await node.snapshot();
     await node.strangerPlays(evolves(1));
     const page = await open("/ledger");
     await sees(page, "signed a log of 2 entries");
 
-    await node.kill();
-    rmSync(node.data, { recursive: true });
-    renameSync(backup, node.data);
-    await node.start();
+    await rollBack();
     await sees(page, "It is lagging, or it was rolled back");
     await node.strangerPlays(evolves(2));
     await isAlarmed(page, "History was rewritten");
@@ -115,3 +101,21 @@ scenario(
     await sees(page, "signed a log of 1 entry");
   },
 );
+
+scenario("a replica plays like any node, and says why it has stopped", FAILING, async ({ node, open }) => {
+  const rollBack = await node.snapshot();
+  const replica = new TestNode(["--follow", node.url]);
+  try {
+    await replica.start();
+    const page = await open("/", { via: replica });
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+
+    await rollBack();
+    await node.strangerPlays(evolves(2));
+    await sees(page, /This node reports trouble.*stopped following.*fork/);
+    await seesGeneration(page, 2);
+  } finally {
+    await replica.remove();
+  }
+});

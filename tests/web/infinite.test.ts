@@ -106,7 +106,7 @@ scenario("history has permalinks, steps, scrubs and plays", {}, async ({ node, o
 scenario("two tabs of one wallet lose no move", {}, async ({ node, open }) => {
   const first = await open("/");
   await press(first, "Evolve");
-  const second = await open("/", first.context());
+  const second = await open("/", { context: first.context() });
   await holds(second, "1 token");
   const pressTenTimes = (element: HTMLElement) => Array.from({ length: 10 }, () => element.click());
   await Promise.all([first, second].map((tab) => button(tab, "Evolve").evaluate(pressTenTimes)));

@@ -19,10 +19,15 @@ function findChromium(): string {
   return path;
 }
 
+interface Where {
+  context?: BrowserContext;
+  via?: TestNode;
+}
+
 export interface Stage {
   node: TestNode;
-  /** Opens the app for a new player, or in another tab of the same one. */
-  open: (path: string, context?: BrowserContext) => Promise<Page>;
+  /** Opens the app for a new player, or in another tab of the same one, or through another node. */
+  open: (path: string, where?: Where) => Promise<Page>;
 }
 
 interface Options {
@@ -50,8 +55,8 @@ export function scenario(
     });
     const complaints: string[] = [];
 
-    async function open(path: string, context?: BrowserContext) {
-      const origin = `http://${HOST}:${node.port}`;
+    async function open(path: string, { context, via = node }: Where = {}) {
+      const origin = `http://${HOST}:${via.port}`;
       const page = await (context ?? (await browser.newContext({ baseURL: origin }))).newPage();
       page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => complaints.push(error.stack ?? error.message));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -43,6 +43,20 @@ export class TestNode {
 
   async kill(): Promise<void> {
     if (this.#process?.kill("SIGKILL")) await once(this.#process, "close");
+  }
+
+  /** Copies the data folder, key and all. Gives a function that restarts the node from that copy. */
+  async snapshot(): Promise<() => Promise<void>> {
+    const copy = `${this.data}.old`;
+    await this.kill();
+    cpSync(this.data, copy, { recursive: true });
+    await this.start();
+    return async () => {
+      await this.kill();
+      rmSync(this.data, { recursive: true });
+      renameSync(copy, this.data);
+      await this.start();
+    };
   }
 
   async remove(): Promise<void> {

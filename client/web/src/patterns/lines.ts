@@ -8,7 +8,9 @@ export interface Line {
 
 export const errorAt = (line: Line, cause: string) => new Error(`Line ${line.number}: ${cause}`);
 
-export const isComment = ({ text }: Line) => /^[#!]/.test(text);
+const SPREADSHEET_ERROR = /^#(N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)/;
+
+export const isComment = ({ text }: Line) => /^[#!]/.test(text) && !SPREADSHEET_ERROR.test(text);
 
 export const hasContent = (line: Line) => line.text !== "" && !isComment(line);
 

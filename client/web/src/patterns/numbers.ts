@@ -14,12 +14,19 @@ interface Group {
 
 const isCell = (word: string) => /^[01]$/.test(word) || (/[.e]/i.test(word) && [0, 1].includes(Number(word)));
 
+const wordsOf = (text: string): string[] => text.match(/[^,;|[\]()"'\s]+/g) ?? [];
+
+/** Mostly is enough, so that a row's one bad value is named and the row is not taken for a title. */
+export function isMostlyNumbers(text: string): boolean {
+  const words = wordsOf(text);
+  const numbers = words.filter((word) => /^[+-]?\d[\da-fx.+-]*$/i.test(word)).length;
+  return numbers === words.length || (numbers >= 2 && 2 * numbers >= words.length);
+}
+
 export function readNumbers(first: Line, rest: Line[]): Pattern {
   const groups = [first, ...rest]
     .filter(hasContent)
-    .flatMap((line) =>
-      line.text.split("]").map((part) => ({ line, words: part.match(/[^,;|[()"'\s]+/g) ?? [] })),
-    )
+    .flatMap((line) => line.text.split("]").map((part) => ({ line, words: wordsOf(part) })))
     .filter(({ words }) => words.length > 0);
   const words = groups.flatMap((group) => group.words);
   const [sample] = words;

@@ -2,7 +2,7 @@
 
 import { quote } from "../text";
 import { errorAt, hasContent, linesOf, type Line } from "./lines";
-import { readNumbers } from "./numbers";
+import { isMostlyNumbers, readNumbers } from "./numbers";
 import type { Pattern } from "./pattern";
 import { readPlaintext } from "./plaintext";
 import { readRle, RLE_HEADER, ruleAt } from "./rle";
@@ -22,7 +22,7 @@ function readerFor({ text }: Line): ((first: Line, rest: Line[]) => Pattern) | u
     /^[\dbo]+$/.test(cells) && /[bo]/.test(cells) && (cells !== text || /[\db]o|o[\db]/.test(cells));
   if (RLE_HEADER.test(text) || hasRows || isOneRow) return readRle;
   if (/^\.|^[.Oo*\s]+$/.test(text)) return (first, rest) => readPlaintext([first, ...rest]);
-  return /^[[(\s"'+-]*(\d[^g-wyz:]*)?$/.test(text) ? readNumbers : undefined;
+  return isMostlyNumbers(text) ? readNumbers : undefined;
 }
 
 /** Surely words, such as a title, and not a row of cells with a mistake in it. */

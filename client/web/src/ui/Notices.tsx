@@ -26,7 +26,7 @@ export function Banners() {
       )}
       {lost && <Banner>The node cannot be reached. Trying again; the lab works without it.</Banner>}
       {!lost && stoppedBecause.value && (
-        <Banner>This node has stopped, and shows its last good state: {stoppedBecause.value}</Banner>
+        <Banner>This node reports trouble, and shows its last good state: {stoppedBecause.value}</Banner>
       )}
       {!lost && doubt.value && <Banner>The log could not be checked. {doubt.value}</Banner>}
     </>
