@@ -232,6 +232,7 @@ TEST_F(Distrust, EveryReceiptHoldsThroughSigkillsAmongConcurrentPlayers) {
   std::vector<std::string> checkpoints;
   {
     std::vector<std::jthread> players;
+    players.reserve(receipts.size());
     for (std::size_t i = 0; i < receipts.size(); ++i) {
       players.emplace_back([&, i, id = node.genesis().id()](const std::stop_token& stop) {
         play_through_crashes(node, Player(10 + i, id), moves, stop, receipts[i]);

@@ -14,7 +14,7 @@ std::string verdict_on(LogFiles log, const AuditOptions& options = {}) {
   const AuditResult result = audit(log, options);
   if (result) return "ok";
   const Finding& finding = result.error();
-  const std::string verdict(name_of(finding.verdict));
+  std::string verdict(name_of(finding.verdict));
   if (finding.verdict != Verdict::bad_entry) return verdict;
   return verdict + " " + std::to_string(finding.index) + " " + std::string(name_of(finding.reason));
 }

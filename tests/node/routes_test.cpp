@@ -296,7 +296,8 @@ TEST_F(Routes, TheEventStreamGivesEachEntryOnceFromWhereItIsAsked) {
   std::vector<Socket> viewers;
   for (const auto& [query, header, first] : table) {
     Socket& viewer = viewers.emplace_back(node.port());
-    viewer.send("GET /v1/events" + query + " HTTP/1.1\r\nHost: localhost\r\n" + header + "\r\n");
+    viewer.send("GET /v1/events" + query + " HTTP/1.1\r\nHost: localhost\r\n");
+    viewer.send(header + "\r\n");
     EXPECT_EQ(viewer.read_message().header("Content-Type"), "text/event-stream");
   }
   play(a, "evolve 0");

@@ -24,14 +24,14 @@ class Description {
 
   [[nodiscard]] const Json& paths() const { return document_.at("paths"); }
 
-  [[nodiscard]] const Json& resolve(const Json& part) const {
+  [[nodiscard]] Json resolve(const Json& part) const {
     if (!part.contains("$ref")) return part;
     return document_.at(Json::json_pointer(part["$ref"].get<std::string>().substr(1)));
   }
 
   /// Empty if the value fits. Stricter than the standard: every member must be described.
   [[nodiscard]] std::string fault(const Json& value, const Json& reference) const {
-    const Json& schema = resolve(reference);
+    const Json schema = resolve(reference);
     if (value.is_null() && schema.value("nullable", false)) return {};
     for (const auto& [keyword, rule] : schema.items()) {
       if (!satisfies(value, keyword, rule)) return keyword + " " + rule.dump() + " refuses " + value.dump();
@@ -111,10 +111,11 @@ class Subject {
       std::string target = pattern;
       std::vector<std::string> queries{""};
       for (const Json& reference : operations.at("get").value("parameters", Json::array())) {
-        const Json& parameter = description_.resolve(reference);
+        const Json parameter = description_.resolve(reference);
         const std::string name = parameter.at("name");
         if (parameter.at("in") == "path") target = edited(target, "{" + name + "}", value_for(pattern, name));
-        if (parameter.at("in") == "query") queries.push_back("?" + name + "=" + value_for(pattern, name));
+        if (parameter.at("in") == "query")
+          queries.push_back(("?" + name + "=").append(value_for(pattern, name)));
       }
       for (const std::string& query : queries) all.push_back({pattern, "GET", target + query});
     }
@@ -173,7 +174,7 @@ TEST(OpenApi, RealRequestsAndRepliesFitTheSchemas) {
     const Message reply = subject.ask(example.method, example.target, example.body);
     ASSERT_EQ(reply.status() == 200 ? "200" : "default", std::string(status)) << reply.body;
     const std::string type = reply.header("Content-Type").substr(0, reply.header("Content-Type").find(';'));
-    const Json& content = description.resolve(operation.at("responses").at(status)).at("content");
+    const Json content = description.resolve(operation.at("responses").at(status)).at("content");
     ASSERT_TRUE(content.contains(type)) << type;
     if (!type.ends_with("json")) return;
     EXPECT_EQ(description.fault(Json::parse(reply.body), content[type].at("schema")), "");

@@ -28,10 +28,11 @@ std::optional<std::string> LogFiles::read(const Tile& tile) {
 }
 
 void LogFiles::write_to(const std::filesystem::path& folder) const {
-  for (auto file = files.rbegin(); file != files.rend(); ++file) {
-    std::filesystem::create_directories((folder / file->first).parent_path());
-    ledger::replace_file(folder / file->first, file->second);
+  for (const auto& [path, bytes] : files) {
+    std::filesystem::create_directories((folder / path).parent_path());
+    if (path != "checkpoint") ledger::replace_file(folder / path, bytes);
   }
+  if (files.contains("checkpoint")) ledger::replace_file(folder / "checkpoint", files.at("checkpoint"));
 }
 
 Hash naive_root(std::span<const Hash> leaves) {

@@ -30,6 +30,7 @@ sockaddr_in address_of(const std::string& host, int port) {
 
 ledger::Descriptor bound_to(const std::string& host) {
   ledger::Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (socket.get() < 0) throw std::system_error(errno, std::generic_category(), "socket");
   const sockaddr_in address = address_of(host, 0);
   require(::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0, "bind");
   return socket;
