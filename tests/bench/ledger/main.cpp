@@ -1,0 +1,43 @@
+#include <algorithm>
+
+#include "client/cli/command.hpp"
+#include "ledger/errors.hpp"
+#include "tests/bench/ledger/report.hpp"
+
+namespace {
+
+using client::cli::Exit;
+
+struct Options {
+  std::vector<std::string> parts;
+  std::uint64_t rounds = 5;
+  std::uint64_t transactions = 1'000'000;
+};
+
+Exit measure(const Options& options) {
+  const std::vector<std::string> all = {"writes", "reads", "slow-disk", "cluster", "growth"};
+  for (const std::string& part : options.parts.empty() ? all : options.parts) {
+    if (std::ranges::find(all, part) == all.end()) throw ledger::BadInput("there is no part named " + part);
+    if (part == "writes") bench::measure_writes(options.rounds);
+    if (part == "reads") bench::measure_reads(options.rounds);
+    if (part == "slow-disk") bench::measure_slow_disk(options.rounds);
+    if (part == "cluster") bench::measure_cluster(options.rounds);
+    if (part == "growth") bench::measure_growth(options.rounds, options.transactions);
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  client::cli::Program program("ledger_bench",
+                               "Measures real nodes over loopback HTTP, beside their yardsticks.",
+                               "  ledger_bench writes --rounds 3");
+  const client::cli::Command command = program.root();
+  Options& options = command.runs(measure);
+  command.flag("PARTS", &options.parts, "writes, reads, slow-disk, cluster, growth (default: all)");
+  command.flag("--rounds N", &options.rounds, "How often each rate is measured").within(1, 25);
+  command.flag("--transactions N", &options.transactions, "The size of the larger ledger")
+      .within(100'000, 5'000'000);
+  return program.run(argc, argv);
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+// The yardsticks. Machines drift, so each is measured next to the figure that it is compared with.
+
+#include <list>
+
+#include "tests/bench/ledger/load.hpp"
+#include "tests/support/process.hpp"
+
+namespace bench {
+
+[[nodiscard]] int free_port();
+
+/// libsodium on every core, over a text the size of one evolve.
+[[nodiscard]] double verifications_per_second();
+
+/// The median of commits of one entry-sized row, with the node's own journal and sync settings.
+[[nodiscard]] double bare_commit_ms();
+
+class Etcd {
+ public:
+  explicit Etcd(int members);
+
+  /// For `--etcd`.
+  [[nodiscard]] std::string urls() const;
+  /// Durable puts of entry-sized values, one a request, through the JSON gateway.
+  [[nodiscard]] Timings put(std::size_t connections, std::size_t each);
+
+ private:
+  support::TempFolder folder_;
+  std::vector<int> ports_;
+  std::list<support::Process> members_;
+  std::size_t keys_ = 0;
+};
+
+class ConstantServer {
+ public:
+  ConstantServer();
+  [[nodiscard]] Timings read(std::size_t connections, std::size_t each) const;
+
+ private:
+  int port_ = free_port();
+  support::Process process_;
+};
+
+}  // namespace bench

@@ -1,0 +1,100 @@
+#include "tests/bench/ledger/subject.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <future>
+#include <nlohmann/json.hpp>
+
+#include "ledger/wire.hpp"
+#include "tests/bench/ledger/peers.hpp"
+
+namespace bench {
+namespace {
+
+Script sign_script(support::Player& player, const Workload& workload) {
+  const auto expires_ms = static_cast<std::uint64_t>(std::time(nullptr) + 3600) * 1000;
+  const auto next = [&] {
+    ledger::Transaction transaction =
+        player.draft(std::vector<ledger::Call>(workload.evolves_per_transaction, contract::Evolve{}));
+    transaction.expires_ms = expires_ms;
+    player.advance();
+    return ledger::dump(ledger::to_json(ledger::sign(std::move(transaction), player.key())));
+  };
+  Script script(workload.requests_each);
+  for (std::string& request : script) {
+    std::string list = next();
+    for (std::size_t i = 1; i < workload.transactions_per_request; ++i) list.append(",").append(next());
+    request = workload.transactions_per_request == 1
+                  ? post_request("/v1/transactions", list)
+                  : post_request("/v1/transactions/batch", R"({"transactions":[)" + list + "]}");
+  }
+  return script;
+}
+
+}  // namespace
+
+double peak_mb_of(pid_t process) {
+  std::ifstream status(fmt::format("/proc/{}/status", process));
+  double kib = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kib;
+  }
+  return kib * 1024 / 1e6;
+}
+
+Subject::Subject(const support::Launch& launch) {
+  nodes_.emplace_back(std::vector<std::string>{}, "", launch);
+}
+
+Subject::Subject(const std::string& etcd_urls) {
+  if (!ledger::SigningKey::generate().save_new(folder_ / "log.key"))
+    throw std::runtime_error("the log key exists");
+  for (int member = 0; member < 3; ++member) {
+    const std::string key = folder_ / fmt::format("{}.key", member);
+    std::filesystem::copy_file(folder_ / "log.key", key);
+    const std::string address = fmt::format("127.0.0.1:{}", free_port());
+    nodes_.emplace_back(std::vector<std::string>{"--etcd", etcd_urls, "--log-key", key, "--listen", address,
+                                                 "--advertise", "http://" + address});
+  }
+}
+
+Written Subject::write(const Workload& workload) {
+  while (players_.size() < workload.connections) players_.emplace_back(players_.size(), node());
+  std::vector<std::future<Script>> signing(workload.connections);
+  for (std::size_t i = 0; i < signing.size(); ++i)
+    signing[i] = std::async(std::launch::async, sign_script, std::ref(players_[i]), workload);
+  std::vector<Script> scripts(signing.size());
+  for (std::size_t i = 0; i < signing.size(); ++i) scripts[i] = signing[i].get();
+
+  std::vector<int> ports;
+  for (const support::Node& member : nodes_) ports.push_back(member.port());
+  const std::uint64_t sent =
+      workload.connections * workload.requests_each * workload.transactions_per_request;
+  const std::uint64_t expected = size() + sent;
+  Timings timings = run_load(ports, scripts);
+  // A member may be a moment behind the one that gave the last receipt.
+  if (!support::eventually([&] { return size() == expected; }, std::chrono::seconds(10))) {
+    throw std::runtime_error(fmt::format("the ledger has {} entries, and not {}", size(), expected));
+  }
+  const double rate = static_cast<double>(sent) / timings.seconds;
+  return {std::move(timings), rate};
+}
+
+Cost Subject::audit(const std::string& source) {
+  const std::string key = node().genesis().key.text();
+  const auto start = Clock::now();
+  support::Process auditor({support::program("lifeledger"), "audit", source, "--key", key});
+  Cost cost;
+  const auto ended = [&] {
+    cost.peak_mb = std::max(cost.peak_mb, peak_mb_of(auditor.pid()));
+    return !auditor.running();
+  };
+  if (!support::eventually(ended, std::chrono::seconds(600)) || auditor.wait().status != 0) {
+    throw std::runtime_error("the audit failed: " + auditor.out() + auditor.err());
+  }
+  cost.seconds = seconds_since(start);
+  return cost;
+}
+
+}  // namespace bench

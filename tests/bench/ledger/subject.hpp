@@ -1,0 +1,55 @@
+#pragma once
+
+#include <list>
+
+#include "tests/bench/ledger/load.hpp"
+#include "tests/support/node.hpp"
+#include "tests/support/player.hpp"
+
+namespace bench {
+
+/// Evolves of Infinite. Each connection is one player.
+struct Workload {
+  std::size_t connections;
+  std::size_t requests_each;
+  std::size_t transactions_per_request = 1;
+  std::size_t evolves_per_transaction = 1;
+};
+
+struct Written {
+  Timings timings;
+  /// Of those found in the ledger afterwards.
+  double transactions_per_second;
+};
+
+struct Cost {
+  double seconds = 0;
+  double peak_mb = 0;
+};
+
+[[nodiscard]] double peak_mb_of(pid_t process);
+
+/// A ledger under measurement: real nodes with default flags, and the players who write to them.
+class Subject {
+ public:
+  /// A single node.
+  explicit Subject(const support::Launch& launch = {});
+  /// Three members.
+  explicit Subject(const std::string& etcd_urls);
+
+  [[nodiscard]] support::Node& node() { return nodes_.front(); }
+  [[nodiscard]] std::uint64_t size() { return node().checkpoint().size; }
+  [[nodiscard]] const ledger::Account& first_player() const { return players_.front().account(); }
+
+  /// Signs everything first, then sends it. Throws unless all of it is in the ledger afterwards.
+  Written write(const Workload& workload);
+  /// Runs `lifeledger audit` on the node's URL or data folder. Throws unless it passes.
+  Cost audit(const std::string& source);
+
+ private:
+  support::TempFolder folder_;
+  std::list<support::Node> nodes_;
+  std::vector<support::Player> players_;
+};
+
+}  // namespace bench
