@@ -15,6 +15,8 @@ add_subdirectory(ledger)
 add_subdirectory(client)
 add_subdirectory(node)
 
+include(cmake/Install.cmake)
+
 if(LIFELEDGER_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -12,10 +12,10 @@ CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 WEB = $(if $(findstring LIFELEDGER_WEB=OFF,$(CMAKE_FLAGS)),,web)
 
-.PHONY: build configure run cluster test lint format clean
+.PHONY: build configure run cluster test package bench lint format clean
 
 build: configure
-	@cmake --build "$(BUILD)" -j $(JOBS) --target lifeledger lifeledgerd
+	@cmake --build "$(BUILD)" -j $(JOBS) --target programs
 
 configure:
 	@cmake/setup.sh build $(WEB)
@@ -32,6 +32,15 @@ test: configure
 	@cmake/setup.sh test
 	@cmake --build "$(BUILD)" -j $(JOBS)
 	@ctest --test-dir "$(BUILD)" -j $(JOBS) --output-on-failure --no-tests=error
+
+package: build
+	@cpack --config "$(BUILD)/CPackConfig.cmake" -B "$(BUILD)"
+
+bench: configure
+	@cmake/setup.sh bench
+	@cmake --build "$(BUILD)" -j $(JOBS) --target ledger_bench lab_bench
+	"$(BUILD)/tests/ledger_bench"
+	"$(BUILD)/tests/lab_bench"
 
 lint: build
 	@cmake/setup.sh lint

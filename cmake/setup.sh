@@ -4,7 +4,7 @@ set -euo pipefail
 
 packages_for() {
   case $1 in
-    build) echo g++ cmake ninja-build pkg-config ca-certificates libsqlite3-dev libsodium-dev \
+    build) echo g++ cmake ninja-build pkg-config dpkg-dev file ca-certificates libsqlite3-dev libsodium-dev \
       nlohmann-json3-dev libcli11-dev libspdlog-dev libfmt-dev libexpected-dev libhwy-dev zlib1g-dev \
       libpng-dev libgif-dev libssl-dev libcpp-httplib-dev libbrotli-dev \
       libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;

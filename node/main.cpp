@@ -74,5 +74,6 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./copy --listen 127.0.0.1:8621 --follow https://life.example.org\n"
       "  lifeledgerd --data ./life --restore ./backup");
   node::declare_flags(program.root(), program.root().runs(run));
+  program.root().config_file();
   return program.run(argc, argv);
 }

@@ -68,6 +68,14 @@ struct AddFlag {
   }
 };
 
+/// Also takes a file that starts with a byte-order mark.
+struct ConfigFile : CLI::ConfigTOML {
+  std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
+    if (input.peek() == 0xef) input.ignore(3);
+    return ConfigBase::from_config(input);
+  }
+};
+
 std::string footer(const std::string& examples) { return examples.empty() ? "" : "Examples:\n" + examples; }
 
 /// `LIFELEDGER_SIMD` is `off`, or names an instruction set: to check that all give the same boards.
@@ -103,6 +111,12 @@ Flag Command::flag(const std::string& spelling, Destination destination, const s
   const std::string name = spelling.substr(0, space);
   CLI::Option* option = std::visit(AddFlag{*app_, name, help}, destination);
   return Flag(option->type_name(space == std::string::npos ? "" : spelling.substr(space + 1)));
+}
+
+void Command::config_file() const {
+  app_->config_formatter(std::make_shared<ConfigFile>())->allow_config_extras(CLI::config_extras_mode::error);
+  app_->set_config("--config", "", "Read flags from lines such as: listen = \"0.0.0.0:8620\"")
+      ->type_name("FILE");
 }
 
 Command Command::subcommand(const std::string& group, const std::string& name, const std::string& summary,

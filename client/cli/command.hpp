@@ -53,6 +53,9 @@ class Command {
   /// The destination's present value is the default.
   Flag flag(const std::string& spelling, Destination destination, const std::string& help) const;
 
+  /// Adds `--config FILE`: lines of `name = value` for the other flags, over which the command line wins.
+  void config_file() const;
+
   /// `examples` is shown at the end of `--help`.
   [[nodiscard]] Command subcommand(const std::string& group, const std::string& name,
                                    const std::string& summary, const std::string& examples) const;
