@@ -20,6 +20,9 @@ namespace ledger {
 /// An RFC 9457 problem.
 [[nodiscard]] Json to_json(const Refusal& refusal);
 
+/// `dump(to_json(receipt))` without the tree in between, which costs more than the evolves that it reports.
+[[nodiscard]] std::string json_text(const Receipt& receipt);
+
 [[nodiscard]] int http_status(Code code);
 
 struct Simulation {

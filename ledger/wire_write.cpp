@@ -1,3 +1,5 @@
+#include <fmt/compile.h>
+
 #include "ledger/json_build.hpp"
 
 #include "ledger/wire.hpp"
@@ -81,6 +83,21 @@ Json to_json(const Refusal& refusal) {
   if (refusal.expected_nonce) json["expected"] = *refusal.expected_nonce;
   if (refusal.retry_after_ms) json["retry_after_ms"] = *refusal.retry_after_ms;
   return json;
+}
+
+std::string json_text(const Receipt& receipt) {
+  std::string text = fmt::format(FMT_COMPILE(R"({{"id":"{}","index":{},"time":{},"duplicate":{},"events":[)"),
+                                 receipt.id.hex(), receipt.index, receipt.time_ms, receipt.duplicate);
+  for (const Event& event : receipt.events) {
+    if (&event != &receipt.events.front()) text += ',';
+    fmt::format_to(std::back_inserter(text),
+                   FMT_COMPILE(R"({{"event":"{}","game":{},"generation":{},"board_hash":"{}"}})"),
+                   name_of(event.kind),
+                   event.game == GameId::infinite ? R"("infinite")" : to_string(event.game), event.generation,
+                   event.board_hash.hex());
+  }
+  text += "]}";
+  return text;
 }
 
 int http_status(Code code) {

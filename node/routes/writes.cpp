@@ -119,7 +119,8 @@ Response post_transaction(const Services& services, const Request& request) {
   std::vector<Parsed> one;
   one.push_back(parse_body(request, ledger::transaction_from_json));
   const Outcome outcome = std::move(submit(services, request, std::move(one)).front());
-  return outcome ? json_response(ledger::to_json(*outcome)) : problem(outcome.error());
+  if (!outcome) return problem(outcome.error());
+  return {.content_type = "application/json", .body = ledger::json_text(*outcome)};
 }
 
 Response post_batch(const Services& services, const Request& request) {
@@ -135,11 +136,10 @@ Response post_batch(const Services& services, const Request& request) {
   };
   if (!outcomes.empty() && std::ranges::all_of(outcomes, put_off)) return problem(outcomes.front().error());
 
-  // One result at a time: a tree of tens of thousands of events would be ten times their text.
   std::string body = R"({"results":[)";
   for (const Outcome& outcome : outcomes) {
     if (&outcome != &outcomes.front()) body += ',';
-    body += ledger::dump(outcome ? ledger::to_json(*outcome) : ledger::to_json(outcome.error()));
+    body += outcome ? ledger::json_text(*outcome) : ledger::dump(ledger::to_json(outcome.error()));
   }
   return {.content_type = "application/json", .body = std::move(body.append("]}"))};
 }

@@ -68,6 +68,7 @@ TEST(Vectors, TheWalkthroughMatchesEntryForEntry) {
     EXPECT_EQ(writer.log().entry(receipt.index), entry);
     EXPECT_EQ(receipt.id.hex(), text_of(step.at("id")));
     EXPECT_EQ(dump(to_json(receipt).at("events")), dump(step.at("events")));
+    EXPECT_EQ(json_text(receipt), dump(to_json(receipt)));
     EXPECT_TRUE(record.receipt == receipt && record.transaction == given);
     Database database(folder / "ledger.db", Database::Mode::read_only);
     for (const auto& [game, expected] : step.at("rows_after").items()) {
