@@ -1,0 +1,34 @@
+// An entry has one spelling: whatever parses is written again byte for byte.
+
+#include "ledger/entry.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/genesis.hpp"
+#include "tests/fuzz/target.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace ledger;
+  const std::string_view text = text_of(data, size);
+  try {
+    require_known_version(1, text);
+  } catch (const NewerFormat&) {
+    invariant(!Genesis::parse(text) && !parse_record(1, text), "a newer format is not read as this one");
+  }
+
+  const auto key = Genesis::key_in(text);
+  if (const auto genesis = Genesis::parse(text)) {
+    invariant(genesis->text() == text && key == genesis->key, "the genesis reads back");
+  }
+
+  const auto record = parse_record(1, text);
+  if (!record) return 0;
+  const auto& [receipt, transaction] = *record;
+  invariant(text == fmt::format("{}signature {}\ntime {}\n{}", to_text(transaction.body),
+                                transaction.signature.hex(), receipt.time_ms, event_lines(receipt.events)),
+            "the entry reads back");
+  if (const auto claim = decode(text, transaction.body.ledger)) {
+    invariant(claim->transaction.id() == receipt.id, "a replay and a reader agree on the id");
+  }
+  return 0;
+}

@@ -1,0 +1,60 @@
+// Any JSON is refused, or means the same after a trip through JSON and through the signed text.
+
+#include <nlohmann/json.hpp>
+
+#include "contract/contract.hpp"
+#include "ledger/store/schema.hpp"
+#include "ledger/store/state.hpp"
+#include "ledger/wire.hpp"
+#include "tests/fuzz/target.hpp"
+
+namespace {
+
+using namespace ledger;
+
+Json through_text(const Json& json) { return parse_json(dump(json)).value(); }
+
+/// Whatever parses may reach the contract.
+void execute(const Account& sender, const std::vector<Call>& calls) {
+  static Database database("", Database::Mode::read_write);
+  static const State& state = *[] {
+    schema::create_tables(database);
+    static State genesis(database, {.dim = 8, .spawn_cost = 0}, State::Keep::consensus_only);
+    genesis.record_genesis();
+    genesis.flush();
+    return &genesis;
+  }();
+  const auto changes = contract::execute(state, sender, calls);
+  invariant(changes ? changes->effects.size() <= calls.size() : changes.error().call < calls.size(),
+            "a call has at most one effect, and a refusal names its call");
+}
+
+void check(const SignedTransaction& transaction) {
+  invariant(transaction_from_json(through_text(to_json(transaction))).value() == transaction,
+            "the JSON reads back");
+  const std::string text = to_text(transaction.body) + "signature " + transaction.signature.hex() + '\n';
+  Lines lines(text);
+  invariant(take_transaction(lines).value() == transaction && lines.rest().empty(), "the text reads back");
+  execute(transaction.body.sender, transaction.body.calls);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const auto json = parse_json(text_of(data, size));
+  if (!json) return 0;
+  if (const auto transaction = transaction_from_json(*json)) {
+    check(*transaction);
+  } else {
+    invariant(refusal_from_json(through_text(to_json(transaction.error())))->code == Code::malformed,
+              "a refusal reads back, whatever it quotes");
+  }
+  if (const auto simulation = simulation_from_json(*json)) execute(simulation->sender, simulation->calls);
+  if (const auto receipt = receipt_from_json(*json)) {
+    invariant(receipt_from_json(through_text(to_json(*receipt))).value() == *receipt, "the receipt reads back");
+  }
+  if (const auto refusal = refusal_from_json(*json)) {
+    invariant(refusal_from_json(through_text(to_json(*refusal)))->code == refusal->code, "the code reads back");
+  }
+  return 0;
+}
