@@ -7,7 +7,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace ledger;
   const std::string_view bytes = text_of(data, size);
   if (const auto tile = Tile::parse(bytes)) {
-    invariant(tile->path() == bytes && tile->width >= 1 && tile->width <= Tile::full_width, "the path reads back");
+    invariant(tile->path() == bytes && tile->width >= 1 && tile->width <= Tile::full_width,
+              "the path reads back");
     invariant(tile->first() / Tile::full_width == tile->index, "a tile's first item does not overflow");
   }
   for (const std::uint64_t count : {1, 2, 6, 256}) {

@@ -6,7 +6,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace ledger;
   // The key of the test vectors, and the only tree that the seeds have it sign.
-  static const VerifierKey vector_key = VerifierKey::parse("example.org/life+05a865b7+AVexpcONw1Nn6NlTQqBhJGnjn+5Thd6sV6e937KtOXN6").value();
+  static const VerifierKey vector_key =
+      VerifierKey::parse("example.org/life+05a865b7+AVexpcONw1Nn6NlTQqBhJGnjn+5Thd6sV6e937KtOXN6").value();
   static const TreeHead signed_head{
       300, Hash::parse("456326aabc2ca74fe2b73be1db9ff95b3f2ffd80a38484373091da906432ee4d").value()};
   static const SigningKey own_key{Seed{}};
@@ -21,7 +22,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!claimed) return 0;
   const std::string origin(text.substr(0, text.find('\n')));
   if (!is_origin(origin)) return 0;
-  const auto again = open_checkpoint(sign_checkpoint(*claimed, origin, own_key).note, {origin, own_key.account()});
+  const auto again =
+      open_checkpoint(sign_checkpoint(*claimed, origin, own_key).note, {origin, own_key.account()});
   invariant(again && *claimed == *again, "the checkpoint reads back");
   return 0;
 }

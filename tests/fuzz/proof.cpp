@@ -20,7 +20,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string entry = proof->extra.value_or("");
   if (holds(entry, proof->index)) {
     invariant(proof->index < head->size, "a proven entry is in the tree");
-    invariant(!holds(entry + '\n', proof->index) && !holds(entry, proof->index ^ 1), "it proves nothing else");
+    invariant(!holds(entry + '\n', proof->index) && !holds(entry, proof->index ^ 1),
+              "it proves nothing else");
   }
   return 0;
 }

@@ -51,10 +51,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   if (const auto simulation = simulation_from_json(*json)) execute(simulation->sender, simulation->calls);
   if (const auto receipt = receipt_from_json(*json)) {
-    invariant(receipt_from_json(through_text(to_json(*receipt))).value() == *receipt, "the receipt reads back");
+    invariant(receipt_from_json(through_text(to_json(*receipt))).value() == *receipt,
+              "the receipt reads back");
   }
   if (const auto refusal = refusal_from_json(*json)) {
-    invariant(refusal_from_json(through_text(to_json(*refusal)))->code == refusal->code, "the code reads back");
+    invariant(refusal_from_json(through_text(to_json(*refusal)))->code == refusal->code,
+              "the code reads back");
   }
   return 0;
 }

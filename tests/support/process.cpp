@@ -81,7 +81,9 @@ Process::Process(const std::vector<std::string>& arguments, const Launch& launch
   const auto out = open_stream(streams_ / "out", O_WRONLY | O_APPEND);
   const auto err = open_stream(streams_ / "err", O_WRONLY | O_APPEND);
   const std::vector<std::string> environment = environment_with(launch.environment);
-  const std::vector<char*> argv = pointers_to(arguments);
+  std::vector<std::string> command = launch.wrapper;
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  const std::vector<char*> argv = pointers_to(command);
   const std::vector<char*> envp = pointers_to(environment);
 
   pid_ = ::fork();

@@ -43,6 +43,8 @@ struct Launch {
   /// NAME=value, on top of the test's own environment.
   std::vector<std::string> environment;
   std::filesystem::path folder;
+  /// A command that becomes the program, such as `prlimit` and its flags.
+  std::vector<std::string> wrapper;
 };
 
 struct Finished {
