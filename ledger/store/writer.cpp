@@ -42,6 +42,9 @@ void sync_wal(Database& database) {
 
 Genesis checked_genesis(Database& database) {
   if (!schema::holds_ledger(database)) throw Corruption("ledger.db holds no ledger");
+  // SQLite opens such a file without complaint, and would fail only at the first commit.
+  if (sqlite3_db_readonly(database.handle(), "main") == 1)
+    throw IoError("ledger.db can only be read: check its permissions, or else its header is damaged");
   schema::require_exact(database);
   return StoredLog(database).genesis();
 }
