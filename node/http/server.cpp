@@ -6,10 +6,12 @@
 #include <system_error>
 #include <thread>
 
+#include "ledger/entry_stream.hpp"
 #include "ledger/errors.hpp"
 #include "ledger/text.hpp"
 #include "node/http/allowance.hpp"
 #include "node/http/connection_threads.hpp"
+#include "node/http/turns.hpp"
 
 // Debian 12's 0.11.4 differs in a few signatures, and is too old to have a version number to compare.
 #ifdef CPPHTTPLIB_VERSION_NUM
@@ -289,15 +291,21 @@ class HttpServer::Engine final : public httplib::Server {
   }
 
   void answer(httplib::Response& reply) {
-    Response response = current->refusal ? std::move(*current->refusal) : handler_(current->request);
-    // A reply is held until a slow client has read it, twice over by the library.
-    const bool affordable = response.body.size() <= small_body_bytes || current->request.method == "POST" ||
+    Request& request = current->request;
+    // A reply's size is known only once it is made, so few are made at once. A write waits for its commit.
+    const auto turn = request.method == "POST" ? std::unique_lock<Turns>() : std::unique_lock(reading_);
+    Response response = current->refusal ? std::move(*current->refusal) : handler_(request);
+    // A reply is held until a slow client has read it, twice over by the library. That to a large batch is
+    // in proportion to a body that was already counted.
+    const bool affordable = response.body.size() <= small_body_bytes ||
+                            request.body.size() > small_body_bytes ||
                             current->buffered.take(2 * response.body.size());
     give(affordable ? std::move(response) : overloaded(), reply);
   }
 
   HttpServer::Handler handler_;
   Allowance buffered_{limits::buffered_body_bytes};
+  Turns reading_{std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24)};
   ConnectionThreads threads_;
   std::thread acceptor_;
   std::atomic<bool> accepting_ended_ = false;

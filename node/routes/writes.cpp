@@ -9,6 +9,7 @@
 #include "ledger/entry_stream.hpp"
 #include "ledger/json_build.hpp"
 #include "ledger/wire.hpp"
+#include "node/http/turns.hpp"
 #include "node/routes/routes.hpp"
 
 namespace node {
@@ -151,6 +152,9 @@ Response post_simulation(const Services& services, const Request& request) {
   }
   if (!simulation) return problem(simulation.error());
 
+  // The rows of 64 large boards take megabytes as a tree.
+  static Turns simulating(ledger::core_count());
+  const std::lock_guard turn(simulating);
   const auto changes = contract::execute(services.store.view().state, simulation->sender, simulation->calls);
   if (!changes) return problem(changes.error());
   return json_response(
