@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "client/api/flood_gauge.hpp"
 #include "ledger/errors.hpp"
 #include "ledger/text.hpp"
 
@@ -15,6 +16,12 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t slowest_bytes_per_second = 64 * contract::limits::kib;
+
+#ifdef CPPHTTPLIB_MAX_LINE_LENGTH
+constexpr bool library_bounds_lines = true;
+#else
+constexpr bool library_bounds_lines = false;
+#endif
 
 struct Location {
   std::string origin;
@@ -66,6 +73,7 @@ class Http::Engine {
     client_.set_keep_alive(true);
     client_.set_tcp_nodelay(true);
     client_.set_decompress(false);
+    client_.set_socket_options([this](socket_t socket) { gauge_.watch(socket); });
   }
 
   /// `receive` gets the status and each piece of the body. Each piece earns `Clock::duration` more time.
@@ -91,12 +99,14 @@ class Http::Engine {
       return true;
     };
     request.content_receiver = [&](const char* data, std::size_t size, auto /*offset*/, auto /*total*/) {
+      gauge_.note_progress();
       const std::optional<Clock::duration> earned = receive(status, {data, size});
       if (earned) set_deadline(std::min(deadline() + *earned, Clock::now() + 2 * timeout_));
       ended = !earned;
       return !ended;
     };
 
+    gauge_.note_progress();
     set_deadline(Clock::now() + 2 * timeout_);
     const httplib::Result result = client_.send(request);
     set_deadline(Clock::time_point::max());
@@ -135,15 +145,19 @@ class Http::Engine {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any sleeper;
-    const auto period = abandoned_.stop_possible() ? std::chrono::milliseconds(100) : timeout_ / 4;
+    using namespace std::chrono_literals;
+    const auto period = !library_bounds_lines ? 20ms : abandoned_.stop_possible() ? 100ms : timeout_ / 4;
     while (!sleeper.wait_for(lock, stop, period, [&] { return stop.stop_requested(); })) {
-      if (Clock::now() > deadline() || abandoned_.stop_requested()) interrupt();
+      const bool flooded =
+          !library_bounds_lines && deadline() != Clock::time_point::max() && gauge_.flooded();
+      if (flooded || Clock::now() > deadline() || abandoned_.stop_requested()) interrupt();
     }
   }
 
   std::string prefix_;
   std::chrono::milliseconds timeout_;
   std::stop_token abandoned_;
+  FloodGauge gauge_;
   httplib::Client client_;
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
   std::jthread watchdog_;
