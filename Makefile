@@ -6,13 +6,15 @@ LISTEN ?= 127.0.0.1:8620
 DATA ?= .data/node
 CLUSTER_DATA ?= .data/cluster
 CLUSTER_PORT ?= 8621
+FUZZ_SECONDS ?= 120
+LIFELEDGER_SEEDS ?= 100
 # For example: CMAKE_FLAGS=-DLIFELEDGER_WEB=OFF
 CMAKE_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
 WEB = $(if $(findstring LIFELEDGER_WEB=OFF,$(CMAKE_FLAGS)),,web)
 
-.PHONY: build configure run cluster test package bench lint format clean
+.PHONY: build configure run cluster test sanitize fuzz simulate determinism package bench lint format clean
 
 build: configure
 	@cmake --build "$(BUILD)" -j $(JOBS) --target programs
@@ -33,6 +35,31 @@ test: configure
 	@cmake --build "$(BUILD)" -j $(JOBS)
 	@ctest --test-dir "$(BUILD)" -j $(JOBS) --output-on-failure --no-tests=error
 
+# preset-NAME configures build-NAME from CMakePresets.json.
+preset-%:
+	@cmake/setup.sh build fuzz
+	@cmake --preset $* $(CMAKE_FLAGS)
+
+sanitize: preset-asan preset-tsan
+	@cmake/setup.sh test
+	for preset in asan tsan; do \
+	  cmake --build --preset $$preset -j $(JOBS) && ctest --preset $$preset -j $(JOBS) || exit; \
+	done
+
+fuzz: preset-fuzz
+	@cmake --build --preset fuzz -j $(JOBS)
+	tests/fuzz/run.sh $(FUZZ_SECONDS)
+
+simulate: configure
+	@cmake --build "$(BUILD)" -j $(JOBS) --target faults_test
+	LIFELEDGER_SEEDS=$(LIFELEDGER_SEEDS) "$(BUILD)/tests/faults_test"
+
+determinism: build preset-debug preset-clang preset-clang-debug
+	@cmake/setup.sh locales
+	for preset in debug clang clang-debug; do \
+	  cmake --build --preset $$preset -j $(JOBS) --target lifeledger || exit; \
+	done
+	tests/faults/determinism.sh "$(BUILD)" build-debug build-clang build-clang-debug
 package: build
 	@cpack --config "$(BUILD)/CPackConfig.cmake" -B "$(BUILD)"
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for the named jobs: build, web, cluster, test, lint, bench, fuzz.
+# Installs the Debian packages that are missing for the named jobs, which are listed below.
 set -euo pipefail
 
 packages_for() {
@@ -14,6 +14,7 @@ packages_for() {
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
     bench) echo golly etcd-server ;;
     fuzz) echo clang-19 libclang-rt-19-dev ;;
+    locales) echo locales ;;
     *) echo "setup: there is no job named '$1'" >&2 && return 2 ;;
   esac
 }

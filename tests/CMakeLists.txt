@@ -4,6 +4,7 @@ include(GoogleTest)
 
 # Test code is large and rarely hot, so it is built for a short wait.
 set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+set(CMAKE_CXX_FLAGS_SANITIZED "-O0 -gline-tables-only")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_room(test_support FOLDERS support LINKS client GTest::gtest GTest::gmock)
@@ -32,4 +33,9 @@ add_tests(node node)
 add_dependencies(node_test lifeledgerd)
 add_tests(e2e)
 add_dependencies(e2e_test lifeledger lifeledgerd)
+add_tests(faults node)
+add_dependencies(faults_test lifeledger lifeledgerd)
+add_tests(limits node)
+add_dependencies(limits_test lifeledger lifeledgerd)
+set_source_files_properties(limits/probe.cpp PROPERTIES COMPILE_DEFINITIONS LIFELEDGER_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 add_subdirectory(fuzz)

@@ -1,0 +1,78 @@
+// A whole node inside the test's process, on a disk that can fail.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "ledger/entry.hpp"
+#include "ledger/genesis.hpp"
+#include "node/http/message.hpp"
+#include "node/options.hpp"
+#include "tests/faults/faulty_disk.hpp"
+#include "tests/support/process.hpp"
+
+namespace node {
+class Node;
+}
+
+namespace faults {
+
+using namespace ledger::vocabulary;
+using Outcome = Result<ledger::Receipt>;
+
+/// A sequencer of a small board where games are cheap, unless `options` is changed.
+class Machine {
+ public:
+  Machine();
+  ~Machine();
+
+  /// Gives the message of a failure that the node explains. Any other exception passes.
+  [[nodiscard]] std::optional<std::string> try_start();
+  /// Keeps its address from one start to the next. Throws if it cannot start.
+  void start();
+  void stop();
+  /// The process dies, and what it wrote stays in the kernel's cache. Mends the disk.
+  void kill();
+  void cut_power(FaultyDisk::Unsynced unsynced, std::uint64_t seed);
+  [[nodiscard]] bool running() const { return node_ != nullptr; }
+
+  /// These require it to be running.
+  [[nodiscard]] const std::string& url() const;
+  [[nodiscard]] const ledger::Genesis& genesis() const;
+  [[nodiscard]] node::Response get(const std::string& path) const;
+  [[nodiscard]] ledger::Checkpoint checkpoint() const;
+  /// As one batch.
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::SignedTransaction> transactions) const;
+  [[nodiscard]] Outcome submit(const ledger::SignedTransaction& transaction) const;
+
+ private:
+  support::TempFolder folder_;
+
+ public:
+  FaultyDisk disk{folder_.path()};
+  node::Options options;
+
+ private:
+  std::unique_ptr<node::Node> node_;
+};
+
+/// The message of an error that is meant for users, if the job ends in one.
+[[nodiscard]] std::optional<std::string> failure_of(const std::function<void()>& job);
+
+/// All that a ledger's nodes have ever told anyone.
+class Promises {
+ public:
+  void note(const Outcome& outcome);
+  /// Asks a running node for its checkpoint.
+  void note(const Machine& machine);
+
+  /// Fails the test unless the running node's folder passes an audit, extends every checkpoint, and holds
+  /// every receipt.
+  void expect_kept_by(const Machine& machine) const;
+
+ private:
+  std::vector<ledger::Receipt> receipts_;
+  std::vector<ledger::Checkpoint> checkpoints_;
+};
+
+}  // namespace faults

@@ -1,0 +1,257 @@
+// Random players, retries, crashes and storage faults on a real sequencer and replica, against the model.
+// LIFELEDGER_SEED=N starts at that seed; LIFELEDGER_SEEDS=N makes that many runs.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "ledger/store/data_folder.hpp"
+#include "ledger/store/schema.hpp"
+#include "ledger/store/writer.hpp"
+#include "node/role.hpp"
+#include "tests/faults/machine.hpp"
+#include "tests/support/model.hpp"
+#include "tests/support/player.hpp"
+
+namespace faults {
+namespace {
+
+using Batch = std::vector<ledger::SignedTransaction>;
+
+void require(bool holds, const std::string& what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+bool unanswered(const Outcome& outcome) { return !outcome && outcome.error().code == Code::unavailable; }
+
+/// What a node that never fails would answer, apart from the times.
+class Oracle {
+ public:
+  explicit Oracle(const contract::Parameters& parameters) : model(parameters) {}
+
+  Outcome decide(const ledger::SignedTransaction& transaction) {
+    const Hash id = ledger::id_of(transaction.body);
+    if (const auto first = repeats_.find(id); first != repeats_.end()) return first->second;
+    auto events = model.apply(transaction.body, node::now_ms());
+    if (!events) return refuse(events.error());
+    const ledger::Receipt receipt{.id = id, .index = size(), .events = std::move(*events)};
+    (repeats_[id] = receipt).duplicate = true;
+    return receipt;
+  }
+
+  [[nodiscard]] std::uint64_t size() const { return 1 + repeats_.size(); }
+
+  support::Model model;
+
+ private:
+  std::map<Hash, ledger::Receipt> repeats_;
+};
+
+bool agree(Outcome given, const Outcome& expected) {
+  if (given && expected) {
+    given->time_ms = 0;
+    return *given == *expected;
+  }
+  const auto essence = [](const Refusal& refusal) {
+    return std::tie(refusal.code, refusal.call, refusal.expected_nonce);
+  };
+  return !given && !expected && essence(given.error()) == essence(expected.error());
+}
+
+class Simulation {
+ public:
+  explicit Simulation(std::uint64_t seed) : seed_(seed), random_(seed, accounts()) {
+    sequencer_.start();
+    replica_.options.follow = sequencer_.url();
+    replica_.start();
+    for (std::uint64_t number = 0; number < player_count; ++number)
+      players_.emplace_back(number, sequencer_.genesis().id());
+  }
+
+  void run(int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      const std::uint64_t dice = random_.below(100);
+      if (dice < 60) {
+        play(sequencer_, next_batch());
+      } else if (dice < 65) {
+        play(replica_, next_batch());
+      } else if (dice < 92) {
+        upset_sequencer();
+      } else if (dice < 96) {
+        upset_replica();
+      } else {
+        crash(random_.below(2) == 0 ? sequencer_ : replica_);
+      }
+      promises_.note(sequencer_);
+      promises_.note(replica_);
+      require(sequencer_.checkpoint().size == oracle_.size(), "the log is as long as the model's");
+    }
+    require(support::eventually([&] { return replica_caught_up(); }), "the replica catches up");
+    for (const Machine* machine : {&sequencer_, &replica_}) {
+      promises_.expect_kept_by(*machine);
+      compare_state(*machine);
+    }
+    fmt::print("seed {}: {} entries, {} faults, {} crashes\n", seed_, oracle_.size(), faults_, crashes_);
+  }
+
+ private:
+  static constexpr std::uint64_t player_count = 4;
+
+  static std::vector<Account> accounts() {
+    std::vector<Account> all;
+    while (all.size() < player_count) all.push_back(support::key_from(all.size()).account());
+    return all;
+  }
+
+  /// New moves, some of them late or racing for a nonce, and old ones sent again.
+  Batch next_batch() {
+    Batch batch;
+    for (std::uint64_t count = 1 + random_.below(5); count > 0; --count) {
+      if (!sent_.empty() && random_.below(6) == 0) {
+        batch.push_back(sent_[random_.below(sent_.size())]);
+        continue;
+      }
+      const support::Player& player = players_[random_.below(player_count)];
+      ledger::Transaction body = player.draft(random_.calls(oracle_.model, player.account()));
+      body.nonce = oracle_.model.nonce(player.account()) + (random_.below(10) == 0 ? 1 : 0);
+      if (random_.below(10) == 0) body.expires_ms = random_.below(2) == 0 ? 1 : limits::max_number;
+      batch.push_back(sent_.emplace_back(ledger::sign(body, player.key())));
+    }
+    return batch;
+  }
+
+  /// False if the node gave no answer, which leaves open whether the batch is in the log.
+  bool offer(const Machine& machine, const Batch& batch) {
+    const std::vector<Outcome> outcomes = machine.submit(batch);
+    if (std::ranges::all_of(outcomes, unanswered)) return false;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      promises_.note(outcomes[i]);
+      require(agree(outcomes[i], oracle_.decide(batch[i])),
+              fmt::format("the node's answer ({}) is the model's, to\n{}",
+                          outcomes[i] ? "a receipt" : outcomes[i].error().detail,
+                          ledger::to_text(batch[i].body)));
+    }
+    return true;
+  }
+
+  /// Sends the same bytes until they are answered. A replica answers 503 while it is behind, for instance.
+  void play(const Machine& machine, const Batch& batch) {
+    require(support::eventually([&] { return offer(machine, batch) || (settle(batch), false); }),
+            "a sound node answers");
+  }
+
+  /// A batch without an answer is wholly in the log or not at all.
+  void settle(const Batch& batch) {
+    if (sequencer_.checkpoint().size == oracle_.size()) return;
+    for (const ledger::SignedTransaction& transaction : batch) std::ignore = oracle_.decide(transaction);
+  }
+
+  Fault plan_fault(Machine& machine, std::uint64_t within_operations) {
+    const Fault fault = every_fault[random_.below(std::size(every_fault))];
+    machine.disk.plan(fault, random_.below(within_operations));
+    return fault;
+  }
+
+  void upset_sequencer() {
+    const Fault fault = plan_fault(sequencer_, 30);
+    const Batch batch = next_batch();
+    const bool answered = offer(sequencer_, batch);
+    require(answered || sequencer_.disk.struck(), "only a fault keeps the sequencer from answering");
+    faults_ += sequencer_.disk.struck() ? 1 : 0;
+    promises_.note(sequencer_);
+    if (fault == Fault::death || random_.below(3) == 0) crash(sequencer_);
+    sequencer_.disk.mend();
+    if (answered) return;
+    settle(batch);
+    play(sequencer_, batch);
+  }
+
+  void upset_replica() {
+    const Fault fault = plan_fault(replica_, 30);
+    play(sequencer_, next_batch());
+    require(support::eventually([&] { return replica_.disk.struck() || replica_caught_up(); }),
+            "the replica follows");
+    faults_ += replica_.disk.struck() ? 1 : 0;
+    if (fault == Fault::death || random_.below(2) == 0) crash(replica_);
+    replica_.disk.mend();
+  }
+
+  /// Ends a node in some way, perhaps again while it recovers, and starts it.
+  void crash(Machine& machine) {
+    ++crashes_;
+    promises_.note(machine);
+    const std::uint64_t served = machine.checkpoint().size;
+    end(machine);
+    if (random_.below(3) == 0) {
+      plan_fault(machine, 30);
+      if (!machine.try_start()) promises_.note(machine);
+      end(machine);
+    }
+    if (&machine == &replica_) {
+      // Once it runs, it would quickly fetch again whatever it had lost.
+      require(ledger::Writer(ledger::schema::database_in(machine.options.data)).size() >= served,
+              "a replica keeps what it served");
+    }
+    machine.start();
+  }
+
+  void end(Machine& machine) {
+    const std::uint64_t how = random_.below(4);
+    if (how == 0) machine.stop();
+    machine.kill();
+    if (how >= 2)
+      machine.cut_power(how == 2 ? FaultyDisk::Unsynced::dropped : FaultyDisk::Unsynced::torn,
+                        random_.below(1 << 30));
+  }
+
+  [[nodiscard]] bool replica_caught_up() const {
+    return replica_.checkpoint().note == sequencer_.checkpoint().note;
+  }
+
+  void compare_state(const Machine& machine) const {
+    const support::Model& model = oracle_.model;
+    ledger::DataFolder folder(machine.options.data);
+    const ledger::Reader state(folder.database(), model.parameters());
+    require(state.creator_game_count() == model.creator_game_count(),
+            "there are as many games as in the model");
+    for (const auto& [id, game] : model.games) require(state.game(id) == game, "each game is the model's");
+    for (const auto& [id, token] : model.tokens)
+      require(state.token(id) == token, "each token is the model's");
+    for (const Account& account : accounts()) {
+      const ledger::AccountRecord record = state.account_record(account);
+      require(record.nonce == model.nonce(account) && record.credits == model.credits(account),
+              "each account is the model's");
+    }
+  }
+
+  std::uint64_t seed_;
+  support::CallMaker random_;
+  Machine sequencer_;
+  Machine replica_;
+  Oracle oracle_{{.dim = 8, .spawn_cost = 1}};
+  Promises promises_;
+  std::vector<support::Player> players_;
+  Batch sent_;
+  int faults_ = 0;
+  int crashes_ = 0;
+};
+
+std::uint64_t setting(const char* name, std::uint64_t otherwise) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? otherwise : ledger::parse_number(value).value();
+}
+
+TEST(Simulation, AgreesWithTheModelAndKeepsEveryPromise) {
+  const std::uint64_t first = setting("LIFELEDGER_SEED", 1);
+  const std::uint64_t runs = setting("LIFELEDGER_SEEDS", std::getenv("LIFELEDGER_SEED") != nullptr ? 1 : 2);
+  for (std::uint64_t seed = first; seed < first + runs && !HasFailure(); ++seed) {
+    // Also before the run, in case the process dies in it.
+    fmt::print(stderr, "LIFELEDGER_SEED={}\n", seed);
+    EXPECT_NO_THROW(Simulation(seed).run(150));
+    EXPECT_FALSE(HasFailure()) << "repeat this with LIFELEDGER_SEED=" << seed;
+  }
+}
+
+}  // namespace
+}  // namespace faults

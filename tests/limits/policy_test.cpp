@@ -1,0 +1,254 @@
+// A node's own policy towards addresses and fast players, and what it tells its operator.
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <future>
+
+#include "ledger/errors.hpp"
+#include "node/http/connection_threads.hpp"
+#include "node/job_queue.hpp"
+#include "node/pace.hpp"
+#include "node/rate_limiter.hpp"
+#include "tests/limits/probe.hpp"
+
+namespace probe {
+namespace {
+
+using namespace std::chrono_literals;
+using support::eventually;
+using support::Message;
+using support::Node;
+using support::Player;
+using testing::HasSubstr;
+using testing::Not;
+
+node::Address address(std::string_view text) { return node::Address::parse(text).value(); }
+
+TEST(Addresses, OnlyANamedProxyIsBelieved) {
+  const node::AddressPolicy policy({"203.0.113.0/25"}, {"192.0.2.1,192.0.2.2"});
+  const struct {
+    const char *peer, *forwarded_for, *payer;
+  } cases[] = {
+      {"127.0.0.1", "", nullptr},
+      {"::1", "", nullptr},
+      {"203.0.113.127", "", nullptr},
+      {"203.0.113.128", "", "203.0.113.128"},
+      {"198.51.100.1", "127.0.0.1", "198.51.100.1"},
+      {"127.0.0.1", "198.51.100.1", nullptr},
+      {"192.0.2.1", "198.51.100.1", "198.51.100.1"},
+      {"192.0.2.1", "127.0.0.1, 198.51.100.1", "198.51.100.1"},
+      {"192.0.2.1", "198.51.100.1, 192.0.2.2", "198.51.100.1"},
+      {"192.0.2.1", "unknown", "192.0.2.1"},
+      {"::ffff:198.51.100.1", "", "198.51.100.1"},
+      {"2001:db8:1:2:3:4:5:6", "", "2001:db8:1:2::"},
+  };
+  for (const auto& [peer, forwarded_for, payer] : cases) {
+    EXPECT_EQ(policy.payer_of_request(address(peer), forwarded_for),
+              payer != nullptr ? std::optional(address(payer)) : std::nullopt)
+        << peer << " for " << forwarded_for;
+  }
+  EXPECT_EQ(policy.payer_of_connection(address("192.0.2.1")), std::nullopt);
+  for (const char* bad : {"", "example.org", "192.0.2.0/33", "::/129", "192.0.2.0/"})
+    EXPECT_THROW(node::AddressPolicy({bad}, {}), ledger::BadInput) << bad;
+}
+
+TEST(Addresses, OneMayHoldOnlySoManyConnections) {
+  const node::AddressPolicy policy({}, {});
+  node::ConnectionThreads threads(policy, [](node::Connection& connection, const node::Address&) {
+    if (!connection.write("served\r\n\r\n") || !connection.flush()) return;
+    for (char byte = 0; recv(connection.socket(), &byte, 1, 0) != 0;) continue;
+  });
+  // The ends of a socket pair have no IP address, so all count as one that is not loopback.
+  const auto connect = [&] {
+    int ends[2];
+    EXPECT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    threads.admit(ends[0]);
+    return support::Socket(ledger::Descriptor(ends[1]));
+  };
+
+  std::vector<support::Socket> held;
+  while (held.size() < limits::address_connections)
+    EXPECT_EQ(held.emplace_back(connect()).read_message().head, "served\r\n\r\n");
+  EXPECT_THAT(connect().read_message(), is_problem(429, "rate_limited", "64 connections"));
+
+  held.pop_back();
+  EXPECT_TRUE(eventually([&] { return threads.count() == held.size(); }));
+  EXPECT_EQ(connect().read_message().head, "served\r\n\r\n");
+  threads.close_all();
+}
+
+TEST(RateLimit, AllowsABurstAndThenTheRate) {
+  node::RateLimiter limiter(limits::address_calls_per_second);
+  const auto now = node::RateLimiter::Clock::now();
+  const node::Address payer = address("192.0.2.1");
+  EXPECT_TRUE(limiter.charge(payer, 2000, now));
+  EXPECT_EQ(limiter.charge(payer, 1, now).error().retry_after_ms, 5);
+  EXPECT_TRUE(limiter.charge(address("192.0.2.2"), 2000, now));
+  EXPECT_FALSE(limiter.charge(payer, 201, now + 1s));
+  EXPECT_TRUE(limiter.charge(payer, 200, now + 1s));
+  EXPECT_FALSE(limiter.charge(payer, 2001, now + 1h));
+  EXPECT_TRUE(node::RateLimiter(0).charge(payer, 1'000'000, now));
+}
+
+TEST(RateLimit, RemembersOnlySoManyAddresses) {
+  node::RateLimiter limiter(1);
+  const auto now = node::RateLimiter::Clock::now();
+  for (std::size_t i = 0; i < limits::tracked_addresses; ++i)
+    ASSERT_TRUE(limiter.charge(address(fmt::format("2001:db8:{:x}::", i)), 1, now));
+  EXPECT_EQ(limiter.charge(address("192.0.2.1"), 1, now).error().code, Code::unavailable);
+  EXPECT_TRUE(limiter.charge(address("192.0.2.1"), 1, now + 2s));
+}
+
+/// Simulates 64 calls at a time until it is refused, or has made ten default bursts of them.
+Message spend(const Node& node, const std::string& forwarded_for) {
+  const std::string body = simulation_text(std::vector<Call>(64, contract::Expect{GameId::infinite, 1}));
+  Message reply;
+  for (int calls = 0; calls < 20'000 && (calls == 0 || reply.status() == 200); calls += 64)
+    reply = support::exchange(node.port(), "POST", "/v1/simulate",
+                              "X-Forwarded-For: " + forwarded_for + "\r\n", body);
+  return reply;
+}
+
+TEST(RateLimit, IsOnByDefaultButSparesLoopback) {
+  Node node;
+  EXPECT_EQ(spend(node, "198.51.100.1").status(), 200);
+  node.restart({"--trusted-proxy", "127.0.0.1", "--spare", "203.0.113.0/24"});
+  const Message refusal = spend(node, "198.51.100.1");
+  EXPECT_THAT(refusal, is_problem(429, "rate_limited", "200 calls a second"));
+  EXPECT_EQ(refusal.header("Retry-After"), "1");
+  EXPECT_EQ(spend(node, "203.0.113.9").status(), 200);
+}
+
+TEST(RateLimit, CountsEachCallOfABatch) {
+  const Node node({"--rate-limit", "1", "--trusted-proxy", "127.0.0.1"});
+  Player player(1, node);
+  const std::vector calls(limits::transaction_calls, evolve_creator);
+  const std::vector batch{player.next(calls), player.next(calls)};
+  const auto send = [&](const std::string& client, const std::string& path, const std::string& body) {
+    return support::exchange(node.port(), "POST", path, "X-Forwarded-For: " + client + "\r\n", body);
+  };
+  EXPECT_THAT(send("198.51.100.1", "/v1/transactions/batch", batch_text(batch)).body,
+              testing::ContainsRegex(R"("duplicate":false.*"code":"rate_limited")"));
+  EXPECT_EQ(metric(node, "log_size"), 2);
+  EXPECT_EQ(send("198.51.100.2", "/v1/transactions", json_text(batch[1])).status(), 200);
+}
+
+TEST(Queue, RefusesRatherThanGrows) {
+  const auto transaction =
+      ledger::verify(Player(1, Hash()).sign(std::vector(64, evolve_creator)), Hash()).value();
+  const std::vector all_that_fits(limits::queued_calls / 64, transaction);
+  node::JobQueue queue;
+  auto waiting = std::async(std::launch::async, [&] { return queue.submit(all_that_fits); });
+  EXPECT_TRUE(eventually([&] { return queue.queued_calls() == limits::queued_calls; }));
+
+  const Refusal refusal = queue.submit({&transaction, 1}).at(0).error();
+  EXPECT_EQ(ledger::http_status(refusal.code), 503);
+  EXPECT_THAT(refusal.detail, HasSubstr("queue is full"));
+  for (node::Job& job : queue.take(0s)) job.answer.set_value({});
+  EXPECT_EQ(queue.queued_calls(), 0);
+}
+
+TEST(Pace, AllowsOneEvolveOfInfiniteInEachInterval) {
+  node::Pace pace(5s);
+  const auto now = node::Pace::Clock::now();
+  const ledger::Transaction evolve{.calls = {evolve_infinite}};
+  EXPECT_TRUE(pace.admit(evolve, now));
+  pace.record(evolve, now);
+  EXPECT_EQ(pace.admit(evolve, now + 4999ms).error().retry_after_ms, 1);
+  EXPECT_TRUE(pace.admit(evolve, now + 5s));
+}
+
+TEST(Pace, HoldsBackOnlyNewEvolvesOfInfinite) {
+  Node node({"--pace", "3600"});
+  Player player(1, node);
+  EXPECT_EQ(player.attempt(node, {evolve_infinite, evolve_infinite}).error().code, Code::rate_limited);
+  EXPECT_EQ(player.attempt(node, {evolve_infinite, contract::Expect{}}).error().code, Code::stale_board);
+
+  const ledger::SignedTransaction first = player.next({evolve_infinite});
+  EXPECT_TRUE(node.submit(first));
+  EXPECT_TRUE(node.submit(first).value().duplicate);
+  const Message refusal = support::exchange(node.port(), "POST", "/v1/transactions", "",
+                                            json_text(Player(2, node).sign({evolve_infinite})));
+  EXPECT_THAT(refusal, is_problem(429, "rate_limited", "once in 3600"));
+  EXPECT_GT(std::stoi(refusal.header("Retry-After")), 3000);
+  EXPECT_THAT(node.text("/v1/ledger"), HasSubstr(R"("pace_ms":3600000)"));
+  EXPECT_TRUE(player.attempt(node, {evolve_creator, contract::GiveLife{2, 0, 0}}));
+
+  node.restart({});
+  EXPECT_TRUE(player.attempt(node, {evolve_infinite, evolve_infinite}));
+}
+
+TEST(Pace, MustBeASensibleTime) {
+  const support::TempFolder folder;
+  for (const std::string seconds : {"-1", "86401", "nan", "inf", "soon"}) {
+    support::Process node({support::program("lifeledgerd"), "--data", folder / "data", "--listen",
+                           "127.0.0.1:0", "--pace=" + seconds});
+    ASSERT_TRUE(eventually([&] { return !node.running() || !node.out().empty(); }));
+    ASSERT_FALSE(node.running()) << seconds;
+    EXPECT_EQ(node.wait().status, 2);
+    EXPECT_THAT(node.err(), HasSubstr("--pace"));
+  }
+}
+
+TEST(Metrics, CountWhatHappened) {
+  const Node node;
+  Player player(1, node);
+  support::Socket viewer(node.port());
+  viewer.send("GET /v1/events HTTP/1.1\r\n\r\n");
+  viewer.read_through(": connected");
+  const ledger::SignedTransaction first = player.next({evolve_infinite});
+  const std::vector batch{first, first, player.next({evolve_creator}), player.sign({contract::GiveLife{9}})};
+  EXPECT_EQ(node.post("/v1/transactions/batch", batch_text(batch)).status, 200);
+  EXPECT_EQ(node.post("/v1/transactions", "{").status, 400);
+
+  const std::pair<const char*, double> expected[] = {
+      {"transactions_accepted_total", 2},
+      {"transactions_repeated_total", 1},
+      {R"(transactions_refused_total{code="unknown_token"})", 1},
+      {R"(transactions_refused_total{code="malformed"})", 1},
+      {R"(transactions_refused_total{code="bad_nonce"})", 0},
+      {"commit_seconds_count", 1},
+      {R"(batch_entries_bucket{le="1"})", 0},
+      {R"(batch_entries_bucket{le="4"})", 1},
+      {"batch_entries_sum", 2},
+      {"queue_calls", 0},
+      {"log_size", 3},
+      {"replica_lag_entries", 0},
+      {"viewers", 1},
+      {"healthy", 1},
+  };
+  for (const auto& [name, value] : expected) EXPECT_EQ(metric(node, name), value) << name;
+  EXPECT_GT(metric(node, "commit_seconds_sum"), 0);
+  EXPECT_THAT(
+      node.text("/metrics"),
+      testing::MatchesRegex(R"re(((# (HELP|TYPE) [^[:cntrl:]]+|[a-z_]+(\{[a-z]+="[^"]+"\})? [0-9.e+-]+))re"
+                            "\n)+"));
+}
+
+TEST(Log, TellsOfStartAndStopAndHoldsNoSecret) {
+  Node node;
+  Player(1, node).play(node, {evolve_infinite});
+  const std::string pem = support::read(node.data() + "/log.key");
+  std::ignore = node.post("/v1/transactions", pem);
+  std::string shown = node.text("/metrics") + node.text("/v1/ledger") + node.text("/healthz");
+  const std::string ledger_id = node.genesis().id().hex();
+  const support::Finished run = node.stop();
+  EXPECT_THAT(run.err, testing::AllOf(HasSubstr(ledger_id), HasSubstr(node.url()), HasSubstr("stopped")));
+
+  support::write(node.data() + "/log.key",
+                 pem.substr(0, pem.find("\n-----END")) + "!\n-----END PRIVATE KEY-----\n");
+  const support::Finished refused =
+      support::run({support::program("lifeledgerd"), "--data", node.data(), "--listen", "127.0.0.1:0"});
+  EXPECT_THAT(refused.err, HasSubstr("log.key"));
+
+  shown += run.out + run.err + refused.out + refused.err;
+  const std::string encoded(ledger::split(pem, '\n').at(1));
+  const auto seed = ledger::Seed::from_raw(ledger::from_base64(encoded).value().substr(16)).value();
+  for (const std::string& secret :
+       {encoded.substr(24), seed.hex(), ledger::to_base64(seed.raw()), std::string(seed.raw())})
+    EXPECT_THAT(shown, Not(HasSubstr(secret.substr(0, 16))));
+}
+
+}  // namespace
+}  // namespace probe
