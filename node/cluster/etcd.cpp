@@ -63,7 +63,7 @@ Etcd::Etcd(const Options& options, const std::stop_token& stop, std::chrono::mil
 }
 
 Etcd::Answer Etcd::run(const Transaction& transaction) {
-  const Json reply = call("/v3/kv/txn", to_json(transaction), endpoints_.size());
+  const Json reply = call("/v3/kv/txn", to_json(transaction), full_round());
   Answer answer{.succeeded = member(reply, "succeeded") == true,
                 .revision = number_in(member(reply, "header"), "revision")};
   for (const Json& response : member(reply, "responses")) {
@@ -79,11 +79,11 @@ Etcd::Answer Etcd::run(const Transaction& transaction) {
 }
 
 Etcd::Lease Etcd::grant(std::chrono::seconds lifetime) {
-  return number_in(call("/v3/lease/grant", object("TTL", lifetime.count()), endpoints_.size()), "ID");
+  return number_in(call("/v3/lease/grant", object("TTL", lifetime.count()), full_round()), "ID");
 }
 
 bool Etcd::renew(Lease lease) {
-  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)), endpoints_.size());
+  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)), full_round());
   return number_in(reply, "TTL") > 0;
 }
 

@@ -56,7 +56,7 @@ class Etcd {
 
   /// Throws `BadInput` for a bad URL or certificate file. Connects to nothing yet.
   Etcd(const Options& options, const std::stop_token& stop,
-       std::chrono::milliseconds timeout = std::chrono::seconds(1));
+       std::chrono::milliseconds timeout = std::chrono::milliseconds(600));
 
   [[nodiscard]] Answer run(const Transaction& transaction);
 
@@ -71,6 +71,7 @@ class Etcd {
   void watch(const std::string& key, const std::function<void()>& changed);
 
  private:
+  [[nodiscard]] std::size_t full_round() const { return std::max<std::size_t>(endpoints_.size(), 3); }
   [[nodiscard]] Json call(const std::string& path, const Json& request, std::size_t attempts);
   [[nodiscard]] Json to_json(const Range& range) const;
   [[nodiscard]] Json to_json(const Transaction& transaction) const;
