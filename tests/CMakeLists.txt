@@ -23,6 +23,8 @@ function(add_tests folder)
 endfunction()
 
 add_tests(contract)
+add_tests(cluster node)
+add_dependencies(cluster_test lifeledger lifeledgerd)
 add_tests(life)
 add_tests(ledger)
 add_tests(lab)

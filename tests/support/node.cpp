@@ -1,5 +1,6 @@
 #include "tests/support/node.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -75,7 +76,8 @@ void Node::restart(std::vector<std::string> flags) {
 }
 
 void Node::start(const std::string& address) {
-  std::vector<std::string> arguments{program("lifeledgerd"), "--data", data_, "--listen", address};
+  std::vector<std::string> arguments{program("lifeledgerd"), "--data", data_};
+  if (std::ranges::count(flags_, "--listen") == 0) arguments.insert(arguments.end(), {"--listen", address});
   arguments.insert(arguments.end(), flags_.begin(), flags_.end());
   Process& child = process_.emplace(arguments, launch_);
   std::ignore = eventually([&] { return !child.running() || url_in(child.out()); });
