@@ -1,6 +1,8 @@
 #include "client/api/memory.hpp"
 
 #include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
@@ -34,6 +36,7 @@ fs::path data_home() {
     return fs::path(xdg) / "lifeledger";
   if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0')
     return fs::path(home) / ".local/share/lifeledger";
+  if (const passwd* user = getpwuid(getuid())) return fs::path(user->pw_dir) / ".local/share/lifeledger";
   throw ledger::BadInput("set HOME or XDG_DATA_HOME, so that there is a place for wallets and known nodes");
 }
 

@@ -59,6 +59,26 @@ Result<Json> send_until_decided(Session& session, const ledger::Verified& transa
   }
 }
 
+/// The node may go away between its receipt and our look at its log.
+void confirm(Session& session, const ledger::Verified& transaction, const ledger::Receipt& receipt) {
+  const std::string entry = ledger::entry_text(transaction, receipt.time_ms, receipt.events);
+  const auto deadline = Clock::now() + timeouts_of_patience * session.options().timeout;
+  while (true) {
+    try {
+      session.witness().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
+      return;
+    } catch (const ledger::IoError& error) {
+      if (Clock::now() > deadline) {
+        throw ledger::IoError(
+            fmt::format("{0}\nThe node gave a receipt for entry {1}, but its log could not be read. "
+                        "Check it later with:\n  lifeledger proof {1}",
+                        error.what(), receipt.index));
+      }
+      std::this_thread::sleep_for(250ms);
+    }
+  }
+}
+
 /// Only our own signature on another transaction with that nonce shows that this one can never land. On the
 /// node's word alone, it could have us sign the same move twice.
 bool nonce_went_elsewhere(Session& session, const ledger::Transaction& mine) {
@@ -90,9 +110,7 @@ Result<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction
     throw Distrust(fmt::format("{} answered with a receipt that is not for transaction {}",
                                session.http().url(), verified->id().hex()));
   }
-  session.witness().require_logged(receipt->index,
-                                   ledger::entry_text(*verified, receipt->time_ms, receipt->events),
-                                   "your transaction " + receipt->id.hex());
+  confirm(session, *verified, *receipt);
   return receipt;
 }
 

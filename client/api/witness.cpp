@@ -50,7 +50,7 @@ Witness::Witness(Http& http, const std::optional<ledger::VerifierKey>& key, Noti
 
 void Witness::require_logged(std::uint64_t index, std::string_view entry, std::string_view what) {
   constexpr int most_looks = 12;
-  for (int look = 0; index >= checkpoint_.size; ++look) {
+  for (int look = 0; !tree_ || index >= checkpoint_.size; ++look) {
     if (look == most_looks) {
       throw Distrust(fmt::format(
           "{} says that {} is entry {}, but its signed log does not include it: it has only {} entries", url_,
@@ -83,6 +83,9 @@ void Witness::refresh() {
     }
   } catch (const ledger::RootMismatch& mismatch) {
     throw Distrust(fmt::format("{} serves a log that it did not sign: {}", url_, mismatch.what()));
+  } catch (const ledger::IoError&) {
+    tree_.reset();  // It may not have been compared yet.
+    throw;
   }
 }
 

@@ -64,6 +64,15 @@ TEST_F(Distrust, AfterALostReplyTheSameBytesAreSentAgain) {
   EXPECT_EQ(infinite_generation(), "2");
 }
 
+TEST_F(Distrust, AReceiptIsCheckedOnceTheLogCanBeReadAgain) {
+  std::atomic<int> looks = 0;
+  const ScriptedServer flaky = proxy("/checkpoint", [&](const Message& request) {
+    return ++looks == 2 ? http_reply(502, "Bad Gateway") : relay(node.url(), request);
+  });
+  EXPECT_EQ(at(user.json("evolve --node " + flaky.url()), "/receipts/0/index"), "1");
+  EXPECT_EQ(looks, 3);
+}
+
 TEST_F(Distrust, AfterATimeOutTheMoveIsMadeOnce) {
   std::atomic<int> posts = 0;
   std::optional<Process> command;
