@@ -28,7 +28,11 @@ bool FloodGauge::flooded() {
     read_at_progress_ = bytes_received(socket) - unread;
     return false;
   }
-  return received_before - unread - read_at_progress_ > static_cast<std::int64_t>(contract::limits::mib);
+  if (received_before - unread - read_at_progress_ <= static_cast<std::int64_t>(contract::limits::mib))
+    return false;
+  const linger reset{.l_onoff = 1, .l_linger = 0};
+  setsockopt(socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+  return true;
 }
 
 }  // namespace client

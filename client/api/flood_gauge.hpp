@@ -16,7 +16,8 @@ class FloodGauge {
   }
   void note_progress() { progressed_ = true; }
 
-  /// For one other thread, to ask often: whether a mebibyte was read since the last progress.
+  /// For one other thread, to ask often: whether a mebibyte was read since the last progress. If so,
+  /// closing will reset the connection, where it would leave the sender waiting at a shut window.
   [[nodiscard]] bool flooded();
 
  private:
