@@ -67,6 +67,8 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
     if (held == offered || TileTree(writer.log(), held).extends(offered)) return {};
     return fork(offered, source, writer);
   }
+  // Before any tile, so that a replica that cannot get them shows how far behind it is.
+  if (progress) progress(held.size, offered.size);
   TileTree tree(source, offered);
   if (!tree.extends(held)) return fork(offered, source, writer);
 

@@ -137,6 +137,7 @@ TEST_F(HostileNode, NeitherStopsNorMisleadsAReplica) {
   const std::string held = replica.text("/checkpoint");
   // News, so that tiles are asked for; but none that could slip through between two tricks.
   grow("tile/entries/000.p/3");
+  EXPECT_TRUE(eventually([&] { return metric(replica, "replica_lag_entries") == 1; }));
   for (const Trick& trick : tricks()) {
     play(trick);
     ASSERT_TRUE(eventually([&] { return tricks_played() >= 2; })) << trick.complaint;
@@ -146,6 +147,7 @@ TEST_F(HostileNode, NeitherStopsNorMisleadsAReplica) {
   play(std::nullopt);
   grow();
   EXPECT_TRUE(eventually([&] { return replica.checkpoint().size == 4; }));
+  EXPECT_TRUE(eventually([&] { return metric(replica, "replica_lag_entries") == 0; }));
   EXPECT_THAT(replica.process().err(), testing::AllOf(HasSubstr("will keep trying"), Not(HasSubstr("\x1b"))));
   expect_peak_memory_below(replica.process().pid(), 96);
 }
