@@ -71,7 +71,7 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
       rest(2ms, stop);
       news_.sleep(1s, stop);
     } catch (const ledger::NewerFormat& error) {
-      const std::string reason = fmt::format("this replica stopped following: {}", error.what());
+      std::string reason = fmt::format("this replica stopped following: {}", error.what());
       log::error(reason);
       return reason;
     } catch (const std::exception& error) {

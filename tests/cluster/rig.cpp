@@ -55,6 +55,7 @@ Flags operator+(Flags flags, const Flags& more) {
 
 // A bound socket that does not listen holds the port, yet lets a server with SO_REUSEADDR have it.
 Port::Port() : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
+  if (fd() < 0) throw std::runtime_error("no socket");
   const int on = 1;
   setsockopt(fd(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -113,6 +114,7 @@ void Etcd::start() {
 
 void Etcd::start(std::size_t server) {
   std::vector<std::string> all;
+  all.reserve(size());
   for (std::size_t i = 0; i < size(); ++i) all.push_back(fmt::format("e{}={}", i, servers_[i].peers.url()));
   Server& own = servers_.at(server);
   const std::string name = fmt::format("e{}", server);
@@ -141,6 +143,7 @@ void Etcd::wipe() {
 
 std::string Etcd::urls() const {
   std::vector<std::string> all;
+  all.reserve(size());
   for (const Server& server : servers_) all.push_back(server.clients.url(tls_ != nullptr ? "https" : "http"));
   return fmt::format("{}", fmt::join(all, ","));
 }
