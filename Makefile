@@ -60,6 +60,7 @@ determinism: build preset-debug preset-clang preset-clang-debug
 	  cmake --build --preset $$preset -j $(JOBS) --target lifeledger || exit; \
 	done
 	tests/faults/determinism.sh "$(BUILD)" build-debug build-clang build-clang-debug
+
 package: build
 	@cpack --config "$(BUILD)/CPackConfig.cmake" -B "$(BUILD)"
 
