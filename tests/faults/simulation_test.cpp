@@ -35,7 +35,7 @@ class Oracle {
     if (const auto first = repeats_.find(id); first != repeats_.end()) return first->second;
     auto events = model.apply(transaction.body, node::now_ms());
     if (!events) return refuse(events.error());
-    const ledger::Receipt receipt{.id = id, .index = size(), .events = std::move(*events)};
+    ledger::Receipt receipt{.id = id, .index = size(), .events = std::move(*events)};
     (repeats_[id] = receipt).duplicate = true;
     return receipt;
   }

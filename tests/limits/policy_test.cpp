@@ -147,6 +147,7 @@ TEST(Queue, RefusesRatherThanGrows) {
   EXPECT_THAT(refusal.detail, HasSubstr("queue is full"));
   for (node::Job& job : queue.take(0s)) job.answer.set_value({});
   EXPECT_EQ(queue.queued_calls(), 0);
+  EXPECT_TRUE(waiting.get().empty());
 }
 
 TEST(Pace, AllowsOneEvolveOfInfiniteInEachInterval) {
