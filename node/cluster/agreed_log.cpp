@@ -5,6 +5,7 @@
 #include "client/api/remote_log.hpp"
 #include "node/cluster/joining.hpp"
 #include "node/log.hpp"
+#include "node/parallel.hpp"
 #include "node/replica/follower.hpp"
 
 namespace node {
@@ -17,23 +18,13 @@ using layout::Batch;
       fmt::format("this member's log is not the cluster's: {}; join with an empty data folder", how));
 }
 
-/// Checks the signatures of a long run on every core.
 std::vector<ledger::Decoded> decode_all(std::uint64_t first, std::vector<std::string> texts,
                                         const Hash& ledger_id) {
-  constexpr std::size_t worth_a_thread = 16;
   std::vector<ledger::Decoded> decoded(texts.size(), {.claim = refuse(Code::malformed, "")});
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < texts.size(); i = next++) {
-      Result<ledger::Claim> claim = ledger::decode(texts[i], ledger_id);
-      decoded[i] = {first + i, std::move(texts[i]), std::move(claim)};
-    }
-  };
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min(ledger::core_count(), texts.size() / worth_a_thread))
-    helpers.push_back(std::async(std::launch::async, work));
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
+  check_in_parallel(texts.size(), [&](std::size_t i) {
+    Result<ledger::Claim> claim = ledger::decode(texts[i], ledger_id);
+    decoded[i] = {first + i, std::move(texts[i]), std::move(claim)};
+  });
   return decoded;
 }
 

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 
 #include "contract/contract.hpp"
-#include "ledger/entry_stream.hpp"
 #include "ledger/json_build.hpp"
 #include "ledger/wire.hpp"
 #include "node/http/turns.hpp"
+#include "node/parallel.hpp"
 #include "node/routes/routes.hpp"
 
 namespace node {
@@ -65,26 +64,10 @@ void charge_each(const Services& services, const Request& request, std::vector<P
 }
 
 std::vector<Result<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
-  constexpr std::size_t worth_a_thread = 16;
   std::vector<Result<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < parsed.size(); i = next++) {
-      verified[i] = parsed[i] ? ledger::verify(std::move(*parsed[i]), ledger_id) : refuse(parsed[i].error());
-    }
-  };
-
-  // Borrow only the cores that other requests are not verifying on.
-  static Allowance cores(ledger::core_count());
-  Allowance::Share mine(cores);
-  std::vector<std::future<void>> helpers;
-  if (parsed.size() >= worth_a_thread && mine.take(1)) {
-    while (helpers.size() + 1 < parsed.size() / worth_a_thread && mine.take(1)) {
-      helpers.push_back(std::async(std::launch::async, work));
-    }
-  }
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
+  check_in_parallel(parsed.size(), [&](std::size_t i) {
+    verified[i] = parsed[i] ? ledger::verify(std::move(*parsed[i]), ledger_id) : refuse(parsed[i].error());
+  });
   return verified;
 }
 
