@@ -58,8 +58,9 @@ std::optional<Call> parse_call(std::string_view line) {
   if (is("evolve", 1)) return call_of<contract::Evolve>(parse_game(words[1]));
   if (is("give_life", 3)) return call_of<contract::GiveLife>(number(1), number(2), number(3));
   if (is("expect", 2)) return call_of<contract::Expect>(parse_game(words[1]), number(2));
-  if (is("expect", 3))
-    return call_of<contract::Expect>(parse_game(words[1]), number(2), Hash::parse(words[3]));
+  if (const auto hash = is("expect", 3) ? Hash::parse(words[3]) : std::nullopt) {
+    return call_of<contract::Expect>(parse_game(words[1]), number(2), std::make_optional(hash));
+  }
   if (is("send_token", 2)) return call_of<contract::SendToken>(number(1), Account::parse(words[2]));
   if (is("send_credits", 2)) return call_of<contract::SendCredits>(number(1), Account::parse(words[2]));
   if (words[0] == "spawn" && words.size() >= 3) {

@@ -32,7 +32,8 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target, 
       const char* kind = std::is_integral_v<Number> ? "a whole number, 0 or more" : "a number";
       throw CLI::ValidationError(name, fmt::format("'{}' is not {}", text, kind));
     }
-    target = *value;
+    const Number number = *value;
+    target = number;
   };
   return app.add_option_function<std::string>(name, assign, help);
 }

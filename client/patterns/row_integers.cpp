@@ -20,8 +20,8 @@ std::optional<std::vector<std::uint64_t>> parse_row_integer(std::string_view tex
     const std::string_view digits = text.substr(0, 15);  // They fit a word in any of the bases.
     text.remove_prefix(digits.size());
     std::uint64_t value = 0;
-    const char* const end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, value, base).ptr != end) return std::nullopt;
+    const char* const stop = std::from_chars(digits.data(), digits.data() + digits.size(), value, base).ptr;
+    if (stop != digits.data() + digits.size()) return std::nullopt;
 
     std::uint64_t scale = 1;
     for (std::size_t i = 0; i < digits.size(); ++i) scale *= static_cast<std::uint64_t>(base);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "contract/contract.hpp"
+#include "ledger/entry_stream.hpp"
 #include "ledger/json_build.hpp"
 #include "ledger/wire.hpp"
 #include "node/http/turns.hpp"

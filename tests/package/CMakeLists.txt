@@ -14,8 +14,9 @@ if(packaged_httplib_FOUND)
   add_executable(packaged_http_client "${PROJECT_SOURCE_DIR}/client/cli/main.cpp")
   add_executable(packaged_http_node "${PROJECT_SOURCE_DIR}/node/main.cpp" "${PROJECT_SOURCE_DIR}/node/http/server.cpp")
   target_link_libraries(packaged_http PUBLIC cli PkgConfig::packaged_httplib)
-  target_link_libraries(packaged_http_client PRIVATE packaged_http)
-  target_link_libraries(packaged_http_node PRIVATE packaged_http node)
+  # The library comes first, or the linker would look for its functions in the objects that these replace.
+  target_link_libraries(packaged_http_client PRIVATE packaged_http PkgConfig::packaged_httplib cli)
+  target_link_libraries(packaged_http_node PRIVATE packaged_http PkgConfig::packaged_httplib node)
   set_target_properties(packaged_http packaged_http_client packaged_http_node PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_test(NAME package/system_httplib COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/play.sh"
            $<TARGET_FILE:packaged_http_client> $<TARGET_FILE:packaged_http_node> ${web})
