@@ -29,7 +29,7 @@ struct Bytes {
   [[nodiscard]] static std::optional<Bytes> from_raw(std::string_view raw) {
     if (raw.size() != Size) return std::nullopt;
     Bytes value;
-    std::memcpy(value.bytes.data(), raw.data(), Size);
+    std::memcpy(value.bytes.data(), raw.data(), raw.size());
     return value;
   }
 

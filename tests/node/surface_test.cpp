@@ -113,7 +113,8 @@ class Subject {
       for (const Json& reference : operations.at("get").value("parameters", Json::array())) {
         const Json parameter = description_.resolve(reference);
         const std::string name = parameter.at("name");
-        if (parameter.at("in") == "path") target = edited(target, "{" + name + "}", value_for(pattern, name));
+        if (parameter.at("in") == "path")
+          target = edited(target, ("{" + name).append("}"), value_for(pattern, name));
         if (parameter.at("in") == "query")
           queries.push_back(("?" + name + "=").append(value_for(pattern, name)));
       }
