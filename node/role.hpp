@@ -32,13 +32,10 @@ class Role {
 
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual Status status() const = 0;
-  /// One outcome for each, in order. Returns only when every receipt is durable here.
-  [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) = 0;
-  /// The same, for transactions that may be passed on to another node only `forwards` more times.
-  [[nodiscard]] virtual std::vector<Outcome> relay(std::span<const ledger::Verified> transactions,
-                                                   std::uint64_t /*forwards*/) {
-    return submit(transactions);
-  }
+  /// One outcome for each, in order. Returns only when every receipt is durable here. The transactions may be
+  /// passed on to another node `forwards` more times.
+  [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
+                                                    std::uint64_t forwards) = 0;
 };
 
 /// The node's clock, in Unix milliseconds.

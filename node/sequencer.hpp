@@ -27,7 +27,8 @@ class Sequencer final : public Role {
 
   [[nodiscard]] std::string_view name() const override { return "sequencer"; }
   [[nodiscard]] Status status() const override;
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) override {
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
+                                            std::uint64_t /*forwards*/) override {
     return queue_.submit(transactions);
   }
 

@@ -52,7 +52,7 @@ Role::Status Member::status() const {
   return status;
 }
 
-std::vector<Outcome> Member::relay(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
   // Only the member that a write reaches first forwards it, and holds it through an election.
   if (forwards == 0) return attempt(transactions, false);
   for (const auto deadline = Clock::now() + 3s;; std::this_thread::sleep_for(50ms)) {
@@ -65,7 +65,7 @@ std::vector<Outcome> Member::relay(std::span<const ledger::Verified> transaction
 std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transactions, bool may_forward) {
   const Election::View view = election_.view();
   if (view.tail_bytes > limits::etcd_tail_bytes) return all_unavailable(transactions.size(), tail_is_full);
-  if (view.term) return sequencer_.submit(transactions);
+  if (view.term) return sequencer_.submit(transactions, 0);
   if (!view.sequencer) return all_unavailable(transactions.size(), view.trouble.value_or(no_sequencer));
   if (!may_forward) return all_unavailable(transactions.size(), "the sequencer has changed");
   return receipts_.confirm(transactions, view.sequencer->send(transactions, 0));

@@ -17,11 +17,8 @@ class Member final : public Role {
 
   [[nodiscard]] std::string_view name() const override { return "member"; }
   [[nodiscard]] Status status() const override;
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) override {
-    return relay(transactions, limits::forwards);
-  }
-  [[nodiscard]] std::vector<Outcome> relay(std::span<const ledger::Verified> transactions,
-                                           std::uint64_t forwards) override;
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
+                                            std::uint64_t forwards) override;
 
  private:
   std::vector<Outcome> attempt(std::span<const ledger::Verified> transactions, bool may_forward);

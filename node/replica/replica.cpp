@@ -39,7 +39,7 @@ Role::Status Replica::status() const {
   return {.trouble = stopped_, .lag_entries = std::max(upstream_size_.load(), held) - held};
 }
 
-std::vector<Outcome> Replica::relay(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
   if (const auto stopped = status().trouble)
     return {transactions.size(), refuse(Code::unavailable, *stopped + "; it takes no writes")};
   if (forwards == 0)

@@ -19,11 +19,8 @@ class Replica final : public Role {
 
   [[nodiscard]] std::string_view name() const override { return "replica"; }
   [[nodiscard]] Status status() const override;
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions) override {
-    return relay(transactions, limits::forwards);
-  }
-  [[nodiscard]] std::vector<Outcome> relay(std::span<const ledger::Verified> transactions,
-                                           std::uint64_t forwards) override;
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
+                                            std::uint64_t forwards) override;
 
  private:
   /// Until the node stops, or the replica must: then it says why.

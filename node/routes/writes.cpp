@@ -88,7 +88,7 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
     if (transaction) sound.push_back(std::move(*transaction));
   }
   std::vector<Outcome> decided =
-      sound.empty() ? std::vector<Outcome>() : services.role.relay(sound, forwards_left(request));
+      sound.empty() ? std::vector<Outcome>() : services.role.submit(sound, forwards_left(request));
 
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());
