@@ -145,13 +145,13 @@ std::optional<Record> Reader::find_transaction(const Hash& id) const {
 }
 
 Reader::Keys Reader::tokens_of(const AccountRecord& owner, bool only_unused, Window window) const {
-  const char* sql =
-      only_unused ? "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NULL AND token >= ?2 ORDER BY "
-                    "token LIMIT ?3"
-                  : "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NULL AND token >= ?2 UNION ALL "
-                    "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NOT NULL AND token >= ?2 ORDER "
-                    "BY token LIMIT ?3";
-  return keys_in(database_.query(sql, owner.number, window.start, window.count));
+  constexpr const char* unused =
+      "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NULL AND token >= ?2 ORDER BY token LIMIT ?3";
+  constexpr const char* all =
+      "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NULL AND token >= ?2 UNION ALL "
+      "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NOT NULL AND token >= ?2 "
+      "ORDER BY token LIMIT ?3";
+  return keys_in(database_.query(only_unused ? unused : all, owner.number, window.start, window.count));
 }
 
 Reader::Keys Reader::games_of(const AccountRecord& owner, Window window) const {
@@ -181,9 +181,8 @@ life::Board Reader::board_in(const Query& row, int column) const {
 life::Board Reader::past_board(const GameRecord& game, std::uint64_t generation) const {
   if (generation == game.now.generation) return game.now.board;
   Query stored = database_.query(
-      "SELECT generation, board FROM generations WHERE game = ? AND generation BETWEEN ? AND ? AND board IS "
-      "NOT NULL "
-      "ORDER BY generation DESC LIMIT 1",
+      "SELECT generation, board FROM generations WHERE game = ? AND generation BETWEEN ? AND ? "
+      "AND board IS NOT NULL ORDER BY generation DESC LIMIT 1",
       game.id, generation - generation % schema::board_interval, generation);
   if (!stored.next() || generation - stored.number(0) >= schema::board_interval) {
     throw Corruption(fmt::format("ledger.db is damaged: it has no board for generation {}", generation));

@@ -72,16 +72,16 @@ void State::flush() {
   for (Cached<AccountRecord>* cached : dirty_accounts_) {
     const AccountRecord& account = cached->record;
     database().run(
-        "UPDATE accounts SET nonce = ?, credits = ?, tokens = ?, unused_tokens = ?, games = ? WHERE account "
-        "= ?",
+        "UPDATE accounts SET nonce = ?, credits = ?, tokens = ?, unused_tokens = ?, games = ? "
+        "WHERE account = ?",
         account.nonce, account.credits, account.tokens, account.unused_tokens, account.games, account.number);
     cached->dirty = false;
   }
   for (Cached<GameRecord>* cached : dirty_games_) {
     const GameRecord& game = cached->record;
     database().run(
-        "UPDATE games SET generation = ?, players = ?, lives_given = ?, extinctions = ?, board = ? WHERE "
-        "game = ?",
+        "UPDATE games SET generation = ?, players = ?, lives_given = ?, extinctions = ?, board = ? "
+        "WHERE game = ?",
         game.now.generation, game.players, game.lives_given, game.extinctions,
         Blob{contract::pack(game.now.board)}, game.id);
     cached->dirty = false;

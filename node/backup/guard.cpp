@@ -55,8 +55,8 @@ void Guard::require_caught_up(ledger::Writer& writer) const {
     throw Refused(fmt::format(
         "{0} is behind: it has {1} entries, but {2} shows that the log key has signed {3}, so signing now "
         "would fork the log. Catch up from a replica or a newer export with `lifeledgerd --data {0} "
-        "--restore "
-        "SOURCE`, then start again. If no copy has those entries, deleting that file accepts the fork",
+        "--restore SOURCE`, then start again. If no copy has those entries, deleting that file accepts the "
+        "fork",
         data_folder_, writer.size(), path_.string(), signed_before->size));
   }
   if (!ledger::TileTree(writer.log(), writer.head()).extends(*signed_before)) {
@@ -72,9 +72,8 @@ void Guard::require_unused() const {
   if (!signed_before) return;
   throw Refused(fmt::format(
       "{0} holds no ledger, but {1} shows that the log key has signed {2} entries as {3}, so founding "
-      "another "
-      "would fork the log. Bring that ledger back with `lifeledgerd --data {0} --restore SOURCE`, or give a "
-      "new ledger its own --origin or --log-key",
+      "another would fork the log. Bring that ledger back with `lifeledgerd --data {0} --restore SOURCE`, or "
+      "give a new ledger its own --origin or --log-key",
       data_folder_, path_.string(), signed_before->size, key_.name));
 }
 

@@ -108,8 +108,8 @@ void add_move_commands(const Command& program) {
 
   const Command submitting =
       program.subcommand(play_group, "submit", "Submit what was signed elsewhere with --sign-only",
-                         "  lifeledger evolve --sign-only --ledger \"$id\" --nonce 0 > move.json\n  "
-                         "lifeledger submit move.json");
+                         "  lifeledger evolve --sign-only --ledger \"$id\" --nonce 0 > move.json\n"
+                         "  lifeledger submit move.json");
   SubmitOptions& submitted = submitting.runs(minding_the_node<submit_file, SubmitOptions>);
   submitting.flag("FILE", &submitted.file, "The signed JSON").required();
   submitted.node.declare(submitting);
