@@ -133,7 +133,7 @@ void measure_growth(std::size_t rounds, std::size_t transactions) {
     time_starts(*report, *subject);
     time_replays(*report, *subject);
     const std::string title = fmt::format("At {} transactions", subject->size() - 1);
-    if (subject == &small) watch_wal(*report, *subject);
+    watch_wal(*report, *subject);
     report->print(title);
   }
 }
