@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <future>
 
 #include "ledger/apply.hpp"
 #include "ledger/audit/compare.hpp"
@@ -141,9 +142,11 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
                  fmt::format("the log goes on past the {} entries that the checkpoint covers",
                              result->checkpoint.size));
   }
-  if (auto difference = compare_tables(folder.database(), auditor.replayed_tables())) {
-    return found(Verdict::state_mismatch, std::move(*difference));
-  }
+  auto structure =
+      std::async(std::launch::async, [&] { return check_structure(DataFolder(folder.path()).database()); });
+  std::optional<std::string> difference = compare_tables(folder.database(), auditor.replayed_tables());
+  if (!difference) difference = structure.get();
+  if (difference) return found(Verdict::state_mismatch, std::move(*difference));
   return result;
 }
 

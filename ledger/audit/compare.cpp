@@ -67,6 +67,14 @@ std::optional<std::string> compare_tables(Database& stored, Database& replayed) 
     for (const Table& table : tables) {
       if (auto difference = compare(table, stored, replayed)) return difference;
     }
+  } catch (const Corruption& damage) {
+    return damage.what();
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> check_structure(Database& stored) {
+  try {
     schema::require_exact(stored);
     Query check = stored.query("PRAGMA integrity_check(1)");
     if (check.next() && check.bytes(0) != "ok")

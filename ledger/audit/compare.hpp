@@ -7,8 +7,10 @@
 
 namespace ledger {
 
-/// The first way in which a store's derived tables differ from a replay's, in words. Also reports a changed
-/// schema, and an index that disagrees with its table.
+/// The first way in which a store's derived tables differ from a replay's, in words.
 [[nodiscard]] std::optional<std::string> compare_tables(Database& stored, Database& replayed);
+
+/// What equal tables can hide: a changed schema, or an index that disagrees with its table.
+[[nodiscard]] std::optional<std::string> check_structure(Database& stored);
 
 }  // namespace ledger

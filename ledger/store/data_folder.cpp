@@ -28,8 +28,7 @@ bool DataFolder::is_one(const fs::path& folder) { return fs::exists(schema::data
 
 void DataFolder::require_undisturbed() const {
   if (stopped_ && fs::last_write_time(path_) != written_) {
-    throw IoError("a node was started on " + path_.parent_path().string() +
-                  " while it was being read; try again");
+    throw IoError("a node was started on " + path().string() + " while it was being read; try again");
   }
 }
 

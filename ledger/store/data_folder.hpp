@@ -13,6 +13,7 @@ class DataFolder {
 
   [[nodiscard]] static bool is_one(const std::filesystem::path& folder);
 
+  [[nodiscard]] std::filesystem::path path() const { return path_.parent_path(); }
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] StoredLog& log() { return log_; }
 
