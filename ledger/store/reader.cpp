@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "contract/life/step.hpp"
+#include "contract/life/evolution.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/stored_log.hpp"
 
@@ -187,9 +187,9 @@ life::Board Reader::past_board(const GameRecord& game, std::uint64_t generation)
   if (!stored.next() || generation - stored.number(0) >= schema::board_interval) {
     throw Corruption(fmt::format("ledger.db is damaged: it has no board for generation {}", generation));
   }
-  life::Board board = board_in(stored, 1);
-  for (std::uint64_t at = stored.number(0); at < generation; ++at) board = life::step(board, game.now.rule);
-  return board;
+  life::Evolution evolution(board_in(stored, 1), game.now.rule);
+  evolution.advance(generation - stored.number(0));
+  return evolution.board();
 }
 
 }  // namespace ledger
