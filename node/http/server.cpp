@@ -139,7 +139,7 @@ void take_head(Exchange& exchange, httplib::Request& head) {
   exchange.connection.allow(exchange.has_body ? 2 * limits::body_bytes : 0);
 }
 
-void read_body(Exchange& exchange, const httplib::ContentReader& reader) {
+void read_body(Exchange& exchange, const httplib::ContentReader& reader, const std::atomic<bool>& stopping) {
   std::string& body = exchange.request.body;
   const bool whole = reader([&](const char* data, std::size_t size) {
     if (body.size() + size > limits::body_bytes) exchange.refusal = body_too_large();
@@ -152,9 +152,13 @@ void read_body(Exchange& exchange, const httplib::ContentReader& reader) {
   if (whole) return;
   exchange.keep_alive = false;
   if (exchange.refusal) return;
-  exchange.refusal = exchange.connection.timed_out()
-                         ? too_slow()
-                         : problem({Code::malformed, "the body is cut short or badly framed"});
+  if (stopping) {
+    exchange.refusal = problem({Code::unavailable, "the node is stopping; send the same bytes again"});
+  } else if (exchange.connection.timed_out()) {
+    exchange.refusal = too_slow();
+  } else {
+    exchange.refusal = problem({Code::malformed, "the body is cut short or badly framed"});
+  }
 }
 
 void give(Response response, httplib::Response& reply) {
@@ -204,7 +208,7 @@ class HttpServer::Engine final : public httplib::Server {
     });
     Post("/",
          [this](const httplib::Request&, httplib::Response& reply, const httplib::ContentReader& reader) {
-           read_body(*current, reader);
+           read_body(*current, reader, accepting_ended_);
            answer(reply);
          });
     set_exception_handler([](const httplib::Request&, httplib::Response& reply, const std::exception_ptr&) {

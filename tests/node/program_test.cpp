@@ -46,6 +46,19 @@ TEST(Program, StopsCleanlyOnSigtermAndGoesOnWhereItWas) {
   EXPECT_EQ(player.play(node, calls_from("give_life 2 0 0")).index, 2U);
 }
 
+TEST(Program, AsksAgainForAMoveThatItsStopCutsShort) {
+  Node node;
+  Socket sender(node.port());
+  sender.send(
+      "POST /v1/transactions HTTP/1.1\r\nHost: localhost\r\nContent-Length: 400\r\nExpect: "
+      "100-continue\r\n\r\n");
+  ASSERT_EQ(sender.read_message().status(), 100);
+
+  EXPECT_EQ(node.stop().status, 0);
+  const support::Message reply = sender.read_message();
+  EXPECT_EQ(reply.status(), 503) << reply.body;
+}
+
 TEST(Program, RefusesASecondNodeOnItsFolderOrPortByName) {
   const Node node;
   const TempFolder other;
