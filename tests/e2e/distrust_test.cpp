@@ -175,6 +175,13 @@ TEST_F(Distrust, EveryKindOfSourceAuditsAlikeAndIsLeftUnchanged) {
     EXPECT_EQ(at(result, "/ok") + at(result, "/ledger") + at(result, "/size") + at(result, "/root"),
               "true" + at(about, "/id") + "3" + at(about, "/root"));
   };
+  // The node itself is writing to the folder until its guard has caught up.
+  const std::string newest = node.text("/checkpoint");
+  ASSERT_TRUE(support::eventually([&] {
+    return std::ranges::any_of(fs::directory_iterator(node.data()), [&](const fs::path& file) {
+      return file.extension() == ".checkpoint" && read(file) == newest;
+    });
+  }));
   auto before = contents_of(node.data());
   for (const std::string& source : {node.url(), node.data(), host.url(), std::string("tiles")})
     expect_sound(source);
