@@ -4,6 +4,8 @@
 #include <httplib.h>
 
 #include <condition_variable>
+#include <locale>
+#include <mutex>
 #include <thread>
 
 #include "client/api/flood_gauge.hpp"
@@ -53,6 +55,13 @@ std::string explain(httplib::Error error) {
   return httplib::to_string(error);
 }
 
+/// The library compiles regexes on any thread, and libstdc++ fills a table for them without a lock (GCC bug
+/// 77704). A full table is only read.
+void fill_narrowing_table() {
+  const auto& characters = std::use_facet<std::ctype<char>>(std::locale::classic());
+  for (int code = 1; code < 128; ++code) characters.narrow(static_cast<char>(code), '\0');
+}
+
 }  // namespace
 
 class Http::Engine {
@@ -63,6 +72,8 @@ class Http::Engine {
         abandoned_(options.stop),
         client_(location.origin, options.certificate_file, options.key_file),
         watchdog_([this](const std::stop_token& stop) { watch(stop); }) {
+    static std::once_flag filled;
+    std::call_once(filled, fill_narrowing_table);
     if (!client_.is_valid())
       throw ledger::BadInput("cannot set up TLS for " + location.origin +
                              "; check the certificate and key files");
