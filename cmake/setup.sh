@@ -13,7 +13,7 @@ packages_for() {
     test) echo curl openssl xxd chromium etcd-server ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
     bench) echo golly etcd-server ;;
-    fuzz) echo clang-19 libclang-rt-19-dev ;;
+    fuzz) echo clang-19 libclang-rt-19-dev llvm-19 ;;
     locales) echo locales ;;
     *) echo "setup: there is no job named '$1'" >&2 && return 2 ;;
   esac

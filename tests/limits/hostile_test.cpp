@@ -119,7 +119,7 @@ TEST_F(HostileNode, GetsAClearComplaintFromTheClient) {
 
 TEST_F(HostileNode, CannotWriteToTheClientsTerminal) {
   const std::string text = R"(\u001b]0;title\u0007\u001b[2J\u009b\r)";
-  const auto problem = [&] {
+  const auto problem = [text] {
     return http_reply(404, R"({"status":404,"code":"not_found","detail":")" + text + "\"}");
   };
   play(Trick{"/v1/", problem});
