@@ -1,5 +1,6 @@
 // What must hold of all routes at once, those added later too. The node runs in this process.
 
+#include <fmt/core.h>
 #include <sqlite3.h>
 
 #include <mutex>
@@ -114,9 +115,9 @@ class Subject {
         const Json parameter = description_.resolve(reference);
         const std::string name = parameter.at("name");
         if (parameter.at("in") == "path")
-          target = edited(target, ("{" + name).append("}"), value_for(pattern, name));
+          target = edited(target, fmt::format("{{{}}}", name), value_for(pattern, name));
         if (parameter.at("in") == "query")
-          queries.push_back(("?" + name + "=").append(value_for(pattern, name)));
+          queries.push_back(fmt::format("?{}={}", name, value_for(pattern, name)));
       }
       for (const std::string& query : queries) all.push_back({pattern, "GET", target + query});
     }

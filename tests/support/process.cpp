@@ -39,7 +39,9 @@ std::vector<std::string> environment_with(std::vector<std::string> variables) {
 }
 
 ledger::Descriptor open_stream(const std::string& path, int flags) {
-  return ledger::Descriptor(::open(path.c_str(), flags | O_CREAT | O_CLOEXEC, 0600));
+  const int fd = ::open(path.c_str(), flags | O_CREAT | O_CLOEXEC, 0600);
+  if (fd < 0) throw std::system_error(errno, std::generic_category(), path);
+  return ledger::Descriptor(fd);
 }
 
 }  // namespace
