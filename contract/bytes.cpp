@@ -1,9 +1,6 @@
 #include "contract/bytes.hpp"
 
-// OpenSSL's SHA-256 uses the CPU's instructions for it, and libsodium's does not. The older interface is
-// asked for because the newer one allocates for each hash.
-#define OPENSSL_API_COMPAT 10101
-#include <openssl/sha.h>
+#include <sodium.h>
 
 namespace contract {
 namespace {
@@ -43,11 +40,13 @@ bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes) {
 }
 
 Hash sha256(std::initializer_list<std::string_view> parts) {
-  SHA256_CTX state;
-  SHA256_Init(&state);
-  for (const std::string_view part : parts) SHA256_Update(&state, part.data(), part.size());
+  crypto_hash_sha256_state state;
+  crypto_hash_sha256_init(&state);
+  for (const std::string_view part : parts) {
+    crypto_hash_sha256_update(&state, reinterpret_cast<const unsigned char*>(part.data()), part.size());
+  }
   Hash hash;
-  SHA256_Final(hash.bytes.data(), &state);
+  crypto_hash_sha256_final(&state, hash.bytes.data());
   return hash;
 }
 
