@@ -19,6 +19,7 @@ if(NOT NODEJS OR NOT NPM)
 endif()
 
 set(web "${PROJECT_SOURCE_DIR}/client/web")
+set(web_embedder "${PROJECT_SOURCE_DIR}/node/web/embed.mjs")
 set(web_packages "${web}/node_modules/.package-lock.json")
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS "${web}/src/*")
 
@@ -28,8 +29,8 @@ add_custom_command(OUTPUT "${web_packages}"
   WORKING_DIRECTORY "${web}" COMMENT "Installing the web app's packages" VERBATIM)
 
 add_custom_command(OUTPUT "${web_assets}"
-  COMMAND "${NODEJS}" scripts/bundle.js "${web_assets}"
-  DEPENDS "${web_packages}" "${web}/scripts/bundle.js" "${web}/tsconfig.json" ${web_sources}
+  COMMAND "${NODEJS}" "${web_embedder}" "${web_assets}"
+  DEPENDS "${web_packages}" "${web_embedder}" "${web}/scripts/bundle.js" "${web}/tsconfig.json" ${web_sources}
   WORKING_DIRECTORY "${web}" COMMENT "Bundling the web app" VERBATIM)
 
 target_sources(web_assets PRIVATE "${web_assets}")

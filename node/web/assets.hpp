@@ -1,6 +1,6 @@
 #pragma once
 
-// The web app's files. client/web/scripts/bundle.js writes their definitions; see cmake/Web.cmake.
+// The web app's files. embed.mjs writes their definitions; see cmake/Web.cmake.
 
 #include <span>
 #include <string_view>

@@ -1,22 +1,12 @@
-// node scripts/bundle.js FILE: bundles the app into FILE, the C++ source that defines node/web/assets.hpp.
+// Bundles the app, in memory.
 
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, extname, join } from "node:path";
-import { argv } from "node:process";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath, URL } from "node:url";
-import { gzipSync } from "node:zlib";
 import { Buffer } from "node:buffer";
 import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-
-const CONTENT_TYPES = {
-  ".css": "text/css; charset=utf-8",
-  ".js": "text/javascript; charset=utf-8",
-  ".svg": "image/svg+xml",
-  ".txt": "text/plain; charset=utf-8",
-  ".woff2": "font/woff2",
-};
 
 /** Each file's name holds a hash of its content, so it can be cached for ever. */
 async function bundle(entryPoints, define = {}) {
@@ -53,31 +43,11 @@ function page(assets) {
   return Buffer.from(template.replace(/\{(\w+)(\.\w+)\}/g, (_, stem, extension) => pathOf(stem, extension)));
 }
 
-function literal(bytes) {
-  const escaped = Array.from(bytes, (byte) => `\\${byte.toString(8)}`).join("");
-  return `{"${escaped}", ${bytes.length}}`;
+/** Gives the page, and every other file with the path that it is served at. */
+export async function bundleApp() {
+  const [worker] = await bundle(["src/lab/fate-worker.ts"]);
+  const app = await bundle(["src/main.tsx", "src/icon.svg"], {
+    FATE_WORKER_URL: JSON.stringify(worker.path),
+  });
+  return { page: page(app), assets: [worker, ...app, licences()] };
 }
-
-function initialiser({ path, bytes }) {
-  const gzipped = extname(path) === ".woff2" ? [] : gzipSync(bytes, { level: 9 });
-  return `{"${path}", "${CONTENT_TYPES[extname(path)]}", ${literal(bytes)}, ${literal(gzipped)}},`;
-}
-
-const [worker] = await bundle(["src/lab/fate-worker.ts"]);
-const app = await bundle(["src/main.tsx", "src/icon.svg"], { FATE_WORKER_URL: JSON.stringify(worker.path) });
-
-writeFileSync(
-  argv[2],
-  `// Made by client/web/scripts/bundle.js.
-#include "node/web/assets.hpp"
-
-std::string_view node::page_template() { return ${literal(page(app))}; }
-
-std::span<const node::Asset> node::assets() {
-  static constexpr Asset all[] = {
-${[worker, ...app, licences()].map(initialiser).join("\n")}
-  };
-  return all;
-}
-`,
-);
