@@ -20,7 +20,7 @@ struct Commands : testing::Test {
     std::string text = read(source_folder() / page);
     text = text.substr(text.find(heading));
     text = text.substr(0, text.find(end));
-    std::string script = "PATH=" + fs::path(program("lifeledger")).parent_path().string() + ":$PATH\n";
+    std::string script;
     bool inside = false;
     for (const std::string_view line : ledger::split(text, '\n')) {
       if (line.starts_with("```")) {
@@ -29,7 +29,7 @@ struct Commands : testing::Test {
         script.append(line).push_back('\n');
       }
     }
-    return run({"sh", "-euc", script}, reader.launch());
+    return run({"sh", "-euc", script}, reader.shell());
   }
 
   Node node;
@@ -131,9 +131,9 @@ TEST_F(Commands, BoardsMarkRevivedCellsAndUseColourOnlyWhereItIsWanted) {
   EXPECT_FALSE(mentions(piped, "\x1b"));
   EXPECT_PRED2(mentions, user.type("show --format cells"), "O" + std::string(31, '.') + "\n");
   for (const std::string no_colour : {"", "1"}) {
-    Launch launch = user.launch();
+    Launch launch = user.shell();
     launch.environment.insert(launch.environment.end(), {"TERM=xterm", "NO_COLOR=" + no_colour});
-    const Finished shown = run({"script", "-qec", program("lifeledger") + " show", "/dev/null"}, launch);
+    const Finished shown = run({"script", "-qec", "lifeledger show", "/dev/null"}, launch);
     EXPECT_EQ(shown.status, 0) << shown.out << shown.err;
     EXPECT_EQ(mentions(shown.out, "\x1b["), no_colour.empty());
   }
