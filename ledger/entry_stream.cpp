@@ -7,6 +7,8 @@
 namespace ledger {
 namespace {
 
+// Work for the other cores while the thread that applies entries waits for the disk.
+constexpr std::size_t spare_bundles = 5;
 constexpr std::size_t most_bundles_ahead = 32;
 
 std::vector<Decoded> decode_from(std::uint64_t first, std::vector<std::string> bundle,
@@ -26,7 +28,7 @@ EntryStream::EntryStream(TileTree& tree, const Hash& ledger_id, std::uint64_t fi
     : tree_(tree), ledger_id_(ledger_id), unread_(first) {}
 
 std::vector<Decoded> EntryStream::next() {
-  const std::size_t window = std::min(core_count() + 1, most_bundles_ahead);
+  const std::size_t window = std::min(core_count() + spare_bundles, most_bundles_ahead);
   while (ahead_.size() < window && unread_ < tree_.head().size) {
     const std::uint64_t bundle = unread_ / Tile::full_width;
     ahead_.push_back(std::async(std::launch::async, decode_from, unread_, tree_.entries(bundle), ledger_id_));
