@@ -29,7 +29,7 @@ struct Commands : testing::Test {
         script.append(line).push_back('\n');
       }
     }
-    return run({"sh", "-euc", script}, reader.shell());
+    return run({"sh", "-euc", script}, reader.launch());
   }
 
   Node node;
@@ -131,7 +131,7 @@ TEST_F(Commands, BoardsMarkRevivedCellsAndUseColourOnlyWhereItIsWanted) {
   EXPECT_FALSE(mentions(piped, "\x1b"));
   EXPECT_PRED2(mentions, user.type("show --format cells"), "O" + std::string(31, '.') + "\n");
   for (const std::string no_colour : {"", "1"}) {
-    Launch launch = user.shell();
+    Launch launch = user.launch();
     launch.environment.insert(launch.environment.end(), {"TERM=xterm", "NO_COLOR=" + no_colour});
     const Finished shown = run({"script", "-qec", "lifeledger show", "/dev/null"}, launch);
     EXPECT_EQ(shown.status, 0) << shown.out << shown.err;

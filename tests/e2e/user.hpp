@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/node.hpp"
@@ -27,15 +26,6 @@ class User {
     return {std::move(input),
             {"XDG_DATA_HOME=" + home_.path().string(), "LIFELEDGER_NODE=" + url_},
             home_.path()};
-  }
-
-  /// For a shell, which then finds the programs by name.
-  [[nodiscard]] Launch shell() const {
-    const char* const inherited = std::getenv("PATH");
-    Launch with_path = launch();
-    with_path.environment.push_back("PATH=" + program("") + ":" +
-                                    (inherited != nullptr ? inherited : "/bin"));
-    return with_path;
   }
 
   /// The words of `line` are separated by single spaces.

@@ -20,8 +20,7 @@ constexpr const char* glider = "bo$2bo$3o!";
 /// A shell command, in which `lifeledger` is this build's.
 Finished shell(const std::string& command, const std::string& input = "",
                const std::filesystem::path& folder = {}) {
-  const std::string bin = std::filesystem::path(support::program("lifeledger")).parent_path();
-  return support::run({"sh", "-c", "PATH=\"$0:$PATH\"; " + command, bin}, {.input = input, .folder = folder});
+  return support::run({"sh", "-c", command}, {.input = input, .folder = folder});
 }
 
 TEST(Run, ReportsAndWrites) {

@@ -27,6 +27,8 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 }
 
 std::vector<std::string> environment_with(std::vector<std::string> variables) {
+  const char* const path = std::getenv("PATH");
+  variables.push_back("PATH=" + program("") + ":" + (path != nullptr ? path : "/bin"));
   const std::vector<std::string> overrides = variables;
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string variable = *inherited;

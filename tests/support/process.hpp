@@ -40,7 +40,7 @@ void write(const std::filesystem::path& path, const std::string& bytes);
 
 struct Launch {
   std::string input;
-  /// NAME=value, on top of the test's own environment.
+  /// NAME=value, on top of the test's own environment. This build's programs always lead the PATH.
   std::vector<std::string> environment;
   std::filesystem::path folder;
   /// A command that becomes the program, such as `prlimit` and its flags.
