@@ -1,13 +1,17 @@
-// What was stored with format 1 opens, whole, in every later version.
+// What users stored with a release opens, whole, and what it answered is answered still. See tests/fixtures.
 
 #include <gtest/gtest.h>
 
 #include "tests/e2e/user.hpp"
 #include "tests/support/node.hpp"
+#include "tests/support/socket.hpp"
 
 namespace {
 
+namespace fs = std::filesystem;
+using ledger::Json;
 using support::at;
+using support::mentions;
 
 constexpr const char* key = "example.org/format-1+73c93447+AUFN/ewNJ/z6bPjU3DERw3ylfzykaTtaeKRh8tTrLDCl";
 constexpr const char* root = "e2e61ff612a8c14661ad66c34a4ec19bb8ac731158d56c77b6fc2c2d06b957bb";
@@ -15,8 +19,7 @@ constexpr const char* root = "e2e61ff612a8c14661ad66c34a4ec19bb8ac731158d56c77b6
 class Format1 : public testing::Test {
  protected:
   Format1() {
-    std::filesystem::copy(support::source_folder() / "tests/fixtures/format-1", copy_.path(),
-                          std::filesystem::copy_options::recursive);
+    fs::copy(support::source_folder() / "tests/fixtures/format-1", copy_.path(), fs::copy_options::recursive);
   }
 
   support::TempFolder copy_;
@@ -46,6 +49,167 @@ TEST_F(Format1, NodeAndWalletPlayOn) {
   EXPECT_EQ(at(player.json("evolve" + wallet), "/receipts/0/events/0/generation"), "22");
   EXPECT_EQ(at(player.json("export " + node.url() + " " + copy_ / "export"), "/added"), "1");
   EXPECT_EQ(at(player.json("audit " + copy_ / "data"), "/size"), "9");
+}
+
+/// Expects every field of `then` in `now`, with its value.
+void expect_kept(const Json& then, const Json& now, const Json& varies, const std::string& where = "") {
+  ASSERT_STREQ(now.type_name(), then.type_name()) << where;
+  if (then.is_primitive()) {
+    EXPECT_EQ(now.dump(), then.dump()) << where;
+  } else if (then.is_array()) {
+    ASSERT_EQ(now.size(), then.size()) << where;
+    for (std::size_t i = 0; i < then.size(); ++i)
+      expect_kept(then[i], now[i], varies, where + "/" + std::to_string(i));
+  } else {
+    for (const auto& [name, value] : then.items()) {
+      ASSERT_TRUE(now.contains(name)) << where << " lacks " << name;
+      if (std::ranges::count(varies, Json(name)) > 0) {
+        EXPECT_STREQ(now[name].type_name(), value.type_name()) << where << "/" << name;
+      } else {
+        expect_kept(value, now[name], varies, std::string(where).append("/").append(name));
+      }
+    }
+  }
+}
+
+void expect_same_events(const support::Node& node, const Json& then) {
+  support::Socket viewer(node.port());
+  viewer.send("GET " + at(then, "/target") + " HTTP/1.1\r\nHost: node\r\n\r\n");
+  for (const Json& event : then.at("events")) {
+    viewer.read_through("id: ");
+    EXPECT_EQ(viewer.read_through("\ndata: "), at(event, "/id") + "\ndata: ");
+    expect_kept(event.at("data"), Json::parse(viewer.read_through("\n\n")), Json::array());
+  }
+}
+
+void expect_same_reply(const support::Node& node, const Json& then) {
+  const support::Message now =
+      support::exchange(node.port(), at(then, "/method"), at(then, "/target"), "", then.value("request", ""));
+  ASSERT_EQ(now.status(), then.at("status")) << now.body;
+  for (const auto& [name, value] : then.at("headers").items()) EXPECT_EQ(now.header(name), value) << name;
+
+  if (then.contains("json")) {
+    expect_kept(then["json"], Json::parse(now.body), then.value("varies", Json::array()));
+  } else if (then.contains("text")) {
+    EXPECT_EQ(now.body, at(then, "/text"));
+  } else if (then.contains("sha256")) {
+    EXPECT_EQ(contract::sha256({now.body}).hex(), at(then, "/sha256"));
+  } else if (then.contains("starts")) {
+    EXPECT_TRUE(now.body.starts_with(ledger::from_base64(at(then, "/starts")).value()));
+  }
+  for (const Json& name : then.value("series", Json::array()))
+    EXPECT_PRED2(mentions, now.body, "\n" + name.get<std::string>() + " ");
+}
+
+/// A copy of tests/fixtures/release-1, which is also a player's data home and working folder.
+class Release1 : public testing::Test {
+ protected:
+  Release1() {
+    fs::copy(support::source_folder() / "tests/fixtures/release-1", player_.path(""),
+             fs::copy_options::recursive);
+  }
+
+  [[nodiscard]] Json recorded(const std::string& name) const {
+    return Json::parse(support::read(player_.path("replies/" + name + ".json")));
+  }
+
+  [[nodiscard]] support::Node configured_node() const {
+    return support::Node({"--config", player_.path("lifeledgerd.conf")}, player_.path("data"));
+  }
+
+  /// Moves the recorded pin to a node's address, which differs from run to run.
+  void pin(const support::Node& node) const {
+    const auto folder_for = [&](const std::string& url) {
+      return player_.path("lifeledger/nodes/" + contract::sha256({url}).hex().substr(0, 32));
+    };
+    fs::rename(folder_for("http://127.0.0.1:8620"), folder_for(node.url()));
+  }
+
+  void expect_recorded_replies(const support::Node& node, const std::string& folder) const {
+    for (const Json& then : recorded(folder)) {
+      SCOPED_TRACE(folder + ": " + at(then, "/method") + " " + at(then, "/target"));
+      if (then.contains("app") && !LIFELEDGER_WEB) continue;
+      then.contains("events") ? expect_same_events(node, then) : expect_same_reply(node, then);
+    }
+  }
+
+  support::User player_{""};
+};
+
+TEST_F(Release1, EveryRouteAnswersAsItDid) { expect_recorded_replies(configured_node(), "data"); }
+
+TEST_F(Release1, EveryCommandPrintsWhatItDid) {
+  const support::Node node = configured_node();
+  pin(node);
+  for (const Json& then : recorded("commands")) {
+    std::string line = at(then, "/command") + " --json";
+    SCOPED_TRACE(line);
+    if (mentions(line, "{url}")) line = support::edited(line, "{url}", node.url());
+    support::Launch launch = player_.launch(then.value("input", ""));
+    launch.environment.back() = "LIFELEDGER_NODE=" + node.url();
+
+    const support::Finished now = support::run(support::User::command(line), launch);
+    ASSERT_EQ(now.status, then.at("status")) << now.err;
+    EXPECT_FALSE(mentions(now.err, "First contact"));
+    expect_kept(then.at("json"), Json::parse(now.out), then.value("varies", Json::array()));
+  }
+  EXPECT_EQ(at(player_.json("audit data"), "/size"), "266");
+}
+
+TEST_F(Release1, ThePinStillHoldsANodeToItsKey) {
+  const support::Node stranger;
+  pin(stranger);
+  EXPECT_PRED2(mentions, player_.complaint("show --node " + stranger.url()), "the key pinned for it");
+}
+
+TEST_F(Release1, TheConfigFileAloneStartsTheNode) {
+  support::Process node({support::program("lifeledgerd"), "--config", "lifeledgerd.conf"}, player_.launch());
+  EXPECT_TRUE(support::eventually([&] { return !node.running() || mentions(node.out(), "key is"); }));
+  EXPECT_PRED2(mentions, node.out(), at(recorded("data"), "/0/json/key"));
+}
+
+TEST_F(Release1, TheGuardStillRefusesAnOldCopy) {
+  const support::Finished start = support::run(
+      {support::program("lifeledgerd"), "--data", "replica", "--log-key", "data/log.key"}, player_.launch());
+  EXPECT_EQ(start.status, 1);
+  EXPECT_PRED2(mentions, start.err, "the log key has signed 260");
+}
+
+TEST_F(Release1, AReplicaServesWhatItHadAndCatchesUp) {
+  const support::ScriptedServer away([](const support::Message&) { return ""; });
+  support::Node replica({"--follow", away.url()}, player_.path("replica"));
+  expect_recorded_replies(replica, "replica");
+
+  const support::Node node = configured_node();
+  replica.restart({"--follow", node.url()});
+  EXPECT_TRUE(support::eventually([&] { return replica.text("/checkpoint") == node.text("/checkpoint"); }));
+  EXPECT_EQ(at(player_.json("audit replica"), "/size"), "260");
+}
+
+TEST_F(Release1, AStoppedReplicaStaysStoppedAndKeepsItsEvidence) {
+  const support::Node node = configured_node();
+  expect_recorded_replies(support::Node({"--follow", node.url()}, player_.path("stopped-replica")),
+                          "stopped-replica");
+  const fs::path evidence = "stopped-replica/evidence";
+  for (const auto& file :
+       fs::directory_iterator(support::source_folder() / "tests/fixtures/release-1" / evidence)) {
+    EXPECT_EQ(support::read(player_.path(evidence / file.path().filename())), support::read(file));
+  }
+}
+
+TEST_F(Release1, ALedgerMadeAnewFromWhatWasStoredAnswersTheSame) {
+  for (const auto& [job, folder] :
+       {std::pair("--restore=export", "from-export"), std::pair("--restore=data", "from-data"),
+        std::pair("--rebuild", "data")}) {
+    SCOPED_TRACE(job);
+    ASSERT_EQ(support::run({support::program("lifeledgerd"), "--data", folder, job}, player_.launch()).status,
+              0);
+    const support::TempFolder guards;
+    expect_recorded_replies(
+        support::Node({"--log-key", player_.path("data/log.key"), "--guard-folder", guards.path()},
+                      player_.path(folder)),
+        "data");
+  }
 }
 
 }  // namespace
