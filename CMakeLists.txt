@@ -6,8 +6,8 @@ option(LIFELEDGER_WEB "Build the web app into the node (needs npm)" ON)
 option(LIFELEDGER_TESTS "Define the tests and benchmarks" ON)
 option(LIFELEDGER_WERROR "Treat warnings as errors" OFF)
 
-include(cmake/Compiler.cmake)
-include(cmake/Dependencies.cmake)
+include(tools/cmake/Compiler.cmake)
+include(tools/cmake/Dependencies.cmake)
 
 # Each room may use only those above it in this list.
 add_subdirectory(contract)
@@ -15,11 +15,11 @@ add_subdirectory(ledger)
 add_subdirectory(client)
 add_subdirectory(node)
 
-include(cmake/Install.cmake)
+include(tools/cmake/Install.cmake)
 
 if(LIFELEDGER_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
 
-include(cmake/Web.cmake)
+include(tools/cmake/Web.cmake)

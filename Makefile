@@ -20,28 +20,28 @@ build: configure
 	@cmake --build "$(BUILD)" -j $(JOBS) --target programs
 
 configure:
-	@cmake/setup.sh build $(WEB)
+	@tools/setup.sh build $(WEB)
 	@cmake -B "$(BUILD)" $(CMAKE_FLAGS)
 
 run: build
-	@cmake/run.sh "$(BUILD)/bin" "$(DATA)" "$(LISTEN)"
+	@tools/run.sh "$(BUILD)/bin" "$(DATA)" "$(LISTEN)"
 
 cluster: build
-	@cmake/setup.sh cluster
-	@cmake/cluster.sh "$(BUILD)/bin" "$(CLUSTER_DATA)" "$(CLUSTER_PORT)"
+	@tools/setup.sh cluster
+	@tools/cluster.sh "$(BUILD)/bin" "$(CLUSTER_DATA)" "$(CLUSTER_PORT)"
 
 test: configure
-	@cmake/setup.sh test
+	@tools/setup.sh test
 	@cmake --build "$(BUILD)" -j $(JOBS)
 	@ctest --test-dir "$(BUILD)" -j $(JOBS) --output-on-failure --no-tests=error
 
 # preset-NAME configures build-NAME from CMakePresets.json.
 preset-%:
-	@cmake/setup.sh build fuzz
+	@tools/setup.sh build fuzz
 	@cmake --preset $* $(CMAKE_FLAGS)
 
 sanitize: preset-asan preset-tsan
-	@cmake/setup.sh test
+	@tools/setup.sh test
 	for preset in asan tsan; do \
 	  cmake --build --preset $$preset -j $(JOBS) && ctest --preset $$preset -j $(JOBS) || exit; \
 	done
@@ -55,7 +55,7 @@ simulate: configure
 	LIFELEDGER_SEEDS=$(LIFELEDGER_SEEDS) "$(BUILD)/tests/faults_test"
 
 determinism: build preset-debug preset-clang preset-clang-debug
-	@cmake/setup.sh locales
+	@tools/setup.sh locales
 	for preset in debug clang clang-debug; do \
 	  cmake --build --preset $$preset -j $(JOBS) --target lifeledger || exit; \
 	done
@@ -65,19 +65,19 @@ package: build
 	@cpack --config "$(BUILD)/CPackConfig.cmake" -B "$(BUILD)"
 
 bench: configure
-	@cmake/setup.sh bench
+	@tools/setup.sh bench
 	@cmake --build "$(BUILD)" -j $(JOBS) --target ledger_bench lab_bench
 	"$(BUILD)/tests/ledger_bench"
 	"$(BUILD)/tests/lab_bench"
 
 lint: build
-	@cmake/setup.sh lint
-	cmake/lint.sh "$(BUILD)"
+	@tools/setup.sh lint
+	tools/lint.sh "$(BUILD)"
 	shellcheck .ci/run $$(git ls-files '*.sh')
 	$(if $(WEB),cd client/web && npm run --silent lint)
 
 format:
-	@cmake/setup.sh lint
+	@tools/setup.sh lint
 	git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-19 -i
 
 clean:

@@ -1,6 +1,6 @@
 #pragma once
 
-// The web app's files. embed.mjs writes their definitions; see cmake/Web.cmake.
+// The web app's files. embed.mjs writes their definitions; see tools/cmake/Web.cmake.
 
 #include <span>
 #include <string_view>

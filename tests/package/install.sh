@@ -25,7 +25,7 @@ zgrep -q 'follow' "$prefix/share/man/man1/lifeledgerd.1.gz"
 grep -q '^DynamicUser=yes' "$prefix/lib/systemd/system/lifeledgerd.service"
 [[ -z $(find "$work/a root" -name '*.h' -o -name '*.hpp' -o -name '*.a') ]]
 
-# shellcheck source=cmake/package/completion.sh
+# shellcheck source=tools/package/completion.sh
 source "$prefix/share/bash-completion/completions/lifeledger"
 completed() {
   COMP_WORDS=("$prefix/bin/$1" "${@:2}") COMP_CWORD=$(($# - 1))

@@ -1,4 +1,4 @@
-# Everything here is a Debian package that cmake/setup.sh installs.
+# Everything here is a Debian package that tools/setup.sh installs.
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -1,7 +1,7 @@
 # `cmake --install` and the Debian package. Only the programs are public, so no header is installed.
 
 include(GNUInstallDirs)
-set(package "${CMAKE_CURRENT_LIST_DIR}/package")
+set(package "${PROJECT_SOURCE_DIR}/tools/package")
 
 # The manual pages are made from --help, so that the two cannot disagree.
 foreach(program lifeledger lifeledgerd)
