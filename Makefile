@@ -14,7 +14,7 @@ CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 WEB = $(if $(findstring LIFELEDGER_WEB=OFF,$(CMAKE_FLAGS)),,web)
 
-.PHONY: build configure run cluster test sanitize fuzz simulate determinism package bench lint format clean
+.PHONY: build configure run cluster test collection sanitize fuzz simulate determinism package bench lint format clean
 
 build: configure
 	@cmake --build "$(BUILD)" -j $(JOBS) --target programs
@@ -34,6 +34,10 @@ test: configure
 	@tools/setup.sh test
 	@cmake --build "$(BUILD)" -j $(JOBS)
 	@ctest --test-dir "$(BUILD)" -j $(JOBS) --output-on-failure --no-tests=error
+
+collection: configure
+	@cmake --build "$(BUILD)" -j $(JOBS) --target collection_test
+	LIFELEDGER_PATTERNS="$(PATTERNS)" "$(BUILD)/tests/collection_test"
 
 # preset-NAME configures build-NAME from CMakePresets.json.
 preset-%:

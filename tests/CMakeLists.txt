@@ -41,3 +41,6 @@ add_tests(limits node)
 add_dependencies(limits_test lifeledger lifeledgerd)
 set_source_files_properties(limits/probe.cpp PROPERTIES COMPILE_DEFINITIONS LIFELEDGER_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 add_subdirectory(fuzz)
+
+add_executable(collection_test EXCLUDE_FROM_ALL collection/collection_test.cpp)
+target_link_libraries(collection_test PRIVATE test_support GTest::gtest_main)

@@ -76,7 +76,6 @@ TEST(Run, RefusesBadInputAndLeavesTheOutputAlone) {
 }
 
 TEST(Run, AgreesWithGollyOnRuleTorusAndPosition) {
-  if (shell("command -v bgolly").status != 0) GTEST_SKIP() << "bgolly is not installed";
   const support::TempFolder folder;
   for (const std::string rule : {"B3/S23", "B3678/S34678", "B2/S34H", "B13/S024V"}) {
     const Finished golly = shell("lifeledger run --random --patch 9x7 --size 67x21 --rule " + rule +

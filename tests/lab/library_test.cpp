@@ -73,24 +73,6 @@ TEST(Placement, FlipsThenTurnsThenMoves) {
   EXPECT_ANY_THROW(board_of("3o$o!", {.at = life::Cell{30, 0}}));
 }
 
-/// LIFELEDGER_PATTERNS names a folder of other people's files, with an expected.tsv of what is in them.
-TEST(Readers, ReadACollectionOfRealFiles) {
-  const char* const folder = std::getenv("LIFELEDGER_PATTERNS");
-  if (folder == nullptr) GTEST_SKIP() << "LIFELEDGER_PATTERNS is not set";
-  const std::string table = support::read(std::filesystem::path(folder) / "expected.tsv");
-  Lines line(table);
-  for (line.advance(); !line.done(); line.advance()) {
-    std::string_view fields = line.text();
-    const Pattern pattern = load_pattern(std::filesystem::path(folder) / take_word(fields));
-    SCOPED_TRACE(line.text());
-    EXPECT_EQ(pattern.size().width, to_integer(take_word(fields)));
-    EXPECT_EQ(pattern.size().height, to_integer(take_word(fields)));
-    EXPECT_EQ(std::to_string(place(pattern).population()), take_word(fields));
-    EXPECT_EQ(pattern.rule.value_or(life::Rule{}), parse_rule(take_word(fields)).rule);
-  }
-  EXPECT_GT(line.number(), 1);
-}
-
 TEST(Pictures, APngShowsEachCellInItsColour) {
   const Board board = Soups{.size = {9, 5}}.make(0);
   const std::string png = to_png(board, {.scale = 10, .marked = {{8, 4}}});
