@@ -4,6 +4,7 @@ project(lifeledger VERSION 1.0.0 LANGUAGES CXX
 
 option(LIFELEDGER_WEB "Build the web app into the node (needs npm)" ON)
 option(LIFELEDGER_TESTS "Define the tests and benchmarks" ON)
+option(LIFELEDGER_UNITY "Compile each folder as one translation unit" ON)
 option(LIFELEDGER_WERROR "Treat warnings as errors" OFF)
 
 include(tools/cmake/Compiler.cmake)

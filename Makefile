@@ -12,6 +12,8 @@ LIFELEDGER_SEEDS ?= 100
 CMAKE_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
+# For a new build folder. Under make, each room would wait for the one below it.
+export CMAKE_GENERATOR ?= Ninja
 WEB = $(if $(findstring LIFELEDGER_WEB=OFF,$(CMAKE_FLAGS)),,web)
 
 .PHONY: build configure run cluster test collection sanitize fuzz simulate determinism package bench lint format clean
@@ -76,7 +78,8 @@ bench: configure
 
 lint: build
 	@tools/setup.sh lint
-	tools/lint.sh "$(BUILD)"
+	@cmake -B "$(BUILD)/lint" $(CMAKE_FLAGS) -DLIFELEDGER_UNITY=OFF
+	tools/lint.sh "$(BUILD)/lint"
 	shellcheck .ci/run $$(git ls-files '*.sh')
 	$(if $(WEB),cd client/web && npm run --silent lint)
 

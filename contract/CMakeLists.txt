@@ -1,4 +1,5 @@
-add_room(contract FOLDERS . life LINKS PkgConfig::sodium PkgConfig::hwy fmt::fmt tl::expected)
+add_room(contract FOLDERS . life APART life/kernels.cpp
+         LINKS PkgConfig::sodium PkgConfig::hwy fmt::fmt tl::expected)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Otherwise GCC passes structs of vectors through memory, which makes the AVX2 kernels four times slower.

@@ -8,7 +8,7 @@
 namespace ledger {
 namespace {
 
-constexpr std::string_view first_line = "lifeledger/1 genesis";
+constexpr std::string_view genesis_heading = "lifeledger/1 genesis";
 
 tl::unexpected<Refusal> bad_genesis(std::string_view fault) {
   return refuse(Code::malformed, fmt::format("the genesis {}", fault));
@@ -24,7 +24,7 @@ Genesis Genesis::generate(VerifierKey key, contract::Parameters parameters) {
 
 Result<Genesis> Genesis::parse(std::string_view entry) {
   Lines lines(entry);
-  if (lines.take() != first_line) return bad_genesis("has the wrong first line");
+  if (lines.take() != genesis_heading) return bad_genesis("has the wrong first line");
   const auto key = VerifierKey::parse(lines.take_field("key").value_or(""));
   if (!key) return bad_genesis("has no readable key");
   const auto salt = Salt::parse(lines.take_field("salt").value_or(""));
@@ -47,7 +47,7 @@ std::optional<VerifierKey> Genesis::key_in(std::string_view entry) {
 }
 
 std::string Genesis::text() const {
-  return fmt::format("{}\nkey {}\nsalt {}\ndim {}\nspawn_cost {}\n", first_line, key.text(), salt.hex(),
+  return fmt::format("{}\nkey {}\nsalt {}\ndim {}\nspawn_cost {}\n", genesis_heading, key.text(), salt.hex(),
                      parameters.dim, parameters.spawn_cost);
 }
 

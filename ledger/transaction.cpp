@@ -7,7 +7,7 @@
 namespace ledger {
 namespace {
 
-constexpr std::string_view first_line = "lifeledger/1 transaction";
+constexpr std::string_view transaction_heading = "lifeledger/1 transaction";
 
 struct CallText {
   std::string operator()(const contract::Evolve& call) const { return "evolve " + to_string(call.game); }
@@ -79,15 +79,15 @@ tl::unexpected<Refusal> bad_line(std::string_view which) {
 std::string to_text(const Call& call) { return std::visit(CallText{}, call); }
 
 std::string to_text(const Transaction& transaction) {
-  std::string text = fmt::format("{}\nledger {}\nsender {}\nnonce {}\n", first_line, transaction.ledger.hex(),
-                                 transaction.sender.hex(), transaction.nonce);
+  std::string text = fmt::format("{}\nledger {}\nsender {}\nnonce {}\n", transaction_heading,
+                                 transaction.ledger.hex(), transaction.sender.hex(), transaction.nonce);
   if (transaction.expires_ms) text += fmt::format("expires {}\n", *transaction.expires_ms);
   for (const Call& call : transaction.calls) text.append(to_text(call)).push_back('\n');
   return text;
 }
 
 Result<SignedTransaction> take_transaction(Lines& lines) {
-  if (lines.take() != first_line) return bad_line("first");
+  if (lines.take() != transaction_heading) return bad_line("first");
   const auto ledger = Hash::parse(lines.take_field("ledger").value_or(""));
   if (!ledger) return bad_line("ledger");
   const auto sender = Account::parse(lines.take_field("sender").value_or(""));

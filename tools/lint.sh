@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # lint.sh BUILD [FILE...]: clang-format and clang-tidy on the named C++ files, or on all of them.
+# BUILD is configured with LIFELEDGER_UNITY=OFF, so this also shows that each source compiles alone.
 set -euo pipefail
 build=$1
 shift

@@ -17,8 +17,6 @@ namespace client::patterns {
 namespace {
 
 using ledger::BadInput;
-constexpr std::size_t npos = std::string_view::npos;
-
 bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
 
 /// Hands over the unpacked bytes, piece by piece.

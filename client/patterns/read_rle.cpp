@@ -6,7 +6,6 @@
 namespace client::patterns {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// If `text` starts with `key =`, removes that and returns the key.

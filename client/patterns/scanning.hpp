@@ -10,6 +10,7 @@
 
 namespace client::patterns {
 
+inline constexpr std::size_t npos = std::string_view::npos;
 inline constexpr std::string_view blanks = " \t\n\r\v\f";
 inline constexpr std::string_view decimal_digits = "0123456789";
 

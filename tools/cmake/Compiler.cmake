@@ -21,13 +21,21 @@ if(LIFELEDGER_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# add_room(NAME FOLDERS ... LINKS ...): a library of every source in the folders but main.cpp.
+# add_room(NAME FOLDERS ... [APART ...] LINKS ...): a library of every source in the folders but main.cpp.
+# Most of a small source's compile time goes on its headers, so each folder is one translation unit, but
+# for the sources named APART.
 function(add_room name)
-  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "FOLDERS;LINKS")
-  list(TRANSFORM room_FOLDERS APPEND "/*.cpp")
-  file(GLOB sources CONFIGURE_DEPENDS ${room_FOLDERS})
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(${name} STATIC ${sources})
+  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "FOLDERS;APART;LINKS")
+  add_library(${name} STATIC)
+  foreach(folder IN LISTS room_FOLDERS)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${folder}/*.cpp")
+    list(FILTER sources EXCLUDE REGEX "(^|/)main\\.cpp$")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    target_sources(${name} PRIVATE ${sources})
+  endforeach()
+  set_property(SOURCE ${room_APART} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${LIFELEDGER_UNITY} UNITY_BUILD_MODE GROUP)
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PUBLIC ${room_LINKS})
 endfunction()

@@ -1,6 +1,8 @@
 # `cmake --install` and the Debian package. Only the programs are public, so no header is installed.
 
 include(GNUInstallDirs)
+# Otherwise packaging first builds everything, the tests too.
+set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON)
 set(package "${PROJECT_SOURCE_DIR}/tools/package")
 
 # The manual pages are made from --help, so that the two cannot disagree.

@@ -9,7 +9,7 @@
 namespace client::cli {
 namespace {
 
-struct Options {
+struct FateOptions {
   StartFlags start;
   std::optional<std::uint64_t> limit;
   bool json = false;
@@ -57,7 +57,7 @@ void tell(const Start& start, const lab::Verdict& verdict) {
   }
 }
 
-Exit fate(const Options& options) {
+Exit fate(const FateOptions& options) {
   const Start start = options.start.load();
   const lab::Verdict verdict = [&] {
     Progress progress("Looking for a repeat", "steps");
@@ -74,7 +74,7 @@ void add_fate_command(const Command& program) {
   const Command command = program.subcommand(lab_group, "fate", "Run a pattern until a board repeats exactly",
                                              "  lifeledger fate acorn.rle\n"
                                              "  lifeledger fate xq4_153 --size 8x6 --json");
-  Options& options = command.runs(fate);
+  FateOptions& options = command.runs(fate);
   options.start.declare(command);
   command
       .flag("--max-steps,--steps N", &options.limit,

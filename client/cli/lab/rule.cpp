@@ -9,14 +9,14 @@
 namespace client::cli {
 namespace {
 
-struct Options {
+struct RuleOptions {
   RuleFlags rule;
   bool random = false;
   std::optional<std::uint64_t> seed;
   bool json = false;
 };
 
-life::Rule choose(const Options& options) {
+life::Rule choose(const RuleOptions& options) {
   if (!options.random) return options.rule.parse().value_or(patterns::RuleText{}).rule;
   const life::Neighbourhood neighbourhood = patterns::parse_neighbourhood(options.rule.neighbours);
   lab::Random random(options.seed ? *options.seed : std::random_device()());
@@ -80,7 +80,7 @@ void tell(const life::Rule& rule) {
   }
 }
 
-Exit rule(const Options& options) {
+Exit rule(const RuleOptions& options) {
   const life::Rule chosen = choose(options);
   options.json ? say_json(to_json(chosen)) : tell(chosen);
   return Exit::done;
@@ -93,7 +93,7 @@ void add_rule_command(const Command& program) {
                                              "  lifeledger rule HighLife\n"
                                              "  lifeledger rule 224 --neighbours 12\n"
                                              "  lifeledger rule --random");
-  Options& options = command.runs(rule);
+  RuleOptions& options = command.runs(rule);
   const Flag given = command.flag("RULE", &options.rule.rule, "Any spelling, name or number (default: Life)");
   options.rule.declare_neighbours(command);
   const Flag random = command.flag("--random", &options.random, "Pick a rule at random").excludes(given);

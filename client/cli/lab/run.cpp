@@ -15,7 +15,7 @@
 namespace client::cli {
 namespace {
 
-struct Options {
+struct RunOptions {
   StartFlags start;
   OutputFlags output;
   std::optional<std::uint64_t> steps;
@@ -50,7 +50,7 @@ void animate(const Reel& reel, const OutputFlags& flags) {
   }
 }
 
-Exit run(const Options& options) {
+Exit run(const RunOptions& options) {
   const std::string format = options.output.choose_format(output_is_terminal() ? "text" : "rle");
   const bool shares_stdout = options.json && options.output.format && !options.output.to_file();
   if (shares_stdout && (format == "png" || format == "gif")) {
@@ -105,7 +105,7 @@ void add_run_command(const Command& program) {
                          "  lifeledger run glider.rle --steps 100 --output glider.gif\n"
                          "  lifeledger run xq4_153 --size 16x16 --animate\n"
                          "  lifeledger run --random --rule HighLife --steps 500 --format csv");
-  Options& options = command.runs(run);
+  RunOptions& options = command.runs(run);
   options.start.declare(command);
   command.flag("--steps N", &options.steps, "Generations to run (default: 0, or without end when animating)");
   options.output.declare(command);

@@ -21,7 +21,7 @@ using Rules = std::vector<life::Rule>;
 constexpr std::uint64_t max_rules = 1 << 20;
 constexpr std::uint64_t max_soup_cells = std::uint64_t{1} << 30;
 
-struct Options {
+struct ScanOptions {
   std::vector<std::string> named;
   bool all = false;
   std::optional<std::string> range;
@@ -54,7 +54,7 @@ Numbers parse_range(std::string_view text, std::uint64_t rule_count) {
 }
 
 /// The whole range, or a sample of it without repeats, in rising order.
-Rules numbered_rules(const Options& options, life::Neighbourhood neighbourhood) {
+Rules numbered_rules(const ScanOptions& options, life::Neighbourhood neighbourhood) {
   const std::uint64_t rule_count = patterns::rule_count(neighbourhood);
   const Numbers range = options.range ? parse_range(*options.range, rule_count) : Numbers{0, rule_count};
   const std::uint64_t wanted = std::min(options.sample.value_or(range.count), range.count);
@@ -90,7 +90,7 @@ void add_listed_rules(Rules& rules, const std::string& path, life::Neighbourhood
   }
 }
 
-Rules choose_rules(const Options& options) {
+Rules choose_rules(const ScanOptions& options) {
   const life::Neighbourhood neighbourhood = patterns::parse_neighbourhood(options.rule.neighbours);
   Rules rules =
       options.all || options.range || options.sample ? numbered_rules(options, neighbourhood) : Rules{};
@@ -102,7 +102,7 @@ Rules choose_rules(const Options& options) {
   return rules;
 }
 
-std::vector<life::Board> make_soups(const Options& options) {
+std::vector<life::Board> make_soups(const ScanOptions& options) {
   const lab::Soups recipe = options.soup.soups(patterns::parse_size(options.size));
   if (options.soups * recipe.size.width * recipe.size.height > max_soup_cells) {
     throw BadInput(fmt::format("the soups together are past the limit of {} cells", max_soup_cells));
@@ -125,7 +125,7 @@ std::string to_json(const lab::Census& census) {
                        {"ship_speeds", census.ship_speeds}});
 }
 
-Exit scan(const Options& options) {
+Exit scan(const ScanOptions& options) {
   const Rules rules = choose_rules(options);
   const std::vector<life::Board> soups = make_soups(options);
   const bool to_file = options.output && *options.output != "-";
@@ -163,7 +163,7 @@ void add_scan_command(const Command& program) {
                          "  lifeledger scan Life HighLife Seeds --soups 200\n"
                          "  lifeledger scan --sample 500 --neighbours 6\n"
                          "  lifeledger scan --all --output rules.csv");
-  Options& options = command.runs(scan);
+  ScanOptions& options = command.runs(scan);
   command.flag("RULE", &options.named, "Rules to scan, in any spelling");
   const Flag all = command.flag("--all", &options.all, "Every rule of the neighbourhood");
   command.flag("--range FIRST-LAST", &options.range, "The rules with these numbers").excludes(all);

@@ -13,7 +13,7 @@
 namespace client::cli {
 namespace {
 
-struct Options {
+struct SearchOptions {
   RuleFlags rule;
   SoupFlags soup;
   std::uint64_t soups = 100'000;
@@ -47,7 +47,7 @@ std::string to_rle(const lab::Standings& standings, const lab::Soups& soups, con
   return text + patterns::write(patterns::Format::rle, soups.make(standings.best.front().index), rule);
 }
 
-Exit search(const Options& options) {
+Exit search(const SearchOptions& options) {
   const patterns::RuleText asked = options.rule.parse().value_or(patterns::RuleText{});
   const lab::Soups soups = options.soup.soups(lab::Soups{}.size);
   if (asked.torus.value_or(soups.size) != soups.size)
@@ -78,7 +78,7 @@ void add_search_command(const Command& program) {
   const Command command = program.subcommand(lab_group, "search", "Find the 32x32 starts that live longest",
                                              "  lifeledger search --soups 1000000 > best.rle\n"
                                              "  lifeledger search --patch 5x5 --seed 7 | lifeledger spawn -");
-  Options& options = command.runs(search);
+  SearchOptions& options = command.runs(search);
   options.rule.declare(command);
   command.flag("--soups N", &options.soups, "How many to try; Ctrl-C keeps the best so far")
       .within(1, 1ULL << 53);

@@ -18,7 +18,7 @@ using ledger::BadInput;
 /// One call of the transaction is its `expect`.
 constexpr std::size_t most_cells = limits::transaction_calls - 1;
 
-struct Options {
+struct GiveLifeOptions {
   MoveFlags move;
   std::vector<std::string> cells;
   std::optional<std::string> tokens;
@@ -39,7 +39,7 @@ std::vector<std::uint64_t> numbers_in(const std::vector<std::string>& words, std
   return numbers;
 }
 
-std::vector<contract::GiveLife> named_cells(const Options& options) {
+std::vector<contract::GiveLife> named_cells(const GiveLifeOptions& options) {
   const std::vector<std::uint64_t> numbers = numbers_in(options.cells, "a row or a column");
   if (numbers.empty() || numbers.size() % 2 != 0)
     throw BadInput("give each cell as ROW COL, as in: lifeledger give-life 9 9");
@@ -50,7 +50,7 @@ std::vector<contract::GiveLife> named_cells(const Options& options) {
 }
 
 /// The cells of the shape that are not alive already.
-std::vector<contract::GiveLife> missing_cells(const Options& options, patterns::Pattern shape,
+std::vector<contract::GiveLife> missing_cells(const GiveLifeOptions& options, patterns::Pattern shape,
                                               const std::optional<Generation>& now) {
   if (!now) throw BadInput("--pattern needs a node, to see which cells are alive");
   const life::Board wanted = options.placement.place(std::move(shape), now->board.size(), *options.pattern);
@@ -68,7 +68,7 @@ std::vector<contract::GiveLife> missing_cells(const Options& options, patterns::
   return cells;
 }
 
-std::vector<TokenId> choose_tokens(const Options& options, Mover& mover, std::size_t count) {
+std::vector<TokenId> choose_tokens(const GiveLifeOptions& options, Mover& mover, std::size_t count) {
   if (options.tokens) {
     std::vector<TokenId> tokens = numbers_in({*options.tokens}, "a token");
     if (tokens.size() != count)
@@ -91,19 +91,20 @@ std::vector<TokenId> choose_tokens(const Options& options, Mover& mover, std::si
 }
 
 /// Pins the move to the board that the player saw, where that is known.
-std::optional<contract::Expect> expectation(const Options& options, const std::optional<Generation>& now) {
+std::optional<contract::Expect> expectation(const GiveLifeOptions& options,
+                                            const std::optional<Generation>& now) {
   if (options.generation) return contract::Expect{GameId::infinite, *options.generation};
   if (!now) return std::nullopt;
   return contract::Expect{GameId::infinite, now->number, contract::hash_of(now->board)};
 }
 
-Exit suggest(const Options& options) {
+Exit suggest(const GiveLifeOptions& options) {
   const Generation now = options.move.node.connect()->generation(GameId::infinite, options.generation);
   print_suggestions(now.board, now.rule, options.top, options.move.node.json);
   return Exit::done;
 }
 
-Exit give_life(const Options& options) {
+Exit give_life(const GiveLifeOptions& options) {
   if (options.suggest) return suggest(options);
   if (!options.pattern && (options.placement.at || options.placement.rotate || options.placement.flip)) {
     throw BadInput("--at, --rotate and --flip place a --pattern");
@@ -142,7 +143,7 @@ void add_give_life_command(const Command& program) {
       "  lifeledger give-life 9 9\n  lifeledger give-life 4,4 4,5 4,6 --generation 12\n"
       "  lifeledger give-life --pattern glider.rle --at 2,2\n"
       "  lifeledger give-life --suggest");
-  Options& options = command.runs(minding_the_node<give_life, Options>);
+  GiveLifeOptions& options = command.runs(minding_the_node<give_life, GiveLifeOptions>);
   const Flag cells =
       command.flag("CELLS", &options.cells, "ROW COL for each cell, counted from 0 at the top left");
   const Flag pattern = command

@@ -12,7 +12,7 @@
 namespace client::cli {
 namespace {
 
-struct Options {
+struct ListOptions {
   NodeFlags node;
   WalletFlag wallet;
   std::optional<std::string> account;
@@ -36,7 +36,7 @@ struct Options {
   }
 };
 
-Exit games(const Options& options) {
+Exit games(const ListOptions& options) {
   const std::optional<Account> owner = options.whose();
   const std::vector<Json> games = options.node.connect()->list(
       owner ? "/v1/games?owner=" + owner->hex() : "/v1/games", "games", options.limit);
@@ -60,7 +60,7 @@ Exit games(const Options& options) {
   return Exit::done;
 }
 
-Exit list_moves(const Options& options) {
+Exit list_moves(const ListOptions& options) {
   const std::optional<Account> sender = options.whose();
   const std::string entries =
       options.game ? "/v1/entries?game=" + to_string(game_flag(*options.game)) : "/v1/entries";
@@ -89,12 +89,12 @@ Exit list_moves(const Options& options) {
 void add_list_commands(const Command& program) {
   const Command gallery = program.subcommand(look_group, "games", "List Creator games",
                                              "  lifeledger games\n  lifeledger games --mine");
-  gallery.runs(minding_the_node<games, Options>).declare(gallery, "--owner ACCOUNT");
+  gallery.runs(minding_the_node<games, ListOptions>).declare(gallery, "--owner ACCOUNT");
 
   const Command moves =
       program.subcommand(look_group, "log", "List recent moves",
                          "  lifeledger log --game infinite\n  lifeledger log --mine --limit 5");
-  Options& options = moves.runs(minding_the_node<list_moves, Options>);
+  ListOptions& options = moves.runs(minding_the_node<list_moves, ListOptions>);
   const auto [named, own] = options.declare(moves, "--account ACCOUNT");
   moves.flag("--game G", &options.game, "Only those that changed this game").excludes(named).excludes(own);
 }

@@ -14,7 +14,7 @@ namespace {
 
 using ledger::BadInput;
 
-struct Options {
+struct SpawnOptions {
   MoveFlags move;
   std::optional<std::string> file;
   std::vector<std::string> rows;
@@ -24,7 +24,7 @@ struct Options {
   std::uint64_t offline_dim = contract::Parameters().dim;
 };
 
-patterns::Pattern read_start(const Options& options) {
+patterns::Pattern read_start(const SpawnOptions& options) {
   if (options.file) return patterns::load_pattern(*options.file);
   if (options.rows.empty()) throw BadInput("give a pattern FILE, or the board's rows with --rows");
   std::string text;
@@ -33,7 +33,7 @@ patterns::Pattern read_start(const Options& options) {
 }
 
 /// A script cannot answer, so it gets only the warning.
-void confirm_if_someone_is_there(const Options& options) {
+void confirm_if_someone_is_there(const SpawnOptions& options) {
   const bool pays = !options.move.dry_run && !options.move.sign_only;
   if (options.yes || !pays || ::isatty(STDIN_FILENO) == 0 || ::isatty(STDERR_FILENO) == 0) return;
   std::fputs("Pay for it all the same? [y/N] ", stderr);
@@ -42,7 +42,7 @@ void confirm_if_someone_is_there(const Options& options) {
   if (answer != 'y' && answer != 'Y') throw Refused("nothing was spawned");
 }
 
-Exit spawn(const Options& options) {
+Exit spawn(const SpawnOptions& options) {
   patterns::Pattern pattern = read_start(options);
   const auto given_rule = options.rule.parse();
   const life::Rule rule = given_rule ? given_rule->rule : pattern.rule.value_or(life::Rule{});
@@ -64,7 +64,7 @@ void add_spawn_command(const Command& program) {
   const Command command =
       program.subcommand(play_group, "spawn", "Spend credits on a new Creator game",
                          "  lifeledger spawn glider.rle\n  lifeledger search | lifeledger spawn -");
-  Options& options = command.runs(minding_the_node<spawn, Options>);
+  SpawnOptions& options = command.runs(minding_the_node<spawn, SpawnOptions>);
   const Flag file = command.flag("FILE", &options.file, "A pattern in any format that 'run' reads");
   command.flag("--rows R0 R1", &options.rows, "The board's row integers, top row first").excludes(file);
   options.rule.declare(command);
