@@ -1,4 +1,4 @@
-add_room(contract FOLDERS . life APART life/kernels.cpp
+add_room(contract FOLDERS base life . APART life/kernels.cpp
          LINKS PkgConfig::sodium PkgConfig::hwy fmt::fmt tl::expected)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

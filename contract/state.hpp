@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "contract/call.hpp"
 #include "contract/life/board.hpp"
+#include "contract/transaction.hpp"
 
 namespace contract {
 

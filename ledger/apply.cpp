@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 
 namespace ledger {
 namespace {

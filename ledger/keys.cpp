@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <sodium.h>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "ledger/errors.hpp"
 #include "ledger/files.hpp"
 #include "ledger/text.hpp"

@@ -2,7 +2,7 @@
 
 // The contract's words that the rooms above it use on almost every line.
 
-#include "contract/limits.hpp"
+#include "contract/base/limits.hpp"
 #include "contract/refusal.hpp"
 #include "contract/state.hpp"
 

@@ -4,7 +4,7 @@
 #include <netinet/in.h>
 #include <sys/ioctl.h>
 
-#include "contract/limits.hpp"
+#include "contract/base/limits.hpp"
 
 namespace client {
 namespace {

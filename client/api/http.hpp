@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "contract/limits.hpp"
+#include "contract/base/limits.hpp"
 
 namespace client {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "client/lab/endings.hpp"
 #include "client/lab/ships.hpp"
 #include "client/patterns/rules.hpp"
-#include "contract/life/batch.hpp"
 
 namespace client::lab {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "contract/life/batch.hpp"
+#include "client/lab/endings.hpp"
 
 namespace client::lab {
 namespace {

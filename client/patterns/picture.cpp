@@ -10,7 +10,7 @@
 #include <iterator>
 
 #include "client/text.hpp"
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "ledger/errors.hpp"
 
 namespace client::patterns {

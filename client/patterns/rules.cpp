@@ -6,7 +6,7 @@
 #include <array>
 
 #include "client/patterns/scanning.hpp"
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "ledger/errors.hpp"
 
 namespace client::patterns {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 
 namespace contract::life {
 namespace {

@@ -1,6 +1,6 @@
 #include "contract/life/cycle.hpp"
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "contract/life/evolution.hpp"
 
 namespace contract::life {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <span>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 
 namespace contract::life {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "contract/life/kernels.hpp"
 
 namespace contract::life {

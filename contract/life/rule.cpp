@@ -1,6 +1,6 @@
 #include "contract/life/rule.hpp"
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 
 namespace contract::life {
 namespace {

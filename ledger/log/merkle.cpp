@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 
 namespace ledger {
 namespace {

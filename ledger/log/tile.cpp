@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "ledger/text.hpp"
 
 namespace ledger {

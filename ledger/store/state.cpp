@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 #include "ledger/store/schema.hpp"
 
 namespace ledger {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "ledger/apply.hpp"
 #include "ledger/store/schema.hpp"
 

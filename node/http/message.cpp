@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "ledger/wire.hpp"
 
 namespace node {

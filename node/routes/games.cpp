@@ -1,6 +1,6 @@
 // Games, their generations, and revivals.
 
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 #include "ledger/json_build.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"

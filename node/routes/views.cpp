@@ -1,6 +1,6 @@
 #include "node/routes/views.hpp"
 
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 #include "ledger/json_build.hpp"
 #include "ledger/wire.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 #include "ledger/entry_stream.hpp"
 #include "ledger/json_build.hpp"
 #include "ledger/wire.hpp"

@@ -6,7 +6,7 @@
 #include "client/patterns/place.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/write.hpp"
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "ledger/errors.hpp"
 
 namespace {

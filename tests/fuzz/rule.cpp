@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "client/patterns/rules.hpp"
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "ledger/errors.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

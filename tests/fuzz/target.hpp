@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 
 using contract::invariant;
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/state.hpp"
 #include "ledger/wire.hpp"

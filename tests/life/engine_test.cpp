@@ -4,9 +4,9 @@
 
 #include <map>
 
+#include "client/lab/endings.hpp"
 #include "client/lab/soup.hpp"
 #include "client/patterns/rules.hpp"
-#include "contract/life/batch.hpp"
 #include "contract/life/evolution.hpp"
 #include "contract/life/instruction_set.hpp"
 #include "contract/life/step.hpp"

@@ -11,7 +11,7 @@
 #include "client/cli/play/flags.hpp"
 #include "client/cli/terminal.hpp"
 #include "client/text.hpp"
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 #include "ledger/json_build.hpp"
 #include "ledger/wire.hpp"
 

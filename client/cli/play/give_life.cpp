@@ -8,7 +8,7 @@
 #include "client/cli/play/mover.hpp"
 #include "client/patterns/read.hpp"
 #include "client/text.hpp"
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 
 namespace client::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "contract/bytes.hpp"
+#include "contract/base/bytes.hpp"
 
 #include <sodium.h>
 

@@ -1,4 +1,4 @@
-#include "contract/contract.hpp"
+#include "contract/transition.hpp"
 
 #include <fmt/core.h>
 

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "contract/bytes.hpp"
+#include "contract/base/bytes.hpp"
 #include "contract/life/rule.hpp"
 #include "contract/rows.hpp"
 

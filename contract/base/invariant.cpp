@@ -1,4 +1,4 @@
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 
 #include <cstdio>
 #include <cstdlib>

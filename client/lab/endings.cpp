@@ -1,9 +1,9 @@
-#include "contract/life/batch.hpp"
+#include "client/lab/endings.hpp"
 
 #include <algorithm>
 #include <bit>
 
-#include "contract/invariant.hpp"
+#include "contract/base/invariant.hpp"
 #include "contract/life/kernels.hpp"
 
 namespace contract::life {
