@@ -1,2 +1,5 @@
-add_room(ledger FOLDERS . log store audit
+add_room(ledger FOLDERS base log format replay store audit
          LINKS contract PkgConfig::sodium SQLite::SQLite3 nlohmann_json::nlohmann_json Threads::Threads)
+
+add_room(console FOLDERS console APART console/command.cpp LINKS ledger CLI11::CLI11)
+target_compile_definitions(console PRIVATE LIFELEDGER_VERSION="${PROJECT_VERSION}")

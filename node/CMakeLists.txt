@@ -1,4 +1,4 @@
-add_room(node FOLDERS . backup cluster replica http routes web APART http/server.cpp log.cpp LINKS client cli)
+add_room(node FOLDERS . backup cluster replica http routes web APART http/server.cpp log.cpp LINKS client console)
 target_link_libraries(node PRIVATE httplib spdlog::spdlog)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openapi.json)

@@ -2,8 +2,8 @@
 
 // Opens the ledger that the flags describe, or founds it.
 
-#include "ledger/files.hpp"
-#include "ledger/genesis.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/format/genesis.hpp"
 #include "node/options.hpp"
 
 namespace node {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "client/text.hpp"
+#include "ledger/base/wording.hpp"
 
 namespace node::log {
 namespace {

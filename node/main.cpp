@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-#include "client/cli/terminal.hpp"
+#include "ledger/console/terminal.hpp"
 #include "node/backup/restore.hpp"
 #include "node/log.hpp"
 #include "node/node.hpp"

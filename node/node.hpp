@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 #include "node/backup/guard_keeper.hpp"
 #include "node/options.hpp"
 #include "node/routes/routes.hpp"

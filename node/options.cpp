@@ -1,6 +1,6 @@
 #include "node/options.hpp"
 
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace node {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/command.hpp"
+#include "ledger/console/command.hpp"
 #include "ledger/log/checkpoint.hpp"
 #include "node/vocabulary.hpp"
 

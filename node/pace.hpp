@@ -3,7 +3,7 @@
 #include <atomic>
 #include <chrono>
 
-#include "ledger/transaction.hpp"
+#include "ledger/format/transaction.hpp"
 #include "node/vocabulary.hpp"
 
 namespace node {

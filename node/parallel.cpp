@@ -4,7 +4,7 @@
 #include <future>
 #include <vector>
 
-#include "ledger/entry_stream.hpp"
+#include "ledger/replay/entry_stream.hpp"
 #include "node/http/allowance.hpp"
 
 namespace node {

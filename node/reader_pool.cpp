@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ledger/entry_stream.hpp"
+#include "ledger/replay/entry_stream.hpp"
 
 namespace node {
 

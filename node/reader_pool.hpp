@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "ledger/store/reader.hpp"
+#include "ledger/store/indexes.hpp"
 #include "ledger/store/stored_log.hpp"
 
 namespace node {

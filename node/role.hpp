@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ledger/entry.hpp"
+#include "ledger/format/entry.hpp"
 #include "node/vocabulary.hpp"
 
 namespace node {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ledger/json.hpp"
-#include "ledger/vocabulary.hpp"
+#include "ledger/base/json.hpp"
+#include "ledger/format/vocabulary.hpp"
 
 namespace node {
 using namespace ledger::vocabulary;

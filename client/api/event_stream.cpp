@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "ledger/errors.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/text.hpp"
 
 namespace client {
 

@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "client/api/flood_gauge.hpp"
-#include "ledger/errors.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/text.hpp"
 
 namespace client {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "client/vocabulary.hpp"
-#include "ledger/errors.hpp"
-#include "ledger/text.hpp"
+#include "client/api/vocabulary.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/text.hpp"
 
 namespace client {
 namespace {

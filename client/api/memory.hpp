@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "ledger/files.hpp"
-#include "ledger/genesis.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/format/genesis.hpp"
 
 namespace client {
 

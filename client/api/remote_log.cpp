@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace client {
 

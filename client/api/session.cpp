@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "contract/transition.hpp"
-#include "ledger/json_build.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace client {
 namespace {

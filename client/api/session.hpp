@@ -4,7 +4,7 @@
 #include <span>
 
 #include "client/api/witness.hpp"
-#include "ledger/entry.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/log/proof.hpp"
 
 namespace client {

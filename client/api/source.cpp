@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "client/api/remote_log.hpp"
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 
 namespace client {
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace client {
 namespace {

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "ledger/audit/audit.hpp"
-#include "ledger/entry.hpp"
+#include "ledger/format/entry.hpp"
 
 namespace client {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "client/api/memory.hpp"
 #include "client/api/remote_log.hpp"
-#include "client/vocabulary.hpp"
+#include "client/api/vocabulary.hpp"
 #include "ledger/log/tile_tree.hpp"
 
 namespace client {

@@ -1,6 +1,6 @@
-#include "client/cli/command.hpp"
 #include "client/cli/lab/commands.hpp"
 #include "client/cli/play/commands.hpp"
+#include "ledger/console/command.hpp"
 
 int main(int argc, char** argv) {
   client::cli::Program program("lifeledger", "Play, design and audit Conway's Game of Life on a ledger.",

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client/text.hpp"
+#include "ledger/base/wording.hpp"
 
 namespace client::lab {
 

@@ -11,7 +11,7 @@
 #include <span>
 
 #include "client/patterns/scanning.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace client::patterns {
 namespace {

@@ -9,9 +9,9 @@
 #include <cmath>
 #include <iterator>
 
-#include "client/text.hpp"
 #include "contract/base/invariant.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/wording.hpp"
 
 namespace client::patterns {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "client/patterns/canvas.hpp"
 #include "client/patterns/scanning.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace client::patterns {
 namespace {

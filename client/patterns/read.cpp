@@ -12,7 +12,7 @@
 #include "client/patterns/decode.hpp"
 #include "client/patterns/readers.hpp"
 #include "client/patterns/rules.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace client::patterns {
 namespace {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "client/patterns/readers.hpp"
-#include "ledger/json.hpp"
+#include "ledger/base/json.hpp"
 
 namespace client::patterns {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "client/patterns/scanning.hpp"
 #include "contract/base/invariant.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace client::patterns {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "client/text.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/wording.hpp"
 
 namespace client::patterns {
 namespace {

@@ -5,8 +5,8 @@
 #include <array>
 #include <future>
 
-#include "ledger/apply.hpp"
 #include "ledger/audit/compare.hpp"
+#include "ledger/replay/replay.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
 

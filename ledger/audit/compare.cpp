@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/store/schema.hpp"
 
 namespace ledger {

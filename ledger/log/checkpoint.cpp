@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ledger/text.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "ledger/keys.hpp"
+#include "ledger/base/keys.hpp"
 
 namespace ledger {
 

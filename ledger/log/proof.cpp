@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ledger/text.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ledger/vocabulary.hpp"
+#include "ledger/format/vocabulary.hpp"
 
 namespace ledger {
 

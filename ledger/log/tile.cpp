@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "contract/base/invariant.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 namespace {

@@ -1,6 +1,6 @@
 #include "ledger/log/tile_folder.hpp"
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 
 namespace ledger {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/log/checkpoint.hpp"
 #include "ledger/log/merkle.hpp"
 #include "ledger/log/tile.hpp"

@@ -1,6 +1,6 @@
 #include "ledger/store/data_folder.hpp"
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 #include "ledger/store/schema.hpp"
 
 namespace ledger {

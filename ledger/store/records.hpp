@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "ledger/vocabulary.hpp"
+#include "ledger/format/vocabulary.hpp"
 
 namespace ledger {
 

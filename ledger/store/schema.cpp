@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "ledger/entry.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/format/entry.hpp"
 
 namespace ledger::schema {
 namespace {

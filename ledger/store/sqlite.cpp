@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace ledger {
 namespace {

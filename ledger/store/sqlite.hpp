@@ -8,7 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "ledger/vocabulary.hpp"
+#include "ledger/format/vocabulary.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;

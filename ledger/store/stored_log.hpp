@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ledger/entry.hpp"
-#include "ledger/genesis.hpp"
+#include "ledger/format/entry.hpp"
+#include "ledger/format/genesis.hpp"
 #include "ledger/log/tile.hpp"
 #include "ledger/store/sqlite.hpp"
 

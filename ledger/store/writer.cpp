@@ -4,7 +4,7 @@
 #include <sqlite3.h>
 
 #include "contract/base/invariant.hpp"
-#include "ledger/apply.hpp"
+#include "ledger/replay/replay.hpp"
 #include "ledger/store/schema.hpp"
 
 namespace ledger {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "ledger/entry_stream.hpp"
-#include "ledger/store/state.hpp"
+#include "ledger/replay/entry_stream.hpp"
+#include "ledger/store/indexer.hpp"
 #include "ledger/store/stored_log.hpp"
 
 namespace ledger {

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "ledger/json_build.hpp"
+#include "ledger/base/json_build.hpp"
 
 namespace node {
 namespace {

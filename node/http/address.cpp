@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "ledger/errors.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/text.hpp"
 
 namespace node {
 namespace {

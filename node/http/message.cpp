@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "contract/base/invariant.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace node {
 

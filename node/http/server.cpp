@@ -6,9 +6,9 @@
 #include <system_error>
 #include <thread>
 
-#include "ledger/entry_stream.hpp"
-#include "ledger/errors.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/text.hpp"
+#include "ledger/replay/entry_stream.hpp"
 #include "node/http/allowance.hpp"
 #include "node/http/connection_threads.hpp"
 #include "node/http/turns.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 #include "node/log.hpp"
 
 namespace node {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/genesis.hpp"
+#include "ledger/format/genesis.hpp"
 #include "node/options.hpp"
 #include "node/startup.hpp"
 

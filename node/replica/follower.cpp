@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 #include "ledger/log/proof.hpp"
 #include "ledger/store/schema.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "ledger/store/reader.hpp"
+#include "ledger/store/indexes.hpp"
 #include "node/feed.hpp"
 #include "node/role.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 
 namespace node {
 

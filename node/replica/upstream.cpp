@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 #include "node/job_queue.hpp"
 
 namespace node {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
 #include "node/routes/routes.hpp"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "ledger/store/reader.hpp"
+#include "ledger/store/indexes.hpp"
 #include "node/http/message.hpp"
 
 namespace node {

@@ -1,9 +1,9 @@
 // The log: entries, proofs, the checkpoint and tiles.
 
-#include "ledger/json_build.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/format/wire.hpp"
 #include "ledger/log/proof.hpp"
 #include "ledger/log/tile_tree.hpp"
-#include "ledger/wire.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
 #include "node/routes/routes.hpp"

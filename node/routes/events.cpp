@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 #include "node/log.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/routes.hpp"

@@ -1,7 +1,7 @@
 // Games, their generations, and revivals.
 
 #include "contract/transition.hpp"
-#include "ledger/json_build.hpp"
+#include "ledger/base/json_build.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
 #include "node/routes/routes.hpp"

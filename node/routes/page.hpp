@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "ledger/store/reader.hpp"
+#include "ledger/store/indexes.hpp"
 #include "node/http/message.hpp"
 
 namespace node {

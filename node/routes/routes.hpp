@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/genesis.hpp"
+#include "ledger/format/genesis.hpp"
 #include "node/feed.hpp"
 #include "node/http/allowance.hpp"
 #include "node/http/router.hpp"

@@ -1,7 +1,7 @@
 // What the node says of itself.
 
-#include "client/cli/command.hpp"
-#include "ledger/json_build.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/console/command.hpp"
 #include "node/routes/routes.hpp"
 
 namespace node {

@@ -1,8 +1,8 @@
 #include "node/routes/views.hpp"
 
 #include "contract/transition.hpp"
-#include "ledger/json_build.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace node {
 namespace {

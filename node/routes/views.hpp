@@ -2,7 +2,7 @@
 
 // The store's records as the API shows them.
 
-#include "ledger/store/reader.hpp"
+#include "ledger/store/indexes.hpp"
 #include "node/vocabulary.hpp"
 
 namespace node {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "contract/transition.hpp"
-#include "ledger/entry_stream.hpp"
-#include "ledger/json_build.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/format/wire.hpp"
+#include "ledger/replay/entry_stream.hpp"
 #include "node/http/turns.hpp"
 #include "node/parallel.hpp"
 #include "node/routes/routes.hpp"

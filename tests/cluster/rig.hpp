@@ -7,7 +7,7 @@
 #include <deque>
 #include <thread>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 #include "tests/support/node.hpp"
 #include "tests/support/player.hpp"
 

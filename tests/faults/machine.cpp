@@ -4,11 +4,11 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include "client/cli/command.hpp"
 #include "ledger/audit/audit.hpp"
-#include "ledger/json_build.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/console/command.hpp"
+#include "ledger/format/wire.hpp"
 #include "ledger/store/data_folder.hpp"
-#include "ledger/wire.hpp"
 #include "node/node.hpp"
 
 namespace faults {

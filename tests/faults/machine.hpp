@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "ledger/entry.hpp"
-#include "ledger/genesis.hpp"
+#include "ledger/format/entry.hpp"
+#include "ledger/format/genesis.hpp"
 #include "node/http/message.hpp"
 #include "node/options.hpp"
 #include "tests/faults/faulty_disk.hpp"

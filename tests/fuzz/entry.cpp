@@ -1,10 +1,10 @@
 // An entry has one spelling: whatever parses is written again byte for byte.
 
-#include "ledger/entry.hpp"
+#include "ledger/format/entry.hpp"
 
 #include <fmt/core.h>
 
-#include "ledger/genesis.hpp"
+#include "ledger/format/genesis.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,7 +1,7 @@
 // A key file is refused without being quoted, or holds a key that can be saved and used.
 
-#include "ledger/keys.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/keys.hpp"
+#include "ledger/base/text.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -7,7 +7,7 @@
 #include "client/patterns/read.hpp"
 #include "client/patterns/write.hpp"
 #include "contract/base/invariant.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace {
 

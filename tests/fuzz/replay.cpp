@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 #include "tests/fuzz/target.hpp"
 
 int main(int argc, char** argv) try {

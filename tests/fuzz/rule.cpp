@@ -5,7 +5,7 @@
 
 #include "client/patterns/rules.hpp"
 #include "contract/base/invariant.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace client::patterns;

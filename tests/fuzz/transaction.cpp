@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "contract/transition.hpp"
+#include "ledger/format/wire.hpp"
+#include "ledger/store/indexer.hpp"
 #include "ledger/store/schema.hpp"
-#include "ledger/store/state.hpp"
-#include "ledger/wire.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace {

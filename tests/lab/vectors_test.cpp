@@ -9,7 +9,7 @@
 #include "client/patterns/read.hpp"
 #include "client/patterns/rules.hpp"
 #include "contract/life/step.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 #include "tests/support/process.hpp"
 
 namespace {

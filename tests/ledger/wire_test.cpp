@@ -1,6 +1,6 @@
 // The protocol's JSON, and the worked examples in tests/vectors.
 
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 
 #include <gtest/gtest.h>
 

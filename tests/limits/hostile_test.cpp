@@ -5,8 +5,8 @@
 #include <atomic>
 #include <mutex>
 
-#include "client/text.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/wording.hpp"
 #include "node/http/server.hpp"
 #include "tests/limits/probe.hpp"
 #include "tests/support/forge.hpp"

@@ -5,7 +5,7 @@
 
 #include <future>
 
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 #include "node/http/connection_threads.hpp"
 #include "node/job_queue.hpp"
 #include "node/pace.hpp"

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ledger/json_build.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/format/wire.hpp"
 #include "tests/support/shorthand.hpp"
 
 namespace support {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 
 namespace support {
 namespace {

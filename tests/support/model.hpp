@@ -6,7 +6,7 @@
 #include <map>
 #include <random>
 
-#include "ledger/transaction.hpp"
+#include "ledger/format/transaction.hpp"
 
 namespace support {
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "client/api/http.hpp"
-#include "ledger/genesis.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/format/genesis.hpp"
+#include "ledger/format/wire.hpp"
 #include "tests/support/process.hpp"
 
 namespace support {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/entry.hpp"
+#include "ledger/format/entry.hpp"
 
 namespace support {
 

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <thread>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 
 namespace support {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "ledger/transaction.hpp"
+#include "ledger/format/transaction.hpp"
 
 namespace support {
 

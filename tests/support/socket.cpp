@@ -8,7 +8,7 @@
 #include <system_error>
 
 #include "client/api/http.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/text.hpp"
 #include "tests/support/process.hpp"
 
 namespace support {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <thread>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 
 namespace support {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/cli/command.hpp"
+#include "ledger/console/command.hpp"
 
 namespace client::cli {
 

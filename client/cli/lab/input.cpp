@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "client/patterns/read.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace client::cli {
 

@@ -5,12 +5,12 @@
 #include <optional>
 #include <string>
 
-#include "client/cli/command.hpp"
-#include "client/cli/terminal.hpp"
 #include "client/lab/crew.hpp"
 #include "client/lab/soup.hpp"
 #include "client/patterns/place.hpp"
 #include "client/patterns/rules.hpp"
+#include "ledger/console/command.hpp"
+#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 

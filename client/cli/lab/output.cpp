@@ -9,11 +9,11 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "client/cli/terminal.hpp"
 #include "client/patterns/row_integers.hpp"
 #include "client/patterns/scanning.hpp"
-#include "ledger/errors.hpp"
-#include "ledger/files.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {

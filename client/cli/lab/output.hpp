@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "client/cli/command.hpp"
 #include "client/patterns/draw.hpp"
 #include "client/patterns/write.hpp"
-#include "ledger/json.hpp"
+#include "ledger/base/json.hpp"
+#include "ledger/console/command.hpp"
 
 namespace client::cli {
 

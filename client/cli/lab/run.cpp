@@ -10,7 +10,7 @@
 #include "client/cli/lab/output.hpp"
 #include "client/lab/evolve.hpp"
 #include "contract/life/step.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace client::cli {
 namespace {

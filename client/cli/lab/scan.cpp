@@ -9,8 +9,8 @@
 #include "client/patterns/decode.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/scanning.hpp"
-#include "ledger/errors.hpp"
-#include "ledger/files.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/files.hpp"
 
 namespace client::cli {
 namespace {

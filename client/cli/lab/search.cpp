@@ -7,8 +7,8 @@
 #include "client/cli/lab/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/lab/output.hpp"
-#include "client/text.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/wording.hpp"
 
 namespace client::cli {
 namespace {

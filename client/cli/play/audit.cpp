@@ -5,9 +5,9 @@
 #include "client/api/source.hpp"
 #include "client/cli/play/commands.hpp"
 #include "client/cli/play/flags.hpp"
-#include "client/cli/terminal.hpp"
-#include "client/text.hpp"
-#include "ledger/json_build.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/base/wording.hpp"
+#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {

@@ -9,11 +9,11 @@
 #include "client/cli/play/commands.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
-#include "client/cli/terminal.hpp"
-#include "client/text.hpp"
 #include "contract/transition.hpp"
-#include "ledger/json_build.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/base/wording.hpp"
+#include "ledger/console/terminal.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace client::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <array>
 #include <ctime>
 
-#include "client/text.hpp"
+#include "ledger/base/wording.hpp"
 
 namespace client::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "client/vocabulary.hpp"
+#include "client/api/vocabulary.hpp"
 
 namespace client::cli {
 

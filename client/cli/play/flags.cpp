@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "client/cli/terminal.hpp"
 #include "client/patterns/decode.hpp"
+#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {

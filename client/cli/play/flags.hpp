@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "client/api/session.hpp"
-#include "client/cli/command.hpp"
+#include "ledger/console/command.hpp"
 
 namespace client::cli {
 

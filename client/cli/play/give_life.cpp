@@ -7,8 +7,8 @@
 #include "client/cli/play/commands.hpp"
 #include "client/cli/play/mover.hpp"
 #include "client/patterns/read.hpp"
-#include "client/text.hpp"
 #include "contract/transition.hpp"
+#include "ledger/base/wording.hpp"
 
 namespace client::cli {
 namespace {

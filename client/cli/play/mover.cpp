@@ -4,9 +4,9 @@
 
 #include "client/api/submit.hpp"
 #include "client/cli/play/describe.hpp"
-#include "client/cli/terminal.hpp"
-#include "ledger/json_build.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/console/terminal.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace client::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "client/api/submit.hpp"
 #include "client/cli/play/commands.hpp"
 #include "client/cli/play/mover.hpp"
-#include "client/cli/terminal.hpp"
-#include "ledger/wire.hpp"
+#include "ledger/console/terminal.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace client::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "client/cli/play/commands.hpp"
 #include "client/cli/play/flags.hpp"
-#include "client/cli/terminal.hpp"
-#include "ledger/json_build.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
-#include "client/cli/terminal.hpp"
+#include "ledger/console/terminal.hpp"
 #include "tests/bench/ledger/peers.hpp"
 #include "tests/bench/ledger/report.hpp"
 #include "tests/bench/ledger/subject.hpp"

@@ -11,7 +11,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 
 namespace bench {
 namespace {

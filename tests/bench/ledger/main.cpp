@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "client/cli/command.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/console/command.hpp"
 #include "tests/bench/ledger/report.hpp"
 
 namespace {

@@ -7,8 +7,8 @@
 #include <future>
 
 #include "client/api/http.hpp"
-#include "ledger/entry_stream.hpp"
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/replay/entry_stream.hpp"
 #include "ledger/store/sqlite.hpp"
 
 namespace bench {

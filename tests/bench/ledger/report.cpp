@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "client/cli/terminal.hpp"
+#include "ledger/console/terminal.hpp"
 
 namespace bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 #include "tests/bench/ledger/peers.hpp"
 
 namespace bench {

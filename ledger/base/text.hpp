@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ledger/vocabulary.hpp"
+#include "ledger/format/vocabulary.hpp"
 
 namespace ledger {
 

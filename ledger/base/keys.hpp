@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "ledger/vocabulary.hpp"
+#include "ledger/format/vocabulary.hpp"
 
 namespace ledger {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace ledger {
 namespace {

@@ -1,4 +1,4 @@
-#include "ledger/entry_stream.hpp"
+#include "ledger/replay/entry_stream.hpp"
 
 #include <sched.h>
 

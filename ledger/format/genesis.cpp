@@ -1,9 +1,9 @@
-#include "ledger/genesis.hpp"
+#include "ledger/format/genesis.hpp"
 
 #include <fmt/core.h>
 #include <sodium.h>
 
-#include "ledger/text.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 namespace {

@@ -1,4 +1,4 @@
-#include "client/cli/command.hpp"
+#include "ledger/console/command.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "client/cli/terminal.hpp"
 #include "contract/life/instruction_set.hpp"
+#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "ledger/json.hpp"
+#include "ledger/base/json.hpp"
 
 namespace ledger {
 

@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "ledger/entry.hpp"
-#include "ledger/json.hpp"
+#include "ledger/base/json.hpp"
+#include "ledger/format/entry.hpp"
 
 namespace ledger {
 

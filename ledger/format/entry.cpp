@@ -1,4 +1,4 @@
-#include "ledger/entry.hpp"
+#include "ledger/format/entry.hpp"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,12 @@
-#include "ledger/keys.hpp"
+#include "ledger/base/keys.hpp"
 
 #include <fmt/core.h>
 #include <sodium.h>
 
 #include "contract/base/invariant.hpp"
-#include "ledger/errors.hpp"
-#include "ledger/files.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 namespace {

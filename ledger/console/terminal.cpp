@@ -1,4 +1,4 @@
-#include "client/cli/terminal.hpp"
+#include "ledger/console/terminal.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "client/text.hpp"
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/wording.hpp"
 
 namespace client::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "ledger/files.hpp"
+#include "ledger/base/files.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "ledger/errors.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace ledger {
 namespace {

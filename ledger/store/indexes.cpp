@@ -1,4 +1,4 @@
-#include "ledger/store/reader.hpp"
+#include "ledger/store/indexes.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "ledger/apply.hpp"
+#include "ledger/replay/replay.hpp"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "ledger/store/reader.hpp"
+#include "ledger/store/indexes.hpp"
 
 namespace ledger {
 

@@ -1,4 +1,4 @@
-#include "client/text.hpp"
+#include "ledger/base/wording.hpp"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
-#include "ledger/json.hpp"
+#include "ledger/base/json.hpp"
 
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "ledger/vocabulary.hpp"
+#include "ledger/format/vocabulary.hpp"
 
 namespace ledger {
 namespace {

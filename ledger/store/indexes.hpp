@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ledger/entry.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/store/records.hpp"
 #include "ledger/store/sqlite.hpp"
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "ledger/errors.hpp"
-#include "ledger/transaction.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/format/transaction.hpp"
 
 namespace ledger {
 

@@ -1,4 +1,4 @@
-#include "ledger/transaction.hpp"
+#include "ledger/format/transaction.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include <fmt/compile.h>
 
-#include "ledger/json_build.hpp"
+#include "ledger/base/json_build.hpp"
 
-#include "ledger/wire.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace ledger {
 namespace {

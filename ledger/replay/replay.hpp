@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "ledger/entry_stream.hpp"
-#include "ledger/store/state.hpp"
+#include "ledger/replay/entry_stream.hpp"
+#include "ledger/store/indexer.hpp"
 
 namespace ledger {
 

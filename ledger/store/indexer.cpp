@@ -1,4 +1,4 @@
-#include "ledger/store/state.hpp"
+#include "ledger/store/indexer.hpp"
 
 #include <algorithm>
 #include <utility>

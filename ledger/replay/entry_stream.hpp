@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ledger/entry.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/log/tile_tree.hpp"
 
 namespace ledger {

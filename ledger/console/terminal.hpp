@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "ledger/json.hpp"
+#include "ledger/base/json.hpp"
 
 namespace client::cli {
 

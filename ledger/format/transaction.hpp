@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "ledger/keys.hpp"
-#include "ledger/text.hpp"
+#include "ledger/base/keys.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 

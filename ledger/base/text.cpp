@@ -1,4 +1,4 @@
-#include "ledger/text.hpp"
+#include "ledger/base/text.hpp"
 
 #include <sodium.h>
 
