@@ -1,9 +1,10 @@
-add_room(node FOLDERS . backup cluster replica http routes web APART http/server.cpp log.cpp LINKS client console)
+add_room(node FOLDERS core http policy write routes web folder replica cluster .
+         APART core/logging.cpp http/server.cpp LINKS client console)
 target_link_libraries(node PRIVATE httplib spdlog::spdlog)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openapi.json)
-file(READ openapi.json openapi_text)
-configure_file(openapi.cpp.in openapi.cpp @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS routes/openapi.json)
+file(READ routes/openapi.json openapi_text)
+configure_file(routes/openapi.cpp.in openapi.cpp @ONLY)
 target_sources(node PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/openapi.cpp")
 
 add_executable(lifeledgerd main.cpp)

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "ledger/console/terminal.hpp"
-#include "node/backup/restore.hpp"
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/restore.hpp"
 #include "node/node.hpp"
 
 namespace {

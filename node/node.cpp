@@ -3,10 +3,10 @@
 #include "ledger/store/schema.hpp"
 #include "node/cluster/joining.hpp"
 #include "node/cluster/member.hpp"
-#include "node/founding.hpp"
+#include "node/folder/founding.hpp"
 #include "node/replica/first_copy.hpp"
 #include "node/replica/replica.hpp"
-#include "node/sequencer.hpp"
+#include "node/write/sequencer.hpp"
 
 namespace node {
 namespace {

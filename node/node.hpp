@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "ledger/base/files.hpp"
-#include "node/backup/guard_keeper.hpp"
-#include "node/options.hpp"
+#include "node/core/options.hpp"
+#include "node/folder/guard_keeper.hpp"
 #include "node/routes/routes.hpp"
-#include "node/startup.hpp"
+#include "node/routes/startup.hpp"
 
 namespace node {
 

@@ -4,9 +4,9 @@
 
 #include "client/api/remote_log.hpp"
 #include "node/cluster/joining.hpp"
-#include "node/log.hpp"
-#include "node/parallel.hpp"
-#include "node/replica/follower.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/follower.hpp"
+#include "node/http/parallel.hpp"
 
 namespace node {
 namespace {

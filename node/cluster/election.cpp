@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "node/log.hpp"
-#include "node/waiting.hpp"
+#include "node/core/logging.hpp"
+#include "node/core/waiting.hpp"
 
 namespace node {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "client/api/http.hpp"
-#include "node/consensus.hpp"
-#include "node/options.hpp"
+#include "node/core/options.hpp"
+#include "node/write/ordering.hpp"
 
 namespace node {
 

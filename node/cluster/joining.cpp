@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "ledger/store/schema.hpp"
-#include "node/backup/guard.hpp"
 #include "node/cluster/layout.hpp"
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/guard.hpp"
 
 namespace node {
 namespace {

@@ -3,8 +3,8 @@
 // How members come to agree on one genesis: the first to put its own in etcd wins.
 
 #include "node/cluster/etcd.hpp"
-#include "node/founding.hpp"
-#include "node/startup.hpp"
+#include "node/folder/founding.hpp"
+#include "node/routes/startup.hpp"
 
 namespace node {
 

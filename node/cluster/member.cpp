@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ledger/store/schema.hpp"
-#include "node/waiting.hpp"
+#include "node/core/waiting.hpp"
 
 namespace node {
 namespace {

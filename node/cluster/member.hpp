@@ -2,7 +2,7 @@
 
 #include "node/cluster/agreed_log.hpp"
 #include "node/replica/receipts.hpp"
-#include "node/sequencer.hpp"
+#include "node/write/sequencer.hpp"
 
 namespace node {
 

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
 
 namespace node {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "node/core/vocabulary.hpp"
 #include "node/http/address.hpp"
-#include "node/vocabulary.hpp"
 
 namespace node {
 

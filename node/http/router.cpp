@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
 
 namespace node {
 namespace {

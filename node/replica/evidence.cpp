@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "ledger/base/files.hpp"
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
 
 namespace node {
 namespace {

@@ -2,7 +2,7 @@
 
 // Why a replica stopped, kept in its data folder. It stays stopped for as long as that is there.
 
-#include "node/replica/follower.hpp"
+#include "node/folder/follower.hpp"
 
 namespace node {
 

@@ -4,8 +4,8 @@
 
 #include "client/api/remote_log.hpp"
 #include "ledger/store/schema.hpp"
-#include "node/founding.hpp"
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/founding.hpp"
 #include "node/replica/evidence.hpp"
 #include "node/replica/spool.hpp"
 

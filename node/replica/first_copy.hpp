@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ledger/format/genesis.hpp"
-#include "node/options.hpp"
-#include "node/startup.hpp"
+#include "node/core/options.hpp"
+#include "node/routes/startup.hpp"
 
 namespace node {
 

@@ -1,7 +1,7 @@
 #include "node/replica/receipts.hpp"
 
 #include "ledger/store/stored_log.hpp"
-#include "node/job_queue.hpp"
+#include "node/write/job_queue.hpp"
 
 namespace node {
 

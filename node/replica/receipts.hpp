@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "ledger/store/indexes.hpp"
-#include "node/feed.hpp"
-#include "node/role.hpp"
+#include "node/core/feed.hpp"
+#include "node/core/role.hpp"
 
 namespace node {
 

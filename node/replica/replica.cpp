@@ -4,10 +4,10 @@
 
 #include "client/api/remote_log.hpp"
 #include "ledger/store/schema.hpp"
-#include "node/job_queue.hpp"
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
 #include "node/replica/evidence.hpp"
 #include "node/replica/spool.hpp"
+#include "node/write/job_queue.hpp"
 
 namespace node {
 

@@ -2,12 +2,12 @@
 
 #include <thread>
 
-#include "node/metrics.hpp"
-#include "node/options.hpp"
-#include "node/replica/follower.hpp"
+#include "node/core/metrics.hpp"
+#include "node/core/options.hpp"
+#include "node/core/waiting.hpp"
+#include "node/folder/follower.hpp"
 #include "node/replica/receipts.hpp"
 #include "node/replica/upstream.hpp"
-#include "node/waiting.hpp"
 
 namespace node {
 

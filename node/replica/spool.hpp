@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "node/replica/follower.hpp"
+#include "node/folder/follower.hpp"
 
 namespace node {
 

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ledger/format/wire.hpp"
-#include "node/job_queue.hpp"
+#include "node/write/job_queue.hpp"
 
 namespace node {
 namespace {

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "client/api/http.hpp"
-#include "node/role.hpp"
+#include "node/core/role.hpp"
 
 namespace node {
 

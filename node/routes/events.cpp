@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ledger/format/wire.hpp"
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/routes.hpp"
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "ledger/format/genesis.hpp"
-#include "node/feed.hpp"
+#include "node/core/feed.hpp"
+#include "node/core/metrics.hpp"
+#include "node/core/reader_pool.hpp"
+#include "node/core/role.hpp"
 #include "node/http/allowance.hpp"
 #include "node/http/router.hpp"
 #include "node/http/server.hpp"
-#include "node/metrics.hpp"
-#include "node/rate_limiter.hpp"
-#include "node/reader_pool.hpp"
-#include "node/role.hpp"
+#include "node/policy/rate_limiter.hpp"
 
 namespace node {
 
@@ -42,7 +42,7 @@ void add_web_routes(Router& router, const Services& services);
   return [&services, route](const Request& request) { return route(services, request); };
 }
 
-/// The text of node/openapi.json.
+/// The text of node/routes/openapi.json.
 [[nodiscard]] std::string_view openapi_description();
 
 }  // namespace node

@@ -3,7 +3,7 @@
 // The store's records as the API shows them.
 
 #include "ledger/store/indexes.hpp"
-#include "node/vocabulary.hpp"
+#include "node/core/vocabulary.hpp"
 
 namespace node {
 

@@ -8,8 +8,8 @@
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "ledger/replay/entry_stream.hpp"
+#include "node/http/parallel.hpp"
 #include "node/http/turns.hpp"
-#include "node/parallel.hpp"
 #include "node/routes/routes.hpp"
 
 namespace node {

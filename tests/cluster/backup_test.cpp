@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ledger/store/sqlite.hpp"
-#include "node/backup/guard.hpp"
+#include "node/folder/guard.hpp"
 #include "tests/cluster/rig.hpp"
 #include "tests/support/forge.hpp"
 

@@ -6,8 +6,8 @@
 
 #include "ledger/format/entry.hpp"
 #include "ledger/format/genesis.hpp"
+#include "node/core/options.hpp"
 #include "node/http/message.hpp"
-#include "node/options.hpp"
 #include "tests/faults/faulty_disk.hpp"
 #include "tests/support/process.hpp"
 

@@ -9,7 +9,7 @@
 #include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
-#include "node/role.hpp"
+#include "node/core/role.hpp"
 #include "tests/faults/machine.hpp"
 #include "tests/support/model.hpp"
 #include "tests/support/player.hpp"

@@ -6,7 +6,7 @@
 
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
-#include "node/backup/restore.hpp"
+#include "node/folder/restore.hpp"
 #include "tests/faults/machine.hpp"
 #include "tests/support/forge.hpp"
 #include "tests/support/node.hpp"

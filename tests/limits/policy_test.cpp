@@ -7,9 +7,9 @@
 
 #include "ledger/base/errors.hpp"
 #include "node/http/connection_threads.hpp"
-#include "node/job_queue.hpp"
-#include "node/pace.hpp"
-#include "node/rate_limiter.hpp"
+#include "node/policy/pace.hpp"
+#include "node/policy/rate_limiter.hpp"
+#include "node/write/job_queue.hpp"
 #include "tests/limits/probe.hpp"
 
 namespace probe {

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "ledger/store/writer.hpp"
-#include "node/options.hpp"
+#include "node/core/options.hpp"
 
 namespace node {
 

@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "node/backup/guard.hpp"
-#include "node/feed.hpp"
-#include "node/reader_pool.hpp"
+#include "node/core/feed.hpp"
+#include "node/core/reader_pool.hpp"
+#include "node/folder/guard.hpp"
 
 namespace node {
 

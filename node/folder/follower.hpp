@@ -6,7 +6,7 @@
 
 #include "ledger/audit/audit.hpp"
 #include "ledger/store/writer.hpp"
-#include "node/vocabulary.hpp"
+#include "node/core/vocabulary.hpp"
 
 namespace node {
 

@@ -1,4 +1,4 @@
-#include "node/reader_pool.hpp"
+#include "node/core/reader_pool.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "node/options.hpp"
+#include "node/core/options.hpp"
 
 #include "ledger/base/errors.hpp"
 

@@ -1,13 +1,13 @@
-#include "node/backup/restore.hpp"
+#include "node/folder/restore.hpp"
 
 #include <fmt/core.h>
 
 #include "client/api/remote_log.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
-#include "node/founding.hpp"
-#include "node/log.hpp"
-#include "node/replica/follower.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/follower.hpp"
+#include "node/folder/founding.hpp"
 
 namespace node {
 namespace {

@@ -4,7 +4,7 @@
 // checkpoint that the folder then holds, and throws `client::cli::Refused` on a fork or an illegal entry.
 
 #include "ledger/log/tile.hpp"
-#include "node/options.hpp"
+#include "node/core/options.hpp"
 
 namespace node {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "node/core/vocabulary.hpp"
 #include "node/http/address.hpp"
-#include "node/vocabulary.hpp"
 
 namespace node {
 

@@ -1,4 +1,4 @@
-#include "node/job_queue.hpp"
+#include "node/write/job_queue.hpp"
 
 namespace node {
 

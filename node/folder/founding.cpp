@@ -1,12 +1,12 @@
-#include "node/founding.hpp"
+#include "node/folder/founding.hpp"
 
 #include <fmt/core.h>
 
 #include "ledger/audit/audit.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
-#include "node/backup/guard.hpp"
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/guard.hpp"
 
 namespace node {
 namespace {

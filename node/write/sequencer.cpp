@@ -1,6 +1,6 @@
-#include "node/sequencer.hpp"
+#include "node/write/sequencer.hpp"
 
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
 
 namespace node {
 

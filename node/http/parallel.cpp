@@ -1,4 +1,4 @@
-#include "node/parallel.hpp"
+#include "node/http/parallel.hpp"
 
 #include <atomic>
 #include <future>

@@ -1,8 +1,8 @@
-#include "node/backup/guard.hpp"
+#include "node/folder/guard.hpp"
 
 #include <fmt/core.h>
 
-#include "node/founding.hpp"
+#include "node/folder/founding.hpp"
 
 namespace node {
 namespace {

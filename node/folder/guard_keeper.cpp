@@ -1,9 +1,9 @@
-#include "node/backup/guard_keeper.hpp"
+#include "node/folder/guard_keeper.hpp"
 
 #include <fmt/core.h>
 
-#include "node/log.hpp"
-#include "node/waiting.hpp"
+#include "node/core/logging.hpp"
+#include "node/core/waiting.hpp"
 
 namespace node {
 

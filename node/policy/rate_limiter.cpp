@@ -1,4 +1,4 @@
-#include "node/rate_limiter.hpp"
+#include "node/policy/rate_limiter.hpp"
 
 #include <fmt/core.h>
 

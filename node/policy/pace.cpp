@@ -1,4 +1,4 @@
-#include "node/pace.hpp"
+#include "node/policy/pace.hpp"
 
 #include <fmt/core.h>
 

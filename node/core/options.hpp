@@ -6,7 +6,7 @@
 
 #include "ledger/console/command.hpp"
 #include "ledger/log/checkpoint.hpp"
-#include "node/vocabulary.hpp"
+#include "node/core/vocabulary.hpp"
 
 namespace node {
 

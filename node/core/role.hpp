@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ledger/format/entry.hpp"
-#include "node/vocabulary.hpp"
+#include "node/core/vocabulary.hpp"
 
 namespace node {
 

@@ -1,4 +1,4 @@
-#include "node/replica/follower.hpp"
+#include "node/folder/follower.hpp"
 
 #include <fmt/core.h>
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "node/role.hpp"
+#include "node/core/role.hpp"
 
 namespace node {
 

@@ -5,11 +5,11 @@
 #include <thread>
 
 #include "ledger/store/writer.hpp"
-#include "node/consensus.hpp"
-#include "node/feed.hpp"
-#include "node/job_queue.hpp"
-#include "node/metrics.hpp"
-#include "node/pace.hpp"
+#include "node/core/feed.hpp"
+#include "node/core/metrics.hpp"
+#include "node/policy/pace.hpp"
+#include "node/write/job_queue.hpp"
+#include "node/write/ordering.hpp"
 
 namespace node {
 

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <string>
 
+#include "node/core/waiting.hpp"
 #include "node/http/message.hpp"
-#include "node/waiting.hpp"
 
 namespace node {
 

@@ -5,7 +5,7 @@
 #include <future>
 #include <mutex>
 
-#include "node/role.hpp"
+#include "node/core/role.hpp"
 
 namespace node {
 

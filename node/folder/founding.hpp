@@ -4,7 +4,7 @@
 
 #include "ledger/base/files.hpp"
 #include "ledger/format/genesis.hpp"
-#include "node/options.hpp"
+#include "node/core/options.hpp"
 
 namespace node {
 

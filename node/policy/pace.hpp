@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "ledger/format/transaction.hpp"
-#include "node/vocabulary.hpp"
+#include "node/core/vocabulary.hpp"
 
 namespace node {
 

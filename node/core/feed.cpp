@@ -1,4 +1,4 @@
-#include "node/feed.hpp"
+#include "node/core/feed.hpp"
 
 namespace node {
 

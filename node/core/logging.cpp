@@ -1,4 +1,4 @@
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>

@@ -1,6 +1,6 @@
-#include "node/startup.hpp"
+#include "node/routes/startup.hpp"
 
-#include "node/log.hpp"
+#include "node/core/logging.hpp"
 
 namespace node {
 

@@ -1,4 +1,4 @@
-#include "node/metrics.hpp"
+#include "node/core/metrics.hpp"
 
 #include <fmt/core.h>
 
