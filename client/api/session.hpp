@@ -3,7 +3,7 @@
 #include <chrono>
 #include <span>
 
-#include "client/api/witness.hpp"
+#include "client/api/pinned_log.hpp"
 #include "ledger/format/entry.hpp"
 #include "ledger/log/proof.hpp"
 

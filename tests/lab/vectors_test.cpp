@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "client/lab/verdict.hpp"
+#include "client/lab/outlook.hpp"
 #include "client/patterns/place.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/rules.hpp"

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "client/cli/lab/input.hpp"
+#include "client/lab/outlook.hpp"
 #include "client/lab/search.hpp"
-#include "client/lab/verdict.hpp"
 
 namespace client::cli {
 namespace {

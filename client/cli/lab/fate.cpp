@@ -4,7 +4,7 @@
 
 #include "client/cli/lab/commands.hpp"
 #include "client/cli/lab/input.hpp"
-#include "client/lab/verdict.hpp"
+#include "client/lab/outlook.hpp"
 
 namespace client::cli {
 namespace {

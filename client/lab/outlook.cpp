@@ -1,4 +1,4 @@
-#include "client/lab/verdict.hpp"
+#include "client/lab/outlook.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "client/api/witness.hpp"
+#include "client/api/pinned_log.hpp"
 
 #include <fmt/core.h>
 

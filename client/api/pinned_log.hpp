@@ -4,7 +4,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "client/api/memory.hpp"
+#include "client/api/node_memory.hpp"
 #include "client/api/remote_log.hpp"
 #include "client/api/vocabulary.hpp"
 #include "ledger/log/tile_tree.hpp"

@@ -1,4 +1,4 @@
-#include "client/api/memory.hpp"
+#include "client/api/node_memory.hpp"
 
 #include <fmt/core.h>
 #include <pwd.h>
