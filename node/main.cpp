@@ -10,7 +10,7 @@
 
 namespace {
 
-using client::cli::Exit;
+using ledger::console::Exit;
 
 /// Turns SIGINT and SIGTERM into a stop token. Make it before any other thread, so that none receives them.
 class StopSignals {
@@ -43,23 +43,23 @@ Exit serve(const node::Options& options) {
   const StopSignals signals;
   try {
     const node::Node node(options, signals.token());
-    node::log::info(fmt::format("serving {} on {}", options.data, node.url()));
-    client::cli::say(
+    node::logging::info(fmt::format("serving {} on {}", options.data, node.url()));
+    ledger::console::say(
         fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.genesis().key.text()));
     while (node::rest(std::chrono::hours(1), signals.token())) {
     }
-    node::log::info("stopping");
+    node::logging::info("stopping");
   } catch (const node::Interrupted&) {
-    node::log::info("stopping before there was a ledger to serve");
+    node::logging::info("stopping before there was a ledger to serve");
   }
-  node::log::info("stopped");
+  node::logging::info("stopped");
   return Exit::done;
 }
 
 Exit run(const node::Options& options) {
   if (!options.restore && !options.rebuild) return serve(options);
   const ledger::Checkpoint held = options.rebuild ? node::rebuild(options) : node::restore(options);
-  client::cli::say(
+  ledger::console::say(
       fmt::format("{} holds {} entries, with root {}", options.data, held.size, held.root.hex()));
   return Exit::done;
 }
@@ -67,7 +67,7 @@ Exit run(const node::Options& options) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  client::cli::Program program(
+  ledger::console::Program program(
       "lifeledgerd", "A Lifeledger node: checks moves, and keeps them in a signed log.",
       "  lifeledgerd --data ./life\n"
       "  lifeledgerd --data ./life --listen 0.0.0.0:8620 --origin example.org/life --pace 5\n"

@@ -43,12 +43,12 @@ bool may_be_prefix(const ledger::TreeHead& older, const Remembered& before, ledg
 
 }  // namespace
 
-Witness::Witness(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice)
-    : url_(http.url()), log_(http), given_key_(key), notice_(std::move(notice)) {
+PinnedLog::PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice)
+    : url_(http.url()), remote_(http), given_key_(key), notice_(std::move(notice)) {
   refresh();
 }
 
-void Witness::require_logged(std::uint64_t index, std::string_view entry, std::string_view what) {
+void PinnedLog::require_logged(std::uint64_t index, std::string_view entry, std::string_view what) {
   constexpr int most_looks = 12;
   for (int look = 0; !tree_ || index >= checkpoint_.size; ++look) {
     if (look == most_looks) {
@@ -70,7 +70,7 @@ void Witness::require_logged(std::uint64_t index, std::string_view entry, std::s
                   url_, what, index));
 }
 
-void Witness::refresh() {
+void PinnedLog::refresh() {
   const NodeMemory memory(url_);
   const std::optional<Remembered> before = memory.load();
   try {
@@ -89,11 +89,11 @@ void Witness::refresh() {
   }
 }
 
-void Witness::meet() {
-  const auto opened = ledger::open_log(log_, given_key_);
+void PinnedLog::meet() {
+  const auto opened = ledger::open_log(remote_, given_key_);
   if (!opened) throw Distrust(fmt::format("{}: {}", url_, opened.error().detail));
   checkpoint_ = opened->checkpoint;
-  if (tree_.emplace(log_, checkpoint_).leaf(0) != ledger::leaf_hash(opened->genesis)) {
+  if (tree_.emplace(remote_, checkpoint_).leaf(0) != ledger::leaf_hash(opened->genesis)) {
     throw ledger::RootMismatch("its genesis is not the one that the checkpoint covers");
   }
   ledger::require_known_version(0, opened->genesis);
@@ -102,11 +102,11 @@ void Witness::meet() {
   genesis_ = *genesis;
 }
 
-void Witness::compare(const NodeMemory& memory, const Remembered& before) {
+void PinnedLog::compare(const NodeMemory& memory, const Remembered& before) {
   genesis_ = before.genesis;
   if (given_key_ && given_key_ != genesis_.key)
     history_changed("was pinned with another key than the one given, " + genesis_.key.text());
-  const std::string note = log_.checkpoint();
+  const std::string note = remote_.checkpoint();
   if (const auto head = ledger::peek_checkpoint(note); !head || head->size == 0) {
     throw Distrust(fmt::format("{} sent a checkpoint that cannot be read: {}", url_,
                                head ? "its size is 0" : head.error()));
@@ -116,10 +116,10 @@ void Witness::compare(const NodeMemory& memory, const Remembered& before) {
     history_changed("no longer signs with the key pinned for it: its checkpoint is refused, because " +
                     now.error());
   checkpoint_ = *now;
-  tree_.emplace(log_, checkpoint_);
+  tree_.emplace(remote_, checkpoint_);
 
   const bool lags = now->size < before.checkpoint.size;
-  if (lags ? !may_be_prefix(*now, before, log_) : !tree_->extends(before.checkpoint)) {
+  if (lags ? !may_be_prefix(*now, before, remote_) : !tree_->extends(before.checkpoint)) {
     ledger::replace_file(memory.folder() / "earlier.checkpoint", before.checkpoint.note);
     ledger::replace_file(memory.folder() / "conflicting.checkpoint", note);
     history_changed(
@@ -133,7 +133,7 @@ void Witness::compare(const NodeMemory& memory, const Remembered& before) {
   if (now->size > before.checkpoint.size) remember(memory);
 }
 
-void Witness::remember(const NodeMemory& memory) {
+void PinnedLog::remember(const NodeMemory& memory) {
   Remembered remembered{genesis_, checkpoint_};
   for (int level = 0; Tile::items_at(level, checkpoint_.size) > 0; ++level) {
     const std::uint64_t items = Tile::items_at(level, checkpoint_.size);
@@ -143,7 +143,7 @@ void Witness::remember(const NodeMemory& memory) {
   memory.save(remembered);
 }
 
-void Witness::history_changed(std::string_view how) const {
+void PinnedLog::history_changed(std::string_view how) const {
   throw Distrust(fmt::format(
       "{0} {1}.\nEither it is cheating, or its ledger was made anew. If you know that it was, go on with:\n"
       "  lifeledger forget --node {0}",

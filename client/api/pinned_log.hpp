@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <optional>
-#include <stdexcept>
 
 #include "client/api/node_memory.hpp"
 #include "client/api/remote_log.hpp"
@@ -12,8 +11,8 @@
 namespace client {
 
 /// A node said what an honest one never would. The message says what, and how to go on.
-struct Distrust : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Distrust : ledger::Refused {
+  using Refused::Refused;
 };
 
 /// Tells the user something on the way.
@@ -21,10 +20,10 @@ using Notice = std::function<void(std::string_view)>;
 
 /// Holds a node to one history. It pins the key at first contact, and checks that every checkpoint extends
 /// the last one seen, by any command. Whatever fails a check is thrown as `Distrust`.
-class Witness {
+class PinnedLog {
  public:
   /// `key`, if given, must be the node's.
-  Witness(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice);
+  PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice);
 
   [[nodiscard]] const ledger::Genesis& genesis() const { return genesis_; }
   [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
@@ -42,7 +41,7 @@ class Witness {
   [[noreturn]] void history_changed(std::string_view how) const;
 
   std::string url_;
-  RemoteLog log_;
+  RemoteLog remote_;
   std::optional<ledger::VerifierKey> given_key_;
   Notice notice_;
   ledger::Genesis genesis_;

@@ -16,27 +16,27 @@ namespace {
 }
 
 const Json& list_of(const Json& object, const char* key) {
-  const Json& list = member(object, key);
+  const Json& list = field_of(object, key);
   if (!list.is_array()) garbled(key);
   return list;
 }
 
 }  // namespace
 
-const Json& member(const Json& object, const char* key) {
+const Json& field_of(const Json& object, const char* key) {
   const auto found = object.find(key);
   if (found == object.end()) garbled(key);
   return *found;
 }
 
 std::uint64_t number_of(const Json& object, const char* key) {
-  const Json& value = member(object, key);
+  const Json& value = field_of(object, key);
   if (!value.is_number_unsigned() || value.get<std::uint64_t>() > limits::max_number) garbled(key);
   return value.get<std::uint64_t>();
 }
 
 std::string text_of(const Json& object, const char* key) {
-  const Json& value = member(object, key);
+  const Json& value = field_of(object, key);
   if (!value.is_string()) garbled(key);
   return value.get<std::string>();
 }
@@ -44,7 +44,7 @@ std::string text_of(const Json& object, const char* key) {
 Session::Session(const Options& options)
     : options_(options),
       http_(options.url, {.timeout = options.timeout}),
-      witness_(http_, options.key, options.notice) {}
+      log_(http_, options.key, options.notice) {}
 
 std::uint64_t Session::now_ms() { return number_of(get("/v1/ledger"), "time"); }
 
@@ -65,7 +65,7 @@ Json Session::get(const std::string& path) {
   Result<Json> json = read_reply(http_.get(path));
   if (json) return std::move(*json);
   if (json.error().code == Code::unavailable) throw ledger::IoError(json.error().detail);
-  throw NodeRefusal(json.error());
+  throw ledger::Refused(json.error().detail);
 }
 
 std::vector<Json> Session::list(const std::string& path, const char* name, std::uint64_t count) {
@@ -77,7 +77,7 @@ std::vector<Json> Session::list(const std::string& path, const char* name, std::
     for (const Json& item : list_of(page, name)) {
       if (items.size() < count) items.push_back(item);
     }
-    if (list_of(page, name).empty() || member(page, "next").is_null()) break;
+    if (list_of(page, name).empty() || field_of(page, "next").is_null()) break;
     cursor = fmt::format("&cursor={}", number_of(page, "next"));
   }
   return items;
@@ -87,7 +87,7 @@ Result<std::vector<Event>> Session::simulate(const Account& sender, std::span<co
   const Json request = ledger::object("sender", sender.hex(), "calls", ledger::to_json(calls));
   const Result<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
   if (!reply) return refuse(reply.error());
-  Result<std::vector<Event>> events = ledger::events_from_json(member(*reply, "events"));
+  Result<std::vector<Event>> events = ledger::events_from_json(field_of(*reply, "events"));
   if (!events) garbled("events");
   return events;
 }
@@ -99,7 +99,7 @@ Generation Session::generation(GameId game, std::optional<std::uint64_t> number)
 
   const int dim = parameters().dim;
   const auto rule = life::parse_protocol_rule(text_of(about, "rule"));
-  const auto rows = ledger::rows_from_json(member(json, "rows"));
+  const auto rows = ledger::rows_from_json(field_of(json, "rows"));
   const auto board = rows ? contract::board_of(*rows, dim) : std::nullopt;
   if (!rule || !board) garbled(rule ? "rows" : "rule");
 
@@ -125,7 +125,7 @@ void Session::require_in_log(const Generation& generation) {
       return;
   } else {
     const Hash hash = contract::hash_of(generation.board);
-    for (const Event& event : record(generation.entry).receipt.events) {
+    for (const Event& event : entry(generation.entry).receipt.events) {
       if (event.game == generation.game && event.generation == generation.number && event.board_hash == hash)
         return;
     }
@@ -136,27 +136,27 @@ void Session::require_in_log(const Generation& generation) {
       http_.url(), generation.number));
 }
 
-std::string Session::entry(std::uint64_t index) {
+std::string Session::entry_text(std::uint64_t index) {
   std::string text = text_of(get(fmt::format("/v1/entries/{}", index)), "text");
-  witness_.require_logged(index, text, "the text that it sent");
+  log_.require_logged(index, text, "the text that it sent");
   return text;
 }
 
-ledger::Record Session::record(std::uint64_t index) {
-  const std::string text = entry(index);
+ledger::Entry Session::entry(std::uint64_t index) {
+  const std::string text = entry_text(index);
   ledger::require_known_version(index, text);
-  Result<ledger::Record> record = ledger::parse_record(index, text);
-  if (!record)
+  Result<ledger::Entry> entry = ledger::parse_entry(index, text);
+  if (!entry)
     throw Distrust(fmt::format("{} signed an entry that is no transaction: entry {}: {}", http_.url(), index,
-                               record.error().detail));
-  return std::move(*record);
+                               entry.error().detail));
+  return std::move(*entry);
 }
 
 ledger::Proof Session::proof(std::uint64_t index) {
-  return {.extra = entry(index),
+  return {.extra = entry_text(index),
           .index = index,
-          .path = witness_.prove(index),
-          .checkpoint = witness_.checkpoint().note};
+          .path = log_.prove(index),
+          .checkpoint = log_.checkpoint().note};
 }
 
 }  // namespace client

@@ -9,12 +9,6 @@
 
 namespace client {
 
-/// A node refused a read or a move.
-struct NodeRefusal : std::runtime_error {
-  explicit NodeRefusal(Refusal why) : std::runtime_error(why.detail), refusal(std::move(why)) {}
-  Refusal refusal;
-};
-
 /// A generation whose board is in the signed log.
 struct Generation {
   GameId game = GameId::infinite;
@@ -40,14 +34,14 @@ class Session {
 
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] Http& http() { return http_; }
-  [[nodiscard]] Witness& witness() { return witness_; }
-  [[nodiscard]] const contract::Parameters& parameters() const { return witness_.genesis().parameters; }
+  [[nodiscard]] PinnedLog& log() { return log_; }
+  [[nodiscard]] const contract::Parameters& parameters() const { return log_.genesis().parameters; }
   /// By the node's clock, which is the one that expires a transaction.
   [[nodiscard]] std::uint64_t now_ms();
   /// The node's least time between evolves of Infinite; 0 for none.
   [[nodiscard]] std::uint64_t pace_ms();
 
-  /// The node's word, unchecked. Throws `NodeRefusal` for a problem.
+  /// The node's word, unchecked. Throws `Refused` for a problem.
   [[nodiscard]] Json get(const std::string& path);
   /// Up to `count` items of a list. `path` has no `limit` or `cursor`.
   [[nodiscard]] std::vector<Json> list(const std::string& path, const char* name, std::uint64_t count);
@@ -55,8 +49,8 @@ class Session {
 
   /// These are checked. Without a number, the newest generation.
   [[nodiscard]] Generation generation(GameId game, std::optional<std::uint64_t> number = {});
-  [[nodiscard]] std::string entry(std::uint64_t index);
-  [[nodiscard]] ledger::Record record(std::uint64_t index);
+  [[nodiscard]] std::string entry_text(std::uint64_t index);
+  [[nodiscard]] ledger::Entry entry(std::uint64_t index);
   [[nodiscard]] ledger::Proof proof(std::uint64_t index);
 
   /// A 200's JSON, or a problem. Anything else, such as a proxy's error page, is thrown as `IoError`.
@@ -67,11 +61,11 @@ class Session {
 
   Options options_;
   Http http_;
-  Witness witness_;
+  PinnedLog log_;
 };
 
-/// Members of a node's reply. One that is missing or of the wrong kind is an `IoError`.
-[[nodiscard]] const Json& member(const Json& object, const char* key);
+/// Fields of a node's reply. One that is missing or of the wrong kind is an `IoError`.
+[[nodiscard]] const Json& field_of(const Json& object, const char* key);
 [[nodiscard]] std::uint64_t number_of(const Json& object, const char* key);
 [[nodiscard]] std::string text_of(const Json& object, const char* key);
 

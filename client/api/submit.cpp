@@ -65,7 +65,7 @@ void confirm(Session& session, const ledger::Verified& transaction, const ledger
   const auto deadline = Clock::now() + timeouts_of_patience * session.options().timeout;
   while (true) {
     try {
-      session.witness().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
+      session.log().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
       return;
     } catch (const ledger::IoError& error) {
       if (Clock::now() > deadline) {
@@ -87,8 +87,8 @@ bool nonce_went_elsewhere(Session& session, const ledger::Transaction& mine) {
     std::this_thread::sleep_for(look * 100ms);  // A replica may not have it yet.
     const Json page = session.get(
         fmt::format("/v1/accounts/{}/transactions?limit=1&cursor={}", mine.sender.hex(), mine.nonce));
-    for (const Json& record : member(page, "transactions")) {
-      const auto other = ledger::transaction_from_json(member(record, "transaction"));
+    for (const Json& record : field_of(page, "transactions")) {
+      const auto other = ledger::transaction_from_json(field_of(record, "transaction"));
       if (other && other->body.sender == mine.sender && other->body.nonce == mine.nonce) {
         return other->body != mine && ledger::verify(*other, mine.ledger).has_value();
       }
@@ -100,7 +100,7 @@ bool nonce_went_elsewhere(Session& session, const ledger::Transaction& mine) {
 }  // namespace
 
 Result<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction) {
-  const Result<ledger::Verified> verified = ledger::verify(transaction, session.witness().genesis().id());
+  const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().genesis().id());
   if (!verified) return refuse(verified.error());
   const Result<Json> reply = send_until_decided(session, *verified);
   if (!reply) return refuse(reply.error());
@@ -116,7 +116,7 @@ Result<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction
 
 Result<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
                                         const std::vector<Call>& calls) {
-  ledger::Transaction transaction{.ledger = session.witness().genesis().id(),
+  ledger::Transaction transaction{.ledger = session.log().genesis().id(),
                                   .sender = key.account(),
                                   .nonce = next_nonce(session, key.account()),
                                   .calls = calls};

@@ -1,14 +1,17 @@
-#include "client/cli/lab/commands.hpp"
-#include "client/cli/play/commands.hpp"
-#include "ledger/console/command.hpp"
+#include "client/cli/commands.hpp"
 
 int main(int argc, char** argv) {
-  client::cli::Program program("lifeledger", "Play, design and audit Conway's Game of Life on a ledger.",
-                               "  lifeledger keygen\n"
-                               "  lifeledger evolve --times 3\n"
-                               "  lifeledger give-life 9 9\n"
-                               "  lifeledger audit http://127.0.0.1:8620");
-  client::cli::add_play_commands(program.root());
-  client::cli::add_lab_commands(program.root());
+  using namespace client::cli;
+  Program program("lifeledger", "Play, design and audit Conway's Game of Life on a ledger.",
+                  "  lifeledger keygen\n"
+                  "  lifeledger evolve --times 3\n"
+                  "  lifeledger give-life 9 9\n"
+                  "  lifeledger audit http://127.0.0.1:8620");
+  for (const auto add :
+       {add_wallet_commands, add_move_commands, add_give_life_command, add_spawn_command, add_board_commands,
+        add_list_commands, add_audit_commands, add_proof_commands, add_run_command, add_fate_command,
+        add_rule_command, add_scan_command, add_search_command}) {
+    add(program.root());
+  }
   return program.run(argc, argv);
 }

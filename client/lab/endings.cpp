@@ -59,9 +59,9 @@ class Lanes {
 
 /// Most boards end with a period of 1 or 2, which shows the moment it starts, since each step overwrites the
 /// board of two generations ago. Brent's method catches the longer periods, and a second pass dates them.
-class Batch {
+class EndingFinder {
  public:
-  Batch(std::span<const Board> starts, const Rule& rule, std::uint64_t limit, const Pulse& pulse)
+  EndingFinder(std::span<const Board> starts, const Rule& rule, std::uint64_t limit, const Pulse& pulse)
       : starts_(starts), rule_(rule), limit_(limit), pulse_(pulse) {
     endings_.reserve(starts.size());
     for (const Board& start : starts) endings_.push_back({.board = start});
@@ -78,11 +78,11 @@ class Batch {
   }
 
  private:
-  struct Job {
+  struct Runner {
     std::size_t index = 0;
     std::uint64_t began_at_step = 0;
     std::uint64_t kept_generation = 0;
-    std::uint64_t checkpoint = 0;
+    std::uint64_t milestone = 0;
   };
   struct Undated {
     std::size_t index;
@@ -101,7 +101,7 @@ class Batch {
       });
       std::uint64_t due = ~std::uint64_t{0};
       for_each_lane(busy, [&](std::size_t lane) {
-        due = std::min(due, jobs_[lane].began_at_step + jobs_[lane].checkpoint);
+        due = std::min(due, runners_[lane].began_at_step + runners_[lane].milestone);
       });
 
       kernels::Repeats repeats;
@@ -117,14 +117,15 @@ class Batch {
   /// With the start as its own past too, a still life is caught in the first step like any other repeat.
   void begin(std::size_t lane, std::size_t index) {
     for (Stack* stack : {&hares_.present(), &hares_.past(), &kept_}) put(*stack, lane, starts_[index]);
-    jobs_[lane] = {.index = index, .began_at_step = hares_.steps(), .checkpoint = next_checkpoint(0, limit_)};
+    runners_[lane] = {
+        .index = index, .began_at_step = hares_.steps(), .milestone = next_milestone(0, limit_)};
   }
 
   /// Returns whether the lane is done with its board.
   bool review(std::size_t lane, kernels::Repeats repeats) {
-    Job& job = jobs_[lane];
-    Ending& ending = endings_[job.index];
-    const std::uint64_t generation = hares_.steps() - job.began_at_step;
+    Runner& runner = runners_[lane];
+    Ending& ending = endings_[runner.index];
+    const std::uint64_t generation = hares_.steps() - runner.began_at_step;
     if (generation == limit_) take(hares_.present(), lane, ending.board);
 
     if ((repeats.overwritten & only(lane)) != 0) {
@@ -136,13 +137,13 @@ class Batch {
       return true;
     }
     if ((repeats.sought & only(lane)) != 0) {
-      undated_.push_back({job.index, generation - job.kept_generation, generation});
+      undated_.push_back({runner.index, generation - runner.kept_generation, generation});
       return true;
     }
-    if (generation == job.checkpoint) {
+    if (generation == runner.milestone) {
       copy_lane(hares_.present(), kept_, lane);
-      job.kept_generation = generation;
-      job.checkpoint = next_checkpoint(generation, limit_);
+      runner.kept_generation = generation;
+      runner.milestone = next_milestone(generation, limit_);
     }
     return generation == 2 * limit_;
   }
@@ -188,7 +189,7 @@ class Batch {
 
   Lanes hares_;
   Stack kept_{};
-  std::array<Job, lane_count> jobs_{};
+  std::array<Runner, lane_count> runners_{};
 
   std::span<const Board> starts_;
   Rule rule_;
@@ -205,7 +206,7 @@ std::vector<Ending> find_endings(std::span<const Board> starts, const Rule& rule
                                  const Pulse& pulse) {
   invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
   if (std::ranges::all_of(starts, [](const Board& start) { return start.size() == lane_size; })) {
-    return Batch(starts, rule, limit, pulse).find();
+    return EndingFinder(starts, rule, limit, pulse).find();
   }
   std::vector<Ending> endings;
   endings.reserve(starts.size());

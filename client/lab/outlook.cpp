@@ -6,34 +6,34 @@
 
 namespace client::lab {
 
-std::string_view Verdict::kind() const {
+std::string_view Outlook::kind() const {
   if (!fate.cycle) return "not settled";
   if (ship) return "ship";
   if (fate.cycle->period > 1) return "oscillator";
   return dies() ? "dies" : "still life";
 }
 
-bool Verdict::dies() const { return fate.cycle && fate.cycle->period == 1 && fate.board.population() == 0; }
+bool Outlook::dies() const { return fate.cycle && fate.cycle->period == 1 && fate.board.population() == 0; }
 
-std::string Verdict::summary() const {
-  if (!fate.cycle) return fmt::format("is not settled after {}", counted(limit, "generation"));
+std::string Outlook::summary() const {
+  if (!fate.cycle) return fmt::format("is not settled after {}", ledger::counted(limit, "generation"));
   const auto [lifespan, period] = *fate.cycle;
-  const std::string when = counted(lifespan, "generation");
+  const std::string when = ledger::counted(lifespan, "generation");
   if (dies()) return lifespan == 0 ? "is empty" : fmt::format("dies after {}", when);
 
   std::string what = period == 1 ? "a still life" : fmt::format("an oscillator of period {}", period);
   if (ship) {
     what = fmt::format("a ship that moves ({},{}) every {}, {}", ship->dx, ship->dy,
-                       counted(ship->period, "generation"), ship->speed());
+                       ledger::counted(ship->period, "generation"), ship->speed());
   }
   return lifespan == 0 ? "is " + what : fmt::format("settles after {} as {}", when, what);
 }
 
-Verdict judge(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-              const life::Pulse& pulse) {
-  Verdict verdict{life::find_fate(start, rule, limit, pulse), limit};
-  if (verdict.fate.cycle) verdict.ship = as_ship(verdict.fate.board, rule, verdict.fate.cycle->period);
-  return verdict;
+Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
+                   const life::Pulse& pulse) {
+  Outlook outlook{life::find_fate(start, rule, limit, pulse), limit};
+  if (outlook.fate.cycle) outlook.ship = as_ship(outlook.fate.board, rule, outlook.fate.cycle->period);
+  return outlook;
 }
 
 }  // namespace client::lab

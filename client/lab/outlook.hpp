@@ -12,7 +12,7 @@
 
 namespace client::lab {
 
-struct Verdict {
+struct Outlook {
   life::Fate fate;
   std::uint64_t limit = 0;
   std::optional<Ship> ship;
@@ -24,7 +24,7 @@ struct Verdict {
   [[nodiscard]] std::string summary() const;
 };
 
-[[nodiscard]] Verdict judge(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-                            const life::Pulse& pulse = {});
+[[nodiscard]] Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
+                                 const life::Pulse& pulse = {});
 
 }  // namespace client::lab

@@ -6,7 +6,7 @@
 
 namespace client::patterns {
 
-void Box::extend(std::optional<Box>& box, const Box& more, const Lines& line) {
+void Box::extend(std::optional<Box>& box, const Box& more, const FileLine& line) {
   const Box old = box.value_or(more);
   box = {{std::min(old.first.x, more.first.x), std::min(old.first.y, more.first.y)},
          {std::max(old.last.x, more.last.x), std::max(old.last.y, more.last.y)}};
@@ -26,7 +26,7 @@ void Canvas::fill(Pattern& pattern, const std::function<void(Canvas&)>& draw) {
   draw(canvas);
 }
 
-void Canvas::add(const Lines& line, Point start, std::int64_t length) {
+void Canvas::add(const FileLine& line, Point start, std::int64_t length) {
   if (cells_ == nullptr) return Box::extend(box_, {start, {start.x + length - 1, start.y}}, line);
   const life::Cell first{static_cast<int>(start.x - box_->first.x),
                          static_cast<int>(start.y - box_->first.y)};

@@ -15,7 +15,7 @@ struct Box {
   Point last;
 
   /// Fails at `line` if the box outgrows the largest board.
-  static void extend(std::optional<Box>& box, const Box& more, const Lines& line);
+  static void extend(std::optional<Box>& box, const Box& more, const FileLine& line);
   [[nodiscard]] life::Size size() const {
     return {static_cast<int>(last.x - first.x + 1), static_cast<int>(last.y - first.y + 1)};
   }
@@ -29,7 +29,7 @@ class Canvas {
   static void fill(Pattern& pattern, const std::function<void(Canvas&)>& draw);
 
   /// Makes `length` cells alive, from `start` rightward. Requires a length of at least 1.
-  void add(const Lines& line, Point start, std::int64_t length = 1);
+  void add(const FileLine& line, Point start, std::int64_t length = 1);
 
  private:
   std::optional<Box> box_;

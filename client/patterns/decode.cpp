@@ -126,7 +126,7 @@ void blank_out(std::string& text, std::size_t begin, std::size_t end) {
 
 /// Removes the `>` that quotes a line, and the caption of a forum's code box.
 void strip_line_prefixes(std::string& text) {
-  for (Lines line(text); !line.done(); line.advance()) {
+  for (FileLine line(text); !line.done(); line.advance()) {
     std::string_view rest = line.text();
     const auto begin = static_cast<std::size_t>(rest.data() - text.data());
     take_while(rest, "> ");
@@ -142,7 +142,7 @@ void strip_line_prefixes(std::string& text) {
 std::size_t find_opening(std::string_view text, std::string_view marker) {
   const std::size_t at = text.find(marker);
   if (at == npos) return npos;
-  for (Lines line(text.substr(0, at + 1)); !line.done(); line.advance()) {
+  for (FileLine line(text.substr(0, at + 1)); !line.done(); line.advance()) {
     const bool is_comment = line.text().starts_with('#') || line.text().starts_with('!');
     if (is_comment && line.onward().size() == line.untrimmed().size()) return npos;
     if (!is_comment && line.text().ends_with('!') && has_any_of(line.text(), "$")) return npos;

@@ -113,7 +113,7 @@ Pixels rasterise(const life::Board& board, const std::vector<life::Cell>& marks,
 
 std::string xml_text(std::string_view text) {
   std::string safe;
-  for (const char c : printable(text)) {
+  for (const char c : ledger::printable(text)) {
     safe += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
   }
   return safe;
@@ -149,7 +149,7 @@ std::string to_svg(const life::Board& board, const PictureOptions& options) {
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {} {}" role="img">)"
       "\n<title>{}</title>\n",
       scale * board.width(), scale * board.height(), board.width(), board.height(),
-      xml_text(options.title.empty() ? counted(board.population(), "live cell") : options.title));
+      xml_text(options.title.empty() ? ledger::counted(board.population(), "live cell") : options.title));
   const auto add_path = [&svg](Paint paint, std::string_view outline) {
     if (!outline.empty()) svg += fmt::format("<path fill=\"#{:06x}\" d=\"{}\"/>\n", colours[paint], outline);
   };

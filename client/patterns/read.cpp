@@ -18,13 +18,13 @@ namespace client::patterns {
 namespace {
 
 using ledger::BadInput;
-using Reader = void (*)(Lines, Reading&);
+using FormatReader = void (*)(FileLine, Reading&);
 
 constexpr std::string_view formats =
     "RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, a numeric grid or row integers";
 
 /// The format that this line announces outright.
-Reader announced_format(std::string_view line) {
+FormatReader announced_format(std::string_view line) {
   if (is_rle_header(line)) return read_rle;
   if (take_prefix(line, "[m2]")) return read_macrocell;
   if (!take_prefix(line, "#life")) return nullptr;
@@ -54,7 +54,7 @@ bool looks_like_numbers(std::string_view line) {
 }
 
 /// The format that this line, being no comment, could start.
-Reader apparent_format(std::string_view line) {
+FormatReader apparent_format(std::string_view line) {
   if (line.starts_with('{')) return read_json_object;
   if (is_apgcode(line)) return read_apgcode;
   if (looks_like_rle(line)) return read_rle;
@@ -68,15 +68,15 @@ bool is_prose(std::string_view line) {
   return std::ranges::count_if(line, could_be_in_a_word) >= 3 && !has_any_of(line.substr(0, 1), ".*");
 }
 
-struct Start {
-  Reader read;
-  Lines line;
+struct Opening {
+  FormatReader read;
+  FileLine line;
 };
 
 /// Anything may come before a header, since it leaves no doubt where the pattern starts.
-std::optional<Start> find_header(Lines line) {
+std::optional<Opening> find_header(FileLine line) {
   for (int other_lines = 0; !line.done() && other_lines < 1000; line.advance()) {
-    if (const Reader read = announced_format(line.text())) return Start{read, line};
+    if (const FormatReader read = announced_format(line.text())) return Opening{read, line};
     if (line.text().empty() || is_comment(line.text())) continue;
     if (looks_like_rle(line.text())) break;
     ++other_lines;
@@ -84,15 +84,15 @@ std::optional<Start> find_header(Lines line) {
   return std::nullopt;
 }
 
-Start find_start(Lines line) {
+Opening find_start(FileLine line) {
   if (const auto header = find_header(line)) return *header;
-  std::optional<Lines> first_block;
-  std::optional<Lines> first_prose;
+  std::optional<FileLine> first_block;
+  std::optional<FileLine> first_prose;
   for (; !line.done(); line.advance()) {
     const std::string_view text = line.text();
     if (text.starts_with("#P") && !first_block) first_block = line;
     if (text.empty() || is_comment(text) || made_of(text, ",; \t")) continue;
-    const Reader read = apparent_format(text);
+    const FormatReader read = apparent_format(text);
     if (read == read_plaintext && first_block) return {read_life_105, *first_block};
     if (read != nullptr) return {read, line};
     if (!is_prose(text)) line.fail(fmt::format("{} is not a pattern; expected {}", excerpt(text), formats));
@@ -103,7 +103,7 @@ Start find_start(Lines line) {
 }
 
 /// `Pos=-16,-16`, among other fields.
-std::optional<Point> position_in(const Lines& line) {
+std::optional<Point> position_in(const FileLine& line) {
   std::string_view text = line.text();
   text.remove_prefix(std::min(text.find("Pos"), text.size()));
   if (!take_prefix(text, "pos")) return std::nullopt;
@@ -113,7 +113,7 @@ std::optional<Point> position_in(const Lines& line) {
   return Point{*x, *y};
 }
 
-void read_comment(const Lines& line, Reading& reading) {
+void read_comment(const FileLine& line, Reading& reading) {
   std::string_view text = line.text();
   if (text.starts_with("#CXRLE")) {
     reading.pattern.origin = position_in(line);
@@ -150,7 +150,7 @@ std::string read_bytes(const std::string& path) {
 
 }  // namespace
 
-void Reading::set_rule(const Lines& line, std::string_view text) try {
+void Reading::set_rule(const FileLine& line, std::string_view text) try {
   const RuleText parsed = parse_rule(text);
   pattern.rule = parsed.rule;
   if (parsed.torus) pattern.torus = parsed.torus;
@@ -167,9 +167,9 @@ bool is_comment(std::string_view line) {
 
 Pattern read_pattern(std::string bytes, std::string_view name) try {
   const std::string text = decode(std::move(bytes));
-  const Start start = find_start(Lines(text));
+  const Opening start = find_start(FileLine(text));
   Reading reading;
-  for (Lines line(text); line.number() < start.line.number(); line.advance()) read_comment(line, reading);
+  for (FileLine line(text); line.number() < start.line.number(); line.advance()) read_comment(line, reading);
   start.read(start.line, reading);
   return std::move(reading.pattern);
 } catch (const BadInput& error) {

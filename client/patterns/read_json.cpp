@@ -20,7 +20,7 @@ const ledger::Json* find_key(const ledger::Json& json, const char* key) {
 
 }  // namespace
 
-void read_json_object(Lines start, Reading& reading) {
+void read_json_object(FileLine start, Reading& reading) {
   const auto json = ledger::parse_json(start.onward());
   if (!json) start.fail(fmt::format("cannot read the JSON object: {}", json.error()));
   const ledger::Json* rows = find_key(*json, "rows");
@@ -28,7 +28,7 @@ void read_json_object(Lines start, Reading& reading) {
 
   // Blank lines ahead of the list make its errors name the object's line.
   const std::string text = std::string(start.number() - 1, '\n') + ledger::dump(*rows);
-  Lines list(text);
+  FileLine list(text);
   while (list.number() < start.number()) list.advance();
   read_numbers(list, reading);
 

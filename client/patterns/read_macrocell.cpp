@@ -29,7 +29,7 @@ Point child_corner(const Node& node, Point corner, std::size_t index) {
   return {corner.x + (index % 2 == 0 ? 0 : half), corner.y + (index < 2 ? 0 : half)};
 }
 
-Node read_leaf(const Lines& line) {
+Node read_leaf(const FileLine& line) {
   Node node;
   Point at;
   for (const char c : line.text()) {
@@ -48,7 +48,7 @@ Node read_leaf(const Lines& line) {
   return node;
 }
 
-Node read_branch(const Lines& line, const std::vector<Node>& nodes) {
+Node read_branch(const FileLine& line, const std::vector<Node>& nodes) {
   std::string_view text = line.text();
   const auto take_number = [&] {
     const auto number = to_integer(take_word(text));
@@ -88,9 +88,9 @@ void draw(const std::vector<Node>& nodes, const Node& node, Point corner, life::
 
 }  // namespace
 
-void read_macrocell(Lines start, Reading& reading) {
+void read_macrocell(FileLine start, Reading& reading) {
   std::vector<Node> nodes(1);  // Node 0 is empty space.
-  Lines line = start;
+  FileLine line = start;
   for (line.advance(); !line.done(); line.advance()) {
     const std::string_view text = line.text();
     if (text.starts_with("#R")) reading.set_rule(line, text.substr(2));

@@ -18,7 +18,7 @@ namespace {
 
 /// Calls `visit(line, record)` for each line with numbers on it, or for each inner array of nested ones.
 template <typename Visitor>
-void for_each_record(Lines line, Visitor visit) {
+void for_each_record(FileLine line, Visitor visit) {
   for (; !line.done(); line.advance()) {
     if (is_comment(line.text())) continue;
     for (std::string_view rest = line.text(); !rest.empty();) {
@@ -59,9 +59,9 @@ struct Layout {
   }
 };
 
-Layout survey(const Lines& start) {
+Layout survey(const FileLine& start) {
   Layout layout;
-  for_each_record(start, [&](const Lines&, std::string_view record) {
+  for_each_record(start, [&](const FileLine&, std::string_view record) {
     layout.has_fraction |= has_any_of(record, ".");
     layout.has_minus |= has_any_of(record, "-");
     layout.has_punctuation |= has_any_of(record, ",;[");
@@ -79,7 +79,7 @@ Layout survey(const Lines& start) {
   return layout;
 }
 
-void set_shape(const Lines& start, Pattern& pattern, std::int64_t width, std::int64_t height) {
+void set_shape(const FileLine& start, Pattern& pattern, std::int64_t width, std::int64_t height) {
   pattern.frame = pattern.torus = board_size(width, height);
   if (pattern.frame) return;
   start.fail(fmt::format("the board is too large: it is {0}x{1}, and the limit is {2}x{2}", width, height,
@@ -87,7 +87,7 @@ void set_shape(const Lines& start, Pattern& pattern, std::int64_t width, std::in
 }
 
 /// Draws one row of a grid, and returns its width.
-std::int64_t draw_grid_row(Canvas& canvas, const Lines& line, std::string_view record, std::int64_t y,
+std::int64_t draw_grid_row(Canvas& canvas, const FileLine& line, std::string_view record, std::int64_t y,
                            bool packed) {
   std::int64_t x = 0;
   for (std::string_view word; !(word = take_word(record, number_separators)).empty();) {
@@ -101,10 +101,10 @@ std::int64_t draw_grid_row(Canvas& canvas, const Lines& line, std::string_view r
   return x;
 }
 
-void read_grid(const Lines& start, Pattern& pattern, bool packed) {
+void read_grid(const FileLine& start, Pattern& pattern, bool packed) {
   Canvas::fill(pattern, [&](Canvas& canvas) {
     Point extent;
-    for_each_record(start, [&](const Lines& line, std::string_view record) {
+    for_each_record(start, [&](const FileLine& line, std::string_view record) {
       const std::int64_t width = draw_grid_row(canvas, line, record, extent.y, packed);
       if (extent.y > 0 && width != extent.x) {
         line.fail(fmt::format("this row of the grid has {} cells, and those above have {}", width, extent.x));
@@ -115,7 +115,7 @@ void read_grid(const Lines& start, Pattern& pattern, bool packed) {
   });
 }
 
-void draw_row_integer(Canvas& canvas, const Lines& line, std::string_view word, Point right_end) {
+void draw_row_integer(Canvas& canvas, const FileLine& line, std::string_view word, Point right_end) {
   const auto words = parse_row_integer(word);
   if (!words) {
     line.fail(fmt::format("{} is not a row integer: a whole number, 0 or more, in decimal, 0x or 0b",
@@ -129,12 +129,12 @@ void draw_row_integer(Canvas& canvas, const Lines& line, std::string_view word, 
   }
 }
 
-void read_rows(const Lines& start, Pattern& pattern, std::int64_t count) {
+void read_rows(const FileLine& start, Pattern& pattern, std::int64_t count) {
   set_shape(start, pattern, count, count);
   pattern.right_aligned = true;
   Canvas::fill(pattern, [&](Canvas& canvas) {
     std::int64_t y = 0;
-    for_each_record(start, [&](const Lines& line, std::string_view record) {
+    for_each_record(start, [&](const FileLine& line, std::string_view record) {
       for (std::string_view word; !(word = take_word(record, number_separators)).empty();) {
         draw_row_integer(canvas, line, word, {count - 1, y++});
       }
@@ -144,7 +144,7 @@ void read_rows(const Lines& start, Pattern& pattern, std::int64_t count) {
 
 }  // namespace
 
-void read_numbers(Lines start, Reading& reading) {
+void read_numbers(FileLine start, Reading& reading) {
   const Layout layout = survey(start);
   if (layout.words == 0)
     start.fail(fmt::format("{} is not a pattern: it holds no numbers", excerpt(start.text())));

@@ -11,7 +11,7 @@ namespace client::patterns {
 namespace {
 
 /// Draws a row of `.` and `O`, and returns its width. Blanks are either dead cells or mere spacing.
-std::int64_t draw_row(Canvas& canvas, const Lines& line, std::string_view row, Point start,
+std::int64_t draw_row(Canvas& canvas, const FileLine& line, std::string_view row, Point start,
                       bool blanks_are_dead = false) {
   std::int64_t width = 0;
   for (const char c : row) {
@@ -26,14 +26,14 @@ std::int64_t draw_row(Canvas& canvas, const Lines& line, std::string_view row, P
   return width;
 }
 
-bool has_dots(Lines line) {
+bool has_dots(FileLine line) {
   for (; !line.done(); line.advance()) {
     if (!is_comment(line.text()) && has_any_of(line.text(), ".")) return true;
   }
   return false;
 }
 
-Point read_point(const Lines& line, std::string_view text) {
+Point read_point(const FileLine& line, std::string_view text) {
   constexpr std::string_view separators = ",; \t";
   const auto x = to_integer(take_word(text, separators));
   const auto y = to_integer(take_word(text, separators));
@@ -45,7 +45,7 @@ Point read_point(const Lines& line, std::string_view text) {
 }
 
 /// Life 1.05 and 1.06 name their rule on any `#R` line.
-void read_rule_lines(Lines line, Reading& reading) {
+void read_rule_lines(FileLine line, Reading& reading) {
   for (; !line.done(); line.advance()) {
     if (line.text() == "#N") reading.pattern.rule = life::Rule{};
     if (line.text().starts_with("#R")) reading.set_rule(line, line.text().substr(2));
@@ -54,7 +54,7 @@ void read_rule_lines(Lines line, Reading& reading) {
 
 constexpr std::string_view base36 = "0123456789abcdefghijklmnopqrstuvwxyz";
 
-void draw_strips(Canvas& canvas, const Lines& line, std::string_view code) {
+void draw_strips(Canvas& canvas, const FileLine& line, std::string_view code) {
   constexpr int strip_height = 5;
   Point at;
   for (std::size_t i = 0; i < code.size(); ++i) {
@@ -80,13 +80,13 @@ void draw_strips(Canvas& canvas, const Lines& line, std::string_view code) {
 
 }  // namespace
 
-void read_plaintext(Lines start, Reading& reading) {
+void read_plaintext(FileLine start, Reading& reading) {
   // A drawing with no dots at all has its gaps in blanks.
   const bool blanks_are_dead = !has_dots(start);
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
     Point extent;
     std::int64_t y = 0;
-    for (Lines line = start; !line.done(); line.advance()) {
+    for (FileLine line = start; !line.done(); line.advance()) {
       if (is_comment(line.text())) continue;
       if (!line.text().empty()) {
         const std::int64_t width = draw_row(canvas, line, line.untrimmed(), {0, y}, blanks_are_dead);
@@ -98,11 +98,11 @@ void read_plaintext(Lines start, Reading& reading) {
   });
 }
 
-void read_life_105(Lines start, Reading& reading) {
+void read_life_105(FileLine start, Reading& reading) {
   read_rule_lines(start, reading);
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
     Point at;
-    for (Lines line = start; !line.done(); line.advance()) {
+    for (FileLine line = start; !line.done(); line.advance()) {
       const std::string_view text = line.text();
       if (text.starts_with("#P")) at = text == "#P" ? Point{} : read_point(line, text.substr(2));
       if (text.empty() || is_comment(text)) continue;
@@ -112,11 +112,11 @@ void read_life_105(Lines start, Reading& reading) {
   });
 }
 
-void read_life_106(Lines start, Reading& reading) {
+void read_life_106(FileLine start, Reading& reading) {
   read_rule_lines(start, reading);
   reading.pattern.origin = Point{};
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
-    for (Lines line = start; !line.done(); line.advance()) {
+    for (FileLine line = start; !line.done(); line.advance()) {
       if (!line.text().empty() && !is_comment(line.text())) canvas.add(line, read_point(line, line.text()));
     }
   });
@@ -128,7 +128,7 @@ bool is_apgcode(std::string_view line) {
   return !take_while(line, decimal_digits).empty() && line.starts_with('_') && !has_any_of(line, "./");
 }
 
-void read_apgcode(Lines start, Reading& reading) {
+void read_apgcode(FileLine start, Reading& reading) {
   const std::string_view code = start.text().substr(start.text().find('_') + 1);
   if (code.empty()) start.fail("the apgcode is cut short: nothing follows '_'");
   Canvas::fill(reading.pattern, [&](Canvas& canvas) { draw_strips(canvas, start, code); });

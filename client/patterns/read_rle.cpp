@@ -35,7 +35,7 @@ std::string_view take_value(std::string_view& text) {
 }
 
 /// Returns what follows the fields on the header's line.
-std::string_view read_header(const Lines& line, Reading& reading) {
+std::string_view read_header(const FileLine& line, Reading& reading) {
   std::string_view text = line.text();
   std::optional<std::int64_t> width;
   std::optional<std::int64_t> height;
@@ -57,7 +57,7 @@ class Body {
   Body(Canvas& canvas, bool history) : canvas_(canvas), history_(history) {}
 
   /// Returns whether the closing `!` was on this line.
-  bool read(const Lines& line, std::string_view text) {
+  bool read(const FileLine& line, std::string_view text) {
     while (!text.empty()) {
       if (in_script_ || text.starts_with("[[")) {
         const std::size_t close = text.find("]]");
@@ -74,7 +74,7 @@ class Body {
   }
 
   /// A body may lack its `!`, but not stop short of a whole run.
-  void check_open_end(const Lines& line) const {
+  void check_open_end(const FileLine& line) const {
     if (count_ != no_count) line.fail("the pattern is cut short: it ends in a count");
     if (!started_) line.fail("the pattern is cut short: no cells follow the header");
   }
@@ -82,7 +82,7 @@ class Body {
  private:
   static constexpr std::int64_t no_count = -1;
 
-  void read_character(const Lines& line, std::string_view text) {
+  void read_character(const FileLine& line, std::string_view text) {
     const char c = text.front();
     if (is_blank(c)) return;
     if (is_digit(c)) {
@@ -102,7 +102,7 @@ class Body {
     at_.x += length;
   }
 
-  [[nodiscard]] bool is_alive(const Lines& line, std::string_view text) const {
+  [[nodiscard]] bool is_alive(const FileLine& line, std::string_view text) const {
     const char c = text.front();
     if (c == 'b' || c == '.') return false;
     if (c == 'o' || c == 'A') return true;
@@ -133,7 +133,7 @@ bool is_rle_header(std::string_view line) {
   return key == "x" || key == "y" || key == "rule";
 }
 
-void read_rle(Lines start, Reading& reading) {
+void read_rle(FileLine start, Reading& reading) {
   std::string_view first = start.text();
   // A narrow window may have broken the header over lines.
   while (is_rle_header(first)) {
@@ -145,7 +145,7 @@ void read_rle(Lines start, Reading& reading) {
   }
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
     Body body(canvas, reading.history);
-    Lines line = start;
+    FileLine line = start;
     for (std::string_view text = first; !line.done(); line.advance(), text = line.text()) {
       if (body.read(line, text)) return;
     }

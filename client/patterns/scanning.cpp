@@ -57,10 +57,10 @@ std::optional<std::int64_t> to_integer(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t most = 40;
-  return fmt::format("'{}{}'", printable(text.substr(0, most)), text.size() > most ? "..." : "");
+  return fmt::format("'{}{}'", ledger::printable(text.substr(0, most)), text.size() > most ? "..." : "");
 }
 
-void Lines::advance() {
+void FileLine::advance() {
   done_ = rest_.empty();
   if (!done_ || number_ == 0) ++number_;
   onward_ = rest_;
@@ -68,7 +68,7 @@ void Lines::advance() {
   take(rest_, 1);
 }
 
-void Lines::fail(std::string_view cause) const {
+void FileLine::fail(std::string_view cause) const {
   throw ledger::BadInput(fmt::format("line {}: {}", number_, cause));
 }
 

@@ -42,9 +42,9 @@ std::string_view take_word(std::string_view& text, std::string_view separators =
 [[nodiscard]] std::string excerpt(std::string_view text);
 
 /// A position in a text whose lines end in a line feed. A copy reads on independently.
-class Lines {
+class FileLine {
  public:
-  explicit Lines(std::string_view text) : rest_(text) { advance(); }
+  explicit FileLine(std::string_view text) : rest_(text) { advance(); }
 
   [[nodiscard]] bool done() const { return done_; }
   void advance();

@@ -26,15 +26,15 @@ class FateFinder {
   std::optional<std::uint64_t> find_period() {
     Evolution hare(start_, rule_);
     Evolution kept = hare;
-    std::uint64_t checkpoint = next_checkpoint(0, limit_);
+    std::uint64_t milestone = next_milestone(0, limit_);
     while (hare.generation() < 2 * limit_) {
       advance(hare);
       if (hare.generation() <= limit_) note_population(hare);
       if (hare.generation() == limit_) fate_.board = hare.board();
       if (hare.has_same_cells(kept)) return hare.generation() - kept.generation();
-      if (hare.generation() < checkpoint) continue;
+      if (hare.generation() < milestone) continue;
       kept = hare;
-      checkpoint = next_checkpoint(checkpoint, limit_);
+      milestone = next_milestone(milestone, limit_);
     }
     return std::nullopt;
   }

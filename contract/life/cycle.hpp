@@ -42,9 +42,9 @@ using Pulse = std::function<void(std::uint64_t steps)>;
 /// Brent's method keeps one earlier board and waits for it to return, taking a later one at the generations
 /// given here. They double, and the last is the limit: if a board has come back by then, that one is in the
 /// cycle, and returns by twice the limit.
-[[nodiscard]] constexpr std::uint64_t next_checkpoint(std::uint64_t checkpoint, std::uint64_t limit) {
+[[nodiscard]] constexpr std::uint64_t next_milestone(std::uint64_t milestone, std::uint64_t limit) {
   constexpr std::uint64_t first = 16;
-  return checkpoint == limit ? 2 * limit : std::min(limit, std::max(first, 2 * checkpoint));
+  return milestone == limit ? 2 * limit : std::min(limit, std::max(first, 2 * milestone));
 }
 
 }  // namespace contract::life

@@ -21,4 +21,9 @@ struct Corruption : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The job was understood, and the answer is no: a move is refused, or a log cannot be trusted.
+struct Refused : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace ledger

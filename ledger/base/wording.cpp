@@ -4,7 +4,7 @@
 
 #include <bit>
 
-namespace client {
+namespace ledger {
 namespace {
 
 /// The length of the printable character that starts `text`, or 0.
@@ -42,4 +42,4 @@ std::string counted(std::uint64_t count, std::string_view noun, std::string_view
   return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);
 }
 
-}  // namespace client
+}  // namespace ledger

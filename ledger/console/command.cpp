@@ -10,9 +10,10 @@
 #include <cstdlib>
 
 #include "contract/life/instruction_set.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/console/terminal.hpp"
 
-namespace client::cli {
+namespace ledger::console {
 namespace {
 
 // CLI11's own conversion reads 010 as octal and lets -1 wrap around.
@@ -168,4 +169,4 @@ int Program::run(int argc, const char* const* argv) {
 
 std::string version() { return LIFELEDGER_VERSION; }
 
-}  // namespace client::cli
+}  // namespace ledger::console

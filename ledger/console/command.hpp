@@ -6,7 +6,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
@@ -16,15 +15,10 @@ class App;
 class Option;
 }  // namespace CLI
 
-namespace client::cli {
+namespace ledger::console {
 
 /// A program's exit status.
 enum class Exit { done = 0, refused = 1, error = 2 };
-
-/// Ends a command with this message and `Exit::refused`.
-struct Refused : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// Where a flag's value goes. A `bool` makes it a switch. Whole numbers are decimal and unsigned.
 using Destination =
@@ -88,7 +82,8 @@ class Program {
 
   [[nodiscard]] Command root();
 
-  /// Parses, runs the chosen action, and turns any exception into a message and `Exit::error`.
+  /// Parses, runs the chosen action, and turns any exception into a message and `Exit::error`, or
+  /// `Exit::refused` for a `Refused`.
   [[nodiscard]] int run(int argc, const char* const* argv);
 
  private:
@@ -98,4 +93,4 @@ class Program {
 
 [[nodiscard]] std::string version();
 
-}  // namespace client::cli
+}  // namespace ledger::console

@@ -11,7 +11,7 @@
 #include "ledger/base/errors.hpp"
 #include "ledger/base/wording.hpp"
 
-namespace client::cli {
+namespace ledger::console {
 namespace {
 
 using namespace std::chrono_literals;
@@ -31,12 +31,12 @@ bool understands_escapes(int fd) { return ::isatty(fd) != 0 && environment("TERM
 void emit(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0) return;
   if (errno == EPIPE) throw OutputClosed();
-  throw ledger::IoError("cannot write to standard output: " + std::generic_category().message(errno));
+  throw IoError("cannot write to standard output: " + std::generic_category().message(errno));
 }
 
 void say(std::string_view line) { emit(printable(line) + '\n'); }
 
-void say_json(const ledger::Json& json) { say(ledger::dump(json)); }
+void say_json(const Json& json) { say(dump(json)); }
 
 void note(std::string_view line) { std::fputs((printable(line) + '\n').c_str(), stderr); }
 
@@ -60,4 +60,4 @@ void Progress::update(std::uint64_t done, std::uint64_t total) {
   next_report_ = Clock::now() + (line_is_open_ ? 100ms : 5s);
 }
 
-}  // namespace client::cli
+}  // namespace ledger::console

@@ -10,7 +10,7 @@
 
 #include "ledger/base/json.hpp"
 
-namespace client::cli {
+namespace ledger::console {
 
 /// The reader of standard output has left, as `head` does.
 struct OutputClosed : std::exception {};
@@ -20,7 +20,7 @@ void emit(std::string_view bytes);
 
 /// A line on standard output, with any terminal escapes in it made harmless.
 void say(std::string_view line);
-void say_json(const ledger::Json& json);
+void say_json(const Json& json);
 
 /// Likewise, on standard error.
 void note(std::string_view line);
@@ -48,4 +48,4 @@ class Progress {
   bool line_is_open_ = false;
 };
 
-}  // namespace client::cli
+}  // namespace ledger::console

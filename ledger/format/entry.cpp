@@ -62,7 +62,7 @@ std::string entry_text(const Verified& transaction, std::uint64_t time_ms, std::
                      transaction.transaction().signature.hex(), time_ms, event_lines(events));
 }
 
-Result<Record> parse_record(std::uint64_t index, std::string_view entry) {
+Result<Entry> parse_entry(std::uint64_t index, std::string_view entry) {
   Result<Parts> parts = take_apart(entry);
   if (!parts) return refuse(parts.error());
   Receipt receipt{.id = id_of(parts->transaction.body), .index = index, .time_ms = parts->time_ms};
@@ -71,7 +71,7 @@ Result<Record> parse_record(std::uint64_t index, std::string_view entry) {
     if (!event) return refuse(Code::wrong_events, "an event line does not fit the grammar");
     receipt.events.push_back(*event);
   }
-  return Record{std::move(receipt), std::move(parts->transaction)};
+  return Entry{std::move(receipt), std::move(parts->transaction)};
 }
 
 Result<Claim> decode(std::string_view entry, const Hash& ledger_id) {

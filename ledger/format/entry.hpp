@@ -21,7 +21,7 @@ struct Receipt {
 };
 
 /// An entry, read back.
-struct Record {
+struct Entry {
   Receipt receipt;
   SignedTransaction transaction;
 };
@@ -32,7 +32,7 @@ struct Record {
                                      std::span<const Event> events);
 
 /// Parses, and checks neither signature nor legality.
-[[nodiscard]] Result<Record> parse_record(std::uint64_t index, std::string_view entry);
+[[nodiscard]] Result<Entry> parse_entry(std::uint64_t index, std::string_view entry);
 
 /// An entry whose transaction is verified, and whose events are yet to be compared with a replay.
 struct Claim {

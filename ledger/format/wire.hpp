@@ -16,7 +16,7 @@ namespace ledger {
 [[nodiscard]] Json to_json(const SignedTransaction& transaction);
 [[nodiscard]] Json to_json(const Event& event);
 [[nodiscard]] Json to_json(const Receipt& receipt);
-[[nodiscard]] Json to_json(const Record& record);
+[[nodiscard]] Json to_json(const Entry& entry);
 /// An RFC 9457 problem.
 [[nodiscard]] Json to_json(const Refusal& refusal);
 

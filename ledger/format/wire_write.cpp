@@ -70,9 +70,9 @@ Json to_json(const Receipt& receipt) {
                 array_of(receipt.events, [](const Event& event) { return to_json(event); }));
 }
 
-Json to_json(const Record& record) {
-  Json json = to_json(record.receipt);
-  json["transaction"] = to_json(record.transaction);
+Json to_json(const Entry& entry) {
+  Json json = to_json(entry.receipt);
+  json["transaction"] = to_json(entry.transaction);
   return json;
 }
 

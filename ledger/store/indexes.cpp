@@ -128,7 +128,7 @@ std::optional<std::uint64_t> Reader::entry_of(const AccountRecord& sender, std::
                           nonce);
 }
 
-std::optional<Record> Reader::find_transaction(const Hash& id) const {
+std::optional<Entry> Reader::find_transaction(const Hash& id) const {
   StoredLog log(database_);
   const std::uint64_t prefix = schema::id_prefix(id);
   Keys candidates = keys_in(database_.query("SELECT entry FROM recent_ids WHERE prefix = ?", prefix));
@@ -139,7 +139,7 @@ std::optional<Record> Reader::find_transaction(const Hash& id) const {
     while (rows.next()) candidates.push_back(rows.number(0));
   }
   for (const std::uint64_t index : candidates) {
-    if (Record record = log.record(index); record.receipt.id == id) return record;
+    if (Entry record = log.entry(index); record.receipt.id == id) return record;
   }
   return std::nullopt;
 }

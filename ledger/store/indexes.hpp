@@ -38,7 +38,7 @@ class Reader : public contract::StateView {
   [[nodiscard]] std::optional<std::uint64_t> population(GameId game, std::uint64_t generation) const;
 
   [[nodiscard]] std::optional<std::uint64_t> entry_of(const AccountRecord& sender, std::uint64_t nonce) const;
-  [[nodiscard]] std::optional<Record> find_transaction(const Hash& id) const;
+  [[nodiscard]] std::optional<Entry> find_transaction(const Hash& id) const;
 
   /// Lowest first.
   [[nodiscard]] Keys tokens_of(const AccountRecord& owner, bool only_unused, Window window) const;

@@ -37,24 +37,24 @@ std::optional<std::string> StoredLog::read(const Tile& tile) {
 std::uint64_t StoredLog::size() { return database_.number("SELECT max(entry) + 1 FROM entries").value_or(0); }
 
 Genesis StoredLog::genesis() {
-  const std::string text = entry(0).value_or("");
+  const std::string text = entry_text(0).value_or("");
   require_known_version(0, text);
   Result<Genesis> genesis = Genesis::parse(text);
   if (!genesis) throw Corruption("ledger.db is damaged: " + genesis.error().detail);
   return std::move(*genesis);
 }
 
-std::optional<std::string> StoredLog::entry(std::uint64_t index) {
+std::optional<std::string> StoredLog::entry_text(std::uint64_t index) {
   Query row = database_.query("SELECT text FROM entries WHERE entry = ?", index);
   if (!row.next()) return std::nullopt;
   return std::string(row.bytes(0));
 }
 
-Record StoredLog::record(std::uint64_t index) {
-  Result<Record> record = parse_record(index, entry(index).value_or(""));
-  if (!record)
-    throw Corruption(fmt::format("ledger.db is damaged: entry {}: {}", index, record.error().detail));
-  return std::move(*record);
+Entry StoredLog::entry(std::uint64_t index) {
+  Result<Entry> entry = parse_entry(index, entry_text(index).value_or(""));
+  if (!entry)
+    throw Corruption(fmt::format("ledger.db is damaged: entry {}: {}", index, entry.error().detail));
+  return std::move(*entry);
 }
 
 bool StoredLog::exceeds(std::uint64_t size) {

@@ -17,9 +17,9 @@ class StoredLog : public LogSource {
 
   [[nodiscard]] std::uint64_t size();
   [[nodiscard]] Genesis genesis();
-  [[nodiscard]] std::optional<std::string> entry(std::uint64_t index);
+  [[nodiscard]] std::optional<std::string> entry_text(std::uint64_t index);
   /// Requires the index to be a transaction's.
-  [[nodiscard]] Record record(std::uint64_t index);
+  [[nodiscard]] Entry entry(std::uint64_t index);
   /// Whether there are entries or hashes that a tree of this size does not have.
   [[nodiscard]] bool exceeds(std::uint64_t size);
 

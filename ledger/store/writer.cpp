@@ -105,7 +105,7 @@ std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
   if (transaction.body().nonce >= sender.nonce) return std::nullopt;
   const std::optional<std::uint64_t> index = state_.entry_of(sender, transaction.body().nonce);
   if (!index) throw Corruption("ledger.db is damaged: it lost track of a transaction");
-  Receipt first = log_.record(*index).receipt;
+  Receipt first = log_.entry(*index).receipt;
   first.duplicate = true;
   return first.id == transaction.id() ? std::optional(first) : std::nullopt;
 }

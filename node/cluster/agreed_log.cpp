@@ -53,7 +53,7 @@ bool AgreedLog::fetch(ledger::Writer& writer) {
   try {
     if (!enrolled_) enrol(options_, etcd_, writer);
     enrolled_ = true;
-  } catch (const client::cli::Refused& refusal) {
+  } catch (const ledger::Refused& refusal) {
     throw NoAgreement(refusal.what());
   }
   const Etcd::Answer answer =
@@ -97,7 +97,7 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
       const Followed followed = replay_up_to(*offered, source, writer, progress);
       if (!followed) throw ledger::IoError(followed.error().text());
       if (writer.size() == held) continue;
-      log::info(fmt::format("caught up from {} to {} entries, from {}", held, writer.size(), peer.url));
+      logging::info(fmt::format("caught up from {} to {} entries, from {}", held, writer.size(), peer.url));
       return;
     } catch (const std::runtime_error& error) {
       // The fault may be the disk's, and then only a new writer will do.
@@ -124,7 +124,7 @@ void AgreedLog::propose(ledger::Writer& writer) {
     Batch batch{.first = head_.tree.size};
     std::uint64_t end = batch.first;
     while (end < writer.size() && batch.bundle.size() < limits::etcd_batch_bytes)
-      ledger::append_to_bundle(batch.bundle, writer.log().entry(end++).value());
+      ledger::append_to_bundle(batch.bundle, writer.log().entry_text(end++).value());
     const Hash root = end == writer.size()
                           ? writer.head().root
                           : ledger::TileTree(writer.log(), writer.head()).frontier(end).root();

@@ -7,7 +7,7 @@
 namespace node {
 
 /// The log as etcd orders it: batches that each swap the head for the next.
-class AgreedLog final : public Consensus {
+class AgreedLog final : public Ordering {
  public:
   AgreedLog(const Options& options, const Election& election, const std::stop_token& stop)
       : options_(options), election_(election), stop_(stop), etcd_(options, stop) {}

@@ -62,8 +62,7 @@ Election::View Election::poll(Etcd& etcd) {
   keep_lease(etcd, standing);
 
   const std::string candidacy = fmt::format("{} {}", options_.advertise, lease_);
-  Etcd::Transaction transaction{
-      .reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()}};
+  Etcd::Request transaction{.reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()}};
   if (standing.fit && !holder_) {
     transaction.conditions = {{layout::sequencer_key}};
     transaction.puts = {{layout::sequencer_key, candidacy, lease_}};
@@ -76,8 +75,8 @@ Election::View Election::poll(Etcd& etcd) {
   if (answer.value(0) != holder_) {
     holder_ = answer.value(0);
     if (holder_)
-      log::info(holder_ == candidacy ? "this member is the sequencer"
-                                     : "the sequencer is " + url_in(*holder_));
+      logging::info(holder_ == candidacy ? "this member is the sequencer"
+                                         : "the sequencer is " + url_in(*holder_));
     // Writes that wait on a frozen sequencer must not wait out its time-out.
     if (upstream_) upstream_->abandon();
     const bool another = holder_ && url_in(*holder_) != options_.advertise;

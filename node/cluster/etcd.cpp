@@ -62,8 +62,8 @@ Etcd::Etcd(const Options& options, const std::stop_token& stop, std::chrono::mil
   }
 }
 
-Etcd::Answer Etcd::run(const Transaction& transaction) {
-  const Json reply = call("/v3/kv/txn", to_json(transaction), full_round());
+Etcd::Answer Etcd::run(const Txn& txn) {
+  const Json reply = call("/v3/kv/txn", to_json(txn), full_round());
   Answer answer{.succeeded = member(reply, "succeeded") == true,
                 .revision = number_in(member(reply, "header"), "revision")};
   for (const Json& response : member(reply, "responses")) {
@@ -74,7 +74,7 @@ Etcd::Answer Etcd::run(const Transaction& transaction) {
                        number_in(pair, "lease")});
     }
   }
-  if (answer.found.size() != transaction.reads.size()) throw NoAgreement("etcd's answer is incomplete");
+  if (answer.found.size() != txn.reads.size()) throw NoAgreement("etcd's answer is incomplete");
   return answer;
 }
 
@@ -137,19 +137,18 @@ Json Etcd::to_json(const Range& range) const {
   return object("key", encode_key(range.key), "range_end", range.end.empty() ? "" : encode_key(range.end));
 }
 
-Json Etcd::to_json(const Transaction& transaction) const {
-  Json conditions = ledger::array_of(transaction.conditions, [&](const Condition& condition) {
+Json Etcd::to_json(const Txn& txn) const {
+  Json conditions = ledger::array_of(txn.conditions, [&](const Condition& condition) {
     const std::string key = encode_key(condition.key);
     return condition.value ? object("key", key, "target", "VALUE", "value", to_base64(*condition.value))
                            : object("key", key, "target", "CREATE", "create_revision", 0);
   });
-  Json success = ledger::array_of(transaction.puts, [&](const Pair& pair) {
+  Json success = ledger::array_of(txn.puts, [&](const Pair& pair) {
     return object("request_put", object("key", encode_key(pair.key), "value", to_base64(pair.value), "lease",
                                         std::to_string(pair.lease)));
   });
-  for (const Range& range : transaction.deletions)
-    success.push_back(object("request_delete_range", to_json(range)));
-  Json reads = ledger::array_of(transaction.reads, [&](const Range& range) {
+  for (const Range& range : txn.deletions) success.push_back(object("request_delete_range", to_json(range)));
+  Json reads = ledger::array_of(txn.reads, [&](const Range& range) {
     Json read = to_json(range);
     read["limit"] = range.limit;
     return object("request_range", std::move(read));

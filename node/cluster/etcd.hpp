@@ -37,7 +37,7 @@ class Etcd {
   };
 
   /// Atomic. It writes only if every condition holds, and then reads either way.
-  struct Transaction {
+  struct Txn {
     std::vector<Condition> conditions;
     Pairs puts;
     std::vector<Range> deletions;
@@ -58,7 +58,7 @@ class Etcd {
   Etcd(const Options& options, const std::stop_token& stop,
        std::chrono::milliseconds timeout = std::chrono::milliseconds(600));
 
-  [[nodiscard]] Answer run(const Transaction& transaction);
+  [[nodiscard]] Answer run(const Txn& txn);
 
   [[nodiscard]] Lease grant(std::chrono::seconds lifetime);
   /// False if the lease has ended.
@@ -74,7 +74,7 @@ class Etcd {
   [[nodiscard]] std::size_t full_round() const { return std::max<std::size_t>(endpoints_.size(), 3); }
   [[nodiscard]] Json call(const std::string& path, const Json& request, std::size_t attempts);
   [[nodiscard]] Json to_json(const Range& range) const;
-  [[nodiscard]] Json to_json(const Transaction& transaction) const;
+  [[nodiscard]] Json to_json(const Txn& txn) const;
   [[nodiscard]] std::string encode_key(const std::string& key) const;
 
   std::string prefix_;

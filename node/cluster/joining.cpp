@@ -10,7 +10,7 @@
 namespace node {
 namespace {
 
-using client::cli::Refused;
+using ledger::Refused;
 using Health = Startup::Health;
 
 /// Reads the genesis and the head.
@@ -25,7 +25,8 @@ Etcd::Answer seed(Etcd& etcd, const ledger::Genesis& genesis, const ledger::Tree
        .puts = {{layout::genesis_key, genesis.text()}, {layout::head_key, layout::Head{head}.text()}},
        .reads = {{layout::genesis_key}, {layout::head_key}}});
   if (answer.succeeded)
-    log::info(fmt::format("the cluster starts from ledger {}, at size {}", genesis.id().hex(), head.size));
+    logging::info(
+        fmt::format("the cluster starts from ledger {}, at size {}", genesis.id().hex(), head.size));
   return answer;
 }
 
@@ -79,7 +80,7 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
   try {
     enrol(options, etcd, writer);
   } catch (const NoAgreement& error) {
-    log::warn(fmt::format("serving reads while waiting for etcd: {}", error.what()));
+    logging::warn(fmt::format("serving reads while waiting for etcd: {}", error.what()));
   }
   return own;
 }

@@ -7,7 +7,7 @@
 
 #include "ledger/base/wording.hpp"
 
-namespace node::log {
+namespace node::logging {
 namespace {
 
 void write(spdlog::level::level_enum level, std::string_view message) {
@@ -16,7 +16,7 @@ void write(spdlog::level::level_enum level, std::string_view message) {
     made->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l %v", spdlog::pattern_time_type::utc);
     return made;
   }();
-  std::string line = client::printable(message);
+  std::string line = ledger::printable(message);
   std::ranges::replace(line, '\n', ' ');
   logger->log(level, spdlog::string_view_t(line));
 }
@@ -27,4 +27,4 @@ void info(std::string_view message) { write(spdlog::level::info, message); }
 void warn(std::string_view message) { write(spdlog::level::warn, message); }
 void error(std::string_view message) { write(spdlog::level::err, message); }
 
-}  // namespace node::log
+}  // namespace node::logging

@@ -4,10 +4,10 @@
 
 #include <string_view>
 
-namespace node::log {
+namespace node::logging {
 
 void info(std::string_view message);
 void warn(std::string_view message);
 void error(std::string_view message);
 
-}  // namespace node::log
+}  // namespace node::logging

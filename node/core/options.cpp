@@ -11,7 +11,7 @@ std::optional<ledger::VerifierKey> given_key(const Options& options) {
   return key;
 }
 
-void declare_flags(const client::cli::Command& command, Options& options) {
+void declare_flags(const ledger::console::Command& command, Options& options) {
   command.flag("--data DIR", &options.data, "The data folder; made on first start").required();
   command.flag("--listen HOST:PORT", &options.listen, "Where to serve; port 0 is any free one");
   const auto log_key = command.flag("--log-key FILE", &options.log_key,

@@ -49,6 +49,6 @@ struct Options {
 /// `--key`. Throws `BadInput`.
 [[nodiscard]] std::optional<ledger::VerifierKey> given_key(const Options& options);
 
-void declare_flags(const client::cli::Command& command, Options& options);
+void declare_flags(const ledger::console::Command& command, Options& options);
 
 }  // namespace node

@@ -37,7 +37,7 @@ OwnLedger found(const Options& options, const fs::path& database) {
   const Guard guard(options, own.genesis.key);
   guard.require_unused();
   (void)guard.try_advance(begin_store(database, own).note);
-  log::info("founded ledger " + own.genesis.id().hex());
+  logging::info("founded ledger " + own.genesis.id().hex());
   return own;
 }
 
@@ -52,13 +52,13 @@ ledger::Descriptor claim_data_folder(const Options& options) {
 
 void audit_before_serving(const Options& options) {
   if (!ledger::Writer::exists(ledger::schema::database_in(options.data))) return;
-  log::info("auditing the whole ledger");
+  logging::info("auditing the whole ledger");
   const ledger::AuditResult result = ledger::audit_data_folder(options.data, {});
   if (!result) {
-    throw client::cli::Refused(
+    throw ledger::Refused(
         fmt::format("the audit failed with {}: {}", name_of(result.error().verdict), result.error().detail));
   }
-  log::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
+  logging::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
 }
 
 fs::path log_key_path(const Options& options) {
@@ -98,7 +98,7 @@ OwnLedger draft_ledger(const Options& options) {
   }
   const fs::path path = log_key_path(options);
   if (ledger::SigningKey::generate().save_new(path))
-    log::info(fmt::format("made the log key {}; back it up", path.string()));
+    logging::info(fmt::format("made the log key {}; back it up", path.string()));
   const auto key = ledger::SigningKey::load(path);
 
   const contract::Parameters defaults;

@@ -8,7 +8,7 @@ namespace node {
 namespace {
 
 namespace fs = std::filesystem;
-using client::cli::Refused;
+using ledger::Refused;
 
 constexpr const char* extension = ".checkpoint";
 

@@ -20,10 +20,10 @@ void GuardKeeper::update() {
     const std::string note = store_.view().log.checkpoint();
     guard_.advance(note);
     kept_size_ = size;
-    if (std::exchange(failing_, false)) log::info("the guard checkpoint is kept again");
+    if (std::exchange(failing_, false)) logging::info("the guard checkpoint is kept again");
   } catch (const std::exception& error) {
     if (std::exchange(failing_, true)) return;
-    log::error(
+    logging::error(
         fmt::format("the guard checkpoint is not kept, so an old copy of the data could fork the log; see "
                     "--guard-folder: {}",
                     error.what()));

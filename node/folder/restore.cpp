@@ -55,10 +55,10 @@ ledger::Checkpoint replay_into(const fs::path& folder, const Options& options, l
   const Followed followed = follower.step(source, [&](std::uint64_t done, std::uint64_t total) {
     if (Clock::now() - reported < std::chrono::seconds(2)) return;
     reported = Clock::now();
-    log::info(fmt::format("replayed {} of {} entries", done, total));
+    logging::info(fmt::format("replayed {} of {} entries", done, total));
   });
   if (!followed)
-    throw client::cli::Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
+    throw ledger::Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
   return follower.checkpoint();
 }
 
@@ -73,7 +73,7 @@ ledger::Checkpoint replay_own_entries(const Options& options, const fs::path& wo
     if (log.size() > checkpoint.size) throw ledger::Corruption("it has entries past its checkpoint");
     return checkpoint;
   } catch (const ledger::Corruption& error) {
-    throw client::cli::Refused(
+    throw ledger::Refused(
         fmt::format("{} is unchanged, for the log in it is damaged ({}); fill a new folder with --restore",
                     options.data, error.what()));
   }
@@ -95,7 +95,8 @@ void replace_keeping_old(const fs::path& database, const fs::path& rebuilt) {
   ledger::sync_to_disk(database.parent_path());
   fs::rename(rebuilt, database);
   ledger::sync_to_disk(database.parent_path());
-  log::info(fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
+  logging::info(
+      fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
 }
 
 }  // namespace

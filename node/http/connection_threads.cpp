@@ -31,7 +31,7 @@ std::size_t affordable_connections() {
 
   const std::size_t affordable =
       std::max<rlim_t>(files.rlim_cur, 2 * (most_refusing + other_files)) - most_refusing - other_files;
-  log::warn(
+  logging::warn(
       fmt::format("only {} files may be open, so connections are limited to {}", files.rlim_cur, affordable));
   return affordable;
 }
@@ -110,7 +110,7 @@ void ConnectionThreads::run(const Visit& visit) {
       serve_(connection, visit.peer);
     }
   } catch (const std::exception& error) {
-    log::error(fmt::format("a connection failed: {}", error.what()));
+    logging::error(fmt::format("a connection failed: {}", error.what()));
   }
   release(visit);
 }

@@ -40,7 +40,7 @@ Response Router::answer(Request& request) const {
   } catch (const Rejection& rejection) {
     return problem(rejection.refusal);
   } catch (const std::exception& error) {
-    log::error(fmt::format("{} {:.200}: {}", request.method, request.path, error.what()));
+    logging::error(fmt::format("{} {:.200}: {}", request.method, request.path, error.what()));
     return problem({Code::unavailable, "the node could not answer, and its log says why; try again"});
   }
 }

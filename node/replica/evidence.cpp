@@ -22,11 +22,12 @@ std::string record_offence(const fs::path& data_folder, const Offence& offence) 
     ledger::make_folders(folder);
     for (const auto& [name, bytes] : offence.exhibits) ledger::replace_file(folder / name, bytes);
     ledger::replace_file(folder / reason_file, reason + "\n");
-    log::error(fmt::format("{}; the evidence is in {}", reason, folder.string()));
+    logging::error(fmt::format("{}; the evidence is in {}", reason, folder.string()));
   } catch (const ledger::IoError& error) {
-    log::error(fmt::format("{}; the evidence could not be saved ({}), so here it is", reason, error.what()));
+    logging::error(
+        fmt::format("{}; the evidence could not be saved ({}), so here it is", reason, error.what()));
     for (const auto& [name, bytes] : offence.exhibits)
-      log::error(fmt::format("{}, in base64: {}", name, ledger::to_base64(bytes)));
+      logging::error(fmt::format("{}, in base64: {}", name, ledger::to_base64(bytes)));
   }
   return reason;
 }
@@ -36,7 +37,7 @@ std::optional<std::string> recorded_offence(const fs::path& data_folder) {
   std::optional<std::string> reason = ledger::read_file_if_present(folder / reason_file, limits::note_bytes);
   if (!reason) return std::nullopt;
   if (reason->ends_with('\n')) reason->pop_back();
-  log::error(fmt::format("{}; to follow again, move {} away", *reason, folder.string()));
+  logging::error(fmt::format("{}; to follow again, move {} away", *reason, folder.string()));
   return reason;
 }
 

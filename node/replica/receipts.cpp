@@ -39,7 +39,7 @@ std::optional<ledger::Receipt> Receipts::find(const ledger::Verified& transactio
   const ledger::AccountRecord sender = reader_.account_record(body.sender);
   const auto index = body.nonce < sender.nonce ? reader_.entry_of(sender, body.nonce) : std::nullopt;
   if (!index) return std::nullopt;
-  ledger::Receipt receipt = ledger::StoredLog(database_).record(*index).receipt;
+  ledger::Receipt receipt = ledger::StoredLog(database_).entry(*index).receipt;
   return receipt.id == transaction.id() ? std::optional(std::move(receipt)) : std::nullopt;
 }
 

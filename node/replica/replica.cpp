@@ -66,17 +66,17 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
       if (const std::uint64_t added = follower_.checkpoint().size - feed_.size(); added > 0)
         metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
       feed_.publish(follower_.checkpoint().size);
-      if (!std::exchange(last_failure, "").empty()) log::info("following again");
+      if (!std::exchange(last_failure, "").empty()) logging::info("following again");
       // However much news there is, leave the upstream a breath between questions.
       rest(2ms, stop);
       news_.sleep(1s, stop);
     } catch (const ledger::NewerFormat& error) {
       std::string reason = fmt::format("this replica stopped following: {}", error.what());
-      log::error(reason);
+      logging::error(reason);
       return reason;
     } catch (const std::exception& error) {
       if (!stop.stop_requested() && std::exchange(last_failure, error.what()) != error.what())
-        log::warn("cannot follow for now, and will keep trying: " + last_failure);
+        logging::warn("cannot follow for now, and will keep trying: " + last_failure);
       rest(500ms, stop);
     }
   }

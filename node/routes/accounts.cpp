@@ -29,7 +29,7 @@ Response list_transactions(const Services& services, const Request& request) {
   auto view = services.store.view();
   const ledger::AccountRecord sender = view.state.account_record(account_named(request.arguments[0]));
   return page.respond("transactions", page.count_down(0, sender.nonce), [&](std::uint64_t nonce) {
-    return ledger::to_json(view.log.record(view.state.entry_of(sender, nonce).value()));
+    return ledger::to_json(view.log.entry(view.state.entry_of(sender, nonce).value()));
   });
 }
 

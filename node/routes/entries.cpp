@@ -24,14 +24,14 @@ Response list_entries(const Services& services, const Request& request) {
   const Page::Keys keys = game ? view.state.entries_of(game_named(view.state, *game).id, page.downward())
                                : page.count_down(1, view.log.size());
   return page.respond("entries", keys,
-                      [&](std::uint64_t index) { return ledger::to_json(view.log.record(index)); });
+                      [&](std::uint64_t index) { return ledger::to_json(view.log.entry(index)); });
 }
 
 Response get_entry(const Services& services, const Request& request) {
   const std::uint64_t index = number_named(request.arguments[0], "an entry's index");
   auto view = services.store.view();
-  const std::string text = found(view.log.entry(index), "entry");
-  Json json = index == 0 ? ledger::object("index", index) : ledger::to_json(view.log.record(index));
+  const std::string text = found(view.log.entry_text(index), "entry");
+  Json json = index == 0 ? ledger::object("index", index) : ledger::to_json(view.log.entry(index));
   json["text"] = text;
   return json_response(json);
 }
@@ -39,8 +39,9 @@ Response get_entry(const Services& services, const Request& request) {
 Response get_proof(const Services& services, const Request& request) {
   const std::uint64_t index = number_named(request.arguments[0], "an entry's index");
   auto view = services.store.view();
-  ledger::Proof proof{
-      .extra = found(view.log.entry(index), "entry"), .index = index, .checkpoint = view.log.checkpoint()};
+  ledger::Proof proof{.extra = found(view.log.entry_text(index), "entry"),
+                      .index = index,
+                      .checkpoint = view.log.checkpoint()};
   const ledger::TreeHead head = ledger::peek_checkpoint(proof.checkpoint).value();
   if (index >= head.size)
     throw ledger::Corruption("ledger.db is damaged: it has an entry past its checkpoint");

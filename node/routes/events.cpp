@@ -43,8 +43,8 @@ class Frames {
   };
 
   std::string render(std::uint64_t index) {
-    const ledger::Record record = store_.view().log.record(index);
-    return fmt::format("id: {}\ndata: {}\n\n", index, ledger::dump(ledger::to_json(record)));
+    const ledger::Entry entry = store_.view().log.entry(index);
+    return fmt::format("id: {}\ndata: {}\n\n", index, ledger::dump(ledger::to_json(entry)));
   }
 
   ReaderPool& store_;
@@ -58,7 +58,7 @@ void stream_from(std::uint64_t next, Feed& feed, Frames& frames, const Sink& sen
       reading = send(feed.wait_for(next, heartbeat) ? frames.take(next, feed.size()) : ": waiting\n\n");
     }
   } catch (const std::exception& error) {
-    log::error(fmt::format("the event stream failed at entry {}: {}", next, error.what()));
+    logging::error(fmt::format("the event stream failed at entry {}: {}", next, error.what()));
   }
 }
 

@@ -13,7 +13,7 @@ void Startup::report(Health health, const std::string& reason) {
 
 void Startup::wait(Health health, const std::string& reason) {
   report(health, reason);
-  if (std::exchange(logged_, reason) != reason) log::warn(reason);
+  if (std::exchange(logged_, reason) != reason) logging::warn(reason);
   if (!rest(std::chrono::milliseconds(500), stop_)) throw Interrupted();
 }
 

@@ -22,7 +22,7 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
                                       "games", view.state.creator_game_count(),
                                       "role", services.role.name(),
                                       "leads", status.leads,
-                                      "version", client::cli::version(),
+                                      "version", ledger::console::version(),
                                       "pace_ms", status.pace_ms,
                                       "pace_wait_ms", status.pace_wait_ms));
   // clang-format on

@@ -11,9 +11,9 @@ struct NoAgreement : std::runtime_error {
 
 /// What a sequencer that shares its log key must ask before it signs. Called by the sequencer's thread
 /// alone. Both calls throw `NoAgreement`, after which whatever is uncommitted must be rolled back.
-class Consensus {
+class Ordering {
  public:
-  virtual ~Consensus() = default;
+  virtual ~Ordering() = default;
 
   /// Appends some entries that are agreed and that the writer lacks. Returns whether there are more.
   [[nodiscard]] virtual bool fetch(ledger::Writer& writer) = 0;

@@ -7,13 +7,13 @@ namespace node {
 using namespace std::chrono_literals;
 
 Sequencer::Sequencer(std::filesystem::path database, const ledger::SigningKey& key,
-                     std::chrono::milliseconds pace, Feed& feed, Metrics& metrics, Consensus* consensus)
+                     std::chrono::milliseconds pace, Feed& feed, Metrics& metrics, Ordering* ordering)
     : database_(std::move(database)),
       key_(key),
       pace_(pace),
       feed_(feed),
       metrics_(metrics),
-      consensus_(consensus) {
+      ordering_(ordering) {
   open_writer();
   thread_ = std::thread([this] { run(); });
 }
@@ -33,10 +33,10 @@ Role::Status Sequencer::status() const {
 }
 
 void Sequencer::run() {
-  if (consensus_ != nullptr) wake();
+  if (ordering_ != nullptr) wake();
   while (!queue_.drained()) {
-    std::vector<Job> jobs = queue_.take(consensus_ != nullptr ? 250ms : 1000ms);
-    if (jobs.empty() && (consensus_ == nullptr ? writer_.has_value() : queue_.drained())) continue;
+    std::vector<Job> jobs = queue_.take(ordering_ != nullptr ? 250ms : 1000ms);
+    if (jobs.empty() && (ordering_ == nullptr ? writer_.has_value() : queue_.drained())) continue;
 
     std::vector<std::vector<Outcome>> answers;
     const auto put_off = [&](const std::string& why) {
@@ -69,7 +69,7 @@ std::vector<std::vector<Outcome>> Sequencer::commit(const std::vector<Job>& jobs
   const auto started = std::chrono::steady_clock::now();
   const bool recovering = !writer_;
   if (recovering) open_writer();
-  if (consensus_ != nullptr && (jobs.empty() || status().trouble)) catch_up();
+  if (ordering_ != nullptr && (jobs.empty() || status().trouble)) catch_up();
 
   const std::uint64_t time_ms = now_ms();
   std::vector<std::vector<Outcome>> answers;
@@ -80,7 +80,7 @@ std::vector<std::vector<Outcome>> Sequencer::commit(const std::vector<Job>& jobs
       outcomes.push_back(sequence(transaction, time_ms));
   }
 
-  if (consensus_ != nullptr && !jobs.empty()) consensus_->propose(*writer_);
+  if (ordering_ != nullptr && !jobs.empty()) ordering_->propose(*writer_);
 
   // After a failure even an empty commit is made: it is how we learn that the disk works again.
   if (writer_->size() > writer_->checkpoint().size || recovering) {
@@ -94,7 +94,7 @@ std::vector<std::vector<Outcome>> Sequencer::commit(const std::vector<Job>& jobs
 void Sequencer::catch_up() {
   for (bool more = true; more;) {
     const auto started = std::chrono::steady_clock::now();
-    more = consensus_->fetch(*writer_);
+    more = ordering_->fetch(*writer_);
     if (writer_->size() > writer_->checkpoint().size) release(started);
   }
 }
@@ -121,9 +121,9 @@ void Sequencer::set_trouble(std::optional<std::string> trouble) {
   const std::lock_guard lock(mutex_);
   if (trouble == trouble_) return;
   if (trouble) {
-    log::error("cannot commit, so writes get 503 until it works again: " + *trouble);
+    logging::error("cannot commit, so writes get 503 until it works again: " + *trouble);
   } else {
-    log::info("commits work again");
+    logging::info("commits work again");
   }
   trouble_ = std::move(trouble);
 }

@@ -16,10 +16,10 @@ namespace node {
 /// The role of a single node: one thread orders whatever is waiting, commits it with one sync, and answers.
 class Sequencer final : public Role {
  public:
-  /// Requires the database to hold a ledger whose log key is `key`. In a cluster, `consensus` is asked before
+  /// Requires the database to hold a ledger whose log key is `key`. In a cluster, `ordering` is asked before
   /// anything is signed, and for what others have sequenced.
   Sequencer(std::filesystem::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-            Feed& feed, Metrics& metrics, Consensus* consensus = nullptr);
+            Feed& feed, Metrics& metrics, Ordering* ordering = nullptr);
   Sequencer(const Sequencer&) = delete;
   Sequencer& operator=(const Sequencer&) = delete;
   /// Commits and answers what is queued first.
@@ -32,7 +32,7 @@ class Sequencer final : public Role {
     return queue_.submit(transactions);
   }
 
-  /// Says that the consensus may have news.
+  /// Says that the ordering may have news.
   void wake() { queue_.wake(); }
 
  private:
@@ -49,7 +49,7 @@ class Sequencer final : public Role {
   Pace pace_;
   Feed& feed_;
   Metrics& metrics_;
-  Consensus* consensus_;
+  Ordering* ordering_;
   JobQueue queue_;
 
   /// Empty after a failure, until the store has been read again.

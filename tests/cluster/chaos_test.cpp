@@ -108,7 +108,7 @@ struct Chaos : testing::Test {
     for (Bot& bot : bots) {
       for (ledger::Receipt& receipt : bot.receipts) {
         receipt.duplicate = false;
-        ASSERT_EQ(folder.log().record(receipt.index).receipt, receipt);
+        ASSERT_EQ(folder.log().entry(receipt.index).receipt, receipt);
       }
       for (const std::string& note : bot.checkpoints)
         ASSERT_TRUE(tree.extends(ledger::open_checkpoint(note, key).value())) << note;

@@ -254,7 +254,7 @@ TEST(Replica, AnswersWritesFromItsLogAndNotOnTheUpstreamsWord) {
   }
   EXPECT_THAT(replica.submit(unlogged).error().detail, HasSubstr("not in the log"));
   EXPECT_EQ(replica.submit(logged).value(),
-            ledger::parse_record(4, upstream.forge.entries[4]).value().receipt);
+            ledger::parse_entry(4, upstream.forge.entries[4]).value().receipt);
 }
 
 TEST(Replica, EndsAWriteThatGoesInACircle) {

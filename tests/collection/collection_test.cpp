@@ -18,7 +18,7 @@ TEST(Readers, ReadACollectionOfRealFiles) {
   ASSERT_TRUE(variable != nullptr && *variable != '\0') << "name the folder: make collection PATTERNS=FOLDER";
   const std::filesystem::path folder = variable;
   const std::string table = support::read(folder / "expected.tsv");
-  Lines line(table);
+  FileLine line(table);
   int files = 0;
   for (line.advance(); !line.done(); line.advance(), ++files) {
     std::string_view fields = line.text();

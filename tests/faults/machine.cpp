@@ -102,7 +102,7 @@ std::optional<std::string> failure_of(const std::function<void()>& job) {
     return error.what();
   } catch (const ledger::BadInput& error) {
     return error.what();
-  } catch (const client::cli::Refused& error) {
+  } catch (const ledger::Refused& error) {
     return error.what();
   }
 }
@@ -126,7 +126,7 @@ void Promises::expect_kept_by(const Machine& machine) const {
     ASSERT_TRUE(tree.extends(released)) << audited->checkpoint.note << "does not extend\n" << released.note;
   for (const ledger::Receipt& receipt : receipts_) {
     ASSERT_LT(receipt.index, audited->checkpoint.size) << "an acknowledged move was lost";
-    ASSERT_TRUE(folder.log().record(receipt.index).receipt == receipt)
+    ASSERT_TRUE(folder.log().entry(receipt.index).receipt == receipt)
         << "entry " << receipt.index << " changed";
   }
 }

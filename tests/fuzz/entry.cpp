@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     require_known_version(1, text);
   } catch (const NewerFormat&) {
-    invariant(!Genesis::parse(text) && !parse_record(1, text), "a newer format is not read as this one");
+    invariant(!Genesis::parse(text) && !parse_entry(1, text), "a newer format is not read as this one");
   }
 
   const auto key = Genesis::key_in(text);
@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     invariant(genesis->text() == text && key == genesis->key, "the genesis reads back");
   }
 
-  const auto record = parse_record(1, text);
+  const auto record = parse_entry(1, text);
   if (!record) return 0;
   const auto& [receipt, transaction] = *record;
   invariant(text == fmt::format("{}signature {}\ntime {}\n{}", to_text(transaction.body),

@@ -88,13 +88,14 @@ TEST(Vectors, Patterns) {
 TEST(Vectors, Fates) {
   for (const json& test : cases("fates.json")) {
     SCOPED_TRACE(test["name"].dump());
-    const client::lab::Verdict verdict = client::lab::judge(board_of(test["board"]), rule_of(test), 10'000);
-    EXPECT_EQ(verdict.kind(), test["kind"].get<std::string>());
-    EXPECT_EQ(verdict.fate.cycle, (life::Cycle{test["lifespan"], test["period"]}));
-    EXPECT_EQ(verdict.fate.board.population(), test["population"].get<std::uint64_t>());
-    EXPECT_EQ(verdict.fate.peak_population, test["peak_population"].get<std::uint64_t>());
+    const client::lab::Outlook outlook =
+        client::lab::outlook_of(board_of(test["board"]), rule_of(test), 10'000);
+    EXPECT_EQ(outlook.kind(), test["kind"].get<std::string>());
+    EXPECT_EQ(outlook.fate.cycle, (life::Cycle{test["lifespan"], test["period"]}));
+    EXPECT_EQ(outlook.fate.board.population(), test["population"].get<std::uint64_t>());
+    EXPECT_EQ(outlook.fate.peak_population, test["peak_population"].get<std::uint64_t>());
     if (!test.contains("ship")) continue;
-    EXPECT_EQ(verdict.ship,
+    EXPECT_EQ(outlook.ship,
               (client::lab::Ship{test["ship"]["period"], test["ship"]["dx"], test["ship"]["dy"]}));
   }
 }

@@ -60,12 +60,12 @@ TEST(Vectors, TheWalkthroughMatchesEntryForEntry) {
     const SignedTransaction given = transaction_from_json(step.at("transaction")).value();
     EXPECT_TRUE(sign(given.body, key_of(walk.at("account_seeds").at(given.body.sender.hex()))) == given);
     const std::string entry = text_of(step.at("entry"));
-    const Record record = parse_record(writer.size(), entry).value();
+    const Entry record = parse_entry(writer.size(), entry).value();
     const Receipt receipt =
         writer.submit(verify(given, genesis.id()).value(), record.receipt.time_ms).value();
     writer.commit(sign_checkpoint(writer.head(), genesis.key.name, key_of(walk.at("log_key_seed"))));
 
-    EXPECT_EQ(writer.log().entry(receipt.index), entry);
+    EXPECT_EQ(writer.log().entry_text(receipt.index), entry);
     EXPECT_EQ(receipt.id.hex(), text_of(step.at("id")));
     EXPECT_EQ(dump(to_json(receipt).at("events")), dump(step.at("events")));
     EXPECT_EQ(json_text(receipt), dump(to_json(receipt)));
@@ -80,7 +80,7 @@ TEST(Vectors, TheWalkthroughMatchesEntryForEntry) {
     }
   }
   EXPECT_EQ(writer.checkpoint().note, text_of(walk.at("checkpoint")));
-  const Proof proof{writer.log().entry(2), 2, TileTree(writer.log(), writer.head()).prove(2),
+  const Proof proof{writer.log().entry_text(2), 2, TileTree(writer.log(), writer.head()).prove(2),
                     writer.checkpoint().note};
   EXPECT_EQ(proof.text(), text_of(walk.at("proof_of_entry_2")));
 }

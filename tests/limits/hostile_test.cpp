@@ -112,7 +112,7 @@ TEST_F(HostileNode, GetsAClearComplaintFromTheClient) {
     const support::Finished run = client({"audit", url()});
     EXPECT_THAT(run.status, testing::AnyOf(1, 2));
     EXPECT_THAT(run.out + run.err, HasSubstr(trick.complaint))
-        << client::printable(trick.reply().substr(0, 60));
+        << ledger::printable(trick.reply().substr(0, 60));
     EXPECT_THAT(run.out + run.err, Not(HasSubstr("\x1b")));
   }
 }

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "client/cli/lab/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/lab/outlook.hpp"
 
@@ -20,38 +20,38 @@ std::uint64_t default_limit(const life::Board& board) {
   return std::clamp<std::uint64_t>(10'000'000'000 / board.words().size(), 100'000, 20'000'000);
 }
 
-ledger::Json to_json(const Start& start, const lab::Verdict& verdict) {
+ledger::Json to_json(const Start& start, const lab::Outlook& outlook) {
   using ledger::Json;
-  const life::Fate& fate = verdict.fate;
+  const life::Fate& fate = outlook.fate;
   Json ship;
-  if (const auto& found = verdict.ship) {
+  if (const auto& found = outlook.ship) {
     ship = {{"period", found->period}, {"dx", found->dx}, {"dy", found->dy}, {"speed", found->speed()}};
   }
   return {{"width", start.board.width()},
           {"height", start.board.height()},
           {"rule", patterns::spell(start.rule)},
-          {"fate", verdict.kind()},
+          {"fate", outlook.kind()},
           {"lifespan", fate.cycle ? Json(fate.cycle->lifespan) : Json()},
           {"period", fate.cycle ? Json(fate.cycle->period) : Json()},
           {"population", fate.board.population()},
           {"peak_population", fate.peak_population},
           {"peak_generation", fate.peak_generation},
           {"ship", ship},
-          {"max_steps", verdict.limit}};
+          {"max_steps", outlook.limit}};
 }
 
-void tell(const Start& start, const lab::Verdict& verdict) {
-  const life::Fate& fate = verdict.fate;
+void tell(const Start& start, const lab::Outlook& outlook) {
+  const life::Fate& fate = outlook.fate;
   say(fmt::format("Under {} on {}x{}, the pattern {}.", patterns::spell(start.rule), start.board.width(),
-                  start.board.height(), verdict.summary()));
+                  start.board.height(), outlook.summary()));
   if (fate.cycle) {
     say(fmt::format("  lifespan    {}\n  period      {}{}", fate.cycle->lifespan, fate.cycle->period,
-                    verdict.ship ? ", to come round the torus" : ""));
+                    outlook.ship ? ", to come round the torus" : ""));
   }
   say(fmt::format("  population  {}\n  peak        {} at generation {}", fate.board.population(),
                   fate.peak_population, fate.peak_generation));
   if (!fate.cycle) return note("Raise --max-steps to look further.");
-  if (verdict.ship) return;
+  if (outlook.ship) return;
   for (const lab::Ship& ship : lab::ships_on(fate.board, start.rule, fate.cycle->period)) {
     say(fmt::format("  holds       a ship, {}, that moves ({},{})", ship.speed(), ship.dx, ship.dy));
   }
@@ -59,12 +59,12 @@ void tell(const Start& start, const lab::Verdict& verdict) {
 
 Exit fate(const FateOptions& options) {
   const Start start = options.start.load();
-  const lab::Verdict verdict = [&] {
+  const lab::Outlook outlook = [&] {
     Progress progress("Looking for a repeat", "steps");
-    return lab::judge(start.board, start.rule, options.limit.value_or(default_limit(start.board)),
-                      [&](std::uint64_t steps) { progress.update(steps, 0); });
+    return lab::outlook_of(start.board, start.rule, options.limit.value_or(default_limit(start.board)),
+                           [&](std::uint64_t steps) { progress.update(steps, 0); });
   }();
-  options.json ? say_json(to_json(start, verdict)) : tell(start, verdict);
+  options.json ? say_json(to_json(start, outlook)) : tell(start, outlook);
   return Exit::done;
 }
 

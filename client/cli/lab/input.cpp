@@ -3,11 +3,8 @@
 #include <fmt/core.h>
 
 #include "client/patterns/read.hpp"
-#include "ledger/base/errors.hpp"
 
 namespace client::cli {
-
-using ledger::BadInput;
 
 void RuleFlags::declare(const Command& command) {
   command.flag("--rule RULE", &rule, "Any spelling, name or number: B36/S23, HighLife, 224");

@@ -5,12 +5,11 @@
 #include <optional>
 #include <string>
 
+#include "client/cli/commands.hpp"
 #include "client/lab/crew.hpp"
 #include "client/lab/soup.hpp"
 #include "client/patterns/place.hpp"
 #include "client/patterns/rules.hpp"
-#include "ledger/console/command.hpp"
-#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 

@@ -11,14 +11,10 @@
 
 #include "client/patterns/row_integers.hpp"
 #include "client/patterns/scanning.hpp"
-#include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
-#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {
-
-using ledger::BadInput;
 
 constexpr std::string_view format_names = "rle, cells, life106, grid, rows, svg, png, gif, csv or text";
 

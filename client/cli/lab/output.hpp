@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
+#include "client/cli/commands.hpp"
 #include "client/patterns/draw.hpp"
 #include "client/patterns/write.hpp"
 #include "ledger/base/json.hpp"
-#include "ledger/console/command.hpp"
 
 namespace client::cli {
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "client/cli/lab/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 
 namespace client::cli {

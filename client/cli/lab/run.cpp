@@ -5,12 +5,11 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "client/cli/lab/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/lab/output.hpp"
 #include "client/lab/evolve.hpp"
 #include "contract/life/step.hpp"
-#include "ledger/base/errors.hpp"
 
 namespace client::cli {
 namespace {
@@ -54,10 +53,10 @@ Exit run(const RunOptions& options) {
   const std::string format = options.output.choose_format(output_is_terminal() ? "text" : "rle");
   const bool shares_stdout = options.json && options.output.format && !options.output.to_file();
   if (shares_stdout && (format == "png" || format == "gif")) {
-    throw ledger::BadInput("JSON cannot hold that format; add --output FILE");
+    throw BadInput("JSON cannot hold that format; add --output FILE");
   }
   if (options.animate && (options.output.output || options.output.format)) {
-    throw ledger::BadInput("--animate draws in the terminal; for a file, use --output FILE.gif without it");
+    throw BadInput("--animate draws in the terminal; for a file, use --output FILE.gif without it");
   }
   Start start = options.start.load();
   life::Board& board = start.board;

@@ -4,18 +4,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "client/cli/lab/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/patterns/decode.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/scanning.hpp"
-#include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
 
 namespace client::cli {
 namespace {
 
-using ledger::BadInput;
 using Rules = std::vector<life::Rule>;
 
 constexpr std::uint64_t max_rules = 1 << 20;
@@ -77,7 +75,7 @@ void add_listed_rules(Rules& rules, const std::string& path, life::Neighbourhood
   std::string bytes = ledger::read_file(path, std::size_t{64} << 20);
   try {
     const std::string text = patterns::decode(std::move(bytes));
-    for (patterns::Lines line(text); !line.done(); line.advance()) {
+    for (patterns::FileLine line(text); !line.done(); line.advance()) {
       const std::string_view rule = patterns::trim(line.text().substr(0, line.text().find('#')));
       try {
         if (!rule.empty()) rules.push_back(patterns::parse_rule(rule, neighbourhood).rule);

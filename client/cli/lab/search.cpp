@@ -4,11 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "client/cli/lab/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/lab/output.hpp"
-#include "ledger/base/errors.hpp"
-#include "ledger/base/wording.hpp"
 
 namespace client::cli {
 namespace {
@@ -50,8 +48,7 @@ std::string to_rle(const lab::Standings& standings, const lab::Soups& soups, con
 Exit search(const SearchOptions& options) {
   const patterns::RuleText asked = options.rule.parse().value_or(patterns::RuleText{});
   const lab::Soups soups = options.soup.soups(lab::Soups{}.size);
-  if (asked.torus.value_or(soups.size) != soups.size)
-    throw ledger::BadInput("a search is always on the 32x32 torus");
+  if (asked.torus.value_or(soups.size) != soups.size) throw BadInput("a search is always on the 32x32 torus");
 
   catch_interrupts();
   const lab::Standings standings = [&] {

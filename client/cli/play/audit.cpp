@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include "client/api/source.hpp"
-#include "client/cli/play/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
-#include "ledger/base/wording.hpp"
-#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {

@@ -5,14 +5,12 @@
 #include <thread>
 
 #include "client/api/event_stream.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/lab/output.hpp"
-#include "client/cli/play/commands.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
 #include "contract/transition.hpp"
 #include "ledger/base/json_build.hpp"
-#include "ledger/base/wording.hpp"
-#include "ledger/console/terminal.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client::cli {
@@ -50,12 +48,12 @@ Exit show(const ShowOptions& options) {
   const bool formatted = options.output.format || options.output.output;
   const std::string format = formatted ? options.output.choose_format("rle") : "";
   if (options.from && !covers_a_range(format))
-    throw ledger::BadInput("--from is for a format that shows many generations: gif or csv");
+    throw BadInput("--from is for a format that shows many generations: gif or csv");
 
   const auto session = options.node.connect();
   const Generation last = session->generation(game, options.generation);
   if (options.from > last.number)
-    throw ledger::BadInput(fmt::format("--from is past generation {}, the last one to show", last.number));
+    throw BadInput(fmt::format("--from is past generation {}, the last one to show", last.number));
   if (formatted && (!options.node.json || options.output.to_file())) {
     const auto frame = [&](std::uint64_t number) {
       const Generation one = number == last.number ? last : session->generation(game, number);
@@ -125,7 +123,7 @@ class Watcher {
 
   /// Draws the newest board, so a busy game skips frames rather than falls behind.
   void redraw() {
-    const std::uint64_t logged = session_->witness().checkpoint().size;
+    const std::uint64_t logged = session_->log().checkpoint().size;
     const Generation now = session_->generation(game_);
     seen_ = std::max({seen_, now.entry, logged - 1});
     if (std::exchange(drawn_entry_, now.entry) == now.entry) return;
@@ -159,7 +157,7 @@ void add_board_commands(const Command& program) {
       program.subcommand(look_group, "show", "Draw a board, or write it as a file",
                          "  lifeledger show\n  lifeledger show --game 1 --generation 0 --format rle\n"
                          "  lifeledger show --from 1 --output infinite.gif");
-  ShowOptions& shown = showing.runs(minding_the_node<show, ShowOptions>);
+  ShowOptions& shown = showing.runs(show);
   showing.flag("--game G", &shown.game, "'infinite', or a Creator game's number");
   showing.flag("--generation N", &shown.generation, "Which generation (default: the newest)")
       .within(0, limits::max_number);
@@ -169,7 +167,7 @@ void add_board_commands(const Command& program) {
 
   const Command watching = program.subcommand(look_group, "watch", "Keep drawing a board as it changes",
                                               "  lifeledger watch --game 0");
-  WatchOptions& watched = watching.runs(minding_the_node<watch, WatchOptions>);
+  WatchOptions& watched = watching.runs(watch);
   watching.flag("--game G", &watched.game, "'infinite', or a Creator game's number");
   watching.flag("--count N", &watched.count, "Stop after this many boards").within(1, limits::max_number);
   watched.node.declare(watching);

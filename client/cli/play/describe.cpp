@@ -4,8 +4,7 @@
 
 #include <array>
 #include <ctime>
-
-#include "ledger/base/wording.hpp"
+#include "client/cli/commands.hpp"
 
 namespace client::cli {
 namespace {

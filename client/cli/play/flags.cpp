@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include "client/patterns/decode.hpp"
-#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {
-
-using ledger::BadInput;
 
 template <typename Bytes>
 Bytes hex_flag(std::string_view text, std::string_view what) {

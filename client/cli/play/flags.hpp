@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "client/api/session.hpp"
-#include "ledger/console/command.hpp"
+#include "client/cli/commands.hpp"
 
 namespace client::cli {
 
@@ -39,17 +39,5 @@ void declare_json(const Command& command, bool& json);
 
 /// A text file, whatever an editor or a mail program did to its encoding and line ends.
 [[nodiscard]] std::string read_text_file(const std::string& path, std::size_t max_bytes);
-
-/// Runs a command that talks to a node, and reports a refusal or a lie as that and not as an error.
-template <auto run, typename Options>
-Exit minding_the_node(const Options& options) {
-  try {
-    return run(options);
-  } catch (const NodeRefusal& refused) {
-    throw Refused(refused.what());
-  } catch (const Distrust& distrust) {
-    throw Refused(distrust.what());
-  }
-}
 
 }  // namespace client::cli

@@ -2,18 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "client/cli/commands.hpp"
 #include "client/cli/lab/advice.hpp"
 #include "client/cli/lab/input.hpp"
-#include "client/cli/play/commands.hpp"
 #include "client/cli/play/mover.hpp"
 #include "client/patterns/read.hpp"
 #include "contract/transition.hpp"
-#include "ledger/base/wording.hpp"
 
 namespace client::cli {
 namespace {
-
-using ledger::BadInput;
 
 /// One call of the transaction is its `expect`.
 constexpr std::size_t most_cells = limits::transaction_calls - 1;
@@ -143,7 +140,7 @@ void add_give_life_command(const Command& program) {
       "  lifeledger give-life 9 9\n  lifeledger give-life 4,4 4,5 4,6 --generation 12\n"
       "  lifeledger give-life --pattern glider.rle --at 2,2\n"
       "  lifeledger give-life --suggest");
-  GiveLifeOptions& options = command.runs(minding_the_node<give_life, GiveLifeOptions>);
+  GiveLifeOptions& options = command.runs(give_life);
   const Flag cells =
       command.flag("CELLS", &options.cells, "ROW COL for each cell, counted from 0 at the top left");
   const Flag pattern = command

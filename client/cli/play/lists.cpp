@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "client/cli/play/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
-#include "ledger/console/terminal.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client::cli {
@@ -53,7 +52,7 @@ Exit games(const ListOptions& options) {
   for (const Json& game : games) {
     const std::uint64_t population = number_of(game, "population");
     say(fmt::format(columns, number_of(game, "game"),
-                    member(game, "owner").is_null() ? "-" : text_of(game, "owner").substr(0, 8),
+                    field_of(game, "owner").is_null() ? "-" : text_of(game, "owner").substr(0, 8),
                     number_of(game, "generation"), population == 0 ? "extinct" : std::to_string(population),
                     number_of(game, "players"), text_of(game, "rule")));
   }
@@ -70,7 +69,7 @@ Exit list_moves(const ListOptions& options) {
              : session->list(entries, "entries", options.limit);
   Json checked = Json::array();
   for (const Json& item : listed) {
-    const ledger::Record record = session->record(number_of(item, "index"));
+    const ledger::Entry record = session->entry(number_of(item, "index"));
     const ledger::Transaction& body = record.transaction.body;
     if (options.node.json) {
       checked.push_back(ledger::to_json(record));
@@ -89,12 +88,12 @@ Exit list_moves(const ListOptions& options) {
 void add_list_commands(const Command& program) {
   const Command gallery = program.subcommand(look_group, "games", "List Creator games",
                                              "  lifeledger games\n  lifeledger games --mine");
-  gallery.runs(minding_the_node<games, ListOptions>).declare(gallery, "--owner ACCOUNT");
+  gallery.runs(games).declare(gallery, "--owner ACCOUNT");
 
   const Command moves =
       program.subcommand(look_group, "log", "List recent moves",
                          "  lifeledger log --game infinite\n  lifeledger log --mine --limit 5");
-  ListOptions& options = moves.runs(minding_the_node<list_moves, ListOptions>);
+  ListOptions& options = moves.runs(list_moves);
   const auto [named, own] = options.declare(moves, "--account ACCOUNT");
   moves.flag("--game G", &options.game, "Only those that changed this game").excludes(named).excludes(own);
 }

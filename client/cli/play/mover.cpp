@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "client/api/submit.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/play/describe.hpp"
 #include "ledger/base/json_build.hpp"
-#include "ledger/console/terminal.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client::cli {
@@ -94,7 +94,7 @@ Exit Mover::finish() {
 void Mover::sign(const std::vector<Call>& calls) {
   ledger::Transaction transaction{.sender = account(), .expires_ms = flags_.expires_ms, .calls = calls};
   transaction.ledger =
-      flags_.ledger_id ? hash_flag(*flags_.ledger_id, "a ledger's id") : session().witness().genesis().id();
+      flags_.ledger_id ? hash_flag(*flags_.ledger_id, "a ledger's id") : session().log().genesis().id();
   transaction.nonce = !signed_.empty() ? signed_.back().body.nonce + 1
                       : flags_.nonce   ? *flags_.nonce
                                        : next_nonce(session(), account());

@@ -5,9 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "client/api/submit.hpp"
-#include "client/cli/play/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/play/mover.hpp"
-#include "ledger/console/terminal.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client::cli {
@@ -48,7 +47,7 @@ Exit send(const SendOptions& options) {
 
 template <typename Send>
 void declare_send(const Command& command, const char* what, const char* help) {
-  SendOptions& options = command.runs(minding_the_node<send<Send>, SendOptions>);
+  SendOptions& options = command.runs(send<Send>);
   command.flag(what, &options.what, help).required().within(0, limits::max_number);
   command.flag("TO", &options.to, "The account that gets it: 64 hex digits").required();
   options.move.declare(command);
@@ -61,7 +60,7 @@ struct SubmitOptions {
 
 std::vector<ledger::SignedTransaction> read_transactions(const std::string& path) {
   const auto unusable = [&](std::string_view why) {
-    return ledger::BadInput(fmt::format("{} is not what --sign-only writes: {}", path, why));
+    return BadInput(fmt::format("{} is not what --sign-only writes: {}", path, why));
   };
   const auto json = ledger::parse_json(read_text_file(path, limits::reply_bytes));
   if (!json) throw unusable(json.error());
@@ -91,7 +90,7 @@ void add_move_commands(const Command& program) {
   const Command evolving = program.subcommand(
       play_group, "evolve", "Step a game, for a token in Infinite or a credit in a Creator game",
       "  lifeledger evolve\n  lifeledger evolve --game 0 --times 10");
-  EvolveOptions& evolved = evolving.runs(minding_the_node<evolve, EvolveOptions>);
+  EvolveOptions& evolved = evolving.runs(evolve);
   evolving.flag("--game G", &evolved.game, "'infinite', or a Creator game's number");
   evolving.flag("--times N", &evolved.times, "How many steps; 64 go in one transaction")
       .within(1, limits::max_number);
@@ -110,7 +109,7 @@ void add_move_commands(const Command& program) {
       program.subcommand(play_group, "submit", "Submit what was signed elsewhere with --sign-only",
                          "  lifeledger evolve --sign-only --ledger \"$id\" --nonce 0 > move.json\n"
                          "  lifeledger submit move.json");
-  SubmitOptions& submitted = submitting.runs(minding_the_node<submit_file, SubmitOptions>);
+  SubmitOptions& submitted = submitting.runs(submit_file);
   submitting.flag("FILE", &submitted.file, "The signed JSON").required();
   submitted.node.declare(submitting);
 }

@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "client/cli/play/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
-#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {
@@ -19,7 +18,7 @@ struct ProofOptions {
 
 std::uint64_t index_of(Session& session, const Hash& id) {
   const std::uint64_t index = number_of(session.get("/v1/transactions/" + id.hex()), "index");
-  if (session.record(index).receipt.id != id)
+  if (session.entry(index).receipt.id != id)
     throw Distrust(fmt::format("the node names entry {}, but that is another transaction", index));
   return index;
 }
@@ -32,7 +31,7 @@ Exit fetch_proof(const ProofOptions& options) {
                            : number_flag(options.entry, "an entry's index"));
   if (options.output) ledger::replace_file(*options.output, proof.text());
   if (options.node.json) {
-    say_json(ledger::object("index", proof.index, "key", session->witness().genesis().key.text(), "proof",
+    say_json(ledger::object("index", proof.index, "key", session->log().genesis().key.text(), "proof",
                             proof.text()));
   } else if (!options.output) {
     say(proof.text().substr(0, proof.text().size() - 1));
@@ -56,7 +55,7 @@ tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std
     if (genesis->key != key) return tl::make_unexpected("the genesis names another key");
     return "It is the genesis of ledger " + genesis->id().hex() + ".";
   }
-  const Result<ledger::Record> record = ledger::parse_record(index, entry);
+  const Result<ledger::Entry> record = ledger::parse_entry(index, entry);
   if (!record) return tl::make_unexpected("the entry is malformed: " + record.error().detail);
   const ledger::Transaction& body = record->transaction.body;
   if (const auto verified = ledger::verify(record->transaction, body.ledger); !verified) {
@@ -89,7 +88,7 @@ tl::expected<std::string, std::string> what_it_proves(const ledger::Proof& proof
 Exit verify_proof(const VerifyOptions& options) {
   const ledger::VerifierKey key = *key_flag(options.key);
   const auto proof = ledger::Proof::parse(read_text_file(options.file, limits::proof_bytes));
-  if (!proof) throw ledger::BadInput(fmt::format("{} is not a .tlog-proof: {}", options.file, proof.error()));
+  if (!proof) throw BadInput(fmt::format("{} is not a .tlog-proof: {}", options.file, proof.error()));
   const auto proven = what_it_proves(*proof, key);
   if (options.json) {
     say_json(ledger::object("ok", proven.has_value(), "index", proof->index, "detail",
@@ -106,7 +105,7 @@ void add_proof_commands(const Command& program) {
   const Command fetching =
       program.subcommand(check_group, "proof", "Get the proof that an entry is in the log",
                          "  lifeledger proof 1 --output move.tlog-proof");
-  ProofOptions& fetched = fetching.runs(minding_the_node<fetch_proof, ProofOptions>);
+  ProofOptions& fetched = fetching.runs(fetch_proof);
   fetching.flag("ENTRY", &fetched.entry, "An entry's index, or a transaction's id").required();
   fetching.flag("--output FILE", &fetched.output, "Where to write it (default: standard output)");
   fetched.node.declare(fetching);

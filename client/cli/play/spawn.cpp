@@ -3,16 +3,14 @@
 
 #include <cstdio>
 
+#include "client/cli/commands.hpp"
 #include "client/cli/lab/advice.hpp"
 #include "client/cli/lab/input.hpp"
-#include "client/cli/play/commands.hpp"
 #include "client/cli/play/mover.hpp"
 #include "client/patterns/read.hpp"
 
 namespace client::cli {
 namespace {
-
-using ledger::BadInput;
 
 struct SpawnOptions {
   MoveFlags move;
@@ -64,7 +62,7 @@ void add_spawn_command(const Command& program) {
   const Command command =
       program.subcommand(play_group, "spawn", "Spend credits on a new Creator game",
                          "  lifeledger spawn glider.rle\n  lifeledger search | lifeledger spawn -");
-  SpawnOptions& options = command.runs(minding_the_node<spawn, SpawnOptions>);
+  SpawnOptions& options = command.runs(spawn);
   const Flag file = command.flag("FILE", &options.file, "A pattern in any format that 'run' reads");
   command.flag("--rows R0 R1", &options.rows, "The board's row integers, top row first").excludes(file);
   options.rule.declare(command);

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "client/cli/play/commands.hpp"
+#include "client/cli/commands.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
-#include "ledger/console/terminal.hpp"
 
 namespace client::cli {
 namespace {
@@ -18,7 +17,7 @@ struct KeygenOptions {
 Exit keygen(const KeygenOptions& options) {
   const std::string path = options.wallet.path();
   if (path == "-")
-    throw ledger::BadInput("name a file for the wallet: a secret key is never written to standard output");
+    throw BadInput("name a file for the wallet: a secret key is never written to standard output");
   const auto key = ledger::SigningKey::generate();
   if (!key.save_new(path)) {
     throw Refused(
@@ -50,7 +49,7 @@ Exit account(const AccountOptions& options) {
   for (const Json& token : session->list(path + "/tokens?unused=true", "tokens", tokens_shown))
     lowest.push_back(number_of(token, "token"));
 
-  const std::string ledger_id = session->witness().genesis().id().hex();
+  const std::string ledger_id = session->log().genesis().id().hex();
   if (options.node.json) {
     json["ledger"] = ledger_id;
     json["lowest_unused_tokens"] = lowest;
@@ -91,7 +90,7 @@ void add_wallet_commands(const Command& program) {
 
   const Command looking = program.subcommand(
       look_group, "account", "Show an account's credits, tokens and nonce", "  lifeledger account");
-  AccountOptions& looked = looking.runs(minding_the_node<account, AccountOptions>);
+  AccountOptions& looked = looking.runs(account);
   looking.flag("ACCOUNT", &looked.account, "64 hex digits (default: the wallet's)");
   looked.node.declare(looking);
   looked.wallet.declare(looking);

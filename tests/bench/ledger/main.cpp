@@ -6,7 +6,7 @@
 
 namespace {
 
-using client::cli::Exit;
+using ledger::console::Exit;
 
 struct Options {
   std::vector<std::string> parts;
@@ -30,10 +30,10 @@ Exit measure(const Options& options) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  client::cli::Program program("ledger_bench",
-                               "Measures real nodes over loopback HTTP, beside their yardsticks.",
-                               "  ledger_bench writes --rounds 3");
-  const client::cli::Command command = program.root();
+  ledger::console::Program program("ledger_bench",
+                                   "Measures real nodes over loopback HTTP, beside their yardsticks.",
+                                   "  ledger_bench writes --rounds 3");
+  const ledger::console::Command command = program.root();
   Options& options = command.runs(measure);
   command.flag("PARTS", &options.parts, "writes, reads, slow-disk, cluster, growth (default: all)");
   command.flag("--rounds N", &options.rounds, "How often each rate is measured").within(1, 25);

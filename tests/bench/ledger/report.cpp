@@ -29,11 +29,11 @@ void Report::add(const std::string& name, double value, const std::string& yards
 }
 
 void Report::print(const std::string& title) const {
-  client::cli::say(fmt::format("\n| {} | Median | Range |\n|---|---|---|", title));
+  ledger::console::say(fmt::format("\n| {} | Median | Range |\n|---|---|---|", title));
   for (const auto& [name, values] : figures_) {
     const std::string range =
         values.size() > 1 ? rounded(values.front()) + " to " + rounded(values.back()) : "";
-    client::cli::say(fmt::format("| {} | {} | {} |", name, rounded(values[values.size() / 2]), range));
+    ledger::console::say(fmt::format("| {} | {} | {} |", name, rounded(values[values.size() / 2]), range));
   }
 }
 

@@ -72,7 +72,7 @@ async function trustedLedger(): Promise<LedgerInfo> {
 }
 
 /** Holds a checkpoint against the largest seen so far, on this visit or an earlier one. */
-async function witness(seen: Checkpoint, info: LedgerInfo): Promise<void> {
+async function compareWithPinned(seen: Checkpoint, info: LedgerInfo): Promise<void> {
   const name = `checkpoint:${info.id}`;
   const stored = storage.get(name);
   const known = stored === undefined ? seen : openCheckpoint(stored, info.key);
@@ -97,7 +97,7 @@ function examine(fetchExhibit: () => Promise<string>, check: (exhibit: string, k
     try {
       const info = await trustedLedger();
       exhibit = await fetchExhibit();
-      await witness(check(exhibit, info.key), info);
+      await compareWithPinned(check(exhibit, info.key), info);
       return exhibit;
     } catch (error) {
       if (error instanceof Violation) raiseAlarm(error.message, exhibit);

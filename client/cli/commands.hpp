@@ -1,0 +1,40 @@
+#pragma once
+
+// What every command's source needs, and what it gives to main.cpp.
+
+#include "client/api/vocabulary.hpp"
+#include "ledger/base/errors.hpp"
+#include "ledger/base/wording.hpp"
+#include "ledger/console/command.hpp"
+#include "ledger/console/terminal.hpp"
+
+namespace client::cli {
+
+using namespace ledger::console;
+using ledger::BadInput;
+using ledger::counted;
+using ledger::Refused;
+
+inline constexpr const char* play_group = "Play";
+inline constexpr const char* look_group = "Look";
+inline constexpr const char* check_group = "Check";
+inline constexpr const char* lab_group = "Design offline";
+
+// In play/: those that use a ledger.
+void add_wallet_commands(const Command& program);
+void add_move_commands(const Command& program);
+void add_give_life_command(const Command& program);
+void add_spawn_command(const Command& program);
+void add_board_commands(const Command& program);
+void add_list_commands(const Command& program);
+void add_audit_commands(const Command& program);
+void add_proof_commands(const Command& program);
+
+// In lab/: those that need no node.
+void add_run_command(const Command& program);
+void add_fate_command(const Command& program);
+void add_rule_command(const Command& program);
+void add_scan_command(const Command& program);
+void add_search_command(const Command& program);
+
+}  // namespace client::cli
