@@ -1,4 +1,4 @@
-add_room(client FOLDERS api patterns lab APART api/http.cpp api/flood_gauge.cpp
+add_room(client FOLDERS api patterns lab APART api/http.cpp api/flood_gauge.cpp KERNELS lab/stack.cpp
          LINKS ledger ZLIB::ZLIB PNG::PNG GIF::GIF)
 target_link_libraries(client PRIVATE httplib)
 

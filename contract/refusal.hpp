@@ -8,7 +8,7 @@
 
 namespace contract {
 
-/// Every stable code of the protocol.
+/// Every reason why a transaction may not be in a log.
 enum class Code {
   // A transaction as a whole
   malformed,
@@ -29,17 +29,10 @@ enum class Code {
   stale_board,
   // An entry under replay
   wrong_events,
-  // A request
-  not_found,
-  method_not_allowed,
-  too_large,
-  rate_limited,
-  unavailable,
 };
-inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::unavailable) + 1;
+inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::wrong_events) + 1;
 
 [[nodiscard]] std::string_view name_of(Code code);
-[[nodiscard]] std::optional<Code> code_named(std::string_view name);
 
 struct Refusal {
   Code code;
@@ -48,7 +41,6 @@ struct Refusal {
   /// The refused call's position.
   std::optional<std::uint64_t> call;
   std::optional<std::uint64_t> expected_nonce;
-  std::optional<std::uint64_t> retry_after_ms;
 };
 
 template <typename Value>

@@ -14,6 +14,8 @@
 
 namespace contract {
 
+using Account = PublicKey;
+
 /// A Creator game's index, or `infinite`.
 enum class GameId : std::int64_t { infinite = -1 };
 

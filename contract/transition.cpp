@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "contract/life/step.hpp"
+#include "contract/life/evolution.hpp"
 
 namespace contract {
 namespace {

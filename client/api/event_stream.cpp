@@ -17,7 +17,7 @@ std::vector<std::string> EventStream::feed(std::string_view piece) {
     if (line->empty() && !data_.empty()) events.push_back(std::exchange(data_, {}));
   }
   partial_line_.erase(0, partial_line_.size() - lines.rest().size());
-  if (partial_line_.size() + data_.size() > contract::limits::mib)
+  if (partial_line_.size() + data_.size() > ledger::limits::mib)
     throw ledger::IoError("the node sent an endless event");
   return events;
 }

@@ -4,7 +4,7 @@
 #include <netinet/in.h>
 #include <sys/ioctl.h>
 
-#include "contract/base/limits.hpp"
+#include "ledger/base/limits.hpp"
 
 namespace client {
 namespace {
@@ -28,7 +28,7 @@ bool FloodGauge::flooded() {
     read_at_progress_ = bytes_received(socket) - unread;
     return false;
   }
-  if (received_before - unread - read_at_progress_ <= static_cast<std::int64_t>(contract::limits::mib))
+  if (received_before - unread - read_at_progress_ <= static_cast<std::int64_t>(ledger::limits::mib))
     return false;
   const linger reset{.l_onoff = 1, .l_linger = 0};
   setsockopt(socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);

@@ -7,6 +7,7 @@
 #include <locale>
 #include <mutex>
 #include <thread>
+#include <tl/expected.hpp>
 
 #include "client/api/flood_gauge.hpp"
 #include "ledger/base/errors.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t slowest_bytes_per_second = 64 * contract::limits::kib;
+constexpr std::size_t slowest_bytes_per_second = 64 * ledger::limits::kib;
 
 #ifdef CPPHTTPLIB_MAX_LINE_LENGTH
 constexpr bool library_bounds_lines = true;
@@ -202,7 +203,7 @@ Http::Reply Http::get(const std::string& path, std::size_t max_bytes) {
 }
 
 Http::Reply Http::post(const std::string& path, const std::string& json, const Headers& headers) {
-  return reached(engine_->fetch(path, &json, contract::limits::reply_bytes, headers), url_, path);
+  return reached(engine_->fetch(path, &json, ledger::limits::reply_bytes, headers), url_, path);
 }
 
 int Http::stream(const std::string& path, const std::function<bool(std::string_view)>& receive,

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "contract/base/limits.hpp"
+#include "ledger/base/limits.hpp"
 
 namespace client {
 
@@ -47,7 +47,7 @@ class Http {
   [[nodiscard]] const std::string& url() const { return url_; }
 
   /// Paths start with a slash. These throw `IoError` unless a whole reply comes; any status is a reply.
-  [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = contract::limits::reply_bytes);
+  [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = ledger::limits::reply_bytes);
   [[nodiscard]] Reply post(const std::string& path, const std::string& json, const Headers& headers = {});
 
   /// Gives a 200 reply's body to `receive` as it comes, until that returns false or the reply ends. It is a

@@ -9,7 +9,7 @@
 namespace client {
 
 std::string RemoteLog::checkpoint() {
-  std::optional<std::string> note = fetch("/checkpoint", contract::limits::mib);
+  std::optional<std::string> note = fetch("/checkpoint", ledger::limits::mib);
   if (!note) throw ledger::IoError(http_.url() + " has no /checkpoint; is it a Lifeledger node or export?");
   return std::move(*note);
 }

@@ -53,18 +53,18 @@ std::uint64_t Session::pace_ms() {
   return ledger.contains("pace_ms") ? number_of(ledger, "pace_ms") : 0;
 }
 
-Result<Json> Session::read_reply(const Http::Reply& reply) const {
+Answer<Json> Session::read_reply(const Http::Reply& reply) const {
   auto json = ledger::parse_json(reply.body);
   if (json && reply.status == 200) return std::move(*json);
-  if (const auto refusal = json ? ledger::refusal_from_json(*json) : std::nullopt) return refuse(*refusal);
+  if (const auto refusal = json ? ledger::problem_from_json(*json) : std::nullopt) return decline(*refusal);
   throw ledger::IoError(fmt::format("{} answered with HTTP status {}, and not as a Lifeledger node does",
                                     http_.url(), reply.status));
 }
 
 Json Session::get(const std::string& path) {
-  Result<Json> json = read_reply(http_.get(path));
+  Answer<Json> json = read_reply(http_.get(path));
   if (json) return std::move(*json);
-  if (json.error().code == Code::unavailable) throw ledger::IoError(json.error().detail);
+  if (json.error().is(Obstacle::unavailable)) throw ledger::IoError(json.error().detail);
   throw ledger::Refused(json.error().detail);
 }
 
@@ -83,11 +83,11 @@ std::vector<Json> Session::list(const std::string& path, const char* name, std::
   return items;
 }
 
-Result<std::vector<Event>> Session::simulate(const Account& sender, std::span<const Call> calls) {
+Answer<std::vector<Event>> Session::simulate(const Account& sender, std::span<const Call> calls) {
   const Json request = ledger::object("sender", sender.hex(), "calls", ledger::to_json(calls));
-  const Result<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
-  if (!reply) return refuse(reply.error());
-  Result<std::vector<Event>> events = ledger::events_from_json(field_of(*reply, "events"));
+  const Answer<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
+  if (!reply) return decline(reply.error());
+  Answer<std::vector<Event>> events = ledger::events_from_json(field_of(*reply, "events"));
   if (!events) garbled("events");
   return events;
 }

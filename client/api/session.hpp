@@ -45,7 +45,7 @@ class Session {
   [[nodiscard]] Json get(const std::string& path);
   /// Up to `count` items of a list. `path` has no `limit` or `cursor`.
   [[nodiscard]] std::vector<Json> list(const std::string& path, const char* name, std::uint64_t count);
-  [[nodiscard]] Result<std::vector<Event>> simulate(const Account& sender, std::span<const Call> calls);
+  [[nodiscard]] Answer<std::vector<Event>> simulate(const Account& sender, std::span<const Call> calls);
 
   /// These are checked. Without a number, the newest generation.
   [[nodiscard]] Generation generation(GameId game, std::optional<std::uint64_t> number = {});
@@ -54,7 +54,7 @@ class Session {
   [[nodiscard]] ledger::Proof proof(std::uint64_t index);
 
   /// A 200's JSON, or a problem. Anything else, such as a proxy's error page, is thrown as `IoError`.
-  [[nodiscard]] Result<Json> read_reply(const Http::Reply& reply) const;
+  [[nodiscard]] Answer<Json> read_reply(const Http::Reply& reply) const;
 
  private:
   void require_in_log(const Generation& generation);

@@ -20,7 +20,7 @@ constexpr int timeouts_of_patience = 6;
 constexpr int most_nonce_races = 100;
 
 /// A refusal here is the node's decision; trouble on the way is tried again.
-Result<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
+Answer<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
   const std::string body = ledger::dump(ledger::to_json(transaction.transaction()));
   const auto patience = timeouts_of_patience * session.options().timeout;
   const auto started = Clock::now();
@@ -31,11 +31,10 @@ Result<Json> send_until_decided(Session& session, const ledger::Verified& transa
     std::chrono::milliseconds wait = backoff;
     auto deadline = started + patience;
     try {
-      Result<Json> reply = session.read_reply(session.http().post("/v1/transactions", body));
-      if (reply || (reply.error().code != Code::unavailable && reply.error().code != Code::rate_limited))
-        return reply;
+      Answer<Json> reply = session.read_reply(session.http().post("/v1/transactions", body));
+      if (reply || !reply.error().is_temporary()) return reply;
       trouble = reply.error().detail;
-      if (reply.error().code == Code::unavailable) {
+      if (reply.error().is(Obstacle::unavailable)) {
         may_have_landed = true;
       } else {
         wait = std::chrono::milliseconds(
@@ -99,13 +98,13 @@ bool nonce_went_elsewhere(Session& session, const ledger::Transaction& mine) {
 
 }  // namespace
 
-Result<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction) {
+Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction) {
   const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().genesis().id());
   if (!verified) return refuse(verified.error());
-  const Result<Json> reply = send_until_decided(session, *verified);
-  if (!reply) return refuse(reply.error());
+  const Answer<Json> reply = send_until_decided(session, *verified);
+  if (!reply) return decline(reply.error());
 
-  Result<ledger::Receipt> receipt = ledger::receipt_from_json(*reply);
+  Answer<ledger::Receipt> receipt = ledger::receipt_from_json(*reply);
   if (!receipt || receipt->id != verified->id()) {
     throw Distrust(fmt::format("{} answered with a receipt that is not for transaction {}",
                                session.http().url(), verified->id().hex()));
@@ -114,19 +113,19 @@ Result<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction
   return receipt;
 }
 
-Result<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
+Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
                                         const std::vector<Call>& calls) {
   ledger::Transaction transaction{.ledger = session.log().genesis().id(),
-                                  .sender = key.account(),
-                                  .nonce = next_nonce(session, key.account()),
+                                  .sender = key.public_key(),
+                                  .nonce = next_nonce(session, key.public_key()),
                                   .calls = calls};
   for (int race = 0;; ++race) {
     transaction.expires_ms = near_expiry_ms(session);
-    Result<ledger::Receipt> receipt = submit(session, ledger::sign(transaction, key));
-    if (receipt || receipt.error().code != Code::bad_nonce || race == most_nonce_races) return receipt;
+    Answer<ledger::Receipt> receipt = submit(session, ledger::sign(transaction, key));
+    if (receipt || !receipt.error().is(Code::bad_nonce) || race == most_nonce_races) return receipt;
     const std::uint64_t expected = receipt.error().expected_nonce.value_or(0);
     if (expected <= transaction.nonce || !nonce_went_elsewhere(session, transaction)) return receipt;
-    transaction.nonce = std::max(expected, next_nonce(session, key.account()));
+    transaction.nonce = std::max(expected, next_nonce(session, key.public_key()));
   }
 }
 

@@ -8,10 +8,10 @@ namespace client {
 
 /// Sends the same bytes until the node decides, then checks that its signed log includes them. If it never
 /// does decide, the `IoError` says how to learn what became of the transaction.
-[[nodiscard]] Result<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction);
+[[nodiscard]] Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction);
 
 /// Signs the calls with the next nonce and a near expiry, and submits them.
-[[nodiscard]] Result<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
+[[nodiscard]] Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
                                                       const std::vector<Call>& calls);
 
 [[nodiscard]] std::uint64_t next_nonce(Session& session, const Account& sender);

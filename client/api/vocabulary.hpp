@@ -1,9 +1,10 @@
 #pragma once
 
 #include "ledger/base/json.hpp"
-#include "ledger/format/vocabulary.hpp"
+#include "ledger/format/problem.hpp"
 
 namespace client {
 using namespace ledger::vocabulary;
 using ledger::Json;
+namespace limits = ledger::limits;
 }  // namespace client

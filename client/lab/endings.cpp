@@ -3,24 +3,21 @@
 #include <algorithm>
 #include <bit>
 
+#include "client/lab/stack.hpp"
 #include "contract/base/invariant.hpp"
-#include "contract/life/kernels.hpp"
 
-namespace contract::life {
+namespace client::lab {
 namespace {
 
-using kernels::LaneSet;
-using kernels::Stack;
-
-constexpr Size lane_size{32, 32};
+constexpr life::Size lane_size{32, 32};
 constexpr std::size_t lane_count = Stack::value_type::lanes;
 
-void put(Stack& stack, std::size_t lane, const Board& board) {
+void put(Stack& stack, std::size_t lane, const life::Board& board) {
   for (std::size_t y = 0; y < stack.size(); ++y)
     stack[y].words[lane] = static_cast<std::uint32_t>(board.words()[y]);
 }
 
-void take(const Stack& stack, std::size_t lane, Board& board) {
+void take(const Stack& stack, std::size_t lane, life::Board& board) {
   for (std::size_t y = 0; y < stack.size(); ++y) board.words()[y] = stack[y].words[lane];
 }
 
@@ -47,9 +44,9 @@ class Lanes {
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
   /// `overwritten` then names the boards that are as they were two generations ago.
-  kernels::Repeats advance(const Rule& rule, const Stack& sought) {
+  Repeats advance(const life::Rule& rule, const Stack& sought) {
     ++steps_;
-    return kernels::step_stack(rule, past(), present(), sought);
+    return step_stack(rule, past(), present(), sought);
   }
 
  private:
@@ -61,10 +58,11 @@ class Lanes {
 /// board of two generations ago. Brent's method catches the longer periods, and a second pass dates them.
 class EndingFinder {
  public:
-  EndingFinder(std::span<const Board> starts, const Rule& rule, std::uint64_t limit, const Pulse& pulse)
+  EndingFinder(std::span<const life::Board> starts, const life::Rule& rule, std::uint64_t limit,
+               const life::Pulse& pulse)
       : starts_(starts), rule_(rule), limit_(limit), pulse_(pulse) {
     endings_.reserve(starts.size());
-    for (const Board& start : starts) endings_.push_back({.board = start});
+    for (const life::Board& start : starts) endings_.push_back({.board = start});
   }
 
   std::vector<Ending> find() && {
@@ -104,7 +102,7 @@ class EndingFinder {
         due = std::min(due, runners_[lane].began_at_step + runners_[lane].milestone);
       });
 
-      kernels::Repeats repeats;
+      Repeats repeats;
       while (((repeats.overwritten | repeats.sought) & busy) == 0 && hares_.steps() < due) {
         repeats = advance(hares_, kept_);
       }
@@ -118,19 +116,19 @@ class EndingFinder {
   void begin(std::size_t lane, std::size_t index) {
     for (Stack* stack : {&hares_.present(), &hares_.past(), &kept_}) put(*stack, lane, starts_[index]);
     runners_[lane] = {
-        .index = index, .began_at_step = hares_.steps(), .milestone = next_milestone(0, limit_)};
+        .index = index, .began_at_step = hares_.steps(), .milestone = life::next_milestone(0, limit_)};
   }
 
   /// Returns whether the lane is done with its board.
-  bool review(std::size_t lane, kernels::Repeats repeats) {
+  bool review(std::size_t lane, Repeats repeats) {
     Runner& runner = runners_[lane];
     Ending& ending = endings_[runner.index];
     const std::uint64_t generation = hares_.steps() - runner.began_at_step;
     if (generation == limit_) take(hares_.present(), lane, ending.board);
 
     if ((repeats.overwritten & only(lane)) != 0) {
-      const Cycle cycle{std::max<std::uint64_t>(generation, 2) - 2,
-                        same_lane(hares_.present(), hares_.past(), lane) ? 1U : 2U};
+      const life::Cycle cycle{std::max<std::uint64_t>(generation, 2) - 2,
+                              same_lane(hares_.present(), hares_.past(), lane) ? 1U : 2U};
       if (cycle.lifespan + cycle.period > limit_) return true;
       ending.cycle = cycle;
       take(hares_.present(), lane, ending.board);
@@ -143,7 +141,7 @@ class EndingFinder {
     if (generation == runner.milestone) {
       copy_lane(hares_.present(), kept_, lane);
       runner.kept_generation = generation;
-      runner.milestone = next_milestone(generation, limit_);
+      runner.milestone = life::next_milestone(generation, limit_);
     }
     return generation == 2 * limit_;
   }
@@ -180,7 +178,7 @@ class EndingFinder {
     }
   }
 
-  kernels::Repeats advance(Lanes& lanes, const Stack& sought) {
+  Repeats advance(Lanes& lanes, const Stack& sought) {
     constexpr std::uint64_t steps_per_pulse = 1 << 16;
     steps_ += lane_count;
     if (steps_ % steps_per_pulse == 0 && pulse_) pulse_(steps_);
@@ -191,10 +189,10 @@ class EndingFinder {
   Stack kept_{};
   std::array<Runner, lane_count> runners_{};
 
-  std::span<const Board> starts_;
-  Rule rule_;
+  std::span<const life::Board> starts_;
+  life::Rule rule_;
   std::uint64_t limit_;
-  const Pulse& pulse_;
+  const life::Pulse& pulse_;
   std::uint64_t steps_ = 0;
   std::vector<Undated> undated_;
   std::vector<Ending> endings_;
@@ -202,19 +200,19 @@ class EndingFinder {
 
 }  // namespace
 
-std::vector<Ending> find_endings(std::span<const Board> starts, const Rule& rule, std::uint64_t limit,
-                                 const Pulse& pulse) {
-  invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
-  if (std::ranges::all_of(starts, [](const Board& start) { return start.size() == lane_size; })) {
+std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
+                                 std::uint64_t limit, const life::Pulse& pulse) {
+  contract::invariant(limit >= 1 && limit <= life::max_step_limit, "the step limit is in range");
+  if (std::ranges::all_of(starts, [](const life::Board& start) { return start.size() == lane_size; })) {
     return EndingFinder(starts, rule, limit, pulse).find();
   }
   std::vector<Ending> endings;
   endings.reserve(starts.size());
-  for (const Board& start : starts) {
-    Fate fate = find_fate(start, rule, limit, pulse);
+  for (const life::Board& start : starts) {
+    life::Fate fate = find_fate(start, rule, limit, pulse);
     endings.push_back({fate.cycle, std::move(fate.board)});
   }
   return endings;
 }
 
-}  // namespace contract::life
+}  // namespace client::lab

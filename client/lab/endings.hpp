@@ -8,17 +8,17 @@
 
 #include "contract/life/cycle.hpp"
 
-namespace contract::life {
+namespace client::lab {
 
 /// A `Fate` without its peak, which the lanes do not count.
 struct Ending {
-  std::optional<Cycle> cycle;
+  std::optional<life::Cycle> cycle;
   /// At the lifespan, or else at the limit.
-  Board board;
+  life::Board board;
 };
 
 /// Gives for each start what `find_fate` would. Batches of a few hundred keep the lanes busy.
-[[nodiscard]] std::vector<Ending> find_endings(std::span<const Board> starts, const Rule& rule,
-                                               std::uint64_t limit, const Pulse& pulse = {});
+[[nodiscard]] std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
+                                               std::uint64_t limit, const life::Pulse& pulse = {});
 
-}  // namespace contract::life
+}  // namespace client::lab

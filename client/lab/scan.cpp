@@ -26,7 +26,7 @@ Census take_census(std::span<const life::Board> soups, const life::Rule& rule, s
   std::uint64_t cells_after = 0;
   std::uint64_t lifespans = 0;
   for (const life::Board& soup : soups) cells_before += soup.population();
-  for (const auto& [cycle, board] : life::find_endings(soups, rule, limit, pulse)) {
+  for (const auto& [cycle, board] : find_endings(soups, rule, limit, pulse)) {
     const std::uint64_t population = board.population();
     cells_after += population;
     lifespans += cycle ? cycle->lifespan : 0;

@@ -15,7 +15,7 @@ void keep_best(std::vector<Item>& items, std::size_t places, Order order) {
   items.erase(items.begin() + kept, items.end());
 }
 
-void record(Standings& standings, std::uint64_t first, const std::vector<life::Ending>& endings,
+void record(Standings& standings, std::uint64_t first, const std::vector<Ending>& endings,
             std::size_t places) {
   for (std::size_t i = 0; i < endings.size(); ++i) {
     if (const auto& cycle = endings[i].cycle) {
@@ -42,7 +42,7 @@ Standings rank(std::uint64_t count, const std::function<life::Board(std::uint64_
     std::vector<life::Board> starts;
     while (starts.size() < std::min(batch_size, count - first))
       starts.push_back(entrant(first + starts.size()));
-    const auto endings = life::find_endings(starts, contest.rule, contest.limit, pulse);
+    const auto endings = find_endings(starts, contest.rule, contest.limit, pulse);
     const std::lock_guard lock(standings_mutex);
     record(standings, first, endings, contest.places);
   };

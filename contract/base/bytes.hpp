@@ -16,7 +16,7 @@ namespace contract {
 /// False unless `hex` is lower case and fills `bytes` exactly.
 [[nodiscard]] bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes);
 
-/// A fixed run of bytes. The tag keeps an account from being passed as a hash.
+/// A fixed run of bytes. The tag keeps a key from being passed as a hash.
 template <std::size_t Size, typename Tag>
 struct Bytes {
   static constexpr std::size_t size = Size;
@@ -40,8 +40,8 @@ struct Bytes {
   std::strong_ordering operator<=>(const Bytes& other) const { return raw() <=> other.raw(); }
 };
 
-/// An Ed25519 public key.
-using Account = Bytes<32, struct AccountTag>;
+/// Ed25519.
+using PublicKey = Bytes<32, struct PublicKeyTag>;
 using Hash = Bytes<32, struct HashTag>;
 
 /// SHA-256 of the parts, one after another.

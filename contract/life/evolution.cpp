@@ -93,4 +93,10 @@ void Evolution::fill_halos() {
   }
 }
 
+Board step(const Board& board, const Rule& rule) {
+  Evolution evolution(board, rule);
+  evolution.advance();
+  return evolution.board();
+}
+
 }  // namespace contract::life

@@ -54,4 +54,7 @@ class Evolution {
   std::array<HaloCopy, 4 * Line::lanes> halo_copies_{};
 };
 
+/// The next generation.
+[[nodiscard]] Board step(const Board& board, const Rule& rule);
+
 }  // namespace contract::life

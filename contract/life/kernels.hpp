@@ -1,6 +1,6 @@
 #pragma once
 
-// The engine's inner loops, for the instruction set in use. Only this folder calls them.
+// The engine's inner loops, for the instruction set in use.
 //
 // Every kernel walks down rows with a different strip of cells in each vector lane, so lanes never talk to
 // each other. The memory layout is the same for every instruction set; narrower ones take several passes.
@@ -39,17 +39,6 @@ void step_bands(const Bands& bands, const Rule& rule, const BandLine* from, Band
 
 /// Leaves out the halos.
 [[nodiscard]] std::uint64_t count_bands(const Bands& bands, const BandLine* lines);
-
-/// Sixteen 32x32 boards, one in each lane.
-using Stack = std::array<Line<std::uint32_t>, 32>;
-/// A bit for each lane of a stack.
-using LaneSet = std::uint32_t;
-
-struct Repeats {
-  LaneSet overwritten = 0;  ///< The lanes whose new board is what `to` held before.
-  LaneSet sought = 0;       ///< The lanes whose new board is that of `sought`.
-};
-Repeats step_stack(const Rule& rule, const Stack& from, Stack& to, const Stack& sought);
 
 /// The Highway target that the calls above reach.
 [[nodiscard]] std::int64_t chosen_target();

@@ -153,6 +153,41 @@ struct ConwaysRule {
   }
 };
 
+/// Steps rows 0 to `rows - 1` of a strip, which reads and writes them.
+template <typename Circuit, typename Strip>
+HWY_INLINE void sweep(const Circuit& circuit, Strip& strip, std::ptrdiff_t rows) {
+  constexpr int radius = Circuit::radius;
+  constexpr int last = 2 * radius;
+  Sums<typename Circuit::V> window[last + 1];
+#pragma GCC unroll 4
+  for (int i = 0; i < last; ++i) window[i] = strip.read(i - radius);
+  for (std::ptrdiff_t y = 0; y < rows; ++y) {
+    window[last] = strip.read(y + radius);
+    strip.write(y, circuit.next(window));
+#pragma GCC unroll 4
+    for (int i = 0; i < last; ++i) window[i] = window[i + 1];
+  }
+}
+
+/// Calls `job` with the circuit for this rule.
+template <typename D, typename Job>
+HWY_INLINE auto with_circuit(const Rule& rule, const Job& job) {
+  if (rule == Rule{}) return job(ConwaysRule<D>());
+  switch (rule.neighbourhood) {
+    case Neighbourhood::von_neumann:
+      return job(AnyRule<D, Neighbourhood::von_neumann>(rule));
+    case Neighbourhood::hexagonal:
+      return job(AnyRule<D, Neighbourhood::hexagonal>(rule));
+    case Neighbourhood::moore:
+      return job(AnyRule<D, Neighbourhood::moore>(rule));
+    case Neighbourhood::diamond:
+      return job(AnyRule<D, Neighbourhood::diamond>(rule));
+    case Neighbourhood::square:
+      break;
+  }
+  return job(AnyRule<D, Neighbourhood::square>(rule));
+}
+
 }  // namespace contract::life::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "ledger/format/vocabulary.hpp"
 #include "ledger/log/tile_folder.hpp"
 
 namespace ledger {

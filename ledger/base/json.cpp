@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "ledger/format/vocabulary.hpp"
+#include "ledger/base/limits.hpp"
 
 namespace ledger {
 namespace {

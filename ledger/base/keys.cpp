@@ -32,7 +32,7 @@ const unsigned char* bytes_of(std::string_view text) {
 
 SigningKey::SigningKey(const Seed& seed) {
   start_sodium();
-  crypto_sign_seed_keypair(account_.bytes.data(), secret_.data(), seed.bytes.data());
+  crypto_sign_seed_keypair(public_key_.bytes.data(), secret_.data(), seed.bytes.data());
 }
 
 SigningKey::~SigningKey() { sodium_memzero(secret_.data(), secret_.size()); }
@@ -91,12 +91,14 @@ Signature SigningKey::sign(std::string_view message) const {
   return signature;
 }
 
-bool signature_is_valid(const Account& signer, std::string_view message, const Signature& signature) {
+bool signature_is_valid(const PublicKey& signer, std::string_view message, const Signature& signature) {
   start_sodium();
   return crypto_sign_verify_detached(signature.bytes.data(), bytes_of(message), message.size(),
                                      signer.bytes.data()) == 0;
 }
 
-bool has_prime_order(const Account& key) { return crypto_core_ed25519_is_valid_point(key.bytes.data()) == 1; }
+bool has_prime_order(const PublicKey& key) {
+  return crypto_core_ed25519_is_valid_point(key.bytes.data()) == 1;
+}
 
 }  // namespace ledger

@@ -6,11 +6,13 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <tl/expected.hpp>
 
-#include "ledger/format/vocabulary.hpp"
+#include "contract/base/bytes.hpp"
 
 namespace ledger {
 
+using contract::PublicKey;
 using Signature = contract::Bytes<64, struct SignatureTag>;
 using Seed = contract::Bytes<32, struct SeedTag>;
 
@@ -30,16 +32,16 @@ class SigningKey {
   /// Returns false, and changes nothing, if the file exists.
   [[nodiscard]] bool save_new(const std::filesystem::path& path) const;
 
-  [[nodiscard]] const Account& account() const { return account_; }
+  [[nodiscard]] const PublicKey& public_key() const { return public_key_; }
   [[nodiscard]] Signature sign(std::string_view message) const;
 
  private:
-  Account account_;
+  PublicKey public_key_;
   std::array<std::uint8_t, 64> secret_{};
 };
 
-[[nodiscard]] bool signature_is_valid(const Account& signer, std::string_view message,
+[[nodiscard]] bool signature_is_valid(const PublicKey& signer, std::string_view message,
                                       const Signature& signature);
-[[nodiscard]] bool has_prime_order(const Account& key);
+[[nodiscard]] bool has_prime_order(const PublicKey& key);
 
 }  // namespace ledger

@@ -14,12 +14,6 @@ std::optional<std::uint64_t> parse_number(std::string_view digits) {
   return value <= limits::max_number ? std::optional(value) : std::nullopt;
 }
 
-std::optional<GameId> parse_game(std::string_view text) {
-  if (text == "infinite") return GameId::infinite;
-  const auto index = parse_number(text);
-  return index ? std::optional(contract::creator_game(*index)) : std::nullopt;
-}
-
 std::string to_base64(std::string_view bytes) {
   std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
   sodium_bin2base64(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()),

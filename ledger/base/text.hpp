@@ -7,14 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "ledger/format/vocabulary.hpp"
+#include "ledger/base/limits.hpp"
 
 namespace ledger {
 
 /// Decimal, without sign or leading zeros, and at most 2^53-1.
 [[nodiscard]] std::optional<std::uint64_t> parse_number(std::string_view digits);
-/// `infinite`, or a number.
-[[nodiscard]] std::optional<GameId> parse_game(std::string_view text);
 
 [[nodiscard]] std::string to_base64(std::string_view bytes);
 /// The standard alphabet, padded and canonical.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "ledger/format/vocabulary.hpp"
 #include "ledger/log/checkpoint.hpp"
 
 namespace ledger {

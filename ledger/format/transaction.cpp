@@ -76,6 +76,12 @@ tl::unexpected<Refusal> bad_line(std::string_view which) {
 
 }  // namespace
 
+std::optional<GameId> parse_game(std::string_view text) {
+  if (text == "infinite") return GameId::infinite;
+  const auto index = parse_number(text);
+  return index ? std::optional(contract::creator_game(*index)) : std::nullopt;
+}
+
 std::string to_text(const Call& call) { return std::visit(CallText{}, call); }
 
 std::string to_text(const Transaction& transaction) {

@@ -6,6 +6,7 @@
 
 #include "ledger/base/keys.hpp"
 #include "ledger/base/text.hpp"
+#include "ledger/format/vocabulary.hpp"
 
 namespace ledger {
 
@@ -23,6 +24,9 @@ struct SignedTransaction {
   Signature signature;
   bool operator==(const SignedTransaction&) const = default;
 };
+
+/// `infinite`, or a number.
+[[nodiscard]] std::optional<GameId> parse_game(std::string_view text);
 
 /// A call's line, without its end.
 [[nodiscard]] std::string to_text(const Call& call);

@@ -2,13 +2,12 @@
 
 // The contract's words that the rooms above it use on almost every line.
 
-#include "contract/base/limits.hpp"
 #include "contract/refusal.hpp"
 #include "contract/state.hpp"
+#include "ledger/base/limits.hpp"
 
 namespace ledger::vocabulary {
 
-namespace limits = contract::limits;
 using contract::Account;
 using contract::Call;
 using contract::Code;

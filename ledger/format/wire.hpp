@@ -6,6 +6,7 @@
 
 #include "ledger/base/json.hpp"
 #include "ledger/format/entry.hpp"
+#include "ledger/format/problem.hpp"
 
 namespace ledger {
 
@@ -18,12 +19,10 @@ namespace ledger {
 [[nodiscard]] Json to_json(const Receipt& receipt);
 [[nodiscard]] Json to_json(const Entry& entry);
 /// An RFC 9457 problem.
-[[nodiscard]] Json to_json(const Refusal& refusal);
+[[nodiscard]] Json to_json(const Problem& problem);
 
 /// `dump(to_json(receipt))` without the tree in between, which costs more than the evolves that it reports.
 [[nodiscard]] std::string json_text(const Receipt& receipt);
-
-[[nodiscard]] int http_status(Code code);
 
 struct Simulation {
   Account sender;
@@ -38,6 +37,6 @@ struct Simulation {
 [[nodiscard]] Result<std::vector<contract::Row>> rows_from_json(const Json& json);
 [[nodiscard]] Result<std::vector<Event>> events_from_json(const Json& json);
 [[nodiscard]] Result<Receipt> receipt_from_json(const Json& json);
-[[nodiscard]] std::optional<Refusal> refusal_from_json(const Json& json);
+[[nodiscard]] std::optional<Problem> problem_from_json(const Json& json);
 
 }  // namespace ledger

@@ -217,14 +217,17 @@ Result<Receipt> receipt_from_json(const Json& json) {
                                fields.boolean("duplicate"), fields.nested("events", events_from_json)});
 }
 
-std::optional<Refusal> refusal_from_json(const Json& json) {
+std::optional<Problem> problem_from_json(const Json& json) {
   Fields fields(json);
-  const std::optional<Code> code = contract::code_named(fields.string("code"));
-  if (!code) return std::nullopt;
-  const auto refusal = fields.finish(
-      Refusal{*code, std::string(fields.string("detail")), fields.number_if_present("call"),
-              fields.number_if_present("expected"), fields.number_if_present("retry_after_ms")});
-  return refusal ? std::optional(*refusal) : std::nullopt;
+  const std::string_view name = fields.string("code");
+  for (const Problem::Cause cause : all_causes()) {
+    if (name != name_of(cause)) continue;
+    Problem problem(cause, std::string(fields.string("detail")), fields.number_if_present("retry_after_ms"));
+    problem.call = fields.number_if_present("call");
+    problem.expected_nonce = fields.number_if_present("expected");
+    if (fields.finish(true)) return problem;
+  }
+  return std::nullopt;
 }
 
 }  // namespace ledger

@@ -76,12 +76,12 @@ Json to_json(const Entry& entry) {
   return json;
 }
 
-Json to_json(const Refusal& refusal) {
+Json to_json(const Problem& problem) {
   Json json =
-      object("status", http_status(refusal.code), "code", name_of(refusal.code), "detail", refusal.detail);
-  if (refusal.call) json["call"] = *refusal.call;
-  if (refusal.expected_nonce) json["expected"] = *refusal.expected_nonce;
-  if (refusal.retry_after_ms) json["retry_after_ms"] = *refusal.retry_after_ms;
+      object("status", problem.http_status(), "code", name_of(problem.cause), "detail", problem.detail);
+  if (problem.call) json["call"] = *problem.call;
+  if (problem.expected_nonce) json["expected"] = *problem.expected_nonce;
+  if (problem.retry_after_ms) json["retry_after_ms"] = *problem.retry_after_ms;
   return json;
 }
 
@@ -98,29 +98,6 @@ std::string json_text(const Receipt& receipt) {
   }
   text += "]}";
   return text;
-}
-
-int http_status(Code code) {
-  switch (code) {
-    case Code::malformed:
-    case Code::wrong_ledger:
-    case Code::bad_signature:
-      return 400;
-    case Code::not_found:
-      return 404;
-    case Code::method_not_allowed:
-      return 405;
-    case Code::bad_nonce:
-      return 409;
-    case Code::too_large:
-      return 413;
-    case Code::rate_limited:
-      return 429;
-    case Code::unavailable:
-      return 503;
-    default:
-      return 422;
-  }
 }
 
 }  // namespace ledger

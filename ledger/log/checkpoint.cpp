@@ -84,7 +84,7 @@ std::optional<VerifierKey> VerifierKey::parse(std::string_view text) {
   const std::size_t key_offset = name.size() + 2 * KeyId::size + 2;
   if (!is_origin(name) || text.size() < key_offset) return std::nullopt;
   const std::string tagged = from_base64(text.substr(key_offset)).value_or("");
-  const auto public_key = Account::from_raw(tagged.empty() ? "" : tagged.substr(1));
+  const auto public_key = PublicKey::from_raw(tagged.empty() ? "" : tagged.substr(1));
   if (!public_key) return std::nullopt;
   // Spelling it again checks the separators, the id and the tag.
   VerifierKey key{std::string(name), *public_key};
@@ -99,7 +99,7 @@ std::string VerifierKey::text() const {
 Checkpoint sign_checkpoint(const TreeHead& head, const std::string& origin, const SigningKey& key) {
   const std::string text = fmt::format("{}\n{}\n{}\n", origin, head.size, to_base64(head.root.raw()));
   const std::string signature =
-      std::string(id_of({origin, key.account()}).raw()).append(key.sign(text).raw());
+      std::string(id_of({origin, key.public_key()}).raw()).append(key.sign(text).raw());
   return {head, fmt::format("{}\n{} {} {}\n", text, em_dash, origin, to_base64(signature))};
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "ledger/base/keys.hpp"
+#include "ledger/log/merkle.hpp"
 
 namespace ledger {
 
@@ -16,7 +17,7 @@ namespace ledger {
 struct VerifierKey {
   /// The log's origin.
   std::string name;
-  Account public_key;
+  PublicKey public_key;
 
   [[nodiscard]] static std::optional<VerifierKey> parse(std::string_view text);
   [[nodiscard]] std::string text() const;

@@ -7,9 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "ledger/format/vocabulary.hpp"
+#include "contract/base/bytes.hpp"
 
 namespace ledger {
+
+using contract::Hash;
 
 [[nodiscard]] Hash leaf_hash(std::string_view entry);
 [[nodiscard]] Hash node_hash(const Hash& left, const Hash& right);

@@ -2,9 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <tl/expected.hpp>
 #include <vector>
 
-#include "ledger/format/vocabulary.hpp"
+#include "ledger/log/merkle.hpp"
 
 namespace ledger {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ledger/format/vocabulary.hpp"
+#include "ledger/base/limits.hpp"
 
 namespace ledger {
 

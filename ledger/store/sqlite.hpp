@@ -38,7 +38,6 @@ class Query {
   [[nodiscard]] std::string quoted(int column) const;
 
   [[nodiscard]] std::uint64_t number(int column) const;
-  [[nodiscard]] GameId game(int column) const { return static_cast<GameId>(number(column)); }
   /// Valid until `next`.
   [[nodiscard]] std::string_view bytes(int column) const;
   template <typename Bytes>

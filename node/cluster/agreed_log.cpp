@@ -56,7 +56,7 @@ bool AgreedLog::fetch(ledger::Writer& writer) {
   } catch (const ledger::Refused& refusal) {
     throw NoAgreement(refusal.what());
   }
-  const Etcd::Answer answer =
+  const Etcd::Reply answer =
       etcd_.run({.reads = {{layout::head_key},
                            layout::batches_after(writer.size(), limits::etcd_batches_per_read),
                            layout::all_members()}});
@@ -134,7 +134,7 @@ void AgreedLog::propose(ledger::Writer& writer) {
 }
 
 void AgreedLog::put(const Batch& batch, const std::string& term) {
-  const Etcd::Answer answer =
+  const Etcd::Reply answer =
       etcd_.run({.conditions = {{layout::head_key, head_.text()}, {layout::sequencer_key, term}},
                  .puts = {{layout::head_key, batch.after.text()},
                           {layout::batch_key(batch.after.tree.size), batch.text()}},

@@ -62,15 +62,15 @@ Election::View Election::poll(Etcd& etcd) {
   keep_lease(etcd, standing);
 
   const std::string candidacy = fmt::format("{} {}", options_.advertise, lease_);
-  Etcd::Request transaction{.reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()}};
+  Etcd::Txn txn{.reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()}};
   if (standing.fit && !holder_) {
-    transaction.conditions = {{layout::sequencer_key}};
-    transaction.puts = {{layout::sequencer_key, candidacy, lease_}};
+    txn.conditions = {{layout::sequencer_key}};
+    txn.puts = {{layout::sequencer_key, candidacy, lease_}};
   } else if (!standing.fit && holder_ == candidacy) {
-    transaction.conditions = {{layout::sequencer_key, candidacy}};
-    transaction.deletions = {{layout::sequencer_key}};
+    txn.conditions = {{layout::sequencer_key, candidacy}};
+    txn.deletions = {{layout::sequencer_key}};
   }
-  const Etcd::Answer answer = etcd.run(transaction);
+  const Etcd::Reply answer = etcd.run(txn);
 
   if (answer.value(0) != holder_) {
     holder_ = answer.value(0);

@@ -62,10 +62,10 @@ Etcd::Etcd(const Options& options, const std::stop_token& stop, std::chrono::mil
   }
 }
 
-Etcd::Answer Etcd::run(const Txn& txn) {
+Etcd::Reply Etcd::run(const Txn& txn) {
   const Json reply = call("/v3/kv/txn", to_json(txn), full_round());
-  Answer answer{.succeeded = member(reply, "succeeded") == true,
-                .revision = number_in(member(reply, "header"), "revision")};
+  Reply answer{.succeeded = member(reply, "succeeded") == true,
+               .revision = number_in(member(reply, "header"), "revision")};
   for (const Json& response : member(reply, "responses")) {
     if (!response.contains("response_range")) continue;
     Pairs& pairs = answer.found.emplace_back();

@@ -43,7 +43,7 @@ class Etcd {
     std::vector<Range> deletions;
     std::vector<Range> reads;
   };
-  struct Answer {
+  struct Reply {
     bool succeeded = false;
     std::uint64_t revision = 0;
     /// One list for each read, in key order.
@@ -58,7 +58,7 @@ class Etcd {
   Etcd(const Options& options, const std::stop_token& stop,
        std::chrono::milliseconds timeout = std::chrono::milliseconds(600));
 
-  [[nodiscard]] Answer run(const Txn& txn);
+  [[nodiscard]] Reply run(const Txn& txn);
 
   [[nodiscard]] Lease grant(std::chrono::seconds lifetime);
   /// False if the lease has ended.

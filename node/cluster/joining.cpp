@@ -14,13 +14,13 @@ using ledger::Refused;
 using Health = Startup::Health;
 
 /// Reads the genesis and the head.
-Etcd::Answer read_ledger(Etcd& etcd) {
+Etcd::Reply read_ledger(Etcd& etcd) {
   return etcd.run({.reads = {{layout::genesis_key}, {layout::head_key}}});
 }
 
 /// Reads the same, whoever won.
-Etcd::Answer seed(Etcd& etcd, const ledger::Genesis& genesis, const ledger::TreeHead& head) {
-  Etcd::Answer answer = etcd.run(
+Etcd::Reply seed(Etcd& etcd, const ledger::Genesis& genesis, const ledger::TreeHead& head) {
+  Etcd::Reply answer = etcd.run(
       {.conditions = {{layout::genesis_key}, {layout::head_key}},
        .puts = {{layout::genesis_key, genesis.text()}, {layout::head_key, layout::Head{head}.text()}},
        .reads = {{layout::genesis_key}, {layout::head_key}}});
@@ -86,7 +86,7 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
 }
 
 void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
-  Etcd::Answer held = read_ledger(etcd);
+  Etcd::Reply held = read_ledger(etcd);
   if (!held.value(0)) {
     Guard(options, writer.genesis().key).require_caught_up(writer);
     held = seed(etcd, writer.genesis(), writer.head());

@@ -15,7 +15,7 @@ constexpr const char* no_sequencer = "the cluster has no sequencer at the moment
 constexpr const char* tail_is_full =
     "too few members are up to store what etcd holds; start a majority of them";
 
-bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().code == Code::unavailable; }
+bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().is(Obstacle::unavailable); }
 
 }  // namespace
 

@@ -7,7 +7,7 @@ std::optional<std::uint64_t> Trimmer::trim(Etcd& etcd, const std::vector<layout:
   const std::uint64_t stored = peers.size() < majority ? 0 : peers[majority - 1].size;
   const std::uint64_t size = std::min(stored, std::exchange(safe_size_, stored));
 
-  const Etcd::Answer answer =
+  const Etcd::Reply answer =
       etcd.run({.deletions = {layout::batches_within(size)}, .reads = {layout::batches_after(0, 1)}});
   if (std::exchange(compacted_revision_, answer.revision) != answer.revision) etcd.compact(answer.revision);
 

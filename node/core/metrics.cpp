@@ -2,8 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 namespace node {
 namespace {
+
+constexpr std::array<Problem::Cause, 3> never_of_a_move = {Code::wrong_events, Obstacle::not_found,
+                                                           Obstacle::method_not_allowed};
 
 std::string heading(std::string_view name, std::string_view type, std::string_view help) {
   return fmt::format("# HELP lifeledger_{0} {2}\n# TYPE lifeledger_{0} {1}\n", name, type, help);
@@ -16,9 +22,12 @@ std::string single(std::string_view name, std::string_view type, std::string_vie
 }  // namespace
 
 void Metrics::count(const Outcome& outcome) {
-  ++(!outcome             ? refused_.at(static_cast<std::size_t>(outcome.error().code))
-     : outcome->duplicate ? repeated_
-                          : accepted_);
+  if (outcome) {
+    ++(outcome->duplicate ? repeated_ : accepted_);
+    return;
+  }
+  const std::lock_guard lock(mutex_);
+  ++refused_[outcome.error().cause];
 }
 
 void Metrics::count_commit(std::uint64_t entries, std::chrono::duration<double> took) {
@@ -33,11 +42,11 @@ std::string Metrics::text(const Gauges& gauges) const {
   text += single("transactions_repeated_total", "counter", "Transactions answered with their first receipt.",
                  repeated_);
   text += heading("transactions_refused_total", "counter", "Transactions refused, by code.");
-  for (std::size_t index = 0; index < refused_.size(); ++index) {
-    const auto code = static_cast<Code>(index);
-    if (code == Code::wrong_events || code == Code::not_found || code == Code::method_not_allowed) continue;
-    text += fmt::format("lifeledger_transactions_refused_total{{code=\"{}\"}} {}\n", name_of(code),
-                        refused_[index].load());
+  const std::lock_guard lock(mutex_);
+  for (const Problem::Cause cause : ledger::all_causes()) {
+    if (std::ranges::count(never_of_a_move, cause) > 0) continue;
+    text += fmt::format("lifeledger_transactions_refused_total{{code=\"{}\"}} {}\n", name_of(cause),
+                        refused_.contains(cause) ? refused_.at(cause) : 0);
   }
   text += single("healthy", "gauge", "1 while /healthz answers 200.", gauges.role.trouble ? 0 : 1);
   text += single("log_size", "gauge", "Entries in the log, the genesis included.", gauges.entries);
@@ -46,8 +55,6 @@ std::string Metrics::text(const Gauges& gauges) const {
                  gauges.role.lag_entries);
   text += single("viewers", "gauge", "Clients on the event stream.", gauges.viewers);
   text += single("connections", "gauge", "Open HTTP connections.", gauges.connections);
-
-  const std::lock_guard lock(mutex_);
   return text + commit_seconds_.text("commit_seconds", "Time to apply and sync one batch.") +
          batch_entries_.text("batch_entries", "Entries in one commit.");
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -40,9 +40,9 @@ class Metrics {
 
   std::atomic<std::uint64_t> accepted_ = 0;
   std::atomic<std::uint64_t> repeated_ = 0;
-  std::array<std::atomic<std::uint64_t>, contract::code_count> refused_{};
 
   mutable std::mutex mutex_;
+  std::map<Problem::Cause, std::uint64_t> refused_;
   Histogram commit_seconds_{{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5}};
   Histogram batch_entries_{{1, 4, 16, 64, 256, 1024, 4096}};
 };

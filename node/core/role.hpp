@@ -11,7 +11,11 @@
 
 namespace node {
 
-using Outcome = Result<ledger::Receipt>;
+using Outcome = Answer<ledger::Receipt>;
+
+[[nodiscard]] inline std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why) {
+  return {count, decline({Obstacle::unavailable, why + "; send the same bytes again"})};
+}
 
 /// How a node comes by new entries. The routes know no more of it than this. Thread-safe.
 class Role {

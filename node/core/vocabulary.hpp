@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ledger/base/json.hpp"
-#include "ledger/format/vocabulary.hpp"
+#include "ledger/format/problem.hpp"
+#include "node/core/limits.hpp"
 
 namespace node {
 using namespace ledger::vocabulary;

@@ -81,7 +81,7 @@ ledger::SigningKey load_log_key(const Options& options, const ledger::Genesis& g
                     path.string()));
   }
   const auto key = ledger::SigningKey::load(path);
-  if (key.account() != genesis.key.public_key) {
+  if (key.public_key() != genesis.key.public_key) {
     throw BadInput(
         fmt::format("{} is not the log key of this ledger, which is {}", path.string(), genesis.key.text()));
   }
@@ -103,7 +103,8 @@ OwnLedger draft_ledger(const Options& options) {
 
   const contract::Parameters defaults;
   return {ledger::Genesis::generate(
-              {options.origin.value_or("localhost/life-" + key.account().hex().substr(0, 8)), key.account()},
+              {options.origin.value_or("localhost/life-" + key.public_key().hex().substr(0, 8)),
+               key.public_key()},
               {static_cast<int>(options.dim.value_or(defaults.dim)),
                options.spawn_cost.value_or(defaults.spawn_cost)}),
           key};

@@ -37,7 +37,8 @@ std::size_t head_length(std::string_view bytes) {
 
 std::optional<Response> check_limits(std::string_view head) {
   const auto refusal = [](int status, std::string_view what, std::size_t limit) {
-    return problem({Code::too_large, fmt::format("a request may have at most {} {}", limit, what)}, status);
+    return problem_response(
+        {Obstacle::too_large, fmt::format("a request may have at most {} {}", limit, what)}, status);
   };
   if (std::min(head.find('\n'), head.size()) > limits::target_bytes) {
     return refusal(414, "bytes in its first line", limits::target_bytes);
@@ -156,7 +157,7 @@ bool Connection::send(std::string_view bytes) {
 }
 
 Response too_slow() {
-  return problem(
+  return problem_response(
       {Code::malformed, fmt::format("send the whole request within {} seconds", limits::request_seconds)},
       408);
 }

@@ -54,7 +54,7 @@ struct ConnectionThreads::Visit {
   int socket;
   Address peer;
   std::optional<Address> payer;
-  std::optional<Refusal> refusal;
+  std::optional<Problem> refusal;
 };
 
 ConnectionThreads::ConnectionThreads(const AddressPolicy& policy,
@@ -68,10 +68,11 @@ void ConnectionThreads::admit(int socket) {
   {
     const std::lock_guard lock(mutex_);
     if (visit->payer && ++by_address_[*visit->payer] > limits::address_connections) {
-      visit->refusal = {Code::rate_limited, fmt::format("one address may have {} connections; close some",
-                                                        limits::address_connections)};
+      visit->refusal = {Obstacle::rate_limited, fmt::format("one address may have {} connections; close some",
+                                                            limits::address_connections)};
     } else if (sockets_.size() - refusing_ >= limit_) {
-      visit->refusal = {Code::unavailable, "the node has as many connections as it can hold; try again soon"};
+      visit->refusal = {Obstacle::unavailable,
+                        "the node has as many connections as it can hold; try again soon"};
     }
     sockets_.insert(socket);
     if (visit->refusal) worth_a_thread = ++refusing_ <= most_refusing;
@@ -105,7 +106,7 @@ void ConnectionThreads::run(const Visit& visit) {
   try {
     Connection connection(visit.socket);
     if (visit.refusal) {
-      connection.write_last(problem(*visit.refusal));
+      connection.write_last(problem_response(*visit.refusal));
     } else {
       serve_(connection, visit.peer);
     }

@@ -31,15 +31,15 @@ Response text_response(std::string text) {
   return {.content_type = "text/plain; charset=utf-8", .body = std::move(text)};
 }
 
-Response problem(const Refusal& refusal, std::optional<int> status) {
-  Response response{.status = status.value_or(ledger::http_status(refusal.code)),
+Response problem_response(const Problem& problem, std::optional<int> status) {
+  Response response{.status = status.value_or(problem.http_status()),
                     .content_type = "application/problem+json",
                     .cache_control = "no-store"};
-  Json json = ledger::to_json(refusal);
+  Json json = ledger::to_json(problem);
   json["status"] = response.status;
   response.body = ledger::dump(json);
-  if (refusal.code == Code::rate_limited || refusal.code == Code::unavailable) {
-    const std::uint64_t seconds = (refusal.retry_after_ms.value_or(0) + 999) / 1000;
+  if (problem.is_temporary()) {
+    const std::uint64_t seconds = (problem.retry_after_ms.value_or(0) + 999) / 1000;
     response.headers.emplace_back("Retry-After", std::to_string(std::max<std::uint64_t>(seconds, 1)));
   }
   return response;

@@ -49,13 +49,12 @@ inline constexpr const char* cache_forever = "public, max-age=31536000, immutabl
 [[nodiscard]] Response json_response(const Json& json);
 [[nodiscard]] Response text_response(std::string text);
 /// `status` overrides the code's own, for faults of HTTP itself.
-[[nodiscard]] Response problem(const Refusal& refusal, std::optional<int> status = {});
+[[nodiscard]] Response problem_response(const Problem& problem, std::optional<int> status = {});
 
 /// Leaves a route early with a problem.
 struct Rejection : std::exception {
-  explicit Rejection(Refusal why) : refusal(std::move(why)) {}
-  Rejection(Code code, std::string detail) : refusal{.code = code, .detail = std::move(detail)} {}
-  Refusal refusal;
+  Rejection(Problem::Cause cause, std::string detail) : problem(cause, std::move(detail)) {}
+  Problem problem;
 };
 
 [[nodiscard]] bool accepts_gzip(const Request& request);

@@ -38,10 +38,11 @@ Response Router::answer(Request& request) const {
   try {
     return dispatch(request);
   } catch (const Rejection& rejection) {
-    return problem(rejection.refusal);
+    return problem_response(rejection.problem);
   } catch (const std::exception& error) {
     logging::error(fmt::format("{} {:.200}: {}", request.method, request.path, error.what()));
-    return problem({Code::unavailable, "the node could not answer, and its log says why; try again"});
+    return problem_response(
+        {Obstacle::unavailable, "the node could not answer, and its log says why; try again"});
   }
 }
 
@@ -54,11 +55,12 @@ Response Router::dispatch(Request& request) const {
     // No path here has more than one method.
     const std::string allowed = route.method == "GET" ? "GET, HEAD, OPTIONS" : "POST, OPTIONS";
     if (method == "OPTIONS") return preflight(allowed);
-    Response response = problem({Code::method_not_allowed, "use " + route.method + " on this route"});
+    Response response =
+        problem_response({Obstacle::method_not_allowed, "use " + route.method + " on this route"});
     response.headers.emplace_back("Allow", allowed);
     return response;
   }
-  return problem({Code::not_found, "there is no such route; /openapi.json lists them"});
+  return problem_response({Obstacle::not_found, "there is no such route; /openapi.json lists them"});
 }
 
 }  // namespace node

@@ -76,12 +76,13 @@ struct Exchange {
 thread_local Exchange* current = nullptr;
 
 Response body_too_large() {
-  return problem({Code::too_large,
-                  fmt::format("a body may have at most {} bytes; send less at a time", limits::body_bytes)});
+  return problem_response(
+      {Obstacle::too_large,
+       fmt::format("a body may have at most {} bytes; send less at a time", limits::body_bytes)});
 }
 
 Response overloaded() {
-  return problem({Code::unavailable, "the node is buffering all that it can; try again soon"});
+  return problem_response({Obstacle::unavailable, "the node is buffering all that it can; try again soon"});
 }
 
 std::string lower_case(std::string text) {
@@ -92,7 +93,7 @@ std::string lower_case(std::string text) {
 /// Decides from the head alone whether a body follows and may be read.
 tl::expected<bool, Response> expects_body(const httplib::Request& head) {
   const auto malformed = [](const char* detail) {
-    return tl::make_unexpected(problem({Code::malformed, detail}));
+    return tl::make_unexpected(problem_response({Code::malformed, detail}));
   };
   const std::string encoding = lower_case(head.get_header_value("Content-Encoding"));
   if (!encoding.empty() && encoding != "identity")
@@ -153,11 +154,12 @@ void read_body(Exchange& exchange, const httplib::ContentReader& reader, const s
   exchange.keep_alive = false;
   if (exchange.refusal) return;
   if (stopping) {
-    exchange.refusal = problem({Code::unavailable, "the node is stopping; send the same bytes again"});
+    exchange.refusal =
+        problem_response({Obstacle::unavailable, "the node is stopping; send the same bytes again"});
   } else if (exchange.connection.timed_out()) {
     exchange.refusal = too_slow();
   } else {
-    exchange.refusal = problem({Code::malformed, "the body is cut short or badly framed"});
+    exchange.refusal = problem_response({Code::malformed, "the body is cut short or badly framed"});
   }
 }
 
@@ -217,7 +219,7 @@ class HttpServer::Engine final : public httplib::Server {
     });
     set_error_handler(HandlerWithResponse([](const httplib::Request&, httplib::Response& reply) {
       if (!reply.body.empty()) return HandlerResponse::Unhandled;
-      give(problem({Code::malformed, "this is not a well-formed HTTP/1.1 request"}), reply);
+      give(problem_response({Code::malformed, "this is not a well-formed HTTP/1.1 request"}), reply);
       return HandlerResponse::Handled;
     }));
     set_post_routing_handler([](const httplib::Request&, httplib::Response& reply) {

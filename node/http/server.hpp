@@ -8,7 +8,7 @@
 
 namespace node {
 
-/// HTTP/1.1 within the limits of contract/base/limits.hpp. The only code that sees cpp-httplib's server.
+/// HTTP/1.1 within the limits of node/core/limits.hpp. The only code that sees cpp-httplib's server.
 class HttpServer {
  public:
   /// Runs on many threads at once.

@@ -13,16 +13,16 @@ std::ptrdiff_t infinite_evolves(const ledger::Transaction& transaction) {
 
 }  // namespace
 
-Result<void> Pace::admit(const ledger::Transaction& transaction, Clock::time_point now) const {
+Answer<void> Pace::admit(const ledger::Transaction& transaction, Clock::time_point now) const {
   if (interval_ms() == 0) return {};
   const std::ptrdiff_t evolves = infinite_evolves(transaction);
   if (evolves == 0 || (evolves == 1 && wait_ms(now) == 0)) return {};
-  return refuse({.code = Code::rate_limited,
-                 .detail = fmt::format(
-                     "this node evolves Infinite at most once in {} s; {}",
-                     std::chrono::duration<double>(interval_).count(),
-                     evolves == 1 ? "wait, then send it again" : "put one evolve in each transaction"),
-                 .retry_after_ms = evolves == 1 ? wait_ms(now) : interval_ms()});
+  return decline(
+      {Obstacle::rate_limited,
+       fmt::format("this node evolves Infinite at most once in {} s; {}",
+                   std::chrono::duration<double>(interval_).count(),
+                   evolves == 1 ? "wait, then send it again" : "put one evolve in each transaction"),
+       evolves == 1 ? wait_ms(now) : interval_ms()});
 }
 
 void Pace::record(const ledger::Transaction& accepted, Clock::time_point now) {

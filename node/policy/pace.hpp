@@ -17,7 +17,7 @@ class Pace {
   /// Zero is no pace.
   explicit Pace(std::chrono::milliseconds interval) : interval_(interval) {}
 
-  [[nodiscard]] Result<void> admit(const ledger::Transaction& transaction, Clock::time_point now) const;
+  [[nodiscard]] Answer<void> admit(const ledger::Transaction& transaction, Clock::time_point now) const;
   void record(const ledger::Transaction& accepted, Clock::time_point now);
 
   [[nodiscard]] std::uint64_t interval_ms() const { return static_cast<std::uint64_t>(interval_.count()); }

@@ -15,7 +15,7 @@ RateLimiter::RateLimiter(std::uint64_t calls_per_second)
       burst_(per_call_ *
              std::max(calls_per_second * limits::address_burst_seconds, limits::transaction_calls)) {}
 
-Result<void> RateLimiter::charge(const Address& payer, std::uint64_t calls, Clock::time_point now) {
+Answer<void> RateLimiter::charge(const Address& payer, std::uint64_t calls, Clock::time_point now) {
   if (calls_per_second_ == 0) return {};
   const std::lock_guard lock(mutex_);
   if (now >= next_sweep_) {
@@ -23,17 +23,17 @@ Result<void> RateLimiter::charge(const Address& payer, std::uint64_t calls, Cloc
     next_sweep_ = now + 1s;
   }
   if (restored_at_.size() >= limits::tracked_addresses && !restored_at_.contains(payer)) {
-    return refuse(Code::unavailable, "too many addresses are sending at once; try again soon");
+    return decline({Obstacle::unavailable, "too many addresses are sending at once; try again soon"});
   }
 
   Clock::time_point& restored_at = restored_at_[payer];
   const Clock::time_point after = std::max(restored_at, now) + per_call_ * static_cast<Clock::rep>(calls);
   if (after - now > burst_) {
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(after - now - burst_);
-    return refuse({.code = Code::rate_limited,
-                   .detail = fmt::format("one address may make {} calls a second; wait, then send it again",
-                                         calls_per_second_),
-                   .retry_after_ms = static_cast<std::uint64_t>(wait.count())});
+    return decline(
+        {Obstacle::rate_limited,
+         fmt::format("one address may make {} calls a second; wait, then send it again", calls_per_second_),
+         static_cast<std::uint64_t>(wait.count())});
   }
   restored_at = after;
   return {};

@@ -17,7 +17,7 @@ class RateLimiter {
   /// 0 is no limit.
   explicit RateLimiter(std::uint64_t calls_per_second);
 
-  [[nodiscard]] Result<void> charge(const Address& payer, std::uint64_t calls, Clock::time_point now);
+  [[nodiscard]] Answer<void> charge(const Address& payer, std::uint64_t calls, Clock::time_point now);
 
  private:
   std::uint64_t calls_per_second_;

@@ -1,7 +1,6 @@
 #include "node/replica/receipts.hpp"
 
 #include "ledger/store/stored_log.hpp"
-#include "node/write/job_queue.hpp"
 
 namespace node {
 
@@ -19,7 +18,7 @@ std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transac
 
   for (std::size_t i = 0; i < claims.size(); ++i) {
     Outcome& claim = claims[i];
-    if (!claim && claim.error().code != Code::unavailable) continue;
+    if (!claim && !claim.error().is(Obstacle::unavailable)) continue;
     if (std::optional<ledger::Receipt> held = find(transactions[i])) {
       held->duplicate = !claim || claim->duplicate;
       claim = std::move(*held);

@@ -7,7 +7,6 @@
 #include "node/core/logging.hpp"
 #include "node/replica/evidence.hpp"
 #include "node/replica/spool.hpp"
-#include "node/write/job_queue.hpp"
 
 namespace node {
 
@@ -41,7 +40,7 @@ Role::Status Replica::status() const {
 
 std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
   if (const auto stopped = status().trouble)
-    return {transactions.size(), refuse(Code::unavailable, *stopped + "; it takes no writes")};
+    return {transactions.size(), decline({Obstacle::unavailable, *stopped + "; it takes no writes"})};
   if (forwards == 0)
     return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
   std::vector<Outcome> claims = upstream_.send(transactions, forwards - 1);

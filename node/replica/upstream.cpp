@@ -5,20 +5,19 @@
 #include <nlohmann/json.hpp>
 
 #include "ledger/format/wire.hpp"
-#include "node/write/job_queue.hpp"
 
 namespace node {
 namespace {
 
-std::optional<Refusal> refusal_of_transaction(const Json& json) {
-  std::optional<Refusal> refusal = ledger::refusal_from_json(json);
+std::optional<Problem> problem_of_transaction(const Json& json) {
+  std::optional<Problem> problem = ledger::problem_from_json(json);
   const bool about_route =
-      refusal && (refusal->code == Code::not_found || refusal->code == Code::method_not_allowed);
-  return about_route ? std::nullopt : refusal;
+      problem && (problem->is(Obstacle::not_found) || problem->is(Obstacle::method_not_allowed));
+  return about_route ? std::nullopt : problem;
 }
 
 Outcome outcome_from_json(const Json& json) {
-  if (std::optional<Refusal> refusal = refusal_of_transaction(json)) return refuse(std::move(*refusal));
+  if (std::optional<Problem> problem = problem_of_transaction(json)) return decline(std::move(*problem));
   if (Outcome receipt = ledger::receipt_from_json(json)) return receipt;
   return all_unavailable(1, "the upstream's answer cannot be read").front();
 }
@@ -26,7 +25,7 @@ Outcome outcome_from_json(const Json& json) {
 std::vector<Outcome> outcomes_in(const client::Http::Reply& reply, std::size_t count) {
   const Json json = ledger::parse_json(reply.body).value_or(Json());
   if (reply.status != 200) {
-    if (const auto refusal = refusal_of_transaction(json)) return {count, refuse(*refusal)};
+    if (const auto problem = problem_of_transaction(json)) return {count, decline(*problem)};
     return all_unavailable(
         count, fmt::format("the upstream answers writes with HTTP status {}, so it may be a static copy",
                            reply.status));
@@ -54,8 +53,7 @@ std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactio
     }
     for (Outcome& outcome : send_texts(texts, forwards)) outcomes.push_back(std::move(outcome));
     // The rest would only be refused for their nonces.
-    if (!outcomes.back() && (outcomes.back().error().code == Code::unavailable ||
-                             outcomes.back().error().code == Code::rate_limited)) {
+    if (!outcomes.back() && outcomes.back().error().is_temporary()) {
       outcomes.resize(transactions.size(), Outcome(outcomes.back()));
     }
   }

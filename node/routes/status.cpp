@@ -29,7 +29,8 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
 }
 
 Response get_health(const Services& services, const Request& /*request*/) {
-  if (const auto trouble = services.role.status().trouble) return problem({Code::unavailable, *trouble});
+  if (const auto trouble = services.role.status().trouble)
+    return problem_response({Obstacle::unavailable, *trouble});
   return json_response(
       ledger::object("status", "ok", "role", services.role.name(), "size", services.feed.size()));
 }

@@ -15,7 +15,7 @@
 namespace node {
 namespace {
 
-using Parsed = Result<ledger::SignedTransaction>;
+using Parsed = Answer<ledger::SignedTransaction>;
 
 /// Parsed JSON can take twenty times the room of its text, so large bodies are parsed one at a time.
 std::unique_lock<std::mutex> turn_to_parse(const Request& request) {
@@ -24,50 +24,52 @@ std::unique_lock<std::mutex> turn_to_parse(const Request& request) {
                                                 : std::unique_lock<std::mutex>();
 }
 
-template <typename Value>
-Result<Value> parse_body(const Request& request, Result<Value> (*read)(const Json&)) {
+template <typename Value, typename Error>
+Answer<Value> parse_body(const Request& request, tl::expected<Value, Error> (*read)(const Json&)) {
   const auto turn = turn_to_parse(request);
   const auto json = ledger::parse_json(request.body);
   if (!json) return refuse(Code::malformed, "the body cannot be read: " + json.error());
   return read(*json);
 }
 
-Result<std::vector<Parsed>> batch_from_json(const Json& json) {
+Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
   const auto list = json.is_object() && json.size() == 1 ? json.find("transactions") : json.end();
   if (list == json.end() || !list->is_array())
     return refuse(Code::malformed, R"(send {"transactions": [...]})");
   if (list->size() > limits::batch_transactions) {
-    return refuse(Code::too_large,
-                  fmt::format("a batch holds at most {} transactions; split it", limits::batch_transactions));
+    return decline({Obstacle::too_large, fmt::format("a batch holds at most {} transactions; split it",
+                                                     limits::batch_transactions)});
   }
   std::vector<Parsed> parsed;
   parsed.reserve(list->size());
-  for (const Json& transaction : *list) parsed.push_back(ledger::transaction_from_json(transaction));
+  for (const Json& transaction : *list) parsed.emplace_back(ledger::transaction_from_json(transaction));
   return parsed;
 }
 
-Result<void> charge(const Services& services, const Request& request, std::uint64_t calls) {
+Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls) {
   std::string forwarded_for;
   for (const auto& [name, value] : request.headers) {
     if (name == "x-forwarded-for") forwarded_for.append(forwarded_for.empty() ? "" : ",").append(value);
   }
   const std::optional<Address> payer = services.addresses.payer_of_request(request.peer, forwarded_for);
-  return payer ? services.rate_limiter.charge(*payer, calls, RateLimiter::Clock::now()) : Result<void>();
+  return payer ? services.rate_limiter.charge(*payer, calls, RateLimiter::Clock::now()) : Answer<void>();
 }
 
 /// Once one is over the limit so are those after it, whose nonces would only be wrong.
 void charge_each(const Services& services, const Request& request, std::vector<Parsed>& transactions) {
-  Result<void> allowed;
+  Answer<void> allowed;
   for (Parsed& transaction : transactions) {
     if (allowed) allowed = charge(services, request, transaction ? transaction->body.calls.size() : 1);
-    if (!allowed) transaction = refuse(allowed.error());
+    if (!allowed) transaction = decline(allowed.error());
   }
 }
 
-std::vector<Result<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
-  std::vector<Result<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
+std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
+  std::vector<Answer<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
   check_in_parallel(parsed.size(), [&](std::size_t i) {
-    verified[i] = parsed[i] ? ledger::verify(std::move(*parsed[i]), ledger_id) : refuse(parsed[i].error());
+    verified[i] = std::move(parsed[i]).and_then([&](ledger::SignedTransaction&& transaction) {
+      return ledger::as_answer(ledger::verify(std::move(transaction), ledger_id));
+    });
   });
   return verified;
 }
@@ -80,11 +82,11 @@ std::uint64_t forwards_left(const Request& request) {
 
 std::vector<Outcome> submit(const Services& services, const Request& request, std::vector<Parsed> parsed) {
   charge_each(services, request, parsed);
-  std::vector<Result<ledger::Verified>> checked = verify_all(std::move(parsed), services.ledger_id);
+  std::vector<Answer<ledger::Verified>> checked = verify_all(std::move(parsed), services.ledger_id);
 
   std::vector<ledger::Verified> sound;
   sound.reserve(checked.size());
-  for (Result<ledger::Verified>& transaction : checked) {
+  for (Answer<ledger::Verified>& transaction : checked) {
     if (transaction) sound.push_back(std::move(*transaction));
   }
   std::vector<Outcome> decided =
@@ -93,8 +95,8 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());
   auto decision = decided.begin();
-  for (const Result<ledger::Verified>& transaction : checked) {
-    outcomes.push_back(transaction ? std::move(*decision++) : refuse(transaction.error()));
+  for (const Answer<ledger::Verified>& transaction : checked) {
+    outcomes.push_back(transaction ? std::move(*decision++) : decline(transaction.error()));
     services.metrics.count(outcomes.back());
   }
   return outcomes;
@@ -104,22 +106,20 @@ Response post_transaction(const Services& services, const Request& request) {
   std::vector<Parsed> one;
   one.push_back(parse_body(request, ledger::transaction_from_json));
   const Outcome outcome = std::move(submit(services, request, std::move(one)).front());
-  if (!outcome) return problem(outcome.error());
+  if (!outcome) return problem_response(outcome.error());
   return {.content_type = "application/json", .body = ledger::json_text(*outcome)};
 }
 
 Response post_batch(const Services& services, const Request& request) {
-  Result<std::vector<Parsed>> batch = parse_body(request, batch_from_json);
+  Answer<std::vector<Parsed>> batch = parse_body(request, batch_from_json);
   if (!batch) {
-    services.metrics.count(refuse(batch.error()));
-    return problem(batch.error());
+    services.metrics.count(decline(batch.error()));
+    return problem_response(batch.error());
   }
   const std::vector<Outcome> outcomes = submit(services, request, std::move(*batch));
-  const auto put_off = [](const Outcome& outcome) {
-    return !outcome &&
-           (outcome.error().code == Code::unavailable || outcome.error().code == Code::rate_limited);
-  };
-  if (!outcomes.empty() && std::ranges::all_of(outcomes, put_off)) return problem(outcomes.front().error());
+  const auto put_off = [](const Outcome& outcome) { return !outcome && outcome.error().is_temporary(); };
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, put_off))
+    return problem_response(outcomes.front().error());
 
   std::string body = R"({"results":[)";
   for (const Outcome& outcome : outcomes) {
@@ -130,17 +130,17 @@ Response post_batch(const Services& services, const Request& request) {
 }
 
 Response post_simulation(const Services& services, const Request& request) {
-  const Result<ledger::Simulation> simulation = parse_body(request, ledger::simulation_from_json);
+  const Answer<ledger::Simulation> simulation = parse_body(request, ledger::simulation_from_json);
   if (const auto allowed = charge(services, request, simulation ? simulation->calls.size() : 1); !allowed) {
-    return problem(allowed.error());
+    return problem_response(allowed.error());
   }
-  if (!simulation) return problem(simulation.error());
+  if (!simulation) return problem_response(simulation.error());
 
   // The rows of 64 large boards take megabytes as a tree.
   static Turns simulating(ledger::core_count());
   const std::lock_guard turn(simulating);
   const auto changes = contract::execute(services.store.view().state, simulation->sender, simulation->calls);
-  if (!changes) return problem(changes.error());
+  if (!changes) return problem_response(changes.error());
   return json_response(
       ledger::object("events", ledger::array_of(changes->effects, [](const contract::Effect& effect) {
                        Json event = ledger::to_json(effect.event);

@@ -2,10 +2,6 @@
 
 namespace node {
 
-std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why) {
-  return {count, refuse(Code::unavailable, why + "; send the same bytes again")};
-}
-
 std::vector<Outcome> JobQueue::submit(std::span<const ledger::Verified> transactions) {
   Job job{.transactions = transactions};
   for (const ledger::Verified& transaction : transactions) job.calls += transaction.body().calls.size();

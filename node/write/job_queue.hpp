@@ -16,8 +16,6 @@ struct Job {
   std::promise<std::vector<Outcome>> answer;
 };
 
-[[nodiscard]] std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why);
-
 /// Where HTTP threads wait for the one writer. Bounded: past its limit a job is refused, not queued.
 class JobQueue {
  public:

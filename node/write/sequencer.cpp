@@ -108,9 +108,9 @@ void Sequencer::release(std::chrono::steady_clock::time_point started) {
 
 Outcome Sequencer::sequence(const ledger::Verified& transaction, std::uint64_t time_ms) {
   const auto now = Pace::Clock::now();
-  if (const Result<void> due = pace_.admit(transaction.body(), now);
+  if (const Answer<void> due = pace_.admit(transaction.body(), now);
       !due && !writer_->find_repeat(transaction)) {
-    return refuse(due.error());
+    return decline(due.error());
   }
   Outcome outcome = writer_->submit(transaction, time_ms);
   if (outcome && !outcome->duplicate) pace_.record(transaction.body(), now);

@@ -160,7 +160,7 @@ TEST(Restore, TakesNothingFromAnIllegalLogOrUnderAnotherKey) {
   const Finished illegal = lifeledgerd(into + Flags{folder / "illegal"});
   EXPECT_EQ(illegal.status, 1);
   EXPECT_THAT(illegal.err, HasSubstr("bad_entry"));
-  const ledger::VerifierKey other{"example.org/forged", support::key_from(5).account()};
+  const ledger::VerifierKey other{"example.org/forged", support::key_from(5).public_key()};
   EXPECT_THAT(lifeledgerd(into + Flags{folder / "honest", "--key", other.text()}).err,
               HasSubstr("not signed by"));
   EXPECT_THAT(lifeledgerd(into + Flags{folder / "nothing"}).err, HasSubstr("is not a URL"));

@@ -50,8 +50,8 @@ TEST_F(Members, AnyTakesAnyWriteAndHoldsItWhenItAnswers) {
     EXPECT_EQ(insist(cluster[i], move).index, i + 1);
     EXPECT_EQ(cluster[i].checkpoint().size, i + 2);
     EXPECT_TRUE(insist(cluster[(i + 1) % Cluster::size], move).duplicate);
-    EXPECT_EQ(settle(cluster[i], player.sign({contract::GiveLife{999, 0, 0}})).error().code,
-              Code::unknown_token);
+    EXPECT_EQ(settle(cluster[i], player.sign({contract::GiveLife{999, 0, 0}})).error().cause,
+              ledger::Problem::Cause(Code::unknown_token));
   }
   const Node replica({"--follow", cluster.url((cluster.sequencer() + 1) % Cluster::size)});
   EXPECT_EQ(insist(replica, player.next({evolve})).index, 4);
@@ -120,7 +120,7 @@ TEST_F(Members, WithoutEtcdWritesArePutOffAndReadsGoOn) {
   etcd.kill(0);
 
   const auto move = player.next({evolve});
-  EXPECT_EQ(cluster[sequencer].submit(move).error().code, Code::unavailable);
+  EXPECT_TRUE(cluster[sequencer].submit(move).error().is(ledger::Obstacle::unavailable));
   cluster[1].restart();
   for (std::size_t i = 0; i < Cluster::size; ++i) {
     EXPECT_THAT(trouble_of(cluster.url(i), "etcd"), HasSubstr("quorum"));

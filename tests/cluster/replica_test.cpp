@@ -87,7 +87,7 @@ TEST(Replica, ServesReadsAndForwardsWritesThroughAnother) {
 
   const auto refused = player.attempt(second, {evolve, contract::Evolve{contract::creator_game(9)}});
   ASSERT_FALSE(refused);
-  EXPECT_EQ(refused.error().code, Code::unknown_game);
+  EXPECT_TRUE(refused.error().is(Code::unknown_game));
   EXPECT_EQ(refused.error().call, 1);
   EXPECT_EQ(audit(second.data()), "ok");
   EXPECT_EQ(second.stop().status, 0);
@@ -109,7 +109,7 @@ TEST(Replica, ResumesAfterACrashAndRidesOutAnAbsentUpstream) {
   EXPECT_EQ(replica.checkpoint().note, before.note);
   EXPECT_EQ(replica.get("/healthz").status, 200);
   EXPECT_TRUE(replica.submit(held).value().duplicate);
-  EXPECT_EQ(player.attempt(replica, {evolve}).error().code, Code::unavailable);
+  EXPECT_TRUE(player.attempt(replica, {evolve}).error().is(ledger::Obstacle::unavailable));
 
   origin.restart();
   player.play(origin, {evolve});
@@ -163,7 +163,7 @@ TEST(Replica, OutlastsWhatIsOldGarbledOrSignedByAnotherKey) {
   EXPECT_TRUE(reaches(replica, upstream.publish()));
 
   replica.stop();
-  const ledger::VerifierKey other{"example.org/other", support::key_from(5).account()};
+  const ledger::VerifierKey other{"example.org/other", support::key_from(5).public_key()};
   const auto refused = lifeledgerd(
       upstream.follow + Flags{"--data", replica.data(), "--listen", "127.0.0.1:0", "--key", other.text()});
   EXPECT_EQ(refused.status, 2);
@@ -177,7 +177,7 @@ TEST(Replica, StopsForGoodAtAnIllegalEntryAndKeepsTheProof) {
   const std::string board = replica.text("/v1/games/infinite");
 
   upstream.play(1);
-  upstream.forge.append(upstream.player.sign({contract::SendCredits{5, support::key_from(2).account()}}));
+  upstream.forge.append(upstream.player.sign({contract::SendCredits{5, support::key_from(2).public_key()}}));
   const ledger::Checkpoint bad = upstream.publish();
   EXPECT_THAT(trouble_of(replica.url(), "bad_entry"),
               testing::AllOf(HasSubstr("entry 5"), HasSubstr("insufficient_credits")));
@@ -194,7 +194,7 @@ TEST(Replica, StopsForGoodAtAnIllegalEntryAndKeepsTheProof) {
   EXPECT_THAT(replica.get("/healthz").body, HasSubstr("bad_entry"));
   EXPECT_EQ(replica.text("/checkpoint"), good.note);
   EXPECT_EQ(replica.text("/v1/games/infinite"), board);
-  EXPECT_EQ(upstream.player.attempt(replica, {evolve}).error().code, Code::unavailable);
+  EXPECT_TRUE(upstream.player.attempt(replica, {evolve}).error().is(ledger::Obstacle::unavailable));
   EXPECT_EQ(audit(replica.data()), "ok");
 
   fs::remove_all(evidence);

@@ -238,18 +238,18 @@ bool logs(support::Process& process, const std::string& words) {
   return eventually([&] { return process.err().find(words) != std::string::npos; });
 }
 
-ledger::Result<ledger::Receipt> settle(const support::Node& node,
+ledger::Answer<ledger::Receipt> settle(const support::Node& node,
                                        const ledger::SignedTransaction& transaction) {
-  ledger::Result<ledger::Receipt> outcome;
+  ledger::Answer<ledger::Receipt> outcome;
   std::ignore = eventually([&] {
     outcome = node.submit(transaction);
-    return outcome || outcome.error().code != ledger::Code::unavailable;
+    return outcome || !outcome.error().is(ledger::Obstacle::unavailable);
   });
   return outcome;
 }
 
 ledger::Receipt insist(const support::Node& node, const ledger::SignedTransaction& transaction) {
-  const ledger::Result<ledger::Receipt> outcome = settle(node, transaction);
+  const ledger::Answer<ledger::Receipt> outcome = settle(node, transaction);
   if (!outcome) throw std::runtime_error(outcome.error().detail);
   return *outcome;
 }

@@ -132,7 +132,7 @@ class Cluster {
 [[nodiscard]] bool logs(support::Process& process, const std::string& words);
 
 /// Sends the same bytes again after every 503, as a client must.
-[[nodiscard]] ledger::Result<ledger::Receipt> settle(const support::Node& node,
+[[nodiscard]] ledger::Answer<ledger::Receipt> settle(const support::Node& node,
                                                      const ledger::SignedTransaction& transaction);
 /// The same, but a refusal is thrown.
 ledger::Receipt insist(const support::Node& node, const ledger::SignedTransaction& transaction);

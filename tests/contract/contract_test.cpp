@@ -14,7 +14,7 @@ namespace {
 using namespace contract;
 using namespace support;
 
-Account account(std::uint64_t seed) { return key_from(seed).account(); }
+Account account(std::uint64_t seed) { return key_from(seed).public_key(); }
 
 void absorb(Model& state, const Changes& changes) {
   for (const auto& [owner, balance] : changes.credits) state.balances[owner] = balance;

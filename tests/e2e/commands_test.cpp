@@ -35,7 +35,7 @@ struct Commands : testing::Test {
   Node node;
   User user{node.url(), 1};
   Player rival{2, node};
-  std::string me = key_from(1).account().hex();
+  std::string me = key_from(1).public_key().hex();
   std::string other = rival.account().hex();
   std::string key = node.genesis().key.text();
 };

@@ -21,8 +21,8 @@ std::string own_host() {
 }
 
 Outcome outcome_from(const ledger::Json& json) {
-  const std::optional<Refusal> refusal = ledger::refusal_from_json(json);
-  return refusal ? refuse(*refusal) : Outcome(ledger::receipt_from_json(json).value());
+  const std::optional<Problem> refusal = ledger::problem_from_json(json);
+  return refusal ? decline(*refusal) : Outcome(ledger::receipt_from_json(json).value());
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "ledger/format/entry.hpp"
 #include "ledger/format/genesis.hpp"
+#include "node/core/limits.hpp"
 #include "node/core/options.hpp"
 #include "node/http/message.hpp"
 #include "tests/faults/faulty_disk.hpp"
@@ -18,7 +19,8 @@ class Node;
 namespace faults {
 
 using namespace ledger::vocabulary;
-using Outcome = Result<ledger::Receipt>;
+namespace limits = node::limits;
+using Outcome = ledger::Answer<ledger::Receipt>;
 
 /// A sequencer of a small board where games are cheap, unless `options` is changed.
 class Machine {

@@ -23,7 +23,7 @@ void require(bool holds, const std::string& what) {
   if (!holds) throw std::logic_error(what);
 }
 
-bool unanswered(const Outcome& outcome) { return !outcome && outcome.error().code == Code::unavailable; }
+bool unanswered(const Outcome& outcome) { return !outcome && outcome.error().is(Obstacle::unavailable); }
 
 /// What a node that never fails would answer, apart from the times.
 class Oracle {
@@ -53,8 +53,8 @@ bool agree(Outcome given, const Outcome& expected) {
     given->time_ms = 0;
     return *given == *expected;
   }
-  const auto essence = [](const Refusal& refusal) {
-    return std::tie(refusal.code, refusal.call, refusal.expected_nonce);
+  const auto essence = [](const Problem& refusal) {
+    return std::tie(refusal.cause, refusal.call, refusal.expected_nonce);
   };
   return !given && !expected && essence(given.error()) == essence(expected.error());
 }
@@ -100,7 +100,7 @@ class Simulation {
 
   static std::vector<Account> accounts() {
     std::vector<Account> all;
-    while (all.size() < player_count) all.push_back(support::key_from(all.size()).account());
+    while (all.size() < player_count) all.push_back(support::key_from(all.size()).public_key());
     return all;
   }
 

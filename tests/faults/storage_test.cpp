@@ -67,7 +67,7 @@ class ShortRun {
     promises.note(outcome);
     promises.note(machine_);
     if (outcome) player_->advance();
-    EXPECT_TRUE(outcome || outcome.error().code == Code::unavailable) << outcome.error().detail;
+    EXPECT_TRUE(outcome || outcome.error().is(Obstacle::unavailable)) << outcome.error().detail;
     return outcome.has_value();
   }
 
@@ -160,7 +160,7 @@ void expect_to_outlast_full_disk(support::Node& node, const std::function<void()
   Outcome outcome = player.attempt(node, calls);
   while (outcome && outcome->index < 1000) outcome = player.attempt(node, calls);
   ASSERT_FALSE(outcome) << "the disk never filled";
-  EXPECT_EQ(ledger::http_status(outcome.error().code), 503);
+  EXPECT_EQ(outcome.error().http_status(), 503);
   EXPECT_EQ(node.checkpoint().size, 1 + player.nonce());
   for (const char* path : {"/v1/games/infinite", "/v1/entries", "/v1/entries/0/proof", "/metrics"})
     EXPECT_EQ(node.get(path).status, 200) << path;

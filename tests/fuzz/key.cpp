@@ -17,7 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     return 0;
   }
-  invariant(SigningKey::from_pem(key->to_pem()).value().account() == key->account(), "the key reads back");
-  invariant(signature_is_valid(key->account(), text, key->sign(text)), "the key signs");
+  invariant(SigningKey::from_pem(key->to_pem()).value().public_key() == key->public_key(),
+            "the key reads back");
+  invariant(signature_is_valid(key->public_key(), text, key->sign(text)), "the key signs");
   return 0;
 }

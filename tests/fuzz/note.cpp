@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string origin(text.substr(0, text.find('\n')));
   if (!is_origin(origin)) return 0;
   const auto again =
-      open_checkpoint(sign_checkpoint(*claimed, origin, own_key).note, {origin, own_key.account()});
+      open_checkpoint(sign_checkpoint(*claimed, origin, own_key).note, {origin, own_key.public_key()});
   invariant(again && *claimed == *again, "the checkpoint reads back");
   return 0;
 }

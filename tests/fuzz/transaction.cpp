@@ -46,7 +46,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (const auto transaction = transaction_from_json(*json)) {
     check(*transaction);
   } else {
-    invariant(refusal_from_json(through_text(to_json(transaction.error())))->code == Code::malformed,
+    invariant(problem_from_json(through_text(to_json(transaction.error())))->is(Code::malformed),
               "a refusal reads back, whatever it quotes");
   }
   if (const auto simulation = simulation_from_json(*json)) execute(simulation->sender, simulation->calls);
@@ -54,9 +54,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     invariant(receipt_from_json(through_text(to_json(*receipt))).value() == *receipt,
               "the receipt reads back");
   }
-  if (const auto refusal = refusal_from_json(*json)) {
-    invariant(refusal_from_json(through_text(to_json(*refusal)))->code == refusal->code,
-              "the code reads back");
+  if (const auto refusal = problem_from_json(*json)) {
+    invariant(problem_from_json(through_text(to_json(*refusal)))->is(refusal->cause), "the code reads back");
   }
   return 0;
 }

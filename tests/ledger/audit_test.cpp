@@ -63,7 +63,7 @@ TEST_F(Audit, PassesAnHonestLogOfAnyLength) {
 TEST_F(Audit, FindsABadCheckpoint) {
   const std::string origin = forge.genesis.key.name;
   const LogFiles by_another = publish(forge.entries, origin, key_from(2));
-  const VerifierKey another{origin, key_from(2).account()};
+  const VerifierKey another{origin, key_from(2).public_key()};
   EXPECT_EQ(verdict_on(by_another), "bad_checkpoint");
   EXPECT_EQ(verdict_on(by_another, {.key = another}), "bad_checkpoint");
   EXPECT_EQ(verdict_on(forge.publish(), {.key = another}), "bad_checkpoint");

@@ -144,7 +144,7 @@ TEST(Tile, HasOnePath) {
 
 TEST(Checkpoint, FollowsTheSignedNoteRules) {
   const SigningKey signer = key_from(1);
-  const VerifierKey key{origin, signer.account()};
+  const VerifierKey key{origin, signer.public_key()};
   const TreeHead head{7, leaf_hash("root")};
   const std::string note = sign_checkpoint(head, origin, signer).note;
   const std::string text = note.substr(0, note.find("\n\n") + 1);

@@ -218,7 +218,7 @@ TEST(KeyFiles, ArePrivateAndNeverOverwritten) {
   const int winner = save(2) ? 2 : 1;
   EXPECT_EQ(rival.get(), winner == 1);
   EXPECT_FALSE(save(3));
-  EXPECT_EQ(SigningKey::load(path).account(), key_from(winner).account());
+  EXPECT_EQ(SigningKey::load(path).public_key(), key_from(winner).public_key());
   EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
   EXPECT_EQ(std::distance(fs::directory_iterator(folder / "new"), {}), 1);
 }
@@ -228,7 +228,7 @@ TEST(KeyFiles, AreTheSameAsOpenssls) {
   const SigningKey key = SigningKey::from_pem(pem).value();
   EXPECT_EQ(key.to_pem(), pem);
   const std::string der = run({"openssl", "pkey", "-pubout", "-outform", "DER"}, {.input = pem}).out;
-  EXPECT_TRUE(der.ends_with(key.account().raw()));
+  EXPECT_TRUE(der.ends_with(key.public_key().raw()));
   EXPECT_TRUE(SigningKey::from_pem("a comment\n" + edited(pem, "\n", "\r\n")));
 
   const std::vector<std::pair<std::string, std::string>> table = {

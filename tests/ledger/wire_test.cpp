@@ -138,13 +138,14 @@ TEST(Wire, EveryCodeHasItsStatusAndSurvivesTheTrip) {
       {"malformed", 400}, {"wrong_ledger", 400},       {"bad_signature", 400},
       {"not_found", 404}, {"method_not_allowed", 405}, {"bad_nonce", 409},
       {"too_large", 413}, {"rate_limited", 429},       {"unavailable", 503}};
-  for (std::size_t i = 0; i < contract::code_count; ++i) {
-    const auto code = static_cast<Code>(i);
-    EXPECT_EQ(http_status(code), others.contains(name_of(code)) ? others.at(name_of(code)) : 422);
-    const Json problem = parse_json(dump(to_json(Refusal{code, "bad \xff byte", 1, 2, 3}))).value();
-    const Refusal back = refusal_from_json(problem).value();
-    EXPECT_TRUE(back.code == code && back.call == 1U && back.expected_nonce == 2U &&
-                back.retry_after_ms == 3U);
+  EXPECT_EQ(all_causes().size(), 21U);
+  for (const Problem::Cause cause : all_causes()) {
+    Problem problem(cause, "bad \xff byte", 3);
+    problem.call = 1;
+    problem.expected_nonce = 2;
+    EXPECT_EQ(problem.http_status(), others.contains(name_of(cause)) ? others.at(name_of(cause)) : 422);
+    const Problem back = problem_from_json(parse_json(dump(to_json(problem))).value()).value();
+    EXPECT_TRUE(back.is(cause) && back.call == 1U && back.expected_nonce == 2U && back.retry_after_ms == 3U);
   }
 }
 

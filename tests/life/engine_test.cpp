@@ -9,7 +9,6 @@
 #include "client/patterns/rules.hpp"
 #include "contract/life/evolution.hpp"
 #include "contract/life/instruction_set.hpp"
-#include "contract/life/step.hpp"
 #include "tests/support/naive_life.hpp"
 
 namespace {
@@ -115,7 +114,7 @@ void expect_remembered_fates(const std::vector<Board>& starts, const Rule& rule,
     EXPECT_EQ(fate.peak_generation, wanted.peak_generation);
   }
   on_every_instruction_set([&] {
-    const std::vector<life::Ending> endings = life::find_endings(starts, rule, limit);
+    const std::vector<client::lab::Ending> endings = client::lab::find_endings(starts, rule, limit);
     ASSERT_EQ(endings.size(), starts.size());
     for (std::size_t i = 0; i < starts.size(); ++i) {
       EXPECT_EQ(endings[i].cycle, expected[i].cycle) << i;
@@ -144,9 +143,10 @@ TEST(Cycles, CountAsSettledExactlyWhenTheRepeatIsWithinTheLimit) {
   for (const std::uint64_t limit : {1, 2, 3, 4, 16, 17, 127, 128, 129, 131}) {
     expect_remembered_fates(starts, Rule{}, limit);
   }
-  EXPECT_TRUE(std::ranges::any_of(life::find_endings(starts, Rule{}, 131), [](const life::Ending& ending) {
-    return ending.cycle && ending.cycle->period == 128 && ending.cycle->lifespan > 0;
-  }));
+  EXPECT_TRUE(std::ranges::any_of(
+      client::lab::find_endings(starts, Rule{}, 131), [](const client::lab::Ending& ending) {
+        return ending.cycle && ending.cycle->period == 128 && ending.cycle->lifespan > 0;
+      }));
 }
 
 }  // namespace

@@ -96,7 +96,7 @@ TEST(RateLimit, RemembersOnlySoManyAddresses) {
   const auto now = node::RateLimiter::Clock::now();
   for (std::size_t i = 0; i < limits::tracked_addresses; ++i)
     ASSERT_TRUE(limiter.charge(address(fmt::format("2001:db8:{:x}::", i)), 1, now));
-  EXPECT_EQ(limiter.charge(address("192.0.2.1"), 1, now).error().code, Code::unavailable);
+  EXPECT_TRUE(limiter.charge(address("192.0.2.1"), 1, now).error().is(ledger::Obstacle::unavailable));
   EXPECT_TRUE(limiter.charge(address("192.0.2.1"), 1, now + 2s));
 }
 
@@ -142,8 +142,8 @@ TEST(Queue, RefusesRatherThanGrows) {
   auto waiting = std::async(std::launch::async, [&] { return queue.submit(all_that_fits); });
   EXPECT_TRUE(eventually([&] { return queue.queued_calls() == limits::queued_calls; }));
 
-  const Refusal refusal = queue.submit({&transaction, 1}).at(0).error();
-  EXPECT_EQ(ledger::http_status(refusal.code), 503);
+  const ledger::Problem refusal = queue.submit({&transaction, 1}).at(0).error();
+  EXPECT_EQ(refusal.http_status(), 503);
   EXPECT_THAT(refusal.detail, HasSubstr("queue is full"));
   for (node::Job& job : queue.take(0s)) job.answer.set_value({});
   EXPECT_EQ(queue.queued_calls(), 0);
@@ -163,8 +163,9 @@ TEST(Pace, AllowsOneEvolveOfInfiniteInEachInterval) {
 TEST(Pace, HoldsBackOnlyNewEvolvesOfInfinite) {
   Node node({"--pace", "3600"});
   Player player(1, node);
-  EXPECT_EQ(player.attempt(node, {evolve_infinite, evolve_infinite}).error().code, Code::rate_limited);
-  EXPECT_EQ(player.attempt(node, {evolve_infinite, contract::Expect{}}).error().code, Code::stale_board);
+  EXPECT_TRUE(
+      player.attempt(node, {evolve_infinite, evolve_infinite}).error().is(ledger::Obstacle::rate_limited));
+  EXPECT_TRUE(player.attempt(node, {evolve_infinite, contract::Expect{}}).error().is(Code::stale_board));
 
   const ledger::SignedTransaction first = player.next({evolve_infinite});
   EXPECT_TRUE(node.submit(first));

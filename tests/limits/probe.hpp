@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "node/core/limits.hpp"
 #include "tests/support/node.hpp"
 #include "tests/support/player.hpp"
 #include "tests/support/socket.hpp"
@@ -12,6 +13,7 @@
 namespace probe {
 
 using namespace ledger::vocabulary;
+namespace limits = node::limits;
 
 inline const Call evolve_infinite = contract::Evolve{GameId::infinite};
 inline const Call evolve_creator = contract::Evolve{contract::creator_game(0)};

@@ -73,7 +73,8 @@ TEST(Program, RefusesFlagsThatDisagreeWithTheLedger) {
   const TempFolder keys;
   ASSERT_TRUE(key_from(1).save_new(keys / "right") && key_from(2).save_new(keys / "wrong"));
   Node node({"--origin", "example.org/a", "--dim", "9", "--spawn-cost", "0", "--log-key", keys / "right"});
-  EXPECT_EQ(node.genesis().key.text(), (ledger::VerifierKey{"example.org/a", key_from(1).account()}.text()));
+  EXPECT_EQ(node.genesis().key.text(),
+            (ledger::VerifierKey{"example.org/a", key_from(1).public_key()}.text()));
   node.stop();
 
   expect_no_start(node.data(), {"--dim", "32"}, 2, "--dim is 32, but this ledger's is 9");

@@ -69,7 +69,7 @@ LogFiles publish(const std::vector<std::string>& entries, const std::string& ori
 
 Forge::Forge(const contract::Parameters& parameters)
     : key(key_from(1'000'000)),
-      genesis{.key = {"example.org/forged", key.account()}, .salt = {}, .parameters = parameters},
+      genesis{.key = {"example.org/forged", key.public_key()}, .salt = {}, .parameters = parameters},
       model(parameters),
       entries{genesis.text()} {}
 

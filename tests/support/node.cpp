@@ -48,10 +48,10 @@ ledger::Checkpoint Node::checkpoint() const {
   return ledger::open_checkpoint(text("/checkpoint"), genesis().key).value();
 }
 
-ledger::Result<ledger::Receipt> Node::submit(const ledger::SignedTransaction& transaction) const {
+ledger::Answer<ledger::Receipt> Node::submit(const ledger::SignedTransaction& transaction) const {
   const auto [status, body] = post("/v1/transactions", ledger::dump(ledger::to_json(transaction)));
   const ledger::Json reply = ledger::parse_json(body).value();
-  if (status != 200) return ledger::refuse(ledger::refusal_from_json(reply).value());
+  if (status != 200) return ledger::decline(ledger::problem_from_json(reply).value());
   return ledger::receipt_from_json(reply).value();
 }
 

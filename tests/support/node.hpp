@@ -29,7 +29,7 @@ class Node {
 
   [[nodiscard]] ledger::Genesis genesis() const;
   [[nodiscard]] ledger::Checkpoint checkpoint() const;
-  [[nodiscard]] ledger::Result<ledger::Receipt> submit(const ledger::SignedTransaction& transaction) const;
+  [[nodiscard]] ledger::Answer<ledger::Receipt> submit(const ledger::SignedTransaction& transaction) const;
 
   /// SIGTERM and SIGKILL. Both wait for the end.
   Finished stop();

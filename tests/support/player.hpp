@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ledger/format/entry.hpp"
+#include "ledger/format/problem.hpp"
 
 namespace support {
 
@@ -16,7 +17,7 @@ class Player {
   Player(std::uint64_t seed, const Node& node);
 
   [[nodiscard]] const ledger::SigningKey& key() const { return key_; }
-  [[nodiscard]] const ledger::Account& account() const { return key_.account(); }
+  [[nodiscard]] const ledger::Account& account() const { return key_.public_key(); }
   [[nodiscard]] std::uint64_t nonce() const { return nonce_; }
 
   /// Unsigned, at the present nonce.
@@ -28,7 +29,7 @@ class Player {
   void advance() { ++nonce_; }
 
   /// Submits, and moves on if the node accepts.
-  [[nodiscard]] ledger::Result<ledger::Receipt> attempt(const Node& node, std::vector<ledger::Call> calls);
+  [[nodiscard]] ledger::Answer<ledger::Receipt> attempt(const Node& node, std::vector<ledger::Call> calls);
   /// The same, but a refusal is thrown.
   ledger::Receipt play(const Node& node, std::vector<ledger::Call> calls);
 

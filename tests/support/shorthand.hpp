@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "ledger/format/problem.hpp"
 #include "ledger/format/transaction.hpp"
 
 namespace support {
@@ -12,11 +13,11 @@ namespace support {
 [[nodiscard]] std::vector<ledger::Call> calls_from(std::string_view script);
 
 /// `ok`, or a code. A refused call adds its position, as in `token_used@1`.
-template <typename Value>
-[[nodiscard]] std::string outcome_of(const ledger::Result<Value>& result) {
+template <typename Value, typename Error>
+[[nodiscard]] std::string outcome_of(const tl::expected<Value, Error>& result) {
   if (result) return "ok";
-  const ledger::Refusal& refusal = result.error();
-  return std::string(name_of(refusal.code)) + (refusal.call ? "@" + std::to_string(*refusal.call) : "");
+  const ledger::Problem refusal = result.error();
+  return std::string(name_of(refusal.cause)) + (refusal.call ? "@" + std::to_string(*refusal.call) : "");
 }
 
 /// What the job's `Error` says. Another exception passes through.

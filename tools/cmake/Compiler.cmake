@@ -21,11 +21,23 @@ if(LIFELEDGER_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# add_room(NAME FOLDERS ... [APART ...] LINKS ...): a library of every source in the folders but main.cpp.
-# Most of a small source's compile time goes on its headers, so each folder is one translation unit, but
-# for the sources named APART.
+# SSSE3 would be one more copy for hardly any machine, and a struct cannot hold a vector of unknown size.
+# The scalar target is compiled too, even where the compiler may assume a better one.
+set(kernel_definitions "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
+                       HWY_COMPILE_ALL_ATTAINABLE)
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitized")
+  # These checks pin every vector to memory, and a kernel then takes minutes to compile. ASan still sees it.
+  set(kernel_options -fno-sanitize=null,alignment,pointer-overflow,object-size,fuzzer-no-link)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Otherwise GCC passes structs of vectors through memory, which makes the AVX2 kernels four times slower.
+  set(kernel_options --param=sra-max-scalarization-size-Ospeed=2048)
+endif()
+
+# add_room(NAME FOLDERS ... [APART ...] [KERNELS ...] LINKS ...): a library of every source in the folders
+# but main.cpp. Most of a small source's compile time goes on its headers, so each folder is one translation
+# unit, but for the sources named APART, and the KERNELS, which Highway compiles for each instruction set.
 function(add_room name)
-  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "FOLDERS;APART;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "FOLDERS;APART;KERNELS;LINKS")
   add_library(${name} STATIC)
   foreach(folder IN LISTS room_FOLDERS)
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${folder}/*.cpp")
@@ -34,7 +46,9 @@ function(add_room name)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
     target_sources(${name} PRIVATE ${sources})
   endforeach()
-  set_property(SOURCE ${room_APART} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(SOURCE ${room_APART} ${room_KERNELS} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(SOURCE ${room_KERNELS} PROPERTY COMPILE_DEFINITIONS ${kernel_definitions})
+  set_property(SOURCE ${room_KERNELS} PROPERTY COMPILE_OPTIONS ${kernel_options})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${LIFELEDGER_UNITY} UNITY_BUILD_MODE GROUP)
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PUBLIC ${room_LINKS})

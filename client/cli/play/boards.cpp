@@ -115,7 +115,7 @@ class Watcher {
 
   bool changes_board(const std::string& data) {
     const auto json = ledger::parse_json(data);
-    const Result<ledger::Receipt> receipt = ledger::receipt_from_json(json.value_or(Json()));
+    const Answer<ledger::Receipt> receipt = ledger::receipt_from_json(json.value_or(Json()));
     if (!receipt || receipt->index <= seen_) return false;
     seen_ = receipt->index;
     return std::ranges::any_of(receipt->events, [&](const Event& event) { return event.game == game_; });

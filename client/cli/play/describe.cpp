@@ -86,8 +86,10 @@ std::string describe_time(std::uint64_t unix_ms) {
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S UTC", &parts)};
 }
 
-std::string advise(const Refusal& refusal) {
-  switch (refusal.code) {
+std::string advise(const Problem& refusal) {
+  const Code* code = std::get_if<Code>(&refusal.cause);
+  if (code == nullptr) return refusal.detail;
+  switch (*code) {
     case Code::insufficient_credits:
       return earn_credits(refusal.detail);
     case Code::stale_board:

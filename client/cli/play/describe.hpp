@@ -17,6 +17,6 @@ namespace client::cli {
 [[nodiscard]] std::string describe(std::span<const Call> calls, std::span<const Event> events);
 [[nodiscard]] std::string describe_time(std::uint64_t unix_ms);
 /// A refusal, and the command that would help.
-[[nodiscard]] std::string advise(const Refusal& refusal);
+[[nodiscard]] std::string advise(const Problem& refusal);
 
 }  // namespace client::cli

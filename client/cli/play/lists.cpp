@@ -30,7 +30,7 @@ struct ListOptions {
   }
 
   [[nodiscard]] std::optional<Account> whose() const {
-    if (mine) return wallet.load().account();
+    if (mine) return wallet.load().public_key();
     return account ? std::optional(account_flag(*account)) : std::nullopt;
   }
 };

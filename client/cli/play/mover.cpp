@@ -36,7 +36,7 @@ void MoveFlags::declare(const Command& command) {
       .within(0, limits::max_number);
 }
 
-bool Outcomes::add(std::span<const Call> calls, const Result<ledger::Receipt>& outcome) {
+bool Outcomes::add(std::span<const Call> calls, const Answer<ledger::Receipt>& outcome) {
   if (!outcome) {
     refusal_ = outcome.error();
   } else if (json_) {
@@ -54,7 +54,7 @@ Exit Outcomes::finish() const {
     json["receipts"] = json_list(receipts_);
     say_json(json);
   }
-  if (refusal_) throw Refused(fmt::format("refused ({}): {}", name_of(refusal_->code), advise(*refusal_)));
+  if (refusal_) throw Refused(fmt::format("refused ({}): {}", name_of(refusal_->cause), advise(*refusal_)));
   return Exit::done;
 }
 
@@ -103,9 +103,9 @@ void Mover::sign(const std::vector<Call>& calls) {
 }
 
 void Mover::rehearse(const std::vector<Call>& calls) {
-  const Result<std::vector<Event>> events = session().simulate(account(), calls);
+  const Answer<std::vector<Event>> events = session().simulate(account(), calls);
   if (!events) {
-    outcomes_.add(calls, refuse(events.error()));
+    outcomes_.add(calls, decline(events.error()));
     (void)outcomes_.finish();
   } else if (flags_.node.json) {
     say_json(ledger::object("events", json_list(*events), "receipts", Json::array()));

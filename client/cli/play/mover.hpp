@@ -25,14 +25,14 @@ class Outcomes {
   explicit Outcomes(bool json) : json_(json) {}
 
   /// False after a refusal.
-  bool add(std::span<const Call> calls, const Result<ledger::Receipt>& outcome);
+  bool add(std::span<const Call> calls, const Answer<ledger::Receipt>& outcome);
   /// Writes the JSON, if that was asked for. Throws `Refused` after a refusal.
   Exit finish() const;
 
  private:
   bool json_;
   std::vector<ledger::Receipt> receipts_;
-  std::optional<Refusal> refusal_;
+  std::optional<Problem> refusal_;
 };
 
 /// Makes one command's transactions: for real, as a dry run, or signed for someone else to submit. It holds
@@ -41,7 +41,7 @@ class Mover {
  public:
   explicit Mover(const MoveFlags& flags);
 
-  [[nodiscard]] const Account& account() const { return key_.account(); }
+  [[nodiscard]] const Account& account() const { return key_.public_key(); }
   /// Whether all was given that signing needs, so that no node may be asked.
   [[nodiscard]] bool offline() const { return flags_.sign_only && flags_.ledger_id && flags_.nonce; }
   /// Requires `!offline()`.

@@ -24,9 +24,9 @@ Exit keygen(const KeygenOptions& options) {
         fmt::format("{} exists, and a wallet is never overwritten; name another with --wallet", path));
   }
   if (options.json) {
-    say_json(ledger::object("account", key.account().hex(), "wallet", path));
+    say_json(ledger::object("account", key.public_key().hex(), "wallet", path));
   } else {
-    say(key.account().hex());
+    say(key.public_key().hex());
   }
   note(fmt::format("That is your account. Its key is in {}; back it up, for nobody can replace it.", path));
   return Exit::done;
@@ -40,7 +40,7 @@ struct AccountOptions {
 
 Exit account(const AccountOptions& options) {
   constexpr std::uint64_t tokens_shown = 20;
-  const Account who = options.account ? account_flag(*options.account) : options.wallet.load().account();
+  const Account who = options.account ? account_flag(*options.account) : options.wallet.load().public_key();
   const auto session = options.node.connect();
   const std::string path = "/v1/accounts/" + who.hex();
   Json json = session->get(path);

@@ -52,7 +52,7 @@ double verifications_per_second() {
   const std::string text(signed_bytes, 'x');
   while (signatures.size() < distinct) {
     const auto key = ledger::SigningKey::generate();
-    signatures.emplace_back(key.account(), key.sign(text));
+    signatures.emplace_back(key.public_key(), key.sign(text));
   }
   const auto start = Clock::now();
   std::vector<std::future<void>> cores(ledger::core_count());

@@ -1,0 +1,62 @@
+#pragma once
+
+// Why a node did not do what it was asked: the contract refused, or something stood in the way.
+
+#include <variant>
+#include <vector>
+
+#include "ledger/format/vocabulary.hpp"
+
+namespace ledger {
+
+/// About a request or a node, and never about what a log may hold.
+enum class Obstacle { not_found, method_not_allowed, too_large, rate_limited, unavailable };
+
+struct Problem {
+  using Cause = std::variant<Code, Obstacle>;
+
+  Problem(Cause why, std::string words, std::optional<std::uint64_t> wait_ms = {})
+      : cause(why), detail(std::move(words)), retry_after_ms(wait_ms) {}
+  Problem(Refusal refusal)
+      : cause(refusal.code),
+        detail(std::move(refusal.detail)),
+        call(refusal.call),
+        expected_nonce(refusal.expected_nonce) {}
+
+  [[nodiscard]] bool is(Cause other) const { return cause == other; }
+  /// Whether the same bytes may do better later.
+  [[nodiscard]] bool is_temporary() const { return is(Obstacle::rate_limited) || is(Obstacle::unavailable); }
+  [[nodiscard]] int http_status() const;
+
+  Cause cause;
+  std::string detail;
+  std::optional<std::uint64_t> call;
+  std::optional<std::uint64_t> expected_nonce;
+  std::optional<std::uint64_t> retry_after_ms;
+};
+
+/// Every stable `code` of the protocol.
+[[nodiscard]] std::vector<Problem::Cause> all_causes();
+[[nodiscard]] std::string_view name_of(Problem::Cause cause);
+
+/// What a node says to a request.
+template <typename Value>
+using Answer = tl::expected<Value, Problem>;
+
+[[nodiscard]] inline tl::unexpected<Problem> decline(Problem problem) {
+  return tl::unexpected<Problem>(std::move(problem));
+}
+
+template <typename Value>
+[[nodiscard]] Answer<Value> as_answer(Result<Value> result) {
+  return result ? Answer<Value>(std::move(*result)) : decline(std::move(result.error()));
+}
+
+namespace vocabulary {
+using ledger::Answer;
+using ledger::decline;
+using ledger::Obstacle;
+using ledger::Problem;
+}  // namespace vocabulary
+
+}  // namespace ledger

@@ -1,0 +1,38 @@
+#pragma once
+
+// A node's own policy: another node may choose otherwise, and still agree on every log.
+
+#include "ledger/base/limits.hpp"
+
+namespace node::limits {
+
+using namespace ledger::limits;
+
+inline constexpr std::size_t body_bytes = mib;
+inline constexpr std::size_t buffered_body_bytes = 48 * mib;
+inline constexpr std::size_t batch_transactions = 1000;
+inline constexpr std::size_t target_bytes = 4 * kib;
+inline constexpr std::size_t head_bytes = 16 * kib;
+inline constexpr std::size_t header_count = 100;
+inline constexpr std::size_t default_page_items = 100;
+inline constexpr std::size_t page_bytes = 512 * kib;
+inline constexpr int request_seconds = 10;
+inline constexpr int reply_seconds = 15;
+inline constexpr int idle_seconds = 15;
+inline constexpr std::size_t connections = 2048;
+inline constexpr std::size_t address_connections = 64;
+inline constexpr std::size_t viewers = 1500;
+inline constexpr std::size_t queued_calls = 65536;
+inline constexpr std::size_t commit_calls = 8192;
+inline constexpr std::uint64_t address_calls_per_second = 200;
+inline constexpr std::uint64_t address_burst_seconds = 10;
+inline constexpr std::size_t tracked_addresses = 65536;
+
+// Replicas and clusters.
+inline constexpr std::uint64_t forwards = 8;
+inline constexpr std::size_t idle_upstream_connections = 16;
+inline constexpr std::size_t etcd_batch_bytes = 256 * kib;
+inline constexpr std::size_t etcd_batches_per_read = 32;
+inline constexpr std::size_t etcd_tail_bytes = 256 * mib;
+
+}  // namespace node::limits
