@@ -67,4 +67,14 @@ struct SendCredits {
 
 using Call = std::variant<Evolve, GiveLife, Spawn, Expect, SendToken, SendCredits>;
 
+/// What a sender signs.
+struct Transaction {
+  Hash ledger;
+  Account sender;
+  std::uint64_t nonce = 0;
+  std::optional<std::uint64_t> expires_ms;
+  std::vector<Call> calls;
+  bool operator==(const Transaction&) const = default;
+};
+
 }  // namespace contract

@@ -1,28 +1,44 @@
 #include "contract/transition.hpp"
 
 #include <fmt/core.h>
-
 #include "contract/life/evolution.hpp"
+#include "contract/overlay.hpp"
 
 namespace contract {
 namespace {
 
-/// One transaction's calls, run over the changes made so far. Each checks first, then cannot fail.
+/// One transaction's calls, each over the changes of those before it. Each checks first, then cannot fail.
 class Execution {
  public:
-  Execution(const StateView& state, const Account& sender, Changes& changes)
-      : state_(state), parameters_(state.parameters()), sender_(sender), changes_(changes) {}
+  Execution(const StateView& state, const Account& sender, const Holdings& holdings)
+      : state_(&state),
+        parameters_(state.parameters()),
+        sender_(sender),
+        own_(state_.diff.accounts[sender] = holdings) {}
+
+  Result<Changes> run(std::span<const Call> calls) && {
+    effects_.reserve(calls.size());
+    for (std::size_t position = 0; position < calls.size(); ++position) {
+      if (Result<void> done = std::visit(*this, calls[position]); !done) {
+        done.error().call = position;
+        return refuse(std::move(done.error()));
+      }
+    }
+    return Changes{std::move(state_.diff), std::move(effects_)};
+  }
 
   Result<void> operator()(const Evolve& call) {
-    std::optional<Game> game = find_game(call.game);
+    std::optional<Game> game = state_.game(call.game);
     if (!game) return unknown_game(call.game);
 
     game->board = life::step(game->board, game->rule);
     game->generation += 1;
     if (call.game == GameId::infinite) {
-      changes_.tokens[game->generation] = {.owner = sender_};
+      state_.diff.tokens[game->generation] = {.owner = sender_};
+      own_.tokens += 1;
+      own_.unused_tokens += 1;
     } else {
-      set_credits(sender_, credits(sender_) + 1);
+      own_.credits += 1;
     }
     publish(Event::Kind::evolved, call.game, std::move(*game));
     return {};
@@ -41,7 +57,7 @@ class Execution {
                     fmt::format("row {}, column {} is off the board; both go from 0 to {}", call.row,
                                 call.col, dim - 1));
     }
-    Game game = find_game(GameId::infinite).value();
+    Game game = state_.game(GameId::infinite).value();
     const life::Cell cell{.x = static_cast<int>(call.col), .y = static_cast<int>(call.row)};
     if (game.board.alive(cell)) {
       return refuse(Code::cell_alive, fmt::format("row {}, column {} is already alive; choose a dead cell",
@@ -49,7 +65,8 @@ class Execution {
     }
 
     game.board.set(cell);
-    changes_.tokens[call.token] = {.owner = sender_, .used = true};
+    state_.diff.tokens[call.token] = {.owner = sender_, .used = true};
+    own_.unused_tokens -= 1;
     publish(Event::Kind::revived, GameId::infinite, std::move(game), call);
     return {};
   }
@@ -61,22 +78,22 @@ class Execution {
                     fmt::format("a board here is {0} rows, each below 2^{0}", parameters_.dim));
     }
     const Hash start = hash_of(*board);
-    if (const std::optional<GameId> twin = game_started_from(start)) {
+    if (const std::optional<GameId> twin = state_.game_started_from(start)) {
       return refuse(Code::duplicate_game,
                     fmt::format("game {} began with this board; change or move a cell", to_string(*twin)));
     }
-    const std::uint64_t balance = credits(sender_);
-    if (balance < parameters_.spawn_cost) return short_of_credits("a spawn", parameters_.spawn_cost, balance);
+    if (own_.credits < parameters_.spawn_cost) return short_of_credits("a spawn", parameters_.spawn_cost);
 
-    const GameId id = creator_game(state_.creator_game_count() + starts_.size());
-    starts_[start] = id;
-    set_credits(sender_, balance - parameters_.spawn_cost);
-    publish(Event::Kind::spawned, id, {.rule = call.rule, .generation = 0, .board = std::move(*board)});
+    const GameId id = creator_game(state_.creator_game_count());
+    state_.diff.starts[start] = id;
+    own_.credits -= parameters_.spawn_cost;
+    own_.games += 1;
+    publish(Event::Kind::spawned, id, {.rule = call.rule, .board = std::move(*board), .owner = sender_});
     return {};
   }
 
   Result<void> operator()(const Expect& call) const {
-    const std::optional<Game> game = find_game(call.game);
+    const std::optional<Game> game = state_.game(call.game);
     if (!game) return unknown_game(call.game);
     if (game->generation != call.generation) {
       return refuse(Code::stale_board, fmt::format("the board is at generation {}, not {}; look at it again",
@@ -94,17 +111,23 @@ class Execution {
     const Result<Token> token = senders_token(call.token);
     if (!token) return refuse(token.error());
 
-    changes_.tokens[call.token] = {.owner = call.to, .used = token->used};
+    state_.diff.tokens[call.token] = {.owner = call.to, .used = token->used};
+    Holdings& theirs = edit(call.to);
+    own_.tokens -= 1;
+    theirs.tokens += 1;
+    if (!token->used) {
+      own_.unused_tokens -= 1;
+      theirs.unused_tokens += 1;
+    }
     return {};
   }
 
   Result<void> operator()(const SendCredits& call) {
     if (call.amount == 0) return refuse(Code::out_of_range, "send at least 1 credit");
-    const std::uint64_t balance = credits(sender_);
-    if (balance < call.amount) return short_of_credits("this transfer", call.amount, balance);
+    if (own_.credits < call.amount) return short_of_credits("this transfer", call.amount);
 
-    set_credits(sender_, balance - call.amount);
-    set_credits(call.to, credits(call.to) + call.amount);
+    own_.credits -= call.amount;
+    edit(call.to).credits += call.amount;
     return {};
   }
 
@@ -114,26 +137,14 @@ class Execution {
                   fmt::format("there is no game {}; choose one that exists", to_string(id)));
   }
 
-  static tl::unexpected<Refusal> short_of_credits(std::string_view what, std::uint64_t cost,
-                                                  std::uint64_t balance) {
+  [[nodiscard]] tl::unexpected<Refusal> short_of_credits(std::string_view what, std::uint64_t cost) const {
     return refuse(Code::insufficient_credits,
                   fmt::format("{} costs {} credit{} and you have {}; earn {} by evolving a Creator game",
-                              what, cost, cost == 1 ? "" : "s", balance, cost - balance));
-  }
-
-  [[nodiscard]] std::optional<Game> find_game(GameId id) const {
-    const auto changed = changes_.games.find(id);
-    return changed != changes_.games.end() ? changed->second : state_.game(id);
-  }
-
-  [[nodiscard]] std::optional<GameId> game_started_from(const Hash& start) const {
-    const auto spawned = starts_.find(start);
-    return spawned != starts_.end() ? spawned->second : state_.game_started_from(start);
+                              what, cost, cost == 1 ? "" : "s", own_.credits, cost - own_.credits));
   }
 
   [[nodiscard]] Result<Token> senders_token(TokenId id) const {
-    const auto changed = changes_.tokens.find(id);
-    const std::optional<Token> token = changed != changes_.tokens.end() ? changed->second : state_.token(id);
+    const std::optional<Token> token = state_.token(id);
     if (!token) {
       return refuse(Code::unknown_token,
                     fmt::format("there is no token {}; evolve Infinite to earn one", id));
@@ -145,51 +156,61 @@ class Execution {
     return *token;
   }
 
-  [[nodiscard]] std::uint64_t credits(const Account& account) const {
-    const auto changed = changes_.credits.find(account);
-    return changed != changes_.credits.end() ? changed->second : state_.credits(account);
+  Holdings& edit(const Account& account) {
+    return state_.diff.accounts.try_emplace(account, state_.holdings(account)).first->second;
   }
-
-  void set_credits(const Account& account, std::uint64_t balance) { changes_.credits[account] = balance; }
 
   void publish(Event::Kind kind, GameId id, Game game, const GiveLife& revival = {}) {
-    changes_.effects.push_back({{kind, id, game.generation, hash_of(game.board)}, game.board, revival});
-    changes_.games.insert_or_assign(id, std::move(game));
+    effects_.push_back({{kind, id, game.generation, hash_of(game.board)}, game.board, revival});
+    state_.diff.games.insert_or_assign(id, std::move(game));
   }
 
-  const StateView& state_;
+  Overlay state_;
   const Parameters parameters_;
   const Account& sender_;
-  Changes& changes_;
-  std::map<Hash, GameId> starts_;
+  /// The sender's, within the diff.
+  Holdings& own_;
+  std::vector<Effect> effects_;
 };
 
 }  // namespace
 
-std::map<GameId, Game> genesis_games(int dim) {
+Result<Changes> transition(const StateView& state, const Transaction& transaction, std::uint64_t time_ms) {
+  Holdings sender = state.holdings(transaction.sender);
+  if (transaction.nonce != sender.nonce) {
+    return refuse({.code = Code::bad_nonce,
+                   .detail = fmt::format("the nonce is {}, but the sender's next is {}; sign it with that",
+                                         transaction.nonce, sender.nonce),
+                   .expected_nonce = sender.nonce});
+  }
+  if (transaction.expires_ms && time_ms > *transaction.expires_ms) {
+    return refuse(Code::expired,
+                  fmt::format("it expired at {} and the node's clock says {}; sign it with a later time",
+                              *transaction.expires_ms, time_ms));
+  }
+
+  sender.nonce += 1;
+  return Execution(state, transaction.sender, sender).run(transaction.calls);
+}
+
+std::vector<Event> Changes::events() const {
+  std::vector<Event> events;
+  events.reserve(effects.size());
+  for (const Effect& effect : effects) events.push_back(effect.event);
+  return events;
+}
+
+Diff genesis_state(int dim) {
   life::Board acorn(dim, dim);
   int y = 3 * dim / 8;
   for (const std::uint64_t row : {32, 8, 103}) acorn.row(y++).front() = row;
 
-  std::map<GameId, Game> games;
+  Diff state{.starts = {{hash_of(acorn), creator_game(0)}}};
   for (const GameId id : {GameId::infinite, creator_game(0)})
-    games.emplace(id, Game{{}, first_generation(id), acorn});
-  return games;
+    state.games.emplace(id, Game{.generation = first_generation(id), .board = acorn});
+  return state;
 }
 
 Hash hash_of(const life::Board& board) { return sha256({pack(board)}); }
-
-Result<Changes> execute(const StateView& state, const Account& sender, std::span<const Call> calls) {
-  Changes changes;
-  changes.effects.reserve(calls.size());
-  Execution execution(state, sender, changes);
-  for (std::size_t position = 0; position < calls.size(); ++position) {
-    if (Result<void> done = std::visit(execution, calls[position]); !done) {
-      done.error().call = position;
-      return refuse(std::move(done.error()));
-    }
-  }
-  return changes;
-}
 
 }  // namespace contract

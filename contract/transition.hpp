@@ -1,25 +1,54 @@
 #pragma once
 
-// The rules of the game. Pure: the same state and calls give the same result on every machine.
+// The rules of the game. Pure: the same state, transaction and time give the same result on every machine.
 
-#include <span>
+#include <vector>
 
 #include "contract/refusal.hpp"
 #include "contract/state.hpp"
 
 namespace contract {
 
-/// The two games that exist from the start.
-[[nodiscard]] std::map<GameId, Game> genesis_games(int dim);
+/// What the log says of a call that changed a board.
+struct Event {
+  enum class Kind { evolved, revived, spawned };
+
+  Kind kind = Kind::evolved;
+  GameId game = GameId::infinite;
+  std::uint64_t generation = 0;
+  Hash board_hash;
+  bool operator==(const Event&) const = default;
+};
+
+struct Effect {
+  Event event;
+  /// The game's board after the call.
+  life::Board board;
+  /// The call, if the event is `revived`.
+  GiveLife revival;
+};
+
+/// All that one transaction does.
+struct Changes {
+  Diff diff;
+  /// In call order.
+  std::vector<Effect> effects;
+
+  [[nodiscard]] std::vector<Event> events() const;
+};
+
+/// Checks the nonce, then the expiry against the node's time, and runs the calls in order, all or none.
+/// Requires the sender to have signed the transaction for this ledger.
+[[nodiscard]] Result<Changes> transition(const StateView& state, const Transaction& transaction,
+                                         std::uint64_t time_ms);
+
+/// The whole state of a new ledger: two games.
+[[nodiscard]] Diff genesis_state(int dim);
 
 [[nodiscard]] constexpr std::uint64_t first_generation(GameId game) {
   return game == GameId::infinite ? 1 : 0;
 }
 
 [[nodiscard]] Hash hash_of(const life::Board& board);
-
-/// Runs the calls in order. A refusal names the first call that cannot be made, and nothing has changed.
-[[nodiscard]] Result<Changes> execute(const StateView& state, const Account& sender,
-                                      std::span<const Call> calls);
 
 }  // namespace contract

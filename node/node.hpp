@@ -32,7 +32,7 @@ class Node {
 
   AddressPolicy addresses_;
   RateLimiter rate_limiter_;
-  Allowance viewers_{limits::viewers};
+  ledger::Allowance viewers_{limits::viewers};
   Metrics metrics_;
   Feed feed_;
   ledger::Descriptor folder_lock_;

@@ -4,8 +4,7 @@
 
 #include <thread>
 
-#include "ledger/audit/audit.hpp"
-#include "ledger/format/entry.hpp"
+#include "ledger/replay/opening.hpp"
 
 namespace client {
 namespace {
@@ -91,13 +90,10 @@ void PinnedLog::refresh() {
 
 void PinnedLog::meet() {
   const auto opened = ledger::open_log(remote_, given_key_);
-  if (!opened) throw Distrust(fmt::format("{}: {}", url_, opened.error().detail));
+  if (!opened) throw Distrust(fmt::format("{}: {}", url_, opened.error()));
   checkpoint_ = opened->checkpoint;
-  if (tree_.emplace(remote_, checkpoint_).leaf(0) != ledger::leaf_hash(opened->genesis)) {
-    throw ledger::RootMismatch("its genesis is not the one that the checkpoint covers");
-  }
-  ledger::require_known_version(0, opened->genesis);
-  const Result<ledger::Genesis> genesis = ledger::Genesis::parse(opened->genesis);
+  const Result<ledger::Genesis> genesis =
+      ledger::check_genesis(tree_.emplace(remote_, checkpoint_), opened->genesis);
   if (!genesis) throw Distrust(fmt::format("{}: {}", url_, genesis.error().detail));
   genesis_ = *genesis;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "contract/transition.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 
@@ -118,7 +117,7 @@ Generation Session::generation(GameId game, std::optional<std::uint64_t> number)
 
 void Session::require_in_log(const Generation& generation) {
   if (generation.entry == 0) {
-    const auto games = contract::genesis_games(parameters().dim);
+    const auto games = contract::genesis_state(parameters().dim).games;
     const auto start = games.find(generation.game);
     if (start != games.end() &&
         start->second == contract::Game{generation.rule, generation.number, generation.board})

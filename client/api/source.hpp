@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "client/api/http.hpp"
-#include "ledger/audit/audit.hpp"
 #include "ledger/store/data_folder.hpp"
 
 namespace client {
@@ -22,17 +21,5 @@ class Source {
   std::optional<ledger::DataFolder> data_;
   std::unique_ptr<ledger::LogSource> log_;
 };
-
-struct Exported {
-  ledger::VerifierKey key;
-  /// What the folder holds now.
-  ledger::TreeHead head;
-  std::uint64_t added = 0;
-};
-
-/// Writes or extends a folder of tiles, checking every hash. A finding leaves the folder's log as it was.
-[[nodiscard]] tl::expected<Exported, ledger::Finding> export_log(
-    ledger::LogSource& source, const std::filesystem::path& folder,
-    const std::optional<ledger::VerifierKey>& key, const ledger::ProgressReport& progress);
 
 }  // namespace client

@@ -1,11 +1,10 @@
 #include "client/lab/crew.hpp"
 
-#include <sched.h>
-
 #include <atomic>
 #include <exception>
 #include <thread>
-#include <vector>
+
+#include "ledger/base/cores.hpp"
 
 namespace client::lab {
 namespace {
@@ -14,46 +13,33 @@ struct Dropped : std::exception {};
 
 }  // namespace
 
-unsigned Crew::size() const {
-  if (threads != 0) return threads;
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1U, std::thread::hardware_concurrency());
-}
+std::size_t Crew::size() const { return threads != 0 ? threads : ledger::core_count(); }
 
 void Crew::report(std::uint64_t done, std::uint64_t total) const {
   if (progress) progress(done, total);
 }
 
 void Crew::run(std::uint64_t count, const Task& task, const std::function<void(std::uint64_t)>& tick) const {
-  std::atomic<std::uint64_t> started = 0;
   std::atomic<std::uint64_t> ended = 0;
   std::atomic<bool> stopped = false;
-  std::exception_ptr failure;
-
-  const auto work = [&](bool is_caller) {
-    const life::Pulse pulse = [&](std::uint64_t) {
-      if (stopped || (interrupted && interrupted())) throw Dropped();
-      if (is_caller && tick) tick(ended);
-    };
+  const life::Pulse pulse = [&, caller = std::this_thread::get_id()](std::uint64_t) {
+    if (stopped || (interrupted && interrupted())) throw Dropped();
+    if (tick && std::this_thread::get_id() == caller) tick(ended);
+  };
+  const auto run_one = [&](std::uint64_t index) {
     try {
-      for (std::uint64_t index = started++; index < count; index = started++) {
-        pulse(0);
-        task(index, pulse);
-        ++ended;
-      }
-    } catch (const Dropped&) {
-      stopped = true;
+      pulse(0);
+      task(index, pulse);
+      ++ended;
     } catch (...) {
-      if (!stopped.exchange(true)) failure = std::current_exception();
+      if (!stopped.exchange(true)) throw;
     }
   };
-  {
-    std::vector<std::jthread> others;
-    while (others.size() + 1 < std::min<std::uint64_t>(size(), count)) others.emplace_back(work, false);
-    work(true);
+  try {
+    ledger::spread(count, run_one, {.threads = size()});
+  } catch (const Dropped&) {
+    return;  // What has ended by now is the result.
   }
-  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace client::lab

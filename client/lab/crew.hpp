@@ -16,7 +16,7 @@ struct Crew {
   /// Asked on any thread. Once it is true, tasks that have not ended are dropped.
   std::function<bool()> interrupted;
 
-  [[nodiscard]] unsigned size() const;
+  [[nodiscard]] std::size_t size() const;
   void report(std::uint64_t done, std::uint64_t total) const;
 
   /// A task passes the pulse on to the engine, so that it can be dropped midway.

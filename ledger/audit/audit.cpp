@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <future>
 
 #include "ledger/audit/compare.hpp"
-#include "ledger/replay/replay.hpp"
+#include "ledger/base/cores.hpp"
+#include "ledger/replay/opening.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
+#include "ledger/store/tables.hpp"
 
 namespace ledger {
 namespace {
@@ -17,14 +18,10 @@ tl::unexpected<Finding> found(Verdict verdict, std::string detail) {
   return tl::make_unexpected(Finding{.verdict = verdict, .detail = std::move(detail)});
 }
 
-tl::unexpected<Finding> bad_checkpoint(std::string_view why) {
-  return found(Verdict::bad_checkpoint, fmt::format("the checkpoint cannot be trusted: {}", why));
-}
-
 /// Replays a log into a scratch database, so that memory does not grow with history.
 class Auditor {
  public:
-  Auditor(LogSource& source, const AuditOptions& options, State::Keep keep)
+  Auditor(LogSource& source, const AuditOptions& options, Tables::Keep keep)
       : source_(source), options_(options), keep_(keep), scratch_("", Database::Mode::read_write) {
     scratch_.execute(
         "PRAGMA journal_mode = OFF; PRAGMA cache_size = -65536; PRAGMA secure_delete = OFF; BEGIN");
@@ -34,19 +31,20 @@ class Auditor {
   /// Audits up to the source's present checkpoint. After a success it may be called again, for what is new.
   AuditResult advance() {
     const auto opened = open_log(source_, options_.key);
-    if (!opened) return tl::make_unexpected(opened.error());
+    if (!opened) return found(Verdict::bad_checkpoint, opened.error());
     const TreeHead earlier = audited_.size == 0 ? given_checkpoint(opened->key) : audited_;
 
     try {
       TileTree tree(source_, opened->checkpoint);
-      if (tree.leaf(0) != leaf_hash(opened->genesis))
-        throw RootMismatch("entry 0 is not the one that the checkpoint covers");
       if (!tree.extends(earlier)) {
         check_hashes(tree);
         return inconsistent(earlier, tree.head());
       }
-      if (const std::optional<Finding> illegal = replay_authentic(tree, opened->genesis))
-        return tl::make_unexpected(*illegal);
+      if (const Replayed replayed = replay_authentic(tree, opened->genesis); !replayed) {
+        const IllegalEntry& illegal = replayed.error();
+        return tl::make_unexpected(
+            Finding{Verdict::bad_entry, illegal.fault(), illegal.index, illegal.refusal.code});
+      }
     } catch (const RootMismatch& mismatch) {
       return found(Verdict::root_mismatch, mismatch.what());
     }
@@ -55,7 +53,7 @@ class Auditor {
   }
 
   Database& replayed_tables() {
-    state_->flush();
+    tables_->flush();
     return scratch_;
   }
 
@@ -78,33 +76,23 @@ class Auditor {
   }
 
   /// Entries that the operator never signed prove nothing, so a finding stands only once all of them hash.
-  std::optional<Finding> replay_authentic(TileTree& tree, const std::string& genesis) {
+  Replayed replay_authentic(TileTree& tree, const std::string& genesis) {
     try {
-      std::optional<Finding> illegal = replay_all(tree, genesis);
-      if (illegal) check_hashes(tree);
-      return illegal;
+      Replayed replayed = replay_all(tree, genesis);
+      if (!replayed || tree.head().size == 1) check_hashes(tree);
+      return replayed;
     } catch (const NewerFormat&) {
       check_hashes(tree);
       throw;
     }
   }
 
-  std::optional<Finding> replay_all(TileTree& tree, const std::string& genesis_text) {
-    require_known_version(0, genesis_text);
-    const Result<Genesis> genesis = Genesis::parse(genesis_text);
-    if (!genesis) return bad_entry(0, genesis.error());
-    if (!state_) state_.emplace(scratch_, genesis->parameters, keep_).record_genesis();
-    if (tree.head().size == 1) check_hashes(tree);
-
-    EntryStream stream(tree, genesis->id(), std::max<std::uint64_t>(audited_.size, 1));
-    for (std::vector<Decoded> entries = stream.next(); !entries.empty(); entries = stream.next()) {
-      for (const Decoded& entry : entries) {
-        if (const Result<void> legal = replay(*state_, entry); !legal)
-          return bad_entry(entry.index, legal.error());
-      }
-      if (options_.progress) options_.progress(entries.back().index + 1, tree.head().size);
-    }
-    return std::nullopt;
+  Replayed replay_all(TileTree& tree, const std::string& genesis_text) {
+    const Result<Genesis> genesis = check_genesis(tree, genesis_text);
+    if (!genesis) return tl::make_unexpected(IllegalEntry{0, genesis.error()});
+    if (!tables_) tables_.emplace(scratch_, genesis->parameters, keep_).accept_genesis();
+    return replay(tree, std::max<std::uint64_t>(audited_.size, 1), genesis->id(), *tables_,
+                  options_.progress);
   }
 
   void check_hashes(TileTree& tree) const {
@@ -116,9 +104,9 @@ class Auditor {
 
   LogSource& source_;
   const AuditOptions& options_;
-  State::Keep keep_;
+  Tables::Keep keep_;
   Database scratch_;
-  std::optional<State> state_;
+  std::optional<Tables> tables_;
   TreeHead audited_;
 };
 
@@ -127,7 +115,7 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
   constexpr std::uint64_t short_tail = 4096;
 
   // A long read would keep a running node's write-ahead log growing, so catch up in short ones first.
-  Auditor auditor(folder.log(), options, State::Keep::everything);
+  Auditor auditor(folder.log(), options, Tables::Keep::state_and_indexes);
   for (int round = 0; round < most_rounds; ++round) {
     AuditResult result = auditor.advance();
     if (!result) return result;
@@ -142,11 +130,11 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
                  fmt::format("the log goes on past the {} entries that the checkpoint covers",
                              result->checkpoint.size));
   }
-  auto structure =
-      std::async(std::launch::async, [&] { return check_structure(DataFolder(folder.path()).database()); });
-  std::optional<std::string> difference = compare_tables(folder.database(), auditor.replayed_tables());
-  if (!difference) difference = structure.get();
-  if (difference) return found(Verdict::state_mismatch, std::move(*difference));
+  std::optional<std::string> difference;
+  std::optional<std::string> damage;
+  spread(1, [&](std::uint64_t) { damage = check_structure(DataFolder(folder.path()).database()); },
+         {.meanwhile = [&] { difference = compare_tables(folder.database(), auditor.replayed_tables()); }});
+  if (difference || damage) return found(Verdict::state_mismatch, difference ? *difference : *damage);
   return result;
 }
 
@@ -158,42 +146,8 @@ std::string_view name_of(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
-Finding bad_entry(std::uint64_t index, const Refusal& refusal) {
-  const std::string call = refusal.call ? fmt::format(", call {}", *refusal.call) : "";
-  // What follows a semicolon is advice to the sender.
-  const std::string fault = refusal.code == Code::wrong_events
-                                ? refusal.detail
-                                : refusal.detail.substr(0, refusal.detail.find("; "));
-  return {Verdict::bad_entry, fmt::format("entry {}{}: {}", index, call, fault), index, refusal.code};
-}
-
-tl::expected<Opened, Finding> open_log(LogSource& source, const std::optional<VerifierKey>& key) {
-  const std::string note = source.checkpoint();
-  const auto claimed = peek_checkpoint(note);
-  if (!claimed) return bad_checkpoint(claimed.error());
-  if (claimed->size == 0) return bad_checkpoint("its size is 0");
-  // With a key in hand, fetch nothing on the word of a checkpoint that it did not sign.
-  if (key) {
-    if (const auto checkpoint = open_checkpoint(note, *key); !checkpoint)
-      return bad_checkpoint(checkpoint.error());
-  }
-
-  std::string genesis = peek_genesis(source, claimed->size);
-  const std::optional<VerifierKey> genesis_key = Genesis::key_in(genesis);
-  if (key && genesis_key && key != genesis_key)
-    return bad_checkpoint("the genesis names another key, " + genesis_key->text());
-  if (!key && !genesis_key) {
-    require_known_version(0, genesis);
-    return bad_checkpoint("the genesis has no readable key");
-  }
-  const VerifierKey& signer = key ? *key : *genesis_key;
-  auto checkpoint = open_checkpoint(note, signer);
-  if (!checkpoint) return bad_checkpoint(checkpoint.error());
-  return Opened{signer, std::move(*checkpoint), std::move(genesis)};
-}
-
 AuditResult audit(LogSource& source, const AuditOptions& options) {
-  return Auditor(source, options, State::Keep::consensus_only).advance();
+  return Auditor(source, options, Tables::Keep::state_only).advance();
 }
 
 AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOptions& options) {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "ledger/format/vocabulary.hpp"
-#include "ledger/log/tile_folder.hpp"
+#include "ledger/log/tile_tree.hpp"
 
 namespace ledger {
 
@@ -23,9 +23,6 @@ struct Finding {
   std::uint64_t index = 0;
   Code reason = Code::malformed;
 };
-
-/// The finding about an entry that a replay refused.
-[[nodiscard]] Finding bad_entry(std::uint64_t index, const Refusal& refusal);
 
 struct Audited {
   Hash ledger_id;
@@ -48,14 +45,5 @@ using AuditResult = tl::expected<Audited, Finding>;
 
 /// Also compares every derived table with the replay. Safe on a running node's folder.
 [[nodiscard]] AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOptions& options);
-
-/// The first step of an audit: a source's checkpoint under the key, and the genesis, not yet under either.
-struct Opened {
-  VerifierKey key;
-  Checkpoint checkpoint;
-  std::string genesis;
-};
-[[nodiscard]] tl::expected<Opened, Finding> open_log(LogSource& source,
-                                                     const std::optional<VerifierKey>& key);
 
 }  // namespace ledger

@@ -10,14 +10,7 @@
 
 namespace ledger {
 
-struct Transaction {
-  Hash ledger;
-  Account sender;
-  std::uint64_t nonce = 0;
-  std::optional<std::uint64_t> expires_ms;
-  std::vector<Call> calls;
-  bool operator==(const Transaction&) const = default;
-};
+using contract::Transaction;
 
 struct SignedTransaction {
   Transaction body;

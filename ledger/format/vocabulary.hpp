@@ -2,8 +2,7 @@
 
 // The contract's words that the rooms above it use on almost every line.
 
-#include "contract/refusal.hpp"
-#include "contract/state.hpp"
+#include "contract/transition.hpp"
 #include "ledger/base/limits.hpp"
 
 namespace ledger::vocabulary {

@@ -1,14 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 
 #include "ledger/log/tile_tree.hpp"
 
 namespace ledger {
-
-/// Told how many entries are done, of how many.
-using ProgressReport = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 /// A folder that holds `checkpoint` and `tile/`: a whole copy of a log, which any web server can host.
 class TileFolder : public LogSource {

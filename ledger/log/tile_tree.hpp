@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -10,6 +11,9 @@
 #include "ledger/log/tile.hpp"
 
 namespace ledger {
+
+/// Told how many entries are done, of how many.
+using ProgressReport = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 /// A tile or bundle is whole, but is not what the root stands for.
 struct RootMismatch : Corruption {

@@ -2,10 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "contract/transition.hpp"
+#include <utility>
+
+#include "ledger/base/cores.hpp"
 
 namespace ledger {
 namespace {
+
+/// Entries go through a replay a round at a time.
+struct Round {
+  std::vector<std::string> texts;
+  /// One for each text, once the signatures are checked.
+  std::vector<Result<Claim>> claims;
+};
 
 std::string first_difference(std::string_view claimed, std::string_view replayed) {
   const auto quoted = [](std::optional<std::string_view> line) {
@@ -22,43 +31,84 @@ std::string first_difference(std::string_view claimed, std::string_view replayed
   }
 }
 
-}  // namespace
-
-Result<std::vector<Event>> apply(State& state, std::uint64_t index, const Verified& transaction,
-                                 std::uint64_t time_ms, std::optional<std::string_view> claimed) {
-  const Transaction& body = transaction.body();
-  if (const std::uint64_t next = state.holdings(body.sender).nonce; body.nonce != next) {
-    return refuse({.code = Code::bad_nonce,
-                   .detail = fmt::format("the nonce is {}, but the sender's next is {}; sign it with that",
-                                         body.nonce, next),
-                   .expected_nonce = next});
-  }
-  if (body.expires_ms && time_ms > *body.expires_ms) {
-    return refuse(Code::expired,
-                  fmt::format("it expired at {} and the node's clock says {}; sign it with a later time",
-                              *body.expires_ms, time_ms));
-  }
-  const Result<contract::Changes> changes = contract::execute(state, body.sender, body.calls);
+Result<void> judge(std::uint64_t index, std::string_view text, const Result<Claim>& claim,
+                   Destination& destination) {
+  require_known_version(index, text);
+  if (!claim) return refuse(claim.error());
+  auto changes = contract::transition(destination.state(), claim->transaction.body(), claim->time_ms);
   if (!changes) return refuse(changes.error());
+  if (const std::string replayed = event_lines(changes->events()); replayed != claim->event_lines)
+    return refuse(Code::wrong_events, first_difference(claim->event_lines, replayed));
 
-  std::vector<Event> events;
-  events.reserve(changes->effects.size());
-  for (const contract::Effect& effect : changes->effects) events.push_back(effect.event);
-  if (claimed && *claimed != event_lines(events)) {
-    return refuse(Code::wrong_events, first_difference(*claimed, event_lines(events)));
-  }
-
-  state.record(index, transaction, *changes);
-  return events;
+  destination.accept({index, text, claim->transaction, std::move(*changes)});
+  return {};
 }
 
-Result<void> replay(State& state, const Decoded& entry) {
-  require_known_version(entry.index, entry.text);
-  if (!entry.claim) return refuse(entry.claim.error());
-  const auto events =
-      apply(state, entry.index, entry.claim->transaction, entry.claim->time_ms, entry.claim->event_lines);
-  if (!events) return refuse(events.error());
-  return {};
+/// Signatures are the dearest step and need no state. So the other cores check one round's, while this thread
+/// judges the round before and reads the round after. `read` gives no texts at the end.
+Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, std::uint64_t index,
+                       const Hash& ledger_id, Destination& destination,
+                       const std::function<void(std::uint64_t)>& reached) {
+  Replayed replayed;
+  Round checked;
+  Round unchecked{read()};
+  Round ahead;
+  const auto check = [&](std::uint64_t i) { unchecked.claims[i] = decode(unchecked.texts[i], ledger_id); };
+  const auto judge_and_read = [&] {
+    for (std::size_t i = 0; i < checked.texts.size(); ++i) {
+      if (Result<void> legal = judge(index, checked.texts[i], checked.claims[i], destination); !legal) {
+        replayed = tl::make_unexpected(IllegalEntry{index, std::move(legal.error())});
+        return;
+      }
+      reached(++index);
+    }
+    checked = {};
+    ahead = {read()};
+  };
+
+  while (replayed && !(checked.texts.empty() && unchecked.texts.empty())) {
+    unchecked.claims.assign(unchecked.texts.size(), refuse(Code::malformed, ""));
+    spread(unchecked.texts.size(), check, {.grain = signature_grain, .meanwhile = judge_and_read});
+    checked = std::exchange(unchecked, std::exchange(ahead, {}));
+  }
+  return replayed;
+}
+
+}  // namespace
+
+std::string IllegalEntry::fault() const {
+  const std::string call = refusal.call ? fmt::format(", call {}", *refusal.call) : "";
+  // What follows a semicolon is advice to the sender.
+  const std::size_t end = refusal.code == Code::wrong_events ? std::string::npos : refusal.detail.find("; ");
+  return fmt::format("entry {}{}: {}", index, call, refusal.detail.substr(0, end));
+}
+
+Replayed replay(TileTree& tree, std::uint64_t first, const Hash& ledger_id, Destination& destination,
+                const ProgressReport& progress) {
+  // Enough to keep the other cores busy while this thread waits for a disk.
+  constexpr std::size_t round_entries = 1024;
+  constexpr std::size_t round_bytes = 4 * limits::mib;
+
+  const std::uint64_t size = tree.head().size;
+  std::uint64_t unread = first;
+  const auto read = [&] {
+    std::vector<std::string> texts;
+    for (std::size_t bytes = 0; unread < size && texts.size() < round_entries && bytes < round_bytes;) {
+      std::vector<std::string> bundle = tree.entries(unread / Tile::full_width);
+      for (std::size_t i = unread % Tile::full_width; i < bundle.size(); ++i, ++unread)
+        bytes += texts.emplace_back(std::move(bundle[i])).size();
+    }
+    return texts;
+  };
+  return replay_rounds(read, first, ledger_id, destination, [&](std::uint64_t done) {
+    if (progress && (done % Tile::full_width == 0 || done == size)) progress(done, size);
+  });
+}
+
+Replayed replay(std::vector<std::string> entries, std::uint64_t first, const Hash& ledger_id,
+                Destination& destination) {
+  return replay_rounds([&] { return std::exchange(entries, {}); }, first, ledger_id, destination,
+                       [](std::uint64_t) {});
 }
 
 }  // namespace ledger

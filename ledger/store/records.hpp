@@ -9,20 +9,9 @@
 
 namespace ledger {
 
-struct AccountRecord {
-  /// The store's own number for it; 0 until it appears in the log.
-  std::uint64_t number = 0;
-  std::uint64_t nonce = 0;
-  std::uint64_t credits = 0;
-  std::uint64_t tokens = 0;
-  std::uint64_t unused_tokens = 0;
-  std::uint64_t games = 0;
-};
-
 struct GameRecord {
   GameId id = GameId::infinite;
   contract::Game now;
-  std::optional<Account> owner;
   std::uint64_t entry = 0;
   std::uint64_t start_population = 0;
   std::uint64_t players = 0;

@@ -46,6 +46,10 @@ class Query {
     if (!value) damaged(column);
     return *value;
   }
+  template <typename Bytes>
+  [[nodiscard]] std::optional<Bytes> fixed_or_null(int column) const {
+    return is_null(column) ? std::nullopt : std::optional(fixed<Bytes>(column));
+  }
   /// Throws `Corruption` about a value that cannot be.
   [[noreturn]] void damaged(int column) const;
 

@@ -4,7 +4,8 @@
 #include <sqlite3.h>
 
 #include "contract/base/invariant.hpp"
-#include "ledger/replay/replay.hpp"
+#include "ledger/replay/opening.hpp"
+#include "ledger/store/indexes.hpp"
 #include "ledger/store/schema.hpp"
 
 namespace ledger {
@@ -40,7 +41,7 @@ void sync_wal(Database& database) {
   }
 }
 
-Genesis checked_genesis(Database& database) {
+Genesis stored_genesis(Database& database) {
   if (!schema::holds_ledger(database)) throw Corruption("ledger.db holds no ledger");
   // SQLite opens such a file without complaint, and would fail only at the first commit.
   if (sqlite3_db_readonly(database.handle(), "main") == 1)
@@ -52,10 +53,7 @@ Genesis checked_genesis(Database& database) {
 }  // namespace
 
 Writer::Writer(const std::filesystem::path& database)
-    : database_(database, Database::Mode::read_write),
-      log_(database_),
-      genesis_(checked_genesis(database_)),
-      state_(database_, genesis_.parameters, State::Keep::everything) {
+    : database_(database, Database::Mode::read_write), log_(database_), genesis_(stored_genesis(database_)) {
   make_durable(database_);
   auto checkpoint = open_checkpoint(log_.checkpoint(), genesis_.key);
   if (!checkpoint) throw Corruption("the checkpoint in ledger.db is damaged: " + checkpoint.error());
@@ -66,8 +64,7 @@ Writer::Writer(const std::filesystem::path& database)
   }
   try {
     TileTree tree(log_, *checkpoint);
-    if (tree.leaf(0) != leaf_hash(genesis_.text()))
-      throw RootMismatch("the genesis is not the one that was signed");
+    (void)check_genesis(tree, genesis_.text());
     (void)tree.entries((checkpoint->size - 1) / Tile::full_width);
     committed_tree_ = tree_ = tree.frontier(checkpoint->size);
   } catch (const RootMismatch& mismatch) {
@@ -79,16 +76,13 @@ Writer::Writer(const std::filesystem::path& database)
 }
 
 Writer::Writer(const std::filesystem::path& database, const Genesis& genesis)
-    : database_(database, Database::Mode::read_write),
-      log_(database_),
-      genesis_(genesis),
-      state_(database_, genesis_.parameters, State::Keep::everything) {
+    : database_(database, Database::Mode::read_write), log_(database_), genesis_(genesis) {
   if (schema::holds_ledger(database_)) throw BadInput(database.string() + " already holds a ledger");
   make_durable(database_);
   begin();
   schema::create_tables(database_);
   schema::create_read_indexes(database_);
-  state_.record_genesis();
+  tables_->accept_genesis();
   append(genesis.text());
   sqlite3_busy_timeout(database_.handle(), wal_restart_wait_ms);
 }
@@ -101,37 +95,36 @@ bool Writer::exists(const std::filesystem::path& database) {
 }
 
 std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
-  const AccountRecord sender = state_.holdings(transaction.body().sender);
-  if (transaction.body().nonce >= sender.nonce) return std::nullopt;
-  const std::optional<std::uint64_t> index = state_.entry_of(sender, transaction.body().nonce);
-  if (!index) throw Corruption("ledger.db is damaged: it lost track of a transaction");
-  Receipt first = log_.entry(*index).receipt;
-  first.duplicate = true;
-  return first.id == transaction.id() ? std::optional(first) : std::nullopt;
+  return Indexes(database_, genesis_.parameters).find_repeat(transaction, state());
 }
 
 Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_ms) {
-  begin();
-  if (std::optional<Receipt> first = find_repeat(transaction)) return std::move(*first);
-  const std::uint64_t index = tree_.size();
-  Result<std::vector<Event>> events = apply(state_, index, transaction, time_ms);
-  if (!events) return refuse(std::move(events.error()));
-  append(entry_text(transaction, time_ms, *events));
-  return Receipt{.id = transaction.id(), .index = index, .time_ms = time_ms, .events = std::move(*events)};
+  Result<contract::Changes> changes = contract::transition(state(), transaction.body(), time_ms);
+  if (!changes) {
+    if (std::optional<Receipt> first = find_repeat(transaction)) return std::move(*first);
+    return refuse(std::move(changes.error()));
+  }
+  Receipt receipt{.id = transaction.id(), .index = size(), .time_ms = time_ms, .events = changes->events()};
+  accept({size(), entry_text(transaction, time_ms, receipt.events), transaction, std::move(*changes)});
+  return receipt;
 }
 
-Result<void> Writer::replay(const Decoded& entry) {
-  contract::invariant(entry.index == tree_.size(), "entries are replayed in order");
+const contract::StateView& Writer::state() {
   begin();
-  Result<void> replayed = ledger::replay(state_, entry);
-  if (replayed) append(entry.text);
-  return replayed;
+  return tables_->state();
+}
+
+void Writer::accept(Accepted entry) {
+  contract::invariant(entry.index == size() && pending(),
+                      "each entry is the next, and was judged by `state()`");
+  append(entry.text);
+  tables_->accept(std::move(entry));
 }
 
 void Writer::commit(Checkpoint checkpoint) {
   contract::invariant(head() == checkpoint, "a checkpoint covers exactly what is committed with it");
   begin();
-  state_.flush();
+  tables_->flush();
   database_.run("INSERT OR REPLACE INTO checkpoint VALUES (0, ?)", checkpoint.note);
   database_.run("COMMIT");
   checkpoint_ = std::move(checkpoint);
@@ -139,11 +132,7 @@ void Writer::commit(Checkpoint checkpoint) {
 }
 
 void Writer::roll_back() {
-  if (tree_.size() == committed_tree_.size()) {
-    state_.flush();  // Nothing is dirty; this only trims the cache.
-  } else {
-    state_.forget();
-  }
+  tables_.emplace(database_, genesis_.parameters, Tables::Keep::state_and_indexes);
   database_.roll_back();
   tree_ = committed_tree_;
 }

@@ -3,9 +3,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "ledger/replay/entry_stream.hpp"
-#include "ledger/store/indexer.hpp"
 #include "ledger/store/stored_log.hpp"
+#include "ledger/store/tables.hpp"
 
 namespace ledger {
 
@@ -13,7 +12,7 @@ namespace ledger {
 /// the tree and the checkpoint durable together. Readers see none of it before.
 ///
 /// After any exception the outcome is unknown: destroy the writer, and open a new one to learn it.
-class Writer {
+class Writer final : public Destination {
  public:
   /// Opens a ledger, and checks its checkpoint against the key and the tree. Does not read history.
   explicit Writer(const std::filesystem::path& database);
@@ -37,8 +36,10 @@ class Writer {
   [[nodiscard]] std::optional<Receipt> find_repeat(const Verified& transaction);
   /// Appends a new entry, or finds it repeated. The receipt holds only once it is committed.
   [[nodiscard]] Result<Receipt> submit(const Verified& transaction, std::uint64_t time_ms);
-  /// Appends an entry that someone else made, if it is legal. Requires it to be the next.
-  [[nodiscard]] Result<void> replay(const Decoded& entry);
+
+  /// For a replay, of entries that someone else made.
+  [[nodiscard]] const contract::StateView& state() override;
+  void accept(Accepted entry) override;
 
   /// Requires the checkpoint to be of `head()`.
   void commit(Checkpoint checkpoint);
@@ -51,7 +52,8 @@ class Writer {
   Database database_;
   StoredLog log_;
   Genesis genesis_;
-  State state_;
+  std::optional<Tables> tables_{std::in_place, database_, genesis_.parameters,
+                                Tables::Keep::state_and_indexes};
   Checkpoint checkpoint_;
   Frontier tree_;
   Frontier committed_tree_;

@@ -6,7 +6,6 @@
 #include "node/cluster/joining.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/follower.hpp"
-#include "node/http/parallel.hpp"
 
 namespace node {
 namespace {
@@ -16,16 +15,6 @@ using layout::Batch;
 [[noreturn]] void diverged(const std::string& how) {
   throw NoAgreement(
       fmt::format("this member's log is not the cluster's: {}; join with an empty data folder", how));
-}
-
-std::vector<ledger::Decoded> decode_all(std::uint64_t first, std::vector<std::string> texts,
-                                        const Hash& ledger_id) {
-  std::vector<ledger::Decoded> decoded(texts.size(), {.claim = refuse(Code::malformed, "")});
-  check_in_parallel(texts.size(), [&](std::size_t i) {
-    Result<ledger::Claim> claim = ledger::decode(texts[i], ledger_id);
-    decoded[i] = {first + i, std::move(texts[i]), std::move(claim)};
-  });
-  return decoded;
 }
 
 /// Requires the first batch to start at or before the writer's end.
@@ -39,10 +28,9 @@ void replay_batches(const Etcd::Pairs& batches, ledger::Writer& writer) {
     }
     agreed = batch.after.tree;
   }
-  for (const ledger::Decoded& entry : decode_all(writer.size(), std::move(texts), writer.genesis().id())) {
-    if (const Result<void> legal = writer.replay(entry); !legal)
-      diverged(ledger::bad_entry(entry.index, legal.error()).detail);
-  }
+  const ledger::Replayed replayed =
+      ledger::replay(std::move(texts), writer.size(), writer.genesis().id(), writer);
+  if (!replayed) diverged(replayed.error().fault());
   if (writer.head() != agreed) diverged(fmt::format("its root differs at {} entries", agreed.size));
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ledger/replay/entry_stream.hpp"
+#include "ledger/base/cores.hpp"
 
 namespace node {
 
@@ -36,6 +36,7 @@ ReaderPool::View::View(ReaderPool& pool)
     : database_(pool.borrow(), {&pool}),
       snapshot_(*database_),
       state(*database_, pool.parameters_),
+      indexes(*database_, pool.parameters_),
       log(*database_) {}
 
 }  // namespace node

@@ -28,7 +28,8 @@ class ReaderPool {
    public:
     explicit View(ReaderPool& pool);
 
-    ledger::Reader state;
+    ledger::StateStore state;
+    ledger::Indexes indexes;
     ledger::StoredLog log;
   };
 

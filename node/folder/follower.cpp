@@ -4,6 +4,7 @@
 
 #include "ledger/base/files.hpp"
 #include "ledger/log/proof.hpp"
+#include "ledger/replay/opening.hpp"
 #include "ledger/store/schema.hpp"
 
 namespace node {
@@ -21,13 +22,13 @@ std::string proof_of(std::uint64_t index, TileTree& tree, const Checkpoint& chec
       .text();
 }
 
-tl::unexpected<Offence> bad_entry(std::uint64_t index, const Refusal& refusal, TileTree& tree,
+tl::unexpected<Offence> bad_entry(const ledger::IllegalEntry& illegal, TileTree& tree,
                                   const Checkpoint& offered) {
-  return tl::make_unexpected(
-      Offence{ledger::Verdict::bad_entry,
-              fmt::format("{} ({})", ledger::bad_entry(index, refusal).detail, name_of(refusal.code)),
-              {{"offered.checkpoint", offered.note},
-               {fmt::format("offered-{}.tlog-proof", index), proof_of(index, tree, offered)}}});
+  return tl::make_unexpected(Offence{
+      ledger::Verdict::bad_entry,
+      fmt::format("{} ({})", illegal.fault(), name_of(illegal.refusal.code)),
+      {{"offered.checkpoint", offered.note},
+       {fmt::format("offered-{}.tlog-proof", illegal.index), proof_of(illegal.index, tree, offered)}}});
 }
 
 /// Requires the trees to differ within the shorter.
@@ -72,14 +73,8 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
   TileTree tree(source, offered);
   if (!tree.extends(held)) return fork(offered, source, writer);
 
-  ledger::EntryStream stream(tree, writer.genesis().id(), held.size);
-  for (auto entries = stream.next(); !entries.empty(); entries = stream.next()) {
-    for (const ledger::Decoded& entry : entries) {
-      if (const Result<void> legal = writer.replay(entry); !legal)
-        return bad_entry(entry.index, legal.error(), tree, offered);
-    }
-    if (progress) progress(writer.size(), offered.size);
-  }
+  const ledger::Replayed replayed = ledger::replay(tree, held.size, writer.genesis().id(), writer, progress);
+  if (!replayed) return bad_entry(replayed.error(), tree, offered);
   return {};
 }
 
@@ -133,15 +128,11 @@ Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport&
 
 Followed Follower::begin_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {
   const auto opened = ledger::open_log(source, key_);
-  if (!opened) throw ledger::IoError(opened.error().detail);
+  if (!opened) throw ledger::IoError(opened.error());
   TileTree tree(source, opened->checkpoint);
-  if (tree.leaf(0) != ledger::leaf_hash(opened->genesis))
-    throw ledger::RootMismatch("entry 0 is not the one that the checkpoint covers");
+  const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, opened->genesis);
   key_ = opened->key;
-
-  ledger::require_known_version(0, opened->genesis);
-  const Result<ledger::Genesis> genesis = ledger::Genesis::parse(opened->genesis);
-  if (!genesis) return bad_entry(0, genesis.error(), tree, opened->checkpoint);
+  if (!genesis) return bad_entry({0, genesis.error()}, tree, opened->checkpoint);
   writer_.emplace(database_, *genesis);
   Followed followed = commit_up_to(opened->checkpoint, source, progress);
   if (followed) ledger::sync_to_disk(database_.parent_path());

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client/api/remote_log.hpp"
+#include "client/api/source.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
 #include "node/core/logging.hpp"
@@ -108,22 +108,9 @@ ledger::Checkpoint restore(const Options& options, ledger::LogSource& source) {
 
 ledger::Checkpoint restore(const Options& options) {
   const std::string& name = options.restore.value();
-  if (client::is_url(name)) {
-    client::Http http(name);
-    client::RemoteLog source(http);
-    return restore(options, source);
-  }
-  if (ledger::DataFolder::is_one(name)) {
-    std::error_code absent;
-    if (fs::equivalent(name, options.data, absent))
-      throw ledger::BadInput("to make a data folder anew from its own entries, use --rebuild");
-    ledger::DataFolder source(name);
-    return restore(options, source.log());
-  }
-  ledger::TileFolder source(name);
-  if (!source.has_checkpoint())
-    throw ledger::BadInput(fmt::format("'{}' is not a URL, a data folder or an export", name));
-  return restore(options, source);
+  if (std::error_code absent; ledger::DataFolder::is_one(name) && fs::equivalent(name, options.data, absent))
+    throw ledger::BadInput("to make a data folder anew from its own entries, use --rebuild");
+  return restore(options, client::Source(name).log());
 }
 
 ledger::Checkpoint rebuild(const Options& options) {

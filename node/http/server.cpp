@@ -6,10 +6,10 @@
 #include <system_error>
 #include <thread>
 
+#include "ledger/base/allowance.hpp"
+#include "ledger/base/cores.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
-#include "ledger/replay/entry_stream.hpp"
-#include "node/http/allowance.hpp"
 #include "node/http/connection_threads.hpp"
 #include "node/http/turns.hpp"
 
@@ -64,7 +64,7 @@ struct NoQueue final : httplib::TaskQueue {
 /// One request and its reply.
 struct Exchange {
   Connection& connection;
-  Allowance::Share buffered;
+  ledger::Allowance::Share buffered;
   Request request;
   std::optional<Response> refusal;
   bool has_body = false;
@@ -282,7 +282,7 @@ class HttpServer::Engine final : public httplib::Server {
   }
 
   bool exchange_one(Connection& connection, const Address& peer) {
-    Exchange exchange{connection, Allowance::Share(buffered_), {.peer = peer}};
+    Exchange exchange{connection, ledger::Allowance::Share(buffered_), {.peer = peer}};
     current = &exchange;
     GuardedStream stream(connection);
     bool closed = false;
@@ -310,7 +310,7 @@ class HttpServer::Engine final : public httplib::Server {
   }
 
   HttpServer::Handler handler_;
-  Allowance buffered_{limits::buffered_body_bytes};
+  ledger::Allowance buffered_{limits::buffered_body_bytes};
   Turns reading_{std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24)};
   ConnectionThreads threads_;
   std::thread acceptor_;

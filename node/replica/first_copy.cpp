@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "client/api/remote_log.hpp"
+#include "ledger/replay/opening.hpp"
 #include "ledger/store/schema.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/founding.hpp"
@@ -22,7 +23,7 @@ ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstre
   const auto pinned = ledger::read_file_if_present(pin_in(folder), limits::key_file_bytes);
   if (const auto key = ledger::VerifierKey::parse(pinned.value_or(""))) return *key;
   const auto opened = ledger::open_log(upstream, std::nullopt);
-  if (!opened) throw ledger::IoError(opened.error().detail);
+  if (!opened) throw ledger::IoError(opened.error());
   ledger::replace_file(pin_in(folder), opened->key.text());
   logging::warn(fmt::format("no --key was given, so {} is pinned", opened->key.text()));
   return opened->key;

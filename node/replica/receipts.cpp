@@ -7,7 +7,7 @@ namespace node {
 Receipts::Receipts(const std::filesystem::path& database, Feed& feed)
     : feed_(feed),
       database_(database, ledger::Database::Mode::read_only),
-      reader_(database_, ledger::StoredLog(database_).genesis().parameters) {}
+      parameters_(ledger::StoredLog(database_).genesis().parameters) {}
 
 std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transactions,
                                        std::vector<Outcome> claims) {
@@ -34,12 +34,8 @@ std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transac
 std::optional<ledger::Receipt> Receipts::find(const ledger::Verified& transaction) {
   const std::lock_guard lock(mutex_);
   const ledger::Snapshot snapshot(database_);
-  const ledger::Transaction& body = transaction.body();
-  const ledger::AccountRecord sender = reader_.account_record(body.sender);
-  const auto index = body.nonce < sender.nonce ? reader_.entry_of(sender, body.nonce) : std::nullopt;
-  if (!index) return std::nullopt;
-  ledger::Receipt receipt = ledger::StoredLog(database_).entry(*index).receipt;
-  return receipt.id == transaction.id() ? std::optional(std::move(receipt)) : std::nullopt;
+  return ledger::Indexes(database_, parameters_)
+      .find_repeat(transaction, ledger::StateStore(database_, parameters_));
 }
 
 }  // namespace node

@@ -24,7 +24,7 @@ class Receipts {
   Feed& feed_;
   std::mutex mutex_;
   ledger::Database database_;
-  ledger::Reader reader_;
+  contract::Parameters parameters_;
 };
 
 }  // namespace node

@@ -13,30 +13,31 @@ namespace {
 
 Response get_account(const Services& services, const Request& request) {
   const Account key = account_named(request.arguments[0]);
-  return json_response(to_json(services.store.view().state.account_record(key), key));
+  return json_response(to_json(services.store.view().state.holdings(key), key));
 }
 
 Response list_tokens(const Services& services, const Request& request) {
   const Page page(request);
   const auto view = services.store.view();
-  const ledger::AccountRecord owner = view.state.account_record(account_named(request.arguments[0]));
-  return page.respond("tokens", view.state.tokens_of(owner, flag_parameter(request, "unused"), page.upward()),
-                      [&](TokenId id) { return to_json(view.state.token_record(id).value(), view.state); });
+  const Account owner = account_named(request.arguments[0]);
+  return page.respond(
+      "tokens", view.indexes.tokens_of(owner, flag_parameter(request, "unused"), page.upward()),
+      [&](TokenId id) { return to_json(view.indexes.token_record(id).value(), view.indexes); });
 }
 
 Response list_transactions(const Services& services, const Request& request) {
   const Page page(request);
-  auto view = services.store.view();
-  const ledger::AccountRecord sender = view.state.account_record(account_named(request.arguments[0]));
-  return page.respond("transactions", page.count_down(0, sender.nonce), [&](std::uint64_t nonce) {
-    return ledger::to_json(view.log.entry(view.state.entry_of(sender, nonce).value()));
-  });
+  const auto view = services.store.view();
+  const Account sender = account_named(request.arguments[0]);
+  return page.respond(
+      "transactions", page.count_down(0, view.state.holdings(sender).nonce),
+      [&](std::uint64_t nonce) { return ledger::to_json(view.indexes.entry_of(sender, nonce)); });
 }
 
 Response get_token(const Services& services, const Request& request) {
   const auto view = services.store.view();
   const TokenId id = number_named(request.arguments[0], "a token's id");
-  return json_response(to_json(found(view.state.token_record(id), "token"), view.state));
+  return json_response(to_json(found(view.indexes.token_record(id), "token"), view.indexes));
 }
 
 }  // namespace

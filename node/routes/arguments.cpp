@@ -26,9 +26,9 @@ Hash hash_named(std::string_view text, const char* name) {
   return well_formed(Hash::parse(text), name, "64 lower-case hex digits");
 }
 
-ledger::GameRecord game_named(const ledger::Reader& state, std::string_view text) {
+ledger::GameRecord game_named(const ledger::Indexes& indexes, std::string_view text) {
   const GameId id = well_formed(ledger::parse_game(text), "a game", "'infinite' or a Creator game's number");
-  return found(state.game_record(id), "game; /v1/games lists them");
+  return found(indexes.game_record(id), "game; /v1/games lists them");
 }
 
 std::optional<std::uint64_t> number_parameter(const Request& request, const char* name) {

@@ -13,15 +13,15 @@ namespace {
 
 Response get_transaction(const Services& services, const Request& request) {
   const Hash id = hash_named(request.arguments[0], "a transaction's id");
-  return json_response(
-      ledger::to_json(found(services.store.view().state.find_transaction(id), "transaction in the ledger")));
+  return json_response(ledger::to_json(
+      found(services.store.view().indexes.find_transaction(id), "transaction in the ledger")));
 }
 
 Response list_entries(const Services& services, const Request& request) {
   const Page page(request);
   auto view = services.store.view();
   const auto game = request.parameter("game");
-  const Page::Keys keys = game ? view.state.entries_of(game_named(view.state, *game).id, page.downward())
+  const Page::Keys keys = game ? view.indexes.entries_of(game_named(view.indexes, *game).id, page.downward())
                                : page.count_down(1, view.log.size());
   return page.respond("entries", keys,
                       [&](std::uint64_t index) { return ledger::to_json(view.log.entry(index)); });

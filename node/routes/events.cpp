@@ -69,7 +69,7 @@ Response open_stream(const Services& services, Frames& frames, const Request& re
       last_seen.empty() ? number_parameter(request, "after") : number_named(last_seen, "Last-Event-ID");
   const std::uint64_t next = after ? *after + 1 : services.feed.size();
 
-  auto place = std::make_shared<Allowance::Share>(services.viewers);
+  auto place = std::make_shared<ledger::Allowance::Share>(services.viewers);
   if (!place->take(1))
     throw Rejection(Obstacle::unavailable, "the event stream is full; poll /v1/entries instead");
   return {.content_type = "text/event-stream",

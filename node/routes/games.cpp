@@ -1,6 +1,5 @@
 // Games, their generations, and revivals.
 
-#include "contract/transition.hpp"
 #include "ledger/base/json_build.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
@@ -10,12 +9,13 @@
 namespace node {
 namespace {
 
-Json generation_json(const ledger::Reader& state, const ledger::GameRecord& game, std::uint64_t generation) {
-  return to_json(found(state.generation_record(game, generation), "generation of that game"));
+Json generation_json(const ledger::Indexes& indexes, const ledger::GameRecord& game,
+                     std::uint64_t generation) {
+  return to_json(found(indexes.generation_record(game, generation), "generation of that game"));
 }
 
-std::uint64_t revival_count(const ledger::Reader& state) {
-  return state.game_record(GameId::infinite).value().lives_given;
+std::uint64_t revival_count(const ledger::Indexes& indexes) {
+  return indexes.game_record(GameId::infinite).value().lives_given;
 }
 
 /// What `?from=` and `?to=` cover of the generations that exist. `end` is past the last.
@@ -35,19 +35,19 @@ Response list_games(const Services& services, const Request& request) {
 
   Page::Keys keys;
   if (owner) {
-    keys = view.state.games_of(view.state.account_record(account_named(*owner)), page.downward());
+    keys = view.indexes.games_of(account_named(*owner), page.downward());
   } else if (!start) {
     keys = page.count_down(0, view.state.creator_game_count());
   } else if (const auto game = view.state.game_started_from(hash_named(*start, "a board hash"))) {
     keys = {static_cast<std::uint64_t>(*game)};
   }
   return page.respond("games", keys, [&](std::uint64_t index) {
-    return to_json(view.state.game_record(contract::creator_game(index)).value());
+    return to_json(view.indexes.game_record(contract::creator_game(index)).value());
   });
 }
 
 Response get_game(const Services& services, const Request& request) {
-  const ledger::GameRecord game = game_named(services.store.view().state, request.arguments[0]);
+  const ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
   return json_response(to_json(game));
 }
 
@@ -56,13 +56,14 @@ Response get_game_by_start(const Services& services, const Request& request) {
   const Hash start = hash_named(request.arguments[0], "a board hash");
   const GameId id =
       found(view.state.game_started_from(start), "start: no Creator game began with that board");
-  return json_response(to_json(view.state.game_record(id).value()));
+  return json_response(to_json(view.indexes.game_record(id).value()));
 }
 
 Response get_generation(const Services& services, const Request& request) {
   const auto view = services.store.view();
-  const ledger::GameRecord game = game_named(view.state, request.arguments[0]);
-  return json_response(generation_json(view.state, game, number_named(request.arguments[1], "a generation")));
+  const ledger::GameRecord game = game_named(view.indexes, request.arguments[0]);
+  return json_response(
+      generation_json(view.indexes, game, number_named(request.arguments[1], "a generation")));
 }
 
 Response list_generations(const Services& services, const Request& request) {
@@ -75,29 +76,29 @@ Response list_generations(const Services& services, const Request& request) {
   }
 
   const auto view = services.store.view();
-  const ledger::GameRecord game = game_named(view.state, request.arguments[0]);
+  const ledger::GameRecord game = game_named(view.indexes, request.arguments[0]);
   if (chosen) {
     const std::vector<std::string_view> numbers = ledger::split(*chosen, ',');
     return page.respond("generations", page.count_up(0, numbers.size()), [&](std::uint64_t position) {
-      return generation_json(view.state, game, number_named(numbers[position], "each of ?at="));
+      return generation_json(view.indexes, game, number_named(numbers[position], "each of ?at="));
     });
   }
   const auto [begin, end] = asked_range(request, game);
   const Page::Keys keys = latest ? page.count_down(std::max(begin, end - std::min(*latest, end)), end)
                                  : page.count_up(begin, end);
   return page.respond("generations", keys,
-                      [&](std::uint64_t number) { return generation_json(view.state, game, number); });
+                      [&](std::uint64_t number) { return generation_json(view.indexes, game, number); });
 }
 
 Response sample_populations(const Services& services, const Request& request) {
   const std::uint64_t points = Page(request).limit();
   const auto view = services.store.view();
-  const ledger::GameRecord game = game_named(view.state, request.arguments[0]);
+  const ledger::GameRecord game = game_named(view.indexes, request.arguments[0]);
   const auto [begin, end] = asked_range(request, game);
   const std::uint64_t step = begin < end ? (end - begin + points - 1) / points : 1;
   Json populations = Json::array();
   for (std::uint64_t generation = begin; generation < end; generation += step) {
-    populations.push_back(view.state.population(game.id, generation).value());
+    populations.push_back(view.indexes.population(game.id, generation).value());
   }
   return json_response(ledger::object("from", begin, "step", step, "populations", std::move(populations)));
 }
@@ -106,22 +107,23 @@ Response list_revivals(const Services& services, const Request& request) {
   const Page page(request);
   const auto generation = number_parameter(request, "generation");
   const auto view = services.store.view();
-  const Page::Keys keys = generation ? view.state.revivals_of(*generation, page.downward())
-                                     : page.count_down(0, revival_count(view.state));
-  return page.respond("revivals", keys,
-                      [&](std::uint64_t index) { return to_json(view.state.revival_record(index).value()); });
+  const Page::Keys keys = generation ? view.indexes.revivals_of(*generation, page.downward())
+                                     : page.count_down(0, revival_count(view.indexes));
+  return page.respond("revivals", keys, [&](std::uint64_t index) {
+    return to_json(view.indexes.revival_record(index).value());
+  });
 }
 
 Response get_latest_revival(const Services& services, const Request& /*request*/) {
   const auto view = services.store.view();
-  const std::uint64_t count = revival_count(view.state);
+  const std::uint64_t count = revival_count(view.indexes);
   if (count == 0) throw Rejection(Obstacle::not_found, "nobody has given life to a cell yet");
-  return json_response(to_json(view.state.revival_record(count - 1).value()));
+  return json_response(to_json(view.indexes.revival_record(count - 1).value()));
 }
 
 Response get_revival(const Services& services, const Request& request) {
   const std::uint64_t index = number_named(request.arguments[0], "a revival's index");
-  return json_response(to_json(found(services.store.view().state.revival_record(index), "revival")));
+  return json_response(to_json(found(services.store.view().indexes.revival_record(index), "revival")));
 }
 
 }  // namespace

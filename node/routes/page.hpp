@@ -10,15 +10,15 @@ namespace node {
 /// One page of a list. Every item has a number for its key, and a cursor is the key to go on from.
 class Page {
  public:
-  using Keys = ledger::Reader::Keys;
+  using Keys = ledger::Indexes::Keys;
 
   explicit Page(const Request& request);
 
   [[nodiscard]] std::uint64_t limit() const { return limit_; }
 
   /// These ask for one key more than the page holds, which tells whether there is a next page.
-  [[nodiscard]] ledger::Reader::Window upward() const { return {cursor_.value_or(0), limit_ + 1}; }
-  [[nodiscard]] ledger::Reader::Window downward() const {
+  [[nodiscard]] ledger::Indexes::Window upward() const { return {cursor_.value_or(0), limit_ + 1}; }
+  [[nodiscard]] ledger::Indexes::Window downward() const {
     return {cursor_.value_or(limits::max_number), limit_ + 1};
   }
   /// The same, where every number from `begin` and before `end` is a key.

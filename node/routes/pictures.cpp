@@ -15,9 +15,9 @@ Response render(const Services& services, const Request& request, Format format,
   // The read ends before the drawing starts.
   const auto [game, record] = [&] {
     const auto view = services.store.view();
-    const ledger::GameRecord named = game_named(view.state, request.arguments[0]);
+    const ledger::GameRecord named = game_named(view.indexes, request.arguments[0]);
     const std::uint64_t number = number_named(request.arguments[1], "a generation");
-    return std::pair(named, found(view.state.generation_record(named, number), "generation of that game"));
+    return std::pair(named, found(view.indexes.generation_record(named, number), "generation of that game"));
   }();
 
   client::patterns::PictureOptions picture{

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "ledger/base/allowance.hpp"
 #include "ledger/format/genesis.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/metrics.hpp"
 #include "node/core/reader_pool.hpp"
 #include "node/core/role.hpp"
-#include "node/http/allowance.hpp"
 #include "node/http/router.hpp"
 #include "node/http/server.hpp"
 #include "node/policy/rate_limiter.hpp"
@@ -22,7 +22,7 @@ struct Services {
   Metrics& metrics;
   const AddressPolicy& addresses;
   RateLimiter& rate_limiter;
-  Allowance& viewers;
+  ledger::Allowance& viewers;
   const HttpServer& server;
 };
 

@@ -1,6 +1,5 @@
 #include "node/routes/views.hpp"
 
-#include "contract/transition.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 
@@ -20,7 +19,7 @@ Json to_json(const ledger::GameRecord& game) {
   const std::uint64_t population = board.population();
   // clang-format off
   return object("game", ledger::to_json(game.id),
-                "owner", account_or_null(game.owner),
+                "owner", account_or_null(game.now.owner),
                 "rule", protocol_spelling(game.now.rule),
                 "generation", game.now.generation,
                 "population", population,
@@ -53,12 +52,12 @@ Json to_json(const ledger::RevivalRecord& revival) {
                 revival.call.row, "col", revival.call.col, "by", revival.by.hex(), "entry", revival.entry);
 }
 
-Json to_json(const ledger::TokenRecord& token, const ledger::Reader& state) {
+Json to_json(const ledger::TokenRecord& token, const ledger::Indexes& indexes) {
   return object("token", token.id, "owner", token.owner.hex(), "minted_by", token.minted_by.hex(), "used",
-                token.revival ? to_json(state.revival_record(*token.revival).value()) : Json());
+                token.revival ? to_json(indexes.revival_record(*token.revival).value()) : Json());
 }
 
-Json to_json(const ledger::AccountRecord& account, const Account& key) {
+Json to_json(const contract::Holdings& account, const Account& key) {
   return object("account", key.hex(), "nonce", account.nonce, "credits", account.credits, "tokens",
                 account.tokens, "unused_tokens", account.unused_tokens, "games", account.games);
 }

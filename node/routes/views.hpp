@@ -10,7 +10,7 @@ namespace node {
 [[nodiscard]] Json to_json(const ledger::GameRecord& game);
 [[nodiscard]] Json to_json(const ledger::GenerationRecord& generation);
 [[nodiscard]] Json to_json(const ledger::RevivalRecord& revival);
-[[nodiscard]] Json to_json(const ledger::TokenRecord& token, const ledger::Reader& state);
-[[nodiscard]] Json to_json(const ledger::AccountRecord& account, const Account& key);
+[[nodiscard]] Json to_json(const ledger::TokenRecord& token, const ledger::Indexes& indexes);
+[[nodiscard]] Json to_json(const contract::Holdings& account, const Account& key);
 
 }  // namespace node

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 
-#include "contract/transition.hpp"
+#include "ledger/base/cores.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
-#include "ledger/replay/entry_stream.hpp"
-#include "node/http/parallel.hpp"
 #include "node/http/turns.hpp"
 #include "node/routes/routes.hpp"
 
@@ -66,11 +64,12 @@ void charge_each(const Services& services, const Request& request, std::vector<P
 
 std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
   std::vector<Answer<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
-  check_in_parallel(parsed.size(), [&](std::size_t i) {
+  const auto verify_one = [&](std::uint64_t i) {
     verified[i] = std::move(parsed[i]).and_then([&](ledger::SignedTransaction&& transaction) {
       return ledger::as_answer(ledger::verify(std::move(transaction), ledger_id));
     });
-  });
+  };
+  ledger::spread(parsed.size(), verify_one, {.grain = ledger::signature_grain});
   return verified;
 }
 
@@ -129,6 +128,12 @@ Response post_batch(const Services& services, const Request& request) {
   return {.content_type = "application/json", .body = std::move(body.append("]}"))};
 }
 
+Result<contract::Changes> simulate(const contract::StateView& state, const ledger::Simulation& simulation) {
+  const std::uint64_t nonce = state.holdings(simulation.sender).nonce;
+  return transition(state, {.sender = simulation.sender, .nonce = nonce, .calls = simulation.calls},
+                    now_ms());
+}
+
 Response post_simulation(const Services& services, const Request& request) {
   const Answer<ledger::Simulation> simulation = parse_body(request, ledger::simulation_from_json);
   if (const auto allowed = charge(services, request, simulation ? simulation->calls.size() : 1); !allowed) {
@@ -139,7 +144,7 @@ Response post_simulation(const Services& services, const Request& request) {
   // The rows of 64 large boards take megabytes as a tree.
   static Turns simulating(ledger::core_count());
   const std::lock_guard turn(simulating);
-  const auto changes = contract::execute(services.store.view().state, simulation->sender, simulation->calls);
+  const Result<contract::Changes> changes = simulate(services.store.view().state, *simulation);
   if (!changes) return problem_response(changes.error());
   return json_response(
       ledger::object("events", ledger::array_of(changes->effects, [](const contract::Effect& effect) {

@@ -54,10 +54,10 @@ std::string origin_of(const Request& request) {
 std::string preview_tags(const Services& services, const Request& request) {
   const std::vector<std::string_view>& arguments = request.arguments;
   const auto view = services.store.view();
-  const ledger::GameRecord game = game_named(view.state, arguments.empty() ? "infinite" : arguments[0]);
+  const ledger::GameRecord game = game_named(view.indexes, arguments.empty() ? "infinite" : arguments[0]);
   const std::uint64_t generation =
       arguments.size() > 1 ? number_named(arguments[1], "a generation") : game.now.generation;
-  const std::uint64_t population = found(view.state.population(game.id, generation), "generation");
+  const std::uint64_t population = found(view.indexes.population(game.id, generation), "generation");
 
   const std::string id = contract::to_string(game.id);
   return fmt::format(R"(<meta property="og:site_name" content="Lifeledger" />

@@ -44,7 +44,7 @@ class Bot {
         if (status == 503) continue;
         done = true;
         const auto receipt = ledger::receipt_from_json(ledger::parse_json(body).value_or(ledger::Json()));
-        if (receipt && receipt->id == id_of(move.body)) {
+        if (receipt && receipt->id == ledger::id_of(move.body)) {
           receipts.push_back(*receipt);
         } else {
           surprises.push_back(body);

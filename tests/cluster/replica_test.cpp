@@ -249,7 +249,7 @@ TEST(Replica, AnswersWritesFromItsLogAndNotOnTheUpstreamsWord) {
   {
     const std::lock_guard lock(upstream.mutex);
     upstream.answer_to_writes =
-        support::http_reply(200, R"({"id":")" + id_of(unlogged.body).hex() +
+        support::http_reply(200, R"({"id":")" + ledger::id_of(unlogged.body).hex() +
                                      R"(","index":1,"time":1,"duplicate":false,"events":[]})");
   }
   EXPECT_THAT(replica.submit(unlogged).error().detail, HasSubstr("not in the log"));

@@ -1,10 +1,10 @@
-#include "contract/transition.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <set>
 
+#include "contract/overlay.hpp"
+#include "contract/transition.hpp"
 #include "tests/support/model.hpp"
 #include "tests/support/player.hpp"
 #include "tests/support/shorthand.hpp"
@@ -16,12 +16,8 @@ using namespace support;
 
 Account account(std::uint64_t seed) { return key_from(seed).public_key(); }
 
-void absorb(Model& state, const Changes& changes) {
-  for (const auto& [owner, balance] : changes.credits) state.balances[owner] = balance;
-  for (const auto& [id, game] : changes.games) state.games.insert_or_assign(id, game);
-  for (const auto& [id, token] : changes.tokens) state.tokens[id] = token;
-  for (const Effect& effect : changes.effects)
-    if (effect.event.kind == Event::Kind::spawned) state.starts.push_back(effect.event.board_hash);
+Transaction next_of(const StateView& state, const Account& sender, std::vector<Call> calls) {
+  return {.sender = sender, .nonce = state.holdings(sender).nonce, .calls = std::move(calls)};
 }
 
 TEST(Contract, EveryRefusalAndWhichOneWins) {
@@ -84,17 +80,18 @@ TEST(Contract, EveryRefusalAndWhichOneWins) {
       {"3*send_credits 1 " + other, "insufficient_credits@2"},
   };
   for (const auto& [script, expected] : table) {
-    EXPECT_EQ(outcome_of(execute(state, account(1), calls_from(script))), expected) << script;
+    EXPECT_EQ(outcome_of(transition(state, next_of(state, account(1), calls_from(script)), 0)), expected)
+        << script;
     EXPECT_EQ(outcome_of(Model(state).run(account(1), calls_from(script))), expected) << script;
   }
-  EXPECT_PRED2(mentions, execute(state, account(1), calls_from(spawn)).error().detail,
+  EXPECT_PRED2(mentions, transition(state, next_of(state, account(1), calls_from(spawn)), 0).error().detail,
                "a spawn costs 3 credits and you have 2; earn 1");
 }
 
 TEST(Contract, GenesisIsTheAcornAtEveryDim) {
   for (int dim = limits::min_dim; dim <= limits::max_dim; ++dim)
-    ASSERT_TRUE(genesis_games(dim) == Model({.dim = dim}).games) << dim;
-  const Game infinite = genesis_games(32).at(GameId::infinite);
+    ASSERT_TRUE(genesis_state(dim).games == Model({.dim = dim}).games) << dim;
+  const Game infinite = genesis_state(32).games.at(GameId::infinite);
   EXPECT_EQ(infinite.generation, 1U);
   EXPECT_EQ(to_string(rows_of(infinite.board)[14]), "103");
 }
@@ -105,32 +102,35 @@ TEST(Contract, AgreesWithTheModelAndConservesCredits) {
   for (const int dim : {8, 9, 32, 65}) {
     const std::uint64_t cost = dim == 9 ? 0 : 4;
     Model model({.dim = dim, .spawn_cost = cost});
-    Model state = model;
+    Overlay state(model.settings, genesis_state(dim));
+    const Diff& whole = state.diff;
     CallMaker maker(dim, accounts);
     for (int turn = 0; turn < 6000 / dim; ++turn) {
       SCOPED_TRACE("dim " + std::to_string(dim) + ", turn " + std::to_string(turn));
       const Account& sender = accounts[maker.below(accounts.size())];
-      const std::vector<Call> calls = maker.calls(model, sender);
-      const auto expected = model.run(sender, calls);
-      const auto changes = execute(state, sender, calls);
+      const Transaction transaction = next_of(model, sender, maker.calls(model, sender));
+      const auto expected = model.apply(transaction);
+      const auto changes = transition(state, transaction, 0);
       ASSERT_EQ(outcome_of(changes), outcome_of(expected));
       if (!changes) {
         met.insert(changes.error().code);
         continue;
       }
-      absorb(state, *changes);
-      ASSERT_TRUE(std::ranges::equal(changes->effects, *expected, {}, &Effect::event));
-      ASSERT_TRUE(state.games == model.games && state.tokens == model.tokens && state.starts == model.starts);
+      state.absorb(changes->diff);
+      ASSERT_TRUE(changes->events() == *expected);
+      ASSERT_TRUE(whole.games == model.games && whole.tokens == model.tokens);
+      ASSERT_EQ(state.creator_game_count(), model.starts.size());
+      for (const auto& [hash, id] : whole.starts) ASSERT_EQ(model.game_started_from(hash), id);
 
       std::uint64_t held = 0;
       for (const Account& owner : accounts) {
-        ASSERT_EQ(state.credits(owner), model.credits(owner));
-        held += state.credits(owner);
+        ASSERT_TRUE(state.holdings(owner) == model.holdings(owner));
+        held += state.holdings(owner).credits;
       }
       std::uint64_t earned = 0;
-      for (const auto& [id, game] : state.games) earned += id == GameId::infinite ? 0 : game.generation;
+      for (const auto& [id, game] : whole.games) earned += id == GameId::infinite ? 0 : game.generation;
       ASSERT_EQ(held + cost * (state.creator_game_count() - 1), earned);
-      ASSERT_EQ(state.tokens.size() + 1, state.games.at(GameId::infinite).generation);
+      ASSERT_EQ(whole.tokens.size() + 1, whole.games.at(GameId::infinite).generation);
     }
   }
   EXPECT_EQ(met.size(), 10U) << "the random calls should meet every refusal of a call";

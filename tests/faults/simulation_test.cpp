@@ -212,16 +212,14 @@ class Simulation {
   void compare_state(const Machine& machine) const {
     const support::Model& model = oracle_.model;
     ledger::DataFolder folder(machine.options.data);
-    const ledger::Reader state(folder.database(), model.parameters());
+    const ledger::StateStore state(folder.database(), model.parameters());
     require(state.creator_game_count() == model.creator_game_count(),
             "there are as many games as in the model");
     for (const auto& [id, game] : model.games) require(state.game(id) == game, "each game is the model's");
     for (const auto& [id, token] : model.tokens)
       require(state.token(id) == token, "each token is the model's");
     for (const Account& account : accounts()) {
-      const ledger::AccountRecord record = state.account_record(account);
-      require(record.nonce == model.nonce(account) && record.credits == model.credits(account),
-              "each account is the model's");
+      require(state.holdings(account) == model.holdings(account), "each account is the model's");
     }
   }
 

@@ -2,10 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "contract/transition.hpp"
+#include "contract/overlay.hpp"
 #include "ledger/format/wire.hpp"
-#include "ledger/store/indexer.hpp"
-#include "ledger/store/schema.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace {
@@ -16,15 +14,8 @@ Json through_text(const Json& json) { return parse_json(dump(json)).value(); }
 
 /// Whatever parses may reach the contract.
 void execute(const Account& sender, const std::vector<Call>& calls) {
-  static Database database("", Database::Mode::read_write);
-  static const State& state = *[] {
-    schema::create_tables(database);
-    static State genesis(database, {.dim = 8, .spawn_cost = 0}, State::Keep::consensus_only);
-    genesis.record_genesis();
-    genesis.flush();
-    return &genesis;
-  }();
-  const auto changes = contract::execute(state, sender, calls);
+  static const contract::Overlay state({.dim = 8, .spawn_cost = 0}, contract::genesis_state(8));
+  const auto changes = contract::transition(state, {.sender = sender, .calls = calls}, 0);
   invariant(changes ? changes->effects.size() <= calls.size() : changes.error().call < calls.size(),
             "a call has at most one effect, and a refusal names its call");
 }

@@ -16,7 +16,7 @@ using contract::GameId;
 TEST(PictureRoutes, ServeAnyGenerationWithItsRevivedCells) {
   const support::Node node;
   support::Player(1, node).play(node, {contract::Evolve{GameId::infinite}, contract::GiveLife{2, 9, 4}});
-  const life::Board acorn = contract::genesis_games(32).at(GameId::infinite).board;
+  const life::Board acorn = contract::genesis_state(32).games.at(GameId::infinite).board;
   life::Board second = life::step(acorn, {});
   second.set({4, 9});
 

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "ledger/audit/audit.hpp"
+#include "ledger/store/indexes.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
 #include "tests/support/forge.hpp"
@@ -120,11 +121,11 @@ TEST_F(Store, LiveStateEqualsTheModelAndTheReplay) {
     EXPECT_TRUE((tile ? writer->log().read(*tile) : writer->log().checkpoint()) == bytes) << name;
   }
   Database database(path, Database::Mode::read_only);
-  const Reader reader(database, forge.genesis.parameters);
+  const StateStore reader(database, forge.genesis.parameters);
   for (const auto& [id, game] : forge.model.games) EXPECT_TRUE(reader.game(id) == game);
   for (const auto& [id, token] : forge.model.tokens) EXPECT_TRUE(reader.token(id) == token);
-  for (const auto& [account, credits] : forge.model.balances) EXPECT_EQ(reader.credits(account), credits);
-  for (const Player& each : players) EXPECT_EQ(reader.account_record(each.account()).nonce, each.nonce());
+  for (const Account& account : {players[0].account(), players[1].account(), players[2].account(), Account{}})
+    EXPECT_TRUE(reader.holdings(account) == forge.model.holdings(account));
   EXPECT_EQ(audited(), "ok");
 }
 
@@ -142,7 +143,7 @@ TEST_F(Store, FindsIdsBeforeAndAfterTheySettle) {
     ids.push_back(submit(player.next({contract::Evolve{}})).value().id);
   commit();
   Database database(path, Database::Mode::read_only);
-  const Reader reader(database, forge.genesis.parameters);
+  const Indexes reader(database, forge.genesis.parameters);
   EXPECT_EQ(database.number("SELECT count(*) FROM recent_ids"), 10U);
   for (std::uint64_t index = 1; index < ids.size(); ++index)
     ASSERT_EQ(reader.find_transaction(ids[index]).value().receipt.index, index);

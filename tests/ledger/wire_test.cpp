@@ -8,6 +8,7 @@
 
 #include "ledger/audit/audit.hpp"
 #include "ledger/log/proof.hpp"
+#include "ledger/log/tile_folder.hpp"
 #include "ledger/store/writer.hpp"
 #include "tests/support/player.hpp"
 #include "tests/support/process.hpp"
@@ -73,7 +74,7 @@ TEST(Vectors, TheWalkthroughMatchesEntryForEntry) {
     Database database(folder / "ledger.db", Database::Mode::read_only);
     for (const auto& [game, expected] : step.at("rows_after").items()) {
       const life::Board board =
-          Reader(database, genesis.parameters).game(parse_game(game).value()).value().board;
+          StateStore(database, genesis.parameters).game(parse_game(game).value()).value().board;
       std::string rows;
       for (const contract::Row& row : contract::rows_of(board)) rows += " " + to_string(row);
       EXPECT_EQ(rows.substr(1), text_of(expected));

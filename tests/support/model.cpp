@@ -83,7 +83,7 @@ struct Rules {
     if (model.credits(sender) < model.settings.spawn_cost) return Code::insufficient_credits;
     model.balances[sender] -= model.settings.spawn_cost;
     const GameId id = contract::creator_game(model.starts.size());
-    model.games.emplace(id, contract::Game{call.rule, 0, *board});
+    model.games.emplace(id, contract::Game{call.rule, 0, *board, sender});
     model.starts.push_back(naive_hash(*board));
     announce(Event::Kind::spawned, id);
     return {};
@@ -156,6 +156,17 @@ Result<std::vector<Event>> Model::apply(const ledger::Transaction& transaction, 
 
 std::uint64_t Model::nonce(const Account& account) const { return look_up(nonces, account).value_or(0); }
 std::uint64_t Model::credits(const Account& account) const { return look_up(balances, account).value_or(0); }
+
+contract::Holdings Model::holdings(const Account& account) const {
+  contract::Holdings counted{.nonce = nonce(account), .credits = credits(account)};
+  for (const auto& [id, token] : tokens) {
+    counted.tokens += token.owner == account ? 1 : 0;
+    counted.unused_tokens += token.owner == account && !token.used ? 1 : 0;
+  }
+  for (const auto& [id, game] : games) counted.games += game.owner == account ? 1 : 0;
+  return counted;
+}
+
 std::optional<contract::Game> Model::game(GameId id) const { return look_up(games, id); }
 std::optional<contract::Token> Model::token(TokenId id) const { return look_up(tokens, id); }
 

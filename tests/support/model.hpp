@@ -23,7 +23,8 @@ struct Model : contract::StateView {
 
   [[nodiscard]] std::uint64_t nonce(const ledger::Account& account) const;
   [[nodiscard]] contract::Parameters parameters() const override { return settings; }
-  [[nodiscard]] std::uint64_t credits(const ledger::Account& account) const override;
+  [[nodiscard]] std::uint64_t credits(const ledger::Account& account) const;
+  [[nodiscard]] contract::Holdings holdings(const ledger::Account& account) const override;
   [[nodiscard]] std::optional<contract::Game> game(ledger::GameId id) const override;
   [[nodiscard]] std::optional<contract::Token> token(ledger::TokenId id) const override;
   [[nodiscard]] std::uint64_t creator_game_count() const override { return starts.size(); }

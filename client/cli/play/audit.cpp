@@ -5,6 +5,7 @@
 #include "client/api/source.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/play/flags.hpp"
+#include "ledger/audit/export.hpp"
 #include "ledger/base/json_build.hpp"
 
 namespace client::cli {
@@ -98,7 +99,8 @@ struct ExportFlags : SourceFlags {
 Exit export_tiles(const ExportFlags& flags) {
   const auto result = [&] {
     Progress progress("Exporting", "entries");
-    return export_log(Source(flags.source).log(), flags.folder, key_flag(flags.key), shown_by(progress));
+    return ledger::export_log(Source(flags.source).log(), flags.folder, key_flag(flags.key),
+                              shown_by(progress));
   }();
   if (!result) {
     note("Nothing was exported: " + result.error().detail);

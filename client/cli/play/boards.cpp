@@ -9,7 +9,6 @@
 #include "client/cli/lab/output.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
-#include "contract/transition.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 

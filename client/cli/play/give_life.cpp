@@ -7,7 +7,6 @@
 #include "client/cli/lab/input.hpp"
 #include "client/cli/play/mover.hpp"
 #include "client/patterns/read.hpp"
-#include "contract/transition.hpp"
 
 namespace client::cli {
 namespace {

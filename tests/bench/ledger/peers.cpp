@@ -7,8 +7,11 @@
 #include <future>
 
 #include "client/api/http.hpp"
+#include "ledger/base/cores.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
-#include "ledger/replay/entry_stream.hpp"
+#include "ledger/base/keys.hpp"
+#include "ledger/base/text.hpp"
 #include "ledger/store/sqlite.hpp"
 
 namespace bench {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstddef>
 
-namespace node {
+namespace ledger {
 
 /// A bounded amount of something that threads share, such as buffered bytes or places on the event stream.
 class Allowance {
@@ -40,4 +40,4 @@ class Allowance {
   std::atomic<std::size_t> used_ = 0;
 };
 
-}  // namespace node
+}  // namespace ledger

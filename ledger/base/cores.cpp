@@ -1,0 +1,49 @@
+#include "ledger/base/cores.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <thread>
+#include <vector>
+
+#include "ledger/base/allowance.hpp"
+
+namespace ledger {
+
+std::size_t core_count() {
+  static const std::size_t count = [] {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  }();
+  return count;
+}
+
+void spread(std::uint64_t count, const std::function<void(std::uint64_t)>& task, const Sharing& sharing) {
+  std::atomic<std::uint64_t> next = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  const auto work = [&](const std::function<void()>& first) {
+    try {
+      if (first) first();
+      for (std::uint64_t index = next++; index < count && !failed; index = next++) task(index);
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  };
+
+  static Allowance idle_cores(core_count());
+  Allowance::Share taken(idle_cores);
+  const std::uint64_t worthwhile = count / sharing.grain + (sharing.meanwhile ? 1 : 0);
+  std::uint64_t threads = std::min<std::uint64_t>(sharing.threads, worthwhile);
+  while (sharing.threads == 0 && threads < worthwhile && taken.take(1)) ++threads;
+  {
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < threads) helpers.emplace_back([&] { work({}); });
+    work(sharing.meanwhile);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace ledger

@@ -1,0 +1,36 @@
+#include "ledger/store/tables.hpp"
+
+#include <utility>
+
+namespace ledger {
+
+Tables::Tables(Database& database, contract::Parameters parameters, Keep keep)
+    : store_(database, parameters) {
+  if (keep == Keep::state_and_indexes) indexer_.emplace(database);
+}
+
+void Tables::accept_genesis() {
+  overlay_.absorb(contract::genesis_state(store_.parameters().dim));
+  if (!indexer_) return;
+  for (const auto& [id, game] : overlay_.diff.games) indexer_->add_game(id, game.board, 0);
+}
+
+void Tables::accept(Accepted entry) {
+  constexpr std::size_t most_small_records = 8192;
+  constexpr std::size_t most_games = 1024;
+
+  const std::uint64_t sender = store_.number_accounts(entry.transaction.body().sender, entry.changes.diff);
+  if (indexer_) indexer_->add(entry.transaction, entry.changes, {sender, entry.index});
+  overlay_.absorb(std::move(entry.changes.diff));
+
+  const contract::Diff& piled = overlay_.diff;
+  if (piled.accounts.size() + piled.tokens.size() > most_small_records || piled.games.size() > most_games)
+    flush();
+}
+
+void Tables::flush() {
+  store_.write(std::exchange(overlay_.diff, {}));
+  if (indexer_) indexer_->flush();
+}
+
+}  // namespace ledger

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "contract/overlay.hpp"
+#include "ledger/replay/replay.hpp"
+#include "ledger/store/indexer.hpp"
+#include "ledger/store/state_store.hpp"
+
+namespace ledger {
+
+/// Takes diffs to the tables that are derived from the log. Accounts and games change with almost every
+/// transaction, so diffs pile up in an overlay, of bounded size, before they are written.
+///
+/// The rows depend only on the log, never on when they were flushed: an audit compares row for row.
+class Tables final : public Destination {
+ public:
+  enum class Keep { state_and_indexes, state_only };
+
+  Tables(Database& database, contract::Parameters parameters, Keep keep);
+  Tables(const Tables&) = delete;
+  Tables& operator=(const Tables&) = delete;
+
+  void accept_genesis();
+  [[nodiscard]] const contract::StateView& state() override { return overlay_; }
+  void accept(Accepted entry) override;
+
+  /// Call before a commit. After a rollback, make a new one.
+  void flush();
+
+ private:
+  StateStore store_;
+  contract::Overlay overlay_{&store_};
+  std::optional<Indexer> indexer_;
+};
+
+}  // namespace ledger

@@ -1,0 +1,69 @@
+// A replay needs no database.
+
+#include "ledger/replay/replay.hpp"
+
+#include <gtest/gtest.h>
+
+#include "contract/overlay.hpp"
+#include "ledger/replay/opening.hpp"
+#include "tests/support/forge.hpp"
+#include "tests/support/shorthand.hpp"
+
+namespace {
+
+using namespace ledger;
+using namespace support;
+
+struct InMemory : Destination {
+  explicit InMemory(const contract::Parameters& parameters)
+      : whole(parameters, contract::genesis_state(parameters.dim)) {}
+
+  const contract::StateView& state() override { return whole; }
+  void accept(Accepted entry) override {
+    EXPECT_EQ(entry.index, size++);
+    whole.absorb(std::move(entry.changes.diff));
+  }
+
+  contract::Overlay whole;
+  std::uint64_t size = 1;
+};
+
+struct Replay : testing::Test {
+  Replayed from_tiles() {
+    LogFiles log = forge.publish();
+    TileTree tree(log, open_log(log, forge.genesis.key).value().checkpoint);
+    return replay(tree, memory.size, forge.genesis.id(), memory);
+  }
+
+  Forge forge{{.dim = 8, .spawn_cost = 2}};
+  Player player = forge.player(1);
+  InMemory memory{forge.genesis.parameters};
+};
+
+TEST_F(Replay, GivesTheModelsStateHoweverTheEntriesCome) {
+  CallMaker maker(3, {player.account(), Account{}});
+  while (forge.entries.size() < 400) forge.play(player, maker.legal_calls(forge.model, player.account()));
+
+  ASSERT_TRUE(
+      replay({forge.entries.begin() + 1, forge.entries.begin() + 100}, 1, forge.genesis.id(), memory));
+  ASSERT_TRUE(from_tiles());
+  ASSERT_TRUE(from_tiles()) << "with nothing new";
+  EXPECT_EQ(memory.size, 400U);
+  EXPECT_TRUE(memory.whole.diff.games == forge.model.games && memory.whole.diff.tokens == forge.model.tokens);
+  for (const Account& account : {player.account(), Account{}})
+    EXPECT_TRUE(memory.whole.holdings(account) == forge.model.holdings(account));
+}
+
+TEST_F(Replay, StopsAtTheFirstIllegalEntryWithAllBeforeIt) {
+  while (forge.entries.size() < 3300) forge.play(player, calls_from("expect 0 0"));
+  const std::vector<std::string> honest = forge.entries;
+  for (const std::size_t index : {1, 1280, 1281, 3299}) {
+    forge.entries = honest;
+    forge.entries[index] += "\n";
+    forge.entries.emplace_back("junk");
+    EXPECT_EQ(from_tiles().error().index, index);
+    EXPECT_EQ(memory.size, index);
+  }
+}
+
+}  // namespace
