@@ -10,8 +10,6 @@
 
 namespace {
 
-using ledger::console::Exit;
-
 /// Turns SIGINT and SIGTERM into a stop token. Make it before any other thread, so that none receives them.
 class StopSignals {
  public:
@@ -39,7 +37,7 @@ class StopSignals {
   std::thread listener_;
 };
 
-Exit serve(const node::Options& options) {
+void serve(const node::Options& options) {
   const StopSignals signals;
   try {
     const node::Node node(options, signals.token());
@@ -53,15 +51,13 @@ Exit serve(const node::Options& options) {
     node::logging::info("stopping before there was a ledger to serve");
   }
   node::logging::info("stopped");
-  return Exit::done;
 }
 
-Exit run(const node::Options& options) {
+void run(const node::Options& options) {
   if (!options.restore && !options.rebuild) return serve(options);
   const ledger::Checkpoint held = options.rebuild ? node::rebuild(options) : node::restore(options);
   ledger::console::say(
       fmt::format("{} holds {} entries, with root {}", options.data, held.size, held.root.hex()));
-  return Exit::done;
 }
 
 }  // namespace

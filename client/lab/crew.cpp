@@ -4,8 +4,6 @@
 #include <exception>
 #include <thread>
 
-#include "ledger/base/cores.hpp"
-
 namespace client::lab {
 namespace {
 

@@ -4,15 +4,16 @@
 #include <functional>
 
 #include "contract/life/cycle.hpp"
+#include "ledger/base/cores.hpp"
 
 namespace client::lab {
 
 /// Who does a long job, and who watches it.
 struct Crew {
   /// 0 is one for each processor that this process may use.
-  unsigned threads = 0;
+  std::size_t threads = 0;
   /// Called now and then, on the calling thread only.
-  std::function<void(std::uint64_t done, std::uint64_t total)> progress;
+  ledger::ProgressReport progress;
   /// Asked on any thread. Once it is true, tasks that have not ended are dropped.
   std::function<bool()> interrupted;
 

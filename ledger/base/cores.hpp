@@ -1,12 +1,15 @@
 #pragma once
 
-// The one way to spread work that only computes over the processor's cores.
+// Long work: the one way to spread it over the processor's cores, and to watch it.
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 
 namespace ledger {
+
+/// Told now and then how much of a long job is done. A total of 0 is unknown. It may throw to end the job.
+using ProgressReport = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 /// How many this process may use.
 [[nodiscard]] std::size_t core_count();

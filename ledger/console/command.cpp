@@ -108,10 +108,10 @@ Flag Flag::within(std::uint64_t least, std::uint64_t most) const {
   }));
 }
 
-Flag Command::flag(const std::string& spelling, Destination destination, const std::string& help) const {
+Flag Command::flag(const std::string& spelling, Target target, const std::string& help) const {
   const std::size_t space = spelling.find(' ');
   const std::string name = spelling.substr(0, space);
-  CLI::Option* option = std::visit(AddFlag{*app_, name, help}, destination);
+  CLI::Option* option = std::visit(AddFlag{*app_, name, help}, target);
   return Flag(option->type_name(space == std::string::npos ? "" : spelling.substr(space + 1)));
 }
 
@@ -148,7 +148,10 @@ int Program::run(int argc, const char* const* argv) {
   try {
     app_->parse(argc, argv);
     choose_instruction_set();
-    if (chosen_) return static_cast<int>(chosen_());
+    if (chosen_) {
+      chosen_();
+      return 0;
+    }
     fmt::print(stderr, "{}", app_->help());
   } catch (const CLI::Success& request) {
     return app_->exit(request);
@@ -157,14 +160,16 @@ int Program::run(int argc, const char* const* argv) {
     note(fmt::format("{0}: {1}\nSee '{0} {2}--help'.", app_->get_name(), error.what(),
                      chosen.empty() ? "" : chosen.front()->get_name() + " "));
   } catch (const OutputClosed&) {
-    return static_cast<int>(Exit::done);
+    return 0;
+  } catch (const AlreadyRefused&) {
+    return 1;
   } catch (const Refused& refusal) {
     note(fmt::format("{}: {}", app_->get_name(), refusal.what()));
-    return static_cast<int>(Exit::refused);
+    return 1;
   } catch (const std::exception& error) {
     note(fmt::format("{}: {}", app_->get_name(), error.what()));
   }
-  return static_cast<int>(Exit::error);
+  return 2;
 }
 
 std::string version() { return LIFELEDGER_VERSION; }

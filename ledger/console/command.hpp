@@ -17,13 +17,12 @@ class Option;
 
 namespace ledger::console {
 
-/// A program's exit status.
-enum class Exit { done = 0, refused = 1, error = 2 };
+/// Ends a command with exit status 1, once it has told the user why in a way of its own.
+struct AlreadyRefused : std::exception {};
 
 /// Where a flag's value goes. A `bool` makes it a switch. Whole numbers are decimal and unsigned.
-using Destination =
-    std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*, std::uint64_t*,
-                 std::optional<std::uint64_t>*, double*, std::optional<double>*>;
+using Target = std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*,
+                            std::uint64_t*, std::optional<std::uint64_t>*, double*, std::optional<double>*>;
 
 class Flag {
  public:
@@ -44,8 +43,8 @@ class Flag {
 class Command {
  public:
   /// `spelling` is "--size WxH" for an option, "--json" for a switch, "FILE" for a positional argument.
-  /// The destination's present value is the default.
-  Flag flag(const std::string& spelling, Destination destination, const std::string& help) const;
+  /// The target's present value is the default.
+  Flag flag(const std::string& spelling, Target target, const std::string& help) const;
 
   /// Adds `--config FILE`: lines of `name = value` for the other flags, over which the command line wins.
   void config_file() const;
@@ -56,15 +55,15 @@ class Command {
 
   /// Makes `run` this command's action, and returns the options that it will get, for flags to fill.
   template <typename Options>
-  Options& runs(Exit (*run)(const Options&)) const {
+  Options& runs(void (*run)(const Options&)) const {
     auto options = std::make_shared<Options>();
-    set_action([options, run] { return run(*options); });
+    set_action([options, run] { run(*options); });
     return *options;
   }
 
  private:
   friend class Program;
-  using Action = std::function<Exit()>;
+  using Action = std::function<void()>;
 
   Command(CLI::App* app, Action* chosen) : app_(app), chosen_(chosen) {}
   void set_action(Action action) const;
@@ -82,8 +81,8 @@ class Program {
 
   [[nodiscard]] Command root();
 
-  /// Parses, runs the chosen action, and turns any exception into a message and `Exit::error`, or
-  /// `Exit::refused` for a `Refused`.
+  /// Parses, runs the chosen action, and gives the exit status: 0 if it returns, 1 if it is `Refused`, and 2
+  /// after any other exception, whose message is shown.
   [[nodiscard]] int run(int argc, const char* const* argv);
 
  private:

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <system_error>
 
 #include "ledger/base/errors.hpp"
@@ -26,6 +28,13 @@ std::string_view environment(const char* name) {
 
 bool understands_escapes(int fd) { return ::isatty(fd) != 0 && environment("TERM") != "dumb"; }
 
+struct OpenLine {
+  bool drawn = false;
+  ~OpenLine() {
+    if (drawn) std::fputs(erase_line, stderr);
+  }
+};
+
 }  // namespace
 
 void emit(std::string_view bytes) {
@@ -44,20 +53,16 @@ bool output_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
 
 bool output_has_colour() { return understands_escapes(STDOUT_FILENO) && environment("NO_COLOR").empty(); }
 
-Progress::Progress(std::string activity, std::string unit)
-    : activity_(std::move(activity)), unit_(std::move(unit)), next_report_(Clock::now() + 1s) {}
-
-Progress::~Progress() {
-  if (line_is_open_) std::fputs(erase_line, stderr);
-}
-
-void Progress::update(std::uint64_t done, std::uint64_t total) {
-  if (Clock::now() < next_report_) return;
-  const std::string line = total == 0 ? fmt::format("{}: {} {}", activity_, done, unit_)
-                                      : fmt::format("{}: {} of {} {}", activity_, done, total, unit_);
-  line_is_open_ = understands_escapes(STDERR_FILENO);
-  std::fputs((line_is_open_ ? erase_line + line : line + '\n').c_str(), stderr);
-  next_report_ = Clock::now() + (line_is_open_ ? 100ms : 5s);
+ProgressReport show_progress(std::string activity, std::string unit) {
+  return [activity = std::move(activity), unit = std::move(unit), due = Clock::now() + 1s,
+          open = std::make_shared<OpenLine>()](std::uint64_t done, std::uint64_t total) mutable {
+    if (Clock::now() < due) return;
+    const std::string line = total == 0 ? fmt::format("{}: {} {}", activity, done, unit)
+                                        : fmt::format("{}: {} of {} {}", activity, done, total, unit);
+    open->drawn = understands_escapes(STDERR_FILENO);
+    std::fputs((open->drawn ? erase_line + line : line + '\n').c_str(), stderr);
+    due = Clock::now() + (open->drawn ? 100ms : 5s);
+  };
 }
 
 }  // namespace ledger::console

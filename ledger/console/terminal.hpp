@@ -2,12 +2,11 @@
 
 // Results go to standard output; progress and errors go to standard error.
 
-#include <chrono>
-#include <cstdint>
 #include <exception>
 #include <string>
 #include <string_view>
 
+#include "ledger/base/cores.hpp"
 #include "ledger/base/json.hpp"
 
 namespace ledger::console {
@@ -30,22 +29,8 @@ void note(std::string_view line);
 [[nodiscard]] bool output_has_colour();
 
 /// Shows how far long work has come: one line redrawn on a terminal, a line now and then elsewhere, and
-/// nothing for work that ends within a second. For one thread.
-class Progress {
- public:
-  Progress(std::string activity, std::string unit);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress();
-
-  /// A total of 0 is unknown.
-  void update(std::uint64_t done, std::uint64_t total);
-
- private:
-  std::string activity_;
-  std::string unit_;
-  std::chrono::steady_clock::time_point next_report_;
-  bool line_is_open_ = false;
-};
+/// nothing for work that ends within a second. The line goes with the last copy of the result. For one
+/// thread.
+[[nodiscard]] ProgressReport show_progress(std::string activity, std::string unit);
 
 }  // namespace ledger::console

@@ -1,19 +1,16 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "ledger/base/cores.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/log/checkpoint.hpp"
 #include "ledger/log/merkle.hpp"
 #include "ledger/log/tile.hpp"
 
 namespace ledger {
-
-/// Told how many entries are done, of how many.
-using ProgressReport = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 /// A tile or bundle is whole, but is not what the root stands for.
 struct RootMismatch : Corruption {

@@ -34,10 +34,8 @@ bool foretell(const life::Board& start, const life::Rule& rule) {
 
 void print_suggestions(const life::Board& board, const life::Rule& rule, std::size_t count, bool json) {
   const lab::Outlook alone = lab::outlook_of(board, rule, horizon);
-  const std::vector<lab::Suggestion> best = [&] {
-    Progress progress("Trying", "cells");
-    return lab::suggest(board, {rule, horizon, count}, watched_crew(0, progress));
-  }();
+  const std::vector<lab::Suggestion> best =
+      lab::suggest(board, {rule, horizon, count}, {.progress = show_progress("Trying", "cells")});
 
   if (json) {
     Json list = Json::array();

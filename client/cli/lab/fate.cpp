@@ -57,15 +57,14 @@ void tell(const Start& start, const lab::Outlook& outlook) {
   }
 }
 
-Exit fate(const FateOptions& options) {
+void fate(const FateOptions& options) {
   const Start start = options.start.load();
-  const lab::Outlook outlook = [&] {
-    Progress progress("Looking for a repeat", "steps");
-    return lab::outlook_of(start.board, start.rule, options.limit.value_or(default_limit(start.board)),
-                           [&](std::uint64_t steps) { progress.update(steps, 0); });
-  }();
+  const lab::Outlook outlook =
+      lab::outlook_of(start.board, start.rule, options.limit.value_or(default_limit(start.board)),
+                      [progress = show_progress("Looking for a repeat", "steps")](std::uint64_t steps) {
+                        progress(steps, 0);
+                      });
   options.json ? say_json(to_json(start, outlook)) : tell(start, outlook);
-  return Exit::done;
 }
 
 }  // namespace

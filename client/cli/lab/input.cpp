@@ -86,9 +86,4 @@ void declare_threads(const Command& command, std::uint64_t& threads) {
       .within(1, 1024);
 }
 
-lab::Crew watched_crew(std::uint64_t threads, Progress& progress) {
-  return {.threads = static_cast<unsigned>(threads),
-          .progress = [&progress](std::uint64_t done, std::uint64_t total) { progress.update(done, total); }};
-}
-
 }  // namespace client::cli

@@ -61,7 +61,4 @@ struct StartFlags {
 };
 
 void declare_threads(const Command& command, std::uint64_t& threads);
-/// `progress` must outlive the crew.
-[[nodiscard]] lab::Crew watched_crew(std::uint64_t threads, Progress& progress);
-
 }  // namespace client::cli

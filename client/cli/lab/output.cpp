@@ -33,11 +33,11 @@ void limit_frames(const OutputFlags& flags, const Reel& reel, std::uint64_t most
 /// Visits the generations of the reel that follow its first.
 template <typename Visitor>
 void play_on(const OutputFlags& flags, const Reel& reel, Visitor visit) {
-  Progress progress("Writing", "generations");
+  const auto progress = show_progress("Writing", "generations");
   for (std::uint64_t generation = reel.first; generation < reel.last;) {
     generation = flags.after(generation, reel);
     visit(generation, reel.frame(generation));
-    progress.update(generation - reel.first, reel.last - reel.first);
+    progress(generation - reel.first, reel.last - reel.first);
   }
 }
 

@@ -80,10 +80,9 @@ void tell(const life::Rule& rule) {
   }
 }
 
-Exit rule(const RuleOptions& options) {
+void rule(const RuleOptions& options) {
   const life::Rule chosen = choose(options);
   options.json ? say_json(to_json(chosen)) : tell(chosen);
-  return Exit::done;
 }
 
 }  // namespace

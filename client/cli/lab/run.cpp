@@ -49,7 +49,7 @@ void animate(const Reel& reel, const OutputFlags& flags) {
   }
 }
 
-Exit run(const RunOptions& options) {
+void run(const RunOptions& options) {
   const std::string format = options.output.choose_format(output_is_terminal() ? "text" : "rle");
   const bool shares_stdout = options.json && options.output.format && !options.output.to_file();
   if (shares_stdout && (format == "png" || format == "gif")) {
@@ -69,8 +69,8 @@ Exit run(const RunOptions& options) {
     if (more == 1) {
       board = life::step(board, start.rule);
     } else {
-      Progress progress("Running", "generations");
-      board = lab::evolve(std::move(board), start.rule, more, watched_crew(options.threads, progress));
+      board = lab::evolve(std::move(board), start.rule, more,
+                          {options.threads, show_progress("Running", "generations")});
     }
     return Frame{board};
   };
@@ -93,7 +93,6 @@ Exit run(const RunOptions& options) {
     if (shares_stdout) json["output"] = text;
     say_json(json);
   }
-  return Exit::done;
 }
 
 }  // namespace

@@ -123,7 +123,7 @@ std::string to_json(const lab::Census& census) {
                        {"ship_speeds", census.ship_speeds}});
 }
 
-Exit scan(const ScanOptions& options) {
+void scan(const ScanOptions& options) {
   const Rules rules = choose_rules(options);
   const std::vector<life::Board> soups = make_soups(options);
   const bool to_file = options.output && *options.output != "-";
@@ -132,25 +132,23 @@ Exit scan(const ScanOptions& options) {
 
   // A block at a time keeps the lines in order, and lets a pipe's reader start early.
   constexpr std::size_t block = 1024;
-  const lab::Crew crew{.threads = static_cast<unsigned>(options.threads)};
-  std::optional<Progress> progress;
+  const lab::Crew crew{.threads = options.threads};
+  ledger::ProgressReport progress;
   for (std::size_t first = 0; first < rules.size(); first += block) {
-    if (!progress) progress.emplace("Scanning", "rules");
+    if (!progress) progress = show_progress("Scanning", "rules");
     std::vector<std::string> lines(std::min(block, rules.size() - first));
     const auto scan_rule = [&](std::uint64_t i, const life::Pulse& pulse) {
       const lab::Census census = lab::take_census(soups, rules[first + i], options.limit, pulse);
       lines[i] = options.json ? (first + i == 0 ? "" : ",") + to_json(census) : lab::to_csv(census);
     };
-    crew.run(lines.size(), scan_rule,
-             [&](std::uint64_t ended) { progress->update(first + ended, rules.size()); });
+    crew.run(lines.size(), scan_rule, [&](std::uint64_t ended) { progress(first + ended, rules.size()); });
     for (const std::string& line : lines) text += line;
     if (to_file) continue;
-    if (output_is_terminal()) progress.reset();
+    if (output_is_terminal()) progress = nullptr;
     emit(std::exchange(text, {}));
   }
   if (options.json) text += "]}\n";
   to_file ? ledger::replace_file(*options.output, text) : emit(text);
-  return Exit::done;
 }
 
 }  // namespace

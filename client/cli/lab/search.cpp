@@ -45,18 +45,15 @@ std::string to_rle(const lab::Standings& standings, const lab::Soups& soups, con
   return text + patterns::write(patterns::Format::rle, soups.make(standings.best.front().index), rule);
 }
 
-Exit search(const SearchOptions& options) {
+void search(const SearchOptions& options) {
   const patterns::RuleText asked = options.rule.parse().value_or(patterns::RuleText{});
   const lab::Soups soups = options.soup.soups(lab::Soups{}.size);
   if (asked.torus.value_or(soups.size) != soups.size) throw BadInput("a search is always on the 32x32 torus");
 
   catch_interrupts();
-  const lab::Standings standings = [&] {
-    Progress progress("Searching", "soups");
-    lab::Crew crew = watched_crew(options.threads, progress);
-    crew.interrupted = interrupted;
-    return lab::search(soups, options.soups, {asked.rule, options.limit, options.top}, crew);
-  }();
+  const lab::Standings standings =
+      lab::search(soups, options.soups, {asked.rule, options.limit, options.top},
+                  {options.threads, show_progress("Searching", "soups"), interrupted});
 
   if (interrupted()) note(fmt::format("Stopped after {}.", counted(standings.tried, "soup")));
   if (standings.unsettled > 0) {
@@ -66,7 +63,6 @@ Exit search(const SearchOptions& options) {
   }
   if (!options.json && standings.best.empty()) throw Refused("no soup has settled, so there is no best one");
   options.json ? say_json(to_json(standings, soups, asked.rule)) : emit(to_rle(standings, soups, asked.rule));
-  return Exit::done;
 }
 
 }  // namespace

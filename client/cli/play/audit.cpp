@@ -32,7 +32,7 @@ const char* meaning(Verdict verdict) {
   return "";
 }
 
-Exit report(const ledger::Finding& finding, bool as_json) {
+[[noreturn]] void report(const ledger::Finding& finding, bool as_json) {
   Json json = ledger::object("ok", false, "verdict", name_of(finding.verdict), "detail", finding.detail);
   std::string reason;
   if (finding.verdict == Verdict::bad_entry) {
@@ -43,11 +43,7 @@ Exit report(const ledger::Finding& finding, bool as_json) {
   say(as_json ? ledger::dump(json)
               : fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
                             meaning(finding.verdict)));
-  return Exit::refused;
-}
-
-ledger::ProgressReport shown_by(Progress& progress) {
-  return [&progress](std::uint64_t done, std::uint64_t total) { progress.update(done, total); };
+  throw AlreadyRefused();
 }
 
 struct SourceFlags {
@@ -68,43 +64,36 @@ struct AuditFlags : SourceFlags {
 };
 
 ledger::AuditResult run_audit(const AuditFlags& flags) {
-  Progress progress("Replaying", "entries");
-  ledger::AuditOptions options{.key = key_flag(flags.key), .progress = shown_by(progress)};
+  ledger::AuditOptions options{.key = key_flag(flags.key), .progress = show_progress("Replaying", "entries")};
   if (flags.since) options.since = read_text_file(*flags.since, limits::note_bytes);
   if (ledger::DataFolder::is_one(flags.source)) return ledger::audit_data_folder(flags.source, options);
   return ledger::audit(Source(flags.source).log(), options);
 }
 
-Exit audit(const AuditFlags& flags) {
+void audit(const AuditFlags& flags) {
   const ledger::AuditResult result = run_audit(flags);
-  if (!result) return report(result.error(), flags.json);
+  if (!result) report(result.error(), flags.json);
   const ledger::Checkpoint& checkpoint = result->checkpoint;
   if (flags.save) ledger::replace_file(*flags.save, checkpoint.note);
-  if (flags.json) {
-    say_json(ledger::object("ok", true, "ledger", result->ledger_id.hex(), "key", result->key.text(), "size",
-                            checkpoint.size, "root", checkpoint.root.hex()));
-    return Exit::done;
-  }
+  if (flags.json)
+    return say_json(ledger::object("ok", true, "ledger", result->ledger_id.hex(), "key", result->key.text(),
+                                   "size", checkpoint.size, "root", checkpoint.root.hex()));
   say(fmt::format("OK: {} replayed, and all follow the rules.\n  ledger  {}\n  key     {}\n  root    {}",
                   counted(checkpoint.size, "entry", "entries"), result->ledger_id.hex(), result->key.text(),
                   checkpoint.root.hex()));
   if (!flags.key) note("That key came from the ledger itself. Give --key to be sure whose ledger it is.");
-  return Exit::done;
 }
 
 struct ExportFlags : SourceFlags {
   std::string folder;
 };
 
-Exit export_tiles(const ExportFlags& flags) {
-  const auto result = [&] {
-    Progress progress("Exporting", "entries");
-    return ledger::export_log(Source(flags.source).log(), flags.folder, key_flag(flags.key),
-                              shown_by(progress));
-  }();
+void export_tiles(const ExportFlags& flags) {
+  const auto result = ledger::export_log(Source(flags.source).log(), flags.folder, key_flag(flags.key),
+                                         show_progress("Exporting", "entries"));
   if (!result) {
     note("Nothing was exported: " + result.error().detail);
-    return report(result.error(), flags.json);
+    report(result.error(), flags.json);
   }
   if (flags.json) {
     say_json(ledger::object("ok", true, "key", result->key.text(), "size", result->head.size, "root",
@@ -114,7 +103,6 @@ Exit export_tiles(const ExportFlags& flags) {
                     counted(result->head.size, "entry", "entries"), result->added));
   }
   note("An export leaves out the log key. If this is your ledger's backup, keep a copy of log.key too.");
-  return Exit::done;
 }
 
 }  // namespace

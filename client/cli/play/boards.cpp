@@ -42,7 +42,7 @@ struct ShowOptions {
   OutputFlags output;
 };
 
-Exit show(const ShowOptions& options) {
+void show(const ShowOptions& options) {
   const GameId game = game_flag(options.game);
   const bool formatted = options.output.format || options.output.output;
   const std::string format = formatted ? options.output.choose_format("rle") : "";
@@ -67,7 +67,6 @@ Exit show(const ShowOptions& options) {
   } else if (!formatted) {
     emit(drawing(last));
   }
-  return Exit::done;
 }
 
 struct WatchOptions {
@@ -144,10 +143,7 @@ class Watcher {
   bool connected_ = true;
 };
 
-Exit watch(const WatchOptions& options) {
-  Watcher(options).run();
-  return Exit::done;
-}
+void watch(const WatchOptions& options) { Watcher(options).run(); }
 
 }  // namespace
 

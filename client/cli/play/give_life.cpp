@@ -94,13 +94,12 @@ std::optional<contract::Expect> expectation(const GiveLifeOptions& options,
   return contract::Expect{GameId::infinite, now->number, contract::hash_of(now->board)};
 }
 
-Exit suggest(const GiveLifeOptions& options) {
+void suggest(const GiveLifeOptions& options) {
   const Generation now = options.move.node.connect()->generation(GameId::infinite, options.generation);
   print_suggestions(now.board, now.rule, options.top, options.move.node.json);
-  return Exit::done;
 }
 
-Exit give_life(const GiveLifeOptions& options) {
+void give_life(const GiveLifeOptions& options) {
   if (options.suggest) return suggest(options);
   if (!options.pattern && (options.placement.at || options.placement.rotate || options.placement.flip)) {
     throw BadInput("--at, --rotate and --flip place a --pattern");
@@ -128,7 +127,7 @@ Exit give_life(const GiveLifeOptions& options) {
     cells[i].token = tokens[i];
     calls.emplace_back(cells[i]);
   }
-  return mover.make_only(calls);
+  mover.make_only(calls);
 }
 
 }  // namespace

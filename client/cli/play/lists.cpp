@@ -35,18 +35,12 @@ struct ListOptions {
   }
 };
 
-Exit games(const ListOptions& options) {
+void games(const ListOptions& options) {
   const std::optional<Account> owner = options.whose();
   const std::vector<Json> games = options.node.connect()->list(
       owner ? "/v1/games?owner=" + owner->hex() : "/v1/games", "games", options.limit);
-  if (options.node.json) {
-    say_json(ledger::object("games", games));
-    return Exit::done;
-  }
-  if (games.empty()) {
-    note("That account owns no game. Make one with: lifeledger spawn FILE");
-    return Exit::done;
-  }
+  if (options.node.json) return say_json(ledger::object("games", games));
+  if (games.empty()) return note("That account owns no game. Make one with: lifeledger spawn FILE");
   constexpr std::string_view columns = "{:>6}  {:<8}  {:>10}  {:>10}  {:>7}  {}";
   say(fmt::format(columns, "game", "owner", "generation", "population", "players", "rule"));
   for (const Json& game : games) {
@@ -56,10 +50,9 @@ Exit games(const ListOptions& options) {
                     number_of(game, "generation"), population == 0 ? "extinct" : std::to_string(population),
                     number_of(game, "players"), text_of(game, "rule")));
   }
-  return Exit::done;
 }
 
-Exit list_moves(const ListOptions& options) {
+void list_moves(const ListOptions& options) {
   const std::optional<Account> sender = options.whose();
   const std::string entries =
       options.game ? "/v1/entries?game=" + to_string(game_flag(*options.game)) : "/v1/entries";
@@ -80,7 +73,6 @@ Exit list_moves(const ListOptions& options) {
   }
   if (options.node.json) say_json(ledger::object("entries", std::move(checked)));
   if (listed.empty() && !options.node.json) note("No such moves yet. Make one with: lifeledger evolve");
-  return Exit::done;
 }
 
 }  // namespace

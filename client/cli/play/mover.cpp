@@ -48,14 +48,13 @@ bool Outcomes::add(std::span<const Call> calls, const Answer<ledger::Receipt>& o
   return outcome.has_value();
 }
 
-Exit Outcomes::finish() const {
+void Outcomes::finish() const {
   if (json_) {
     Json json = refusal_ ? ledger::to_json(*refusal_) : Json::object();
     json["receipts"] = json_list(receipts_);
     say_json(json);
   }
   if (refusal_) throw Refused(fmt::format("refused ({}): {}", name_of(refusal_->cause), advise(*refusal_)));
-  return Exit::done;
 }
 
 Mover::Mover(const MoveFlags& flags) : flags_(flags), key_(flags.wallet.load()), outcomes_(flags.node.json) {
@@ -76,19 +75,18 @@ bool Mover::make(const std::vector<Call>& calls) {
   try {
     return outcomes_.add(calls, sign_and_submit(session(), key_, calls));
   } catch (const ledger::IoError&) {
-    (void)outcomes_.finish();  // The receipts so far still hold.
+    outcomes_.finish();  // The receipts so far still hold.
     throw;
   }
 }
 
-Exit Mover::finish() {
-  if (flags_.dry_run) return Exit::done;
+void Mover::finish() {
+  if (flags_.dry_run) return;
   if (!flags_.sign_only) return outcomes_.finish();
   say_json(signed_.size() == 1 ? ledger::to_json(signed_.front())
                                : ledger::object("transactions", json_list(signed_)));
   if (!signed_.front().body.expires_ms)
     note("It has no --expires, so whoever gets it can submit it until its nonce is used.");
-  return Exit::done;
 }
 
 void Mover::sign(const std::vector<Call>& calls) {
@@ -106,7 +104,7 @@ void Mover::rehearse(const std::vector<Call>& calls) {
   const Answer<std::vector<Event>> events = session().simulate(account(), calls);
   if (!events) {
     outcomes_.add(calls, decline(events.error()));
-    (void)outcomes_.finish();
+    outcomes_.finish();
   } else if (flags_.node.json) {
     say_json(ledger::object("events", json_list(*events), "receipts", Json::array()));
   } else {

@@ -27,7 +27,7 @@ class Outcomes {
   /// False after a refusal.
   bool add(std::span<const Call> calls, const Answer<ledger::Receipt>& outcome);
   /// Writes the JSON, if that was asked for. Throws `Refused` after a refusal.
-  Exit finish() const;
+  void finish() const;
 
  private:
   bool json_;
@@ -50,12 +50,12 @@ class Mover {
   /// One transaction. False if no more should follow.
   bool make(const std::vector<Call>& calls);
   /// The command's last act.
-  [[nodiscard]] Exit finish();
+  void finish();
 
   /// Both, for a command of one transaction.
-  [[nodiscard]] Exit make_only(const std::vector<Call>& calls) {
+  void make_only(const std::vector<Call>& calls) {
     make(calls);
-    return finish();
+    finish();
   }
 
  private:

@@ -18,7 +18,7 @@ struct EvolveOptions {
   std::uint64_t times = 1;
 };
 
-Exit evolve(const EvolveOptions& options) {
+void evolve(const EvolveOptions& options) {
   const contract::Evolve call{game_flag(options.game)};
   Mover mover(options.move);
   const bool paced = call.game == GameId::infinite && !mover.offline() && mover.session().pace_ms() > 0;
@@ -28,7 +28,7 @@ Exit evolve(const EvolveOptions& options) {
   for (std::uint64_t done = 0; done < options.times; done += per_transaction) {
     if (!mover.make(std::vector<Call>(std::min(per_transaction, options.times - done), call))) break;
   }
-  return mover.finish();
+  mover.finish();
 }
 
 struct SendOptions {
@@ -38,11 +38,11 @@ struct SendOptions {
 };
 
 template <typename Send>
-Exit send(const SendOptions& options) {
+void send(const SendOptions& options) {
   const Send call{options.what, account_flag(options.to)};
   if (!ledger::has_prime_order(call.to))
     note("That is no wallet's account, so what is sent there can never be used.");
-  return Mover(options.move).make_only({call});
+  Mover(options.move).make_only({call});
 }
 
 template <typename Send>
@@ -74,14 +74,14 @@ std::vector<ledger::SignedTransaction> read_transactions(const std::string& path
   return transactions;
 }
 
-Exit submit_file(const SubmitOptions& options) {
+void submit_file(const SubmitOptions& options) {
   const std::vector<ledger::SignedTransaction> transactions = read_transactions(options.file);
   const auto session = options.node.connect();
   Outcomes outcomes(options.node.json);
   for (const ledger::SignedTransaction& transaction : transactions) {
     if (!outcomes.add(transaction.body.calls, submit(*session, transaction))) break;
   }
-  return outcomes.finish();
+  outcomes.finish();
 }
 
 }  // namespace

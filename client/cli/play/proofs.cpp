@@ -23,7 +23,7 @@ std::uint64_t index_of(Session& session, const Hash& id) {
   return index;
 }
 
-Exit fetch_proof(const ProofOptions& options) {
+void fetch_proof(const ProofOptions& options) {
   const bool is_id = options.entry.size() > 20;
   const auto session = options.node.connect();
   const ledger::Proof proof =
@@ -36,7 +36,6 @@ Exit fetch_proof(const ProofOptions& options) {
   } else if (!options.output) {
     say(proof.text().substr(0, proof.text().size() - 1));
   }
-  return Exit::done;
 }
 
 struct VerifyOptions {
@@ -85,7 +84,7 @@ tl::expected<std::string, std::string> what_it_proves(const ledger::Proof& proof
   });
 }
 
-Exit verify_proof(const VerifyOptions& options) {
+void verify_proof(const VerifyOptions& options) {
   const ledger::VerifierKey key = *key_flag(options.key);
   const auto proof = ledger::Proof::parse(read_text_file(options.file, limits::proof_bytes));
   if (!proof) throw BadInput(fmt::format("{} is not a .tlog-proof: {}", options.file, proof.error()));
@@ -96,7 +95,7 @@ Exit verify_proof(const VerifyOptions& options) {
   } else {
     say(proven ? "OK: " + *proven : "FAILED: " + proven.error());
   }
-  return proven ? Exit::done : Exit::refused;
+  if (!proven) throw AlreadyRefused();
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ void confirm_if_someone_is_there(const SpawnOptions& options) {
   if (answer != 'y' && answer != 'Y') throw Refused("nothing was spawned");
 }
 
-Exit spawn(const SpawnOptions& options) {
+void spawn(const SpawnOptions& options) {
   patterns::Pattern pattern = read_start(options);
   const auto given_rule = options.rule.parse();
   const life::Rule rule = given_rule ? given_rule->rule : pattern.rule.value_or(life::Rule{});
@@ -53,7 +53,7 @@ Exit spawn(const SpawnOptions& options) {
   const life::Board board =
       options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
   if (!foretell(board, rule)) confirm_if_someone_is_there(options);
-  return mover.make_only({contract::Spawn{rule, contract::rows_of(board)}});
+  mover.make_only({contract::Spawn{rule, contract::rows_of(board)}});
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ struct KeygenOptions {
   bool json = false;
 };
 
-Exit keygen(const KeygenOptions& options) {
+void keygen(const KeygenOptions& options) {
   const std::string path = options.wallet.path();
   if (path == "-")
     throw BadInput("name a file for the wallet: a secret key is never written to standard output");
@@ -29,7 +29,6 @@ Exit keygen(const KeygenOptions& options) {
     say(key.public_key().hex());
   }
   note(fmt::format("That is your account. Its key is in {}; back it up, for nobody can replace it.", path));
-  return Exit::done;
 }
 
 struct AccountOptions {
@@ -38,7 +37,7 @@ struct AccountOptions {
   std::optional<std::string> account;
 };
 
-Exit account(const AccountOptions& options) {
+void account(const AccountOptions& options) {
   constexpr std::uint64_t tokens_shown = 20;
   const Account who = options.account ? account_flag(*options.account) : options.wallet.load().public_key();
   const auto session = options.node.connect();
@@ -54,7 +53,7 @@ Exit account(const AccountOptions& options) {
     json["ledger"] = ledger_id;
     json["lowest_unused_tokens"] = lowest;
     say_json(json);
-    return Exit::done;
+    return;
   }
   const std::string which =
       lowest.empty() ? ""
@@ -64,10 +63,9 @@ Exit account(const AccountOptions& options) {
       "unused{}\ngames    {}",
       who.hex(), ledger_id, number_of(json, "nonce"), number_of(json, "credits"),
       session->parameters().spawn_cost, number_of(json, "tokens"), unused, which, number_of(json, "games")));
-  return Exit::done;
 }
 
-Exit forget(const NodeFlags& node) {
+void forget(const NodeFlags& node) {
   const std::string url = Http(node.url).url();
   const bool forgotten = NodeMemory(url).forget();
   if (node.json) {
@@ -76,7 +74,6 @@ Exit forget(const NodeFlags& node) {
     say(forgotten ? "Forgot " + url + ". The next command pins whatever key it has then."
                   : "Nothing was remembered of " + url + ".");
   }
-  return Exit::done;
 }
 
 }  // namespace

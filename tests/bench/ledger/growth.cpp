@@ -18,11 +18,11 @@ namespace fs = std::filesystem;
 /// Half from one account, and the rest from fifty.
 void fill(Subject& subject, std::size_t transactions) {
   constexpr std::size_t chunk = 25'000;
-  ledger::console::Progress progress("Filling", "transactions");
+  const auto progress = ledger::console::show_progress("Filling", "transactions");
   for (std::size_t done = 0; done < transactions; done += 2 * chunk) {
     subject.write({.connections = 1, .requests_each = chunk / 1000, .transactions_per_request = 1000});
     subject.write({.connections = 50, .requests_each = chunk / 50 / 100, .transactions_per_request = 100});
-    progress.update(done + 2 * chunk, transactions);
+    progress(done + 2 * chunk, transactions);
   }
 }
 

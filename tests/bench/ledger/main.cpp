@@ -6,15 +6,13 @@
 
 namespace {
 
-using ledger::console::Exit;
-
 struct Options {
   std::vector<std::string> parts;
   std::uint64_t rounds = 5;
   std::uint64_t transactions = 1'000'000;
 };
 
-Exit measure(const Options& options) {
+void measure(const Options& options) {
   const std::vector<std::string> all = {"writes", "reads", "slow-disk", "cluster", "growth"};
   for (const std::string& part : options.parts.empty() ? all : options.parts) {
     if (std::ranges::find(all, part) == all.end()) throw ledger::BadInput("there is no part named " + part);
@@ -24,7 +22,6 @@ Exit measure(const Options& options) {
     if (part == "cluster") bench::measure_cluster(options.rounds);
     if (part == "growth") bench::measure_growth(options.rounds, options.transactions);
   }
-  return Exit::done;
 }
 
 }  // namespace
