@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,7 +33,14 @@ enum class Code {
 };
 inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::wrong_events) + 1;
 
-[[nodiscard]] std::string_view name_of(Code code);
+[[nodiscard]] constexpr std::string_view name_of(Code code) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"malformed", "wrong_ledger", "bad_signature", "bad_nonce", "expired", "unknown_game", "unknown_token",
+       "not_token_owner", "token_used", "out_of_range", "cell_alive", "bad_board", "duplicate_game",
+       "insufficient_credits", "stale_board", "wrong_events"});
+  static_assert(names.size() == code_count);
+  return names.at(static_cast<std::size_t>(code));
+}
 
 struct Refusal {
   Code code;

@@ -1,5 +1,7 @@
 #include "contract/rows.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -37,18 +39,21 @@ std::optional<Row> parse_row(std::string_view digits) {
   return row;
 }
 
-std::string to_string(Row row) {
+std::string to_decimal(std::span<const std::uint64_t> row) {
+  constexpr std::uint64_t nineteen_digits = 10'000'000'000'000'000'000U;
+  std::vector<std::uint64_t> words(row.begin(), row.end());
   std::string low_digits;
-  while (bit_width(row) > 64) {
+  while (true) {
+    while (words.size() > 1 && words.back() == 0) words.pop_back();
+    if (words.size() == 1) return std::to_string(words.front()) + low_digits;
     Wide remainder = 0;
-    for (int word = 3; word >= 0; --word) {
-      remainder = (remainder << 64) | row.words[word];
-      row.words[word] = static_cast<std::uint64_t>(remainder / 10);
-      remainder %= 10;
+    for (std::size_t i = words.size(); i-- > 0;) {
+      remainder = (remainder << 64) | words[i];
+      words[i] = static_cast<std::uint64_t>(remainder / nineteen_digits);
+      remainder %= nineteen_digits;
     }
-    low_digits += static_cast<char>('0' + static_cast<int>(remainder));
+    low_digits.insert(0, fmt::format("{:019}", static_cast<std::uint64_t>(remainder)));
   }
-  return std::to_string(row.words[0]).append(low_digits.rbegin(), low_digits.rend());
 }
 
 std::vector<Row> rows_of(const life::Board& board) {

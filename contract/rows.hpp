@@ -22,7 +22,9 @@ struct Row {
 
 /// Decimal, without sign or leading zeros.
 [[nodiscard]] std::optional<Row> parse_row(std::string_view digits);
-[[nodiscard]] std::string to_string(Row row);
+/// Of any number of words, least significant first.
+[[nodiscard]] std::string to_decimal(std::span<const std::uint64_t> row);
+[[nodiscard]] inline std::string to_string(const Row& row) { return to_decimal(row.words); }
 
 /// Requires a board at most 256 cells wide.
 [[nodiscard]] std::vector<Row> rows_of(const life::Board& board);

@@ -4,10 +4,10 @@
 #include <httplib.h>
 
 #include <condition_variable>
+#include <csignal>
 #include <locale>
 #include <mutex>
 #include <thread>
-#include <tl/expected.hpp>
 
 #include "client/api/flood_gauge.hpp"
 #include "ledger/base/errors.hpp"
@@ -68,11 +68,13 @@ void fill_narrowing_table() {
 class Http::Engine {
  public:
   Engine(const Location& location, const Options& options)
-      : prefix_(location.prefix),
+      : location_(location),
         timeout_(options.timeout),
         abandoned_(options.stop),
         client_(location.origin, options.certificate_file, options.key_file),
         watchdog_([this](const std::stop_token& stop) { watch(stop); }) {
+    // The library writes without MSG_NOSIGNAL, and a server that hangs up is no reason to die.
+    std::signal(SIGPIPE, SIG_IGN);
     static std::once_flag filled;
     std::call_once(filled, fill_narrowing_table);
     if (!client_.is_valid())
@@ -92,13 +94,13 @@ class Http::Engine {
   using Receiver = std::function<std::optional<Clock::duration>(int status, std::string_view piece)>;
 
   /// Returns the status, also when `receive` ended the reply by returning nothing.
-  tl::expected<int, std::string> exchange(const std::string& path, const std::string* json,
-                                          const Receiver& receive, const Headers& headers = {}) {
-    if (abandoned_.stop_requested()) return tl::make_unexpected("the call was abandoned");
+  int exchange(const std::string& path, const std::string* json, const Receiver& receive,
+               const Headers& headers = {}) {
+    if (abandoned_.stop_requested()) fail(path, "the call was abandoned");
     httplib::Request request;
     for (const auto& [name, value] : headers) request.set_header(name, value);
     request.method = json != nullptr ? "POST" : "GET";
-    request.path = prefix_ + path;
+    request.path = location_.prefix + path;
     request.set_header("Accept-Encoding", "identity");
     if (json != nullptr) {
       request.set_header("Content-Type", "application/json");
@@ -113,24 +115,24 @@ class Http::Engine {
     request.content_receiver = [&](const char* data, std::size_t size, auto /*offset*/, auto /*total*/) {
       gauge_.note_progress();
       const std::optional<Clock::duration> earned = receive(status, {data, size});
-      if (earned) set_deadline(std::min(deadline() + *earned, Clock::now() + 2 * timeout_));
+      if (earned) deadline_ = std::min(deadline_.load() + *earned, Clock::now() + 2 * timeout_);
       ended = !earned;
       return !ended;
     };
 
     gauge_.note_progress();
-    set_deadline(Clock::now() + 2 * timeout_);
+    deadline_ = Clock::now() + 2 * timeout_;
     const httplib::Result result = client_.send(request);
-    set_deadline(Clock::time_point::max());
-    if (!result && !ended) return tl::make_unexpected(explain(result.error()));
+    deadline_ = Clock::time_point::max();
+    if (!result && !ended) fail(path, explain(result.error()));
     return result ? result->status : status;
   }
 
-  tl::expected<Reply, std::string> fetch(const std::string& path, const std::string* json,
-                                         std::size_t max_bytes, const Headers& headers = {}) {
+  Reply fetch(const std::string& path, const std::string* json, std::size_t max_bytes,
+              const Headers& headers = {}) {
     std::string body;
     bool too_long = false;
-    const auto status = exchange(
+    const int status = exchange(
         path, json,
         [&](int, std::string_view piece) -> std::optional<Clock::duration> {
           too_long = piece.size() > max_bytes - body.size();
@@ -139,18 +141,17 @@ class Http::Engine {
           return Clock::duration(std::chrono::seconds(1)) * piece.size() / slowest_bytes_per_second;
         },
         headers);
-    if (too_long)
-      return tl::make_unexpected(fmt::format("the reply is longer than the limit of {} bytes", max_bytes));
-    if (!status) return tl::make_unexpected(status.error());
-    return Reply{*status, std::move(body)};
+    if (too_long) fail(path, fmt::format("the reply is longer than the limit of {} bytes", max_bytes));
+    return {status, std::move(body)};
   }
 
-  void interrupt() { client_.stop(); }
   [[nodiscard]] Clock::duration timeout() const { return timeout_; }
 
  private:
-  [[nodiscard]] Clock::time_point deadline() const { return deadline_; }
-  void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
+  [[noreturn]] void fail(const std::string& path, std::string_view why) const {
+    throw ledger::IoError(
+        fmt::format("cannot get an answer from {}{}{}: {}", location_.origin, location_.prefix, path, why));
+  }
 
   /// The library times each read alone, so a server that trickles could hold a call for ever.
   void watch(const std::stop_token& stop) {
@@ -161,12 +162,12 @@ class Http::Engine {
     const auto period = !library_bounds_lines ? 20ms : abandoned_.stop_possible() ? 100ms : timeout_ / 4;
     while (!sleeper.wait_for(lock, stop, period, [&] { return stop.stop_requested(); })) {
       const bool flooded =
-          !library_bounds_lines && deadline() != Clock::time_point::max() && gauge_.flooded();
-      if (flooded || Clock::now() > deadline() || abandoned_.stop_requested()) interrupt();
+          !library_bounds_lines && deadline_.load() != Clock::time_point::max() && gauge_.flooded();
+      if (flooded || Clock::now() > deadline_.load() || abandoned_.stop_requested()) client_.stop();
     }
   }
 
-  std::string prefix_;
+  Location location_;
   std::chrono::milliseconds timeout_;
   std::stop_token abandoned_;
   FloodGauge gauge_;
@@ -174,17 +175,6 @@ class Http::Engine {
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
   std::jthread watchdog_;
 };
-
-namespace {
-
-template <typename Value>
-Value reached(tl::expected<Value, std::string> outcome, const std::string& url, const std::string& path) {
-  if (!outcome)
-    throw ledger::IoError(fmt::format("cannot get an answer from {}{}: {}", url, path, outcome.error()));
-  return std::move(*outcome);
-}
-
-}  // namespace
 
 bool is_url(std::string_view text) { return text.starts_with("http://") || text.starts_with("https://"); }
 
@@ -199,11 +189,11 @@ Http& Http::operator=(Http&&) noexcept = default;
 Http::~Http() = default;
 
 Http::Reply Http::get(const std::string& path, std::size_t max_bytes) {
-  return reached(engine_->fetch(path, nullptr, max_bytes), url_, path);
+  return engine_->fetch(path, nullptr, max_bytes);
 }
 
 Http::Reply Http::post(const std::string& path, const std::string& json, const Headers& headers) {
-  return reached(engine_->fetch(path, &json, ledger::limits::reply_bytes, headers), url_, path);
+  return engine_->fetch(path, &json, ledger::limits::reply_bytes, headers);
 }
 
 int Http::stream(const std::string& path, const std::function<bool(std::string_view)>& receive,
@@ -211,9 +201,7 @@ int Http::stream(const std::string& path, const std::function<bool(std::string_v
   const auto relay = [&](int status, std::string_view piece) {
     return status == 200 && receive(piece) ? std::optional(engine_->timeout()) : std::nullopt;
   };
-  return reached(engine_->exchange(path, json.empty() ? nullptr : &json, relay), url_, path);
+  return engine_->exchange(path, json.empty() ? nullptr : &json, relay);
 }
-
-void Http::interrupt() { engine_->interrupt(); }
 
 }  // namespace client

@@ -55,9 +55,6 @@ class Http {
   int stream(const std::string& path, const std::function<bool(std::string_view)>& receive,
              const std::string& json = {});
 
-  /// From any thread: makes the call under way fail now.
-  void interrupt();
-
  private:
   class Engine;
   std::string url_;

@@ -4,7 +4,7 @@
 
 #include "client/api/vocabulary.hpp"
 #include "ledger/base/errors.hpp"
-#include "ledger/base/wording.hpp"
+#include "ledger/base/text.hpp"
 #include "ledger/console/command.hpp"
 #include "ledger/console/terminal.hpp"
 

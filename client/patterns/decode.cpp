@@ -1,13 +1,13 @@
 #include "client/patterns/decode.hpp"
 
 #include <fmt/core.h>
+#include <iconv.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <memory>
-#include <optional>
 #include <span>
 
 #include "client/patterns/scanning.hpp"
@@ -60,26 +60,22 @@ std::string gunzip(std::string_view packed) {
   return bytes;
 }
 
-/// Which byte of each UTF-16 pair is the low one. Without a mark, ASCII's zero bytes tell.
-std::optional<std::size_t> utf16_low_byte(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return 0;
-  if (bytes.starts_with("\xfe\xff")) return 1;
-  if (bytes.size() < 4 || (bytes[0] == 0) == (bytes[1] == 0)) return std::nullopt;
-  const std::size_t low = bytes[0] == 0 ? 1 : 0;
-  return bytes[2 + low] != 0 && bytes[3 - low] == 0 ? std::optional(low) : std::nullopt;
+/// The kind of UTF-16, if it is one. Without a mark, ASCII's zero bytes tell.
+const char* utf16_encoding(std::string_view bytes) {
+  const auto zero = [&](std::size_t i) { return bytes[i] == 0; };
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return "UTF-16";
+  if (bytes.size() < 4 || zero(0) == zero(1) || zero(0) != zero(2) || zero(1) != zero(3)) return nullptr;
+  return zero(0) ? "UTF-16BE" : "UTF-16LE";
 }
 
-/// Surrogates stay unpaired: they can only be in comments.
-std::string from_utf16(std::string_view bytes, std::size_t low) {
-  std::string text;
-  const auto put = [&text](unsigned byte) { text += static_cast<char>(byte); };
-  for (; bytes.size() >= 2; bytes.remove_prefix(2)) {
-    const unsigned code = static_cast<std::uint8_t>(bytes[low]) | static_cast<std::uint8_t>(bytes[1 - low])
-                                                                      << 8;
-    if (code >= 0x800) put(0xe0 | code >> 12);
-    if (code >= 0x80) put(code >= 0x800 ? 0x80 | (code >> 6 & 0x3f) : 0xc0 | code >> 6);
-    put(code >= 0x80 ? 0x80 | (code & 0x3f) : code);
-  }
+/// Leaves out half a surrogate pair, or a last odd byte.
+std::string to_utf8(std::string& bytes, const char* encoding) {
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8//IGNORE", encoding), iconv_close);
+  std::string text(bytes.size() / 2 * 3, '\0');
+  std::array ends{bytes.data(), text.data()};
+  std::array left{bytes.size(), text.size()};
+  iconv(converter.get(), &ends[0], &left[0], &ends[1], &left[1]);
+  text.resize(text.size() - left[1]);
   return text;
 }
 
@@ -174,12 +170,12 @@ void keep_code_block(std::string& text) {
 }  // namespace
 
 bool could_hold_text(std::string_view start) {
-  return is_gzip(start) || utf16_low_byte(start) || start.find('\0') == npos;
+  return is_gzip(start) || utf16_encoding(start) != nullptr || start.find('\0') == npos;
 }
 
 std::string decode(std::string bytes) {
   if (is_gzip(bytes)) bytes = gunzip(bytes);
-  if (const auto low = utf16_low_byte(bytes)) bytes = from_utf16(bytes, *low);
+  if (const char* encoding = utf16_encoding(bytes)) bytes = to_utf8(bytes, encoding);
   simplify_characters(bytes);
   if (const std::size_t zero = bytes.find('\0'); zero != npos) {
     const auto line = 1 + std::ranges::count(std::string_view(bytes).substr(0, zero), '\n');

@@ -11,7 +11,7 @@
 
 #include "contract/base/invariant.hpp"
 #include "ledger/base/errors.hpp"
-#include "ledger/base/wording.hpp"
+#include "ledger/base/text.hpp"
 
 namespace client::patterns {
 namespace {

@@ -1,7 +1,5 @@
 #include "client/patterns/row_integers.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 
 #include "client/patterns/scanning.hpp"
@@ -34,23 +32,6 @@ std::optional<std::vector<std::uint64_t>> parse_row_integer(std::string_view tex
     if (carry != 0) words.push_back(static_cast<std::uint64_t>(carry));
   }
   return words;
-}
-
-std::string row_integer(std::span<const std::uint64_t> row) {
-  constexpr std::uint64_t nineteen_digits = 10'000'000'000'000'000'000U;
-  std::vector<std::uint64_t> words(row.begin(), row.end());
-  std::string low_digits;
-  while (true) {
-    while (words.size() > 1 && words.back() == 0) words.pop_back();
-    if (words.size() == 1) return std::to_string(words.front()) + low_digits;
-    Wide remainder = 0;
-    for (std::size_t i = words.size(); i-- > 0;) {
-      remainder = (remainder << 64) | words[i];
-      words[i] = static_cast<std::uint64_t>(remainder / nineteen_digits);
-      remainder %= nineteen_digits;
-    }
-    low_digits.insert(0, fmt::format("{:019}", static_cast<std::uint64_t>(remainder)));
-  }
 }
 
 }  // namespace client::patterns

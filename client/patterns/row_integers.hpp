@@ -4,8 +4,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,7 +12,5 @@ namespace client::patterns {
 /// Decimal, `0x` or `0b`, to words with the least significant first. None if it is no such number, or has
 /// far more digits than the widest row.
 [[nodiscard]] std::optional<std::vector<std::uint64_t>> parse_row_integer(std::string_view text);
-
-[[nodiscard]] std::string row_integer(std::span<const std::uint64_t> row);
 
 }  // namespace client::patterns

@@ -6,7 +6,6 @@
 #include <charconv>
 
 #include "ledger/base/errors.hpp"
-#include "ledger/base/wording.hpp"
 
 namespace client::patterns {
 namespace {
@@ -18,18 +17,6 @@ std::string_view take(std::string_view& text, std::size_t count) {
 }
 
 }  // namespace
-
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-std::string lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = is_letter(c) ? static_cast<char>(c | 0x20) : c;
-  return lower;
-}
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
   if (lowercase(text.substr(0, prefix.size())) != prefix) return false;

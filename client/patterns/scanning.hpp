@@ -8,10 +8,15 @@
 #include <string>
 #include <string_view>
 
+#include "ledger/base/text.hpp"
+
 namespace client::patterns {
 
+using ledger::blanks;
+using ledger::lowercase;
+using ledger::trim;
+
 inline constexpr std::size_t npos = std::string_view::npos;
-inline constexpr std::string_view blanks = " \t\n\r\v\f";
 inline constexpr std::string_view decimal_digits = "0123456789";
 
 [[nodiscard]] constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -24,9 +29,6 @@ inline constexpr std::string_view decimal_digits = "0123456789";
 [[nodiscard]] inline bool has_any_of(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
-
-[[nodiscard]] std::string_view trim(std::string_view text);
-[[nodiscard]] std::string lowercase(std::string_view text);
 
 /// If `text` starts with `prefix`, in any case, removes it. Requires a lower-case prefix.
 bool take_prefix(std::string_view& text, std::string_view prefix);

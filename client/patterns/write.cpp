@@ -5,9 +5,9 @@
 #include <array>
 #include <iterator>
 
-#include "client/patterns/row_integers.hpp"
 #include "client/patterns/rules.hpp"
 #include "client/patterns/scanning.hpp"
+#include "contract/rows.hpp"
 
 namespace client::patterns {
 namespace {
@@ -99,7 +99,7 @@ std::string to_life106(const life::Board& board, const life::Rule& rule) {
 
 std::string to_rows(const life::Board& board) {
   std::string text;
-  for (int y = 0; y < board.height(); ++y) text.append(row_integer(board.row(y))) += ' ';
+  for (int y = 0; y < board.height(); ++y) text.append(contract::to_decimal(board.row(y))) += ' ';
   text.back() = '\n';
   return text;
 }

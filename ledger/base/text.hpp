@@ -18,6 +18,18 @@ namespace ledger {
 /// The standard alphabet, padded and canonical.
 [[nodiscard]] std::optional<std::string> from_base64(std::string_view text);
 
+/// Text that is safe on a terminal or in a log: control characters other than a line feed, and bytes that
+/// are not UTF-8, become `\xNN`.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// "1 credit", "2 credits".
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
+
+inline constexpr std::string_view blanks = " \t\n\r\v\f";
+[[nodiscard]] std::string_view trim(std::string_view text);
+/// Of ASCII, whatever the locale.
+[[nodiscard]] std::string lowercase(std::string_view text);
+
 /// Every piece, empty ones too.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -11,7 +11,7 @@
 #include <system_error>
 
 #include "ledger/base/errors.hpp"
-#include "ledger/base/wording.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger::console {
 namespace {

@@ -12,7 +12,7 @@ namespace ledger {
 
 [[nodiscard]] Json to_json(GameId game);
 /// Numbers where every row of such a board fits a double, and strings otherwise.
-[[nodiscard]] Json to_json(std::span<const contract::Row> rows);
+[[nodiscard]] Json to_json(const life::Board& board);
 [[nodiscard]] Json to_json(std::span<const Call> calls);
 [[nodiscard]] Json to_json(const SignedTransaction& transaction);
 [[nodiscard]] Json to_json(const Event& event);

@@ -1,13 +1,19 @@
 #include <fmt/compile.h>
 
-#include "ledger/base/json_build.hpp"
+#include <algorithm>
+#include <ranges>
 
+#include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace ledger {
 namespace {
 
-constexpr std::size_t widest_numeric_row = 53;
+Json row_json(std::span<const std::uint64_t> row, std::size_t width) {
+  const bool fits = width <= 53 && row[0] <= limits::max_number &&
+                    std::ranges::count(row.subspan(1), 0U) == std::ssize(row) - 1;
+  return fits ? Json(row[0]) : Json(contract::to_decimal(row));
+}
 
 struct CallJson {
   Json operator()(const contract::Evolve& call) const {
@@ -17,7 +23,8 @@ struct CallJson {
     return object("call", "give_life", "token", call.token, "row", call.row, "col", call.col);
   }
   Json operator()(const contract::Spawn& call) const {
-    return object("call", "spawn", "rule", protocol_spelling(call.rule), "rows", to_json(call.rows));
+    const auto each = [&](const contract::Row& row) { return row_json(row.words, call.rows.size()); };
+    return object("call", "spawn", "rule", protocol_spelling(call.rule), "rows", array_of(call.rows, each));
   }
   Json operator()(const contract::Expect& call) const {
     Json json = object("call", "expect", "game", to_json(call.game), "generation", call.generation);
@@ -38,12 +45,9 @@ Json to_json(GameId game) {
   return game == GameId::infinite ? Json("infinite") : Json(static_cast<std::uint64_t>(game));
 }
 
-Json to_json(std::span<const contract::Row> rows) {
-  return array_of(rows, [&](const contract::Row& row) {
-    const bool fits =
-        rows.size() <= widest_numeric_row && row == contract::Row{{row.words[0] & limits::max_number}};
-    return fits ? Json(row.words[0]) : Json(to_string(row));
-  });
+Json to_json(const life::Board& board) {
+  return array_of(std::views::iota(0, board.height()),
+                  [&](int y) { return row_json(board.row(y), board.width()); });
 }
 
 Json to_json(std::span<const Call> calls) {

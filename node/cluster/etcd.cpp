@@ -14,14 +14,14 @@ using ledger::to_base64;
 
 // The gateway leaves out whatever is zero, false or empty, and writes 64-bit integers as strings.
 
-const Json& member(const Json& json, const char* name) {
+const Json& field_in(const Json& json, const char* name) {
   static const Json absent;
   const auto found = json.find(name);
   return found == json.end() ? absent : *found;
 }
 
 std::string_view text_in(const Json& json, const char* name) {
-  const Json& value = member(json, name);
+  const Json& value = field_in(json, name);
   return value.is_string() ? std::string_view(value.get_ref<const std::string&>()) : "";
 }
 
@@ -64,12 +64,12 @@ Etcd::Etcd(const Options& options, const std::stop_token& stop, std::chrono::mil
 
 Etcd::Reply Etcd::run(const Txn& txn) {
   const Json reply = call("/v3/kv/txn", to_json(txn), full_round());
-  Reply answer{.succeeded = member(reply, "succeeded") == true,
-               .revision = number_in(member(reply, "header"), "revision")};
-  for (const Json& response : member(reply, "responses")) {
+  Reply answer{.succeeded = field_in(reply, "succeeded") == true,
+               .revision = number_in(field_in(reply, "header"), "revision")};
+  for (const Json& response : field_in(reply, "responses")) {
     if (!response.contains("response_range")) continue;
     Pairs& pairs = answer.found.emplace_back();
-    for (const Json& pair : member(member(response, "response_range"), "kvs")) {
+    for (const Json& pair : field_in(field_in(response, "response_range"), "kvs")) {
       pairs.push_back({bytes_in(pair, "key").erase(0, prefix_.size()), bytes_in(pair, "value"),
                        number_in(pair, "lease")});
     }
@@ -87,20 +87,16 @@ bool Etcd::renew(Lease lease) {
   return number_in(reply, "TTL") > 0;
 }
 
-void Etcd::revoke(Lease lease) {
-  try {
-    (void)call("/v3/lease/revoke", object("ID", std::to_string(lease)), 1);
-  } catch (const NoAgreement&) {
-    return;  // It runs out by itself.
-  }
-}
+void Etcd::revoke(Lease lease) { offer("/v3/lease/revoke", object("ID", std::to_string(lease))); }
 
 void Etcd::compact(std::uint64_t revision) {
-  try {
-    (void)call("/v3/kv/compaction", object("revision", std::to_string(revision)), 1);
-  } catch (const NoAgreement&) {
-    return;  // Someone else got further, or the next one will.
-  }
+  offer("/v3/kv/compaction", object("revision", std::to_string(revision)));
+}
+
+void Etcd::offer(const std::string& path, const Json& request) try {
+  (void)call(path, request, 1);
+} catch (const NoAgreement&) {
+  return;  // A lease runs out by itself, and the next compaction makes up for this one.
 }
 
 void Etcd::watch(const std::string& key, const std::function<void()>& changed) {

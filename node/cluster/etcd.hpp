@@ -71,6 +71,8 @@ class Etcd {
   void watch(const std::string& key, const std::function<void()>& changed);
 
  private:
+  /// One attempt, whose failure does no harm.
+  void offer(const std::string& path, const Json& request);
   [[nodiscard]] std::size_t full_round() const { return std::max<std::size_t>(endpoints_.size(), 3); }
   [[nodiscard]] Json call(const std::string& path, const Json& request, std::size_t attempts);
   [[nodiscard]] Json to_json(const Range& range) const;

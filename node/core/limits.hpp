@@ -2,6 +2,9 @@
 
 // A node's own policy: another node may choose otherwise, and still agree on every log.
 
+#include <algorithm>
+
+#include "ledger/base/cores.hpp"
 #include "ledger/base/limits.hpp"
 
 namespace node::limits {
@@ -27,6 +30,10 @@ inline constexpr std::size_t commit_calls = 8192;
 inline constexpr std::uint64_t address_calls_per_second = 200;
 inline constexpr std::uint64_t address_burst_seconds = 10;
 inline constexpr std::size_t tracked_addresses = 65536;
+/// Reads that are answered at once, each with a connection to the store.
+[[nodiscard]] inline std::size_t readers() {
+  return std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24);
+}
 
 // Replicas and clusters.
 inline constexpr std::uint64_t forwards = 8;

@@ -1,15 +1,13 @@
 #include "node/core/reader_pool.hpp"
 
-#include <algorithm>
-
-#include "ledger/base/cores.hpp"
+#include "node/core/limits.hpp"
 
 namespace node {
 
 // All are opened now, while files and disk space are to be had.
 ReaderPool::ReaderPool(const std::filesystem::path& database, contract::Parameters parameters)
     : parameters_(parameters) {
-  for (std::size_t count = std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24); count > 0; --count) {
+  for (std::size_t count = limits::readers(); count > 0; --count) {
     connections_.push_back(std::make_unique<ledger::Database>(database, ledger::Database::Mode::read_only));
     idle_.push_back(connections_.back().get());
     (void)ledger::StoredLog(*idle_.back()).size();

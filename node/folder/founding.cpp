@@ -28,7 +28,7 @@ OwnLedger open(const Options& options, const fs::path& database) {
   OwnLedger own{writer.genesis(), load_log_key(options, writer.genesis())};
   const Guard guard(options, own.genesis.key);
   guard.require_caught_up(writer);
-  (void)guard.try_advance(writer.checkpoint().note);
+  guard.try_advance(writer.checkpoint().note);
   return own;
 }
 
@@ -36,7 +36,7 @@ OwnLedger found(const Options& options, const fs::path& database) {
   OwnLedger own = draft_ledger(options);
   const Guard guard(options, own.genesis.key);
   guard.require_unused();
-  (void)guard.try_advance(begin_store(database, own).note);
+  guard.try_advance(begin_store(database, own).note);
   logging::info("founded ledger " + own.genesis.id().hex());
   return own;
 }

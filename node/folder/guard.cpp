@@ -84,13 +84,8 @@ void Guard::advance(const std::string& note) const {
   ledger::replace_file(path_, note);
 }
 
-std::optional<std::string> Guard::try_advance(const std::string& note) const {
-  try {
-    advance(note);
-    return std::nullopt;
-  } catch (const ledger::IoError& error) {
-    return error.what();
-  }
+void Guard::try_advance(const std::string& note) const try { advance(note); } catch (const ledger::IoError&) {
+  return;  // The `GuardKeeper` tries again, and says why it fails.
 }
 
 }  // namespace node

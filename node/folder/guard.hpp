@@ -26,8 +26,8 @@ class Guard {
 
   /// Keeps the note, durably, unless a later one is there. Requires all that it covers to be durable.
   void advance(const std::string& note) const;
-  /// The same, but gives the cause of a failure: a guard that cannot be written stops no node.
-  [[nodiscard]] std::optional<std::string> try_advance(const std::string& note) const;
+  /// The same, at start-up: a guard that cannot be written stops no node.
+  void try_advance(const std::string& note) const;
 
  private:
   std::string data_folder_;

@@ -23,16 +23,10 @@ Address from_v4(const in_addr& v4) {
   return address;
 }
 
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 }  // namespace
 
 std::optional<Address> Address::parse(std::string_view text) {
-  const std::string terminated(trimmed(text));
+  const std::string terminated(ledger::trim(text));
   if (in_addr v4{}; inet_pton(AF_INET, terminated.c_str(), &v4) == 1) return from_v4(v4);
   Address address;
   return inet_pton(AF_INET6, terminated.c_str(), address.bytes.data()) == 1 ? std::optional(address)

@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "ledger/base/allowance.hpp"
-#include "ledger/base/cores.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 #include "node/http/connection_threads.hpp"
@@ -85,24 +84,19 @@ Response overloaded() {
   return problem_response({Obstacle::unavailable, "the node is buffering all that it can; try again soon"});
 }
 
-std::string lower_case(std::string text) {
-  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return text;
-}
-
 /// Decides from the head alone whether a body follows and may be read.
 tl::expected<bool, Response> expects_body(const httplib::Request& head) {
   const auto malformed = [](const char* detail) {
     return tl::make_unexpected(problem_response({Code::malformed, detail}));
   };
-  const std::string encoding = lower_case(head.get_header_value("Content-Encoding"));
+  const std::string encoding = ledger::lowercase(head.get_header_value("Content-Encoding"));
   if (!encoding.empty() && encoding != "identity")
     return malformed("send the body without a Content-Encoding");
   if (head.headers.count("Content-Length") + head.headers.count("Transfer-Encoding") > 1) {
     return malformed("give one Content-Length or one Transfer-Encoding");
   }
   if (head.has_header("Transfer-Encoding")) {
-    if (lower_case(head.get_header_value("Transfer-Encoding")) != "chunked")
+    if (ledger::lowercase(head.get_header_value("Transfer-Encoding")) != "chunked")
       return malformed("the only Transfer-Encoding is chunked");
     return true;
   }
@@ -123,16 +117,16 @@ void take_head(Exchange& exchange, httplib::Request& head) {
   request.path = std::exchange(head.path, "/");
   request.query = std::move(head.params);
   request.headers.reserve(head.headers.size());
-  for (const auto& [name, value] : head.headers) request.headers.emplace_back(lower_case(name), value);
+  for (const auto& [name, value] : head.headers) request.headers.emplace_back(ledger::lowercase(name), value);
 
   const tl::expected<bool, Response> body = expects_body(head);
   if (!body) exchange.refusal = body.error();
   exchange.has_body = body == true && head.method == "POST";
   exchange.keep_alive = (exchange.has_body || body == false) && head.version == "HTTP/1.1" &&
-                        lower_case(head.get_header_value("Connection")) != "close";
+                        ledger::lowercase(head.get_header_value("Connection")) != "close";
 
   std::erase_if(head.headers, [&](const auto& header) {
-    const std::string name = lower_case(header.first);
+    const std::string name = ledger::lowercase(header.first);
     return !exchange.has_body ||
            (name != "content-length" && name != "transfer-encoding" && name != "expect");
   });
@@ -311,7 +305,7 @@ class HttpServer::Engine final : public httplib::Server {
 
   HttpServer::Handler handler_;
   ledger::Allowance buffered_{limits::buffered_body_bytes};
-  Turns reading_{std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24)};
+  Turns reading_{limits::readers()};
   ConnectionThreads threads_;
   std::thread acceptor_;
   std::atomic<bool> accepting_ended_ = false;

@@ -23,7 +23,7 @@ Json to_json(const ledger::GameRecord& game) {
                 "rule", protocol_spelling(game.now.rule),
                 "generation", game.now.generation,
                 "population", population,
-                "rows", ledger::to_json(contract::rows_of(board)),
+                "rows", ledger::to_json(board),
                 "board_hash", contract::hash_of(board).hex(),
                 "first_generation", contract::first_generation(game.id),
                 "start_population", game.start_population,
@@ -38,7 +38,7 @@ Json to_json(const ledger::GameRecord& game) {
 Json to_json(const ledger::GenerationRecord& generation) {
   // clang-format off
   return object("generation", generation.generation,
-                "rows", ledger::to_json(contract::rows_of(generation.board)),
+                "rows", ledger::to_json(generation.board),
                 "board_hash", contract::hash_of(generation.board).hex(),
                 "population", generation.board.population(),
                 "evolved_by", account_or_null(generation.evolved_by),

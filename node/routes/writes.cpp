@@ -149,7 +149,7 @@ Response post_simulation(const Services& services, const Request& request) {
   return json_response(
       ledger::object("events", ledger::array_of(changes->effects, [](const contract::Effect& effect) {
                        Json event = ledger::to_json(effect.event);
-                       event["rows"] = ledger::to_json(contract::rows_of(effect.board));
+                       event["rows"] = ledger::to_json(effect.board);
                        return event;
                      })));
 }

@@ -43,6 +43,17 @@ TEST(Run, ReadsPackedAndForeignEncodings) {
   }
 }
 
+TEST(Run, ReadsLongUtf16PastHalfASurrogatePairAndAnOddLastByte) {
+  std::string text = "\xff\xfe";
+  const auto add = [&](std::string_view ascii) {
+    for (const char c : ascii) text.append(1, c).push_back('\0');
+  };
+  add("#C ");
+  text += "\x3d\xd8";
+  add(std::string(100'000, 'c') + "\n" + glider);
+  EXPECT_EQ(shell("lifeledger run -", text + '\n').out, shell("lifeledger run -", glider).out);
+}
+
 TEST(Run, GivesTheSameBoardWithoutVectorInstructions) {
   const std::string command = "lifeledger run --random --size 130x70 --steps 200";
   EXPECT_THAT(shell(command).out, StartsWith("#CXRLE"));

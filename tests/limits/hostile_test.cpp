@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "ledger/base/errors.hpp"
-#include "ledger/base/wording.hpp"
+#include "ledger/base/text.hpp"
 #include "node/http/server.hpp"
 #include "tests/limits/probe.hpp"
 #include "tests/support/forge.hpp"

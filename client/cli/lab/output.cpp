@@ -7,9 +7,7 @@
 #include <atomic>
 #include <csignal>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
-#include "client/patterns/row_integers.hpp"
 #include "client/patterns/scanning.hpp"
 #include "ledger/base/files.hpp"
 
@@ -121,20 +119,12 @@ std::uint64_t OutputFlags::after(std::uint64_t generation, const Reel& reel) con
 
 bool covers_a_range(const std::string& format) { return format == "csv" || format == "gif"; }
 
-patterns::DrawOptions terminal_drawing() {
+patterns::DrawOptions terminal_drawing(bool on_one_screen) {
   patterns::DrawOptions options{.colour = output_has_colour()};
   winsize window{};
   if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0) options.columns = window.ws_col;
+  if (on_one_screen && window.ws_row > 0) options.lines = window.ws_row - 2;
   return options;
-}
-
-ledger::Json json_rows(const life::Board& board) {
-  ledger::Json rows = ledger::Json::array();
-  for (int y = 0; y < board.height(); ++y) {
-    rows.push_back(board.width() <= 53 ? ledger::Json(board.row(y)[0])
-                                       : ledger::Json(patterns::row_integer(board.row(y))));
-  }
-  return rows;
 }
 
 void catch_interrupts() {

@@ -53,10 +53,7 @@ struct OutputFlags {
 [[nodiscard]] bool covers_a_range(const std::string& format);
 
 /// Fitted to the terminal, if standard output is one.
-[[nodiscard]] patterns::DrawOptions terminal_drawing();
-
-/// Row integers as the protocol has them in JSON: numbers up to 53 cells wide, and strings beyond.
-[[nodiscard]] ledger::Json json_rows(const life::Board& board);
+[[nodiscard]] patterns::DrawOptions terminal_drawing(bool on_one_screen = false);
 
 /// From now on, Ctrl-C and SIGTERM only set `interrupted`.
 void catch_interrupts();

@@ -1,6 +1,4 @@
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -34,10 +32,7 @@ void animate(const Reel& reel, const OutputFlags& flags) {
   const bool in_place = output_is_terminal();
   std::string rewind;
   for (std::uint64_t generation = reel.first; !interrupted(); generation = flags.after(generation, reel)) {
-    patterns::DrawOptions drawing = terminal_drawing();
-    winsize window{};
-    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_row > 0)
-      drawing.lines = window.ws_row - 2;
+    const patterns::DrawOptions drawing = terminal_drawing(/*on_one_screen=*/true);
     const life::Board board = reel.frame(generation).board;
     const std::string text = patterns::draw(board, drawing) +
                              caption(board, reel.rule, generation).substr(0, drawing.columns) + '\n';

@@ -7,6 +7,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/lab/output.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace client::cli {
 namespace {
@@ -24,7 +25,7 @@ struct SearchOptions {
 ledger::Json to_json(const lab::Standings& standings, const lab::Soups& soups, const life::Rule& rule) {
   ledger::Json best = ledger::Json::array();
   for (const auto& [index, cycle] : standings.best) {
-    best.push_back({{"rows", json_rows(soups.make(index))},
+    best.push_back({{"rows", ledger::to_json(soups.make(index))},
                     {"lifespan", cycle.lifespan},
                     {"period", cycle.period},
                     {"soup", index}});

@@ -21,8 +21,8 @@ Json to_json(const Generation& shown) {
   const auto cell = [](life::Cell revived) { return ledger::object("row", revived.y, "col", revived.x); };
   return ledger::object("game", ledger::to_json(shown.game), "generation", shown.number, "rule",
                         protocol_spelling(shown.rule), "population", shown.board.population(), "rows",
-                        json_rows(shown.board), "board_hash", contract::hash_of(shown.board).hex(), "revived",
-                        ledger::array_of(shown.revived, cell));
+                        ledger::to_json(shown.board), "board_hash", contract::hash_of(shown.board).hex(),
+                        "revived", ledger::array_of(shown.revived, cell));
 }
 
 std::string drawing(const Generation& shown) {

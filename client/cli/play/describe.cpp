@@ -1,9 +1,7 @@
 #include "client/cli/play/describe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
-#include <array>
-#include <ctime>
 #include "client/cli/commands.hpp"
 
 namespace client::cli {
@@ -79,11 +77,7 @@ std::string describe(std::span<const Call> calls, std::span<const Event> events)
 }
 
 std::string describe_time(std::uint64_t unix_ms) {
-  const auto seconds = static_cast<std::time_t>(unix_ms / 1000);
-  std::tm parts{};
-  std::array<char, 40> text{};
-  gmtime_r(&seconds, &parts);
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S UTC", &parts)};
+  return fmt::format("{:%F %T} UTC", fmt::gmtime(static_cast<std::time_t>(unix_ms / 1000)));
 }
 
 std::string advise(const Problem& refusal) {

@@ -9,9 +9,7 @@ namespace {
 
 template <typename Bytes>
 Bytes hex_flag(std::string_view text, std::string_view what) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'F' ? static_cast<char>(c - 'A' + 'a') : c;
-  const auto value = Bytes::parse(lower);
+  const auto value = Bytes::parse(ledger::lowercase(text));
   if (!value) throw BadInput(fmt::format("'{}' is not {}, which is 64 hex digits", text, what));
   return *value;
 }
