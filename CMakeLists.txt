@@ -16,6 +16,11 @@ add_subdirectory(ledger)
 add_subdirectory(client)
 add_subdirectory(node)
 
+add_custom_target(layers COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
+                  -P "${PROJECT_SOURCE_DIR}/tools/cmake/CheckLayers.cmake" COMMENT "Checking the layers" VERBATIM)
+add_dependencies(lifeledger layers)
+add_dependencies(lifeledgerd layers)
+
 include(tools/cmake/Install.cmake)
 
 if(LIFELEDGER_TESTS)

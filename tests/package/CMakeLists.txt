@@ -29,3 +29,5 @@ endif()
 get_directory_property(tests TESTS)
 # Installing writes a manifest in the build folder.
 set_tests_properties(${tests} PROPERTIES TIMEOUT 600 RESOURCE_LOCK install)
+
+add_test(NAME package/layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers.sh" "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}")
