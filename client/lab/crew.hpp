@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "contract/life/cycle.hpp"
+#include "client/lab/cycle.hpp"
 #include "ledger/base/cores.hpp"
 
 namespace client::lab {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "contract/life/cycle.hpp"
+#include "client/lab/cycle.hpp"
 
 namespace client::lab {
 

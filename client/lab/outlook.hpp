@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "client/lab/cycle.hpp"
 #include "client/lab/ships.hpp"
-#include "contract/life/cycle.hpp"
 
 namespace client::lab {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "contract/life/cycle.hpp"
+#include "client/lab/cycle.hpp"
 
 namespace client::lab {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "client/lab/crew.hpp"
+#include "client/lab/cycle.hpp"
 #include "client/lab/soup.hpp"
-#include "contract/life/cycle.hpp"
 
 namespace client::lab {
 

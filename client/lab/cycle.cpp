@@ -1,4 +1,4 @@
-#include "contract/life/cycle.hpp"
+#include "client/lab/cycle.hpp"
 
 #include "contract/base/invariant.hpp"
 #include "contract/life/evolution.hpp"
