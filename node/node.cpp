@@ -1,6 +1,5 @@
 #include "node/node.hpp"
 
-#include "ledger/store/schema.hpp"
 #include "node/cluster/joining.hpp"
 #include "node/cluster/member.hpp"
 #include "node/folder/founding.hpp"
@@ -14,7 +13,7 @@ namespace {
 std::chrono::milliseconds pace_of(const Options& options) {
   constexpr double day_seconds = 86400;
   if (options.pace_seconds < 0 || options.pace_seconds > day_seconds)
-    throw ledger::BadInput("--pace must be 0 to 86400 seconds");
+    throw BadInput("--pace must be 0 to 86400 seconds");
   return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(options.pace_seconds));
 }
 
@@ -31,7 +30,7 @@ Node::Node(const Options& options, std::stop_token stop)
   const bool alone = !options.follow && !options.etcd;
   if (!alone) listen();
   take_role(options);
-  store_.emplace(ledger::schema::database_in(options.data), genesis_.parameters);
+  store_.emplace(options.database(), genesis_.parameters);
   if (!options.follow) guard_keeper_.emplace(Guard(options, genesis_.key), *store_, feed_);
   add_routes();
   if (alone) listen();
@@ -64,8 +63,7 @@ void Node::take_role(const Options& options) {
   }
   const OwnLedger own = open_or_found(options);
   genesis_ = own.genesis;
-  role_ =
-      std::make_unique<Sequencer>(ledger::schema::database_in(options.data), own.key, pace, feed_, metrics_);
+  role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_);
 }
 
 void Node::add_routes() {

@@ -185,7 +185,6 @@ Http::Http(const std::string& url, const Options& options)
       engine_(std::make_unique<Engine>(parse_url(url_), options)) {}
 
 Http::Http(Http&&) noexcept = default;
-Http& Http::operator=(Http&&) noexcept = default;
 Http::~Http() = default;
 
 Http::Reply Http::get(const std::string& path, std::size_t max_bytes) {

@@ -40,7 +40,6 @@ class Http {
   explicit Http(const std::string& url);
   Http(const std::string& url, const Options& options);
   Http(Http&&) noexcept;
-  Http& operator=(Http&&) noexcept;
   ~Http();
 
   /// Without a final slash.

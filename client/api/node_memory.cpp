@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "client/api/vocabulary.hpp"
-#include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 
 namespace client {
@@ -37,7 +36,7 @@ fs::path data_home() {
   if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0')
     return fs::path(home) / ".local/share/lifeledger";
   if (const passwd* user = getpwuid(getuid())) return fs::path(user->pw_dir) / ".local/share/lifeledger";
-  throw ledger::BadInput("set HOME or XDG_DATA_HOME, so that there is a place for wallets and known nodes");
+  throw BadInput("set HOME or XDG_DATA_HOME, so that there is a place for wallets and known nodes");
 }
 
 NodeMemory::NodeMemory(std::string url)
@@ -52,8 +51,8 @@ std::optional<Remembered> NodeMemory::load() const {
   try {
     return parse(*text);
   } catch (const std::exception&) {
-    throw ledger::Corruption(fmt::format("{} is damaged; start afresh with: lifeledger forget --node {}",
-                                         (folder_ / file_name).string(), url_));
+    throw Corruption(fmt::format("{} is damaged; start afresh with: lifeledger forget --node {}",
+                                 (folder_ / file_name).string(), url_));
   }
 }
 

@@ -35,7 +35,7 @@ bool may_be_prefix(const ledger::TreeHead& older, const Remembered& before, ledg
     return ledger::TileTree(log, before.checkpoint).extends(older);
   } catch (const ledger::RootMismatch&) {
     return false;
-  } catch (const ledger::IoError&) {
+  } catch (const IoError&) {
     return true;
   }
 }
@@ -82,7 +82,7 @@ void PinnedLog::refresh() {
     }
   } catch (const ledger::RootMismatch& mismatch) {
     throw Distrust(fmt::format("{} serves a log that it did not sign: {}", url_, mismatch.what()));
-  } catch (const ledger::IoError&) {
+  } catch (const IoError&) {
     tree_.reset();  // It may not have been compared yet.
     throw;
   }
@@ -134,7 +134,7 @@ void PinnedLog::remember(const NodeMemory& memory) {
   for (int level = 0; Tile::items_at(level, checkpoint_.size) > 0; ++level) {
     const std::uint64_t items = Tile::items_at(level, checkpoint_.size);
     const Tile last = Tile::in_tree(level, (items - 1) / Tile::full_width, checkpoint_.size);
-    for (const Hash& hash : tree_->hashes(level, last.index)) remembered.tiles[last.path()] += hash.raw();
+    remembered.tiles[last.path()] = tree_->bytes_of(last);
   }
   memory.save(remembered);
 }

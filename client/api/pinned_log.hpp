@@ -11,7 +11,7 @@
 namespace client {
 
 /// A node said what an honest one never would. The message says what, and how to go on.
-struct Distrust : ledger::Refused {
+struct Distrust : Refused {
   using Refused::Refused;
 };
 

@@ -11,7 +11,7 @@ namespace client {
 namespace {
 
 [[noreturn]] void garbled(std::string_view what) {
-  throw ledger::IoError(fmt::format("the node's reply has no proper \"{}\"", what));
+  throw IoError(fmt::format("the node's reply has no proper \"{}\"", what));
 }
 
 const Json& list_of(const Json& object, const char* key) {
@@ -56,15 +56,15 @@ Answer<Json> Session::read_reply(const Http::Reply& reply) const {
   auto json = ledger::parse_json(reply.body);
   if (json && reply.status == 200) return std::move(*json);
   if (const auto refusal = json ? ledger::problem_from_json(*json) : std::nullopt) return decline(*refusal);
-  throw ledger::IoError(fmt::format("{} answered with HTTP status {}, and not as a Lifeledger node does",
-                                    http_.url(), reply.status));
+  throw IoError(fmt::format("{} answered with HTTP status {}, and not as a Lifeledger node does", http_.url(),
+                            reply.status));
 }
 
 Json Session::get(const std::string& path) {
   Answer<Json> json = read_reply(http_.get(path));
   if (json) return std::move(*json);
-  if (json.error().is(Obstacle::unavailable)) throw ledger::IoError(json.error().detail);
-  throw ledger::Refused(json.error().detail);
+  if (json.error().is(Obstacle::unavailable)) throw IoError(json.error().detail);
+  throw Refused(json.error().detail);
 }
 
 std::vector<Json> Session::list(const std::string& path, const char* name, std::uint64_t count) {

@@ -42,12 +42,12 @@ Answer<Json> send_until_decided(Session& session, const ledger::Verified& transa
         deadline = started + std::chrono::milliseconds(lifetime_ms - lifetime_spread_ms);
         if (Clock::now() + wait > deadline && !may_have_landed) return reply;
       }
-    } catch (const ledger::IoError& error) {
+    } catch (const IoError& error) {
       trouble = error.what();
       may_have_landed = true;
     }
     if (Clock::now() + wait > deadline) {
-      throw ledger::IoError(
+      throw IoError(
           fmt::format("{0}\nThe move may or may not have been made. Before making it again, look with:\n"
                       "  lifeledger proof {1}",
                       trouble, transaction.id().hex()));
@@ -66,9 +66,9 @@ void confirm(Session& session, const ledger::Verified& transaction, const ledger
     try {
       session.log().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
       return;
-    } catch (const ledger::IoError& error) {
+    } catch (const IoError& error) {
       if (Clock::now() > deadline) {
-        throw ledger::IoError(
+        throw IoError(
             fmt::format("{0}\nThe node gave a receipt for entry {1}, but its log could not be read. "
                         "Check it later with:\n  lifeledger proof {1}",
                         error.what(), receipt.index));

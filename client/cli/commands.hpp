@@ -3,7 +3,6 @@
 // What every command's source needs, and what it gives to main.cpp.
 
 #include "client/api/vocabulary.hpp"
-#include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/console/command.hpp"
 #include "ledger/console/terminal.hpp"
@@ -11,9 +10,7 @@
 namespace client::cli {
 
 using namespace ledger::console;
-using ledger::BadInput;
 using ledger::counted;
-using ledger::Refused;
 
 inline constexpr const char* play_group = "Play";
 inline constexpr const char* look_group = "Look";

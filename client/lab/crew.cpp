@@ -20,7 +20,7 @@ void Crew::report(std::uint64_t done, std::uint64_t total) const {
 void Crew::run(std::uint64_t count, const Task& task, const std::function<void(std::uint64_t)>& tick) const {
   std::atomic<std::uint64_t> ended = 0;
   std::atomic<bool> stopped = false;
-  const life::Pulse pulse = [&, caller = std::this_thread::get_id()](std::uint64_t) {
+  const Pulse pulse = [&, caller = std::this_thread::get_id()](std::uint64_t) {
     if (stopped || (interrupted && interrupted())) throw Dropped();
     if (tick && std::this_thread::get_id() == caller) tick(ended);
   };

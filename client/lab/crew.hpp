@@ -21,7 +21,7 @@ struct Crew {
   void report(std::uint64_t done, std::uint64_t total) const;
 
   /// A task passes the pulse on to the engine, so that it can be dropped midway.
-  using Task = std::function<void(std::uint64_t index, const life::Pulse& pulse)>;
+  using Task = std::function<void(std::uint64_t index, const Pulse& pulse)>;
 
   /// Runs tasks 0 to `count - 1`, in any order. `tick` gets the number that have ended, on the calling
   /// thread. The first exception stops the rest, and is thrown from here.

@@ -3,12 +3,12 @@
 #include "contract/base/invariant.hpp"
 #include "contract/life/evolution.hpp"
 
-namespace contract::life {
+namespace client::lab {
 namespace {
 
 class FateFinder {
  public:
-  FateFinder(const Board& start, const Rule& rule, std::uint64_t limit, const Pulse& pulse)
+  FateFinder(const life::Board& start, const life::Rule& rule, std::uint64_t limit, const Pulse& pulse)
       : start_(start),
         rule_(rule),
         limit_(limit),
@@ -24,8 +24,8 @@ class FateFinder {
  private:
   /// Also finds the peak, and the board at the limit if it gets that far.
   std::optional<std::uint64_t> find_period() {
-    Evolution hare(start_, rule_);
-    Evolution kept = hare;
+    life::Evolution hare(start_, rule_);
+    life::Evolution kept = hare;
     std::uint64_t milestone = next_milestone(0, limit_);
     while (hare.generation() < 2 * limit_) {
       advance(hare);
@@ -41,8 +41,8 @@ class FateFinder {
 
   /// Two copies a period apart first agree where the cycle starts.
   void find_lifespan(std::uint64_t period) {
-    Evolution behind(start_, rule_);
-    Evolution ahead = behind;
+    life::Evolution behind(start_, rule_);
+    life::Evolution ahead = behind;
     while (ahead.generation() < period) advance(ahead);
     while (!ahead.has_same_cells(behind)) {
       if (ahead.generation() == limit_) return;
@@ -53,20 +53,20 @@ class FateFinder {
     fate_.board = behind.board();
   }
 
-  void note_population(const Evolution& evolution) {
+  void note_population(const life::Evolution& evolution) {
     const std::uint64_t population = evolution.population();
     if (population <= fate_.peak_population) return;
     fate_.peak_population = population;
     fate_.peak_generation = evolution.generation();
   }
 
-  void advance(Evolution& evolution) {
+  void advance(life::Evolution& evolution) {
     evolution.advance();
     if (++steps_ % steps_per_pulse_ == 0 && pulse_) pulse_(steps_);
   }
 
-  const Board& start_;
-  Rule rule_;
+  const life::Board& start_;
+  life::Rule rule_;
   std::uint64_t limit_;
   const Pulse& pulse_;
   std::uint64_t steps_per_pulse_;
@@ -76,9 +76,9 @@ class FateFinder {
 
 }  // namespace
 
-Fate find_fate(const Board& start, const Rule& rule, std::uint64_t limit, const Pulse& pulse) {
-  invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
+Fate find_fate(const life::Board& start, const life::Rule& rule, std::uint64_t limit, const Pulse& pulse) {
+  contract::invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
   return FateFinder(start, rule, limit, pulse).find();
 }
 
-}  // namespace contract::life
+}  // namespace client::lab

@@ -10,7 +10,7 @@
 #include "contract/life/board.hpp"
 #include "contract/life/rule.hpp"
 
-namespace contract::life {
+namespace client::lab {
 
 struct Cycle {
   /// The first generation that comes back.
@@ -26,7 +26,7 @@ struct Fate {
   /// None if no board has come back by the generation at the limit.
   std::optional<Cycle> cycle;
   /// At the lifespan, or else at the limit.
-  Board board;
+  life::Board board;
   std::uint64_t peak_population = 0;
   /// The first generation with that population.
   std::uint64_t peak_generation = 0;
@@ -36,7 +36,7 @@ struct Fate {
 using Pulse = std::function<void(std::uint64_t steps)>;
 
 /// Compares whole boards, never hashes, and holds a few at a time however long the cycle is.
-[[nodiscard]] Fate find_fate(const Board& start, const Rule& rule, std::uint64_t limit,
+[[nodiscard]] Fate find_fate(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
                              const Pulse& pulse = {});
 
 /// Brent's method keeps one earlier board and waits for it to return, taking a later one at the generations
@@ -47,4 +47,4 @@ using Pulse = std::function<void(std::uint64_t steps)>;
   return milestone == limit ? 2 * limit : std::min(limit, std::max(first, 2 * milestone));
 }
 
-}  // namespace contract::life
+}  // namespace client::lab

@@ -59,7 +59,7 @@ class Lanes {
 class EndingFinder {
  public:
   EndingFinder(std::span<const life::Board> starts, const life::Rule& rule, std::uint64_t limit,
-               const life::Pulse& pulse)
+               const Pulse& pulse)
       : starts_(starts), rule_(rule), limit_(limit), pulse_(pulse) {
     endings_.reserve(starts.size());
     for (const life::Board& start : starts) endings_.push_back({.board = start});
@@ -116,7 +116,7 @@ class EndingFinder {
   void begin(std::size_t lane, std::size_t index) {
     for (Stack* stack : {&hares_.present(), &hares_.past(), &kept_}) put(*stack, lane, starts_[index]);
     runners_[lane] = {
-        .index = index, .began_at_step = hares_.steps(), .milestone = life::next_milestone(0, limit_)};
+        .index = index, .began_at_step = hares_.steps(), .milestone = next_milestone(0, limit_)};
   }
 
   /// Returns whether the lane is done with its board.
@@ -127,8 +127,8 @@ class EndingFinder {
     if (generation == limit_) take(hares_.present(), lane, ending.board);
 
     if ((repeats.overwritten & only(lane)) != 0) {
-      const life::Cycle cycle{std::max<std::uint64_t>(generation, 2) - 2,
-                              same_lane(hares_.present(), hares_.past(), lane) ? 1U : 2U};
+      const Cycle cycle{std::max<std::uint64_t>(generation, 2) - 2,
+                        same_lane(hares_.present(), hares_.past(), lane) ? 1U : 2U};
       if (cycle.lifespan + cycle.period > limit_) return true;
       ending.cycle = cycle;
       take(hares_.present(), lane, ending.board);
@@ -141,7 +141,7 @@ class EndingFinder {
     if (generation == runner.milestone) {
       copy_lane(hares_.present(), kept_, lane);
       runner.kept_generation = generation;
-      runner.milestone = life::next_milestone(generation, limit_);
+      runner.milestone = next_milestone(generation, limit_);
     }
     return generation == 2 * limit_;
   }
@@ -192,7 +192,7 @@ class EndingFinder {
   std::span<const life::Board> starts_;
   life::Rule rule_;
   std::uint64_t limit_;
-  const life::Pulse& pulse_;
+  const Pulse& pulse_;
   std::uint64_t steps_ = 0;
   std::vector<Undated> undated_;
   std::vector<Ending> endings_;
@@ -201,15 +201,15 @@ class EndingFinder {
 }  // namespace
 
 std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
-                                 std::uint64_t limit, const life::Pulse& pulse) {
-  contract::invariant(limit >= 1 && limit <= life::max_step_limit, "the step limit is in range");
+                                 std::uint64_t limit, const Pulse& pulse) {
+  contract::invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
   if (std::ranges::all_of(starts, [](const life::Board& start) { return start.size() == lane_size; })) {
     return EndingFinder(starts, rule, limit, pulse).find();
   }
   std::vector<Ending> endings;
   endings.reserve(starts.size());
   for (const life::Board& start : starts) {
-    life::Fate fate = find_fate(start, rule, limit, pulse);
+    Fate fate = find_fate(start, rule, limit, pulse);
     endings.push_back({fate.cycle, std::move(fate.board)});
   }
   return endings;

@@ -12,13 +12,13 @@ namespace client::lab {
 
 /// A `Fate` without its peak, which the lanes do not count.
 struct Ending {
-  std::optional<life::Cycle> cycle;
+  std::optional<Cycle> cycle;
   /// At the lifespan, or else at the limit.
   life::Board board;
 };
 
 /// Gives for each start what `find_fate` would. Batches of a few hundred keep the lanes busy.
 [[nodiscard]] std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
-                                               std::uint64_t limit, const life::Pulse& pulse = {});
+                                               std::uint64_t limit, const Pulse& pulse = {});
 
 }  // namespace client::lab

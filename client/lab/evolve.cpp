@@ -53,7 +53,7 @@ life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t gene
   life::Board next(board.size());
   for (std::uint64_t done = 0; done < generations; crew.report(done, generations)) {
     const auto steps = std::min<std::uint64_t>(margin_rows / rule.radius(), generations - done);
-    crew.run(slabs, [&](std::uint64_t slab, const life::Pulse&) {
+    crew.run(slabs, [&](std::uint64_t slab, const Pulse&) {
       evolve_slab(board, next, static_cast<int>(slab) * slab_rows, rule, steps);
     });
     std::swap(board, next);

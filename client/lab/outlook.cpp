@@ -29,8 +29,8 @@ std::string Outlook::summary() const {
 }
 
 Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-                   const life::Pulse& pulse) {
-  Outlook outlook{life::find_fate(start, rule, limit, pulse), limit};
+                   const Pulse& pulse) {
+  Outlook outlook{find_fate(start, rule, limit, pulse), limit};
   if (outlook.fate.cycle) outlook.ship = as_ship(outlook.fate.board, rule, outlook.fate.cycle->period);
   return outlook;
 }

@@ -13,7 +13,7 @@
 namespace client::lab {
 
 struct Outlook {
-  life::Fate fate;
+  Fate fate;
   std::uint64_t limit = 0;
   std::optional<Ship> ship;
 
@@ -25,6 +25,6 @@ struct Outlook {
 };
 
 [[nodiscard]] Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-                                 const life::Pulse& pulse = {});
+                                 const Pulse& pulse = {});
 
 }  // namespace client::lab

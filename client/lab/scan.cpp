@@ -20,7 +20,7 @@ std::string csv_field(const std::string& text) {
 }  // namespace
 
 Census take_census(std::span<const life::Board> soups, const life::Rule& rule, std::uint64_t limit,
-                   const life::Pulse& pulse) {
+                   const Pulse& pulse) {
   Census census{rule};
   std::uint64_t cells_before = 0;
   std::uint64_t cells_after = 0;

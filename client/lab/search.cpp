@@ -37,7 +37,7 @@ Standings rank(std::uint64_t count, const std::function<life::Board(std::uint64_
                std::uint64_t batch_size, const Contest& contest, const Crew& crew) {
   Standings standings;
   std::mutex standings_mutex;
-  const auto run_batch = [&](std::uint64_t batch, const life::Pulse& pulse) {
+  const auto run_batch = [&](std::uint64_t batch, const Pulse& pulse) {
     const std::uint64_t first = batch * batch_size;
     std::vector<life::Board> starts;
     while (starts.size() < std::min(batch_size, count - first))

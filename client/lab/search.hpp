@@ -20,7 +20,7 @@ struct Contest {
 
 struct Finalist {
   std::uint64_t index = 0;
-  life::Cycle cycle;
+  Cycle cycle;
   bool operator==(const Finalist&) const = default;
 };
 
@@ -45,7 +45,7 @@ struct Standings {
 struct Suggestion {
   life::Cell cell;
   /// None if the board is still active at the limit, which beats any lifespan.
-  std::optional<life::Cycle> cycle;
+  std::optional<Cycle> cycle;
 };
 
 /// Tries giving life to each dead cell, and returns the best.

@@ -104,12 +104,6 @@ std::string to_rows(const life::Board& board) {
   return text;
 }
 
-std::string to_gif(const life::Board& board, const PictureOptions& picture) {
-  Animation animation(board.size(), picture);
-  animation.add(board, picture.marked);
-  return animation.finish();
-}
-
 }  // namespace
 
 std::optional<Format> format_named(std::string_view name) {
@@ -125,7 +119,6 @@ std::optional<Format> format_named(std::string_view name) {
       {"rows", Format::rows},
       {"svg", Format::svg},
       {"png", Format::png},
-      {"gif", Format::gif},
   });
   for (const auto& [known, format] : names) {
     if (known == lowercase(name)) return format;
@@ -149,11 +142,9 @@ std::string write(Format format, const life::Board& board, const life::Rule& rul
     case Format::svg:
       return to_svg(board, picture);
     case Format::png:
-      return to_png(board, picture);
-    case Format::gif:
       break;
   }
-  return to_gif(board, picture);
+  return to_png(board, picture);
 }
 
 }  // namespace client::patterns

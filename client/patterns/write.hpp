@@ -12,7 +12,8 @@
 
 namespace client::patterns {
 
-enum class Format { rle, cells, life106, grid, rows, svg, png, gif };
+/// A GIF is an `Animation`.
+enum class Format { rle, cells, life106, grid, rows, svg, png };
 
 /// By its name or a usual file extension, in any case.
 [[nodiscard]] std::optional<Format> format_named(std::string_view name);

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "ledger/audit/compare.hpp"
-#include "ledger/base/cores.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
@@ -13,10 +12,6 @@
 
 namespace ledger {
 namespace {
-
-tl::unexpected<Finding> found(Verdict verdict, std::string detail) {
-  return tl::make_unexpected(Finding{.verdict = verdict, .detail = std::move(detail)});
-}
 
 /// Replays a log into a scratch database, so that memory does not grow with history.
 class Auditor {

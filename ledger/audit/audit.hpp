@@ -24,6 +24,10 @@ struct Finding {
   Code reason = Code::malformed;
 };
 
+[[nodiscard]] inline tl::unexpected<Finding> found(Verdict verdict, std::string detail) {
+  return tl::make_unexpected(Finding{.verdict = verdict, .detail = std::move(detail)});
+}
+
 struct Audited {
   Hash ledger_id;
   VerifierKey key;

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "ledger/base/errors.hpp"
 #include "ledger/store/schema.hpp"
 
 namespace ledger {

@@ -12,7 +12,7 @@ tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesys
                                            const std::optional<VerifierKey>& key,
                                            const ProgressReport& progress) {
   const auto opened = open_log(source, key);
-  if (!opened) return tl::make_unexpected(Finding{Verdict::bad_checkpoint, opened.error()});
+  if (!opened) return found(Verdict::bad_checkpoint, opened.error());
   make_folders(folder);
   const Descriptor only_writer = lock(folder);
 
@@ -21,18 +21,17 @@ tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesys
   if (copy.has_checkpoint()) {
     const auto checkpoint = open_checkpoint(copy.checkpoint(), opened->key);
     if (!checkpoint) {
-      return tl::make_unexpected(Finding{
-          Verdict::bad_checkpoint, fmt::format("{} holds another ledger's checkpoint, or a damaged one: {}",
-                                               folder.string(), checkpoint.error())});
+      return found(Verdict::bad_checkpoint,
+                   fmt::format("{} holds another ledger's checkpoint, or a damaged one: {}", folder.string(),
+                               checkpoint.error()));
     }
     held = *checkpoint;
   }
 
   const auto fork = [&] {
-    return tl::make_unexpected(
-        Finding{Verdict::fork,
-                fmt::format("the source has forked: its {} entries and the {} in {} are not one history",
-                            opened->checkpoint.size, held.size, folder.string())});
+    return found(Verdict::fork,
+                 fmt::format("the source has forked: its {} entries and the {} in {} are not one history",
+                             opened->checkpoint.size, held.size, folder.string()));
   };
   try {
     if (opened->checkpoint.size < held.size) {
@@ -44,7 +43,7 @@ tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesys
     if (tree.head().size > held.size) copy.extend(tree, opened->checkpoint.note, held.size, progress);
     return Exported{opened->key, tree.head(), tree.head().size - held.size};
   } catch (const RootMismatch& mismatch) {
-    return tl::make_unexpected(Finding{Verdict::root_mismatch, mismatch.what()});
+    return found(Verdict::root_mismatch, mismatch.what());
   }
 }
 

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "ledger/base/errors.hpp"
 #include "ledger/format/transaction.hpp"
 
 namespace ledger {

@@ -1,8 +1,9 @@
 #pragma once
 
-// The contract's words that the rooms above it use on almost every line.
+// The words that the layers above use on almost every line.
 
 #include "contract/transition.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/base/limits.hpp"
 
 namespace ledger::vocabulary {
@@ -17,6 +18,10 @@ using contract::Refusal;
 using contract::refuse;
 using contract::Result;
 using contract::TokenId;
+using ledger::BadInput;
+using ledger::Corruption;
+using ledger::IoError;
+using ledger::Refused;
 
 }  // namespace ledger::vocabulary
 

@@ -20,25 +20,15 @@ void TileFolder::extend(TileTree& tree, const std::string& note, std::uint64_t h
     const std::uint64_t first = Tile::items_at(level, held) / Tile::full_width;
     for (std::uint64_t index = first; index * Tile::full_width < Tile::items_at(level, size); ++index) {
       const Tile tile = Tile::in_tree(level, index, size);
-      write(tree, tile);
+      const std::string bytes = tree.bytes_of(tile);
+      make_folders((folder_ / tile.path()).parent_path());
+      replace_file(folder_ / tile.path(), bytes);
       if (index == first && tile == tile.full()) newly_full.push_back(tile);
       if (tile.is_bundle() && progress) progress(tile.first() + tile.width, size);
     }
   }
   replace_file(folder_ / "checkpoint", note);
   for (const Tile& tile : newly_full) std::filesystem::remove_all(folder_ / (tile.path() + ".p"));
-}
-
-void TileFolder::write(TileTree& tree, const Tile& tile) {
-  std::string bytes;
-  if (tile.is_bundle()) {
-    for (const std::string& entry : tree.entries(tile.index)) append_to_bundle(bytes, entry);
-  } else {
-    for (const Hash& hash : tree.hashes(tile.level, tile.index)) bytes += hash.raw();
-  }
-  const std::filesystem::path path = folder_ / tile.path();
-  make_folders(path.parent_path());
-  replace_file(path, bytes);
 }
 
 }  // namespace ledger

@@ -20,8 +20,6 @@ class TileFolder : public LogSource {
   void extend(TileTree& tree, const std::string& note, std::uint64_t held, const ProgressReport& progress);
 
  private:
-  void write(TileTree& tree, const Tile& tile);
-
   std::filesystem::path folder_;
 };
 

@@ -77,6 +77,16 @@ std::vector<std::string> TileTree::entries(std::uint64_t bundle_index) {
   return std::move(bundle.entries);
 }
 
+std::string TileTree::bytes_of(const Tile& name) {
+  std::string bytes;
+  if (name.is_bundle()) {
+    for (const std::string& entry : entries(name.index)) append_to_bundle(bytes, entry);
+  } else {
+    for (const Hash& hash : tile(name.level, name.index)) bytes += hash.raw();
+  }
+  return bytes;
+}
+
 const std::vector<Hash>& TileTree::tile(int level, std::uint64_t index) {
   const Tile name = Tile::in_tree(level, index, head_.size);
   if (name != name.full()) return partial_tiles_.at(level);

@@ -35,9 +35,8 @@ class TileTree {
   [[nodiscard]] Frontier frontier(std::uint64_t size);
   [[nodiscard]] Hash leaf(std::uint64_t index) { return subtree(0, index); }
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index);
-  [[nodiscard]] std::vector<Hash> hashes(int level, std::uint64_t tile_index) {
-    return tile(level, tile_index);
-  }
+  /// The bytes of a tile or a bundle.
+  [[nodiscard]] std::string bytes_of(const Tile& name);
   [[nodiscard]] std::vector<std::string> entries(std::uint64_t bundle_index);
 
  private:

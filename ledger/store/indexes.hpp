@@ -3,10 +3,43 @@
 #include <vector>
 
 #include "ledger/format/entry.hpp"
-#include "ledger/store/records.hpp"
 #include "ledger/store/state_store.hpp"
 
 namespace ledger {
+
+struct GameRecord {
+  GameId id = GameId::infinite;
+  contract::Game now;
+  std::uint64_t entry = 0;
+  std::uint64_t start_population = 0;
+  std::uint64_t players = 0;
+  std::uint64_t lives_given = 0;
+  std::uint64_t extinctions = 0;
+};
+
+struct RevivalRecord {
+  std::uint64_t index = 0;
+  contract::GiveLife call;
+  std::uint64_t generation = 0;
+  Account by;
+  std::uint64_t entry = 0;
+};
+
+struct GenerationRecord {
+  std::uint64_t generation = 0;
+  life::Board board;
+  std::optional<Account> evolved_by;
+  std::uint64_t entry = 0;
+  std::vector<RevivalRecord> revived;
+};
+
+struct TokenRecord {
+  TokenId id = 0;
+  Account owner;
+  Account minted_by;
+  /// The index of the revival that used it.
+  std::optional<std::uint64_t> revival;
+};
 
 /// Every question about history, which the `Indexer` prepares for. None scans a table that grows with
 /// history. Hold a `Snapshot` across calls that must agree.

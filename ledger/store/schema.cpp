@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "ledger/base/errors.hpp"
 #include "ledger/format/entry.hpp"
 
 namespace ledger::schema {

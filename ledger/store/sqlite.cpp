@@ -6,8 +6,6 @@
 #include <filesystem>
 #include <system_error>
 
-#include "ledger/base/errors.hpp"
-
 namespace ledger {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "ledger/store/state_store.hpp"
 
-#include "ledger/base/errors.hpp"
-
 namespace ledger {
 
 life::Board board_in(const Query& row, int column, int dim) {

@@ -41,7 +41,7 @@ bool AgreedLog::fetch(ledger::Writer& writer) {
   try {
     if (!enrolled_) enrol(options_, etcd_, writer);
     enrolled_ = true;
-  } catch (const ledger::Refused& refusal) {
+  } catch (const Refused& refusal) {
     throw NoAgreement(refusal.what());
   }
   const Etcd::Reply answer =
@@ -81,9 +81,9 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
       client::Http http(peer.url, {.timeout = std::chrono::seconds(5), .stop = stop_});
       client::RemoteLog source(http);
       const auto offered = ledger::open_checkpoint(source.checkpoint(), writer.genesis().key);
-      if (!offered) throw ledger::IoError("its checkpoint cannot be trusted: " + offered.error());
+      if (!offered) throw IoError("its checkpoint cannot be trusted: " + offered.error());
       const Followed followed = replay_up_to(*offered, source, writer, progress);
-      if (!followed) throw ledger::IoError(followed.error().text());
+      if (!followed) throw IoError(followed.error().text());
       if (writer.size() == held) continue;
       logging::info(fmt::format("caught up from {} to {} entries, from {}", held, writer.size(), peer.url));
       return;

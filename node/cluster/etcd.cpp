@@ -44,7 +44,7 @@ Json ask(client::Http& endpoint, const std::string& path, const std::string& bod
   // A streamed answer is wrapped.
   if (json.contains("result")) json = Json(std::move(json["result"]));
   if (reply.status == 200 && json.contains("header")) return json;
-  throw ledger::IoError(
+  throw IoError(
       fmt::format("{} answered with HTTP status {}: {:.200}", endpoint.url(), reply.status, reply.body));
 }
 
@@ -109,7 +109,7 @@ void Etcd::watch(const std::string& key, const std::function<void()>& changed) {
   try {
     endpoint.stream("/v3/watch", relay,
                     ledger::dump(object("create_request", object("key", encode_key(key)))));
-  } catch (const ledger::IoError&) {
+  } catch (const IoError&) {
     return;  // The usual end of a watch.
   }
 }
@@ -120,7 +120,7 @@ Json Etcd::call(const std::string& path, const Json& request, std::size_t attemp
   for (; attempts > 0; --attempts, current_ = (current_ + 1) % endpoints_.size()) {
     try {
       return ask(endpoints_[current_], path, body);
-    } catch (const ledger::IoError& error) {
+    } catch (const IoError& error) {
       failures[current_] = error.what();
     }
   }

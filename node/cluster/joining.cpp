@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "ledger/store/schema.hpp"
 #include "node/cluster/layout.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/guard.hpp"
@@ -10,7 +9,6 @@
 namespace node {
 namespace {
 
-using ledger::Refused;
 using Health = Startup::Health;
 
 /// Reads the genesis and the head.
@@ -68,14 +66,13 @@ OwnLedger own_ledger(const Options& options, const ledger::Genesis& genesis) {
 OwnLedger open_or_join(const Options& options, Startup& startup) {
   (void)client::Http(options.advertise);  // Only to refuse what is not a URL.
   Etcd etcd(options, startup.stop());
-  const std::filesystem::path database = ledger::schema::database_in(options.data);
-  if (!ledger::Writer::exists(database)) {
+  if (!ledger::Writer::exists(options.database())) {
     const Result<ledger::Genesis> genesis = ledger::Genesis::parse(agree_on_genesis(options, etcd, startup));
-    if (!genesis) throw ledger::Corruption("the genesis in etcd is damaged: " + genesis.error().detail);
-    begin_store(database, own_ledger(options, *genesis));
+    if (!genesis) throw Corruption("the genesis in etcd is damaged: " + genesis.error().detail);
+    begin_store(options.database(), own_ledger(options, *genesis));
   }
 
-  ledger::Writer writer(database);
+  ledger::Writer writer(options.database());
   OwnLedger own = own_ledger(options, writer.genesis());
   try {
     enrol(options, etcd, writer);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ledger/store/schema.hpp"
 #include "node/core/waiting.hpp"
 
 namespace node {
@@ -24,8 +23,8 @@ Member::Member(const Options& options, const ledger::SigningKey& key, std::chron
     : feed_(feed),
       election_(options),
       log_(options, election_, stopping_.get_token()),
-      sequencer_(ledger::schema::database_in(options.data), key, pace, feed, metrics, &log_),
-      receipts_(ledger::schema::database_in(options.data), feed),
+      sequencer_(options.database(), key, pace, feed, metrics, &log_),
+      receipts_(options.database(), feed),
       watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
   election_.start([this] {
     return Election::Standing{.verified = log_.verified(),

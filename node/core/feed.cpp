@@ -12,10 +12,8 @@ void Feed::publish(std::uint64_t size) {
 }
 
 void Feed::close() {
-  {
-    const std::lock_guard lock(mutex_);
-    closed_ = true;
-  }
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
   changed_.notify_all();
 }
 

@@ -1,13 +1,11 @@
 #include "node/core/options.hpp"
 
-#include "ledger/base/errors.hpp"
-
 namespace node {
 
 std::optional<ledger::VerifierKey> given_key(const Options& options) {
   if (!options.key) return std::nullopt;
   auto key = ledger::VerifierKey::parse(*options.key);
-  if (!key) throw ledger::BadInput("--key is not a verifier key; a node gives its own at /v1/ledger");
+  if (!key) throw BadInput("--key is not a verifier key; a node gives its own at /v1/ledger");
   return key;
 }
 

@@ -6,6 +6,7 @@
 
 #include "ledger/console/command.hpp"
 #include "ledger/log/checkpoint.hpp"
+#include "ledger/store/schema.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -44,6 +45,8 @@ struct Options {
   std::vector<std::string> spared;
   std::vector<std::string> proxies;
   double pace_seconds = 0;
+
+  [[nodiscard]] std::filesystem::path database() const { return ledger::schema::database_in(data); }
 };
 
 /// `--key`. Throws `BadInput`.

@@ -79,7 +79,7 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
 }
 
 [[noreturn]] void untrusted(const std::string& why) {
-  throw ledger::IoError("the checkpoint cannot be trusted: " + why);
+  throw IoError("the checkpoint cannot be trusted: " + why);
 }
 
 }  // namespace
@@ -104,11 +104,11 @@ void Follower::open_writer() {
   writer_.emplace(database_);
   const ledger::VerifierKey& key = writer_->genesis().key;
   if (key_ && *key_ != key) {
-    throw ledger::BadInput(fmt::format("{} holds the ledger of {}, not of {}; use a new data folder",
-                                       database_.string(), key.text(), key_->text()));
+    throw BadInput(fmt::format("{} holds the ledger of {}, not of {}; use a new data folder",
+                               database_.string(), key.text(), key_->text()));
   }
   if (writer_->size() < checkpoint_.size)
-    throw ledger::Corruption("ledger.db has lost entries that this node served");
+    throw Corruption("ledger.db has lost entries that this node served");
   key_ = key;
   checkpoint_ = writer_->checkpoint();
 }
@@ -128,7 +128,7 @@ Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport&
 
 Followed Follower::begin_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {
   const auto opened = ledger::open_log(source, key_);
-  if (!opened) throw ledger::IoError(opened.error());
+  if (!opened) throw IoError(opened.error());
   TileTree tree(source, opened->checkpoint);
   const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, opened->genesis);
   key_ = opened->key;

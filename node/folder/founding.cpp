@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "ledger/audit/audit.hpp"
-#include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/guard.hpp"
@@ -12,7 +11,6 @@ namespace node {
 namespace {
 
 namespace fs = std::filesystem;
-using ledger::BadInput;
 
 template <typename Value>
 void require_same(const char* flag, const std::optional<Value>& given, const Value& actual) {
@@ -22,8 +20,8 @@ void require_same(const char* flag, const std::optional<Value>& given, const Val
       flag, *given, actual));
 }
 
-OwnLedger open(const Options& options, const fs::path& database) {
-  ledger::Writer writer(database);
+OwnLedger open(const Options& options) {
+  ledger::Writer writer(options.database());
   require_same_genesis(options, writer.genesis());
   OwnLedger own{writer.genesis(), load_log_key(options, writer.genesis())};
   const Guard guard(options, own.genesis.key);
@@ -32,11 +30,11 @@ OwnLedger open(const Options& options, const fs::path& database) {
   return own;
 }
 
-OwnLedger found(const Options& options, const fs::path& database) {
+OwnLedger found(const Options& options) {
   OwnLedger own = draft_ledger(options);
   const Guard guard(options, own.genesis.key);
   guard.require_unused();
-  guard.try_advance(begin_store(database, own).note);
+  guard.try_advance(begin_store(options.database(), own).note);
   logging::info("founded ledger " + own.genesis.id().hex());
   return own;
 }
@@ -46,16 +44,16 @@ OwnLedger found(const Options& options, const fs::path& database) {
 ledger::Descriptor claim_data_folder(const Options& options) {
   ledger::make_folders(options.data);
   std::optional<ledger::Descriptor> lock = ledger::try_lock(options.data);
-  if (!lock) throw ledger::IoError(fmt::format("the data folder {} is in use by another node", options.data));
+  if (!lock) throw IoError(fmt::format("the data folder {} is in use by another node", options.data));
   return std::move(*lock);
 }
 
 void audit_before_serving(const Options& options) {
-  if (!ledger::Writer::exists(ledger::schema::database_in(options.data))) return;
+  if (!ledger::Writer::exists(options.database())) return;
   logging::info("auditing the whole ledger");
   const ledger::AuditResult result = ledger::audit_data_folder(options.data, {});
   if (!result) {
-    throw ledger::Refused(
+    throw Refused(
         fmt::format("the audit failed with {}: {}", name_of(result.error().verdict), result.error().detail));
   }
   logging::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
@@ -118,8 +116,7 @@ ledger::Checkpoint begin_store(const fs::path& database, const OwnLedger& own) {
 }
 
 OwnLedger open_or_found(const Options& options) {
-  const fs::path database = ledger::schema::database_in(options.data);
-  return ledger::Writer::exists(database) ? open(options, database) : found(options, database);
+  return ledger::Writer::exists(options.database()) ? open(options) : found(options);
 }
 
 }  // namespace node

@@ -11,7 +11,7 @@ namespace node {
 /// Makes the data folder if need be, and keeps other nodes out of it.
 [[nodiscard]] ledger::Descriptor claim_data_folder(const Options& options);
 
-/// Throws `ledger::Refused` if the folder holds a ledger that fails a whole audit.
+/// Throws `Refused` if the folder holds a ledger that fails a whole audit.
 void audit_before_serving(const Options& options);
 
 struct OwnLedger {
@@ -20,7 +20,7 @@ struct OwnLedger {
 };
 
 /// For a single node. Throws `BadInput` if a flag or the log key disagrees with an existing ledger, and
-/// `ledger::Refused` if the guard shows that signing would fork the log.
+/// `Refused` if the guard shows that signing would fork the log.
 [[nodiscard]] OwnLedger open_or_found(const Options& options);
 
 // Its steps, which the other roles take too.

@@ -8,7 +8,6 @@ namespace node {
 namespace {
 
 namespace fs = std::filesystem;
-using ledger::Refused;
 
 constexpr const char* extension = ".checkpoint";
 
@@ -41,7 +40,7 @@ std::optional<ledger::Checkpoint> Guard::read() const {
   if (!note) return std::nullopt;
   auto checkpoint = ledger::open_checkpoint(*note, key_);
   if (!checkpoint) {
-    throw ledger::Corruption(
+    throw Corruption(
         fmt::format("the guard checkpoint {} is damaged: {}; replace it with the ledger's newest /checkpoint",
                     path_.string(), checkpoint.error()));
   }
@@ -84,7 +83,7 @@ void Guard::advance(const std::string& note) const {
   ledger::replace_file(path_, note);
 }
 
-void Guard::try_advance(const std::string& note) const try { advance(note); } catch (const ledger::IoError&) {
+void Guard::try_advance(const std::string& note) const try { advance(note); } catch (const IoError&) {
   return;  // The `GuardKeeper` tries again, and says why it fails.
 }
 

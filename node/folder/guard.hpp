@@ -20,7 +20,7 @@ class Guard {
   /// Throws `Corruption` if the file is there but is not a checkpoint of this key.
   [[nodiscard]] std::optional<ledger::Checkpoint> read() const;
 
-  /// These throw `ledger::Refused`, with the steps to take.
+  /// These throw `Refused`, with the steps to take.
   void require_caught_up(ledger::Writer& writer) const;
   void require_unused() const;
 

@@ -40,7 +40,7 @@ class Rehashed final : public ledger::LogSource {
     }
     const Tile name{Tile::entries_level, tile.index, tile.width};
     const auto bundle = ledger::parse_bundle(log_.read(name).value_or(""), tile.width);
-    if (!bundle) throw ledger::Corruption(fmt::format("an entry of {} is missing", name.path()));
+    if (!bundle) throw Corruption(fmt::format("an entry of {} is missing", name.path()));
     for (const std::string& entry : bundle->entries) found.push_back(ledger::leaf_hash(entry));
     return found;
   }
@@ -57,23 +57,22 @@ ledger::Checkpoint replay_into(const fs::path& folder, const Options& options, l
     reported = Clock::now();
     logging::info(fmt::format("replayed {} of {} entries", done, total));
   });
-  if (!followed)
-    throw ledger::Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
+  if (!followed) throw Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
   return follower.checkpoint();
 }
 
 ledger::Checkpoint replay_own_entries(const Options& options, const fs::path& workshop) {
   try {
     // Not read-only, so that closing folds a write-ahead log into the file.
-    ledger::Database database(database_in(options.data), ledger::Database::Mode::read_write);
-    if (!ledger::schema::holds_ledger(database)) throw ledger::Corruption("ledger.db is empty");
+    ledger::Database database(options.database(), ledger::Database::Mode::read_write);
+    if (!ledger::schema::holds_ledger(database)) throw Corruption("ledger.db is empty");
     ledger::StoredLog log(database);
     Rehashed source(log);
     ledger::Checkpoint checkpoint = replay_into(workshop, options, source);
-    if (log.size() > checkpoint.size) throw ledger::Corruption("it has entries past its checkpoint");
+    if (log.size() > checkpoint.size) throw Corruption("it has entries past its checkpoint");
     return checkpoint;
-  } catch (const ledger::Corruption& error) {
-    throw ledger::Refused(
+  } catch (const Corruption& error) {
+    throw Refused(
         fmt::format("{} is unchanged, for the log in it is damaged ({}); fill a new folder with --restore",
                     options.data, error.what()));
   }
@@ -83,7 +82,7 @@ ledger::Checkpoint replay_own_entries(const Options& options, const fs::path& wo
 void replace_keeping_old(const fs::path& database, const fs::path& rebuilt) {
   for (const fs::path& file : {database, rebuilt}) {
     if (fs::exists(file.string() + "-wal"))
-      throw ledger::IoError(file.string() + " is open in another program, or its disk is full; try again");
+      throw IoError(file.string() + " is open in another program, or its disk is full; try again");
   }
   fs::path kept;
   for (int n = 1; kept.empty() || fs::exists(kept); ++n)
@@ -109,19 +108,19 @@ ledger::Checkpoint restore(const Options& options, ledger::LogSource& source) {
 ledger::Checkpoint restore(const Options& options) {
   const std::string& name = options.restore.value();
   if (std::error_code absent; ledger::DataFolder::is_one(name) && fs::equivalent(name, options.data, absent))
-    throw ledger::BadInput("to make a data folder anew from its own entries, use --rebuild");
+    throw BadInput("to make a data folder anew from its own entries, use --rebuild");
   return restore(options, client::Source(name).log());
 }
 
 ledger::Checkpoint rebuild(const Options& options) {
   if (!ledger::DataFolder::is_one(options.data))
-    throw ledger::BadInput(fmt::format("{} has no ledger.db to rebuild; see --restore", options.data));
+    throw BadInput(fmt::format("{} has no ledger.db to rebuild; see --restore", options.data));
   const ledger::Descriptor lock = claim_data_folder(options);
   const fs::path workshop = fs::path(options.data) / "rebuilding";
   fs::remove_all(workshop);
   ledger::make_folders(workshop);
   ledger::Checkpoint checkpoint = replay_own_entries(options, workshop);
-  replace_keeping_old(database_in(options.data), database_in(workshop));
+  replace_keeping_old(options.database(), database_in(workshop));
   fs::remove_all(workshop);
   return checkpoint;
 }

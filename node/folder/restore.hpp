@@ -1,7 +1,7 @@
 #pragma once
 
 // Makes a data folder from a log, by replay. Nothing here signs, or needs the log key. Each returns the
-// checkpoint that the folder then holds, and throws `ledger::Refused` on a fork or an illegal entry.
+// checkpoint that the folder then holds, and throws `Refused` on a fork or an illegal entry.
 
 #include "ledger/log/tile.hpp"
 #include "node/core/options.hpp"

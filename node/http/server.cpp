@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "ledger/base/allowance.hpp"
-#include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 #include "node/http/connection_threads.hpp"
 #include "node/http/turns.hpp"
@@ -317,8 +316,7 @@ HttpServer::HttpServer(const std::string& address, const AddressPolicy& policy)
   const auto port =
       colon == std::string::npos ? std::nullopt : ledger::parse_number(address.substr(colon + 1));
   if (!port || *port > 65535 || colon == 0) {
-    throw ledger::BadInput(
-        fmt::format("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:8620", address));
+    throw BadInput(fmt::format("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:8620", address));
   }
   const std::string host = address.substr(0, colon);
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
@@ -332,7 +330,7 @@ HttpServer::HttpServer(const std::string& address, const AddressPolicy& policy)
                                 ? "the port is in use, perhaps by another node; choose another with --listen"
                             : cause == EACCES ? std::generic_category().message(cause)
                                               : "it is not an address of this machine";
-    throw ledger::IoError(fmt::format("cannot listen on {}: {}", address, why));
+    throw IoError(fmt::format("cannot listen on {}: {}", address, why));
   }
   url_ = fmt::format("http://{}:{}", host, taken);
 }

@@ -23,7 +23,7 @@ std::string record_offence(const fs::path& data_folder, const Offence& offence) 
     for (const auto& [name, bytes] : offence.exhibits) ledger::replace_file(folder / name, bytes);
     ledger::replace_file(folder / reason_file, reason + "\n");
     logging::error(fmt::format("{}; the evidence is in {}", reason, folder.string()));
-  } catch (const ledger::IoError& error) {
+  } catch (const IoError& error) {
     logging::error(
         fmt::format("{}; the evidence could not be saved ({}), so here it is", reason, error.what()));
     for (const auto& [name, bytes] : offence.exhibits)

@@ -4,7 +4,6 @@
 
 #include "client/api/remote_log.hpp"
 #include "ledger/replay/opening.hpp"
-#include "ledger/store/schema.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/founding.hpp"
 #include "node/replica/evidence.hpp"
@@ -23,7 +22,7 @@ ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstre
   const auto pinned = ledger::read_file_if_present(pin_in(folder), limits::key_file_bytes);
   if (const auto key = ledger::VerifierKey::parse(pinned.value_or(""))) return *key;
   const auto opened = ledger::open_log(upstream, std::nullopt);
-  if (!opened) throw ledger::IoError(opened.error());
+  if (!opened) throw IoError(opened.error());
   ledger::replace_file(pin_in(folder), opened->key.text());
   logging::warn(fmt::format("no --key was given, so {} is pinned", opened->key.text()));
   return opened->key;
@@ -55,14 +54,13 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
 
 ledger::Genesis open_or_copy(const Options& options, Startup& startup) {
   client::Http http(*options.follow, {.stop = startup.stop()});
-  const fs::path database = ledger::schema::database_in(options.data);
-  if (!ledger::Writer::exists(database)) {
+  if (!ledger::Writer::exists(options.database())) {
     std::optional<std::string> stopped = recorded_offence(options.data);
     if (!stopped) stopped = copy_upstream(options, http, startup);
     while (stopped) startup.wait(Health::troubled, *stopped);
     fs::remove(pin_in(options.data));
   }
-  ledger::Genesis genesis = ledger::Writer(database).genesis();
+  ledger::Genesis genesis = ledger::Writer(options.database()).genesis();
   require_same_genesis(options, genesis);
   return genesis;
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "client/api/remote_log.hpp"
-#include "ledger/store/schema.hpp"
 #include "node/core/logging.hpp"
 #include "node/replica/evidence.hpp"
 #include "node/replica/spool.hpp"
@@ -19,7 +18,7 @@ Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, const std
       follower_(folder_, given_key(options)),
       upstream_(*options.follow),
       abandon_writes_(stopping, [this] { upstream_.abandon(); }),
-      receipts_(ledger::schema::database_in(folder_), feed),
+      receipts_(options.database(), feed),
       stopped_(recorded_offence(folder_)) {
   feed_.publish(follower_.checkpoint().size);
   if (stopped_) return;
@@ -92,7 +91,7 @@ void Replica::listen(const std::stop_token& stop) {
   const auto offered = [&] {
     try {
       return http.stream("/v1/events", ring) == 200;
-    } catch (const ledger::IoError&) {
+    } catch (const IoError&) {
       return true;  // It may be, once the upstream is back.
     }
   };

@@ -43,8 +43,7 @@ Response get_proof(const Services& services, const Request& request) {
                       .index = index,
                       .checkpoint = view.log.checkpoint()};
   const ledger::TreeHead head = ledger::peek_checkpoint(proof.checkpoint).value();
-  if (index >= head.size)
-    throw ledger::Corruption("ledger.db is damaged: it has an entry past its checkpoint");
+  if (index >= head.size) throw Corruption("ledger.db is damaged: it has an entry past its checkpoint");
   proof.path = ledger::TileTree(view.log, head).prove(index);
   return text_response(proof.text());
 }

@@ -128,10 +128,9 @@ Response post_batch(const Services& services, const Request& request) {
   return {.content_type = "application/json", .body = std::move(body.append("]}"))};
 }
 
-Result<contract::Changes> simulate(const contract::StateView& state, const ledger::Simulation& simulation) {
-  const std::uint64_t nonce = state.holdings(simulation.sender).nonce;
-  return transition(state, {.sender = simulation.sender, .nonce = nonce, .calls = simulation.calls},
-                    now_ms());
+Result<contract::Changes> simulate(const contract::StateView& state, const ledger::Simulation& asked) {
+  const std::uint64_t nonce = state.holdings(asked.sender).nonce;
+  return transition(state, {.sender = asked.sender, .nonce = nonce, .calls = asked.calls}, now_ms());
 }
 
 Response post_simulation(const Services& services, const Request& request) {

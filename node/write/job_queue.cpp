@@ -40,10 +40,8 @@ void JobQueue::wake() {
 }
 
 void JobQueue::close() {
-  {
-    const std::lock_guard lock(mutex_);
-    closed_ = true;
-  }
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
   changed_.notify_all();
 }
 

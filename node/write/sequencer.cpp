@@ -60,8 +60,7 @@ void Sequencer::run() {
 
 void Sequencer::open_writer() {
   writer_.emplace(database_);
-  if (writer_->size() < feed_.size())
-    throw ledger::Corruption("ledger.db has lost entries that this node released");
+  if (writer_->size() < feed_.size()) throw Corruption("ledger.db has lost entries that this node released");
   feed_.publish(writer_->size());
 }
 

@@ -153,7 +153,7 @@ TEST(Search, GivesTheTrueBestAtAnyThreadCount) {
   std::uint64_t longest = 0;
   for (std::uint64_t i = 0; i < 4500; ++i) {
     const std::uint64_t lifespan =
-        life::find_fate(soups.make(i), {}, 300).cycle.value_or(life::Cycle{}).lifespan;
+        client::lab::find_fate(soups.make(i), {}, 300).cycle.value_or(client::lab::Cycle{}).lifespan;
     generations += lifespan;
     longest = std::max(longest, lifespan);
   }
@@ -168,7 +168,7 @@ TEST(Suggest, FindsTheCellThatKeepsTheAcornActiveLongest) {
   for (int cell = 0; cell < 1024; ++cell) {
     Board revived = acorn;
     revived.set({cell % 32, cell / 32});
-    longest = std::max(longest, life::find_fate(revived, {}, 100'000).cycle->lifespan);
+    longest = std::max(longest, client::lab::find_fate(revived, {}, 100'000).cycle->lifespan);
   }
   const std::vector<Suggestion> best = suggest(acorn, {.limit = 100'000, .places = 5}, {});
   ASSERT_EQ(best.size(), 5);

@@ -91,7 +91,7 @@ TEST(Vectors, Fates) {
     const client::lab::Outlook outlook =
         client::lab::outlook_of(board_of(test["board"]), rule_of(test), 10'000);
     EXPECT_EQ(outlook.kind(), test["kind"].get<std::string>());
-    EXPECT_EQ(outlook.fate.cycle, (life::Cycle{test["lifespan"], test["period"]}));
+    EXPECT_EQ(outlook.fate.cycle, (client::lab::Cycle{test["lifespan"], test["period"]}));
     EXPECT_EQ(outlook.fate.board.population(), test["population"].get<std::uint64_t>());
     EXPECT_EQ(outlook.fate.peak_population, test["peak_population"].get<std::uint64_t>());
     if (!test.contains("ship")) continue;

@@ -88,9 +88,9 @@ TEST(Engine, ReachesTheLargestSides) {
 }
 
 /// Remembers every board, which is what the engine may not do.
-life::Fate remembered_fate(Board board, const Rule& rule, std::uint64_t limit) {
+client::lab::Fate remembered_fate(Board board, const Rule& rule, std::uint64_t limit) {
   std::map<std::vector<std::uint64_t>, std::uint64_t> seen;
-  life::Fate fate{.board = board};
+  client::lab::Fate fate{.board = board};
   for (std::uint64_t generation = 0; generation <= limit && !fate.cycle; ++generation) {
     const auto [earlier, fresh] = seen.try_emplace({board.words().begin(), board.words().end()}, generation);
     if (!fresh) fate.cycle = {earlier->second, generation - earlier->second};
@@ -104,10 +104,10 @@ life::Fate remembered_fate(Board board, const Rule& rule, std::uint64_t limit) {
 
 void expect_remembered_fates(const std::vector<Board>& starts, const Rule& rule, std::uint64_t limit) {
   SCOPED_TRACE(spell(rule) + " up to " + std::to_string(limit));
-  std::vector<life::Fate> expected;
+  std::vector<client::lab::Fate> expected;
   for (const Board& start : starts) {
-    const life::Fate& wanted = expected.emplace_back(remembered_fate(start, rule, limit));
-    const life::Fate fate = life::find_fate(start, rule, limit);
+    const client::lab::Fate& wanted = expected.emplace_back(remembered_fate(start, rule, limit));
+    const client::lab::Fate fate = client::lab::find_fate(start, rule, limit);
     EXPECT_EQ(fate.cycle, wanted.cycle);
     EXPECT_TRUE(fate.board == wanted.board);
     EXPECT_EQ(fate.peak_population, wanted.peak_population);

@@ -4,19 +4,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include "client/cli/lab/input.hpp"
+#include "client/cli/commands.hpp"
 #include "client/lab/outlook.hpp"
 #include "client/lab/search.hpp"
 
 namespace client::cli {
 namespace {
 
-using ledger::Json;
-
 /// Few games will be evolved further, and on any ledger's board it takes under a second.
 constexpr std::uint64_t horizon = 100'000;
 
-Json with_cycle(Json json, const std::optional<life::Cycle>& cycle) {
+Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
   json["lifespan"] = cycle ? Json(cycle->lifespan) : Json();
   json["period"] = cycle ? Json(cycle->period) : Json();
   return json;

@@ -20,9 +20,8 @@ std::uint64_t default_limit(const life::Board& board) {
   return std::clamp<std::uint64_t>(10'000'000'000 / board.words().size(), 100'000, 20'000'000);
 }
 
-ledger::Json to_json(const Start& start, const lab::Outlook& outlook) {
-  using ledger::Json;
-  const life::Fate& fate = outlook.fate;
+Json to_json(const Start& start, const lab::Outlook& outlook) {
+  const lab::Fate& fate = outlook.fate;
   Json ship;
   if (const auto& found = outlook.ship) {
     ship = {{"period", found->period}, {"dx", found->dx}, {"dy", found->dy}, {"speed", found->speed()}};
@@ -41,7 +40,7 @@ ledger::Json to_json(const Start& start, const lab::Outlook& outlook) {
 }
 
 void tell(const Start& start, const lab::Outlook& outlook) {
-  const life::Fate& fate = outlook.fate;
+  const lab::Fate& fate = outlook.fate;
   say(fmt::format("Under {} on {}x{}, the pattern {}.", patterns::spell(start.rule), start.board.width(),
                   start.board.height(), outlook.summary()));
   if (fate.cycle) {
@@ -78,7 +77,7 @@ void add_fate_command(const Command& program) {
   command
       .flag("--max-steps,--steps N", &options.limit,
             "Give up at this generation (default: 20000000, less on large boards)")
-      .within(1, life::max_step_limit);
+      .within(1, lab::max_step_limit);
   command.flag("--json", &options.json, "Print the fate as JSON");
 }
 

@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view format_names = "rle, cells, life106, grid, rows, svg, png, gif, csv or text";
 
 bool is_format(const std::string& name) {
-  return name == "csv" || name == "text" || patterns::format_named(name);
+  return covers_a_range(name) || name == "text" || patterns::format_named(name);
 }
 
 void limit_frames(const OutputFlags& flags, const Reel& reel, std::uint64_t most) {
@@ -77,7 +77,7 @@ std::string OutputFlags::choose_format(const std::string& otherwise) const {
   if (to_file()) {
     const std::filesystem::path path(*output);
     if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path())) {
-      throw ledger::IoError(fmt::format("cannot write {}: its folder does not exist", *output));
+      throw IoError(fmt::format("cannot write {}: its folder does not exist", *output));
     }
     const std::string extension =
         path.has_extension() ? patterns::lowercase(path.extension().string().substr(1)) : "";

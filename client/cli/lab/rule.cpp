@@ -45,8 +45,7 @@ std::vector<int> counts_in(std::uint32_t mask) {
   return counts;
 }
 
-ledger::Json to_json(const life::Rule& rule) {
-  using ledger::Json;
+Json to_json(const life::Rule& rule) {
   const auto name = patterns::common_name(rule);
   return {{"rule", patterns::spell(rule)},
           {"name", name ? Json(*name) : Json()},

@@ -80,11 +80,11 @@ void run(const RunOptions& options) {
     if (options.output.to_file()) options.output.deliver(options.output.render(format, reel));
     const std::string text = shares_stdout ? options.output.render(format, reel) : "";
     reach(steps);
-    ledger::Json json{{"width", board.width()},
-                      {"height", board.height()},
-                      {"rule", patterns::spell(start.rule)},
-                      {"generation", steps},
-                      {"population", board.population()}};
+    Json json{{"width", board.width()},
+              {"height", board.height()},
+              {"rule", patterns::spell(start.rule)},
+              {"generation", steps},
+              {"population", board.population()}};
     if (shares_stdout) json["output"] = text;
     say_json(json);
   }

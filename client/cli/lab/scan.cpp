@@ -137,7 +137,7 @@ void scan(const ScanOptions& options) {
   for (std::size_t first = 0; first < rules.size(); first += block) {
     if (!progress) progress = show_progress("Scanning", "rules");
     std::vector<std::string> lines(std::min(block, rules.size() - first));
-    const auto scan_rule = [&](std::uint64_t i, const life::Pulse& pulse) {
+    const auto scan_rule = [&](std::uint64_t i, const lab::Pulse& pulse) {
       const lab::Census census = lab::take_census(soups, rules[first + i], options.limit, pulse);
       lines[i] = options.json ? (first + i == 0 ? "" : ",") + to_json(census) : lab::to_csv(census);
     };
@@ -171,7 +171,7 @@ void add_scan_command(const Command& program) {
   command.flag("--size WxH", &options.size, "The torus");
   options.soup.declare(command);
   command.flag("--max-steps,--steps N", &options.limit, "A soup that has not repeated by then is active")
-      .within(1, life::max_step_limit);
+      .within(1, lab::max_step_limit);
   declare_threads(command, options.threads);
   command.flag("--output FILE", &options.output, "Write here, once the scan is complete");
   command.flag("--json", &options.json, "Write JSON instead of CSV");

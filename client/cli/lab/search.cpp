@@ -22,8 +22,8 @@ struct SearchOptions {
   bool json = false;
 };
 
-ledger::Json to_json(const lab::Standings& standings, const lab::Soups& soups, const life::Rule& rule) {
-  ledger::Json best = ledger::Json::array();
+Json to_json(const lab::Standings& standings, const lab::Soups& soups, const life::Rule& rule) {
+  Json best = Json::array();
   for (const auto& [index, cycle] : standings.best) {
     best.push_back({{"rows", ledger::to_json(soups.make(index))},
                     {"lifespan", cycle.lifespan},
@@ -79,7 +79,7 @@ void add_search_command(const Command& program) {
   options.soup.declare(command);
   command.flag("--top N", &options.top, "How many of the best to list").within(1, 10'000);
   command.flag("--max-steps,--steps N", &options.limit, "Give up on a soup at this generation")
-      .within(1, life::max_step_limit);
+      .within(1, lab::max_step_limit);
   declare_threads(command, options.threads);
   command.flag("--json", &options.json, "Print the totals and the best starts as JSON");
 }

@@ -88,7 +88,7 @@ class Watcher {
     while (wants_more()) {
       try {
         follow();
-      } catch (const ledger::IoError& error) {
+      } catch (const IoError& error) {
         if (std::exchange(connected_, false)) note(fmt::format("{}; trying again", error.what()));
       }
       if (!wants_more()) return;

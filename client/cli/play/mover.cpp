@@ -74,7 +74,7 @@ bool Mover::make(const std::vector<Call>& calls) {
   }
   try {
     return outcomes_.add(calls, sign_and_submit(session(), key_, calls));
-  } catch (const ledger::IoError&) {
+  } catch (const IoError&) {
     outcomes_.finish();  // The receipts so far still hold.
     throw;
   }
