@@ -26,12 +26,14 @@ RevivalRecord revival_in(const Query& row) {
 }  // namespace
 
 std::optional<GameRecord> Indexes::game_record(GameId id) const {
-  std::optional<contract::Game> now = state_.game(id);
   Query row = database_.query(
-      "SELECT entry, start_population, players, lives_given, extinctions FROM games WHERE game = ?", id);
-  if (!now || !row.next()) return std::nullopt;
-  return GameRecord{id,           std::move(*now), row.number(0), row.number(1), row.number(2), row.number(3),
-                    row.number(4)};
+      "SELECT rule, generation, board, key, entry, start_population, players, lives_given, extinctions "
+      "FROM games LEFT JOIN accounts ON account = owner WHERE game = ?",
+      id);
+  std::optional<contract::Game> now = game_in(row, id, dim_);
+  if (!now) return std::nullopt;
+  return GameRecord{id,           std::move(*now), row.number(4), row.number(5), row.number(6), row.number(7),
+                    row.number(8)};
 }
 
 std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& game,
@@ -42,11 +44,10 @@ std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& gam
       game.id, generation);
   if (!row.next()) return std::nullopt;
   const bool has_board = !row.is_null(2);
-  GenerationRecord record{
-      .generation = generation,
-      .board = has_board ? board_in(row, 2, state_.parameters().dim) : past_board(game, generation),
-      .evolved_by = row.fixed_or_null<Account>(0),
-      .entry = row.number(1)};
+  GenerationRecord record{.generation = generation,
+                          .board = has_board ? board_in(row, 2, dim_) : past_board(game, generation),
+                          .evolved_by = row.fixed_or_null<Account>(0),
+                          .entry = row.number(1)};
   if (has_board && game.id == GameId::infinite) {
     Query revivals = database_.query(
         "SELECT revival, token, row, col, generation, key, entry FROM revivals JOIN accounts USING (account) "
@@ -153,7 +154,7 @@ life::Board Indexes::past_board(const GameRecord& game, std::uint64_t generation
   if (!stored.next() || generation - stored.number(0) >= schema::board_interval) {
     throw Corruption(fmt::format("ledger.db is damaged: it has no board for generation {}", generation));
   }
-  life::Evolution evolution(board_in(stored, 1, state_.parameters().dim), game.now.rule);
+  life::Evolution evolution(board_in(stored, 1, dim_), game.now.rule);
   evolution.advance(generation - stored.number(0));
   return evolution.board();
 }

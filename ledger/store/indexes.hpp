@@ -52,8 +52,7 @@ class Indexes {
   };
   using Keys = std::vector<std::uint64_t>;
 
-  Indexes(Database& database, contract::Parameters parameters)
-      : database_(database), state_(database, parameters) {}
+  Indexes(Database& database, contract::Parameters parameters) : database_(database), dim_(parameters.dim) {}
 
   [[nodiscard]] std::optional<GameRecord> game_record(GameId id) const;
   [[nodiscard]] std::optional<GenerationRecord> generation_record(const GameRecord& game,
@@ -82,7 +81,7 @@ class Indexes {
   [[nodiscard]] life::Board past_board(const GameRecord& game, std::uint64_t generation) const;
 
   Database& database_;
-  StateStore state_;
+  int dim_;
 };
 
 }  // namespace ledger

@@ -8,6 +8,16 @@ life::Board board_in(const Query& row, int column, int dim) {
   return std::move(*board);
 }
 
+std::optional<contract::Game> game_in(Query& row, GameId id, int dim) {
+  if (!row.next()) {
+    if (id == GameId::infinite) throw Corruption("ledger.db is damaged: it has no Infinite game");
+    return std::nullopt;
+  }
+  const std::optional<life::Rule> rule = life::parse_protocol_rule(row.bytes(0));
+  if (!rule) row.damaged(0);
+  return contract::Game{*rule, row.number(1), board_in(row, 2, dim), row.fixed_or_null<Account>(3)};
+}
+
 contract::Holdings StateStore::holdings(const Account& account) const {
   Query row = database_.query(
       "SELECT nonce, credits, tokens, unused_tokens, games FROM accounts WHERE key = ?", account);
@@ -19,14 +29,7 @@ std::optional<contract::Game> StateStore::game(GameId id) const {
   Query row = database_.query(
       "SELECT rule, generation, board, key FROM games LEFT JOIN accounts ON account = owner WHERE game = ?",
       id);
-  if (!row.next()) {
-    if (id == GameId::infinite) throw Corruption("ledger.db is damaged: it has no Infinite game");
-    return std::nullopt;
-  }
-  const std::optional<life::Rule> rule = life::parse_protocol_rule(row.bytes(0));
-  if (!rule) row.damaged(0);
-  return contract::Game{*rule, row.number(1), board_in(row, 2, parameters_.dim),
-                        row.fixed_or_null<Account>(3)};
+  return game_in(row, id, parameters_.dim);
 }
 
 std::optional<contract::Token> StateStore::token(TokenId id) const {

@@ -35,5 +35,7 @@ class StateStore final : public contract::StateView {
 };
 
 [[nodiscard]] life::Board board_in(const Query& row, int column, int dim);
+/// Moves to a game's row, whose first columns are its rule, generation, board and owner's key.
+[[nodiscard]] std::optional<contract::Game> game_in(Query& row, GameId id, int dim);
 
 }  // namespace ledger
