@@ -1,6 +1,7 @@
 #include "contract/transition.hpp"
 
 #include <fmt/core.h>
+
 #include "contract/life/evolution.hpp"
 #include "contract/overlay.hpp"
 

@@ -1,6 +1,7 @@
 #include "client/lab/outlook.hpp"
 
 #include <fmt/core.h>
+
 #include "ledger/base/text.hpp"
 
 namespace client::lab {

@@ -4,6 +4,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include <algorithm>
+
 #include "ledger/base/text.hpp"
 
 namespace node::logging {
