@@ -125,7 +125,7 @@ void measure_growth(std::size_t rounds, std::size_t transactions) {
          {std::pair{"One evolve a request", singles}, {"100 transactions a request", batches}}) {
       const double yardstick = small.write(workload).transactions_per_second;
       of_large.add(fmt::format("{}, /s", name), large.write(workload).transactions_per_second,
-                   fmt::format("the smaller's ({})", name), yardstick);
+                   "the smaller's", yardstick);
     }
   }
   for (const auto& [report, subject] : {std::pair{&of_small, &small}, {&of_large, &large}}) {

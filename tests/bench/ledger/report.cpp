@@ -15,25 +15,28 @@ std::string rounded(double value) {
 
 }  // namespace
 
-void Report::add(const std::string& name, double value) {
-  auto figure = std::ranges::find_if(figures_, [&](const auto& known) { return known.first == name; });
-  if (figure == figures_.end()) figure = figures_.insert(figure, {name, {}});
-  figure->second.insert(std::ranges::upper_bound(figure->second, value), value);
-}
-
 void Report::add(const std::string& name, double value, const std::string& yardstick,
                  double yardstick_value) {
-  add(yardstick, yardstick_value);
-  add(name, value);
-  add(name + ", as % of " + yardstick, 100 * value / yardstick_value);
+  auto figure = std::ranges::find(figures_, name, &Figure::name);
+  if (figure == figures_.end()) figure = figures_.insert(figure, {name, yardstick, {}});
+  const Round round{value, yardstick_value};
+  figure->rounds.insert(std::ranges::upper_bound(figure->rounds, round.share(), {}, &Round::share), round);
 }
 
 void Report::print(const std::string& title) const {
-  ledger::console::say(fmt::format("\n| {} | Median | Range |\n|---|---|---|", title));
-  for (const auto& [name, values] : figures_) {
+  ledger::console::say(
+      fmt::format("\n| {} | Median round | Its yardstick | Share | Range |\n|---|---|---|---|---|", title));
+  for (const auto& [name, yardstick, rounds] : figures_) {
+    const auto judged = [shared = !yardstick.empty()](const Round& round) {
+      return shared ? rounded(100 * round.share()) + "%" : rounded(round.value);
+    };
+    const Round& median = rounds[rounds.size() / 2];
+    const std::string against =
+        yardstick.empty() ? "|"
+                          : fmt::format("{} {} | {}", rounded(median.yardstick), yardstick, judged(median));
     const std::string range =
-        values.size() > 1 ? rounded(values.front()) + " to " + rounded(values.back()) : "";
-    ledger::console::say(fmt::format("| {} | {} | {} |", name, rounded(values[values.size() / 2]), range));
+        rounds.size() > 1 ? judged(rounds.front()) + " to " + judged(rounds.back()) : "";
+    ledger::console::say(fmt::format("| {} | {} | {} | {} |", name, rounded(median.value), against, range));
   }
 }
 

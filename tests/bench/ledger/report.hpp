@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace bench {
@@ -9,15 +8,28 @@ namespace bench {
 /// Figures by name, each measured in one or more rounds.
 class Report {
  public:
-  void add(const std::string& name, double value);
-  /// A figure, and its share of the yardstick measured beside it.
-  void add(const std::string& name, double value, const std::string& yardstick, double yardstick_value);
+  /// One round of a figure, perhaps with a yardstick that was measured beside it.
+  void add(const std::string& name, double value, const std::string& yardstick = {},
+           double yardstick_value = 1);
 
-  /// A Markdown table of each figure's median, least and greatest.
+  /// A Markdown table. A figure with a yardstick is ranked by its share, and all of a row but the range is
+  /// from one round, so that it divides out.
   void print(const std::string& title) const;
 
  private:
-  std::vector<std::pair<std::string, std::vector<double>>> figures_;
+  struct Round {
+    double value;
+    double yardstick;
+    [[nodiscard]] double share() const { return value / yardstick; }
+  };
+  struct Figure {
+    std::string name;
+    std::string yardstick;
+    /// From the least share to the greatest.
+    std::vector<Round> rounds;
+  };
+
+  std::vector<Figure> figures_;
 };
 
 /// The parts of the benchmark.
