@@ -41,7 +41,7 @@ class Execution {
     } else {
       own_.credits += 1;
     }
-    publish(Event::Kind::evolved, call.game, std::move(*game));
+    record(Event::Kind::evolved, call.game, std::move(*game));
     return {};
   }
 
@@ -68,7 +68,7 @@ class Execution {
     game.board.set(cell);
     state_.diff.tokens[call.token] = {.owner = sender_, .used = true};
     own_.unused_tokens -= 1;
-    publish(Event::Kind::revived, GameId::infinite, std::move(game), call);
+    record(Event::Kind::revived, GameId::infinite, std::move(game), call);
     return {};
   }
 
@@ -89,7 +89,7 @@ class Execution {
     state_.diff.starts[start] = id;
     own_.credits -= parameters_.spawn_cost;
     own_.games += 1;
-    publish(Event::Kind::spawned, id, {.rule = call.rule, .board = std::move(*board), .owner = sender_});
+    record(Event::Kind::spawned, id, {.rule = call.rule, .board = std::move(*board), .owner = sender_});
     return {};
   }
 
@@ -161,7 +161,7 @@ class Execution {
     return state_.diff.accounts.try_emplace(account, state_.holdings(account)).first->second;
   }
 
-  void publish(Event::Kind kind, GameId id, Game game, const GiveLife& revival = {}) {
+  void record(Event::Kind kind, GameId id, Game game, const GiveLife& revival = {}) {
     effects_.push_back({{kind, id, game.generation, hash_of(game.board)}, game.board, revival});
     state_.diff.games.insert_or_assign(id, std::move(game));
   }

@@ -74,7 +74,7 @@ Result<Entry> parse_entry(std::uint64_t index, std::string_view entry) {
   return Entry{std::move(receipt), std::move(parts->transaction)};
 }
 
-Result<Claim> decode(std::string_view entry, const Hash& ledger_id) {
+Result<Claim> verify_entry(std::string_view entry, const Hash& ledger_id) {
   Result<Parts> parts = take_apart(entry);
   if (!parts) return refuse(parts.error());
   Result<Verified> verified = verify(std::move(parts->transaction), ledger_id);

@@ -40,8 +40,8 @@ struct Claim {
   std::string event_lines;
 };
 
-/// The half of a replay that needs no state. Thread-safe.
-[[nodiscard]] Result<Claim> decode(std::string_view entry, const Hash& ledger_id);
+/// Parses it and checks its signature: the half of a replay that needs no state. Thread-safe.
+[[nodiscard]] Result<Claim> verify_entry(std::string_view entry, const Hash& ledger_id);
 
 /// Written by a later version of this program, so it can be judged neither right nor wrong.
 struct NewerFormat : BadInput {

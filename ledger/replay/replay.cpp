@@ -53,7 +53,9 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
   Round checked;
   Round unchecked{read()};
   Round ahead;
-  const auto check = [&](std::uint64_t i) { unchecked.claims[i] = decode(unchecked.texts[i], ledger_id); };
+  const auto check = [&](std::uint64_t i) {
+    unchecked.claims[i] = verify_entry(unchecked.texts[i], ledger_id);
+  };
   const auto judge_and_read = [&] {
     for (std::size_t i = 0; i < checked.texts.size(); ++i) {
       if (Result<void> legal = judge(index, checked.texts[i], checked.claims[i], destination); !legal) {

@@ -186,6 +186,8 @@ void give(Response response, httplib::Response& reply) {
 
 }  // namespace
 
+/// `ConnectionThreads` runs `serve` for each socket. The library parses a request inside `exchange_one`, and
+/// its hooks lead to `answer`, which calls our handler.
 class HttpServer::Engine final : public httplib::Server {
  public:
   explicit Engine(const AddressPolicy& policy)

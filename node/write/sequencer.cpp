@@ -43,7 +43,7 @@ void Sequencer::run() {
       for (const Job& job : jobs) answers.push_back(all_unavailable(job.transactions.size(), why));
     };
     try {
-      answers = commit(jobs);
+      answers = settle(jobs);
       set_trouble(std::nullopt);
     } catch (const NoAgreement& error) {
       writer_->roll_back();
@@ -64,7 +64,7 @@ void Sequencer::open_writer() {
   feed_.publish(writer_->size());
 }
 
-std::vector<std::vector<Outcome>> Sequencer::commit(const std::vector<Job>& jobs) {
+std::vector<std::vector<Outcome>> Sequencer::settle(const std::vector<Job>& jobs) {
   const auto started = std::chrono::steady_clock::now();
   const bool recovering = !writer_;
   if (recovering) open_writer();
@@ -83,7 +83,7 @@ std::vector<std::vector<Outcome>> Sequencer::commit(const std::vector<Job>& jobs
 
   // After a failure even an empty commit is made: it is how we learn that the disk works again.
   if (writer_->size() > writer_->checkpoint().size || recovering) {
-    release(started);
+    sign_and_commit(started);
   } else {
     writer_->roll_back();
   }
@@ -94,11 +94,11 @@ void Sequencer::catch_up() {
   for (bool more = true; more;) {
     const auto started = std::chrono::steady_clock::now();
     more = ordering_->fetch(*writer_);
-    if (writer_->size() > writer_->checkpoint().size) release(started);
+    if (writer_->size() > writer_->checkpoint().size) sign_and_commit(started);
   }
 }
 
-void Sequencer::release(std::chrono::steady_clock::time_point started) {
+void Sequencer::sign_and_commit(std::chrono::steady_clock::time_point started) {
   const std::uint64_t added = writer_->size() - writer_->checkpoint().size;
   writer_->commit(ledger::sign_checkpoint(writer_->head(), writer_->genesis().key.name, key_));
   feed_.publish(writer_->size());

@@ -38,9 +38,10 @@ class Sequencer final : public Role {
  private:
   void run();
   void open_writer();
-  std::vector<std::vector<Outcome>> commit(const std::vector<Job>& jobs);
+  /// Sequences every transaction, and returns once the outcomes are durable.
+  std::vector<std::vector<Outcome>> settle(const std::vector<Job>& jobs);
   void catch_up();
-  void release(std::chrono::steady_clock::time_point started);
+  void sign_and_commit(std::chrono::steady_clock::time_point started);
   Outcome sequence(const ledger::Verified& transaction, std::uint64_t time_ms);
   void set_trouble(std::optional<std::string> trouble);
 

@@ -27,7 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   invariant(text == fmt::format("{}signature {}\ntime {}\n{}", to_text(transaction.body),
                                 transaction.signature.hex(), receipt.time_ms, event_lines(receipt.events)),
             "the entry reads back");
-  if (const auto claim = decode(text, transaction.body.ledger)) {
+  if (const auto claim = verify_entry(text, transaction.body.ledger)) {
     invariant(claim->transaction.id() == receipt.id, "a replay and a reader agree on the id");
   }
   return 0;
