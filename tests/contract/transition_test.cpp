@@ -34,6 +34,7 @@ std::string described(const Diff& diff) {
     return !account ? "nobody" : account == me ? "me" : "you";
   };
   std::vector<std::string> parts;
+  parts.reserve(diff.accounts.size() + diff.games.size() + diff.tokens.size() + diff.starts.size());
   for (const auto& [account, held] : diff.accounts) {
     parts.push_back(fmt::format("{} {} {} {} {} {}", who(account), held.nonce, held.credits, held.tokens,
                                 held.unused_tokens, held.games));

@@ -86,7 +86,8 @@ void expect_same_reply(const support::Node& node, const Json& then) {
   const support::Message now =
       support::exchange(node.port(), at(then, "/method"), at(then, "/target"), "", then.value("request", ""));
   ASSERT_EQ(now.status(), then.at("status")) << now.body;
-  for (const auto& [name, value] : then.at("headers").items()) EXPECT_EQ(now.header(name), value) << name;
+  for (const auto& [name, value] : then.at("headers").items())
+    EXPECT_EQ(Json(now.header(name)), value) << name;
 
   if (then.contains("json")) {
     expect_kept(then["json"], Json::parse(now.body), then.value("varies", Json::array()));

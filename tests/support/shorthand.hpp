@@ -16,7 +16,7 @@ namespace support {
 template <typename Value, typename Error>
 [[nodiscard]] std::string outcome_of(const tl::expected<Value, Error>& result) {
   if (result) return "ok";
-  const ledger::Problem refusal = result.error();
+  const ledger::Problem& refusal = result.error();
   return std::string(name_of(refusal.cause)) + (refusal.call ? "@" + std::to_string(*refusal.call) : "");
 }
 
