@@ -5,6 +5,7 @@
 
 #include "ledger/console/terminal.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
 #include "node/node.hpp"
 
@@ -47,6 +48,8 @@ void serve(const node::Options& options) {
     while (node::rest(std::chrono::hours(1), signals.token())) {
     }
     node::logging::info("stopping");
+  } catch (const node::DamagedStore& damage) {
+    throw ledger::Corruption(node::with_remedy(damage, options.data));
   } catch (const node::Interrupted&) {
     node::logging::info("stopping before there was a ledger to serve");
   }

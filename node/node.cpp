@@ -3,6 +3,7 @@
 #include "node/cluster/joining.hpp"
 #include "node/cluster/member.hpp"
 #include "node/folder/founding.hpp"
+#include "node/folder/rebuild.hpp"
 #include "node/replica/first_copy.hpp"
 #include "node/replica/replica.hpp"
 #include "node/write/sequencer.hpp"
@@ -22,6 +23,7 @@ std::chrono::milliseconds pace_of(const Options& options) {
 Node::Node(const Options& options, std::stop_token stop)
     : addresses_(options.spared, options.proxies),
       rate_limiter_(options.rate_limit),
+      damage_(options.data),
       folder_lock_(claim_data_folder(options)),
       startup_(std::move(stop)) {
   if (options.audit) audit_before_serving(options);
@@ -29,8 +31,11 @@ Node::Node(const Options& options, std::stop_token stop)
   // A node that depends on others may wait long for them, and says meanwhile what for.
   const bool alone = !options.follow && !options.etcd;
   if (!alone) listen();
+  migrate(options,
+          [this](const std::string& how_far) { startup_.report(Startup::Health::troubled, how_far); });
   take_role(options);
   store_.emplace(options.database(), genesis_.parameters);
+  look_for_damage();
   if (!options.follow) guard_keeper_.emplace(Guard(options, genesis_.key), *store_, feed_);
   add_routes();
   if (alone) listen();
@@ -51,25 +56,36 @@ Node::~Node() {
 void Node::take_role(const Options& options) {
   if (options.follow) {
     genesis_ = open_or_copy(options, startup_);
-    role_ = std::make_unique<Replica>(options, feed_, metrics_, startup_.stop());
+    role_ = std::make_unique<Replica>(options, feed_, metrics_, damage_, startup_.stop());
     return;
   }
   const std::chrono::milliseconds pace = pace_of(options);
   if (options.etcd) {
     const OwnLedger own = open_or_join(options, startup_);
     genesis_ = own.genesis;
-    role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_);
+    role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_);
     return;
   }
   const OwnLedger own = open_or_found(options);
   genesis_ = own.genesis;
-  role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_);
+  role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_, damage_);
+}
+
+// Nearly every player needs these two, so the operator should hear of them before the first does.
+void Node::look_for_damage() {
+  try {
+    const auto view = store_->view();
+    (void)view.state.game(GameId::infinite);
+    (void)view.state.creator_game_count();
+  } catch (const DamagedStore& damage) {
+    damage_.raise(damage);
+  }
 }
 
 void Node::add_routes() {
   const Services& services =
-      services_.emplace(Services{genesis_, genesis_.id(), *store_, *role_, feed_, metrics_, addresses_,
-                                 rate_limiter_, viewers_, *server_});
+      services_.emplace(Services{genesis_, genesis_.id(), *store_, *role_, feed_, metrics_, damage_,
+                                 addresses_, rate_limiter_, viewers_, *server_});
   add_write_routes(router_, services);
   add_game_routes(router_, services);
   add_picture_routes(router_, services);

@@ -28,6 +28,7 @@ class Node {
  private:
   void listen();
   void take_role(const Options& options);
+  void look_for_damage();
   void add_routes();
 
   AddressPolicy addresses_;
@@ -35,6 +36,7 @@ class Node {
   ledger::Allowance viewers_{limits::viewers};
   Metrics metrics_;
   Feed feed_;
+  DamageAlarm damage_;
   ledger::Descriptor folder_lock_;
   Startup startup_;
   std::optional<HttpServer> server_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <span>
 
 #include "ledger/store/schema.hpp"
 
@@ -13,12 +14,30 @@ struct Table {
   const char* name;
   int key_columns;
   const char* scan;
+  /// Gives a replay's rows the same shape.
+  const char* replay_scan = scan;
 };
 
-constexpr auto tables = std::to_array<Table>({
+constexpr auto state_tables = std::to_array<Table>({
     {"accounts", 1, "SELECT * FROM accounts ORDER BY 1"},
     {"games", 1, "SELECT * FROM games ORDER BY 1"},
     {"tokens", 1, "SELECT * FROM tokens ORDER BY 1"},
+    {"directory", 1, "SELECT * FROM directory ORDER BY 1"},
+});
+
+constexpr auto state_tables_of_version_1 = std::to_array<Table>({
+    {"accounts", 1, "SELECT * FROM accounts ORDER BY 1",
+     "SELECT account, key, nonce, credits, tokens, unused_tokens, games FROM accounts ORDER BY 1"},
+    {"games", 1, "SELECT * FROM games ORDER BY 1",
+     "WITH starts AS MATERIALIZED (SELECT number AS game, substr(name, 2) AS start_hash FROM directory "
+     "WHERE substr(name, 1, 1) = CAST('s' AS BLOB)) "
+     "SELECT game, owner, rule, entry, start_hash, start_population, generation, players, lives_given, "
+     "extinctions, board FROM games LEFT JOIN starts USING (game) ORDER BY 1"},
+    {"tokens", 1, "SELECT * FROM tokens ORDER BY 1",
+     "SELECT token, owner, minted_by, revival FROM tokens ORDER BY 1"},
+});
+
+constexpr auto history_tables = std::to_array<Table>({
     {"generations", 2, "SELECT * FROM generations ORDER BY 1, 2"},
     {"revivals", 1, "SELECT * FROM revivals ORDER BY 1"},
     {"players", 2, "SELECT * FROM players ORDER BY 1, 2"},
@@ -38,7 +57,7 @@ std::string key_of(const Table& table, const Query& row) {
 
 std::optional<std::string> compare(const Table& table, Database& stored_tables, Database& replayed_tables) {
   Query stored = stored_tables.query(table.scan);
-  Query replayed = replayed_tables.query(table.scan);
+  Query replayed = replayed_tables.query(table.replay_scan);
   while (replayed.next()) {
     if (!stored.next()) return fmt::format("table {} lacks {}", table.name, key_of(table, replayed));
     if (stored.column_count() != replayed.column_count())
@@ -63,8 +82,12 @@ std::optional<std::string> compare(const Table& table, Database& stored_tables, 
 
 std::optional<std::string> compare_tables(Database& stored, Database& replayed) {
   try {
-    for (const Table& table : tables) {
-      if (auto difference = compare(table, stored, replayed)) return difference;
+    using List = std::span<const Table>;
+    const List state = schema::is_outdated(stored) ? List(state_tables_of_version_1) : List(state_tables);
+    for (const List tables : {state, List(history_tables)}) {
+      for (const Table& table : tables) {
+        if (auto difference = compare(table, stored, replayed)) return difference;
+      }
     }
   } catch (const Corruption& damage) {
     return damage.what();

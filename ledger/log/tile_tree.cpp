@@ -16,10 +16,12 @@ Fetched fetch(LogSource& source, const Tile& tile) {
   if (tile != tile.full()) {
     if (auto bytes = source.read(tile.full())) return {tile.full(), std::move(*bytes)};
   }
-  throw IoError(fmt::format("{} is missing, though the checkpoint covers it", tile.path()));
+  throw MissingTile(fmt::format("{} is missing, though the checkpoint covers it", tile.path()));
 }
 
-[[noreturn]] void cut_short(const Tile& tile) { throw IoError(fmt::format("{} is cut short", tile.path())); }
+[[noreturn]] void cut_short(const Tile& tile) {
+  throw MissingTile(fmt::format("{} is cut short", tile.path()));
+}
 
 std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);

@@ -17,10 +17,15 @@ struct RootMismatch : Corruption {
   using Corruption::Corruption;
 };
 
+/// A tile or bundle that the root stands for is absent, or cut short.
+struct MissingTile : IoError {
+  using IoError::IoError;
+};
+
 /// The tree under one head, read from a source that may lie. Whatever it returns has been checked against
 /// the head's root: the partial tiles together, and each full tile by its hash in the tile above.
 ///
-/// Reads throw `RootMismatch`, or `IoError` for a tile that is missing or cut short. Memory is bounded.
+/// Reads throw `RootMismatch`, `MissingTile`, and what the source throws. Memory is bounded.
 class TileTree {
  public:
   /// Requires a size of at least 1.

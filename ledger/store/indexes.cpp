@@ -26,14 +26,12 @@ RevivalRecord revival_in(const Query& row) {
 }  // namespace
 
 std::optional<GameRecord> Indexes::game_record(GameId id) const {
+  std::optional<contract::Game> now = state_.game(id);
   Query row = database_.query(
-      "SELECT rule, generation, board, key, entry, start_population, players, lives_given, extinctions "
-      "FROM games LEFT JOIN accounts ON account = owner WHERE game = ?",
-      id);
-  std::optional<contract::Game> now = game_in(row, id, dim_);
-  if (!now) return std::nullopt;
-  return GameRecord{id,           std::move(*now), row.number(4), row.number(5), row.number(6), row.number(7),
-                    row.number(8)};
+      "SELECT entry, start_population, players, lives_given, extinctions FROM games WHERE game = ?", id);
+  if (!now || !row.next()) return std::nullopt;
+  return GameRecord{id,           std::move(*now), row.number(0), row.number(1), row.number(2), row.number(3),
+                    row.number(4)};
 }
 
 std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& game,
@@ -44,10 +42,11 @@ std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& gam
       game.id, generation);
   if (!row.next()) return std::nullopt;
   const bool has_board = !row.is_null(2);
-  GenerationRecord record{.generation = generation,
-                          .board = has_board ? board_in(row, 2, dim_) : past_board(game, generation),
-                          .evolved_by = row.fixed_or_null<Account>(0),
-                          .entry = row.number(1)};
+  GenerationRecord record{
+      .generation = generation,
+      .board = has_board ? board_in(row, 2, state_.parameters().dim) : past_board(game, generation),
+      .evolved_by = row.fixed_or_null<Account>(0),
+      .entry = row.number(1)};
   if (has_board && game.id == GameId::infinite) {
     Query revivals = database_.query(
         "SELECT revival, token, row, col, generation, key, entry FROM revivals JOIN accounts USING (account) "
@@ -59,13 +58,12 @@ std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& gam
 }
 
 std::optional<TokenRecord> Indexes::token_record(TokenId id) const {
+  const std::optional<contract::Token> now = state_.token(id);
   Query row = database_.query(
-      "SELECT holder.key, minter.key, revival FROM tokens JOIN accounts holder ON holder.account = owner "
-      "JOIN accounts minter ON minter.account = minted_by WHERE token = ?",
-      id);
-  if (!row.next()) return std::nullopt;
-  return TokenRecord{id, row.fixed<Account>(0), row.fixed<Account>(1),
-                     row.is_null(2) ? std::nullopt : std::optional(row.number(2))};
+      "SELECT key, revival FROM tokens JOIN accounts ON account = minted_by WHERE token = ?", id);
+  if (!now || !row.next()) return std::nullopt;
+  return TokenRecord{id, now->owner, row.fixed<Account>(0),
+                     now->used ? std::optional(row.number(1)) : std::nullopt};
 }
 
 std::optional<RevivalRecord> Indexes::revival_record(std::uint64_t index) const {
@@ -82,13 +80,13 @@ std::optional<std::uint64_t> Indexes::population(GameId game, std::uint64_t gene
 }
 
 std::uint64_t Indexes::number_of(const Account& account) const {
-  return database_.number("SELECT account FROM accounts WHERE key = ?", account).value_or(0);
+  return state_.find_number(account).value_or(0);
 }
 
 Entry Indexes::entry_of(const Account& sender, std::uint64_t nonce) const {
   const auto index = database_.number("SELECT entry FROM transactions WHERE sender = ? AND nonce = ?",
                                       number_of(sender), nonce);
-  if (!index) throw Corruption("ledger.db is damaged: it lost track of a transaction");
+  if (!index) throw DamagedStore("it lost track of a transaction");
   return StoredLog(database_).entry(*index);
 }
 
@@ -152,9 +150,9 @@ life::Board Indexes::past_board(const GameRecord& game, std::uint64_t generation
       "AND board IS NOT NULL ORDER BY generation DESC LIMIT 1",
       game.id, generation - generation % schema::board_interval, generation);
   if (!stored.next() || generation - stored.number(0) >= schema::board_interval) {
-    throw Corruption(fmt::format("ledger.db is damaged: it has no board for generation {}", generation));
+    throw DamagedStore(fmt::format("it has no board for generation {}", generation));
   }
-  life::Evolution evolution(board_in(stored, 1, dim_), game.now.rule);
+  life::Evolution evolution(board_in(stored, 1, state_.parameters().dim), game.now.rule);
   evolution.advance(generation - stored.number(0));
   return evolution.board();
 }

@@ -52,7 +52,8 @@ class Indexes {
   };
   using Keys = std::vector<std::uint64_t>;
 
-  Indexes(Database& database, contract::Parameters parameters) : database_(database), dim_(parameters.dim) {}
+  Indexes(Database& database, contract::Parameters parameters)
+      : database_(database), state_(database, parameters) {}
 
   [[nodiscard]] std::optional<GameRecord> game_record(GameId id) const;
   [[nodiscard]] std::optional<GenerationRecord> generation_record(const GameRecord& game,
@@ -81,7 +82,7 @@ class Indexes {
   [[nodiscard]] life::Board past_board(const GameRecord& game, std::uint64_t generation) const;
 
   Database& database_;
-  int dim_;
+  StateStore state_;
 };
 
 }  // namespace ledger

@@ -26,8 +26,22 @@ CREATE TABLE hashes (level INTEGER, position INTEGER, hash BLOB NOT NULL,
 CREATE TABLE checkpoint (id INTEGER PRIMARY KEY CHECK (id = 0), note TEXT NOT NULL);
 )";
 
-// All derived from the log. Accounts are numbered from 1 as they first appear; Infinite is game -1.
+// The rest is derived from the log. Accounts are numbered from 1 as they first appear; Infinite is game -1.
 constexpr const char* state_tables = R"(
+CREATE TABLE accounts (account INTEGER PRIMARY KEY, key BLOB NOT NULL, nonce INTEGER NOT NULL,
+  credits INTEGER NOT NULL, tokens INTEGER NOT NULL, unused_tokens INTEGER NOT NULL, games INTEGER NOT NULL,
+  checksum INTEGER NOT NULL);
+CREATE TABLE games (game INTEGER PRIMARY KEY, owner INTEGER, rule TEXT NOT NULL, entry INTEGER NOT NULL,
+  start_population INTEGER NOT NULL, generation INTEGER NOT NULL, players INTEGER NOT NULL,
+  lives_given INTEGER NOT NULL, extinctions INTEGER NOT NULL, board BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE tokens (token INTEGER PRIMARY KEY, owner INTEGER NOT NULL, minted_by INTEGER NOT NULL,
+  revival INTEGER, checksum INTEGER NOT NULL);
+CREATE TABLE directory (name BLOB PRIMARY KEY, number INTEGER NOT NULL, next BLOB NOT NULL,
+  checksum INTEGER NOT NULL) WITHOUT ROWID;
+)";
+
+// Only ever compared with: an audit reads such a store as it is.
+constexpr const char* state_tables_of_version_1 = R"(
 CREATE TABLE accounts (account INTEGER PRIMARY KEY, key BLOB NOT NULL, nonce INTEGER NOT NULL,
   credits INTEGER NOT NULL, tokens INTEGER NOT NULL, unused_tokens INTEGER NOT NULL, games INTEGER NOT NULL);
 CREATE UNIQUE INDEX accounts_by_key ON accounts (key);
@@ -37,6 +51,9 @@ CREATE TABLE games (game INTEGER PRIMARY KEY, owner INTEGER, rule TEXT NOT NULL,
 CREATE UNIQUE INDEX games_by_start ON games (start_hash);
 CREATE TABLE tokens (token INTEGER PRIMARY KEY, owner INTEGER NOT NULL, minted_by INTEGER NOT NULL,
   revival INTEGER);
+)";
+
+constexpr const char* history_tables = R"(
 CREATE TABLE generations (game INTEGER, generation INTEGER, evolved_by INTEGER, entry INTEGER NOT NULL,
   population INTEGER NOT NULL, board BLOB, PRIMARY KEY (game, generation)) WITHOUT ROWID;
 CREATE TABLE revivals (revival INTEGER PRIMARY KEY, token INTEGER NOT NULL, generation INTEGER NOT NULL,
@@ -76,8 +93,8 @@ std::uint64_t id_prefix(const Hash& id) {
 }
 
 void create_tables(Database& database) {
-  database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {}", application_id,
-                               version, log_tables, state_tables));
+  database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {} {}",
+                               application_id, version, log_tables, state_tables, history_tables));
 }
 
 void create_read_indexes(Database& database) { database.execute(read_indexes); }
@@ -95,21 +112,26 @@ bool holds_ledger(Database& database) {
   return true;
 }
 
+bool is_outdated(Database& database) {
+  return holds_ledger(database) && database.number("PRAGMA user_version") < version;
+}
+
 void require_exact(Database& database) {
   Database model("", Database::Mode::read_write);
-  create_tables(model);
-  create_read_indexes(model);
+  for (const char* part : {log_tables, is_outdated(database) ? state_tables_of_version_1 : state_tables,
+                           history_tables, read_indexes})
+    model.execute(part);
 
+  const auto changed = [](const std::string& name, const char* how) {
+    return DamagedStore(fmt::format("its schema was changed: {} {}", name, how));
+  };
   std::map<std::string, std::string> found = definitions(database);
   for (const auto& [name, sql] : definitions(model)) {
     const auto match = found.extract(name);
-    if (!match) throw Corruption(fmt::format("the schema of ledger.db was changed: {} is missing", name));
-    if (match.mapped() != sql)
-      throw Corruption(fmt::format("the schema of ledger.db was changed: {} differs", name));
+    if (!match) throw changed(name, "is missing");
+    if (match.mapped() != sql) throw changed(name, "differs");
   }
-  if (!found.empty()) {
-    throw Corruption(fmt::format("the schema of ledger.db was changed: {} was added", found.begin()->first));
-  }
+  if (!found.empty()) throw changed(found.begin()->first, "was added");
 }
 
 }  // namespace ledger::schema

@@ -6,7 +6,7 @@
 
 namespace ledger::schema {
 
-inline constexpr std::uint64_t version = 1;
+inline constexpr std::uint64_t version = 2;
 
 /// A generation's board is stored if it is a multiple of this, a game's first, or has a revived cell. The
 /// others are stepped from the last stored one, which is quicker than reading the pages that they would fill.
@@ -32,8 +32,10 @@ void create_read_indexes(Database& database);
 
 /// False for a database with nothing in it yet. Throws if it is newer, or not a ledger's.
 [[nodiscard]] bool holds_ledger(Database& database);
+/// Whether it holds a ledger in version 1. The log's tables are the same there, so a `StoredLog` reads both.
+[[nodiscard]] bool is_outdated(Database& database);
 
-/// Throws `Corruption` unless tables, indexes and triggers are exactly this version's.
+/// Throws `DamagedStore` unless tables, indexes and triggers are exactly those of its version.
 void require_exact(Database& database);
 
 }  // namespace ledger::schema

@@ -25,7 +25,7 @@ std::string name_of(sqlite3* handle) {
     case SQLITE_MISMATCH:
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      throw Corruption(fmt::format("{} is damaged: {}", name_of(handle), sqlite3_errmsg(handle)));
+      throw DamagedStore(sqlite3_errmsg(handle), name_of(handle));
     default:
       throw IoError(fmt::format("{}: {}", name_of(handle), sqlite3_errmsg(handle)));
   }
@@ -86,8 +86,8 @@ std::string_view Query::bytes(int column) const {
 }
 
 void Query::damaged(int column) const {
-  throw Corruption(fmt::format("{} is damaged: it holds an impossible {}",
-                               name_of(sqlite3_db_handle(statement_)), column_name(column)));
+  throw DamagedStore(fmt::format("it holds an impossible {}", column_name(column)),
+                     name_of(sqlite3_db_handle(statement_)));
 }
 
 void Query::bind(int position, std::uint64_t value) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// A thin owner of SQLite's handles. Failures throw `IoError`, or `Corruption` where the file is at fault.
+// A thin owner of SQLite's handles. Failures throw `IoError`, or `DamagedStore` where the file is at fault.
 
 #include <cstdint>
 #include <optional>
@@ -14,6 +14,12 @@ struct sqlite3;
 struct sqlite3_stmt;
 
 namespace ledger {
+
+/// A store is not as it was written. That is no fault of whoever signed its log.
+struct DamagedStore : Corruption {
+  explicit DamagedStore(const std::string& how, const std::string& file = "ledger.db")
+      : Corruption(file + " is damaged: " + how) {}
+};
 
 /// Binds as a BLOB; a plain string binds as TEXT.
 struct Blob {
@@ -50,7 +56,7 @@ class Query {
   [[nodiscard]] std::optional<Bytes> fixed_or_null(int column) const {
     return is_null(column) ? std::nullopt : std::optional(fixed<Bytes>(column));
   }
-  /// Throws `Corruption` about a value that cannot be.
+  /// Throws `DamagedStore` about a value that cannot be.
   [[noreturn]] void damaged(int column) const;
 
  private:

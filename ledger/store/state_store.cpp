@@ -1,6 +1,35 @@
 #include "ledger/store/state_store.hpp"
 
+#include "ledger/store/checksum.hpp"
+
 namespace ledger {
+namespace {
+
+// The names in the directory.
+std::string account_name(const Account& account) { return std::string("a").append(account.raw()); }
+std::string start_name(const Hash& board_hash) { return std::string("s").append(board_hash.raw()); }
+constexpr std::string_view account_count_name = "count of accounts";
+constexpr std::string_view game_count_name = "count of games";
+
+// An owner is summed by its key, which checks the way from the row to that key too.
+std::uint64_t checksum_of(std::uint64_t number, const Account& account, const contract::Holdings& held) {
+  return Checksum::of("account", number, account.raw(), held.nonce, held.credits, held.tokens,
+                      held.unused_tokens, held.games);
+}
+
+std::uint64_t checksum_of(GameId id, const contract::Game& game) {
+  return Checksum::of("game", id, game.owner ? game.owner->raw() : "", protocol_spelling(game.rule),
+                      game.generation, contract::pack(game.board));
+}
+
+std::uint64_t checksum_of(TokenId id, const contract::Token& token) {
+  return Checksum::of("token", id, token.owner.raw(), token.used ? "used" : "unused");
+}
+
+[[noreturn]] void changed(const std::string& record) { throw DamagedStore(record + " fails its checksum"); }
+[[noreturn]] void lost(const std::string& record) { throw DamagedStore(record + " is missing"); }
+
+}  // namespace
 
 life::Board board_in(const Query& row, int column, int dim) {
   std::optional<life::Board> board = contract::unpack(row.bytes(column), dim);
@@ -8,44 +37,59 @@ life::Board board_in(const Query& row, int column, int dim) {
   return std::move(*board);
 }
 
-std::optional<contract::Game> game_in(Query& row, GameId id, int dim) {
-  if (!row.next()) {
-    if (id == GameId::infinite) throw Corruption("ledger.db is damaged: it has no Infinite game");
-    return std::nullopt;
-  }
-  const std::optional<life::Rule> rule = life::parse_protocol_rule(row.bytes(0));
-  if (!rule) row.damaged(0);
-  return contract::Game{*rule, row.number(1), board_in(row, 2, dim), row.fixed_or_null<Account>(3)};
-}
-
 contract::Holdings StateStore::holdings(const Account& account) const {
+  const std::optional<std::uint64_t> number = find_number(account);
+  if (!number) return {};
   Query row = database_.query(
-      "SELECT nonce, credits, tokens, unused_tokens, games FROM accounts WHERE key = ?", account);
-  if (!row.next()) return {};
-  return {row.number(0), row.number(1), row.number(2), row.number(3), row.number(4)};
+      "SELECT nonce, credits, tokens, unused_tokens, games, key, checksum FROM accounts WHERE account = ?",
+      *number);
+  if (!row.next()) lost("account " + account.hex());
+  const contract::Holdings held{row.number(0), row.number(1), row.number(2), row.number(3), row.number(4)};
+  if (row.bytes(5) != account.raw() || row.number(6) != checksum_of(*number, account, held))
+    changed("account " + account.hex());
+  return held;
 }
 
 std::optional<contract::Game> StateStore::game(GameId id) const {
   Query row = database_.query(
-      "SELECT rule, generation, board, key FROM games LEFT JOIN accounts ON account = owner WHERE game = ?",
+      "SELECT rule, generation, board, key, games.checksum FROM games LEFT JOIN accounts ON account = owner "
+      "WHERE game = ?",
       id);
-  return game_in(row, id, parameters_.dim);
+  if (!row.next()) {
+    if (id < contract::creator_game(creator_game_count())) lost("game " + to_string(id));
+    return std::nullopt;
+  }
+  const std::optional<life::Rule> rule = life::parse_protocol_rule(row.bytes(0));
+  if (!rule) row.damaged(0);
+  contract::Game game{*rule, row.number(1), board_in(row, 2, parameters_.dim), row.fixed_or_null<Account>(3)};
+  if (row.number(4) != checksum_of(id, game)) changed("game " + to_string(id));
+  return game;
 }
 
 std::optional<contract::Token> StateStore::token(TokenId id) const {
-  Query row =
-      database_.query("SELECT key, revival FROM tokens JOIN accounts ON account = owner WHERE token = ?", id);
-  if (!row.next()) return std::nullopt;
-  return contract::Token{.owner = row.fixed<Account>(0), .used = !row.is_null(1)};
+  Query row = database_.query(
+      "SELECT key, revival, tokens.checksum FROM tokens JOIN accounts ON account = owner WHERE token = ?",
+      id);
+  if (!row.next()) {
+    // Each step of Infinite has minted one.
+    if (id > contract::first_generation(GameId::infinite) && id <= game(GameId::infinite).value().generation)
+      lost("token " + std::to_string(id));
+    return std::nullopt;
+  }
+  const contract::Token token{.owner = row.fixed<Account>(0), .used = !row.is_null(1)};
+  if (row.number(2) != checksum_of(id, token)) changed("token " + std::to_string(id));
+  return token;
 }
 
 std::optional<GameId> StateStore::game_started_from(const Hash& board_hash) const {
-  const auto index = database_.number("SELECT game FROM games WHERE start_hash = ?", board_hash);
+  const std::optional<std::uint64_t> index = directory_.find(start_name(board_hash));
   return index ? std::optional(contract::creator_game(*index)) : std::nullopt;
 }
 
-std::uint64_t StateStore::creator_game_count() const {
-  return database_.number("SELECT max(game) + 1 FROM games").value_or(0);
+std::uint64_t StateStore::creator_game_count() const { return directory_.find(game_count_name).value_or(0); }
+
+std::optional<std::uint64_t> StateStore::find_number(const Account& account) const {
+  return directory_.find(account_name(account));
 }
 
 // This order is part of the schema.
@@ -57,39 +101,45 @@ std::uint64_t StateStore::number_accounts(const Account& sender, const contract:
   return senders;
 }
 
+void StateStore::write_genesis(const contract::Diff& state) {
+  directory_.create();
+  write(state);
+}
+
 void StateStore::write(const contract::Diff& diff) {
   for (const auto& [account, held] : diff.accounts) {
-    database_.run(
-        "UPDATE accounts SET nonce = ?, credits = ?, tokens = ?, unused_tokens = ?, games = ? "
-        "WHERE account = ?",
-        held.nonce, held.credits, held.tokens, held.unused_tokens, held.games, number_of(account));
+    const std::uint64_t number = number_of(account);
+    database_.run("INSERT OR REPLACE INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", number, account,
+                  held.nonce, held.credits, held.tokens, held.unused_tokens, held.games,
+                  checksum_of(number, account, held));
   }
   for (const auto& [id, game] : diff.games) {
     database_.run(
-        "INSERT INTO games VALUES (?1, ?2, ?3, 0, NULL, 0, ?4, 0, 0, 0, ?5) "
-        "ON CONFLICT (game) DO UPDATE SET generation = ?4, board = ?5",
+        "INSERT INTO games VALUES (?1, ?2, ?3, 0, 0, ?4, 0, 0, 0, ?5, ?6) "
+        "ON CONFLICT (game) DO UPDATE SET generation = ?4, board = ?5, checksum = ?6",
         id, game.owner ? std::optional(number_of(*game.owner)) : std::nullopt, protocol_spelling(game.rule),
-        game.generation, Blob{contract::pack(game.board)});
+        game.generation, Blob{contract::pack(game.board)}, checksum_of(id, game));
   }
-  for (const auto& [hash, id] : diff.starts)
-    database_.run("UPDATE games SET start_hash = ? WHERE game = ?", hash, id);
+  for (const auto& [hash, id] : diff.starts) directory_.put(start_name(hash), static_cast<std::uint64_t>(id));
+  if (!diff.starts.empty()) directory_.put(game_count_name, creator_game_count() + diff.starts.size());
   // A token is used if it has any revival, and is taken to be with its minter.
   for (const auto& [id, token] : diff.tokens) {
     database_.run(
-        "INSERT INTO tokens VALUES (?1, ?2, ?2, ?3) "
-        "ON CONFLICT (token) DO UPDATE SET owner = ?2, revival = coalesce(revival, ?3)",
-        id, number_of(token.owner), token.used ? std::optional<std::uint64_t>(0) : std::nullopt);
+        "INSERT INTO tokens VALUES (?1, ?2, ?2, ?3, ?4) "
+        "ON CONFLICT (token) DO UPDATE SET owner = ?2, revival = coalesce(revival, ?3), checksum = ?4",
+        id, number_of(token.owner), token.used ? std::optional<std::uint64_t>(0) : std::nullopt,
+        checksum_of(id, token));
   }
   numbers_.clear();
 }
 
 std::uint64_t StateStore::number_of(const Account& account) {
   std::uint64_t& number = numbers_[account];
-  if (number == 0)
-    number = database_.number("SELECT account FROM accounts WHERE key = ?", account).value_or(0);
+  if (number == 0) number = find_number(account).value_or(0);
   if (number == 0) {
-    number = database_.number("SELECT max(account) FROM accounts").value_or(0) + 1;
-    database_.run("INSERT INTO accounts VALUES (?, ?, 0, 0, 0, 0, 0)", number, account);
+    number = directory_.find(account_count_name).value_or(0) + 1;
+    directory_.put(account_count_name, number);
+    directory_.put(account_name(account), number);
   }
   return number;
 }

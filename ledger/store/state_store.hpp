@@ -2,15 +2,18 @@
 
 #include <map>
 
-#include "ledger/store/sqlite.hpp"
+#include "ledger/store/directory.hpp"
 
 namespace ledger {
 
 /// The consensus state in SQLite. It judges nothing, and only writes diffs down.
+///
+/// Whatever it reads back is checked, absence included, and `DamagedStore` is thrown in place of a wrong
+/// answer. It cannot tell a row from an earlier version of that row.
 class StateStore final : public contract::StateView {
  public:
   StateStore(Database& database, contract::Parameters parameters)
-      : database_(database), parameters_(parameters) {}
+      : database_(database), directory_(database), parameters_(parameters) {}
 
   [[nodiscard]] contract::Parameters parameters() const override { return parameters_; }
   [[nodiscard]] contract::Holdings holdings(const Account& account) const override;
@@ -19,23 +22,25 @@ class StateStore final : public contract::StateView {
   [[nodiscard]] std::optional<GameId> game_started_from(const Hash& board_hash) const override;
   [[nodiscard]] std::uint64_t creator_game_count() const override;
 
-  /// Rows name an account by a number, given out in the order in which the log first names them. Call this
-  /// for each transaction in turn. Returns the sender's.
+  /// Rows name an account by a number, given out from 1 in the order in which the log first names them.
+  [[nodiscard]] std::optional<std::uint64_t> find_number(const Account& account) const;
+  /// Call this for each transaction in turn. Returns the sender's.
   std::uint64_t number_accounts(const Account& sender, const contract::Diff& diff);
-  /// Leaves the columns that only reads use to the `Indexer`.
+
+  /// These leave the columns that only reads use to the `Indexer`.
+  void write_genesis(const contract::Diff& state);
   void write(const contract::Diff& diff);
 
  private:
   std::uint64_t number_of(const Account& account);
 
   Database& database_;
+  Directory directory_;
   contract::Parameters parameters_;
   /// Those met since the last write.
   std::map<Account, std::uint64_t> numbers_;
 };
 
 [[nodiscard]] life::Board board_in(const Query& row, int column, int dim);
-/// Moves to a game's row, whose first columns are its rule, generation, board and owner's key.
-[[nodiscard]] std::optional<contract::Game> game_in(Query& row, GameId id, int dim);
 
 }  // namespace ledger

@@ -6,7 +6,7 @@ namespace ledger {
 
 std::string StoredLog::checkpoint() {
   Query row = database_.query("SELECT note FROM checkpoint WHERE id = 0");
-  if (!row.next()) throw Corruption("ledger.db is damaged: it has no checkpoint");
+  if (!row.next()) throw DamagedStore("it has no checkpoint");
   return std::string(row.bytes(0));
 }
 
@@ -40,7 +40,7 @@ Genesis StoredLog::genesis() {
   const std::string text = entry_text(0).value_or("");
   require_known_version(0, text);
   Result<Genesis> genesis = Genesis::parse(text);
-  if (!genesis) throw Corruption("ledger.db is damaged: " + genesis.error().detail);
+  if (!genesis) throw DamagedStore(genesis.error().detail);
   return std::move(*genesis);
 }
 
@@ -52,8 +52,7 @@ std::optional<std::string> StoredLog::entry_text(std::uint64_t index) {
 
 Entry StoredLog::entry(std::uint64_t index) {
   Result<Entry> entry = parse_entry(index, entry_text(index).value_or(""));
-  if (!entry)
-    throw Corruption(fmt::format("ledger.db is damaged: entry {}: {}", index, entry.error().detail));
+  if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));
   return std::move(*entry);
 }
 

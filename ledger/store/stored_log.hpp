@@ -2,7 +2,7 @@
 
 #include "ledger/format/entry.hpp"
 #include "ledger/format/genesis.hpp"
-#include "ledger/log/tile.hpp"
+#include "ledger/log/tile_tree.hpp"
 #include "ledger/store/sqlite.hpp"
 
 namespace ledger {
@@ -22,6 +22,19 @@ class StoredLog : public LogSource {
   [[nodiscard]] Entry entry(std::uint64_t index);
   /// Whether there are entries or hashes that a tree of this size does not have.
   [[nodiscard]] bool exceeds(std::uint64_t size);
+
+  /// Gives `reader` the tree under a head that the store is known to hold, so any misfit is `DamagedStore`.
+  template <typename Reader>
+  auto read_tree(const TreeHead& head, const Reader& reader) {
+    try {
+      TileTree tree(*this, head);
+      return reader(tree);
+    } catch (const RootMismatch& mismatch) {
+      throw DamagedStore(mismatch.what());
+    } catch (const MissingTile& gap) {
+      throw DamagedStore(gap.what());
+    }
+  }
 
  private:
   Database& database_;

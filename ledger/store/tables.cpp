@@ -10,9 +10,10 @@ Tables::Tables(Database& database, contract::Parameters parameters, Keep keep)
 }
 
 void Tables::accept_genesis() {
-  overlay_.absorb(contract::genesis_state(store_.parameters().dim));
+  const contract::Diff state = contract::genesis_state(store_.parameters().dim);
+  store_.write_genesis(state);
   if (!indexer_) return;
-  for (const auto& [id, game] : overlay_.diff.games) indexer_->add_game(id, game.board, 0);
+  for (const auto& [id, game] : state.games) indexer_->add_game(id, game.board, 0);
 }
 
 void Tables::accept(Accepted entry) {

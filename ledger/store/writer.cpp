@@ -43,6 +43,8 @@ void sync_wal(Database& database) {
 
 Genesis stored_genesis(Database& database) {
   if (!schema::holds_ledger(database)) throw Corruption("ledger.db holds no ledger");
+  if (schema::is_outdated(database))
+    throw BadInput("ledger.db has an older schema, and must be migrated first");
   // SQLite opens such a file without complaint, and would fail only at the first commit.
   if (sqlite3_db_readonly(database.handle(), "main") == 1)
     throw IoError("ledger.db can only be read: check its permissions, or else its header is damaged");
@@ -56,20 +58,16 @@ Writer::Writer(const std::filesystem::path& database)
     : database_(database, Database::Mode::read_write), log_(database_), genesis_(stored_genesis(database_)) {
   make_durable(database_);
   auto checkpoint = open_checkpoint(log_.checkpoint(), genesis_.key);
-  if (!checkpoint) throw Corruption("the checkpoint in ledger.db is damaged: " + checkpoint.error());
+  if (!checkpoint) throw DamagedStore("its checkpoint is refused, because " + checkpoint.error());
   if (checkpoint->size != log_.size() || log_.exceeds(checkpoint->size)) {
-    throw Corruption(
-        fmt::format("ledger.db is damaged: its checkpoint covers {} entries, but its tables do not end there",
-                    checkpoint->size));
+    throw DamagedStore(
+        fmt::format("its checkpoint covers {} entries, but its tables do not end there", checkpoint->size));
   }
-  try {
-    TileTree tree(log_, *checkpoint);
+  committed_tree_ = tree_ = log_.read_tree(*checkpoint, [&](TileTree& tree) {
     (void)check_genesis(tree, genesis_.text());
     (void)tree.entries((checkpoint->size - 1) / Tile::full_width);
-    committed_tree_ = tree_ = tree.frontier(checkpoint->size);
-  } catch (const RootMismatch& mismatch) {
-    throw Corruption(fmt::format("ledger.db is damaged: {}", mismatch.what()));
-  }
+    return tree.frontier(checkpoint->size);
+  });
   checkpoint_ = std::move(*checkpoint);
   sync_wal(database_);
   sqlite3_busy_timeout(database_.handle(), wal_restart_wait_ms);
@@ -92,6 +90,11 @@ bool Writer::exists(const std::filesystem::path& database) {
   // Only a connection that may write can roll back a first start that was cut off.
   Database connection(database, Database::Mode::read_write);
   return schema::holds_ledger(connection);
+}
+
+Hash Writer::root_at(std::uint64_t size) {
+  if (size == tree_.size()) return tree_.root();
+  return log_.read_tree(head(), [&](TileTree& tree) { return tree.frontier(size).root(); });
 }
 
 std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {

@@ -28,6 +28,11 @@ class Writer final : public Destination {
   /// With the entries that are not committed yet.
   [[nodiscard]] TreeHead head() const { return {tree_.size(), tree_.root()}; }
   [[nodiscard]] std::uint64_t size() const { return tree_.size(); }
+  /// Of the first `size` entries, which it must have.
+  [[nodiscard]] Hash root_at(std::uint64_t size);
+  [[nodiscard]] bool extends(const TreeHead& earlier) {
+    return earlier.size <= size() && root_at(earlier.size) == earlier.root;
+  }
   /// Whether anything was begun since the last commit or roll-back.
   [[nodiscard]] bool pending() const { return database_.in_transaction(); }
   [[nodiscard]] StoredLog& log() { return log_; }

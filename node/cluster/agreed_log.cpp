@@ -17,23 +17,6 @@ using layout::Batch;
       fmt::format("this member's log is not the cluster's: {}; join with an empty data folder", how));
 }
 
-/// Requires the first batch to start at or before the writer's end.
-void replay_batches(const Etcd::Pairs& batches, ledger::Writer& writer) {
-  std::vector<std::string> texts;
-  ledger::TreeHead agreed;
-  for (const Etcd::Pair& pair : batches) {
-    const Batch batch = Batch::parse(pair.value);
-    for (std::uint64_t index = batch.first; std::string & text : batch.entries()) {
-      if (index++ >= writer.size()) texts.push_back(std::move(text));
-    }
-    agreed = batch.after.tree;
-  }
-  const ledger::Replayed replayed =
-      ledger::replay(std::move(texts), writer.size(), writer.genesis().id(), writer);
-  if (!replayed) diverged(replayed.error().fault());
-  if (writer.head() != agreed) diverged(fmt::format("its root differs at {} entries", agreed.size));
-}
-
 }  // namespace
 
 bool AgreedLog::fetch(ledger::Writer& writer) {
@@ -68,11 +51,28 @@ bool AgreedLog::fetch(ledger::Writer& writer) {
   return false;
 }
 
+// Requires the first batch to start at or before the writer's end.
+void AgreedLog::replay_batches(const Etcd::Pairs& batches, ledger::Writer& writer) {
+  std::vector<std::string> texts;
+  ledger::TreeHead agreed;
+  for (const Etcd::Pair& pair : batches) {
+    const Batch batch = Batch::parse(pair.value);
+    for (std::uint64_t index = batch.first; std::string & text : batch.entries()) {
+      if (index++ >= writer.size()) texts.push_back(std::move(text));
+    }
+    agreed = batch.after.tree;
+  }
+  const ledger::Replayed replayed =
+      ledger::replay(std::move(texts), writer.size(), writer.genesis().id(), writer);
+  if (!replayed) {
+    check_own_store(writer);
+    diverged(replayed.error().fault());
+  }
+  if (writer.head() != agreed) diverged(fmt::format("its root differs at {} entries", agreed.size));
+}
+
 // A peer signs only what etcd has agreed, so its checkpoint is as good as etcd's word.
 void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer) {
-  const auto progress = [this](std::uint64_t /*done*/, std::uint64_t /*total*/) {
-    if (stop_.stop_requested()) throw NoAgreement("the node is stopping");
-  };
   const std::uint64_t held = writer.size();
   std::string failure = "no member that is up has them";
   for (const layout::Peer& peer : peers) {
@@ -82,11 +82,16 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
       client::RemoteLog source(http);
       const auto offered = ledger::open_checkpoint(source.checkpoint(), writer.genesis().key);
       if (!offered) throw IoError("its checkpoint cannot be trusted: " + offered.error());
-      const Followed followed = replay_up_to(*offered, source, writer, progress);
-      if (!followed) throw IoError(followed.error().text());
+      const Followed followed = replay_up_to(*offered, source, writer, until_stopped());
+      if (!followed) {
+        check_own_store(writer);
+        throw IoError(followed.error().text());
+      }
       if (writer.size() == held) continue;
       logging::info(fmt::format("caught up from {} to {} entries, from {}", held, writer.size(), peer.url));
       return;
+    } catch (const ledger::DamagedStore&) {
+      throw;
     } catch (const std::runtime_error& error) {
       // The fault may be the disk's, and then only a new writer will do.
       if (writer.pending() || writer.size() != held) throw;
@@ -95,6 +100,17 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
   }
   throw NoAgreement(
       fmt::format("this member needs the entries from {} on, which etcd no longer has; {}", held, failure));
+}
+
+void AgreedLog::check_own_store(const ledger::Writer& writer) {
+  if (checked_size_ != writer.checkpoint().size) rule_out_own_damage(options_.data, until_stopped());
+  checked_size_ = writer.checkpoint().size;
+}
+
+ledger::ProgressReport AgreedLog::until_stopped() const {
+  return [this](std::uint64_t /*done*/, std::uint64_t /*total*/) {
+    if (stop_.stop_requested()) throw NoAgreement("the node is stopping");
+  };
 }
 
 void AgreedLog::propose(ledger::Writer& writer) {
@@ -113,10 +129,7 @@ void AgreedLog::propose(ledger::Writer& writer) {
     std::uint64_t end = batch.first;
     while (end < writer.size() && batch.bundle.size() < limits::etcd_batch_bytes)
       ledger::append_to_bundle(batch.bundle, writer.log().entry_text(end++).value());
-    const Hash root = end == writer.size()
-                          ? writer.head().root
-                          : ledger::TileTree(writer.log(), writer.head()).frontier(end).root();
-    batch.after = {{end, root}, head_.bytes + batch.bundle.size()};
+    batch.after = {{end, writer.root_at(end)}, head_.bytes + batch.bundle.size()};
     put(batch, *view.term);
   }
 }

@@ -20,7 +20,11 @@ class AgreedLog final : public Ordering {
   [[nodiscard]] bool in_step() const { return in_step_; }
 
  private:
+  void replay_batches(const Etcd::Pairs& batches, ledger::Writer& writer);
   void copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer);
+  /// Once for each size of the store, since a member that is stuck keeps trying.
+  void check_own_store(const ledger::Writer& writer);
+  [[nodiscard]] ledger::ProgressReport until_stopped() const;
   void put(const layout::Batch& batch, const std::string& term);
 
   const Options options_;
@@ -28,6 +32,7 @@ class AgreedLog final : public Ordering {
   std::stop_token stop_;
   Etcd etcd_;
   bool enrolled_ = false;
+  std::uint64_t checked_size_ = 0;
   /// As of the last time that the store and etcd were seen to agree.
   layout::Head head_;
   std::atomic<bool> verified_ = false;

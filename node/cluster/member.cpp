@@ -19,11 +19,12 @@ bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().is(
 }  // namespace
 
 Member::Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-               Feed& feed, Metrics& metrics)
+               Feed& feed, Metrics& metrics, DamageAlarm& damage)
     : feed_(feed),
+      damage_(damage),
       election_(options),
       log_(options, election_, stopping_.get_token()),
-      sequencer_(options.database(), key, pace, feed, metrics, &log_),
+      sequencer_(options.database(), key, pace, feed, metrics, damage, &log_),
       receipts_(options.database(), feed),
       watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
   election_.start([this] {
@@ -52,6 +53,8 @@ Role::Status Member::status() const {
 }
 
 std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+  // It could forward them, but would never hold the entries that it must answer from.
+  if (const auto damage = damage_.reason()) return all_unavailable(transactions.size(), *damage);
   // Only the member that a write reaches first forwards it, and holds it through an election.
   if (forwards == 0) return attempt(transactions, false);
   for (const auto deadline = Clock::now() + 3s;; std::this_thread::sleep_for(50ms)) {

@@ -12,7 +12,7 @@ class Member final : public Role {
  public:
   /// Requires the data folder to hold a ledger whose log key is `key`.
   Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace, Feed& feed,
-         Metrics& metrics);
+         Metrics& metrics, DamageAlarm& damage);
   ~Member() override;
 
   [[nodiscard]] std::string_view name() const override { return "member"; }
@@ -25,6 +25,7 @@ class Member final : public Role {
   void watch(const Options& options, const std::stop_token& stop);
 
   Feed& feed_;
+  const DamageAlarm& damage_;
   std::stop_source stopping_;
   Election election_;
   AgreedLog log_;

@@ -6,6 +6,7 @@
 #include "ledger/log/proof.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/store/schema.hpp"
+#include "node/core/logging.hpp"
 
 namespace node {
 namespace {
@@ -65,7 +66,7 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
                      const ledger::ProgressReport& progress) {
   const ledger::TreeHead held = writer.head();
   if (offered.size <= held.size) {
-    if (held == offered || TileTree(writer.log(), held).extends(offered)) return {};
+    if (writer.extends(offered)) return {};
     return fork(offered, source, writer);
   }
   // Before any tile, so that a replica that cannot get them shows how far behind it is.
@@ -94,6 +95,16 @@ Followed replay_up_to(const Checkpoint& offered, ledger::LogSource& source, ledg
   return followed;
 }
 
+void rule_out_own_damage(const std::filesystem::path& folder, const ledger::ProgressReport& progress) {
+  logging::warn("an entry seems illegal; auditing this node's own folder before blaming anyone");
+  try {
+    const ledger::AuditResult audited = ledger::audit_data_folder(folder, {.progress = progress});
+    if (!audited) throw ledger::DamagedStore(audited.error().detail);
+  } catch (const ledger::MissingTile& gap) {
+    throw ledger::DamagedStore(gap.what());
+  }
+}
+
 Follower::Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key)
     : database_(ledger::schema::database_in(folder)), key_(std::move(key)) {
   open_writer();
@@ -117,7 +128,10 @@ Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport&
   try {
     if (!writer_) open_writer();
     Followed followed = writer_ ? extend_ledger(source, progress) : begin_ledger(source, progress);
-    if (!followed) writer_.reset();
+    if (followed) return {};
+    writer_.reset();
+    if (followed.error().verdict == ledger::Verdict::bad_entry && checkpoint_.size > 0)
+      rule_out_own_damage(database_.parent_path(), progress);
     return followed;
   } catch (...) {
     // A source that is merely away has not touched the writer.

@@ -28,6 +28,10 @@ using Followed = tl::expected<void, Offence>;
 [[nodiscard]] Followed replay_up_to(const ledger::Checkpoint& offered, ledger::LogSource& source,
                                     ledger::Writer& writer, const ledger::ProgressReport& progress);
 
+/// A row that is stale passes its checksum, and makes a legal entry look illegal. So before anyone is blamed
+/// for one, this audits what the folder has committed, and throws `DamagedStore` unless that passes.
+void rule_out_own_damage(const std::filesystem::path& folder, const ledger::ProgressReport& progress);
+
 /// The writer of a data folder that only copies. It commits a checkpoint together with all that it covers,
 /// or nothing.
 class Follower {
@@ -37,7 +41,8 @@ class Follower {
   Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key);
 
   /// Takes the source's present checkpoint, if it is newer. Throws on anything unsigned, garbled or
-  /// missing, on a disk's failure, and what `progress` throws; another step may follow.
+  /// missing, on a disk's failure, and what `progress` throws; another step may follow. An offence is never
+  /// down to this folder's own damage.
   [[nodiscard]] Followed step(ledger::LogSource& source, const ledger::ProgressReport& progress = {});
 
   /// What is committed. Its size is 0 until the folder holds a ledger.

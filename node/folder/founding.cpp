@@ -4,6 +4,7 @@
 
 #include "ledger/audit/audit.hpp"
 #include "ledger/store/writer.hpp"
+#include "node/core/damage.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/guard.hpp"
 
@@ -15,9 +16,10 @@ namespace fs = std::filesystem;
 template <typename Value>
 void require_same(const char* flag, const std::optional<Value>& given, const Value& actual) {
   if (!given || *given == actual) return;
-  throw BadInput(fmt::format(
-      "{} is {}, but this ledger's is {} and cannot change; leave the flag out, or use a new data folder",
-      flag, *given, actual));
+  throw BadInput(
+      fmt::format("{} is {}, but this ledger's is {} and cannot change; leave the flag out, or found a new "
+                  "ledger in a new data folder",
+                  flag, *given, actual));
 }
 
 OwnLedger open(const Options& options) {
@@ -53,8 +55,12 @@ void audit_before_serving(const Options& options) {
   logging::info("auditing the whole ledger");
   const ledger::AuditResult result = ledger::audit_data_folder(options.data, {});
   if (!result) {
-    throw Refused(
-        fmt::format("the audit failed with {}: {}", name_of(result.error().verdict), result.error().detail));
+    const ledger::Verdict verdict = result.error().verdict;
+    const std::string& detail = result.error().detail;
+    throw Refused(fmt::format("the audit failed with {}: {}", name_of(verdict),
+                              verdict == ledger::Verdict::state_mismatch
+                                  ? with_remedy(DamagedStore(detail), options.data)
+                                  : detail));
   }
   logging::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
 }

@@ -58,7 +58,7 @@ void Guard::require_caught_up(ledger::Writer& writer) const {
         "fork",
         data_folder_, writer.size(), path_.string(), signed_before->size));
   }
-  if (!ledger::TileTree(writer.log(), writer.head()).extends(*signed_before)) {
+  if (!writer.extends(*signed_before)) {
     throw Refused(fmt::format(
         "{} holds another history than the checkpoint in {}, so signing now would fork the log. Fill a new "
         "data folder from a replica or an export with `lifeledgerd --data DIR --restore SOURCE`",

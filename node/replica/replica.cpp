@@ -11,10 +11,12 @@ namespace node {
 
 using namespace std::chrono_literals;
 
-Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, const std::stop_token& stopping)
+Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAlarm& damage,
+                 const std::stop_token& stopping)
     : folder_(options.data),
       feed_(feed),
       metrics_(metrics),
+      damage_(damage),
       follower_(folder_, given_key(options)),
       upstream_(*options.follow),
       abandon_writes_(stopping, [this] { upstream_.abandon(); }),
@@ -33,8 +35,10 @@ Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, const std
 
 Role::Status Replica::status() const {
   const std::uint64_t held = feed_.size();
+  const std::optional<std::string> damage = damage_.reason();
   const std::lock_guard lock(mutex_);
-  return {.trouble = stopped_, .lag_entries = std::max(upstream_size_.load(), held) - held};
+  return {.trouble = stopped_ ? stopped_ : damage,
+          .lag_entries = std::max(upstream_size_.load(), held) - held};
 }
 
 std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
@@ -56,7 +60,7 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
     upstream_size_ = total;
   };
 
-  for (std::string last_failure; !stop.stop_requested();) {
+  for (std::string last_failure; !stop.stop_requested() && !damage_.reason();) {
     try {
       const auto started = std::chrono::steady_clock::now();
       if (const Followed followed = spool.feed(follower_, progress); !followed)
@@ -68,6 +72,8 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
       // However much news there is, leave the upstream a breath between questions.
       rest(2ms, stop);
       news_.sleep(1s, stop);
+    } catch (const DamagedStore& damage) {
+      damage_.raise(damage);
     } catch (const ledger::NewerFormat& error) {
       std::string reason = fmt::format("this replica stopped following: {}", error.what());
       logging::error(reason);

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "node/core/damage.hpp"
 #include "node/core/metrics.hpp"
 #include "node/core/options.hpp"
 #include "node/core/waiting.hpp"
@@ -15,7 +16,8 @@ namespace node {
 class Replica final : public Role {
  public:
   /// Requires the data folder to hold a ledger.
-  Replica(const Options& options, Feed& feed, Metrics& metrics, const std::stop_token& stopping);
+  Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAlarm& damage,
+          const std::stop_token& stopping);
 
   [[nodiscard]] std::string_view name() const override { return "replica"; }
   [[nodiscard]] Status status() const override;
@@ -30,6 +32,7 @@ class Replica final : public Role {
   std::filesystem::path folder_;
   Feed& feed_;
   Metrics& metrics_;
+  DamageAlarm& damage_;
   Follower follower_;
   Upstream upstream_;
   std::stop_callback<std::function<void()>> abandon_writes_;

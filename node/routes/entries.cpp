@@ -43,8 +43,8 @@ Response get_proof(const Services& services, const Request& request) {
                       .index = index,
                       .checkpoint = view.log.checkpoint()};
   const ledger::TreeHead head = ledger::peek_checkpoint(proof.checkpoint).value();
-  if (index >= head.size) throw Corruption("ledger.db is damaged: it has an entry past its checkpoint");
-  proof.path = ledger::TileTree(view.log, head).prove(index);
+  if (index >= head.size) throw DamagedStore("it has an entry past its checkpoint");
+  proof.path = view.log.read_tree(head, [&](ledger::TileTree& tree) { return tree.prove(index); });
   return text_response(proof.text());
 }
 

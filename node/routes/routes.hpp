@@ -2,6 +2,7 @@
 
 #include "ledger/base/allowance.hpp"
 #include "ledger/format/genesis.hpp"
+#include "node/core/damage.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/metrics.hpp"
 #include "node/core/reader_pool.hpp"
@@ -20,6 +21,7 @@ struct Services {
   Role& role;
   Feed& feed;
   Metrics& metrics;
+  DamageAlarm& damage;
   const AddressPolicy& addresses;
   RateLimiter& rate_limiter;
   ledger::Allowance& viewers;
@@ -39,7 +41,13 @@ void add_web_routes(Router& router, const Services& services);
 /// Makes a handler of a route's function.
 [[nodiscard]] inline Router::Handler with(const Services& services,
                                           Response (*route)(const Services&, const Request&)) {
-  return [&services, route](const Request& request) { return route(services, request); };
+  return [&services, route](const Request& request) {
+    try {
+      return route(services, request);
+    } catch (const DamagedStore& damage) {
+      return problem_response({Obstacle::unavailable, services.damage.raise(damage)});
+    }
+  };
 }
 
 /// The text of node/routes/openapi.json.

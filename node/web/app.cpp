@@ -79,6 +79,9 @@ Response board_page(const Services& services, const Request& request) {
     Response response = page();
     response.status = 404;
     return response;
+  } catch (const DamagedStore& damage) {
+    services.damage.raise(damage);
+    return page();
   }
 }
 

@@ -7,12 +7,14 @@ namespace node {
 using namespace std::chrono_literals;
 
 Sequencer::Sequencer(std::filesystem::path database, const ledger::SigningKey& key,
-                     std::chrono::milliseconds pace, Feed& feed, Metrics& metrics, Ordering* ordering)
+                     std::chrono::milliseconds pace, Feed& feed, Metrics& metrics, DamageAlarm& damage,
+                     Ordering* ordering)
     : database_(std::move(database)),
       key_(key),
       pace_(pace),
       feed_(feed),
       metrics_(metrics),
+      damage_(damage),
       ordering_(ordering) {
   open_writer();
   thread_ = std::thread([this] { run(); });
@@ -24,8 +26,9 @@ Sequencer::~Sequencer() {
 }
 
 Role::Status Sequencer::status() const {
+  const std::optional<std::string> damage = damage_.reason();
   const std::lock_guard lock(mutex_);
-  return {.trouble = trouble_,
+  return {.trouble = damage ? damage : trouble_,
           .queued_calls = queue_.queued_calls(),
           .leads = true,
           .pace_ms = pace_.interval_ms(),
@@ -43,8 +46,15 @@ void Sequencer::run() {
       for (const Job& job : jobs) answers.push_back(all_unavailable(job.transactions.size(), why));
     };
     try {
-      answers = settle(jobs);
-      set_trouble(std::nullopt);
+      if (const std::optional<std::string> damage = damage_.reason()) {
+        put_off(*damage);
+      } else {
+        answers = settle(jobs);
+        set_trouble(std::nullopt);
+      }
+    } catch (const DamagedStore& damage) {
+      writer_.reset();
+      put_off(damage_.raise(damage));
     } catch (const NoAgreement& error) {
       writer_->roll_back();
       set_trouble(error.what());

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "ledger/store/writer.hpp"
+#include "node/core/damage.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/metrics.hpp"
 #include "node/policy/pace.hpp"
@@ -19,7 +20,7 @@ class Sequencer final : public Role {
   /// Requires the database to hold a ledger whose log key is `key`. In a cluster, `ordering` is asked before
   /// anything is signed, and for what others have sequenced.
   Sequencer(std::filesystem::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-            Feed& feed, Metrics& metrics, Ordering* ordering = nullptr);
+            Feed& feed, Metrics& metrics, DamageAlarm& damage, Ordering* ordering = nullptr);
   Sequencer(const Sequencer&) = delete;
   Sequencer& operator=(const Sequencer&) = delete;
   /// Commits and answers what is queued first.
@@ -50,6 +51,7 @@ class Sequencer final : public Role {
   Pace pace_;
   Feed& feed_;
   Metrics& metrics_;
+  DamageAlarm& damage_;
   Ordering* ordering_;
   JobQueue queue_;
 

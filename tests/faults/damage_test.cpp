@@ -150,11 +150,11 @@ TEST_F(Damage, AnEditOfAnyColumnIsCaught) {
       "INSERT INTO entries SELECT entry + 1, text FROM entries WHERE entry = 40",
       "INSERT INTO hashes VALUES (1, 0, zeroblob(32))",
       "DROP TRIGGER entries_never_change",
-      "DROP INDEX games_by_start",
+      "DROP INDEX games_by_owner",
       "DROP TABLE tokens",
       "ALTER TABLE accounts ADD COLUMN extra",
       "CREATE TRIGGER gift AFTER INSERT ON entries BEGIN UPDATE accounts SET credits = 99; END",
-      "PRAGMA user_version = 2",
+      "PRAGMA user_version = 3",
   };
   {
     Database connection(database(), Database::Mode::immutable);
@@ -189,7 +189,7 @@ TEST_F(Damage, TheComplaintNamesWhatWasChanged) {
   const std::pair<const char*, const char*> cases[] = {
       {"UPDATE accounts SET credits = 99 WHERE account = 2", "table accounts, account 2: credits is 99"},
       {"UPDATE entries SET text = text || 'x' WHERE entry = 7", "entry 7"},
-      {"DROP INDEX games_by_start", "games_by_start is missing"},
+      {"DROP INDEX games_by_owner", "games_by_owner is missing"},
   };
   for (const auto& [sql, words] : cases) {
     ASSERT_TRUE(edit(sql));

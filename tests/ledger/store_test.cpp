@@ -162,7 +162,7 @@ TEST_F(Store, TriggersKeepEntriesAppendOnly) {
 
 TEST_F(Store, RefusesANewerOrForeignSchemaUntouched) {
   play_and_close();
-  for (const auto& [sql, complaint] : {std::pair("PRAGMA user_version = 2", "schema version 2"),
+  for (const auto& [sql, complaint] : {std::pair("PRAGMA user_version = 3", "schema version 3"),
                                        std::pair("PRAGMA application_id = 1", "not a Lifeledger one")}) {
     tamper(sql);
     const std::string before = read(path);
@@ -197,11 +197,11 @@ TEST_F(Store, AnAuditComparesEveryDerivedTable) {
       {"UPDATE accounts SET nonce = 0", "accounts"},
       {"UPDATE games SET board = zeroblob(8) WHERE game = 1", "games"},
       {"UPDATE tokens SET revival = NULL", "tokens"},
-      {"INSERT INTO tokens VALUES (3, 1, 1, NULL)", "tokens"},
+      {"INSERT INTO tokens VALUES (3, 1, 1, NULL, 0)", "tokens"},
       {"INSERT INTO settled_ids VALUES (0, 0, 1)", "settled_ids"},
   };
-  for (const std::string name : {"accounts", "games", "tokens", "generations", "revivals", "players",
-                                 "game_entries", "transactions", "recent_ids"}) {
+  for (const std::string name : {"accounts", "games", "tokens", "directory", "generations", "revivals",
+                                 "players", "game_entries", "transactions", "recent_ids"}) {
     table.emplace_back("DELETE FROM " + name, name + " lacks");
   }
   EXPECT_EQ(audited(), "ok");

@@ -112,7 +112,7 @@ TEST(Program, ChecksTheTreeAtStartAndEverythingWithAudit) {
   node.stop();
   tamper(node, "UPDATE hashes SET hash = zeroblob(32) WHERE position = 1");
   expect_no_start(node.data(), {}, 2, "ledger.db is damaged");
-  tamper(node, "PRAGMA user_version = 2");
+  tamper(node, "PRAGMA user_version = 3");
   const std::string before = read(node.data() + "/ledger.db");
   expect_no_start(node.data(), {}, 2, "use a newer one");
   EXPECT_TRUE(read(node.data() + "/ledger.db") == before);

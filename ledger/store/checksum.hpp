@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "ledger/store/sqlite.hpp"
+
+namespace ledger {
+
+/// Of a record's kind, key and values, so that a row that was changed or moved no longer matches. It has no
+/// secret, and stops accidents only. How it is made is part of the schema.
+class Checksum {
+ public:
+  template <typename... Fields>
+  [[nodiscard]] static std::uint64_t of(const Fields&... fields) {
+    Checksum sum;
+    (sum.add(fields), ...);
+    return sum.value();
+  }
+
+ private:
+  void add(std::uint64_t number);
+  void add(GameId game) { add(static_cast<std::uint64_t>(game)); }
+  void add(std::string_view bytes);
+  [[nodiscard]] std::uint64_t value() const;
+
+  std::string bytes_;
+};
+
+}  // namespace ledger

@@ -1,0 +1,28 @@
+#include "node/core/damage.hpp"
+
+#include <fmt/core.h>
+
+#include "node/core/logging.hpp"
+
+namespace node {
+
+std::string with_remedy(const DamagedStore& damage, const std::string& data_folder) {
+  return fmt::format("{}. With the node stopped, `lifeledgerd --data {} --rebuild` mends it from its log",
+                     damage.what(), data_folder);
+}
+
+std::string DamageAlarm::raise(const DamagedStore& damage) {
+  const std::lock_guard lock(mutex_);
+  if (!reason_) {
+    reason_ = "this node signs and stores nothing more, because " + with_remedy(damage, data_folder_);
+    logging::error(*reason_);
+  }
+  return *reason_;
+}
+
+std::optional<std::string> DamageAlarm::reason() const {
+  const std::lock_guard lock(mutex_);
+  return reason_;
+}
+
+}  // namespace node

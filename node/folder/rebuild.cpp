@@ -1,0 +1,156 @@
+#include "node/folder/rebuild.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "ledger/audit/compare.hpp"
+#include "ledger/store/data_folder.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/founding.hpp"
+
+namespace node {
+namespace {
+
+namespace fs = std::filesystem;
+using ledger::Database;
+using ledger::Tile;
+
+/// A log whose hash tiles are worked out from its entries, in case its own are damaged.
+class Rehashed final : public ledger::LogSource {
+ public:
+  explicit Rehashed(ledger::LogSource& log) : log_(log) {}
+
+  std::string checkpoint() override { return log_.checkpoint(); }
+
+  std::optional<std::string> read(const Tile& tile) override {
+    if (tile.is_bundle()) return log_.read(tile);
+    std::string bytes;
+    for (const Hash& hash : hashes(tile)) bytes += hash.raw();
+    return bytes;
+  }
+
+ private:
+  std::vector<Hash> hashes(const Tile& tile) {
+    std::vector<Hash> found;
+    if (tile.level > 0) {
+      for (std::uint64_t i = 0; i < tile.width; ++i)
+        found.push_back(ledger::root_of(hashes({tile.level - 1, tile.first() + i})));
+      return found;
+    }
+    const Tile name{Tile::entries_level, tile.index, tile.width};
+    const auto bundle = ledger::parse_bundle(log_.read(name).value_or(""), tile.width);
+    if (!bundle) throw Corruption(fmt::format("an entry of {} is missing", name.path()));
+    for (const std::string& entry : bundle->entries) found.push_back(ledger::leaf_hash(entry));
+    return found;
+  }
+
+  ledger::LogSource& log_;
+};
+
+/// Where the new store is made. It lasts only as long as this object.
+class Workshop {
+ public:
+  explicit Workshop(const Options& options)
+      : options_(options), folder_(fs::path(options.data) / "rebuilding") {
+    fs::remove_all(folder_);
+    ledger::make_folders(folder_);
+  }
+  Workshop(const Workshop&) = delete;
+  Workshop& operator=(const Workshop&) = delete;
+  ~Workshop() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+
+  ledger::Checkpoint replay_own_entries(const Watcher& watcher) {
+    try {
+      // Not read-only, so that closing folds a write-ahead log into the file.
+      Database old(options_.database(), Database::Mode::read_write);
+      if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
+      ledger::StoredLog log(old);
+      Rehashed source(log);
+      ledger::Checkpoint checkpoint = refill(folder_, source, options_, watcher);
+      if (log.size() > checkpoint.size) throw Corruption("it has entries past its checkpoint");
+      if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder_).database()))
+        logging::warn("the old tables were damaged, so check this disk: " + *difference);
+      return checkpoint;
+    } catch (const Corruption& error) {
+      throw Refused(
+          fmt::format("{} is unchanged, for the log in it is damaged ({}); fill a new folder with --restore",
+                      options_.data, error.what()));
+    }
+  }
+
+  /// A file is whole by itself only once its write-ahead log is gone.
+  void require_closed() const {
+    for (const fs::path& file : {options_.database(), product()}) {
+      if (fs::exists(file.string() + "-wal"))
+        throw IoError(file.string() + " is open in another program, or its disk is full; try again");
+    }
+  }
+
+  /// There is a whole ledger.db at every moment.
+  void replace_old() const {
+    // Root may be mending the folder of a service.
+    if (struct stat old{}; ::stat(options_.database().c_str(), &old) == 0)
+      std::ignore = ::chown(product().c_str(), old.st_uid, old.st_gid);
+    fs::rename(product(), options_.database());
+    ledger::sync_to_disk(options_.data);
+  }
+
+ private:
+  [[nodiscard]] fs::path product() const { return ledger::schema::database_in(folder_); }
+
+  const Options& options_;
+  fs::path folder_;
+};
+
+fs::path keep_copy(const fs::path& database) {
+  fs::path kept;
+  for (int n = 1; kept.empty() || fs::exists(kept); ++n)
+    kept = fmt::format("{}.old-{}", database.string(), n);
+  std::error_code no_links;
+  fs::create_hard_link(database, kept, no_links);
+  if (no_links) fs::copy_file(database, kept);
+  ledger::sync_to_disk(kept);
+  ledger::sync_to_disk(database.parent_path());
+  return kept;
+}
+
+bool needs_migration(const Options& options) {
+  if (!ledger::DataFolder::is_one(options.data)) return false;
+  Database database(options.database(), Database::Mode::read_write);
+  return ledger::schema::is_outdated(database);
+}
+
+}  // namespace
+
+ledger::Checkpoint rebuild(const Options& options) {
+  if (!ledger::DataFolder::is_one(options.data))
+    throw BadInput(fmt::format("{} has no ledger.db to rebuild; see --restore", options.data));
+  const ledger::Descriptor lock = claim_data_folder(options);
+  Workshop workshop(options);
+  ledger::Checkpoint checkpoint = workshop.replay_own_entries({});
+  workshop.require_closed();
+  const fs::path kept = keep_copy(options.database());
+  workshop.replace_old();
+  logging::info(
+      fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
+  return checkpoint;
+}
+
+void migrate(const Options& options, const Watcher& watcher) {
+  if (!needs_migration(options)) return;
+  const std::string job = fmt::format("migrating {} to schema {}", options.data, ledger::schema::version);
+  logging::info(job + ", by replaying its log; it is unchanged until that is done");
+  Workshop workshop(options);
+  const ledger::Checkpoint checkpoint = workshop.replay_own_entries([&](const std::string& how_far) {
+    if (watcher) watcher(job + ": " + how_far);
+  });
+  workshop.require_closed();
+  workshop.replace_old();
+  logging::info(fmt::format("migrated {0} of {0} entries", checkpoint.size));
+}
+
+}  // namespace node

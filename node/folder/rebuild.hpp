@@ -1,0 +1,17 @@
+#pragma once
+
+// Makes ledger.db anew from nothing but its entries and its checkpoint, so that no damage to any other table
+// is carried over. It is all or nothing, and signs nothing. Both throw `Refused` if the log itself is damaged
+// or illegal.
+
+#include "node/folder/refill.hpp"
+
+namespace node {
+
+/// The old file is kept beside the new. Returns the checkpoint that both hold.
+ledger::Checkpoint rebuild(const Options& options);
+
+/// Does it if the store has an older schema, and drops the old file. Requires the data folder to be claimed.
+void migrate(const Options& options, const Watcher& watcher = {});
+
+}  // namespace node

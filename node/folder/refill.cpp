@@ -1,0 +1,34 @@
+#include "node/folder/refill.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/replay/opening.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/follower.hpp"
+#include "node/folder/founding.hpp"
+
+namespace node {
+
+ledger::Checkpoint refill(const std::filesystem::path& folder, ledger::LogSource& source,
+                          const Options& options, const Watcher& watcher) {
+  // What cannot be opened or parsed is for the replay to judge.
+  if (const auto opened = ledger::open_log(source, given_key(options))) {
+    if (const Result<ledger::Genesis> genesis = ledger::Genesis::parse(opened->genesis))
+      require_same_genesis(options, *genesis);
+  }
+
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point logged = Clock::now();
+  Follower follower(folder, given_key(options));
+  const Followed followed = follower.step(source, [&](std::uint64_t done, std::uint64_t total) {
+    const std::string how_far = fmt::format("replayed {} of {} entries", done, total);
+    if (watcher) watcher(how_far);
+    if (Clock::now() - logged < std::chrono::seconds(2)) return;
+    logged = Clock::now();
+    logging::info(how_far);
+  });
+  if (!followed) throw Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
+  return follower.checkpoint();
+}
+
+}  // namespace node
