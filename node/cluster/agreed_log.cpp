@@ -6,6 +6,7 @@
 #include "node/cluster/joining.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/follower.hpp"
+#include "node/folder/guard.hpp"
 
 namespace node {
 namespace {
@@ -20,13 +21,31 @@ using layout::Batch;
 }  // namespace
 
 bool AgreedLog::fetch(ledger::Writer& writer) {
-  if (stop_.stop_requested()) throw NoAgreement("the node is stopping");
+  const layout::Head head = enrolled_ ? append_agreed(writer) : append_past_guard(writer);
+  enrolled_ = true;
+  if (writer.head() != head.tree) return true;
+  head_ = head;
+  verified_ = in_step_ = true;
+  return false;
+}
+
+layout::Head AgreedLog::append_past_guard(ledger::Writer& writer) {
   try {
-    if (!enrolled_) enrol(options_, etcd_, writer);
-    enrolled_ = true;
+    const Guard guard(options_, writer.genesis().key);
+    const std::optional<ledger::Checkpoint> signed_before = guard.read();
+    enrol(options_, etcd_, writer);
+    layout::Head head = append_agreed(writer);
+    while (signed_before && writer.size() < std::min(signed_before->size, head.tree.size))
+      head = append_agreed(writer);
+    guard.require_caught_up(writer, signed_before);
+    return head;
   } catch (const Refused& refusal) {
     throw NoAgreement(refusal.what());
   }
+}
+
+layout::Head AgreedLog::append_agreed(ledger::Writer& writer) {
+  if (stop_.stop_requested()) throw NoAgreement("the node is stopping");
   const Etcd::Reply answer =
       etcd_.run({.reads = {{layout::head_key},
                            layout::batches_after(writer.size(), limits::etcd_batches_per_read),
@@ -45,10 +64,7 @@ bool AgreedLog::fetch(ledger::Writer& writer) {
     in_step_ = false;
     copy_from_peer(peers, writer);
   }
-  if (writer.head() != head.tree) return true;
-  head_ = head;
-  verified_ = in_step_ = true;
-  return false;
+  return head;
 }
 
 // Requires the first batch to start at or before the writer's end.
@@ -84,7 +100,7 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
       if (!offered) throw IoError("its checkpoint cannot be trusted: " + offered.error());
       const Followed followed = replay_up_to(*offered, source, writer, until_stopped());
       if (!followed) {
-        check_own_store(writer);
+        if (followed.error().verdict == ledger::Verdict::bad_entry) check_own_store(writer);
         throw IoError(followed.error().text());
       }
       if (writer.size() == held) continue;

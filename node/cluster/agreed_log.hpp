@@ -20,6 +20,11 @@ class AgreedLog final : public Ordering {
   [[nodiscard]] bool in_step() const { return in_step_; }
 
  private:
+  /// Appends some of the agreed entries that the writer lacks. Returns the agreed head.
+  layout::Head append_agreed(ledger::Writer& writer);
+  /// The same, but at least up to the guard, which they must extend. Etcd may be an old copy, or a fork of
+  /// one.
+  layout::Head append_past_guard(ledger::Writer& writer);
   void replay_batches(const Etcd::Pairs& batches, ledger::Writer& writer);
   void copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer);
   /// Once for each size of the store, since a member that is stuck keeps trying.

@@ -74,6 +74,10 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
 
   ledger::Writer writer(options.database());
   OwnLedger own = own_ledger(options, writer.genesis());
+  // A folder that is behind its guard may yet catch up, which `AgreedLog` sees to.
+  const Guard guard(options, own.genesis.key);
+  if (const auto signed_before = guard.read(); signed_before && signed_before->size <= writer.size())
+    guard.require_caught_up(writer, signed_before);
   try {
     enrol(options, etcd, writer);
   } catch (const NoAgreement& error) {
@@ -83,9 +87,12 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
 }
 
 void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
+  // The guard first: members may share one, and it must not be newer than what etcd is seen to hold.
+  const Guard guard(options, writer.genesis().key);
+  const std::optional<ledger::Checkpoint> signed_before = guard.read();
   Etcd::Reply held = read_ledger(etcd);
   if (!held.value(0)) {
-    Guard(options, writer.genesis().key).require_caught_up(writer);
+    guard.require_caught_up(writer, signed_before);
     held = seed(etcd, writer.genesis(), writer.head());
   }
   if (held.value(0) != writer.genesis().text()) {
@@ -100,6 +107,17 @@ void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
         "{} holds {} entries that are not the {} agreed in etcd. If etcd was put back from an old copy, stop "
         "all members, delete the keys under {}, and start the member with the most entries first",
         options.data, writer.size(), agreed.size, options.etcd_prefix));
+  }
+  if (signed_before && agreed.size < signed_before->size) {
+    throw Refused(fmt::format(
+        "the cluster is behind: etcd has agreed on {0} entries, but {1} shows that the log key has signed "
+        "{2}, so signing "
+        "now would fork the log. Stop all members, catch up from a replica or a newer export with "
+        "`lifeledgerd --data {3} "
+        "--restore SOURCE`, delete the keys under {4}, and start this member first. If no copy has those "
+        "entries, "
+        "deleting every member's guard accepts the fork",
+        agreed.size, guard.path().string(), signed_before->size, options.data, options.etcd_prefix));
   }
 }
 

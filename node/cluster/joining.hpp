@@ -13,7 +13,7 @@ namespace node {
 [[nodiscard]] OwnLedger open_or_join(const Options& options, Startup& startup);
 
 /// Makes the writer's log the cluster's if etcd holds none, and else compares the two as far as etcd alone
-/// allows. Throws `Refused` if they cannot be one log.
+/// allows. Throws `Refused` if they cannot be one log, or if etcd is behind the guard.
 void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer);
 
 }  // namespace node

@@ -47,8 +47,8 @@ std::optional<ledger::Checkpoint> Guard::read() const {
   return std::move(*checkpoint);
 }
 
-void Guard::require_caught_up(ledger::Writer& writer) const {
-  const std::optional<ledger::Checkpoint> signed_before = read();
+void Guard::require_caught_up(ledger::Writer& writer,
+                              const std::optional<ledger::Checkpoint>& signed_before) const {
   if (!signed_before) return;
   if (writer.size() < signed_before->size) {
     throw Refused(fmt::format(

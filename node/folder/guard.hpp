@@ -21,7 +21,10 @@ class Guard {
   [[nodiscard]] std::optional<ledger::Checkpoint> read() const;
 
   /// These throw `Refused`, with the steps to take.
-  void require_caught_up(ledger::Writer& writer) const;
+  void require_caught_up(ledger::Writer& writer) const { require_caught_up(writer, read()); }
+  /// With what `read` gave earlier. Members may share a guard, and move it on meanwhile.
+  void require_caught_up(ledger::Writer& writer,
+                         const std::optional<ledger::Checkpoint>& signed_before) const;
   void require_unused() const;
 
   /// Keeps the note, durably, unless a later one is there. Requires all that it covers to be durable.
