@@ -49,6 +49,16 @@ void say_json(const Json& json) { say(dump(json)); }
 
 void note(std::string_view line) { std::fputs((printable(line) + '\n').c_str(), stderr); }
 
+bool someone_is_there() { return ::isatty(STDIN_FILENO) != 0 && ::isatty(STDERR_FILENO) != 0; }
+
+bool agrees(std::string_view question) {
+  std::fputs(fmt::format("{} [y/N] ", question).c_str(), stderr);
+  std::clearerr(stdin);  // A pattern may have been pasted there, and ended with Ctrl-D.
+  const int answer = std::getchar();
+  for (int rest = answer; rest != '\n' && rest != EOF;) rest = std::getchar();
+  return answer == 'y' || answer == 'Y';
+}
+
 bool output_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
 
 bool output_has_colour() { return understands_escapes(STDOUT_FILENO) && environment("NO_COLOR").empty(); }

@@ -24,6 +24,11 @@ void say_json(const Json& json);
 /// Likewise, on standard error.
 void note(std::string_view line);
 
+/// Whether a person can be asked: standard input and standard error are both a terminal.
+[[nodiscard]] bool someone_is_there();
+/// Asks on standard error, and reads a line. Anything but a yes is a no.
+[[nodiscard]] bool agrees(std::string_view question);
+
 [[nodiscard]] bool output_is_terminal();
 /// True on a terminal, unless `NO_COLOR` is set or `TERM` is `dumb`.
 [[nodiscard]] bool output_has_colour();

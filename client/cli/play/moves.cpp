@@ -7,6 +7,7 @@
 #include "client/api/submit.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/play/mover.hpp"
+#include "client/cli/play/transfers.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client::cli {
@@ -33,16 +34,19 @@ void evolve(const EvolveOptions& options) {
 
 struct SendOptions {
   MoveFlags move;
+  TransferCheck check;
   std::uint64_t what = 0;
   std::string to;
 };
 
 template <typename Send>
 void send(const SendOptions& options) {
-  const Send call{options.what, account_flag(options.to)};
-  if (!ledger::has_prime_order(call.to))
-    note("That is no wallet's account, so what is sent there can never be used.");
-  Mover(options.move).make_only({call});
+  const std::vector<Call> calls{Send{options.what, account_flag(options.to)}};
+  options.check.require_usable_accounts(calls);
+  Mover mover(options.move);
+  const bool may_ask = !options.move.dry_run && !options.move.node.json;
+  if (!mover.offline()) options.check.raise_doubts(mover.session(), calls, may_ask);
+  mover.make_only(calls);
 }
 
 template <typename Send>
@@ -50,11 +54,13 @@ void declare_send(const Command& command, const char* what, const char* help) {
   SendOptions& options = command.runs(send<Send>);
   command.flag(what, &options.what, help).required().within(0, limits::max_number);
   command.flag("TO", &options.to, "The account that gets it: 64 hex digits").required();
+  options.check.declare(command);
   options.move.declare(command);
 }
 
 struct SubmitOptions {
   NodeFlags node;
+  TransferCheck check;
   std::string file;
 };
 
@@ -76,7 +82,12 @@ std::vector<ledger::SignedTransaction> read_transactions(const std::string& path
 
 void submit_file(const SubmitOptions& options) {
   const std::vector<ledger::SignedTransaction> transactions = read_transactions(options.file);
+  std::vector<Call> calls;
+  for (const ledger::SignedTransaction& transaction : transactions)
+    calls.insert(calls.end(), transaction.body.calls.begin(), transaction.body.calls.end());
+  options.check.require_usable_accounts(calls);
   const auto session = options.node.connect();
+  options.check.raise_doubts(*session, calls, !options.node.json);
   Outcomes outcomes(options.node.json);
   for (const ledger::SignedTransaction& transaction : transactions) {
     if (!outcomes.add(transaction.body.calls, submit(*session, transaction))) break;
@@ -111,6 +122,7 @@ void add_move_commands(const Command& program) {
                          "  lifeledger submit move.json");
   SubmitOptions& submitted = submitting.runs(submit_file);
   submitting.flag("FILE", &submitted.file, "The signed JSON").required();
+  submitted.check.declare(submitting);
   submitted.node.declare(submitting);
 }
 

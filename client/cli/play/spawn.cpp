@@ -1,7 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <cstdio>
 
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/advice.hpp"
@@ -33,11 +30,8 @@ patterns::Pattern read_start(const SpawnOptions& options) {
 /// A script cannot answer, so it gets only the warning.
 void confirm_if_someone_is_there(const SpawnOptions& options) {
   const bool pays = !options.move.dry_run && !options.move.sign_only;
-  if (options.yes || !pays || ::isatty(STDIN_FILENO) == 0 || ::isatty(STDERR_FILENO) == 0) return;
-  std::fputs("Pay for it all the same? [y/N] ", stderr);
-  std::clearerr(stdin);
-  const int answer = std::getchar();
-  if (answer != 'y' && answer != 'Y') throw Refused("nothing was spawned");
+  if (!options.yes && pays && someone_is_there() && !agrees("Pay for it all the same?"))
+    throw Refused("nothing was spawned");
 }
 
 void spawn(const SpawnOptions& options) {
