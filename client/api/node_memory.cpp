@@ -9,6 +9,7 @@
 
 #include "client/api/vocabulary.hpp"
 #include "ledger/base/text.hpp"
+#include "ledger/log/tile_tree.hpp"
 
 namespace client {
 namespace {
@@ -25,10 +26,24 @@ Remembered parse(const std::string& text) {
   for (const auto& [path, bytes] : json.at("tiles").items()) {
     remembered.tiles[path] = ledger::from_base64(bytes.get<std::string>()).value();
   }
+  if (json.contains("conflicting"))
+    remembered.conflicting =
+        ledger::open_checkpoint(json.at("conflicting").get<std::string>(), remembered.genesis.key).value();
+
+  // A damaged tile would make an honest node look forked.
+  RememberedLog log(remembered, nullptr);
+  ledger::TileTree tree(log, remembered.checkpoint);
+  for (const auto& [path, bytes] : remembered.tiles) (void)tree.bytes_of(ledger::Tile::parse(path).value());
   return remembered;
 }
 
 }  // namespace
+
+std::optional<std::string> RememberedLog::read(const ledger::Tile& tile) {
+  if (const auto kept = remembered_.tiles.find(tile.path()); kept != remembered_.tiles.end())
+    return kept->second;
+  return node_ != nullptr ? node_->read(tile) : std::nullopt;
+}
 
 fs::path data_home() {
   if (const char* xdg = std::getenv("XDG_DATA_HOME"); xdg != nullptr && *xdg == '/')
@@ -62,6 +77,7 @@ void NodeMemory::save(const Remembered& remembered) const {
                {"checkpoint", remembered.checkpoint.note},
                {"tiles", Json::object()}};
   for (const auto& [path, bytes] : remembered.tiles) json["tiles"][path] = ledger::to_base64(bytes);
+  if (remembered.conflicting) json["conflicting"] = remembered.conflicting->note;
   ledger::replace_file(folder_ / file_name, ledger::dump(json) + '\n');
 }
 

@@ -7,6 +7,7 @@
 
 #include "ledger/base/files.hpp"
 #include "ledger/format/genesis.hpp"
+#include "ledger/log/tile.hpp"
 
 namespace client {
 
@@ -19,6 +20,21 @@ struct Remembered {
   ledger::Checkpoint checkpoint;
   /// The checkpoint's partial tiles, by path. A node that lags has none to check its older checkpoint with.
   std::map<std::string, std::string> tiles;
+  /// A shorter checkpoint that is known to be no part of that log, though no hashes show it.
+  std::optional<ledger::Checkpoint> conflicting;
+};
+
+/// The remembered log: its own tiles first, and then those of the node, if there is one.
+class RememberedLog : public ledger::LogSource {
+ public:
+  RememberedLog(const Remembered& remembered, LogSource* node) : remembered_(remembered), node_(node) {}
+
+  [[nodiscard]] std::string checkpoint() override { return remembered_.checkpoint.note; }
+  [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override;
+
+ private:
+  const Remembered& remembered_;
+  LogSource* node_;
 };
 
 /// The file that remembers one node. Other commands wait while this object lives.

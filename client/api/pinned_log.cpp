@@ -4,43 +4,13 @@
 
 #include <thread>
 
+#include "client/api/kept_evidence.hpp"
 #include "ledger/replay/opening.hpp"
 
 namespace client {
-namespace {
 
+using ledger::Prefix;
 using ledger::Tile;
-
-/// Our remembered tiles first, then the node's.
-class RememberedLog : public ledger::LogSource {
- public:
-  RememberedLog(const Remembered& remembered, LogSource& node) : remembered_(remembered), node_(node) {}
-
-  std::string checkpoint() override { return remembered_.checkpoint.note; }
-  std::optional<std::string> read(const Tile& tile) override {
-    const auto kept = remembered_.tiles.find(tile.path());
-    return kept != remembered_.tiles.end() ? kept->second : node_.read(tile);
-  }
-
- private:
-  const Remembered& remembered_;
-  LogSource& node_;
-};
-
-/// True also when the node lags so far that the tiles between are not to be had. A fork then shows as
-/// soon as it has caught up.
-bool may_be_prefix(const ledger::TreeHead& older, const Remembered& before, ledger::LogSource& node) {
-  try {
-    RememberedLog log(before, node);
-    return ledger::TileTree(log, before.checkpoint).extends(older);
-  } catch (const ledger::RootMismatch&) {
-    return false;
-  } catch (const IoError&) {
-    return true;
-  }
-}
-
-}  // namespace
 
 PinnedLog::PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice)
     : url_(http.url()), remote_(http), given_key_(key), notice_(std::move(notice)) {
@@ -69,6 +39,20 @@ void PinnedLog::require_logged(std::uint64_t index, std::string_view entry, std:
                   url_, what, index));
 }
 
+void PinnedLog::require_past(const ledger::Checkpoint& seen, std::uint64_t index) {
+  if (checkpoint_.size >= seen.size) return;
+  const NodeMemory memory(url_);
+  if (std::optional<Remembered> remembered = memory.load()) {
+    remembered->conflicting = checkpoint_;
+    memory.save(*remembered);
+  }
+  forked(memory, ledger::two_checkpoints(seen, checkpoint_),
+         fmt::format(
+             "it took your new move as entry {}, though it had signed {} entries before. So it does not lag: "
+             "its log was rolled back",
+             index, seen.size));
+}
+
 void PinnedLog::refresh() {
   const NodeMemory memory(url_);
   const std::optional<Remembered> before = memory.load();
@@ -91,10 +75,13 @@ void PinnedLog::refresh() {
 void PinnedLog::meet() {
   const auto opened = ledger::open_log(remote_, given_key_);
   if (!opened) throw Distrust(fmt::format("{}: {}", url_, opened.error()));
-  checkpoint_ = opened->checkpoint;
+  longest_seen_ = checkpoint_ = opened->checkpoint;
   const Result<ledger::Genesis> genesis =
       ledger::check_genesis(tree_.emplace(remote_, checkpoint_), opened->genesis);
-  if (!genesis) throw Distrust(fmt::format("{}: {}", url_, genesis.error().detail));
+  if (!genesis) {
+    throw Distrust(fmt::format("{}: {}\n{}", url_, genesis.error().detail,
+                               keep_evidence({ledger::Proof::of_entry(*tree_, checkpoint_.note, 0)}).words));
+  }
   genesis_ = *genesis;
 }
 
@@ -115,18 +102,41 @@ void PinnedLog::compare(const NodeMemory& memory, const Remembered& before) {
   tree_.emplace(remote_, checkpoint_);
 
   const bool lags = now->size < before.checkpoint.size;
-  if (lags ? !may_be_prefix(*now, before, remote_) : !tree_->extends(before.checkpoint)) {
-    ledger::replace_file(memory.folder() / "earlier.checkpoint", before.checkpoint.note);
-    ledger::replace_file(memory.folder() / "conflicting.checkpoint", note);
-    history_changed(
-        fmt::format("has forked: its log of {} entries does not extend the {} that it signed before. Both "
-                    "checkpoints are saved in {}",
-                    now->size, before.checkpoint.size, memory.folder().string()));
+  longest_seen_ = lags ? before.checkpoint : *now;
+  std::optional<ledger::Evidence> conflict = lags ? conflict_with_longer(before) : std::nullopt;
+  if (!lags && !tree_->extends(before.checkpoint))
+    conflict = ledger::fork_evidence(before.checkpoint, *now, *tree_);
+  if (conflict) {
+    forked(memory, *conflict,
+           fmt::format("its log of {} entries does not extend the {} that it signed before", now->size,
+                       before.checkpoint.size));
   }
   if (lags)
     notice_(fmt::format("{} lags: it has {} of the {} entries seen there before.", url_, now->size,
                         before.checkpoint.size));
   if (now->size > before.checkpoint.size) remember(memory);
+}
+
+std::optional<ledger::Evidence> PinnedLog::conflict_with_longer(const Remembered& before) {
+  RememberedLog log(before, &remote_);
+  ledger::TileTree seen(log, before.checkpoint);
+  const ledger::Evidence without_hashes = ledger::two_checkpoints(before.checkpoint, checkpoint_);
+  // Of the longer log we have the last tile at each level, so a rounder size may be in reach where this one
+  // is not.
+  for (int height = 0; checkpoint_.size >> height > 0; height += Tile::height) {
+    const std::uint64_t size = checkpoint_.size >> height << height;
+    try {
+      if (seen.frontier(size).root() == tree_->frontier(size).root()) break;
+      return {{ledger::TwoHistories{Prefix::of(seen, before.checkpoint.note, size),
+                                    Prefix::of(*tree_, checkpoint_.note, size)}}};
+    } catch (const ledger::RootMismatch&) {
+      return without_hashes;
+    } catch (const IoError&) {
+      continue;
+    }
+  }
+  return before.conflicting && tree_->extends(*before.conflicting) ? std::optional(without_hashes)
+                                                                   : std::nullopt;
 }
 
 void PinnedLog::remember(const NodeMemory& memory) {
@@ -139,11 +149,22 @@ void PinnedLog::remember(const NodeMemory& memory) {
   memory.save(remembered);
 }
 
-void PinnedLog::history_changed(std::string_view how) const {
-  throw Distrust(fmt::format(
-      "{0} {1}.\nEither it is cheating, or its ledger was made anew. If you know that it was, go on with:\n"
-      "  lifeledger forget --node {0}",
-      url_, how));
+void PinnedLog::forked(const NodeMemory& memory, const ledger::Evidence& evidence,
+                       std::string_view how) const {
+  const auto& [earlier, conflicting] = std::get<ledger::TwoHistories>(evidence.exhibit);
+  ledger::replace_file(memory.folder() / "earlier.checkpoint", earlier.checkpoint);
+  ledger::replace_file(memory.folder() / "conflicting.checkpoint", conflicting.checkpoint);
+  history_changed(
+      fmt::format("has forked: {}. Both checkpoints are saved in {}", how, memory.folder().string()),
+      keep_evidence(evidence).words + '\n');
+}
+
+void PinnedLog::history_changed(std::string_view how, std::string_view evidence) const {
+  throw Distrust(
+      fmt::format("{0} {1}.\n{2}Either it is cheating, or its ledger was made anew. If you know that it was, "
+                  "go on with:\n"
+                  "  lifeledger forget --node {0}",
+                  url_, how, evidence));
 }
 
 }  // namespace client

@@ -6,7 +6,7 @@
 #include "client/api/node_memory.hpp"
 #include "client/api/remote_log.hpp"
 #include "client/api/vocabulary.hpp"
-#include "ledger/log/tile_tree.hpp"
+#include "ledger/audit/evidence.hpp"
 
 namespace client {
 
@@ -28,8 +28,13 @@ class PinnedLog {
   [[nodiscard]] const ledger::Genesis& genesis() const { return genesis_; }
   [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
 
+  /// All that was ever seen at this address. It is past `checkpoint()` while the node lags.
+  [[nodiscard]] const ledger::Checkpoint& longest_seen() const { return longest_seen_; }
+
   /// Requires that the log has exactly this entry there. Waits a while for a node that lags.
   void require_logged(std::uint64_t index, std::string_view entry, std::string_view what);
+  /// Requires the log to have grown past `seen`, now that it has an entry which was made after that was seen.
+  void require_past(const ledger::Checkpoint& seen, std::uint64_t index);
   /// The path of an entry that `require_logged` has passed, against `checkpoint()`.
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return tree_->prove(index); }
 
@@ -37,8 +42,12 @@ class PinnedLog {
   void refresh();
   void meet();
   void compare(const NodeMemory& memory, const Remembered& before);
+  /// Against a node that seems only to lag. Empty also if that cannot be told yet.
+  [[nodiscard]] std::optional<ledger::Evidence> conflict_with_longer(const Remembered& before);
   void remember(const NodeMemory& memory);
-  [[noreturn]] void history_changed(std::string_view how) const;
+  [[noreturn]] void forked(const NodeMemory& memory, const ledger::Evidence& evidence,
+                           std::string_view how) const;
+  [[noreturn]] void history_changed(std::string_view how, std::string_view evidence = {}) const;
 
   std::string url_;
   RemoteLog remote_;
@@ -46,6 +55,7 @@ class PinnedLog {
   Notice notice_;
   ledger::Genesis genesis_;
   ledger::Checkpoint checkpoint_;
+  ledger::Checkpoint longest_seen_;
   std::optional<ledger::TileTree> tree_;
 };
 

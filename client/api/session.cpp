@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "client/api/kept_evidence.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 
@@ -145,9 +146,10 @@ ledger::Entry Session::entry(std::uint64_t index) {
   const std::string text = entry_text(index);
   ledger::require_known_version(index, text);
   Result<ledger::Entry> entry = ledger::parse_entry(index, text);
-  if (!entry)
-    throw Distrust(fmt::format("{} signed an entry that is no transaction: entry {}: {}", http_.url(), index,
-                               entry.error().detail));
+  if (!entry) {
+    throw Distrust(fmt::format("{} signed an entry that is no transaction: entry {}: {}\n{}", http_.url(),
+                               index, entry.error().detail, keep_evidence({proof(index)}).words));
+  }
   return std::move(*entry);
 }
 

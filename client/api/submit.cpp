@@ -96,9 +96,11 @@ bool nonce_went_elsewhere(Session& session, const ledger::Transaction& mine) {
   return false;
 }
 
-}  // namespace
+/// A repeat of what was signed just now can only be of our own sending.
+enum class Signed { just_now, earlier };
 
-Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction) {
+Answer<ledger::Receipt> land(Session& session, const ledger::SignedTransaction& transaction, Signed when) {
+  const ledger::Checkpoint seen = session.log().longest_seen();
   const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().genesis().id());
   if (!verified) return refuse(verified.error());
   const Answer<Json> reply = send_until_decided(session, *verified);
@@ -110,7 +112,14 @@ Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction
                                session.http().url(), verified->id().hex()));
   }
   confirm(session, *verified, *receipt);
+  if (when == Signed::just_now || !receipt->duplicate) session.log().require_past(seen, receipt->index);
   return receipt;
+}
+
+}  // namespace
+
+Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction) {
+  return land(session, transaction, Signed::earlier);
 }
 
 Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
@@ -121,7 +130,7 @@ Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningK
                                   .calls = calls};
   for (int race = 0;; ++race) {
     transaction.expires_ms = near_expiry_ms(session);
-    Answer<ledger::Receipt> receipt = submit(session, ledger::sign(transaction, key));
+    Answer<ledger::Receipt> receipt = land(session, ledger::sign(transaction, key), Signed::just_now);
     if (receipt || !receipt.error().is(Code::bad_nonce) || race == most_nonce_races) return receipt;
     const std::uint64_t expected = receipt.error().expected_nonce.value_or(0);
     if (expected <= transaction.nonce || !nonce_went_elsewhere(session, transaction)) return receipt;

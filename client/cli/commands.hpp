@@ -25,7 +25,8 @@ void add_spawn_command(const Command& program);
 void add_board_commands(const Command& program);
 void add_list_commands(const Command& program);
 void add_audit_commands(const Command& program);
-void add_proof_commands(const Command& program);
+void add_proof_command(const Command& program);
+void add_verify_command(const Command& program);
 
 // In lab/: those that need no node.
 void add_run_command(const Command& program);

@@ -27,18 +27,19 @@ class Auditor {
   AuditResult advance() {
     const auto opened = open_log(source_, options_.key);
     if (!opened) return found(Verdict::bad_checkpoint, opened.error());
-    const TreeHead earlier = audited_.size == 0 ? given_checkpoint(opened->key) : audited_;
+    const Checkpoint earlier = audited_.size == 0 ? given_checkpoint(opened->key) : audited_;
 
     try {
       TileTree tree(source_, opened->checkpoint);
       if (!tree.extends(earlier)) {
         check_hashes(tree);
-        return inconsistent(earlier, tree.head());
+        return inconsistent(earlier, opened->checkpoint, tree);
       }
       if (const Replayed replayed = replay_authentic(tree, opened->genesis); !replayed) {
         const IllegalEntry& illegal = replayed.error();
         return tl::make_unexpected(
-            Finding{Verdict::bad_entry, illegal.fault(), illegal.index, illegal.refusal.code});
+            Finding{Verdict::bad_entry, illegal.fault(), illegal.index, illegal.refusal.code,
+                    Evidence{Proof::of_entry(tree, opened->checkpoint.note, illegal.index)}});
       }
     } catch (const RootMismatch& mismatch) {
       return found(Verdict::root_mismatch, mismatch.what());
@@ -53,21 +54,24 @@ class Auditor {
   }
 
  private:
-  [[nodiscard]] TreeHead given_checkpoint(const VerifierKey& key) const {
-    if (!options_.since) return {0, Frontier().root()};
+  [[nodiscard]] Checkpoint given_checkpoint(const VerifierKey& key) const {
+    if (!options_.since) return {{0, Frontier().root()}, ""};
     const auto since = open_checkpoint(*options_.since, key);
     if (!since) throw BadInput("the earlier checkpoint cannot be used: " + since.error());
     return *since;
   }
 
-  static tl::unexpected<Finding> inconsistent(const TreeHead& earlier, const TreeHead& now) {
+  static tl::unexpected<Finding> inconsistent(const Checkpoint& earlier, const Checkpoint& now,
+                                              TileTree& tree) {
     if (now.size < earlier.size) {
       return found(
           Verdict::rollback,
-          fmt::format("the log has {} entries, but an earlier checkpoint covers {}", now.size, earlier.size));
+          fmt::format("the log has {} entries, but an earlier checkpoint covers {}", now.size, earlier.size),
+          two_checkpoints(earlier, now));
     }
     return found(Verdict::fork,
-                 fmt::format("the first {} entries are not those of the earlier checkpoint", earlier.size));
+                 fmt::format("the first {} entries are not those of the earlier checkpoint", earlier.size),
+                 fork_evidence(earlier, now, tree));
   }
 
   /// Entries that the operator never signed prove nothing, so a finding stands only once all of them hash.
@@ -102,7 +106,7 @@ class Auditor {
   Tables::Keep keep_;
   Database scratch_;
   std::optional<Tables> tables_;
-  TreeHead audited_;
+  Checkpoint audited_;
 };
 
 AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {

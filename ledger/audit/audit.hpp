@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "ledger/audit/evidence.hpp"
 #include "ledger/format/vocabulary.hpp"
-#include "ledger/log/tile_tree.hpp"
 
 namespace ledger {
 
@@ -22,10 +22,14 @@ struct Finding {
   /// For `bad_entry`.
   std::uint64_t index = 0;
   Code reason = Code::malformed;
+  /// For `rollback`, `fork` and `bad_entry`.
+  std::optional<Evidence> evidence;
 };
 
-[[nodiscard]] inline tl::unexpected<Finding> found(Verdict verdict, std::string detail) {
-  return tl::make_unexpected(Finding{.verdict = verdict, .detail = std::move(detail)});
+[[nodiscard]] inline tl::unexpected<Finding> found(Verdict verdict, std::string detail,
+                                                   std::optional<Evidence> evidence = {}) {
+  return tl::make_unexpected(
+      Finding{.verdict = verdict, .detail = std::move(detail), .evidence = std::move(evidence)});
 }
 
 struct Audited {

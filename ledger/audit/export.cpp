@@ -17,7 +17,7 @@ tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesys
   const Descriptor only_writer = lock(folder);
 
   TileFolder copy(folder);
-  TreeHead held{0, Frontier().root()};
+  Checkpoint held{{0, Frontier().root()}, ""};
   if (copy.has_checkpoint()) {
     const auto checkpoint = open_checkpoint(copy.checkpoint(), opened->key);
     if (!checkpoint) {
@@ -28,22 +28,29 @@ tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesys
     held = *checkpoint;
   }
 
-  const auto fork = [&] {
-    return found(Verdict::fork,
-                 fmt::format("the source has forked: its {} entries and the {} in {} are not one history",
-                             opened->checkpoint.size, held.size, folder.string()));
+  // The longer log is the one to end with. If that is the folder's own, it is only checked.
+  const Checkpoint& offered = opened->checkpoint;
+  const bool lags = offered.size < held.size;
+  const Checkpoint& longer = lags ? held : offered;
+  const auto beyond_mending = [&](const std::exception& fault) {
+    return fmt::format("{} is damaged, and the source is too far behind to mend it: {}", folder.string(),
+                       fault.what());
   };
   try {
-    if (opened->checkpoint.size < held.size) {
-      if (!TileTree(copy, held).extends(opened->checkpoint)) return fork();
-      return Exported{opened->key, held};
+    TileTree tree(lags ? copy : source, longer);
+    if (!tree.extends(lags ? offered : held)) {
+      return found(Verdict::fork,
+                   fmt::format("the source has forked: its {} entries and the {} in {} are not one history",
+                               offered.size, held.size, folder.string()),
+                   fork_evidence(held, offered, tree));
     }
-    TileTree tree(source, opened->checkpoint);
-    if (!tree.extends(held)) return fork();
-    if (tree.head().size > held.size) copy.extend(tree, opened->checkpoint.note, held.size, progress);
-    return Exported{opened->key, tree.head(), tree.head().size - held.size};
+    return Exported{opened->key, longer, longer.size - held.size,
+                    copy.complete(tree, longer.note, held.size, progress)};
   } catch (const RootMismatch& mismatch) {
-    return found(Verdict::root_mismatch, mismatch.what());
+    return found(Verdict::root_mismatch, lags ? beyond_mending(mismatch) : mismatch.what());
+  } catch (const MissingTile& gap) {
+    if (lags) throw IoError(beyond_mending(gap));
+    throw;
   }
 }
 

@@ -9,9 +9,12 @@ struct Exported {
   /// What the folder holds now.
   TreeHead head;
   std::uint64_t added = 0;
+  /// Files that it should have held already, and that were absent or wrong.
+  std::uint64_t mended = 0;
 };
 
-/// Writes or extends a folder of tiles, checking every hash. A finding leaves the folder's log as it was.
+/// Writes or extends a folder of tiles. On success all of it, old tiles too, hashes to its checkpoint. A
+/// finding leaves the folder's log as it was.
 [[nodiscard]] tl::expected<Exported, Finding> export_log(LogSource& source,
                                                          const std::filesystem::path& folder,
                                                          const std::optional<VerifierKey>& key,

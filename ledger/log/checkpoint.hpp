@@ -24,12 +24,6 @@ struct VerifierKey {
   bool operator==(const VerifierKey&) const = default;
 };
 
-struct TreeHead {
-  std::uint64_t size = 0;
-  Hash root;
-  bool operator==(const TreeHead&) const = default;
-};
-
 /// A tree head, and the note that vouches for it.
 struct Checkpoint : TreeHead {
   std::string note;

@@ -33,6 +33,13 @@ std::vector<Sibling> siblings(std::uint64_t index, std::uint64_t size) {
   return found;
 }
 
+/// Those beside the way up from the last whole subtree of the first `earlier` leaves.
+std::vector<Sibling> siblings_of_edge(std::uint64_t earlier, std::uint64_t size) {
+  std::vector<Sibling> found = siblings(earlier - 1, size);
+  found.erase(found.begin(), found.begin() + std::countr_zero(earlier));
+  return found;
+}
+
 }  // namespace
 
 Hash leaf_hash(std::string_view entry) { return contract::sha256({"\x00"sv, entry}); }
@@ -93,6 +100,36 @@ bool check_inclusion(std::span<const Hash> path, const Hash& leaf, std::uint64_t
     hash = way[i].begin < index ? node_hash(path[i], hash) : node_hash(hash, path[i]);
   }
   return hash == root;
+}
+
+// A proof starts with that last subtree, unless it is the whole earlier tree, whose root the reader has.
+std::vector<Hash> prove_consistency(const SubtreeReader& subtree, std::uint64_t earlier, std::uint64_t size) {
+  contract::invariant(earlier > 0 && earlier <= size, "the earlier tree is part of the later");
+  std::vector<Hash> proof;
+  if (earlier == size) return proof;
+  const int height = std::countr_zero(earlier);
+  if (!std::has_single_bit(earlier)) proof.push_back(subtree(height, (earlier - 1) >> height));
+  for (const Sibling& sibling : siblings_of_edge(earlier, size))
+    proof.push_back(Frontier(subtree, sibling.begin, sibling.size).root());
+  return proof;
+}
+
+bool check_consistency(std::span<const Hash> proof, const TreeHead& earlier, const TreeHead& later) {
+  if (earlier.size == 0 || earlier.size > later.size) return false;
+  if (earlier.size == later.size) return proof.empty() && earlier == later;
+  const std::vector<Sibling> way = siblings_of_edge(earlier.size, later.size);
+  const bool starts_at_root = std::has_single_bit(earlier.size);
+  if (proof.size() != way.size() + (starts_at_root ? 0 : 1)) return false;
+
+  Hash earlier_root = starts_at_root ? earlier.root : proof.front();
+  Hash later_root = earlier_root;
+  const std::span<const Hash> path = proof.last(way.size());
+  for (std::size_t i = 0; i < way.size(); ++i) {
+    const bool on_left = way[i].begin < earlier.size;
+    if (on_left) earlier_root = node_hash(path[i], earlier_root);
+    later_root = on_left ? node_hash(path[i], later_root) : node_hash(later_root, path[i]);
+  }
+  return earlier_root == earlier.root && later_root == later.root;
 }
 
 }  // namespace ledger

@@ -13,6 +13,12 @@ namespace ledger {
 
 using contract::Hash;
 
+struct TreeHead {
+  std::uint64_t size = 0;
+  Hash root;
+  bool operator==(const TreeHead&) const = default;
+};
+
 [[nodiscard]] Hash leaf_hash(std::string_view entry);
 [[nodiscard]] Hash node_hash(const Hash& left, const Hash& right);
 
@@ -49,5 +55,12 @@ class Frontier {
 
 [[nodiscard]] bool check_inclusion(std::span<const Hash> path, const Hash& leaf, std::uint64_t index,
                                    std::uint64_t size, const Hash& root);
+
+/// That the tree of `size` leaves begins with that of `earlier`. Requires `0 < earlier <= size`.
+[[nodiscard]] std::vector<Hash> prove_consistency(const SubtreeReader& subtree, std::uint64_t earlier,
+                                                  std::uint64_t size);
+
+[[nodiscard]] bool check_consistency(std::span<const Hash> proof, const TreeHead& earlier,
+                                     const TreeHead& later);
 
 }  // namespace ledger

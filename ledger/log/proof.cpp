@@ -2,14 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "ledger/base/text.hpp"
-
 namespace ledger {
 namespace {
 
 constexpr std::string_view first_line = "c2sp.org/tlog-proof@v1";
 
 }  // namespace
+
+Proof Proof::of_entry(TileTree& tree, const std::string& checkpoint, std::uint64_t index) {
+  return {.extra = tree.entries(index / Tile::full_width).at(index % Tile::full_width),
+          .index = index,
+          .path = tree.prove(index),
+          .checkpoint = checkpoint};
+}
 
 tl::expected<Proof, std::string> Proof::parse(std::string_view text) {
   using tl::make_unexpected;
@@ -25,14 +30,9 @@ tl::expected<Proof, std::string> Proof::parse(std::string_view text) {
   if (!index) return make_unexpected("it has no index line");
   proof.index = *index;
 
-  for (auto line = lines.take(); line != ""; line = lines.take()) {
-    if (!line) return make_unexpected("it ends before its checkpoint");
-    const auto hash = Hash::from_raw(from_base64(*line).value_or(""));
-    if (!hash)
-      return make_unexpected(
-          fmt::format("hash {} of its path is not 32 bytes in base64", proof.path.size() + 1));
-    proof.path.push_back(*hash);
-  }
+  auto path = take_path(lines);
+  if (!path) return make_unexpected(path.error());
+  proof.path = std::move(*path);
   proof.checkpoint = lines.rest();
   return proof;
 }
@@ -40,9 +40,36 @@ tl::expected<Proof, std::string> Proof::parse(std::string_view text) {
 std::string Proof::text() const {
   std::string text = fmt::format("{}\n", first_line);
   if (extra) text += fmt::format("extra {}\n", to_base64(*extra));
-  text += fmt::format("index {}\n", index);
+  return text + fmt::format("index {}\n", index) + path_text(path) + checkpoint;
+}
+
+tl::expected<Checkpoint, std::string> Proof::check(const VerifierKey& key) const {
+  using tl::make_unexpected;
+  auto head = open_checkpoint(checkpoint, key);
+  if (!head) return make_unexpected("its checkpoint is refused, because " + head.error());
+  if (!extra) return make_unexpected("it has no 'extra' line, so there is no entry to check");
+  if (!check_inclusion(path, leaf_hash(*extra), index, head->size, head->root))
+    return make_unexpected("its entry and path do not lead to the signed root");
+  return head;
+}
+
+std::string path_text(std::span<const Hash> path) {
+  std::string text;
   for (const Hash& hash : path) text += to_base64(hash.raw()) + '\n';
-  return text + '\n' + checkpoint;
+  return text + '\n';
+}
+
+tl::expected<std::vector<Hash>, std::string> take_path(Lines& lines) {
+  std::vector<Hash> path;
+  for (auto line = lines.take(); line != ""; line = lines.take()) {
+    if (!line) return tl::make_unexpected("it ends before its checkpoint");
+    const auto hash = Hash::from_raw(from_base64(*line).value_or(""));
+    if (!hash)
+      return tl::make_unexpected(
+          fmt::format("hash {} of its path is not 32 bytes in base64", path.size() + 1));
+    path.push_back(*hash);
+  }
+  return path;
 }
 
 }  // namespace ledger

@@ -15,9 +15,11 @@ class TileFolder : public LogSource {
   [[nodiscard]] std::string checkpoint() override;
   [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
 
-  /// Copies the tiles that `tree` has beyond the `held` entries here, and its checkpoint last, so that the
-  /// folder is a whole log at every moment. Requires `tree` to extend what is here.
-  void extend(TileTree& tree, const std::string& note, std::uint64_t held, const ProgressReport& progress);
+  /// Checks every tile of `tree` here, copies those that are absent or wrong, and writes its checkpoint last,
+  /// so that the folder's log is never the worse. Requires `tree` to extend the `held` entries. Returns how
+  /// many of the tiles that those should have had were absent or wrong.
+  std::uint64_t complete(TileTree& tree, const std::string& note, std::uint64_t held,
+                         const ProgressReport& progress);
 
  private:
   std::filesystem::path folder_;

@@ -23,16 +23,19 @@ Fetched fetch(LogSource& source, const Tile& tile) {
   throw MissingTile(fmt::format("{} is cut short", tile.path()));
 }
 
+std::vector<Hash> first_hashes(std::string_view bytes, std::size_t count) {
+  std::vector<Hash> hashes(count);
+  for (std::size_t i = 0; i < count; ++i)
+    hashes[i] = *Hash::from_raw(bytes.substr(i * Hash::size, Hash::size));
+  return hashes;
+}
+
 std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
   if (bytes.size() < tile.width * Hash::size) cut_short(tile);
   if (bytes.size() > tile.width * Hash::size)
     throw RootMismatch(tile.path() + " has bytes after its last hash");
-  std::vector<Hash> hashes(wanted.width);
-  for (std::size_t i = 0; i < hashes.size(); ++i) {
-    hashes[i] = *Hash::from_raw(std::string_view(bytes).substr(i * Hash::size, Hash::size));
-  }
-  return hashes;
+  return first_hashes(bytes, wanted.width);
 }
 
 Bundle fetch_bundle(LogSource& source, const Tile& wanted) {
@@ -64,6 +67,23 @@ Frontier TileTree::frontier(std::uint64_t size) { return {reader(), 0, size}; }
 
 std::vector<Hash> TileTree::prove(std::uint64_t index) {
   return prove_inclusion(reader(), index, head_.size);
+}
+
+std::vector<Hash> TileTree::prove_prefix(std::uint64_t size) {
+  return prove_consistency(reader(), size, head_.size);
+}
+
+bool TileTree::matches(const Tile& name, std::string_view bytes) {
+  if (name != name.full()) return bytes == bytes_of(name);
+  if (!name.is_bundle()) {
+    return bytes.size() == name.width * Hash::size &&
+           root_of(first_hashes(bytes, name.width)) == subtree(Tile::height * (name.level + 1), name.index);
+  }
+  const std::optional<Bundle> bundle = parse_bundle(bytes, name.width);
+  if (!bundle || bundle->has_trailing_bytes) return false;
+  Frontier entries;
+  for (const std::string& entry : bundle->entries) entries.append(leaf_hash(entry));
+  return entries.root() == subtree(Tile::height, name.index);
 }
 
 std::vector<std::string> TileTree::entries(std::uint64_t bundle_index) {

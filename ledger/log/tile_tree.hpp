@@ -40,6 +40,9 @@ class TileTree {
   [[nodiscard]] Frontier frontier(std::uint64_t size);
   [[nodiscard]] Hash leaf(std::uint64_t index) { return subtree(0, index); }
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index);
+  [[nodiscard]] std::vector<Hash> prove_prefix(std::uint64_t size);
+  /// Whether another copy's bytes are the tile's. For a full one, this reads only the tiles above it.
+  [[nodiscard]] bool matches(const Tile& name, std::string_view bytes);
   /// The bytes of a tile or a bundle.
   [[nodiscard]] std::string bytes_of(const Tile& name);
   [[nodiscard]] std::vector<std::string> entries(std::uint64_t bundle_index);

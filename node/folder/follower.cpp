@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "ledger/base/files.hpp"
-#include "ledger/log/proof.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/store/schema.hpp"
 #include "node/core/logging.hpp"
@@ -12,24 +11,18 @@ namespace node {
 namespace {
 
 using ledger::Checkpoint;
-using ledger::Tile;
+using ledger::Proof;
 using ledger::TileTree;
-
-std::string proof_of(std::uint64_t index, TileTree& tree, const Checkpoint& checkpoint) {
-  return ledger::Proof{.extra = tree.entries(index / Tile::full_width).at(index % Tile::full_width),
-                       .index = index,
-                       .path = tree.prove(index),
-                       .checkpoint = checkpoint.note}
-      .text();
-}
 
 tl::unexpected<Offence> bad_entry(const ledger::IllegalEntry& illegal, TileTree& tree,
                                   const Checkpoint& offered) {
-  return tl::make_unexpected(Offence{
-      ledger::Verdict::bad_entry,
-      fmt::format("{} ({})", illegal.fault(), name_of(illegal.refusal.code)),
-      {{"offered.checkpoint", offered.note},
-       {fmt::format("offered-{}.tlog-proof", illegal.index), proof_of(illegal.index, tree, offered)}}});
+  const Proof proof = Proof::of_entry(tree, offered.note, illegal.index);
+  const ledger::Evidence evidence{proof};
+  return tl::make_unexpected(Offence{ledger::Verdict::bad_entry,
+                                     fmt::format("{} ({})", illegal.fault(), name_of(illegal.refusal.code)),
+                                     {{evidence.file_name(), evidence.text()},
+                                      {"offered.checkpoint", offered.note},
+                                      {fmt::format("offered-{}.tlog-proof", illegal.index), proof.text()}}});
 }
 
 /// Requires the trees to differ within the shorter.
@@ -42,19 +35,23 @@ std::uint64_t first_difference(TileTree& one, TileTree& other) {
   return same;
 }
 
-tl::unexpected<Offence> fork(const Checkpoint& offered, ledger::LogSource& source, ledger::Writer& writer) {
+tl::unexpected<Offence> fork(const Checkpoint& offered, TileTree& longer, ledger::LogSource& source,
+                             ledger::Writer& writer) {
   const Checkpoint& held = writer.checkpoint();
+  const ledger::Evidence evidence = ledger::fork_evidence(held, offered, longer);
   Offence offence{ledger::Verdict::fork,
                   fmt::format("the log key signed a log of {} entries that disagrees with the {} held here",
                               offered.size, held.size),
-                  {{"offered.checkpoint", offered.note}}};
+                  {{evidence.file_name(), evidence.text()}, {"offered.checkpoint", offered.note}}};
   try {
     TileTree ours(writer.log(), held);
     TileTree theirs(source, offered);
     const std::uint64_t index = first_difference(ours, theirs);
     offence.detail += fmt::format(", from entry {} on", index);
-    offence.exhibits[fmt::format("held-{}.tlog-proof", index)] = proof_of(index, ours, held);
-    offence.exhibits[fmt::format("offered-{}.tlog-proof", index)] = proof_of(index, theirs, offered);
+    offence.exhibits[fmt::format("held-{}.tlog-proof", index)] =
+        Proof::of_entry(ours, held.note, index).text();
+    offence.exhibits[fmt::format("offered-{}.tlog-proof", index)] =
+        Proof::of_entry(theirs, offered.note, index).text();
   } catch (const std::runtime_error& error) {
     // Withholding tiles does not undo a signature.
     offence.detail += fmt::format(" (the entries that differ could not be read: {})", error.what());
@@ -67,12 +64,12 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
   const ledger::TreeHead held = writer.head();
   if (offered.size <= held.size) {
     if (writer.extends(offered)) return {};
-    return fork(offered, source, writer);
+    return writer.log().read_tree(held, [&](TileTree& ours) { return fork(offered, ours, source, writer); });
   }
   // Before any tile, so that a replica that cannot get them shows how far behind it is.
   if (progress) progress(held.size, offered.size);
   TileTree tree(source, offered);
-  if (!tree.extends(held)) return fork(offered, source, writer);
+  if (!tree.extends(held)) return fork(offered, tree, source, writer);
 
   const ledger::Replayed replayed = ledger::replay(tree, held.size, writer.genesis().id(), writer, progress);
   if (!replayed) return bad_entry(replayed.error(), tree, offered);

@@ -125,7 +125,7 @@ TEST(TileFolder, ExtendsToExactlyThePublishedFiles) {
   for (const std::uint64_t size : {1, 200, 256, 256, 600}) {
     LogFiles log = log_of(size);
     TileTree tree(log, head_of(log));
-    folder.extend(tree, log.checkpoint(), std::exchange(held, size), {});
+    EXPECT_EQ(folder.complete(tree, log.checkpoint(), std::exchange(held, size), {}), 0);
     for (const auto& [path, bytes] : log.files) EXPECT_EQ(read(scratch / path), bytes) << path;
     EXPECT_EQ(std::filesystem::exists(scratch / "tile/0/000.p/1"), size < 256);
   }

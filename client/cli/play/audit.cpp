@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "client/api/kept_evidence.hpp"
 #include "client/api/source.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/play/flags.hpp"
@@ -22,17 +23,35 @@ const char* meaning(Verdict verdict) {
     case Verdict::rollback:
       return "Either this copy lags, or entries were dropped. Try again later, or at another node.";
     case Verdict::fork:
-      return "The operator signed two different histories. Keep both checkpoints: together they prove it.";
+      return "The operator signed two different histories.";
     case Verdict::bad_entry:
-      return "The operator signed an entry that breaks the rules. Keep an export: anyone can check it again.";
+      return "The operator signed an entry that breaks the rules. Keep an export too: it may take a replay "
+             "to show that.";
     case Verdict::state_mismatch:
-      return "The log is sound, but this node's tables are not, so it may answer wrongly. Rebuild them from "
-             "the log.";
+      return "The log is sound, but this node's tables are not, so it may answer wrongly. With the node "
+             "stopped, "
+             "mend them from the log:\n  lifeledgerd --data DIR --rebuild";
   }
   return "";
 }
 
-[[noreturn]] void report(const ledger::Finding& finding, bool as_json) {
+struct SourceFlags {
+  std::string source;
+  std::optional<std::string> key;
+  std::optional<std::string> evidence;
+  bool json = false;
+
+  void declare(const Command& command) {
+    command.flag("SOURCE", &source, "A URL, a node's data folder, or a folder of tiles").required();
+    command.flag("--key VKEY", &key, "The ledger's verifier key (default: the one in its genesis)");
+    command.flag(
+        "--evidence FILE", &evidence,
+        "Where to save evidence against the operator (default: in ~/.local/share/lifeledger/evidence)");
+    declare_json(command, json);
+  }
+};
+
+[[noreturn]] void report(const ledger::Finding& finding, const SourceFlags& flags) {
   Json json = ledger::object("ok", false, "verdict", name_of(finding.verdict), "detail", finding.detail);
   std::string reason;
   if (finding.verdict == Verdict::bad_entry) {
@@ -40,23 +59,19 @@ const char* meaning(Verdict verdict) {
     json["reason"] = name_of(finding.reason);
     reason = fmt::format(" ({})", name_of(finding.reason));
   }
-  say(as_json ? ledger::dump(json)
-              : fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
-                            meaning(finding.verdict)));
+  const std::optional<KeptEvidence> kept =
+      finding.evidence ? std::optional(keep_evidence(*finding.evidence, flags.evidence)) : std::nullopt;
+  if (kept && kept->path) json["evidence"] = kept->path->string();
+  if (flags.json) {
+    say_json(json);
+    if (kept) note(kept->words);
+  } else {
+    say(fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
+                    meaning(finding.verdict)));
+    if (kept) say(kept->words);
+  }
   throw AlreadyRefused();
 }
-
-struct SourceFlags {
-  std::string source;
-  std::optional<std::string> key;
-  bool json = false;
-
-  void declare(const Command& command) {
-    command.flag("SOURCE", &source, "A URL, a node's data folder, or a folder of tiles").required();
-    command.flag("--key VKEY", &key, "The ledger's verifier key (default: the one in its genesis)");
-    declare_json(command, json);
-  }
-};
 
 struct AuditFlags : SourceFlags {
   std::optional<std::string> since;
@@ -72,7 +87,7 @@ ledger::AuditResult run_audit(const AuditFlags& flags) {
 
 void audit(const AuditFlags& flags) {
   const ledger::AuditResult result = run_audit(flags);
-  if (!result) report(result.error(), flags.json);
+  if (!result) report(result.error(), flags);
   const ledger::Checkpoint& checkpoint = result->checkpoint;
   if (flags.save) ledger::replace_file(*flags.save, checkpoint.note);
   if (flags.json)
@@ -93,15 +108,18 @@ void export_tiles(const ExportFlags& flags) {
                                          show_progress("Exporting", "entries"));
   if (!result) {
     note("Nothing was exported: " + result.error().detail);
-    report(result.error(), flags.json);
+    report(result.error(), flags);
   }
   if (flags.json) {
     say_json(ledger::object("ok", true, "key", result->key.text(), "size", result->head.size, "root",
-                            result->head.root.hex(), "added", result->added));
+                            result->head.root.hex(), "added", result->added, "mended", result->mended));
   } else {
     say(fmt::format("{} holds {}, {} of them new.", flags.folder,
                     counted(result->head.size, "entry", "entries"), result->added));
   }
+  if (result->mended > 0)
+    note(
+        fmt::format("Mended {} that the export had lost, or held damaged.", counted(result->mended, "file")));
   note("An export leaves out the log key. If this is your ledger's backup, keep a copy of log.key too.");
 }
 

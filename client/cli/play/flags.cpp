@@ -85,10 +85,12 @@ std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& te
   return key;
 }
 
-std::string read_text_file(const std::string& path, std::size_t max_bytes) {
+std::string read_text_file(const std::string& path, std::size_t max_bytes,
+                           bool (*is_untouched)(std::string_view)) {
   std::string bytes = ledger::read_file(path, 2 * max_bytes);
   try {
-    const std::string text = patterns::decode(std::move(bytes));
+    const std::string text =
+        is_untouched != nullptr && is_untouched(bytes) ? bytes : patterns::decode(std::move(bytes));
     const std::size_t begin = text.find_first_not_of('\n');
     if (begin == std::string::npos) throw BadInput("it is empty");
     return text.substr(begin, text.find_last_not_of('\n') + 1 - begin) + '\n';

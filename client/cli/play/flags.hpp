@@ -37,7 +37,9 @@ void declare_json(const Command& command, bool& json);
 [[nodiscard]] Hash hash_flag(std::string_view text, std::string_view what);
 [[nodiscard]] std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& text);
 
-/// A text file, whatever an editor or a mail program did to its encoding and line ends.
-[[nodiscard]] std::string read_text_file(const std::string& path, std::size_t max_bytes);
+/// A text file, whatever an editor or a mail program did to its encoding and line ends. Of one that
+/// `is_untouched`, only the last line's end is mended.
+[[nodiscard]] std::string read_text_file(const std::string& path, std::size_t max_bytes,
+                                         bool (*is_untouched)(std::string_view) = nullptr);
 
 }  // namespace client::cli

@@ -1,0 +1,94 @@
+#include "ledger/audit/evidence.hpp"
+
+#include <fmt/core.h>
+
+namespace ledger {
+namespace {
+
+constexpr std::string_view evidence_heading = "lifeledger/1 evidence";
+
+std::string text_of(const Prefix& prefix) {
+  return fmt::format("prefix {} {}\n", prefix.head.size, to_base64(prefix.head.root.raw())) +
+         path_text(prefix.path) + prefix.checkpoint;
+}
+
+tl::expected<Prefix, std::string> take_prefix(Lines& lines) {
+  const std::vector<std::string_view> words = split(lines.take_field("prefix").value_or(""), ' ');
+  const auto size = parse_number(words.front());
+  const auto root = Hash::from_raw(from_base64(words.back()).value_or(""));
+  if (words.size() != 2 || !size || !root)
+    return tl::make_unexpected("a prefix line is missing or malformed");
+  auto path = take_path(lines);
+  if (!path) return tl::make_unexpected(path.error());
+
+  // A note has one empty line, so the next ends it.
+  std::string note;
+  bool past_gap = false;
+  for (auto line = lines.take(); line && !(past_gap && line->empty()); line = lines.take()) {
+    past_gap |= line->empty();
+    note.append(*line).push_back('\n');
+  }
+  return Prefix{{*size, *root}, std::move(*path), std::move(note)};
+}
+
+tl::expected<Evidence, std::string> take_two_histories(Lines& lines) {
+  TwoHistories histories;
+  for (Prefix& history : histories) {
+    auto prefix = take_prefix(lines);
+    if (!prefix) return tl::make_unexpected(prefix.error());
+    history = std::move(*prefix);
+  }
+  if (!lines.rest().empty()) return tl::make_unexpected("it goes on after its second checkpoint");
+  return Evidence{std::move(histories)};
+}
+
+}  // namespace
+
+Prefix Prefix::of(TileTree& tree, const std::string& checkpoint, std::uint64_t size) {
+  return {{size, tree.frontier(size).root()}, tree.prove_prefix(size), checkpoint};
+}
+
+bool Evidence::is_claimed_by(std::string_view text) { return Lines(text).take() == evidence_heading; }
+
+tl::expected<Evidence, std::string> Evidence::parse(std::string_view text) {
+  Lines lines(text);
+  if (lines.take() != evidence_heading)
+    return tl::make_unexpected(fmt::format("its first line is not {}", evidence_heading));
+  const std::optional<std::string_view> kind = lines.take_field("of");
+  if (lines.take() == "") {
+    if (kind == "two checkpoints") return take_two_histories(lines);
+    if (kind == "an entry")
+      return Proof::parse(lines.rest()).map([](const Proof& proof) { return Evidence{proof}; });
+  }
+  return tl::make_unexpected("it is not of a kind that this program knows");
+}
+
+std::string Evidence::text() const {
+  if (const auto* proof = std::get_if<Proof>(&exhibit))
+    return fmt::format("{}\nof an entry\n\n{}", evidence_heading, proof->text());
+  const auto& [earlier, later] = std::get<TwoHistories>(exhibit);
+  return fmt::format("{}\nof two checkpoints\n\n{}\n{}", evidence_heading, text_of(earlier), text_of(later));
+}
+
+std::string Evidence::file_name() const {
+  const auto name = [](std::string_view kind, std::string_view checkpoint, std::string_view subject) {
+    const std::string_view origin = Lines(checkpoint).take().value_or("");
+    return fmt::format("{}-{:.12}.evidence", kind, contract::sha256({origin, subject}).hex());
+  };
+  if (const auto* proof = std::get_if<Proof>(&exhibit))
+    return name(fmt::format("entry-{}", proof->index), proof->checkpoint, proof->extra.value_or(""));
+  const auto& [earlier, later] = std::get<TwoHistories>(exhibit);
+  return name(earlier.head.size == later.head.size ? "fork" : "checkpoints", earlier.checkpoint,
+              earlier.checkpoint);
+}
+
+Evidence fork_evidence(const Checkpoint& earlier, const Checkpoint& later, TileTree& longer) {
+  const std::uint64_t size = std::min(earlier.size, later.size);
+  if (size == 0) return two_checkpoints(earlier, later);
+  const auto side = [&](const Checkpoint& checkpoint) {
+    return checkpoint.size == size ? Prefix::whole(checkpoint) : Prefix::of(longer, checkpoint.note, size);
+  };
+  return {TwoHistories{side(earlier), side(later)}};
+}
+
+}  // namespace ledger
