@@ -102,6 +102,7 @@ export const api = {
     get<Populations>(`/v1/games/${game}/populations`, { to, limit }),
 
   account: (account: string) => get<Account>(`/v1/accounts/${account}`),
+  token: (token: number) => get<Token>(`/v1/tokens/${token}`),
   tokens: (account: string, query: Paging & { unused?: true }) =>
     list<Token>(`/v1/accounts/${account}/tokens`, "tokens", { ...query }),
   transactions: (account: string, query: Paging) =>

@@ -1,6 +1,7 @@
 import { hex } from "@scure/base";
 import { number } from "../text";
 import type { Checkpoint } from "./checkpoint";
+import { Fork, type Prefix } from "./evidence";
 import { nodeHash, splitPoint } from "./merkle";
 import { Violation } from "./violation";
 
@@ -17,19 +18,35 @@ export function tilePath(level: number, tile: number, width: number): string {
 
 /** Throws a violation unless the newer log is the older one with entries added. */
 export async function checkExtends(older: Checkpoint, newer: Checkpoint, read: TileReader): Promise<void> {
-  let olderRoot = newer.root;
-  if (older.size < newer.size) {
-    const rootOf = treeFromTiles(newer.size, older.size, read);
-    if (hex.encode(await rootOf(0, newer.size)) !== newer.root) {
-      throw new Violation("The node's tiles do not hash to the root that it signed.");
-    }
-    olderRoot = hex.encode(await rootOf(0, older.size));
-  }
-  if (olderRoot !== older.root) {
-    throw new Violation(
+  const rewritten = (ofNewer: Prefix) =>
+    new Fork(
       `History was rewritten: the signed log of ${number(newer.size)} entries does not extend the signed log of ${number(older.size)}.`,
+      older,
+      ofNewer,
     );
+  if (older.size === newer.size) {
+    if (older.root !== newer.root) throw rewritten(newer);
+    return;
   }
+  const rootOf = treeFromTiles(newer.size, older.size, read);
+  if (hex.encode(await rootOf(0, newer.size)) !== newer.root) {
+    throw new Violation("The node's tiles do not hash to the root that it signed.");
+  }
+  const root = hex.encode(await rootOf(0, older.size));
+  if (root === older.root) return;
+  const path = await Promise.all(
+    consistencyRanges(older.size, 0, newer.size).map((range) => rootOf(...range)),
+  );
+  throw rewritten({ size: older.size, root, path, note: newer.note });
+}
+
+/** The ranges whose roots are RFC 6962's proof that a tree begins with its first `size` entries. */
+function consistencyRanges(size: number, from: number, to: number): [number, number][] {
+  if (to === size) return from === 0 ? [] : [[from, to]];
+  const middle = from + splitPoint(to - from);
+  return size <= middle
+    ? [...consistencyRanges(size, from, middle), [middle, to]]
+    : [...consistencyRanges(size, middle, to), [from, middle]];
 }
 
 /**

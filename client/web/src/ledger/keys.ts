@@ -51,6 +51,16 @@ function decodeBody(body: string): Uint8Array {
   }
 }
 
+/** Whether any wallet can have this account, as about one mistyped account in 16 seems to. */
+export function isUsableAccount(account: string): boolean {
+  try {
+    const point = ed25519.Point.fromHex(account);
+    return !point.isSmallOrder() && point.isTorsionFree();
+  } catch {
+    return false; // It is not on the curve.
+  }
+}
+
 export function isSigned(text: string, signature: Uint8Array, publicKey: Uint8Array): boolean {
   return (
     signature.length === 64 && ed25519.verify(signature, utf8.decode(text), publicKey, { zip215: false })

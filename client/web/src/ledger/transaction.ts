@@ -1,6 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { hex } from "@scure/base";
-import type { SigningKey } from "./keys";
+import { isSigned, type SigningKey } from "./keys";
 import type { Call, EntryRecord, GameEvent, Transaction, UnsignedTransaction } from "./types";
 
 export const MAX_CALLS = 64;
@@ -25,6 +25,9 @@ export function sign(key: SigningKey, fields: Omit<UnsignedTransaction, "sender"
   const unsigned = { ...fields, sender: key.account };
   return { ...unsigned, signature: hex.encode(key.sign(signedText(unsigned))) };
 }
+
+export const isAuthentic = (transaction: Transaction) =>
+  isSigned(signedText(transaction), hex.decode(transaction.signature), hex.decode(transaction.sender));
 
 /** The bytes that the log must hold for a record to be true. */
 export function entryText({ transaction, time, events }: EntryRecord): string {

@@ -1,20 +1,18 @@
-import { useCallback, useState } from "preact/hooks";
+import { useCallback } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
 import { cellOf, frameOf } from "../game/frame";
 import { Gallery } from "../game/Gallery";
 import { api } from "../ledger/api";
-import type { Call, EntryRecord } from "../ledger/types";
-import { balance, concerns } from "../state/balance";
+import type { EntryRecord } from "../ledger/types";
+import { concerns } from "../state/balance";
 import { dim } from "../state/connection";
-import { play } from "../state/moves";
 import { paths } from "../state/router";
-import { notify } from "../state/toasts";
 import { me } from "../state/wallet";
-import { count, isHash, parseWhole } from "../text";
 import { Feed } from "../ui/Feed";
 import { copy } from "../ui/files";
 import { useLoaded, usePages, useTitle } from "../ui/hooks";
-import { Avatar, Card, Form, Paged, Stats, Waiting } from "../ui/parts";
+import { Avatar, Card, Paged, Stats, Waiting } from "../ui/parts";
+import { Send } from "../ui/Send";
 import { useRevision } from "../ui/use-revision";
 import { WalletCard } from "../ui/Wallet";
 
@@ -143,53 +141,5 @@ function Tokens({ account, revision }: { account: string; revision: number }) {
         </ul>
       )}
     </Paged>
-  );
-}
-
-function Send({ recipient }: { recipient: string }) {
-  const [kind, setKind] = useState<"credits" | "token">("credits");
-  const [sending, setSending] = useState(false);
-
-  async function send(field: (name: string) => string) {
-    const [to, n] = [field("to").trim().toLowerCase(), parseWhole(field("number").trim())];
-    if (!isHash(to)) throw new Error("An account is 64 hex digits. Copy it from its owner’s page.");
-    if (!n) throw new Error(`The ${kind === "token" ? "token" : "amount"} must be a whole number above 0.`);
-    if (kind === "credits" && n > balance.value.credits)
-      throw new Error(`You have only ${count(balance.value.credits, "credit")}.`);
-
-    const call: Call =
-      kind === "token" ? { call: "send_token", token: n, to } : { call: "send_credits", amount: n, to };
-    setSending(true);
-    if (await play([call])) notify(`Sent ${kind === "token" ? `token ${n}` : count(n, "credit")}.`);
-    setSending(false);
-  }
-
-  const kinds = (
-    <div class="segments" role="group" aria-label="What to send">
-      <button aria-pressed={kind === "credits"} onClick={() => setKind("credits")}>
-        Credits
-      </button>
-      <button aria-pressed={kind === "token"} onClick={() => setKind("token")}>
-        A token
-      </button>
-    </div>
-  );
-  return (
-    <Card title="Send" aside={kinds}>
-      <Form class="stack tight" onSubmit={send}>
-        <label>
-          To account <input name="to" required defaultValue={recipient} placeholder="64 hex digits" />
-        </label>
-        <div class="row bottom">
-          <label class="grow">
-            {kind === "token" ? "Token number" : "Amount"}{" "}
-            <input name="number" required inputMode="numeric" />
-          </label>
-          <button class="primary" disabled={sending}>
-            Send
-          </button>
-        </div>
-      </Form>
-    </Card>
   );
 }

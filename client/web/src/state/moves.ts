@@ -1,31 +1,37 @@
-// The player's own transactions, from the click to the receipt.
+// The player's own moves, from the click to the receipt. One that is signed is stored until it is decided, so it
+// outlasts the page.
 
 import { batch, signal } from "@preact/signals";
-import { api, isRefusal, Refusal } from "../ledger/api";
-import type { SigningKey } from "../ledger/keys";
-import { entryText, sign } from "../ledger/transaction";
+import { isRefusal, Refusal } from "../ledger/api";
+import { entryText } from "../ledger/transaction";
 import type { Call, EntryRecord, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
-import { deliver, ledger, nodeTime, paceEndsAt } from "./connection";
+import { deliver } from "./connection";
+import { land, LIFETIME_MS, RESEND_MS, signAndLand } from "./landing";
+import { storage } from "./storage";
 import { serialQueue, sleep } from "./timing";
 import { notify } from "./toasts";
-import { proveOwnMove } from "./verifier";
+import { longestSeen, proveOwnMove } from "./verifier";
 import { signingKey } from "./wallet";
 
-const LIFETIME_MS = 120_000;
-const NONCE_ATTEMPTS = 100;
-const RESEND_MS = 1000;
+interface Signing {
+  transaction: Transaction;
+  /** The most entries that the browser had seen by then, so it cannot land among them. */
+  seenBefore: number;
+}
 
 export interface Move {
+  id: string;
   calls: Call[];
-  /** Why it failed. Until then it is pending; once accepted it is an entry, and no longer a move. */
+  /** The latest. Until there is one the move waits its turn, and would go with the page. */
+  signing?: Signing;
+  /** Why it failed. Once accepted it is an entry, and no longer a move. */
   failure?: string;
 }
 
 export const moves = signal<Move[]>([]);
 
 const inOrder = serialQueue();
-const nextNonces = new Map<string, number>();
 
 const PLAIN_WORDS: Record<string, string> = {
   stale_board: "The board moved on first. Your choice is kept, and previewed on the new board.",
@@ -35,79 +41,87 @@ const PLAIN_WORDS: Record<string, string> = {
   insufficient_credits: "You do not have enough credits.",
   duplicate_game: "Another game already starts with that board.",
   expired: "The move took too long to reach the node, so it was not made.",
+  bad_nonce: "Another move of this wallet went first, so this one was not made.",
 };
 
-export function dismiss(move: Move): void {
-  moves.value = moves.value.filter((other) => other !== move);
+export function dismiss({ id }: Move): void {
+  moves.value = moves.value.filter((other) => other.id !== id);
 }
 
+function update(move: Move, change: Partial<Move>): void {
+  Object.assign(move, change);
+  moves.value = [...moves.value];
+}
+
+const storedMoves = (): Move[] =>
+  storage.list("move:").flatMap((id) => {
+    try {
+      const signing = JSON.parse(storage.get(`move:${id}`) ?? "") as Signing;
+      return [{ id, calls: signing.transaction.calls, signing }];
+    } catch {
+      return []; // Another tab has just seen it through.
+    }
+  });
+
+const isStored = ({ signature }: Transaction) =>
+  storedMoves().some(({ signing }) => signing?.transaction.signature === signature);
+
 /** Makes one transaction. On failure it tells the player why, and gives nothing. */
-export async function play(calls: Call[]): Promise<EntryRecord | undefined> {
-  const move = { calls };
+export function play(calls: Call[]): Promise<EntryRecord | undefined> {
+  const move: Move = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), calls };
+  const askedAt = Date.now();
+  const claim = (transaction: Transaction) => {
+    if (isStored(transaction)) return false;
+    update(move, { signing: { transaction, seenBefore: longestSeen(transaction.ledger) } });
+    storage.set(`move:${move.id}`, JSON.stringify(move.signing));
+    return true;
+  };
+  return seeThrough(move, () => {
+    const key = signingKey();
+    return inOrder(() => {
+      if (Date.now() > askedAt + LIFETIME_MS) throw new Error(PLAIN_WORDS.expired);
+      return signAndLand(key, calls, claim);
+    });
+  });
+}
+
+/** Takes up what an earlier page left undecided. Its tab may still be open, so nothing is signed again here. */
+export function resumeMoves(): void {
+  for (const move of storedMoves()) {
+    const { transaction } = move.signing as Signing;
+    void seeThrough(move, async () => {
+      try {
+        const record = await inOrder(() => land(transaction));
+        notify("Your pending move was made.");
+        return record;
+      } catch (error) {
+        if (isRefusal(error, "bad_nonce")) await sleep(3 * RESEND_MS);
+        // If so, that tab has signed it again or told the player.
+        if (!isStored(transaction)) return undefined;
+        throw error;
+      }
+    });
+  }
+}
+
+async function seeThrough(move: Move, settle: () => Promise<EntryRecord | undefined>) {
   moves.value = [move, ...moves.value];
   try {
-    const key = signingKey();
-    const record = await inOrder(() => commit(key, calls));
+    const record = await settle();
     batch(() => {
-      deliver(record);
+      if (record) deliver(record);
       dismiss(move);
     });
-    void proveOwnMove(record.index, entryText(record));
+    if (!record) return undefined;
+    storage.remove(`move:${move.id}`);
+    void proveOwnMove(record.index, entryText(record), move.signing?.seenBefore ?? 0);
     return record;
   } catch (error) {
     const failure =
       (error instanceof Refusal ? PLAIN_WORDS[error.problem.code] : undefined) ?? messageOf(error);
-    moves.value = moves.value.map((other) => (other === move ? { calls, failure } : other));
+    storage.remove(`move:${move.id}`);
+    update(move, { failure });
     notify(failure, "error");
     return undefined;
   }
 }
-
-/**
- * Tabs share a wallet but no lock (plain HTTP has none), so they race for each nonce, and the loser
- * signs again. A random expiry keeps two tabs' identical moves from being one transaction.
- */
-async function commit(key: SigningKey, calls: Call[]): Promise<EntryRecord> {
-  if (!ledger.value) throw new Error("The node cannot be reached.");
-  const { id } = ledger.value;
-  let nonce = nextNonces.get(key.account) ?? (await api.account(key.account)).nonce;
-
-  for (let attempt = 1; attempt <= NONCE_ATTEMPTS; attempt++) {
-    const expires = nodeTime() + LIFETIME_MS + Math.floor((Math.random() * LIFETIME_MS) / 2);
-    const transaction = sign(key, { ledger: id, nonce, expires, calls });
-    try {
-      const { receipt, resent } = await sendUntilAnswered(transaction, expires);
-      nextNonces.set(key.account, ++nonce);
-      if (resent || !receipt.duplicate) return { ...receipt, transaction };
-    } catch (error) {
-      if (!isRefusal(error, "bad_nonce")) throw error;
-      nonce = error.problem.expected ?? nonce;
-      await sleep(Math.random() * 10 * attempt);
-    }
-  }
-  throw new Error("This wallet is busy elsewhere, so the move was not made. Try again.");
-}
-
-/** Without an answer the move may or may not have landed, and only the same bytes are safe to send. */
-async function sendUntilAnswered(transaction: Transaction, expires: number) {
-  for (let resent = false; ; resent = true) {
-    try {
-      return { receipt: await api.submit(transaction), resent };
-    } catch (error) {
-      const problem = error instanceof Refusal ? error.problem : undefined;
-      const waitMs = problem?.retry_after_ms ?? RESEND_MS;
-      if (problem?.status === 429 && isPaced(transaction)) {
-        paceEndsAt.value = performance.now() + waitMs;
-        throw new Error(`Too soon: on this node Infinite can next evolve in ${Math.ceil(waitMs / 1000)} s.`);
-      }
-      if (problem && problem.status < 500 && problem.status !== 429) throw error;
-      if (nodeTime() > expires) {
-        throw new Error(`${messageOf(error)} Your account's page will show whether the move was made.`);
-      }
-      await sleep(Math.min(waitMs, LIFETIME_MS));
-    }
-  }
-}
-
-const isPaced = ({ calls }: Transaction) =>
-  Boolean(ledger.value?.pace_ms) && calls.some((call) => call.call === "evolve" && call.game === "infinite");

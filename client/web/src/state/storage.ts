@@ -28,6 +28,15 @@ export const storage = {
     }
   },
 
+  remove(name: string): void {
+    unsaved.delete(name);
+    try {
+      localStorage.removeItem(PREFIX + name);
+    } catch {
+      // Storage is forbidden, so it was never there.
+    }
+  },
+
   isDurable: (name: string) => !unsaved.has(name),
 
   /** The rest of each name that starts with the prefix. */

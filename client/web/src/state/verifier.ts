@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
 import { checkExtends } from "../ledger/consistency";
+import { Fork } from "../ledger/evidence";
 import { checkProof } from "../ledger/proof";
 import { idOf } from "../ledger/transaction";
 import type { LedgerInfo } from "../ledger/types";
@@ -29,6 +30,7 @@ export const ledgerReplaced = signal(false);
 
 /** What the node signed or said when it was caught, for others to check. */
 const evidence = new Set<string>();
+let forkEvidence: string | undefined;
 const inOrder = serialQueue();
 let checkedGenesis: string | undefined;
 
@@ -38,10 +40,21 @@ export function raiseAlarm(message: string, ...exhibits: string[]): void {
   for (const exhibit of exhibits) evidence.add(exhibit);
 }
 
-export const evidenceText = () =>
-  [`Key: ${ledger.value?.key ?? ""}`, ...alarms.value, checkpoint.value?.note ?? "", ...evidence].join(
-    "\n\n",
-  );
+/** That of a fork can be checked by a program. Anything else is for people to read. */
+export function evidenceFile(): { name: string; text: string } {
+  if (forkEvidence) return { name: "fork.evidence", text: forkEvidence };
+  const parts = [
+    `Key: ${ledger.value?.key ?? ""}`,
+    ...alarms.value,
+    checkpoint.value?.note ?? "",
+    ...evidence,
+  ];
+  return { name: "lifeledger-evidence.txt", text: parts.join("\n\n") };
+}
+
+/** The most entries that this browser has ever seen signed. */
+export const longestSeen = (ledgerId: string) =>
+  Number(storage.get(`checkpoint:${ledgerId}`)?.split("\n")[1] ?? 0);
 
 export function trustNewLedger(): void {
   storage.set("ledger", ledger.value?.id ?? "");
@@ -71,6 +84,24 @@ async function trustedLedger(): Promise<LedgerInfo> {
   return info;
 }
 
+/** A shorter log passes for one that lags, unless a new move of ours has been seen to land in it. */
+async function refuseKnownRollback(seen: Checkpoint, known: Checkpoint, info: LedgerInfo): Promise<void> {
+  const note = storage.get(`conflicting:${info.id}`);
+  if (note === undefined) return;
+  const conflicting = openCheckpoint(note, info.key);
+  if (conflicting.size > seen.size) return;
+  try {
+    await checkExtends(conflicting, seen, api.tile);
+  } catch {
+    return;
+  }
+  throw new Fork(
+    `History was rewritten: the node had signed ${number(known.size)} entries, and then put your new move in a log of ${number(conflicting.size)}. It was rolled back.`,
+    known,
+    conflicting,
+  );
+}
+
 /** Holds a checkpoint against the largest seen so far, on this visit or an earlier one. */
 async function compareWithPinned(seen: Checkpoint, info: LedgerInfo): Promise<void> {
   const name = `checkpoint:${info.id}`;
@@ -82,6 +113,7 @@ async function compareWithPinned(seen: Checkpoint, info: LedgerInfo): Promise<vo
   } catch (error) {
     if (error instanceof Violation) evidence.add(known.note);
     if (error instanceof Violation || newer === seen) throw error;
+    await refuseKnownRollback(seen, known, info);
     throw new Error(
       `The node's log has ${number(seen.size)} entries, but it signed ${number(known.size)} before. It is lagging, or it was rolled back.`,
     );
@@ -91,34 +123,42 @@ async function compareWithPinned(seen: Checkpoint, info: LedgerInfo): Promise<vo
 }
 
 /** Runs a check on something fetched from the node, and raises the alarm if it proves false. */
-function examine(fetchExhibit: () => Promise<string>, check: (exhibit: string, key: string) => Checkpoint) {
+function examine(
+  fetchExhibit: () => Promise<string>,
+  check: (exhibit: string, info: LedgerInfo) => Checkpoint,
+) {
   return inOrder(async () => {
     let exhibit = "";
     try {
       const info = await trustedLedger();
       exhibit = await fetchExhibit();
-      await compareWithPinned(check(exhibit, info.key), info);
+      await compareWithPinned(check(exhibit, info), info);
       return exhibit;
     } catch (error) {
+      if (error instanceof Fork) forkEvidence = error.evidence;
       if (error instanceof Violation) raiseAlarm(error.message, exhibit);
       throw error;
     }
   });
 }
 
-/** Gives the entry's proof file, once it has been found good. */
-export const proveEntry = (index: number, text: string) =>
+/** Gives the entry's proof file, once it has been found good. It was made after `seenBefore` entries were signed. */
+export const proveEntry = (index: number, text: string, seenBefore = 0) =>
   examine(
     () => api.proof(index),
-    (file, key) => checkProof(file, index, text, key),
+    (file, { id, key }) => {
+      const signed = checkProof(file, index, text, key);
+      if (index < seenBefore) storage.set(`conflicting:${id}`, signed.note);
+      return signed;
+    },
   );
 
 /** A receipt is a promise, so a node that never backs it with a proof is called out too. */
-export async function proveOwnMove(index: number, text: string): Promise<void> {
+export async function proveOwnMove(index: number, text: string, seenBefore: number): Promise<void> {
   unprovenMoves.value = [...unprovenMoves.value, index];
   for (let attempt = 1; ; attempt++) {
     try {
-      await proveEntry(index, text);
+      await proveEntry(index, text, seenBefore);
       provenMoves.value = [...provenMoves.value, index];
       unprovenMoves.value = unprovenMoves.value.filter((other) => other !== index);
       return;
@@ -137,7 +177,7 @@ export async function proveOwnMove(index: number, text: string): Promise<void> {
 
 const checkCheckpoint = throttled(CHECKPOINT_INTERVAL_MS, async () => {
   try {
-    await examine(api.checkpoint, openCheckpoint);
+    await examine(api.checkpoint, (note, { key }) => openCheckpoint(note, key));
     doubt.value = undefined;
   } catch (error) {
     if (error instanceof Violation) return;

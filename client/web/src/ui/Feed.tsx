@@ -5,6 +5,7 @@ import { nodeTime } from "../state/connection";
 import { dismiss, type Move } from "../state/moves";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
+import { describeGift } from "../state/transfers";
 import { ago, count, number } from "../text";
 import { useTicks } from "./hooks";
 import { IconButton } from "./Icon";
@@ -74,9 +75,17 @@ function Deed({ run, events }: { run: [Call, ...Call[]]; events: GameEvent[] }) 
   }
 }
 
-function intent(calls: Call[]): string {
+function Intent({ calls }: { calls: Call[] }) {
+  const call = calls.at(-1);
+  if (call && "to" in call) {
+    return (
+      <>
+        send {describeGift(call)} to <Player account={call.to} />
+      </>
+    );
+  }
   const lives = calls.filter(({ call }) => call === "give_life").length;
-  return lives > 0 ? `give life to ${count(lives, "cell")}` : "evolve";
+  return <>{lives > 0 ? `give life to ${count(lives, "cell")}` : "evolve"}</>;
 }
 
 export function Feed({ records, moves = [] }: { records: EntryRecord[]; moves?: Move[] }) {
@@ -84,16 +93,16 @@ export function Feed({ records, moves = [] }: { records: EntryRecord[]; moves?: 
   return (
     <ol class="feed">
       {moves.map((move) => (
-        <li key={move} class={move.failure ? "failed" : "pending"}>
+        <li key={move.id} class={move.failure ? "failed" : "pending"}>
           <span>
-            {me.value && <Player account={me.value} />} {move.failure ? "tried to" : "asked to"}{" "}
-            {intent(move.calls)}
+            <Player account={move.signing?.transaction.sender ?? me.value ?? ""} />{" "}
+            {move.failure ? "tried to" : "asked to"} <Intent calls={move.calls} />
             {move.failure && <small>Failed: {move.failure}</small>}
           </span>
           {move.failure ? (
             <IconButton icon="close" label="Dismiss" onClick={() => dismiss(move)} />
           ) : (
-            <small>pending</small>
+            <small>{move.signing ? "pending" : "waiting"}</small>
           )}
         </li>
       ))}

@@ -1,8 +1,13 @@
 import { link, stoppedBecause } from "../state/connection";
 import { toast } from "../state/toasts";
-import { alarms, doubt, evidenceText, ledgerReplaced, trustNewLedger } from "../state/verifier";
+import { alarms, doubt, evidenceFile, ledgerReplaced, trustNewLedger } from "../state/verifier";
 import { download } from "./files";
 import { Icon, IconButton } from "./Icon";
+
+function saveEvidence(): void {
+  const { name, text } = evidenceFile();
+  download(name, text);
+}
 
 /** What is wrong with the node, above every page. */
 export function Banners() {
@@ -19,9 +24,7 @@ export function Banners() {
             ))}
           </div>
           {ledgerReplaced.value && <button onClick={trustNewLedger}>Trust the new ledger</button>}
-          <button onClick={() => download("lifeledger-evidence.txt", evidenceText())}>
-            Save the evidence
-          </button>
+          <button onClick={saveEvidence}>Save the evidence</button>
         </div>
       )}
       {lost && <Banner>The node cannot be reached. Trying again; the lab works without it.</Banner>}

@@ -1,0 +1,26 @@
+// Evidence of a fork, as docs/evidence.md sets it out, for `lifeledger verify` to check.
+
+import { base64, hex } from "@scure/base";
+import type { Checkpoint } from "./checkpoint";
+import { Violation } from "./violation";
+
+/** A checkpoint's first `size` entries have this root, by this consistency proof. Without one, it is all of them. */
+export type Prefix = Checkpoint & { path?: Uint8Array[] };
+
+const textOf = ({ size, root, path = [], note }: Prefix) =>
+  [
+    `prefix ${size} ${base64.encode(hex.decode(root))}`,
+    ...path.map((hash) => base64.encode(hash)),
+    "",
+    note,
+  ].join("\n");
+
+/** The key signed two histories. */
+export class Fork extends Violation {
+  readonly evidence: string;
+
+  constructor(message: string, one: Prefix, other: Prefix) {
+    super(message);
+    this.evidence = `lifeledger/1 evidence\nof two checkpoints\n\n${textOf(one)}\n${textOf(other)}`;
+  }
+}

@@ -1,0 +1,114 @@
+// Gets a move into the ledger at most once. A browser may send a request again by itself, so the page never knows
+// how often it has sent one: a move is its signed bytes, and is signed anew only when those can never land.
+
+import { api, isRefusal, Refusal } from "../ledger/api";
+import type { SigningKey } from "../ledger/keys";
+import { isAuthentic, sign, signedText } from "../ledger/transaction";
+import type { Call, EntryRecord, Transaction } from "../ledger/types";
+import { messageOf } from "../text";
+import { ledger, nodeTime, paceEndsAt } from "./connection";
+import { sleep } from "./timing";
+
+export const LIFETIME_MS = 120_000;
+export const RESEND_MS = 1000;
+const LIFETIME_SPREAD_MS = 60_000;
+const NONCE_ATTEMPTS = 100;
+const LOOKS_FOR_RIVAL = 10;
+
+const nextNonces = new Map<string, number>();
+
+/**
+ * Tabs share a wallet but no lock (plain HTTP has none), so they race for each nonce, and the loser signs again.
+ * `claim` is told of each transaction before it is sent, and answers false if another tab has signed the same.
+ */
+export async function signAndLand(
+  key: SigningKey,
+  calls: Call[],
+  claim: (transaction: Transaction) => boolean,
+): Promise<EntryRecord> {
+  if (!ledger.value) throw new Error("The node cannot be reached.");
+  const { id } = ledger.value;
+  let nonce = nextNonces.get(key.account) ?? (await api.account(key.account)).nonce;
+  /** The nonce of a signing that was refused as too early. Only the node's word says that it did not land. */
+  let unsettled = Infinity;
+
+  for (let attempt = 1; attempt <= NONCE_ATTEMPTS && nonce <= unsettled; attempt++) {
+    const transaction = sign(key, { ledger: id, nonce, expires: randomExpiry(), calls });
+    if (!claim(transaction)) continue;
+    try {
+      return await land(transaction);
+    } catch (error) {
+      nextNonces.delete(key.account);
+      if (!isRefusal(error, "bad_nonce")) throw error;
+      const { expected = nonce } = error.problem;
+      if (expected < nonce) unsettled = nonce;
+      else if (!(await isOvertaken(transaction))) break;
+      nonce = expected;
+    }
+  }
+  throw new Error(
+    "The node keeps refusing this wallet's turn. Your account's page will show whether the move was made.",
+  );
+}
+
+/** Random, so that two tabs' like moves are two transactions. */
+function randomExpiry(): number {
+  const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
+  return nodeTime() + LIFETIME_MS + (random % LIFETIME_SPREAD_MS);
+}
+
+/** Sends the same bytes until the node decides. A `duplicate` is as good as any receipt. */
+export async function land(transaction: Transaction): Promise<EntryRecord> {
+  const record = await sendUntilDecided(transaction);
+  nextNonces.set(transaction.sender, transaction.nonce + 1);
+  return record;
+}
+
+async function sendUntilDecided(transaction: Transaction): Promise<EntryRecord> {
+  for (;;) {
+    try {
+      return { ...(await api.submit(transaction)), transaction };
+    } catch (error) {
+      const problem = error instanceof Refusal ? error.problem : undefined;
+      if (problem && problem.status < 500 && problem.status !== 429) throw error;
+      const waitMs = problem?.retry_after_ms ?? RESEND_MS;
+      const paced = problem?.status === 429 && isPaced(transaction);
+      if (paced) paceEndsAt.value = performance.now() + waitMs;
+
+      // Being put off says nothing of an earlier sending. While the node cannot be asked, the move stays pending.
+      if (paced || nodeTime() > (transaction.expires ?? 0)) {
+        const logged = await loggedWithNonceOf(transaction).catch(() => null);
+        if (logged && isSame(logged.transaction, transaction)) return logged;
+        if (paced)
+          throw new Error(
+            `Too soon: on this node Infinite can next evolve in ${Math.ceil(waitMs / 1000)} s.`,
+          );
+        if (logged !== null)
+          throw new Error(`${messageOf(error)} Your account's page will show whether the move was made.`);
+      }
+      await sleep(Math.min(waitMs, LIFETIME_MS));
+    }
+  }
+}
+
+const isPaced = ({ calls }: Transaction) =>
+  Boolean(ledger.value?.pace_ms) && calls.some((call) => call.call === "evolve" && call.game === "infinite");
+
+const isSame = (one: Transaction, other: Transaction) => signedText(one) === signedText(other);
+
+async function loggedWithNonceOf({ ledger, sender, nonce }: Transaction): Promise<EntryRecord | undefined> {
+  const { items } = await api.transactions(sender, { limit: 1, cursor: String(nonce) });
+  return items.find(
+    ({ transaction: other }) => other.ledger === ledger && other.sender === sender && other.nonce === nonce,
+  );
+}
+
+/** Only our own signature on another transaction with its nonce shows that one can never land. */
+async function isOvertaken(transaction: Transaction): Promise<boolean> {
+  for (let look = 0; look < LOOKS_FOR_RIVAL; look++) {
+    await sleep(100 * look); // A replica may not have it yet.
+    const rival = (await loggedWithNonceOf(transaction).catch(() => undefined))?.transaction;
+    if (rival) return !isSame(rival, transaction) && isAuthentic(rival);
+  }
+  return false;
+}

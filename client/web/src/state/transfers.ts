@@ -1,0 +1,37 @@
+// What is sent cannot be taken back, so each transfer is looked at before it is signed.
+
+import { api } from "../ledger/api";
+import { isUsableAccount } from "../ledger/keys";
+import type { Call } from "../ledger/types";
+import { count } from "../text";
+
+export type Transfer = Extract<Call, { to: string }>;
+
+export const describeGift = (call: Transfer) =>
+  call.call === "send_token" ? `token ${call.token}` : count(call.amount, "credit");
+
+export interface Doubts {
+  /** Each is a reason to ask the sender first. */
+  reasons: string[];
+  /** Whether what is sent is sure to be lost. */
+  lost: boolean;
+}
+
+export async function doubtsAbout(call: Transfer): Promise<Doubts> {
+  if (!isUsableAccount(call.to)) {
+    const reason =
+      "That is no wallet’s account, so what is sent there can never be used. A digit is probably wrong.";
+    return { reasons: [reason], lost: true };
+  }
+  const [{ nonce, credits, tokens }, token] = await Promise.all([
+    api.account(call.to),
+    call.call === "send_token" ? api.token(call.token) : undefined,
+  ]);
+  const reasons = [
+    // An account that has given away all that it got has a nonce.
+    nonce + credits + tokens === 0 &&
+      "This ledger has never seen that account. It is new, or a digit is wrong.",
+    token?.used && `Token ${token.token} has been used, so it cannot give life again.`,
+  ];
+  return { reasons: reasons.filter((reason) => typeof reason === "string"), lost: false };
+}
