@@ -6,6 +6,7 @@
 
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
+#include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
 #include "tests/faults/machine.hpp"
 #include "tests/support/forge.hpp"
@@ -129,6 +130,25 @@ TEST_P(EachOperation, OfARestoreMayFail) {
     EXPECT_EQ(node::restore(machine.options, newer).note, newer.checkpoint());
     machine.options.log_key = keys / "log.key";
     machine.start();
+    Promises().expect_kept_by(machine);
+  });
+}
+
+TEST_P(EachOperation, OfAMigrationMayFail) {
+  const std::filesystem::path released = support::source_folder() / "tests/fixtures/format-1/data";
+  const std::string before = support::read(released / "ledger.db");
+  sweep([&](Machine& machine, Sequel sequel, std::uint64_t seed) {
+    std::filesystem::copy(released, machine.options.data);
+    machine.options.dim = machine.options.spawn_cost = std::nullopt;
+    const bool migrated = !failure_of([&] { node::migrate(machine.options); });
+    machine.kill();
+    // This disk knows files by their paths, so it cannot follow the rename that ends a migration.
+    if (!migrated && sequel != Sequel::restart)
+      machine.cut_power(sequel == Sequel::torn_power_cut ? Unsynced::torn : Unsynced::dropped, seed);
+    EXPECT_EQ(support::read(machine.options.database()) == before, !migrated);
+
+    machine.start();
+    EXPECT_EQ(machine.checkpoint().size, 8);
     Promises().expect_kept_by(machine);
   });
 }

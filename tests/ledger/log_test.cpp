@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "ledger/log/proof.hpp"
 #include "ledger/log/tile_folder.hpp"
@@ -65,6 +66,43 @@ TEST(Merkle, EveryProofUpToSize100HoldsAndNoCorruptedOneDoes) {
       if (size == 1) continue;
       path.resize(path.size() - 2);
       ASSERT_FALSE(holds());
+    }
+  }
+}
+
+/// RFC 6962's SUBPROOF, straight from its definition.
+std::vector<Hash> naive_consistency(std::size_t earlier, std::span<const Hash> leaves, bool is_whole = true) {
+  if (earlier == leaves.size()) return is_whole ? std::vector<Hash>() : std::vector{naive_root(leaves)};
+  const std::size_t split = std::bit_floor(leaves.size() - 1);
+  std::vector<Hash> proof = earlier <= split
+                                ? naive_consistency(earlier, leaves.first(split), is_whole)
+                                : naive_consistency(earlier - split, leaves.subspan(split), false);
+  proof.push_back(naive_root(earlier <= split ? leaves.subspan(split) : leaves.first(split)));
+  return proof;
+}
+
+TEST(Merkle, EveryConsistencyProofUpToSize40IsTheRfcsAndNoCorruptedOneHolds) {
+  const std::vector<Hash> leaves = leaves_of(numbered(40));
+  std::vector<TreeHead> heads;
+  for (std::uint64_t size = 1; size <= leaves.size(); ++size) {
+    LogFiles log = log_of(size);
+    const TreeHead later = heads.emplace_back(head_of(log));
+    for (const TreeHead& earlier : heads) {
+      SCOPED_TRACE(std::to_string(earlier.size) + " within " + std::to_string(size));
+      std::vector<Hash> proof = TileTree(log, later).prove_prefix(earlier.size);
+      ASSERT_TRUE(proof == naive_consistency(earlier.size, std::span(leaves).first(size)));
+      ASSERT_TRUE(check_consistency(proof, earlier, later));
+      ASSERT_FALSE(check_consistency(proof, {earlier.size, flipped(earlier.root)}, later));
+      ASSERT_FALSE(check_consistency(proof, earlier, {size, flipped(later.root)}));
+      for (std::uint64_t other = 0; other <= size + 1; ++other)
+        ASSERT_EQ(check_consistency(proof, {other, earlier.root}, later), other == earlier.size);
+      for (Hash& hash : proof) {
+        hash = flipped(hash);
+        ASSERT_FALSE(check_consistency(proof, earlier, later));
+        hash = flipped(hash);
+      }
+      proof.push_back(later.root);
+      ASSERT_FALSE(check_consistency(proof, earlier, later));
     }
   }
 }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import type { Page } from "playwright-core";
-import { holds, press, save, scenario, sees, seesGeneration } from "./support/browser";
+import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import { follow, holds, press, save, scenario, sees, seesGeneration, type Stage } from "./support/browser";
 import { evolves, TestNode } from "./support/node";
 
 const FAILING = { requestsFail: true };
@@ -16,6 +17,11 @@ function tamper(page: Page, node: TestNode, paths: RegExp, alter: (body: string)
 }
 
 const isAlarmed = (page: Page, about: string) => page.locator(".alarm").getByText(about).waitFor();
+
+async function verifyEvidence(page: Page, node: TestNode) {
+  const { key } = await node.get<LedgerInfo>("/v1/ledger");
+  return node.cli("verify", await save(page, "Save the evidence"), "--key", key);
+}
 
 scenario("a restart loses no move, and the page catches up", FAILING, async ({ node, open }) => {
   const page = await open("/");
@@ -90,8 +96,7 @@ scenario(
     await sees(page, "It is lagging, or it was rolled back");
     await node.strangerPlays(evolves(2));
     await isAlarmed(page, "History was rewritten");
-    const evidence = readFileSync(await save(page, "Save the evidence"), "utf8");
-    assert.equal(new Set(evidence.match(/^— .*/gm)).size, 2);
+    assert.equal((await verifyEvidence(page, node)).verdict, "fork");
 
     await node.kill();
     rmSync(node.data, { recursive: true });
@@ -101,6 +106,50 @@ scenario(
     await sees(page, "signed a log of 1 entry");
   },
 );
+
+/** Shows the page 522 entries, puts a copy of 2 in their place, and evolves. */
+async function evolveAfterRollback({ node, open }: Stage, { keepTiles }: { keepTiles: boolean }) {
+  const page = await open("/");
+  await press(page, "Evolve");
+  await holds(page, "1 token");
+  const rollBack = await node.snapshot();
+  await press(page, "Evolve");
+  await holds(page, "2 tokens");
+  await follow(page, "Ledger");
+  await sees(page, "signed a log of 3 entries");
+  await node.strangerPlays(evolves(1, 0), 519);
+  await sees(page, "signed a log of 522 entries");
+
+  if (!keepTiles) await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
+  await rollBack();
+  await follow(page, "Infinite");
+  await holds(page, "1 token");
+  await press(page, "Evolve");
+  return page;
+}
+
+scenario("a move that lands below what was seen is no lag", FAILING, async (stage) => {
+  const { node } = stage;
+  const page = await evolveAfterRollback(stage, { keepTiles: false });
+  await isAlarmed(page, "had signed 522 entries, and then put your new move in a log of 3");
+  await node.strangerPlays(evolves(1));
+  await page.reload();
+  await isAlarmed(page, "It was rolled back");
+  assert.match(
+    String((await verifyEvidence(page, node)).detail),
+    /of 522 and 3 entries, which are not shown/,
+  );
+
+  await node.strangerPlays(evolves(1, 0), 600);
+  await isAlarmed(page, "the signed log of 604 entries does not extend");
+  assert.equal((await verifyEvidence(page, node)).status, 0);
+});
+
+scenario("with the old tiles in its cache, the browser convicts at once", FAILING, async (stage) => {
+  const page = await evolveAfterRollback(stage, { keepTiles: true });
+  await isAlarmed(page, "does not extend the signed log of 3");
+  assert.equal((await verifyEvidence(page, stage.node)).verdict, "fork");
+});
 
 scenario("a replica plays like any node, and says why it has stopped", FAILING, async ({ node, open }) => {
   const rollBack = await node.snapshot();

@@ -21,7 +21,7 @@ function findChromium(): string {
 
 interface Where {
   context?: BrowserContext;
-  via?: TestNode;
+  via?: { port: number };
 }
 
 export interface Stage {

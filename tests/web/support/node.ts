@@ -70,18 +70,21 @@ export class TestNode {
     return (await response.json()) as T;
   }
 
-  /** One transaction by a player whom no browser knows. */
-  async strangerPlays(calls: Call[]): Promise<void> {
+  /** Transactions of these calls, by a player whom no browser knows. Gives that account. */
+  async strangerPlays(calls: Call[], transactions = 1): Promise<string> {
     const { id } = await this.get<LedgerInfo>("/v1/ledger");
-    const body = JSON.stringify(sign(new SigningKey(randomBytes(32)), { ledger: id, nonce: 0, calls }));
-    const response = await fetch(`${this.url}/v1/transactions`, {
+    const key = new SigningKey(randomBytes(32));
+    const batch = Array.from({ length: transactions }, (_, nonce) => sign(key, { ledger: id, nonce, calls }));
+    const response = await fetch(`${this.url}/v1/transactions/batch`, {
       method: "POST",
-      body,
+      body: JSON.stringify({ transactions: batch }),
       headers: { connection: "close" },
     });
-    assert.equal(response.status, 200, await response.text());
+    assert.doesNotMatch(await response.text(), /"code"/);
+    return key.account;
   }
 
+  /** What a command prints with `--json`, and its exit status as `status`. */
   async cli(...words: string[]): Promise<Record<string, unknown>> {
     const env = {
       ...process.env,
@@ -90,9 +93,11 @@ export class TestNode {
       XDG_DATA_HOME: this.folder,
       XDG_STATE_HOME: this.folder,
     };
-    const { stdout } = await promisify(execFile)(join(BIN_FOLDER, "lifeledger"), [...words, "--json"], {
-      env,
-    });
-    return JSON.parse(stdout) as Record<string, unknown>;
+    const { stdout, code = 0 } = (await promisify(execFile)(
+      join(BIN_FOLDER, "lifeledger"),
+      [...words, "--json"],
+      { env },
+    ).catch((error: unknown) => error)) as { stdout: string; code?: number };
+    return { ...(JSON.parse(stdout || "{}") as object), status: code };
   }
 }
