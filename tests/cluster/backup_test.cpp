@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ledger/store/sqlite.hpp"
 #include "node/folder/guard.hpp"
 #include "tests/cluster/rig.hpp"
 #include "tests/support/forge.hpp"
@@ -27,9 +26,6 @@ struct Backup : testing::Test {
     return support::run(
         {support::program("lifeledger"), "export", node.data(), folder / name},
         {.environment = {"XDG_DATA_HOME=" + (folder / "home"), "XDG_STATE_HOME=" + (folder / "home")}});
-  }
-  void tamper(const std::string& sql) const {
-    ledger::Database(node.data() + "/ledger.db", ledger::Database::Mode::read_write).execute(sql);
   }
 
   support::TempFolder folder;
@@ -127,7 +123,7 @@ TEST_F(Backup, ARebuildMendsEveryDerivedTableAndKeepsTheOldFile) {
   const ledger::Checkpoint last = node.checkpoint();
   EXPECT_THAT(lifeledgerd({"--data", node.data(), "--rebuild"}).err, HasSubstr("in use"));
   node.kill();
-  tamper("UPDATE accounts SET credits = 99; DELETE FROM hashes; DROP TABLE tokens");
+  support::tamper(node.data(), "UPDATE accounts SET credits = 99; DELETE FROM hashes; DROP TABLE tokens");
   const std::string damaged = support::read(node.data() + "/ledger.db");
 
   const Finished rebuilt = lifeledgerd({"--data", node.data(), "--rebuild"});
@@ -141,12 +137,68 @@ TEST_F(Backup, ARebuildMendsEveryDerivedTableAndKeepsTheOldFile) {
 TEST_F(Backup, ARebuildFromDamagedEntriesChangesNothing) {
   player.play(node, {evolve});
   node.stop();
-  tamper("DROP TRIGGER entries_never_change; UPDATE entries SET text = replace(text, 'time ', 'time 1')");
+  support::tamper(
+      node.data(),
+      "DROP TRIGGER entries_never_change; UPDATE entries SET text = replace(text, 'time ', 'time 1')");
   const std::string before = support::read(node.data() + "/ledger.db");
   const Finished refused = lifeledgerd({"--data", node.data(), "--rebuild"});
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, HasSubstr("unchanged"));
   EXPECT_TRUE(support::read(node.data() + "/ledger.db") == before);
+}
+
+TEST_F(Backup, AnExportMendsWhatItHasLostOrElseFails) {
+  std::string batch;
+  for (int i = 0; i < 600; ++i) batch += "," + ledger::dump(ledger::to_json(player.next({evolve})));
+  ASSERT_EQ(export_to("early").status, 0);
+  ASSERT_EQ(node.post("/v1/transactions/batch", R"({"transactions":[)" + batch.substr(1) + "]}").status, 200);
+  ASSERT_EQ(export_to("backup").status, 0);
+
+  const std::vector<std::function<void(const std::string&)>> accidents = {
+      [](const std::string& file) { fs::remove(file); },
+      [](const std::string& file) { fs::resize_file(file, 40); },
+      [](const std::string& file) { support::write(file, support::read(file) + '\0'); },
+      [](const std::string& file) { support::write(file, support::read(file).replace(40, 4, "oops")); }};
+  const auto export_from = [&](const std::string& source) {
+    return support::run({support::program("lifeledger"), "export", source, folder / "backup", "--json"});
+  };
+  for (const std::string tile : {"entries/000", "entries/002.p/89", "0/001", "0/002.p/89", "1/000.p/2"}) {
+    const std::string file = folder / ("backup/tile/" + tile);
+    const std::string sound = support::read(file);
+    for (const auto& accident : accidents) {
+      accident(file);
+      const Finished from_behind = export_from(folder / "early");
+      EXPECT_NE(from_behind.status, 0) << tile;
+      EXPECT_THAT(from_behind.err, HasSubstr("too far behind to mend it")) << tile;
+      EXPECT_THAT(export_from(node.url()).out, HasSubstr(R"("added":0,"mended":1)")) << tile;
+      EXPECT_TRUE(support::read(file) == sound) << tile;
+    }
+  }
+  EXPECT_THAT(export_from(folder / "early").out, HasSubstr(R"("size":601)"));
+
+  fs::remove(folder / "backup/tile/entries/000");
+  player.play(node, {evolve});
+  EXPECT_THAT(export_to("backup").err, HasSubstr("Mended 1 file"));
+  EXPECT_THAT(lifeledgerd({"--data", folder / "new", "--restore", folder / "backup"}).out,
+              HasSubstr("holds 602"));
+}
+
+TEST(Restore, RefusesAFlagThatIsNotTheSourcesAndNamesBoth) {
+  const support::TempFolder folder;
+  support::Forge().publish().write_to(folder / "backup");
+  const Flags restoring{"--data", folder / "data", "--restore", folder / "backup"};
+  const std::vector<std::array<std::string, 3>> table = {
+      {"--origin", "example.org/other", "example.org/forged"},
+      {"--dim", "16", "32"},
+      {"--spawn-cost", "7", "10"}};
+  for (const auto& [flag, given, actual] : table) {
+    const Finished refused = lifeledgerd(restoring + Flags{flag, given});
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err,
+                testing::AllOf(HasSubstr(flag), HasSubstr(" is " + given), HasSubstr(" is " + actual)));
+    EXPECT_TRUE(fs::is_empty(folder / "data"));
+  }
+  EXPECT_EQ(lifeledgerd(restoring + Flags{"--origin", "example.org/forged"}).status, 0);
 }
 
 TEST(Restore, TakesNothingFromAnIllegalLogOrUnderAnotherKey) {

@@ -70,6 +70,15 @@ std::string proven_entry(const fs::path& file, const ledger::VerifierKey& key) {
              : "";
 }
 
+/// What `verify` says of the one evidence file in a stopped replica's folder.
+support::Finished verify_evidence(const fs::path& folder, const ledger::VerifierKey& key) {
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    if (file.extension() == ".evidence")
+      return support::run({support::program("lifeledger"), "verify", file, "--key", key.text()});
+  }
+  throw std::runtime_error("there is no evidence file");
+}
+
 TEST(Replica, ServesReadsAndForwardsWritesThroughAnother) {
   Node origin;
   Player player(1, origin);
@@ -187,6 +196,7 @@ TEST(Replica, StopsForGoodAtAnIllegalEntryAndKeepsTheProof) {
   EXPECT_EQ(support::read(evidence / "offered.checkpoint"), bad.note);
   EXPECT_EQ(proven_entry(evidence / "offered-5.tlog-proof", upstream.forge.genesis.key),
             upstream.forge.entries[5]);
+  EXPECT_THAT(verify_evidence(evidence, upstream.forge.genesis.key).out, HasSubstr("signed entry 5"));
 
   upstream.forge.entries.pop_back();
   const ledger::Checkpoint mended = upstream.publish();
@@ -234,6 +244,7 @@ TEST(Replica, StopsAtAForkOfAnyLengthAndProvesBothSides) {
     const fs::path evidence = fs::path(replica.data()) / "evidence";
     EXPECT_EQ(proven_entry(evidence / "held-4.tlog-proof", other.genesis.key), upstream.forge.entries[4]);
     EXPECT_EQ(proven_entry(evidence / "offered-4.tlog-proof", other.genesis.key), other.entries[4]);
+    EXPECT_EQ(verify_evidence(evidence, other.genesis.key).status, 0);
   }
 }
 

@@ -141,6 +141,16 @@ void Etcd::wipe() {
   }
 }
 
+void Etcd::back_up() {
+  for (std::size_t server = 0; server < size(); ++server) kill(server);
+  std::filesystem::copy(folder_.path(), backup_.path(), std::filesystem::copy_options::recursive);
+}
+
+void Etcd::put_back() {
+  wipe();
+  std::filesystem::copy(backup_.path(), folder_.path(), std::filesystem::copy_options::recursive);
+}
+
 std::string Etcd::urls() const {
   std::vector<std::string> all;
   all.reserve(size());

@@ -68,6 +68,9 @@ class Etcd {
   void signal(std::size_t server, int number) { servers_.at(server).process.value().signal(number); }
   /// Kills it, and forgets all that it held.
   void wipe();
+  /// Both kill it. Its data is copied aside, or put back from that copy.
+  void back_up();
+  void put_back();
 
   [[nodiscard]] std::size_t size() const { return servers_.size(); }
   [[nodiscard]] int port(std::size_t server) const { return servers_.at(server).clients.number(); }
@@ -86,6 +89,7 @@ class Etcd {
 
   const Certificates* tls_;
   support::TempFolder folder_;
+  support::TempFolder backup_;
   std::deque<Server> servers_;
 };
 

@@ -118,6 +118,11 @@ class Release1 : public testing::Test {
     return support::Node({"--config", player_.path("lifeledgerd.conf")}, player_.path("data"));
   }
 
+  [[nodiscard]] support::Finished run_node(std::vector<std::string> flags) const {
+    flags.insert(flags.begin(), support::program("lifeledgerd"));
+    return support::run(flags, player_.launch());
+  }
+
   /// Moves the recorded pin to a node's address, which differs from run to run.
   void pin(const support::Node& node) const {
     const auto folder_for = [&](const std::string& url) {
@@ -170,8 +175,7 @@ TEST_F(Release1, TheConfigFileAloneStartsTheNode) {
 }
 
 TEST_F(Release1, TheGuardStillRefusesAnOldCopy) {
-  const support::Finished start = support::run(
-      {support::program("lifeledgerd"), "--data", "replica", "--log-key", "data/log.key"}, player_.launch());
+  const support::Finished start = run_node({"--data", "replica", "--log-key", "data/log.key"});
   EXPECT_EQ(start.status, 1);
   EXPECT_PRED2(mentions, start.err, "the log key has signed 260");
 }
@@ -198,13 +202,57 @@ TEST_F(Release1, AStoppedReplicaStaysStoppedAndKeepsItsEvidence) {
   }
 }
 
+TEST_F(Release1, OnlyItsOwnNodeMigratesAFolder) {
+  const std::string database = player_.path("data/ledger.db");
+  const std::string before = support::read(database);
+  for (const char* line : {"audit data", "export data copy", "proof 3 --from data"}) player_.type(line);
+  EXPECT_EQ(run_node({"--data", "new", "--restore", "data"}).status, 0);
+  EXPECT_EQ(run_node({"--data", "data", "--listen", "127.0.0.1:0", "--dim", "99"}).status, 2);
+  EXPECT_TRUE(support::read(database) == before);
+
+  support::Node node = configured_node();
+  EXPECT_PRED2(mentions, node.stop().err, "migrated 260 of 260 entries");
+  EXPECT_EQ(std::distance(fs::directory_iterator(player_.path("data")), {}), 3)
+      << "the database, the key and its guard";
+  node.restart();
+  EXPECT_FALSE(mentions(node.stop().err, "migrat"));
+  EXPECT_PRED2(mentions, run_node({"--data", "replica", "--restore", "export"}).out, "holds 260 entries");
+}
+
+TEST_F(Release1, AMigrationBlessesNoDamage) {
+  const std::string sound = support::read(player_.path("data/ledger.db"));
+  for (const auto& [sql, difference] :
+       {std::pair("UPDATE games SET board = zeroblob(length(board)) WHERE game = -1", "board is 00"),
+        std::pair("UPDATE games SET start_hash = zeroblob(32) WHERE game = 1", "start_hash is 00"),
+        std::pair("UPDATE accounts SET credits = 99, nonce = 0", "nonce is 0"),
+        std::pair("UPDATE tokens SET revival = NULL", "revival is NULL"),
+        std::pair("DELETE FROM tokens", "tokens lacks")}) {
+    SCOPED_TRACE(sql);
+    support::write(player_.path("data/ledger.db"), sound);
+    support::tamper(player_.path("data"), sql);
+    EXPECT_PRED2(mentions, player_.type("audit data", 1), difference);
+    EXPECT_PRED2(mentions, configured_node().stop().err, difference);
+    player_.type("audit data");
+  }
+}
+
+TEST_F(Release1, AFolderWhoseLogIsDamagedIsNotMigrated) {
+  support::tamper(player_.path("data"),
+                  "DROP TRIGGER entries_never_change; UPDATE entries SET text = text || 'x' WHERE entry = 7");
+  const std::string before = support::read(player_.path("data/ledger.db"));
+  const support::Finished refused = run_node({"--config", "lifeledgerd.conf"});
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_PRED2(mentions, refused.err, "fill a new folder with --restore");
+  EXPECT_TRUE(support::read(player_.path("data/ledger.db")) == before);
+  EXPECT_FALSE(fs::exists(player_.path("data/rebuilding")));
+}
+
 TEST_F(Release1, ALedgerMadeAnewFromWhatWasStoredAnswersTheSame) {
   for (const auto& [job, folder] :
        {std::pair("--restore=export", "from-export"), std::pair("--restore=data", "from-data"),
         std::pair("--rebuild", "data")}) {
     SCOPED_TRACE(job);
-    ASSERT_EQ(support::run({support::program("lifeledgerd"), "--data", folder, job}, player_.launch()).status,
-              0);
+    ASSERT_EQ(run_node({"--data", folder, job}).status, 0);
     const support::TempFolder guards;
     expect_recorded_replies(
         support::Node({"--log-key", player_.path("data/log.key"), "--guard-folder", guards.path()},

@@ -5,7 +5,6 @@
 
 #include "ledger/log/proof.hpp"
 #include "ledger/log/tile_folder.hpp"
-#include "ledger/store/sqlite.hpp"
 #include "tests/e2e/user.hpp"
 #include "tests/support/forge.hpp"
 #include "tests/support/socket.hpp"
@@ -194,8 +193,7 @@ TEST_F(Distrust, EveryKindOfSourceAuditsAlikeAndIsLeftUnchanged) {
   before = contents_of(node.data());
   expect_sound(node.data());
   EXPECT_TRUE(contents_of(node.data()) == before);
-  ledger::Database(node.data() + "/ledger.db", ledger::Database::Mode::read_write)
-      .execute("UPDATE accounts SET credits = 5");
+  tamper(node.data(), "UPDATE accounts SET credits = 5");
   EXPECT_PRED2(mentions, user.type("audit " + node.data(), 1), "credits is 5, but the replay gives 0");
 }
 

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "ledger/store/sqlite.hpp"
 #include "tests/support/node.hpp"
 #include "tests/support/player.hpp"
 #include "tests/support/shorthand.hpp"
@@ -21,10 +20,6 @@ void expect_no_start(const std::string& data, std::vector<std::string> flags, in
   ASSERT_EQ(process.out(), "") << "it started, despite: " << complaint;
   EXPECT_EQ(process.wait().status, status) << complaint;
   EXPECT_PRED2(mentions, process.err(), complaint);
-}
-
-void tamper(const Node& node, const char* sql) {
-  ledger::Database(node.data() + "/ledger.db", ledger::Database::Mode::read_write).execute(sql);
 }
 
 TEST(Program, StopsCleanlyOnSigtermAndGoesOnWhereItWas) {
@@ -106,13 +101,14 @@ TEST(Program, ChecksTheTreeAtStartAndEverythingWithAudit) {
   node.restart();
   EXPECT_PRED2(mentions, node.stop().err, "the audit passed: 2 entries");
 
-  tamper(node, "UPDATE accounts SET credits = 300");
+  tamper(node.data(), "UPDATE accounts SET credits = 300");
   expect_no_start(node.data(), {"--audit"}, 1, "state_mismatch");
   node.restart({});
   node.stop();
-  tamper(node, "UPDATE hashes SET hash = zeroblob(32) WHERE position = 1");
+  tamper(node.data(), "UPDATE hashes SET hash = zeroblob(32) WHERE position = 1");
   expect_no_start(node.data(), {}, 2, "ledger.db is damaged");
-  tamper(node, "PRAGMA user_version = 3");
+  expect_no_start(node.data(), {}, 2, "`lifeledgerd --data " + node.data() + " --rebuild`");
+  tamper(node.data(), "PRAGMA user_version = 3");
   const std::string before = read(node.data() + "/ledger.db");
   expect_no_start(node.data(), {}, 2, "use a newer one");
   EXPECT_TRUE(read(node.data() + "/ledger.db") == before);

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include "ledger/store/sqlite.hpp"
 
 namespace support {
 namespace {
@@ -85,6 +86,10 @@ void Node::start(const std::string& address) {
   if (!url) throw std::runtime_error("the node did not start: " + child.err());
   // Other threads may be reading it during a restart.
   if (url_.empty()) url_ = *url;
+}
+
+void tamper(const std::string& data_folder, const std::string& sql) {
+  ledger::Database(data_folder + "/ledger.db", ledger::Database::Mode::read_write).execute(sql);
 }
 
 }  // namespace support

@@ -49,4 +49,7 @@ class Node {
   std::optional<Process> process_;
 };
 
+/// Runs SQL on a data folder's ledger.db, behind its node's back.
+void tamper(const std::string& data_folder, const std::string& sql);
+
 }  // namespace support
