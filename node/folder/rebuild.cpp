@@ -72,6 +72,7 @@ class Workshop {
       Rehashed source(log);
       ledger::Checkpoint checkpoint = refill(folder_, source, options_, watcher);
       if (log.size() > checkpoint.size) throw Corruption("it has entries past its checkpoint");
+      logging::info("comparing the old tables with the new");
       if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder_).database()))
         logging::warn("the old tables were damaged, so check this disk: " + *difference);
       return checkpoint;

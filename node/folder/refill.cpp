@@ -23,7 +23,7 @@ ledger::Checkpoint refill(const std::filesystem::path& folder, ledger::LogSource
   const Followed followed = follower.step(source, [&](std::uint64_t done, std::uint64_t total) {
     const std::string how_far = fmt::format("replayed {} of {} entries", done, total);
     if (watcher) watcher(how_far);
-    if (Clock::now() - logged < std::chrono::seconds(2)) return;
+    if (done < total && Clock::now() - logged < std::chrono::seconds(2)) return;
     logged = Clock::now();
     logging::info(how_far);
   });
