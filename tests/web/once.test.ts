@@ -119,6 +119,33 @@ scenario("a second click pays nothing, in the same instant or after the receipt"
   assert.deepEqual([await paid(), link.posts.length], [1, 1]);
 });
 
+scenario("a payment that another tab has called failed never lands", FAILING, async (stage) => {
+  const { link, page, paid } = await aboutToPay(stage);
+  await press(page, "Send");
+  await sees(page, "Sent 1 credit");
+  const other = await stage.open("/games/0", { context: page.context(), via: link });
+  await press(other, "Evolve");
+  await holds(other, "3 credits");
+
+  // The first tab's nonce is stale now, and it is slow to learn who took it.
+  const [asked, ask] = gate();
+  const [answered, answer] = gate();
+  await page.route(/transactions\?limit=1&/, async (route) => {
+    ask();
+    await answered;
+    await route.continue();
+  });
+  await page.getByLabel("Amount").fill("1");
+  await press(page, "Send");
+  await asked;
+  await other.goto("/account");
+  await sees(other, "Failed: Another move of this wallet went first");
+  await page.waitForFunction(() => !Object.keys(localStorage).some((name) => name.includes("move:")));
+  answer();
+  await sees(page, "Failed: Another move of this wallet went first");
+  assert.equal(await paid(), 1);
+});
+
 scenario("two tabs that sign the very same bytes still make two moves", {}, async ({ node, open }) => {
   const link = await Proxy.to(node);
   const first = await open("/", { via: link });

@@ -71,6 +71,8 @@ export function play(calls: Call[]): Promise<EntryRecord | undefined> {
   const move: Move = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), calls };
   const askedAt = Date.now();
   const claim = (transaction: Transaction) => {
+    // A tab that took it up has told the player that it failed, so it must not land now.
+    if (move.signing && !isStored(move.signing.transaction)) throw new Error(PLAIN_WORDS.bad_nonce);
     if (isStored(transaction)) return false;
     update(move, { signing: { transaction, seenBefore: longestSeen(transaction.ledger) } });
     storage.set(`move:${move.id}`, JSON.stringify(move.signing));
@@ -85,22 +87,23 @@ export function play(calls: Call[]): Promise<EntryRecord | undefined> {
   });
 }
 
-/** Takes up what an earlier page left undecided. Its tab may still be open, so nothing is signed again here. */
+/** Takes up what earlier pages left undecided. */
 export function resumeMoves(): void {
-  for (const move of storedMoves()) {
-    const { transaction } = move.signing as Signing;
-    void seeThrough(move, async () => {
-      try {
-        const record = await inOrder(() => land(transaction));
-        notify("Your pending move was made.");
-        return record;
-      } catch (error) {
-        if (isRefusal(error, "bad_nonce")) await sleep(3 * RESEND_MS);
-        // If so, that tab has signed it again or told the player.
-        if (!isStored(transaction)) return undefined;
-        throw error;
-      }
-    });
+  for (const move of storedMoves()) void seeThrough(move, () => resume(move));
+}
+
+/** Its own tab may still be open, and only that may sign it again. So this follows whatever is stored. */
+async function resume(move: Move): Promise<EntryRecord | undefined> {
+  const { transaction } = move.signing as Signing;
+  try {
+    const record = await inOrder(() => land(transaction));
+    notify("Your pending move was made.");
+    return record;
+  } catch (error) {
+    if (isRefusal(error, "bad_nonce")) await sleep(3 * RESEND_MS);
+    if (isStored(transaction)) throw error;
+    const signing = storedMoves().find(({ id }) => id === move.id)?.signing;
+    return signing && resume(Object.assign(move, { signing }));
   }
 }
 
