@@ -113,6 +113,17 @@ TEST_F(Weighing, WhatAnotherKeySignedShowsNothing) {
 }
 
 TEST_F(Weighing, NoLegalEntryIsAtFaultInItself) {
+  // Long transactions, whose calls bear on each other.
+  CallMaker maker(4, {player.account(), forge.player(2).account()});
+  while (forge.entries.size() < 400) {
+    std::vector<Call> calls;
+    for (Model ahead = forge.model; calls.size() < 40;) {
+      const std::vector<Call> more = maker.legal_calls(ahead, player.account());
+      ASSERT_TRUE(ahead.run(player.account(), more));
+      calls.insert(calls.end(), more.begin(), more.end());
+    }
+    forge.play(player, calls);
+  }
   for (std::size_t index = 0; index < forge.entries.size(); ++index)
     EXPECT_FALSE(fault_in_itself(index, forge.entries[index])) << forge.entries[index];
 }
@@ -135,6 +146,13 @@ TEST_F(Weighing, AnIllegalEntryConvictsWhereItAloneShowsThat) {
       {move("spawn B3/S23 1 2 3"), "spawned 1" + board, "bad_entry"},
       {move("spawn B3/S23 1 2 3 4 5 6 7 8"), "spawned 1" + board, "bad_entry"},
       {move("send_credits 0 " + player.account().hex()), "", "bad_entry"},
+      {move("give_life 2 250 0"), "revived 2" + board, "bad_entry"},
+      {move("give_life 2 0 0; give_life 2 0 1"), "revived 2" + board + "revived 2" + board, "bad_entry"},
+      {move("give_life 2 0 0; give_life 3 0 0"), "revived 3" + board + "revived 3" + board, "bad_entry"},
+      {move("send_token 2 " + Account{}.hex() + "; give_life 2 0 0"), "revived 2" + board, "bad_entry"},
+      {move("2*evolve 0"), "evolved 0 9" + board + "evolved 0 3" + board, "bad_entry"},
+      {move("expect 0 4; evolve 0"), "evolved 0 4" + board, "bad_entry"},
+      {move("evolve 0; expect 0 4"), "evolved 0 5" + board, "bad_entry"},
       {move("evolve 0"), "evolved 0 1" + board, "unproved"},
       {move("give_life 9999 0 0"), "revived 1" + board, "unproved"},
       {move("send_credits 9999 " + player.account().hex()), "", "unproved"},
