@@ -8,7 +8,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path wal_of(const fs::path& database) { return database.string() + "-wal"; }
+/// SQLite keeps it beside the file itself, and not beside a link to it.
+fs::path wal_of(const fs::path& database) { return fs::weakly_canonical(database).string() + "-wal"; }
 
 }  // namespace
 

@@ -48,11 +48,12 @@ class Rehashed final : public ledger::LogSource {
   ledger::LogSource& log_;
 };
 
-/// Where the new store is made. It lasts only as long as this object.
+/// Where the new store is made: beside the old file, which ledger.db may be a link to. It lasts only as long
+/// as this object.
 class Workshop {
  public:
   explicit Workshop(const Options& options)
-      : options_(options), folder_(fs::path(options.data) / "rebuilding") {
+      : options_(options), old_(fs::canonical(options.database())), folder_(old_.string() + ".rebuilding") {
     fs::remove_all(folder_);
     ledger::make_folders(folder_);
   }
@@ -63,10 +64,13 @@ class Workshop {
     fs::remove_all(folder_, ignored);
   }
 
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] const fs::path& old_file() const { return old_; }
+
   ledger::Checkpoint replay_own_entries(const Watcher& watcher) {
     try {
       // Not read-only, so that closing folds a write-ahead log into the file.
-      Database old(options_.database(), Database::Mode::read_write);
+      Database old(old_, Database::Mode::read_write);
       if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
       ledger::StoredLog log(old);
       Rehashed source(log);
@@ -85,7 +89,7 @@ class Workshop {
 
   /// A file is whole by itself only once its write-ahead log is gone.
   void require_closed() const {
-    for (const fs::path& file : {options_.database(), product()}) {
+    for (const fs::path& file : {old_, product()}) {
       if (fs::exists(file.string() + "-wal"))
         throw IoError(file.string() + " is open in another program, or its disk is full; try again");
     }
@@ -94,16 +98,18 @@ class Workshop {
   /// There is a whole ledger.db at every moment.
   void replace_old() const {
     // Root may be mending the folder of a service.
-    if (struct stat old{}; ::stat(options_.database().c_str(), &old) == 0)
+    if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
       std::ignore = ::chown(product().c_str(), old.st_uid, old.st_gid);
-    fs::rename(product(), options_.database());
-    ledger::sync_to_disk(options_.data);
+    fs::permissions(product(), fs::status(old_).permissions());
+    fs::rename(product(), old_);
+    ledger::sync_to_disk(old_.parent_path());
   }
 
  private:
   [[nodiscard]] fs::path product() const { return ledger::schema::database_in(folder_); }
 
   const Options& options_;
+  fs::path old_;
   fs::path folder_;
 };
 
@@ -134,24 +140,27 @@ ledger::Checkpoint rebuild(const Options& options) {
   Workshop workshop(options);
   ledger::Checkpoint checkpoint = workshop.replay_own_entries({});
   workshop.require_closed();
-  const fs::path kept = keep_copy(options.database());
+  const fs::path kept = keep_copy(workshop.old_file());
   workshop.replace_old();
   logging::info(
       fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
   return checkpoint;
 }
 
-void migrate(const Options& options, const Watcher& watcher) {
-  if (!needs_migration(options)) return;
+bool migrate(const Options& options, const Watcher& watcher,
+             const std::function<void(const fs::path&)>& finish) {
+  if (!needs_migration(options)) return false;
   const std::string job = fmt::format("migrating {} to schema {}", options.data, ledger::schema::version);
   logging::info(job + ", by replaying its log; it is unchanged until that is done");
   Workshop workshop(options);
   const ledger::Checkpoint checkpoint = workshop.replay_own_entries([&](const std::string& how_far) {
     if (watcher) watcher(job + ": " + how_far);
   });
+  if (finish) finish(workshop.folder());
   workshop.require_closed();
   workshop.replace_old();
   logging::info(fmt::format("migrated {0} of {0} entries", checkpoint.size));
+  return true;
 }
 
 }  // namespace node

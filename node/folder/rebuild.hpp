@@ -11,7 +11,10 @@ namespace node {
 /// The old file is kept beside the new. Returns the checkpoint that both hold.
 ledger::Checkpoint rebuild(const Options& options);
 
-/// Does it if the store has an older schema, and drops the old file. Requires the data folder to be claimed.
-void migrate(const Options& options, const Watcher& watcher = {});
+/// Does it if the store has an older schema, drops the old file, and returns true. Requires the data folder
+/// to be claimed. `finish` is given the new store's folder before that takes the old one's place, and may
+/// call it off by throwing.
+bool migrate(const Options& options, const Watcher& watcher = {},
+             const std::function<void(const std::filesystem::path&)>& finish = {});
 
 }  // namespace node

@@ -9,8 +9,10 @@ namespace node {
 
 ledger::Checkpoint restore(const Options& options, ledger::LogSource& source) {
   const ledger::Descriptor lock = claim_data_folder(options);
-  migrate(options);
-  return refill(options.data, source, options);
+  ledger::Checkpoint held;
+  const auto fill = [&](const std::filesystem::path& folder) { held = refill(folder, source, options); };
+  if (!migrate(options, {}, fill)) fill(options.data);
+  return held;
 }
 
 ledger::Checkpoint restore(const Options& options) {

@@ -208,6 +208,10 @@ TEST_F(Release1, OnlyItsOwnNodeMigratesAFolder) {
   for (const char* line : {"audit data", "export data copy", "proof 3 --from data"}) player_.type(line);
   EXPECT_EQ(run_node({"--data", "new", "--restore", "data"}).status, 0);
   EXPECT_EQ(run_node({"--data", "data", "--listen", "127.0.0.1:0", "--dim", "99"}).status, 2);
+  EXPECT_EQ(
+      run_node({"--data", "data", "--restore", support::source_folder() / "tests/fixtures/format-1/export"})
+          .status,
+      2);
   EXPECT_TRUE(support::read(database) == before);
 
   support::Node node = configured_node();
@@ -217,6 +221,20 @@ TEST_F(Release1, OnlyItsOwnNodeMigratesAFolder) {
   node.restart();
   EXPECT_FALSE(mentions(node.stop().err, "migrat"));
   EXPECT_PRED2(mentions, run_node({"--data", "replica", "--restore", "export"}).out, "holds 260 entries");
+}
+
+TEST_F(Release1, AMigratedDatabaseKeepsItsPlaceAndItsPermissions) {
+  const support::TempFolder disk;
+  const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
+  fs::rename(player_.path("data/ledger.db"), disk / "life.db");
+  fs::permissions(disk / "life.db", own);
+  fs::create_symlink(disk / "life.db", player_.path("data/ledger.db"));
+
+  const support::Node node = configured_node();
+  player_.type("evolve --node " + node.url());
+  EXPECT_EQ(at(player_.json("audit data"), "/size"), "261");
+  EXPECT_TRUE(fs::is_symlink(player_.path("data/ledger.db")));
+  EXPECT_EQ(fs::status(disk / "life.db").permissions(), own);
 }
 
 TEST_F(Release1, AMigrationBlessesNoDamage) {
@@ -244,7 +262,7 @@ TEST_F(Release1, AFolderWhoseLogIsDamagedIsNotMigrated) {
   EXPECT_EQ(refused.status, 1);
   EXPECT_PRED2(mentions, refused.err, "fill a new folder with --restore");
   EXPECT_TRUE(support::read(player_.path("data/ledger.db")) == before);
-  EXPECT_FALSE(fs::exists(player_.path("data/rebuilding")));
+  EXPECT_FALSE(fs::exists(player_.path("data/ledger.db.rebuilding")));
 }
 
 TEST_F(Release1, ALedgerMadeAnewFromWhatWasStoredAnswersTheSame) {
