@@ -3,6 +3,14 @@
 #include <fmt/core.h>
 
 namespace ledger {
+namespace {
+
+void require_hash(std::uint64_t index, std::string_view entry, std::string_view hash) {
+  if (leaf_hash(entry).raw() != hash)
+    throw DamagedStore(fmt::format("entry {} does not match its hash", index));
+}
+
+}  // namespace
 
 std::string StoredLog::checkpoint() {
   Query row = database_.query("SELECT note FROM checkpoint WHERE id = 0");
@@ -34,6 +42,20 @@ std::optional<std::string> StoredLog::read(const Tile& tile) {
   return bytes;
 }
 
+std::optional<std::string> StoredLog::read_checked(const Tile& tile) {
+  std::optional<std::string> bytes = read(tile);
+  if (!bytes && tile.first() + tile.width <= Tile::items_at(tile.level, size()))
+    throw DamagedStore(tile.path() + " is incomplete");
+  if (!bytes || !tile.is_bundle()) return bytes;
+  std::string hashes = read({0, tile.index, tile.width}).value_or("");
+  hashes.resize(tile.width * Hash::size);
+  const Bundle bundle = parse_bundle(*bytes, tile.width).value();
+  for (std::size_t i = 0; i < tile.width; ++i)
+    require_hash(tile.first() + i, bundle.entries[i],
+                 std::string_view(hashes).substr(i * Hash::size, Hash::size));
+  return bytes;
+}
+
 std::uint64_t StoredLog::size() { return database_.number("SELECT max(entry) + 1 FROM entries").value_or(0); }
 
 Genesis StoredLog::genesis() {
@@ -45,8 +67,11 @@ Genesis StoredLog::genesis() {
 }
 
 std::optional<std::string> StoredLog::entry_text(std::uint64_t index) {
-  Query row = database_.query("SELECT text FROM entries WHERE entry = ?", index);
+  Query row = database_.query(
+      "SELECT text, hash FROM entries LEFT JOIN hashes ON level = 0 AND position = entry WHERE entry = ?",
+      index);
   if (!row.next()) return std::nullopt;
+  require_hash(index, row.bytes(0), row.bytes(1));
   return std::string(row.bytes(0));
 }
 

@@ -7,7 +7,8 @@
 
 namespace ledger {
 
-/// The log in a store, as tiles.
+/// The log in a store. As a `LogSource` it gives what is there, for a `TileTree` to judge. Otherwise each
+/// entry is checked against its stored hash, and a misfit is `DamagedStore`.
 class StoredLog : public LogSource {
  public:
   explicit StoredLog(Database& database) : database_(database) {}
@@ -15,6 +16,8 @@ class StoredLog : public LogSource {
   [[nodiscard]] std::string checkpoint() override;
   [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
 
+  /// Requires a `Snapshot`, if the log may grow meanwhile.
+  [[nodiscard]] std::optional<std::string> read_checked(const Tile& tile);
   [[nodiscard]] std::uint64_t size();
   [[nodiscard]] Genesis genesis();
   [[nodiscard]] std::optional<std::string> entry_text(std::uint64_t index);

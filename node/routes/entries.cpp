@@ -55,7 +55,7 @@ Response get_checkpoint(const Services& services, const Request& /*request*/) {
 Response get_tile(const Services& services, const Request& request) {
   const ledger::Tile tile = found(ledger::Tile::parse(std::string_view(request.path).substr(1)), "tile path");
   Response response{.content_type = "application/octet-stream", .cache_control = cache_forever};
-  response.body = found(services.store.view().log.read(tile), "tile yet");
+  response.body = found(services.store.view().log.read_checked(tile), "tile yet");
   if (!tile.is_bundle()) return response;
 
   response.headers.emplace_back("Vary", "Accept-Encoding");

@@ -205,6 +205,25 @@ TEST_F(Signing, ADeletedOrInventedRowIsCaught) {
   }
 }
 
+TEST_F(Signing, AnOldEntryThatIsDamagedIsNotServed) {
+  machine_.start();
+  Player newcomer(9, machine_.genesis().id());
+  std::vector<ledger::SignedTransaction> moves;
+  while (moves.size() < 300) moves.push_back(newcomer.next({contract::Evolve{}}));
+  ASSERT_TRUE(machine_.submit(moves).back());
+  machine_.stop();
+  support::write(database(), support::edited(support::read(database()), "\nnonce 105\n", "\nnonce 115\n"));
+
+  for (const char* path : {"/v1/entries/109", "/v1/entries/109/proof", "/tile/entries/000"}) {
+    machine_.start();
+    EXPECT_EQ(machine_.get("/v1/entries/110").status, 200);
+    EXPECT_THAT(machine_.get(path).body,
+                testing::AllOf(HasSubstr("entry 109 does not match its hash"), HasSubstr("--restore")));
+    EXPECT_FALSE(machine_.submit(newcomer.sign({contract::Evolve{}})));
+    machine_.stop();
+  }
+}
+
 TEST_F(Signing, DamageThatAReaderMeetsEndsSigningUntilARebuild) {
   ASSERT_TRUE(edit("UPDATE tokens SET revival = NULL"));
   machine_.start();
