@@ -120,7 +120,7 @@ void PinnedLog::compare(const NodeMemory& memory, const Remembered& before) {
 std::optional<ledger::Evidence> PinnedLog::conflict_with_longer(const Remembered& before) {
   RememberedLog log(before, &remote_);
   ledger::TileTree seen(log, before.checkpoint);
-  const ledger::Evidence without_hashes = ledger::two_checkpoints(before.checkpoint, checkpoint_);
+  ledger::Evidence without_hashes = ledger::two_checkpoints(before.checkpoint, checkpoint_);
   // Of the longer log we have the last tile at each level, so a rounder size may be in reach where this one
   // is not.
   for (int height = 0; checkpoint_.size >> height > 0; height += Tile::height) {

@@ -140,8 +140,8 @@ TEST_F(Signing, AFlippedBitIsCaughtBeforeUseOrIsHarmless) {
                           .number("SELECT rootpage FROM sqlite_schema WHERE name = ?", table)
                           .value() -
                       1);
-    const std::size_t cells =
-        page + 256 * static_cast<std::uint8_t>(sound[page + 5]) + static_cast<std::uint8_t>(sound[page + 6]);
+    const std::size_t cells = page + std::size_t{256} * static_cast<std::uint8_t>(sound[page + 5]) +
+                              static_cast<std::uint8_t>(sound[page + 6]);
     std::size_t flips = 0;
     std::size_t caught = 0;
     for (std::size_t at = page; at < page + page_bytes; ++at) {
