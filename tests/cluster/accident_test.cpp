@@ -159,7 +159,7 @@ TEST_F(OldCluster, AFolderThatAloneIsOldCatchesUpPastItsGuard) {
   fs::copy(newest(), cluster.data(1));
   ASSERT_TRUE(becomes_healthy(cluster.start(1).url()));
   ASSERT_TRUE(becomes_healthy(cluster.start(0).url()));
-  EXPECT_EQ(cluster[0].checkpoint().note, signed_last.note);
+  EXPECT_TRUE(reaches(cluster[0], signed_last));
 }
 
 }  // namespace
