@@ -31,13 +31,11 @@ bool AgreedLog::fetch(ledger::Writer& writer) {
 
 layout::Head AgreedLog::append_past_guard(ledger::Writer& writer) {
   try {
-    const Guard guard(options_, writer.genesis().key);
-    const std::optional<ledger::Checkpoint> signed_before = guard.read();
-    enrol(options_, etcd_, writer);
+    const std::optional<ledger::Checkpoint> signed_before = enrol(options_, etcd_, writer);
     layout::Head head = append_agreed(writer);
     while (signed_before && writer.size() < std::min(signed_before->size, head.tree.size))
       head = append_agreed(writer);
-    guard.require_caught_up(writer, signed_before);
+    Guard(options_, writer.genesis().key).require_caught_up(writer, signed_before);
     return head;
   } catch (const Refused& refusal) {
     throw NoAgreement(refusal.what());

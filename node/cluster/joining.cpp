@@ -86,10 +86,10 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
   return own;
 }
 
-void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
+std::optional<ledger::Checkpoint> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
   // The guard first: members may share one, and it must not be newer than what etcd is seen to hold.
   const Guard guard(options, writer.genesis().key);
-  const std::optional<ledger::Checkpoint> signed_before = guard.read();
+  std::optional<ledger::Checkpoint> signed_before = guard.read();
   Etcd::Reply held = read_ledger(etcd);
   if (!held.value(0)) {
     guard.require_caught_up(writer, signed_before);
@@ -111,14 +111,12 @@ void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
   if (signed_before && agreed.size < signed_before->size) {
     throw Refused(fmt::format(
         "the cluster is behind: etcd has agreed on {0} entries, but {1} shows that the log key has signed "
-        "{2}, so signing "
-        "now would fork the log. Stop all members, catch up from a replica or a newer export with "
-        "`lifeledgerd --data {3} "
-        "--restore SOURCE`, delete the keys under {4}, and start this member first. If no copy has those "
-        "entries, "
-        "deleting every member's guard accepts the fork",
+        "{2}, so signing now would fork the log. Stop all members, catch up from a replica or a newer export "
+        "with `lifeledgerd --data {3} --restore SOURCE`, delete the keys under {4}, and start this member "
+        "first. If no copy has those entries, deleting every member's guard accepts the fork",
         agreed.size, guard.path().string(), signed_before->size, options.data, options.etcd_prefix));
   }
+  return signed_before;
 }
 
 }  // namespace node

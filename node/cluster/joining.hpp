@@ -13,7 +13,8 @@ namespace node {
 [[nodiscard]] OwnLedger open_or_join(const Options& options, Startup& startup);
 
 /// Makes the writer's log the cluster's if etcd holds none, and else compares the two as far as etcd alone
-/// allows. Throws `Refused` if they cannot be one log, or if etcd is behind the guard.
-void enrol(const Options& options, Etcd& etcd, ledger::Writer& writer);
+/// allows. Throws `Refused` if they cannot be one log, or if etcd is behind the guard. Returns
+/// the guard's checkpoint, as it was before etcd was read.
+std::optional<ledger::Checkpoint> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer);
 
 }  // namespace node
