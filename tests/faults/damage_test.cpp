@@ -13,7 +13,6 @@
 namespace faults {
 namespace {
 
-namespace fs = std::filesystem;
 using ledger::Database;
 
 class Damage : public testing::Test {
@@ -45,8 +44,7 @@ class Damage : public testing::Test {
     paths_.push_back("/v1/starts/" + model.starts.back().hex());
     honest_answers_ = answers();
     ASSERT_EQ(honest_answers_.find("not_found"), std::string::npos) << "the ledger is too plain to show much";
-    machine_.stop();
-    fs::copy(machine_.options.data, pristine_.path(), fs::copy_options::recursive);
+    machine_.back_up();
     const Effect of_nothing = effect();
     ASSERT_FALSE(of_nothing.complaint || of_nothing.changed_an_answer);
   }
@@ -66,9 +64,7 @@ class Damage : public testing::Test {
       effect.changed_an_answer = answers() != honest_answers_;
       effect.changed_an_answer |= !machine_.submit(next_moves_).front();
     }
-    machine_.stop();
-    fs::remove_all(machine_.options.data);
-    fs::copy(pristine_.path(), machine_.options.data, fs::copy_options::recursive);
+    machine_.put_back();
     return effect;
   }
 
@@ -90,7 +86,6 @@ class Damage : public testing::Test {
   }
 
   Machine machine_;
-  support::TempFolder pristine_;
   std::vector<std::string> paths_{"/checkpoint",
                                   "/tile/0/000.p/41",
                                   "/tile/entries/000.p/41",

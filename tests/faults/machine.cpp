@@ -59,6 +59,17 @@ void Machine::cut_power(FaultyDisk::Unsynced unsynced, std::uint64_t seed) {
   disk.cut_power(unsynced, seed);
 }
 
+void Machine::back_up() {
+  stop();
+  std::filesystem::copy(options.data, backup_.path(), std::filesystem::copy_options::recursive);
+}
+
+void Machine::put_back() {
+  stop();
+  std::filesystem::remove_all(options.data);
+  std::filesystem::copy(backup_.path(), options.data, std::filesystem::copy_options::recursive);
+}
+
 const std::string& Machine::url() const { return node_->url(); }
 
 const ledger::Genesis& Machine::genesis() const { return node_->genesis(); }

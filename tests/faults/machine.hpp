@@ -36,6 +36,9 @@ class Machine {
   /// The process dies, and what it wrote stays in the kernel's cache. Mends the disk.
   void kill();
   void cut_power(FaultyDisk::Unsynced unsynced, std::uint64_t seed);
+  /// Both stop it. Its data folder is copied aside, or put back from that copy.
+  void back_up();
+  void put_back();
   [[nodiscard]] bool running() const { return node_ != nullptr; }
 
   /// These require it to be running.
@@ -49,6 +52,7 @@ class Machine {
 
  private:
   support::TempFolder folder_;
+  support::TempFolder backup_;
 
  public:
   FaultyDisk disk{folder_.path()};

@@ -14,7 +14,6 @@
 namespace faults {
 namespace {
 
-namespace fs = std::filesystem;
 using ledger::Database;
 using support::Player;
 using testing::HasSubstr;
@@ -68,8 +67,7 @@ class Signing : public testing::Test {
     probes_.push_back(plan(players[1], "give_life 5 7 1; evolve infinite"));
     probes_.push_back(plan(players[2], "give_life 3 7 2; send_credits 1" + to(1)));
     probes_.push_back(plan(players[1], "give_life 2 7 3"));
-    machine_.stop();
-    fs::copy(machine_.options.data, sound_.path(), fs::copy_options::recursive);
+    machine_.back_up();
     ASSERT_FALSE(notices_damage());
   }
 
@@ -91,8 +89,7 @@ class Signing : public testing::Test {
     const ledger::AuditResult audited = ledger::audit(ledger::DataFolder(machine_.options.data).log(), {});
     EXPECT_TRUE(audited) << audited.error().detail;
 
-    fs::remove_all(machine_.options.data);
-    fs::copy(sound_.path(), machine_.options.data, fs::copy_options::recursive);
+    machine_.put_back();
     return noticed;
   }
 
@@ -125,7 +122,6 @@ class Signing : public testing::Test {
   Machine machine_;
 
  private:
-  support::TempFolder sound_;
   std::vector<Probe> probes_;
 };
 
