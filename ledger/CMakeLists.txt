@@ -1,4 +1,4 @@
-add_room(ledger FOLDERS base log format replay store audit
+add_room(ledger FOLDERS base log format state replay store audit
          LINKS contract PkgConfig::sodium SQLite::SQLite3 nlohmann_json::nlohmann_json Threads::Threads)
 
 add_room(console FOLDERS console APART console/command.cpp LINKS ledger CLI11::CLI11)

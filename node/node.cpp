@@ -1,5 +1,7 @@
 #include "node/node.hpp"
 
+#include <fmt/core.h>
+
 #include "node/cluster/joining.hpp"
 #include "node/cluster/member.hpp"
 #include "node/folder/founding.hpp"
@@ -21,7 +23,8 @@ std::chrono::milliseconds pace_of(const Options& options) {
 }  // namespace
 
 Node::Node(const Options& options, std::stop_token stop)
-    : addresses_(options.spared, options.proxies),
+    : policy_(given_policy(options)),
+      addresses_(options.spared, options.proxies),
       rate_limiter_(options.rate_limit),
       damage_(options.data),
       folder_lock_(claim_data_folder(options)),
@@ -33,10 +36,13 @@ Node::Node(const Options& options, std::stop_token stop)
   if (!alone) listen();
   migrate(options,
           [this](const std::string& how_far) { startup_.report(Startup::Health::troubled, how_far); });
-  take_role(options);
+  const std::optional<ledger::SigningKey> key = take_role(options);
   store_.emplace(options.database(), genesis_.parameters);
   look_for_damage();
   if (!options.follow) guard_keeper_.emplace(Guard(options, genesis_.key), *store_, feed_);
+  seals_.emplace(options.data, genesis_, policy_);
+  sealer_.emplace(Sealer::Surroundings{options.database(), genesis_, key, *seals_, *role_, *store_, feed_,
+                                       damage_, [this](const ledger::Finding& finding) { object(finding); }});
   add_routes();
   if (alone) listen();
   startup_.finish();
@@ -53,22 +59,32 @@ Node::~Node() {
   server_->stop();
 }
 
-void Node::take_role(const Options& options) {
+std::optional<ledger::SigningKey> Node::take_role(const Options& options) {
   if (options.follow) {
     genesis_ = open_or_copy(options, startup_);
     role_ = std::make_unique<Replica>(options, feed_, metrics_, damage_, startup_.stop());
-    return;
+    return std::nullopt;
   }
   const std::chrono::milliseconds pace = pace_of(options);
   if (options.etcd) {
     const OwnLedger own = open_or_join(options, startup_);
     genesis_ = own.genesis;
     role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_);
-    return;
+    return own.key;
   }
   const OwnLedger own = open_or_found(options);
   genesis_ = own.genesis;
   role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_, damage_);
+  return own.key;
+}
+
+// A replica has its upstream to blame. Any other node holds the key itself.
+void Node::object(const ledger::Finding& finding) {
+  if (auto* replica = dynamic_cast<Replica*>(role_.get())) return replica->stop_for(finding);
+  damage_.raise(
+      fmt::format("its sealer finds that the log key signed what it should not have ({}): {}. Run "
+                  "`lifeledger audit` on the data folder",
+                  name_of(finding.verdict), finding.detail));
 }
 
 // Nearly every player needs these two, so the operator should hear of them before the first does.
@@ -84,13 +100,14 @@ void Node::look_for_damage() {
 
 void Node::add_routes() {
   const Services& services =
-      services_.emplace(Services{genesis_, genesis_.id(), *store_, *role_, feed_, metrics_, damage_,
+      services_.emplace(Services{genesis_, genesis_.id(), *store_, *role_, *seals_, feed_, metrics_, damage_,
                                  addresses_, rate_limiter_, viewers_, *server_});
   add_write_routes(router_, services);
   add_game_routes(router_, services);
   add_picture_routes(router_, services);
   add_account_routes(router_, services);
   add_log_routes(router_, services);
+  add_seal_routes(router_, services);
   add_event_route(router_, services);
   add_status_routes(router_, services);
   add_web_routes(router_, services);

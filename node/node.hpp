@@ -8,6 +8,7 @@
 #include "node/folder/guard_keeper.hpp"
 #include "node/routes/routes.hpp"
 #include "node/routes/startup.hpp"
+#include "node/seal/sealer.hpp"
 
 namespace node {
 
@@ -27,10 +28,13 @@ class Node {
 
  private:
   void listen();
-  void take_role(const Options& options);
+  /// Returns the log key, in a role that has it.
+  std::optional<ledger::SigningKey> take_role(const Options& options);
+  void object(const ledger::Finding& finding);
   void look_for_damage();
   void add_routes();
 
+  ledger::Policy policy_;
   AddressPolicy addresses_;
   RateLimiter rate_limiter_;
   ledger::Allowance viewers_{limits::viewers};
@@ -45,6 +49,8 @@ class Node {
   std::unique_ptr<Role> role_;
   std::optional<ReaderPool> store_;
   std::optional<GuardKeeper> guard_keeper_;
+  std::optional<SealDesk> seals_;
+  std::optional<Sealer> sealer_;
   std::optional<Services> services_;
   Router router_;
 };

@@ -94,22 +94,23 @@ class Http::Engine {
   using Receiver = std::function<std::optional<Clock::duration>(int status, std::string_view piece)>;
 
   /// Returns the status, also when `receive` ended the reply by returning nothing.
-  int exchange(const std::string& path, const std::string* json, const Receiver& receive,
+  int exchange(const std::string& path, const std::string* sent, const Receiver& receive,
                const Headers& headers = {}) {
     if (abandoned_.stop_requested()) fail(path, "the call was abandoned");
     httplib::Request request;
     for (const auto& [name, value] : headers) request.set_header(name, value);
-    request.method = json != nullptr ? "POST" : "GET";
+    request.method = sent != nullptr ? "POST" : "GET";
     request.path = location_.prefix + path;
     request.set_header("Accept-Encoding", "identity");
-    if (json != nullptr) {
-      request.set_header("Content-Type", "application/json");
-      request.body = *json;
+    if (sent != nullptr) {
+      if (!request.has_header("Content-Type")) request.set_header("Content-Type", "application/json");
+      request.body = *sent;
     }
     int status = 0;
     bool ended = false;
     request.response_handler = [&](const httplib::Response& head) {
       status = head.status;
+      content_type_ = head.get_header_value("Content-Type");
       return true;
     };
     request.content_receiver = [&](const char* data, std::size_t size, auto /*offset*/, auto /*total*/) {
@@ -128,12 +129,12 @@ class Http::Engine {
     return result ? result->status : status;
   }
 
-  Reply fetch(const std::string& path, const std::string* json, std::size_t max_bytes,
+  Reply fetch(const std::string& path, const std::string* sent, std::size_t max_bytes,
               const Headers& headers = {}) {
     std::string body;
     bool too_long = false;
     const int status = exchange(
-        path, json,
+        path, sent,
         [&](int, std::string_view piece) -> std::optional<Clock::duration> {
           too_long = piece.size() > max_bytes - body.size();
           if (too_long) return std::nullopt;
@@ -142,7 +143,8 @@ class Http::Engine {
         },
         headers);
     if (too_long) fail(path, fmt::format("the reply is longer than the limit of {} bytes", max_bytes));
-    return {status, std::move(body)};
+    return {status, std::move(body),
+            ledger::lowercase(ledger::trim(ledger::split(content_type_, ';').front()))};
   }
 
   [[nodiscard]] Clock::duration timeout() const { return timeout_; }
@@ -170,6 +172,8 @@ class Http::Engine {
   Location location_;
   std::chrono::milliseconds timeout_;
   std::stop_token abandoned_;
+  /// Of the last reply.
+  std::string content_type_;
   FloodGauge gauge_;
   httplib::Client client_;
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
@@ -187,12 +191,17 @@ Http::Http(const std::string& url, const Options& options)
 Http::Http(Http&&) noexcept = default;
 Http::~Http() = default;
 
-Http::Reply Http::get(const std::string& path, std::size_t max_bytes) {
-  return engine_->fetch(path, nullptr, max_bytes);
+Http::Reply Http::get(const std::string& path, std::size_t max_bytes, const Headers& headers) {
+  return engine_->fetch(path, nullptr, max_bytes, headers);
 }
 
 Http::Reply Http::post(const std::string& path, const std::string& json, const Headers& headers) {
   return engine_->fetch(path, &json, ledger::limits::reply_bytes, headers);
+}
+
+Http::Reply Http::post_text(const std::string& path, const std::string& text, Headers headers) {
+  headers.emplace_back("Content-Type", "text/plain; charset=utf-8");
+  return engine_->fetch(path, &text, ledger::limits::note_bytes, headers);
 }
 
 int Http::stream(const std::string& path, const std::function<bool(std::string_view)>& receive,

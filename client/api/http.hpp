@@ -34,6 +34,8 @@ class Http {
   struct Reply {
     int status = 0;
     std::string body;
+    /// In lower case, and without parameters.
+    std::string media_type;
   };
 
   /// `http://` or `https://`, a host, and perhaps a port and a path prefix. Throws `BadInput`.
@@ -46,8 +48,11 @@ class Http {
   [[nodiscard]] const std::string& url() const { return url_; }
 
   /// Paths start with a slash. These throw `IoError` unless a whole reply comes; any status is a reply.
-  [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = ledger::limits::reply_bytes);
+  [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = ledger::limits::reply_bytes,
+                          const Headers& headers = {});
   [[nodiscard]] Reply post(const std::string& path, const std::string& json, const Headers& headers = {});
+  /// For notes, whose answers are short.
+  [[nodiscard]] Reply post_text(const std::string& path, const std::string& text, Headers headers = {});
 
   /// Gives a 200 reply's body to `receive` as it comes, until that returns false or the reply ends. It is a
   /// POST if there is `json`. Returns the status.

@@ -17,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* file_name = "seen.json";
+constexpr const char* policy_file_name = "policy";
 
 Remembered parse(const std::string& text) {
   const Json json = ledger::parse_json(text).value();
@@ -81,6 +82,20 @@ void NodeMemory::save(const Remembered& remembered) const {
   ledger::replace_file(folder_ / file_name, ledger::dump(json) + '\n');
 }
 
-bool NodeMemory::forget() const { return fs::remove(folder_ / file_name); }
+std::optional<ledger::Policy> NodeMemory::load_policy() const {
+  const fs::path file = folder_ / policy_file_name;
+  return fs::exists(file) ? std::optional(ledger::Policy::load(file)) : std::nullopt;
+}
+
+void NodeMemory::save_policy(const ledger::Policy& policy) const {
+  const fs::path file = folder_ / policy_file_name;
+  if (ledger::read_file_if_present(file, limits::mib) != policy.text())
+    ledger::replace_file(file, policy.text());
+}
+
+bool NodeMemory::forget() const {
+  const bool had_policy = fs::remove(folder_ / policy_file_name);
+  return fs::remove(folder_ / file_name) || had_policy;
+}
 
 }  // namespace client

@@ -7,6 +7,7 @@
 
 #include "ledger/base/files.hpp"
 #include "ledger/format/genesis.hpp"
+#include "ledger/log/policy.hpp"
 #include "ledger/log/tile.hpp"
 
 namespace client {
@@ -37,13 +38,16 @@ class RememberedLog : public ledger::LogSource {
   LogSource* node_;
 };
 
-/// The file that remembers one node. Other commands wait while this object lives.
+/// The folder that remembers one node. Other commands wait while this object lives.
 class NodeMemory {
  public:
   explicit NodeMemory(std::string url);
 
   [[nodiscard]] std::optional<Remembered> load() const;
   void save(const Remembered& remembered) const;
+  /// The policy that the player gave for this node.
+  [[nodiscard]] std::optional<ledger::Policy> load_policy() const;
+  void save_policy(const ledger::Policy& policy) const;
   /// False if there was nothing to forget.
   [[nodiscard]] bool forget() const;
 

@@ -6,6 +6,7 @@
 
 #include "client/api/kept_evidence.hpp"
 #include "ledger/replay/opening.hpp"
+#include "ledger/replay/replay.hpp"
 
 namespace client {
 
@@ -17,26 +18,63 @@ PinnedLog::PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, 
   refresh();
 }
 
-void PinnedLog::require_logged(std::uint64_t index, std::string_view entry, std::string_view what) {
+bool PinnedLog::await_size(std::uint64_t size) {
   constexpr int most_looks = 12;
-  for (int look = 0; !tree_ || index >= checkpoint_.size; ++look) {
-    if (look == most_looks) {
-      throw Distrust(fmt::format(
-          "{} says that {} is entry {}, but its signed log does not include it: it has only {} entries", url_,
-          what, index, checkpoint_.size));
-    }
+  for (int look = 0; !tree_ || checkpoint_.size < size; ++look) {
+    if (look == most_looks) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(100 * look));
     refresh();
+  }
+  return true;
+}
+
+void PinnedLog::unsigned_log(const ledger::RootMismatch& mismatch) const {
+  throw Distrust(fmt::format("{} serves a log that it did not sign: {}", url_, mismatch.what()));
+}
+
+void PinnedLog::require_logged(std::uint64_t index, std::string_view entry, std::string_view what) {
+  if (!await_size(index + 1)) {
+    throw Distrust(fmt::format(
+        "{} says that {} is entry {}, but its signed log does not include it: it has only {} entries", url_,
+        what, index, checkpoint_.size));
   }
   try {
     if (tree_->leaf(index) == ledger::leaf_hash(entry)) return;
   } catch (const ledger::RootMismatch& mismatch) {
-    throw Distrust(fmt::format("{} serves a log that it did not sign: {}", url_, mismatch.what()));
+    unsigned_log(mismatch);
   }
   throw Distrust(
       fmt::format("{0} says that {1} is entry {2}, but its signed log does not include it there. Do not "
                   "trust this node; check it with: lifeledger audit {0}",
                   url_, what, index));
+}
+
+void PinnedLog::require_extends(const ledger::Checkpoint& sealed) {
+  if (!await_size(sealed.size)) {
+    throw Distrust(fmt::format("{} shows a seal of {} entries, but its signed log has only {}", url_,
+                               sealed.size, checkpoint_.size));
+  }
+  try {
+    if (tree_->extends(sealed)) return;
+    forked(
+        NodeMemory(url_), ledger::fork_evidence(sealed, checkpoint_, *tree_),
+        fmt::format("its log of {} entries does not extend its seal of {}", checkpoint_.size, sealed.size));
+  } catch (const ledger::RootMismatch& mismatch) {
+    unsigned_log(mismatch);
+  }
+}
+
+std::optional<std::vector<std::string>> PinnedLog::entries_from(std::uint64_t first, std::uint64_t most) {
+  refresh();
+  if (checkpoint_.size > first + most) return std::nullopt;
+  std::vector<std::string> texts;
+  try {
+    for (ledger::Stretch unread{first, checkpoint_.size}; unread.first < unread.end;)
+      std::ranges::move(take_bundle(*tree_, unread), std::back_inserter(texts));
+  } catch (const ledger::RootMismatch& mismatch) {
+    unsigned_log(mismatch);
+  }
+  return texts;
 }
 
 void PinnedLog::require_past(const ledger::Checkpoint& seen, std::uint64_t index) {
@@ -65,7 +103,7 @@ void PinnedLog::refresh() {
       notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, genesis_.key.text()));
     }
   } catch (const ledger::RootMismatch& mismatch) {
-    throw Distrust(fmt::format("{} serves a log that it did not sign: {}", url_, mismatch.what()));
+    unsigned_log(mismatch);
   } catch (const IoError&) {
     tree_.reset();  // It may not have been compared yet.
     throw;

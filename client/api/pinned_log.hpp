@@ -15,8 +15,7 @@ struct Distrust : Refused {
   using Refused::Refused;
 };
 
-/// Tells the user something on the way.
-using Notice = std::function<void(std::string_view)>;
+using ledger::Notice;
 
 /// Holds a node to one history. It pins the key at first contact, and checks that every checkpoint extends
 /// the last one seen, by any command. Whatever fails a check is thrown as `Distrust`.
@@ -33,12 +32,19 @@ class PinnedLog {
 
   /// Requires that the log has exactly this entry there. Waits a while for a node that lags.
   void require_logged(std::uint64_t index, std::string_view entry, std::string_view what);
+  /// Requires the log to extend a checkpoint that its key signed. Waits likewise.
+  void require_extends(const ledger::Checkpoint& sealed);
+  /// The entries from `first` to the node's present checkpoint, unless there are more than `most`.
+  [[nodiscard]] std::optional<std::vector<std::string>> entries_from(std::uint64_t first, std::uint64_t most);
   /// Requires the log to have grown past `seen`, now that it has an entry which was made after that was seen.
   void require_past(const ledger::Checkpoint& seen, std::uint64_t index);
   /// The path of an entry that `require_logged` has passed, against `checkpoint()`.
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return tree_->prove(index); }
 
  private:
+  /// False if the node's log stays shorter.
+  [[nodiscard]] bool await_size(std::uint64_t size);
+  [[noreturn]] void unsigned_log(const ledger::RootMismatch& mismatch) const;
   void refresh();
   void meet();
   void compare(const NodeMemory& memory, const Remembered& before);

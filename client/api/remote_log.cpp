@@ -18,6 +18,10 @@ std::optional<std::string> RemoteLog::read(const ledger::Tile& tile) {
   return fetch("/" + tile.path(), tile.max_bytes());
 }
 
+std::optional<std::string> RemoteLog::seal() { return fetch("/seal", ledger::limits::seal_bytes); }
+
+std::optional<std::string> RemoteLog::policy() { return fetch("/policy", ledger::limits::policy_bytes); }
+
 std::optional<std::string> RemoteLog::fetch(const std::string& path, std::size_t max_bytes) {
   constexpr int attempts = 3;
   for (int attempt = 1;; ++attempt) {

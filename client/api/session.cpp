@@ -21,6 +21,12 @@ const Json& list_of(const Json& object, const char* key) {
   return list;
 }
 
+life::Rule rule_of(const Json& game) {
+  const auto rule = life::parse_protocol_rule(text_of(game, "rule"));
+  if (!rule) garbled("rule");
+  return *rule;
+}
+
 }  // namespace
 
 const Json& field_of(const Json& object, const char* key) {
@@ -39,6 +45,27 @@ std::string text_of(const Json& object, const char* key) {
   const Json& value = field_of(object, key);
   if (!value.is_string()) garbled(key);
   return value.get<std::string>();
+}
+
+contract::Holdings holdings_of(const Json& account) {
+  return {number_of(account, "nonce"), number_of(account, "credits"), number_of(account, "tokens"),
+          number_of(account, "unused_tokens"), number_of(account, "games")};
+}
+
+life::Board board_of(const Json& game, int dim) {
+  const auto rows = ledger::rows_from_json(field_of(game, "rows"));
+  auto board = rows ? contract::board_of(*rows, dim) : std::nullopt;
+  if (!board) garbled("rows");
+  return std::move(*board);
+}
+
+contract::Game game_of(const Json& game, int dim) {
+  std::optional<Account> owner;
+  if (!field_of(game, "owner").is_null()) {
+    owner = Account::parse(text_of(game, "owner"));
+    if (!owner) garbled("owner");
+  }
+  return {rule_of(game), number_of(game, "generation"), board_of(game, dim), owner};
 }
 
 Session::Session(const Options& options)
@@ -70,17 +97,25 @@ Json Session::get(const std::string& path) {
 
 std::vector<Json> Session::list(const std::string& path, const char* name, std::uint64_t count) {
   std::vector<Json> items;
-  for (std::string cursor; items.size() < count;) {
-    const char joint = path.find('?') == std::string::npos ? '?' : '&';
-    const Json page = get(fmt::format("{}{}limit={}{}", path, joint,
-                                      std::min(count - items.size(), limits::page_items), cursor));
+  visit_list(path, name, count, [&](const Json& item) {
+    items.push_back(item);
+    return true;
+  });
+  return items;
+}
+
+void Session::visit_list(const std::string& path, const char* name, std::uint64_t count,
+                         const std::function<bool(const Json&)>& visit) {
+  const char joint = path.find('?') == std::string::npos ? '?' : '&';
+  for (std::string cursor; count > 0;) {
+    const Json page =
+        get(fmt::format("{}{}limit={}{}", path, joint, std::min(count, limits::page_items), cursor));
     for (const Json& item : list_of(page, name)) {
-      if (items.size() < count) items.push_back(item);
+      if (!visit(item) || --count == 0) return;
     }
-    if (list_of(page, name).empty() || field_of(page, "next").is_null()) break;
+    if (list_of(page, name).empty() || field_of(page, "next").is_null()) return;
     cursor = fmt::format("&cursor={}", number_of(page, "next"));
   }
-  return items;
 }
 
 Answer<std::vector<Event>> Session::simulate(const Account& sender, std::span<const Call> calls) {
@@ -98,13 +133,11 @@ Generation Session::generation(GameId game, std::optional<std::uint64_t> number)
   const Json json = get(fmt::format("/v1/games/{}/generations/{}", to_string(game), *number));
 
   const int dim = parameters().dim;
-  const auto rule = life::parse_protocol_rule(text_of(about, "rule"));
-  const auto rows = ledger::rows_from_json(field_of(json, "rows"));
-  const auto board = rows ? contract::board_of(*rows, dim) : std::nullopt;
-  if (!rule || !board) garbled(rule ? "rows" : "rule");
-
-  Generation generation{
-      .game = game, .number = *number, .rule = *rule, .board = *board, .entry = number_of(json, "entry")};
+  Generation generation{.game = game,
+                        .number = *number,
+                        .rule = rule_of(about),
+                        .board = board_of(json, dim),
+                        .entry = number_of(json, "entry")};
   for (const Json& revival : list_of(json, "revived")) {
     const std::uint64_t row = number_of(revival, "row");
     const std::uint64_t col = number_of(revival, "col");
@@ -142,8 +175,9 @@ std::string Session::entry_text(std::uint64_t index) {
   return text;
 }
 
-ledger::Entry Session::entry(std::uint64_t index) {
-  const std::string text = entry_text(index);
+ledger::Entry Session::entry(std::uint64_t index) { return read_entry(index, entry_text(index)); }
+
+ledger::Entry Session::read_entry(std::uint64_t index, const std::string& text) {
   ledger::require_known_version(index, text);
   Result<ledger::Entry> entry = ledger::parse_entry(index, text);
   if (!entry) {

@@ -45,12 +45,17 @@ class Session {
   [[nodiscard]] Json get(const std::string& path);
   /// Up to `count` items of a list. `path` has no `limit` or `cursor`.
   [[nodiscard]] std::vector<Json> list(const std::string& path, const char* name, std::uint64_t count);
+  /// The same, one at a time, for as long as `visit` returns true.
+  void visit_list(const std::string& path, const char* name, std::uint64_t count,
+                  const std::function<bool(const Json&)>& visit);
   [[nodiscard]] Answer<std::vector<Event>> simulate(const Account& sender, std::span<const Call> calls);
 
   /// These are checked. Without a number, the newest generation.
   [[nodiscard]] Generation generation(GameId game, std::optional<std::uint64_t> number = {});
   [[nodiscard]] std::string entry_text(std::uint64_t index);
   [[nodiscard]] ledger::Entry entry(std::uint64_t index);
+  /// Requires the text to be checked already.
+  [[nodiscard]] ledger::Entry read_entry(std::uint64_t index, const std::string& text);
   [[nodiscard]] ledger::Proof proof(std::uint64_t index);
 
   /// A 200's JSON, or a problem. Anything else, such as a proxy's error page, is thrown as `IoError`.
@@ -68,5 +73,8 @@ class Session {
 [[nodiscard]] const Json& field_of(const Json& object, const char* key);
 [[nodiscard]] std::uint64_t number_of(const Json& object, const char* key);
 [[nodiscard]] std::string text_of(const Json& object, const char* key);
+[[nodiscard]] contract::Holdings holdings_of(const Json& account);
+[[nodiscard]] life::Board board_of(const Json& game, int dim);
+[[nodiscard]] contract::Game game_of(const Json& game, int dim);
 
 }  // namespace client

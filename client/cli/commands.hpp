@@ -24,7 +24,9 @@ void add_give_life_command(const Command& program);
 void add_spawn_command(const Command& program);
 void add_board_commands(const Command& program);
 void add_list_commands(const Command& program);
+void add_statement_command(const Command& program);
 void add_audit_commands(const Command& program);
+void add_validate_command(const Command& program);
 void add_proof_command(const Command& program);
 void add_verify_command(const Command& program);
 

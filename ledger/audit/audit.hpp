@@ -7,12 +7,12 @@
 #include <string>
 
 #include "ledger/audit/evidence.hpp"
-#include "ledger/format/vocabulary.hpp"
+#include "ledger/replay/replay.hpp"
 
 namespace ledger {
 
 /// Where several apply, the first is given.
-enum class Verdict { bad_checkpoint, root_mismatch, rollback, fork, bad_entry, state_mismatch };
+enum class Verdict { bad_checkpoint, root_mismatch, rollback, fork, bad_entry, bad_seal, state_mismatch };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);
 
@@ -22,7 +22,7 @@ struct Finding {
   /// For `bad_entry`.
   std::uint64_t index = 0;
   Code reason = Code::malformed;
-  /// For `rollback`, `fork` and `bad_entry`.
+  /// For `rollback`, `fork`, `bad_entry` and `bad_seal`.
   std::optional<Evidence> evidence;
 };
 
@@ -32,10 +32,18 @@ struct Finding {
       Finding{.verdict = verdict, .detail = std::move(detail), .evidence = std::move(evidence)});
 }
 
+/// Requires `checkpoint` to be the tree's.
+[[nodiscard]] Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint, TileTree& tree);
+
 struct Audited {
   Hash ledger_id;
   VerifierKey key;
   Checkpoint checkpoint;
+  Hash state_root;
+  /// How many entries this run went through.
+  std::uint64_t replayed = 0;
+  /// The size of the seal that was found true, if one was.
+  std::optional<std::uint64_t> sealed;
 };
 
 struct AuditOptions {
@@ -43,7 +51,12 @@ struct AuditOptions {
   std::optional<VerifierKey> key;
   /// A checkpoint seen earlier, which the log must extend.
   std::optional<std::string> since;
+  /// To check in place of the source's own.
+  std::optional<std::string> seal;
+  /// A folder that keeps the replay from one run to the next.
+  std::optional<std::filesystem::path> state;
   ProgressReport progress;
+  Notice notice = unheeded;
 };
 
 /// What keeps an audit from reaching a verdict, such as a missing tile, is thrown.
@@ -51,7 +64,8 @@ using AuditResult = tl::expected<Audited, Finding>;
 
 [[nodiscard]] AuditResult audit(LogSource& source, const AuditOptions& options);
 
-/// Also compares every derived table with the replay. Safe on a running node's folder.
+/// Also compares every derived table with the replay, unless `state` makes that a partial one. Safe on a
+/// running node's folder.
 [[nodiscard]] AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOptions& options);
 
 }  // namespace ledger

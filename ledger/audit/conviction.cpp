@@ -141,6 +141,16 @@ Weighed weigh_exhibit(const Proof& proof, const VerifierKey& key) {
                                        logged, key.text())};
 }
 
+Weighed weigh_exhibit(const Seal& seal, const VerifierKey& key) {
+  return seal.check(key).map([&](const Backing& /*none*/) {
+    return Showing{
+        .detail = fmt::format("The key of {} signed that its first {} entries lead to the state root {}. "
+                              "Only a replay shows whether they do. Give this file to an audit:\n"
+                              "  lifeledger audit SOURCE --key {} --seal FILE",
+                              key.name, seal.head.size, seal.state_root.hex(), key.text())};
+  });
+}
+
 Weighed weigh_exhibit(const TwoHistories& histories, const VerifierKey& key) {
   std::vector<Checkpoint> heads;
   bool proved = true;

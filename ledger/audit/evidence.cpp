@@ -59,6 +59,8 @@ tl::expected<Evidence, std::string> Evidence::parse(std::string_view text) {
     if (kind == "two checkpoints") return take_two_histories(lines);
     if (kind == "an entry")
       return Proof::parse(lines.rest()).map([](const Proof& proof) { return Evidence{proof}; });
+    if (kind == "a seal")
+      return Seal::parse(lines.rest()).map([](const Seal& seal) { return Evidence{seal}; });
   }
   return tl::make_unexpected("it is not of a kind that this program knows");
 }
@@ -66,6 +68,8 @@ tl::expected<Evidence, std::string> Evidence::parse(std::string_view text) {
 std::string Evidence::text() const {
   if (const auto* proof = std::get_if<Proof>(&exhibit))
     return fmt::format("{}\nof an entry\n\n{}", evidence_heading, proof->text());
+  if (const auto* seal = std::get_if<Seal>(&exhibit))
+    return fmt::format("{}\nof a seal\n\n{}", evidence_heading, seal->text());
   const auto& [earlier, later] = std::get<TwoHistories>(exhibit);
   return fmt::format("{}\nof two checkpoints\n\n{}\n{}", evidence_heading, text_of(earlier), text_of(later));
 }
@@ -77,6 +81,8 @@ std::string Evidence::file_name() const {
   };
   if (const auto* proof = std::get_if<Proof>(&exhibit))
     return name(fmt::format("entry-{}", proof->index), proof->checkpoint, proof->extra.value_or(""));
+  if (const auto* seal = std::get_if<Seal>(&exhibit))
+    return name(fmt::format("seal-{}", seal->head.size), seal->checkpoint_note.text, seal->state_note.text);
   const auto& [earlier, later] = std::get<TwoHistories>(exhibit);
   return name(earlier.head.size == later.head.size ? "fork" : "checkpoints", earlier.checkpoint,
               earlier.checkpoint);

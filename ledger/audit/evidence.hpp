@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "ledger/log/proof.hpp"
+#include "ledger/state/seal.hpp"
 
 namespace ledger {
 
@@ -30,8 +31,8 @@ using TwoHistories = std::array<Prefix, 2>;
 
 /// Nothing in it is checked by parsing: see conviction.hpp.
 struct Evidence {
-  /// A proof is that of an illegal entry.
-  std::variant<TwoHistories, Proof> exhibit;
+  /// A proof is that of an illegal entry, and a seal is a false one.
+  std::variant<TwoHistories, Proof, Seal> exhibit;
 
   /// Whether the text sets out to be evidence, however the rest of it reads.
   [[nodiscard]] static bool is_claimed_by(std::string_view text);

@@ -5,11 +5,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string_view>
 
 namespace ledger {
 
 /// Told now and then how much of a long job is done. A total of 0 is unknown. It may throw to end the job.
 using ProgressReport = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+/// Tells the user something on the way.
+using Notice = std::function<void(std::string_view)>;
+inline void unheeded(std::string_view /*words*/) {}
 
 /// How many this process may use.
 [[nodiscard]] std::size_t core_count();

@@ -15,6 +15,10 @@ inline constexpr std::size_t json_depth = 16;
 inline constexpr std::size_t json_object_keys = 64;
 inline constexpr std::size_t note_bytes = 128 * kib;
 inline constexpr std::size_t note_signatures = 100;
+inline constexpr std::size_t seal_bytes = 128 * kib;
+inline constexpr std::size_t policy_bytes = 128 * kib;
+/// With the log's own line, their signatures just fit in a note.
+inline constexpr std::size_t policy_cosigners = note_signatures - 1;
 inline constexpr std::size_t proof_bytes = 256 * kib;
 inline constexpr std::size_t key_file_bytes = 64 * kib;
 inline constexpr std::size_t entry_bytes = 65535;

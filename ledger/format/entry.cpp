@@ -3,22 +3,17 @@
 #include <fmt/core.h>
 
 namespace ledger {
-namespace {
 
-struct Parts {
-  SignedTransaction transaction;
-  std::uint64_t time_ms;
-  std::string_view event_lines;
-};
-
-Result<Parts> take_apart(std::string_view entry) {
+Result<EntryParts> take_apart(std::string_view entry) {
   Lines lines(entry);
   Result<SignedTransaction> transaction = take_transaction(lines);
   if (!transaction) return refuse(transaction.error());
   const auto time_ms = parse_number(lines.take_field("time").value_or(""));
   if (!time_ms) return refuse(Code::malformed, "its time line is missing or does not fit the grammar");
-  return Parts{std::move(*transaction), *time_ms, lines.rest()};
+  return EntryParts{std::move(*transaction), *time_ms, lines.rest()};
 }
+
+namespace {
 
 std::optional<Event> parse_event(std::string_view line) {
   const std::vector<std::string_view> words = split(line, ' ');
@@ -63,7 +58,7 @@ std::string entry_text(const Verified& transaction, std::uint64_t time_ms, std::
 }
 
 Result<Entry> parse_entry(std::uint64_t index, std::string_view entry) {
-  Result<Parts> parts = take_apart(entry);
+  Result<EntryParts> parts = take_apart(entry);
   if (!parts) return refuse(parts.error());
   Receipt receipt{.id = id_of(parts->transaction.body), .index = index, .time_ms = parts->time_ms};
   for (Lines lines(parts->event_lines); !lines.rest().empty();) {
@@ -75,7 +70,7 @@ Result<Entry> parse_entry(std::uint64_t index, std::string_view entry) {
 }
 
 Result<Claim> verify_entry(std::string_view entry, const Hash& ledger_id) {
-  Result<Parts> parts = take_apart(entry);
+  Result<EntryParts> parts = take_apart(entry);
   if (!parts) return refuse(parts.error());
   Result<Verified> verified = verify(std::move(parts->transaction), ledger_id);
   if (!verified) return refuse(verified.error());

@@ -30,7 +30,14 @@ struct Entry {
 [[nodiscard]] std::string entry_text(const Verified& transaction, std::uint64_t time_ms,
                                      std::span<const Event> events);
 
-/// Parses, and checks neither signature nor legality.
+struct EntryParts {
+  SignedTransaction transaction;
+  std::uint64_t time_ms = 0;
+  std::string_view event_lines;
+};
+
+/// These parse, and check neither signature nor legality.
+[[nodiscard]] Result<EntryParts> take_apart(std::string_view entry);
 [[nodiscard]] Result<Entry> parse_entry(std::uint64_t index, std::string_view entry);
 
 /// An entry whose transaction is verified, and whose events are yet to be compared with a replay.

@@ -14,7 +14,9 @@ constexpr auto obstacles = std::to_array<Spelling>({{"not_found", 404},
                                                     {"method_not_allowed", 405},
                                                     {"too_large", 413},
                                                     {"rate_limited", 429},
-                                                    {"unavailable", 503}});
+                                                    {"unavailable", 503},
+                                                    {"stale_seal", 409},
+                                                    {"unknown_cosigner", 403}});
 
 const Spelling& spelling_of(Obstacle obstacle) { return obstacles.at(static_cast<std::size_t>(obstacle)); }
 

@@ -10,7 +10,15 @@
 namespace ledger {
 
 /// About a request or a node, and never about what a log may hold.
-enum class Obstacle { not_found, method_not_allowed, too_large, rate_limited, unavailable };
+enum class Obstacle {
+  not_found,
+  method_not_allowed,
+  too_large,
+  rate_limited,
+  unavailable,
+  stale_seal,
+  unknown_cosigner
+};
 
 struct Problem {
   using Cause = std::variant<Code, Obstacle>;

@@ -2,31 +2,17 @@
 
 // Checkpoints, as C2SP signed notes.
 
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "ledger/base/keys.hpp"
 #include "ledger/log/merkle.hpp"
+#include "ledger/log/note.hpp"
 
 namespace ledger {
-
-/// 1 to 255 printable ASCII characters, without a space or a `+`.
-[[nodiscard]] bool is_origin(std::string_view name);
-
-struct VerifierKey {
-  /// The log's origin.
-  std::string name;
-  PublicKey public_key;
-
-  [[nodiscard]] static std::optional<VerifierKey> parse(std::string_view text);
-  [[nodiscard]] std::string text() const;
-  bool operator==(const VerifierKey&) const = default;
-};
 
 /// A tree head, and the note that vouches for it.
 struct Checkpoint : TreeHead {
   std::string note;
+
+  /// Of the empty log, which every log extends.
+  [[nodiscard]] static Checkpoint none() { return {{0, Frontier().root()}, ""}; }
 };
 
 [[nodiscard]] Checkpoint sign_checkpoint(const TreeHead& head, const std::string& origin,

@@ -57,6 +57,10 @@ class LogSource {
   [[nodiscard]] virtual std::string checkpoint() = 0;
   /// Empty if the copy has no such tile.
   [[nodiscard]] virtual std::optional<std::string> read(const Tile& tile) = 0;
+
+  /// What a copy may hold beside its log.
+  [[nodiscard]] virtual std::optional<std::string> seal() { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<std::string> policy() { return std::nullopt; }
 };
 
 }  // namespace ledger

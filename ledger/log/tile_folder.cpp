@@ -12,6 +12,14 @@ std::optional<std::string> TileFolder::read(const Tile& tile) {
   return read_file_if_present(folder_ / tile.path(), tile.max_bytes());
 }
 
+std::optional<std::string> TileFolder::seal() {
+  return read_file_if_present(folder_ / "seal", limits::seal_bytes);
+}
+
+std::optional<std::string> TileFolder::policy() {
+  return read_file_if_present(folder_ / "policy", limits::policy_bytes);
+}
+
 std::uint64_t TileFolder::complete(TileTree& tree, const std::string& note, std::uint64_t held,
                                    const ProgressReport& progress) {
   const std::uint64_t size = tree.head().size;

@@ -14,6 +14,8 @@ class TileFolder : public LogSource {
   [[nodiscard]] bool has_checkpoint() const;
   [[nodiscard]] std::string checkpoint() override;
   [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
+  [[nodiscard]] std::optional<std::string> seal() override;
+  [[nodiscard]] std::optional<std::string> policy() override;
 
   /// Checks every tile of `tree` here, copies those that are absent or wrong, and writes its checkpoint last,
   /// so that the folder's log is never the worse. Requires `tree` to extend the `held` entries. Returns how

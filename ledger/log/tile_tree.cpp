@@ -65,8 +65,8 @@ bool TileTree::extends(const TreeHead& earlier) {
 
 Frontier TileTree::frontier(std::uint64_t size) { return {reader(), 0, size}; }
 
-std::vector<Hash> TileTree::prove(std::uint64_t index) {
-  return prove_inclusion(reader(), index, head_.size);
+std::vector<Hash> TileTree::prove(std::uint64_t index, std::uint64_t size) {
+  return prove_inclusion(reader(), index, size);
 }
 
 std::vector<Hash> TileTree::prove_prefix(std::uint64_t size) {

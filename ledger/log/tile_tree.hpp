@@ -39,7 +39,9 @@ class TileTree {
   /// These require their argument to be within the tree.
   [[nodiscard]] Frontier frontier(std::uint64_t size);
   [[nodiscard]] Hash leaf(std::uint64_t index) { return subtree(0, index); }
-  [[nodiscard]] std::vector<Hash> prove(std::uint64_t index);
+  [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return prove(index, head_.size); }
+  /// Within the first `size` entries.
+  [[nodiscard]] std::vector<Hash> prove(std::uint64_t index, std::uint64_t size);
   [[nodiscard]] std::vector<Hash> prove_prefix(std::uint64_t size);
   /// Whether another copy's bytes are the tile's. For a full one, this reads only the tiles above it.
   [[nodiscard]] bool matches(const Tile& name, std::string_view bytes);

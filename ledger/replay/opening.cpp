@@ -36,6 +36,13 @@ tl::expected<Opened, std::string> open_log(LogSource& source, const std::optiona
   return Opened{signer, std::move(*checkpoint), std::move(genesis)};
 }
 
+tl::expected<Opened, std::string> reopen_log(LogSource& source, const Genesis& genesis) {
+  auto checkpoint = open_checkpoint(source.checkpoint(), genesis.key);
+  if (!checkpoint) return bad_checkpoint(checkpoint.error());
+  if (checkpoint->size == 0) return bad_checkpoint("its size is 0");
+  return Opened{genesis.key, std::move(*checkpoint), genesis.text()};
+}
+
 Result<Genesis> check_genesis(TileTree& tree, std::string_view text) {
   if (tree.leaf(0) != leaf_hash(text))
     throw RootMismatch("entry 0, the genesis, is not the one that the checkpoint covers");

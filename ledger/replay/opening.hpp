@@ -18,6 +18,9 @@ struct Opened {
 [[nodiscard]] tl::expected<Opened, std::string> open_log(LogSource& source,
                                                          const std::optional<VerifierKey>& key);
 
+/// The same, for a reader that has passed the genesis before. It reads nothing but the checkpoint.
+[[nodiscard]] tl::expected<Opened, std::string> reopen_log(LogSource& source, const Genesis& genesis);
+
 /// Throws `RootMismatch` unless `text` is the tree's entry 0, and `NewerFormat` if it cannot be judged. A
 /// refusal is therefore of something that was signed.
 [[nodiscard]] Result<Genesis> check_genesis(TileTree& tree, std::string_view text);

@@ -31,15 +31,22 @@ std::string first_difference(std::string_view claimed, std::string_view replayed
   }
 }
 
-Result<void> judge(std::uint64_t index, std::string_view text, const Result<Claim>& claim,
-                   Destination& destination) {
+/// What a transaction changes, if it is legal and its entry tells the truth of it.
+Result<contract::Changes> judge(const contract::StateView& state, const Transaction& body,
+                                std::uint64_t time_ms, std::string_view claimed_events) {
+  auto changes = contract::transition(state, body, time_ms);
+  if (!changes) return changes;
+  if (const std::string replayed = event_lines(changes->events()); replayed != claimed_events)
+    return refuse(Code::wrong_events, first_difference(claimed_events, replayed));
+  return changes;
+}
+
+Result<void> take_in(std::uint64_t index, std::string_view text, const Result<Claim>& claim,
+                     Destination& destination) {
   require_known_version(index, text);
   if (!claim) return refuse(claim.error());
-  auto changes = contract::transition(destination.state(), claim->transaction.body(), claim->time_ms);
+  auto changes = judge(destination.state(), claim->transaction.body(), claim->time_ms, claim->event_lines);
   if (!changes) return refuse(changes.error());
-  if (const std::string replayed = event_lines(changes->events()); replayed != claim->event_lines)
-    return refuse(Code::wrong_events, first_difference(claim->event_lines, replayed));
-
   destination.accept({index, text, claim->transaction, std::move(*changes)});
   return {};
 }
@@ -58,7 +65,7 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
   };
   const auto judge_and_read = [&] {
     for (std::size_t i = 0; i < checked.texts.size(); ++i) {
-      if (Result<void> legal = judge(index, checked.texts[i], checked.claims[i], destination); !legal) {
+      if (Result<void> legal = take_in(index, checked.texts[i], checked.claims[i], destination); !legal) {
         replayed = tl::make_unexpected(IllegalEntry{index, std::move(legal.error())});
         return;
       }
@@ -85,26 +92,46 @@ std::string IllegalEntry::fault() const {
   return fmt::format("entry {}{}: {}", index, call, refusal.detail.substr(0, end));
 }
 
-Replayed replay(TileTree& tree, std::uint64_t first, const Hash& ledger_id, Destination& destination,
+std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread) {
+  std::vector<std::string> bundle = tree.entries(unread.first / Tile::full_width);
+  bundle.erase(bundle.begin(), bundle.begin() + static_cast<std::ptrdiff_t>(unread.first % Tile::full_width));
+  bundle.resize(std::min(bundle.size(), unread.end - unread.first));
+  unread.first += bundle.size();
+  return bundle;
+}
+
+Replayed replay(TileTree& tree, Stretch stretch, const Hash& ledger_id, Destination& destination,
                 const ProgressReport& progress) {
   // Enough to keep the other cores busy while this thread waits for a disk.
   constexpr std::size_t round_entries = 1024;
   constexpr std::size_t round_bytes = 4 * limits::mib;
 
-  const std::uint64_t size = tree.head().size;
-  std::uint64_t unread = first;
+  Stretch unread = stretch;
   const auto read = [&] {
     std::vector<std::string> texts;
-    for (std::size_t bytes = 0; unread < size && texts.size() < round_entries && bytes < round_bytes;) {
-      std::vector<std::string> bundle = tree.entries(unread / Tile::full_width);
-      for (std::size_t i = unread % Tile::full_width; i < bundle.size(); ++i, ++unread)
-        bytes += texts.emplace_back(std::move(bundle[i])).size();
+    for (std::size_t bytes = 0;
+         unread.first < unread.end && texts.size() < round_entries && bytes < round_bytes;) {
+      for (std::string& text : take_bundle(tree, unread)) bytes += texts.emplace_back(std::move(text)).size();
     }
     return texts;
   };
-  return replay_rounds(read, first, ledger_id, destination, [&](std::uint64_t done) {
-    if (progress && (done % Tile::full_width == 0 || done == size)) progress(done, size);
+  return replay_rounds(read, stretch.first, ledger_id, destination, [&](std::uint64_t done) {
+    if (progress && (done % Tile::full_width == 0 || done == stretch.end)) progress(done, tree.head().size);
   });
+}
+
+Replayed replay_unsigned(TileTree& tree, Stretch stretch, const contract::StateView& state,
+                         const DiffSink& sink) {
+  for (std::uint64_t index = stretch.first; index < stretch.end;) {
+    for (const std::string& text : take_bundle(tree, stretch)) {
+      auto changes = take_apart(text).and_then([&](const EntryParts& parts) {
+        return judge(state, parts.transaction.body, parts.time_ms, parts.event_lines);
+      });
+      if (!changes) return tl::make_unexpected(IllegalEntry{index, std::move(changes.error())});
+      sink(index++, std::move(changes->diff));
+    }
+  }
+  return {};
 }
 
 Replayed replay(std::vector<std::string> entries, std::uint64_t first, const Hash& ledger_id,

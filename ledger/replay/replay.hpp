@@ -40,12 +40,27 @@ struct IllegalEntry {
 /// After an illegal entry, the destination has all that came before it.
 using Replayed = tl::expected<void, IllegalEntry>;
 
-/// Replays a tree's entries from `first` on, which is at least 1: the genesis is not a transaction. Throws
-/// what the tree throws, and `NewerFormat` for an entry that it cannot judge.
-[[nodiscard]] Replayed replay(TileTree& tree, std::uint64_t first, const Hash& ledger_id,
+/// The entries from `first`, and before `end`. `first` is at least 1: the genesis is not a transaction.
+struct Stretch {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+};
+
+/// The next of a stretch's entries, as far as their bundle goes. They leave the stretch.
+[[nodiscard]] std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread);
+
+/// Throws what the tree throws, and `NewerFormat` for an entry that it cannot judge.
+[[nodiscard]] Replayed replay(TileTree& tree, Stretch stretch, const Hash& ledger_id,
                               Destination& destination, const ProgressReport& progress = {});
 /// The same, for entries that are at hand.
 [[nodiscard]] Replayed replay(std::vector<std::string> entries, std::uint64_t first, const Hash& ledger_id,
                               Destination& destination);
+
+using DiffSink = std::function<void(std::uint64_t index, contract::Diff diff)>;
+
+/// All of a replay but the signatures, for a node that goes over entries which it has verified already.
+/// `sink` must take each diff into `state`.
+[[nodiscard]] Replayed replay_unsigned(TileTree& tree, Stretch stretch, const contract::StateView& state,
+                                       const DiffSink& sink);
 
 }  // namespace ledger

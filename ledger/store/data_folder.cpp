@@ -19,7 +19,7 @@ DataFolder::DataFolder(const fs::path& folder)
       stopped_(!fs::exists(wal_of(path_))),
       database_(path_, stopped_ ? Database::Mode::immutable : Database::Mode::read_only),
       written_(fs::last_write_time(path_)),
-      log_(database_) {
+      log_(database_, folder) {
   if (!schema::holds_ledger(database_)) throw BadInput(path_.string() + " holds no ledger yet");
   // A killed node may have left its last commit unsynced, and no copy may be made of that.
   if (!stopped_) sync_to_disk(wal_of(path_));

@@ -2,9 +2,15 @@
 
 #include <filesystem>
 
+#include "ledger/log/tile_folder.hpp"
 #include "ledger/store/stored_log.hpp"
 
 namespace ledger {
+
+/// Where a node keeps its `seal`, its `policy` and its state tree. All of it can be made again.
+[[nodiscard]] inline std::filesystem::path seals_in(const std::filesystem::path& data_folder) {
+  return data_folder / "seals";
+}
 
 /// A node's data folder, opened from outside. Nothing in it changes, whether or not the node is running.
 class DataFolder {
@@ -22,11 +28,23 @@ class DataFolder {
   void require_undisturbed() const;
 
  private:
+  class SealedLog final : public StoredLog {
+   public:
+    SealedLog(Database& database, const std::filesystem::path& folder)
+        : StoredLog(database), seals_(seals_in(folder)) {}
+
+    [[nodiscard]] std::optional<std::string> seal() override { return seals_.seal(); }
+    [[nodiscard]] std::optional<std::string> policy() override { return seals_.policy(); }
+
+   private:
+    TileFolder seals_;
+  };
+
   std::filesystem::path path_;
   bool stopped_;
   Database database_;
   std::filesystem::file_time_type written_;
-  StoredLog log_;
+  SealedLog log_;
 };
 
 }  // namespace ledger

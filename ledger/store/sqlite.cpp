@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include <filesystem>
 #include <system_error>
 
 namespace ledger {
@@ -130,6 +129,12 @@ Database::~Database() {
 void Database::execute(const std::string& sql) {
   if (sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail(handle_);
 }
+
+std::uint64_t Database::last_row() const {
+  return static_cast<std::uint64_t>(sqlite3_last_insert_rowid(handle_));
+}
+
+void Database::damaged(const std::string& how) const { throw DamagedStore(how, name_of(handle_)); }
 
 bool Database::in_transaction() const { return sqlite3_get_autocommit(handle_) == 0; }
 

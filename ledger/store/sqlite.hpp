@@ -3,6 +3,7 @@
 // A thin owner of SQLite's handles. Failures throw `IoError`, or `DamagedStore` where the file is at fault.
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,7 +19,9 @@ namespace ledger {
 /// A store is not as it was written. That is no fault of whoever signed its log.
 struct DamagedStore : Corruption {
   explicit DamagedStore(const std::string& how, const std::string& file = "ledger.db")
-      : Corruption(file + " is damaged: " + how) {}
+      : Corruption(file + " is damaged: " + how), file_name(std::filesystem::path(file).filename()) {}
+
+  std::string file_name;
 };
 
 /// Binds as a BLOB; a plain string binds as TEXT.
@@ -123,6 +126,11 @@ class Database {
 
   /// Any number of statements, not cached.
   void execute(const std::string& sql);
+
+  /// The id of the row that was last inserted.
+  [[nodiscard]] std::uint64_t last_row() const;
+  /// Throws `DamagedStore` in this file's name.
+  [[noreturn]] void damaged(const std::string& how) const;
 
   [[nodiscard]] bool in_transaction() const;
   void roll_back() noexcept;

@@ -4,16 +4,13 @@
 
 namespace ledger {
 
-Tables::Tables(Database& database, contract::Parameters parameters, Keep keep)
-    : store_(database, parameters) {
-  if (keep == Keep::state_and_indexes) indexer_.emplace(database);
-}
+Tables::Tables(Database& database, contract::Parameters parameters)
+    : store_(database, parameters), indexer_(database) {}
 
 void Tables::accept_genesis() {
   const contract::Diff state = contract::genesis_state(store_.parameters().dim);
   store_.write_genesis(state);
-  if (!indexer_) return;
-  for (const auto& [id, game] : state.games) indexer_->add_game(id, game.board, 0);
+  for (const auto& [id, game] : state.games) indexer_.add_game(id, game.board, 0);
 }
 
 void Tables::accept(Accepted entry) {
@@ -21,7 +18,7 @@ void Tables::accept(Accepted entry) {
   constexpr std::size_t most_games = 1024;
 
   const std::uint64_t sender = store_.number_accounts(entry.transaction.body().sender, entry.changes.diff);
-  if (indexer_) indexer_->add(entry.transaction, entry.changes, {sender, entry.index});
+  indexer_.add(entry.transaction, entry.changes, {sender, entry.index});
   overlay_.absorb(std::move(entry.changes.diff));
 
   const contract::Diff& piled = overlay_.diff;
@@ -31,7 +28,7 @@ void Tables::accept(Accepted entry) {
 
 void Tables::flush() {
   store_.write(std::exchange(overlay_.diff, {}));
-  if (indexer_) indexer_->flush();
+  indexer_.flush();
 }
 
 }  // namespace ledger

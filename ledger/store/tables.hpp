@@ -13,9 +13,7 @@ namespace ledger {
 /// The rows depend only on the log, never on when they were flushed: an audit compares row for row.
 class Tables final : public Destination {
  public:
-  enum class Keep { state_and_indexes, state_only };
-
-  Tables(Database& database, contract::Parameters parameters, Keep keep);
+  Tables(Database& database, contract::Parameters parameters);
   Tables(const Tables&) = delete;
   Tables& operator=(const Tables&) = delete;
 
@@ -29,7 +27,7 @@ class Tables final : public Destination {
  private:
   StateStore store_;
   contract::Overlay overlay_{&store_};
-  std::optional<Indexer> indexer_;
+  Indexer indexer_;
 };
 
 }  // namespace ledger

@@ -135,7 +135,7 @@ void Writer::commit(Checkpoint checkpoint) {
 }
 
 void Writer::roll_back() {
-  tables_.emplace(database_, genesis_.parameters, Tables::Keep::state_and_indexes);
+  tables_.emplace(database_, genesis_.parameters);
   database_.roll_back();
   tree_ = committed_tree_;
 }

@@ -57,8 +57,7 @@ class Writer final : public Destination {
   Database database_;
   StoredLog log_;
   Genesis genesis_;
-  std::optional<Tables> tables_{std::in_place, database_, genesis_.parameters,
-                                Tables::Keep::state_and_indexes};
+  std::optional<Tables> tables_{std::in_place, database_, genesis_.parameters};
   Checkpoint checkpoint_;
   Frontier tree_;
   Frontier committed_tree_;

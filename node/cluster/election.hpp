@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "node/cluster/trimmer.hpp"
-#include "node/replica/upstream.hpp"
+#include "node/core/upstream.hpp"
 
 namespace node {
 

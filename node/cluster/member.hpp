@@ -17,6 +17,7 @@ class Member final : public Role {
 
   [[nodiscard]] std::string_view name() const override { return "member"; }
   [[nodiscard]] Status status() const override;
+  [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return election_.view().sequencer; }
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             std::uint64_t forwards) override;
 

@@ -14,10 +14,10 @@ std::string with_remedy(const DamagedStore& damage, const std::string& data_fold
       damage.what(), data_folder);
 }
 
-std::string DamageAlarm::raise(const DamagedStore& damage) {
+std::string DamageAlarm::raise(const std::string& cause) {
   const std::lock_guard lock(mutex_);
   if (!reason_) {
-    reason_ = "this node signs and stores nothing more, because " + with_remedy(damage, data_folder_);
+    reason_ = "this node signs and stores nothing more, because " + cause;
     logging::error(*reason_);
   }
   return *reason_;

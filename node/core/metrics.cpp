@@ -8,8 +8,9 @@
 namespace node {
 namespace {
 
-constexpr std::array<Problem::Cause, 3> never_of_a_move = {Code::wrong_events, Obstacle::not_found,
-                                                           Obstacle::method_not_allowed};
+constexpr std::array<Problem::Cause, 5> never_of_a_move = {Code::wrong_events, Obstacle::not_found,
+                                                           Obstacle::method_not_allowed, Obstacle::stale_seal,
+                                                           Obstacle::unknown_cosigner};
 
 std::string heading(std::string_view name, std::string_view type, std::string_view help) {
   return fmt::format("# HELP lifeledger_{0} {2}\n# TYPE lifeledger_{0} {1}\n", name, type, help);
@@ -17,6 +18,28 @@ std::string heading(std::string_view name, std::string_view type, std::string_vi
 
 std::string single(std::string_view name, std::string_view type, std::string_view help, std::uint64_t value) {
   return heading(name, type, help) + fmt::format("lifeledger_{} {}\n", name, value);
+}
+
+std::string label_value(std::string_view text) {
+  std::string escaped;
+  for (const char c : ledger::printable(text)) escaped.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
+  return escaped;
+}
+
+std::string seal_gauges(const Metrics::Gauges& gauges) {
+  std::string up =
+      heading("cosigner_up", "gauge", "0 while a validator or witness fails to sign for this node.");
+  std::string sizes = heading("cosigner_size", "gauge", "Entries in what it last signed for this node.");
+  for (const Metrics::Cosigner& cosigner : gauges.cosigners) {
+    const std::string name = label_value(cosigner.name);
+    up += fmt::format("lifeledger_cosigner_up{{name=\"{}\"}} {}\n", name, cosigner.up ? 1 : 0);
+    sizes += fmt::format("lifeledger_cosigner_size{{name=\"{}\"}} {}\n", name, cosigner.size);
+  }
+  return single("seal_size", "gauge", "Entries that the published seal covers.", gauges.sealed) +
+         single("seal_lag_entries", "gauge", "Entries in the log that it does not cover.",
+                gauges.entries - std::min(gauges.sealed, gauges.entries)) +
+         single("seal_age_seconds", "gauge", "Time since it was published.", gauges.seal_age_seconds) +
+         (gauges.cosigners.empty() ? "" : up + sizes);
 }
 
 }  // namespace
@@ -55,7 +78,8 @@ std::string Metrics::text(const Gauges& gauges) const {
                  gauges.role.lag_entries);
   text += single("viewers", "gauge", "Clients on the event stream.", gauges.viewers);
   text += single("connections", "gauge", "Open HTTP connections.", gauges.connections);
-  return text + commit_seconds_.text("commit_seconds", "Time to apply and sync one batch.") +
+  return text + seal_gauges(gauges) +
+         commit_seconds_.text("commit_seconds", "Time to apply and sync one batch.") +
          batch_entries_.text("batch_entries", "Entries in one commit.");
 }
 

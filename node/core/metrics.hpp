@@ -14,11 +14,21 @@ namespace node {
 /// What `/metrics` reports. Thread-safe.
 class Metrics {
  public:
+  struct Cosigner {
+    std::string name;
+    bool up = true;
+    /// Of what it last signed for this node.
+    std::uint64_t size = 0;
+  };
+
   struct Gauges {
     Role::Status role;
     std::uint64_t entries = 0;
     std::uint64_t viewers = 0;
     std::uint64_t connections = 0;
+    std::uint64_t sealed = 0;
+    std::uint64_t seal_age_seconds = 0;
+    std::vector<Cosigner> cosigners;
   };
 
   void count(const Outcome& outcome);

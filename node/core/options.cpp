@@ -18,6 +18,8 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
                "Where to keep a recent checkpoint, against old copies (default: beside the log key)");
   command.flag("--audit", &options.audit,
                "Replay the whole ledger before serving, and stop if it is not sound");
+  command.flag("--policy FILE", &options.policy,
+               "The validators and witnesses that must sign a seal before it is published");
 
   command.flag("--origin NAME", &options.origin, "A new ledger's name, such as example.org/life");
   command.flag("--dim N", &options.dim, "A new ledger's board size (default: 32)")

@@ -17,6 +17,7 @@ struct Options {
   std::optional<std::string> log_key;
   std::optional<std::string> guard_folder;
   bool audit = false;
+  std::optional<std::string> policy;
 
   // A replica
   std::optional<std::string> follow;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +11,8 @@
 #include "node/core/vocabulary.hpp"
 
 namespace node {
+
+class Upstream;
 
 using Outcome = Answer<ledger::Receipt>;
 
@@ -36,6 +39,8 @@ class Role {
 
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual Status status() const = 0;
+  /// The node that this one follows at the moment, if any.
+  [[nodiscard]] virtual std::shared_ptr<Upstream> upstream() const { return nullptr; }
   /// One outcome for each, in order. Returns only when every receipt is durable here. The transactions may be
   /// passed on to another node `forwards` more times.
   [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,

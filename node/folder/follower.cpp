@@ -71,7 +71,8 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
   TileTree tree(source, offered);
   if (!tree.extends(held)) return fork(offered, tree, source, writer);
 
-  const ledger::Replayed replayed = ledger::replay(tree, held.size, writer.genesis().id(), writer, progress);
+  const ledger::Replayed replayed =
+      ledger::replay(tree, {held.size, offered.size}, writer.genesis().id(), writer, progress);
   if (!replayed) return bad_entry(replayed.error(), tree, offered);
   return {};
 }

@@ -10,7 +10,7 @@
 
 namespace node {
 
-/// Something that the log key signed and should not have: a `fork` or a `bad_entry`.
+/// Something that the log key signed and should not have: a `fork`, a `bad_entry` or a `bad_seal`.
 struct Offence {
   ledger::Verdict verdict;
   std::string detail;

@@ -18,19 +18,27 @@ Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAla
       metrics_(metrics),
       damage_(damage),
       follower_(folder_, given_key(options)),
-      upstream_(*options.follow),
-      abandon_writes_(stopping, [this] { upstream_.abandon(); }),
+      upstream_(std::make_shared<Upstream>(*options.follow)),
+      abandon_writes_(stopping, [this] { upstream_->abandon(); }),
       receipts_(options.database(), feed),
       stopped_(recorded_offence(folder_)) {
   feed_.publish(follower_.checkpoint().size);
   if (stopped_) return;
   listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
-  follower_thread_ = std::jthread([this](const std::stop_token& stop) {
-    std::optional<std::string> reason = follow(stop);
-    listener_.request_stop();
-    const std::lock_guard lock(mutex_);
-    stopped_ = std::move(reason);
-  });
+  follower_thread_ = std::jthread([this](const std::stop_token& stop) { stop_because(follow(stop)); });
+}
+
+void Replica::stop_for(const ledger::Finding& finding) {
+  Offence offence{finding.verdict, finding.detail};
+  if (finding.evidence) offence.exhibits[finding.evidence->file_name()] = finding.evidence->text();
+  stop_because(record_offence(folder_, offence));
+  follower_thread_.request_stop();
+}
+
+void Replica::stop_because(std::optional<std::string> reason) {
+  listener_.request_stop();
+  const std::lock_guard lock(mutex_);
+  if (!stopped_) stopped_ = std::move(reason);
 }
 
 Role::Status Replica::status() const {
@@ -46,13 +54,13 @@ std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transacti
     return {transactions.size(), decline({Obstacle::unavailable, *stopped + "; it takes no writes"})};
   if (forwards == 0)
     return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
-  std::vector<Outcome> claims = upstream_.send(transactions, forwards - 1);
+  std::vector<Outcome> claims = upstream_->send(transactions, forwards - 1);
   news_.ring();
   return receipts_.confirm(transactions, std::move(claims));
 }
 
 std::optional<std::string> Replica::follow(const std::stop_token& stop) {
-  client::Http http(upstream_.url(), {.timeout = 5s, .stop = stop});
+  client::Http http(upstream_->url(), {.timeout = 5s, .stop = stop});
   client::RemoteLog log(http);
   Spool spool(log, folder_);
   const auto progress = [&](std::uint64_t /*done*/, std::uint64_t total) {
@@ -89,7 +97,7 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
 
 /// Nothing in the event stream is believed or even read: it only says when to ask.
 void Replica::listen(const std::stop_token& stop) {
-  client::Http http(upstream_.url(), {.timeout = 15s, .stop = stop});
+  client::Http http(upstream_->url(), {.timeout = 15s, .stop = stop});
   const auto ring = [this](std::string_view /*piece*/) {
     news_.ring();
     return true;

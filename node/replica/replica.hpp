@@ -5,10 +5,10 @@
 #include "node/core/damage.hpp"
 #include "node/core/metrics.hpp"
 #include "node/core/options.hpp"
+#include "node/core/upstream.hpp"
 #include "node/core/waiting.hpp"
 #include "node/folder/follower.hpp"
 #include "node/replica/receipts.hpp"
-#include "node/replica/upstream.hpp"
 
 namespace node {
 
@@ -21,10 +21,15 @@ class Replica final : public Role {
 
   [[nodiscard]] std::string_view name() const override { return "replica"; }
   [[nodiscard]] Status status() const override;
+  [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return upstream_; }
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             std::uint64_t forwards) override;
 
+  /// For an offence that its sealer finds.
+  void stop_for(const ledger::Finding& finding);
+
  private:
+  void stop_because(std::optional<std::string> reason);
   /// Until the node stops, or the replica must: then it says why.
   std::optional<std::string> follow(const std::stop_token& stop);
   void listen(const std::stop_token& stop);
@@ -34,7 +39,7 @@ class Replica final : public Role {
   Metrics& metrics_;
   DamageAlarm& damage_;
   Follower follower_;
-  Upstream upstream_;
+  std::shared_ptr<Upstream> upstream_;
   std::stop_callback<std::function<void()>> abandon_writes_;
   Receipts receipts_;
   Bell news_;

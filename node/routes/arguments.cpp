@@ -26,9 +26,12 @@ Hash hash_named(std::string_view text, const char* name) {
   return well_formed(Hash::parse(text), name, "64 lower-case hex digits");
 }
 
+GameId game_id_named(std::string_view text) {
+  return well_formed(ledger::parse_game(text), "a game", "'infinite' or a Creator game's number");
+}
+
 ledger::GameRecord game_named(const ledger::Indexes& indexes, std::string_view text) {
-  const GameId id = well_formed(ledger::parse_game(text), "a game", "'infinite' or a Creator game's number");
-  return found(indexes.game_record(id), "game; /v1/games lists them");
+  return found(indexes.game_record(game_id_named(text)), "game; /v1/games lists them");
 }
 
 std::optional<std::uint64_t> number_parameter(const Request& request, const char* name) {

@@ -20,6 +20,7 @@ template <typename Value>
 [[nodiscard]] std::uint64_t number_named(std::string_view text, const char* name);
 [[nodiscard]] Account account_named(std::string_view text);
 [[nodiscard]] Hash hash_named(std::string_view text, const char* name);
+[[nodiscard]] GameId game_id_named(std::string_view text);
 [[nodiscard]] ledger::GameRecord game_named(const ledger::Indexes& indexes, std::string_view text);
 
 [[nodiscard]] std::optional<std::uint64_t> number_parameter(const Request& request, const char* name);

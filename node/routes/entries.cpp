@@ -38,10 +38,14 @@ Response get_entry(const Services& services, const Request& request) {
 
 Response get_proof(const Services& services, const Request& request) {
   const std::uint64_t index = number_named(request.arguments[0], "an entry's index");
+  const bool sealed = flag_parameter(request, "sealed");
+  const std::shared_ptr<const Seal> seal = services.seals.published().seal();
+  if (sealed && (!seal || index >= seal->head.size || seal->head.size > services.feed.size()))
+    throw Rejection(Obstacle::not_found, "no seal covers that entry yet");
   auto view = services.store.view();
   ledger::Proof proof{.extra = found(view.log.entry_text(index), "entry"),
                       .index = index,
-                      .checkpoint = view.log.checkpoint()};
+                      .checkpoint = sealed ? seal->checkpoint_note.bytes() : view.log.checkpoint()};
   const ledger::TreeHead head = ledger::peek_checkpoint(proof.checkpoint).value();
   if (index >= head.size) throw DamagedStore("it has an entry past its checkpoint");
   proof.path = view.log.read_tree(head, [&](ledger::TileTree& tree) { return tree.prove(index); });

@@ -10,6 +10,7 @@
 #include "node/http/router.hpp"
 #include "node/http/server.hpp"
 #include "node/policy/rate_limiter.hpp"
+#include "node/seal/desk.hpp"
 
 namespace node {
 
@@ -19,6 +20,7 @@ struct Services {
   const Hash ledger_id;
   ReaderPool& store;
   Role& role;
+  SealDesk& seals;
   Feed& feed;
   Metrics& metrics;
   DamageAlarm& damage;
@@ -33,6 +35,7 @@ void add_game_routes(Router& router, const Services& services);
 void add_picture_routes(Router& router, const Services& services);
 void add_account_routes(Router& router, const Services& services);
 void add_log_routes(Router& router, const Services& services);
+void add_seal_routes(Router& router, const Services& services);
 void add_event_route(Router& router, const Services& services);
 void add_status_routes(Router& router, const Services& services);
 /// Adds none in a build without the web app.

@@ -9,6 +9,7 @@ namespace {
 
 Response get_ledger(const Services& services, const Request& /*request*/) {
   const Role::Status status = services.role.status();
+  const std::uint64_t sealed = services.seals.published().size();
   auto view = services.store.view();
   const ledger::TreeHead head = ledger::peek_checkpoint(view.log.checkpoint()).value();
   // clang-format off
@@ -18,6 +19,7 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
                                       "spawn_cost", services.genesis.parameters.spawn_cost,
                                       "size", head.size,
                                       "root", head.root.hex(),
+                                      "sealed", sealed,
                                       "time", now_ms(),
                                       "games", view.state.creator_game_count(),
                                       "role", services.role.name(),
@@ -36,11 +38,17 @@ Response get_health(const Services& services, const Request& /*request*/) {
 }
 
 Response get_metrics(const Services& services, const Request& /*request*/) {
+  const Published& published = services.seals.published();
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
-          .body = services.metrics.text({.role = services.role.status(),
-                                         .entries = services.feed.size(),
-                                         .viewers = services.viewers.used(),
-                                         .connections = services.server.connections()})};
+          .body = services.metrics.text(
+              {.role = services.role.status(),
+               .entries = services.feed.size(),
+               .viewers = services.viewers.used(),
+               .connections = services.server.connections(),
+               .sealed = published.size(),
+               .seal_age_seconds = static_cast<std::uint64_t>(published.age().count()),
+               .cosigners = services.role.status().leads ? services.seals.attendance().gauges()
+                                                         : std::vector<Metrics::Cosigner>()})};
 }
 
 Response get_description(const Request& /*request*/) {

@@ -8,7 +8,7 @@
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "node/http/turns.hpp"
-#include "node/routes/routes.hpp"
+#include "node/routes/admission.hpp"
 
 namespace node {
 namespace {
@@ -44,15 +44,6 @@ Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
   return parsed;
 }
 
-Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls) {
-  std::string forwarded_for;
-  for (const auto& [name, value] : request.headers) {
-    if (name == "x-forwarded-for") forwarded_for.append(forwarded_for.empty() ? "" : ",").append(value);
-  }
-  const std::optional<Address> payer = services.addresses.payer_of_request(request.peer, forwarded_for);
-  return payer ? services.rate_limiter.charge(*payer, calls, RateLimiter::Clock::now()) : Answer<void>();
-}
-
 /// Once one is over the limit so are those after it, whose nonces would only be wrong.
 void charge_each(const Services& services, const Request& request, std::vector<Parsed>& transactions) {
   Answer<void> allowed;
@@ -71,12 +62,6 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
   };
   ledger::spread(parsed.size(), verify_one, {.grain = ledger::signature_grain});
   return verified;
-}
-
-/// Nodes count this header down as they forward, so that a circle of them ends.
-std::uint64_t forwards_left(const Request& request) {
-  const auto given = ledger::parse_number(request.header("max-forwards").value_or(""));
-  return std::min(given.value_or(limits::forwards), limits::forwards);
 }
 
 std::vector<Outcome> submit(const Services& services, const Request& request, std::vector<Parsed> parsed) {

@@ -32,7 +32,7 @@ struct Replay : testing::Test {
   Replayed from_tiles() {
     LogFiles log = forge.publish();
     TileTree tree(log, open_log(log, forge.genesis.key).value().checkpoint);
-    return replay(tree, memory.size, forge.genesis.id(), memory);
+    return replay(tree, {memory.size, tree.head().size}, forge.genesis.id(), memory);
   }
 
   Forge forge{{.dim = 8, .spawn_cost = 2}};

@@ -6,15 +6,15 @@ cmake_minimum_required(VERSION 3.25)
 # From the bottom up. A folder includes itself and those before it.
 set(layers
   contract/base contract/life contract
-  ledger/base ledger/log ledger/format ledger/replay ledger/store ledger/audit ledger/console
+  ledger/base ledger/log ledger/format ledger/state ledger/replay ledger/store ledger/audit ledger/console
   client/api client/patterns client/lab client/cli/lab client/cli/play
-  node/core node/http node/policy node/write node/routes node/web node/folder node/replica node/cluster node)
+  node/core node/http node/policy node/write node/seal node/routes node/web node/folder node/replica node/cluster node)
 
 # Each is: which files, what they may not include even so, and why.
 set(bans
   "^node/" "^client/cli/" "the node does not use the terminal client"
   "^ledger/(base|log)/" "^contract/([^/]+|life/.*)$" "the log knows no game"
-  "^(contract|ledger/(base|log|format|replay))/" "^sqlite3" "a replay knows no SQLite"
+  "^(contract|ledger/(base|log|format|state|replay))/" "^sqlite3" "a replay knows no SQLite"
   "^contract/" "^(chrono|ctime|random|thread|filesystem|fstream|iostream|unordered_.*|unistd.h|nlohmann/.*)$"
   "the contract has no clock, randomness, I/O or hash-map order")
 

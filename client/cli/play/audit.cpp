@@ -2,85 +2,62 @@
 
 #include <fmt/core.h>
 
-#include "client/api/kept_evidence.hpp"
 #include "client/api/source.hpp"
-#include "client/cli/commands.hpp"
+#include "client/cli/play/findings.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/audit/export.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/state/state_proof.hpp"
 
 namespace client::cli {
 namespace {
 
-using ledger::Verdict;
-
-const char* meaning(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::bad_checkpoint:
-      return "Nothing here is vouched for by that key. The copy is damaged, or is another ledger's.";
-    case Verdict::root_mismatch:
-      return "This copy is not what the operator signed: it was damaged or altered. Try another copy.";
-    case Verdict::rollback:
-      return "Either this copy lags, or entries were dropped. Try again later, or at another node.";
-    case Verdict::fork:
-      return "The operator signed two different histories.";
-    case Verdict::bad_entry:
-      return "The operator signed an entry that breaks the rules. Keep an export too: it may take a replay "
-             "to show that.";
-    case Verdict::state_mismatch:
-      return "The log is sound, but this node's tables are not, so it may answer wrongly. With the node "
-             "stopped, "
-             "mend them from the log:\n  lifeledgerd --data DIR --rebuild";
-  }
-  return "";
-}
-
-struct SourceFlags {
+struct SourceFlags : FindingFlags {
   std::string source;
   std::optional<std::string> key;
-  std::optional<std::string> evidence;
-  bool json = false;
 
   void declare(const Command& command) {
     command.flag("SOURCE", &source, "A URL, a node's data folder, or a folder of tiles").required();
     command.flag("--key VKEY", &key, "The ledger's verifier key (default: the one in its genesis)");
-    command.flag(
-        "--evidence FILE", &evidence,
-        "Where to save evidence against the operator (default: in ~/.local/share/lifeledger/evidence)");
-    declare_json(command, json);
+    declare_findings(command, "~/.local/share/lifeledger/evidence");
   }
 };
-
-[[noreturn]] void report(const ledger::Finding& finding, const SourceFlags& flags) {
-  Json json = ledger::object("ok", false, "verdict", name_of(finding.verdict), "detail", finding.detail);
-  std::string reason;
-  if (finding.verdict == Verdict::bad_entry) {
-    json["index"] = finding.index;
-    json["reason"] = name_of(finding.reason);
-    reason = fmt::format(" ({})", name_of(finding.reason));
-  }
-  const std::optional<KeptEvidence> kept =
-      finding.evidence ? std::optional(keep_evidence(*finding.evidence, flags.evidence)) : std::nullopt;
-  if (kept && kept->path) json["evidence"] = kept->path->string();
-  if (flags.json) {
-    say_json(json);
-    if (kept) note(kept->words);
-  } else {
-    say(fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
-                    meaning(finding.verdict)));
-    if (kept) say(kept->words);
-  }
-  throw AlreadyRefused();
-}
 
 struct AuditFlags : SourceFlags {
   std::optional<std::string> since;
   std::optional<std::string> save;
+  std::optional<std::string> state;
+  std::optional<std::string> seal;
 };
 
+/// A nightly job names one file for both, and on its first night that is not there yet.
+std::optional<std::string> earlier_checkpoint(const AuditFlags& flags) {
+  namespace fs = std::filesystem;
+  if (!flags.since) return std::nullopt;
+  const auto whole = [](const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); };
+  if (flags.save && !fs::exists(*flags.since) && whole(*flags.since) == whole(*flags.save)) {
+    note(*flags.since + " is not there yet, so this audit is the first.");
+    return std::nullopt;
+  }
+  return read_text_file(*flags.since, limits::note_bytes);
+}
+
+std::string seal_in(const std::string& file) {
+  const std::string text = read_text_file(file, limits::proof_bytes, ledger::Evidence::is_claimed_by);
+  if (const auto evidence = ledger::Evidence::parse(text)) {
+    if (const auto* seal = std::get_if<ledger::Seal>(&evidence->exhibit)) return seal->text();
+  }
+  const auto proof = ledger::StateProof::parse(text);
+  return proof ? proof->seal.text() : text;
+}
+
 ledger::AuditResult run_audit(const AuditFlags& flags) {
-  ledger::AuditOptions options{.key = key_flag(flags.key), .progress = show_progress("Replaying", "entries")};
-  if (flags.since) options.since = read_text_file(*flags.since, limits::note_bytes);
+  const ledger::AuditOptions options{.key = key_flag(flags.key),
+                                     .since = earlier_checkpoint(flags),
+                                     .seal = flags.seal ? std::optional(seal_in(*flags.seal)) : std::nullopt,
+                                     .state = flags.state,
+                                     .progress = show_progress("Replaying", "entries"),
+                                     .notice = note};
   if (ledger::DataFolder::is_one(flags.source)) return ledger::audit_data_folder(flags.source, options);
   return ledger::audit(Source(flags.source).log(), options);
 }
@@ -90,12 +67,18 @@ void audit(const AuditFlags& flags) {
   if (!result) report(result.error(), flags);
   const ledger::Checkpoint& checkpoint = result->checkpoint;
   if (flags.save) ledger::replace_file(*flags.save, checkpoint.note);
-  if (flags.json)
-    return say_json(ledger::object("ok", true, "ledger", result->ledger_id.hex(), "key", result->key.text(),
-                                   "size", checkpoint.size, "root", checkpoint.root.hex()));
-  say(fmt::format("OK: {} replayed, and all follow the rules.\n  ledger  {}\n  key     {}\n  root    {}",
-                  counted(checkpoint.size, "entry", "entries"), result->ledger_id.hex(), result->key.text(),
-                  checkpoint.root.hex()));
+  if (flags.state && ledger::DataFolder::is_one(flags.source))
+    note(
+        "With --state only the log is audited. Comparing the node's tables takes a whole replay, without "
+        "it.");
+  if (flags.json) return say_json(audit_json(*result));
+  const std::uint64_t earlier = checkpoint.size - result->replayed;
+  say(fmt::format(
+      "OK: {} replayed{}, and all follow the rules.\n  ledger  {}\n  key     {}\n  root    {}\n  state   {}",
+      counted(result->replayed, "entry", "entries"),
+      earlier > 0 ? fmt::format(" after the {} of earlier runs", earlier) : "", result->ledger_id.hex(),
+      result->key.text(), checkpoint.root.hex(), result->state_root.hex()));
+  if (result->sealed) say(fmt::format("  seal    true, at size {}", *result->sealed));
   if (!flags.key) note("That key came from the ledger itself. Give --key to be sure whose ledger it is.");
 }
 
@@ -105,7 +88,7 @@ struct ExportFlags : SourceFlags {
 
 void export_tiles(const ExportFlags& flags) {
   const auto result = ledger::export_log(Source(flags.source).log(), flags.folder, key_flag(flags.key),
-                                         show_progress("Exporting", "entries"));
+                                         show_progress("Exporting", "entries"), note);
   if (!result) {
     note("Nothing was exported: " + result.error().detail);
     report(result.error(), flags);
@@ -126,15 +109,20 @@ void export_tiles(const ExportFlags& flags) {
 }  // namespace
 
 void add_audit_commands(const Command& program) {
-  const Command auditing =
-      program.subcommand(check_group, "audit", "Replay a whole ledger, and check every entry",
-                         "  lifeledger audit http://127.0.0.1:8620 --key \"$key\" --save seen.checkpoint\n"
-                         "  lifeledger audit ./life --since seen.checkpoint");
+  const Command auditing = program.subcommand(
+      check_group, "audit", "Replay a whole ledger, and check every entry",
+      "  lifeledger audit http://127.0.0.1:8620 --key \"$key\" --save seen.checkpoint\n"
+      "  lifeledger audit http://127.0.0.1:8620 --key \"$key\" --state ./audit   # nightly\n"
+      "  lifeledger audit ./life --since seen.checkpoint");
   AuditFlags& audited = auditing.runs(audit);
   audited.declare(auditing);
   auditing.flag("--since FILE", &audited.since, "A checkpoint seen earlier, which the log must extend");
   auditing.flag("--save FILE", &audited.save,
                 "Where to keep the checkpoint that passed, for a later --since");
+  auditing.flag("--state DIR", &audited.state,
+                "Keep the replay there, so that the next run reads only what is new");
+  auditing.flag("--seal FILE", &audited.seal,
+                "Check this seal, or that of a proof or of evidence, and not the source's");
 
   const Command exporting =
       program.subcommand(check_group, "export", "Copy a ledger into a folder of tiles, or extend that copy",

@@ -7,6 +7,7 @@
 #include "client/api/event_stream.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/output.hpp"
+#include "client/cli/play/assurance.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
@@ -40,6 +41,7 @@ struct ShowOptions {
   std::optional<std::uint64_t> generation;
   std::optional<std::uint64_t> from;
   OutputFlags output;
+  PolicyFlag policy;
 };
 
 void show(const ShowOptions& options) {
@@ -49,8 +51,11 @@ void show(const ShowOptions& options) {
   if (options.from && !covers_a_range(format))
     throw BadInput("--from is for a format that shows many generations: gif or csv");
 
+  const std::optional<ledger::Policy> policy = options.policy.load();
   const auto session = options.node.connect();
-  const Generation last = session->generation(game, options.generation);
+  SealedState state(*session, policy);
+  const AssuredGeneration assured = assured_generation(state, game, options.generation);
+  const Generation& last = assured.generation;
   if (options.from > last.number)
     throw BadInput(fmt::format("--from is past generation {}, the last one to show", last.number));
   if (formatted && (!options.node.json || options.output.to_file())) {
@@ -63,10 +68,12 @@ void show(const ShowOptions& options) {
     options.output.deliver(options.output.render(format, {last.rule, first, last.number, frame}));
   }
   if (options.node.json) {
-    say_json(to_json(last));
-  } else if (!formatted) {
-    emit(drawing(last));
+    Json json = to_json(last);
+    json["seal"] = seal_json(assured.assurance);
+    return say_json(json);
   }
+  if (!formatted) emit(drawing(last));
+  note(sentence(describe(assured.assurance)));
 }
 
 struct WatchOptions {
@@ -159,6 +166,7 @@ void add_board_commands(const Command& program) {
   showing.flag("--from N", &shown.from, "Where a GIF or a CSV starts; it ends at --generation");
   shown.output.declare(showing);
   shown.node.declare(showing);
+  shown.policy.declare(showing);
 
   const Command watching = program.subcommand(look_group, "watch", "Keep drawing a board as it changes",
                                               "  lifeledger watch --game 0");

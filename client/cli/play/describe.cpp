@@ -76,6 +76,12 @@ std::string describe(std::span<const Call> calls, std::span<const Event> events)
   return story;
 }
 
+std::string describe(const contract::Holdings& held) {
+  return fmt::format("{}, {} ({} unused), {}, and nonce {}", counted(held.credits, "credit"),
+                     counted(held.tokens, "token"), held.unused_tokens, counted(held.games, "game"),
+                     held.nonce);
+}
+
 std::string describe_time(std::uint64_t unix_ms) {
   return fmt::format("{:%F %T} UTC", fmt::gmtime(static_cast<std::time_t>(unix_ms / 1000)));
 }

@@ -36,6 +36,15 @@ std::unique_ptr<Session> NodeFlags::connect() const {
   }
 }
 
+void PolicyFlag::declare(const Command& command) {
+  command.flag("--policy FILE", &file,
+               "The validators and witnesses that you trust; remembered for this node");
+}
+
+std::optional<ledger::Policy> PolicyFlag::load() const {
+  return file ? std::optional(ledger::Policy::load(*file)) : std::nullopt;
+}
+
 void WalletFlag::declare(const Command& command) {
   command.flag("--wallet FILE", &file, "The key file (default: wallet.pem in ~/.local/share/lifeledger)")
       .from_environment("LIFELEDGER_WALLET");

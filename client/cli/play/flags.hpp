@@ -20,6 +20,14 @@ struct NodeFlags {
   [[nodiscard]] std::unique_ptr<Session> connect() const;
 };
 
+struct PolicyFlag {
+  std::optional<std::string> file;
+
+  /// For the commands that read a node, which remember it.
+  void declare(const Command& command);
+  [[nodiscard]] std::optional<ledger::Policy> load() const;
+};
+
 struct WalletFlag {
   std::optional<std::string> file;
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client/cli/commands.hpp"
+#include "client/cli/play/assurance.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
@@ -14,6 +14,7 @@ namespace {
 struct ListOptions {
   NodeFlags node;
   WalletFlag wallet;
+  PolicyFlag policy;
   std::optional<std::string> account;
   bool mine = false;
   std::optional<std::string> game;
@@ -35,21 +36,48 @@ struct ListOptions {
   }
 };
 
+/// One line for all that is proved, and one for each other status. Each speaks of the smallest seal among its
+/// rows.
+void tell_standing(const std::vector<AssuredGame>& games) {
+  std::map<std::pair<Assurance::Status, bool>, std::vector<const Assurance*>> alike;
+  for (const AssuredGame& game : games)
+    alike[{game.assurance.status, game.assurance.standing.shortfall.has_value()}].push_back(&game.assurance);
+  for (const auto& [kind, rows] : alike) {
+    const std::string words =
+        describe(*std::ranges::min(rows, {}, [](auto* row) { return row->standing.size; }));
+    const bool is_marked = kind.first == Assurance::Status::newer;
+    note(sentence(is_marked           ? "* " + words
+                  : alike.size() == 1 ? words
+                                      : fmt::format("{}: {}", counted(rows.size(), "game"), words)));
+  }
+}
+
 void games(const ListOptions& options) {
   const std::optional<Account> owner = options.whose();
-  const std::vector<Json> games = options.node.connect()->list(
-      owner ? "/v1/games?owner=" + owner->hex() : "/v1/games", "games", options.limit);
-  if (options.node.json) return say_json(ledger::object("games", games));
+  const std::optional<ledger::Policy> policy = options.policy.load();
+  const auto session = options.node.connect();
+  SealedState state(*session, policy);
+  const std::vector<AssuredGame> games =
+      assured_games(state, owner ? "/v1/games?owner=" + owner->hex() : "/v1/games", options.limit);
+  if (options.node.json) {
+    return say_json(ledger::object("games", ledger::array_of(games, [](const AssuredGame& game) {
+                                     Json json = game.json;
+                                     json["seal"] = seal_json(game.assurance);
+                                     return json;
+                                   })));
+  }
   if (games.empty()) return note("That account owns no game. Make one with: lifeledger spawn FILE");
   constexpr std::string_view columns = "{:>6}  {:<8}  {:>10}  {:>10}  {:>7}  {}";
   say(fmt::format(columns, "game", "owner", "generation", "population", "players", "rule"));
-  for (const Json& game : games) {
+  for (const auto& [game, assurance] : games) {
     const std::uint64_t population = number_of(game, "population");
     say(fmt::format(columns, number_of(game, "game"),
                     field_of(game, "owner").is_null() ? "-" : text_of(game, "owner").substr(0, 8),
                     number_of(game, "generation"), population == 0 ? "extinct" : std::to_string(population),
-                    number_of(game, "players"), text_of(game, "rule")));
+                    number_of(game, "players"), text_of(game, "rule")) +
+        (assurance.status == Assurance::Status::newer ? " *" : ""));
   }
+  tell_standing(games);
 }
 
 void list_moves(const ListOptions& options) {
@@ -80,7 +108,9 @@ void list_moves(const ListOptions& options) {
 void add_list_commands(const Command& program) {
   const Command gallery = program.subcommand(look_group, "games", "List Creator games",
                                              "  lifeledger games\n  lifeledger games --mine");
-  gallery.runs(games).declare(gallery, "--owner ACCOUNT");
+  ListOptions& listed = gallery.runs(games);
+  listed.declare(gallery, "--owner ACCOUNT");
+  listed.policy.declare(gallery);
 
   const Command moves =
       program.subcommand(look_group, "log", "List recent moves",

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
+#include "client/api/sealed_state.hpp"
 #include "client/api/source.hpp"
-#include "client/cli/commands.hpp"
 #include "client/cli/play/flags.hpp"
-#include "ledger/base/json_build.hpp"
+#include "client/cli/play/proved.hpp"
+#include "ledger/audit/seal_check.hpp"
 #include "ledger/replay/opening.hpp"
 
 namespace client::cli {
@@ -11,7 +12,12 @@ namespace {
 
 struct ProofOptions {
   NodeFlags node;
-  std::string entry;
+  PolicyFlag policy;
+  std::optional<std::string> entry;
+  std::optional<std::string> account;
+  std::optional<std::string> token;
+  std::optional<std::string> game;
+  std::optional<std::string> start;
   std::optional<std::string> source;
   std::optional<std::string> output;
 };
@@ -31,11 +37,26 @@ std::uint64_t look_up(const Hash& id, Session& session) {
   return index;
 }
 
-KeyedProof prove_by_node(const EntryName& name, const NodeFlags& node) {
+ledger::Proof sealed_proof(std::uint64_t index, Session& session) {
+  const Http::Reply reply =
+      session.http().get(fmt::format("/v1/entries/{}/proof?sealed=true", index), limits::proof_bytes);
+  if (reply.status != 200) throw Refused(session.read_reply(reply).error().detail);
+  const auto proof = ledger::Proof::parse(reply.body);
+  const auto checkpoint =
+      proof.and_then([&](const ledger::Proof& parsed) { return parsed.check(session.log().genesis().key); });
+  if (!checkpoint || proof->index != index) {
+    throw Distrust(fmt::format("{} gives a false proof of entry {}: {}", session.http().url(), index,
+                               checkpoint ? "it is of another entry" : checkpoint.error()));
+  }
+  session.log().require_extends(*checkpoint);
+  return *proof;
+}
+
+KeyedProof prove_by_node(const EntryName& name, const NodeFlags& node, bool sealed) {
   const auto session = node.connect();
   const Hash* id = std::get_if<Hash>(&name);
-  return {session->log().genesis().key,
-          session->proof(id != nullptr ? look_up(*id, *session) : std::get<std::uint64_t>(name))};
+  const std::uint64_t index = id != nullptr ? look_up(*id, *session) : std::get<std::uint64_t>(name);
+  return {session->log().genesis().key, sealed ? sealed_proof(index, *session) : session->proof(index)};
 }
 
 /// A copy has no index of ids, so this reads its entries, the newest bundle first.
@@ -55,8 +76,9 @@ std::uint64_t search_for(const Hash& id, ledger::TileTree& tree) {
   throw Refused(fmt::format("none of this copy's {} entries is that transaction", size));
 }
 
-KeyedProof prove_by_copy(const EntryName& name, Source source,
-                         const std::optional<ledger::VerifierKey>& key) {
+KeyedProof prove_by_copy(const EntryName& name, Source source, const std::optional<ledger::VerifierKey>& key,
+                         bool sealed) {
+  const std::optional<std::string> seal_text = sealed ? source.log().seal() : std::nullopt;
   const auto opened = ledger::open_log(source.log(), key);
   if (!opened) throw Refused(opened.error());
   try {
@@ -66,41 +88,102 @@ KeyedProof prove_by_copy(const EntryName& name, Source source,
     if (index >= tree.head().size)
       throw Refused(
           fmt::format("there is no entry {} in this copy, whose last is {}", index, tree.head().size - 1));
-    return {opened->key, ledger::Proof::of_entry(tree, opened->checkpoint.note, index)};
+    ledger::Proof proof = ledger::Proof::of_entry(tree, opened->checkpoint.note, index);
+    if (sealed) {
+      const auto seal = ledger::usable_seal(seal_text, opened->key, opened->checkpoint, note);
+      if (!seal || index >= seal->head.size) throw Refused("no seal in this copy covers that entry");
+      proof.path = tree.prove(index, seal->head.size);
+      proof.checkpoint = seal->checkpoint().note;
+    }
+    return {opened->key, proof};
   } catch (const ledger::RootMismatch& mismatch) {
     throw Refused(fmt::format("this copy is not what the operator signed: {}", mismatch.what()));
   }
 }
 
-void fetch_proof(const ProofOptions& options) {
-  const EntryName name = options.entry.size() > 20
-                             ? EntryName(hash_flag(options.entry, "a transaction's id"))
-                             : EntryName(number_flag(options.entry, "an entry's index"));
+/// A proof that fails is not handed over.
+void hand_over(const std::string& proof, Proved proved, const ProofOptions& options) {
+  if (proved.ok && options.output) ledger::replace_file(*options.output, proof);
+  if (proved.ok) proved.json["proof"] = proof;
+  if (options.node.json) {
+    say_json(proved.json);
+  } else {
+    if (proved.ok && !options.output) say(proof.substr(0, proof.size() - 1));
+    if (!proved.detail.empty()) note(proved.words());
+  }
+  if (!proved.ok) throw AlreadyRefused();
+}
+
+void prove_entry(const std::string& entry, const std::optional<ledger::Policy>& policy,
+                 const ProofOptions& options) {
+  const EntryName name = entry.size() > 20 ? EntryName(hash_flag(entry, "a transaction's id"))
+                                           : EntryName(number_flag(entry, "an entry's index"));
   // A folder is as welcome in the node's place.
   const std::string source = options.source.value_or(options.node.url);
-  const auto [key, proof] = options.source || std::filesystem::is_directory(source)
-                                ? prove_by_copy(name, Source(source), key_flag(options.node.key))
-                                : prove_by_node(name, options.node);
-  if (options.output) ledger::replace_file(*options.output, proof.text());
-  if (options.node.json) {
-    say_json(ledger::object("index", proof.index, "key", key.text(), "proof", proof.text()));
-  } else if (!options.output) {
-    say(proof.text().substr(0, proof.text().size() - 1));
-  }
+  const auto [key, proof] =
+      options.source || std::filesystem::is_directory(source)
+          ? prove_by_copy(name, Source(source), key_flag(options.node.key), policy.has_value())
+          : prove_by_node(name, options.node, policy.has_value());
+  Proved proved =
+      policy ? weigh(proof, key, *policy) : Proved{.ok = true, .json = ledger::object("index", proof.index)};
+  proved.json["key"] = key.text();
+  hand_over(proof.text(), std::move(proved), options);
+}
+
+// Scripts rely on this command, so a policy that is only remembered does not change its answer.
+void prove_state(const ledger::Subject& about, const std::optional<ledger::Policy>& policy,
+                 const ProofOptions& options) {
+  const auto session = options.node.connect();
+  const auto proof = SealedState(*session, policy).prove(about);
+  if (!proof) throw IoError("there is no proof to be had: " + proof.error());
+  const ledger::VerifierKey& key = session->log().genesis().key;
+  Proved proved = weigh(*proof, key, policy.value_or(ledger::Policy()));
+  proved.json["key"] = key.text();
+  if (const std::uint64_t logged = session->log().checkpoint().size; logged > proof->seal.head.size)
+    note(fmt::format("It leaves out {} newer than the seal.",
+                     counted(logged - proof->seal.head.size, "entry", "entries")));
+  hand_over(proof->text(), std::move(proved), options);
+}
+
+ledger::Subject subject_of(const ProofOptions& options) {
+  if (options.account) return ledger::Subject::account(account_flag(*options.account));
+  if (options.token) return ledger::Subject::token(number_flag(*options.token, "a token's id"));
+  if (options.game) return ledger::Subject::game(game_flag(*options.game));
+  if (options.start) return ledger::Subject::start(hash_flag(*options.start, "a board's hash"));
+  throw BadInput("say what to prove: an ENTRY, or one of --account, --token, --game and --start");
+}
+
+void fetch_proof(const ProofOptions& options) {
+  const std::optional<ledger::Policy> policy = options.policy.load();
+  if (options.entry) return prove_entry(*options.entry, policy, options);
+  prove_state(subject_of(options), policy, options);
 }
 
 }  // namespace
 
 void add_proof_command(const Command& program) {
   const Command command = program.subcommand(
-      check_group, "proof", "Get the proof that an entry is in the log",
-      "  lifeledger proof 1 --output move.tlog-proof\n  lifeledger proof 1 --from ./backup");
+      check_group, "proof", "Get the proof of an entry, a balance, a token or a game",
+      "  lifeledger proof 1 --output move.tlog-proof\n  lifeledger proof 1 --from ./backup\n"
+      "  lifeledger proof --account \"$account\" --policy trusted.policy --output balance.proof");
   ProofOptions& options = command.runs(fetch_proof);
-  command.flag("ENTRY", &options.entry, "An entry's index, or a transaction's id").required();
-  command.flag("--from SOURCE", &options.source,
-               "Take it from a data folder or an export, on disk or at a URL, and not from a node");
+  const std::array subjects = {
+      command.flag("ENTRY", &options.entry, "An entry's index, or a transaction's id"),
+      command.flag("--account ACCOUNT", &options.account, "Prove an account's numbers"),
+      command.flag("--token T", &options.token, "Prove whose a token is, or that there is none"),
+      command.flag("--game G", &options.game, "Prove a game's generation and board, or that there is none"),
+      command.flag("--start HASH", &options.start,
+                   "Prove which game began with that board, or that none did")};
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) subjects[i].excludes(subjects[j]);
+  }
+  command
+      .flag("--from SOURCE", &options.source,
+            "Take an entry's proof from a data folder or an export, on disk or at a URL")
+      .needs(subjects.front());
   command.flag("--output FILE", &options.output, "Where to write it (default: standard output)");
   options.node.declare(command);
+  options.policy.declare(command);
 }
 
 }  // namespace client::cli

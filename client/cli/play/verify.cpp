@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
-#include "client/cli/commands.hpp"
-#include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
+#include "client/cli/play/proved.hpp"
 #include "ledger/audit/conviction.hpp"
 #include "ledger/base/json_build.hpp"
 
@@ -12,57 +11,31 @@ namespace {
 struct VerifyOptions {
   std::string file;
   std::optional<std::string> key;
+  PolicyFlag policy;
   bool json = false;
 };
 
-/// What a logged entry shows, or why it shows nothing.
-tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std::string& entry,
-                                                  const ledger::VerifierKey& key) {
-  ledger::require_known_version(index, entry);
-  if (index == 0) {
-    const Result<ledger::Genesis> genesis = ledger::Genesis::parse(entry);
-    if (!genesis) return tl::make_unexpected(genesis.error().detail);
-    if (genesis->key != key) return tl::make_unexpected("the genesis names another key");
-    return "It is the genesis of ledger " + genesis->id().hex() + ".";
+Proved weigh_text(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
+  const ledger::Policy policy = options.policy.load().value_or(ledger::Policy());
+  if (ledger::StateProof::is_claimed_by(text)) {
+    const auto proof = ledger::StateProof::parse(text);
+    if (proof) return weigh(*proof, key, policy);
+    return {false, proof.error(), ledger::object("ok", false, "detail", proof.error())};
   }
-  const Result<ledger::Entry> record = ledger::parse_entry(index, entry);
-  if (!record) return tl::make_unexpected("the entry is malformed: " + record.error().detail);
-  const ledger::Transaction& body = record->transaction.body;
-  if (const auto verified = ledger::verify(record->transaction, body.ledger); !verified) {
-    return tl::make_unexpected(verified.error().code == Code::bad_signature
-                                   ? "the operator logged it, but its sender's signature is not valid"
-                                   : verified.error().detail);
-  }
-  return fmt::format("Account {} signed it, for ledger {}.\nBy the operator's record, at {} it {}.",
-                     body.sender.hex(), body.ledger.hex(), describe_time(record->receipt.time_ms),
-                     describe(body.calls, record->receipt.events));
-}
-
-tl::expected<std::string, std::string> what_it_proves(const ledger::Proof& proof,
-                                                      const ledger::VerifierKey& key) {
-  const auto checkpoint = proof.check(key);
-  if (!checkpoint) return tl::make_unexpected(checkpoint.error());
-  return read_entry(proof.index, *proof.extra, key).map([&](const std::string& shown) {
-    return fmt::format(
-        "The operator of {} logged this as entry {}, in a log of {}.\n{}\nOnly an audit shows that it was "
-        "legal.",
-        key.name, proof.index, checkpoint->size, shown);
-  });
+  const auto proof = ledger::Proof::parse(text);
+  if (proof) return weigh(*proof, key, policy);
+  throw BadInput(fmt::format("{} is not evidence or a state proof, and is not a .tlog-proof: {}",
+                             options.file, proof.error()));
 }
 
 bool verify_proof(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
-  const auto proof = ledger::Proof::parse(text);
-  if (!proof)
-    throw BadInput(
-        fmt::format("{} is not evidence, and is not a .tlog-proof: {}", options.file, proof.error()));
-  const auto proven = what_it_proves(*proof, key);
+  const Proved proved = weigh_text(text, key, options);
   if (options.json) {
-    say_json(ledger::object("ok", proven.has_value(), "index", proof->index, "detail",
-                            proven ? *proven : proven.error()));
+    say_json(proved.json);
   } else {
-    say(proven ? "OK: " + *proven : "FAILED: " + proven.error());
+    say(proved.words());
   }
-  return proven.has_value();
+  return proved.ok;
 }
 
 bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
@@ -94,10 +67,12 @@ void add_verify_command(const Command& program) {
   const Command command =
       program.subcommand(check_group, "verify", "Check a proof, or evidence against an operator, offline",
                          "  lifeledger verify move.tlog-proof --key \"$key\"\n"
+                         "  lifeledger verify balance.proof --key \"$key\" --policy trusted.policy\n"
                          "  lifeledger verify fork.evidence --key \"$key\"   # status 0 if it convicts");
   VerifyOptions& options = command.runs(verify_file);
-  command.flag("FILE", &options.file, "A .tlog-proof, or an evidence file").required();
+  command.flag("FILE", &options.file, "A state proof, a .tlog-proof, or an evidence file").required();
   command.flag("--key VKEY", &options.key, "The ledger's verifier key").required();
+  command.flag("--policy FILE", &options.policy.file, "The validators and witnesses that must have signed");
   declare_json(command, options.json);
 }
 

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "client/cli/commands.hpp"
+#include "client/cli/play/assurance.hpp"
+#include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
 
@@ -34,24 +35,24 @@ void keygen(const KeygenOptions& options) {
 struct AccountOptions {
   NodeFlags node;
   WalletFlag wallet;
+  PolicyFlag policy;
   std::optional<std::string> account;
 };
 
 void account(const AccountOptions& options) {
   constexpr std::uint64_t tokens_shown = 20;
   const Account who = options.account ? account_flag(*options.account) : options.wallet.load().public_key();
+  const std::optional<ledger::Policy> policy = options.policy.load();
   const auto session = options.node.connect();
-  const std::string path = "/v1/accounts/" + who.hex();
-  Json json = session->get(path);
+  SealedState state(*session, policy);
+  auto [json, lowest, sealed, assurance] = assured_account(state, who, tokens_shown);
   const std::uint64_t unused = number_of(json, "unused_tokens");
-  std::vector<std::uint64_t> lowest;
-  for (const Json& token : session->list(path + "/tokens?unused=true", "tokens", tokens_shown))
-    lowest.push_back(number_of(token, "token"));
 
   const std::string ledger_id = session->log().genesis().id().hex();
   if (options.node.json) {
     json["ledger"] = ledger_id;
     json["lowest_unused_tokens"] = lowest;
+    json["seal"] = seal_json(assurance);
     say_json(json);
     return;
   }
@@ -63,6 +64,8 @@ void account(const AccountOptions& options) {
       "unused{}\ngames    {}",
       who.hex(), ledger_id, number_of(json, "nonce"), number_of(json, "credits"),
       session->parameters().spawn_cost, number_of(json, "tokens"), unused, which, number_of(json, "games")));
+  say("seal     " + describe(assurance));
+  if (assurance.status == Assurance::Status::newer) say("         then: " + describe(sealed));
 }
 
 void forget(const NodeFlags& node) {
@@ -91,9 +94,10 @@ void add_wallet_commands(const Command& program) {
   looking.flag("ACCOUNT", &looked.account, "64 hex digits (default: the wallet's)");
   looked.node.declare(looking);
   looked.wallet.declare(looking);
+  looked.policy.declare(looking);
 
   const Command forgetting =
-      program.subcommand(check_group, "forget", "Forget a node's pinned key and checkpoint",
+      program.subcommand(check_group, "forget", "Forget a node's pinned key, checkpoint and policy",
                          "  lifeledger forget --node http://127.0.0.1:8620");
   forgetting.runs(forget).declare(forgetting);
 }

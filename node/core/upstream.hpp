@@ -7,7 +7,7 @@
 
 namespace node {
 
-/// The node that takes this one's writes. Thread-safe.
+/// The node that takes this one's writes, and whose seals it publishes. Thread-safe.
 class Upstream {
  public:
   explicit Upstream(std::string url) : url_(std::move(url)) {}
@@ -16,6 +16,10 @@ class Upstream {
 
   /// What it says of each transaction, which is only its word. Where it says nothing usable: `unavailable`.
   [[nodiscard]] std::vector<Outcome> send(std::span<const ledger::Verified> transactions,
+                                          std::uint64_t forwards);
+
+  /// Passes on a GET, or the POST of a note. Throws `IoError` if no answer comes.
+  [[nodiscard]] client::Http::Reply relay(const std::string& path, const std::string* note,
                                           std::uint64_t forwards);
 
   /// Makes every call fail soon, now and later.

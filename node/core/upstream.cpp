@@ -1,4 +1,4 @@
-#include "node/replica/upstream.hpp"
+#include "node/core/upstream.hpp"
 
 #include <fmt/format.h>
 
@@ -74,6 +74,16 @@ std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transacti
   } catch (const std::runtime_error&) {
     return all_unavailable(transactions.size(), "the node that orders writes does not answer");
   }
+}
+
+client::Http::Reply Upstream::relay(const std::string& path, const std::string* note,
+                                    std::uint64_t forwards) {
+  const client::Http::Headers headers = {{"Max-Forwards", std::to_string(forwards)}};
+  client::Http http = borrow();
+  client::Http::Reply reply =
+      note != nullptr ? http.post_text(path, *note, headers) : http.get(path, limits::seal_bytes, headers);
+  give_back(std::move(http));
+  return reply;
 }
 
 client::Http Upstream::borrow() {

@@ -1,0 +1,207 @@
+#include "client/api/assured.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "client/api/reckoning.hpp"
+
+namespace client {
+namespace {
+
+using ledger::StateProof;
+using ledger::Subject;
+using Status = Assurance::Status;
+
+struct Contradiction : std::runtime_error {
+  Contradiction(std::string_view shown, const StateProof& proof)
+      : std::runtime_error(fmt::format(
+            "it shows {}, but its seal of {} entries proves {}, and its log does not "
+            "account for the difference",
+            shown, proof.seal.head.size,
+            proof.record() ? '"' + *proof.record() + '"' : "that there is no " + proof.about.text)) {}
+};
+
+/// One address can be several members, of which one may lag for a moment.
+template <typename Read>
+auto insisting(SealedState& state, const Read& read) {
+  constexpr int tries = 3;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return read();
+    } catch (const Contradiction& contradiction) {
+      if (attempt == tries) {
+        throw Distrust(
+            fmt::format("{0} contradicts itself: {1}. Do not trust this node; check it with: "
+                        "lifeledger audit {0}",
+                        state.session().http().url(), contradiction.what()));
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
+    }
+  }
+}
+
+/// Whether the account may have come to hold this, at some moment since the seal.
+bool may_have_become(SealedState& state, const Account& account, const AssuredAccount& shown) {
+  const contract::Holdings now = holdings_of(shown.json);
+  const auto entries = state.entries_since(shown.assurance.standing.size);
+  if (!entries) return now.nonce >= shown.sealed.nonce && now.games >= shown.sealed.games;
+  Reckoning reckoning(account, shown.sealed, state.session().parameters().spawn_cost);
+  return std::ranges::any_of(*entries, [&](const ledger::Entry& entry) {
+    return reckoning.add(entry.transaction.body) && (now == shown.sealed || reckoning.allows(now));
+  });
+}
+
+AssuredAccount read_account(SealedState& state, const Account& account, std::uint64_t tokens) {
+  // The proof comes first, so that all else is no older.
+  const auto proof = state.prove(Subject::account(account));
+  const std::string path = "/v1/accounts/" + account.hex();
+  AssuredAccount shown{state.session().get(path)};
+  std::vector<Subject> subjects;
+  for (const Json& token : state.session().list(path + "/tokens?unused=true", "tokens", tokens))
+    subjects.push_back(Subject::token(shown.lowest_unused.emplace_back(number_of(token, "token"))));
+  const auto token_proofs =
+      proof.and_then([&](const StateProof& /*account's*/) { return state.prove_all(subjects); });
+  if (!token_proofs) {
+    shown.assurance.reason = token_proofs.error();
+    return shown;
+  }
+
+  shown.sealed = proof->holdings();
+  shown.assurance = {Status::proved, state.standing(proof->seal)};
+  const auto require_change = [&](const std::string& what, const StateProof& against) {
+    if (shown.assurance.status != Status::newer && !may_have_become(state, account, shown))
+      throw Contradiction(what, against);
+    shown.assurance.status = Status::newer;
+  };
+  if (const contract::Holdings now = holdings_of(shown.json); now != shown.sealed)
+    require_change('"' + ledger::account_record(account, now) + '"', *proof);
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    if ((*token_proofs)[i].record() != ledger::token_record(shown.lowest_unused[i], {account}))
+      require_change(subjects[i].text + " as this account's, and unused", (*token_proofs)[i]);
+  }
+  return shown;
+}
+
+std::optional<ledger::GameSummary> sealed_game(const StateProof& proof) {
+  return proof.record() ? std::optional(ledger::game_in(*proof.record())) : std::nullopt;
+}
+
+Generation ask_for_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number,
+                              const StateProof& proof) {
+  try {
+    return state.session().generation(game, number);
+  } catch (const Distrust&) {
+    throw;
+  } catch (const Refused&) {
+    const auto sealed = sealed_game(proof);
+    if (!sealed || (number && (*number > sealed->generation || *number < contract::first_generation(game))))
+      throw;
+    throw Contradiction("no such board", proof);
+  }
+}
+
+// A board is in the signed log already. The seal adds the rule, and that it was the newest.
+AssuredGeneration read_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number) {
+  const auto proof = state.prove(Subject::game(game));
+  if (!proof) return {state.session().generation(game, number), {.reason = proof.error()}};
+  const Generation shown = ask_for_generation(state, game, number, *proof);
+
+  const std::optional<ledger::GameSummary> sealed = sealed_game(*proof);
+  const auto as = [&](Status status) {
+    return AssuredGeneration{shown, {status, state.standing(proof->seal)}};
+  };
+  if (!sealed || sealed->rule == shown.rule) {
+    if (shown.entry >= proof->seal.head.size) return as(Status::newer);
+    if (sealed && sealed->generation == shown.number && sealed->board_hash == contract::hash_of(shown.board))
+      return as(Status::proved);
+    if (sealed && number && shown.number < sealed->generation) return as(Status::earlier);
+  }
+  throw Contradiction(fmt::format("generation {} under {}", shown.number, protocol_spelling(shown.rule)),
+                      *proof);
+}
+
+/// Holds the rows of a list against their proofs, which were fetched after it.
+class GameRows {
+ public:
+  GameRows(SealedState& state, std::uint64_t size_before) : state_(state), size_before_(size_before) {}
+
+  Assurance assure(Json& row, const StateProof& proof) {
+    const std::optional<ledger::GameSummary> sealed = sealed_game(proof);
+    if (sealed && number_of(row, "generation") < sealed->generation && proof.seal.head.size > size_before_) {
+      row = state_.session().get(fmt::format("/v1/games/{}", number_of(row, "game")));
+      since_.clear();
+    }
+    const GameId id = contract::creator_game(number_of(row, "game"));
+    const contract::Game game = game_of(row, state_.session().parameters().dim);
+    const ledger::GameSummary shown = ledger::GameSummary::of(game);
+    const bool is_whole = Subject::game(id) == proof.about &&
+                          number_of(row, "population") == game.board.population() &&
+                          text_of(row, "board_hash") == shown.board_hash.hex();
+    if (!is_whole || (shown != sealed && !may_have_become(id, shown, sealed, proof.seal.head.size))) {
+      throw Contradiction(fmt::format("\"{}\" with {}", ledger::game_record(id, shown),
+                                      ledger::counted(number_of(row, "population"), "live cell")),
+                          proof);
+    }
+    if (seal_ != proof.seal) standing_ = state_.standing(seal_.emplace(proof.seal));
+    return {shown == sealed ? Status::proved : Status::newer, standing_};
+  }
+
+ private:
+  bool may_have_become(GameId id, const ledger::GameSummary& shown,
+                       const std::optional<ledger::GameSummary>& sealed, std::uint64_t size) {
+    if (sealed && (sealed->owner != shown.owner || sealed->rule != shown.rule ||
+                   sealed->generation >= shown.generation))
+      return false;
+    if (!since_.contains(size)) since_[size] = state_.entries_since(size);
+    const auto is_its = [&](const Event& event) {
+      return event.game == id && event.generation == shown.generation && event.board_hash == shown.board_hash;
+    };
+    const auto& entries = since_[size];
+    return !entries || std::ranges::any_of(*entries, [&](const ledger::Entry& entry) {
+      return std::ranges::any_of(entry.receipt.events, is_its);
+    });
+  }
+
+  SealedState& state_;
+  std::uint64_t size_before_;
+  /// By the size of the seal.
+  std::map<std::uint64_t, std::optional<std::vector<ledger::Entry>>> since_;
+  std::optional<ledger::Seal> seal_;
+  Standing standing_;
+};
+
+std::vector<AssuredGame> read_games(SealedState& state, const std::string& path, std::uint64_t count) {
+  constexpr std::size_t proofs_at_once = 1000;
+  GameRows rows(state, state.session().log().checkpoint().size);
+  std::vector<AssuredGame> games;
+  for (Json& row : state.session().list(path, "games", count)) games.push_back({std::move(row)});
+
+  for (std::span rest(games); !rest.empty(); rest = rest.subspan(std::min(rest.size(), proofs_at_once))) {
+    std::vector<Subject> subjects;
+    for (const AssuredGame& game : rest.first(std::min(rest.size(), proofs_at_once)))
+      subjects.push_back(Subject::game(contract::creator_game(number_of(game.json, "game"))));
+    const auto proofs = state.prove_all(subjects);
+    for (std::size_t i = 0; i < subjects.size(); ++i)
+      rest[i].assurance =
+          proofs ? rows.assure(rest[i].json, (*proofs)[i]) : Assurance{.reason = proofs.error()};
+  }
+  return games;
+}
+
+}  // namespace
+
+AssuredAccount assured_account(SealedState& state, const Account& account, std::uint64_t tokens) {
+  return insisting(state, [&] { return read_account(state, account, tokens); });
+}
+
+AssuredGeneration assured_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number) {
+  return insisting(state, [&] { return read_generation(state, game, number); });
+}
+
+std::vector<AssuredGame> assured_games(SealedState& state, const std::string& path, std::uint64_t count) {
+  return insisting(state, [&] { return read_games(state, path, count); });
+}
+
+}  // namespace client

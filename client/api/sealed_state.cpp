@@ -1,0 +1,117 @@
+#include "client/api/sealed_state.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "ledger/audit/seal_check.hpp"
+#include "ledger/format/wire.hpp"
+
+namespace client {
+namespace {
+
+/// `token 2` is at `/v1/tokens/2/proof`.
+Http::Reply fetch_proof(Http& http, const ledger::Subject& about) {
+  const std::vector<std::string_view> words = ledger::split(about.text, ' ');
+  return http.get(fmt::format("/v1/{}s/{}/proof", words[0], words[1]), limits::proof_bytes);
+}
+
+std::string why_none(const Http::Reply& reply) {
+  if (reply.status == 404) return "this node offers no seals";
+  const auto problem = ledger::problem_from_json(ledger::parse_json(reply.body).value_or(Json()));
+  // The node's own words are not passed on, or it could write its own assurance.
+  return problem && problem->is(Obstacle::unavailable)
+             ? "this node has no seal to prove it under yet"
+             : fmt::format("the node answers a request for a proof with HTTP status {}", reply.status);
+}
+
+}  // namespace
+
+SealedState::SealedState(Session& session, std::optional<ledger::Policy> given)
+    : session_(session), policy_(std::move(given)) {
+  const NodeMemory memory(session.http().url());
+  if (policy_) {
+    memory.save_policy(*policy_);
+  } else {
+    policy_ = memory.load_policy();
+  }
+}
+
+tl::expected<ledger::StateProof, std::string> SealedState::prove(const ledger::Subject& about) {
+  return check(about, fetch_proof(session_.http(), about));
+}
+
+tl::expected<std::vector<ledger::StateProof>, std::string> SealedState::prove_all(
+    std::span<const ledger::Subject> subjects) {
+  // On a slow link, round trips are all of the cost.
+  constexpr std::size_t most_lanes = 6;
+  const std::size_t lanes = std::min(most_lanes, (subjects.size() + 1) / 2);
+  std::vector<Http::Reply> replies(subjects.size());
+  const auto fetch_lane = [&](std::uint64_t lane) {
+    std::optional<Http> own;
+    if (lane > 0) own.emplace(session_.options().url, Http::Options{.timeout = session_.options().timeout});
+    for (std::size_t i = lane; i < subjects.size(); i += lanes)
+      replies[i] = fetch_proof(own ? *own : session_.http(), subjects[i]);
+  };
+  ledger::spread(lanes, fetch_lane, {.threads = lanes});
+
+  std::vector<ledger::StateProof> proofs;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    auto proof = check(subjects[i], std::exchange(replies[i], {}));
+    if (!proof) return tl::make_unexpected(proof.error());
+    proofs.push_back(std::move(*proof));
+  }
+  return proofs;
+}
+
+tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::Subject& about,
+                                                                 const Http::Reply& reply) {
+  if (reply.status != 200) return tl::make_unexpected(why_none(reply));
+  const auto refused = [&](std::string_view why) {
+    return Distrust(
+        fmt::format("{0} gives a false proof of {1}: {2}. Do not trust this node; check it with: "
+                    "lifeledger audit {0}",
+                    session_.http().url(), about.text, why));
+  };
+  auto proof = ledger::StateProof::parse(reply.body);
+  if (!proof) throw refused(proof.error());
+  if (proof->about != about) throw refused("it is about " + proof->about.text);
+  if (!proof->reaches_root()) throw refused("its record and hashes do not lead to the seal's state root");
+  if (proof->seal == seal_) return proof;
+
+  const ledger::Genesis& genesis = session_.log().genesis();
+  if (const auto signed_by_key = proof->seal.check(genesis.key); !signed_by_key)
+    throw refused(signed_by_key.error());
+  if (proof->seal.ledger_id != genesis.id()) throw refused("its seal is another ledger's");
+  session_.log().require_extends(proof->seal.checkpoint());
+  seal_ = proof->seal;
+  return proof;
+}
+
+Standing SealedState::standing(const ledger::Seal& seal) {
+  const ledger::VerifierKey& key = session_.log().genesis().key;
+  Standing standing{seal.head.size};
+  if (policy_) {
+    const auto backing = seal.check(key, *policy_);
+    standing.backing = backing.value_or(ledger::Backing{});
+    if (!backing) standing.shortfall = backing.error();
+  } else if (seal.state_note.signatures.size() > 1) {
+    RemoteLog node(session_.http());
+    if (!nodes_policy_)
+      nodes_policy_ = ledger::Policy::parse(ledger::offered_policy(node, ledger::unheeded).value_or(""))
+                          .value_or(ledger::Policy());
+    standing.by_chosen_validators = seal.check(key, *nodes_policy_).value_or(ledger::Backing{}).validated();
+  }
+  return standing;
+}
+
+std::optional<std::vector<ledger::Entry>> SealedState::entries_since(std::uint64_t size) {
+  constexpr std::uint64_t most_entries = 512;
+  const auto texts = session_.log().entries_from(size, most_entries);
+  if (!texts) return std::nullopt;
+  std::vector<ledger::Entry> entries;
+  for (const std::string& text : *texts) entries.push_back(session_.read_entry(size + entries.size(), text));
+  return entries;
+}
+
+}  // namespace client

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "client/api/session.hpp"
+#include "ledger/state/state_proof.hpp"
+
+namespace client {
+
+/// Who stands behind a seal that the log key signed.
+struct Standing {
+  std::uint64_t size = 0;
+  /// Under the player's own policy. Nobody else's counts.
+  ledger::Backing backing;
+  /// Why it does not meet that policy, if it does not.
+  std::optional<std::string> shortfall;
+  /// Whether, for want of such a policy, it meets one of the node's that has validators.
+  bool by_chosen_validators = false;
+};
+
+/// A node's sealed state, read through proofs. One that fails, or is not of the pinned log, is `Distrust`.
+class SealedState {
+ public:
+  /// A policy that is given is remembered for the node. Without one, the remembered one is used.
+  SealedState(Session& session, std::optional<ledger::Policy> given);
+
+  [[nodiscard]] Session& session() { return session_; }
+
+  /// The error says why the node gives none.
+  [[nodiscard]] tl::expected<ledger::StateProof, std::string> prove(const ledger::Subject& about);
+  /// Over a few connections at once. They may be under different seals.
+  [[nodiscard]] tl::expected<std::vector<ledger::StateProof>, std::string> prove_all(
+      std::span<const ledger::Subject> subjects);
+
+  [[nodiscard]] Standing standing(const ledger::Seal& seal);
+  /// What has been logged since a seal of that size, unless that is too much to read.
+  [[nodiscard]] std::optional<std::vector<ledger::Entry>> entries_since(std::uint64_t size);
+
+ private:
+  [[nodiscard]] tl::expected<ledger::StateProof, std::string> check(const ledger::Subject& about,
+                                                                    const Http::Reply& reply);
+
+  Session& session_;
+  std::optional<ledger::Policy> policy_;
+  std::optional<ledger::Policy> nodes_policy_;
+  /// The last that passed.
+  std::optional<ledger::Seal> seal_;
+};
+
+}  // namespace client

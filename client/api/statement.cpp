@@ -1,0 +1,39 @@
+#include "client/api/statement.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/api/reckoning.hpp"
+
+namespace client {
+
+void read_statement(Session& session, const Account& account, const ledger::StateProof& proof,
+                    const std::function<void(const StatementLine&)>& visit) {
+  const auto false_statement = [&](std::string_view why) {
+    return Distrust(
+        fmt::format("{0} gives a false statement: {1}. Do not trust this node; check it with: "
+                    "lifeledger audit {0}",
+                    session.http().url(), why));
+  };
+  StatementLine line;
+  const auto take = [&](const Json& item) {
+    const std::uint64_t index = number_of(item, "index");
+    if (index >= proof.seal.head.size) return false;
+    if (index <= line.entry.receipt.index) throw false_statement("its entries are out of order");
+    const std::string text = text_of(item, "text");
+    session.log().require_logged(index, text, "a line of the statement");
+    line = {session.read_entry(index, text), line.after, holdings_of(field_of(item, "balance"))};
+
+    Reckoning reckoning(account, line.before, session.parameters().spawn_cost);
+    if (!reckoning.add(line.entry.transaction.body) || !reckoning.allows(line.after))
+      throw false_statement(
+          fmt::format("the balance after entry {} does not follow from the one before", index));
+    visit(line);
+    return true;
+  };
+  session.visit_list("/v1/accounts/" + account.hex() + "/statement", "entries", limits::max_number, take);
+  if (line.after != proof.holdings()) throw false_statement("it does not end on the proved record");
+}
+
+}  // namespace client

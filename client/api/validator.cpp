@@ -1,0 +1,102 @@
+#include "client/api/validator.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "ledger/format/wire.hpp"
+
+namespace client {
+namespace {
+
+using Round = Validator::Round;
+
+ledger::SigningKey validators_key(const Validator::Options& options) {
+  if (options.key_file) return ledger::SigningKey::load(*options.key_file);
+  const std::filesystem::path file = options.audit.state.value() / "validator.key";
+  if (!std::filesystem::exists(file) && ledger::SigningKey::generate().save_new(file))
+    options.audit.notice(fmt::format("This validator's key is now in {}.", file.string()));
+  return ledger::SigningKey::load(file);
+}
+
+Validator::Options with_proper_name(const Validator::Options& options) {
+  if (ledger::is_origin(options.name)) return options;
+  throw BadInput(
+      "--name is 1 to 255 printable ASCII characters without a space or a +, such as example.org/validator");
+}
+
+Round nothing(std::string reason) { return {.reason = std::move(reason)}; }
+
+[[noreturn]] void not_taken(const Http& http, const char* path, const Http::Reply& reply) {
+  const auto problem = ledger::problem_from_json(ledger::parse_json(reply.body).value_or(Json()));
+  throw IoError(
+      fmt::format("{}{} answered with HTTP status {}{}", http.url(), path, reply.status,
+                  problem ? fmt::format(" ({}): {}", name_of(problem->cause), problem->detail) : ""));
+}
+
+}  // namespace
+
+Validator::Validator(const Options& options)
+    : options_(with_proper_name(options)),
+      http_(options.url),
+      auditor_(log_, options.audit),
+      key_(validators_key(options)) {
+  (void)auditor_.seen();
+}
+
+std::string Validator::policy_line() const {
+  return fmt::format("witness {} {}", options_.name, cosigner().text());
+}
+
+tl::expected<Round, ledger::Finding> Validator::step() {
+  constexpr const char* path = "/v1/seals/next";
+  const Http::Reply offer = http_.get(path, limits::seal_bytes);
+  if (offer.status == 404) return nothing(http_.url() + " offers no seal");
+  if (offer.status != 200) not_taken(http_, path, offer);
+  auto seal = ledger::Seal::open(offer.body, options_.audit.key.value());
+  if (!seal) return nothing("the seal on offer is refused, because " + seal.error());
+
+  const bool is_held = has_signed(*seal);
+  if (is_held && offer.body == settled_ && !is_due_again(*seal)) return Round{Round::Outcome::held};
+  if (const std::uint64_t seen = auditor_.seen().size; seal->head.size < seen) {
+    return nothing(fmt::format("the seal on offer covers {} entries, and this validator has come to {}",
+                               seal->head.size, seen));
+  }
+  const ledger::AuditResult audited = auditor_.advance_to(*seal);
+  if (!audited) return tl::make_unexpected(audited.error());
+  if (!is_held || is_due_again(*seal)) return post(std::move(*seal), *audited);
+  settled_ = offer.body;
+  return Round{Round::Outcome::held, *audited};
+}
+
+bool Validator::has_signed(const ledger::Seal& seal) const {
+  const auto is_on = [&](const ledger::Note& note) {
+    return note.cosignature_of(cosigner()).value_or(std::nullopt);
+  };
+  return is_on(seal.state_note) && is_on(seal.checkpoint_note);
+}
+
+// A fresh time on a seal that the log has outgrown would make a stale state look present.
+bool Validator::is_due_again(const ledger::Seal& seal) {
+  if (signed_at_ && std::chrono::steady_clock::now() < *signed_at_ + options_.refresh) return false;
+  const auto checkpoint = ledger::open_checkpoint(log_.checkpoint(), options_.audit.key.value());
+  return checkpoint && *checkpoint == seal.head;
+}
+
+// Other cosigners' lines are left out, so that a 200 says that these were taken.
+Round Validator::post(ledger::Seal seal, const ledger::Audited& audited) {
+  constexpr const char* path = "/v1/seals";
+  const auto now =
+      std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch());
+  for (ledger::Note* note : {&seal.state_note, &seal.checkpoint_note}) {
+    *note = note->only_of(audited.key);
+    note->cosign(options_.name, key_, static_cast<std::uint64_t>(now.count()));
+  }
+  const Http::Reply reply = http_.post_text(path, seal.text());
+  if (reply.status == 409) return nothing("the node had moved on to another seal");
+  if (reply.status != 200) not_taken(http_, path, reply);
+  signed_at_ = std::chrono::steady_clock::now();
+  return {Round::Outcome::taken, audited};
+}
+
+}  // namespace client

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chrono>
+
+#include "client/api/remote_log.hpp"
+#include "client/api/vocabulary.hpp"
+#include "ledger/audit/auditor.hpp"
+
+namespace client {
+
+/// Cosigns a node's seals, each only once it has replayed it and stored how far it has come.
+class Validator {
+ public:
+  struct Options {
+    std::string url;
+    std::string name;
+    /// By default `validator.key` in the state's folder, which is made if need be.
+    std::optional<std::string> key_file;
+    /// Requires a key and a state.
+    ledger::AuditOptions audit;
+    /// How often a seal is signed again, while the log has its size.
+    std::chrono::milliseconds refresh = std::chrono::minutes(1);
+  };
+
+  struct Round {
+    enum class Outcome {
+      /// The node took the signatures.
+      taken,
+      /// It has them already, and they are not due again.
+      held,
+      /// There is no seal that may be signed just now.
+      nothing,
+    };
+
+    Outcome outcome = Outcome::nothing;
+    /// For `taken`, and the first time that a seal is `held`.
+    ledger::Audited audited;
+    /// For `nothing`.
+    std::string reason;
+  };
+
+  explicit Validator(const Options& options);
+
+  /// What an operator or a player puts in a policy.
+  [[nodiscard]] std::string policy_line() const;
+
+  /// Looks at the seal on offer. Throws if the node cannot be asked, or does not take the signatures.
+  [[nodiscard]] tl::expected<Round, ledger::Finding> step();
+
+ private:
+  [[nodiscard]] ledger::CosignerKey cosigner() const { return {options_.name, key_.public_key()}; }
+  [[nodiscard]] bool has_signed(const ledger::Seal& seal) const;
+  [[nodiscard]] bool is_due_again(const ledger::Seal& seal);
+  [[nodiscard]] Round post(ledger::Seal seal, const ledger::Audited& audited);
+
+  Options options_;
+  Http http_;
+  RemoteLog log_{http_};
+  ledger::Auditor auditor_;
+  ledger::SigningKey key_;
+  std::optional<std::chrono::steady_clock::time_point> signed_at_;
+  /// The last offer that was found to hold its signatures.
+  std::string settled_;
+};
+
+}  // namespace client

@@ -1,0 +1,74 @@
+#include "client/cli/play/assurance.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/base/json_build.hpp"
+
+namespace client::cli {
+namespace {
+
+std::string time_since(std::uint64_t unix_seconds) {
+  constexpr std::uint64_t minute = 60;
+  constexpr std::uint64_t hour = 60 * minute;
+  constexpr std::uint64_t day = 24 * hour;
+  const auto now = static_cast<std::uint64_t>(std::time(nullptr));
+  if (unix_seconds > now + 2 * minute) return "at a time that is ahead of this computer's clock";
+  const std::uint64_t age = now - std::min(now, unix_seconds);
+  if (age < 2 * minute) return fmt::format("{} s ago", age);
+  if (age < 2 * hour) return fmt::format("{} minutes ago", age / minute);
+  return age < 2 * day ? fmt::format("{} hours ago", age / hour) : fmt::format("{} days ago", age / day);
+}
+
+}  // namespace
+
+std::string describe(const Standing& standing) {
+  const ledger::Backing& backing = standing.backing;
+  std::string who = standing.by_chosen_validators ? "on the operator's word, with validators that it chose"
+                                                  : "on the operator's word alone";
+  const std::string witnesses = counted(backing.witnesses, "witness", "witnesses");
+  if (backing.validated()) {
+    who = fmt::format("by {} of {}{}", backing.validators, counted(backing.of_validators, "validator"),
+                      backing.witnesses > 0 ? " and " + witnesses : "");
+  } else if (backing.witnesses > 0) {
+    who = "on the operator's word, in a log seen by " + witnesses;
+  }
+  return fmt::format("{}, at size {}{}", who, standing.size,
+                     backing.signed_at ? ", " + time_since(*backing.signed_at) : "");
+}
+
+std::string describe(const Assurance& assurance) {
+  using enum Assurance::Status;
+  if (assurance.status == unproved)
+    return fmt::format("not proved, only the node's word: {}", assurance.reason);
+  const std::string behind = describe(assurance.standing);
+  const std::string unmet = assurance.standing.shortfall
+                                ? ". The seal DOES NOT MEET YOUR POLICY: " + *assurance.standing.shortfall
+                                : "";
+  if (assurance.status == newer)
+    return fmt::format("newer than the seal, which was made {}{}", behind, unmet);
+  if (assurance.status == earlier)
+    return fmt::format("an earlier board, in the log that was sealed {}{}", behind, unmet);
+  return fmt::format("{} {}{}", unmet.empty() ? "proved" : "sealed", behind, unmet);
+}
+
+Json seal_json(const Assurance& assurance) {
+  constexpr std::array names = {"proved", "earlier", "newer", "unproved"};
+  const Standing& standing = assurance.standing;
+  const bool is_sealed = assurance.status != Assurance::Status::unproved;
+  const bool falls_short = standing.shortfall.has_value();
+  // clang-format off
+  return ledger::object("status", falls_short ? "unproved" : names.at(static_cast<std::size_t>(assurance.status)),
+                        "size", is_sealed ? Json(standing.size) : Json(),
+                        "validated", standing.backing.validated(),
+                        "validators", standing.backing.validators,
+                        "signed_at", standing.backing.signed_at ? Json(*standing.backing.signed_at) : Json(),
+                        "detail", describe(assurance));
+  // clang-format on
+}
+
+std::string sentence(std::string words) {
+  words.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(words.front())));
+  return words + '.';
+}
+
+}  // namespace client::cli

@@ -1,0 +1,74 @@
+#include "client/cli/play/findings.hpp"
+
+#include <fmt/core.h>
+
+#include "client/api/kept_evidence.hpp"
+#include "client/cli/play/flags.hpp"
+#include "ledger/base/json_build.hpp"
+
+namespace client::cli {
+namespace {
+
+using ledger::Verdict;
+
+const char* meaning(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::bad_checkpoint:
+      return "Nothing here is vouched for by that key. The copy is damaged, or is another ledger's.";
+    case Verdict::root_mismatch:
+      return "This copy is not what the operator signed: it was damaged or altered. Try another copy.";
+    case Verdict::rollback:
+      return "Either this copy lags, or entries were dropped. Try again later, or at another node.";
+    case Verdict::fork:
+      return "The operator signed two different histories.";
+    case Verdict::bad_entry:
+      return "The operator signed an entry that breaks the rules. Keep an export too: it may take a replay "
+             "to show that.";
+    case Verdict::bad_seal:
+      return "The operator signed a state that its own log does not lead to. Keep an export too: it takes a "
+             "replay to show that.";
+    case Verdict::state_mismatch:
+      return "The log is sound, but this node's tables are not, so it may answer wrongly. With the node "
+             "stopped, mend them from the log:\n  lifeledgerd --data DIR --rebuild";
+  }
+  return "";
+}
+
+}  // namespace
+
+void FindingFlags::declare_findings(const Command& command, const std::string& default_place) {
+  command.flag("--evidence FILE", &evidence,
+               fmt::format("Where to save evidence against the operator (default: in {})", default_place));
+  declare_json(command, json);
+}
+
+Json audit_json(const ledger::Audited& audited) {
+  return ledger::object("ok", true, "ledger", audited.ledger_id.hex(), "key", audited.key.text(), "size",
+                        audited.checkpoint.size, "root", audited.checkpoint.root.hex(), "state",
+                        audited.state_root.hex(), "replayed", audited.replayed, "sealed",
+                        audited.sealed ? Json(*audited.sealed) : Json());
+}
+
+void report(const ledger::Finding& finding, const FindingFlags& flags) {
+  Json json = ledger::object("ok", false, "verdict", name_of(finding.verdict), "detail", finding.detail);
+  std::string reason;
+  if (finding.verdict == Verdict::bad_entry) {
+    json["index"] = finding.index;
+    json["reason"] = name_of(finding.reason);
+    reason = fmt::format(" ({})", name_of(finding.reason));
+  }
+  const std::optional<KeptEvidence> kept =
+      finding.evidence ? std::optional(keep_evidence(*finding.evidence, flags.evidence)) : std::nullopt;
+  if (kept && kept->path) json["evidence"] = kept->path->string();
+  if (flags.json) {
+    say_json(json);
+    if (kept) note(kept->words);
+  } else {
+    say(fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
+                    meaning(finding.verdict)));
+    if (kept) say(kept->words);
+  }
+  throw AlreadyRefused();
+}
+
+}  // namespace client::cli

@@ -1,0 +1,104 @@
+#include "client/cli/play/proved.hpp"
+
+#include <fmt/core.h>
+
+#include "client/cli/play/assurance.hpp"
+#include "client/cli/play/describe.hpp"
+
+namespace client::cli {
+namespace {
+
+/// What a logged entry shows, or why it shows nothing.
+tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std::string& entry,
+                                                  const ledger::VerifierKey& key) {
+  ledger::require_known_version(index, entry);
+  if (index == 0) {
+    const Result<ledger::Genesis> genesis = ledger::Genesis::parse(entry);
+    if (!genesis) return tl::make_unexpected(genesis.error().detail);
+    if (genesis->key != key) return tl::make_unexpected("the genesis names another key");
+    return "It is the genesis of ledger " + genesis->id().hex() + ".";
+  }
+  const Result<ledger::Entry> record = ledger::parse_entry(index, entry);
+  if (!record) return tl::make_unexpected("the entry is malformed: " + record.error().detail);
+  const ledger::Transaction& body = record->transaction.body;
+  if (const auto verified = ledger::verify(record->transaction, body.ledger); !verified) {
+    return tl::make_unexpected(verified.error().code == Code::bad_signature
+                                   ? "the operator logged it, but its sender's signature is not valid"
+                                   : verified.error().detail);
+  }
+  return fmt::format("Account {} signed it, for ledger {}.\nBy the operator's record, at {} it {}.",
+                     body.sender.hex(), body.ledger.hex(), describe_time(record->receipt.time_ms),
+                     describe(body.calls, record->receipt.events));
+}
+
+std::string read_record(const ledger::StateProof& proof) {
+  const std::optional<std::string> record = proof.record();
+  const std::string& about = proof.about.text;
+  if (about.starts_with("account "))
+    return fmt::format("{} has {}{}", about, record ? "" : "no record, so ", describe(proof.holdings()));
+  if (!record) return "there is no " + about;
+  if (about.starts_with("start "))
+    return fmt::format("{} is that of {}", about, describe(ledger::game_id_in(*record)));
+  if (about.starts_with("token ")) {
+    const contract::Token token = ledger::token_in(*record);
+    return fmt::format("{} is {}, and belongs to {}", about, token.used ? "used" : "unused",
+                       token.owner.hex());
+  }
+  const ledger::GameSummary game = ledger::game_in(*record);
+  return fmt::format("{}, of {} under {}, is at generation {}, whose board has the hash {}", about,
+                     game.owner ? game.owner->hex() : "nobody", protocol_spelling(game.rule), game.generation,
+                     game.board_hash.hex());
+}
+
+/// A lying operator can seal any line at all.
+std::string words_for(const ledger::StateProof& proof) {
+  try {
+    return read_record(proof);
+  } catch (const Corruption&) {
+    return fmt::format("the record is \"{}\", which no honest ledger holds", proof.trail.record);
+  }
+}
+
+void add_backing(Json& json, const ledger::Backing& backing) {
+  json["validated"] = backing.validated();
+  json["signed_at"] = backing.signed_at ? Json(*backing.signed_at) : Json();
+}
+
+}  // namespace
+
+Proved weigh(const ledger::Proof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
+  ledger::Backing backing;
+  const auto shown = proof.check(key).and_then([&](const ledger::Checkpoint& checkpoint) {
+    return policy.weigh(key, ledger::Note::parse(checkpoint.note).value())
+        .and_then([&](const ledger::Backing& met) {
+          return read_entry(proof.index, *proof.extra, key).map([&](const std::string& entry) {
+            backing = met;
+            const std::string sealed =
+                fmt::format("That log was sealed {}.\n", describe(Standing{checkpoint.size, met}));
+            return fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n{}{}",
+                               key.name, proof.index, checkpoint.size, entry, met.signed_at ? sealed : "",
+                               met.validated() ? "Validators sign only a log that they have found legal."
+                                               : "Only an audit shows that it was legal.");
+          });
+        });
+  });
+  Proved proved{shown.has_value(), shown ? *shown : shown.error()};
+  proved.json = ledger::object("ok", proved.ok, "index", proof.index, "detail", proved.detail);
+  add_backing(proved.json, backing);
+  return proved;
+}
+
+Proved weigh(const ledger::StateProof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
+  const auto backing = proof.check(key, policy);
+  Proved proved{backing.has_value()};
+  proved.detail = backing ? fmt::format("In {}, {}.\nProved {}.", key.name, words_for(proof),
+                                        describe(Standing{proof.seal.head.size, *backing}))
+                          : backing.error();
+  proved.json =
+      ledger::object("ok", proved.ok, "size", proof.seal.head.size, "about", proof.about.text, "record",
+                     backing && proof.record() ? Json(*proof.record()) : Json(), "detail", proved.detail);
+  add_backing(proved.json, backing.value_or(ledger::Backing{}));
+  return proved;
+}
+
+}  // namespace client::cli

@@ -1,0 +1,142 @@
+#include "client/api/statement.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "client/cli/play/assurance.hpp"
+#include "client/cli/play/describe.hpp"
+#include "client/cli/play/flags.hpp"
+#include "ledger/base/json_build.hpp"
+
+namespace client::cli {
+namespace {
+
+struct StatementOptions {
+  NodeFlags node;
+  WalletFlag wallet;
+  PolicyFlag policy;
+  std::optional<std::string> account;
+  bool csv = false;
+};
+
+struct StatementRow {
+  std::uint64_t entry = 0;
+  std::uint64_t time_ms = 0;
+  std::int64_t credits_change = 0;
+  std::int64_t tokens_change = 0;
+  contract::Holdings after;
+  std::string what;
+};
+
+std::string story_of(const ledger::Entry& entry, const Account& account) {
+  const ledger::Transaction& body = entry.transaction.body;
+  if (body.sender == account) return describe(body.calls, entry.receipt.events);
+  std::vector<std::string> gifts;
+  for (const Call& call : body.calls) {
+    if (const auto* gift = std::get_if<contract::SendCredits>(&call); gift != nullptr && gift->to == account)
+      gifts.push_back(counted(gift->amount, "credit"));
+    if (const auto* gift = std::get_if<contract::SendToken>(&call); gift != nullptr && gift->to == account)
+      gifts.push_back(fmt::format("token {}", gift->token));
+  }
+  return fmt::format("received {} from {}", fmt::join(gifts, ", "), describe(body.sender));
+}
+
+/// Two transfers in one entry may cancel, and are still worth a row.
+bool moves_anything(const StatementLine& line) {
+  const auto is_free = [](const Call& call) { return std::holds_alternative<contract::Expect>(call); };
+  return !std::ranges::all_of(line.entry.transaction.body.calls, is_free);
+}
+
+void print_table(const std::vector<StatementRow>& rows) {
+  constexpr std::string_view columns = "{:>7}  {:<23}  {:>7} {:>6}  {:>7} {:>6}  {:>6}  {}";
+  const auto change = [](std::int64_t by) { return by == 0 ? "" : fmt::format("{:+}", by); };
+  say(fmt::format(columns, "entry", "time", "credits", "change", "tokens", "change", "unused", "what"));
+  for (const StatementRow& row : rows) {
+    say(fmt::format(columns, row.entry, describe_time(row.time_ms), row.after.credits,
+                    change(row.credits_change), row.after.tokens, change(row.tokens_change),
+                    row.after.unused_tokens, row.what));
+  }
+}
+
+// The last field is our own words, which hold commas but no quotes.
+void print_csv(const std::vector<StatementRow>& rows) {
+  say("entry,time,credits_change,tokens_change,credits,tokens,unused_tokens,what");
+  for (const StatementRow& row : rows) {
+    say(fmt::format("{},{},{},{},{},{},{},\"{}\"", row.entry, describe_time(row.time_ms), row.credits_change,
+                    row.tokens_change, row.after.credits, row.after.tokens, row.after.unused_tokens,
+                    row.what));
+  }
+}
+
+Json json_of(const StatementRow& row) {
+  return ledger::object("entry", row.entry, "time", row.time_ms, "credits_change", row.credits_change,
+                        "tokens_change", row.tokens_change, "credits", row.after.credits, "tokens",
+                        row.after.tokens, "unused_tokens", row.after.unused_tokens, "what", row.what);
+}
+
+/// A move that was just made is usually sealed within a second or two.
+ledger::StateProof await_proof(SealedState& state, const Account& account, const contract::Holdings& now) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(3);
+  const std::uint64_t logged = state.session().log().checkpoint().size;
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
+    const auto proof = state.prove(ledger::Subject::account(account));
+    const bool is_late = std::chrono::steady_clock::now() > deadline;
+    if (proof && (is_late || proof->seal.head.size >= logged || proof->holdings() == now)) return *proof;
+    if (is_late) throw IoError("a statement ends on a proved record, but " + proof.error());
+  }
+}
+
+void statement(const StatementOptions& options) {
+  if (options.csv && options.node.json) throw BadInput("choose one of --csv and --json");
+  const Account who = options.account ? account_flag(*options.account) : options.wallet.load().public_key();
+  const std::optional<ledger::Policy> policy = options.policy.load();
+  const auto session = options.node.connect();
+  SealedState state(*session, policy);
+  const contract::Holdings now = holdings_of(session->get("/v1/accounts/" + who.hex()));
+  const ledger::StateProof proof = await_proof(state, who, now);
+
+  // Nothing is printed until all of it has passed.
+  std::vector<StatementRow> rows;
+  bool covers_now = now == contract::Holdings{};
+  read_statement(*session, who, proof,
+                 [&, progress = show_progress("Checking", "entries")](const StatementLine& line) {
+                   const auto& [entry, before, after] = line;
+                   progress(entry.receipt.index, proof.seal.head.size);
+                   covers_now = covers_now || after == now;
+                   if (!moves_anything(line)) return;
+                   rows.push_back({entry.receipt.index, entry.receipt.time_ms,
+                                   static_cast<std::int64_t>(after.credits - before.credits),
+                                   static_cast<std::int64_t>(after.tokens - before.tokens), after,
+                                   story_of(entry, who)});
+                 });
+
+  const Assurance assurance{Assurance::Status::proved, state.standing(proof.seal)};
+  const std::string ending =
+      fmt::format("It ends on {}: {}.", describe(proof.holdings()), describe(assurance));
+  if (options.node.json) {
+    say_json(ledger::object("account", who.hex(), "entries", ledger::array_of(rows, json_of), "record",
+                            proof.record() ? Json(*proof.record()) : Json(), "seal", seal_json(assurance)));
+  } else {
+    (options.csv ? print_csv : print_table)(rows);
+    (options.csv ? note : say)(ending);
+  }
+  if (!covers_now)
+    note(fmt::format("Newer than the seal, and so not listed: the node now says {}.", describe(now)));
+}
+
+}  // namespace
+
+void add_statement_command(const Command& program) {
+  const Command command =
+      program.subcommand(look_group, "statement", "List all that changed an account's credits and tokens",
+                         "  lifeledger statement\n  lifeledger statement --csv > statement.csv");
+  StatementOptions& options = command.runs(statement);
+  command.flag("ACCOUNT", &options.account, "64 hex digits (default: the wallet's)");
+  command.flag("--csv", &options.csv, "Write it as CSV");
+  options.node.declare(command);
+  options.wallet.declare(command);
+  options.policy.declare(command);
+}
+
+}  // namespace client::cli

@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "client/api/validator.hpp"
+#include "client/cli/play/findings.hpp"
+#include "client/cli/play/flags.hpp"
+
+namespace client::cli {
+namespace {
+
+struct ValidateFlags : FindingFlags {
+  std::string url;
+  std::optional<std::string> key;
+  std::string state;
+  std::string name;
+  std::optional<std::string> sign_key;
+  bool once = false;
+};
+
+class ValidatorRun {
+ public:
+  explicit ValidatorRun(const ValidateFlags& flags)
+      : flags_(flags),
+        validator_({.url = flags.url,
+                    .name = flags.name,
+                    .key_file = flags.sign_key,
+                    .audit = {.key = key_flag(flags.key),
+                              .state = flags.state,
+                              .progress = [this](std::uint64_t done,
+                                                 std::uint64_t total) { progress_(done, total); },
+                              .notice = note}}) {
+    (flags.json ? note : say)(validator_.policy_line());
+  }
+
+  /// A node proposes about once a second, so what it offers at first may not be the last word.
+  void once() {
+    const auto deadline = Clock::now() + std::chrono::milliseconds(2500);
+    std::optional<ledger::Audited> held;
+    for (;; std::this_thread::sleep_for(poll)) {
+      const auto round = step();
+      if (!round) convict(round.error());
+      if (round->outcome == Outcome::taken) return tell(round->audited);
+      if (round->audited.checkpoint.size > 0) held = round->audited;
+      if (Clock::now() < deadline) continue;
+      if (round->outcome == Outcome::held) return tell(held.value());
+      throw IoError("nothing was signed: " + round->reason);
+    }
+  }
+
+  [[noreturn]] void for_ever() {
+    for (std::string last_trouble;;) {
+      const std::optional<std::string> trouble = attempt();
+      if (trouble && *trouble != last_trouble) note(*trouble + "; trying again");
+      if (!trouble && !last_trouble.empty()) note("The node answers again.");
+      last_trouble = trouble.value_or("");
+      std::this_thread::sleep_for(trouble ? 5 * poll : poll);
+    }
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Outcome = Validator::Round::Outcome;
+  static constexpr std::chrono::milliseconds poll{200};
+
+  tl::expected<Validator::Round, ledger::Finding> step() {
+    progress_ = show_progress("Replaying", "entries");
+    auto round = validator_.step();
+    progress_ = {};
+    return round;
+  }
+
+  /// What the key did not sign may be a proxy's doing, so only a verdict with evidence ends the run.
+  std::optional<std::string> attempt() {
+    try {
+      const auto round = step();
+      if (!round && round.error().evidence) convict(round.error());
+      if (!round) return fmt::format("{}: {}", name_of(round.error().verdict), round.error().detail);
+      if (round->outcome == Outcome::taken && (flags_.json || is_time_to_speak())) tell(round->audited);
+      if (round->outcome == Outcome::nothing && is_time_to_speak()) note("Waiting: " + round->reason + '.');
+      return std::nullopt;
+    } catch (const IoError& error) {
+      return error.what();
+    }
+  }
+
+  bool is_time_to_speak() {
+    if (Clock::now() < quiet_until_) return false;
+    quiet_until_ = Clock::now() + std::chrono::seconds(50);
+    return true;
+  }
+
+  void tell(const ledger::Audited& audited) const {
+    if (!flags_.json) {
+      return note(fmt::format("Signed the seal of {}, whose state is {}.",
+                              counted(audited.checkpoint.size, "entry", "entries"),
+                              audited.state_root.hex()));
+    }
+    Json json = audit_json(audited);
+    json["policy_line"] = validator_.policy_line();
+    say_json(json);
+  }
+
+  [[noreturn]] void convict(const ledger::Finding& finding) const {
+    FindingFlags flags = flags_;
+    if (finding.evidence && !flags.evidence)
+      flags.evidence = std::filesystem::path(flags_.state) / finding.evidence->file_name();
+    report(finding, flags);
+  }
+
+  const ValidateFlags& flags_;
+  ledger::ProgressReport progress_;
+  Validator validator_;
+  Clock::time_point quiet_until_;
+};
+
+void validate(const ValidateFlags& flags) {
+  ValidatorRun run(flags);
+  if (flags.once) return run.once();
+  run.for_ever();
+}
+
+}  // namespace
+
+void add_validate_command(const Command& program) {
+  const Command command = program.subcommand(
+      check_group, "validate", "Be a validator: replay a ledger as it grows, and cosign its seals",
+      "  lifeledger validate https://life.example.org --key \"$key\" --state ./validator \\\n"
+      "    --name example.net/validator");
+  ValidateFlags& flags = command.runs(validate);
+  command.flag("URL", &flags.url, "The node").required();
+  command.flag("--key VKEY", &flags.key, "The ledger's verifier key").required();
+  command.flag("--state DIR", &flags.state, "Where to keep the replay; made on first start").required();
+  command.flag("--name NAME", &flags.name, "This validator's name, such as example.net/validator").required();
+  command.flag("--sign-key FILE", &flags.sign_key, "Its key, as PEM (default: validator.key, made in DIR)");
+  command.flag("--once", &flags.once, "Stop after one seal");
+  flags.declare_findings(command, "DIR");
+}
+
+}  // namespace client::cli

@@ -1,0 +1,169 @@
+#include "ledger/audit/auditor.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ledger/audit/seal_check.hpp"
+
+namespace ledger {
+namespace {
+
+/// Entries that the operator never signed prove nothing, so a finding stands only once all of them hash.
+void check_hashes(TileTree& tree, Stretch stretch) {
+  for (std::uint64_t bundle = stretch.first / Tile::full_width;
+       bundle * Tile::full_width < stretch.end && stretch.first < stretch.end; ++bundle)
+    (void)tree.entries(bundle);
+}
+
+}  // namespace
+
+Auditor::Auditor(LogSource& source, AuditOptions options, Database* tables)
+    : source_(source),
+      options_(std::move(options)),
+      kept_(options_.state, options_.notice),
+      table_store_(tables) {}
+
+AuditResult Auditor::advance() {
+  return mending([&]() -> AuditResult {
+    const std::optional<std::string> seal =
+        options_.seal ? options_.seal : offered_seal(source_, options_.notice);
+    const auto log = open();
+    if (!log) return found(Verdict::bad_checkpoint, log.error());
+    return run({*log, log->checkpoint, usable(seal, *log)});
+  });
+}
+
+// A static copy has tiles only for its checkpoint, and a node's checkpoint may come from a member that lags.
+AuditResult Auditor::advance_to(const Seal& seal) {
+  return mending([&]() -> AuditResult {
+    auto log = open();
+    if (!log) return found(Verdict::bad_checkpoint, log.error());
+    if (log->checkpoint.size < seal.head.size) log->checkpoint = seal.checkpoint();
+    return run({*log, seal.checkpoint(), seal});
+  });
+}
+
+void Auditor::accept(Accepted entry) {
+  kept_.state().absorb(tables_ ? entry.changes.diff : std::move(entry.changes.diff));
+  if (tables_) tables_->accept(std::move(entry));
+}
+
+AuditResult Auditor::mending(const std::function<AuditResult()>& attempt) {
+  for (bool afresh = false;; afresh = true) {
+    try {
+      AuditResult result = attempt();
+      if (!result) kept_.abandon();
+      return result;
+    } catch (const DamagedStore& damage) {
+      kept_.abandon();
+      if (afresh || !kept_.start_afresh(damage)) throw;
+    } catch (...) {
+      kept_.abandon();
+      throw;
+    }
+  }
+}
+
+tl::expected<Opened, std::string> Auditor::open() {
+  // A folder of another key's is the user's slip, whatever the source says.
+  if (options_.key) (void)kept_.seen(*options_.key);
+  const std::optional<KeptState::Head>& head = kept_.state().committed();
+  return head ? reopen_log(source_, head->genesis) : open_log(source_, options_.key);
+}
+
+std::optional<Seal> Auditor::usable(const std::optional<std::string>& seal, const Opened& log) {
+  if (options_.seal) {
+    if (const auto given = seal_within(*seal, log.key, log.checkpoint); !given)
+      throw BadInput("the given seal cannot be used: " + given.error());
+  }
+  std::optional<Seal> opened = usable_seal(seal, log.key, log.checkpoint, options_.notice);
+  const std::uint64_t kept_size = kept_.state().size();
+  if (!opened || opened->head.size >= kept_size) return opened;
+  if (options_.state) {
+    options_.notice(
+        fmt::format("The seal is passed over: it covers {} entries, and the kept replay is at {}.",
+                    opened->head.size, kept_size));
+  }
+  return std::nullopt;
+}
+
+AuditResult Auditor::run(const Course& course) {
+  const std::uint64_t first = kept_.state().size();
+  try {
+    TileTree tree(source_, course.log.checkpoint);
+    try {
+      std::optional<Finding> finding = inconsistency(course, tree);
+      if (!finding) finding = replay_course(course, tree);
+      if (finding || course.end.size == 1) check_hashes(tree, {first, course.end.size});
+      if (finding) return tl::make_unexpected(std::move(*finding));
+    } catch (const NewerFormat&) {
+      check_hashes(tree, {first, course.end.size});
+      throw;
+    }
+  } catch (const RootMismatch& mismatch) {
+    return found(Verdict::root_mismatch, mismatch.what());
+  }
+  kept_.keep(course.end);
+  if (tables_) tables_->flush();
+  replayed_ += course.end.size - first;
+  if (course.seal) sealed_ = course.seal->head.size;
+  return Audited{.ledger_id = contract::sha256({course.log.genesis}),
+                 .key = course.log.key,
+                 .checkpoint = course.end,
+                 .state_root = kept_.state().root(),
+                 .replayed = replayed_,
+                 .sealed = sealed_};
+}
+
+std::optional<Finding> Auditor::inconsistency(const Course& course, TileTree& tree) {
+  const Checkpoint& now = course.log.checkpoint;
+  std::vector<Checkpoint> known = {kept_.seen(course.log.key)};
+  if (const auto& head = kept_.state().committed()) known.push_back(head->checkpoint);
+  if (options_.since) {
+    const auto since = open_checkpoint(*options_.since, course.log.key);
+    if (!since) throw BadInput("the earlier checkpoint cannot be used: " + since.error());
+    known.push_back(*since);
+  }
+
+  if (const Checkpoint longest = std::ranges::max(known, {}, &Checkpoint::size); now.size < longest.size) {
+    return found(Verdict::rollback,
+                 fmt::format("the log has {} entries, but an earlier checkpoint covers {}", now.size,
+                             longest.size),
+                 two_checkpoints(longest, now))
+        .value();
+  }
+  for (const Checkpoint& earlier : known) {
+    if (tree.extends(earlier)) continue;
+    return found(Verdict::fork,
+                 fmt::format("the first {} entries are not those of the earlier checkpoint", earlier.size),
+                 fork_evidence(earlier, now, tree))
+        .value();
+  }
+  return course.seal ? fork_from(*course.seal, now, tree) : std::nullopt;
+}
+
+// An illegal entry outranks a false seal, so the replay goes on past one.
+std::optional<Finding> Auditor::replay_course(const Course& course, TileTree& tree) {
+  std::optional<Finding> finding;
+  Replayed replayed;
+  if (course.seal) {
+    replayed = replay_to(course.seal->head.size, course.log, tree);
+    if (replayed)
+      finding = falsehood_of(*course.seal, contract::sha256({course.log.genesis}), kept_.state().root());
+  }
+  if (replayed) replayed = replay_to(course.end.size, course.log, tree);
+  return replayed ? finding : bad_entry(replayed.error(), course.log.checkpoint, tree);
+}
+
+Replayed Auditor::replay_to(std::uint64_t end, const Opened& log, TileTree& tree) {
+  if (kept_.state().size() == 0) {
+    const Result<Genesis> genesis = check_genesis(tree, log.genesis);
+    if (!genesis) return tl::make_unexpected(IllegalEntry{0, genesis.error()});
+    kept_.state().begin(*genesis);
+    if (table_store_ != nullptr) tables_.emplace(*table_store_, genesis->parameters).accept_genesis();
+  }
+  return replay(tree, {kept_.state().size(), end}, contract::sha256({log.genesis}), *this, options_.progress);
+}
+
+}  // namespace ledger

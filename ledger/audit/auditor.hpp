@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ledger/audit/audit.hpp"
+#include "ledger/audit/kept_replay.hpp"
+#include "ledger/replay/opening.hpp"
+#include "ledger/store/tables.hpp"
+
+namespace ledger {
+
+/// Follows one log for as long as it is sound: the work of an audit, and of a validator. Each success is
+/// kept, and the next call goes on from there.
+class Auditor final : private Destination {
+ public:
+  /// `tables`, if given, is an empty store that gets all that a node would derive from the log.
+  Auditor(LogSource& source, AuditOptions options, Database* tables = nullptr);
+
+  /// Up to the source's present checkpoint, checking its seal on the way.
+  [[nodiscard]] AuditResult advance();
+
+  /// Up to a seal and no further. Requires that the key signed it, and that it is no smaller than `seen`.
+  [[nodiscard]] AuditResult advance_to(const Seal& seal);
+  /// Requires a key in the options.
+  [[nodiscard]] Checkpoint seen() { return kept_.seen(options_.key.value()); }
+
+ private:
+  /// A log under a checkpoint that its key signed, and how much of it to go through.
+  struct Course {
+    Opened log;
+    Checkpoint end;
+    std::optional<Seal> seal;
+  };
+
+  [[nodiscard]] const contract::StateView& state() override { return kept_.state().state(); }
+  void accept(Accepted entry) override;
+
+  AuditResult mending(const std::function<AuditResult()>& attempt);
+  tl::expected<Opened, std::string> open();
+  std::optional<Seal> usable(const std::optional<std::string>& seal, const Opened& log);
+  AuditResult run(const Course& course);
+  std::optional<Finding> inconsistency(const Course& course, TileTree& tree);
+  std::optional<Finding> replay_course(const Course& course, TileTree& tree);
+  Replayed replay_to(std::uint64_t end, const Opened& log, TileTree& tree);
+
+  LogSource& source_;
+  AuditOptions options_;
+  KeptReplay kept_;
+  Database* table_store_;
+  std::optional<Tables> tables_;
+  std::uint64_t replayed_ = 0;
+  std::optional<std::uint64_t> sealed_;
+};
+
+}  // namespace ledger

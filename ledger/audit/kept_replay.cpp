@@ -1,0 +1,69 @@
+#include "ledger/audit/kept_replay.hpp"
+
+#include <fmt/core.h>
+
+namespace ledger {
+
+KeptReplay::KeptReplay(std::optional<std::filesystem::path> folder, Notice notice)
+    : folder_(std::move(folder)), notice_(std::move(notice)) {
+  if (!folder_) return;
+  make_folders(*folder_);
+  std::optional<Descriptor> lock = try_lock(*folder_);
+  if (!lock) throw BadInput(folder_->string() + " is in use by another audit or validator");
+  lock_ = std::move(*lock);
+}
+
+KeptState& KeptReplay::state() {
+  try {
+    return state_ ? *state_ : state_.emplace(folder_);
+  } catch (const DamagedStore& damage) {
+    if (!start_afresh(damage)) throw;
+    return state_.emplace(folder_);
+  }
+}
+
+Checkpoint KeptReplay::seen(const VerifierKey& key) {
+  const std::optional<KeptState::Head>& head = state().committed();
+  Checkpoint replayed = head ? head->checkpoint : Checkpoint::none();
+  if (!folder_) return replayed;
+  if (head && head->genesis.key != key) {
+    throw BadInput(fmt::format("{} holds the ledger of {}, not of {}; use another folder", folder_->string(),
+                               head->genesis.key.text(), key.text()));
+  }
+  const std::optional<std::string> note = read_file_if_present(seen_file(), limits::reply_bytes);
+  const auto filed = open_checkpoint(note.value_or(""), key);
+  if (filed && filed->size >= replayed.size) return *filed;
+  if (head) {
+    notice_(fmt::format("{} was lost or damaged, and is written again.", seen_file().string()));
+    replace_file(seen_file(), replayed.note);
+  } else if (note) {
+    lost_track(fmt::format("{} is damaged, or another ledger's: {}", seen_file().string(), filed.error()));
+  }
+  return replayed;
+}
+
+void KeptReplay::keep(const Checkpoint& checkpoint) {
+  if (const auto& head = state().committed(); head && head->checkpoint.size == checkpoint.size) return;
+  if (folder_) replace_file(seen_file(), checkpoint.note);
+  state().commit(checkpoint);
+  if (folder_) state().sync();
+}
+
+bool KeptReplay::start_afresh(const DamagedStore& damage) {
+  if (!folder_ || damage.file_name != KeptState::file_name) return false;
+  if (!std::filesystem::exists(seen_file()))
+    lost_track(fmt::format("{}, and {} is gone", damage.what(), seen_file().string()));
+  notice_(fmt::format("{}. Replaying afresh.", damage.what()));
+  state_.reset();
+  KeptState::discard(*folder_);
+  return true;
+}
+
+void KeptReplay::lost_track(std::string_view how) const {
+  throw Corruption(fmt::format(
+      "{}. So there is no telling what was seen before. Put the folder back from its latest backup, or begin "
+      "with a new one; a validator that does so needs a new key too",
+      how));
+}
+
+}  // namespace ledger

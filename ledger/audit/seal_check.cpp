@@ -1,0 +1,63 @@
+#include "ledger/audit/seal_check.hpp"
+
+#include <fmt/core.h>
+
+namespace ledger {
+
+std::optional<std::string> offered_seal(LogSource& source, const Notice& notice) {
+  try {
+    return source.seal();
+  } catch (const std::runtime_error& error) {
+    notice(fmt::format("The seal is passed over: {}.", error.what()));
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> offered_policy(LogSource& source, const Notice& notice) {
+  try {
+    std::optional<std::string> text = source.policy();
+    if (const auto policy = Policy::parse(text.value_or("")); text && !policy) throw BadInput(policy.error());
+    return text;
+  } catch (const std::runtime_error& error) {
+    notice(fmt::format("The policy is passed over: {}.", error.what()));
+    return std::nullopt;
+  }
+}
+
+tl::expected<Seal, std::string> seal_within(std::string_view text, const VerifierKey& key,
+                                            const TreeHead& head) {
+  auto seal = Seal::open(text, key);
+  if (!seal || seal->head.size <= head.size) return seal;
+  return tl::make_unexpected(
+      fmt::format("it covers {} entries, and the checkpoint only {}", seal->head.size, head.size));
+}
+
+std::optional<Seal> usable_seal(const std::optional<std::string>& text, const VerifierKey& key,
+                                const TreeHead& head, const Notice& notice) {
+  if (!text) return std::nullopt;
+  auto seal = seal_within(*text, key, head);
+  if (seal) return std::move(*seal);
+  notice(fmt::format("The seal is passed over: {}.", seal.error()));
+  return std::nullopt;
+}
+
+std::optional<Finding> fork_from(const Seal& seal, const Checkpoint& checkpoint, TileTree& tree) {
+  if (tree.extends(seal.head)) return std::nullopt;
+  return Finding{.verdict = Verdict::fork,
+                 .detail = fmt::format("the first {} entries are not those of the seal", seal.head.size),
+                 .evidence = fork_evidence(seal.checkpoint(), checkpoint, tree)};
+}
+
+std::optional<Finding> falsehood_of(const Seal& seal, const Hash& ledger_id, const Hash& state_root) {
+  const auto lie = [&](std::string_view what, const Hash& said, const Hash& is) {
+    return Finding{.verdict = Verdict::bad_seal,
+                   .detail = fmt::format("the seal of {} entries gives the {} as {}, but a replay gives {}",
+                                         seal.head.size, what, said.hex(), is.hex()),
+                   .evidence = Evidence{seal}};
+  };
+  if (seal.ledger_id != ledger_id) return lie("ledger's id", seal.ledger_id, ledger_id);
+  if (seal.state_root != state_root) return lie("state root", seal.state_root, state_root);
+  return std::nullopt;
+}
+
+}  // namespace ledger

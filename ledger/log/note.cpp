@@ -1,0 +1,169 @@
+#include "ledger/log/note.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "ledger/base/text.hpp"
+#include "ledger/log/merkle.hpp"
+
+namespace ledger {
+namespace {
+
+constexpr std::string_view em_dash = "\xe2\x80\x94";
+constexpr std::size_t time_bytes = 8;
+
+/// Other people name their witnesses, so this takes more than `is_origin`.
+bool is_key_name(std::string_view name) {
+  return !name.empty() &&
+         std::ranges::all_of(name, [](char c) { return static_cast<std::uint8_t>(c) > ' ' && c != '+'; });
+}
+
+std::string tagged(KeyType type, const PublicKey& key) {
+  return std::string(1, static_cast<char>(type)).append(key.raw());
+}
+
+std::optional<SignatureLine> parse_signature(std::string_view line) {
+  const std::vector<std::string_view> words = split(line, ' ');
+  if (words.size() != 3 || words[0] != em_dash || !is_key_name(words[1])) return std::nullopt;
+  const auto bytes = from_base64(words[2]);
+  if (!bytes || bytes->size() <= KeyId::size) return std::nullopt;
+  return SignatureLine{std::string(words[1]), *KeyId::from_raw(bytes->substr(0, KeyId::size)),
+                       bytes->substr(KeyId::size)};
+}
+
+std::string cosigned_message(std::string_view text, std::uint64_t time) {
+  return fmt::format("cosignature/v1\ntime {}\n{}", time, text);
+}
+
+std::optional<std::uint64_t> time_if_valid(std::string_view payload, std::string_view text,
+                                           const PublicKey& key) {
+  if (payload.size() != time_bytes + Signature::size) return std::nullopt;
+  std::uint64_t time = 0;
+  for (const char byte : payload.substr(0, time_bytes)) time = time << 8 | static_cast<std::uint8_t>(byte);
+  const bool valid =
+      time <= std::uint64_t{std::numeric_limits<std::int64_t>::max()} &&
+      signature_is_valid(key, cosigned_message(text, time), *Signature::from_raw(payload.substr(time_bytes)));
+  return valid ? std::optional(time) : std::nullopt;
+}
+
+}  // namespace
+
+bool is_origin(std::string_view name) {
+  return !name.empty() && name.size() <= limits::origin_bytes &&
+         std::ranges::all_of(name, [](char c) { return c > ' ' && c <= '~' && c != '+'; });
+}
+
+template <KeyType Type>
+std::optional<NoteKey<Type>> NoteKey<Type>::parse(std::string_view text) {
+  const std::string_view name = text.substr(0, text.find('+'));
+  const std::size_t key_offset = name.size() + 2 * KeyId::size + 2;
+  if (!(Type == KeyType::ed25519 ? is_origin(name) : is_key_name(name)) || text.size() < key_offset)
+    return std::nullopt;
+  const std::string bytes = from_base64(text.substr(key_offset)).value_or("");
+  const auto public_key = PublicKey::from_raw(bytes.empty() ? "" : bytes.substr(1));
+  if (!public_key) return std::nullopt;
+  // Spelling it again checks the separators, the id and the type.
+  NoteKey key{std::string(name), *public_key};
+  return key.text() == text ? std::optional(key) : std::nullopt;
+}
+
+template <KeyType Type>
+std::string NoteKey<Type>::text() const {
+  return fmt::format("{}+{}+{}", name, id().hex(), to_base64(tagged(Type, public_key)));
+}
+
+template <KeyType Type>
+KeyId NoteKey<Type>::id() const {
+  const Hash hash = contract::sha256({name, "\n", tagged(Type, public_key)});
+  return *KeyId::from_raw(hash.raw().substr(0, KeyId::size));
+}
+
+template struct NoteKey<KeyType::ed25519>;
+template struct NoteKey<KeyType::cosignature>;
+
+tl::expected<std::vector<SignatureLine>, std::string> SignatureLine::parse_all(std::string_view text) {
+  std::vector<SignatureLine> all;
+  for (Lines lines(text); !lines.rest().empty();) {
+    auto signature = parse_signature(lines.take().value_or(""));
+    if (!signature) return tl::make_unexpected("a signature line is malformed");
+    if (all.size() == limits::note_signatures) return tl::make_unexpected("it has too many signatures");
+    all.push_back(std::move(*signature));
+  }
+  return all;
+}
+
+tl::expected<Note, std::string> Note::parse(std::string_view bytes) {
+  using tl::make_unexpected;
+  if (bytes.size() > limits::note_bytes) return make_unexpected("it is too long");
+  if (std::ranges::any_of(bytes, [](char c) { return static_cast<std::uint8_t>(c) < ' ' && c != '\n'; }))
+    return make_unexpected("it holds a control character");
+  const std::size_t gap = bytes.rfind("\n\n");
+  if (gap == std::string_view::npos) return make_unexpected("it is not a signed note");
+  auto signatures = SignatureLine::parse_all(bytes.substr(gap + 2));
+  if (!signatures) return make_unexpected(signatures.error());
+  return Note{std::string(bytes.substr(0, gap + 1)), std::move(*signatures)};
+}
+
+Note Note::sign(std::string text, const std::string& name, const SigningKey& key) {
+  SignatureLine line{name, VerifierKey{name, key.public_key()}.id(), std::string(key.sign(text).raw())};
+  return {std::move(text), {std::move(line)}};
+}
+
+std::string Note::bytes() const {
+  std::string all = text + '\n';
+  for (const SignatureLine& line : signatures)
+    all +=
+        fmt::format("{} {} {}\n", em_dash, line.name, to_base64(std::string(line.id.raw()) + line.payload));
+  return all;
+}
+
+tl::expected<void, std::string> Note::check(const VerifierKey& key) const {
+  bool signed_by_key = false;
+  for (const SignatureLine& line : signatures) {
+    if (!line.is_of(key)) continue;
+    const auto signature = Signature::from_raw(line.payload);
+    if (!signature || !signature_is_valid(key.public_key, text, *signature))
+      return tl::make_unexpected("its signature is not valid");
+    signed_by_key = true;
+  }
+  if (!signed_by_key) return tl::make_unexpected("it is not signed by " + key.text());
+  return {};
+}
+
+tl::expected<std::optional<Cosignature>, std::string> Note::cosignature_of(const CosignerKey& key) const {
+  std::optional<Cosignature> latest;
+  for (const SignatureLine& line : signatures) {
+    if (!line.is_of(key)) continue;
+    const std::optional<std::uint64_t> time = time_if_valid(line.payload, text, key.public_key);
+    if (!time) return tl::make_unexpected(fmt::format("the cosignature of {} is not valid", key.name));
+    if (!latest || *time > latest->time) latest = {line, *time};
+  }
+  return latest;
+}
+
+bool Note::has_line_of(const CosignerKey& key) const {
+  return std::ranges::any_of(signatures, [&](const SignatureLine& line) { return line.is_of(key); });
+}
+
+Note Note::only_of(const VerifierKey& key) const {
+  Note bare = *this;
+  std::erase_if(bare.signatures, [&](const SignatureLine& line) { return !line.is_of(key); });
+  return bare;
+}
+
+void Note::cosign(const std::string& name, const SigningKey& key, std::uint64_t time) {
+  std::string payload;
+  for (std::size_t i = time_bytes; i-- > 0;) payload.push_back(static_cast<char>(time >> 8 * i));
+  payload += key.sign(cosigned_message(text, time)).raw();
+  put({name, CosignerKey{name, key.public_key()}.id(), std::move(payload)});
+}
+
+void Note::put(SignatureLine line) {
+  std::erase_if(signatures,
+                [&](const SignatureLine& old) { return old.name == line.name && old.id == line.id; });
+  signatures.push_back(std::move(line));
+}
+
+}  // namespace ledger

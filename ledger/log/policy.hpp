@@ -1,0 +1,76 @@
+#pragma once
+
+// C2SP tlog-policy files: whose cosignatures a reader wants. The name `validators` has a meaning here.
+
+#include <filesystem>
+
+#include "ledger/log/note.hpp"
+
+namespace ledger {
+
+/// Who stands behind something that meets a policy, besides the operator.
+struct Backing {
+  /// Those under the name `validators`: how many signed, of how many. 0 if the policy has no such name.
+  std::size_t validators = 0;
+  std::size_t of_validators = 0;
+  /// The others who signed.
+  std::size_t witnesses = 0;
+  /// The oldest timestamp counted, in Unix seconds.
+  std::optional<std::uint64_t> signed_at;
+
+  [[nodiscard]] bool validated() const { return of_validators > 0; }
+};
+
+class Policy {
+ public:
+  struct Cosigner {
+    std::string name;
+    CosignerKey key;
+    std::optional<std::string> url;
+    std::size_t line = 0;
+    bool is_validator = false;
+  };
+
+  /// Asks for nothing but the log's own signature.
+  Policy() = default;
+  /// The error starts "line N: ".
+  [[nodiscard]] static tl::expected<Policy, std::string> parse(std::string_view text);
+  /// Throws `BadInput` with the file, the line and the cause.
+  [[nodiscard]] static Policy load(const std::filesystem::path& file);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] const std::vector<Cosigner>& cosigners() const { return cosigners_; }
+  /// False if it lists logs, and not this one.
+  [[nodiscard]] bool admits(const VerifierKey& log) const;
+
+  /// Whether a checkpoint meets it, and a seal's state note too if one is given. Requires that `log` signed
+  /// them. The error says what is lacking.
+  [[nodiscard]] tl::expected<Backing, std::string> weigh(const VerifierKey& log, const Note& checkpoint,
+                                                         const Note* state = nullptr) const;
+
+ private:
+  class Parser;
+
+  /// What a name stands for: one cosigner, or a group of earlier clauses.
+  struct Clause {
+    std::string name;
+    std::optional<std::size_t> cosigner;
+    std::size_t needed = 0;
+    std::vector<std::size_t> members;
+  };
+  /// When each cosigner signed.
+  using Times = std::vector<std::optional<std::uint64_t>>;
+
+  [[nodiscard]] tl::expected<Times, std::string> times_on(const Note& note) const;
+  [[nodiscard]] std::optional<std::string> shortfall(std::optional<std::size_t> clause,
+                                                     const Times& times) const;
+
+  std::string text_;
+  std::vector<VerifierKey> logs_;
+  std::vector<Cosigner> cosigners_;
+  std::vector<Clause> clauses_;
+  std::optional<std::size_t> quorum_;
+  std::optional<std::size_t> validators_;
+};
+
+}  // namespace ledger

@@ -1,0 +1,58 @@
+#include "ledger/store/balances.hpp"
+
+#include "ledger/store/checksum.hpp"
+
+namespace ledger {
+namespace {
+
+/// It takes in the line before, so that one which is lost shows too.
+std::uint64_t checksum_of(const Account& account, const contract::Holdings& before,
+                          const Balances::Line& line) {
+  const contract::Holdings& after = line.after;
+  return Checksum::of("balance", account.raw(), line.entry, before.nonce, before.credits, before.tokens,
+                      after.nonce, after.credits, after.tokens, after.unused_tokens, after.games);
+}
+
+Balances::Line balance_in(const Query& row) {
+  return {row.number(0), {row.number(1), row.number(2), row.number(3), row.number(4), row.number(5)}};
+}
+
+}  // namespace
+
+void Balances::create_table(Database& database) {
+  database.execute(
+      "CREATE TABLE balances (account BLOB, entry INTEGER, nonce INTEGER, credits INTEGER, tokens INTEGER, "
+      "unused_tokens INTEGER, games INTEGER, checksum INTEGER, PRIMARY KEY (account, entry)) WITHOUT ROWID");
+}
+
+void Balances::add(std::uint64_t entry, const contract::StateView& before, const contract::Diff& diff) {
+  for (const auto& [account, held] : diff.accounts) {
+    database_.run("INSERT INTO balances VALUES (?, ?, ?, ?, ?, ?, ?, ?)", account, entry, held.nonce,
+                  held.credits, held.tokens, held.unused_tokens, held.games,
+                  checksum_of(account, before.holdings(account), {entry, held}));
+  }
+}
+
+std::vector<Balances::Line> Balances::of(const Account& account, const contract::Holdings& last,
+                                         Indexes::Window window) const {
+  Query earlier = database_.query(
+      "SELECT entry, nonce, credits, tokens, unused_tokens, games FROM balances "
+      "WHERE account = ? AND entry < ? ORDER BY entry DESC LIMIT 1",
+      account, window.start);
+  contract::Holdings held = earlier.next() ? balance_in(earlier).after : contract::Holdings{};
+
+  std::vector<Line> lines;
+  Query rows = database_.query(
+      "SELECT entry, nonce, credits, tokens, unused_tokens, games, checksum FROM balances "
+      "WHERE account = ? AND entry >= ? ORDER BY entry LIMIT ?",
+      account, window.start, window.count);
+  for (; rows.next(); held = lines.back().after) {
+    if (rows.number(6) != checksum_of(account, held, lines.emplace_back(balance_in(rows))))
+      database_.damaged("a balance of account " + account.hex() + " fails its checksum");
+  }
+  if (lines.size() < window.count && held != last)
+    database_.damaged("the balances of account " + account.hex() + " do not end in its record");
+  return lines;
+}
+
+}  // namespace ledger

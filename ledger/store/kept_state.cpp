@@ -1,0 +1,146 @@
+#include "ledger/store/kept_state.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <utility>
+
+#include "contract/base/invariant.hpp"
+#include "ledger/store/balances.hpp"
+#include "ledger/store/checksum.hpp"
+#include "ledger/store/state_store.hpp"
+
+namespace ledger {
+namespace {
+
+/// A file of any other version counts as damaged, and so is made again.
+constexpr std::uint64_t kept_state_version = 1;
+
+std::uint64_t checksum_of(std::string_view genesis, std::string_view checkpoint, const StateTree::Top& top) {
+  return Checksum::of("head", kept_state_version, genesis, checkpoint, top.row, top.root.raw());
+}
+
+std::optional<KeptState::Head> prepare_kept_state(Database& database) {
+  database.execute(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;"
+      "PRAGMA journal_size_limit = 16000000; PRAGMA cache_size = -16384; PRAGMA secure_delete = OFF");
+  if (sqlite3_db_readonly(database.handle(), "main") == 1) database.damaged("it cannot be written to");
+  return KeptState::Head::read(database);
+}
+
+}  // namespace
+
+std::optional<KeptState::Head> KeptState::Head::read(Database& database) {
+  if (database.number("SELECT count(*) FROM sqlite_schema") == 0) return std::nullopt;
+  Query row = database.query("SELECT genesis, checkpoint, branch, root, checksum FROM head");
+  if (!row.next()) database.damaged("its head is missing");
+  const StateTree::Top top{row.number(2), row.fixed<Hash>(3)};
+  if (row.number(4) != checksum_of(row.bytes(0), row.bytes(1), top))
+    database.damaged("its head fails its checksum");
+  const Result<Genesis> genesis = Genesis::parse(row.bytes(0));
+  const auto head = peek_checkpoint(row.bytes(1));
+  if (!genesis || !head) database.damaged("its head cannot be read");
+  return Head{*genesis, {*head, std::string(row.bytes(1))}, top};
+}
+
+KeptState::KeptState(const std::optional<std::filesystem::path>& folder)
+    : database_(folder ? *folder / file_name : "", Database::Mode::read_write),
+      committed_(prepare_kept_state(database_)),
+      tree_(database_, committed_ ? std::optional(committed_->top) : std::nullopt) {
+  database_.run("BEGIN");
+  if (!committed_) return;
+  genesis_ = committed_->genesis;
+  size_ = committed_->checkpoint.size;
+  overlay_.emplace(static_cast<const StateView*>(this));
+}
+
+// The write-ahead log goes first: it would be applied to a new file.
+void KeptState::discard(const std::filesystem::path& folder) {
+  for (const char* suffix : {"-wal", "-shm", ""})
+    std::filesystem::remove(folder / (std::string(file_name) + suffix));
+}
+
+void KeptState::begin(const Genesis& genesis) {
+  contract::invariant(size_ == 0, "a state begins once");
+  database_.execute(
+      "CREATE TABLE head (id INTEGER PRIMARY KEY, genesis TEXT, checkpoint TEXT, branch INTEGER, root BLOB, "
+      "checksum INTEGER); CREATE TABLE boards (game INTEGER PRIMARY KEY, board BLOB)");
+  StateTree::create_table(database_);
+  Balances::create_table(database_);
+  genesis_ = genesis;
+  overlay_.emplace(static_cast<const StateView*>(this));
+  absorb(contract::genesis_state(genesis.parameters.dim));
+  flush();
+}
+
+void KeptState::absorb(contract::Diff diff) {
+  constexpr std::size_t most_small_records = 8192;
+  constexpr std::size_t most_games = 1024;
+
+  overlay_.value().absorb(std::move(diff));
+  size_ += 1;
+  const contract::Diff& piled = overlay_->diff;
+  if (piled.accounts.size() + piled.tokens.size() > most_small_records || piled.games.size() > most_games ||
+      tree_.is_crowded())
+    flush();
+}
+
+void KeptState::commit(const Checkpoint& checkpoint) {
+  contract::invariant(checkpoint.size == size_, "a state is committed under its own checkpoint");
+  const StateTree::Top top = flush();
+  const std::string genesis = genesis_.text();
+  database_.run("INSERT OR REPLACE INTO head VALUES (0, ?, ?, ?, ?, ?)", genesis, checkpoint.note, top.row,
+                top.root, checksum_of(genesis, checkpoint.note, top));
+  database_.execute("COMMIT; BEGIN");
+  committed_ = Head{genesis_, checkpoint, top};
+}
+
+void KeptState::sync() { database_.execute("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN"); }
+
+StateTree::Top KeptState::flush() {
+  const contract::Diff diff = std::exchange(overlay_.value().diff, {});
+  for (const auto& [id, game] : diff.games) {
+    tree_.put(Subject::game(id).path, game_record(id, GameSummary::of(game)));
+    database_.run("INSERT OR REPLACE INTO boards VALUES (?, ?)", id, Blob{contract::pack(game.board)});
+  }
+  for (const auto& [id, token] : diff.tokens) tree_.put(Subject::token(id).path, token_record(id, token));
+  for (const auto& [account, held] : diff.accounts)
+    tree_.put(Subject::account(account).path, account_record(account, held));
+  for (const auto& [hash, id] : diff.starts) tree_.put(Subject::start(hash).path, start_record(hash, id));
+  return tree_.save();
+}
+
+contract::Holdings KeptState::holdings(const Account& account) const {
+  const std::optional<std::string> record = tree_.find(Subject::account(account));
+  return record ? holdings_in(*record) : contract::Holdings{};
+}
+
+std::optional<contract::Game> KeptState::game(GameId id) const {
+  const std::optional<std::string> record = tree_.find(Subject::game(id));
+  if (!record) return std::nullopt;
+  const GameSummary summary = game_in(*record);
+  Query row = database_.query("SELECT board FROM boards WHERE game = ?", id);
+  if (!row.next() || contract::sha256({row.bytes(0)}) != summary.board_hash)
+    database_.damaged(fmt::format("the board of game {} is not its record's", to_string(id)));
+  return contract::Game{summary.rule, summary.generation, board_in(row, 0, genesis_.parameters.dim),
+                        summary.owner};
+}
+
+std::optional<contract::Token> KeptState::token(TokenId id) const {
+  const std::optional<std::string> record = tree_.find(Subject::token(id));
+  return record ? std::optional(token_in(*record)) : std::nullopt;
+}
+
+std::optional<GameId> KeptState::game_started_from(const Hash& board_hash) const {
+  const std::optional<std::string> record = tree_.find(Subject::start(board_hash));
+  return record ? std::optional(game_id_in(*record)) : std::nullopt;
+}
+
+// A path of all ones among the games leads to the last of them.
+std::uint64_t KeptState::creator_game_count() const {
+  StatePath last = Subject::game(GameId::infinite).path;
+  std::fill(last.bytes.begin() + 1, last.bytes.end(), 0xff);
+  return static_cast<std::uint64_t>(game_id_in(tree_.nearest(last))) + 1;
+}
+
+}  // namespace ledger

@@ -1,0 +1,121 @@
+#include "ledger/store/state_tree.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace ledger {
+
+// Beside a row number stands that branch's root, and beside 0 a record. Branches are never removed.
+void StateTree::create_table(Database& database) {
+  database.execute(
+      "CREATE TABLE branches (branch INTEGER PRIMARY KEY, bit INTEGER, zeros_branch INTEGER, zeros BLOB, "
+      "ones_branch INTEGER, ones BLOB)");
+}
+
+StateTree::StateTree(Database& database, const std::optional<Top>& top) : database_(database) {
+  if (top) top_ = {.row = top->row, .root = top->root};
+}
+
+std::optional<std::string> StateTree::find(const Subject& subject) {
+  const std::string& record = nearest(subject.path);
+  return subject.is_that_of(record) ? std::optional(record) : std::nullopt;
+}
+
+const std::string& StateTree::nearest(const StatePath& path) {
+  Side* side = &top_;
+  while (!side->is_record()) {
+    Branch& branch = open(*side);
+    side = &branch.sides[path.bit(branch.bit)];
+  }
+  return side->record;
+}
+
+StateTrail StateTree::trail(const StatePath& path) {
+  StateTrail trail;
+  Side* side = &top_;
+  while (!side->is_record()) {
+    Branch& branch = open(*side);
+    const std::size_t way = path.bit(branch.bit);
+    trail.turns.push_back({branch.bit, branch.sides[1 - way].root.value()});
+    side = &branch.sides[way];
+  }
+  trail.record = side->record;
+  std::ranges::reverse(trail.turns);
+  return trail;
+}
+
+void StateTree::put(const StatePath& path, std::string record) {
+  // The record that the path leads to shares more of its bits than any other does.
+  const std::optional<Subject> neighbour = Subject::of_record(nearest(path));
+  const unsigned parting = neighbour ? path.first_difference(neighbour->path) : StatePath::bits;
+
+  Side* side = &top_;
+  while (!side->is_record() && side->branch->bit < parting) {
+    side->root.reset();
+    side = &side->branch->sides[path.bit(side->branch->bit)];
+  }
+  if (parting < StatePath::bits) {
+    auto branch = std::make_unique<Branch>();
+    branch->bit = parting;
+    branch->sides[1 - path.bit(parting)] = std::move(*side);
+    *side = {.branch = std::move(branch)};
+    side = &side->branch->sides[path.bit(parting)];
+    ++branches_in_memory_;
+  }
+  *side = {.record = std::move(record)};
+}
+
+StateTree::Top StateTree::save() {
+  save(top_);
+  if (is_crowded()) {
+    top_.branch.reset();
+    branches_in_memory_ = 0;
+  }
+  return {top_.row, top_.root.value()};
+}
+
+bool StateTree::is_crowded() const {
+  constexpr std::size_t most_branches = 16384;
+  return branches_in_memory_ > most_branches;
+}
+
+StateTree::Branch& StateTree::open(Side& side) {
+  if (side.branch) return *side.branch;
+  Query row = database_.query(
+      "SELECT bit, zeros_branch, zeros, ones_branch, ones FROM branches WHERE branch = ?", side.row);
+  if (!row.next()) database_.damaged(fmt::format("branch {} is missing", side.row));
+  if (row.number(0) >= StatePath::bits) row.damaged(0);
+  const auto side_at = [&](int column) -> Side {
+    if (row.number(column) != 0) return {.row = row.number(column), .root = row.fixed<Hash>(column + 1)};
+    return {.record = std::string(row.bytes(column + 1)), .root = record_root(row.bytes(column + 1))};
+  };
+  auto branch = std::make_unique<Branch>();
+  *branch = {static_cast<unsigned>(row.number(0)), {side_at(1), side_at(3)}};
+  if (branch_root(branch->bit, branch->sides[0].root.value(), branch->sides[1].root.value()) != side.root)
+    database_.damaged(fmt::format("branch {} does not match its root", side.row));
+  ++branches_in_memory_;
+  side.branch = std::move(branch);
+  return *side.branch;
+}
+
+void StateTree::save(Side& side) {
+  if (side.root) return;
+  if (side.is_record()) {
+    side.root = record_root(side.record);
+    return;
+  }
+  auto& [zeros, ones] = side.branch->sides;
+  save(zeros);
+  save(ones);
+  const auto contents = [](const Side& half) {
+    return Blob{half.is_record() ? std::string_view(half.record) : half.root.value().raw()};
+  };
+  database_.run("INSERT OR REPLACE INTO branches VALUES (nullif(?, 0), ?, ?, ?, ?, ?)", side.row,
+                std::uint64_t{side.branch->bit}, zeros.row, contents(zeros), ones.row, contents(ones));
+  side.row = database_.last_row();
+  side.root = branch_root(side.branch->bit, zeros.root.value(), ones.root.value());
+}
+
+}  // namespace ledger

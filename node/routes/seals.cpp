@@ -1,0 +1,132 @@
+// Seals: the published one, what is proved under it, and the gathering of signatures for the next.
+
+#include <fmt/core.h>
+
+#include "ledger/base/json_build.hpp"
+#include "ledger/format/wire.hpp"
+#include "node/core/upstream.hpp"
+#include "node/routes/admission.hpp"
+#include "node/routes/arguments.hpp"
+#include "node/routes/page.hpp"
+#include "node/routes/views.hpp"
+
+namespace node {
+namespace {
+
+using ledger::Subject;
+
+Response seal_response(const std::shared_ptr<const Seal>& seal) {
+  return seal ? text_response(seal->text()) : problem_response({Obstacle::not_found, "there is no seal yet"});
+}
+
+Response get_seal(const Services& services, const Request& /*request*/) {
+  return seal_response(services.seals.published().seal());
+}
+
+Response get_policy(const Services& services, const Request& /*request*/) {
+  if (services.seals.has_policy()) return text_response(services.seals.policy().text());
+  return text_response(found(services.seals.published().policy(), "policy here"));
+}
+
+Response forward(const Services& services, const Request& request) {
+  const auto unavailable = [](const std::string& why) {
+    return problem_response({Obstacle::unavailable, why});
+  };
+  const std::shared_ptr<Upstream> upstream = services.role.upstream();
+  if (const auto trouble = services.role.status().trouble; trouble || !upstream)
+    return unavailable(trouble.value_or("no node gathers signatures at the moment"));
+  const std::uint64_t forwards = forwards_left(request);
+  if (forwards == 0) return unavailable("the request was forwarded too often, perhaps in a circle");
+
+  const bool is_post = request.method == "POST";
+  try {
+    client::Http::Reply reply =
+        upstream->relay(request.path, is_post ? &request.body : nullptr, forwards - 1);
+    if (reply.status == 200 && !is_post) return text_response(std::move(reply.body));
+    const auto json = ledger::parse_json(reply.body);
+    if (json && reply.status == 200) return json_response(*json);
+    if (const auto problem = json ? ledger::problem_from_json(*json) : std::nullopt)
+      return problem_response(*problem);
+    return unavailable(
+        fmt::format("the upstream answers with HTTP status {}, so it may be a static copy", reply.status));
+  } catch (const IoError&) {
+    return unavailable("the node that gathers signatures does not answer");
+  }
+}
+
+Response get_next_seal(const Services& services, const Request& request) {
+  return services.role.status().leads ? seal_response(services.seals.next()) : forward(services, request);
+}
+
+Response post_seal(const Services& services, const Request& request) {
+  const auto seal = Seal::parse(request.body);
+  // A line can cost what a call's signature does.
+  const std::size_t lines =
+      seal ? seal->state_note.signatures.size() + seal->checkpoint_note.signatures.size() : 1;
+  if (const auto allowed = charge(services, request, lines); !allowed)
+    return problem_response(allowed.error());
+  if (!seal) return problem_response({Code::malformed, "the body is not a seal: " + seal.error()});
+  if (!services.role.status().leads) return forward(services, request);
+  try {
+    const Answer<SealDesk::Taken> taken = services.seals.take(*seal);
+    if (!taken) return problem_response(taken.error());
+    return json_response(ledger::object("size", taken->size, "published", taken->published));
+  } catch (const IoError&) {
+    return problem_response({Obstacle::unavailable, "the node cannot write to its disk"});
+  }
+}
+
+Response proof_of(const Services& services, const Subject& about) {
+  const Answer<ledger::StateProof> proof = services.seals.published().prove(about);
+  return proof ? text_response(proof->text()) : problem_response(proof.error());
+}
+
+Response prove_account(const Services& services, const Request& request) {
+  return proof_of(services, Subject::account(account_named(request.arguments[0])));
+}
+
+Response prove_token(const Services& services, const Request& request) {
+  return proof_of(services, Subject::token(number_named(request.arguments[0], "a token's id")));
+}
+
+Response prove_game(const Services& services, const Request& request) {
+  return proof_of(services, Subject::game(game_id_named(request.arguments[0])));
+}
+
+Response prove_start(const Services& services, const Request& request) {
+  return proof_of(services, Subject::start(hash_named(request.arguments[0], "a board's hash")));
+}
+
+Response get_statement(const Services& services, const Request& request) {
+  const Page page(request);
+  const Account account = account_named(request.arguments[0]);
+  const auto lines = services.seals.published().balances(account, page.upward());
+  if (!lines) return problem_response(lines.error());
+
+  Page::Keys entries;
+  for (const ledger::Balances::Line& line : *lines) entries.push_back(line.entry);
+  auto view = services.store.view();
+  return page.respond("entries", entries, [&](std::uint64_t index) {
+    Json json = ledger::to_json(view.log.entry(index));
+    json["text"] = view.log.entry_text(index).value();
+    json["balance"] =
+        to_json(std::ranges::lower_bound(*lines, index, {}, &ledger::Balances::Line::entry)->after, account);
+    return json;
+  });
+}
+
+}  // namespace
+
+void add_seal_routes(Router& router, const Services& services) {
+  router.get("/seal", with(services, get_seal));
+  router.get("/policy", with(services, get_policy));
+  router.get("/v1/seals/next", with(services, get_next_seal));
+  router.post("/v1/seals", with(services, post_seal));
+  router.get("/v1/accounts/{account}/proof", with(services, prove_account));
+  router.get("/v1/tokens/{id}/proof", with(services, prove_token));
+  router.get("/v1/games/{game}/proof", with(services, prove_game));
+  router.get("/v1/starts/{board_hash}/proof", with(services, prove_start));
+  router.get("/v1/accounts/{account}/statement", with(services, get_statement));
+}
+
+}  // namespace node

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ledger/log/policy.hpp"
+#include "node/core/metrics.hpp"
+
+namespace node {
+
+/// Which cosigners are down. Validators have no address to try, so one is down when its signature is overdue.
+/// Thread-safe.
+class Attendance {
+ public:
+  using Clock = std::chrono::steady_clock;
+  /// How long a new proposal may go without a cosigner's signature.
+  static constexpr std::chrono::seconds grace{5};
+  /// How long a validator may be silent, even in a quiet world.
+  static constexpr std::chrono::seconds longest_silence{150};
+
+  /// Cosigners go by their place in the policy.
+  explicit Attendance(const ledger::Policy& policy);
+
+  void expect_all(Clock::time_point now);
+  /// While another node gathers the signatures.
+  void excuse_all();
+  void heard(std::size_t cosigner, std::uint64_t size, Clock::time_point now);
+  void failed(std::size_t cosigner, Clock::time_point now);
+
+  /// Marks those that are overdue as down, and those that are back as up. Returns a line of words for each.
+  [[nodiscard]] std::vector<std::string> review(Clock::time_point now);
+  [[nodiscard]] std::vector<Metrics::Cosigner> gauges() const;
+
+ private:
+  struct Seat {
+    Metrics::Cosigner shown;
+    bool is_validator = false;
+    Clock::time_point due = Clock::time_point::max();
+  };
+
+  mutable std::mutex mutex_;
+  std::vector<Seat> seats_;
+};
+
+}  // namespace node

@@ -1,0 +1,130 @@
+#include "node/seal/published.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/audit/seal_check.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/store/data_folder.hpp"
+#include "node/core/logging.hpp"
+
+namespace node {
+
+using namespace std::chrono_literals;
+
+Published::Published(const std::filesystem::path& data_folder, const ledger::Genesis& genesis)
+    : folder_(ledger::seals_in(data_folder)), patient_until_(std::chrono::steady_clock::now() + 3s) {
+  ledger::TileFolder files(folder_);
+  policy_ = ledger::offered_policy(files, logging::warn);
+  const std::optional<std::string> text = ledger::offered_seal(files, logging::warn);
+  if (!text) return;
+  auto seal = Seal::open(*text, genesis.key);
+  if (!seal || seal->ledger_id != genesis.id()) {
+    logging::warn(fmt::format("{} is passed over, until there is a new one: {}", (folder_ / "seal").string(),
+                              seal ? "it is another ledger's" : seal.error()));
+    return;
+  }
+  seal_ = std::make_shared<const Seal>(std::move(*seal));
+  since_ = std::filesystem::last_write_time(folder_ / "seal");
+}
+
+std::shared_ptr<const Seal> Published::seal() const {
+  const std::lock_guard lock(mutex_);
+  return seal_;
+}
+
+std::uint64_t Published::size() const {
+  const auto shown = seal();
+  return shown ? shown->head.size : 0;
+}
+
+std::chrono::seconds Published::age() const {
+  const std::lock_guard lock(mutex_);
+  return std::max(
+      0s, std::chrono::floor<std::chrono::seconds>(std::filesystem::file_time_type::clock::now() - since_));
+}
+
+std::optional<std::string> Published::policy() const {
+  const std::lock_guard lock(mutex_);
+  return policy_;
+}
+
+template <typename Read>
+auto Published::read_state(const Read& read) -> Answer<decltype(read(std::declval<ledger::StateTree&>()))> {
+  if (!seal()) return decline({Obstacle::unavailable, "this node has published no seal yet"});
+  std::unique_lock lock(state_mutex_);
+  try {
+    if (state_came_.wait_until(lock, patient_until_, [this] { return top_.has_value(); })) {
+      ledger::StateTree tree(*reader_, top_);
+      return read(tree);
+    }
+  } catch (const DamagedStore& damage) {
+    damage_ = damage;
+    top_.reset();
+  }
+  return decline({Obstacle::unavailable, "this node is replaying the state of its seal; ask again soon"});
+}
+
+Answer<ledger::StateProof> Published::prove(const ledger::Subject& about) {
+  return read_state(
+      [&](ledger::StateTree& tree) { return ledger::StateProof{about, tree.trail(about.path), *seal()}; });
+}
+
+Answer<std::vector<ledger::Balances::Line>> Published::balances(const Account& account,
+                                                                ledger::Indexes::Window window) {
+  return read_state([&](ledger::StateTree& tree) {
+    const std::optional<std::string> record = tree.find(ledger::Subject::account(account));
+    return ledger::Balances(*reader_).of(
+        account, record ? ledger::holdings_in(*record) : contract::Holdings{}, window);
+  });
+}
+
+void Published::publish(const Seal& seal, ledger::KeptState& state) {
+  if (const auto shown = this->seal(); !shown || *shown != seal)
+    ledger::replace_file(folder_ / "seal", seal.text());
+  const std::lock_guard lock(state_mutex_);
+  show(seal);
+  top_.reset();
+  if (!state.committed() || state.committed()->checkpoint.size != seal.head.size)
+    state.commit(seal.checkpoint());
+  if (!reader_) reader_.emplace(folder_ / ledger::KeptState::file_name, ledger::Database::Mode::read_only);
+  top_ = state.committed()->top;
+  state_came_.notify_all();
+}
+
+void Published::amend(const Seal& seal) {
+  ledger::replace_file(folder_ / "seal", seal.text());
+  show(seal);
+}
+
+void Published::show(const Seal& seal) {
+  const std::lock_guard lock(mutex_);
+  if (!seal_ || seal_->head.size != seal.head.size) since_ = std::filesystem::file_time_type::clock::now();
+  seal_ = std::make_shared<const Seal>(seal);
+}
+
+void Published::set_policy(const std::optional<std::string>& text) {
+  if (text == policy()) return;
+  if (text) {
+    ledger::make_folders(folder_);
+    ledger::replace_file(folder_ / "policy", *text);
+  } else {
+    std::filesystem::remove(folder_ / "policy");
+  }
+  const std::lock_guard lock(mutex_);
+  policy_ = text;
+}
+
+bool Published::has_state() const {
+  const std::lock_guard lock(state_mutex_);
+  if (damage_) throw DamagedStore(*damage_);
+  return top_.has_value();
+}
+
+void Published::drop_state() {
+  const std::lock_guard lock(state_mutex_);
+  top_.reset();
+  damage_.reset();
+  reader_.reset();
+}
+
+}  // namespace node

@@ -1,0 +1,225 @@
+#include "node/seal/sealer.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "client/api/remote_log.hpp"
+#include "node/core/logging.hpp"
+#include "node/core/upstream.hpp"
+
+namespace node {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto proposal_interval = 1s;
+constexpr auto first_patience = 10s;
+constexpr std::chrono::seconds longest_patience = 10min;
+constexpr auto seal_poll = 250ms;
+/// For what changes seldom: an upstream's policy, and a seal that the log has yet to reach.
+constexpr auto slow_poll = 10s;
+
+/// Moves come first when the cores are full. On Linux a priority is one thread's.
+void yield_to_moves() {
+  constexpr int niceness = 10;
+  const auto self = static_cast<id_t>(gettid());
+  setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
+}
+
+}  // namespace
+
+ledger::Policy given_policy(const Options& options) {
+  if (!options.policy) return {};
+  ledger::Policy policy = ledger::Policy::load(*options.policy);
+  for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
+    try {
+      if (cosigner.url && !options.follow) (void)client::Http(*cosigner.url);
+    } catch (const BadInput& error) {
+      throw BadInput(fmt::format("{}, line {}: {}", *options.policy, cosigner.line, error.what()));
+    }
+  }
+  return policy;
+}
+
+Sealer::Sealer(Surroundings node)
+    : node_(std::move(node)),
+      desk_(node_.desk),
+      published_(desk_.published()),
+      replay_(node_.database, published_.folder(), node_.genesis),
+      patience_(first_patience) {
+  // Before the first move is taken, which would be the fork.
+  if (const Step held = node_.role.status().leads ? require_published_in_log() : Step(); !held) {
+    node_.object(held.error());
+    return;
+  }
+  for (std::size_t i = 0; node_.key && i < desk_.policy().cosigners().size(); ++i) {
+    if (desk_.policy().cosigners()[i].url)
+      witnesses_.emplace_back(i, node_.genesis.key, desk_, node_.role, node_.store, node_.feed);
+  }
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+// The writer closes after the reader, so that it can fold the write-ahead log into the file.
+Sealer::~Sealer() {
+  thread_ = {};
+  published_.drop_state();
+}
+
+void Sealer::run(const std::stop_token& stop) {
+  yield_to_moves();
+  bool damaged = false;
+  for (std::string last_failure; !stop.stop_requested();) {
+    try {
+      if (damaged) replay_.discard();
+      damaged = false;
+      if (const Step stepped = step(stop); !stepped) {
+        node_.object(stepped.error());
+        break;
+      }
+      if (!std::exchange(last_failure, "").empty()) logging::info("sealing works again");
+      desk_.bell().sleep(50ms, stop);
+      continue;
+    } catch (const Interrupted&) {
+      break;
+    } catch (const DamagedStore& damage) {
+      if (damage.file_name != ledger::KeptState::file_name) {
+        node_.damage.raise(damage);
+        break;
+      }
+      logging::warn(fmt::format("{}; replaying it afresh, and giving no proofs until then", damage.what()));
+      published_.drop_state();
+      damaged = true;
+    } catch (const std::exception& error) {
+      if (std::exchange(last_failure, error.what()) != error.what())
+        logging::error("cannot seal for now, and will keep trying: " + last_failure);
+    }
+    desk_.withdraw();
+    replay_.close();
+    rest(500ms, stop);
+  }
+  desk_.withdraw();
+}
+
+Sealer::Step Sealer::step(const std::stop_token& stop) {
+  if (Step restored = restore_state(stop); !restored) return restored;
+  const Role::Status status = node_.role.status();
+  if (desk_.has_policy()) {
+    published_.set_policy(desk_.policy().text());
+  } else if (status.leads) {
+    published_.set_policy(std::nullopt);
+  }
+  if (status.leads && !status.trouble) return lead(stop);
+
+  desk_.withdraw();
+  desk_.attendance().excuse_all();
+  const std::shared_ptr<Upstream> upstream = node_.role.upstream();
+  return upstream && !status.trouble ? follow(upstream->url(), stop) : Step();
+}
+
+Sealer::Step Sealer::require_published_in_log() const {
+  if (published_.size() <= node_.feed.size()) return {};
+  return found(ledger::Verdict::rollback,
+               fmt::format("the log has {} entries, but {} covers {}", node_.feed.size(),
+                           (published_.folder() / "seal").string(), published_.size()));
+}
+
+Sealer::Step Sealer::restore_state(const std::stop_token& stop) {
+  const auto seal = published_.seal();
+  if (published_.has_state() || !seal || seal->head.size > node_.feed.size()) return {};
+  if (replay_.committed_size() > seal->head.size)
+    replay_.state().database().damaged("it is ahead of the seal");
+  return replay_.confirm(*seal, stop).map([&] { desk_.restore(replay_.state()); });
+}
+
+Sealer::Step Sealer::lead(const std::stop_token& stop) {
+  if (Step held = require_published_in_log(); !held) return held;
+  for (const std::string& news : desk_.attendance().review(Clock::now())) tell(news);
+
+  const auto next = desk_.next();
+  const bool has_grown = !next || next->head.size < node_.feed.size();
+  const auto waited = Clock::now() - proposed_at_;
+  if (!desk_.has_proposal()) {
+    satisfied_ = satisfied_ || (next && !desk_.shortfall(*next));
+    if ((has_grown || !satisfied_) && waited >= proposal_interval) {
+      if (Step proposed = propose(stop); !proposed) return proposed;
+    }
+  } else if (const auto lack = has_grown && waited >= patience_ ? desk_.shortfall(*next) : std::nullopt) {
+    tell(fmt::format("the proposal of {} entries is replaced after {} s: {}", next->head.size,
+                     patience_.count(), *lack));
+    patience_ = std::min(2 * patience_, longest_patience);
+    if (Step proposed = propose(stop); !proposed) return proposed;
+  }
+
+  if (desk_.has_proposal() && desk_.publish_proposal(replay_.state())) {
+    patience_ = first_patience;
+    replay_.state().sync();
+  }
+  return {};
+}
+
+Sealer::Step Sealer::propose(const std::stop_token& stop) {
+  const Clock::time_point began = Clock::now();
+  const ledger::Checkpoint checkpoint = replay_.log_checkpoint();
+  if (!node_.feed.wait_for(checkpoint.size - 1, 1s)) return {};
+  if (replay_.committed_size() > checkpoint.size)
+    replay_.state().database().damaged("it is ahead of the log");
+  const bool replaces = desk_.has_proposal();
+  desk_.withdraw();
+  return replay_.reach(checkpoint, stop).map([&] {
+    desk_.propose(Seal::sign(node_.genesis.id(), checkpoint, replay_.state().root(), node_.key.value()));
+    // After a long replay, validators need their whole wait too.
+    proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
+  });
+}
+
+Sealer::Step Sealer::follow(const std::string& upstream, const std::stop_token& stop) {
+  satisfied_ = false;
+  if (Clock::now() >= fetched_at_ + (awaited_ ? std::chrono::milliseconds(slow_poll) : seal_poll))
+    fetch_seal(upstream, stop);
+  if (!awaited_ || awaited_->head.size > node_.feed.size()) return {};
+
+  const Seal seal = *std::exchange(awaited_, std::nullopt);
+  if (seal.head.size < std::max(published_.size(), replay_.committed_size())) return {};
+  const std::string offer = std::exchange(last_offer_, "");
+  return replay_.confirm(seal, stop).map([&] {
+    if (!desk_.shortfall(seal)) {
+      desk_.publish(seal, replay_.state());
+      replay_.state().sync();
+    }
+    last_offer_ = offer;
+  });
+}
+
+// An upstream that is away is the role's to report.
+void Sealer::fetch_seal(const std::string& upstream, const std::stop_token& stop) {
+  if (std::exchange(followed_, upstream) != upstream)
+    http_.emplace(upstream, client::Http::Options{.timeout = 5s, .stop = stop});
+  client::RemoteLog source(*http_);
+  fetched_at_ = Clock::now();
+  std::string offer;
+  std::optional<std::string> policy = published_.policy();
+  try {
+    offer = source.seal().value_or("");
+    if (!desk_.has_policy() && (offer != last_offer_ || fetched_at_ >= policy_fetched_at_ + slow_poll)) {
+      policy = source.policy();
+      policy_fetched_at_ = fetched_at_;
+    }
+  } catch (const IoError&) {
+    return;
+  }
+  published_.set_policy(policy && ledger::Policy::parse(*policy) ? policy : std::nullopt);
+  if (std::exchange(last_offer_, offer) == offer) return;
+  if (auto seal = Seal::open(offer, node_.genesis.key)) awaited_ = std::move(*seal);
+}
+
+void Sealer::tell(const std::string& news) const {
+  const std::uint64_t sealed = published_.size();
+  const std::string lag = ledger::counted(node_.feed.size() - sealed, "entry", "entries");
+  logging::warn(sealed == 0 ? fmt::format("{}; no seal is published yet, after {} s and {}", news,
+                                          published_.age().count(), lag)
+                            : fmt::format("{}; the published seal is {} s old, and lags by {}", news,
+                                          published_.age().count(), lag));
+}
+
+}  // namespace node

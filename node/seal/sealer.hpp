@@ -1,0 +1,75 @@
+#pragma once
+
+#include <list>
+
+#include "node/core/options.hpp"
+#include "node/seal/second_replay.hpp"
+#include "node/seal/witness_link.hpp"
+
+namespace node {
+
+/// `--policy`, or else one that asks for nothing. Throws `BadInput` with the file, the line and the cause.
+[[nodiscard]] ledger::Policy given_policy(const Options& options);
+
+/// The thread that keeps a node's seal up with its log, off the commit's path. While the node leads it
+/// proposes seals, and otherwise it publishes its upstream's. The state is committed only at a published
+/// seal: what lies between that and a proposal is an open transaction, so proofs go on under the old seal
+/// meanwhile.
+class Sealer {
+ public:
+  struct Surroundings {
+    std::filesystem::path database;
+    const ledger::Genesis& genesis;
+    /// A replica has none.
+    std::optional<ledger::SigningKey> key;
+    SealDesk& desk;
+    const Role& role;
+    ReaderPool& store;
+    Feed& feed;
+    DamageAlarm& damage;
+    /// Stops the node from adding to its log, over something that the log key should not have signed.
+    std::function<void(const ledger::Finding&)> object;
+  };
+
+  explicit Sealer(Surroundings node);
+  ~Sealer();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Step = tl::expected<void, ledger::Finding>;
+
+  void run(const std::stop_token& stop);
+  Step step(const std::stop_token& stop);
+  [[nodiscard]] Step require_published_in_log() const;
+  Step restore_state(const std::stop_token& stop);
+  Step lead(const std::stop_token& stop);
+  Step propose(const std::stop_token& stop);
+  Step follow(const std::string& upstream, const std::stop_token& stop);
+  void fetch_seal(const std::string& upstream, const std::stop_token& stop);
+  void tell(const std::string& news) const;
+
+  Surroundings node_;
+  SealDesk& desk_;
+  Published& published_;
+  SecondReplay replay_;
+
+  // While it leads
+  Clock::time_point proposed_at_;
+  std::chrono::seconds patience_;
+  /// Whether the published seal is known to meet the policy.
+  bool satisfied_ = false;
+
+  // While it follows
+  std::optional<client::Http> http_;
+  std::string followed_;
+  Clock::time_point fetched_at_;
+  Clock::time_point policy_fetched_at_;
+  std::string last_offer_;
+  /// Waits here for the log to reach it.
+  std::optional<Seal> awaited_;
+
+  std::list<WitnessLink> witnesses_;
+  std::jthread thread_;
+};
+
+}  // namespace node

@@ -1,0 +1,85 @@
+#include "node/seal/second_replay.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/audit/seal_check.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/store/balances.hpp"
+#include "node/core/logging.hpp"
+#include "node/core/waiting.hpp"
+
+namespace node {
+
+using ledger::Finding;
+
+SecondReplay::SecondReplay(const std::filesystem::path& database, std::filesystem::path folder,
+                           ledger::Genesis genesis)
+    : database_(database, ledger::Database::Mode::read_only),
+      folder_(std::move(folder)),
+      genesis_(std::move(genesis)) {}
+
+ledger::Checkpoint SecondReplay::log_checkpoint() {
+  auto checkpoint = ledger::open_checkpoint(log_.checkpoint(), genesis_.key);
+  if (!checkpoint) throw ledger::DamagedStore("its checkpoint is refused, because " + checkpoint.error());
+  return std::move(*checkpoint);
+}
+
+ledger::KeptState& SecondReplay::state() {
+  if (state_) return *state_;
+  ledger::make_folders(folder_);
+  state_.emplace(folder_);
+  if (state_->committed() && state_->committed()->genesis.id() != genesis_.id())
+    state_->database().damaged("it is another ledger's");
+  return *state_;
+}
+
+std::uint64_t SecondReplay::committed_size() {
+  return state().committed() ? state().committed()->checkpoint.size : 0;
+}
+
+tl::expected<void, Finding> SecondReplay::reach(const ledger::Checkpoint& target,
+                                                const std::stop_token& stop) {
+  constexpr std::uint64_t worth_telling = 100'000;
+  if (state().size() > target.size) close();
+  ledger::KeptState& kept = state();
+  const ledger::Checkpoint log = log_checkpoint();
+  return log_.read_tree(log, [&](ledger::TileTree& tree) -> tl::expected<void, Finding> {
+    if (!tree.extends(target)) {
+      return found(ledger::Verdict::fork,
+                   fmt::format("the first {} entries are not those of the seal", target.size),
+                   ledger::fork_evidence(target, log, tree));
+    }
+    if (kept.committed() && !tree.extends(kept.committed()->checkpoint))
+      kept.database().damaged("it was made from another log");
+    if (kept.size() == 0) kept.begin(genesis_);
+    if (target.size - kept.size() > worth_telling)
+      logging::info(fmt::format("building the state tree from entry {} to {}, while serving", kept.size(),
+                                target.size));
+
+    ledger::Balances balances(kept.database());
+    const auto take = [&](std::uint64_t index, contract::Diff diff) {
+      if (stop.stop_requested()) throw Interrupted();
+      balances.add(index, kept.state(), diff);
+      kept.absorb(std::move(diff));
+    };
+    const ledger::Replayed replayed =
+        ledger::replay_unsigned(tree, {kept.size(), target.size}, kept.state(), take);
+    if (!replayed) return tl::make_unexpected(ledger::bad_entry(replayed.error(), log, tree));
+    return {};
+  });
+}
+
+tl::expected<void, Finding> SecondReplay::confirm(const ledger::Seal& seal, const std::stop_token& stop) {
+  return reach(seal.checkpoint(), stop).and_then([&]() -> tl::expected<void, Finding> {
+    if (auto lie = ledger::falsehood_of(seal, genesis_.id(), state().root()))
+      return tl::make_unexpected(std::move(*lie));
+    return {};
+  });
+}
+
+void SecondReplay::discard() {
+  close();
+  ledger::KeptState::discard(folder_);
+}
+
+}  // namespace node

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <stop_token>
+
+#include "ledger/audit/audit.hpp"
+#include "ledger/store/kept_state.hpp"
+#include "ledger/store/stored_log.hpp"
+#include "node/core/vocabulary.hpp"
+
+namespace node {
+
+/// A node's log replayed a second time, into a state of its own and without the signatures. It shares no
+/// table with the writer, so it is a second opinion on every entry. After a finding or an exception, call
+/// `close`.
+class SecondReplay {
+ public:
+  SecondReplay(const std::filesystem::path& database, std::filesystem::path folder, ledger::Genesis genesis);
+
+  /// The last that the node has committed.
+  [[nodiscard]] ledger::Checkpoint log_checkpoint();
+  [[nodiscard]] ledger::KeptState& state();
+  /// How far the state can be taken back without starting afresh.
+  [[nodiscard]] std::uint64_t committed_size();
+
+  /// Brings the state to a checkpoint that the key signed. Requires it to be within the log, and no smaller
+  /// than `committed_size`. Throws `Interrupted` once stopped.
+  [[nodiscard]] tl::expected<void, ledger::Finding> reach(const ledger::Checkpoint& target,
+                                                          const std::stop_token& stop);
+  /// The same, and then compares.
+  [[nodiscard]] tl::expected<void, ledger::Finding> confirm(const ledger::Seal& seal,
+                                                            const std::stop_token& stop);
+
+  /// Drops what is not committed.
+  void close() { state_.reset(); }
+  /// Drops all of it. Requires that nothing else has the file open.
+  void discard();
+
+ private:
+  ledger::Database database_;
+  ledger::StoredLog log_{database_};
+  std::filesystem::path folder_;
+  ledger::Genesis genesis_;
+  std::optional<ledger::KeptState> state_;
+};
+
+}  // namespace node

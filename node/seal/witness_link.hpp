@@ -1,0 +1,42 @@
+#pragma once
+
+#include <thread>
+
+#include "client/api/http.hpp"
+#include "node/core/feed.hpp"
+#include "node/core/reader_pool.hpp"
+#include "node/core/role.hpp"
+#include "node/seal/desk.hpp"
+
+namespace node {
+
+/// The log's side of C2SP's tlog-witness, for one witness. It has a thread of its own, so one that hangs
+/// holds up no other.
+class WitnessLink {
+ public:
+  /// Requires that cosigner of the desk's policy to have a URL.
+  WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, SealDesk& desk, const Role& role,
+              ReaderPool& store, const Feed& feed);
+
+ private:
+  void run(const std::stop_token& stop);
+  [[nodiscard]] bool wants(const Seal& offer) const;
+  /// The checkpoint with the witness's line. Throws with the cause.
+  ledger::Note ask(client::Http& http, const Seal& offer);
+  [[nodiscard]] std::string request(const ledger::TreeHead& head, const ledger::Note& checkpoint);
+
+  std::size_t cosigner_;
+  const ledger::Policy::Cosigner& witness_;
+  ledger::VerifierKey log_key_;
+  SealDesk& desk_;
+  const Role& role_;
+  ReaderPool& store_;
+  const Feed& feed_;
+
+  /// The size that the witness is believed to hold.
+  std::uint64_t held_ = 0;
+  std::chrono::steady_clock::time_point last_signed_ = std::chrono::steady_clock::now();
+  std::jthread thread_;
+};
+
+}  // namespace node
