@@ -6,6 +6,7 @@ LISTEN ?= 127.0.0.1:8620
 DATA ?= .data/node
 CLUSTER_DATA ?= .data/cluster
 CLUSTER_PORT ?= 8621
+VALIDATORS_DATA ?= .data/validators
 FUZZ_SECONDS ?= 120
 LIFELEDGER_SEEDS ?= 100
 # For example: CMAKE_FLAGS=-DLIFELEDGER_WEB=OFF
@@ -16,7 +17,7 @@ MAKEFLAGS += --no-print-directory
 export CMAKE_GENERATOR ?= Ninja
 WEB = $(if $(findstring LIFELEDGER_WEB=OFF,$(CMAKE_FLAGS)),,web)
 
-.PHONY: build configure run cluster test collection sanitize fuzz simulate determinism package bench lint format clean
+.PHONY: build configure run cluster validators test collection sanitize fuzz simulate determinism package bench lint format clean
 
 build: configure
 	@cmake --build "$(BUILD)" -j $(JOBS) --target programs
@@ -31,6 +32,9 @@ run: build
 cluster: build
 	@tools/setup.sh cluster
 	@tools/cluster.sh "$(BUILD)/bin" "$(CLUSTER_DATA)" "$(CLUSTER_PORT)"
+
+validators: build
+	@tools/validators.sh "$(BUILD)/bin" "$(VALIDATORS_DATA)" "$(LISTEN)"
 
 test: configure
 	@tools/setup.sh test

@@ -53,10 +53,12 @@ struct Shim {
 
   static FaultyDisk* disk_of(const char* path) {
     const std::lock_guard lock(disks_mutex);
+    FaultyDisk* innermost = nullptr;
     for (FaultyDisk* disk : disks) {
-      if (path != nullptr && std::string_view(path).starts_with(disk->prefix_)) return disk;
+      if (path == nullptr || !std::string_view(path).starts_with(disk->prefix_)) continue;
+      if (innermost == nullptr || disk->prefix_.size() > innermost->prefix_.size()) innermost = disk;
     }
-    return nullptr;
+    return innermost;
   }
 
   static Handle* handle_of(sqlite3_file* file) {

@@ -50,13 +50,16 @@ void Machine::stop() { node_.reset(); }
 
 void Machine::kill() {
   disk.freeze();
+  seals_disk.freeze();
   stop();
   disk.mend();
+  seals_disk.mend();
 }
 
 void Machine::cut_power(FaultyDisk::Unsynced unsynced, std::uint64_t seed) {
   kill();
   disk.cut_power(unsynced, seed);
+  seals_disk.cut_power(unsynced, seed);
 }
 
 void Machine::back_up() {
@@ -84,6 +87,20 @@ ledger::Checkpoint Machine::checkpoint() const {
   const auto checkpoint = ledger::open_checkpoint(reply.body, genesis().key);
   if (!checkpoint) throw std::runtime_error("the node serves no checkpoint: " + reply.body);
   return *checkpoint;
+}
+
+std::optional<ledger::Seal> Machine::seal() const {
+  const node::Response reply = get("/seal");
+  if (reply.status == 404) return std::nullopt;
+  return ledger::Seal::open(reply.body, genesis().key).value();
+}
+
+void Machine::await_seal() const {
+  const auto is_proved = [this] {
+    const auto proof = ledger::StateProof::parse(get("/v1/games/0/proof").body);
+    return proof && proof->seal.head == checkpoint();
+  };
+  if (!support::eventually(is_proved)) throw std::runtime_error("no seal came: " + get("/healthz").body);
 }
 
 std::vector<Outcome> Machine::submit(std::span<const ledger::SignedTransaction> transactions) const {
@@ -126,6 +143,12 @@ void Promises::note(const Machine& machine) {
   ledger::Checkpoint checkpoint = machine.checkpoint();
   if (checkpoints_.empty() || checkpoints_.back().note != checkpoint.note)
     checkpoints_.push_back(std::move(checkpoint));
+
+  const std::optional<ledger::Seal> seal = machine.seal();
+  const std::uint64_t size = seal ? seal->head.size : 0;
+  const std::uint64_t before = std::exchange(sealed_[&machine], size);
+  if (size < before) throw std::logic_error(fmt::format("the seal fell from {} to {}", before, size));
+  if (size > before) checkpoints_.push_back(seal->checkpoint());
 }
 
 void Promises::expect_kept_by(const Machine& machine) const {

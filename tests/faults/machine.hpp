@@ -6,6 +6,7 @@
 
 #include "ledger/format/entry.hpp"
 #include "ledger/format/genesis.hpp"
+#include "ledger/state/state_proof.hpp"
 #include "node/core/limits.hpp"
 #include "node/core/options.hpp"
 #include "node/http/message.hpp"
@@ -46,6 +47,9 @@ class Machine {
   [[nodiscard]] const ledger::Genesis& genesis() const;
   [[nodiscard]] node::Response get(const std::string& path) const;
   [[nodiscard]] ledger::Checkpoint checkpoint() const;
+  [[nodiscard]] std::optional<ledger::Seal> seal() const;
+  /// Waits for the seal to cover the log, and for proofs under it. Throws if that never comes.
+  void await_seal() const;
   /// As one batch.
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::SignedTransaction> transactions) const;
   [[nodiscard]] Outcome submit(const ledger::SignedTransaction& transaction) const;
@@ -56,6 +60,8 @@ class Machine {
 
  public:
   FaultyDisk disk{folder_.path()};
+  /// The sealer writes when it likes, so its operations are counted apart.
+  FaultyDisk seals_disk{folder_ / "data/seals"};
   node::Options options;
 
  private:
@@ -69,7 +75,7 @@ class Machine {
 class Promises {
  public:
   void note(const Outcome& outcome);
-  /// Asks a running node for its checkpoint.
+  /// Asks a running node for its checkpoint and its seal. Throws if the seal is smaller than it was there.
   void note(const Machine& machine);
 
   /// Fails the test unless the running node's folder passes an audit, extends every checkpoint, and holds
@@ -79,6 +85,7 @@ class Promises {
  private:
   std::vector<ledger::Receipt> receipts_;
   std::vector<ledger::Checkpoint> checkpoints_;
+  std::map<const Machine*, std::uint64_t> sealed_;
 };
 
 }  // namespace faults

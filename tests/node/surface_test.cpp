@@ -11,6 +11,7 @@
 #include "tests/node/replies.hpp"
 #include "tests/support/player.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/sealing.hpp"
 #include "tests/support/socket.hpp"
 
 namespace {
@@ -88,6 +89,7 @@ class Subject {
     for (int round = 0; round < 3; ++round)
       play("2*evolve infinite; 20*evolve 0; " + spawn_line("B3/S23", round));
     play("give_life 2 0 0; give_life 3 0 1; expect 0 60; send_token 2 " + to + "; send_credits 1 " + to);
+    EXPECT_TRUE(eventually([&] { return sealed() == parsed(ask("GET", "/v1/ledger").body).at("size"); }));
   }
 
   [[nodiscard]] const node::Router& router() const { return node_.router(); }
@@ -102,11 +104,18 @@ class Subject {
                              body);
   }
 
+  [[nodiscard]] Json sealed() const { return parsed(ask("GET", "/v1/ledger").body).at("sealed"); }
+
   [[nodiscard]] std::vector<Example> examples() {
     std::vector<Example> all;
     for (const auto& [pattern, operations] : description_.paths().items()) {
       if (operations.contains("post")) {
-        all.push_back({pattern, "POST", pattern, body_for(pattern)});
+        // A seal is signed first, before another move makes it stale.
+        if (pattern == "/v1/seals") {
+          all.insert(all.begin(), {pattern, "POST", pattern, witness_.cosigned(ask("GET", "/seal").body)});
+        } else {
+          all.push_back({pattern, "POST", pattern, body_for(pattern)});
+        }
         continue;
       }
       std::string target = pattern;
@@ -129,6 +138,12 @@ class Subject {
     last_id_ = parsed(ask("POST", "/v1/transactions", move(script)).body).at("id");
   }
 
+  /// It has a witness and waits for nobody.
+  [[nodiscard]] std::string policy_file() const {
+    write(folder_ / "policy", witness_.policy_line() + "\nquorum none\n");
+    return folder_ / "policy";
+  }
+
   std::string body_for(const std::string& pattern) {
     if (pattern == "/v1/transactions") return move("evolve 1");
     if (pattern == "/v1/transactions/batch")
@@ -144,12 +159,13 @@ class Subject {
       return parsed(ask("GET", "/v1/games/0/generations/0").body).at("board_hash");
     if (name == "id") return pattern.starts_with("/v1/tokens") ? "2" : last_id_;
     if (name == "path") return "entries/000.p/2";
-    if (name == "unused") return "true";
+    if (name == "unused" || name == "sealed") return "true";
     return name == "index" ? "1" : "7";
   }
 
   TempFolder folder_;
-  node::Node node_{{.data = folder_ / "data", .listen = "127.0.0.1:0"}};
+  Cosigner witness_{"w", 50};
+  node::Node node_{{.data = folder_ / "data", .listen = "127.0.0.1:0", .policy = policy_file()}};
   Description description_{Json::parse(ask("GET", "/openapi.json").body)};
   Player player_{1, node_.genesis().id()};
   std::string last_id_;
@@ -160,7 +176,7 @@ TEST(OpenApi, DescribesExactlyTheRealRoutes) {
   std::set<std::string> described;
   for (const Example& example : subject.examples()) described.insert(example.method + " " + example.pattern);
   // The others are the web app's pages and assets.
-  const std::regex api("/(v1/.*|tile/.*|checkpoint|healthz|metrics|openapi.json)");
+  const std::regex api("/(v1/.*|tile/.*|checkpoint|seal|policy|healthz|metrics|openapi.json)");
   std::set<std::string> real;
   for (const node::Router::Route& route : subject.router().routes())
     if (std::regex_match(route.pattern, api)) real.insert(route.method + " " + route.pattern);
@@ -180,7 +196,7 @@ TEST(OpenApi, RealRequestsAndRepliesFitTheSchemas) {
     ASSERT_TRUE(content.contains(type)) << type;
     if (!type.ends_with("json")) return;
     EXPECT_EQ(description.fault(Json::parse(reply.body), content[type].at("schema")), "");
-    if (example.body.empty()) return;
+    if (!example.body.starts_with('{')) return;
     const Json& request = operation.at("requestBody").at("content").at("application/json").at("schema");
     EXPECT_EQ(description.fault(parsed(example.body), request), "");
     EXPECT_NE(description.fault(parsed(edited(example.body, R"("game":1)", R"("game":"1")")), request), "");
@@ -240,6 +256,7 @@ TEST(Queries, NoneScansATableThatGrows) {
     bodies.push_back(bodies.front());
     const std::string results = subject.ask("POST", "/v1/transactions/batch", batch_of(bodies)).body;
     ASSERT_FALSE(mentions(results, "\"code\""));
+    ASSERT_TRUE(eventually([&] { return subject.sealed() > 1000; }));
     for (const Example& example : subject.examples())
       EXPECT_EQ(subject.ask(example.method, example.target, example.body).status(), 200) << example.target;
   }

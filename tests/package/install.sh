@@ -16,6 +16,7 @@ if [[ $1 == deb ]]; then
   if [[ $(objdump -p "$prefix/bin/lifeledger") == *libcpp-httplib* ]]; then tls=libcpp-httplib; fi
   for library in libsodium libsqlite3 "$tls" libhwy libpng libgif; do [[ $depends == *$library* ]]; done
   test -s "$work/a root/etc/lifeledger/lifeledgerd.conf"
+  test -s "$work/a root/etc/lifeledger/validator.env"
 else
   cmake --install "$2" --prefix "$prefix"
 fi
@@ -23,6 +24,7 @@ fi
 zgrep -q 'give\\-life' "$prefix/share/man/man1/lifeledger.1.gz"
 zgrep -q 'follow' "$prefix/share/man/man1/lifeledgerd.1.gz"
 grep -q '^DynamicUser=yes' "$prefix/lib/systemd/system/lifeledgerd.service"
+grep -q '^ExecStart=lifeledger validate' "$prefix/lib/systemd/system/lifeledger-validator.service"
 [[ -z $(find "$work/a root" -name '*.h' -o -name '*.hpp' -o -name '*.a') ]]
 
 # shellcheck source=tools/package/completion.sh

@@ -16,6 +16,9 @@ namespace support {
 struct LogFiles : ledger::LogSource {
   [[nodiscard]] std::string checkpoint() override { return files.at("checkpoint"); }
   [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override;
+  [[nodiscard]] std::optional<std::string> seal() override {
+    return files.contains("seal") ? std::optional(files.at("seal")) : std::nullopt;
+  }
   /// Over whatever is there, the checkpoint last.
   void write_to(const std::filesystem::path& folder) const;
 

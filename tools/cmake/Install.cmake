@@ -16,12 +16,14 @@ foreach(program lifeledger lifeledgerd)
 endforeach()
 add_custom_target(programs ALL DEPENDS lifeledger.1.gz lifeledgerd.1.gz)
 
-install(FILES "${package}/lifeledgerd.service" DESTINATION lib/systemd/system)
-install(FILES README.md "${package}/lifeledgerd.conf" TYPE DOC)
+install(FILES "${package}/lifeledgerd.service" "${package}/lifeledger-validator.service"
+        DESTINATION lib/systemd/system)
+install(FILES README.md "${package}/lifeledgerd.conf" "${package}/validator.env" TYPE DOC)
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # Only the package owns a file outside the prefix.
-install(FILES "${package}/lifeledgerd.conf" DESTINATION /etc/lifeledger COMPONENT etc EXCLUDE_FROM_ALL)
+install(FILES "${package}/lifeledgerd.conf" "${package}/validator.env"
+        DESTINATION /etc/lifeledger COMPONENT etc EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};lifeledger;ALL;/;${PROJECT_BINARY_DIR};lifeledger;etc;/")

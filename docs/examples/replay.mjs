@@ -1,0 +1,219 @@
+// A second implementation of docs/protocol.md and docs/seals.md, with nothing but Node.js 18. It replays an
+// export, and prints the roots of its log and of its state, to compare with a checkpoint or a seal.
+//
+//   node replay.mjs EXPORT
+//
+// It stops at an illegal move. It is for reading, and is not an audit: it keeps everything in memory, is lax
+// about spelling, and takes Node's word on signatures, which passes some odd keys that the protocol refuses.
+
+/* global console */
+import { Buffer } from "node:buffer";
+import { createHash, createPublicKey, verify } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import process from "node:process";
+
+const sha256 = (...parts) => parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
+const bytes = (...values) => Buffer.from(values);
+const hex = (buffer) => buffer.toString("hex");
+
+function need(condition, complaint) {
+  if (!condition) throw new Error(complaint);
+}
+
+// The log
+
+function readEntries(folder) {
+  const size = Number(readFileSync(`${folder}/checkpoint`, "utf8").split("\n")[1]);
+  const entries = [];
+  for (let tile = 0; entries.length < size; tile++) {
+    const digits = String(tile).padStart(3 * Math.ceil(String(tile).length / 3), "0");
+    const full = `${folder}/tile/entries/${digits.replace(/...(?=.)/g, "x$&/")}`;
+    const width = Math.min(256, size - entries.length);
+    const bundle = readFileSync(existsSync(full) ? full : `${full}.p/${width}`);
+    for (let at = 0, i = 0; i < width; i++) {
+      const end = at + 2 + bundle.readUInt16BE(at);
+      entries.push(bundle.subarray(at + 2, end));
+      at = end;
+    }
+  }
+  return entries;
+}
+
+function logRoot(entries) {
+  if (entries.length === 1) return sha256(bytes(0), entries[0]);
+  let split = 1;
+  while (2 * split < entries.length) split *= 2;
+  return sha256(bytes(1), logRoot(entries.slice(0, split)), logRoot(entries.slice(split)));
+}
+
+// Boards: an array of rows, each a BigInt
+
+const column = (board, col) => 1n << BigInt(board.length - 1 - col);
+
+function boardHash(board) {
+  const digits = 2 * Math.ceil(board.length / 8);
+  return hex(sha256(Buffer.from(board.map((row) => row.toString(16).padStart(digits, "0")).join(""), "hex")));
+}
+
+function step(board, rule) {
+  const [, born, survives, shape] = rule.match(/^B(\d*)\/S(\d*)([VH]?)$/);
+  const dim = board.length;
+  const cells = board.map((row) => [...row.toString(2).padStart(dim, "0")].map(Number));
+  const at = (row, col) => cells[(row + dim) % dim][(col + dim) % dim];
+  const next = (row, col) => {
+    let count = at(row - 1, col) + at(row + 1, col) + at(row, col - 1) + at(row, col + 1);
+    if (shape !== "V") count += at(row - 1, col - 1) + at(row + 1, col + 1);
+    if (shape === "") count += at(row - 1, col + 1) + at(row + 1, col - 1);
+    return Number((at(row, col) ? survives : born).includes(count));
+  };
+  return cells.map((line, row) => BigInt(`0b${line.map((_, col) => next(row, col)).join("")}`));
+}
+
+// The contract
+
+class World {
+  games = new Map();
+  tokens = new Map();
+  accounts = new Map();
+  starts = new Map();
+
+  constructor(genesis) {
+    const field = (name) => Number(genesis.toString().match(`\n${name} (\\d+)\n`)[1]);
+    this.id = hex(sha256(genesis));
+    this.dim = field("dim");
+    this.spawnCost = field("spawn_cost");
+    const acorn = Array(this.dim).fill(0n);
+    acorn.splice(Math.floor((3 * this.dim) / 8), 3, 32n, 8n, 103n);
+    this.games.set("infinite", { owner: "none", rule: "B3/S23", generation: 1, board: [...acorn] });
+    this.games.set("0", { owner: "none", rule: "B3/S23", generation: 0, board: acorn });
+    this.starts.set(boardHash(acorn), "0");
+  }
+
+  account(key) {
+    if (!this.accounts.has(key)) this.accounts.set(key, { nonce: 0, credits: 0, tokens: 0, unused: 0, games: 0 });
+    return this.accounts.get(key);
+  }
+
+  game(name) {
+    need(this.games.has(name), "unknown_game");
+    return this.games.get(name);
+  }
+
+  /** Adds a token to its owner's counts, or with -1 takes it from them. */
+  count(token, sign) {
+    this.account(token.owner).tokens += sign;
+    if (!token.used) this.account(token.owner).unused += sign;
+  }
+
+  changeToken(sender, id, change) {
+    const token = this.tokens.get(id);
+    need(token?.owner === sender, token ? "not_token_owner" : "unknown_token");
+    need(!(change.used && token.used), "token_used");
+    this.count(token, -1);
+    this.count(Object.assign(token, change), 1);
+  }
+
+  spend(sender, amount) {
+    need((this.account(sender).credits -= amount) >= 0, "insufficient_credits");
+  }
+
+  /** Each gives its event line, if it has one. */
+  calls = {
+    evolve: (sender, name) => {
+      const game = this.game(name);
+      game.board = step(game.board, game.rule);
+      game.generation += 1;
+      if (name === "infinite") {
+        const token = { owner: sender, used: false };
+        this.tokens.set(String(game.generation), token);
+        this.count(token, 1);
+      } else this.account(sender).credits += 1;
+      return `evolved ${name} ${game.generation} ${boardHash(game.board)}\n`;
+    },
+    give_life: (sender, id, row, col) => {
+      const { board, generation } = this.game("infinite");
+      this.changeToken(sender, id, { used: true });
+      need(row < this.dim && col < this.dim, "out_of_range");
+      need(!(board[row] & column(board, col)), "cell_alive");
+      board[row] |= column(board, col);
+      return `revived ${generation} ${boardHash(board)}\n`;
+    },
+    spawn: (sender, rule, ...rows) => {
+      const board = rows.map(BigInt);
+      need(board.length === this.dim && board.every((row) => row >> BigInt(this.dim) === 0n), "bad_board");
+      need(!this.starts.has(boardHash(board)), "duplicate_game");
+      this.spend(sender, this.spawnCost);
+      const name = String(this.starts.size);
+      this.starts.set(boardHash(board), name);
+      this.games.set(name, { owner: sender, rule, generation: 0, board });
+      this.account(sender).games += 1;
+      return `spawned ${name} ${boardHash(board)}\n`;
+    },
+    expect: (_, name, generation, hash) => {
+      const game = this.game(name);
+      need(game.generation === Number(generation) && (!hash || hash === boardHash(game.board)), "stale_board");
+    },
+    send_token: (sender, id, to) => this.changeToken(sender, id, { owner: to }),
+    send_credits: (sender, amount, to) => {
+      need(amount > 0, "out_of_range");
+      this.spend(sender, Number(amount));
+      this.account(to).credits += Number(amount);
+    },
+  };
+
+  apply(entry) {
+    const parts = entry.match(
+      /^(lifeledger\/1 transaction\nledger (\w+)\nsender (\w+)\nnonce (\d+)\n(?:expires (\d+)\n)?(.+?)\n)signature (\w+)\ntime (\d+)\n(.*)$/s,
+    );
+    need(parts, "malformed");
+    const [, signed, ledger, sender, nonce, expires = Infinity, calls, signature, time, events] = parts;
+    need(ledger === this.id, "wrong_ledger");
+    const x = Buffer.from(sender, "hex").toString("base64url");
+    const key = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x } });
+    need(verify(null, Buffer.from(signed), key, Buffer.from(signature, "hex")), "bad_signature");
+    need(Number(nonce) === this.account(sender).nonce++, "bad_nonce");
+    need(Number(time) <= Number(expires), "expired");
+    const made = calls.split("\n").map((line) => {
+      const [name, ...fields] = line.split(" ");
+      need(Object.hasOwn(this.calls, name), "malformed");
+      return this.calls[name](sender, ...fields);
+    });
+    need(made.join("") === events, "wrong_events");
+  }
+
+  /** Each record's line, with its path as a 264-bit number. */
+  *records() {
+    const record = (kind, place, ...fields) => ({ path: (kind << 256n) + BigInt(place), line: fields.join(" ") });
+    for (const [name, { owner, rule, generation, board }] of this.games) {
+      const place = name === "infinite" ? 0 : Number(name) + 1;
+      yield record(0n, place, "game", name, owner, rule, generation, boardHash(board));
+    }
+    for (const [id, { owner, used }] of this.tokens) yield record(1n, id, "token", id, owner, used ? "used" : "unused");
+    for (const [key, { nonce, credits, tokens, unused, games }] of this.accounts) {
+      const place = `0x${hex(sha256(Buffer.from(key, "hex")))}`;
+      yield record(2n, place, "account", key, nonce, credits, tokens, unused, games);
+    }
+    for (const [hash, name] of this.starts) yield record(3n, `0x${hash}`, "start", hash, name);
+  }
+}
+
+// The state tree
+
+function stateRoot(records, bit = 0) {
+  if (records.length === 1) return sha256(bytes(2), `${records[0].line}\n`);
+  const [zeros, ones] = [0n, 1n].map((side) => records.filter(({ path }) => ((path >> BigInt(263 - bit)) & 1n) === side));
+  if (zeros.length === 0 || ones.length === 0) return stateRoot(records, bit + 1);
+  return sha256(bytes(3, bit >> 8, bit & 255), stateRoot(zeros, bit + 1), stateRoot(ones, bit + 1));
+}
+
+const entries = readEntries(process.argv[2]);
+const world = new World(entries[0]);
+for (let index = 1; index < entries.length; index++) {
+  try {
+    world.apply(entries[index].toString());
+  } catch (error) {
+    console.error(`entry ${index}: ${error.message}`);
+    process.exit(1);
+  }
+}
+console.log(`size ${entries.length}\nlog ${hex(logRoot(entries))}\nstate ${hex(stateRoot([...world.records()]))}`);
