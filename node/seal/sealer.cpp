@@ -16,6 +16,8 @@ using namespace std::chrono_literals;
 constexpr auto proposal_interval = 1s;
 constexpr auto first_patience = 10s;
 constexpr std::chrono::seconds longest_patience = 10min;
+constexpr auto first_retry = 10ms;
+constexpr auto longest_retry = 2000ms;
 constexpr auto seal_poll = 250ms;
 /// For what changes seldom: an upstream's policy, and a seal that the log has yet to reach.
 constexpr auto slow_poll = 10s;
@@ -69,6 +71,7 @@ Sealer::~Sealer() {
 void Sealer::run(const std::stop_token& stop) {
   yield_to_moves();
   bool damaged = false;
+  std::chrono::milliseconds backoff = first_retry;
   for (std::string last_failure; !stop.stop_requested();) {
     try {
       if (damaged) replay_.discard();
@@ -78,6 +81,7 @@ void Sealer::run(const std::stop_token& stop) {
         break;
       }
       if (!std::exchange(last_failure, "").empty()) logging::info("sealing works again");
+      backoff = first_retry;
       desk_.bell().sleep(50ms, stop);
       continue;
     } catch (const Interrupted&) {
@@ -96,7 +100,7 @@ void Sealer::run(const std::stop_token& stop) {
     }
     desk_.withdraw();
     replay_.close();
-    rest(500ms, stop);
+    rest(std::exchange(backoff, std::min(2 * backoff, longest_retry)), stop);
   }
   desk_.withdraw();
 }

@@ -39,8 +39,8 @@ class Bot {
   void play(const ledger::SignedTransaction& move) {
     for (bool done = false; !done && !giving_up_; std::this_thread::sleep_for(20ms)) {
       try {
-        if (auto [status, note] = http_.get("/checkpoint"); status == 200) checkpoints.insert(note);
-        const auto [status, body] = http_.post("/v1/transactions", ledger::dump(ledger::to_json(move)));
+        if (const auto shown = http_.get("/checkpoint"); shown.status == 200) checkpoints.insert(shown.body);
+        const auto [status, body, type] = http_.post("/v1/transactions", ledger::dump(ledger::to_json(move)));
         if (status == 503) continue;
         done = true;
         const auto receipt = ledger::receipt_from_json(ledger::parse_json(body).value_or(ledger::Json()));

@@ -73,7 +73,7 @@ TEST_F(Members, ACommitLargerThanAnEtcdRequestGetsThrough) {
     batch["transactions"].push_back(ledger::to_json(player.next(std::vector<ledger::Call>(64, evolve))));
   const Node& member = cluster[(cluster.sequencer() + 1) % Cluster::size];
   ASSERT_TRUE(eventually([&] {
-    const auto [status, body] = member.post("/v1/transactions/batch", ledger::dump(batch));
+    const auto [status, body, type] = member.post("/v1/transactions/batch", ledger::dump(batch));
     return status == 200 && body.find(R"("code")") == std::string::npos;
   }));
   const ledger::Checkpoint last = member.checkpoint();

@@ -192,10 +192,10 @@ Cluster::Cluster(const Etcd& etcd, const ledger::SigningKey& key) {
 Flags Cluster::flags(std::size_t member) const {
   std::vector<std::string> urls;
   for (const Wire& wire : places_.at(member).wires) urls.push_back(wire.url());
-  return {"--etcd",      fmt::format("{}", fmt::join(urls, ",")),
-          "--listen",    places_.at(member).port.address(),
-          "--advertise", url(member),
-          "--log-key",   data(member) + ".key"};
+  return more_flags + Flags{"--etcd",      fmt::format("{}", fmt::join(urls, ",")),
+                            "--listen",    places_.at(member).port.address(),
+                            "--advertise", url(member),
+                            "--log-key",   data(member) + ".key"};
 }
 
 Flags Cluster::command(std::size_t member) const {

@@ -115,6 +115,9 @@ class Cluster {
   /// Waits for a running member to say that it is the sequencer.
   [[nodiscard]] std::size_t sequencer();
 
+  /// For every member.
+  Flags more_flags;
+
  private:
   struct Place {
     Port port;

@@ -44,6 +44,7 @@ class Damage : public testing::Test {
     paths_.push_back("/v1/starts/" + model.starts.back().hex());
     honest_answers_ = answers();
     ASSERT_EQ(honest_answers_.find("not_found"), std::string::npos) << "the ledger is too plain to show much";
+    machine_.await_seal();
     machine_.back_up();
     const Effect of_nothing = effect();
     ASSERT_FALSE(of_nothing.complaint || of_nothing.changed_an_answer);

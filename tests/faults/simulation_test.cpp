@@ -1,18 +1,20 @@
 // Random players, retries, crashes and storage faults on a real sequencer and replica, against the model.
+// So is every seal that either shows, and a validator follows the replica.
 // LIFELEDGER_SEED=N starts at that seed; LIFELEDGER_SEEDS=N makes that many runs.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 
+#include "client/api/validator.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
 #include "node/core/role.hpp"
 #include "tests/faults/machine.hpp"
-#include "tests/support/model.hpp"
-#include "tests/support/player.hpp"
+#include "tests/support/sealing.hpp"
 
 namespace faults {
 namespace {
@@ -28,7 +30,7 @@ bool unanswered(const Outcome& outcome) { return !outcome && outcome.error().is(
 /// What a node that never fails would answer, apart from the times.
 class Oracle {
  public:
-  explicit Oracle(const contract::Parameters& parameters) : model(parameters) {}
+  explicit Oracle(const contract::Parameters& parameters) : model(parameters), states_{model} {}
 
   Outcome decide(const ledger::SignedTransaction& transaction) {
     const Hash id = ledger::id_of(transaction.body);
@@ -37,15 +39,18 @@ class Oracle {
     if (!events) return refuse(events.error());
     ledger::Receipt receipt{.id = id, .index = size(), .events = std::move(*events)};
     (repeats_[id] = receipt).duplicate = true;
+    states_.push_back(model);
     return receipt;
   }
 
   [[nodiscard]] std::uint64_t size() const { return 1 + repeats_.size(); }
+  [[nodiscard]] const support::Model& at(std::uint64_t entries) const { return states_.at(entries - 1); }
 
   support::Model model;
 
  private:
   std::map<Hash, ledger::Receipt> repeats_;
+  std::vector<support::Model> states_;
 };
 
 bool agree(Outcome given, const Outcome& expected) {
@@ -62,6 +67,10 @@ bool agree(Outcome given, const Outcome& expected) {
 class Simulation {
  public:
   explicit Simulation(std::uint64_t seed) : seed_(seed), random_(seed, accounts()) {
+    const support::Cosigner validator("validator", 50);
+    require(validator.secret.save_new(folder_ / "key"), "the folder is new");
+    support::write(folder_ / "policy", validator.policy_line() + "\nquorum none\n");
+    sequencer_.options.policy = folder_ / "policy";
     sequencer_.start();
     replica_.options.follow = sequencer_.url();
     replica_.start();
@@ -83,16 +92,25 @@ class Simulation {
       } else {
         crash(random_.below(2) == 0 ? sequencer_ : replica_);
       }
-      promises_.note(sequencer_);
-      promises_.note(replica_);
+      if (random_.below(10) == 0) upset_sealer(random_.below(2) == 0 ? sequencer_ : replica_);
+      if (random_.below(10) == 0) validate();
+      for (const Machine* machine : {&sequencer_, &replica_}) {
+        promises_.note(*machine);
+        compare_proof(*machine);
+      }
       require(sequencer_.checkpoint().size == oracle_.size(), "the log is as long as the model's");
     }
     require(support::eventually([&] { return replica_caught_up(); }), "the replica catches up");
-    for (const Machine* machine : {&sequencer_, &replica_}) {
+    for (Machine* machine : {&sequencer_, &replica_}) {
+      machine->seals_disk.mend();
+      machine->await_seal();
+      compare_proof(*machine);
       promises_.expect_kept_by(*machine);
       compare_state(*machine);
     }
-    fmt::print("seed {}: {} entries, {} faults, {} crashes\n", seed_, oracle_.size(), faults_, crashes_);
+    require(support::eventually([&] { return validate() == oracle_.size(); }), "the validator catches up");
+    fmt::print("seed {}: {} entries, {} faults, {} crashes, {} seals\n", seed_, oracle_.size(), faults_,
+               crashes_, sealed_sizes_.size());
   }
 
  private:
@@ -177,6 +195,27 @@ class Simulation {
     replica_.disk.mend();
   }
 
+  /// The sealer meets it whenever it next writes. A dead disk waits for the next crash.
+  void upset_sealer(Machine& machine) {
+    machine.seals_disk.mend();
+    machine.seals_disk.plan(every_fault[random_.below(std::size(every_fault))], random_.below(30));
+  }
+
+  /// A validator's whole life, from its folder and back. Gives the size that it has found sound, if any.
+  std::uint64_t validate() {
+    client::Validator validator({.url = replica_.url(),
+                                 .name = "validator.test/key",
+                                 .key_file = folder_ / "key",
+                                 .audit = {.key = sequencer_.genesis().key, .state = folder_ / "validator"}});
+    std::uint64_t size = 0;
+    std::ignore = failure_of([&] {
+      const auto round = validator.step();
+      require(round.has_value(), "a validator finds nothing against honest nodes");
+      size = round->audited.checkpoint.size;
+    });
+    return size;
+  }
+
   /// Ends a node in some way, perhaps again while it recovers, and starts it.
   void crash(Machine& machine) {
     ++crashes_;
@@ -209,6 +248,18 @@ class Simulation {
     return replica_.checkpoint().note == sequencer_.checkpoint().note;
   }
 
+  void compare_proof(const Machine& machine) {
+    const Account account = players_[random_.below(player_count)].account();
+    const node::Response reply = machine.get("/v1/accounts/" + account.hex() + "/proof");
+    if (reply.status == 503) return;
+    const ledger::StateProof proof = ledger::StateProof::parse(reply.body).value();
+    const support::Model& then = oracle_.at(proof.seal.head.size);
+    require(proof.check(machine.genesis().key) && proof.holdings() == then.holdings(account),
+            "a proof shows what the model held");
+    if (sealed_sizes_.insert(proof.seal.head.size).second)
+      require(proof.seal.state_root == support::naive_state_root(then), "a seal has the model's root");
+  }
+
   void compare_state(const Machine& machine) const {
     const support::Model& model = oracle_.model;
     ledger::DataFolder folder(machine.options.data);
@@ -225,12 +276,14 @@ class Simulation {
 
   std::uint64_t seed_;
   support::CallMaker random_;
+  support::TempFolder folder_;
   Machine sequencer_;
   Machine replica_;
   Oracle oracle_{{.dim = 8, .spawn_cost = 1}};
   Promises promises_;
   std::vector<support::Player> players_;
   Batch sent_;
+  std::set<std::uint64_t> sealed_sizes_;
   int faults_ = 0;
   int crashes_ = 0;
 };

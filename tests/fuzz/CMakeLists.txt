@@ -18,7 +18,7 @@ function(add_fuzzer name room)
   endif()
 endfunction()
 
-foreach(name transaction entry note bundle proof evidence key)
+foreach(name transaction entry note bundle proof evidence key policy seal state_proof)
   add_fuzzer(${name} ledger)
 endforeach()
 foreach(name rule pattern)

@@ -2,14 +2,10 @@
 
 #include "ledger/log/checkpoint.hpp"
 #include "tests/fuzz/target.hpp"
+#include "tests/fuzz/vector_key.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace ledger;
-  // The key of the test vectors, and the only tree that the seeds have it sign.
-  static const VerifierKey vector_key =
-      VerifierKey::parse("example.org/life+05a865b7+AVexpcONw1Nn6NlTQqBhJGnjn+5Thd6sV6e937KtOXN6").value();
-  static const TreeHead signed_head{
-      300, Hash::parse("456326aabc2ca74fe2b73be1db9ff95b3f2ffd80a38484373091da906432ee4d").value()};
   static const SigningKey own_key{Seed{}};
 
   const std::string_view text = text_of(data, size);

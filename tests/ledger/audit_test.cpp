@@ -51,7 +51,8 @@ TEST_F(Audit, PassesAnHonestLogOfAnyLength) {
   while (forge.entries.size() < 520) forge.play(player, maker.legal_calls(forge.model, player.account()));
   std::uint64_t done = 0;
   const auto progress = [&](std::uint64_t count, std::uint64_t /*total*/) { done = count; };
-  EXPECT_EQ(verdict_on(forge.publish(), {forge.genesis.key, since, progress}), "ok");
+  EXPECT_EQ(verdict_on(forge.publish(), {.key = forge.genesis.key, .since = since, .progress = progress}),
+            "ok");
   EXPECT_EQ(done, 520U);
 
   for (const std::size_t index : {519, 256, 255}) {

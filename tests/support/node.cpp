@@ -34,9 +34,9 @@ client::Http::Reply Node::post(const std::string& path, const std::string& body)
 }
 
 std::string Node::text(const std::string& path) const {
-  const auto [status, body] = get(path);
-  if (status != 200) throw std::runtime_error(path + " answered " + std::to_string(status) + ": " + body);
-  return body;
+  const client::Http::Reply reply = get(path);
+  if (reply.status == 200) return reply.body;
+  throw std::runtime_error(path + " answered " + std::to_string(reply.status) + ": " + reply.body);
 }
 
 ledger::Json Node::json(const std::string& path) const { return ledger::parse_json(text(path)).value(); }
@@ -50,7 +50,7 @@ ledger::Checkpoint Node::checkpoint() const {
 }
 
 ledger::Answer<ledger::Receipt> Node::submit(const ledger::SignedTransaction& transaction) const {
-  const auto [status, body] = post("/v1/transactions", ledger::dump(ledger::to_json(transaction)));
+  const auto [status, body, type] = post("/v1/transactions", ledger::dump(ledger::to_json(transaction)));
   const ledger::Json reply = ledger::parse_json(body).value();
   if (status != 200) return ledger::decline(ledger::problem_from_json(reply).value());
   return ledger::receipt_from_json(reply).value();

@@ -153,7 +153,7 @@ std::string serve_file(const std::filesystem::path& folder, const Message& reque
 
 std::string relay(const std::string& url, const Message& request) {
   client::Http http(url, {.timeout = std::chrono::seconds(patience_seconds)});
-  const auto [status, body] =
+  const auto [status, body, type] =
       request.method() == "POST" ? http.post(request.target(), request.body) : http.get(request.target());
   return http_reply(status, body);
 }
