@@ -98,7 +98,7 @@ TEST_F(Sealed, AFalseBalanceGameOrProofIsCaught) {
       {"account", "/proof", "about account " + account, "about account " + std::string(64, '0'),
        "false proof"},
       {"games", "/v1/games", R"("generation":4)", R"("generation":40)", "contradicts itself"},
-      {"games", "/v1/games", account, std::string(64, '0'), "contradicts itself"},
+      {"games", "/v1/games?", account, std::string(64, '0'), "contradicts itself"},
       {"show --game 1", "/v1/games/1", R"("B3/S23")", R"("B36/S23")", "contradicts itself"},
   };
   for (const auto& [look, part, from, to, complaint] : lies) {

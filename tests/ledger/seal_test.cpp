@@ -17,20 +17,14 @@ using namespace support;
 using testing::HasSubstr;
 
 struct SealVectors : testing::Test {
-  [[nodiscard]] SigningKey secret_of(const Json& seed) const {
+  static SigningKey secret_of(const Json& seed) {
     return SigningKey(Seed::parse(seed.get<std::string>()).value());
   }
 
-  /// Replays the first entries of a vector into `folder`, under a checkpoint of their own.
-  Audited replay_first(const std::string& name, std::uint64_t size) {
-    TileFolder whole(vectors / name);
-    TileTree tree(whole, peek_checkpoint(whole.checkpoint()).value());
-    std::vector<std::string> entries;
-    while (entries.size() < size)
-      entries.push_back(
-          tree.entries(entries.size() / Tile::full_width).at(entries.size() % Tile::full_width));
-    LogFiles part = publish(entries, key.name, secret_of(json["log_key_seed"]));
-    return audit(part, {.state = folder / name}).value();
+  /// Leaves the state in `folder`.
+  [[nodiscard]] Audited audit_honest() const {
+    TileFolder log(vectors / "honest");
+    return audit(log, {.state = folder.path()}).value();
   }
 
   const std::filesystem::path vectors = source_folder() / "tests/vectors";
@@ -45,14 +39,21 @@ TEST_F(SealVectors, StateRootsAtEachSize) {
   for (const auto& [name, roots] : json["state_roots_by_size"].items()) {
     std::map<std::uint64_t, std::string> by_size;
     for (const auto& [size, root] : roots.items()) by_size[std::stoull(size)] = root;
-    for (const auto& [size, root] : by_size)
-      EXPECT_EQ(replay_first(name, size).state_root.hex(), root) << size;
+    TileFolder log(vectors / name);
+    TileTree tree(log, peek_checkpoint(log.checkpoint()).value());
+    KeptState kept(std::nullopt);
+    kept.begin(Genesis::parse(tree.entries(0).front()).value());
+    const auto take = [&](std::uint64_t /*index*/, contract::Diff diff) { kept.absorb(std::move(diff)); };
+    for (const auto& [size, root] : by_size) {
+      ASSERT_TRUE(replay_unsigned(tree, {kept.size(), size}, kept.state(), take));
+      EXPECT_EQ(kept.root().hex(), root) << name << " at " << size;
+    }
   }
 }
 
 TEST_F(SealVectors, RecordsAndProofsAreMadeByteForByte) {
-  replay_first("honest", 300);
-  KeptState state(folder / "honest");
+  std::ignore = audit_honest();
+  KeptState state(folder.path());
   StateTree tree(state.database(), state.committed()->top);
   for (const std::string record : json["records"]) EXPECT_EQ(tree.find(*Subject::of_record(record)), record);
 
@@ -66,7 +67,7 @@ TEST_F(SealVectors, RecordsAndProofsAreMadeByteForByte) {
 }
 
 TEST_F(SealVectors, ASealIsSignedByteForByte) {
-  const Audited audited = replay_first("honest", 300);
+  const Audited audited = audit_honest();
   Seal made =
       Seal::sign(audited.ledger_id, audited.checkpoint, audited.state_root, secret_of(json["log_key_seed"]));
   const Seal given = Seal::parse(good_seal).value();

@@ -94,8 +94,7 @@ TEST(Seals, AStatementIsPagedAndHoldsWhatWasReceived) {
 
   std::string lines;
   const std::string path = "/v1/accounts/" + to + "/statement?limit=2";
-  for (ledger::Json page = node.json(path);;
-       page = node.json(path + "&cursor=" + page["next"].get<std::string>())) {
+  for (ledger::Json page = node.json(path);; page = node.json(path + "&cursor=" + page["next"].dump())) {
     for (const ledger::Json& line : page["entries"]) {
       const ledger::Json& held = line["balance"];
       lines += fmt::format("{}: {} {} {}; ", line["index"].dump(), held["credits"].dump(),
@@ -124,7 +123,7 @@ TEST(Seals, AnEntryThatTheSealerFindsIllegalEndsSigning) {
 
   player.play(node, calls_from("give_life 2 1 1"));
   ASSERT_TRUE(eventually([&] { return node.get("/healthz").status == 503; }));
-  EXPECT_THAT(node.get("/healthz").body, testing::AllOf(HasSubstr("entry 3"), HasSubstr("token_used")));
+  EXPECT_THAT(node.get("/healthz").body, HasSubstr("entry 3, call 0: token 2 is used up"));
   EXPECT_THAT(node.process().err(), HasSubstr("entry 3"));
   EXPECT_EQ(outcome_of(player.attempt(node, calls_from("evolve 0"))), "unavailable");
   EXPECT_EQ(proof_from(node, "token 2").seal, last);

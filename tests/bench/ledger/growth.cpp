@@ -9,6 +9,7 @@
 #include "tests/bench/ledger/peers.hpp"
 #include "tests/bench/ledger/report.hpp"
 #include "tests/bench/ledger/subject.hpp"
+#include "tests/support/sealing.hpp"
 
 namespace bench {
 namespace {
@@ -63,11 +64,16 @@ void time_starts(Report& report, Subject& subject) {
   };
   report.add("Node's peak memory, MB", peak_mb_of(subject.node().process().pid()));
   subject.node().kill();
+  const auto killed = Clock::now();
   report.add("Start after SIGKILL, ms", start_ms());
+  (void)subject.node().text("/v1/games/0/proof");
+  report.add("Its first state proof, ms", seconds_since(killed) * 1000);
   subject.node().stop();
-  const auto bytes = static_cast<double>(fs::file_size(fs::path(subject.node().data()) / "ledger.db"));
   report.add("Start after a clean stop, ms", start_ms());
-  report.add("Bytes on disk for each transaction", bytes / static_cast<double>(subject.size()));
+  for (const std::string file : {"ledger.db", "seals/state.db"}) {
+    const auto bytes = static_cast<double>(fs::file_size(fs::path(subject.node().data()) / file));
+    report.add("Bytes of " + file + " for each transaction", bytes / static_cast<double>(subject.size()));
+  }
 }
 
 Cost catch_up(Subject& subject) {
@@ -115,6 +121,7 @@ void measure_growth(std::size_t rounds, std::size_t transactions) {
   Subject large;
   fill(small, transactions / 10);
   fill(large, transactions);
+  support::await_seal(large.node());
 
   Report of_small;
   Report of_large;
@@ -124,17 +131,21 @@ void measure_growth(std::size_t rounds, std::size_t transactions) {
     for (const auto& [name, workload] :
          {std::pair{"One evolve a request", singles}, {"100 transactions a request", batches}}) {
       const double yardstick = small.write(workload).transactions_per_second;
+      support::await_seal(small.node());
       of_large.add(fmt::format("{}, /s", name), large.write(workload).transactions_per_second,
                    "the smaller's", yardstick);
+      support::await_seal(large.node());
     }
   }
   for (const auto& [report, subject] : {std::pair{&of_small, &small}, {&of_large, &large}}) {
+    support::await_seal(subject->node());
     time_reads(*report, *subject);
     time_starts(*report, *subject);
     time_replays(*report, *subject);
     const std::string title = fmt::format("At {} transactions", subject->size() - 1);
     watch_wal(*report, *subject);
     report->print(title);
+    measure_seals(*subject, rounds);
   }
 }
 

@@ -5,6 +5,8 @@
 
 namespace bench {
 
+class Subject;
+
 /// Figures by name, each measured in one or more rounds.
 class Report {
  public:
@@ -38,5 +40,7 @@ void measure_reads(std::size_t rounds);
 void measure_slow_disk(std::size_t rounds);
 void measure_cluster(std::size_t rounds);
 void measure_growth(std::size_t rounds, std::size_t transactions);
+/// The end of the last.
+void measure_seals(Subject& subject, std::size_t rounds);
 
 }  // namespace bench

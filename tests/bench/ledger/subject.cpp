@@ -81,17 +81,23 @@ Written Subject::write(const Workload& workload) {
   return {std::move(timings), rate};
 }
 
-Cost Subject::audit(const std::string& source) {
-  const std::string key = node().genesis().key.text();
+std::vector<std::string> Subject::command(std::vector<std::string> words) {
+  words.insert(words.begin(), support::program("lifeledger"));
+  words.insert(words.end(), {"--key", node().genesis().key.text()});
+  return words;
+}
+
+Cost Subject::run(const std::vector<std::string>& words) {
+  const std::vector<std::string> arguments = command(words);
   const auto start = Clock::now();
-  support::Process auditor({support::program("lifeledger"), "audit", source, "--key", key});
+  support::Process child(arguments);
   Cost cost;
   const auto ended = [&] {
-    cost.peak_mb = std::max(cost.peak_mb, peak_mb_of(auditor.pid()));
-    return !auditor.running();
+    cost.peak_mb = std::max(cost.peak_mb, peak_mb_of(child.pid()));
+    return !child.running();
   };
-  if (!support::eventually(ended, std::chrono::seconds(600)) || auditor.wait().status != 0) {
-    throw std::runtime_error("the audit failed: " + auditor.out() + auditor.err());
+  if (!support::eventually(ended, std::chrono::seconds(600)) || child.wait().status != 0) {
+    throw std::runtime_error(words.front() + " failed: " + child.out() + child.err());
   }
   cost.seconds = seconds_since(start);
   return cost;

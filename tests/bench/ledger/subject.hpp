@@ -43,8 +43,12 @@ class Subject {
 
   /// Signs everything first, then sends it. Throws unless all of it is in the ledger afterwards.
   Written write(const Workload& workload);
-  /// Runs `lifeledger audit` on the node's URL or data folder. Throws unless it passes.
-  Cost audit(const std::string& source);
+  /// `lifeledger` with these words and the ledger's key.
+  [[nodiscard]] std::vector<std::string> command(std::vector<std::string> words);
+  /// Runs that to its end. Throws unless it succeeds.
+  Cost run(const std::vector<std::string>& words);
+  /// Of the node's URL or data folder.
+  Cost audit(const std::string& source) { return run({"audit", source}); }
 
  private:
   support::TempFolder folder_;
