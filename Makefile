@@ -33,6 +33,8 @@ cluster: build
 	@tools/setup.sh cluster
 	@tools/cluster.sh "$(BUILD)/bin" "$(CLUSTER_DATA)" "$(CLUSTER_PORT)"
 
+# Not on the port of `run`, whose key a player's terminal may have pinned.
+validators: LISTEN = 127.0.0.1:8625
 validators: build
 	@tools/validators.sh "$(BUILD)/bin" "$(VALIDATORS_DATA)" "$(LISTEN)"
 

@@ -1,2 +1,2 @@
 add_room(contract FOLDERS base life . KERNELS life/kernels.cpp
-         LINKS PkgConfig::sodium PkgConfig::hwy fmt::fmt tl::expected)
+         LINKS PkgConfig::sodium OpenSSL::Crypto PkgConfig::hwy fmt::fmt tl::expected)

@@ -58,6 +58,7 @@ Its validators are processes ${validators[*]}, and it needs two of them.
 Take a proof of your balance, stop everything with Ctrl-C, and check it offline:
 
   export LIFELEDGER_NODE=$url
+  lifeledger keygen
   lifeledger evolve --game 0
   lifeledger account --policy $data/policy
   lifeledger proof --account ACCOUNT --output balance.proof

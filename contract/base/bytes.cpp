@@ -1,6 +1,8 @@
 #include "contract/base/bytes.hpp"
 
-#include <sodium.h>
+// The calls that OpenSSL 3 prefers allocate for each hash, and ours are many and short.
+#define OPENSSL_API_COMPAT 10101
+#include <openssl/sha.h>
 
 namespace contract {
 namespace {
@@ -40,13 +42,11 @@ bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes) {
 }
 
 Hash sha256(std::initializer_list<std::string_view> parts) {
-  crypto_hash_sha256_state state;
-  crypto_hash_sha256_init(&state);
-  for (const std::string_view part : parts) {
-    crypto_hash_sha256_update(&state, reinterpret_cast<const unsigned char*>(part.data()), part.size());
-  }
+  SHA256_CTX state;
+  SHA256_Init(&state);
+  for (const std::string_view part : parts) SHA256_Update(&state, part.data(), part.size());
   Hash hash;
-  crypto_hash_sha256_final(&state, hash.bytes.data());
+  SHA256_Final(hash.bytes.data(), &state);
   return hash;
 }
 
