@@ -77,10 +77,19 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
   };
   if (const contract::Holdings now = holdings_of(shown.json); now != shown.sealed)
     require_change('"' + ledger::account_record(account, now) + '"', *proof);
+  if (std::ranges::adjacent_find(shown.lowest_unused, std::greater_equal()) != shown.lowest_unused.end())
+    throw Contradiction("its tokens out of order", *proof);
+  if (subjects.size() != std::min(tokens, shown.sealed.unused_tokens))
+    require_change("a list of " + ledger::counted(subjects.size(), "unused token"), *proof);
+
+  Standing weakest = shown.assurance.standing;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
-    if ((*token_proofs)[i].record() != ledger::token_record(shown.lowest_unused[i], {account}))
-      require_change(subjects[i].text + " as this account's, and unused", (*token_proofs)[i]);
+    const StateProof& of_token = (*token_proofs)[i];
+    if (of_token.record() != ledger::token_record(shown.lowest_unused[i], {account}))
+      require_change(subjects[i].text + " as this account's, and unused", of_token);
+    if (of_token.seal != proof->seal) weakest = weaker_of(weakest, state.standing(of_token.seal));
   }
+  shown.assurance.standing = weakest;
   return shown;
 }
 

@@ -37,4 +37,24 @@ std::optional<std::string> RemoteLog::fetch(const std::string& path, std::size_t
   }
 }
 
+std::string PatientLog::checkpoint() {
+  began_ = std::chrono::steady_clock::now();
+  return RemoteLog::checkpoint();
+}
+
+std::optional<std::string> PatientLog::read(const ledger::Tile& tile) {
+  using namespace std::chrono_literals;
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point asked = Clock::now();
+  const Clock::time_point deadline = asked + std::min<Clock::duration>(asked - began_, 5min);
+  for (bool first = true;; first = false) {
+    try {
+      return RemoteLog::read(tile);
+    } catch (const ledger::IoError&) {
+      if (!first && Clock::now() > deadline) throw;
+    }
+    std::this_thread::sleep_for(first ? 100ms : 1000ms);
+  }
+}
+
 }  // namespace client

@@ -21,4 +21,17 @@ class RemoteLog : public ledger::LogSource {
   Http& http_;
 };
 
+/// For a replay that is lost if it fails. A tile is asked for twice, and then again for as long as the replay
+/// had run, up to five minutes.
+class PatientLog : public RemoteLog {
+ public:
+  using RemoteLog::RemoteLog;
+
+  [[nodiscard]] std::string checkpoint() override;
+  [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override;
+
+ private:
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+};
+
 }  // namespace client

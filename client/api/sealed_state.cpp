@@ -27,6 +27,16 @@ std::string why_none(const Http::Reply& reply) {
 
 }  // namespace
 
+Standing weaker_of(const Standing& one, const Standing& other) {
+  return {std::min(one.size, other.size),
+          {std::min(one.backing.validators, other.backing.validators),
+           std::min(one.backing.of_validators, other.backing.of_validators),
+           std::min(one.backing.witnesses, other.backing.witnesses),
+           std::min(one.backing.signed_at, other.backing.signed_at)},
+          one.shortfall ? one.shortfall : other.shortfall,
+          one.by_chosen_validators && other.by_chosen_validators};
+}
+
 SealedState::SealedState(Session& session, std::optional<ledger::Policy> given)
     : session_(session), policy_(std::move(given)) {
   const NodeMemory memory(session.http().url());
@@ -84,6 +94,8 @@ tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::S
     throw refused(signed_by_key.error());
   if (proof->seal.ledger_id != genesis.id()) throw refused("its seal is another ledger's");
   session_.log().require_extends(proof->seal.checkpoint());
+  if (seal_ && seal_->head == proof->seal.head && seal_->state_root != proof->seal.state_root)
+    throw refused(fmt::format("its key has sealed two states at {} entries", seal_->head.size));
   seal_ = proof->seal;
   return proof;
 }

@@ -16,6 +16,9 @@ struct Standing {
   bool by_chosen_validators = false;
 };
 
+/// What can be said of an answer that rests on both.
+[[nodiscard]] Standing weaker_of(const Standing& one, const Standing& other);
+
 /// A node's sealed state, read through proofs. One that fails, or is not of the pinned log, is `Distrust`.
 class SealedState {
  public:

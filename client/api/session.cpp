@@ -105,16 +105,17 @@ std::vector<Json> Session::list(const std::string& path, const char* name, std::
 }
 
 void Session::visit_list(const std::string& path, const char* name, std::uint64_t count,
-                         const std::function<bool(const Json&)>& visit) {
+                         const std::function<bool(const Json&)>& visit, std::optional<std::uint64_t> from) {
   const char joint = path.find('?') == std::string::npos ? '?' : '&';
-  for (std::string cursor; count > 0;) {
+  while (count > 0) {
+    const std::string cursor = from ? fmt::format("&cursor={}", *from) : "";
     const Json page =
         get(fmt::format("{}{}limit={}{}", path, joint, std::min(count, limits::page_items), cursor));
     for (const Json& item : list_of(page, name)) {
       if (!visit(item) || --count == 0) return;
     }
     if (list_of(page, name).empty() || field_of(page, "next").is_null()) return;
-    cursor = fmt::format("&cursor={}", number_of(page, "next"));
+    from = number_of(page, "next");
   }
 }
 

@@ -47,7 +47,7 @@ class Session {
   [[nodiscard]] std::vector<Json> list(const std::string& path, const char* name, std::uint64_t count);
   /// The same, one at a time, for as long as `visit` returns true.
   void visit_list(const std::string& path, const char* name, std::uint64_t count,
-                  const std::function<bool(const Json&)>& visit);
+                  const std::function<bool(const Json&)>& visit, std::optional<std::uint64_t> from = {});
   [[nodiscard]] Answer<std::vector<Event>> simulate(const Account& sender, std::span<const Call> calls);
 
   /// These are checked. Without a number, the newest generation.

@@ -9,7 +9,7 @@ namespace client {
 
 Source::Source(const std::string& name) {
   if (is_url(name)) {
-    log_ = std::make_unique<RemoteLog>(http_.emplace(name));
+    log_ = std::make_unique<PatientLog>(http_.emplace(name));
   } else if (ledger::DataFolder::is_one(name)) {
     data_.emplace(name);
   } else if (ledger::TileFolder(name).has_checkpoint()) {

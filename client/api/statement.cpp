@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "client/api/reckoning.hpp"
 
@@ -32,8 +33,15 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
     visit(line);
     return true;
   };
-  session.visit_list("/v1/accounts/" + account.hex() + "/statement", "entries", limits::max_number, take);
-  if (line.after != proof.holdings()) throw false_statement("it does not end on the proved record");
+  // One address can be several members, and a follower's seal comes a moment after the leader's.
+  constexpr int tries = 5;
+  const std::string path = "/v1/accounts/" + account.hex() + "/statement";
+  for (int attempt = 1; attempt <= tries; ++attempt) {
+    session.visit_list(path, "entries", limits::max_number, take, line.entry.receipt.index + 1);
+    if (line.after == proof.holdings()) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
+  }
+  throw false_statement("it does not end on the proved record");
 }
 
 }  // namespace client

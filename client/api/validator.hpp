@@ -55,7 +55,7 @@ class Validator {
 
   Options options_;
   Http http_;
-  RemoteLog log_{http_};
+  PatientLog log_{http_};
   ledger::Auditor auditor_;
   ledger::SigningKey key_;
   std::optional<std::chrono::steady_clock::time_point> signed_at_;

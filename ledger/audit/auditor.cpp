@@ -80,6 +80,11 @@ std::optional<Seal> Auditor::usable(const std::optional<std::string>& seal, cons
   std::optional<Seal> opened = usable_seal(seal, log.key, log.checkpoint, options_.notice);
   const std::uint64_t kept_size = kept_.state().size();
   if (!opened || opened->head.size >= kept_size) return opened;
+  if (options_.state && options_.seal) {
+    throw BadInput(
+        fmt::format("the given seal covers {} entries, and the kept replay is at {}; audit without --state",
+                    opened->head.size, kept_size));
+  }
   if (options_.state) {
     options_.notice(
         fmt::format("The seal is passed over: it covers {} entries, and the kept replay is at {}.",

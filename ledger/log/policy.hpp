@@ -40,6 +40,7 @@ class Policy {
 
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::vector<Cosigner>& cosigners() const { return cosigners_; }
+  [[nodiscard]] bool has_validators() const { return validators_.has_value(); }
   /// False if it lists logs, and not this one.
   [[nodiscard]] bool admits(const VerifierKey& log) const;
 

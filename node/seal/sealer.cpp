@@ -202,19 +202,27 @@ void Sealer::fetch_seal(const std::string& upstream, const std::stop_token& stop
   client::RemoteLog source(*http_);
   fetched_at_ = Clock::now();
   std::string offer;
-  std::optional<std::string> policy = published_.policy();
   try {
     offer = source.seal().value_or("");
-    if (!desk_.has_policy() && (offer != last_offer_ || fetched_at_ >= policy_fetched_at_ + slow_poll)) {
-      policy = source.policy();
-      policy_fetched_at_ = fetched_at_;
-    }
+  } catch (const IoError&) {
+    return;
+  }
+  if (!desk_.has_policy() && (offer != last_offer_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
+    fetch_policy(source);
+  if (std::exchange(last_offer_, offer) == offer) return;
+  if (auto seal = Seal::open(offer, node_.genesis.key)) awaited_ = std::move(*seal);
+}
+
+// It is only a hint, so no seal waits for it.
+void Sealer::fetch_policy(ledger::LogSource& upstream) {
+  policy_fetched_at_ = fetched_at_;
+  std::optional<std::string> policy;
+  try {
+    policy = upstream.policy();
   } catch (const IoError&) {
     return;
   }
   published_.set_policy(policy && ledger::Policy::parse(*policy) ? policy : std::nullopt);
-  if (std::exchange(last_offer_, offer) == offer) return;
-  if (auto seal = Seal::open(offer, node_.genesis.key)) awaited_ = std::move(*seal);
 }
 
 void Sealer::tell(const std::string& news) const {

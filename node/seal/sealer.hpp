@@ -46,6 +46,7 @@ class Sealer {
   Step propose(const std::stop_token& stop);
   Step follow(const std::string& upstream, const std::stop_token& stop);
   void fetch_seal(const std::string& upstream, const std::stop_token& stop);
+  void fetch_policy(ledger::LogSource& upstream);
   void tell(const std::string& news) const;
 
   Surroundings node_;

@@ -76,7 +76,9 @@ TEST_F(Sealing, AReplicaStopsAtAFalseSealWithEvidence) {
   play_randomly(forge, 5);
   const std::string honest = seal_of(forge).text();
   publish(honest);
-  const ScriptedServer site([&](const Message& request) { return serve_file(folder / "site", request); });
+  const ScriptedServer site([&](const Message& request) {
+    return request.target() == "/policy" ? http_reply(500, "") : serve_file(folder / "site", request);
+  });
   Node replica({"--follow", site.url()});
   ASSERT_TRUE(comes_to_serve(replica, "/seal", honest));
 

@@ -94,6 +94,8 @@ TEST_F(Sealed, AFalseBalanceGameOrProofIsCaught) {
   const std::array<std::string, 5> lies[] = {
       {"account", "/v1/accounts", R"("credits":3)", R"("credits":30)", "contradicts itself"},
       {"account", "/tokens?", R"("token":3)", R"("token":9)", "contradicts itself"},
+      {"account", "/tokens?", R"("token":3)", R"("token":2)", "out of order"},
+      {"account", "/tokens?", R"("tokens":[)", R"("tokens":[],"hidden":[)", "a list of 0 unused tokens"},
       {"account", "/proof", " 1 3 2 2 1\n", " 1 30 2 2 1\n", "false proof"},
       {"account", "/proof", "about account " + account, "about account " + std::string(64, '0'),
        "false proof"},
@@ -105,6 +107,29 @@ TEST_F(Sealed, AFalseBalanceGameOrProofIsCaught) {
     const ScriptedServer proxy = liar(part, from, to);
     EXPECT_THAT(user.complaint(look + " --node " + proxy.url()), HasSubstr(complaint)) << to;
   }
+}
+
+TEST_F(Sealed, AnAnswerIsOnlyAsGoodAsTheWeakestOfItsSeals) {
+  const std::string unvalidated = node.text("/v1/tokens/3/proof");
+  require_validator();
+  const ScriptedServer mixing([&](const Message& request) {
+    return request.target() == "/v1/tokens/3/proof" ? http_reply(200, unvalidated)
+                                                    : relay(node.url(), request);
+  });
+  EXPECT_THAT(says("account --policy ada.policy --node " + mixing.url()),
+              HasSubstr("DOES NOT MEET YOUR POLICY"));
+}
+
+TEST_F(Sealed, AMemberWhoseSealLagsIsNotAccused) {
+  const std::string earlier = node.text("/v1/accounts/" + account + "/statement");
+  player.play(node, calls_from("evolve 0"));
+  await_seal(node);
+  std::atomic<int> pages = 0;
+  const ScriptedServer balancer([&](const Message& request) {
+    return mentions(request.target(), "/statement") && pages++ == 0 ? http_reply(200, earlier)
+                                                                    : relay(node.url(), request);
+  });
+  EXPECT_EQ(user.json("statement --node " + balancer.url())["entries"].size(), 2U);
 }
 
 TEST_F(Sealed, ANodeWithoutSealsIsOnlyTakenAtItsWord) {
@@ -136,7 +161,7 @@ TEST_F(Sealed, ProofsOfPresenceAndAbsenceAreCheckedOffline) {
   for (const char c : proof) as_mailed += c == '\n' ? "\r\n" : std::string(1, c);
   write(user.path("saved.proof"), as_mailed);
   user.type(verify);
-  user.type(verify + " --policy ada.policy", 1);
+  EXPECT_EQ(at(user.json(verify + " --policy ada.policy", 1), "/validated"), "true");
   user.type("proof --token 2 --policy ada.policy", 1);
   for (const auto& [from, to] : {std::pair{" unused", " used"}, {"about token 2", "about token 02"}}) {
     write(user.path("saved.proof"), edited(proof, from, to));

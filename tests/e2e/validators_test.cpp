@@ -67,8 +67,8 @@ TEST(Validators, TwoOfThreeSealAWorldWhoseProofsOutliveIt) {
 }
 
 /// An operator who offers what it likes, as static files and one route.
-struct FalseOperator : testing::Test {
-  FalseOperator() { play_randomly(forge, 5); }
+struct Offers : testing::Test {
+  Offers() { play_randomly(forge, 5); }
 
   void offer(const Forge& history, const ledger::Seal& seal) {
     const std::lock_guard lock(mutex);
@@ -86,12 +86,17 @@ struct FalseOperator : testing::Test {
   std::mutex mutex;
   std::set<ledger::Hash> states;
   std::atomic<int> status_of_posts = 200;
+  std::atomic<bool> drops_first_requests = false;
+  std::set<std::string> asked;
   const ScriptedServer server{[this](Message request) {
     const std::lock_guard lock(mutex);
     if (request.method() == "POST") {
       states.insert(ledger::Seal::parse(request.body).value().state_root);
       return http_reply(status_of_posts, "{}");
     }
+    if (drops_first_requests && request.target().starts_with("/tile/") &&
+        asked.insert(request.target()).second)
+      return http_reply(502, "");
     if (request.target() == "/v1/seals/next") request.head = "GET /seal HTTP/1.1";
     return serve_file(site.path(), request);
   }};
@@ -100,7 +105,7 @@ struct FalseOperator : testing::Test {
                                            forge.genesis.key.text());
 };
 
-TEST_F(FalseOperator, GetsNoSignatureOnAFalseStateAndIsNamedByAnAudit) {
+TEST_F(Offers, AFalseStateGetsNoSignatureAndAnAuditNamesIt) {
   Model richer = forge.model;
   richer.balances[key_from(1).public_key()] += 100;
   offer(forge, seal_of(forge, naive_state_root(richer)));
@@ -116,7 +121,7 @@ TEST_F(FalseOperator, GetsNoSignatureOnAFalseStateAndIsNamedByAnAudit) {
               HasSubstr("bad_seal"));
 }
 
-TEST_F(FalseOperator, GetsNoSignatureOnAForkOrAnIllegalEntry) {
+TEST_F(Offers, AForkOrAnIllegalEntryGetsNoSignature) {
   const Forge early = forge;
   Forge forked = forge;
   play_randomly(forge, 8);
@@ -141,7 +146,7 @@ TEST_F(FalseOperator, GetsNoSignatureOnAForkOrAnIllegalEntry) {
   EXPECT_THAT(signed_states(), testing::ElementsAre(honest.state_root));
 }
 
-TEST_F(FalseOperator, OnceIsStatusTwoUnlessTheSignaturesAreTaken) {
+TEST_F(Offers, OnceIsStatusTwoUnlessTheSignaturesAreTaken) {
   forge.publish().write_to(site.path());
   EXPECT_THAT(user.complaint(validate + " --once", 2), HasSubstr("offers no seal"));
   offer(forge, seal_of(forge));
@@ -152,8 +157,15 @@ TEST_F(FalseOperator, OnceIsStatusTwoUnlessTheSignaturesAreTaken) {
             fs::perms::owner_read | fs::perms::owner_write);
 }
 
+TEST_F(Offers, AFailedRequestDoesNotCostTheReplay) {
+  play_randomly(forge, 300);
+  offer(forge, seal_of(forge));
+  drops_first_requests = true;
+  EXPECT_EQ(at(user.json(validate + " --once"), "/replayed"), "300");
+}
+
 // The worst moment to die is when the signature has just left.
-TEST_F(FalseOperator, CannotGetASecondHistorySignedByKillingTheValidator) {
+TEST_F(Offers, AKilledValidatorSignsNoSecondHistory) {
   for (int round = 0; round < 10; ++round) {
     Forge rival = forge;
     play_randomly(forge, forge.entries.size() + 3, 1);

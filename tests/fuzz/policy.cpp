@@ -16,9 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   invariant(Policy::parse(policy->text()).value().text() == policy->text(), "the policy reads back");
-  const bool has_validators = std::ranges::any_of(policy->cosigners(), &Policy::Cosigner::is_validator);
   const Note unsigned_note{"text\n"};
-  invariant(!has_validators || !policy->weigh({"log"}, unsigned_note, &unsigned_note),
+  invariant(!policy->has_validators() || !policy->weigh({"log"}, unsigned_note, &unsigned_note),
             "validators are needed");
   return 0;
 }

@@ -99,6 +99,8 @@ TEST_F(SealedAudit, ResumesWhereItWasAndReadsNoOldBundle) {
   EXPECT_EQ(resumed(log), "ok 20 @300");
   EXPECT_EQ(resumed(log), "ok 0");
   EXPECT_THAT(notices, HasSubstr("it covers 300 entries, and the kept replay is at 320"));
+  EXPECT_THAT(thrown<BadInput>([&] { verdict_on(log, {.seal = old_seal, .state = folder.path()}); }),
+              HasSubstr("audit without --state"));
 }
 
 TEST_F(SealedAudit, HoldsTheLogToWhatItSawAndKeepsNothingOfAVerdict) {

@@ -36,20 +36,22 @@ struct ListOptions {
   }
 };
 
-/// One line for all that is proved, and one for each other status. Each speaks of the smallest seal among its
-/// rows.
+/// One line for all that is proved, and one for each other status.
 void tell_standing(const std::vector<AssuredGame>& games) {
   std::map<std::pair<Assurance::Status, bool>, std::vector<const Assurance*>> alike;
   for (const AssuredGame& game : games)
     alike[{game.assurance.status, game.assurance.standing.shortfall.has_value()}].push_back(&game.assurance);
   for (const auto& [kind, rows] : alike) {
-    const std::string words =
-        describe(*std::ranges::min(rows, {}, [](auto* row) { return row->standing.size; }));
+    Assurance weakest = *rows.front();
+    for (const Assurance* row : rows) weakest.standing = weaker_of(weakest.standing, row->standing);
+    const std::string words = describe(weakest);
     const bool is_marked = kind.first == Assurance::Status::newer;
     note(sentence(is_marked           ? "* " + words
                   : alike.size() == 1 ? words
                                       : fmt::format("{}: {}", counted(rows.size(), "game"), words)));
   }
+  if (alike.contains({Assurance::Status::proved, false}))
+    note("No proof covers the counts of players, or shows that the list is whole.");
 }
 
 void games(const ListOptions& options) {

@@ -59,8 +59,8 @@ std::string words_for(const ledger::StateProof& proof) {
   }
 }
 
-void add_backing(Json& json, const ledger::Backing& backing) {
-  json["validated"] = backing.validated();
+void add_backing(Json& json, const ledger::Policy& policy, const ledger::Backing& backing) {
+  json["validated"] = policy.has_validators();
   json["signed_at"] = backing.signed_at ? Json(*backing.signed_at) : Json();
 }
 
@@ -84,7 +84,7 @@ Proved weigh(const ledger::Proof& proof, const ledger::VerifierKey& key, const l
   });
   Proved proved{shown.has_value(), shown ? *shown : shown.error()};
   proved.json = ledger::object("ok", proved.ok, "index", proof.index, "detail", proved.detail);
-  add_backing(proved.json, backing);
+  add_backing(proved.json, policy, backing);
   return proved;
 }
 
@@ -97,7 +97,7 @@ Proved weigh(const ledger::StateProof& proof, const ledger::VerifierKey& key, co
   proved.json =
       ledger::object("ok", proved.ok, "size", proof.seal.head.size, "about", proof.about.text, "record",
                      backing && proof.record() ? Json(*proof.record()) : Json(), "detail", proved.detail);
-  add_backing(proved.json, backing.value_or(ledger::Backing{}));
+  add_backing(proved.json, policy, backing.value_or(ledger::Backing{}));
   return proved;
 }
 

@@ -34,16 +34,17 @@ class ValidatorRun {
     (flags.json ? note : say)(validator_.policy_line());
   }
 
-  /// A node proposes about once a second, so what it offers at first may not be the last word.
+  /// A node proposes about once a second, so what it offers at first may not be the last word. The wait is
+  /// counted in looks, since a replay can outlast the seal that it is for.
   void once() {
-    const auto deadline = Clock::now() + std::chrono::milliseconds(2500);
+    constexpr int most_looks = 12;
     std::optional<ledger::Audited> held;
-    for (;; std::this_thread::sleep_for(poll)) {
+    for (int looks = 1;; ++looks, std::this_thread::sleep_for(poll)) {
       const auto round = step();
       if (!round) convict(round.error());
       if (round->outcome == Outcome::taken) return tell(round->audited);
       if (round->audited.checkpoint.size > 0) held = round->audited;
-      if (Clock::now() < deadline) continue;
+      if (looks < most_looks) continue;
       if (round->outcome == Outcome::held) return tell(held.value());
       throw IoError("nothing was signed: " + round->reason);
     }
