@@ -207,6 +207,7 @@ TEST_F(Signing, AnOldEntryThatIsDamagedIsNotServed) {
   std::vector<ledger::SignedTransaction> moves;
   while (moves.size() < 300) moves.push_back(newcomer.next({contract::Evolve{}}));
   ASSERT_TRUE(machine_.submit(moves).back());
+  machine_.await_seal();  // Or the sealer could meet the damage before a reader does.
   machine_.stop();
   support::write(database(), support::edited(support::read(database()), "\nnonce 105\n", "\nnonce 115\n"));
 
