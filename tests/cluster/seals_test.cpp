@@ -10,7 +10,6 @@ namespace rig {
 namespace {
 
 using namespace support;
-using ledger::Seal;
 using testing::HasSubstr;
 namespace fs = std::filesystem;
 

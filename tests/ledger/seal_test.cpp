@@ -60,7 +60,8 @@ TEST_F(SealVectors, RecordsAndProofsAreMadeByteForByte) {
   for (const Json& example : json["proofs"]) {
     const StateProof given = StateProof::parse(example["proof"].get<std::string>()).value();
     const Subject about = Subject::parse(example["about"].get<std::string>()).value();
-    EXPECT_EQ((StateProof{about, tree.trail(about.path), given.seal}).text(), example["proof"]);
+    EXPECT_EQ((StateProof{about, tree.trail(about.path), given.seal}).text(),
+              example["proof"].get<std::string>());
     EXPECT_TRUE(given.check(key, policy));
     EXPECT_EQ(given.record() ? Json(*given.record()) : Json(), example["record"]);
   }
@@ -121,7 +122,8 @@ TEST_F(SealVectors, AFailingLineOfAKnownKeySinksASeal) {
 
 TEST_F(SealVectors, TheFalseSealIsNamed) {
   TileFolder log(vectors / "false-seal");
-  EXPECT_EQ(name_of(audit(log, {}).error().verdict), json["audits"]["false-seal"]["verdict"]);
+  EXPECT_EQ(name_of(audit(log, {}).error().verdict),
+            json["audits"]["false-seal"]["verdict"].get<std::string>());
 }
 
 TEST(Subjects, HaveOneSpelling) {
