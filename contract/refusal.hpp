@@ -30,14 +30,15 @@ enum class Code {
   stale_board,
   // An entry under replay
   wrong_events,
+  bad_succession,
 };
-inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::wrong_events) + 1;
+inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::bad_succession) + 1;
 
 [[nodiscard]] constexpr std::string_view name_of(Code code) {
   constexpr auto names = std::to_array<std::string_view>(
       {"malformed", "wrong_ledger", "bad_signature", "bad_nonce", "expired", "unknown_game", "unknown_token",
        "not_token_owner", "token_used", "out_of_range", "cell_alive", "bad_board", "duplicate_game",
-       "insufficient_credits", "stale_board", "wrong_events"});
+       "insufficient_credits", "stale_board", "wrong_events", "bad_succession"});
   static_assert(names.size() == code_count);
   return names.at(static_cast<std::size_t>(code));
 }

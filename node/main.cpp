@@ -7,6 +7,7 @@
 #include "node/core/logging.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
+#include "node/folder/succeed.hpp"
 #include "node/node.hpp"
 
 namespace {
@@ -44,7 +45,7 @@ void serve(const node::Options& options) {
     const node::Node node(options, signals.token());
     node::logging::info(fmt::format("serving {} on {}", options.data, node.url()));
     ledger::console::say(
-        fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.genesis().key.text()));
+        fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.lineage().key().text()));
     while (node::rest(std::chrono::hours(1), signals.token())) {
     }
     node::logging::info("stopping");
@@ -56,7 +57,19 @@ void serve(const node::Options& options) {
   node::logging::info("stopped");
 }
 
+void make_heir(const node::Options& options) {
+  using ledger::console::say;
+  const auto [succession, checkpoint, left_behind] = node::succeed(options);
+  say(fmt::format("{} holds {} entries, with root {}", options.data, checkpoint.size, checkpoint.root.hex()));
+  say(fmt::format("Entry {} is the succession, which leaves {} of the source behind.", succession.index(),
+                  left_behind == 0 ? "nothing" : ledger::counted(left_behind, "entry", "entries")));
+  say(fmt::format("Its ledger id is {}\nIts key is {}", succession.id().hex(), succession.key.text()));
+  say("Nobody follows an heir without that key. Publish it where players know you, and not only at the "
+      "node.");
+}
+
 void run(const node::Options& options) {
+  if (options.succeed) return make_heir(options);
   if (!options.restore && !options.rebuild) return serve(options);
   const ledger::Checkpoint held = options.rebuild ? node::rebuild(options) : node::restore(options);
   ledger::console::say(
@@ -71,7 +84,8 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./life\n"
       "  lifeledgerd --data ./life --listen 0.0.0.0:8620 --origin example.org/life --pace 5\n"
       "  lifeledgerd --data ./copy --listen 127.0.0.1:8621 --follow https://life.example.org\n"
-      "  lifeledgerd --data ./life --restore ./backup");
+      "  lifeledgerd --data ./life --restore ./backup\n"
+      "  lifeledgerd --data ./heir --succeed ./backup --key \"$key\" --origin example.org/life-2");
   node::declare_flags(program.root(), program.root().runs(run));
   program.root().config_file();
   return program.run(argc, argv);

@@ -5,6 +5,7 @@
 #include "node/cluster/joining.hpp"
 #include "node/cluster/member.hpp"
 #include "node/folder/founding.hpp"
+#include "node/folder/read_only.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/replica/first_copy.hpp"
 #include "node/replica/replica.hpp"
@@ -28,20 +29,19 @@ Node::Node(const Options& options, std::stop_token stop)
       rate_limiter_(options.rate_limit),
       damage_(options.data),
       folder_lock_(claim_data_folder(options)),
-      startup_(std::move(stop)) {
+      startup_(std::move(stop)),
+      database_(options.database()) {
   if (options.audit) audit_before_serving(options);
   server_.emplace(options.listen, addresses_);
   // A node that depends on others may wait long for them, and says meanwhile what for.
   const bool alone = !options.follow && !options.etcd;
   if (!alone) listen();
-  migrate(options,
-          [this](const std::string& how_far) { startup_.report(Startup::Health::troubled, how_far); });
   const std::optional<ledger::SigningKey> key = take_role(options);
-  store_.emplace(options.database(), genesis_.parameters);
+  store_.emplace(database_, reading_, lineage_.parameters());
   look_for_damage();
-  if (!options.follow) guard_keeper_.emplace(Guard(options, genesis_.key), *store_, feed_);
-  seals_.emplace(options.data, genesis_, policy_);
-  sealer_.emplace(Sealer::Surroundings{options.database(), genesis_, key, *seals_, *role_, *store_, feed_,
+  if (key) guard_keeper_.emplace(Guard(options, lineage_.key()), *store_, feed_);
+  seals_.emplace(options.data, lineage_, policy_);
+  sealer_.emplace(Sealer::Surroundings{database_, reading_, lineage_, key, *seals_, *role_, *store_, feed_,
                                        damage_, [this](const ledger::Finding& finding) { object(finding); }});
   add_routes();
   if (alone) listen();
@@ -60,25 +60,37 @@ Node::~Node() {
 }
 
 std::optional<ledger::SigningKey> Node::take_role(const Options& options) {
+  const auto watcher = [this](const std::string& how_far) {
+    startup_.report(Startup::Health::troubled, how_far);
+  };
+  if (options.read_only) {
+    auto role = std::make_unique<ReadOnly>(options, feed_, damage_, watcher);
+    lineage_ = role->lineage();
+    database_ = role->database();
+    reading_ = role->mode();
+    role_ = std::move(role);
+    return std::nullopt;
+  }
+  migrate(options, watcher);
   if (options.follow) {
-    genesis_ = open_or_copy(options, startup_);
+    lineage_ = open_or_copy(options, startup_);
     role_ = std::make_unique<Replica>(options, feed_, metrics_, damage_, startup_.stop());
     return std::nullopt;
   }
   const std::chrono::milliseconds pace = pace_of(options);
   if (options.etcd) {
     const OwnLedger own = open_or_join(options, startup_);
-    genesis_ = own.genesis;
+    lineage_ = own.lineage;
     role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_);
     return own.key;
   }
   const OwnLedger own = open_or_found(options);
-  genesis_ = own.genesis;
+  lineage_ = own.lineage;
   role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_, damage_);
   return own.key;
 }
 
-// A replica has its upstream to blame. Any other node holds the key itself.
+// A replica has its upstream to blame. Any other node has only its own folder.
 void Node::object(const ledger::Finding& finding) {
   if (auto* replica = dynamic_cast<Replica*>(role_.get())) return replica->stop_for(finding);
   damage_.raise(
@@ -100,8 +112,8 @@ void Node::look_for_damage() {
 
 void Node::add_routes() {
   const Services& services =
-      services_.emplace(Services{genesis_, genesis_.id(), *store_, *role_, *seals_, feed_, metrics_, damage_,
-                                 addresses_, rate_limiter_, viewers_, *server_});
+      services_.emplace(Services{lineage_, *store_, *role_, *seals_, feed_, metrics_, damage_, addresses_,
+                                 rate_limiter_, viewers_, *server_});
   add_write_routes(router_, services);
   add_game_routes(router_, services);
   add_picture_routes(router_, services);

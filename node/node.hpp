@@ -23,7 +23,7 @@ class Node {
   ~Node();
 
   [[nodiscard]] const std::string& url() const { return server_->url(); }
-  [[nodiscard]] const ledger::Genesis& genesis() const { return genesis_; }
+  [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
   [[nodiscard]] const Router& router() const { return router_; }
 
  private:
@@ -44,7 +44,10 @@ class Node {
   ledger::Descriptor folder_lock_;
   Startup startup_;
   std::optional<HttpServer> server_;
-  ledger::Genesis genesis_;
+  ledger::Lineage lineage_;
+  /// What the readers open, and how.
+  std::filesystem::path database_;
+  ledger::Database::Mode reading_ = ledger::Database::Mode::read_only;
   // The writer closes after the readers, so that it can fold the write-ahead log into ledger.db.
   std::unique_ptr<Role> role_;
   std::optional<ReaderPool> store_;

@@ -21,15 +21,18 @@ constexpr const char* policy_file_name = "policy";
 
 Remembered parse(const std::string& text) {
   const Json json = ledger::parse_json(text).value();
-  Remembered remembered{.genesis = ledger::Genesis::parse(json.at("genesis").get<std::string>()).value()};
+  Remembered remembered{
+      ledger::Lineage(ledger::Genesis::parse(json.at("genesis").get<std::string>()).value())};
+  if (json.contains("succession"))
+    remembered.lineage.add(ledger::Succession::parse(json.at("succession").get<std::string>()).value());
   remembered.checkpoint =
-      ledger::open_checkpoint(json.at("checkpoint").get<std::string>(), remembered.genesis.key).value();
+      ledger::open_checkpoint(json.at("checkpoint").get<std::string>(), remembered.lineage.key()).value();
   for (const auto& [path, bytes] : json.at("tiles").items()) {
     remembered.tiles[path] = ledger::from_base64(bytes.get<std::string>()).value();
   }
   if (json.contains("conflicting"))
     remembered.conflicting =
-        ledger::open_checkpoint(json.at("conflicting").get<std::string>(), remembered.genesis.key).value();
+        ledger::open_checkpoint(json.at("conflicting").get<std::string>(), remembered.lineage.key()).value();
 
   // A damaged tile would make an honest node look forked.
   RememberedLog log(remembered, nullptr);
@@ -74,10 +77,11 @@ std::optional<Remembered> NodeMemory::load() const {
 
 void NodeMemory::save(const Remembered& remembered) const {
   Json json = {{"url", url_},
-               {"genesis", remembered.genesis.text()},
+               {"genesis", remembered.lineage.genesis().text()},
                {"checkpoint", remembered.checkpoint.note},
                {"tiles", Json::object()}};
   for (const auto& [path, bytes] : remembered.tiles) json["tiles"][path] = ledger::to_base64(bytes);
+  if (remembered.lineage.is_heir()) json["succession"] = remembered.lineage.founding_entry();
   if (remembered.conflicting) json["conflicting"] = remembered.conflicting->note;
   ledger::replace_file(folder_ / file_name, ledger::dump(json) + '\n');
 }
@@ -91,6 +95,13 @@ void NodeMemory::save_policy(const ledger::Policy& policy) const {
   const fs::path file = folder_ / policy_file_name;
   if (ledger::read_file_if_present(file, limits::mib) != policy.text())
     ledger::replace_file(file, policy.text());
+}
+
+std::optional<fs::path> NodeMemory::set_policy_aside(const ledger::VerifierKey& earlier) const {
+  if (!fs::exists(folder_ / policy_file_name)) return std::nullopt;
+  fs::path aside = folder_ / fmt::format("predecessor-{}.policy", earlier.id().hex());
+  fs::rename(folder_ / policy_file_name, aside);
+  return aside;
 }
 
 bool NodeMemory::forget() const {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "ledger/base/files.hpp"
-#include "ledger/format/genesis.hpp"
+#include "ledger/format/lineage.hpp"
 #include "ledger/log/policy.hpp"
 #include "ledger/log/tile.hpp"
 
@@ -17,7 +17,7 @@ namespace client {
 
 /// What a node has shown us, and must stay true to.
 struct Remembered {
-  ledger::Genesis genesis;
+  ledger::Lineage lineage;
   ledger::Checkpoint checkpoint;
   /// The checkpoint's partial tiles, by path. A node that lags has none to check its older checkpoint with.
   std::map<std::string, std::string> tiles;
@@ -48,6 +48,9 @@ class NodeMemory {
   /// The policy that the player gave for this node.
   [[nodiscard]] std::optional<ledger::Policy> load_policy() const;
   void save_policy(const ledger::Policy& policy) const;
+  /// For an heir, which inherits none. Returns where it is now, if there was one.
+  [[nodiscard]] std::optional<std::filesystem::path> set_policy_aside(
+      const ledger::VerifierKey& earlier) const;
   /// False if there was nothing to forget.
   [[nodiscard]] bool forget() const;
 

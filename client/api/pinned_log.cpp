@@ -4,8 +4,9 @@
 
 #include <thread>
 
+#include "client/api/heir_met.hpp"
 #include "client/api/kept_evidence.hpp"
-#include "ledger/replay/opening.hpp"
+#include "ledger/audit/predecessor.hpp"
 #include "ledger/replay/replay.hpp"
 
 namespace client {
@@ -98,9 +99,7 @@ void PinnedLog::refresh() {
     if (before) {
       compare(memory, *before);
     } else {
-      meet();
-      remember(memory);
-      notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, genesis_.key.text()));
+      meet_first(memory);
     }
   } catch (const ledger::RootMismatch& mismatch) {
     unsigned_log(mismatch);
@@ -110,32 +109,71 @@ void PinnedLog::refresh() {
   }
 }
 
-void PinnedLog::meet() {
-  const auto opened = ledger::open_log(remote_, given_key_);
-  if (!opened) throw Distrust(fmt::format("{}: {}", url_, opened.error()));
-  longest_seen_ = checkpoint_ = opened->checkpoint;
-  const Result<ledger::Genesis> genesis =
-      ledger::check_genesis(tree_.emplace(remote_, checkpoint_), opened->genesis);
-  if (!genesis) {
-    throw Distrust(fmt::format("{}: {}\n{}", url_, genesis.error().detail,
-                               keep_evidence({ledger::Proof::of_entry(*tree_, checkpoint_.note, 0)}).words));
-  }
-  genesis_ = *genesis;
+void PinnedLog::meet(const ledger::Opened& log) {
+  longest_seen_ = checkpoint_ = log.checkpoint;
+  ledger::TileTree& tree = tree_.emplace(remote_, checkpoint_);
+  const auto illegal = [&](std::uint64_t index, const Refusal& refusal) {
+    return Distrust(
+        fmt::format("{}: {}\n{}", url_, refusal.detail,
+                    keep_evidence({ledger::Proof::of_entry(tree, checkpoint_.note, index)}).words));
+  };
+  const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
+  if (!genesis) throw illegal(0, genesis.error());
+  const auto found = find_succession(tree, log);
+  if (!found) throw Distrust(fmt::format("{}: {}", url_, found.error()));
+  lineage_ = ledger::Lineage(*genesis);
+  if (!*found) return;
+
+  // What it follows may be another succession, which only a replay would meet.
+  const ledger::Succession& succession = **found;
+  const Result<void> legal = lineage_.admits({lineage_.id(), succession.after, succession.key},
+                                             {succession.index(), tree.frontier(succession.index()).root()});
+  if (!legal) throw illegal(succession.index(), legal.error());
+  lineage_.add(succession);
+}
+
+void PinnedLog::meet_first(const NodeMemory& memory) {
+  const auto log = ledger::open_log(remote_, given_key_);
+  if (!log) throw Distrust(fmt::format("{}: {}", url_, log.error()));
+  meet(*log);
+  remember(memory);
+  notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, lineage_.key().text()));
+  if (lineage_.is_heir() && !given_key_) notice_(first_words_on_heir(lineage_));
+}
+
+bool PinnedLog::meet_heir(const NodeMemory& memory, const Remembered& before) {
+  auto log = given_key_ ? ledger::open_log(remote_, given_key_) : tl::make_unexpected("");
+  if (!log) log = ledger::open_log(remote_, std::nullopt);
+  const ledger::Genesis& genesis = before.lineage.genesis();
+  if (!log || log->genesis != genesis.text() || log->key == genesis.key || log->key == before.lineage.key())
+    return false;
+  meet(*log);
+
+  const HeirMet heir{url_, before, lineage_, tree_->extends(before.checkpoint),
+                     ledger::keep_predecessor(memory.folder(), before.lineage.key(), before.checkpoint)};
+  if (given_key_ != lineage_.key()) throw Distrust(heir.how_to_follow(given_key_));
+  const auto policy = memory.set_policy_aside(before.lineage.key());
+  remember(memory);
+  notice_(heir.followed(policy));
+  return true;
 }
 
 void PinnedLog::compare(const NodeMemory& memory, const Remembered& before) {
-  genesis_ = before.genesis;
-  if (given_key_ && given_key_ != genesis_.key)
-    history_changed("was pinned with another key than the one given, " + genesis_.key.text());
   const std::string note = remote_.checkpoint();
   if (const auto head = ledger::peek_checkpoint(note); !head || head->size == 0) {
     throw Distrust(fmt::format("{} sent a checkpoint that cannot be read: {}", url_,
                                head ? "its size is 0" : head.error()));
   }
-  const auto now = ledger::open_checkpoint(note, genesis_.key);
+  const auto now = ledger::open_checkpoint(note, before.lineage.key());
+  if (!now && meet_heir(memory, before)) return;
+  lineage_ = before.lineage;
+  if (given_key_ && given_key_ != lineage_.key())
+    history_changed("was pinned with another key than the one given, " + lineage_.key().text());
   if (!now)
     history_changed("no longer signs with the key pinned for it: its checkpoint is refused, because " +
                     now.error());
+  if (!lineage_.is_covered_by(*now))
+    throw Distrust(fmt::format("{} signed a checkpoint of entries from before its key took over", url_));
   checkpoint_ = *now;
   tree_.emplace(remote_, checkpoint_);
 
@@ -178,7 +216,7 @@ std::optional<ledger::Evidence> PinnedLog::conflict_with_longer(const Remembered
 }
 
 void PinnedLog::remember(const NodeMemory& memory) {
-  Remembered remembered{genesis_, checkpoint_};
+  Remembered remembered{lineage_, checkpoint_};
   for (int level = 0; Tile::items_at(level, checkpoint_.size) > 0; ++level) {
     const std::uint64_t items = Tile::items_at(level, checkpoint_.size);
     const Tile last = Tile::in_tree(level, (items - 1) / Tile::full_width, checkpoint_.size);

@@ -7,6 +7,7 @@
 #include "client/api/remote_log.hpp"
 #include "client/api/vocabulary.hpp"
 #include "ledger/audit/evidence.hpp"
+#include "ledger/replay/opening.hpp"
 
 namespace client {
 
@@ -21,10 +22,10 @@ using ledger::Notice;
 /// the last one seen, by any command. Whatever fails a check is thrown as `Distrust`.
 class PinnedLog {
  public:
-  /// `key`, if given, must be the node's.
+  /// `key`, if given, must be the node's. To give an heir's is to follow it.
   PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice);
 
-  [[nodiscard]] const ledger::Genesis& genesis() const { return genesis_; }
+  [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
   [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
 
   /// All that was ever seen at this address. It is past `checkpoint()` while the node lags.
@@ -46,7 +47,10 @@ class PinnedLog {
   [[nodiscard]] bool await_size(std::uint64_t size);
   [[noreturn]] void unsigned_log(const ledger::RootMismatch& mismatch) const;
   void refresh();
-  void meet();
+  void meet(const ledger::Opened& log);
+  void meet_first(const NodeMemory& memory);
+  /// False if the node is no heir of what was seen there. If it is one, this follows it or throws.
+  [[nodiscard]] bool meet_heir(const NodeMemory& memory, const Remembered& before);
   void compare(const NodeMemory& memory, const Remembered& before);
   /// Against a node that seems only to lag. Empty also if that cannot be told yet.
   [[nodiscard]] std::optional<ledger::Evidence> conflict_with_longer(const Remembered& before);
@@ -59,7 +63,7 @@ class PinnedLog {
   RemoteLog remote_;
   std::optional<ledger::VerifierKey> given_key_;
   Notice notice_;
-  ledger::Genesis genesis_;
+  ledger::Lineage lineage_;
   ledger::Checkpoint checkpoint_;
   ledger::Checkpoint longest_seen_;
   std::optional<ledger::TileTree> tree_;

@@ -22,6 +22,10 @@ std::optional<std::string> RemoteLog::seal() { return fetch("/seal", ledger::lim
 
 std::optional<std::string> RemoteLog::policy() { return fetch("/policy", ledger::limits::policy_bytes); }
 
+std::optional<std::string> RemoteLog::succession() {
+  return fetch("/succession", ledger::limits::hint_bytes);
+}
+
 std::optional<std::string> RemoteLog::fetch(const std::string& path, std::size_t max_bytes) {
   constexpr int attempts = 3;
   for (int attempt = 1;; ++attempt) {

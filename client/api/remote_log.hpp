@@ -14,6 +14,7 @@ class RemoteLog : public ledger::LogSource {
   [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override;
   [[nodiscard]] std::optional<std::string> seal() override;
   [[nodiscard]] std::optional<std::string> policy() override;
+  [[nodiscard]] std::optional<std::string> succession() override;
 
  private:
   std::optional<std::string> fetch(const std::string& path, std::size_t max_bytes);

@@ -89,10 +89,11 @@ tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::S
   if (!proof->reaches_root()) throw refused("its record and hashes do not lead to the seal's state root");
   if (proof->seal == seal_) return proof;
 
-  const ledger::Genesis& genesis = session_.log().genesis();
-  if (const auto signed_by_key = proof->seal.check(genesis.key); !signed_by_key)
+  const ledger::Lineage& lineage = session_.log().lineage();
+  if (const auto signed_by_key = proof->seal.check(lineage.key()); !signed_by_key)
     throw refused(signed_by_key.error());
-  if (proof->seal.ledger_id != genesis.id()) throw refused("its seal is another ledger's");
+  if (proof->seal.ledger_id != lineage.id() || !lineage.is_covered_by(proof->seal.head))
+    throw refused("its seal is another ledger's");
   session_.log().require_extends(proof->seal.checkpoint());
   if (seal_ && seal_->head == proof->seal.head && seal_->state_root != proof->seal.state_root)
     throw refused(fmt::format("its key has sealed two states at {} entries", seal_->head.size));
@@ -101,7 +102,7 @@ tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::S
 }
 
 Standing SealedState::standing(const ledger::Seal& seal) {
-  const ledger::VerifierKey& key = session_.log().genesis().key;
+  const ledger::VerifierKey& key = session_.log().lineage().key();
   Standing standing{seal.head.size};
   if (policy_) {
     const auto backing = seal.check(key, *policy_);

@@ -35,7 +35,7 @@ class Session {
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] Http& http() { return http_; }
   [[nodiscard]] PinnedLog& log() { return log_; }
-  [[nodiscard]] const contract::Parameters& parameters() const { return log_.genesis().parameters; }
+  [[nodiscard]] const contract::Parameters& parameters() const { return log_.lineage().parameters(); }
   /// By the node's clock, which is the one that expires a transaction.
   [[nodiscard]] std::uint64_t now_ms();
   /// The node's least time between evolves of Infinite; 0 for none.

@@ -32,9 +32,13 @@ Answer<Json> send_until_decided(Session& session, const ledger::Verified& transa
     auto deadline = started + patience;
     try {
       Answer<Json> reply = session.read_reply(session.http().post("/v1/transactions", body));
-      if (reply || !reply.error().is_temporary()) return reply;
+      // An heir refuses a move of its predecessor's, even one that it has inherited.
+      const bool met_heir = !reply && may_have_landed && reply.error().is(Code::wrong_ledger);
+      if (reply || !(met_heir || reply.error().is_temporary())) return reply;
       trouble = reply.error().detail;
-      if (reply.error().is(Obstacle::unavailable)) {
+      if (met_heir) {
+        deadline = started;
+      } else if (reply.error().is(Obstacle::unavailable)) {
         may_have_landed = true;
       } else {
         wait = std::chrono::milliseconds(
@@ -101,7 +105,7 @@ enum class Signed { just_now, earlier };
 
 Answer<ledger::Receipt> land(Session& session, const ledger::SignedTransaction& transaction, Signed when) {
   const ledger::Checkpoint seen = session.log().longest_seen();
-  const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().genesis().id());
+  const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().lineage().id());
   if (!verified) return refuse(verified.error());
   const Answer<Json> reply = send_until_decided(session, *verified);
   if (!reply) return decline(reply.error());
@@ -124,7 +128,7 @@ Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction
 
 Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
                                         const std::vector<Call>& calls) {
-  ledger::Transaction transaction{.ledger = session.log().genesis().id(),
+  ledger::Transaction transaction{.ledger = session.log().lineage().id(),
                                   .sender = key.public_key(),
                                   .nonce = next_nonce(session, key.public_key()),
                                   .calls = calls};

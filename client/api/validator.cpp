@@ -54,7 +54,10 @@ tl::expected<Round, ledger::Finding> Validator::step() {
   if (offer.status == 404) return nothing(http_.url() + " offers no seal");
   if (offer.status != 200) not_taken(http_, path, offer);
   auto seal = ledger::Seal::open(offer.body, options_.audit.key.value());
-  if (!seal) return nothing("the seal on offer is refused, because " + seal.error());
+  if (!seal) {
+    return nothing("the seal on offer is refused, because " + seal.error() +
+                   ledger::news_of_heir(log_, options_.audit.key.value()));
+  }
 
   const bool is_held = has_signed(*seal);
   if (is_held && offer.body == settled_ && !is_due_again(*seal)) return Round{Round::Outcome::held};

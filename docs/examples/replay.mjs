@@ -80,6 +80,7 @@ class World {
   constructor(genesis) {
     const field = (name) => Number(genesis.toString().match(`\n${name} (\\d+)\n`)[1]);
     this.id = hex(sha256(genesis));
+    this.keys = [genesis.toString().match(/\nkey (\S+)\n/)[1]];
     this.dim = field("dim");
     this.spawnCost = field("spawn_cost");
     const acorn = Array(this.dim).fill(0n);
@@ -161,6 +162,17 @@ class World {
     },
   };
 
+  /** A succession changes the id and the key, and nothing else. */
+  succeed(entry, earlier) {
+    const [, follows, after, key] = entry.match(/^.*\nfollows (\w+)\nafter (.*)\nkey ([^+\s]+\+\w{8}\+\S+)\n$/) ?? [];
+    need(follows === this.id && after === `${earlier.length} ${hex(logRoot(earlier))}`, "bad_succession");
+    const nameAndKey = (vkey) => vkey.split(/\+\w{8}\+(.*)/, 2);
+    const [name, publicKey] = nameAndKey(key);
+    need(this.keys.map(nameAndKey).every((old) => old[0] !== name && old[1] !== publicKey), "bad_succession");
+    this.keys.push(key);
+    this.id = hex(sha256(entry));
+  }
+
   apply(entry) {
     const parts = entry.match(
       /^(lifeledger\/1 transaction\nledger (\w+)\nsender (\w+)\nnonce (\d+)\n(?:expires (\d+)\n)?(.+?)\n)signature (\w+)\ntime (\d+)\n(.*)$/s,
@@ -210,7 +222,9 @@ const entries = readEntries(process.argv[2]);
 const world = new World(entries[0]);
 for (let index = 1; index < entries.length; index++) {
   try {
-    world.apply(entries[index].toString());
+    const entry = entries[index].toString();
+    if (entry.startsWith("lifeledger/2 succession\n")) world.succeed(entry, entries.slice(0, index));
+    else world.apply(entry);
   } catch (error) {
     console.error(`entry ${index}: ${error.message}`);
     process.exit(1);

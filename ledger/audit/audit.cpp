@@ -47,9 +47,14 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
 }  // namespace
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array names = {"bad_checkpoint", "root_mismatch", "rollback",      "fork",
-                                "bad_entry",      "bad_seal",      "state_mismatch"};
+  constexpr std::array names = {"bad_checkpoint", "root_mismatch", "rollback", "fork",
+                                "diverged",       "bad_entry",     "bad_seal", "state_mismatch"};
   return names.at(static_cast<std::size_t>(verdict));
+}
+
+Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose) {
+  return {Verdict::diverged, fmt::format("this log is an heir of {}, and does not extend the {} {}",
+                                         signer.name, counted(earlier.size, "entry", "entries"), whose)};
 }
 
 Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint, TileTree& tree) {

@@ -11,8 +11,18 @@
 
 namespace ledger {
 
-/// Where several apply, the first is given.
-enum class Verdict { bad_checkpoint, root_mismatch, rollback, fork, bad_entry, bad_seal, state_mismatch };
+/// Where several apply, the first is given. But a checkpoint whose only fault is that its key is not the last
+/// founding entry's is `bad_checkpoint` after `bad_seal`, for it takes the replay to know.
+enum class Verdict {
+  bad_checkpoint,
+  root_mismatch,
+  rollback,
+  fork,
+  diverged,
+  bad_entry,
+  bad_seal,
+  state_mismatch
+};
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);
 
@@ -32,6 +42,9 @@ struct Finding {
       Finding{.verdict = verdict, .detail = std::move(detail), .evidence = std::move(evidence)});
 }
 
+/// Of an heir that does not extend a checkpoint of an earlier key. `whose` ends the words "the N entries".
+[[nodiscard]] Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose);
+
 /// Requires `checkpoint` to be the tree's.
 [[nodiscard]] Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint, TileTree& tree);
 
@@ -44,12 +57,14 @@ struct Audited {
   std::uint64_t replayed = 0;
   /// The size of the seal that was found true, if one was.
   std::optional<std::uint64_t> sealed;
+  /// The index of the last, if there is one.
+  std::optional<std::uint64_t> succession;
 };
 
 struct AuditOptions {
-  /// The genesis's, if not given.
+  /// The last founding entry's, if not given.
   std::optional<VerifierKey> key;
-  /// A checkpoint seen earlier, which the log must extend.
+  /// A checkpoint seen earlier, which the log must extend. An earlier founding key may have signed it.
   std::optional<std::string> since;
   /// To check in place of the source's own.
   std::optional<std::string> seal;

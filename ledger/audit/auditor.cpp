@@ -16,6 +16,10 @@ void check_hashes(TileTree& tree, Stretch stretch) {
     (void)tree.entries(bundle);
 }
 
+[[noreturn]] void refuse_since(const std::string& why) {
+  throw BadInput("the earlier checkpoint cannot be used: " + why);
+}
+
 }  // namespace
 
 Auditor::Auditor(LogSource& source, AuditOptions options, Database* tables)
@@ -66,10 +70,14 @@ AuditResult Auditor::mending(const std::function<AuditResult()>& attempt) {
 }
 
 tl::expected<Opened, std::string> Auditor::open() {
-  // A folder of another key's is the user's slip, whatever the source says.
   if (options_.key) (void)kept_.seen(*options_.key);
   const std::optional<KeptState::Head>& head = kept_.state().committed();
-  return head ? reopen_log(source_, head->genesis) : open_log(source_, options_.key);
+  if (!head) return open_log(source_, options_.key);
+  if (!options_.key || options_.key == head->lineage.key()) return reopen_log(source_, head->lineage);
+  // Unless it turns out to be an heir's, another key than the folder's is the user's slip.
+  auto log = open_log(source_, options_.key);
+  if (!log) kept_.refuse_key(*options_.key);
+  return log;
 }
 
 std::optional<Seal> Auditor::usable(const std::optional<std::string>& seal, const Opened& log) {
@@ -98,8 +106,7 @@ AuditResult Auditor::run(const Course& course) {
   try {
     TileTree tree(source_, course.log.checkpoint);
     try {
-      std::optional<Finding> finding = inconsistency(course, tree);
-      if (!finding) finding = replay_course(course, tree);
+      std::optional<Finding> finding = judge(course, tree);
       if (finding || course.end.size == 1) check_hashes(tree, {first, course.end.size});
       if (finding) return tl::make_unexpected(std::move(*finding));
     } catch (const NewerFormat&) {
@@ -112,13 +119,52 @@ AuditResult Auditor::run(const Course& course) {
   kept_.keep(course.end);
   if (tables_) tables_->flush();
   replayed_ += course.end.size - first;
-  if (course.seal) sealed_ = course.seal->head.size;
-  return Audited{.ledger_id = contract::sha256({course.log.genesis}),
+  if (course.seal && lineage().is_covered_by(course.seal->head)) {
+    sealed_ = course.seal->head.size;
+  } else if (course.seal) {
+    options_.notice("The seal is passed over: it is of entries from before its key took over.");
+  }
+  return Audited{.ledger_id = lineage().id(),
                  .key = course.log.key,
                  .checkpoint = course.end,
                  .state_root = kept_.state().root(),
                  .replayed = replayed_,
-                 .sealed = sealed_};
+                 .sealed = sealed_,
+                 .succession = lineage().is_heir() ? std::optional(lineage().founded_at()) : std::nullopt};
+}
+
+std::optional<Finding> Auditor::judge(const Course& course, TileTree& tree) {
+  if (auto finding = divergence_from_kept(course.log, tree)) return finding;
+  if (auto finding = inconsistency(course, tree)) return finding;
+  std::optional<Finding> offence = replay_course(course, tree);
+  if (auto finding = divergence_from_given(course.log, tree, kept_.state().size() == course.end.size))
+    return finding;
+  if (offence || lineage().key() == course.log.key) return offence;
+  return Finding{Verdict::bad_checkpoint, signed_by_another(lineage().key())};
+}
+
+std::optional<Finding> Auditor::divergence_from_kept(const Opened& log, TileTree& tree) {
+  const std::optional<KeptState::Head>& head = kept_.state().committed();
+  if (!head || head->lineage.key() == log.key) return std::nullopt;
+  if (!is_heir_of(head->lineage, tree, log)) kept_.refuse_key(log.key);
+  if (tree.extends(head->checkpoint)) return std::nullopt;
+  return diverged(head->checkpoint, head->lineage.key(),
+                  fmt::format("in {}; to follow it, use a new folder", options_.state.value().string()));
+}
+
+// Only the replay knows the earlier keys, one of which may have signed the given checkpoint.
+std::optional<Finding> Auditor::divergence_from_given(const Opened& log, TileTree& tree, bool replayed_all) {
+  if (!options_.since) return std::nullopt;
+  const auto own = open_checkpoint(*options_.since, log.key);
+  if (own) return std::nullopt;
+  for (const VerifierKey& key : lineage().keys()) {
+    if (key == log.key) break;
+    const auto since = open_checkpoint(*options_.since, key);
+    if (since && tree.extends(*since)) return std::nullopt;
+    if (since) return diverged(*since, key, "of the earlier checkpoint");
+  }
+  if (replayed_all) refuse_since(own.error());
+  return std::nullopt;
 }
 
 std::optional<Finding> Auditor::inconsistency(const Course& course, TileTree& tree) {
@@ -127,8 +173,11 @@ std::optional<Finding> Auditor::inconsistency(const Course& course, TileTree& tr
   if (const auto& head = kept_.state().committed()) known.push_back(head->checkpoint);
   if (options_.since) {
     const auto since = open_checkpoint(*options_.since, course.log.key);
-    if (!since) throw BadInput("the earlier checkpoint cannot be used: " + since.error());
-    known.push_back(*since);
+    if (since) {
+      known.push_back(*since);
+    } else if (!peek_checkpoint(*options_.since) || Genesis::key_in(course.log.genesis) == course.log.key) {
+      refuse_since(since.error());
+    }
   }
 
   if (const Checkpoint longest = std::ranges::max(known, {}, &Checkpoint::size); now.size < longest.size) {
@@ -154,8 +203,7 @@ std::optional<Finding> Auditor::replay_course(const Course& course, TileTree& tr
   Replayed replayed;
   if (course.seal) {
     replayed = replay_to(course.seal->head.size, course.log, tree);
-    if (replayed)
-      finding = falsehood_of(*course.seal, contract::sha256({course.log.genesis}), kept_.state().root());
+    if (replayed) finding = falsehood_of(*course.seal, lineage().id(), kept_.state().root());
   }
   if (replayed) replayed = replay_to(course.end.size, course.log, tree);
   return replayed ? finding : bad_entry(replayed.error(), course.log.checkpoint, tree);
@@ -168,7 +216,7 @@ Replayed Auditor::replay_to(std::uint64_t end, const Opened& log, TileTree& tree
     kept_.state().begin(*genesis);
     if (table_store_ != nullptr) tables_.emplace(*table_store_, genesis->parameters).accept_genesis();
   }
-  return replay(tree, {kept_.state().size(), end}, contract::sha256({log.genesis}), *this, options_.progress);
+  return replay(tree, {kept_.state().size(), end}, *this, options_.progress);
 }
 
 }  // namespace ledger

@@ -31,13 +31,18 @@ class Auditor final : private Destination {
   };
 
   [[nodiscard]] const contract::StateView& state() override { return kept_.state().state(); }
+  [[nodiscard]] const Lineage& lineage() override { return kept_.state().lineage(); }
   void accept(Accepted entry) override;
+  void accept(const Succession& succession) override { kept_.state().absorb(succession); }
 
   AuditResult mending(const std::function<AuditResult()>& attempt);
   tl::expected<Opened, std::string> open();
   std::optional<Seal> usable(const std::optional<std::string>& seal, const Opened& log);
   AuditResult run(const Course& course);
+  std::optional<Finding> judge(const Course& course, TileTree& tree);
+  std::optional<Finding> divergence_from_kept(const Opened& log, TileTree& tree);
   std::optional<Finding> inconsistency(const Course& course, TileTree& tree);
+  std::optional<Finding> divergence_from_given(const Opened& log, TileTree& tree, bool replayed_all);
   std::optional<Finding> replay_course(const Course& course, TileTree& tree);
   Replayed replay_to(std::uint64_t end, const Opened& log, TileTree& tree);
 

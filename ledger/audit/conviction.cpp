@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "ledger/format/genesis.hpp"
+#include "ledger/format/lineage.hpp"
 #include "ledger/replay/replay.hpp"
 
 namespace ledger {
@@ -187,9 +187,12 @@ tl::expected<Showing, std::string> weigh(const Evidence& evidence, const Verifie
 
 std::optional<Refusal> fault_in_itself(std::uint64_t index, std::string_view entry) {
   require_known_version(index, entry);
-  const Result<void> legal = index == 0 ? Genesis::parse(entry).map([](const Genesis&) {})
-                                        : parse_entry(index, entry).and_then(check_alone);
-  return legal ? std::nullopt : std::optional(legal.error());
+  const auto fault_of = [](const auto& result) {
+    return result ? std::nullopt : std::optional(result.error());
+  };
+  if (index == 0) return fault_of(Genesis::parse(entry));
+  if (Succession::is_claimed_by(entry)) return fault_of(Succession::parse(index, entry));
+  return fault_of(parse_entry(index, entry).and_then(check_alone));
 }
 
 }  // namespace ledger

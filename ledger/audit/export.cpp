@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "ledger/audit/predecessor.hpp"
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/log/tile_folder.hpp"
@@ -10,20 +11,95 @@
 namespace ledger {
 namespace {
 
-/// Requires the folder's log to cover the seal. It never takes the place of a larger one.
-void write_seal(const Seal& seal, const std::optional<std::string>& policy,
-                const std::filesystem::path& folder, const Opened& log) {
-  TileFolder copy(folder);
-  const std::optional<Seal> held =
-      usable_seal(offered_seal(copy, unheeded), log.key, log.checkpoint, unheeded);
-  if (held && held->head.size > seal.head.size) return;
-  if (policy) {
-    replace_file(folder / "policy", *policy);
-  } else {
-    std::filesystem::remove(folder / "policy");
+/// One run, from a source whose checkpoint is open, into a folder that is locked.
+class Export {
+ public:
+  Export(LogSource& source, const Opened& log, const std::filesystem::path& folder)
+      : source_(source), log_(log), folder_(folder), copy_(folder) {}
+
+  /// Reads what the folder holds already, which must be of the same key or, if `may_follow`, an earlier one.
+  std::optional<Finding> open_copy(bool may_follow) {
+    if (!copy_.has_checkpoint()) return std::nullopt;
+    const auto checkpoint = open_checkpoint(copy_.checkpoint(), log_.key);
+    if (checkpoint) {
+      held_ = *checkpoint;
+      return std::nullopt;
+    }
+    if (log_.key == Genesis::key_in(log_.genesis)) return of_another_ledger(checkpoint.error());
+    const auto own = open_log(copy_, std::nullopt);
+    const auto lineage = Lineage::parse(own ? own->genesis + (own->hinted ? own->hinted->text() : "") : "");
+    TileTree tree(source_, log_.checkpoint);
+    if (!lineage || !is_heir_of(*lineage, tree, log_)) return of_another_ledger(checkpoint.error());
+    if (!tree.extends(own->checkpoint))
+      return diverged(own->checkpoint, own->key,
+                      fmt::format("in {}; export it to a new folder", folder_.string()));
+    if (!may_follow) {
+      return Finding{Verdict::bad_checkpoint, fmt::format("{} holds the ledger of {}{}", folder_.string(),
+                                                          own->key.text(), news_of_heir(source_, own->key))};
+    }
+    held_ = own->checkpoint;
+    predecessor_ = own->key;
+    return std::nullopt;
   }
-  replace_file(folder / "seal", seal.text());
-}
+
+  /// The longer log is the one to end with. If that is the folder's own, it is only checked.
+  tl::expected<Exported, Finding> extend(const std::optional<Seal>& seal, const ProgressReport& progress) {
+    const Checkpoint& offered = log_.checkpoint;
+    const Checkpoint& longer = lags() ? held_ : offered;
+    TileTree tree(lags() ? copy_ : source_, longer);
+    const auto succession = find_succession(tree, log_);
+    if (!succession) return found(Verdict::bad_checkpoint, succession.error());
+    if (!tree.extends(lags() ? offered : held_)) {
+      return found(Verdict::fork,
+                   fmt::format("the source has forked: its {} entries and the {} in {} are not one history",
+                               offered.size, held_.size, folder_.string()),
+                   fork_evidence(held_, offered, tree));
+    }
+    if (auto fork = seal ? fork_from(*seal, longer, tree) : std::nullopt) return tl::make_unexpected(*fork);
+    if (predecessor_) {
+      keep_predecessor(folder_, *predecessor_, held_);
+      copy_.drop_seal();
+    }
+    const std::uint64_t mended = copy_.complete(tree, longer.note, held_.size, progress);
+    copy_.set_succession(*succession ? (*succession)->index() : 0);
+    return Exported{log_.key, longer, longer.size - held_.size, mended};
+  }
+
+  /// Requires the folder's log, of `head`, to cover the seal. It never takes the place of a larger one.
+  void write_seal(const Seal& seal, const std::optional<std::string>& policy, const TreeHead& head) {
+    const std::optional<Seal> held = usable_seal(offered_seal(copy_, unheeded), log_.key, head, unheeded);
+    if (held && held->head.size > seal.head.size) return;
+    if (policy) {
+      replace_file(folder_ / "policy", *policy);
+    } else {
+      std::filesystem::remove(folder_ / "policy");
+    }
+    replace_file(folder_ / "seal", seal.text());
+  }
+
+  /// A fault in a tile is the folder's while the source lags, and then nothing can mend it.
+  [[nodiscard]] std::string blame(const std::exception& fault) const {
+    if (!lags()) return fault.what();
+    return fmt::format("{} is damaged, and the source is too far behind to mend it: {}", folder_.string(),
+                       fault.what());
+  }
+
+ private:
+  [[nodiscard]] bool lags() const { return log_.checkpoint.size < held_.size; }
+
+  [[nodiscard]] Finding of_another_ledger(const std::string& why) const {
+    return {Verdict::bad_checkpoint,
+            fmt::format("{} holds another ledger's checkpoint, or a damaged one: {}", folder_.string(), why)};
+  }
+
+  LogSource& source_;
+  const Opened& log_;
+  std::filesystem::path folder_;
+  TileFolder copy_;
+  Checkpoint held_ = Checkpoint::none();
+  /// The folder's key, if the source is its heir.
+  std::optional<VerifierKey> predecessor_;
+};
 
 }  // namespace
 
@@ -38,47 +114,17 @@ tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesys
   make_folders(folder);
   const Descriptor only_writer = lock(folder);
 
-  TileFolder copy(folder);
-  Checkpoint held = Checkpoint::none();
-  if (copy.has_checkpoint()) {
-    const auto checkpoint = open_checkpoint(copy.checkpoint(), opened->key);
-    if (!checkpoint) {
-      return found(Verdict::bad_checkpoint,
-                   fmt::format("{} holds another ledger's checkpoint, or a damaged one: {}", folder.string(),
-                               checkpoint.error()));
-    }
-    held = *checkpoint;
-  }
-
-  // The longer log is the one to end with. If that is the folder's own, it is only checked.
-  const Checkpoint& offered = opened->checkpoint;
-  const bool lags = offered.size < held.size;
-  const Checkpoint& longer = lags ? held : offered;
-  const auto beyond_mending = [&](const std::exception& fault) {
-    return fmt::format("{} is damaged, and the source is too far behind to mend it: {}", folder.string(),
-                       fault.what());
-  };
+  Export run(source, *opened, folder);
   try {
-    TileTree tree(lags ? copy : source, longer);
-    if (!tree.extends(lags ? offered : held)) {
-      return found(Verdict::fork,
-                   fmt::format("the source has forked: its {} entries and the {} in {} are not one history",
-                               offered.size, held.size, folder.string()),
-                   fork_evidence(held, offered, tree));
-    }
-    if (auto fork = seal ? fork_from(*seal, longer, tree) : std::nullopt) return tl::make_unexpected(*fork);
-    const std::uint64_t mended = copy.complete(tree, longer.note, held.size, progress);
-    if (seal) {
-      write_seal(*seal, policy, folder, {opened->key, longer});
-    } else if (policy) {
-      replace_file(folder / "policy", *policy);
-    }
-    return Exported{opened->key, longer, longer.size - held.size, mended};
+    if (auto finding = run.open_copy(key.has_value())) return tl::make_unexpected(std::move(*finding));
+    auto exported = run.extend(seal, progress);
+    if (exported && seal) run.write_seal(*seal, policy, exported->head);
+    if (exported && !seal && policy) replace_file(folder / "policy", *policy);
+    return exported;
   } catch (const RootMismatch& mismatch) {
-    return found(Verdict::root_mismatch, lags ? beyond_mending(mismatch) : mismatch.what());
+    return found(Verdict::root_mismatch, run.blame(mismatch));
   } catch (const MissingTile& gap) {
-    if (lags) throw IoError(beyond_mending(gap));
-    throw;
+    throw MissingTile(run.blame(gap));
   }
 }
 

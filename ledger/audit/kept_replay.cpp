@@ -26,12 +26,12 @@ Checkpoint KeptReplay::seen(const VerifierKey& key) {
   const std::optional<KeptState::Head>& head = state().committed();
   Checkpoint replayed = head ? head->checkpoint : Checkpoint::none();
   if (!folder_) return replayed;
-  if (head && head->genesis.key != key) {
-    throw BadInput(fmt::format("{} holds the ledger of {}, not of {}; use another folder", folder_->string(),
-                               head->genesis.key.text(), key.text()));
-  }
   const std::optional<std::string> note = read_file_if_present(seen_file(), limits::reply_bytes);
   const auto filed = open_checkpoint(note.value_or(""), key);
+  if (head && head->lineage.key() != key) {
+    if (!head->lineage.admits(key)) refuse_key(key);
+    return filed.value_or(Checkpoint::none());
+  }
   if (filed && filed->size >= replayed.size) return *filed;
   if (head) {
     notice_(fmt::format("{} was lost or damaged, and is written again.", seen_file().string()));
@@ -40,6 +40,12 @@ Checkpoint KeptReplay::seen(const VerifierKey& key) {
     lost_track(fmt::format("{} is damaged, or another ledger's: {}", seen_file().string(), filed.error()));
   }
   return replayed;
+}
+
+void KeptReplay::refuse_key(const VerifierKey& key) {
+  throw BadInput(fmt::format("{} holds the ledger of {}, not of {}; use another folder",
+                             folder_.value().string(), state().committed().value().lineage.key().text(),
+                             key.text()));
 }
 
 void KeptReplay::keep(const Checkpoint& checkpoint) {

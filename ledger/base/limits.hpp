@@ -21,6 +21,7 @@ inline constexpr std::size_t policy_bytes = 128 * kib;
 inline constexpr std::size_t policy_cosigners = note_signatures - 1;
 inline constexpr std::size_t proof_bytes = 256 * kib;
 inline constexpr std::size_t key_file_bytes = 64 * kib;
+inline constexpr std::size_t hint_bytes = 1 * kib;
 inline constexpr std::size_t entry_bytes = 65535;
 inline constexpr std::size_t bundle_bytes = 256 * (entry_bytes + 2);
 inline constexpr std::size_t reply_bytes = 16 * mib;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "ledger/format/succession.hpp"
+
 namespace ledger {
 
 Result<EntryParts> take_apart(std::string_view entry) {
@@ -79,7 +81,7 @@ Result<Claim> verify_entry(std::string_view entry, const Hash& ledger_id) {
 
 void require_known_version(std::uint64_t index, std::string_view entry) {
   constexpr std::string_view prefix = "lifeledger/";
-  if (!entry.starts_with(prefix)) return;
+  if (!entry.starts_with(prefix) || Succession::is_claimed_by(entry)) return;
   entry.remove_prefix(prefix.size());
   const std::string_view version = entry.substr(0, entry.find_first_not_of("0123456789"));
   if (version.empty() || version.starts_with('0') || version == "1") return;

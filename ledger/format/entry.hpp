@@ -1,6 +1,6 @@
 #pragma once
 
-// Every entry after the genesis: a signed transaction, the node's time, and the events.
+// Every entry but the founding ones: a signed transaction, the node's time, and the events.
 
 #include <span>
 #include <string>
@@ -55,7 +55,7 @@ struct NewerFormat : BadInput {
   using BadInput::BadInput;
 };
 
-/// Throws `NewerFormat` if the entry starts `lifeledger/<n>` with n above 1.
+/// Throws `NewerFormat` if the entry starts `lifeledger/<n>` with n above 1, and is no succession.
 void require_known_version(std::uint64_t index, std::string_view entry);
 
 }  // namespace ledger

@@ -23,7 +23,7 @@ struct Genesis {
   [[nodiscard]] static std::optional<VerifierKey> key_in(std::string_view entry);
 
   [[nodiscard]] std::string text() const;
-  /// The ledger's id.
+  /// The ledger's id, until a succession.
   [[nodiscard]] Hash id() const { return contract::sha256({text()}); }
 };
 

@@ -16,7 +16,8 @@ constexpr auto obstacles = std::to_array<Spelling>({{"not_found", 404},
                                                     {"rate_limited", 429},
                                                     {"unavailable", 503},
                                                     {"stale_seal", 409},
-                                                    {"unknown_cosigner", 403}});
+                                                    {"unknown_cosigner", 403},
+                                                    {"read_only", 403}});
 
 const Spelling& spelling_of(Obstacle obstacle) { return obstacles.at(static_cast<std::size_t>(obstacle)); }
 

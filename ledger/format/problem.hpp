@@ -17,7 +17,8 @@ enum class Obstacle {
   rate_limited,
   unavailable,
   stale_seal,
-  unknown_cosigner
+  unknown_cosigner,
+  read_only
 };
 
 struct Problem {

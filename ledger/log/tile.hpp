@@ -61,6 +61,8 @@ class LogSource {
   /// What a copy may hold beside its log.
   [[nodiscard]] virtual std::optional<std::string> seal() { return std::nullopt; }
   [[nodiscard]] virtual std::optional<std::string> policy() { return std::nullopt; }
+  /// A hint: the index of the entry that names the present key, and a line end. Entry 0 needs none.
+  [[nodiscard]] virtual std::optional<std::string> succession() { return std::nullopt; }
 };
 
 }  // namespace ledger

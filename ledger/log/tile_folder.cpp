@@ -20,6 +20,23 @@ std::optional<std::string> TileFolder::policy() {
   return read_file_if_present(folder_ / "policy", limits::policy_bytes);
 }
 
+std::optional<std::string> TileFolder::succession() {
+  return read_file_if_present(folder_ / "succession", limits::hint_bytes);
+}
+
+void TileFolder::set_succession(std::uint64_t index) {
+  if (index > 0) {
+    replace_file(folder_ / "succession", std::to_string(index) + '\n');
+  } else {
+    std::filesystem::remove(folder_ / "succession");
+  }
+}
+
+void TileFolder::drop_seal() {
+  std::filesystem::remove(folder_ / "seal");
+  std::filesystem::remove(folder_ / "policy");
+}
+
 std::uint64_t TileFolder::complete(TileTree& tree, const std::string& note, std::uint64_t held,
                                    const ProgressReport& progress) {
   const std::uint64_t size = tree.head().size;

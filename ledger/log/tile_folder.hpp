@@ -16,6 +16,12 @@ class TileFolder : public LogSource {
   [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
   [[nodiscard]] std::optional<std::string> seal() override;
   [[nodiscard]] std::optional<std::string> policy() override;
+  [[nodiscard]] std::optional<std::string> succession() override;
+
+  /// 0 for none.
+  void set_succession(std::uint64_t index);
+  /// With its policy.
+  void drop_seal();
 
   /// Checks every tile of `tree` here, copies those that are absent or wrong, and writes its checkpoint last,
   /// so that the folder's log is never the worse. Requires `tree` to extend the `held` entries. Returns how

@@ -135,8 +135,9 @@ SubtreeReader TileTree::reader() {
   return [this](int height, std::uint64_t position) { return subtree(height, position); };
 }
 
-std::string peek_genesis(LogSource& source, std::uint64_t size) {
-  return fetch_bundle(source, Tile::in_tree(Tile::entries_level, 0, size)).entries.front();
+std::string peek_entry(LogSource& source, std::uint64_t index, std::uint64_t size) {
+  const Tile bundle = Tile::in_tree(Tile::entries_level, index / Tile::full_width, size);
+  return fetch_bundle(source, bundle).entries.at(index - bundle.first());
 }
 
 }  // namespace ledger

@@ -66,7 +66,7 @@ class TileTree {
   std::map<int, CachedTile> last_full_tiles_;
 };
 
-/// Entry 0 as the source has it in a log of `size` entries, unchecked: it holds the key to check with.
-[[nodiscard]] std::string peek_genesis(LogSource& source, std::uint64_t size);
+/// An entry as the source has it in a log of `size` entries, unchecked: it may hold the key to check with.
+[[nodiscard]] std::string peek_entry(LogSource& source, std::uint64_t index, std::uint64_t size);
 
 }  // namespace ledger

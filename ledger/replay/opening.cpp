@@ -1,12 +1,45 @@
 #include "ledger/replay/opening.hpp"
 
+#include <fmt/core.h>
+
 #include "ledger/format/entry.hpp"
 
 namespace ledger {
 namespace {
 
+std::string distrusted(const std::string& why) { return "the checkpoint cannot be trusted: " + why; }
+
 tl::unexpected<std::string> bad_checkpoint(const std::string& why) {
-  return tl::make_unexpected("the checkpoint cannot be trusted: " + why);
+  return tl::make_unexpected(distrusted(why));
+}
+
+std::optional<Succession> succession_in(std::uint64_t index, std::string_view entry) {
+  Result<Succession> succession = Succession::parse(index, entry);
+  return succession && index > 0 ? std::optional(std::move(*succession)) : std::nullopt;
+}
+
+/// A hint that leads nowhere is no hint: a static host may answer any path with a page.
+std::optional<Succession> follow_hint(LogSource& source, std::uint64_t size) {
+  const std::optional<std::uint64_t> index = parse_number(trim(source.succession().value_or("")));
+  return index && *index < size ? succession_in(*index, peek_entry(source, *index, size)) : std::nullopt;
+}
+
+std::optional<Succession> search_back(TileTree& tree) {
+  for (std::uint64_t bundle = (tree.head().size - 1) / Tile::full_width + 1; bundle-- > 0;) {
+    const std::vector<std::string> entries = tree.entries(bundle);
+    for (std::size_t i = entries.size(); i-- > 0;) {
+      if (auto succession = succession_in(bundle * Tile::full_width + i, entries[i])) return succession;
+    }
+  }
+  return std::nullopt;
+}
+
+tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key, const std::string& note,
+                                                 LogSource& source) {
+  auto checkpoint = open_checkpoint(note, key);
+  if (!checkpoint) return bad_checkpoint(checkpoint.error() + news_of_heir(source, key));
+  if (checkpoint->size == 0) return bad_checkpoint("its size is 0");
+  return checkpoint;
 }
 
 }  // namespace
@@ -16,31 +49,32 @@ tl::expected<Opened, std::string> open_log(LogSource& source, const std::optiona
   const auto claimed = peek_checkpoint(note);
   if (!claimed) return bad_checkpoint(claimed.error());
   if (claimed->size == 0) return bad_checkpoint("its size is 0");
-  // With a key in hand, fetch nothing on the word of a checkpoint that it did not sign.
-  if (key) {
-    if (const auto checkpoint = open_checkpoint(note, *key); !checkpoint)
-      return bad_checkpoint(checkpoint.error());
-  }
+  if (const auto checkpoint = key ? open_under(*key, note, source) : Checkpoint(); !checkpoint)
+    return tl::make_unexpected(checkpoint.error());
 
-  std::string genesis = peek_genesis(source, claimed->size);
-  const std::optional<VerifierKey> genesis_key = Genesis::key_in(genesis);
-  if (key && genesis_key && key != genesis_key)
-    return bad_checkpoint("the genesis names another key, " + genesis_key->text());
-  if (!key && !genesis_key) {
+  std::string genesis = peek_entry(source, 0, claimed->size);
+  std::optional<VerifierKey> signer = key ? key : Genesis::key_in(genesis);
+  std::optional<Succession> hinted;
+  try {
+    hinted = follow_hint(source, claimed->size);
+  } catch (const std::runtime_error&) {
+    // A hint that cannot be had stops only a reader who has no other way to the key.
+    if (signer && !open_checkpoint(note, *signer)) throw;
+  }
+  if (hinted && !key) signer = hinted->key;
+  if (!signer) {
     require_known_version(0, genesis);
     return bad_checkpoint("the genesis has no readable key");
   }
-  const VerifierKey& signer = key ? *key : *genesis_key;
-  auto checkpoint = open_checkpoint(note, signer);
+  auto checkpoint = open_checkpoint(note, *signer);
   if (!checkpoint) return bad_checkpoint(checkpoint.error());
-  return Opened{signer, std::move(*checkpoint), std::move(genesis)};
+  return Opened{*signer, std::move(*checkpoint), std::move(genesis), std::move(hinted)};
 }
 
-tl::expected<Opened, std::string> reopen_log(LogSource& source, const Genesis& genesis) {
-  auto checkpoint = open_checkpoint(source.checkpoint(), genesis.key);
-  if (!checkpoint) return bad_checkpoint(checkpoint.error());
-  if (checkpoint->size == 0) return bad_checkpoint("its size is 0");
-  return Opened{genesis.key, std::move(*checkpoint), genesis.text()};
+tl::expected<Opened, std::string> reopen_log(LogSource& source, const Lineage& lineage) {
+  return open_under(lineage.key(), source.checkpoint(), source).map([&](Checkpoint&& checkpoint) {
+    return Opened{lineage.key(), std::move(checkpoint), lineage.genesis().text()};
+  });
 }
 
 Result<Genesis> check_genesis(TileTree& tree, std::string_view text) {
@@ -48,6 +82,42 @@ Result<Genesis> check_genesis(TileTree& tree, std::string_view text) {
     throw RootMismatch("entry 0, the genesis, is not the one that the checkpoint covers");
   require_known_version(0, text);
   return Genesis::parse(text);
+}
+
+tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& tree, const Opened& log) {
+  std::optional<Succession> last = log.hinted;
+  if (last && tree.leaf(last->index()) != leaf_hash(last->text()))
+    throw RootMismatch(fmt::format("entry {} is not the one that the checkpoint covers", last->index()));
+  const VerifierKey first_key = Genesis::key_in(log.genesis).value_or(log.key);
+  const auto last_key = [&] { return last ? last->key : first_key; };
+  // The hint may be missing, or old.
+  if (last_key() != log.key) last = search_back(tree);
+  if (last_key() != log.key) return tl::make_unexpected(signed_by_another(last_key()));
+  return last;
+}
+
+bool is_heir_of(const Lineage& earlier, TileTree& tree, const Opened& log) {
+  if (!earlier.is_covered_by(tree.head()) ||
+      tree.leaf(earlier.founded_at()) != leaf_hash(earlier.founding_entry()))
+    return false;
+  const std::optional<Succession> last = find_succession(tree, log).value_or(std::nullopt);
+  return last && last->index() > earlier.founded_at();
+}
+
+std::string signed_by_another(const VerifierKey& last_founding_key) {
+  return distrusted("the last founding entry names another key, " + last_founding_key.text());
+}
+
+std::string news_of_heir(LogSource& source, const VerifierKey& held) try {
+  const std::string note = source.checkpoint();
+  const std::optional<Succession> heir = follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
+  if (!heir || heir->key == held || !open_checkpoint(note, heir->key)) return "";
+  return fmt::format(
+      ". The source says that it is an heir, which took over after {} under the key {}. Anyone can make an "
+      "heir, so get that key by a second channel too before you give it as --key",
+      counted(heir->index(), "entry", "entries"), heir->key.text());
+} catch (const std::runtime_error&) {
+  return "";
 }
 
 }  // namespace ledger

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <deque>
+#include <iterator>
 #include <utility>
 
 #include "ledger/base/cores.hpp"
@@ -14,6 +17,46 @@ struct Round {
   std::vector<std::string> texts;
   /// One for each text, once the signatures are checked.
   std::vector<Result<Claim>> claims;
+};
+
+/// Reads a stretch a round at a time. It halts before each succession, which changes the id that the
+/// signatures after it must be for.
+class RoundReader {
+ public:
+  RoundReader(TileTree& tree, Stretch stretch) : tree_(tree), unread_(stretch) {}
+
+  /// Empty at a succession, and at the end.
+  std::vector<std::string> take_round() {
+    // Enough to keep the other cores busy while this thread waits for a disk.
+    constexpr std::size_t round_entries = 1024;
+    constexpr std::size_t round_bytes = 4 * limits::mib;
+
+    std::vector<std::string> texts;
+    for (std::size_t bytes = 0; texts.size() < round_entries && bytes < round_bytes && has_more() &&
+                                !Succession::is_claimed_by(ready_.front());)
+      bytes += texts.emplace_back(take()).size();
+    return texts;
+  }
+
+  bool has_more() {
+    if (ready_.empty() && unread_.first < unread_.end)
+      std::ranges::move(take_bundle(tree_, unread_), std::back_inserter(ready_));
+    return !ready_.empty();
+  }
+
+  /// Of the entry that `take` gives next.
+  [[nodiscard]] std::uint64_t index() const { return unread_.first - ready_.size(); }
+
+  std::string take() {
+    std::string text = std::move(ready_.front());
+    ready_.pop_front();
+    return text;
+  }
+
+ private:
+  TileTree& tree_;
+  Stretch unread_;
+  std::deque<std::string> ready_;
 };
 
 std::string first_difference(std::string_view claimed, std::string_view replayed) {
@@ -41,6 +84,13 @@ Result<contract::Changes> judge(const contract::StateView& state, const Transact
   return changes;
 }
 
+Result<Succession> judge_succession(const Lineage& lineage, TileTree& tree, std::uint64_t index,
+                                    std::string_view text) {
+  return Succession::parse(index, text).and_then([&](const Succession& succession) {
+    return lineage.admits(succession, {index, tree.frontier(index).root()}).map([&] { return succession; });
+  });
+}
+
 Result<void> take_in(std::uint64_t index, std::string_view text, const Result<Claim>& claim,
                      Destination& destination) {
   require_known_version(index, text);
@@ -54,8 +104,8 @@ Result<void> take_in(std::uint64_t index, std::string_view text, const Result<Cl
 /// Signatures are the dearest step and need no state. So the other cores check one round's, while this thread
 /// judges the round before and reads the round after. `read` gives no texts at the end.
 Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, std::uint64_t index,
-                       const Hash& ledger_id, Destination& destination,
-                       const std::function<void(std::uint64_t)>& reached) {
+                       Destination& destination, const std::function<void(std::uint64_t)>& reached) {
+  const Hash ledger_id = destination.lineage().id();
   Replayed replayed;
   Round checked;
   Round unchecked{read()};
@@ -100,44 +150,43 @@ std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread) {
   return bundle;
 }
 
-Replayed replay(TileTree& tree, Stretch stretch, const Hash& ledger_id, Destination& destination,
-                const ProgressReport& progress) {
-  // Enough to keep the other cores busy while this thread waits for a disk.
-  constexpr std::size_t round_entries = 1024;
-  constexpr std::size_t round_bytes = 4 * limits::mib;
-
-  Stretch unread = stretch;
-  const auto read = [&] {
-    std::vector<std::string> texts;
-    for (std::size_t bytes = 0;
-         unread.first < unread.end && texts.size() < round_entries && bytes < round_bytes;) {
-      for (std::string& text : take_bundle(tree, unread)) bytes += texts.emplace_back(std::move(text)).size();
-    }
-    return texts;
-  };
-  return replay_rounds(read, stretch.first, ledger_id, destination, [&](std::uint64_t done) {
+Replayed replay(TileTree& tree, Stretch stretch, Destination& destination, const ProgressReport& progress) {
+  const auto reached = [&](std::uint64_t done) {
     if (progress && (done % Tile::full_width == 0 || done == stretch.end)) progress(done, tree.head().size);
-  });
+  };
+  for (RoundReader reader(tree, stretch);;) {
+    Replayed replayed =
+        replay_rounds([&] { return reader.take_round(); }, reader.index(), destination, reached);
+    if (!replayed || !reader.has_more()) return replayed;
+
+    const std::uint64_t index = reader.index();
+    const Result<Succession> succession = judge_succession(destination.lineage(), tree, index, reader.take());
+    if (!succession) return tl::make_unexpected(IllegalEntry{index, succession.error()});
+    destination.accept(*succession);
+    reached(index + 1);
+  }
 }
 
-Replayed replay_unsigned(TileTree& tree, Stretch stretch, const contract::StateView& state,
-                         const DiffSink& sink) {
-  for (std::uint64_t index = stretch.first; index < stretch.end;) {
-    for (const std::string& text : take_bundle(tree, stretch)) {
-      auto changes = take_apart(text).and_then([&](const EntryParts& parts) {
-        return judge(state, parts.transaction.body, parts.time_ms, parts.event_lines);
-      });
-      if (!changes) return tl::make_unexpected(IllegalEntry{index, std::move(changes.error())});
-      sink(index++, std::move(changes->diff));
-    }
+Replayed replay(std::vector<std::string> entries, std::uint64_t first, Destination& destination) {
+  return replay_rounds([&] { return std::exchange(entries, {}); }, first, destination, [](std::uint64_t) {});
+}
+
+Replayed replay_unsigned(TileTree& tree, Stretch stretch, const UnsignedDestination& destination) {
+  const auto take_unsigned = [&](std::uint64_t index, std::string_view text) -> Result<void> {
+    if (Succession::is_claimed_by(text))
+      return judge_succession(destination.lineage, tree, index, text).map(destination.accept_succession);
+    return take_apart(text)
+        .and_then([&](const EntryParts& parts) {
+          return judge(destination.state, parts.transaction.body, parts.time_ms, parts.event_lines);
+        })
+        .map([&](contract::Changes&& changes) { destination.accept_diff(index, std::move(changes.diff)); });
+  };
+  for (RoundReader reader(tree, stretch); reader.has_more();) {
+    const std::uint64_t index = reader.index();
+    if (Result<void> legal = take_unsigned(index, reader.take()); !legal)
+      return tl::make_unexpected(IllegalEntry{index, std::move(legal.error())});
   }
   return {};
-}
-
-Replayed replay(std::vector<std::string> entries, std::uint64_t first, const Hash& ledger_id,
-                Destination& destination) {
-  return replay_rounds([&] { return std::exchange(entries, {}); }, first, ledger_id, destination,
-                       [](std::uint64_t) {});
 }
 
 }  // namespace ledger

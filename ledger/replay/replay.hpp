@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ledger/format/entry.hpp"
+#include "ledger/format/lineage.hpp"
 #include "ledger/log/tile_tree.hpp"
 
 namespace ledger {
@@ -24,9 +25,12 @@ class Destination {
 
   virtual ~Destination() = default;
 
-  /// After every entry accepted so far.
+  /// These are as of every entry accepted so far.
   [[nodiscard]] virtual const contract::StateView& state() = 0;
+  [[nodiscard]] virtual const Lineage& lineage() = 0;
+
   virtual void accept(Accepted entry) = 0;
+  virtual void accept(const Succession& succession) = 0;
 };
 
 struct IllegalEntry {
@@ -50,17 +54,22 @@ struct Stretch {
 [[nodiscard]] std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread);
 
 /// Throws what the tree throws, and `NewerFormat` for an entry that it cannot judge.
-[[nodiscard]] Replayed replay(TileTree& tree, Stretch stretch, const Hash& ledger_id,
-                              Destination& destination, const ProgressReport& progress = {});
-/// The same, for entries that are at hand.
-[[nodiscard]] Replayed replay(std::vector<std::string> entries, std::uint64_t first, const Hash& ledger_id,
+[[nodiscard]] Replayed replay(TileTree& tree, Stretch stretch, Destination& destination,
+                              const ProgressReport& progress = {});
+/// The same, for transactions that are at hand.
+[[nodiscard]] Replayed replay(std::vector<std::string> entries, std::uint64_t first,
                               Destination& destination);
 
-using DiffSink = std::function<void(std::uint64_t index, contract::Diff diff)>;
+/// Where a replay without signatures goes. Each sink must take what it gets into the state or the lineage.
+struct UnsignedDestination {
+  const contract::StateView& state;
+  const Lineage& lineage;
+  std::function<void(std::uint64_t index, contract::Diff diff)> accept_diff;
+  std::function<void(const Succession&)> accept_succession;
+};
 
 /// All of a replay but the signatures, for a node that goes over entries which it has verified already.
-/// `sink` must take each diff into `state`.
-[[nodiscard]] Replayed replay_unsigned(TileTree& tree, Stretch stretch, const contract::StateView& state,
-                                       const DiffSink& sink);
+[[nodiscard]] Replayed replay_unsigned(TileTree& tree, Stretch stretch,
+                                       const UnsignedDestination& destination);
 
 }  // namespace ledger

@@ -14,21 +14,26 @@ fs::path wal_of(const fs::path& database) { return fs::weakly_canonical(database
 }  // namespace
 
 // Without a write-ahead log no node is running, and a plain read-only connection would leave one behind.
+Database::Mode mode_for_reading(const fs::path& database) {
+  if (!fs::exists(wal_of(database))) return Database::Mode::immutable;
+  // A killed node may have left its last commit unsynced, and no copy may be made of that.
+  sync_to_disk(wal_of(database));
+  return Database::Mode::read_only;
+}
+
 DataFolder::DataFolder(const fs::path& folder)
     : path_(schema::database_in(folder)),
-      stopped_(!fs::exists(wal_of(path_))),
-      database_(path_, stopped_ ? Database::Mode::immutable : Database::Mode::read_only),
+      mode_(mode_for_reading(path_)),
+      database_(path_, mode_),
       written_(fs::last_write_time(path_)),
       log_(database_, folder) {
   if (!schema::holds_ledger(database_)) throw BadInput(path_.string() + " holds no ledger yet");
-  // A killed node may have left its last commit unsynced, and no copy may be made of that.
-  if (!stopped_) sync_to_disk(wal_of(path_));
 }
 
 bool DataFolder::is_one(const fs::path& folder) { return fs::exists(schema::database_in(folder)); }
 
 void DataFolder::require_undisturbed() const {
-  if (stopped_ && fs::last_write_time(path_) != written_) {
+  if (mode_ == Database::Mode::immutable && fs::last_write_time(path_) != written_) {
     throw IoError("a node was started on " + path().string() + " while it was being read; try again");
   }
 }

@@ -12,6 +12,9 @@ namespace ledger {
   return data_folder / "seals";
 }
 
+/// How to read a store and leave no file behind. It holds for as long as no node is started there.
+[[nodiscard]] Database::Mode mode_for_reading(const std::filesystem::path& database);
+
 /// A node's data folder, opened from outside. Nothing in it changes, whether or not the node is running.
 class DataFolder {
  public:
@@ -41,7 +44,7 @@ class DataFolder {
   };
 
   std::filesystem::path path_;
-  bool stopped_;
+  Database::Mode mode_;
   Database database_;
   std::filesystem::file_time_type written_;
   SealedLog log_;

@@ -16,8 +16,8 @@ namespace {
 /// A file of any other version counts as damaged, and so is made again.
 constexpr std::uint64_t kept_state_version = 1;
 
-std::uint64_t checksum_of(std::string_view genesis, std::string_view checkpoint, const StateTree::Top& top) {
-  return Checksum::of("head", kept_state_version, genesis, checkpoint, top.row, top.root.raw());
+std::uint64_t checksum_of(std::string_view lineage, std::string_view checkpoint, const StateTree::Top& top) {
+  return Checksum::of("head", kept_state_version, lineage, checkpoint, top.row, top.root.raw());
 }
 
 std::optional<KeptState::Head> prepare_kept_state(Database& database) {
@@ -32,15 +32,15 @@ std::optional<KeptState::Head> prepare_kept_state(Database& database) {
 
 std::optional<KeptState::Head> KeptState::Head::read(Database& database) {
   if (database.number("SELECT count(*) FROM sqlite_schema") == 0) return std::nullopt;
-  Query row = database.query("SELECT genesis, checkpoint, branch, root, checksum FROM head");
+  Query row = database.query("SELECT lineage, checkpoint, branch, root, checksum FROM head");
   if (!row.next()) database.damaged("its head is missing");
   const StateTree::Top top{row.number(2), row.fixed<Hash>(3)};
   if (row.number(4) != checksum_of(row.bytes(0), row.bytes(1), top))
     database.damaged("its head fails its checksum");
-  const Result<Genesis> genesis = Genesis::parse(row.bytes(0));
+  const Result<Lineage> lineage = Lineage::parse(row.bytes(0));
   const auto head = peek_checkpoint(row.bytes(1));
-  if (!genesis || !head) database.damaged("its head cannot be read");
-  return Head{*genesis, {*head, std::string(row.bytes(1))}, top};
+  if (!lineage || !head) database.damaged("its head cannot be read");
+  return Head{*lineage, {*head, std::string(row.bytes(1))}, top};
 }
 
 KeptState::KeptState(const std::optional<std::filesystem::path>& folder)
@@ -49,7 +49,7 @@ KeptState::KeptState(const std::optional<std::filesystem::path>& folder)
       tree_(database_, committed_ ? std::optional(committed_->top) : std::nullopt) {
   database_.run("BEGIN");
   if (!committed_) return;
-  genesis_ = committed_->genesis;
+  lineage_ = committed_->lineage;
   size_ = committed_->checkpoint.size;
   overlay_.emplace(static_cast<const StateView*>(this));
 }
@@ -63,11 +63,11 @@ void KeptState::discard(const std::filesystem::path& folder) {
 void KeptState::begin(const Genesis& genesis) {
   contract::invariant(size_ == 0, "a state begins once");
   database_.execute(
-      "CREATE TABLE head (id INTEGER PRIMARY KEY, genesis TEXT, checkpoint TEXT, branch INTEGER, root BLOB, "
+      "CREATE TABLE head (id INTEGER PRIMARY KEY, lineage TEXT, checkpoint TEXT, branch INTEGER, root BLOB, "
       "checksum INTEGER); CREATE TABLE boards (game INTEGER PRIMARY KEY, board BLOB)");
   StateTree::create_table(database_);
   Balances::create_table(database_);
-  genesis_ = genesis;
+  lineage_ = Lineage(genesis);
   overlay_.emplace(static_cast<const StateView*>(this));
   absorb(contract::genesis_state(genesis.parameters.dim));
   flush();
@@ -85,14 +85,19 @@ void KeptState::absorb(contract::Diff diff) {
     flush();
 }
 
+void KeptState::absorb(const Succession& succession) {
+  lineage_.add(succession);
+  size_ += 1;
+}
+
 void KeptState::commit(const Checkpoint& checkpoint) {
   contract::invariant(checkpoint.size == size_, "a state is committed under its own checkpoint");
   const StateTree::Top top = flush();
-  const std::string genesis = genesis_.text();
-  database_.run("INSERT OR REPLACE INTO head VALUES (0, ?, ?, ?, ?, ?)", genesis, checkpoint.note, top.row,
-                top.root, checksum_of(genesis, checkpoint.note, top));
+  const std::string lineage = lineage_.text();
+  database_.run("INSERT OR REPLACE INTO head VALUES (0, ?, ?, ?, ?, ?)", lineage, checkpoint.note, top.row,
+                top.root, checksum_of(lineage, checkpoint.note, top));
   database_.execute("COMMIT; BEGIN");
-  committed_ = Head{genesis_, checkpoint, top};
+  committed_ = Head{lineage_, checkpoint, top};
 }
 
 void KeptState::sync() { database_.execute("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN"); }
@@ -122,7 +127,7 @@ std::optional<contract::Game> KeptState::game(GameId id) const {
   Query row = database_.query("SELECT board FROM boards WHERE game = ?", id);
   if (!row.next() || contract::sha256({row.bytes(0)}) != summary.board_hash)
     database_.damaged(fmt::format("the board of game {} is not its record's", to_string(id)));
-  return contract::Game{summary.rule, summary.generation, board_in(row, 0, genesis_.parameters.dim),
+  return contract::Game{summary.rule, summary.generation, board_in(row, 0, lineage_.parameters().dim),
                         summary.owner};
 }
 

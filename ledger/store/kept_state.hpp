@@ -1,7 +1,7 @@
 #pragma once
 
 #include "contract/overlay.hpp"
-#include "ledger/format/genesis.hpp"
+#include "ledger/format/lineage.hpp"
 #include "ledger/store/state_tree.hpp"
 
 namespace ledger {
@@ -17,7 +17,7 @@ class KeptState final : private contract::StateView {
 
   /// How far a file has come.
   struct Head {
-    Genesis genesis;
+    Lineage lineage;
     Checkpoint checkpoint;
     StateTree::Top top;
 
@@ -37,12 +37,14 @@ class KeptState final : private contract::StateView {
   /// Entries taken in, committed or not.
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] const contract::StateView& state() const { return overlay_.value(); }
+  [[nodiscard]] const Lineage& lineage() const { return lineage_; }
   /// For tables that are to be committed with the state.
   [[nodiscard]] Database& database() { return database_; }
 
   /// Entry 0, and then each later one.
   void begin(const Genesis& genesis);
   void absorb(contract::Diff diff);
+  void absorb(const Succession& succession);
 
   [[nodiscard]] Hash root() { return flush().root; }
   /// Requires the checkpoint of the entries taken in. It is quick, and a power cut may undo it until `sync`.
@@ -50,7 +52,7 @@ class KeptState final : private contract::StateView {
   void sync();
 
  private:
-  [[nodiscard]] contract::Parameters parameters() const override { return genesis_.parameters; }
+  [[nodiscard]] contract::Parameters parameters() const override { return lineage_.parameters(); }
   [[nodiscard]] contract::Holdings holdings(const Account& account) const override;
   [[nodiscard]] std::optional<contract::Game> game(GameId id) const override;
   [[nodiscard]] std::optional<contract::Token> token(TokenId id) const override;
@@ -62,7 +64,7 @@ class KeptState final : private contract::StateView {
   mutable Database database_;
   std::optional<Head> committed_;
   mutable StateTree tree_;
-  Genesis genesis_;
+  Lineage lineage_;
   std::uint64_t size_ = 0;
   /// The same few records change with almost every entry, so diffs pile up here first.
   std::optional<contract::Overlay> overlay_;

@@ -74,6 +74,11 @@ CREATE INDEX used_tokens_by_owner ON tokens (owner) WHERE revival IS NOT NULL;
 CREATE INDEX revivals_by_generation ON revivals (generation);
 )";
 
+// `StoredLog` repeats this condition word for word, which is how SQLite knows to use the index.
+constexpr const char* succession_index = R"(
+CREATE INDEX successions ON entries (entry) WHERE substr(text, 1, 23) = 'lifeledger/2 succession';
+)";
+
 std::map<std::string, std::string> definitions(Database& database) {
   std::map<std::string, std::string> found;
   // ANALYZE adds statistics, which change no answer.
@@ -97,7 +102,10 @@ void create_tables(Database& database) {
                                application_id, version, log_tables, state_tables, history_tables));
 }
 
-void create_read_indexes(Database& database) { database.execute(read_indexes); }
+void create_read_indexes(Database& database) {
+  database.execute(read_indexes);
+  database.execute(succession_index);
+}
 
 bool holds_ledger(Database& database) {
   if (database.number("SELECT count(*) FROM sqlite_schema") == 0) return false;
@@ -118,8 +126,9 @@ bool is_outdated(Database& database) {
 
 void require_exact(Database& database) {
   Database model("", Database::Mode::read_write);
-  for (const char* part : {log_tables, is_outdated(database) ? state_tables_of_version_1 : state_tables,
-                           history_tables, read_indexes})
+  const bool outdated = is_outdated(database);
+  for (const char* part : {log_tables, outdated ? state_tables_of_version_1 : state_tables, history_tables,
+                           read_indexes, outdated ? "" : succession_index})
     model.execute(part);
 
   const auto changed = [](const std::string& name, const char* how) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "ledger/replay/opening.hpp"
+
 namespace ledger {
 namespace {
 
@@ -42,6 +44,11 @@ std::optional<std::string> StoredLog::read(const Tile& tile) {
   return bytes;
 }
 
+std::optional<std::string> StoredLog::succession() {
+  const std::vector<std::uint64_t> indexes = succession_indexes();
+  return indexes.empty() ? std::nullopt : std::optional(fmt::format("{}\n", indexes.back()));
+}
+
 std::optional<std::string> StoredLog::read_checked(const Tile& tile) {
   std::optional<std::string> bytes = read(tile);
   if (!bytes && tile.first() + tile.width <= Tile::items_at(tile.level, size()))
@@ -64,6 +71,33 @@ Genesis StoredLog::genesis() {
   Result<Genesis> genesis = Genesis::parse(text);
   if (!genesis) throw DamagedStore(genesis.error().detail);
   return std::move(*genesis);
+}
+
+Lineage StoredLog::lineage() {
+  Lineage lineage(genesis());
+  for (const std::uint64_t index : succession_indexes()) {
+    const Result<Succession> succession = Succession::parse(index, entry_text(index).value_or(""));
+    if (!succession) throw DamagedStore(fmt::format("entry {}: {}", index, succession.error().detail));
+    if (succession->follows != lineage.id())
+      throw DamagedStore(fmt::format("it has lost track of the ledger that entry {} follows", index));
+    lineage.add(*succession);
+  }
+  return lineage;
+}
+
+Checkpoint StoredLog::sound_checkpoint(const Lineage& lineage) {
+  auto opened = open_checkpoint(checkpoint(), lineage.key());
+  if (!opened) throw DamagedStore("its checkpoint is refused, because " + opened.error());
+  if (opened->size != size() || exceeds(opened->size)) {
+    throw DamagedStore(
+        fmt::format("its checkpoint covers {} entries, but its tables do not end there", opened->size));
+  }
+  read_tree(*opened, [&](TileTree& tree) {
+    (void)check_genesis(tree, lineage.genesis().text());
+    if (lineage.is_heir()) (void)tree.entries(lineage.founded_at() / Tile::full_width);
+    (void)tree.entries((opened->size - 1) / Tile::full_width);
+  });
+  return std::move(*opened);
 }
 
 std::optional<std::string> StoredLog::entry_text(std::uint64_t index) {
@@ -89,6 +123,14 @@ bool StoredLog::exceeds(std::uint64_t size) {
     }
   }
   return this->size() > size;
+}
+
+std::vector<std::uint64_t> StoredLog::succession_indexes() {
+  std::vector<std::uint64_t> indexes;
+  Query rows = database_.query(
+      "SELECT entry FROM entries WHERE substr(text, 1, 23) = 'lifeledger/2 succession' ORDER BY entry");
+  while (rows.next()) indexes.push_back(rows.number(0));
+  return indexes;
 }
 
 }  // namespace ledger

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ledger/format/entry.hpp"
-#include "ledger/format/genesis.hpp"
+#include "ledger/format/lineage.hpp"
 #include "ledger/log/tile_tree.hpp"
 #include "ledger/store/sqlite.hpp"
 
@@ -15,11 +15,15 @@ class StoredLog : public LogSource {
 
   [[nodiscard]] std::string checkpoint() override;
   [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
+  [[nodiscard]] std::optional<std::string> succession() override;
 
   /// Requires a `Snapshot`, if the log may grow meanwhile.
   [[nodiscard]] std::optional<std::string> read_checked(const Tile& tile);
   [[nodiscard]] std::uint64_t size();
   [[nodiscard]] Genesis genesis();
+  [[nodiscard]] Lineage lineage();
+  /// The checkpoint, once it is checked against the key and the ends of the tree. Does not read history.
+  [[nodiscard]] Checkpoint sound_checkpoint(const Lineage& lineage);
   [[nodiscard]] std::optional<std::string> entry_text(std::uint64_t index);
   /// Requires the index to be a transaction's.
   [[nodiscard]] Entry entry(std::uint64_t index);
@@ -40,6 +44,8 @@ class StoredLog : public LogSource {
   }
 
  private:
+  [[nodiscard]] std::vector<std::uint64_t> succession_indexes();
+
   Database& database_;
 };
 

@@ -13,7 +13,7 @@ void Tables::accept_genesis() {
   for (const auto& [id, game] : state.games) indexer_.add_game(id, game.board, 0);
 }
 
-void Tables::accept(Accepted entry) {
+void Tables::accept(Destination::Accepted entry) {
   constexpr std::size_t most_small_records = 8192;
   constexpr std::size_t most_games = 1024;
 

@@ -11,15 +11,15 @@ namespace ledger {
 /// transaction, so diffs pile up in an overlay, of bounded size, before they are written.
 ///
 /// The rows depend only on the log, never on when they were flushed: an audit compares row for row.
-class Tables final : public Destination {
+class Tables {
  public:
   Tables(Database& database, contract::Parameters parameters);
   Tables(const Tables&) = delete;
   Tables& operator=(const Tables&) = delete;
 
   void accept_genesis();
-  [[nodiscard]] const contract::StateView& state() override { return overlay_; }
-  void accept(Accepted entry) override;
+  [[nodiscard]] const contract::StateView& state() const { return overlay_; }
+  void accept(Destination::Accepted entry);
 
   /// Call before a commit. After a rollback, make a new one.
   void flush();

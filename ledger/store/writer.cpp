@@ -1,10 +1,8 @@
 #include "ledger/store/writer.hpp"
 
-#include <fmt/core.h>
 #include <sqlite3.h>
 
 #include "contract/base/invariant.hpp"
-#include "ledger/replay/opening.hpp"
 #include "ledger/store/indexes.hpp"
 #include "ledger/store/schema.hpp"
 
@@ -41,7 +39,7 @@ void sync_wal(Database& database) {
   }
 }
 
-Genesis stored_genesis(Database& database) {
+Lineage stored_lineage(Database& database) {
   if (!schema::holds_ledger(database)) throw Corruption("ledger.db holds no ledger");
   if (schema::is_outdated(database))
     throw BadInput("ledger.db has an older schema, and must be migrated first");
@@ -49,32 +47,23 @@ Genesis stored_genesis(Database& database) {
   if (sqlite3_db_readonly(database.handle(), "main") == 1)
     throw IoError("ledger.db can only be read: check its permissions, or else its header is damaged");
   schema::require_exact(database);
-  return StoredLog(database).genesis();
+  return StoredLog(database).lineage();
 }
 
 }  // namespace
 
 Writer::Writer(const std::filesystem::path& database)
-    : database_(database, Database::Mode::read_write), log_(database_), genesis_(stored_genesis(database_)) {
+    : database_(database, Database::Mode::read_write), log_(database_), lineage_(stored_lineage(database_)) {
   make_durable(database_);
-  auto checkpoint = open_checkpoint(log_.checkpoint(), genesis_.key);
-  if (!checkpoint) throw DamagedStore("its checkpoint is refused, because " + checkpoint.error());
-  if (checkpoint->size != log_.size() || log_.exceeds(checkpoint->size)) {
-    throw DamagedStore(
-        fmt::format("its checkpoint covers {} entries, but its tables do not end there", checkpoint->size));
-  }
-  committed_tree_ = tree_ = log_.read_tree(*checkpoint, [&](TileTree& tree) {
-    (void)check_genesis(tree, genesis_.text());
-    (void)tree.entries((checkpoint->size - 1) / Tile::full_width);
-    return tree.frontier(checkpoint->size);
-  });
-  checkpoint_ = std::move(*checkpoint);
+  checkpoint_ = log_.sound_checkpoint(lineage_);
+  committed_tree_ = tree_ =
+      log_.read_tree(checkpoint_, [&](TileTree& tree) { return tree.frontier(checkpoint_.size); });
   sync_wal(database_);
   sqlite3_busy_timeout(database_.handle(), wal_restart_wait_ms);
 }
 
 Writer::Writer(const std::filesystem::path& database, const Genesis& genesis)
-    : database_(database, Database::Mode::read_write), log_(database_), genesis_(genesis) {
+    : database_(database, Database::Mode::read_write), log_(database_), lineage_(genesis) {
   if (schema::holds_ledger(database_)) throw BadInput(database.string() + " already holds a ledger");
   make_durable(database_);
   begin();
@@ -98,7 +87,7 @@ Hash Writer::root_at(std::uint64_t size) {
 }
 
 std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
-  return Indexes(database_, genesis_.parameters).find_repeat(transaction, state());
+  return Indexes(database_, lineage_.parameters()).find_repeat(transaction, state());
 }
 
 Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_ms) {
@@ -124,6 +113,13 @@ void Writer::accept(Accepted entry) {
   tables_->accept(std::move(entry));
 }
 
+void Writer::accept(const Succession& succession) {
+  contract::invariant(succession.after == head(), "a succession comes after the entries that it names");
+  begin();
+  append(succession.text());
+  lineage_.add(succession);
+}
+
 void Writer::commit(Checkpoint checkpoint) {
   contract::invariant(head() == checkpoint, "a checkpoint covers exactly what is committed with it");
   begin();
@@ -135,9 +131,10 @@ void Writer::commit(Checkpoint checkpoint) {
 }
 
 void Writer::roll_back() {
-  tables_.emplace(database_, genesis_.parameters);
+  tables_.emplace(database_, lineage_.parameters());
   database_.roll_back();
   tree_ = committed_tree_;
+  if (!lineage_.is_covered_by(checkpoint_)) lineage_ = lineage_.within(checkpoint_.size);
 }
 
 void Writer::begin() {

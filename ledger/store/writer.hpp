@@ -22,7 +22,6 @@ class Writer final : public Destination {
   /// Whether a first commit was ever made there. Changes nothing.
   [[nodiscard]] static bool exists(const std::filesystem::path& database);
 
-  [[nodiscard]] const Genesis& genesis() const { return genesis_; }
   /// As of the last commit.
   [[nodiscard]] const Checkpoint& checkpoint() const { return checkpoint_; }
   /// With the entries that are not committed yet.
@@ -44,7 +43,9 @@ class Writer final : public Destination {
 
   /// For a replay, of entries that someone else made.
   [[nodiscard]] const contract::StateView& state() override;
+  [[nodiscard]] const Lineage& lineage() override { return lineage_; }
   void accept(Accepted entry) override;
+  void accept(const Succession& succession) override;
 
   /// Requires the checkpoint to be of `head()`.
   void commit(Checkpoint checkpoint);
@@ -56,8 +57,8 @@ class Writer final : public Destination {
 
   Database database_;
   StoredLog log_;
-  Genesis genesis_;
-  std::optional<Tables> tables_{std::in_place, database_, genesis_.parameters};
+  Lineage lineage_;
+  std::optional<Tables> tables_{std::in_place, database_, lineage_.parameters()};
   Checkpoint checkpoint_;
   Frontier tree_;
   Frontier committed_tree_;

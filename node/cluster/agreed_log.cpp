@@ -35,7 +35,7 @@ layout::Head AgreedLog::append_past_guard(ledger::Writer& writer) {
     layout::Head head = append_agreed(writer);
     while (signed_before && writer.size() < std::min(signed_before->size, head.tree.size))
       head = append_agreed(writer);
-    Guard(options_, writer.genesis().key).require_caught_up(writer, signed_before);
+    Guard(options_, writer.lineage().key()).require_caught_up(writer, signed_before);
     return head;
   } catch (const Refused& refusal) {
     throw NoAgreement(refusal.what());
@@ -76,8 +76,7 @@ void AgreedLog::replay_batches(const Etcd::Pairs& batches, ledger::Writer& write
     }
     agreed = batch.after.tree;
   }
-  const ledger::Replayed replayed =
-      ledger::replay(std::move(texts), writer.size(), writer.genesis().id(), writer);
+  const ledger::Replayed replayed = ledger::replay(std::move(texts), writer.size(), writer);
   if (!replayed) {
     check_own_store(writer);
     diverged(replayed.error().fault());
@@ -94,9 +93,10 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
     try {
       client::Http http(peer.url, {.timeout = std::chrono::seconds(5), .stop = stop_});
       client::RemoteLog source(http);
-      const auto offered = ledger::open_checkpoint(source.checkpoint(), writer.genesis().key);
+      const auto offered = ledger::open_checkpoint(source.checkpoint(), writer.lineage().key());
       if (!offered) throw IoError("its checkpoint cannot be trusted: " + offered.error());
-      const Followed followed = replay_up_to(*offered, source, writer, until_stopped());
+      const Followed followed =
+          replay_up_to(*offered, writer.lineage().key(), source, writer, until_stopped());
       if (!followed) {
         if (followed.error().verdict == ledger::Verdict::bad_entry) check_own_store(writer);
         throw IoError(followed.error().text());

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "client/api/remote_log.hpp"
 #include "node/cluster/layout.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/follower.hpp"
 #include "node/folder/guard.hpp"
+#include "node/folder/refill.hpp"
 
 namespace node {
 namespace {
@@ -17,21 +20,21 @@ Etcd::Reply read_ledger(Etcd& etcd) {
 }
 
 /// Reads the same, whoever won.
-Etcd::Reply seed(Etcd& etcd, const ledger::Genesis& genesis, const ledger::TreeHead& head) {
+Etcd::Reply seed(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeHead& head) {
   Etcd::Reply answer = etcd.run(
       {.conditions = {{layout::genesis_key}, {layout::head_key}},
-       .puts = {{layout::genesis_key, genesis.text()}, {layout::head_key, layout::Head{head}.text()}},
+       .puts = {{layout::genesis_key, lineage.text()}, {layout::head_key, layout::Head{head}.text()}},
        .reads = {{layout::genesis_key}, {layout::head_key}}});
   if (answer.succeeded)
     logging::info(
-        fmt::format("the cluster starts from ledger {}, at size {}", genesis.id().hex(), head.size));
+        fmt::format("the cluster starts from ledger {}, at size {}", lineage.id().hex(), head.size));
   return answer;
 }
 
 /// Whether the log key has a ledger already, which a member that holds it should bring.
 bool has_history(const Options& options) {
   if (!options.origin) return Guard::any_exists(options);
-  return Guard(options, draft_ledger(options).genesis.key).read().has_value();
+  return Guard(options, draft_ledger(options).lineage.key()).read().has_value();
 }
 
 std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startup) {
@@ -47,8 +50,8 @@ std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startu
                      "etcd holds no ledger, but the guard checkpoint shows that the log key has one; waiting "
                      "for a member that holds it. A new ledger needs its own --origin or --log-key");
       } else {
-        const ledger::Genesis genesis = draft_ledger(options).genesis;
-        (void)seed(etcd, genesis, {1, ledger::leaf_hash(genesis.text())});
+        const ledger::Lineage draft = draft_ledger(options).lineage;
+        (void)seed(etcd, draft, {1, ledger::leaf_hash(draft.genesis().text())});
       }
     } catch (const NoAgreement& error) {
       startup.wait(Health::troubled, fmt::format("waiting for etcd: {}", error.what()));
@@ -56,9 +59,37 @@ std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startu
   }
 }
 
-OwnLedger own_ledger(const Options& options, const ledger::Genesis& genesis) {
-  require_same_genesis(options, genesis);
-  return {genesis, load_log_key(options, genesis)};
+OwnLedger own_ledger(const Options& options, const ledger::Lineage& lineage) {
+  require_same_ledger(options, lineage);
+  return {lineage, load_log_key(options, lineage)};
+}
+
+/// An heir's key may sign nothing short of its succession, so a member starts from a checkpoint of a peer's.
+void copy_heir(const Options& options, const ledger::VerifierKey& key, Etcd& etcd, Startup& startup) {
+  const auto progress = logged_progress(
+      [&](const std::string& how_far) { startup.report(Health::troubled, "this member " + how_far); });
+  const auto copy_from = [&](const layout::Peer& peer) {
+    client::Http http(peer.url, {.stop = startup.stop()});
+    client::RemoteLog source(http);
+    const Followed followed = Follower(options.data, key).step(source, progress);
+    if (!followed) throw IoError(followed.error().text());
+  };
+  while (true) {
+    std::string failure = "none is up";
+    try {
+      for (const layout::Peer& peer :
+           layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0])) {
+        try {
+          if (peer.url != options.advertise) return copy_from(peer);
+        } catch (const std::runtime_error& error) {
+          failure = fmt::format("{}: {}", peer.url, error.what());
+        }
+      }
+    } catch (const NoAgreement& error) {
+      failure = error.what();
+    }
+    startup.wait(Health::troubled, "waiting for a member that holds the heir's log: " + failure);
+  }
 }
 
 }  // namespace
@@ -67,15 +98,20 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
   (void)client::Http(options.advertise);  // Only to refuse what is not a URL.
   Etcd etcd(options, startup.stop());
   if (!ledger::Writer::exists(options.database())) {
-    const Result<ledger::Genesis> genesis = ledger::Genesis::parse(agree_on_genesis(options, etcd, startup));
-    if (!genesis) throw Corruption("the genesis in etcd is damaged: " + genesis.error().detail);
-    begin_store(options.database(), own_ledger(options, *genesis));
+    const Result<ledger::Lineage> agreed = ledger::Lineage::parse(agree_on_genesis(options, etcd, startup));
+    if (!agreed) throw Corruption("the genesis in etcd is damaged: " + agreed.error().detail);
+    const OwnLedger own = own_ledger(options, *agreed);
+    if (agreed->is_heir()) {
+      copy_heir(options, agreed->key(), etcd, startup);
+    } else {
+      begin_store(options.database(), own);
+    }
   }
 
   ledger::Writer writer(options.database());
-  OwnLedger own = own_ledger(options, writer.genesis());
+  OwnLedger own = own_ledger(options, writer.lineage());
   // A folder that is behind its guard may yet catch up, which `AgreedLog` sees to.
-  const Guard guard(options, own.genesis.key);
+  const Guard guard(options, own.lineage.key());
   if (const auto signed_before = guard.read(); signed_before && signed_before->size <= writer.size())
     guard.require_caught_up(writer, signed_before);
   try {
@@ -88,14 +124,14 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
 
 std::optional<ledger::Checkpoint> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
   // The guard first: members may share one, and it must not be newer than what etcd is seen to hold.
-  const Guard guard(options, writer.genesis().key);
+  const Guard guard(options, writer.lineage().key());
   std::optional<ledger::Checkpoint> signed_before = guard.read();
   Etcd::Reply held = read_ledger(etcd);
   if (!held.value(0)) {
     guard.require_caught_up(writer, signed_before);
-    held = seed(etcd, writer.genesis(), writer.head());
+    held = seed(etcd, writer.lineage(), writer.head());
   }
-  if (held.value(0) != writer.genesis().text()) {
+  if (held.value(0) != writer.lineage().text()) {
     throw Refused(fmt::format(
         "{} holds another ledger than the cluster's; join with an empty data folder, or give this ledger its "
         "own --etcd-prefix",
@@ -113,7 +149,7 @@ std::optional<ledger::Checkpoint> enrol(const Options& options, Etcd& etcd, ledg
         "the cluster is behind: etcd has agreed on {0} entries, but {1} shows that the log key has signed "
         "{2}, so signing now would fork the log. Stop all members, catch up from a replica or a newer export "
         "with `lifeledgerd --data {3} --restore SOURCE`, delete the keys under {4}, and start this member "
-        "first. If no copy has those entries, deleting every member's guard accepts the fork",
+        "first. If no copy has those entries, --succeed carries the ledger on without them, under a new key",
         agreed.size, guard.path().string(), signed_before->size, options.data, options.etcd_prefix));
   }
   return signed_before;

@@ -2,7 +2,7 @@
 
 // What a cluster keeps in etcd.
 //
-//   genesis       entry 0
+//   genesis       entry 0, and then any successions
 //   head          the agreed log's `Head`; every batch compares and swaps it
 //   batch/<size>  a `Batch`, named by the log's size after it; only the newest are kept
 //   sequencer     the URL and the lease of the member that may propose; it ends with that lease

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "node/cluster/agreed_log.hpp"
-#include "node/replica/receipts.hpp"
+#include "node/write/receipts.hpp"
 #include "node/write/sequencer.hpp"
 
 namespace node {

@@ -21,7 +21,8 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
   command.flag("--policy FILE", &options.policy,
                "The validators and witnesses that must sign a seal before it is published");
 
-  command.flag("--origin NAME", &options.origin, "A new ledger's name, such as example.org/life");
+  const auto origin = command.flag("--origin NAME", &options.origin,
+                                   "The name of a new ledger or an heir, such as example.org/life");
   command.flag("--dim N", &options.dim, "A new ledger's board size (default: 32)")
       .within(limits::min_dim, limits::max_dim);
   command
@@ -39,7 +40,8 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
   const auto follow = command.flag("--follow URL", &options.follow, "Be a verifying replica of that ledger")
                           .excludes(log_key)
                           .excludes(pace);
-  command.flag("--key VKEY", &options.key, "The ledger's verifier key (default: the one met first)");
+  const auto key =
+      command.flag("--key VKEY", &options.key, "The ledger's verifier key (default: the one met first)");
 
   const auto etcd = command.flag("--etcd URL,URL,...", &options.etcd, "Be a member of a cluster on that etcd")
                         .excludes(follow);
@@ -61,9 +63,27 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
                            .flag("--restore SOURCE", &options.restore,
                                  "Replay a URL, an export or a data folder into the data folder, then exit")
                            .excludes(follow);
-  command.flag("--rebuild", &options.rebuild, "Make ledger.db anew from its own entries, then exit")
+  const auto rebuild =
+      command.flag("--rebuild", &options.rebuild, "Make ledger.db anew from its own entries, then exit")
+          .excludes(follow)
+          .excludes(restore);
+  const auto succeed = command
+                           .flag("--succeed SOURCE", &options.succeed,
+                                 "Carry that ledger on in a new data folder, under a new key, then exit")
+                           .needs(key)
+                           .needs(origin)
+                           .excludes(follow)
+                           .excludes(restore)
+                           .excludes(rebuild);
+  command.flag("--up-to N", &options.up_to, "Take over only the source's first N entries")
+      .within(1, limits::max_number)
+      .needs(succeed);
+  command.flag("--read-only", &options.read_only, "Serve the data folder as it is, without its log key")
       .excludes(follow)
-      .excludes(restore);
+      .excludes(etcd)
+      .excludes(restore)
+      .excludes(rebuild)
+      .excludes(succeed);
 }
 
 }  // namespace node

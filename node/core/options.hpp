@@ -17,6 +17,7 @@ struct Options {
   std::optional<std::string> log_key;
   std::optional<std::string> guard_folder;
   bool audit = false;
+  bool read_only = false;
   std::optional<std::string> policy;
 
   // A replica
@@ -35,6 +36,8 @@ struct Options {
   // Jobs that end without serving
   std::optional<std::string> restore;
   bool rebuild = false;
+  std::optional<std::string> succeed;
+  std::optional<std::uint64_t> up_to;
 
   // The genesis of a new ledger
   std::optional<std::string> origin;

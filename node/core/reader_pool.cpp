@@ -5,10 +5,11 @@
 namespace node {
 
 // All are opened now, while files and disk space are to be had.
-ReaderPool::ReaderPool(const std::filesystem::path& database, contract::Parameters parameters)
+ReaderPool::ReaderPool(const std::filesystem::path& database, ledger::Database::Mode mode,
+                       contract::Parameters parameters)
     : parameters_(parameters) {
   for (std::size_t count = limits::readers(); count > 0; --count) {
-    connections_.push_back(std::make_unique<ledger::Database>(database, ledger::Database::Mode::read_only));
+    connections_.push_back(std::make_unique<ledger::Database>(database, mode));
     idle_.push_back(connections_.back().get());
     (void)ledger::StoredLog(*idle_.back()).size();
   }

@@ -14,7 +14,8 @@ namespace node {
 /// A few read-only connections, lent to many threads.
 class ReaderPool {
  public:
-  ReaderPool(const std::filesystem::path& database, contract::Parameters parameters);
+  ReaderPool(const std::filesystem::path& database, ledger::Database::Mode mode,
+             contract::Parameters parameters);
 
   /// One committed state of the store. Keep it short, and never hold two.
   class View {

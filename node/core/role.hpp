@@ -20,6 +20,13 @@ using Outcome = Answer<ledger::Receipt>;
   return {count, decline({Obstacle::unavailable, why + "; send the same bytes again"})};
 }
 
+[[nodiscard]] inline Problem read_only_problem() {
+  return {
+      Obstacle::read_only,
+      "this node is read-only, and takes no writes; the ledger can be seen, exported and audited here, and "
+      "played where it goes on"};
+}
+
 /// How a node comes by new entries. The routes know no more of it than this. Thread-safe.
 class Role {
  public:
@@ -31,6 +38,8 @@ class Role {
     std::uint64_t lag_entries = 0;
     /// Whether this node orders the writes at the moment.
     bool leads = false;
+    /// Whether it takes no writes, now or later.
+    bool read_only = false;
     std::uint64_t pace_ms = 0;
     std::uint64_t pace_wait_ms = 0;
   };

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "ledger/audit/predecessor.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/replay/opening.hpp"
+#include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
 #include "node/core/logging.hpp"
 
@@ -71,23 +73,20 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
   TileTree tree(source, offered);
   if (!tree.extends(held)) return fork(offered, tree, source, writer);
 
-  const ledger::Replayed replayed =
-      ledger::replay(tree, {held.size, offered.size}, writer.genesis().id(), writer, progress);
+  const ledger::Replayed replayed = ledger::replay(tree, {held.size, offered.size}, writer, progress);
   if (!replayed) return bad_entry(replayed.error(), tree, offered);
   return {};
-}
-
-[[noreturn]] void untrusted(const std::string& why) {
-  throw IoError("the checkpoint cannot be trusted: " + why);
 }
 
 }  // namespace
 
 std::string Offence::text() const { return fmt::format("{}: {}", name_of(verdict), detail); }
 
-Followed replay_up_to(const Checkpoint& offered, ledger::LogSource& source, ledger::Writer& writer,
-                      const ledger::ProgressReport& progress) {
+Followed replay_up_to(const Checkpoint& offered, const ledger::VerifierKey& signer, ledger::LogSource& source,
+                      ledger::Writer& writer, const ledger::ProgressReport& progress) {
   Followed followed = replay_tree(offered, source, writer, progress);
+  if (followed && writer.lineage().key() != signer)
+    throw IoError(ledger::signed_by_another(writer.lineage().key()));
   if (!followed && writer.checkpoint().size > 0)
     followed.error().exhibits["held.checkpoint"] = writer.checkpoint().note;
   return followed;
@@ -111,14 +110,9 @@ Follower::Follower(const std::filesystem::path& folder, std::optional<ledger::Ve
 void Follower::open_writer() {
   if (checkpoint_.size == 0 && !ledger::Writer::exists(database_)) return;
   writer_.emplace(database_);
-  const ledger::VerifierKey& key = writer_->genesis().key;
-  if (key_ && *key_ != key) {
-    throw BadInput(fmt::format("{} holds the ledger of {}, not of {}; use a new data folder",
-                               database_.string(), key.text(), key_->text()));
-  }
   if (writer_->size() < checkpoint_.size)
     throw Corruption("ledger.db has lost entries that this node served");
-  key_ = key;
+  if (!key_) key_ = writer_->lineage().key();
   checkpoint_ = writer_->checkpoint();
 }
 
@@ -152,17 +146,47 @@ Followed Follower::begin_ledger(ledger::LogSource& source, const ledger::Progres
 }
 
 Followed Follower::extend_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {
-  const std::string note = source.checkpoint();
-  if (note == checkpoint_.note) return {};
-  const auto offered = ledger::open_checkpoint(note, *key_);
-  if (!offered) untrusted(offered.error());
-  if (offered->size == 0) untrusted("its size is 0");
-  return commit_up_to(*offered, source, progress);
+  if (writer_->lineage().key() != key_) return follow_heir(source, progress);
+  const auto opened = ledger::reopen_log(source, writer_->lineage());
+  if (!opened) throw IoError(opened.error());
+  return opened->checkpoint.note == checkpoint_.note ? Followed()
+                                                     : commit_up_to(opened->checkpoint, source, progress);
+}
+
+Checkpoint Follower::require_heir(ledger::LogSource& source) {
+  const std::filesystem::path folder = database_.parent_path();
+  const ledger::VerifierKey earlier = writer_->lineage().key();
+  const auto not_its_heir = [&] {
+    return CannotFollow(fmt::format(
+        "--key is {}, but {} holds the ledger of {}, and the source is no heir of that under this "
+        "key; leave the flag out, or use a new data folder",
+        key_->text(), folder.string(), earlier.text()));
+  };
+  const auto heir = ledger::open_log(source, key_);
+  if (!heir) throw not_its_heir();
+  TileTree tree(source, heir->checkpoint);
+  if (!is_heir_of(writer_->lineage(), tree, *heir)) throw not_its_heir();
+  if (!tree.extends(checkpoint_)) {
+    const std::string whose = fmt::format("in {}; to follow it, use a new data folder", folder.string());
+    throw CannotFollow(ledger::diverged(checkpoint_, earlier, whose).detail);
+  }
+  return heir->checkpoint;
+}
+
+Followed Follower::follow_heir(ledger::LogSource& source, const ledger::ProgressReport& progress) {
+  const std::filesystem::path folder = database_.parent_path();
+  const ledger::VerifierKey earlier = writer_->lineage().key();
+  const Checkpoint offered = require_heir(source);
+  ledger::keep_predecessor(folder, earlier, checkpoint_);
+  return commit_up_to(offered, source, progress).map([&] {
+    ledger::TileFolder(ledger::seals_in(folder)).drop_seal();
+    logging::info(fmt::format("followed the succession from {} to {}", earlier.name, key_->text()));
+  });
 }
 
 Followed Follower::commit_up_to(const Checkpoint& offered, ledger::LogSource& source,
                                 const ledger::ProgressReport& progress) {
-  Followed followed = replay_up_to(offered, source, *writer_, progress);
+  Followed followed = replay_up_to(offered, *key_, source, *writer_, progress);
   if (!followed || offered.size < writer_->size()) return followed;
   try {
     writer_->commit(offered);

@@ -20,13 +20,20 @@ struct Offence {
   [[nodiscard]] std::string text() const;
 };
 
+/// A folder's ledger does not go on under the key that was given, whatever is tried.
+struct CannotFollow : BadInput {
+  using BadInput::BadInput;
+};
+
 using Followed = tl::expected<void, Offence>;
 
 /// Replays what `source` has under `offered` and the writer lacks, and leaves it uncommitted. An older
-/// checkpoint is only compared. Requires the log key to have signed `offered`, and nothing to be
-/// uncommitted. After an offence or an exception, the caller must roll back.
-[[nodiscard]] Followed replay_up_to(const ledger::Checkpoint& offered, ledger::LogSource& source,
-                                    ledger::Writer& writer, const ledger::ProgressReport& progress);
+/// checkpoint is only compared. Requires `signer` to have signed `offered`, and nothing to be uncommitted.
+/// Throws `IoError` if the checkpoint turns out not to count under that key.
+/// After an offence or an exception, the caller must roll back.
+[[nodiscard]] Followed replay_up_to(const ledger::Checkpoint& offered, const ledger::VerifierKey& signer,
+                                    ledger::LogSource& source, ledger::Writer& writer,
+                                    const ledger::ProgressReport& progress);
 
 /// A row that is stale passes its checksum, and makes a legal entry look illegal. So before anyone is blamed
 /// for one, this audits what the folder has committed, and throws `DamagedStore` unless that passes.
@@ -36,14 +43,18 @@ void rule_out_own_damage(const std::filesystem::path& folder, const ledger::Prog
 /// or nothing.
 class Follower {
  public:
-  /// Without `key`, that of the folder's ledger is used, or else that of the first source's genesis.
-  /// Throws `BadInput` if the folder holds a ledger of another key.
+  /// Without `key`, that of the folder's ledger is used, or else that of the first source. With another key
+  /// than the folder's, it follows a succession to that key.
   Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key);
 
   /// Takes the source's present checkpoint, if it is newer. Throws on anything unsigned, garbled or
   /// missing, on a disk's failure, and what `progress` throws; another step may follow. An offence is never
-  /// down to this folder's own damage.
+  /// down to this folder's own damage. Throws `CannotFollow` too.
   [[nodiscard]] Followed step(ledger::LogSource& source, const ledger::ProgressReport& progress = {});
+
+  /// For a folder whose key is not the one given: the source's checkpoint, if it is an heir under that key
+  /// and extends all that is held. Otherwise throws `CannotFollow`.
+  ledger::Checkpoint require_heir(ledger::LogSource& source);
 
   /// What is committed. Its size is 0 until the folder holds a ledger.
   [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
@@ -52,6 +63,7 @@ class Follower {
   void open_writer();
   Followed begin_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress);
   Followed extend_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress);
+  Followed follow_heir(ledger::LogSource& source, const ledger::ProgressReport& progress);
   Followed commit_up_to(const ledger::Checkpoint& offered, ledger::LogSource& source,
                         const ledger::ProgressReport& progress);
 

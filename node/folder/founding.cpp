@@ -24,9 +24,9 @@ void require_same(const char* flag, const std::optional<Value>& given, const Val
 
 OwnLedger open(const Options& options) {
   ledger::Writer writer(options.database());
-  require_same_genesis(options, writer.genesis());
-  OwnLedger own{writer.genesis(), load_log_key(options, writer.genesis())};
-  const Guard guard(options, own.genesis.key);
+  require_same_ledger(options, writer.lineage());
+  OwnLedger own{writer.lineage(), load_log_key(options, writer.lineage())};
+  const Guard guard(options, own.lineage.key());
   guard.require_caught_up(writer);
   guard.try_advance(writer.checkpoint().note);
   return own;
@@ -34,16 +34,19 @@ OwnLedger open(const Options& options) {
 
 OwnLedger found(const Options& options) {
   OwnLedger own = draft_ledger(options);
-  const Guard guard(options, own.genesis.key);
+  const Guard guard(options, own.lineage.key());
   guard.require_unused();
   guard.try_advance(begin_store(options.database(), own).note);
-  logging::info("founded ledger " + own.genesis.id().hex());
+  logging::info("founded ledger " + own.lineage.id().hex());
   return own;
 }
 
 }  // namespace
 
 ledger::Descriptor claim_data_folder(const Options& options) {
+  if (options.read_only && !fs::exists(options.database()))
+    throw BadInput(options.data +
+                   " has no ledger.db to serve; fill it from an export or a URL with --restore");
   ledger::make_folders(options.data);
   std::optional<ledger::Descriptor> lock = ledger::try_lock(options.data);
   if (!lock) throw IoError(fmt::format("the data folder {} is in use by another node", options.data));
@@ -51,7 +54,7 @@ ledger::Descriptor claim_data_folder(const Options& options) {
 }
 
 void audit_before_serving(const Options& options) {
-  if (!ledger::Writer::exists(options.database())) return;
+  if (!options.read_only && !ledger::Writer::exists(options.database())) return;
   logging::info("auditing the whole ledger");
   const ledger::AuditResult result = ledger::audit_data_folder(options.data, {});
   if (!result) {
@@ -69,25 +72,43 @@ fs::path log_key_path(const Options& options) {
   return options.log_key.value_or(fs::path(options.data) / "log.key");
 }
 
-void require_same_genesis(const Options& options, const ledger::Genesis& genesis) {
-  require_same("--origin", options.origin, genesis.key.name);
-  require_same<std::uint64_t>("--dim", options.dim, genesis.parameters.dim);
-  require_same("--spawn-cost", options.spawn_cost, genesis.parameters.spawn_cost);
-  require_same("--key", options.key, genesis.key.text());
+fs::path unfinished_heir_in(const Options& options) { return fs::path(options.data) / "succeeding"; }
+
+void require_same_ledger(const Options& options, const ledger::Lineage& lineage) {
+  require_same_name(options, lineage.key());
+  require_same_rules(options, lineage.parameters());
+  require_same("--key", options.key, lineage.key().text());
 }
 
-ledger::SigningKey load_log_key(const Options& options, const ledger::Genesis& genesis) {
+void require_same_name(const Options& options, const ledger::VerifierKey& key) {
+  require_same("--origin", options.origin, key.name);
+}
+
+void require_same_rules(const Options& options, const contract::Parameters& parameters) {
+  require_same<std::uint64_t>("--dim", options.dim, parameters.dim);
+  require_same("--spawn-cost", options.spawn_cost, parameters.spawn_cost);
+}
+
+void require_proper_origin(const Options& options) {
+  if (!options.origin || ledger::is_origin(*options.origin)) return;
+  throw BadInput(
+      "--origin must be 1 to 255 printable ASCII characters without a space or '+', such as "
+      "example.org/life");
+}
+
+ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& lineage) {
   const fs::path path = log_key_path(options);
   if (!fs::exists(path)) {
-    throw BadInput(
-        fmt::format("the log key {} is missing, and without it this ledger cannot be extended; put it back, "
-                    "or name it with --log-key",
-                    path.string()));
+    throw BadInput(fmt::format(
+        "the log key {} is missing, and without it this ledger cannot be extended; put it back, "
+        "or name it with --log-key. If it is lost, --read-only still serves the ledger, and --succeed "
+        "carries it on under a new key",
+        path.string()));
   }
   const auto key = ledger::SigningKey::load(path);
-  if (key.public_key() != genesis.key.public_key) {
-    throw BadInput(
-        fmt::format("{} is not the log key of this ledger, which is {}", path.string(), genesis.key.text()));
+  if (key.public_key() != lineage.key().public_key) {
+    throw BadInput(fmt::format("{} is not the log key of this ledger, which is {}", path.string(),
+                               lineage.key().text()));
   }
   return key;
 }
@@ -95,10 +116,11 @@ ledger::SigningKey load_log_key(const Options& options, const ledger::Genesis& g
 OwnLedger draft_ledger(const Options& options) {
   if (options.key)
     throw BadInput("--key names a ledger that exists; copy it here with --follow or --restore");
-  if (options.origin && !ledger::is_origin(*options.origin)) {
+  require_proper_origin(options);
+  if (fs::exists(unfinished_heir_in(options))) {
     throw BadInput(
-        "--origin must be 1 to 255 printable ASCII characters without a space or '+', such as "
-        "example.org/life");
+        fmt::format("a --succeed into {} was cut off; run it again, or delete {} to found a new ledger",
+                    options.data, unfinished_heir_in(options).string()));
   }
   const fs::path path = log_key_path(options);
   if (ledger::SigningKey::generate().save_new(path))
@@ -106,17 +128,15 @@ OwnLedger draft_ledger(const Options& options) {
   const auto key = ledger::SigningKey::load(path);
 
   const contract::Parameters defaults;
-  return {ledger::Genesis::generate(
-              {options.origin.value_or("localhost/life-" + key.public_key().hex().substr(0, 8)),
-               key.public_key()},
-              {static_cast<int>(options.dim.value_or(defaults.dim)),
-               options.spawn_cost.value_or(defaults.spawn_cost)}),
-          key};
+  const std::string origin = options.origin.value_or("localhost/life-" + key.public_key().hex().substr(0, 8));
+  const contract::Parameters parameters{static_cast<int>(options.dim.value_or(defaults.dim)),
+                                        options.spawn_cost.value_or(defaults.spawn_cost)};
+  return {ledger::Lineage(ledger::Genesis::generate({origin, key.public_key()}, parameters)), key};
 }
 
 ledger::Checkpoint begin_store(const fs::path& database, const OwnLedger& own) {
-  ledger::Writer writer(database, own.genesis);
-  writer.commit(ledger::sign_checkpoint(writer.head(), own.genesis.key.name, own.key));
+  ledger::Writer writer(database, own.lineage.genesis());
+  writer.commit(ledger::sign_checkpoint(writer.head(), own.lineage.key().name, own.key));
   ledger::sync_to_disk(database.parent_path());
   return writer.checkpoint();
 }

@@ -3,7 +3,7 @@
 // Opens the ledger that the flags describe, or founds it.
 
 #include "ledger/base/files.hpp"
-#include "ledger/format/genesis.hpp"
+#include "ledger/format/lineage.hpp"
 #include "node/core/options.hpp"
 
 namespace node {
@@ -15,7 +15,7 @@ namespace node {
 void audit_before_serving(const Options& options);
 
 struct OwnLedger {
-  ledger::Genesis genesis;
+  ledger::Lineage lineage;
   ledger::SigningKey key;
 };
 
@@ -26,12 +26,19 @@ struct OwnLedger {
 // Its steps, which the other roles take too.
 
 [[nodiscard]] std::filesystem::path log_key_path(const Options& options);
-/// These throw `BadInput` if a flag, or the key, is not the genesis's.
-void require_same_genesis(const Options& options, const ledger::Genesis& genesis);
-[[nodiscard]] ledger::SigningKey load_log_key(const Options& options, const ledger::Genesis& genesis);
+/// Where `--succeed` works, until it is done.
+[[nodiscard]] std::filesystem::path unfinished_heir_in(const Options& options);
+/// These throw `BadInput` if a flag, or the key, is not the ledger's.
+void require_same_ledger(const Options& options, const ledger::Lineage& lineage);
+[[nodiscard]] ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& lineage);
+/// Parts of the first.
+void require_same_name(const Options& options, const ledger::VerifierKey& key);
+void require_same_rules(const Options& options, const contract::Parameters& parameters);
+
+void require_proper_origin(const Options& options);
 /// A new genesis as the flags describe it. Makes the log key if need be, and signs nothing.
 [[nodiscard]] OwnLedger draft_ledger(const Options& options);
-/// Commits the genesis alone to a new store.
+/// Commits the genesis alone to a new store. Requires the ledger to have no succession.
 ledger::Checkpoint begin_store(const std::filesystem::path& database, const OwnLedger& own);
 
 }  // namespace node

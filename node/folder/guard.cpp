@@ -54,8 +54,8 @@ void Guard::require_caught_up(ledger::Writer& writer,
     throw Refused(fmt::format(
         "{0} is behind: it has {1} entries, but {2} shows that the log key has signed {3}, so signing now "
         "would fork the log. Catch up from a replica or a newer export with `lifeledgerd --data {0} "
-        "--restore SOURCE`, then start again. If no copy has those entries, deleting that file accepts the "
-        "fork",
+        "--restore SOURCE`, then start again. If no copy has those entries, --succeed carries the ledger on "
+        "without them, under a new key",
         data_folder_, writer.size(), path_.string(), signed_before->size));
   }
   if (!writer.extends(*signed_before)) {

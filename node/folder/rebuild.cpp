@@ -8,6 +8,7 @@
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/founding.hpp"
+#include "node/folder/scratch_folder.hpp"
 
 namespace node {
 namespace {
@@ -16,12 +17,18 @@ namespace fs = std::filesystem;
 using ledger::Database;
 using ledger::Tile;
 
-/// A log whose hash tiles are worked out from its entries, in case its own are damaged.
+/// A store's log, whose hash tiles and hint are worked out from its entries, in case its own are damaged.
 class Rehashed final : public ledger::LogSource {
  public:
-  explicit Rehashed(ledger::LogSource& log) : log_(log) {}
+  explicit Rehashed(Database& database) : database_(database), log_(database) {}
 
   std::string checkpoint() override { return log_.checkpoint(); }
+
+  std::optional<std::string> succession() override {
+    const auto last =
+        database_.number("SELECT max(entry) FROM entries WHERE text LIKE 'lifeledger/2 succession%'");
+    return last ? std::optional(fmt::format("{}\n", *last)) : std::nullopt;
+  }
 
   std::optional<std::string> read(const Tile& tile) override {
     if (tile.is_bundle()) return log_.read(tile);
@@ -45,26 +52,17 @@ class Rehashed final : public ledger::LogSource {
     return found;
   }
 
-  ledger::LogSource& log_;
+  Database& database_;
+  ledger::StoredLog log_;
 };
 
-/// Where the new store is made: beside the old file, which ledger.db may be a link to. It lasts only as long
-/// as this object.
+/// Where the new store is made: beside the old file, which ledger.db may be a link to.
 class Workshop {
  public:
   explicit Workshop(const Options& options)
-      : options_(options), old_(fs::canonical(options.database())), folder_(old_.string() + ".rebuilding") {
-    fs::remove_all(folder_);
-    ledger::make_folders(folder_);
-  }
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
+      : options_(options), old_(fs::canonical(options.database())), folder_(old_.string() + ".rebuilding") {}
 
-  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
   [[nodiscard]] const fs::path& old_file() const { return old_; }
 
   ledger::Checkpoint replay_own_entries(const Watcher& watcher) {
@@ -72,12 +70,12 @@ class Workshop {
       // Not read-only, so that closing folds a write-ahead log into the file.
       Database old(old_, Database::Mode::read_write);
       if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
-      ledger::StoredLog log(old);
-      Rehashed source(log);
-      ledger::Checkpoint checkpoint = refill(folder_, source, options_, watcher);
-      if (log.size() > checkpoint.size) throw Corruption("it has entries past its checkpoint");
+      Rehashed source(old);
+      ledger::Checkpoint checkpoint = refill(folder(), source, options_, watcher);
+      if (ledger::StoredLog(old).size() > checkpoint.size)
+        throw Corruption("it has entries past its checkpoint");
       logging::info("comparing the old tables with the new");
-      if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder_).database()))
+      if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder()).database()))
         logging::warn("the old tables were damaged, so check this disk: " + *difference);
       return checkpoint;
     } catch (const Corruption& error) {
@@ -106,11 +104,11 @@ class Workshop {
   }
 
  private:
-  [[nodiscard]] fs::path product() const { return ledger::schema::database_in(folder_); }
+  [[nodiscard]] fs::path product() const { return ledger::schema::database_in(folder()); }
 
   const Options& options_;
   fs::path old_;
-  fs::path folder_;
+  ScratchFolder folder_;
 };
 
 fs::path keep_copy(const fs::path& database) {

@@ -9,24 +9,29 @@
 
 namespace node {
 
+ledger::ProgressReport logged_progress(Watcher watcher) {
+  using Clock = std::chrono::steady_clock;
+  return
+      [watcher = std::move(watcher), logged = Clock::now()](std::uint64_t done, std::uint64_t total) mutable {
+        const std::string how_far = fmt::format("replayed {} of {} entries", done, total);
+        if (watcher) watcher(how_far);
+        if (done < total && Clock::now() - logged < std::chrono::seconds(2)) return;
+        logged = Clock::now();
+        logging::info(how_far);
+      };
+}
+
 ledger::Checkpoint refill(const std::filesystem::path& folder, ledger::LogSource& source,
                           const Options& options, const Watcher& watcher) {
   // What cannot be opened or parsed is for the replay to judge.
   if (const auto opened = ledger::open_log(source, given_key(options))) {
+    require_same_name(options, opened->key);
     if (const Result<ledger::Genesis> genesis = ledger::Genesis::parse(opened->genesis))
-      require_same_genesis(options, *genesis);
+      require_same_rules(options, genesis->parameters);
   }
 
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point logged = Clock::now();
   Follower follower(folder, given_key(options));
-  const Followed followed = follower.step(source, [&](std::uint64_t done, std::uint64_t total) {
-    const std::string how_far = fmt::format("replayed {} of {} entries", done, total);
-    if (watcher) watcher(how_far);
-    if (done < total && Clock::now() - logged < std::chrono::seconds(2)) return;
-    logged = Clock::now();
-    logging::info(how_far);
-  });
+  const Followed followed = follower.step(source, logged_progress(watcher));
   if (!followed) throw Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
   return follower.checkpoint();
 }

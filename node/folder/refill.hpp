@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "ledger/base/cores.hpp"
 #include "ledger/log/tile.hpp"
 #include "node/core/options.hpp"
 
@@ -10,9 +11,12 @@ namespace node {
 /// Hears how far a long job has come, in words and often. It may throw to end the job.
 using Watcher = std::function<void(const std::string& how_far)>;
 
+/// Logs now and then how far a replay has come, and tells the watcher always.
+[[nodiscard]] ledger::ProgressReport logged_progress(Watcher watcher = {});
+
 /// Replays a source into a folder's store, all or nothing, with progress in the log. Returns the checkpoint
 /// that the store then holds. Throws `Refused` on a fork or an illegal entry, and `BadInput` if a flag
-/// disagrees with the source's genesis.
+/// disagrees with the source's ledger.
 ledger::Checkpoint refill(const std::filesystem::path& folder, ledger::LogSource& source,
                           const Options& options, const Watcher& watcher = {});
 

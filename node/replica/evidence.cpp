@@ -32,6 +32,14 @@ std::string record_offence(const fs::path& data_folder, const Offence& offence) 
   return reason;
 }
 
+void set_offence_aside(const fs::path& data_folder, const ledger::VerifierKey& key) {
+  const fs::path folder = evidence_in(data_folder);
+  const fs::path aside = fmt::format("{}-{}", folder.string(), key.id().hex());
+  if (!fs::exists(folder) || fs::exists(aside)) return;
+  fs::rename(folder, aside);
+  logging::info(fmt::format("the evidence against {} is now in {}", key.name, aside.string()));
+}
+
 std::optional<std::string> recorded_offence(const fs::path& data_folder) {
   const fs::path folder = evidence_in(data_folder);
   std::optional<std::string> reason = ledger::read_file_if_present(folder / reason_file, limits::note_bytes);

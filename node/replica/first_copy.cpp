@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using Health = Startup::Health;
 
-/// Holds the key met first until the genesis in ledger.db does.
+/// Holds the key met first until ledger.db does.
 fs::path pin_in(const fs::path& folder) { return folder / "upstream.vkey"; }
 
 ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstream) {
@@ -42,6 +42,8 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
       Follower follower(options.data, key ? *key : pinned_key(options.data, upstream));
       const Followed followed = spool.feed(follower, progress);
       return followed ? std::nullopt : std::optional(record_offence(options.data, followed.error()));
+    } catch (const CannotFollow&) {
+      throw;
     } catch (const ledger::NewerFormat& error) {
       return fmt::format("this replica stopped following: {}", error.what());
     } catch (const std::runtime_error& error) {
@@ -50,19 +52,41 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
   }
 }
 
+void fill(const Options& options, client::Http& http, Startup& startup) {
+  std::optional<std::string> stopped = recorded_offence(options.data);
+  if (!stopped) stopped = copy_upstream(options, http, startup);
+  while (stopped) startup.wait(Health::troubled, *stopped);
+  fs::remove(pin_in(options.data));
+}
+
+/// A key that is mistyped should end the start, rather than have it wait for an upstream that may never come.
+void require_heir_upstream(const Options& options, client::Http& http, const ledger::VerifierKey& held) {
+  client::RemoteLog upstream(http);
+  try {
+    Follower(options.data, given_key(options)).require_heir(upstream);
+  } catch (const IoError& error) {
+    throw BadInput(
+        fmt::format("--key is {}, but {} holds the ledger of {}, and the upstream cannot be asked "
+                    "whether it is an heir of that: {}",
+                    *options.key, options.data, held.text(), error.what()));
+  }
+}
+
 }  // namespace
 
-ledger::Genesis open_or_copy(const Options& options, Startup& startup) {
+ledger::Lineage open_or_copy(const Options& options, Startup& startup) {
   client::Http http(*options.follow, {.stop = startup.stop()});
-  if (!ledger::Writer::exists(options.database())) {
-    std::optional<std::string> stopped = recorded_offence(options.data);
-    if (!stopped) stopped = copy_upstream(options, http, startup);
-    while (stopped) startup.wait(Health::troubled, *stopped);
-    fs::remove(pin_in(options.data));
+  if (!ledger::Writer::exists(options.database())) fill(options, http, startup);
+  const auto stored_lineage = [&] { return ledger::Writer(options.database()).lineage(); };
+  ledger::Lineage lineage = stored_lineage();
+  if (given_key(options).value_or(lineage.key()) != lineage.key()) {
+    require_heir_upstream(options, http, lineage.key());
+    set_offence_aside(options.data, lineage.key());
+    fill(options, http, startup);
+    lineage = stored_lineage();
   }
-  ledger::Genesis genesis = ledger::Writer(options.database()).genesis();
-  require_same_genesis(options, genesis);
-  return genesis;
+  require_same_ledger(options, lineage);
+  return lineage;
 }
 
 }  // namespace node

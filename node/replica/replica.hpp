@@ -8,7 +8,7 @@
 #include "node/core/upstream.hpp"
 #include "node/core/waiting.hpp"
 #include "node/folder/follower.hpp"
-#include "node/replica/receipts.hpp"
+#include "node/write/receipts.hpp"
 
 namespace node {
 

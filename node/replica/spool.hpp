@@ -17,6 +17,7 @@ class Spool final : public ledger::LogSource {
   [[nodiscard]] Followed feed(Follower& follower, const ledger::ProgressReport& progress);
 
   [[nodiscard]] std::string checkpoint() override { return source_.checkpoint(); }
+  [[nodiscard]] std::optional<std::string> succession() override { return source_.succession(); }
   [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override;
 
  private:

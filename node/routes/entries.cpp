@@ -21,8 +21,9 @@ Response list_entries(const Services& services, const Request& request) {
   const Page page(request);
   auto view = services.store.view();
   const auto game = request.parameter("game");
+  const auto is_founding = [&](std::uint64_t index) { return services.lineage.founds_at(index); };
   const Page::Keys keys = game ? view.indexes.entries_of(game_named(view.indexes, *game).id, page.downward())
-                               : page.count_down(1, view.log.size());
+                               : page.count_down(0, view.log.size(), is_founding);
   return page.respond("entries", keys,
                       [&](std::uint64_t index) { return ledger::to_json(view.log.entry(index)); });
 }
@@ -31,7 +32,8 @@ Response get_entry(const Services& services, const Request& request) {
   const std::uint64_t index = number_named(request.arguments[0], "an entry's index");
   auto view = services.store.view();
   const std::string text = found(view.log.entry_text(index), "entry");
-  Json json = index == 0 ? ledger::object("index", index) : ledger::to_json(view.log.entry(index));
+  Json json = services.lineage.founds_at(index) ? ledger::object("index", index)
+                                                : ledger::to_json(view.log.entry(index));
   json["text"] = text;
   return json_response(json);
 }
@@ -56,6 +58,11 @@ Response get_checkpoint(const Services& services, const Request& /*request*/) {
   return text_response(services.store.view().log.checkpoint());
 }
 
+Response get_succession(const Services& services, const Request& /*request*/) {
+  if (!services.lineage.is_heir()) throw Rejection(Obstacle::not_found, "this ledger has no succession");
+  return text_response(std::to_string(services.lineage.founded_at()) + '\n');
+}
+
 Response get_tile(const Services& services, const Request& request) {
   const ledger::Tile tile = found(ledger::Tile::parse(std::string_view(request.path).substr(1)), "tile path");
   Response response{.content_type = "application/octet-stream", .cache_control = cache_forever};
@@ -78,6 +85,7 @@ void add_log_routes(Router& router, const Services& services) {
   router.get("/v1/entries/{index}", with(services, get_entry));
   router.get("/v1/entries/{index}/proof", with(services, get_proof));
   router.get("/checkpoint", with(services, get_checkpoint));
+  router.get("/succession", with(services, get_succession));
   router.get("/tile/{path}", with(services, get_tile));
 }
 

@@ -22,7 +22,7 @@ constexpr std::size_t bytes_per_write = 16 * limits::kib;
 /// falls behind simply reads further back in the store.
 class Frames {
  public:
-  explicit Frames(ReaderPool& store) : store_(store) {}
+  Frames(ReaderPool& store, const ledger::Lineage& lineage) : store_(store), lineage_(lineage) {}
 
   /// Frames from entry `next` and before `end`, up to about one write's worth. Moves `next` past them.
   std::string take(std::uint64_t& next, std::uint64_t end) {
@@ -43,11 +43,13 @@ class Frames {
   };
 
   std::string render(std::uint64_t index) {
+    if (lineage_.founds_at(index)) return ": succession\n\n";
     const ledger::Entry entry = store_.view().log.entry(index);
     return fmt::format("id: {}\ndata: {}\n\n", index, ledger::dump(ledger::to_json(entry)));
   }
 
   ReaderPool& store_;
+  const ledger::Lineage& lineage_;
   std::mutex mutex_;
   std::array<Slot, 256> recent_;
 };
@@ -83,7 +85,7 @@ Response open_stream(const Services& services, Frames& frames, const Request& re
 }  // namespace
 
 void add_event_route(Router& router, const Services& services) {
-  router.get("/v1/events", [&services, frames = std::make_shared<Frames>(services.store)](
+  router.get("/v1/events", [&services, frames = std::make_shared<Frames>(services.store, services.lineage)](
                                const Request& request) { return open_stream(services, *frames, request); });
 }
 

@@ -24,11 +24,13 @@ Page::Keys Page::count_up(std::uint64_t begin, std::uint64_t end) const {
   return keys;
 }
 
-Page::Keys Page::count_down(std::uint64_t begin, std::uint64_t end) const {
+Page::Keys Page::count_down(std::uint64_t begin, std::uint64_t end,
+                            const std::function<bool(std::uint64_t)>& passed_over) const {
   const auto [start, count] = downward();
   Keys keys;
-  for (std::uint64_t key = std::min(end, start + 1); key > begin && keys.size() < count;)
-    keys.push_back(--key);
+  for (std::uint64_t key = std::min(end, start + 1); key > begin && keys.size() < count; --key) {
+    if (!passed_over || !passed_over(key - 1)) keys.push_back(key - 1);
+  }
   return keys;
 }
 

@@ -23,7 +23,9 @@ class Page {
   }
   /// The same, where every number from `begin` and before `end` is a key.
   [[nodiscard]] Keys count_up(std::uint64_t begin, std::uint64_t end) const;
-  [[nodiscard]] Keys count_down(std::uint64_t begin, std::uint64_t end) const;
+  /// But for those that are `passed_over`.
+  [[nodiscard]] Keys count_down(std::uint64_t begin, std::uint64_t end,
+                                const std::function<bool(std::uint64_t)>& passed_over = {}) const;
 
   /// `{"<name>": [...], "next": ...}`
   [[nodiscard]] Response respond(std::string_view name, const Keys& keys,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ledger/base/allowance.hpp"
-#include "ledger/format/genesis.hpp"
+#include "ledger/format/lineage.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/metrics.hpp"
@@ -16,8 +16,7 @@ namespace node {
 
 /// What routes may use. All of it outlives the router, and is thread-safe.
 struct Services {
-  const ledger::Genesis& genesis;
-  const Hash ledger_id;
+  const ledger::Lineage& lineage;
   ReaderPool& store;
   Role& role;
   SealDesk& seals;

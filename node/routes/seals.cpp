@@ -55,7 +55,8 @@ Response forward(const Services& services, const Request& request) {
 }
 
 Response get_next_seal(const Services& services, const Request& request) {
-  return services.role.status().leads ? seal_response(services.seals.next()) : forward(services, request);
+  const Role::Status status = services.role.status();
+  return status.leads || status.read_only ? seal_response(services.seals.next()) : forward(services, request);
 }
 
 Response post_seal(const Services& services, const Request& request) {
@@ -66,6 +67,7 @@ Response post_seal(const Services& services, const Request& request) {
   if (const auto allowed = charge(services, request, lines); !allowed)
     return problem_response(allowed.error());
   if (!seal) return problem_response({Code::malformed, "the body is not a seal: " + seal.error()});
+  if (services.role.status().read_only) return problem_response(read_only_problem());
   if (!services.role.status().leads) return forward(services, request);
   try {
     const Answer<SealDesk::Taken> taken = services.seals.take(*seal);

@@ -13,10 +13,10 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
   auto view = services.store.view();
   const ledger::TreeHead head = ledger::peek_checkpoint(view.log.checkpoint()).value();
   // clang-format off
-  return json_response(ledger::object("id", services.ledger_id.hex(),
-                                      "key", services.genesis.key.text(),
-                                      "dim", services.genesis.parameters.dim,
-                                      "spawn_cost", services.genesis.parameters.spawn_cost,
+  return json_response(ledger::object("id", services.lineage.id().hex(),
+                                      "key", services.lineage.key().text(),
+                                      "dim", services.lineage.parameters().dim,
+                                      "spawn_cost", services.lineage.parameters().spawn_cost,
                                       "size", head.size,
                                       "root", head.root.hex(),
                                       "sealed", sealed,

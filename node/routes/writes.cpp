@@ -66,7 +66,7 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
 
 std::vector<Outcome> submit(const Services& services, const Request& request, std::vector<Parsed> parsed) {
   charge_each(services, request, parsed);
-  std::vector<Answer<ledger::Verified>> checked = verify_all(std::move(parsed), services.ledger_id);
+  std::vector<Answer<ledger::Verified>> checked = verify_all(std::move(parsed), services.lineage.id());
 
   std::vector<ledger::Verified> sound;
   sound.reserve(checked.size());

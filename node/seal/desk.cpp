@@ -36,9 +36,12 @@ Answer<void> check_cosignatures(const Seal& seal, const ledger::VerifierKey& log
 
 }  // namespace
 
-SealDesk::SealDesk(const std::filesystem::path& data_folder, const ledger::Genesis& genesis,
+SealDesk::SealDesk(const std::filesystem::path& data_folder, const ledger::Lineage& lineage,
                    ledger::Policy policy)
-    : key_(genesis.key), policy_(std::move(policy)), published_(data_folder, genesis), attendance_(policy_) {
+    : key_(lineage.key()),
+      policy_(std::move(policy)),
+      published_(data_folder, lineage),
+      attendance_(policy_) {
   if (!policy_.admits(key_))
     throw BadInput(fmt::format("--policy lists logs, and not this one; add the line: log {}", key_.text()));
 }

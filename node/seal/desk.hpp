@@ -16,7 +16,7 @@ class SealDesk {
   };
 
   /// Throws `BadInput` if the policy is for another log.
-  SealDesk(const std::filesystem::path& data_folder, const ledger::Genesis& genesis, ledger::Policy policy);
+  SealDesk(const std::filesystem::path& data_folder, const ledger::Lineage& lineage, ledger::Policy policy);
 
   [[nodiscard]] const ledger::Policy& policy() const { return policy_; }
   [[nodiscard]] bool has_policy() const { return !policy_.text().empty(); }

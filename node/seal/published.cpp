@@ -11,14 +11,14 @@ namespace node {
 
 using namespace std::chrono_literals;
 
-Published::Published(const std::filesystem::path& data_folder, const ledger::Genesis& genesis)
+Published::Published(const std::filesystem::path& data_folder, const ledger::Lineage& lineage)
     : folder_(ledger::seals_in(data_folder)), patient_until_(std::chrono::steady_clock::now() + 3s) {
   ledger::TileFolder files(folder_);
   policy_ = ledger::offered_policy(files, logging::warn);
   const std::optional<std::string> text = ledger::offered_seal(files, logging::warn);
   if (!text) return;
-  auto seal = Seal::open(*text, genesis.key);
-  if (!seal || seal->ledger_id != genesis.id()) {
+  auto seal = Seal::open(*text, lineage.key());
+  if (!seal || seal->ledger_id != lineage.id()) {
     logging::warn(fmt::format("{} is passed over, until there is a new one: {}", (folder_ / "seal").string(),
                               seal ? "it is another ledger's" : seal.error()));
     return;

@@ -19,7 +19,7 @@ using ledger::Seal;
 /// the rest is for one thread at a time.
 class Published {
  public:
-  Published(const std::filesystem::path& data_folder, const ledger::Genesis& genesis);
+  Published(const std::filesystem::path& data_folder, const ledger::Lineage& lineage);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// Null before the first.

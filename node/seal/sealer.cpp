@@ -32,7 +32,7 @@ void yield_to_moves() {
 }  // namespace
 
 ledger::Policy given_policy(const Options& options) {
-  if (!options.policy) return {};
+  if (!options.policy || options.read_only) return {};
   ledger::Policy policy = ledger::Policy::load(*options.policy);
   for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
     try {
@@ -48,7 +48,7 @@ Sealer::Sealer(Surroundings node)
     : node_(std::move(node)),
       desk_(node_.desk),
       published_(desk_.published()),
-      replay_(node_.database, published_.folder(), node_.genesis),
+      replay_(node_.database, node_.reading, published_.folder(), node_.lineage),
       patience_(first_patience) {
   // Before the first move is taken, which would be the fork.
   if (const Step held = node_.role.status().leads ? require_published_in_log() : Step(); !held) {
@@ -57,7 +57,7 @@ Sealer::Sealer(Surroundings node)
   }
   for (std::size_t i = 0; node_.key && i < desk_.policy().cosigners().size(); ++i) {
     if (desk_.policy().cosigners()[i].url)
-      witnesses_.emplace_back(i, node_.genesis.key, desk_, node_.role, node_.store, node_.feed);
+      witnesses_.emplace_back(i, node_.lineage.key(), desk_, node_.role, node_.store, node_.feed);
   }
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
@@ -171,7 +171,7 @@ Sealer::Step Sealer::propose(const std::stop_token& stop) {
   const bool replaces = desk_.has_proposal();
   desk_.withdraw();
   return replay_.reach(checkpoint, stop).map([&] {
-    desk_.propose(Seal::sign(node_.genesis.id(), checkpoint, replay_.state().root(), node_.key.value()));
+    desk_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), node_.key.value()));
     // After a long replay, validators need their whole wait too.
     proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
   });
@@ -210,7 +210,8 @@ void Sealer::fetch_seal(const std::string& upstream, const std::stop_token& stop
   if (!desk_.has_policy() && (offer != last_offer_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
     fetch_policy(source);
   if (std::exchange(last_offer_, offer) == offer) return;
-  if (auto seal = Seal::open(offer, node_.genesis.key)) awaited_ = std::move(*seal);
+  auto seal = Seal::open(offer, node_.lineage.key());
+  if (seal && node_.lineage.is_covered_by(seal->head)) awaited_ = std::move(*seal);
 }
 
 // It is only a hint, so no seal waits for it.

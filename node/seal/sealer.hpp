@@ -19,8 +19,9 @@ class Sealer {
  public:
   struct Surroundings {
     std::filesystem::path database;
-    const ledger::Genesis& genesis;
-    /// A replica has none.
+    ledger::Database::Mode reading;
+    const ledger::Lineage& lineage;
+    /// A replica has none, nor has a read-only node.
     std::optional<ledger::SigningKey> key;
     SealDesk& desk;
     const Role& role;

@@ -12,14 +12,12 @@ namespace node {
 
 using ledger::Finding;
 
-SecondReplay::SecondReplay(const std::filesystem::path& database, std::filesystem::path folder,
-                           ledger::Genesis genesis)
-    : database_(database, ledger::Database::Mode::read_only),
-      folder_(std::move(folder)),
-      genesis_(std::move(genesis)) {}
+SecondReplay::SecondReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
+                           std::filesystem::path folder, ledger::Lineage lineage)
+    : database_(database, reading), folder_(std::move(folder)), lineage_(std::move(lineage)) {}
 
 ledger::Checkpoint SecondReplay::log_checkpoint() {
-  auto checkpoint = ledger::open_checkpoint(log_.checkpoint(), genesis_.key);
+  auto checkpoint = ledger::open_checkpoint(log_.checkpoint(), lineage_.key());
   if (!checkpoint) throw ledger::DamagedStore("its checkpoint is refused, because " + checkpoint.error());
   return std::move(*checkpoint);
 }
@@ -28,7 +26,7 @@ ledger::KeptState& SecondReplay::state() {
   if (state_) return *state_;
   ledger::make_folders(folder_);
   state_.emplace(folder_);
-  if (state_->committed() && state_->committed()->genesis.id() != genesis_.id())
+  if (state_->committed() && state_->lineage().genesis().id() != lineage_.genesis().id())
     state_->database().damaged("it is another ledger's");
   return *state_;
 }
@@ -51,7 +49,7 @@ tl::expected<void, Finding> SecondReplay::reach(const ledger::Checkpoint& target
     }
     if (kept.committed() && !tree.extends(kept.committed()->checkpoint))
       kept.database().damaged("it was made from another log");
-    if (kept.size() == 0) kept.begin(genesis_);
+    if (kept.size() == 0) kept.begin(lineage_.genesis());
     if (target.size - kept.size() > worth_telling)
       logging::info(fmt::format("building the state tree from entry {} to {}, while serving", kept.size(),
                                 target.size));
@@ -62,8 +60,9 @@ tl::expected<void, Finding> SecondReplay::reach(const ledger::Checkpoint& target
       balances.add(index, kept.state(), diff);
       kept.absorb(std::move(diff));
     };
-    const ledger::Replayed replayed =
-        ledger::replay_unsigned(tree, {kept.size(), target.size}, kept.state(), take);
+    const auto succeed = [&](const ledger::Succession& succession) { kept.absorb(succession); };
+    const ledger::Replayed replayed = ledger::replay_unsigned(tree, {kept.size(), target.size},
+                                                              {kept.state(), kept.lineage(), take, succeed});
     if (!replayed) return tl::make_unexpected(ledger::bad_entry(replayed.error(), log, tree));
     return {};
   });
@@ -71,7 +70,7 @@ tl::expected<void, Finding> SecondReplay::reach(const ledger::Checkpoint& target
 
 tl::expected<void, Finding> SecondReplay::confirm(const ledger::Seal& seal, const std::stop_token& stop) {
   return reach(seal.checkpoint(), stop).and_then([&]() -> tl::expected<void, Finding> {
-    if (auto lie = ledger::falsehood_of(seal, genesis_.id(), state().root()))
+    if (auto lie = ledger::falsehood_of(seal, state().lineage().id(), state().root()))
       return tl::make_unexpected(std::move(*lie));
     return {};
   });

@@ -14,7 +14,8 @@ namespace node {
 /// `close`.
 class SecondReplay {
  public:
-  SecondReplay(const std::filesystem::path& database, std::filesystem::path folder, ledger::Genesis genesis);
+  SecondReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
+               std::filesystem::path folder, ledger::Lineage lineage);
 
   /// The last that the node has committed.
   [[nodiscard]] ledger::Checkpoint log_checkpoint();
@@ -39,7 +40,7 @@ class SecondReplay {
   ledger::Database database_;
   ledger::StoredLog log_{database_};
   std::filesystem::path folder_;
-  ledger::Genesis genesis_;
+  ledger::Lineage lineage_;
   std::optional<ledger::KeptState> state_;
 };
 

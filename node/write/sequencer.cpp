@@ -110,7 +110,7 @@ void Sequencer::catch_up() {
 
 void Sequencer::sign_and_commit(std::chrono::steady_clock::time_point started) {
   const std::uint64_t added = writer_->size() - writer_->checkpoint().size;
-  writer_->commit(ledger::sign_checkpoint(writer_->head(), writer_->genesis().key.name, key_));
+  writer_->commit(ledger::sign_checkpoint(writer_->head(), writer_->lineage().key().name, key_));
   feed_.publish(writer_->size());
   metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
 }

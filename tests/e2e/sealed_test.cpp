@@ -249,10 +249,14 @@ TEST(SecondImplementation, AgreesOnTheVectorsAndOnARandomLedger) {
   Forge forge({.dim = 11, .spawn_cost = 2});
   const std::uint64_t seed = std::random_device()();
   play_randomly(forge, 400, seed);
+  forge.succeed("example.org/second", 11);
+  forge.succeed("example.org/third", 12);
+  Player newcomer = forge.player(99);
+  forge.play(newcomer, calls_from("evolve infinite"));
   forge.publish().write_to(random.path());
 
   const std::filesystem::path vectors = source_folder() / "tests/vectors";
-  for (const std::string folder : {vectors / "honest", vectors / "honest-dim-70", random.path()}) {
+  for (const std::string folder : {vectors / "honest", vectors / "honest-dim-70", vectors / "succeeded", random.path()}) {
     const Json audited = User("").json("audit " + folder);
     EXPECT_EQ(replay(folder).out, fmt::format("size {}\nlog {}\nstate {}\n", at(audited, "/size"),
                                               at(audited, "/root"), at(audited, "/state")))
@@ -262,6 +266,9 @@ TEST(SecondImplementation, AgreesOnTheVectorsAndOnARandomLedger) {
     const Json verdict = User("").json("audit " + (vectors / name).string(), 1);
     EXPECT_EQ(replay(vectors / name).err, fmt::format("entry 4: {}\n", at(verdict, "/reason")));
   }
+  forge.succeed("example.org/second", 13);
+  forge.publish().write_to(random.path());
+  EXPECT_EQ(replay(random.path()).err, "entry 403: bad_succession\n");
 }
 #endif
 

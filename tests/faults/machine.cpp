@@ -75,7 +75,7 @@ void Machine::put_back() {
 
 const std::string& Machine::url() const { return node_->url(); }
 
-const ledger::Genesis& Machine::genesis() const { return node_->genesis(); }
+const ledger::Genesis& Machine::genesis() const { return node_->lineage().genesis(); }
 
 node::Response Machine::get(const std::string& path) const {
   node::Request request{.method = "GET", .path = path};

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "ledger/format/genesis.hpp"
+#include "ledger/format/lineage.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -13,13 +13,18 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     require_known_version(1, text);
   } catch (const NewerFormat&) {
-    invariant(!Genesis::parse(text) && !parse_entry(1, text), "a newer format is not read as this one");
+    invariant(!Genesis::parse(text) && !Succession::parse(text) && !parse_entry(1, text), "a newer format is not read as this one");
   }
 
   const auto key = Genesis::key_in(text);
   if (const auto genesis = Genesis::parse(text)) {
     invariant(genesis->text() == text && key == genesis->key, "the genesis reads back");
   }
+
+  if (const auto succession = Succession::parse(text)) {
+    invariant(succession->text() == text && Succession::is_claimed_by(text), "the succession reads back");
+  }
+  if (const auto lineage = Lineage::parse(text)) invariant(lineage->text() == text, "the lineage reads back");
 
   const auto record = parse_entry(1, text);
   if (!record) return 0;

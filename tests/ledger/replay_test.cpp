@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "contract/overlay.hpp"
 #include "ledger/replay/opening.hpp"
 #include "tests/support/forge.hpp"
@@ -15,15 +17,21 @@ using namespace ledger;
 using namespace support;
 
 struct InMemory : Destination {
-  explicit InMemory(const contract::Parameters& parameters)
-      : whole(parameters, contract::genesis_state(parameters.dim)) {}
+  explicit InMemory(const Genesis& genesis)
+      : founders(genesis), whole(genesis.parameters, contract::genesis_state(genesis.parameters.dim)) {}
 
   const contract::StateView& state() override { return whole; }
+  const Lineage& lineage() override { return founders; }
+  void accept(const Succession& succession) override {
+    EXPECT_EQ(succession.index(), size++);
+    founders.add(succession);
+  }
   void accept(Accepted entry) override {
     EXPECT_EQ(entry.index, size++);
     whole.absorb(std::move(entry.changes.diff));
   }
 
+  Lineage founders;
   contract::Overlay whole;
   std::uint64_t size = 1;
 };
@@ -31,13 +39,13 @@ struct InMemory : Destination {
 struct Replay : testing::Test {
   Replayed from_tiles() {
     LogFiles log = forge.publish();
-    TileTree tree(log, open_log(log, forge.genesis.key).value().checkpoint);
-    return replay(tree, {memory.size, tree.head().size}, forge.genesis.id(), memory);
+    TileTree tree(log, open_log(log, forge.signer()).value().checkpoint);
+    return replay(tree, {memory.size, tree.head().size}, memory);
   }
 
   Forge forge{{.dim = 8, .spawn_cost = 2}};
   Player player = forge.player(1);
-  InMemory memory{forge.genesis.parameters};
+  InMemory memory{forge.genesis};
 };
 
 TEST_F(Replay, GivesTheModelsStateHoweverTheEntriesCome) {
@@ -45,13 +53,31 @@ TEST_F(Replay, GivesTheModelsStateHoweverTheEntriesCome) {
   while (forge.entries.size() < 400) forge.play(player, maker.legal_calls(forge.model, player.account()));
 
   ASSERT_TRUE(
-      replay({forge.entries.begin() + 1, forge.entries.begin() + 100}, 1, forge.genesis.id(), memory));
+      replay({forge.entries.begin() + 1, forge.entries.begin() + 100}, 1, memory));
   ASSERT_TRUE(from_tiles());
   ASSERT_TRUE(from_tiles()) << "with nothing new";
   EXPECT_EQ(memory.size, 400U);
   EXPECT_TRUE(memory.whole.diff.games == forge.model.games && memory.whole.diff.tokens == forge.model.tokens);
   for (const Account& account : {player.account(), Account{}})
     EXPECT_TRUE(memory.whole.holdings(account) == forge.model.holdings(account));
+}
+
+TEST_F(Replay, TakesSuccessionsAtAnyPlaceInABundleOrARound) {
+  const std::set<std::size_t> places = {1, 2, 255, 256, 257, 1282, 1283, 1400};
+  while (forge.entries.size() <= 1400) {
+    const std::size_t index = forge.entries.size();
+    if (places.contains(index)) {
+      forge.succeed("heir-" + std::to_string(index), 100 + index);
+      player.follow(forge.ledger_id);
+    } else {
+      forge.play(player, calls_from("expect 0 0"));
+    }
+  }
+  ASSERT_TRUE(from_tiles());
+  EXPECT_EQ(memory.size, 1401U);
+  EXPECT_EQ(memory.founders.id(), forge.ledger_id);
+  EXPECT_EQ(memory.founders.successions().size(), places.size());
+  EXPECT_EQ(memory.whole.holdings(player.account()).nonce, 1400 - places.size());
 }
 
 TEST_F(Replay, StopsAtTheFirstIllegalEntryWithAllBeforeIt) {

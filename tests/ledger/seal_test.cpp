@@ -45,7 +45,7 @@ TEST_F(SealVectors, StateRootsAtEachSize) {
     kept.begin(Genesis::parse(tree.entries(0).front()).value());
     const auto take = [&](std::uint64_t /*index*/, contract::Diff diff) { kept.absorb(std::move(diff)); };
     for (const auto& [size, root] : by_size) {
-      ASSERT_TRUE(replay_unsigned(tree, {kept.size(), size}, kept.state(), take));
+      ASSERT_TRUE(replay_unsigned(tree, {kept.size(), size}, {kept.state(), kept.lineage(), take, {}}));
       EXPECT_EQ(kept.root().hex(), root) << name << " at " << size;
     }
   }

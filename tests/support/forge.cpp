@@ -83,4 +83,20 @@ void Forge::append(const ledger::SignedTransaction& transaction, const std::stri
                     "\ntime " + std::to_string(time_ms) + "\n" + event_lines);
 }
 
+void Forge::succeed(const std::string& name, std::uint64_t seed) {
+  const Hash root = ledger::peek_checkpoint(publish().checkpoint()).value().root;
+  origin = name;
+  key = key_from(seed);
+  last_succession = entries.size();
+  entries.push_back("lifeledger/2 succession\nfollows " + ledger_id.hex() + "\nafter " + std::to_string(entries.size()) +
+                    " " + root.hex() + "\nkey " + signer().text() + "\n");
+  ledger_id = contract::sha256({entries.back()});
+}
+
+LogFiles Forge::publish() const {
+  LogFiles log = support::publish(entries, origin, key);
+  if (last_succession) log.files["succession"] = std::to_string(*last_succession) + "\n";
+  return log;
+}
+
 }  // namespace support

@@ -19,6 +19,9 @@ struct LogFiles : ledger::LogSource {
   [[nodiscard]] std::optional<std::string> seal() override {
     return files.contains("seal") ? std::optional(files.at("seal")) : std::nullopt;
   }
+  [[nodiscard]] std::optional<std::string> succession() override {
+    return files.contains("succession") ? std::optional(files.at("succession")) : std::nullopt;
+  }
   /// Over whatever is there, the checkpoint last.
   void write_to(const std::filesystem::path& folder) const;
 
@@ -36,16 +39,22 @@ struct LogFiles : ledger::LogSource {
 struct Forge {
   explicit Forge(const contract::Parameters& parameters = {});
 
-  [[nodiscard]] Player player(std::uint64_t seed) const { return {seed, genesis.id()}; }
+  [[nodiscard]] Player player(std::uint64_t seed) const { return {seed, ledger_id}; }
   /// Logs the calls with their true events. A refusal is thrown.
   void play(Player& player, std::vector<ledger::Call> calls);
   /// Logs the transaction, legal or not, with these event lines. The model does not see it.
   void append(const ledger::SignedTransaction& transaction, const std::string& event_lines = {});
+  /// Logs a true succession to that name and the key of that seed, which signs from then on.
+  void succeed(const std::string& name, std::uint64_t seed);
 
-  [[nodiscard]] LogFiles publish() const { return support::publish(entries, genesis.key.name, key); }
+  [[nodiscard]] ledger::VerifierKey signer() const { return {origin, key.public_key()}; }
+  [[nodiscard]] LogFiles publish() const;
 
   ledger::SigningKey key;
   ledger::Genesis genesis;
+  std::string origin = genesis.key.name;
+  ledger::Hash ledger_id = genesis.id();
+  std::optional<std::uint64_t> last_succession;
   Model model;
   std::vector<std::string> entries;
   std::uint64_t time_ms = 1'700'000'000'000;

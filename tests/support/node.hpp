@@ -28,6 +28,9 @@ class Node {
   [[nodiscard]] ledger::Json json(const std::string& path) const;
 
   [[nodiscard]] ledger::Genesis genesis() const;
+  /// The present ones, on the node's word.
+  [[nodiscard]] ledger::Hash ledger_id() const;
+  [[nodiscard]] ledger::VerifierKey key() const;
   [[nodiscard]] ledger::Checkpoint checkpoint() const;
   [[nodiscard]] ledger::Answer<ledger::Receipt> submit(const ledger::SignedTransaction& transaction) const;
 

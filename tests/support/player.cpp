@@ -12,7 +12,7 @@ ledger::SigningKey key_from(std::uint64_t seed) {
   return ledger::SigningKey(ledger::Seed{contract::sha256({"test key ", std::to_string(seed)}).bytes});
 }
 
-Player::Player(std::uint64_t seed, const Node& node) : Player(seed, node.genesis().id()) {}
+Player::Player(std::uint64_t seed, const Node& node) : Player(seed, node.ledger_id()) {}
 
 ledger::Transaction Player::draft(std::vector<Call> calls) const {
   return {.ledger = ledger_id_, .sender = account(), .nonce = nonce_, .calls = std::move(calls)};

@@ -27,6 +27,8 @@ class Player {
   /// Signs, and moves on to the next nonce.
   [[nodiscard]] ledger::SignedTransaction next(std::vector<ledger::Call> calls);
   void advance() { ++nonce_; }
+  /// Signs for an heir from now on.
+  void follow(const ledger::Hash& ledger_id) { ledger_id_ = ledger_id; }
 
   /// Submits, and moves on if the node accepts.
   [[nodiscard]] ledger::Answer<ledger::Receipt> attempt(const Node& node, std::vector<ledger::Call> calls);

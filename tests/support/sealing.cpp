@@ -77,8 +77,8 @@ ledger::Hash naive_state_root(const Model& model) {
 }
 
 ledger::Seal seal_of(const Forge& forge, const std::optional<ledger::Hash>& state_root) {
-  const auto checkpoint = ledger::open_checkpoint(forge.publish().checkpoint(), forge.genesis.key);
-  return ledger::Seal::sign(forge.genesis.id(), checkpoint.value(),
+  const auto checkpoint = ledger::open_checkpoint(forge.publish().checkpoint(), forge.signer());
+  return ledger::Seal::sign(forge.ledger_id, checkpoint.value(),
                             state_root ? *state_root : naive_state_root(forge.model), forge.key);
 }
 
@@ -109,7 +109,7 @@ ledger::StateProof proof_from(const Node& node, const std::string& about) {
   const std::vector<std::string_view> words = ledger::split(about, ' ');
   ledger::StateProof proof =
       ledger::StateProof::parse(node.text(fmt::format("/v1/{}s/{}/proof", words[0], words[1]))).value();
-  const auto checked = proof.check(node.genesis().key);
+  const auto checked = proof.check(node.key());
   if (!checked || proof.about.text != about) throw std::runtime_error("a false proof: " + proof.text());
   return proof;
 }

@@ -18,7 +18,7 @@ struct SourceFlags : FindingFlags {
 
   void declare(const Command& command) {
     command.flag("SOURCE", &source, "A URL, a node's data folder, or a folder of tiles").required();
-    command.flag("--key VKEY", &key, "The ledger's verifier key (default: the one in its genesis)");
+    command.flag("--key VKEY", &key, "The ledger's verifier key (default: the one that it names itself)");
     declare_findings(command, "~/.local/share/lifeledger/evidence");
   }
 };
@@ -78,6 +78,7 @@ void audit(const AuditFlags& flags) {
       counted(result->replayed, "entry", "entries"),
       earlier > 0 ? fmt::format(" after the {} of earlier runs", earlier) : "", result->ledger_id.hex(),
       result->key.text(), checkpoint.root.hex(), result->state_root.hex()));
+  if (result->succession) say(fmt::format("  heir    since entry {}", *result->succession));
   if (result->sealed) say(fmt::format("  seal    true, at size {}", *result->sealed));
   if (!flags.key) note("That key came from the ledger itself. Give --key to be sure whose ledger it is.");
 }

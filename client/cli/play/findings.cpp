@@ -21,6 +21,9 @@ const char* meaning(Verdict verdict) {
       return "Either this copy lags, or entries were dropped. Try again later, or at another node.";
     case Verdict::fork:
       return "The operator signed two different histories.";
+    case Verdict::diverged:
+      return "The succession left those entries behind. That blames nobody, but what they did is undone in "
+             "this world. Keep the earlier checkpoint.";
     case Verdict::bad_entry:
       return "The operator signed an entry that breaks the rules. Keep an export too: it may take a replay "
              "to show that.";
@@ -46,7 +49,8 @@ Json audit_json(const ledger::Audited& audited) {
   return ledger::object("ok", true, "ledger", audited.ledger_id.hex(), "key", audited.key.text(), "size",
                         audited.checkpoint.size, "root", audited.checkpoint.root.hex(), "state",
                         audited.state_root.hex(), "replayed", audited.replayed, "sealed",
-                        audited.sealed ? Json(*audited.sealed) : Json());
+                        audited.sealed ? Json(*audited.sealed) : Json(), "succession",
+                        audited.succession ? Json(*audited.succession) : Json());
 }
 
 void report(const ledger::Finding& finding, const FindingFlags& flags) {

@@ -18,7 +18,8 @@ Bytes hex_flag(std::string_view text, std::string_view what) {
 
 void NodeFlags::declare(const Command& command) {
   command.flag("--node URL", &url, "The node").from_environment("LIFELEDGER_NODE");
-  command.flag("--key VKEY", &key, "The key that the node must have; otherwise the first one met is pinned");
+  command.flag("--key VKEY", &key,
+               "The key that the node must have, or its heir's, to follow (default: the first met)");
   command.flag("--timeout SECONDS", &timeout_seconds, "How long to wait for each answer");
   declare_json(command, json);
 }

@@ -92,7 +92,7 @@ void Mover::finish() {
 void Mover::sign(const std::vector<Call>& calls) {
   ledger::Transaction transaction{.sender = account(), .expires_ms = flags_.expires_ms, .calls = calls};
   transaction.ledger =
-      flags_.ledger_id ? hash_flag(*flags_.ledger_id, "a ledger's id") : session().log().genesis().id();
+      flags_.ledger_id ? hash_flag(*flags_.ledger_id, "a ledger's id") : session().log().lineage().id();
   transaction.nonce = !signed_.empty() ? signed_.back().body.nonce + 1
                       : flags_.nonce   ? *flags_.nonce
                                        : next_nonce(session(), account());

@@ -42,8 +42,8 @@ ledger::Proof sealed_proof(std::uint64_t index, Session& session) {
       session.http().get(fmt::format("/v1/entries/{}/proof?sealed=true", index), limits::proof_bytes);
   if (reply.status != 200) throw Refused(session.read_reply(reply).error().detail);
   const auto proof = ledger::Proof::parse(reply.body);
-  const auto checkpoint =
-      proof.and_then([&](const ledger::Proof& parsed) { return parsed.check(session.log().genesis().key); });
+  const auto checkpoint = proof.and_then(
+      [&](const ledger::Proof& parsed) { return parsed.check(session.log().lineage().key()); });
   if (!checkpoint || proof->index != index) {
     throw Distrust(fmt::format("{} gives a false proof of entry {}: {}", session.http().url(), index,
                                checkpoint ? "it is of another entry" : checkpoint.error()));
@@ -56,7 +56,7 @@ KeyedProof prove_by_node(const EntryName& name, const NodeFlags& node, bool seal
   const auto session = node.connect();
   const Hash* id = std::get_if<Hash>(&name);
   const std::uint64_t index = id != nullptr ? look_up(*id, *session) : std::get<std::uint64_t>(name);
-  return {session->log().genesis().key, sealed ? sealed_proof(index, *session) : session->proof(index)};
+  return {session->log().lineage().key(), sealed ? sealed_proof(index, *session) : session->proof(index)};
 }
 
 /// A copy has no index of ids, so this reads its entries, the newest bundle first.
@@ -83,6 +83,7 @@ KeyedProof prove_by_copy(const EntryName& name, Source source, const std::option
   if (!opened) throw Refused(opened.error());
   try {
     ledger::TileTree tree(source.log(), opened->checkpoint);
+    if (const auto counts = find_succession(tree, *opened); !counts) throw Refused(counts.error());
     const Hash* id = std::get_if<Hash>(&name);
     const std::uint64_t index = id != nullptr ? search_for(*id, tree) : std::get<std::uint64_t>(name);
     if (index >= tree.head().size)
@@ -136,7 +137,7 @@ void prove_state(const ledger::Subject& about, const std::optional<ledger::Polic
   const auto session = options.node.connect();
   const auto proof = SealedState(*session, policy).prove(about);
   if (!proof) throw IoError("there is no proof to be had: " + proof.error());
-  const ledger::VerifierKey& key = session->log().genesis().key;
+  const ledger::VerifierKey& key = session->log().lineage().key();
   Proved proved = weigh(*proof, key, policy.value_or(ledger::Policy()));
   proved.json["key"] = key.text();
   if (const std::uint64_t logged = session->log().checkpoint().size; logged > proof->seal.head.size)

@@ -8,15 +8,33 @@
 namespace client::cli {
 namespace {
 
-/// What a logged entry shows, or why it shows nothing.
+/// Under another key than the one that it names, a founding entry can only be part of an heir's past.
+tl::expected<std::string, std::string> read_founding(const std::string& words,
+                                                     const ledger::VerifierKey& named,
+                                                     const ledger::VerifierKey& key, bool is_last) {
+  if (named == key) return words;
+  if (is_last || named.name == key.name || named.public_key == key.public_key)
+    return tl::make_unexpected("the founding entry names another key");
+  return fmt::format("{}\nIt names another key, {}, so the log is an heir's or is illegal.", words,
+                     named.text());
+}
+
+/// What an entry in a log of that size shows, or why it shows nothing.
 tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std::string& entry,
-                                                  const ledger::VerifierKey& key) {
+                                                  const ledger::VerifierKey& key, std::uint64_t size) {
   ledger::require_known_version(index, entry);
   if (index == 0) {
     const Result<ledger::Genesis> genesis = ledger::Genesis::parse(entry);
     if (!genesis) return tl::make_unexpected(genesis.error().detail);
-    if (genesis->key != key) return tl::make_unexpected("the genesis names another key");
-    return "It is the genesis of ledger " + genesis->id().hex() + ".";
+    return read_founding("It is the genesis of ledger " + genesis->id().hex() + ".", genesis->key, key,
+                         size == 1);
+  }
+  if (ledger::Succession::is_claimed_by(entry)) {
+    const Result<ledger::Succession> succession = ledger::Succession::parse(index, entry);
+    if (!succession) return tl::make_unexpected(succession.error().detail);
+    return read_founding(fmt::format("It is the succession by which ledger {} follows ledger {}.",
+                                     succession->id().hex(), succession->follows.hex()),
+                         succession->key, key, size == index + 1);
   }
   const Result<ledger::Entry> record = ledger::parse_entry(index, entry);
   if (!record) return tl::make_unexpected("the entry is malformed: " + record.error().detail);
@@ -71,15 +89,16 @@ Proved weigh(const ledger::Proof& proof, const ledger::VerifierKey& key, const l
   const auto shown = proof.check(key).and_then([&](const ledger::Checkpoint& checkpoint) {
     return policy.weigh(key, ledger::Note::parse(checkpoint.note).value())
         .and_then([&](const ledger::Backing& met) {
-          return read_entry(proof.index, *proof.extra, key).map([&](const std::string& entry) {
-            backing = met;
-            const std::string sealed =
-                fmt::format("That log was sealed {}.\n", describe(Standing{checkpoint.size, met}));
-            return fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n{}{}",
-                               key.name, proof.index, checkpoint.size, entry, met.signed_at ? sealed : "",
-                               met.validated() ? "Validators sign only a log that they have found legal."
-                                               : "Only an audit shows that it was legal.");
-          });
+          return read_entry(proof.index, *proof.extra, key, checkpoint.size)
+              .map([&](const std::string& entry) {
+                backing = met;
+                const std::string sealed =
+                    fmt::format("That log was sealed {}.\n", describe(Standing{checkpoint.size, met}));
+                return fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n{}{}",
+                                   key.name, proof.index, checkpoint.size, entry, met.signed_at ? sealed : "",
+                                   met.validated() ? "Validators sign only a log that they have found legal."
+                                                   : "Only an audit shows that it was legal.");
+              });
         });
   });
   Proved proved{shown.has_value(), shown ? *shown : shown.error()};

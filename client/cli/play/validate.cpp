@@ -72,11 +72,12 @@ class ValidatorRun {
     return round;
   }
 
-  /// What the key did not sign may be a proxy's doing, so only a verdict with evidence ends the run.
+  /// What the key did not sign may be a proxy's doing, so only a verdict on what it signed ends the run.
   std::optional<std::string> attempt() {
     try {
       const auto round = step();
-      if (!round && round.error().evidence) convict(round.error());
+      if (!round && (round.error().evidence || round.error().verdict == ledger::Verdict::diverged))
+        convict(round.error());
       if (!round) return fmt::format("{}: {}", name_of(round.error().verdict), round.error().detail);
       if (round->outcome == Outcome::taken && (flags_.json || is_time_to_speak())) tell(round->audited);
       if (round->outcome == Outcome::nothing && is_time_to_speak()) note("Waiting: " + round->reason + '.');

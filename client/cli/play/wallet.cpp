@@ -48,7 +48,7 @@ void account(const AccountOptions& options) {
   auto [json, lowest, sealed, assurance] = assured_account(state, who, tokens_shown);
   const std::uint64_t unused = number_of(json, "unused_tokens");
 
-  const std::string ledger_id = session->log().genesis().id().hex();
+  const std::string ledger_id = session->log().lineage().id().hex();
   if (options.node.json) {
     json["ledger"] = ledger_id;
     json["lowest_unused_tokens"] = lowest;

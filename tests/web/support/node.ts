@@ -59,6 +59,18 @@ export class TestNode {
     };
   }
 
+  /** Gives way, at the same address, to an heir of the first `upTo` entries or of all. Gives its key. */
+  async succeed(origin: string, upTo?: number): Promise<string> {
+    const { key, size } = await this.get<LedgerInfo>("/v1/ledger");
+    const source = join(this.folder, `before-${origin}`);
+    await this.kill();
+    renameSync(this.data, source);
+    const flags = ["--succeed", source, "--key", key, "--origin", origin, "--up-to", String(upTo ?? size)];
+    await promisify(execFile)(join(BIN_FOLDER, "lifeledgerd"), ["--data", this.data, ...flags]);
+    await this.start();
+    return (await this.get<LedgerInfo>("/v1/ledger")).key;
+  }
+
   async remove(): Promise<void> {
     await this.kill();
     rmSync(this.folder, { recursive: true });

@@ -83,10 +83,13 @@ export const api = {
   ledger: () => get<LedgerInfo>("/v1/ledger"),
   health: () => get<unknown>("/healthz"),
   checkpoint: async () => (await request("/checkpoint")).text(),
-  tile: async (path: string) => new Uint8Array(await (await request(`/${path}`)).arrayBuffer()),
+  succession: async () => (await request("/succession")).text(),
+  /** Tiles are cached for good, and an heir's may differ from its predecessor's. So they are asked for by its id. */
+  tilesOf: (heir?: string) => async (path: string) =>
+    new Uint8Array(await (await request(`/${path}`, { heir })).arrayBuffer()),
   proof: async (index: number) => (await request(`/v1/entries/${index}/proof`)).text(),
 
-  entry: (index: number) => get<{ text: string } & (EntryRecord | { index: 0 })>(`/v1/entries/${index}`),
+  entry: (index: number) => get<{ text: string } & (EntryRecord | { index: number })>(`/v1/entries/${index}`),
   entries: (query: Paging & { game?: GameId }) => list<EntryRecord>("/v1/entries", "entries", { ...query }),
   transaction: (id: string) => get<EntryRecord>(`/v1/transactions/${id}`),
 

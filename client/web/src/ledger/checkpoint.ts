@@ -33,6 +33,12 @@ function parseVerifierKey(text: string) {
   return { name, id, publicKey: key.slice(1) };
 }
 
+/** An heir may have neither in common with an earlier key. */
+export function shareNameOrKey(one: string, other: string): boolean {
+  const [a, b] = [parseVerifierKey(one), parseVerifierKey(other)];
+  return a.name === b.name || hex.encode(a.publicKey) === hex.encode(b.publicKey);
+}
+
 /** Throws a violation unless the key signed the note. Witnesses' signatures are passed over. */
 export function openCheckpoint(note: string, verifierKey: string): Checkpoint {
   const key = parseVerifierKey(verifierKey);

@@ -40,6 +40,22 @@ export async function checkExtends(older: Checkpoint, newer: Checkpoint, read: T
   throw rewritten({ size: older.size, root, path, note: newer.note });
 }
 
+/** The same question, where a no is nobody's offence. */
+export async function beginsWith(
+  log: Checkpoint,
+  prefix: Pick<Checkpoint, "size" | "root">,
+  read: TileReader,
+): Promise<boolean> {
+  if (prefix.size > log.size) return false;
+  try {
+    await checkExtends({ ...prefix, note: "" }, log, read);
+    return true;
+  } catch (error) {
+    if (error instanceof Fork) return false;
+    throw error;
+  }
+}
+
 /** The ranges whose roots are RFC 6962's proof that a tree begins with its first `size` entries. */
 function consistencyRanges(size: number, from: number, to: number): [number, number][] {
   if (to === size) return from === 0 ? [] : [[from, to]];

@@ -47,7 +47,7 @@ export function EntryPage({ index }: { index: number }) {
       </div>
       {entry ? (
         <>
-          <Card title={record ? "Move" : "Genesis"}>
+          <Card title={record ? "Move" : index === 0 ? "Genesis" : "Succession"}>
             {record ? (
               <dl class="facts">
                 <dt>What</dt>
@@ -63,7 +63,11 @@ export function EntryPage({ index }: { index: number }) {
                 </dd>
               </dl>
             ) : (
-              <p>The first entry fixes the ledger’s key and rules. Its hash is the ledger’s id.</p>
+              <p>
+                {index === 0
+                  ? "The first entry fixes the rules, and the ledger’s first key and id."
+                  : "Here an heir carried the world on under a new key and id. Games, tokens and credits stayed as they were."}
+              </p>
             )}
             <pre>{entry.text}</pre>
           </Card>

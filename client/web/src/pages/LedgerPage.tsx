@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { api, isRefusal } from "../ledger/api";
 import type { LedgerInfo } from "../ledger/types";
 import { logSize } from "../state/connection";
+import { heir, predecessorsCheckpoint, trusted } from "../state/identity";
 import { navigate, paths } from "../state/router";
 import { alarms, checkpoint, provenMoves, stepsChecked, unprovenMoves } from "../state/verifier";
 import { count, isHash, number, parseWhole } from "../text";
@@ -85,13 +86,14 @@ export function LedgerPage({ info }: { info: LedgerInfo }) {
               <dd>
                 <code>{info.key}</code>
               </dd>
+              <Inheritance id={info.id} />
               <dt>Board</dt>
               <dd>
                 {info.dim}x{info.dim}
               </dd>
               <dt>Node</dt>
               <dd>
-                {info.role}, version {info.version}
+                {info.role.replace("_", "-")}, version {info.version}
               </dd>
             </dl>
           </Card>
@@ -101,8 +103,27 @@ export function LedgerPage({ info }: { info: LedgerInfo }) {
   );
 }
 
+function Inheritance({ id }: { id: string }) {
+  const succession = trusted.value?.id === id ? trusted.value.succession : undefined;
+  if (!succession) return null;
+  const note = predecessorsCheckpoint(id);
+  return (
+    <>
+      <dt>Heir</dt>
+      <dd>
+        since <a href={paths.entry(succession.index)}>entry {number(succession.index)}</a>.{" "}
+        {note && (
+          <button class="plain" onClick={() => download("predecessor.checkpoint", note)}>
+            Save the old checkpoint
+          </button>
+        )}
+      </dd>
+    </>
+  );
+}
+
 function Checks() {
-  const signed = checkpoint.value;
+  const signed = heir.value ? undefined : checkpoint.value;
   const [proven, waiting] = [provenMoves.value, unprovenMoves.value.length];
   const newest = proven.at(-1);
   return (

@@ -70,6 +70,13 @@ async function sendUntilDecided(transaction: Transaction): Promise<EntryRecord> 
       return { ...(await api.submit(transaction)), transaction };
     } catch (error) {
       const problem = error instanceof Refusal ? error.problem : undefined;
+      // An heir has the moves of its predecessor, but takes none again.
+      if (problem?.code === "wrong_ledger") {
+        const inherited = await loggedWithNonceOf(transaction).catch(() => null);
+        if (inherited && isSame(inherited.transaction, transaction)) return inherited;
+        if (inherited === null)
+          throw new Error("The ledger has changed. Your account's page will show whether the move was made.");
+      }
       if (problem && problem.status < 500 && problem.status !== 429) throw error;
       const waitMs = problem?.retry_after_ms ?? RESEND_MS;
       const paced = problem?.status === 429 && isPaced(transaction);

@@ -7,6 +7,7 @@ import { entryText } from "../ledger/transaction";
 import type { Call, EntryRecord, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
 import { deliver } from "./connection";
+import { isTrusted, Unfollowed } from "./identity";
 import { land, LIFETIME_MS, RESEND_MS, signAndLand } from "./landing";
 import { storage } from "./storage";
 import { serialQueue, sleep } from "./timing";
@@ -41,6 +42,7 @@ const PLAIN_WORDS: Record<string, string> = {
   insufficient_credits: "You do not have enough credits.",
   duplicate_game: "Another game already starts with that board.",
   expired: "The move took too long to reach the node, so it was not made.",
+  wrong_ledger: "The move was signed for the ledger that was here before, and is not in this one.",
   bad_nonce: "Another move of this wallet went first, so this one was not made.",
 };
 
@@ -71,6 +73,7 @@ export function play(calls: Call[]): Promise<EntryRecord | undefined> {
   const move: Move = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), calls };
   const askedAt = Date.now();
   const claim = (transaction: Transaction) => {
+    if (!isTrusted(transaction.ledger)) throw new Unfollowed();
     // A tab that took it up has told the player that it failed, so it must not land now.
     if (move.signing && !isStored(move.signing.transaction)) throw new Error(PLAIN_WORDS.bad_nonce);
     if (isStored(transaction)) return false;

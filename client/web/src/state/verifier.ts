@@ -1,16 +1,16 @@
-// What this browser has checked for itself. It trusts the first ledger that it meets at an address.
+// What this browser has checked for itself.
 
 import { computed, effect, signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
 import { checkExtends } from "../ledger/consistency";
 import { Fork } from "../ledger/evidence";
+import { tilesOf, type Founding } from "../ledger/founding";
 import { checkProof } from "../ledger/proof";
-import { idOf } from "../ledger/transaction";
-import type { LedgerInfo } from "../ledger/types";
 import { Violation } from "../ledger/violation";
 import { messageOf, number } from "../text";
 import { ledger, logSize } from "./connection";
+import { trustedLedger, Unfollowed } from "./identity";
 import { storage } from "./storage";
 import { serialQueue, sleep, throttled } from "./timing";
 
@@ -26,13 +26,11 @@ export const doubt = signal<string | undefined>(undefined);
 export const stepsChecked = signal(0);
 export const provenMoves = signal<number[]>([]);
 export const unprovenMoves = signal<number[]>([]);
-export const ledgerReplaced = signal(false);
 
 /** What the node signed or said when it was caught, for others to check. */
 const evidence = new Set<string>();
 let forkEvidence: string | undefined;
 const inOrder = serialQueue();
-let checkedGenesis: string | undefined;
 
 export function raiseAlarm(message: string, ...exhibits: string[]): void {
   if (alarms.value.includes(message) || alarms.value.length >= MAX_ALARMS) return;
@@ -56,42 +54,14 @@ export function evidenceFile(): { name: string; text: string } {
 export const longestSeen = (ledgerId: string) =>
   Number(storage.get(`checkpoint:${ledgerId}`)?.split("\n")[1] ?? 0);
 
-export function trustNewLedger(): void {
-  storage.set("ledger", ledger.value?.id ?? "");
-  location.reload();
-}
-
-/** The ledger's id is the hash of its genesis, which in turn fixes the key and the rules. */
-async function trustedLedger(): Promise<LedgerInfo> {
-  const info = ledger.value;
-  if (!info) throw new Error("The node cannot be reached.");
-  const claim = [info.id, info.key, info.dim, info.spawn_cost].join(" ");
-  if (claim === checkedGenesis) return info;
-
-  const { text } = await api.entry(0);
-  const fields = /^lifeledger\/1 genesis\nkey (\S+)\nsalt [0-9a-f]{32}\ndim (\d+)\nspawn_cost (\d+)\n$/.exec(
-    text,
-  );
-  if (!fields || claim !== [idOf(text), ...fields.slice(1)].join(" ")) {
-    throw new Violation("The ledger's id, key or rules are not those of its genesis.");
-  }
-  if ((storage.get("ledger") ?? info.id) !== info.id) {
-    ledgerReplaced.value = true;
-    throw new Violation("This address now serves a different ledger from the one that you used before.");
-  }
-  storage.set("ledger", info.id);
-  checkedGenesis = claim;
-  return info;
-}
-
 /** A shorter log passes for one that lags, unless a new move of ours has been seen to land in it. */
-async function refuseKnownRollback(seen: Checkpoint, known: Checkpoint, info: LedgerInfo): Promise<void> {
+async function refuseKnownRollback(seen: Checkpoint, known: Checkpoint, info: Founding): Promise<void> {
   const note = storage.get(`conflicting:${info.id}`);
   if (note === undefined) return;
   const conflicting = openCheckpoint(note, info.key);
   if (conflicting.size > seen.size) return;
   try {
-    await checkExtends(conflicting, seen, api.tile);
+    await checkExtends(conflicting, seen, tilesOf(info));
   } catch {
     return;
   }
@@ -103,13 +73,15 @@ async function refuseKnownRollback(seen: Checkpoint, known: Checkpoint, info: Le
 }
 
 /** Holds a checkpoint against the largest seen so far, on this visit or an earlier one. */
-async function compareWithPinned(seen: Checkpoint, info: LedgerInfo): Promise<void> {
+async function compareWithPinned(seen: Checkpoint, info: Founding): Promise<void> {
+  if (seen.size <= (info.succession?.index ?? 0))
+    throw new Violation("The checkpoint is of entries from before its key took over.");
   const name = `checkpoint:${info.id}`;
   const stored = storage.get(name);
   const known = stored === undefined ? seen : openCheckpoint(stored, info.key);
   const [older, newer] = known.size <= seen.size ? [known, seen] : [seen, known];
   try {
-    await checkExtends(older, newer, api.tile);
+    await checkExtends(older, newer, tilesOf(info));
   } catch (error) {
     if (error instanceof Violation) evidence.add(known.note);
     if (error instanceof Violation || newer === seen) throw error;
@@ -122,12 +94,19 @@ async function compareWithPinned(seen: Checkpoint, info: LedgerInfo): Promise<vo
   checkpoint.value = newer;
 }
 
+/** A node that gave way to another between two requests has told no lie. */
+async function requireSameLedger(id: string | undefined): Promise<void> {
+  const now = await api.ledger().catch(() => undefined);
+  if (now && now.id !== id) throw new Error("The node’s ledger has just changed.");
+}
+
 /** Runs a check on something fetched from the node, and raises the alarm if it proves false. */
 function examine(
   fetchExhibit: () => Promise<string>,
-  check: (exhibit: string, info: LedgerInfo) => Checkpoint,
+  check: (exhibit: string, info: Founding) => Checkpoint,
 ) {
   return inOrder(async () => {
+    const asked = ledger.value?.id;
     let exhibit = "";
     try {
       const info = await trustedLedger();
@@ -136,6 +115,7 @@ function examine(
       return exhibit;
     } catch (error) {
       if (error instanceof Fork) forkEvidence = error.evidence;
+      else if (error instanceof Violation) await requireSameLedger(asked);
       if (error instanceof Violation) raiseAlarm(error.message, exhibit);
       throw error;
     }
@@ -163,7 +143,7 @@ export async function proveOwnMove(index: number, text: string, seenBefore: numb
       unprovenMoves.value = unprovenMoves.value.filter((other) => other !== index);
       return;
     } catch (error) {
-      if (error instanceof Violation) return;
+      if (error instanceof Violation || error instanceof Unfollowed) return;
       if (attempt === PROOF_ATTEMPTS) {
         raiseAlarm(
           `The node accepted your move as entry ${number(index)}, but has given no proof of it.`,
@@ -180,7 +160,8 @@ const checkCheckpoint = throttled(CHECKPOINT_INTERVAL_MS, async () => {
     await examine(api.checkpoint, (note, { key }) => openCheckpoint(note, key));
     doubt.value = undefined;
   } catch (error) {
-    if (error instanceof Violation) return;
+    if (error instanceof Unfollowed) doubt.value = undefined;
+    if (error instanceof Violation || error instanceof Unfollowed) return;
     doubt.value = messageOf(error);
     setTimeout(checkCheckpoint, RETRY_MS);
   }

@@ -1,5 +1,6 @@
 import { balance } from "../state/balance";
 import { link } from "../state/connection";
+import { heir } from "../state/identity";
 import { paths, route } from "../state/router";
 import { toggleTheme } from "../state/theme";
 import { alarms, checkpoint, doubt } from "../state/verifier";
@@ -26,6 +27,8 @@ const GLIDER = [
 
 function trust(): { tone: string; words: string } {
   if (alarms.value.length > 0) return { tone: "bad", words: "Check failed" };
+  if (heir.value)
+    return heir.value.extendsSeen ? { tone: "unsure", words: "New key" } : { tone: "bad", words: "Diverged" };
   if (link.value === "lost") return { tone: "unsure", words: "Offline" };
   return checkpoint.value && !doubt.value
     ? { tone: "good", words: "Verified" }

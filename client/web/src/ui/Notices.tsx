@@ -1,7 +1,9 @@
-import { link, stoppedBecause } from "../state/connection";
+import { ledger, link, stoppedBecause } from "../state/connection";
+import { heir, ledgerReplaced, trustNewLedger } from "../state/identity";
 import { toast } from "../state/toasts";
-import { alarms, doubt, evidenceFile, ledgerReplaced, trustNewLedger } from "../state/verifier";
+import { alarms, doubt, evidenceFile } from "../state/verifier";
 import { download } from "./files";
+import { HeirNotice } from "./HeirNotice";
 import { Icon, IconButton } from "./Icon";
 
 function saveEvidence(): void {
@@ -26,6 +28,10 @@ export function Banners() {
           {ledgerReplaced.value && <button onClick={trustNewLedger}>Trust the new ledger</button>}
           <button onClick={saveEvidence}>Save the evidence</button>
         </div>
+      )}
+      {heir.value && <HeirNotice heir={heir.value} />}
+      {!lost && ledger.value?.role === "read_only" && (
+        <Banner>This node is read-only. You can look at everything here, but make no move.</Banner>
       )}
       {lost && <Banner>The node cannot be reached. Trying again; the lab works without it.</Banner>}
       {!lost && stoppedBecause.value && (

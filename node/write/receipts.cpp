@@ -1,12 +1,12 @@
-#include "node/replica/receipts.hpp"
+#include "node/write/receipts.hpp"
 
 #include "ledger/store/stored_log.hpp"
 
 namespace node {
 
-Receipts::Receipts(const std::filesystem::path& database, Feed& feed)
+Receipts::Receipts(const std::filesystem::path& database, Feed& feed, ledger::Database::Mode mode)
     : feed_(feed),
-      database_(database, ledger::Database::Mode::read_only),
+      database_(database, mode),
       parameters_(ledger::StoredLog(database_).genesis().parameters) {}
 
 std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transactions,

@@ -11,16 +11,17 @@ namespace node {
 /// Answers forwarded writes from the entries that this node holds, never on another's word. Thread-safe.
 class Receipts {
  public:
-  Receipts(const std::filesystem::path& database, Feed& feed);
+  Receipts(const std::filesystem::path& database, Feed& feed,
+           ledger::Database::Mode mode = ledger::Database::Mode::read_only);
 
   /// Waits for the entries that `claims` name, and replaces each receipt with the log's own, or with
   /// `unavailable`. Refusals stay, but what is in the log already needs no upstream.
   [[nodiscard]] std::vector<Outcome> confirm(std::span<const ledger::Verified> transactions,
                                              std::vector<Outcome> claims);
+  /// The first receipt of a transaction that is in the log.
+  [[nodiscard]] std::optional<ledger::Receipt> find(const ledger::Verified& transaction);
 
  private:
-  std::optional<ledger::Receipt> find(const ledger::Verified& transaction);
-
   Feed& feed_;
   std::mutex mutex_;
   ledger::Database database_;

@@ -1,0 +1,65 @@
+#include "client/api/heir_met.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/base/text.hpp"
+
+namespace client {
+namespace {
+
+constexpr const char* anyone_can =
+    "Anyone can make an heir, so get its key by a second channel too, such as from an operator whom you "
+    "know.";
+
+std::string entries_counted(std::uint64_t count) { return ledger::counted(count, "entry", "entries"); }
+
+std::string what_happened(const HeirMet& met) {
+  const ledger::Succession& succession = met.heir.successions().back();
+  const std::string seen = entries_counted(met.before.checkpoint.size);
+  std::string words =
+      fmt::format("{} has passed to an heir, which carries the world on under a new key after {}.\n", met.url,
+                  entries_counted(succession.index()));
+  words += met.extends
+               ? fmt::format("Its log extends all that was seen there, which is {}.\n", seen)
+               : fmt::format(
+                     "WARNING: it has DIVERGED, as a fork does. Its log does not extend the {} that the "
+                     "old key signed, so moves that you saw, perhaps your own, are lost there.\n",
+                     seen);
+  if (succession.follows != met.before.lineage.id()) {
+    words +=
+        "It does not follow the pinned ledger directly. There was another succession, or this one is "
+        "illegal: "
+        "an audit decides.\n";
+  }
+  return words + fmt::format("  old key  {}\n  new key  {}\nThe old key's checkpoint is kept in {}\n",
+                             met.before.lineage.key().text(), succession.key.text(), met.kept.string());
+}
+
+}  // namespace
+
+// The command leaves the key out: it is a stranger's text, and should come from elsewhere.
+std::string HeirMet::how_to_follow(const std::optional<ledger::VerifierKey>& given) const {
+  const bool gave_another = given && given != before.lineage.key();
+  return fmt::format(
+      "{}{}{}\nTo follow it, give the new key to any command, once:\n  lifeledger show --node {} --key "
+      "NEW_KEY",
+      what_happened(*this), gave_another ? "The key that you gave is NOT this heir's.\n" : "", anyone_can,
+      url);
+}
+
+std::string HeirMet::followed(const std::optional<std::filesystem::path>& policy) const {
+  std::string words = what_happened(*this) + "You gave the new key, so it is now pinned.";
+  if (policy) {
+    words +=
+        fmt::format("\nAn heir inherits no policy. Yours is now in {}; give --policy again to keep to it.",
+                    policy->string());
+  }
+  return words;
+}
+
+std::string first_words_on_heir(const ledger::Lineage& heir) {
+  return fmt::format("It is an heir of {}, and took over after {}.\n{}", heir.genesis().key.name,
+                     entries_counted(heir.founded_at()), anyone_can);
+}
+
+}  // namespace client

@@ -1,0 +1,48 @@
+#include "node/folder/read_only.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/store/data_folder.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/founding.hpp"
+
+namespace node {
+
+ReadOnly::ReadOnly(const Options& options, Feed& feed, const DamageAlarm& damage, const Watcher& watcher)
+    : damage_(damage),
+      database_(current_store(options, watcher)),
+      mode_(ledger::mode_for_reading(database_)),
+      receipts_(database_, feed, mode_) {
+  ledger::Database stored(database_, mode_);
+  ledger::schema::require_exact(stored);
+  ledger::StoredLog log(stored);
+  lineage_ = log.lineage();
+  require_same_ledger(options, lineage_);
+  feed.publish(log.sound_checkpoint(lineage_).size);
+}
+
+std::filesystem::path ReadOnly::current_store(const Options& options, const Watcher& watcher) {
+  ledger::DataFolder folder(options.data);
+  if (!ledger::schema::is_outdated(folder.database())) return options.database();
+
+  const std::string name = "lifeledger-" + ledger::SigningKey::generate().public_key().hex().substr(0, 16);
+  const std::filesystem::path& copy = copy_.emplace(std::filesystem::temp_directory_path() / name).path();
+  logging::info(
+      fmt::format("{} has an older schema, so a copy is served from {}; --rebuild brings it up to date",
+                  options.data, copy.string()));
+  refill(copy, folder.log(), options, watcher);
+  return ledger::schema::database_in(copy);
+}
+
+std::vector<Outcome> ReadOnly::submit(std::span<const ledger::Verified> transactions,
+                                      std::uint64_t /*forwards*/) {
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(transactions.size());
+  for (const ledger::Verified& transaction : transactions) {
+    std::optional<ledger::Receipt> held = receipts_.find(transaction);
+    outcomes.push_back(held ? Outcome(std::move(*held)) : decline(read_only_problem()));
+  }
+  return outcomes;
+}
+
+}  // namespace node

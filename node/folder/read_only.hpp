@@ -1,0 +1,41 @@
+#pragma once
+
+#include "node/core/damage.hpp"
+#include "node/core/feed.hpp"
+#include "node/core/role.hpp"
+#include "node/folder/refill.hpp"
+#include "node/folder/scratch_folder.hpp"
+#include "node/write/receipts.hpp"
+
+namespace node {
+
+/// The role of a node that shows a ledger as it stands. It needs no log key, and ledger.db never changes: one
+/// with an older schema is replayed into a temporary copy.
+class ReadOnly final : public Role {
+ public:
+  /// Requires the data folder to be claimed.
+  ReadOnly(const Options& options, Feed& feed, const DamageAlarm& damage, const Watcher& watcher);
+
+  /// What to serve, and how to open it.
+  [[nodiscard]] const std::filesystem::path& database() const { return database_; }
+  [[nodiscard]] ledger::Database::Mode mode() const { return mode_; }
+  [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
+
+  [[nodiscard]] std::string_view name() const override { return "read_only"; }
+  [[nodiscard]] Status status() const override { return {.trouble = damage_.reason(), .read_only = true}; }
+  /// A transaction that is in the log still gets its receipt: its sender may never have heard.
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
+                                            std::uint64_t forwards) override;
+
+ private:
+  std::filesystem::path current_store(const Options& options, const Watcher& watcher);
+
+  const DamageAlarm& damage_;
+  std::optional<ScratchFolder> copy_;
+  std::filesystem::path database_;
+  ledger::Database::Mode mode_;
+  ledger::Lineage lineage_;
+  Receipts receipts_;
+};
+
+}  // namespace node

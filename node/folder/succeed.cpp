@@ -1,0 +1,150 @@
+#include "node/folder/succeed.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "client/api/source.hpp"
+#include "ledger/audit/predecessor.hpp"
+#include "ledger/replay/opening.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/founding.hpp"
+#include "node/folder/guard.hpp"
+#include "node/folder/refill.hpp"
+#include "node/folder/scratch_folder.hpp"
+
+namespace node {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Removes a file or an empty folder again, if it is new and the job fails.
+class Provisional {
+ public:
+  explicit Provisional(fs::path path) : path_(std::move(path)), is_new_(!fs::exists(path_)) {}
+  Provisional(const Provisional&) = delete;
+  Provisional& operator=(const Provisional&) = delete;
+  ~Provisional() {
+    if (std::error_code ignored; is_new_) fs::remove(path_, ignored);
+  }
+
+  /// Returns whether it is new.
+  bool keep() { return std::exchange(is_new_, false); }
+
+ private:
+  fs::path path_;
+  bool is_new_;
+};
+
+void require_no_ledger(const Options& options) {
+  const fs::path database = options.database();
+  if (!fs::exists(database)) return;
+  // Not by `Writer::exists`, which would write to the folder, and that may be the source.
+  ledger::Database stored(database, ledger::mode_for_reading(database));
+  if (ledger::schema::holds_ledger(stored))
+    throw BadInput(options.data + " holds a ledger already; an heir needs a new data folder");
+}
+
+void require_new_key(const ledger::VerifierKey& key, std::span<const ledger::VerifierKey> earlier_keys,
+                     const Options& options) {
+  for (const ledger::VerifierKey& earlier : earlier_keys) {
+    if (earlier.name == key.name)
+      throw BadInput(fmt::format("this world has had the name {}; an heir needs a new --origin", key.name));
+    if (earlier.public_key == key.public_key) {
+      throw BadInput(fmt::format("{} is the log key of {}; an heir needs a new one, which is made if need be",
+                                 log_key_path(options).string(), earlier.name));
+    }
+  }
+}
+
+std::string use_up_to(std::uint64_t size) {
+  return fmt::format("To leave it behind, with all that follows it, give --up-to {}", size);
+}
+
+/// Replays the source's first `size` entries into a writer that holds the genesis.
+void take_over(ledger::TileTree& tree, const ledger::VerifierKey& signer, std::uint64_t size,
+               ledger::Writer& writer) {
+  const ledger::ProgressReport progress = logged_progress();
+  try {
+    const ledger::Replayed replayed = ledger::replay(
+        tree, {1, size}, writer, [&](std::uint64_t done, std::uint64_t /*total*/) { progress(done, size); });
+    if (!replayed) {
+      throw Refused(fmt::format("the source holds an illegal entry ({}): {}. {}",
+                                name_of(replayed.error().refusal.code), replayed.error().fault(),
+                                use_up_to(replayed.error().index)));
+    }
+  } catch (const ledger::NewerFormat& newer) {
+    throw ledger::NewerFormat(fmt::format("{}. {}", newer.what(), use_up_to(writer.size())));
+  }
+
+  const ledger::Lineage& lineage = writer.lineage();
+  if (lineage.key() == signer) return;
+  const std::vector<ledger::VerifierKey> keys = lineage.keys();
+  if (const auto own = std::ranges::find(keys, signer); own != keys.end()) {
+    const std::uint64_t next = lineage.successions().at(static_cast<std::size_t>(own - keys.begin())).index();
+    throw Refused(
+        fmt::format("--key signed the source past the succession at entry {}, where its word ends. {}", next,
+                    use_up_to(next)));
+  }
+  // Short of the end, the key may be that of a succession which is left behind.
+  if (size == tree.head().size) throw Refused(ledger::signed_by_another(lineage.key()));
+}
+
+Succeeded write_heir(const fs::path& database, ledger::LogSource& source, const ledger::Opened& log,
+                     const ledger::SigningKey& key, const Options& options) try {
+  ledger::TileTree tree(source, log.checkpoint);
+  const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
+  if (!genesis) throw Refused(fmt::format("the source has no world to carry on: {}", genesis.error().detail));
+  require_same_rules(options, genesis->parameters);
+  const ledger::VerifierKey heirs{options.origin.value(), key.public_key()};
+  require_new_key(heirs, std::array{genesis->key, log.key}, options);
+  Guard(options, heirs).require_unused();
+
+  ledger::Writer writer(database, *genesis);
+  take_over(tree, log.key, options.up_to.value_or(log.checkpoint.size), writer);
+  require_new_key(heirs, writer.lineage().keys(), options);
+  const ledger::Succession succession{writer.lineage().id(), writer.head(), heirs};
+  writer.accept(succession);
+  writer.commit(ledger::sign_checkpoint(writer.head(), heirs.name, key));
+  return {succession, writer.checkpoint(), log.checkpoint.size - succession.index()};
+} catch (const ledger::RootMismatch& mismatch) {
+  throw Refused(fmt::format("the source is not what its key signed: {}. Try another copy", mismatch.what()));
+}
+
+}  // namespace
+
+Succeeded succeed(const Options& options) {
+  require_proper_origin(options);
+  require_no_ledger(options);
+  client::Source source(options.succeed.value());
+  const auto log = ledger::open_log(source.log(), given_key(options).value());
+  if (!log) throw Refused(log.error());
+  if (options.up_to > log->checkpoint.size) {
+    throw BadInput(fmt::format("--up-to is {}, but the source has only {}", *options.up_to,
+                               ledger::counted(log->checkpoint.size, "entry", "entries")));
+  }
+
+  Provisional folder(options.data);
+  const ledger::Descriptor lock = claim_data_folder(options);
+  require_no_ledger(options);
+  const fs::path key_path = log_key_path(options);
+  Provisional key_file(key_path);
+  if (!fs::exists(key_path)) (void)ledger::SigningKey::generate().save_new(key_path);
+  const auto key = ledger::SigningKey::load(key_path);
+
+  const ScratchFolder workshop(unfinished_heir_in(options));
+  const fs::path product = ledger::schema::database_in(workshop.path());
+  Succeeded heir = write_heir(product, source.log(), *log, key, options);
+  if (fs::exists(product.string() + "-wal")) throw IoError("the disk of " + options.data + " is full");
+
+  ledger::keep_predecessor(options.data, log->key, log->checkpoint);
+  for (const char* suffix : {"-wal", "-shm"}) fs::remove(options.database().string() + suffix);
+  fs::rename(product, options.database());
+  folder.keep();
+  if (key_file.keep()) logging::info(fmt::format("made the log key {}; back it up", key_path.string()));
+  ledger::sync_to_disk(options.data);
+  Guard(options, heir.succession.key).try_advance(heir.checkpoint.note);
+  return heir;
+}
+
+}  // namespace node
