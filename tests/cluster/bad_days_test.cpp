@@ -17,7 +17,8 @@ struct BadDays : World {
   /// She is stopped, is told why, follows, and plays on. Gives what she was told.
   std::string ann_follows(const std::string& credits) {
     const std::string told = ann.complaint("evolve --game 0");
-    EXPECT_THAT(told, AllOf(HasSubstr(key), HasSubstr("Anyone can make an heir"), HasSubstr("second channel")));
+    EXPECT_THAT(told,
+                AllOf(HasSubstr(key), HasSubstr("Anyone can make an heir"), HasSubstr("second channel")));
     EXPECT_EQ(ann.complaint("evolve --game 0"), told);
     EXPECT_EQ(at(ann.json("account --key " + key), "/credits"), credits);
     ann.type("evolve --game 0");

@@ -29,7 +29,8 @@ struct Heir : World {
   /// The flags of a node whose one validator is hers.
   [[nodiscard]] Flags validated_by_ann(const char* state) const {
     const std::string said = support::run(User::command(validate(state)), ann.launch()).out;
-    support::write(folder / "policy", said.substr(0, said.find('\n')) + "\ngroup validators all v\nquorum validators\n");
+    support::write(folder / "policy",
+                   said.substr(0, said.find('\n')) + "\ngroup validators all v\nquorum validators\n");
     return {"--policy", folder / "policy"};
   }
 };
@@ -126,8 +127,8 @@ TEST_F(Heir, NeedsNewFoldersOfThoseWhoHoldWhatItLeftBehind) {
   ann.type(validate("validator"));
   pass_on(port.url(), "heir", {"--up-to", "2"});
 
-  const auto refused =
-      lifeledgerd({"--data", replica.data(), "--listen", "127.0.0.1:0", "--follow", port.url(), "--key", key});
+  const auto refused = lifeledgerd(
+      {"--data", replica.data(), "--listen", "127.0.0.1:0", "--follow", port.url(), "--key", key});
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, AllOf(HasSubstr("does not extend the 4 entries"), HasSubstr("new data folder")));
   EXPECT_EQ(at(ann.json("audit " + replica.data()), "/key"), first_key);
@@ -150,7 +151,8 @@ TEST_F(Heir, InheritsNoPolicyAndIsValidatedOnItsKey) {
   const ledger::Json signed_now = ann.json(validate("validator"));
   EXPECT_EQ(at(signed_now, "/replayed") + at(signed_now, "/ledger"), "2" + node->ledger_id().hex());
   support::await_seal(*node);
-  EXPECT_EQ(at(ann.json("proof --token 2 --policy " + folder / "policy" + " --key " + key), "/validated"), "true");
+  EXPECT_EQ(at(ann.json("proof --token 2 --policy " + folder / "policy" + " --key " + key), "/validated"),
+            "true");
 }
 
 TEST_F(Heir, IsMetByAPlayerWhoMissedOneAndNotOnAnotherKey) {

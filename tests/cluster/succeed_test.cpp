@@ -19,7 +19,8 @@ TEST_F(Succeed, TakesAnySourceAsItIsAndKeepsTheState) {
     const Finished made = try_to_succeed(source, name);
     EXPECT_THAT(made.err, HasSubstr("replayed 4 of 4 entries"));
     const ledger::Json audited = ann.json("audit " + folder / name);
-    EXPECT_EQ(at(audited, "/state") + at(audited, "/size") + at(audited, "/succession"), state + "54") << name;
+    EXPECT_EQ(at(audited, "/state") + at(audited, "/size") + at(audited, "/succession"), state + "54")
+        << name;
   };
   ann.type("export " + port.url() + " copy");
   expect_heir(port.url(), "by-url");
@@ -35,7 +36,8 @@ TEST_F(Succeed, TakesAnySourceAsItIsAndKeepsTheState) {
 }
 
 TEST_F(Succeed, AndReadOnlyLeaveAFolderOfRelease1AsItIs) {
-  fs::copy(support::source_folder() / "tests/fixtures/release-1/data", folder / "old", fs::copy_options::recursive);
+  fs::copy(support::source_folder() / "tests/fixtures/release-1/data", folder / "old",
+           fs::copy_options::recursive);
   const auto before = contents_of(folder / "old");
   const std::string state = at(ann.json("audit " + folder / "old"), "/state");
   serve("old", {"--read-only"});
@@ -105,7 +107,8 @@ TEST_F(Succeed, IsNothingUntilItIsAll) {
     ASSERT_TRUE(support::eventually([&] { return fs::exists(folder / "heir/succeeding/ledger.db"); }));
   }
   EXPECT_FALSE(fs::exists(folder / "heir/ledger.db"));
-  EXPECT_THAT(lifeledgerd({"--data", folder / "heir", "--listen", "127.0.0.1:0"}).err, HasSubstr("was cut off"));
+  EXPECT_THAT(lifeledgerd({"--data", folder / "heir", "--listen", "127.0.0.1:0"}).err,
+              HasSubstr("was cut off"));
   withholds = false;
   pass_on(site.url(), "heir");
   EXPECT_EQ(node->checkpoint().size, 301U);

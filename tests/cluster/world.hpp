@@ -18,7 +18,8 @@ struct World : testing::Test {
   [[nodiscard]] support::Finished try_to_succeed(const std::string& source, const std::string& name,
                                                  const Flags& more = {}) const {
     return lifeledgerd(
-        Flags{"--data", folder / name, "--succeed", source, "--key", key, "--origin", "example.org/" + name} + more);
+        Flags{"--data", folder / name, "--succeed", source, "--key", key, "--origin", "example.org/" + name} +
+        more);
   }
 
   /// The same, and then serves it at the old address.

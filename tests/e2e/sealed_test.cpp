@@ -256,7 +256,8 @@ TEST(SecondImplementation, AgreesOnTheVectorsAndOnARandomLedger) {
   forge.publish().write_to(random.path());
 
   const std::filesystem::path vectors = source_folder() / "tests/vectors";
-  for (const std::string folder : {vectors / "honest", vectors / "honest-dim-70", vectors / "succeeded", random.path()}) {
+  for (const std::string folder :
+       {vectors / "honest", vectors / "honest-dim-70", vectors / "succeeded", random.path()}) {
     const Json audited = User("").json("audit " + folder);
     EXPECT_EQ(replay(folder).out, fmt::format("size {}\nlog {}\nstate {}\n", at(audited, "/size"),
                                               at(audited, "/root"), at(audited, "/state")))

@@ -13,7 +13,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     require_known_version(1, text);
   } catch (const NewerFormat&) {
-    invariant(!Genesis::parse(text) && !Succession::parse(text) && !parse_entry(1, text), "a newer format is not read as this one");
+    invariant(!Genesis::parse(text) && !Succession::parse(text) && !parse_entry(1, text),
+              "a newer format is not read as this one");
   }
 
   const auto key = Genesis::key_in(text);

@@ -52,8 +52,7 @@ TEST_F(Replay, GivesTheModelsStateHoweverTheEntriesCome) {
   CallMaker maker(3, {player.account(), Account{}});
   while (forge.entries.size() < 400) forge.play(player, maker.legal_calls(forge.model, player.account()));
 
-  ASSERT_TRUE(
-      replay({forge.entries.begin() + 1, forge.entries.begin() + 100}, 1, memory));
+  ASSERT_TRUE(replay({forge.entries.begin() + 1, forge.entries.begin() + 100}, 1, memory));
   ASSERT_TRUE(from_tiles());
   ASSERT_TRUE(from_tiles()) << "with nothing new";
   EXPECT_EQ(memory.size, 400U);

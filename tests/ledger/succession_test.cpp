@@ -26,7 +26,9 @@ std::string words_for(const tl::expected<Value, Finding>& result) {
   return verdict + " " + std::to_string(finding.index) + " " + std::string(name_of(finding.reason));
 }
 
-std::string audit_of(LogFiles log, const AuditOptions& options = {}) { return words_for(audit(log, options)); }
+std::string audit_of(LogFiles log, const AuditOptions& options = {}) {
+  return words_for(audit(log, options));
+}
 
 TEST(SuccessionVector, AuditsAsItsFileSaysWithOrWithoutTheKey) {
   const fs::path vectors = source_folder() / "tests/vectors";
@@ -96,27 +98,27 @@ TEST_F(Heirs, AreIllegalIfAnyPartIsWrong) {
   const auto with_key = [&](const std::string& name, const Forge& owner) {
     return Succession{honest.follows, honest.after, {name, owner.key.public_key()}}.text();
   };
-  const std::vector<std::string> illegal = {
-      "lifeledger/2 succession",
-      "lifeledger/2 succession\n",
-      text + "\n",
-      text.substr(0, text.size() - 1),
-      edited(text, second.ledger_id.hex(), first.ledger_id.hex()),
-      edited(text, "after 6", "after 5"),
-      edited(text, "after 6", "after 06"),
-      edited(text, "after 6 ", "after 6  "),
-      edited(text, honest.after.root.hex(), Hash().hex()),
-      edited(text, "example.org/third", "example.org/other"),
-      with_key(first.origin, third),
-      with_key(second.origin, third),
-      with_key(third.origin, first),
-      with_key(third.origin, second)};
+  const std::vector<std::string> illegal = {"lifeledger/2 succession",
+                                            "lifeledger/2 succession\n",
+                                            text + "\n",
+                                            text.substr(0, text.size() - 1),
+                                            edited(text, second.ledger_id.hex(), first.ledger_id.hex()),
+                                            edited(text, "after 6", "after 5"),
+                                            edited(text, "after 6", "after 06"),
+                                            edited(text, "after 6 ", "after 6  "),
+                                            edited(text, honest.after.root.hex(), Hash().hex()),
+                                            edited(text, "example.org/third", "example.org/other"),
+                                            with_key(first.origin, third),
+                                            with_key(second.origin, third),
+                                            with_key(third.origin, first),
+                                            with_key(third.origin, second)};
   for (const std::string& entry : illegal) {
     Forge forge = third;
     forge.entries[6] = entry;
     EXPECT_EQ(audit_of(forge.publish(), {.key = forge.signer()}), "bad_entry 6 bad_succession") << entry;
   }
-  for (const char* heading : {"lifeledger/2 successions", "lifeledger/2 succession\r", "lifeledger/3 succession"}) {
+  for (const char* heading :
+       {"lifeledger/2 successions", "lifeledger/2 succession\r", "lifeledger/3 succession"}) {
     third.entries[6] = edited(text, "lifeledger/2 succession", heading);
     EXPECT_THROW((void)audit_of(third.publish(), {.key = third.signer()}), NewerFormat) << heading;
   }
@@ -229,7 +231,8 @@ TEST_F(Heirs, ExtendAnExportOnlyOnTheirKey) {
     EXPECT_EQ(audit(copy, {}).value().key, heir->signer());
   }
   EXPECT_FALSE(fs::exists(folder / "copy/seal"));
-  EXPECT_EQ(read(folder / ("copy/predecessor-" + first.signer().id().hex() + ".checkpoint")), sealed.checkpoint());
+  EXPECT_EQ(read(folder / ("copy/predecessor-" + first.signer().id().hex() + ".checkpoint")),
+            sealed.checkpoint());
   EXPECT_EQ(exported(second, second.signer()), "bad_checkpoint");
 }
 

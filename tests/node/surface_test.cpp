@@ -167,7 +167,7 @@ class Subject {
   Cosigner witness_{"w", 50};
   node::Node node_{{.data = folder_ / "data", .listen = "127.0.0.1:0", .policy = policy_file()}};
   Description description_{Json::parse(ask("GET", "/openapi.json").body)};
-  Player player_{1, node_.genesis().id()};
+  Player player_{1, node_.lineage().id()};
   std::string last_id_;
 };
 

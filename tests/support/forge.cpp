@@ -88,8 +88,8 @@ void Forge::succeed(const std::string& name, std::uint64_t seed) {
   origin = name;
   key = key_from(seed);
   last_succession = entries.size();
-  entries.push_back("lifeledger/2 succession\nfollows " + ledger_id.hex() + "\nafter " + std::to_string(entries.size()) +
-                    " " + root.hex() + "\nkey " + signer().text() + "\n");
+  entries.push_back("lifeledger/2 succession\nfollows " + ledger_id.hex() + "\nafter " +
+                    std::to_string(entries.size()) + " " + root.hex() + "\nkey " + signer().text() + "\n");
   ledger_id = contract::sha256({entries.back()});
 }
 

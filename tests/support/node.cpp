@@ -45,7 +45,9 @@ ledger::Genesis Node::genesis() const {
   return ledger::Genesis::parse(json("/v1/entries/0").at("text").get<std::string>()).value();
 }
 
-ledger::Hash Node::ledger_id() const { return ledger::Hash::parse(json("/v1/ledger").at("id").get<std::string>()).value(); }
+ledger::Hash Node::ledger_id() const {
+  return ledger::Hash::parse(json("/v1/ledger").at("id").get<std::string>()).value();
+}
 
 ledger::VerifierKey Node::key() const {
   return ledger::VerifierKey::parse(json("/v1/ledger").at("key").get<std::string>()).value();

@@ -97,6 +97,9 @@ void time_replays(Report& report, Subject& subject) {
   time("Audit over HTTP", [&] { return subject.audit(subject.node().url()); });
   time("Audit of the data folder", [&] { return subject.audit(subject.node().data()); });
   time("A replica catching up", [&] { return catch_up(subject); });
+  const std::string url = subject.node().url();
+  time("A restore over HTTP", [&] { return subject.fill_folder({"--restore", url}); });
+  time("A succession over HTTP", [&] { return subject.fill_folder({"--succeed", url, "--origin", "heir"}); });
 }
 
 /// Writes without a pause while an audit of the folder and a replica both read.

@@ -87,8 +87,17 @@ std::vector<std::string> Subject::command(std::vector<std::string> words) {
   return words;
 }
 
-Cost Subject::run(const std::vector<std::string>& words) {
-  const std::vector<std::string> arguments = command(words);
+Cost Subject::run(const std::vector<std::string>& words) { return cost_of(command(words)); }
+
+Cost Subject::fill_folder(const std::vector<std::string>& flags) {
+  const support::TempFolder folder;
+  std::vector<std::string> arguments = {support::program("lifeledgerd"), "--data", folder / "data", "--key",
+                                        node().key().text()};
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  return cost_of(arguments);
+}
+
+Cost Subject::cost_of(const std::vector<std::string>& arguments) {
   const auto start = Clock::now();
   support::Process child(arguments);
   Cost cost;
@@ -97,7 +106,7 @@ Cost Subject::run(const std::vector<std::string>& words) {
     return !child.running();
   };
   if (!support::eventually(ended, std::chrono::seconds(600)) || child.wait().status != 0) {
-    throw std::runtime_error(words.front() + " failed: " + child.out() + child.err());
+    throw std::runtime_error(arguments.at(1) + " failed: " + child.out() + child.err());
   }
   cost.seconds = seconds_since(start);
   return cost;
