@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <random>
+
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/founding.hpp"
@@ -25,7 +27,8 @@ std::filesystem::path ReadOnly::current_store(const Options& options, const Watc
   ledger::DataFolder folder(options.data);
   if (!ledger::schema::is_outdated(folder.database())) return options.database();
 
-  const std::string name = "lifeledger-" + ledger::SigningKey::generate().public_key().hex().substr(0, 16);
+  std::random_device random;
+  const std::string name = fmt::format("lifeledger-{:08x}{:08x}", random(), random());
   const std::filesystem::path& copy = copy_.emplace(std::filesystem::temp_directory_path() / name).path();
   logging::info(
       fmt::format("{} has an older schema, so a copy is served from {}; --rebuild brings it up to date",

@@ -7,6 +7,8 @@
 #include <regex>
 #include <set>
 
+#include "ledger/store/data_folder.hpp"
+#include "node/folder/succeed.hpp"
 #include "node/node.hpp"
 #include "tests/node/replies.hpp"
 #include "tests/support/player.hpp"
@@ -133,6 +135,8 @@ class Subject {
     return all;
   }
 
+  [[nodiscard]] std::string data() const { return folder_ / "data"; }
+
  private:
   void play(const std::string& script) {
     last_id_ = parsed(ask("POST", "/v1/transactions", move(script)).body).at("id");
@@ -142,6 +146,17 @@ class Subject {
   [[nodiscard]] std::string policy_file() const {
     write(folder_ / "policy", witness_.policy_line() + "\nquorum none\n");
     return folder_ / "policy";
+  }
+
+  /// An heir has every route. Its succession is entry 2.
+  [[nodiscard]] std::string heirs_folder() const {
+    Forge forge;
+    Player founder = forge.player(2);
+    forge.play(founder, calls_from("expect 0 0"));
+    forge.publish().write_to(folder_ / "source");
+    node::succeed(
+        {.data = data(), .key = forge.signer().text(), .succeed = folder_ / "source", .origin = "heir"});
+    return data();
   }
 
   std::string body_for(const std::string& pattern) {
@@ -165,7 +180,7 @@ class Subject {
 
   TempFolder folder_;
   Cosigner witness_{"w", 50};
-  node::Node node_{{.data = folder_ / "data", .listen = "127.0.0.1:0", .policy = policy_file()}};
+  node::Node node_{{.data = heirs_folder(), .listen = "127.0.0.1:0", .policy = policy_file()}};
   Description description_{Json::parse(ask("GET", "/openapi.json").body)};
   Player player_{1, node_.lineage().id()};
   std::string last_id_;
@@ -176,7 +191,7 @@ TEST(OpenApi, DescribesExactlyTheRealRoutes) {
   std::set<std::string> described;
   for (const Example& example : subject.examples()) described.insert(example.method + " " + example.pattern);
   // The others are the web app's pages and assets.
-  const std::regex api("/(v1/.*|tile/.*|checkpoint|seal|policy|healthz|metrics|openapi.json)");
+  const std::regex api("/(v1/.*|tile/.*|checkpoint|succession|seal|policy|healthz|metrics|openapi.json)");
   std::set<std::string> real;
   for (const node::Router::Route& route : subject.router().routes())
     if (std::regex_match(route.pattern, api)) real.insert(route.method + " " + route.pattern);
@@ -203,6 +218,7 @@ TEST(OpenApi, RealRequestsAndRepliesFitTheSchemas) {
   };
   for (const Example& example : subject.examples()) check(example, "200");
   check({"/v1/entries/{index}", "GET", "/v1/entries/0"}, "200");
+  check({"/v1/entries/{index}", "GET", "/v1/entries/2"}, "200");
   check({"/v1/games/{game}", "GET", "/v1/games/99"}, "default");
   std::ignore = subject.move("evolve 0");
   check({"/v1/transactions", "POST", "/v1/transactions", subject.move("evolve 1")}, "default");
@@ -259,6 +275,7 @@ TEST(Queries, NoneScansATableThatGrows) {
     ASSERT_TRUE(eventually([&] { return subject.sealed() > 1000; }));
     for (const Example& example : subject.examples())
       EXPECT_EQ(subject.ask(example.method, example.target, example.body).status(), 200) << example.target;
+    EXPECT_EQ(ledger::DataFolder(subject.data()).log().succession(), "2\n");
   }
   const auto costs = QueryCosts::take();
   EXPECT_GT(costs.size(), 40U);

@@ -50,7 +50,12 @@ class Subject {
   /// Of the node's URL or data folder.
   Cost audit(const std::string& source) { return run({"audit", source}); }
 
+  /// Has `lifeledgerd` make a scratch folder with these flags and the ledger's key.
+  Cost fill_folder(const std::vector<std::string>& flags);
+
  private:
+  static Cost cost_of(const std::vector<std::string>& arguments);
+
   support::TempFolder folder_;
   std::list<support::Node> nodes_;
   std::vector<support::Player> players_;
