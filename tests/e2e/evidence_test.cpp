@@ -114,6 +114,7 @@ struct Cheat : testing::Test {
   Cheat() {
     // An operator chooses its origin, and this one looks like a forum's markup.
     forge.origin = forge.genesis.key.name = "example.org/~~~<pre";
+    forge.ledger_id = forge.genesis.id();
     forge.entries = {forge.genesis.text()};
     player = forge.player(1);
     forge.play(player, calls_from("evolve infinite; give_life 2 0 0"));
