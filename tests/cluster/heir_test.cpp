@@ -169,6 +169,24 @@ TEST_F(Heir, IsMetByAPlayerWhoMissedOneAndNotOnAnotherKey) {
   EXPECT_THAT(bo.complaint("account --key " + key), HasSubstr("pinned with another key"));
 }
 
+TEST_F(Heir, LeavesAMoveWhoseReplyWasLostInDoubtAndNotRefused) {
+  std::atomic<bool> swallowed = false;
+  std::atomic<bool> passed_on = false;
+  const support::ScriptedServer proxy([&](const support::Message& request) {
+    if (swallowed && !passed_on) return support::http_reply(503, "");
+    const std::string reply = support::relay(port.url(), request);
+    return request.target() == "/v1/transactions" && !swallowed.exchange(true) ? "" : reply;
+  });
+  const User bo(proxy.url(), 2);
+  support::Process move(User::command("evolve --game 0"), bo.launch());
+  ASSERT_TRUE(support::eventually([&] { return swallowed.load(); }));
+  pass_on(port.url(), "heir");
+  passed_on = true;
+
+  EXPECT_THAT(move.wait().err, HasSubstr("may or may not have been made"));
+  EXPECT_EQ(at(bo.json("account --key " + key), "/credits"), "1");
+}
+
 TEST_F(Heir, GrowsIntoAClusterWhoseOtherMembersStartEmpty) {
   succeed_twice();
   const ledger::Checkpoint last = node->checkpoint();

@@ -91,6 +91,29 @@ scenario(
   },
 );
 
+scenario("a move whose reply was lost is found in the heir that has it", RESTARTS, async ({ node, open }) => {
+  const page = await open("/");
+  await badge(page, "Verified");
+  await page.route(
+    "**/v1/transactions/batch",
+    async (route) => {
+      await fetch(`${node.url}/v1/transactions/batch`, {
+        method: "POST",
+        body: route.request().postData(),
+        headers: { connection: "close" },
+      });
+      await node.succeed("heir");
+      await route.abort();
+    },
+    { times: 1 },
+  );
+  await press(page, "Evolve");
+  await badge(page, "New key");
+  await page.locator(".feed .pending").waitFor({ state: "detached" });
+  assert.equal(await page.locator(".feed .failed, .alarm").count(), 0);
+  await holds(page, "1 token");
+});
+
 scenario("a read-only node says so, and refuses a move at once", RESTARTS, async ({ node, open }) => {
   await node.strangerPlays(evolves(3));
   await node.kill();
