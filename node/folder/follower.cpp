@@ -156,16 +156,16 @@ Followed Follower::extend_ledger(ledger::LogSource& source, const ledger::Progre
 Checkpoint Follower::require_heir(ledger::LogSource& source) {
   const std::filesystem::path folder = database_.parent_path();
   const ledger::VerifierKey earlier = writer_->lineage().key();
-  const auto not_its_heir = [&] {
+  const auto not_its_heir = [&](const std::string& why) {
     return CannotFollow(fmt::format(
         "--key is {}, but {} holds the ledger of {}, and the source is no heir of that under this "
-        "key; leave the flag out, or use a new data folder",
-        key_->text(), folder.string(), earlier.text()));
+        "key ({}); leave the flag out, or use a new data folder",
+        key_->text(), folder.string(), earlier.text(), why));
   };
   const auto heir = ledger::open_log(source, key_);
-  if (!heir) throw not_its_heir();
+  if (!heir) throw not_its_heir(heir.error());
   TileTree tree(source, heir->checkpoint);
-  if (!is_heir_of(writer_->lineage(), tree, *heir)) throw not_its_heir();
+  if (!is_heir_of(writer_->lineage(), tree, *heir)) throw not_its_heir("its log has no such succession");
   if (!tree.extends(checkpoint_)) {
     const std::string whose = fmt::format("in {}; to follow it, use a new data folder", folder.string());
     throw CannotFollow(ledger::diverged(checkpoint_, earlier, whose).detail);

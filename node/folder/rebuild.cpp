@@ -71,7 +71,7 @@ class Workshop {
       Database old(old_, Database::Mode::read_write);
       if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
       Rehashed source(old);
-      ledger::Checkpoint checkpoint = refill(folder(), source, options_, watcher);
+      ledger::Checkpoint checkpoint = refill(folder(), source, flags_about_own_log(), watcher);
       if (ledger::StoredLog(old).size() > checkpoint.size)
         throw Corruption("it has entries past its checkpoint");
       logging::info("comparing the old tables with the new");
@@ -93,18 +93,29 @@ class Workshop {
     }
   }
 
-  /// There is a whole ledger.db at every moment.
+  /// There is a whole ledger.db at every moment. A predecessor's checkpoint, if one was kept, comes along.
   void replace_old() const {
     // Root may be mending the folder of a service.
     if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
       std::ignore = ::chown(product().c_str(), old.st_uid, old.st_gid);
     fs::permissions(product(), fs::status(old_).permissions());
     fs::rename(product(), old_);
+    for (const fs::path& file : fs::directory_iterator(folder())) {
+      if (file.extension() == ".checkpoint")
+        fs::copy_file(file, options_.data / file.filename(), fs::copy_options::overwrite_existing);
+    }
     ledger::sync_to_disk(old_.parent_path());
   }
 
  private:
   [[nodiscard]] fs::path product() const { return ledger::schema::database_in(folder()); }
+
+  /// A replica or a restore may be given the key and the name of an heir, which its own log has yet to reach.
+  [[nodiscard]] Options flags_about_own_log() const {
+    Options own = options_;
+    if (own.key && (own.follow || own.restore)) own.key = own.origin = std::nullopt;
+    return own;
+  }
 
   const Options& options_;
   fs::path old_;

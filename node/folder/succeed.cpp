@@ -58,36 +58,36 @@ void require_new_key(const ledger::VerifierKey& key, std::span<const ledger::Ver
 }
 
 std::string use_up_to(std::uint64_t size) {
-  return fmt::format("To leave it behind, with all that follows it, give --up-to {}", size);
+  return fmt::format("To take over what is sound, give --up-to {}", size);
+}
+
+/// The index of a succession that takes over from the key, after which that key's word counts for nothing.
+std::optional<std::uint64_t> end_of_say(const ledger::VerifierKey& key, const ledger::Lineage& lineage) {
+  const std::vector<ledger::VerifierKey> keys = lineage.keys();
+  const auto place = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
+  return place + 1 < keys.size() ? std::optional(lineage.successions()[place].index()) : std::nullopt;
 }
 
 /// Replays the source's first `size` entries into a writer that holds the genesis.
 void take_over(ledger::TileTree& tree, const ledger::VerifierKey& signer, std::uint64_t size,
                ledger::Writer& writer) {
+  const auto advice = [&] { return use_up_to(end_of_say(signer, writer.lineage()).value_or(writer.size())); };
   const ledger::ProgressReport progress = logged_progress();
   try {
     const ledger::Replayed replayed = ledger::replay(
         tree, {1, size}, writer, [&](std::uint64_t done, std::uint64_t /*total*/) { progress(done, size); });
     if (!replayed) {
       throw Refused(fmt::format("the source holds an illegal entry ({}): {}. {}",
-                                name_of(replayed.error().refusal.code), replayed.error().fault(),
-                                use_up_to(replayed.error().index)));
+                                name_of(replayed.error().refusal.code), replayed.error().fault(), advice()));
     }
   } catch (const ledger::NewerFormat& newer) {
-    throw ledger::NewerFormat(fmt::format("{}. {}", newer.what(), use_up_to(writer.size())));
+    throw ledger::NewerFormat(fmt::format("{}. {}", newer.what(), advice()));
   }
 
-  const ledger::Lineage& lineage = writer.lineage();
-  if (lineage.key() == signer) return;
-  const std::vector<ledger::VerifierKey> keys = lineage.keys();
-  if (const auto own = std::ranges::find(keys, signer); own != keys.end()) {
-    const std::uint64_t next = lineage.successions().at(static_cast<std::size_t>(own - keys.begin())).index();
-    throw Refused(
-        fmt::format("--key signed the source past the succession at entry {}, where its word ends. {}", next,
-                    use_up_to(next)));
-  }
+  const std::string why = ledger::signed_by_another(writer.lineage().key());
+  if (end_of_say(signer, writer.lineage())) throw Refused(why + ". " + advice());
   // Short of the end, the key may be that of a succession which is left behind.
-  if (size == tree.head().size) throw Refused(ledger::signed_by_another(lineage.key()));
+  if (writer.lineage().key() != signer && size == tree.head().size) throw Refused(why);
 }
 
 Succeeded write_heir(const fs::path& database, ledger::LogSource& source, const ledger::Opened& log,

@@ -49,6 +49,38 @@ TEST_F(Succeed, AndReadOnlyLeaveAFolderOfRelease1AsItIs) {
   EXPECT_EQ(contents_of(folder / "old"), before);
 }
 
+TEST_F(Succeed, IsFollowedByFoldersOfRelease1) {
+  const fs::path release_1 = support::source_folder() / "tests/fixtures/release-1";
+  for (const char* name : {"replica", "restored"})
+    fs::copy(release_1 / "replica", folder / name, fs::copy_options::recursive);
+  key = at(ann.json("audit " + (release_1 / "export").string()), "/key");
+  const std::string kept =
+      "/predecessor-" + ledger::VerifierKey::parse(key).value().id().hex() + ".checkpoint";
+  pass_on(release_1 / "export", "heir");
+
+  const Node replica({"--follow", port.url(), "--key", key}, folder / "replica");
+  EXPECT_EQ(replica.checkpoint().note, node->checkpoint().note);
+  EXPECT_EQ(lifeledgerd({"--data", folder / "restored", "--restore", port.url(), "--key", key}).status, 0);
+  EXPECT_EQ(at(ann.json("audit " + folder / "restored"), "/key"), key);
+  for (const char* name : {"replica", "restored"})
+    EXPECT_EQ(support::read(folder / name + kept), support::read(release_1 / "seen.checkpoint"));
+}
+
+TEST_F(Succeed, NamesAnUpToThatWorksWhereAKeySignedPastItsHeir) {
+  support::Forge forge;
+  support::play_randomly(forge, 3);
+  support::Forge thief = forge;
+  forge.succeed("example.org/other", 5);
+  key = thief.signer().text();
+  for (const char* junk : {"", "junk", "lifeledger/3 anything\n"}) {
+    thief.entries = forge.entries;
+    if (*junk != '\0') thief.entries.emplace_back(junk);
+    thief.publish().write_to(folder / "site");
+    EXPECT_THAT(try_to_succeed(folder / "site", "heir").err, HasSubstr("--up-to 3")) << junk;
+  }
+  EXPECT_EQ(try_to_succeed(folder / "site", "heir", {"--up-to", "3"}).status, 0);
+}
+
 TEST_F(Succeed, RefusesWithTheCauseAndLeavesNothing) {
   pass_on(port.url(), "second");
   pass_on(port.url(), "third");

@@ -124,7 +124,7 @@ function Inheritance({ id }: { id: string }) {
 
 function Checks() {
   const signed = heir.value ? undefined : checkpoint.value;
-  const [proven, waiting] = [provenMoves.value, unprovenMoves.value.length];
+  const [proven, waiting] = [heir.value ? [] : provenMoves.value, unprovenMoves.value.length];
   const newest = proven.at(-1);
   return (
     <Card title="Checked by this browser">
