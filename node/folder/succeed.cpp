@@ -117,7 +117,7 @@ Succeeded succeed(const Options& options) {
   require_proper_origin(options);
   require_no_ledger(options);
   client::Source source(options.succeed.value());
-  const auto log = ledger::open_log(source.log(), given_key(options).value());
+  const auto log = ledger::open_log(source.log(), given_key(options));
   if (!log) throw Refused(log.error());
   if (options.up_to > log->checkpoint.size) {
     throw BadInput(fmt::format("--up-to is {}, but the source has only {}", *options.up_to,
