@@ -93,10 +93,11 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
     try {
       client::Http http(peer.url, {.timeout = std::chrono::seconds(5), .stop = stop_});
       client::RemoteLog source(http);
-      const auto offered = ledger::open_checkpoint(source.checkpoint(), writer.lineage().key());
+      // A copy, since the replay may add to the lineage.
+      const ledger::VerifierKey key = writer.lineage().key();
+      const auto offered = ledger::open_checkpoint(source.checkpoint(), key);
       if (!offered) throw IoError("its checkpoint cannot be trusted: " + offered.error());
-      const Followed followed =
-          replay_up_to(*offered, writer.lineage().key(), source, writer, until_stopped());
+      const Followed followed = replay_up_to(*offered, key, source, writer, until_stopped());
       if (!followed) {
         if (followed.error().verdict == ledger::Verdict::bad_entry) check_own_store(writer);
         throw IoError(followed.error().text());
