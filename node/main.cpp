@@ -57,10 +57,15 @@ void serve(const node::Options& options) {
   node::logging::info("stopped");
 }
 
+void tell_holding(const node::Options& options, const ledger::TreeHead& head) {
+  ledger::console::say(
+      fmt::format("{} holds {} entries, with root {}", options.data, head.size, head.root.hex()));
+}
+
 void make_heir(const node::Options& options) {
   using ledger::console::say;
   const auto [succession, checkpoint, left_behind] = node::succeed(options);
-  say(fmt::format("{} holds {} entries, with root {}", options.data, checkpoint.size, checkpoint.root.hex()));
+  tell_holding(options, checkpoint);
   say(fmt::format("Entry {} is the succession, which leaves {} of the source behind.", succession.index(),
                   left_behind == 0 ? "nothing" : ledger::counted(left_behind, "entry", "entries")));
   say(fmt::format("Its ledger id is {}\nIts key is {}", succession.id().hex(), succession.key.text()));
@@ -71,9 +76,7 @@ void make_heir(const node::Options& options) {
 void run(const node::Options& options) {
   if (options.succeed) return make_heir(options);
   if (!options.restore && !options.rebuild) return serve(options);
-  const ledger::Checkpoint held = options.rebuild ? node::rebuild(options) : node::restore(options);
-  ledger::console::say(
-      fmt::format("{} holds {} entries, with root {}", options.data, held.size, held.root.hex()));
+  tell_holding(options, options.rebuild ? node::rebuild(options) : node::restore(options));
 }
 
 }  // namespace

@@ -28,8 +28,7 @@ std::string what_happened(const HeirMet& met) {
   if (succession.follows != met.before.lineage.id()) {
     words +=
         "It does not follow the pinned ledger directly. There was another succession, or this one is "
-        "illegal: "
-        "an audit decides.\n";
+        "illegal: an audit decides.\n";
   }
   return words + fmt::format("  old key  {}\n  new key  {}\nThe old key's checkpoint is kept in {}\n",
                              met.before.lineage.key().text(), succession.key.text(), met.kept.string());

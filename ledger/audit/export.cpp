@@ -69,11 +69,7 @@ class Export {
   void write_seal(const Seal& seal, const std::optional<std::string>& policy, const TreeHead& head) {
     const std::optional<Seal> held = usable_seal(offered_seal(copy_, unheeded), log_.key, head, unheeded);
     if (held && held->head.size > seal.head.size) return;
-    if (policy) {
-      replace_file(folder_ / "policy", *policy);
-    } else {
-      std::filesystem::remove(folder_ / "policy");
-    }
+    replace_or_remove(folder_ / "policy", policy);
     replace_file(folder_ / "seal", seal.text());
   }
 

@@ -118,6 +118,14 @@ void replace_file(const fs::path& path, std::string_view bytes) {
   sync_to_disk(folder_of(target));
 }
 
+void replace_or_remove(const std::filesystem::path& path, const std::optional<std::string>& bytes) {
+  if (bytes) {
+    replace_file(path, *bytes);
+  } else {
+    std::filesystem::remove(path);
+  }
+}
+
 bool create_secret_file(const fs::path& path, std::string_view bytes) {
   std::error_code ignored;
   if (fs::exists(path, ignored)) return false;

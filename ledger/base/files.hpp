@@ -37,6 +37,8 @@ class Descriptor {
 
 /// After a crash the file is wholly old or wholly new. A device or a pipe is simply written to.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
+/// The same, or with no bytes it removes the file.
+void replace_or_remove(const std::filesystem::path& path, const std::optional<std::string>& bytes);
 
 /// Makes a file of mode 0600, whole or not at all. Returns false, and changes nothing, if it exists.
 [[nodiscard]] bool create_secret_file(const std::filesystem::path& path, std::string_view bytes);

@@ -25,11 +25,8 @@ std::optional<std::string> TileFolder::succession() {
 }
 
 void TileFolder::set_succession(std::uint64_t index) {
-  if (index > 0) {
-    replace_file(folder_ / "succession", std::to_string(index) + '\n');
-  } else {
-    std::filesystem::remove(folder_ / "succession");
-  }
+  replace_or_remove(folder_ / "succession",
+                    index > 0 ? std::optional(std::to_string(index) + '\n') : std::nullopt);
 }
 
 void TileFolder::drop_seal() {

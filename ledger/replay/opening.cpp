@@ -34,15 +34,26 @@ std::optional<Succession> search_back(TileTree& tree) {
   return std::nullopt;
 }
 
-tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key, const std::string& note,
-                                                 LogSource& source) {
-  auto checkpoint = open_checkpoint(note, key);
-  if (!checkpoint) return bad_checkpoint(checkpoint.error() + news_of_heir(source, key));
-  if (checkpoint->size == 0) return bad_checkpoint("its size is 0");
-  return checkpoint;
+std::string news_under(const std::string& note, LogSource& source, const VerifierKey& held) try {
+  const std::optional<Succession> heir = follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
+  if (!heir || heir->key == held || !open_checkpoint(note, heir->key)) return "";
+  return fmt::format(
+      ". The source says that it is an heir, which took over after {} under the key {}. Anyone can make an "
+      "heir, so get that key by a second channel too before you give it as --key",
+      counted(heir->index(), "entry", "entries"), heir->key.text());
+} catch (const std::runtime_error&) {
+  return "";
 }
 
 }  // namespace
+
+tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key, const std::string& note,
+                                                 LogSource& source) {
+  auto checkpoint = open_checkpoint(note, key);
+  if (!checkpoint) return bad_checkpoint(checkpoint.error() + news_under(note, source, key));
+  if (checkpoint->size == 0) return bad_checkpoint("its size is 0");
+  return checkpoint;
+}
 
 tl::expected<Opened, std::string> open_log(LogSource& source, const std::optional<VerifierKey>& key) {
   const std::string note = source.checkpoint();
@@ -109,13 +120,7 @@ std::string signed_by_another(const VerifierKey& last_founding_key) {
 }
 
 std::string news_of_heir(LogSource& source, const VerifierKey& held) try {
-  const std::string note = source.checkpoint();
-  const std::optional<Succession> heir = follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
-  if (!heir || heir->key == held || !open_checkpoint(note, heir->key)) return "";
-  return fmt::format(
-      ". The source says that it is an heir, which took over after {} under the key {}. Anyone can make an "
-      "heir, so get that key by a second channel too before you give it as --key",
-      counted(heir->index(), "entry", "entries"), heir->key.text());
+  return news_under(source.checkpoint(), source, held);
 } catch (const std::runtime_error&) {
   return "";
 }

@@ -16,6 +16,10 @@ struct Opened {
   std::optional<Succession> hinted;
 };
 
+/// A checkpoint that the source gave. It is asked for more only to say, in the error, whether it is an heir.
+[[nodiscard]] tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key,
+                                                               const std::string& note, LogSource& source);
+
 /// A source's checkpoint, under `key` or else under that of its last founding entry. The error says why not.
 [[nodiscard]] tl::expected<Opened, std::string> open_log(LogSource& source,
                                                          const std::optional<VerifierKey>& key);

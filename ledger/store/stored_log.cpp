@@ -85,19 +85,22 @@ Lineage StoredLog::lineage() {
   return lineage;
 }
 
-Checkpoint StoredLog::sound_checkpoint(const Lineage& lineage) {
-  auto opened = open_checkpoint(checkpoint(), lineage.key());
+Checkpoint StoredLog::checkpoint_under(const VerifierKey& key) {
+  auto opened = open_checkpoint(checkpoint(), key);
   if (!opened) throw DamagedStore("its checkpoint is refused, because " + opened.error());
-  if (opened->size != size() || exceeds(opened->size)) {
+  return std::move(*opened);
+}
+
+Frontier StoredLog::check_ends(const TreeHead& head, const Lineage& lineage) {
+  if (head.size != size() || exceeds(head.size))
     throw DamagedStore(
-        fmt::format("its checkpoint covers {} entries, but its tables do not end there", opened->size));
-  }
-  read_tree(*opened, [&](TileTree& tree) {
+        fmt::format("its checkpoint covers {} entries, but its tables do not end there", head.size));
+  return read_tree(head, [&](TileTree& tree) {
     (void)check_genesis(tree, lineage.genesis().text());
     if (lineage.is_heir()) (void)tree.entries(lineage.founded_at() / Tile::full_width);
-    (void)tree.entries((opened->size - 1) / Tile::full_width);
+    (void)tree.entries((head.size - 1) / Tile::full_width);
+    return tree.frontier(head.size);
   });
-  return std::move(*opened);
 }
 
 std::optional<std::string> StoredLog::entry_text(std::uint64_t index) {

@@ -22,8 +22,9 @@ class StoredLog : public LogSource {
   [[nodiscard]] std::uint64_t size();
   [[nodiscard]] Genesis genesis();
   [[nodiscard]] Lineage lineage();
-  /// The checkpoint, once it is checked against the key and the ends of the tree. Does not read history.
-  [[nodiscard]] Checkpoint sound_checkpoint(const Lineage& lineage);
+  [[nodiscard]] Checkpoint checkpoint_under(const VerifierKey& key);
+  /// Checks the founding entries and the newest against the head, and reads no other history.
+  Frontier check_ends(const TreeHead& head, const Lineage& lineage);
   [[nodiscard]] std::optional<std::string> entry_text(std::uint64_t index);
   /// Requires the index to be a transaction's.
   [[nodiscard]] Entry entry(std::uint64_t index);

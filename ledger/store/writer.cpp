@@ -55,9 +55,8 @@ Lineage stored_lineage(Database& database) {
 Writer::Writer(const std::filesystem::path& database)
     : database_(database, Database::Mode::read_write), log_(database_), lineage_(stored_lineage(database_)) {
   make_durable(database_);
-  checkpoint_ = log_.sound_checkpoint(lineage_);
-  committed_tree_ = tree_ =
-      log_.read_tree(checkpoint_, [&](TileTree& tree) { return tree.frontier(checkpoint_.size); });
+  checkpoint_ = log_.checkpoint_under(lineage_.key());
+  committed_tree_ = tree_ = log_.check_ends(checkpoint_, lineage_);
   sync_wal(database_);
   sqlite3_busy_timeout(database_.handle(), wal_restart_wait_ms);
 }

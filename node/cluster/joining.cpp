@@ -64,31 +64,39 @@ OwnLedger own_ledger(const Options& options, const ledger::Lineage& lineage) {
   return {lineage, load_log_key(options, lineage)};
 }
 
-/// An heir's key may sign nothing short of its succession, so a member starts from a checkpoint of a peer's.
-void copy_heir(const Options& options, const ledger::VerifierKey& key, Etcd& etcd, Startup& startup) {
+/// From the first of the peers that can give it. The error says why none did.
+tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& peers, const Options& options,
+                                              const ledger::VerifierKey& key, Startup& startup) {
   const auto progress = logged_progress(
       [&](const std::string& how_far) { startup.report(Health::troubled, "this member " + how_far); });
-  const auto copy_from = [&](const layout::Peer& peer) {
-    client::Http http(peer.url, {.stop = startup.stop()});
-    client::RemoteLog source(http);
-    const Followed followed = Follower(options.data, key).step(source, progress);
-    if (!followed) throw IoError(followed.error().text());
-  };
-  while (true) {
-    std::string failure = "none is up";
+  std::string failure = "none is up";
+  for (const layout::Peer& peer : peers) {
+    if (peer.url == options.advertise) continue;
     try {
-      for (const layout::Peer& peer :
-           layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0])) {
-        try {
-          if (peer.url != options.advertise) return copy_from(peer);
-        } catch (const std::runtime_error& error) {
-          failure = fmt::format("{}: {}", peer.url, error.what());
-        }
-      }
-    } catch (const NoAgreement& error) {
-      failure = error.what();
+      client::Http http(peer.url, {.stop = startup.stop()});
+      client::RemoteLog source(http);
+      const Followed followed = Follower(options.data, key).step(source, progress);
+      if (followed) return {};
+      failure = fmt::format("{}: {}", peer.url, followed.error().text());
+    } catch (const std::runtime_error& error) {
+      failure = fmt::format("{}: {}", peer.url, error.what());
     }
-    startup.wait(Health::troubled, "waiting for a member that holds the heir's log: " + failure);
+  }
+  return tl::make_unexpected(failure);
+}
+
+/// An heir's key may sign nothing short of its succession, so a member starts from a checkpoint of a peer's.
+void copy_heir(const Options& options, const ledger::VerifierKey& key, Etcd& etcd, Startup& startup) {
+  const std::string waiting = "waiting for a member that holds the heir's log: ";
+  while (true) {
+    try {
+      const Etcd::Reply members = etcd.run({.reads = {layout::all_members()}});
+      const auto copied = copy_from_any(layout::peers_in(members.found[0]), options, key, startup);
+      if (copied) return;
+      startup.wait(Health::troubled, waiting + copied.error());
+    } catch (const NoAgreement& error) {
+      startup.wait(Health::troubled, waiting + error.what());
+    }
   }
 }
 

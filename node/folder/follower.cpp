@@ -147,10 +147,11 @@ Followed Follower::begin_ledger(ledger::LogSource& source, const ledger::Progres
 
 Followed Follower::extend_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {
   if (writer_->lineage().key() != key_) return follow_heir(source, progress);
-  const auto opened = ledger::reopen_log(source, writer_->lineage());
-  if (!opened) throw IoError(opened.error());
-  return opened->checkpoint.note == checkpoint_.note ? Followed()
-                                                     : commit_up_to(opened->checkpoint, source, progress);
+  const std::string note = source.checkpoint();
+  if (note == checkpoint_.note) return {};
+  const auto offered = ledger::open_under(*key_, note, source);
+  if (!offered) throw IoError(offered.error());
+  return commit_up_to(*offered, source, progress);
 }
 
 Checkpoint Follower::require_heir(ledger::LogSource& source) {

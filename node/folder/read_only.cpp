@@ -20,7 +20,7 @@ ReadOnly::ReadOnly(const Options& options, Feed& feed, const DamageAlarm& damage
   ledger::StoredLog log(stored);
   lineage_ = log.lineage();
   require_same_ledger(options, lineage_);
-  feed.publish(log.sound_checkpoint(lineage_).size);
+  feed.publish(log.check_ends(log.checkpoint_under(lineage_.key()), lineage_).size());
 }
 
 std::filesystem::path ReadOnly::current_store(const Options& options, const Watcher& watcher) {

@@ -104,12 +104,8 @@ void Published::show(const Seal& seal) {
 
 void Published::set_policy(const std::optional<std::string>& text) {
   if (text == policy()) return;
-  if (text) {
-    ledger::make_folders(folder_);
-    ledger::replace_file(folder_ / "policy", *text);
-  } else {
-    std::filesystem::remove(folder_ / "policy");
-  }
+  if (text) ledger::make_folders(folder_);
+  ledger::replace_or_remove(folder_ / "policy", text);
   const std::lock_guard lock(mutex_);
   policy_ = text;
 }

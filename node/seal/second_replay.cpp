@@ -16,11 +16,7 @@ SecondReplay::SecondReplay(const std::filesystem::path& database, ledger::Databa
                            std::filesystem::path folder, ledger::Lineage lineage)
     : database_(database, reading), folder_(std::move(folder)), lineage_(std::move(lineage)) {}
 
-ledger::Checkpoint SecondReplay::log_checkpoint() {
-  auto checkpoint = ledger::open_checkpoint(log_.checkpoint(), lineage_.key());
-  if (!checkpoint) throw ledger::DamagedStore("its checkpoint is refused, because " + checkpoint.error());
-  return std::move(*checkpoint);
-}
+ledger::Checkpoint SecondReplay::log_checkpoint() { return log_.checkpoint_under(lineage_.key()); }
 
 ledger::KeptState& SecondReplay::state() {
   if (state_) return *state_;

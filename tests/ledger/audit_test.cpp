@@ -2,22 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/support/forge.hpp"
+#include "tests/ledger/verdicts.hpp"
 #include "tests/support/shorthand.hpp"
 
 namespace {
 
 using namespace ledger;
 using namespace support;
-
-std::string verdict_on(LogFiles log, const AuditOptions& options = {}) {
-  const AuditResult result = audit(log, options);
-  if (result) return "ok";
-  const Finding& finding = result.error();
-  std::string verdict(name_of(finding.verdict));
-  if (finding.verdict != Verdict::bad_entry) return verdict;
-  return verdict + " " + std::to_string(finding.index) + " " + std::string(name_of(finding.reason));
-}
 
 /// An honest log of four entries.
 struct Audit : testing::Test {
@@ -164,9 +155,11 @@ TEST_F(Audit, ThrowsWhereItCannotJudge) {
   for (const char* path : {"tile/entries/000.p/4", "tile/0/000.p/4"}) {
     LogFiles log = forge.publish();
     log.files.at(path).pop_back();
-    EXPECT_PRED2(mentions, thrown<IoError>([&] { verdict_on(log); }), path + std::string(" is cut short"));
+    EXPECT_PRED2(mentions, thrown<IoError>([&] { (void)verdict_on(log); }),
+                 path + std::string(" is cut short"));
     log.files.erase(path);
-    EXPECT_PRED2(mentions, thrown<IoError>([&] { verdict_on(log); }), path + std::string(" is missing"));
+    EXPECT_PRED2(mentions, thrown<IoError>([&] { (void)verdict_on(log); }),
+                 path + std::string(" is missing"));
   }
   const std::string foreign = publish(forge.entries, forge.genesis.key.name, key_from(2)).checkpoint();
   EXPECT_THROW(verdict_on(forge.publish(), {.since = foreign}), BadInput);

@@ -7,6 +7,7 @@
 #include "ledger/audit/conviction.hpp"
 #include "ledger/audit/export.hpp"
 #include "ledger/log/tile_folder.hpp"
+#include "tests/ledger/verdicts.hpp"
 #include "tests/support/sealing.hpp"
 #include "tests/support/shorthand.hpp"
 
@@ -16,19 +17,6 @@ using namespace ledger;
 using namespace support;
 using testing::HasSubstr;
 namespace fs = std::filesystem;
-
-template <typename Value>
-std::string words_for(const tl::expected<Value, Finding>& result) {
-  if (result) return "ok";
-  const Finding& finding = result.error();
-  std::string verdict(name_of(finding.verdict));
-  if (finding.verdict != Verdict::bad_entry) return verdict;
-  return verdict + " " + std::to_string(finding.index) + " " + std::string(name_of(finding.reason));
-}
-
-std::string audit_of(LogFiles log, const AuditOptions& options = {}) {
-  return words_for(audit(log, options));
-}
 
 TEST(SuccessionVector, AuditsAsItsFileSaysWithOrWithoutTheKey) {
   const fs::path vectors = source_folder() / "tests/vectors";
@@ -45,7 +33,7 @@ TEST(SuccessionVector, AuditsAsItsFileSaysWithOrWithoutTheKey) {
     EXPECT_TRUE(audited.sealed);
   }
   const AuditResult outdated = audit(log, {.key = VerifierKey::parse(field("first_key"))});
-  EXPECT_EQ(words_for(outdated), "bad_checkpoint");
+  EXPECT_EQ(verdict_of(outdated), "bad_checkpoint");
   EXPECT_THAT(outdated.error().detail, HasSubstr(field("key")));
 }
 
@@ -71,7 +59,7 @@ struct Heirs : testing::Test {
 
   [[nodiscard]] std::string exported(const Forge& forge, const std::optional<VerifierKey>& key = {}) const {
     LogFiles log = forge.publish();
-    return words_for(export_log(log, folder / "copy", key, {}));
+    return verdict_of(export_log(log, folder / "copy", key, {}));
   }
 
   Forge first{{.dim = 8}};
@@ -115,12 +103,12 @@ TEST_F(Heirs, AreIllegalIfAnyPartIsWrong) {
   for (const std::string& entry : illegal) {
     Forge forge = third;
     forge.entries[6] = entry;
-    EXPECT_EQ(audit_of(forge.publish(), {.key = forge.signer()}), "bad_entry 6 bad_succession") << entry;
+    EXPECT_EQ(verdict_on(forge.publish(), {.key = forge.signer()}), "bad_entry 6 bad_succession") << entry;
   }
   for (const char* heading :
        {"lifeledger/2 successions", "lifeledger/2 succession\r", "lifeledger/3 succession"}) {
     third.entries[6] = edited(text, "lifeledger/2 succession", heading);
-    EXPECT_THROW((void)audit_of(third.publish(), {.key = third.signer()}), NewerFormat) << heading;
+    EXPECT_THROW((void)verdict_on(third.publish(), {.key = third.signer()}), NewerFormat) << heading;
   }
   EXPECT_FALSE(fault_in_itself(6, text));
   EXPECT_EQ(fault_in_itself(7, text).value().code, Code::bad_succession);
@@ -129,7 +117,7 @@ TEST_F(Heirs, AreIllegalIfAnyPartIsWrong) {
 TEST_F(Heirs, TakeNoMoveThatWasSignedForAPredecessor) {
   player.follow(second.ledger_id);
   third.append(player.sign(calls_from("expect 0 2")));
-  EXPECT_EQ(audit_of(third.publish()), "bad_entry 8 wrong_ledger");
+  EXPECT_EQ(verdict_on(third.publish()), "bad_entry 8 wrong_ledger");
 }
 
 TEST_F(Heirs, LeaveAnEarlierKeyNoSayButThatRanksLast) {
@@ -137,48 +125,48 @@ TEST_F(Heirs, LeaveAnEarlierKeyNoSayButThatRanksLast) {
   usurped.origin = first.origin;
   usurped.key = first.key;
   const AuditOptions old_key{.key = first.signer()};
-  EXPECT_EQ(audit_of(usurped.publish(), old_key), "bad_checkpoint");
+  EXPECT_EQ(verdict_on(usurped.publish(), old_key), "bad_checkpoint");
   EXPECT_EQ(exported(usurped, first.signer()), "bad_checkpoint");
 
   LogFiles sealed = usurped.publish();
   sealed.files["seal"] = seal_of(usurped, Hash()).text();
-  EXPECT_EQ(audit_of(sealed, old_key), "bad_seal");
+  EXPECT_EQ(verdict_on(sealed, old_key), "bad_seal");
   usurped.entries.emplace_back("junk");
-  EXPECT_EQ(audit_of(usurped.publish(), old_key), "bad_entry 6 malformed");
+  EXPECT_EQ(verdict_on(usurped.publish(), old_key), "bad_entry 6 malformed");
 }
 
 TEST_F(Heirs, CannotSealWhatCameBeforeThem) {
   Forge early = first;
   early.origin = second.origin;
   early.key = second.key;
-  EXPECT_EQ(audit_of(early.publish(), {.key = second.signer()}), "bad_checkpoint");
+  EXPECT_EQ(verdict_on(early.publish(), {.key = second.signer()}), "bad_checkpoint");
 
   LogFiles log = second.publish();
   log.files["seal"] = seal_of(early).text();
   EXPECT_FALSE(audit(log, {}).value().sealed);
   early.ledger_id = second.ledger_id;
   log.files["seal"] = seal_of(early).text();
-  EXPECT_EQ(audit_of(log), "bad_seal");
+  EXPECT_EQ(verdict_on(log), "bad_seal");
 }
 
 TEST_F(Heirs, NeedTheHintOnlyForAReaderWithNoKey) {
   for (const char* hint : {"", "<html>", "0\n", "3\n", "4\n", "8\n", "99999999999999999999\n"}) {
     LogFiles log = third.publish();
     log.files["succession"] = hint;
-    EXPECT_EQ(audit_of(log), "bad_checkpoint") << hint;
-    EXPECT_EQ(audit_of(log, {.key = third.signer()}), "ok") << hint;
-    EXPECT_EQ(words_for(export_log(log, folder / "copy", third.signer(), {})), "ok") << hint;
+    EXPECT_EQ(verdict_on(log), "bad_checkpoint") << hint;
+    EXPECT_EQ(verdict_on(log, {.key = third.signer()}), "ok") << hint;
+    EXPECT_EQ(verdict_of(export_log(log, folder / "copy", third.signer(), {})), "ok") << hint;
     EXPECT_EQ(read(folder / "copy/succession"), "6\n");
 
     LogFiles plain = first.publish();
     plain.files["succession"] = hint;
-    EXPECT_EQ(audit_of(plain), "ok") << hint;
+    EXPECT_EQ(verdict_on(plain), "ok") << hint;
   }
 }
 
 TEST_F(Heirs, DivergeFromAnEarlierKeyAndForkFromTheirOwn) {
   const auto since = [](const Forge& log, const Forge& earlier) {
-    return audit_of(log.publish(), {.since = earlier.publish().checkpoint()});
+    return verdict_on(log.publish(), {.since = earlier.publish().checkpoint()});
   };
   EXPECT_EQ(since(third, first), "ok");
   EXPECT_EQ(since(third, second), "ok");
