@@ -162,9 +162,9 @@ TEST_F(Audit, ThrowsWhereItCannotJudge) {
                  path + std::string(" is missing"));
   }
   const std::string foreign = publish(forge.entries, forge.genesis.key.name, key_from(2)).checkpoint();
-  EXPECT_THROW(verdict_on(forge.publish(), {.since = foreign}), BadInput);
-  EXPECT_THROW(verdict_on(with(0, "lifeledger/2 genesis\n")), NewerFormat);
-  EXPECT_THROW(verdict_on(with(3, "lifeledger/10 transaction\n")), NewerFormat);
+  EXPECT_THROW((void)verdict_on(forge.publish(), {.since = foreign}), BadInput);
+  EXPECT_THROW((void)verdict_on(with(0, "lifeledger/2 genesis\n")), NewerFormat);
+  EXPECT_THROW((void)verdict_on(with(3, "lifeledger/10 transaction\n")), NewerFormat);
 
   forge.entries[1] = "junk";
   EXPECT_EQ(verdict_on(with(3, "lifeledger/2 transaction\n")), "bad_entry 1 malformed");
