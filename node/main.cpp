@@ -8,6 +8,7 @@
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
 #include "node/folder/succeed.hpp"
+#include "node/names/take_down.hpp"
 #include "node/node.hpp"
 
 namespace {
@@ -74,6 +75,7 @@ void make_heir(const node::Options& options) {
 }
 
 void run(const node::Options& options) {
+  if (options.take_down) return ledger::console::say("Took down: " + node::take_down(options));
   if (options.succeed) return make_heir(options);
   if (!options.restore && !options.rebuild) return serve(options);
   tell_holding(options, options.rebuild ? node::rebuild(options) : node::restore(options));

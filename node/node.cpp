@@ -43,6 +43,7 @@ Node::Node(const Options& options, std::stop_token stop)
   seals_.emplace(options.data, lineage_, policy_);
   sealer_.emplace(Sealer::Surroundings{database_, reading_, lineage_, key, *seals_, *role_, *store_, feed_,
                                        damage_, [this](const ledger::Finding& finding) { object(finding); }});
+  keep_scores_and_names(options);
   add_routes();
   if (alone) listen();
   startup_.finish();
@@ -110,12 +111,24 @@ void Node::look_for_damage() {
   }
 }
 
+void Node::keep_scores_and_names(const Options& options) {
+  const std::filesystem::path folder = options.read_only
+                                           ? scratch_.emplace(ScratchFolder::unused_path()).path()
+                                           : std::filesystem::path(options.data);
+  scorer_.emplace(
+      Scorer::Surroundings{database_, reading_, scores_in(folder), lineage_, scores_, feed_, damage_});
+  names_.emplace(options.data, options.read_only);
+  if (options.follow || options.etcd) name_copier_.emplace(*names_, *role_, lineage_);
+}
+
 void Node::add_routes() {
   const Services& services =
-      services_.emplace(Services{lineage_, *store_, *role_, *seals_, feed_, metrics_, damage_, addresses_,
-                                 rate_limiter_, viewers_, *server_});
+      services_.emplace(Services{lineage_, *store_, *role_, *seals_, scores_, *names_, feed_, metrics_,
+                                 damage_, addresses_, rate_limiter_, viewers_, *server_});
   add_write_routes(router_, services);
   add_game_routes(router_, services);
+  add_ranking_routes(router_, services);
+  add_name_routes(router_, services);
   add_picture_routes(router_, services);
   add_account_routes(router_, services);
   add_log_routes(router_, services);

@@ -6,8 +6,11 @@
 #include "ledger/base/files.hpp"
 #include "node/core/options.hpp"
 #include "node/folder/guard_keeper.hpp"
+#include "node/folder/scratch_folder.hpp"
+#include "node/names/name_copier.hpp"
 #include "node/routes/routes.hpp"
 #include "node/routes/startup.hpp"
+#include "node/score/scorer.hpp"
 #include "node/seal/sealer.hpp"
 
 namespace node {
@@ -32,6 +35,7 @@ class Node {
   std::optional<ledger::SigningKey> take_role(const Options& options);
   void object(const ledger::Finding& finding);
   void look_for_damage();
+  void keep_scores_and_names(const Options& options);
   void add_routes();
 
   ledger::Policy policy_;
@@ -54,6 +58,12 @@ class Node {
   std::optional<GuardKeeper> guard_keeper_;
   std::optional<SealDesk> seals_;
   std::optional<Sealer> sealer_;
+  /// For the scores of a read-only node.
+  std::optional<ScratchFolder> scratch_;
+  Scores scores_;
+  std::optional<Scorer> scorer_;
+  std::optional<Names> names_;
+  std::optional<NameCopier> name_copier_;
   std::optional<Services> services_;
   Router router_;
 };

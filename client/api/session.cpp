@@ -21,6 +21,13 @@ const Json& list_of(const Json& object, const char* key) {
   return list;
 }
 
+std::string cursor_in(const Json& page) {
+  if (!field_of(page, "next").is_string()) return std::to_string(number_of(page, "next"));
+  std::string cursor = text_of(page, "next");
+  if (cursor.find_first_not_of("0123456789-") != std::string::npos) garbled("next");
+  return cursor;
+}
+
 life::Rule rule_of(const Json& game) {
   const auto rule = life::parse_protocol_rule(text_of(game, "rule"));
   if (!rule) garbled("rule");
@@ -39,6 +46,11 @@ std::uint64_t number_of(const Json& object, const char* key) {
   const Json& value = field_of(object, key);
   if (!value.is_number_unsigned() || value.get<std::uint64_t>() > limits::max_number) garbled(key);
   return value.get<std::uint64_t>();
+}
+
+std::optional<std::uint64_t> number_if_any(const Json& object, const char* key) {
+  return object.contains(key) && !object[key].is_null() ? std::optional(number_of(object, key))
+                                                        : std::nullopt;
 }
 
 std::string text_of(const Json& object, const char* key) {
@@ -75,10 +87,7 @@ Session::Session(const Options& options)
 
 std::uint64_t Session::now_ms() { return number_of(get("/v1/ledger"), "time"); }
 
-std::uint64_t Session::pace_ms() {
-  const Json ledger = get("/v1/ledger");
-  return ledger.contains("pace_ms") ? number_of(ledger, "pace_ms") : 0;
-}
+std::uint64_t Session::pace_ms() { return number_if_any(get("/v1/ledger"), "pace_ms").value_or(0); }
 
 Answer<Json> Session::read_reply(const Http::Reply& reply) const {
   auto json = ledger::parse_json(reply.body);
@@ -107,15 +116,14 @@ std::vector<Json> Session::list(const std::string& path, const char* name, std::
 void Session::visit_list(const std::string& path, const char* name, std::uint64_t count,
                          const std::function<bool(const Json&)>& visit, std::optional<std::uint64_t> from) {
   const char joint = path.find('?') == std::string::npos ? '?' : '&';
-  while (count > 0) {
-    const std::string cursor = from ? fmt::format("&cursor={}", *from) : "";
+  for (std::string cursor = from ? fmt::format("&cursor={}", *from) : ""; count > 0;) {
     const Json page =
         get(fmt::format("{}{}limit={}{}", path, joint, std::min(count, limits::page_items), cursor));
     for (const Json& item : list_of(page, name)) {
       if (!visit(item) || --count == 0) return;
     }
     if (list_of(page, name).empty() || field_of(page, "next").is_null()) return;
-    from = number_of(page, "next");
+    cursor = "&cursor=" + cursor_in(page);
   }
 }
 

@@ -72,6 +72,8 @@ class Session {
 /// Fields of a node's reply. One that is missing or of the wrong kind is an `IoError`.
 [[nodiscard]] const Json& field_of(const Json& object, const char* key);
 [[nodiscard]] std::uint64_t number_of(const Json& object, const char* key);
+/// This one may be missing or null.
+[[nodiscard]] std::optional<std::uint64_t> number_if_any(const Json& object, const char* key);
 [[nodiscard]] std::string text_of(const Json& object, const char* key);
 [[nodiscard]] contract::Holdings holdings_of(const Json& account);
 [[nodiscard]] life::Board board_of(const Json& game, int dim);

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 #include <thread>
+#include <utility>
 
 #include "ledger/format/wire.hpp"
 
@@ -16,8 +17,23 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::uint32_t lifetime_ms = 5 * 60 * 1000;
 constexpr std::uint32_t lifetime_spread_ms = 60 * 1000;
+constexpr std::chrono::milliseconds least_lifetime(lifetime_ms - lifetime_spread_ms);
 constexpr int timeouts_of_patience = 6;
 constexpr int most_nonce_races = 100;
+
+std::chrono::milliseconds wait_asked_by(const Problem& refusal) {
+  return std::chrono::milliseconds(
+      std::clamp<std::uint64_t>(refusal.retry_after_ms.value_or(1000), 1, lifetime_ms));
+}
+
+/// A long line outlasts a signing, and is worth another. A pace that does so by itself is not waited for.
+bool is_far_back_in_line(Session& session, const std::vector<Call>& calls, const Problem& refusal) {
+  if (!refusal.is(Obstacle::rate_limited) ||
+      std::ranges::count(calls, Call(contract::Evolve{GameId::infinite})) != 1)
+    return false;
+  const std::chrono::milliseconds pace(session.pace_ms());
+  return pace > 0ms && pace < least_lifetime;
+}
 
 /// A refusal here is the node's decision; trouble on the way is tried again.
 Answer<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
@@ -41,9 +57,8 @@ Answer<Json> send_until_decided(Session& session, const ledger::Verified& transa
       } else if (reply.error().is(Obstacle::unavailable)) {
         may_have_landed = true;
       } else {
-        wait = std::chrono::milliseconds(
-            std::clamp<std::uint64_t>(reply.error().retry_after_ms.value_or(1000), 1, lifetime_ms));
-        deadline = started + std::chrono::milliseconds(lifetime_ms - lifetime_spread_ms);
+        wait = wait_asked_by(reply.error());
+        deadline = started + least_lifetime;
         if (Clock::now() + wait > deadline && !may_have_landed) return reply;
       }
     } catch (const IoError& error) {
@@ -132,10 +147,19 @@ Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningK
                                   .sender = key.public_key(),
                                   .nonce = next_nonce(session, key.public_key()),
                                   .calls = calls};
-  for (int race = 0;; ++race) {
+  bool renewed = false;
+  for (int races = 0;;) {
     transaction.expires_ms = near_expiry_ms(session);
     Answer<ledger::Receipt> receipt = land(session, ledger::sign(transaction, key), Signed::just_now);
-    if (receipt || !receipt.error().is(Code::bad_nonce) || race == most_nonce_races) return receipt;
+    if (!receipt && is_far_back_in_line(session, calls, receipt.error())) {
+      if (!std::exchange(renewed, true))
+        session.options().notice("Will send it again: " + receipt.error().detail);
+      std::this_thread::sleep_for(std::min<std::chrono::milliseconds>(wait_asked_by(receipt.error()), 1min));
+      continue;
+    }
+    // After a renewal, what took the nonce may be an earlier signing of this very move.
+    if (receipt || !receipt.error().is(Code::bad_nonce) || renewed || races++ == most_nonce_races)
+      return receipt;
     const std::uint64_t expected = receipt.error().expected_nonce.value_or(0);
     if (expected <= transaction.nonce || !nonce_went_elsewhere(session, transaction)) return receipt;
     transaction.nonce = std::max(expected, next_nonce(session, key.public_key()));

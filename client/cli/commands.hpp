@@ -22,8 +22,13 @@ void add_wallet_commands(const Command& program);
 void add_move_commands(const Command& program);
 void add_give_life_command(const Command& program);
 void add_spawn_command(const Command& program);
+void add_send_commands(const Command& program);
+void add_name_command(const Command& program);
 void add_board_commands(const Command& program);
-void add_list_commands(const Command& program);
+void add_games_command(const Command& program);
+void add_players_command(const Command& program);
+void add_log_command(const Command& program);
+void add_fate_command(const Command& program);
 void add_statement_command(const Command& program);
 void add_audit_commands(const Command& program);
 void add_validate_command(const Command& program);
@@ -32,7 +37,6 @@ void add_verify_command(const Command& program);
 
 // In lab/: those that need no node.
 void add_run_command(const Command& program);
-void add_fate_command(const Command& program);
 void add_rule_command(const Command& program);
 void add_scan_command(const Command& program);
 void add_search_command(const Command& program);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "ledger/base/json_build.hpp"
 #include "ledger/base/text.hpp"
 
 namespace client::lab {
@@ -32,8 +33,25 @@ std::string Outlook::summary() const {
 Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
                    const Pulse& pulse) {
   Outlook outlook{find_fate(start, rule, limit, pulse), limit};
-  if (outlook.fate.cycle) outlook.ship = as_ship(outlook.fate.board, rule, outlook.fate.cycle->period);
+  if (outlook.fate.cycle) outlook.ship = as_ship(outlook.fate.board, rule, outlook.fate.cycle->period, pulse);
   return outlook;
+}
+
+ledger::Json to_json(const Outlook& outlook) {
+  using ledger::Json;
+  const auto& [fate, limit, ship] = outlook;
+  // clang-format off
+  return ledger::object("kind", outlook.kind(),
+                        "settled", fate.cycle.has_value(),
+                        "lifespan", fate.cycle ? Json(fate.cycle->lifespan) : Json(),
+                        "period", fate.cycle ? Json(fate.cycle->period) : Json(),
+                        "population", fate.board.population(),
+                        "peak_population", fate.peak_population,
+                        "peak_generation", fate.peak_generation,
+                        "ship", ship ? ledger::object("period", ship->period, "dx", ship->dx, "dy", ship->dy,
+                                                      "speed", ship->speed()) : Json(),
+                        "max_steps", limit);
+  // clang-format on
 }
 
 }  // namespace client::lab

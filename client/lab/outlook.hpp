@@ -9,6 +9,7 @@
 
 #include "client/lab/cycle.hpp"
 #include "client/lab/ships.hpp"
+#include "ledger/base/json.hpp"
 
 namespace client::lab {
 
@@ -26,5 +27,11 @@ struct Outlook {
 
 [[nodiscard]] Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
                                  const Pulse& pulse = {});
+
+/// As a game's `fate` in the API.
+[[nodiscard]] ledger::Json to_json(const Outlook& outlook);
+
+/// How many generations a Creator game's start has in which to repeat, on a board of that side.
+[[nodiscard]] constexpr std::uint64_t contest_limit(int dim) { return dim <= 64 ? 1'000'000 : 100'000; }
 
 }  // namespace client::lab

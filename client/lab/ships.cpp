@@ -22,7 +22,8 @@ Cell moved(const Board& board, Cell cell, int dx, int dy) {
 int distance(int from, int to, int side) { return (to - from + side + side / 2) % side - side / 2; }
 
 /// The shortest move, no faster than light, that makes `before` into `after`.
-std::optional<Ship> find_move(const Board& before, const life::Evolution& evolution, int radius) {
+std::optional<Ship> find_move(const Board& before, const life::Evolution& evolution, int radius,
+                              const Pulse& pulse) {
   const Board after = evolution.board();
   Cell anchor;
   if (life::all_live_cells(before, [&](Cell cell) { return anchor = cell, false; })) return std::nullopt;
@@ -34,6 +35,7 @@ std::optional<Ship> find_move(const Board& before, const life::Evolution& evolut
                     distance(anchor.y, image.y, after.height())};
     const auto reach = static_cast<std::uint64_t>(std::max(std::abs(move.dx), std::abs(move.dy)));
     if (reach > move.period * radius || (best && length(*best) <= length(move))) return;
+    if (pulse) pulse(evolution.generation());
     const auto lands_alive = [&](Cell cell) { return after.alive(moved(after, cell, move.dx, move.dy)); };
     if (life::all_live_cells(before, lands_alive)) best = move;
   });
@@ -42,14 +44,15 @@ std::optional<Ship> find_move(const Board& before, const life::Evolution& evolut
 
 /// Looks at those generations up to `longest` that divide the period of the cycle.
 std::optional<Ship> find_ship(const Board& board, const life::Rule& rule, std::uint64_t period,
-                              std::uint64_t longest) {
+                              std::uint64_t longest, const Pulse& pulse = {}) {
   const std::uint64_t population = board.population();
   life::Evolution evolution(board, rule);
   // What is home again after two moves has gone half way round, which is neither left nor right.
   while (evolution.generation() < std::min(longest, period / 3)) {
     evolution.advance();
+    if (pulse && evolution.generation() % 1024 == 0) pulse(evolution.generation());
     if (period % evolution.generation() != 0 || evolution.population() != population) continue;
-    const auto move = find_move(board, evolution, rule.radius());
+    const auto move = find_move(board, evolution, rule.radius(), pulse);
     if (move) return move->dx == 0 && move->dy == 0 ? std::nullopt : move;
   }
   return std::nullopt;
@@ -87,8 +90,9 @@ std::string Ship::speed() const {
                      least == 0 ? "orthogonal" : "diagonal");
 }
 
-std::optional<Ship> as_ship(const Board& board, const life::Rule& rule, std::uint64_t period) {
-  return find_ship(board, rule, period, period);
+std::optional<Ship> as_ship(const Board& board, const life::Rule& rule, std::uint64_t period,
+                            const Pulse& pulse) {
+  return find_ship(board, rule, period, period, pulse);
 }
 
 std::vector<Ship> ships_on(const Board& board, const life::Rule& rule, std::uint64_t period) {

@@ -3,6 +3,7 @@
 // Builds JSON without nlohmann's braces, which make an array of every member first and guess what is meant.
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <utility>
 
 #include "ledger/base/json.hpp"
@@ -26,6 +27,11 @@ template <typename... KeysAndValues>
   members.reserve(sizeof...(keys_and_values) / 2 + 1);
   add_members(members, std::forward<KeysAndValues>(keys_and_values)...);
   return json;
+}
+
+template <typename Value>
+[[nodiscard]] Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
 }
 
 template <typename Items, typename Convert>

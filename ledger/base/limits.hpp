@@ -26,5 +26,7 @@ inline constexpr std::size_t entry_bytes = 65535;
 inline constexpr std::size_t bundle_bytes = 256 * (entry_bytes + 2);
 inline constexpr std::size_t reply_bytes = 16 * mib;
 inline constexpr std::size_t page_items = 1000;
+inline constexpr std::size_t name_bytes = 64;
+inline constexpr std::size_t names_per_lookup = 50;
 
 }  // namespace ledger::limits

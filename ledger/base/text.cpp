@@ -12,22 +12,30 @@ namespace {
 
 /// The length of the printable character that starts `text`, or 0.
 std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<std::uint8_t>(text.front());
-  if (lead < 0x80) return lead == '\n' || (lead >= 0x20 && lead != 0x7f) ? 1 : 0;
-
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  std::uint32_t code = lead & (0x7fU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    code = (code << 6) | (next & 0x3fU);
-  }
-  const bool overlong_or_control = code < (length == 2 ? 0xa0U : length == 3 ? 0x800U : 0x10000U);
+  const auto [code, bytes] = first_character(text).value_or(Character{});
+  const bool is_control = (code < 0x20 && code != '\n') || (code >= 0x7f && code < 0xa0);
   const bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-  return overlong_or_control || reorders_text ? 0 : length;
+  return is_control || reorders_text ? 0 : bytes;
 }
 
 }  // namespace
+
+std::optional<Character> first_character(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  const auto lead = static_cast<std::uint8_t>(text.front());
+  if (lead < 0x80) return Character{lead, 1};
+
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length < 2 || length > 4 || length > text.size()) return std::nullopt;
+  char32_t code = lead & (0x7fU >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xc0) != 0x80) return std::nullopt;
+    code = (code << 6) | (next & 0x3fU);
+  }
+  const bool is_overlong = code < (length == 2 ? 0x80U : length == 3 ? 0x800U : 0x10000U);
+  const bool is_no_character = (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff;
+  return is_overlong || is_no_character ? std::nullopt : std::optional(Character{code, length});
+}
 
 std::string printable(std::string_view text) {
   std::string safe;

@@ -18,6 +18,13 @@ namespace ledger {
 /// The standard alphabet, padded and canonical.
 [[nodiscard]] std::optional<std::string> from_base64(std::string_view text);
 
+struct Character {
+  char32_t code = 0;
+  std::size_t bytes = 0;
+};
+/// None unless the text starts with well-formed UTF-8.
+[[nodiscard]] std::optional<Character> first_character(std::string_view text);
+
 /// Text that is safe on a terminal or in a log: control characters other than a line feed, and bytes that
 /// are not UTF-8, become `\xNN`.
 [[nodiscard]] std::string printable(std::string_view text);

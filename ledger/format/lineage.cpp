@@ -42,6 +42,10 @@ std::vector<VerifierKey> Lineage::keys() const {
   return keys;
 }
 
+bool Lineage::has_had(const Hash& id) const {
+  return id == id_ || std::ranges::find(successions_, id, &Succession::follows) != successions_.end();
+}
+
 bool Lineage::founds_at(std::uint64_t index) const {
   return index == 0 || std::ranges::binary_search(successions_, index, {}, &Succession::index);
 }

@@ -25,6 +25,8 @@ class Lineage {
   [[nodiscard]] const std::vector<Succession>& successions() const { return successions_; }
   /// The oldest first.
   [[nodiscard]] std::vector<VerifierKey> keys() const;
+  /// Whether the ledger has that id, or had it.
+  [[nodiscard]] bool has_had(const Hash& id) const;
   [[nodiscard]] bool founds_at(std::uint64_t index) const;
 
   /// These are of the last founding entry.

@@ -18,7 +18,8 @@ enum class Obstacle {
   unavailable,
   stale_seal,
   unknown_cosigner,
-  read_only
+  read_only,
+  forbidden
 };
 
 struct Problem {

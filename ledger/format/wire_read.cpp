@@ -1,115 +1,12 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "ledger/format/fields.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace ledger {
 namespace {
-
-std::optional<std::uint64_t> number_in(const Json& json) {
-  if (!json.is_number_unsigned() || json.get<std::uint64_t>() > limits::max_number) return std::nullopt;
-  return json.get<std::uint64_t>();
-}
-
-std::optional<std::string_view> string_in(const Json& json) {
-  if (!json.is_string()) return std::nullopt;
-  return json.get_ref<const std::string&>();
-}
-
-std::optional<GameId> game_in(const Json& json) {
-  if (string_in(json) == "infinite") return GameId::infinite;
-  const auto index = number_in(json);
-  return index ? std::optional(contract::creator_game(*index)) : std::nullopt;
-}
-
-/// Reads an object's members. After a fault it gives defaults, and `finish` reports the first fault.
-class Fields {
- public:
-  explicit Fields(const Json& json) : json_(json) {
-    if (!json.is_object()) fault_ = "it must be a JSON object";
-  }
-
-  [[nodiscard]] bool has(const char* key) const { return json_.contains(key); }
-
-  std::uint64_t number(const char* key) {
-    return read(key, number_in, "a whole number from 0 to 2^53-1, without quotes, fraction or exponent");
-  }
-  std::optional<std::uint64_t> number_if_present(const char* key) {
-    return has(key) ? std::optional(number(key)) : std::nullopt;
-  }
-  std::string_view string(const char* key) { return read(key, string_in, "a string"); }
-  GameId game(const char* key) { return read(key, game_in, "\"infinite\" or a Creator game's number"); }
-  bool boolean(const char* key) {
-    const auto convert = [](const Json& json) {
-      return json.is_boolean() ? std::optional(json.get<bool>()) : std::nullopt;
-    };
-    return read(key, convert, "true or false");
-  }
-  life::Rule rule(const char* key) {
-    const auto convert = [](const Json& json) {
-      return life::parse_protocol_rule(string_in(json).value_or(""));
-    };
-    return read(key, convert,
-                "a rule such as B3/S23, with ascending digits and at most a V or an H after them");
-  }
-  template <typename Bytes>
-  Bytes hex(const char* key) {
-    const auto convert = [](const Json& json) { return Bytes::parse(string_in(json).value_or("")); };
-    return read(key, convert, Bytes::size == 32 ? "64 lower-case hex digits" : "128 lower-case hex digits");
-  }
-  template <typename Value>
-  Value nested(const char* key, Result<Value> (*convert)(const Json&)) {
-    const Json* member = find(key);
-    if (member == nullptr) return {};
-    Result<Value> value = convert(*member);
-    if (value) return std::move(*value);
-    fail(value.error().detail);
-    return {};
-  }
-
-  void fail(std::string fault) {
-    if (fault_.empty()) fault_ = std::move(fault);
-  }
-
-  void refuse_other_keys() {
-    if (!fault_.empty() || known_.size() == json_.size()) return;
-    for (const auto& [key, value] : json_.get_ref<const Json::object_t&>()) {
-      if (std::ranges::find(known_, key) == known_.end())
-        fail(fmt::format("\"{:.40}\" is not a known key", key));
-    }
-  }
-
-  template <typename Value>
-  Result<Value> finish(Value value) const {
-    if (!fault_.empty()) return refuse(Code::malformed, fault_);
-    return value;
-  }
-
- private:
-  const Json* find(const char* key) {
-    if (!fault_.empty()) return nullptr;
-    known_.emplace_back(key);
-    const auto member = json_.find(key);
-    if (member != json_.end() && !member->is_discarded()) return &*member;
-    fail(fmt::format("\"{}\" is {}", key, member == json_.end() ? "missing" : "repeated"));
-    return nullptr;
-  }
-
-  template <typename Convert,
-            typename Value = typename std::invoke_result_t<Convert, const Json&>::value_type>
-  Value read(const char* key, Convert convert, const char* expected) {
-    const Json* member = find(key);
-    const std::optional<Value> value = member != nullptr ? convert(*member) : std::nullopt;
-    if (!value) fail(fmt::format("\"{}\" must be {}", key, expected));
-    return value.value_or(Value{});
-  }
-
-  const Json& json_;
-  std::vector<std::string_view> known_;
-  std::string fault_;
-};
 
 template <typename Item>
 Result<std::vector<Item>> list_from_json(const Json& json, std::string_view noun,
@@ -126,8 +23,8 @@ Result<std::vector<Item>> list_from_json(const Json& json, std::string_view noun
 }
 
 Result<contract::Row> row_from_json(const Json& json) {
-  if (const auto number = number_in(json)) return contract::Row{{*number}};
-  if (const auto row = contract::parse_row(string_in(json).value_or(""))) return *row;
+  if (const auto number = number_from(json)) return contract::Row{{*number}};
+  if (const auto row = contract::parse_row(string_from(json).value_or(""))) return *row;
   return refuse(Code::malformed, "it must be a whole number below 2^53, or a decimal string below 2^256");
 }
 

@@ -125,6 +125,12 @@ Indexes::Keys Indexes::tokens_of(const Account& owner, bool only_unused, Window 
   return keys_in(database_.query(only_unused ? unused : all, number_of(owner), window.start, window.count));
 }
 
+Indexes::Keys Indexes::entries_of_from(GameId game, Window window) const {
+  return keys_in(
+      database_.query("SELECT entry FROM game_entries WHERE game = ? AND entry >= ? ORDER BY entry LIMIT ?",
+                      game, window.start, window.count));
+}
+
 Indexes::Keys Indexes::games_of(const Account& owner, Window window) const {
   return keys_in(
       database_.query("SELECT game FROM games WHERE owner = ? AND game <= ? ORDER BY game DESC LIMIT ?",

@@ -71,6 +71,7 @@ class Indexes {
 
   /// Lowest first.
   [[nodiscard]] Keys tokens_of(const Account& owner, bool only_unused, Window window) const;
+  [[nodiscard]] Keys entries_of_from(GameId game, Window window) const;
   /// These go newest first.
   [[nodiscard]] Keys games_of(const Account& owner, Window window) const;
   [[nodiscard]] Keys entries_of(GameId game, Window window) const;

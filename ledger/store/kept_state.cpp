@@ -54,11 +54,7 @@ KeptState::KeptState(const std::optional<std::filesystem::path>& folder)
   overlay_.emplace(static_cast<const StateView*>(this));
 }
 
-// The write-ahead log goes first: it would be applied to a new file.
-void KeptState::discard(const std::filesystem::path& folder) {
-  for (const char* suffix : {"-wal", "-shm", ""})
-    std::filesystem::remove(folder / (std::string(file_name) + suffix));
-}
+void KeptState::discard(const std::filesystem::path& folder) { Database::discard(folder / file_name); }
 
 void KeptState::begin(const Genesis& genesis) {
   contract::invariant(size_ == 0, "a state begins once");

@@ -126,6 +126,11 @@ Database::~Database() {
   sqlite3_close(handle_);
 }
 
+// The write-ahead log goes first: it would be applied to a new file.
+void Database::discard(const std::filesystem::path& path) {
+  for (const char* suffix : {"-wal", "-shm", ""}) std::filesystem::remove(path.string() + suffix);
+}
+
 void Database::execute(const std::string& sql) {
   if (sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail(handle_);
 }

@@ -47,6 +47,9 @@ class Query {
   [[nodiscard]] std::string quoted(int column) const;
 
   [[nodiscard]] std::uint64_t number(int column) const;
+  [[nodiscard]] std::optional<std::uint64_t> number_or_null(int column) const {
+    return is_null(column) ? std::nullopt : std::optional(number(column));
+  }
   /// Valid until `next`.
   [[nodiscard]] std::string_view bytes(int column) const;
   template <typename Bytes>
@@ -104,6 +107,9 @@ class Database {
   Database& operator=(const Database&) = delete;
   ~Database();
 
+  /// Deletes a database that nobody has open.
+  static void discard(const std::filesystem::path& path);
+
   /// `sql` is a literal: its address keys the cache of prepared statements.
   template <typename... Values>
   [[nodiscard]] Query query(const char* sql, const Values&... values) {
@@ -121,7 +127,7 @@ class Database {
   template <typename... Values>
   [[nodiscard]] std::optional<std::uint64_t> number(const char* sql, const Values&... values) {
     Query row = query(sql, values...);
-    return row.next() && !row.is_null(0) ? std::optional(row.number(0)) : std::nullopt;
+    return row.next() ? row.number_or_null(0) : std::nullopt;
   }
 
   /// Any number of statements, not cached.

@@ -83,13 +83,19 @@ Election::View Election::poll(Etcd& etcd) {
     upstream_ = another ? std::make_shared<Upstream>(url_in(*holder_)) : nullptr;
   }
   const layout::Head head = layout::Head::parse(answer.value(1));
-  if (holder_ != candidacy) return {.sequencer = upstream_, .agreed_size = head.tree.size};
+  const std::vector<layout::Peer> peers = layout::peers_in(answer.found[2]);
+  std::vector<std::string> others;
+  for (const layout::Peer& peer : peers) {
+    if (peer.url != options_.advertise) others.push_back(peer.url);
+  }
+  if (holder_ != candidacy) return {.sequencer = upstream_, .others = others, .agreed_size = head.tree.size};
 
   if (const auto now = std::chrono::steady_clock::now(); now >= next_trim_) {
-    tail_start_ = trimmer_.trim(etcd, layout::peers_in(answer.found[2])).value_or(head.bytes);
+    tail_start_ = trimmer_.trim(etcd, peers).value_or(head.bytes);
     next_trim_ = now + trim_interval;
   }
   return {.term = candidacy,
+          .others = others,
           .agreed_size = head.tree.size,
           .tail_bytes = head.bytes - std::min(tail_start_, head.bytes)};
 }

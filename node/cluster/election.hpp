@@ -25,6 +25,8 @@ class Election {
     std::optional<std::string> term;
     /// While another is.
     std::shared_ptr<Upstream> sequencer;
+    /// The URLs of the other members that are up.
+    std::vector<std::string> others;
     /// Why etcd could not be asked.
     std::optional<std::string> trouble;
     std::uint64_t agreed_size = 0;

@@ -22,6 +22,7 @@ Member::Member(const Options& options, const ledger::SigningKey& key, std::chron
                Feed& feed, Metrics& metrics, DamageAlarm& damage)
     : feed_(feed),
       damage_(damage),
+      vouchers_(key),
       election_(options),
       log_(options, election_, stopping_.get_token()),
       sequencer_(options.database(), key, pace, feed, metrics, damage, &log_),
@@ -52,25 +53,27 @@ Role::Status Member::status() const {
   return status;
 }
 
-std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
   // It could forward them, but would never hold the entries that it must answer from.
   if (const auto damage = damage_.reason()) return all_unavailable(transactions.size(), *damage);
   // Only the member that a write reaches first forwards it, and holds it through an election.
-  if (forwards == 0) return attempt(transactions, false);
+  if (caller.forwards == 0) return attempt(transactions, caller);
   for (const auto deadline = Clock::now() + 3s;; std::this_thread::sleep_for(50ms)) {
-    std::vector<Outcome> outcomes = attempt(transactions, true);
+    std::vector<Outcome> outcomes = attempt(transactions, caller);
     if (!std::ranges::all_of(outcomes, is_put_off) || Clock::now() > deadline || feed_.closed())
       return outcomes;
   }
 }
 
-std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transactions, bool may_forward) {
+std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transactions, const Caller& caller) {
   const Election::View view = election_.view();
   if (view.tail_bytes > limits::etcd_tail_bytes) return all_unavailable(transactions.size(), tail_is_full);
-  if (view.term) return sequencer_.submit(transactions, 0);
+  const Address client = vouchers_.read(caller.voucher).value_or(caller.address);
+  if (view.term) return sequencer_.submit(transactions, {client});
   if (!view.sequencer) return all_unavailable(transactions.size(), view.trouble.value_or(no_sequencer));
-  if (!may_forward) return all_unavailable(transactions.size(), "the sequencer has changed");
-  return receipts_.confirm(transactions, view.sequencer->send(transactions, 0));
+  if (caller.forwards == 0) return all_unavailable(transactions.size(), "the sequencer has changed");
+  return receipts_.confirm(transactions,
+                           view.sequencer->send(transactions, {client, 0, vouchers_.write(client)}));
 }
 
 void Member::watch(const Options& options, const std::stop_token& stop) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "node/cluster/agreed_log.hpp"
+#include "node/cluster/vouchers.hpp"
 #include "node/write/receipts.hpp"
 #include "node/write/sequencer.hpp"
 
@@ -18,15 +19,17 @@ class Member final : public Role {
   [[nodiscard]] std::string_view name() const override { return "member"; }
   [[nodiscard]] Status status() const override;
   [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return election_.view().sequencer; }
+  [[nodiscard]] std::vector<std::string> name_sources() const override { return election_.view().others; }
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            std::uint64_t forwards) override;
+                                            const Caller& caller) override;
 
  private:
-  std::vector<Outcome> attempt(std::span<const ledger::Verified> transactions, bool may_forward);
+  std::vector<Outcome> attempt(std::span<const ledger::Verified> transactions, const Caller& caller);
   void watch(const Options& options, const std::stop_token& stop);
 
   Feed& feed_;
   const DamageAlarm& damage_;
+  Vouchers vouchers_;
   std::stop_source stopping_;
   Election election_;
   AgreedLog log_;

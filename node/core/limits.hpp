@@ -30,6 +30,10 @@ inline constexpr std::size_t commit_calls = 8192;
 inline constexpr std::uint64_t address_calls_per_second = 200;
 inline constexpr std::uint64_t address_burst_seconds = 10;
 inline constexpr std::size_t tracked_addresses = 65536;
+inline constexpr std::size_t addresses_in_line = 1024;
+inline constexpr std::size_t address_accounts_in_line = 64;
+/// How far from the node's clock the time in a naming may be.
+inline constexpr std::uint64_t naming_window_ms = 120'000;
 /// Reads that are answered at once, each with a connection to the store.
 [[nodiscard]] inline std::size_t readers() {
   return std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24);

@@ -84,6 +84,12 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
       .excludes(restore)
       .excludes(rebuild)
       .excludes(succeed);
+  command
+      .flag("--take-down ACCOUNT|GAME", &options.take_down,
+            "Remove its name, even while a node runs there, then exit")
+      .excludes(restore)
+      .excludes(rebuild)
+      .excludes(succeed);
 }
 
 }  // namespace node

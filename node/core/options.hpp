@@ -38,6 +38,7 @@ struct Options {
   bool rebuild = false;
   std::optional<std::string> succeed;
   std::optional<std::uint64_t> up_to;
+  std::optional<std::string> take_down;
 
   // The genesis of a new ledger
   std::optional<std::string> origin;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ledger/format/entry.hpp"
+#include "node/core/address.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -26,6 +27,15 @@ using Outcome = Answer<ledger::Receipt>;
       "this node is read-only, and takes no writes; the ledger can be seen, exported and audited here, and "
       "played where it goes on"};
 }
+
+/// Who sent a request that may be passed on to another node.
+struct Caller {
+  Address address;
+  /// How many more times it may be passed on.
+  std::uint64_t forwards = 0;
+  /// What claims to be a member's word that it passes the request on for another address.
+  std::string voucher;
+};
 
 /// How a node comes by new entries. The routes know no more of it than this. Thread-safe.
 class Role {
@@ -50,10 +60,11 @@ class Role {
   [[nodiscard]] virtual Status status() const = 0;
   /// The node that this one follows at the moment, if any.
   [[nodiscard]] virtual std::shared_ptr<Upstream> upstream() const { return nullptr; }
-  /// One outcome for each, in order. Returns only when every receipt is durable here. The transactions may be
-  /// passed on to another node `forwards` more times.
+  /// The URLs of the nodes whose names this one copies.
+  [[nodiscard]] virtual std::vector<std::string> name_sources() const { return {}; }
+  /// One outcome for each, in order. Returns only when every receipt is durable here.
   [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                                    std::uint64_t forwards) = 0;
+                                                    const Caller& caller) = 0;
 };
 
 /// The node's clock, in Unix milliseconds.

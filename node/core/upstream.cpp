@@ -9,6 +9,13 @@
 namespace node {
 namespace {
 
+client::Http::Headers headers_for(const Caller& caller) {
+  client::Http::Headers headers = {{"Max-Forwards", std::to_string(caller.forwards)},
+                                   {"X-Forwarded-For", caller.address.text()}};
+  if (!caller.voucher.empty()) headers.emplace_back(voucher_header, caller.voucher);
+  return headers;
+}
+
 std::optional<Problem> problem_of_transaction(const Json& json) {
   std::optional<Problem> problem = ledger::problem_from_json(json);
   const bool about_route =
@@ -41,7 +48,7 @@ std::vector<Outcome> outcomes_in(const client::Http::Reply& reply, std::size_t c
 
 }  // namespace
 
-std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactions, const Caller& caller) {
   std::vector<Outcome> outcomes;
   while (outcomes.size() < transactions.size()) {
     // Our spelling of a batch can be longer than the sender's, so it may take more than one body.
@@ -51,7 +58,7 @@ std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactio
       bytes += texts.back().size();
       if (bytes > limits::body_bytes / 2) break;
     }
-    for (Outcome& outcome : send_texts(texts, forwards)) outcomes.push_back(std::move(outcome));
+    for (Outcome& outcome : send_texts(texts, caller)) outcomes.push_back(std::move(outcome));
     // The rest would only be refused for their nonces.
     if (!outcomes.back() && outcomes.back().error().is_temporary()) {
       outcomes.resize(transactions.size(), Outcome(outcomes.back()));
@@ -60,8 +67,8 @@ std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactio
   return outcomes;
 }
 
-std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transactions, std::uint64_t forwards) {
-  const client::Http::Headers headers = {{"Max-Forwards", std::to_string(forwards)}};
+std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transactions, const Caller& caller) {
+  const client::Http::Headers headers = headers_for(caller);
   try {
     client::Http http = borrow();
     const client::Http::Reply reply =
@@ -76,12 +83,11 @@ std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transacti
   }
 }
 
-client::Http::Reply Upstream::relay(const std::string& path, const std::string* note,
-                                    std::uint64_t forwards) {
-  const client::Http::Headers headers = {{"Max-Forwards", std::to_string(forwards)}};
+client::Http::Reply Upstream::relay(const std::string& path, const std::string* body, const Caller& caller) {
+  const client::Http::Headers headers = headers_for(caller);
   client::Http http = borrow();
   client::Http::Reply reply =
-      note != nullptr ? http.post_text(path, *note, headers) : http.get(path, limits::seal_bytes, headers);
+      body != nullptr ? http.post_text(path, *body, headers) : http.get(path, limits::seal_bytes, headers);
   give_back(std::move(http));
   return reply;
 }

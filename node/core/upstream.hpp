@@ -7,6 +7,8 @@
 
 namespace node {
 
+inline constexpr const char* voucher_header = "lifeledger-voucher";
+
 /// The node that takes this one's writes, and whose seals it publishes. Thread-safe.
 class Upstream {
  public:
@@ -16,17 +18,17 @@ class Upstream {
 
   /// What it says of each transaction, which is only its word. Where it says nothing usable: `unavailable`.
   [[nodiscard]] std::vector<Outcome> send(std::span<const ledger::Verified> transactions,
-                                          std::uint64_t forwards);
+                                          const Caller& caller);
 
-  /// Passes on a GET, or the POST of a note. Throws `IoError` if no answer comes.
-  [[nodiscard]] client::Http::Reply relay(const std::string& path, const std::string* note,
-                                          std::uint64_t forwards);
+  /// Passes on a GET, or the POST of a small body. Throws `IoError` if no answer comes.
+  [[nodiscard]] client::Http::Reply relay(const std::string& path, const std::string* body,
+                                          const Caller& caller);
 
   /// Makes every call fail soon, now and later.
   void abandon() { abandoned_.request_stop(); }
 
  private:
-  std::vector<Outcome> send_texts(std::span<const std::string> transactions, std::uint64_t forwards);
+  std::vector<Outcome> send_texts(std::span<const std::string> transactions, const Caller& caller);
   client::Http borrow();
   void give_back(client::Http connection);
 

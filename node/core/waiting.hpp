@@ -1,6 +1,9 @@
 #pragma once
 
-// Waits that a stop cuts short.
+// How background work waits, and gives way. A stop cuts every wait short.
+
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <condition_variable>
@@ -40,6 +43,13 @@ class Bell {
 /// False once stopped.
 inline bool rest(std::chrono::milliseconds time, const std::stop_token& stop) {
   return Bell().sleep(time, stop);
+}
+
+/// Moves come first when the cores are full. On Linux a priority is one thread's.
+inline void yield_to_moves() {
+  constexpr int niceness = 10;
+  const auto self = static_cast<id_t>(gettid());
+  setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
 }
 
 }  // namespace node

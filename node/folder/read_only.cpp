@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <random>
-
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/founding.hpp"
@@ -27,9 +25,7 @@ std::filesystem::path ReadOnly::current_store(const Options& options, const Watc
   ledger::DataFolder folder(options.data);
   if (!ledger::schema::is_outdated(folder.database())) return options.database();
 
-  std::random_device random;
-  const std::string name = fmt::format("lifeledger-{:08x}{:08x}", random(), random());
-  const std::filesystem::path& copy = copy_.emplace(std::filesystem::temp_directory_path() / name).path();
+  const std::filesystem::path& copy = copy_.emplace(ScratchFolder::unused_path()).path();
   logging::info(
       fmt::format("{} has an older schema, so a copy is served from {}; --rebuild brings it up to date",
                   options.data, copy.string()));
@@ -38,7 +34,7 @@ std::filesystem::path ReadOnly::current_store(const Options& options, const Watc
 }
 
 std::vector<Outcome> ReadOnly::submit(std::span<const ledger::Verified> transactions,
-                                      std::uint64_t /*forwards*/) {
+                                      const Caller& /*caller*/) {
   std::vector<Outcome> outcomes;
   outcomes.reserve(transactions.size());
   for (const ledger::Verified& transaction : transactions) {

@@ -26,7 +26,7 @@ class ReadOnly final : public Role {
   [[nodiscard]] Status status() const override { return {.trouble = damage_.reason(), .read_only = true}; }
   /// A transaction that is in the log still gets its receipt: its sender may never have heard.
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            std::uint64_t forwards) override;
+                                            const Caller& caller) override;
 
  private:
   std::filesystem::path current_store(const Options& options, const Watcher& watcher);

@@ -9,6 +9,7 @@
 #include "node/core/logging.hpp"
 #include "node/folder/founding.hpp"
 #include "node/folder/scratch_folder.hpp"
+#include "node/score/scores.hpp"
 
 namespace node {
 namespace {
@@ -151,6 +152,7 @@ ledger::Checkpoint rebuild(const Options& options) {
   workshop.require_closed();
   const fs::path kept = keep_copy(workshop.old_file());
   workshop.replace_old();
+  Database::discard(scores_in(options.data));
   logging::info(
       fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
   return checkpoint;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <filesystem>
+#include <random>
 
 #include "ledger/base/files.hpp"
 
@@ -18,6 +21,13 @@ class ScratchFolder {
   ~ScratchFolder() {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);
+  }
+
+  /// A path in the system's folder for temporary files.
+  [[nodiscard]] static std::filesystem::path unused_path() {
+    std::random_device random;
+    return std::filesystem::temp_directory_path() /
+           fmt::format("lifeledger-{:08x}{:08x}", random(), random());
   }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

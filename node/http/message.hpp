@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "node/core/address.hpp"
 #include "node/core/vocabulary.hpp"
-#include "node/http/address.hpp"
 
 namespace node {
 
@@ -54,6 +54,7 @@ inline constexpr const char* cache_forever = "public, max-age=31536000, immutabl
 /// Leaves a route early with a problem.
 struct Rejection : std::exception {
   Rejection(Problem::Cause cause, std::string detail) : problem(cause, std::move(detail)) {}
+  explicit Rejection(Problem why) : problem(std::move(why)) {}
   Problem problem;
 };
 

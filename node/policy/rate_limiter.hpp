@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "node/core/address.hpp"
 #include "node/core/vocabulary.hpp"
-#include "node/http/address.hpp"
 
 namespace node {
 

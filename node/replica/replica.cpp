@@ -21,6 +21,7 @@ Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAla
       upstream_(std::make_shared<Upstream>(*options.follow)),
       abandon_writes_(stopping, [this] { upstream_->abandon(); }),
       receipts_(options.database(), feed),
+      pace_(upstream_->url()),
       stopped_(recorded_offence(folder_)) {
   feed_.publish(follower_.checkpoint().size);
   if (stopped_) return;
@@ -46,15 +47,22 @@ Role::Status Replica::status() const {
   const std::optional<std::string> damage = damage_.reason();
   const std::lock_guard lock(mutex_);
   return {.trouble = stopped_ ? stopped_ : damage,
-          .lag_entries = std::max(upstream_size_.load(), held) - held};
+          .lag_entries = std::max(upstream_size_.load(), held) - held,
+          .pace_ms = pace_.interval_ms(),
+          .pace_wait_ms = pace_.wait_ms()};
 }
 
-std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transactions, std::uint64_t forwards) {
+std::vector<std::string> Replica::name_sources() const {
+  if (status().trouble) return {};
+  return {upstream_->url()};
+}
+
+std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
   if (const auto stopped = status().trouble)
     return {transactions.size(), decline({Obstacle::unavailable, *stopped + "; it takes no writes"})};
-  if (forwards == 0)
+  if (caller.forwards == 0)
     return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
-  std::vector<Outcome> claims = upstream_->send(transactions, forwards - 1);
+  std::vector<Outcome> claims = upstream_->send(transactions, {caller.address, caller.forwards - 1});
   news_.ring();
   return receipts_.confirm(transactions, std::move(claims));
 }
@@ -73,8 +81,10 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
       const auto started = std::chrono::steady_clock::now();
       if (const Followed followed = spool.feed(follower_, progress); !followed)
         return record_offence(folder_, followed.error());
-      if (const std::uint64_t added = follower_.checkpoint().size - feed_.size(); added > 0)
+      if (const std::uint64_t added = follower_.checkpoint().size - feed_.size(); added > 0) {
         metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
+        pace_.refresh();
+      }
       feed_.publish(follower_.checkpoint().size);
       if (!std::exchange(last_failure, "").empty()) logging::info("following again");
       // However much news there is, leave the upstream a breath between questions.

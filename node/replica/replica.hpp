@@ -8,6 +8,7 @@
 #include "node/core/upstream.hpp"
 #include "node/core/waiting.hpp"
 #include "node/folder/follower.hpp"
+#include "node/replica/upstream_pace.hpp"
 #include "node/write/receipts.hpp"
 
 namespace node {
@@ -22,8 +23,9 @@ class Replica final : public Role {
   [[nodiscard]] std::string_view name() const override { return "replica"; }
   [[nodiscard]] Status status() const override;
   [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return upstream_; }
+  [[nodiscard]] std::vector<std::string> name_sources() const override;
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            std::uint64_t forwards) override;
+                                            const Caller& caller) override;
 
   /// For an offence that its sealer finds.
   void stop_for(const ledger::Finding& finding);
@@ -42,6 +44,7 @@ class Replica final : public Role {
   std::shared_ptr<Upstream> upstream_;
   std::stop_callback<std::function<void()>> abandon_writes_;
   Receipts receipts_;
+  UpstreamPace pace_;
   Bell news_;
   std::atomic<std::uint64_t> upstream_size_ = 0;
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
@@ -13,7 +14,9 @@ namespace {
 
 Response get_account(const Services& services, const Request& request) {
   const Account key = account_named(request.arguments[0]);
-  return json_response(to_json(services.store.view().state.holdings(key), key));
+  Json json = to_json(services.store.view().state.holdings(key), key);
+  json["name"] = ledger::or_null(services.names.name_of(key));
+  return json_response(json);
 }
 
 Response list_tokens(const Services& services, const Request& request) {

@@ -1,21 +1,64 @@
 #include "node/routes/admission.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "ledger/format/wire.hpp"
+#include "node/core/upstream.hpp"
 
 namespace node {
+namespace {
+
+std::string forwarded_for(const Request& request) {
+  std::string hops;
+  for (const auto& [name, value] : request.headers) {
+    if (name == "x-forwarded-for") hops.append(hops.empty() ? "" : ",").append(value);
+  }
+  return hops;
+}
+
+}  // namespace
 
 Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls) {
-  std::string forwarded_for;
-  for (const auto& [name, value] : request.headers) {
-    if (name == "x-forwarded-for") forwarded_for.append(forwarded_for.empty() ? "" : ",").append(value);
-  }
-  const std::optional<Address> payer = services.addresses.payer_of_request(request.peer, forwarded_for);
+  const std::optional<Address> payer =
+      services.addresses.payer_of_request(request.peer, forwarded_for(request));
   return payer ? services.rate_limiter.charge(*payer, calls, RateLimiter::Clock::now()) : Answer<void>();
 }
 
-std::uint64_t forwards_left(const Request& request) {
-  const auto given = ledger::parse_number(request.header("max-forwards").value_or(""));
-  return std::min(given.value_or(limits::forwards), limits::forwards);
+// Nodes count a header down as they forward, so that a circle of them ends.
+Caller caller_of(const Services& services, const Request& request) {
+  const auto forwards = ledger::parse_number(request.header("max-forwards").value_or(""));
+  return {.address = services.addresses.client_of_request(request.peer, forwarded_for(request)),
+          .forwards = std::min(forwards.value_or(limits::forwards), limits::forwards),
+          .voucher = std::string(request.header(voucher_header).value_or(""))};
+}
+
+Response forward(const Services& services, const Request& request) {
+  const auto unavailable = [](const std::string& why) {
+    return problem_response({Obstacle::unavailable, why});
+  };
+  const std::shared_ptr<Upstream> upstream = services.role.upstream();
+  if (const auto trouble = services.role.status().trouble; trouble || !upstream)
+    return unavailable(trouble.value_or("no node orders the writes at the moment"));
+  const Caller caller = caller_of(services, request);
+  if (caller.forwards == 0) return unavailable("the request was forwarded too often, perhaps in a circle");
+
+  const bool is_post = request.method == "POST";
+  try {
+    client::Http::Reply reply = upstream->relay(request.path, is_post ? &request.body : nullptr,
+                                                {caller.address, caller.forwards - 1});
+    if (reply.status == 200 && !is_post) return text_response(std::move(reply.body));
+    const auto json = ledger::parse_json(reply.body);
+    if (json && reply.status == 200) return json_response(*json);
+    if (const auto problem = json ? ledger::problem_from_json(*json) : std::nullopt)
+      return problem_response(*problem);
+    return unavailable(
+        fmt::format("the upstream answers with HTTP status {}, so it may be a static copy", reply.status));
+  } catch (const IoError&) {
+    return unavailable("the node that orders the writes does not answer");
+  }
 }
 
 }  // namespace node

@@ -9,7 +9,9 @@ namespace node {
 /// Charges the client's address, unless it is spared.
 [[nodiscard]] Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls);
 
-/// Nodes count a header down as they forward, so that a circle of them ends.
-[[nodiscard]] std::uint64_t forwards_left(const Request& request);
+[[nodiscard]] Caller caller_of(const Services& services, const Request& request);
+
+/// What the role's upstream answers to a request with a small body or none.
+[[nodiscard]] Response forward(const Services& services, const Request& request);
 
 }  // namespace node

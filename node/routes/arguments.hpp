@@ -17,6 +17,13 @@ template <typename Value>
   return std::move(*value);
 }
 
+/// The value, or its problem.
+template <typename Value>
+Value granted(Answer<Value> answer) {
+  if (!answer) throw Rejection(std::move(answer.error()));
+  if constexpr (!std::is_void_v<Value>) return std::move(*answer);
+}
+
 [[nodiscard]] std::uint64_t number_named(std::string_view text, const char* name);
 [[nodiscard]] Account account_named(std::string_view text);
 [[nodiscard]] Hash hash_named(std::string_view text, const char* name);

@@ -1,5 +1,7 @@
 // The log: entries, proofs, the checkpoint and tiles.
 
+#include <algorithm>
+
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "ledger/log/proof.hpp"
@@ -22,8 +24,16 @@ Response list_entries(const Services& services, const Request& request) {
   auto view = services.store.view();
   const auto game = request.parameter("game");
   const auto is_founding = [&](std::uint64_t index) { return services.lineage.founds_at(index); };
-  const Page::Keys keys = game ? view.indexes.entries_of(game_named(view.indexes, *game).id, page.downward())
-                               : page.count_down(0, view.log.size(), is_founding);
+  const std::optional<std::uint64_t> from = number_parameter(request, "from");
+  Page::Keys keys;
+  if (!game) {
+    keys = from ? page.count_up(*from, view.log.size(), is_founding)
+                : page.count_down(0, view.log.size(), is_founding);
+  } else if (const GameId id = game_named(view.indexes, *game).id; from) {
+    keys = view.indexes.entries_of_from(id, {std::max(*from, page.upward().start), page.upward().count});
+  } else {
+    keys = view.indexes.entries_of(id, page.downward());
+  }
   return page.respond("entries", keys,
                       [&](std::uint64_t index) { return ledger::to_json(view.log.entry(index)); });
 }

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "ledger/format/wire.hpp"
 #include "node/core/logging.hpp"
@@ -24,14 +26,16 @@ class Frames {
  public:
   Frames(ReaderPool& store, const ledger::Lineage& lineage) : store_(store), lineage_(lineage) {}
 
-  /// Frames from entry `next` and before `end`, up to about one write's worth. Moves `next` past them.
-  std::string take(std::uint64_t& next, std::uint64_t end) {
+  /// Frames from entry `next` and before `end`, up to about one write's worth. Moves `next` past them. With a
+  /// game, only those that have an event in it.
+  std::string take(std::uint64_t& next, std::uint64_t end, std::optional<GameId> game) {
     const std::lock_guard lock(mutex_);
     std::string frames;
     for (; next < end && frames.size() < bytes_per_write; ++next) {
+      if (game && end - next > recent_.size()) next = next_entry_of(*game, next, end - recent_.size());
       Slot& slot = recent_[next % recent_.size()];
-      if (slot.index != next) slot = {next, render(next)};
-      frames += slot.frame;
+      if (slot.index != next) slot = render(next);
+      if (!game || slot.games.contains(*game)) frames += slot.frame;
     }
     return frames;
   }
@@ -40,12 +44,20 @@ class Frames {
   struct Slot {
     std::uint64_t index = 0;
     std::string frame;
+    std::set<GameId> games;
   };
 
-  std::string render(std::uint64_t index) {
-    if (lineage_.founds_at(index)) return ": succession\n\n";
+  std::uint64_t next_entry_of(GameId game, std::uint64_t from, std::uint64_t at_most) {
+    const ledger::Indexes::Keys found = store_.view().indexes.entries_of_from(game, {from, 1});
+    return found.empty() ? at_most : std::min(found.front(), at_most);
+  }
+
+  Slot render(std::uint64_t index) {
+    if (lineage_.founds_at(index)) return {index, ": succession\n\n"};
     const ledger::Entry entry = store_.view().log.entry(index);
-    return fmt::format("id: {}\ndata: {}\n\n", index, ledger::dump(ledger::to_json(entry)));
+    Slot slot{index, fmt::format("id: {}\ndata: {}\n\n", index, ledger::dump(ledger::to_json(entry)))};
+    for (const Event& event : entry.receipt.events) slot.games.insert(event.game);
+    return slot;
   }
 
   ReaderPool& store_;
@@ -54,11 +66,19 @@ class Frames {
   std::array<Slot, 256> recent_;
 };
 
-void stream_from(std::uint64_t next, Feed& feed, Frames& frames, const Sink& send) {
-  try {
-    for (bool reading = send(": connected\n\n"); reading && !feed.closed();) {
-      reading = send(feed.wait_for(next, heartbeat) ? frames.take(next, feed.size()) : ": waiting\n\n");
+void stream_from(std::uint64_t next, std::optional<GameId> game, Feed& feed, Frames& frames,
+                 const Sink& send) {
+  using Clock = std::chrono::steady_clock;
+  const auto await_frames = [&]() -> std::string {
+    for (const auto deadline = Clock::now() + heartbeat; Clock::now() < deadline && !feed.closed();) {
+      if (!feed.wait_for(next, std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now())))
+        continue;
+      if (std::string news = frames.take(next, feed.size(), game); !news.empty()) return news;
     }
+    return ": waiting\n\n";
+  };
+  try {
+    for (bool reading = send(": connected\n\n"); reading && !feed.closed();) reading = send(await_frames());
   } catch (const std::exception& error) {
     logging::error(fmt::format("the event stream failed at entry {}: {}", next, error.what()));
   }
@@ -70,6 +90,9 @@ Response open_stream(const Services& services, Frames& frames, const Request& re
   const auto after =
       last_seen.empty() ? number_parameter(request, "after") : number_named(last_seen, "Last-Event-ID");
   const std::uint64_t next = after ? *after + 1 : services.feed.size();
+  std::optional<GameId> game;
+  if (const auto named = request.parameter("game"))
+    game = game_named(services.store.view().indexes, *named).id;
 
   auto place = std::make_shared<ledger::Allowance::Share>(services.viewers);
   if (!place->take(1))
@@ -77,8 +100,8 @@ Response open_stream(const Services& services, Frames& frames, const Request& re
   return {.content_type = "text/event-stream",
           .cache_control = "no-store",
           .headers = {{"X-Accel-Buffering", "no"}},
-          .stream = [place, next, &feed = services.feed, &frames](const Sink& send) {
-            stream_from(next, feed, frames, send);
+          .stream = [place, next, game, &feed = services.feed, &frames](const Sink& send) {
+            stream_from(next, game, feed, frames, send);
           }};
 }
 

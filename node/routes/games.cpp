@@ -27,12 +27,15 @@ std::pair<std::uint64_t, std::uint64_t> asked_range(const Request& request, cons
 }
 
 Response list_games(const Services& services, const Request& request) {
-  const Page page(request);
-  const auto view = services.store.view();
   const auto owner = request.parameter("owner");
   const auto start = request.parameter("start");
-  if (owner && start) throw Rejection(Code::malformed, "give only one of ?owner= and ?start=");
+  const bool ranked = request.parameter("sort").value_or("newest") != "newest" || request.parameter("rule");
+  if (int{owner.has_value()} + int{start.has_value()} + int{ranked} > 1)
+    throw Rejection(Code::malformed, "give only one of ?owner=, ?start= and the ranking ?sort=&rule=");
+  if (ranked) return rank_games(services, request);
 
+  const Page page(request);
+  const auto view = services.store.view();
   Page::Keys keys;
   if (owner) {
     keys = view.indexes.games_of(account_named(*owner), page.downward());
@@ -42,13 +45,13 @@ Response list_games(const Services& services, const Request& request) {
     keys = {static_cast<std::uint64_t>(*game)};
   }
   return page.respond("games", keys, [&](std::uint64_t index) {
-    return to_json(view.indexes.game_record(contract::creator_game(index)).value());
+    return to_json(view.indexes.game_record(contract::creator_game(index)).value(), services);
   });
 }
 
 Response get_game(const Services& services, const Request& request) {
   const ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
-  return json_response(to_json(game));
+  return json_response(to_json(game, services));
 }
 
 Response get_game_by_start(const Services& services, const Request& request) {
@@ -56,7 +59,7 @@ Response get_game_by_start(const Services& services, const Request& request) {
   const Hash start = hash_named(request.arguments[0], "a board hash");
   const GameId id =
       found(view.state.game_started_from(start), "start: no Creator game began with that board");
-  return json_response(to_json(view.indexes.game_record(id).value()));
+  return json_response(to_json(view.indexes.game_record(id).value(), services));
 }
 
 Response get_generation(const Services& services, const Request& request) {
@@ -91,7 +94,7 @@ Response list_generations(const Services& services, const Request& request) {
 }
 
 Response sample_populations(const Services& services, const Request& request) {
-  const std::uint64_t points = Page(request).limit();
+  const std::uint64_t points = page_limit(request);
   const auto view = services.store.view();
   const ledger::GameRecord game = game_named(view.indexes, request.arguments[0]);
   const auto [begin, end] = asked_range(request, game);

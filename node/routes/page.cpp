@@ -9,18 +9,33 @@
 namespace node {
 
 // The protocol sets no greatest limit, so a larger one gets a shorter page rather than a refusal.
-Page::Page(const Request& request)
-    : cursor_(number_parameter(request, "cursor")),
-      limit_(std::min(number_parameter(request, "limit").value_or(limits::default_page_items),
-                      limits::page_items)) {
-  if (limit_ == 0) throw Rejection(Code::malformed, "limit must be at least 1");
+std::uint64_t page_limit(const Request& request) {
+  const std::uint64_t asked = number_parameter(request, "limit").value_or(limits::default_page_items);
+  if (asked == 0) throw Rejection(Code::malformed, "limit must be at least 1");
+  return std::min(asked, limits::page_items);
 }
 
-Page::Keys Page::count_up(std::uint64_t begin, std::uint64_t end) const {
+Response page_response(std::string_view name, std::size_t found, std::uint64_t limit,
+                       const std::function<Json(std::size_t)>& item,
+                       const std::function<Json(std::size_t)>& cursor) {
+  std::string body = fmt::format("{{\"{}\":[", name);
+  std::size_t given = 0;
+  for (; given < found && given < limit && body.size() < limits::page_bytes; ++given)
+    body.append(given == 0 ? "" : ",").append(ledger::dump(item(given)));
+  body += fmt::format("],\"next\":{}}}", ledger::dump(given < found ? cursor(given) : Json()));
+  return {.content_type = "application/json", .body = std::move(body)};
+}
+
+Page::Page(const Request& request)
+    : cursor_(number_parameter(request, "cursor")), limit_(page_limit(request)) {}
+
+Page::Keys Page::count_up(std::uint64_t begin, std::uint64_t end,
+                          const std::function<bool(std::uint64_t)>& passed_over) const {
   const auto [start, count] = upward();
   Keys keys;
-  for (std::uint64_t key = std::max(begin, start); key < end && keys.size() < count; ++key)
-    keys.push_back(key);
+  for (std::uint64_t key = std::max(begin, start); key < end && keys.size() < count; ++key) {
+    if (!passed_over || !passed_over(key)) keys.push_back(key);
+  }
   return keys;
 }
 
@@ -36,13 +51,9 @@ Page::Keys Page::count_down(std::uint64_t begin, std::uint64_t end,
 
 Response Page::respond(std::string_view name, const Keys& keys,
                        const std::function<Json(std::uint64_t)>& item) const {
-  std::string body = fmt::format("{{\"{}\":[", name);
-  std::size_t given = 0;
-  for (; given < keys.size() && given < limit_ && body.size() < limits::page_bytes; ++given) {
-    body.append(given == 0 ? "" : ",").append(ledger::dump(item(keys[given])));
-  }
-  body += fmt::format("],\"next\":{}}}", given < keys.size() ? std::to_string(keys[given]) : "null");
-  return {.content_type = "application/json", .body = std::move(body)};
+  return page_response(
+      name, keys.size(), limit_, [&](std::size_t i) { return item(keys[i]); },
+      [&](std::size_t i) { return Json(keys[i]); });
 }
 
 }  // namespace node

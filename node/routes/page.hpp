@@ -7,6 +7,13 @@
 
 namespace node {
 
+[[nodiscard]] std::uint64_t page_limit(const Request& request);
+
+/// `{"<name>": [...], "next": ...}`, of the first of `found` items. There is a next page if any is left over.
+[[nodiscard]] Response page_response(std::string_view name, std::size_t found, std::uint64_t limit,
+                                     const std::function<Json(std::size_t)>& item,
+                                     const std::function<Json(std::size_t)>& cursor);
+
 /// One page of a list. Every item has a number for its key, and a cursor is the key to go on from.
 class Page {
  public:
@@ -14,20 +21,18 @@ class Page {
 
   explicit Page(const Request& request);
 
-  [[nodiscard]] std::uint64_t limit() const { return limit_; }
-
   /// These ask for one key more than the page holds, which tells whether there is a next page.
   [[nodiscard]] ledger::Indexes::Window upward() const { return {cursor_.value_or(0), limit_ + 1}; }
   [[nodiscard]] ledger::Indexes::Window downward() const {
     return {cursor_.value_or(limits::max_number), limit_ + 1};
   }
-  /// The same, where every number from `begin` and before `end` is a key.
-  [[nodiscard]] Keys count_up(std::uint64_t begin, std::uint64_t end) const;
-  /// But for those that are `passed_over`.
+  /// The same, where every number from `begin` and before `end` is a key, but for those that are
+  /// `passed_over`.
+  [[nodiscard]] Keys count_up(std::uint64_t begin, std::uint64_t end,
+                              const std::function<bool(std::uint64_t)>& passed_over = {}) const;
   [[nodiscard]] Keys count_down(std::uint64_t begin, std::uint64_t end,
                                 const std::function<bool(std::uint64_t)>& passed_over = {}) const;
 
-  /// `{"<name>": [...], "next": ...}`
   [[nodiscard]] Response respond(std::string_view name, const Keys& keys,
                                  const std::function<Json(std::uint64_t)>& item) const;
 

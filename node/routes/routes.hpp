@@ -9,7 +9,9 @@
 #include "node/core/role.hpp"
 #include "node/http/router.hpp"
 #include "node/http/server.hpp"
+#include "node/names/names.hpp"
 #include "node/policy/rate_limiter.hpp"
+#include "node/score/scores.hpp"
 #include "node/seal/desk.hpp"
 
 namespace node {
@@ -20,6 +22,8 @@ struct Services {
   ReaderPool& store;
   Role& role;
   SealDesk& seals;
+  Scores& scores;
+  Names& names;
   Feed& feed;
   Metrics& metrics;
   DamageAlarm& damage;
@@ -31,6 +35,8 @@ struct Services {
 
 void add_write_routes(Router& router, const Services& services);
 void add_game_routes(Router& router, const Services& services);
+void add_ranking_routes(Router& router, const Services& services);
+void add_name_routes(Router& router, const Services& services);
 void add_picture_routes(Router& router, const Services& services);
 void add_account_routes(Router& router, const Services& services);
 void add_log_routes(Router& router, const Services& services);
@@ -39,6 +45,9 @@ void add_event_route(Router& router, const Services& services);
 void add_status_routes(Router& router, const Services& services);
 /// Adds none in a build without the web app.
 void add_web_routes(Router& router, const Services& services);
+
+/// `/v1/games` with `?sort=` or `?rule=`.
+[[nodiscard]] Response rank_games(const Services& services, const Request& request);
 
 /// Makes a handler of a route's function.
 [[nodiscard]] inline Router::Handler with(const Services& services,

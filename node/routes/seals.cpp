@@ -4,7 +4,6 @@
 
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
-#include "node/core/upstream.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
@@ -26,32 +25,6 @@ Response get_seal(const Services& services, const Request& /*request*/) {
 Response get_policy(const Services& services, const Request& /*request*/) {
   if (services.seals.has_policy()) return text_response(services.seals.policy().text());
   return text_response(found(services.seals.published().policy(), "policy here"));
-}
-
-Response forward(const Services& services, const Request& request) {
-  const auto unavailable = [](const std::string& why) {
-    return problem_response({Obstacle::unavailable, why});
-  };
-  const std::shared_ptr<Upstream> upstream = services.role.upstream();
-  if (const auto trouble = services.role.status().trouble; trouble || !upstream)
-    return unavailable(trouble.value_or("no node gathers signatures at the moment"));
-  const std::uint64_t forwards = forwards_left(request);
-  if (forwards == 0) return unavailable("the request was forwarded too often, perhaps in a circle");
-
-  const bool is_post = request.method == "POST";
-  try {
-    client::Http::Reply reply =
-        upstream->relay(request.path, is_post ? &request.body : nullptr, forwards - 1);
-    if (reply.status == 200 && !is_post) return text_response(std::move(reply.body));
-    const auto json = ledger::parse_json(reply.body);
-    if (json && reply.status == 200) return json_response(*json);
-    if (const auto problem = json ? ledger::problem_from_json(*json) : std::nullopt)
-      return problem_response(*problem);
-    return unavailable(
-        fmt::format("the upstream answers with HTTP status {}, so it may be a static copy", reply.status));
-  } catch (const IoError&) {
-    return unavailable("the node that gathers signatures does not answer");
-  }
 }
 
 Response get_next_seal(const Services& services, const Request& request) {

@@ -1,5 +1,7 @@
 // What the node says of itself.
 
+#include <algorithm>
+
 #include "ledger/base/json_build.hpp"
 #include "ledger/console/command.hpp"
 #include "node/routes/routes.hpp"
@@ -10,7 +12,9 @@ namespace {
 Response get_ledger(const Services& services, const Request& /*request*/) {
   const Role::Status status = services.role.status();
   const std::uint64_t sealed = services.seals.published().size();
+  const std::uint64_t judged = services.scores.judged_games();
   auto view = services.store.view();
+  const std::uint64_t games = view.state.creator_game_count();
   const ledger::TreeHead head = ledger::peek_checkpoint(view.log.checkpoint()).value();
   // clang-format off
   return json_response(ledger::object("id", services.lineage.id().hex(),
@@ -21,7 +25,8 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
                                       "root", head.root.hex(),
                                       "sealed", sealed,
                                       "time", now_ms(),
-                                      "games", view.state.creator_game_count(),
+                                      "games", games,
+                                      "unscored", games - std::min(judged, games),
                                       "role", services.role.name(),
                                       "leads", status.leads,
                                       "version", ledger::console::version(),

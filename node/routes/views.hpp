@@ -3,11 +3,12 @@
 // The store's records as the API shows them.
 
 #include "ledger/store/indexes.hpp"
-#include "node/core/vocabulary.hpp"
+#include "node/routes/routes.hpp"
 
 namespace node {
 
-[[nodiscard]] Json to_json(const ledger::GameRecord& game);
+/// With its names and its score.
+[[nodiscard]] Json to_json(const ledger::GameRecord& game, const Services& services);
 [[nodiscard]] Json to_json(const ledger::GenerationRecord& generation);
 [[nodiscard]] Json to_json(const ledger::RevivalRecord& revival);
 [[nodiscard]] Json to_json(const ledger::TokenRecord& token, const ledger::Indexes& indexes);

@@ -9,26 +9,12 @@
 #include "ledger/format/wire.hpp"
 #include "node/http/turns.hpp"
 #include "node/routes/admission.hpp"
+#include "node/routes/body.hpp"
 
 namespace node {
 namespace {
 
 using Parsed = Answer<ledger::SignedTransaction>;
-
-/// Parsed JSON can take twenty times the room of its text, so large bodies are parsed one at a time.
-std::unique_lock<std::mutex> turn_to_parse(const Request& request) {
-  static std::mutex large_body;
-  return request.body.size() > 64 * limits::kib ? std::unique_lock(large_body)
-                                                : std::unique_lock<std::mutex>();
-}
-
-template <typename Value, typename Error>
-Answer<Value> parse_body(const Request& request, tl::expected<Value, Error> (*read)(const Json&)) {
-  const auto turn = turn_to_parse(request);
-  const auto json = ledger::parse_json(request.body);
-  if (!json) return refuse(Code::malformed, "the body cannot be read: " + json.error());
-  return read(*json);
-}
 
 Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
   const auto list = json.is_object() && json.size() == 1 ? json.find("transactions") : json.end();
@@ -74,7 +60,7 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
     if (transaction) sound.push_back(std::move(*transaction));
   }
   std::vector<Outcome> decided =
-      sound.empty() ? std::vector<Outcome>() : services.role.submit(sound, forwards_left(request));
+      sound.empty() ? std::vector<Outcome>() : services.role.submit(sound, caller_of(services, request));
 
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());
@@ -102,8 +88,11 @@ Response post_batch(const Services& services, const Request& request) {
   }
   const std::vector<Outcome> outcomes = submit(services, request, std::move(*batch));
   const auto put_off = [](const Outcome& outcome) { return !outcome && outcome.error().is_temporary(); };
-  if (!outcomes.empty() && std::ranges::all_of(outcomes, put_off))
-    return problem_response(outcomes.front().error());
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, put_off)) {
+    // Whoever waits for the soonest misses no turn.
+    const auto wait_ms = [](const Outcome& outcome) { return outcome.error().retry_after_ms; };
+    return problem_response(std::ranges::min_element(outcomes, {}, wait_ms)->error());
+  }
 
   std::string body = R"({"results":[)";
   for (const Outcome& outcome : outcomes) {

@@ -1,8 +1,6 @@
 #include "node/seal/sealer.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "client/api/remote_log.hpp"
 #include "node/core/logging.hpp"
@@ -21,13 +19,6 @@ constexpr auto longest_retry = 2000ms;
 constexpr auto seal_poll = 250ms;
 /// For what changes seldom: an upstream's policy, and a seal that the log has yet to reach.
 constexpr auto slow_poll = 10s;
-
-/// Moves come first when the cores are full. On Linux a priority is one thread's.
-void yield_to_moves() {
-  constexpr int niceness = 10;
-  const auto self = static_cast<id_t>(gettid());
-  setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
-}
 
 }  // namespace
 

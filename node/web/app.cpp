@@ -96,8 +96,8 @@ void add_web_routes(Router& router, const Services& services) {
   for (const char* path : {"/", "/games/{game}", "/games/{game}/generations/{n}"}) {
     router.get(path, with(services, board_page));
   }
-  for (const char* path :
-       {"/games", "/lab", "/ledger", "/help", "/account", "/accounts/{account}", "/entries/{index}"}) {
+  for (const char* path : {"/games", "/fame", "/lab", "/ledger", "/help", "/account", "/accounts/{account}",
+                           "/entries/{index}"}) {
     router.get(path, [](const Request& /*request*/) { return page(); });
   }
 }

@@ -2,8 +2,8 @@
 
 namespace node {
 
-std::vector<Outcome> JobQueue::submit(std::span<const ledger::Verified> transactions) {
-  Job job{.transactions = transactions};
+std::vector<Outcome> JobQueue::submit(std::span<const ledger::Verified> transactions, const Address& client) {
+  Job job{.transactions = transactions, .client = client};
   for (const ledger::Verified& transaction : transactions) job.calls += transaction.body().calls.size();
   std::future<std::vector<Outcome>> answer = job.answer.get_future();
   {

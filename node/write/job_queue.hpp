@@ -12,6 +12,7 @@ namespace node {
 /// One request's transactions, and the way to answer it.
 struct Job {
   std::span<const ledger::Verified> transactions;
+  Address client;
   std::size_t calls = 0;
   std::promise<std::vector<Outcome>> answer;
 };
@@ -20,7 +21,8 @@ struct Job {
 class JobQueue {
  public:
   /// Blocks until whoever takes the job has answered it.
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions);
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
+                                            const Address& client);
 
   /// What is waiting, up to one commit's worth. Never waits for more once there is any; none after
   /// `patience`.

@@ -86,7 +86,7 @@ std::vector<std::vector<Outcome>> Sequencer::settle(const std::vector<Job>& jobs
     std::vector<Outcome>& outcomes = answers.emplace_back();
     outcomes.reserve(job.transactions.size());
     for (const ledger::Verified& transaction : job.transactions)
-      outcomes.push_back(sequence(transaction, time_ms));
+      outcomes.push_back(sequence(transaction, job.client, time_ms));
   }
 
   if (ordering_ != nullptr && !jobs.empty()) ordering_->propose(*writer_);
@@ -115,15 +115,21 @@ void Sequencer::sign_and_commit(std::chrono::steady_clock::time_point started) {
   metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
 }
 
-Outcome Sequencer::sequence(const ledger::Verified& transaction, std::uint64_t time_ms) {
+Outcome Sequencer::sequence(const ledger::Verified& transaction, const Address& client,
+                            std::uint64_t time_ms) {
+  if (!needs_turn(transaction.body(), time_ms)) return writer_->submit(transaction, time_ms);
   const auto now = Pace::Clock::now();
-  if (const Answer<void> due = pace_.admit(transaction.body(), now);
-      !due && !writer_->find_repeat(transaction)) {
+  if (const Answer<void> due = pace_.admit(transaction.body(), client, now); !due)
     return decline(due.error());
-  }
   Outcome outcome = writer_->submit(transaction, time_ms);
-  if (outcome && !outcome->duplicate) pace_.record(transaction.body(), now);
+  if (outcome) pace_.record(now);
   return outcome;
+}
+
+// A repeat, or one that can never land, is told so at once.
+bool Sequencer::needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms) {
+  return pace_.governs(transaction) && time_ms <= transaction.expires_ms.value_or(time_ms) &&
+         transaction.nonce >= writer_->state().holdings(transaction.sender).nonce;
 }
 
 void Sequencer::set_trouble(std::optional<std::string> trouble) {

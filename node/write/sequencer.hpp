@@ -29,8 +29,8 @@ class Sequencer final : public Role {
   [[nodiscard]] std::string_view name() const override { return "sequencer"; }
   [[nodiscard]] Status status() const override;
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            std::uint64_t /*forwards*/) override {
-    return queue_.submit(transactions);
+                                            const Caller& caller) override {
+    return queue_.submit(transactions, caller.address);
   }
 
   /// Says that the ordering may have news.
@@ -43,7 +43,8 @@ class Sequencer final : public Role {
   std::vector<std::vector<Outcome>> settle(const std::vector<Job>& jobs);
   void catch_up();
   void sign_and_commit(std::chrono::steady_clock::time_point started);
-  Outcome sequence(const ledger::Verified& transaction, std::uint64_t time_ms);
+  Outcome sequence(const ledger::Verified& transaction, const Address& client, std::uint64_t time_ms);
+  [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
   void set_trouble(std::optional<std::string> trouble);
 
   std::filesystem::path database_;

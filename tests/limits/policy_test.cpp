@@ -7,7 +7,6 @@
 
 #include "ledger/base/errors.hpp"
 #include "node/http/connection_threads.hpp"
-#include "node/policy/pace.hpp"
 #include "node/policy/rate_limiter.hpp"
 #include "node/write/job_queue.hpp"
 #include "tests/limits/probe.hpp"
@@ -139,25 +138,15 @@ TEST(Queue, RefusesRatherThanGrows) {
       ledger::verify(Player(1, Hash()).sign(std::vector(64, evolve_creator)), Hash()).value();
   const std::vector all_that_fits(limits::queued_calls / 64, transaction);
   node::JobQueue queue;
-  auto waiting = std::async(std::launch::async, [&] { return queue.submit(all_that_fits); });
+  auto waiting = std::async(std::launch::async, [&] { return queue.submit(all_that_fits, {}); });
   EXPECT_TRUE(eventually([&] { return queue.queued_calls() == limits::queued_calls; }));
 
-  const ledger::Problem refusal = queue.submit({&transaction, 1}).at(0).error();
+  const ledger::Problem refusal = queue.submit({&transaction, 1}, {}).at(0).error();
   EXPECT_EQ(refusal.http_status(), 503);
   EXPECT_THAT(refusal.detail, HasSubstr("queue is full"));
   for (node::Job& job : queue.take(0s)) job.answer.set_value({});
   EXPECT_EQ(queue.queued_calls(), 0);
   EXPECT_TRUE(waiting.get().empty());
-}
-
-TEST(Pace, AllowsOneEvolveOfInfiniteInEachInterval) {
-  node::Pace pace(5s);
-  const auto now = node::Pace::Clock::now();
-  const ledger::Transaction evolve{.calls = {evolve_infinite}};
-  EXPECT_TRUE(pace.admit(evolve, now));
-  pace.record(evolve, now);
-  EXPECT_EQ(pace.admit(evolve, now + 4999ms).error().retry_after_ms, 1);
-  EXPECT_TRUE(pace.admit(evolve, now + 5s));
 }
 
 TEST(Pace, HoldsBackOnlyNewEvolvesOfInfinite) {

@@ -22,14 +22,6 @@ Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
 
 }  // namespace
 
-bool foretell(const life::Board& start, const life::Rule& rule) {
-  constexpr std::uint64_t at_once = 3;
-  const lab::Outlook outlook = lab::outlook_of(start, rule, horizon);
-  const bool stillborn = outlook.dies() && outlook.fate.cycle->lifespan <= at_once;
-  note(fmt::format("{} pattern {}.", stillborn ? "Warning: this" : "This", outlook.summary()));
-  return !stillborn;
-}
-
 void print_suggestions(const life::Board& board, const life::Rule& rule, std::size_t count, bool json) {
   const lab::Outlook alone = lab::outlook_of(board, rule, horizon);
   const std::vector<lab::Suggestion> best =

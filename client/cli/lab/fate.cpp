@@ -1,45 +1,34 @@
+#include "client/cli/lab/fate.hpp"
+
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
+#include <fstream>
+#include <iostream>
 
-#include "client/cli/commands.hpp"
-#include "client/cli/lab/input.hpp"
-#include "client/lab/outlook.hpp"
+#include "client/patterns/read.hpp"
+#include "client/patterns/stream.hpp"
+#include "ledger/base/json_build.hpp"
 
 namespace client::cli {
-namespace {
 
-struct FateOptions {
-  StartFlags start;
-  std::optional<std::uint64_t> limit;
-  bool json = false;
-};
-
-/// About the same wait on any board of moderate size.
-std::uint64_t default_limit(const life::Board& board) {
-  return std::clamp<std::uint64_t>(10'000'000'000 / board.words().size(), 100'000, 20'000'000);
+lab::Outlook seek_fate(const Start& start, std::optional<std::uint64_t> limit) {
+  const auto usual =
+      std::clamp<std::uint64_t>(10'000'000'000 / start.board.words().size(), 100'000, 20'000'000);
+  return lab::outlook_of(start.board, start.rule, limit.value_or(usual),
+                         [progress = show_progress("Looking for a repeat", "steps")](std::uint64_t steps) {
+                           progress(steps, 0);
+                         });
 }
 
-Json to_json(const Start& start, const lab::Outlook& outlook) {
-  const lab::Fate& fate = outlook.fate;
-  Json ship;
-  if (const auto& found = outlook.ship) {
-    ship = {{"period", found->period}, {"dx", found->dx}, {"dy", found->dy}, {"speed", found->speed()}};
-  }
-  return {{"width", start.board.width()},
-          {"height", start.board.height()},
-          {"rule", patterns::spell(start.rule)},
-          {"fate", outlook.kind()},
-          {"lifespan", fate.cycle ? Json(fate.cycle->lifespan) : Json()},
-          {"period", fate.cycle ? Json(fate.cycle->period) : Json()},
-          {"population", fate.board.population()},
-          {"peak_population", fate.peak_population},
-          {"peak_generation", fate.peak_generation},
-          {"ship", ship},
-          {"max_steps", outlook.limit}};
+Json fate_json(const Start& start, const lab::Outlook& outlook) {
+  Json json = ledger::object("width", start.board.width(), "height", start.board.height(), "rule",
+                             patterns::spell(start.rule), "fate", outlook.kind());
+  json.update(to_json(outlook));
+  return json;
 }
 
-void tell(const Start& start, const lab::Outlook& outlook) {
+void tell_fate(const Start& start, const lab::Outlook& outlook) {
   const lab::Fate& fate = outlook.fate;
   say(fmt::format("Under {} on {}x{}, the pattern {}.", patterns::spell(start.rule), start.board.width(),
                   start.board.height(), outlook.summary()));
@@ -56,29 +45,30 @@ void tell(const Start& start, const lab::Outlook& outlook) {
   }
 }
 
-void fate(const FateOptions& options) {
-  const Start start = options.start.load();
-  const lab::Outlook outlook =
-      lab::outlook_of(start.board, start.rule, options.limit.value_or(default_limit(start.board)),
-                      [progress = show_progress("Looking for a repeat", "steps")](std::uint64_t steps) {
-                        progress(steps, 0);
-                      });
-  options.json ? say_json(to_json(start, outlook)) : tell(start, outlook);
-}
+void score_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
+  (void)flags.torus();  // A bad flag is no fault of the first pattern.
+  const std::string path = flags.file.value_or("-");
+  std::ifstream file;
+  if (path != "-") file.open(path, std::ios::binary);
+  std::istream& input = path == "-" ? std::cin : file;
 
-}  // namespace
-
-void add_fate_command(const Command& program) {
-  const Command command = program.subcommand(lab_group, "fate", "Run a pattern until a board repeats exactly",
-                                             "  lifeledger fate acorn.rle\n"
-                                             "  lifeledger fate xq4_153 --size 8x6 --json");
-  FateOptions& options = command.runs(fate);
-  options.start.declare(command);
-  command
-      .flag("--max-steps,--steps N", &options.limit,
-            "Give up at this generation (default: 20000000, less on large boards)")
-      .within(1, lab::max_step_limit);
-  command.flag("--json", &options.json, "Print the fate as JSON");
+  std::uint64_t count = 0;
+  std::uint64_t faults = 0;
+  while (std::optional<std::string> text = patterns::take_pattern(input)) {
+    const std::string source = fmt::format("pattern {}", ++count);
+    try {
+      const Start start = flags.from(patterns::read_pattern(std::move(*text), source), source);
+      say_json(fate_json(start, seek_fate(start, limit)));
+    } catch (const BadInput& error) {
+      ++faults;
+      say_json(ledger::object("error", ledger::printable(error.what())));
+    }
+  }
+  if (!input.eof())
+    throw IoError(fmt::format("cannot read {}: {}", patterns::source_name(path),
+                              std::generic_category().message(errno)));
+  if (faults > 0)
+    throw BadInput(fmt::format("{} of {} could not be read", faults, counted(count, "pattern")));
 }
 
 }  // namespace client::cli

@@ -20,6 +20,14 @@ std::optional<patterns::RuleText> RuleFlags::parse() const {
   return rule ? std::optional(patterns::parse_rule(*rule, unmarked)) : std::nullopt;
 }
 
+life::Rule RuleFlags::for_ledger(const life::Rule& otherwise) const {
+  const auto given = parse();
+  const life::Rule chosen = given ? given->rule : otherwise;
+  if (chosen.suits_ledger()) return chosen;
+  throw BadInput(fmt::format("the ledger has rules of 4, 6 or 8 neighbours, and {} has {}",
+                             patterns::spell(chosen), chosen.neighbours()));
+}
+
 void SoupFlags::declare(const Command& command) {
   command.flag("--density P", &density, "The share of a soup's cells that are alive, from 0 to 1");
   command.flag("--patch WxH", &patch, "Fill only this much of the board, in its middle");
@@ -69,16 +77,22 @@ void StartFlags::declare(const Command& command) {
 
 Start StartFlags::load() const {
   if (!file && !random) throw BadInput("give a pattern FILE, - for standard input, or --random for a soup");
-  const auto asked = rule.parse();
-  std::optional<life::Size> torus;
-  if (asked) torus = asked->torus;
-  if (size) torus = patterns::parse_size(*size);
   if (random)
-    return {soup.soups(torus.value_or(lab::Soups{}.size)).make(0), asked ? asked->rule : life::Rule{}};
+    return {soup.soups(torus().value_or(lab::Soups{}.size)).make(0),
+            rule.parse().value_or(patterns::RuleText{}).rule};
+  return from(patterns::load_pattern(*file), *file);
+}
 
-  patterns::Pattern pattern = patterns::load_pattern(*file);
+Start StartFlags::from(patterns::Pattern pattern, const std::string& source) const {
+  const auto asked = rule.parse();
   const life::Rule chosen = asked ? asked->rule : pattern.rule.value_or(life::Rule{});
-  return {placement.place(std::move(pattern), torus, *file), chosen};
+  return {placement.place(std::move(pattern), torus(), source), chosen};
+}
+
+std::optional<life::Size> StartFlags::torus() const {
+  const auto asked = rule.parse();
+  if (size) return patterns::parse_size(*size);
+  return asked ? asked->torus : std::nullopt;
 }
 
 void declare_threads(const Command& command, std::uint64_t& threads) {

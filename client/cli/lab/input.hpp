@@ -20,6 +20,8 @@ struct RuleFlags {
   void declare(const Command& command);
   void declare_neighbours(const Command& command);
   [[nodiscard]] std::optional<patterns::RuleText> parse() const;
+  /// What they say, or else `otherwise`. Refuses a rule that no game can have.
+  [[nodiscard]] life::Rule for_ledger(const life::Rule& otherwise = {}) const;
 };
 
 struct SoupFlags {
@@ -37,6 +39,7 @@ struct PlacementFlags {
   std::optional<std::string> flip;
 
   void declare(const Command& command);
+  [[nodiscard]] bool is_given() const { return at || rotate || flip; }
   /// `source` is the pattern's path, for messages.
   [[nodiscard]] life::Board place(patterns::Pattern pattern, std::optional<life::Size> size,
                                   const std::string& source) const;
@@ -58,6 +61,10 @@ struct StartFlags {
 
   void declare(const Command& command);
   [[nodiscard]] Start load() const;
+  /// With that in the place of the file.
+  [[nodiscard]] Start from(patterns::Pattern pattern, const std::string& source) const;
+  /// What `--size` or `--rule` asks for.
+  [[nodiscard]] std::optional<life::Size> torus() const;
 };
 
 void declare_threads(const Command& command, std::uint64_t& threads);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "client/cli/commands.hpp"
@@ -12,10 +13,13 @@
 namespace client::cli {
 namespace {
 
+constexpr std::uint64_t most_soups = 1ULL << 53;
+
 struct SearchOptions {
   RuleFlags rule;
   SoupFlags soup;
-  std::uint64_t soups = 100'000;
+  std::optional<std::uint64_t> soups;
+  std::optional<double> seconds;
   std::uint64_t top = 10;
   std::uint64_t limit = 100'000;
   std::uint64_t threads = 0;
@@ -51,10 +55,20 @@ void search(const SearchOptions& options) {
   const lab::Soups soups = options.soup.soups(lab::Soups{}.size);
   if (asked.torus.value_or(soups.size) != soups.size) throw BadInput("a search is always on the 32x32 torus");
 
+  if (options.seconds && *options.seconds <= 0) throw BadInput("--seconds must be more than 0");
+
   catch_interrupts();
+  const auto is_over = [&, began = std::chrono::steady_clock::now()] {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+    return interrupted() || (options.seconds && spent.count() >= *options.seconds);
+  };
+  const auto progress = [&, show = show_progress("Searching", "soups")](std::uint64_t done,
+                                                                        std::uint64_t total) {
+    show(done, options.seconds ? 0 : total);
+  };
   const lab::Standings standings =
-      lab::search(soups, options.soups, {asked.rule, options.limit, options.top},
-                  {options.threads, show_progress("Searching", "soups"), interrupted});
+      lab::search(soups, options.soups.value_or(options.seconds ? most_soups : 100'000),
+                  {asked.rule, options.limit, options.top}, {options.threads, progress, is_over});
 
   if (interrupted()) note(fmt::format("Stopped after {}.", counted(standings.tried, "soup")));
   if (standings.unsettled > 0) {
@@ -70,12 +84,13 @@ void search(const SearchOptions& options) {
 
 void add_search_command(const Command& program) {
   const Command command = program.subcommand(lab_group, "search", "Find the 32x32 starts that live longest",
-                                             "  lifeledger search --soups 1000000 > best.rle\n"
+                                             "  lifeledger search --seconds 60 > best.rle\n"
                                              "  lifeledger search --patch 5x5 --seed 7 | lifeledger spawn -");
   SearchOptions& options = command.runs(search);
   options.rule.declare(command);
-  command.flag("--soups N", &options.soups, "How many to try; Ctrl-C keeps the best so far")
-      .within(1, 1ULL << 53);
+  command.flag("--soups N", &options.soups, "How many to try (default: 100000); Ctrl-C keeps the best so far")
+      .within(1, most_soups);
+  command.flag("--seconds N", &options.seconds, "Search for this long, or until --soups are tried");
   options.soup.declare(command);
   command.flag("--top N", &options.top, "How many of the best to list").within(1, 10'000);
   command.flag("--max-steps,--steps N", &options.limit, "Give up on a soup at this generation")

@@ -109,13 +109,15 @@ class Watcher {
   void follow() {
     redraw();
     EventStream events;
-    stream_.stream(fmt::format("/v1/events?after={}", seen_), [&](std::string_view piece) {
-      connected_ = true;
-      bool changed = false;
-      for (const std::string& data : events.feed(piece)) changed = changes_board(data) || changed;
-      if (changed) redraw();
-      return wants_more();
-    });
+    stream_.stream(fmt::format("/v1/events?game={}&after={}", to_string(game_), seen_),
+                   [&](std::string_view piece) {
+                     connected_ = true;
+                     bool changed = false;
+                     for (const std::string& data : events.feed(piece))
+                       changed = changes_board(data) || changed;
+                     if (changed) redraw();
+                     return wants_more();
+                   });
   }
 
   bool changes_board(const std::string& data) {

@@ -10,7 +10,13 @@ namespace {
 /// Says one call at a time, and takes its events from the front.
 struct Narrator {
   std::span<const Event> events;
+  const NameBook& names;
   std::size_t repeats = 1;
+
+  template <typename Subject>
+  [[nodiscard]] std::string named(const Subject& subject) const {
+    return describe(subject, names.of(subject));
+  }
 
   /// A node's events may not match the calls.
   Event take_events(std::size_t count) {
@@ -26,25 +32,33 @@ struct Narrator {
                                : repeats == 1
                                    ? fmt::format("token {}", generation)
                                    : fmt::format("tokens {} to {}", generation - repeats + 1, generation);
-    return fmt::format("evolved {} to generation {}, for {}", describe(call.game), generation, earned);
+    return fmt::format("evolved {} to generation {}, for {}", named(call.game), generation, earned);
   }
   std::string operator()(const contract::GiveLife& call) {
     take_events(1);
     return fmt::format("gave life to row {}, column {} with token {}", call.row, call.col, call.token);
   }
   std::string operator()(const contract::Spawn& call) {
-    return fmt::format("spawned {} under {}", describe(take_events(1).game), protocol_spelling(call.rule));
+    return fmt::format("spawned {} under {}", named(take_events(1).game), protocol_spelling(call.rule));
   }
   std::string operator()(const contract::Expect& call) const {
-    return fmt::format("found {} at generation {}", describe(call.game), call.generation);
+    return fmt::format("found {} at generation {}", named(call.game), call.generation);
   }
   std::string operator()(const contract::SendToken& call) const {
-    return fmt::format("sent token {} to {}", call.token, describe(call.to));
+    if (repeats == 1) return fmt::format("sent token {} to {}", call.token, named(call.to));
+    return fmt::format("sent tokens {}-{} to {}", call.token, call.token + repeats - 1, named(call.to));
   }
   std::string operator()(const contract::SendCredits& call) const {
-    return fmt::format("sent {} to {}", counted(call.amount, "credit"), describe(call.to));
+    return fmt::format("sent {} to {}", counted(call.amount, "credit"), named(call.to));
   }
 };
+
+/// The same evolve again, or the next token to the same account.
+bool continues(const Call& call, const Call& previous) {
+  if (const auto* sent = std::get_if<contract::SendToken>(&previous))
+    return call == Call(contract::SendToken{sent->token + 1, sent->to});
+  return std::holds_alternative<contract::Evolve>(call) && call == previous;
+}
 
 std::string earn_credits(std::string_view detail) {
   const std::size_t earn = detail.find("; earn ");
@@ -57,19 +71,24 @@ std::string earn_credits(std::string_view detail) {
 
 }  // namespace
 
-std::string describe(GameId game) {
-  return game == GameId::infinite ? "Infinite" : "game " + to_string(game);
+std::string with_name(const std::string& label, std::string_view name) {
+  return name.empty() ? label : fmt::format("{} “{}”", label, name);
 }
 
-std::string describe(const Account& account) { return account.hex().substr(0, 8); }
+std::string describe(GameId game, std::string_view name) {
+  return with_name(game == GameId::infinite ? "Infinite" : "game " + to_string(game), name);
+}
 
-std::string describe(std::span<const Call> calls, std::span<const Event> events) {
-  Narrator narrator{events};
+std::string describe(const Account& account, std::string_view name) {
+  return with_name(account.hex().substr(0, 8), name);
+}
+
+std::string describe(std::span<const Call> calls, std::span<const Event> events, const NameBook& names) {
+  Narrator narrator{events, names};
   std::string story;
   for (std::size_t i = 0; i < calls.size(); i += narrator.repeats) {
     narrator.repeats = 1;
-    const bool is_evolve = std::holds_alternative<contract::Evolve>(calls[i]);
-    while (is_evolve && i + narrator.repeats < calls.size() && calls[i + narrator.repeats] == calls[i])
+    for (std::size_t next = i + 1; next < calls.size() && continues(calls[next], calls[next - 1]); ++next)
       ++narrator.repeats;
     story.append(i == 0 ? "" : "; ").append(std::visit(narrator, calls[i]));
   }
@@ -93,8 +112,10 @@ std::string advise(const Problem& refusal) {
     case Code::insufficient_credits:
       return earn_credits(refusal.detail);
     case Code::stale_board:
-      return fmt::format("the board has moved on, so nothing was spent: {} with: lifeledger show",
-                         refusal.detail);
+      return fmt::format(
+          "the board has moved on, so nothing was spent: {} with: lifeledger show\n"
+          "On a busy board, give-life --any-board lands whatever it has become.",
+          refusal.detail);
     case Code::cell_alive:
       return refusal.detail + "\nSee the board with: lifeledger show";
     case Code::unknown_game:

@@ -21,6 +21,7 @@ struct GiveLifeOptions {
   std::optional<std::uint64_t> generation;
   std::optional<std::string> pattern;
   PlacementFlags placement;
+  bool any_board = false;
   bool suggest = false;
   std::uint64_t top = 10;
 };
@@ -73,25 +74,35 @@ std::vector<TokenId> choose_tokens(const GiveLifeOptions& options, Mover& mover,
     return tokens;
   }
   if (mover.offline()) throw BadInput("with no node to ask, name the tokens with --token");
-  std::vector<TokenId> tokens;
-  for (const Json& token : mover.session().list(
-           "/v1/accounts/" + mover.account().hex() + "/tokens?unused=true", "tokens", count)) {
-    tokens.push_back(number_of(token, "token"));
-  }
-  if (tokens.size() < count) {
-    throw Refused(
-        fmt::format("this takes {0} and you have {1} unused; earn {2} with: lifeledger evolve --times {2}",
-                    counted(count, "token"), tokens.size(), count - tokens.size()));
-  }
-  return tokens;
+  return mover.unused_tokens(count);
 }
 
 /// Pins the move to the board that the player saw, where that is known.
 std::optional<contract::Expect> expectation(const GiveLifeOptions& options,
                                             const std::optional<Generation>& now) {
   if (options.generation) return contract::Expect{GameId::infinite, *options.generation};
-  if (!now) return std::nullopt;
+  if (!now || options.any_board) return std::nullopt;
   return contract::Expect{GameId::infinite, now->number, contract::hash_of(now->board)};
+}
+
+/// Leaves out each cell that has come alive meanwhile, and says what board the others landed on.
+Mover::Review whatever_became_of(const Generation& seen) {
+  return [&seen](const Answer<ledger::Receipt>& outcome, std::vector<Call>& calls) {
+    if (outcome && !outcome->events.empty()) {
+      const std::uint64_t landed = outcome->events.front().generation;
+      note(landed > seen.number ? fmt::format("It landed on generation {}, {} after the one that was read.",
+                                              landed, landed - seen.number)
+                                : fmt::format("It landed on generation {}, the one that was read.", landed));
+    }
+    if (outcome || !outcome.error().is(Code::cell_alive) || calls.size() == 1) return false;
+    const std::uint64_t position = outcome.error().call.value_or(calls.size());
+    if (position >= calls.size()) return false;
+    const auto& alive = std::get<contract::GiveLife>(calls[position]);
+    note(fmt::format("Row {}, column {} is alive by now, so token {} is kept.", alive.row, alive.col,
+                     alive.token));
+    calls.erase(calls.begin() + static_cast<std::ptrdiff_t>(position));
+    return true;
+  };
 }
 
 void suggest(const GiveLifeOptions& options) {
@@ -101,7 +112,7 @@ void suggest(const GiveLifeOptions& options) {
 
 void give_life(const GiveLifeOptions& options) {
   if (options.suggest) return suggest(options);
-  if (!options.pattern && (options.placement.at || options.placement.rotate || options.placement.flip)) {
+  if (!options.pattern && options.placement.is_given()) {
     throw BadInput("--at, --rotate and --flip place a --pattern");
   }
   std::vector<contract::GiveLife> cells;
@@ -127,7 +138,8 @@ void give_life(const GiveLifeOptions& options) {
     cells[i].token = tokens[i];
     calls.emplace_back(cells[i]);
   }
-  mover.make_only(calls);
+  mover.make(calls, options.any_board && now ? whatever_became_of(*now) : nullptr);
+  mover.finish();
 }
 
 }  // namespace
@@ -153,8 +165,13 @@ void add_give_life_command(const Command& program) {
                               .excludes(pattern);
   command.flag("--top N", &options.top, "How many cells to suggest").within(1, 10'000).needs(suggesting);
   command.flag("--token ID,...", &options.tokens, "One token for each cell (default: the lowest unused)");
-  command.flag("--generation N", &options.generation, "Only if Infinite is still at this generation")
-      .within(0, limits::max_number);
+  const Flag pinning =
+      command.flag("--generation N", &options.generation, "Only if Infinite is still at this generation")
+          .within(0, limits::max_number);
+  command
+      .flag("--any-board", &options.any_board,
+            "Whatever the board has become; cells that are alive by then are left out")
+      .excludes(pinning);
   options.move.declare(command);
 }
 

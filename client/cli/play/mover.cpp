@@ -63,7 +63,21 @@ Mover::Mover(const MoveFlags& flags) : flags_(flags), key_(flags.wallet.load()),
   session_ = flags.node.connect();
 }
 
-bool Mover::make(const std::vector<Call>& calls) {
+std::vector<TokenId> Mover::unused_tokens(std::size_t count) {
+  std::vector<TokenId> tokens;
+  for (const Json& token :
+       session().list("/v1/accounts/" + account().hex() + "/tokens?unused=true", "tokens", count)) {
+    tokens.push_back(number_of(token, "token"));
+  }
+  if (tokens.size() < count) {
+    throw Refused(
+        fmt::format("this takes {0} and you have {1} unused; earn {2} with: lifeledger evolve --times {2}",
+                    counted(count, "token"), tokens.size(), count - tokens.size()));
+  }
+  return tokens;
+}
+
+bool Mover::make(std::vector<Call> calls, const Review& review) {
   if (flags_.sign_only) {
     sign(calls);
     return true;
@@ -73,7 +87,10 @@ bool Mover::make(const std::vector<Call>& calls) {
     return false;  // A later transaction would need this one's changes.
   }
   try {
-    return outcomes_.add(calls, sign_and_submit(session(), key_, calls));
+    while (true) {
+      const Answer<ledger::Receipt> outcome = sign_and_submit(session(), key_, calls);
+      if (!review || !review(outcome, calls)) return outcomes_.add(calls, outcome);
+    }
   } catch (const IoError&) {
     outcomes_.finish();  // The receipts so far still hold.
     throw;

@@ -46,9 +46,14 @@ class Mover {
   [[nodiscard]] bool offline() const { return flags_.sign_only && flags_.ledger_id && flags_.nonce; }
   /// Requires `!offline()`.
   [[nodiscard]] Session& session() { return *session_; }
+  /// The lowest. Requires `!offline()`, and throws `Refused` if there are too few.
+  [[nodiscard]] std::vector<TokenId> unused_tokens(std::size_t count);
+
+  /// Looks at an outcome before the user hears of it. It may change the calls and return true, to try again.
+  using Review = std::function<bool(const Answer<ledger::Receipt>& outcome, std::vector<Call>& calls)>;
 
   /// One transaction. False if no more should follow.
-  bool make(const std::vector<Call>& calls);
+  bool make(std::vector<Call> calls, const Review& review = {});
   /// The command's last act.
   void finish();
 

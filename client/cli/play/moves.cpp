@@ -1,4 +1,4 @@
-// evolve, send-token, send-credits and submit.
+// evolve and submit.
 
 #include <fmt/core.h>
 
@@ -30,32 +30,6 @@ void evolve(const EvolveOptions& options) {
     if (!mover.make(std::vector<Call>(std::min(per_transaction, options.times - done), call))) break;
   }
   mover.finish();
-}
-
-struct SendOptions {
-  MoveFlags move;
-  TransferCheck check;
-  std::uint64_t what = 0;
-  std::string to;
-};
-
-template <typename Send>
-void send(const SendOptions& options) {
-  const std::vector<Call> calls{Send{options.what, account_flag(options.to)}};
-  options.check.require_usable_accounts(calls);
-  Mover mover(options.move);
-  const bool may_ask = !options.move.dry_run && !options.move.node.json;
-  if (!mover.offline()) options.check.raise_doubts(mover.session(), calls, may_ask);
-  mover.make_only(calls);
-}
-
-template <typename Send>
-void declare_send(const Command& command, const char* what, const char* help) {
-  SendOptions& options = command.runs(send<Send>);
-  command.flag(what, &options.what, help).required().within(0, limits::max_number);
-  command.flag("TO", &options.to, "The account that gets it: 64 hex digits").required();
-  options.check.declare(command);
-  options.move.declare(command);
 }
 
 struct SubmitOptions {
@@ -106,15 +80,6 @@ void add_move_commands(const Command& program) {
   evolving.flag("--times N", &evolved.times, "How many steps; 64 go in one transaction")
       .within(1, limits::max_number);
   evolved.move.declare(evolving);
-
-  declare_send<contract::SendToken>(
-      program.subcommand(play_group, "send-token", "Give a warden token to another account",
-                         "  lifeledger send-token 2 \"$friend\""),
-      "TOKEN", "The token's id");
-  declare_send<contract::SendCredits>(
-      program.subcommand(play_group, "send-credits", "Give credits to another account",
-                         "  lifeledger send-credits 3 \"$friend\""),
-      "AMOUNT", "How many credits");
 
   const Command submitting =
       program.subcommand(play_group, "submit", "Submit what was signed elsewhere with --sign-only",

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/lab/advice.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/play/mover.hpp"
+#include "client/lab/outlook.hpp"
 #include "client/patterns/read.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace client::cli {
 namespace {
@@ -27,6 +29,48 @@ patterns::Pattern read_start(const SpawnOptions& options) {
   return patterns::read_pattern(text, "--rows");
 }
 
+/// Returns false, after a warning, if the start is empty or dies at once.
+bool foretell(const lab::Outlook& outlook) {
+  constexpr std::uint64_t at_once = 3;
+  const bool stillborn = outlook.dies() && outlook.fate.cycle->lifespan <= at_once;
+  note(fmt::format("{} pattern {}.", stillborn ? "Warning: this" : "This", outlook.summary()));
+  return !stillborn;
+}
+
+/// Says where the start would stand, if the node can tell. Returns false, after a warning, if it is a copy.
+bool appraise(Session& session, const life::Board& start, const life::Rule& rule,
+              const lab::Outlook& outlook) {
+  Json question = ledger::object("rule", protocol_spelling(rule), "rows", ledger::to_json(start));
+  if (outlook.fate.cycle) question["lifespan"] = outlook.fate.cycle->lifespan;
+  const Answer<Json> answer = [&]() -> Answer<Json> {
+    try {
+      return session.read_reply(session.http().post("/v1/appraise", ledger::dump(question)));
+    } catch (const IoError& error) {
+      return decline({Obstacle::unavailable, error.what()});
+    }
+  }();
+  if (!answer) {
+    if (!answer.error().is(Obstacle::not_found))
+      note("Whether it is a copy is not known: " + answer.error().detail);
+    return true;
+  }
+
+  if (number_if_any(*answer, "taken_by")) return true;  // The node will refuse it, and say why.
+  if (const auto original = number_if_any(*answer, "copy_of")) {
+    note(
+        fmt::format("Warning: it is a copy of game {}, shifted, turned or mirrored, and would not be ranked.",
+                    *original));
+    return false;
+  }
+  const std::optional<std::uint64_t> rank = number_if_any(*answer, "rank");
+  note(rank ? fmt::format("By lifespan it would rank {} of {} under {}.", *rank,
+                          number_of(*answer, "ranked") + 1, protocol_spelling(rule))
+            : "With no lifespan, it would be listed apart from the ranking.");
+  if (field_of(*answer, "complete") == false)
+    note("The node has games yet to look at, and it may be a copy of one.");
+  return true;
+}
+
 /// A script cannot answer, so it gets only the warning.
 void confirm_if_someone_is_there(const SpawnOptions& options) {
   const bool pays = !options.move.dry_run && !options.move.sign_only;
@@ -36,17 +80,16 @@ void confirm_if_someone_is_there(const SpawnOptions& options) {
 
 void spawn(const SpawnOptions& options) {
   patterns::Pattern pattern = read_start(options);
-  const auto given_rule = options.rule.parse();
-  const life::Rule rule = given_rule ? given_rule->rule : pattern.rule.value_or(life::Rule{});
-  if (!rule.suits_ledger())
-    throw BadInput(fmt::format("the ledger has rules of 4, 6 or 8 neighbours, and {} has {}",
-                               patterns::spell(rule), rule.neighbours()));
-
+  const life::Rule rule = options.rule.for_ledger(pattern.rule.value_or(life::Rule{}));
   Mover mover(options.move);
   const int dim = mover.offline() ? static_cast<int>(options.offline_dim) : mover.session().parameters().dim;
   const life::Board board =
       options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
-  if (!foretell(board, rule)) confirm_if_someone_is_there(options);
+
+  const lab::Outlook outlook = lab::outlook_of(board, rule, lab::contest_limit(dim));
+  const bool lives = foretell(outlook);
+  const bool is_new = mover.offline() || appraise(mover.session(), board, rule, outlook);
+  if (!lives || !is_new) confirm_if_someone_is_there(options);
   mover.make_only({contract::Spawn{rule, contract::rows_of(board)}});
 }
 
@@ -61,7 +104,7 @@ void add_spawn_command(const Command& program) {
   command.flag("--rows R0 R1", &options.rows, "The board's row integers, top row first").excludes(file);
   options.rule.declare(command);
   options.placement.declare(command);
-  command.flag("--yes", &options.yes, "Do not ask before paying for a pattern that dies at once");
+  command.flag("--yes", &options.yes, "Do not ask before paying for a copy, or a pattern that dies at once");
   options.move.declare(command);
   command.flag("--dim N", &options.offline_dim, "The ledger's board size, when signing with no node to ask")
       .within(limits::min_dim, limits::max_dim);

@@ -29,9 +29,9 @@ struct StatementRow {
   std::string what;
 };
 
-std::string story_of(const ledger::Entry& entry, const Account& account) {
+std::string story_of(const ledger::Entry& entry, const Account& account, const NameBook& names) {
   const ledger::Transaction& body = entry.transaction.body;
-  if (body.sender == account) return describe(body.calls, entry.receipt.events);
+  if (body.sender == account) return describe(body.calls, entry.receipt.events, names);
   std::vector<std::string> gifts;
   for (const Call& call : body.calls) {
     if (const auto* gift = std::get_if<contract::SendCredits>(&call); gift != nullptr && gift->to == account)
@@ -39,7 +39,8 @@ std::string story_of(const ledger::Entry& entry, const Account& account) {
     if (const auto* gift = std::get_if<contract::SendToken>(&call); gift != nullptr && gift->to == account)
       gifts.push_back(fmt::format("token {}", gift->token));
   }
-  return fmt::format("received {} from {}", fmt::join(gifts, ", "), describe(body.sender));
+  return fmt::format("received {} from {}", fmt::join(gifts, ", "),
+                     describe(body.sender, names.of(body.sender)));
 }
 
 /// Two transfers in one entry may cancel, and are still worth a row.
@@ -98,6 +99,9 @@ void statement(const StatementOptions& options) {
 
   // Nothing is printed until all of it has passed.
   std::vector<StatementRow> rows;
+  // Only the table has names: in CSV and JSON the words are all our own.
+  const bool shows_names = !options.csv && !options.node.json;
+  NameBook names;
   bool covers_now = now == contract::Holdings{};
   read_statement(*session, who, proof,
                  [&, progress = show_progress("Checking", "entries")](const StatementLine& line) {
@@ -105,10 +109,11 @@ void statement(const StatementOptions& options) {
                    progress(entry.receipt.index, proof.seal.head.size);
                    covers_now = covers_now || after == now;
                    if (!moves_anything(line)) return;
+                   if (shows_names) names.learn(*session, {&entry, 1});
                    rows.push_back({entry.receipt.index, entry.receipt.time_ms,
                                    static_cast<std::int64_t>(after.credits - before.credits),
                                    static_cast<std::int64_t>(after.tokens - before.tokens), after,
-                                   story_of(entry, who)});
+                                   story_of(entry, who, names)});
                  });
 
   const Assurance assurance{Assurance::Status::proved, state.standing(proof.seal)};

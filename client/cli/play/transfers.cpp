@@ -25,12 +25,33 @@ bool is_unseen(Session& session, const Account& account) {
                              [&](const char* field) { return number_of(held, field) == 0; });
 }
 
-bool is_used(Session& session, TokenId token) {
-  try {
-    return !field_of(session.get(fmt::format("/v1/tokens/{}", token)), "used").is_null();
-  } catch (const Refused&) {
-    return false;  // There is no such token, as the node will say of the move.
+/// Of the tokens that are sent. They have one owner as a rule, whose list tells of many at once.
+std::vector<TokenId> used_among(Session& session, std::span<const Call> calls) {
+  std::set<TokenId> unknown;
+  for (const Call& call : calls) {
+    if (const auto* sent = std::get_if<contract::SendToken>(&call)) unknown.insert(sent->token);
   }
+  std::vector<TokenId> used;
+  const auto look_at = [&](const Json& token) {
+    if (unknown.erase(number_of(token, "token")) > 0 && !field_of(token, "used").is_null())
+      used.push_back(number_of(token, "token"));
+    return true;
+  };
+  try {
+    while (!unknown.empty()) {
+      const TokenId lowest = *unknown.begin();
+      const Json token = session.get(fmt::format("/v1/tokens/{}", lowest));
+      look_at(token);
+      unknown.erase(lowest);
+      const std::optional<Account> owner = Account::parse(text_of(token, "owner"));
+      if (owner && !unknown.empty())
+        session.visit_list("/v1/accounts/" + owner->hex() + "/tokens", "tokens", unknown.size(), look_at,
+                           *unknown.begin());
+    }
+  } catch (const Refused&) {
+    return used;  // There is no such token, as the node will say of the move.
+  }
+  return used;
 }
 
 }  // namespace
@@ -39,16 +60,18 @@ void TransferCheck::declare(const Command& command) {
   command.flag("--yes", &yes, "Send without asking, even to an account that no wallet can have");
 }
 
+void TransferCheck::require_usable(const Account& account) const {
+  if (ledger::has_prime_order(account)) return;
+  const std::string warning =
+      fmt::format("{} is no wallet's account, so what is sent there can never be used", account.hex());
+  if (!yes)
+    throw Refused(fmt::format(
+        "nothing was sent: {}. A digit is probably wrong; to send it all the same, give --yes", warning));
+  note(warning + '.');
+}
+
 void TransferCheck::require_usable_accounts(std::span<const Call> calls) const {
-  for (const Account& account : recipients_of(calls)) {
-    if (ledger::has_prime_order(account)) continue;
-    const std::string warning =
-        fmt::format("{} is no wallet's account, so what is sent there can never be used", account.hex());
-    if (!yes)
-      throw Refused(fmt::format(
-          "nothing was sent: {}. A digit is probably wrong; to send it all the same, give --yes", warning));
-    note(warning + '.');
-  }
+  for (const Account& account : recipients_of(calls)) require_usable(account);
 }
 
 void TransferCheck::raise_doubts(Session& session, std::span<const Call> calls, bool may_ask) const {
@@ -58,10 +81,10 @@ void TransferCheck::raise_doubts(Session& session, std::span<const Call> calls, 
       doubts.push_back(fmt::format(
           "this ledger has never seen the account {}. It is new, or a digit is wrong", account.hex()));
   }
-  for (const Call& call : calls) {
-    if (const auto* sent = std::get_if<contract::SendToken>(&call);
-        sent != nullptr && is_used(session, sent->token))
-      doubts.push_back(fmt::format("token {} has been used, so it cannot give life again", sent->token));
+  if (const std::vector<TokenId> used = used_among(session, calls); !used.empty()) {
+    doubts.push_back(fmt::format(
+        "token {} has been used, so it cannot give life again{}", used.front(),
+        used.size() == 1 ? "" : fmt::format(", and so it is with {}", counted(used.size() - 1, "other"))));
   }
   for (const std::string& doubt : doubts) note(fmt::format("Warning: {}.", doubt));
   if (!doubts.empty() && !yes && may_ask && someone_is_there() && !agrees("Send it all the same?"))

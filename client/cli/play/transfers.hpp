@@ -15,6 +15,7 @@ struct TransferCheck {
   void declare(const Command& command);
 
   /// Throws `Refused` for an account that no wallet can have, unless `--yes` was given.
+  void require_usable(const Account& account) const;
   void require_usable_accounts(std::span<const Call> calls) const;
   /// Warns of an account that the ledger has never seen, and of a used token. If `may_ask` and a person is
   /// there, throws `Refused` unless they agree.

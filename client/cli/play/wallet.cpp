@@ -64,6 +64,7 @@ void account(const AccountOptions& options) {
       "unused{}\ngames    {}",
       who.hex(), ledger_id, number_of(json, "nonce"), number_of(json, "credits"),
       session->parameters().spawn_cost, number_of(json, "tokens"), unused, which, number_of(json, "games")));
+  if (const std::string name = name_in(json, "name"); !name.empty()) say("name     " + name);
   say("seal     " + describe(assurance));
   if (assurance.status == Assurance::Status::newer) say("         then: " + describe(sealed));
 }

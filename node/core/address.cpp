@@ -1,4 +1,4 @@
-#include "node/http/address.hpp"
+#include "node/core/address.hpp"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
@@ -23,6 +23,10 @@ Address from_v4(const in_addr& v4) {
   return address;
 }
 
+Address subscriber_of(const Address& client) {
+  return client.is_v4() ? client : client.masked(v6_subscriber_bits);
+}
+
 }  // namespace
 
 std::optional<Address> Address::parse(std::string_view text) {
@@ -41,6 +45,12 @@ Address Address::of_peer(int socket) {
   if (peer.ss_family == AF_INET) return from_v4(reinterpret_cast<sockaddr_in*>(&peer)->sin_addr);
   std::memcpy(address.bytes.data(), &reinterpret_cast<sockaddr_in6*>(&peer)->sin6_addr, address.bytes.size());
   return address;
+}
+
+std::string Address::text() const {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  return is_v4() ? inet_ntop(AF_INET, &bytes[12], text.data(), text.size())
+                 : inet_ntop(AF_INET6, bytes.data(), text.data(), text.size());
 }
 
 bool Address::is_v4() const { return masked(v4_prefix_bits) == from_v4({}); }
@@ -63,17 +73,27 @@ std::optional<Address> AddressPolicy::payer_of_connection(const Address& peer) c
   return contains(proxies_, peer) ? std::nullopt : payer(peer);
 }
 
+Address AddressPolicy::client_of_request(const Address& peer, std::string_view forwarded_for) const {
+  return subscriber_of(trace(peer, forwarded_for).first);
+}
+
 std::optional<Address> AddressPolicy::payer_of_request(const Address& peer,
                                                        std::string_view forwarded_for) const {
+  const auto [address, is_clients] = trace(peer, forwarded_for);
+  // Whoever the proxy cannot name shares one allowance.
+  return is_clients ? payer(address) : address;
+}
+
+std::pair<Address, bool> AddressPolicy::trace(const Address& peer, std::string_view forwarded_for) const {
   Address client = peer;
-  if (forwarded_for.empty()) return payer(client);
+  if (forwarded_for.empty()) return {client, true};
   for (auto hops = ledger::split(forwarded_for, ','); !hops.empty() && contains(proxies_, client);
        hops.pop_back()) {
     const std::optional<Address> earlier = Address::parse(hops.back());
-    if (!earlier) return client;  // Whoever the proxy cannot name shares one allowance.
+    if (!earlier) return {client, false};
     client = *earlier;
   }
-  return payer(client);
+  return {client, true};
 }
 
 AddressPolicy::Ranges AddressPolicy::parse_ranges(const std::vector<std::string>& texts) {
@@ -102,8 +122,7 @@ bool AddressPolicy::contains(const Ranges& ranges, const Address& address) {
 }
 
 std::optional<Address> AddressPolicy::payer(const Address& client) const {
-  if (contains(spared_, client)) return std::nullopt;
-  return client.is_v4() ? client : client.masked(v6_subscriber_bits);
+  return contains(spared_, client) ? std::nullopt : std::optional(subscriber_of(client));
 }
 
 }  // namespace node

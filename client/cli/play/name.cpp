@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/cli/play/describe.hpp"
+#include "client/cli/play/flags.hpp"
+#include "ledger/format/naming.hpp"
+#include "ledger/format/wire.hpp"
+
+namespace client::cli {
+namespace {
+
+struct NameOptions {
+  NodeFlags node;
+  WalletFlag wallet;
+  std::string text;
+  std::optional<std::uint64_t> game;
+};
+
+void name(const NameOptions& options) {
+  const std::string text(ledger::trim(options.text));
+  if (const Result<void> fit = ledger::check_name(text); !fit) throw BadInput(fit.error().detail);
+  const ledger::SigningKey key = options.wallet.load();
+  const Answer<Json> reply = give_name(*options.node.connect(), key, options.game, text);
+  if (options.node.json) say_json(reply ? *reply : ledger::to_json(reply.error()));
+  if (!reply) {
+    throw Refused(reply.error().is(Obstacle::not_found)
+                      ? "this node is of a release that keeps no names"
+                      : fmt::format("refused ({}): {}", name_of(reply.error().cause), advise(reply.error())));
+  }
+  if (options.node.json) return;
+  const std::string subject =
+      options.game ? fmt::format("Game {}", *options.game) : "Account " + describe(key.public_key());
+  say(text.empty() ? subject + " has no name now." : with_name(subject + " is now", text) + '.');
+}
+
+}  // namespace
+
+void add_name_command(const Command& program) {
+  const Command command = program.subcommand(
+      play_group, "name", "Name your account, or a game that you own",
+      "  lifeledger name 'Zoë'\n  lifeledger name 'Slow burn' --game 3\n  lifeledger name ''");
+  NameOptions& options = command.runs(name);
+  command.flag("TEXT", &options.text, "At most 64 bytes, in any script; '' for no name").required();
+  command.flag("--game N", &options.game, "Name this game, and not the account")
+      .within(0, limits::max_number);
+  options.node.declare(command);
+  options.wallet.declare(command);
+}
+
+}  // namespace client::cli

@@ -1,0 +1,109 @@
+#include "client/lab/shape.hpp"
+
+#include <algorithm>
+#include <compare>
+#include <utility>
+
+namespace client::lab {
+namespace {
+
+/// A linear map of the grid, given by where it takes a step to the right and a step down.
+struct Symmetry {
+  life::Cell right;
+  life::Cell down;
+
+  life::Cell operator()(life::Cell cell) const {
+    return {cell.x * right.x + cell.y * down.x, cell.x * right.y + cell.y * down.y};
+  }
+};
+
+std::vector<life::Cell> neighbours_in(life::Neighbourhood neighbourhood) {
+  std::vector<life::Cell> cells{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}};
+  cells.resize(static_cast<std::size_t>(neighbourhood));
+  return cells;
+}
+
+/// Those that keep a cell's neighbours its neighbours: the square's 8, or the hexagon's 12.
+std::vector<Symmetry> symmetries_of(life::Neighbourhood neighbourhood) {
+  const std::vector<life::Cell> neighbours = neighbours_in(neighbourhood);
+  std::vector<Symmetry> found;
+  for (const life::Cell right : neighbours) {
+    for (const life::Cell down : neighbours) {
+      const Symmetry map{right, down};
+      std::vector<life::Cell> images(neighbours.size());
+      std::ranges::transform(neighbours, images.begin(), map);
+      if (std::ranges::is_permutation(images, neighbours)) found.push_back(map);
+    }
+  }
+  return found;
+}
+
+/// Where the least rotation of a ring starts, in linear time. A place that loses after `same` equal items
+/// takes the next `same` places out with it.
+template <typename Item>
+std::size_t least_rotation(std::size_t size, const Item& item) {
+  std::size_t one = 0;
+  std::size_t other = 1;
+  for (std::size_t same = 0; one < size && other < size && same < size;) {
+    const auto order = item((one + same) % size) <=> item((other + same) % size);
+    if (std::is_eq(order)) {
+      ++same;
+      continue;
+    }
+    (std::is_gt(order) ? one : other) += std::exchange(same, 0) + 1;
+    if (one == other) ++other;
+  }
+  return std::min(one, other);
+}
+
+/// Cells at a byte each. Every row is there twice over, so any shift of it is a substring.
+class Image {
+ public:
+  Image(std::span<const life::Cell> cells, int side, const Symmetry& symmetry)
+      : side_(static_cast<std::size_t>(side)), rows_(2 * side_ * side_, '\0'), columns_(side_, '\0') {
+    for (const life::Cell cell : cells) {
+      const life::Cell image = symmetry(cell);
+      const auto x = static_cast<std::size_t>((image.x + 2 * side) % side);
+      const auto y = static_cast<std::size_t>((image.y + 2 * side) % side);
+      rows_[2 * side_ * y + x] = rows_[2 * side_ * y + side_ + x] = 1;
+      ++columns_[x];
+    }
+    columns_ += columns_;
+  }
+
+  /// Makes `least` the least of itself and our shifts, unless it is empty. Only the shifts are tried that put
+  /// the columns' populations in their least order, and as a rule that is one.
+  void lower(std::string& least) const {
+    const auto columns_from = [&](std::size_t x) { return std::u16string_view(columns_).substr(x, side_); };
+    const std::size_t first = least_rotation(side_, [&](std::size_t x) { return columns_[x]; });
+    for (std::size_t x = 0; x < side_; ++x) {
+      if (columns_from(x) != columns_from(first)) continue;
+      const auto row = [&](std::size_t y) {
+        return std::string_view(rows_).substr(2 * side_ * y + x, side_);
+      };
+      const std::size_t top = least_rotation(side_, row);
+      std::string shifted;
+      shifted.reserve(side_ * side_);
+      for (std::size_t y = 0; y < side_; ++y) shifted += row((top + y) % side_);
+      if (least.empty() || shifted < least) least = std::move(shifted);
+    }
+  }
+
+ private:
+  std::size_t side_;
+  std::string rows_;
+  std::u16string columns_;
+};
+
+}  // namespace
+
+contract::Hash shape_of(const life::Board& start, const life::Rule& rule) {
+  std::vector<life::Cell> cells;
+  life::for_each_live_cell(start, [&](life::Cell cell) { cells.push_back(cell); });
+  std::string least;
+  for (const Symmetry& symmetry : symmetries_of(rule.neighbourhood))
+    Image(cells, start.width(), symmetry).lower(least);
+  return contract::sha256({protocol_spelling(rule), "\n", least});
+}
+
+}  // namespace client::lab

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "ledger/base/json.hpp"
+#include "ledger/format/vocabulary.hpp"
+
+namespace ledger {
+
+[[nodiscard]] inline std::optional<std::uint64_t> number_from(const Json& json) {
+  if (!json.is_number_unsigned() || json.get<std::uint64_t>() > limits::max_number) return std::nullopt;
+  return json.get<std::uint64_t>();
+}
+
+[[nodiscard]] inline std::optional<std::string_view> string_from(const Json& json) {
+  if (!json.is_string()) return std::nullopt;
+  return json.get_ref<const std::string&>();
+}
+
+[[nodiscard]] inline std::optional<GameId> game_id_from(const Json& json) {
+  if (string_from(json) == "infinite") return GameId::infinite;
+  const auto index = number_from(json);
+  return index ? std::optional(contract::creator_game(*index)) : std::nullopt;
+}
+
+/// Reads an object's members. After a fault it gives defaults, and `finish` reports the first fault.
+class Fields {
+ public:
+  explicit Fields(const Json& json) : json_(json) {
+    if (!json.is_object()) fault_ = "it must be a JSON object";
+  }
+
+  [[nodiscard]] bool has(const char* key) const { return json_.contains(key); }
+
+  std::uint64_t number(const char* key) {
+    return read(key, number_from, "a whole number from 0 to 2^53-1, without quotes, fraction or exponent");
+  }
+  std::optional<std::uint64_t> number_if_present(const char* key) {
+    return has(key) ? std::optional(number(key)) : std::nullopt;
+  }
+  std::string_view string(const char* key) { return read(key, string_from, "a string"); }
+  GameId game(const char* key) { return read(key, game_id_from, "\"infinite\" or a Creator game's number"); }
+  bool boolean(const char* key) {
+    const auto convert = [](const Json& json) {
+      return json.is_boolean() ? std::optional(json.get<bool>()) : std::nullopt;
+    };
+    return read(key, convert, "true or false");
+  }
+  life::Rule rule(const char* key) {
+    const auto convert = [](const Json& json) {
+      return life::parse_protocol_rule(string_from(json).value_or(""));
+    };
+    return read(key, convert,
+                "a rule such as B3/S23, with ascending digits and at most a V or an H after them");
+  }
+  template <typename Bytes>
+  Bytes hex(const char* key) {
+    const auto convert = [](const Json& json) { return Bytes::parse(string_from(json).value_or("")); };
+    return read(key, convert, Bytes::size == 32 ? "64 lower-case hex digits" : "128 lower-case hex digits");
+  }
+  template <typename Value>
+  Value nested(const char* key, Result<Value> (*convert)(const Json&)) {
+    const Json* member = find(key);
+    if (member == nullptr) return {};
+    Result<Value> value = convert(*member);
+    if (value) return std::move(*value);
+    fail(value.error().detail);
+    return {};
+  }
+
+  void fail(std::string fault) {
+    if (fault_.empty()) fault_ = std::move(fault);
+  }
+
+  void refuse_other_keys() {
+    if (!fault_.empty() || known_.size() == json_.size()) return;
+    for (const auto& [key, value] : json_.get_ref<const Json::object_t&>()) {
+      if (std::ranges::find(known_, key) == known_.end())
+        fail(fmt::format("\"{:.40}\" is not a known key", key));
+    }
+  }
+
+  template <typename Value>
+  Result<Value> finish(Value value) const {
+    if (!fault_.empty()) return refuse(Code::malformed, fault_);
+    return value;
+  }
+
+ private:
+  const Json* find(const char* key) {
+    if (!fault_.empty()) return nullptr;
+    known_.emplace_back(key);
+    const auto member = json_.find(key);
+    if (member != json_.end() && !member->is_discarded()) return &*member;
+    fail(fmt::format("\"{}\" is {}", key, member == json_.end() ? "missing" : "repeated"));
+    return nullptr;
+  }
+
+  template <typename Convert,
+            typename Value = typename std::invoke_result_t<Convert, const Json&>::value_type>
+  Value read(const char* key, Convert convert, const char* expected) {
+    const Json* member = find(key);
+    const std::optional<Value> value = member != nullptr ? convert(*member) : std::nullopt;
+    if (!value) fail(fmt::format("\"{}\" must be {}", key, expected));
+    return value.value_or(Value{});
+  }
+
+  const Json& json_;
+  std::vector<std::string_view> known_;
+  std::string fault_;
+};
+
+}  // namespace ledger

@@ -1,0 +1,93 @@
+#include "ledger/format/naming.hpp"
+
+#include <array>
+
+#include "ledger/base/json_build.hpp"
+#include "ledger/base/text.hpp"
+#include "ledger/format/fields.hpp"
+
+namespace ledger {
+namespace {
+
+/// Joiners and variation selectors pass, since Persian, Indic scripts and emoji need them.
+bool controls_text(char32_t code) {
+  constexpr std::array<std::pair<char32_t, char32_t>, 8> ranges{{{0x0000, 0x001f},
+                                                                 {0x007f, 0x009f},
+                                                                 {0x061c, 0x061c},
+                                                                 {0x200e, 0x200f},
+                                                                 {0x2028, 0x202e},
+                                                                 {0x2066, 0x206f},
+                                                                 {0xfeff, 0xfeff},
+                                                                 {0xfff9, 0xfffb}}};
+  return std::ranges::any_of(ranges,
+                             [&](const auto& range) { return code >= range.first && code <= range.second; });
+}
+
+Naming read_naming(Fields& fields, bool is_signed) {
+  Naming naming{.ledger = fields.hex<Hash>("ledger"),
+                .sender = fields.hex<Account>("sender"),
+                .game = fields.number_if_present("game"),
+                .time_ms = fields.number("time")};
+  if (!is_signed) return naming;
+  naming.name = fields.string("name");
+  naming.signature = fields.hex<Signature>("signature");
+  if (const Result<void> fit = check_name(naming.name); !fit) fields.fail(fit.error().detail);
+  return naming;
+}
+
+}  // namespace
+
+std::string Naming::text() const {
+  return fmt::format("lifeledger/1 name\nledger {}\nsender {}\n{}time {}\nname {}\n", ledger.hex(),
+                     sender.hex(), game ? fmt::format("game {}\n", *game) : "", time_ms, name);
+}
+
+bool Naming::is_authentic() const { return signature && signature_is_valid(sender, text(), *signature); }
+
+bool Naming::supersedes(const Naming& other) const {
+  if (time_ms != other.time_ms) return time_ms > other.time_ms;
+  if (is_takedown() != other.is_takedown()) return is_takedown();
+  return signature > other.signature;
+}
+
+Result<void> check_name(std::string_view name) {
+  if (name.size() > limits::name_bytes) {
+    return refuse(Code::malformed, fmt::format("a name has at most {} bytes of UTF-8, and this has {}",
+                                               limits::name_bytes, name.size()));
+  }
+  while (!name.empty()) {
+    const std::optional<Character> next = first_character(name);
+    if (!next) return refuse(Code::malformed, "a name must be UTF-8");
+    if (controls_text(next->code)) {
+      return refuse(Code::malformed,
+                    fmt::format("a name holds no control or direction character, and this has U+{:04X}",
+                                static_cast<std::uint32_t>(next->code)));
+    }
+    name.remove_prefix(next->bytes);
+  }
+  return {};
+}
+
+Json to_json(const Naming& naming) {
+  Json json = object("ledger", naming.ledger.hex(), "sender", naming.sender.hex(), "time", naming.time_ms);
+  if (naming.game) json["game"] = *naming.game;
+  if (naming.signature) {
+    json["name"] = naming.name;
+    json["signature"] = naming.signature->hex();
+  }
+  return json;
+}
+
+Result<Naming> naming_from_json(const Json& json) {
+  Fields fields(json);
+  Naming naming = read_naming(fields, true);
+  fields.refuse_other_keys();
+  return fields.finish(std::move(naming));
+}
+
+Result<Naming> naming_or_takedown_from_json(const Json& json) {
+  Fields fields(json);
+  return fields.finish(read_naming(fields, fields.has("signature")));
+}
+
+}  // namespace ledger

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <thread>
+
+#include "client/api/http.hpp"
+#include "ledger/format/lineage.hpp"
+#include "node/core/role.hpp"
+#include "node/names/names.hpp"
+
+namespace node {
+
+/// The thread that copies names from the role's sources. It checks each signature, and takes a takedown on
+/// the source's word.
+class NameCopier {
+ public:
+  NameCopier(Names& names, const Role& role, const ledger::Lineage& lineage);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Source {
+    std::optional<client::Http> http;
+    std::uint64_t cursor = 0;
+    Clock::time_point next_visit;
+    Clock::time_point next_full_pass;
+  };
+
+  void run(const std::stop_token& stop);
+  /// Copies one page, and returns how long to leave that source alone.
+  Clock::duration visit(Source& source);
+  [[nodiscard]] bool is_news(const Naming& naming);
+
+  Names& names_;
+  const Role& role_;
+  const ledger::Lineage& lineage_;
+  std::jthread thread_;
+};
+
+}  // namespace node

@@ -1,0 +1,89 @@
+#include "node/names/name_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "node/core/role.hpp"
+
+namespace node {
+namespace {
+
+constexpr std::uint64_t names_version = 1;
+
+// An account's own name is under game -1. A game's is keyed by its sender too, so that a file from another
+// history of the ledger cannot name a stranger's game.
+constexpr const char* name_tables = R"(
+CREATE TABLE names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLOB NOT NULL, game INTEGER NOT NULL,
+  time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, UNIQUE (game, sender));
+)";
+constexpr auto own_name = static_cast<std::uint64_t>(-1);
+
+Naming naming_in(const ledger::Query& row) {
+  if (!ledger::check_name(row.bytes(5))) row.damaged(5);
+  return {.ledger = row.fixed<Hash>(1),
+          .sender = row.fixed<Account>(2),
+          .game = row.number(3) == own_name ? std::nullopt : std::optional(row.number(3)),
+          .time_ms = row.number(4),
+          .name = std::string(row.bytes(5)),
+          .signature = row.fixed_or_null<ledger::Signature>(6)};
+}
+
+}  // namespace
+
+NameFile::NameFile(const std::filesystem::path& path, ledger::Database::Mode mode) : database_(path, mode) {
+  const std::uint64_t version = database_.number("PRAGMA user_version").value_or(0);
+  if (version > names_version) {
+    throw ledger::NewerFormat(
+        fmt::format("{} has version {}, and this program knows up to {}; use a newer one", path.string(),
+                    version, names_version));
+  }
+  if (mode != ledger::Database::Mode::read_write) return;
+  // Each commit is copied into the file at once, and overwrites the name that it replaces.
+  database_.execute(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1; PRAGMA "
+      "secure_delete = ON");
+  if (version == 0)
+    database_.execute(fmt::format("BEGIN; PRAGMA user_version = {}; {} COMMIT", names_version, name_tables));
+}
+
+std::optional<Naming> NameFile::find(const Account& sender, std::optional<std::uint64_t> game) {
+  ledger::Query row =
+      database_.query("SELECT * FROM names WHERE game = ? AND sender = ?", game.value_or(own_name), sender);
+  return row.next() ? std::optional(naming_in(row)) : std::nullopt;
+}
+
+std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
+  std::vector<Naming> found;
+  for (ledger::Query row = database_.query("SELECT * FROM names WHERE game = ?", game); row.next();)
+    found.push_back(naming_in(row));
+  return found;
+}
+
+std::vector<NameFile::Change> NameFile::changes(std::uint64_t from_serial, std::uint64_t count) {
+  ledger::Query row =
+      database_.query("SELECT * FROM names WHERE serial >= ? ORDER BY serial LIMIT ?", from_serial, count);
+  std::vector<Change> found;
+  while (row.next()) found.push_back({row.number(0), naming_in(row)});
+  return found;
+}
+
+void NameFile::merge(std::span<const Naming> namings) try {
+  database_.run("BEGIN IMMEDIATE");
+  std::uint64_t serial =
+      std::max(database_.number("SELECT max(serial) FROM names").value_or(0), 1000 * now_ms());
+  for (const Naming& naming : namings) {
+    if (const std::optional<Naming> held = find(naming.sender, naming.game);
+        held && !naming.supersedes(*held))
+      continue;
+    database_.run("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?, ?, ?, ?)", ++serial, naming.ledger,
+                  naming.sender, naming.game.value_or(own_name), naming.time_ms, naming.name,
+                  naming.signature);
+  }
+  database_.run("COMMIT");
+} catch (...) {
+  database_.roll_back();
+  throw;
+}
+
+}  // namespace node

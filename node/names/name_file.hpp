@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ledger/format/naming.hpp"
+#include "ledger/store/sqlite.hpp"
+
+namespace node {
+
+using ledger::Naming;
+
+/// One connection to names.db, which keeps the last naming of each account and game. It judges none.
+class NameFile {
+ public:
+  struct Change {
+    /// Grows with each change here. It comes from the clock, so it does after a backup is put back too.
+    std::uint64_t serial = 0;
+    Naming naming;
+  };
+
+  [[nodiscard]] static std::filesystem::path in(const std::filesystem::path& data_folder) {
+    return data_folder / "names.db";
+  }
+
+  /// A connection that may write makes the file if need be.
+  NameFile(const std::filesystem::path& path, ledger::Database::Mode mode);
+
+  [[nodiscard]] std::optional<Naming> find(const ledger::Account& sender, std::optional<std::uint64_t> game);
+  /// Whoever sent it.
+  [[nodiscard]] std::vector<Naming> namings_of(std::uint64_t game);
+  [[nodiscard]] std::vector<Change> changes(std::uint64_t from_serial, std::uint64_t count);
+
+  /// Durably keeps each that supersedes what is held.
+  void merge(std::span<const Naming> namings);
+
+ private:
+  ledger::Database database_;
+};
+
+}  // namespace node

@@ -1,0 +1,60 @@
+#include "node/names/names.hpp"
+
+#include "ledger/store/data_folder.hpp"
+#include "node/core/logging.hpp"
+
+namespace node {
+
+template <typename Value, typename Job>
+Answer<Value> Names::use(Connection& connection, const Job& job) {
+  using Mode = ledger::Database::Mode;
+  const std::lock_guard lock(connection.mutex);
+  const auto now = std::chrono::steady_clock::now();
+  try {
+    // A read-only node may leave no file behind, and yet must see a takedown. So it holds nothing open.
+    if (read_only_) {
+      if (!std::filesystem::exists(path_)) return {};
+      NameFile file(path_, ledger::mode_for_reading(path_));
+      return job(file);
+    }
+    if (!connection.file && now >= connection.next_try)
+      connection.file.emplace(path_, &connection == &writer_ ? Mode::read_write : Mode::read_only);
+    if (connection.file) return job(*connection.file);
+  } catch (const std::runtime_error& error) {
+    connection.next_try = now + std::chrono::seconds(1);
+    if (std::exchange(connection.last_failure, error.what()) != error.what())
+      logging::error("names are out of order, and moves go on: " + connection.last_failure);
+  }
+  return decline({Obstacle::unavailable, "the node cannot use its file of names, and its log says why"});
+}
+
+Names::Names(const std::filesystem::path& data_folder, bool read_only)
+    : path_(NameFile::in(data_folder)), read_only_(read_only) {
+  if (read_only) return;
+  // Both are opened now, while files and disk space are to be had.
+  for (Connection* connection : {&writer_, &reader_})
+    (void)use<bool>(*connection, [](NameFile& file) { return file.changes(0, 1).empty(); });
+}
+
+std::optional<std::string> Names::name_of(const Account& account, std::optional<std::uint64_t> game) {
+  const std::optional<Naming> naming = find(account, game).value_or(std::nullopt);
+  return naming && !naming->name.empty() ? std::optional(naming->name) : std::nullopt;
+}
+
+Answer<std::optional<Naming>> Names::find(const Account& sender, std::optional<std::uint64_t> game) {
+  return use<std::optional<Naming>>(reader_, [&](NameFile& file) { return file.find(sender, game); });
+}
+
+Answer<std::vector<NameFile::Change>> Names::changes(std::uint64_t from_serial, std::uint64_t count) {
+  return use<std::vector<NameFile::Change>>(reader_,
+                                            [&](NameFile& file) { return file.changes(from_serial, count); });
+}
+
+Answer<void> Names::merge(std::span<const Naming> namings) {
+  return use<void>(writer_, [&](NameFile& file) {
+    file.merge(namings);
+    return Answer<void>();
+  });
+}
+
+}  // namespace node

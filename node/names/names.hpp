@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mutex>
+
+#include "node/core/vocabulary.hpp"
+#include "node/names/name_file.hpp"
+
+namespace node {
+
+/// A node's names. Trouble with their file is logged and costs only the names: it is never mended or deleted
+/// here, since nothing could make it again. Thread-safe.
+class Names {
+ public:
+  Names(const std::filesystem::path& data_folder, bool read_only);
+
+  /// Of an account, or of a game that it owns.
+  [[nodiscard]] std::optional<std::string> name_of(const Account& account,
+                                                   std::optional<std::uint64_t> game = {});
+  [[nodiscard]] Answer<std::optional<Naming>> find(const Account& sender, std::optional<std::uint64_t> game);
+  [[nodiscard]] Answer<std::vector<NameFile::Change>> changes(std::uint64_t from_serial, std::uint64_t count);
+  /// Requires the node not to be read-only.
+  [[nodiscard]] Answer<void> merge(std::span<const Naming> namings);
+
+ private:
+  struct Connection {
+    std::mutex mutex;
+    std::optional<NameFile> file;
+    /// While it cannot be opened.
+    std::chrono::steady_clock::time_point next_try;
+    std::string last_failure;
+  };
+
+  template <typename Value, typename Job>
+  Answer<Value> use(Connection& connection, const Job& job);
+
+  std::filesystem::path path_;
+  bool read_only_;
+  // No read waits for a sync. The writer closes last, so that it can remove the write-ahead log.
+  Connection writer_;
+  Connection reader_;
+};
+
+}  // namespace node

@@ -1,0 +1,38 @@
+#include "node/names/take_down.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "node/core/role.hpp"
+#include "node/names/name_file.hpp"
+
+namespace node {
+
+std::string take_down(const Options& options) {
+  const std::string& subject = options.take_down.value();
+  const std::optional<Account> account = Account::parse(ledger::lowercase(subject));
+  const std::optional<std::uint64_t> game = ledger::parse_number(subject);
+  if (!account && !game)
+    throw BadInput(fmt::format(
+        "--take-down takes an account's 64 hex digits or a game's number, and not '{}'", subject));
+  const std::filesystem::path path = NameFile::in(options.data);
+  if (!std::filesystem::exists(path)) throw BadInput(options.data + " has no names.db");
+
+  NameFile file(path, ledger::Database::Mode::read_write);
+  std::vector<Naming> held =
+      account ? std::vector{file.find(*account, {}).value_or(Naming{})} : file.namings_of(*game);
+  std::erase_if(held, [](const Naming& naming) { return naming.name.empty(); });
+  if (held.empty()) throw Refused(fmt::format("{} {} has no name", account ? "account" : "game", subject));
+
+  std::string name = held.front().name;
+  for (Naming& naming : held) {
+    naming.time_ms = std::max(naming.time_ms, now_ms());
+    naming.name.clear();
+    naming.signature.reset();
+  }
+  file.merge(held);
+  return name;
+}
+
+}  // namespace node

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <string>
+#include <thread>
+
+#include "node/core/waiting.hpp"
+
+namespace node {
+
+/// What a replica's upstream says of its pace, kept up by a thread. Thread-safe.
+class UpstreamPace {
+ public:
+  explicit UpstreamPace(const std::string& url);
+
+  [[nodiscard]] std::uint64_t interval_ms() const { return interval_ms_; }
+  [[nodiscard]] std::uint64_t wait_ms() const;
+  /// Says that the log has grown, so a turn may have been taken.
+  void refresh();
+
+ private:
+  void run(const std::string& url, const std::stop_token& stop);
+
+  std::atomic<std::uint64_t> interval_ms_ = 0;
+  /// By this node's clock.
+  std::atomic<std::uint64_t> next_turn_ms_ = 0;
+  Bell stale_;
+  std::jthread thread_;
+};
+
+}  // namespace node

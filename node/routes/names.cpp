@@ -1,0 +1,106 @@
+// Giving names, looking them up, and copying them.
+
+#include <fmt/core.h>
+
+#include "ledger/base/json_build.hpp"
+#include "node/routes/admission.hpp"
+#include "node/routes/arguments.hpp"
+#include "node/routes/body.hpp"
+#include "node/routes/page.hpp"
+
+namespace node {
+namespace {
+
+void require_signed(const Naming& naming, const Hash& ledger_id) {
+  if (naming.ledger != ledger_id)
+    throw Rejection(Code::wrong_ledger,
+                    fmt::format("this ledger's id is {}; sign it for that", ledger_id.hex()));
+  if (!naming.is_authentic())
+    throw Rejection(Code::bad_signature, "the signature is not the sender's over this naming's text");
+}
+
+void require_entitled(const Naming& naming, const contract::StateView& state) {
+  if (state.holdings(naming.sender).nonce == 0)
+    throw Rejection(Obstacle::forbidden,
+                    "only an account that has made a move can give a name; evolve a game first");
+  if (!naming.game) return;
+  const std::optional<contract::Game> game = state.game(contract::creator_game(*naming.game));
+  if (!game)
+    throw Rejection(Code::unknown_game,
+                    fmt::format("there is no game {}; choose one that exists", *naming.game));
+  if (game->owner != naming.sender)
+    throw Rejection(Obstacle::forbidden,
+                    fmt::format("game {} is not yours, and only its owner can name it", *naming.game));
+}
+
+/// The very naming that is held may come again, from a sender who never heard.
+void require_fresh(const Naming& naming, const std::optional<Naming>& held) {
+  if (naming == held) return;
+  const std::uint64_t now = now_ms();
+  if (naming.time_ms + limits::naming_window_ms < now || naming.time_ms > now + limits::naming_window_ms) {
+    throw Rejection(Code::expired,
+                    fmt::format("its time is {} and the node's clock says {}; sign it within {} s of that",
+                                naming.time_ms, now, limits::naming_window_ms / 1000));
+  }
+  if (held && naming.time_ms <= held->time_ms)
+    throw Rejection(Code::expired, fmt::format("that name was last changed at {}; sign it with a later time",
+                                               held->time_ms));
+}
+
+Response post_name(const Services& services, const Request& request) {
+  granted(charge(services, request, 1));
+  const Naming naming = granted(parse_body(request, ledger::naming_from_json));
+  require_signed(naming, services.lineage.id());
+  if (services.role.status().read_only) return problem_response(read_only_problem());
+  if (services.role.upstream()) {
+    if (Response verdict = forward(services, request); verdict.status != 200) return verdict;
+  } else {
+    require_entitled(naming, services.store.view().state);
+    require_fresh(naming, granted(services.names.find(naming.sender, naming.game)));
+  }
+  granted(services.names.merge({&naming, 1}));
+  return json_response(ledger::object("account", naming.sender.hex(), "game", ledger::or_null(naming.game),
+                                      "name", naming.name.empty() ? Json() : Json(naming.name)));
+}
+
+Response look_up_names(const Services& services, const Request& request) {
+  const std::optional<std::string_view> asked = request.parameter("of");
+  const std::vector<std::string_view> subjects =
+      asked ? ledger::split(*asked, ',') : std::vector<std::string_view>();
+  if (subjects.size() > limits::names_per_lookup)
+    throw Rejection(Code::malformed,
+                    fmt::format("ask for at most {} names at once", limits::names_per_lookup));
+
+  const auto view = services.store.view();
+  const auto name_of = [&](std::string_view subject) {
+    if (const auto account = Account::parse(subject))
+      return ledger::or_null(services.names.name_of(*account));
+    const std::uint64_t index = number_named(subject, "each of ?of= that is no account");
+    const std::optional<contract::Game> game = view.state.game(contract::creator_game(index));
+    return game && game->owner ? ledger::or_null(services.names.name_of(*game->owner, index)) : Json();
+  };
+  return json_response(ledger::object("names", ledger::array_of(subjects, name_of)));
+}
+
+Response list_name_changes(const Services& services, const Request& request) {
+  const std::uint64_t limit = page_limit(request);
+  const std::vector<NameFile::Change> changes =
+      granted(services.names.changes(number_parameter(request, "cursor").value_or(0), limit + 1));
+  const auto item = [&](std::size_t i) {
+    Json json = ledger::to_json(changes[i].naming);
+    json["serial"] = changes[i].serial;
+    return json;
+  };
+  return page_response("changes", changes.size(), limit, item,
+                       [&](std::size_t i) { return Json(changes[i].serial); });
+}
+
+}  // namespace
+
+void add_name_routes(Router& router, const Services& services) {
+  router.post("/v1/names", with(services, post_name));
+  router.get("/v1/names/lookup", with(services, look_up_names));
+  router.get("/v1/names/changes", with(services, list_name_changes));
+}
+
+}  // namespace node

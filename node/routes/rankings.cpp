@@ -1,0 +1,177 @@
+// The contest: rankings of games, players and rules, and where a start would stand.
+
+#include <fmt/format.h>
+
+#include "client/lab/shape.hpp"
+#include "ledger/base/json_build.hpp"
+#include "ledger/format/fields.hpp"
+#include "ledger/format/wire.hpp"
+#include "node/routes/admission.hpp"
+#include "node/routes/arguments.hpp"
+#include "node/routes/body.hpp"
+#include "node/routes/page.hpp"
+#include "node/routes/views.hpp"
+
+namespace node {
+namespace {
+
+using By = Ranking::By;
+
+/// The first is the default.
+By sort_parameter(const Request& request, std::initializer_list<std::pair<std::string_view, By>> choices) {
+  const std::string_view asked = request.parameter("sort").value_or(choices.begin()->first);
+  std::vector<std::string_view> names;
+  for (const auto& [name, by] : choices) {
+    if (name == asked) return by;
+    names.push_back(name);
+  }
+  throw Rejection(Code::malformed, fmt::format("sort must be one of {}", fmt::join(names, ", ")));
+}
+
+std::uint64_t rule_parameter(const Request& request) {
+  const std::optional<life::Rule> rule =
+      life::parse_protocol_rule(request.parameter("rule").value_or("B3/S23"));
+  if (!rule)
+    throw Rejection(
+        Code::malformed,
+        "rule must read as B3/S23 does, with ascending digits and at most a V or an H after them");
+  return rule_key(*rule);
+}
+
+/// One page of a ranking. A cursor is the place to go on from, so it holds while scores change.
+class RankingPage {
+ public:
+  RankingPage(Scores& scores, const Ranking& ranking, const Request& request) : limit_(page_limit(request)) {
+    const Place from = cursor_in(request);
+    places_ = granted(
+        scores.ask([&](const Standings& standings) { return standings.places(ranking, from, limit_ + 1); }));
+  }
+
+  [[nodiscard]] Response respond(std::string_view name, const std::function<Json(const Place&)>& item) const {
+    return page_response(
+        name, places_.size(), limit_, [&](std::size_t i) { return item(places_[i]); },
+        [&](std::size_t i) { return Json(fmt::format("{}-{}", places_[i].score, places_[i].key)); });
+  }
+
+ private:
+  static Place cursor_in(const Request& request) {
+    const std::optional<std::string_view> text = request.parameter("cursor");
+    if (!text) return {};
+    const std::vector<std::string_view> parts = ledger::split(*text, '-');
+    const auto score = ledger::parse_number(parts.front());
+    const auto key = ledger::parse_number(parts.back());
+    if (parts.size() != 2 || !score || !key)
+      throw Rejection(Code::malformed, "cursor must be the `next` of a page of this ranking");
+    return {*score, *key};
+  }
+
+  std::uint64_t limit_;
+  std::vector<Place> places_;
+};
+
+Response rank_players(const Services& services, const Request& request) {
+  const By by = sort_parameter(request, {{"best", By::best}, {"steps", By::steps}, {"lives", By::lives}});
+  const std::uint64_t rule = rule_parameter(request);
+  const auto read = [&](const Standings& standings, const Place& place) {
+    const Account account = by == By::best ? standings.score(place.key).value().owner.value()
+                                           : standings.tally(place.key).account;
+    const std::optional<std::uint64_t> key = standings.player_key(account);
+    return std::pair(key ? standings.tally(*key) : Tally{account}, standings.best_of(account, rule));
+  };
+  const RankingPage page(services.scores, {by, by == By::best ? rule : 0}, request);
+  return page.respond("players", [&](const Place& place) {
+    const auto [tally, best] =
+        granted(services.scores.ask([&](const Standings& standings) { return read(standings, place); }));
+    const auto name_of = [&](const Account& account, std::optional<std::uint64_t> game) {
+      return ledger::or_null(services.names.name_of(account, game));
+    };
+    return ledger::object("account", tally.account.hex(), "name", name_of(tally.account, {}), "steps",
+                          tally.steps, "lives", tally.lives, "best",
+                          best ? ledger::object("game", best->key, "name", name_of(tally.account, best->key),
+                                                "lifespan", best->score)
+                               : Json());
+  });
+}
+
+Response rank_rules(const Services& services, const Request& request) {
+  return RankingPage(services.scores, {By::games}, request).respond("rules", [](const Place& place) {
+    return ledger::object("rule", protocol_spelling(rule_with_key(place.key)), "games", place.score);
+  });
+}
+
+Response get_rank(const Services& services, const Request& request) {
+  const ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
+  const auto index = static_cast<std::uint64_t>(game.id);
+  const std::uint64_t rule = rule_key(game.now.rule);
+  return json_response(granted(services.scores.ask([&](const Standings& standings) {
+    const Score score = standings.score(index).value_or(Score{});
+    const bool is_ranked = score.lifespan && !score.copy_of;
+    return ledger::object("rank",
+                          is_ranked ? Json(1 + standings.ahead_of(rule, {*score.lifespan, index})) : Json(),
+                          "ranked", standings.ranked(rule));
+  })));
+}
+
+struct Candidate {
+  contract::Spawn spawn;
+  /// On the client's word, since working it out is dear.
+  std::optional<std::uint64_t> lifespan;
+};
+
+Result<Candidate> candidate_from_json(const Json& json) {
+  ledger::Fields fields(json);
+  Candidate candidate{{fields.has("rule") ? fields.rule("rule") : life::Rule{},
+                       fields.nested("rows", ledger::rows_from_json)},
+                      fields.number_if_present("lifespan")};
+  fields.refuse_other_keys();
+  return fields.finish(std::move(candidate));
+}
+
+Response post_appraisal(const Services& services, const Request& request) {
+  const int dim = services.lineage.parameters().dim;
+  // A shape's cost grows with the board's area.
+  granted(charge(services, request, static_cast<std::uint64_t>((dim * dim + 1023) / 1024)));
+  const Candidate candidate = granted(parse_body(request, candidate_from_json));
+  const std::optional<life::Board> start = contract::board_of(candidate.spawn.rows, dim);
+  if (!start)
+    throw Rejection(Code::bad_board, fmt::format("a board here is {0} rows, each below 2^{0}", dim));
+
+  const Hash shape = client::lab::shape_of(*start, candidate.spawn.rule);
+  const std::uint64_t rule = rule_key(candidate.spawn.rule);
+  const std::optional<GameId> twin = services.store.view().state.game_started_from(contract::hash_of(*start));
+  const std::uint64_t games = services.store.view().state.creator_game_count();
+  const bool complete = services.scores.await_entered(games, std::chrono::seconds(1));
+  return json_response(granted(services.scores.ask([&](const Standings& standings) {
+    const std::optional<std::uint64_t> copy_of = standings.first_with_shape(shape);
+    const bool is_ranked = candidate.lifespan && !copy_of && !twin;
+    return ledger::object("taken_by", twin ? ledger::to_json(*twin) : Json(), "copy_of",
+                          ledger::or_null(copy_of), "rank",
+                          is_ranked ? Json(1 + standings.lasting(rule, *candidate.lifespan)) : Json(),
+                          "ranked", standings.ranked(rule), "complete", complete);
+  })));
+}
+
+}  // namespace
+
+Response rank_games(const Services& services, const Request& request) {
+  const By by = sort_parameter(request, {{"newest", By::newest},
+                                         {"lifespan", By::lifespan},
+                                         {"period", By::period},
+                                         {"generations", By::generations},
+                                         {"unsettled", By::unsettled}});
+  const RankingPage page(services.scores, {by, rule_parameter(request)}, request);
+  // Taken after the places, so it has all their games.
+  const auto view = services.store.view();
+  return page.respond("games", [&](const Place& place) {
+    return to_json(view.indexes.game_record(contract::creator_game(place.key)).value(), services);
+  });
+}
+
+void add_ranking_routes(Router& router, const Services& services) {
+  router.get("/v1/games/{game}/rank", with(services, get_rank));
+  router.get("/v1/players", with(services, rank_players));
+  router.get("/v1/rules", with(services, rank_rules));
+  router.post("/v1/appraise", with(services, post_appraisal));
+}
+
+}  // namespace node

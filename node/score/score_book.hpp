@@ -1,0 +1,54 @@
+#pragma once
+
+#include "client/lab/outlook.hpp"
+#include "node/score/standings.hpp"
+
+namespace node {
+
+/// The one writer of scores.db. All of that follows from the log, in whatever order the work is done, so the
+/// cure for any damage is to start again. Nothing shows before `commit`.
+class ScoreBook {
+ public:
+  struct Progress {
+    /// The log's size when it was last read, and the hash of its last entry then.
+    std::uint64_t log_size = 0;
+    Hash last_entry;
+    std::uint64_t tallied_entries = 0;
+    std::uint64_t entered_games = 0;
+    std::uint64_t judged_games = 0;
+  };
+
+  enum class End { oldest, newest };
+
+  /// Makes the file if need be.
+  explicit ScoreBook(const std::filesystem::path& file);
+
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+  void note_log(std::uint64_t size, const Hash& last_entry);
+
+  /// Takes the next Creator game. It then waits in stage 0.
+  void enter(const contract::Game& game, const Hash& shape);
+  [[nodiscard]] std::optional<std::uint64_t> waiting_in(std::uint64_t stage, End end);
+  void promote(std::uint64_t game, std::uint64_t from_stage);
+  void judge(std::uint64_t game, std::uint64_t stage, const client::lab::Outlook& outlook);
+
+  /// Does nothing for a game that is yet to be entered.
+  void set_generation(std::uint64_t game, std::uint64_t generation);
+  /// `entry` is the first of those that earned it.
+  void add(const Tally& more, std::uint64_t entry);
+  void set_tallied(std::uint64_t entries) { progress_.tallied_entries = entries; }
+
+  void commit();
+
+ private:
+  void rank_by_lifespan(const Score& game, const Place& place);
+  void put(const Ranking& ranking, const Place& place);
+  void remove(const Ranking& ranking, const Place& place);
+  void raise(const Ranking& ranking, const Place& from, std::uint64_t to_score);
+
+  ledger::Database database_;
+  Standings standings_{database_};
+  Progress progress_;
+};
+
+}  // namespace node

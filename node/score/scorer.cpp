@@ -1,0 +1,221 @@
+#include "node/score/scorer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "client/lab/shape.hpp"
+#include "node/core/logging.hpp"
+#include "node/core/waiting.hpp"
+
+namespace node {
+namespace {
+
+using namespace std::chrono_literals;
+using End = ScoreBook::End;
+
+constexpr std::uint64_t first_reach = 1000;
+constexpr std::uint64_t entries_per_tally = 1024;
+constexpr auto slice_time = 5ms;
+
+// Each new entry asks for some rest, so from about 2,000 a second the scorer works an eighth of the time.
+constexpr auto rest_per_entry = 500us;
+constexpr int most_rest_per_work = 7;
+constexpr auto most_rest_owed = 200ms;
+
+std::vector<std::uint64_t> reaches_up_to(std::uint64_t limit) {
+  std::vector<std::uint64_t> reaches{first_reach};
+  while (reaches.back() < limit) reaches.push_back(std::min(10 * reaches.back(), limit));
+  return reaches;
+}
+
+Hash hash_of_entry(ledger::StoredLog& log, std::uint64_t index) {
+  return contract::sha256({log.entry_text(index).value_or("")});
+}
+
+}  // namespace
+
+Scorer::Scorer(Surroundings node)
+    : node_(std::move(node)),
+      ledger_(node_.database, node_.reading),
+      state_(ledger_, node_.lineage.parameters()),
+      reaches_(reaches_up_to(client::lab::contest_limit(state_.parameters().dim))),
+      next_ends_(reaches_.size(), End::oldest),
+      entries_seen_(node_.feed.size()) {
+  // What is known already shows from the first request on.
+  if (attempt([this] { open(); })) thread_ = std::jthread([this] { run(); });
+}
+
+Scorer::~Scorer() {
+  stopping_.request_stop();
+  thread_ = {};
+  close();
+}
+
+void Scorer::run() {
+  yield_to_moves();
+  const auto work = [this] {
+    if (!book_) open();
+    node_.scores.require_sound();
+    const std::uint64_t size = node_.feed.size();
+    if (round(reaches_.size())) {
+      if (!std::exchange(last_failure_, "").empty()) logging::info("scoring works again");
+    } else if (rest(10ms, stopping_.get_token())) {
+      (void)node_.feed.wait_for(size, 1s);
+    }
+  };
+  while (!stopping_.stop_requested() && attempt(work)) {
+    if (!book_) rest(500ms, stopping_.get_token());
+  }
+}
+
+bool Scorer::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Interrupted&) {
+    return false;
+  } catch (const DamagedStore& damage) {
+    if (damage.file_name != node_.file.filename()) {
+      node_.damage.raise(damage);
+      return false;
+    }
+    logging::warn(fmt::format("{}; scoring afresh", damage.what()));
+    is_damaged_ = true;
+  } catch (const std::exception& error) {
+    if (std::exchange(last_failure_, error.what()) != error.what())
+      logging::error("cannot score for now, and will keep trying: " + last_failure_);
+  }
+  close();
+  return true;
+}
+
+void Scorer::open() {
+  if (is_damaged_) ledger::Database::discard(node_.file);
+  is_damaged_ = false;
+  const ScoreBook::Progress& progress = book_.emplace(node_.file).progress();
+  if (progress.log_size > 0 && progress.last_entry != hash_of_entry(log_, progress.log_size - 1))
+    throw DamagedStore("it is of another log", node_.file);
+  node_.scores.open(node_.file);
+  node_.scores.announce(progress.entered_games, progress.judged_games);
+}
+
+// The writer closes after the reader, so that it can fold the write-ahead log into the file.
+void Scorer::close() {
+  node_.scores.close();
+  book_.reset();
+}
+
+bool Scorer::round(std::uint64_t end_stage) {
+  bool worked = slice([this] { return enter_game(); });
+  for (std::uint64_t stage = 0; stage < end_stage; ++stage)
+    worked = slice([&] { return seek_fate(stage); }) || worked;
+  return slice([this] { return tally_entries(); }) || worked;
+}
+
+bool Scorer::slice(const std::function<bool()>& step) {
+  slice_began_ = Clock::now();
+  if (!step()) return false;
+  while (!slice_is_over() && step()) {
+  }
+  end_slice();
+  return true;
+}
+
+bool Scorer::enter_game() {
+  const std::uint64_t index = book_->progress().entered_games;
+  if (index >= state_.creator_game_count()) return false;
+  const auto [game, start] = game_and_start(index);
+  book_->enter(game, client::lab::shape_of(start, game.rule));
+  return true;
+}
+
+bool Scorer::tally_entries() {
+  const std::uint64_t begin = book_->progress().tallied_entries;
+  const std::uint64_t end = std::min(node_.feed.size(), begin + entries_per_tally);
+  if (begin >= end) return false;
+
+  const ledger::Snapshot snapshot(ledger_);
+  // Each player's gains, and the first entry that had any.
+  std::map<Account, std::pair<Tally, std::uint64_t>> gains;
+  std::set<GameId> evolved;
+  for (std::uint64_t index = begin; index < end; ++index) {
+    if (node_.lineage.founds_at(index)) continue;
+    const std::string text = log_.entry_text(index).value_or("");
+    const Result<ledger::EntryParts> entry = ledger::take_apart(text);
+    if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));
+    const ledger::Transaction& body = entry->transaction.body;
+    const auto gain = [&]() -> Tally& {
+      return gains.try_emplace(body.sender, Tally{body.sender}, index).first->second.first;
+    };
+    for (const Call& call : body.calls) {
+      if (std::holds_alternative<contract::GiveLife>(call)) gain().lives += 1;
+      if (const auto* evolve = std::get_if<contract::Evolve>(&call)) {
+        gain().steps += 1;
+        evolved.insert(evolve->game);
+      }
+    }
+  }
+
+  evolved.erase(GameId::infinite);
+  for (const GameId game : evolved)
+    book_->set_generation(static_cast<std::uint64_t>(game), state_.game(game).value().generation);
+  for (const auto& [account, gained] : gains) book_->add(gained.first, gained.second);
+  book_->set_tallied(end);
+  return true;
+}
+
+bool Scorer::seek_fate(std::uint64_t stage) {
+  // The newest is not held up by a flood before it, nor the oldest by one after it.
+  End& end = next_ends_[stage];
+  const std::optional<std::uint64_t> index = book_->waiting_in(stage, end);
+  if (!index) return false;
+  end = end == End::oldest ? End::newest : End::oldest;
+
+  const auto let_others_work = [&](std::uint64_t /*steps*/) {
+    if (!slice_is_over()) return;
+    end_slice();
+    round(stage);
+    slice_began_ = Clock::now();
+  };
+  const auto [game, start] = game_and_start(*index);
+  client::lab::Outlook outlook = client::lab::outlook_of(start, game.rule, reaches_[stage], let_others_work);
+  if (outlook.fate.cycle || reaches_[stage] == reaches_.back()) {
+    outlook.limit = reaches_.back();
+    book_->judge(*index, stage, outlook);
+  } else {
+    book_->promote(*index, stage);
+  }
+  return true;
+}
+
+std::pair<contract::Game, life::Board> Scorer::game_and_start(std::uint64_t index) {
+  const GameId id = contract::creator_game(index);
+  const ledger::Snapshot snapshot(ledger_);
+  const ledger::Indexes indexes(ledger_, state_.parameters());
+  std::optional<ledger::GameRecord> game = indexes.game_record(id);
+  if (!game) throw DamagedStore("it has a game that the log lacks", node_.file);
+  std::optional<ledger::GenerationRecord> start = indexes.generation_record(*game, 0);
+  if (!start || state_.game_started_from(contract::hash_of(start->board)) != id)
+    throw DamagedStore(fmt::format("it has lost the start of game {}", index));
+  return {std::move(game->now), std::move(start->board)};
+}
+
+bool Scorer::slice_is_over() const { return Clock::now() - slice_began_ >= slice_time; }
+
+void Scorer::end_slice() {
+  const std::uint64_t size = log_.size();
+  book_->note_log(size, hash_of_entry(log_, size - 1));
+  book_->commit();
+  node_.scores.announce(book_->progress().entered_games, book_->progress().judged_games);
+
+  const auto new_entries = static_cast<Clock::rep>(size - std::exchange(entries_seen_, size));
+  rest_owed_ = std::min<Clock::duration>(rest_owed_ + new_entries * rest_per_entry, most_rest_owed);
+  const Clock::duration pause = std::min(rest_owed_, most_rest_per_work * (Clock::now() - slice_began_));
+  rest_owed_ -= pause;
+  if (!rest(std::chrono::floor<std::chrono::milliseconds>(pause), stopping_.get_token())) throw Interrupted();
+}
+
+}  // namespace node

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <thread>
+
+#include "ledger/store/indexes.hpp"
+#include "ledger/store/stored_log.hpp"
+#include "node/core/damage.hpp"
+#include "node/core/feed.hpp"
+#include "node/score/score_book.hpp"
+#include "node/score/scores.hpp"
+
+namespace node {
+
+/// The thread that keeps a node's scores up with its log, off the commit's path.
+///
+/// A game's fate is sought in stages, each of which looks ten times as far as the last. Entering games, the
+/// players' tallies and each stage get slices of time in turn, so none of them can starve another.
+class Scorer {
+ public:
+  struct Surroundings {
+    std::filesystem::path database;
+    ledger::Database::Mode reading;
+    std::filesystem::path file;
+    const ledger::Lineage& lineage;
+    Scores& scores;
+    Feed& feed;
+    DamageAlarm& damage;
+  };
+
+  explicit Scorer(Surroundings node);
+  Scorer(const Scorer&) = delete;
+  Scorer& operator=(const Scorer&) = delete;
+  ~Scorer();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void run();
+  /// False if there is no going on. Any other failure is for a later call to try again.
+  bool attempt(const std::function<void()>& work);
+  void open();
+  void close();
+
+  /// A slice for each job, and for the stages before `end_stage`. These return whether there was any work.
+  bool round(std::uint64_t end_stage);
+  bool slice(const std::function<bool()>& step);
+  bool enter_game();
+  bool tally_entries();
+  bool seek_fate(std::uint64_t stage);
+
+  [[nodiscard]] std::pair<contract::Game, life::Board> game_and_start(std::uint64_t index);
+  [[nodiscard]] bool slice_is_over() const;
+  void end_slice();
+
+  Surroundings node_;
+  ledger::Database ledger_;
+  ledger::StoredLog log_{ledger_};
+  ledger::StateStore state_;
+  /// How many generations each stage looks at.
+  std::vector<std::uint64_t> reaches_;
+  std::vector<ScoreBook::End> next_ends_;
+  std::optional<ScoreBook> book_;
+  bool is_damaged_ = false;
+  std::string last_failure_;
+
+  Clock::time_point slice_began_;
+  std::uint64_t entries_seen_;
+  Clock::duration rest_owed_{};
+  std::stop_source stopping_;
+  std::jthread thread_;
+};
+
+}  // namespace node

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+
+#include "node/score/standings.hpp"
+
+namespace node {
+
+[[nodiscard]] inline std::filesystem::path scores_in(const std::filesystem::path& folder) {
+  return folder / "scores.db";
+}
+
+/// What the `Scorer` has committed, for the routes. Trouble with the file never reaches further. Thread-safe.
+class Scores {
+ public:
+  /// What `question` makes of one committed state, or else `unavailable`.
+  template <typename Question>
+  [[nodiscard]] Answer<std::invoke_result_t<Question, const Standings&>> ask(const Question& question) {
+    const std::lock_guard lock(mutex_);
+    try {
+      if (database_) {
+        const ledger::Snapshot snapshot(*database_);
+        return question(Standings(*database_));
+      }
+    } catch (const ledger::DamagedStore& damage) {
+      damage_ = damage;
+      database_.reset();
+    }
+    return decline({Obstacle::unavailable, "this node has no scores at the moment; try again soon"});
+  }
+
+  [[nodiscard]] std::uint64_t judged_games() const { return judged_games_; }
+  /// Whether so many games have their shapes by then.
+  [[nodiscard]] bool await_entered(std::uint64_t games, std::chrono::milliseconds patience);
+
+  // For the scorer
+  void open(const std::filesystem::path& file);
+  void close();
+  void announce(std::uint64_t entered_games, std::uint64_t judged_games);
+  /// Throws the damage that a question met, if any.
+  void require_sound();
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable announced_;
+  std::optional<ledger::Database> database_;
+  std::optional<ledger::DamagedStore> damage_;
+  std::uint64_t entered_games_ = 0;
+  std::atomic<std::uint64_t> judged_games_ = 0;
+};
+
+}  // namespace node
