@@ -18,10 +18,9 @@ bool append_line(std::istream& stream, std::string& text) {
   return text.size() > before;
 }
 
-bool is_one_liner(std::string_view line) {
-  if (is_apgcode(line) || line.starts_with('{')) return true;
-  const bool starts_with_number = has_any_of(take_word(line, number_separators).substr(0, 1), decimal_digits);
-  return starts_with_number && !take_word(line, number_separators).empty() && !has_any_of(line, "$o");
+/// Whether more lines may belong to a pattern that starts so. A line that starts none is left to be refused alone.
+bool may_go_on(std::string_view line) {
+  return is_rle_header(line) || line.starts_with("[M2]") || made_of(line, ".Oo* \t") || made_of(line, "0123456789bo$");
 }
 
 }  // namespace
@@ -34,12 +33,13 @@ std::optional<std::string> take_pattern(std::istream& stream) {
     std::string_view line = std::string_view(text).substr(start);
     take_prefix(line, "\xef\xbb\xbf");
     line = trim(line);
+    has_begun = has_begun || line.starts_with("#Life");
     if (is_comment(line) && !(has_rle_header && line.starts_with('!'))) continue;
     if (line.empty()) {
       if (has_begun && !has_rle_header) break;
       continue;
     }
-    if (has_any_of(line, "!") || (!has_begun && is_one_liner(line))) return text;
+    if (has_any_of(line, "!") || (!has_begun && !may_go_on(line))) return text;
     has_begun = true;
     has_rle_header = has_rle_header || is_rle_header(line);
   }

@@ -139,7 +139,7 @@ TEST(Wire, EveryCodeHasItsStatusAndSurvivesTheTrip) {
       {"malformed", 400},          {"wrong_ledger", 400}, {"bad_signature", 400},    {"not_found", 404},
       {"method_not_allowed", 405}, {"bad_nonce", 409},    {"too_large", 413},        {"rate_limited", 429},
       {"unavailable", 503},        {"stale_seal", 409},   {"unknown_cosigner", 403}, {"read_only", 403}};
-  EXPECT_EQ(all_causes().size(), 25U);
+  EXPECT_EQ(all_causes().size(), 26U);
   for (const Problem::Cause cause : all_causes()) {
     Problem problem(cause, "bad \xff byte", 3);
     problem.call = 1;

@@ -1,4 +1,4 @@
-// A node's own policy towards addresses and fast players, and what it tells its operator.
+// A node's own policy towards addresses, and what it tells its operator.
 
 #include <fmt/core.h>
 #include <sys/socket.h>
@@ -147,39 +147,6 @@ TEST(Queue, RefusesRatherThanGrows) {
   for (node::Job& job : queue.take(0s)) job.answer.set_value({});
   EXPECT_EQ(queue.queued_calls(), 0);
   EXPECT_TRUE(waiting.get().empty());
-}
-
-TEST(Pace, HoldsBackOnlyNewEvolvesOfInfinite) {
-  Node node({"--pace", "3600"});
-  Player player(1, node);
-  EXPECT_TRUE(
-      player.attempt(node, {evolve_infinite, evolve_infinite}).error().is(ledger::Obstacle::rate_limited));
-  EXPECT_TRUE(player.attempt(node, {evolve_infinite, contract::Expect{}}).error().is(Code::stale_board));
-
-  const ledger::SignedTransaction first = player.next({evolve_infinite});
-  EXPECT_TRUE(node.submit(first));
-  EXPECT_TRUE(node.submit(first).value().duplicate);
-  const Message refusal = support::exchange(node.port(), "POST", "/v1/transactions", "",
-                                            json_text(Player(2, node).sign({evolve_infinite})));
-  EXPECT_THAT(refusal, is_problem(429, "rate_limited", "once in 3600"));
-  EXPECT_GT(std::stoi(refusal.header("Retry-After")), 3000);
-  EXPECT_THAT(node.text("/v1/ledger"), HasSubstr(R"("pace_ms":3600000)"));
-  EXPECT_TRUE(player.attempt(node, {evolve_creator, contract::GiveLife{2, 0, 0}}));
-
-  node.restart({});
-  EXPECT_TRUE(player.attempt(node, {evolve_infinite, evolve_infinite}));
-}
-
-TEST(Pace, MustBeASensibleTime) {
-  const support::TempFolder folder;
-  for (const std::string seconds : {"-1", "86401", "nan", "inf", "soon"}) {
-    support::Process node({support::program("lifeledgerd"), "--data", folder / "data", "--listen",
-                           "127.0.0.1:0", "--pace=" + seconds});
-    ASSERT_TRUE(eventually([&] { return !node.running() || !node.out().empty(); }));
-    ASSERT_FALSE(node.running()) << seconds;
-    EXPECT_EQ(node.wait().status, 2);
-    EXPECT_THAT(node.err(), HasSubstr("--pace"));
-  }
 }
 
 TEST(Metrics, CountWhatHappened) {

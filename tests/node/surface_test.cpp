@@ -92,6 +92,7 @@ class Subject {
       play("2*evolve infinite; 20*evolve 0; " + spawn_line("B3/S23", round));
     play("give_life 2 0 0; give_life 3 0 1; expect 0 60; send_token 2 " + to + "; send_credits 1 " + to);
     EXPECT_TRUE(eventually([&] { return sealed() == parsed(ask("GET", "/v1/ledger").body).at("size"); }));
+    await_scores();
   }
 
   [[nodiscard]] const node::Router& router() const { return node_.router(); }
@@ -107,6 +108,10 @@ class Subject {
   }
 
   [[nodiscard]] Json sealed() const { return parsed(ask("GET", "/v1/ledger").body).at("sealed"); }
+
+  void await_scores() const {
+    EXPECT_TRUE(eventually([&] { return parsed(ask("GET", "/v1/ledger").body).at("unscored") == 0; }));
+  }
 
   [[nodiscard]] std::vector<Example> examples() {
     std::vector<Example> all;
@@ -126,9 +131,9 @@ class Subject {
         const Json parameter = description_.resolve(reference);
         const std::string name = parameter.at("name");
         if (parameter.at("in") == "path")
-          target = edited(target, fmt::format("{{{}}}", name), value_for(pattern, name));
+          target = edited(target, fmt::format("{{{}}}", name), value_for(pattern, name, parameter));
         if (parameter.at("in") == "query")
-          queries.push_back(fmt::format("?{}={}", name, value_for(pattern, name)));
+          queries.push_back(fmt::format("?{}={}", name, value_for(pattern, name, parameter)));
       }
       for (const std::string& query : queries) all.push_back({pattern, "GET", target + query});
     }
@@ -163,12 +168,18 @@ class Subject {
     if (pattern == "/v1/transactions") return move("evolve 1");
     if (pattern == "/v1/transactions/batch")
       return batch_of({body_of(player_.sign(calls_from("evolve 99"))), move("evolve 1")});
+    if (pattern == "/v1/names") return naming_body(player_, "Zoë", 1);
+    if (pattern == "/v1/appraise")
+      return ledger::dump(ledger::object("rows", ledger::to_json(life::Board(32, 32)), "lifespan", 0));
     const Json calls = ledger::to_json(calls_from("evolve 1"));
     return ledger::dump(ledger::object("sender", player_.account().hex(), "calls", calls));
   }
 
-  [[nodiscard]] std::string value_for(const std::string& pattern, const std::string& name) const {
+  [[nodiscard]] std::string value_for(const std::string& pattern, const std::string& name, const Json& parameter) const {
     if (name == "game") return "infinite";
+    if (name == "rule") return "B/S";
+    if (name == "sort") return parameter.at("schema").at("enum").at(1);
+    if (name == "cursor" && mentions(parameter.at("schema").value("$ref", ""), "Place")) return "2000-7";
     if (name == "account" || name == "owner") return player_.account().hex();
     if (name == "board_hash" || name == "start")
       return parsed(ask("GET", "/v1/games/0/generations/0").body).at("board_hash");
@@ -214,7 +225,8 @@ TEST(OpenApi, RealRequestsAndRepliesFitTheSchemas) {
     if (!example.body.starts_with('{')) return;
     const Json& request = operation.at("requestBody").at("content").at("application/json").at("schema");
     EXPECT_EQ(description.fault(parsed(example.body), request), "");
-    EXPECT_NE(description.fault(parsed(edited(example.body, R"("game":1)", R"("game":"1")")), request), "");
+    const std::string number = example.pattern == "/v1/appraise" ? R"("lifespan":0)" : R"("game":1)";
+    EXPECT_NE(description.fault(parsed(edited(example.body, number, edited(number, ":", ":\"") + '"')) , request), "");
   };
   for (const Example& example : subject.examples()) check(example, "200");
   check({"/v1/entries/{index}", "GET", "/v1/entries/0"}, "200");
@@ -273,6 +285,7 @@ TEST(Queries, NoneScansATableThatGrows) {
     const std::string results = subject.ask("POST", "/v1/transactions/batch", batch_of(bodies)).body;
     ASSERT_FALSE(mentions(results, "\"code\""));
     ASSERT_TRUE(eventually([&] { return subject.sealed() > 1000; }));
+    subject.await_scores();
     for (const Example& example : subject.examples())
       EXPECT_EQ(subject.ask(example.method, example.target, example.body).status(), 200) << example.target;
     EXPECT_EQ(ledger::DataFolder(subject.data()).log().succession(), "2\n");

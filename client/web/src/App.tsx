@@ -2,6 +2,7 @@ import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { AccountPage, NewcomerPage } from "./pages/AccountPage";
 import { CreatorPage } from "./pages/CreatorPage";
 import { EntryPage } from "./pages/EntryPage";
+import { FamePage } from "./pages/FamePage";
 import { GamePage } from "./pages/GamePage";
 import { HelpPage } from "./pages/HelpPage";
 import { LabPage } from "./pages/LabPage";
@@ -34,6 +35,7 @@ function Page({ path }: { path: string }) {
   const entry = /^\/entries\/(\d+)$/.exec(path)?.[1];
   if (entry) return <EntryPage index={Number(entry)} />;
   if (path === "/games") return <CreatorPage />;
+  if (path === "/fame") return <FamePage />;
   if (path === "/ledger") return <LedgerPage info={ledger.value} />;
   return <Empty>There is no page at this address.</Empty>;
 }

@@ -1,12 +1,16 @@
 import type { GameId } from "../ledger/types";
 import { paceEndsAt } from "../state/connection";
-import { play } from "../state/moves";
+import { isPaced } from "../state/landing";
+import { moves, play } from "../state/moves";
 import { useTicks } from "../ui/hooks";
 
 export function EvolveButton({ game, onPress }: { game: GameId; onPress: () => void }) {
-  const waitSeconds = game === "infinite" ? Math.ceil((paceEndsAt.value - performance.now()) / 1000) : 0;
-  const waiting = waitSeconds > 0;
-  useTicks(waiting ? 200 : undefined);
+  const infinite = game === "infinite";
+  const waiting = infinite ? moves.value.find((move) => !move.failure && isPaced(move)) : undefined;
+  const seconds = infinite
+    ? Math.ceil(((waiting?.turnAt ?? paceEndsAt.value) - performance.now()) / 1000)
+    : 0;
+  useTicks(seconds > 0 ? 200 : undefined);
 
   function evolve() {
     if (waiting) return;
@@ -14,10 +18,12 @@ export function EvolveButton({ game, onPress }: { game: GameId; onPress: () => v
     void play([{ call: "evolve", game }]);
   }
 
+  let words = seconds > 0 ? `Evolve in ${seconds} s` : "Evolve";
+  if (waiting) words = seconds > 0 ? `In line: your turn in ${seconds} s` : "Taking your turn…";
   // Not `disabled`, which would take the keyboard's focus away after every move.
   return (
-    <button class="primary large evolve" aria-disabled={waiting} onClick={evolve}>
-      {waiting ? `Evolve in ${waitSeconds} s` : "Evolve"}
+    <button class="primary large evolve" aria-disabled={Boolean(waiting)} onClick={evolve}>
+      {words}
     </button>
   );
 }

@@ -1,4 +1,4 @@
-import { useCallback } from "preact/hooks";
+import { useCallback, useEffect, useState } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
 import { api } from "../ledger/api";
 import { boardOf } from "../ledger/rows";
@@ -7,18 +7,22 @@ import { dim } from "../state/connection";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, number } from "../text";
-import { usePages } from "../ui/hooks";
-import { Paged } from "../ui/parts";
+import { usePages, useTicks } from "../ui/hooks";
+import { GameTitle } from "../ui/Name";
+import { Paged, Player } from "../ui/parts";
 import { useRevision } from "../ui/use-revision";
-import { gameName } from "./frame";
+import { scoreOf } from "./score";
 
 const touchesCreator = ({ events }: EntryRecord) => events.some(({ game }) => game !== "infinite");
 
 /** Creator games, newest first: all of them, or one account's. */
 export function Gallery({ owner, empty }: { owner?: string; empty: string }) {
   const load = useCallback((cursor?: string) => api.games({ owner, cursor, limit: 24 }), [owner]);
+  const [awaitsFate, setAwaitsFate] = useState(false);
+  const pages = usePages(load, useRevision(touchesCreator) + useTicks(awaitsFate ? 3000 : undefined));
+  useEffect(() => setAwaitsFate(pages.items?.some(({ fate }) => !fate) ?? false), [pages.items]);
   return (
-    <Paged pages={usePages(load, useRevision(touchesCreator))} empty={empty}>
+    <Paged pages={pages} empty={empty}>
       {(games) => (
         <ul class="tiles">
           {games.map((game) => (
@@ -29,14 +33,23 @@ export function Gallery({ owner, empty }: { owner?: string; empty: string }) {
                   label={count(game.population, "live cell")}
                 />
                 <span class="row spread">
-                  <strong>{gameName(game.game)}</strong>
+                  <strong>
+                    <GameTitle game={game.game} />
+                  </strong>
                   {game.owner === me.value && <span class="tag">Yours</span>}
+                  {game.copy_of !== null && <span class="tag">Copy</span>}
                   {game.extinct && <span class="tag revived">Extinct</span>}
                 </span>
               </a>
               <small>
                 Generation {number(game.generation)} · {game.rule}
               </small>
+              <small>{scoreOf(game)}</small>
+              {game.owner && !owner && (
+                <small>
+                  <Player account={game.owner} />
+                </small>
+              )}
             </li>
           ))}
         </ul>

@@ -9,7 +9,7 @@ import { attempt } from "../state/toasts";
 import { count } from "../text";
 import { Graph } from "../ui/Graph";
 import { Card } from "../ui/parts";
-import { choice, confirmChoice, confirming, revivable } from "./choice";
+import { anyBoard, choice, confirmChoice, confirming, revivable } from "./choice";
 import type { Frame } from "./frame";
 
 const HORIZON = 100;
@@ -48,6 +48,14 @@ export function GiveLife({ head, viewingPast }: { head: Frame; viewingPast: bool
       <Preview head={head} />
       {taken > 0 && <p class="quiet">Left out, being alive now: {count(taken, "chosen cell")}.</p>}
       {short > 0 && <p class="caution">You need {count(short, "more token")}. Each Evolve earns one.</p>}
+      <label class="option">
+        <input
+          type="checkbox"
+          checked={anyBoard.value}
+          onChange={(event) => (anyBoard.value = event.currentTarget.checked)}
+        />
+        Even if the board moves on first
+      </label>
       <button
         class="primary violet"
         disabled={short > 0 || cells.length === 0 || confirming.value}

@@ -4,12 +4,12 @@ import { signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import { boardHash } from "../ledger/rows";
 import { MAX_CALLS } from "../ledger/transaction";
-import type { Call } from "../ledger/types";
+import type { Call, Problem } from "../ledger/types";
 import { sameCell, type Board, type Cell } from "../life/board";
 import { play } from "../state/moves";
 import { notify } from "../state/toasts";
 import { me } from "../state/wallet";
-import { count } from "../text";
+import { count, number } from "../text";
 import type { Frame } from "./frame";
 
 /** One call of the transaction is its `expect`. */
@@ -17,6 +17,8 @@ const MAX_CELLS = MAX_CALLS - 1;
 
 export const choice = signal<Cell[]>([]);
 export const confirming = signal(false);
+/** Whether to give life whatever the board has become. */
+export const anyBoard = signal(false);
 
 export const revivable = (board: Board) => choice.value.filter(({ x, y }) => !board.alive(x, y));
 
@@ -28,9 +30,21 @@ export function toggleChoice(board: Board, cell: Cell): void {
   else choice.value = [...others, cell];
 }
 
-/** Lands on the board that was previewed, or not at all. */
+function withoutLiveCell(calls: Call[], { code, call }: Problem): Call[] | undefined {
+  const rest = calls.filter((_, position) => position !== call);
+  return code === "cell_alive" && rest.length > 0 && rest.length < calls.length ? rest : undefined;
+}
+
+function outcome(chosen: number, given: number, seen: number, landed: number): string {
+  const when = landed > seen ? `${number(landed - seen)} after the one you saw` : "the one you saw";
+  const skipped = chosen - given;
+  const rest = skipped > 0 ? ` Left out, being alive by then: ${count(skipped, "cell")}, at no cost.` : "";
+  return `You gave life to ${count(given, "cell")} in generation ${number(landed)}, ${when}.${rest}`;
+}
+
+/** Lands on the board that was previewed or not at all, unless the player chose any board. */
 export async function confirmChoice({ board, generation }: Frame): Promise<void> {
-  const [chosen, cells] = [choice.value, revivable(board)];
+  const [chosen, cells, guarded] = [choice.value, revivable(board), !anyBoard.value];
   confirming.value = true;
   try {
     const tokens = me.value ? (await api.tokens(me.value, { unused: true, limit: cells.length })).items : [];
@@ -40,7 +54,12 @@ export async function confirmChoice({ board, generation }: Frame): Promise<void>
       return { call: "give_life", token, row: y, col: x };
     });
     const expect: Call = { call: "expect", game: "infinite", generation, board_hash: boardHash(board) };
-    if (await play([expect, ...lives])) choice.value = choice.value.filter((cell) => !chosen.includes(cell));
+    const record = await (guarded ? play([expect, ...lives]) : play(lives, withoutLiveCell));
+    if (!record) return;
+    choice.value = choice.value.filter((cell) => !chosen.includes(cell));
+    const { events } = record;
+    if (!guarded)
+      notify(outcome(chosen.length, events.length, generation, events[0]?.generation ?? generation));
   } finally {
     confirming.value = false;
   }

@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact";
 import { useCallback, useState } from "preact/hooks";
-import { gameName } from "../game/frame";
 import { api } from "../ledger/api";
 import { boardHash, jsonRowsOf } from "../ledger/rows";
 import type { EntryRecord } from "../ledger/types";
@@ -15,8 +14,10 @@ import { sleep } from "../state/timing";
 import { attempt } from "../state/toasts";
 import { count, number } from "../text";
 import { useLoaded } from "../ui/hooks";
+import { GameTitle } from "../ui/Name";
 import { useRevision } from "../ui/use-revision";
 import { editor } from "./bench";
+import { Prospect, useProspect } from "./Prospect";
 import { useFate } from "./use-fate";
 
 /** The node is asked about a start only once the player's hand has left it alone this long. */
@@ -33,7 +34,7 @@ export function Spawn() {
     balance.value.credits,
   ];
   const rightSize = sizeText(board) === sizeText(size);
-  const { fate, words } = useFate(board, rule);
+  const { fate, words, done } = useFate(board, rule);
   const [spawning, setSpawning] = useState(false);
 
   const findTwins = useCallback(async () => {
@@ -41,8 +42,12 @@ export function Spawn() {
     if (!rightSize || editor.draft.peek().board !== board) return [];
     return (await api.games({ start: boardHash(board), limit: 1 })).items;
   }, [board, rightSize]);
-  const { value: twins, error } = useLoaded(findTwins, useRevision(spawns));
+  const revision = useRevision(spawns);
+  const { value: twins, error } = useLoaded(findTwins, revision);
   const twin = twins?.[0]?.game;
+  const isCandidate = done && rightSize && suitsLedger(rule) && twins?.length === 0 && link.value !== "lost";
+  const prospect = useProspect(isCandidate ? board : undefined, rule, fate, revision);
+  const isAppraised = Boolean(prospect.value ?? prospect.error);
 
   const obstacles: ComponentChildren[] = [
     !rightSize && (
@@ -56,7 +61,11 @@ export function Spawn() {
     !suitsLedger(rule) && "The ledger takes only rules of 4, 6 or 8 neighbours.",
     twin !== undefined && (
       <>
-        This start is taken by <a href={paths.game(twin)}>{gameName(twin)}</a>.
+        This start is taken by{" "}
+        <a href={paths.game(twin)}>
+          <GameTitle game={twin} />
+        </a>
+        .
       </>
     ),
     credits < cost && (
@@ -80,9 +89,10 @@ export function Spawn() {
       <p class="fate" aria-live="polite">
         {words} {fate?.settled && fate.lifespan > 0 && `Peaks at ${number(fate.peakPopulation)}.`}
       </p>
+      <Prospect {...prospect} rule={rule} />
       <button
         class="primary large"
-        disabled={obstacles.length > 0 || !twins || spawning}
+        disabled={obstacles.length > 0 || !isAppraised || spawning}
         onClick={() => void spawn()}
       >
         Spawn for {count(cost, "credit")}

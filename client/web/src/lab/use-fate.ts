@@ -10,7 +10,7 @@ const MOST_GENERATIONS = 100_000;
 const SETTLE_MS = 150;
 
 /** Finds a board's fate in a worker, once the board has stopped changing under the player's hand. */
-export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string } {
+export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string; done: boolean } {
   const [found, setFound] = useState<{ board: Board; rule: Rule; fate?: Fate }>();
 
   useEffect(() => {
@@ -32,9 +32,10 @@ export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string 
     };
   }, [board, rule]);
 
-  if (found?.board !== board || found.rule !== rule) return { words: "Looking ahead…" };
+  if (found?.board !== board || found.rule !== rule) return { words: "Looking ahead…", done: false };
   return {
     fate: found.fate,
+    done: true,
     words: found.fate ? describeFate(found.fate) : "Its fate could not be worked out.",
   };
 }

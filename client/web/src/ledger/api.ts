@@ -1,13 +1,18 @@
 import type {
   Account,
+  Appraisal,
   EntryRecord,
   Game,
   GameId,
   Generation,
   LedgerInfo,
+  Naming,
   Populations,
   Problem,
+  Rank,
+  RankedPlayer,
   Receipt,
+  Rows,
   Token,
   Transaction,
 } from "./types";
@@ -48,6 +53,9 @@ async function request(path: string, query: Query = {}, init: RequestInit = {}):
 
 const get = async <T>(path: string, query?: Query) => (await request(path, query)).json() as Promise<T>;
 
+const post = async <T>(path: string, body: unknown) =>
+  (await request(path, {}, { method: "POST", body: JSON.stringify(body) })).json() as Promise<T>;
+
 async function list<T>(path: string, field: string, query: Query): Promise<Page<T>> {
   const reply = await get<Record<string, unknown>>(path, query);
   return { items: reply[field] as T[], next: reply.next as string | null };
@@ -66,9 +74,8 @@ async function whole<T>(path: string, field: string, query: Query, most: number)
 
 /** Goes as a batch of one, whose refusal comes with status 200: browsers log any other as an error. */
 async function submit(transaction: Transaction): Promise<Receipt> {
-  const body = JSON.stringify({ transactions: [transaction] });
-  const response = await request("/v1/transactions/batch", {}, { method: "POST", body });
-  const [result] = ((await response.json()) as { results: [Receipt | Problem] }).results;
+  const batch = { transactions: [transaction] };
+  const [result] = (await post<{ results: [Receipt | Problem] }>("/v1/transactions/batch", batch)).results;
   if ("code" in result) throw new Refusal(result);
   return result;
 }
@@ -94,7 +101,7 @@ export const api = {
   transaction: (id: string) => get<EntryRecord>(`/v1/transactions/${id}`),
 
   game: (game: GameId) => get<Game>(`/v1/games/${game}`),
-  games: (query: Paging & { owner?: string; start?: string }) =>
+  games: (query: Paging & { owner?: string; start?: string; sort?: string; rule?: string }) =>
     list<Game>("/v1/games", "games", { ...query }),
   generation: (game: GameId, n: number) => get<Generation>(`/v1/games/${game}/generations/${n}`),
   generations: (game: GameId, from: number, to: number) =>
@@ -103,6 +110,17 @@ export const api = {
     whole<Generation>(`/v1/games/${game}/generations`, "generations", { at: at.join(",") }, at.length),
   populations: (game: GameId, to: number, limit: number) =>
     get<Populations>(`/v1/games/${game}/populations`, { to, limit }),
+
+  rank: (game: GameId) => get<Rank>(`/v1/games/${game}/rank`),
+  appraise: (start: { rule: string; rows: Rows; lifespan?: number }) =>
+    post<Appraisal>("/v1/appraise", start),
+  players: (query: Paging & { sort: string; rule: string }) =>
+    list<RankedPlayer>("/v1/players", "players", { ...query }),
+  rules: (query: Paging) => list<{ rule: string; games: number }>("/v1/rules", "rules", { ...query }),
+
+  name: (naming: Naming) => post<unknown>("/v1/names", naming),
+  names: async (of: string[]) =>
+    (await get<{ names: (string | null)[] }>("/v1/names/lookup", { of: of.join() })).names,
 
   account: (account: string) => get<Account>(`/v1/accounts/${account}`),
   token: (token: number) => get<Token>(`/v1/tokens/${token}`),

@@ -42,6 +42,7 @@ export interface Problem {
   status: number;
   code: string;
   detail: string;
+  call?: number;
   expected?: number;
   retry_after_ms?: number;
 }
@@ -54,6 +55,7 @@ export interface LedgerInfo {
   size: number;
   time: number;
   games: number;
+  unscored: number;
   role: string;
   version: string;
   pace_ms: number;
@@ -74,6 +76,38 @@ export interface Game {
   lives_given: number;
   extinctions: number;
   entry: number;
+  copy_of: number | null;
+  fate: GameFate | null;
+}
+
+export interface GameFate {
+  kind: string;
+  lifespan: number | null;
+  period: number | null;
+  max_steps: number;
+}
+
+export interface Rank {
+  rank: number | null;
+  ranked: number;
+}
+
+export type Appraisal = Rank & { copy_of: number | null; complete: boolean };
+
+export interface RankedPlayer {
+  account: string;
+  steps: number;
+  lives: number;
+  best: { game: number; lifespan: number } | null;
+}
+
+export interface Naming {
+  ledger: string;
+  sender: string;
+  game?: number;
+  time: number;
+  name: string;
+  signature: string;
 }
 
 export interface Revival {

@@ -11,6 +11,8 @@ import { me } from "../state/wallet";
 import { Feed } from "../ui/Feed";
 import { copy } from "../ui/files";
 import { useLoaded, usePages, useTitle } from "../ui/hooks";
+import { Name } from "../ui/Name";
+import { NameForm } from "../ui/NameForm";
 import { Avatar, Card, Paged, Stats, Waiting } from "../ui/parts";
 import { Send } from "../ui/Send";
 import { useRevision } from "../ui/use-revision";
@@ -46,6 +48,7 @@ export function AccountPage({ account }: { account: string }) {
         <div>
           <h1>
             <Avatar account={account} /> {title}
+            <Name of={account} />
           </h1>
           <p class="quiet">
             <code>{account}</code>{" "}
@@ -77,6 +80,15 @@ export function AccountPage({ account }: { account: string }) {
           </Card>
         </div>
         <div class="stack">
+          {mine && held && (
+            <Card title="Name">
+              {held.nonce > 0 ? (
+                <NameForm account={account} />
+              ) : (
+                <p class="quiet">Make a move, and you can choose a name.</p>
+              )}
+            </Card>
+          )}
           {mine && <WalletCard />}
           {me.value && <Send recipient={mine ? "" : account} />}
           <Card title="Moves">

@@ -20,7 +20,7 @@ export function CreatorPage() {
         </div>
         <SpawnProgress />
       </div>
-      <div class="row spread">
+      <div class="row spread wrap">
         <div class="segments" role="group" aria-label="Which games">
           <button aria-pressed={!mine} onClick={() => setMine(false)}>
             All
@@ -29,9 +29,14 @@ export function CreatorPage() {
             Mine
           </button>
         </div>
-        <a class="button primary" href="/lab">
-          Design a game
-        </a>
+        <div class="row">
+          <a class="button" href="/fame">
+            Hall of fame
+          </a>
+          <a class="button primary" href="/lab">
+            Design a game
+          </a>
+        </div>
       </div>
       {mine && !me.value ? (
         <Empty>{NONE_OWNED}</Empty>

@@ -10,15 +10,19 @@ import { GiveLife } from "../game/GiveLife";
 import { LiveGame, type GameState } from "../game/live-game";
 import { Playback } from "../game/playback";
 import { SpawnProgress } from "../game/SpawnProgress";
+import { Standing } from "../game/Standing";
 import { Timeline } from "../game/Timeline";
 import { draftLink } from "../lab/link";
 import type { GameId } from "../ledger/types";
 import { link } from "../state/connection";
 import { moves } from "../state/moves";
 import { paths, replaceAddress, route } from "../state/router";
+import { me } from "../state/wallet";
 import { count, number } from "../text";
 import { Feed } from "../ui/Feed";
 import { useTitle } from "../ui/hooks";
+import { GameTitle } from "../ui/Name";
+import { NameForm } from "../ui/NameForm";
 import { Card, Empty, Failure, Player, Stats, Waiting } from "../ui/parts";
 import { BackupReminder } from "../ui/Wallet";
 
@@ -58,7 +62,9 @@ export function GamePage({ id, generation }: { id: GameId; generation?: number }
   const isNewest = frame.generation === head.generation;
   const missing = position !== undefined && (position > head.generation || position < info.first_generation);
   const chooses = infinite && isNewest;
-  const ownMoves = moves.value.filter(({ calls: [first] }) => first && "game" in first && first.game === id);
+  const ownMoves = moves.value.filter(({ calls }) =>
+    calls.some((call) => ("game" in call ? call.game === id : infinite && call.call === "give_life")),
+  );
 
   return (
     <div class="stage">
@@ -83,7 +89,9 @@ export function GamePage({ id, generation }: { id: GameId; generation?: number }
       </section>
 
       <div class="lead">
-        <h1>{gameName(id)}</h1>
+        <h1>
+          <GameTitle game={id} />
+        </h1>
         <p class="quiet">
           {infinite
             ? "One board, shared by everyone. Evolve it to earn a token, and spend tokens to bring cells to life."
@@ -105,7 +113,7 @@ export function GamePage({ id, generation }: { id: GameId; generation?: number }
             }}
           />
         ) : (
-          <Facts game={game} frame={frame} />
+          <Facts id={id} game={game} frame={frame} />
         )}
         <BackupReminder />
         <Card title="Moves">
@@ -143,7 +151,7 @@ function Caption({ frame, following, isNewest }: { frame: Frame; following: bool
   );
 }
 
-function Facts({ game: { info, rule, head }, frame }: { game: GameState; frame: Frame }) {
+function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: GameState; frame: Frame }) {
   return (
     <Card title="About" aside={<a href={draftLink({ board: frame.board, rule })}>Open in the lab</a>}>
       <dl class="facts">
@@ -151,6 +159,7 @@ function Facts({ game: { info, rule, head }, frame }: { game: GameState; frame: 
         <dd>{info.owner ? <Player account={info.owner} /> : "Nobody: it came with the ledger"}</dd>
         <dt>Rule</dt>
         <dd>{info.rule}</dd>
+        <Standing id={id} />
         <dt>Players</dt>
         <dd>{number(info.players)}</dd>
         <dt>Generations</dt>
@@ -160,6 +169,7 @@ function Facts({ game: { info, rule, head }, frame }: { game: GameState; frame: 
           <a href={paths.entry(info.entry)}>entry {number(info.entry)}</a>
         </dd>
       </dl>
+      {info.owner === me.value && <NameForm account={info.owner} game={id} />}
     </Card>
   );
 }

@@ -40,7 +40,8 @@ export function HelpPage() {
       <p>
         Evolving a <a href="/games">Creator</a> game earns a credit. Design a start in the{" "}
         <a href="/lab">lab</a>, which is free and runs on your own device, and with {cost} spawn it as a game
-        of your own. No two games may start alike.
+        of your own. No two games may start alike. The craft is to find a start that lives long: the{" "}
+        <a href="/fame">hall of fame</a> ranks them, and credits whoever spawned each first.
       </p>
       <h2>Your wallet</h2>
       <p>

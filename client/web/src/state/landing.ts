@@ -6,14 +6,19 @@ import type { SigningKey } from "../ledger/keys";
 import { isAuthentic, sign, signedText } from "../ledger/transaction";
 import type { Call, EntryRecord, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
-import { ledger, nodeTime, paceEndsAt } from "./connection";
+import { ledger, nodeTime } from "./connection";
 import { sleep } from "./timing";
 
 export const LIFETIME_MS = 120_000;
 export const RESEND_MS = 1000;
 const LIFETIME_SPREAD_MS = 60_000;
+/** A move that waits in line asks this often, to learn early that it must be signed anew. */
+const IN_LINE_ASK_MS = 2500;
 const NONCE_ATTEMPTS = 100;
 const LOOKS_FOR_RIVAL = 10;
+
+/** Hears that a move is in line for its turn at Infinite, and the least time until then. */
+export type OnWait = (waitMs: number) => void;
 
 const nextNonces = new Map<string, number>();
 
@@ -25,24 +30,29 @@ export async function signAndLand(
   key: SigningKey,
   calls: Call[],
   claim: (transaction: Transaction) => boolean,
+  onWait: OnWait,
 ): Promise<EntryRecord> {
   if (!ledger.value) throw new Error("The node cannot be reached.");
   const { id } = ledger.value;
   let nonce = nextNonces.get(key.account) ?? (await api.account(key.account)).nonce;
   /** The nonce of a signing that was refused as too early. Only the node's word says that it did not land. */
   let unsettled = Infinity;
+  const signings: Transaction[] = [];
 
   for (let attempt = 1; attempt <= NONCE_ATTEMPTS && nonce <= unsettled; attempt++) {
     const transaction = sign(key, { ledger: id, nonce, expires: randomExpiry(), calls });
     if (!claim(transaction)) continue;
+    signings.push(transaction);
     try {
-      return await land(transaction);
+      return await land(transaction, onWait);
     } catch (error) {
       nextNonces.delete(key.account);
+      // A long line outlasts a signing. Of two with one nonce, only one can land.
+      if (isRefusal(error, "expired") && isPaced(transaction)) continue;
       if (!isRefusal(error, "bad_nonce")) throw error;
       const { expected = nonce } = error.problem;
       if (expected < nonce) unsettled = nonce;
-      else if (!(await isOvertaken(transaction))) break;
+      else if (!(await isOvertaken(transaction, signings))) break;
       nonce = expected;
     }
   }
@@ -58,13 +68,13 @@ function randomExpiry(): number {
 }
 
 /** Sends the same bytes until the node decides. A `duplicate` is as good as any receipt. */
-export async function land(transaction: Transaction): Promise<EntryRecord> {
-  const record = await sendUntilDecided(transaction);
+export async function land(transaction: Transaction, onWait: OnWait): Promise<EntryRecord> {
+  const record = await sendUntilDecided(transaction, onWait);
   nextNonces.set(transaction.sender, transaction.nonce + 1);
   return record;
 }
 
-async function sendUntilDecided(transaction: Transaction): Promise<EntryRecord> {
+async function sendUntilDecided(transaction: Transaction, onWait: OnWait): Promise<EntryRecord> {
   for (;;) {
     try {
       return { ...(await api.submit(transaction)), transaction };
@@ -80,26 +90,23 @@ async function sendUntilDecided(transaction: Transaction): Promise<EntryRecord> 
       if (problem && problem.status < 500 && problem.status !== 429) throw error;
       const waitMs = problem?.retry_after_ms ?? RESEND_MS;
       const paced = problem?.status === 429 && isPaced(transaction);
-      if (paced) paceEndsAt.value = performance.now() + waitMs;
+      if (paced) onWait(waitMs);
 
       // Being put off says nothing of an earlier sending. While the node cannot be asked, the move stays pending.
-      if (paced || nodeTime() > (transaction.expires ?? 0)) {
+      if (nodeTime() > (transaction.expires ?? 0) + (paced ? IN_LINE_ASK_MS : 0)) {
         const logged = await loggedWithNonceOf(transaction).catch(() => null);
         if (logged && isSame(logged.transaction, transaction)) return logged;
-        if (paced)
-          throw new Error(
-            `Too soon: on this node Infinite can next evolve in ${Math.ceil(waitMs / 1000)} s.`,
-          );
         if (logged !== null)
           throw new Error(`${messageOf(error)} Your account's page will show whether the move was made.`);
       }
-      await sleep(Math.min(waitMs, LIFETIME_MS));
+      await sleep(Math.min(waitMs, paced ? IN_LINE_ASK_MS : LIFETIME_MS));
     }
   }
 }
 
-const isPaced = ({ calls }: Transaction) =>
-  Boolean(ledger.value?.pace_ms) && calls.some((call) => call.call === "evolve" && call.game === "infinite");
+/** Until the node has said that it has no pace, it may have one. */
+export const isPaced = ({ calls }: { calls: Call[] }) =>
+  ledger.value?.pace_ms !== 0 && calls.some((call) => call.call === "evolve" && call.game === "infinite");
 
 const isSame = (one: Transaction, other: Transaction) => signedText(one) === signedText(other);
 
@@ -110,12 +117,12 @@ async function loggedWithNonceOf({ ledger, sender, nonce }: Transaction): Promis
   );
 }
 
-/** Only our own signature on another transaction with its nonce shows that one can never land. */
-async function isOvertaken(transaction: Transaction): Promise<boolean> {
+/** Only our own signature on another move with its nonce shows that one can never land. */
+async function isOvertaken(transaction: Transaction, signings: Transaction[]): Promise<boolean> {
   for (let look = 0; look < LOOKS_FOR_RIVAL; look++) {
     await sleep(100 * look); // A replica may not have it yet.
     const rival = (await loggedWithNonceOf(transaction).catch(() => undefined))?.transaction;
-    if (rival) return !isSame(rival, transaction) && isAuthentic(rival);
+    if (rival) return !signings.some((own) => isSame(rival, own)) && isAuthentic(rival);
   }
   return false;
 }

@@ -4,11 +4,11 @@
 import { batch, signal } from "@preact/signals";
 import { isRefusal, Refusal } from "../ledger/api";
 import { entryText } from "../ledger/transaction";
-import type { Call, EntryRecord, Transaction } from "../ledger/types";
+import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
 import { deliver } from "./connection";
 import { isTrusted, Unfollowed } from "./identity";
-import { land, LIFETIME_MS, RESEND_MS, signAndLand } from "./landing";
+import { isPaced, land, LIFETIME_MS, RESEND_MS, signAndLand, type OnWait } from "./landing";
 import { storage } from "./storage";
 import { serialQueue, sleep } from "./timing";
 import { notify } from "./toasts";
@@ -26,6 +26,8 @@ export interface Move {
   calls: Call[];
   /** The latest. Until there is one the move waits its turn, and would go with the page. */
   signing?: Signing;
+  /** While it is in line: the earliest that its turn can come, by `performance.now()`. */
+  turnAt?: number;
   /** Why it failed. Once accepted it is an entry, and no longer a move. */
   failure?: string;
 }
@@ -68,8 +70,25 @@ const storedMoves = (): Move[] =>
 const isStored = ({ signature }: Transaction) =>
   storedMoves().some(({ signing }) => signing?.transaction.signature === signature);
 
+/** Moves go one at a time, but one that waits in line lets the others pass. */
+function inTurn<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const run = (release: () => void) => {
+      const onWait = (waitMs: number) => {
+        update(move, { turnAt: performance.now() + waitMs });
+        release();
+      };
+      void task(onWait).then(resolve, reject).finally(release);
+    };
+    void inOrder(() => new Promise<void>(run));
+  });
+}
+
+/** Other calls to try after a refusal, or nothing. */
+type Amend = (calls: Call[], refusal: Problem) => Call[] | undefined;
+
 /** Makes one transaction. On failure it tells the player why, and gives nothing. */
-export function play(calls: Call[]): Promise<EntryRecord | undefined> {
+export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefined> {
   const move: Move = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), calls };
   const askedAt = Date.now();
   const claim = (transaction: Transaction) => {
@@ -83,9 +102,17 @@ export function play(calls: Call[]): Promise<EntryRecord | undefined> {
   };
   return seeThrough(move, () => {
     const key = signingKey();
-    return inOrder(() => {
+    return inTurn(move, async (onWait) => {
       if (Date.now() > askedAt + LIFETIME_MS) throw new Error(PLAIN_WORDS.expired);
-      return signAndLand(key, calls, claim);
+      for (;;) {
+        try {
+          return await signAndLand(key, move.calls, claim, onWait);
+        } catch (error) {
+          const amended = error instanceof Refusal && amend?.(move.calls, error.problem);
+          if (!amended) throw error;
+          update(move, { calls: amended });
+        }
+      }
     });
   });
 }
@@ -99,11 +126,12 @@ export function resumeMoves(): void {
 async function resume(move: Move): Promise<EntryRecord | undefined> {
   const { transaction } = move.signing as Signing;
   try {
-    const record = await inOrder(() => land(transaction));
+    const record = await inTurn(move, (onWait) => land(transaction, onWait));
     notify("Your pending move was made.");
     return record;
   } catch (error) {
-    if (isRefusal(error, "bad_nonce")) await sleep(3 * RESEND_MS);
+    if (isRefusal(error, "bad_nonce") || (isRefusal(error, "expired") && isPaced(transaction)))
+      await sleep(3 * RESEND_MS);
     if (isStored(transaction)) throw error;
     const signing = storedMoves().find(({ id }) => id === move.id)?.signing;
     return signing && resume(Object.assign(move, { signing }));

@@ -1,5 +1,4 @@
 import { Fragment } from "preact";
-import { gameName } from "../game/frame";
 import type { Call, EntryRecord, GameEvent } from "../ledger/types";
 import { nodeTime } from "../state/connection";
 import { dismiss, type Move } from "../state/moves";
@@ -9,6 +8,7 @@ import { describeGift } from "../state/transfers";
 import { ago, count, number } from "../text";
 import { useTicks } from "./hooks";
 import { IconButton } from "./Icon";
+import { GameTitle } from "./Name";
 import { Player } from "./parts";
 
 /** Runs of like calls, each told in a few words. */
@@ -34,7 +34,7 @@ function Deed({ run, events }: { run: [Call, ...Call[]]; events: GameEvent[] }) 
       const last = events.findLast(({ event, game }) => event === "evolved" && game === call.game);
       return (
         <>
-          evolved {gameName(call.game)}{" "}
+          evolved <GameTitle game={call.game} />{" "}
           {last && <a href={paths.generation(last.game, last.generation)}>to {number(last.generation)}</a>}
           {run.length > 1 && <span class="quiet"> ({run.length} steps)</span>}
         </>
@@ -48,7 +48,9 @@ function Deed({ run, events }: { run: [Call, ...Call[]]; events: GameEvent[] }) 
         <>
           spawned{" "}
           {made && run.length === 1 ? (
-            <a href={paths.game(made.game)}>{gameName(made.game)}</a>
+            <a href={paths.game(made.game)}>
+              <GameTitle game={made.game} />
+            </a>
           ) : (
             count(run.length, "game")
           )}
@@ -71,7 +73,11 @@ function Deed({ run, events }: { run: [Call, ...Call[]]; events: GameEvent[] }) 
       );
     }
     case "expect":
-      return <>checked the board of {gameName(call.game)}</>;
+      return (
+        <>
+          checked the board of <GameTitle game={call.game} />
+        </>
+      );
   }
 }
 
@@ -102,7 +108,7 @@ export function Feed({ records, moves = [] }: { records: EntryRecord[]; moves?: 
           {move.failure ? (
             <IconButton icon="close" label="Dismiss" onClick={() => dismiss(move)} />
           ) : (
-            <small>{move.signing ? "pending" : "waiting"}</small>
+            <small>{move.turnAt ? "in line" : move.signing ? "pending" : "waiting"}</small>
           )}
         </li>
       ))}

@@ -11,7 +11,7 @@ import { Avatar } from "./parts";
 
 const SECTIONS = [
   { name: "Infinite", href: "/", covers: /^\/$|^\/games\/infinite/ },
-  { name: "Creator", href: "/games", covers: /^\/games(\/\d|$)/ },
+  { name: "Creator", href: "/games", covers: /^\/games(\/\d|$)|^\/fame/ },
   { name: "Lab", href: "/lab", covers: /^\/lab/ },
   { name: "Ledger", href: "/ledger", covers: /^\/(ledger|entries)/ },
   { name: "How to play", href: "/help", covers: /^\/help/ },

@@ -20,6 +20,8 @@ export function useLoaded<T>(load: () => Promise<T>, revision = 0): { value?: T;
 
 export interface Pages<T> {
   items?: T[];
+  /** How many items the pages before this one had. */
+  skipped: number;
   error?: string;
   next?: () => void;
   previous?: () => void;
@@ -27,9 +29,9 @@ export interface Pages<T> {
 
 /** One page of a list at a time. */
 export function usePages<T>(load: (cursor?: string) => Promise<Page<T>>, revision = 0): Pages<T> {
-  const [trail, setTrail] = useState({ load, cursors: [] as string[] });
-  const cursors = trail.load === load ? trail.cursors : [];
-  const cursor = cursors.at(-1);
+  const [trail, setTrail] = useState({ load, starts: [] as { cursor: string; skipped: number }[] });
+  const starts = trail.load === load ? trail.starts : [];
+  const { cursor, skipped = 0 } = starts.at(-1) ?? {};
   const { value, error } = useLoaded(
     useCallback(() => load(cursor), [load, cursor]),
     revision,
@@ -37,9 +39,12 @@ export function usePages<T>(load: (cursor?: string) => Promise<Page<T>>, revisio
   const next = value?.next;
   return {
     items: value?.items,
+    skipped,
     error,
-    next: next ? () => setTrail({ load, cursors: [...cursors, next] }) : undefined,
-    previous: cursor ? () => setTrail({ load, cursors: cursors.slice(0, -1) }) : undefined,
+    next: next
+      ? () => setTrail({ load, starts: [...starts, { cursor: next, skipped: skipped + value.items.length }] })
+      : undefined,
+    previous: cursor ? () => setTrail({ load, starts: starts.slice(0, -1) }) : undefined,
   };
 }
 

@@ -8,6 +8,7 @@ import { attempt } from "../state/toasts";
 import { me } from "../state/wallet";
 import { number } from "../text";
 import type { Pages } from "./hooks";
+import { Name } from "./Name";
 
 interface Parent {
   children: ComponentChildren;
@@ -69,6 +70,7 @@ export function Player({ account }: { account: string }) {
     <a class="player" href={paths.account(account)} title={account}>
       <Avatar account={account} />
       {account === me.value ? <strong>you</strong> : <code>{account.slice(0, 6)}</code>}
+      <Name of={account} />
     </a>
   );
 }

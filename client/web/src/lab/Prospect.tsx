@@ -1,0 +1,44 @@
+import { useCallback } from "preact/hooks";
+import { api } from "../ledger/api";
+import { jsonRowsOf } from "../ledger/rows";
+import type { Board } from "../life/board";
+import type { Fate } from "../life/fate";
+import { ruleText, type Rule } from "../life/rule";
+import { paths } from "../state/router";
+import { number } from "../text";
+import { useLoaded } from "../ui/hooks";
+import { GameTitle } from "../ui/Name";
+
+/** Asks the node where a start would stand, once its fate is known. Without a board it asks nothing. */
+export function useProspect(board: Board | undefined, rule: Rule, fate: Fate | undefined, revision: number) {
+  const load = useCallback(async () => {
+    if (!board) return null;
+    const lifespan = fate?.settled ? fate.lifespan : undefined;
+    return api.appraise({ rule: ruleText(rule), rows: jsonRowsOf(board), lifespan });
+  }, [board, rule, fate]);
+  return useLoaded(load, revision);
+}
+
+export function Prospect({ value, error, rule }: ReturnType<typeof useProspect> & { rule: Rule }) {
+  if (error) return <p class="caution">Whether it is a copy is not known. {error}</p>;
+  if (!value) return null;
+  if (value.copy_of !== null) {
+    return (
+      <p class="caution">
+        This is a copy of{" "}
+        <a href={paths.game(value.copy_of)}>
+          <GameTitle game={value.copy_of} />
+        </a>
+        , shifted, turned or mirrored. It would not be ranked.
+      </p>
+    );
+  }
+  return (
+    <p class="quiet">
+      {value.rank === null
+        ? "It is no copy. Its rank is not known until the node has run it further."
+        : `It would rank ${number(value.rank)} of ${number(value.ranked + 1)} under ${ruleText(rule)}.`}
+      {!value.complete && " The node has games yet to look at, and it may be a copy of one."}
+    </p>
+  );
+}

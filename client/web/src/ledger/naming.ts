@@ -1,0 +1,20 @@
+import { hex } from "@scure/base";
+import type { SigningKey } from "./keys";
+import type { Naming } from "./types";
+
+const MAX_NAME_BYTES = 64;
+const CONTROLS_TEXT = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\u206a-\u206f\ufeff\ufff9-\ufffb]/u;
+
+/** Why no node would take the name, if none would. */
+export function faultInName(name: string): string | undefined {
+  const bytes = new TextEncoder().encode(name).length;
+  if (bytes > MAX_NAME_BYTES) return `A name has at most ${MAX_NAME_BYTES} bytes, and this has ${bytes}.`;
+  return CONTROLS_TEXT.test(name) ? "A name cannot hold a control or direction character." : undefined;
+}
+
+export function signNaming(key: SigningKey, fields: Omit<Naming, "sender" | "signature">): Naming {
+  const { ledger, game, time, name } = fields;
+  const subject = game === undefined ? "" : `game ${game}\n`;
+  const text = `lifeledger/1 name\nledger ${ledger}\nsender ${key.account}\n${subject}time ${time}\nname ${name}\n`;
+  return { ...fields, sender: key.account, signature: hex.encode(key.sign(text)) };
+}

@@ -1,0 +1,26 @@
+import type { GameId } from "../ledger/types";
+import { gameName } from "../game/frame";
+import { nameOf, type Subject } from "../state/names";
+
+/** Goes after a short account or a game's number, never in its place: names need not be unique. */
+export function Name({ of }: { of: Subject }) {
+  const name = nameOf(of);
+  if (!name) return null;
+  return (
+    <>
+      {" "}
+      <bdi class="name" title={name}>
+        {name}
+      </bdi>
+    </>
+  );
+}
+
+export function GameTitle({ game }: { game: GameId }) {
+  return (
+    <>
+      {gameName(game)}
+      {game !== "infinite" && <Name of={game} />}
+    </>
+  );
+}

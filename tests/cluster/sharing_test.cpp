@@ -1,0 +1,52 @@
+// What members share outside the log: the line for Infinite, and the names.
+
+#include <gtest/gtest.h>
+
+#include "tests/cluster/rig.hpp"
+#include "tests/node/replies.hpp"
+#include "tests/support/turns.hpp"
+
+namespace rig {
+namespace {
+
+using support::eventually;
+using support::Player;
+using support::turn_given;
+
+TEST(Members, ShareOneLineAndTheSameNames) {
+  Etcd etcd(1);
+  etcd.start();
+  Cluster cluster(etcd);
+  cluster.more_flags = {"--pace", "3600"};
+  cluster.start();
+  const std::size_t first = cluster.sequencer();
+  support::Node& leader = cluster[first];
+  const support::Node& second = cluster[(first + 1) % 3];
+  const support::Node& third = cluster[(first + 2) % 3];
+  Player ann(1, leader);
+  insist(second, ann.next(support::calls_from("evolve infinite")));
+
+  EXPECT_EQ(turn_given(second, Player(2, leader), "127.0.0.2"), 1);
+  EXPECT_EQ(turn_given(second, Player(3, leader), "127.0.0.3"), 2);
+  EXPECT_EQ(turn_given(third, Player(2, leader), "127.0.0.2"), 1);
+  const std::string forged = "X-Forwarded-For: 192.0.2.1\r\nLifeledger-Voucher: 192.0.2.1 " + std::string(64, '0') + "\r\n";
+  EXPECT_EQ(turn_given(leader, Player(3, leader), "127.0.0.3", forged), 2);
+  EXPECT_EQ(turn_given(third, Player(4, leader), "127.0.0.4"), 3);
+
+  const auto name_at = [&](const support::Node& node) { return node.json("/v1/accounts/" + ann.account().hex())["name"]; };
+  EXPECT_EQ(second.post("/v1/names", support::naming_body(ann, "Ann")).status, 200);
+  EXPECT_EQ(name_at(second), "Ann");
+  EXPECT_TRUE(eventually([&] { return name_at(third) == "Ann"; }));
+  EXPECT_EQ(lifeledgerd({"--data", third.data(), "--take-down", ann.account().hex()}).status, 0);
+  EXPECT_TRUE(eventually([&] { return name_at(leader).is_null() && name_at(second).is_null(); }));
+
+  // The others may not have heard of this one when the sequencer dies.
+  EXPECT_EQ(leader.post("/v1/names", support::naming_body(ann, "Last words")).status, 200);
+  leader.kill();
+  EXPECT_TRUE(eventually([&] { return second.json("/v1/ledger")["leads"] == true || third.json("/v1/ledger")["leads"] == true; }));
+  cluster.start(first);
+  EXPECT_TRUE(eventually([&] { return name_at(second) == "Last words" && name_at(third) == "Last words"; }));
+}
+
+}  // namespace
+}  // namespace rig

@@ -1,0 +1,163 @@
+// Who may give which name, and where it then shows.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/node/replies.hpp"
+#include "tests/support/node.hpp"
+#include "tests/support/socket.hpp"
+
+namespace {
+
+using ledger::Json;
+using testing::HasSubstr;
+using testing::Not;
+using namespace support;
+
+/// `ok`, or the problem's code.
+std::string post_naming(const Node& node, const std::string& body) {
+  return parsed(node.post("/v1/names", body).body).value("code", "ok");
+}
+
+Json name_at(const Node& node, const Player& player) { return node.json("/v1/accounts/" + player.account().hex())["name"]; }
+
+Finished on_folder(const Node& node, std::vector<std::string> flags) {
+  flags.insert(flags.begin(), {program("lifeledgerd"), "--data", node.data()});
+  return run(flags);
+}
+
+struct Names : testing::Test {
+  Names() {
+    ann.play(node, calls_from(spawn_line("B3/S23", 7)));
+    bo.play(node, calls_from("evolve 0"));
+  }
+
+  Node node{{"--spawn-cost", "0"}};
+  Player ann{1, node};
+  Player bo{2, node};
+};
+
+TEST(Naming, ItsTextIsFixed) {
+  EXPECT_EQ((ledger::Naming{.game = 3, .time_ms = 5, .name = "Zoë"}.text()),
+            fmt::format("lifeledger/1 name\nledger {0}\nsender {0}\ngame 3\ntime 5\nname Zoë\n", std::string(64, '0')));
+}
+
+TEST(Naming, AnyScriptIsFineAndControlsAreNot) {
+  for (const char* fit : {"", "Zoë <b>", "生命游戏", "می\u200cخواهم", "👩\u200d🔬", "'; DROP TABLE names; --"})
+    EXPECT_TRUE(ledger::check_name(fit)) << fit;
+  EXPECT_TRUE(ledger::check_name(std::string(64, 'a')));
+  EXPECT_FALSE(ledger::check_name(std::string(63, 'a') + "ë"));
+  EXPECT_FALSE(ledger::check_name(std::string(1, '\0')));
+  // As JSON, since a compiler warns of some of them.
+  for (const char* unfit : {"000a", "0009", "001b", "007f", "0085", "061c", "200e", "200f", "2028", "202a", "202e", "2066", "2069", "feff"})
+    EXPECT_FALSE(ledger::check_name(parsed(fmt::format(R"("a\u{}")", unfit)).get<std::string>())) << unfit;
+  for (const char* broken : {"\xeb", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"}) EXPECT_FALSE(ledger::check_name(broken));
+}
+
+TEST_F(Names, ShowAtOnceAndStayOutOfTheLog) {
+  const std::string checkpoint = node.text("/checkpoint");
+  EXPECT_EQ(name_at(node, ann), nullptr);
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Zoë <b>")), "ok");
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Slow burn", 1)), "ok");
+  EXPECT_EQ(name_at(node, ann), "Zoë <b>");
+  EXPECT_EQ(node.json("/v1/games/1")["name"], "Slow burn");
+  EXPECT_EQ(node.json("/v1/games")["games"][0]["owner_name"], "Zoë <b>");
+  EXPECT_EQ(node.json(fmt::format("/v1/names/lookup?of=1,0,99,{},{}", ann.account().hex(), bo.account().hex()))["names"],
+            parsed(R"(["Slow burn", null, null, "Zoë <b>", null])"));
+  EXPECT_EQ(node.text("/checkpoint"), checkpoint);
+
+  node.kill();
+  EXPECT_EQ(on_folder(node, {"--rebuild"}).status, 0);
+  node.restart();
+  EXPECT_EQ(name_at(node, ann), "Zoë <b>");
+  EXPECT_EQ(post_naming(node, naming_body(ann, "")), "ok");
+  EXPECT_EQ(name_at(node, ann), nullptr);
+}
+
+TEST_F(Names, AreGivenOnlyByWhomTheyConcernAndNeverReplayed) {
+  EXPECT_EQ(post_naming(node, naming_body(Player(3, node), "Idle")), "forbidden");
+  EXPECT_EQ(post_naming(node, naming_body(bo, "Mine", 1)), "forbidden");
+  EXPECT_EQ(post_naming(node, naming_body(bo, "Mine", 0)), "forbidden");
+  EXPECT_EQ(post_naming(node, naming_body(bo, "Mine", 2)), "unknown_game");
+  EXPECT_EQ(post_naming(node, naming_body(Player(1, ledger::Hash{}), "Ann")), "wrong_ledger");
+  EXPECT_EQ(post_naming(node, edited(naming_body(ann, "Ann"), "Ann", "Bad")), "bad_signature");
+  EXPECT_EQ(post_naming(node, edited(naming_body(ann, "Ann", 1), R"("game":1,)", "")), "bad_signature");
+  EXPECT_EQ(post_naming(node, naming_body(ann, "two\nlines")), "malformed");
+  EXPECT_EQ(post_naming(node, ledger::dump(to_json(ledger::Naming{node.ledger_id(), ann.account()}))), "malformed");
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Old", {}, node::now_ms() - 600'000)), "expired");
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Early", {}, node::now_ms() + 600'000)), "expired");
+  EXPECT_EQ(node.json("/v1/names/changes")["changes"], Json::array());
+
+  const std::string first = naming_body(ann, "First");
+  EXPECT_EQ(post_naming(node, first), "ok");
+  EXPECT_EQ(post_naming(node, first), "ok");
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Second")), "ok");
+  EXPECT_EQ(post_naming(node, first), "expired");
+  EXPECT_EQ(name_at(node, ann), "Second");
+}
+
+TEST_F(Names, CostOneCall) {
+  node.restart({"--rate-limit", "1", "--trusted-proxy", "127.0.0.1"});
+  const auto status_of = [&](const char* path, const std::string& body) {
+    return support::exchange(node.port(), "POST", path, "X-Forwarded-For: 192.0.2.1\r\n", body).status();
+  };
+  EXPECT_EQ(status_of("/v1/transactions", body_of(ann.next(calls_from("63*evolve 0")))), 200);
+  EXPECT_EQ(status_of("/v1/names", naming_body(ann, "Ann")), 200);
+  EXPECT_TRUE(eventually([&] { return status_of("/v1/names", naming_body(ann, "Ann")) == 429; }));
+}
+
+TEST_F(Names, AreTakenDownWithoutAStopAndReplicasFollow) {
+  EXPECT_EQ(post_naming(node, naming_body(bo, "Bo")), "ok");
+  const Node replica({"--follow", node.url()});
+  const Node further({"--follow", replica.url()});
+  const std::string rude = naming_body(ann, "Rude word");
+  EXPECT_EQ(post_naming(further, rude), "ok");
+  for (const Node* each : std::vector<const Node*>{&node, &replica, &further}) EXPECT_EQ(name_at(*each, ann), "Rude word");
+  EXPECT_EQ(post_naming(replica, naming_body(bo, "Mine", 1)), "forbidden");
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Ruder", 1)), "ok");
+  EXPECT_TRUE(eventually([&] { return further.json("/v1/games/1")["name"] == "Ruder"; }));
+
+  EXPECT_EQ(on_folder(node, {"--take-down", ann.account().hex()}).out, "Took down: Rude word\n");
+  EXPECT_EQ(on_folder(node, {"--take-down", "1"}).status, 0);
+  EXPECT_EQ(name_at(node, ann), nullptr);
+  EXPECT_THAT(read(node.data() + "/names.db"), Not(HasSubstr("Rude")));
+  EXPECT_EQ(post_naming(replica, rude), "expired");
+  EXPECT_TRUE(eventually([&] { return !mentions(further.text("/v1/names/changes"), "Rude"); }));
+  EXPECT_EQ(name_at(further, bo), "Bo");
+  EXPECT_EQ(on_folder(node, {"--take-down", "1"}).status, 1);
+  EXPECT_EQ(on_folder(node, {"--take-down", "Bo"}).status, 2);
+
+  node.restart({"--read-only"});
+  EXPECT_EQ(name_at(node, bo), "Bo");
+  EXPECT_EQ(post_naming(node, naming_body(bo, "New")), "read_only");
+  EXPECT_EQ(on_folder(node, {"--take-down", bo.account().hex()}).status, 0);
+  EXPECT_EQ(name_at(node, bo), nullptr);
+}
+
+TEST_F(Names, AReplicaCopiesNoneThatItsAccountDidNotSign) {
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Ann")), "ok");
+  EXPECT_EQ(post_naming(node, naming_body(bo, "Bo")), "ok");
+  const ScriptedServer liar([&](const Message& request) {
+    if (request.target().starts_with("/v1/events")) return http_reply(404, "");
+    if (!request.target().starts_with("/v1/names")) return relay(node.url(), request);
+    return http_reply(200, edited(node.text("/v1/names/changes"), "Ann", "Liar"));
+  });
+  const Node replica({"--follow", liar.url()});
+  EXPECT_TRUE(eventually([&] { return name_at(replica, bo) == "Bo"; }));
+  EXPECT_EQ(name_at(replica, ann), nullptr);
+}
+
+TEST_F(Names, ADamagedFileIsLeftAloneAndMovesGoOn) {
+  node.stop();
+  const std::string junk(8192, 'x');
+  write(node.data() + "/names.db", junk);
+  node.restart();
+  ann.play(node, calls_from("evolve 1"));
+  EXPECT_EQ(node.json("/v1/games/1")["name"], nullptr);
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Ann")), "unavailable");
+  EXPECT_EQ(node.get("/healthz").status, 200);
+  EXPECT_THAT(node.stop().err, HasSubstr("names.db is damaged"));
+  EXPECT_EQ(read(node.data() + "/names.db"), junk);
+}
+
+}  // namespace
