@@ -18,9 +18,11 @@ bool append_line(std::istream& stream, std::string& text) {
   return text.size() > before;
 }
 
-/// Whether more lines may belong to a pattern that starts so. A line that starts none is left to be refused alone.
+/// Whether more lines may belong to a pattern that starts so. A line that starts none is left to be refused
+/// alone.
 bool may_go_on(std::string_view line) {
-  return is_rle_header(line) || line.starts_with("[M2]") || made_of(line, ".Oo* \t") || made_of(line, "0123456789bo$");
+  return is_rle_header(line) || line.starts_with("[M2]") || made_of(line, ".Oo* \t") ||
+         made_of(line, "0123456789bo$");
 }
 
 }  // namespace

@@ -8,9 +8,9 @@
 namespace node {
 namespace {
 
-constexpr std::array<Problem::Cause, 7> never_of_a_move = {Code::wrong_events,   Code::bad_succession,
-                                                           Obstacle::not_found,  Obstacle::method_not_allowed,
-                                                           Obstacle::stale_seal, Obstacle::unknown_cosigner, Obstacle::forbidden};
+constexpr std::array<Problem::Cause, 7> never_of_a_move = {
+    Code::wrong_events,   Code::bad_succession,       Obstacle::not_found, Obstacle::method_not_allowed,
+    Obstacle::stale_seal, Obstacle::unknown_cosigner, Obstacle::forbidden};
 
 std::string heading(std::string_view name, std::string_view type, std::string_view help) {
   return fmt::format("# HELP lifeledger_{0} {2}\n# TYPE lifeledger_{0} {1}\n", name, type, help);

@@ -29,11 +29,14 @@ TEST(Members, ShareOneLineAndTheSameNames) {
   EXPECT_EQ(turn_given(second, Player(2, leader), "127.0.0.2"), 1);
   EXPECT_EQ(turn_given(second, Player(3, leader), "127.0.0.3"), 2);
   EXPECT_EQ(turn_given(third, Player(2, leader), "127.0.0.2"), 1);
-  const std::string forged = "X-Forwarded-For: 192.0.2.1\r\nLifeledger-Voucher: 192.0.2.1 " + std::string(64, '0') + "\r\n";
+  const std::string forged =
+      "X-Forwarded-For: 192.0.2.1\r\nLifeledger-Voucher: 192.0.2.1 " + std::string(64, '0') + "\r\n";
   EXPECT_EQ(turn_given(leader, Player(3, leader), "127.0.0.3", forged), 2);
   EXPECT_EQ(turn_given(third, Player(4, leader), "127.0.0.4"), 3);
 
-  const auto name_at = [&](const support::Node& node) { return node.json("/v1/accounts/" + ann.account().hex())["name"]; };
+  const auto name_at = [&](const support::Node& node) {
+    return node.json("/v1/accounts/" + ann.account().hex())["name"];
+  };
   EXPECT_EQ(second.post("/v1/names", support::naming_body(ann, "Ann")).status, 200);
   EXPECT_EQ(name_at(second), "Ann");
   EXPECT_TRUE(eventually([&] { return name_at(third) == "Ann"; }));
@@ -43,7 +46,9 @@ TEST(Members, ShareOneLineAndTheSameNames) {
   // The others may not have heard of this one when the sequencer dies.
   EXPECT_EQ(leader.post("/v1/names", support::naming_body(ann, "Last words")).status, 200);
   leader.kill();
-  EXPECT_TRUE(eventually([&] { return second.json("/v1/ledger")["leads"] == true || third.json("/v1/ledger")["leads"] == true; }));
+  EXPECT_TRUE(eventually([&] {
+    return second.json("/v1/ledger")["leads"] == true || third.json("/v1/ledger")["leads"] == true;
+  }));
   cluster.start(first);
   EXPECT_TRUE(eventually([&] { return name_at(second) == "Last words" && name_at(third) == "Last words"; }));
 }

@@ -19,7 +19,9 @@ using namespace support;
 struct Terminal : testing::Test {
   Terminal() { write(ann.path("r.rle"), "b2o$2o$bo!"); }
 
-  void await_scores() const { ASSERT_TRUE(eventually([&] { return node.json("/v1/ledger")["unscored"] == 0; })); }
+  void await_scores() const {
+    ASSERT_TRUE(eventually([&] { return node.json("/v1/ledger")["unscored"] == 0; }));
+  }
 
   Node node{{"--spawn-cost", "0"}};
   User ann{node.url(), 1};
@@ -38,7 +40,8 @@ TEST_F(Terminal, SpawnTellsTheRankOrTheCopyAndListsShowThem) {
   await_scores();
 
   EXPECT_THAT(bo.type("games --sort lifespan --rule Life"),
-              AllOf(ContainsRegex("\n +1 +1 .* 414 +2  “Pento” by “Zoë<b>”\n +2 +0 .* 70 +2\n$"), Not(HasSubstr("copy"))));
+              AllOf(ContainsRegex("\n +1 +1 .* 414 +2  “Pento” by “Zoë<b>”\n +2 +0 .* 70 +2\n$"),
+                    Not(HasSubstr("copy"))));
   EXPECT_THAT(bo.type("games"), HasSubstr("a copy of game 1"));
   EXPECT_EQ(at(bo.json("games --sort period --limit 1"), "/games/0/game"), "0");
   EXPECT_TRUE(eventually([&] { return mentions(bo.type("players --sort steps"), "“Zoë<b>”"); }));
@@ -59,7 +62,8 @@ TEST_F(Terminal, SpawnTellsTheRankOrTheCopyAndListsShowThem) {
 TEST_F(Terminal, FateCatchesAFalseScore) {
   ann.type("spawn r.rle");
   await_scores();
-  for (const auto& lie : {std::pair{R"("lifespan":414)", R"("lifespan":999)"}, {R"("copy_of":null)", R"("copy_of":0)"}}) {
+  for (const auto& lie :
+       {std::pair{R"("lifespan":414)", R"("lifespan":999)"}, {R"("copy_of":null)", R"("copy_of":0)"}}) {
     const ScriptedServer liar([&](const Message& request) {
       if (request.target() != "/v1/games/1") return relay(node.url(), request);
       return http_reply(200, edited(node.text("/v1/games/1"), lie.first, lie.second));
@@ -82,7 +86,8 @@ TEST_F(Terminal, LifeIsGivenOnABusyBoardOnlyByChoice) {
   const std::string command = "give-life 0 0 0 5 0 9 --node " + slow.url();
   EXPECT_THAT(ann.complaint(command), AllOf(HasSubstr("stale_board"), HasSubstr("--any-board")));
   EXPECT_THAT(ann.complaint(command + " --any-board", 0),
-              AllOf(HasSubstr("Row 0, column 5 is alive by now, so token 3 is kept"), HasSubstr("generation 7, 2 after")));
+              AllOf(HasSubstr("Row 0, column 5 is alive by now, so token 3 is kept"),
+                    HasSubstr("generation 7, 2 after")));
   EXPECT_EQ(at(ann.json("account"), "/lowest_unused_tokens"), "[3]");
 }
 
@@ -103,19 +108,22 @@ TEST_F(Terminal, SeveralTokensGoAtOnce) {
   const Finished some = run(User::command("send-token 9,2 3-5 4 " + to_bo), ann.launch());
   EXPECT_THAT(some.out, ContainsRegex("sent tokens 2-5 to [0-9a-f]+; sent token 9 to"));
   EXPECT_THAT(some.err, HasSubstr("token 3 has been used"));
-  EXPECT_THAT(ann.complaint("send-token 10-100 162 " + to_bo), HasSubstr("nothing was sent: token 162 is not yours"));
+  EXPECT_THAT(ann.complaint("send-token 10-100 162 " + to_bo),
+              HasSubstr("nothing was sent: token 162 is not yours"));
   EXPECT_EQ(ann.json("send-token 30-100 " + to_bo)["receipts"].size(), 2U);
   ann.type("send-token --count 4 " + to_bo);
   EXPECT_EQ(at(ann.json("account"), "/lowest_unused_tokens/0"), "11");
   EXPECT_THAT(ann.complaint("send-token --count 500 " + to_bo), HasSubstr("you have 80 unused"));
-  for (const char* words : {"", "9-2 ", "1-2-3 ", "-5 ", "2-99999 ", "11 --count 1 "}) ann.type(fmt::format("send-token {}{}", words, to_bo), 2);
+  for (const char* words : {"", "9-2 ", "1-2-3 ", "-5 ", "2-99999 ", "11 --count 1 "})
+    ann.type(fmt::format("send-token {}{}", words, to_bo), 2);
   EXPECT_EQ(at(bo.json("account"), "/tokens"), "80");
 }
 
 TEST(Scorer, FateAnswersAStreamOnePatternAtATime) {
   const User user("");
   const std::string stream =
-      "xq4_153\n#N R\r\nx = 3, y = 3\r\nb2o$2o$\r\n\r\nbo!\r\nnonsense\n.O.\nOOO\n\n{\"rows\":[0,0,14,0,0]}\n#C the end\n";
+      "xq4_153\n#N R\r\nx = 3, y = "
+      "3\r\nb2o$2o$\r\n\r\nbo!\r\nnonsense\n.O.\nOOO\n\n{\"rows\":[0,0,14,0,0]}\n#C the end\n";
   std::vector<std::string> answers;
   const std::string out = user.type("fate --stream --size 32x32", 2, stream);
   for (const std::string_view line : ledger::split(ledger::trim(out), '\n')) {
@@ -126,10 +134,11 @@ TEST(Scorer, FateAnswersAStreamOnePatternAtATime) {
   EXPECT_THAT(user.complaint("fate --stream absent", 2), HasSubstr("cannot read absent"));
 
   // A program that waits for each answer before it writes more.
-  const Finished dialogue = run({"bash", "-c",
-                                 "coproc lifeledger fate --stream; for p in '3o!' xs4_33; do echo $p >&${COPROC[1]}; "
-                                 "read -r line <&${COPROC[0]}; echo $line; done"},
-                                user.launch());
+  const Finished dialogue =
+      run({"bash", "-c",
+           "coproc lifeledger fate --stream; for p in '3o!' xs4_33; do echo $p >&${COPROC[1]}; "
+           "read -r line <&${COPROC[0]}; echo $line; done"},
+          user.launch());
   EXPECT_THAT(dialogue.out, ContainsRegex("oscillator.*\n.*still life"));
 }
 

@@ -37,7 +37,8 @@ std::string least_copy(const life::Board& start, const std::vector<Move>& moves)
     const life::Board board = fresh.back();
     fresh.pop_back();
     for (const Move move : moves) {
-      if (life::Board image = moved(board, move); seen.insert(contract::pack(image)).second) fresh.push_back(image);
+      if (life::Board image = moved(board, move); seen.insert(contract::pack(image)).second)
+        fresh.push_back(image);
     }
   }
   return *seen.begin();
@@ -45,7 +46,8 @@ std::string least_copy(const life::Board& start, const std::vector<Move>& moves)
 
 life::Board scattered(int side, int cells, std::mt19937& random) {
   life::Board board(side, side);
-  for (int i = 0; i < cells; ++i) board.set({static_cast<int>(random() % side), static_cast<int>(random() % side)});
+  for (int i = 0; i < cells; ++i)
+    board.set({static_cast<int>(random() % side), static_cast<int>(random() % side)});
   return board;
 }
 
@@ -57,7 +59,8 @@ TEST(Shape, IsEqualExactlyWhereASearchFindsACopy) {
   for (const auto& [spelling, moves] : symmetries) {
     const life::Rule rule = life::parse_protocol_rule(spelling).value();
     const life::Board soup = scattered(8, 30, random);
-    for (const Move move : moves) ASSERT_EQ(life::step(moved(soup, move), rule), moved(life::step(soup, rule), move));
+    for (const Move move : moves)
+      ASSERT_EQ(life::step(moved(soup, move), rule), moved(life::step(soup, rule), move));
 
     std::map<std::string, contract::Hash> shapes;
     std::map<contract::Hash, std::string> copies;

@@ -105,9 +105,11 @@ TEST(Pace, TheLineIsBounded) {
     return line
         .ask(node::Address::parse(fmt::format("10.0.{}.{}", address / 256, address % 256)).value(),
              Account{contract::sha256({std::to_string(account)}).bytes})
-        .error().detail;
+        .error()
+        .detail;
   };
-  for (std::size_t i = 0; i < limits::address_accounts_in_line; ++i) ASSERT_THAT(ask(0, i), HasSubstr("in line"));
+  for (std::size_t i = 0; i < limits::address_accounts_in_line; ++i)
+    ASSERT_THAT(ask(0, i), HasSubstr("in line"));
   EXPECT_THAT(ask(0, limits::address_accounts_in_line), HasSubstr("line is full"));
   for (std::size_t i = 1; i < limits::addresses_in_line; ++i) ASSERT_THAT(ask(i, 0), HasSubstr("in line"));
   EXPECT_THAT(ask(limits::addresses_in_line, 0), HasSubstr("line is full"));
@@ -148,7 +150,8 @@ TEST(Pace, MustBeASensibleTime) {
 }
 
 TEST(Pace, TurnsGoRoundTheAddressesThatCanBeBelieved) {
-  const Node node({"--pace", "3600", "--rate-limit", "0", "--spare", "127.0.0.2", "--trusted-proxy", "127.0.0.9"});
+  const Node node(
+      {"--pace", "3600", "--rate-limit", "0", "--spare", "127.0.0.2", "--trusted-proxy", "127.0.0.9"});
   Player first(1, node);
   first.play(node, {evolve_infinite});
   EXPECT_EQ(turn_given(node, Player(2, node), "127.0.0.2"), 1);
@@ -160,7 +163,8 @@ TEST(Pace, TurnsGoRoundTheAddressesThatCanBeBelieved) {
   EXPECT_EQ(turn_given(node, Player(2, node), "127.0.0.2"), 1);
 
   // What can never land is told so, and takes no place.
-  EXPECT_TRUE(node.submit(Player(1, node).sign({evolve_creator, evolve_infinite})).error().is(Code::bad_nonce));
+  EXPECT_TRUE(
+      node.submit(Player(1, node).sign({evolve_creator, evolve_infinite})).error().is(Code::bad_nonce));
   ledger::Transaction late = first.draft({evolve_infinite});
   late.expires_ms = 1;
   EXPECT_TRUE(node.submit(ledger::sign(late, first.key())).error().is(Code::expired));

@@ -20,7 +20,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using namespace support;
 
-life::Board soup(std::uint64_t index, int side = 32) { return lab::Soups{{side, side}, {side, side}, 0.5, 7}.make(index); }
+life::Board soup(std::uint64_t index, int side = 32) {
+  return lab::Soups{.size = {side, side}, .seed = 7}.make(index);
+}
 
 life::Board turned(const life::Board& board) {
   life::Board image(board.size());
@@ -50,8 +52,9 @@ std::vector<Json> listed(const Node& node, const std::string& path, const std::s
 /// All that a node says of the contest.
 std::string contest_on(const Node& node) {
   std::string all;
-  for (const char* path : {"games?sort=lifespan", "games?sort=period", "games?sort=generations", "games?rule=B3/S23",
-                           "games?sort=unsettled&rule=B2/S", "players", "players?sort=steps", "players?sort=lives", "rules"})
+  for (const char* path :
+       {"games?sort=lifespan", "games?sort=period", "games?sort=generations", "games?rule=B3/S23",
+        "games?sort=unsettled&rule=B2/S", "players", "players?sort=steps", "players?sort=lives", "rules"})
     all += node.get(std::string("/v1/") + path).body + "\n";
   return all;
 }
@@ -65,7 +68,8 @@ struct Contest : testing::Test {
     ann.play(node, calls_from("3*evolve 7; 5*evolve 21; evolve 2; 2*evolve infinite; give_life 2 0 0"));
     bo.play(node, calls_from("3*evolve 5; 9*evolve 0"));
     EXPECT_TRUE(is_scored(node));
-    EXPECT_TRUE(eventually([&] { return listed(node, "/v1/players?sort=steps", "steps") == std::vector<Json>{12, 11}; }));
+    EXPECT_TRUE(eventually(
+        [&] { return listed(node, "/v1/players?sort=steps", "steps") == std::vector<Json>{12, 11}; }));
   }
 
   Node node{{"--spawn-cost", "0"}};
@@ -107,7 +111,8 @@ TEST_F(Contest, RankingsGoByScoreAndThenByIndexAndLeaveCopiesOut) {
   const std::vector<Json> by_lifespan = ranked_by("/fate/lifespan");
   EXPECT_EQ(listed(node, "/v1/games?sort=lifespan&rule=B3/S23"), by_lifespan);
   for (std::size_t i = 0; i < by_lifespan.size(); ++i)
-    EXPECT_EQ(node.json("/v1/games/" + by_lifespan[i].dump() + "/rank"), ledger::object("rank", i + 1, "ranked", 23));
+    EXPECT_EQ(node.json("/v1/games/" + by_lifespan[i].dump() + "/rank"),
+              ledger::object("rank", i + 1, "ranked", 23));
   EXPECT_EQ(node.json("/v1/games/21/rank")["rank"], nullptr);
 
   EXPECT_THAT(listed(node, "/v1/games?sort=lifespan&rule=B2/S"), ElementsAre());
@@ -116,13 +121,15 @@ TEST_F(Contest, RankingsGoByScoreAndThenByIndexAndLeaveCopiesOut) {
   EXPECT_THAT(listed(node, "/v1/rules?", "games"), ElementsAre(23, 1));
 
   const auto best_of = [&](const Player& player) {
-    return std::ranges::find_if(games, [&](const Json& game) { return game["owner"] == player.account().hex(); });
+    return std::ranges::find_if(games,
+                                [&](const Json& game) { return game["owner"] == player.account().hex(); });
   };
   const std::vector<Json> bests = listed(node, "/v1/players?sort=best", "best");
   ASSERT_EQ(bests.size(), 2U);
   EXPECT_EQ(bests[0]["game"], std::min(best_of(ann), best_of(bo))->at("game"));
   EXPECT_EQ(bests[1]["game"], std::max(best_of(ann), best_of(bo))->at("game"));
-  EXPECT_THAT(listed(node, "/v1/players?sort=steps", "account"), ElementsAre(bo.account().hex(), ann.account().hex()));
+  EXPECT_THAT(listed(node, "/v1/players?sort=steps", "account"),
+              ElementsAre(bo.account().hex(), ann.account().hex()));
   EXPECT_THAT(listed(node, "/v1/players?sort=lives", "lives"), ElementsAre(1));
 
   for (const char* query : {"games?sort=age", "games?sort=lifespan&rule=b3s23", "games?sort=period&cursor=5",
@@ -142,7 +149,8 @@ TEST_F(Contest, AStartIsAppraisedBeforeItIsSpawned) {
   EXPECT_EQ(appraise(soup(30), "B3/S23", 0)["rank"], 24);
   EXPECT_EQ(appraise(soup(30, 8), "B3/S23", 0)["code"], "bad_board");
 
-  const Json promised = appraise(soup(30), "B3/S23", lab::find_fate(soup(30), {}, 100'000).cycle.value().lifespan);
+  const Json promised =
+      appraise(soup(30), "B3/S23", lab::find_fate(soup(30), {}, 100'000).cycle.value().lifespan);
   ann.play(node, {spawning(soup(30))});
   EXPECT_EQ(appraise(turned(soup(30)), "B3/S23", 0)["copy_of"], 25);
   ASSERT_TRUE(is_scored(node));
@@ -162,8 +170,7 @@ TEST_F(Contest, ScoresAreTheSameOnAReplicaAndComeBackAfterAnyLoss) {
   ASSERT_TRUE(is_scored(other));
   other.stop();
   const std::vector<std::function<void()>> accidents{
-      [&] { fs::remove(file); },
-      [&] { write(file, std::string(8192, 'x')); },
+      [&] { fs::remove(file); }, [&] { write(file, std::string(8192, 'x')); },
       [&] { ledger::Database(file, ledger::Database::Mode::read_write).execute("DROP TABLE places"); },
       [&] { fs::copy_file(other.data() + "/scores.db", file, fs::copy_options::overwrite_existing); }};
   for (const auto& accident : accidents) {
@@ -199,7 +206,8 @@ TEST(Scores, GamesThatDoNotSettleHoldUpNoOther) {
   EXPECT_GT(node.json("/v1/games/61")["fate"]["lifespan"], 1000);
   EXPECT_GT(node.json("/v1/ledger")["unscored"], flood / 2);
   ASSERT_TRUE(eventually([&] { return !listed(node, "/v1/games?sort=unsettled&rule=B2/S").empty(); }));
-  EXPECT_EQ(node.json("/v1/games?sort=unsettled&rule=B2/S&limit=1")["games"][0]["fate"]["max_steps"], 100'000);
+  EXPECT_EQ(node.json("/v1/games?sort=unsettled&rule=B2/S&limit=1")["games"][0]["fate"]["max_steps"],
+            100'000);
 }
 
 TEST(Scores, GamesOfRelease1GetTheirs) {

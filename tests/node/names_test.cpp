@@ -19,7 +19,9 @@ std::string post_naming(const Node& node, const std::string& body) {
   return parsed(node.post("/v1/names", body).body).value("code", "ok");
 }
 
-Json name_at(const Node& node, const Player& player) { return node.json("/v1/accounts/" + player.account().hex())["name"]; }
+Json name_at(const Node& node, const Player& player) {
+  return node.json("/v1/accounts/" + player.account().hex())["name"];
+}
 
 Finished on_folder(const Node& node, std::vector<std::string> flags) {
   flags.insert(flags.begin(), {program("lifeledgerd"), "--data", node.data()});
@@ -39,19 +41,23 @@ struct Names : testing::Test {
 
 TEST(Naming, ItsTextIsFixed) {
   EXPECT_EQ((ledger::Naming{.game = 3, .time_ms = 5, .name = "Zoë"}.text()),
-            fmt::format("lifeledger/1 name\nledger {0}\nsender {0}\ngame 3\ntime 5\nname Zoë\n", std::string(64, '0')));
+            fmt::format("lifeledger/1 name\nledger {0}\nsender {0}\ngame 3\ntime 5\nname Zoë\n",
+                        std::string(64, '0')));
 }
 
 TEST(Naming, AnyScriptIsFineAndControlsAreNot) {
-  for (const char* fit : {"", "Zoë <b>", "生命游戏", "می\u200cخواهم", "👩\u200d🔬", "'; DROP TABLE names; --"})
+  for (const char* fit :
+       {"", "Zoë <b>", "生命游戏", "می\u200cخواهم", "👩\u200d🔬", "'; DROP TABLE names; --"})
     EXPECT_TRUE(ledger::check_name(fit)) << fit;
   EXPECT_TRUE(ledger::check_name(std::string(64, 'a')));
   EXPECT_FALSE(ledger::check_name(std::string(63, 'a') + "ë"));
   EXPECT_FALSE(ledger::check_name(std::string(1, '\0')));
   // As JSON, since a compiler warns of some of them.
-  for (const char* unfit : {"000a", "0009", "001b", "007f", "0085", "061c", "200e", "200f", "2028", "202a", "202e", "2066", "2069", "feff"})
+  for (const char* unfit : {"000a", "0009", "001b", "007f", "0085", "061c", "200e", "200f", "2028", "202a",
+                            "202e", "2066", "2069", "feff"})
     EXPECT_FALSE(ledger::check_name(parsed(fmt::format(R"("a\u{}")", unfit)).get<std::string>())) << unfit;
-  for (const char* broken : {"\xeb", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"}) EXPECT_FALSE(ledger::check_name(broken));
+  for (const char* broken : {"\xeb", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"})
+    EXPECT_FALSE(ledger::check_name(broken));
 }
 
 TEST_F(Names, ShowAtOnceAndStayOutOfTheLog) {
@@ -62,7 +68,8 @@ TEST_F(Names, ShowAtOnceAndStayOutOfTheLog) {
   EXPECT_EQ(name_at(node, ann), "Zoë <b>");
   EXPECT_EQ(node.json("/v1/games/1")["name"], "Slow burn");
   EXPECT_EQ(node.json("/v1/games")["games"][0]["owner_name"], "Zoë <b>");
-  EXPECT_EQ(node.json(fmt::format("/v1/names/lookup?of=1,0,99,{},{}", ann.account().hex(), bo.account().hex()))["names"],
+  EXPECT_EQ(node.json(fmt::format("/v1/names/lookup?of=1,0,99,{},{}", ann.account().hex(),
+                                  bo.account().hex()))["names"],
             parsed(R"(["Slow burn", null, null, "Zoë <b>", null])"));
   EXPECT_EQ(node.text("/checkpoint"), checkpoint);
 
@@ -83,7 +90,8 @@ TEST_F(Names, AreGivenOnlyByWhomTheyConcernAndNeverReplayed) {
   EXPECT_EQ(post_naming(node, edited(naming_body(ann, "Ann"), "Ann", "Bad")), "bad_signature");
   EXPECT_EQ(post_naming(node, edited(naming_body(ann, "Ann", 1), R"("game":1,)", "")), "bad_signature");
   EXPECT_EQ(post_naming(node, naming_body(ann, "two\nlines")), "malformed");
-  EXPECT_EQ(post_naming(node, ledger::dump(to_json(ledger::Naming{node.ledger_id(), ann.account()}))), "malformed");
+  EXPECT_EQ(post_naming(node, ledger::dump(to_json(ledger::Naming{node.ledger_id(), ann.account()}))),
+            "malformed");
   EXPECT_EQ(post_naming(node, naming_body(ann, "Old", {}, node::now_ms() - 600'000)), "expired");
   EXPECT_EQ(post_naming(node, naming_body(ann, "Early", {}, node::now_ms() + 600'000)), "expired");
   EXPECT_EQ(node.json("/v1/names/changes")["changes"], Json::array());
@@ -112,7 +120,8 @@ TEST_F(Names, AreTakenDownWithoutAStopAndReplicasFollow) {
   const Node further({"--follow", replica.url()});
   const std::string rude = naming_body(ann, "Rude word");
   EXPECT_EQ(post_naming(further, rude), "ok");
-  for (const Node* each : std::vector<const Node*>{&node, &replica, &further}) EXPECT_EQ(name_at(*each, ann), "Rude word");
+  for (const Node* each : std::vector<const Node*>{&node, &replica, &further})
+    EXPECT_EQ(name_at(*each, ann), "Rude word");
   EXPECT_EQ(post_naming(replica, naming_body(bo, "Mine", 1)), "forbidden");
   EXPECT_EQ(post_naming(node, naming_body(ann, "Ruder", 1)), "ok");
   EXPECT_TRUE(eventually([&] { return further.json("/v1/games/1")["name"] == "Ruder"; }));

@@ -27,7 +27,8 @@ namespace support {
 
 /// At the time given, or else now, and later than the last.
 [[nodiscard]] inline std::string naming_body(const Player& player, const std::string& name,
-                                             std::optional<std::uint64_t> game = {}, std::optional<std::uint64_t> time_ms = {}) {
+                                             std::optional<std::uint64_t> game = {},
+                                             std::optional<std::uint64_t> time_ms = {}) {
   static std::uint64_t last_ms = 0;
   last_ms = std::max(node::now_ms(), last_ms + 1);
   ledger::Naming naming{player.draft({}).ledger, player.account(), game, time_ms.value_or(last_ms), name};

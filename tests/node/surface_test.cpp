@@ -175,7 +175,8 @@ class Subject {
     return ledger::dump(ledger::object("sender", player_.account().hex(), "calls", calls));
   }
 
-  [[nodiscard]] std::string value_for(const std::string& pattern, const std::string& name, const Json& parameter) const {
+  [[nodiscard]] std::string value_for(const std::string& pattern, const std::string& name,
+                                      const Json& parameter) const {
     if (name == "game") return "infinite";
     if (name == "rule") return "B/S";
     if (name == "sort") return parameter.at("schema").at("enum").at(1);
@@ -226,7 +227,9 @@ TEST(OpenApi, RealRequestsAndRepliesFitTheSchemas) {
     const Json& request = operation.at("requestBody").at("content").at("application/json").at("schema");
     EXPECT_EQ(description.fault(parsed(example.body), request), "");
     const std::string number = example.pattern == "/v1/appraise" ? R"("lifespan":0)" : R"("game":1)";
-    EXPECT_NE(description.fault(parsed(edited(example.body, number, edited(number, ":", ":\"") + '"')) , request), "");
+    EXPECT_NE(
+        description.fault(parsed(edited(example.body, number, edited(number, ":", ":\"") + '"')), request),
+        "");
   };
   for (const Example& example : subject.examples()) check(example, "200");
   check({"/v1/entries/{index}", "GET", "/v1/entries/0"}, "200");

@@ -14,10 +14,11 @@ namespace support {
 /// Gives the number of the turn that the player is told to come back for.
 [[nodiscard]] inline int turn_given(const Node& node, const Player& player, const std::string& from,
                                     const std::string& headers = {}) {
-  const std::string body =
-      fmt::format(R"({{"transactions":[{}]}})", ledger::dump(ledger::to_json(player.sign({contract::Evolve{}}))));
+  const std::string body = fmt::format(R"({{"transactions":[{}]}})",
+                                       ledger::dump(ledger::to_json(player.sign({contract::Evolve{}}))));
   Socket socket(node.port(), from);
-  socket.send(fmt::format("POST /v1/transactions/batch HTTP/1.1\r\n{}Content-Length: {}\r\n\r\n{}", headers, body.size(), body));
+  socket.send(fmt::format("POST /v1/transactions/batch HTTP/1.1\r\n{}Content-Length: {}\r\n\r\n{}", headers,
+                          body.size(), body));
   const ledger::Json reply = ledger::parse_json(socket.read_message().body).value();
   return reply.at("retry_after_ms").get<int>() / 3'600'001 + 1;
 }

@@ -113,11 +113,3 @@ scenario("two tabs of one wallet lose no move", {}, async ({ node, open }) => {
   await Promise.all([holds(first, "21 tokens"), holds(second, "21 tokens")]);
   assert.equal((await node.get<Game>("/v1/games/infinite")).generation, 22);
 });
-
-scenario("a paced node shows its countdown to everyone", { flags: ["--pace", "3600"] }, async ({ open }) => {
-  const page = await open("/");
-  await press(page, "Evolve");
-  await sees(page, /Evolve in 3\d{3} s/);
-  const latecomer = await open("/");
-  assert.ok(await latecomer.getByRole("button", { name: /Evolve in 3\d{3} s/ }).isDisabled());
-});

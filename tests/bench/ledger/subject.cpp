@@ -15,8 +15,8 @@ namespace {
 Script sign_script(support::Player& player, const Workload& workload) {
   const auto expires_ms = static_cast<std::uint64_t>(std::time(nullptr) + 3600) * 1000;
   const auto next = [&] {
-    ledger::Transaction transaction =
-        player.draft(std::vector<ledger::Call>(workload.evolves_per_transaction, contract::Evolve{}));
+    ledger::Transaction transaction = player.draft({});
+    std::generate_n(std::back_inserter(transaction.calls), workload.calls_per_transaction, workload.call);
     transaction.expires_ms = expires_ms;
     player.advance();
     return ledger::dump(ledger::to_json(ledger::sign(std::move(transaction), player.key())));
@@ -43,8 +43,8 @@ double peak_mb_of(pid_t process) {
   return kib * 1024 / 1e6;
 }
 
-Subject::Subject(const support::Launch& launch) {
-  nodes_.emplace_back(std::vector<std::string>{}, "", launch);
+Subject::Subject(const support::Launch& launch, const std::vector<std::string>& flags) {
+  nodes_.emplace_back(flags, "", launch);
 }
 
 Subject::Subject(const std::string& etcd_urls) {

@@ -8,12 +8,14 @@
 
 namespace bench {
 
-/// Evolves of Infinite. Each connection is one player.
+/// Each connection is one player.
 struct Workload {
   std::size_t connections;
   std::size_t requests_each;
   std::size_t transactions_per_request = 1;
-  std::size_t evolves_per_transaction = 1;
+  std::size_t calls_per_transaction = 1;
+  /// Any thread may ask for the next.
+  ledger::Call (*call)() = [] { return ledger::Call(contract::Evolve{}); };
 };
 
 struct Written {
@@ -33,7 +35,7 @@ struct Cost {
 class Subject {
  public:
   /// A single node.
-  explicit Subject(const support::Launch& launch = {});
+  explicit Subject(const support::Launch& launch = {}, const std::vector<std::string>& flags = {});
   /// Three members.
   explicit Subject(const std::string& etcd_urls);
 

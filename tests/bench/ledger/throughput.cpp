@@ -11,7 +11,7 @@ namespace {
 
 constexpr Workload singles{.connections = 64, .requests_each = 250};
 constexpr Workload batches{.connections = 16, .requests_each = 20, .transactions_per_request = 100};
-constexpr Workload long_transactions{.connections = 64, .requests_each = 60, .evolves_per_transaction = 64};
+constexpr Workload long_transactions{.connections = 64, .requests_each = 60, .calls_per_transaction = 64};
 constexpr Workload one_player{.connections = 1, .requests_each = 1000};
 
 }  // namespace

@@ -96,6 +96,19 @@ export class TestNode {
     return key.account;
   }
 
+  /** Gives a function by which one such player tries a move, and takes any refusal. */
+  stranger(): (calls: Call[]) => Promise<void> {
+    const key = new SigningKey(randomBytes(32));
+    let nonce = 0;
+    return async (calls) => {
+      const { id } = await this.get<LedgerInfo>("/v1/ledger");
+      const body = JSON.stringify(sign(key, { ledger: id, nonce, calls }));
+      const response = await fetch(`${this.url}/v1/transactions`, { method: "POST", body });
+      await response.text();
+      if (response.ok) nonce++;
+    };
+  }
+
   /** What a command prints with `--json`, and its exit status as `status`. */
   async cli(...words: string[]): Promise<Record<string, unknown>> {
     const env = {

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import type { Call } from "../../client/web/src/ledger/types";
+import { accountOf, button, clickCell, follow, press, scenario, sees } from "./support/browser";
+
+const FREE = { flags: ["--spawn-cost", "0"] };
+
+const spawn = (...rows: number[]): Call => ({
+  call: "spawn",
+  rows: [...rows, ...Array<number>(32 - rows.length).fill(0)],
+});
+
+async function draw(page: Page, cells: [number, number][]): Promise<void> {
+  await press(page, "Clear");
+  for (const [row, col] of cells) await clickCell(page, row, col);
+}
+
+async function saveName(page: Page, name: string): Promise<void> {
+  await page.locator("input[name=name]").fill(name);
+  await press(page, "Save name");
+}
+
+scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node, open }) => {
+  await node.strangerPlays([spawn(3, 6, 2)]);
+  const page = await open("/lab");
+  await draw(page, [
+    [9, 9],
+    [10, 9],
+    [10, 10],
+    [11, 10],
+    [10, 11],
+  ]);
+  await sees(page, /This is a copy of Game 1/);
+  await draw(page, [
+    [9, 9],
+    [9, 10],
+    [9, 11],
+    [10, 10],
+  ]);
+  await sees(page, "It would rank 3 of 3 under B3/S23.");
+  await press(page, "Spawn for 0 credits");
+  await sees(page, "Lifespan 9 · period 2");
+  await sees(page, "3 of 3");
+
+  await saveName(page, "x".repeat(65));
+  await sees(page, "A name has at most 64 bytes");
+  await saveName(page, " <i>Tee</i> ");
+  await page.getByRole("heading", { name: "Game 2 <i>Tee</i>" }).waitFor();
+  await page.locator(".purse").click();
+  await page.getByRole("heading", { name: "Your account" }).waitFor();
+  await saveName(page, "Zoë <b>");
+  await page.getByRole("heading", { name: "Your account Zoë <b>" }).waitFor();
+  const account = await accountOf(page);
+  assert.equal((await node.cli("account", account)).name, "Zoë <b>");
+
+  const visitor = await open("/games");
+  await follow(visitor, "Hall of fame");
+  await sees(visitor, "Zoë <b>");
+  assert.deepEqual(await visitor.locator(".tiles strong").allTextContents(), [
+    "Game 1",
+    "Game 0",
+    "Game 2 <i>Tee</i>",
+  ]);
+  const picture = () =>
+    visitor
+      .locator("canvas")
+      .first()
+      .evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const pictures = new Set<string>();
+  for (const deadline = Date.now() + 60_000; pictures.size < 4; pictures.add(await picture()))
+    assert.ok(Date.now() < deadline, "The board does not move.");
+  await press(visitor, "Pause");
+  await button(visitor, "Play").waitFor();
+
+  await press(visitor, "Players");
+  await visitor.reload();
+  await sees(visitor, "Lifespan 9, in Game 2 <i>Tee</i>");
+  assert.equal(await visitor.locator("main i, main b").count(), 0);
+  await follow(visitor, "Game 2 <i>Tee</i>");
+  await sees(visitor, "3 of 3");
+  assert.equal(await button(visitor, "Save name").count(), 0);
+});
+
+scenario("ranks count on from page to page", FREE, async ({ node, open }) => {
+  await node.strangerPlays(Array.from({ length: 15 }, (_, i) => spawn(2 ** (i + 2) - 1)));
+  const page = await open("/fame#by=generations");
+  await sees(page, "Game 11");
+  await press(page, "Next");
+  await sees(page, "Game 15");
+  assert.deepEqual(await page.locator(".rank").allTextContents(), ["13", "14", "15", "16"]);
+  await page.getByLabel("Ranking").selectOption("Unsettled");
+  await sees(page, "No game under B3/S23 is in this list yet.");
+});

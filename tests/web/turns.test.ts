@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import type { Game, Generation, Transaction } from "../../client/web/src/ledger/types";
+import { clickCell, holds, press, scenario, sees } from "./support/browser";
+import { evolves } from "./support/node";
+import { Proxy } from "./support/proxy";
+
+const paced = (seconds: number) => ({ flags: ["--pace", String(seconds)], requestsFail: true });
+
+scenario("one click joins the line, and other moves pass it", paced(3600), async ({ node, open }) => {
+  const page = await open("/");
+  await press(page, "Evolve");
+  await sees(await open("/"), /Evolve in 3\d{3} s/);
+  await page.getByRole("button", { name: /Evolve in 3\d{3} s/ }).click();
+  await sees(page, /your turn in 3\d{3} s/);
+
+  await clickCell(page, 0, 0);
+  await press(page, "Give life to 1 cell");
+  await sees(page, "you gave life to 1 cell");
+  await page.reload();
+  await sees(page, /your turn in 3\d{3} s|Another move of this wallet went first/);
+  assert.equal((await node.get<Game>("/v1/games/infinite")).generation, 2);
+});
+
+scenario("each click lands against a bot that polls", paced(0.5), async ({ node, open }) => {
+  const [bot, stop] = [node.stranger(), new AbortController()];
+  const polling = (async () => {
+    while (!stop.signal.aborted) await bot(evolves(1));
+  })();
+  try {
+    const page = await open("/");
+    for (const tokens of ["1 token", "2 tokens", "3 tokens"]) {
+      await page.getByRole("button", { name: /^Evolve/ }).click();
+      await holds(page, tokens);
+    }
+  } finally {
+    stop.abort();
+    await polling;
+  }
+  assert.ok((await node.get<Game>("/v1/games/infinite")).generation > 4);
+});
+
+scenario(
+  "a move that expires in line is signed again, and lands once",
+  paced(0.1),
+  async ({ node, open }) => {
+    const expired = JSON.stringify({ results: [{ status: 422, code: "expired", detail: "" }] });
+    const proxy = await Proxy.to(node);
+    const page = await open("/", { via: proxy });
+    proxy.script = async (forward, nth) => (nth === 1 ? expired : forward());
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+
+    // This time the node logs it, and only says that it has expired.
+    proxy.script = async (forward, nth) => {
+      const answer = await forward();
+      return nth === 3 ? expired : answer;
+    };
+    await press(page, "Evolve");
+    await sees(page, "Your account's page will show whether the move was made");
+    const nonces = proxy.posts.map(
+      (body) => (JSON.parse(body) as { transactions: Transaction[] }).transactions[0]?.nonce,
+    );
+    assert.deepEqual(nonces, [0, 0, 1, 1]);
+    await holds(page, "2 tokens");
+  },
+);
+
+scenario("life can be given whatever the board has become", {}, async ({ node, open }) => {
+  const proxy = await Proxy.to(node);
+  const page = await open("/", { via: proxy });
+  for (const tokens of ["1 token", "2 tokens"]) {
+    await press(page, "Evolve");
+    await holds(page, tokens);
+  }
+  proxy.script = async (forward, nth) => {
+    if (nth === 3) await node.strangerPlays([...evolves(2), { call: "give_life", token: 5, row: 3, col: 3 }]);
+    return forward();
+  };
+  await clickCell(page, 3, 3);
+  await clickCell(page, 6, 6);
+  await page.getByLabel("Even if the board moves on first").check();
+  await press(page, "Give life to 2 cells");
+  await sees(
+    page,
+    "You gave life to 1 cell in generation 5, 2 after the one you saw. Left out, being alive by then: 1 cell",
+  );
+  await holds(page, "1 token");
+  assert.equal((await node.get<Generation>("/v1/games/infinite/generations/5")).revived.at(-1)?.row, 6);
+});
