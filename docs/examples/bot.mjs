@@ -27,11 +27,13 @@ async function play(calls) {
   const signature = sign(null, Buffer.from(text), key).toString("hex");
   const body = JSON.stringify({ ledger, sender, nonce, expires, calls, signature });
 
-  // The same bytes land at most once, so sending them again is always safe.
-  for (let attempt = 0; attempt < 60; attempt++) {
-    const reply = await fetch(`${node}/v1/transactions`, { method: "POST", body }).catch(() => null);
-    if (reply && reply.status !== 429 && reply.status !== 503) return reply.json();
-    await sleep(1000 * Number(reply?.headers.get("Retry-After") ?? 1));
+  // The same bytes land at most once, so sending them again is always safe. A 429 says when our turn comes.
+  for (let failures = 0; failures < 60; ) {
+    const sent = fetch(`${node}/v1/transactions`, { method: "POST", body });
+    const reply = await sent.then((response) => response.json()).catch(() => ({ status: 503 }));
+    if (reply.status === 503) failures++;
+    else if (reply.status !== 429) return reply;
+    await sleep(reply.retry_after_ms ?? 1000);
   }
   throw new Error("the node never answered");
 }

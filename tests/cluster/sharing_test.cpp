@@ -13,7 +13,7 @@ using support::eventually;
 using support::Player;
 using support::turn_given;
 
-TEST(Members, ShareOneLineAndTheSameNames) {
+TEST(Sharing, MembersHaveOneLineAndTheSameNames) {
   Etcd etcd(1);
   etcd.start();
   Cluster cluster(etcd);

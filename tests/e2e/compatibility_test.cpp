@@ -218,8 +218,8 @@ TEST_F(Release1, OnlyItsOwnNodeMigratesAFolder) {
   support::Node node = configured_node();
   support::await_seal(node);
   EXPECT_PRED2(mentions, node.stop().err, "migrated 260 of 260 entries");
-  EXPECT_EQ(std::distance(fs::directory_iterator(player_.path("data")), {}), 4)
-      << "the database, the seals, the key and its guard";
+  EXPECT_EQ(std::distance(fs::directory_iterator(player_.path("data")), {}), 6)
+      << "the database, the seals, the scores, the names, the key and its guard";
   node.restart();
   EXPECT_FALSE(mentions(node.stop().err, "migrat"));
   EXPECT_PRED2(mentions, run_node({"--data", "replica", "--restore", "export"}).out, "holds 260 entries");

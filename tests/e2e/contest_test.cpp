@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "tests/e2e/user.hpp"
+#include "tests/support/sealing.hpp"
 #include "tests/support/socket.hpp"
 
 namespace {
@@ -38,6 +39,7 @@ TEST_F(Terminal, SpawnTellsTheRankOrTheCopyAndListsShowThem) {
   ann.type("name Zoë<b>");
   ann.type("name Pento --game 1");
   await_scores();
+  await_seal(node);
 
   EXPECT_THAT(bo.type("games --sort lifespan --rule Life"),
               AllOf(ContainsRegex("\n +1 +1 .* 414 +2  “Pento” by “Zoë<b>”\n +2 +0 .* 70 +2\n$"),

@@ -76,10 +76,10 @@ TEST(Pace, ATurnIsHeldForTwoSecondsAndAMissDropsTheAddress) {
 }
 
 TEST(Pace, AskingMoreOftenOrWithMoreKeysGainsNothing) {
-  for (const milliseconds interval : {200ms, 2000ms, 5000ms}) {
+  for (const milliseconds interval : {400ms, 2000ms, 5000ms}) {
     Line line(interval);
     std::map<std::string, int> turns;
-    // These two wait as they are told, over a link that takes 300 ms.
+    // These two wait as they are told, over a link that takes 300 ms, so they are back in line within a pace.
     std::map<std::string, node::Pace::Clock::time_point> people{{"p1", line.now}, {"q1", line.now}};
     for (const auto end = line.now + 300 * (interval + 300ms); line.now < end; line.now += 50ms) {
       for (const char* bot : {"b1", "b2", "b3", "b4"}) turns[bot] += line.ask(bot) == 0s ? 1 : 0;

@@ -11,7 +11,7 @@ const spawn = (...rows: number[]): Call => ({
 });
 
 async function draw(page: Page, cells: [number, number][]): Promise<void> {
-  await press(page, "Clear");
+  await page.getByRole("button", { name: /^Clear/ }).click();
   for (const [row, col] of cells) await clickCell(page, row, col);
 }
 

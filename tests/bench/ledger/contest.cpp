@@ -35,7 +35,8 @@ ledger::Call evolve_any() {
 }
 
 void await_scores(const support::Node& node) {
-  if (!support::eventually([&] { return node.json("/v1/ledger")["unscored"] == 0; }, std::chrono::seconds(600)))
+  if (!support::eventually([&] { return node.json("/v1/ledger")["unscored"] == 0; },
+                           std::chrono::seconds(600)))
     throw std::runtime_error("the games were not scored");
 }
 
@@ -64,7 +65,8 @@ void time_pages(Report& report, const support::Node& node, std::size_t rounds) {
       cursor = next.is_null() ? "" : "&cursor=" + next.get<std::string>();
     }
     for (std::size_t round = 0; round < rounds; ++round)
-      report.add(fmt::format("A page of 100, `{}`, p99 ms", ranking), run_load({node.port()}, {script}).percentile_ms(0.99));
+      report.add(fmt::format("A page of 100, `{}`, p99 ms", ranking),
+                 run_load({node.port()}, {script}).percentile_ms(0.99));
   }
 }
 
