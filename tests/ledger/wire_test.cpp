@@ -138,7 +138,8 @@ TEST(Wire, EveryCodeHasItsStatusAndSurvivesTheTrip) {
   const std::map<std::string_view, int> others = {
       {"malformed", 400},          {"wrong_ledger", 400}, {"bad_signature", 400},    {"not_found", 404},
       {"method_not_allowed", 405}, {"bad_nonce", 409},    {"too_large", 413},        {"rate_limited", 429},
-      {"unavailable", 503},        {"stale_seal", 409},   {"unknown_cosigner", 403}, {"read_only", 403}, {"forbidden", 403}};
+      {"unavailable", 503},        {"stale_seal", 409},   {"unknown_cosigner", 403}, {"read_only", 403},
+      {"forbidden", 403}};
   EXPECT_EQ(all_causes().size(), 26U);
   for (const Problem::Cause cause : all_causes()) {
     Problem problem(cause, "bad \xff byte", 3);

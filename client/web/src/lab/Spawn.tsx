@@ -89,7 +89,6 @@ export function Spawn() {
       <p class="fate" aria-live="polite">
         {words} {fate?.settled && fate.lifespan > 0 && `Peaks at ${number(fate.peakPopulation)}.`}
       </p>
-      <Prospect {...prospect} rule={rule} />
       <button
         class="primary large"
         disabled={obstacles.length > 0 || !isAppraised || spawning}
@@ -97,6 +96,7 @@ export function Spawn() {
       >
         Spawn for {count(cost, "credit")}
       </button>
+      <Prospect {...prospect} rule={rule} />
       {obstacles.map((obstacle, i) => (
         <p key={i} class="caution">
           {obstacle}
