@@ -82,10 +82,12 @@ class Image {
         return std::string_view(rows_).substr(2 * side_ * y + x, side_);
       };
       const std::size_t top = least_rotation(side_, row);
-      std::string shifted;
-      shifted.reserve(side_ * side_);
-      for (std::size_t y = 0; y < side_; ++y) shifted += row((top + y) % side_);
-      if (least.empty() || shifted < least) least = std::move(shifted);
+      std::strong_ordering order = least.empty() ? std::strong_ordering::less : std::strong_ordering::equal;
+      for (std::size_t y = 0; y < side_ && std::is_eq(order); ++y)
+        order = row((top + y) % side_) <=> std::string_view(least).substr(y * side_, side_);
+      if (!std::is_lt(order)) continue;
+      least.clear();
+      for (std::size_t y = 0; y < side_; ++y) least += row((top + y) % side_);
     }
   }
 

@@ -14,8 +14,8 @@ constexpr std::uint64_t names_version = 1;
 // An account's own name is under game -1. A game's is keyed by its sender too, so that a file from another
 // history of the ledger cannot name a stranger's game.
 constexpr const char* name_tables = R"(
-CREATE TABLE names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLOB NOT NULL, game INTEGER NOT NULL,
-  time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, UNIQUE (game, sender));
+CREATE TABLE IF NOT EXISTS names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLOB NOT NULL,
+  game INTEGER NOT NULL, time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, UNIQUE (game, sender));
 )";
 constexpr auto own_name = static_cast<std::uint64_t>(-1);
 
@@ -44,7 +44,8 @@ NameFile::NameFile(const std::filesystem::path& path, ledger::Database::Mode mod
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1; PRAGMA "
       "secure_delete = ON");
   if (version == 0)
-    database_.execute(fmt::format("BEGIN; PRAGMA user_version = {}; {} COMMIT", names_version, name_tables));
+    database_.execute(
+        fmt::format("BEGIN IMMEDIATE; PRAGMA user_version = {}; {} COMMIT", names_version, name_tables));
 }
 
 std::optional<Naming> NameFile::find(const Account& sender, std::optional<std::uint64_t> game) {

@@ -7,7 +7,6 @@ namespace node {
 
 template <typename Value, typename Job>
 Answer<Value> Names::use(Connection& connection, const Job& job) {
-  using Mode = ledger::Database::Mode;
   const std::lock_guard lock(connection.mutex);
   const auto now = std::chrono::steady_clock::now();
   try {
@@ -17,8 +16,9 @@ Answer<Value> Names::use(Connection& connection, const Job& job) {
       NameFile file(path_, ledger::mode_for_reading(path_));
       return job(file);
     }
+    // Either connection may be the first to find room for the file.
     if (!connection.file && now >= connection.next_try)
-      connection.file.emplace(path_, &connection == &writer_ ? Mode::read_write : Mode::read_only);
+      connection.file.emplace(path_, ledger::Database::Mode::read_write);
     if (connection.file) return job(*connection.file);
   } catch (const std::runtime_error& error) {
     connection.next_try = now + std::chrono::seconds(1);

@@ -35,7 +35,7 @@ class Names {
 
   std::filesystem::path path_;
   bool read_only_;
-  // No read waits for a sync. The writer closes last, so that it can remove the write-ahead log.
+  // Two, so that no read waits for a sync.
   Connection writer_;
   Connection reader_;
 };

@@ -21,7 +21,8 @@ CREATE TABLE games (game INTEGER PRIMARY KEY, rule INTEGER, owner BLOB, copy_of 
 CREATE TABLE shapes (shape BLOB PRIMARY KEY, game INTEGER) WITHOUT ROWID;
 CREATE TABLE waiting (stage INTEGER, game INTEGER, PRIMARY KEY (stage, game)) WITHOUT ROWID;
 CREATE TABLE rules (rule INTEGER PRIMARY KEY, games INTEGER);
-CREATE TABLE lifespans (rule INTEGER, lifespan INTEGER, games INTEGER, PRIMARY KEY (rule, lifespan)) WITHOUT ROWID;
+CREATE TABLE lifespans (rule INTEGER, lifespan INTEGER, games INTEGER,
+  PRIMARY KEY (rule, lifespan)) WITHOUT ROWID;
 CREATE TABLE players (player INTEGER PRIMARY KEY, account BLOB UNIQUE, steps INTEGER, lives INTEGER);
 CREATE TABLE bests (account BLOB, rule INTEGER, lifespan INTEGER, game INTEGER,
   PRIMARY KEY (account, rule)) WITHOUT ROWID;

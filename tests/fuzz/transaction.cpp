@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "contract/overlay.hpp"
+#include "ledger/format/naming.hpp"
 #include "ledger/format/wire.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -44,6 +45,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (const auto receipt = receipt_from_json(*json)) {
     invariant(receipt_from_json(through_text(to_json(*receipt))).value() == *receipt,
               "the receipt reads back");
+  }
+  if (const auto naming = naming_or_takedown_from_json(*json)) {
+    invariant(naming_or_takedown_from_json(through_text(to_json(*naming))).value() == *naming &&
+                  printable(naming->name) == naming->name,
+              "the naming reads back, and is harmless on a terminal");
   }
   if (const auto refusal = problem_from_json(*json)) {
     invariant(problem_from_json(through_text(to_json(*refusal)))->is(refusal->cause), "the code reads back");

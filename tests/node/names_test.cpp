@@ -156,6 +156,32 @@ TEST_F(Names, AReplicaCopiesNoneThatItsAccountDidNotSign) {
   EXPECT_EQ(name_at(replica, ann), nullptr);
 }
 
+TEST_F(Names, PassToAnHeirWithTheirFile) {
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Ann")), "ok");
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Left behind", 1)), "ok");
+  const TempFolder folder;
+  ASSERT_EQ(run({program("lifeledgerd"), "--data", folder / "heir", "--succeed", node.data(), "--key",
+                 node.key().text(), "--origin", "heir", "--up-to", "1"})
+                .status,
+            0);
+  std::filesystem::copy(node.data() + "/names.db", folder / "heir/names.db");
+  const Node heir({}, folder / "heir");
+  Player(2, heir).play(heir, calls_from(spawn_line("B3/S23", 9)));
+  EXPECT_EQ(heir.json("/v1/games/1")["name"], nullptr);
+  const Node replica({"--follow", heir.url()});
+  EXPECT_TRUE(eventually([&] { return name_at(replica, ann) == "Ann"; }));
+}
+
+TEST_F(Names, ComeOnceTheirFileCanBeMade) {
+  node.stop();
+  std::filesystem::remove(node.data() + "/names.db");
+  std::filesystem::create_directory(node.data() + "/names.db");
+  node.restart();
+  EXPECT_EQ(post_naming(node, naming_body(ann, "Ann")), "unavailable");
+  std::filesystem::remove(node.data() + "/names.db");
+  EXPECT_TRUE(eventually([&] { return post_naming(node, naming_body(ann, "Ann")) == "ok"; }));
+}
+
 TEST_F(Names, ADamagedFileIsLeftAloneAndMovesGoOn) {
   node.stop();
   const std::string junk(8192, 'x');
