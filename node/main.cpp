@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "ledger/console/terminal.hpp"
+#include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
@@ -75,6 +76,11 @@ void make_heir(const node::Options& options) {
 }
 
 void run(const node::Options& options) {
+  for (const std::string& doubt : options.config_doubts) {
+    // A ledger that has run on this file goes on as it did, but none is founded on it.
+    if (!ledger::DataFolder::is_one(options.data)) throw ledger::BadInput(doubt);
+    node::logging::warn(doubt);
+  }
   if (options.take_down) return ledger::console::say("Took down: " + node::take_down(options));
   if (options.succeed) return make_heir(options);
   if (!options.restore && !options.rebuild) return serve(options);
@@ -92,6 +98,5 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./life --restore ./backup\n"
       "  lifeledgerd --data ./heir --succeed ./backup --key \"$key\" --origin example.org/life-2");
   node::declare_flags(program.root(), program.root().runs(run));
-  program.root().config_file();
   return program.run(argc, argv);
 }

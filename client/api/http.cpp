@@ -9,6 +9,7 @@
 #include <mutex>
 #include <thread>
 
+#include "client/api/address.hpp"
 #include "client/api/flood_gauge.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
@@ -26,33 +27,11 @@ constexpr bool library_bounds_lines = true;
 constexpr bool library_bounds_lines = false;
 #endif
 
-struct Location {
-  std::string origin;
-  std::string prefix;
-};
-
-Location parse_url(const std::string& url) {
-  const auto bad = [&] {
-    return ledger::BadInput(fmt::format("'{}' is not a URL such as http://127.0.0.1:8620", url));
-  };
-  const auto unfit = [](char c) { return c <= ' ' || c > '~' || c == '?' || c == '#' || c == '@'; };
-  if (!is_url(url) || std::ranges::any_of(url, unfit)) throw bad();
-  const std::size_t host = url.find("//") + 2;
-  const std::size_t path = std::min(url.find('/', host), url.size());
-  const std::string_view authority = std::string_view(url).substr(host, path - host);
-  const std::size_t colon = authority.ends_with(']') ? std::string_view::npos : authority.rfind(':');
-  if (authority.empty() || colon == 0) throw bad();
-  if (colon != std::string_view::npos) {
-    const std::uint64_t port = ledger::parse_number(authority.substr(colon + 1)).value_or(0);
-    if (port == 0 || port > 65535) throw bad();
-  }
-  return {url.substr(0, path), url.substr(path)};
-}
-
 std::string explain(httplib::Error error) {
   if (error == httplib::Error::Connection) return "nothing answers there";
   if (error == httplib::Error::Read) return "the reply was cut off, or did not come in time";
   if (error == httplib::Error::SSLServerVerification) return "its TLS certificate is not trusted";
+  if (error == httplib::Error::SSLConnection) return "TLS failed. If it serves plain HTTP, write http://";
   return httplib::to_string(error);
 }
 
@@ -67,7 +46,7 @@ void fill_narrowing_table() {
 
 class Http::Engine {
  public:
-  Engine(const Location& location, const Options& options)
+  Engine(const Address& location, const Options& options)
       : location_(location),
         timeout_(options.timeout),
         abandoned_(options.stop),
@@ -108,9 +87,11 @@ class Http::Engine {
     }
     int status = 0;
     bool ended = false;
+    std::string redirect;
     request.response_handler = [&](const httplib::Response& head) {
       status = head.status;
       content_type_ = head.get_header_value("Content-Type");
+      if (status / 100 == 3) redirect = head.get_header_value("Location").substr(0, 500);
       return true;
     };
     request.content_receiver = [&](const char* data, std::size_t size, auto /*offset*/, auto /*total*/) {
@@ -125,6 +106,7 @@ class Http::Engine {
     deadline_ = Clock::now() + 2 * timeout_;
     const httplib::Result result = client_.send(request);
     deadline_ = Clock::time_point::max();
+    if (!redirect.empty()) refuse_redirect(path, redirect);
     if (!result && !ended) fail(path, explain(result.error()));
     return result ? result->status : status;
   }
@@ -155,6 +137,14 @@ class Http::Engine {
         fmt::format("cannot get an answer from {}{}{}: {}", location_.origin, location_.prefix, path, why));
   }
 
+  /// A key is pinned to an address, so where to go is the user's to say.
+  [[noreturn]] void refuse_redirect(const std::string& path, const std::string& target) const {
+    const bool is_on_this_host = target.starts_with('/') && !target.starts_with("//");
+    fail(path,
+         fmt::format("it redirects to {}{}, and no redirect is followed. Give that address if you trust it",
+                     is_on_this_host ? location_.origin : "", ledger::printable(target)));
+  }
+
   /// The library times each read alone, so a server that trickles could hold a call for ever.
   void watch(const std::stop_token& stop) {
     std::mutex mutex;
@@ -169,7 +159,7 @@ class Http::Engine {
     }
   }
 
-  Location location_;
+  Address location_;
   std::chrono::milliseconds timeout_;
   std::stop_token abandoned_;
   /// Of the last reply.
@@ -180,13 +170,10 @@ class Http::Engine {
   std::jthread watchdog_;
 };
 
-bool is_url(std::string_view text) { return text.starts_with("http://") || text.starts_with("https://"); }
-
 Http::Http(const std::string& url) : Http(url, Options()) {}
 
 Http::Http(const std::string& url, const Options& options)
-    : url_(url.substr(0, url.find_last_not_of('/') + 1)),
-      engine_(std::make_unique<Engine>(parse_url(url_), options)) {}
+    : url_(Address::parse(url).url()), engine_(std::make_unique<Engine>(Address::parse(url_), options)) {}
 
 Http::Http(Http&&) noexcept = default;
 Http::~Http() = default;

@@ -12,8 +12,6 @@
 
 namespace client {
 
-[[nodiscard]] bool is_url(std::string_view text);
-
 /// One kept-alive connection, for one thread at a time. It takes nothing from a server without bound, in
 /// bytes or in time, and verifies certificates. The only code that sees cpp-httplib's client.
 class Http {
@@ -38,16 +36,17 @@ class Http {
     std::string media_type;
   };
 
-  /// `http://` or `https://`, a host, and perhaps a port and a path prefix. Throws `BadInput`.
+  /// Takes what `Address` does. Throws `BadInput`.
   explicit Http(const std::string& url);
   Http(const std::string& url, const Options& options);
   Http(Http&&) noexcept;
   ~Http();
 
-  /// Without a final slash.
+  /// As `Address` spells it.
   [[nodiscard]] const std::string& url() const { return url_; }
 
-  /// Paths start with a slash. These throw `IoError` unless a whole reply comes; any status is a reply.
+  /// Paths start with a slash. These throw `IoError` unless a whole reply comes; any status is a reply,
+  /// but for a redirect.
   [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = ledger::limits::reply_bytes,
                           const Headers& headers = {});
   [[nodiscard]] Reply post(const std::string& path, const std::string& json, const Headers& headers = {});

@@ -1,13 +1,13 @@
 #include "client/api/node_memory.hpp"
 
 #include <fmt/core.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "client/api/address.hpp"
 #include "client/api/vocabulary.hpp"
+#include "ledger/base/pasted.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/log/tile_tree.hpp"
 
@@ -41,6 +41,24 @@ Remembered parse(const std::string& text) {
   return remembered;
 }
 
+std::optional<Remembered> load_pin(const fs::path& file, const std::string& url) {
+  const std::optional<std::string> text = ledger::read_file_if_present(file, limits::mib);
+  if (!text) return std::nullopt;
+  try {
+    return parse(*text);
+  } catch (const std::exception&) {
+    throw Corruption(
+        fmt::format("{} is damaged; start afresh with: lifeledger forget --node {}", file.string(), url));
+  }
+}
+
+bool is_pin_of(const fs::path& file, const std::string& url) try {
+  const Json pin = ledger::parse_json(ledger::read_file(file, limits::mib)).value();
+  return Address::parse(pin.at("url").get<std::string>()).url() == url;
+} catch (const std::exception&) {
+  return false;  // Nothing, or another node's trouble.
+}
+
 }  // namespace
 
 std::optional<std::string> RememberedLog::read(const ledger::Tile& tile) {
@@ -52,9 +70,7 @@ std::optional<std::string> RememberedLog::read(const ledger::Tile& tile) {
 fs::path data_home() {
   if (const char* xdg = std::getenv("XDG_DATA_HOME"); xdg != nullptr && *xdg == '/')
     return fs::path(xdg) / "lifeledger";
-  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0')
-    return fs::path(home) / ".local/share/lifeledger";
-  if (const passwd* user = getpwuid(getuid())) return fs::path(user->pw_dir) / ".local/share/lifeledger";
+  if (const fs::path home = ledger::home_folder(); !home.empty()) return home / ".local/share/lifeledger";
   throw BadInput("set HOME or XDG_DATA_HOME, so that there is a place for wallets and known nodes");
 }
 
@@ -64,15 +80,33 @@ NodeMemory::NodeMemory(std::string url)
   lock_ = ledger::lock(folder_);
 }
 
-std::optional<Remembered> NodeMemory::load() const {
-  const std::optional<std::string> text = ledger::read_file_if_present(folder_ / file_name, limits::mib);
-  if (!text) return std::nullopt;
-  try {
-    return parse(*text);
-  } catch (const std::exception&) {
-    throw Corruption(fmt::format("{} is damaged; start afresh with: lifeledger forget --node {}",
-                                 (folder_ / file_name).string(), url_));
+std::vector<fs::path> NodeMemory::pins_spelt_otherwise() const {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_.parent_path())) {
+    const fs::path& folder = entry.path();
+    if (folder != folder_ && is_pin_of(folder / file_name, url_)) files.push_back(folder / file_name);
   }
+  return files;
+}
+
+std::optional<Remembered> NodeMemory::load() const {
+  std::optional<Remembered> remembered = load_pin(folder_ / file_name, url_);
+  for (const fs::path& file : pins_spelt_otherwise()) {
+    std::optional<Remembered> other = load_pin(file, url_);
+    if (remembered && other && other->lineage.id() != remembered->lineage.id()) {
+      throw Distrust(fmt::format(
+          "{0} has shown two ledgers, under two spellings of its address: one with the key {1}, and one with "
+          "{2}. "
+          "If you know which is right, run 'lifeledger forget --node {0}', and then give that --key",
+          url_, remembered->lineage.key().text(), other->lineage.key().text()));
+    }
+    if (other && (!remembered || other->checkpoint.size > remembered->checkpoint.size)) {
+      remembered = std::move(other);
+      save(*remembered);
+    }
+    fs::rename(file, file.parent_path() / "merged.json");
+  }
+  return remembered;
 }
 
 void NodeMemory::save(const Remembered& remembered) const {
@@ -106,7 +140,9 @@ std::optional<fs::path> NodeMemory::set_policy_aside(const ledger::VerifierKey& 
 
 bool NodeMemory::forget() const {
   const bool had_policy = fs::remove(folder_ / policy_file_name);
-  return fs::remove(folder_ / file_name) || had_policy;
+  bool had_pin = fs::remove(folder_ / file_name);
+  for (const fs::path& file : pins_spelt_otherwise()) had_pin = fs::remove(file) || had_pin;
+  return had_pin || had_policy;
 }
 
 }  // namespace client

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "ledger/base/files.hpp"
 #include "ledger/format/lineage.hpp"
@@ -41,6 +42,7 @@ class RememberedLog : public ledger::LogSource {
 /// The folder that remembers one node. Other commands wait while this object lives.
 class NodeMemory {
  public:
+  /// `url` is as `Address` spells it.
   explicit NodeMemory(std::string url);
 
   [[nodiscard]] std::optional<Remembered> load() const;
@@ -57,6 +59,9 @@ class NodeMemory {
   [[nodiscard]] std::filesystem::path folder() const { return folder_; }
 
  private:
+  /// Release 1 kept a folder for each spelling of an address. `load` merges them into this one.
+  [[nodiscard]] std::vector<std::filesystem::path> pins_spelt_otherwise() const;
+
   std::string url_;
   std::filesystem::path folder_;
   ledger::Descriptor lock_;

@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "client/api/address.hpp"
 #include "client/api/remote_log.hpp"
 #include "ledger/log/tile_folder.hpp"
 
 namespace client {
 
 Source::Source(const std::string& name) {
-  if (is_url(name)) {
+  if (is_address(name)) {
     log_ = std::make_unique<PatientLog>(http_.emplace(name));
   } else if (ledger::DataFolder::is_one(name)) {
     data_.emplace(name);

@@ -33,6 +33,10 @@ void Canvas::add(const FileLine& line, Point start, std::int64_t length) {
   for (int i = 0; i < length; ++i) cells_->set({first.x + i, first.y});
 }
 
+void refuse_as_too_large(const FileLine& line) {
+  line.fail(fmt::format("the board is too large: the limit is {0}x{0}", life::max_side));
+}
+
 std::optional<life::Size> board_size(std::int64_t width, std::int64_t height) {
   if (std::min(width, height) < 1 || std::max(width, height) > life::max_side) return std::nullopt;
   return life::Size{static_cast<int>(width), static_cast<int>(height)};

@@ -36,6 +36,8 @@ class Canvas {
   life::Board* cells_ = nullptr;
 };
 
+[[noreturn]] void refuse_as_too_large(const FileLine& line);
+
 /// A size, if a board could have it.
 [[nodiscard]] std::optional<life::Size> board_size(std::int64_t width, std::int64_t height);
 

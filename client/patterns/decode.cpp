@@ -135,7 +135,7 @@ void strip_line_prefixes(std::string& text) {
 }
 
 /// Finds a marker, except in a comment or after a pattern's closing `!`, where it is only talked about.
-std::size_t find_opening(std::string_view text, std::string_view marker) {
+std::size_t find_marker(std::string_view text, std::string_view marker) {
   const std::size_t at = text.find(marker);
   if (at == npos) return npos;
   for (FileLine line(text.substr(0, at + 1)); !line.done(); line.advance()) {
@@ -154,7 +154,7 @@ void keep_code_block(std::string& text) {
   };
   for (const auto [opening, closing] : {Block{"[code", "[/code]"}, Block{"[CODE", "[/CODE]"},
                                         Block{"<pre", "</pre>"}, Block{"```", "```"}, Block{"~~~", "~~~"}}) {
-    const std::size_t at = find_opening(text, opening);
+    const std::size_t at = find_marker(text, opening);
     if (at == npos) continue;
     const std::size_t end = std::min(text.find(closing, at + opening.size()), text.size());
     // A tag runs to its bracket. A fence runs to the end of its line, unless the pattern starts there.

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "contract/life/board.hpp"
 #include "contract/life/rule.hpp"
@@ -31,6 +33,10 @@ struct Pattern {
   bool right_aligned = false;
 
   std::optional<life::Rule> rule;
+
+  /// Such as "a 5x5 grid with a header row", for the user to check.
+  std::string read_as;
+  std::vector<std::string> warnings;
 
   [[nodiscard]] life::Size size() const { return cells ? cells->size() : life::Size{}; }
 };

@@ -13,7 +13,6 @@ namespace {
 
 using ledger::BadInput;
 
-constexpr life::Size usual_size{32, 32};
 constexpr int margin = 32;
 
 bool fits(life::Size inner, life::Size outer, Point corner = {}) {

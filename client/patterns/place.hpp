@@ -9,6 +9,8 @@
 
 namespace client::patterns {
 
+inline constexpr life::Size usual_size{32, 32};
+
 enum class Flip { none, left_right, top_bottom };
 
 struct Placement {

@@ -10,7 +10,7 @@
 #include <memory>
 
 #include "client/patterns/decode.hpp"
-#include "client/patterns/readers.hpp"
+#include "client/patterns/opening.hpp"
 #include "client/patterns/rules.hpp"
 #include "ledger/base/errors.hpp"
 
@@ -18,89 +18,6 @@ namespace client::patterns {
 namespace {
 
 using ledger::BadInput;
-using FormatReader = void (*)(FileLine, Reading&);
-
-constexpr std::string_view formats =
-    "RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, a numeric grid or row integers";
-
-/// The format that this line announces outright.
-FormatReader announced_format(std::string_view line) {
-  if (is_rle_header(line)) return read_rle;
-  if (take_prefix(line, "[m2]")) return read_macrocell;
-  if (!take_prefix(line, "#life")) return nullptr;
-  if (trim(line).starts_with("1.05")) return read_life_105;
-  return trim(line).starts_with("1.06") ? read_life_106 : nullptr;
-}
-
-bool looks_like_rle(std::string_view line) {
-  const std::string_view body = line.substr(0, line.find('!'));
-  if (has_any_of(body, "$")) return !has_any_of(body, blanks) || made_of(body, "0123456789bo.A$ \t");
-  if (!made_of(body, "0123456789bo") || !has_any_of(body, "bo")) return false;
-  return body != line || (has_any_of(body, "o") && !made_of(body, "o"));
-}
-
-/// A line that is mostly numbers counts, so that its one bad value is named and the line not taken for a
-/// title.
-bool looks_like_numbers(std::string_view line) {
-  int numbers = 0;
-  int others = 0;
-  for (std::string_view word; !(word = take_word(line, number_separators)).empty();) {
-    take_while(word, "+-");
-    const bool is_number =
-        has_any_of(word.substr(0, 1), decimal_digits) && made_of(word, "0123456789abcdefABCDEFxX.+-");
-    ++(is_number ? numbers : others);
-  }
-  return others == 0 || (numbers >= 2 && numbers >= others);
-}
-
-/// The format that this line, being no comment, could start.
-FormatReader apparent_format(std::string_view line) {
-  if (line.starts_with('{')) return read_json_object;
-  if (is_apgcode(line)) return read_apgcode;
-  if (looks_like_rle(line)) return read_rle;
-  if (line.starts_with('.') || made_of(line, ".Oo* \t")) return read_plaintext;
-  return looks_like_numbers(line) ? read_numbers : nullptr;
-}
-
-/// Whether a line is surely words, such as a title, and not a row of cells with a mistake in it.
-bool is_prose(std::string_view line) {
-  const auto could_be_in_a_word = [](char c) { return is_letter(c) && !has_any_of({&c, 1}, "bOoXx"); };
-  return std::ranges::count_if(line, could_be_in_a_word) >= 3 && !has_any_of(line.substr(0, 1), ".*");
-}
-
-struct Opening {
-  FormatReader read;
-  FileLine line;
-};
-
-/// Anything may come before a header, since it leaves no doubt where the pattern starts.
-std::optional<Opening> find_header(FileLine line) {
-  for (int other_lines = 0; !line.done() && other_lines < 1000; line.advance()) {
-    if (const FormatReader read = announced_format(line.text())) return Opening{read, line};
-    if (line.text().empty() || is_comment(line.text())) continue;
-    if (looks_like_rle(line.text())) break;
-    ++other_lines;
-  }
-  return std::nullopt;
-}
-
-Opening find_start(FileLine line) {
-  if (const auto header = find_header(line)) return *header;
-  std::optional<FileLine> first_block;
-  std::optional<FileLine> first_prose;
-  for (; !line.done(); line.advance()) {
-    const std::string_view text = line.text();
-    if (text.starts_with("#P") && !first_block) first_block = line;
-    if (text.empty() || is_comment(text) || made_of(text, ",; \t")) continue;
-    const FormatReader read = apparent_format(text);
-    if (read == read_plaintext && first_block) return {read_life_105, *first_block};
-    if (read != nullptr) return {read, line};
-    if (!is_prose(text)) line.fail(fmt::format("{} is not a pattern; expected {}", excerpt(text), formats));
-    if (!first_prose) first_prose = line;
-  }
-  if (!first_prose) line.fail("there is no pattern: the file is empty, or holds only comments");
-  first_prose->fail(fmt::format("{} is not a pattern; expected {}", excerpt(first_prose->text()), formats));
-}
 
 /// `Pos=-16,-16`, among other fields.
 std::optional<Point> position_in(const FileLine& line) {
@@ -159,16 +76,10 @@ void Reading::set_rule(const FileLine& line, std::string_view text) try {
   line.fail(error.what());
 }
 
-bool is_comment(std::string_view line) {
-  if (!line.starts_with('#')) return line.starts_with('!');
-  constexpr std::array spreadsheet_errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
-  return std::ranges::none_of(spreadsheet_errors, [&](const char* error) { return line.starts_with(error); });
-}
-
-Pattern read_pattern(std::string bytes, std::string_view name) try {
+Pattern read_pattern(std::string bytes, std::string_view name, Layout layout) try {
   const std::string text = decode(std::move(bytes));
-  const Opening start = find_start(FileLine(text));
-  Reading reading;
+  const Opening start = find_opening(FileLine(text));
+  Reading reading{.layout = layout, .hash_is_alive = start.hash_is_alive};
   for (FileLine line(text); line.number() < start.line.number(); line.advance()) read_comment(line, reading);
   start.read(start.line, reading);
   return std::move(reading.pattern);
@@ -176,10 +87,10 @@ Pattern read_pattern(std::string bytes, std::string_view name) try {
   throw BadInput(fmt::format("{}: {}", name, error.what()));
 }
 
-Pattern load_pattern(const std::string& path) {
+Pattern load_pattern(const std::string& path, Layout layout) {
   std::error_code ignored;
   const bool is_literal = is_apgcode(path) && !std::filesystem::exists(path, ignored);
-  return read_pattern(is_literal ? path : read_bytes(path), source_name(path));
+  return read_pattern(is_literal ? path : read_bytes(path), source_name(path), layout);
 }
 
 std::string source_name(const std::string& path) { return path == "-" ? "standard input" : path; }

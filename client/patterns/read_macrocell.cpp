@@ -89,6 +89,7 @@ void draw(const std::vector<Node>& nodes, const Node& node, Point corner, life::
 }  // namespace
 
 void read_macrocell(FileLine start, Reading& reading) {
+  reading.pattern.read_as = "macrocell";
   std::vector<Node> nodes(1);  // Node 0 is empty space.
   FileLine line = start;
   for (line.advance(); !line.done(); line.advance()) {

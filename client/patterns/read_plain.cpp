@@ -5,30 +5,40 @@
 #include <algorithm>
 
 #include "client/patterns/canvas.hpp"
+#include "client/patterns/marks.hpp"
 #include "client/patterns/readers.hpp"
 
 namespace client::patterns {
 namespace {
 
-/// Draws a row of `.` and `O`, and returns its width. Blanks are either dead cells or mere spacing.
-std::int64_t draw_row(Canvas& canvas, const FileLine& line, std::string_view row, Point start,
+/// Draws a row of marks, and returns its width. Blanks are either dead cells or mere spacing.
+std::int64_t draw_row(Canvas& canvas, Legend& legend, const FileLine& line, Point start,
                       bool blanks_are_dead = false) {
   std::int64_t width = 0;
-  for (const char c : row) {
-    if (is_blank(c) && !blanks_are_dead) continue;
-    if (c == 'O' || c == 'o' || c == '*') {
-      canvas.add(line, {start.x + width, start.y});
-    } else if (c != '.' && !is_blank(c)) {
-      line.fail(fmt::format("unexpected {} in the row {}; a cell is . or O", excerpt({&c, 1}), excerpt(row)));
+  for (std::string_view rest = line.untrimmed(); !rest.empty();) {
+    if (is_blank(rest[0])) {
+      rest.remove_prefix(1);
+      width += blanks_are_dead ? 1 : 0;
+    } else if (const std::optional<Mark> mark = take_mark(rest)) {
+      if (legend.is_alive(line, *mark)) canvas.add(line, {start.x + width, start.y});
+      ++width;
+    } else {
+      const std::size_t bytes = ledger::first_character(rest).value_or(ledger::Character{0, 1}).bytes;
+      line.fail(fmt::format("unexpected {} in the row {}; a cell is . or O", excerpt(rest.substr(0, bytes)),
+                            excerpt(line.text())));
     }
-    ++width;
   }
   return width;
 }
 
-bool has_dots(FileLine line) {
+bool draws_dead_cells(FileLine line, const Reading& reading) {
+  Legend legend(reading.layout);
   for (; !line.done(); line.advance()) {
-    if (!is_comment(line.text()) && has_any_of(line.text(), ".")) return true;
+    if (is_comment(line.text(), reading.hash_is_alive)) continue;
+    for (std::string_view rest = line.text(); const std::optional<Mark> mark = take_mark(rest);
+         take_while(rest, blanks)) {
+      if (!legend.is_alive(line, *mark)) return true;
+    }
   }
   return false;
 }
@@ -42,14 +52,6 @@ Point read_point(const FileLine& line, std::string_view text) {
                           excerpt(line.text())));
   }
   return {*x, *y};
-}
-
-/// Life 1.05 and 1.06 name their rule on any `#R` line.
-void read_rule_lines(FileLine line, Reading& reading) {
-  for (; !line.done(); line.advance()) {
-    if (line.text() == "#N") reading.pattern.rule = life::Rule{};
-    if (line.text().starts_with("#R")) reading.set_rule(line, line.text().substr(2));
-  }
 }
 
 constexpr std::string_view base36 = "0123456789abcdefghijklmnopqrstuvwxyz";
@@ -81,32 +83,44 @@ void draw_strips(Canvas& canvas, const FileLine& line, std::string_view code) {
 }  // namespace
 
 void read_plaintext(FileLine start, Reading& reading) {
-  // A drawing with no dots at all has its gaps in blanks.
-  const bool blanks_are_dead = !has_dots(start);
+  const bool blanks_are_dead = !draws_dead_cells(start, reading);
+  Legend legend(reading.layout);
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
     Point extent;
     std::int64_t y = 0;
     for (FileLine line = start; !line.done(); line.advance()) {
-      if (is_comment(line.text())) continue;
+      if (is_comment(line.text(), reading.hash_is_alive)) continue;
       if (!line.text().empty()) {
-        const std::int64_t width = draw_row(canvas, line, line.untrimmed(), {0, y}, blanks_are_dead);
+        const std::int64_t width = draw_row(canvas, legend, line, {0, y}, blanks_are_dead);
         extent = {std::max(extent.x, width), y + 1};
       }
       ++y;
     }
     if (!blanks_are_dead) reading.pattern.frame = board_size(extent.x, extent.y);
   });
+  const std::string& mark = legend.live_mark();
+  reading.pattern.read_as =
+      mark.empty() || mark == "O" ? "plaintext" : fmt::format("plaintext with {} for alive", mark);
+}
+
+void read_rule_lines(FileLine line, Reading& reading) {
+  for (; !line.done(); line.advance()) {
+    if (line.text() == "#N") reading.pattern.rule = life::Rule{};
+    if (line.text().starts_with("#R")) reading.set_rule(line, line.text().substr(2));
+  }
 }
 
 void read_life_105(FileLine start, Reading& reading) {
   read_rule_lines(start, reading);
+  reading.pattern.read_as = "Life 1.05";
+  Legend legend(reading.layout);
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
     Point at;
     for (FileLine line = start; !line.done(); line.advance()) {
       const std::string_view text = line.text();
       if (text.starts_with("#P")) at = text == "#P" ? Point{} : read_point(line, text.substr(2));
       if (text.empty() || is_comment(text)) continue;
-      draw_row(canvas, line, text, at);
+      draw_row(canvas, legend, line, at);
       ++at.y;
     }
   });
@@ -114,6 +128,7 @@ void read_life_105(FileLine start, Reading& reading) {
 
 void read_life_106(FileLine start, Reading& reading) {
   read_rule_lines(start, reading);
+  reading.pattern.read_as = "Life 1.06";
   reading.pattern.origin = Point{};
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
     for (FileLine line = start; !line.done(); line.advance()) {
@@ -130,6 +145,7 @@ bool is_apgcode(std::string_view line) {
 
 void read_apgcode(FileLine start, Reading& reading) {
   const std::string_view code = start.text().substr(start.text().find('_') + 1);
+  reading.pattern.read_as = "an apgcode";
   if (code.empty()) start.fail("the apgcode is cut short: nothing follows '_'");
   Canvas::fill(reading.pattern, [&](Canvas& canvas) { draw_strips(canvas, start, code); });
   for (start.advance(); !start.done(); start.advance()) {

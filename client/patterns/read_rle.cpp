@@ -1,3 +1,5 @@
+// RLE, and MCell, whose cells are RLE on lines that start with #L.
+
 #include <fmt/core.h>
 
 #include "client/patterns/canvas.hpp"
@@ -79,6 +81,9 @@ class Body {
     if (!started_) line.fail("the pattern is cut short: no cells follow the header");
   }
 
+  [[nodiscard]] std::int64_t rows() const { return at_.y + (at_.x > 0 ? 1 : 0); }
+  [[nodiscard]] bool is_between_rows() const { return at_.x == 0; }
+
  private:
   static constexpr std::int64_t no_count = -1;
 
@@ -126,6 +131,17 @@ class Body {
   bool started_ = false;
 };
 
+/// Of a body that has no closing `!`.
+std::vector<std::string> signs_of_a_cut(const Body& body, const Pattern& pattern) {
+  if (pattern.frame && body.rows() < pattern.frame->height) {
+    return {
+        fmt::format("it seems cut short, with rows missing: it has {} of the header's {}, and no closing !",
+                    body.rows(), pattern.frame->height)};
+  }
+  if (pattern.frame || !body.is_between_rows()) return {};
+  return {"it seems cut short, with rows missing: it ends in $, and not in !"};
+}
+
 }  // namespace
 
 bool is_rle_header(std::string_view line) {
@@ -150,7 +166,34 @@ void read_rle(FileLine start, Reading& reading) {
       if (body.read(line, text)) return;
     }
     body.check_open_end(line);
+    reading.pattern.warnings = signs_of_a_cut(body, reading.pattern);
   });
+  reading.pattern.read_as = "RLE";
+}
+
+void read_mcell(FileLine start, Reading& reading) {
+  std::optional<life::Size> board;
+  bool wraps = false;
+  for (FileLine line = start; !line.done(); line.advance()) {
+    std::string_view text = line.text();
+    if (take_prefix(text, "#game ") && lowercase(trim(text)) != "life")
+      line.fail(fmt::format("of MCell's games only Life is supported, and not {}", excerpt(trim(text))));
+    if (take_prefix(text, "#rule ")) reading.set_rule(line, text);
+    if (take_prefix(text, "#wrap ")) wraps = trim(text) == "1";
+    if (!take_prefix(text, "#board ")) continue;
+    const std::int64_t width = to_integer(take_word(text, "x ")).value_or(0);
+    board = board_size(width, to_integer(take_word(text, "x ")).value_or(0));
+  }
+  if (wraps && board) reading.pattern.torus = board;
+  Canvas::fill(reading.pattern, [&](Canvas& canvas) {
+    Body body(canvas, /*history=*/false);
+    FileLine line = start;
+    for (; !line.done(); line.advance()) {
+      if (line.text().starts_with("#L ") && body.read(line, line.text().substr(2))) return;
+    }
+    body.check_open_end(line);
+  });
+  reading.pattern.read_as = "MCell";
 }
 
 }  // namespace client::patterns

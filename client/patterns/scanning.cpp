@@ -48,7 +48,7 @@ std::string excerpt(std::string_view text) {
 
 void FileLine::advance() {
   done_ = rest_.empty();
-  if (!done_ || number_ == 0) ++number_;
+  if (!done_) ++number_;
   onward_ = rest_;
   line_ = take(rest_, rest_.find('\n'));
   take(rest_, 1);

@@ -46,10 +46,17 @@ std::string_view take_word(std::string_view& text, std::string_view separators =
 /// A position in a text whose lines end in a line feed. A copy reads on independently.
 class FileLine {
  public:
-  explicit FileLine(std::string_view text) : rest_(text) { advance(); }
+  explicit FileLine(std::string_view text, std::size_t first_number = 1) : rest_(text) {
+    advance();
+    number_ = first_number;
+  }
 
   [[nodiscard]] bool done() const { return done_; }
   void advance();
+  /// To the line that holds that character of the text.
+  void advance_to(const char* place) {
+    while (!rest_.empty() && place >= rest_.data()) advance();
+  }
 
   [[nodiscard]] std::size_t number() const { return number_; }
   [[nodiscard]] std::string_view text() const { return trim(line_); }

@@ -83,9 +83,9 @@ std::string to_cells(const life::Board& board, const life::Rule& rule) {
   return tabulate(fmt::format("!Rule: {}\n", spell(rule, board.size())), board, ".", 'O', "");
 }
 
-std::string to_grid(const life::Board& board) {
+std::string to_grid(const life::Board& board, std::string_view separator) {
   // One row or column of whole numbers would read back as row integers.
-  return tabulate("", board, board.width() == 1 || board.height() == 1 ? "0.0" : "0", '1', " ");
+  return tabulate("", board, board.width() == 1 || board.height() == 1 ? "0.0" : "0", '1', separator);
 }
 
 std::string to_life106(const life::Board& board, const life::Rule& rule) {
@@ -116,6 +116,7 @@ std::optional<Format> format_named(std::string_view name) {
       {"lif", Format::life106},
       {"grid", Format::grid},
       {"dat", Format::grid},
+      {"sheet", Format::sheet},
       {"rows", Format::rows},
       {"svg", Format::svg},
       {"png", Format::png},
@@ -136,7 +137,9 @@ std::string write(Format format, const life::Board& board, const life::Rule& rul
     case Format::life106:
       return to_life106(board, rule);
     case Format::grid:
-      return to_grid(board);
+      return to_grid(board, " ");
+    case Format::sheet:
+      return to_grid(board, ",");
     case Format::rows:
       return to_rows(board);
     case Format::svg:

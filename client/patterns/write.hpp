@@ -13,7 +13,7 @@
 namespace client::patterns {
 
 /// A GIF is an `Animation`.
-enum class Format { rle, cells, life106, grid, rows, svg, png };
+enum class Format { rle, cells, life106, grid, sheet, rows, svg, png };
 
 /// By its name or a usual file extension, in any case.
 [[nodiscard]] std::optional<Format> format_named(std::string_view name);

@@ -8,9 +8,13 @@
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
+#include <map>
 
 #include "contract/life/instruction_set.hpp"
 #include "ledger/base/errors.hpp"
+#include "ledger/base/pasted.hpp"
+#include "ledger/base/text.hpp"
+#include "ledger/console/config_file.hpp"
 #include "ledger/console/terminal.hpp"
 
 namespace ledger::console {
@@ -70,13 +74,70 @@ struct AddFlag {
   }
 };
 
-/// Also takes a file that starts with a byte-order mark.
-struct ConfigFile : CLI::ConfigTOML {
-  std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
-    if (input.peek() == 0xef) input.ignore(3);
-    return ConfigBase::from_config(input);
+/// What a kind of value may have picked up on its way to the command line, the environment or a file.
+std::string tidied(std::string_view kind, const std::string& value) {
+  if (kind == "TEXT") return value;
+  const bool is_path = kind == "FILE" || kind == "DIR" || kind == "SOURCE";
+  return is_path ? pasted_path(value) : std::string(without_padding(value));
+}
+
+/// Lets CLI11 name the flag whose value `read` refuses.
+std::function<std::string(std::string)> validating(std::function<std::string(const std::string&)> read) {
+  return [read = std::move(read)](const std::string& text) {
+    try {
+      return read(text);
+    } catch (const BadInput& error) {
+      throw CLI::ValidationError(error.what());
+    }
+  };
+}
+
+CLI::Option& option_for(const Setting& setting, CLI::App& app) {
+  const auto find = [&](const std::string& name) {
+    CLI::Option* const option = app.get_option_no_throw("--" + name);
+    return option != nullptr && option->get_configurable() ? option : nullptr;
+  };
+  if (CLI::Option* const option = find(setting.name)) return *option;
+  std::string meant = lowercase(setting.name.substr(0, setting.name.find_first_of(": \t")));
+  meant.erase(0, meant.find_first_not_of('-'));
+  std::ranges::replace(meant, '_', '-');
+  setting.fail(fmt::format(
+      "'{}' is not a setting; {}", setting.name,
+      find(meant) != nullptr ? fmt::format("write: {} = ...", meant) : "see --help for the names"));
+}
+
+void check_values(const Setting& setting, const CLI::Option& option) {
+  const bool is_switch = option.get_expected_min() == 0;
+  const bool is_empty = setting.values == std::vector<std::string>{""};
+  if ((setting.is_bare && !is_switch) || (is_empty && option.get_required()))
+    setting.fail(fmt::format("{} has no value", setting.name));
+  if (!setting.is_bare && setting.values.size() != 1 && option.get_expected_max() <= 1)
+    setting.fail(
+        fmt::format("{} takes one value. Put it in quotes if it has a space or a comma", setting.name));
+}
+
+void apply(const std::vector<Setting>& settings, CLI::App& app, std::vector<std::string>& doubts) {
+  std::map<const CLI::Option*, const Setting*> applied;
+  for (const Setting& setting : settings) {
+    CLI::Option& option = option_for(setting, app);
+    check_values(setting, option);
+    const auto earlier = applied.find(&option);
+    if (earlier == applied.end() && !option.empty()) continue;  // The command line wins.
+    if (earlier != applied.end() && option.get_expected_max() <= 1) {
+      if (earlier->second->values != setting.values)
+        doubts.push_back(
+            fmt::format("{}: {} already has another value; keep one", setting.place, setting.name));
+      continue;
+    }
+    if (setting.values.empty() && !setting.is_bare) continue;
+    applied.emplace(&option, &setting);
+    try {
+      option.add_result(setting.is_bare ? std::vector<std::string>{"true"} : setting.values)->run_callback();
+    } catch (const CLI::Error& error) {
+      setting.fail(error.what());
+    }
   }
-};
+}
 
 std::string footer(const std::string& examples) { return examples.empty() ? "" : "Examples:\n" + examples; }
 
@@ -100,6 +161,11 @@ Flag Flag::from_environment(const std::string& variable) const { return Flag(opt
 Flag Flag::excludes(Flag other) const { return Flag(option_->excludes(other.option_)); }
 Flag Flag::needs(Flag other) const { return Flag(option_->needs(other.option_)); }
 
+Flag Flag::read_by(std::string (*read)(const std::string&)) const {
+  return Flag(option_->transform(
+      validating([read](const std::string& text) { return read(std::string(without_padding(text))); })));
+}
+
 Flag Flag::within(std::uint64_t least, std::uint64_t most) const {
   return Flag(option_->check([least, most](const std::string& text) {
     const auto value = to_number<std::uint64_t>(text);
@@ -112,13 +178,20 @@ Flag Command::flag(const std::string& spelling, Target target, const std::string
   const std::size_t space = spelling.find(' ');
   const std::string name = spelling.substr(0, space);
   CLI::Option* option = std::visit(AddFlag{*app_, name, help}, target);
-  return Flag(option->type_name(space == std::string::npos ? "" : spelling.substr(space + 1)));
+  const std::string kind = space == std::string::npos ? "" : spelling.substr(space + 1);
+  if (!std::holds_alternative<bool*>(target))
+    option->transform(validating(std::bind_front(tidied, kind.empty() ? name : kind)));
+  return Flag(option->type_name(kind));
 }
 
-void Command::config_file() const {
-  app_->config_formatter(std::make_shared<ConfigFile>())->allow_config_extras(CLI::config_extras_mode::error);
-  app_->set_config("--config", "", "Read flags from lines such as: listen = \"0.0.0.0:8620\"")
-      ->type_name("FILE");
+void Command::config_file(std::vector<std::string>& doubts) const {
+  const auto read = [app = app_, &doubts](const std::string& path) {
+    if (!path.empty()) apply(read_settings(pasted_path(path)), *app, doubts);
+  };
+  app_->add_option_function<std::string>("--config", read,
+                                         "Read flags from lines such as: listen = \"0.0.0.0:8620\"")
+      ->type_name("FILE")
+      ->configurable(false);
 }
 
 Command Command::subcommand(const std::string& group, const std::string& name, const std::string& summary,

@@ -32,6 +32,8 @@ class Flag {
   Flag from_environment(const std::string& variable) const;
   Flag excludes(Flag other) const;
   Flag needs(Flag other) const;
+  /// The flag gets what `read` returns, unless that throws `BadInput`.
+  Flag read_by(std::string (*read)(const std::string&)) const;
   /// For whole numbers; both ends are allowed.
   Flag within(std::uint64_t least, std::uint64_t most) const;
 
@@ -43,11 +45,13 @@ class Flag {
 class Command {
  public:
   /// `spelling` is "--size WxH" for an option, "--json" for a switch, "FILE" for a positional argument.
-  /// The target's present value is the default.
+  /// The target's present value is the default. White space around a value goes, unless it is a TEXT, and a
+  /// FILE, DIR or SOURCE may start with `~`.
   Flag flag(const std::string& spelling, Target target, const std::string& help) const;
 
   /// Adds `--config FILE`: lines of `name = value` for the other flags, over which the command line wins.
-  void config_file() const;
+  /// A name that has two values keeps the first, and is told of in `doubts`.
+  void config_file(std::vector<std::string>& doubts) const;
 
   /// `examples` is shown at the end of `--help`.
   [[nodiscard]] Command subcommand(const std::string& group, const std::string& name,

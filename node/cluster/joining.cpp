@@ -103,7 +103,6 @@ void copy_heir(const Options& options, const ledger::VerifierKey& key, Etcd& etc
 }  // namespace
 
 OwnLedger open_or_join(const Options& options, Startup& startup) {
-  (void)client::Http(options.advertise);  // Only to refuse what is not a URL.
   Etcd etcd(options, startup.stop());
   if (!ledger::Writer::exists(options.database())) {
     const Result<ledger::Lineage> agreed = ledger::Lineage::parse(agree_on_genesis(options, etcd, startup));

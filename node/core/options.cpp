@@ -1,6 +1,20 @@
 #include "node/core/options.hpp"
 
+#include <fmt/core.h>
+
+#include "client/api/address.hpp"
+
 namespace node {
+namespace {
+
+std::string url_of(const std::string& written) { return client::Address::parse(written).url(); }
+
+std::string checked_origin(const std::string& name) {
+  if (ledger::is_origin(name)) return name;
+  throw BadInput(fmt::format("'{}' is not 1 to 255 printable ASCII characters without a space or a +", name));
+}
+
+}  // namespace
 
 std::optional<ledger::VerifierKey> given_key(const Options& options) {
   if (!options.key) return std::nullopt;
@@ -21,8 +35,10 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
   command.flag("--policy FILE", &options.policy,
                "The validators and witnesses that must sign a seal before it is published");
 
-  const auto origin = command.flag("--origin NAME", &options.origin,
-                                   "The name of a new ledger or an heir, such as example.org/life");
+  const auto origin = command
+                          .flag("--origin NAME", &options.origin,
+                                "The name of a new ledger or an heir, such as example.org/life")
+                          .read_by(checked_origin);
   command.flag("--dim N", &options.dim, "A new ledger's board size (default: 32)")
       .within(limits::min_dim, limits::max_dim);
   command
@@ -38,6 +54,7 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
       command.flag("--pace SECONDS", &options.pace_seconds, "Evolve Infinite at most once in this time");
 
   const auto follow = command.flag("--follow URL", &options.follow, "Be a verifying replica of that ledger")
+                          .read_by(url_of)
                           .excludes(log_key)
                           .excludes(pace);
   const auto key =
@@ -46,6 +63,7 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
   const auto etcd = command.flag("--etcd URL,URL,...", &options.etcd, "Be a member of a cluster on that etcd")
                         .excludes(follow);
   etcd.needs(command.flag("--advertise URL", &options.advertise, "Where the other members reach this one")
+                 .read_by(url_of)
                  .needs(etcd));
   command.flag("--members N", &options.members, "The cluster's size, of which a majority must store an entry")
       .within(1, 99)
@@ -90,6 +108,7 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
       .excludes(restore)
       .excludes(rebuild)
       .excludes(succeed);
+  command.config_file(options.config_doubts);
 }
 
 }  // namespace node

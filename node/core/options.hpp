@@ -19,6 +19,7 @@ struct Options {
   bool audit = false;
   bool read_only = false;
   std::optional<std::string> policy;
+  std::vector<std::string> config_doubts;
 
   // A replica
   std::optional<std::string> follow;

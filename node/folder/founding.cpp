@@ -89,13 +89,6 @@ void require_same_rules(const Options& options, const contract::Parameters& para
   require_same("--spawn-cost", options.spawn_cost, parameters.spawn_cost);
 }
 
-void require_proper_origin(const Options& options) {
-  if (!options.origin || ledger::is_origin(*options.origin)) return;
-  throw BadInput(
-      "--origin must be 1 to 255 printable ASCII characters without a space or '+', such as "
-      "example.org/life");
-}
-
 ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& lineage) {
   const fs::path path = log_key_path(options);
   if (!fs::exists(path)) {
@@ -116,7 +109,6 @@ ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& l
 OwnLedger draft_ledger(const Options& options) {
   if (options.key)
     throw BadInput("--key names a ledger that exists; copy it here with --follow or --restore");
-  require_proper_origin(options);
   if (fs::exists(unfinished_heir_in(options))) {
     throw BadInput(
         fmt::format("a --succeed into {} was cut off; run it again, or delete {} to found a new ledger",

@@ -35,7 +35,6 @@ void require_same_ledger(const Options& options, const ledger::Lineage& lineage)
 void require_same_name(const Options& options, const ledger::VerifierKey& key);
 void require_same_rules(const Options& options, const contract::Parameters& parameters);
 
-void require_proper_origin(const Options& options);
 /// A new genesis as the flags describe it. Makes the log key if need be, and signs nothing.
 [[nodiscard]] OwnLedger draft_ledger(const Options& options);
 /// Commits the genesis alone to a new store. Requires the ledger to have no succession.

@@ -114,7 +114,6 @@ Succeeded write_heir(const fs::path& database, ledger::LogSource& source, const 
 }  // namespace
 
 Succeeded succeed(const Options& options) {
-  require_proper_origin(options);
   require_no_ledger(options);
   client::Source source(options.succeed.value());
   const auto log = ledger::open_log(source.log(), given_key(options));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ledger/base/pasted.hpp"
 #include "node/core/role.hpp"
 #include "node/names/name_file.hpp"
 
@@ -11,7 +12,7 @@ namespace node {
 
 std::string take_down(const Options& options) {
   const std::string& subject = options.take_down.value();
-  const std::optional<Account> account = Account::parse(ledger::lowercase(subject));
+  const std::optional<Account> account = Account::parse(ledger::pasted_hex(subject));
   const std::optional<std::uint64_t> game = ledger::parse_number(subject);
   if (!account && !game)
     throw BadInput(fmt::format(

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "client/api/address.hpp"
 #include "client/api/remote_log.hpp"
 #include "node/core/logging.hpp"
 #include "node/core/upstream.hpp"
@@ -27,7 +28,10 @@ ledger::Policy given_policy(const Options& options) {
   ledger::Policy policy = ledger::Policy::load(*options.policy);
   for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
     try {
-      if (cosigner.url && !options.follow) (void)client::Http(*cosigner.url);
+      if (!cosigner.url || options.follow) continue;
+      if (!client::has_scheme(*cosigner.url))
+        throw BadInput(fmt::format("'{}' is not a URL: it needs http:// or https://", *cosigner.url));
+      (void)client::Address::parse(*cosigner.url);
     } catch (const BadInput& error) {
       throw BadInput(fmt::format("{}, line {}: {}", *options.policy, cosigner.line, error.what()));
     }

@@ -14,5 +14,6 @@ find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
 find_package(GIF REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_library(csv_library csv REQUIRED)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Httplib.cmake")

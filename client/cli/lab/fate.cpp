@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "client/lab/room.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/stream.hpp"
 #include "ledger/base/json_build.hpp"
@@ -19,6 +20,17 @@ lab::Outlook seek_fate(const Start& start, std::optional<std::uint64_t> limit) {
                          [progress = show_progress("Looking for a repeat", "steps")](std::uint64_t steps) {
                            progress(steps, 0);
                          });
+}
+
+std::optional<std::string> warning_of_torus(const Start& start) {
+  const auto generation = start.is_cramped ? lab::first_meets_itself(start.board, start.rule) : std::nullopt;
+  if (!generation) return std::nullopt;
+  return fmt::format(
+      "the {}x{} torus that was chosen for it makes the pattern meet itself round the edge{}, so this may "
+      "not be "
+      "its fate in open space. Give a larger --size",
+      start.board.width(), start.board.height(),
+      *generation == 0 ? "" : fmt::format(" in generation {}", *generation));
 }
 
 Json fate_json(const Start& start, const lab::Outlook& outlook) {
@@ -47,6 +59,7 @@ void tell_fate(const Start& start, const lab::Outlook& outlook) {
 
 void score_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
   (void)flags.torus();  // A bad flag is no fault of the first pattern.
+  const patterns::Layout layout = flags.layout.parse();
   const std::string path = flags.file.value_or("-");
   std::ifstream file;
   if (path != "-") file.open(path, std::ios::binary);
@@ -57,8 +70,13 @@ void score_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
   while (std::optional<std::string> text = patterns::take_pattern(input)) {
     const std::string source = fmt::format("pattern {}", ++count);
     try {
-      const Start start = flags.from(patterns::read_pattern(std::move(*text), source), source);
-      say_json(fate_json(start, seek_fate(start, limit)));
+      patterns::Pattern pattern = patterns::read_pattern(std::move(*text), source, layout);
+      Json reading = ledger::object("read_as", pattern.read_as, "warnings", pattern.warnings);
+      const Start start = flags.from(std::move(pattern), source);
+      if (const auto warning = warning_of_torus(start)) reading["warnings"].push_back(*warning);
+      Json json = fate_json(start, seek_fate(start, limit));
+      json.update(reading);
+      say_json(json);
     } catch (const BadInput& error) {
       ++faults;
       say_json(ledger::object("error", ledger::printable(error.what())));

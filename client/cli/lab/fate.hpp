@@ -10,6 +10,9 @@ namespace client::cli {
 /// Without a limit, one that makes about the same wait on any board of moderate size.
 [[nodiscard]] lab::Outlook seek_fate(const Start& start, std::optional<std::uint64_t> limit);
 
+/// If the pattern's fate here is the doing of a torus that nobody asked for.
+[[nodiscard]] std::optional<std::string> warning_of_torus(const Start& start);
+
 [[nodiscard]] Json fate_json(const Start& start, const lab::Outlook& outlook);
 void tell_fate(const Start& start, const lab::Outlook& outlook);
 

@@ -45,6 +45,25 @@ lab::Soups SoupFlags::soups(life::Size size) const {
   return {size, filled, density, seed};
 }
 
+void LayoutFlag::declare(const Command& command) {
+  command.flag("--as LAYOUT", &layout,
+               fmt::format("How to read a table that is in doubt: {}", patterns::layout_names));
+}
+
+patterns::Layout LayoutFlag::parse() const { return patterns::parse_layout(layout.value_or("")); }
+
+patterns::Pattern LayoutFlag::load(const std::string& path) const {
+  patterns::Pattern pattern = patterns::load_pattern(path, parse());
+  tell_reading(pattern, path);
+  return pattern;
+}
+
+void tell_reading(const patterns::Pattern& pattern, const std::string& source) {
+  const std::string name = patterns::source_name(source);
+  note(fmt::format("Read {} as {}.", name, pattern.read_as));
+  for (const std::string& warning : pattern.warnings) note(fmt::format("Warning: {}: {}.", name, warning));
+}
+
 void PlacementFlags::declare(const Command& command) {
   command.flag("--at ROW,COL", &at, "Put the top left of the pattern's live cells here, not in the middle");
   command.flag("--rotate DEGREES", &rotate, "Turn the pattern clockwise by 90, 180 or 270");
@@ -69,6 +88,7 @@ void StartFlags::declare(const Command& command) {
       command.flag("FILE", &file, "A pattern in any format, - for standard input, or an apgcode");
   command.flag("--size WxH", &size,
                "The torus (default: the file's, else 32x32, else the pattern with a margin)");
+  layout.declare(command);
   rule.declare(command);
   placement.declare(command);
   command.flag("--random", &random, "Start from a seeded soup").excludes(from_file);
@@ -80,13 +100,17 @@ Start StartFlags::load() const {
   if (random)
     return {soup.soups(torus().value_or(lab::Soups{}.size)).make(0),
             rule.parse().value_or(patterns::RuleText{}).rule};
-  return from(patterns::load_pattern(*file), *file);
+  return from(layout.load(*file), *file);
 }
 
 Start StartFlags::from(patterns::Pattern pattern, const std::string& source) const {
   const auto asked = rule.parse();
   const life::Rule chosen = asked ? asked->rule : pattern.rule.value_or(life::Rule{});
-  return {placement.place(std::move(pattern), torus(), source), chosen};
+  const bool is_named = torus() || pattern.torus;
+  const int side = std::max(pattern.size().width, pattern.size().height);
+  life::Board board = placement.place(std::move(pattern), torus(), source);
+  const bool is_cramped = !is_named && board.size() == patterns::usual_size && 2 * side > board.width();
+  return {std::move(board), chosen, is_cramped};
 }
 
 std::optional<life::Size> StartFlags::torus() const {

@@ -8,6 +8,7 @@
 #include "client/cli/commands.hpp"
 #include "client/lab/crew.hpp"
 #include "client/lab/soup.hpp"
+#include "client/patterns/layout.hpp"
 #include "client/patterns/place.hpp"
 #include "client/patterns/rules.hpp"
 
@@ -33,6 +34,18 @@ struct SoupFlags {
   [[nodiscard]] lab::Soups soups(life::Size size) const;
 };
 
+/// Reads a pattern, and tells the user how.
+struct LayoutFlag {
+  std::optional<std::string> layout;
+
+  void declare(const Command& command);
+  [[nodiscard]] patterns::Layout parse() const;
+  [[nodiscard]] patterns::Pattern load(const std::string& path) const;
+};
+
+/// On standard error, with any warnings.
+void tell_reading(const patterns::Pattern& pattern, const std::string& source);
+
 struct PlacementFlags {
   std::optional<std::string> at;
   std::optional<std::string> rotate;
@@ -48,6 +61,8 @@ struct PlacementFlags {
 struct Start {
   life::Board board;
   life::Rule rule;
+  /// Neither a flag nor the file named the torus, and the pattern has no room on it.
+  bool is_cramped = false;
 };
 
 /// A pattern file or a soup, on a board, with a rule.
@@ -55,6 +70,7 @@ struct StartFlags {
   std::optional<std::string> file;
   bool random = false;
   std::optional<std::string> size;
+  LayoutFlag layout;
   RuleFlags rule;
   SoupFlags soup;
   PlacementFlags placement;

@@ -14,7 +14,8 @@
 namespace client::cli {
 namespace {
 
-constexpr std::string_view format_names = "rle, cells, life106, grid, rows, svg, png, gif, csv or text";
+constexpr std::string_view format_names =
+    "rle, cells, life106, grid, sheet, rows, svg, png, gif, csv or text";
 
 bool is_format(const std::string& name) {
   return covers_a_range(name) || name == "text" || patterns::format_named(name);

@@ -45,7 +45,9 @@ void animate(const Reel& reel, const OutputFlags& flags) {
 }
 
 void run(const RunOptions& options) {
-  const std::string format = options.output.choose_format(output_is_terminal() ? "text" : "rle");
+  std::string format = options.output.choose_format(output_is_terminal() ? "text" : "rle");
+  // Converting a pattern to FILE.csv keeps its board.
+  if (format == "csv" && !options.output.format && !options.steps) format = "sheet";
   const bool shares_stdout = options.json && options.output.format && !options.output.to_file();
   if (shares_stdout && (format == "png" || format == "gif")) {
     throw BadInput("JSON cannot hold that format; add --output FILE");

@@ -8,7 +8,7 @@
 #include "client/cli/lab/input.hpp"
 #include "client/patterns/decode.hpp"
 #include "client/patterns/read.hpp"
-#include "client/patterns/scanning.hpp"
+#include "client/patterns/records.hpp"
 #include "ledger/base/files.hpp"
 
 namespace client::cli {
@@ -71,14 +71,35 @@ Rules numbered_rules(const ScanOptions& options, life::Neighbourhood neighbourho
   return rules;
 }
 
+/// One on each line, or the first column of a census.
+std::vector<std::pair<patterns::FileLine, std::string>> listed_rules(std::string_view text) {
+  std::vector<std::pair<patterns::FileLine, std::string>> rules;
+  patterns::FileLine line(text);
+  std::string_view header = line.text();
+  patterns::take_while(header, "\"");
+  if (patterns::take_prefix(header, "rule") && patterns::has_any_of(header, ",;\t")) {
+    line.advance();
+    patterns::split_records(line, {.separator = header[header.find_first_of(",;\t")]},
+                            [&](const patterns::Record& record) {
+                              if (!record.is_empty()) rules.emplace_back(record.line, record.fields[0].text);
+                              return true;
+                            });
+    return rules;
+  }
+  for (; !line.done(); line.advance()) {
+    const std::string_view rule = patterns::trim(line.text().substr(0, line.text().find('#')));
+    if (!rule.empty()) rules.emplace_back(line, rule);
+  }
+  return rules;
+}
+
 void add_listed_rules(Rules& rules, const std::string& path, life::Neighbourhood neighbourhood) {
   std::string bytes = ledger::read_file(path, std::size_t{64} << 20);
   try {
     const std::string text = patterns::decode(std::move(bytes));
-    for (patterns::FileLine line(text); !line.done(); line.advance()) {
-      const std::string_view rule = patterns::trim(line.text().substr(0, line.text().find('#')));
+    for (const auto& [line, rule] : listed_rules(text)) {
       try {
-        if (!rule.empty()) rules.push_back(patterns::parse_rule(rule, neighbourhood).rule);
+        rules.push_back(patterns::parse_rule(rule, neighbourhood).rule);
       } catch (const BadInput& error) {
         line.fail(error.what());
       }
@@ -165,7 +186,8 @@ void add_scan_command(const Command& program) {
   command.flag("--range FIRST-LAST", &options.range, "The rules with these numbers").excludes(all);
   command.flag("--sample N", &options.sample, "So many rules, drawn from the range or from all")
       .within(1, max_rules);
-  command.flag("--rules FILE", &options.file, "A file with one rule on each line");
+  command.flag("--rules FILE", &options.file,
+               "A file with one rule on each line, or the CSV of an earlier scan");
   options.rule.declare_neighbours(command);
   command.flag("--soups N", &options.soups, "Soups for each rule").within(1, 1'000'000);
   command.flag("--size WxH", &options.size, "The torus");

@@ -89,6 +89,7 @@ void fate(const FateOptions& options) {
     return score_stream(given, options.limit);
   }
   const Start start = given.load();
+  if (const auto warning = warning_of_torus(start)) note(fmt::format("Warning: {}.", *warning));
   const lab::Outlook outlook = seek_fate(start, options.limit);
   options.node.json ? say_json(fate_json(start, outlook)) : tell_fate(start, outlook);
 }

@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include "client/patterns/decode.hpp"
+#include "ledger/base/pasted.hpp"
 
 namespace client::cli {
 namespace {
 
 template <typename Bytes>
 Bytes hex_flag(std::string_view text, std::string_view what) {
-  const auto value = Bytes::parse(ledger::lowercase(text));
+  const auto value = Bytes::parse(ledger::pasted_hex(text));
   if (!value) throw BadInput(fmt::format("'{}' is not {}, which is 64 hex digits", text, what));
   return *value;
 }
@@ -89,7 +90,7 @@ Hash hash_flag(std::string_view text, std::string_view what) { return hex_flag<H
 
 std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& text) {
   if (!text) return std::nullopt;
-  auto key = ledger::VerifierKey::parse(text->substr(0, text->find_last_not_of(" \r\n") + 1));
+  auto key = ledger::VerifierKey::parse(*text);
   if (!key)
     throw BadInput(fmt::format("'{}' is not a verifier key, which reads NAME+8 hex digits+base64", *text));
   return key;

@@ -40,7 +40,7 @@ void declare_json(const Command& command, bool& json);
 
 [[nodiscard]] GameId game_flag(std::string_view text);
 [[nodiscard]] std::uint64_t number_flag(std::string_view text, std::string_view what);
-/// Takes upper case too.
+/// Takes upper case, `0x` and spaces too.
 [[nodiscard]] Account account_flag(std::string_view text);
 [[nodiscard]] Hash hash_flag(std::string_view text, std::string_view what);
 [[nodiscard]] std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& text);

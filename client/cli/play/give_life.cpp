@@ -6,7 +6,6 @@
 #include "client/cli/lab/advice.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/play/mover.hpp"
-#include "client/patterns/read.hpp"
 
 namespace client::cli {
 namespace {
@@ -20,6 +19,7 @@ struct GiveLifeOptions {
   std::optional<std::string> tokens;
   std::optional<std::uint64_t> generation;
   std::optional<std::string> pattern;
+  LayoutFlag layout;
   PlacementFlags placement;
   bool any_board = false;
   bool suggest = false;
@@ -118,7 +118,7 @@ void give_life(const GiveLifeOptions& options) {
   std::vector<contract::GiveLife> cells;
   patterns::Pattern shape;
   if (options.pattern) {
-    shape = patterns::load_pattern(*options.pattern);
+    shape = options.layout.load(*options.pattern);
   } else {
     cells = named_cells(options);
   }
@@ -157,6 +157,7 @@ void add_give_life_command(const Command& program) {
                            .flag("--pattern FILE", &options.pattern,
                                  "A shape in any format; cells that are alive already are skipped")
                            .excludes(cells);
+  options.layout.declare(command);
   options.placement.declare(command);
   const Flag suggesting = command
                               .flag("--suggest", &options.suggest,

@@ -15,6 +15,7 @@ struct SpawnOptions {
   MoveFlags move;
   std::optional<std::string> file;
   std::vector<std::string> rows;
+  LayoutFlag layout;
   RuleFlags rule;
   PlacementFlags placement;
   bool yes = false;
@@ -22,11 +23,22 @@ struct SpawnOptions {
 };
 
 patterns::Pattern read_start(const SpawnOptions& options) {
-  if (options.file) return patterns::load_pattern(*options.file);
+  if (options.file) return options.layout.load(*options.file);
   if (options.rows.empty()) throw BadInput("give a pattern FILE, or the board's rows with --rows");
   std::string text;
   for (const std::string& row : options.rows) text.append(row).push_back(' ');
-  return patterns::read_pattern(text, "--rows");
+  patterns::Pattern pattern = patterns::read_pattern(text, "--rows", options.layout.parse());
+  tell_reading(pattern, "--rows");
+  return pattern;
+}
+
+/// Returns false, after a warning, if row integers that seem meant to fill the board are too few or too many.
+bool has_all_rows(const patterns::Pattern& pattern, int dim) {
+  const int count = pattern.right_aligned ? pattern.frame->height : dim;
+  if (count == dim || 2 * count <= dim) return true;
+  note(
+      fmt::format("Warning: the board has {} rows, and not {}, so these are put in its middle.", dim, count));
+  return false;
 }
 
 /// Returns false, after a warning, if the start is empty or dies at once.
@@ -83,13 +95,14 @@ void spawn(const SpawnOptions& options) {
   const life::Rule rule = options.rule.for_ledger(pattern.rule.value_or(life::Rule{}));
   Mover mover(options.move);
   const int dim = mover.offline() ? static_cast<int>(options.offline_dim) : mover.session().parameters().dim;
+  const bool is_whole = has_all_rows(pattern, dim) && pattern.warnings.empty();
   const life::Board board =
       options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
 
   const lab::Outlook outlook = lab::outlook_of(board, rule, lab::contest_limit(dim));
   const bool lives = foretell(outlook);
   const bool is_new = mover.offline() || appraise(mover.session(), board, rule, outlook);
-  if (!lives || !is_new) confirm_if_someone_is_there(options);
+  if (!is_whole || !lives || !is_new) confirm_if_someone_is_there(options);
   mover.make_only({contract::Spawn{rule, contract::rows_of(board)}});
 }
 
@@ -102,9 +115,10 @@ void add_spawn_command(const Command& program) {
   SpawnOptions& options = command.runs(spawn);
   const Flag file = command.flag("FILE", &options.file, "A pattern in any format that 'run' reads");
   command.flag("--rows R0 R1", &options.rows, "The board's row integers, top row first").excludes(file);
+  options.layout.declare(command);
   options.rule.declare(command);
   options.placement.declare(command);
-  command.flag("--yes", &options.yes, "Do not ask before paying for a copy, or a pattern that dies at once");
+  command.flag("--yes", &options.yes, "Pay without asking, also after a warning");
   options.move.declare(command);
   command.flag("--dim N", &options.offline_dim, "The ledger's board size, when signing with no node to ask")
       .within(limits::min_dim, limits::max_dim);

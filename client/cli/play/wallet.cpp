@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "client/api/address.hpp"
 #include "client/cli/play/assurance.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
@@ -70,7 +71,7 @@ void account(const AccountOptions& options) {
 }
 
 void forget(const NodeFlags& node) {
-  const std::string url = Http(node.url).url();
+  const std::string url = Address::parse(node.url).url();
   const bool forgotten = NodeMemory(url).forget();
   if (node.json) {
     say_json(ledger::object("node", url, "forgotten", forgotten));

@@ -14,6 +14,13 @@ export function parseWhole(text: string): number | undefined {
 
 export const isHash = (text: string) => /^[0-9a-f]{64}$/.test(text);
 
+/** An account or a hash, in lower case, without `0x` or any white space. */
+export const pastedHex = (text: string) =>
+  text
+    .replace(/[\s\u200b]/g, "")
+    .toLowerCase()
+    .replace(/^0x/, "");
+
 export function ago(milliseconds: number): string {
   const minutes = Math.floor(milliseconds / 60_000);
   if (minutes < 1) return "just now";

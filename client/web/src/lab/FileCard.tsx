@@ -1,14 +1,16 @@
 import { useState } from "preact/hooks";
 import type { Board } from "../life/board";
 import type { Rule } from "../life/rule";
-import { writeGrid, writeRows } from "../patterns/numbers";
+import { writeGrid } from "../patterns/grid";
+import { LAYOUTS, type Layout } from "../patterns/layout";
 import { toGif, toPng } from "../patterns/pictures";
 import { writePlaintext } from "../patterns/plaintext";
 import { writeRle } from "../patterns/rle";
+import { writeRows } from "../patterns/rows";
 import { attempt } from "../state/toasts";
 import { copy, download } from "../ui/files";
 import { Card, FileButton, Form } from "../ui/parts";
-import { editor, openFile, openText } from "./bench";
+import { editor, layout, openFile, openText, reading } from "./bench";
 import { draftLink } from "./link";
 
 const GIF_FRAMES = 100;
@@ -22,7 +24,8 @@ const FORMATS: [
 ][] = [
   ["RLE", "rle", writeRle],
   ["Plaintext", "cells", writePlaintext],
-  ["Grid", "txt", writeGrid],
+  ["Grid", "txt", (board) => writeGrid(board)],
+  ["CSV", "csv", (board) => writeGrid(board, ",")],
   ["Rows", "rows", writeRows],
   ["PNG", "png", toPng],
   ["GIF", "gif", (board, rule) => toGif(board, rule, GIF_FRAMES)],
@@ -61,13 +64,33 @@ export function FileCard() {
           rows={2}
           required
           aria-label="Pattern text"
-          placeholder="Paste RLE, plaintext, a numeric grid or row integers, or drop a file anywhere"
+          placeholder="Paste RLE, a drawing, a table or row integers, or drop a file anywhere"
         />
         <div class="row">
           <button>Load text</button>
           <FileButton onFile={openFile}>Open a file</FileButton>
+          <select
+            aria-label="Read as"
+            value={layout.value ?? ""}
+            onChange={({ currentTarget }) =>
+              (layout.value = (currentTarget.value || undefined) as Layout | undefined)
+            }
+          >
+            <option value="">Read as…</option>
+            {Object.entries(LAYOUTS).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
         </div>
       </Form>
+      {reading.value?.draft === editor.draft.value && (
+        <p role="status">
+          <small>{reading.value.said}</small>{" "}
+          <small class="caution">{reading.value.warnings.join(" ")}</small>
+        </p>
+      )}
       <div class="row formats" role="group" aria-label="Save as">
         <small>Save as</small>
         {FORMATS.map((format) => (

@@ -5,7 +5,7 @@ import { logSize } from "../state/connection";
 import { heir, predecessorsCheckpoint, trusted } from "../state/identity";
 import { navigate, paths } from "../state/router";
 import { alarms, checkpoint, provenMoves, stepsChecked, unprovenMoves } from "../state/verifier";
-import { count, isHash, number, parseWhole } from "../text";
+import { count, isHash, number, parseWhole, pastedHex } from "../text";
 import { Feed } from "../ui/Feed";
 import { download } from "../ui/files";
 import { usePages, useTitle } from "../ui/hooks";
@@ -46,10 +46,7 @@ export function LedgerPage({ info }: { info: LedgerInfo }) {
           <h1>Ledger</h1>
           <p class="quiet">Every move ever made, in a signed log that can only grow.</p>
         </div>
-        <Form
-          class="row search"
-          onSubmit={async (field) => navigate(await find(field("query").trim().toLowerCase()))}
-        >
+        <Form class="row search" onSubmit={async (field) => navigate(await find(pastedHex(field("query"))))}>
           <input
             class="grow"
             name="query"

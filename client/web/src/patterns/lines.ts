@@ -2,35 +2,74 @@ export interface Line {
   /** From 1, as in the file. */
   number: number;
   text: string;
-  /** With its indentation. */
+  /** With the blanks around it. */
   raw: string;
 }
 
-export const errorAt = (line: Line, cause: string) => new Error(`Line ${line.number}: ${cause}`);
+export const lineAt = (number: number, raw: string): Line => ({ number, text: raw.trim(), raw });
 
-const SPREADSHEET_ERROR = /^#(N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)/;
+export const errorAt = ({ number }: Line, cause: string) => new Error(`Line ${number}: ${cause}.`);
 
-export const isComment = ({ text }: Line) => /^[#!]/.test(text) && !SPREADSHEET_ERROR.test(text);
+/** The start of a text, for a message. */
+export const excerpt = (text: string) => `'${text.slice(0, 40)}${text.length > 40 ? "..." : ""}'`;
 
-export const hasContent = (line: Line) => line.text !== "" && !isComment(line);
+/** `#DIV/0!` and its like, in any language. */
+export const isSpreadsheetError = (text: string) =>
+  /^#(N\/[AD]|NV|[^a-z,;|\s]{3,}[!?])([,;|\s]|$)/.test(text);
 
-const blankOut = (text: string) => text.replace(/[^\n]/g, "");
+/** What is left of a line without all that a row drawn with `#` may hold. */
+export const straysIn = (text: string) => text.replace(/[#.\-_,;|[\](){}"'\s]/g, "");
+
+/** Where `#` draws live cells, a line that starts with one may be a row, even with one wrong mark in it. */
+export function isComment(text: string, hashIsAlive = false): boolean {
+  if (!text.startsWith("#")) return text.startsWith("!");
+  if (!hashIsAlive) return !isSpreadsheetError(text);
+  const strays = straysIn(text).length;
+  return strays > 1 || (strays === 1 && (text.length < 3 || text.includes(" ")));
+}
+
+export const hasContent = ({ text }: Line) => text !== "" && !isComment(text);
+
+export const blankOut = (text: string) => text.replace(/[^\n]/g, " ");
+
+const CODE_BLOCKS = [
+  /(\[code[^\]]*\])([^]*?)(?:\[\/code\]|$)/i,
+  /(<pre[^>]*>)([^]*?)(?:<\/pre>|$)/,
+  /(```(?:[^\n=$!#`]*(?=\n))?)([^]*?)(?:```|$)/,
+  /(~~~(?:[^\n=$!#~]*(?=\n))?)([^]*?)(?:~~~|$)/,
+];
+
+/** The first code block, unless it is only talked about: in a comment, or after a pattern's closing `!`. */
+function codeIn(text: string): string {
+  for (const block of CODE_BLOCKS) {
+    const found = block.exec(text);
+    if (!found) continue;
+    const above = text
+      .slice(0, found.index)
+      .split("\n")
+      .map((line) => line.trim());
+    const endsPattern = (line: string) => !/^[#!]/.test(line) && line.includes("$") && line.endsWith("!");
+    if (/^[#!]/.test(above.at(-1) ?? "") || above.slice(0, -1).some(endsPattern)) continue;
+    return blankOut(text.slice(0, found.index) + (found[1] ?? "")) + (found[2] ?? "");
+  }
+  return text;
+}
 
 /** Takes off what forums, mail and viewers wrap a pattern in. Lines keep their numbers. */
 export function linesOf(file: string): Line[] {
-  let text = file
-    .replace(/^\ufeff/, "")
-    .replace(/\r\n?/g, "\n")
-    .replaceAll("\u00a0", " ");
-  const quoted = /\[code\]([^]*?)(?:\[\/code\]|$)/i.exec(text) ?? /```.*(\n[^]*?)(?:```|$)/.exec(text);
-  if (quoted) text = blankOut(text.slice(0, quoted.index)) + (quoted[1] ?? "");
-
-  return text
-    .replace(/\[\[\s+[A-Za-z][^\]]*\]\]/g, blankOut)
+  const text = file
+    .replace(/\r\r\n|\r\n?|[\u0085\u2028]/g, "\n")
+    .replace(/[\u00a0\u202f]/g, " ")
+    .replace(/[\ufeff\u200b\u00ad]/g, "")
+    .replaceAll("\x1a", "")
+    .replaceAll("\u2212", "-")
+    .replaceAll("\u2026", "...")
+    .replace(
+      /^([ \t]*)([> ]*code:[ \t]*(?:select all)?|>[> ]*)/gim,
+      (_, indent: string, prefix: string) => indent + blankOut(prefix),
+    );
+  return codeIn(text)
     .replace(/\n$/, "")
     .split("\n")
-    .map((line, at) => {
-      const raw = line.replace(/^(> ?)+/, "").trimEnd();
-      return { number: at + 1, text: raw.trimStart(), raw };
-    });
+    .map((raw, at) => lineAt(at + 1, raw));
 }

@@ -1,6 +1,7 @@
 import { Board, MAX_SIDE, sizeText, type Cell, type Size } from "../life/board";
 import { centre, fits, requireFit, stamp } from "../life/edit";
 import type { Rule } from "../life/rule";
+import type { Reading } from "./layout";
 import { errorAt, type Line } from "./lines";
 
 /** What a file says, before it is put on a board. */
@@ -16,7 +17,16 @@ export interface Pattern {
   origin?: Cell;
   /** Row integers have no left edge, only a right one. */
   rightAligned?: boolean;
+  /** Such as "a 5x5 grid with a header row", for the user to check. */
+  readAs: string;
+  warnings?: string[];
 }
+
+/** Of one format, from the pattern's first line on. */
+export type Reader = (lines: [Line, ...Line[]], reading: Reading) => Pattern;
+
+export const tooLarge = (line: Line) =>
+  errorAt(line, `the pattern is too large: the limit is ${MAX_SIDE}x${MAX_SIDE}`);
 
 const USUAL_SIZE = { width: 32, height: 32 };
 const MARGIN = 32;
@@ -31,9 +41,7 @@ export class Sketch {
     this.#least = { x: Math.min(this.#least.x, x), y: Math.min(this.#least.y, y) };
     this.#most = { x: Math.max(this.#most.x, x + length - 1), y: Math.max(this.#most.y, y) };
     const { width, height } = this.#size;
-    if (!(Math.max(width, height) <= MAX_SIDE) || !Number.isSafeInteger(x + y + length)) {
-      throw errorAt(line, `the pattern is too large; the limit is ${MAX_SIDE} cells a side.`);
-    }
+    if (!(Math.max(width, height) <= MAX_SIDE) || !Number.isSafeInteger(x + y + length)) throw tooLarge(line);
     this.#runs.push(x, y, length);
   }
 

@@ -1,78 +1,122 @@
-import type { Board } from "../life/board";
+// RLE, and MCell.
+
+import { MAX_SIDE, type Board, type Cell, type Size } from "../life/board";
 import { ruleText, type Rule } from "../life/rule";
 import { parseRuleAndTorus } from "../life/spelling";
 import { messageOf } from "../text";
-import { errorAt, isComment, type Line } from "./lines";
-import { Sketch, type Pattern } from "./pattern";
+import { errorAt, excerpt, lineAt, type Line } from "./lines";
+import { Sketch, tooLarge, type Pattern, type Reader } from "./pattern";
 
-export const RLE_HEADER =
-  /^x\s*=\s*(-?\d+)[\s,]*y\s*=\s*(-?\d+)(?:[\s,]*(?!rule)[a-z]+\s*=\s*[^\s,]+)*(?:[\s,]*rule\s*=)?/i;
+export const RLE_HEADER = /^[,;\s]*(x|y|rule)\s*=/i;
 
 const LINE_LENGTH = 70;
 
 export function ruleAt(line: Line, text: string): Pick<Pattern, "rule" | "torus"> {
   try {
-    return parseRuleAndTorus(text);
+    return parseRuleAndTorus(text.trim());
   } catch (error) {
-    throw errorAt(line, messageOf(error));
+    throw errorAt(line, messageOf(error).replace(/\.$/, ""));
   }
 }
 
-/** Cells may follow on the header's own line. They are told from its rule by their `$` or `!`. */
-function readHeader(line: Line) {
-  const [fields, width, height] = RLE_HEADER.exec(line.text) ?? [];
-  if (fields === undefined) return { header: {}, body: line.text, history: false };
+/** A value may hold commas and spaces, so it runs to the next key, or to the word where the cells start. */
+const HEADER_FIELD =
+  /^[,;\s]*(?:([xy])\s*=\s*([+\-\d]*)|([a-z]+)\s*=\s*([^=$![#]*?)(?=[a-z]+\s*=|\s[^\s=$![#]*[$!]|[[#]|$))/i;
 
-  const rest = line.text.slice(fields.length);
-  const bodyAt = fields.endsWith("=") ? rest.search(/\s[^\s$!]*[$!]|$/) : 0;
-  const rule = rest
-    .slice(0, bodyAt)
-    .replace(/,\s*[a-z]+\s*=.*|,\s*$/i, "")
-    .trim();
-  const frame = { width: Number(width), height: Number(height) };
-  return {
-    header: { frame, ...(rule && ruleAt(line, rule)) },
-    body: rest.slice(bodyAt),
-    history: /history/i.test(rule),
-  };
+/** A narrow window may have broken the header over lines, and cells may follow on its last. */
+function readHeader(lines: Line[]) {
+  const fields = new Map<string, Line>();
+  for (const [at, line] of lines.entries()) {
+    let { text } = line;
+    for (
+      let found = RLE_HEADER.test(text) && HEADER_FIELD.exec(text);
+      found;
+      found = HEADER_FIELD.exec(text)
+    ) {
+      const value = (found[2] ?? found[4] ?? "").replace(/[,;\s]+$/, "");
+      fields.set((found[1] ?? found[3] ?? "").toLowerCase(), lineAt(line.number, value));
+      text = text.slice(found[0].length).replace(/^[,;\s]+/, "");
+    }
+    if (text !== "") return { fields, body: [lineAt(line.number, text), ...lines.slice(at + 1)] };
+  }
+  return { fields, body: [] };
 }
 
-export function readRle(first: Line, rest: Line[]): Pattern {
-  const { header, body, history } = readHeader(first);
-  const [alive, dead] = history ? [/[oACE]/, /[b.BDF]/] : [/[oAp-y]/, /[b.]/];
+/** Follows the runs of an RLE body. It may lack its `!`, but not stop short of a whole run. */
+function readBody(lines: Line[], last: Line, history = false) {
+  const [alive, dead] = history ? [/[oACEp-y]/, /[b.BDF]/] : [/[oAp-y]/, /[b.]/];
   const sketch = new Sketch();
-  let [x, y, digits, hasCells, last] = [0, 0, "", false, first];
-
-  for (const line of [{ ...first, text: body }, ...rest]) {
-    if (line.text.startsWith("#") || (isComment(line) && !hasCells)) continue;
-    for (const mark of line.text.replace(/\s/g, "")) {
-      last = line;
-      if (mark === "!") return { ...header, live: sketch.finish() };
-      if (mark >= "0" && mark <= "9") {
-        digits += mark;
+  let [x, y, digits, hasCells, inScript] = [0, 0, "", false, false];
+  for (const line of lines) {
+    for (const [token] of line.text.matchAll(/\[\[|\]\]|[p-y][A-X]|\S/g)) {
+      if (inScript || token === "[[") {
+        inScript = token !== "]]";
+        continue;
+      }
+      if (token === "#") break;
+      if (token === "!") return { live: sketch.finish() };
+      if (token >= "0" && token <= "9") {
+        if (Number((digits += token)) > MAX_SIDE) throw tooLarge(line);
         continue;
       }
       const run = Number(digits || 1);
+      if (run === 0) throw errorAt(line, "a run has a count of 0");
       [digits, hasCells] = ["", true];
-      if (mark === "$") {
-        [x, y] = [0, y + run];
-        continue;
+      if (token === "$") [x, y] = [-run, y + run];
+      else if (token.length === 1 && alive.test(token)) sketch.add(line, x, y, run);
+      else if (token.length > 1 || !dead.test(token)) {
+        const what = /[A-X]/.test(token) ? "is a state of a multi-state rule" : "has no meaning in RLE";
+        throw errorAt(line, `${excerpt(token)} ${what}; a cell is b or o`);
       }
-      if (!alive.test(mark) && !dead.test(mark)) {
-        throw errorAt(
-          line,
-          /[B-X]/.test(mark)
-            ? `'${mark}' is a cell of a multi-state rule.`
-            : `'${mark}' has no meaning in RLE.`,
-        );
-      }
-      if (alive.test(mark) && run > 0) sketch.add(line, x, y, run);
       x += run;
     }
   }
-  if (digits || !hasCells) throw errorAt(last, "the pattern is cut short.");
-  return { ...header, live: sketch.finish() };
+  if (digits || !hasCells) throw errorAt(last, "the pattern is cut short");
+  return { live: sketch.finish(), end: { x, y } };
 }
+
+/** Of a body that has no closing `!`. */
+function signsOfACut({ x, y }: Cell, frame?: Size): string[] {
+  const rows = y + Math.sign(x);
+  const cut = "it seems cut short, with rows missing";
+  if (frame)
+    return rows < frame.height
+      ? [`${cut}: it has ${rows} of the header's ${frame.height}, and no closing !`]
+      : [];
+  return x === 0 ? [`${cut}: it ends in $, and not in !`] : [];
+}
+
+const boardSize = (width: number, height: number) =>
+  [width, height].every((side) => side >= 1 && side <= MAX_SIDE) ? { width, height } : undefined;
+
+export const readRle: Reader = (lines, { history }) => {
+  const { fields, body } = readHeader(lines);
+  const rule = fields.get("rule");
+  const header = rule?.text ? ruleAt(rule, rule.text) : undefined;
+  const frame = boardSize(Number(fields.get("x")?.text), Number(fields.get("y")?.text));
+  const { live, end } = readBody(body, lines.at(-1) ?? lines[0], rule ? /history/i.test(rule.text) : history);
+  return { ...header, frame, live, readAs: "RLE", warnings: end && signsOfACut(end, frame) };
+};
+
+/** MCell's cells are RLE on lines that start with #L. */
+export const readMcell: Reader = (lines) => {
+  const valuesOf = (key: string) =>
+    lines
+      .filter(({ text }) => text.toUpperCase().startsWith(`#${key} `))
+      .map(({ number, text }) => lineAt(number, text.slice(key.length + 2)));
+  const [[game], [rule], [wrap], [board]] = [
+    valuesOf("GAME"),
+    valuesOf("RULE"),
+    valuesOf("WRAP"),
+    valuesOf("BOARD"),
+  ];
+  if (game && game.text.toLowerCase() !== "life")
+    throw errorAt(game, `of MCell's games only Life is supported, and not ${excerpt(game.text)}`);
+  const [width = 0, height = 0] = board?.text.split("x").map(Number) ?? [];
+  const torus = wrap?.text === "1" ? boardSize(width, height) : undefined;
+  const { live } = readBody(valuesOf("L"), lines.at(-1) ?? lines[0]);
+  return { ...(rule && ruleAt(rule, rule.text)), ...(torus && { torus }), live, readAs: "MCell" };
+};
 
 /** The cells alone, as runs such as `2o` and `3$`. */
 export function runsOf(board: Board): string[] {

@@ -4,14 +4,14 @@ import { balance } from "../state/balance";
 import { moves, play } from "../state/moves";
 import { attempt, notify } from "../state/toasts";
 import { describeGift, doubtsAbout, type Doubts, type Transfer } from "../state/transfers";
-import { count, isHash, parseWhole } from "../text";
+import { count, isHash, parseWhole, pastedHex } from "../text";
 import { Feed } from "./Feed";
 import { Card, Form } from "./parts";
 
 type Kind = "credits" | "token";
 
 function readTransfer(kind: Kind, field: (name: string) => string): Transfer {
-  const [to, n] = [field("to").trim().toLowerCase(), parseWhole(field("number").trim())];
+  const [to, n] = [pastedHex(field("to")), parseWhole(field("number").trim())];
   if (!isHash(to)) throw new Error("An account is 64 hex digits. Copy it from its owner’s page.");
   if (!n) throw new Error(`The ${kind === "token" ? "token" : "amount"} must be a whole number above 0.`);
   if (kind === "token") return { call: "send_token", token: n, to };

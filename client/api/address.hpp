@@ -1,0 +1,31 @@
+#pragma once
+
+// A node's address, as people write it.
+
+#include <string>
+#include <string_view>
+
+namespace client {
+
+struct Address {
+  /// `http://` or `https://`, the host in lower case, and the port unless it is the usual one.
+  std::string origin;
+  /// Empty, or a path without a final slash.
+  std::string prefix;
+
+  /// Without a scheme it is `http` for an IP address or localhost, and `https` for any other host. A `#` part
+  /// is left off. Throws `BadInput`.
+  [[nodiscard]] static Address parse(std::string_view written);
+
+  /// The same for every spelling of it.
+  [[nodiscard]] std::string url() const { return origin + prefix; }
+};
+
+/// Whether it starts with `http://` or `https://`, in any case.
+[[nodiscard]] bool has_scheme(std::string_view text);
+
+/// Whether a name that could also be a folder's is an address: it has a scheme, or else it starts as a host
+/// does and no file has that name.
+[[nodiscard]] bool is_address(std::string_view name);
+
+}  // namespace client

@@ -1,0 +1,142 @@
+// Row integers from a table. A wrong digit or a lost row is another game, so whatever hints at one is
+// refused.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "client/patterns/canvas.hpp"
+#include "client/patterns/row_integers.hpp"
+#include "client/patterns/table_layout.hpp"
+#include "client/patterns/table_readers.hpp"
+
+namespace client::patterns {
+namespace {
+
+struct RowInteger {
+  FileLine line;
+  Field field;
+  Whole whole;
+};
+
+RowInteger row_integer(const FileLine& line, const Field& field) {
+  std::optional<Whole> whole = to_whole(field.text);
+  if (!whole || field.value < 0 || whole->digits.size() > life::max_side + 2) {
+    line.fail(fmt::format("{} is not a row integer: a whole number, 0 or more, in decimal, 0x or 0b",
+                          excerpt(field.text)));
+  }
+  return {line, field, std::move(*whole)};
+}
+
+/// Whether empty fields are rows of 0: if none is written, and each row has a place of its own.
+bool counts_empty_fields(const Table& table) {
+  const auto is_zero = [](const Field& field) { return !field.is_empty() && field.value == 0; };
+  const auto has_zero = [&](const Record& row) { return std::ranges::any_of(row.fields, is_zero); };
+  if (std::ranges::any_of(table.rows(), has_zero)) return false;
+  const Record& first = table.rows()[0];
+  const auto gap = std::ranges::find_if(first.fields, &Field::is_empty) - first.fields.begin();
+  return table.first_index() || (table.rows().size() == 1 && std::cmp_less(gap, first.filled()));
+}
+
+std::vector<RowInteger> gather(const Table& table, Layout layout, Pattern& pattern) {
+  const bool counts_empty = counts_empty_fields(table);
+  std::size_t indent = table.rows().size() > 1 ? npos : 0;
+  for (const Record& row : table.rows()) {
+    const auto first = std::ranges::find_if_not(row.fields, &Field::is_empty);
+    indent = std::min(indent, static_cast<std::size_t>(first - row.fields.begin()));
+  }
+
+  std::vector<RowInteger> rows;
+  GapWatch gaps(pattern);
+  table.for_each_row([&](Record& row) {
+    if (table.first_index() || (layout == Layout::column && !row.is_empty()))
+      row.fields = {joined(table, row)};
+    const bool is_own_row = row.fields.size() == 1 && (rows.empty() || table.first_index());
+    if (!is_own_row) gaps.see(row);
+    std::size_t left = std::max<std::size_t>(row.filled(), is_own_row ? 1 : 0);
+    for (std::size_t i = is_own_row ? 0 : std::min(indent, row.fields.size() - left);
+         i < row.fields.size() && (left > 0 || counts_empty); ++i) {
+      const Field& field = row.fields[i];
+      if (field.is_empty() && !counts_empty)
+        row.line.fail("a row integer is missing here. If it is 0, write that");
+      rows.push_back(row_integer(row.line, field.is_empty() ? Field("0") : field));
+      left -= field.is_empty() ? 0 : 1;
+    }
+    if (rows.size() > life::max_side) refuse_as_too_large(row.line);
+  });
+  return rows;
+}
+
+/// Settles what 4.000 is by the other rows, and refuses numbers that were rounded on their way here.
+void settle_digits(std::vector<RowInteger>& rows) {
+  const bool has_groups = std::ranges::any_of(rows, [](const RowInteger& row) { return row.whole.grouped; });
+  const bool all_float = std::ranges::all_of(rows, [](const RowInteger& row) { return row.whole.floating; });
+  std::size_t precision = 3;
+  for (const RowInteger& row : rows) precision = std::max(precision, row.whole.precision);
+
+  for (auto& [line, field, whole] : rows) {
+    if (whole.may_be_thousands && !all_float) {
+      if (!has_groups)
+        line.fail(fmt::format("{0} may be {1} or {1}000. Write it in digits alone", excerpt(field.text),
+                              whole.digits));
+      whole.digits += "000";
+    }
+    const bool is_cut_off = whole.precision > 0 && whole.digits.size() > precision;
+    if (is_cut_off || (whole.floating && field.value > std::int64_t{1} << 53))
+      line.fail(fmt::format("{} may have been rounded. Write the row integer in full", excerpt(field.text)));
+  }
+}
+
+/// Boards mostly have a power of two for a side, so one row more or fewer hints at a line taken amiss.
+void check_count(const Table& table, const std::vector<RowInteger>& rows, Reading& reading) {
+  const std::size_t count = rows.size();
+  if (table.first_index() && table.first_index() != 0 && table.first_index() != 1)
+    rows[0].line.fail(fmt::format("the index starts at {}, so rows are missing", *table.first_index()));
+  if (reading.layout != Layout::unknown || table.rows().size() < count) return;
+
+  if (const std::optional<FileLine>& above = table.line_above(); above && count > 2) {
+    const bool has_digit = has_any_of(above->text(), decimal_digits);
+    if (has_digit ? std::has_single_bit(count + 1) : count + 1 == usual_row_count) {
+      above->fail(fmt::format("{} row integers follow {}, one short of {}. If none is missing, {}", count,
+                              excerpt(above->text()), count + 1, how_to_choose({Layout::rows})));
+    }
+  }
+  const std::int64_t first = rows[0].field.value;
+  if (count == usual_row_count + 1 && !table.first_index() && (first == 0 || first == usual_row_count)) {
+    reading.pattern.warnings.push_back(
+        fmt::format("if line {} is a header or a count, remove it: it was taken for the first of {} rows",
+                    rows[0].line.number(), count));
+  }
+}
+
+void draw_row_integer(Canvas& canvas, const RowInteger& row, Point right_end) {
+  const auto words = parse_row_integer(row.whole.digits);
+  if (!words) refuse_as_too_large(row.line);
+  for (const std::uint64_t bits : *words) {
+    for (std::uint64_t rest = bits; rest != 0; rest &= rest - 1)
+      canvas.add(row.line, {right_end.x - std::countr_zero(rest), right_end.y});
+    right_end.x -= 64;
+  }
+}
+
+}  // namespace
+
+void read_row_integers(const Table& table, Layout layout, Reading& reading) {
+  Pattern& pattern = reading.pattern;
+  std::vector<RowInteger> rows = gather(table, layout, pattern);
+  settle_digits(rows);
+  check_count(table, rows, reading);
+
+  set_shape(rows[0].line, pattern, rows.size(), rows.size());
+  pattern.right_aligned = true;
+  Canvas::fill(pattern, [&](Canvas& canvas) {
+    for (Point end{std::ssize(rows) - 1, 0}; const RowInteger& row : rows)
+      draw_row_integer(canvas, row, {end.x, end.y++});
+  });
+  const bool has_groups = std::ranges::any_of(rows, [](const RowInteger& row) { return row.whole.grouped; });
+  pattern.read_as =
+      described(ledger::counted(rows.size(), "row integer"), table, has_groups ? "thousands separators" : "");
+}
+
+}  // namespace client::patterns

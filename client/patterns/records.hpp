@@ -1,0 +1,65 @@
+#pragma once
+
+// Splits the text of a table into records and fields, and says nothing of what they mean.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/patterns/field.hpp"
+#include "client/patterns/scanning.hpp"
+#include "contract/life/board.hpp"
+
+namespace client::patterns {
+
+/// Room for the widest grid, with margins, and with a decimal comma in every field.
+inline constexpr std::size_t most_fields = std::size_t{3} * life::max_side;
+
+struct Record {
+  FileLine line;
+  std::vector<Field> fields;
+
+  [[nodiscard]] std::size_t filled() const;
+  [[nodiscard]] bool is_empty() const { return filled() == 0; }
+};
+
+/// Returns whether to go on. The record is its own to change.
+using RecordVisitor = std::function<bool(Record&)>;
+
+struct Dialect {
+  /// A space stands for any run of blanks.
+  char separator = ' ';
+  /// What may end a record.
+  std::string_view enders = "\n";
+  bool heeds_quotes = true;
+  /// See `is_comment`.
+  bool hash_is_alive = false;
+};
+
+/// Leaves out comments and blank lines.
+void split_records(FileLine line, const Dialect& dialect, const RecordVisitor& visit);
+
+/// CSV with any separator, columns set in blanks, a Markdown table or an array. It keeps no record, since
+/// the largest grid has 268 million fields: each visit splits the text again.
+class Records {
+ public:
+  Records(const FileLine& start, bool hash_is_alive);
+  Records(const Records&) = delete;
+  Records& operator=(const Records&) = delete;
+
+  void visit(const RecordVisitor& visitor) const { split_records(start_, dialect_, visitor); }
+
+  [[nodiscard]] char separator() const { return dialect_.separator; }
+  [[nodiscard]] bool is_array() const { return array_.has_value(); }
+
+ private:
+  FileLine start_;
+  std::optional<std::string> array_;
+  Dialect dialect_;
+};
+
+/// Whether a line has mostly values, so that a bad one among them is named and not taken for a title.
+[[nodiscard]] bool looks_like_values(std::string_view line);
+
+}  // namespace client::patterns

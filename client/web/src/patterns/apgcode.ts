@@ -1,0 +1,30 @@
+import { errorAt, excerpt } from "./lines";
+import { Sketch, type Reader } from "./pattern";
+
+const STRIP_HEIGHT = 5;
+
+export const isApgcode = (text: string) => /^x[spq]\d+_[^./]*$/.test(text);
+
+export const readApgcode: Reader = ([line, ...rest]) => {
+  const code = line.text.slice(line.text.indexOf("_") + 1);
+  if (code === "") throw errorAt(line, "the apgcode is cut short: nothing follows '_'");
+  const [stray] = /[^\da-z]/.exec(code) ?? [];
+  if (stray) throw errorAt(line, `unexpected ${excerpt(stray)} in an apgcode`);
+  const second = rest.find(({ text }) => isApgcode(text));
+  if (second) throw errorAt(second, "this is a second apgcode; give one at a time");
+
+  const sketch = new Sketch();
+  let [x, y] = [0, 0];
+  for (const [token] of code.matchAll(/y.?|./g)) {
+    const digit = parseInt(token.slice(-1), 36);
+    if (token === "y") throw errorAt(line, "in an apgcode, a digit or a letter must follow 'y'");
+    if (token === "z") [x, y] = [0, y + STRIP_HEIGHT];
+    else if (token.length > 1) x += 4 + digit;
+    else if (token === "w" || token === "x") x += token === "w" ? 2 : 3;
+    else {
+      for (let row = 0; row < STRIP_HEIGHT; row++) if ((digit >> row) & 1) sketch.add(line, x, y + row);
+      x++;
+    }
+  }
+  return { live: sketch.finish(), readAs: "an apgcode" };
+};

@@ -1,0 +1,123 @@
+// Row integers from a table. A wrong digit or a lost row is another game, so whatever hints at one is refused.
+
+import { rowsOf } from "../ledger/rows";
+import { MAX_SIDE, type Board } from "../life/board";
+import { count } from "../text";
+import { isEmpty, isFilled, toField, type Field, type Whole } from "./field";
+import { howToChoose, type Layout } from "./layout";
+import { errorAt, excerpt, type Line } from "./lines";
+import { Sketch, tooLarge, type Pattern } from "./pattern";
+import { filled, isEmptyRow } from "./records";
+import { USUAL_ROW_COUNT, type Table } from "./table";
+import { isPowerOfTwo, joined } from "./table-layout";
+
+type RowInteger = Field & Whole & { line: Line };
+
+function rowInteger(line: Line, field: Field): RowInteger {
+  const { whole, value, text } = field;
+  if (whole && value >= 0 && whole.digits.length <= MAX_SIDE + 2) return { ...field, ...whole, line };
+  throw errorAt(
+    line,
+    `${excerpt(text)} is not a row integer: a whole number, 0 or more, in decimal, 0x or 0b`,
+  );
+}
+
+/** Whether empty fields are rows of 0: if none is written, and each row has a place of its own. */
+function countsEmptyFields({ rows, firstIndex }: Table): boolean {
+  if (rows.some((row) => filled(row).some(({ value }) => value === 0))) return false;
+  const [first] = rows;
+  return (
+    firstIndex !== undefined ||
+    (rows.length === 1 && first.fields.slice(0, filled(first).length).some(isEmpty))
+  );
+}
+
+function gather(table: Table, isColumn: boolean): RowInteger[] {
+  const [countsEmpty, isIndexed] = [countsEmptyFields(table), table.firstIndex !== undefined];
+  const margin =
+    table.rows.length < 2
+      ? 0
+      : table.rows.reduce((least, { fields }) => Math.min(least, fields.findIndex(isFilled)), Infinity);
+  const rows: RowInteger[] = [];
+  for (const row of table.records) {
+    let { fields } = row;
+    if (isIndexed || (isColumn && !isEmptyRow(row))) fields = [joined(table, row)];
+    else if (isEmptyRow(row)) fields = fields.length === 1 && rows.length === 0 ? fields : [];
+    else if (!countsEmpty) fields = fields.slice(margin, fields.map(isFilled).lastIndexOf(true) + 1);
+    if (!countsEmpty && fields.some(isEmpty))
+      throw errorAt(row.line, "a row integer is missing here. If it is 0, write that");
+    for (const field of fields) rows.push(rowInteger(row.line, isEmpty(field) ? toField("0") : field));
+    if (rows.length > MAX_SIDE) throw tooLarge(row.line);
+  }
+  return rows;
+}
+
+/** Settles what 4.000 is by the other rows, and refuses numbers that were rounded on their way here. */
+function settleDigits(rows: RowInteger[]): void {
+  const [hasGroups, allFloat] = [rows.some(({ grouped }) => grouped), rows.every(({ floating }) => floating)];
+  const precision = Math.max(3, ...rows.map((row) => row.precision ?? 0));
+  for (const row of rows) {
+    const { line, text, digits } = row;
+    if (row.mayBeThousands && !allFloat) {
+      if (!hasGroups)
+        throw errorAt(line, `${excerpt(text)} may be ${digits} or ${digits}000. Write it in digits alone`);
+      row.digits += "000";
+    }
+    if ((row.precision && digits.length > precision) || (row.floating && BigInt(digits) > 2n ** 53n))
+      throw errorAt(line, `${excerpt(text)} may have been rounded. Write the row integer in full`);
+  }
+}
+
+/** Boards mostly have a power of two for a side, so one row more or fewer hints at a line taken amiss. */
+function checkCount(
+  { rows: lines, firstIndex, lineAbove }: Table,
+  rows: RowInteger[],
+  chosen?: Layout,
+): string[] {
+  const { length } = rows;
+  if (firstIndex && firstIndex !== 1)
+    throw errorAt(lines[0].line, `the index starts at ${firstIndex}, so rows are missing`);
+  if (chosen || lines.length < length) return [];
+
+  if (
+    lineAbove &&
+    length > 2 &&
+    (/\d/.test(lineAbove.text) ? isPowerOfTwo(length + 1) : length + 1 === USUAL_ROW_COUNT)
+  ) {
+    const cause = `${length} row integers follow ${excerpt(lineAbove.text)}, one short of ${length + 1}`;
+    throw errorAt(lineAbove, `${cause}. If none is missing, ${howToChoose("rows")}`);
+  }
+  const isHeader = rows[0]?.value === 0 || rows[0]?.value === USUAL_ROW_COUNT;
+  if (length !== USUAL_ROW_COUNT + 1 || firstIndex !== undefined || !isHeader) return [];
+  return [
+    `if line ${lines[0].line.number} is a header or a count, remove it: it was taken for the first of ${length} rows`,
+  ];
+}
+
+export function readRows(table: Table, isColumn: boolean, chosen?: Layout): Pattern {
+  const rows = gather(table, isColumn);
+  settleDigits(rows);
+  const warnings = [
+    ...(table.firstIndex === undefined ? table.warnOfGap() : []),
+    ...checkCount(table, rows, chosen),
+  ];
+
+  const sketch = new Sketch();
+  rows.forEach(({ line, digits }, y) => {
+    const bits = BigInt(digits).toString(2);
+    for (const run of bits.matchAll(/1+/g))
+      sketch.add(line, rows.length - bits.length + run.index, y, run[0].length);
+  });
+  const size = { width: rows.length, height: rows.length };
+  const readAs = table.describe(
+    count(rows.length, "row integer"),
+    rows.some(({ grouped }) => grouped) ? "thousands separators" : undefined,
+  );
+  return { live: sketch.finish(), frame: size, torus: size, rightAligned: true, readAs, warnings };
+}
+
+export function writeRows(board: Board): string {
+  if (board.width !== board.height)
+    throw new Error("Row integers read back as a square board. Save this one as RLE.");
+  return `${rowsOf(board).join(" ")}\n`;
+}

@@ -1,0 +1,53 @@
+#include "ledger/base/pasted.hpp"
+
+#include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "ledger/base/errors.hpp"
+#include "ledger/base/text.hpp"
+
+namespace ledger {
+
+std::string_view without_padding(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    text = trim(text);
+    for (const std::string_view space : {"\u00a0", "\u200b", "\ufeff"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string pasted_hex(std::string_view text) {
+  std::string hex = lowercase(without_padding(text));
+  std::erase_if(hex, [](char c) { return blanks.find(c) != std::string_view::npos; });
+  return hex.starts_with("0x") ? hex.substr(2) : hex;
+}
+
+std::string pasted_path(std::string_view text) {
+  std::error_code absent;
+  if (std::filesystem::exists(text, absent)) return std::string(text);
+  const std::string path(text.substr(0, text.find_last_not_of("\r\n") + 1));
+  const std::string first = path.substr(0, path.find('/'));
+  if (!first.starts_with('~') && !first.starts_with('$')) return path;
+
+  const bool is_home = first == "~" || first == "$HOME" || first == "${HOME}";
+  if (const std::string home = home_folder(); is_home && !home.empty())
+    return home + path.substr(first.size());
+  if (!is_home && (first == path || std::filesystem::exists(first, absent))) return path;
+  throw BadInput(fmt::format("'{}' is not expanded here; write the whole path", first));
+}
+
+std::string home_folder() {
+  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return home;
+  const passwd* const user = getpwuid(getuid());
+  return user != nullptr ? user->pw_dir : "";
+}
+
+}  // namespace ledger

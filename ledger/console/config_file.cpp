@@ -1,0 +1,104 @@
+#include "ledger/console/config_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ledger/base/errors.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/base/pasted.hpp"
+#include "ledger/base/text.hpp"
+
+namespace ledger::console {
+namespace {
+
+constexpr std::size_t nowhere = std::string_view::npos;
+
+std::vector<std::string> lines_of(std::string_view text) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    lines.emplace_back(without_padding(text.substr(0, end)));
+    text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+  }
+  return lines;
+}
+
+bool says_nothing(std::string_view line) {
+  return line.size() < 3 || line[0] == '#' || line[0] == ';' || line.starts_with("```") ||
+         lowercase(line) == "[default]";
+}
+
+std::string take_value(std::string_view& text, const Setting& setting) {
+  std::string_view value;
+  if (text[0] == '"' || text[0] == '\'') {
+    const std::size_t end = text.find(text[0], 1);
+    if (end == nowhere) setting.fail(fmt::format("the quote in {} is not closed", text));
+    value = text.substr(1, end - 1);
+    text.remove_prefix(end + 1);
+    return std::string(value);
+  }
+  value = text.substr(0, std::min(text.find_first_of(", \t#]"), text.size()));
+  // The bracket of an IPv6 address closes no list.
+  if (value.find('[') != nowhere) value = text.substr(0, std::min(text.find_first_of(", \t#"), text.size()));
+  if (value.empty() || value[0] == ';')
+    setting.fail(fmt::format("unexpected {}; a comment starts with #", text));
+  if (value.find('"') != nowhere || value.ends_with('\''))
+    setting.fail(fmt::format("the quote in {} is not opened", value));
+  if (value.starts_with("“") || value.starts_with("‘") || value.starts_with("„"))
+    setting.fail(fmt::format("{} is in typographic quotes; use plain ones", value));
+  text.remove_prefix(value.size());
+  return std::string(value);
+}
+
+/// Reads the values on one line, and returns whether a list goes on in the next.
+bool read_values(std::string_view text, bool is_in_list, Setting& setting) {
+  while (!(text = without_padding(text)).empty() && text[0] != '#') {
+    if (text[0] != ',' && (text[0] != ']' || !is_in_list)) {
+      setting.values.push_back(take_value(text, setting));
+      continue;
+    }
+    is_in_list = is_in_list && text[0] != ']';
+    text.remove_prefix(1);
+  }
+  return is_in_list;
+}
+
+/// `[::1]:8620` is an address.
+bool starts_list(std::string_view value) {
+  return value.starts_with('[') && value.find("]:") > value.find_first_of("\"',#");
+}
+
+}  // namespace
+
+void Setting::fail(std::string_view cause) const { throw BadInput(fmt::format("{}: {}", place, cause)); }
+
+std::vector<Setting> read_settings(const std::string& path) {
+  const std::vector<std::string> lines = lines_of(read_file(path, limits::mib));
+  std::vector<Setting> settings;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view line = lines[i];
+    Setting setting{.place = fmt::format("{}: line {}", path, i + 1)};
+    if (line.find('\0') != nowhere) setting.fail("this is not UTF-8 text; save the file as that");
+    if (says_nothing(line)) continue;
+
+    const std::size_t end = std::min(line.find_first_of("=#"), line.size());
+    setting.name = without_padding(line.substr(0, end));
+    std::erase_if(setting.name, [](char c) { return c == '"' || c == '\''; });
+    setting.is_bare = !line.substr(end).starts_with('=');
+    if (!setting.is_bare) {
+      const std::string_view value = without_padding(line.substr(end + 1));
+      const bool is_list = starts_list(value);
+      for (bool goes_on = read_values(value.substr(is_list ? 1 : 0), is_list, setting); goes_on;) {
+        if (++i == lines.size() || lines[i].find('=') < lines[i].find('#'))
+          setting.fail("the list's [ is not closed");
+        goes_on = read_values(lines[i], true, setting);
+      }
+      if (setting.values.empty() && !is_list) setting.fail(fmt::format("{} has no value", setting.name));
+    }
+    settings.push_back(std::move(setting));
+  }
+  return settings;
+}
+
+}  // namespace ledger::console

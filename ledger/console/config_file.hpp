@@ -1,0 +1,28 @@
+#pragma once
+
+// The lines of a config file. They look like TOML, but release 1 also took values without quotes, a switch's
+// bare name and comments after `;`, which no TOML parser does. CLI11's own reader mends slips by guessing,
+// and knows no line numbers.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ledger::console {
+
+struct Setting {
+  /// Such as "life.conf: line 3".
+  std::string place;
+  std::string name;
+  std::vector<std::string> values;
+  /// There is no `=`.
+  bool is_bare = false;
+
+  /// Throws `BadInput` that names the place.
+  [[noreturn]] void fail(std::string_view cause) const;
+};
+
+/// Throws `IoError`, or `BadInput` with the line and the cause.
+[[nodiscard]] std::vector<Setting> read_settings(const std::string& path);
+
+}  // namespace ledger::console
