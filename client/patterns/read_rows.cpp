@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include "client/patterns/canvas.hpp"
 #include "client/patterns/row_integers.hpp"
@@ -39,29 +40,37 @@ bool counts_empty_fields(const Table& table) {
   return table.first_index() || (table.rows().size() == 1 && std::cmp_less(gap, first.filled()));
 }
 
-std::vector<RowInteger> gather(const Table& table, Layout layout, Pattern& pattern) {
-  const bool counts_empty = counts_empty_fields(table);
+/// Leaves off the empty columns on the table's left, and the empty fields on the row's right.
+std::span<const Field> without_padding(const Record& row, std::size_t indent) {
+  std::span<const Field> fields = std::span(row.fields).subspan(std::min(indent, row.fields.size()));
+  while (!fields.empty() && fields.back().is_empty()) fields = fields.first(fields.size() - 1);
+  return fields;
+}
+
+std::size_t indent_of(const Table& table) {
   std::size_t indent = table.rows().size() > 1 ? npos : 0;
   for (const Record& row : table.rows()) {
     const auto first = std::ranges::find_if_not(row.fields, &Field::is_empty);
     indent = std::min(indent, static_cast<std::size_t>(first - row.fields.begin()));
   }
+  return indent;
+}
 
+std::vector<RowInteger> gather(const Table& table, Layout layout, Pattern& pattern) {
+  const bool counts_empty = counts_empty_fields(table);
+  const std::size_t indent = indent_of(table);
   std::vector<RowInteger> rows;
   GapWatch gaps(pattern);
   table.for_each_row([&](Record& row) {
-    if (table.first_index() || (layout == Layout::column && !row.is_empty()))
-      row.fields = {joined(table, row)};
-    const bool is_own_row = row.fields.size() == 1 && (rows.empty() || table.first_index());
-    if (!is_own_row) gaps.see(row);
-    std::size_t left = std::max<std::size_t>(row.filled(), is_own_row ? 1 : 0);
-    for (std::size_t i = is_own_row ? 0 : std::min(indent, row.fields.size() - left);
-         i < row.fields.size() && (left > 0 || counts_empty); ++i) {
-      const Field& field = row.fields[i];
+    const bool is_one_number = table.first_index() || (layout == Layout::column && !row.is_empty());
+    if (is_one_number) row.fields = {joined(table, row)};
+    if (!table.first_index()) gaps.see(row);
+    const bool tops_column = rows.empty() && row.fields.size() == 1 && !table.line_above();
+    const bool is_padded = !is_one_number && !tops_column && (!counts_empty || row.is_empty());
+    for (const Field& field : is_padded ? without_padding(row, indent) : row.fields) {
       if (field.is_empty() && !counts_empty)
         row.line.fail("a row integer is missing here. If it is 0, write that");
       rows.push_back(row_integer(row.line, field.is_empty() ? Field("0") : field));
-      left -= field.is_empty() ? 0 : 1;
     }
     if (rows.size() > life::max_side) refuse_as_too_large(row.line);
   });
@@ -96,8 +105,8 @@ void check_count(const Table& table, const std::vector<RowInteger>& rows, Readin
   if (reading.layout != Layout::unknown || table.rows().size() < count) return;
 
   if (const std::optional<FileLine>& above = table.line_above(); above && count > 2) {
-    const bool has_digit = has_any_of(above->text(), decimal_digits);
-    if (has_digit ? std::has_single_bit(count + 1) : count + 1 == usual_row_count) {
+    const bool may_hide_a_row = has_any_of(above->text(), decimal_digits) || table.starts_empty();
+    if (may_hide_a_row ? std::has_single_bit(count + 1) : count + 1 == usual_row_count) {
       above->fail(fmt::format("{} row integers follow {}, one short of {}. If none is missing, {}", count,
                               excerpt(above->text()), count + 1, how_to_choose({Layout::rows})));
     }

@@ -175,18 +175,23 @@ void Table::take_headings(const FileLine& start) {
 /// Of several headings that are as wide as the table, one with familiar names comes before units or groups.
 void Table::take_header(Rows headings) {
   const std::size_t width = rows_[0].fields.size();
+  bool is_settled = false;
   for (const Record& heading : headings) {
+    if (std::ranges::any_of(heading.fields, is_number)) {
+      if (!is_settled) continue;
+      heading.line.fail(fmt::format("{} is below the header, and is no row", excerpt(heading.line.text())));
+    }
     if (heading.filled() < (is_filled(heading.fields[0]) ? 2 : 1)) continue;
     std::vector<std::string> names;
     // R and pandas leave out the corner above an index.
     if (heading.fields.size() + 1 == width && counting_column(rows_) == 0) names.emplace_back();
     for (const Field& field : heading.fields) names.push_back(lowercase(field.text));
-    if (names.size() != width || heading.filled() + 2 < rows_[0].filled()) continue;
+    if (names.size() != width || heading.filled() + 1 < rows_[0].filled()) continue;
 
     const bool is_familiar = axes_named(names) || std::ranges::count(index_names, names[0]) > 0;
     // Any title has blanks between its words.
-    if (is_familiar || records_.separator() != ' ') names_ = std::move(names);
-    if (is_familiar && !names_[0].empty()) return;
+    if (!is_settled && (is_familiar || records_.separator() != ' ')) names_ = std::move(names);
+    is_settled = is_settled || (is_familiar && !names_[0].empty());
   }
 }
 

@@ -39,6 +39,7 @@ class Table {
   [[nodiscard]] std::optional<Axes> axes() const;
   /// The last line of words above the rows, unless an index from 0 shows where they start.
   [[nodiscard]] const std::optional<FileLine>& line_above() const { return line_above_; }
+  [[nodiscard]] bool starts_empty() const { return ends_[0] > skipped_records_ + 1; }
   /// The index column's first number.
   [[nodiscard]] std::optional<std::int64_t> first_index() const { return first_index_; }
   /// What was left out, in words.

@@ -81,21 +81,19 @@ bool could_be_coordinates(const Survey& survey) {
 
 /// Whether each line is one number, with thousands separators or a decimal comma.
 bool is_cut_up_column(const Survey& survey) {
-  std::size_t grouped = 0;
-  std::size_t cut = 0;
-  std::int64_t largest = 0;
+  bool all_have_fractions = true;
+  bool all_are_grouped = true;
+  std::uint64_t largest = 0;
   for (const Record& row : survey.rows) {
     const Field field = joined(survey.table, row);
     const std::optional<Whole> whole = to_whole(field.text);
     if (!whole) return false;
-    largest = std::max(largest, field.value);
-    cut += row.filled() > 1 ? 1 : 0;
-    grouped += row.filled() > 1 && (whole->may_be_thousands || !whole->floating) ? 1 : 0;
+    largest = std::max(largest, static_cast<std::uint64_t>(field.value));
+    all_have_fractions = all_have_fractions && whole->floating && row.filled() > 1;
+    all_are_grouped = all_are_grouped && (whole->grouped || whole->may_be_thousands || row.filled() == 1);
   }
-  if (grouped == 0) return cut == survey.rows.size();
-  const bool fits_square =
-      std::cmp_less_equal(std::bit_width(static_cast<std::uint64_t>(largest)), survey.rows.size());
-  return grouped == cut && (fits_square || !survey.all(&Field::plain));
+  const bool fits_square = std::cmp_less_equal(std::bit_width(largest), survey.rows.size());
+  return all_have_fractions || (all_are_grouped && (fits_square || !survey.all(&Field::plain)));
 }
 
 Layout layout_of_list(const Survey& survey) {

@@ -23,6 +23,7 @@ namespace ledger {
 
 /// `dump(to_json(receipt))` without the tree in between, which costs more than the evolves that it reports.
 [[nodiscard]] std::string json_text(const Receipt& receipt);
+[[nodiscard]] std::string json_text(const life::Board& board);
 
 struct Simulation {
   Account sender;

@@ -9,10 +9,13 @@
 namespace ledger {
 namespace {
 
+bool fits_a_number(std::span<const std::uint64_t> row, std::size_t width) {
+  return width <= 53 && row[0] <= limits::max_number &&
+         std::ranges::count(row.subspan(1), 0U) == std::ssize(row) - 1;
+}
+
 Json row_json(std::span<const std::uint64_t> row, std::size_t width) {
-  const bool fits = width <= 53 && row[0] <= limits::max_number &&
-                    std::ranges::count(row.subspan(1), 0U) == std::ssize(row) - 1;
-  return fits ? Json(row[0]) : Json(contract::to_decimal(row));
+  return fits_a_number(row, width) ? Json(row[0]) : Json(contract::to_decimal(row));
 }
 
 struct CallJson {
@@ -87,6 +90,20 @@ Json to_json(const Problem& problem) {
   if (problem.expected_nonce) json["expected"] = *problem.expected_nonce;
   if (problem.retry_after_ms) json["retry_after_ms"] = *problem.retry_after_ms;
   return json;
+}
+
+std::string json_text(const life::Board& board) {
+  std::string text = "[";
+  for (int y = 0; y < board.height(); ++y) {
+    if (fits_a_number(board.row(y), board.width())) {
+      const fmt::format_int digits(board.row(y)[0]);
+      text.append(digits.data(), digits.size()) += ',';
+    } else {
+      text.append("\"").append(contract::to_decimal(board.row(y))) += "\",";
+    }
+  }
+  text.back() = ']';
+  return text;
 }
 
 std::string json_text(const Receipt& receipt) {

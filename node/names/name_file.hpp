@@ -23,6 +23,8 @@ class NameFile {
   /// A connection that may write makes the file if need be.
   NameFile(const std::filesystem::path& path, ledger::Database::Mode mode);
 
+  /// While it lives, reads share one transaction.
+  [[nodiscard]] ledger::Snapshot snapshot() { return ledger::Snapshot(database_); }
   [[nodiscard]] std::optional<Naming> find(const ledger::Account& sender, std::optional<std::uint64_t> game);
   /// Whoever sent it.
   [[nodiscard]] std::vector<Naming> namings_of(std::uint64_t game);

@@ -1,5 +1,8 @@
 #include "node/names/names.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
 
@@ -37,8 +40,23 @@ Names::Names(const std::filesystem::path& data_folder, bool read_only)
 }
 
 std::optional<std::string> Names::name_of(const Account& account, std::optional<std::uint64_t> game) {
-  const std::optional<Naming> naming = find(account, game).value_or(std::nullopt);
-  return naming && !naming->name.empty() ? std::optional(naming->name) : std::nullopt;
+  return names_of(std::array{Subject{account, game}})[0];
+}
+
+std::vector<std::optional<std::string>> Names::names_of(std::span<const Subject> subjects) {
+  std::vector<std::optional<std::string>> names(subjects.size());
+  if (std::ranges::none_of(subjects, [](const Subject& subject) { return subject.owner.has_value(); }))
+    return names;
+  (void)use<bool>(reader_, [&](NameFile& file) {
+    const ledger::Snapshot snapshot = file.snapshot();
+    for (std::size_t i = 0; i < subjects.size(); ++i) {
+      const auto& [owner, game] = subjects[i];
+      const std::optional<Naming> naming = owner ? file.find(*owner, game) : std::nullopt;
+      if (naming && !naming->name.empty()) names[i] = naming->name;
+    }
+    return true;
+  });
+  return names;
 }
 
 Answer<std::optional<Naming>> Names::find(const Account& sender, std::optional<std::uint64_t> game) {

@@ -11,11 +11,17 @@ namespace node {
 /// here, since nothing could make it again. Thread-safe.
 class Names {
  public:
+  /// An account, or a game that it owns. Without an owner it has no name.
+  struct Subject {
+    std::optional<Account> owner;
+    std::optional<std::uint64_t> game;
+  };
+
   Names(const std::filesystem::path& data_folder, bool read_only);
 
-  /// Of an account, or of a game that it owns.
   [[nodiscard]] std::optional<std::string> name_of(const Account& account,
                                                    std::optional<std::uint64_t> game = {});
+  [[nodiscard]] std::vector<std::optional<std::string>> names_of(std::span<const Subject> subjects);
   [[nodiscard]] Answer<std::optional<Naming>> find(const Account& sender, std::optional<std::uint64_t> game);
   [[nodiscard]] Answer<std::vector<NameFile::Change>> changes(std::uint64_t from_serial, std::uint64_t count);
   /// Requires the node not to be read-only.

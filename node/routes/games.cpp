@@ -2,6 +2,7 @@
 
 #include "ledger/base/json_build.hpp"
 #include "node/routes/arguments.hpp"
+#include "node/routes/game_views.hpp"
 #include "node/routes/page.hpp"
 #include "node/routes/routes.hpp"
 #include "node/routes/views.hpp"
@@ -44,14 +45,13 @@ Response list_games(const Services& services, const Request& request) {
   } else if (const auto game = view.state.game_started_from(hash_named(*start, "a board hash"))) {
     keys = {static_cast<std::uint64_t>(*game)};
   }
-  return page.respond("games", keys, [&](std::uint64_t index) {
-    return to_json(view.indexes.game_record(contract::creator_game(index)).value(), services);
-  });
+  const GameViews games(keys, view.indexes, services);
+  return page.respond_in_text("games", keys, [&](std::size_t i) { return games.json_text(i); });
 }
 
 Response get_game(const Services& services, const Request& request) {
-  const ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
-  return json_response(to_json(game, services));
+  ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
+  return game_response(std::move(game), services);
 }
 
 Response get_game_by_start(const Services& services, const Request& request) {
@@ -59,7 +59,7 @@ Response get_game_by_start(const Services& services, const Request& request) {
   const Hash start = hash_named(request.arguments[0], "a board hash");
   const GameId id =
       found(view.state.game_started_from(start), "start: no Creator game began with that board");
-  return json_response(to_json(view.indexes.game_record(id).value(), services));
+  return game_response(view.indexes.game_record(id).value(), services);
 }
 
 Response get_generation(const Services& services, const Request& request) {

@@ -16,12 +16,12 @@ std::uint64_t page_limit(const Request& request) {
 }
 
 Response page_response(std::string_view name, std::size_t found, std::uint64_t limit,
-                       const std::function<Json(std::size_t)>& item,
+                       const std::function<std::string(std::size_t)>& item_text,
                        const std::function<Json(std::size_t)>& cursor) {
   std::string body = fmt::format("{{\"{}\":[", name);
   std::size_t given = 0;
   for (; given < found && given < limit && body.size() < limits::page_bytes; ++given)
-    body.append(given == 0 ? "" : ",").append(ledger::dump(item(given)));
+    body.append(given == 0 ? "" : ",").append(item_text(given));
   body += fmt::format("],\"next\":{}}}", ledger::dump(given < found ? cursor(given) : Json()));
   return {.content_type = "application/json", .body = std::move(body)};
 }
@@ -51,9 +51,12 @@ Page::Keys Page::count_down(std::uint64_t begin, std::uint64_t end,
 
 Response Page::respond(std::string_view name, const Keys& keys,
                        const std::function<Json(std::uint64_t)>& item) const {
-  return page_response(
-      name, keys.size(), limit_, [&](std::size_t i) { return item(keys[i]); },
-      [&](std::size_t i) { return Json(keys[i]); });
+  return respond_in_text(name, keys, [&](std::size_t i) { return ledger::dump(item(keys[i])); });
+}
+
+Response Page::respond_in_text(std::string_view name, const Keys& keys,
+                               const std::function<std::string(std::size_t)>& item_text) const {
+  return page_response(name, keys.size(), limit_, item_text, [&](std::size_t i) { return Json(keys[i]); });
 }
 
 }  // namespace node

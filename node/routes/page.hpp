@@ -11,7 +11,7 @@ namespace node {
 
 /// `{"<name>": [...], "next": ...}`, of the first of `found` items. There is a next page if any is left over.
 [[nodiscard]] Response page_response(std::string_view name, std::size_t found, std::uint64_t limit,
-                                     const std::function<Json(std::size_t)>& item,
+                                     const std::function<std::string(std::size_t)>& item_text,
                                      const std::function<Json(std::size_t)>& cursor);
 
 /// One page of a list. Every item has a number for its key, and a cursor is the key to go on from.
@@ -35,6 +35,9 @@ class Page {
 
   [[nodiscard]] Response respond(std::string_view name, const Keys& keys,
                                  const std::function<Json(std::uint64_t)>& item) const;
+  /// `item_text` gets a position among the keys.
+  [[nodiscard]] Response respond_in_text(std::string_view name, const Keys& keys,
+                                         const std::function<std::string(std::size_t)>& item_text) const;
 
  private:
   std::optional<std::uint64_t> cursor_;

@@ -9,8 +9,8 @@
 #include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/body.hpp"
+#include "node/routes/game_views.hpp"
 #include "node/routes/page.hpp"
-#include "node/routes/views.hpp"
 
 namespace node {
 namespace {
@@ -47,10 +47,14 @@ class RankingPage {
         scores.ask([&](const Standings& standings) { return standings.places(ranking, from, limit_ + 1); }));
   }
 
-  [[nodiscard]] Response respond(std::string_view name, const std::function<Json(const Place&)>& item) const {
-    return page_response(
-        name, places_.size(), limit_, [&](std::size_t i) { return item(places_[i]); },
-        [&](std::size_t i) { return Json(fmt::format("{}-{}", places_[i].score, places_[i].key)); });
+  [[nodiscard]] const std::vector<Place>& places() const { return places_; }
+
+  /// `item_text` gets a position among the places.
+  [[nodiscard]] Response respond(std::string_view name,
+                                 const std::function<std::string(std::size_t)>& item_text) const {
+    return page_response(name, places_.size(), limit_, item_text, [&](std::size_t i) {
+      return Json(fmt::format("{}-{}", places_[i].score, places_[i].key));
+    });
   }
 
  private:
@@ -69,33 +73,47 @@ class RankingPage {
   std::vector<Place> places_;
 };
 
+Tally owners_tally(const Standings& standings, std::uint64_t game) {
+  const Account owner = standings.score(game).value().owner.value();
+  const std::optional<std::uint64_t> key = standings.player_key(owner);
+  return key ? standings.tally(*key) : Tally{owner};
+}
+
 Response rank_players(const Services& services, const Request& request) {
   const By by = sort_parameter(request, {{"best", By::best}, {"steps", By::steps}, {"lives", By::lives}});
   const std::uint64_t rule = rule_parameter(request);
-  const auto read = [&](const Standings& standings, const Place& place) {
-    const Account account = by == By::best ? standings.score(place.key).value().owner.value()
-                                           : standings.tally(place.key).account;
-    const std::optional<std::uint64_t> key = standings.player_key(account);
-    return std::pair(key ? standings.tally(*key) : Tally{account}, standings.best_of(account, rule));
-  };
   const RankingPage page(services.scores, {by, by == By::best ? rule : 0}, request);
-  return page.respond("players", [&](const Place& place) {
-    const auto [tally, best] =
-        granted(services.scores.ask([&](const Standings& standings) { return read(standings, place); }));
-    const auto name_of = [&](const Account& account, std::optional<std::uint64_t> game) {
-      return ledger::or_null(services.names.name_of(account, game));
-    };
-    return ledger::object("account", tally.account.hex(), "name", name_of(tally.account, {}), "steps",
-                          tally.steps, "lives", tally.lives, "best",
-                          best ? ledger::object("game", best->key, "name", name_of(tally.account, best->key),
-                                                "lifespan", best->score)
-                               : Json());
+  const auto players = granted(services.scores.ask([&](const Standings& standings) {
+    std::vector<std::pair<Tally, std::optional<Place>>> read;
+    for (const Place& place : page.places()) {
+      const Tally tally = by == By::best ? owners_tally(standings, place.key) : standings.tally(place.key);
+      read.emplace_back(tally, standings.best_of(tally.account, rule));
+    }
+    return read;
+  }));
+  std::vector<Names::Subject> subjects;
+  for (const auto& [tally, best] : players) {
+    subjects.push_back({tally.account});
+    subjects.push_back(best ? Names::Subject{tally.account, best->key} : Names::Subject{});
+  }
+  const auto names = services.names.names_of(subjects);
+  return page.respond("players", [&](std::size_t i) {
+    using ledger::object, ledger::or_null;
+    const auto& [tally, best] = players[i];
+    return ledger::dump(
+        object("account", tally.account.hex(), "name", or_null(names[2 * i]), "steps", tally.steps, "lives",
+               tally.lives, "best",
+               best ? object("game", best->key, "name", or_null(names[2 * i + 1]), "lifespan", best->score)
+                    : Json()));
   });
 }
 
 Response rank_rules(const Services& services, const Request& request) {
-  return RankingPage(services.scores, {By::games}, request).respond("rules", [](const Place& place) {
-    return ledger::object("rule", protocol_spelling(rule_with_key(place.key)), "games", place.score);
+  const RankingPage page(services.scores, {By::games}, request);
+  return page.respond("rules", [&](std::size_t i) {
+    const Place& place = page.places()[i];
+    return ledger::dump(
+        ledger::object("rule", protocol_spelling(rule_with_key(place.key)), "games", place.score));
   });
 }
 
@@ -160,11 +178,11 @@ Response rank_games(const Services& services, const Request& request) {
                                          {"generations", By::generations},
                                          {"unsettled", By::unsettled}});
   const RankingPage page(services.scores, {by, rule_parameter(request)}, request);
-  // Taken after the places, so it has all their games.
-  const auto view = services.store.view();
-  return page.respond("games", [&](const Place& place) {
-    return to_json(view.indexes.game_record(contract::creator_game(place.key)).value(), services);
-  });
+  std::vector<std::uint64_t> keys;
+  for (const Place& place : page.places()) keys.push_back(place.key);
+  // The view is taken after the places, so it has all their games.
+  const GameViews games(keys, services.store.view().indexes, services);
+  return page.respond("games", [&](std::size_t i) { return games.json_text(i); });
 }
 
 void add_ranking_routes(Router& router, const Services& services) {

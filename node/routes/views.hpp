@@ -7,8 +7,6 @@
 
 namespace node {
 
-/// With its names and its score.
-[[nodiscard]] Json to_json(const ledger::GameRecord& game, const Services& services);
 [[nodiscard]] Json to_json(const ledger::GenerationRecord& generation);
 [[nodiscard]] Json to_json(const ledger::RevivalRecord& revival);
 [[nodiscard]] Json to_json(const ledger::TokenRecord& token, const ledger::Indexes& indexes);

@@ -35,6 +35,33 @@ TEST(Run, ReportsAndWrites) {
               AllOf(HasSubstr("generation 1,"), HasSubstr("generation 2,")));
 }
 
+TEST(Run, SaysHowItReadAFileAndTakesAnAnswerToADoubt) {
+  EXPECT_EQ(shell("lifeledger run -", "4 2 14 0").err, "Read standard input as 4 row integers.\n");
+  EXPECT_THAT(shell("lifeledger run -", "x = 3, y = 3\nbo$").err,
+              HasSubstr("Warning: standard input: it seems cut short"));
+  const std::string pairs = "0,1\n1,2\n2,0\n2,1\n2,2\n";
+  EXPECT_EQ(shell("lifeledger run -", pairs).status, 2);
+  EXPECT_EQ(shell("lifeledger run - --as yx", pairs).out, shell("lifeledger run -", glider).out);
+  EXPECT_THAT(shell("lifeledger run - --as pairs", pairs).err, HasSubstr("give grid, rows"));
+}
+
+TEST(Run, ReadsItsOwnCsvOrSaysThatItHoldsNoBoard) {
+  const support::TempFolder folder;
+  EXPECT_EQ(shell("lifeledger run - --output a.csv && lifeledger run a.csv", glider, folder.path()).out,
+            shell("lifeledger run -", glider).out);
+  EXPECT_THAT(
+      shell("lifeledger run - --steps 3 --output a.csv && lifeledger run a.csv", glider, folder.path()).err,
+      HasSubstr("holds no board"));
+}
+
+TEST(Run, ReadsATableLargerThanItsSampleAndChecksItToTheEnd) {
+  const std::string board = "lifeledger run --random --size 500x400";
+  const std::string indexed = board + " --format sheet | awk '{ print NR \",\" $0 }'";
+  EXPECT_EQ(shell(indexed + " | lifeledger run -").out, shell(board).out);
+  EXPECT_THAT(shell(indexed + " | sed 390d | lifeledger run -").err,
+              HasSubstr("line 390: the index should be 390"));
+}
+
 TEST(Run, ReadsPackedAndForeignEncodings) {
   const std::string expected = shell("lifeledger run -", glider).out;
   ASSERT_THAT(expected, HasSubstr("15b3o!"));
@@ -112,6 +139,19 @@ TEST(Fate, TellsShipsAndLimits) {
   EXPECT_THAT(shell("lifeledger fate - --size 101x103 --json", glider).out, HasSubstr(R"("period":41612)"));
 }
 
+TEST(Fate, WarnsOfATorusThatItChoseTooSmall) {
+  const std::string wide = "o29b2o$o29b2o$o!";
+  EXPECT_THAT(shell("lifeledger fate -", wide).err, AllOf(HasSubstr("meet itself"), HasSubstr("--size")));
+  EXPECT_THAT(shell("lifeledger fate - --rotate 90", wide).err, HasSubstr("meet itself"));
+  EXPECT_THAT(shell("lifeledger fate --stream", wide).out, HasSubstr("meet itself"));
+  EXPECT_THAT(shell("lifeledger fate -", "o28bo$o28bo$o28bo!").err, HasSubstr("in generation 1,"));
+  for (const auto& [flags, pattern] :
+       {std::pair{"--size 32", wide.c_str()}, {"", "2o26b2o$2o26b2o!"}, {"", "b2o$2o$bo!"}})
+    EXPECT_THAT(shell(std::string("lifeledger fate - ") + flags, pattern).err,
+                testing::Not(HasSubstr("Warning")))
+        << pattern;
+}
+
 TEST(Rule, ShowsTheOtherSpellings) {
   EXPECT_THAT(
       shell("lifeledger rule 224").out,
@@ -130,6 +170,9 @@ TEST(Scan, TakesARangeASampleOrAFile) {
             shell("lifeledger scan --sample 20 --threads 3").out);
   EXPECT_THAT(shell("lifeledger scan --rules -", "# Nothing lives\nB/S\n").out,
               HasSubstr("\nB/S,0,16,16,0,0,0.0000,1.0,,0,\n"));
+  const std::string census = shell("lifeledger scan Life R2,C2,S2-3,B3,NN --steps 9").out;
+  EXPECT_THAT(census, HasSubstr("\n\"R2,C2,S2-3,B3,NN\","));
+  EXPECT_EQ(shell("lifeledger scan --rules - --steps 9", census).out, census);
   EXPECT_THAT(shell("lifeledger scan --rules -", "Life\nB9\n").err,
               HasSubstr("standard input: line 2: rule 'B9'"));
 }

@@ -52,7 +52,8 @@ TEST(Writers, WhatIsWrittenReadsBackAsTheSameBoard) {
         EXPECT_TRUE(place(pattern) == board) << static_cast<int>(format);
         EXPECT_EQ(pattern.rule, rule);
       }
-      EXPECT_TRUE(board_of(write(Format::grid, board, rule)) == board);
+      for (const Format format : {Format::grid, Format::sheet})
+        EXPECT_TRUE(board_of(write(format, board, rule)) == board);
       EXPECT_TRUE(board_of(write(Format::rows, board, rule), {.size = size}) == board);
     }
   }

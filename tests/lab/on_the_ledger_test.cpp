@@ -40,6 +40,16 @@ TEST_F(OnTheLedger, SpawnWarnsOfAPatternThatIsEmptyOrDiesAtOnce) {
               HasSubstr("Warning: this pattern dies after 1 generation"));
 }
 
+TEST_F(OnTheLedger, SpawnSaysHowItReadTheRowsAndWarnsIfOneIsLost) {
+  std::string rows = "2\n1,025\n7\n";
+  for (int i = 0; i < 28; ++i) rows += "0\n";
+  EXPECT_THAT(lifeledger({"spawn", "-", "--dry-run"}, rows).err, HasSubstr("has 32 rows, and not 31"));
+  EXPECT_THAT(lifeledger({"spawn", "-"}, rows + "0").err,
+              AllOf(HasSubstr("as 32 row integers with thousands separators"),
+                    testing::Not(HasSubstr("has 32 rows"))));
+  EXPECT_THAT(lifeledger({"show", "--game", "1", "--format", "rows"}).out, StartsWith("2 1025 7 0 "));
+}
+
 TEST_F(OnTheLedger, SpawnTakesWhatSearchFinds) {
   const std::string found = lifeledger({"search", "--soups", "50", "--rule", "HighLife"}).out;
   EXPECT_EQ(lifeledger({"spawn", "-"}, found).status, 0);

@@ -68,22 +68,31 @@ TEST(Vectors, Rules) {
   }
 }
 
-TEST(Vectors, Patterns) {
-  for (const json& test : cases("patterns.json")) {
-    SCOPED_TRACE(test.dump());
+void expect_readings(const std::string& file) {
+  for (const json& test : cases(file)) {
+    SCOPED_TRACE(test["name"].dump());
     try {
-      const Pattern pattern = read_pattern(test["text"], "case");
+      const Pattern pattern = read_pattern(test["text"], "case", parse_layout(test.value("as", "")));
       const life::Board board = place(pattern, {.size = size_at(test, "size")});
       json cells = json::array();
       life::for_each_live_cell(board, [&](life::Cell cell) { cells.push_back({cell.x, cell.y}); });
-      EXPECT_EQ(spell(pattern.rule.value_or(life::Rule{})), test.value("rule", "an error"));
+      EXPECT_FALSE(test.contains("error")) << "it was read as " << pattern.read_as;
+      EXPECT_EQ(spell(pattern.rule.value_or(life::Rule{})), test.value("rule", "B3/S23"));
       EXPECT_EQ(board.size(), (life::Size{test.value("width", 0), test.value("height", 0)}));
       EXPECT_EQ(cells.dump(), test.value("cells", json()).dump());
+      EXPECT_EQ(pattern.read_as, test.value("read_as", pattern.read_as));
+      EXPECT_EQ(json(pattern.warnings), test.value("warnings", json::array()));
     } catch (const ledger::BadInput& error) {
       expect_error(test, error);
+      for (const json& layout : test.value("settled_by", json::array()))
+        EXPECT_THAT(error.what(), HasSubstr("--as " + layout.get<std::string>()));
     }
   }
 }
+
+TEST(Vectors, Patterns) { expect_readings("patterns.json"); }
+
+TEST(Vectors, Tables) { expect_readings("tables.json"); }
 
 TEST(Vectors, Fates) {
   for (const json& test : cases("fates.json")) {

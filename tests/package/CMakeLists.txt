@@ -15,7 +15,7 @@ if(packaged_httplib_FOUND)
   set(objects "$<TARGET_OBJECTS:client>$<SEMICOLON>$<TARGET_OBJECTS:cli>$<SEMICOLON>$<TARGET_OBJECTS:node>")
   add_library(packaged_http STATIC ${again} "$<FILTER:${objects},EXCLUDE,/(api/http|http/server)\\.cpp>")
   target_link_libraries(packaged_http PUBLIC console PkgConfig::packaged_httplib
-                        PRIVATE web_assets spdlog::spdlog OpenSSL::SSL ZLIB::ZLIB PNG::PNG GIF::GIF)
+                        PRIVATE web_assets spdlog::spdlog OpenSSL::SSL ZLIB::ZLIB PNG::PNG GIF::GIF "${csv_library}")
   add_dependencies(packaged_http client cli node)
   add_executable(packaged_http_client "${PROJECT_SOURCE_DIR}/client/cli/main.cpp")
   add_executable(packaged_http_node "${PROJECT_SOURCE_DIR}/node/main.cpp")

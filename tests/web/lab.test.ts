@@ -86,7 +86,7 @@ scenario("drawing, running, saving and sharing a draft", {}, async ({ open }) =>
     buffer: Buffer.from("<script>alert(1)</script>"),
   };
   await page.locator("input[type=file]").setInputFiles(file);
-  await sees(page, "<b>bad.rle: Line 1: “<script>alert(1)</script>” is not a pattern");
+  await sees(page, "<b>bad.rle: Line 1: '<script>alert(1)</script>' is not a pattern");
   await sees(page, "Generation 0 · 3 alive");
 
   await press(page, "Glider");
@@ -145,3 +145,23 @@ scenario(
     await sees(page, "1 step that you watched");
   },
 );
+
+scenario("being told how a table was read, and settling one that is in doubt", {}, async ({ open }) => {
+  const page = await open("/lab");
+  const load = async (text: string) => {
+    await page.getByLabel("Pattern text").fill(text);
+    await press(page, "Load text");
+  };
+  await load("A;B;C\n0;1;0\n0;0;1\n1;1;1");
+  await sees(page, "Read the text as a 3x3 grid with a header row.");
+
+  await load("0,1\n1,2\n2,0\n2,1");
+  await sees(page, "Line 1: these pairs may be cells");
+  await page.getByLabel("Read as").selectOption({ label: "Cells as row, column" });
+  await press(page, "Load text");
+  await sees(page, "Read the text as the row and column of 4 cells.");
+  await sees(page, "Generation 0 · 4 alive");
+
+  await load("x = 3, y = 3\nbo$2bo$");
+  await sees(page, "Warning: it seems cut short");
+});

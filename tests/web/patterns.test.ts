@@ -8,41 +8,51 @@ import { findFate } from "../../client/web/src/life/fate";
 import { LIFE, ruleText } from "../../client/web/src/life/rule";
 import { parseRule } from "../../client/web/src/life/spelling";
 import { advance } from "../../client/web/src/life/step";
+import { writeGrid } from "../../client/web/src/patterns/grid";
+import { LAYOUTS, type Layout } from "../../client/web/src/patterns/layout";
 import { LIBRARY } from "../../client/web/src/patterns/library";
-import { writeGrid, writeRows } from "../../client/web/src/patterns/numbers";
 import { place } from "../../client/web/src/patterns/pattern";
 import { writePlaintext } from "../../client/web/src/patterns/plaintext";
 import { readPattern, textOf } from "../../client/web/src/patterns/read";
 import { writeRle } from "../../client/web/src/patterns/rle";
+import { writeRows } from "../../client/web/src/patterns/rows";
 import { drawingOf, labCases, saying } from "./support/vectors";
 
 interface Case {
   name: string;
-  format: string;
+  as?: Layout;
   text: string;
   size?: [number, number];
   error?: string;
   line?: number;
+  settled_by?: Layout[];
+  read_as?: string;
+  warnings?: string[];
   rule?: string;
   width?: number;
   height?: number;
   cells?: number[][];
 }
 
-const FORMATS = ["rle", "plaintext", "grid", "rows", "none"];
-
-for (const { name, format, text, size, error, line, ...expected } of labCases<Case>("patterns")) {
+for (const { name, text, as, size, ...expected } of ["patterns", "tables"].flatMap(labCases<Case>)) {
   const read = () => {
-    const pattern = readPattern(text);
-    const board = place(pattern, size && { width: size[0], height: size[1] });
-    const cells = [...board.cells()].map(({ x, y }) => [x, y]);
-    return { rule: ruleText(pattern.rule ?? LIFE), width: board.width, height: board.height, cells };
+    const pattern = readPattern(text, as);
+    return { pattern, board: place(pattern, size && { width: size[0], height: size[1] }) };
   };
-  test(`${format}: ${name}`, () => {
-    if (!FORMATS.includes(format))
-      assert.throws(read, /^Error: Line \d/, "another format is refused, never misread");
-    else if (error) assert.throws(read, saying(error, line ? `Line ${line}:` : ""));
-    else assert.deepEqual(read(), expected);
+  test(`reading: ${name}`, () => {
+    const { error, line, settled_by = [] } = expected;
+    for (const cause of error ? [error, ...settled_by.map((layout) => LAYOUTS[layout])] : [])
+      assert.throws(read, saying(cause, line ? `Line ${line}:` : ""));
+    if (error) return;
+    const { pattern, board } = read();
+    assert.equal(ruleText(pattern.rule ?? LIFE), expected.rule ?? "B3/S23");
+    assert.deepEqual([board.width, board.height], [expected.width, expected.height]);
+    assert.deepEqual(
+      [...board.cells()].map(({ x, y }) => [x, y]),
+      expected.cells,
+    );
+    assert.equal(pattern.readAs, expected.read_as ?? pattern.readAs);
+    assert.deepEqual(pattern.warnings ?? [], expected.warnings ?? []);
   });
 }
 
@@ -56,7 +66,13 @@ test("what is written reads back as the same board and rule", () => {
     ] as const) {
       const empty = new Board(side, side);
       const board = fill(empty, empty.rect, (x, y) => (x * x + 3 * y + 1) % every === 0);
-      const texts = [writeRle(board, rule), writePlaintext(board, rule), writeGrid(board), writeRows(board)];
+      const texts = [
+        writeRle(board, rule),
+        writePlaintext(board, rule),
+        writeGrid(board),
+        writeGrid(board, ","),
+        writeRows(board),
+      ];
       for (const text of texts) assert.deepEqual(drawingOf(place(readPattern(text))), drawingOf(board), text);
       for (const text of texts.slice(0, 2)) assert.deepEqual(readPattern(text).rule, rule);
       assert.deepEqual(decodeDraft(encodeDraft({ board, rule })), { board, rule });

@@ -29,7 +29,7 @@ scenario(
     await holds(page, "1 credit");
     assert.equal(await accountOf(page), account);
 
-    await page.getByLabel("To account").fill(own);
+    await page.getByLabel("To account").fill(` 0x${own.toUpperCase()} `);
     await page.getByLabel("Amount").fill("1");
     await press(page, "Send");
     await sees(page, "Sent 1 credit");
@@ -58,6 +58,7 @@ scenario(
 
     for (const [query, path] of [
       [account, `/accounts/${account}`],
+      [`0X${account} `, `/accounts/${account}`],
       ["0", "/entries/0"],
       [id, "/entries/1"],
     ] as const) {

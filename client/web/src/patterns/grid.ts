@@ -41,7 +41,7 @@ export function readGrid(table: Table, layout?: Layout): Pattern {
   const isChosen = layout === "grid";
   const rows = cellsOf(table, isChosen);
   const legend = new Legend(layout);
-  const liveNumber = table.rows.some(({ fields }) => fields.some(({ value }) => value === 1)) ? 1 : WHITE;
+  const liveNumber = rows.some(({ fields }) => fields.some(({ value }) => value === 1)) ? 1 : WHITE;
   function isAlive(line: Line, field: Field): boolean {
     const { mark, text, value } = field;
     if (mark) return legend.isAlive(line, mark);

@@ -42,7 +42,8 @@ function gather(table: Table, isColumn: boolean): RowInteger[] {
   for (const row of table.records) {
     let { fields } = row;
     if (isIndexed || (isColumn && !isEmptyRow(row))) fields = [joined(table, row)];
-    else if (isEmptyRow(row)) fields = fields.length === 1 && rows.length === 0 ? fields : [];
+    else if (isEmptyRow(row))
+      fields = fields.length === 1 && rows.length === 0 && !table.lineAbove ? fields : [];
     else if (!countsEmpty) fields = fields.slice(margin, fields.map(isFilled).lastIndexOf(true) + 1);
     if (!countsEmpty && fields.some(isEmpty))
       throw errorAt(row.line, "a row integer is missing here. If it is 0, write that");
@@ -70,7 +71,7 @@ function settleDigits(rows: RowInteger[]): void {
 
 /** Boards mostly have a power of two for a side, so one row more or fewer hints at a line taken amiss. */
 function checkCount(
-  { rows: lines, firstIndex, lineAbove }: Table,
+  { rows: lines, records, firstIndex, lineAbove }: Table,
   rows: RowInteger[],
   chosen?: Layout,
 ): string[] {
@@ -82,7 +83,9 @@ function checkCount(
   if (
     lineAbove &&
     length > 2 &&
-    (/\d/.test(lineAbove.text) ? isPowerOfTwo(length + 1) : length + 1 === USUAL_ROW_COUNT)
+    (/\d/.test(lineAbove.text) || records[0] !== lines[0]
+      ? isPowerOfTwo(length + 1)
+      : length + 1 === USUAL_ROW_COUNT)
   ) {
     const cause = `${length} row integers follow ${excerpt(lineAbove.text)}, one short of ${length + 1}`;
     throw errorAt(lineAbove, `${cause}. If none is missing, ${howToChoose("rows")}`);

@@ -82,10 +82,11 @@ function couldBeCoordinates({ rows, values, widths, isRectangular }: Survey): bo
 function isCutUpColumn({ table, rows, values, widths }: Survey): boolean {
   const numbers = rows.map((row) => joined(table, row));
   if (!numbers.every(({ whole }) => whole)) return false;
-  const cut = numbers.filter((_, at) => widths[at] !== 1);
-  const grouped = cut.filter(({ whole }) => whole?.mayBeThousands === true || !whole?.floating);
-  if (grouped.length === 0) return cut.length === rows.length;
-  return grouped.length === cut.length && (largestOf(numbers) < 2 ** rows.length || !values.every(isPlain));
+  if (numbers.every(({ whole }, at) => whole?.floating && widths[at] !== 1)) return true;
+  const areGrouped = numbers.every(
+    ({ whole }, at) => widths[at] === 1 || whole?.grouped === true || whole?.mayBeThousands,
+  );
+  return areGrouped && (largestOf(numbers) < 2 ** rows.length || !values.every(isPlain));
 }
 
 function layoutOfList({ values, widest, countOf, doubt }: Survey): Layout {

@@ -130,17 +130,22 @@ export class Table {
     this.lineAbove = headings.at(-1)?.line;
     this.#dropRows(headings.length);
     const [first] = this.rows;
+    let isSettled = false;
     for (const heading of headings) {
+      const { line, fields } = heading;
+      if (isSettled && fields.some(isNumber))
+        throw errorAt(line, `${excerpt(line.text)} is below the header, and is no row`);
+      if (isSettled || fields.some(isNumber)) continue;
       if (filled(heading).length < (isFilled(fieldAt(heading, 0)) ? 2 : 1)) continue;
       const names = heading.fields.map(({ text }) => text.toLowerCase());
       // R and pandas leave out the corner above an index.
       if (names.length + 1 === first.fields.length && countingColumn(this.rows) === 0) names.unshift("");
-      if (names.length !== first.fields.length || filled(heading).length + 2 < filled(first).length) continue;
+      if (names.length !== first.fields.length || filled(heading).length + 1 < filled(first).length) continue;
 
       const isFamiliar = axesNamed(names) !== undefined || INDEX_NAMES.includes(names[0] ?? "");
       // Any title has blanks between its words.
       if (isFamiliar || this.separator !== " ") this.names = names;
-      if (isFamiliar && names[0]) break;
+      isSettled = isFamiliar && names[0] !== "";
     }
     if (headings.length > Math.sign(this.names.length)) this.margins.push("a heading");
     if (this.names.length > 0) this.margins.push("a header row");
