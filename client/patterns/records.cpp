@@ -17,7 +17,7 @@ constexpr std::size_t piece_bytes = 65536;
 class CsvSplitter {
  public:
   explicit CsvSplitter(const Dialect& dialect) : dialect_(dialect) {
-    csv_init(&parser_, 0);
+    csv_init(&parser_, CSV_EMPTY_IS_NULL);
     csv_set_delim(&parser_, static_cast<unsigned char>(dialect.separator));
     if (!dialect.heeds_quotes) csv_set_quote(&parser_, 0);
     csv_set_term_func(&parser_, [](unsigned char c) { return static_cast<int>(c == end_of_row); });
@@ -52,15 +52,14 @@ class CsvSplitter {
       throw std::bad_alloc();
   }
 
+  /// An empty field that had no quotes has no data.
   void add(std::string_view text) {
     const bool in_blanks = dialect_.separator == ' ';
-    const std::string_view wrapping = in_blanks ? "\"', " : "\"' \t\n";
-    if (text.empty() && in_blanks && parser_.quoted == 0) return;
-    if (text.size() > 1 || !made_of(text, "01")) {
-      const bool was_there = !text.empty();
+    if (in_blanks && (text.data() == nullptr || text == "," || text == "\"")) return;
+    if (text.size() != 1 || !is_digit(text[0])) {
+      const std::string_view wrapping = in_blanks ? "\"', " : "\"' \t\n";
       take_while(text, wrapping);
       text = text.substr(0, text.find_last_not_of(wrapping) + 1);
-      if (text.empty() && in_blanks && was_there && parser_.quoted == 0) return;
     }
     fields_->emplace_back(text);
   }

@@ -66,7 +66,7 @@ bool read_values(std::string_view text, bool is_in_list, Setting& setting) {
 
 /// `[::1]:8620` is an address.
 bool starts_list(std::string_view value) {
-  return value.starts_with('[') && value.find("]:") > value.find_first_of("\"',#");
+  return value.starts_with('[') && value.find("]:") >= value.find_first_of("\"',#");
 }
 
 }  // namespace
