@@ -25,13 +25,15 @@ std::optional<std::string> as_ip_address(std::string host) {
   return fmt::format("[{}]", inet_ntop(AF_INET6, &bytes, text.data(), text.size()));
 }
 
-std::string_view without_fragment(std::string_view text) {
-  const std::size_t hash = text.find('#');
-  text = text.substr(0, hash);
-  // The page whose address the web app writes with a # part.
-  constexpr std::string_view lab = "/lab";
-  if (hash != std::string_view::npos && text.ends_with(lab) && !text.ends_with("//lab"))
-    text.remove_suffix(lab.size());
+/// Leaves off what a browser adds: a query, a # part, and the page that they belong to.
+std::string_view without_page(std::string_view text) {
+  const std::size_t end = text.find_first_of("?#");
+  if (end == std::string_view::npos) return text;
+  text = text.substr(0, end);
+  for (const std::string_view page : {"/lab", "/index.html"}) {
+    const std::string_view rest = text.substr(0, text.rfind('/'));
+    if (text.ends_with(page) && !rest.ends_with('/')) return rest;
+  }
   return text;
 }
 
@@ -41,9 +43,8 @@ Address Address::parse(std::string_view written) {
   const auto bad = [&] {
     return ledger::BadInput(fmt::format("'{}' is not a URL such as http://127.0.0.1:8620", written));
   };
-  std::string_view rest = without_fragment(ledger::without_padding(written));
-  if (std::ranges::any_of(rest, [](char c) { return c <= ' ' || c > '~' || c == '?' || c == '@'; }))
-    throw bad();
+  std::string_view rest = without_page(ledger::without_padding(written));
+  if (std::ranges::any_of(rest, [](char c) { return c <= ' ' || c > '~' || c == '@'; })) throw bad();
   std::string scheme;
   if (has_scheme(rest)) {
     scheme = ledger::lowercase(rest.substr(0, rest.find(':')));

@@ -13,8 +13,8 @@ struct Address {
   /// Empty, or a path without a final slash.
   std::string prefix;
 
-  /// Without a scheme it is `http` for an IP address or localhost, and `https` for any other host. A `#` part
-  /// is left off. Throws `BadInput`.
+  /// Without a scheme it is `http` for an IP address or localhost, and `https` for any other host. A `?` or
+  /// `#` part is left off. Throws `BadInput`.
   [[nodiscard]] static Address parse(std::string_view written);
 
   /// The same for every spelling of it.

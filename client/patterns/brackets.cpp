@@ -23,7 +23,7 @@ bool is_array(FileLine line) {
   bool began = false;
   std::string_view last;
   for (; !line.done(); line.advance()) {
-    const std::string_view text = line.text();
+    const std::string_view text = without_remark(line.text());
     if (text.empty() || is_comment(text)) continue;
     if (depth == 0 && (is_digit(text[0]) || text[0] == ',') && !text.ends_with(':')) return false;
     began = began || is_one_of(text[0], openers) || has_any_of(text, "=");
@@ -38,6 +38,8 @@ class Unwrapper {
   explicit Unwrapper(const FileLine& start) : start_(start), text_(start.onward()) {}
 
   std::string run() && {
+    std::ranges::replace(text_, '\'', '"');
+    std::ranges::replace(text_, '\t', ' ');
     for (FileLine line = start_; !line.done() && !is_over_; line.advance()) read(line);
     if (depth_ > 0 && !is_over_) fail(text_.size() - 1, "the array is cut short: a bracket is not closed");
     blank_up_to(text_.size());
@@ -50,10 +52,12 @@ class Unwrapper {
     const std::string_view text = line.text();
     const auto begin = static_cast<std::size_t>(text.data() - start_.onward().data());
     if (is_comment(text) || text.starts_with("//")) return blank(begin, begin + text.size());
+    const std::size_t end = begin + without_remark(text).size();
+    blank(end, begin + text.size());
     bool has_words = false;
-    for (std::size_t at = begin; at < begin + text.size() && !is_over_; ++at) {
+    for (std::size_t at = begin; at < end && !is_over_; ++at) {
+      if (is_one_of(text_[at], "([")) blank_lone_number(at);
       const char c = text_[at];
-      if (c == '\'') text_[at] = '"';
       if (is_one_of(c, openers)) open(at);
       if (is_one_of(c, closers) && depth_ > 0) close(at);
       // What follows is such as numpy's `dtype=uint8`.
@@ -63,6 +67,23 @@ class Unwrapper {
       start_afresh(at);
     }
     if (has_words && depth_ == 0 && !has_values_) start_afresh(begin + text.size());
+  }
+
+  /// `(32) [` and `Out[7]:` hold no value, and `int64(4)` is no array.
+  void blank_lone_number(std::size_t opener) {
+    std::string_view rest = std::string_view(text_).substr(opener + 1);
+    const std::size_t closer = opener + 1 + take_while(rest, decimal_digits).size();
+    const bool is_round = text_[opener] == '(';
+    if (closer == opener + 1 || !take_prefix(rest, is_round ? ")" : "]")) return;
+    take_while(rest, " ");
+    if (has_any_of(rest.substr(0, 1), is_round ? "[{" : "{:")) return blank(opener, closer + 1);
+    std::size_t name = opener;
+    while (name > done_ &&
+           (is_letter(text_[name - 1]) || is_digit(text_[name - 1]) || text_[name - 1] == '.'))
+      --name;
+    if (!is_round || depth_ == 0 || !is_letter(text_[name])) return;
+    blank(name, opener + 1);
+    blank(closer, closer + 1);
   }
 
   /// Brackets so far were those of a title or a declaration, as in `int board[3][3] =`.

@@ -94,6 +94,7 @@ constexpr auto replacements = std::to_array<Replacement>({
     {"\u00a0", " "},   // No-break space.
     {"\u202f", " "},   // Narrow no-break space.
     {"\u2212", "-"},   // Minus sign.
+    {"\u2019", "'"},   // Apostrophe.
     {"\u2026", "..."},
     {"\ufeff", ""},  // Byte-order mark.
     {"\u200b", ""},  // Zero-width space.

@@ -20,6 +20,12 @@ constexpr auto cell_words = std::to_array<Mark>({
     {"faux", false},
     {"verdadero", true},
     {"falso", false},
+    {"vero", true},
+    {"verdadeiro", true},
+    {"waar", true},
+    {"onwaar", false},
+    {"t", true},
+    {"f", false},
     {"yes", true},
     {"no", false},
     {"alive", true},
@@ -101,6 +107,9 @@ std::int64_t value_of(const Whole& whole) {
 std::optional<Whole> to_whole(std::string_view text) {
   Whole whole{.negative = text.starts_with('-')};
   if (starts_with_any(text, "+-")) text.remove_prefix(1);
+  // The suffixes of C and JavaScript.
+  const std::string_view bare = text.substr(0, text.find_last_not_of("uUlLn") + 1);
+  if (made_of(bare, decimal_digits) || bare.starts_with("0x")) text = bare;
   if (text.starts_with('0') && starts_with_any(text.substr(1), "xXbB")) {
     whole.digits = text;
     return parse_row_integer(text) ? std::optional(whole) : std::nullopt;

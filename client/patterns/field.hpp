@@ -43,6 +43,7 @@ struct Field {
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
   [[nodiscard]] bool is_empty() const { return is(Kind::empty); }
+  [[nodiscard]] bool is_number() const { return is(Kind::number); }
   [[nodiscard]] bool is_drawn() const { return is(Kind::mark) || is(Kind::drawing); }
   [[nodiscard]] bool is_bit() const { return plain && (value == 0 || value == 1); }
   /// Whether a grid could hold it.

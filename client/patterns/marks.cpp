@@ -20,6 +20,7 @@ constexpr auto signs = std::to_array<std::pair<std::string_view, Mark>>({
     {"-", {"-", false}},
     {"_", {"_", false}},
     {"·", {".", false}},
+    {"░", {"░", false}},
     {"□", {"□", false}},
     {"○", {"○", false}},
 });

@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "client/patterns/records.hpp"
 
 namespace client::patterns {
 namespace {
+
+/// Lines above a pattern that are neither blank nor comments.
+constexpr int most_titles = 1000;
 
 /// The format that this line announces outright.
 FormatReader announced_format(std::string_view line) {
@@ -28,10 +32,10 @@ bool looks_like_rle(std::string_view line) {
 
 /// Anything may come before a header, since it leaves no doubt where the pattern starts.
 std::optional<Opening> find_header(FileLine line) {
-  for (int other_lines = 0; !line.done() && other_lines < 1000; line.advance()) {
+  for (int other_lines = 0; !line.done() && other_lines < most_titles; line.advance()) {
     if (const FormatReader read = announced_format(line.text())) return Opening{read, line};
     if (line.text().empty() || is_comment(line.text())) continue;
-    if (looks_like_rle(line.text())) break;
+    if (has_any_of(line.text(), "$!") && looks_like_rle(line.text())) break;
     ++other_lines;
   }
   return std::nullopt;
@@ -102,9 +106,9 @@ bool is_tabbed(FileLine line, bool hash_is_alive) {
 }
 
 bool is_json_object(const FileLine& line) {
-  std::string_view text = line.onward();
-  take_while(text, "[ \t\n");
-  return text.starts_with('{') && (has_any_of(text, ":") || !has_any_of(text, ","));
+  const std::string_view text = line.onward();
+  const std::size_t first = text.substr(0, 4096).find_first_not_of("[ \t\n");
+  return first != npos && text[first] == '{' && (has_any_of(text, ":") || !has_any_of(text, ","));
 }
 
 /// The format that this line, being no comment, could start.
@@ -136,15 +140,18 @@ Opening find_opening(const FileLine& top) {
   std::optional<FileLine> first_block;
   std::optional<FileLine> first_text;
   std::optional<FileLine> first_unlike_title;
+  std::size_t title_width = 0;
   FormatReader read = nullptr;
   FileLine line = top;
-  for (; !line.done(); line.advance()) {
+  for (int titles = 0; !line.done() && titles < most_titles; line.advance()) {
     const std::string_view text = line.text();
     if (text.starts_with("#P") && !first_block) first_block = line;
     if (made_of(line.untrimmed(), " ") || is_comment(text, hash_is_alive)) continue;
     if (!first_text) first_text = line;
-    if (made_of(text, ",; \t")) continue;
+    const bool is_underline = text.size() == std::exchange(title_width, text.size()) && made_of(text, "-=");
+    if (made_of(text, ",; \t") || is_underline) continue;
     if ((read = apparent_format(line, hash_is_alive)) != nullptr) break;
+    ++titles;
     if (!is_prose(text) && !first_unlike_title) first_unlike_title = line;
   }
   if (!first_text || made_of(first_text->onward(), blanks))
@@ -162,6 +169,13 @@ Opening find_opening(const FileLine& top) {
       fmt::format("{} is not a pattern; expected RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, a "
                   "grid or row integers",
                   excerpt(culprit.text())));
+}
+
+std::string_view without_remark(std::string_view line) {
+  const std::size_t at = std::min(line.find(" # "), line.find(" //"));
+  const bool is_remark =
+      at != npos && std::ranges::any_of(line.substr(at), is_letter) && !has_any_of(line.substr(at), "\"");
+  return is_remark ? line.substr(0, at) : line;
 }
 
 bool is_comment(std::string_view line, bool hash_is_alive) {

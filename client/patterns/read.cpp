@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "client/patterns/columns.hpp"
 #include "client/patterns/decode.hpp"
 #include "client/patterns/opening.hpp"
 #include "client/patterns/rules.hpp"
@@ -39,6 +40,11 @@ void read_comment(const FileLine& line, Reading& reading) {
     reading.set_rule(line, text.substr(3));
   } else if (take_prefix(text, "!rule:") && has_any_of(text, "/,")) {
     reading.set_rule(line, take_word(text));
+  } else if (take_prefix(text, "# ") && reading.layout == Layout::unknown) {
+    // The header that numpy writes.
+    const std::vector names{lowercase(take_word(text, ",; \t")), lowercase(take_word(text, ",; \t"))};
+    const std::optional<Axes> axes = text.empty() ? axes_named(names) : std::nullopt;
+    if (axes) reading.layout = axes->x == 0 ? Layout::xy : Layout::yx;
   }
 }
 

@@ -25,8 +25,9 @@ std::string with_numbers_as_text(std::string_view json) {
       while (length < json.size() && json[length] != '"') length += json[length] == '\\' ? 2 : 1;
       text += json.substr(0, ++length);
     } else if (punctuation.find(json[0]) == npos) {
-      const std::string_view word = json.substr(0, length = json.find_first_of(punctuation));
-      text += word == "null" ? std::string(word) : fmt::format("\"{}\"", word);
+      std::string word(json.substr(0, length = json.find_first_of(punctuation)));
+      std::erase(word, '\'');
+      text += word == "null" ? word : fmt::format("\"{}\"", word);
     } else if (json[0] != ',' ||
                !has_any_of(json.substr(std::min(json.find_first_not_of(blanks, 1), json.size()), 1), "]}")) {
       text += json[0];
@@ -65,7 +66,7 @@ void gather_lists(const std::string& key, const Json& json, std::vector<NamedLis
 }
 
 NamedList find_board(const FileLine& line, const Json& json) {
-  for (const char* key : {"rows", "cells", "board", "grid"}) {
+  for (const char* key : {"rows", "cells", "board", "grid", "data"}) {
     if (const Json* list = find_key(json, key, Json::value_t::array)) return {key, list};
   }
   std::vector<NamedList> lists;

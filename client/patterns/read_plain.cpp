@@ -43,6 +43,16 @@ bool draws_dead_cells(FileLine line, const Reading& reading) {
   return false;
 }
 
+/// Whether every other column is blank, or with blocks, the same as the one before.
+bool is_stretched(const life::Board& cells, bool is_of_blocks) {
+  bool is_so = cells.population() >= 3 && cells.width() > 2;
+  life::for_each_live_cell(cells, [&](life::Cell cell) {
+    const int twin = cell.x ^ 1;
+    is_so = is_so && (is_of_blocks ? twin < cells.width() && cells.alive({twin, cell.y}) : cell.x % 2 == 0);
+  });
+  return is_so;
+}
+
 Point read_point(const FileLine& line, std::string_view text) {
   constexpr std::string_view separators = ",; \t";
   const auto x = to_integer(take_word(text, separators));
@@ -99,6 +109,10 @@ void read_plaintext(FileLine start, Reading& reading) {
     if (!blanks_are_dead) reading.pattern.frame = board_size(extent.x, extent.y);
   });
   const std::string& mark = legend.live_mark();
+  if ((blanks_are_dead || mark == "█") && reading.pattern.cells &&
+      is_stretched(*reading.pattern.cells, mark == "█"))
+    reading.pattern.warnings.emplace_back(
+        "each character was taken for a cell, though it may be drawn with two to a cell");
   reading.pattern.read_as =
       mark.empty() || mark == "O" ? "plaintext" : fmt::format("plaintext with {} for alive", mark);
 }

@@ -150,6 +150,7 @@ bool is_rle_header(std::string_view line) {
 }
 
 void read_rle(FileLine start, Reading& reading) {
+  reading.pattern.read_as = "RLE";
   std::string_view first = start.text();
   // A narrow window may have broken the header over lines.
   while (is_rle_header(first)) {
@@ -167,8 +168,8 @@ void read_rle(FileLine start, Reading& reading) {
     }
     body.check_open_end(line);
     reading.pattern.warnings = signs_of_a_cut(body, reading.pattern);
+    reading.pattern.read_as = "RLE that has no closing mark";
   });
-  reading.pattern.read_as = "RLE";
 }
 
 void read_mcell(FileLine start, Reading& reading) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <span>
 
 #include "client/patterns/canvas.hpp"
@@ -111,12 +112,53 @@ void check_count(const Table& table, const std::vector<RowInteger>& rows, Readin
                               excerpt(above->text()), count + 1, how_to_choose({Layout::rows})));
     }
   }
+  if (table.first_index() || table.records().is_array() || count < 7 || std::has_single_bit(count)) return;
+  std::size_t expected = table.margins().empty() ? 1 : rows[0].line.number();
+  if (std::has_single_bit(rows.back().line.number() - rows[0].line.number() + 1))
+    expected = rows[0].line.number();
+  if (const std::size_t lines = rows.back().line.number() - expected + 1; std::has_single_bit(lines)) {
+    for (auto row = rows.begin(); row->line.number() == expected; ++row) ++expected;
+    FileLine("", expected)
+        .fail(fmt::format("there is no number here, so {} lines hold {} row integers. If it is 0, write "
+                          "that. If none is missing, {}",
+                          lines, count, how_to_choose({Layout::rows})));
+  }
   const std::int64_t first = rows[0].field.value;
-  if (count == usual_row_count + 1 && !table.first_index() && (first == 0 || first == usual_row_count)) {
+  if (std::has_single_bit(count - 1) && (first == 0 || std::cmp_equal(first + 1, count))) {
     reading.pattern.warnings.push_back(
         fmt::format("if line {} is a header or a count, remove it: it was taken for the first of {} rows",
                     rows[0].line.number(), count));
   }
+}
+
+/// What the digits hint at, unless the user has said that they are row integers.
+void check_digits(const std::vector<RowInteger>& rows, Pattern& pattern) {
+  const auto count = [&](auto test) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(rows, [&](const RowInteger& row) { return test(row.field); }));
+  };
+  const auto is_hex_wide = [&](const Field& field) {
+    return 4 * field.text.size() == rows.size() && made_of(field.text, decimal_digits);
+  };
+  if (rows.size() >= 16 && count(is_hex_wide) == rows.size() &&
+      count(std::mem_fn(&Field::plain)) < rows.size())
+    rows[0].line.fail("these may be in hex. If so, write 0x before each; if not, " +
+                      how_to_choose({Layout::rows}));
+
+  constexpr std::size_t kept_digits = 15;
+  const auto is_long = [](const Field& field) { return field.plain && field.text.size() >= kept_digits + 3; };
+  const auto is_cut = [&](const Field& field) {
+    return is_long(field) && made_of(field.text.substr(kept_digits), "0");
+  };
+  if (count(is_long) > 0 && count(is_cut) == count(is_long))
+    pattern.warnings.emplace_back(
+        "the long rows end in zeros after 15 digits, as if a spreadsheet had rounded them");
+
+  const auto side = static_cast<std::size_t>(std::sqrt(rows.size()));
+  if (side >= 3 && side * side == rows.size() && count(std::mem_fn(&Field::is_bit)) == rows.size() &&
+      count(std::mem_fn(&Field::value)) > 0)
+    pattern.warnings.push_back(
+        fmt::format("if these are the cells of a {0}x{0} board, put each row on a line", side));
 }
 
 void draw_row_integer(Canvas& canvas, const RowInteger& row, Point right_end) {
@@ -136,6 +178,7 @@ void read_row_integers(const Table& table, Layout layout, Reading& reading) {
   std::vector<RowInteger> rows = gather(table, layout, pattern);
   settle_digits(rows);
   check_count(table, rows, reading);
+  if (reading.layout == Layout::unknown) check_digits(rows, pattern);
 
   set_shape(rows[0].line, pattern, rows.size(), rows.size());
   pattern.right_aligned = true;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "client/patterns/canvas.hpp"
 #include "client/patterns/table_layout.hpp"
@@ -11,10 +12,16 @@
 namespace client::patterns {
 namespace {
 
-/// A third field says whether the cell is alive.
+constexpr auto state_names =
+    std::to_array<std::string_view>({"alive", "live", "state", "status", "value", "cell"});
+
+/// A third field says whether the cell is alive. Under another name, such as a generation, it may not vary.
 void read_coordinates(const Table& table, Axes axes, Reading& reading) {
   reading.pattern.origin = Point{};
   const std::size_t width = std::clamp<std::size_t>(table.rows()[0].filled(), 2, 3);
+  const std::size_t third = 3 - axes.x - axes.y;
+  const bool has_state = width == 3 && (third >= table.names().size() ||
+                                        std::ranges::count(state_names, table.names()[third]) > 0);
   Legend legend(reading.layout);
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
     table.for_each_row([&](Record& row) {
@@ -23,8 +30,12 @@ void read_coordinates(const Table& table, Axes axes, Reading& reading) {
       const bool is_whole = row.fields.size() == width && std::max(axes.x, axes.y) < width;
       if (!is_whole || !row.fields[axes.x].plain || !row.fields[axes.y].plain)
         row.line.fail(fmt::format("expected x and y, two whole numbers, not {}", excerpt(row.line.text())));
-      if (width == 3) {
-        const Field& state = row.fields[3 - axes.x - axes.y];
+      if (width == 3 && !has_state && row.fields[third].text != field_at(table.rows()[0], third).text)
+        row.line.fail(fmt::format(
+            "the column {} varies, so these may be several boards. Keep the lines of one, or remove it",
+            excerpt(table.names()[third])));
+      if (has_state) {
+        const Field& state = row.fields[third];
         if (!state.is_bit() && !state.is(Field::Kind::mark))
           row.line.fail(fmt::format("{} does not say whether the cell is alive", excerpt(state.text)));
         if (state.is_bit() ? state.value == 0 : !legend.is_alive(row.line, state.mark())) return;

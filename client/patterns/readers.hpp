@@ -30,6 +30,8 @@ inline constexpr std::string_view hash_row_characters = "#.-_,;|[](){}\"' \t";
 
 /// Where `#` draws live cells, a line that starts with one may be a row.
 [[nodiscard]] bool is_comment(std::string_view line, bool hash_is_alive = false);
+/// Without the words after a `#` or `//` at its end.
+[[nodiscard]] std::string_view without_remark(std::string_view line);
 [[nodiscard]] bool is_rle_header(std::string_view line);
 [[nodiscard]] bool is_apgcode(std::string_view line);
 

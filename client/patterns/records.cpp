@@ -57,7 +57,7 @@ class CsvSplitter {
     const bool in_blanks = dialect_.separator == ' ';
     if (in_blanks && (text.data() == nullptr || text == "," || text == "\"")) return;
     if (text.size() != 1 || !is_digit(text[0])) {
-      const std::string_view wrapping = in_blanks ? "\"', " : "\"' \t\n";
+      const std::string_view wrapping = in_blanks ? "\"',: " : "\"' \t\n\x1e";
       take_while(text, wrapping);
       text = text.substr(0, text.find_last_not_of(wrapping) + 1);
     }
@@ -91,7 +91,7 @@ std::string_view without_notes_below(std::string_view text) {
     const std::string_view above = text.substr(0, line_end);
     std::string_view last = text.substr(line_end + 1, end - line_end - 1);
     const bool stands_apart = trim(above.substr(above.rfind('\n') + 1)).empty() && !has_any_of(last, ",;\t");
-    const bool is_note = has_any_of(last, ":") || stands_apart;
+    const bool is_note = (has_any_of(last, ":") || stands_apart) && !looks_like_values(last);
     const bool is_size = last.ends_with(" columns]");
     if (!is_size && (!is_note || !Field(take_word(last, number_separators)).is(Field::Kind::word)))
       return text;
@@ -166,6 +166,7 @@ void split_records(FileLine line, const Dialect& dialect, const RecordVisitor& v
       if (made_of(text, dialect.separator == '\t' ? " " : blanks)) continue;
       line.advance_to(made_of(text, blanks) ? text.data() : trim(text).data());
       if (is_no_record(line.text(), dialect)) continue;
+      text = without_remark(text);
       if (dialect.separator == '|') text = without_outer_bars(text);
       record.line = line;
       record.fields.clear();
@@ -180,7 +181,9 @@ void split_records(FileLine line, const Dialect& dialect, const RecordVisitor& v
 }
 
 Records::Records(const FileLine& start, bool hash_is_alive)
-    : start_(without_notes_below(start.onward()), start.number()), array_(without_brackets(start_)) {
+    : start_(without_notes_below(start.onward()), start.number()),
+      has_notes_below_(start_.onward().size() < start.onward().size()),
+      array_(without_brackets(start_)) {
   Dialect usual{.hash_is_alive = hash_is_alive};
   if (array_) {
     start_ = FileLine(*array_, start.number());
@@ -193,8 +196,9 @@ bool looks_like_values(std::string_view line) {
   int values = 0;
   int words = 0;
   line = line.substr(0, piece_bytes);
+  line = without_remark(line);
   for (std::string_view word; !(word = take_word(line, number_separators)).empty();)
-    ++(Field(word).is(Field::Kind::word) ? words : values);
+    ++(Field(word.substr(0, word.find_last_not_of(':') + 1)).is(Field::Kind::word) ? words : values);
   return values > 0 && (words == 0 || (values >= 2 && values >= words));
 }
 

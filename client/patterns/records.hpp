@@ -51,10 +51,12 @@ class Records {
   void visit(const RecordVisitor& visitor) const { split_records(start_, dialect_, visitor); }
 
   [[nodiscard]] char separator() const { return dialect_.separator; }
+  [[nodiscard]] bool has_notes_below() const { return has_notes_below_; }
   [[nodiscard]] bool is_array() const { return array_.has_value(); }
 
  private:
   FileLine start_;
+  bool has_notes_below_;
   std::optional<std::string> array_;
   Dialect dialect_;
 };

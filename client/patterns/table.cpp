@@ -11,84 +11,18 @@ namespace client::patterns {
 namespace {
 
 using Kind = Field::Kind;
-using Rows = std::span<const Record>;
 
 constexpr std::size_t most_sampled_fields = std::size_t{8} * life::max_side;
 constexpr std::size_t most_sampled_bytes = std::size_t{8} << 20;
 
 constexpr auto index_names = std::to_array<std::string_view>({"", "#", "row", "index", "id", "unnamed: 0"});
-constexpr auto axis_names = std::to_array<std::array<std::string_view, 2>>(
-    {{"x", "y"}, {"col", "row"}, {"column", "row"}, {"c", "r"}});
-
-const Field& field_at(const Record& row, std::size_t column) {
-  static const Field nothing("");
-  return column < row.fields.size() ? row.fields[column] : nothing;
-}
-
-std::vector<Field> filled_fields(const Record& row) {
-  std::vector<Field> fields = row.fields;
-  std::erase_if(fields, std::mem_fn(&Field::is_empty));
-  return fields;
-}
-
-template <typename Test>
-bool column_has(Rows rows, std::size_t column, Test test) {
-  return std::ranges::any_of(rows, [&](const Record& row) { return test(field_at(row, column)); });
-}
-
-std::size_t width_of(Rows rows) {
-  std::size_t width = 0;
-  for (const Record& row : rows) width = std::max(width, row.fields.size());
-  return width;
-}
-
-/// The columns that have a field for which `test` holds.
-template <typename Test>
-std::vector<std::size_t> columns_with(Rows rows, Test test) {
-  std::vector<bool> has(width_of(rows));
-  for (const Record& row : rows) {
-    for (std::size_t i = 0; i < row.fields.size(); ++i) has[i] = has[i] || test(row.fields[i]);
-  }
-  std::vector<std::size_t> columns;
-  for (std::size_t i = 0; i < has.size(); ++i) {
-    if (has[i]) columns.push_back(i);
-  }
-  return columns;
-}
-
-bool is_filled(const Field& field) { return !field.is_empty(); }
-bool is_number(const Field& field) { return field.is(Kind::number); }
-
-bool holds_only_cells(Rows rows, std::optional<std::size_t> but = std::nullopt) {
-  const auto others = columns_with(rows, [](const Field& field) { return !field.is_cell(); });
-  return others.empty() || (others.size() == 1 && others[0] == but);
-}
-
-/// The first or the last column, if it counts up by one.
-std::optional<std::size_t> counting_column(Rows rows) {
-  const std::vector<std::size_t> used = columns_with(rows, is_filled);
-  if (used.empty()) return std::nullopt;
-  for (const std::size_t column : {used.front(), used.back()}) {
-    if (step_of(rows, column) == 1) return column;
-  }
-  return std::nullopt;
-}
+constexpr auto is_filled = std::not_fn(&Field::is_empty);
+constexpr auto is_number = std::mem_fn(&Field::is_number);
 
 bool counts_up(const std::vector<Field>& fields) {
   const auto breaks = [](const Field& left, const Field& right) { return right.value != left.value + 1; };
   return !fields.empty() && std::ranges::all_of(fields, is_number) &&
          std::ranges::adjacent_find(fields, breaks) == fields.end();
-}
-
-std::optional<Axes> axes_named(const std::vector<std::string>& names) {
-  // The letters of a wide grid's columns are no axes.
-  if (names.size() > 4) return std::nullopt;
-  for (const auto& [across, down] : axis_names) {
-    const auto x = static_cast<std::size_t>(std::ranges::find(names, across) - names.begin());
-    const auto y = static_cast<std::size_t>(std::ranges::find(names, down) - names.begin());
-    if (std::max(x, y) < names.size()) return Axes{x, y};
-  }
-  return std::nullopt;
 }
 
 /// Tells lines of words from rows, by where the table has its values.
@@ -153,8 +87,12 @@ Table::Table(const FileLine& start, const Reading& reading) : records_(start, re
   take_text_columns();
   const Layout layout = reading.layout;
   const bool lists_cells = layout == Layout::xy || layout == Layout::yx;
-  if (layout != Layout::rows && !lists_cells && !axes() && !take_size_line()) take_numbered_header();
+  const bool has_size = layout != Layout::rows && !axes() && take_size_of_list();
+  if (layout != Layout::rows && !lists_cells && !axes() && !has_size && !take_size_of_grid())
+    take_numbered_header();
+  take_label_of_only_row();
   if (!names_.empty() || (layout != Layout::rows && !lists_cells)) take_index(layout);
+  if (records_.has_notes_below()) margins_.emplace_back("a note below");
 }
 
 void Table::take_headings(const FileLine& start) {
@@ -184,7 +122,9 @@ void Table::take_header(Rows headings) {
     if (heading.filled() < (is_filled(heading.fields[0]) ? 2 : 1)) continue;
     std::vector<std::string> names;
     // R and pandas leave out the corner above an index.
-    if (heading.fields.size() + 1 == width && counting_column(rows_) == 0) names.emplace_back();
+    if (heading.fields.size() + 1 == width &&
+        (counting_column(rows_) == 0 || rows_[0].fields[0].is(Kind::word)))
+      names.emplace_back();
     for (const Field& field : heading.fields) names.push_back(lowercase(field.text));
     if (names.size() != width || heading.filled() + 1 < rows_[0].filled()) continue;
 
@@ -209,16 +149,35 @@ void Table::take_text_columns() {
   margins_.emplace_back(of_text.size() == 1 ? "a column of text" : "columns of text");
 }
 
-/// One number for a square, or two in either order, on one line or two. A third may follow.
-bool Table::take_size_line() {
-  if (rows_.size() < 3) return false;
-  std::vector<Field> size = filled_fields(rows_[0]);
-  const bool on_two_lines =
-      size.size() == 1 && rows_[1].filled() == 1 && cells_in(rows_[1]) != cells_in(rows_[2]);
-  if (on_two_lines) size.push_back(filled_fields(rows_[1])[0]);
-  if (size.empty() || size.size() > 3 || !std::ranges::all_of(size, &Field::plain)) return false;
+/// The count of the pairs below, or the side, twice, of the row integers below.
+bool Table::take_size_of_list() {
+  const std::vector<Field> size = filled_fields(rows_[0]);
+  const Rows list = Rows(rows_).subspan(1);
+  const auto is_count = [&](const Field& field) { return field.plain && field.value == std::ssize(list); };
+  const auto is_item = [&](const Record& row) { return cells_in(row) == 3 - size.size(); };
+  if (list.size() < 3 || size.size() > 2 || !std::ranges::all_of(size, is_count) ||
+      !std::ranges::all_of(list, is_item))
+    return false;
+  drop_rows(1);
+  margins_.emplace_back("a size line");
+  return true;
+}
 
-  const std::size_t lines = on_two_lines ? 2 : 1;
+/// One number for a square, or two in either order, and perhaps a third. Each may have a line of its own.
+bool Table::take_size_of_grid() {
+  std::vector<Field> size = filled_fields(rows_[0]);
+  std::size_t lines = 1;
+  for (;
+       lines < rows_.size() && rows_[lines].filled() == 1 && cells_in(rows_[lines]) != cells_in(rows_.back());
+       ++lines) {
+    const Field number = filled_fields(rows_[lines])[0];
+    if (number.value < 2) break;
+    size.push_back(number);
+  }
+  if (rows_.size() < lines + 2 || size.empty() || size.size() > 3 ||
+      !std::ranges::all_of(size, &Field::plain))
+    return false;
+
   const Rows grid = Rows(rows_).subspan(lines);
   const auto is_packed = [&](const Record& row) { return row.filled() == 1 && cells_in(row) > 1; };
   if (!holds_only_cells(grid) && !std::ranges::all_of(grid, is_packed)) return false;
@@ -249,7 +208,8 @@ void Table::take_numbered_header() {
   const Record& top = rows_[0];
   const Rows below = Rows(rows_).subspan(1);
   const std::optional<std::size_t> index = counting_column(below);
-  const bool lacks_corner = index == 0 && top.fields.size() + 1 == below[0].fields.size();
+  // Otherwise 0 and 1 may be a short row of cells.
+  const bool lacks_corner = index == 0 && top.filled() > 2 && top.fields.size() + 1 == below[0].fields.size();
   const bool has_corner = index && !lacks_corner && !is_number(field_at(top, *index));
   if (has_corner && field_at(top, *index).is(Kind::bad)) return;
 
@@ -268,6 +228,7 @@ void Table::take_numbered_header() {
   if (names_.empty()) margins_.emplace_back("a header row");
   names_.assign(below[0].fields.size(), "a number");
   if (has_corner || lacks_corner) names_[*index].clear();
+  if (top.fields[0].is_empty()) names_[0].clear();
   drop_rows(1);
 }
 
@@ -286,7 +247,7 @@ void Table::take_index(Layout layout) {
   } else if (used.size() > 2 ||
              (used.size() == 2 && column_has(rows_, used[1], std::mem_fn(&Field::is_drawn)))) {
     is_index = !could_be_cells && holds_only_cells(rows_, column) && (first.is_bit() || rows_.size() > 2);
-  } else if (used.size() == 2 && first.is_bit()) {
+  } else if (used.size() == 2 && (first.value == 0 || first.value == 1)) {
     // Otherwise these may be the coordinates of a few cells, or of a line.
     const std::size_t other = used[0] + used[1] - *column;
     const auto is_no_coordinate = [](const Field& field) {
@@ -299,6 +260,14 @@ void Table::take_index(Layout layout) {
   first_index_ = first.value;
   if (first.value == 0) line_above_.reset();
   drop_column(*column);
+  margins_.emplace_back("an index column");
+}
+
+/// As pandas writes a frame of one row.
+void Table::take_label_of_only_row() {
+  if (rows_.size() > 1 || names_.size() < 4 || std::ranges::count(index_names, names_[0]) == 0) return;
+  if (std::ranges::count(names_, names_[0]) > 1) return;
+  drop_column(0);
   margins_.emplace_back("an index column");
 }
 
@@ -335,15 +304,6 @@ void Table::for_each_row(const std::function<void(Record&)>& visit) const {
     visit(record);
     return true;
   });
-}
-
-std::optional<std::int64_t> step_of(Rows rows, std::size_t column) {
-  if (rows.size() < 2 || column_has(rows, column, std::not_fn(is_number))) return std::nullopt;
-  const std::int64_t step = rows[1].fields[column].value - rows[0].fields[column].value;
-  const auto differs = [&](const Record& above, const Record& below) {
-    return below.fields[column].value - above.fields[column].value != step;
-  };
-  return std::ranges::adjacent_find(rows, differs) == rows.end() ? std::optional(step) : std::nullopt;
 }
 
 }  // namespace client::patterns

@@ -5,12 +5,11 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "client/patterns/columns.hpp"
 #include "client/patterns/readers.hpp"
-#include "client/patterns/records.hpp"
 
 namespace client::patterns {
 
@@ -18,12 +17,6 @@ namespace client::patterns {
 inline constexpr std::size_t usual_row_count = 32;
 /// More values than any ledger has rows may be a whole board on one line.
 inline constexpr std::size_t largest_unfolded_row = 256;
-
-/// The columns that a header names as a cell's coordinates.
-struct Axes {
-  std::size_t x = 0;
-  std::size_t y = 1;
-};
 
 class Table {
  public:
@@ -48,11 +41,13 @@ class Table {
 
  private:
   void take_headings(const FileLine& start);
-  void take_header(std::span<const Record> headings);
+  void take_header(Rows headings);
   void take_text_columns();
-  bool take_size_line();
+  bool take_size_of_list();
+  bool take_size_of_grid();
   void take_numbered_header();
   void take_index(Layout layout);
+  void take_label_of_only_row();
 
   void drop_rows(std::size_t count);
   void drop_column(std::size_t column);
@@ -70,8 +65,5 @@ class Table {
   std::optional<std::int64_t> first_index_;
   std::vector<std::string> margins_;
 };
-
-/// The numbers in a column go up by the same step, which is returned. None for fewer than two rows.
-[[nodiscard]] std::optional<std::int64_t> step_of(std::span<const Record> rows, std::size_t column);
 
 }  // namespace client::patterns

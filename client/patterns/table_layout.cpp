@@ -108,7 +108,8 @@ Layout layout_of_list(const Survey& survey) {
   if (survey.widest() == 1 && survey.all(is_bits) && survey.count(is_long) > 0 &&
       size - survey.count(&Field::is_bit) > 1) {
     survey.doubt(
-        "these may be rows of cells of unequal length, or row integers. Make them as long as each other, or",
+        "these may be rows of cells of unequal length, or row integers. Give cells their leading zeros, or "
+        "if these are decimal numbers,",
         {Layout::rows});
   }
   return Layout::rows;
@@ -116,7 +117,8 @@ Layout layout_of_list(const Survey& survey) {
 
 Layout layout_of_pairs(const Survey& survey) {
   const char separator = survey.table.records().separator();
-  if ((separator == ' ' || separator == '\t') && !survey.table.records().is_array()) {
+  const bool is_headed = !survey.table.names().empty();
+  if ((separator == ' ' || separator == '\t') && !survey.table.records().is_array() && !is_headed) {
     if (survey.rows.size() < 4 || step_of(survey.rows, 0) != 1 || !survey.values[0]->is_bit() ||
         step_of(survey.rows, 1)) {
       return Layout::xy;  // Life 1.06 without its header.
@@ -125,9 +127,49 @@ Layout layout_of_pairs(const Survey& survey) {
                  {Layout::column, Layout::xy});
   }
   const bool goes_on = survey.rows[0].line.text().ends_with(',');
-  if (survey.rows.size() < 3 || (goes_on && !survey.table.records().is_array())) return Layout::rows;
+  if (!is_headed && (survey.rows.size() < 3 || (goes_on && !survey.table.records().is_array())))
+    return Layout::rows;
   survey.doubt("these pairs may be cells as x and y, cells as row and column, or row integers;",
                {Layout::xy, Layout::yx, Layout::rows, Layout::column});
+}
+
+/// A wrapped list has no line much shorter than the next, and no column in order.
+void refuse_unlike_wrapping(const Survey& survey) {
+  const std::size_t size = survey.values.size();
+  const std::size_t height = survey.rows.size();
+  if (height >= 4 && std::cmp_greater(2 * std::ranges::count(survey.widths, 1), height)) {
+    const auto wide = std::ranges::find_if(survey.widths, [](std::size_t width) { return width > 1; });
+    const FileLine& line = survey.rows[static_cast<std::size_t>(wide - survey.widths.begin())].line;
+    line.fail(fmt::format("{} may be one row integer or several; {}", excerpt(line.text()),
+                          how_to_choose({Layout::column, Layout::rows})));
+  }
+  if (size != usual_row_count && height > 2 && survey.widths[0] < survey.widths[1] &&
+      survey.is_rectangular(1)) {
+    survey.doubt(
+        fmt::format(
+            "{} is not the size of the {}x{} table below it. Mend or remove it, or if all are row integers,",
+            excerpt(survey.rows[0].line.text()), survey.widths[1], height - 1),
+        {Layout::rows});
+  }
+  const auto single = std::find(survey.widths.begin(), survey.widths.end() - 1, 1) - survey.widths.begin();
+  if (size != usual_row_count && height > 3 && std::cmp_less(single + 1, height)) {
+    const FileLine& line = survey.rows[static_cast<std::size_t>(single)].line;
+    line.fail(fmt::format("{} stands alone among longer lines. Remove it, or if all are row integers, {}",
+                          excerpt(line.text()), how_to_choose({Layout::rows})));
+  }
+  if (height < 8 || survey.widest() != 2 || !survey.is_rectangular()) return;
+  std::size_t rises = 0;
+  std::size_t falls = 0;
+  for (std::size_t i = 2; i < size; i += 2) {
+    const std::int64_t step = survey.values[i]->value - survey.values[i - 2]->value;
+    rises += step == 1 ? 1 : 0;
+    falls += step == -1 ? 1 : 0;
+  }
+  if (2 * std::max(rises, falls) > height)
+    survey.doubt(
+        "the first column is like an index, but does not count up by one. Mend it, or if all are row "
+        "integers,",
+        {Layout::rows});
 }
 
 /// Several lines of several numbers are row integers, unless they are more like a grid with a mistake, which
@@ -145,22 +187,13 @@ Layout layout_of_block(const Survey& survey) {
                  {Layout::grid, Layout::rows});
   }
   if (!survey.table.names().empty()) {
-    if (largest < 10 || ones > others || survey.table.first_index()) return Layout::grid;
-    survey.doubt("several columns have numbers, and a board's row integers are in one. Remove the others, or",
-                 {Layout::rows});
+    if (largest < 10 || ones > others) return Layout::grid;
+    survey.doubt(
+        "several columns have numbers, and a board's row integers are in one. Remove the others, or if all "
+        "are row integers,",
+        {Layout::rows});
   }
-  if (height >= 4 && std::cmp_greater(2 * std::ranges::count(survey.widths, 1), height)) {
-    const auto wide = std::ranges::find_if(survey.widths, [](std::size_t width) { return width > 1; });
-    const FileLine& line = survey.rows[static_cast<std::size_t>(wide - survey.widths.begin())].line;
-    line.fail(fmt::format("{} may be one row integer or several; {}", excerpt(line.text()),
-                          how_to_choose({Layout::column, Layout::rows})));
-  }
-  if (size != usual_row_count && height > 2 && survey.widths[0] < survey.widths[1] &&
-      survey.is_rectangular(1)) {
-    survey.doubt(fmt::format("{} is not the size of the {}x{} table below it. Mend it, or",
-                             excerpt(survey.rows[0].line.text()), survey.widths[1], height - 1),
-                 {Layout::rows});
-  }
+  refuse_unlike_wrapping(survey);
   if (ones > others && ones > 1) return Layout::grid;
   const bool has_one_colour = others >= 3 && survey.count_of(largest) == others;
   const bool is_like_picture = largest < 10 || ones >= 3 || has_one_colour || size > largest_unfolded_row;
@@ -182,8 +215,7 @@ Layout layout_of(const Table& table) {
   if (survey.count(&Field::is_drawn) > 0 || is_grid_of_bits(survey)) return Layout::grid;
   if (survey.widths[0] == 2 && survey.widest() == 2 && survey.has_minus()) return Layout::xy;
   if (survey.rows.size() == 1 || survey.widest() == 1) return layout_of_list(survey);
-  const bool is_plain = table.names().empty() && !table.first_index();
-  if (is_plain && could_be_coordinates(survey) && !survey.all(&Field::is_cell))
+  if (!table.first_index() && could_be_coordinates(survey) && !survey.all(&Field::is_cell))
     return layout_of_pairs(survey);
   if (!table.first_index() && is_cut_up_column(survey)) return Layout::column;
   return layout_of_block(survey);

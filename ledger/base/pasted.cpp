@@ -35,7 +35,7 @@ std::string pasted_path(std::string_view text) {
   if (std::filesystem::exists(text, absent)) return std::string(text);
   const std::string path(text.substr(0, text.find_last_not_of("\r\n") + 1));
   const std::string first = path.substr(0, path.find('/'));
-  if (!first.starts_with('~') && !first.starts_with('$')) return path;
+  if (trim(first).find_first_of("~$%") != 0) return path;
 
   const bool is_home = first == "~" || first == "$HOME" || first == "${HOME}";
   if (const std::string home = home_folder(); is_home && !home.empty())

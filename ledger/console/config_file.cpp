@@ -41,12 +41,12 @@ std::string take_value(std::string_view& text, const Setting& setting) {
   value = text.substr(0, std::min(text.find_first_of(", \t#]"), text.size()));
   // The bracket of an IPv6 address closes no list.
   if (value.find('[') != nowhere) value = text.substr(0, std::min(text.find_first_of(", \t#"), text.size()));
-  if (value.empty() || value[0] == ';')
+  if (value.empty() || value.find(';') != nowhere)
     setting.fail(fmt::format("unexpected {}; a comment starts with #", text));
   if (value.find('"') != nowhere || value.ends_with('\''))
     setting.fail(fmt::format("the quote in {} is not opened", value));
-  if (value.starts_with("“") || value.starts_with("‘") || value.starts_with("„"))
-    setting.fail(fmt::format("{} is in typographic quotes; use plain ones", value));
+  if (value.starts_with('`') || value.starts_with("“") || value.starts_with("‘") || value.starts_with("„"))
+    setting.fail(fmt::format("{} is in typographic quotes or backticks; use plain quotes", value));
   text.remove_prefix(value.size());
   return std::string(value);
 }
@@ -85,6 +85,7 @@ std::vector<Setting> read_settings(const std::string& path) {
     const std::size_t end = std::min(line.find_first_of("=#"), line.size());
     setting.name = without_padding(line.substr(0, end));
     std::erase_if(setting.name, [](char c) { return c == '"' || c == '\''; });
+    if (setting.name.starts_with("--")) setting.name.erase(0, 2);
     setting.is_bare = !line.substr(end).starts_with('=');
     if (!setting.is_bare) {
       const std::string_view value = without_padding(line.substr(end + 1));

@@ -3,11 +3,22 @@
 #include <fmt/core.h>
 
 #include "client/api/address.hpp"
+#include "node/core/address.hpp"
 
 namespace node {
 namespace {
 
 std::string url_of(const std::string& written) { return client::Address::parse(written).url(); }
+
+std::string checked_key(const std::string& text) {
+  if (ledger::VerifierKey::parse(text)) return text;
+  throw BadInput("it is not a verifier key; a node gives its own at /v1/ledger");
+}
+
+std::string checked_range(const std::string& text) {
+  (void)AddressPolicy({text}, {});
+  return text;
+}
 
 std::string checked_origin(const std::string& name) {
   if (ledger::is_origin(name)) return name;
@@ -17,10 +28,7 @@ std::string checked_origin(const std::string& name) {
 }  // namespace
 
 std::optional<ledger::VerifierKey> given_key(const Options& options) {
-  if (!options.key) return std::nullopt;
-  auto key = ledger::VerifierKey::parse(*options.key);
-  if (!key) throw BadInput("--key is not a verifier key; a node gives its own at /v1/ledger");
-  return key;
+  return options.key ? ledger::VerifierKey::parse(*options.key) : std::nullopt;
 }
 
 void declare_flags(const ledger::console::Command& command, Options& options) {
@@ -47,9 +55,12 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
 
   command.flag("--rate-limit N", &options.rate_limit, "Calls a second for each client address; 0 is no limit")
       .within(0, 1'000'000'000);
-  command.flag("--spare CIDR", &options.spared,
-               "Addresses that no per-address limit applies to, besides loopback");
-  command.flag("--trusted-proxy CIDR", &options.proxies, "Addresses whose X-Forwarded-For is believed");
+  command
+      .flag("--spare CIDR", &options.spared,
+            "Addresses that no per-address limit applies to, besides loopback")
+      .read_by(checked_range);
+  command.flag("--trusted-proxy CIDR", &options.proxies, "Addresses whose X-Forwarded-For is believed")
+      .read_by(checked_range);
   const auto pace =
       command.flag("--pace SECONDS", &options.pace_seconds, "Evolve Infinite at most once in this time");
 
@@ -58,7 +69,8 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
                           .excludes(log_key)
                           .excludes(pace);
   const auto key =
-      command.flag("--key VKEY", &options.key, "The ledger's verifier key (default: the one met first)");
+      command.flag("--key VKEY", &options.key, "The ledger's verifier key (default: the one met first)")
+          .read_by(checked_key);
 
   const auto etcd = command.flag("--etcd URL,URL,...", &options.etcd, "Be a member of a cluster on that etcd")
                         .excludes(follow);

@@ -36,6 +36,7 @@ TEST(Pasted, AnAddressHasOneSpelling) {
            {"127.0.0.1:8620", "http://127.0.0.1:8620"},
            {" LocalHost:8620/\r", "http://localhost:8620"},
            {"[0:0::1]:8620", "http://[::1]:8620"},
+           {"127.0.0.1:8620/index.html?a=1#/lab", "http://127.0.0.1:8620"},
            {"::1", "http://[::1]"},
            {"Life.Example.org", "https://life.example.org"},
            {"life.example.org:8620/Worlds/One/", "https://life.example.org:8620/Worlds/One"},

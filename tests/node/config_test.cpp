@@ -32,7 +32,7 @@ class Config : public testing::Test {
 TEST_F(Config, EachWayOfWritingItFoundsTheSameLedger) {
   for (const char* text : {
            "# mine\rorigin = \"example.org/a#b\"\rdim = 16\r",
-           "\xef\xbb\xbforigin='example.org/a#b' # mine\r\n\r\ndim=\"16\"\r\naudit\r\n",
+           "\xef\xbb\xbforigin='example.org/a#b' # mine\r\n\r\n--dim=\"16\"\r\naudit\r\n",
            "```toml\n[default]\n; mine\n  origin\u00a0=\u00a0\"example.org/a#b\"\n\"dim\" = 16\t# small\n```",
            "origin = \"example.org/a#b\"\nspare = [\n  \"192.0.2.0/24\", # office\n  \"::1\",\n]\ndim = "
            "16\ndim = 16\n"
@@ -61,6 +61,9 @@ TEST_F(Config, ASlipIsNamedWithItsLineAndNothingIsMade) {
            {"dim: 16", "write: dim ="},
            {"size = 16", "'size' is not a setting"},
            {"[node]", "is not a setting"},
+           {"origin = example.org/life;", "unexpected"},
+           {"key = abc", "not a verifier key"},
+           {"trusted-proxy = 127.0.0.1/99", "127.0.0.1/99"},
            {"dim = 16.0", "whole number"},
            {"dim = 1,000", "one value"},
            {"audit = perhaps", "perhaps"},

@@ -33,7 +33,15 @@ class Unwrapper {
 
   read(line: Line): void {
     let hasWords = false;
-    for (const piece of line.text.replaceAll("'", '"').split(/([[\](){}])/)) {
+    // `(32) [` and `Out[7]:` hold no value, and `int64(4)` is no array.
+    const text = line.text
+      .replaceAll("'", '"')
+      .replaceAll("\t", " ")
+      .replace(/\(\d+\)(?= *[[{])|\[\d+\](?= *[{:])/g, "")
+      .replace(/(?<=[[({, ]|^)[a-z][\w.]*\((\d+)\)(?= *[,\])}]|$)/gi, (call, value: string, at: number) =>
+        at > 0 || this.depth > 0 ? value : call,
+      );
+    for (const piece of text.split(/([[\](){}])/)) {
       if (/^[[({]$/.test(piece)) this.#open(line);
       else if (/^[\])}]$/.test(piece) && this.depth > 0) this.#close(line);
       else if (this.depth > 0) this.#take(line, piece);

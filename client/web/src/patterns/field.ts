@@ -35,12 +35,13 @@ export interface Field {
 export const WHITE = 255;
 
 /** Spreadsheets write true and false in their user's language. */
-const LIVE_WORDS = ["true", "wahr", "vrai", "verdadero", "yes", "alive"];
-const DEAD_WORDS = ["false", "falsch", "faux", "falso", "no", "dead"];
+const LIVE_WORDS = ["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "t", "yes", "alive"];
+const DEAD_WORDS = ["false", "falsch", "faux", "falso", "onwaar", "f", "no", "dead"];
 
 function toWhole(written: string): Whole | undefined {
   const negative = written.startsWith("-");
-  let text = written.replace(/^[+-]/, "");
+  // The suffixes are those of C and JavaScript.
+  let text = written.replace(/^[+-]/, "").replace(/^(\d+|0x[\da-fA-F]+)[uUlLn]+$/, "$1");
   if (/^(0x[\da-f]+|0b[01]+)$/i.test(text))
     return text.length <= MAX_SIDE + 2 ? { digits: text, negative } : undefined;
 

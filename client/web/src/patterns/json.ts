@@ -20,7 +20,7 @@ const isList = (json?: Json) => Array.isArray(json);
  */
 const withNumbersAsText = (json: string) =>
   json.replace(/"(?:[^"\\]|\\.)*"|,(?=\s*[\]}])|[^{}[\]:,"\s]+/g, (token) =>
-    token === "," ? "" : token === "null" || token.startsWith('"') ? token : `"${token}"`,
+    token === "," ? "" : token === "null" || token.startsWith('"') ? token : `"${token.replaceAll("'", "")}"`,
   );
 
 /** The first value of that type with this key, nearest the top. */
@@ -47,7 +47,7 @@ function listsIn(key: string, json: Json): NamedList[] {
 }
 
 function findBoard(line: Line, json: Json): NamedList {
-  for (const key of ["rows", "cells", "board", "grid"]) {
+  for (const key of ["rows", "cells", "board", "grid", "data"]) {
     const list = findKey(json, key, isList);
     if (list) return [key, list];
   }

@@ -28,6 +28,13 @@ export function isComment(text: string, hashIsAlive = false): boolean {
   return strays > 1 || (strays === 1 && (text.length < 3 || text.includes(" ")));
 }
 
+/** Without the words after a `#` or `//` at its end. */
+export function withoutRemark(line: Line): Line {
+  const at = line.raw.search(/ # | \/\//);
+  const remark = at < 0 ? "" : line.raw.slice(at);
+  return /[a-z]/i.test(remark) && !remark.includes('"') ? lineAt(line.number, line.raw.slice(0, at)) : line;
+}
+
 export const hasContent = ({ text }: Line) => text !== "" && !isComment(text);
 
 export const blankOut = (text: string) => text.replace(/[^\n]/g, " ");
@@ -63,6 +70,7 @@ export function linesOf(file: string): Line[] {
     .replace(/[\ufeff\u200b\u00ad]/g, "")
     .replaceAll("\x1a", "")
     .replaceAll("\u2212", "-")
+    .replaceAll("\u2019", "'")
     .replaceAll("\u2026", "...")
     .replace(
       /^([ \t]*)([> ]*code:[ \t]*(?:select all)?|>[> ]*)/gim,

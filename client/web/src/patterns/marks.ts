@@ -14,7 +14,7 @@ const marksOf = (alive: boolean, families: string[]) =>
 
 export const MARKS = new Map([
   ...marksOf(true, ["Oo*", "Xx", "#", "@", "█", "■", "●"]),
-  ...marksOf(false, [".·", "-", "_", "□", "○"]),
+  ...marksOf(false, [".·", "-", "_", "░", "□", "○"]),
 ]);
 
 /** How many marks there are, if there is nothing else. Otherwise 0. */

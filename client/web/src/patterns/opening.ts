@@ -27,6 +27,9 @@ interface Opening {
   hashIsAlive?: boolean;
 }
 
+/** Lines above a pattern that are neither blank nor comments. */
+const MOST_TITLES = 1000;
+
 const HEADERS: [RegExp, Reader][] = [
   [RLE_HEADER, readRle],
   [/^\[m2\]/i, readMacrocell],
@@ -47,7 +50,8 @@ function findHeader(lines: Line[]): Opening | undefined {
   for (const line of lines) {
     const [, read] = HEADERS.find(([header]) => header.test(line.text)) ?? [];
     if (read) return { read, line };
-    if (hasContent(line) && (looksLikeRle(line.text) || ++others === 1000)) break;
+    if (hasContent(line) && ((/[$!]/.test(line.text) && looksLikeRle(line.text)) || ++others === MOST_TITLES))
+      break;
   }
   return undefined;
 }
@@ -91,14 +95,15 @@ const isTabbed = (lines: Line[]) =>
   lines.some(({ raw }) => raw.includes("\t")) &&
   lines.every(({ text }) => text.split(/\t+/).every((cell) => cell !== "." && countMarks(cell) === 1));
 
+function isJsonObject(content: Line[], at: number): boolean {
+  const has = (sign: string) => content.slice(at).some(({ text }) => text.includes(sign));
+  const [first = "", second = ""] = content.slice(at, at + 2).map(({ text }) => text);
+  return /^[[\s]*\{/.test(first + second) && (has(":") || !has(","));
+}
+
 /** The format that this line, being no comment, could start. */
-function apparentFormat({ text }: Line, onward: () => Line[]): Reader | undefined {
-  const whole = /^[[{]/.test(text)
-    ? onward()
-        .map(({ raw }) => raw)
-        .join("")
-    : "";
-  if (/^[[\s]*\{/.test(whole) && (whole.includes(":") || !whole.includes(","))) return readJson;
+function apparentFormat({ text }: Line, at: number, content: Line[]): Reader | undefined {
+  if (isJsonObject(content, at)) return readJson;
   if (isApgcode(text)) return readApgcode;
   if (looksLikeRle(text)) return readRle;
   if (countMarks(text.replace(/\s/g, "")) === 0) {
@@ -106,7 +111,7 @@ function apparentFormat({ text }: Line, onward: () => Line[]): Reader | undefine
     return looksLikeValues(text) ? readTable : undefined;
   }
   // Above numbers, an x is a column's name.
-  const lines = onward();
+  const lines = content.slice(at);
   const below = lines[1]?.text ?? "";
   return isTabbed(lines) || (/\d/.test(below) && looksLikeValues(below) && !text.includes("."))
     ? readTable
@@ -127,11 +132,14 @@ export function findOpening(lines: Line[]): Opening {
 
   let read: Reader | undefined;
   let unlikeTitle: Line | undefined;
+  let titles = 0;
   const line = content.find((candidate, at) => {
-    if (/^[,;\s]*$/.test(candidate.text)) return false;
-    read = apparentFormat(candidate, () => content.slice(at));
+    const isUnderline =
+      /^[-=]+$/.test(candidate.text) && candidate.text.length === content[at - 1]?.text.length;
+    if (/^[,;\s]*$/.test(candidate.text) || isUnderline) return false;
+    read = apparentFormat(candidate, at, content);
     if (!read && !isProse(candidate.text)) unlikeTitle ??= candidate;
-    return read;
+    return read ?? ++titles === MOST_TITLES;
   });
   // A table has titles, headers and empty rows of its own to tell apart.
   if (

@@ -19,6 +19,14 @@ function drawRow(sketch: Sketch, legend: Legend, line: Line, { x, y }: Cell, bla
   return signs.length;
 }
 
+/** Whether every other column is blank, or with blocks, the same as the one before. */
+const isStretched = (cells: Board, isOfBlocks: boolean) =>
+  cells.population() >= 3 &&
+  cells.width > 2 &&
+  [...cells.cells()].every(({ x, y }) =>
+    isOfBlocks ? (x ^ 1) < cells.width && cells.alive(x ^ 1, y) : x % 2 === 0,
+  );
+
 export const readPlaintext: Reader = (lines, { layout, hashIsAlive }) => {
   const rows = lines.filter(({ text }) => !isComment(text, hashIsAlive));
   const [sketch, legend] = [new Sketch(), new Legend(layout)];
@@ -35,7 +43,12 @@ export const readPlaintext: Reader = (lines, { layout, hashIsAlive }) => {
   });
   const mark = legend.liveMark ?? "O";
   const readAs = mark === "O" ? "plaintext" : `plaintext with ${mark} for alive`;
-  return { live: sketch.finish(), frame: drawsDead ? frame : undefined, readAs };
+  const live = sketch.finish();
+  const isDoubtful = (!drawsDead || mark === "█") && live && isStretched(live.cells, mark === "█");
+  const warnings = isDoubtful
+    ? ["each character was taken for a cell, though it may be drawn with two to a cell"]
+    : [];
+  return { live, frame: drawsDead ? frame : undefined, readAs, warnings };
 };
 
 function readPoint(line: Line, text: string): Cell {

@@ -2,6 +2,7 @@
 
 import { clamp } from "../life/board";
 import { count } from "../text";
+import { axesNamed } from "./columns";
 import { isBit } from "./field";
 import { readGrid } from "./grid";
 import type { Layout } from "./layout";
@@ -11,19 +12,32 @@ import { Sketch, type Pattern, type Reader } from "./pattern";
 import { ruleOnLines } from "./plaintext";
 import { filled } from "./records";
 import { readRows } from "./rows";
-import { axesNamed, Table } from "./table";
+import { Table } from "./table";
 import { layoutOf } from "./table-layout";
 
-/** A third field says whether the cell is alive. */
+const STATE_NAMES = ["alive", "live", "state", "status", "value", "cell"];
+
+/** A third field says whether the cell is alive. Under another name, such as a generation, it may not vary. */
 function readCoordinates(table: Table, axes: { x: number; y: number }, layout?: Layout): Pattern {
   const width = clamp(filled(table.rows[0]).length, 2, 3);
   const [sketch, legend] = [new Sketch(), new Legend(layout)];
+  const third = 3 - axes.x - axes.y;
+  const name = table.names[third] ?? "state";
   for (const row of table.rows) {
     const { line } = row;
     const fields = filled(row);
-    const [x, y, state] = [fields[axes.x], fields[axes.y], fields[3 - axes.x - axes.y]];
+    const [x, y, state] = [
+      fields[axes.x],
+      fields[axes.y],
+      STATE_NAMES.includes(name) ? fields[third] : undefined,
+    ];
     if (fields.length !== width || !x?.plain || !y?.plain)
       throw errorAt(line, `expected x and y, two whole numbers, not ${excerpt(line.text)}`);
+    if (!state && fields[third]?.text !== filled(table.rows[0])[third]?.text)
+      throw errorAt(
+        line,
+        `the column ${excerpt(name)} varies, so these may be several boards. Keep the lines of one, or remove it`,
+      );
     if (state && !state.mark && !isBit(state))
       throw errorAt(line, `${excerpt(state.text)} does not say whether the cell is alive`);
     if (!state || (state.mark ? legend.isAlive(line, state.mark) : state.value === 1))

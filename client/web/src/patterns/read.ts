@@ -1,6 +1,7 @@
 // Reads what the terminal does, and tells a format by its content.
 
-import type { Layout } from "./layout";
+import { axesNamed } from "./columns";
+import type { Layout, Reading } from "./layout";
 import { errorAt, linesOf, type Line } from "./lines";
 import { findOpening } from "./opening";
 import type { Pattern } from "./pattern";
@@ -9,10 +10,15 @@ import { ruleAt } from "./rle";
 const MAX_FILE_BYTES = 16 << 20;
 
 function readComments(lines: Line[]) {
-  const said: Pick<Pattern, "origin" | "rule" | "torus"> & { history?: boolean } = {};
+  const said: Pick<Pattern, "origin" | "rule" | "torus"> & Reading = {};
   for (const line of lines) {
     const [, x, y] = /^#CXRLE.*Pos\s*=\s*(-?\d+)\s*,\s*(-?\d+)/.exec(line.text) ?? [];
     if (x !== undefined) said.origin = { x: Number(x), y: Number(y) };
+    else if (/^#CXRLE.*Pos/.test(line.text))
+      throw errorAt(line, "the position should be two whole numbers, as in Pos=-16,-16");
+    // The header that numpy writes.
+    const axes = axesNamed(/^# \s*(\w+)[,;\s]+(\w+)$/.exec(line.text.toLowerCase())?.slice(1) ?? []);
+    if (axes) said.layout = axes.x === 0 ? "xy" : "yx";
     // Without a slash, #R is RLE's old mark for a position.
     const [, rule] =
       /^#(?:r|R(?=.*\/)) (.+)/.exec(line.text) ?? /^!rule:(?=.*[/,])\s*(\S+)/i.exec(line.text) ?? [];
@@ -27,8 +33,11 @@ export function readPattern(text: string, layout?: Layout): Pattern {
   const binary = lines.find(({ raw }) => raw.includes("\0"));
   if (binary) throw errorAt(binary, "this is binary data, not a pattern");
   const { read, line, hashIsAlive } = findOpening(lines);
-  const { history, ...said } = readComments(lines.slice(0, line.number - 1));
-  return { ...said, ...read([line, ...lines.slice(line.number)], { layout, hashIsAlive, history }) };
+  const { history, layout: named, ...said } = readComments(lines.slice(0, line.number - 1));
+  return {
+    ...said,
+    ...read([line, ...lines.slice(line.number)], { layout: layout ?? named, hashIsAlive, history }),
+  };
 }
 
 /** A file's text, whether it is gzipped, UTF-16 or UTF-8. */

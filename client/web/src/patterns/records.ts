@@ -4,7 +4,7 @@ import Papa from "papaparse";
 import { MAX_SIDE } from "../life/board";
 import { withoutBrackets, type Bracketed } from "./brackets";
 import { isDrawn, isFilled, isNumber, toField, type Field } from "./field";
-import { isComment, lineAt, type Line } from "./lines";
+import { isComment, lineAt, withoutRemark, type Line } from "./lines";
 import { tooLarge } from "./pattern";
 
 export interface Row {
@@ -37,7 +37,7 @@ function splitFields(line: Line, text: string, { separator, heedsQuotes }: Diale
     ? text
         .replace(/\s+/g, " ")
         .replace(/"[^"]*"/g, (quoted) => (quoted.length < 4 && !/[^" ]/.test(quoted) ? PLACEHOLDER : quoted))
-    : text.replace(/(^|[,;|\t]) +"/g, '$1"');
+    : text.replace(/(^|[,;|\t]) +"/g, '$1"').replace(/" +$/, '"');
   if (tight.split(separator, MOST_FIELDS + 2).length > MOST_FIELDS + 1) throw tooLarge(line);
   const { data, errors } = Papa.parse<string[]>(tight, {
     delimiter: separator,
@@ -45,7 +45,7 @@ function splitFields(line: Line, text: string, { separator, heedsQuotes }: Diale
     quoteChar: heedsQuotes ? '"' : "\x1f",
   });
   if (errors.some(({ code }) => code === "MissingQuotes")) return undefined;
-  const wrapping = inBlanks ? /^["', ]+|["', ]+$/g : /^["'\s]+|["'\s]+$/g;
+  const wrapping = inBlanks ? /^["',: ]+|["',: ]+$/g : /^["'\s]+|["'\s]+$/g;
   const texts = (data[0] ?? []).map((field) =>
     field.length > 1 || field < "0" ? field.replace(wrapping, "") : field,
   );
@@ -78,7 +78,7 @@ const wordsOf = (text: string): string[] => text.slice(0, 65536).match(/[^,;|[\]
 
 /** Whether a line has mostly values, so that a bad one among them is named and not taken for a title. */
 export function looksLikeValues(text: string): boolean {
-  const fields = wordsOf(text).map(toField);
+  const fields = wordsOf(withoutRemark(lineAt(0, text)).raw).map((word) => toField(word.replace(/:+$/, "")));
   const words = fields.filter(({ kind }) => kind === "word").length;
   const values = fields.length - words;
   return values > 0 && (words === 0 || (values >= 2 && values >= words));
@@ -91,7 +91,11 @@ function withoutNotesBelow(lines: Line[]): Line[] {
     const { raw = "", text = "" } = lines[at] ?? {};
     if (/^ *$/.test(raw)) continue;
     const isNote = raw.includes(":") || (lines[at - 1]?.text === "" && !/[,;\t]/.test(raw));
-    if (!text.endsWith(" columns]") && !(isNote && toField(wordsOf(text)[0] ?? "").kind === "word")) break;
+    if (
+      !text.endsWith(" columns]") &&
+      !(isNote && !looksLikeValues(text) && toField(wordsOf(text)[0] ?? "").kind === "word")
+    )
+      break;
     end = at;
   }
   return lines.slice(0, end);
@@ -145,7 +149,7 @@ function asOneLine(row: Bracketed): Line[] {
 
 /** CSV with any separator, columns set in blanks, a Markdown table or an array. */
 export function recordsOf(file: Line[], hashIsAlive = false) {
-  const table = withoutNotesBelow(file);
+  const table = withoutNotesBelow(file).map(withoutRemark);
   const array = withoutBrackets(table);
   const isNested = array !== undefined && array.length > 1;
   const isRuledLine = (text: string) => /^[|+][|+\-=: ]*$/.test(text) && text.includes("--");
@@ -159,5 +163,6 @@ export function recordsOf(file: Line[], hashIsAlive = false) {
     records: splitRecords(lines, dialect),
     separator: dialect.separator,
     isArray: array !== undefined,
+    hasNotesBelow: table.length < file.length,
   };
 }

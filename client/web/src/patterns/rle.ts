@@ -95,7 +95,13 @@ export const readRle: Reader = (lines, { history }) => {
   const header = rule?.text ? ruleAt(rule, rule.text) : undefined;
   const frame = boardSize(Number(fields.get("x")?.text), Number(fields.get("y")?.text));
   const { live, end } = readBody(body, lines.at(-1) ?? lines[0], rule ? /history/i.test(rule.text) : history);
-  return { ...header, frame, live, readAs: "RLE", warnings: end && signsOfACut(end, frame) };
+  return {
+    ...header,
+    frame,
+    live,
+    readAs: end ? "RLE that has no closing mark" : "RLE",
+    warnings: end && signsOfACut(end, frame),
+  };
 };
 
 /** MCell's cells are RLE on lines that start with #L. */

@@ -3,9 +3,9 @@
 import { rowsOf } from "../ledger/rows";
 import { MAX_SIDE, type Board } from "../life/board";
 import { count } from "../text";
-import { isEmpty, isFilled, toField, type Field, type Whole } from "./field";
+import { isBit, isEmpty, isFilled, toField, type Field, type Whole } from "./field";
 import { howToChoose, type Layout } from "./layout";
-import { errorAt, excerpt, type Line } from "./lines";
+import { errorAt, excerpt, lineAt, type Line } from "./lines";
 import { Sketch, tooLarge, type Pattern } from "./pattern";
 import { filled, isEmptyRow } from "./records";
 import { USUAL_ROW_COUNT, type Table } from "./table";
@@ -71,7 +71,7 @@ function settleDigits(rows: RowInteger[]): void {
 
 /** Boards mostly have a power of two for a side, so one row more or fewer hints at a line taken amiss. */
 function checkCount(
-  { rows: lines, records, firstIndex, lineAbove }: Table,
+  { rows: lines, records, firstIndex, lineAbove, isArray, margins }: Table,
   rows: RowInteger[],
   chosen?: Layout,
 ): string[] {
@@ -90,11 +90,31 @@ function checkCount(
     const cause = `${length} row integers follow ${excerpt(lineAbove.text)}, one short of ${length + 1}`;
     throw errorAt(lineAbove, `${cause}. If none is missing, ${howToChoose("rows")}`);
   }
-  const isHeader = rows[0]?.value === 0 || rows[0]?.value === USUAL_ROW_COUNT;
-  if (length !== USUAL_ROW_COUNT + 1 || firstIndex !== undefined || !isHeader) return [];
+  if (firstIndex !== undefined || isArray || length < 7 || isPowerOfTwo(length)) return [];
+  const [first, last] = [lines[0].line.number, rows.at(-1)?.line.number ?? 0];
+  const top = margins.length > 0 || isPowerOfTwo(last - first + 1) ? first : 1;
+  if (isPowerOfTwo(last - top + 1)) {
+    const gap = lineAt(top + rows.findIndex(({ line }, at) => line.number !== top + at), "");
+    const cause = `there is no number here, so ${last - top + 1} lines hold ${length} row integers`;
+    throw errorAt(gap, `${cause}. If it is 0, write that. If none is missing, ${howToChoose("rows")}`);
+  }
+  if (!isPowerOfTwo(length - 1) || (rows[0]?.value !== 0 && rows[0]?.value !== length - 1)) return [];
   return [
     `if line ${lines[0].line.number} is a header or a count, remove it: it was taken for the first of ${length} rows`,
   ];
+}
+
+/** What the digits hint at, unless the user has said that they are row integers. */
+function checkDigits(line: Line, rows: RowInteger[]): string[] {
+  const isHexWide = ({ text }: Field) => 4 * text.length === rows.length && /^\d+$/.test(text);
+  if (rows.length >= 16 && rows.every(isHexWide) && rows.some(({ plain }) => !plain))
+    throw errorAt(line, `these may be in hex. If so, write 0x before each; if not, ${howToChoose("rows")}`);
+  const long = rows.filter(({ plain, text }) => plain && text.length >= 18);
+  if (long.length > 0 && long.every(({ text }) => /^.{15}0+$/.test(text)))
+    return ["the long rows end in zeros after 15 digits, as if a spreadsheet had rounded them"];
+  const side = Math.sqrt(rows.length);
+  const isFlat = side >= 3 && Number.isInteger(side) && rows.every(isBit) && rows.some(({ value }) => value);
+  return isFlat ? [`if these are the cells of a ${side}x${side} board, put each row on a line`] : [];
 }
 
 export function readRows(table: Table, isColumn: boolean, chosen?: Layout): Pattern {
@@ -103,6 +123,7 @@ export function readRows(table: Table, isColumn: boolean, chosen?: Layout): Patt
   const warnings = [
     ...(table.firstIndex === undefined ? table.warnOfGap() : []),
     ...checkCount(table, rows, chosen),
+    ...(chosen ? [] : checkDigits(table.rows[0].line, rows)),
   ];
 
   const sketch = new Sketch();

@@ -1,11 +1,12 @@
 // Decides what a table is. docs/patterns.md has the rules, and the terminal follows the same.
 
 import { MAX_SIDE } from "../life/board";
+import { axesNamed, stepOf } from "./columns";
 import { isBit, isBits, isCell, isDrawn, isPlain, packedWidth, toField, WHITE, type Field } from "./field";
 import { howToChoose, type Layout } from "./layout";
 import { errorAt, excerpt, type Line } from "./lines";
 import { filled, type Row } from "./records";
-import { axesNamed, LARGEST_UNFOLDED_ROW, stepOf, USUAL_ROW_COUNT, type Table } from "./table";
+import { LARGEST_UNFOLDED_ROW, USUAL_ROW_COUNT, type Table } from "./table";
 
 /** What the decision rests on: the fields that are not empty, and how many of them each row has. */
 function surveyOf(table: Table) {
@@ -100,19 +101,20 @@ function layoutOfList({ values, widest, countOf, doubt }: Survey): Layout {
   const long = values.filter((field) => !isBit(field));
   if (widest === 1 && values.every(isBits) && long.length > 1 && long.some(({ text }) => text.length >= 3))
     throw doubt(
-      "these may be rows of cells of unequal length, or row integers. Make them as long as each other, or",
+      "these may be rows of cells of unequal length, or row integers. Give cells their leading zeros, or if these are decimal numbers,",
       "rows",
     );
   return "rows";
 }
 
 function layoutOfPairs({ table, rows, doubt }: Survey): Layout {
-  if (" \t".includes(table.separator) && !table.isArray) {
+  const isHeaded = table.names.length > 0;
+  if (" \t".includes(table.separator) && !table.isArray && !isHeaded) {
     const isIndexed = rows.length >= 4 && stepOf(rows, 0) === 1 && rows[0].fields.slice(0, 1).every(isBit);
     if (!isIndexed || stepOf(rows, 1) !== undefined) return "xy"; // Life 1.06 without its header.
     throw doubt("these may be row integers beside an index, or the x and y of cells;", "column", "xy");
   }
-  if (rows.length < 3 || rows[0].line.text.endsWith(",")) return "rows";
+  if (!isHeaded && (rows.length < 3 || rows[0].line.text.endsWith(","))) return "rows";
   throw doubt(
     "these pairs may be cells as x and y, cells as row and column, or row integers;",
     "xy",
@@ -122,33 +124,9 @@ function layoutOfPairs({ table, rows, doubt }: Survey): Layout {
   );
 }
 
-/**
- * Several lines of several numbers are row integers, unless they are more like a grid with a mistake, which
- * reading them as one will name.
- */
-function layoutOfBlock({
-  table,
-  rows,
-  values,
-  widths,
-  widest,
-  countOf,
-  isRectangular,
-  doubt,
-}: Survey): Layout {
-  const [size, height, ones, largest] = [values.length, rows.length, countOf(1), largestOf(values)];
-  const others = size - ones - countOf(0);
-  if (values.every(isCell) && ones === 0 && isRectangular()) {
-    if (size > USUAL_ROW_COUNT || !isPowerOfTwo(size) || height === widest) return "grid";
-    throw doubt(`these may be cells of 0 and 255, or ${size} row integers;`, "grid", "rows");
-  }
-  if (table.names.length > 0) {
-    if (largest < 10 || ones > others || table.firstIndex !== undefined) return "grid";
-    throw doubt(
-      "several columns have numbers, and a board's row integers are in one. Remove the others, or",
-      "rows",
-    );
-  }
+/** A wrapped list has no line much shorter than the next, and no column in order. */
+function refuseUnlikeWrapping({ rows, values, widths, widest, isRectangular, doubt }: Survey): void {
+  const [size, height] = [values.length, rows.length];
   const wide = rows.filter((_, at) => widths[at] !== 1);
   if (wide[0] && height >= 4 && 2 * wide.length < height) {
     const { line } = wide[0];
@@ -159,9 +137,44 @@ function layoutOfBlock({
   }
   if (size !== USUAL_ROW_COUNT && height > 2 && widths[0] !== widest && isRectangular(1))
     throw doubt(
-      `${excerpt(rows[0].line.text)} is not the size of the ${widest}x${height - 1} table below it. Mend it, or`,
+      `${excerpt(rows[0].line.text)} is not the size of the ${widest}x${height - 1} table below it. Mend or remove it, or if all are row integers,`,
       "rows",
     );
+  const line = rows[widths.slice(0, -1).indexOf(1)]?.line;
+  if (line && size !== USUAL_ROW_COUNT && height > 3)
+    throw errorAt(
+      line,
+      `${excerpt(line.text)} stands alone among longer lines. Remove it, or if all are row integers, ${howToChoose("rows")}`,
+    );
+  const steps = (step: number) =>
+    values.filter(({ value }, at) => at % 2 === 0 && values[at + 2]?.value === value + step).length;
+  if (height >= 8 && widest === 2 && isRectangular() && 2 * Math.max(steps(1), steps(-1)) > height)
+    throw doubt(
+      "the first column is like an index, but does not count up by one. Mend it, or if all are row integers,",
+      "rows",
+    );
+}
+
+/**
+ * Several lines of several numbers are row integers, unless they are more like a grid with a mistake, which
+ * reading them as one will name.
+ */
+function layoutOfBlock(survey: Survey): Layout {
+  const { table, rows, values, widest, countOf, isRectangular, doubt } = survey;
+  const [size, height, ones, largest] = [values.length, rows.length, countOf(1), largestOf(values)];
+  const others = size - ones - countOf(0);
+  if (values.every(isCell) && ones === 0 && isRectangular()) {
+    if (size > USUAL_ROW_COUNT || !isPowerOfTwo(size) || height === widest) return "grid";
+    throw doubt(`these may be cells of 0 and 255, or ${size} row integers;`, "grid", "rows");
+  }
+  if (table.names.length > 0) {
+    if (largest < 10 || ones > others) return "grid";
+    throw doubt(
+      "several columns have numbers, and a board's row integers are in one. Remove the others, or if all are row integers,",
+      "rows",
+    );
+  }
+  refuseUnlikeWrapping(survey);
   if (ones > others && ones > 1) return "grid";
   const hasOneColour = others >= 3 && countOf(largest) === others;
   const isLikePicture = largest < 10 || ones >= 3 || hasOneColour || size > LARGEST_UNFOLDED_ROW;
@@ -182,7 +195,6 @@ export function layoutOf(table: Table): Layout {
   if (widths[0] === 2 && widest === 2 && values.some(({ value }) => value < 0)) return "xy";
   if (rows.length === 1 || widest === 1) return layoutOfList(survey);
   const isIndexed = table.firstIndex !== undefined;
-  if (table.names.length === 0 && !isIndexed && couldBeCoordinates(survey) && !values.every(isCell))
-    return layoutOfPairs(survey);
+  if (!isIndexed && couldBeCoordinates(survey) && !values.every(isCell)) return layoutOfPairs(survey);
   return !isIndexed && isCutUpColumn(survey) ? "column" : layoutOfBlock(survey);
 }

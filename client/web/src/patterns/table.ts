@@ -2,16 +2,16 @@
 
 import { MAX_SIDE } from "../life/board";
 import {
-  isBit,
-  isCell,
-  isDrawn,
-  isFilled,
-  isNumber,
-  isPlain,
-  packedWidth,
-  toField,
-  type Field,
-} from "./field";
+  axesNamed,
+  columnOf,
+  columnsWith,
+  countingColumn,
+  fieldAt,
+  goesUpBy,
+  holdsOnlyCells,
+  stepOf,
+} from "./columns";
+import { isBit, isDrawn, isFilled, isNumber, isPlain, packedWidth, type Field } from "./field";
 import type { Layout, Reading } from "./layout";
 import { errorAt, excerpt, type Line } from "./lines";
 import { filled, isEmptyRow, recordsOf, type Row } from "./records";
@@ -22,46 +22,8 @@ export const USUAL_ROW_COUNT = 32;
 export const LARGEST_UNFOLDED_ROW = 256;
 
 const INDEX_NAMES = ["", "#", "row", "index", "id", "unnamed: 0"];
-const AXIS_NAMES = [
-  ["x", "y"],
-  ["col", "row"],
-  ["column", "row"],
-  ["c", "r"],
-] as const;
 
-const fieldAt = (row: Row | undefined, column: number) => row?.fields[column] ?? toField("");
-const columnOf = (rows: Row[], column: number) => rows.map((row) => fieldAt(row, column));
 const isValue = (field: Field) => isNumber(field) || isDrawn(field);
-
-function columnsWith(rows: Row[], test: (field: Field) => boolean): number[] {
-  const has: boolean[] = [];
-  for (const { fields } of rows) fields.forEach((field, column) => (has[column] ||= test(field)));
-  return has.flatMap((found, column) => (found ? [column] : []));
-}
-
-const holdsOnlyCells = (rows: Row[], but?: number) =>
-  columnsWith(rows, (field) => !isCell(field)).every((column) => column === but);
-
-const goesUpBy = (step: number, fields: Field[]) =>
-  fields.every((field, at) => isNumber(field) && field.value === (fields[0]?.value ?? 0) + at * step);
-
-/** The step by which the numbers in a column go up, if it is always the same. */
-export function stepOf(rows: Row[], column: number): number | undefined {
-  const step = fieldAt(rows[1], column).value - fieldAt(rows[0], column).value;
-  return rows.length >= 2 && goesUpBy(step, columnOf(rows, column)) ? step : undefined;
-}
-
-/** The first or the last column, if it counts up by one. */
-function countingColumn(rows: Row[]): number | undefined {
-  const used = columnsWith(rows, isFilled);
-  return [...used.slice(0, 1), ...used.slice(-1)].find((column) => stepOf(rows, column) === 1);
-}
-
-/** The columns that a header names as a cell's coordinates. The letters of a wide grid's columns are none. */
-export function axesNamed(names: string[]): { x: number; y: number } | undefined {
-  const axes = AXIS_NAMES.map(([across, down]) => ({ x: names.indexOf(across), y: names.indexOf(down) }));
-  return names.length > 4 ? undefined : axes.find(({ x, y }) => x >= 0 && y >= 0);
-}
 
 /** Tells lines of words from rows, by where the table has its values. */
 function headingTest(rows: Row[], separator: string): (row: Row) => boolean {
@@ -104,11 +66,8 @@ export class Table {
   readonly isArray: boolean;
 
   constructor(start: Line, lines: Line[], { layout, hashIsAlive }: Reading) {
-    ({
-      records: this.records,
-      separator: this.separator,
-      isArray: this.isArray,
-    } = recordsOf(lines, hashIsAlive));
+    const { records, separator, isArray, hasNotesBelow } = recordsOf(lines, hashIsAlive);
+    [this.records, this.separator, this.isArray] = [records, separator, isArray];
     const rows = this.records.filter((row) => !isEmptyRow(row));
     const isHeading = headingTest(rows, this.separator);
     const [top, first] = [rows[0], rows.findIndex((row) => !isHeading(row))];
@@ -121,8 +80,11 @@ export class Table {
     if (first > 0) this.#takeHeadings(rows.slice(0, first));
     this.#takeTextColumns();
     const mayBeNumbered = layout !== "rows" && layout !== "xy" && layout !== "yx";
-    if (mayBeNumbered && !axesNamed(this.names) && !this.#takeSizeLine()) this.#takeNumberedHeader();
+    const isSized = layout === "rows" || axesNamed(this.names) !== undefined || this.#takeSizeOfList();
+    if (mayBeNumbered && !isSized && !this.#takeSizeOfGrid()) this.#takeNumberedHeader();
+    this.#takeLabelOfOnlyRow();
     if (mayBeNumbered || this.names.length > 0) this.#takeIndex(layout);
+    if (hasNotesBelow) this.margins.push("a note below");
   }
 
   /** Of several that are as wide as the table, one with familiar names is the header before units or groups. */
@@ -139,7 +101,11 @@ export class Table {
       if (filled(heading).length < (isFilled(fieldAt(heading, 0)) ? 2 : 1)) continue;
       const names = heading.fields.map(({ text }) => text.toLowerCase());
       // R and pandas leave out the corner above an index.
-      if (names.length + 1 === first.fields.length && countingColumn(this.rows) === 0) names.unshift("");
+      if (
+        names.length + 1 === first.fields.length &&
+        (countingColumn(this.rows) === 0 || fieldAt(first, 0).kind === "word")
+      )
+        names.unshift("");
       if (names.length !== first.fields.length || filled(heading).length + 1 < filled(first).length) continue;
 
       const isFamiliar = axesNamed(names) !== undefined || INDEX_NAMES.includes(names[0] ?? "");
@@ -162,15 +128,26 @@ export class Table {
     this.margins.push(ofText.length === 1 ? "a column of text" : "columns of text");
   }
 
-  /** One number for a square, or two in either order, on one line or two. A third may follow. */
-  #takeSizeLine(): boolean {
-    const [top, second, third] = this.rows;
-    if (!second || !third) return false;
-    const onTwoLines =
-      filled(top).length === 1 && filled(second).length === 1 && cellsIn(second) !== cellsIn(third);
-    const [lines, last, firstOfGrid] = onTwoLines ? [2, second, third] : [1, top, second];
+  /** The count of the pairs below, or the side, twice, of the row integers below. */
+  #takeSizeOfList(): boolean {
+    const [top, ...list] = this.rows;
+    const size = filled(top);
+    const isCount = size.length <= 2 && size.every(({ plain, value }) => plain && value === list.length);
+    if (list.length < 3 || !isCount || list.some((row) => cellsIn(row) !== 3 - size.length)) return false;
+    this.#dropRows(1);
+    this.margins.push("a size line");
+    return true;
+  }
+
+  /** One number for a square, or two in either order, and perhaps a third. Each may have a line of its own. */
+  #takeSizeOfGrid(): boolean {
+    const width = cellsIn(this.rows.at(-1) ?? this.rows[0]);
+    const isPartOfSize = (row: Row) =>
+      filled(row).length === 1 && cellsIn(row) !== width && filled(row).every(({ value }) => value >= 2);
+    const lines = this.rows.findIndex((row, at) => at > 0 && !isPartOfSize(row));
+    const [last, firstOfGrid, second] = this.rows.slice(lines - 1, lines + 2);
     const size = this.rows.slice(0, lines).flatMap(filled);
-    if (size.length > 3 || !size.every(isPlain)) return false;
+    if (!last || !firstOfGrid || !second || size.length > 3 || !size.every(isPlain)) return false;
 
     const grid = this.rows.slice(lines);
     if (!holdsOnlyCells(grid) && !grid.every((row) => filled(row).length === 1 && cellsIn(row) > 1))
@@ -191,7 +168,8 @@ export class Table {
     const [next] = below;
     if (!next) return;
     const index = countingColumn(below);
-    const lacksCorner = index === 0 && top.fields.length + 1 === next.fields.length;
+    // Otherwise 0 and 1 may be a short row of cells.
+    const lacksCorner = index === 0 && filled(top).length > 2 && top.fields.length + 1 === next.fields.length;
     const corner =
       index === undefined || lacksCorner || isNumber(fieldAt(top, index)) ? undefined : fieldAt(top, index);
     const names = top.fields.filter((field, column) => isFilled(field) && !(corner && column === index));
@@ -209,7 +187,9 @@ export class Table {
     }
     if (this.names.length === 0) this.margins.push("a header row");
     this.names = next.fields.map((_, column) =>
-      column === index && (corner ?? lacksCorner) ? "" : "a number",
+      (column === index && (corner ?? lacksCorner)) || (column === 0 && !isFilled(fieldAt(top, 0)))
+        ? ""
+        : "a number",
     );
     this.#dropRows(1);
   }
@@ -227,7 +207,7 @@ export class Table {
   #isIndex(column: number, layout?: Layout): boolean {
     const { rows, names } = this;
     const [axes, name, used] = [axesNamed(names), names[column], columnsWith(rows, isFilled)];
-    const startsLow = isBit(fieldAt(rows[0], column));
+    const startsLow = [0, 1].includes(fieldAt(rows[0], column).value);
     const couldBeCells = startsLow && isBit(fieldAt(rows.at(-1), column));
     if (axes) return column !== axes.x && column !== axes.y && !couldBeCells;
     if (name !== undefined) return !couldBeCells || INDEX_NAMES.includes(name);
@@ -243,6 +223,15 @@ export class Table {
       startsLow &&
       (layout === "column" || isLong || (!couldBeCells && columnOf(rows, other).some(isNoCoordinate)))
     );
+  }
+
+  /** As pandas writes a frame of one row. */
+  #takeLabelOfOnlyRow(): void {
+    const [name = "", ...others] = this.names;
+    if (this.rows.length > 1 || others.length < 3 || !INDEX_NAMES.includes(name) || others.includes(name))
+      return;
+    this.#dropColumn(0);
+    this.margins.push("an index column");
   }
 
   #dropRows(count: number): void {
