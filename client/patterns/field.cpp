@@ -144,7 +144,7 @@ std::size_t Field::packed_width() const { return made_of(text, "01") ? text.size
 Mark Field::mark() const {
   std::string_view rest = text;
   const std::optional<Mark> sign = take_mark(rest);
-  return sign ? *sign : *find_cell_word(text);
+  return sign && rest.empty() ? *sign : *find_cell_word(text);
 }
 
 bool is_spreadsheet_error(std::string_view text) {

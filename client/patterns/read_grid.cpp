@@ -30,8 +30,11 @@ class GridReader {
     const std::string trait = !writes_dead_ && has_empty_fields_ ? "empty cells for dead ones"
                               : mark.empty() || mark == "1"      ? ""
                                                                  : mark + " for alive";
+    const std::string size = fmt::format("{}x{}", pattern_.frame->width, pattern_.frame->height);
+    const bool starts_with_vowel =
+        size.starts_with('8') || size.starts_with("11x") || size.starts_with("18x");
     pattern_.read_as =
-        described(fmt::format("a {}x{} grid", pattern_.frame->width, pattern_.frame->height), table_, trait);
+        described(fmt::format("{} {} grid", starts_with_vowel ? "an" : "a", size), table_, trait);
   }
 
  private:

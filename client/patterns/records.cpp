@@ -165,7 +165,7 @@ void split_records(FileLine line, const Dialect& dialect, const RecordVisitor& v
     if (!is_in_quotes) {
       if (made_of(text, dialect.separator == '\t' ? " " : blanks)) continue;
       line.advance_to(made_of(text, blanks) ? text.data() : trim(text).data());
-      if (is_no_record(line.text(), dialect)) continue;
+      if (dialect.has_comments && is_no_record(line.text(), dialect)) continue;
       text = without_remark(text);
       if (dialect.separator == '|') text = without_outer_bars(text);
       record.line = line;
@@ -184,7 +184,7 @@ Records::Records(const FileLine& start, bool hash_is_alive)
     : start_(without_notes_below(start.onward()), start.number()),
       has_notes_below_(start_.onward().size() < start.onward().size()),
       array_(without_brackets(start_)) {
-  Dialect usual{.hash_is_alive = hash_is_alive};
+  Dialect usual{.has_comments = !array_, .hash_is_alive = hash_is_alive};
   if (array_) {
     start_ = FileLine(*array_, start.number());
     if (array_->find(end_of_row) != npos) usual.enders = {&end_of_row, 1};

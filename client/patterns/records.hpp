@@ -33,6 +33,7 @@ struct Dialect {
   /// What may end a record.
   std::string_view enders = "\n";
   bool heeds_quotes = true;
+  bool has_comments = true;
   /// See `is_comment`.
   bool hash_is_alive = false;
 };

@@ -136,7 +136,10 @@ void Table::take_header(Rows headings) {
 }
 
 void Table::take_text_columns() {
-  if (rows_.size() < 2 && names_.empty()) return;
+  const auto is_stray = [](const Record& row) {
+    return row.fields.size() == 1 && row.fields[0].is(Kind::word);
+  };
+  if ((rows_.size() < 2 && names_.empty()) || std::ranges::any_of(rows_, is_stray)) return;
   const auto is_value = [](const Field& field) { return is_number(field) || field.is_drawn(); };
   const std::vector<std::size_t> of_values = columns_with(rows_, is_value);
   std::vector<std::size_t> of_text =

@@ -38,7 +38,7 @@ class Unwrapper {
       .replaceAll("'", '"')
       .replaceAll("\t", " ")
       .replace(/\(\d+\)(?= *[[{])|\[\d+\](?= *[{:])/g, "")
-      .replace(/(?<=[[({, ]|^)[a-z][\w.]*\((\d+)\)(?= *[,\])}]|$)/gi, (call, value: string, at: number) =>
+      .replace(/(?<=[[({, ]|^)[a-z][\w.]*\((\d+)\)/gi, (call, value: string, at: number) =>
         at > 0 || this.depth > 0 ? value : call,
       );
     for (const piece of text.split(/([[\](){}])/)) {

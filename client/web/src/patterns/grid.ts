@@ -90,7 +90,10 @@ export function readGrid(table: Table, layout?: Layout): Pattern {
     live: sketch.finish(),
     frame: size,
     torus: size,
-    readAs: table.describe(`a ${sizeText(size)} grid`, trait),
+    readAs: table.describe(
+      `${/^(8|11x|18x)/.test(sizeText(size)) ? "an" : "a"} ${sizeText(size)} grid`,
+      trait,
+    ),
     warnings,
   };
 }

@@ -134,7 +134,7 @@ function findDialect(lines: Line[], linesAreRows: boolean): Dialect {
       if (score + Number(winsTie) > best.score) best = { dialect, score };
     }
     // Otherwise whole rows may be in quotes.
-    if (best.score > 0) break;
+    if (best.score > 0 || sample.flatMap(({ raw }) => raw.match(/"/g) ?? []).length % 2 === 1) break;
   }
   return best.dialect;
 }

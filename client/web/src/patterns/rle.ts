@@ -93,7 +93,8 @@ export const readRle: Reader = (lines, { history }) => {
   const { fields, body } = readHeader(lines);
   const rule = fields.get("rule");
   const header = rule?.text ? ruleAt(rule, rule.text) : undefined;
-  const frame = boardSize(Number(fields.get("x")?.text), Number(fields.get("y")?.text));
+  const [x, y] = [fields.get("x"), fields.get("y")];
+  const frame = x?.number === y?.number ? boardSize(Number(x?.text), Number(y?.text)) : undefined;
   const { live, end } = readBody(body, lines.at(-1) ?? lines[0], rule ? /history/i.test(rule.text) : history);
   return {
     ...header,

@@ -118,7 +118,8 @@ export class Table {
   }
 
   #takeTextColumns(): void {
-    if (this.rows.length < 2 && this.names.length === 0) return;
+    const isStray = ({ fields }: Row) => fields.length === 1 && fields[0]?.kind === "word";
+    if ((this.rows.length < 2 && this.names.length === 0) || this.rows.some(isStray)) return;
     const ofValues = new Set(columnsWith(this.rows, isValue));
     const ofText = columnsWith(this.rows, ({ kind }) => kind === "word").filter(
       (column) => !ofValues.has(column) && (this.separator !== " " || column === 0),
