@@ -89,7 +89,7 @@ Response list_name_changes(const Services& services, const Request& request) {
   const auto item = [&](std::size_t i) {
     Json json = ledger::to_json(changes[i].naming);
     json["serial"] = changes[i].serial;
-    return json;
+    return ledger::dump(json);
   };
   return page_response("changes", changes.size(), limit, item,
                        [&](std::size_t i) { return Json(changes[i].serial); });
