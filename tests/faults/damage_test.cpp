@@ -42,6 +42,9 @@ class Damage : public testing::Test {
       next_moves_.push_back(player.sign(maker.legal_calls(model, player.account())));
     }
     paths_.push_back("/v1/starts/" + model.starts.back().hex());
+    // Fates come in the background, and are part of the answers.
+    ASSERT_TRUE(support::eventually(
+        [&] { return machine_.get("/v1/games").body.find(R"("fate":null)") == std::string::npos; }));
     honest_answers_ = answers();
     ASSERT_EQ(honest_answers_.find("not_found"), std::string::npos) << "the ledger is too plain to show much";
     machine_.await_seal();
