@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "client/patterns/canvas.hpp"
 #include "client/patterns/row_integers.hpp"

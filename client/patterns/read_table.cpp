@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "client/patterns/canvas.hpp"
 #include "client/patterns/table_layout.hpp"

@@ -66,23 +66,23 @@ export function FileCard() {
           aria-label="Pattern text"
           placeholder="Paste RLE, a drawing, a table or row integers, or drop a file anywhere"
         />
+        <select
+          aria-label="Read as"
+          value={layout.value ?? ""}
+          onChange={({ currentTarget }) =>
+            (layout.value = (currentTarget.value || undefined) as Layout | undefined)
+          }
+        >
+          <option value="">Read as what it seems to be</option>
+          {Object.entries(LAYOUTS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
         <div class="row">
           <button>Load text</button>
           <FileButton onFile={openFile}>Open a file</FileButton>
-          <select
-            aria-label="Read as"
-            value={layout.value ?? ""}
-            onChange={({ currentTarget }) =>
-              (layout.value = (currentTarget.value || undefined) as Layout | undefined)
-            }
-          >
-            <option value="">Read as…</option>
-            {Object.entries(LAYOUTS).map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
-          </select>
         </div>
       </Form>
       {reading.value?.draft === editor.draft.value && (
