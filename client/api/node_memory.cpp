@@ -94,7 +94,7 @@ std::optional<Remembered> NodeMemory::load() const {
   for (const fs::path& file : pins_spelt_otherwise()) {
     std::optional<Remembered> other = load_pin(file, url_);
     if (remembered && other && other->lineage.id() != remembered->lineage.id()) {
-      throw Distrust(fmt::format(
+      throw Refused(fmt::format(
           "{0} has shown two ledgers, under two spellings of its address: one with the key {1}, and one with "
           "{2}. "
           "If you know which is right, run 'lifeledger forget --node {0}', and then give that --key",

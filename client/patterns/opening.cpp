@@ -150,7 +150,8 @@ Opening find_opening(const FileLine& top) {
     if (!first_text) first_text = line;
     const bool is_underline = text.size() == std::exchange(title_width, text.size()) && made_of(text, "-=");
     if (made_of(text, ",; \t") || is_underline) continue;
-    if ((read = apparent_format(line, hash_is_alive)) != nullptr) break;
+    read = apparent_format(line, hash_is_alive);
+    if (read != nullptr) break;
     ++titles;
     if (!is_prose(text) && !first_unlike_title) first_unlike_title = line;
   }

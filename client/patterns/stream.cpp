@@ -1,5 +1,6 @@
 #include "client/patterns/stream.hpp"
 
+#include "client/patterns/marks.hpp"
 #include "client/patterns/readers.hpp"
 #include "ledger/base/errors.hpp"
 
@@ -21,7 +22,7 @@ bool append_line(std::istream& stream, std::string& text) {
 /// Whether more lines may belong to a pattern that starts so. A line that starts none is left to be refused
 /// alone.
 bool may_go_on(std::string_view line) {
-  return is_rle_header(line) || line.starts_with("[M2]") || made_of(line, ".Oo* \t") ||
+  return is_rle_header(line) || line.starts_with("[M2]") || count_marks(line, blanks) > 0 ||
          made_of(line, "0123456789bo$");
 }
 

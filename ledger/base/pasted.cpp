@@ -33,7 +33,7 @@ std::string pasted_hex(std::string_view text) {
 std::string pasted_path(std::string_view text) {
   std::error_code absent;
   if (std::filesystem::exists(text, absent)) return std::string(text);
-  const std::string path(text.substr(0, text.find_last_not_of("\r\n") + 1));
+  std::string path(text.substr(0, text.find_last_not_of("\r\n") + 1));
   const std::string first = path.substr(0, path.find('/'));
   if (trim(first).find_first_of("~$%") != 0) return path;
 

@@ -91,7 +91,8 @@ std::vector<Setting> read_settings(const std::string& path) {
       const std::string_view value = without_padding(line.substr(end + 1));
       const bool is_list = starts_list(value);
       for (bool goes_on = read_values(value.substr(is_list ? 1 : 0), is_list, setting); goes_on;) {
-        if (++i == lines.size() || lines[i].find('=') < lines[i].find('#'))
+        ++i;
+        if (i == lines.size() || lines[i].find('=') < lines[i].find('#'))
           setting.fail("the list's [ is not closed");
         goes_on = read_values(lines[i], true, setting);
       }

@@ -139,6 +139,11 @@ TEST(Fate, TellsShipsAndLimits) {
   EXPECT_THAT(shell("lifeledger fate - --size 101x103 --json", glider).out, HasSubstr(R"("period":41612)"));
 }
 
+TEST(Fate, TakesADrawingInAStreamWhole) {
+  EXPECT_THAT(shell("lifeledger fate --stream", ".X.\n..X\nXXX\n").out,
+              testing::MatchesRegex("[^\n]*ship[^\n]*X for alive[^\n]*\n"));
+}
+
 TEST(Fate, WarnsOfATorusThatItChoseTooSmall) {
   const std::string wide = "o29b2o$o29b2o$o!";
   EXPECT_THAT(shell("lifeledger fate -", wide).err, AllOf(HasSubstr("meet itself"), HasSubstr("--size")));
