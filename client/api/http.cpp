@@ -172,8 +172,11 @@ class Http::Engine {
 
 Http::Http(const std::string& url) : Http(url, Options()) {}
 
-Http::Http(const std::string& url, const Options& options)
-    : url_(Address::parse(url).url()), engine_(std::make_unique<Engine>(Address::parse(url_), options)) {}
+Http::Http(const std::string& url, const Options& options) {
+  const Address address = Address::parse(url);
+  url_ = address.url();
+  engine_ = std::make_unique<Engine>(address, options);
+}
 
 Http::Http(Http&&) noexcept = default;
 Http::~Http() = default;

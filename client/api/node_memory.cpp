@@ -96,8 +96,7 @@ std::optional<Remembered> NodeMemory::load() const {
     if (remembered && other && other->lineage.id() != remembered->lineage.id()) {
       throw Refused(fmt::format(
           "{0} has shown two ledgers, under two spellings of its address: one with the key {1}, and one with "
-          "{2}. "
-          "If you know which is right, run 'lifeledger forget --node {0}', and then give that --key",
+          "{2}. If you know which is right, run 'lifeledger forget --node {0}', and then give that --key",
           url_, remembered->lineage.key().text(), other->lineage.key().text()));
     }
     if (other && (!remembered || other->checkpoint.size > remembered->checkpoint.size)) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "client/patterns/readers.hpp"
@@ -51,9 +50,9 @@ class Unwrapper {
   void read(const FileLine& line) {
     const std::string_view text = line.text();
     const auto begin = static_cast<std::size_t>(text.data() - start_.onward().data());
-    if (is_comment(text) || text.starts_with("//")) return blank(begin, begin + text.size());
+    if (is_comment(text) || text.starts_with("//")) return blank_out(text_, begin, begin + text.size());
     const std::size_t end = begin + without_remark(text).size();
-    blank(end, begin + text.size());
+    blank_out(text_, end, begin + text.size());
     bool has_words = false;
     for (std::size_t at = begin; at < end && !is_over_; ++at) {
       if (is_one_of(text_[at], "([")) blank_lone_number(at);
@@ -76,20 +75,20 @@ class Unwrapper {
     const bool is_round = text_[opener] == '(';
     if (closer == opener + 1 || !take_prefix(rest, is_round ? ")" : "]")) return;
     take_while(rest, " ");
-    if (has_any_of(rest.substr(0, 1), is_round ? "[{" : "{:")) return blank(opener, closer + 1);
+    if (starts_with_any(rest, is_round ? "[{" : "{:")) return blank_out(text_, opener, closer + 1);
     std::size_t name = opener;
     while (name > done_ &&
            (is_letter(text_[name - 1]) || is_digit(text_[name - 1]) || text_[name - 1] == '.'))
       --name;
     if (!is_round || depth_ == 0 || !is_letter(text_[name])) return;
-    blank(name, opener + 1);
-    blank(closer, closer + 1);
+    blank_out(text_, name, opener + 1);
+    blank_out(text_, closer, closer + 1);
   }
 
   /// Brackets so far were those of a title or a declaration, as in `int board[3][3] =`.
   void start_afresh(std::size_t at) {
     if (has_values_) fail(at, "there is more than the one array; give that alone");
-    if (rows_ > 0) blank(0, at);
+    if (rows_ > 0) blank_out(text_, 0, at);
     rows_ = 0;
     is_complete_ = false;
   }
@@ -134,10 +133,7 @@ class Unwrapper {
     }
   }
 
-  void blank(std::size_t begin, std::size_t end) {
-    for (char& c : std::span(text_).subspan(begin, end - begin)) c = c == '\n' ? c : ' ';
-  }
-  void blank_up_to(std::size_t end) { blank(std::exchange(done_, end), end); }
+  void blank_up_to(std::size_t end) { blank_out(text_, std::exchange(done_, end), end); }
 
   [[noreturn]] void fail(std::size_t at, std::string_view cause) const {
     FileLine line = start_;

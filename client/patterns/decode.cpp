@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <array>
 #include <memory>
-#include <span>
 
 #include "client/patterns/scanning.hpp"
 #include "ledger/base/errors.hpp"
@@ -115,10 +114,6 @@ void simplify_characters(std::string& text) {
     rest.remove_prefix(change.from.size());
   }
   text.resize(kept);
-}
-
-void blank_out(std::string& text, std::size_t begin, std::size_t end) {
-  for (char& c : std::span(text).subspan(begin, std::min(end, text.size()) - begin)) c = c == '\n' ? c : ' ';
 }
 
 /// Removes the `>` that quotes a line, and the caption of a forum's code box.

@@ -40,10 +40,6 @@ const Mark* find_cell_word(std::string_view text) {
   return found == cell_words.end() ? nullptr : found;
 }
 
-bool starts_with_any(std::string_view text, std::string_view characters) {
-  return has_any_of(text.substr(0, 1), characters);
-}
-
 /// Moves groups of three digits from `text` to the number, if that is all the rest of its whole part.
 void take_thousands(std::string_view& text, Whole& whole) {
   if (whole.digits.size() > 3 || whole.digits[0] == '0' || !starts_with_any(text, ",.' _")) return;

@@ -46,7 +46,7 @@ bool is_prose(std::string_view line) {
   const auto could_be_in_a_word = [](char c) {
     return (is_letter(c) && !has_any_of({&c, 1}, "bOoXx")) || static_cast<unsigned char>(c) >= 0xe3;
   };
-  return std::ranges::count_if(line, could_be_in_a_word) >= 2 && !has_any_of(line.substr(0, 1), ".*");
+  return std::ranges::count_if(line, could_be_in_a_word) >= 2 && !starts_with_any(line, ".*");
 }
 
 /// Whether the only live cells are drawn with #. Then lines that start with one need not be comments.
@@ -58,7 +58,7 @@ bool is_drawn_with_hash(FileLine line) {
     if (is_comment(text, true)) continue;
     if (made_of(text, hash_row_characters)) {
       has_rows = has_rows || has_any_of(text, "#");
-    } else if (!text.starts_with('#') && !has_any_of(text, "#")) {
+    } else if (!has_any_of(text, "#")) {
       std::string_view rest = text;
       const bool is_size =
           to_integer(take_word(rest, ", ")) > 1 && to_integer(trim(take_word(rest, ", "))) && rest.empty();
@@ -119,7 +119,7 @@ FormatReader apparent_format(const FileLine& line, bool hash_is_alive) {
   if (looks_like_rle(text)) return read_rle;
   if (count_marks(text, blanks) == 0) {
     const bool is_garbled_row =
-        has_any_of(text.substr(0, 1), ".#") && !has_any_of(text, ",;|") && !is_spreadsheet_error(text);
+        starts_with_any(text, ".#") && !has_any_of(text, ",;|") && !is_spreadsheet_error(text);
     return is_garbled_row ? read_plaintext : looks_like_values(text) ? read_table : nullptr;
   }
   if (is_tabbed(line, hash_is_alive)) return read_table;

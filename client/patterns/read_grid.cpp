@@ -55,11 +55,8 @@ class GridReader {
     for (const Field& field : row.fields) {
       if (field.text.size() > most_fields) refuse_as_too_large(row.line);
       Record cells{row.line};
-      for (std::string_view rest = field.text; !rest.empty();) {
-        const std::size_t bytes = ledger::first_character(rest).value_or(ledger::Character{0, 1}).bytes;
-        cells.fields.emplace_back(rest.substr(0, bytes));
-        rest.remove_prefix(bytes);
-      }
+      for (std::string_view rest = field.text; !rest.empty();)
+        cells.fields.emplace_back(take_character(rest));
       if (!cells.fields.empty()) visit(cells);
     }
   }

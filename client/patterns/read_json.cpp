@@ -79,7 +79,8 @@ NamedList find_board(const FileLine& line, const Json& json) {
 }
 
 /// Objects become rows under a header, and a flat list of cells is folded at the width that stands beside it.
-Json as_rows(const Json& list, const Json& document) {
+Json as_rows(const NamedList& board, const Json& document) {
+  const Json& list = *board.items;
   Json rows = Json::array();
   if (!list.empty() && list[0].is_object()) {
     rows.push_back(Json::array());
@@ -92,6 +93,7 @@ Json as_rows(const Json& list, const Json& document) {
     }
     return rows;
   }
+  if (board.key == "rows") return list;
   const Json* const stated = find_key(document, "width", Json::value_t::string);
   const auto width =
       static_cast<std::size_t>(stated != nullptr ? Field(stated->get<std::string>()).value : 0);
@@ -114,10 +116,7 @@ void read_json_object(FileLine start, Reading& reading) {
         fmt::format("cannot read the JSON object: {}", as_written ? json.error() : as_written.error()));
   }
   const NamedList board = find_board(start, *json);
-  const Json rows = board.key == "rows" && !board.items->empty() && !board.items->front().is_object()
-                        ? *board.items
-                        : as_rows(*board.items, *json);
-  const std::string text = rows.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const std::string text = as_rows(board, *json).dump(-1, ' ', false, Json::error_handler_t::replace);
   read_table(FileLine(text, start.number()), reading);
   reading.pattern.read_as +=
       board.key.empty() ? " in JSON" : fmt::format(" in JSON, under {}", excerpt(board.key));

@@ -23,8 +23,7 @@ std::int64_t draw_row(Canvas& canvas, Legend& legend, const FileLine& line, Poin
       if (legend.is_alive(line, *mark)) canvas.add(line, {start.x + width, start.y});
       ++width;
     } else {
-      const std::size_t bytes = ledger::first_character(rest).value_or(ledger::Character{0, 1}).bytes;
-      line.fail(fmt::format("unexpected {} in the row {}; a cell is . or O", excerpt(rest.substr(0, bytes)),
+      line.fail(fmt::format("unexpected {} in the row {}; a cell is . or O", excerpt(take_character(rest)),
                             excerpt(line.text())));
     }
   }

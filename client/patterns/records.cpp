@@ -73,7 +73,7 @@ class CsvSplitter {
 /// A comment, or a line that Markdown or a database draws across a table.
 bool is_no_record(std::string_view line, const Dialect& dialect) {
   return is_comment(line, dialect.hash_is_alive) ||
-         (has_any_of(line.substr(0, 1), "|+") && made_of(line, "|+-=: ") && line.find("--") != npos);
+         (starts_with_any(line, "|+") && made_of(line, "|+-=: ") && line.find("--") != npos);
 }
 
 std::string_view without_outer_bars(std::string_view text) {

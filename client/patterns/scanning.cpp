@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
+#include <span>
 
 #include "ledger/base/errors.hpp"
 
@@ -27,9 +29,18 @@ std::string_view take_while(std::string_view& text, std::string_view alphabet) {
   return take(text, text.find_first_not_of(alphabet));
 }
 
+std::string_view take_character(std::string_view& text) {
+  const std::optional<ledger::Character> character = ledger::first_character(text);
+  return take(text, character ? character->bytes : 1);
+}
+
 std::string_view take_word(std::string_view& text, std::string_view separators) {
   take_while(text, separators);
   return take(text, text.find_first_of(separators));
+}
+
+void blank_out(std::string& text, std::size_t begin, std::size_t end) {
+  for (char& c : std::span(text).subspan(begin, std::min(end, text.size()) - begin)) c = c == '\n' ? c : ' ';
 }
 
 std::optional<std::int64_t> to_integer(std::string_view text) {

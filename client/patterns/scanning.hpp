@@ -29,13 +29,21 @@ inline constexpr std::string_view decimal_digits = "0123456789";
 [[nodiscard]] inline bool has_any_of(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
+[[nodiscard]] inline bool starts_with_any(std::string_view text, std::string_view characters) {
+  return has_any_of(text.substr(0, 1), characters);
+}
 
 /// If `text` starts with `prefix`, in any case, removes it. Requires a lower-case prefix.
 bool take_prefix(std::string_view& text, std::string_view prefix);
 /// Removes and returns the leading characters that are in `alphabet`.
 std::string_view take_while(std::string_view& text, std::string_view alphabet);
+/// Removes and returns a character, or a byte that is not UTF-8.
+std::string_view take_character(std::string_view& text);
 /// Removes and returns the next stretch between separators; empty once there is none.
 std::string_view take_word(std::string_view& text, std::string_view separators = blanks);
+
+/// Leaves only spaces and line ends there, so that all else keeps its line.
+void blank_out(std::string& text, std::size_t begin, std::size_t end);
 
 /// A signed decimal below 10^18 in magnitude, so that two can be added.
 [[nodiscard]] std::optional<std::int64_t> to_integer(std::string_view text);

@@ -10,10 +10,12 @@ namespace {
 
 std::string url_of(const std::string& written) { return client::Address::parse(written).url(); }
 
-std::string checked_key(const std::string& text) {
-  if (ledger::VerifierKey::parse(text)) return text;
+ledger::VerifierKey key_from(const std::string& text) {
+  if (const auto key = ledger::VerifierKey::parse(text)) return *key;
   throw BadInput("it is not a verifier key; a node gives its own at /v1/ledger");
 }
+
+std::string checked_key(const std::string& text) { return key_from(text).text(); }
 
 std::string checked_range(const std::string& text) {
   (void)AddressPolicy({text}, {});
@@ -28,7 +30,7 @@ std::string checked_origin(const std::string& name) {
 }  // namespace
 
 std::optional<ledger::VerifierKey> given_key(const Options& options) {
-  return options.key ? ledger::VerifierKey::parse(*options.key) : std::nullopt;
+  return options.key ? std::optional(key_from(*options.key)) : std::nullopt;
 }
 
 void declare_flags(const ledger::console::Command& command, Options& options) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ledger/base/json_build.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
@@ -72,14 +74,16 @@ Response look_up_names(const Services& services, const Request& request) {
                     fmt::format("ask for at most {} names at once", limits::names_per_lookup));
 
   const auto view = services.store.view();
-  const auto name_of = [&](std::string_view subject) {
-    if (const auto account = Account::parse(subject))
-      return ledger::or_null(services.names.name_of(*account));
+  const auto subject_named = [&](std::string_view subject) -> Names::Subject {
+    if (const auto account = Account::parse(subject)) return {account};
     const std::uint64_t index = number_named(subject, "each of ?of= that is no account");
     const std::optional<contract::Game> game = view.state.game(contract::creator_game(index));
-    return game && game->owner ? ledger::or_null(services.names.name_of(*game->owner, index)) : Json();
+    return {game ? game->owner : std::nullopt, index};
   };
-  return json_response(ledger::object("names", ledger::array_of(subjects, name_of)));
+  std::vector<Names::Subject> named(subjects.size());
+  std::ranges::transform(subjects, named.begin(), subject_named);
+  return json_response(ledger::object(
+      "names", ledger::array_of(services.names.names_of(named), ledger::or_null<std::string>)));
 }
 
 Response list_name_changes(const Services& services, const Request& request) {

@@ -27,8 +27,7 @@ std::optional<std::string> warning_of_torus(const Start& start) {
   if (!generation) return std::nullopt;
   return fmt::format(
       "the {}x{} torus that was chosen for it makes the pattern meet itself round the edge{}, so this may "
-      "not be "
-      "its fate in open space. Give a larger --size",
+      "not be its fate in open space. Give a larger --size",
       start.board.width(), start.board.height(),
       *generation == 0 ? "" : fmt::format(" in generation {}", *generation));
 }

@@ -106,9 +106,10 @@ Start StartFlags::load() const {
 Start StartFlags::from(patterns::Pattern pattern, const std::string& source) const {
   const auto asked = rule.parse();
   const life::Rule chosen = asked ? asked->rule : pattern.rule.value_or(life::Rule{});
-  const bool is_named = torus() || pattern.torus;
+  const std::optional<life::Size> asked_torus = torus();
+  const bool is_named = asked_torus || pattern.torus;
   const int side = std::max(pattern.size().width, pattern.size().height);
-  life::Board board = placement.place(std::move(pattern), torus(), source);
+  life::Board board = placement.place(std::move(pattern), asked_torus, source);
   const bool is_cramped = !is_named && board.size() == patterns::usual_size && 2 * side > board.width();
   return {std::move(board), chosen, is_cramped};
 }

@@ -61,7 +61,7 @@ struct PlacementFlags {
 struct Start {
   life::Board board;
   life::Rule rule;
-  /// Neither a flag nor the file named the torus, and the pattern has no room on it.
+  /// Neither a flag nor the file named the torus, and the pattern spans over half of it.
   bool is_cramped = false;
 };
 

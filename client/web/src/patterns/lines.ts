@@ -37,7 +37,7 @@ export function withoutRemark(line: Line): Line {
 
 export const hasContent = ({ text }: Line) => text !== "" && !isComment(text);
 
-export const blankOut = (text: string) => text.replace(/[^\n]/g, " ");
+const blankOut = (text: string) => text.replace(/[^\n]/g, " ");
 
 const CODE_BLOCKS = [
   /(\[code[^\]]*\])([^]*?)(?:\[\/code\]|$)/i,
