@@ -78,9 +78,10 @@ package: build
 
 bench: configure
 	@tools/setup.sh bench
-	@cmake --build "$(BUILD)" -j $(JOBS) --target ledger_bench lab_bench
+	@cmake --build "$(BUILD)" -j $(JOBS) --target programs ledger_bench lab_bench
 	"$(BUILD)/tests/ledger_bench"
 	"$(BUILD)/tests/lab_bench"
+	$(if $(WEB),node client/web/scripts/test.js tests/web/strain.bench.ts "$(BUILD)/bin")
 
 lint: build
 	@tools/setup.sh lint

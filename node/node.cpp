@@ -133,6 +133,7 @@ void Node::add_routes() {
   add_account_routes(router_, services);
   add_log_routes(router_, services);
   add_seal_routes(router_, services);
+  add_proofs_route(router_, services);
   add_event_route(router_, services);
   add_status_routes(router_, services);
   add_web_routes(router_, services);

@@ -10,9 +10,9 @@ packages_for() {
       libcsv-dev libgtest-dev libgmock-dev ;;
     web) command -v npm >/dev/null || echo nodejs npm ;;
     cluster) echo curl etcd-server ;;
-    test) echo curl openssl xxd chromium etcd-server golly ;;
+    test) echo curl openssl xxd chromium firefox-esr etcd-server golly ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
-    bench) echo golly etcd-server ;;
+    bench) echo golly chromium etcd-server ;;
     fuzz) echo clang-19 libclang-rt-19-dev llvm-19 ;;
     locales) echo locales ;;
     *) echo "setup: there is no job named '$1'" >&2 && return 2 ;;

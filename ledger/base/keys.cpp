@@ -59,13 +59,20 @@ tl::expected<SigningKey, std::string> SigningKey::from_pem(std::string_view text
   const auto der = from_base64(body);
   if (!der) return tl::make_unexpected("its base64 is damaged");
 
-  // Version 2 adds the public key after the seed, and so differs only in length and version.
-  const std::size_t seed_offset = der_version_1.size() + der_ed25519.size();
-  const bool is_ed25519 = der->size() >= seed_offset + Seed::size && der->front() == der_version_1.front() &&
-                          static_cast<std::uint8_t>((*der)[1]) == der->size() - 2 &&
-                          der->substr(der_version_1.size(), der_ed25519.size()) == der_ed25519;
-  if (!is_ed25519) return tl::make_unexpected("it is not an Ed25519 key");
-  return SigningKey(*Seed::from_raw(der->substr(seed_offset, Seed::size)));
+  // After the SEQUENCE's length come three bytes of version. A length over 127 says how many bytes it takes.
+  const auto first_of_length = static_cast<std::uint8_t>(der->size() > 1 ? (*der)[1] : 0);
+  const std::size_t head_bytes = der_version_1.size() + (first_of_length > 127 ? first_of_length - 128 : 0);
+  std::string_view rest = std::string_view(*der).substr(std::min(head_bytes, der->size()));
+  if (!rest.starts_with(der_ed25519) || rest.size() < der_ed25519.size() + Seed::size)
+    return tl::make_unexpected("it is not an Ed25519 key");
+  rest.remove_prefix(der_ed25519.size());
+  SigningKey key(*Seed::from_raw(rest.substr(0, Seed::size)));
+  // Version 2 may end in the public key, as a BIT STRING that libraries wrap in different ways.
+  const bool has_public_key = (*der)[head_bytes - 1] == 1 && rest.size() > Seed::size + PublicKey::size + 2 &&
+                              rest.substr(rest.size() - PublicKey::size - 2).starts_with("\x21\x00"sv);
+  if (has_public_key && !rest.ends_with(key.public_key().raw()))
+    return tl::make_unexpected("it is damaged: its public key is not that of its private key");
+  return key;
 }
 
 SigningKey SigningKey::load(const std::filesystem::path& path) {

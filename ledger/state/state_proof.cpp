@@ -40,10 +40,10 @@ tl::expected<StateProof, std::string> StateProof::parse(std::string_view text) {
   return StateProof{std::move(*about), std::move(trail), std::move(*seal)};
 }
 
-std::string StateProof::text() const {
+std::string StateProof::text_before_seal() const {
   std::string text = fmt::format("{}\nabout {}\nrecord {}\n", proof_heading, about.text, trail.record);
   for (const auto& [bit, other_side] : trail.turns) text += fmt::format("{} {}\n", bit, other_side.hex());
-  return text + '\n' + seal.text();
+  return text + '\n';
 }
 
 bool StateProof::reaches_root() const {

@@ -30,7 +30,8 @@ struct StateProof {
   /// Whether the text sets out to be one, however the rest of it reads.
   [[nodiscard]] static bool is_claimed_by(std::string_view text);
   [[nodiscard]] static tl::expected<StateProof, std::string> parse(std::string_view text);
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text_before_seal() const;
+  [[nodiscard]] std::string text() const { return text_before_seal() + seal.text(); }
 
   /// Whether the trail ends in the seal's state root.
   [[nodiscard]] bool reaches_root() const;

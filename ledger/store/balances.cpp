@@ -1,5 +1,7 @@
 #include "ledger/store/balances.hpp"
 
+#include <algorithm>
+
 #include "ledger/store/checksum.hpp"
 
 namespace ledger {
@@ -52,6 +54,18 @@ std::vector<Balances::Line> Balances::of(const Account& account, const contract:
   }
   if (lines.size() < window.count && held != last)
     database_.damaged("the balances of account " + account.hex() + " do not end in its record");
+  return lines;
+}
+
+std::vector<Balances::Line> Balances::back_from(const Account& account, const contract::Holdings& last,
+                                                Indexes::Window window) const {
+  const std::optional<std::uint64_t> oldest = database_.number(
+      "SELECT entry FROM balances WHERE account = ? AND entry <= ? ORDER BY entry DESC LIMIT 1 OFFSET ?",
+      account, window.start, window.count - 1);
+  // One more, so that a newest line which was lost is missed.
+  std::vector<Line> lines = of(account, last, {oldest.value_or(0), window.count + 1});
+  std::erase_if(lines, [&](const Line& line) { return line.entry > window.start; });
+  std::ranges::reverse(lines);
   return lines;
 }
 

@@ -24,6 +24,9 @@ class Balances {
   /// Oldest first. Throws `DamagedStore` unless they follow from one another, and end in `last`.
   [[nodiscard]] std::vector<Line> of(const Account& account, const contract::Holdings& last,
                                      Indexes::Window window) const;
+  /// The same, newest first.
+  [[nodiscard]] std::vector<Line> back_from(const Account& account, const contract::Holdings& last,
+                                            Indexes::Window window) const;
 
  private:
   Database& database_;

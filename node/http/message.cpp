@@ -72,4 +72,13 @@ std::string gzip(std::string_view bytes) {
   return packed;
 }
 
+Response gzipped_for(const Request& request, Response response) {
+  response.headers.emplace_back("Vary", "Accept-Encoding");
+  if (accepts_gzip(request)) {
+    response.body = gzip(response.body);
+    response.headers.emplace_back("Content-Encoding", "gzip");
+  }
+  return response;
+}
+
 }  // namespace node

@@ -60,5 +60,7 @@ struct Rejection : std::exception {
 
 [[nodiscard]] bool accepts_gzip(const Request& request);
 [[nodiscard]] std::string gzip(std::string_view bytes);
+/// The response, compressed if the client accepts that.
+[[nodiscard]] Response gzipped_for(const Request& request, Response response);
 
 }  // namespace node

@@ -60,7 +60,9 @@ Response Router::dispatch(Request& request) const {
     response.headers.emplace_back("Allow", allowed);
     return response;
   }
-  return problem_response({Obstacle::not_found, "there is no such route; /openapi.json lists them"});
+  const Response missing =
+      problem_response({Obstacle::not_found, "there is no such route; /openapi.json lists them"});
+  return otherwise_ ? otherwise_(request, missing) : missing;
 }
 
 }  // namespace node

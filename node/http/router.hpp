@@ -29,6 +29,10 @@ class Router {
     routes_.push_back({"POST", std::move(pattern), std::move(handler)});
   }
 
+  /// Is shown each problem of there being no such route, and may answer otherwise.
+  void otherwise(std::function<Response(const Request&, Response)> handler) {
+    otherwise_ = std::move(handler);
+  }
   [[nodiscard]] const std::vector<Route>& routes() const { return routes_; }
   [[nodiscard]] Response answer(Request& request) const;
 
@@ -36,6 +40,7 @@ class Router {
   [[nodiscard]] Response dispatch(Request& request) const;
 
   std::vector<Route> routes_;
+  std::function<Response(const Request&, Response)> otherwise_;
 };
 
 }  // namespace node

@@ -16,6 +16,7 @@ constexpr std::uint64_t names_version = 1;
 constexpr const char* name_tables = R"(
 CREATE TABLE IF NOT EXISTS names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLOB NOT NULL,
   game INTEGER NOT NULL, time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, UNIQUE (game, sender));
+CREATE INDEX IF NOT EXISTS names_in_order ON names (name COLLATE NOCASE);
 )";
 constexpr auto own_name = static_cast<std::uint64_t>(-1);
 
@@ -58,6 +59,18 @@ std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
   std::vector<Naming> found;
   for (ledger::Query row = database_.query("SELECT * FROM names WHERE game = ?", game); row.next();)
     found.push_back(naming_in(row));
+  return found;
+}
+
+std::vector<Naming> NameFile::starting_with(std::string_view start, std::uint64_t count) {
+  // No UTF-8 has that byte, so it sorts after every name with this start.
+  const std::string past = std::string(start) + '\xff';
+  ledger::Query row = database_.query(
+      "SELECT * FROM names WHERE name COLLATE NOCASE BETWEEN max(CAST(? AS TEXT), ' ') AND CAST(? AS TEXT) "
+      "ORDER BY name COLLATE NOCASE LIMIT ?",
+      start, past, count);
+  std::vector<Naming> found;
+  while (row.next()) found.push_back(naming_in(row));
   return found;
 }
 

@@ -28,6 +28,8 @@ class NameFile {
   [[nodiscard]] std::optional<Naming> find(const ledger::Account& sender, std::optional<std::uint64_t> game);
   /// Whoever sent it.
   [[nodiscard]] std::vector<Naming> namings_of(std::uint64_t game);
+  /// In order. Capitals of ASCII count as small letters.
+  [[nodiscard]] std::vector<Naming> starting_with(std::string_view start, std::uint64_t count);
   [[nodiscard]] std::vector<Change> changes(std::uint64_t from_serial, std::uint64_t count);
 
   /// Durably keeps each that supersedes what is held.

@@ -63,6 +63,10 @@ Answer<std::optional<Naming>> Names::find(const Account& sender, std::optional<s
   return use<std::optional<Naming>>(reader_, [&](NameFile& file) { return file.find(sender, game); });
 }
 
+Answer<std::vector<Naming>> Names::starting_with(std::string_view start, std::uint64_t count) {
+  return use<std::vector<Naming>>(reader_, [&](NameFile& file) { return file.starting_with(start, count); });
+}
+
 Answer<std::vector<NameFile::Change>> Names::changes(std::uint64_t from_serial, std::uint64_t count) {
   return use<std::vector<NameFile::Change>>(reader_,
                                             [&](NameFile& file) { return file.changes(from_serial, count); });

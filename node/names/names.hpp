@@ -23,6 +23,7 @@ class Names {
                                                    std::optional<std::uint64_t> game = {});
   [[nodiscard]] std::vector<std::optional<std::string>> names_of(std::span<const Subject> subjects);
   [[nodiscard]] Answer<std::optional<Naming>> find(const Account& sender, std::optional<std::uint64_t> game);
+  [[nodiscard]] Answer<std::vector<Naming>> starting_with(std::string_view start, std::uint64_t count);
   [[nodiscard]] Answer<std::vector<NameFile::Change>> changes(std::uint64_t from_serial, std::uint64_t count);
   /// Requires the node not to be read-only.
   [[nodiscard]] Answer<void> merge(std::span<const Naming> namings);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "ledger/base/text.hpp"
+
 namespace node {
 namespace {
 
@@ -43,6 +45,16 @@ bool flag_parameter(const Request& request, const char* name) {
   const std::string_view text = request.parameter(name).value_or("false");
   return well_formed(text == "true" || text == "false" ? std::optional(text == "true") : std::nullopt, name,
                      "true or false");
+}
+
+std::vector<std::string_view> list_parameter(const Request& request, const char* name, std::size_t most) {
+  const std::optional<std::string_view> text = request.parameter(name);
+  if (!text) return {};
+  std::vector<std::string_view> items = ledger::split(*text, ',');
+  if (items.size() > most)
+    throw Rejection(Code::malformed,
+                    fmt::format("?{}= may list at most {}; ask for fewer at a time", name, most));
+  return items;
 }
 
 }  // namespace node

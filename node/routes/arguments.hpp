@@ -32,5 +32,8 @@ Value granted(Answer<Value> answer) {
 
 [[nodiscard]] std::optional<std::uint64_t> number_parameter(const Request& request, const char* name);
 [[nodiscard]] bool flag_parameter(const Request& request, const char* name);
+/// What it lists, with commas between.
+[[nodiscard]] std::vector<std::string_view> list_parameter(const Request& request, const char* name,
+                                                           std::size_t most);
 
 }  // namespace node

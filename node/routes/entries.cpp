@@ -79,12 +79,7 @@ Response get_tile(const Services& services, const Request& request) {
   response.body = found(services.store.view().log.read_checked(tile), "tile yet");
   if (!tile.is_bundle()) return response;
 
-  response.headers.emplace_back("Vary", "Accept-Encoding");
-  if (accepts_gzip(request)) {
-    response.body = gzip(response.body);
-    response.headers.emplace_back("Content-Encoding", "gzip");
-  }
-  return response;
+  return gzipped_for(request, std::move(response));
 }
 
 }  // namespace

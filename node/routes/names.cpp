@@ -13,6 +13,11 @@
 namespace node {
 namespace {
 
+Json name_json(const Naming& naming) {
+  return ledger::object("account", naming.sender.hex(), "game", ledger::or_null(naming.game), "name",
+                        naming.name.empty() ? Json() : Json(naming.name));
+}
+
 void require_signed(const Naming& naming, const Hash& ledger_id) {
   if (naming.ledger != ledger_id)
     throw Rejection(Code::wrong_ledger,
@@ -61,18 +66,11 @@ Response post_name(const Services& services, const Request& request) {
     require_fresh(naming, granted(services.names.find(naming.sender, naming.game)));
   }
   granted(services.names.merge({&naming, 1}));
-  return json_response(ledger::object("account", naming.sender.hex(), "game", ledger::or_null(naming.game),
-                                      "name", naming.name.empty() ? Json() : Json(naming.name)));
+  return json_response(name_json(naming));
 }
 
 Response look_up_names(const Services& services, const Request& request) {
-  const std::optional<std::string_view> asked = request.parameter("of");
-  const std::vector<std::string_view> subjects =
-      asked ? ledger::split(*asked, ',') : std::vector<std::string_view>();
-  if (subjects.size() > limits::names_per_lookup)
-    throw Rejection(Code::malformed,
-                    fmt::format("ask for at most {} names at once", limits::names_per_lookup));
-
+  const std::vector<std::string_view> subjects = list_parameter(request, "of", limits::names_per_lookup);
   const auto view = services.store.view();
   const auto subject_named = [&](std::string_view subject) -> Names::Subject {
     if (const auto account = Account::parse(subject)) return {account};
@@ -84,6 +82,18 @@ Response look_up_names(const Services& services, const Request& request) {
   std::ranges::transform(subjects, named.begin(), subject_named);
   return json_response(ledger::object(
       "names", ledger::array_of(services.names.names_of(named), ledger::or_null<std::string>)));
+}
+
+Response search_names(const Services& services, const Request& request) {
+  const std::vector<Naming> namings =
+      granted(services.names.starting_with(request.parameter("start").value_or(""), limits::names_found));
+  const auto view = services.store.view();
+  Json matches = Json::array();
+  for (const Naming& naming : namings) {
+    const auto game = naming.game ? view.state.game(contract::creator_game(*naming.game)) : std::nullopt;
+    if (!naming.game || (game && game->owner == naming.sender)) matches.push_back(name_json(naming));
+  }
+  return json_response(ledger::object("names", std::move(matches)));
 }
 
 Response list_name_changes(const Services& services, const Request& request) {
@@ -104,6 +114,7 @@ Response list_name_changes(const Services& services, const Request& request) {
 void add_name_routes(Router& router, const Services& services) {
   router.post("/v1/names", with(services, post_name));
   router.get("/v1/names/lookup", with(services, look_up_names));
+  router.get("/v1/names/search", with(services, search_names));
   router.get("/v1/names/changes", with(services, list_name_changes));
 }
 

@@ -41,6 +41,7 @@ void add_picture_routes(Router& router, const Services& services);
 void add_account_routes(Router& router, const Services& services);
 void add_log_routes(Router& router, const Services& services);
 void add_seal_routes(Router& router, const Services& services);
+void add_proofs_route(Router& router, const Services& services);
 void add_event_route(Router& router, const Services& services);
 void add_status_routes(Router& router, const Services& services);
 /// Adds none in a build without the web app.

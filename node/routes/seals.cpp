@@ -52,8 +52,7 @@ Response post_seal(const Services& services, const Request& request) {
 }
 
 Response proof_of(const Services& services, const Subject& about) {
-  const Answer<ledger::StateProof> proof = services.seals.published().prove(about);
-  return proof ? text_response(proof->text()) : problem_response(proof.error());
+  return text_response(granted(services.seals.published().prove({&about, 1})).front().text());
 }
 
 Response prove_account(const Services& services, const Request& request) {
@@ -75,18 +74,20 @@ Response prove_start(const Services& services, const Request& request) {
 Response get_statement(const Services& services, const Request& request) {
   const Page page(request);
   const Account account = account_named(request.arguments[0]);
-  const auto lines = services.seals.published().balances(account, page.upward());
+  const bool newest_first = flag_parameter(request, "newest");
+  const auto lines = services.seals.published().balances(
+      account, newest_first ? page.downward() : page.upward(), newest_first);
   if (!lines) return problem_response(lines.error());
 
   Page::Keys entries;
   for (const ledger::Balances::Line& line : *lines) entries.push_back(line.entry);
   auto view = services.store.view();
-  return page.respond("entries", entries, [&](std::uint64_t index) {
+  return page.respond_in_text("entries", entries, [&](std::size_t i) {
+    const auto& [index, after] = (*lines)[i];
     Json json = ledger::to_json(view.log.entry(index));
     json["text"] = view.log.entry_text(index).value();
-    json["balance"] =
-        to_json(std::ranges::lower_bound(*lines, index, {}, &ledger::Balances::Line::entry)->after, account);
-    return json;
+    json["balance"] = to_json(after, account);
+    return ledger::dump(json);
   });
 }
 

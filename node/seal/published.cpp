@@ -64,17 +64,23 @@ auto Published::read_state(const Read& read) -> Answer<decltype(read(std::declva
   return decline({Obstacle::unavailable, "this node is replaying the state of its seal; ask again soon"});
 }
 
-Answer<ledger::StateProof> Published::prove(const ledger::Subject& about) {
-  return read_state(
-      [&](ledger::StateTree& tree) { return ledger::StateProof{about, tree.trail(about.path), *seal()}; });
+Answer<std::vector<ledger::StateProof>> Published::prove(std::span<const ledger::Subject> subjects) {
+  return read_state([&](ledger::StateTree& tree) {
+    const std::shared_ptr<const Seal> under = seal();
+    std::vector<ledger::StateProof> proofs;
+    for (const ledger::Subject& about : subjects) proofs.push_back({about, tree.trail(about.path), *under});
+    return proofs;
+  });
 }
 
 Answer<std::vector<ledger::Balances::Line>> Published::balances(const Account& account,
-                                                                ledger::Indexes::Window window) {
+                                                                ledger::Indexes::Window window,
+                                                                bool newest_first) {
   return read_state([&](ledger::StateTree& tree) {
     const std::optional<std::string> record = tree.find(ledger::Subject::account(account));
-    return ledger::Balances(*reader_).of(
-        account, record ? ledger::holdings_in(*record) : contract::Holdings{}, window);
+    const contract::Holdings last = record ? ledger::holdings_in(*record) : contract::Holdings{};
+    const ledger::Balances balances(*reader_);
+    return newest_first ? balances.back_from(account, last, window) : balances.of(account, last, window);
   });
 }
 

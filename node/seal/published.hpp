@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include "ledger/store/balances.hpp"
 #include "ledger/store/kept_state.hpp"
@@ -30,9 +31,10 @@ class Published {
   [[nodiscard]] std::optional<std::string> policy() const;
 
   /// These are `unavailable` without a seal, and while its state is being replayed.
-  [[nodiscard]] Answer<ledger::StateProof> prove(const ledger::Subject& about);
+  [[nodiscard]] Answer<std::vector<ledger::StateProof>> prove(std::span<const ledger::Subject> subjects);
   [[nodiscard]] Answer<std::vector<ledger::Balances::Line>> balances(const Account& account,
-                                                                     ledger::Indexes::Window window);
+                                                                     ledger::Indexes::Window window,
+                                                                     bool newest_first);
 
   /// Requires `state` to be at the seal, which is no smaller than the last.
   void publish(const Seal& seal, ledger::KeptState& state);

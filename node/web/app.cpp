@@ -27,26 +27,45 @@ Response serve_asset(const Asset& asset, const Request& request) {
   return response;
 }
 
-Response page(std::string_view preview_tags = {}) {
-  constexpr std::string_view marker = "<!-- preview -->";
-  std::string html(page_template());
-  html.replace(html.find(marker), marker.size(), preview_tags);
-  return {
-      .content_type = "text/html; charset=utf-8",
-      .body = std::move(html),
-      .headers = {{"Content-Security-Policy", content_security_policy}, {"Referrer-Policy", "no-referrer"}}};
+/// Whether a header's text is safe in a page: letters, digits and these marks.
+bool is_plain(std::string_view text, std::string_view marks) {
+  return std::ranges::all_of(text, [&](char c) {
+    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+           marks.find(c) != std::string_view::npos;
+  });
 }
 
-/// Previews need absolute URLs, and only the client knows the node's public name. It is untrusted text, so
-/// anything but a plain host and port is left out.
-std::string origin_of(const Request& request) {
+/// The path that a proxy serves the node under, without a last slash. Two slashes would name another host.
+std::string_view prefix_of(const Request& request) {
+  std::string_view prefix = request.header("x-forwarded-prefix").value_or("");
+  if (prefix.ends_with('/')) prefix.remove_suffix(1);
+  const bool is_path = prefix.starts_with('/') && !prefix.ends_with('/') && !prefix.starts_with("//");
+  return is_path && is_plain(prefix, "/.-_~%") ? prefix : "";
+}
+
+/// Previews need absolute URLs, and only the client knows the node's public name.
+std::string address_of(const Request& request) {
   const std::string_view host = request.header("host").value_or("");
-  const auto is_plain = [](char c) {
-    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-           std::string_view(".-_:[]").find(c) != std::string_view::npos;
-  };
-  if (host.empty() || !std::ranges::all_of(host, is_plain)) return {};
-  return fmt::format("{}://{}", request.header("x-forwarded-proto") == "https" ? "https" : "http", host);
+  if (host.empty() || !is_plain(host, ".-_:[]")) return std::string(prefix_of(request));
+  return fmt::format("{}://{}{}", request.header("x-forwarded-proto") == "https" ? "https" : "http", host,
+                     prefix_of(request));
+}
+
+Response page(const Request& request, int status = 200, std::string_view preview_tags = {}) {
+  return {.status = status,
+          .content_type = "text/html; charset=utf-8",
+          .body = fmt::format(fmt::runtime(page_template()), fmt::arg("prefix", prefix_of(request)),
+                              fmt::arg("preview", preview_tags)),
+          .headers = {{"Content-Security-Policy", content_security_policy},
+                      {"Referrer-Policy", "no-referrer"},
+                      {"Vary", "X-Forwarded-Prefix"}}};
+}
+
+/// A person who mistypes an address gets the app, which says so. A program gets the problem.
+Response unknown_page(const Request& request, Response problem) {
+  const bool is_browsing = request.method == "GET" && !request.path.starts_with("/v1/") &&
+                           request.header("accept").value_or("").find("text/html") != std::string_view::npos;
+  return is_browsing ? page(request, 404) : std::move(problem);
 }
 
 /// Open Graph tags for the board that a link shows. The path's arguments are the game and the generation,
@@ -64,24 +83,22 @@ std::string preview_tags(const Services& services, const Request& request) {
     <meta property="og:type" content="website" />
     <meta property="og:title" content="{name}, generation {generation}" />
     <meta property="og:description" content="Conway's Game of Life on a signed ledger. Cells alive: {population}." />
-    <meta property="og:image" content="{origin}/v1/games/{id}/generations/{generation}.png" />
+    <meta property="og:image" content="{node}/v1/games/{id}/generations/{generation}.png" />
     <meta name="twitter:card" content="summary" />)",
                      fmt::arg("name", game.id == GameId::infinite ? "Infinite" : "Game " + id),
                      fmt::arg("id", id), fmt::arg("generation", generation),
-                     fmt::arg("population", population), fmt::arg("origin", origin_of(request)));
+                     fmt::arg("population", population), fmt::arg("node", address_of(request)));
 }
 
 Response board_page(const Services& services, const Request& request) {
   try {
-    return page(preview_tags(services, request));
+    return page(request, 200, preview_tags(services, request));
   } catch (const Rejection&) {
     // The app says what is missing more helpfully than a problem document would.
-    Response response = page();
-    response.status = 404;
-    return response;
+    return page(request, 404);
   } catch (const DamagedStore& damage) {
     services.damage.raise(damage);
-    return page();
+    return page(request);
   }
 }
 
@@ -93,13 +110,15 @@ void add_web_routes(Router& router, const Services& services) {
     router.get(std::string(asset.path),
                [&asset](const Request& request) { return serve_asset(asset, request); });
   }
-  for (const char* path : {"/", "/games/{game}", "/games/{game}/generations/{n}"}) {
-    router.get(path, with(services, board_page));
+  router.get("/", with(services, board_page));
+  for (const std::string ending : {"", "/"}) {
+    for (const char* path : {"/games/{game}", "/games/{game}/generations/{n}"})
+      router.get(path + ending, with(services, board_page));
+    for (const char* path : {"/games", "/fame", "/lab", "/ledger", "/help", "/trust", "/search", "/account",
+                             "/accounts/{account}", "/entries/{index}", "/tokens/{id}"})
+      router.get(path + ending, [](const Request& request) { return page(request); });
   }
-  for (const char* path : {"/games", "/fame", "/lab", "/ledger", "/help", "/account", "/accounts/{account}",
-                           "/entries/{index}"}) {
-    router.get(path, [](const Request& /*request*/) { return page(); });
-  }
+  router.otherwise(unknown_page);
 }
 
 }  // namespace node

@@ -71,6 +71,10 @@ TEST_F(Names, ShowAtOnceAndStayOutOfTheLog) {
   EXPECT_EQ(node.json(fmt::format("/v1/names/lookup?of=1,0,99,{},{}", ann.account().hex(),
                                   bo.account().hex()))["names"],
             parsed(R"(["Slow burn", null, null, "Zoë <b>", null])"));
+  EXPECT_EQ(node.json("/v1/names/search?start=sLOW")["names"][0]["game"], 1);
+  EXPECT_EQ(node.json("/v1/names/search?start=zo%C3%AB")["names"][0]["account"], ann.account().hex());
+  for (const char* start : {"burn", "%25", "Slow+burns"})
+    EXPECT_EQ(node.json(std::string("/v1/names/search?start=") + start)["names"].size(), 0U) << start;
   EXPECT_EQ(node.text("/checkpoint"), checkpoint);
 
   node.kill();

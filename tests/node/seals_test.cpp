@@ -10,6 +10,7 @@
 namespace {
 
 using namespace support;
+using contract::Hash;
 using ledger::Seal;
 using testing::HasSubstr;
 namespace fs = std::filesystem;
@@ -80,6 +81,45 @@ TEST(Seals, AreBuiltForAFolderOfReleaseOne) {
   EXPECT_THAT(run({program("lifeledger"), "audit", node.url()}).out, HasSubstr("seal    true, at size 260"));
 }
 
+TEST(Seals, ManyProofsComeUnderOneCheckpointAndOneSeal) {
+  const Node node;
+  Player player(1, node);
+  for (const char* script : {"evolve infinite", "2*evolve 0", "evolve 0", "evolve 0"})
+    player.play(node, calls_from(script));
+  const Seal seal = await_seal(node);
+  const ledger::Json reply =
+      node.json("/v1/proofs?entries=1,0:2,5,0:9,7:0&records=token+2,game+9&prefixes=3,0,6");
+  EXPECT_EQ(reply["checkpoint"], node.text("/checkpoint"));
+  EXPECT_EQ(reply["seal"], seal.text());
+  EXPECT_EQ(reply["records"][0].get<std::string>() + seal.text(), node.text("/v1/tokens/2/proof"));
+  EXPECT_EQ(reply["records"][1].get<std::string>() + seal.text(), node.text("/v1/games/9/proof"));
+
+  const auto path_of = [](const ledger::Json& proved) {
+    std::vector<Hash> path;
+    for (const std::string hash : proved["path"]) path.push_back(Hash::parse(hash).value());
+    return path;
+  };
+  ASSERT_EQ(reply["entries"].size(), 5U);
+  for (const std::size_t index : {1U, 2U}) {
+    const auto alone = ledger::Proof::parse(node.text(fmt::format("/v1/entries/{}/proof", index))).value();
+    EXPECT_EQ(reply["entries"][index - 1]["text"], *alone.extra);
+    EXPECT_EQ(path_of(reply["entries"][index - 1]), alone.path);
+  }
+  for (const std::size_t absent : {2U, 3U, 4U}) EXPECT_EQ(reply["entries"][absent], nullptr);
+
+  ASSERT_EQ(reply["prefixes"].size(), 2U) << "the one that exists, and the seal's";
+  for (const ledger::Json& prefix : reply["prefixes"]) {
+    const ledger::TreeHead head{prefix["size"], Hash::parse(prefix["root"].get<std::string>()).value()};
+    EXPECT_TRUE(ledger::check_consistency(path_of(prefix), head, seal.head));
+  }
+
+  std::string too_many = "entries=1";
+  for (int i = 0; i < 64; ++i) too_many += ",1";
+  for (const std::string& query :
+       {too_many, {"entries=x"}, {"entries=0:"}, {"records=token+02"}, {"prefixes="}})
+    EXPECT_EQ(node.get("/v1/proofs?" + query).status, 400) << query;
+}
+
 TEST(Seals, AStatementIsPagedAndHoldsWhatWasReceived) {
   const Node node;
   Player giver(1, node);
@@ -92,17 +132,21 @@ TEST(Seals, AStatementIsPagedAndHoldsWhatWasReceived) {
   taker.play(node, calls_from("give_life 2 0 0; evolve 0"));
   await_seal(node);
 
-  std::string lines;
-  const std::string path = "/v1/accounts/" + to + "/statement?limit=2";
-  for (ledger::Json page = node.json(path);; page = node.json(path + "&cursor=" + page["next"].dump())) {
-    for (const ledger::Json& line : page["entries"]) {
-      const ledger::Json& held = line["balance"];
-      lines += fmt::format("{}: {} {} {}; ", line["index"].dump(), held["credits"].dump(),
-                           held["tokens"].dump(), held["unused_tokens"].dump());
+  const auto lines_at = [&](const std::string& path) {
+    std::string lines;
+    for (ledger::Json page = node.json(path);; page = node.json(path + "&cursor=" + page["next"].dump())) {
+      for (const ledger::Json& line : page["entries"]) {
+        const ledger::Json& held = line["balance"];
+        lines += fmt::format("{}: {} {} {}; ", line["index"].dump(), held["credits"].dump(),
+                             held["tokens"].dump(), held["unused_tokens"].dump());
+      }
+      if (page["next"].is_null()) return lines;
     }
-    if (page["next"].is_null()) break;
-  }
-  EXPECT_EQ(lines, "2: 3 0 0; 4: 3 1 1; 5: 4 1 0; ");
+  };
+  const std::string path = "/v1/accounts/" + to + "/statement?limit=";
+  for (const char* limit : {"1", "2", "3", "9"})
+    EXPECT_EQ(lines_at(path + limit + "&newest=true"), "5: 4 1 0; 4: 3 1 1; 2: 3 0 0; ") << limit;
+  EXPECT_EQ(lines_at(path + "2"), "2: 3 0 0; 4: 3 1 1; 5: 4 1 0; ");
   EXPECT_TRUE(node.json("/v1/accounts/" + std::string(64, '0') + "/statement")["entries"].empty());
 }
 

@@ -178,6 +178,9 @@ class Subject {
   [[nodiscard]] std::string value_for(const std::string& pattern, const std::string& name,
                                       const Json& parameter) const {
     if (name == "game") return "infinite";
+    if (name == "records") return "token+2,game+9";
+    if (name == "entries") return "1,0:0,99";
+    if (name == "start" && pattern.starts_with("/v1/names")) return "z";
     if (name == "rule") return "B/S";
     if (name == "sort") return parameter.at("schema").at("enum").at(1);
     if (name == "cursor" && mentions(parameter.at("schema").value("$ref", ""), "Place")) return "2000-7";
@@ -186,7 +189,7 @@ class Subject {
       return parsed(ask("GET", "/v1/games/0/generations/0").body).at("board_hash");
     if (name == "id") return pattern.starts_with("/v1/tokens") ? "2" : last_id_;
     if (name == "path") return "entries/000.p/2";
-    if (name == "unused" || name == "sealed") return "true";
+    if (name == "unused" || name == "sealed" || name == "newest") return "true";
     return name == "index" ? "1" : "7";
   }
 

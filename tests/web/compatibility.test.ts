@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { follow, holds, press, scenario, sees } from "./support/browser";
+import { badgeSays, follow, holds, press, scenario, sees } from "./support/browser";
 
 const RELEASE_1 = join(VECTORS_FOLDER, "../fixtures/release-1");
 
@@ -30,7 +30,9 @@ scenario(
     await sees(page, "Generation 0 · 4 alive");
     await sees(page, "HighLife");
     await holds(page, "7 credits");
-    await page.getByRole("link", { name: "Verified", exact: true }).waitFor();
+    await badgeSays(page, "Verified");
+    await page.reload();
+    await sees(page, "Generation 0 · 4 alive");
     assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
 
     await follow(page, "Infinite");

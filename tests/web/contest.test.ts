@@ -1,14 +1,9 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import type { Call } from "../../client/web/src/ledger/types";
 import { accountOf, button, clickCell, follow, press, scenario, sees } from "./support/browser";
+import { spawnOf } from "./support/node";
 
 const FREE = { flags: ["--spawn-cost", "0"] };
-
-const spawn = (...rows: number[]): Call => ({
-  call: "spawn",
-  rows: [...rows, ...Array<number>(32 - rows.length).fill(0)],
-});
 
 async function draw(page: Page, cells: [number, number][]): Promise<void> {
   await page.getByRole("button", { name: /^Clear/ }).click();
@@ -21,7 +16,7 @@ async function saveName(page: Page, name: string): Promise<void> {
 }
 
 scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node, open }) => {
-  await node.strangerPlays([spawn(3, 6, 2)]);
+  await node.strangerPlays([spawnOf(3, 6, 2)]);
   const page = await open("/lab");
   await draw(page, [
     [9, 9],
@@ -82,7 +77,7 @@ scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node,
 });
 
 scenario("ranks count on from page to page", FREE, async ({ node, open }) => {
-  await node.strangerPlays(Array.from({ length: 15 }, (_, i) => spawn(2 ** (i + 2) - 1)));
+  await node.strangerPlays(Array.from({ length: 15 }, (_, i) => spawnOf(2 ** (i + 2) - 1)));
   const page = await open("/fame#by=generations");
   await sees(page, "Game 11");
   await press(page, "Next");

@@ -12,6 +12,7 @@ import {
   seesGeneration,
 } from "./support/browser";
 import { evolves } from "./support/node";
+import { gate, Proxy } from "./support/proxy";
 
 scenario(
   "a newcomer's first press works over plain HTTP, and another player sees it",
@@ -102,6 +103,44 @@ scenario("history has permalinks, steps, scrubs and plays", {}, async ({ node, o
   await page.getByText("Live", { exact: true }).waitFor();
   assert.equal(await page.getByRole("alert").count(), 0);
 });
+
+scenario(
+  "history keeps each board under its own number, and recovers",
+  { requestsFail: true },
+  async ({ node, open }) => {
+    await node.strangerPlays(evolves(64), 4);
+    const link = await Proxy.to(node);
+    const page = await open("/games/infinite/generations/200", { via: link });
+    const slider = page.getByRole("slider", { name: "Generation" });
+    const showsItsOwn = async (n: number) => {
+      await seesGeneration(page, n);
+      const { population } = await node.get<Game>(`/v1/games/infinite/generations/${n}`);
+      await page.getByRole("img", { name: `generation ${n}, with ${population} live` }).waitFor();
+    };
+    await showsItsOwn(200);
+
+    const [[asked, ask], [answered, answer]] = [gate(), gate()];
+    link.lie = async (path, body) => {
+      if (path.includes("from=63")) {
+        ask();
+        await answered;
+      }
+      return path.includes("from=127") ? undefined : body;
+    };
+    await slider.fill("70");
+    await asked;
+    await showsItsOwn(200);
+    await slider.fill("10");
+    await showsItsOwn(10);
+    answer();
+    await slider.fill("130");
+    await sees(page, "Generation 130 has not loaded");
+    await showsItsOwn(10);
+    link.lie = (_, body) => body;
+    await showsItsOwn(130);
+    assert.equal(await page.getByRole("alert").count(), 0);
+  },
+);
 
 scenario("two tabs of one wallet lose no move", {}, async ({ node, open }) => {
   const first = await open("/");

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { createPrivateKey, generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
 import { openCheckpoint } from "../../client/web/src/ledger/checkpoint";
-import { checkExtends, tilePath } from "../../client/web/src/ledger/consistency";
+
 import { SigningKey } from "../../client/web/src/ledger/keys";
-import { leafHash, nodeHash, splitPoint } from "../../client/web/src/ledger/merkle";
-import { checkProof } from "../../client/web/src/ledger/proof";
+import { leafHash, nodeHash, rootsFromConsistency, splitPoint } from "../../client/web/src/ledger/merkle";
+import { openProof, proofFile } from "../../client/web/src/ledger/proof";
 import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
 import { entryText, idOf, sign, signedText } from "../../client/web/src/ledger/transaction";
 import type { GameEvent, Transaction } from "../../client/web/src/ledger/types";
@@ -35,7 +35,7 @@ test("signs, names and spells each transaction of the walkthrough", () => {
     const time = Number(/^time (\d+)$/m.exec(entry)?.[1]);
     assert.equal(entryText({ transaction, id, events, time, index: 0, duplicate: false }), entry);
     const last = events.at(-1);
-    if (last) assert.equal(boardHash(boardOf(rows_after[last.game]?.split(" ") ?? [], 32)), last.board_hash);
+    if (last) assert.equal(boardHash(boardOf(rows_after[last.game]?.split(" ") ?? [])), last.board_hash);
   }
 });
 
@@ -58,58 +58,57 @@ test("a wallet is the PEM that OpenSSL writes, and nothing else is taken for one
   assert.throws(() => SigningKey.fromPem("hello"), /no PEM/);
 });
 
-test("a checkpoint needs the ledger's signature, and may carry others", () => {
+test("a checkpoint needs the ledger's signature, and may carry others", async () => {
   const { checkpoint } = walkthrough;
   const witness = `— witness.example ${Buffer.alloc(68).toString("base64")}\n`;
-  assert.equal(openCheckpoint(checkpoint + witness, key).size, 7);
-  assert.throws(() => openCheckpoint(checkpoint.replace("\n7\n", "\n8\n"), key), Violation);
-  assert.throws(() => openCheckpoint(checkpoint.replace(/— .*\n/, witness), key), Violation);
+  assert.equal((await openCheckpoint(checkpoint + witness, key)).size, 7);
+  await assert.rejects(openCheckpoint(checkpoint.replace("\n7\n", "\n8\n"), key), Violation);
+  await assert.rejects(openCheckpoint(checkpoint.replace(/— .*\n/, witness), key), Violation);
 });
 
-test("a proof holds for its own entry and index, and fails if any hash is changed", () => {
+test("a proof holds for its own entry and index, and fails if any hash is changed", async () => {
   const [proof, entry] = [walkthrough.proof_of_entry_2, walkthrough.steps[1]?.entry ?? ""];
-  assert.equal(checkProof(proof, 2, entry, key).size, 7);
-  assert.throws(() => checkProof(proof, 2, entry.replace("9 9", "9 8"), key), Violation);
-  assert.throws(() => checkProof(proof.replace("index 2", "index 3"), 3, entry, key), Violation);
-
+  assert.equal(proofFile(await openProof(proof, 2, entry, key)), proof);
+  await assert.rejects(openProof(proof, 2, entry.replace("9 9", "9 8"), key), Violation);
+  await assert.rejects(openProof(proof.replace("index 2", "index 3"), 3, entry, key), Violation);
   const hashes = proof.match(/^\S{43}=$/gm) ?? [];
   assert.equal(hashes.length, 4);
   for (const hash of hashes) {
-    assert.throws(
-      () => checkProof(proof.replace(hash, Buffer.alloc(32).toString("base64")), 2, entry, key),
+    await assert.rejects(
+      openProof(proof.replace(hash, Buffer.alloc(32).toString("base64")), 2, entry, key),
       Violation,
     );
-    assert.throws(() => checkProof(proof.replace(`${hash}\n`, ""), 2, entry, key), Violation);
+    await assert.rejects(openProof(proof.replace(`${hash}\n`, ""), 2, entry, key), Violation);
   }
 });
 
-test("a log extends each of its own beginnings, and no other", async () => {
-  const read = (path: string) => Promise.resolve(vectorFile(`honest/${path}`));
-  const leaves: Uint8Array[] = [];
-  for (const bundle of ["000", "001.p/44"].map((name) => vectorFile(`honest/tile/entries/${name}`))) {
-    for (let at = 0; at < bundle.length; at += 2 + bundle.readUInt16BE(at)) {
-      leaves.push(leafHash(bundle.subarray(at + 2, at + 2 + bundle.readUInt16BE(at))));
+test("a consistency proof leads to both roots, and to others if any part is changed", () => {
+  const rootOf = (from: number, to: number): Uint8Array => {
+    const middle = from + splitPoint(to - from);
+    return to - from > 1 ? nodeHash(rootOf(from, middle), rootOf(middle, to)) : leafHash(Uint8Array.of(from));
+  };
+  const prove = (prefix: number, from: number, to: number): Uint8Array[] => {
+    if (to === prefix) return from === 0 ? [] : [rootOf(from, to)];
+    const middle = from + splitPoint(to - from);
+    return prefix <= middle
+      ? [...prove(prefix, from, middle), rootOf(middle, to)]
+      : [...prove(prefix, middle, to), rootOf(from, middle)];
+  };
+  const other = new Uint8Array(32);
+  for (let size = 1; size <= 20; size++) {
+    for (let prefix = 1; prefix <= size; prefix++) {
+      const [roots, path] = [[rootOf(0, prefix), rootOf(0, size)], prove(prefix, 0, size)];
+      assert.deepEqual(rootsFromConsistency(roots[0], prefix, size, path), roots);
+      assert.notDeepEqual(rootsFromConsistency(other, prefix, size, path), [other, roots[1]]);
+      const wrong = [
+        [other, ...path],
+        ...path.flatMap((hash) => [
+          path.filter((h) => h !== hash),
+          path.map((h) => (h === hash ? other : h)),
+        ]),
+      ];
+      for (const each of wrong)
+        assert.notDeepEqual(rootsFromConsistency(roots[0], prefix, size, each), roots);
     }
   }
-  const rootOf = (hashes: Uint8Array[]): Uint8Array => {
-    const split = splitPoint(hashes.length);
-    return hashes.length > 1
-      ? nodeHash(rootOf(hashes.slice(0, split)), rootOf(hashes.slice(split)))
-      : (hashes[0] as Uint8Array);
-  };
-  const head = (hashes: Uint8Array[]) => ({
-    size: hashes.length,
-    root: Buffer.from(rootOf(hashes)).toString("hex"),
-    note: "",
-  });
-
-  const whole = head(leaves);
-  for (const size of [1, 2, 3, 100, 255, 256, 257, 299, 300]) {
-    await checkExtends(head(leaves.slice(0, size)), whole, read);
-    const forked = head([...leaves.slice(0, size - 1), new Uint8Array(32)]);
-    await assert.rejects(checkExtends(forked, whole, read), /History was rewritten/);
-  }
-  const blank = () => Promise.resolve(new Uint8Array(256 * 32));
-  await assert.rejects(checkExtends(head(leaves.slice(0, 5)), whole, blank), /tiles do not hash/);
-  assert.equal(tilePath(1, 1234067, 17), "tile/1/x001/x234/067.p/17");
 });

@@ -59,6 +59,30 @@ scenario("a payment whose reply is lost is made once", FAILING, async (stage) =>
   assert.equal(await paid(), 1);
 });
 
+scenario(
+  "a move that landed is not called failed, whatever is said of it",
+  FAILING,
+  async ({ node, open }) => {
+    const link = await Proxy.to(node);
+    const page = await open("/", { via: link });
+    const refusal = JSON.stringify({ results: [{ status: 403, code: "read_only", detail: "" }] });
+    link.script = (forward) => forward().then(() => refusal);
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+    await isSettled(page);
+    assert.equal(await page.locator(".failed").count(), 0);
+
+    // This one is refused, and reaches the node later all the same.
+    let deliver = () => Promise.resolve("");
+    link.script = (forward) => Promise.resolve(refusal).finally(() => (deliver = forward));
+    await press(page, "Evolve");
+    await sees(page, "Failed: This node is read-only");
+    await deliver();
+    await sees(page, "has been made after all");
+    assert.equal(await page.locator(".failed").count(), 0);
+  },
+);
+
 scenario("a false bad_nonce gets no payment signed twice", {}, async (stage) => {
   const { link, page, paid } = await aboutToPay(stage);
   link.script = async (forward, nth) => {
@@ -68,12 +92,11 @@ scenario("a false bad_nonce gets no payment signed twice", {}, async (stage) => 
     return JSON.stringify({ results: [{ status: 409, code: "bad_nonce", detail: "sign again", expected }] });
   };
   for (const payments of [1, 2]) {
+    await page.getByLabel("Amount").fill("1");
     await press(page, "Send");
-    await page
-      .locator(".failed")
-      .nth(payments - 1)
-      .waitFor();
+    await page.locator("input[name=number]:invalid").waitFor();
     assert.equal(await paid(), payments);
+    assert.equal(await page.locator(".failed").count(), 0);
   }
 });
 

@@ -21,6 +21,11 @@ serving("every permalink is the app, under a strict policy; other paths stay pro
     "/games/0",
     "/games/infinite/generations/1",
     "/lab",
+    "/lab/",
+    "/games/0/",
+    "/trust",
+    "/search",
+    "/tokens/2",
     "/ledger",
     "/entries/0",
     "/help",
@@ -41,6 +46,16 @@ serving("every permalink is the app, under a strict policy; other paths stay pro
   assert.equal((await fetch(`${url}/games/7`)).status, 404);
   for (const path of ["/v1/nothing", "/assets/nothing.js"]) {
     assert.equal(((await (await fetch(url + path)).json()) as { code: string }).code, "not_found");
+  }
+
+  const browsing = { headers: { accept: "text/html,*/*" } };
+  for (const [path, type] of [
+    ["/labb", /^text\/html/],
+    ["/v1/nothing", /json/],
+  ] as const) {
+    const { status, headers } = await fetch(url + path, browsing);
+    assert.equal(status, 404);
+    assert.match(headers.get("content-type") ?? "", type);
   }
 
   const script = /src="([^"]+)"/.exec(await (await fetch(url)).text())?.[1] ?? "";
@@ -70,4 +85,19 @@ serving("a Host header never becomes markup", async ({ url }) => {
   });
   assert.equal(previewOf(html), "/v1/games/infinite/generations/1.png");
   assert.doesNotMatch(html, /alert/);
+});
+
+serving("a proxy's prefix goes before every address, if it is a plain path", async ({ url }) => {
+  for (const [prefix, used] of [
+    ["/life/", "/life"],
+    ["/a/b", "/a/b"],
+    ["/", ""],
+    ["//evil.example", ""],
+    ["life", ""],
+    ['/"><b>', ""],
+  ] as const) {
+    const html = await (await fetch(url, { headers: { "x-forwarded-prefix": prefix } })).text();
+    assert.equal(previewOf(html), `${url}${used}/v1/games/infinite/generations/1.png`);
+    assert.equal(/src="(.*)\/assets\//.exec(html)?.[1], used);
+  }
 });

@@ -4,12 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import type { LedgerInfo } from "../../client/web/src/ledger/types";
-import { follow, holds, press, save, scenario, sees } from "./support/browser";
+import { badgeSays, follow, holds, press, save, scenario, sees } from "./support/browser";
 import { evolves } from "./support/node";
 
 const RESTARTS = { requestsFail: true };
-
-const badge = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).waitFor();
 
 async function seesSigned(page: Page, entries: number): Promise<void> {
   await follow(page, "Ledger");
@@ -32,13 +30,13 @@ scenario(
       assert.equal(await page.locator(".alarm").count(), 0);
 
       const tab = await open("/", { context: page.context() });
-      await badge(tab, "New key");
+      await badgeSays(tab, "New key");
       await press(tab, "Evolve");
       await sees(tab, "another ledger than the one that you trust");
       assert.equal((await node.get<LedgerInfo>("/v1/ledger")).size, 3 + 2 * round);
 
       await press(page, "Follow the heir");
-      await badge(tab, "Verified");
+      await badgeSays(tab, "Verified");
       await press(tab, "Evolve");
       await holds(tab, `${round + 2} tokens`);
       await tab.close();
@@ -48,7 +46,7 @@ scenario(
     await follow(page, "entry 4");
     await page.getByRole("heading", { name: "Succession" }).waitFor();
     await sees(page, "checked that the entry is in the signed log");
-    await badge(await open("/entries/1"), "Verified");
+    await badgeSays(await open("/entries/1"), "Verified");
   },
 );
 
@@ -56,7 +54,6 @@ scenario("an heir that left moves behind is as loud as a fork", RESTARTS, async 
   const page = await open("/");
   await press(page, "Evolve");
   await seesSigned(page, 2);
-  // The browser caches the first tile, and the heir will have another in its place.
   await node.strangerPlays(evolves(1, 0), 298);
   await sees(page, "signed a log of 300 entries");
   const seen = readFileSync(await save(page, "Save it"), "utf8");
@@ -65,11 +62,11 @@ scenario("an heir that left moves behind is as loud as a fork", RESTARTS, async 
   await page.locator(".alarm").getByText("does not extend the 300 entries").waitFor();
   await node.strangerPlays(evolves(1, 0), 400);
   await page.reload();
-  await badge(page, "Diverged");
+  await badgeSays(page, "Diverged");
   assert.equal(readFileSync(await save(page, "Save the old checkpoint"), "utf8"), seen);
 
   await press(page, "Follow the heir");
-  await badge(page, "Verified");
+  await badgeSays(page, "Verified");
   assert.equal(readFileSync(await save(page, "Save the old checkpoint"), "utf8"), seen);
   await follow(page, "Infinite");
   await press(page, "Evolve");
@@ -93,7 +90,7 @@ scenario(
 
 scenario("a move whose reply was lost is found in the heir that has it", RESTARTS, async ({ node, open }) => {
   const page = await open("/");
-  await badge(page, "Verified");
+  await badgeSays(page, "Verified");
   await page.route(
     "**/v1/transactions/batch",
     async (route) => {
@@ -108,7 +105,7 @@ scenario("a move whose reply was lost is found in the heir that has it", RESTART
     { times: 1 },
   );
   await press(page, "Evolve");
-  await badge(page, "New key");
+  await badgeSays(page, "New key");
   await page.locator(".feed .pending").waitFor({ state: "detached" });
   assert.equal(await page.locator(".feed .failed, .alarm").count(), 0);
   await holds(page, "1 token");
@@ -121,7 +118,7 @@ scenario("a read-only node says so, and refuses a move at once", RESTARTS, async
   await node.start();
   const page = await open("/");
   await sees(page, "This node is read-only. You can look");
-  await badge(page, "Verified");
+  await badgeSays(page, "Verified");
   await press(page, "Evolve");
-  await sees(page, "takes no writes");
+  await sees(page, "Failed: This node is read-only");
 });

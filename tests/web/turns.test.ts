@@ -56,12 +56,13 @@ scenario(
       return nth === 3 ? expired : answer;
     };
     await press(page, "Evolve");
-    await sees(page, "Your account's page will show whether the move was made");
+    await holds(page, "2 tokens");
+    await page.locator(".pending").waitFor({ state: "detached" });
     const nonces = proxy.posts.map(
       (body) => (JSON.parse(body) as { transactions: Transaction[] }).transactions[0]?.nonce,
     );
     assert.deepEqual(nonces, [0, 0, 1, 1]);
-    await holds(page, "2 tokens");
+    assert.equal(await page.locator(".failed").count(), 0);
   },
 );
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { chmodSync, copyFileSync } from "node:fs";
+import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
-import { accountOf, follow, holds, press, save, scenario, sees } from "./support/browser";
+import { SigningKey } from "../../client/web/src/ledger/keys";
+import { accountOf, holds, press, save, scenario, sees } from "./support/browser";
 
 scenario(
   "a wallet moves to the command line and back, and importing loses none",
@@ -46,29 +46,49 @@ scenario(
   },
 );
 
-scenario(
-  "an entry is found by index, id or account, and its proof verifies offline",
-  {},
-  async ({ node, open }) => {
-    const page = await open("/");
-    await press(page, "Evolve");
-    await holds(page, "1 token");
-    const { id } = await node.get<{ id: string }>("/v1/entries/1");
-    const account = await accountOf(page);
+scenario("a wallet in PKCS#8 version 2 imports in both clients", {}, async ({ node, open }) => {
+  const page = await open("/account");
+  const der = (tag: string, body: string) =>
+    `${tag}${body.length > 254 ? "81" : ""}${(body.length / 2).toString(16).padStart(2, "0")}${body}`;
+  const attributes = der("a0", der("30", `060a2a864886f70d01090914${der("31", der("0c", "61".repeat(90)))}`));
+  const endings = [
+    (account: string) => der("81", `00${account}`),
+    (account: string) => der("a1", der("03", `00${account}`)),
+    (account: string) => attributes + der("81", `00${account}`),
+    () => attributes,
+    () => der("81", `00${"07".repeat(32)}`),
+  ];
+  for (const [i, ending] of endings.entries()) {
+    const seed = Buffer.alloc(32, i);
+    const { account } = new SigningKey(seed);
+    const bytes = Buffer.from(
+      der("30", `020101300506032b657004220420${seed.toString("hex")}${ending(account)}`),
+      "hex",
+    );
+    const file = join(node.folder, `${i}.pem`);
+    writeFileSync(
+      file,
+      `-----BEGIN PRIVATE KEY-----\n${bytes.toString("base64")}\n-----END PRIVATE KEY-----\n`,
+      { mode: 0o600 },
+    );
+    await page.locator("input[type=file]").setInputFiles(file);
+    const isDamaged = i === endings.length - 1;
+    await sees(page, isDamaged ? "its public key is not that of its private key" : account);
+    assert.equal((await node.cli("account", "--wallet", file)).account, isDamaged ? undefined : account);
+  }
+});
 
-    for (const [query, path] of [
-      [account, `/accounts/${account}`],
-      [`0X${account} `, `/accounts/${account}`],
-      ["0", "/entries/0"],
-      [id, "/entries/1"],
-    ] as const) {
-      await follow(page, "Ledger");
-      await page.getByRole("searchbox").fill(query);
-      await press(page, "Find");
-      await page.waitForURL(`**${path}`);
-    }
-    const { key } = await node.get<LedgerInfo>("/v1/ledger");
-    const { ok, index } = await node.cli("verify", await save(page, "Save the proof"), "--key", key);
-    assert.deepEqual([ok, index], [true, 1]);
-  },
-);
+scenario("the browser is asked to keep a wallet, and the player to back it up", {}, async ({ open }) => {
+  const page = await open("/help");
+  // Plain HTTP has no such call, so the page is given one.
+  await page.addInitScript(() => {
+    const persist = () => Promise.resolve(Boolean((document.body.dataset.persist = "asked")));
+    Object.assign(navigator, { storage: { persist } });
+  });
+  await page.goto("/");
+  await press(page, "Evolve");
+  await page.locator("body[data-persist]").waitFor();
+  await sees(page, "Safari does after seven days");
+  await save(page, "Back it up");
+  await page.locator(".reminder, .at-risk").first().waitFor({ state: "detached" });
+});

@@ -7,46 +7,68 @@ import { GamePage } from "./pages/GamePage";
 import { HelpPage } from "./pages/HelpPage";
 import { LabPage } from "./pages/LabPage";
 import { LedgerPage } from "./pages/LedgerPage";
-import { ledger, link } from "./state/connection";
+import { SearchPage } from "./pages/SearchPage";
+import { TokenPage } from "./pages/TokenPage";
+import { TrustPage } from "./pages/TrustPage";
 import { route } from "./state/router";
 import { me } from "./state/wallet";
-import { messageOf } from "./text";
 import { Header } from "./ui/Header";
+import { Missing } from "./ui/Missing";
 import { Banners, Toast } from "./ui/Notices";
-import { Empty, Failure, Waiting } from "./ui/parts";
+import { Failure } from "./ui/parts";
+
+const SECOND_TRY_MS = 3000;
+
+const PLAIN_PAGES = new Map([
+  ["/games", CreatorPage],
+  ["/fame", FamePage],
+  ["/lab", LabPage],
+  ["/ledger", LedgerPage],
+  ["/search", SearchPage],
+  ["/trust", TrustPage],
+  ["/help", HelpPage],
+]);
+
+// Any number of up to 15 digits is exact.
+const GAME = /^\/games\/(infinite|\d{1,15})(?:\/generations\/(\d{1,15}))?$/;
+const NUMBERED = /^\/(entries|tokens)\/(\d{1,15})$/;
 
 function Page({ path }: { path: string }) {
-  if (path === "/lab") return <LabPage />;
-  if (path === "/help") return <HelpPage />;
-  if (!ledger.value) return link.value === "lost" ? null : <Waiting />;
+  const Plain = PLAIN_PAGES.get(path);
+  if (Plain) return <Plain />;
 
-  const [, game, generation] = /^\/games\/(infinite|\d+)(?:\/generations\/(\d+))?$/.exec(path) ?? [];
+  const [, game, generation] = GAME.exec(path) ?? [];
   if (game ?? path === "/") {
     const id = game === undefined || game === "infinite" ? "infinite" : Number(game);
     return (
       <GamePage key={id} id={id} generation={generation === undefined ? undefined : Number(generation)} />
     );
   }
-
-  const account = path === "/account" ? me.value : /^\/accounts\/([0-9a-f]{64})$/.exec(path)?.[1];
+  const account =
+    path === "/account" ? me.value : /^\/accounts\/([0-9a-f]{64})$/.exec(path.toLowerCase())?.[1];
   if (account) return <AccountPage key={account} account={account} />;
   if (path === "/account") return <NewcomerPage />;
-
-  const entry = /^\/entries\/(\d+)$/.exec(path)?.[1];
-  if (entry) return <EntryPage index={Number(entry)} />;
-  if (path === "/games") return <CreatorPage />;
-  if (path === "/fame") return <FamePage />;
-  if (path === "/ledger") return <LedgerPage info={ledger.value} />;
-  return <Empty>There is no page at this address.</Empty>;
+  const [, kind, n] = NUMBERED.exec(path) ?? [];
+  if (kind === "entries") return <EntryPage index={Number(n)} />;
+  if (kind === "tokens") return <TokenPage id={Number(n)} />;
+  return <Missing>There is no page at this address.</Missing>;
 }
 
-/** A page that chokes on what the node sent leaves the rest of the app standing. */
+/** A page that chokes on what the node sent leaves the rest of the app standing, and gets another try. */
 function Guarded({ path }: { path: string }) {
   const [error, reset] = useErrorBoundary() as [unknown, () => void];
   const shown = useRef(path);
   if (shown.current !== path && error) reset();
   shown.current = path;
-  return error ? <Failure>This page could not be shown. {messageOf(error)}</Failure> : <Page path={path} />;
+  useEffect(() => {
+    const timer = error ? setTimeout(reset, SECOND_TRY_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [error, reset]);
+  return error ? (
+    <Failure>The node sent something that this page cannot show.</Failure>
+  ) : (
+    <Page path={path} />
+  );
 }
 
 export function App() {
@@ -59,8 +81,8 @@ export function App() {
       <div class="top">
         <Header />
       </div>
-      <Banners />
       <main ref={main} tabIndex={-1}>
+        <Banners />
         <Guarded path={path} />
       </main>
       <Toast />

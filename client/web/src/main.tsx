@@ -1,19 +1,17 @@
 import { render } from "preact";
 import { App } from "./App";
-import { trackBalance } from "./state/balance";
 import { connect } from "./state/connection";
-import { watchOtherTabs } from "./state/identity";
 import { resumeMoves } from "./state/moves";
-import { refreshNames } from "./state/names";
-import { interceptLinks } from "./state/router";
-import { startVerifying } from "./state/verifier";
+import { keepReadsCurrent } from "./state/reads";
+import { startRouting } from "./state/router";
+import { watchOtherTabs } from "./trust/identity";
+import { startVerifying } from "./trust/verifier";
 import "./styles/index.css";
 
-interceptLinks();
-trackBalance();
+startRouting();
+keepReadsCurrent();
 startVerifying();
 watchOtherTabs();
-refreshNames();
 connect();
 resumeMoves();
 render(<App />, document.body);

@@ -1,4 +1,6 @@
-export const number = (n: number) => n.toLocaleString("en-US");
+const NUMBERS = new Intl.NumberFormat("en-US");
+
+export const number = (n: number) => NUMBERS.format(n);
 
 export const count = (n: number, one: string, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
 
@@ -20,6 +22,10 @@ export const pastedHex = (text: string) =>
     .replace(/[\s\u200b]/g, "")
     .toLowerCase()
     .replace(/^0x/, "");
+
+export const entries = (size: number) => count(size, "entry", "entries");
+
+export const gameName = (game: "infinite" | number) => (game === "infinite" ? "Infinite" : `Game ${game}`);
 
 export function ago(milliseconds: number): string {
   const minutes = Math.floor(milliseconds / 60_000);

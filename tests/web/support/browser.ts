@@ -2,26 +2,52 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { chromium, type BrowserContext, type Page } from "playwright-core";
+import {
+  chromium,
+  firefox,
+  type BrowserContext,
+  type BrowserContextOptions,
+  type Page,
+} from "playwright-core";
 import { TestNode } from "./node";
 
 /** Not `localhost`, so the page is as insecure a context as one served over plain HTTP on a LAN. */
 const HOST = "lifeledger.test";
 const PATIENCE_MS = 60_000;
 
-function findChromium(): string {
+function findProgram(variable: string, names: string[]): string {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const names = ["chromium", "chromium-browser", "google-chrome"];
   const path =
-    process.env.CHROMIUM ??
+    process.env[variable] ??
     names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  assert.ok(path, "Install chromium, or name a browser in the variable CHROMIUM.");
+  assert.ok(path, `Install ${names.join(" or ")}, or name the browser in the variable ${variable}.`);
   return path;
 }
+
+const launchChromium = () =>
+  chromium.launch({
+    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    args: [
+      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+      "--no-proxy-server",
+      "--disable-gpu",
+      "--disable-quic",
+    ],
+  });
+
+/** That channel drives an ordinary Firefox, over WebDriver BiDi. */
+const launchFirefox = () =>
+  firefox.launch({
+    channel: "moz-firefox",
+    executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
+    firefoxUserPrefs: { "network.dns.forceResolve": "127.0.0.1", "network.proxy.type": 0 },
+  });
 
 interface Where {
   context?: BrowserContext;
   via?: { port: number };
+  /** Of a new player's browser. */
+  device?: BrowserContextOptions;
 }
 
 export interface Stage {
@@ -34,30 +60,23 @@ interface Options {
   flags?: string[];
   /** Browsers log each failed request, which a test that breaks the connection cannot avoid. */
   requestsFail?: boolean;
+  inFirefox?: boolean;
 }
 
 /** A test with its own node and browser. It fails on a console error, or a request to another host. */
 export function scenario(
   name: string,
-  { flags = [], requestsFail }: Options,
+  { flags = [], requestsFail, inFirefox }: Options,
   run: (stage: Stage) => Promise<void>,
 ) {
   test(name, async () => {
     const node = new TestNode(flags);
-    const browser = await chromium.launch({
-      executablePath: findChromium(),
-      args: [
-        `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
-        "--no-proxy-server",
-        "--disable-gpu",
-        "--disable-quic",
-      ],
-    });
+    const browser = await (inFirefox ? launchFirefox() : launchChromium());
     const complaints: string[] = [];
 
-    async function open(path: string, { context, via = node }: Where = {}) {
+    async function open(path: string, { context, via = node, device }: Where = {}) {
       const origin = `http://${HOST}:${via.port}`;
-      const page = await (context ?? (await browser.newContext({ baseURL: origin }))).newPage();
+      const page = await (context ?? (await browser.newContext({ ...device, baseURL: origin }))).newPage();
       page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => complaints.push(error.stack ?? error.message));
       page.on("request", (request) => !request.url().includes(origin) && complaints.push(request.url()));
@@ -98,6 +117,10 @@ export const follow = (page: Page, name: string) =>
 export const seesGeneration = (page: Page, n: number) =>
   page.getByRole("heading", { name: `Generation ${n.toLocaleString("en-US")}`, exact: true }).waitFor();
 
+export const badgeSays = (page: Page, name: string) =>
+  page.locator(".trust").getByRole("link", { name, exact: true }).waitFor();
+export const isAlarmed = (page: Page, about: string | RegExp) =>
+  page.locator(".alarm").getByText(about).first().waitFor();
 export const holds = (page: Page, text: string) =>
   page.locator(".purse").getByText(text, { exact: true }).waitFor();
 
@@ -122,4 +145,10 @@ export async function clickCell(page: Page, row: number, col: number): Promise<v
 export async function save(page: Page, name: string): Promise<string> {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
   return download.path();
+}
+
+export async function search(page: Page, query: string): Promise<void> {
+  await follow(page, "Search");
+  await page.getByRole("searchbox").fill(query);
+  await press(page, "Find");
 }

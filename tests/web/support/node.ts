@@ -13,6 +13,11 @@ import type { Call, GameId, LedgerInfo } from "../../../client/web/src/ledger/ty
 export const evolves = (times: number, game: GameId = "infinite") =>
   Array<Call>(times).fill({ call: "evolve", game });
 
+export const spawnOf = (...rows: number[]): Call => ({
+  call: "spawn",
+  rows: [...rows, ...Array<number>(32 - rows.length).fill(0)],
+});
+
 /** A real `lifeledgerd` on loopback, with a folder of its own. */
 export class TestNode {
   readonly folder = mkdtempSync(join(tmpdir(), "lifeledger-web-"));

@@ -7,16 +7,22 @@ import type { TestNode } from "./node";
 /** Answers a POST. `forward` has the node answer it; giving nothing drops the connection. */
 type Script = (forward: () => Promise<string>, nth: number) => Promise<string | undefined>;
 
-/** A real link to a node, kept alive, on which a test decides what becomes of each move. */
+/** A real link to a node, kept alive, on which a test decides what becomes of each move and each read. */
 export class Proxy {
   readonly posts: string[] = [];
   script: Script = (forward) => forward();
+  /** Gives the answer to a GET in place of the node's. Giving nothing drops the connection. */
+  lie: (path: string, body: string) => string | undefined | Promise<string | undefined> = (_, body) => body;
+  /** The path that it serves the node under. */
+  prefix = "";
   readonly #server = createServer((incoming, reply) => {
-    if (incoming.method === "POST") this.#post(incoming, reply).catch(() => reply.destroy());
-    else this.#get(incoming, reply);
+    const path = incoming.url?.slice(this.prefix.length) ?? "";
+    if (!incoming.url?.startsWith(`${this.prefix}/`)) reply.writeHead(404).end();
+    else if (incoming.method === "POST") this.#post(path, incoming, reply).catch(() => reply.destroy());
+    else this.#get(path, incoming, reply);
   });
 
-  private constructor(readonly node: TestNode) {}
+  private constructor(public node: TestNode) {}
 
   /** It keeps no process alive, so it needs no stopping. */
   static async to(node: TestNode): Promise<Proxy> {
@@ -29,19 +35,29 @@ export class Proxy {
     return (this.#server.address() as AddressInfo).port;
   }
 
-  #get({ url = "" }: IncomingMessage, reply: ServerResponse): void {
-    const onward = request(this.node.url + url, { agent: false }, (answer) => {
+  #get(path: string, incoming: IncomingMessage, reply: ServerResponse): void {
+    const headers = { accept: incoming.headers.accept ?? "*/*", "x-forwarded-prefix": this.prefix };
+    const onward = request(this.node.url + path, { agent: false, headers }, (answer) => {
       delete answer.headers.connection;
-      answer.pipe(reply.writeHead(answer.statusCode ?? 502, answer.headers));
+      const head = () => reply.writeHead(answer.statusCode ?? 502, answer.headers);
+      if (!answer.headers["content-type"]?.endsWith("json")) {
+        answer.pipe(head());
+        return;
+      }
+      delete answer.headers["content-length"];
+      text(answer)
+        .then((body) => this.lie(path, body))
+        .then((body) => (body === undefined ? reply.destroy() : head().end(body)))
+        .catch(() => reply.destroy());
     });
     onward.on("error", () => reply.destroy()).end();
     reply.on("close", () => onward.destroy());
   }
 
-  async #post(incoming: IncomingMessage, reply: ServerResponse): Promise<void> {
+  async #post(path: string, incoming: IncomingMessage, reply: ServerResponse): Promise<void> {
     const body = await text(incoming);
     const init = { method: "POST", body, headers: { connection: "close" } };
-    const forward = async () => (await fetch(this.node.url + (incoming.url ?? ""), init)).text();
+    const forward = async () => (await fetch(this.node.url + path, init)).text();
     const answer = await this.script(forward, this.posts.push(body));
     if (answer === undefined) reply.destroy();
     else reply.end(answer);

@@ -14,6 +14,8 @@ interface Props extends Scene {
   onPick?: (cell: Cell) => void;
   /** The start of a drag, or of a run of Shift and arrow keys. Without it, dragging pans. */
   onStroke?: (cell: Cell) => Stroke;
+  /** Gives a way to take back a stroke, whose finger turns out to be the first of a pinch. */
+  bookmark?: () => () => void;
   camera: Signal<Camera>;
 }
 
@@ -27,11 +29,12 @@ const ARROWS: Record<string, Cell> = {
 /** A press that strays no further than this many CSS pixels is a click. */
 const CLICK_SLACK = 6;
 
-export function BoardView({ label, onPick, onStroke, camera, ...scene }: Props) {
+export function BoardView({ label, onPick, onStroke, bookmark, camera, ...scene }: Props) {
   const { board } = scene;
   const [cursor, setCursor] = useState<Cell>();
   const [spoken, setSpoken] = useState(false);
-  const drag = useRef<{ stroke?: Stroke; last: Cell; travelled: number }>();
+  const drag = useRef<{ stroke?: Stroke; takeBack?: () => void; last: Cell; travelled: number }>();
+  const fingers = useRef(new Map<number, Cell>()).current;
   const keyStroke = useRef<Stroke>();
   const interactive = Boolean(onPick ?? onStroke);
   const { ref, size } = useCanvas({ ...scene, cursor: interactive ? cursor : undefined }, camera.value);
@@ -49,16 +52,40 @@ export function BoardView({ label, onPick, onStroke, camera, ...scene }: Props) 
     (camera.value = moveCamera(camera.value, board, size, factor, from, to));
 
   function press(event: PointerEvent) {
+    if (event.isPrimary) fingers.clear();
+    if (event.pointerType === "touch") fingers.set(event.pointerId, pixelOf(event));
+    if (fingers.size > 1) {
+      drag.current?.takeBack?.();
+      drag.current = undefined;
+    }
     if (!event.isPrimary || event.button > 1) return;
     ref.current?.setPointerCapture(event.pointerId);
     const last = pixelOf(event);
     const draws = event.button === 0 && contains(board.rect, cellAt(last));
-    drag.current = { stroke: draws ? onStroke?.(cellAt(last)) : undefined, last, travelled: 0 };
+    const takeBack = draws && onStroke ? bookmark?.() : undefined;
+    drag.current = { stroke: draws ? onStroke?.(cellAt(last)) : undefined, takeBack, last, travelled: 0 };
+  }
+
+  /** Keeps what is under the two fingers there. */
+  function pinch(finger: number, to: Cell) {
+    const from = fingers.get(finger);
+    const [, other] = [...fingers].find(([id]) => id !== finger) ?? [];
+    if (from) fingers.set(finger, to);
+    if (!from || !other) return;
+    const span = ({ x, y }: Cell) => Math.max(1, Math.hypot(x - other.x, y - other.y));
+    const middle = ({ x, y }: Cell) => ({ x: (x + other.x) / 2, y: (y + other.y) / 2 });
+    look(span(to) / span(from), middle(from), middle(to));
+  }
+
+  function lift({ pointerId }: PointerEvent) {
+    fingers.delete(pointerId);
+    drag.current = undefined;
   }
 
   function move(event: PointerEvent) {
-    if (!event.isPrimary) return;
     const pixel = pixelOf(event);
+    pinch(event.pointerId, pixel);
+    if (!event.isPrimary) return;
     const cell = onBoard(cellAt(pixel));
     if (event.pointerType === "mouse" && !(cursor && sameCell(cursor, cell))) setCursor(cell);
     setSpoken(false);
@@ -74,7 +101,7 @@ export function BoardView({ label, onPick, onStroke, camera, ...scene }: Props) 
     const cell = cellAt(pixelOf(event));
     const clicked = drag.current && !drag.current.stroke && drag.current.travelled <= CLICK_SLACK;
     if (clicked && event.button === 0 && contains(board.rect, cell)) onPick?.(cell);
-    drag.current = undefined;
+    lift(event);
   }
 
   function type(event: KeyboardEvent) {
@@ -115,7 +142,7 @@ export function BoardView({ label, onPick, onStroke, camera, ...scene }: Props) 
         onPointerDown={press}
         onPointerMove={move}
         onPointerUp={release}
-        onPointerCancel={() => (drag.current = undefined)}
+        onPointerCancel={lift}
         onPointerLeave={() => setCursor(undefined)}
         onBlur={() => setCursor(undefined)}
         onKeyDown={type}

@@ -20,10 +20,17 @@ export function useCanvas(scene: Scene, camera: Camera) {
     return () => observer.disconnect();
   }, []);
 
+  const { board, previous, revived, chosen, selection, cursor } = scene;
   useLayoutEffect(() => {
     const context = ref.current?.getContext("2d");
-    if (context && size.width > 0) paint(context, scene, viewportOf(camera, scene.board, size), palette);
-  });
+    if (!context || size.width === 0) return;
+    paint(
+      context,
+      { board, previous, revived, chosen, selection, cursor },
+      viewportOf(camera, board, size),
+      palette,
+    );
+  }, [board, previous, revived, chosen, selection, cursor, camera, size, palette]);
 
   return { ref, size };
 }

@@ -1,59 +1,69 @@
-import { useCallback, useEffect, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
 import { api } from "../ledger/api";
 import { boardOf } from "../ledger/rows";
-import type { EntryRecord } from "../ledger/types";
-import { dim } from "../state/connection";
+import type { Game } from "../ledger/types";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, number } from "../text";
-import { usePages, useTicks } from "../ui/hooks";
+import { gameClaim } from "../trust/claims";
 import { GameTitle } from "../ui/Name";
-import { Paged, Player } from "../ui/parts";
-import { useRevision } from "../ui/use-revision";
+import { Paged } from "../ui/Paged";
+import { Player } from "../ui/parts";
+import { Proof } from "../ui/Proof";
 import { scoreOf } from "./score";
 
-const touchesCreator = ({ events }: EntryRecord) => events.some(({ game }) => game !== "infinite");
+const AWAIT_FATE_MS = 3000;
 
 /** Creator games, newest first: all of them, or one account's. */
 export function Gallery({ owner, empty }: { owner?: string; empty: string }) {
-  const load = useCallback((cursor?: string) => api.games({ owner, cursor, limit: 24 }), [owner]);
-  const [awaitsFate, setAwaitsFate] = useState(false);
-  const pages = usePages(load, useRevision(touchesCreator) + useTicks(awaitsFate ? 3000 : undefined));
-  useEffect(() => setAwaitsFate(pages.items?.some(({ fate }) => !fate) ?? false), [pages.items]);
   return (
-    <Paged pages={pages} empty={empty}>
-      {(games) => (
+    <Paged
+      pageAt={(cursor) => api.games({ owner, cursor, limit: 24 })}
+      followMs={2000}
+      repeatMs={({ items }) => items.some(({ fate }) => !fate) && AWAIT_FATE_MS}
+      empty={empty}
+    >
+      {(games, { readAt }) => (
         <ul class="tiles">
           {games.map((game) => (
-            <li key={game.game} class={game.extinct ? "faded" : undefined}>
-              <a href={paths.game(game.game)}>
-                <Thumbnail
-                  board={boardOf(game.rows, dim.value)}
-                  label={count(game.population, "live cell")}
-                />
-                <span class="row spread">
-                  <strong>
-                    <GameTitle game={game.game} />
-                  </strong>
-                  {game.owner === me.value && <span class="tag">Yours</span>}
-                  {game.copy_of !== null && <span class="tag">Copy</span>}
-                  {game.extinct && <span class="tag revived">Extinct</span>}
-                </span>
-              </a>
-              <small>
-                Generation {number(game.generation)} · {game.rule}
-              </small>
-              <small>{scoreOf(game)}</small>
-              {game.owner && !owner && (
-                <small>
-                  <Player account={game.owner} />
-                </small>
-              )}
-            </li>
+            <Tile key={game.game} game={game} owner={owner} readAt={readAt} />
           ))}
         </ul>
       )}
     </Paged>
+  );
+}
+
+function Tile({ game, owner, readAt }: { game: Game; owner?: string; readAt: number }) {
+  const board = useMemo(() => boardOf(game.rows), [game.rows]);
+  const claim = useMemo(
+    () => gameClaim({ ...game, owner: owner ?? game.owner }, board),
+    [game, owner, board],
+  );
+  const population = board.population();
+  return (
+    <li class={population === 0 ? "faded" : undefined}>
+      <a href={paths.game(game.game)}>
+        <Thumbnail board={board} label={count(population, "live cell")} />
+        <span class="row spread">
+          <strong>
+            <GameTitle game={game.game} />
+          </strong>
+          {game.owner === me.value && <span class="tag">Yours</span>}
+          {game.copy_of !== null && <span class="tag">Copy</span>}
+          {population === 0 && <span class="tag revived">Extinct</span>}
+        </span>
+      </a>
+      <small>
+        Generation {number(game.generation)} · {game.rule} <Proof claims={[claim]} readAt={readAt} />
+      </small>
+      <small>{scoreOf(game)}</small>
+      {game.owner && !owner && (
+        <small>
+          <Player account={game.owner} />
+        </small>
+      )}
+    </li>
   );
 }

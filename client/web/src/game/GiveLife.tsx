@@ -4,7 +4,7 @@ import { useFate } from "../lab/use-fate";
 import type { Board } from "../life/board";
 import { LIFE } from "../life/rule";
 import { step } from "../life/step";
-import { balance } from "../state/balance";
+import { useBalance } from "../state/balance";
 import { attempt } from "../state/toasts";
 import { count } from "../text";
 import { Graph } from "../ui/Graph";
@@ -23,8 +23,7 @@ function futureOf(board: Board): Board[] {
 export function GiveLife({ head, viewingPast }: { head: Frame; viewingPast: boolean }) {
   const cells = revivable(head.board);
   const taken = choice.value.length - cells.length;
-  const tokens = balance.value.unused_tokens;
-  const short = cells.length - tokens;
+  const short = cells.length - (useBalance()?.unused_tokens ?? Infinity);
 
   if (viewingPast || choice.value.length === 0) {
     let hint =
@@ -45,9 +44,16 @@ export function GiveLife({ head, viewingPast }: { head: Frame; viewingPast: bool
         </button>
       }
     >
-      <Preview head={head} />
-      {taken > 0 && <p class="quiet">Left out, being alive now: {count(taken, "chosen cell")}.</p>}
-      {short > 0 && <p class="caution">You need {count(short, "more token")}. Each Evolve earns one.</p>}
+      <div class="action-bar">
+        <button
+          class="primary violet"
+          disabled={short > 0 || cells.length === 0 || confirming.value}
+          onClick={() => attempt(() => confirmChoice(head))}
+        >
+          {confirming.value ? "Giving life…" : `Give life to ${count(cells.length, "cell")}`}
+        </button>
+        {short > 0 && <p class="caution">You need {count(short, "more token")}. Each Evolve earns one.</p>}
+      </div>
       <label class="option">
         <input
           type="checkbox"
@@ -56,13 +62,8 @@ export function GiveLife({ head, viewingPast }: { head: Frame; viewingPast: bool
         />
         Even if the board moves on first
       </label>
-      <button
-        class="primary violet"
-        disabled={short > 0 || cells.length === 0 || confirming.value}
-        onClick={() => attempt(() => confirmChoice(head))}
-      >
-        Give life to {count(cells.length, "cell")}
-      </button>
+      {taken > 0 && <p class="quiet">Left out, being alive now: {count(taken, "chosen cell")}.</p>}
+      <Preview head={head} />
     </Card>
   );
 }

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
 import { api } from "../ledger/api";
 import { boardOf } from "../ledger/rows";
@@ -6,29 +6,25 @@ import type { Game } from "../ledger/types";
 import type { Board } from "../life/board";
 import { parseRule } from "../life/spelling";
 import { step } from "../life/step";
-import { dim } from "../state/connection";
-import { useLoaded } from "../ui/hooks";
-import { gameName } from "./frame";
+import { useRead } from "../state/reads";
+import { gameName } from "../text";
+import { gameClaim, startClaim } from "../trust/claims";
+import { Proof } from "../ui/Proof";
 
 const FRAME_MS = 100;
 /** How long the final cycle is shown before the game starts over. */
 const AFTERLIFE_GENERATIONS = 40;
 
 /** A game's whole life from its start, over and over, worked out here. */
-export function Replay({
-  game: { game, rule, rows, generation, fate },
-  moving,
-}: {
-  game: Game;
-  moving: boolean;
-}) {
-  const [first] = useState({ rows, generation });
-  const loadStart = useCallback(
-    async () =>
-      boardOf(first.generation === 0 ? first.rows : (await api.generation(game, 0)).rows, dim.value),
-    [game, first],
+export function Replay({ listed, moving, readAt }: { listed: Game; moving: boolean; readAt: number }) {
+  const { game, rule, rows, generation, fate } = listed;
+  const first = useRead(generation > 0 ? api.generations(game, 0, 0) : undefined).value?.[0]?.rows;
+  const now = useMemo(() => boardOf(rows), [rows]);
+  const start = useMemo(() => (generation === 0 ? now : first && boardOf(first)), [generation, now, first]);
+  const claims = useMemo(
+    () => [gameClaim(listed, now), ...(start ? [startClaim(listed.game, start)] : [])],
+    [listed, now, start],
   );
-  const start = useLoaded(loadStart).value;
   const [shown, setShown] = useState<{ board: Board; previous?: Board; age: number }>();
   const end = (fate?.lifespan ?? Infinity) + Math.max(AFTERLIFE_GENERATIONS, fate?.period ?? 0);
 
@@ -42,10 +38,13 @@ export function Replay({
   }, [start, moving, rule, end]);
 
   return (
-    <Thumbnail
-      board={shown?.board ?? start ?? boardOf(rows, dim.value)}
-      previous={shown?.previous}
-      label={`${gameName(game)}, replayed from its start`}
-    />
+    <span class="marked">
+      <Thumbnail
+        board={shown?.board ?? start ?? now}
+        previous={shown?.previous}
+        label={`${gameName(game)}, replayed from its start`}
+      />
+      <Proof claims={claims} readAt={readAt} />
+    </span>
   );
 }

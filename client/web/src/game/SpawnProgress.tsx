@@ -1,15 +1,17 @@
-import { balance } from "../state/balance";
-import { spawnCost } from "../state/connection";
+import { useBalance } from "../state/balance";
+import { ledger } from "../state/connection";
+import { paths } from "../state/router";
 import { count } from "../text";
 
 export function SpawnProgress() {
-  const [credits, cost] = [balance.value.credits, spawnCost.value];
+  const [credits, cost] = [useBalance()?.credits, ledger.value?.spawn_cost];
+  if (credits === undefined || cost === undefined) return null;
   return (
     <div class="progress">
       <progress aria-label="Credits toward the next spawn" max={cost || 1} value={cost ? credits : 1} />
       {credits >= cost ? (
         <small>
-          You can spawn a game. <a href="/lab">Design one in the lab</a>.
+          You can spawn a game. <a href={paths.lab}>Design one in the lab</a>.
         </small>
       ) : (
         <small>

@@ -1,15 +1,19 @@
 import type { ComponentChildren } from "preact";
+import { api } from "../ledger/api";
+import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { number } from "../text";
 import { copy } from "../ui/files";
 import { Graph } from "../ui/Graph";
 import { IconButton } from "../ui/Icon";
 import { SpeedMenu } from "../ui/parts";
-import type { GameState } from "./live-game";
-import type { Playback } from "./playback";
+import type { LiveGame } from "./use-game";
+import type { Playback } from "./use-playback";
+
+const GRAPH_POINTS = 256;
 
 interface Props {
-  game: GameState;
+  game: LiveGame;
   playback: Playback;
   /** More buttons for its row. */
   children: ComponentChildren;
@@ -17,15 +21,17 @@ interface Props {
 
 export function Timeline({ game, playback, children }: Props) {
   const [first, last] = [game.info.first_generation, game.head.generation];
-  const at = playback.position.value ?? last;
-  const playing = playback.playing.value;
+  const at = playback.position ?? last;
+  const { playing } = playback;
+  const { populations = [] } =
+    useRead(api.populations(game.info.game, GRAPH_POINTS), { followMs: 1000 }).value ?? {};
   const permalink = location.origin + paths.generation(game.info.game, at);
   return (
     <div class="timeline" role="group" aria-label="History">
       <div class="scrubber">
         <Graph
-          label={`Population by generation, at most about ${number(Math.max(...game.graph.populations))}`}
-          series={[{ values: game.graph.populations, tone: "alive" }]}
+          label={`Population by generation, at most about ${number(Math.max(0, ...populations))}`}
+          series={[{ values: populations, tone: "alive" }]}
           mark={last > first ? Math.min(1, (at - first) / (last - first)) : 1}
         />
         <input
@@ -49,7 +55,7 @@ export function Timeline({ game, playback, children }: Props) {
           icon={playing ? "pause" : "play"}
           label={playing ? "Pause" : "Play"}
           disabled={first === last}
-          onClick={() => (playing ? playback.pause() : void playback.play())}
+          onClick={playback.toggle}
         />
         <IconButton
           icon="forward"

@@ -47,7 +47,9 @@ export async function confirmChoice({ board, generation }: Frame): Promise<void>
   const [chosen, cells, guarded] = [choice.value, revivable(board), !anyBoard.value];
   confirming.value = true;
   try {
-    const tokens = me.value ? (await api.tokens(me.value, { unused: true, limit: cells.length })).items : [];
+    const tokens = me.value
+      ? (await api.tokens(me.value, { unused: true, limit: cells.length }).load()).items
+      : [];
     const lives = cells.map(({ x, y }, i): Call => {
       const token = tokens[i]?.token;
       if (token === undefined) throw new Error(`You have only ${count(tokens.length, "unused token")}.`);

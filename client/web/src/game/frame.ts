@@ -1,49 +1,68 @@
-// One generation as it is shown, and the check that it follows from the one before.
-
+// One generation as it is shown, and what showing it claims.
+import { signal } from "@preact/signals";
 import { boardHash, boardOf } from "../ledger/rows";
-import type { GameId, Generation, Revival } from "../ledger/types";
+import type { GameId, Generation } from "../ledger/types";
 import type { Board, Cell } from "../life/board";
-import type { Rule } from "../life/rule";
+import { ruleText, type Rule } from "../life/rule";
 import { step } from "../life/step";
-import { raiseAlarm, stepsChecked } from "../state/verifier";
-import { number } from "../text";
+import { gameName, number } from "../text";
+import { hasLine, makes, type EntryClaim } from "../trust/claims";
+
+export const stepsChecked = signal(0);
 
 export interface Frame {
   generation: number;
   board: Board;
   /** The board before, where it is known. */
   previous?: Board;
-  revived: Revival[];
+  revived: Cell[];
   evolvedBy: string | null;
   entry: number;
+  claims: EntryClaim[];
 }
 
-export const gameName = (game: GameId) => (game === "infinite" ? "Infinite" : `Game ${game}`);
+/** With the generation before and the game's rule, it also claims to be one step on. */
+export function frameOf(game: GameId, served: Generation, before?: Generation, rule?: Rule): Frame {
+  const { generation, entry, evolved_by: evolvedBy } = served;
+  const board = boardOf(served.rows);
+  const previous = before?.generation === generation - 1 ? boardOf(before.rows) : undefined;
+  const revived = served.revived.map(({ row, col }) => ({ x: col, y: row }));
+  const evolved = board.with(revived, false);
 
-export const cellOf = ({ row, col }: { row: number; col: number }): Cell => ({ x: col, y: row });
+  const what = `generation ${number(generation)} of ${gameName(game)}`;
+  const said = [what, boardHash(evolved), entry, evolvedBy].join();
+  const isSender = (text: string) =>
+    generation > Number(game === "infinite") ? hasLine(text, `sender ${String(evolvedBy)}`) : !evolvedBy;
+  const claims: EntryClaim[] = [
+    {
+      key: said,
+      what,
+      entry: String(entry),
+      holds: (text) => makes(text, game, generation, evolved) && isSender(text),
+    },
+  ];
 
-export function frameOf(game: GameId, served: Generation, dim: number): Frame {
-  const { generation, revived, entry } = served;
-  const board = boardOf(served.rows, dim);
-  if (boardHash(board) !== served.board_hash) {
-    const message = `Generation ${number(generation)} of ${gameName(game)} does not match its own hash.`;
-    raiseAlarm(message, JSON.stringify(served));
+  const lastRevival = served.revived.at(-1);
+  if (lastRevival) {
+    const line = `revived ${generation} ${boardHash(board)}`;
+    const fits = game === "infinite" && evolved.population() + revived.length === board.population();
+    const holds = (text: string) => fits && hasLine(text, line);
+    claims.push({
+      key: [said, line, fits, lastRevival.entry].join(),
+      what,
+      entry: String(lastRevival.entry),
+      holds,
+    });
   }
-  return { generation, board, revived, entry, evolvedBy: served.evolved_by };
-}
-
-export function reportBrokenRule(game: GameId, generation: number, exhibit: unknown): void {
-  const message = `Generation ${number(generation)} of ${gameName(game)} does not follow the rule.`;
-  raiseAlarm(message, JSON.stringify(exhibit));
-}
-
-/** A generation is one step from the last, plus its revived cells, each of which was dead. */
-export function checkStep(game: GameId, rule: Rule, previous: Board, frame: Frame): void {
-  const evolved = step(previous, rule);
-  const expected = evolved.with(frame.revived.map(cellOf));
-  if (expected.equals(frame.board) && expected.population() === evolved.population() + frame.revived.length) {
-    stepsChecked.value++;
-  } else {
-    reportBrokenRule(game, frame.generation, { before: boardHash(previous), after: boardHash(frame.board) });
+  if (previous && rule) {
+    claims.push({
+      key: [said, boardHash(previous), ruleText(rule)].join(),
+      what,
+      charge: `Generation ${number(generation)} of ${gameName(game)} does not follow the rule.`,
+      entry: String(entry),
+      holds: () => step(previous, rule).equals(evolved),
+      onVerdict: (isTrue) => (stepsChecked.value += Number(isTrue)),
+    });
   }
+  return { generation, board, previous, revived, evolvedBy, entry, claims };
 }

@@ -2,12 +2,12 @@ import { useState } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
 import { MAX_SIDE, sizeText } from "../life/board";
 import { fits, resize } from "../life/edit";
-import { LIFE } from "../life/rule";
+
 import { LIBRARY } from "../patterns/library";
 import { place } from "../patterns/pattern";
 import { readPattern } from "../patterns/read";
 import { Card, Form } from "../ui/parts";
-import { editor } from "./bench";
+import { editor, openDraft } from "./bench";
 import { randomise } from "./tools";
 
 export function BoardCard() {
@@ -55,16 +55,16 @@ const CLASSICS = Object.entries(LIBRARY).map(([name, rle]) => {
 
 export function LibraryCard() {
   return (
-    <Card title="Classics">
+    <Card title="Classics" aside={<small>of B3/S23</small>}>
       <div class="library">
         {CLASSICS.map(({ name, pattern, picture }) => (
           <button
             key={name}
             aria-label={name}
             onClick={() =>
-              editor.edit({
+              openDraft({
                 board: place(pattern, fits(picture, editor.board) ? editor.board : undefined),
-                rule: LIFE,
+                rule: editor.rule,
               })
             }
           >

@@ -7,11 +7,12 @@ import { toGif, toPng } from "../patterns/pictures";
 import { writePlaintext } from "../patterns/plaintext";
 import { writeRle } from "../patterns/rle";
 import { writeRows } from "../patterns/rows";
+import { paths } from "../state/router";
 import { attempt } from "../state/toasts";
 import { copy, download } from "../ui/files";
 import { Card, FileButton, Form } from "../ui/parts";
 import { editor, layout, openFile, openText, reading } from "./bench";
-import { draftLink } from "./link";
+import { encodeDraft } from "./link";
 
 const GIF_FRAMES = 100;
 /** Chromium opens no longer address. */
@@ -32,7 +33,7 @@ const FORMATS: [
 ];
 
 async function copyLink(): Promise<void> {
-  const link = location.origin + draftLink(editor.draft.value);
+  const link = `${location.origin}${paths.lab}#${encodeDraft(editor.draft.value)}`;
   if (link.length > MAX_LINK_LENGTH) throw new Error("This draft is too large for a link. Save it as RLE.");
   await copy(link, "Link");
 }

@@ -1,22 +1,20 @@
-import { useCallback } from "preact/hooks";
 import { api } from "../ledger/api";
 import { jsonRowsOf } from "../ledger/rows";
 import type { Board } from "../life/board";
 import type { Fate } from "../life/fate";
 import { ruleText, type Rule } from "../life/rule";
+import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { number } from "../text";
-import { useLoaded } from "../ui/hooks";
+
 import { GameTitle } from "../ui/Name";
 
 /** Asks the node where a start would stand, once its fate is known. Without a board it asks nothing. */
-export function useProspect(board: Board | undefined, rule: Rule, fate: Fate | undefined, revision: number) {
-  const load = useCallback(async () => {
-    if (!board) return null;
-    const lifespan = fate?.settled ? fate.lifespan : undefined;
-    return api.appraise({ rule: ruleText(rule), rows: jsonRowsOf(board), lifespan });
-  }, [board, rule, fate]);
-  return useLoaded(load, revision);
+export function useProspect(board: Board | undefined, rule: Rule, fate: Fate | undefined) {
+  const lifespan = fate?.settled ? fate.lifespan : undefined;
+  return useRead(board && api.appraisal({ rule: ruleText(rule), rows: jsonRowsOf(board), lifespan }), {
+    followMs: 10_000,
+  });
 }
 
 export function Prospect({ value, error, rule }: ReturnType<typeof useProspect> & { rule: Rule }) {

@@ -40,6 +40,7 @@ export function Workbench() {
         selection={editor.selection.value}
         label={`Your draft, ${sizeText(board)}, with ${count(population, "live cell")}.`}
         onStroke={STROKES[tool.value]}
+        bookmark={() => editor.bookmark()}
         camera={camera}
       />
       <div class="row transport">

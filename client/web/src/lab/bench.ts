@@ -1,31 +1,24 @@
-// The one editor that the lab shows. Its draft outlives the page and the tab.
-
-import { effect, signal } from "@preact/signals";
-import { LIFE } from "../life/rule";
+// The one editor that the lab shows. Its draft outlives the page and the tab, and no other takes its place unkept.
+import { signal } from "@preact/signals";
+import { LIFE, ruleText } from "../life/rule";
 import type { Layout } from "../patterns/layout";
 import { LIBRARY } from "../patterns/library";
 import { defaultSize, place } from "../patterns/pattern";
 import { readPattern, textOf } from "../patterns/read";
 import { dim } from "../state/connection";
-import { storage } from "../state/storage";
 import { throttled } from "../state/timing";
 import { notify } from "../state/toasts";
 import { messageOf } from "../text";
 import { Editor } from "./editor";
-import { decodeDraft, encodeDraft, type Draft } from "./link";
+import type { Draft } from "./link";
+import { keep, loadShelf, type Kept } from "./shelf";
 
-/** A larger draft would crowd out of storage what matters more: the wallet. */
-const MOST_STORED_CELLS = 300_000;
+const SAVE_MS = 100;
 
-function storedDraft(): Draft {
-  try {
-    return decodeDraft(storage.get("draft") ?? "");
-  } catch {
-    return { board: place(readPattern(LIBRARY["R-pentomino"] ?? "")), rule: LIFE };
-  }
-}
-
-export const editor = new Editor(storedDraft());
+export const editor = new Editor({ board: place(readPattern(LIBRARY["R-pentomino"] ?? "")), rule: LIFE });
+export const isReady = signal(false);
+/** The editor's draft, as it is on the shelf. */
+export const current = signal<Kept | undefined>(undefined);
 export const tool = signal<"draw" | "erase" | "select" | "pan">("draw");
 
 /** How to read the next table, if the user has said. */
@@ -33,21 +26,40 @@ export const layout = signal<Layout | undefined>(undefined);
 /** How the last pattern was read, while it is the draft. */
 export const reading = signal<{ draft: Draft; said: string; warnings: string[] } | undefined>(undefined);
 
-let stored = editor.draft.value;
-const store = throttled(300, () => {
-  stored = editor.draft.peek();
-  if (stored.board.population() <= MOST_STORED_CELLS) storage.set("draft", encodeDraft(stored));
-});
-effect(() => {
-  if (editor.draft.value !== stored) store();
+let saved = editor.draft.value;
+
+function save(): void {
+  if (editor.draft.peek() === saved) return;
+  saved = editor.draft.peek();
+  [current.value] = keep(saved, current.peek());
+}
+
+void loadShelf().then((kept) => {
+  if (kept) editor.resume((saved = current.value = kept));
+  editor.draft.subscribe(throttled(SAVE_MS, save));
+  addEventListener("pagehide", save);
+  document.addEventListener("visibilitychange", save);
+  isReady.value = true;
 });
 
-/** Replaces the draft. A pattern that names no board gets the ledger's, if it fits that. */
+/** Leaves the present draft on the shelf, and gives whether there was one. Undo brings it back too. */
+export function openDraft({ board, rule }: Draft): boolean {
+  save();
+  const hadOne = current.value !== undefined;
+  current.value = undefined;
+  editor.edit({ board, rule });
+  save();
+  return hadOne;
+}
+
+/** A pattern that names no board gets the ledger's, if it fits that. One that names no rule keeps the lab's. */
 export function openText(text: string, name = "the text"): void {
   const pattern = readPattern(text, layout.value);
   const size = defaultSize(pattern, { width: dim.value, height: dim.value });
-  editor.edit({ board: place(pattern, size), rule: pattern.rule ?? LIFE });
-  const said = `Read ${name} as ${pattern.readAs}.`;
+  const [before, rule] = [ruleText(editor.rule), pattern.rule ?? editor.rule];
+  openDraft({ board: place(pattern, size), rule });
+  const change = ruleText(rule) === before ? "" : ` It changed the rule from ${before} to ${ruleText(rule)}.`;
+  const said = `Read ${name} as ${pattern.readAs}.${change}`;
   const warnings = (pattern.warnings ?? []).map((warning) => `Warning: ${warning}.`);
   reading.value = { draft: editor.draft.value, said, warnings };
   layout.value = undefined;

@@ -76,6 +76,21 @@ export class Editor {
     this.#restore(workOf({ board: this.board, rule: this.rule, ...change }), selection);
   }
 
+  /** Goes on with a draft of an earlier visit. That is no edit. */
+  resume(draft: Draft): void {
+    this.#restore(workOf(draft));
+  }
+
+  /** Gives a function that takes back all that is done from now on, and leaves nothing to redo. */
+  bookmark(): () => void {
+    const [work, selection] = [this.#work.value, this.selection.value];
+    const [done, undone] = [this.#done.value, this.#undone.value];
+    return () => {
+      [this.#done.value, this.#undone.value] = [done, undone];
+      this.#restore(work, selection);
+    };
+  }
+
   undo(): void {
     this.#travel(this.#done, this.#undone);
   }

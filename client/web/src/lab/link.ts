@@ -1,25 +1,33 @@
 // A draft as one line of RLE, which fits in a link's fragment and so is never sent to the node.
-
 import type { Board } from "../life/board";
 import { LIFE, ruleText, type Rule } from "../life/rule";
 import { place } from "../patterns/pattern";
 import { readPattern } from "../patterns/read";
 import { runsOf } from "../patterns/rle";
+import { count, number } from "../text";
 
 export interface Draft {
   board: Board;
   rule: Rule;
 }
 
+/** The closing `!` is left off, since chat programs take it for punctuation. The count in front shows a cut. */
 export function encodeDraft({ board, rule }: Draft): string {
   const { width, height } = board;
-  // The closing `!` is left off, since chat programs take it for the end of a sentence.
-  return `x=${width},y=${height},rule=${ruleText(rule)}:T${width},${height}+${runsOf(board).join("").slice(0, -1)}`;
+  const header = `x=${width},y=${height},rule=${ruleText(rule)}:T${width},${height}`;
+  return `cells=${board.population()},${header}+${runsOf(board).join("").slice(0, -1)}`;
 }
 
-export function decodeDraft(fragment: string): Draft {
-  const pattern = readPattern(decodeURIComponent(fragment).replace("+", "\n"));
-  return { board: place(pattern), rule: pattern.rule ?? LIFE };
+/** One of release 1 has no count, so a cut need not show. */
+export function decodeDraft(fragment: string): Draft & { isWhole: boolean } {
+  const [, cells, header, runs] =
+    /^(?:cells=(\d+),)?(x=.*?)[+ ](.*[ob])!?[.,;)]?$/.exec(decodeURIComponent(fragment)) ?? [];
+  if (!header || !runs) throw new Error("It is cut short or damaged.");
+  const pattern = readPattern(`${header}\n${runs}!`);
+  const board = place(pattern);
+  if (cells && Number(cells) !== board.population())
+    throw new Error(
+      `It is cut short or damaged: it has ${number(board.population())} of its ${count(Number(cells), "live cell")}.`,
+    );
+  return { board, rule: pattern.rule ?? LIFE, isWhole: cells !== undefined };
 }
-
-export const draftLink = (draft: Draft) => `/lab#${encodeDraft(draft)}`;

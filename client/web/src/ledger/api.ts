@@ -1,131 +1,118 @@
-import type {
-  Account,
-  Appraisal,
-  EntryRecord,
-  Game,
-  GameId,
-  Generation,
-  LedgerInfo,
-  Naming,
-  Populations,
-  Problem,
-  Rank,
-  RankedPlayer,
-  Receipt,
-  Rows,
-  Token,
-  Transaction,
-} from "./types";
+import { isRefusal, Refusal, request, urlOf, type Query } from "./http";
+import type * as Json from "./types";
+import type { EntryRecord, Game, GameId, Generation } from "./types";
 
-const TIMEOUT_MS = 20_000;
-
-/** The node answered, and the answer is no. */
-export class Refusal extends Error {
-  constructor(readonly problem: Problem) {
-    super(problem.detail);
-  }
+/** Something to read from the node. Two with one key give the same. */
+export interface Resource<T> {
+  key: string;
+  load: (signal?: AbortSignal) => Promise<T>;
 }
-
-export const isRefusal = (error: unknown, code: string): error is Refusal =>
-  error instanceof Refusal && error.problem.code === code;
 
 export interface Page<T> {
   items: T[];
   next: string | null;
 }
 
-type Query = Record<string, string | number | boolean | undefined>;
-
-async function request(path: string, query: Query = {}, init: RequestInit = {}): Promise<Response> {
-  const given = Object.entries(query).flatMap(([name, value]) =>
-    value === undefined ? [] : [[name, String(value)]],
-  );
-  const url = given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path;
-  const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
-    throw new Error("The node cannot be reached.");
-  });
-  if (response.ok) return response;
-
-  const problem = (await response.json().catch(() => undefined)) as Problem | undefined;
-  if (typeof problem?.detail === "string") throw new Refusal(problem);
-  throw new Error(`The node cannot be reached: HTTP status ${response.status}.`);
+function get<T>(path: string, query?: Query, as: "json" | "text" = "json"): Resource<T> {
+  const key = urlOf(path, query);
+  return { key, load: (signal) => request<T>(key, as, { signal }) };
 }
 
-const get = async <T>(path: string, query?: Query) => (await request(path, query)).json() as Promise<T>;
+const post = <T>(path: string, body: unknown, signal?: AbortSignal) =>
+  request<T>(urlOf(path), "json", { method: "POST", body: JSON.stringify(body), signal });
 
-const post = async <T>(path: string, body: unknown) =>
-  (await request(path, {}, { method: "POST", body: JSON.stringify(body) })).json() as Promise<T>;
+/** Null if there is no such thing. */
+const optional = <T>({ key, load }: Resource<T>): Resource<T | null> => ({
+  key,
+  load: (signal) =>
+    load(signal).catch((error: unknown) => {
+      if (isRefusal(error, "not_found")) return null;
+      throw error;
+    }),
+});
 
-async function list<T>(path: string, field: string, query: Query): Promise<Page<T>> {
-  const reply = await get<Record<string, unknown>>(path, query);
-  return { items: reply[field] as T[], next: reply.next as string | null };
+function list<T>(path: string, field: string, query: Query): Resource<Page<T>> {
+  const { key, load } = get<Record<string, unknown>>(path, query);
+  return {
+    key,
+    load: async (signal) => {
+      const reply = await load(signal);
+      return { items: reply[field] as T[], next: reply.next as string | null };
+    },
+  };
 }
 
-/** Follows a short list to its end. */
-async function whole<T>(path: string, field: string, query: Query, most: number): Promise<T[]> {
-  let page = await list<T>(path, field, query);
-  const { items } = page;
-  while (page.next !== null && page.items.length > 0 && items.length < most) {
-    page = await list<T>(path, field, { ...query, cursor: page.next });
-    items.push(...page.items);
-  }
-  return items;
+/** Large boards take several pages even for a few. */
+function generations(game: GameId, query: Query, most: number): Resource<Generation[]> {
+  const pageAt = (cursor?: string) =>
+    list<Generation>(`/v1/games/${game}/generations`, "generations", { ...query, cursor });
+  return {
+    key: pageAt().key,
+    load: async (signal) => {
+      let page = await pageAt().load(signal);
+      const { items } = page;
+      while (page.next !== null && page.items.length > 0 && items.length < most) {
+        page = await pageAt(page.next).load(signal);
+        items.push(...page.items);
+      }
+      return items;
+    },
+  };
 }
 
 /** Goes as a batch of one, whose refusal comes with status 200: browsers log any other as an error. */
-async function submit(transaction: Transaction): Promise<Receipt> {
+async function submit(transaction: Json.Transaction): Promise<Json.Receipt> {
   const batch = { transactions: [transaction] };
-  const [result] = (await post<{ results: [Receipt | Problem] }>("/v1/transactions/batch", batch)).results;
-  if ("code" in result) throw new Refusal(result);
-  return result;
+  const { results } = await post<{ results: [Json.Receipt | Json.Problem] }>("/v1/transactions/batch", batch);
+  if ("code" in results[0]) throw new Refusal(results[0]);
+  return results[0];
 }
 
-interface Paging {
-  limit: number;
-  cursor?: string;
-}
+type Paging = Query & { limit: number; cursor?: string };
 
 export const api = {
   submit,
-  ledger: () => get<LedgerInfo>("/v1/ledger"),
-  health: () => get<unknown>("/healthz"),
-  checkpoint: async () => (await request("/checkpoint")).text(),
-  succession: async () => (await request("/succession")).text(),
-  /** Tiles are cached for good, and an heir's may differ from its predecessor's. So they are asked for by its id. */
-  tilesOf: (heir?: string) => async (path: string) =>
-    new Uint8Array(await (await request(`/${path}`, { heir })).arrayBuffer()),
-  proof: async (index: number) => (await request(`/v1/entries/${index}/proof`)).text(),
+  name: (naming: Json.Naming) => post<unknown>("/v1/names", naming),
 
-  entry: (index: number) => get<{ text: string } & (EntryRecord | { index: number })>(`/v1/entries/${index}`),
-  entries: (query: Paging & { game?: GameId }) => list<EntryRecord>("/v1/entries", "entries", { ...query }),
-  transaction: (id: string) => get<EntryRecord>(`/v1/transactions/${id}`),
+  ledger: get<Json.LedgerInfo>("/v1/ledger"),
+  health: get<unknown>("/healthz"),
+  succession: optional(get<string>("/succession", {}, "text")),
+  proofs: (query: { entries?: string; records?: string; prefixes?: string }) =>
+    get<Json.Proofs>("/v1/proofs", query),
+  proof: (index: number, sealed: boolean) => get<string>(`/v1/entries/${index}/proof`, { sealed }, "text"),
 
-  game: (game: GameId) => get<Game>(`/v1/games/${game}`),
+  entry: (index: number) => optional(get<{ text: string } & Partial<EntryRecord>>(`/v1/entries/${index}`)),
+  entries: (query: Paging & { game?: GameId }) => list<EntryRecord>("/v1/entries", "entries", query),
+  transaction: (id: string) => optional(get<EntryRecord>(`/v1/transactions/${id}`)),
+
+  game: (game: GameId) => optional(get<Game>(`/v1/games/${game}`)),
   games: (query: Paging & { owner?: string; start?: string; sort?: string; rule?: string }) =>
-    list<Game>("/v1/games", "games", { ...query }),
-  generation: (game: GameId, n: number) => get<Generation>(`/v1/games/${game}/generations/${n}`),
-  generations: (game: GameId, from: number, to: number) =>
-    whole<Generation>(`/v1/games/${game}/generations`, "generations", { from, to }, to - from + 1),
-  generationsAt: (game: GameId, at: number[]) =>
-    whole<Generation>(`/v1/games/${game}/generations`, "generations", { at: at.join(",") }, at.length),
-  populations: (game: GameId, to: number, limit: number) =>
-    get<Populations>(`/v1/games/${game}/populations`, { to, limit }),
+    list<Game>("/v1/games", "games", query),
+  /** Newest first. */
+  latestGenerations: (game: GameId, latest: number) => optional(generations(game, { latest }, latest)),
+  generations: (game: GameId, from: number, to: number) => generations(game, { from, to }, to - from + 1),
+  generationsAt: (game: GameId, at: number[]) => generations(game, { at: at.join() }, at.length),
+  populations: (game: GameId, limit: number) =>
+    get<Json.Populations>(`/v1/games/${game}/populations`, { limit }),
 
-  rank: (game: GameId) => get<Rank>(`/v1/games/${game}/rank`),
-  appraise: (start: { rule: string; rows: Rows; lifespan?: number }) =>
-    post<Appraisal>("/v1/appraise", start),
+  rank: (game: GameId) => get<Json.Rank>(`/v1/games/${game}/rank`),
+  appraisal: (start: { rule: string; rows: Json.Rows; lifespan?: number }): Resource<Json.Appraisal> => ({
+    key: JSON.stringify(start),
+    load: (signal) => post("/v1/appraise", start, signal),
+  }),
   players: (query: Paging & { sort: string; rule: string }) =>
-    list<RankedPlayer>("/v1/players", "players", { ...query }),
-  rules: (query: Paging) => list<{ rule: string; games: number }>("/v1/rules", "rules", { ...query }),
+    list<Json.RankedPlayer>("/v1/players", "players", query),
+  rules: (query: Paging) => list<{ rule: string; games: number }>("/v1/rules", "rules", query),
+  names: (of: string[]) => get<{ names: (string | null)[] }>("/v1/names/lookup", { of: of.join() }),
+  namesStarting: (start: string) =>
+    get<{ names: { account: string; game: number | null }[] }>("/v1/names/search", { start }),
 
-  name: (naming: Naming) => post<unknown>("/v1/names", naming),
-  names: async (of: string[]) =>
-    (await get<{ names: (string | null)[] }>("/v1/names/lookup", { of: of.join() })).names,
-
-  account: (account: string) => get<Account>(`/v1/accounts/${account}`),
-  token: (token: number) => get<Token>(`/v1/tokens/${token}`),
+  account: (account: string) => get<Json.Account>(`/v1/accounts/${account}`),
+  token: (token: number) => optional(get<Json.Token>(`/v1/tokens/${token}`)),
   tokens: (account: string, query: Paging & { unused?: true }) =>
-    list<Token>(`/v1/accounts/${account}/tokens`, "tokens", { ...query }),
+    list<Json.Token>(`/v1/accounts/${account}/tokens`, "tokens", query),
   transactions: (account: string, query: Paging) =>
-    list<EntryRecord>(`/v1/accounts/${account}/transactions`, "transactions", { ...query }),
+    list<EntryRecord>(`/v1/accounts/${account}/transactions`, "transactions", query),
+  statement: (account: string, query: Paging) =>
+    list<Json.StatementLine>(`/v1/accounts/${account}/statement`, "entries", { ...query, newest: true }),
 };

@@ -4,6 +4,10 @@ import { base64, hex } from "@scure/base";
 import type { Checkpoint } from "./checkpoint";
 import { Violation } from "./violation";
 
+export const FORK_FILE = "fork.evidence";
+/** Its two checkpoints are not shown to conflict until an audit compares them. */
+export const ROLLBACK_FILE = "rollback.evidence";
+
 /** A checkpoint's first `size` entries have this root, by this consistency proof. Without one, it is all of them. */
 export type Prefix = Checkpoint & { path?: Uint8Array[] };
 
@@ -17,10 +21,8 @@ const textOf = ({ size, root, path = [], note }: Prefix) =>
 
 /** The key signed two histories. */
 export class Fork extends Violation {
-  readonly evidence: string;
-
   constructor(message: string, one: Prefix, other: Prefix) {
-    super(message);
-    this.evidence = `lifeledger/1 evidence\nof two checkpoints\n\n${textOf(one)}\n${textOf(other)}`;
+    const text = `lifeledger/1 evidence\nof two checkpoints\n\n${textOf(one)}\n${textOf(other)}`;
+    super(message, { name: one.size === other.size ? FORK_FILE : ROLLBACK_FILE, text });
   }
 }

@@ -1,12 +1,9 @@
 // The founding entries: the genesis, and any succession. The last of them gives a ledger its id and its key.
-
-import { hex, utf8 } from "@scure/base";
 import { parseWhole } from "../text";
-import { api, isRefusal } from "./api";
-import { shareNameOrKey, type Checkpoint } from "./checkpoint";
-import { beginsWith } from "./consistency";
-import { leafHash } from "./merkle";
-import { checkProof } from "./proof";
+import { api } from "./api";
+import type { Checkpoint } from "./checkpoint";
+import { parseLogKey } from "./note";
+import { SignedLog, type Questions } from "./signed-log";
 import { idOf } from "./transaction";
 import type { LedgerInfo } from "./types";
 import { Violation } from "./violation";
@@ -31,38 +28,36 @@ export interface Founding {
   succession?: Succession;
 }
 
-export const tilesOf = ({ id, succession }: Founding) => api.tilesOf(succession && id);
-
 const notAsFounded = () =>
   new Violation("The ledger's id, key or rules are not those of its founding entries.");
 
+export async function askLog(key: string, questions: Questions): Promise<SignedLog> {
+  const lists = Object.entries(questions) as [string, unknown[]][];
+  const query = Object.fromEntries(lists.map(([name, list]) => [name, list.join() || undefined]));
+  return SignedLog.open(questions, await api.proofs(query).load(), key);
+}
+
 /** Throws a violation unless the log bears out what the node says of itself. */
 export async function readFounding({ id, key, dim, spawn_cost }: LedgerInfo): Promise<Founding> {
-  const { text } = await api.entry(0);
+  const text = (await api.entry(0).load())?.text ?? "";
   const [, firstKey, ...rules] = GENESIS.exec(text) ?? [];
   if (firstKey === undefined || rules.join() !== [dim, spawn_cost].join()) throw notAsFounded();
   const genesis = { id: idOf(text), key: firstKey };
   if (id === genesis.id && key === genesis.key) return { id, key, genesis };
-  if (shareNameOrKey(key, genesis.key)) throw notAsFounded();
 
-  const succession = await readSuccession(id, key);
-  const first = { size: 1, root: hex.encode(leafHash(utf8.decode(text))) };
-  if (!(await beginsWith(succession.checkpoint, first, api.tilesOf(id)))) throw notAsFounded();
-  return { id, key, genesis, succession };
+  const [heirs, founders] = [parseLogKey(key), parseLogKey(firstKey)];
+  if (heirs.name === founders.name || heirs.publicKey === founders.publicKey) throw notAsFounded();
+  return { id, key, genesis, succession: await readSuccession(id, key, text) };
 }
 
-async function readSuccession(id: string, key: string): Promise<Succession> {
-  const hint = await api.succession().catch((error: unknown) => {
-    throw isRefusal(error, "not_found") ? notAsFounded() : error;
-  });
-  const index = parseWhole(hint.trim());
+async function readSuccession(id: string, key: string, genesis: string): Promise<Succession> {
+  const index = parseWhole((await api.succession.load())?.trim() ?? "");
   if (!index) throw notAsFounded();
-  const [{ text }, proof] = await Promise.all([api.entry(index), api.proof(index)]);
+  const log = await askLog(key, { entries: ["0", String(index)], prefixes: [index] });
+  const text = log.entry(String(index))?.text ?? "";
   const [, follows = "", after, root = "", named] = SUCCESSION.exec(text) ?? [];
-  if (idOf(text) !== id || named !== key) throw notAsFounded();
-
-  const checkpoint = checkProof(proof, index, text, key);
-  if (after !== String(index) || !(await beginsWith(checkpoint, { size: index, root }, api.tilesOf(id))))
+  if (idOf(text) !== id || named !== key || log.entry("0")?.text !== genesis) throw notAsFounded();
+  if (after !== String(index) || !log.beginsWith({ size: index, root }))
     throw new Violation("The succession does not come after the entries that it names.");
-  return { index, follows, checkpoint };
+  return { index, follows, checkpoint: log.checkpoint };
 }

@@ -9,6 +9,8 @@ ed25519.etc.sha512Sync = (...parts) => sha512(concatBytes(...parts));
 
 /** The DER of a PKCS#8 Ed25519 key, up to its 32-byte seed. */
 const PKCS8_PREFIX = "302e020100300506032b657004220420";
+/** Either version, in hex. The second may add attributes, and then the public key. */
+const PKCS8 = /^30(?:[0-7].|81..|82....)02010[01]300506032b657004220420(.{64})(?:(?:..)*2100(.{64})|.*)$/;
 
 export class SigningKey {
   readonly account: string;
@@ -19,18 +21,20 @@ export class SigningKey {
     this.account = hex.encode(ed25519.getPublicKey(seed));
   }
 
+  /** PEM is ASCII, so dropping NULs is all that UTF-16 takes. */
   static fromPem(pem: string): SigningKey {
     const [, label, body = ""] =
-      /-----BEGIN ([A-Z ]*PRIVATE KEY)-----([^-]*)-----END \1-----/.exec(pem) ?? [];
+      /-----BEGIN ([A-Z ]*PRIVATE KEY)-----([^-]*)-----END \1-----/.exec(pem.replaceAll("\0", "")) ?? [];
     if (!label) throw new Error("That is not a wallet: it holds no PEM private key.");
     if (label === "ENCRYPTED PRIVATE KEY") {
       throw new Error("That key is encrypted. Decrypt it first: openssl pkey -in FILE -out wallet.pem");
     }
-    const der = hex.encode(decodeBody(body));
-    if (der.length !== PKCS8_PREFIX.length + 64 || !der.startsWith(PKCS8_PREFIX)) {
-      throw new Error("That is not a wallet: it is not an Ed25519 key in PKCS#8 form.");
-    }
-    return new SigningKey(hex.decode(der.slice(PKCS8_PREFIX.length)));
+    const [, seed, publicKey] = PKCS8.exec(hex.encode(decodeBody(body))) ?? [];
+    if (!seed) throw new Error("That is not a wallet: it is not an Ed25519 key in PKCS#8 form.");
+    const key = new SigningKey(hex.decode(seed));
+    if (publicKey && publicKey !== key.account)
+      throw new Error("That wallet is damaged: its public key is not that of its private key.");
+    return key;
   }
 
   toPem(): string {
@@ -61,8 +65,19 @@ export function isUsableAccount(account: string): boolean {
   }
 }
 
+const littleEndian = (bytes: Uint8Array) => BigInt(`0x0${hex.encode(bytes.slice().reverse())}`);
+
+/** As libsodium decides it. The library's own `verify` multiplies by the cofactor, and so accepts more. */
 export function isSigned(text: string, signature: Uint8Array, publicKey: Uint8Array): boolean {
-  return (
-    signature.length === 64 && ed25519.verify(signature, utf8.decode(text), publicKey, { zip215: false })
-  );
+  const { Point, CURVE } = ed25519;
+  const [commitment, response] = [signature.slice(0, 32), littleEndian(signature.slice(32, 64))];
+  if (signature.length !== 64 || response >= CURVE.n) return false;
+  try {
+    const [A, R] = [Point.fromBytes(publicKey), Point.fromBytes(commitment)];
+    if (A.isSmallOrder() || R.isSmallOrder()) return false;
+    const challenge = littleEndian(sha512(concatBytes(commitment, publicKey, utf8.decode(text)))) % CURVE.n;
+    return Point.BASE.multiply(response, false).equals(R.add(A.multiply(challenge, false)));
+  } catch {
+    return false; // A point is not on the curve, or is not spelt canonically.
+  }
 }

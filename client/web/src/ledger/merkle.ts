@@ -35,3 +35,25 @@ export function rootFromPath(
   const right = rootFromPath(leaf, index - split, size - split, path.slice(0, -1));
   return right && nodeHash(sibling, right);
 }
+
+/** The roots of a tree's first `prefix` leaves and of all `size`, that a consistency proof leads to. */
+export function rootsFromConsistency(
+  prefixRoot: Uint8Array | undefined,
+  prefix: number,
+  size: number,
+  path: Uint8Array[],
+): [ofPrefix: Uint8Array, ofAll: Uint8Array] | undefined {
+  // A subtree that is the whole prefix is left out of the proof. Any other at its end comes first.
+  if (prefix === size) {
+    const [root, ...more] = prefixRoot ? [prefixRoot, ...path] : path;
+    return root && more.length === 0 ? [root, root] : undefined;
+  }
+  const [sibling, split] = [path.at(-1), splitPoint(size)];
+  if (!sibling) return undefined;
+  if (prefix <= split) {
+    const left = rootsFromConsistency(prefixRoot, prefix, split, path.slice(0, -1));
+    return left && [left[0], nodeHash(left[1], sibling)];
+  }
+  const right = rootsFromConsistency(undefined, prefix - split, size - split, path.slice(0, -1));
+  return right && [nodeHash(sibling, right[0]), nodeHash(sibling, right[1])];
+}

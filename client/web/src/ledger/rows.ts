@@ -14,11 +14,10 @@ export function rowsOf(board: Board): bigint[] {
 export const jsonRowsOf = (board: Board): Rows =>
   rowsOf(board).map((row) => (board.width <= 53 ? Number(row) : String(row)));
 
-export function boardOf(rows: readonly (number | string | bigint)[], dim: number): Board {
-  const values = rows.map(BigInt);
-  if (values.length !== dim || values.some((row) => row >> BigInt(dim) !== 0n)) {
-    throw new Violation(`The node sent a board that is not ${dim}x${dim}.`);
-  }
+export function boardOf(rows: readonly (number | string | bigint)[]): Board {
+  const [values, dim] = [rows.map(BigInt), rows.length];
+  if (values.some((row) => row >> BigInt(dim) !== 0n))
+    throw new Violation("The node sent a board that is not square.");
   const board = new Board(dim, dim);
   values.forEach((row, y) => {
     const bits = row.toString(2).padStart(dim, "0");
@@ -36,4 +35,11 @@ export function boardHash(board: Board): string {
     bytes[at] = (bytes[at] ?? 0) | (0x80 >> ((x + padding) % 8));
   }
   return hex.encode(sha256(bytes));
+}
+
+/** What both games of the genesis start from. */
+export function acorn(dim: number): Board {
+  const rows = Array<number>(dim).fill(0);
+  rows.splice(Math.floor((3 * dim) / 8), 3, 32, 8, 103);
+  return boardOf(rows);
 }

@@ -5,7 +5,9 @@ import type { Call, EntryRecord, GameEvent, Transaction, UnsignedTransaction } f
 
 export const MAX_CALLS = 64;
 
-const lines = (...all: (string | false)[]) => all.map((line) => (line ? `${line}\n` : "")).join("");
+/** A field from the node cannot add a line of its own. */
+const lines = (...all: (string | false)[]) =>
+  all.map((line) => (line ? `${line.replaceAll("\n", " ")}\n` : "")).join("");
 
 /** The id of a transaction's signed text, or of the ledger that a genesis starts. */
 export const idOf = (text: string) => hex.encode(sha256(text));

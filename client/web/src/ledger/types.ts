@@ -53,6 +53,7 @@ export interface LedgerInfo {
   dim: number;
   spawn_cost: number;
   size: number;
+  sealed: number;
   time: number;
   games: number;
   unscored: number;
@@ -147,4 +148,16 @@ export interface Token {
   owner: string;
   minted_by: string;
   used: Revival | null;
+}
+
+export type StatementLine = EntryRecord & { balance: Account };
+
+/** Hashes are in hex. */
+export interface Proofs {
+  checkpoint: string;
+  seal: string | null;
+  prefixes: { size: number; root: string; path: string[] }[];
+  entries: ({ index: number; text: string; path: string[] } | null)[];
+  /** Each is a state proof, once the seal is added. */
+  records: string[];
 }

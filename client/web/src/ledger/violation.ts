@@ -1,2 +1,15 @@
+/** A file that shows others what the node signed. */
+export interface Exhibit {
+  name: string;
+  text: string;
+}
+
 /** The node said something that cannot be true. Unlike a failed request, trying again does not mend it. */
-export class Violation extends Error {}
+export class Violation extends Error {
+  constructor(
+    message: string,
+    readonly exhibit?: Exhibit,
+  ) {
+    super(message);
+  }
+}

@@ -1,15 +1,17 @@
-import { useState } from "preact/hooks";
 import { Gallery } from "../game/Gallery";
 import { SpawnProgress } from "../game/SpawnProgress";
+import { paths, placeOf } from "../state/router";
 import { me } from "../state/wallet";
 import { useTitle } from "../ui/hooks";
-import { Empty } from "../ui/parts";
+import { Empty, Segments } from "../ui/parts";
+import { BackupReminder } from "../ui/Wallet";
 
 const NONE_OWNED =
   "You own no games yet. Earn credits by evolving any game here, then spawn one from the lab.";
 
 export function CreatorPage() {
-  const [mine, setMine] = useState(false);
+  const [which, setWhich] = placeOf<"all" | "mine">("games", "all");
+  const mine = which === "mine";
   useTitle("Creator");
   return (
     <div class="page">
@@ -20,20 +22,19 @@ export function CreatorPage() {
         </div>
         <SpawnProgress />
       </div>
+      <BackupReminder />
       <div class="row spread wrap">
-        <div class="segments" role="group" aria-label="Which games">
-          <button aria-pressed={!mine} onClick={() => setMine(false)}>
-            All
-          </button>
-          <button aria-pressed={mine} onClick={() => setMine(true)}>
-            Mine
-          </button>
-        </div>
+        <Segments
+          label="Which games"
+          choices={{ all: "All", mine: "Mine" }}
+          chosen={which}
+          onChoose={setWhich}
+        />
         <div class="row">
-          <a class="button" href="/fame">
+          <a class="button" href={paths.fame()}>
             Hall of fame
           </a>
-          <a class="button primary" href="/lab">
+          <a class="button primary" href={paths.lab}>
             Design a game
           </a>
         </div>

@@ -1,33 +1,26 @@
-import { useCallback } from "preact/hooks";
 import { api } from "../ledger/api";
-import { entryText, idOf, signedText } from "../ledger/transaction";
-import { logSize } from "../state/connection";
+import { openProof } from "../ledger/proof";
+import type { EntryRecord } from "../ledger/types";
+import { ledger, logSize } from "../state/connection";
+import { useRead } from "../state/reads";
 import { paths } from "../state/router";
-import { proveEntry, raiseAlarm } from "../state/verifier";
+import { attempt } from "../state/toasts";
 import { number } from "../text";
+import { rowClaim, textClaim } from "../trust/claims";
+import { trustedLedger } from "../trust/identity";
 import { Deeds } from "../ui/Feed";
 import { download } from "../ui/files";
-import { useLoaded, useTitle } from "../ui/hooks";
+import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
-import { Card, Player, Waiting } from "../ui/parts";
-
-/** The proof covers an entry's text, so the summary beside it is believed only if it spells that text. */
-async function loadEntry(index: number) {
-  const entry = await api.entry(index);
-  const record = "transaction" in entry ? entry : undefined;
-  if (record && (entryText(record) !== entry.text || idOf(signedText(record.transaction)) !== record.id)) {
-    raiseAlarm(
-      `The node’s summary of entry ${number(index)} is not what the entry says.`,
-      JSON.stringify(entry),
-    );
-  }
-  return { text: entry.text, record };
-}
+import { Missing } from "../ui/Missing";
+import { Card, Failure, Player, Waiting } from "../ui/parts";
+import { useProof } from "../ui/Proof";
 
 export function EntryPage({ index }: { index: number }) {
-  const { value: entry, error } = useLoaded(useCallback(() => loadEntry(index), [index]));
-  const record = entry?.record;
+  const { value: entry, error } = useRead(api.entry(index), { followMs: 5000 });
+  const record = entry?.transaction && ({ ...entry, index } as EntryRecord);
   useTitle(`Entry ${number(index)}`);
+  if (entry === null) return <Missing>There is no entry {number(index)} yet.</Missing>;
   return (
     <div class="page narrow">
       <div class="row spread">
@@ -71,7 +64,7 @@ export function EntryPage({ index }: { index: number }) {
             )}
             <pre>{entry.text}</pre>
           </Card>
-          <Proof index={index} text={entry.text} />
+          <ProofCard index={index} text={entry.text} record={record} />
         </>
       ) : (
         <Waiting error={error} />
@@ -80,25 +73,30 @@ export function EntryPage({ index }: { index: number }) {
   );
 }
 
-function Proof({ index, text }: { index: number; text: string }) {
-  const { value: file, error } = useLoaded(useCallback(() => proveEntry(index, text), [index, text]));
+/** Under the seal where that covers it, since only that checkpoint has the validators' signatures. */
+async function saveProof(index: number, text: string): Promise<void> {
+  const file = await api.proof(index, index < (ledger.value?.sealed ?? 0)).load();
+  await openProof(file, index, text, (await trustedLedger()).key);
+  download(`entry-${index}.tlog-proof`, file);
+}
+
+function ProofCard({ index, text, record }: { index: number; text: string; record?: EntryRecord }) {
+  const status = useProof([textClaim(index, text), ...(record ? [rowClaim(record)] : [])]);
   return (
     <Card title="Proof">
-      {file ? (
-        <>
-          <p class="row alive">
-            <Icon name="checked" /> This browser checked that the entry is in the signed log.
-          </p>
-          <div class="row">
-            <button onClick={() => download(`entry-${index}.tlog-proof`, file)}>Save the proof</button>
-            <small>
-              Anyone can check it offline with <code>lifeledger verify</code>.
-            </small>
-          </div>
-        </>
-      ) : (
-        <Waiting error={error} />
+      {status === "proved" && (
+        <p class="row alive">
+          <Icon name="checked" /> This browser checked that the entry is in the signed log.
+        </p>
       )}
+      {status === "open" && <p class="quiet">Not yet proved to be in a sealed log.</p>}
+      {status === "false" && <Failure>This is not what the signed log holds.</Failure>}
+      <div class="row">
+        <button onClick={() => attempt(() => saveProof(index, text))}>Save the proof</button>
+        <small>
+          Anyone can check it offline with <code>lifeledger verify</code>.
+        </small>
+      </div>
     </Card>
   );
 }

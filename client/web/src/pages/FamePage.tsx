@@ -1,16 +1,18 @@
-import { useCallback, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Replay } from "../game/Replay";
 import { scoreOf } from "../game/score";
 import { api } from "../ledger/api";
 import { ledger } from "../state/connection";
+import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { count, number } from "../text";
-import { useLoaded, usePages, useTicks, useTitle } from "../ui/hooks";
+import { useTitle } from "../ui/hooks";
 import { GameTitle } from "../ui/Name";
-import { Paged, Player } from "../ui/parts";
+import { Paged } from "../ui/Paged";
+import { Player, Segments } from "../ui/parts";
 
-/** Scores change a moment after the log does, so the log's news is no sign to read them again. */
-const REFRESH_MS = 10_000;
+/** Scores change a moment after the log does, so its news is not enough. */
+const PACE = { followMs: 3000, repeatMs: () => 10_000 };
 
 const GAME_RANKINGS = {
   lifespan: "Longest life",
@@ -20,21 +22,19 @@ const GAME_RANKINGS = {
 };
 const PLAYER_RANKINGS = { best: "Best start", steps: "Most steps", lives: "Most lives given" };
 
-const loadRules = () => api.rules({ limit: 200 });
-
 interface Ranking {
   sort: string;
   rule: string;
-  revision: number;
 }
 
 export function FamePage() {
   const asked = new URLSearchParams(route.value.fragment);
-  const [sort, rule] = [asked.get("by") ?? "lifespan", asked.get("rule") ?? "B3/S23"];
+  const sort =
+    Object.keys({ ...GAME_RANKINGS, ...PLAYER_RANKINGS }).find((by) => by === asked.get("by")) ?? "lifespan";
+  const rule = /^B\d*\/S\d*[VH]?$/.exec(asked.get("rule") ?? "")?.[0] ?? "B3/S23";
   const show = (change: { by?: string; rule?: string }) =>
-    navigate(`/fame#${new URLSearchParams({ by: sort, rule, ...change }).toString()}`);
-  const revision = useTicks(REFRESH_MS);
-  const rules = useLoaded(loadRules, revision).value?.items ?? [];
+    navigate(paths.fame({ by: sort, rule, ...change }));
+  const rules = useRead(api.rules({ limit: 200 }), PACE).value?.items ?? [];
   const [moving, setMoving] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   const ofPlayers = sort in PLAYER_RANKINGS;
   const unscored = ledger.value?.unscored ?? 0;
@@ -47,19 +47,18 @@ export function FamePage() {
           <h1>Hall of fame</h1>
           <p class="quiet">
             A start’s lifespan is how long it runs before it falls into its final cycle. Whoever spawned it
-            first has the credit: shifted, turned and mirrored copies are left out.
+            first has the credit: shifted, turned and mirrored copies are left out. Scores and ranks are the
+            node’s word.
           </p>
         </div>
       </div>
       <div class="row wrap">
-        <div class="segments" role="group" aria-label="What to rank">
-          <button aria-pressed={!ofPlayers} onClick={() => show({ by: "lifespan" })}>
-            Games
-          </button>
-          <button aria-pressed={ofPlayers} onClick={() => show({ by: "best" })}>
-            Players
-          </button>
-        </div>
+        <Segments
+          label="What to rank"
+          choices={{ lifespan: "Games", best: "Players" }}
+          chosen={ofPlayers ? "best" : "lifespan"}
+          onChoose={(by) => show({ by })}
+        />
         <select
           aria-label="Ranking"
           value={sort}
@@ -86,28 +85,26 @@ export function FamePage() {
         {!ofPlayers && <button onClick={() => setMoving(!moving)}>{moving ? "Pause" : "Play"}</button>}
       </div>
       {unscored > 0 && <small>The node has yet to score {count(unscored, "game")}.</small>}
-      {ofPlayers ? (
-        <Players sort={sort} rule={rule} revision={revision} />
-      ) : (
-        <Games sort={sort} rule={rule} revision={revision} moving={moving} />
-      )}
+      {ofPlayers ? <Players sort={sort} rule={rule} /> : <Games sort={sort} rule={rule} moving={moving} />}
     </div>
   );
 }
 
-function Games({ sort, rule, revision, moving }: Ranking & { moving: boolean }) {
-  const load = useCallback((cursor?: string) => api.games({ sort, rule, cursor, limit: 12 }), [sort, rule]);
-  const pages = usePages(load, revision);
+function Games({ sort, rule, moving }: Ranking & { moving: boolean }) {
   return (
-    <Paged pages={pages} empty={`No game under ${rule} is in this list yet.`}>
-      {(games) => (
+    <Paged
+      pageAt={(cursor) => api.games({ sort, rule, cursor, limit: 12 })}
+      {...PACE}
+      empty={`No game under ${rule} is in this list yet.`}
+    >
+      {(games, { skipped, readAt }) => (
         <ol class="tiles">
           {games.map((game, i) => (
             <li key={game.game}>
               <a href={paths.game(game.game)}>
-                <Replay game={game} moving={moving} />
+                <Replay listed={game} moving={moving} readAt={readAt} />
                 <span class="row">
-                  {sort !== "unsettled" && <span class="tag rank">{number(pages.skipped + i + 1)}</span>}
+                  {sort !== "unsettled" && <span class="tag rank">{number(skipped + i + 1)}</span>}
                   <strong>
                     <GameTitle game={game.game} />
                   </strong>
@@ -125,18 +122,20 @@ function Games({ sort, rule, revision, moving }: Ranking & { moving: boolean }) 
   );
 }
 
-function Players({ sort, rule, revision }: Ranking) {
-  const load = useCallback((cursor?: string) => api.players({ sort, rule, cursor, limit: 25 }), [sort, rule]);
-  const pages = usePages(load, revision);
+function Players({ sort, rule }: Ranking) {
   return (
-    <Paged pages={pages} empty="Nobody is in this ranking yet.">
-      {(players) => (
+    <Paged
+      pageAt={(cursor) => api.players({ sort, rule, cursor, limit: 25 })}
+      {...PACE}
+      empty="Nobody is in this ranking yet."
+    >
+      {(players, { skipped }) => (
         <div class="card">
           <ol class="feed">
             {players.map(({ account, steps, lives, best }, i) => (
               <li key={account} class="wrap">
                 <span>
-                  <span class="tag rank">{number(pages.skipped + i + 1)}</span> <Player account={account} />
+                  <span class="tag rank">{number(skipped + i + 1)}</span> <Player account={account} />
                 </span>
                 <span>
                   {sort === "steps" && count(steps, "step")}

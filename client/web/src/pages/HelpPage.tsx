@@ -4,6 +4,7 @@ import { advance } from "../life/step";
 import { readPattern } from "../patterns/read";
 import { place } from "../patterns/pattern";
 import { ledger } from "../state/connection";
+import { paths } from "../state/router";
 import { count } from "../text";
 import { useTitle } from "../ui/hooks";
 
@@ -31,28 +32,28 @@ export function HelpPage() {
       </div>
       <h2>Keep Infinite alive</h2>
       <p>
-        <a href="/">Infinite</a> is one board that everyone shares. Press <strong>Evolve</strong> to advance
-        it, and you get a token with that generation’s picture. Left alone, the board settles down. So spend
-        tokens: <span class="chosen">choose</span> dead cells, preview what they change, and{" "}
-        <span class="revived">give them life</span>.
+        <a href={paths.game("infinite")}>Infinite</a> is one board that everyone shares. Press{" "}
+        <strong>Evolve</strong> to advance it, and you get a token with that generation’s picture. Left alone,
+        the board settles down. So spend tokens: <span class="chosen">choose</span> dead cells, preview what
+        they change, and <span class="revived">give them life</span>.
       </p>
       <h2>Create your own</h2>
       <p>
-        Evolving a <a href="/games">Creator</a> game earns a credit. Design a start in the{" "}
-        <a href="/lab">lab</a>, which is free and runs on your own device, and with {cost} spawn it as a game
-        of your own. No two games may start alike. The craft is to find a start that lives long: the{" "}
-        <a href="/fame">hall of fame</a> ranks them, and credits whoever spawned each first.
+        Evolving a <a href={paths.games}>Creator</a> game earns a credit. Design a start in the{" "}
+        <a href={paths.lab}>lab</a>, which is free and runs on your own device, and with {cost} spawn it as a
+        game of your own. No two games may start alike. The craft is to find a start that lives long: the{" "}
+        <a href={paths.fame()}>hall of fame</a> ranks them, and credits whoever spawned each first.
       </p>
       <h2>Your wallet</h2>
       <p>
         There is no sign-up, and nothing costs money. Your first move makes a key, which stays in this browser
-        and signs your moves. Nobody can recover it for you, so <a href="/account">export it</a>.
+        and signs your moves. Nobody can recover it for you, so <a href={paths.wallet}>export it</a>.
       </p>
       <h2>Why a ledger</h2>
       <p>
-        Every move goes into a signed log. Your browser checks the signature, that your own moves are in the
-        log, and that each step you watch follows the rule. The <a href="/ledger">ledger</a> page shows what
-        it checked, and a red warning appears if a check fails.
+        Every move goes into a signed log. Your browser holds each board, balance and move that it shows
+        against that log, and marks what is not yet proved with a dotted ring. The badge at the top says{" "}
+        <a href={paths.trust}>what is proved</a>, and on whose word. A red warning appears if a check fails.
       </p>
       <h2>Keyboard</h2>
       <dl class="facts">

@@ -1,28 +1,39 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { editor } from "../lab/bench";
+import { editor, isReady, openDraft } from "../lab/bench";
 import { BoardCard, LibraryCard } from "../lab/BoardCard";
 import { FileCard } from "../lab/FileCard";
 import { decodeDraft } from "../lab/link";
 import { RuleCard } from "../lab/RuleCard";
+import { ShelfCard } from "../lab/ShelfCard";
 import { Spawn } from "../lab/Spawn";
 import { useShortcuts } from "../lab/use-shortcuts";
 import { Workbench } from "../lab/Workbench";
-import { replaceAddress, route } from "../state/router";
+import { paths, replaceAddress, route } from "../state/router";
 import { notify } from "../state/toasts";
 import { messageOf } from "../text";
 import { useTitle } from "../ui/hooks";
+import { Waiting } from "../ui/parts";
 
-/** The link is an edit like any other, so Undo brings back the draft that it replaced. */
 function openLink(fragment: string): void {
   try {
-    editor.edit(decodeDraft(fragment));
-    replaceAddress("/lab");
+    const draft = decodeDraft(fragment);
+    const notes = [
+      openDraft(draft) && "Your own draft is under Earlier drafts.",
+      !draft.isWhole && "Warning: this is an older kind of link, which cannot show whether it was cut short.",
+    ];
+    notify(["Opened the link.", ...notes].filter(Boolean).join(" "));
+    replaceAddress(paths.lab);
   } catch (error) {
-    notify(`This link holds no draft. ${messageOf(error)}`, "error");
+    notify(
+      `This link was not opened. ${error instanceof URIError ? "It is cut short or damaged." : messageOf(error)}`,
+      "error",
+    );
   }
 }
 
-export function LabPage() {
+export const LabPage = () => (isReady.value ? <Lab /> : <Waiting />);
+
+function Lab() {
   const visit = route.value;
   useTitle("Lab");
   useShortcuts();
@@ -40,6 +51,7 @@ export function LabPage() {
       </div>
       <div class="side">
         <RuleCard />
+        <ShelfCard />
         <BoardCard />
         <LibraryCard />
         <FileCard />

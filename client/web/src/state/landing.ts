@@ -1,11 +1,12 @@
 // Gets a move into the ledger at most once. A browser may send a request again by itself, so the page never knows
 // how often it has sent one: a move is its signed bytes, and is signed anew only when those can never land.
 
-import { api, isRefusal, Refusal } from "../ledger/api";
+import { api } from "../ledger/api";
+import { isRefusal, Refusal } from "../ledger/http";
 import type { SigningKey } from "../ledger/keys";
 import { isAuthentic, sign, signedText } from "../ledger/transaction";
 import type { Call, EntryRecord, Transaction } from "../ledger/types";
-import { messageOf } from "../text";
+
 import { ledger, nodeTime } from "./connection";
 import { sleep } from "./timing";
 
@@ -34,7 +35,7 @@ export async function signAndLand(
 ): Promise<EntryRecord> {
   if (!ledger.value) throw new Error("The node cannot be reached.");
   const { id } = ledger.value;
-  let nonce = nextNonces.get(key.account) ?? (await api.account(key.account)).nonce;
+  let nonce = nextNonces.get(key.account) ?? (await api.account(key.account).load()).nonce;
   /** The nonce of a signing that was refused as too early. Only the node's word says that it did not land. */
   let unsettled = Infinity;
   const signings: Transaction[] = [];
@@ -56,9 +57,7 @@ export async function signAndLand(
       nonce = expected;
     }
   }
-  throw new Error(
-    "The node keeps refusing this wallet's turn. Your account's page will show whether the move was made.",
-  );
+  throw new Error("The node keeps refusing this wallet's turn.");
 }
 
 /** Random, so that two tabs' like moves are two transactions. */
@@ -80,25 +79,12 @@ async function sendUntilDecided(transaction: Transaction, onWait: OnWait): Promi
       return { ...(await api.submit(transaction)), transaction };
     } catch (error) {
       const problem = error instanceof Refusal ? error.problem : undefined;
-      // An heir has the moves of its predecessor, but takes none again.
-      if (problem?.code === "wrong_ledger") {
-        const inherited = await loggedWithNonceOf(transaction).catch(() => null);
-        if (inherited && isSame(inherited.transaction, transaction)) return inherited;
-        if (inherited === null)
-          throw new Error("The ledger has changed. Your account's page will show whether the move was made.");
-      }
       if (problem && problem.status < 500 && problem.status !== 429) throw error;
       const waitMs = problem?.retry_after_ms ?? RESEND_MS;
       const paced = problem?.status === 429 && isPaced(transaction);
       if (paced) onWait(waitMs);
 
-      // Being put off says nothing of an earlier sending. While the node cannot be asked, the move stays pending.
-      if (nodeTime() > (transaction.expires ?? 0) + (paced ? IN_LINE_ASK_MS : 0)) {
-        const logged = await loggedWithNonceOf(transaction).catch(() => null);
-        if (logged && isSame(logged.transaction, transaction)) return logged;
-        if (logged !== null)
-          throw new Error(`${messageOf(error)} Your account's page will show whether the move was made.`);
-      }
+      if (nodeTime() > (transaction.expires ?? 0) + (paced ? IN_LINE_ASK_MS : 0)) throw error;
       await sleep(Math.min(waitMs, paced ? IN_LINE_ASK_MS : LIFETIME_MS));
     }
   }
@@ -111,10 +97,19 @@ export const isPaced = ({ calls }: { calls: Call[] }) =>
 const isSame = (one: Transaction, other: Transaction) => signedText(one) === signedText(other);
 
 async function loggedWithNonceOf({ ledger, sender, nonce }: Transaction): Promise<EntryRecord | undefined> {
-  const { items } = await api.transactions(sender, { limit: 1, cursor: String(nonce) });
+  const { items } = await api.transactions(sender, { limit: 1, cursor: String(nonce) }).load();
   return items.find(
     ({ transaction: other }) => other.ledger === ledger && other.sender === sender && other.nonce === nonce,
   );
+}
+
+/** The entry of whichever signing of a move is in the log. No refusal says that an earlier sending failed too. */
+export async function findLanded(signings: Transaction[]): Promise<EntryRecord | undefined> {
+  for (const latest of new Map(signings.map((signing) => [signing.nonce, signing])).values()) {
+    const logged = await loggedWithNonceOf(latest);
+    if (logged && signings.some((signing) => isSame(signing, logged.transaction))) return logged;
+  }
+  return undefined;
 }
 
 /** Only our own signature on another move with its nonce shows that one can never land. */

@@ -1,19 +1,20 @@
 // The player's own moves, from the click to the receipt. One that is signed is stored until it is decided, so it
 // outlasts the page.
 
-import { batch, signal } from "@preact/signals";
-import { isRefusal, Refusal } from "../ledger/api";
-import { entryText } from "../ledger/transaction";
+import { signal } from "@preact/signals";
+import { isRefusal, PLAIN_WORDS, Refusal } from "../ledger/http";
 import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
-import { deliver } from "./connection";
-import { isTrusted, Unfollowed } from "./identity";
-import { isPaced, land, LIFETIME_MS, RESEND_MS, signAndLand, type OnWait } from "./landing";
+import { isTrusted, longestSeen, Unfollowed } from "../trust/identity";
+import { holdToReceipt } from "../trust/receipts";
+import { hearNews, news } from "./connection";
+import { findLanded, isPaced, land, LIFETIME_MS, RESEND_MS, signAndLand, type OnWait } from "./landing";
 import { storage } from "./storage";
-import { serialQueue, sleep } from "./timing";
-import { notify } from "./toasts";
-import { longestSeen, proveOwnMove } from "./verifier";
+import { afterPaint, serialQueue, sleep, throttled } from "./timing";
+import { clearError, notify } from "./toasts";
 import { signingKey } from "./wallet";
+
+const SECOND_LOOK_MS = 3000;
 
 interface Signing {
   transaction: Transaction;
@@ -26,6 +27,8 @@ export interface Move {
   calls: Call[];
   /** The latest. Until there is one the move waits its turn, and would go with the page. */
   signing?: Signing;
+  /** All that have been sent. At most one lands. */
+  sent: Transaction[];
   /** While it is in line: the earliest that its turn can come, by `performance.now()`. */
   turnAt?: number;
   /** Why it failed. Once accepted it is an entry, and no longer a move. */
@@ -35,18 +38,6 @@ export interface Move {
 export const moves = signal<Move[]>([]);
 
 const inOrder = serialQueue();
-
-const PLAIN_WORDS: Record<string, string> = {
-  stale_board: "The board moved on first. Your choice is kept, and previewed on the new board.",
-  cell_alive: "That cell is already alive.",
-  token_used: "That token has already been used.",
-  not_token_owner: "That token is no longer yours.",
-  insufficient_credits: "You do not have enough credits.",
-  duplicate_game: "Another game already starts with that board.",
-  expired: "The move took too long to reach the node, so it was not made.",
-  wrong_ledger: "The move was signed for the ledger that was here before, and is not in this one.",
-  bad_nonce: "Another move of this wallet went first, so this one was not made.",
-};
 
 export function dismiss({ id }: Move): void {
   moves.value = moves.value.filter((other) => other.id !== id);
@@ -61,7 +52,7 @@ const storedMoves = (): Move[] =>
   storage.list("move:").flatMap((id) => {
     try {
       const signing = JSON.parse(storage.get(`move:${id}`) ?? "") as Signing;
-      return [{ id, calls: signing.transaction.calls, signing }];
+      return [{ id, calls: signing.transaction.calls, signing, sent: [] }];
     } catch {
       return []; // Another tab has just seen it through.
     }
@@ -89,7 +80,8 @@ type Amend = (calls: Call[], refusal: Problem) => Call[] | undefined;
 
 /** Makes one transaction. On failure it tells the player why, and gives nothing. */
 export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefined> {
-  const move: Move = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), calls };
+  const move: Move = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), calls, sent: [] };
+  clearError();
   const askedAt = Date.now();
   const claim = (transaction: Transaction) => {
     if (!isTrusted(transaction.ledger)) throw new Unfollowed();
@@ -98,9 +90,11 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
     if (isStored(transaction)) return false;
     update(move, { signing: { transaction, seenBefore: longestSeen(transaction.ledger) } });
     storage.set(`move:${move.id}`, JSON.stringify(move.signing));
+    move.sent.push(transaction);
     return true;
   };
-  return seeThrough(move, () => {
+  return seeThrough(move, async () => {
+    await afterPaint();
     const key = signingKey();
     return inTurn(move, async (onWait) => {
       if (Date.now() > askedAt + LIFETIME_MS) throw new Error(PLAIN_WORDS.expired);
@@ -120,11 +114,13 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
 /** Takes up what earlier pages left undecided. */
 export function resumeMoves(): void {
   for (const move of storedMoves()) void seeThrough(move, () => resume(move));
+  news.subscribe(lookAgainAtFailures);
 }
 
 /** Its own tab may still be open, and only that may sign it again. So this follows whatever is stored. */
 async function resume(move: Move): Promise<EntryRecord | undefined> {
   const { transaction } = move.signing as Signing;
+  move.sent.push(transaction);
   try {
     const record = await inTurn(move, (onWait) => land(transaction, onWait));
     notify("Your pending move was made.");
@@ -141,21 +137,48 @@ async function resume(move: Move): Promise<EntryRecord | undefined> {
 async function seeThrough(move: Move, settle: () => Promise<EntryRecord | undefined>) {
   moves.value = [move, ...moves.value];
   try {
-    const record = await settle();
-    batch(() => {
-      if (record) deliver(record);
-      dismiss(move);
+    const record = await settle().catch(async (error: unknown) => {
+      const landed = await untilAnswered(() => findLanded(move.sent));
+      if (landed) return landed;
+      throw error;
     });
-    if (!record) return undefined;
-    storage.remove(`move:${move.id}`);
-    void proveOwnMove(record.index, entryText(record), move.signing?.seenBefore ?? 0);
+    if (record) accept(move, record);
+    dismiss(move);
     return record;
   } catch (error) {
-    const failure =
-      (error instanceof Refusal ? PLAIN_WORDS[error.problem.code] : undefined) ?? messageOf(error);
     storage.remove(`move:${move.id}`);
-    update(move, { failure });
-    notify(failure, "error");
+    update(move, { failure: messageOf(error) });
+    notify(messageOf(error), "error");
     return undefined;
   }
 }
+
+/** While the node cannot be asked, a move is neither made nor failed. */
+async function untilAnswered<T>(ask: () => Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await ask();
+    } catch {
+      await sleep(RESEND_MS);
+    }
+  }
+}
+
+/** The failures of earlier tries go with it. */
+function accept(move: Move, record: EntryRecord): void {
+  holdToReceipt(record, move.signing?.seenBefore ?? 0);
+  storage.remove(`move:${move.id}`);
+  const kindOf = ({ calls }: Move) => calls.at(-1)?.call;
+  moves.value = moves.value.filter((other) => !other.failure || kindOf(other) !== kindOf(move));
+  hearNews();
+}
+
+/** A replica may have a move only later, and a refused one can be sent again by anyone until it expires. */
+const lookAgainAtFailures = throttled(SECOND_LOOK_MS, async () => {
+  for (const move of moves.peek().filter(({ failure }) => failure)) {
+    const record = await findLanded(move.sent).catch(() => undefined);
+    if (!record) continue;
+    accept(move, record);
+    notify("A move that had failed has been made after all.");
+  }
+});

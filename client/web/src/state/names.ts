@@ -1,10 +1,9 @@
-// The names of whatever is on the screen. They are the node's word, and in no log, so they are asked for again.
-
-import { signal } from "@preact/signals";
+// Names are the node's word, and in no log, so they are asked for again from time to time.
 import { api } from "../ledger/api";
 import { faultInName, signNaming } from "../ledger/naming";
 import { ledger, nodeTime } from "./connection";
-import { sleep, throttled } from "./timing";
+import { readAgain, useRead } from "./reads";
+import { sleep } from "./timing";
 import { signingKey } from "./wallet";
 
 /** An account, or a Creator game's number. */
@@ -12,47 +11,31 @@ export type Subject = string | number;
 
 const NAMES_PER_LOOKUP = 50;
 const REFRESH_MS = 20_000;
+/** Long enough for a page's other names to join in. */
+const GATHER_MS = 30;
 
-const known = signal(new Map<string, string>());
-/** Since the last refresh. */
-const shown = new Set<string>();
-const wanted = new Set<string>();
+let gathering: { subjects: string[]; names: Promise<unknown[]> } | undefined;
 
-function learn(subjects: string[], names: unknown[]): void {
-  const fit = (name: unknown) => (typeof name === "string" && !faultInName(name) ? name : "");
-  known.value = new Map([...known.value, ...subjects.map((subject, i) => [subject, fit(names[i])] as const)]);
-}
-
-const lookUp = throttled(500, async () => {
-  await sleep(0); // The rest of the page asks meanwhile.
-  while (wanted.size > 0) {
-    const subjects = [...wanted].slice(0, NAMES_PER_LOOKUP);
-    for (const subject of subjects) wanted.delete(subject);
-    const names = await api.names(subjects).catch(() => undefined);
-    if (names) learn(subjects, names);
+async function lookUp(subject: string): Promise<string> {
+  if (!gathering || gathering.subjects.length === NAMES_PER_LOOKUP) {
+    const subjects: string[] = [];
+    const names = sleep(GATHER_MS).then(async () => {
+      if (gathering?.subjects === subjects) gathering = undefined;
+      return (await api.names(subjects).load()).names;
+    });
+    gathering = { subjects, names };
   }
-});
-
-function want(subject: string): void {
-  wanted.add(subject);
-  lookUp();
+  const position = gathering.subjects.push(subject) - 1;
+  const name = (await gathering.names)[position];
+  return typeof name === "string" && !faultInName(name) ? name : "";
 }
 
-/** Empty while none is known. A component that calls this is drawn again when that changes. */
-export function nameOf(subject: Subject): string {
-  const key = String(subject);
-  if (key && !shown.has(key)) want(key);
-  shown.add(key);
-  return known.value.get(key) ?? "";
-}
+const keyOf = (subject: Subject) => `name ${subject}`;
 
-export function refreshNames(): void {
-  setInterval(() => {
-    if (document.hidden) return;
-    const kept = [...known.value].filter(([subject]) => shown.has(subject));
-    shown.clear();
-    known.value = new Map(kept);
-  }, REFRESH_MS);
+/** Empty while none is known. */
+export function useName(subject: Subject): string {
+  const resource = { key: keyOf(subject), load: () => lookUp(String(subject)) };
+  return useRead(subject === "" ? undefined : resource, { repeatMs: () => REFRESH_MS }).value ?? "";
 }
 
 /** Names the player's account, or a game of theirs. An empty name removes the one that it has. */
@@ -61,7 +44,5 @@ export async function giveName(name: string, game?: number): Promise<void> {
   if (fault) throw new Error(fault);
   const key = signingKey();
   await api.name(signNaming(key, { ledger: ledger.value?.id ?? "", game, time: nodeTime(), name }));
-  const subject = String(game ?? key.account);
-  learn([subject], [name]);
-  want(subject); // A lookup that is under way would bring back the old one.
+  void readAgain(keyOf(game ?? key.account));
 }

@@ -1,32 +1,104 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
+import { HOME } from "../home";
 import type { GameId } from "../ledger/types";
+import { clearError } from "./toasts";
+
+const SCROLL_SETTLE_MS = 200;
+
+const withFragment = (path: string, fields?: Record<string, string>) =>
+  HOME + (fields ? `${path}#${new URLSearchParams(fields).toString()}` : path);
 
 /** The permalinks. The node serves the app at each of them: see node/web. */
 export const paths = {
-  game: (game: GameId) => (game === "infinite" ? "/" : `/games/${game}`),
-  generation: (game: GameId, generation: number) => `/games/${game}/generations/${generation}`,
-  account: (account: string) => `/accounts/${account}`,
-  entry: (index: number) => `/entries/${index}`,
+  games: `${HOME}/games`,
+  lab: `${HOME}/lab`,
+  ledger: `${HOME}/ledger`,
+  trust: `${HOME}/trust`,
+  help: `${HOME}/help`,
+  wallet: `${HOME}/account`,
+  fame: (ranking?: { by: string; rule: string }) => withFragment("/fame", ranking),
+  search: (query?: { q: string }) => withFragment("/search", query),
+  game: (game: GameId) => HOME + (game === "infinite" ? "/" : `/games/${game}`),
+  generation: (game: GameId, generation: number) => `${HOME}/games/${game}/generations/${generation}`,
+  account: (account: string) => `${HOME}/accounts/${account}`,
+  entry: (index: number) => `${HOME}/entries/${index}`,
+  token: (token: number) => `${HOME}/tokens/${token}`,
 };
 
-const here = () => ({ path: location.pathname, fragment: location.hash.slice(1) });
+const here = () => ({
+  path: location.pathname.slice(HOME.length).replace(/\/$/, "") || "/",
+  fragment: location.hash.slice(1),
+});
+
+type Place = Record<string, unknown>;
+const storedPlace = () => (history.state ?? {}) as Place;
 
 /** A new object on each navigation, even to the same address. */
 export const route = signal(here());
+const place = signal(storedPlace());
 
-export function navigate(url: string): void {
-  history.pushState(null, "", url);
-  route.value = here();
-  scrollTo(0, 0);
+const remember = (change: Place) => history.replaceState({ ...storedPlace(), ...change }, "");
+
+/** State that belongs to this step of the browser's history, so that Back and a reload find it again. */
+export function placeOf<T>(name: string, initial: T): [T, (value: T) => void] {
+  const move = (value: T) => {
+    remember({ [name]: value });
+    place.value = storedPlace();
+  };
+  return [(place.value[name] as T | undefined) ?? initial, move];
+}
+
+let settling: AbortController | undefined;
+
+/** A page grows as its lists arrive, so this holds on until the player takes over. */
+function restoreScroll(): void {
+  const top = Number(storedPlace().scroll ?? 0);
+  settling?.abort();
+  const controller = (settling = new AbortController());
+  const observer = new ResizeObserver(() => {
+    scrollTo(0, top);
+    if (Math.abs(scrollY - top) < 1) controller.abort();
+  });
+  observer.observe(document.body);
+  controller.signal.onabort = () => observer.disconnect();
+  for (const type of ["wheel", "pointerdown", "keydown"])
+    addEventListener(type, () => controller.abort(), { signal: controller.signal, passive: true });
+}
+
+function rememberScroll(): void {
+  if (settling?.signal.aborted) remember({ scroll: scrollY });
+}
+
+function arrive(): void {
+  batch(() => {
+    route.value = here();
+    place.value = storedPlace();
+    clearError();
+  });
+  restoreScroll();
+}
+
+export function navigate(url: string, { replace = false } = {}): void {
+  rememberScroll();
+  history[replace ? "replaceState" : "pushState"](null, "", url);
+  arrive();
 }
 
 /** Keeps the address bar in step with a page that is already showing. */
 export function replaceAddress(url: string): void {
-  if (location.pathname + location.hash !== url) history.replaceState(null, "", url);
+  if (location.pathname + location.hash !== url) history.replaceState(history.state, "", url);
 }
 
-export function interceptLinks(): void {
-  addEventListener("popstate", () => (route.value = here()));
+export function startRouting(): void {
+  history.scrollRestoration = "manual";
+  restoreScroll();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  addEventListener("scroll", () => {
+    clearTimeout(timer);
+    timer = setTimeout(rememberScroll, SCROLL_SETTLE_MS);
+  });
+  addEventListener("beforeunload", rememberScroll);
+  addEventListener("popstate", arrive);
   addEventListener("click", (event) => {
     const anchor = event.target instanceof Element ? event.target.closest("a") : null;
     const modified = event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;

@@ -1,6 +1,8 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
+import { HOME } from "../home";
 
-const PREFIX = "lifeledger:";
+/** Nodes under two paths of one site are two nodes. */
+const PREFIX = `lifeledger${HOME}:`;
 
 /** What the browser refused to store. It lasts as long as the tab. */
 const unsaved = new Map<string, string>();
@@ -51,3 +53,23 @@ export const storage = {
     return [...names].flatMap((name) => (name.startsWith(start) ? [name.slice(start.length)] : [])).sort();
   },
 };
+
+/** One stored text as a signal, which all tabs share. Setting none removes it. */
+export function stored(name: string) {
+  const ownWrites = signal(0);
+  const latest = computed(() => ({
+    revision: ownWrites.value + foreignWrites.value,
+    text: storage.get(name),
+  }));
+  const set = (text?: string) => {
+    if (text === undefined) storage.remove(name);
+    else storage.set(name, text);
+    ownWrites.value++;
+  };
+  return { text: computed(() => latest.value.text), set };
+}
+
+/** Asks the browser not to delete the site's storage by itself. Plain HTTP cannot ask. */
+export function askToPersist(): void {
+  void (navigator as Partial<Navigator>).storage?.persist().catch(() => false);
+}

@@ -1,6 +1,10 @@
 export const sleep = (milliseconds: number) =>
   new Promise<void>((resolve) => setTimeout(resolve, milliseconds));
 
+/** Lets the screen answer a tap before work that takes a while. A hidden page draws no frames. */
+export const afterPaint = () =>
+  Promise.race([new Promise(requestAnimationFrame), sleep(100)]).then(() => sleep(0));
+
 /** Runs a task at once, and then no more often than the interval. The last request is never dropped. */
 export function throttled(intervalMs: number, task: () => unknown): () => void {
   let requests = 0;

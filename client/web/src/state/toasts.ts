@@ -18,7 +18,13 @@ export function notify(text: string, tone: Toast["tone"] = "note"): void {
   );
 }
 
+/** An error is of what the player did last, and goes when they do something else. */
+export function clearError(): void {
+  if (toast.peek()?.tone === "error") toast.value = undefined;
+}
+
 /** Does something that the player asked for, and says why if it fails. */
 export function attempt(action: () => unknown): void {
+  clearError();
   new Promise((resolve) => resolve(action())).catch((error: unknown) => notify(messageOf(error), "error"));
 }

@@ -24,8 +24,8 @@ export async function doubtsAbout(call: Transfer): Promise<Doubts> {
     return { reasons: [reason], lost: true };
   }
   const [{ nonce, credits, tokens }, token] = await Promise.all([
-    api.account(call.to),
-    call.call === "send_token" ? api.token(call.token) : undefined,
+    api.account(call.to).load(),
+    call.call === "send_token" ? api.token(call.token).load() : undefined,
   ]);
   const reasons = [
     // An account that has given away all that it got has a nonce.

@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { SigningKey } from "../ledger/keys";
-import { foreignWrites, storage } from "./storage";
+import { askToPersist, foreignWrites, storage } from "./storage";
 
 const ownWrites = signal(0);
 
@@ -31,6 +31,7 @@ export const switchWallet = (account: string) => remember("account", account);
 function adopt(key: SigningKey): SigningKey {
   storage.set(`wallet:${key.account}`, key.toPem());
   switchWallet(key.account);
+  askToPersist();
   return key;
 }
 

@@ -1,4 +1,4 @@
-import { Fragment } from "preact";
+import { Fragment, type ComponentChildren } from "preact";
 import type { Call, EntryRecord, GameEvent } from "../ledger/types";
 import { nodeTime } from "../state/connection";
 import { dismiss, type Move } from "../state/moves";
@@ -6,10 +6,12 @@ import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { describeGift } from "../state/transfers";
 import { ago, count, number } from "../text";
+import { rowClaim } from "../trust/claims";
 import { useTicks } from "./hooks";
 import { IconButton } from "./Icon";
 import { GameTitle } from "./Name";
 import { Player } from "./parts";
+import { Proof } from "./Proof";
 
 /** Runs of like calls, each told in a few words. */
 export function Deeds({ calls, events }: { calls: Call[]; events: GameEvent[] }) {
@@ -60,8 +62,13 @@ function Deed({ run, events }: { run: [Call, ...Call[]]; events: GameEvent[] }) 
     case "send_token":
       return (
         <>
-          sent {run.length === 1 ? `token ${call.token}` : count(run.length, "token")} to{" "}
-          <Player account={call.to} />
+          sent{" "}
+          {run.length === 1 ? (
+            <a href={paths.token(call.token)}>token {call.token}</a>
+          ) : (
+            count(run.length, "token")
+          )}{" "}
+          to <Player account={call.to} />
         </>
       );
     case "send_credits": {
@@ -90,38 +97,71 @@ function Intent({ calls }: { calls: Call[] }) {
       </>
     );
   }
+  if (call?.call === "spawn") return <>spawn a game</>;
   const lives = calls.filter(({ call }) => call === "give_life").length;
   return <>{lives > 0 ? `give life to ${count(lives, "cell")}` : "evolve"}</>;
 }
 
-export function Feed({ records, moves = [] }: { records: EntryRecord[]; moves?: Move[] }) {
+interface RowProps {
+  record: EntryRecord;
+  /** Whether it can be a row of this list. */
+  fits?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Row({ record, fits, children }: RowProps) {
+  const { index, time, transaction, events } = record;
   useTicks(30_000);
+  return (
+    <li>
+      <span>
+        <Player account={transaction.sender} /> <Deeds calls={transaction.calls} events={events} />
+        {children}
+      </span>
+      <span class="when">
+        <Proof claims={[rowClaim(record, fits)]} />
+        <a href={paths.entry(index)} title={`Entry ${index}`}>
+          <span class="index">#{index} · </span>
+          {ago(nodeTime() - time)}
+        </a>
+      </span>
+    </li>
+  );
+}
+
+function MoveRow({ move }: { move: Move }) {
+  return (
+    <li class={move.failure ? "failed" : "pending"}>
+      <span>
+        <Player account={move.signing?.transaction.sender ?? me.value ?? ""} />{" "}
+        {move.failure ? "tried to" : "asked to"} <Intent calls={move.calls} />
+        {move.failure && <small>Failed: {move.failure}</small>}
+      </span>
+      {move.failure ? (
+        <IconButton icon="close" label="Dismiss" onClick={() => dismiss(move)} />
+      ) : (
+        <small>{move.turnAt ? "in line" : move.signing ? "pending" : "waiting"}</small>
+      )}
+    </li>
+  );
+}
+
+interface Props {
+  /** Newest first. */
+  records?: EntryRecord[];
+  belongs?: (record: EntryRecord) => boolean;
+  moves?: Move[];
+}
+
+export function Feed({ records = [], belongs = () => true, moves = [] }: Props) {
+  const isInOrder = ({ index }: EntryRecord, i: number) => index < (records[i - 1]?.index ?? Infinity);
   return (
     <ol class="feed">
       {moves.map((move) => (
-        <li key={move.id} class={move.failure ? "failed" : "pending"}>
-          <span>
-            <Player account={move.signing?.transaction.sender ?? me.value ?? ""} />{" "}
-            {move.failure ? "tried to" : "asked to"} <Intent calls={move.calls} />
-            {move.failure && <small>Failed: {move.failure}</small>}
-          </span>
-          {move.failure ? (
-            <IconButton icon="close" label="Dismiss" onClick={() => dismiss(move)} />
-          ) : (
-            <small>{move.turnAt ? "in line" : move.signing ? "pending" : "waiting"}</small>
-          )}
-        </li>
+        <MoveRow key={move.id} move={{ ...move }} />
       ))}
-      {records.map(({ index, time, transaction, events }) => (
-        <li key={index}>
-          <span>
-            <Player account={transaction.sender} /> <Deeds calls={transaction.calls} events={events} />
-          </span>
-          <a class="when" href={paths.entry(index)} title={`Entry ${index}`}>
-            <span class="index">#{index} · </span>
-            {ago(nodeTime() - time)}
-          </a>
-        </li>
+      {records.map((record, i) => (
+        <Row key={record.index} record={record} fits={belongs(record) && isInOrder(record, i)} />
       ))}
     </ol>
   );

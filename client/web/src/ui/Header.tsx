@@ -1,20 +1,24 @@
-import { balance } from "../state/balance";
-import { link } from "../state/connection";
-import { heir } from "../state/identity";
+import { useEffect } from "preact/hooks";
+import { useHoldings } from "../state/balance";
 import { paths, route } from "../state/router";
+import { askToPersist } from "../state/storage";
 import { toggleTheme } from "../state/theme";
-import { alarms, checkpoint, doubt } from "../state/verifier";
 import { me } from "../state/wallet";
 import { count } from "../text";
+import { accountClaim } from "../trust/claims";
+import { standing } from "../trust/standing";
+import { useTicks } from "./hooks";
 import { Icon, IconButton } from "./Icon";
 import { Avatar } from "./parts";
+import { Proof } from "./Proof";
+import { useBackupDue } from "./Wallet";
 
 const SECTIONS = [
-  { name: "Infinite", href: "/", covers: /^\/$|^\/games\/infinite/ },
-  { name: "Creator", href: "/games", covers: /^\/games(\/\d|$)|^\/fame/ },
-  { name: "Lab", href: "/lab", covers: /^\/lab/ },
-  { name: "Ledger", href: "/ledger", covers: /^\/(ledger|entries)/ },
-  { name: "How to play", href: "/help", covers: /^\/help/ },
+  { name: "Infinite", href: paths.game("infinite"), covers: /^\/$|^\/games\/infinite/ },
+  { name: "Creator", href: paths.games, covers: /^\/games(\/\d|$)|^\/fame/ },
+  { name: "Lab", href: paths.lab, covers: /^\/lab/ },
+  { name: "Ledger", href: paths.ledger, covers: /^\/(ledger|entries)/ },
+  { name: "Help", href: paths.help, covers: /^\/help/ },
 ];
 
 const GLIDER = [
@@ -25,22 +29,47 @@ const GLIDER = [
   [2, 2],
 ] as const;
 
-function trust(): { tone: string; words: string } {
-  if (alarms.value.length > 0) return { tone: "bad", words: "Check failed" };
-  if (heir.value)
-    return heir.value.extendsSeen ? { tone: "unsure", words: "New key" } : { tone: "bad", words: "Diverged" };
-  if (link.value === "lost") return { tone: "unsure", words: "Offline" };
-  return checkpoint.value && !doubt.value
-    ? { tone: "good", words: "Verified" }
-    : { tone: "unsure", words: "Unverified" };
+const ICONS = { good: "checked", waiting: "shield", unsure: "warning", bad: "warning" } as const;
+
+function Badge() {
+  const { tone, words, basis } = standing();
+  useTicks(5000);
+  return (
+    <div class={`trust ${tone}`}>
+      <Icon name={ICONS[tone]} />
+      <a href={paths.trust} title="What this means" aria-describedby="basis">
+        {words}
+      </a>
+      <small id="basis">{basis}</small>
+    </div>
+  );
+}
+
+function Purse() {
+  const account = me.value;
+  const { value: held, readAt } = useHoldings(account);
+  const isBackupDue = useBackupDue();
+  useEffect(() => {
+    if (isBackupDue) askToPersist();
+  }, [isBackupDue]);
+  return (
+    <a
+      class={isBackupDue ? "purse at-risk" : "purse"}
+      href={account ? paths.account(account) : paths.wallet}
+      title={isBackupDue ? "Your wallet is not backed up" : "Your wallet: unused tokens, and credits"}
+    >
+      {account && <Avatar account={account} />}
+      <span>{held ? count(held.unused_tokens, "token") : "… tokens"}</span>
+      <span>{held ? count(held.credits, "credit") : "… credits"}</span>
+      {account && held && <Proof claims={[accountClaim(account, held)]} readAt={readAt} />}
+    </a>
+  );
 }
 
 export function Header() {
-  const { tone, words } = trust();
-  const { unused_tokens, credits } = balance.value;
   return (
     <header class="masthead">
-      <a class="brand" href="/" aria-label="Lifeledger">
+      <a class="brand" href={paths.game("infinite")} aria-label="Lifeledger">
         <svg viewBox="0 0 3 3" aria-hidden="true">
           {GLIDER.map(([x, y]) => (
             <rect key={`${x}${y}`} x={x + 0.06} y={y + 0.06} width={0.88} height={0.88} rx={0.22} />
@@ -54,20 +83,16 @@ export function Header() {
             {name}
           </a>
         ))}
+        <a
+          href={paths.search()}
+          aria-label="Search"
+          aria-current={route.value.path === "/search" ? "page" : undefined}
+        >
+          <Icon name="search" />
+        </a>
       </nav>
-      <a class={`trust ${tone}`} href="/ledger" title="What this browser has checked" aria-label={words}>
-        <Icon name={tone === "good" ? "checked" : "warning"} />
-        <span>{words}</span>
-      </a>
-      <a
-        class="purse"
-        href={me.value ? paths.account(me.value) : "/account"}
-        title="Your wallet: unused tokens, and credits"
-      >
-        {me.value && <Avatar account={me.value} />}
-        <span>{count(unused_tokens, "token")}</span>
-        <span>{count(credits, "credit")}</span>
-      </a>
+      <Badge />
+      <Purse />
       <IconButton icon="theme" label="Switch between light and dark" onClick={toggleTheme} />
     </header>
   );

@@ -1,15 +1,13 @@
-import { followHeir, type Heir } from "../state/identity";
-import { count } from "../text";
+import { followHeir, type Heir } from "../trust/identity";
+import { entries } from "../text";
 import { download } from "./files";
 import { Icon } from "./Icon";
-
-const entries = (size: number) => count(size, "entry", "entries");
 
 export function HeirNotice({ heir }: { heir: Heir }) {
   const { key, succession, earlier, extendsSeen } = heir;
   const seen = earlier.checkpoint;
   return (
-    <div class={extendsSeen ? "banner heir" : "banner heir alarm"} role="alert">
+    <div class={extendsSeen ? "banner" : "banner alarm"} role="alert">
       <Icon name="warning" />
       <div>
         <strong>

@@ -14,6 +14,8 @@ const PATHS = {
   theme: "M12 4a8 8 0 108 8 5.7 5.7 0 01-8-8z",
   checked: "M12 3l7 3v6c0 4-3 7.5-7 9-4-1.5-7-5-7-9V6zM9 12l2 2 4-4",
   warning: "M12 4l9 16H3zM12 10v4M12 17v.01",
+  search: "M11 4a7 7 0 100 14 7 7 0 000-14zM16 16l4 4",
+  shield: "M12 3l7 3v6c0 4-3 7.5-7 9-4-1.5-7-5-7-9V6z",
   draw: "M5 19l1-4L16 5l3 3L9 18zM14 7l3 3",
   erase: "M9 19l-5-5 9-9 7 7-7 7zM8.5 9.5l7 7M13 19h7",
   select: "M4 8V4h4M16 4h4v4M20 16v4h-4M8 20H4v-4M11 4h2M11 20h2M4 11v2M20 11v2",

@@ -1,10 +1,10 @@
 import type { GameId } from "../ledger/types";
-import { gameName } from "../game/frame";
-import { nameOf, type Subject } from "../state/names";
+import { useName, type Subject } from "../state/names";
+import { gameName } from "../text";
 
 /** Goes after a short account or a game's number, never in its place: names need not be unique. */
 export function Name({ of }: { of: Subject }) {
-  const name = nameOf(of);
+  const name = useName(of);
   if (!name) return null;
   return (
     <>

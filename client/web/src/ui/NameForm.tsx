@@ -1,10 +1,10 @@
-import { giveName, nameOf } from "../state/names";
+import { giveName, useName } from "../state/names";
 import { notify } from "../state/toasts";
 import { Form } from "./parts";
 
 /** For the player's own account, or a game that it owns. */
 export function NameForm({ account, game }: { account: string; game?: number }) {
-  const current = nameOf(game ?? account);
+  const current = useName(game ?? account);
   async function submit(field: (name: string) => string) {
     const name = field("name").trim();
     await giveName(name, game);

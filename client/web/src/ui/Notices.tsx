@@ -1,53 +1,110 @@
-import { ledger, link, stoppedBecause } from "../state/connection";
-import { heir, ledgerReplaced, trustNewLedger } from "../state/identity";
+import type { ComponentChildren } from "preact";
+import { isLost, ledger, stoppedBecause } from "../state/connection";
+import { paths } from "../state/router";
 import { toast } from "../state/toasts";
-import { alarms, doubt, evidenceFile } from "../state/verifier";
+import { messageOf } from "../text";
+import { alarms, bestEvidence, dismissAlarms, isRewriting } from "../trust/alarms";
+import { Shorter } from "../trust/history";
+import { heir, isWrongKey, ledgerReplaced, trustNewLedger } from "../trust/identity";
+import { lateSeal } from "../trust/standing";
+import { doubt, findings } from "../trust/verifier";
 import { download } from "./files";
 import { HeirNotice } from "./HeirNotice";
 import { Icon, IconButton } from "./Icon";
 
-function saveEvidence(): void {
-  const { name, text } = evidenceFile();
-  download(name, text);
+function Banner({ loud, children }: { loud?: boolean; children: ComponentChildren }) {
+  return (
+    <div class={loud ? "banner alarm" : "banner"} role="alert">
+      <Icon name="warning" />
+      <div>{children}</div>
+    </div>
+  );
 }
 
-/** What is wrong with the node, above every page. */
-export function Banners() {
-  const lost = link.value === "lost";
+function Alarms() {
+  const save = () => {
+    const { name, text } = bestEvidence();
+    download(name, text);
+  };
+  return (
+    <Banner loud>
+      <strong>This node failed a check. Do not trust what it shows.</strong>
+      {alarms.value.map(({ message }) => (
+        <p key={message}>{message}</p>
+      ))}
+      <p>
+        Save the evidence first: dismissing this deletes it
+        {alarms.value.some(isRewriting) && ", and accepts the node’s present history"}.
+      </p>
+      <p class="row">
+        <button onClick={save}>Save the evidence</button>
+        <button onClick={dismissAlarms}>Dismiss the warning</button>
+      </p>
+    </Banner>
+  );
+}
+
+/** Which ledger this is, if it is not the one that the player trusts. */
+function Stranger() {
+  if (heir.value) return <HeirNotice heir={heir.value} />;
+  if (ledgerReplaced.value) {
+    return (
+      <Banner loud>
+        <strong>This address now serves a different ledger from the one that you used before.</strong>
+        <p>Until you trust it, nothing is checked and you can make no move.</p>
+        <p class="row">
+          <button onClick={trustNewLedger}>Trust the new ledger</button>
+        </p>
+      </Banner>
+    );
+  }
+  if (!isWrongKey.value) return null;
+  return (
+    <Banner loud>
+      <strong>This ledger’s key is not the one that you gave.</strong>
+      <p>
+        Nothing is checked and you can make no move. <a href={paths.trust}>Compare the two keys</a>.
+      </p>
+    </Banner>
+  );
+}
+
+function Trouble() {
+  if (isLost.value)
+    return <Banner>The node cannot be reached. Trying again; the lab works without it.</Banner>;
+  const { error, lasts } = doubt.value ?? {};
+  const found = findings.value;
   return (
     <>
-      {alarms.value.length > 0 && (
-        <div class="banner alarm" role="alert">
-          <Icon name="warning" />
-          <div>
-            <strong>This node failed a check. Do not trust what it shows.</strong>
-            {alarms.value.map((alarm) => (
-              <p key={alarm}>{alarm}</p>
-            ))}
-          </div>
-          {ledgerReplaced.value && <button onClick={trustNewLedger}>Trust the new ledger</button>}
-          <button onClick={saveEvidence}>Save the evidence</button>
-        </div>
-      )}
-      {heir.value && <HeirNotice heir={heir.value} />}
-      {!lost && ledger.value?.role === "read_only" && (
+      {ledger.value?.role === "read_only" && (
         <Banner>This node is read-only. You can look at everything here, but make no move.</Banner>
       )}
-      {lost && <Banner>The node cannot be reached. Trying again; the lab works without it.</Banner>}
-      {!lost && stoppedBecause.value && (
+      {stoppedBecause.value && (
         <Banner>This node reports trouble, and shows its last good state: {stoppedBecause.value}</Banner>
       )}
-      {!lost && doubt.value && <Banner>The log could not be checked. {doubt.value}</Banner>}
+      {lasts && (
+        <Banner>
+          The log could not be checked. {messageOf(error)}{" "}
+          {error instanceof Shorter && (
+            <button class="plain" onClick={() => download("checkpoint", error.known.note)}>
+              Save the longer checkpoint
+            </button>
+          )}
+        </Banner>
+      )}
+      {!error && found?.isSealLate && <Banner>{lateSeal(found)}</Banner>}
     </>
   );
 }
 
-function Banner({ children }: { children: string | string[] }) {
+/** What is wrong with the node, above every page. */
+export function Banners() {
   return (
-    <div class="banner" role="alert">
-      <Icon name="warning" />
-      <div>{children}</div>
-    </div>
+    <>
+      {alarms.value.length > 0 && <Alarms />}
+      <Stranger />
+      <Trouble />
+    </>
   );
 }
 

@@ -1,28 +1,29 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { balance } from "../state/balance";
+import { useBalance } from "../state/balance";
 import { moves, play } from "../state/moves";
 import { attempt, notify } from "../state/toasts";
 import { describeGift, doubtsAbout, type Doubts, type Transfer } from "../state/transfers";
 import { count, isHash, parseWhole, pastedHex } from "../text";
 import { Feed } from "./Feed";
-import { Card, Form } from "./parts";
+import { Card, Form, Segments } from "./parts";
 
 type Kind = "credits" | "token";
 
-function readTransfer(kind: Kind, field: (name: string) => string): Transfer {
+function readTransfer(kind: Kind, field: (name: string) => string, credits = Infinity): Transfer {
   const [to, n] = [pastedHex(field("to")), parseWhole(field("number").trim())];
   if (!isHash(to)) throw new Error("An account is 64 hex digits. Copy it from its owner’s page.");
   if (!n) throw new Error(`The ${kind === "token" ? "token" : "amount"} must be a whole number above 0.`);
   if (kind === "token") return { call: "send_token", token: n, to };
-  if (n > balance.value.credits) throw new Error(`You have only ${count(balance.value.credits, "credit")}.`);
+  if (n > credits) throw new Error(`You have only ${count(credits, "credit")}.`);
   return { call: "send_credits", amount: n, to };
 }
 
 const transfers = () => moves.value.filter(({ calls }) => calls.some((call) => "to" in call));
 
-export function Send({ recipient }: { recipient: string }) {
-  const kind = useSignal<Kind>("credits");
+export function Send({ recipient, token }: { recipient?: string; token?: number }) {
+  const kind = useSignal<Kind>(token ? "token" : "credits");
+  const balance = useBalance();
   const checking = useSignal(false);
   const question = useSignal<(Doubts & { call: Transfer }) | undefined>(undefined);
   const numberField = useRef<HTMLInputElement>(null);
@@ -41,33 +42,28 @@ export function Send({ recipient }: { recipient: string }) {
 
   async function check(field: (name: string) => string) {
     if (isBusy()) return;
-    const call = readTransfer(kind.value, field);
+    const call = readTransfer(kind.value, field, balance?.credits);
     checking.value = true;
     const doubts = await doubtsAbout(call).finally(() => (checking.value = false));
     if (doubts.reasons.length === 0) await send(call);
     else question.value = { ...doubts, call };
   }
 
-  const choice = (chosen: Kind, label: string) => (
-    <button
-      aria-pressed={kind.value === chosen}
-      onClick={() => {
-        kind.value = chosen;
-        withdraw();
-      }}
-    >
-      {label}
-    </button>
-  );
+  function choose(chosen: Kind) {
+    kind.value = chosen;
+    withdraw();
+  }
   const asked = question.value;
   return (
     <Card
       title="Send"
       aside={
-        <div class="segments" role="group" aria-label="What to send">
-          {choice("credits", "Credits")}
-          {choice("token", "A token")}
-        </div>
+        <Segments
+          label="What to send"
+          choices={{ credits: "Credits", token: "A token" }}
+          chosen={kind.value}
+          onChoose={choose}
+        />
       }
     >
       <Form class="stack tight" onSubmit={check}>
@@ -78,7 +74,14 @@ export function Send({ recipient }: { recipient: string }) {
         <div class="row bottom">
           <label class="grow">
             {kind.value === "token" ? "Token number" : "Amount"}{" "}
-            <input ref={numberField} name="number" required inputMode="numeric" onInput={withdraw} />
+            <input
+              ref={numberField}
+              name="number"
+              defaultValue={token}
+              required
+              inputMode="numeric"
+              onInput={withdraw}
+            />
           </label>
           <button class="primary" disabled={isBusy()}>
             Send
@@ -87,7 +90,7 @@ export function Send({ recipient }: { recipient: string }) {
       </Form>
       {checking.value && <small role="status">Checking…</small>}
       {asked && <Question {...asked} onCancel={withdraw} onSend={() => attempt(() => send(asked.call))} />}
-      {transfers().length > 0 && <Feed records={[]} moves={transfers()} />}
+      {transfers().length > 0 && <Feed moves={transfers()} />}
     </Card>
   );
 }

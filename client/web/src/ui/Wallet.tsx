@@ -1,3 +1,4 @@
+import { useBalance } from "../state/balance";
 import { notify } from "../state/toasts";
 import { navigate, paths } from "../state/router";
 import { exportWallet, importWallet, me, switchWallet, wallets } from "../state/wallet";
@@ -26,18 +27,24 @@ function use(account: string): void {
   navigate(paths.account(account));
 }
 
+/** Whether the wallet holds something, and this browser has its only copy. */
+export function useBackupDue(): boolean {
+  const { active, backedUp } = wallets.value;
+  const { tokens = 0, credits = 0, games = 0 } = useBalance() ?? {};
+  return active !== undefined && !backedUp.includes(active) && tokens + credits + games > 0;
+}
+
 export function BackupReminder() {
-  const { active, backedUp, durable } = wallets.value;
-  if (!active || backedUp.includes(active)) return null;
+  if (!useBackupDue()) return null;
   return (
-    <aside class="reminder">
+    <div class="reminder">
       <span>
-        {durable
-          ? "Your wallet exists only in this browser."
+        {wallets.value.durable
+          ? "Your wallet exists only in this browser, which may delete it. Safari does after seven days away."
           : "This browser cannot store your wallet: it will go when this tab closes."}
       </span>
       <button onClick={saveWallet}>Back it up</button>
-    </aside>
+    </div>
   );
 }
 
@@ -52,7 +59,10 @@ export function WalletCard() {
           : "You have no wallet yet. Your first move makes one, or you can import one."}
       </p>
       {active && !backedUp.includes(active) && (
-        <Failure>Not backed up. Clearing this site’s data would lose it for good.</Failure>
+        <Failure>
+          Not backed up. It is lost for good if this site’s data is cleared, which Safari does after seven
+          days without a visit.
+        </Failure>
       )}
       {!durable && <Failure>This browser cannot store it, so it lasts only as long as this tab.</Failure>}
       <div class="row">

@@ -2,12 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { retries } from "../state/connection";
 import { paths } from "../state/router";
 import { attempt } from "../state/toasts";
 import { me } from "../state/wallet";
 import { number } from "../text";
-import type { Pages } from "./hooks";
 import { Name } from "./Name";
 
 interface Parent {
@@ -47,17 +45,8 @@ export const Failure = ({ children }: Parent) => (
   </p>
 );
 
-export function Waiting({ error }: { error?: string }) {
-  if (!error) return <Empty>Loading…</Empty>;
-  return (
-    <Failure>
-      {error}{" "}
-      <button class="plain" onClick={() => retries.value++}>
-        Try again
-      </button>
-    </Failure>
-  );
-}
+export const Waiting = ({ error }: { error?: string }) =>
+  error ? <Failure>{error} Trying again…</Failure> : <Empty>Loading…</Empty>;
 
 /** A colour of an account's own, so that players can be told apart at a glance. */
 export function Avatar({ account }: { account: string }) {
@@ -75,28 +64,22 @@ export function Player({ account }: { account: string }) {
   );
 }
 
-interface PagedProps<T> {
-  pages: Pages<T>;
-  empty: ComponentChildren;
-  children: (items: T[]) => ComponentChildren;
+interface SegmentsProps<Choice extends string> {
+  label: string;
+  choices: Record<Choice, string>;
+  chosen: Choice;
+  onChoose: (choice: Choice) => void;
 }
 
-export function Paged<T>({ pages: { items, error, next, previous }, empty, children }: PagedProps<T>) {
-  if (!items) return <Waiting error={error} />;
+export function Segments<Choice extends string>({ label, choices, chosen, onChoose }: SegmentsProps<Choice>) {
   return (
-    <>
-      {items.length > 0 ? children(items) : <Empty>{empty}</Empty>}
-      {(next ?? previous) && (
-        <div class="row pager">
-          <button disabled={!previous} onClick={previous}>
-            Previous
-          </button>
-          <button disabled={!next} onClick={next}>
-            Next
-          </button>
-        </div>
-      )}
-    </>
+    <div class="segments" role="group" aria-label={label}>
+      {(Object.keys(choices) as Choice[]).map((choice) => (
+        <button key={choice} aria-pressed={choice === chosen} onClick={() => onChoose(choice)}>
+          {choices[choice]}
+        </button>
+      ))}
+    </div>
   );
 }
 

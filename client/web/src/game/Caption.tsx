@@ -1,0 +1,40 @@
+import { isLost } from "../state/connection";
+import { paths } from "../state/router";
+import { number } from "../text";
+import type { Claim } from "../trust/claims";
+import { Player } from "../ui/parts";
+import { Proof } from "../ui/Proof";
+import type { Frame } from "./frame";
+import type { Playback } from "./use-playback";
+
+interface Props {
+  frame: Frame;
+  playback: Playback;
+  isNewest: boolean;
+  /** That of the game as it is now. */
+  claim: Claim;
+  readAt: number;
+}
+
+export function Caption({ frame, playback: { position, isLoading }, isNewest, claim, readAt }: Props) {
+  const population = frame.board.population();
+  const following = position === undefined;
+  return (
+    <div class="caption">
+      <h2 aria-live={following ? "polite" : "off"}>Generation {number(frame.generation)}</h2>
+      <Proof claims={[...frame.claims, claim]} readAt={readAt} />
+      {following && !isLost.value && <span class="tag live">Live</span>}
+      {isLoading ? <span class="tag">Loading…</span> : !isNewest && <span class="tag">History</span>}
+      <small>
+        {population === 0 ? "Extinct" : `${number(population)} alive`}
+        {frame.revived.length > 0 && <span class="revived"> · {number(frame.revived.length)} revived</span>}
+        {frame.evolvedBy && (
+          <span class="roomy">
+            {" "}
+            · <a href={paths.entry(frame.entry)}>evolved</a> by <Player account={frame.evolvedBy} />
+          </span>
+        )}
+      </small>
+    </div>
+  );
+}

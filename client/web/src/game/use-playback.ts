@@ -1,0 +1,94 @@
+// Which generation of a game is on the screen.
+import { useSignal, type Signal } from "@preact/signals";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { api } from "../ledger/api";
+import { clamp } from "../life/board";
+import { useRead } from "../state/reads";
+import { paths, replaceAddress, route } from "../state/router";
+import { frameOf, type Frame } from "./frame";
+import type { LiveGame } from "./use-game";
+
+const SCRUB_SETTLE_MS = 40;
+/** Browsers limit how often a page may rewrite its address. */
+const ADDRESS_DELAY_MS = 300;
+
+export interface Playback {
+  /** The generation asked for; none while following the newest. */
+  position?: number;
+  /** The one before stays up while that loads, under its own number. */
+  frame?: Frame;
+  isLoading: boolean;
+  /** The position is not one of the game's, and the newest is shown. */
+  isMissing: boolean;
+  error?: string;
+  playing: boolean;
+  /** In generations a second. */
+  speed: Signal<number>;
+  /** Going to the newest generation means following it from then on. */
+  seek: (generation: number) => void;
+  toggle: () => void;
+}
+
+/** The past comes a chunk at a time, so a look costs the same at any age. Only the newest can still change. */
+function useChunk({ info, head }: LiveGame, position: number | undefined, chunksAhead = 0) {
+  const length = head.board.width <= 64 ? 32 : 8;
+  const start = position === undefined ? Infinity : position - (position % length) + chunksAhead * length;
+  const [from, to] = [
+    Math.max(info.first_generation, start - 1),
+    Math.min(start + length, head.generation) - 1,
+  ];
+  return useRead(start <= to ? api.generations(info.game, from, to) : undefined, {
+    settleMs: SCRUB_SETTLE_MS,
+  });
+}
+
+export function usePlayback(game: LiveGame, linked: number | undefined): Playback {
+  const { info, head, rule } = game;
+  const [id, first, visit] = [info.game, info.first_generation, route.value];
+  const [moved, setMoved] = useState({ visit, position: linked, playing: false });
+  const { position, playing } = moved.visit === visit ? moved : { position: linked, playing: false };
+  const speed = useSignal(10);
+
+  const isPast = position !== undefined && position >= first && position < head.generation;
+  const { value: chunk, error } = useChunk(game, isPast ? position : undefined);
+  useChunk(game, playing ? position : undefined, 1);
+  const past = useMemo(() => {
+    const at = chunk?.findIndex(({ generation }) => generation === position) ?? -1;
+    return chunk?.[at] && frameOf(id, chunk[at], chunk[at - 1], rule);
+  }, [id, chunk, position, rule]);
+  const shown = useRef<Frame>();
+  shown.current = isPast ? (past ?? shown.current) : head;
+  const isLoading = isPast && shown.current?.generation !== position;
+
+  const latest = useRef(head);
+  latest.current = head;
+  const goTo = (generation: number, keepPlaying = false) => {
+    const wanted = clamp(generation, first, latest.current.generation);
+    const isNewest = wanted === latest.current.generation;
+    setMoved({ visit, position: isNewest ? undefined : wanted, playing: keepPlaying && !isNewest });
+  };
+  const next = playing && !isLoading && position !== undefined ? position + 1 : undefined;
+  useEffect(() => {
+    if (next === undefined) return undefined;
+    const timer = setTimeout(() => goTo(next, true), 1000 / speed.peek());
+    return () => clearTimeout(timer);
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- each generation gets its time once
+  }, [next]);
+  useEffect(() => {
+    const address = position === undefined ? paths.game(id) : paths.generation(id, position);
+    const timer = setTimeout(() => route.peek() === visit && replaceAddress(address), ADDRESS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [id, position, visit]);
+
+  return {
+    position,
+    frame: shown.current,
+    isLoading,
+    isMissing: position !== undefined && !isPast && position !== head.generation,
+    error: chunk && isLoading ? "The node left that generation out." : error,
+    playing,
+    speed,
+    seek: (generation) => goTo(generation),
+    toggle: () => goTo(isPast ? position : first, !playing),
+  };
+}

@@ -1,0 +1,55 @@
+import { useState } from "preact/hooks";
+import { Thumbnail } from "../board/Thumbnail";
+import { sizeText } from "../life/board";
+import { ruleText } from "../life/rule";
+import { ago, count } from "../text";
+import { IconButton } from "../ui/Icon";
+import { Card, Failure } from "../ui/parts";
+import { current, openDraft } from "./bench";
+import { cannotStore, discard, shelf, type Kept } from "./shelf";
+
+const SHOWN_AT_FIRST = 4;
+
+export function ShelfCard() {
+  const [most, setMost] = useState(SHOWN_AT_FIRST);
+  const others = shelf.value.filter((kept) => kept !== current.value);
+  if (others.length === 0 && !cannotStore.value) return null;
+  return (
+    <Card title="Earlier drafts">
+      {cannotStore.value && <Failure>This browser cannot store your drafts. Save them as files.</Failure>}
+      <ul class="drafts">
+        {others.slice(0, most).map((kept) => (
+          <Shelved key={kept.id} kept={kept} />
+        ))}
+      </ul>
+      {others.length > most && (
+        <button class="plain" onClick={() => setMost(most + 20)}>
+          Show older ones
+        </button>
+      )}
+    </Card>
+  );
+}
+
+function Shelved({ kept }: { kept: Kept }) {
+  const { board, rule, savedAt } = kept;
+  const words = `${count(board.population(), "cell")}, ${ruleText(rule)}`;
+  return (
+    <li class="row">
+      <button onClick={() => openDraft(kept)}>
+        <Thumbnail board={board} label="Open the draft of" />
+        <span>
+          {words}
+          <small>
+            {sizeText(board)} · {ago(Date.now() - savedAt)}
+          </small>
+        </span>
+      </button>
+      <IconButton
+        icon="clear"
+        label={`Delete the draft of ${words}`}
+        onClick={() => confirm("Delete this draft?") && discard(kept)}
+      />
+    </li>
+  );
+}

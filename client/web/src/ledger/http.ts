@@ -1,0 +1,65 @@
+import { HOME } from "../home";
+import type { Problem } from "./types";
+
+const TIMEOUT_MS = 20_000;
+
+/** A problem's own detail is written for programmers. */
+export const PLAIN_WORDS = {
+  stale_board: "The board moved on first. Your choice is kept, and previewed on the new board.",
+  cell_alive: "That cell is already alive.",
+  unknown_game: "There is no such game.",
+  unknown_token: "There is no such token.",
+  token_used: "That token has already been used.",
+  not_token_owner: "That token is not yours.",
+  insufficient_credits: "You do not have enough credits.",
+  duplicate_game: "Another game already starts with that board.",
+  expired: "It took too long to reach the node, so it was not done.",
+  wrong_ledger: "It was signed for the ledger that was here before, and is not in this one.",
+  bad_nonce: "Another move of this wallet went first, so this one was not made.",
+  read_only: "This node is read-only, so nothing can be changed here.",
+  forbidden: "This node does not let you do that.",
+  rate_limited: "The node has had too many requests from your network. Wait a moment.",
+  unavailable: "The node cannot answer that just now.",
+  not_found: "The node has nothing of the kind.",
+  too_large: "That is too large for the node.",
+};
+
+/** The node answered, and the answer is no. */
+export class Refusal extends Error {
+  constructor(readonly problem: Problem) {
+    super((PLAIN_WORDS as Record<string, string>)[problem.code] ?? "The node did not understand that.");
+  }
+}
+
+export const isRefusal = (error: unknown, code: string): error is Refusal =>
+  error instanceof Refusal && error.problem.code === code;
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export function urlOf(path: string, query: Query = {}): string {
+  const given = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined ? [] : [[name, String(value)]],
+  );
+  return HOME + (given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path);
+}
+
+/** Whatever is not the node's own answer, such as a proxy's page or half a reply, is a failure to reach it. */
+export async function request<T>(url: string, as: "json" | "text", init: RequestInit = {}): Promise<T> {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  const timer = setTimeout(abort, TIMEOUT_MS);
+  init.signal?.addEventListener("abort", abort);
+  let problem: Partial<Problem> | undefined;
+  try {
+    const response = await fetch(url, { ...init, signal: controller.signal });
+    if (response.ok) return (await response[as]()) as T;
+    problem = (await response.json()) as typeof problem;
+  } catch {
+    // The browser does not say why.
+  } finally {
+    clearTimeout(timer);
+  }
+  throw typeof problem?.detail === "string"
+    ? new Refusal(problem as Problem)
+    : new Error("The node cannot be reached.");
+}

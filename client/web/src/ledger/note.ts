@@ -1,0 +1,98 @@
+// Signed notes and cosignatures, as docs/log-formats.md sets them out.
+import { sha256 } from "@noble/hashes/sha2";
+import { concatBytes } from "@noble/hashes/utils";
+import { base64, hex, utf8 } from "@scure/base";
+import { isSigned } from "./keys";
+import { Violation } from "./violation";
+
+export const LOG_KEY = 1;
+export const COSIGNER_KEY = 4;
+const TIME_BYTES = 8;
+const MOST_SIGNATURES = 100;
+const REMEMBERED_VERDICTS = 256;
+
+export interface NoteKey {
+  name: string;
+  id: string;
+  /** In hex. */
+  publicKey: string;
+}
+
+export interface Note {
+  text: string;
+  signatures: { name: string; id: string; payload: Uint8Array }[];
+}
+
+export function fromBase64(text: string): Uint8Array | undefined {
+  try {
+    return base64.decode(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function parseKey(text: string, type: number): NoteKey | undefined {
+  const [, name = "", id = "", encoded = ""] = /^([^+\s]+)\+([0-9a-f]{8})\+(\S+)$/.exec(text) ?? [];
+  const key = fromBase64(encoded);
+  if (key?.length !== 33 || key[0] !== type) return undefined;
+  const expectedId = hex.encode(sha256(concatBytes(utf8.decode(`${name}\n`), key)).slice(0, 4));
+  return id === expectedId ? { name, id, publicKey: hex.encode(key.slice(1)) } : undefined;
+}
+
+export function parseLogKey(text: string): NoteKey {
+  const key = parseKey(text, LOG_KEY);
+  if (!key) throw new Violation("The ledger's key is not a valid verifier key.");
+  return key;
+}
+
+export function parseNote(note: string, what: string): Note {
+  const split = note.lastIndexOf("\n\n");
+  const lines = note.slice(split + 2, -1).split("\n");
+  if (split < 0 || !note.endsWith("\n") || lines.length > MOST_SIGNATURES)
+    throw new Violation(`${what} is not a signed note.`);
+  const signatures = lines.map((line) => {
+    const [, name, encoded = ""] = /^— (\S+) (\S+)$/.exec(line) ?? [];
+    const bytes = fromBase64(encoded);
+    if (!name || !bytes) throw new Violation(`${what} has a malformed signature line.`);
+    return { name, id: hex.encode(bytes.slice(0, 4)), payload: bytes.slice(4) };
+  });
+  return { text: note.slice(0, split + 1), signatures };
+}
+
+const verdicts = new Map<string, boolean>();
+
+/** A signature takes a phone tens of milliseconds. So each is checked once, and taps get in between. */
+async function verify(text: string, signature: Uint8Array, { publicKey }: NoteKey): Promise<boolean> {
+  const question = [publicKey, hex.encode(signature), text].join();
+  let verdict = verdicts.get(question);
+  if (verdict === undefined) {
+    await new Promise((resolve) => setTimeout(resolve));
+    verdict = isSigned(text, signature, hex.decode(publicKey));
+    if (verdicts.size >= REMEMBERED_VERDICTS) verdicts.clear();
+    verdicts.set(question, verdict);
+  }
+  return verdict;
+}
+
+const payloadsOf = ({ signatures }: Note, key: NoteKey) =>
+  signatures.filter(({ name, id }) => name === key.name && id === key.id).map(({ payload }) => payload);
+
+/** Throws a violation unless the key signed the note. Others' signatures are passed over. */
+export async function requireSigned(note: Note, key: NoteKey, what: string): Promise<void> {
+  const signatures = payloadsOf(note, key);
+  let signed = signatures.length > 0;
+  for (const signature of signatures) signed &&= await verify(note.text, signature, key);
+  if (!signed) throw new Violation(`${what} is not signed by the ledger's key.`);
+}
+
+/** When the key last cosigned the note, in Unix seconds, if it did. One line that fails is "forged". */
+export async function cosignedAt(note: Note, key: NoteKey): Promise<number | "forged" | undefined> {
+  let latest: number | undefined;
+  for (const payload of payloadsOf(note, key)) {
+    const time = BigInt(`0x0${hex.encode(payload.slice(0, TIME_BYTES))}`);
+    const message = `cosignature/v1\ntime ${time.toString()}\n${note.text}`;
+    if (time >= 2n ** 63n || !(await verify(message, payload.slice(TIME_BYTES), key))) return "forged";
+    latest = Math.max(latest ?? 0, Number(time));
+  }
+  return latest;
+}

@@ -1,0 +1,64 @@
+// Seals, and the proofs of records under them, as docs/seals.md sets them out.
+import { sha256 } from "@noble/hashes/sha2";
+import { concatBytes } from "@noble/hashes/utils";
+import { hex, utf8 } from "@scure/base";
+import { isHash, parseWhole } from "../text";
+import { openCheckpoint, type Checkpoint } from "./checkpoint";
+import { parseLogKey, parseNote, requireSigned, type Note } from "./note";
+import { Violation } from "./violation";
+
+const SEAL =
+  /^(lifeledger\/1 state\nledger (\w{64})\nsize (\d+)\nlog (\w{64})\nstate (\w{64})\n\n(?:[^\n]+\n)+)\n([^]*)$/;
+const PROOF = /^lifeledger\/1 proof\nabout (.*)\nrecord (.*)\n((?:(?:0|[1-9]\d*) [0-9a-f]{64}\n)*)\n$/;
+const PATH_BITS = 264;
+
+export interface Seal {
+  text: string;
+  ledger: string;
+  stateRoot: string;
+  checkpoint: Checkpoint;
+  /** For a policy to weigh. */
+  notes: [checkpoint: Note, state: Note];
+}
+
+/** Throws a violation unless the key signed both of its notes. */
+export async function openSeal(text: string, verifierKey: string): Promise<Seal> {
+  const [, note, ledger = "", size, logRoot, stateRoot = "", rest = ""] = SEAL.exec(text) ?? [];
+  if (!note) throw new Violation("The seal is not a state note and a checkpoint.");
+  const state = parseNote(note, "The seal");
+  await requireSigned(state, parseLogKey(verifierKey), "The seal");
+  const checkpoint = await openCheckpoint(rest, verifierKey);
+  if (size !== String(checkpoint.size) || logRoot !== checkpoint.root)
+    throw new Violation("The seal’s two notes are of different logs.");
+  return { text, ledger, stateRoot, checkpoint, notes: [parseNote(rest, "The seal"), state] };
+}
+
+/** Where a record belongs in the state tree, if that is how a record would begin. */
+function pathOf(about: string): bigint | undefined {
+  const [, kind, name = ""] = /^(\w+) (\w+)$/.exec(about) ?? [];
+  const number = parseWhole(name);
+  const under = (byte: bigint, rest: string | number) => (byte << 256n) | BigInt(rest);
+  if (kind === "game" && name === "infinite") return 0n;
+  if (kind === "game" && number !== undefined) return BigInt(number) + 1n;
+  if (kind === "token" && number !== undefined) return under(1n, number);
+  if (kind === "account" && isHash(name)) return under(2n, `0x${hex.encode(sha256(hex.decode(name)))}`);
+  return kind === "start" && isHash(name) ? under(3n, `0x${name}`) : undefined;
+}
+
+/** The fields after `about` in the record that a proof shows to be sealed, or none if there is no such record. */
+export function provedRecord(proofBeforeSeal: string, about: string, seal: Seal): string[] | undefined {
+  const [, named, record = "", branches = ""] = PROOF.exec(proofBeforeSeal) ?? [];
+  const path = pathOf(about);
+  const refused = () => new Violation(`The node gave a false proof of ${about}.`);
+  if (named !== about || path === undefined) throw refused();
+
+  let [root, above] = [sha256(utf8.decode(`\x02${record}\n`)), PATH_BITS];
+  for (const line of branches.split("\n").slice(0, -1)) {
+    const [bit, other] = [parseInt(line), hex.decode(line.slice(-64))];
+    if (bit >= above) throw refused();
+    const sides = (path >> BigInt(PATH_BITS - 1 - bit)) & 1n ? [other, root] : [root, other];
+    [root, above] = [sha256(concatBytes(Uint8Array.of(3, bit >> 8, bit), ...sides)), bit];
+  }
+  if (hex.encode(root) !== seal.stateRoot) throw refused();
+  return `${record} `.startsWith(`${about} `) ? record.split(" ").slice(2) : undefined;
+}

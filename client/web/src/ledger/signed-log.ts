@@ -1,0 +1,90 @@
+import { hex } from "@scure/base";
+import { entries, number } from "../text";
+import { openCheckpoint, type Checkpoint } from "./checkpoint";
+import { Fork, type Prefix } from "./evidence";
+import { rootsFromConsistency } from "./merkle";
+import { requireIncluded, type Inclusion } from "./proof";
+import { openSeal, provedRecord, type Seal } from "./seal";
+import type { Proofs } from "./types";
+import { Violation, type Exhibit } from "./violation";
+
+export interface Questions {
+  /** Each is an index, or `game:generation` for the entry that made it. */
+  entries?: string[];
+  records?: string[];
+  prefixes?: number[];
+}
+
+export interface SealedRecord {
+  /** Those after its first two. There are none if there is no such record. */
+  fields?: string[];
+  proof: Exhibit;
+}
+
+const hashesOf = (path: string[]) => path.map((hash) => hex.decode(hash));
+
+/** A reply of `/v1/proofs`. Whatever it gives has been checked against a signature, or else it throws a violation. */
+export class SignedLog {
+  private constructor(
+    readonly checkpoint: Checkpoint,
+    private readonly asked: Questions,
+    private readonly reply: Proofs,
+    private readonly key: string,
+  ) {}
+
+  static async open(asked: Questions, reply: Proofs, key: string): Promise<SignedLog> {
+    return new SignedLog(await openCheckpoint(reply.checkpoint, key), asked, reply, key);
+  }
+
+  /** The root of its first entries. Requires that size to have been asked for. */
+  prefix(size: number): Prefix {
+    const { root = "", path = [] } = this.reply.prefixes.find((prefix) => prefix.size === size) ?? {};
+    const roots = rootsFromConsistency(hex.decode(root), size, this.checkpoint.size, hashesOf(path));
+    if (roots?.map((each) => hex.encode(each)).join() !== [root, this.checkpoint.root].join())
+      throw new Violation(`The node gave a false proof of the first ${entries(size)} of its log.`);
+    return { size, root, path: hashesOf(path), note: this.checkpoint.note };
+  }
+
+  beginsWith({ size, root }: Pick<Checkpoint, "size" | "root">): boolean {
+    return size <= this.checkpoint.size && this.prefix(size).root === root;
+  }
+
+  /** Requires a checkpoint that is no larger. */
+  requireExtends(older: Checkpoint): void {
+    const prefix = this.prefix(older.size);
+    if (prefix.root === older.root) return;
+    throw new Fork(
+      `History was rewritten: the signed log of ${entries(this.checkpoint.size)} does not extend the signed log of ${number(older.size)}.`,
+      older,
+      prefix,
+    );
+  }
+
+  /** Null if the node says that its log has none, and undefined if it left the question for later. */
+  entry(name: string): Inclusion | null | undefined {
+    const found = this.reply.entries[this.asked.entries?.indexOf(name) ?? -1];
+    if (!found) return found;
+    const index = name.includes(":") ? found.index : Number(name);
+    const inclusion = { index, text: found.text, path: hashesOf(found.path), checkpoint: this.checkpoint };
+    requireIncluded(inclusion);
+    return inclusion;
+  }
+
+  async seal(ledgerId: string): Promise<Seal | undefined> {
+    if (this.reply.seal === null) return undefined;
+    const seal = await openSeal(this.reply.seal, this.key);
+    if (seal.ledger !== ledgerId) throw new Violation("The node’s seal is another ledger’s.");
+    if (seal.checkpoint.size > this.checkpoint.size)
+      throw new Violation("The node showed a checkpoint that is older than its own seal.");
+    this.requireExtends(seal.checkpoint);
+    return seal;
+  }
+
+  /** Undefined if the node gave no proof. */
+  record(about: string, seal: Seal): SealedRecord | undefined {
+    const text = this.reply.records[this.asked.records?.indexOf(about) ?? -1];
+    if (text === undefined) return undefined;
+    const name = `${about.replace(" ", "-").slice(0, 24)}.proof`;
+    return { fields: provedRecord(text, about, seal), proof: { name, text: text + seal.text } };
+  }
+}

@@ -1,0 +1,110 @@
+import { useLayoutEffect } from "preact/hooks";
+import { api } from "../ledger/api";
+import { useRead } from "../state/reads";
+import { navigate, paths, route } from "../state/router";
+import { gameName, isHash, number, parseWhole, pastedHex, quote } from "../text";
+import { useTitle } from "../ui/hooks";
+import { Name } from "../ui/Name";
+import { Card, Empty, Waiting } from "../ui/parts";
+import { SearchBox } from "../ui/SearchBox";
+
+interface Match {
+  href: string;
+  words: string;
+  /** Whose name goes after the words. */
+  named?: string | number;
+}
+
+const NUMBERED = /^(entry|game|token)?\s*(#)?\s*(\d[\d,\s]*)$/i;
+
+const ofGame = (game: number): Match => ({ href: paths.game(game), words: gameName(game), named: game });
+const ofEntry = (index: number): Match => ({ href: paths.entry(index), words: `Entry ${number(index)}` });
+const ofAccount = (account: string): Match => ({
+  href: paths.account(account),
+  words: `Account ${account.slice(0, 6)}`,
+  named: account,
+});
+
+/** Ids and accounts look alike. Asking for an account never fails, so it is tried first. */
+async function findByHash(hash: string): Promise<Match[]> {
+  const { nonce, tokens, credits } = await api.account(hash).load();
+  if (nonce + tokens + credits > 0) return [ofAccount(hash)];
+  const record = await api.transaction(hash).load();
+  return record ? [ofEntry(record.index)] : [];
+}
+
+async function findByNumber(query: string): Promise<Match[]> {
+  const [, word, hash, digits = ""] = NUMBERED.exec(query) ?? [];
+  const n = parseWhole(digits.replace(/[,\s]|^0+(?=\d)/g, ""));
+  if (n === undefined) return [];
+  const isAsked = (kind: string) => (word?.toLowerCase() ?? (hash ? "entry" : kind)) === kind;
+  const [{ size, games }, [newest] = []] = await Promise.all([
+    api.ledger.load(),
+    api
+      .latestGenerations("infinite", 1)
+      .load()
+      .then((latest) => latest ?? []),
+  ]);
+  // Each generation of Infinite after its first has minted a token.
+  const isToken = n > 1 && n <= (newest?.generation ?? 0);
+  return [
+    isAsked("game") && n < games && ofGame(n),
+    isAsked("token") && isToken && { href: paths.token(n), words: `Token ${n}` },
+    isAsked("entry") && n < size && ofEntry(n),
+  ].filter((match) => match !== false);
+}
+
+async function find(query: string): Promise<Match[]> {
+  if (isHash(pastedHex(query))) return findByHash(pastedHex(query));
+  const [numbered, { names }] = await Promise.all([findByNumber(query), api.namesStarting(query).load()]);
+  const infinite = /^(game )?infinite$/i.test(query)
+    ? [{ href: paths.game("infinite"), words: "Infinite" }]
+    : [];
+  const named = names.map(({ account, game }) => (game === null ? ofAccount(account) : ofGame(game)));
+  return [...new Map([...infinite, ...numbered, ...named].map((match) => [match.href, match])).values()];
+}
+
+function whyNothing(query: string): string {
+  const hex = pastedHex(query);
+  if (isHash(hex)) return "The ledger has no transaction or account with that id.";
+  if (/^[0-9a-f]{16,}$/.test(hex))
+    return `An account or an id has 64 hex digits, and this has ${hex.length}.`;
+  return `Nothing has the number ${quote(query)}, or a name that starts so.`;
+}
+
+export function SearchPage() {
+  const query = new URLSearchParams(route.value.fragment).get("q")?.trim().slice(0, 200) ?? "";
+  const search = query ? { key: `search ${query}`, load: () => find(query) } : undefined;
+  const { value: matches, error } = useRead(search, { followMs: 10_000 });
+  const only = matches?.length === 1 ? matches[0]?.href : undefined;
+  useTitle("Search");
+  useLayoutEffect(() => {
+    if (only) navigate(only, { replace: true });
+  }, [only]);
+  return (
+    <div class="page narrow">
+      <h1>Search</h1>
+      <SearchBox key={query} query={query} />
+      <p class="quiet">
+        Give an account, a transaction’s id, the start of a name, or a number, as in “game 12”, “token 40” or
+        “entry 7”.
+      </p>
+      {query && (
+        <Card title="Found">
+          {!matches && <Waiting error={error} />}
+          {matches?.length === 0 && <Empty>{whyNothing(query)}</Empty>}
+          <ul class="feed">
+            {matches?.map(({ href, words, named }) => (
+              <li key={href}>
+                <a href={href}>
+                  {words}
+                  {named !== undefined && <Name of={named} />}
+                </a>
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { Picture, Use } from "../account/Tokens";
+import { api } from "../ledger/api";
+import type { Token } from "../ledger/types";
+import { useRead } from "../state/reads";
+import { paths } from "../state/router";
+import { me } from "../state/wallet";
+import { number } from "../text";
+import { tokenClaims } from "../trust/claims";
+import { useTitle } from "../ui/hooks";
+import { Missing } from "../ui/Missing";
+import { Card, Player, Waiting } from "../ui/parts";
+import { Proof, SaveProof } from "../ui/Proof";
+import { Send } from "../ui/Send";
+
+export function TokenPage({ id }: { id: number }) {
+  const { value: token, error, readAt } = useRead(api.token(id), { followMs: 1000 });
+  useTitle(`Token ${id}`);
+  if (token === null) return <Missing>There is no token {id}.</Missing>;
+  return (
+    <div class="page narrow">
+      <h1>Token {id}</h1>
+      {token ? <Facts token={{ ...token, token: id }} readAt={readAt} /> : <Waiting error={error} />}
+      {token && token.owner === me.value && <Send key={id} token={id} />}
+    </div>
+  );
+}
+
+function Facts({ token, readAt }: { token: Token; readAt: number }) {
+  const id = token.token;
+  const minting = useRead(api.generationsAt("infinite", [id])).value?.find(
+    ({ generation }) => generation === id,
+  );
+  return (
+    <Card title="About" aside={<SaveProof about={`token ${id}`} />}>
+      <div class="pictured">
+        <Picture of={minting} />
+        <dl class="facts">
+          <dt>Owner</dt>
+          <dd>
+            <Player account={token.owner} /> <Proof claims={tokenClaims(token)} readAt={readAt} />
+          </dd>
+          <dt>State</dt>
+          <dd>
+            <Use used={token.used} />
+          </dd>
+          <dt>Minted by</dt>
+          <dd>{minting?.evolved_by && <Player account={minting.evolved_by} />}</dd>
+          <dt>Minted in</dt>
+          <dd>
+            <a href={paths.generation("infinite", id)}>generation {number(id)}</a>
+          </dd>
+        </dl>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,118 @@
+import { ledger } from "../state/connection";
+import { notify } from "../state/toasts";
+import { giveKey, givenKey, givenPolicy, givePolicy, isWrongKey } from "../trust/identity";
+import { standing } from "../trust/standing";
+import { findings } from "../trust/verifier";
+import { Checks } from "../ui/Checks";
+import { useTicks, useTitle } from "../ui/hooks";
+import { Card, Failure, Form } from "../ui/parts";
+
+export function TrustPage() {
+  useTitle("What is proved");
+  return (
+    <div class="page">
+      <h1>What is proved</h1>
+      <div class="columns">
+        <div class="stack">
+          <Meaning />
+          <Checks />
+        </div>
+        <div class="stack">
+          <KeyCard />
+          <PolicyCard />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Meaning() {
+  const { words, basis, meaning } = standing();
+  const backing = findings.value?.backing;
+  const validated = typeof backing === "object" && backing.ofValidators > 0;
+  useTicks(5000);
+  return (
+    <Card title={basis ? `${words}: ${basis}` : words}>
+      <p>{meaning}</p>
+      <p>
+        About once a second the operator signs a <strong>seal</strong>: a fingerprint of every move, board and
+        balance. This browser holds what it shows you against the seal, so a lie in between is caught.
+      </p>
+      <p>
+        {validated
+          ? "Validators that you chose have replayed every move and signed the seal too. To cheat you, the operator would need them to lie as well."
+          : "No validator of yours has signed it, so the operator could seal a lie. It would be a signed lie, which any audit exposes. To rely on more than its word, give a policy."}
+      </p>
+      <small>
+        Not in any seal, and so only the node’s word: names, scores and ranks, the population graph, counts
+        such as a game’s players, and that a list leaves nothing out. The node also serves this app, so the
+        surest check is the <code>lifeledger</code> command.
+      </small>
+    </Card>
+  );
+}
+
+function KeyCard() {
+  const given = givenKey.text.value;
+  function save(field: (name: string) => string) {
+    giveKey(field("key"));
+    notify(givenKey.text.value ? "Key saved." : "Key removed.");
+  }
+  return (
+    <Card title="The ledger’s key">
+      <p class="quiet">
+        This browser trusts the key that it first met here. To be sure of it, get it another way, such as from
+        the operator, and paste it. The node gives <code>{ledger.value?.key ?? "…"}</code>
+      </p>
+      <Form class="stack tight" onSubmit={save}>
+        <textarea
+          key={given}
+          name="key"
+          rows={3}
+          aria-label="Key"
+          placeholder="name+1a2b3c4d+AbCd…"
+          defaultValue={given}
+        />
+        <div class="row">
+          <button>Save key</button>
+          {isWrongKey.value ? (
+            <Failure>It is not this ledger’s.</Failure>
+          ) : (
+            given && <span class="alive">It matches.</span>
+          )}
+        </div>
+      </Form>
+    </Card>
+  );
+}
+
+function PolicyCard() {
+  const given = givenPolicy.text.value;
+  function save(field: (name: string) => string) {
+    givePolicy(field("policy"));
+    notify(givenPolicy.text.value ? "Policy saved." : "Policy removed.");
+  }
+  return (
+    <Card title="Your validators">
+      <p class="quiet">
+        A policy names the validators that you count on. Get their lines from them: the node’s own policy
+        counts for nothing, since an operator can invent validators. Save an empty one to remove it.
+      </p>
+      <Form class="stack tight" onSubmit={save}>
+        <textarea
+          key={given}
+          name="policy"
+          rows={6}
+          aria-label="Policy"
+          placeholder={
+            "witness ada KEY\nwitness bo KEY\nwitness cy KEY\ngroup validators 2 ada bo cy\nquorum validators"
+          }
+          defaultValue={given}
+        />
+        <div class="row">
+          <button>Save policy</button>
+        </div>
+      </Form>
+    </Card>
+  );
+}

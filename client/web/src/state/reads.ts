@@ -1,0 +1,104 @@
+// Every screen reads the node through this one cache. A read is shared, is dropped when nobody waits for it, and is
+// tried until it works. One that follows the log is made again after news, but never over itself.
+import { effect } from "@preact/signals";
+import { QueryClient, QueryObserver, type Query } from "@tanstack/query-core";
+import { useLayoutEffect, useMemo, useReducer } from "preact/hooks";
+import type { Resource } from "../ledger/api";
+import { messageOf } from "../text";
+import { ledger, news } from "./connection";
+import { sleep, throttled } from "./timing";
+
+const FRESH_MS = 60_000;
+const LONGEST_RETRY_MS = 3000;
+const TICK_MS = 50;
+
+export interface Pace<T> {
+  /** It changes with the log, and is read at most this often. */
+  followMs?: number;
+  /** It changes by itself, and is read again after this long, if ever. */
+  repeatMs?: (value: T) => number | false;
+  /** A hand that moves asks for more than anyone can see. It is read only if it is still wanted by then. */
+  settleMs?: number;
+}
+
+export interface Reading<T> {
+  value?: T;
+  /** Why the last try failed. It goes when one works. */
+  error?: string;
+  /** When the value was asked for, by `performance.now()`. */
+  readAt: number;
+}
+
+interface Stamped<T> {
+  value: T;
+  readAt: number;
+  tookMs: number;
+  news: number;
+}
+
+const client = new QueryClient({
+  defaultOptions: {
+    queries: {
+      networkMode: "always",
+      retry: true,
+      retryDelay: (failures) => Math.min(500 * 2 ** failures, LONGEST_RETRY_MS),
+      notifyOnChangeProps: ["data", "failureReason"],
+    },
+  },
+});
+
+function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }: Pace<T>) {
+  return new QueryObserver<Stamped<T>>(client, {
+    queryKey: [key],
+    queryFn: async ({ signal }) => {
+      if (settleMs) await sleep(settleMs);
+      signal.throwIfAborted();
+      const stamp = { readAt: performance.now(), news: news.peek() };
+      const value = await load(signal);
+      return { ...stamp, value, tookMs: performance.now() - stamp.readAt };
+    },
+    meta: { followMs },
+    staleTime: ({ state }) => (followMs !== undefined && state.data?.news !== news.peek() ? 0 : FRESH_MS),
+    refetchInterval: ({ state }) => (state.data && repeatMs ? repeatMs(state.data.value) : false),
+  });
+}
+
+/** Without a resource it reads nothing. */
+export function useRead<T>(resource: Resource<T> | undefined, pace: Pace<T> = {}): Reading<T> {
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- a resource is its key
+  const observer = useMemo(() => resource && observe(resource, pace), [resource?.key]);
+  const [, redraw] = useReducer((draws: number) => draws + 1, 0);
+  useLayoutEffect(() => observer?.subscribe(redraw), [observer]);
+  const { data, failureReason } = observer?.getCurrentResult() ?? {};
+  return {
+    value: data?.value,
+    readAt: data?.readAt ?? 0,
+    error: failureReason ? messageOf(failureReason) : undefined,
+  };
+}
+
+export const readAgain = (key: string) => client.invalidateQueries({ queryKey: [key] });
+
+/** When a read that follows the log is next due. It rests for as long as it took, which spares a slow link. */
+function dueAt({ meta, state }: Query): number | undefined {
+  const [followMs, data] = [meta?.followMs as number | undefined, state.data as Stamped<unknown> | undefined];
+  if (followMs === undefined || data?.news === news.peek()) return undefined;
+  return data ? data.readAt + Math.max(followMs, 2 * data.tookMs) : Infinity;
+}
+
+const catchUp = throttled(TICK_MS, () => {
+  const behind = client.getQueryCache().findAll({ type: "active", predicate: (query) => !!dueAt(query) });
+  const predicate = (query: Query) => (dueAt(query) ?? Infinity) <= performance.now();
+  void client.refetchQueries({ type: "active", fetchStatus: "idle", predicate });
+  if (behind.length > 0 && !document.hidden) catchUp();
+});
+
+export function keepReadsCurrent(): void {
+  client.mount();
+  news.subscribe(catchUp);
+  let id: string | undefined;
+  effect(() => {
+    if (id && ledger.value?.id !== id) void client.resetQueries();
+    id = ledger.value?.id;
+  });
+}

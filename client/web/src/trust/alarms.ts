@@ -1,0 +1,49 @@
+// What the node has been caught at. It is stored, and every tab shows it, until the player dismisses it.
+import { computed } from "@preact/signals";
+import { FORK_FILE, ROLLBACK_FILE } from "../ledger/evidence";
+import type { Exhibit, Violation } from "../ledger/violation";
+import { ledger } from "../state/connection";
+import { storage, stored } from "../state/storage";
+
+const MOST_ALARMS = 5;
+const REWRITINGS = [FORK_FILE, ROLLBACK_FILE];
+
+interface Alarm {
+  message: string;
+  ledger: string;
+  key: string;
+  exhibit?: Exhibit;
+}
+
+const kept = stored("alarms");
+export const alarms = computed(() => JSON.parse(kept.text.value ?? "[]") as Alarm[]);
+
+export const isRewriting = ({ exhibit }: Pick<Alarm, "exhibit">) => REWRITINGS.includes(exhibit?.name ?? "");
+
+/** A node that goes on lying adds nothing after the first few, unless it is the first of its forks. */
+export function raiseAlarm({ message, exhibit }: Violation): void {
+  const earlier = alarms.peek();
+  const isNew = isRewriting({ exhibit })
+    ? earlier.every((alarm) => alarm.exhibit?.name !== exhibit?.name)
+    : earlier.length < MOST_ALARMS && earlier.every((alarm) => alarm.message !== message);
+  const { id = "", key = "" } = ledger.peek() ?? {};
+  if (isNew) kept.set(JSON.stringify([...earlier, { message, ledger: id, key, exhibit }]));
+}
+
+/** The strongest that there is. All but the last resort are for `lifeledger verify`. */
+export function bestEvidence(): Exhibit {
+  const exhibits = alarms.value.flatMap(({ exhibit }) => exhibit ?? []);
+  const [best] = [
+    ...REWRITINGS.flatMap((name) => exhibits.filter((each) => each.name === name)),
+    ...exhibits,
+  ];
+  const text = alarms.value.map(({ message, key }) => `${message}\nKey: ${key}\n`).join("\n");
+  return best ?? { name: "lifeledger-alarms.txt", text };
+}
+
+/** To dismiss a fork is to go on with the node's present history. A lie that is still told is caught afresh. */
+export function dismissAlarms(): void {
+  for (const alarm of alarms.value.filter(isRewriting)) storage.remove(`checkpoint:${alarm.ledger}`);
+  kept.set(undefined);
+  location.reload();
+}

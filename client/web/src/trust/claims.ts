@@ -1,0 +1,138 @@
+// What a screen asserts by showing something, in a form that can be held against the log or the sealed state.
+import { NOTHING_HELD } from "../ledger/holdings";
+import { acorn, boardHash } from "../ledger/rows";
+import { entryText, idOf, signedText } from "../ledger/transaction";
+import type { Account, EntryRecord, Game, GameId, Token } from "../ledger/types";
+import type { Board } from "../life/board";
+import { gameName, number } from "../text";
+
+interface Common {
+  /** Two claims with one key say the same. */
+  key: string;
+  /** Ends the sentence "The node showed ...". */
+  what: string;
+}
+
+export interface EntryClaim extends Common {
+  /** An index, or `game:generation` for the entry that made it. */
+  entry: string;
+  holds: (text: string) => boolean;
+  /** What to say if it does not, where the log is not what it contradicts. */
+  charge?: string;
+  /** Hears how it was decided. */
+  onVerdict?: (isTrue: boolean) => void;
+}
+
+/** How what is shown stands to a sealed record, if both are true. */
+export type Relation = "same" | "earlier" | "later" | "impossible";
+
+export interface RecordClaim extends Common {
+  about: string;
+  /** Gets the record's fields after `about`, or none if there is no such record. */
+  relate: (sealed?: string[]) => Relation;
+  /** Shows from the log that it was once true, where no seal caught it. */
+  onceTrue?: EntryClaim;
+  /** A record that changes whenever this one leaves the value shown, or comes back to it. */
+  sentinel?: string;
+}
+
+export type Claim = EntryClaim | RecordClaim;
+
+export const hasLine = (text: string, line: string) => text.includes(`\n${line}\n`);
+
+/** A row of a list. One that `fits` no list of its kind is false even if it is in the log. */
+export function rowClaim(record: EntryRecord, fits = true): EntryClaim {
+  const text = entryText(record);
+  return {
+    key: [record.index, record.id, fits, text].join(),
+    what: `entry ${number(record.index)}`,
+    entry: String(record.index),
+    holds: (logged) => fits && logged === text && idOf(signedText(record.transaction)) === record.id,
+  };
+}
+
+export const textClaim = (index: number, text: string): EntryClaim => ({
+  key: [index, text].join(),
+  what: `entry ${number(index)}`,
+  entry: String(index),
+  holds: (logged) => logged === text,
+});
+
+/** Whether an entry made this board, before any cell was revived in it. */
+export function makes(text: string, game: GameId, generation: number, board: Board): boolean {
+  if (generation > Number(game === "infinite"))
+    return hasLine(text, `evolved ${game} ${generation} ${boardHash(board)}`);
+  if (game !== "infinite" && game !== 0) return hasLine(text, `spawned ${game} ${boardHash(board)}`);
+  return hasLine(text, `dim ${board.width}`) && board.equals(acorn(board.width));
+}
+
+export function gameClaim(
+  { game, owner, rule, generation }: Pick<Game, "game" | "owner" | "rule" | "generation">,
+  board: Board,
+): RecordClaim {
+  const [about, hash] = [`game ${game}`, boardHash(board)];
+  const key = [about, owner, rule, generation, hash].join();
+  const what = `generation ${number(generation)} of ${gameName(game)}`;
+  const relate = (sealed?: string[]): Relation => {
+    if (!sealed) return "later";
+    if (sealed[0] !== (owner ?? "none") || sealed[1] !== rule) return "impossible";
+    if (generation !== Number(sealed[2])) return generation < Number(sealed[2]) ? "earlier" : "later";
+    // Only Infinite changes within a generation. Which board came first, its entries tell.
+    return sealed[3] === hash ? "same" : game === "infinite" ? "earlier" : "impossible";
+  };
+  const holds = (text: string) => makes(text, game, generation, board);
+  const onceTrue = { key: `once ${key}`, what, entry: `${game}:${generation}`, holds };
+  return { key, what, about, relate, onceTrue: game === "infinite" ? undefined : onceTrue };
+}
+
+export function startClaim(game: GameId, board: Board): RecordClaim {
+  const about = `start ${boardHash(board)}`;
+  return {
+    key: [about, game].join(),
+    what: `the start of ${gameName(game)}`,
+    about,
+    relate: (sealed) => (!sealed ? "later" : sealed[0] === String(game) ? "same" : "impossible"),
+  };
+}
+
+const numbersOf = (held: Account) => [held.nonce, held.credits, held.tokens, held.unused_tokens, held.games];
+
+/** Until an account moves, it can only be given things. */
+function canLeadTo(before: number[], after: number[]): boolean {
+  const grew = before.map((n, i) => Math.sign((after[i] ?? NaN) - n));
+  return grew[0] === 1 ? grew[4] !== -1 : grew.every((sign) => sign >= 0) && grew[4] === 0;
+}
+
+export function accountClaim(account: string, held: Account): RecordClaim {
+  const [about, shown] = [`account ${account}`, numbersOf(held)];
+  const relate = (fields?: string[]): Relation => {
+    const sealed = fields?.map(Number) ?? numbersOf(NOTHING_HELD);
+    if (sealed.join() === shown.join()) return "same";
+    return canLeadTo(shown, sealed) ? "earlier" : canLeadTo(sealed, shown) ? "later" : "impossible";
+  };
+  return { key: [about, shown].join(), what: `a balance of account ${account.slice(0, 6)}`, about, relate };
+}
+
+export function tokenClaims({ token, owner, used }: Token): Claim[] {
+  const [about, state] = [`token ${token}`, used ? "used" : "unused"];
+  const held: RecordClaim = {
+    key: [about, owner, state].join(),
+    what: about,
+    about,
+    sentinel: `account ${owner}`,
+    relate: (sealed) => {
+      if (!sealed || (used && sealed[1] !== state)) return "later";
+      return sealed.join() === [owner, state].join() ? "same" : "earlier";
+    },
+  };
+  if (!used) return [held];
+  const spent: EntryClaim = {
+    key: [about, used.entry, used.generation, used.row, used.col].join(),
+    what: `a use of ${about}`,
+    entry: String(used.entry),
+    holds: (text) =>
+      hasLine(text, `give_life ${token} ${used.row} ${used.col}`) &&
+      text.includes(`\nrevived ${used.generation} `),
+  };
+  return [held, spent];
+}

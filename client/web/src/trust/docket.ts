@@ -1,0 +1,144 @@
+// Every claim that has been shown, kept until it is decided, whether or not it is still on the screen.
+import { computed, signal } from "@preact/signals";
+import { proofFile } from "../ledger/proof";
+import type { Seal } from "../ledger/seal";
+import type { SealedRecord, SignedLog } from "../ledger/signed-log";
+import { Violation, type Exhibit } from "../ledger/violation";
+import { raiseAlarm } from "./alarms";
+import type { Claim, EntryClaim, RecordClaim } from "./claims";
+
+const MOST_CASES = 3000;
+/** One address can be several nodes, of which one may lag for a moment. So a mismatch has to last. */
+const STRIKES = 3;
+const PATIENCE_MS = 5000;
+
+/** The size of the largest seal that has met the player's policy. */
+export const provedSize = signal(0);
+/** Grows when there is something new to ask the node. */
+export const filings = signal(0);
+
+export class Case<Kind extends Claim = Claim> {
+  /** The size that a seal needs to prove it, or "false", or nothing while it is open. */
+  readonly #finding = signal<number | "false" | undefined>(undefined);
+  readonly status = computed(() => {
+    const finding = this.#finding.value ?? Infinity;
+    return finding === "false" ? finding : finding <= provedSize.value ? "proved" : "open";
+  });
+
+  watchers = 0;
+  /** When the last read that gave it began. */
+  readAt = 0;
+  /** A size of the log after it was read: a seal of that size can know no less than the read did. */
+  #logAfter?: number;
+  #overtakenAt?: number;
+  #sentinel?: string;
+  #strikes: number[] = [];
+
+  constructor(readonly claim: Kind) {}
+
+  /** A record on the screen is compared with every seal, so that an old truth cannot pass for the present one. */
+  get isPending(): boolean {
+    const finding = this.#finding.peek();
+    if (finding === "false") return false;
+    if ("about" in this.claim && this.watchers > 0) return true;
+    return finding === undefined && this.#overtakenAt === undefined;
+  }
+
+  get isOpen(): boolean {
+    return this.isPending && this.#finding.peek() === undefined;
+  }
+
+  forgive(): void {
+    this.#strikes = [];
+  }
+
+  reopen(): void {
+    if ("about" in this.claim && this.#finding.peek() !== "false") this.#finding.value = undefined;
+  }
+
+  tryInLog(this: Case<EntryClaim>, log: SignedLog): void {
+    const { entry, what, holds, charge, onVerdict } = this.claim;
+    const found = log.entry(entry);
+    if (found === null) {
+      this.#strike(`The node showed ${what}, but keeps signing a log that ends before it.`);
+    } else if (found && holds(found.text)) {
+      this.#finding.value = found.index + 1;
+    } else if (found) {
+      const exhibit = { name: `entry-${found.index}.tlog-proof`, text: proofFile(found) };
+      this.#convict(charge ?? `The node showed ${what} falsely: its signed log says otherwise.`, exhibit);
+    }
+    if (this.#finding.peek() !== undefined) onVerdict?.(this.#finding.peek() !== "false");
+  }
+
+  /** Gives whether the screen should read it again. */
+  tryUnderSeal(this: Case<RecordClaim>, log: SignedLog, seal: Seal, recordOf: Records): boolean {
+    const { about, what, relate, sentinel, onceTrue } = this.claim;
+    const sealed = recordOf(about);
+    if (!sealed) return false;
+    const relation = relate(sealed.fields);
+    if (relation === "same") {
+      this.#finding.value = Math.min(Number(this.#finding.peek() ?? Infinity), seal.checkpoint.size);
+      [this.#logAfter, this.#overtakenAt, this.#strikes] = [undefined, undefined, []];
+      return false;
+    }
+    this.#finding.value = undefined;
+    const charge = `The node showed ${what} falsely: its seal proves otherwise.`;
+    if (relation === "impossible") this.#convict(charge, sealed.proof);
+    if (relation === "impossible" || seal.checkpoint.size < (this.#logAfter ??= log.checkpoint.size))
+      return false;
+    this.#logAfter = undefined;
+    if (relation === "later") {
+      this.#strike(charge, sealed.proof);
+      return false;
+    }
+
+    // It may have been true when it was read. It is a lie only if it is told again.
+    if (onceTrue) caseOf(onceTrue);
+    const witnessed = sentinel && (recordOf(sentinel)?.fields?.join() ?? "");
+    if (witnessed !== this.#sentinel) this.forgive();
+    this.#sentinel = witnessed;
+    const isToldAgain = this.readAt > (this.#overtakenAt ?? Infinity);
+    if (isToldAgain) this.#strike(charge, sealed.proof);
+    if (isToldAgain || this.#overtakenAt === undefined) this.#overtakenAt = performance.now();
+    return this.watchers > 0;
+  }
+
+  #strike(charge: string, exhibit?: Exhibit): void {
+    const now = performance.now();
+    if (this.#strikes.push(now) >= STRIKES && now - (this.#strikes[0] ?? now) >= PATIENCE_MS)
+      this.#convict(charge, exhibit);
+  }
+
+  #convict(charge: string, exhibit?: Exhibit): void {
+    this.#finding.value = "false";
+    raiseAlarm(new Violation(charge, exhibit));
+  }
+}
+
+export type Records = (about: string) => SealedRecord | undefined;
+
+/** Oldest first. */
+const cases = new Map<string, Case>();
+
+export const allCases = () => [...cases.values()];
+
+export function caseOf(claim: Claim): Case {
+  let found = cases.get(claim.key);
+  if (!found) cases.set(claim.key, (found = new Case(claim)));
+  return found;
+}
+
+/** Keeps a case first in line, until the returned function is called. */
+export function watch(watched: Case): () => void {
+  watched.watchers++;
+  if (watched.isPending) filings.value++;
+  return () => watched.watchers--;
+}
+
+/** Those that are decided go first. */
+export function pruneCases(): void {
+  if (cases.size <= MOST_CASES) return;
+  const unwatched = allCases().filter(({ watchers }) => watchers === 0);
+  unwatched.sort((a, b) => Number(a.isPending) - Number(b.isPending));
+  for (const { claim } of unwatched.slice(0, MOST_CASES / 3)) cases.delete(claim.key);
+}

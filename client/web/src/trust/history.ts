@@ -1,0 +1,67 @@
+// Holds the node's log to the longest that this browser has seen signed, on this visit or an earlier one.
+import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
+import { Fork } from "../ledger/evidence";
+import { askLog, type Founding } from "../ledger/founding";
+import type { Questions, SignedLog } from "../ledger/signed-log";
+import { Violation } from "../ledger/violation";
+import { storage } from "../state/storage";
+import { entries, number } from "../text";
+import { longestSeen } from "./identity";
+import { awaitedReceipts } from "./receipts";
+
+const REMEMBERED_CHECKPOINTS = 200;
+
+/** A replica may lag, so a shorter log is no offence by itself. Nothing is proved under it. */
+export class Shorter extends Error {
+  constructor(
+    size: number,
+    readonly known: Checkpoint,
+  ) {
+    super(
+      `The node's log has ${entries(size)}, but it signed ${number(known.size)} before. It is lagging, or it was rolled back.`,
+    );
+  }
+}
+
+/** Of this visit, in order of size. */
+let seen: Checkpoint[] = [];
+
+/** Asks the node, and throws unless its log extends all that has been seen. */
+export async function askConsistentLog(founding: Founding, questions: Questions): Promise<SignedLog> {
+  const name = `checkpoint:${founding.id}`;
+  const note = storage.get(name);
+  const known = note === undefined ? undefined : await openCheckpoint(note, founding.key);
+  // Another tab may have stored it, so this one's own last is checked too.
+  const earlier = [known, seen.at(-1)].flatMap((checkpoint) => checkpoint ?? []);
+  const log = await askLog(founding.key, { ...questions, prefixes: earlier.map(({ size }) => size) });
+  const { size } = log.checkpoint;
+  if (size <= (founding.succession?.index ?? 0))
+    throw new Violation("The checkpoint is of entries from before its key took over.");
+  const longer = earlier.find((checkpoint) => checkpoint.size > size);
+  if (longer) {
+    await refuseRollback(founding, longer, size);
+    throw new Shorter(size, longer);
+  }
+  for (const checkpoint of earlier) log.requireExtends(checkpoint);
+
+  if (size > longestSeen(founding.id)) storage.set(name, log.checkpoint.note);
+  if (size > (seen.at(-1)?.size ?? 0)) seen = [...seen, log.checkpoint].slice(-REMEMBERED_CHECKPOINTS);
+  return log;
+}
+
+/** A shorter log does not lag if it differs from an earlier checkpoint, or if a new move has landed in it. */
+async function refuseRollback({ key }: Founding, known: Checkpoint, size: number): Promise<void> {
+  const earlier = seen.findLast((checkpoint) => checkpoint.size <= size);
+  const move = awaitedReceipts.peek().find(({ index, seenBefore }) => index < seenBefore);
+  const log = await askLog(key, {
+    prefixes: earlier ? [earlier.size] : [],
+    entries: move ? [String(move.index)] : [],
+  });
+  if (earlier && earlier.size <= log.checkpoint.size) log.requireExtends(earlier);
+  if (!move || log.entry(String(move.index))?.text !== move.text) return;
+  throw new Fork(
+    `History was rewritten: the node had signed ${entries(known.size)}, and then put your new move in a log of ${number(log.checkpoint.size)}. It was rolled back.`,
+    known,
+    log.checkpoint,
+  );
+}

@@ -1,0 +1,51 @@
+// A receipt is a promise that a move is in the log. It is stored until the node has kept or broken it.
+import { signal } from "@preact/signals";
+import { entryText } from "../ledger/transaction";
+import type { EntryRecord } from "../ledger/types";
+import { storage } from "../state/storage";
+import { number } from "../text";
+import { textClaim } from "./claims";
+import { caseOf, watch } from "./docket";
+
+export interface Receipt {
+  index: number;
+  text: string;
+  /** The most entries that the browser had seen signed before the move was. */
+  seenBefore: number;
+}
+
+export const awaitedReceipts = signal<Receipt[]>([]);
+/** The indexes of this visit's. */
+export const keptReceipts = signal<number[]>([]);
+const followed = new Set<string>();
+
+function follow(name: string, receipt: Receipt): void {
+  const { index, text } = receipt;
+  followed.add(name);
+  const onVerdict = (isTrue: boolean) => {
+    storage.remove(name);
+    awaitedReceipts.value = awaitedReceipts.value.filter((other) => other !== receipt);
+    if (isTrue) keptReceipts.value = [...keptReceipts.value, index];
+    release();
+  };
+  const what = `your move as entry ${number(index)}`;
+  const release = watch(caseOf({ ...textClaim(index, text), key: name, what, onVerdict }));
+  awaitedReceipts.value = [...awaitedReceipts.value, receipt];
+}
+
+export function holdToReceipt(record: EntryRecord, seenBefore: number): void {
+  const receipt = { index: record.index, text: entryText(record), seenBefore };
+  const name = `receipt:${record.transaction.ledger}:${record.transaction.signature}`;
+  if (followed.has(name)) return;
+  storage.set(name, JSON.stringify(receipt));
+  follow(name, receipt);
+}
+
+/** Takes up those of earlier visits. One of a ledger that has been left binds no heir. */
+export function resumeReceipts(ledgerId: string): void {
+  const prefix = `receipt:${ledgerId}:`;
+  for (const name of storage.list(prefix).map((rest) => prefix + rest)) {
+    const text = storage.get(name);
+    if (text && !followed.has(name)) follow(name, JSON.parse(text) as Receipt);
+  }
+}

@@ -1,0 +1,166 @@
+// Rounds of questions to the node: one request, one checkpoint and one seal for all that is open.
+import { batch, signal } from "@preact/signals";
+import { api } from "../ledger/api";
+import type { Checkpoint } from "../ledger/checkpoint";
+import type { Backing } from "../ledger/policy";
+import type { Seal } from "../ledger/seal";
+import type { SealedRecord, SignedLog } from "../ledger/signed-log";
+import { Violation, type Exhibit } from "../ledger/violation";
+import { ledger, news } from "../state/connection";
+import { afterPaint, sleep, throttled } from "../state/timing";
+import { entries } from "../text";
+import { raiseAlarm } from "./alarms";
+import type { EntryClaim, RecordClaim } from "./claims";
+import { allCases, filings, provedSize, pruneCases, type Case } from "./docket";
+import { askConsistentLog } from "./history";
+import { isWrongKey, policy, trustedLedger, Unfollowed } from "./identity";
+import { resumeReceipts } from "./receipts";
+
+const ROUND_MS = 500;
+const RETRY_MS = 2000;
+const QUIET_MS = 20_000;
+/** A seal follows the log by about a second. */
+const SEAL_PATIENCE_MS = 10_000;
+const FAILURES_TO_MENTION = 2;
+/** As many of a kind as `/v1/proofs` takes. */
+const MOST_QUESTIONS = 64;
+
+export interface Findings {
+  checkpoint: Checkpoint;
+  seal?: Seal;
+  /** Who backs the seal, or why it does not meet the player's policy. */
+  backing?: Backing | string;
+  /** Whether a seal has reached the log as this visit first saw it. */
+  hasCaughtUp: boolean;
+  isSealLate: boolean;
+  /** By `Date.now()`. */
+  at: number;
+}
+
+/** Of the last round that worked. */
+export const findings = signal<Findings | undefined>(undefined);
+/** Why the rounds since have not, short of a lie. One failure is not worth a banner. */
+export const doubt = signal<{ error: unknown; lasts: boolean } | undefined>(undefined);
+
+/** A size that the log has had since then, and no seal yet. */
+let unsealed: { size: number; since: number } | undefined;
+let failures = 0;
+let nextRound: ReturnType<typeof setTimeout> | undefined;
+
+/** What is on the screen goes first, and then the oldest. */
+function pendingCases() {
+  const pending = allCases().filter(({ isPending }) => isPending);
+  pending.sort((a, b) => Math.sign(b.watchers) - Math.sign(a.watchers));
+  return {
+    ofEntries: pending.filter((each): each is Case<EntryClaim> => "entry" in each.claim),
+    ofRecords: pending.filter((each): each is Case<RecordClaim> => "about" in each.claim),
+  };
+}
+
+const firstFew = (questions: string[]) => [...new Set(questions)].slice(0, MOST_QUESTIONS);
+
+async function holdRound(): Promise<void> {
+  const founding = await trustedLedger();
+  resumeReceipts(founding.id);
+  const rules = policy.peek();
+  const { ofEntries, ofRecords } = pendingCases();
+  const log = await askConsistentLog(founding, {
+    entries: firstFew(ofEntries.map(({ claim }) => claim.entry)),
+    records: firstFew(ofRecords.flatMap(({ claim }) => [claim.about, claim.sentinel ?? claim.about])),
+  });
+  const seal = await log.seal(founding.id);
+  if (seal) refuseSecondState(seal);
+  const backing = seal && (await rules.weigh(founding.key, ...seal.notes));
+
+  await afterPaint();
+  batch(() => ofEntries.forEach((each) => each.tryInLog(log)));
+  await afterPaint();
+  if (rules !== policy.peek()) return;
+  batch(() => {
+    if (seal && typeof backing === "object") compareRecords(ofRecords, log, seal);
+    findings.value = { checkpoint: log.checkpoint, seal, backing, ...timeliness(log, seal), at: Date.now() };
+  });
+  pruneCases();
+}
+
+function refuseSecondState({ checkpoint, stateRoot, text }: Seal): void {
+  const last = findings.peek()?.seal;
+  if (last?.checkpoint.size !== checkpoint.size || last.stateRoot === stateRoot) return;
+  throw new Violation(`The node has sealed two states after the same ${entries(checkpoint.size)}.`, {
+    name: "seal.evidence",
+    text: `lifeledger/1 evidence\nof a seal\n\n${text}`,
+  });
+}
+
+function compareRecords(cases: Case<RecordClaim>[], log: SignedLog, seal: Seal): void {
+  const proved = new Map<string, SealedRecord | undefined>();
+  const recordOf = (about: string) =>
+    proved.get(about) ?? proved.set(about, log.record(about, seal)).get(about);
+  if (cases.filter((each) => each.tryUnderSeal(log, seal, recordOf)).length > 0) news.value++;
+  provedSize.value = Math.max(provedSize.value, seal.checkpoint.size);
+}
+
+/** A seal that moves on, but always far behind, is as late as one that stands still. */
+function timeliness({ checkpoint }: SignedLog, seal: Seal | undefined) {
+  const [sealed, now] = [seal?.checkpoint.size ?? 0, performance.now()];
+  const isReached = sealed >= (unsealed?.size ?? checkpoint.size);
+  if (isReached) unsealed = undefined;
+  if (sealed < checkpoint.size) unsealed ??= { size: checkpoint.size, since: now };
+  return {
+    hasCaughtUp: isReached || findings.peek()?.hasCaughtUp === true,
+    isSealLate: now - (unsealed?.since ?? now) > SEAL_PATIENCE_MS,
+  };
+}
+
+/** A node that gave way to another between two requests has told no lie. */
+async function isStill(id: string | undefined): Promise<boolean> {
+  return (await api.ledger.load().catch(() => undefined))?.id === id;
+}
+
+const round = throttled(ROUND_MS, async () => {
+  clearTimeout(nextRound);
+  const [id, startedAt] = [ledger.peek()?.id, performance.now()];
+  if (!id) return;
+  try {
+    await holdRound();
+    [doubt.value, failures] = [undefined, 0];
+  } catch (error) {
+    // Time in which the node could not be held to its word does not count against it.
+    for (const each of allCases()) each.forgive();
+    if (unsealed) unsealed.since = performance.now();
+    if (error instanceof Violation && (await isStill(id))) raiseAlarm(error);
+    const isExplained = error instanceof Violation || error instanceof Unfollowed;
+    doubt.value = { error, lasts: !isExplained && ++failures >= FAILURES_TO_MENTION };
+  }
+  const { isSealLate, backing } = findings.peek() ?? {};
+  const isStuck = doubt.peek() !== undefined || isSealLate === true || typeof backing === "string";
+  const isWaiting = unsealed ?? allCases().some(({ isOpen }) => isOpen);
+  if (!document.hidden) nextRound = setTimeout(round, isStuck ? RETRY_MS : isWaiting ? 0 : QUIET_MS);
+  // Proofs take no more than half of a slow link's time.
+  await sleep(Math.min(RETRY_MS, Math.max(0, performance.now() - startedAt - ROUND_MS)));
+});
+
+/** A proof of one record under the present seal, for `lifeledger verify`. */
+export async function proveRecord(about: string): Promise<Exhibit> {
+  const founding = await trustedLedger();
+  const log = await askConsistentLog(founding, { records: [about] });
+  const seal = await log.seal(founding.id);
+  const proof = seal && log.record(about, seal)?.proof;
+  if (!proof) throw new Error("The node has no seal to prove it under just now.");
+  return proof;
+}
+
+export function startVerifying(): void {
+  for (const cause of [news, filings, isWrongKey]) cause.subscribe(round);
+  document.addEventListener("visibilitychange", round);
+  // What was proved under one policy is not proved under another.
+  policy.subscribe(startOver);
+}
+
+function startOver(): void {
+  batch(() => {
+    [provedSize.value, findings.value] = [0, undefined];
+    for (const each of allCases()) each.reopen();
+  });
+  round();
+}

@@ -1,0 +1,75 @@
+import type { ComponentChildren } from "preact";
+import { stepsChecked } from "../game/frame";
+import { HOME } from "../home";
+import { paths } from "../state/router";
+import { count, entries } from "../text";
+import { alarms } from "../trust/alarms";
+import { provedSize } from "../trust/docket";
+import { Unfollowed } from "../trust/identity";
+import { awaitedReceipts, keptReceipts } from "../trust/receipts";
+import { doubt, findings } from "../trust/verifier";
+import { download } from "./files";
+import { Icon } from "./Icon";
+import { Card, Failure } from "./parts";
+
+export function Checks() {
+  const isStranger = doubt.value?.error instanceof Unfollowed;
+  const { checkpoint, seal } = isStranger ? {} : (findings.value ?? {});
+  const [proven, waiting] = [isStranger ? [] : keptReceipts.value, awaitedReceipts.value.length];
+  const newest = proven.at(-1);
+  return (
+    <Card title="Checked by this browser">
+      {alarms.value.length > 0 && <Failure>A check failed: see the warning above.</Failure>}
+      <ul class="checks">
+        <Check name="The checkpoint" done={Boolean(checkpoint)}>
+          {checkpoint ? (
+            <>
+              The ledger’s key signed a log of {entries(checkpoint.size)}, which extends each one seen here
+              before.{" "}
+              <button class="plain" onClick={() => download("checkpoint", checkpoint.note)}>
+                Save it
+              </button>
+            </>
+          ) : (
+            "No good signature has been seen yet."
+          )}
+        </Check>
+        <Check name="The seal" done={Boolean(seal) && provedSize.value > 0}>
+          {seal ? (
+            <>
+              It also signed every board and balance as they stood after {entries(seal.checkpoint.size)}.{" "}
+              <button class="plain" onClick={() => download("seal", seal.text)}>
+                Save the seal
+              </button>
+            </>
+          ) : (
+            "None has been seen yet."
+          )}
+        </Check>
+        <Check name="Your moves" done={proven.length > 0 && waiting === 0}>
+          {count(proven.length, "move")} of this visit proven to be in the log
+          {waiting > 0 && `, and ${waiting} not`}.{" "}
+          {newest !== undefined && <a href={paths.entry(newest)}>See the latest proof</a>}
+        </Check>
+        <Check name="The rule" done={stepsChecked.value > 0}>
+          {count(stepsChecked.value, "step")} that you watched, worked out again here and found right.
+        </Check>
+      </ul>
+      <small>
+        To replay the whole log: <code>lifeledger audit {location.origin + HOME}</code>
+      </small>
+    </Card>
+  );
+}
+
+function Check({ name, done, children }: { name: string; done: boolean; children: ComponentChildren }) {
+  return (
+    <li class={done ? "alive" : "quiet"}>
+      <Icon name={done ? "checked" : "minus"} />
+      <div>
+        <strong>{name}</strong>
+        <small>{children}</small>
+      </div>
+    </li>
+  );
+}

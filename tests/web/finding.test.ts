@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import { Bot } from "./support/bot";
+import { accountOf, badgeSays, follow, holds, press, save, scenario, search, sees } from "./support/browser";
+import { evolves } from "./support/node";
+
+scenario(
+  "one box finds an account, a name, a game, a token, an entry or an id",
+  { requestsFail: true },
+  async ({ node, open }) => {
+    const page = await open("/");
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+    await node.strangerPlays(evolves(1, 0));
+    await page.locator(".purse").click();
+    await page.locator("input[name=name]").fill("Zoë <b>");
+    await press(page, "Save name");
+    await sees(page, "Name saved");
+    const [account, { id }] = [await accountOf(page), await node.get<{ id: string }>("/v1/entries/1")];
+
+    for (const [query, path] of [
+      [`0X${account} `, `/accounts/${account}`],
+      ["zoë", `/accounts/${account}`],
+      ["Game 0", "/games/0"],
+      ["token #2", "/tokens/2"],
+      ["#0", "/entries/0"],
+      [id, "/entries/1"],
+    ] as const) {
+      await search(page, query);
+      await page.waitForURL(`**${path}`);
+    }
+    const { key } = await node.get<LedgerInfo>("/v1/ledger");
+    const { ok, index } = await node.cli("verify", await save(page, "Save the proof"), "--key", key);
+    assert.deepEqual([ok, index], [true, 1]);
+
+    await search(page, "2");
+    await sees(page, "Entry 2");
+    await follow(page, "Token 2");
+    await sees(page, "Unused");
+    for (const [query, words] of [
+      ["1,000", "Nothing has the number “1,000”"],
+      [id.slice(1), "has 64 hex digits, and this has 63"],
+      ["0".repeat(64), "no transaction or account with that id"],
+    ] as const) {
+      await search(page, query);
+      await sees(page, words);
+    }
+    for (const [path, words] of [
+      ["/labb", "There is no page at this address"],
+      ["/games/7", "There is no game 7 yet"],
+      ["/tokens/1", "There is no token 1"],
+      ["/entries/3", "There is no entry 3 yet"],
+    ] as const) {
+      await page.goto(path);
+      await sees(page, words);
+    }
+    await node.strangerPlays(evolves(1));
+    await sees(page, "evolved Infinite to 3");
+  },
+);
+
+scenario("any of 5,000 tokens can be reached, and a list keeps its place", {}, async ({ node, open }) => {
+  const [rich, giver] = [new Bot(node), new Bot(node)];
+  await rich.play([
+    ...Array<null>(100)
+      .fill(null)
+      .map(() => evolves(50)),
+    [{ call: "give_life", token: 4001, row: 0, col: 0 }],
+  ]);
+  await giver.play([[...evolves(3, 0), { call: "send_credits", amount: 3, to: rich.account }]]);
+  const page = await open(`/accounts/${rich.account}`, { device: { viewport: { width: 360, height: 640 } } });
+  await sees(page, /\+3 credits · now 5,000 tokens, 3 credits/);
+
+  const [tokens, activity] = [
+    page.getByRole("region", { name: "Tokens" }),
+    page.getByRole("region", { name: "Activity" }),
+  ];
+  await page.getByLabel("Start at token").fill("4,001");
+  await press(page, "Go");
+  await sees(page, "Used in generation 5,001");
+  await press(page, "Unused");
+  await sees(page, "Token 4013");
+  assert.equal(await page.getByText("Token 4001").count(), 0);
+  await tokens.getByRole("button", { name: "Next" }).click();
+  for (const balance of ["now 4,600 tokens", "now 4,100 tokens"]) {
+    await activity.getByRole("button", { name: "Next" }).click();
+    await sees(page, balance);
+  }
+  await badgeSays(page, "Verified");
+
+  const link = page.getByRole("link", { name: "to 4,101" });
+  await link.scrollIntoViewIfNeeded();
+  const top = await page.evaluate(() => scrollY);
+  assert.ok(top > 640);
+  await link.click();
+  await sees(page, "History");
+  for (const comeBack of [() => page.goBack(), () => page.reload()]) {
+    await comeBack();
+    await sees(page, "Token 4014");
+    await sees(page, "now 4,100 tokens");
+    await page.waitForFunction((y) => Math.abs(scrollY - y) < 2, top);
+  }
+});

@@ -1,0 +1,44 @@
+import {
+  badgeSays,
+  clickCell,
+  follow,
+  holds,
+  press,
+  scenario,
+  sees,
+  seesGeneration,
+} from "./support/browser";
+import { evolves } from "./support/node";
+
+scenario(
+  "the main path works in Firefox",
+  { inFirefox: true, flags: ["--spawn-cost", "1"] },
+  async ({ node, open }) => {
+    const page = await open("/");
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+    await node.strangerPlays(evolves(2));
+    await seesGeneration(page, 4);
+    await clickCell(page, 3, 3);
+    await press(page, "Give life to 1 cell");
+    await sees(page, "you gave life to 1 cell");
+    await press(page, "Back");
+    await seesGeneration(page, 3);
+
+    await follow(page, "Creator");
+    await page.getByRole("link", { name: "Game 0" }).click();
+    await press(page, "Evolve");
+    await holds(page, "1 credit");
+    await follow(page, "Lab");
+    await clickCell(page, 3, 3);
+    await sees(page, "Generation 0 · 6 alive");
+    await page.reload();
+    await sees(page, "Generation 0 · 6 alive");
+    await press(page, "Spawn for 1 credit");
+    await seesGeneration(page, 0);
+
+    await page.locator(".purse").click();
+    await sees(page, "−1 credit");
+    await badgeSays(page, "Verified");
+  },
+);

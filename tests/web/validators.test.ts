@@ -1,0 +1,126 @@
+// The badge says on whose word a thing is proved, and only validators of the player's own policy count.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { SigningKey } from "../../client/web/src/ledger/keys";
+import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import { badgeSays, follow, holds, isAlarmed, press, save, scenario, sees } from "./support/browser";
+import { vectorFile } from "./support/vectors";
+
+const { verifier_key: OTHER_KEY, cosigner_seeds: SEEDS } = JSON.parse(
+  vectorFile("seals.json").toString(),
+) as {
+  verifier_key: string;
+  cosigner_seeds: Record<string, string>;
+};
+const VALIDATORS = Object.entries(SEEDS).slice(0, 3);
+const policyOf = (needed: number) =>
+  `${VALIDATORS.map(([key], i) => `witness v${i} ${key}\n`).join("")}group validators ${needed} v0 v1 v2\nquorum validators\n`;
+
+async function give(page: Page, what: "Key" | "Policy", text: string): Promise<void> {
+  await page.locator(".trust").click();
+  await page.getByRole("textbox", { name: what }).fill(text);
+  await press(page, `Save ${what.toLowerCase()}`);
+}
+
+scenario(
+  "validators count under the player's policy alone",
+  { requestsFail: true },
+  async ({ node, open }) => {
+    const policy = join(node.folder, "policy");
+    writeFileSync(policy, policyOf(2));
+    await node.kill();
+    node.flags.push("--policy", policy);
+    await node.start();
+    const { key } = await node.get<LedgerInfo>("/v1/ledger");
+    async function validate() {
+      for (const [i, [line, seed]] of VALIDATORS.slice(0, 2).entries()) {
+        const pem = join(node.folder, `${i}.pem`);
+        writeFileSync(pem, new SigningKey(Buffer.from(seed, "hex")).toPem(), { mode: 0o600 });
+        const name = line.split("+")[0] ?? "";
+        await node.cli(
+          "validate",
+          node.url,
+          "--key",
+          key,
+          "--state",
+          `${pem}.state`,
+          "--name",
+          name,
+          "--sign-key",
+          pem,
+          "--once",
+        );
+      }
+    }
+    const sealAll = async () => {
+      for (let info; (info = await node.get<LedgerInfo>("/v1/ledger")).sealed < info.size;) await validate();
+    };
+
+    await sealAll();
+    const page = await open("/");
+    await badgeSays(page, "Verified");
+    await sees(page, "operator’s word alone, ");
+
+    await give(page, "Policy", "quorum validators");
+    await sees(page, "Line 1: “validators” is not a witness or a group");
+    await give(page, "Policy", policyOf(3));
+    await badgeSays(page, "Policy not met");
+    await sees(page, "It has 2 of the 3 that “validators” needs, and lacks v2.");
+    await give(page, "Policy", `\ufeff${policyOf(2).replaceAll("\n", " \r\n")}`);
+    await badgeSays(page, "Verified");
+    await page.reload();
+    await sees(page, "2 of 3 validators, ");
+
+    await follow(page, "Infinite");
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+    await page.locator(".caption").getByRole("img", { name: "Not yet proved" }).waitFor();
+    await badgeSays(page, "Seal is behind");
+    await sees(page, "it covers 1 of 2 entries");
+    await sealAll();
+    await badgeSays(page, "Verified");
+    assert.equal(await page.locator(".proof.open, .banner").count(), 0);
+
+    for (const [address, name] of [
+      ["/", "Save a proof"],
+      ["/account", "Save a proof"],
+      ["/tokens/2", "Save a proof"],
+      ["/entries/1", "Save the proof"],
+    ] as const) {
+      await page.goto(address);
+      await badgeSays(page, "Verified");
+      const { ok, validated } = await node.cli(
+        "verify",
+        await save(page, name),
+        "--key",
+        key,
+        "--policy",
+        policy,
+      );
+      assert.deepEqual([ok, validated], [true, true], address);
+    }
+
+    await page.clock.setFixedTime(Date.now() + 3_600_000);
+    await page.reload();
+    await badgeSays(page, "Seal is old");
+    await sees(page, "2 of 3 validators, 1 h ago");
+  },
+);
+
+scenario("a key that the player gives is held against the ledger's", {}, async ({ node, open }) => {
+  const { key } = await node.get<LedgerInfo>("/v1/ledger");
+  const page = await open("/");
+  await give(page, "Key", key.slice(0, -3));
+  await sees(page, "not a ledger’s key, or it is cut short");
+  await give(page, "Key", OTHER_KEY);
+  await isAlarmed(page, "not the one that you gave");
+  await page.goto("/");
+  await press(page, "Evolve");
+  await sees(page, "another ledger than the one that you trust");
+  await give(page, "Key", ` "${key}"\n`);
+  await sees(page, "It matches.");
+  await badgeSays(page, "Verified");
+  assert.equal((await node.get<LedgerInfo>("/v1/ledger")).size, 1);
+});
