@@ -51,8 +51,8 @@ std::optional<Response> check_limits(std::string_view head) {
 }
 
 /// The library parses these before any hook of ours runs: `Range` with a recursive regex, and `Accept` so
-/// strictly that it refuses real clients. We use neither.
-void hide_unused_headers(std::span<char> head) {
+/// strictly that it refuses real clients. So it sees `Xange` and `Xccept`.
+void disguise_headers(std::span<char> head) {
   for (std::size_t at = 1; at < head.size(); ++at) {
     if (head[at - 1] != '\n') continue;
     for (const std::string_view name : {"range:", "accept:"}) {
@@ -84,7 +84,7 @@ tl::expected<void, std::optional<Response>> Connection::await_head() {
       return tl::make_unexpected(std::move(refusal));
     }
     if (length > 0) {
-      hide_unused_headers(std::span(input_).first(length));
+      disguise_headers(std::span(input_).first(length));
       budget_ = length;
       return {};
     }

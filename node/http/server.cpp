@@ -116,7 +116,10 @@ void take_head(Exchange& exchange, httplib::Request& head) {
   request.path = std::exchange(head.path, "/");
   request.query = std::move(head.params);
   request.headers.reserve(head.headers.size());
-  for (const auto& [name, value] : head.headers) request.headers.emplace_back(ledger::lowercase(name), value);
+  for (const auto& [name, value] : head.headers) {
+    auto& header = request.headers.emplace_back(ledger::lowercase(name), value);
+    if (header.first == "xccept") header.first = "accept";  // The connection has disguised it.
+  }
 
   const tl::expected<bool, Response> body = expects_body(head);
   if (!body) exchange.refusal = body.error();

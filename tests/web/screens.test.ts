@@ -30,16 +30,11 @@ async function isInView(locator: Locator): Promise<boolean> {
   return Boolean(box && view && box.y >= 0 && box.y + box.height <= view.height);
 }
 
-/** With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
-async function inspect(page: Page, name: string): Promise<void> {
-  if (process.env.SCREENSHOTS)
+/** Gives what is wrong. With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
+async function inspect(page: Page, name: string): Promise<string[]> { if (process.env.SCREENSHOTS)
     await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name.replace(/\W+/g, "-")}.png` });
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
-  assert.deepEqual(
-    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}: ${id}: ${html}`)),
-    [],
-  );
   const overflowing = await page.evaluate(() =>
     [
       ...document.querySelectorAll(
@@ -47,9 +42,10 @@ async function inspect(page: Page, name: string): Promise<void> {
       ),
     ]
       .filter((element) => element.scrollWidth > element.clientWidth + 1)
-      .map((element) => element.outerHTML.slice(0, 80)),
+      .map((element) => `${element.tagName} ${element.className} overflows`),
   );
-  assert.deepEqual(overflowing, [], name);
+  const barriers = violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html ?? ""}`);
+return [...barriers, ...overflowing].map((fault) => `${name}: ${fault}`);
 }
 
 for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
@@ -62,7 +58,8 @@ for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
         await node.strangerPlays([spawnOf(3, 6, 2), spawnOf(32, 8, 103, 1), ...evolves(40, 1)]);
         const link = await Proxy.to(node);
         const page = await open("/", { via: link, device: { ...device, colorScheme } });
-        const look = (screen: string) => inspect(page, `${size} ${colorScheme} ${screen}`);
+        const faults: string[] = [];
+const look = async (screen: string) => faults.push(...(await inspect(page, `${size} ${colorScheme} ${screen}`)));
         await press(page, "Evolve");
         await holds(page, "1 token");
         await clickCell(page, 0, 0);
@@ -84,6 +81,7 @@ for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
         await page.goto("/ledger");
         await badgeSays(page, "Check failed");
         await look("alarm");
+assert.deepEqual(faults, []);
       },
     );
   }
@@ -103,7 +101,7 @@ scenario("a short window hides no control", {}, async ({ open }) => {
       assert.ok(await isInView(button(page, control)));
       await clickCell(page, 0, 0);
       assert.ok(path === "/lab" || (await isInView(button(page, "Give life to 1 cell"))));
-      await inspect(page, `${viewport.width} by ${viewport.height} ${path}`);
+      assert.deepEqual(await inspect(page, `${viewport.width} by ${viewport.height} ${path}`), []);
     }
   }
 });

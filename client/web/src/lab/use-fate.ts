@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { HOME } from "../home";
 import type { Board } from "../life/board";
 import { describeFate, type Fate } from "../life/fate";
 import type { Rule } from "../life/rule";
@@ -20,7 +21,7 @@ export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string;
       setFound({ board, rule, fate });
     };
     const timer = setTimeout(() => {
-      worker = new Worker(FATE_WORKER_URL);
+      worker = new Worker(HOME + FATE_WORKER_URL);
       worker.onmessage = ({ data }: MessageEvent<Fate>) => finish(data);
       worker.onerror = () => finish();
       const limit = Math.min(MOST_GENERATIONS, Math.ceil(EFFORT / board.words.length));
