@@ -134,6 +134,24 @@ scenario("a fork is caught though it is shown with an old checkpoint", FREE, asy
   }
 });
 
+scenario("another ledger that stood in for a while leaves no alarm behind", FREE, async ({ node, open }) => {
+  const other = new TestNode([]);
+  await other.start();
+  try {
+    await Promise.all([node.strangerPlays(evolves(1)), other.strangerPlays(evolves(7))]);
+    const link = await Proxy.to(node);
+    const page = await open("/", { via: link });
+    await badgeSays(page, "Verified");
+    link.node = other;
+    await badgeSays(page, "Another ledger");
+    await seesGeneration(page, 8);
+    link.node = node;
+    await badgeSays(page, "Verified");
+  } finally {
+    await other.remove();
+  }
+});
+
 scenario("a long cut, or a portal's page, raises no alarm", FREE, async ({ node, open }) => {
   const link = await Proxy.to(node);
   const page = await open("/help", { via: link });

@@ -31,7 +31,8 @@ async function isInView(locator: Locator): Promise<boolean> {
 }
 
 /** Gives what is wrong. With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
-async function inspect(page: Page, name: string): Promise<string[]> { if (process.env.SCREENSHOTS)
+async function inspect(page: Page, name: string): Promise<string[]> {
+  if (process.env.SCREENSHOTS)
     await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name.replace(/\W+/g, "-")}.png` });
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
@@ -45,7 +46,7 @@ async function inspect(page: Page, name: string): Promise<string[]> { if (proces
       .map((element) => `${element.tagName} ${element.className} overflows`),
   );
   const barriers = violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html ?? ""}`);
-return [...barriers, ...overflowing].map((fault) => `${name}: ${fault}`);
+  return [...barriers, ...overflowing].map((fault) => `${name}: ${fault}`);
 }
 
 for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
@@ -59,7 +60,8 @@ for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
         const link = await Proxy.to(node);
         const page = await open("/", { via: link, device: { ...device, colorScheme } });
         const faults: string[] = [];
-const look = async (screen: string) => faults.push(...(await inspect(page, `${size} ${colorScheme} ${screen}`)));
+        const look = async (screen: string) =>
+          faults.push(...(await inspect(page, `${size} ${colorScheme} ${screen}`)));
         await press(page, "Evolve");
         await holds(page, "1 token");
         await clickCell(page, 0, 0);
@@ -81,7 +83,7 @@ const look = async (screen: string) => faults.push(...(await inspect(page, `${si
         await page.goto("/ledger");
         await badgeSays(page, "Check failed");
         await look("alarm");
-assert.deepEqual(faults, []);
+        assert.deepEqual(faults, []);
       },
     );
   }

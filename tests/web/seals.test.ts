@@ -97,7 +97,9 @@ test("a signature is valid here exactly when libsodium says so", async () => {
       const bits = (from: number, count: number) => BigInt((n >> from) % 2 ** count);
       const [a, r] = [bits(0, 1) * 1234567n, bits(1, 1) * 7654321n];
       const pointOf = (secret: bigint, twist: bigint) =>
-        secret + twist === 0n ? bytesOf(1n) : Buffer.from(Point.BASE.multiply(secret, false).add(eighth.multiply(twist, false)).toBytes());
+        secret + twist === 0n
+          ? bytesOf(1n)
+          : Buffer.from(Point.BASE.multiply(secret, false).add(eighth.multiply(twist, false)).toBytes());
       const [A, R] = [pointOf(a, bits(2, 3)), pointOf(r, bits(5, 3))];
       const unsigned = { ledger, sender: A.toString("hex"), nonce: 1 + n, calls: evolves(1) };
       const text = signedText(unsigned);

@@ -18,9 +18,9 @@ function report(what: string, milliseconds: number[]): void {
 }
 
 /** A page that has loaded nothing of the app yet. */
-async function slowPhone({ open }: Stage, where: Parameters<Stage["open"]>[1] = {}): Promise<Page> {
+async function slowPhone({ open }: Stage, where: Parameters<Stage["open"]>[1] = {}, rate = 4): Promise<Page> {
   const page = await open("about:blank", { device: PHONE, ...where });
-  await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: 4 });
+  await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate });
   return page;
 }
 
@@ -88,19 +88,21 @@ scenario("a bot makes 1,000 moves a second", OPTIONS, async (stage) => {
   assert.equal(await page.locator(".alarm").count(), 0);
 });
 
-scenario("ten windows are open", OPTIONS, async (stage) => {
-  const windows: Page[] = [];
-  while (windows.length < 10) {
-    windows.push(await slowPhone(stage, { context: windows[0]?.context() }));
-    await windows.at(-1)?.goto("/");
-  }
-  const times: number[] = [];
-  for (const [i, window] of windows.entries()) {
-    const seen = (each: Page) => shown(each, `canvas[aria-label*="generation ${i + 2},"]`);
-    times.push(await timed(() => press(window, "Evolve").then(() => Promise.all(windows.map(seen)))));
-  }
-  report("From a tap in one until all ten show it", times);
-});
+// Chromium slows a window by keeping a core busy, so ten slowed ones starve a small machine.
+for (const slowed of [1, 4])
+  scenario(`ten windows are open, each slowed ${slowed} times`, OPTIONS, async (stage) => {
+    const windows: Page[] = [];
+    while (windows.length < 10) {
+      windows.push(await slowPhone(stage, { context: windows[0]?.context() }, slowed));
+      await windows.at(-1)?.goto("/");
+    }
+    const times: number[] = [];
+    for (const [i, window] of windows.entries()) {
+      const seen = (each: Page) => shown(each, `canvas[aria-label*="generation ${i + 2},"]`);
+      times.push(await timed(() => press(window, "Evolve").then(() => Promise.all(windows.map(seen)))));
+    }
+    report("From a tap in one until all ten show it", times);
+  });
 
 scenario("400 kbit/s and 400 ms, on a busy ledger", OPTIONS, async (stage) => {
   const bot = new Bot(stage.node);

@@ -113,8 +113,8 @@ scenario("a move whose reply was lost is found in the heir that has it", RESTART
 
 scenario("a read-only node says so, and refuses a move at once", RESTARTS, async ({ node, open }) => {
   await node.strangerPlays(evolves(3));
-await badgeSays(await open("/"), "Verified");
-await node.kill();
+  await badgeSays(await open("/"), "Verified");
+  await node.kill();
   node.flags.push("--read-only");
   await node.start();
   const page = await open("/");

@@ -14,4 +14,5 @@ startVerifying();
 watchOtherTabs();
 connect();
 resumeMoves();
+document.body.replaceChildren();
 render(<App />, document.body);

@@ -1,22 +1,41 @@
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
 import { useFate } from "../lab/use-fate";
 import type { Board } from "../life/board";
 import { LIFE } from "../life/rule";
 import { step } from "../life/step";
 import { useBalance } from "../state/balance";
+import { afterPaint, throttled } from "../state/timing";
 import { attempt } from "../state/toasts";
 import { count } from "../text";
 import { Graph } from "../ui/Graph";
-import { Card } from "../ui/parts";
+import { Card, Waiting } from "../ui/parts";
 import { anyBoard, choice, confirmChoice, confirming, revivable } from "./choice";
 import type { Frame } from "./frame";
 
 const HORIZON = 100;
 
-function futureOf(board: Board): Board[] {
-  const future = [board];
-  while (future.length <= HORIZON) future.push((board = step(board, LIFE)));
+const STEPS_BETWEEN_FRAMES = 25;
+
+/** Worked out a little at a time, so that taps get in between. The last future stays until then. */
+function useFuture(start: Board): Board[] | undefined {
+  const [future, setFuture] = useState<Board[]>();
+  const wanted = useRef(start);
+  wanted.current = start;
+  const workOut = useMemo(
+    () =>
+      throttled(0, async () => {
+        let board = wanted.current;
+        const boards = [board];
+        while (boards.length <= HORIZON) {
+          if (boards.length % STEPS_BETWEEN_FRAMES === 1) await afterPaint();
+          boards.push((board = step(board, LIFE)));
+        }
+        setFuture(boards);
+      }),
+    [],
+  );
+  useEffect(workOut, [workOut, start]);
   return future;
 }
 
@@ -71,8 +90,9 @@ export function GiveLife({ head, viewingPast }: { head: Frame; viewingPast: bool
 function Preview({ head }: { head: Frame }) {
   const [ahead, setAhead] = useState(30);
   const chosen = choice.value;
-  const alone = useMemo(() => futureOf(head.board), [head.board]);
-  const helped = useMemo(() => futureOf(head.board.with(chosen)), [head.board, chosen]);
+  const alone = useFuture(head.board);
+  const helped = useFuture(useMemo(() => head.board.with(chosen), [head.board, chosen]));
+  if (!alone || !helped) return <Waiting />;
   const populations = (future: Board[]) => future.map((board) => board.population());
   return (
     <>
@@ -116,10 +136,10 @@ function Future({
 }) {
   const [start, board] = [boards[0], boards[ahead]] as [Board, Board];
   const { words } = useFate(start, LIFE);
-  const picture = tone === "chosen" ? { chosen: [...board.cells()] } : {};
+  const chosen = useMemo(() => (tone === "chosen" ? [...board.cells()] : undefined), [tone, board]);
   return (
     <figure>
-      <Thumbnail board={board} {...picture} label={`${name}: ${count(board.population(), "cell")}`} />
+      <Thumbnail board={board} chosen={chosen} label={`${name}: ${count(board.population(), "cell")}`} />
       <figcaption>
         <strong class={tone}>{name}</strong>
         <small>{words}</small>

@@ -24,7 +24,7 @@ export function Timeline({ game, playback, children }: Props) {
   const at = playback.position ?? last;
   const { playing } = playback;
   const { populations = [] } =
-    useRead(api.populations(game.info.game, GRAPH_POINTS), { followMs: 1000 }).value ?? {};
+    useRead(api.populations(game.info.game, GRAPH_POINTS), { followMs: 1500 }).value ?? {};
   const permalink = location.origin + paths.generation(game.info.game, at);
   return (
     <div class="timeline" role="group" aria-label="History">

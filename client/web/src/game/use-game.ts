@@ -6,8 +6,8 @@ import { parseRule } from "../life/spelling";
 import { useRead, type Reading } from "../state/reads";
 import { frameOf, type Frame } from "./frame";
 
-const HEAD_MS = 150;
-const COUNTS_MS = 1000;
+const HEAD_MS = 350;
+const COUNTS_MS = 2000;
 const AWAIT_FATE_MS = 2000;
 
 export interface LiveGame {

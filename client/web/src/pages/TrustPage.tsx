@@ -41,7 +41,7 @@ function Meaning() {
       <p>
         {validated
           ? "Validators that you chose have replayed every move and signed the seal too. To cheat you, the operator would need them to lie as well."
-          : "No validator of yours has signed it, so the operator could seal a lie. It would be a signed lie, which any audit exposes. To rely on more than its word, give a policy."}
+          : "No validator of yours has signed it, so the operator could seal a lie. It would be a signed lie, which any audit exposes. To rely on more than its word, give a policy. Its signature has no time either, so the time above is when this browser last asked."}
       </p>
       <small>
         Not in any seal, and so only the node’s word: names, scores and ranks, the population graph, counts

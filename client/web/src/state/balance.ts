@@ -5,7 +5,7 @@ import { useRead, type Reading } from "./reads";
 import { me } from "./wallet";
 
 export function useHoldings(account: string | undefined): Reading<Account> {
-  const reading = useRead(account === undefined ? undefined : api.account(account), { followMs: 300 });
+  const reading = useRead(account === undefined ? undefined : api.account(account), { followMs: 700 });
   return account === undefined ? { ...reading, value: NOTHING_HELD } : reading;
 }
 

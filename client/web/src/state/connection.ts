@@ -5,7 +5,7 @@ import { isRefusal, urlOf } from "../ledger/http";
 import type { LedgerInfo } from "../ledger/types";
 import { throttled } from "./timing";
 
-const BUSY_POLL_MS = 250;
+const BUSY_POLL_MS = 350;
 const POLL_MS = 1000;
 const POLL_BESIDE_STREAM_MS = 10_000;
 const HEALTH_MS = 5000;

@@ -1,6 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { HOME } from "../home";
 import type { GameId } from "../ledger/types";
+import { storage } from "./storage";
 import { clearError } from "./toasts";
 
 const SCROLL_SETTLE_MS = 200;
@@ -31,7 +32,18 @@ const here = () => ({
 });
 
 type Place = Record<string, unknown>;
-const storedPlace = () => (history.state ?? {}) as Place;
+const era = storage.get("era");
+
+function storedPlace(): Place {
+  const state = history.state as Place | null;
+  return state && state.era === era ? state : { era };
+}
+
+/** Loads the page again, for another history than the one that its places in lists were of. */
+export function startAfresh(): void {
+  storage.set("era", String(Date.now()));
+  location.reload();
+}
 
 /** A new object on each navigation, even to the same address. */
 export const route = signal(here());

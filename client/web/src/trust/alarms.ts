@@ -3,6 +3,7 @@ import { computed } from "@preact/signals";
 import { FORK_FILE, ROLLBACK_FILE } from "../ledger/evidence";
 import type { Exhibit, Violation } from "../ledger/violation";
 import { ledger } from "../state/connection";
+import { startAfresh } from "../state/router";
 import { storage, stored } from "../state/storage";
 
 const MOST_ALARMS = 5;
@@ -45,5 +46,5 @@ export function bestEvidence(): Exhibit {
 export function dismissAlarms(): void {
   for (const alarm of alarms.value.filter(isRewriting)) storage.remove(`checkpoint:${alarm.ledger}`);
   kept.set(undefined);
-  location.reload();
+  startAfresh();
 }

@@ -136,9 +136,9 @@ export function watch(watched: Case): () => void {
 }
 
 /** Those that are decided go first. */
-export function pruneCases(): void {
-  if (cases.size <= MOST_CASES) return;
+export function pruneCases(most = MOST_CASES): void {
+  if (cases.size <= most) return;
   const unwatched = allCases().filter(({ watchers }) => watchers === 0);
   unwatched.sort((a, b) => Number(a.isPending) - Number(b.isPending));
-  for (const { claim } of unwatched.slice(0, MOST_CASES / 3)) cases.delete(claim.key);
+  for (const { claim } of unwatched.slice(0, cases.size - most / 2)) cases.delete(claim.key);
 }

@@ -6,6 +6,7 @@ import { askLog, readFounding, type Founding, type Succession } from "../ledger/
 import { LOG_KEY, parseKey } from "../ledger/note";
 import { Policy } from "../ledger/policy";
 import { ledger } from "../state/connection";
+import { startAfresh } from "../state/router";
 import { foreignWrites, storage, stored } from "../state/storage";
 
 /** An heir of the trusted ledger, which the player has not chosen to follow. */
@@ -68,7 +69,7 @@ export function givePolicy(pasted: string): void {
 /** The key of the ledger that is left would only stand in the way. */
 function leaveFor(key: string | undefined): void {
   if (givenKey.text.value !== key) givenKey.set(undefined);
-  location.reload();
+  startAfresh();
 }
 
 /** The last checkpoint that this browser saw of the ledger that it left for this heir. */

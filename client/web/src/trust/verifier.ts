@@ -16,7 +16,7 @@ import { askConsistentLog } from "./history";
 import { isWrongKey, policy, trustedLedger, Unfollowed } from "./identity";
 import { resumeReceipts } from "./receipts";
 
-const ROUND_MS = 500;
+const ROUND_MS = 700;
 const RETRY_MS = 2000;
 const QUIET_MS = 20_000;
 /** A seal follows the log by about a second. */
@@ -45,6 +45,7 @@ export const doubt = signal<{ error: unknown; lasts: boolean } | undefined>(unde
 /** A size that the log has had since then, and no seal yet. */
 let unsealed: { size: number; since: number } | undefined;
 let failures = 0;
+let hasStrayed = false;
 let nextRound: ReturnType<typeof setTimeout> | undefined;
 
 /** What is on the screen goes first, and then the oldest. */
@@ -61,6 +62,9 @@ const firstFew = (questions: string[]) => [...new Set(questions)].slice(0, MOST_
 
 async function holdRound(): Promise<void> {
   const founding = await trustedLedger();
+  // What another ledger showed here meanwhile is no claim about this one.
+  if (hasStrayed) pruneCases(0);
+  hasStrayed = false;
   resumeReceipts(founding.id);
   const rules = policy.peek();
   const { ofEntries, ofRecords } = pendingCases();
@@ -129,6 +133,7 @@ const round = throttled(ROUND_MS, async () => {
     for (const each of allCases()) each.forgive();
     if (unsealed) unsealed.since = performance.now();
     if (error instanceof Violation && (await isStill(id))) raiseAlarm(error);
+    hasStrayed ||= error instanceof Unfollowed;
     const isExplained = error instanceof Violation || error instanceof Unfollowed;
     doubt.value = { error, lasts: !isExplained && ++failures >= FAILURES_TO_MENTION };
   }
