@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fmt/core.h>
+
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "node/routes/arguments.hpp"
@@ -17,6 +19,17 @@ Response get_account(const Services& services, const Request& request) {
   Json json = to_json(services.store.view().state.holdings(key), key);
   json["name"] = ledger::or_null(services.names.name_of(key));
   return json_response(json);
+}
+
+Response search_accounts(const Services& services, const Request& request) {
+  const std::string_view start = request.parameter("start").value_or("");
+  const auto least = Account::parse(fmt::format("{:0<64}", start));
+  const auto most = Account::parse(fmt::format("{:f<64}", start));
+  if (!least || !most) throw Rejection(Code::malformed, "start must be up to 64 lower-case hex digits");
+  const std::vector<Account> accounts =
+      services.store.view().indexes.accounts_between(*least, *most, limits::search_results);
+  return json_response(ledger::object(
+      "accounts", ledger::array_of(accounts, [](const Account& account) { return account.hex(); })));
 }
 
 Response list_tokens(const Services& services, const Request& request) {
@@ -46,6 +59,7 @@ Response get_token(const Services& services, const Request& request) {
 }  // namespace
 
 void add_account_routes(Router& router, const Services& services) {
+  router.get("/v1/accounts", with(services, search_accounts));
   router.get("/v1/accounts/{account}", with(services, get_account));
   router.get("/v1/accounts/{account}/tokens", with(services, list_tokens));
   router.get("/v1/accounts/{account}/transactions", with(services, list_transactions));

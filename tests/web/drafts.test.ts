@@ -95,6 +95,30 @@ scenario("a link, a game or another tab takes no draft's place for good", {}, as
   await sees(page, "Generation 0 · 1 alive");
 });
 
+scenario(
+  "a start is kept when another tab, or an edit of a later generation, goes on from it",
+  {},
+  async ({ open }) => {
+    const page = await open("/lab");
+    await clickCell(page, 3, 3);
+    await page.reload();
+    await sees(page, "Generation 0 · 6 alive");
+    const other = await open("/lab", { context: page.context() });
+    await sees(other, "Generation 0 · 6 alive");
+    await press(other, "Clear the board");
+    await other.reload();
+    await sees(other, "Generation 0 · 0 alive");
+    await page.reload();
+    await sees(page, "Generation 0 · 6 alive");
+
+    await press(page, "Step");
+    await clickCell(page, 25, 25);
+    await page.reload();
+    await sees(page, "Generation 0 · 7 alive");
+    await sees(page, "6 cells, B3/S23");
+  },
+);
+
 scenario("a draft of a million cells outlasts a reload", {}, async ({ open }) => {
   const page = await open("/lab");
   await page.getByLabel("Width").fill("1800");

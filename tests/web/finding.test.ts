@@ -20,6 +20,7 @@ scenario(
 
     for (const [query, path] of [
       [`0X${account} `, `/accounts/${account}`],
+      [account.slice(0, 6), `/accounts/${account}`],
       ["zoë", `/accounts/${account}`],
       ["Game 0", "/games/0"],
       ["token #2", "/tokens/2"],

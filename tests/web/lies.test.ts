@@ -38,6 +38,8 @@ const LIES: [string, RegExp, Edit, RegExp][] = [
     swap(/"rows":\[0/, '"rows":[7'),
     /Generation 2 of Infinite does not follow the rule/,
   ],
+  ["/games/1", /games\/1$/, swap('"entry":2', '"entry":3'), /the entry that spawned Game 1 falsely/],
+  ["/tokens/3", /tokens\/3$/, () => "null", /the absence of token 3 falsely/],
   ["/games", /games\?/, addBlock, /of Game \d falsely/],
   ["/fame", /games\?/, swap(/"owner":"\w+"/, `"owner":"${FRIEND}"`), /of Game 1 falsely/],
   ["/games/1", /games\/1$/, swap("B3/S23", "B36/S23"), /of Game 1 falsely/],
@@ -90,6 +92,61 @@ scenario("each lie about a board, a balance, a token or a row is caught", FREE, 
     await page.close();
   };
   for (let at = 0; at < LIES.length; at += 3) await Promise.all(LIES.slice(at, at + 3).map(catchLie));
+});
+
+scenario("what the node will not prove, or garbles, is not called verified", FREE, async ({ node, open }) => {
+  const account = await node.strangerPlays([
+    ...evolves(2, 0),
+    { call: "send_credits", amount: 1, to: FRIEND },
+  ]);
+  const link = await Proxy.to(node);
+  const page = await open(`/accounts/${account}`, { via: link });
+  await badgeSays(page, "Verified");
+  link.lie = (path, body) =>
+    path.includes("proofs") ? JSON.stringify({ ...(JSON.parse(body) as Proofs), records: [] }) : body;
+  await node.strangerPlays(evolves(1));
+  await sees(page, "The node gives no proof of some of what it shows");
+  await page.locator(".marked > .proof.open").waitFor();
+
+  link.lie = (_, body) => body.replace('"amount":1', '"amount":"1"');
+  await page.goto("/ledger");
+  await page.getByRole("region", { name: "Entries" }).getByText("Trying again").waitFor();
+  link.lie = (path, body) => (path.endsWith("entries/1") ? body.replace('"transaction"', '"other"') : body);
+  await page.goto("/entries/1");
+  await sees(page, "has signed this entry, but does not show it");
+
+  // Leaving the page, or failing now and then, ends no case.
+  let rounds = 0;
+  link.lie = (path, body) => {
+    if (path.includes("proofs")) return ++rounds % 3 === 0 ? "" : body;
+    return path.endsWith(account) ? body.replace('"credits":1', '"credits":999') : body;
+  };
+  await page.goto(`/accounts/${account}`);
+  await sees(page, "999");
+  await page.locator(".trust").click();
+  assert.doesNotMatch(await page.locator(".trust").innerText(), /Verified/);
+  await isAlarmed(page, "a balance of account");
+});
+
+scenario("a revival that is left out of history is caught", FREE, async ({ node, open }) => {
+  await node.strangerPlays([...evolves(1), { call: "give_life", token: 2, row: 12, col: 29 }, ...evolves(2)]);
+  const link = await Proxy.to(node);
+  link.lie = (path, body) => {
+    if (!path.includes("from=")) return body;
+    const erase = (served: Generation) => ({
+      ...served,
+      revived: [],
+      rows: served.rows.map((row, y) => (served.revived.length > 0 && y === 12 ? Number(row) & ~4 : row)),
+    });
+    return JSON.stringify({
+      generations: (JSON.parse(body) as { generations: Generation[] }).generations.map(erase),
+      next: null,
+    });
+  };
+  await isAlarmed(
+    await open("/games/infinite/generations/2", { via: link }),
+    "Generation 3 of Infinite does not follow the rule",
+  );
 });
 
 scenario("a made-up receipt is caught, across a reload", FREE, async ({ node, open }) => {

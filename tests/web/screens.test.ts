@@ -1,5 +1,7 @@
 // Every screen, on a phone and on a desktop, light and dark.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import axe from "../../client/web/node_modules/axe-core";
 import { badgeSays, button, clickCell, holds, pointAt, press, scenario, sees } from "./support/browser";
@@ -8,9 +10,10 @@ import { Proxy } from "./support/proxy";
 
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 const DESKTOP = { viewport: { width: 1280, height: 800 } };
+const WIDE = "W".repeat(64);
 const SCREENS = [
   "/games",
-  "/games/1",
+  "/games/3",
   "/games/infinite/generations/1000",
   "/fame",
   "/fame#by=steps",
@@ -19,7 +22,7 @@ const SCREENS = [
   "/entries/1",
   "/tokens/2",
   "/account",
-  "/search#q=1",
+  "/search#q=WW",
   "/trust",
   "/help",
   "/nowhere",
@@ -39,7 +42,7 @@ async function inspect(page: Page, name: string): Promise<string[]> {
   const overflowing = await page.evaluate(() =>
     [
       ...document.querySelectorAll(
-        "html, .masthead, nav, .caption, .caption small, .card, .transport, .stats",
+        "html, .masthead, nav, .caption, .caption small, .card, .feed li > *, .transport, .stats",
       ),
     ]
       .filter((element) => element.scrollWidth > element.clientWidth + 1)
@@ -70,6 +73,10 @@ for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
         await look("giving life");
         await press(page, "Give life to 1 cell");
         await sees(page, "1 revived");
+        const [wallet, pattern] = [join(node.folder, "wallet.pem"), join(node.folder, "start.rle")];
+        writeFileSync(pattern, "x = 3, y = 1\n3o!");
+        for (const words of [["keygen"], ["spawn", pattern], ["name", WIDE], ["name", WIDE, "--game", "3"]])
+          assert.equal((await node.cli(...words, "--wallet", wallet)).status, 0);
 
         for (const screen of ["/", ...SCREENS]) {
           await page.goto(screen);

@@ -36,7 +36,14 @@ export function Activity({ account }: { account: string }) {
           followMs={1000}
           empty="Nothing has been sealed for this account yet."
         >
-          {(lines, shown) => <Statement account={account} lines={lines} {...shown} />}
+          {(lines, shown) => (
+            <>
+              <Statement account={account} lines={lines} {...shown} />
+              <small>
+                Earlier balances are worked back from the newest, and hold if the node has left no row out.
+              </small>
+            </>
+          )}
         </Paged>
       )}
     </Card>

@@ -49,7 +49,10 @@ export function Tokens({ account }: { account: string }) {
         empty={none}
       >
         {(tokens, { readAt }) => (
-          <Tiles tokens={tokens.map((token) => ({ ...token, owner: account }))} readAt={readAt} />
+          <Tiles
+            tokens={[...new Map(tokens.map((held) => [held.token, { ...held, owner: account }])).values()]}
+            readAt={readAt}
+          />
         )}
       </Paged>
     </Card>

@@ -50,7 +50,7 @@ function Tile({ game, owner, readAt }: { game: Game; owner?: string; readAt: num
           <strong>
             <GameTitle game={game.game} />
           </strong>
-          {game.owner === me.value && <span class="tag">Yours</span>}
+          {(owner ?? game.owner) === me.value && <span class="tag">Yours</span>}
           {game.copy_of !== null && <span class="tag">Copy</span>}
           {population === 0 && <span class="tag revived">Extinct</span>}
         </span>

@@ -1,12 +1,13 @@
-// The cells that the player means to revive. The choice outlives the board that it was made on.
+// The cells that the player means to revive. The choice outlives the board that it was made on, and the page.
 
 import { signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import { boardHash } from "../ledger/rows";
 import { MAX_CALLS } from "../ledger/transaction";
 import type { Call, Problem } from "../ledger/types";
-import { sameCell, type Board, type Cell } from "../life/board";
+import { contains, sameCell, type Board, type Cell } from "../life/board";
 import { play } from "../state/moves";
+import { storage } from "../state/storage";
 import { notify } from "../state/toasts";
 import { me } from "../state/wallet";
 import { count, number } from "../text";
@@ -15,12 +16,14 @@ import type { Frame } from "./frame";
 /** One call of the transaction is its `expect`. */
 const MAX_CELLS = MAX_CALLS - 1;
 
-export const choice = signal<Cell[]>([]);
+export const choice = signal(JSON.parse(storage.get("choice") ?? "[]") as Cell[]);
+choice.subscribe((cells) => storage.set("choice", JSON.stringify(cells)));
 export const confirming = signal(false);
 /** Whether to give life whatever the board has become. */
 export const anyBoard = signal(false);
 
-export const revivable = (board: Board) => choice.value.filter(({ x, y }) => !board.alive(x, y));
+export const revivable = (board: Board) =>
+  choice.value.filter((cell) => contains(board.rect, cell) && !board.alive(cell.x, cell.y));
 
 export function toggleChoice(board: Board, cell: Cell): void {
   const others = choice.value.filter((other) => !sameCell(other, cell));

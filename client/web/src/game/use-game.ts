@@ -19,7 +19,11 @@ export interface LiveGame {
 
 /** Null if there is no such game. */
 export function useGame(id: GameId): Reading<LiveGame | null> {
-  const { value: info, error } = useRead(api.game(id), {
+  const {
+    value: info,
+    error,
+    readAt,
+  } = useRead(api.game(id), {
     followMs: COUNTS_MS,
     repeatMs: (game) => id !== "infinite" && game?.fate === null && AWAIT_FATE_MS,
   });
@@ -29,8 +33,12 @@ export function useGame(id: GameId): Reading<LiveGame | null> {
   const head = useMemo(() => newest && rule && frameOf(id, newest, before, rule), [id, newest, before, rule]);
   return {
     value:
-      info && rule && head ? { info: { ...info, game: id }, rule, head } : info === null ? null : undefined,
+      info && rule && head
+        ? { info: { ...info, game: id, first_generation: Number(id === "infinite") }, rule, head }
+        : info === null
+          ? null
+          : undefined,
     error: error ?? latest.error,
-    readAt: latest.readAt,
+    readAt: info ? latest.readAt : readAt,
   };
 }

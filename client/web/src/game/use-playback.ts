@@ -33,11 +33,8 @@ export interface Playback {
 function useChunk({ info, head }: LiveGame, position: number | undefined, chunksAhead = 0) {
   const length = head.board.width <= 64 ? 32 : 8;
   const start = position === undefined ? Infinity : position - (position % length) + chunksAhead * length;
-  const [from, to] = [
-    Math.max(info.first_generation, start - 1),
-    Math.min(start + length, head.generation) - 1,
-  ];
-  return useRead(start <= to ? api.generations(info.game, from, to) : undefined, {
+  const [from, to] = [Math.max(info.first_generation, start - 1), Math.min(start + length, head.generation)];
+  return useRead(start < to ? api.generations(info.game, from, to) : undefined, {
     settleMs: SCRUB_SETTLE_MS,
   });
 }
@@ -54,7 +51,11 @@ export function usePlayback(game: LiveGame, linked: number | undefined): Playbac
   useChunk(game, playing ? position : undefined, 1);
   const past = useMemo(() => {
     const at = chunk?.findIndex(({ generation }) => generation === position) ?? -1;
-    return chunk?.[at] && frameOf(id, chunk[at], chunk[at - 1], rule);
+    const [before, served, after] = [chunk?.[at - 1], chunk?.[at], chunk?.[at + 1]];
+    if (!served || after?.generation !== served.generation + 1) return undefined;
+    // Only the next step shows whether a revived cell has been left out.
+    const frame = frameOf(id, served, before, rule);
+    return { ...frame, claims: [...frame.claims, ...frameOf(id, after, served, rule).claims] };
   }, [id, chunk, position, rule]);
   const shown = useRef<Frame>();
   shown.current = isPast ? (past ?? shown.current) : head;

@@ -11,7 +11,7 @@ import { notify } from "../state/toasts";
 import { messageOf } from "../text";
 import { Editor } from "./editor";
 import type { Draft } from "./link";
-import { keep, loadShelf, type Kept } from "./shelf";
+import { keep, loadShelf, putBack, type Kept } from "./shelf";
 
 const SAVE_MS = 100;
 
@@ -28,16 +28,29 @@ export const reading = signal<{ draft: Draft; said: string; warnings: string[] }
 
 let saved = editor.draft.value;
 
+/** Whether the saved draft was being run. An edit then makes a new start, and the old one is kept. */
+let wasRun = false;
+
 function save(): void {
-  if (editor.draft.peek() === saved) return;
-  saved = editor.draft.peek();
-  [current.value] = keep(saved, current.peek());
+  const draft = editor.draft.peek();
+  if (draft === saved) return;
+  [current.value] = keep(draft, wasRun && draft.board !== saved.board ? undefined : current.peek());
+  [saved, wasRun] = [draft, false];
+}
+
+function saveOnLeaving(): void {
+  if (editor.draft.peek() !== saved) save();
+  else if (current.value) putBack(current.value);
 }
 
 void loadShelf().then((kept) => {
   if (kept) editor.resume((saved = current.value = kept));
   editor.draft.subscribe(throttled(SAVE_MS, save));
-  addEventListener("pagehide", save);
+  editor.now.subscribe(({ generation }) => {
+    if (generation > 0) save();
+    if (editor.draft.peek() === saved) wasRun = generation > 0;
+  });
+  addEventListener("pagehide", saveOnLeaving);
   document.addEventListener("visibilitychange", save);
   isReady.value = true;
 });

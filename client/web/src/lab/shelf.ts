@@ -38,6 +38,9 @@ async function change(removed: Kept[], added: Kept[]): Promise<void> {
   }
 }
 
+/** Another tab that went on from this draft will have taken it off the shelf. */
+export const putBack = (kept: Kept) => void change([kept], [kept]);
+
 export const discard = (kept: Kept) => void change([kept], []);
 
 /** Each version gets a new id, so two tabs that go on from one draft keep two. */

@@ -107,6 +107,7 @@ export const api = {
   namesStarting: (start: string) =>
     get<{ names: { account: string; game: number | null }[] }>("/v1/names/search", { start }),
 
+  accountsStarting: (start: string) => get<{ accounts: string[] }>("/v1/accounts", { start }),
   account: (account: string) => get<Json.Account>(`/v1/accounts/${account}`),
   token: (token: number) => optional(get<Json.Token>(`/v1/tokens/${token}`)),
   tokens: (account: string, query: Paging & { unused?: true }) =>

@@ -43,6 +43,22 @@ export function urlOf(path: string, query: Query = {}): string {
   return HOME + (given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path);
 }
 
+/** Some of these also name lists. */
+const NUMBER_FIELDS = new Set(
+  "index time nonce amount token row col game generation entry credits tokens unused_tokens games size".split(
+    " ",
+  ),
+);
+
+/** `"5"` spells the same entry as `5`, but would add up to something else on the screen. */
+function strictly(field: string, value: unknown): unknown {
+  if (!NUMBER_FIELDS.has(field) || Number.isSafeInteger(value) || value === null || value === "infinite")
+    return value;
+  if (Array.isArray(value) && value.every((item) => typeof item === "object" && !Array.isArray(item)))
+    return value;
+  throw new TypeError(`${field} is not a number.`);
+}
+
 /** Whatever is not the node's own answer, such as a proxy's page or half a reply, is a failure to reach it. */
 export async function request<T>(url: string, as: "json" | "text", init: RequestInit = {}): Promise<T> {
   const controller = new AbortController();
@@ -52,7 +68,8 @@ export async function request<T>(url: string, as: "json" | "text", init: Request
   let problem: Partial<Problem> | undefined;
   try {
     const response = await fetch(url, { ...init, signal: controller.signal });
-    if (response.ok) return (await response[as]()) as T;
+    if (response.ok)
+      return (as === "json" ? JSON.parse(await response.text(), strictly) : await response.text()) as T;
     problem = (await response.json()) as typeof problem;
   } catch {
     // The browser does not say why.

@@ -36,6 +36,15 @@ export class SignedLog {
     return new SignedLog(await openCheckpoint(reply.checkpoint, key), asked, reply, key);
   }
 
+  /** It may leave long entries for later, but not all of them, and has no records without a seal. */
+  get isWithholding(): boolean {
+    const { asked, reply } = this;
+    return (
+      (Boolean(asked.entries?.length) && reply.entries.length === 0) ||
+      (reply.seal !== null && reply.records.length < (asked.records?.length ?? 0))
+    );
+  }
+
   /** The root of its first entries. Requires that size to have been asked for. */
   prefix(size: number): Prefix {
     const { root = "", path = [] } = this.reply.prefixes.find((prefix) => prefix.size === size) ?? {};

@@ -55,6 +55,10 @@ function callLine(call: Call): string {
 }
 
 function eventLine({ event, game, generation, board_hash }: GameEvent): string {
-  const subject = { evolved: `${game} ${generation}`, revived: generation, spawned: game }[event];
-  return `${event} ${subject} ${board_hash}`;
+  const subject = {
+    evolved: `${game} ${generation}`,
+    revived: game === "infinite" && generation,
+    spawned: game,
+  }[event];
+  return `${event} ${String(subject)} ${board_hash}`;
 }

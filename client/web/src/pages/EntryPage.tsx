@@ -8,6 +8,7 @@ import { attempt } from "../state/toasts";
 import { number } from "../text";
 import { rowClaim, textClaim } from "../trust/claims";
 import { trustedLedger } from "../trust/identity";
+import { findings } from "../trust/verifier";
 import { Deeds } from "../ui/Feed";
 import { download } from "../ui/files";
 import { useTitle } from "../ui/hooks";
@@ -20,7 +21,9 @@ export function EntryPage({ index }: { index: number }) {
   const { value: entry, error } = useRead(api.entry(index), { followMs: 5000 });
   const record = entry?.transaction && ({ ...entry, index } as EntryRecord);
   useTitle(`Entry ${number(index)}`);
-  if (entry === null) return <Missing>There is no entry {number(index)} yet.</Missing>;
+  const isSigned = index < (findings.value?.checkpoint.size ?? 0);
+  if (entry === null && !isSigned) return <Missing>There is no entry {number(index)} yet.</Missing>;
+  const isWithheld = entry === null || (entry?.text.startsWith("lifeledger/1 transaction") && !record);
   return (
     <div class="page narrow">
       <div class="row spread">
@@ -38,8 +41,9 @@ export function EntryPage({ index }: { index: number }) {
           )}
         </div>
       </div>
-      {entry ? (
+      {entry && !isWithheld ? (
         <>
+          {" "}
           <Card title={record ? "Move" : index === 0 ? "Genesis" : "Succession"}>
             {record ? (
               <dl class="facts">
@@ -67,7 +71,7 @@ export function EntryPage({ index }: { index: number }) {
           <ProofCard index={index} text={entry.text} record={record} />
         </>
       ) : (
-        <Waiting error={error} />
+        <Waiting error={isWithheld ? "The node has signed this entry, but does not show it." : error} />
       )}
     </div>
   );

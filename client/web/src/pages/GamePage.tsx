@@ -20,20 +20,25 @@ import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, gameName, number } from "../text";
-import { gameClaim } from "../trust/claims";
+import { gameClaim, spawningClaim } from "../trust/claims";
 import { Feed } from "../ui/Feed";
 import { useTitle } from "../ui/hooks";
 import { Missing } from "../ui/Missing";
 import { GameTitle } from "../ui/Name";
 import { NameForm } from "../ui/NameForm";
 import { Card, Empty, Failure, Player, Stats, Waiting } from "../ui/parts";
-import { SaveProof } from "../ui/Proof";
+import { Proof, SaveProof } from "../ui/Proof";
 import { BackupReminder } from "../ui/Wallet";
 
 export function GamePage({ id, generation }: { id: GameId; generation?: number }) {
   const { value: game, error, readAt } = useGame(id);
   useTitle(gameName(id));
-  if (game === null) return <Missing>There is no game {id} yet.</Missing>;
+  if (game === null)
+    return (
+      <Missing about={`game ${id}`} readAt={readAt}>
+        There is no game {id} yet.
+      </Missing>
+    );
   return game ? <Stage game={game} linked={generation} readAt={readAt} /> : <Waiting error={error} />;
 }
 
@@ -142,7 +147,8 @@ function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: Li
         <dd>{number(head.generation)}</dd>
         <dt>Spawned in</dt>
         <dd>
-          <a href={paths.entry(info.entry)}>entry {number(info.entry)}</a>
+          <a href={paths.entry(info.entry)}>entry {number(info.entry)}</a>{" "}
+          <Proof claims={[spawningClaim(id, info.entry)]} />
         </dd>
       </dl>
       {info.owner === me.value && <NameForm account={info.owner} game={id} />}

@@ -54,14 +54,30 @@ async function findByNumber(query: string): Promise<Match[]> {
   ].filter((match) => match !== false);
 }
 
+/** As the app shows an account: by its first six digits. */
+async function findByShortAccount(query: string): Promise<Match[]> {
+  const start = pastedHex(query).replace(/(…|\.+)$/, "");
+  return /^[0-9a-f]{6,63}$/.test(start)
+    ? (await api.accountsStarting(start).load()).accounts.map(ofAccount)
+    : [];
+}
+
 async function find(query: string): Promise<Match[]> {
   if (isHash(pastedHex(query))) return findByHash(pastedHex(query));
-  const [numbered, { names }] = await Promise.all([findByNumber(query), api.namesStarting(query).load()]);
+  const [numbered, accounts, { names }] = await Promise.all([
+    findByNumber(query),
+    findByShortAccount(query),
+    api.namesStarting(query).load(),
+  ]);
   const infinite = /^(game )?infinite$/i.test(query)
     ? [{ href: paths.game("infinite"), words: "Infinite" }]
     : [];
   const named = names.map(({ account, game }) => (game === null ? ofAccount(account) : ofGame(game)));
-  return [...new Map([...infinite, ...numbered, ...named].map((match) => [match.href, match])).values()];
+  return [
+    ...new Map(
+      [...infinite, ...numbered, ...accounts, ...named].map((match) => [match.href, match]),
+    ).values(),
+  ];
 }
 
 function whyNothing(query: string): string {
@@ -69,7 +85,7 @@ function whyNothing(query: string): string {
   if (isHash(hex)) return "The ledger has no transaction or account with that id.";
   if (/^[0-9a-f]{16,}$/.test(hex))
     return `An account or an id has 64 hex digits, and this has ${hex.length}.`;
-  return `Nothing has the number ${quote(query)}, or a name that starts so.`;
+  return `Nothing has the number ${quote(query)}, and no name or account starts so.`;
 }
 
 export function SearchPage() {
@@ -86,8 +102,8 @@ export function SearchPage() {
       <h1>Search</h1>
       <SearchBox key={query} query={query} />
       <p class="quiet">
-        Give an account, a transaction’s id, the start of a name, or a number, as in “game 12”, “token 40” or
-        “entry 7”.
+        Give an account or its first six digits, a transaction’s id, the start of a name, or a number, as in
+        “game 12”, “token 40” or “entry 7”.
       </p>
       {query && (
         <Card title="Found">

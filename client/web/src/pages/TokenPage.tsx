@@ -15,7 +15,12 @@ import { Send } from "../ui/Send";
 export function TokenPage({ id }: { id: number }) {
   const { value: token, error, readAt } = useRead(api.token(id), { followMs: 1000 });
   useTitle(`Token ${id}`);
-  if (token === null) return <Missing>There is no token {id}.</Missing>;
+  if (token === null)
+    return (
+      <Missing about={`token ${id}`} readAt={readAt}>
+        There is no token {id}.
+      </Missing>
+    );
   return (
     <div class="page narrow">
       <h1>Token {id}</h1>

@@ -115,6 +115,9 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
 export function resumeMoves(): void {
   for (const move of storedMoves()) void seeThrough(move, () => resume(move));
   news.subscribe(lookAgainAtFailures);
+  addEventListener("beforeunload", (event) => {
+    if (moves.peek().some(({ signing, failure }) => !signing && !failure)) event.preventDefault();
+  });
 }
 
 /** Its own tab may still be open, and only that may sign it again. So this follows whatever is stored. */

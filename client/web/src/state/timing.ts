@@ -30,3 +30,18 @@ export function serialQueue() {
     return result;
   };
 }
+
+const LONGEST_LAP_MS = 2000;
+
+/** Adds up the time between laps. A long gap, as when the network was down, counts for little. */
+export class Stopwatch {
+  #totalMs = 0;
+  #lastAt?: number;
+
+  lap(): number {
+    const now = performance.now();
+    this.#totalMs += Math.min(LONGEST_LAP_MS, now - (this.#lastAt ?? now));
+    this.#lastAt = now;
+    return this.#totalMs;
+  }
+}

@@ -85,6 +85,20 @@ export function gameClaim(
   return { key, what, about, relate, onceTrue: game === "infinite" ? undefined : onceTrue };
 }
 
+export const absenceClaim = (about: string): RecordClaim => ({
+  key: `no ${about}`,
+  what: `the absence of ${about}`,
+  about,
+  relate: (sealed) => (sealed ? "earlier" : "same"),
+});
+
+export const spawningClaim = (game: number, entry: number): EntryClaim => ({
+  key: ["spawning", game, entry].join(),
+  what: `the entry that spawned ${gameName(game)}`,
+  entry: String(entry),
+  holds: (text) => (game === 0 ? entry === 0 : text.includes(`\nspawned ${game} `)),
+});
+
 export function startClaim(game: GameId, board: Board): RecordClaim {
   const about = `start ${boardHash(board)}`;
   return {

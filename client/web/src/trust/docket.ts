@@ -4,18 +4,20 @@ import { proofFile } from "../ledger/proof";
 import type { Seal } from "../ledger/seal";
 import type { SealedRecord, SignedLog } from "../ledger/signed-log";
 import { Violation, type Exhibit } from "../ledger/violation";
+import { Stopwatch } from "../state/timing";
 import { raiseAlarm } from "./alarms";
 import type { Claim, EntryClaim, RecordClaim } from "./claims";
 
 const MOST_CASES = 3000;
 /** One address can be several nodes, of which one may lag for a moment. So a mismatch has to last. */
-const STRIKES = 3;
 const PATIENCE_MS = 5000;
 
 /** The size of the largest seal that has met the player's policy. */
 export const provedSize = signal(0);
 /** Grows when there is something new to ask the node. */
 export const filings = signal(0);
+/** Whether something that has left the screen is still undecided. */
+export const hasLooseEnds = signal(false);
 
 export class Case<Kind extends Claim = Claim> {
   /** The size that a seal needs to prove it, or "false", or nothing while it is open. */
@@ -32,7 +34,7 @@ export class Case<Kind extends Claim = Claim> {
   #logAfter?: number;
   #overtakenAt?: number;
   #sentinel?: string;
-  #strikes: number[] = [];
+  #suspected = new Stopwatch();
 
   constructor(readonly claim: Kind) {}
 
@@ -49,7 +51,7 @@ export class Case<Kind extends Claim = Claim> {
   }
 
   forgive(): void {
-    this.#strikes = [];
+    this.#suspected = new Stopwatch();
   }
 
   reopen(): void {
@@ -74,11 +76,15 @@ export class Case<Kind extends Claim = Claim> {
   tryUnderSeal(this: Case<RecordClaim>, log: SignedLog, seal: Seal, recordOf: Records): boolean {
     const { about, what, relate, sentinel, onceTrue } = this.claim;
     const sealed = recordOf(about);
-    if (!sealed) return false;
+    if (!sealed) {
+      this.reopen();
+      return false;
+    }
     const relation = relate(sealed.fields);
     if (relation === "same") {
       this.#finding.value = Math.min(Number(this.#finding.peek() ?? Infinity), seal.checkpoint.size);
-      [this.#logAfter, this.#overtakenAt, this.#strikes] = [undefined, undefined, []];
+      this.#logAfter = this.#overtakenAt = undefined;
+      this.forgive();
       return false;
     }
     this.#finding.value = undefined;
@@ -104,9 +110,7 @@ export class Case<Kind extends Claim = Claim> {
   }
 
   #strike(charge: string, exhibit?: Exhibit): void {
-    const now = performance.now();
-    if (this.#strikes.push(now) >= STRIKES && now - (this.#strikes[0] ?? now) >= PATIENCE_MS)
-      this.#convict(charge, exhibit);
+    if (this.#suspected.lap() >= PATIENCE_MS) this.#convict(charge, exhibit);
   }
 
   #convict(charge: string, exhibit?: Exhibit): void {
@@ -132,7 +136,10 @@ export function caseOf(claim: Claim): Case {
 export function watch(watched: Case): () => void {
   watched.watchers++;
   if (watched.isPending) filings.value++;
-  return () => watched.watchers--;
+  return () => {
+    watched.watchers--;
+    if (watched.isOpen) hasLooseEnds.value = true;
+  };
 }
 
 /** Those that are decided go first. */

@@ -4,7 +4,7 @@ import type { Backing } from "../ledger/policy";
 import { isLost } from "../state/connection";
 import { ago, count, entries, messageOf, number } from "../text";
 import { alarms } from "./alarms";
-import { provedSize } from "./docket";
+import { hasLooseEnds, provedSize } from "./docket";
 import { Shorter } from "./history";
 import { heir, isWrongKey, ledgerReplaced } from "./identity";
 import { awaitedReceipts } from "./receipts";
@@ -63,8 +63,8 @@ function underSeal(found: Findings): Standing {
     return { tone: "unsure", words: "Seal is old", basis, meaning };
   }
   const sealed = `The seal covers ${entries(provedSize.value)}.`;
-  if (!hasCaughtUp || unprovedShown.value + awaitedReceipts.value.length > 0) {
-    const meaning = `${sealed} Whatever has a dotted ring is newer, or is still being checked. It will be compared with the next seal.`;
+  if (!hasCaughtUp || hasLooseEnds.value || unprovedShown.value + awaitedReceipts.value.length > 0) {
+    const meaning = `${sealed} Something that you were shown is newer, or is still being checked, and has a dotted ring. It will be compared with the next seal.`;
     return { tone: "waiting", words: "Not yet proved", basis, meaning };
   }
   const meaning = `${sealed} Each board, balance, token and move on the screen has been found in it.`;

@@ -7,12 +7,12 @@ import type { Seal } from "../ledger/seal";
 import type { SealedRecord, SignedLog } from "../ledger/signed-log";
 import { Violation, type Exhibit } from "../ledger/violation";
 import { ledger, news } from "../state/connection";
-import { afterPaint, sleep, throttled } from "../state/timing";
+import { afterPaint, sleep, Stopwatch, throttled } from "../state/timing";
 import { entries } from "../text";
 import { raiseAlarm } from "./alarms";
 import type { EntryClaim, RecordClaim } from "./claims";
-import { allCases, filings, provedSize, pruneCases, type Case } from "./docket";
-import { askConsistentLog } from "./history";
+import { allCases, filings, hasLooseEnds, provedSize, pruneCases, type Case } from "./docket";
+import { askConsistentLog, Shorter } from "./history";
 import { isWrongKey, policy, trustedLedger, Unfollowed } from "./identity";
 import { resumeReceipts } from "./receipts";
 
@@ -42,8 +42,8 @@ export const findings = signal<Findings | undefined>(undefined);
 /** Why the rounds since have not, short of a lie. One failure is not worth a banner. */
 export const doubt = signal<{ error: unknown; lasts: boolean } | undefined>(undefined);
 
-/** A size that the log has had since then, and no seal yet. */
-let unsealed: { size: number; since: number } | undefined;
+/** A size that the log has had for that long, and no seal yet. */
+let unsealed: { size: number; waited: Stopwatch } | undefined;
 let failures = 0;
 let hasStrayed = false;
 let nextRound: ReturnType<typeof setTimeout> | undefined;
@@ -83,8 +83,10 @@ async function holdRound(): Promise<void> {
   batch(() => {
     if (seal && typeof backing === "object") compareRecords(ofRecords, log, seal);
     findings.value = { checkpoint: log.checkpoint, seal, backing, ...timeliness(log, seal), at: Date.now() };
+    hasLooseEnds.value = allCases().some(({ isOpen, watchers }) => isOpen && watchers === 0);
   });
   pruneCases();
+  if (log.isWithholding) throw new Error("The node gives no proof of some of what it shows.");
 }
 
 function refuseSecondState({ checkpoint, stateRoot, text }: Seal): void {
@@ -106,13 +108,13 @@ function compareRecords(cases: Case<RecordClaim>[], log: SignedLog, seal: Seal):
 
 /** A seal that moves on, but always far behind, is as late as one that stands still. */
 function timeliness({ checkpoint }: SignedLog, seal: Seal | undefined) {
-  const [sealed, now] = [seal?.checkpoint.size ?? 0, performance.now()];
+  const sealed = seal?.checkpoint.size ?? 0;
   const isReached = sealed >= (unsealed?.size ?? checkpoint.size);
   if (isReached) unsealed = undefined;
-  if (sealed < checkpoint.size) unsealed ??= { size: checkpoint.size, since: now };
+  if (sealed < checkpoint.size) unsealed ??= { size: checkpoint.size, waited: new Stopwatch() };
   return {
     hasCaughtUp: isReached || findings.peek()?.hasCaughtUp === true,
-    isSealLate: now - (unsealed?.since ?? now) > SEAL_PATIENCE_MS,
+    isSealLate: (unsealed?.waited.lap() ?? 0) > SEAL_PATIENCE_MS,
   };
 }
 
@@ -129,9 +131,7 @@ const round = throttled(ROUND_MS, async () => {
     await holdRound();
     [doubt.value, failures] = [undefined, 0];
   } catch (error) {
-    // Time in which the node could not be held to its word does not count against it.
-    for (const each of allCases()) each.forgive();
-    if (unsealed) unsealed.since = performance.now();
+    if (error instanceof Shorter) for (const each of allCases()) each.forgive();
     if (error instanceof Violation && (await isStill(id))) raiseAlarm(error);
     hasStrayed ||= error instanceof Unfollowed;
     const isExplained = error instanceof Violation || error instanceof Unfollowed;

@@ -1,13 +1,24 @@
 import type { ComponentChildren } from "preact";
 import { paths } from "../state/router";
+import { absenceClaim } from "../trust/claims";
 import { useTitle } from "./hooks";
+import { Proof } from "./Proof";
 import { SearchBox } from "./SearchBox";
 
-export function Missing({ children }: { children: ComponentChildren }) {
+interface Props {
+  children: ComponentChildren;
+  /** The record that the node says there is not, and when it was asked. */
+  about?: string;
+  readAt?: number;
+}
+
+export function Missing({ children, about, readAt }: Props) {
   useTitle("Not found");
   return (
     <div class="page narrow">
-      <h1>Not found</h1>
+      <h1>
+        Not found <Proof claims={about ? [absenceClaim(about)] : []} readAt={readAt} />
+      </h1>
       <p>
         {children} Search the ledger, or go to <a href={paths.game("infinite")}>the shared board</a>.
       </p>
