@@ -16,6 +16,9 @@ class Directory {
   /// Makes it empty, in a new store.
   void create();
   [[nodiscard]] std::optional<std::uint64_t> find(std::string_view name) const;
+  /// The first few, in order. They are not checked, so they are only for finding things.
+  [[nodiscard]] std::vector<std::string> names_between(std::string_view least, std::string_view most,
+                                                       std::uint64_t count) const;
   void put(std::string_view name, std::uint64_t number);
 
  private:

@@ -131,15 +131,6 @@ Indexes::Keys Indexes::entries_of_from(GameId game, Window window) const {
                       game, window.start, window.count));
 }
 
-std::vector<Account> Indexes::accounts_between(const Account& least, const Account& most,
-                                               std::uint64_t count) const {
-  Query rows = database_.query("SELECT key FROM accounts WHERE key BETWEEN ? AND ? ORDER BY key LIMIT ?",
-                               least, most, count);
-  std::vector<Account> accounts;
-  while (rows.next()) accounts.push_back(rows.fixed<Account>(0));
-  return accounts;
-}
-
 Indexes::Keys Indexes::games_of(const Account& owner, Window window) const {
   return keys_in(
       database_.query("SELECT game FROM games WHERE owner = ? AND game <= ? ORDER BY game DESC LIMIT ?",

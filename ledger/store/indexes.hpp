@@ -73,9 +73,6 @@ class Indexes {
   [[nodiscard]] Keys tokens_of(const Account& owner, bool only_unused, Window window) const;
   [[nodiscard]] Keys entries_of_from(GameId game, Window window) const;
   /// These go newest first.
-  /// The first of those from `least` to `most`, in order.
-  [[nodiscard]] std::vector<Account> accounts_between(const Account& least, const Account& most,
-                                                      std::uint64_t count) const;
   [[nodiscard]] Keys games_of(const Account& owner, Window window) const;
   [[nodiscard]] Keys entries_of(GameId game, Window window) const;
   [[nodiscard]] Keys revivals_of(std::uint64_t generation, Window window) const;

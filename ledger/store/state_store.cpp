@@ -88,6 +88,15 @@ std::optional<GameId> StateStore::game_started_from(const Hash& board_hash) cons
 
 std::uint64_t StateStore::creator_game_count() const { return directory_.find(game_count_name).value_or(0); }
 
+std::vector<Account> StateStore::accounts_between(const Account& least, const Account& most,
+                                                  std::uint64_t count) const {
+  std::vector<Account> accounts;
+  for (const std::string& name : directory_.names_between(account_name(least), account_name(most), count)) {
+    if (const auto account = Account::from_raw(name.substr(1))) accounts.push_back(*account);
+  }
+  return accounts;
+}
+
 std::optional<std::uint64_t> StateStore::find_number(const Account& account) const {
   return directory_.find(account_name(account));
 }

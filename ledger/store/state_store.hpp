@@ -22,6 +22,9 @@ class StateStore final : public contract::StateView {
   [[nodiscard]] std::optional<GameId> game_started_from(const Hash& board_hash) const override;
   [[nodiscard]] std::uint64_t creator_game_count() const override;
 
+  [[nodiscard]] std::vector<Account> accounts_between(const Account& least, const Account& most,
+                                                      std::uint64_t count) const;
+
   /// Rows name an account by a number, given out from 1 in the order in which the log first names them.
   [[nodiscard]] std::optional<std::uint64_t> find_number(const Account& account) const;
   /// Call this for each transaction in turn. Returns the sender's.

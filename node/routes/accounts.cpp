@@ -27,7 +27,7 @@ Response search_accounts(const Services& services, const Request& request) {
   const auto most = Account::parse(fmt::format("{:f<64}", start));
   if (!least || !most) throw Rejection(Code::malformed, "start must be up to 64 lower-case hex digits");
   const std::vector<Account> accounts =
-      services.store.view().indexes.accounts_between(*least, *most, limits::search_results);
+      services.store.view().state.accounts_between(*least, *most, limits::search_results);
   return json_response(ledger::object(
       "accounts", ledger::array_of(accounts, [](const Account& account) { return account.hex(); })));
 }

@@ -22,8 +22,8 @@ export const confirming = signal(false);
 /** Whether to give life whatever the board has become. */
 export const anyBoard = signal(false);
 
-export const revivable = (board: Board) =>
-  choice.value.filter((cell) => contains(board.rect, cell) && !board.alive(cell.x, cell.y));
+export const revivable = (board: Board, chosen = choice.value) =>
+  chosen.filter((cell) => contains(board.rect, cell) && !board.alive(cell.x, cell.y));
 
 export function toggleChoice(board: Board, cell: Cell): void {
   const others = choice.value.filter((other) => !sameCell(other, cell));

@@ -1,9 +1,10 @@
 import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import { BoardView } from "../board/BoardView";
 import { WHOLE_BOARD } from "../board/camera";
 import { ZoomButtons } from "../board/ZoomButtons";
 import { Caption } from "../game/Caption";
-import { revivable, toggleChoice } from "../game/choice";
+import { choice, revivable, toggleChoice } from "../game/choice";
 import { EvolveButton } from "../game/EvolveButton";
 import type { Frame } from "../game/frame";
 import { GiveLife } from "../game/GiveLife";
@@ -46,6 +47,8 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
   const playback = usePlayback(game, linked);
   const camera = useSignal(WHOLE_BOARD);
   const { frame, position = 0, isLoading, isMissing, error } = playback;
+  const [board, cells] = [game.head.board, choice.value];
+  const chosen = useMemo(() => revivable(board, cells), [board, cells]);
   if (!frame) return <Waiting error={error} />;
 
   const { info, head } = game;
@@ -65,7 +68,7 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
           board={frame.board}
           previous={frame.previous}
           revived={frame.revived}
-          chosen={chooses ? revivable(frame.board) : undefined}
+          chosen={chooses ? chosen : undefined}
           label={`${gameName(id)} at generation ${frame.generation}, with ${count(frame.board.population(), "live cell")}.`}
           onPick={chooses ? (cell) => toggleChoice(frame.board, cell) : undefined}
           camera={camera}
@@ -84,7 +87,7 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
             ? "One board, shared by everyone. Evolve it to earn a token, and spend tokens to bring cells to life."
             : "Evolve this game to earn a credit."}
         </p>
-        <EvolveButton game={id} onPress={() => playback.seek(Infinity)} />
+        <EvolveButton game={id} onPress={() => playback.position !== undefined && playback.seek(Infinity)} />
         {!infinite && <SpawnProgress />}
       </div>
 
