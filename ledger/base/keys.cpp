@@ -19,6 +19,17 @@ constexpr std::string_view pem_end = "-----END PRIVATE KEY-----";
 constexpr std::string_view der_version_1 = "\x30\x2e\x02\x01\x00"sv;
 constexpr std::string_view der_ed25519 = "\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"sv;
 
+constexpr std::size_t version_bytes = 3;
+
+/// What a DER SEQUENCE holds, or nothing if it is not exactly one. A length over 127 takes bytes of its own.
+std::string_view sequence_in(std::string_view der) {
+  if (der.size() < 4 || der[0] != der_version_1[0]) return {};
+  const auto byte = [&](std::size_t at) { return std::size_t{static_cast<std::uint8_t>(der[at])}; };
+  const std::size_t head = byte(1) == 0x82 ? 4 : byte(1) == 0x81 ? 3 : 2;
+  const std::size_t length = head == 4 ? byte(2) << 8 | byte(3) : byte(head - 1);
+  return length == der.size() - head ? der.substr(head) : std::string_view();
+}
+
 void start_sodium() {
   static const bool started = sodium_init() >= 0;
   contract::invariant(started, "libsodium starts");
@@ -59,16 +70,15 @@ tl::expected<SigningKey, std::string> SigningKey::from_pem(std::string_view text
   const auto der = from_base64(body);
   if (!der) return tl::make_unexpected("its base64 is damaged");
 
-  // After the SEQUENCE's length come three bytes of version. A length over 127 says how many bytes it takes.
-  const auto first_of_length = static_cast<std::uint8_t>(der->size() > 1 ? (*der)[1] : 0);
-  const std::size_t head_bytes = der_version_1.size() + (first_of_length > 127 ? first_of_length - 128 : 0);
-  std::string_view rest = std::string_view(*der).substr(std::min(head_bytes, der->size()));
+  std::string_view rest = sequence_in(*der);
+  const bool is_version_2 = rest.starts_with("\x02\x01\x01"sv);
+  rest.remove_prefix(std::min(version_bytes, rest.size()));
   if (!rest.starts_with(der_ed25519) || rest.size() < der_ed25519.size() + Seed::size)
     return tl::make_unexpected("it is not an Ed25519 key");
   rest.remove_prefix(der_ed25519.size());
   SigningKey key(*Seed::from_raw(rest.substr(0, Seed::size)));
   // Version 2 may end in the public key, as a BIT STRING that libraries wrap in different ways.
-  const bool has_public_key = (*der)[head_bytes - 1] == 1 && rest.size() > Seed::size + PublicKey::size + 2 &&
+  const bool has_public_key = is_version_2 && rest.size() > Seed::size + PublicKey::size + 2 &&
                               rest.substr(rest.size() - PublicKey::size - 2).starts_with("\x21\x00"sv);
   if (has_public_key && !rest.ends_with(key.public_key().raw()))
     return tl::make_unexpected("it is damaged: its public key is not that of its private key");

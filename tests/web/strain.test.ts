@@ -80,6 +80,6 @@ scenario("the app works under a proxy's prefix", {}, async ({ node, open }) => {
   ]) {
     await page.goto(`/life/${path}`);
     await badgeSays(page, "Verified");
-    assert.equal(await page.locator('a:not([href^="/life/"]), .failure').count(), 0, path);
+    assert.equal(await page.locator('a:not([href^="/life/"]), :text("Trying again")').count(), 0, path);
   }
 });

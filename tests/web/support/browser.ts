@@ -40,7 +40,7 @@ const launchFirefox = () =>
   firefox.launch({
     channel: "moz-firefox",
     executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
-    firefoxUserPrefs: { "network.dns.forceResolve": "127.0.0.1", "network.proxy.type": 0 },
+    firefoxUserPrefs: { "network.dns.localDomains": HOST, "network.proxy.type": 0 },
   });
 
 interface Where {
