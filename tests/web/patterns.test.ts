@@ -75,7 +75,7 @@ test("what is written reads back as the same board and rule", () => {
       ];
       for (const text of texts) assert.deepEqual(drawingOf(place(readPattern(text))), drawingOf(board), text);
       for (const text of texts.slice(0, 2)) assert.deepEqual(readPattern(text).rule, rule);
-      assert.deepEqual(decodeDraft(encodeDraft({ board, rule })), { board, rule });
+      assert.deepEqual(decodeDraft(encodeDraft({ board, rule })), { board, rule, isWhole: true });
     }
   }
 });
