@@ -122,7 +122,7 @@ scenario("what the node will not prove, or garbles, is not called verified", FRE
     return path.endsWith(account) ? body.replace('"credits":1', '"credits":999') : body;
   };
   await page.goto(`/accounts/${account}`);
-  await sees(page, "999");
+  await page.locator(".stats").getByText("999").waitFor();
   await page.locator(".trust").click();
   assert.doesNotMatch(await page.locator(".trust").innerText(), /Verified/);
   await isAlarmed(page, "a balance of account");

@@ -35,6 +35,7 @@ async function isInView(locator: Locator): Promise<boolean> {
 
 /** Gives what is wrong. With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
 async function inspect(page: Page, name: string): Promise<string[]> {
+  await page.evaluate(() => document.fonts.ready.then(() => undefined));
   if (process.env.SCREENSHOTS)
     await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name.replace(/\W+/g, "-")}.png` });
   await page.evaluate(axe.source);

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { SigningKey } from "../../client/web/src/ledger/keys";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import type { LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
 import { badgeSays, follow, holds, isAlarmed, press, save, scenario, sees } from "./support/browser";
 import { vectorFile } from "./support/vectors";
 
@@ -54,9 +54,14 @@ scenario(
         );
       }
     }
-    const sealAll = async () => {
-      for (let info; (info = await node.get<LedgerInfo>("/v1/ledger")).sealed < info.size;) await validate();
-    };
+    /** The node may have published a seal before it had a policy, so its size does not tell. */
+    async function sealAll() {
+      for (;;) {
+        const { checkpoint, seal } = await node.get<Proofs>("/v1/proofs");
+        if (seal?.includes(checkpoint) && seal.match(/\/validator /g)?.length === 4) return;
+        await validate();
+      }
+    }
 
     await sealAll();
     const page = await open("/");
