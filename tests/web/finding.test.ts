@@ -95,10 +95,15 @@ scenario("any of 5,000 tokens can be reached, and a list keeps its place", {}, a
   assert.ok(top > 640);
   await link.click();
   await sees(page, "History");
+  await page.route(/\/tokens\?/, async (route) => {
+    await sees(page, "now 4,100 tokens");
+    await route.continue();
+  });
   for (const comeBack of [() => page.goBack(), () => page.reload()]) {
     await comeBack();
     await sees(page, "Token 4014");
     await sees(page, "now 4,100 tokens");
     await page.waitForFunction((y) => Math.abs(scrollY - y) < 2, top);
   }
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });

@@ -5,6 +5,8 @@ import { storage } from "./storage";
 import { clearError } from "./toasts";
 
 const SCROLL_SETTLE_MS = 200;
+/** A list further up may arrive after the place has been reached, and push it down. */
+const LATE_LIST_MS = 5000;
 
 const withFragment = (path: string, fields?: Record<string, string>) =>
   HOME + (fields ? `${path}#${new URLSearchParams(fields).toString()}` : path);
@@ -69,7 +71,8 @@ function restoreScroll(): void {
   const controller = (settling = new AbortController());
   const observer = new ResizeObserver(() => {
     scrollTo(0, top);
-    if (Math.abs(scrollY - top) < 1) controller.abort();
+    if (top === 0) controller.abort();
+    else if (Math.abs(scrollY - top) < 1) setTimeout(() => controller.abort(), LATE_LIST_MS);
   });
   observer.observe(document.body);
   controller.signal.onabort = () => observer.disconnect();
