@@ -1,6 +1,6 @@
 // One generation as it is shown, and what showing it claims.
 import { signal } from "@preact/signals";
-import { boardHash, boardOf } from "../ledger/rows";
+import { boardHash, boardOf, firstGeneration } from "../ledger/rows";
 import type { GameId, Generation } from "../ledger/types";
 import type { Board, Cell } from "../life/board";
 import { ruleText, type Rule } from "../life/rule";
@@ -32,7 +32,7 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
   const what = `generation ${number(generation)} of ${gameName(game)}`;
   const said = [what, boardHash(evolved), entry, evolvedBy].join();
   const isSender = (text: string) =>
-    generation > Number(game === "infinite") ? hasLine(text, `sender ${String(evolvedBy)}`) : !evolvedBy;
+    generation > firstGeneration(game) ? hasLine(text, `sender ${String(evolvedBy)}`) : !evolvedBy;
   const claims: EntryClaim[] = [
     {
       key: said,

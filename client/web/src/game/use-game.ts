@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { api } from "../ledger/api";
+import { firstGeneration } from "../ledger/rows";
 import type { Game, GameId } from "../ledger/types";
 import type { Rule } from "../life/rule";
 import { parseRule } from "../life/spelling";
@@ -34,7 +35,7 @@ export function useGame(id: GameId): Reading<LiveGame | null> {
   return {
     value:
       info && rule && head
-        ? { info: { ...info, game: id, first_generation: Number(id === "infinite") }, rule, head }
+        ? { info: { ...info, game: id, first_generation: firstGeneration(id) }, rule, head }
         : info === null
           ? null
           : undefined,

@@ -91,7 +91,7 @@ export function Spawn() {
         disabled={obstacles.length > 0 || !isAppraised || isSpawning()}
         onClick={() => void spawn()}
       >
-        {isSpawning() ? "Spawning…" : `Spawn for ${count(cost, "credit")}`}{" "}
+        {isSpawning() ? "Spawning…" : `Spawn for ${count(cost, "credit")}`}
       </button>
       {spawns().length > 0 && <Feed moves={spawns()} />}
       <Prospect {...prospect} rule={rule} />

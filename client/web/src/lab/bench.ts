@@ -43,7 +43,12 @@ function saveOnLeaving(): void {
   else if (current.value) putBack(current.value);
 }
 
-void loadShelf().then((kept) => {
+let opening: Promise<void> | undefined;
+
+/** Drafts can be large, so none is read until the lab is first shown. */
+export const openBench = () => void (opening ??= loadShelf().then(goOnWith));
+
+function goOnWith(kept: Kept | undefined): void {
   if (kept) editor.resume((saved = current.value = kept));
   editor.draft.subscribe(throttled(SAVE_MS, save));
   editor.now.subscribe(({ generation }) => {
@@ -53,7 +58,7 @@ void loadShelf().then((kept) => {
   addEventListener("pagehide", saveOnLeaving);
   document.addEventListener("visibilitychange", save);
   isReady.value = true;
-});
+}
 
 /** Leaves the present draft on the shelf, and gives whether there was one. Undo brings it back too. */
 export function openDraft({ board, rule }: Draft): boolean {

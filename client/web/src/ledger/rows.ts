@@ -1,7 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { hex } from "@scure/base";
 import { Board } from "../life/board";
-import type { Rows } from "./types";
+import type { GameId, Rows } from "./types";
 import { Violation } from "./violation";
 
 /** Column 0 is a row's most significant bit. */
@@ -36,6 +36,8 @@ export function boardHash(board: Board): string {
   }
   return hex.encode(sha256(bytes));
 }
+
+export const firstGeneration = (game: GameId) => (game === "infinite" ? 1 : 0);
 
 /** What both games of the genesis start from. */
 export function acorn(dim: number): Board {

@@ -40,7 +40,7 @@ export function AccountPage({ account }: { account: string }) {
           <p class="quiet">
             <code>{account}</code>{" "}
             <button class="plain" onClick={() => void copy(account, "Account")}>
-              Copy{" "}
+              Copy
             </button>{" "}
             · <SaveProof about={`account ${account}`} />
           </p>

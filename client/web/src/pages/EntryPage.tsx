@@ -43,7 +43,6 @@ export function EntryPage({ index }: { index: number }) {
       </div>
       {entry && !isWithheld ? (
         <>
-          {" "}
           <Card title={record ? "Move" : index === 0 ? "Genesis" : "Succession"}>
             {record ? (
               <dl class="facts">

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { editor, isReady, openDraft } from "../lab/bench";
+import { editor, isReady, openBench, openDraft } from "../lab/bench";
 import { BoardCard, LibraryCard } from "../lab/BoardCard";
 import { FileCard } from "../lab/FileCard";
 import { decodeDraft } from "../lab/link";
@@ -31,7 +31,10 @@ function openLink(fragment: string): void {
   }
 }
 
-export const LabPage = () => (isReady.value ? <Lab /> : <Waiting />);
+export function LabPage() {
+  useLayoutEffect(openBench, []);
+  return isReady.value ? <Lab /> : <Waiting />;
+}
 
 function Lab() {
   const visit = route.value;

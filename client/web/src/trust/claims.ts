@@ -1,6 +1,6 @@
 // What a screen asserts by showing something, in a form that can be held against the log or the sealed state.
 import { NOTHING_HELD } from "../ledger/holdings";
-import { acorn, boardHash } from "../ledger/rows";
+import { acorn, boardHash, firstGeneration } from "../ledger/rows";
 import { entryText, idOf, signedText } from "../ledger/transaction";
 import type { Account, EntryRecord, Game, GameId, Token } from "../ledger/types";
 import type { Board } from "../life/board";
@@ -60,7 +60,7 @@ export const textClaim = (index: number, text: string): EntryClaim => ({
 
 /** Whether an entry made this board, before any cell was revived in it. */
 export function makes(text: string, game: GameId, generation: number, board: Board): boolean {
-  if (generation > Number(game === "infinite"))
+  if (generation > firstGeneration(game))
     return hasLine(text, `evolved ${game} ${generation} ${boardHash(board)}`);
   if (game !== "infinite" && game !== 0) return hasLine(text, `spawned ${game} ${boardHash(board)}`);
   return hasLine(text, `dim ${board.width}`) && board.equals(acorn(board.width));

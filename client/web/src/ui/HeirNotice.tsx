@@ -1,44 +1,41 @@
 import { followHeir, type Heir } from "../trust/identity";
 import { entries } from "../text";
+import { Banner } from "./Banner";
 import { download } from "./files";
-import { Icon } from "./Icon";
 
 export function HeirNotice({ heir }: { heir: Heir }) {
   const { key, succession, earlier, extendsSeen } = heir;
   const seen = earlier.checkpoint;
   return (
-    <div class={extendsSeen ? "banner" : "banner alarm"} role="alert">
-      <Icon name="warning" />
-      <div>
-        <strong>
-          {extendsSeen
-            ? "This world has passed to an heir, under a new key."
-            : "This world has passed to an heir that has diverged from what you saw."}
-        </strong>
-        <p>
-          The succession comes after {entries(succession.index)}.{" "}
-          {extendsSeen
-            ? "Its log extends all that this browser had seen."
-            : `Like a fork, its log does not extend the ${entries(seen?.size ?? 0)} that the old key signed: moves that you saw, perhaps your own, are lost here.`}{" "}
-          {succession.follows !== earlier.id &&
-            "It does not follow your ledger directly: there was another succession, or this one is illegal, and an audit decides."}
-        </p>
-        <p>
-          New key: <code>{key}</code>
-        </p>
-        <p>
-          Anyone can make an heir, so get its key by a second channel too, such as from an operator whom you
-          know. Until you follow it, you can look but not move. Your wallet carries over.
-        </p>
-        <p class="row">
-          <button onClick={() => followHeir(heir)}>Follow the heir</button>
-          {seen && (
-            <button onClick={() => download("predecessor.checkpoint", seen.note)}>
-              Save the old checkpoint
-            </button>
-          )}
-        </p>
-      </div>
-    </div>
+    <Banner loud={!extendsSeen}>
+      <strong>
+        {extendsSeen
+          ? "This world has passed to an heir, under a new key."
+          : "This world has passed to an heir that has diverged from what you saw."}
+      </strong>
+      <p>
+        The succession comes after {entries(succession.index)}.{" "}
+        {extendsSeen
+          ? "Its log extends all that this browser had seen."
+          : `Like a fork, its log does not extend the ${entries(seen?.size ?? 0)} that the old key signed: moves that you saw, perhaps your own, are lost here.`}{" "}
+        {succession.follows !== earlier.id &&
+          "It does not follow your ledger directly: there was another succession, or this one is illegal, and an audit decides."}
+      </p>
+      <p>
+        New key: <code>{key}</code>
+      </p>
+      <p>
+        Anyone can make an heir, so get its key by a second channel too, such as from an operator whom you
+        know. Until you follow it, you can look but not move. Your wallet carries over.
+      </p>
+      <p class="row">
+        <button onClick={() => followHeir(heir)}>Follow the heir</button>
+        {seen && (
+          <button onClick={() => download("predecessor.checkpoint", seen.note)}>
+            Save the old checkpoint
+          </button>
+        )}
+      </p>
+    </Banner>
   );
 }

@@ -1,4 +1,3 @@
-import type { ComponentChildren } from "preact";
 import { isLost, ledger, stoppedBecause } from "../state/connection";
 import { paths } from "../state/router";
 import { toast } from "../state/toasts";
@@ -8,18 +7,10 @@ import { Shorter } from "../trust/history";
 import { heir, isWrongKey, ledgerReplaced, trustNewLedger } from "../trust/identity";
 import { lateSeal } from "../trust/standing";
 import { doubt, findings } from "../trust/verifier";
+import { Banner } from "./Banner";
 import { download } from "./files";
 import { HeirNotice } from "./HeirNotice";
-import { Icon, IconButton } from "./Icon";
-
-function Banner({ loud, children }: { loud?: boolean; children: ComponentChildren }) {
-  return (
-    <div class={loud ? "banner alarm" : "banner"} role="alert">
-      <Icon name="warning" />
-      <div>{children}</div>
-    </div>
-  );
-}
+import { IconButton } from "./Icon";
 
 function Alarms() {
   const save = () => {
