@@ -6,6 +6,7 @@
 #include "ledger/console/terminal.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/handover.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
 #include "node/folder/succeed.hpp"
@@ -14,42 +15,46 @@
 
 namespace {
 
-/// Turns SIGINT and SIGTERM into a stop token. Make it before any other thread, so that none receives them.
-class StopSignals {
+/// Turns SIGINT and SIGTERM into a stop token, and SIGHUP into a wake-up. Make it before any other thread, so
+/// that none receives them.
+class Signals {
  public:
-  StopSignals() {
+  Signals() {
     sigemptyset(&signals_);
     sigaddset(&signals_, SIGINT);
     sigaddset(&signals_, SIGTERM);
+    sigaddset(&signals_, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
     listener_ = std::thread([this] {
       int signal = 0;
-      sigwait(&signals_, &signal);
+      while (sigwait(&signals_, &signal) == 0 && signal == SIGHUP) hung_up_.ring();
       source_.request_stop();
     });
   }
-  ~StopSignals() {
+  ~Signals() {
     pthread_kill(listener_.native_handle(), SIGINT);
     listener_.join();
   }
 
   [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
+  /// False once stopped.
+  bool await_hang_up() { return hung_up_.await(token()); }
 
  private:
   sigset_t signals_{};
+  node::Bell hung_up_;
   std::stop_source source_;
   std::thread listener_;
 };
 
 void serve(const node::Options& options) {
-  const StopSignals signals;
+  Signals signals;
   try {
-    const node::Node node(options, signals.token());
+    node::Node node(options, signals.token());
     node::logging::info(fmt::format("serving {} on {}", options.data, node.url()));
     ledger::console::say(
         fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.lineage().key().text()));
-    while (node::rest(std::chrono::hours(1), signals.token())) {
-    }
+    while (signals.await_hang_up()) node.reload_lists();
     node::logging::info("stopping");
   } catch (const node::DamagedStore& damage) {
     throw ledger::Corruption(node::with_remedy(damage, options.data));
@@ -81,6 +86,7 @@ void run(const node::Options& options) {
     if (!ledger::DataFolder::is_one(options.data)) throw ledger::BadInput(doubt);
     node::logging::warn(doubt);
   }
+  const node::Handover handover(options);
   if (options.take_down) return ledger::console::say("Took down: " + node::take_down(options));
   if (options.succeed) return make_heir(options);
   if (!options.restore && !options.rebuild) return serve(options);

@@ -26,13 +26,15 @@ std::chrono::milliseconds pace_of(const Options& options) {
 Node::Node(const Options& options, std::stop_token stop)
     : policy_(given_policy(options)),
       addresses_(options.spared, options.proxies),
-      rate_limiter_(options.rate_limit),
+      access_(options),
+      charges_(options),
       damage_(options.data),
       folder_lock_(claim_data_folder(options)),
+      disk_(options),
       startup_(std::move(stop)),
       database_(options.database()) {
   if (options.audit) audit_before_serving(options);
-  server_.emplace(options.listen, addresses_);
+  server_.emplace(options.listen, addresses_, charges_.work_us);
   // A node that depends on others may wait long for them, and says meanwhile what for.
   const bool alone = !options.follow && !options.etcd;
   if (!alone) listen();
@@ -74,20 +76,20 @@ std::optional<ledger::SigningKey> Node::take_role(const Options& options) {
   }
   migrate(options, watcher);
   if (options.follow) {
-    lineage_ = open_or_copy(options, startup_);
-    role_ = std::make_unique<Replica>(options, feed_, metrics_, damage_, startup_.stop());
+    lineage_ = open_or_copy(options, disk_, startup_);
+    role_ = std::make_unique<Replica>(options, feed_, metrics_, damage_, disk_, startup_.stop());
     return std::nullopt;
   }
   const std::chrono::milliseconds pace = pace_of(options);
   if (options.etcd) {
     const OwnLedger own = open_or_join(options, startup_);
     lineage_ = own.lineage;
-    role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_);
+    role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_, disk_);
     return own.key;
   }
   const OwnLedger own = open_or_found(options);
   lineage_ = own.lineage;
-  role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_, damage_);
+  role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_, damage_, disk_);
   return own.key;
 }
 
@@ -122,9 +124,9 @@ void Node::keep_scores_and_names(const Options& options) {
 }
 
 void Node::add_routes() {
-  const Services& services =
-      services_.emplace(Services{lineage_, *store_, *role_, *seals_, scores_, *names_, feed_, metrics_,
-                                 damage_, addresses_, rate_limiter_, viewers_, *server_});
+  const Services& services = services_.emplace(Services{lineage_, *store_, bundles_.emplace(*store_), *role_,
+                                                        *seals_, scores_, *names_, feed_, metrics_, damage_,
+                                                        disk_, access_, charges_, viewers_, *server_});
   add_write_routes(router_, services);
   add_game_routes(router_, services);
   add_ranking_routes(router_, services);

@@ -28,6 +28,7 @@ class Node {
   [[nodiscard]] const std::string& url() const { return server_->url(); }
   [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
   [[nodiscard]] const Router& router() const { return router_; }
+  void reload_lists() { access_.reload(); }
 
  private:
   void listen();
@@ -40,12 +41,14 @@ class Node {
 
   ledger::Policy policy_;
   AddressPolicy addresses_;
-  RateLimiter rate_limiter_;
+  Access access_;
+  Charges charges_;
   ledger::Allowance viewers_{limits::viewers};
   Metrics metrics_;
   Feed feed_;
   DamageAlarm damage_;
   ledger::Descriptor folder_lock_;
+  DiskReserve disk_;
   Startup startup_;
   std::optional<HttpServer> server_;
   ledger::Lineage lineage_;
@@ -55,6 +58,7 @@ class Node {
   // The writer closes after the readers, so that it can fold the write-ahead log into ledger.db.
   std::unique_ptr<Role> role_;
   std::optional<ReaderPool> store_;
+  std::optional<PackedBundles> bundles_;
   std::optional<GuardKeeper> guard_keeper_;
   std::optional<SealDesk> seals_;
   std::optional<Sealer> sealer_;

@@ -1,13 +1,12 @@
 #include "client/api/address.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <optional>
 
+#include "client/api/ip_address.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/base/pasted.hpp"
 #include "ledger/base/text.hpp"
@@ -18,11 +17,10 @@ namespace {
 /// In its shortest form, and in brackets if it is IPv6.
 std::optional<std::string> as_ip_address(std::string host) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  in6_addr bytes{};
-  if (inet_pton(AF_INET, host.c_str(), &bytes) == 1) return host;
-  if (inet_pton(AF_INET6, host.c_str(), &bytes) != 1) return std::nullopt;
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  return fmt::format("[{}]", inet_ntop(AF_INET6, &bytes, text.data(), text.size()));
+  const std::optional<IpAddress> address = IpAddress::parse(host);
+  if (!address) return std::nullopt;
+  if (host.find(':') == std::string::npos) return host;
+  return fmt::format("[{}{}]", address->is_v4() ? "::ffff:" : "", address->text());
 }
 
 /// Leaves off what a browser adds: a query, a # part, and the page that they belong to.
@@ -65,6 +63,9 @@ Address Address::parse(std::string_view written) {
 
   Address address{scheme + "://" + ip_address.value_or(host),
                   std::string(rest.substr(0, rest.find_last_not_of('/') + 1))};
+  address.host = ip_address.value_or(host);
+  if (address.host.starts_with('[')) address.host = address.host.substr(1, address.host.size() - 2);
+  address.port = static_cast<int>(port.value_or(usual_port));
   if (port && port != usual_port) address.origin += fmt::format(":{}", *port);
   return address;
 }

@@ -12,6 +12,9 @@ struct Address {
   std::string origin;
   /// Empty, or a path without a final slash.
   std::string prefix;
+  /// As in the origin, but without brackets.
+  std::string host;
+  int port = 0;
 
   /// Without a scheme it is `http` for an IP address or localhost, and `https` for any other host. A `?` or
   /// `#` part is left off. Throws `BadInput`.
@@ -19,6 +22,7 @@ struct Address {
 
   /// The same for every spelling of it.
   [[nodiscard]] std::string url() const { return origin + prefix; }
+  [[nodiscard]] bool uses_tls() const { return origin.starts_with("https:"); }
 };
 
 /// Whether it starts with `http://` or `https://`, in any case.

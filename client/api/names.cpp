@@ -60,8 +60,8 @@ void NameBook::learn(Session& session, std::span<const ledger::Entry> entries) {
   for (std::span rest(unknown); !rest.empty();) {
     const std::span asked = rest.first(std::min(rest.size(), limits::names_per_lookup));
     rest = rest.subspan(asked.size());
-    const Answer<Json> reply =
-        session.read_reply(session.http().get(fmt::format("/v1/names/lookup?of={}", fmt::join(asked, ","))));
+    const Answer<Json> reply = session.read_reply(
+        session.http().get_patiently(fmt::format("/v1/names/lookup?of={}", fmt::join(asked, ","))));
     if (!reply) return;  // The node keeps no names.
     const Json& names = field_of(*reply, "names");
     for (std::size_t i = 0; names.is_array() && i < std::min(names.size(), asked.size()); ++i)

@@ -78,6 +78,7 @@ NodeMemory::NodeMemory(std::string url)
     : url_(std::move(url)), folder_(data_home() / "nodes" / contract::sha256({url_}).hex().substr(0, 32)) {
   ledger::make_folders(folder_, 0700);
   lock_ = ledger::lock(folder_);
+  ledger::sweep_drafts(folder_);
 }
 
 std::vector<fs::path> NodeMemory::pins_spelt_otherwise() const {

@@ -15,7 +15,8 @@ std::string RemoteLog::checkpoint() {
 }
 
 std::optional<std::string> RemoteLog::read(const ledger::Tile& tile) {
-  return fetch("/" + tile.path(), tile.max_bytes());
+  const std::string path = "/" + tile.path();
+  return body_of(http_.get_patiently(path, tile.max_bytes(), {429, 502, 503, 504}), path);
 }
 
 std::optional<std::string> RemoteLog::seal() { return fetch("/seal", ledger::limits::seal_bytes); }
@@ -26,19 +27,21 @@ std::optional<std::string> RemoteLog::succession() {
   return fetch("/succession", ledger::limits::hint_bytes);
 }
 
+// These are asked for first, so a 503 that lasts is of a node that is not ready, and is told soon.
 std::optional<std::string> RemoteLog::fetch(const std::string& path, std::size_t max_bytes) {
   constexpr int attempts = 3;
   for (int attempt = 1;; ++attempt) {
-    Http::Reply reply = http_.get(path, max_bytes);
-    if (reply.status == 200) return std::move(reply.body);
-    // Object stores say 403 of what they do not have.
-    if (reply.status == 404 || reply.status == 403) return std::nullopt;
-    if (attempt == attempts || (reply.status != 429 && reply.status != 503)) {
-      throw ledger::IoError(
-          fmt::format("{}{} answered with HTTP status {}", http_.url(), path, reply.status));
-    }
+    Http::Reply reply = http_.get_patiently(path, max_bytes);
+    if (reply.status != 503 || attempt == attempts) return body_of(std::move(reply), path);
     std::this_thread::sleep_for(std::chrono::milliseconds(250 * attempt));
   }
+}
+
+std::optional<std::string> RemoteLog::body_of(Http::Reply reply, const std::string& path) const {
+  if (reply.status == 200) return std::move(reply.body);
+  // Object stores say 403 of what they do not have.
+  if (reply.status == 404 || reply.status == 403) return std::nullopt;
+  throw ledger::IoError(fmt::format("{}{} answered with HTTP status {}", http_.url(), path, reply.status));
 }
 
 std::string PatientLog::checkpoint() {

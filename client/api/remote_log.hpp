@@ -18,6 +18,7 @@ class RemoteLog : public ledger::LogSource {
 
  private:
   std::optional<std::string> fetch(const std::string& path, std::size_t max_bytes);
+  [[nodiscard]] std::optional<std::string> body_of(Http::Reply reply, const std::string& path) const;
 
   Http& http_;
 };

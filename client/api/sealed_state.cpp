@@ -13,7 +13,7 @@ namespace {
 /// `token 2` is at `/v1/tokens/2/proof`.
 Http::Reply fetch_proof(Http& http, const ledger::Subject& about) {
   const std::vector<std::string_view> words = ledger::split(about.text, ' ');
-  return http.get(fmt::format("/v1/{}s/{}/proof", words[0], words[1]), limits::proof_bytes);
+  return http.get_patiently(fmt::format("/v1/{}s/{}/proof", words[0], words[1]), limits::proof_bytes);
 }
 
 std::string why_none(const Http::Reply& reply) {

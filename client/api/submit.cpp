@@ -85,6 +85,11 @@ void confirm(Session& session, const ledger::Verified& transaction, const ledger
     try {
       session.log().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
       return;
+    } catch (const DiskError& error) {
+      throw DiskError(
+          fmt::format("{0}\nThe node gave a receipt for entry {1}, so do not make the move again. "
+                      "Check it later with:\n  lifeledger proof {1}",
+                      error.what(), receipt.index));
     } catch (const IoError& error) {
       if (Clock::now() > deadline) {
         throw IoError(

@@ -50,7 +50,7 @@ std::string Validator::policy_line() const {
 
 tl::expected<Round, ledger::Finding> Validator::step() {
   constexpr const char* path = "/v1/seals/next";
-  const Http::Reply offer = http_.get(path, limits::seal_bytes);
+  const Http::Reply offer = http_.get_patiently(path, limits::seal_bytes);
   if (offer.status == 404) return nothing(http_.url() + " offers no seal");
   if (offer.status != 200) not_taken(http_, path, offer);
   auto seal = ledger::Seal::open(offer.body, options_.audit.key.value());

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <memory>
 
+#include "client/api/gzip.hpp"
 #include "client/patterns/scanning.hpp"
 #include "ledger/base/errors.hpp"
 
@@ -16,47 +15,11 @@ namespace client::patterns {
 namespace {
 
 using ledger::BadInput;
-bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
 
-/// Hands over the unpacked bytes, piece by piece.
-template <typename Receiver>
-void inflate_members(std::string_view packed, Receiver receive) {
-  z_stream stream{};
-  constexpr int gzip_window = 16 + MAX_WBITS;
-  if (inflateInit2(&stream, gzip_window) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> cleanup(&stream, inflateEnd);
-  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
-  stream.avail_in = static_cast<uInt>(packed.size());
-
-  std::array<char, 65536> piece{};
-  while (true) {
-    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
-    stream.avail_out = piece.size();
-    const int status = inflate(&stream, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END) {
-      throw BadInput(
-          fmt::format("the gzip data is damaged: {}", stream.msg ? stream.msg : "it is cut short"));
-    }
-    receive(std::string_view(piece.data(), piece.size() - stream.avail_out));
-    if (status == Z_OK) continue;
-    if (!is_gzip(packed.substr(packed.size() - stream.avail_in))) return;
-    inflateReset(&stream);
-  }
-}
-
-/// Measures before it keeps anything, so that a bomb costs no memory.
-std::string gunzip(std::string_view packed) {
+std::string unpacked(std::string_view packed) {
   const std::size_t limit = std::clamp(32 * packed.size(), std::size_t{32} << 20, max_file_bytes);
-  std::size_t size = 0;
-  inflate_members(packed, [&](std::string_view piece) {
-    size += piece.size();
-    if (size <= limit) return;
-    throw BadInput(fmt::format("the gzip data unpacks to more than the limit of {} MiB", limit >> 20));
-  });
-  std::string bytes;
-  bytes.reserve(size);
-  inflate_members(packed, [&](std::string_view piece) { bytes += piece; });
-  return bytes;
+  if (std::optional<std::string> bytes = gunzip(packed, limit)) return std::move(*bytes);
+  throw BadInput(fmt::format("the gzip data unpacks to more than the limit of {} MiB", limit >> 20));
 }
 
 /// The kind of UTF-16, if it is one. Without a mark, ASCII's zero bytes tell.
@@ -170,7 +133,7 @@ bool could_hold_text(std::string_view start) {
 }
 
 std::string decode(std::string bytes) {
-  if (is_gzip(bytes)) bytes = gunzip(bytes);
+  if (is_gzip(bytes)) bytes = unpacked(bytes);
   if (const char* encoding = utf16_encoding(bytes)) bytes = to_utf8(bytes, encoding);
   simplify_characters(bytes);
   if (const std::size_t zero = bytes.find('\0'); zero != npos) {

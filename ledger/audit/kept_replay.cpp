@@ -11,6 +11,7 @@ KeptReplay::KeptReplay(std::optional<std::filesystem::path> folder, Notice notic
   std::optional<Descriptor> lock = try_lock(*folder_);
   if (!lock) throw BadInput(folder_->string() + " is in use by another audit or validator");
   lock_ = std::move(*lock);
+  sweep_drafts(*folder_);
 }
 
 KeptState& KeptReplay::state() {

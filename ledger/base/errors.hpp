@@ -16,6 +16,11 @@ struct IoError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The failure is of this machine's disk, and not of anyone that it talks to.
+struct DiskError : IoError {
+  using IoError::IoError;
+};
+
 /// What was stored is not what was written. Trying again will not help.
 struct Corruption : std::runtime_error {
   using std::runtime_error::runtime_error;

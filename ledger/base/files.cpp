@@ -18,9 +18,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view draft_prefix = ".draft-";
+
+fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
 [[noreturn]] void fail(std::string_view action, const fs::path& path) {
-  const std::string cause = std::generic_category().message(errno);
-  throw IoError(fmt::format("cannot {} {}: {}", action, path.string(), cause));
+  const int cause = errno;
+  std::string message =
+      fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(cause));
+  if (cause == ENOSPC || cause == EDQUOT) message += "; make room in " + folder_of(path).string();
+  throw DiskError(message);
 }
 
 Descriptor open_or_fail(const fs::path& path, int flags) {
@@ -28,8 +35,6 @@ Descriptor open_or_fail(const fs::path& path, int flags) {
   if (file.get() < 0) fail("open", path);
   return file;
 }
-
-fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
 std::string read_all(int fd, const fs::path& name, std::size_t max_bytes) {
   std::string bytes;
@@ -55,27 +60,33 @@ void write_all(int fd, const fs::path& name, std::string_view bytes) {
   }
 }
 
-/// A file beside its destination, whose temporary name goes away with this object.
+/// A file beside its destination, whose temporary name goes away with this object. It is locked meanwhile,
+/// which tells it from one that a killed process has left.
 class Draft {
  public:
-  explicit Draft(const fs::path& destination)
-      : destination_(destination),
-        path_(folder_of(destination) / fmt::format(".draft-{:08x}", randombytes_random())) {}
+  Draft(const fs::path& destination, mode_t mode) : destination_(destination) {
+    do {
+      path_ = folder_of(destination) / fmt::format("{}{:08x}", draft_prefix, randombytes_random());
+      file_ = Descriptor(::open(path(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+      if (file_.get() < 0) fail("write", destination_);
+      ::flock(file_.get(), LOCK_EX);
+    } while (::access(path(), F_OK) != 0 && errno == ENOENT);  // It was swept before it was locked.
+  }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
-  ~Draft() { ::unlink(path_.c_str()); }
+  ~Draft() { ::unlink(path()); }
 
-  void write(std::string_view bytes, mode_t mode) const {
-    const Descriptor file(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    if (file.get() < 0) fail("write", destination_);
-    write_all(file.get(), destination_, bytes);
-    if (::fsync(file.get()) != 0) fail("sync", destination_);
+  void write(std::string_view bytes) const {
+    write_all(file_.get(), destination_, bytes);
+    if (::fsync(file_.get()) != 0) fail("sync", destination_);
   }
+
   [[nodiscard]] const char* path() const { return path_.c_str(); }
 
  private:
   fs::path destination_;
   fs::path path_;
+  Descriptor file_;
 };
 
 std::optional<Descriptor> take_lock(const fs::path& path, int operation) {
@@ -112,8 +123,8 @@ void replace_file(const fs::path& path, std::string_view bytes) {
     return;
   }
   const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
-  const Draft draft(target);
-  draft.write(bytes, 0666);
+  const Draft draft(target, 0666);
+  draft.write(bytes);
   if (::rename(draft.path(), target.c_str()) != 0) fail("write", path);
   sync_to_disk(folder_of(target));
 }
@@ -129,15 +140,25 @@ void replace_or_remove(const std::filesystem::path& path, const std::optional<st
 bool create_secret_file(const fs::path& path, std::string_view bytes) {
   std::error_code ignored;
   if (fs::exists(path, ignored)) return false;
-  const Draft draft(path);
-  draft.write(bytes, 0600);
-  // Unlike rename, link never replaces a file that appeared meanwhile.
+  sweep_drafts(folder_of(path));
+  const Draft draft(path, 0600);
+  draft.write(bytes);
+  // Unlike rename, link never replaces a file that appeared meanwhile. FAT has no links.
   if (::link(draft.path(), path.c_str()) != 0) {
-    if (errno == EEXIST) return false;
-    fail("write", path);
+    if (errno == EEXIST || fs::exists(path, ignored)) return false;
+    if (::rename(draft.path(), path.c_str()) != 0) fail("write", path);
   }
   sync_to_disk(folder_of(path));
   return true;
+}
+
+void sweep_drafts(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::path& path : fs::directory_iterator(folder, ignored)) {
+    if (!path.filename().string().starts_with(draft_prefix)) continue;
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    if (::flock(file.get(), LOCK_EX | LOCK_NB) == 0) ::unlink(path.c_str());
+  }
 }
 
 void make_folders(const fs::path& path, mode_t mode) {
@@ -154,7 +175,11 @@ void make_folders(const fs::path& path, mode_t mode) {
 }
 
 void sync_to_disk(const fs::path& path) {
-  if (::fsync(open_or_fail(path, O_RDONLY).get()) != 0) fail("sync", path);
+  const bool is_folder = fs::is_directory(path);
+  const Descriptor file = open_or_fail(path, O_RDONLY);
+  if (::fsync(file.get()) == 0) return;
+  // Some file systems cannot sync a folder, and then nothing more can be done for it.
+  if (!is_folder || (errno != EINVAL && errno != ENOTSUP)) fail("sync", path);
 }
 
 Descriptor lock(const fs::path& path) { return *take_lock(path, LOCK_EX); }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Whole-file reads and durable writes. Failures throw `IoError`, with the path and the cause.
+// Whole-file reads and durable writes. Failures throw `DiskError`, with the path and the cause.
 
 #include <sys/types.h>
 
@@ -42,6 +42,9 @@ void replace_or_remove(const std::filesystem::path& path, const std::optional<st
 
 /// Makes a file of mode 0600, whole or not at all. Returns false, and changes nothing, if it exists.
 [[nodiscard]] bool create_secret_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Removes the half-written files that killed processes have left directly in the folder, as far as it can.
+void sweep_drafts(const std::filesystem::path& folder);
 
 /// Makes the folder and its parents, durably.
 void make_folders(const std::filesystem::path& path, mode_t mode = 0777);

@@ -4,11 +4,15 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ledger {
 
 /// Without the white space around it, also of the kinds that web pages and editors hide there.
 [[nodiscard]] std::string_view without_padding(std::string_view text);
+
+/// Whatever their ends, and each without its padding.
+[[nodiscard]] std::vector<std::string> pasted_lines(std::string_view text);
 
 /// In lower case, without `0x` or any white space.
 [[nodiscard]] std::string pasted_hex(std::string_view text);

@@ -14,16 +14,6 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-std::vector<std::string> lines_of(std::string_view text) {
-  std::vector<std::string> lines;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    lines.emplace_back(without_padding(text.substr(0, end)));
-    text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
-  }
-  return lines;
-}
-
 bool says_nothing(std::string_view line) {
   return line.size() < 3 || line[0] == '#' || line[0] == ';' || line.starts_with("```") ||
          lowercase(line) == "[default]";
@@ -74,7 +64,7 @@ bool starts_list(std::string_view value) {
 void Setting::fail(std::string_view cause) const { throw BadInput(fmt::format("{}: {}", place, cause)); }
 
 std::vector<Setting> read_settings(const std::string& path) {
-  const std::vector<std::string> lines = lines_of(read_file(path, limits::mib));
+  const std::vector<std::string> lines = pasted_lines(read_file(path, limits::mib));
   std::vector<Setting> settings;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = lines[i];

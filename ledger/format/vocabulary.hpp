@@ -20,6 +20,7 @@ using contract::Result;
 using contract::TokenId;
 using ledger::BadInput;
 using ledger::Corruption;
+using ledger::DiskError;
 using ledger::IoError;
 using ledger::Refused;
 

@@ -38,7 +38,6 @@ std::uint64_t TileFolder::complete(TileTree& tree, const std::string& note, std:
                                    const ProgressReport& progress) {
   const std::uint64_t size = tree.head().size;
   std::uint64_t mended = 0;
-  std::vector<Tile> newly_full;
   for (int level = Tile::entries_level; Tile::items_at(level, size) > 0; ++level) {
     const std::uint64_t held_items = Tile::items_at(level, held);
     for (std::uint64_t index = 0; index * Tile::full_width < Tile::items_at(level, size); ++index) {
@@ -50,13 +49,35 @@ std::uint64_t TileFolder::complete(TileTree& tree, const std::string& note, std:
         replace_file(folder_ / tile.path(), bytes);
         mended += is_new ? 0 : 1;
       }
-      if (is_new && tile.first() <= held_items && tile == tile.full()) newly_full.push_back(tile);
       if (tile.is_bundle() && progress) progress(tile.first() + tile.width, size);
     }
   }
   if (size > held) replace_file(folder_ / "checkpoint", note);
-  for (const Tile& tile : newly_full) std::filesystem::remove_all(folder_ / (tile.path() + ".p"));
+  tidy(size, held);
   return mended;
+}
+
+void TileFolder::tidy(std::uint64_t size, std::uint64_t size_before) {
+  namespace fs = std::filesystem;
+  const auto is_needed = [&](const Tile& partial) {
+    const std::uint64_t end = partial.first() + partial.width;
+    const std::uint64_t items = Tile::items_at(partial.level, size);
+    return items < partial.first() + Tile::full_width &&
+           (end == items || end == Tile::items_at(partial.level, size_before));
+  };
+  std::vector<fs::path> folders{folder_};
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_ / "tile")) {
+    if (entry.is_directory()) folders.push_back(entry);
+  }
+  for (const fs::path& folder : folders) {
+    sweep_drafts(folder);
+    if (folder == folder_ || folder.extension() != ".p") continue;
+    for (const fs::path& file : fs::directory_iterator(folder)) {
+      const std::optional<Tile> partial = Tile::parse(file.lexically_relative(folder_).string());
+      if (partial && !is_needed(*partial)) fs::remove(file);
+    }
+    if (fs::is_empty(folder)) fs::remove(folder);
+  }
 }
 
 }  // namespace ledger

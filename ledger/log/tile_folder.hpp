@@ -30,6 +30,9 @@ class TileFolder : public LogSource {
                          const ProgressReport& progress);
 
  private:
+  /// Removes drafts and old partial tiles. Those of the checkpoint before stay, for whoever has just read it.
+  void tidy(std::uint64_t size, std::uint64_t size_before);
+
   std::filesystem::path folder_;
 };
 

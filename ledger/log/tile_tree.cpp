@@ -1,4 +1,5 @@
 #include "ledger/log/tile_tree.hpp"
+#include "ledger/log/checkpoint.hpp"
 
 #include <fmt/core.h>
 
@@ -10,11 +11,18 @@ struct Fetched {
   std::string bytes;
 };
 
-/// A partial tile may be gone once the full one exists.
+/// A partial tile may be gone once a wider one exists: the full one, or that of the source's newest
+/// checkpoint.
 Fetched fetch(LogSource& source, const Tile& tile) {
-  if (auto bytes = source.read(tile)) return {tile, std::move(*bytes)};
-  if (tile != tile.full()) {
+  constexpr int most_looks = 3;
+  Tile asked = tile;
+  for (int look = 0; look < most_looks; ++look) {
+    if (auto bytes = source.read(asked)) return {asked, std::move(*bytes)};
+    if (asked == tile.full()) break;
     if (auto bytes = source.read(tile.full())) return {tile.full(), std::move(*bytes)};
+    const std::uint64_t size = peek_checkpoint(source.checkpoint()).value_or(TreeHead()).size;
+    if (Tile::items_at(tile.level, size) <= asked.first() + asked.width) break;
+    asked = Tile::in_tree(tile.level, tile.index, size);
   }
   throw MissingTile(fmt::format("{} is missing, though the checkpoint covers it", tile.path()));
 }
@@ -137,6 +145,11 @@ SubtreeReader TileTree::reader() {
 
 std::string peek_entry(LogSource& source, std::uint64_t index, std::uint64_t size) {
   const Tile bundle = Tile::in_tree(Tile::entries_level, index / Tile::full_width, size);
+  // A node gives a bundle of any width, so the entries after this one need not come.
+  if (const Tile narrow{bundle.level, bundle.index, index - bundle.first() + 1}; narrow != bundle) {
+    const std::optional<Bundle> start = parse_bundle(source.read(narrow).value_or(""), narrow.width);
+    if (start && !start->has_trailing_bytes) return start->entries.back();
+  }
   return fetch_bundle(source, bundle).entries.at(index - bundle.first());
 }
 

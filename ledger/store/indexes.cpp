@@ -42,19 +42,12 @@ std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& gam
       game.id, generation);
   if (!row.next()) return std::nullopt;
   const bool has_board = !row.is_null(2);
-  GenerationRecord record{
+  return GenerationRecord{
       .generation = generation,
       .board = has_board ? board_in(row, 2, state_.parameters().dim) : past_board(game, generation),
       .evolved_by = row.fixed_or_null<Account>(0),
-      .entry = row.number(1)};
-  if (has_board && game.id == GameId::infinite) {
-    Query revivals = database_.query(
-        "SELECT revival, token, row, col, generation, key, entry FROM revivals JOIN accounts USING (account) "
-        "WHERE generation = ? ORDER BY revival",
-        generation);
-    while (revivals.next()) record.revived.push_back(revival_in(revivals));
-  }
-  return record;
+      .entry = row.number(1),
+      .may_be_revived = has_board && game.id == GameId::infinite};
 }
 
 std::optional<TokenRecord> Indexes::token_record(TokenId id) const {
@@ -129,6 +122,16 @@ Indexes::Keys Indexes::entries_of_from(GameId game, Window window) const {
   return keys_in(
       database_.query("SELECT entry FROM game_entries WHERE game = ? AND entry >= ? ORDER BY entry LIMIT ?",
                       game, window.start, window.count));
+}
+
+std::vector<RevivalRecord> Indexes::revival_records(std::uint64_t generation, Window window) const {
+  Query rows = database_.query(
+      "SELECT revival, token, row, col, generation, key, entry FROM revivals JOIN accounts USING (account) "
+      "WHERE generation = ? AND revival >= ? ORDER BY revival LIMIT ?",
+      generation, window.start, window.count);
+  std::vector<RevivalRecord> records;
+  while (rows.next()) records.push_back(revival_in(rows));
+  return records;
 }
 
 Indexes::Keys Indexes::games_of(const Account& owner, Window window) const {

@@ -30,7 +30,8 @@ struct GenerationRecord {
   life::Board board;
   std::optional<Account> evolved_by;
   std::uint64_t entry = 0;
-  std::vector<RevivalRecord> revived;
+  /// If not, it has no revivals to ask for.
+  bool may_be_revived = false;
 };
 
 struct TokenRecord {
@@ -72,6 +73,8 @@ class Indexes {
   /// Lowest first.
   [[nodiscard]] Keys tokens_of(const Account& owner, bool only_unused, Window window) const;
   [[nodiscard]] Keys entries_of_from(GameId game, Window window) const;
+  [[nodiscard]] std::vector<RevivalRecord> revival_records(std::uint64_t generation, Window window) const;
+
   /// These go newest first.
   [[nodiscard]] Keys games_of(const Account& owner, Window window) const;
   [[nodiscard]] Keys entries_of(GameId game, Window window) const;

@@ -13,7 +13,7 @@ constexpr const char* rollback_sql = "ROLLBACK";
 
 std::string name_of(sqlite3* handle) {
   const char* path = sqlite3_db_filename(handle, "main");
-  return path != nullptr && *path != '\0' ? path : "a temporary database";
+  return path != nullptr && *path != '\0' ? path : "a temporary database, in $TMPDIR or else /var/tmp";
 }
 
 [[noreturn]] void fail(sqlite3* handle) {
@@ -26,7 +26,7 @@ std::string name_of(sqlite3* handle) {
     case SQLITE_NOTADB:
       throw DamagedStore(sqlite3_errmsg(handle), name_of(handle));
     default:
-      throw IoError(fmt::format("{}: {}", name_of(handle), sqlite3_errmsg(handle)));
+      throw DiskError(fmt::format("{}: {}", name_of(handle), sqlite3_errmsg(handle)));
   }
 }
 
@@ -113,7 +113,7 @@ Database::Database(const std::string& path, Mode mode) {
     const int cause = sqlite3_system_errno(handle_);
     const std::string why = cause != 0 ? std::generic_category().message(cause) : sqlite3_errmsg(handle_);
     sqlite3_close(handle_);
-    throw IoError(fmt::format("cannot open {}: {}", path, why));
+    throw DiskError(fmt::format("cannot open {}: {}", path, why));
   }
   sqlite3_busy_timeout(handle_, busy_timeout_ms);
   // An auditor opens files from strangers, where a view could stand in for a table.

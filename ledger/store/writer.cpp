@@ -35,7 +35,7 @@ void sync_wal(Database& database) {
   sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER, static_cast<void*>(&wal));
   if (wal != nullptr && wal->pMethods != nullptr &&
       wal->pMethods->xSync(wal, SQLITE_SYNC_NORMAL) != SQLITE_OK) {
-    throw IoError("cannot sync the write-ahead log of ledger.db");
+    throw DiskError("cannot sync the write-ahead log of ledger.db");
   }
 }
 
@@ -45,7 +45,7 @@ Lineage stored_lineage(Database& database) {
     throw BadInput("ledger.db has an older schema, and must be migrated first");
   // SQLite opens such a file without complaint, and would fail only at the first commit.
   if (sqlite3_db_readonly(database.handle(), "main") == 1)
-    throw IoError("ledger.db can only be read: check its permissions, or else its header is damaged");
+    throw DiskError("ledger.db can only be read: check its permissions, or else its header is damaged");
   schema::require_exact(database);
   return StoredLog(database).lineage();
 }

@@ -86,12 +86,13 @@ void AgreedLog::replay_batches(const Etcd::Pairs& batches, ledger::Writer& write
 
 // A peer signs only what etcd has agreed, so its checkpoint is as good as etcd's word.
 void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer) {
-  const std::uint64_t held = writer.size();
   std::string failure = "no member that is up has them";
   for (const layout::Peer& peer : peers) {
+    const std::uint64_t held = writer.size();
     if (peer.size <= held || peer.url == options_.advertise) continue;
     try {
-      client::Http http(peer.url, {.timeout = std::chrono::seconds(5), .stop = stop_});
+      client::Http http(peer.url,
+                        {.timeout = std::chrono::seconds(5), .stop = stop_, .way = client::Way::direct});
       client::RemoteLog source(http);
       // A copy, since the replay may add to the lineage.
       const ledger::VerifierKey key = writer.lineage().key();
@@ -107,14 +108,15 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
       return;
     } catch (const ledger::DamagedStore&) {
       throw;
+    } catch (const DiskError&) {
+      throw;
     } catch (const std::runtime_error& error) {
-      // The fault may be the disk's, and then only a new writer will do.
-      if (writer.pending() || writer.size() != held) throw;
+      writer.roll_back();
       failure = fmt::format("{}: {}", peer.url, error.what());
     }
   }
-  throw NoAgreement(
-      fmt::format("this member needs the entries from {} on, which etcd no longer has; {}", held, failure));
+  throw NoAgreement(fmt::format("this member needs the entries from {} on, which etcd no longer has; {}",
+                                writer.size(), failure));
 }
 
 void AgreedLog::check_own_store(const ledger::Writer& writer) {
@@ -148,6 +150,8 @@ void AgreedLog::propose(ledger::Writer& writer) {
     put(batch, *view.term);
   }
 }
+
+void AgreedLog::require_writable() { (void)etcd_.run({.puts = {{layout::probe_key, "1"}}}); }
 
 void AgreedLog::put(const Batch& batch, const std::string& term) {
   const Etcd::Reply answer =

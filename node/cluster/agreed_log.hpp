@@ -14,6 +14,7 @@ class AgreedLog final : public Ordering {
 
   [[nodiscard]] bool fetch(ledger::Writer& writer) override;
   void propose(ledger::Writer& writer) override;
+  void require_writable() override;
 
   /// Thread-safe: whether the store has matched etcd's head at some time, and did at the last look.
   [[nodiscard]] bool verified() const { return verified_; }

@@ -10,9 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The least that etcd grants. With the next, it bounds how long writes wait for a lost sequencer.
-constexpr auto lease_time = 2s;
-constexpr auto poll_interval = 250ms;
+/// The least that etcd can grant.
+constexpr auto lease_asked = 1s;
 constexpr auto trim_interval = 2s;
 
 std::string url_in(const std::string& term) { return term.substr(0, term.find(' ')); }
@@ -42,14 +41,17 @@ void Election::run(const std::stop_token& stop) {
     } catch (const std::exception& error) {
       if (!stop.stop_requested()) publish({.trouble = error.what()});
     }
-  } while (rest(poll_interval, stop));
+  } while (hurry_.sleep(std::clamp(std::chrono::milliseconds(lease_time()) / 8, 125ms, 250ms), stop));
 }
 
 void Election::keep_lease(Etcd& etcd, const Standing& standing) {
   if (lease_ != 0 && !etcd.renew(lease_)) lease_ = 0;
   if (lease_ == 0) {
     reported_size_.reset();
-    lease_ = etcd.grant(lease_time);
+    const auto [lease, lifetime] = etcd.grant(lease_asked);
+    lease_ = lease;
+    if (lease_time_.exchange(lifetime) != lifetime)
+      logging::info(fmt::format("etcd granted a lease of {} s", lifetime.count()));
   }
   if (standing.verified && standing.size != reported_size_) {
     (void)etcd.run({.puts = {layout::Peer{options_.advertise, standing.size}.pair(lease_)}});
@@ -57,20 +59,24 @@ void Election::keep_lease(Etcd& etcd, const Standing& standing) {
   }
 }
 
+Etcd::Txn Election::bid(const Standing& standing, const std::string& candidacy) const {
+  if (!standing.unfit && (!holder_ || sentry_.finds_gone(upstream_)))
+    return {.conditions = {{layout::sequencer_key, holder_}},
+            .puts = {{layout::sequencer_key, candidacy, lease_}}};
+  if (standing.unfit && holder_ == candidacy)
+    return {.conditions = {{layout::sequencer_key, candidacy}}, .deletions = {{layout::sequencer_key}}};
+  return {};
+}
+
 Election::View Election::poll(Etcd& etcd) {
   const Standing standing = standing_();
   keep_lease(etcd, standing);
 
   const std::string candidacy = fmt::format("{} {}", options_.advertise, lease_);
-  Etcd::Txn txn{.reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()}};
-  if (standing.fit && !holder_) {
-    txn.conditions = {{layout::sequencer_key}};
-    txn.puts = {{layout::sequencer_key, candidacy, lease_}};
-  } else if (!standing.fit && holder_ == candidacy) {
-    txn.conditions = {{layout::sequencer_key, candidacy}};
-    txn.deletions = {{layout::sequencer_key}};
-  }
+  Etcd::Txn txn = bid(standing, candidacy);
+  txn.reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()};
   const Etcd::Reply answer = etcd.run(txn);
+  if (!txn.deletions.empty()) logging::warn("this member stands down as the sequencer: " + *standing.unfit);
 
   if (answer.value(0) != holder_) {
     holder_ = answer.value(0);
@@ -80,7 +86,7 @@ Election::View Election::poll(Etcd& etcd) {
     // Writes that wait on a frozen sequencer must not wait out its time-out.
     if (upstream_) upstream_->abandon();
     const bool another = holder_ && url_in(*holder_) != options_.advertise;
-    upstream_ = another ? std::make_shared<Upstream>(url_in(*holder_)) : nullptr;
+    upstream_ = another ? std::make_shared<Upstream>(url_in(*holder_), client::Way::direct) : nullptr;
   }
   const layout::Head head = layout::Head::parse(answer.value(1));
   const std::vector<layout::Peer> peers = layout::peers_in(answer.found[2]);
@@ -101,6 +107,8 @@ Election::View Election::poll(Etcd& etcd) {
 }
 
 void Election::publish(View view) {
+  if (view.trouble && view.trouble != this->view().trouble)
+    logging::warn("cannot take part in elections: " + *view.trouble);
   const std::lock_guard lock(mutex_);
   view_ = std::move(view);
 }

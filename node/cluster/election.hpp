@@ -2,8 +2,10 @@
 
 #include <thread>
 
+#include "node/cluster/sentry.hpp"
 #include "node/cluster/trimmer.hpp"
 #include "node/core/upstream.hpp"
+#include "node/core/waiting.hpp"
 
 namespace node {
 
@@ -15,8 +17,8 @@ class Election {
   struct Standing {
     /// Whether its log is known to be the cluster's. Until then, others must not count on it.
     bool verified = false;
-    /// Whether it could commit now.
-    bool fit = false;
+    /// Why it could not commit now, if so.
+    std::optional<std::string> unfit;
     std::uint64_t size = 0;
   };
 
@@ -41,10 +43,14 @@ class Election {
   void leave();
 
   [[nodiscard]] View view() const;
+  /// As etcd last granted it. It bounds how long a sequencer that falls silent keeps its place.
+  [[nodiscard]] std::chrono::seconds lease_time() const { return lease_time_; }
 
  private:
   void run(const std::stop_token& stop);
   View poll(Etcd& etcd);
+  /// What to write about the sequencer's place, if anything.
+  [[nodiscard]] Etcd::Txn bid(const Standing& standing, const std::string& candidacy) const;
   void keep_lease(Etcd& etcd, const Standing& standing);
   void publish(View view);
 
@@ -52,6 +58,7 @@ class Election {
   std::function<Standing()> standing_;
   Trimmer trimmer_;
   Etcd::Lease lease_ = 0;
+  std::atomic<std::chrono::seconds> lease_time_ = std::chrono::seconds(0);
   std::optional<std::uint64_t> reported_size_;
   std::optional<std::string> holder_;
   std::shared_ptr<Upstream> upstream_;
@@ -60,6 +67,8 @@ class Election {
 
   mutable std::mutex mutex_;
   View view_;
+  Bell hurry_;
+  Sentry sentry_{[this] { return view().sequencer; }, [this] { hurry_.ring(); }};
   std::jthread thread_;
 };
 

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "ledger/base/json_build.hpp"
+#include "node/cluster/etcd_remedies.hpp"
 
 namespace node {
 namespace {
@@ -38,14 +39,27 @@ std::string bytes_in(const Json& json, const char* name) {
   return std::move(*bytes);
 }
 
-Json ask(client::Http& endpoint, const std::string& path, const std::string& body) {
+struct Failure {
+  std::string_view remedy;
+  std::string detail;
+
+  auto operator<=>(const Failure&) const = default;
+};
+
+tl::expected<Json, Failure> ask(client::Http& endpoint, const std::string& path,
+                                const std::string& body) try {
   const client::Http::Reply reply = endpoint.post(path, body);
   Json json = ledger::parse_json(reply.body).value_or(Json());
   // A streamed answer is wrapped.
   if (json.contains("result")) json = Json(std::move(json["result"]));
   if (reply.status == 200 && json.contains("header")) return json;
-  throw IoError(
-      fmt::format("{} answered with HTTP status {}: {:.200}", endpoint.url(), reply.status, reply.body));
+  const std::string_view words =
+      json.contains("message") ? text_in(json, "message") : ledger::trim(reply.body);
+  return tl::make_unexpected(
+      Failure{remedy_for(reply),
+              fmt::format("{} answered with HTTP status {}: {:.200}", endpoint.url(), reply.status, words)});
+} catch (const client::NoReply& silence) {
+  return tl::make_unexpected(Failure{remedy_for(silence), silence.what()});
 }
 
 }  // namespace
@@ -58,7 +72,8 @@ Etcd::Etcd(const Options& options, const std::stop_token& stop, std::chrono::mil
                                                   .ca_file = options.etcd_ca,
                                                   .certificate_file = options.etcd_certificate,
                                                   .key_file = options.etcd_key,
-                                                  .stop = stop});
+                                                  .stop = stop,
+                                                  .way = client::Way::direct});
   }
 }
 
@@ -78,8 +93,9 @@ Etcd::Reply Etcd::run(const Txn& txn) {
   return answer;
 }
 
-Etcd::Lease Etcd::grant(std::chrono::seconds lifetime) {
-  return number_in(call("/v3/lease/grant", object("TTL", lifetime.count()), full_round()), "ID");
+Etcd::Grant Etcd::grant(std::chrono::seconds lifetime) {
+  const Json reply = call("/v3/lease/grant", object("TTL", lifetime.count()), full_round());
+  return {number_in(reply, "ID"), std::max(lifetime, std::chrono::seconds(number_in(reply, "TTL")))};
 }
 
 bool Etcd::renew(Lease lease) {
@@ -116,15 +132,15 @@ void Etcd::watch(const std::string& key, const std::function<void()>& changed) {
 
 Json Etcd::call(const std::string& path, const Json& request, std::size_t attempts) {
   const std::string body = ledger::dump(request);
-  std::vector<std::string> failures(endpoints_.size());
+  // The greatest, so that one with a remedy is told, and the same one whichever endpoint was asked first.
+  Failure told;
   for (; attempts > 0; --attempts, current_ = (current_ + 1) % endpoints_.size()) {
-    try {
-      return ask(endpoints_[current_], path, body);
-    } catch (const IoError& error) {
-      failures[current_] = error.what();
-    }
+    tl::expected<Json, Failure> reply = ask(endpoints_[current_], path, body);
+    if (reply) return std::move(*reply);
+    told = std::max(told, reply.error());
   }
-  throw NoAgreement("etcd is out of reach, or has no quorum: " + std::ranges::max(failures));
+  throw NoAgreement(told.remedy.empty() ? "etcd is out of reach, or has no quorum: " + told.detail
+                                        : fmt::format("{} ({})", told.remedy, told.detail));
 }
 
 std::string Etcd::encode_key(const std::string& key) const { return to_base64(prefix_ + key); }

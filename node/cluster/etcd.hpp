@@ -16,6 +16,11 @@ class Etcd {
  public:
   using Lease = std::uint64_t;
 
+  struct Grant {
+    Lease lease = 0;
+    std::chrono::seconds lifetime;
+  };
+
   /// One key, or with `end` those from `key` up to before it.
   struct Range {
     std::string key;
@@ -60,7 +65,8 @@ class Etcd {
 
   [[nodiscard]] Reply run(const Txn& txn);
 
-  [[nodiscard]] Lease grant(std::chrono::seconds lifetime);
+  /// Whatever is asked, a lease lasts at least one and a half of etcd's election time-outs.
+  [[nodiscard]] Grant grant(std::chrono::seconds lifetime);
   /// False if the lease has ended.
   [[nodiscard]] bool renew(Lease lease);
   /// These ask once, and do not mind a failure.

@@ -73,7 +73,7 @@ tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& p
   for (const layout::Peer& peer : peers) {
     if (peer.url == options.advertise) continue;
     try {
-      client::Http http(peer.url, {.stop = startup.stop()});
+      client::Http http(peer.url, {.stop = startup.stop(), .way = client::Way::direct});
       client::RemoteLog source(http);
       const Followed followed = Follower(options.data, key).step(source, progress);
       if (followed) return {};

@@ -10,6 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+constexpr const char* catching_up = "this member is catching up";
 constexpr const char* no_sequencer = "the cluster has no sequencer at the moment";
 constexpr const char* tail_is_full =
     "too few members are up to store what etcd holds; start a majority of them";
@@ -19,18 +20,17 @@ bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().is(
 }  // namespace
 
 Member::Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-               Feed& feed, Metrics& metrics, DamageAlarm& damage)
+               Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk)
     : feed_(feed),
-      damage_(damage),
       vouchers_(key),
       election_(options),
       log_(options, election_, stopping_.get_token()),
-      sequencer_(options.database(), key, pace, feed, metrics, damage, &log_),
+      sequencer_(options.database(), key, pace, feed, metrics, damage, disk, &log_),
       receipts_(options.database(), feed),
       watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
   election_.start([this] {
     return Election::Standing{.verified = log_.verified(),
-                              .fit = log_.in_step() && !sequencer_.status().trouble,
+                              .unfit = log_.in_step() ? sequencer_.status().trouble : catching_up,
                               .size = feed_.size()};
   });
 }
@@ -46,19 +46,28 @@ Role::Status Member::status() const {
   const std::uint64_t held = feed_.size();
   status.lag_entries = std::max(view.agreed_size, held) - held;
   status.leads = view.term.has_value();
+  // A silent etcd or a long copy keeps the sequencer as busy as a disk that hangs.
+  if (sequencer_.hangs() && (view.trouble || !log_.in_step())) status.trouble.reset();
   if (!status.trouble) status.trouble = view.trouble;
-  if (!status.trouble && !log_.in_step()) status.trouble = "this member is catching up";
+  if (!status.trouble && !log_.in_step()) status.trouble = catching_up;
   if (!status.trouble && !view.term && !view.sequencer) status.trouble = no_sequencer;
   if (!status.trouble && view.tail_bytes > limits::etcd_tail_bytes) status.trouble = tail_is_full;
   return status;
 }
 
+Caller Member::vouch_for(const Caller& claimed) const {
+  const Address client = vouchers_.read(claimed.voucher).value_or(claimed.address);
+  return {client, claimed.forwards, vouchers_.write(client)};
+}
+
 std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
   // It could forward them, but would never hold the entries that it must answer from.
-  if (const auto damage = damage_.reason()) return all_unavailable(transactions.size(), *damage);
+  if (sequencer_.blockage())
+    return all_unavailable(transactions.size(), status().trouble.value_or(catching_up));
   // Only the member that a write reaches first forwards it, and holds it through an election.
   if (caller.forwards == 0) return attempt(transactions, caller);
-  for (const auto deadline = Clock::now() + 3s;; std::this_thread::sleep_for(50ms)) {
+  const std::chrono::seconds patience = std::clamp(election_.lease_time() + 1s, 3s, 8s);
+  for (const auto deadline = Clock::now() + patience;; std::this_thread::sleep_for(50ms)) {
     std::vector<Outcome> outcomes = attempt(transactions, caller);
     if (!std::ranges::all_of(outcomes, is_put_off) || Clock::now() > deadline || feed_.closed())
       return outcomes;
@@ -68,12 +77,11 @@ std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactio
 std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transactions, const Caller& caller) {
   const Election::View view = election_.view();
   if (view.tail_bytes > limits::etcd_tail_bytes) return all_unavailable(transactions.size(), tail_is_full);
-  const Address client = vouchers_.read(caller.voucher).value_or(caller.address);
-  if (view.term) return sequencer_.submit(transactions, {client});
+  if (view.term) return sequencer_.submit(transactions, caller);
   if (!view.sequencer) return all_unavailable(transactions.size(), view.trouble.value_or(no_sequencer));
   if (caller.forwards == 0) return all_unavailable(transactions.size(), "the sequencer has changed");
   return receipts_.confirm(transactions,
-                           view.sequencer->send(transactions, {client, 0, vouchers_.write(client)}));
+                           view.sequencer->send(transactions, {caller.address, 0, caller.voucher}));
 }
 
 void Member::watch(const Options& options, const std::stop_token& stop) {

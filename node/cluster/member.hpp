@@ -13,13 +13,15 @@ class Member final : public Role {
  public:
   /// Requires the data folder to hold a ledger whose log key is `key`.
   Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace, Feed& feed,
-         Metrics& metrics, DamageAlarm& damage);
+         Metrics& metrics, DamageAlarm& damage, DiskReserve& disk);
   ~Member() override;
 
   [[nodiscard]] std::string_view name() const override { return "member"; }
   [[nodiscard]] Status status() const override;
   [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return election_.view().sequencer; }
   [[nodiscard]] std::vector<std::string> name_sources() const override { return election_.view().others; }
+  [[nodiscard]] client::Way way() const override { return client::Way::direct; }
+  [[nodiscard]] Caller vouch_for(const Caller& claimed) const override;
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             const Caller& caller) override;
 
@@ -28,7 +30,6 @@ class Member final : public Role {
   void watch(const Options& options, const std::stop_token& stop);
 
   Feed& feed_;
-  const DamageAlarm& damage_;
   Vouchers vouchers_;
   std::stop_source stopping_;
   Election election_;

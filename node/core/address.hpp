@@ -2,28 +2,17 @@
 
 // Who is asking, as far as per-address limits go.
 
-#include <array>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "client/api/ip_address.hpp"
+
 namespace node {
 
-/// IPv6, with IPv4 mapped into it.
-struct Address {
-  std::array<std::uint8_t, 16> bytes{};
-
-  [[nodiscard]] static std::optional<Address> parse(std::string_view text);
-  [[nodiscard]] static Address of_peer(int socket);
-
-  [[nodiscard]] std::string text() const;
-  [[nodiscard]] bool is_v4() const;
-  [[nodiscard]] Address masked(int bits) const;
-  auto operator<=>(const Address&) const = default;
-};
+using Address = client::IpAddress;
 
 class AddressPolicy {
  public:
@@ -40,20 +29,12 @@ class AddressPolicy {
                                                         std::string_view forwarded_for) const;
 
  private:
-  struct Range {
-    Address base;
-    int bits;
-  };
-  using Ranges = std::vector<Range>;
-
-  static Ranges parse_ranges(const std::vector<std::string>& texts);
-  static bool contains(const Ranges& ranges, const Address& address);
   [[nodiscard]] std::optional<Address> payer(const Address& client) const;
   /// The last address that can be believed, and whether that is the client's.
   [[nodiscard]] std::pair<Address, bool> trace(const Address& peer, std::string_view forwarded_for) const;
 
-  Ranges spared_;
-  Ranges proxies_;
+  client::IpRanges spared_;
+  client::IpRanges proxies_;
 };
 
 }  // namespace node

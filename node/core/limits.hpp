@@ -13,12 +13,16 @@ using namespace ledger::limits;
 
 inline constexpr std::size_t body_bytes = mib;
 inline constexpr std::size_t buffered_body_bytes = 48 * mib;
+/// The largest bundle fits.
+inline constexpr std::size_t address_buffered_bytes = 12 * mib;
+inline constexpr std::size_t packed_bundle_bytes = 32 * mib;
 inline constexpr std::size_t batch_transactions = 1000;
 inline constexpr std::size_t target_bytes = 4 * kib;
 inline constexpr std::size_t head_bytes = 16 * kib;
 inline constexpr std::size_t header_count = 100;
 inline constexpr std::size_t default_page_items = 100;
 inline constexpr std::size_t page_bytes = 512 * kib;
+inline constexpr std::size_t revivals_per_piece = 1024;
 inline constexpr std::size_t proofs_of_a_kind = 64;
 inline constexpr std::size_t search_results = 50;
 inline constexpr int request_seconds = 10;
@@ -31,11 +35,24 @@ inline constexpr std::size_t queued_calls = 65536;
 inline constexpr std::size_t commit_calls = 8192;
 inline constexpr std::uint64_t address_calls_per_second = 200;
 inline constexpr std::uint64_t address_burst_seconds = 10;
+inline constexpr std::uint64_t address_bytes_per_second = 8 * kib;
+inline constexpr std::uint64_t address_byte_burst_seconds = 1800;
+inline constexpr std::uint64_t address_work_ms_per_second = 200;
+inline constexpr std::uint64_t sent_bytes_per_work_ms = 128 * kib;
+/// A request waits this long for its address's work to be paid off, before it is refused.
+inline constexpr std::uint64_t work_wait_ms = 200;
+inline constexpr std::size_t address_readers = 2;
 inline constexpr std::size_t tracked_addresses = 65536;
 inline constexpr std::size_t addresses_in_line = 1024;
 inline constexpr std::size_t address_accounts_in_line = 64;
 /// How far from the node's clock the time in a naming may be.
 inline constexpr std::uint64_t naming_window_ms = 120'000;
+inline constexpr std::size_t access_list_bytes = 16 * mib;
+/// By default; or a tenth of a small disk.
+inline constexpr std::uint64_t disk_reserve_bytes = 256 * mib;
+/// A commit that takes longer is taken for a disk that hangs.
+inline constexpr int commit_seconds = 4;
+
 /// Reads that are answered at once, each with a connection to the store.
 [[nodiscard]] inline std::size_t readers() {
   return std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24);
@@ -45,7 +62,9 @@ inline constexpr std::uint64_t naming_window_ms = 120'000;
 inline constexpr std::uint64_t forwards = 8;
 inline constexpr std::size_t idle_upstream_connections = 16;
 inline constexpr std::size_t etcd_batch_bytes = 256 * kib;
-inline constexpr std::size_t etcd_batches_per_read = 32;
+inline constexpr std::size_t etcd_batches_per_read = 8;
+static_assert(etcd_batches_per_read * (etcd_batch_bytes + entry_bytes) < 3 * mib,
+              "before 3.4.17, etcd's gateway passes on no reply over 4 MiB");
 inline constexpr std::size_t etcd_tail_bytes = 256 * mib;
 
 }  // namespace node::limits

@@ -8,9 +8,9 @@
 namespace node {
 namespace {
 
-constexpr std::array<Problem::Cause, 7> never_of_a_move = {
-    Code::wrong_events,   Code::bad_succession,       Obstacle::not_found, Obstacle::method_not_allowed,
-    Obstacle::stale_seal, Obstacle::unknown_cosigner, Obstacle::forbidden};
+constexpr std::array<Problem::Cause, 6> never_of_a_move = {Code::wrong_events,   Code::bad_succession,
+                                                           Obstacle::not_found,  Obstacle::method_not_allowed,
+                                                           Obstacle::stale_seal, Obstacle::unknown_cosigner};
 
 std::string heading(std::string_view name, std::string_view type, std::string_view help) {
   return fmt::format("# HELP lifeledger_{0} {2}\n# TYPE lifeledger_{0} {1}\n", name, type, help);
@@ -78,6 +78,11 @@ std::string Metrics::text(const Gauges& gauges) const {
                  gauges.role.lag_entries);
   text += single("viewers", "gauge", "Clients on the event stream.", gauges.viewers);
   text += single("connections", "gauge", "Open HTTP connections.", gauges.connections);
+  text += single("disk_free_bytes", "gauge", "Free space on the ledger's disk.", gauges.disk_free_bytes);
+  text +=
+      single("disk_reserve_bytes", "gauge", "What the node leaves free there.", gauges.disk_reserve_bytes);
+  text +=
+      single("disk_low", "gauge", "1 while writes get 503 to keep that reserve.", gauges.disk_low ? 1 : 0);
   return text + seal_gauges(gauges) +
          commit_seconds_.text("commit_seconds", "Time to apply and sync one batch.") +
          batch_entries_.text("batch_entries", "Entries in one commit.");

@@ -26,6 +26,9 @@ class Metrics {
     std::uint64_t entries = 0;
     std::uint64_t viewers = 0;
     std::uint64_t connections = 0;
+    std::uint64_t disk_free_bytes = 0;
+    std::uint64_t disk_reserve_bytes = 0;
+    bool disk_low = false;
     std::uint64_t sealed = 0;
     std::uint64_t seal_age_seconds = 0;
     std::vector<Cosigner> cosigners;

@@ -55,8 +55,26 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
       .flag("--spawn-cost N", &options.spawn_cost, "A new ledger's price of a game, in credits (default: 10)")
       .within(0, limits::max_spawn_cost);
 
-  command.flag("--rate-limit N", &options.rate_limit, "Calls a second for each client address; 0 is no limit")
+  command
+      .flag("--rate-limit N", &options.rate_limit,
+            "Calls a second for each client address; 0 turns this and the next two off")
       .within(0, 1'000'000'000);
+  command
+      .flag("--byte-limit N", &options.byte_limit,
+            "Bytes a second that its moves may add to the disk; 0 is no limit")
+      .within(0, 1'000'000'000);
+  command
+      .flag("--work-limit N", &options.work_limit_ms,
+            "Milliseconds a second that its reads may cost; 0 is no limit")
+      .within(0, 1'000'000);
+  command
+      .flag("--disk-reserve MIB", &options.disk_reserve_mib,
+            "Take no writes with less free than this (default: 256, or a tenth of a small disk)")
+      .within(0, 1'000'000'000);
+  command.flag("--allow FILE", &options.allow,
+               "The only accounts and addresses that may write; SIGHUP reads it again");
+  command.flag("--deny FILE", &options.deny,
+               "Accounts and addresses that may not write; SIGHUP reads it again");
   command
       .flag("--spare CIDR", &options.spared,
             "Addresses that no per-address limit applies to, besides loopback")

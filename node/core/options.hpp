@@ -48,6 +48,11 @@ struct Options {
 
   // The node's own policy
   std::uint64_t rate_limit = limits::address_calls_per_second;
+  std::uint64_t byte_limit = limits::address_bytes_per_second;
+  std::uint64_t work_limit_ms = limits::address_work_ms_per_second;
+  std::optional<std::uint64_t> disk_reserve_mib;
+  std::optional<std::string> allow;
+  std::optional<std::string> deny;
   std::vector<std::string> spared;
   std::vector<std::string> proxies;
   double pace_seconds = 0;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "client/api/http.hpp"
 #include "ledger/format/entry.hpp"
 #include "node/core/address.hpp"
 #include "node/core/vocabulary.hpp"
@@ -62,6 +63,12 @@ class Role {
   [[nodiscard]] virtual std::shared_ptr<Upstream> upstream() const { return nullptr; }
   /// The URLs of the nodes whose names this one copies.
   [[nodiscard]] virtual std::vector<std::string> name_sources() const { return {}; }
+  /// How those, and its upstream, are reached.
+  [[nodiscard]] virtual client::Way way() const { return client::Way::by_any_proxy; }
+  /// The caller as this node believes it, and will pass it on. Only members heed and give vouchers.
+  [[nodiscard]] virtual Caller vouch_for(const Caller& claimed) const {
+    return {claimed.address, claimed.forwards};
+  }
   /// One outcome for each, in order. Returns only when every receipt is durable here.
   [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                                     const Caller& caller) = 0;

@@ -94,7 +94,7 @@ client::Http::Reply Upstream::relay(const std::string& path, const std::string* 
 
 client::Http Upstream::borrow() {
   const std::lock_guard lock(mutex_);
-  if (idle_.empty()) return {url_, {.stop = abandoned_.get_token()}};
+  if (idle_.empty()) return {url_, {.stop = abandoned_.get_token(), .way = way_}};
   client::Http connection = std::move(idle_.back());
   idle_.pop_back();
   return connection;

@@ -12,7 +12,7 @@ inline constexpr const char* voucher_header = "lifeledger-voucher";
 /// The node that takes this one's writes, and whose seals it publishes. Thread-safe.
 class Upstream {
  public:
-  explicit Upstream(std::string url) : url_(std::move(url)) {}
+  Upstream(std::string url, client::Way way) : url_(std::move(url)), way_(way) {}
 
   [[nodiscard]] const std::string& url() const { return url_; }
 
@@ -33,6 +33,7 @@ class Upstream {
   void give_back(client::Http connection);
 
   std::string url_;
+  client::Way way_;
   std::stop_source abandoned_;
   std::mutex mutex_;
   std::vector<client::Http> idle_;

@@ -34,6 +34,13 @@ class Bell {
     return !stop.stop_requested();
   }
 
+  /// The same, for as long as it takes.
+  bool await(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, stop, [this] { return std::exchange(rung_, false); });
+    return !stop.stop_requested();
+  }
+
  private:
   std::mutex mutex_;
   std::condition_variable_any changed_;

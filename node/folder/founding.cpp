@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "ledger/audit/audit.hpp"
+#include "ledger/store/data_folder.hpp"
 #include "ledger/store/writer.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/logging.hpp"
@@ -41,6 +42,17 @@ OwnLedger found(const Options& options) {
   return own;
 }
 
+void clear_leftovers(const Options& options) {
+  const fs::path data = options.data;
+  for (const fs::path& folder :
+       {data, ledger::seals_in(data), fs::absolute(log_key_path(options)).parent_path(),
+        fs::path(options.guard_folder.value_or(data))})
+    ledger::sweep_drafts(folder);
+  std::error_code ignored;
+  fs::remove_all(workshop_of(options), ignored);
+  fs::remove_all(data / "rebuilding", ignored);  // The first release worked there.
+}
+
 }  // namespace
 
 ledger::Descriptor claim_data_folder(const Options& options) {
@@ -50,6 +62,7 @@ ledger::Descriptor claim_data_folder(const Options& options) {
   ledger::make_folders(options.data);
   std::optional<ledger::Descriptor> lock = ledger::try_lock(options.data);
   if (!lock) throw IoError(fmt::format("the data folder {} is in use by another node", options.data));
+  if (!options.read_only) clear_leftovers(options);
   return std::move(*lock);
 }
 
@@ -70,6 +83,10 @@ void audit_before_serving(const Options& options) {
 
 fs::path log_key_path(const Options& options) {
   return options.log_key.value_or(fs::path(options.data) / "log.key");
+}
+
+fs::path workshop_of(const Options& options) {
+  return fs::weakly_canonical(options.database()).string() + ".rebuilding";
 }
 
 fs::path unfinished_heir_in(const Options& options) { return fs::path(options.data) / "succeeding"; }

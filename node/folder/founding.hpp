@@ -8,7 +8,7 @@
 
 namespace node {
 
-/// Makes the data folder if need be, and keeps other nodes out of it.
+/// Makes the data folder if need be, keeps other nodes out of it, and clears what failed runs have left.
 [[nodiscard]] ledger::Descriptor claim_data_folder(const Options& options);
 
 /// Throws `Refused` if the folder holds a ledger that fails a whole audit.
@@ -26,6 +26,8 @@ struct OwnLedger {
 // Its steps, which the other roles take too.
 
 [[nodiscard]] std::filesystem::path log_key_path(const Options& options);
+/// Where a rebuild works: beside the old file, which ledger.db may be a link to.
+[[nodiscard]] std::filesystem::path workshop_of(const Options& options);
 /// Where `--succeed` works, until it is done.
 [[nodiscard]] std::filesystem::path unfinished_heir_in(const Options& options);
 /// These throw `BadInput` if a flag, or the key, is not the ledger's.

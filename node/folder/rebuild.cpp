@@ -57,11 +57,11 @@ class Rehashed final : public ledger::LogSource {
   ledger::StoredLog log_;
 };
 
-/// Where the new store is made: beside the old file, which ledger.db may be a link to.
+/// Where the new store is made.
 class Workshop {
  public:
   explicit Workshop(const Options& options)
-      : options_(options), old_(fs::canonical(options.database())), folder_(old_.string() + ".rebuilding") {}
+      : options_(options), old_(fs::canonical(options.database())), folder_(workshop_of(options)) {}
 
   [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
   [[nodiscard]] const fs::path& old_file() const { return old_; }
@@ -96,10 +96,11 @@ class Workshop {
 
   /// There is a whole ledger.db at every moment. A predecessor's checkpoint, if one was kept, comes along.
   void replace_old() const {
-    // Root may be mending the folder of a service.
-    if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
+    // Not every file system has owners and permissions.
+    if (struct stat old{}; ::stat(old_.c_str(), &old) == 0) {
       std::ignore = ::chown(product().c_str(), old.st_uid, old.st_gid);
-    fs::permissions(product(), fs::status(old_).permissions());
+      std::ignore = ::chmod(product().c_str(), old.st_mode);
+    }
     fs::rename(product(), old_);
     for (const fs::path& file : fs::directory_iterator(folder())) {
       if (file.extension() == ".checkpoint")

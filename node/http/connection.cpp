@@ -1,9 +1,9 @@
 #include "node/http/connection.hpp"
+#include "node/http/head.hpp"
 
 #include <fmt/core.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <strings.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -26,42 +26,6 @@ void set_option(int socket, int level, int name, const Value& value) {
 
 bool worth_retrying() { return errno == EAGAIN || errno == EINTR; }
 
-/// The length of the head, through its empty line; or 0 if that has not come yet.
-std::size_t head_length(std::string_view bytes) {
-  for (std::size_t end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n', end + 1)) {
-    if (bytes.substr(end).starts_with("\n\r\n")) return end + 3;
-    if (bytes.substr(end).starts_with("\n\n")) return end + 2;
-  }
-  return 0;
-}
-
-std::optional<Response> check_limits(std::string_view head) {
-  const auto refusal = [](int status, std::string_view what, std::size_t limit) {
-    return problem_response(
-        {Obstacle::too_large, fmt::format("a request may have at most {} {}", limit, what)}, status);
-  };
-  if (std::min(head.find('\n'), head.size()) > limits::target_bytes) {
-    return refusal(414, "bytes in its first line", limits::target_bytes);
-  }
-  if (head.size() > limits::head_bytes) return refusal(431, "bytes of headers", limits::head_bytes);
-  if (static_cast<std::size_t>(std::ranges::count(head, '\n')) > limits::header_count + 2) {
-    return refusal(431, "headers", limits::header_count);
-  }
-  return std::nullopt;
-}
-
-/// The library parses these before any hook of ours runs: `Range` with a recursive regex, and `Accept` so
-/// strictly that it refuses real clients. So it sees `Xange` and `Xccept`.
-void disguise_headers(std::span<char> head) {
-  for (std::size_t at = 1; at < head.size(); ++at) {
-    if (head[at - 1] != '\n') continue;
-    for (const std::string_view name : {"range:", "accept:"}) {
-      if (head.size() - at > name.size() && strncasecmp(&head[at], name.data(), name.size()) == 0)
-        head[at] = 'X';
-    }
-  }
-}
-
 }  // namespace
 
 // Blocking calls that wake each second to look at the deadline cost one system call, where polling costs two.
@@ -69,9 +33,11 @@ Connection::Connection(int socket) : socket_(socket) {
   set_option(socket, SOL_SOCKET, SO_RCVTIMEO, timeval{.tv_sec = 1});
   set_option(socket, SOL_SOCKET, SO_SNDTIMEO, timeval{.tv_sec = 1});
   set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
+  // Or a client that has stopped reading could hide behind megabytes of the kernel's memory.
+  set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, 128 * 1024);
 }
 
-tl::expected<void, std::optional<Response>> Connection::await_head() {
+tl::expected<Headers, std::optional<Response>> Connection::await_head() {
   input_.erase(0, std::exchange(consumed_, 0));
   deadline_ = Clock::now() + seconds(limits::idle_seconds);
   if (input_.empty() && !receive()) return tl::make_unexpected(std::nullopt);
@@ -83,13 +49,19 @@ tl::expected<void, std::optional<Response>> Connection::await_head() {
             check_limits(std::string_view(input_).substr(0, length > 0 ? length : input_.size()))) {
       return tl::make_unexpected(std::move(refusal));
     }
-    if (length > 0) {
-      disguise_headers(std::span(input_).first(length));
-      budget_ = length;
-      return {};
-    }
+    if (length > 0) return take_headers(length);
     if (!receive()) return tl::make_unexpected(timed_out() ? std::optional(too_slow()) : std::nullopt);
   }
+}
+
+tl::expected<Headers, std::optional<Response>> Connection::take_headers(std::size_t head_bytes) {
+  const std::size_t first_line_bytes = input_.find('\n') + 1;
+  std::optional<Headers> headers =
+      parse_headers(std::string_view(input_).substr(first_line_bytes, head_bytes - first_line_bytes));
+  if (!headers) return tl::make_unexpected(problem_response(not_http()));
+  input_.replace(first_line_bytes, head_bytes - first_line_bytes, "\r\n");
+  budget_ = first_line_bytes + 2;
+  return std::move(*headers);
 }
 
 ssize_t Connection::read(char* into, std::size_t size) {
@@ -121,8 +93,8 @@ bool Connection::flush() {
 void Connection::write_last(const Response& response) {
   std::string head = fmt::format(
       "HTTP/1.1 {} Refused\r\nConnection: close\r\nAccess-Control-Allow-Origin: *\r\nContent-Type: {}\r\n"
-      "Content-Length: {}\r\n",
-      response.status, response.content_type, response.body.size());
+      "Content-Length: {}\r\nDate: {}\r\n",
+      response.status, response.content_type, response.body.size(), http_date());
   for (const auto& [name, value] : response.headers) head += fmt::format("{}: {}\r\n", name, value);
   if (send(head + "\r\n" + response.body)) linger();
 }
@@ -132,8 +104,6 @@ void Connection::linger() {
   deadline_ = Clock::now() + seconds(2);
   while (!broken_ && receive()) input_.clear();
 }
-
-void Connection::shrink_send_buffer() const { set_option(socket_, SOL_SOCKET, SO_SNDBUF, 64 * 1024); }
 
 bool Connection::receive() {
   std::array<char, chunk_bytes> chunk;

@@ -16,9 +16,9 @@ class Connection {
  public:
   explicit Connection(int socket);
 
-  /// Waits until a whole request head is buffered. The error is the answer to a head that breaks a limit,
-  /// or empty if the client simply left or stayed idle.
-  [[nodiscard]] tl::expected<void, std::optional<Response>> await_head();
+  /// Waits for a whole request head, and leaves it to `read` without its headers. The error is the answer to
+  /// a head that is refused, or empty if the client simply left or stayed idle.
+  [[nodiscard]] tl::expected<Headers, std::optional<Response>> await_head();
 
   /// How many more bytes `read` will give for this request.
   void allow(std::size_t bytes) { budget_ = bytes; }
@@ -32,14 +32,12 @@ class Connection {
   void write_last(const Response& response);
   /// Closing with bytes unread would reset the connection and could lose the reply, so discard them briefly.
   void linger();
-  /// Keeps a viewer that has stopped reading from hiding behind megabytes of kernel buffer.
-  void shrink_send_buffer() const;
-
   [[nodiscard]] int socket() const { return socket_; }
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  [[nodiscard]] tl::expected<Headers, std::optional<Response>> take_headers(std::size_t head_bytes);
   [[nodiscard]] bool receive();
   [[nodiscard]] bool send(std::string_view bytes);
 

@@ -8,8 +8,10 @@
 
 #include <algorithm>
 #include <memory>
+#include <system_error>
 
 #include "node/core/logging.hpp"
+#include "node/core/waiting.hpp"
 
 namespace node {
 namespace {
@@ -60,6 +62,22 @@ struct ConnectionThreads::Visit {
 ConnectionThreads::ConnectionThreads(const AddressPolicy& policy,
                                      std::function<void(Connection&, const Address&)> serve)
     : policy_(policy), serve_(std::move(serve)), limit_(affordable_connections()) {}
+
+void ConnectionThreads::accept_from(int listener, const std::stop_token& stop) {
+  using namespace std::chrono_literals;
+  const std::stop_callback wake(stop, [listener] { shutdown(listener, SHUT_RDWR); });
+  for (std::chrono::steady_clock::time_point quiet_until; !stop.stop_requested();) {
+    const int socket = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
+    const int cause = errno;
+    if (socket >= 0) admit(socket);
+    if (socket >= 0 || cause == EINTR || cause == ECONNABORTED || !rest(10ms, stop)) continue;
+    if (const auto now = std::chrono::steady_clock::now(); now >= quiet_until) {
+      logging::warn("cannot accept a connection, and will keep trying: " +
+                    std::generic_category().message(cause));
+      quiet_until = now + 10s;
+    }
+  }
+}
 
 void ConnectionThreads::admit(int socket) {
   const Address peer = Address::of_peer(socket);

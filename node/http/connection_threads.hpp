@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <stop_token>
 
 #include "node/http/connection.hpp"
 
@@ -16,6 +17,8 @@ class ConnectionThreads {
  public:
   ConnectionThreads(const AddressPolicy& policy, std::function<void(Connection&, const Address&)> serve);
 
+  /// Admits whatever connects, until it is stopped. No failure ends it: most pass, as a want of files does.
+  void accept_from(int listener, const std::stop_token& stop);
   /// Takes ownership of the socket.
   void admit(int socket);
   /// Lets replies under way finish, briefly, and returns when every connection has closed.

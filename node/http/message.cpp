@@ -1,11 +1,12 @@
 #include "node/http/message.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
-#include <zlib.h>
 
+#include <ctime>
 #include <nlohmann/json.hpp>
+#include <utility>
 
-#include "contract/base/invariant.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace node {
@@ -55,30 +56,18 @@ bool accepts_gzip(const Request& request) {
   return false;
 }
 
-std::string gzip(std::string_view bytes) {
-  constexpr int gzip_window_bits = 16 + MAX_WBITS;
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzip_window_bits, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
-    throw std::bad_alloc();
-  }
-  std::string packed(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
-  stream.avail_in = static_cast<uInt>(bytes.size());
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = static_cast<uInt>(packed.size());
-  contract::invariant(deflate(&stream, Z_FINISH) == Z_STREAM_END, "deflateBound is enough");
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
+Response with_encoding(Response response, bool is_gzipped) {
+  response.headers.emplace_back("Vary", "Accept-Encoding");
+  if (is_gzipped) response.headers.emplace_back("Content-Encoding", "gzip");
+  return response;
 }
 
-Response gzipped_for(const Request& request, Response response) {
-  response.headers.emplace_back("Vary", "Accept-Encoding");
-  if (accepts_gzip(request)) {
-    response.body = gzip(response.body);
-    response.headers.emplace_back("Content-Encoding", "gzip");
-  }
-  return response;
+const std::string& http_date() {
+  thread_local std::time_t written_at = 0;
+  thread_local std::string text;
+  if (const std::time_t now = std::time(nullptr); std::exchange(written_at, now) != now)
+    text = fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(now));
+  return text;
 }
 
 }  // namespace node

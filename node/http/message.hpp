@@ -13,16 +13,20 @@
 
 namespace node {
 
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
 struct Request {
   std::string method;
   /// Decoded.
   std::string path;
   std::multimap<std::string, std::string> query;
   /// Names are in lower case.
-  std::vector<std::pair<std::string, std::string>> headers;
+  Headers headers;
   std::string body;
-  /// The other end of the socket, which may be a proxy.
-  Address peer;
+  /// Who sent it, on the word of trusted proxies.
+  Address client;
+  /// Whom to charge, unless that address is spared.
+  std::optional<Address> payer;
   /// What the route's `{placeholders}` matched, in order.
   std::vector<std::string_view> arguments;
 
@@ -34,12 +38,19 @@ struct Request {
 /// Sends bytes at once. False when the client has gone or stopped reading.
 using Sink = std::function<bool(std::string_view)>;
 
+/// Gives the next piece of a text, and at the end none.
+using Pieces = std::function<std::string()>;
+
 struct Response {
   int status = 200;
   std::string content_type;
   std::string body;
   std::string cache_control = "no-cache";
-  std::vector<std::pair<std::string, std::string>> headers;
+  Headers headers;
+  /// What follows the body, for a reply too long to build whole.
+  Pieces rest;
+  /// It tells what has been done, so it is sent even if there is no memory to spare.
+  bool is_owed = false;
   /// In place of a body: runs for as long as the reply lasts.
   std::function<void(const Sink&)> stream;
 };
@@ -59,8 +70,10 @@ struct Rejection : std::exception {
 };
 
 [[nodiscard]] bool accepts_gzip(const Request& request);
-[[nodiscard]] std::string gzip(std::string_view bytes);
-/// The response, compressed if the client accepts that.
-[[nodiscard]] Response gzipped_for(const Request& request, Response response);
+/// Says that the body depends on `accepts_gzip`, and which it is.
+[[nodiscard]] Response with_encoding(Response response, bool is_gzipped);
+
+/// The present time, for `Date`.
+[[nodiscard]] const std::string& http_date();
 
 }  // namespace node

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "node/http/message.hpp"
+#include "node/policy/rate_limiter.hpp"
 
 namespace node {
 
@@ -15,7 +16,7 @@ class HttpServer {
   using Handler = std::function<Response(Request&)>;
 
   /// Takes the port, but answers nothing yet. `address` is HOST:PORT; port 0 is any free one.
-  HttpServer(const std::string& address, const AddressPolicy& policy);
+  HttpServer(const std::string& address, const AddressPolicy& policy, RateLimiter& work_us);
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
   ~HttpServer();

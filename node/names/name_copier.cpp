@@ -27,7 +27,8 @@ void NameCopier::run(const std::stop_token& stop) {
       if (Clock::now() < source.next_visit) continue;
       Clock::duration pause = 2s;
       try {
-        if (!source.http) source.http.emplace(url, client::Http::Options{.timeout = 2s, .stop = stop});
+        if (!source.http)
+          source.http.emplace(url, client::Http::Options{.timeout = 2s, .stop = stop, .way = role_.way()});
         pause = visit(source);
       } catch (const std::runtime_error&) {
         source.http.reset();  // A source that is away is the role's to report.

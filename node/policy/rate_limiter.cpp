@@ -2,41 +2,57 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace node {
 
 using namespace std::chrono_literals;
 
-RateLimiter::RateLimiter(std::uint64_t calls_per_second)
-    : calls_per_second_(calls_per_second),
-      per_call_(Clock::duration(1s) / std::max<std::uint64_t>(calls_per_second, 1)),
-      // However low the rate, the largest transaction must be possible.
-      burst_(per_call_ *
-             std::max(calls_per_second * limits::address_burst_seconds, limits::transaction_calls)) {}
+RateLimiter::RateLimiter(Rule rule)
+    : rule_(std::move(rule)), per_unit_(Clock::duration(1s) / std::max<std::uint64_t>(rule_.per_second, 1)) {}
 
-Answer<void> RateLimiter::charge(const Address& payer, std::uint64_t calls, Clock::time_point now) {
-  if (calls_per_second_ == 0) return {};
+Answer<void> RateLimiter::charge(const Address& payer, std::uint64_t amount, Clock::time_point now) {
+  if (rule_.per_second == 0) return {};
   const std::lock_guard lock(mutex_);
+  Clock::time_point* restored_at = account_of(payer, now);
+  if (restored_at == nullptr)
+    return decline({Obstacle::unavailable, "too many addresses are sending at once; try again soon"});
+  const Clock::time_point after = std::max(*restored_at, now) + time_for(amount);
+  return require_within_burst(after - now).map([&] { *restored_at = after; });
+}
+
+void RateLimiter::refund(const Address& payer, std::uint64_t amount) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = restored_at_.find(payer); found != restored_at_.end())
+    found->second -= time_for(amount);
+}
+
+void RateLimiter::debit(const Address& payer, std::uint64_t amount, Clock::time_point now) {
+  if (rule_.per_second == 0) return;
+  const std::lock_guard lock(mutex_);
+  if (Clock::time_point* restored_at = account_of(payer, now))
+    *restored_at = std::max(*restored_at, now) + time_for(amount);
+}
+
+Answer<void> RateLimiter::require_solvent(const Address& payer, Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  const auto found = restored_at_.find(payer);
+  return found == restored_at_.end() ? Answer<void>() : require_within_burst(found->second - now);
+}
+
+RateLimiter::Clock::time_point* RateLimiter::account_of(const Address& payer, Clock::time_point now) {
   if (now >= next_sweep_) {
     std::erase_if(restored_at_, [now](const auto& address) { return address.second <= now; });
     next_sweep_ = now + 1s;
   }
-  if (restored_at_.size() >= limits::tracked_addresses && !restored_at_.contains(payer)) {
-    return decline({Obstacle::unavailable, "too many addresses are sending at once; try again soon"});
-  }
+  const bool has_room = restored_at_.size() < limits::tracked_addresses || restored_at_.contains(payer);
+  return has_room ? &restored_at_[payer] : nullptr;
+}
 
-  Clock::time_point& restored_at = restored_at_[payer];
-  const Clock::time_point after = std::max(restored_at, now) + per_call_ * static_cast<Clock::rep>(calls);
-  if (after - now > burst_) {
-    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(after - now - burst_);
-    return decline(
-        {Obstacle::rate_limited,
-         fmt::format("one address may make {} calls a second; wait, then send it again", calls_per_second_),
-         static_cast<std::uint64_t>(wait.count())});
-  }
-  restored_at = after;
-  return {};
+Answer<void> RateLimiter::require_within_burst(Clock::duration spent) const {
+  const auto wait = std::chrono::ceil<std::chrono::milliseconds>(spent - time_for(rule_.burst));
+  if (wait <= 0ms) return {};
+  return decline({Obstacle::rate_limited,
+                  fmt::format("one address may {}; wait, then send it again", rule_.allowance),
+                  static_cast<std::uint64_t>(wait.count())});
 }
 
 }  // namespace node

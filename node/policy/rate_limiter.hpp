@@ -9,21 +9,39 @@
 
 namespace node {
 
-/// Calls a second for each address, with bursts. Thread-safe, and bounded in memory.
+/// So much of something a second for each address, with bursts. Thread-safe, and bounded in memory.
 class RateLimiter {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// 0 is no limit.
-  explicit RateLimiter(std::uint64_t calls_per_second);
+  struct Rule {
+    /// 0 is no limit.
+    std::uint64_t per_second = 0;
+    std::uint64_t burst = 0;
+    /// Reads as in "one address may <allowance>".
+    std::string allowance;
+  };
 
-  [[nodiscard]] Answer<void> charge(const Address& payer, std::uint64_t calls, Clock::time_point now);
+  explicit RateLimiter(Rule rule);
+
+  /// For a cost that is known beforehand. If it is refused, nothing is charged.
+  [[nodiscard]] Answer<void> charge(const Address& payer, std::uint64_t amount, Clock::time_point now);
+  void refund(const Address& payer, std::uint64_t amount);
+
+  /// For one that is known only afterwards, and may run into debt.
+  void debit(const Address& payer, std::uint64_t amount, Clock::time_point now);
+  [[nodiscard]] Answer<void> require_solvent(const Address& payer, Clock::time_point now);
 
  private:
-  std::uint64_t calls_per_second_;
-  Clock::duration per_call_;
-  Clock::duration burst_;
+  [[nodiscard]] Clock::duration time_for(std::uint64_t amount) const {
+    return per_unit_ * static_cast<Clock::rep>(amount);
+  }
+  /// Null if there is no room for one more address. Requires the lock.
+  Clock::time_point* account_of(const Address& payer, Clock::time_point now);
+  [[nodiscard]] Answer<void> require_within_burst(Clock::duration spent) const;
 
+  Rule rule_;
+  Clock::duration per_unit_;
   std::mutex mutex_;
   /// When each address will have its whole burst back.
   std::map<Address, Clock::time_point> restored_at_;

@@ -29,11 +29,13 @@ ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstre
 }
 
 /// Returns why it never can, if so.
-std::optional<std::string> copy_upstream(const Options& options, client::Http& http, Startup& startup) {
+std::optional<std::string> copy_upstream(const Options& options, client::Http& http, DiskReserve& disk,
+                                         Startup& startup) {
   const std::optional<ledger::VerifierKey> key = given_key(options);
   client::RemoteLog upstream(http);
   Spool spool(upstream, options.data);
   const auto progress = [&](std::uint64_t done, std::uint64_t total) {
+    disk.require_room();
     startup.report(Health::alive, fmt::format("this replica has replayed {} of {} entries", done, total));
   };
   startup.report(Health::alive, "this replica is starting");
@@ -46,15 +48,17 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
       throw;
     } catch (const ledger::NewerFormat& error) {
       return fmt::format("this replica stopped following: {}", error.what());
+    } catch (const DiskError& error) {
+      startup.wait(Health::troubled, fmt::format("this replica cannot store the ledger: {}", error.what()));
     } catch (const std::runtime_error& error) {
       startup.wait(Health::alive, fmt::format("waiting for the upstream's ledger: {}", error.what()));
     }
   }
 }
 
-void fill(const Options& options, client::Http& http, Startup& startup) {
+void fill(const Options& options, client::Http& http, DiskReserve& disk, Startup& startup) {
   std::optional<std::string> stopped = recorded_offence(options.data);
-  if (!stopped) stopped = copy_upstream(options, http, startup);
+  if (!stopped) stopped = copy_upstream(options, http, disk, startup);
   while (stopped) startup.wait(Health::troubled, *stopped);
   fs::remove(pin_in(options.data));
 }
@@ -74,15 +78,15 @@ void require_heir_upstream(const Options& options, client::Http& http, const led
 
 }  // namespace
 
-ledger::Lineage open_or_copy(const Options& options, Startup& startup) {
+ledger::Lineage open_or_copy(const Options& options, DiskReserve& disk, Startup& startup) {
   client::Http http(*options.follow, {.stop = startup.stop()});
-  if (!ledger::Writer::exists(options.database())) fill(options, http, startup);
+  if (!ledger::Writer::exists(options.database())) fill(options, http, disk, startup);
   const auto stored_lineage = [&] { return ledger::Writer(options.database()).lineage(); };
   ledger::Lineage lineage = stored_lineage();
   if (given_key(options).value_or(lineage.key()) != lineage.key()) {
     require_heir_upstream(options, http, lineage.key());
     set_offence_aside(options.data, lineage.key());
-    fill(options, http, startup);
+    fill(options, http, disk, startup);
     lineage = stored_lineage();
   }
   require_same_ledger(options, lineage);

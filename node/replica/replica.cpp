@@ -11,14 +11,15 @@ namespace node {
 
 using namespace std::chrono_literals;
 
-Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAlarm& damage,
+Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
                  const std::stop_token& stopping)
     : folder_(options.data),
       feed_(feed),
       metrics_(metrics),
       damage_(damage),
+      disk_(disk),
       follower_(folder_, given_key(options)),
-      upstream_(std::make_shared<Upstream>(*options.follow)),
+      upstream_(std::make_shared<Upstream>(*options.follow, client::Way::by_any_proxy)),
       abandon_writes_(stopping, [this] { upstream_->abandon(); }),
       receipts_(options.database(), feed),
       pace_(upstream_->url()),
@@ -42,11 +43,18 @@ void Replica::stop_because(std::optional<std::string> reason) {
   if (!stopped_) stopped_ = std::move(reason);
 }
 
+void Replica::set_disk_trouble(std::optional<std::string> trouble) {
+  const std::lock_guard lock(mutex_);
+  disk_trouble_ = std::move(trouble);
+}
+
 Role::Status Replica::status() const {
   const std::uint64_t held = feed_.size();
   const std::optional<std::string> damage = damage_.reason();
   const std::lock_guard lock(mutex_);
-  return {.trouble = stopped_ ? stopped_ : damage,
+  return {.trouble = stopped_ ? stopped_
+                     : damage ? damage
+                              : disk_trouble_,
           .lag_entries = std::max(upstream_size_.load(), held) - held,
           .pace_ms = pace_.interval_ms(),
           .pace_wait_ms = pace_.wait_ms()};
@@ -74,6 +82,7 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
   const auto progress = [&](std::uint64_t /*done*/, std::uint64_t total) {
     if (stop.stop_requested()) throw Interrupted();
     upstream_size_ = total;
+    disk_.require_room();
   };
 
   for (std::string last_failure; !stop.stop_requested() && !damage_.reason();) {
@@ -86,6 +95,8 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
         pace_.refresh();
       }
       feed_.publish(follower_.checkpoint().size);
+      disk_.require_room();
+      set_disk_trouble(std::nullopt);
       if (!std::exchange(last_failure, "").empty()) logging::info("following again");
       // However much news there is, leave the upstream a breath between questions.
       rest(2ms, stop);
@@ -97,6 +108,8 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
       logging::error(reason);
       return reason;
     } catch (const std::exception& error) {
+      if (dynamic_cast<const DiskError*>(&error) != nullptr)
+        set_disk_trouble(fmt::format("this replica cannot store new entries: {}", error.what()));
       if (!stop.stop_requested() && std::exchange(last_failure, error.what()) != error.what())
         logging::warn("cannot follow for now, and will keep trying: " + last_failure);
       rest(500ms, stop);

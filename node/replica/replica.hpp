@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "node/core/damage.hpp"
+#include "node/core/disk_reserve.hpp"
 #include "node/core/metrics.hpp"
 #include "node/core/options.hpp"
 #include "node/core/upstream.hpp"
@@ -17,7 +18,7 @@ namespace node {
 class Replica final : public Role {
  public:
   /// Requires the data folder to hold a ledger.
-  Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAlarm& damage,
+  Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
           const std::stop_token& stopping);
 
   [[nodiscard]] std::string_view name() const override { return "replica"; }
@@ -32,6 +33,7 @@ class Replica final : public Role {
 
  private:
   void stop_because(std::optional<std::string> reason);
+  void set_disk_trouble(std::optional<std::string> trouble);
   /// Until the node stops, or the replica must: then it says why.
   std::optional<std::string> follow(const std::stop_token& stop);
   void listen(const std::stop_token& stop);
@@ -40,6 +42,7 @@ class Replica final : public Role {
   Feed& feed_;
   Metrics& metrics_;
   DamageAlarm& damage_;
+  DiskReserve& disk_;
   Follower follower_;
   std::shared_ptr<Upstream> upstream_;
   std::stop_callback<std::function<void()>> abandon_writes_;
@@ -50,6 +53,7 @@ class Replica final : public Role {
 
   mutable std::mutex mutex_;
   std::optional<std::string> stopped_;
+  std::optional<std::string> disk_trouble_;
   std::jthread listener_;
   std::jthread follower_thread_;
 };

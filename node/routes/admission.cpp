@@ -9,30 +9,18 @@
 #include "node/core/upstream.hpp"
 
 namespace node {
-namespace {
-
-std::string forwarded_for(const Request& request) {
-  std::string hops;
-  for (const auto& [name, value] : request.headers) {
-    if (name == "x-forwarded-for") hops.append(hops.empty() ? "" : ",").append(value);
-  }
-  return hops;
-}
-
-}  // namespace
 
 Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls) {
-  const std::optional<Address> payer =
-      services.addresses.payer_of_request(request.peer, forwarded_for(request));
-  return payer ? services.rate_limiter.charge(*payer, calls, RateLimiter::Clock::now()) : Answer<void>();
+  if (!request.payer) return {};
+  return services.charges.calls.charge(*request.payer, calls, RateLimiter::Clock::now());
 }
 
 // Nodes count a header down as they forward, so that a circle of them ends.
 Caller caller_of(const Services& services, const Request& request) {
   const auto forwards = ledger::parse_number(request.header("max-forwards").value_or(""));
-  return {.address = services.addresses.client_of_request(request.peer, forwarded_for(request)),
-          .forwards = std::min(forwards.value_or(limits::forwards), limits::forwards),
-          .voucher = std::string(request.header(voucher_header).value_or(""))};
+  return services.role.vouch_for({.address = request.client,
+                                  .forwards = std::min(forwards.value_or(limits::forwards), limits::forwards),
+                                  .voucher = std::string(request.header(voucher_header).value_or(""))});
 }
 
 Response forward(const Services& services, const Request& request) {
@@ -48,7 +36,7 @@ Response forward(const Services& services, const Request& request) {
   const bool is_post = request.method == "POST";
   try {
     client::Http::Reply reply = upstream->relay(request.path, is_post ? &request.body : nullptr,
-                                                {caller.address, caller.forwards - 1});
+                                                {caller.address, caller.forwards - 1, caller.voucher});
     if (reply.status == 200 && !is_post) return text_response(std::move(reply.body));
     const auto json = ledger::parse_json(reply.body);
     if (json && reply.status == 200) return json_response(*json);

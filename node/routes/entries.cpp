@@ -75,11 +75,14 @@ Response get_succession(const Services& services, const Request& /*request*/) {
 
 Response get_tile(const Services& services, const Request& request) {
   const ledger::Tile tile = found(ledger::Tile::parse(std::string_view(request.path).substr(1)), "tile path");
-  Response response{.content_type = "application/octet-stream", .cache_control = cache_forever};
-  response.body = found(services.store.view().log.read_checked(tile), "tile yet");
+  const bool is_gzipped = tile.is_bundle() && accepts_gzip(request);
+  Response response{
+      .content_type = "application/octet-stream",
+      .body = found(is_gzipped ? services.bundles.get(tile) : services.store.view().log.read_checked(tile),
+                    "tile yet"),
+      .cache_control = cache_forever};
   if (!tile.is_bundle()) return response;
-
-  return gzipped_for(request, std::move(response));
+  return with_encoding(std::move(response), is_gzipped);
 }
 
 }  // namespace

@@ -3,17 +3,13 @@
 #include "ledger/base/json_build.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/game_views.hpp"
+#include "node/routes/generation_text.hpp"
 #include "node/routes/page.hpp"
 #include "node/routes/routes.hpp"
 #include "node/routes/views.hpp"
 
 namespace node {
 namespace {
-
-Json generation_json(const ledger::Indexes& indexes, const ledger::GameRecord& game,
-                     std::uint64_t generation) {
-  return to_json(found(indexes.generation_record(game, generation), "generation of that game"));
-}
 
 std::uint64_t revival_count(const ledger::Indexes& indexes) {
   return indexes.game_record(GameId::infinite).value().lives_given;
@@ -65,8 +61,9 @@ Response get_game_by_start(const Services& services, const Request& request) {
 Response get_generation(const Services& services, const Request& request) {
   const auto view = services.store.view();
   const ledger::GameRecord game = game_named(view.indexes, request.arguments[0]);
-  return json_response(
-      generation_json(view.indexes, game, number_named(request.arguments[1], "a generation")));
+  auto [start, rest] =
+      generation_text(services, view.indexes, game, number_named(request.arguments[1], "a generation"));
+  return {.content_type = "application/json", .body = std::move(start), .rest = std::move(rest)};
 }
 
 Response list_generations(const Services& services, const Request& request) {
@@ -80,17 +77,28 @@ Response list_generations(const Services& services, const Request& request) {
 
   const auto view = services.store.view();
   const ledger::GameRecord game = game_named(view.indexes, request.arguments[0]);
+  const auto respond = [&](const Page::Keys& keys,
+                           const std::function<std::uint64_t(std::uint64_t)>& number_at) {
+    // One that has a rest fills the page, and so is its last.
+    Pieces rest;
+    Response response = page.respond_in_text("generations", keys, [&](std::size_t i) {
+      GenerationText text =
+          generation_text(services, view.indexes, game, number_at(keys[i]), limits::page_bytes);
+      rest = std::move(text.rest);
+      return std::move(text.start);
+    });
+    if (rest) continue_last_item(response, std::move(rest));
+    return response;
+  };
   if (chosen) {
     const std::vector<std::string_view> numbers = ledger::split(*chosen, ',');
-    return page.respond("generations", page.count_up(0, numbers.size()), [&](std::uint64_t position) {
-      return generation_json(view.indexes, game, number_named(numbers[position], "each of ?at="));
-    });
+    return respond(page.count_up(0, numbers.size()),
+                   [&](std::uint64_t position) { return number_named(numbers[position], "each of ?at="); });
   }
   const auto [begin, end] = asked_range(request, game);
   const Page::Keys keys = latest ? page.count_down(std::max(begin, end - std::min(*latest, end)), end)
                                  : page.count_up(begin, end);
-  return page.respond("generations", keys,
-                      [&](std::uint64_t number) { return generation_json(view.indexes, game, number); });
+  return respond(keys, std::identity());
 }
 
 Response sample_populations(const Services& services, const Request& request) {

@@ -57,8 +57,10 @@ void require_fresh(const Naming& naming, const std::optional<Naming>& held) {
 Response post_name(const Services& services, const Request& request) {
   granted(charge(services, request, 1));
   const Naming naming = granted(parse_body(request, ledger::naming_from_json));
+  granted(services.access.admit(naming.sender, caller_of(services, request).address));
   require_signed(naming, services.lineage.id());
   if (services.role.status().read_only) return problem_response(read_only_problem());
+  if (const auto shortage = services.disk.shortage()) throw Rejection(Obstacle::unavailable, *shortage);
   if (services.role.upstream()) {
     if (Response verdict = forward(services, request); verdict.status != 200) return verdict;
   } else {

@@ -26,6 +26,16 @@ Response page_response(std::string_view name, std::size_t found, std::uint64_t l
   return {.content_type = "application/json", .body = std::move(body)};
 }
 
+void continue_last_item(Response& page, Pieces rest) {
+  const std::size_t end_of_items = page.body.rfind(']');
+  page.rest = [rest = std::move(rest), ending = page.body.substr(end_of_items)]() mutable {
+    std::string piece = rest();
+    if (piece.empty()) piece.swap(ending);
+    return piece;
+  };
+  page.body.resize(end_of_items);
+}
+
 Page::Page(const Request& request)
     : cursor_(number_parameter(request, "cursor")), limit_(page_limit(request)) {}
 

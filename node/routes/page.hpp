@@ -14,6 +14,9 @@ namespace node {
                                      const std::function<std::string(std::size_t)>& item_text,
                                      const std::function<Json(std::size_t)>& cursor);
 
+/// For a page whose last item is not all there: `rest` gives what is missing of it.
+void continue_last_item(Response& page, Pieces rest);
+
 /// One page of a list. Every item has a number for its key, and a cursor is the key to go on from.
 class Page {
  public:

@@ -4,6 +4,7 @@
 
 #include "client/patterns/write.hpp"
 #include "node/routes/arguments.hpp"
+#include "node/routes/generation_text.hpp"
 #include "node/routes/routes.hpp"
 
 namespace node {
@@ -22,8 +23,9 @@ Response render(const Services& services, const Request& request, Format format,
 
   client::patterns::PictureOptions picture{
       .title = fmt::format("Game {}, generation {}", to_string(game.id), record.generation)};
-  for (const ledger::RevivalRecord& revival : record.revived) {
-    picture.marked.push_back({static_cast<int>(revival.call.col), static_cast<int>(revival.call.row)});
+  for (Revivals revivals(game, record); !revivals.done();) {
+    for (const ledger::RevivalRecord& revival : revivals.take(services.store.view().indexes))
+      picture.marked.push_back({static_cast<int>(revival.call.col), static_cast<int>(revival.call.row)});
   }
   Response response{.content_type = content_type,
                     .body = write(format, record.board, game.now.rule, picture)};

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "client/api/gzip.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/log/tile_tree.hpp"
 #include "node/routes/arguments.hpp"
@@ -87,7 +88,9 @@ Response get_proofs(const Services& services, const Request& request) {
       "entries", std::move(entries), "records",
       ledger::array_of(records, [](const ledger::StateProof& proof) { return proof.text_before_seal(); })));
   // Neighbours share most of their hashes.
-  return gzipped_for(request, std::move(response));
+  const bool is_gzipped = accepts_gzip(request);
+  if (is_gzipped) response.body = client::gzip(response.body);
+  return with_encoding(std::move(response), is_gzipped);
 }
 
 }  // namespace

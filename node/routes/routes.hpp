@@ -3,6 +3,7 @@
 #include "ledger/base/allowance.hpp"
 #include "ledger/format/lineage.hpp"
 #include "node/core/damage.hpp"
+#include "node/core/disk_reserve.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/metrics.hpp"
 #include "node/core/reader_pool.hpp"
@@ -10,7 +11,9 @@
 #include "node/http/router.hpp"
 #include "node/http/server.hpp"
 #include "node/names/names.hpp"
-#include "node/policy/rate_limiter.hpp"
+#include "node/policy/access.hpp"
+#include "node/policy/charges.hpp"
+#include "node/routes/packed_bundles.hpp"
 #include "node/score/scores.hpp"
 #include "node/seal/desk.hpp"
 
@@ -20,6 +23,7 @@ namespace node {
 struct Services {
   const ledger::Lineage& lineage;
   ReaderPool& store;
+  PackedBundles& bundles;
   Role& role;
   SealDesk& seals;
   Scores& scores;
@@ -27,8 +31,9 @@ struct Services {
   Feed& feed;
   Metrics& metrics;
   DamageAlarm& damage;
-  const AddressPolicy& addresses;
-  RateLimiter& rate_limiter;
+  const DiskReserve& disk;
+  const Access& access;
+  Charges& charges;
   ledger::Allowance& viewers;
   const HttpServer& server;
 };

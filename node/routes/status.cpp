@@ -50,6 +50,9 @@ Response get_metrics(const Services& services, const Request& /*request*/) {
                .entries = services.feed.size(),
                .viewers = services.viewers.used(),
                .connections = services.server.connections(),
+               .disk_free_bytes = services.disk.free_bytes(),
+               .disk_reserve_bytes = services.disk.reserve_bytes(),
+               .disk_low = services.disk.shortage().has_value(),
                .sealed = published.size(),
                .seal_age_seconds = static_cast<std::uint64_t>(published.age().count()),
                .cosigners = services.role.status().leads ? services.seals.attendance().gauges()

@@ -4,27 +4,8 @@
 #include "ledger/format/wire.hpp"
 
 namespace node {
-namespace {
 
 using ledger::object;
-
-Json account_or_null(const std::optional<Account>& account) {
-  return account ? Json(account->hex()) : Json();
-}
-
-}  // namespace
-
-Json to_json(const ledger::GenerationRecord& generation) {
-  // clang-format off
-  return object("generation", generation.generation,
-                "rows", ledger::to_json(generation.board),
-                "board_hash", contract::hash_of(generation.board).hex(),
-                "population", generation.board.population(),
-                "evolved_by", account_or_null(generation.evolved_by),
-                "entry", generation.entry,
-                "revived", ledger::array_of(generation.revived, [](const auto& one) { return to_json(one); }));
-  // clang-format on
-}
 
 Json to_json(const ledger::RevivalRecord& revival) {
   return object("index", revival.index, "token", revival.call.token, "generation", revival.generation, "row",

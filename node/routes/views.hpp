@@ -7,7 +7,6 @@
 
 namespace node {
 
-[[nodiscard]] Json to_json(const ledger::GenerationRecord& generation);
 [[nodiscard]] Json to_json(const ledger::RevivalRecord& revival);
 [[nodiscard]] Json to_json(const ledger::TokenRecord& token, const ledger::Indexes& indexes);
 [[nodiscard]] Json to_json(const contract::Holdings& account, const Account& key);

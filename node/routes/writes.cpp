@@ -7,7 +7,7 @@
 #include "ledger/base/cores.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
-#include "node/http/turns.hpp"
+#include "node/policy/turns.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/body.hpp"
 
@@ -30,13 +30,29 @@ Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
   return parsed;
 }
 
-/// Once one is over the limit so are those after it, whose nonces would only be wrong.
-void charge_each(const Services& services, const Request& request, std::vector<Parsed>& transactions) {
-  Answer<void> allowed;
-  for (Parsed& transaction : transactions) {
-    if (allowed) allowed = charge(services, request, transaction ? transaction->body.calls.size() : 1);
-    if (!allowed) transaction = decline(allowed.error());
+/// Refuses what its sender may not write, or cannot pay for. Returns the bytes that each was charged.
+std::vector<std::uint64_t> admit_each(const Services& services, const Request& request, const Address& client,
+                                      std::vector<Parsed>& transactions) {
+  std::vector<std::uint64_t> charged(transactions.size());
+  // Once one is over a limit so are those after it, whose nonces would only be wrong.
+  Answer<void> paid;
+  for (std::size_t i = 0; i < transactions.size(); ++i) {
+    Parsed& transaction = transactions[i];
+    if (const auto allowed =
+            transaction ? services.access.admit(transaction->body.sender, client) : Answer<void>();
+        !allowed) {
+      transaction = decline(allowed.error());
+      continue;
+    }
+    if (paid) paid = charge(services, request, transaction ? transaction->body.calls.size() : 1);
+    if (paid && transaction && request.payer) {
+      const std::uint64_t bytes = stored_bytes_of(transaction->body, services.lineage.parameters().dim);
+      paid = services.charges.stored_bytes.charge(*request.payer, bytes, RateLimiter::Clock::now());
+      if (paid) charged[i] = bytes;
+    }
+    if (!paid) transaction = decline(paid.error());
   }
+  return charged;
 }
 
 std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
@@ -51,7 +67,8 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
 }
 
 std::vector<Outcome> submit(const Services& services, const Request& request, std::vector<Parsed> parsed) {
-  charge_each(services, request, parsed);
+  const Caller caller = caller_of(services, request);
+  const std::vector<std::uint64_t> charged = admit_each(services, request, caller.address, parsed);
   std::vector<Answer<ledger::Verified>> checked = verify_all(std::move(parsed), services.lineage.id());
 
   std::vector<ledger::Verified> sound;
@@ -59,8 +76,7 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   for (Answer<ledger::Verified>& transaction : checked) {
     if (transaction) sound.push_back(std::move(*transaction));
   }
-  std::vector<Outcome> decided =
-      sound.empty() ? std::vector<Outcome>() : services.role.submit(sound, caller_of(services, request));
+  std::vector<Outcome> decided = sound.empty() ? std::vector<Outcome>() : services.role.submit(sound, caller);
 
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());
@@ -68,6 +84,8 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   for (const Answer<ledger::Verified>& transaction : checked) {
     outcomes.push_back(transaction ? std::move(*decision++) : decline(transaction.error()));
     services.metrics.count(outcomes.back());
+    if (request.payer && (!outcomes.back() || outcomes.back()->duplicate))
+      services.charges.stored_bytes.refund(*request.payer, charged[outcomes.size() - 1]);
   }
   return outcomes;
 }
@@ -94,12 +112,18 @@ Response post_batch(const Services& services, const Request& request) {
     return problem_response(std::ranges::min_element(outcomes, {}, wait_ms)->error());
   }
 
+  const auto is_forbidden = [](const Outcome& outcome) {
+    return !outcome && outcome.error().is(Obstacle::forbidden);
+  };
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_forbidden))
+    return problem_response(outcomes[0].error());
+
   std::string body = R"({"results":[)";
   for (const Outcome& outcome : outcomes) {
     if (&outcome != &outcomes.front()) body += ',';
     body += outcome ? ledger::json_text(*outcome) : ledger::dump(ledger::to_json(outcome.error()));
   }
-  return {.content_type = "application/json", .body = std::move(body.append("]}"))};
+  return {.content_type = "application/json", .body = std::move(body.append("]}")), .is_owed = true};
 }
 
 Result<contract::Changes> simulate(const contract::StateView& state, const ledger::Simulation& asked) {

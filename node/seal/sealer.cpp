@@ -193,7 +193,7 @@ Sealer::Step Sealer::follow(const std::string& upstream, const std::stop_token& 
 // An upstream that is away is the role's to report.
 void Sealer::fetch_seal(const std::string& upstream, const std::stop_token& stop) {
   if (std::exchange(followed_, upstream) != upstream)
-    http_.emplace(upstream, client::Http::Options{.timeout = 5s, .stop = stop});
+    http_.emplace(upstream, client::Http::Options{.timeout = 5s, .stop = stop, .way = node_.role.way()});
   client::RemoteLog source(*http_);
   fetched_at_ = Clock::now();
   std::string offer;

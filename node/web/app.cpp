@@ -17,14 +17,12 @@ constexpr const char* content_security_policy =
 
 Response serve_asset(const Asset& asset, const Request& request) {
   const bool compressed = !asset.gzipped.empty() && accepts_gzip(request);
-  Response response{
-      .content_type = std::string(asset.content_type),
-      .body = std::string(compressed ? asset.gzipped : asset.bytes),
-      .headers = {{"Vary", "Accept-Encoding"}, {"Content-Security-Policy", content_security_policy}}};
-  if (compressed) response.headers.emplace_back("Content-Encoding", "gzip");
+  Response response{.content_type = std::string(asset.content_type),
+                    .body = std::string(compressed ? asset.gzipped : asset.bytes),
+                    .headers = {{"Content-Security-Policy", content_security_policy}}};
   // The names in that folder hold a hash of the content.
   if (asset.path.starts_with("/assets/")) response.cache_control = cache_forever;
-  return response;
+  return with_encoding(std::move(response), compressed);
 }
 
 /// Whether a header's text is safe in a page: letters, digits and these marks.

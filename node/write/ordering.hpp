@@ -10,7 +10,7 @@ struct NoAgreement : std::runtime_error {
 };
 
 /// What a sequencer that shares its log key must ask before it signs. Called by the sequencer's thread
-/// alone. Both calls throw `NoAgreement`, after which whatever is uncommitted must be rolled back.
+/// alone. All calls throw `NoAgreement`, after which whatever is uncommitted must be rolled back.
 class Ordering {
  public:
   virtual ~Ordering() = default;
@@ -19,6 +19,8 @@ class Ordering {
   [[nodiscard]] virtual bool fetch(ledger::Writer& writer) = 0;
   /// Returns once the writer's whole log, uncommitted entries included, is the agreed one.
   virtual void propose(ledger::Writer& writer) = 0;
+  /// Tries a write that changes nothing, since reads may work where writes do not.
+  virtual void require_writable() = 0;
 };
 
 }  // namespace node

@@ -2,19 +2,29 @@
 
 #include "node/core/logging.hpp"
 
+#include <fmt/core.h>
+
 namespace node {
+
+namespace {
 
 using namespace std::chrono_literals;
 
+constexpr std::chrono::seconds longest_commit(limits::commit_seconds);
+constexpr const char* disk_hangs = "the node's disk seems to hang, for a commit has not ended";
+
+}  // namespace
+
 Sequencer::Sequencer(std::filesystem::path database, const ledger::SigningKey& key,
                      std::chrono::milliseconds pace, Feed& feed, Metrics& metrics, DamageAlarm& damage,
-                     Ordering* ordering)
+                     DiskReserve& disk, Ordering* ordering)
     : database_(std::move(database)),
       key_(key),
       pace_(pace),
       feed_(feed),
       metrics_(metrics),
       damage_(damage),
+      disk_(disk),
       ordering_(ordering) {
   open_writer();
   thread_ = std::thread([this] { run(); });
@@ -26,45 +36,74 @@ Sequencer::~Sequencer() {
 }
 
 Role::Status Sequencer::status() const {
-  const std::optional<std::string> damage = damage_.reason();
+  const std::optional<std::string> blocked = blockage();
   const std::lock_guard lock(mutex_);
-  return {.trouble = damage ? damage : trouble_,
+  return {.trouble = blocked ? blocked : trouble_,
           .queued_calls = queue_.queued_calls(),
           .leads = true,
           .pace_ms = pace_.interval_ms(),
           .pace_wait_ms = pace_.wait_ms(Pace::Clock::now())};
 }
 
+std::vector<Outcome> Sequencer::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
+  // Each write that waits holds a connection, and reads need those too.
+  if (hangs()) return all_unavailable(transactions.size(), disk_hangs);
+  return queue_.submit(transactions, caller.address.subscriber());
+}
+
+std::optional<std::string> Sequencer::blockage() const {
+  if (std::optional<std::string> damage = damage_.reason()) return damage;
+  return hangs() ? disk_hangs : disk_.shortage();
+}
+
+bool Sequencer::hangs() const { return busy_since_.load() < Clock::now() - longest_commit; }
+
 void Sequencer::run() {
   if (ordering_ != nullptr) wake();
   while (!queue_.drained()) {
     std::vector<Job> jobs = queue_.take(ordering_ != nullptr ? 250ms : 1000ms);
-    if (jobs.empty() && (ordering_ == nullptr ? writer_.has_value() : queue_.drained())) continue;
-
+    busy_since_ = Clock::now();
     std::vector<std::vector<Outcome>> answers;
-    const auto put_off = [&](const std::string& why) {
-      for (const Job& job : jobs) answers.push_back(all_unavailable(job.transactions.size(), why));
-    };
-    try {
-      if (const std::optional<std::string> damage = damage_.reason()) {
-        put_off(*damage);
-      } else {
-        answers = settle(jobs);
-        set_trouble(std::nullopt);
-      }
-    } catch (const DamagedStore& damage) {
-      writer_.reset();
-      put_off(damage_.raise(damage));
-    } catch (const NoAgreement& error) {
-      writer_->roll_back();
-      set_trouble(error.what());
-      put_off(error.what());
-    } catch (const std::exception& error) {
-      writer_.reset();
-      set_trouble(error.what());
-      put_off("the node cannot write to its disk");
-    }
+    if (!jobs.empty() || has_chores()) answers = attempt(jobs);
+    const Clock::duration took = Clock::now() - busy_since_.exchange(Clock::time_point::max());
     for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].answer.set_value(std::move(answers[i]));
+    if (took > longest_commit && !jobs.empty())
+      logging::warn(
+          fmt::format("a commit took {} s, and writes got 503 meanwhile; check the disk", took / 1s));
+  }
+}
+
+bool Sequencer::has_chores() {
+  if (ordering_ != nullptr) return !queue_.drained();
+  return !disk_.look() || is_troubled();
+}
+
+std::vector<std::vector<Outcome>> Sequencer::attempt(const std::vector<Job>& jobs) {
+  const auto put_off = [&](const std::string& why) {
+    std::vector<std::vector<Outcome>> answers;
+    answers.reserve(jobs.size());
+    for (const Job& job : jobs) answers.push_back(all_unavailable(job.transactions.size(), why));
+    return answers;
+  };
+  if (const std::optional<std::string> damage = damage_.reason()) return put_off(*damage);
+  try {
+    std::vector<std::vector<Outcome>> answers = settle(jobs);
+    set_trouble(std::nullopt);
+    return answers;
+  } catch (const DamagedStore& damage) {
+    writer_.reset();
+    return put_off(damage_.raise(damage));
+  } catch (const DiskLow& shortage) {
+    set_trouble(shortage.what());
+    return put_off(shortage.what());
+  } catch (const NoAgreement& error) {
+    writer_->roll_back();
+    set_trouble(error.what());
+    return put_off(error.what());
+  } catch (const std::exception& error) {
+    writer_.reset();
+    set_trouble(error.what());
+    return put_off("the node cannot write to its disk");
   }
 }
 
@@ -75,10 +114,12 @@ void Sequencer::open_writer() {
 }
 
 std::vector<std::vector<Outcome>> Sequencer::settle(const std::vector<Job>& jobs) {
-  const auto started = std::chrono::steady_clock::now();
+  const auto started = Clock::now();
+  disk_.require_room();
   const bool recovering = !writer_;
   if (recovering) open_writer();
-  if (ordering_ != nullptr && (jobs.empty() || status().trouble)) catch_up();
+  if (ordering_ != nullptr && (jobs.empty() || is_troubled())) catch_up();
+  if (ordering_ != nullptr && is_troubled()) ordering_->require_writable();
 
   const std::uint64_t time_ms = now_ms();
   std::vector<std::vector<Outcome>> answers;
@@ -102,17 +143,19 @@ std::vector<std::vector<Outcome>> Sequencer::settle(const std::vector<Job>& jobs
 
 void Sequencer::catch_up() {
   for (bool more = true; more;) {
-    const auto started = std::chrono::steady_clock::now();
+    const auto started = Clock::now();
     more = ordering_->fetch(*writer_);
+    busy_since_ = Clock::now();
     if (writer_->size() > writer_->checkpoint().size) sign_and_commit(started);
+    if (more) disk_.require_room();
   }
 }
 
-void Sequencer::sign_and_commit(std::chrono::steady_clock::time_point started) {
+void Sequencer::sign_and_commit(Clock::time_point started) {
   const std::uint64_t added = writer_->size() - writer_->checkpoint().size;
   writer_->commit(ledger::sign_checkpoint(writer_->head(), writer_->lineage().key().name, key_));
   feed_.publish(writer_->size());
-  metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
+  metrics_.count_commit(added, Clock::now() - started);
 }
 
 Outcome Sequencer::sequence(const ledger::Verified& transaction, const Address& client,
@@ -130,6 +173,11 @@ Outcome Sequencer::sequence(const ledger::Verified& transaction, const Address& 
 bool Sequencer::needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms) {
   return pace_.governs(transaction) && time_ms <= transaction.expires_ms.value_or(time_ms) &&
          transaction.nonce >= writer_->state().holdings(transaction.sender).nonce;
+}
+
+bool Sequencer::is_troubled() const {
+  const std::lock_guard lock(mutex_);
+  return trouble_.has_value();
 }
 
 void Sequencer::set_trouble(std::optional<std::string> trouble) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <optional>
 #include <thread>
 
 #include "ledger/store/writer.hpp"
 #include "node/core/damage.hpp"
+#include "node/core/disk_reserve.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/metrics.hpp"
 #include "node/policy/pace.hpp"
@@ -20,7 +22,8 @@ class Sequencer final : public Role {
   /// Requires the database to hold a ledger whose log key is `key`. In a cluster, `ordering` is asked before
   /// anything is signed, and for what others have sequenced.
   Sequencer(std::filesystem::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-            Feed& feed, Metrics& metrics, DamageAlarm& damage, Ordering* ordering = nullptr);
+            Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
+            Ordering* ordering = nullptr);
   Sequencer(const Sequencer&) = delete;
   Sequencer& operator=(const Sequencer&) = delete;
   /// Commits and answers what is queued first.
@@ -29,22 +32,30 @@ class Sequencer final : public Role {
   [[nodiscard]] std::string_view name() const override { return "sequencer"; }
   [[nodiscard]] Status status() const override;
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            const Caller& caller) override {
-    return queue_.submit(transactions, caller.address);
-  }
+                                            const Caller& caller) override;
+
+  /// Why it is no use to wait for this node's store at the moment, if so. Never waits for the disk.
+  [[nodiscard]] std::optional<std::string> blockage() const;
+  [[nodiscard]] bool hangs() const;
 
   /// Says that the ordering may have news.
   void wake() { queue_.wake(); }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   void run();
+  [[nodiscard]] bool has_chores();
+  /// What to answer, whatever goes wrong.
+  std::vector<std::vector<Outcome>> attempt(const std::vector<Job>& jobs);
   void open_writer();
   /// Sequences every transaction, and returns once the outcomes are durable.
   std::vector<std::vector<Outcome>> settle(const std::vector<Job>& jobs);
   void catch_up();
-  void sign_and_commit(std::chrono::steady_clock::time_point started);
+  void sign_and_commit(Clock::time_point started);
   Outcome sequence(const ledger::Verified& transaction, const Address& client, std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
+  [[nodiscard]] bool is_troubled() const;
   void set_trouble(std::optional<std::string> trouble);
 
   std::filesystem::path database_;
@@ -53,12 +64,14 @@ class Sequencer final : public Role {
   Feed& feed_;
   Metrics& metrics_;
   DamageAlarm& damage_;
+  DiskReserve& disk_;
   Ordering* ordering_;
   JobQueue queue_;
 
   /// Empty after a failure, until the store has been read again.
   std::optional<ledger::Writer> writer_;
 
+  std::atomic<Clock::time_point> busy_since_ = Clock::time_point::max();
   mutable std::mutex mutex_;
   std::optional<std::string> trouble_;
   std::thread thread_;

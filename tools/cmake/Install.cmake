@@ -18,7 +18,7 @@ add_custom_target(programs ALL DEPENDS lifeledger.1.gz lifeledgerd.1.gz)
 
 install(FILES "${package}/lifeledgerd.service" "${package}/lifeledger-validator.service"
         DESTINATION lib/systemd/system)
-install(FILES README.md "${package}/lifeledgerd.conf" "${package}/validator.env" TYPE DOC)
+install(FILES README.md "${package}/lifeledgerd.conf" "${package}/validator.env" "${package}/nginx.conf" TYPE DOC)
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # Only the package owns a file outside the prefix.
@@ -34,6 +34,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS etcd-server)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "etcd-server, nginx")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${package}/conffiles")
 include(CPack)

@@ -38,8 +38,8 @@ std::uint64_t look_up(const Hash& id, Session& session) {
 }
 
 ledger::Proof sealed_proof(std::uint64_t index, Session& session) {
-  const Http::Reply reply =
-      session.http().get(fmt::format("/v1/entries/{}/proof?sealed=true", index), limits::proof_bytes);
+  const Http::Reply reply = session.http().get_patiently(
+      fmt::format("/v1/entries/{}/proof?sealed=true", index), limits::proof_bytes);
   if (reply.status != 200) throw Refused(session.read_reply(reply).error().detail);
   const auto proof = ledger::Proof::parse(reply.body);
   const auto checkpoint = proof.and_then(

@@ -31,6 +31,9 @@ void keygen(const KeygenOptions& options) {
     say(key.public_key().hex());
   }
   note(fmt::format("That is your account. Its key is in {}; back it up, for nobody can replace it.", path));
+  using std::filesystem::perms;
+  if ((std::filesystem::status(path).permissions() & perms::others_read) != perms::none)
+    note("That disk keeps no permissions, so other users of this computer can read the key.");
 }
 
 struct AccountOptions {

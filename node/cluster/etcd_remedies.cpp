@@ -1,0 +1,50 @@
+#include "node/cluster/etcd_remedies.hpp"
+
+#include <algorithm>
+
+namespace node {
+
+std::string_view remedy_for(const client::Http::Reply& refusal) {
+  const auto says = [&](std::initializer_list<std::string_view> phrases) {
+    return std::ranges::any_of(phrases,
+                               [&](auto phrase) { return refusal.body.find(phrase) != std::string::npos; });
+  };
+  if (says({"database space exceeded", "etcdserver: no space"})) {
+    return "etcd is out of space (NOSPACE); run `etcdctl compact`, `etcdctl defrag` and `etcdctl alarm "
+           "disarm`, "
+           "or raise its --quota-backend-bytes and disarm";
+  }
+  if (says({"user name is empty", "permission denied", "invalid auth token", "CommonName of client"})) {
+    return "etcd demands authentication, and a member has no user or password; run `etcdctl auth disable`, "
+           "and "
+           "guard etcd with client certificates (--etcd-cert)";
+  }
+  if (refusal.status == 404) {
+    return "etcd's JSON gateway is off, or that is not the client port of an etcd 3.4 or later; start it "
+           "with "
+           "--enable-grpc-gateway, which is off unless a config file says `enable-grpc-gateway: true`";
+  }
+  if (says({"HTTP request to an HTTPS server"})) return "etcd serves TLS; write https:// in --etcd";
+  if (says({"bad certificate", "authentication handshake failed"})) {
+    return "etcd's gateway cannot reach its own server; the server's certificate must allow use by a client "
+           "too";
+  }
+  return "";
+}
+
+std::string_view remedy_for(const client::NoReply& silence) {
+  using enum client::NoReply::Cause;
+  if (silence.cause == untrusted_certificate) {
+    return "etcd's certificate is not trusted; give its CA with --etcd-ca, and use a name or address that "
+           "the "
+           "certificate holds";
+  }
+  if (silence.cause == hung_up) {
+    return "etcd is out of reach, for it hangs up. If that lasts, see that --etcd has the right one of "
+           "http:// "
+           "and https://, and give any client certificate that it demands with --etcd-cert and --etcd-key";
+  }
+  return "";
+}
+
+}  // namespace node

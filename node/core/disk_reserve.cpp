@@ -1,0 +1,44 @@
+#include "node/core/disk_reserve.hpp"
+
+#include <fmt/core.h>
+
+namespace node {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::uint64_t default_reserve(const fs::path& folder) {
+  std::error_code unknown;
+  return std::min<std::uint64_t>(limits::disk_reserve_bytes, fs::space(folder, unknown).capacity / 10);
+}
+
+}  // namespace
+
+// ledger.db may be a link to another disk.
+DiskReserve::DiskReserve(const Options& options)
+    : folder_(fs::weakly_canonical(options.database()).parent_path()),
+      reserve_bytes_(options.disk_reserve_mib ? *options.disk_reserve_mib * limits::mib
+                                              : default_reserve(folder_)) {
+  look();
+}
+
+bool DiskReserve::look() {
+  std::error_code unknown;
+  const std::uint64_t free = fs::space(folder_, unknown).available;
+  if (!unknown) {
+    free_bytes_ = free;
+    // It takes a little more to go on, or the node would stop and go with every file that comes and goes.
+    is_low_ = free < reserve_bytes_ + (is_low_ ? reserve_bytes_ / 16 : 0);
+  }
+  return !is_low_;
+}
+
+std::optional<std::string> DiskReserve::shortage() const {
+  if (!is_low_) return std::nullopt;
+  return fmt::format(
+      "the node's disk is nearly full, down to its reserve of {} MiB; its operator must make room, or lower "
+      "--disk-reserve",
+      (reserve_bytes_ + limits::mib - 1) / limits::mib);
+}
+
+}  // namespace node

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+
+#include "node/core/options.hpp"
+
+namespace node {
+
+/// Only the reserve is left. The store itself is sound.
+struct DiskLow : DiskError {
+  using DiskError::DiskError;
+};
+
+/// Free space that the ledger does not grow into, so that the node can still seal, log, restart and be backed
+/// up. Thread-safe.
+class DiskReserve {
+ public:
+  /// Requires the data folder to exist.
+  explicit DiskReserve(const Options& options);
+
+  /// Looks at the disk, and says whether there is room.
+  bool look();
+  void require_room() {
+    if (!look()) throw DiskLow(shortage().value_or("the disk was nearly full"));
+  }
+
+  /// These tell of the last look, so a disk that hangs does not hold them up.
+  [[nodiscard]] std::optional<std::string> shortage() const;
+  [[nodiscard]] std::uint64_t free_bytes() const { return free_bytes_; }
+  [[nodiscard]] std::uint64_t reserve_bytes() const { return reserve_bytes_; }
+
+ private:
+  std::filesystem::path folder_;
+  std::uint64_t reserve_bytes_;
+  std::atomic<std::uint64_t> free_bytes_ = 0;
+  std::atomic<bool> is_low_ = false;
+};
+
+}  // namespace node

@@ -1,0 +1,116 @@
+#include "node/http/exchange.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/base/text.hpp"
+#include "node/core/logging.hpp"
+#include "node/http/head.hpp"
+
+namespace node {
+namespace {
+
+/// These read nothing from the store. The last may wait for another node, which it must not do in a turn.
+bool never_queues(std::string_view path) {
+  return path == "/healthz" || path == "/metrics" || path == "/v1/seals/next";
+}
+
+}  // namespace
+
+void Exchange::begin(std::string method, std::string path, std::multimap<std::string, std::string> query,
+                     bool is_http_1_1) {
+  request_.method = std::move(method);
+  request_.path = std::move(path);
+  request_.query = std::move(query);
+  is_http_1_1_ = is_http_1_1;
+
+  const Answer<bool> body = claim_.require_place().and_then([this] { return expects_body(request_); });
+  if (!body) response_ = problem_response(body.error());
+  has_body_ = body == true && request_.method == "POST";
+  keeps_alive_ = (has_body_ || body == false) && is_http_1_1 &&
+                 ledger::lowercase(request_.header("connection").value_or("")) != "close";
+  // Chunk framing counts too, hence the slack.
+  connection_.allow(has_body_ ? 2 * limits::body_bytes : 0);
+}
+
+bool Exchange::add_to_body(std::string_view bytes) {
+  const std::size_t size = request_.body.size() + bytes.size();
+  Answer<void> room = size > small_bytes ? claim_.hold(bytes.size()) : Answer<void>();
+  if (size > limits::body_bytes) room = decline(body_too_large());
+  if (room) {
+    request_.body += bytes;
+  } else {
+    response_ = problem_response(room.error());
+  }
+  return room.has_value();
+}
+
+void Exchange::end_body(bool is_whole, bool node_is_stopping) {
+  connection_.allow(0);
+  if (is_whole) return;
+  keeps_alive_ = false;
+  if (response_) return;
+  if (node_is_stopping) {
+    response_ = problem_response({Obstacle::unavailable, "the node is stopping; send the same bytes again"});
+  } else if (connection_.timed_out()) {
+    response_ = too_slow();
+  } else {
+    response_ = problem_response({Code::malformed, "the body is cut short or badly framed"});
+  }
+}
+
+Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
+  if (response_) return *response_;
+  const Answer<Shares::Claim::Turn> turn = await_leave();
+  Response& response = response_.emplace(turn ? handler(request_) : problem_response(turn.error()));
+
+  // A reply is held until a slow client has read it. No later piece of one is longer than the first.
+  if (response.body.size() > small_bytes && !response.is_owed) {
+    if (const Answer<void> room = claim_.hold(response.body.size()); !room)
+      response = problem_response(room.error());
+  }
+  claim_.charge(response.body.size());
+  if (response.stream) keeps_alive_ = false;
+  return response;
+}
+
+// A reply's size is known only once it is made, so few are made at once. A write waits for its commit, so it
+// takes no turn; and a small one is paid for in calls, whatever its address has read.
+Answer<Shares::Claim::Turn> Exchange::await_leave() {
+  if (request_.method != "POST" && !never_queues(request_.path)) return claim_.await_first_turn();
+  const Answer<void> credit = request_.body.size() > small_bytes ? claim_.await_credit() : Answer<void>();
+  return credit.map([] { return Shares::Claim::Turn(); });
+}
+
+bool Exchange::send_body(const Sink& write) {
+  if (!response_->stream) {
+    const bool is_whole = send_pieces(write);
+    keeps_alive_ = keeps_alive_ && is_whole;
+    return is_whole;
+  }
+  response_->stream([&](std::string_view bytes) {
+    claim_.charge(bytes.size());
+    claim_.slow_down();
+    return write(bytes) && connection_.flush();
+  });
+  return true;
+}
+
+bool Exchange::send_pieces(const Sink& write) try {
+  for (std::string piece = std::move(response_->body); !piece.empty();) {
+    if (!write(piece)) return false;
+    const Shares::Claim::Turn turn = claim_.await_turn();
+    piece = response_->rest();
+    claim_.charge(piece.size());
+  }
+  return true;
+} catch (const std::exception& error) {
+  logging::error(fmt::format("the reply to {:.200} was cut short: {}", request_.path, error.what()));
+  return false;
+}
+
+Response& Exchange::end_with(const Problem& problem) {
+  keeps_alive_ = false;
+  return response_.emplace(problem_response(problem));
+}
+
+}  // namespace node

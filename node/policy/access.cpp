@@ -1,0 +1,69 @@
+#include "node/policy/access.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/base/files.hpp"
+#include "ledger/base/pasted.hpp"
+#include "ledger/base/text.hpp"
+#include "node/core/logging.hpp"
+
+namespace node {
+
+Access::Access(const Options& options) : allow_file_(options.allow), deny_file_(options.deny) { load(); }
+
+void Access::reload() {
+  if (!allow_file_ && !deny_file_) return logging::warn("there is no --allow or --deny to read again");
+  try {
+    load();
+  } catch (const std::runtime_error& error) {
+    logging::error(fmt::format("the old lists stay in force: {}", error.what()));
+  }
+}
+
+Answer<void> Access::admit(const Account& account, const Address& address) const {
+  const std::lock_guard lock(mutex_);
+  if (denied_.names(account, address))
+    return decline({Obstacle::forbidden, "this node's operator has shut out this account, or this address"});
+  if (!allow_file_ || allowed_.names(account, address)) return {};
+  return decline({Obstacle::forbidden,
+                  "only listed players may write here; ask this node's operator to add " + account.hex()});
+}
+
+void Access::load() {
+  List allowed = allow_file_ ? List::load(*allow_file_) : List();
+  List denied = deny_file_ ? List::load(*deny_file_) : List();
+  const std::string allowed_lines = ledger::counted(allowed.lines, "line");
+  const std::string denied_lines = ledger::counted(denied.lines, "line");
+  {
+    const std::lock_guard lock(mutex_);
+    std::swap(allowed_, allowed);
+    std::swap(denied_, denied);
+  }
+  if (allow_file_) logging::info(fmt::format("writes are allowed by {} of {}", allowed_lines, *allow_file_));
+  if (deny_file_) logging::info(fmt::format("writes are denied by {} of {}", denied_lines, *deny_file_));
+}
+
+Access::List Access::List::load(const std::string& file) {
+  // Not `-`: standard input could not be read again.
+  const std::string text = ledger::read_file(std::filesystem::absolute(file), limits::access_list_bytes);
+  if (text.find('\0') != std::string::npos) throw BadInput(file + " is not UTF-8 text; save it as that");
+  List list;
+  std::size_t number = 0;
+  for (const std::string_view line : ledger::pasted_lines(text)) {
+    ++number;
+    const std::string_view item = ledger::without_padding(line.substr(0, line.find('#')));
+    if (item.empty()) continue;
+    ++list.lines;
+    if (const auto account = Account::parse(ledger::pasted_hex(item))) {
+      list.accounts.insert(*account);
+    } else if (!list.ranges.add(item)) {
+      throw BadInput(fmt::format(
+          "{}, line {}: '{:.100}' is not one account's 64 hex digits, an IP address or a range such as "
+          "192.0.2.0/24; a note must follow a #",
+          file, number, ledger::printable(item)));
+    }
+  }
+  return list;
+}
+
+}  // namespace node

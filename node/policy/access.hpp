@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "node/core/address.hpp"
+#include "node/core/options.hpp"
+
+namespace node {
+
+/// Who may write, by `--allow` and `--deny`. A node's own policy, and no rule of the ledger. Thread-safe.
+class Access {
+ public:
+  /// Throws if a list cannot be read.
+  explicit Access(const Options& options);
+
+  /// Reads both lists again. If either cannot be read, both stay as they were. Logs which it was.
+  void reload();
+
+  [[nodiscard]] Answer<void> admit(const Account& account, const Address& address) const;
+
+ private:
+  struct List {
+    std::set<Account> accounts;
+    client::IpRanges ranges;
+    std::size_t lines = 0;
+
+    [[nodiscard]] static List load(const std::string& file);
+    [[nodiscard]] bool names(const Account& account, const Address& address) const {
+      return accounts.contains(account) || ranges.contains(address);
+    }
+  };
+
+  void load();
+
+  const std::optional<std::string> allow_file_;
+  const std::optional<std::string> deny_file_;
+  mutable std::mutex mutex_;
+  List allowed_;
+  List denied_;
+};
+
+}  // namespace node

@@ -1,0 +1,48 @@
+#include "node/policy/charges.hpp"
+
+#include <fmt/core.h>
+
+namespace node {
+namespace {
+
+// However low a rate is, the largest transaction must be possible.
+RateLimiter::Rule calls_rule(std::uint64_t per_second) {
+  return {per_second, std::max(per_second * limits::address_burst_seconds, limits::transaction_calls),
+          fmt::format("make {} calls a second", per_second)};
+}
+
+RateLimiter::Rule bytes_rule(std::uint64_t per_second) {
+  return {per_second, std::max(per_second * limits::address_byte_burst_seconds, 2 * limits::mib),
+          fmt::format("add {} bytes a second to the ledger", per_second)};
+}
+
+RateLimiter::Rule work_rule(std::uint64_t ms_per_second) {
+  return {1000 * ms_per_second, 1000 * ms_per_second * limits::address_burst_seconds,
+          fmt::format("cost the node {} ms of work a second", ms_per_second)};
+}
+
+}  // namespace
+
+Charges::Charges(const Options& options)
+    : calls(calls_rule(options.rate_limit)),
+      stored_bytes(bytes_rule(options.rate_limit == 0 ? 0 : options.byte_limit)),
+      work_us(work_rule(options.rate_limit == 0 ? 0 : options.work_limit_ms)) {}
+
+std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim) {
+  // Beside the signed text: the entry's other lines, hashes and indexes; and each call's event and rows.
+  constexpr std::uint64_t entry_bytes = 330;
+  constexpr std::uint64_t call_bytes = 140;
+  const auto board_bytes = static_cast<std::uint64_t>(dim * ((dim + 7) / 8));
+
+  std::uint64_t bytes = ledger::to_text(transaction).size() + entry_bytes;
+  for (const Call& call : transaction.calls) {
+    bytes += call_bytes;
+    if (std::holds_alternative<contract::Evolve>(call)) bytes += board_bytes / ledger::schema::board_interval;
+    if (std::holds_alternative<contract::GiveLife>(call)) bytes += board_bytes;
+    // As the game's board, as its first generation, and in the sealer's state.
+    if (std::holds_alternative<contract::Spawn>(call)) bytes += 3 * (board_bytes + call_bytes);
+  }
+  return bytes;
+}
+
+}  // namespace node

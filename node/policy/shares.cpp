@@ -1,0 +1,96 @@
+#include "node/policy/shares.hpp"
+
+#include <fmt/core.h>
+
+#include <ctime>
+#include <thread>
+
+namespace node {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Not the clock's time, which would charge one address for the wait that others cause.
+std::chrono::microseconds thread_time() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return std::chrono::seconds(used.tv_sec) + std::chrono::microseconds(used.tv_nsec / 1000);
+}
+
+std::chrono::milliseconds wait_asked_by(const Answer<void>& verdict) {
+  return std::chrono::milliseconds(verdict ? 0 : verdict.error().retry_after_ms.value_or(0));
+}
+
+}  // namespace
+
+Shares::Claim::Claim(Shares& shares, const std::optional<Address>& payer)
+    : shares_(shares), payer_(payer), common_bytes_(shares.bytes_) {
+  if (!payer_) return;
+  charged_ = thread_time();
+  const std::lock_guard lock(shares_.mutex_);
+  party_ = &shares_.parties_[*payer_];
+  has_place_ = ++party_->requests <= limits::address_connections;
+  own_bytes_.emplace(party_->bytes);
+}
+
+Shares::Claim::~Claim() {
+  if (!payer_) return;
+  charge(0);
+  own_bytes_.reset();
+  const std::lock_guard lock(shares_.mutex_);
+  if (--party_->requests == 0) shares_.parties_.erase(*payer_);
+}
+
+Answer<void> Shares::Claim::require_place() const {
+  if (has_place_) return {};
+  return decline({Obstacle::rate_limited, fmt::format("one address may have {} requests under way; end some",
+                                                      limits::address_connections)});
+}
+
+Answer<void> Shares::Claim::hold(std::size_t bytes) {
+  if (own_bytes_ && !own_bytes_->take(bytes)) {
+    return decline(
+        {Obstacle::rate_limited,
+         fmt::format("one address may have {} MiB of bodies and replies under way; finish some first",
+                     limits::address_buffered_bytes / limits::mib)});
+  }
+  if (common_bytes_.take(bytes)) return {};
+  return decline({Obstacle::unavailable, "the node is buffering all that it can; try again soon"});
+}
+
+Answer<void> Shares::Claim::await_credit() const {
+  Answer<void> solvent = require_solvent();
+  if (wait_asked_by(solvent) > std::chrono::milliseconds(limits::work_wait_ms)) return solvent;
+  std::this_thread::sleep_for(wait_asked_by(solvent));
+  return {};
+}
+
+// The debt is looked at in the address's own turn, when the reads before this one have been charged.
+Answer<Shares::Claim::Turn> Shares::Claim::await_first_turn() {
+  std::unique_lock own = own_turn();
+  return await_credit().map([&] { return Turn{std::move(own), std::unique_lock(shares_.turns_)}; });
+}
+
+Shares::Claim::Turn Shares::Claim::await_turn() { return {own_turn(), std::unique_lock(shares_.turns_)}; }
+
+void Shares::Claim::slow_down() const {
+  std::this_thread::sleep_for(std::min<std::chrono::milliseconds>(wait_asked_by(require_solvent()), 1s));
+}
+
+void Shares::Claim::charge(std::size_t sent_bytes) {
+  if (!payer_) return;
+  const std::chrono::microseconds used = thread_time();
+  const auto worked_us = static_cast<std::uint64_t>((used - std::exchange(charged_, used)).count());
+  shares_.work_us_.debit(*payer_, worked_us + 1000 * sent_bytes / limits::sent_bytes_per_work_ms,
+                         RateLimiter::Clock::now());
+}
+
+std::unique_lock<Turns> Shares::Claim::own_turn() {
+  return party_ != nullptr ? std::unique_lock(party_->turns) : std::unique_lock<Turns>();
+}
+
+Answer<void> Shares::Claim::require_solvent() const {
+  return payer_ ? shares_.work_us_.require_solvent(*payer_, RateLimiter::Clock::now()) : Answer<void>();
+}
+
+}  // namespace node

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+
+#include "ledger/log/tile.hpp"
+#include "node/core/reader_pool.hpp"
+
+namespace node {
+
+/// The bundles last asked for, each compressed once however many ask at a time. Thread-safe.
+class PackedBundles {
+ public:
+  explicit PackedBundles(ReaderPool& store) : store_(store) {}
+
+  /// As gzip. Empty if the log has no such bundle yet.
+  [[nodiscard]] std::optional<std::string> get(const ledger::Tile& bundle);
+
+ private:
+  struct Slot {
+    ledger::Tile bundle;
+    std::mutex packing;
+    std::optional<std::string> packed;
+    /// Under the list's lock.
+    std::size_t bytes = 0;
+  };
+
+  std::shared_ptr<Slot> slot_of(const ledger::Tile& bundle);
+  void make_room_for(Slot& filled);
+
+  ReaderPool& store_;
+  std::mutex mutex_;
+  /// The newest first.
+  std::list<std::shared_ptr<Slot>> slots_;
+};
+
+}  // namespace node
