@@ -63,6 +63,7 @@ fuzz: preset-fuzz
 	tests/fuzz/run.sh $(FUZZ_SECONDS)
 
 simulate: configure
+	@tools/setup.sh cluster
 	@cmake --build "$(BUILD)" -j $(JOBS) --target faults_test
 	LIFELEDGER_SEEDS=$(LIFELEDGER_SEEDS) "$(BUILD)/tests/faults_test"
 

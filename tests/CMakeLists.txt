@@ -11,6 +11,10 @@ set_target_properties(test_support PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_definitions(test_support PRIVATE
   LIFELEDGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFELEDGER_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
+add_library(odd_system MODULE EXCLUDE_FROM_ALL preload/odd_system.cpp)
+target_compile_definitions(test_support PUBLIC ODD_SYSTEM_LIBRARY="$<TARGET_FILE:odd_system>")
+add_dependencies(test_support odd_system)
+
 # add_tests(FOLDER LINKS...): one test program, <folder>_test, from every source in the folder.
 function(add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "node/folder/guard.hpp"
-#include "tests/cluster/rig.hpp"
+#include "tests/support/rig.hpp"
 
 namespace rig {
 namespace {

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "node/folder/guard.hpp"
-#include "tests/cluster/rig.hpp"
 #include "tests/support/forge.hpp"
+#include "tests/support/rig.hpp"
 
 namespace rig {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "ledger/log/tile_tree.hpp"
 #include "ledger/store/data_folder.hpp"
-#include "tests/cluster/rig.hpp"
+#include "tests/support/rig.hpp"
 
 namespace rig {
 namespace {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "tests/cluster/rig.hpp"
+#include "tests/support/rig.hpp"
 #include "tests/support/socket.hpp"
 
 namespace rig {
@@ -87,11 +87,7 @@ TEST_F(Members, EtcdKeepsOnlyWhatAMajorityLacksAndPeersHaveTheRest) {
   for (int i = 0; i < 5; ++i) insist(cluster[0], player.next({evolve}));
   // The sequencer compacts after each round of trimming, so twice over it has had its chance to drop these.
   const auto is_compacted = [&](const std::string& revision) {
-    try {
-      return etcd.post("/v3/kv/range", R"({"key":"AA==","revision":")" + revision + "\"}").status != 200;
-    } catch (const ledger::IoError&) {
-      return true;  // Debian's cpp-httplib cannot read etcd's refusals.
-    }
+    return etcd.post("/v3/kv/range", R"({"key":"AA==","revision":")" + revision + "\"}").status != 200;
   };
   for (int round = 0; round < 2; ++round) {
     const auto now = ledger::parse_json(etcd.post("/v3/kv/range", R"({"key":"AA=="})").body).value();
@@ -195,23 +191,6 @@ TEST_F(Members, AfterEtcdIsLostOnlyACurrentFolderStartsItAgain) {
   fs::remove_all(cluster.data(0));
   fs::rename(cluster.data(0) + ".current", cluster.data(0));
   EXPECT_EQ(insist(cluster.start(0), player.next({evolve})).index, 2);
-}
-
-TEST(Tls, EtcdTakesOnlyAMemberWithAClientCertificate) {
-  const Certificates certificates;
-  Etcd etcd(1, &certificates);
-  etcd.start();
-  const Port port;
-  const Flags flags{"--etcd", etcd.urls(), "--advertise", port.url(), "--etcd-ca", certificates.authority};
-  const Node member(flags + Flags{"--etcd-cert", certificates.certificate, "--etcd-key", certificates.key,
-                                  "--listen", port.address()});
-  EXPECT_EQ(insist(member, Player(1, member).next({evolve})).index, 1);
-
-  const support::TempFolder folder;
-  support::Process stranger(
-      Flags{support::program("lifeledgerd"), "--data", folder / "data", "--listen", "127.0.0.1:0"} + flags);
-  EXPECT_TRUE(logs(stranger, "waiting for etcd"));
-  EXPECT_FALSE(fs::exists(folder / "data/ledger.db"));
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include "ledger/log/merkle.hpp"
 #include "ledger/log/proof.hpp"
 #include "node/replica/spool.hpp"
-#include "tests/cluster/rig.hpp"
 #include "tests/support/forge.hpp"
+#include "tests/support/rig.hpp"
 #include "tests/support/socket.hpp"
 
 namespace rig {

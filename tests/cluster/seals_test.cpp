@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/cluster/rig.hpp"
+#include "tests/support/rig.hpp"
 #include "tests/support/sealing.hpp"
 #include "tests/support/shorthand.hpp"
 

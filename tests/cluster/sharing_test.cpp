@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/cluster/rig.hpp"
 #include "tests/node/replies.hpp"
+#include "tests/support/rig.hpp"
 #include "tests/support/turns.hpp"
 
 namespace rig {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/cluster/rig.hpp"
 #include "tests/e2e/user.hpp"
+#include "tests/support/rig.hpp"
 #include "tests/support/sealing.hpp"
 
 namespace rig {

@@ -6,6 +6,7 @@
 #include <array>
 #include <new>
 #include <random>
+#include <thread>
 #include <utility>
 
 #include "tests/support/process.hpp"
@@ -112,6 +113,7 @@ struct Shim {
 
   static int sync(sqlite3_file* file, int /*flags*/) {
     Handle& handle = *handle_of(file);
+    while (handle.disk->hanging_) std::this_thread::sleep_for(std::chrono::milliseconds(5));
     const std::lock_guard lock(handle.disk->mutex_);
     const Outcome outcome = handle.disk->next_outcome(false);
     if (outcome == Outcome::frozen) return SQLITE_IOERR_FSYNC;
@@ -165,12 +167,13 @@ bool FaultyDisk::struck() const {
 void FaultyDisk::mend() {
   const std::lock_guard lock(mutex_);
   planned_.reset();
-  full_ = frozen_ = false;
+  hanging_ = full_ = frozen_ = false;
 }
 
 void FaultyDisk::freeze() {
   const std::lock_guard lock(mutex_);
   frozen_ = true;
+  hanging_ = false;
 }
 
 void FaultyDisk::cut_power(Unsynced unsynced, std::uint64_t seed) {

@@ -1,6 +1,7 @@
 // A disk that fails on request and loses what was not synced, which no signal to a process can imitate.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -47,6 +48,8 @@ class FaultyDisk {
   [[nodiscard]] bool struck() const;
   /// Ends the fault, and forgets the plan.
   void mend();
+  /// Until `mend` or `freeze`, every sync waits.
+  void hang() { hanging_ = true; }
   /// From now on nothing changes a file, so a node can be destroyed as if it had been killed.
   void freeze();
   /// Leaves in the files only what was on the disk, and mends. Requires every connection to be closed.
@@ -84,6 +87,7 @@ class FaultyDisk {
   bool struck_ = false;
   bool full_ = false;
   bool frozen_ = false;
+  std::atomic<bool> hanging_ = false;
 };
 
 }  // namespace faults

@@ -1,6 +1,5 @@
 // Random players, retries, crashes and storage faults on a real sequencer and replica, against the model.
 // So is every seal that either shows, and a validator follows the replica.
-// LIFELEDGER_SEED=N starts at that seed; LIFELEDGER_SEEDS=N makes that many runs.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -14,16 +13,13 @@
 #include "ledger/store/writer.hpp"
 #include "node/core/role.hpp"
 #include "tests/faults/machine.hpp"
+#include "tests/faults/seeds.hpp"
 #include "tests/support/sealing.hpp"
 
 namespace faults {
 namespace {
 
 using Batch = std::vector<ledger::SignedTransaction>;
-
-void require(bool holds, const std::string& what) {
-  if (!holds) throw std::logic_error(what);
-}
 
 bool unanswered(const Outcome& outcome) { return !outcome && outcome.error().is(Obstacle::unavailable); }
 
@@ -288,20 +284,8 @@ class Simulation {
   int crashes_ = 0;
 };
 
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? otherwise : ledger::parse_number(value).value();
-}
-
 TEST(Simulation, AgreesWithTheModelAndKeepsEveryPromise) {
-  const std::uint64_t first = setting("LIFELEDGER_SEED", 1);
-  const std::uint64_t runs = setting("LIFELEDGER_SEEDS", std::getenv("LIFELEDGER_SEED") != nullptr ? 1 : 2);
-  for (std::uint64_t seed = first; seed < first + runs && !HasFailure(); ++seed) {
-    // Also before the run, in case the process dies in it.
-    fmt::print(stderr, "LIFELEDGER_SEED={}\n", seed);
-    EXPECT_NO_THROW(Simulation(seed).run(150));
-    EXPECT_FALSE(HasFailure()) << "repeat this with LIFELEDGER_SEED=" << seed;
-  }
+  for_each_seed([](std::uint64_t seed) { Simulation(seed).run(150); });
 }
 
 }  // namespace

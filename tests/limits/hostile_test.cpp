@@ -5,6 +5,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "client/api/gzip.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 #include "node/http/server.hpp"
@@ -55,6 +56,10 @@ class HostileNode : public testing::Test {
     const auto claim = [&](std::uint64_t size) {
       return body(ledger::sign_checkpoint({size, {}}, forge_.genesis.key.name, forge_.key).note);
     };
+    const auto packed = [](const std::string& bytes, const std::string& encoding) {
+      return [=] { return http_reply(200, bytes, "Content-Encoding: " + encoding + "\r\n"); };
+    };
+    const std::string bomb = repeated(client::gzip(std::string(limits::mib, 'a')), 500);
     const std::string ok = "HTTP/1.1 200 OK\r\n";
     return {
         {"/checkpoint", flood(ok, "A: b\r\n"), "cannot get an answer"},
@@ -64,6 +69,9 @@ class HostileNode : public testing::Test {
         {"/tile/entries", flood(ok + "Content-Length: 90000000\r\n\r\n", "a"), "longer than the limit"},
         {"/checkpoint", [=] { return ok + "Content-Length: 9007199254740992\r\n\r\na"; },
          "cannot get an answer"},
+        {"/tile/entries", packed(bomb, "gzip"), "longer than the limit"},
+        {"/checkpoint", packed(bomb.substr(0, 100), "gzip"), "cut short"},
+        {"/checkpoint", packed("a", "br"), "Content-Encoding is br"},
         {"/checkpoint", claim(limits::max_number), "is missing"},
         {"/checkpoint", claim(limits::max_number + 1), "not a size"},
         {"/checkpoint", body(escapes), "control character"},
@@ -154,7 +162,8 @@ TEST_F(HostileNode, NeitherStopsNorMisleadsAReplica) {
 
 TEST(EndlessReply, IsGivenUpWhetherFastOrSlow) {
   const node::AddressPolicy policy({}, {});
-  node::HttpServer server("127.0.0.1:0", policy);
+  node::RateLimiter no_limit({});
+  node::HttpServer server("127.0.0.1:0", policy, no_limit);
   server.start([](const node::Request& request) {
     return node::Response{.content_type = "text/plain",
                           .stream = [fast = request.path == "/fast"](const node::Sink& send) {

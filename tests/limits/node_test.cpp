@@ -66,6 +66,9 @@ TEST(Request, PastALimitIsRefusedBeforeItsEndIsSent) {
       {post + "Content-Length: 8\r\n" + length(9), is_problem(400, "malformed", "")},
       {post + "Transfer-Encoding: chunked\r\n" + length(9), is_problem(400, "malformed", "")},
       {post + length(-1), is_problem(400, "malformed", "not a number")},
+      {post + "Content-Length : 9\r\n\r\n", is_problem(400, "malformed", "well-formed")},
+      {get_health + "A: b\r\n folded\r\n\r\n", is_problem(400, "malformed", "well-formed")},
+      {get_health + "A: b\rc\r\n\r\n", is_problem(400, "malformed", "well-formed")},
       {"\x16\x03\x01 hello\r\n\r\n", is_problem(400, "malformed", "well-formed")},
   };
   for (const auto& [bytes, refusal] : cases)
@@ -84,12 +87,42 @@ TEST(Request, AtALimitIsServed) {
   EXPECT_EQ(
       answer_to(node, get_health + repeated("A: " + std::string(4000, 'a') + "\r\n", 4) + "\r\n").status(),
       200);
+  std::string longest_header = get_health + "Cookie: ";
+  longest_header.resize(limits::head_bytes - 4, 'a');
+  EXPECT_EQ(answer_to(node, longest_header + "\r\n\r\n").status(), 200);
+  EXPECT_THAT(answer_to(node, longest_header + "a\r\n\r\n"), is_problem(431, "too_large", "16384 bytes"));
   EXPECT_EQ(answer_to(node, get_health + "Range: bytes=" + repeated("0-1,", 1500) + "0-1\r\n\r\n").status(),
             200);
 
   std::string body = json_text(Player(1, node).sign({evolve_infinite}));
   body.resize(limits::body_bytes, ' ');
   EXPECT_EQ(node.post("/v1/transactions", body).status, 200);
+}
+
+TEST(Request, GetsADateWhoeverAnswersIt) {
+  const Node node;
+  for (const std::string& bytes : {get_health + "\r\n", watch, std::string("GET /nothing HTTP/1.1\r\n\r\n"),
+                                   std::string("?\r\n\r\n"), get_health + repeated("A: b\r\n", 102)}) {
+    EXPECT_THAT(answer_to(node, bytes).header("Date"),
+                testing::MatchesRegex("[A-Z][a-z]{2}, [0-9]{2} [A-Z][a-z]{2} 20[0-9]{2} [0-9:]{8} GMT"))
+        << bytes;
+  }
+}
+
+TEST(Request, MayComeInChunksOrWaitToBeAskedForItsBody) {
+  const Node node;
+  Player player(1, node);
+  const std::string first = json_text(player.next({evolve_infinite}));
+  Socket socket(node.port());
+  socket.send(post +
+              fmt::format("TRANSFER-ENCODING: Chunked\r\n\r\n{:x}\r\n{}\r\n0\r\n\r\n", first.size(), first));
+  EXPECT_EQ(socket.read_message().status(), 200);
+
+  const std::string second = json_text(player.next({evolve_infinite}));
+  socket.send(post + fmt::format("Expect: 100-continue\r\nContent-Length: {}\r\n\r\n", second.size()));
+  EXPECT_EQ(socket.read_message().status(), 100);
+  socket.send(second);
+  EXPECT_EQ(socket.read_message().status(), 200);
 }
 
 TEST(Request, WithoutEndIsNotBuffered) {

@@ -7,7 +7,7 @@
 
 #include "ledger/base/errors.hpp"
 #include "node/http/connection_threads.hpp"
-#include "node/policy/rate_limiter.hpp"
+#include "node/policy/charges.hpp"
 #include "node/write/job_queue.hpp"
 #include "tests/limits/probe.hpp"
 
@@ -78,7 +78,8 @@ TEST(Addresses, OneMayHoldOnlySoManyConnections) {
 }
 
 TEST(RateLimit, AllowsABurstAndThenTheRate) {
-  node::RateLimiter limiter(limits::address_calls_per_second);
+  node::Charges charges({});
+  node::RateLimiter& limiter = charges.calls;
   const auto now = node::RateLimiter::Clock::now();
   const node::Address payer = address("192.0.2.1");
   EXPECT_TRUE(limiter.charge(payer, 2000, now));
@@ -87,11 +88,23 @@ TEST(RateLimit, AllowsABurstAndThenTheRate) {
   EXPECT_FALSE(limiter.charge(payer, 201, now + 1s));
   EXPECT_TRUE(limiter.charge(payer, 200, now + 1s));
   EXPECT_FALSE(limiter.charge(payer, 2001, now + 1h));
-  EXPECT_TRUE(node::RateLimiter(0).charge(payer, 1'000'000, now));
+  EXPECT_TRUE(node::Charges({.rate_limit = 0}).calls.charge(payer, 1'000'000, now));
+}
+
+TEST(RateLimit, LetsWorkRunIntoDebtAndGivesBackWhatWasNotUsed) {
+  node::RateLimiter limiter({.per_second = 100, .burst = 1000});
+  const auto now = node::RateLimiter::Clock::now();
+  const node::Address payer = address("192.0.2.1");
+  limiter.debit(payer, 1000, now);
+  EXPECT_TRUE(limiter.require_solvent(payer, now));
+  limiter.debit(payer, 300, now);
+  EXPECT_EQ(limiter.require_solvent(payer, now + 1s).error().retry_after_ms, 2000);
+  limiter.refund(payer, 200);
+  EXPECT_TRUE(limiter.require_solvent(payer, now + 1s));
 }
 
 TEST(RateLimit, RemembersOnlySoManyAddresses) {
-  node::RateLimiter limiter(1);
+  node::RateLimiter limiter({.per_second = 1, .burst = 64});
   const auto now = node::RateLimiter::Clock::now();
   for (std::size_t i = 0; i < limits::tracked_addresses; ++i)
     ASSERT_TRUE(limiter.charge(address(fmt::format("2001:db8:{:x}::", i)), 1, now));

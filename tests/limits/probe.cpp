@@ -34,26 +34,13 @@ std::string json_text(const ledger::SignedTransaction& transaction) {
   return ledger::dump(ledger::to_json(transaction));
 }
 
-std::string batch_text(std::span<const ledger::SignedTransaction> transactions) {
-  std::string list;
-  for (const auto& transaction : transactions) list += (list.empty() ? "" : ",") + json_text(transaction);
-  return R"({"transactions":[)" + list + "]}";
-}
-
 std::string simulation_text(const std::vector<Call>& calls) {
   return fmt::format(R"({{"sender":"{}","calls":{}}})", Account().hex(),
                      ledger::dump(ledger::to_json(calls)));
 }
 
 void fill(const support::Node& node, support::Player& player, std::size_t entries) {
-  while (entries > 0) {
-    std::vector<ledger::SignedTransaction> batch;
-    for (; entries > 0 && batch.size() < 100; --entries) {
-      batch.push_back(player.next(std::vector(limits::transaction_calls, evolve_creator)));
-    }
-    const std::string results = node.post("/v1/transactions/batch", batch_text(batch)).body;
-    ASSERT_EQ(occurrences(results, R"("duplicate":false)"), batch.size()) << results.substr(0, 500);
-  }
+  support::play_all(node, player, std::vector(entries * limits::transaction_calls, evolve_creator));
 }
 
 std::string repeated(std::string_view text, std::size_t times) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "node/core/limits.hpp"
+#include "tests/support/filling.hpp"
 #include "tests/support/node.hpp"
 #include "tests/support/player.hpp"
 #include "tests/support/socket.hpp"
@@ -14,6 +15,7 @@ namespace probe {
 
 using namespace ledger::vocabulary;
 namespace limits = node::limits;
+using support::batch_text;
 
 inline const Call evolve_infinite = contract::Evolve{GameId::infinite};
 inline const Call evolve_creator = contract::Evolve{contract::creator_game(0)};
@@ -29,8 +31,12 @@ void expect_peak_memory_below(pid_t process, std::size_t mib);
 [[nodiscard]] double metric(const support::Node& node, const std::string& name);
 
 [[nodiscard]] std::string json_text(const ledger::SignedTransaction& transaction);
-[[nodiscard]] std::string batch_text(std::span<const ledger::SignedTransaction> transactions);
 [[nodiscard]] std::string simulation_text(const std::vector<Call>& calls);
+
+/// The header by which a trusted proxy names a client.
+[[nodiscard]] inline std::string from(const std::string& client) {
+  return "X-Forwarded-For: " + client + "\r\n";
+}
 
 /// Adds that many entries, each of 64 evolves and about 6 KB.
 void fill(const support::Node& node, support::Player& player, std::size_t entries);

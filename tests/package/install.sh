@@ -21,6 +21,10 @@ fi
 zgrep -q 'give\\-life' "$prefix/share/man/man1/lifeledger.1.gz"
 zgrep -q 'follow' "$prefix/share/man/man1/lifeledgerd.1.gz"
 grep -q '^DynamicUser=yes' "$prefix/lib/systemd/system/lifeledgerd.service"
+# What the config file offers as a place for the log key is one that the unit may write to.
+key_folder=$(sed -n 's|^# log-key = "/var/lib/\(.*\)/log.key"|\1|p' "$prefix/share/doc/lifeledger/lifeledgerd.conf")
+grep -q "^StateDirectory=lifeledger $key_folder\$" "$prefix/lib/systemd/system/lifeledgerd.service"
+test -s "$prefix/share/doc/lifeledger/nginx.conf"
 grep -q '^ExecStart=lifeledger validate' "$prefix/lib/systemd/system/lifeledger-validator.service"
 [[ -z $(find "$work/a root" -name '*.h' -o -name '*.hpp' -o -name '*.a') ]]
 

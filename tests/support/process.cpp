@@ -50,7 +50,10 @@ ledger::Descriptor open_stream(const std::string& path, int flags) {
 
 fs::path source_folder() { return LIFELEDGER_SOURCE_DIR; }
 
-std::string program(const std::string& name) { return fs::path(LIFELEDGER_BINARY_DIR) / "bin" / name; }
+std::string program(const std::string& name) {
+  const char* const others = std::getenv("LIFELEDGER_PROGRAMS");
+  return (others != nullptr ? fs::path(others) : fs::path(LIFELEDGER_BINARY_DIR) / "bin") / name;
+}
 
 TempFolder::TempFolder() {
   std::string pattern = fs::temp_directory_path() / "lifeledger-test-XXXXXX";

@@ -14,7 +14,7 @@
 namespace support {
 
 [[nodiscard]] std::filesystem::path source_folder();
-/// The path of `lifeledger` or `lifeledgerd` in this build.
+/// The path of `lifeledger` or `lifeledgerd` in this build, or in the folder `$LIFELEDGER_PROGRAMS`.
 [[nodiscard]] std::string program(const std::string& name);
 
 class TempFolder {

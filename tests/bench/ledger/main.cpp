@@ -13,7 +13,8 @@ struct Options {
 };
 
 void measure(const Options& options) {
-  const std::vector<std::string> all = {"writes", "reads", "slow-disk", "cluster", "contest", "growth"};
+  const std::vector<std::string> all = {"writes",  "reads", "slow-disk", "cluster",
+                                        "contest", "pest",  "growth"};
   for (const std::string& part : options.parts.empty() ? all : options.parts) {
     if (std::ranges::find(all, part) == all.end()) throw ledger::BadInput("there is no part named " + part);
     if (part == "writes") bench::measure_writes(options.rounds);
@@ -21,6 +22,7 @@ void measure(const Options& options) {
     if (part == "slow-disk") bench::measure_slow_disk(options.rounds);
     if (part == "cluster") bench::measure_cluster(options.rounds);
     if (part == "contest") bench::measure_contest(options.rounds);
+    if (part == "pest") bench::measure_pest(options.rounds);
     if (part == "growth") bench::measure_growth(options.rounds, options.transactions);
   }
 }
@@ -33,7 +35,8 @@ int main(int argc, char** argv) {
                                    "  ledger_bench writes --rounds 3");
   const ledger::console::Command command = program.root();
   Options& options = command.runs(measure);
-  command.flag("PARTS", &options.parts, "writes, reads, slow-disk, cluster, contest, growth (default: all)");
+  command.flag("PARTS", &options.parts,
+               "writes, reads, slow-disk, cluster, contest, pest, growth (default: all)");
   command.flag("--rounds N", &options.rounds, "How often each rate is measured").within(1, 25);
   command.flag("--transactions N", &options.transactions, "The size of the larger ledger")
       .within(100'000, 5'000'000);

@@ -40,6 +40,7 @@ void measure_reads(std::size_t rounds);
 void measure_slow_disk(std::size_t rounds);
 void measure_cluster(std::size_t rounds);
 void measure_contest(std::size_t rounds);
+void measure_pest(std::size_t rounds);
 void measure_growth(std::size_t rounds, std::size_t transactions);
 /// The end of the last.
 void measure_seals(Subject& subject, std::size_t rounds);

@@ -5,6 +5,7 @@
 #include "tests/bench/ledger/peers.hpp"
 #include "tests/bench/ledger/report.hpp"
 #include "tests/bench/ledger/subject.hpp"
+#include "tests/support/rig.hpp"
 
 namespace bench {
 namespace {
@@ -13,6 +14,25 @@ constexpr Workload singles{.connections = 64, .requests_each = 250};
 constexpr Workload batches{.connections = 16, .requests_each = 20, .transactions_per_request = 100};
 constexpr Workload long_transactions{.connections = 64, .requests_each = 60, .calls_per_transaction = 64};
 constexpr Workload one_player{.connections = 1, .requests_each = 1000};
+
+/// From the kill of the sequencer to the receipt of a move that is sent to another member just then.
+void measure_failover(Report& report, std::size_t rounds) {
+  rig::Etcd etcd(3);
+  etcd.start();
+  rig::Cluster cluster(etcd);
+  cluster.start();
+  support::Player player(1, cluster[0]);
+  for (std::size_t round = 0; round < rounds; ++round) {
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    const std::size_t victim = cluster.sequencer();
+    const auto start = Clock::now();
+    cluster[victim].kill();
+    rig::insist(cluster[(victim + 1) % rig::Cluster::size], player.next({contract::Evolve{}}));
+    report.add("Failover after a kill, ms", 1000 * seconds_since(start));
+    if (!rig::becomes_healthy(cluster.start(victim).url()))
+      throw std::runtime_error("a member did not come back");
+  }
+}
 
 }  // namespace
 
@@ -94,6 +114,7 @@ void measure_cluster(std::size_t rounds) {
                cluster.write({.connections = 1, .requests_each = 200}).timings.percentile_ms(0.5));
   }
   cluster.audit(cluster.node().url());
+  measure_failover(report, rounds);
   report.print("Three members and three etcds");
 }
 

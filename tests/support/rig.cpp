@@ -1,4 +1,4 @@
-#include "tests/cluster/rig.hpp"
+#include "tests/support/rig.hpp"
 
 #include <fmt/format.h>
 #include <netinet/in.h>
@@ -39,11 +39,11 @@ std::string number_in(const std::string& json, const std::string& name) {
 }
 
 /// False once either end has closed.
-bool pass(const support::Socket& from, const support::Socket& to) {
+bool pass(const support::Socket& from, const support::Socket& to, bool loses = false) {
   std::array<char, 65536> bytes{};
   const ssize_t count = recv(from.fd(), bytes.data(), bytes.size(), MSG_DONTWAIT);
   if (count < 0) return errno == EAGAIN;
-  return count > 0 && to.send({bytes.data(), static_cast<std::size_t>(count)});
+  return count > 0 && !loses && to.send({bytes.data(), static_cast<std::size_t>(count)});
 }
 
 }  // namespace
@@ -79,8 +79,9 @@ void Wire::run(int target_port, const std::stop_token& stop) const {
     poll(watched.data(), cut_ ? 0 : watched.size(), 50);
     if (cut_) continue;
 
-    links.remove_if(
-        [](const auto& link) { return !pass(link.first, link.second) || !pass(link.second, link.first); });
+    links.remove_if([this](const auto& link) {
+      return !pass(link.first, link.second) || !pass(link.second, link.first, losing_replies_);
+    });
     ledger::Descriptor accepted(accept4(port_.fd(), nullptr, nullptr, SOCK_CLOEXEC));
     if (accepted.get() < 0) continue;
     try {
@@ -99,11 +100,15 @@ Certificates::Certificates() {
                       "-nodes",  "-days", "2"};
   for (const Flags& command :
        {request + Flags{"-subj", "/CN=authority", "-out", authority, "-keyout", folder / "ca.key"},
-        request + Flags{"-subj", "/CN=loopback", "-out", certificate, "-keyout", key, "-CA", authority,
-                        "-CAkey", folder / "ca.key", "-addext", "subjectAltName=IP:127.0.0.1"}}) {
+        request + Flags{"-subj", "/CN=deputy", "-out", folder / "deputy.pem", "-keyout",
+                        folder / "deputy.key", "-CA", authority, "-CAkey", folder / "ca.key"},
+        request + Flags{"-subj", "/CN=loopback", "-out", certificate, "-keyout", key, "-CA",
+                        folder / "deputy.pem", "-CAkey", folder / "deputy.key", "-addext",
+                        "subjectAltName=IP:127.0.0.1"}}) {
     const support::Finished made = support::run(command);
     require(made.status == 0, made.err);
   }
+  support::write(certificate, support::read(certificate) + support::read(folder / "deputy.pem"));
 }
 
 Etcd::Etcd(std::size_t servers, const Certificates* tls) : tls_(tls), servers_(servers) {}
@@ -131,7 +136,7 @@ void Etcd::start(std::size_t server) {
     command = command + Flags{"--client-cert-auth", "--trusted-ca-file=" + tls_->authority,
                               "--cert-file=" + tls_->certificate, "--key-file=" + tls_->key};
   }
-  own.process.emplace(command);
+  own.process.emplace(command + more_flags);
 }
 
 void Etcd::wipe() {
@@ -202,8 +207,8 @@ Flags Cluster::command(std::size_t member) const {
   return Flags{support::program("lifeledgerd"), "--data", data(member)} + flags(member);
 }
 
-support::Node& Cluster::start(std::size_t member) {
-  return places_.at(member).node.emplace(flags(member), data(member));
+support::Node& Cluster::start(std::size_t member, const support::Launch& launch) {
+  return places_.at(member).node.emplace(flags(member), data(member), launch);
 }
 
 void Cluster::start() {

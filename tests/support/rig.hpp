@@ -39,16 +39,19 @@ class Wire {
   explicit Wire(int target_port);
   [[nodiscard]] std::string url() const { return port_.url(); }
   void set_cut(bool cut) { cut_ = cut; }
+  /// Meanwhile requests arrive, and the caller is hung up on as soon as a reply comes.
+  void set_losing_replies(bool losing) { losing_replies_ = losing; }
 
  private:
   void run(int target_port, const std::stop_token& stop) const;
 
   Port port_;
   std::atomic<bool> cut_ = false;
+  std::atomic<bool> losing_replies_ = false;
   std::jthread thread_;
 };
 
-/// A new authority, and a certificate for 127.0.0.1 that it signed, good for servers and clients.
+/// A new authority, and a certificate for 127.0.0.1 with its chain to that, good for servers and clients.
 struct Certificates {
   Certificates();
   support::TempFolder folder;
@@ -80,6 +83,9 @@ class Etcd {
   [[nodiscard]] client::Http::Reply post(const std::string& path, const std::string& json) const;
   [[nodiscard]] std::size_t batches() const;
 
+  /// For every server.
+  Flags more_flags;
+
  private:
   struct Server {
     Port clients;
@@ -106,7 +112,7 @@ class Cluster {
   [[nodiscard]] Flags command(std::size_t member) const;
 
   /// Returns once it serves.
-  support::Node& start(std::size_t member);
+  support::Node& start(std::size_t member, const support::Launch& launch = {});
   /// Returns once all are healthy.
   void start();
   [[nodiscard]] support::Node& operator[](std::size_t member) { return places_.at(member).node.value(); }

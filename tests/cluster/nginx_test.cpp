@@ -1,0 +1,118 @@
+// The shipped nginx.conf, under a real nginx, with only its ports and its files changed.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/e2e/user.hpp"
+#include "tests/support/rig.hpp"
+#include "tests/support/socket.hpp"
+
+namespace rig {
+namespace {
+
+using support::edited;
+using support::eventually;
+using support::exchange;
+using support::Message;
+using support::Socket;
+using testing::HasSubstr;
+
+struct Nginx : testing::Test {
+  void start(const std::function<std::string(std::string)>& change = std::identity()) {
+    std::string site = change(support::read(support::source_folder() / "tools/package/nginx.conf"));
+    // Of its cache's path, the package makes all but the last folder.
+    ASSERT_TRUE(std::filesystem::is_directory("/var/lib/nginx"));
+    site = edited(site, "/var/lib/nginx/lifeledger ", folder / "cache ");
+    site = edited(site, "127.0.0.1:8620", fmt::format("127.0.0.1:{}", node.port()));
+    site = edited(site, "listen 443 ssl", "listen " + secure.address() + " ssl");
+    site = edited(site, "listen [::]:443 ssl", "listen " + plain.address());
+    site = edited(site, "/etc/lifeledger/fullchain.pem", certificates.certificate);
+    site = edited(site, "/etc/lifeledger/privkey.pem", certificates.key);
+
+    std::string own_folders;
+    for (const char* kind : {"client_body", "proxy", "fastcgi", "uwsgi", "scgi"})
+      own_folders += fmt::format("{}_temp_path {};", kind, folder / kind);
+    support::write(folder / "nginx.conf", fmt::format("daemon off; master_process off; user root; pid {}; "
+                                                      "events {{}} http {{ access_log off; {}\n{} }}",
+                                                      folder / "pid", own_folders, site));
+    nginx.emplace(Flags{"/usr/sbin/nginx", "-e", "stderr", "-c", folder / "nginx.conf"});
+    ASSERT_TRUE(eventually([&] { return !nginx->running() || std::filesystem::exists(folder / "pid"); }));
+    ASSERT_TRUE(nginx->running()) << nginx->err();
+  }
+
+  [[nodiscard]] Message ask(const std::string& client, const std::string& bytes) const {
+    Socket socket(plain.number(), client);
+    socket.send(bytes);
+    return socket.read_message();
+  }
+
+  static std::string deny_list(const support::TempFolder& place) {
+    support::write(place / "deny", "127.0.0.66");
+    return place / "deny";
+  }
+
+  support::TempFolder folder;
+  Certificates certificates;
+  support::Node node{{"--trusted-proxy", "127.0.0.1", "--deny", deny_list(folder)}};
+  Port secure;
+  Port plain;
+  std::optional<support::Process> nginx;
+};
+
+TEST_F(Nginx, CarriesAPlayerAndAReplicaOverTlsAndKeepsOnlyTiles) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  const support::User user(secure.url("https"), 1);
+  support::Launch trusting = user.launch();
+  trusting.environment.push_back("SSL_CERT_FILE=" + certificates.authority);
+  const support::Node replica({"--follow", secure.url("https")}, {}, trusting);
+  for (const std::string& line : Flags{"evolve", "evolve", "audit " + secure.url("https")}) {
+    const support::Finished done = support::run(support::User::command(line), trusting);
+    EXPECT_EQ(done.status, 0) << done.err;
+  }
+  EXPECT_TRUE(reaches(replica, node.checkpoint()));
+
+  const std::string tile = exchange(plain.number(), "GET", "/tile/entries/000.p/3").body;
+  EXPECT_EQ(tile, node.text("/tile/entries/000.p/3"));
+  node.stop();
+  EXPECT_EQ(exchange(plain.number(), "GET", "/tile/entries/000.p/3").body, tile);
+  EXPECT_EQ(exchange(plain.number(), "GET", "/checkpoint").status(), 502);
+}
+
+TEST_F(Nginx, NamesTheClientWhateverItClaimsAndLimitsItsConnections) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  const std::string move = ledger::dump(ledger::to_json(support::Player(1, node).sign({contract::Evolve{}})));
+  const std::string post = fmt::format(
+      "POST /v1/transactions HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: 192.0.2.1\r\nContent-Length: "
+      "{}\r\n\r\n{}",
+      move.size(), move);
+  EXPECT_EQ(ask("127.0.0.66", post).status(), 403);
+
+  std::vector<Socket> viewers;
+  while (viewers.size() < 64) {
+    viewers.emplace_back(plain.number(), "127.0.0.2").send("GET /v1/events HTTP/1.1\r\nHost: a\r\n\r\n");
+    ASSERT_THAT(viewers.back().read_through(": connected"), HasSubstr("200 OK"));
+  }
+  const Message refusal = ask("127.0.0.2", post);
+  EXPECT_EQ(refusal.status(), 429);
+  EXPECT_TRUE(ledger::problem_from_json(ledger::parse_json(refusal.body).value())
+                  ->is(ledger::Obstacle::rate_limited));
+  EXPECT_EQ(ask("127.0.0.3", post).status(), 200);
+  EXPECT_THAT(viewers.front().read_through("id: 1\n"), HasSubstr("id: 1\n"));
+}
+
+TEST_F(Nginx, GivesLinkPreviewsThePortAndThePrefix) {
+  if (node.get("/").status == 404) GTEST_SKIP() << "this build has no web app";
+  ASSERT_NO_FATAL_FAILURE(start([](const std::string& site) {
+    return edited(edited(edited(site, "location / {", "location /life/ {"), "http://lifeledger;",
+                         "http://lifeledger/;"),
+                  "Prefix \"\"", "Prefix /life");
+  }));
+  const std::string page =
+      "GET /life/games/0 HTTP/1.1\r\nHost: life.example.org:8443\r\nCookie: " + std::string(12'000, 'a') +
+      "\r\n\r\n";
+  EXPECT_THAT(ask("127.0.0.2", page).body,
+              HasSubstr("http://life.example.org:8443/life/v1/games/0/generations/0.png"));
+}
+
+}  // namespace
+}  // namespace rig

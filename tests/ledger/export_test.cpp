@@ -1,0 +1,61 @@
+// What an export keeps, when it is run again and again.
+
+#include "ledger/audit/export.hpp"
+
+#include <gmock/gmock.h>
+
+#include "ledger/log/tile_folder.hpp"
+#include "tests/support/forge.hpp"
+#include "tests/support/process.hpp"
+
+namespace ledger {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Exporting : testing::Test {
+  void grow_to(std::size_t size) {
+    while (forge.entries.size() < size) forge.play(player, {contract::Evolve{}});
+    support::LogFiles log = forge.publish();
+    ASSERT_TRUE(export_log(log, folder.path(), std::nullopt, {}));
+  }
+
+  [[nodiscard]] std::set<std::string> files() const {
+    std::set<std::string> names;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder.path())) {
+      if (!entry.is_directory() || fs::is_empty(entry))
+        names.insert(entry.path().lexically_relative(folder.path()));
+    }
+    return names;
+  }
+
+  support::Forge forge;
+  support::Player player = forge.player(1);
+  support::TempFolder folder;
+};
+
+TEST_F(Exporting, KeepsThePartialTilesOfItsLastTwoCheckpoints) {
+  for (std::size_t size = 250; size <= 260; ++size) grow_to(size);
+  fs::create_directory(folder / "tile/0/000.p");
+  for (const char* name :
+       {"tile/0/000.p/9", "tile/entries/001.p/1", "tile/entries/001.p/99", "tile/0/.draft-0badf00d",
+        ".draft-0badf00d", "index.html", "tile/entries/001.p/.htaccess"})
+    support::write(folder / name, "old");
+  grow_to(261);
+  EXPECT_THAT(files(), testing::ElementsAre("checkpoint", "index.html", "tile/0/000", "tile/0/001.p/4",
+                                            "tile/0/001.p/5", "tile/1/000.p/1", "tile/entries/000",
+                                            "tile/entries/001.p/.htaccess", "tile/entries/001.p/4",
+                                            "tile/entries/001.p/5"));
+}
+
+TEST_F(Exporting, DoesNotStopAReaderOfAnOlderCheckpoint) {
+  grow_to(5);
+  TileFolder site(folder.path());
+  const TreeHead early = peek_checkpoint(site.checkpoint()).value();
+  for (std::size_t size = 6; size < 9; ++size) grow_to(size);
+  ASSERT_FALSE(files().contains("tile/entries/000.p/5"));
+  EXPECT_EQ(TileTree(site, early).entries(0), std::vector(forge.entries.begin(), forge.entries.begin() + 5));
+}
+
+}  // namespace
+}  // namespace ledger

@@ -1,0 +1,136 @@
+// --allow and --deny.
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "tests/limits/probe.hpp"
+#include "tests/node/replies.hpp"
+#include "tests/support/rig.hpp"
+
+namespace probe {
+namespace {
+
+using support::exchange;
+using support::Message;
+using support::Node;
+using support::Player;
+using testing::AllOf;
+using testing::HasSubstr;
+
+struct Lists : testing::Test {
+  Node& start(const std::string& allowed, const std::string& denied) {
+    support::write(allow, allowed);
+    support::write(deny, denied);
+    return node.emplace(rig::Flags{"--allow", allow, "--deny", deny, "--trusted-proxy", "127.0.0.1"});
+  }
+
+  [[nodiscard]] Message post(const std::string& client, const std::string& path,
+                             const std::string& body) const {
+    return exchange(node->port(), "POST", path, from(client), body);
+  }
+
+  /// The status of that player's first move, or of its repeat.
+  [[nodiscard]] int move(std::uint64_t seed, const std::string& client) const {
+    return post(client, "/v1/transactions", json_text(Player(seed, *node).sign({evolve_creator}))).status();
+  }
+
+  static std::string account(std::uint64_t seed) { return support::key_from(seed).public_key().hex(); }
+
+  support::TempFolder folder;
+  std::string allow = folder / "allow";
+  std::string deny = folder / "deny";
+  std::optional<Node> node;
+};
+
+TEST_F(Lists, DenyWinsAndOtherwiseEitherAnAccountOrAnAddressWillDo) {
+  start(account(1) + "\n" + account(2) + "\n192.0.2.0/24\n2001:db8::7\n", account(2) + "\n192.0.2.66\n");
+  const std::tuple<std::uint64_t, const char*, int> cases[] = {
+      {1, "198.51.100.1", 200}, {3, "192.0.2.1", 200}, {3, "2001:db8::7", 200}, {3, "2001:db8::8", 403},
+      {3, "198.51.100.1", 403}, {3, "127.0.0.2", 403}, {2, "192.0.2.1", 403},   {1, "192.0.2.66", 403},
+  };
+  for (const auto& [seed, client, status] : cases)
+    EXPECT_EQ(move(seed, client), status) << seed << " at " << client;
+  EXPECT_EQ(metric(*node, R"(transactions_refused_total{code="forbidden"})"), 5);
+  EXPECT_EQ(metric(*node, "log_size"), 3);
+}
+
+TEST_F(Lists, GovernEachMoveOfABatchAndNamesButNoRead) {
+  start(account(1), "192.0.2.66");
+  const Player listed(1, *node);
+  const std::vector batch{Player(2, *node).sign({evolve_creator}), listed.sign({evolve_creator})};
+  EXPECT_THAT(post("192.0.2.1", "/v1/transactions/batch", batch_text(batch)).body,
+              testing::ContainsRegex(R"("code":"forbidden".*)" + account(2) + R"(.*"duplicate":false)"));
+  EXPECT_THAT(post("192.0.2.66", "/v1/transactions/batch", batch_text(batch)),
+              is_problem(403, "forbidden", "shut out"));
+  EXPECT_THAT(post("192.0.2.66", "/v1/names", support::naming_body(listed, "Ann")),
+              is_problem(403, "forbidden", "shut out"));
+  EXPECT_EQ(post("192.0.2.1", "/v1/names", support::naming_body(listed, "Ann")).status(), 200);
+  EXPECT_EQ(post("192.0.2.66", "/v1/simulate", simulation_text({evolve_creator})).status(), 200);
+  EXPECT_EQ(exchange(node->port(), "GET", "/v1/games/0", from("192.0.2.66")).status(), 200);
+}
+
+TEST_F(Lists, AreReadAsPeopleSaveThem) {
+  std::string shouted = account(1);
+  std::ranges::transform(shouted, shouted.begin(), [](char c) { return static_cast<char>(std::toupper(c)); });
+  start("\xef\xbb\xbf# Class 7b\r\n\r\n  0x" + shouted + "\t# Ann\r192.0.2.77/24\u00a0", "");
+  EXPECT_EQ(move(1, "198.51.100.1"), 200);
+  EXPECT_EQ(move(2, "192.0.2.1"), 200);
+  EXPECT_EQ(move(3, "198.51.100.1"), 403);
+}
+
+TEST_F(Lists, AreReadAgainOnSighupUnlessOneIsBad) {
+  support::Process& process = start(account(1), "").process();
+  support::write(allow, account(1) + "\n" + account(2));
+  support::write(deny, "# pests\n" + account(1) + "\n192.0.2.0/33\n");
+  process.signal(SIGHUP);
+  EXPECT_TRUE(rig::logs(process, "the old lists stay in force: " + deny + ", line 3: '192.0.2.0/33'"));
+  EXPECT_EQ(move(1, "192.0.2.1"), 200);
+  EXPECT_EQ(move(2, "192.0.2.1"), 403);
+
+  support::write(deny, account(1));
+  process.signal(SIGHUP);
+  EXPECT_TRUE(rig::logs(process, "denied by 1 line"));
+  EXPECT_EQ(move(1, "192.0.2.1"), 403);
+  EXPECT_EQ(move(2, "192.0.2.1"), 200);
+}
+
+TEST_F(Lists, ThatCannotBeReadStopANodeBeforeItMakesAnything) {
+  const rig::Flags flags{"--data", folder / "data", "--listen", "127.0.0.1:0", "--allow", allow};
+  EXPECT_THAT(rig::lifeledgerd(flags).err, AllOf(HasSubstr(allow), HasSubstr("No such file")));
+  for (const auto& [text, cause] : {std::pair(account(1) + " Ann", "line 1"),
+                                    {"\n" + account(1).substr(1), "line 2"},
+                                    {std::string("\xff\xfe"
+                                                 "1\0",
+                                                 4),
+                                     "not UTF-8"}}) {
+    support::write(allow, text);
+    EXPECT_THAT(rig::lifeledgerd(flags).err, AllOf(HasSubstr(allow), HasSubstr(cause)));
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder / "data"));
+}
+
+TEST_F(Lists, GoByThePlayersAddressWhicheverMemberIsAsked) {
+  support::write(allow, "192.0.2.1");
+  rig::Etcd etcd(1);
+  etcd.start();
+  rig::Cluster cluster(etcd);
+  cluster.more_flags = {"--allow", allow, "--trusted-proxy", "127.0.0.9"};
+  cluster.start();
+  const Node& member = cluster[(cluster.sequencer() + 1) % rig::Cluster::size];
+  const auto status_of = [&](const std::string& client, const std::string& path, const std::string& body) {
+    support::Socket proxy(member.port(), "127.0.0.9");
+    proxy.send(fmt::format("POST {} HTTP/1.1\r\n{}Content-Length: {}\r\n\r\n{}", path, from(client),
+                           body.size(), body));
+    return proxy.read_message().status();
+  };
+  const Player player(1, member);
+  const std::string first = json_text(player.sign({evolve_creator}));
+  EXPECT_EQ(status_of("192.0.2.2", "/v1/transactions", first), 403);
+  EXPECT_TRUE(support::eventually([&] { return status_of("192.0.2.1", "/v1/transactions", first) == 200; }));
+  EXPECT_TRUE(support::eventually(
+      [&] { return status_of("192.0.2.1", "/v1/names", support::naming_body(player, "Ann")) == 200; }));
+}
+
+}  // namespace
+}  // namespace probe

@@ -1,0 +1,60 @@
+// Preloaded into a program, it makes the system behave as the files in the folder $ODD_SYSTEM say.
+// tests/support/odd_system.hpp tells what each does.
+
+#include <dlfcn.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <string>
+
+namespace {
+
+bool is_on(const char* oddity) {
+  const char* const folder = std::getenv("ODD_SYSTEM");
+  return folder != nullptr && access((std::string(folder) + '/' + oddity).c_str(), F_OK) == 0;
+}
+
+int fail_with(int cause) {
+  errno = cause;
+  return -1;
+}
+
+template <typename... Arguments>
+int real(const char* name, Arguments... arguments) {
+  return reinterpret_cast<int (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
+}
+
+int odd_sync(const char* name, int fd) {
+  while (is_on("hanging-disk")) usleep(10'000);
+  struct stat status{};
+  const bool is_folder = fstat(fd, &status) == 0 && S_ISDIR(status.st_mode);
+  if (is_on("full-disk")) return fail_with(ENOSPC);
+  return is_folder && is_on("fat") ? fail_with(EINVAL) : real(name, fd);
+}
+
+}  // namespace
+
+extern "C" {
+
+int fsync(int fd) { return odd_sync("fsync", fd); }
+
+int fdatasync(int fildes) { return odd_sync("fdatasync", fildes); }
+
+int link(const char* from, const char* to) noexcept {
+  return is_on("fat") ? fail_with(EPERM) : real("link", from, to);
+}
+
+int accept4(int fd, sockaddr* addr, socklen_t* addr_len, int flags) {
+  return is_on("no-files") ? fail_with(ENFILE) : real("accept4", fd, addr, addr_len, flags);
+}
+
+int statvfs(const char* file, struct statvfs* buf) noexcept {
+  const int status = real("statvfs", file, buf);
+  if (status == 0 && is_on("little-room")) buf->f_bavail = 16;
+  return status;
+}
+}
