@@ -73,7 +73,7 @@ class Player {
         const client::Http::Reply reply = http.post("/v1/transactions", ledger::dump(ledger::to_json(move)));
         if (reply.status == 503) return;
         const ledger::Json json = ledger::parse_json(reply.body).value();
-        outcomes.push_back(reply.status == 200 ? ledger::receipt_from_json(json)
+        outcomes.push_back(reply.status == 200 ? Outcome(ledger::receipt_from_json(json).value())
                                                : decline(ledger::problem_from_json(json).value()));
         ++moves;
       });
