@@ -30,8 +30,8 @@ Charges::Charges(const Options& options)
 
 std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim) {
   // Beside the signed text: the entry's other lines, hashes and indexes; and each call's event and rows.
-  constexpr std::uint64_t entry_bytes = 330;
-  constexpr std::uint64_t call_bytes = 140;
+  constexpr std::uint64_t entry_bytes = 310;
+  constexpr std::uint64_t call_bytes = 290;
   const auto board_bytes = static_cast<std::uint64_t>(dim * ((dim + 7) / 8));
 
   std::uint64_t bytes = ledger::to_text(transaction).size() + entry_bytes;
@@ -40,7 +40,7 @@ std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim) {
     if (std::holds_alternative<contract::Evolve>(call)) bytes += board_bytes / ledger::schema::board_interval;
     if (std::holds_alternative<contract::GiveLife>(call)) bytes += board_bytes;
     // As the game's board, as its first generation, and in the sealer's state.
-    if (std::holds_alternative<contract::Spawn>(call)) bytes += 3 * (board_bytes + call_bytes);
+    if (std::holds_alternative<contract::Spawn>(call)) bytes += 3 * board_bytes + 2 * call_bytes;
   }
   return bytes;
 }

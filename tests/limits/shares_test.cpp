@@ -261,7 +261,7 @@ TEST(Bytes, AsReckonedAreNearWhatTheDataFolderGains) {
     const double ratio = (size_of(node.data()) - before) / static_cast<double>(reckoned);
     fmt::print("dim {}, {} a transaction, spawns {}: {:.2f} of {} bytes\n", dim, each, spawns, ratio,
                reckoned);
-    EXPECT_THAT(ratio, testing::AllOf(testing::Gt(0.5), testing::Lt(1.5)));
+    EXPECT_THAT(ratio, testing::AllOf(testing::Gt(0.8), testing::Lt(1.25)));
   }
 }
 
