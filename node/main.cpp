@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <csignal>
 #include <thread>
@@ -47,7 +48,15 @@ class Signals {
   std::thread listener_;
 };
 
+/// Left alone, glibc raises both marks to the largest block ever freed, and then each of its arenas keeps the
+/// memory of the largest reply that it has made.
+void give_back_large_blocks() {
+  mallopt(M_MMAP_THRESHOLD, node::limits::mib);
+  mallopt(M_TRIM_THRESHOLD, 2 * node::limits::mib);
+}
+
 void serve(const node::Options& options) {
+  give_back_large_blocks();
   Signals signals;
   try {
     node::Node node(options, signals.token());

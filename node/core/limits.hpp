@@ -41,6 +41,7 @@ inline constexpr std::uint64_t address_work_ms_per_second = 200;
 inline constexpr std::uint64_t sent_bytes_per_work_ms = 128 * kib;
 /// A request waits this long for its address's work to be paid off, before it is refused.
 inline constexpr std::uint64_t work_wait_ms = 200;
+inline constexpr std::uint64_t cool_off_ms = 50;
 inline constexpr std::size_t address_readers = 2;
 inline constexpr std::size_t tracked_addresses = 65536;
 inline constexpr std::size_t addresses_in_line = 1024;

@@ -59,6 +59,7 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
 }
 
 Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
+  claim_.cool_off();
   if (response_) return *response_;
   const Answer<Shares::Claim::Turn> turn = await_leave();
   Response& response = response_.emplace(turn ? handler(request_) : problem_response(turn.error()));

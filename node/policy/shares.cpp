@@ -21,6 +21,10 @@ std::chrono::milliseconds wait_asked_by(const Answer<void>& verdict) {
   return std::chrono::milliseconds(verdict ? 0 : verdict.error().retry_after_ms.value_or(0));
 }
 
+bool is_deep_debt(const Answer<void>& verdict) {
+  return wait_asked_by(verdict) > std::chrono::milliseconds(limits::work_wait_ms);
+}
+
 }  // namespace
 
 Shares::Claim::Claim(Shares& shares, const std::optional<Address>& payer)
@@ -58,9 +62,14 @@ Answer<void> Shares::Claim::hold(std::size_t bytes) {
   return decline({Obstacle::unavailable, "the node is buffering all that it can; try again soon"});
 }
 
+void Shares::Claim::cool_off() const {
+  if (is_deep_debt(require_solvent()))
+    std::this_thread::sleep_for(std::chrono::milliseconds(limits::cool_off_ms));
+}
+
 Answer<void> Shares::Claim::await_credit() const {
   Answer<void> solvent = require_solvent();
-  if (wait_asked_by(solvent) > std::chrono::milliseconds(limits::work_wait_ms)) return solvent;
+  if (is_deep_debt(solvent)) return solvent;
   std::this_thread::sleep_for(wait_asked_by(solvent));
   return {};
 }

@@ -36,6 +36,8 @@ class Shares {
     /// Until the request ends.
     [[nodiscard]] Answer<void> hold(std::size_t bytes);
 
+    /// Rests a moment if the debt is too great to wait out. Else refusals alone could keep every core busy.
+    void cool_off() const;
     /// A small debt is waited out, so that a client who asks for ordinary things in turn is only slowed.
     [[nodiscard]] Answer<void> await_credit() const;
     /// With credit, for a read that is yet to begin.
