@@ -11,18 +11,15 @@ std::string_view remedy_for(const client::Http::Reply& refusal) {
   };
   if (says({"database space exceeded", "etcdserver: no space"})) {
     return "etcd is out of space (NOSPACE); run `etcdctl compact`, `etcdctl defrag` and `etcdctl alarm "
-           "disarm`, "
-           "or raise its --quota-backend-bytes and disarm";
+           "disarm`, or raise its --quota-backend-bytes and disarm";
   }
   if (says({"user name is empty", "permission denied", "invalid auth token", "CommonName of client"})) {
     return "etcd demands authentication, and a member has no user or password; run `etcdctl auth disable`, "
-           "and "
-           "guard etcd with client certificates (--etcd-cert)";
+           "and guard etcd with client certificates (--etcd-cert)";
   }
   if (refusal.status == 404) {
     return "etcd's JSON gateway is off, or that is not the client port of an etcd 3.4 or later; start it "
-           "with "
-           "--enable-grpc-gateway, which is off unless a config file says `enable-grpc-gateway: true`";
+           "with --enable-grpc-gateway, which is off unless a config file says `enable-grpc-gateway: true`";
   }
   if (says({"HTTP request to an HTTPS server"})) return "etcd serves TLS; write https:// in --etcd";
   if (says({"bad certificate", "authentication handshake failed"})) {
@@ -36,13 +33,12 @@ std::string_view remedy_for(const client::NoReply& silence) {
   using enum client::NoReply::Cause;
   if (silence.cause == untrusted_certificate) {
     return "etcd's certificate is not trusted; give its CA with --etcd-ca, and use a name or address that "
-           "the "
-           "certificate holds";
+           "the certificate holds";
   }
   if (silence.cause == hung_up) {
-    return "etcd is out of reach, for it hangs up. If that lasts, see that --etcd has the right one of "
-           "http:// "
-           "and https://, and give any client certificate that it demands with --etcd-cert and --etcd-key";
+    return "etcd is out of reach, for it hangs up. If that lasts, see that it is up with a quorum, that "
+           "--etcd has the right one of http:// and https://, and that --etcd-cert and --etcd-key give any "
+           "client certificate that it demands";
   }
   return "";
 }

@@ -33,6 +33,8 @@ std::unique_ptr<Session> NodeFlags::connect() const {
   try {
     return std::make_unique<Session>(
         Session::Options{.url = url, .key = key_flag(key), .timeout = timeout, .notice = note});
+  } catch (const ledger::DiskError&) {
+    throw;
   } catch (const IoError& error) {
     throw IoError(fmt::format("{}\nIs a node running there? Name another with --node URL.", error.what()));
   }
