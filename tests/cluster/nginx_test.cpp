@@ -86,6 +86,11 @@ TEST_F(Nginx, NamesTheClientWhateverItClaimsAndLimitsItsConnections) {
       "{}\r\n\r\n{}",
       move.size(), move);
   EXPECT_EQ(ask("127.0.0.66", post).status(), 403);
+  // As from a replica that is a trusted proxy.
+  EXPECT_EQ(ask("127.0.0.1", edited(post, "192.0.2.1", "127.0.0.66")).status(), 403);
+  EXPECT_THAT(
+      ask("127.0.0.2", "POST /v1/transactions HTTP/1.1\r\nHost: a\r\nContent-Length: 2000000\r\n\r\n").body,
+      HasSubstr(R"("code":"too_large")"));
 
   std::vector<Socket> viewers;
   while (viewers.size() < 64) {
