@@ -18,7 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view draft_prefix = ".draft-";
+/// Drafts are swept from folders that users share, so no file of theirs may look like one.
+constexpr std::string_view draft_prefix = ".lifeledger-draft-";
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 

@@ -1,5 +1,7 @@
 #include "ledger/log/tile_folder.hpp"
 
+#include <algorithm>
+
 #include "ledger/base/files.hpp"
 
 namespace ledger {
@@ -53,18 +55,12 @@ std::uint64_t TileFolder::complete(TileTree& tree, const std::string& note, std:
     }
   }
   if (size > held) replace_file(folder_ / "checkpoint", note);
-  tidy(size, held);
+  tidy(size);
   return mended;
 }
 
-void TileFolder::tidy(std::uint64_t size, std::uint64_t size_before) {
+void TileFolder::tidy(std::uint64_t size) {
   namespace fs = std::filesystem;
-  const auto is_needed = [&](const Tile& partial) {
-    const std::uint64_t end = partial.first() + partial.width;
-    const std::uint64_t items = Tile::items_at(partial.level, size);
-    return items < partial.first() + Tile::full_width &&
-           (end == items || end == Tile::items_at(partial.level, size_before));
-  };
   std::vector<fs::path> folders{folder_};
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_ / "tile")) {
     if (entry.is_directory()) folders.push_back(entry);
@@ -72,9 +68,18 @@ void TileFolder::tidy(std::uint64_t size, std::uint64_t size_before) {
   for (const fs::path& folder : folders) {
     sweep_drafts(folder);
     if (folder == folder_ || folder.extension() != ".p") continue;
+    std::vector<Tile> partials;
     for (const fs::path& file : fs::directory_iterator(folder)) {
-      const std::optional<Tile> partial = Tile::parse(file.lexically_relative(folder_).string());
-      if (partial && !is_needed(*partial)) fs::remove(file);
+      if (const auto partial = Tile::parse(file.lexically_relative(folder_).string()))
+        partials.push_back(*partial);
+    }
+    std::ranges::sort(partials, std::greater(), &Tile::width);
+    int kept = 0;
+    for (const Tile& partial : partials) {
+      const std::uint64_t items = Tile::items_at(partial.level, size);
+      const bool is_at_edge =
+          partial.first() + partial.width <= items && items < partial.first() + Tile::full_width;
+      if (!is_at_edge || ++kept > 2) fs::remove(folder_ / partial.path());
     }
     if (fs::is_empty(folder)) fs::remove(folder);
   }

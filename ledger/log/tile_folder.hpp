@@ -30,8 +30,8 @@ class TileFolder : public LogSource {
                          const ProgressReport& progress);
 
  private:
-  /// Removes drafts and old partial tiles. Those of the checkpoint before stay, for whoever has just read it.
-  void tidy(std::uint64_t size, std::uint64_t size_before);
+  /// Removes drafts and old partial tiles. The last but one stays, for whoever has just read its checkpoint.
+  void tidy(std::uint64_t size);
 
   std::filesystem::path folder_;
 };

@@ -48,9 +48,14 @@ void clear_leftovers(const Options& options) {
        {data, ledger::seals_in(data), fs::absolute(log_key_path(options)).parent_path(),
         fs::path(options.guard_folder.value_or(data))})
     ledger::sweep_drafts(folder);
-  std::error_code ignored;
-  fs::remove_all(workshop_of(options), ignored);
-  fs::remove_all(data / "rebuilding", ignored);  // The first release worked there.
+  // The first release worked in the second.
+  for (const fs::path& workshop : {workshop_of(options), data / "rebuilding"}) {
+    std::error_code failure;
+    fs::remove_all(workshop, failure);
+    if (failure)
+      logging::warn(
+          fmt::format("a failed run left {}; delete it ({})", workshop.string(), failure.message()));
+  }
 }
 
 }  // namespace

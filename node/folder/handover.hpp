@@ -7,7 +7,7 @@
 namespace node {
 
 /// Root may work in a service's folders, as with `sudo lifeledgerd --rebuild`. When this object goes, what
-/// root has written there meanwhile passes to each folder's owner, so that the service can still open it.
+/// root has written there meanwhile passes to the data folder's owner, so that the service can still open it.
 class Handover {
  public:
   explicit Handover(const Options& options) : options_(options) {}

@@ -61,7 +61,11 @@ class Rehashed final : public ledger::LogSource {
 class Workshop {
  public:
   explicit Workshop(const Options& options)
-      : options_(options), old_(fs::canonical(options.database())), folder_(workshop_of(options)) {}
+      : options_(options), old_(fs::canonical(options.database())), folder_(workshop_of(options)) {
+    // If root is interrupted here, the node's user must be able to clear up.
+    if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
+      std::ignore = ::lchown(folder().c_str(), old.st_uid, old.st_gid);
+  }
 
   [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
   [[nodiscard]] const fs::path& old_file() const { return old_; }

@@ -37,12 +37,13 @@ struct Exporting : testing::Test {
 TEST_F(Exporting, KeepsThePartialTilesOfItsLastTwoCheckpoints) {
   for (std::size_t size = 250; size <= 260; ++size) grow_to(size);
   fs::create_directory(folder / "tile/0/000.p");
-  for (const char* name :
-       {"tile/0/000.p/9", "tile/entries/001.p/1", "tile/entries/001.p/99", "tile/0/.draft-0badf00d",
-        ".draft-0badf00d", "index.html", "tile/entries/001.p/.htaccess"})
+  for (const char* name : {"tile/0/000.p/9", "tile/entries/001.p/1", "tile/entries/001.p/99",
+                           "tile/0/.lifeledger-draft-0badf00d", ".lifeledger-draft-0badf00d",
+                           ".draft-20261229", "tile/entries/001.p/.htaccess"})
     support::write(folder / name, "old");
   grow_to(261);
-  EXPECT_THAT(files(), testing::ElementsAre("checkpoint", "index.html", "tile/0/000", "tile/0/001.p/4",
+  grow_to(261);
+  EXPECT_THAT(files(), testing::ElementsAre(".draft-20261229", "checkpoint", "tile/0/000", "tile/0/001.p/4",
                                             "tile/0/001.p/5", "tile/1/000.p/1", "tile/entries/000",
                                             "tile/entries/001.p/.htaccess", "tile/entries/001.p/4",
                                             "tile/entries/001.p/5"));

@@ -123,25 +123,28 @@ TEST_F(Machine, AFullHomeFolderIsNamed) {
   EXPECT_THAT(done.err,
               AllOf(HasSubstr("No space left"), HasSubstr("make room in " + user.path("lifeledger")),
                     HasSubstr("do not make the move again")));
+  EXPECT_THAT(run(User::command("show"), system.around(user.launch())).err,
+              AllOf(HasSubstr("make room in"), testing::Not(HasSubstr("Is a node running"))));
 }
 
 TEST(Leftovers, OfFailedRunsGoAtTheNextStartButNoDraftInUse) {
   Node node;
   node.stop();
   const fs::path data = node.data();
-  const std::vector<fs::path> left{data / ".draft-0badf00d", data / "seals/.draft-0badf00d",
-                                   data / "rebuilding/ledger.db", data / "ledger.db.rebuilding/ledger.db"};
+  const std::vector<fs::path> left{data / ".lifeledger-draft-0badf00d",
+                                   data / "seals/.lifeledger-draft-0badf00d", data / "rebuilding/ledger.db",
+                                   data / "ledger.db.rebuilding/ledger.db"};
   for (const fs::path& file : left) {
     fs::create_directories(file.parent_path());
     support::write(file, "half");
   }
-  support::write(data / ".draft-12345678", "another member's guard");
-  const ledger::Descriptor in_use = ledger::lock(data / ".draft-12345678");
+  support::write(data / ".lifeledger-draft-12345678", "another member's guard");
+  const ledger::Descriptor in_use = ledger::lock(data / ".lifeledger-draft-12345678");
 
   node.restart();
   for (const fs::path& file : left) EXPECT_FALSE(fs::exists(file)) << file;
   EXPECT_FALSE(fs::exists(data / "rebuilding") || fs::exists(data / "ledger.db.rebuilding"));
-  EXPECT_TRUE(fs::exists(data / ".draft-12345678"));
+  EXPECT_TRUE(fs::exists(data / ".lifeledger-draft-12345678"));
 }
 
 TEST(Root, LeavesAServicesFolderToItsUser) {
@@ -162,6 +165,22 @@ TEST(Root, LeavesAServicesFolderToItsUser) {
   node.stop();
   EXPECT_EQ(support::run({"find", node.data(), folder.path(), "-type", "f", "-user", "root"}).out,
             folder / "secret\n");
+}
+
+TEST(Root, GivesAwayNothingButTheKeyAndItsGuardAndOnlyToTheDatasOwner) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can give files away";
+  for (const bool is_one_owner : {true, false}) {
+    const support::TempFolder keys;
+    const support::TempFolder data;
+    ASSERT_EQ(chown(keys.path().c_str(), 61'234, 0), 0);
+    ASSERT_EQ(chown(data.path().c_str(), is_one_owner ? 61'234 : 61'235, 0), 0);
+    Node node({"--log-key", keys / "log.key"}, data.path());
+    support::write(keys / "secret", "");
+    node.stop();
+    const std::string roots = support::run({"find", keys.path(), "-user", "root"}).out;
+    EXPECT_THAT(roots, HasSubstr("secret"));
+    EXPECT_EQ(roots.find("log.key") == std::string::npos, is_one_owner) << roots;
+  }
 }
 
 }  // namespace
