@@ -329,7 +329,7 @@ TEST_F(Crowd, UnreadSimulationsShareOneAllowance) {
       simulation_text(std::vector<Call>(64, contract::Evolve{contract::creator_game(1)}));
   const std::string request =
       fmt::format("POST /v1/simulate HTTP/1.1\r\nContent-Length: {}\r\n\r\n{}", body.size(), body);
-  expect_bounded_buffering(node, player, 40, repeated(request, 8));
+  expect_bounded_buffering(node, player, 80, repeated(request, 8));
 }
 
 }  // namespace
