@@ -14,6 +14,7 @@
 #include "client/api/flood_gauge.hpp"
 #include "client/api/gzip.hpp"
 #include "client/api/proxy.hpp"
+#include "client/api/tls_client.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 
@@ -54,8 +55,8 @@ NoReply::Cause cause_of(httplib::Error error, bool was_quick) {
 /// Not from a URL, in which 0.11.4 takes no IPv6 address that has a letter.
 std::unique_ptr<httplib::ClientImpl> client_for(const Address& location, const Http::Options& options) {
   if (!location.uses_tls()) return std::make_unique<httplib::ClientImpl>(location.host, location.port);
-  auto client = std::make_unique<httplib::SSLClient>(location.host, location.port, options.certificate_file,
-                                                     options.key_file);
+  auto client =
+      std::make_unique<TlsClient>(location.host, location.port, options.certificate_file, options.key_file);
   if (!client->is_valid())
     throw ledger::BadInput("cannot set up TLS for " + location.origin +
                            "; check the certificate and key files");
@@ -100,6 +101,10 @@ class Http::Engine {
     if (proxy_) {
       client_->set_proxy(proxy_->address.host, proxy_->address.port);
       client_->set_proxy_basic_auth(proxy_->user, proxy_->password);
+      // The library gives a refusal of the tunnel as if it were the server's.
+      client_->set_logger([this](const httplib::Request& request, const httplib::Response& reply) {
+        if (request.method == "CONNECT" && reply.status != 200) tunnel_refusal_ = reply.status;
+      });
     }
     client_->set_connection_timeout(timeout_);
     client_->set_read_timeout(timeout_);
@@ -121,6 +126,7 @@ class Http::Engine {
     int status = 0;
     bool ended = false;
     head_.clear();
+    tunnel_refusal_.reset();
     request.response_handler = [&](const httplib::Response& head) {
       status = head.status;
       head_ = head.headers;
@@ -142,8 +148,10 @@ class Http::Engine {
     if (result) status = result->status;
     if (status / 100 == 3 && !header("Location").empty())
       refuse_redirect(path, header("Location").substr(0, 500));
-    if (status == 407)
+    if (tunnel_refusal_.value_or(status) == 407)
       fail(path, "the proxy wants a user and a password, as in http://USER:PASSWORD@HOST:PORT");
+    if (tunnel_refusal_)
+      fail(path, fmt::format("the proxy refuses a tunnel, with status {}", *tunnel_refusal_));
     // 0.11.4 fails at a trailer, when it has given the whole body. Each of etcd's refusals has one.
     const bool is_refusal_with_trailer = status >= 400 && !header("Trailer").empty();
     if (!result && !ended && !is_refusal_with_trailer)
@@ -252,6 +260,7 @@ class Http::Engine {
   std::stop_token abandoned_;
   /// Of the last reply.
   httplib::Headers head_;
+  std::optional<int> tunnel_refusal_;
   FloodGauge gauge_;
   std::optional<Proxy> proxy_;
   std::unique_ptr<httplib::ClientImpl> client_;

@@ -124,7 +124,8 @@ TEST_F(Network, AProxyThatFailsIsNamedAndItsPasswordIsNot) {
   const ScriptedServer proxy(noting([](const Message&) { return http_reply(407, ""); }));
   const std::string url = fmt::format("ann:secret@127.0.0.1:{}", proxy.port());
   const auto names_it = AllOf(HasSubstr("through the proxy " + proxy.url()), Not(HasSubstr("secret")));
-  EXPECT_THAT(type_with(User("https://life.test"), "show", {"https_proxy=" + url}).err, names_it);
+  EXPECT_THAT(type_with(User("https://life.test"), "show", {"https_proxy=" + url}).err,
+              AllOf(names_it, HasSubstr("password")));
   EXPECT_THAT(heads(), Contains(HasSubstr("CONNECT life.test:443 ")));
   EXPECT_THAT(type_with(User("http://life.test"), "show", {"http_proxy=" + url}).err,
               AllOf(names_it, HasSubstr("password")));
@@ -132,7 +133,38 @@ TEST_F(Network, AProxyThatFailsIsNamedAndItsPasswordIsNot) {
               AllOf(HasSubstr("http_proxy must be"), Not(HasSubstr("secret"))));
 }
 
-// The resolver takes 127.1 for loopback, and the rule about proxies does not.
+// Here and below, the resolver takes 127.1 for loopback, and the rule about proxies does not.
+TEST_F(Network, TlsIsTunnelledThroughAProxyThatAllowsIt) {
+  const User user(node.url());
+  user.type("export " + node.url() + " site");
+  const rig::Certificates tls;
+  const rig::Port site_port;
+  const rig::Port proxy_port;
+  Process site({"openssl", "s_server", "-WWW", "-accept", site_port.address(), "-cert", tls.certificate,
+                "-cert_chain", tls.certificate, "-key", tls.key},
+               {.folder = user.path("site")});
+  write(user.path("proxy.conf"),
+        fmt::format("Listen 127.0.0.1\nPort {}\nTimeout 60\nBasicAuth ann secret\nConnectPort {}\n",
+                    proxy_port.number(), site_port.number()));
+  Process proxy({"tinyproxy", "-d", "-c", user.path("proxy.conf")});
+  ASSERT_TRUE(eventually([&] {
+    return site.out().find("ACCEPT") != std::string::npos &&
+           proxy.out().find("Accepting") != std::string::npos;
+  })) << site.err()
+      << proxy.err();
+
+  const auto audit = [&](int port) {
+    return type_with(user, fmt::format("audit https://127.1:{}", port),
+                     {"https_proxy=ann:secret@" + proxy_port.address(), "SSL_CERT_FILE=" + tls.authority});
+  };
+  const Finished allowed = audit(site_port.number());
+  EXPECT_EQ(allowed.status, 0) << allowed.err;
+  EXPECT_THAT(proxy.out(), HasSubstr(fmt::format("CONNECT 127.1:{}", site_port.number())));
+  const Finished refused = audit(node.port());
+  EXPECT_NE(refused.status, 0);
+  EXPECT_THAT(refused.err, HasSubstr(proxy_port.url() + ": the proxy refuses a tunnel, with status 403"));
+}
+
 TEST_F(Network, MembersUseNoProxyForEtcdOrEachOther) {
   const ScriptedServer proxy(noting([](const Message&) { return http_reply(502, ""); }));
   rig::Etcd etcd(1);

@@ -51,7 +51,7 @@ class Wire {
   std::jthread thread_;
 };
 
-/// A new authority, and a certificate for 127.0.0.1 with its chain to that, good for servers and clients.
+/// A new authority, and a certificate for 127.0.0.1 and 127.1 with its chain, good for servers and clients.
 struct Certificates {
   Certificates();
   support::TempFolder folder;
