@@ -28,7 +28,7 @@ void hand_over(const fs::path& path, const ledger::Descriptor& folder, const Gif
     const ledger::Descriptor file(
         openat(folder.get(), entry.filename().c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
     struct stat status{};
-    if (fstat(file.get(), &status) != 0) continue;
+    if (file.get() < 0 || fstat(file.get(), &status) != 0) continue;
     const bool is_folder = S_ISDIR(status.st_mode);
     if (is_folder && depth > 0) hand_over(entry, file, gift, depth - 1);
     const bool is_ours = status.st_uid == 0 && status.st_mtime >= gift.since &&
@@ -40,7 +40,8 @@ void hand_over(const fs::path& path, const ledger::Descriptor& folder, const Gif
 
 void hand_over_if_theirs(const fs::path& path, const Gift& gift, int depth) {
   const ledger::Descriptor folder(::open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  if (struct stat status{}; fstat(folder.get(), &status) == 0 && status.st_uid == gift.owner.st_uid)
+  if (struct stat status{};
+      folder.get() >= 0 && fstat(folder.get(), &status) == 0 && status.st_uid == gift.owner.st_uid)
     hand_over(path, folder, gift, depth);
 }
 

@@ -32,7 +32,8 @@ std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim) {
   // Beside the signed text: the entry's other lines, hashes and indexes; and each call's event and rows.
   constexpr std::uint64_t entry_bytes = 310;
   constexpr std::uint64_t call_bytes = 290;
-  const auto board_bytes = static_cast<std::uint64_t>(dim * ((dim + 7) / 8));
+  const auto side = static_cast<std::uint64_t>(dim);
+  const std::uint64_t board_bytes = side * ((side + 7) / 8);
 
   std::uint64_t bytes = ledger::to_text(transaction).size() + entry_bytes;
   for (const Call& call : transaction.calls) {

@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using rig::trouble_of;
-using support::eventually;
 using support::Node;
 using support::Player;
 using support::User;
