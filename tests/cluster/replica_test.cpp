@@ -282,10 +282,7 @@ TEST(Replica, FollowsOverTlsOnlyWhereTheCertificateIsTrusted) {
   const ledger::Checkpoint published = upstream.publish();
   upstream.forge.publish().write_to(site.path());
   const Port port;
-  support::Process server(
-      {"openssl", "s_server", "-quiet", "-WWW", "-accept", port.address(), "-cert", certificates.certificate,
-       "-cert_chain", certificates.certificate, "-key", certificates.key},
-      {.folder = site.path()});
+  support::Process server(certificates.file_server(port), {.folder = site.path()});
   const support::Launch trusting{.environment = {"SSL_CERT_FILE=" + certificates.authority}};
   const Node replica({"--follow", port.url("https")}, {}, trusting);
   EXPECT_EQ(replica.text("/checkpoint"), published.note);

@@ -140,9 +140,7 @@ TEST_F(Network, TlsIsTunnelledThroughAProxyThatAllowsIt) {
   const rig::Certificates tls;
   const rig::Port site_port;
   const rig::Port proxy_port;
-  Process site({"openssl", "s_server", "-WWW", "-accept", site_port.address(), "-cert", tls.certificate,
-                "-cert_chain", tls.certificate, "-key", tls.key},
-               {.folder = user.path("site")});
+  Process site(tls.file_server(site_port), {.folder = user.path("site")});
   write(user.path("proxy.conf"),
         fmt::format("Listen 127.0.0.1\nPort {}\nTimeout 60\nBasicAuth ann secret\nConnectPort {}\n",
                     proxy_port.number(), site_port.number()));

@@ -39,14 +39,14 @@ TEST_F(Exporting, KeepsThePartialTilesOfItsLastTwoCheckpoints) {
   fs::create_directory(folder / "tile/0/000.p");
   for (const char* name : {"tile/0/000.p/9", "tile/entries/001.p/1", "tile/entries/001.p/99",
                            "tile/0/.lifeledger-draft-0badf00d", ".lifeledger-draft-0badf00d",
-                           ".draft-20261229", "tile/entries/001.p/.htaccess"})
+                           ".draft-20261229", "index.html", "tile/entries/001.p/.htaccess"})
     support::write(folder / name, "old");
   grow_to(261);
   grow_to(261);
-  EXPECT_THAT(files(), testing::ElementsAre(".draft-20261229", "checkpoint", "tile/0/000", "tile/0/001.p/4",
-                                            "tile/0/001.p/5", "tile/1/000.p/1", "tile/entries/000",
-                                            "tile/entries/001.p/.htaccess", "tile/entries/001.p/4",
-                                            "tile/entries/001.p/5"));
+  EXPECT_THAT(files(), testing::ElementsAre(".draft-20261229", "checkpoint", "index.html", "tile/0/000",
+                                            "tile/0/001.p/4", "tile/0/001.p/5", "tile/1/000.p/1",
+                                            "tile/entries/000", "tile/entries/001.p/.htaccess",
+                                            "tile/entries/001.p/4", "tile/entries/001.p/5"));
 }
 
 TEST_F(Exporting, DoesNotStopAReaderOfAnOlderCheckpoint) {

@@ -111,6 +111,11 @@ Certificates::Certificates() {
   support::write(certificate, support::read(certificate) + support::read(folder / "deputy.pem"));
 }
 
+Flags Certificates::file_server(const Port& port) const {
+  return {"openssl",     "s_server",  "-WWW", "-accept", port.address(), "-cert", certificate,
+          "-cert_chain", certificate, "-key", key};
+}
+
 Etcd::Etcd(std::size_t servers, const Certificates* tls) : tls_(tls), servers_(servers) {}
 
 void Etcd::start() {

@@ -54,6 +54,9 @@ class Wire {
 /// A new authority, and a certificate for 127.0.0.1 and 127.1 with its chain, good for servers and clients.
 struct Certificates {
   Certificates();
+  /// The command of an HTTPS server for the files of its folder. It prints ACCEPT once it listens.
+  [[nodiscard]] Flags file_server(const Port& port) const;
+
   support::TempFolder folder;
   std::string authority = folder / "ca.pem";
   std::string certificate = folder / "cert.pem";
