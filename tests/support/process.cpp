@@ -50,9 +50,9 @@ ledger::Descriptor open_stream(const std::string& path, int flags) {
 
 fs::path source_folder() { return LIFELEDGER_SOURCE_DIR; }
 
-std::string program(const std::string& name) {
+fs::path programs_folder() {
   const char* const others = std::getenv("LIFELEDGER_PROGRAMS");
-  return (others != nullptr ? fs::path(others) : fs::path(LIFELEDGER_BINARY_DIR) / "bin") / name;
+  return others != nullptr ? fs::path(others) : fs::path(LIFELEDGER_BINARY_DIR) / "bin";
 }
 
 TempFolder::TempFolder() {

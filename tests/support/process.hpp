@@ -14,8 +14,9 @@
 namespace support {
 
 [[nodiscard]] std::filesystem::path source_folder();
-/// The path of `lifeledger` or `lifeledgerd` in this build, or in the folder `$LIFELEDGER_PROGRAMS`.
-[[nodiscard]] std::string program(const std::string& name);
+/// Where `lifeledger` and `lifeledgerd` are: in this build, or in `$LIFELEDGER_PROGRAMS`.
+[[nodiscard]] std::filesystem::path programs_folder();
+[[nodiscard]] inline std::string program(const std::string& name) { return programs_folder() / name; }
 
 class TempFolder {
  public:
@@ -45,6 +46,8 @@ struct Launch {
   std::filesystem::path folder;
   /// A command that becomes the program, such as `prlimit` and its flags.
   std::vector<std::string> wrapper;
+  /// Where a `Node` finds its program.
+  std::filesystem::path programs = programs_folder();
 };
 
 struct Finished {

@@ -76,16 +76,6 @@ void time_starts(Report& report, Subject& subject) {
   }
 }
 
-Cost catch_up(Subject& subject) {
-  const std::uint64_t size = subject.size();
-  const auto start = Clock::now();
-  support::Node replica({"--follow", subject.node().url()});
-  const auto caught_up = [&] { return replica.get(fmt::format("/v1/entries/{}", size - 1)).status == 200; };
-  if (!support::eventually(caught_up, std::chrono::seconds(600)))
-    throw std::runtime_error("the replica did not catch up");
-  return {seconds_since(start), peak_mb_of(replica.process().pid())};
-}
-
 void time_replays(Report& report, Subject& subject) {
   const auto time = [&](const std::string& name, const std::function<Cost()>& replay) {
     const double before = verifications_per_second();
@@ -96,7 +86,7 @@ void time_replays(Report& report, Subject& subject) {
   };
   time("Audit over HTTP", [&] { return subject.audit(subject.node().url()); });
   time("Audit of the data folder", [&] { return subject.audit(subject.node().data()); });
-  time("A replica catching up", [&] { return catch_up(subject); });
+  time("A replica catching up", [&] { return subject.catch_up(); });
   const std::string url = subject.node().url();
   time("A restore over HTTP", [&] { return subject.fill_folder({"--restore", url}); });
   time("A succession over HTTP", [&] { return subject.fill_folder({"--succeed", url, "--origin", "heir"}); });

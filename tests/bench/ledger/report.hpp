@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/process.hpp"
+
 namespace bench {
 
 class Subject;
@@ -35,10 +37,11 @@ class Report {
 };
 
 /// The parts of the benchmark.
-void measure_writes(std::size_t rounds);
+void measure_writes(std::size_t rounds, const support::Launch& release_1);
+void measure_replays(std::size_t rounds, const support::Launch& release_1);
 void measure_reads(std::size_t rounds);
 void measure_slow_disk(std::size_t rounds);
-void measure_cluster(std::size_t rounds);
+void measure_cluster(std::size_t rounds, const support::Launch& release_1);
 void measure_contest(std::size_t rounds);
 void measure_pest(std::size_t rounds);
 void measure_growth(std::size_t rounds, std::size_t transactions);

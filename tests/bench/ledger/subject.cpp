@@ -5,12 +5,16 @@
 #include <fstream>
 #include <future>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "ledger/format/wire.hpp"
 #include "tests/bench/ledger/peers.hpp"
+#include "tests/support/sealing.hpp"
 
 namespace bench {
 namespace {
+
+constexpr std::chrono::hours longest_replay(1);
 
 Script sign_script(support::Player& player, const Workload& workload) {
   const auto expires_ms = static_cast<std::uint64_t>(std::time(nullptr) + 3600) * 1000;
@@ -32,6 +36,17 @@ Script sign_script(support::Player& player, const Workload& workload) {
   return script;
 }
 
+std::uint64_t cpu_ticks_of(pid_t process) {
+  constexpr int fields_before_user_time = 13;
+  std::ifstream stat(fmt::format("/proc/{}/stat", process));
+  std::string skipped;
+  for (int i = 0; i < fields_before_user_time; ++i) stat >> skipped;
+  std::uint64_t user = 0;
+  std::uint64_t system = 0;
+  stat >> user >> system;
+  return user + system;
+}
+
 }  // namespace
 
 double peak_mb_of(pid_t process) {
@@ -43,19 +58,21 @@ double peak_mb_of(pid_t process) {
   return kib * 1024 / 1e6;
 }
 
-Subject::Subject(const support::Launch& launch, const std::vector<std::string>& flags) {
+Subject::Subject(const support::Launch& launch, const std::vector<std::string>& flags) : launch_(launch) {
   nodes_.emplace_back(flags, "", launch);
 }
 
-Subject::Subject(const std::string& etcd_urls) {
+Subject::Subject(const std::string& etcd_urls, const support::Launch& launch) : launch_(launch) {
   if (!ledger::SigningKey::generate().save_new(folder_ / "log.key"))
     throw std::runtime_error("the log key exists");
   for (int member = 0; member < 3; ++member) {
     const std::string key = folder_ / fmt::format("{}.key", member);
     std::filesystem::copy_file(folder_ / "log.key", key);
     const std::string address = fmt::format("127.0.0.1:{}", free_port());
-    nodes_.emplace_back(std::vector<std::string>{"--etcd", etcd_urls, "--log-key", key, "--listen", address,
-                                                 "--advertise", "http://" + address});
+    nodes_.emplace_back(
+        std::vector<std::string>{"--etcd", etcd_urls, "--log-key", key, "--listen", address, "--advertise",
+                                 "http://" + address, "--etcd-prefix", folder_.path()},
+        "", launch);
   }
 }
 
@@ -81,8 +98,20 @@ Written Subject::write(const Workload& workload) {
   return {std::move(timings), rate};
 }
 
+void Subject::settle() {
+  for (support::Node& member : nodes_) {
+    // Release 1 has no seals.
+    if (member.get("/seal").status != 404) support::await_seal(member);
+    for (bool busy = true; busy;) {
+      const std::uint64_t before = cpu_ticks_of(member.process().pid());
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      busy = cpu_ticks_of(member.process().pid()) > before + 1;
+    }
+  }
+}
+
 std::vector<std::string> Subject::command(std::vector<std::string> words) {
-  words.insert(words.begin(), support::program("lifeledger"));
+  words.insert(words.begin(), launch_.programs / "lifeledger");
   words.insert(words.end(), {"--key", node().genesis().key.text()});
   return words;
 }
@@ -91,10 +120,19 @@ Cost Subject::run(const std::vector<std::string>& words) { return cost_of(comman
 
 Cost Subject::fill_folder(const std::vector<std::string>& flags) {
   const support::TempFolder folder;
-  std::vector<std::string> arguments = {support::program("lifeledgerd"), "--data", folder / "data", "--key",
+  std::vector<std::string> arguments = {launch_.programs / "lifeledgerd", "--data", folder / "data", "--key",
                                         node().key().text()};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   return cost_of(arguments);
+}
+
+Cost Subject::catch_up() {
+  const std::string last_entry = fmt::format("/v1/entries/{}", size() - 1);
+  const auto start = Clock::now();
+  support::Node replica({"--follow", node().url()}, "", launch_);
+  if (!support::eventually([&] { return replica.get(last_entry).status == 200; }, longest_replay))
+    throw std::runtime_error("the replica did not catch up");
+  return {seconds_since(start), peak_mb_of(replica.process().pid())};
 }
 
 Cost Subject::cost_of(const std::vector<std::string>& arguments) {
@@ -105,7 +143,7 @@ Cost Subject::cost_of(const std::vector<std::string>& arguments) {
     cost.peak_mb = std::max(cost.peak_mb, peak_mb_of(child.pid()));
     return !child.running();
   };
-  if (!support::eventually(ended, std::chrono::seconds(600)) || child.wait().status != 0) {
+  if (!support::eventually(ended, longest_replay) || child.wait().status != 0) {
     throw std::runtime_error(arguments.at(1) + " failed: " + child.out() + child.err());
   }
   cost.seconds = seconds_since(start);

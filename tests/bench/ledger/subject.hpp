@@ -37,7 +37,7 @@ class Subject {
   /// A single node.
   explicit Subject(const support::Launch& launch = {}, const std::vector<std::string>& flags = {});
   /// Three members.
-  explicit Subject(const std::string& etcd_urls);
+  Subject(const std::string& etcd_urls, const support::Launch& launch);
 
   [[nodiscard]] support::Node& node() { return nodes_.front(); }
   [[nodiscard]] std::uint64_t size() { return node().checkpoint().size; }
@@ -45,6 +45,8 @@ class Subject {
 
   /// Signs everything first, then sends it. Throws unless all of it is in the ledger afterwards.
   Written write(const Workload& workload);
+  /// Waits for the seal and the scores to catch up, which would slow whatever is measured next.
+  void settle();
   /// `lifeledger` with these words and the ledger's key.
   [[nodiscard]] std::vector<std::string> command(std::vector<std::string> words);
   /// Runs that to its end. Throws unless it succeeds.
@@ -54,10 +56,13 @@ class Subject {
 
   /// Has `lifeledgerd` make a scratch folder with these flags and the ledger's key.
   Cost fill_folder(const std::vector<std::string>& flags);
+  /// From the start of a new replica until it serves the last entry.
+  Cost catch_up();
 
  private:
   static Cost cost_of(const std::vector<std::string>& arguments);
 
+  support::Launch launch_;
   support::TempFolder folder_;
   std::list<support::Node> nodes_;
   std::vector<support::Player> players_;
