@@ -1,9 +1,11 @@
 #include "contract/rows.hpp"
 
+#include <endian.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "contract/base/invariant.hpp"
 
@@ -75,13 +77,23 @@ std::optional<life::Board> board_of(std::span<const Row> rows, int dim) {
 }
 
 std::string pack(const life::Board& board) {
+  constexpr std::size_t word_bytes = sizeof(std::uint64_t);
   const std::size_t row_bytes = bytes_per_row(board.width());
-  std::string bytes(row_bytes * static_cast<std::size_t>(board.height()), '\0');
+  const std::size_t unused_bytes = word_bytes * board.words_per_row() - row_bytes;
+  // Whole words are written, and the next overwrites what a row's top word does not use.
+  std::string bytes(row_bytes * static_cast<std::size_t>(board.height()) + unused_bytes, '\0');
   char* out = bytes.data();
+  const auto put = [&out](std::uint64_t word, std::size_t unused) {
+    const std::uint64_t big_endian = htobe64(word << 8 * unused);
+    std::memcpy(out, &big_endian, word_bytes);
+    out += word_bytes - unused;
+  };
   for (int y = 0; y < board.height(); ++y) {
     const auto row = board.row(y);
-    for (std::size_t i = row_bytes; i-- > 0;) *out++ = static_cast<char>(row[i / 8] >> (i % 8 * 8));
+    put(row.back(), unused_bytes);
+    for (std::size_t i = row.size() - 1; i-- > 0;) put(row[i], 0);
   }
+  bytes.resize(bytes.size() - unused_bytes);
   return bytes;
 }
 

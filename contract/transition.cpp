@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "contract/life/evolution.hpp"
+#include "contract/life/step.hpp"
 #include "contract/overlay.hpp"
 
 namespace contract {
@@ -29,19 +29,19 @@ class Execution {
   }
 
   Result<void> operator()(const Evolve& call) {
-    std::optional<Game> game = state_.game(call.game);
-    if (!game) return unknown_game(call.game);
+    Game* const game = edit(call.game);
+    if (game == nullptr) return unknown_game(call.game);
 
     game->board = life::step(game->board, game->rule);
     game->generation += 1;
     if (call.game == GameId::infinite) {
-      state_.diff.tokens[game->generation] = {.owner = sender_};
+      state_.diff.tokens.insert(state_.diff.tokens.end(), {game->generation, {.owner = sender_}});
       own_.tokens += 1;
       own_.unused_tokens += 1;
     } else {
       own_.credits += 1;
     }
-    record(Event::Kind::evolved, call.game, std::move(*game));
+    record(Event::Kind::evolved, call.game, *game);
     return {};
   }
 
@@ -58,7 +58,7 @@ class Execution {
                     fmt::format("row {}, column {} is off the board; both go from 0 to {}", call.row,
                                 call.col, dim - 1));
     }
-    Game game = state_.game(GameId::infinite).value();
+    Game& game = *edit(GameId::infinite);
     const life::Cell cell{.x = static_cast<int>(call.col), .y = static_cast<int>(call.row)};
     if (game.board.alive(cell)) {
       return refuse(Code::cell_alive, fmt::format("row {}, column {} is already alive; choose a dead cell",
@@ -68,7 +68,7 @@ class Execution {
     game.board.set(cell);
     state_.diff.tokens[call.token] = {.owner = sender_, .used = true};
     own_.unused_tokens -= 1;
-    record(Event::Kind::revived, GameId::infinite, std::move(game), call);
+    record(Event::Kind::revived, GameId::infinite, game, call);
     return {};
   }
 
@@ -89,7 +89,8 @@ class Execution {
     state_.diff.starts[start] = id;
     own_.credits -= parameters_.spawn_cost;
     own_.games += 1;
-    record(Event::Kind::spawned, id, {.rule = call.rule, .board = std::move(*board), .owner = sender_});
+    state_.diff.games.emplace(id, Game{.rule = call.rule, .board = std::move(*board), .owner = sender_});
+    record(Event::Kind::spawned, id, *edit(id));
     return {};
   }
 
@@ -161,9 +162,16 @@ class Execution {
     return state_.diff.accounts.try_emplace(account, state_.holdings(account)).first->second;
   }
 
-  void record(Event::Kind kind, GameId id, Game game, const GiveLife& revival = {}) {
+  /// Null if there is no such game.
+  Game* edit(GameId id) {
+    auto& changed = state_.diff.games;
+    if (const auto found = changed.find(id); found != changed.end()) return &found->second;
+    std::optional<Game> game = state_.game(id);
+    return game ? &changed.emplace(id, std::move(*game)).first->second : nullptr;
+  }
+
+  void record(Event::Kind kind, GameId id, const Game& game, const GiveLife& revival = {}) {
     effects_.push_back({{kind, id, game.generation, hash_of(game.board)}, game.board, revival});
-    state_.diff.games.insert_or_assign(id, std::move(game));
   }
 
   Overlay state_;

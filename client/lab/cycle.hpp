@@ -43,7 +43,7 @@ using Pulse = std::function<void(std::uint64_t steps)>;
 /// given here. They double, and the last is the limit: if a board has come back by then, that one is in the
 /// cycle, and returns by twice the limit.
 [[nodiscard]] constexpr std::uint64_t next_milestone(std::uint64_t milestone, std::uint64_t limit) {
-  constexpr std::uint64_t first = 16;
+  constexpr std::uint64_t first = 128;
   return milestone == limit ? 2 * limit : std::min(limit, std::max(first, 2 * milestone));
 }
 

@@ -9,27 +9,10 @@
 namespace client::lab {
 namespace {
 
-constexpr life::Size lane_size{32, 32};
-constexpr std::size_t lane_count = Stack::value_type::lanes;
+constexpr life::Size lane_size{Stack::side, Stack::side};
+constexpr std::size_t lane_count = Stack::lanes;
 
-void put(Stack& stack, std::size_t lane, const life::Board& board) {
-  for (std::size_t y = 0; y < stack.size(); ++y)
-    stack[y].words[lane] = static_cast<std::uint32_t>(board.words()[y]);
-}
-
-void take(const Stack& stack, std::size_t lane, life::Board& board) {
-  for (std::size_t y = 0; y < stack.size(); ++y) board.words()[y] = stack[y].words[lane];
-}
-
-void copy_lane(const Stack& from, Stack& to, std::size_t lane) {
-  for (std::size_t y = 0; y < from.size(); ++y) to[y].words[lane] = from[y].words[lane];
-}
-
-bool same_lane(const Stack& a, const Stack& b, std::size_t lane) {
-  return std::ranges::equal(a, b, [lane](auto& x, auto& y) { return x.words[lane] == y.words[lane]; });
-}
-
-constexpr LaneSet only(std::size_t lane) { return LaneSet{1} << lane; }
+constexpr LaneSet only(std::size_t lane) { return 1 << lane; }
 
 template <typename Visitor>
 void for_each_lane(LaneSet lanes, Visitor visit) {
@@ -92,7 +75,7 @@ class EndingFinder {
   void find_periods() {
     std::size_t next = 0;
     for (LaneSet busy = 0; busy != 0 || next < starts_.size();) {
-      for_each_lane(~busy & (only(lane_count) - 1), [&](std::size_t lane) {
+      for_each_lane(~busy, [&](std::size_t lane) {
         if (next == starts_.size()) return;
         begin(lane, next++);
         busy |= only(lane);
@@ -114,7 +97,8 @@ class EndingFinder {
 
   /// With the start as its own past too, a still life is caught in the first step like any other repeat.
   void begin(std::size_t lane, std::size_t index) {
-    for (Stack* stack : {&hares_.present(), &hares_.past(), &kept_}) put(*stack, lane, starts_[index]);
+    hares_.present().put(lane, starts_[index]);
+    for (Stack* stack : {&hares_.past(), &kept_}) stack->copy(lane, hares_.present());
     runners_[lane] = {
         .index = index, .began_at_step = hares_.steps(), .milestone = next_milestone(0, limit_)};
   }
@@ -124,14 +108,14 @@ class EndingFinder {
     Runner& runner = runners_[lane];
     Ending& ending = endings_[runner.index];
     const std::uint64_t generation = hares_.steps() - runner.began_at_step;
-    if (generation == limit_) take(hares_.present(), lane, ending.board);
+    if (generation == limit_) hares_.present().take(lane, ending.board);
 
     if ((repeats.overwritten & only(lane)) != 0) {
       const Cycle cycle{std::max<std::uint64_t>(generation, 2) - 2,
-                        same_lane(hares_.present(), hares_.past(), lane) ? 1U : 2U};
+                        (hares_.present().matches(hares_.past()) & only(lane)) != 0 ? 1U : 2U};
       if (cycle.lifespan + cycle.period > limit_) return true;
       ending.cycle = cycle;
-      take(hares_.present(), lane, ending.board);
+      hares_.present().take(lane, ending.board);
       return true;
     }
     if ((repeats.sought & only(lane)) != 0) {
@@ -139,7 +123,7 @@ class EndingFinder {
       return true;
     }
     if (generation == runner.milestone) {
-      copy_lane(hares_.present(), kept_, lane);
+      kept_.copy(lane, hares_.present());
       runner.kept_generation = generation;
       runner.milestone = next_milestone(generation, limit_);
     }
@@ -155,22 +139,20 @@ class EndingFinder {
     while (ahead.steps() < longest) {
       for (std::size_t lane = 0; lane < group.size(); ++lane) {
         if (ahead.steps() + group[lane].period == longest)
-          put(ahead.present(), lane, starts_[group[lane].index]);
+          ahead.present().put(lane, starts_[group[lane].index]);
       }
       advance(ahead, kept_);
     }
 
-    LaneSet met = 0;
-    for (std::size_t lane = 0; lane < group.size(); ++lane) {
-      put(behind.present(), lane, starts_[group[lane].index]);
-      if (same_lane(ahead.present(), behind.present(), lane)) met |= only(lane);
-    }
-    for (LaneSet apart = only(group.size()) - 1; apart != 0 && behind.steps() < limit_;) {
+    for (std::size_t lane = 0; lane < group.size(); ++lane)
+      behind.present().put(lane, starts_[group[lane].index]);
+    LaneSet met = ahead.present().matches(behind.present());
+    for (LaneSet apart = (1 << group.size()) - 1; apart != 0 && behind.steps() < limit_;) {
       for_each_lane(met & apart, [&](std::size_t lane) {
         if (behind.steps() + group[lane].period > limit_) return;
         Ending& ending = endings_[group[lane].index];
         ending.cycle = {behind.steps(), group[lane].period};
-        take(behind.present(), lane, ending.board);
+        behind.present().take(lane, ending.board);
       });
       apart &= ~met;
       advance(ahead, kept_);

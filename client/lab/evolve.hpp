@@ -8,7 +8,7 @@
 
 namespace client::lab {
 
-/// The board after so many generations. A large one is shared among the crew, and a small one that starts to
+/// The board after so many generations. A large one is shared among the crew, and one that starts to
 /// repeat skips its whole cycles.
 [[nodiscard]] life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t generations,
                                  const Crew& crew = {});

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "contract/life/evolution.hpp"
+#include "contract/life/step.hpp"
 
 namespace client::lab {
 

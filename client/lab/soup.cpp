@@ -17,9 +17,7 @@ std::uint64_t Random::next() {
   return z ^ (z >> 31);
 }
 
-std::uint64_t Random::bits(double density) {
-  constexpr int places = 16;
-  const auto fraction = static_cast<std::uint32_t>(std::lround(density * (1 << places)));
+std::uint64_t Random::bits(std::uint32_t fraction) {
   if (fraction >> places != 0) return ~std::uint64_t{0};
   // AND with a fair word halves the probability p, and OR makes it (1 + p) / 2: a binary place each.
   std::uint64_t word = 0;
@@ -31,10 +29,11 @@ std::uint64_t Random::bits(double density) {
 
 life::Board Soups::make(std::uint64_t index) const {
   Random random(seed, index);
+  const auto fraction = static_cast<std::uint32_t>(std::lround(density * (1 << Random::places)));
   life::Board cells(patch.value_or(size));
   const std::uint64_t last_word_mask = ~std::uint64_t{0} >> (63 - (cells.width() - 1) % 64);
   for (int y = 0; y < cells.height(); ++y) {
-    for (std::uint64_t& word : cells.row(y)) word = random.bits(density);
+    for (std::uint64_t& word : cells.row(y)) word = random.bits(fraction);
     cells.row(y).back() &= last_word_mask;
   }
   if (cells.size() == size) return cells;

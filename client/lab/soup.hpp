@@ -12,12 +12,15 @@ namespace client::lab {
 /// SplitMix64. The standard library's distributions differ between implementations.
 class Random {
  public:
+  /// A density is rounded to this many binary places.
+  static constexpr int places = 16;
+
   /// Each `stream` of a seed is a sequence of its own.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
 
   std::uint64_t next();
-  /// A word in which each bit is set with this probability, rounded to 16 binary places.
-  std::uint64_t bits(double density);
+  /// A word in which each bit is set with this probability, in units of the last of `places`.
+  std::uint64_t bits(std::uint32_t fraction);
 
  private:
   std::uint64_t state_;

@@ -2,15 +2,34 @@
 
 // The kernel that steps many small boards at once, with the circuits of the contract's own.
 
+#include <array>
+
 #include "contract/life/board.hpp"
-#include "contract/life/kernels.hpp"
+#include "contract/life/rule.hpp"
 
 namespace client::lab {
 
-/// Sixteen 32x32 boards, one in each lane.
-using Stack = std::array<life::kernels::Line<std::uint32_t>, 32>;
 /// A bit for each lane of a stack.
-using LaneSet = std::uint32_t;
+using LaneSet = std::uint16_t;
+
+/// Sixteen 32x32 boards. Each is a lane: the same bit of every cell.
+struct Stack {
+  static constexpr int side = 32;
+  static constexpr std::size_t lanes = 16;
+
+  /// In the order of a row integer's bits, and then once more, so that a load at any offset wraps around.
+  struct alignas(64) Row {
+    std::array<LaneSet, std::size_t{2} * side> cells;
+  };
+
+  void put(std::size_t lane, const life::Board& board);
+  void take(std::size_t lane, life::Board& board) const;
+  void copy(std::size_t lane, const Stack& from);
+  /// The lanes in which the two are equal.
+  [[nodiscard]] LaneSet matches(const Stack& other) const;
+
+  std::array<Row, side> rows{};
+};
 
 struct Repeats {
   LaneSet overwritten = 0;  ///< The lanes whose new board is what `to` held before.

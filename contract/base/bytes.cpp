@@ -4,11 +4,19 @@
 #define OPENSSL_API_COMPAT 10101
 #include <openssl/sha.h>
 
+#include <algorithm>
+
 namespace contract {
 namespace {
 
 // Tables, because libsodium's hex codec pays for constant time, and nothing here is secret.
 constexpr std::string_view hex_digits = "0123456789abcdef";
+constexpr auto digit_pairs = [] {
+  std::array<std::array<char, 2>, 256> pairs{};
+  for (std::size_t byte = 0; byte < pairs.size(); ++byte)
+    pairs[byte] = {hex_digits[byte >> 4], hex_digits[byte & 15]};
+  return pairs;
+}();
 constexpr std::uint8_t not_a_digit = 0xff;
 constexpr auto digit_values = [] {
   std::array<std::uint8_t, 256> values{};
@@ -20,13 +28,15 @@ constexpr auto digit_values = [] {
 
 }  // namespace
 
+void append_hex(std::string& text, std::span<const std::uint8_t> bytes) {
+  text.resize(text.size() + 2 * bytes.size());
+  char* out = text.data() + text.size() - 2 * bytes.size();
+  for (const std::uint8_t byte : bytes) out = std::ranges::copy(digit_pairs[byte], out).out;
+}
+
 std::string to_hex(std::span<const std::uint8_t> bytes) {
-  std::string hex(bytes.size() * 2, '0');
-  char* out = hex.data();
-  for (const std::uint8_t byte : bytes) {
-    *out++ = hex_digits[byte >> 4];
-    *out++ = hex_digits[byte & 15];
-  }
+  std::string hex;
+  append_hex(hex, bytes);
   return hex;
 }
 

@@ -12,6 +12,7 @@
 
 namespace contract {
 
+void append_hex(std::string& text, std::span<const std::uint8_t> bytes);
 [[nodiscard]] std::string to_hex(std::span<const std::uint8_t> bytes);
 /// False unless `hex` is lower case and fills `bytes` exactly.
 [[nodiscard]] bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes);

@@ -1,102 +1,119 @@
 #include "contract/life/evolution.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <cstring>
-#include <span>
 
 #include "contract/base/invariant.hpp"
 
 namespace contract::life {
+namespace {
+
+using Square = std::array<std::uint64_t, 64>;
+
+/// Bit j of word i changes places with bit i of word j: the corners of each square swap, from large to small.
+template <int side = 32>
+void transpose(Square& square) {
+  constexpr std::uint64_t low_halves = ~std::uint64_t{0} / ((std::uint64_t{1} << side) + 1);
+  for (int top = 0; top < 64; top += 2 * side) {
+    for (int i = top; i < top + side; ++i) {
+      const std::uint64_t differences = (square[i] >> side ^ square[i + side]) & low_halves;
+      square[i] ^= differences << side;
+      square[i + side] ^= differences;
+    }
+  }
+  if constexpr (side > 1) transpose<side / 2>(square);
+}
+
+}  // namespace
 
 Evolution::Evolution(const Board& board, const Rule& rule)
     : size_(board.size()),
       rule_(rule),
-      bands_{.columns = board.words_per_row(),
-             .last_column_bits = (board.width() - 1) % 64 + 1,
-             .rows = (board.height() + Line::lanes - 1) / Line::lanes,
-             .halo = static_cast<std::size_t>(rule.radius())},
-      lines_(2 * bands_.lines()) {
-  const int rows = static_cast<int>(bands_.rows);
-  const int halo = rule.radius();
-  const auto wrap = [height = size_.height](int y) {
-    return y >= 0 && y < height ? y : (y + 2 * height) % height;
-  };
-  HaloCopy* copy = halo_copies_.data();
-  for (std::uint16_t lane = 0; lane < Line::lanes; ++lane) {
-    for (int i = 0; i < 2 * halo; ++i) {
-      const int line = i < halo ? i : rows + i;
-      *copy++ = {slot_of(wrap(lane * rows + line - halo)), {static_cast<std::uint16_t>(line), lane}};
+      tiles_{.rows = (size_.height + 63) / 64,
+             .columns = (size_.width + kernels::lanes() - 1) / kernels::lanes(),
+             .halo = rule.radius(),
+             .lanes = kernels::lanes(),
+             .height = size_.height} {
+  for (std::vector<Line>& lines : boards_)
+    lines.resize(tiles_.size() * sizeof(std::uint64_t) / sizeof(Line) + 1);
+  const auto wrapped = [&](int x) { return place_of((x + 2 * size_.width) % size_.width); };
+  for (int lane = 0; lane < tiles_.lanes; ++lane) {
+    for (int out = 1; out <= tiles_.halo; ++out) {
+      for (const int column : {-out, tiles_.columns - 1 + out})
+        halo_copies_.push_back({wrapped(lane * tiles_.columns + column), column * tiles_.lanes + lane});
     }
   }
 
-  const kernels::Bands bands = bands_;  // A copy that no store to a cell can change, for the optimiser.
-  for (std::size_t column = 0; column < bands.columns; ++column) {
-    const std::uint64_t* const words = &board.words()[column];
-    Line* const band = &lines_[column * bands.column_lines() + bands.halo];
-    for (int lane = 0; lane < static_cast<int>(Line::lanes); ++lane) {
-      for (int i = 0; i < rows; ++i) band[i].words[lane] = words[wrap(lane * rows + i) * bands.columns];
+  for (int row = 0; row < tiles_.rows; ++row) {
+    std::uint64_t* const cells = words(0) + tiles_.at(row, 0);
+    for (int word = 0, x = size_.width; x > 0; ++word) {
+      Square square;
+      for (int tile = 0; tile < 64; ++tile)
+        square[tile] = board.row((tile * tiles_.rows + row) % size_.height)[word];
+      transpose(square);
+      for (int bit = 0; bit < 64 && x > 0; ++bit) cells[place_of(--x)] = square[bit];
     }
+    for (int x = size_.width; x < tiles_.lanes * tiles_.columns; ++x) cells[place_of(x)] = cells[wrapped(x)];
   }
-  fill_halos();
+  fill_halo();
 }
 
 void Evolution::advance(std::uint64_t generations) {
   for (; generations > 0; --generations) {
-    const Line* const past = &lines_[present()];
-    ++generation_;
-    kernels::step_bands(bands_, rule_, past, &lines_[present()]);
-    fill_halos();
+    kernels::step_tiles(tiles_, rule_, present(), words(generation_ + 1), 0, tiles_.rows);
+    end_generation();
   }
+}
+
+void Evolution::step_share(std::size_t share, std::size_t shares) {
+  const auto first_row_of = [&](std::size_t i) { return static_cast<int>(tiles_.rows * i / shares); };
+  kernels::step_tiles(tiles_, rule_, present(), words(generation_ + 1), first_row_of(share),
+                      first_row_of(share + 1));
+}
+
+void Evolution::end_generation() {
+  ++generation_;
+  fill_halo();
 }
 
 Board Evolution::board() const {
   Board board(size_);
-  const kernels::Bands bands = bands_;
-  const auto height = static_cast<std::size_t>(size_.height);
-  for (std::size_t column = 0; column < bands.columns; ++column) {
-    std::uint64_t* const words = &board.words()[column];
-    const Line* const band = &lines_[present() + column * bands.column_lines() + bands.halo];
-    for (std::size_t lane = 0, y = 0; y < height; ++lane) {
-      for (std::size_t i = 0; i < bands.rows && y < height; ++i)
-        words[y++ * bands.columns] = band[i].words[lane];
+  for (int row = 0; row < tiles_.rows; ++row) {
+    const std::uint64_t* const cells = present() + tiles_.at(row, 0);
+    for (int word = 0, x = size_.width; x > 0; ++word) {
+      Square square{};
+      for (int bit = 0; bit < 64 && x > 0; ++bit) square[bit] = cells[place_of(--x)];
+      transpose(square);
+      for (int tile = 0, y = row; y < size_.height; ++tile, y += tiles_.rows)
+        board.row(y)[word] = square[tile];
     }
   }
   return board;
 }
 
 std::uint64_t Evolution::population() const {
-  std::uint64_t count = kernels::count_bands(bands_, &lines_[present()]);
-  for (int copied = size_.height; copied < static_cast<int>(bands_.rows * Line::lanes); ++copied) {
-    const Slot slot = slot_of(copied);
-    for (std::size_t line = slot.line; line < bands_.lines(); line += bands_.column_lines()) {
-      count -= std::popcount(lines_[present() + line].words[slot.lane]);
-    }
+  std::uint64_t count = kernels::count_tiles(tiles_, present());
+  for (int x = size_.width; x < tiles_.lanes * tiles_.columns; ++x) {
+    for (int row = 0; row < tiles_.rows; ++row)
+      count -= std::popcount(present()[tiles_.at(row, 0) + place_of(x)] & tiles_.within_board(row));
   }
   return count;
 }
 
 bool Evolution::has_same_cells(const Evolution& other) const {
-  invariant(size_ == other.size_ && bands_.halo == other.bands_.halo, "the boards have one layout");
-  return std::memcmp(&lines_[present()], &other.lines_[other.present()], bands_.lines() * sizeof(Line)) == 0;
+  invariant(size_ == other.size_ && tiles_ == other.tiles_, "the boards have one layout");
+  const std::ptrdiff_t first = tiles_.at(0, 0);
+  return std::equal(present() + first, present() + tiles_.at(tiles_.rows - 1, tiles_.columns),
+                    other.present() + first);
 }
 
-Evolution::Slot Evolution::slot_of(int y) const {
-  const int rows = static_cast<int>(bands_.rows);
-  return {static_cast<std::uint16_t>(y % rows + bands_.halo), static_cast<std::uint16_t>(y / rows)};
-}
-
-void Evolution::fill_halos() {
-  const auto copies = std::span(halo_copies_).first(2 * bands_.halo * Line::lanes);
-  for (std::size_t i = 0; i < bands_.columns; ++i) {
-    Line* const column = &lines_[present() + i * bands_.column_lines()];
-    for (const auto [from, to] : copies) column[to.line].words[to.lane] = column[from.line].words[from.lane];
+void Evolution::fill_halo() {
+  const kernels::Tiles tiles = tiles_;  // A copy that no store to a cell can change, for the optimiser.
+  for (int row = 0; row < tiles.rows; ++row) {
+    std::uint64_t* const cells = words(generation_) + tiles.at(row, 0);
+    for (const auto [from, to] : halo_copies_) cells[to] = cells[from];
   }
-}
-
-Board step(const Board& board, const Rule& rule) {
-  Evolution evolution(board, rule);
-  evolution.advance();
-  return evolution.board();
+  kernels::wrap_rows(tiles, words(generation_));
 }
 
 }  // namespace contract::life

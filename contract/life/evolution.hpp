@@ -10,15 +10,17 @@
 
 namespace contract::life {
 
-/// A board on its way through the generations, kept in the layout that the engine steps fastest.
-///
-/// The rows are dealt into eight bands of equal height, one for each vector lane. Rows that are needed to
-/// fill the last bands, and the halo above and below each band, are copies taken round the torus.
+/// A board on its way through the generations, kept in the `Tiles` that the engine steps fastest. The
+/// instruction set must not change while it lives.
 class Evolution {
  public:
   Evolution(const Board& board, const Rule& rule);
 
   void advance(std::uint64_t generations = 1);
+
+  /// One generation in shares, for threads that each step one and then meet to end it.
+  void step_share(std::size_t share, std::size_t shares);
+  void end_generation();
 
   /// Counted from the board that it was made with.
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
@@ -28,33 +30,33 @@ class Evolution {
   [[nodiscard]] bool has_same_cells(const Evolution& other) const;
 
  private:
-  using Line = kernels::BandLine;
-
-  /// Where a row is within a column.
-  struct Slot {
-    std::uint16_t line;
-    std::uint16_t lane;
+  /// Aligns the words for the widest vector.
+  struct alignas(64) Line {
+    std::array<std::uint64_t, 8> words;
   };
-  struct HaloCopy {
-    Slot from;
-    Slot to;
+  /// Between two words of a row.
+  struct Copy {
+    std::ptrdiff_t from;
+    std::ptrdiff_t to;
   };
 
-  [[nodiscard]] Slot slot_of(int y) const;
-  [[nodiscard]] std::size_t present() const { return generation_ % 2 * bands_.lines(); }
-  void fill_halos();
+  /// Where a column of the board is within a row of the tiles. It may be one of those past the right edge.
+  [[nodiscard]] std::ptrdiff_t place_of(int x) const {
+    return x % tiles_.columns * tiles_.lanes + x / tiles_.columns;
+  }
+  [[nodiscard]] const std::uint64_t* present() const { return boards_[generation_ % 2].front().words.data(); }
+  [[nodiscard]] std::uint64_t* words(std::uint64_t generation) {
+    return boards_[generation % 2].front().words.data();
+  }
+  void fill_halo();
 
   Size size_;
   Rule rule_;
-  kernels::Bands bands_;
+  kernels::Tiles tiles_;
   std::uint64_t generation_ = 0;
-  /// Two boards, which take turns as the present one.
-  std::vector<Line> lines_;
-  /// For a radius of 2; a radius of 1 uses half.
-  std::array<HaloCopy, 4 * Line::lanes> halo_copies_{};
+  /// They take turns as the present one.
+  std::array<std::vector<Line>, 2> boards_;
+  std::vector<Copy> halo_copies_;
 };
-
-/// The next generation.
-[[nodiscard]] Board step(const Board& board, const Rule& rule);
 
 }  // namespace contract::life

@@ -11,103 +11,88 @@ HWY_BEFORE_NAMESPACE();
 namespace contract::life::kernels::HWY_NAMESPACE {
 namespace {
 
-using D64 = hn::CappedTag<std::uint64_t, BandLine::lanes>;
+using D64 = hn::CappedTag<std::uint64_t, 8>;
 using V64 = hn::Vec<D64>;
+constexpr std::ptrdiff_t vector_words = hn::MaxLanes(D64());
 
-/// One column of a board's bands. West is toward a row's high bits, and so toward the next column.
-class BandStrip {
- public:
-  HWY_INLINE BandStrip(const Bands& bands, const BandLine* from, BandLine* to, std::size_t column,
-                       std::size_t lane)
-      : to_(to + column * bands.column_lines() + bands.halo), lane_(lane) {
-    const auto before = [&](std::size_t i) { return (i == 0 ? bands.columns : i) - 1; };
-    const auto after = [&](std::size_t i) { return i + 1 == bands.columns ? 0 : i + 1; };
-    const auto locate = [&](std::size_t i) {
-      const int top_bit = (after(i) == 0 ? bands.last_column_bits : 64) - 1;
-      return Column{from + i * bands.column_lines() + bands.halo, top_bit,
-                    ~std::uint64_t{0} >> (63 - top_bit)};
-    };
-    far_east_ = locate(before(before(column)));
-    east_ = locate(before(column));
-    own_ = locate(column);
-    west_ = locate(after(column));
-    far_west_ = locate(after(after(column)));
+/// One row of the tiles. It is swept from left to right, which mirrors a circuit in the diagonal. Every
+/// neighbourhood has that symmetry.
+struct TileStrip {
+  const std::uint64_t* from;
+  std::uint64_t* to;
+  std::ptrdiff_t stride;
+
+  template <int radius>
+  [[nodiscard]] HWY_INLINE Sums<V64> read(std::ptrdiff_t column) const {
+    const std::uint64_t* const cells = from + column * vector_words;
+    const D64 d;
+    return sum_across(hn::Load(d, cells - radius * stride), hn::Load(d, cells - stride), hn::Load(d, cells),
+                      hn::Load(d, cells + stride), hn::Load(d, cells + radius * stride));
   }
 
-  /// Two cells away is one cell away twice, which holds even where a column is one bit wide.
-  [[nodiscard]] HWY_INLINE Sums<V64> read(std::ptrdiff_t y) const {
-    const V64 centre = load(own_, y);
-    const V64 west = from_west(own_, centre, load(west_, y));
-    const V64 east = from_east(east_, load(east_, y), centre);
-    const V64 west_of_west = from_west(west_, load(west_, y), load(far_west_, y));
-    const V64 east_of_east = from_east(far_east_, load(far_east_, y), load(east_, y));
-    return sum_across(from_west(own_, clip(own_, west), west_of_west), west, centre, east,
-                      from_east(east_, clip(east_, east_of_east), east));
+  HWY_INLINE void write(std::ptrdiff_t column, V64 cells) const {
+    hn::Store(cells, D64(), to + column * vector_words);
   }
-
-  HWY_INLINE void write(std::ptrdiff_t y, V64 cells) const {
-    hn::Store(clip(own_, cells), D64(), &to_[y].words[lane_]);
-  }
-
- private:
-  struct Column {
-    const BandLine* rows = nullptr;
-    int top_bit = 0;
-    std::uint64_t mask = 0;
-  };
-
-  [[nodiscard]] HWY_INLINE V64 load(const Column& column, std::ptrdiff_t y) const {
-    return hn::Load(D64(), &column.rows[y].words[lane_]);
-  }
-  static HWY_INLINE V64 clip(const Column& column, V64 cells) {
-    return hn::And(cells, hn::Set(D64(), column.mask));
-  }
-
-  /// Each cell's neighbour, across the seam between a `low` column and the next one up. Bits above the
-  /// top of a column are junk in the result, and must be zero in `low`.
-  static HWY_INLINE V64 from_west(const Column& low_column, V64 low, V64 high) {
-    return hn::Or(hn::ShiftRight<1>(low), hn::ShiftLeftSame(high, low_column.top_bit));
-  }
-  static HWY_INLINE V64 from_east(const Column& low_column, V64 low, V64 high) {
-    return hn::Or(hn::Add(high, high), hn::ShiftRightSame(low, low_column.top_bit));
-  }
-
-  Column far_east_, east_, own_, west_, far_west_;
-  BandLine* to_;
-  std::size_t lane_;
 };
 
-struct StepBands {
-  const Bands& bands;
-  const BandLine* from;
-  BandLine* to;
+struct StepTiles {
+  Tiles tiles;
+  const std::uint64_t* from;
+  std::uint64_t* to;
+  int first;
+  int end;
 
   template <typename Circuit>
   HWY_NOINLINE void operator()(const Circuit& circuit) const {
-    for (std::size_t column = 0; column < bands.columns; ++column) {
-      for (std::size_t lane = 0; lane < BandLine::lanes; lane += hn::Lanes(D64())) {
-        const BandStrip strip(bands, from, to, column, lane);
-        sweep(circuit, strip, static_cast<std::ptrdiff_t>(bands.rows));
-      }
+    for (int row = first; row < end; ++row) {
+      const TileStrip strip{from + tiles.at(row, 0), to + tiles.at(row, 0), tiles.stride()};
+      sweep<D64>(circuit, strip, tiles.columns);
     }
   }
 };
 
-void step_bands(const Bands& bands, const Rule& rule, const BandLine* from, BandLine* to) {
-  with_circuit<D64>(rule, StepBands{bands, from, to});
+int lanes() { return vector_words; }
+
+void step_tiles(const Tiles& tiles, const Rule& rule, const std::uint64_t* from, std::uint64_t* to, int first,
+                int end) {
+  with_circuit<D64>(rule, StepTiles{tiles, from, to, first, end});
 }
 
-std::uint64_t count_bands(const Bands& bands, const BandLine* lines) {
-  V64 counts = hn::Zero(D64());
-  for (std::size_t column = 0; column < bands.columns; ++column) {
-    const BandLine* const rows = lines + column * bands.column_lines() + bands.halo;
-    for (std::size_t y = 0; y < bands.rows; ++y) {
-      for (std::size_t lane = 0; lane < BandLine::lanes; lane += hn::Lanes(D64())) {
-        counts = hn::Add(counts, hn::PopulationCount(hn::Load(D64(), &rows[y].words[lane])));
-      }
-    }
+/// A row of the halo is a row of the next tile up or down, and so of the next bit. The outermost tile takes
+/// its own from the board's row `y`.
+template <bool above>
+HWY_INLINE void wrap_row(const Tiles& tiles, std::uint64_t* words, int row, int y) {
+  const std::uint64_t* const inner =
+      words + tiles.at(above ? row + tiles.rows : row - tiles.rows, -tiles.halo);
+  const std::uint64_t* const outer = words + tiles.at(y % tiles.rows, -tiles.halo);
+  const int outer_bit = y / tiles.rows;
+  std::uint64_t* const halo = words + tiles.at(row, -tiles.halo);
+  const D64 d;
+  for (std::ptrdiff_t i = 0, end = tiles.stride(); i < end; i += vector_words) {
+    const V64 inside = hn::Load(d, inner + i);
+    const V64 edge = hn::ShiftRightSame(hn::Load(d, outer + i), outer_bit);
+    hn::Store(above ? hn::OrAnd(hn::Add(inside, inside), edge, hn::Set(d, 1))
+                    : hn::Or(hn::ShiftRight<1>(inside), hn::ShiftLeft<63>(edge)),
+              d, halo + i);
   }
-  return hn::GetLane(hn::SumOfLanes(D64(), counts));
+}
+
+void wrap_rows(const Tiles& tiles, std::uint64_t* words) {
+  for (int out = 1; out <= tiles.halo; ++out) {
+    wrap_row<true>(tiles, words, -out, (2 * tiles.height - out) % tiles.height);
+    wrap_row<false>(tiles, words, tiles.rows - 1 + out, (64 * tiles.rows - 1 + out) % tiles.height);
+  }
+}
+
+std::uint64_t count_tiles(const Tiles& tiles, const std::uint64_t* words) {
+  const D64 d;
+  V64 counts = hn::Zero(d);
+  for (int row = 0; row < tiles.rows; ++row) {
+    const V64 counted = hn::Set(d, tiles.within_board(row));
+    for (std::ptrdiff_t i = tiles.at(row, 0); i < tiles.at(row, tiles.columns); i += vector_words)
+      counts = hn::Add(counts, hn::PopulationCount(hn::And(counted, hn::Load(d, words + i))));
+  }
+  return hn::GetLane(hn::SumOfLanes(d, counts));
 }
 
 std::int64_t target() { return HWY_TARGET; }
@@ -119,16 +104,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace contract::life::kernels {
 
-HWY_EXPORT(step_bands);
-HWY_EXPORT(count_bands);
+HWY_EXPORT(lanes);
+HWY_EXPORT(step_tiles);
+HWY_EXPORT(wrap_rows);
+HWY_EXPORT(count_tiles);
 HWY_EXPORT(target);
 
-void step_bands(const Bands& bands, const Rule& rule, const BandLine* from, BandLine* to) {
-  HWY_DYNAMIC_DISPATCH(step_bands)(bands, rule, from, to);
+int lanes() { return HWY_DYNAMIC_DISPATCH(lanes)(); }
+
+void step_tiles(const Tiles& tiles, const Rule& rule, const std::uint64_t* from, std::uint64_t* to, int first,
+                int end) {
+  HWY_DYNAMIC_DISPATCH(step_tiles)(tiles, rule, from, to, first, end);
 }
 
-std::uint64_t count_bands(const Bands& bands, const BandLine* lines) {
-  return HWY_DYNAMIC_DISPATCH(count_bands)(bands, lines);
+void wrap_rows(const Tiles& tiles, std::uint64_t* words) { HWY_DYNAMIC_DISPATCH(wrap_rows)(tiles, words); }
+
+std::uint64_t count_tiles(const Tiles& tiles, const std::uint64_t* words) {
+  return HWY_DYNAMIC_DISPATCH(count_tiles)(tiles, words);
 }
 
 std::int64_t chosen_target() { return HWY_DYNAMIC_DISPATCH(target)(); }

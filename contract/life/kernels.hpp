@@ -2,10 +2,9 @@
 
 // The engine's inner loops, for the instruction set in use.
 //
-// Every kernel walks down rows with a different strip of cells in each vector lane, so lanes never talk to
-// each other. The memory layout is the same for every instruction set; narrower ones take several passes.
+// A board is cut into tiles, and each bit of a vector steps a tile of its own. A cell's neighbours are then
+// the same bit of other vectors, so the inner loop shifts nothing.
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,32 +12,43 @@
 
 namespace contract::life::kernels {
 
-/// One row of every lane: a cache line, and the widest vector.
-template <typename Word>
-struct alignas(64) Line {
-  static constexpr std::size_t lanes = 64 / sizeof(Word);
-  std::array<Word, lanes> words;
-  bool operator==(const Line&) const = default;
+/// The bits of a word are 64 tiles from top to bottom, and the lanes of a vector are tiles from left to
+/// right. Together they cover the board, and may go on round the torus. Around each is a halo of its
+/// neighbours' cells.
+struct Tiles {
+  int rows = 0;
+  int columns = 0;
+  int halo = 0;
+  int lanes = 0;
+  /// Of the board.
+  int height = 0;
+
+  bool operator==(const Tiles&) const = default;
+
+  /// In words, as are the next two.
+  [[nodiscard]] std::ptrdiff_t stride() const { return std::ptrdiff_t{halo + columns + halo} * lanes; }
+  [[nodiscard]] std::ptrdiff_t size() const { return stride() * (halo + rows + halo); }
+  [[nodiscard]] std::ptrdiff_t at(int row, int column) const {
+    return stride() * (halo + row) + std::ptrdiff_t{halo + column} * lanes;
+  }
+  /// The tiles in which this row is not past the bottom of the board.
+  [[nodiscard]] std::uint64_t within_board(int row) const {
+    return ~std::uint64_t{0} >> (63 - (height - 1 - row) / rows);
+  }
 };
 
-/// One board, cut into columns a word wide and into a horizontal band for each lane.
-/// A column's lines are consecutive: a halo, the band's rows, and a halo again.
-struct Bands {
-  std::size_t columns = 0;
-  int last_column_bits = 0;
-  std::size_t rows = 0;
-  std::size_t halo = 0;
+/// Words in a vector.
+[[nodiscard]] int lanes();
 
-  [[nodiscard]] std::size_t column_lines() const { return halo + rows + halo; }
-  [[nodiscard]] std::size_t lines() const { return columns * column_lines(); }
-};
-using BandLine = Line<std::uint64_t>;
+/// Steps the rows from `first`, and before `end`. Reads the halo of `from`, and leaves that of `to` alone.
+void step_tiles(const Tiles& tiles, const Rule& rule, const std::uint64_t* from, std::uint64_t* to, int first,
+                int end);
 
-/// Reads the halos of `from`, and leaves those of `to` alone.
-void step_bands(const Bands& bands, const Rule& rule, const BandLine* from, BandLine* to);
+/// Fills the halo above and below. Requires that on the left and right to be filled.
+void wrap_rows(const Tiles& tiles, std::uint64_t* words);
 
-/// Leaves out the halos.
-[[nodiscard]] std::uint64_t count_bands(const Bands& bands, const BandLine* lines);
+/// Leaves out the halo, and what is past the bottom of the board.
+[[nodiscard]] std::uint64_t count_tiles(const Tiles& tiles, const std::uint64_t* words);
 
 /// The Highway target that the calls above reach.
 [[nodiscard]] std::int64_t chosen_target();

@@ -11,6 +11,7 @@
 #include <hwy/highway.h>
 
 #include <bit>
+#include <type_traits>
 
 #include "contract/life/rule.hpp"
 
@@ -44,7 +45,11 @@ HWY_INLINE Count<V, 2> count(V a, V b) {
 template <typename V>
 HWY_INLINE Count<V, 3> count(V a, V b, V c) {
   const V differ = hn::Xor(a, b);
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
   return {{hn::Xor(differ, c), choose(differ, c, a)}};
+#else
+  return {{hn::Xor(differ, c), hn::OrAnd(hn::And(a, b), differ, c)}};
+#endif
 }
 
 /// A ripple-carry adder, with half adders wherever a column has only two inputs.
@@ -68,6 +73,7 @@ HWY_INLINE Count<V, m + n> operator+(const Count<V, m>& a, const Count<V, n>& b)
 template <typename V>
 struct Sums {
   V centre;
+  Count<V, 2> sides;
   Count<V, 2> with_west;
   Count<V, 2> with_east;
   Count<V, 3> three;
@@ -76,8 +82,13 @@ struct Sums {
 
 template <typename V>
 HWY_INLINE Sums<V> sum_across(V far_west, V west, V centre, V east, V far_east) {
-  const Count<V, 3> three = count(west, centre, east);
-  return {centre, count(west, centre), count(centre, east), three, three + count(far_west, far_east)};
+  const Count<V, 3> three = count(west, east, centre);
+  return {centre,
+          count(west, east),
+          count(west, centre),
+          count(centre, east),
+          three,
+          three + count(far_west, far_east)};
 }
 
 /// The live cells of each neighbourhood, the middle cell included. `rows` runs from top to bottom.
@@ -136,37 +147,47 @@ class AnyRule {
   V if_alive_[totals];
 };
 
-/// B3/S23, in a third of the gates: a total of 3 lives, and a total of 4 stays as it is.
+/// B3/S23, in a third of the gates: the neighbours make one pair, and there is one more or the cell is alive.
 template <typename D>
 struct ConwaysRule {
   using V = hn::Vec<D>;
   static constexpr int radius = 1;
 
   HWY_INLINE V next(const Sums<V>* rows) const {
-    const auto [odd, carry] = count(rows[0].three.bits[0], rows[1].three.bits[0], rows[2].three.bits[0]).bits;
-    const auto [two, four] = count(rows[0].three.bits[1], rows[1].three.bits[1], rows[2].three.bits[1]).bits;
-    // The total is odd + 2 * pairs, where pairs is carry + two + 2 * four.
-    const V odd_pairs = hn::Xor(carry, two);
-    const V one_pair = hn::AndNot(four, odd_pairs);
-    const V two_pairs = hn::AndNot(odd_pairs, hn::Xor(carry, four));
-    return choose(odd, one_pair, hn::And(two_pairs, rows[1].centre));
+    const auto [odd, carry] = count(rows[0].three.bits[0], rows[1].sides.bits[0], rows[2].three.bits[0]).bits;
+    const auto [early_pair, two_early_pairs] = count(rows[0].three.bits[1], rows[1].sides.bits[1]).bits;
+    const auto [late_pair, two_late_pairs] = count(rows[2].three.bits[1], carry).bits;
+    const V one_pair = hn::AndNot(hn::Or(two_early_pairs, two_late_pairs), hn::Xor(early_pair, late_pair));
+    return hn::And(one_pair, hn::Or(odd, rows[1].centre));
   }
 };
 
-/// Steps rows 0 to `rows - 1` of a strip, which reads and writes them.
+/// Steps row `y`, and slides the window on to the next.
 template <typename Circuit, typename Strip>
+HWY_INLINE void step_row(const Circuit& circuit, Strip& strip, Sums<typename Circuit::V>* window,
+                         std::ptrdiff_t y) {
+  constexpr int last = 2 * Circuit::radius;
+  window[last] = strip.template read<Circuit::radius>(y + Circuit::radius);
+  strip.write(y, circuit.next(window));
+#pragma GCC unroll 4
+  for (int i = 0; i < last; ++i) window[i] = window[i + 1];
+}
+
+/// Steps rows 0 to `rows - 1` of a strip, which reads and writes them.
+template <typename D, typename Circuit, typename Strip>
 HWY_INLINE void sweep(const Circuit& circuit, Strip& strip, std::ptrdiff_t rows) {
   constexpr int radius = Circuit::radius;
-  constexpr int last = 2 * radius;
-  Sums<typename Circuit::V> window[last + 1];
+  Sums<typename Circuit::V> window[2 * radius + 1];
 #pragma GCC unroll 4
-  for (int i = 0; i < last; ++i) window[i] = strip.read(i - radius);
-  for (std::ptrdiff_t y = 0; y < rows; ++y) {
-    window[last] = strip.read(y + radius);
-    strip.write(y, circuit.next(window));
-#pragma GCC unroll 4
-    for (int i = 0; i < last; ++i) window[i] = window[i + 1];
+  for (int i = 0; i < 2 * radius; ++i) window[i] = strip.template read<radius>(i - radius);
+  // Within a stride the window slides for nothing, which counts where the circuit is small.
+  constexpr int stride = std::is_same_v<Circuit, ConwaysRule<D>> ? 8 : 1;
+  const std::ptrdiff_t in_strides = rows - rows % stride;
+  for (std::ptrdiff_t y = 0; y < in_strides; y += stride) {
+#pragma GCC unroll 8
+    for (int i = 0; i < stride; ++i) step_row(circuit, strip, window, y + i);
   }
+  for (std::ptrdiff_t y = in_strides; y < rows; ++y) step_row(circuit, strip, window, y);
 }
 
 /// Calls `job` with the circuit for this rule.

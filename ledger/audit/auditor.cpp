@@ -53,6 +53,11 @@ void Auditor::accept(Accepted entry) {
   if (tables_) tables_->accept(std::move(entry));
 }
 
+void Auditor::accept(const Succession& succession) {
+  kept_.state().absorb(succession);
+  if (tables_) tables_->accept(succession);
+}
+
 AuditResult Auditor::mending(const std::function<AuditResult()>& attempt) {
   for (bool afresh = false;; afresh = true) {
     try {

@@ -33,7 +33,7 @@ class Auditor final : private Destination {
   [[nodiscard]] const contract::StateView& state() override { return kept_.state().state(); }
   [[nodiscard]] const Lineage& lineage() override { return kept_.state().lineage(); }
   void accept(Accepted entry) override;
-  void accept(const Succession& succession) override { kept_.state().absorb(succession); }
+  void accept(const Succession& succession) override;
 
   AuditResult mending(const std::function<AuditResult()>& attempt);
   tl::expected<Opened, std::string> open();

@@ -1,6 +1,6 @@
 #include "ledger/format/entry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include "ledger/format/succession.hpp"
 
@@ -49,13 +49,14 @@ std::string event_lines(std::span<const Event> events) {
     text.append(name_of(event.kind)).push_back(' ');
     if (event.kind != Event::Kind::revived) text.append(to_string(event.game)).push_back(' ');
     if (event.kind != Event::Kind::spawned) text.append(std::to_string(event.generation)).push_back(' ');
-    text.append(event.board_hash.hex()).push_back('\n');
+    contract::append_hex(text, event.board_hash.bytes);
+    text.push_back('\n');
   }
   return text;
 }
 
 std::string entry_text(const Verified& transaction, std::uint64_t time_ms, std::span<const Event> events) {
-  return fmt::format("{}signature {}\ntime {}\n{}", transaction.text(),
+  return fmt::format(FMT_COMPILE("{}signature {}\ntime {}\n{}"), transaction.text(),
                      transaction.transaction().signature.hex(), time_ms, event_lines(events));
 }
 

@@ -30,26 +30,29 @@ namespace ledger {
 class Fields {
  public:
   explicit Fields(const Json& json) : json_(json) {
+    known_.reserve(8);
     if (!json.is_object()) fault_ = "it must be a JSON object";
   }
 
-  [[nodiscard]] bool has(const char* key) const { return json_.contains(key); }
+  [[nodiscard]] bool has(std::string_view key) const { return json_.contains(key); }
 
-  std::uint64_t number(const char* key) {
+  std::uint64_t number(std::string_view key) {
     return read(key, number_from, "a whole number from 0 to 2^53-1, without quotes, fraction or exponent");
   }
-  std::optional<std::uint64_t> number_if_present(const char* key) {
+  std::optional<std::uint64_t> number_if_present(std::string_view key) {
     return has(key) ? std::optional(number(key)) : std::nullopt;
   }
-  std::string_view string(const char* key) { return read(key, string_from, "a string"); }
-  GameId game(const char* key) { return read(key, game_id_from, "\"infinite\" or a Creator game's number"); }
-  bool boolean(const char* key) {
+  std::string_view string(std::string_view key) { return read(key, string_from, "a string"); }
+  GameId game(std::string_view key) {
+    return read(key, game_id_from, "\"infinite\" or a Creator game's number");
+  }
+  bool boolean(std::string_view key) {
     const auto convert = [](const Json& json) {
       return json.is_boolean() ? std::optional(json.get<bool>()) : std::nullopt;
     };
     return read(key, convert, "true or false");
   }
-  life::Rule rule(const char* key) {
+  life::Rule rule(std::string_view key) {
     const auto convert = [](const Json& json) {
       return life::parse_protocol_rule(string_from(json).value_or(""));
     };
@@ -57,12 +60,12 @@ class Fields {
                 "a rule such as B3/S23, with ascending digits and at most a V or an H after them");
   }
   template <typename Bytes>
-  Bytes hex(const char* key) {
+  Bytes hex(std::string_view key) {
     const auto convert = [](const Json& json) { return Bytes::parse(string_from(json).value_or("")); };
     return read(key, convert, Bytes::size == 32 ? "64 lower-case hex digits" : "128 lower-case hex digits");
   }
   template <typename Value>
-  Value nested(const char* key, Result<Value> (*convert)(const Json&)) {
+  Value nested(std::string_view key, Result<Value> (*convert)(const Json&)) {
     const Json* member = find(key);
     if (member == nullptr) return {};
     Result<Value> value = convert(*member);
@@ -90,7 +93,7 @@ class Fields {
   }
 
  private:
-  const Json* find(const char* key) {
+  const Json* find(std::string_view key) {
     if (!fault_.empty()) return nullptr;
     known_.emplace_back(key);
     const auto member = json_.find(key);
@@ -101,7 +104,7 @@ class Fields {
 
   template <typename Convert,
             typename Value = typename std::invoke_result_t<Convert, const Json&>::value_type>
-  Value read(const char* key, Convert convert, const char* expected) {
+  Value read(std::string_view key, Convert convert, const char* expected) {
     const Json* member = find(key);
     const std::optional<Value> value = member != nullptr ? convert(*member) : std::nullopt;
     if (!value) fail(fmt::format("\"{}\" must be {}", key, expected));

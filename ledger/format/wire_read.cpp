@@ -13,6 +13,7 @@ Result<std::vector<Item>> list_from_json(const Json& json, std::string_view noun
                                          Result<Item> (*convert)(const Json&)) {
   if (!json.is_array()) return refuse(Code::malformed, fmt::format("\"{}s\" must be a list", noun));
   std::vector<Item> items;
+  items.reserve(json.size());
   for (const Json& element : json) {
     Result<Item> item = convert(element);
     if (!item)

@@ -1,4 +1,4 @@
-#include <fmt/compile.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
@@ -107,15 +107,21 @@ std::string json_text(const life::Board& board) {
 }
 
 std::string json_text(const Receipt& receipt) {
-  std::string text = fmt::format(FMT_COMPILE(R"({{"id":"{}","index":{},"time":{},"duplicate":{},"events":[)"),
-                                 receipt.id.hex(), receipt.index, receipt.time_ms, receipt.duplicate);
+  constexpr std::size_t bytes_for_each_part = 160;
+  std::string text;
+  text.reserve((1 + receipt.events.size()) * bytes_for_each_part);
+  contract::append_hex(text.append(R"({"id":")"), receipt.id.bytes);
+  text.append(R"(","index":)").append(std::to_string(receipt.index));
+  text.append(R"(,"time":)").append(std::to_string(receipt.time_ms));
+  text.append(R"(,"duplicate":)").append(receipt.duplicate ? "true" : "false").append(R"(,"events":[)");
   for (const Event& event : receipt.events) {
     if (&event != &receipt.events.front()) text += ',';
-    fmt::format_to(std::back_inserter(text),
-                   FMT_COMPILE(R"({{"event":"{}","game":{},"generation":{},"board_hash":"{}"}})"),
-                   name_of(event.kind),
-                   event.game == GameId::infinite ? R"("infinite")" : to_string(event.game), event.generation,
-                   event.board_hash.hex());
+    text.append(R"({"event":")").append(name_of(event.kind));
+    text.append(R"(","game":)")
+        .append(event.game == GameId::infinite ? R"("infinite")" : to_string(event.game));
+    text.append(R"(,"generation":)").append(std::to_string(event.generation));
+    contract::append_hex(text.append(R"(,"board_hash":")"), event.board_hash.bytes);
+    text += R"("})";
   }
   text += "]}";
   return text;

@@ -1,6 +1,9 @@
 #include "ledger/store/indexer.hpp"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "ledger/store/schema.hpp"
 
@@ -13,33 +16,42 @@ bool evolved(const contract::Changes& changes, GameId game) {
   });
 }
 
+bool has_stored_board(const Event& step) { return step.generation % schema::board_interval == 0; }
+
+/// How many effects at the front share a row. Only steps do.
+std::size_t run_length(std::span<const contract::Effect> effects) {
+  const auto parted = [](const Event& one, const Event& next) {
+    return one.kind != Event::Kind::evolved || next.kind != one.kind || next.game != one.game ||
+           has_stored_board(one);
+  };
+  const auto last = std::ranges::adjacent_find(effects, parted, &contract::Effect::event);
+  return last == effects.end() ? effects.size() : last - effects.begin() + 1;
+}
+
 }  // namespace
 
 void Indexer::add_game(GameId id, const life::Board& start, std::uint64_t entry) {
   tallies_[id] = {.entry = entry, .start_population = start.population()};
-  add_generation(id, contract::first_generation(id), start, {.entry = entry});
+  database_.run("INSERT INTO generations VALUES (?, ?, NULL, ?, ?, ?, '')", id,
+                contract::first_generation(id), entry, start.population(), Blob{contract::pack(start)});
 }
 
 void Indexer::add(const Verified& transaction, const contract::Changes& changes, const Author& author) {
-  for (const contract::Effect& effect : changes.effects) {
+  for (std::span rest(changes.effects); !rest.empty();) {
+    const std::span run = rest.first(run_length(rest));
+    rest = rest.subspan(run.size());
+    const contract::Effect& effect = run.front();
     const Event& event = effect.event;
-    if (event.kind == Event::Kind::evolved)
-      add_generation(event.game, event.generation, effect.board, author);
+    if (event.kind == Event::Kind::evolved) add_steps(run, author);
     if (event.kind == Event::Kind::revived) add_revival(effect, author);
     if (event.kind == Event::Kind::spawned) add_game(event.game, effect.board, author.entry);
   }
-  for (const auto& [id, token] : changes.diff.tokens) {
-    if (token.owner != transaction.body().sender) handled_tokens_.try_emplace(id);
-  }
   for (const auto& [id, game] : changes.diff.games) {
     database_.run("INSERT INTO game_entries VALUES (?, ?)", id, author.entry);
-    if (evolved(changes, id) &&
-        database_.run("INSERT OR IGNORE INTO players VALUES (?, ?)", id, author.account) > 0)
-      tallies_[id].players += 1;
+    if (evolved(changes, id)) add_player(id, author.account.value());
   }
-  database_.run("INSERT INTO transactions VALUES (?, ?, ?)", author.account, transaction.body().nonce,
-                author.entry);
-  add_id(transaction.id(), author.entry);
+  database_.run("INSERT INTO recent VALUES (?, ?, ?, ?)", author.entry, schema::id_prefix(transaction.id()),
+                author.account, transaction.body().nonce);
 }
 
 void Indexer::flush() {
@@ -49,29 +61,27 @@ void Indexer::flush() {
         "lives_given = lives_given + ?, extinctions = extinctions + ? WHERE game = ?",
         more.entry, more.start_population, more.players, more.lives_given, more.extinctions, id);
   }
-  for (const auto& [id, revival] : handled_tokens_) {
-    database_.run(
-        "UPDATE tokens SET minted_by = (SELECT evolved_by FROM generations WHERE game = ? AND generation = "
-        "token), "
-        "revival = coalesce(?, revival) WHERE token = ?",
-        GameId::infinite, revival, id);
-  }
   tallies_.clear();
-  handled_tokens_.clear();
 }
 
-void Indexer::add_generation(GameId id, std::uint64_t generation, const life::Board& board,
-                             const Author& author) {
-  const bool is_stored =
-      generation % schema::board_interval == 0 || generation == contract::first_generation(id);
-  const std::string packed = is_stored ? contract::pack(board) : "";
-  const std::uint64_t population = board.population();
-  database_.run("INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?)", id, generation, author.account,
-                author.entry, population, is_stored ? std::optional(Blob{packed}) : std::nullopt);
-  if (population == 0 &&
-      database_.number("SELECT population FROM generations WHERE game = ? AND generation = ? - 1", id,
-                       generation) > 0U)
-    tallies_[id].extinctions += 1;
+void Indexer::add_steps(std::span<const contract::Effect> run, const Author& author) {
+  const Event& last = run.back().event;
+  std::string earlier;
+  std::optional<std::uint64_t> population;
+  for (const auto& [event, board, revival] : run) {
+    std::optional<std::uint64_t> before = std::exchange(population, board.population());
+    if (before) earlier += fmt::format(FMT_COMPILE("{:0{}}"), *before, schema::population_digits);
+    if (population != 0U) continue;
+    if (!before) {
+      before = database_.number("SELECT population FROM generations WHERE game = ? AND generation = ? - 1",
+                                event.game, event.generation);
+    }
+    if (before > 0U) tallies_[event.game].extinctions += 1;
+  }
+  const std::string packed = has_stored_board(last) ? contract::pack(run.back().board) : "";
+  database_.run("INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?)", last.game, last.generation,
+                author.account, author.entry, population,
+                packed.empty() ? std::nullopt : std::optional(Blob{packed}), earlier);
 }
 
 void Indexer::add_revival(const contract::Effect& effect, const Author& author) {
@@ -83,15 +93,28 @@ void Indexer::add_revival(const contract::Effect& effect, const Author& author) 
                 effect.board.population(), Blob{contract::pack(effect.board)}, GameId::infinite,
                 effect.event.generation);
   tallies_[GameId::infinite].lives_given += 1;
-  handled_tokens_[call.token] = revival;
+  database_.run("UPDATE tokens SET revival = ? WHERE last = ?", revival, call.token);
 }
 
-void Indexer::add_id(const Hash& id, std::uint64_t entry) {
-  database_.run("INSERT INTO recent_ids VALUES (?, ?)", entry, schema::id_prefix(id));
-  if ((entry + 1) % schema::recent_ids != 0) return;
-  database_.run("INSERT INTO settled_ids SELECT ?, prefix, entry FROM recent_ids ORDER BY prefix",
-                entry / schema::id_block_entries);
-  database_.run("DELETE FROM recent_ids");
+void Indexer::add_player(GameId id, std::uint64_t account) {
+  constexpr std::size_t most_remembered = 16384;
+  if (known_players_.size() == most_remembered) known_players_.clear();
+  if (known_players_.emplace(id, account).second &&
+      database_.run("INSERT OR IGNORE INTO players VALUES (?, ?)", id, account) > 0)
+    tallies_[id].players += 1;
+}
+
+// OR FAIL spares SQLite a copy of each page that a statement changes, since a failure ends the whole commit.
+void Indexer::settle(std::uint64_t size) {
+  if (size % schema::recent_nonces == 0) {
+    database_.run("INSERT OR FAIL INTO transactions SELECT sender, nonce, entry FROM recent WHERE entry >= ?",
+                  size - schema::recent_nonces);
+  }
+  if (size % schema::recent_ids == 0) {
+    database_.run("INSERT OR FAIL INTO settled_ids SELECT ?, prefix, entry FROM recent ORDER BY prefix",
+                  (size - 1) / schema::id_block_entries);
+    database_.run("DELETE FROM recent");
+  }
 }
 
 }  // namespace ledger

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "ledger/format/transaction.hpp"
 #include "ledger/store/sqlite.hpp"
@@ -19,8 +20,11 @@ class Indexer {
   explicit Indexer(Database& database) : database_(database) {}
 
   void add_game(GameId id, const life::Board& start, std::uint64_t entry);
+  /// Requires the transaction's tokens to be written.
   void add(const Verified& transaction, const contract::Changes& changes, const Author& author);
-  /// Some of its columns are in the rows of games and tokens, so call this once those are written.
+  /// Call this after every entry, with the size of the log. Now and then it indexes what is `recent`.
+  void settle(std::uint64_t size);
+  /// Some of its columns are in the rows of games, so call this once those are written.
   void flush();
 
  private:
@@ -33,14 +37,14 @@ class Indexer {
     std::uint64_t extinctions = 0;
   };
 
-  void add_generation(GameId id, std::uint64_t generation, const life::Board& board, const Author& author);
+  void add_steps(std::span<const contract::Effect> run, const Author& author);
   void add_revival(const contract::Effect& effect, const Author& author);
-  void add_id(const Hash& id, std::uint64_t entry);
+  void add_player(GameId id, std::uint64_t account);
 
   Database& database_;
   std::map<GameId, Tally> tallies_;
-  /// The tokens that were sent or used, each with the revival that used it.
-  std::map<TokenId, std::optional<std::uint64_t>> handled_tokens_;
+  /// Some of those that `players` is known to hold.
+  std::set<std::pair<GameId, std::uint64_t>> known_players_;
 };
 
 }  // namespace ledger

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "contract/life/evolution.hpp"
+#include "contract/life/step.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/stored_log.hpp"
 
@@ -37,10 +37,11 @@ std::optional<GameRecord> Indexes::game_record(GameId id) const {
 std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& game,
                                                            std::uint64_t generation) const {
   Query row = database_.query(
-      "SELECT key, entry, board FROM generations LEFT JOIN accounts ON account = evolved_by "
-      "WHERE game = ? AND generation = ?",
+      "SELECT key, entry, iif(generation = ?2, board, NULL) FROM generations LEFT JOIN accounts ON account = "
+      "evolved_by "
+      "WHERE game = ?1 AND generation >= ?2 ORDER BY generation LIMIT 1",
       game.id, generation);
-  if (!row.next()) return std::nullopt;
+  if (generation < contract::first_generation(game.id) || !row.next()) return std::nullopt;
   const bool has_board = !row.is_null(2);
   return GenerationRecord{
       .generation = generation,
@@ -53,7 +54,9 @@ std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& gam
 std::optional<TokenRecord> Indexes::token_record(TokenId id) const {
   const std::optional<contract::Token> now = state_.token(id);
   Query row = database_.query(
-      "SELECT key, revival FROM tokens JOIN accounts ON account = minted_by WHERE token = ?", id);
+      "SELECT key, (SELECT revival FROM tokens WHERE last = ?2) FROM generations LEFT JOIN accounts "
+      "ON account = evolved_by WHERE game = ?1 AND generation >= ?2 ORDER BY generation LIMIT 1",
+      GameId::infinite, id);
   if (!now || !row.next()) return std::nullopt;
   return TokenRecord{id, now->owner, row.fixed<Account>(0),
                      now->used ? std::optional(row.number(1)) : std::nullopt};
@@ -68,8 +71,11 @@ std::optional<RevivalRecord> Indexes::revival_record(std::uint64_t index) const 
 }
 
 std::optional<std::uint64_t> Indexes::population(GameId game, std::uint64_t generation) const {
-  return database_.number("SELECT population FROM generations WHERE game = ? AND generation = ?", game,
-                          generation);
+  return database_.number(
+      "SELECT CASE WHEN generation = ?2 THEN population WHEN (generation - ?2) * ?3 <= length(earlier) "
+      "THEN substr(earlier, (?2 - generation) * ?3, ?3) END "
+      "FROM generations WHERE game = ?1 AND generation >= ?2 ORDER BY generation LIMIT 1",
+      game, generation, schema::population_digits);
 }
 
 std::uint64_t Indexes::number_of(const Account& account) const {
@@ -77,8 +83,13 @@ std::uint64_t Indexes::number_of(const Account& account) const {
 }
 
 Entry Indexes::entry_of(const Account& sender, std::uint64_t nonce) const {
-  const auto index = database_.number("SELECT entry FROM transactions WHERE sender = ? AND nonce = ?",
-                                      number_of(sender), nonce);
+  const std::uint64_t number = number_of(sender);
+  auto index =
+      database_.number("SELECT entry FROM transactions WHERE sender = ? AND nonce = ?", number, nonce);
+  if (!index) {
+    index = database_.number(
+        "SELECT entry FROM recent WHERE sender = ? AND nonce = ? ORDER BY entry DESC LIMIT 1", number, nonce);
+  }
   if (!index) throw DamagedStore("it lost track of a transaction");
   return StoredLog(database_).entry(*index);
 }
@@ -95,7 +106,7 @@ std::optional<Receipt> Indexes::find_repeat(const Verified& transaction,
 std::optional<Entry> Indexes::find_transaction(const Hash& id) const {
   StoredLog log(database_);
   const std::uint64_t prefix = schema::id_prefix(id);
-  Keys candidates = keys_in(database_.query("SELECT entry FROM recent_ids WHERE prefix = ?", prefix));
+  Keys candidates = keys_in(database_.query("SELECT entry FROM recent WHERE prefix = ?", prefix));
   const std::uint64_t last_block = log.size() / schema::id_block_entries;
   for (std::uint64_t block = 0; block <= last_block; ++block) {
     Query rows =
@@ -109,13 +120,7 @@ std::optional<Entry> Indexes::find_transaction(const Hash& id) const {
 }
 
 Indexes::Keys Indexes::tokens_of(const Account& owner, bool only_unused, Window window) const {
-  constexpr const char* unused =
-      "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NULL AND token >= ?2 ORDER BY token LIMIT ?3";
-  constexpr const char* all =
-      "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NULL AND token >= ?2 UNION ALL "
-      "SELECT token FROM tokens WHERE owner = ?1 AND revival IS NOT NULL AND token >= ?2 "
-      "ORDER BY token LIMIT ?3";
-  return keys_in(database_.query(only_unused ? unused : all, number_of(owner), window.start, window.count));
+  return TokenRuns(database_).of(number_of(owner), only_unused, window.start, window.count);
 }
 
 Indexes::Keys Indexes::entries_of_from(GameId game, Window window) const {
@@ -161,9 +166,10 @@ life::Board Indexes::past_board(const GameRecord& game, std::uint64_t generation
   if (!stored.next() || generation - stored.number(0) >= schema::board_interval) {
     throw DamagedStore(fmt::format("it has no board for generation {}", generation));
   }
-  life::Evolution evolution(board_in(stored, 1, state_.parameters().dim), game.now.rule);
-  evolution.advance(generation - stored.number(0));
-  return evolution.board();
+  life::Board board = board_in(stored, 1, state_.parameters().dim);
+  for (std::uint64_t reached = stored.number(0); reached < generation; ++reached)
+    board = life::step(board, game.now.rule);
+  return board;
 }
 
 }  // namespace ledger

@@ -41,10 +41,7 @@ std::string uri_of(const std::string& path, Database::Mode mode) {
 
 }  // namespace
 
-Query::~Query() {
-  sqlite3_reset(statement_);
-  sqlite3_clear_bindings(statement_);
-}
+Query::~Query() { sqlite3_reset(statement_); }
 
 bool Query::next() {
   const int status = sqlite3_step(statement_);
@@ -88,6 +85,8 @@ void Query::damaged(int column) const {
   throw DamagedStore(fmt::format("it holds an impossible {}", column_name(column)),
                      name_of(sqlite3_db_handle(statement_)));
 }
+
+void Query::bind(int position, std::nullopt_t /*null*/) { sqlite3_bind_null(statement_, position); }
 
 void Query::bind(int position, std::uint64_t value) {
   sqlite3_bind_int64(statement_, position, static_cast<sqlite3_int64>(value));

@@ -74,6 +74,7 @@ class Query {
     (bind(++position, values), ...);
   }
 
+  void bind(int position, std::nullopt_t null);
   void bind(int position, std::uint64_t value);
   void bind(int position, GameId game) { bind(position, static_cast<std::uint64_t>(game)); }
   void bind(int position, std::string_view text);
@@ -82,10 +83,9 @@ class Query {
   void bind(int position, const contract::Bytes<Size, Tag>& value) {
     bind(position, Blob{value.raw()});
   }
-  /// A parameter that is not bound is NULL.
   template <typename Value>
   void bind(int position, const std::optional<Value>& value) {
-    if (value) bind(position, *value);
+    value ? bind(position, *value) : bind(position, std::nullopt);
   }
 
   sqlite3_stmt* statement_;
@@ -110,7 +110,7 @@ class Database {
   /// Deletes a database that nobody has open.
   static void discard(const std::filesystem::path& path);
 
-  /// `sql` is a literal: its address keys the cache of prepared statements.
+  /// `sql` is a literal: its address keys the cache of prepared statements. Give a value for each parameter.
   template <typename... Values>
   [[nodiscard]] Query query(const char* sql, const Values&... values) {
     return Query(prepare(sql), values...);

@@ -1,5 +1,7 @@
 #include "ledger/store/state_store.hpp"
 
+#include <limits>
+
 #include "ledger/store/checksum.hpp"
 
 namespace ledger {
@@ -22,8 +24,13 @@ std::uint64_t checksum_of(GameId id, const contract::Game& game) {
                       game.generation, contract::pack(game.board));
 }
 
-std::uint64_t checksum_of(TokenId id, const contract::Token& token) {
-  return Checksum::of("token", id, token.owner.raw(), token.used ? "used" : "unused");
+/// Past every token, if it minted none.
+TokenId first_minted_in(const contract::Changes& changes) {
+  for (const contract::Effect& effect : changes.effects) {
+    if (effect.event.kind == Event::Kind::evolved && effect.event.game == GameId::infinite)
+      return effect.event.generation;
+  }
+  return std::numeric_limits<TokenId>::max();
 }
 
 [[noreturn]] void changed(const std::string& record) { throw DamagedStore(record + " fails its checksum"); }
@@ -67,17 +74,11 @@ std::optional<contract::Game> StateStore::game(GameId id) const {
 }
 
 std::optional<contract::Token> StateStore::token(TokenId id) const {
-  Query row = database_.query(
-      "SELECT key, revival, tokens.checksum FROM tokens JOIN accounts ON account = owner WHERE token = ?",
-      id);
-  if (!row.next()) {
-    // Each step of Infinite has minted one.
-    if (id > contract::first_generation(GameId::infinite) && id <= game(GameId::infinite).value().generation)
-      lost("token " + std::to_string(id));
-    return std::nullopt;
-  }
-  const contract::Token token{.owner = row.fixed<Account>(0), .used = !row.is_null(1)};
-  if (row.number(2) != checksum_of(id, token)) changed("token " + std::to_string(id));
+  std::optional<contract::Token> token = tokens_.find(id);
+  // Each step of Infinite has minted one.
+  if (!token && id > contract::first_generation(GameId::infinite) &&
+      id <= game(GameId::infinite).value().generation)
+    lost("token " + std::to_string(id));
   return token;
 }
 
@@ -98,15 +99,22 @@ std::vector<Account> StateStore::accounts_between(const Account& least, const Ac
 }
 
 std::optional<std::uint64_t> StateStore::find_number(const Account& account) const {
-  return directory_.find(account_name(account));
+  if (const auto known = numbers_.find(account); known != numbers_.end()) return known->second;
+  const std::optional<std::uint64_t> number = directory_.find(account_name(account));
+  if (number) remember(account, *number);
+  return number;
 }
 
-// This order is part of the schema.
-std::uint64_t StateStore::number_accounts(const Account& sender, const contract::Diff& diff) {
+// The order in which accounts get their numbers is part of the schema.
+std::uint64_t StateStore::write_at_once(const Account& sender, const contract::Changes& changes) {
+  const contract::Diff& diff = changes.diff;
   const std::uint64_t senders = number_of(sender);
-  if (diff.accounts.size() == 1) return senders;
-  for (const auto& [id, token] : diff.tokens) number_of(token.owner);
-  for (const auto& [account, holdings] : diff.accounts) number_of(account);
+  if (diff.accounts.size() > 1) {
+    for (const auto& [id, token] : diff.tokens) number_of(token.owner);
+    for (const auto& [account, holdings] : diff.accounts) number_of(account);
+  }
+  tokens_.write(diff.tokens, first_minted_in(changes), sender,
+                [&](const Account& owner) { return owner == sender ? senders : number_of(owner); });
   return senders;
 }
 
@@ -131,26 +139,21 @@ void StateStore::write(const contract::Diff& diff) {
   }
   for (const auto& [hash, id] : diff.starts) directory_.put(start_name(hash), static_cast<std::uint64_t>(id));
   if (!diff.starts.empty()) directory_.put(game_count_name, creator_game_count() + diff.starts.size());
-  // A token is used if it has any revival, and is taken to be with its minter.
-  for (const auto& [id, token] : diff.tokens) {
-    database_.run(
-        "INSERT INTO tokens VALUES (?1, ?2, ?2, ?3, ?4) "
-        "ON CONFLICT (token) DO UPDATE SET owner = ?2, revival = coalesce(revival, ?3), checksum = ?4",
-        id, number_of(token.owner), token.used ? std::optional<std::uint64_t>(0) : std::nullopt,
-        checksum_of(id, token));
-  }
-  numbers_.clear();
 }
 
 std::uint64_t StateStore::number_of(const Account& account) {
-  std::uint64_t& number = numbers_[account];
-  if (number == 0) number = find_number(account).value_or(0);
-  if (number == 0) {
-    number = directory_.find(account_count_name).value_or(0) + 1;
-    directory_.put(account_count_name, number);
-    directory_.put(account_name(account), number);
-  }
+  if (const std::optional<std::uint64_t> known = find_number(account)) return *known;
+  const std::uint64_t number = directory_.find(account_count_name).value_or(0) + 1;
+  directory_.put(account_count_name, number);
+  directory_.put(account_name(account), number);
+  remember(account, number);
   return number;
+}
+
+void StateStore::remember(const Account& account, std::uint64_t number) const {
+  constexpr std::size_t most_remembered = 16384;
+  if (numbers_.size() == most_remembered) numbers_.clear();
+  numbers_.emplace(account, number);
 }
 
 }  // namespace ledger

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "ledger/store/directory.hpp"
+#include "ledger/store/token_runs.hpp"
 
 namespace ledger {
 
@@ -13,7 +14,7 @@ namespace ledger {
 class StateStore final : public contract::StateView {
  public:
   StateStore(Database& database, contract::Parameters parameters)
-      : database_(database), directory_(database), parameters_(parameters) {}
+      : database_(database), directory_(database), tokens_(database), parameters_(parameters) {}
 
   [[nodiscard]] contract::Parameters parameters() const override { return parameters_; }
   [[nodiscard]] contract::Holdings holdings(const Account& account) const override;
@@ -27,21 +28,25 @@ class StateStore final : public contract::StateView {
 
   /// Rows name an account by a number, given out from 1 in the order in which the log first names them.
   [[nodiscard]] std::optional<std::uint64_t> find_number(const Account& account) const;
-  /// Call this for each transaction in turn. Returns the sender's.
-  std::uint64_t number_accounts(const Account& sender, const contract::Diff& diff);
 
   /// These leave the columns that only reads use to the `Indexer`.
   void write_genesis(const contract::Diff& state);
+  /// What depends on where one transaction ends and the next begins: the numbers of new accounts, and the
+  /// runs of tokens. Call it for each in turn. Returns the sender's number.
+  std::uint64_t write_at_once(const Account& sender, const contract::Changes& changes);
+  /// The rest, for any number of transactions. Until then their tokens cannot be read back.
   void write(const contract::Diff& diff);
 
  private:
   std::uint64_t number_of(const Account& account);
+  void remember(const Account& account, std::uint64_t number) const;
 
   Database& database_;
   Directory directory_;
+  TokenRuns tokens_;
   contract::Parameters parameters_;
-  /// Those met since the last write.
-  std::map<Account, std::uint64_t> numbers_;
+  /// Some that were met lately. A number never changes.
+  mutable std::map<Account, std::uint64_t> numbers_;
 };
 
 [[nodiscard]] life::Board board_in(const Query& row, int column, int dim);

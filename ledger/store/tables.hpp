@@ -20,6 +20,7 @@ class Tables {
   void accept_genesis();
   [[nodiscard]] const contract::StateView& state() const { return overlay_; }
   void accept(Destination::Accepted entry);
+  void accept(const Succession& succession) { indexer_.settle(succession.index() + 1); }
 
   /// Call before a commit. After a rollback, make a new one.
   void flush();

@@ -26,6 +26,9 @@ void make_durable(Database& database) {
   database.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768;"
       "PRAGMA journal_size_limit = 100000000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF");
+  // The triggers are there to stop other programs. This one only appends, and they would double the cost of
+  // that.
+  sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
   sqlite3_wal_hook(database.handle(), copy_wal_when_long, nullptr);
 }
 
@@ -116,6 +119,7 @@ void Writer::accept(const Succession& succession) {
   contract::invariant(succession.after == head(), "a succession comes after the entries that it names");
   begin();
   append(succession.text());
+  tables_->accept(succession);
   lineage_.add(succession);
 }
 

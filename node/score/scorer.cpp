@@ -18,6 +18,8 @@ using End = ScoreBook::End;
 
 constexpr std::uint64_t first_reach = 1000;
 constexpr std::uint64_t entries_per_tally = 1024;
+/// Each tally rewrites the places of all who moved, so a short one waits for company.
+constexpr auto tally_interval = 100ms;
 constexpr auto slice_time = 5ms;
 
 // Each new entry asks for some rest, so from about 2,000 a second the scorer works an eighth of the time.
@@ -59,11 +61,10 @@ void Scorer::run() {
   const auto work = [this] {
     if (!book_) open();
     node_.scores.require_sound();
-    const std::uint64_t size = node_.feed.size();
     if (round(reaches_.size())) {
       if (!std::exchange(last_failure_, "").empty()) logging::info("scoring works again");
     } else if (rest(10ms, stopping_.get_token())) {
-      (void)node_.feed.wait_for(size, 1s);
+      (void)node_.feed.wait_for(book_->progress().tallied_entries, 1s);
     }
   };
   while (!stopping_.stop_requested() && attempt(work)) {
@@ -135,7 +136,9 @@ bool Scorer::enter_game() {
 bool Scorer::tally_entries() {
   const std::uint64_t begin = book_->progress().tallied_entries;
   const std::uint64_t end = std::min(node_.feed.size(), begin + entries_per_tally);
-  if (begin >= end) return false;
+  if (begin >= end || (end - begin < entries_per_tally && Clock::now() < tallied_at_ + tally_interval))
+    return false;
+  tallied_at_ = Clock::now();
 
   const ledger::Snapshot snapshot(ledger_);
   // Each player's gains, and the first entry that had any.

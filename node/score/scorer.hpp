@@ -64,6 +64,7 @@ class Scorer {
   std::string last_failure_;
 
   Clock::time_point slice_began_;
+  Clock::time_point tallied_at_;
   std::uint64_t entries_seen_;
   Clock::duration rest_owed_{};
   std::stop_source stopping_;

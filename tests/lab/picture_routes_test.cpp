@@ -3,7 +3,7 @@
 #include "client/patterns/place.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/write.hpp"
-#include "contract/life/evolution.hpp"
+#include "contract/life/step.hpp"
 #include "contract/transition.hpp"
 #include "tests/support/node.hpp"
 #include "tests/support/player.hpp"

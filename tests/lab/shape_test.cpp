@@ -8,7 +8,7 @@
 #include <random>
 #include <set>
 
-#include "contract/life/evolution.hpp"
+#include "contract/life/step.hpp"
 #include "contract/rows.hpp"
 
 namespace {

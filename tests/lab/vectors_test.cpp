@@ -8,7 +8,7 @@
 #include "client/patterns/place.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/rules.hpp"
-#include "contract/life/evolution.hpp"
+#include "contract/life/step.hpp"
 #include "ledger/base/errors.hpp"
 #include "tests/support/process.hpp"
 

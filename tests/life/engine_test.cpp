@@ -9,6 +9,7 @@
 #include "client/patterns/rules.hpp"
 #include "contract/life/evolution.hpp"
 #include "contract/life/instruction_set.hpp"
+#include "contract/life/step.hpp"
 #include "tests/support/naive_life.hpp"
 
 namespace {

@@ -7,7 +7,7 @@
 #include "client/cli/lab/input.hpp"
 #include "client/cli/lab/output.hpp"
 #include "client/lab/evolve.hpp"
-#include "contract/life/evolution.hpp"
+#include "contract/life/step.hpp"
 
 namespace client::cli {
 namespace {

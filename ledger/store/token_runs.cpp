@@ -1,0 +1,115 @@
+#include "ledger/store/token_runs.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/store/checksum.hpp"
+#include "ledger/store/schema.hpp"
+
+namespace ledger {
+namespace {
+
+bool opens_block(TokenId id) { return id % schema::token_block == 0; }
+
+[[noreturn]] void token_changed(TokenId id) {
+  throw DamagedStore(fmt::format("token {} fails its checksum", id));
+}
+
+}  // namespace
+
+// An owner is summed by its key, which checks the way from the row to that key too.
+std::uint64_t TokenRuns::Run::checksum() const {
+  return Checksum::of("tokens", first, last, token.owner.raw(), token.used ? "used" : "unused");
+}
+
+std::optional<contract::Token> TokenRuns::find(TokenId id) const {
+  Query row = database_.query(
+      "SELECT last - length + 1, last, key, revival, tokens.checksum FROM tokens "
+      "LEFT JOIN accounts ON account = owner WHERE last >= ? ORDER BY last LIMIT 1",
+      id);
+  if (!row.next() || id < row.number(0) || id > row.number(1)) return std::nullopt;
+  const Run run{row.number(0), row.number(1), {.owner = row.fixed<Account>(2), .used = !row.is_null(3)}};
+  if (row.number(4) != run.checksum()) token_changed(id);
+  return run.token;
+}
+
+std::vector<TokenId> TokenRuns::of(std::uint64_t owner, bool only_unused, TokenId start,
+                                   std::uint64_t count) const {
+  constexpr const char* settled_unused =
+      "SELECT last, length FROM tokens WHERE owner = ?1 AND last >= ?2 AND settled AND revival IS NULL "
+      "ORDER BY last";
+  constexpr const char* settled_all =
+      "SELECT last, length FROM tokens WHERE owner = ?1 AND last >= ?2 AND settled AND revival IS NULL UNION "
+      "ALL "
+      "SELECT last, length FROM tokens WHERE owner = ?1 AND last >= ?2 AND settled AND revival IS NOT NULL "
+      "ORDER BY last";
+  constexpr const char* open_block =
+      "SELECT last, length FROM tokens WHERE last >= max(?2, (SELECT max(last) FROM tokens) / ?4 * ?4) "
+      "AND owner = ?1 AND (revival IS NULL OR NOT ?3) ORDER BY last";
+
+  std::vector<TokenId> ids;
+  const auto take = [&](Query&& runs) {
+    while (ids.size() < count && runs.next()) {
+      const TokenId last = runs.number(0);
+      for (TokenId id = std::max(start, last + 1 - runs.number(1)); id <= last && ids.size() < count; ++id)
+        ids.push_back(id);
+    }
+  };
+  take(database_.query(only_unused ? settled_unused : settled_all, owner, start));
+  take(database_.query(open_block, owner, start, std::uint64_t{only_unused}, schema::token_block));
+  return ids;
+}
+
+void TokenRuns::write(const std::map<TokenId, contract::Token>& changed, TokenId first_minted,
+                      const Account& sender, const Numbering& number_of) {
+  std::optional<Run> run;
+  for (const auto& [id, token] : changed) {
+    if (id < first_minted) {
+      change(id, token, sender, number_of);
+    } else if (run && run->token == token && token == contract::Token{sender} && !opens_block(id)) {
+      run->last = id;
+    } else {
+      if (run) mint(*run, number_of(run->token.owner));
+      run = {id, id, token};
+    }
+  }
+  if (run) mint(*run, number_of(run->token.owner));
+}
+
+void TokenRuns::mint(const Run& run, std::uint64_t owner) {
+  if (opens_block(run.first))
+    database_.run("UPDATE OR FAIL tokens SET settled = 1 WHERE last >= ?", run.first - schema::token_block);
+  put(run, owner, false);
+}
+
+// Only its owner can change a token, so the rest of its run is the sender's, and unused.
+void TokenRuns::change(TokenId id, const contract::Token& token, const Account& sender,
+                       const Numbering& number_of) {
+  Run run{.token = {sender}};
+  bool settled = false;
+  {
+    Query row = database_.query(
+        "SELECT last - length + 1, last, settled, checksum FROM tokens WHERE last >= ? ORDER BY last LIMIT 1",
+        id);
+    if (!row.next()) token_changed(id);
+    run.first = row.number(0);
+    run.last = row.number(1);
+    settled = row.number(2) != 0;
+    if (run.first != run.last && row.number(3) != run.checksum()) token_changed(id);
+  }
+  if (run.first < id) put({run.first, id - 1, run.token}, number_of(sender), settled);
+  if (run.last > id) put({id + 1, run.last, run.token}, number_of(sender), settled);
+  put({id, id, token}, number_of(token.owner), settled);
+}
+
+// A token is used if it has any revival. Which one is for the `Indexer` to say.
+void TokenRuns::put(const Run& run, std::uint64_t owner, bool settled) {
+  database_.run(
+      "INSERT OR FAIL INTO tokens VALUES (?1, ?2, ?3, ?4, ?5, ?6) "
+      "ON CONFLICT (last) DO UPDATE SET length = ?2, owner = ?3, revival = coalesce(revival, ?4), checksum = "
+      "?6",
+      run.last, run.last - run.first + 1, owner,
+      run.token.used ? std::optional<std::uint64_t>(0) : std::nullopt, std::uint64_t{settled},
+      run.checksum());
+}
+
+}  // namespace ledger
