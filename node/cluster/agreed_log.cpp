@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "client/api/remote_log.hpp"
 #include "node/cluster/joining.hpp"
 #include "node/core/logging.hpp"
@@ -20,7 +23,38 @@ using layout::Batch;
 
 }  // namespace
 
+bool AgreedLog::announce(std::vector<std::string> batches) {
+  const std::lock_guard lock(mutex_);
+  const bool were_none = announced_.empty();
+  // A member that is far behind reads at its own pace.
+  if (batches.empty() || announced_.size() + batches.size() > limits::etcd_batches_per_read) {
+    announced_.clear();
+    return true;
+  }
+  std::ranges::move(batches, std::back_inserter(announced_));
+  return were_none;
+}
+
+bool AgreedLog::append_announced(ledger::Writer& writer) {
+  std::vector<std::string> texts;
+  {
+    const std::lock_guard lock(mutex_);
+    texts.swap(announced_);
+  }
+  std::vector<Batch> batches;
+  for (const std::string& text : texts) {
+    Batch batch = Batch::parse(text);
+    if (batch.first == (batches.empty() ? writer.size() : batches.back().after.tree.size))
+      batches.push_back(std::move(batch));
+  }
+  if (batches.empty() || batches.size() < texts.size() || !in_step_) return false;
+  replay_batches(batches, writer);
+  head_ = batches.back().after;
+  return true;
+}
+
 bool AgreedLog::fetch(ledger::Writer& writer) {
+  if (append_announced(writer)) return false;
   const layout::Head head = enrolled_ ? append_agreed(writer) : append_past_guard(writer);
   enrolled_ = true;
   if (writer.head() != head.tree) return true;
@@ -57,7 +91,9 @@ layout::Head AgreedLog::append_agreed(ledger::Writer& writer) {
   if (writer.size() == head.tree.size) {
     if (writer.head() != head.tree) diverged(fmt::format("its root differs at {} entries", head.tree.size));
   } else if (answer.value(1) && Batch::parse(*answer.value(1)).first <= writer.size()) {
-    replay_batches(answer.found[1], writer);
+    std::vector<Batch> batches;
+    for (const Etcd::Pair& pair : answer.found[1]) batches.push_back(Batch::parse(pair.value));
+    replay_batches(batches, writer);
   } else {
     in_step_ = false;
     copy_from_peer(peers, writer);
@@ -66,11 +102,10 @@ layout::Head AgreedLog::append_agreed(ledger::Writer& writer) {
 }
 
 // Requires the first batch to start at or before the writer's end.
-void AgreedLog::replay_batches(const Etcd::Pairs& batches, ledger::Writer& writer) {
+void AgreedLog::replay_batches(const std::vector<Batch>& batches, ledger::Writer& writer) {
   std::vector<std::string> texts;
   ledger::TreeHead agreed;
-  for (const Etcd::Pair& pair : batches) {
-    const Batch batch = Batch::parse(pair.value);
+  for (const Batch& batch : batches) {
     for (std::uint64_t index = batch.first; std::string & text : batch.entries()) {
       if (index++ >= writer.size()) texts.push_back(std::move(text));
     }

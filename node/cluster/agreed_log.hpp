@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "node/cluster/election.hpp"
 
@@ -16,17 +17,23 @@ class AgreedLog final : public Ordering {
   void propose(ledger::Writer& writer) override;
   void require_writable() override;
 
+  /// Thread-safe: batches that etcd has just agreed, which spare `fetch` a read. Returns whether to call
+  /// that, since no earlier ones wait for it.
+  [[nodiscard]] bool announce(std::vector<std::string> batches);
+
   /// Thread-safe: whether the store has matched etcd's head at some time, and did at the last look.
   [[nodiscard]] bool verified() const { return verified_; }
   [[nodiscard]] bool in_step() const { return in_step_; }
 
  private:
+  /// False, with nothing done, unless there are some and they go on from the writer's end.
+  [[nodiscard]] bool append_announced(ledger::Writer& writer);
   /// Appends some of the agreed entries that the writer lacks. Returns the agreed head.
   layout::Head append_agreed(ledger::Writer& writer);
   /// The same, but at least up to the guard, which they must extend. Etcd may be an old copy, or a fork of
   /// one.
   layout::Head append_past_guard(ledger::Writer& writer);
-  void replay_batches(const Etcd::Pairs& batches, ledger::Writer& writer);
+  void replay_batches(const std::vector<layout::Batch>& batches, ledger::Writer& writer);
   void copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer);
   /// Once for each size of the store, since a member that is stuck keeps trying.
   void check_own_store(const ledger::Writer& writer);
@@ -43,6 +50,9 @@ class AgreedLog final : public Ordering {
   layout::Head head_;
   std::atomic<bool> verified_ = false;
   std::atomic<bool> in_step_ = false;
+
+  std::mutex mutex_;
+  std::vector<std::string> announced_;
 };
 
 }  // namespace node

@@ -115,17 +115,30 @@ void Etcd::offer(const std::string& path, const Json& request) try {
   return;  // A lease runs out by itself, and the next compaction makes up for this one.
 }
 
-void Etcd::watch(const std::string& key, const std::function<void()>& changed) {
-  const auto relay = [&](std::string_view /*piece*/) {
-    changed();
+void Etcd::watch(const Range& range, const std::function<bool(std::vector<std::string>)>& put) {
+  // Each message is a line.
+  std::string unread;
+  const auto relay = [&](std::string_view piece) {
+    unread += piece;
+    if (piece.find('\n') == std::string_view::npos) return unread.size() <= limits::reply_bytes;
+    ledger::Lines lines(unread);
+    while (const std::optional<std::string_view> line = lines.take()) {
+      const Json message = ledger::parse_json(*line).value_or(Json());
+      std::vector<std::string> values;
+      for (const Json& event : field_in(field_in(message, "result"), "events"))
+        values.push_back(bytes_in(field_in(event, "kv"), "value"));
+      if (!put(std::move(values))) return false;
+    }
+    unread.erase(0, unread.size() - lines.rest().size());
     return true;
   };
+  Json request = to_json(range);
+  request["filters"] = Json::array({"NODELETE"});
   client::Http& endpoint = endpoints_[current_];
   current_ = (current_ + 1) % endpoints_.size();
   try {
-    endpoint.stream("/v3/watch", relay,
-                    ledger::dump(object("create_request", object("key", encode_key(key)))));
-  } catch (const IoError&) {
+    endpoint.stream("/v3/watch", relay, ledger::dump(object("create_request", std::move(request))));
+  } catch (const std::runtime_error&) {
     return;  // The usual end of a watch.
   }
 }

@@ -73,8 +73,9 @@ class Etcd {
   void revoke(Lease lease);
   void compact(std::uint64_t revision);
 
-  /// Calls `changed` when the key may have, until the endpoint fails or is silent for the time-out.
-  void watch(const std::string& key, const std::function<void()>& changed);
+  /// Gives the values that are put in the range, as they come, and none once it has begun. It ends when `put`
+  /// returns false, or the endpoint fails or is silent for the time-out.
+  void watch(const Range& range, const std::function<bool(std::vector<std::string> values)>& put);
 
  private:
   /// One attempt, whose failure does no harm.

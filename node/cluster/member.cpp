@@ -88,8 +88,11 @@ void Member::watch(const Options& options, const std::stop_token& stop) {
   // A watch that is silent may be of a frozen endpoint, so move on to the next now and then.
   Etcd etcd(options, stop, 2s);
   do {
-    etcd.watch(layout::head_key, [this] {
-      if (!election_.view().term) sequencer_.wake();
+    // The sequencer has what it puts.
+    if (election_.view().term) continue;
+    etcd.watch(layout::batches_after(0, 0), [this](std::vector<std::string> batches) {
+      if (log_.announce(std::move(batches))) sequencer_.wake();
+      return !election_.view().term;
     });
   } while (rest(20ms, stop));
 }

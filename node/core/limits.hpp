@@ -61,7 +61,7 @@ inline constexpr int commit_seconds = 4;
 
 // Replicas and clusters.
 inline constexpr std::uint64_t forwards = 8;
-inline constexpr std::size_t idle_upstream_connections = 16;
+inline constexpr std::size_t idle_upstream_connections = 32;
 inline constexpr std::size_t etcd_batch_bytes = 256 * kib;
 inline constexpr std::size_t etcd_batches_per_read = 8;
 static_assert(etcd_batches_per_read * (etcd_batch_bytes + entry_bytes) < 3 * mib,
