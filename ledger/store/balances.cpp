@@ -29,9 +29,8 @@ void Balances::create_table(Database& database) {
 
 void Balances::add(std::uint64_t entry, const contract::StateView& before, const contract::Diff& diff) {
   for (const auto& [account, held] : diff.accounts) {
-    database_.run("INSERT INTO balances VALUES (?, ?, ?, ?, ?, ?, ?, ?)", account, entry, held.nonce,
-                  held.credits, held.tokens, held.unused_tokens, held.games,
-                  checksum_of(account, before.holdings(account), {entry, held}));
+    database_.append("balances", account, entry, held.nonce, held.credits, held.tokens, held.unused_tokens,
+                     held.games, checksum_of(account, before.holdings(account), {entry, held}));
   }
 }
 

@@ -13,6 +13,7 @@ class Checksum {
   template <typename... Fields>
   [[nodiscard]] static std::uint64_t of(const Fields&... fields) {
     Checksum sum;
+    sum.bytes_.reserve(128);
     (sum.add(fields), ...);
     return sum.value();
   }

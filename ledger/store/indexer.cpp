@@ -47,11 +47,11 @@ void Indexer::add(const Verified& transaction, const contract::Changes& changes,
     if (event.kind == Event::Kind::spawned) add_game(event.game, effect.board, author.entry);
   }
   for (const auto& [id, game] : changes.diff.games) {
-    database_.run("INSERT INTO game_entries VALUES (?, ?)", id, author.entry);
+    database_.append("game_entries", id, author.entry);
     if (evolved(changes, id)) add_player(id, author.account.value());
   }
-  database_.run("INSERT INTO recent VALUES (?, ?, ?, ?)", author.entry, schema::id_prefix(transaction.id()),
-                author.account, transaction.body().nonce);
+  database_.append("recent", author.entry, schema::id_prefix(transaction.id()), author.account,
+                   transaction.body().nonce);
 }
 
 void Indexer::flush() {
@@ -79,9 +79,8 @@ void Indexer::add_steps(std::span<const contract::Effect> run, const Author& aut
     if (before > 0U) tallies_[event.game].extinctions += 1;
   }
   const std::string packed = has_stored_board(last) ? contract::pack(run.back().board) : "";
-  database_.run("INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?)", last.game, last.generation,
-                author.account, author.entry, population,
-                packed.empty() ? std::nullopt : std::optional(Blob{packed}), earlier);
+  database_.append("generations", last.game, last.generation, author.account, author.entry, population,
+                   packed.empty() ? std::nullopt : std::optional(Blob{packed}), earlier);
 }
 
 void Indexer::add_revival(const contract::Effect& effect, const Author& author) {
@@ -104,7 +103,6 @@ void Indexer::add_player(GameId id, std::uint64_t account) {
     tallies_[id].players += 1;
 }
 
-// OR FAIL spares SQLite a copy of each page that a statement changes, since a failure ends the whole commit.
 void Indexer::settle(std::uint64_t size) {
   if (size % schema::recent_nonces == 0) {
     database_.run("INSERT OR FAIL INTO transactions SELECT sender, nonce, entry FROM recent WHERE entry >= ?",

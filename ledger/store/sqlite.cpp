@@ -1,8 +1,10 @@
 #include "ledger/store/sqlite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <algorithm>
+#include <bit>
 #include <system_error>
 
 namespace ledger {
@@ -41,6 +43,20 @@ std::string uri_of(const std::string& path, Database::Mode mode) {
 
 }  // namespace
 
+Query::Query(sqlite3_stmt* statement, std::span<const Value> values) : statement_(statement) {
+  for (int position = 1; const Value& value : values) {
+    if (const auto* number = std::get_if<std::uint64_t>(&value)) {
+      sqlite3_bind_int64(statement_, position++, static_cast<sqlite3_int64>(*number));
+    } else if (const auto* text = std::get_if<std::string_view>(&value)) {
+      sqlite3_bind_text64(statement_, position++, text->data(), text->size(), SQLITE_STATIC, SQLITE_UTF8);
+    } else if (const auto* blob = std::get_if<Blob>(&value)) {
+      sqlite3_bind_blob64(statement_, position++, blob->bytes.data(), blob->bytes.size(), SQLITE_STATIC);
+    } else {
+      sqlite3_bind_null(statement_, position++);
+    }
+  }
+}
+
 Query::~Query() { sqlite3_reset(statement_); }
 
 bool Query::next() {
@@ -56,10 +72,12 @@ std::string_view Query::column_name(int column) const { return sqlite3_column_na
 bool Query::is_null(int column) const { return sqlite3_column_type(statement_, column) == SQLITE_NULL; }
 
 bool Query::same_value(int column, const Query& other) const {
-  const int type = sqlite3_column_type(statement_, column);
-  if (type != sqlite3_column_type(other.statement_, column)) return false;
-  return type == SQLITE_INTEGER ? number(column) == other.number(column)
-                                : bytes(column) == other.bytes(column);
+  sqlite3_value* const ours = sqlite3_column_value(statement_, column);
+  sqlite3_value* const theirs = sqlite3_column_value(other.statement_, column);
+  const int type = sqlite3_value_type(ours);
+  if (type != sqlite3_value_type(theirs)) return false;
+  if (type == SQLITE_INTEGER) return sqlite3_value_int64(ours) == sqlite3_value_int64(theirs);
+  return type == SQLITE_NULL || bytes(column) == other.bytes(column);
 }
 
 std::string Query::quoted(int column) const {
@@ -84,21 +102,6 @@ std::string_view Query::bytes(int column) const {
 void Query::damaged(int column) const {
   throw DamagedStore(fmt::format("it holds an impossible {}", column_name(column)),
                      name_of(sqlite3_db_handle(statement_)));
-}
-
-void Query::bind(int position, std::nullopt_t /*null*/) { sqlite3_bind_null(statement_, position); }
-
-void Query::bind(int position, std::uint64_t value) {
-  sqlite3_bind_int64(statement_, position, static_cast<sqlite3_int64>(value));
-}
-
-void Query::bind(int position, std::string_view text) {
-  sqlite3_bind_text(statement_, position, text.data(), static_cast<int>(text.size()), SQLITE_STATIC);
-}
-
-void Query::bind(int position, Blob blob) {
-  sqlite3_bind_blob(statement_, position, blob.bytes.data(), static_cast<int>(blob.bytes.size()),
-                    SQLITE_STATIC);
 }
 
 Database::Database(const std::string& path, Mode mode) {
@@ -130,12 +133,46 @@ void Database::discard(const std::filesystem::path& path) {
   for (const char* suffix : {"-wal", "-shm", ""}) std::filesystem::remove(path.string() + suffix);
 }
 
-void Database::execute(const std::string& sql) {
-  if (sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail(handle_);
+void Database::append_row(const char* table, std::initializer_list<Value> row) {
+  constexpr std::size_t most_rows = 64;
+  auto rows = std::ranges::find(waiting_, table, &WaitingRows::table);
+  if (rows == waiting_.end()) rows = waiting_.insert(rows, {table, row.size()});
+  for (Value value : row) {
+    if (auto* text = std::get_if<std::string_view>(&value)) *text = rows->copies.emplace_back(*text);
+    if (auto* blob = std::get_if<Blob>(&value)) blob->bytes = rows->copies.emplace_back(blob->bytes);
+    rows->values.push_back(value);
+  }
+  if (rows->values.size() == most_rows * rows->columns) insert(*rows);
 }
 
-std::uint64_t Database::last_row() const {
-  return static_cast<std::uint64_t>(sqlite3_last_insert_rowid(handle_));
+void Database::insert_rows_before(std::string_view sql) {
+  const auto names = [sql](std::string_view word) { return sql.find(word) != std::string_view::npos; };
+  for (WaitingRows& rows : waiting_) {
+    if (!rows.values.empty() && (names(rows.table) || names("COMMIT"))) insert(rows);
+  }
+}
+
+// OR FAIL spares SQLite a copy of each page that the statement changes. Any failure ends the whole
+// transaction.
+void Database::insert(WaitingRows& rows) {
+  for (std::span<const Value> rest(rows.values); !rest.empty();) {
+    const std::size_t count = std::bit_floor(rest.size() / rows.columns);
+    std::string& sql = rows.statements[count];
+    if (sql.empty()) {
+      const std::string row = fmt::format("({})", fmt::join(std::vector(rows.columns, '?'), ", "));
+      sql = fmt::format("INSERT OR FAIL INTO {} VALUES {}", rows.table,
+                        fmt::join(std::vector(count, row), ", "));
+    }
+    (void)Query(compile(sql.c_str()), rest.first(count * rows.columns)).next();
+    rest = rest.subspan(count * rows.columns);
+  }
+  rows.values.clear();
+  rows.copies.clear();
+}
+
+void Database::execute(const std::string& sql) {
+  insert_rows_before(sql);
+  if (sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail(handle_);
 }
 
 void Database::damaged(const std::string& how) const { throw DamagedStore(how, name_of(handle_)); }
@@ -143,6 +180,10 @@ void Database::damaged(const std::string& how) const { throw DamagedStore(how, n
 bool Database::in_transaction() const { return sqlite3_get_autocommit(handle_) == 0; }
 
 void Database::roll_back() noexcept {
+  for (WaitingRows& rows : waiting_) {
+    rows.values.clear();
+    rows.copies.clear();
+  }
   if (!in_transaction()) return;
   try {
     run(rollback_sql);
@@ -153,6 +194,11 @@ void Database::roll_back() noexcept {
 }
 
 sqlite3_stmt* Database::prepare(const char* sql) {
+  insert_rows_before(sql);
+  return compile(sql);
+}
+
+sqlite3_stmt* Database::compile(const char* sql) {
   sqlite3_stmt*& statement = statements_[sql];
   if (statement == nullptr &&
       sqlite3_prepare_v3(handle_, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr) != SQLITE_OK) {

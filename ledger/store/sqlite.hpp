@@ -3,11 +3,16 @@
 // A thin owner of SQLite's handles. Failures throw `IoError`, or `DamagedStore` where the file is at fault.
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <variant>
+#include <vector>
 
 #include "ledger/format/vocabulary.hpp"
 
@@ -28,6 +33,22 @@ struct DamagedStore : Corruption {
 struct Blob {
   std::string_view bytes;
 };
+
+/// What SQLite stores for each of our types: NULL, an integer, a TEXT or a BLOB.
+using Value = std::variant<std::monostate, std::uint64_t, std::string_view, Blob>;
+
+inline Value value_of(std::uint64_t number) { return number; }
+inline Value value_of(GameId game) { return static_cast<std::uint64_t>(game); }
+inline Value value_of(std::string_view text) { return text; }
+inline Value value_of(Blob blob) { return blob; }
+template <std::size_t Size, typename Tag>
+Value value_of(const contract::Bytes<Size, Tag>& bytes) {
+  return Blob{bytes.raw()};
+}
+template <typename Type>
+Value value_of(const std::optional<Type>& optional) {
+  return optional ? value_of(*optional) : Value();
+}
 
 /// One run of a prepared statement. What was bound must outlive it.
 class Query {
@@ -68,25 +89,7 @@ class Query {
  private:
   friend class Database;
 
-  template <typename... Values>
-  explicit Query(sqlite3_stmt* statement, const Values&... values) : statement_(statement) {
-    [[maybe_unused]] int position = 0;
-    (bind(++position, values), ...);
-  }
-
-  void bind(int position, std::nullopt_t null);
-  void bind(int position, std::uint64_t value);
-  void bind(int position, GameId game) { bind(position, static_cast<std::uint64_t>(game)); }
-  void bind(int position, std::string_view text);
-  void bind(int position, Blob blob);
-  template <std::size_t Size, typename Tag>
-  void bind(int position, const contract::Bytes<Size, Tag>& value) {
-    bind(position, Blob{value.raw()});
-  }
-  template <typename Value>
-  void bind(int position, const std::optional<Value>& value) {
-    value ? bind(position, *value) : bind(position, std::nullopt);
-  }
+  Query(sqlite3_stmt* statement, std::span<const Value> values);
 
   sqlite3_stmt* statement_;
 };
@@ -113,7 +116,7 @@ class Database {
   /// `sql` is a literal: its address keys the cache of prepared statements. Give a value for each parameter.
   template <typename... Values>
   [[nodiscard]] Query query(const char* sql, const Values&... values) {
-    return Query(prepare(sql), values...);
+    return {prepare(sql), std::initializer_list<Value>{value_of(values)...}};
   }
 
   /// Returns how many rows changed.
@@ -121,6 +124,13 @@ class Database {
   int run(const char* sql, const Values&... values) {
     (void)query(sql, values...).next();
     return changes();
+  }
+
+  /// Inserts a row. Rows go in three times as fast together, so it waits for more, or for a statement that
+  /// names its table or commits. Requires a transaction, and a literal `table`.
+  template <typename... Values>
+  void append(const char* table, const Values&... values) {
+    append_row(table, {value_of(values)...});
   }
 
   /// The first column of the first row, if there is one and it is not NULL.
@@ -133,8 +143,6 @@ class Database {
   /// Any number of statements, not cached.
   void execute(const std::string& sql);
 
-  /// The id of the row that was last inserted.
-  [[nodiscard]] std::uint64_t last_row() const;
   /// Throws `DamagedStore` in this file's name.
   [[noreturn]] void damaged(const std::string& how) const;
 
@@ -144,11 +152,26 @@ class Database {
   [[nodiscard]] sqlite3* handle() const { return handle_; }
 
  private:
+  struct WaitingRows {
+    const char* table;
+    std::size_t columns;
+    std::vector<Value> values;
+    /// What the values refer to.
+    std::deque<std::string> copies;
+    /// By how many rows they insert.
+    std::map<std::size_t, std::string> statements;
+  };
+
+  void append_row(const char* table, std::initializer_list<Value> row);
+  void insert_rows_before(std::string_view sql);
+  void insert(WaitingRows& rows);
   sqlite3_stmt* prepare(const char* sql);
+  sqlite3_stmt* compile(const char* sql);
   [[nodiscard]] int changes() const;
 
   sqlite3* handle_ = nullptr;
   std::unordered_map<const char*, sqlite3_stmt*> statements_;
+  std::deque<WaitingRows> waiting_;
 };
 
 /// While it lives, all reads of the connection see one committed state. Keep it short: the write-ahead

@@ -100,6 +100,11 @@ StateTree::Branch& StateTree::open(Side& side) {
   return *side.branch;
 }
 
+std::uint64_t StateTree::new_row() {
+  if (last_row_ == 0) last_row_ = database_.number("SELECT max(branch) FROM branches").value_or(0);
+  return ++last_row_;
+}
+
 void StateTree::save(Side& side) {
   if (side.root) return;
   if (side.is_record()) {
@@ -112,9 +117,14 @@ void StateTree::save(Side& side) {
   const auto contents = [](const Side& half) {
     return Blob{half.is_record() ? std::string_view(half.record) : half.root.value().raw()};
   };
-  database_.run("INSERT OR REPLACE INTO branches VALUES (nullif(?, 0), ?, ?, ?, ?, ?)", side.row,
-                std::uint64_t{side.branch->bit}, zeros.row, contents(zeros), ones.row, contents(ones));
-  side.row = database_.last_row();
+  const std::uint64_t bit = side.branch->bit;
+  if (side.row == 0) {
+    side.row = new_row();
+    database_.append("branches", side.row, bit, zeros.row, contents(zeros), ones.row, contents(ones));
+  } else {
+    database_.run("REPLACE INTO branches VALUES (?, ?, ?, ?, ?, ?)", side.row, bit, zeros.row,
+                  contents(zeros), ones.row, contents(ones));
+  }
   side.root = branch_root(side.branch->bit, zeros.root.value(), ones.root.value());
 }
 

@@ -56,9 +56,11 @@ class StateTree {
 
   Branch& open(Side& side);
   void save(Side& side);
+  [[nodiscard]] std::uint64_t new_row();
 
   Database& database_;
   Side top_;
+  std::uint64_t last_row_ = 0;
   std::size_t branches_in_memory_ = 0;
 };
 

@@ -78,7 +78,8 @@ void TokenRuns::write(const std::map<TokenId, contract::Token>& changed, TokenId
 void TokenRuns::mint(const Run& run, std::uint64_t owner) {
   if (opens_block(run.first))
     database_.run("UPDATE OR FAIL tokens SET settled = 1 WHERE last >= ?", run.first - schema::token_block);
-  put(run, owner, false);
+  database_.append("tokens", run.last, run.length(), owner, run.revival(), std::uint64_t{false},
+                   run.checksum());
 }
 
 // Only its owner can change a token, so the rest of its run is the sender's, and unused.
@@ -101,15 +102,12 @@ void TokenRuns::change(TokenId id, const contract::Token& token, const Account& 
   put({id, id, token}, number_of(token.owner), settled);
 }
 
-// A token is used if it has any revival. Which one is for the `Indexer` to say.
 void TokenRuns::put(const Run& run, std::uint64_t owner, bool settled) {
   database_.run(
       "INSERT OR FAIL INTO tokens VALUES (?1, ?2, ?3, ?4, ?5, ?6) "
       "ON CONFLICT (last) DO UPDATE SET length = ?2, owner = ?3, revival = coalesce(revival, ?4), checksum = "
       "?6",
-      run.last, run.last - run.first + 1, owner,
-      run.token.used ? std::optional<std::uint64_t>(0) : std::nullopt, std::uint64_t{settled},
-      run.checksum());
+      run.last, run.length(), owner, run.revival(), std::uint64_t{settled}, run.checksum());
 }
 
 }  // namespace ledger

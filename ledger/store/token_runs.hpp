@@ -35,6 +35,11 @@ class TokenRuns {
     TokenId last = 0;
     contract::Token token;
 
+    [[nodiscard]] std::uint64_t length() const { return last - first + 1; }
+    /// A token is used if it has any. Which one is for the `Indexer` to say.
+    [[nodiscard]] std::optional<std::uint64_t> revival() const {
+      return token.used ? std::optional(0U) : std::nullopt;
+    }
     [[nodiscard]] std::uint64_t checksum() const;
   };
 

@@ -145,11 +145,10 @@ void Writer::begin() {
 }
 
 void Writer::append(std::string_view entry) {
-  database_.run("INSERT INTO entries VALUES (?, ?)", tree_.size(), entry);
+  database_.append("entries", tree_.size(), entry);
   tree_.append(leaf_hash(entry), [this](int height, std::uint64_t position, const Hash& hash) {
     if (height % Tile::height != 0) return;
-    database_.run("INSERT INTO hashes VALUES (?, ?, ?)", static_cast<std::uint64_t>(height / Tile::height),
-                  position, hash);
+    database_.append("hashes", static_cast<std::uint64_t>(height / Tile::height), position, hash);
   });
 }
 

@@ -2,31 +2,55 @@
 
 namespace node {
 
+namespace {
+
+std::size_t calls_in(std::span<const ledger::Verified> transactions) {
+  std::size_t calls = 0;
+  for (const ledger::Verified& transaction : transactions) calls += transaction.body().calls.size();
+  return calls;
+}
+
+}  // namespace
+
+Job::Job(std::span<const ledger::Verified> verified, const Address& sender)
+    : transactions(verified), client(sender), calls(calls_in(verified)) {
+  sem_init(&answered_, 0, 0);
+}
+
+void Job::answer(std::vector<Outcome> outcomes) {
+  outcomes_ = std::move(outcomes);
+  sem_post(&answered_);
+}
+
+std::vector<Outcome> Job::await_answer() {
+  while (sem_wait(&answered_) != 0) {
+  }
+  return std::move(outcomes_);
+}
+
 std::vector<Outcome> JobQueue::submit(std::span<const ledger::Verified> transactions, const Address& client) {
-  Job job{.transactions = transactions, .client = client};
-  for (const ledger::Verified& transaction : transactions) job.calls += transaction.body().calls.size();
-  std::future<std::vector<Outcome>> answer = job.answer.get_future();
+  Job job(transactions, client);
   {
     const std::lock_guard lock(mutex_);
     if (closed_) return all_unavailable(transactions.size(), "the node is stopping");
     if (calls_ + job.calls > limits::queued_calls)
       return all_unavailable(transactions.size(), "the node's queue is full");
     calls_ += job.calls;
-    jobs_.push_back(std::move(job));
+    jobs_.push_back(&job);
   }
   changed_.notify_one();
-  return answer.get();
+  return job.await_answer();
 }
 
-std::vector<Job> JobQueue::take(std::chrono::milliseconds patience) {
+Jobs JobQueue::take(std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, patience, [this] { return closed_ || woken_ || !jobs_.empty(); });
   woken_ = false;
-  std::vector<Job> taken;
+  Jobs taken;
   for (std::size_t calls = 0; !jobs_.empty() && calls < limits::commit_calls; jobs_.pop_front()) {
-    calls += jobs_.front().calls;
-    calls_ -= jobs_.front().calls;
-    taken.push_back(std::move(jobs_.front()));
+    calls += jobs_.front()->calls;
+    calls_ -= jobs_.front()->calls;
+    taken.push_back(jobs_.front());
   }
   return taken;
 }

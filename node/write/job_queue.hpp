@@ -1,8 +1,9 @@
 #pragma once
 
+#include <semaphore.h>
+
 #include <condition_variable>
 #include <deque>
-#include <future>
 #include <mutex>
 
 #include "node/core/role.hpp"
@@ -10,12 +11,28 @@
 namespace node {
 
 /// One request's transactions, and the way to answer it.
-struct Job {
-  std::span<const ledger::Verified> transactions;
-  Address client;
-  std::size_t calls = 0;
-  std::promise<std::vector<Outcome>> answer;
+class Job {
+ public:
+  Job(std::span<const ledger::Verified> verified, const Address& sender);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job() { sem_destroy(&answered_); }
+
+  /// The job may be gone by the time that this returns.
+  void answer(std::vector<Outcome> outcomes);
+  [[nodiscard]] std::vector<Outcome> await_answer();
+
+  const std::span<const ledger::Verified> transactions;
+  const Address client;
+  const std::size_t calls;
+
+ private:
+  std::vector<Outcome> outcomes_;
+  /// A promise costs the writer two system calls, and the standard semaphore spins. This costs one.
+  sem_t answered_{};
 };
+
+using Jobs = std::vector<Job*>;
 
 /// Where HTTP threads wait for the one writer. Bounded: past its limit a job is refused, not queued.
 class JobQueue {
@@ -26,7 +43,7 @@ class JobQueue {
 
   /// What is waiting, up to one commit's worth. Never waits for more once there is any; none after
   /// `patience`.
-  [[nodiscard]] std::vector<Job> take(std::chrono::milliseconds patience);
+  [[nodiscard]] Jobs take(std::chrono::milliseconds patience);
 
   /// Ends the present or the next wait in `take`, even with nothing to take.
   void wake();
@@ -39,7 +56,7 @@ class JobQueue {
  private:
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Job> jobs_;
+  std::deque<Job*> jobs_;
   std::size_t calls_ = 0;
   bool woken_ = false;
   bool closed_ = false;

@@ -61,12 +61,12 @@ bool Sequencer::hangs() const { return busy_since_.load() < Clock::now() - longe
 void Sequencer::run() {
   if (ordering_ != nullptr) wake();
   while (!queue_.drained()) {
-    std::vector<Job> jobs = queue_.take(ordering_ != nullptr ? 250ms : 1000ms);
+    const Jobs jobs = queue_.take(ordering_ != nullptr ? 250ms : 1000ms);
     busy_since_ = Clock::now();
     std::vector<std::vector<Outcome>> answers;
     if (!jobs.empty() || has_chores()) answers = attempt(jobs);
     const Clock::duration took = Clock::now() - busy_since_.exchange(Clock::time_point::max());
-    for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].answer.set_value(std::move(answers[i]));
+    for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i]->answer(std::move(answers[i]));
     if (took > longest_commit && !jobs.empty())
       logging::warn(
           fmt::format("a commit took {} s, and writes got 503 meanwhile; check the disk", took / 1s));
@@ -78,11 +78,11 @@ bool Sequencer::has_chores() {
   return !disk_.look() || is_troubled();
 }
 
-std::vector<std::vector<Outcome>> Sequencer::attempt(const std::vector<Job>& jobs) {
+std::vector<std::vector<Outcome>> Sequencer::attempt(const Jobs& jobs) {
   const auto put_off = [&](const std::string& why) {
     std::vector<std::vector<Outcome>> answers;
     answers.reserve(jobs.size());
-    for (const Job& job : jobs) answers.push_back(all_unavailable(job.transactions.size(), why));
+    for (const Job* job : jobs) answers.push_back(all_unavailable(job->transactions.size(), why));
     return answers;
   };
   if (const std::optional<std::string> damage = damage_.reason()) return put_off(*damage);
@@ -113,7 +113,7 @@ void Sequencer::open_writer() {
   feed_.publish(writer_->size());
 }
 
-std::vector<std::vector<Outcome>> Sequencer::settle(const std::vector<Job>& jobs) {
+std::vector<std::vector<Outcome>> Sequencer::settle(const Jobs& jobs) {
   const auto started = Clock::now();
   disk_.require_room();
   const bool recovering = !writer_;
@@ -123,11 +123,11 @@ std::vector<std::vector<Outcome>> Sequencer::settle(const std::vector<Job>& jobs
 
   const std::uint64_t time_ms = now_ms();
   std::vector<std::vector<Outcome>> answers;
-  for (const Job& job : jobs) {
+  for (const Job* job : jobs) {
     std::vector<Outcome>& outcomes = answers.emplace_back();
-    outcomes.reserve(job.transactions.size());
-    for (const ledger::Verified& transaction : job.transactions)
-      outcomes.push_back(sequence(transaction, job.client, time_ms));
+    outcomes.reserve(job->transactions.size());
+    for (const ledger::Verified& transaction : job->transactions)
+      outcomes.push_back(sequence(transaction, job->client, time_ms));
   }
 
   if (ordering_ != nullptr && !jobs.empty()) ordering_->propose(*writer_);

@@ -47,10 +47,10 @@ class Sequencer final : public Role {
   void run();
   [[nodiscard]] bool has_chores();
   /// What to answer, whatever goes wrong.
-  std::vector<std::vector<Outcome>> attempt(const std::vector<Job>& jobs);
+  std::vector<std::vector<Outcome>> attempt(const Jobs& jobs);
   void open_writer();
   /// Sequences every transaction, and returns once the outcomes are durable.
-  std::vector<std::vector<Outcome>> settle(const std::vector<Job>& jobs);
+  std::vector<std::vector<Outcome>> settle(const Jobs& jobs);
   void catch_up();
   void sign_and_commit(Clock::time_point started);
   Outcome sequence(const ledger::Verified& transaction, const Address& client, std::uint64_t time_ms);

@@ -157,7 +157,7 @@ TEST(Queue, RefusesRatherThanGrows) {
   const ledger::Problem refusal = queue.submit({&transaction, 1}, {}).at(0).error();
   EXPECT_EQ(refusal.http_status(), 503);
   EXPECT_THAT(refusal.detail, HasSubstr("queue is full"));
-  for (node::Job& job : queue.take(0s)) job.answer.set_value({});
+  for (node::Job* job : queue.take(0s)) job->answer({});
   EXPECT_EQ(queue.queued_calls(), 0);
   EXPECT_TRUE(waiting.get().empty());
 }
