@@ -85,9 +85,14 @@ std::optional<GameId> parse_game(std::string_view text) {
 std::string to_text(const Call& call) { return std::visit(CallText{}, call); }
 
 std::string to_text(const Transaction& transaction) {
-  std::string text = fmt::format("{}\nledger {}\nsender {}\nnonce {}\n", transaction_heading,
-                                 transaction.ledger.hex(), transaction.sender.hex(), transaction.nonce);
-  if (transaction.expires_ms) text += fmt::format("expires {}\n", *transaction.expires_ms);
+  constexpr std::size_t usual_bytes = 256;
+  std::string text;
+  text.reserve(usual_bytes);
+  contract::append_hex(text.append(transaction_heading).append("\nledger "), transaction.ledger.bytes);
+  contract::append_hex(text.append("\nsender "), transaction.sender.bytes);
+  text.append("\nnonce ").append(std::to_string(transaction.nonce)).push_back('\n');
+  if (transaction.expires_ms)
+    text.append("expires ").append(std::to_string(*transaction.expires_ms)).push_back('\n');
   for (const Call& call : transaction.calls) text.append(to_text(call)).push_back('\n');
   return text;
 }

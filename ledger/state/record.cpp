@@ -1,6 +1,6 @@
 #include "ledger/state/record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <bit>
@@ -103,7 +103,7 @@ std::string game_record(GameId id, const GameSummary& game) {
 }
 
 std::string token_record(TokenId id, const contract::Token& token) {
-  return fmt::format("token {} {} {}", id, token.owner.hex(), token.used ? "used" : "unused");
+  return fmt::format(FMT_COMPILE("token {} {} {}"), id, token.owner.hex(), token.used ? "used" : "unused");
 }
 
 std::string account_record(const Account& account, const contract::Holdings& held) {

@@ -112,6 +112,18 @@ std::optional<std::string> StoredLog::entry_text(std::uint64_t index) {
   return std::string(row.bytes(0));
 }
 
+void StoredLog::read_entries(std::uint64_t first, std::uint64_t end,
+                             const std::function<void(std::uint64_t, std::string_view)>& read) {
+  Query texts = database_.query("SELECT text FROM entries WHERE entry >= ? ORDER BY entry", first);
+  Query hashes =
+      database_.query("SELECT hash FROM hashes WHERE level = 0 AND position >= ? ORDER BY position", first);
+  for (std::uint64_t index = first; index < end; ++index) {
+    if (!texts.next() || !hashes.next()) throw DamagedStore(fmt::format("entry {} is missing", index));
+    require_hash(index, texts.bytes(0), hashes.bytes(0));
+    read(index, texts.bytes(0));
+  }
+}
+
 Entry StoredLog::entry(std::uint64_t index) {
   Result<Entry> entry = parse_entry(index, entry_text(index).value_or(""));
   if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));

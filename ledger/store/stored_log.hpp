@@ -26,6 +26,9 @@ class StoredLog : public LogSource {
   /// Checks the founding entries and the newest against the head, and reads no other history.
   Frontier check_ends(const TreeHead& head, const Lineage& lineage);
   [[nodiscard]] std::optional<std::string> entry_text(std::uint64_t index);
+  /// Gives `read` the entries from `first`, and before `end`. Requires them to be in the log.
+  void read_entries(std::uint64_t first, std::uint64_t end,
+                    const std::function<void(std::uint64_t index, std::string_view text)>& read);
   /// Requires the index to be a transaction's.
   [[nodiscard]] Entry entry(std::uint64_t index);
   /// Whether there are entries or hashes that a tree of this size does not have.

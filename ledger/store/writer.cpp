@@ -9,8 +9,9 @@
 namespace ledger {
 namespace {
 
-constexpr int wal_copy_pages = 8192;
-constexpr int wal_restart_pages = 2 * wal_copy_pages;
+/// Writes wait while the write-ahead log is copied, so that is done little and often.
+constexpr int wal_copy_pages = 2048;
+constexpr int wal_restart_pages = 16384;
 constexpr int wal_restart_wait_ms = 100;
 
 /// Short reads that always overlap would keep the write-ahead log from ever starting over, so once it is

@@ -144,9 +144,8 @@ bool Scorer::tally_entries() {
   // Each player's gains, and the first entry that had any.
   std::map<Account, std::pair<Tally, std::uint64_t>> gains;
   std::set<GameId> evolved;
-  for (std::uint64_t index = begin; index < end; ++index) {
-    if (node_.lineage.founds_at(index)) continue;
-    const std::string text = log_.entry_text(index).value_or("");
+  log_.read_entries(begin, end, [&](std::uint64_t index, std::string_view text) {
+    if (node_.lineage.founds_at(index)) return;
     const Result<ledger::EntryParts> entry = ledger::take_apart(text);
     if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));
     const ledger::Transaction& body = entry->transaction.body;
@@ -160,7 +159,7 @@ bool Scorer::tally_entries() {
         evolved.insert(evolve->game);
       }
     }
-  }
+  });
 
   evolved.erase(GameId::infinite);
   for (const GameId game : evolved)
