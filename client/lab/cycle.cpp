@@ -17,22 +17,31 @@ class FateFinder {
         fate_{.board = start, .peak_population = start.population()} {}
 
   Fate find() && {
-    if (const auto period = find_period()) find_lifespan(*period);
+    if (const auto period = find_long_period()) find_lifespan(*period);
     return std::move(fate_);
   }
 
  private:
-  /// Also finds the peak, and the board at the limit if it gets that far.
-  std::optional<std::uint64_t> find_period() {
-    life::Evolution hare(start_, rule_);
-    life::Evolution kept = hare;
+  /// Also finds the peak, and the board at the limit if it gets that far. Most boards end with a period of 1 or 2, which
+  /// shows the moment it starts, and so needs no second pass.
+  std::optional<std::uint64_t> find_long_period() {
+    life::Evolution kept(start_, rule_);
+    std::array latest{kept, kept, kept};
     std::uint64_t milestone = next_milestone(0, limit_);
-    while (hare.generation() < 2 * limit_) {
-      advance(hare);
-      if (hare.generation() <= limit_) note_population(hare);
-      if (hare.generation() == limit_) fate_.board = hare.board();
-      if (hare.has_same_cells(kept)) return hare.generation() - kept.generation();
-      if (hare.generation() < milestone) continue;
+    for (std::uint64_t generation = 1; generation <= 2 * limit_; ++generation) {
+      life::Evolution& hare = latest[generation % 3];
+      const life::Evolution& one_ago = latest[(generation + 2) % 3];
+      const life::Evolution& two_ago = latest[(generation + 1) % 3];
+      hare.follow(one_ago);
+      count_step();
+      if (generation <= limit_) note_population(hare);
+      if (generation == limit_) fate_.board = hare.board();
+      if (hare.has_same_cells(two_ago)) {
+        end_in({two_ago.generation(), hare.has_same_cells(one_ago) ? 1U : 2U}, two_ago);
+        break;
+      }
+      if (hare.has_same_cells(kept)) return generation - kept.generation();
+      if (generation < milestone) continue;
       kept = hare;
       milestone = next_milestone(milestone, limit_);
     }
@@ -49,8 +58,13 @@ class FateFinder {
       advance(ahead);
       advance(behind);
     }
-    fate_.cycle = {behind.generation(), period};
-    fate_.board = behind.board();
+    end_in({behind.generation(), period}, behind);
+  }
+
+  void end_in(const Cycle& cycle, const life::Evolution& first) {
+    if (cycle.lifespan + cycle.period > limit_) return;
+    fate_.cycle = cycle;
+    fate_.board = first.board();
   }
 
   void note_population(const life::Evolution& evolution) {
@@ -62,6 +76,10 @@ class FateFinder {
 
   void advance(life::Evolution& evolution) {
     evolution.advance();
+    count_step();
+  }
+
+  void count_step() {
     if (++steps_ % steps_per_pulse_ == 0 && pulse_) pulse_(steps_);
   }
 

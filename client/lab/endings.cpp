@@ -89,7 +89,8 @@ class EndingFinder {
       while (((repeats.overwritten | repeats.sought) & busy) == 0 && hares_.steps() < due) {
         repeats = advance(hares_, kept_);
       }
-      for_each_lane(busy, [&](std::size_t lane) {
+      const LaneSet eventful = hares_.steps() == due ? busy : busy & (repeats.overwritten | repeats.sought);
+      for_each_lane(eventful, [&](std::size_t lane) {
         if (review(lane, repeats)) busy &= ~only(lane);
       });
     }

@@ -55,7 +55,7 @@ Standings rank(std::uint64_t count, const std::function<life::Board(std::uint64_
 
 Standings search(const Soups& soups, std::uint64_t count, const Contest& contest, const Crew& crew) {
   // Lanes idle only at the end of a batch, so a long one wastes little.
-  constexpr std::uint64_t batch_size = 2048;
+  constexpr std::uint64_t batch_size = 4096;
   return rank(count, [&](std::uint64_t index) { return soups.make(index); }, batch_size, contest, crew);
 }
 

@@ -29,6 +29,9 @@ HWY_INLINE void store(V16 cells, Stack& stack, std::ptrdiff_t y, std::size_t col
     hn::Store(cells, D16(), stack.rows[y].cells.data() + copy);
 }
 
+/// A board is seldom the one that is sought, which one row in so many is enough to show.
+constexpr std::ptrdiff_t sampled_rows = 8;
+
 /// Some columns of every board. Notes how each cell differs from two others as it is written.
 struct StackStrip {
   const Stack& from;
@@ -47,7 +50,7 @@ struct StackStrip {
 
   HWY_INLINE void write(std::ptrdiff_t y, V16 cells) {
     unlike_overwritten = hn::Or(unlike_overwritten, hn::Xor(cells, load(to, y, column)));
-    unlike_sought = hn::Or(unlike_sought, hn::Xor(cells, load(sought, y, column)));
+    if (y % sampled_rows == 0) unlike_sought = hn::Or(unlike_sought, hn::Xor(cells, load(sought, y, column)));
     store(cells, to, y, column);
   }
 };
@@ -72,10 +75,6 @@ struct StepStack {
     return {lanes_without_a_bit(strip.unlike_overwritten), lanes_without_a_bit(strip.unlike_sought)};
   }
 };
-
-Repeats step_stack(const life::Rule& rule, const Stack& from, Stack& to, const Stack& sought) {
-  return with_circuit<D16>(rule, StepStack{from, to, sought});
-}
 
 template <typename Visitor>
 HWY_INLINE void for_each_vector(const Visitor& visit) {
@@ -120,6 +119,12 @@ LaneSet equal_lanes(const Stack& one, const Stack& other) {
     unlike = hn::Or(unlike, hn::Xor(load(one, y, column), load(other, y, column)));
   });
   return lanes_without_a_bit(unlike);
+}
+
+Repeats step_stack(const life::Rule& rule, const Stack& from, Stack& to, const Stack& sought) {
+  Repeats repeats = with_circuit<D16>(rule, StepStack{from, to, sought});
+  if (repeats.sought != 0) repeats.sought = equal_lanes(to, sought);
+  return repeats;
 }
 
 }  // namespace

@@ -59,10 +59,13 @@ Evolution::Evolution(const Board& board, const Rule& rule)
 }
 
 void Evolution::advance(std::uint64_t generations) {
-  for (; generations > 0; --generations) {
-    kernels::step_tiles(tiles_, rule_, present(), words(generation_ + 1), 0, tiles_.rows);
-    end_generation();
-  }
+  for (; generations > 0; --generations) follow(*this);
+}
+
+void Evolution::follow(const Evolution& before) {
+  generation_ = before.generation_;
+  kernels::step_tiles(tiles_, rule_, before.present(), words(generation_ + 1), 0, tiles_.rows);
+  end_generation();
 }
 
 void Evolution::step_share(std::size_t share, std::size_t shares) {

@@ -17,6 +17,8 @@ class Evolution {
   Evolution(const Board& board, const Rule& rule);
 
   void advance(std::uint64_t generations = 1);
+  /// Becomes the generation after another's. Requires both to be copies of one.
+  void follow(const Evolution& before);
 
   /// One generation in shares, for threads that each step one and then meet to end it.
   void step_share(std::size_t share, std::size_t shares);

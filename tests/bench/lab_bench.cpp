@@ -1,10 +1,10 @@
-// lab_bench [ROUNDS]: the lab against bgolly, whole process against whole process, on one thread each.
+// lab_bench [ROUNDS]: the lab against bgolly and release 1, whole process against whole process, on one
+// thread each.
 //
-// The two take turns on the same files, and must first agree on the population at generation 100. Times are
-// medians. It prints a Markdown table, and fails if a speed-up in wall time is below its floor.
+// They take turns, and must agree on what they find. A row is the round with the median speed-up. It prints a
+// Markdown table, and fails if a speed-up is below its floor.
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <chrono>
@@ -18,18 +18,6 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-double children_cpu_seconds() {
-  rusage usage{};
-  ::getrusage(RUSAGE_CHILDREN, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
 std::string output_of(const Arguments& command) {
   const support::Finished finished = support::run(command);
   if (finished.status == 0) return finished.out;
@@ -37,18 +25,11 @@ std::string output_of(const Arguments& command) {
       fmt::format("{} ended with status {}: {}", command[0], finished.status, finished.err));
 }
 
-struct Timings {
-  std::vector<double> wall_seconds;
-  std::vector<double> cpu_seconds;
-
-  void time(const Arguments& command) {
-    const double cpu_before = children_cpu_seconds();
-    const auto before = std::chrono::steady_clock::now();
-    output_of(command);
-    wall_seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count());
-    cpu_seconds.push_back(children_cpu_seconds() - cpu_before);
-  }
-};
+double ms_of(const Arguments& command) {
+  const auto before = std::chrono::steady_clock::now();
+  output_of(command);
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - before).count();
+}
 
 /// The number after the last `label`, which may have commas between its thousands.
 std::int64_t number_after(std::string_view text, std::string_view label) {
@@ -70,8 +51,24 @@ class Benchmark {
     if (population != number_after(output_of({"bgolly", "-m", "100", file_}), ": ")) {
       throw std::runtime_error("the populations differ under " + rule);
     }
-    race(fmt::format("500x500 soup, {}, 3,000 generations", rule), ours,
-         {"bgolly", "-q", "-q", "-m", "3000", file_}, 1, floor);
+    const Arguments golly{"bgolly", "-q", "-q", "-m", "3000", file_};
+    race(fmt::format("500x500 soup, {}, 3,000 generations: bgolly on the torus", rule), ours, golly, floor);
+
+    // bgolly wraps slowly. The plane is other work, for the soup spreads, but it is what bgolly is made for.
+    const std::string plane = folder_ / "plane.rle";
+    const std::string text = support::read(file_);
+    const std::size_t torus = text.find(":T");
+    support::write(plane, text.substr(0, torus) + text.substr(text.find('\n', torus)));
+    race("The same: bgolly on the open plane", ours, {"bgolly", "-q", "-q", "-m", "3000", plane});
+  }
+
+  void against_release_1(const std::string& work, Arguments ours) {
+    ours.insert(ours.begin(), lifeledger_);
+    ours.insert(ours.end(), {"--threads", "1", "--json"});
+    Arguments old = ours;
+    old.front() = LIFELEDGER_RELEASE_1 "/lifeledger";
+    if (output_of(ours) != output_of(old)) throw std::runtime_error("release 1 finds otherwise: " + work);
+    race(work + ": release 1", ours, old);
   }
 
   /// bgolly has no search, so it steps one soup for long enough that its start-up does not count.
@@ -82,28 +79,29 @@ class Benchmark {
     const Arguments ours{lifeledger_, "search", "--soups", "100000", "--threads", "1", "--json"};
     const std::int64_t generations = number_after(output_of(ours), "\"generations\":");
     race(fmt::format("`search`: {} generations, against {} of a 32x32 soup", generations, golly_generations),
-         ours, {"bgolly", "-q", "-q", "-m", std::to_string(golly_generations), file_},
-         static_cast<double>(generations) / golly_generations, floor);
+         ours, {"bgolly", "-q", "-q", "-m", std::to_string(golly_generations), file_}, floor,
+         static_cast<double>(generations) / golly_generations);
   }
 
   [[nodiscard]] bool passed() const { return passed_; }
 
  private:
-  void race(const std::string& work, const Arguments& ours, const Arguments& theirs, double work_ratio,
-            double floor) {
-    Timings lab;
-    Timings golly;
-    for (int round = 0; round < rounds_; ++round) {
-      golly.time(theirs);
-      lab.time(ours);
-    }
-    const double wall_gain = work_ratio * median(golly.wall_seconds) / median(lab.wall_seconds);
-    const double cpu_gain = work_ratio * median(golly.cpu_seconds) / median(lab.cpu_seconds);
-    fmt::print("| {} | {:.0f} ({:.0f}) | {:.1f} ({:.1f}) | {:.0f} ({:.0f}) | {} |\n", work,
-               1e3 * median(golly.wall_seconds), 1e3 * median(golly.cpu_seconds),
-               1e3 * median(lab.wall_seconds), 1e3 * median(lab.cpu_seconds), wall_gain, cpu_gain, floor);
+  void race(const std::string& work, const Arguments& ours, const Arguments& theirs, double floor = 0,
+            double work_ratio = 1) {
+    struct Round {
+      double their_ms;
+      double our_ms;
+    };
+    const auto gain = [&](const Round& round) { return work_ratio * round.their_ms / round.our_ms; };
+    std::vector<Round> rounds(rounds_);
+    for (Round& round : rounds) round = {ms_of(theirs), ms_of(ours)};
+    std::ranges::sort(rounds, {}, gain);
+    const Round& median = rounds[rounds.size() / 2];
+    fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} ({:.2f} to {:.2f}) | {} |\n", work, median.their_ms,
+               median.our_ms, gain(median), gain(rounds.front()), gain(rounds.back()),
+               floor > 0 ? fmt::format("{}", floor) : "");
     std::fflush(stdout);
-    passed_ = passed_ && wall_gain >= floor;
+    passed_ = passed_ && gain(median) >= floor;
   }
 
   int rounds_;
@@ -116,15 +114,20 @@ class Benchmark {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  Benchmark benchmark(argc > 1 ? std::max(1, std::stoi(argv[1])) : 3);
+  Benchmark benchmark(argc > 1 ? std::max(1, std::stoi(argv[1])) : 5);
   const char* const forced = std::getenv("LIFELEDGER_SIMD");
   fmt::print("Instruction set: {}\n\n", forced != nullptr ? forced : contract::life::instruction_set());
-  fmt::print("| Work | bgolly, ms (CPU) | lifeledger, ms (CPU) | Times faster (CPU) | Floor |\n");
+  fmt::print("| Work, and peer | The peer, ms | lifeledger, ms | Times faster | Floor |\n");
   fmt::print("|---|---|---|---|---|\n");
   benchmark.soup("B3/S23", 150);
   benchmark.soup("B36/S23", 50);
   benchmark.soup("B3678/S34678", 50);
   benchmark.search(30);
+  // A soup that has settled into its cycle is not stepped further, and these have not.
+  benchmark.against_release_1("512x512 soup", {"run", "--random", "--size", "512x512", "--steps", "8000"});
+  benchmark.against_release_1("4096x4096 soup",
+                              {"run", "--random", "--size", "4096x4096", "--steps", "5000"});
+  benchmark.against_release_1("`search` of 100,000 soups", {"search", "--soups", "100000"});
   return benchmark.passed() ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "lab_bench: %s\n", error.what());

@@ -183,7 +183,7 @@ TEST_F(Signing, AnEditOfAnyValueIsCaughtBeforeUseOrIsHarmless) {
 
 TEST_F(Signing, ADeletedOrInventedRowIsCaught) {
   std::vector<std::string> edits{
-      "INSERT INTO tokens SELECT 6, owner, minted_by, revival, checksum FROM tokens WHERE token = 4",
+      "INSERT INTO tokens SELECT 6, length, owner, revival, settled, checksum FROM tokens WHERE last = 4",
       "INSERT INTO games SELECT 3, owner, rule, 0, 0, generation, 0, 0, 0, board, checksum FROM games WHERE "
       "game = 2",
       "DELETE FROM directory"};

@@ -132,7 +132,7 @@ TEST(Soups, HaveTheirDensityAndStayInTheirPatch) {
 TEST(Evolve, ThreadsOnALargeBoardChangeNothing) {
   for (const char* text : {"Life", "R2,C2,S7-12,B0,8-11,NM"}) {
     const life::Rule rule = parse_rule(text).rule;
-    const Board start = Soups{.size = {2113, 1001}}.make(0);
+    const Board start = Soups{.size = {4161, 1101}}.make(0);
     life::Evolution alone(start, rule);
     alone.advance(70);
     EXPECT_TRUE(evolve(start, rule, 70, {.threads = 3}) == alone.board()) << text;

@@ -144,12 +144,114 @@ TEST_F(Store, FindsIdsBeforeAndAfterTheySettle) {
   commit();
   Database database(path, Database::Mode::read_only);
   const Indexes reader(database, forge.genesis.parameters);
-  EXPECT_EQ(database.number("SELECT count(*) FROM recent_ids"), 10U);
+  EXPECT_EQ(database.number("SELECT count(*) FROM recent"), 10U);
   for (std::uint64_t index = 1; index < ids.size(); ++index)
     ASSERT_EQ(reader.find_transaction(ids[index]).value().receipt.index, index);
   ids[1].bytes.back() ^= 1;
   EXPECT_FALSE(reader.find_transaction(ids[1])) << "a shared prefix is not a match";
   EXPECT_EQ(audited(), "ok");
+}
+
+TEST_F(Store, FindsNoncesAcrossASuccessionThatEndsABlock) {
+  std::vector<std::uint64_t> indexes;
+  while (writer->size() < schema::recent_ids + 10) {
+    if (writer->size() == schema::recent_nonces - 1) {
+      forge.succeed("heir", 9);
+      writer->accept(Succession::parse(writer->size(), forge.entries.back()).value());
+    }
+    Transaction body = player.draft({contract::Evolve{contract::creator_game(0)}});
+    body.ledger = forge.ledger_id;
+    player.advance();
+    const Verified verified = verify(sign(body, player.key()), forge.ledger_id).value();
+    const Receipt receipt = writer->submit(verified, forge.time_ms).value();
+    forge.append(verified.transaction(), event_lines(receipt.events));
+    indexes.push_back(receipt.index);
+  }
+  writer->commit(sign_checkpoint(writer->head(), forge.origin, forge.key));
+  Database database(path, Database::Mode::read_only);
+  const Indexes reader(database, forge.genesis.parameters);
+  for (std::uint64_t nonce = 0; nonce < indexes.size(); ++nonce)
+    ASSERT_EQ(reader.entry_of(player.account(), nonce).receipt.index, indexes[nonce]);
+  EXPECT_EQ(audited(), "ok");
+}
+
+// Long transactions share rows, which the random moves between them split, in settled blocks and in the open one.
+TEST_F(Store, AnswersForEachTokenAndGenerationOfARun) {
+  std::vector players{player, forge.player(2), forge.player(3)};
+  CallMaker maker(11, {players[0].account(), players[1].account(), players[2].account()});
+  std::map<std::uint64_t, GenerationRecord> past;
+  while (forge.model.tokens.size() < 2 * schema::token_block + 200) {
+    Player& mover = players[maker.below(players.size())];
+    Model model = forge.model;
+    std::vector<Call> calls;
+    while (calls.size() < 50 && (calls.empty() || maker.below(12) != 0)) {
+      const std::vector<Call> evolves(1 + maker.below(10), contract::Evolve{});
+      for (const Call& call : maker.below(3) == 0 ? evolves : maker.legal_calls(model, mover.account())) {
+        ASSERT_TRUE(model.run(mover.account(), {call}));
+        calls.push_back(call);
+        const contract::Game& game = model.games.at(GameId::infinite);
+        const GenerationRecord fresh{game.generation, game.board, mover.account(), writer->size()};
+        past.try_emplace(game.generation, fresh).first->second.board = game.board;
+      }
+    }
+    ASSERT_TRUE(submit(mover.sign(calls)));
+    forge.play(mover, calls);
+    if (maker.below(10) == 0) commit();
+  }
+  commit();
+
+  Database database(path, Database::Mode::read_only);
+  const Indexes reader(database, forge.genesis.parameters);
+  const GameRecord infinite = reader.game_record(GameId::infinite).value();
+  for (const auto& [id, token] : forge.model.tokens) {
+    SCOPED_TRACE(id);
+    const GenerationRecord& expected = past.at(id);
+    const GenerationRecord found = reader.generation_record(infinite, id).value();
+    ASSERT_TRUE(found.board == expected.board && found.evolved_by == expected.evolved_by && found.entry == expected.entry);
+    ASSERT_EQ(reader.population(GameId::infinite, id), expected.board.population());
+    const TokenRecord record = reader.token_record(id).value();
+    ASSERT_TRUE(record.owner == token.owner && record.minted_by == expected.evolved_by);
+    ASSERT_EQ(record.revival ? reader.revival_record(*record.revival).value().call.token : 0, token.used ? id : 0);
+  }
+  for (const std::uint64_t absent : {std::uint64_t{0}, infinite.now.generation + 1}) {
+    EXPECT_FALSE(reader.generation_record(infinite, absent));
+    EXPECT_FALSE(reader.population(GameId::infinite, absent));
+    EXPECT_FALSE(reader.token_record(absent));
+  }
+  for (const Player& owner : players) {
+    for (const bool only_unused : {false, true}) {
+      Indexes::Keys expected;
+      for (const auto& [id, token] : forge.model.tokens) {
+        if (token.owner == owner.account() && !(only_unused && token.used)) expected.push_back(id);
+      }
+      Indexes::Keys paged;
+      for (Indexes::Keys page{0}; !page.empty(); paged.insert(paged.end(), page.begin(), page.end()))
+        page = reader.tokens_of(owner.account(), only_unused, {page.back() + 1, 7});
+      EXPECT_EQ(paged, expected);
+    }
+  }
+  EXPECT_GT(database.number("SELECT count(*) FROM tokens WHERE settled AND revival IS NOT NULL"), 0U);
+  EXPECT_LT(database.number("SELECT count(*) FROM generations WHERE game = -1"), past.size() / 2);
+  EXPECT_EQ(audited(), "ok");
+}
+
+TEST(WaitingRows, AreThereForWhateverReadsOrCommitsThem) {
+  Database database("", Database::Mode::read_write);
+  database.execute("CREATE TABLE notes (id INTEGER PRIMARY KEY, text, blob); BEGIN");
+  const auto append = [&](std::uint64_t first, std::uint64_t end) {
+    for (std::uint64_t id = first; id < end; ++id)
+      database.append("notes", id, std::to_string(id), id % 2 == 0 ? std::optional(Blob{"even"}) : std::nullopt);
+  };
+  const auto sound_rows = [&] {
+    return database.number("SELECT count(*) FROM notes WHERE text = id || '' AND blob IS iif(id % 2, NULL, X'6576656e')");
+  };
+  append(0, 191);
+  EXPECT_EQ(sound_rows(), 191U);
+  append(191, 194);
+  database.execute("COMMIT; BEGIN");
+  append(194, 300);
+  database.roll_back();
+  EXPECT_EQ(sound_rows(), 194U);
 }
 
 TEST_F(Store, TriggersKeepEntriesAppendOnly) {
@@ -197,11 +299,12 @@ TEST_F(Store, AnAuditComparesEveryDerivedTable) {
       {"UPDATE accounts SET nonce = 0", "accounts"},
       {"UPDATE games SET board = zeroblob(8) WHERE game = 1", "games"},
       {"UPDATE tokens SET revival = NULL", "tokens"},
-      {"INSERT INTO tokens VALUES (3, 1, 1, NULL, 0)", "tokens"},
+      {"INSERT INTO tokens VALUES (3, 1, 1, NULL, 0, 0)", "tokens"},
+      {"INSERT INTO transactions VALUES (1, 0, 1)", "transactions"},
       {"INSERT INTO settled_ids VALUES (0, 0, 1)", "settled_ids"},
   };
   for (const std::string name : {"accounts", "games", "tokens", "directory", "generations", "revivals",
-                                 "players", "game_entries", "transactions", "recent_ids"}) {
+                                 "players", "game_entries", "recent"}) {
     table.emplace_back("DELETE FROM " + name, name + " lacks");
   }
   EXPECT_EQ(audited(), "ok");

@@ -74,11 +74,16 @@ TEST(Engine, MatchesTheNaiveStepperAroundEachWordBoundary) {
   }
 }
 
-TEST(Engine, MatchesTheNaiveStepperOnEveryWayToFillTheBands) {
-  for (int height = 1; height <= 33; ++height) {
-    // The density rises with the height, so that every count comes up.
-    const Board start =
-        Soups{.size = {height % 2 == 0 ? 2 : 13, height}, .density = height / 34.0}.make(height);
+TEST(Engine, MatchesTheNaiveStepperOnEveryWayToFillTheTiles) {
+  for (int side = 1; side <= 33; ++side) {
+    // The density rises with the side, so that every count comes up.
+    for (const life::Size size : {life::Size{side % 2 == 0 ? 2 : 13, side}, {side, 5}}) {
+      const Board start = Soups{.size = size, .density = side / 34.0}.make(side);
+      for (const Rule& rule : rules_for_every_kernel(side)) expect_naive_steps(start, rule);
+    }
+  }
+  for (const int height : {62, 63, 64, 65, 66, 127, 128, 129, 191, 192, 193, 200}) {
+    const Board start = Soups{.size = {height % 2 == 0 ? 3 : 70, height}}.make(height);
     for (const Rule& rule : rules_for_every_kernel(height)) expect_naive_steps(start, rule);
   }
 }
@@ -141,7 +146,7 @@ TEST(Cycles, AreExactInLanesAndAlone) {
 TEST(Cycles, CountAsSettledExactlyWhenTheRepeatIsWithinTheLimit) {
   // Patches this small give dying cells, still lifes, blinkers and gliders, which return after 128.
   const std::vector<Board> starts = first_soups({.patch = life::Size{3, 3}}, 150);
-  for (const std::uint64_t limit : {1, 2, 3, 4, 16, 17, 127, 128, 129, 131}) {
+  for (const std::uint64_t limit : {1, 2, 3, 4, 5, 16, 127, 128, 129, 131}) {
     expect_remembered_fates(starts, Rule{}, limit);
   }
   EXPECT_TRUE(std::ranges::any_of(

@@ -299,7 +299,7 @@ TEST(Queries, NoneScansATableThatGrows) {
   const auto costs = QueryCosts::take();
   EXPECT_GT(costs.size(), 40U);
   for (const auto& [sql, cost] : costs) {
-    if (mentions(sql, "FROM recent_ids") || mentions(sql, "sqlite_schema") || mentions(sql, "sqlite_master"))
+    if (mentions(sql, "FROM recent ") || mentions(sql, "sqlite_schema") || mentions(sql, "sqlite_master"))
       continue;
     EXPECT_EQ(cost.scanned_rows, 0) << sql;
     EXPECT_LT(cost.steps, 2500) << sql;
