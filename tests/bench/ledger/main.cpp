@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "ledger/base/errors.hpp"
 #include "ledger/console/command.hpp"
@@ -20,18 +21,25 @@ support::Launch release_1(const Options& options) {
 }
 
 void measure(const Options& options) {
-  const std::vector<std::string> all = {"writes",  "replays", "reads", "slow-disk",
-                                        "cluster", "contest", "pest",  "growth"};
-  for (const std::string& part : options.parts.empty() ? all : options.parts) {
-    if (std::ranges::find(all, part) == all.end()) throw ledger::BadInput("there is no part named " + part);
-    if (part == "writes") bench::measure_writes(options.rounds, release_1(options));
-    if (part == "replays") bench::measure_replays(options.rounds, release_1(options));
-    if (part == "reads") bench::measure_reads(options.rounds);
-    if (part == "slow-disk") bench::measure_slow_disk(options.rounds);
-    if (part == "cluster") bench::measure_cluster(options.rounds, release_1(options));
-    if (part == "contest") bench::measure_contest(options.rounds);
-    if (part == "pest") bench::measure_pest(options.rounds);
-    if (part == "growth") bench::measure_growth(options.rounds, options.transactions);
+  using namespace bench;
+  const std::uint64_t rounds = options.rounds;
+  const std::vector<std::pair<std::string, std::function<void()>>> parts = {
+      {"writes", [&] { measure_writes(rounds, release_1(options)); }},
+      {"replays", [&] { measure_replays(rounds, release_1(options)); }},
+      {"reads", [&] { measure_reads(rounds); }},
+      {"slow-disk", [&] { measure_slow_disk(rounds); }},
+      {"cluster", [&] { measure_cluster(rounds, release_1(options)); }},
+      {"contest", [&] { measure_contest(rounds); }},
+      {"pest", [&] { measure_pest(rounds); }},
+      {"growth", [&] { measure_growth(rounds, options.transactions); }},
+      {"seals", [&] { measure_seals(rounds, options.transactions); }},
+      {"long-replays", [&] { measure_long_replays(options.transactions); }}};
+  for (const std::string& name : options.parts) {
+    if (std::ranges::none_of(parts, [&](const auto& part) { return part.first == name; }))
+      throw ledger::BadInput("there is no part named " + name);
+  }
+  for (const auto& [name, run] : parts) {
+    if (options.parts.empty() || std::ranges::count(options.parts, name) > 0) run();
   }
 }
 
@@ -44,9 +52,10 @@ int main(int argc, char** argv) {
   const ledger::console::Command command = program.root();
   Options& options = command.runs(measure);
   command.flag("PARTS", &options.parts,
-               "writes, replays, reads, slow-disk, cluster, contest, pest, growth (default: all)");
+               "writes, replays, reads, slow-disk, cluster, contest, pest, growth, seals, long-replays "
+               "(default: all)");
   command.flag("--rounds N", &options.rounds, "How often each rate is measured").within(1, 25);
-  command.flag("--transactions N", &options.transactions, "The size of the larger ledger")
+  command.flag("--transactions N", &options.transactions, "The size of the ledger in the last three parts")
       .within(100'000, 10'000'000);
   command.flag("--release-1 DIR", &options.release_1, "Where the programs of release 1 are");
   return program.run(argc, argv);

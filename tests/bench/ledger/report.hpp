@@ -7,8 +7,6 @@
 
 namespace bench {
 
-class Subject;
-
 /// Figures by name, each measured in one or more rounds.
 class Report {
  public:
@@ -45,7 +43,7 @@ void measure_cluster(std::size_t rounds, const support::Launch& release_1);
 void measure_contest(std::size_t rounds);
 void measure_pest(std::size_t rounds);
 void measure_growth(std::size_t rounds, std::size_t transactions);
-/// The end of the last.
-void measure_seals(Subject& subject, std::size_t rounds);
+void measure_seals(std::size_t rounds, std::size_t transactions);
+void measure_long_replays(std::size_t transactions);
 
 }  // namespace bench

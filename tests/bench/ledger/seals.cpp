@@ -1,4 +1,4 @@
-// What seals cost, and how soon they come, on a ledger that is already filled.
+// What seals cost, and how soon they come, on a large ledger.
 
 #include <fmt/core.h>
 
@@ -135,7 +135,9 @@ void time_validators(Report& report, Subject& subject, std::size_t rounds) {
 
 }  // namespace
 
-void measure_seals(Subject& subject, std::size_t rounds) {
+void measure_seals(std::size_t rounds, std::size_t transactions) {
+  Subject subject;
+  subject.fill(transactions);
   Report report;
   const std::uint64_t size = support::await_seal(subject.node()).head.size;
   time_state_proofs(report, subject);

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "ledger/console/terminal.hpp"
 #include "ledger/format/wire.hpp"
 #include "tests/bench/ledger/peers.hpp"
 #include "tests/support/sealing.hpp"
@@ -96,6 +97,17 @@ Written Subject::write(const Workload& workload) {
   }
   const double rate = static_cast<double>(sent) / timings.seconds;
   return {std::move(timings), rate};
+}
+
+void Subject::fill(std::size_t transactions) {
+  constexpr std::size_t chunk = 25'000;
+  const auto progress = ledger::console::show_progress("Filling", "transactions");
+  for (std::size_t done = 0; done < transactions; done += 2 * chunk) {
+    write({.connections = 1, .requests_each = chunk / 1000, .transactions_per_request = 1000});
+    write({.connections = 50, .requests_each = chunk / 50 / 100, .transactions_per_request = 100});
+    progress(done + 2 * chunk, transactions);
+  }
+  settle();
 }
 
 void Subject::settle() {

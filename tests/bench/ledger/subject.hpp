@@ -45,6 +45,8 @@ class Subject {
 
   /// Signs everything first, then sends it. Throws unless all of it is in the ledger afterwards.
   Written write(const Workload& workload);
+  /// With single evolves: half from one account, and the rest from fifty.
+  void fill(std::size_t transactions);
   /// Waits for the seal and the scores to catch up, which would slow whatever is measured next.
   void settle();
   /// `lifeledger` with these words and the ledger's key.
