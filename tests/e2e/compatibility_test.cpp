@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/e2e/user.hpp"
+#include "tests/e2e/release.hpp"
 #include "tests/support/node.hpp"
 #include "tests/support/sealing.hpp"
 #include "tests/support/socket.hpp"
@@ -52,95 +52,9 @@ TEST_F(Format1, NodeAndWalletPlayOn) {
   EXPECT_EQ(at(player.json("audit " + copy_ / "data"), "/size"), "9");
 }
 
-/// Expects every field of `then` in `now`, with its value.
-void expect_kept(const Json& then, const Json& now, const Json& varies, const std::string& where = "") {
-  ASSERT_STREQ(now.type_name(), then.type_name()) << where;
-  if (then.is_primitive()) {
-    EXPECT_EQ(now.dump(), then.dump()) << where;
-  } else if (then.is_array()) {
-    ASSERT_EQ(now.size(), then.size()) << where;
-    for (std::size_t i = 0; i < then.size(); ++i)
-      expect_kept(then[i], now[i], varies, where + "/" + std::to_string(i));
-  } else {
-    for (const auto& [name, value] : then.items()) {
-      ASSERT_TRUE(now.contains(name)) << where << " lacks " << name;
-      if (std::ranges::count(varies, Json(name)) > 0) {
-        EXPECT_STREQ(now[name].type_name(), value.type_name()) << where << "/" << name;
-      } else {
-        expect_kept(value, now[name], varies, std::string(where).append("/").append(name));
-      }
-    }
-  }
-}
-
-void expect_same_events(const support::Node& node, const Json& then) {
-  support::Socket viewer(node.port());
-  viewer.send("GET " + at(then, "/target") + " HTTP/1.1\r\nHost: node\r\n\r\n");
-  for (const Json& event : then.at("events")) {
-    viewer.read_through("id: ");
-    EXPECT_EQ(viewer.read_through("\ndata: "), at(event, "/id") + "\ndata: ");
-    expect_kept(event.at("data"), Json::parse(viewer.read_through("\n\n")), Json::array());
-  }
-}
-
-void expect_same_reply(const support::Node& node, const Json& then) {
-  const support::Message now =
-      support::exchange(node.port(), at(then, "/method"), at(then, "/target"), "", then.value("request", ""));
-  ASSERT_EQ(now.status(), then.at("status")) << now.body;
-  for (const auto& [name, value] : then.at("headers").items())
-    EXPECT_EQ(Json(now.header(name)), value) << name;
-
-  if (then.contains("json")) {
-    expect_kept(then["json"], Json::parse(now.body), then.value("varies", Json::array()));
-  } else if (then.contains("text")) {
-    EXPECT_EQ(now.body, at(then, "/text"));
-  } else if (then.contains("sha256")) {
-    EXPECT_EQ(contract::sha256({now.body}).hex(), at(then, "/sha256"));
-  } else if (then.contains("starts")) {
-    EXPECT_TRUE(now.body.starts_with(ledger::from_base64(at(then, "/starts")).value()));
-  }
-  for (const Json& name : then.value("series", Json::array()))
-    EXPECT_PRED2(mentions, now.body, "\n" + name.get<std::string>() + " ");
-}
-
-/// A copy of tests/fixtures/release-1, which is also a player's data home and working folder.
-class Release1 : public testing::Test {
+class Release1 : public support::Release {
  protected:
-  Release1() {
-    fs::copy(support::source_folder() / "tests/fixtures/release-1", player_.path(""),
-             fs::copy_options::recursive);
-  }
-
-  [[nodiscard]] Json recorded(const std::string& name) const {
-    return Json::parse(support::read(player_.path("replies/" + name + ".json")));
-  }
-
-  [[nodiscard]] support::Node configured_node() const {
-    return support::Node({"--config", player_.path("lifeledgerd.conf")}, player_.path("data"));
-  }
-
-  [[nodiscard]] support::Finished run_node(std::vector<std::string> flags) const {
-    flags.insert(flags.begin(), support::program("lifeledgerd"));
-    return support::run(flags, player_.launch());
-  }
-
-  /// Moves the recorded pin to a node's address, which differs from run to run.
-  void pin(const support::Node& node) const {
-    const auto folder_for = [&](const std::string& url) {
-      return player_.path("lifeledger/nodes/" + contract::sha256({url}).hex().substr(0, 32));
-    };
-    fs::rename(folder_for("http://127.0.0.1:8620"), folder_for(node.url()));
-  }
-
-  void expect_recorded_replies(const support::Node& node, const std::string& folder) const {
-    for (const Json& then : recorded(folder)) {
-      SCOPED_TRACE(folder + ": " + at(then, "/method") + " " + at(then, "/target"));
-      if (then.contains("app") && !LIFELEDGER_WEB) continue;
-      then.contains("events") ? expect_same_events(node, then) : expect_same_reply(node, then);
-    }
-  }
-
-  support::User player_{""};
+  Release1() : Release("release-1") {}
 };
 
 TEST_F(Release1, EveryRouteAnswersAsItDid) { expect_recorded_replies(configured_node(), "data"); }
@@ -148,18 +62,7 @@ TEST_F(Release1, EveryRouteAnswersAsItDid) { expect_recorded_replies(configured_
 TEST_F(Release1, EveryCommandPrintsWhatItDid) {
   const support::Node node = configured_node();
   pin(node);
-  for (const Json& then : recorded("commands")) {
-    std::string line = at(then, "/command") + " --json";
-    SCOPED_TRACE(line);
-    if (mentions(line, "{url}")) line = support::edited(line, "{url}", node.url());
-    support::Launch launch = player_.launch(then.value("input", ""));
-    launch.environment.back() = "LIFELEDGER_NODE=" + node.url();
-
-    const support::Finished now = support::run(support::User::command(line), launch);
-    ASSERT_EQ(now.status, then.at("status")) << now.err;
-    EXPECT_FALSE(mentions(now.err, "First contact"));
-    expect_kept(then.at("json"), Json::parse(now.out), then.value("varies", Json::array()));
-  }
+  expect_recorded_commands(node);
   EXPECT_EQ(at(player_.json("audit data"), "/size"), "266");
 }
 

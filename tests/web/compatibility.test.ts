@@ -3,29 +3,36 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { badgeSays, follow, holds, press, scenario, sees } from "./support/browser";
+import type { Page } from "playwright-core";
+import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import { badgeSays, follow, holds, press, scenario, sees, type Stage } from "./support/browser";
 
-const RELEASE_1 = join(VECTORS_FOLDER, "../fixtures/release-1");
+const fixture = (path: string) => join(VECTORS_FOLDER, "../fixtures", path);
+
+/** Puts the node on a release's data folder, and gives a page whose storage is as that release left it. */
+async function openAsLeftBy(release: string, { node, open }: Stage): Promise<Page> {
+  await node.kill();
+  rmSync(node.data, { recursive: true });
+  cpSync(fixture(`${release}/data`), node.data, { recursive: true });
+  await node.start();
+  const stored = JSON.parse(readFileSync(fixture(`${release}/browser.json`), "utf8")) as Record<
+    string,
+    string
+  >;
+  // A page that is not the app, and so stores nothing itself. It has no icon, whose request fails.
+  const page = await open("/licences.txt");
+  await page.evaluate(
+    (items) => Object.entries(items).forEach(([name, value]) => localStorage.setItem(name, value)),
+    stored,
+  );
+  return page;
+}
 
 scenario(
   "release 1's wallets, pin, draft and theme are all still there",
   { requestsFail: true },
   async ({ node, open }) => {
-    await node.kill();
-    rmSync(node.data, { recursive: true });
-    cpSync(join(RELEASE_1, "data"), node.data, { recursive: true });
-    await node.start();
-    const stored = JSON.parse(readFileSync(join(RELEASE_1, "browser.json"), "utf8")) as Record<
-      string,
-      string
-    >;
-    // A page that is not the app, and so stores nothing itself. It has no icon, whose request fails.
-    const page = await open("/licences.txt");
-    await page.evaluate(
-      (items) => Object.entries(items).forEach(([name, value]) => localStorage.setItem(name, value)),
-      stored,
-    );
-
+    const page = await openAsLeftBy("release-1", { node, open });
     await page.goto("/lab");
     await sees(page, "Generation 0 · 4 alive");
     await sees(page, "HighLife");
@@ -48,5 +55,20 @@ scenario(
     rmSync(node.data, { recursive: true });
     await node.start();
     await sees(await open("/", { context: page.context() }), "serves a different ledger");
+  },
+);
+
+scenario(
+  "release 2's wallet, key and policy are all still there",
+  { requestsFail: true, flags: ["--policy", fixture("release-2/trusted.policy")] },
+  async (stage) => {
+    const page = await openAsLeftBy("release-2", stage);
+    await page.goto("/");
+    await holds(page, "26 credits");
+    await page.locator(".trust").click();
+    const given = async (name: string) => (await page.getByRole("textbox", { name }).inputValue()).trim();
+    assert.equal(await given("Key"), (await stage.node.get<LedgerInfo>("/v1/ledger")).key);
+    assert.equal(await given("Policy"), readFileSync(fixture("release-2/trusted.policy"), "utf8").trim());
+    await sees(page, "example.net/validator");
   },
 );
