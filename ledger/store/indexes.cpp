@@ -106,17 +106,19 @@ std::optional<Receipt> Indexes::find_repeat(const Verified& transaction,
 std::optional<Entry> Indexes::find_transaction(const Hash& id) const {
   StoredLog log(database_);
   const std::uint64_t prefix = schema::id_prefix(id);
-  Keys candidates = keys_in(database_.query("SELECT entry FROM recent WHERE prefix = ?", prefix));
-  const std::uint64_t last_block = log.size() / schema::id_block_entries;
-  for (std::uint64_t block = 0; block <= last_block; ++block) {
-    Query rows =
-        database_.query("SELECT entry FROM settled_ids WHERE block = ? AND prefix = ?", block, prefix);
-    while (rows.next()) candidates.push_back(rows.number(0));
-  }
-  for (const std::uint64_t index : candidates) {
-    if (Entry entry = log.entry(index); entry.receipt.id == id) return entry;
-  }
-  return std::nullopt;
+  const auto match_among = [&](Query&& candidates) -> std::optional<Entry> {
+    while (candidates.next()) {
+      if (Entry entry = log.entry(candidates.number(0)); entry.receipt.id == id) return entry;
+    }
+    return std::nullopt;
+  };
+  // The newest are asked for most.
+  auto found =
+      match_among(database_.query("SELECT entry FROM recent WHERE prefix = ? ORDER BY entry DESC", prefix));
+  for (std::uint64_t block = log.size() / schema::id_block_entries + 1; !found && block-- > 0;)
+    found = match_among(
+        database_.query("SELECT entry FROM settled_ids WHERE block = ? AND prefix = ?", block, prefix));
+  return found;
 }
 
 Indexes::Keys Indexes::tokens_of(const Account& owner, bool only_unused, Window window) const {

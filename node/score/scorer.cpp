@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 using End = ScoreBook::End;
 
 constexpr std::uint64_t first_reach = 1000;
-constexpr std::uint64_t entries_per_tally = 1024;
+constexpr std::uint64_t entries_per_tally = 512;
 /// Each tally rewrites the places of all who moved, so a short one waits for company.
 constexpr auto tally_interval = 100ms;
 constexpr auto slice_time = 5ms;

@@ -162,7 +162,8 @@ TEST(Seals, AnEntryThatTheSealerFindsIllegalEndsSigning) {
   player.play(node, calls_from("give_life 2 0 0"));
   const Seal last = await_seal(node);
   node.stop();
-  tamper(node.data(), "ATTACH '" + stale + "' AS old; REPLACE INTO tokens SELECT * FROM old.tokens");
+  tamper(node.data(),
+         "ATTACH '" + stale + "' AS old; DELETE FROM tokens; INSERT INTO tokens SELECT * FROM old.tokens");
   node.restart();
 
   player.play(node, calls_from("give_life 2 1 1"));
