@@ -74,7 +74,7 @@ class Release : public testing::Test {
   }
 
   [[nodiscard]] Node configured_node() const {
-    return Node({"--config", player_.path("lifeledgerd.conf")}, player_.path("data"));
+    return Node({"--config", player_.path("lifeledgerd.conf")}, player_.path("data"), player_.launch());
   }
 
   [[nodiscard]] Finished run_node(std::vector<std::string> flags) const {
