@@ -22,8 +22,8 @@ class FateFinder {
   }
 
  private:
-  /// Also finds the peak, and the board at the limit if it gets that far. Most boards end with a period of 1 or 2, which
-  /// shows the moment it starts, and so needs no second pass.
+  /// Also finds the peak, and the board at the limit if it gets that far. Most boards end with a period of 1
+  /// or 2, which shows the moment it starts, and so needs no second pass.
   std::optional<std::uint64_t> find_long_period() {
     life::Evolution kept(start_, rule_);
     std::array latest{kept, kept, kept};

@@ -37,9 +37,8 @@ std::optional<GameRecord> Indexes::game_record(GameId id) const {
 std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& game,
                                                            std::uint64_t generation) const {
   Query row = database_.query(
-      "SELECT key, entry, iif(generation = ?2, board, NULL) FROM generations LEFT JOIN accounts ON account = "
-      "evolved_by "
-      "WHERE game = ?1 AND generation >= ?2 ORDER BY generation LIMIT 1",
+      "SELECT key, entry, iif(generation = ?2, board, NULL) FROM generations LEFT JOIN accounts "
+      "ON account = evolved_by WHERE game = ?1 AND generation >= ?2 ORDER BY generation LIMIT 1",
       game.id, generation);
   if (generation < contract::first_generation(game.id) || !row.next()) return std::nullopt;
   const bool has_board = !row.is_null(2);

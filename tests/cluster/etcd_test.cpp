@@ -6,6 +6,7 @@
 
 #include <future>
 
+#include "node/cluster/etcd.hpp"
 #include "tests/support/filling.hpp"
 #include "tests/support/odd_system.hpp"
 #include "tests/support/rig.hpp"
@@ -95,6 +96,27 @@ TEST(EtcdRefusals, CommitsDoNotWorkAgainUntilItHasSpace) {
   tell(etcd, "/v3/maintenance/alarm", R"({"action":"DEACTIVATE","memberID":"1","alarm":"NOSPACE"})");
   EXPECT_EQ(insist(member, move).index, 2);
   EXPECT_THAT(member.process().err().substr(logged), HasSubstr("commits work again"));
+}
+
+TEST(Watch, GivesEachValueThatIsPutInItsRangeWhole) {
+  Etcd etcd(1);
+  etcd.start();
+  node::Options options;
+  options.etcd = etcd.urls();
+  const std::vector<std::string> values{"first", std::string(300'000, '\n'), "last"};
+  std::vector<std::string> seen;
+  node::Etcd writer(options, {}, std::chrono::seconds(60));
+  node::Etcd(options, {}, std::chrono::seconds(60))
+      .watch({"a/", "a0"}, [&](const std::vector<std::string>& put) {
+        if (put.empty() && seen.empty()) {
+          (void)writer.run({.puts = {{"a/1", values[0]}, {"b/1", "elsewhere"}, {"a/2", values[1]}}});
+          (void)writer.run({.deletions = {{"a/1"}}});
+          (void)writer.run({.puts = {{"a/3", values[2]}}});
+        }
+        seen.insert(seen.end(), put.begin(), put.end());
+        return seen.size() < values.size();
+      });
+  EXPECT_TRUE(seen == values);
 }
 
 TEST(Backlog, IsReadInPagesThatAnOldGatewayPassesOn) {

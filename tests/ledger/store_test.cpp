@@ -175,7 +175,8 @@ TEST_F(Store, FindsNoncesAcrossASuccessionThatEndsABlock) {
   EXPECT_EQ(audited(), "ok");
 }
 
-// Long transactions share rows, which the random moves between them split, in settled blocks and in the open one.
+// Long transactions share rows, which the random moves between them split, in settled blocks and in the open
+// one.
 TEST_F(Store, AnswersForEachTokenAndGenerationOfARun) {
   std::vector players{player, forge.player(2), forge.player(3)};
   CallMaker maker(11, {players[0].account(), players[1].account(), players[2].account()});
@@ -207,11 +208,13 @@ TEST_F(Store, AnswersForEachTokenAndGenerationOfARun) {
     SCOPED_TRACE(id);
     const GenerationRecord& expected = past.at(id);
     const GenerationRecord found = reader.generation_record(infinite, id).value();
-    ASSERT_TRUE(found.board == expected.board && found.evolved_by == expected.evolved_by && found.entry == expected.entry);
+    ASSERT_TRUE(found.board == expected.board && found.evolved_by == expected.evolved_by &&
+                found.entry == expected.entry);
     ASSERT_EQ(reader.population(GameId::infinite, id), expected.board.population());
     const TokenRecord record = reader.token_record(id).value();
     ASSERT_TRUE(record.owner == token.owner && record.minted_by == expected.evolved_by);
-    ASSERT_EQ(record.revival ? reader.revival_record(*record.revival).value().call.token : 0, token.used ? id : 0);
+    ASSERT_EQ(record.revival ? reader.revival_record(*record.revival).value().call.token : 0,
+              token.used ? id : 0);
   }
   for (const std::uint64_t absent : {std::uint64_t{0}, infinite.now.generation + 1}) {
     EXPECT_FALSE(reader.generation_record(infinite, absent));
@@ -240,10 +243,12 @@ TEST(WaitingRows, AreThereForWhateverReadsOrCommitsThem) {
   database.execute("CREATE TABLE notes (id INTEGER PRIMARY KEY, text, blob); BEGIN");
   const auto append = [&](std::uint64_t first, std::uint64_t end) {
     for (std::uint64_t id = first; id < end; ++id)
-      database.append("notes", id, std::to_string(id), id % 2 == 0 ? std::optional(Blob{"even"}) : std::nullopt);
+      database.append("notes", id, std::to_string(id),
+                      id % 2 == 0 ? std::optional(Blob{"even"}) : std::nullopt);
   };
   const auto sound_rows = [&] {
-    return database.number("SELECT count(*) FROM notes WHERE text = id || '' AND blob IS iif(id % 2, NULL, X'6576656e')");
+    return database.number(
+        "SELECT count(*) FROM notes WHERE text = id || '' AND blob IS iif(id % 2, NULL, X'6576656e')");
   };
   append(0, 191);
   EXPECT_EQ(sound_rows(), 191U);
