@@ -1,3 +1,8 @@
+// GCC would put off the ORs of a whole stride to its end, and run out of registers for them.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("no-tree-reassoc")
+#endif
+
 #include "client/lab/stack.hpp"
 
 #include <algorithm>

@@ -62,13 +62,22 @@ class Benchmark {
     race("The same: bgolly on the open plane", ours, {"bgolly", "-q", "-q", "-m", "3000", plane});
   }
 
-  void against_release_1(const std::string& work, Arguments ours) {
-    ours.insert(ours.begin(), lifeledger_);
-    ours.insert(ours.end(), {"--threads", "1", "--json"});
-    Arguments old = ours;
-    old.front() = LIFELEDGER_RELEASE_1 "/lifeledger";
-    if (output_of(ours) != output_of(old)) throw std::runtime_error("release 1 finds otherwise: " + work);
-    race(work + ": release 1", ours, old);
+  /// `job` ends with the flag that takes `count`.
+  void against_release_1(const std::string& work, const Arguments& job, const std::string& count) {
+    const auto command = [&](const std::string& program, const std::string& amount) {
+      Arguments words{program};
+      words.insert(words.end(), job.begin(), job.end());
+      words.insert(words.end(), {amount, "--threads", "1", "--json"});
+      return words;
+    };
+    const std::string old = LIFELEDGER_RELEASE_1 "/lifeledger";
+    if (output_of(command(lifeledger_, count)) != output_of(command(old, count)))
+      throw std::runtime_error("release 1 finds otherwise: " + work);
+    race(work + ": release 1", command(lifeledger_, count), command(old, count));
+    const auto net_ms = [&](const std::string& program) {
+      return ms_of(command(program, count)) - ms_of(command(program, "1"));
+    };
+    tell("The same, less a run of one", [&] { return Round{net_ms(old), net_ms(lifeledger_)}; });
   }
 
   /// bgolly has no search, so it steps one soup for long enough that its start-up does not count.
@@ -86,15 +95,21 @@ class Benchmark {
   [[nodiscard]] bool passed() const { return passed_; }
 
  private:
+  struct Round {
+    double their_ms;
+    double our_ms;
+  };
+
   void race(const std::string& work, const Arguments& ours, const Arguments& theirs, double floor = 0,
             double work_ratio = 1) {
-    struct Round {
-      double their_ms;
-      double our_ms;
-    };
+    tell(work, [&] { return Round{ms_of(theirs), ms_of(ours)}; }, floor, work_ratio);
+  }
+
+  void tell(const std::string& work, const std::function<Round()>& measure, double floor = 0,
+            double work_ratio = 1) {
     const auto gain = [&](const Round& round) { return work_ratio * round.their_ms / round.our_ms; };
     std::vector<Round> rounds(rounds_);
-    for (Round& round : rounds) round = {ms_of(theirs), ms_of(ours)};
+    std::ranges::generate(rounds, measure);
     std::ranges::sort(rounds, {}, gain);
     const Round& median = rounds[rounds.size() / 2];
     fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} ({:.2f} to {:.2f}) | {} |\n", work, median.their_ms,
@@ -124,10 +139,10 @@ int main(int argc, char** argv) try {
   benchmark.soup("B3678/S34678", 50);
   benchmark.search(30);
   // A soup that has settled into its cycle is not stepped further, and these have not.
-  benchmark.against_release_1("512x512 soup", {"run", "--random", "--size", "512x512", "--steps", "8000"});
-  benchmark.against_release_1("4096x4096 soup",
-                              {"run", "--random", "--size", "4096x4096", "--steps", "5000"});
-  benchmark.against_release_1("`search` of 100,000 soups", {"search", "--soups", "100000"});
+  benchmark.against_release_1("512x512 soup", {"run", "--random", "--size", "512x512", "--steps"}, "8000");
+  benchmark.against_release_1("4096x4096 soup", {"run", "--random", "--size", "4096x4096", "--steps"},
+                              "5000");
+  benchmark.against_release_1("`search` of 100,000 soups", {"search", "--soups"}, "100000");
   return benchmark.passed() ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "lab_bench: %s\n", error.what());

@@ -30,8 +30,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Sanitized")
   set(kernel_options -fno-sanitize=null,alignment,pointer-overflow,object-size,fuzzer-no-link)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Otherwise GCC passes structs of vectors through memory, which makes the AVX2 kernels four times slower.
-  # It would also regroup a chain of gates, and run out of registers for it.
-  set(kernel_options --param=sra-max-scalarization-size-Ospeed=2048 -fno-tree-reassoc)
+  set(kernel_options --param=sra-max-scalarization-size-Ospeed=2048)
 endif()
 
 # add_room(NAME FOLDERS ... [APART ...] [KERNELS ...] LINKS ...): a library of every source in the folders
