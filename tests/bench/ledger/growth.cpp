@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -14,6 +15,8 @@ namespace {
 
 using Figures = std::vector<std::pair<std::string, double>>;
 
+constexpr std::array large_files{"ledger.db", "seals/state.db"};
+
 Figures time_writes(Subject& subject) {
   Figures figures;
   for (const auto& [name, workload] : {std::pair{"One evolve a request, /s", Workload{64, 256}},
@@ -24,12 +27,12 @@ Figures time_writes(Subject& subject) {
   return figures;
 }
 
-/// Each round reads other places, from all over the ledger.
-Figures time_reads(Subject& subject, std::size_t round) {
+/// Each seed reads other places, from all over the ledger.
+Figures time_reads(Subject& subject, std::size_t seed) {
   constexpr std::size_t samples = 500;
   const std::uint64_t size = subject.size();
   const std::string account = "/v1/accounts/" + subject.first_player().hex();
-  std::mt19937_64 random(round);
+  std::mt19937_64 random(seed);
   Figures figures;
   double slowest_ms = 0;
   const auto time = [&](const std::string& name, const std::function<std::string(std::uint64_t)>& path_at) {
@@ -59,6 +62,15 @@ Figures time_reads(Subject& subject, std::size_t round) {
   return figures;
 }
 
+/// Tells the cost of a larger index from that of pages which the kernel has dropped.
+Figures time_cached_reads(Subject& subject, std::size_t seed) {
+  for (const std::string file : large_files)
+    std::ifstream(subject.node().data() + "/" + file).ignore(std::numeric_limits<std::streamsize>::max());
+  Figures figures = time_reads(subject, seed);
+  for (auto& [name, value] : figures) name += ", cached";
+  return figures;
+}
+
 Figures time_starts(Subject& subject) {
   const auto ms_until = [&](const std::string& path) {
     const auto start = Clock::now();
@@ -79,7 +91,7 @@ Figures time_starts(Subject& subject) {
 
 Figures weigh(Subject& subject) {
   Figures figures{{"The node's peak memory, MB", peak_mb_of(subject.node().process().pid())}};
-  for (const std::string file : {"ledger.db", "seals/state.db"}) {
+  for (const std::string file : large_files) {
     const auto bytes = static_cast<double>(std::filesystem::file_size(subject.node().data() + "/" + file));
     figures.emplace_back("Bytes of " + file + " for each transaction",
                          bytes / static_cast<double>(subject.size()));
@@ -105,6 +117,8 @@ void measure_growth(std::size_t rounds, std::size_t transactions) {
     compare(time_writes);
     compare([&](Subject& subject) { return time_reads(subject, round); });
   }
+  for (std::size_t round = 0; round < rounds; ++round)
+    compare([&](Subject& subject) { return time_cached_reads(subject, rounds + round); });
   compare(weigh);
   for (std::size_t round = 0; round < rounds; ++round) compare(time_starts);
   report.print(fmt::format("{} transactions, against {}", transactions, transactions / 10));
