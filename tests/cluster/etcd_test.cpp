@@ -101,6 +101,7 @@ TEST(EtcdRefusals, CommitsDoNotWorkAgainUntilItHasSpace) {
 TEST(Watch, GivesEachValueThatIsPutInItsRangeWhole) {
   Etcd etcd(1);
   etcd.start();
+  std::ignore = etcd.leader();
   node::Options options;
   options.etcd = etcd.urls();
   const std::vector<std::string> values{"first", std::string(300'000, '\n'), "last"};
