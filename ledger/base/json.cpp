@@ -98,8 +98,7 @@ class BoundedBuilder {
 
 }  // namespace
 
-// The lexer makes two calls for each character, unless they are inlined.
-[[gnu::flatten]] tl::expected<Json, std::string> parse_json(std::string_view text) {
+tl::expected<Json, std::string> parse_json(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) return tl::make_unexpected("it holds a NUL byte");
   Json root;
   BoundedBuilder builder(root);
