@@ -55,7 +55,9 @@ void give_back_large_blocks() {
   mallopt(M_TRIM_THRESHOLD, 2 * node::limits::mib);
 }
 
-void serve(const node::Options& options) {
+void serve(node::Options options) {
+  // So that `PrivatePaths` can tell the folder from a word.
+  options.data = std::filesystem::absolute(options.data);
   give_back_large_blocks();
   Signals signals;
   try {
@@ -81,6 +83,7 @@ void tell_holding(const node::Options& options, const ledger::TreeHead& head) {
 void make_heir(const node::Options& options) {
   using ledger::console::say;
   const auto [succession, checkpoint, left_behind] = node::succeed(options);
+  ledger::warn_if_exposed(options.log_key_path(), node::logging::warn);
   tell_holding(options, checkpoint);
   say(fmt::format("Entry {} is the succession, which leaves {} of the source behind.", succession.index(),
                   left_behind == 0 ? "nothing" : ledger::counted(left_behind, "entry", "entries")));
@@ -97,9 +100,13 @@ void run(const node::Options& options) {
   }
   const node::Handover handover(options);
   if (options.take_down) return ledger::console::say("Took down: " + node::take_down(options));
-  if (options.succeed) return make_heir(options);
-  if (!options.restore && !options.rebuild) return serve(options);
-  tell_holding(options, options.rebuild ? node::rebuild(options) : node::restore(options));
+  if (options.serves()) return serve(options);
+  if (options.succeed) {
+    make_heir(options);
+  } else {
+    tell_holding(options, options.rebuild ? node::rebuild(options) : node::restore(options));
+  }
+  if (options.audit) node::audit_own_folder(options);
 }
 
 }  // namespace
@@ -112,6 +119,8 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./copy --listen 127.0.0.1:8621 --follow https://life.example.org\n"
       "  lifeledgerd --data ./life --restore ./backup\n"
       "  lifeledgerd --data ./heir --succeed ./backup --key \"$key\" --origin example.org/life-2");
-  node::declare_flags(program.root(), program.root().runs(run));
+  node::Options& options = program.root().runs(run);
+  options.second_guard_folder = ledger::users_guard_folder();
+  node::declare_flags(program.root(), options);
   return program.run(argc, argv);
 }

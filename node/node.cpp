@@ -4,11 +4,12 @@
 
 #include "node/cluster/joining.hpp"
 #include "node/cluster/member.hpp"
-#include "node/folder/founding.hpp"
+#include "node/core/logging.hpp"
 #include "node/folder/read_only.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/replica/first_copy.hpp"
 #include "node/replica/replica.hpp"
+#include "node/seal/given_policy.hpp"
 #include "node/write/sequencer.hpp"
 
 namespace node {
@@ -25,6 +26,7 @@ std::chrono::milliseconds pace_of(const Options& options) {
 
 Node::Node(const Options& options, std::stop_token stop)
     : policy_(given_policy(options)),
+      private_paths_(options),
       addresses_(options.spared, options.proxies),
       access_(options),
       charges_(options),
@@ -33,7 +35,8 @@ Node::Node(const Options& options, std::stop_token stop)
       disk_(options),
       startup_(std::move(stop)),
       database_(options.database()) {
-  if (options.audit) audit_before_serving(options);
+  if (!options.read_only) require_policy_kept(options);
+  if (options.audit) audit_own_folder(options);
   server_.emplace(options.listen, addresses_, charges_.work_us);
   // A node that depends on others may wait long for them, and says meanwhile what for.
   const bool alone = !options.follow && !options.etcd;
@@ -41,8 +44,14 @@ Node::Node(const Options& options, std::stop_token stop)
   const std::optional<ledger::SigningKey> key = take_role(options);
   store_.emplace(database_, reading_, lineage_.parameters());
   look_for_damage();
-  if (key) guard_keeper_.emplace(Guard(options, lineage_.key()), *store_, feed_);
+  if (key) guard_keeper_.emplace(rollback_->guard(), *store_, feed_, *role_);
+  // A member holds etcd to these as it joins.
+  if (key && alone) {
+    for (const Guard::Signed& each : rollback_->guard().read_with_shown())
+      (void)rollback_->consider(each.checkpoint.note, *store_, *role_);
+  }
   seals_.emplace(options.data, lineage_, policy_);
+  if (options.read_only) require_seal_meets_policy();
   sealer_.emplace(Sealer::Surroundings{database_, reading_, lineage_, key, *seals_, *role_, *store_, feed_,
                                        damage_, [this](const ledger::Finding& finding) { object(finding); }});
   keep_scores_and_names(options);
@@ -53,7 +62,11 @@ Node::Node(const Options& options, std::stop_token stop)
 
 void Node::listen() {
   server_->start([this](Request& request) {
-    return startup_.await_finish() ? router_.answer(request) : startup_.answer(request);
+    Response response = startup_.await_finish() ? router_.answer(request) : startup_.answer(request);
+    // A batch tells of a failure among its results.
+    if (response.status >= 500 || request.path == "/v1/transactions/batch")
+      private_paths_.hide_in(response.body);
+    return response;
   });
 }
 
@@ -82,15 +95,29 @@ std::optional<ledger::SigningKey> Node::take_role(const Options& options) {
   }
   const std::chrono::milliseconds pace = pace_of(options);
   if (options.etcd) {
-    const OwnLedger own = open_or_join(options, startup_);
-    lineage_ = own.lineage;
-    role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_, disk_);
+    OwnLedger own = open_or_join(options, startup_);
+    begin_guarding(options, own);
+    role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_, *rollback_, disk_);
     return own.key;
   }
-  const OwnLedger own = open_or_found(options);
-  lineage_ = own.lineage;
+  OwnLedger own = open_or_found(options);
+  begin_guarding(options, own);
   role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_, damage_, disk_);
   return own.key;
+}
+
+void Node::begin_guarding(const Options& options, OwnLedger& own) {
+  lineage_ = own.lineage;
+  guard_locks_ = std::move(own.locks);
+  rollback_.emplace(Guard(options, lineage_.key()), damage_);
+  ledger::warn_if_exposed(options.log_key_path(), logging::warn);
+}
+
+// A read-only node can gather no signatures, so the seal that it has is the only one that it will show.
+void Node::require_seal_meets_policy() {
+  const std::shared_ptr<const Seal> seal = seals_->published().seal();
+  if (const auto lack = seal ? seals_->shortfall(*seal) : std::nullopt)
+    throw Refused("the last seal does not meet --policy, and a read-only node makes no other: " + *lack);
 }
 
 // A replica has its upstream to blame. Any other node has only its own folder.
@@ -124,9 +151,9 @@ void Node::keep_scores_and_names(const Options& options) {
 }
 
 void Node::add_routes() {
-  const Services& services = services_.emplace(Services{lineage_, *store_, bundles_.emplace(*store_), *role_,
-                                                        *seals_, scores_, *names_, feed_, metrics_, damage_,
-                                                        disk_, access_, charges_, viewers_, *server_});
+  const Services& services = services_.emplace(
+      Services{lineage_, *store_, bundles_.emplace(*store_), *role_, *seals_, scores_, *names_, feed_,
+               metrics_, damage_, rollback_, disk_, access_, charges_, viewers_, *server_});
   add_write_routes(router_, services);
   add_game_routes(router_, services);
   add_ranking_routes(router_, services);

@@ -5,8 +5,10 @@
 
 #include "ledger/base/files.hpp"
 #include "node/core/options.hpp"
-#include "node/folder/guard_keeper.hpp"
+#include "node/core/private_paths.hpp"
+#include "node/folder/founding.hpp"
 #include "node/folder/scratch_folder.hpp"
+#include "node/guard/guard_keeper.hpp"
 #include "node/names/name_copier.hpp"
 #include "node/routes/routes.hpp"
 #include "node/routes/startup.hpp"
@@ -34,12 +36,15 @@ class Node {
   void listen();
   /// Returns the log key, in a role that has it.
   std::optional<ledger::SigningKey> take_role(const Options& options);
+  void begin_guarding(const Options& options, OwnLedger& own);
+  void require_seal_meets_policy();
   void object(const ledger::Finding& finding);
   void look_for_damage();
   void keep_scores_and_names(const Options& options);
   void add_routes();
 
   ledger::Policy policy_;
+  PrivatePaths private_paths_;
   AddressPolicy addresses_;
   Access access_;
   Charges charges_;
@@ -48,6 +53,8 @@ class Node {
   Feed feed_;
   DamageAlarm damage_;
   ledger::Descriptor folder_lock_;
+  std::vector<ledger::Descriptor> guard_locks_;
+  std::optional<RollbackAlarm> rollback_;
   DiskReserve disk_;
   Startup startup_;
   std::optional<HttpServer> server_;

@@ -9,24 +9,6 @@
 
 namespace client {
 
-struct Assurance {
-  enum class Status {
-    /// It is the sealed record.
-    proved,
-    /// An old board, from an entry that the seal covers.
-    earlier,
-    /// It has changed since the seal.
-    newer,
-    /// There is no proof to be had.
-    unproved,
-  };
-
-  Status status = Status::unproved;
-  Standing standing;
-  /// For `unproved`.
-  std::string reason;
-};
-
 struct AssuredAccount {
   Json json;
   std::vector<TokenId> lowest_unused;

@@ -49,9 +49,8 @@ std::string HeirMet::how_to_follow(const std::optional<ledger::VerifierKey>& giv
 std::string HeirMet::followed(const std::optional<std::filesystem::path>& policy) const {
   std::string words = what_happened(*this) + "You gave the new key, so it is now pinned.";
   if (policy) {
-    words +=
-        fmt::format("\nAn heir inherits no policy. Yours is now in {}; give --policy again to keep to it.",
-                    policy->string());
+    words += fmt::format("\nAn heir inherits no policy. Yours is in {}; give --policy again to keep to it.",
+                         policy->string());
   }
   return words;
 }

@@ -18,7 +18,7 @@ struct HeirMet {
 
   /// For a player who has given no key, or another than the heir's.
   [[nodiscard]] std::string how_to_follow(const std::optional<ledger::VerifierKey>& given) const;
-  /// `policy` is where the player's policy for the earlier key has gone.
+  /// `policy` is where the player's policy for the earlier key is.
   [[nodiscard]] std::string followed(const std::optional<std::filesystem::path>& policy) const;
 };
 

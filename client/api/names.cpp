@@ -15,11 +15,7 @@ std::string fit_name(const Json& name) {
   return name.is_string() && ledger::check_name(name.get<std::string>()) ? name.get<std::string>() : "";
 }
 
-}  // namespace
-
-Answer<Json> give_name(Session& session, const ledger::SigningKey& key, std::optional<std::uint64_t> game,
-                       const std::string& name) {
-  ledger::Naming naming{session.log().lineage().id(), key.public_key(), game, session.now_ms(), name};
+Answer<Json> post_naming(Session& session, ledger::Naming naming, const ledger::SigningKey& key) {
   naming.signature = key.sign(naming.text());
   const std::string body = ledger::dump(ledger::to_json(naming));
 
@@ -35,6 +31,18 @@ Answer<Json> give_name(Session& session, const ledger::SigningKey& key, std::opt
       if (is_last_try) throw;
     }
   }
+}
+
+}  // namespace
+
+Answer<Json> give_name(Session& session, const ledger::SigningKey& key, std::optional<std::uint64_t> game,
+                       const std::string& name) {
+  ledger::Naming naming{session.log().lineage().id(), key.public_key(), game, session.now_ms(), name};
+  Answer<Json> reply = post_naming(session, naming, key);
+  if (reply || !reply.error().is(Code::expired) || !reply.error().expected) return reply;
+  // The last change was made while the node's clock was ahead.
+  naming.time_ms = *reply.error().expected;
+  return post_naming(session, naming, key);
 }
 
 std::string name_in(const Json& object, const char* key) {

@@ -59,6 +59,36 @@ bool is_pin_of(const fs::path& file, const std::string& url) try {
   return false;  // Nothing, or another node's trouble.
 }
 
+/// Without the cost of checking its tiles. None if it is absent or damaged.
+std::optional<std::pair<ledger::VerifierKey, ledger::Checkpoint>> peek_pin(const fs::path& folder) try {
+  const Json pin = ledger::parse_json(ledger::read_file(folder / file_name, limits::mib)).value();
+  const ledger::VerifierKey key =
+      pin.contains("succession") ? ledger::Succession::parse(pin["succession"].get<std::string>()).value().key
+                                 : ledger::Genesis::parse(pin.at("genesis").get<std::string>()).value().key;
+  return {{key, ledger::open_checkpoint(pin.at("checkpoint").get<std::string>(), key).value()}};
+} catch (const std::exception&) {
+  return std::nullopt;
+}
+
+fs::path policy_path(const ledger::VerifierKey& key) {
+  return data_home() / "policies" / (contract::sha256({key.text()}).hex().substr(0, 32) + ".policy");
+}
+
+/// A policy used to be kept beside each address's pin. Of several for one ledger, the newest holds.
+void migrate_policies(const fs::path& nodes) {
+  for (const fs::path& folder : fs::directory_iterator(nodes)) {
+    std::error_code absent;
+    const fs::file_time_type written = fs::last_write_time(folder / policy_file_name, absent);
+    const auto pin = absent ? std::nullopt : peek_pin(folder);
+    if (!pin) continue;
+    const fs::path moved = policy_path(pin->first);
+    ledger::make_folders(moved.parent_path(), 0700);
+    const bool is_newest = written > fs::last_write_time(moved, absent);
+    // Another command may be moving it too.
+    fs::rename(folder / policy_file_name, is_newest ? moved : folder / "replaced.policy", absent);
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> RememberedLog::read(const ledger::Tile& tile) {
@@ -79,6 +109,7 @@ NodeMemory::NodeMemory(std::string url)
   ledger::make_folders(folder_, 0700);
   lock_ = ledger::lock(folder_);
   ledger::sweep_drafts(folder_);
+  migrate_policies(folder_.parent_path());
 }
 
 std::vector<fs::path> NodeMemory::pins_spelt_otherwise() const {
@@ -120,28 +151,36 @@ void NodeMemory::save(const Remembered& remembered) const {
   ledger::replace_file(folder_ / file_name, ledger::dump(json) + '\n');
 }
 
-std::optional<ledger::Policy> NodeMemory::load_policy() const {
-  const fs::path file = folder_ / policy_file_name;
-  return fs::exists(file) ? std::optional(ledger::Policy::load(file)) : std::nullopt;
+ledger::Checkpoint NodeMemory::newest_of(const ledger::VerifierKey& key) const {
+  ledger::Checkpoint newest = ledger::Checkpoint::none();
+  for (const fs::path& folder : fs::directory_iterator(folder_.parent_path())) {
+    const auto pin = peek_pin(folder);
+    if (pin && pin->first == key && pin->second.size > newest.size) newest = pin->second;
+  }
+  return newest;
 }
 
-void NodeMemory::save_policy(const ledger::Policy& policy) const {
-  const fs::path file = folder_ / policy_file_name;
-  if (ledger::read_file_if_present(file, limits::mib) != policy.text())
-    ledger::replace_file(file, policy.text());
+std::optional<fs::path> NodeMemory::policy_file(const ledger::VerifierKey& key) const {
+  // The second is one that could not be migrated.
+  for (const fs::path& file : {policy_path(key), folder_ / policy_file_name}) {
+    if (fs::exists(file)) return file;
+  }
+  return std::nullopt;
 }
 
-std::optional<fs::path> NodeMemory::set_policy_aside(const ledger::VerifierKey& earlier) const {
-  if (!fs::exists(folder_ / policy_file_name)) return std::nullopt;
-  fs::path aside = folder_ / fmt::format("predecessor-{}.policy", earlier.id().hex());
-  fs::rename(folder_ / policy_file_name, aside);
-  return aside;
+void NodeMemory::save_policy(const ledger::VerifierKey& key, const ledger::Policy& policy) const {
+  const fs::path file = policy_path(key);
+  if (ledger::read_file_if_present(file, limits::mib) == policy.text()) return;
+  ledger::make_folders(file.parent_path(), 0700);
+  ledger::replace_file(file, policy.text());
 }
 
 bool NodeMemory::forget() const {
+  const auto pin = peek_pin(folder_);
   const bool had_policy = fs::remove(folder_ / policy_file_name);
   bool had_pin = fs::remove(folder_ / file_name);
   for (const fs::path& file : pins_spelt_otherwise()) had_pin = fs::remove(file) || had_pin;
+  if (pin && newest_of(pin->first).size == 0) fs::remove(policy_path(pin->first));
   return had_pin || had_policy;
 }
 

@@ -47,13 +47,14 @@ class NodeMemory {
 
   [[nodiscard]] std::optional<Remembered> load() const;
   void save(const Remembered& remembered) const;
-  /// The policy that the player gave for this node.
-  [[nodiscard]] std::optional<ledger::Policy> load_policy() const;
-  void save_policy(const ledger::Policy& policy) const;
-  /// For an heir, which inherits none. Returns where it is now, if there was one.
-  [[nodiscard]] std::optional<std::filesystem::path> set_policy_aside(
-      const ledger::VerifierKey& earlier) const;
-  /// False if there was nothing to forget.
+  /// The longest checkpoint of that key that was seen at any address.
+  [[nodiscard]] ledger::Checkpoint newest_of(const ledger::VerifierKey& key) const;
+
+  /// The policy that the player gave for the ledger of that key, at whatever address.
+  [[nodiscard]] std::optional<std::filesystem::path> policy_file(const ledger::VerifierKey& key) const;
+  void save_policy(const ledger::VerifierKey& key, const ledger::Policy& policy) const;
+  /// The ledger's policy goes too, unless another address is pinned to that ledger. False if there was
+  /// nothing to forget.
   [[nodiscard]] bool forget() const;
 
   [[nodiscard]] std::filesystem::path folder() const { return folder_; }

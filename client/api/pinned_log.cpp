@@ -152,7 +152,7 @@ bool PinnedLog::meet_heir(const NodeMemory& memory, const Remembered& before) {
   const HeirMet heir{url_, before, lineage_, tree_->extends(before.checkpoint),
                      ledger::keep_predecessor(memory.folder(), before.lineage.key(), before.checkpoint)};
   if (given_key_ != lineage_.key()) throw Distrust(heir.how_to_follow(given_key_));
-  const auto policy = memory.set_policy_aside(before.lineage.key());
+  const auto policy = memory.policy_file(before.lineage.key());
   remember(memory);
   notice_(heir.followed(policy));
   return true;

@@ -40,11 +40,23 @@ Standing weaker_of(const Standing& one, const Standing& other) {
 SealedState::SealedState(Session& session, std::optional<ledger::Policy> given)
     : session_(session), policy_(std::move(given)) {
   const NodeMemory memory(session.http().url());
+  const ledger::VerifierKey& key = session.log().lineage().key();
   if (policy_) {
-    memory.save_policy(*policy_);
-  } else {
-    policy_ = memory.load_policy();
+    memory.save_policy(key, *policy_);
+  } else if (const auto remembered = memory.policy_file(key)) {
+    policy_ = ledger::Policy::load(*remembered);
   }
+}
+
+void SealedState::require_policy_met(const Assurance& assurance) const {
+  if (assurance.standing.shortfall)
+    throw Refused("the seal does not meet your policy: " + *assurance.standing.shortfall);
+  if (assurance.status == Assurance::Status::unproved && needs_cosigners())
+    throw Refused("your policy is not met: " + assurance.reason);
+}
+
+bool SealedState::needs_cosigners() const {
+  return policy_ && !policy_->weigh(session_.log().lineage().key(), ledger::Note());
 }
 
 tl::expected<ledger::StateProof, std::string> SealedState::prove(const ledger::Subject& about) {

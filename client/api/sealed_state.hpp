@@ -19,10 +19,28 @@ struct Standing {
 /// What can be said of an answer that rests on both.
 [[nodiscard]] Standing weaker_of(const Standing& one, const Standing& other);
 
+struct Assurance {
+  enum class Status {
+    /// It is the sealed record.
+    proved,
+    /// An old board, from an entry that the seal covers.
+    earlier,
+    /// It has changed since the seal.
+    newer,
+    /// There is no proof to be had.
+    unproved,
+  };
+
+  Status status = Status::unproved;
+  Standing standing;
+  /// For `unproved`.
+  std::string reason;
+};
+
 /// A node's sealed state, read through proofs. One that fails, or is not of the pinned log, is `Distrust`.
 class SealedState {
  public:
-  /// A policy that is given is remembered for the node. Without one, the remembered one is used.
+  /// A policy that is given is remembered for the ledger. Without one, the remembered one is used.
   SealedState(Session& session, std::optional<ledger::Policy> given);
 
   [[nodiscard]] Session& session() { return session_; }
@@ -34,6 +52,10 @@ class SealedState {
       std::span<const ledger::Subject> subjects);
 
   [[nodiscard]] Standing standing(const ledger::Seal& seal);
+  /// Whether there is a policy that the operator's signature alone does not meet.
+  [[nodiscard]] bool needs_cosigners() const;
+  /// Throws `Refused` if the seal behind an answer falls short of the policy, or there is none.
+  void require_policy_met(const Assurance& assurance) const;
   /// What has been logged since a seal of that size, unless that is too much to read.
   [[nodiscard]] std::optional<std::vector<ledger::Entry>> entries_since(std::uint64_t size);
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "client/api/http.hpp"
+#include "ledger/format/naming.hpp"
 #include "ledger/store/data_folder.hpp"
 
 namespace client {
@@ -15,8 +16,11 @@ class Source {
   explicit Source(const std::string& name);
 
   [[nodiscard]] ledger::LogSource& log() { return data_ ? data_->log() : *log_; }
+  /// Its namings and takedowns, with no signature checked. Throws if it has some that cannot be had.
+  [[nodiscard]] std::vector<ledger::Naming> names(const ledger::Notice& notice);
 
  private:
+  std::string name_;
   std::optional<Http> http_;
   std::optional<ledger::DataFolder> data_;
   std::unique_ptr<ledger::LogSource> log_;

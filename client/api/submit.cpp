@@ -35,9 +35,20 @@ bool is_far_back_in_line(Session& session, const std::vector<Call>& calls, const
   return pace > 0ms && pace < least_lifetime;
 }
 
+/// A node that was put back to an old copy learns of it from this, before it signs another history.
+Http::Headers newest_checkpoint_header(Session& session) {
+  const ledger::VerifierKey& key = session.log().lineage().key();
+  const ledger::Checkpoint newest =
+      std::ranges::max(session.log().longest_seen(), NodeMemory(session.http().url()).newest_of(key), {},
+                       &ledger::Checkpoint::size);
+  return {{ledger::checkpoint_header,
+           ledger::to_base64(ledger::Note::parse(newest.note).value().only_of(key).bytes())}};
+}
+
 /// A refusal here is the node's decision; trouble on the way is tried again.
 Answer<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
   const std::string body = ledger::dump(ledger::to_json(transaction.transaction()));
+  const Http::Headers headers = newest_checkpoint_header(session);
   const auto patience = timeouts_of_patience * session.options().timeout;
   const auto started = Clock::now();
   bool may_have_landed = false;
@@ -47,7 +58,7 @@ Answer<Json> send_until_decided(Session& session, const ledger::Verified& transa
     std::chrono::milliseconds wait = backoff;
     auto deadline = started + patience;
     try {
-      Answer<Json> reply = session.read_reply(session.http().post("/v1/transactions", body));
+      Answer<Json> reply = session.read_reply(session.http().post("/v1/transactions", body, headers));
       // An heir refuses a move of its predecessor's, even one that it has inherited.
       const bool met_heir = !reply && may_have_landed && reply.error().is(Code::wrong_ledger);
       if (reply || !(met_heir || reply.error().is_temporary())) return reply;
@@ -165,7 +176,7 @@ Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningK
     // After a renewal, what took the nonce may be an earlier signing of this very move.
     if (receipt || !receipt.error().is(Code::bad_nonce) || renewed || races++ == most_nonce_races)
       return receipt;
-    const std::uint64_t expected = receipt.error().expected_nonce.value_or(0);
+    const std::uint64_t expected = receipt.error().expected.value_or(0);
     if (expected <= transaction.nonce || !nonce_went_elsewhere(session, transaction)) return receipt;
     transaction.nonce = std::max(expected, next_nonce(session, key.public_key()));
   }

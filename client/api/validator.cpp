@@ -12,10 +12,10 @@ namespace {
 using Round = Validator::Round;
 
 ledger::SigningKey validators_key(const Validator::Options& options) {
-  if (options.key_file) return ledger::SigningKey::load(*options.key_file);
-  const std::filesystem::path file = options.audit.state.value() / "validator.key";
-  if (!std::filesystem::exists(file) && ledger::SigningKey::generate().save_new(file))
+  const std::filesystem::path file = options.key_file.value_or(options.audit.state.value() / "validator.key");
+  if (!options.key_file && ledger::SigningKey::generate().save_new(file))
     options.audit.notice(fmt::format("This validator's key is now in {}.", file.string()));
+  ledger::warn_if_exposed(file, options.audit.notice);
   return ledger::SigningKey::load(file);
 }
 
@@ -42,6 +42,34 @@ Validator::Validator(const Options& options)
       auditor_(log_, options.audit),
       key_(validators_key(options)) {
   (void)auditor_.seen();
+  if (options.guard_folder) open_guard();
+}
+
+void Validator::open_guard() {
+  guard_.emplace(*options_.guard_folder / ("validator-" + key_.public_key().hex()),
+                 options_.audit.key.value());
+  guard_lock_ = guard_->lock();
+  if (!guard_lock_)
+    throw BadInput("another validator is running with this key; two could sign two histories");
+  if (const std::optional<ledger::Checkpoint> guarded = guard_->read()) {
+    guarded_size_ = guarded->size;
+    auditor_.hold_to(guarded->note);
+  }
+}
+
+// Requires the replay to have reached the checkpoint, so that it extends the guard from now on.
+void Validator::keep_guard(const ledger::Checkpoint& checkpoint) {
+  auditor_.hold_to(std::nullopt);
+  try {
+    if (guard_) guard_->advance(checkpoint.note);
+    guard_fails_ = false;
+  } catch (const IoError& error) {
+    if (!std::exchange(guard_fails_, true))
+      options_.audit.notice(
+          fmt::format("The guard is not kept, so never go back to an old copy of this validator's folder; "
+                      "see XDG_STATE_HOME: {}",
+                      error.what()));
+  }
 }
 
 std::string Validator::policy_line() const {
@@ -61,12 +89,13 @@ tl::expected<Round, ledger::Finding> Validator::step() {
 
   const bool is_held = has_signed(*seal);
   if (is_held && offer.body == settled_ && !is_due_again(*seal)) return Round{Round::Outcome::held};
-  if (const std::uint64_t seen = auditor_.seen().size; seal->head.size < seen) {
+  if (const std::uint64_t seen = std::max(auditor_.seen().size, guarded_size_); seal->head.size < seen) {
     return nothing(fmt::format("the seal on offer covers {} entries, and this validator has come to {}",
                                seal->head.size, seen));
   }
   const ledger::AuditResult audited = auditor_.advance_to(*seal);
   if (!audited) return tl::make_unexpected(audited.error());
+  keep_guard(audited->checkpoint);
   if (!is_held || is_due_again(*seal)) return post(std::move(*seal), *audited);
   settled_ = offer.body;
   return Round{Round::Outcome::held, *audited};

@@ -5,6 +5,7 @@
 #include "client/api/remote_log.hpp"
 #include "client/api/vocabulary.hpp"
 #include "ledger/audit/auditor.hpp"
+#include "ledger/log/guard_file.hpp"
 
 namespace client {
 
@@ -16,6 +17,8 @@ class Validator {
     std::string name;
     /// By default `validator.key` in the state's folder, which is made if need be.
     std::optional<std::string> key_file;
+    /// Where to keep a guard, so that an old copy of the state's folder signs no second history.
+    std::optional<std::filesystem::path> guard_folder;
     /// Requires a key and a state.
     ledger::AuditOptions audit;
     /// How often a seal is signed again, while the log has its size.
@@ -51,6 +54,8 @@ class Validator {
   [[nodiscard]] ledger::CosignerKey cosigner() const { return {options_.name, key_.public_key()}; }
   [[nodiscard]] bool has_signed(const ledger::Seal& seal) const;
   [[nodiscard]] bool is_due_again(const ledger::Seal& seal);
+  void open_guard();
+  void keep_guard(const ledger::Checkpoint& checkpoint);
   [[nodiscard]] Round post(ledger::Seal seal, const ledger::Audited& audited);
 
   Options options_;
@@ -58,6 +63,11 @@ class Validator {
   PatientLog log_{http_};
   ledger::Auditor auditor_;
   ledger::SigningKey key_;
+  std::optional<ledger::GuardFile> guard_;
+  std::optional<ledger::Descriptor> guard_lock_;
+  /// The guard's size at the start.
+  std::uint64_t guarded_size_ = 0;
+  bool guard_fails_ = false;
   std::optional<std::chrono::steady_clock::time_point> signed_at_;
   /// The last offer that was found to hold its signatures.
   std::string settled_;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "ledger/audit/evidence.hpp"
+#include "ledger/audit/time_check.hpp"
 #include "ledger/replay/replay.hpp"
 
 namespace ledger {
@@ -59,6 +60,7 @@ struct Audited {
   std::optional<std::uint64_t> sealed;
   /// The index of the last, if there is one.
   std::optional<std::uint64_t> succession;
+  std::vector<TimeReversal> time_reversals;
 };
 
 struct AuditOptions {

@@ -26,6 +26,7 @@ Auditor::Auditor(LogSource& source, AuditOptions options, Database* tables)
     : source_(source),
       options_(std::move(options)),
       kept_(options_.state, options_.notice),
+      times_(options_.notice),
       table_store_(tables) {}
 
 AuditResult Auditor::advance() {
@@ -49,6 +50,7 @@ AuditResult Auditor::advance_to(const Seal& seal) {
 }
 
 void Auditor::accept(Accepted entry) {
+  times_.add(entry.index, entry.time_ms);
   kept_.state().absorb(tables_ ? entry.changes.diff : std::move(entry.changes.diff));
   if (tables_) tables_->accept(std::move(entry));
 }
@@ -112,6 +114,7 @@ AuditResult Auditor::run(const Course& course) {
     TileTree tree(source_, course.log.checkpoint);
     try {
       std::optional<Finding> finding = judge(course, tree);
+      times_.flush();
       if (finding || course.end.size == 1) check_hashes(tree, {first, course.end.size});
       if (finding) return tl::make_unexpected(std::move(*finding));
     } catch (const NewerFormat&) {
@@ -135,7 +138,8 @@ AuditResult Auditor::run(const Course& course) {
                  .state_root = kept_.state().root(),
                  .replayed = replayed_,
                  .sealed = sealed_,
-                 .succession = lineage().is_heir() ? std::optional(lineage().founded_at()) : std::nullopt};
+                 .succession = lineage().is_heir() ? std::optional(lineage().founded_at()) : std::nullopt,
+                 .time_reversals = times_.found()};
 }
 
 std::optional<Finding> Auditor::judge(const Course& course, TileTree& tree) {
@@ -221,7 +225,20 @@ Replayed Auditor::replay_to(std::uint64_t end, const Opened& log, TileTree& tree
     kept_.state().begin(*genesis);
     if (table_store_ != nullptr) tables_.emplace(*table_store_, genesis->parameters).accept_genesis();
   }
+  if (times_.is_blank() && kept_.state().size() < end) recall_times(tree);
   return replay(tree, {kept_.state().size(), end}, *this, options_.progress);
+}
+
+// A kept replay holds no times, so a resumed one reads the last bundle that it had reached.
+void Auditor::recall_times(TileTree& tree) {
+  const std::uint64_t end = kept_.state().size();
+  if (end == 1) return;
+  const std::uint64_t bundle = (end - 1) / Tile::full_width;
+  for (std::uint64_t index = bundle * Tile::full_width; const std::string& text : tree.entries(bundle)) {
+    if (const Result<EntryParts> entry = take_apart(text); entry && index < end)
+      times_.recall(index, entry->time_ms);
+    ++index;
+  }
 }
 
 }  // namespace ledger

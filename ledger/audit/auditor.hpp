@@ -19,6 +19,8 @@ class Auditor final : private Destination {
 
   /// Up to a seal and no further. Requires that the key signed it, and that it is no smaller than `seen`.
   [[nodiscard]] AuditResult advance_to(const Seal& seal);
+  /// Sets or clears the option `since`.
+  void hold_to(std::optional<std::string> checkpoint) { options_.since = std::move(checkpoint); }
   /// Requires a key in the options.
   [[nodiscard]] Checkpoint seen() { return kept_.seen(options_.key.value()); }
 
@@ -44,11 +46,13 @@ class Auditor final : private Destination {
   std::optional<Finding> inconsistency(const Course& course, TileTree& tree);
   std::optional<Finding> divergence_from_given(const Opened& log, TileTree& tree, bool replayed_all);
   std::optional<Finding> replay_course(const Course& course, TileTree& tree);
+  void recall_times(TileTree& tree);
   Replayed replay_to(std::uint64_t end, const Opened& log, TileTree& tree);
 
   LogSource& source_;
   AuditOptions options_;
   KeptReplay kept_;
+  TimeCheck times_;
   Database* table_store_;
   std::optional<Tables> tables_;
   std::uint64_t replayed_ = 0;

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "ledger/audit/export_names.hpp"
 #include "ledger/audit/predecessor.hpp"
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/log/tile_folder.hpp"
 #include "ledger/replay/opening.hpp"
+#include "ledger/store/data_folder.hpp"
 
 namespace ledger {
 namespace {
@@ -97,18 +99,42 @@ class Export {
   std::optional<VerifierKey> predecessor_;
 };
 
+void require_fit_for_export(const std::filesystem::path& folder) {
+  if (DataFolder::is_one(folder)) {
+    throw BadInput(folder.string() +
+                   " is a node's data folder; an export is public, and needs a folder of its own. To fill a "
+                   "data folder, use lifeledgerd --restore");
+  }
+  if (TileFolder(folder).has_checkpoint() || std::filesystem::exists(folder / "tile")) return;
+  for (const char* name : {"seal", "policy", "succession", names_file_name}) {
+    if (std::filesystem::exists(folder / name))
+      throw BadInput(
+          fmt::format("{} is not an export, and its file '{}' would be replaced; name a new folder",
+                      folder.string(), name));
+  }
+}
+
+Descriptor lock_for_export(const std::filesystem::path& folder, const Notice& notice) {
+  if (std::optional<Descriptor> at_once = try_lock(folder)) return std::move(*at_once);
+  notice(fmt::format("Waiting for another program that is using {}.", folder.string()));
+  Descriptor waited_for = lock(folder);
+  require_fit_for_export(folder);
+  return waited_for;
+}
+
 }  // namespace
 
 tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesystem::path& folder,
                                            const std::optional<VerifierKey>& key,
                                            const ProgressReport& progress, const Notice& notice) {
+  require_fit_for_export(folder);
   const std::optional<std::string> seal_text = offered_seal(source, notice);
   const auto opened = open_log(source, key);
   if (!opened) return found(Verdict::bad_checkpoint, opened.error());
   const std::optional<Seal> seal = usable_seal(seal_text, opened->key, opened->checkpoint, notice);
   const std::optional<std::string> policy = offered_policy(source, notice);
   make_folders(folder);
-  const Descriptor only_writer = lock(folder);
+  const Descriptor only_writer = lock_for_export(folder, notice);
 
   Export run(source, *opened, folder);
   try {

@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "ledger/base/errors.hpp"
+#include "ledger/base/limits.hpp"
 
 namespace ledger {
 namespace {
@@ -32,7 +33,7 @@ fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.
 }
 
 Descriptor open_or_fail(const fs::path& path, int flags) {
-  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC));
+  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC, 0666));
   if (file.get() < 0) fail("open", path);
   return file;
 }
@@ -90,13 +91,39 @@ class Draft {
   Descriptor file_;
 };
 
-std::optional<Descriptor> take_lock(const fs::path& path, int operation) {
-  Descriptor file = open_or_fail(path, O_RDONLY);
+std::optional<Descriptor> take_lock(const fs::path& path, int operation, int flags = 0) {
+  Descriptor file = open_or_fail(path, O_RDONLY | flags);
   while (::flock(file.get(), operation) != 0) {
     if (errno == EWOULDBLOCK) return std::nullopt;
     if (errno != EINTR) fail("lock", path);
   }
   return file;
+}
+
+/// Empty unless it is a regular file.
+std::string start_of(const fs::path& path) {
+  if (std::error_code absent; !fs::is_regular_file(path, absent)) return {};
+  std::string start(limits::key_file_bytes, '\0');
+  const ssize_t count = ::read(open_or_fail(path, O_RDONLY).get(), start.data(), start.size());
+  if (count < 0) fail("read", path);
+  start.resize(static_cast<std::size_t>(count));
+  return start;
+}
+
+bool is_private_key(const fs::path& path) {
+  std::string text = start_of(path);
+  std::erase(text, '\0');  // A wallet may be in UTF-16.
+  return text.find("PRIVATE KEY-----") != std::string::npos;
+}
+
+/// Names count too, since a write-ahead log may be empty and a ledger's header may be damaged.
+bool is_part_of_database(const fs::path& path) {
+  std::error_code unknown;
+  std::string name = fs::weakly_canonical(path, unknown);
+  for (const std::string_view suffix : {"-wal", "-shm", "-journal"}) {
+    if (name.ends_with(suffix)) name.resize(name.size() - suffix.size());
+  }
+  return name.ends_with("/ledger.db") || start_of(name).starts_with("SQLite format 3");
 }
 
 }  // namespace
@@ -117,7 +144,15 @@ std::optional<std::string> read_file_if_present(const fs::path& path, std::size_
   return read_all(file.get(), path, max_bytes);
 }
 
+void require_replaceable(const fs::path& path) {
+  if (is_private_key(path))
+    throw BadInput(path.string() + " holds a private key, which is never overwritten; name another file");
+  if (is_part_of_database(path))
+    throw BadInput(path.string() + " is part of a database, which is never overwritten; name another file");
+}
+
 void replace_file(const fs::path& path, std::string_view bytes) {
+  require_replaceable(path);
   std::error_code ignored;
   if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
     write_all(open_or_fail(path, O_WRONLY).get(), path, bytes);
@@ -134,6 +169,7 @@ void replace_or_remove(const std::filesystem::path& path, const std::optional<st
   if (bytes) {
     replace_file(path, *bytes);
   } else {
+    require_replaceable(path);
     std::filesystem::remove(path);
   }
 }
@@ -151,6 +187,17 @@ bool create_secret_file(const fs::path& path, std::string_view bytes) {
   }
   sync_to_disk(folder_of(path));
   return true;
+}
+
+void warn_if_exposed(const fs::path& secret, const Notice& notice) {
+  std::error_code absent;
+  const fs::file_status status = fs::status(secret, absent);
+  const fs::perms shared = status.permissions() & (fs::perms::group_read | fs::perms::others_read);
+  if (!fs::is_regular_file(status) || shared == fs::perms::none) return;
+  notice(
+      fmt::format("The private key {0} can be read by other users of this computer. Run `chmod 600 {0}`, or "
+                  "move it to a disk that keeps permissions.",
+                  secret.string()));
 }
 
 void sweep_drafts(const fs::path& folder) {
@@ -186,5 +233,9 @@ void sync_to_disk(const fs::path& path) {
 Descriptor lock(const fs::path& path) { return *take_lock(path, LOCK_EX); }
 
 std::optional<Descriptor> try_lock(const fs::path& path) { return take_lock(path, LOCK_EX | LOCK_NB); }
+
+std::optional<Descriptor> try_lock_file(const fs::path& path, bool is_shared) {
+  return take_lock(path, (is_shared ? LOCK_SH : LOCK_EX) | LOCK_NB, O_CREAT);
+}
 
 }  // namespace ledger

@@ -27,6 +27,8 @@ inline constexpr std::size_t bundle_bytes = 256 * (entry_bytes + 2);
 inline constexpr std::size_t reply_bytes = 16 * mib;
 inline constexpr std::size_t page_items = 1000;
 inline constexpr std::size_t name_bytes = 64;
+/// All of a ledger's namings, as JSON.
+inline constexpr std::size_t names_bytes = 1024 * mib;
 inline constexpr std::size_t names_per_lookup = 50;
 
 }  // namespace ledger::limits

@@ -12,6 +12,7 @@
 
 #include "contract/life/instruction_set.hpp"
 #include "ledger/base/errors.hpp"
+#include "ledger/base/files.hpp"
 #include "ledger/base/pasted.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/console/config_file.hpp"
@@ -77,8 +78,12 @@ struct AddFlag {
 /// What a kind of value may have picked up on its way to the command line, the environment or a file.
 std::string tidied(std::string_view kind, const std::string& value) {
   if (kind == "TEXT") return value;
-  const bool is_path = kind == "FILE" || kind == "DIR" || kind == "SOURCE";
-  return is_path ? pasted_path(value) : std::string(without_padding(value));
+  if (kind != "FILE" && kind != "DIR" && kind != "SOURCE" && kind != "OUTPUT")
+    return std::string(without_padding(value));
+  std::string path = pasted_path(value);
+  // Before any work is done for it.
+  if (kind == "OUTPUT" && path != "-") require_replaceable(path);
+  return path;
 }
 
 /// Lets CLI11 name the flag whose value `read` refuses.
@@ -181,7 +186,7 @@ Flag Command::flag(const std::string& spelling, Target target, const std::string
   const std::string kind = space == std::string::npos ? "" : spelling.substr(space + 1);
   if (!std::holds_alternative<bool*>(target))
     option->transform(validating(std::bind_front(tidied, kind.empty() ? name : kind)));
-  return Flag(option->type_name(kind));
+  return Flag(option->type_name(kind == "OUTPUT" ? "FILE" : kind));
 }
 
 void Command::config_file(std::vector<std::string>& doubts) const {
@@ -194,14 +199,32 @@ void Command::config_file(std::vector<std::string>& doubts) const {
       ->configurable(false);
 }
 
+void Command::check(Action check) const { plan_->checks.emplace_back(app_, std::move(check)); }
+
+void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()> acts,
+                            std::string why) const {
+  check([*this, flags = std::move(flags), acts = std::move(acts), why = std::move(why)] {
+    for (const std::string& name : flags) {
+      if (given(name) == Given::on_command_line && !acts())
+        throw BadInput(fmt::format("{} would do nothing, for {}; leave it out", name, why));
+    }
+  });
+}
+
+Given Command::given(const std::string& name) const {
+  CLI::Option* const option = app_->get_option(name);
+  if (std::ranges::count(app_->parse_order(), option) > 0) return Given::on_command_line;
+  return option->empty() ? Given::not_at_all : Given::elsewhere;
+}
+
 Command Command::subcommand(const std::string& group, const std::string& name, const std::string& summary,
                             const std::string& examples) const {
   app_->require_subcommand(0, 1);
-  return {app_->add_subcommand(name, summary)->group(group)->footer(footer(examples)), chosen_};
+  return {app_->add_subcommand(name, summary)->group(group)->footer(footer(examples)), plan_};
 }
 
 void Command::set_action(Action action) const {
-  app_->callback([chosen = chosen_, action = std::move(action)] { *chosen = action; });
+  app_->callback([plan = plan_, action = std::move(action)] { plan->chosen = action; });
 }
 
 Program::Program(const std::string& name, const std::string& summary, const std::string& examples)
@@ -212,7 +235,7 @@ Program::Program(const std::string& name, const std::string& summary, const std:
 
 Program::~Program() = default;
 
-Command Program::root() { return {app_.get(), &chosen_}; }
+Command Program::root() { return {app_.get(), &plan_}; }
 
 int Program::run(int argc, const char* const* argv) {
   // A peer that hangs up, or a file that may not grow, is an error to report and not a reason to die.
@@ -221,8 +244,11 @@ int Program::run(int argc, const char* const* argv) {
   try {
     app_->parse(argc, argv);
     choose_instruction_set();
-    if (chosen_) {
-      chosen_();
+    for (const auto& [command, check] : plan_.checks) {
+      if (command->parsed()) check();
+    }
+    if (plan_.chosen) {
+      plan_.chosen();
       return 0;
     }
     fmt::print(stderr, "{}", app_->help());

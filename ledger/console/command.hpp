@@ -24,6 +24,9 @@ struct AlreadyRefused : std::exception {};
 using Target = std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*,
                             std::uint64_t*, std::optional<std::uint64_t>*, double*, std::optional<double>*>;
 
+/// `elsewhere` is a config file or the environment.
+enum class Given { not_at_all, elsewhere, on_command_line };
+
 class Flag {
  public:
   explicit Flag(CLI::Option* option) : option_(option) {}
@@ -44,14 +47,23 @@ class Flag {
 /// A handle on a program or one of its subcommands.
 class Command {
  public:
+  using Action = std::function<void()>;
+
   /// `spelling` is "--size WxH" for an option, "--json" for a switch, "FILE" for a positional argument.
   /// The target's present value is the default. White space around a value goes, unless it is a TEXT, and a
-  /// FILE, DIR or SOURCE may start with `~`.
+  /// FILE, DIR, SOURCE or OUTPUT may start with `~`. An OUTPUT is a file that may be replaced, or `-`.
   Flag flag(const std::string& spelling, Target target, const std::string& help) const;
 
   /// Adds `--config FILE`: lines of `name = value` for the other flags, over which the command line wins.
   /// A name that has two values keeps the first, and is told of in `doubts`.
   void config_file(std::vector<std::string>& doubts) const;
+
+  /// Runs `check` once all flags are read, and before the action. It may throw `BadInput`.
+  void check(Action check) const;
+  /// Refuses any of these flags on the command line, unless `acts`. `why` reads as in "it would do nothing,
+  /// for".
+  void refuse_unless(std::vector<std::string> flags, std::function<bool()> acts, std::string why) const;
+  [[nodiscard]] Given given(const std::string& name) const;
 
   /// `examples` is shown at the end of `--help`.
   [[nodiscard]] Command subcommand(const std::string& group, const std::string& name,
@@ -67,13 +79,17 @@ class Command {
 
  private:
   friend class Program;
-  using Action = std::function<void()>;
 
-  Command(CLI::App* app, Action* chosen) : app_(app), chosen_(chosen) {}
+  struct Plan {
+    std::vector<std::pair<const CLI::App*, Action>> checks;
+    Action chosen;
+  };
+
+  Command(CLI::App* app, Plan* plan) : app_(app), plan_(plan) {}
   void set_action(Action action) const;
 
   CLI::App* app_;
-  Action* chosen_;
+  Plan* plan_;
 };
 
 class Program {
@@ -91,7 +107,7 @@ class Program {
 
  private:
   std::unique_ptr<CLI::App> app_;
-  Command::Action chosen_;
+  Command::Plan plan_;
 };
 
 [[nodiscard]] std::string version();

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "ledger/base/errors.hpp"
+#include "ledger/base/files.hpp"
 #include "ledger/base/text.hpp"
 
 namespace ledger::console {
@@ -41,6 +42,10 @@ void emit(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0) return;
   if (errno == EPIPE) throw OutputClosed();
   throw IoError("cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+void write_output(const std::string& path, std::string_view bytes) {
+  path == "-" ? emit(bytes) : replace_file(path, bytes);
 }
 
 void say(std::string_view line) { emit(printable(line) + '\n'); }

@@ -17,6 +17,9 @@ struct OutputClosed : std::exception {};
 /// Writes bytes to standard output as they are, and flushes.
 void emit(std::string_view bytes);
 
+/// To a file, whole or not at all. `-` is standard output.
+void write_output(const std::string& path, std::string_view bytes);
+
 /// A line on standard output, with any terminal escapes in it made harmless.
 void say(std::string_view line);
 void say_json(const Json& json);

@@ -1,6 +1,6 @@
 #include "ledger/format/naming.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include "ledger/base/json_build.hpp"
 #include "ledger/base/text.hpp"
@@ -9,18 +9,31 @@
 namespace ledger {
 namespace {
 
+using CodeRange = std::pair<char32_t, char32_t>;
+
+bool is_among(char32_t code, std::initializer_list<CodeRange> ranges) {
+  return std::ranges::any_of(
+      ranges, [&](const CodeRange& range) { return code >= range.first && code <= range.second; });
+}
+
 /// Joiners and variation selectors pass, since Persian, Indic scripts and emoji need them.
 bool controls_text(char32_t code) {
-  constexpr std::array<std::pair<char32_t, char32_t>, 8> ranges{{{0x0000, 0x001f},
-                                                                 {0x007f, 0x009f},
-                                                                 {0x061c, 0x061c},
-                                                                 {0x200e, 0x200f},
-                                                                 {0x2028, 0x202e},
-                                                                 {0x2066, 0x206f},
-                                                                 {0xfeff, 0xfeff},
-                                                                 {0xfff9, 0xfffb}}};
-  return std::ranges::any_of(ranges,
-                             [&](const auto& range) { return code >= range.first && code <= range.second; });
+  // clang-format off
+  return is_among(code, {{0x0000, 0x001f}, {0x007f, 0x009f}, {0x061c, 0x061c}, {0x200e, 0x200f},
+                         {0x2028, 0x202e}, {0x2066, 0x206f}, {0xfeff, 0xfeff}, {0xfff9, 0xfffb}});
+  // clang-format on
+}
+
+/// Unicode's White_Space and Default_Ignorable_Code_Point, and three symbols that are drawn blank.
+bool shows_nothing(char32_t code) {
+  // clang-format off
+  return is_among(code, {{0x0020, 0x0020}, {0x00a0, 0x00a0}, {0x00ad, 0x00ad}, {0x034f, 0x034f},
+                         {0x115f, 0x1160}, {0x1680, 0x1680}, {0x17b4, 0x17b5}, {0x180b, 0x180f},
+                         {0x2000, 0x200f}, {0x202f, 0x202f}, {0x205f, 0x206f}, {0x2800, 0x2800},
+                         {0x3000, 0x3000}, {0x3164, 0x3164}, {0xfe00, 0xfe0f}, {0xffa0, 0xffa0},
+                         {0xfff0, 0xfff8}, {0xfffc, 0xfffc}, {0x1bca0, 0x1bca3}, {0x1d159, 0x1d159},
+                         {0x1d173, 0x1d17a}, {0xe0000, 0xe0fff}});
+  // clang-format on
 }
 
 Naming read_naming(Fields& fields, bool is_signed) {
@@ -66,6 +79,17 @@ Result<void> check_name(std::string_view name) {
     name.remove_prefix(next->bytes);
   }
   return {};
+}
+
+Result<void> check_new_name(std::string_view name) {
+  if (Result<void> fit = check_name(name); !fit || name.empty()) return fit;
+  while (!name.empty()) {
+    const Character next = first_character(name).value();
+    if (!shows_nothing(next.code)) return {};
+    name.remove_prefix(next.bytes);
+  }
+  return refuse(Code::malformed,
+                "this name shows nothing; give one with a visible character, or an empty one for none");
 }
 
 Json to_json(const Naming& naming) {

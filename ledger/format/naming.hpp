@@ -24,6 +24,8 @@ struct Naming {
   /// What the sender signs.
   [[nodiscard]] std::string text() const;
   [[nodiscard]] bool is_authentic() const;
+  /// A takedown has no signature, and is believed as it comes.
+  [[nodiscard]] bool is_sound() const { return is_takedown() || is_authentic(); }
   /// Of two for the same thing. Whatever order a node hears of them in, it ends with the same one.
   [[nodiscard]] bool supersedes(const Naming& other) const;
 
@@ -32,6 +34,8 @@ struct Naming {
 
 /// Refuses with `malformed`.
 [[nodiscard]] Result<void> check_name(std::string_view name);
+/// Also refuses one that shows nothing. Such a name may be stored, but can no longer be given.
+[[nodiscard]] Result<void> check_new_name(std::string_view name);
 
 [[nodiscard]] Json to_json(const Naming& naming);
 /// What a player sends: it has a signature, and no unknown key.

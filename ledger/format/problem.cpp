@@ -18,7 +18,8 @@ constexpr auto obstacles = std::to_array<Spelling>({{"not_found", 404},
                                                     {"stale_seal", 409},
                                                     {"unknown_cosigner", 403},
                                                     {"read_only", 403},
-                                                    {"forbidden", 403}});
+                                                    {"forbidden", 403},
+                                                    {"rolled_back", 409}});
 
 const Spelling& spelling_of(Obstacle obstacle) { return obstacles.at(static_cast<std::size_t>(obstacle)); }
 

@@ -19,7 +19,8 @@ enum class Obstacle {
   stale_seal,
   unknown_cosigner,
   read_only,
-  forbidden
+  forbidden,
+  rolled_back
 };
 
 struct Problem {
@@ -31,7 +32,7 @@ struct Problem {
       : cause(refusal.code),
         detail(std::move(refusal.detail)),
         call(refusal.call),
-        expected_nonce(refusal.expected_nonce) {}
+        expected(refusal.expected_nonce) {}
 
   [[nodiscard]] bool is(Cause other) const { return cause == other; }
   /// Whether the same bytes may do better later.
@@ -41,7 +42,8 @@ struct Problem {
   Cause cause;
   std::string detail;
   std::optional<std::uint64_t> call;
-  std::optional<std::uint64_t> expected_nonce;
+  /// The nonce that a transaction needs, or the time that a naming does.
+  std::optional<std::uint64_t> expected;
   std::optional<std::uint64_t> retry_after_ms;
 };
 
@@ -59,7 +61,7 @@ using Answer = tl::expected<Value, Problem>;
 
 template <typename Value>
 [[nodiscard]] Answer<Value> as_answer(Result<Value> result) {
-  return result ? Answer<Value>(std::move(*result)) : decline(std::move(result.error()));
+  return std::move(result).map_error([](Refusal&& refusal) { return Problem(std::move(refusal)); });
 }
 
 namespace vocabulary {

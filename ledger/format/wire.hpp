@@ -10,6 +10,9 @@
 
 namespace ledger {
 
+/// The header in which a move comes with the newest checkpoint that its sender has seen, in base64.
+inline constexpr const char* checkpoint_header = "lifeledger-checkpoint";
+
 [[nodiscard]] Json to_json(GameId game);
 /// Numbers where every row of such a board fits a double, and strings otherwise.
 [[nodiscard]] Json to_json(const life::Board& board);

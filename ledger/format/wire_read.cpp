@@ -122,7 +122,7 @@ std::optional<Problem> problem_from_json(const Json& json) {
     if (name != name_of(cause)) continue;
     Problem problem(cause, std::string(fields.string("detail")), fields.number_if_present("retry_after_ms"));
     problem.call = fields.number_if_present("call");
-    problem.expected_nonce = fields.number_if_present("expected");
+    problem.expected = fields.number_if_present("expected");
     if (fields.finish(true)) return problem;
   }
   return std::nullopt;

@@ -87,7 +87,7 @@ Json to_json(const Problem& problem) {
   Json json =
       object("status", problem.http_status(), "code", name_of(problem.cause), "detail", problem.detail);
   if (problem.call) json["call"] = *problem.call;
-  if (problem.expected_nonce) json["expected"] = *problem.expected_nonce;
+  if (problem.expected) json["expected"] = *problem.expected;
   if (problem.retry_after_ms) json["retry_after_ms"] = *problem.retry_after_ms;
   return json;
 }

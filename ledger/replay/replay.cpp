@@ -97,7 +97,7 @@ Result<void> take_in(std::uint64_t index, std::string_view text, const Result<Cl
   if (!claim) return refuse(claim.error());
   auto changes = judge(destination.state(), claim->transaction.body(), claim->time_ms, claim->event_lines);
   if (!changes) return refuse(changes.error());
-  destination.accept({index, text, claim->transaction, std::move(*changes)});
+  destination.accept({index, text, claim->transaction, claim->time_ms, std::move(*changes)});
   return {};
 }
 

@@ -20,6 +20,7 @@ class Destination {
     std::uint64_t index;
     std::string_view text;
     const Verified& transaction;
+    std::uint64_t time_ms;
     contract::Changes changes;
   };
 

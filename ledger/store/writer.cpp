@@ -100,7 +100,8 @@ Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_m
     return refuse(std::move(changes.error()));
   }
   Receipt receipt{.id = transaction.id(), .index = size(), .time_ms = time_ms, .events = changes->events()};
-  accept({size(), entry_text(transaction, time_ms, receipt.events), transaction, std::move(*changes)});
+  accept(
+      {size(), entry_text(transaction, time_ms, receipt.events), transaction, time_ms, std::move(*changes)});
   return receipt;
 }
 

@@ -9,7 +9,6 @@
 #include "node/cluster/joining.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/follower.hpp"
-#include "node/folder/guard.hpp"
 
 namespace node {
 namespace {
@@ -65,11 +64,12 @@ bool AgreedLog::fetch(ledger::Writer& writer) {
 
 layout::Head AgreedLog::append_past_guard(ledger::Writer& writer) {
   try {
-    const std::optional<ledger::Checkpoint> signed_before = enrol(options_, etcd_, writer);
+    const std::vector<Guard::Signed> signed_before = enrol(options_, etcd_, writer);
+    const std::uint64_t guarded = signed_before.empty() ? 0 : signed_before.front().checkpoint.size;
     layout::Head head = append_agreed(writer);
-    while (signed_before && writer.size() < std::min(signed_before->size, head.tree.size))
-      head = append_agreed(writer);
-    Guard(options_, writer.lineage().key()).require_caught_up(writer, signed_before);
+    while (writer.size() < std::min(guarded, head.tree.size)) head = append_agreed(writer);
+    rollback_.guard().require_caught_up(writer, signed_before);
+    rollback_.guard().begin(writer.checkpoint().note);
     return head;
   } catch (const Refused& refusal) {
     throw NoAgreement(refusal.what());
@@ -81,7 +81,12 @@ layout::Head AgreedLog::append_agreed(ledger::Writer& writer) {
   const Etcd::Reply answer =
       etcd_.run({.reads = {{layout::head_key},
                            layout::batches_after(writer.size(), limits::etcd_batches_per_read),
-                           layout::all_members()}});
+                           layout::all_members(),
+                           {layout::lost_key}}});
+  if (const std::optional<std::string> note = answer.value(3)) {
+    const auto lost = ledger::open_checkpoint(*note, writer.lineage().key());
+    throw NoAgreement(lost ? rollback_.raise(*lost) : "what etcd holds of this ledger is damaged");
+  }
   const layout::Head head = layout::Head::parse(answer.value(0));
   const std::vector<layout::Peer> peers = layout::peers_in(answer.found[2]);
   if (writer.size() > head.tree.size || (!peers.empty() && peers.front().size > head.tree.size))
@@ -186,14 +191,25 @@ void AgreedLog::propose(ledger::Writer& writer) {
   }
 }
 
+// No member signs what etcd has not agreed. So a checkpoint between this store and etcd's head may be to
+// come.
+bool AgreedLog::confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) const {
+  if (!verified_) throw NoAgreement("this member has yet to catch up");
+  Etcd etcd(options_, stop_);
+  const layout::Head agreed = layout::Head::parse(etcd.run({.reads = {{layout::head_key}}}).value(0));
+  if (shown.size > held && shown.size <= agreed.tree.size) return false;
+  (void)etcd.run({.conditions = {{layout::lost_key}}, .puts = {{layout::lost_key, shown.note}}});
+  return true;
+}
+
 void AgreedLog::require_writable() { (void)etcd_.run({.puts = {{layout::probe_key, "1"}}}); }
 
 void AgreedLog::put(const Batch& batch, const std::string& term) {
-  const Etcd::Reply answer =
-      etcd_.run({.conditions = {{layout::head_key, head_.text()}, {layout::sequencer_key, term}},
-                 .puts = {{layout::head_key, batch.after.text()},
-                          {layout::batch_key(batch.after.tree.size), batch.text()}},
-                 .reads = {{layout::head_key}}});
+  const Etcd::Reply answer = etcd_.run(
+      {.conditions = {{layout::head_key, head_.text()}, {layout::sequencer_key, term}, {layout::lost_key}},
+       .puts = {{layout::head_key, batch.after.text()},
+                {layout::batch_key(batch.after.tree.size), batch.text()}},
+       .reads = {{layout::head_key}}});
   // The head tells, and not `succeeded`: an attempt that timed out may have got through.
   if (answer.value(0) != batch.after.text()) throw NoAgreement("another member has become the sequencer");
   head_ = batch.after;

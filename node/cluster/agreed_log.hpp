@@ -4,14 +4,16 @@
 #include <mutex>
 
 #include "node/cluster/election.hpp"
+#include "node/guard/rollback_alarm.hpp"
 
 namespace node {
 
 /// The log as etcd orders it: batches that each swap the head for the next.
 class AgreedLog final : public Ordering {
  public:
-  AgreedLog(const Options& options, const Election& election, const std::stop_token& stop)
-      : options_(options), election_(election), stop_(stop), etcd_(options, stop) {}
+  AgreedLog(const Options& options, const Election& election, RollbackAlarm& rollback,
+            const std::stop_token& stop)
+      : options_(options), election_(election), rollback_(rollback), stop_(stop), etcd_(options, stop) {}
 
   [[nodiscard]] bool fetch(ledger::Writer& writer) override;
   void propose(ledger::Writer& writer) override;
@@ -20,6 +22,9 @@ class AgreedLog final : public Ordering {
   /// Thread-safe: batches that etcd has just agreed, which spare `fetch` a read. Returns whether to call
   /// that, since no earlier ones wait for it.
   [[nodiscard]] bool announce(std::vector<std::string> batches);
+
+  /// Thread-safe: `Role::confirm_lost`. If it is lost, etcd tells every member to stop. Throws `NoAgreement`.
+  [[nodiscard]] bool confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) const;
 
   /// Thread-safe: whether the store has matched etcd's head at some time, and did at the last look.
   [[nodiscard]] bool verified() const { return verified_; }
@@ -42,6 +47,7 @@ class AgreedLog final : public Ordering {
 
   const Options options_;
   const Election& election_;
+  RollbackAlarm& rollback_;
   std::stop_token stop_;
   Etcd etcd_;
   bool enrolled_ = false;

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "client/api/remote_log.hpp"
 #include "node/cluster/layout.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/follower.hpp"
-#include "node/folder/guard.hpp"
 #include "node/folder/refill.hpp"
 
 namespace node {
@@ -33,8 +34,8 @@ Etcd::Reply seed(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeH
 
 /// Whether the log key has a ledger already, which a member that holds it should bring.
 bool has_history(const Options& options) {
-  if (!options.origin) return Guard::any_exists(options);
-  return Guard(options, draft_ledger(options).lineage.key()).read().has_value();
+  const Guard guard(options, draft_ledger(options).lineage.key());
+  return options.origin ? !guard.read().empty() : guard.has_any_origin();
 }
 
 std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startup) {
@@ -100,6 +101,16 @@ void copy_heir(const Options& options, const ledger::VerifierKey& key, Etcd& etc
   }
 }
 
+/// A cluster that is running vouches for its log. Etcd alone does not, for it may be as old as the folder.
+void require_vouched_for(const Options& options, Etcd& etcd, const Guard& guard, std::uint64_t size) try {
+  guard.require_vouched_for(size);
+} catch (const Refused& refusal) {
+  const std::vector<layout::Peer> peers =
+      layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0]);
+  if (std::ranges::all_of(peers, [&](const layout::Peer& peer) { return peer.url == options.advertise; }))
+    throw NoAgreement(fmt::format("no other member is up, and {}", refusal.what()));
+}
+
 }  // namespace
 
 OwnLedger open_or_join(const Options& options, Startup& startup) {
@@ -108,6 +119,7 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
     const Result<ledger::Lineage> agreed = ledger::Lineage::parse(agree_on_genesis(options, etcd, startup));
     if (!agreed) throw Corruption("the genesis in etcd is damaged: " + agreed.error().detail);
     const OwnLedger own = own_ledger(options, *agreed);
+    set_needs_guard(options.data, false);
     if (agreed->is_heir()) {
       copy_heir(options, agreed->key(), etcd, startup);
     } else {
@@ -119,8 +131,11 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
   OwnLedger own = own_ledger(options, writer.lineage());
   // A folder that is behind its guard may yet catch up, which `AgreedLog` sees to.
   const Guard guard(options, own.lineage.key());
-  if (const auto signed_before = guard.read(); signed_before && signed_before->size <= writer.size())
-    guard.require_caught_up(writer, signed_before);
+  own.locks = guard.lock();
+  std::vector<Guard::Signed> within_reach = guard.read();
+  std::erase_if(within_reach,
+                [&](const Guard::Signed& each) { return each.checkpoint.size > writer.size(); });
+  guard.require_caught_up(writer, within_reach);
   try {
     enrol(options, etcd, writer);
   } catch (const NoAgreement& error) {
@@ -129,13 +144,14 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
   return own;
 }
 
-std::optional<ledger::Checkpoint> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
+std::vector<Guard::Signed> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
   // The guard first: members may share one, and it must not be newer than what etcd is seen to hold.
   const Guard guard(options, writer.lineage().key());
-  std::optional<ledger::Checkpoint> signed_before = guard.read();
+  std::vector<Guard::Signed> signed_before = guard.read_with_shown();
   Etcd::Reply held = read_ledger(etcd);
   if (!held.value(0)) {
     guard.require_caught_up(writer, signed_before);
+    guard.require_vouched_for(writer.size());
     held = seed(etcd, writer.lineage(), writer.head());
   }
   if (held.value(0) != writer.lineage().text()) {
@@ -151,14 +167,16 @@ std::optional<ledger::Checkpoint> enrol(const Options& options, Etcd& etcd, ledg
         "all members, delete the keys under {}, and start the member with the most entries first",
         options.data, writer.size(), agreed.size, options.etcd_prefix));
   }
-  if (signed_before && agreed.size < signed_before->size) {
+  if (!signed_before.empty() && agreed.size < signed_before.front().checkpoint.size) {
     throw Refused(fmt::format(
         "the cluster is behind: etcd has agreed on {0} entries, but {1} shows that the log key has signed "
         "{2}, so signing now would fork the log. Stop all members, catch up from a replica or a newer export "
         "with `lifeledgerd --data {3} --restore SOURCE`, delete the keys under {4}, and start this member "
         "first. If no copy has those entries, --succeed carries the ledger on without them, under a new key",
-        agreed.size, guard.path().string(), signed_before->size, options.data, options.etcd_prefix));
+        agreed.size, signed_before.front().file.string(), signed_before.front().checkpoint.size, options.data,
+        options.etcd_prefix));
   }
+  require_vouched_for(options, etcd, guard, writer.size());
   return signed_before;
 }
 

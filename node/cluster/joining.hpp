@@ -4,6 +4,7 @@
 
 #include "node/cluster/etcd.hpp"
 #include "node/folder/founding.hpp"
+#include "node/guard/guard.hpp"
 #include "node/routes/startup.hpp"
 
 namespace node {
@@ -15,7 +16,7 @@ namespace node {
 
 /// Makes the writer's log the cluster's if etcd holds none, and else compares the two as far as etcd alone
 /// allows. Throws `Refused` if they cannot be one log, or if etcd is behind the guard. Returns
-/// the guard's checkpoint, as it was before etcd was read.
-std::optional<ledger::Checkpoint> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer);
+/// what the key is known to have signed, as it was before etcd was read, with the longest first.
+std::vector<Guard::Signed> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer);
 
 }  // namespace node

@@ -7,7 +7,8 @@
 //   batch/<size>  a `Batch`, named by the log's size after it; only the newest are kept
 //   sequencer     the URL and the lease of the member that may propose; it ends with that lease
 //   member/<url>  how many entries that member has stored; it ends with the member's lease
-//   probe         written after a failure, to learn whether etcd takes writes again
+//   lost          a checkpoint that the log key signed and the agreed log lacks; no batch is put while it is
+//   there probe         written after a failure, to learn whether etcd takes writes again
 
 #include "node/cluster/etcd.hpp"
 
@@ -16,6 +17,7 @@ namespace node::layout {
 inline constexpr const char* genesis_key = "genesis";
 inline constexpr const char* head_key = "head";
 inline constexpr const char* sequencer_key = "sequencer";
+inline constexpr const char* lost_key = "lost";
 inline constexpr const char* probe_key = "probe";
 
 [[nodiscard]] std::string batch_key(std::uint64_t size_after);

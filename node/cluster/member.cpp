@@ -1,6 +1,7 @@
 #include "node/cluster/member.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "node/core/waiting.hpp"
 
@@ -20,11 +21,12 @@ bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().is(
 }  // namespace
 
 Member::Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-               Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk)
+               Feed& feed, Metrics& metrics, DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk)
     : feed_(feed),
+      members_(options.members),
       vouchers_(key),
       election_(options),
-      log_(options, election_, stopping_.get_token()),
+      log_(options, election_, rollback, stopping_.get_token()),
       sequencer_(options.database(), key, pace, feed, metrics, damage, disk, &log_),
       receipts_(options.database(), feed),
       watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
@@ -57,7 +59,39 @@ Role::Status Member::status() const {
 
 Caller Member::vouch_for(const Caller& claimed) const {
   const Address client = vouchers_.read(claimed.voucher).value_or(claimed.address);
-  return {client, claimed.forwards, vouchers_.write(client)};
+  return {client, claimed.forwards, vouchers_.write(client), claimed.checkpoint};
+}
+
+Answer<bool> Member::confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) try {
+  return log_.confirm_lost(shown, held);
+} catch (const NoAgreement& error) {
+  return decline(all_unavailable(1, error.what()).front().error());
+}
+
+// Names are not in etcd, whose history would keep one that was taken down. So a majority of members stores
+// each.
+Answer<void> Member::replicate_naming(const std::string& json) {
+  std::set<std::string> holders;
+  // A member that has just started takes a moment to be listed.
+  const auto deadline = Clock::now() + 2s;
+  do {
+    const std::vector<std::string> others = election_.view().others;
+    const std::size_t needed = std::max(members_, others.size() + 1) / 2;
+    for (const std::string& url : others) {
+      if (holders.size() < needed && !holders.contains(url) && send_naming(url, json)) holders.insert(url);
+    }
+    if (holders.size() >= needed) return {};
+  } while (Clock::now() < deadline && !feed_.closed() && rest(100ms, stopping_.get_token()));
+  return decline(
+      {Obstacle::unavailable, "too few members are up to store the name; send the same bytes again"});
+}
+
+bool Member::send_naming(const std::string& url, const std::string& json) const try {
+  client::Http http(url, {.timeout = 2s, .stop = stopping_.get_token(), .way = client::Way::direct});
+  return http.post("/v1/names/copies", json, {{voucher_header, vouchers_.write_for_naming(json)}}).status ==
+         200;
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
@@ -80,8 +114,7 @@ std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transacti
   if (view.term) return sequencer_.submit(transactions, caller);
   if (!view.sequencer) return all_unavailable(transactions.size(), view.trouble.value_or(no_sequencer));
   if (caller.forwards == 0) return all_unavailable(transactions.size(), "the sequencer has changed");
-  return receipts_.confirm(transactions,
-                           view.sequencer->send(transactions, {caller.address, 0, caller.voucher}));
+  return receipts_.confirm(transactions, view.sequencer->send(transactions, caller.with_forwards(0)));
 }
 
 void Member::watch(const Options& options, const std::stop_token& stop) {

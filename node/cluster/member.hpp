@@ -13,7 +13,7 @@ class Member final : public Role {
  public:
   /// Requires the data folder to hold a ledger whose log key is `key`.
   Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace, Feed& feed,
-         Metrics& metrics, DamageAlarm& damage, DiskReserve& disk);
+         Metrics& metrics, DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk);
   ~Member() override;
 
   [[nodiscard]] std::string_view name() const override { return "member"; }
@@ -22,14 +22,21 @@ class Member final : public Role {
   [[nodiscard]] std::vector<std::string> name_sources() const override { return election_.view().others; }
   [[nodiscard]] client::Way way() const override { return client::Way::direct; }
   [[nodiscard]] Caller vouch_for(const Caller& claimed) const override;
+  [[nodiscard]] Answer<bool> confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) override;
+  [[nodiscard]] Answer<void> replicate_naming(const std::string& json) override;
+  [[nodiscard]] bool is_replicated(std::string_view json, std::string_view voucher) const override {
+    return vouchers_.is_for_naming(json, voucher);
+  }
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             const Caller& caller) override;
 
  private:
   std::vector<Outcome> attempt(std::span<const ledger::Verified> transactions, const Caller& caller);
+  [[nodiscard]] bool send_naming(const std::string& url, const std::string& json) const;
   void watch(const Options& options, const std::stop_token& stop);
 
   Feed& feed_;
+  std::size_t members_;
   Vouchers vouchers_;
   std::stop_source stopping_;
   Election election_;

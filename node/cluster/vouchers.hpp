@@ -1,12 +1,14 @@
 #pragma once
 
+#include <span>
+
 #include "ledger/base/keys.hpp"
 #include "node/core/address.hpp"
 
 namespace node {
 
-/// How a member tells the sequencer whom it forwards for. Only holders of the log key can write a voucher, so
-/// it does not matter what address it comes from.
+/// How a member tells another whom it forwards for, or that a naming was accepted. Only holders of the log
+/// key can write a voucher, so it does not matter what address it comes from.
 class Vouchers {
  public:
   explicit Vouchers(const ledger::SigningKey& log_key);
@@ -14,7 +16,12 @@ class Vouchers {
   [[nodiscard]] std::string write(const Address& client) const;
   [[nodiscard]] std::optional<Address> read(std::string_view voucher) const;
 
+  [[nodiscard]] std::string write_for_naming(std::string_view json) const;
+  [[nodiscard]] bool is_for_naming(std::string_view json, std::string_view voucher) const;
+
  private:
+  [[nodiscard]] std::string code_of(std::span<const std::uint8_t> message) const;
+
   contract::Hash secret_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
+#include "node/core/logging.hpp"
 
 namespace node {
 namespace {
@@ -20,6 +21,19 @@ client::IpRanges parse_ranges(const std::vector<std::string>& texts) {
   return ranges;
 }
 
+constexpr Address unknown_client{};
+
+/// Some proxies add a port, as in `192.0.2.7:51234` and `[2001:db8::7]:51234`.
+std::optional<Address> parse_hop(std::string_view hop) {
+  hop = ledger::trim(hop);
+  if (const std::optional<Address> bare = Address::parse(hop)) return bare;
+  if (const std::size_t colon = hop.rfind(':');
+      colon != std::string_view::npos && ledger::parse_number(hop.substr(colon + 1)))
+    hop = hop.substr(0, colon);
+  if (hop.starts_with('[') && hop.ends_with(']')) hop = hop.substr(1, hop.size() - 2);
+  return Address::parse(hop);
+}
+
 }  // namespace
 
 AddressPolicy::AddressPolicy(const std::vector<std::string>& spared, const std::vector<std::string>& proxies)
@@ -29,27 +43,34 @@ std::optional<Address> AddressPolicy::payer_of_connection(const Address& peer) c
   return proxies_.contains(peer) ? std::nullopt : payer(peer);
 }
 
-Address AddressPolicy::client_of_request(const Address& peer, std::string_view forwarded_for) const {
-  return trace(peer, forwarded_for).first;
-}
+Requester AddressPolicy::identify(const Address& peer, const Forwarding& forwarding) const {
+  const bool is_believed = proxies_.contains(peer) && forwarding.hops;
+  if (!is_believed && forwarding.is_marked && peer.is_loopback() && !spared_.contains(peer))
+    return behind_local_proxy(peer);
 
-std::optional<Address> AddressPolicy::payer_of_request(const Address& peer,
-                                                       std::string_view forwarded_for) const {
-  const auto [address, is_clients] = trace(peer, forwarded_for);
-  // Whoever the proxy cannot name shares one allowance.
-  return is_clients ? payer(address) : address;
-}
-
-std::pair<Address, bool> AddressPolicy::trace(const Address& peer, std::string_view forwarded_for) const {
   Address client = peer;
-  if (forwarded_for.empty()) return {client, true};
-  for (auto hops = ledger::split(forwarded_for, ','); !hops.empty() && proxies_.contains(client);
-       hops.pop_back()) {
-    const std::optional<Address> earlier = Address::parse(hops.back());
-    if (!earlier) return {client, false};
-    client = *earlier;
+  if (is_believed) {
+    for (auto hops = ledger::split(*forwarding.hops, ','); !hops.empty() && proxies_.contains(client);
+         hops.pop_back()) {
+      const std::optional<Address> earlier = parse_hop(hops.back());
+      // All whom the proxy cannot name share one allowance.
+      if (!earlier) return {unknown_client, unknown_client, unknown_client};
+      client = *earlier;
+    }
   }
-  return {client, true};
+  return {client, payer(client), payer(client)};
+}
+
+// It carries a whole site, which one address's share of connections and reads would take down.
+Requester AddressPolicy::behind_local_proxy(const Address& proxy) const {
+  std::call_once(advised_, [&] {
+    logging::warn(fmt::format(
+        "requests come through a proxy at {0}, and all its clients share one address's calls and bytes. To "
+        "tell them apart, {1}",
+        proxy.text(),
+        proxies_.contains(proxy) ? "have it set X-Forwarded-For" : "set --trusted-proxy " + proxy.text()));
+  });
+  return {.address = unknown_client, .payer = unknown_client};
 }
 
 std::optional<Address> AddressPolicy::payer(const Address& client) const {

@@ -2,10 +2,10 @@
 
 // Who is asking, as far as per-address limits go.
 
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "client/api/ip_address.hpp"
@@ -14,6 +14,24 @@ namespace node {
 
 using Address = client::IpAddress;
 
+/// What a request's headers say of its way here.
+struct Forwarding {
+  /// All of `X-Forwarded-For`, as one list.
+  std::optional<std::string> hops;
+  /// Whether it has that or any other header that proxies add.
+  bool is_marked = false;
+};
+
+struct Requester {
+  /// On the word of trusted proxies. It is `::` if a proxy did not say, or is not believed.
+  Address address;
+  /// Whom to charge for calls and bytes, unless that address is spared.
+  std::optional<Address> payer;
+  /// Whose share of the node's reads, work and buffers it uses, if anyone's.
+  std::optional<Address> share;
+};
+
+/// Thread-safe.
 class AddressPolicy {
  public:
   /// Each text is an address or a CIDR range, or several with commas. Throws `BadInput`.
@@ -21,20 +39,16 @@ class AddressPolicy {
 
   /// Whom to charge for a connection, or nobody. A proxy's connections carry many clients, so it is spared.
   [[nodiscard]] std::optional<Address> payer_of_connection(const Address& peer) const;
-  /// Who sent a request, spared or not. `X-Forwarded-For` counts only as far back as trusted proxies wrote
-  /// it.
-  [[nodiscard]] Address client_of_request(const Address& peer, std::string_view forwarded_for) const;
-  /// Whom to charge for it, or nobody.
-  [[nodiscard]] std::optional<Address> payer_of_request(const Address& peer,
-                                                        std::string_view forwarded_for) const;
+  /// `X-Forwarded-For` counts only as far back as trusted proxies wrote it.
+  [[nodiscard]] Requester identify(const Address& peer, const Forwarding& forwarding) const;
 
  private:
   [[nodiscard]] std::optional<Address> payer(const Address& client) const;
-  /// The last address that can be believed, and whether that is the client's.
-  [[nodiscard]] std::pair<Address, bool> trace(const Address& peer, std::string_view forwarded_for) const;
+  [[nodiscard]] Requester behind_local_proxy(const Address& proxy) const;
 
   client::IpRanges spared_;
   client::IpRanges proxies_;
+  mutable std::once_flag advised_;
 };
 
 }  // namespace node

@@ -27,6 +27,31 @@ std::string checked_origin(const std::string& name) {
   throw BadInput(fmt::format("'{}' is not 1 to 255 printable ASCII characters without a space or a +", name));
 }
 
+// A config file describes the node, and serves for its jobs too. So only the command line is refused.
+void refuse_idle_flags(const ledger::console::Command& command, const Options& options) {
+  command.refuse_unless(
+      {"--listen", "--policy", "--rate-limit", "--byte-limit", "--work-limit", "--disk-reserve", "--allow",
+       "--deny", "--spare", "--trusted-proxy", "--follow", "--etcd", "--read-only"},
+      [&] { return options.serves(); }, "this command ends without serving");
+  command.refuse_unless(
+      {"--pace", "--confirm-newest"}, [&] { return options.signs(); }, "this command orders no moves");
+  command.refuse_unless(
+      {"--log-key", "--guard-folder"}, [&] { return options.signs() || options.succeed; },
+      "this command signs nothing");
+  command.refuse_unless(
+      {"--allow", "--deny", "--byte-limit"}, [&] { return !options.read_only; },
+      "a read-only node takes no writes");
+  command.refuse_unless(
+      {"--byte-limit"}, [&] { return options.rate_limit > 0 || options.byte_limit == 0; },
+      "--rate-limit 0 turns it off");
+  command.refuse_unless(
+      {"--work-limit"}, [&] { return options.rate_limit > 0 || options.work_limit_ms == 0; },
+      "--rate-limit 0 turns it off");
+  command.refuse_unless(
+      {"--audit", "--origin", "--dim", "--spawn-cost", "--key"}, [&] { return !options.take_down; },
+      "--take-down does not read the ledger");
+}
+
 }  // namespace
 
 std::optional<ledger::VerifierKey> given_key(const Options& options) {
@@ -40,8 +65,12 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
                                     "The key that signs checkpoints (default: log.key in the data folder)");
   command.flag("--guard-folder DIR", &options.guard_folder,
                "Where to keep a recent checkpoint, against old copies (default: beside the log key)");
+  command
+      .flag("--confirm-newest N", &options.confirmed_size,
+            "Sign a ledger that has no guard, if it has N entries: you vouch that no copy has more")
+      .within(1, limits::max_number);
   command.flag("--audit", &options.audit,
-               "Replay the whole ledger before serving, and stop if it is not sound");
+               "Audit the whole data folder before serving, or after a job, and fail if it is not sound");
   command.flag("--policy FILE", &options.policy,
                "The validators and witnesses that must sign a seal before it is published");
 
@@ -141,6 +170,7 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
       .excludes(rebuild)
       .excludes(succeed);
   command.config_file(options.config_doubts);
+  refuse_idle_flags(command, options);
 }
 
 }  // namespace node

@@ -16,6 +16,9 @@ struct Options {
   std::string listen = "127.0.0.1:8620";
   std::optional<std::string> log_key;
   std::optional<std::string> guard_folder;
+  /// Where the second guard is kept. Without it there is none.
+  std::optional<std::filesystem::path> second_guard_folder;
+  std::optional<std::uint64_t> confirmed_size;
   bool audit = false;
   bool read_only = false;
   std::optional<std::string> policy;
@@ -58,6 +61,12 @@ struct Options {
   double pace_seconds = 0;
 
   [[nodiscard]] std::filesystem::path database() const { return ledger::schema::database_in(data); }
+  [[nodiscard]] std::filesystem::path log_key_path() const {
+    return log_key.value_or(std::filesystem::path(data) / "log.key");
+  }
+  /// Whether it serves and signs: as a single node, or as a member.
+  [[nodiscard]] bool signs() const { return serves() && !follow && !read_only; }
+  [[nodiscard]] bool serves() const { return !restore && !rebuild && !succeed && !take_down; }
 };
 
 /// `--key`. Throws `BadInput`.

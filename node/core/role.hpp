@@ -9,6 +9,7 @@
 
 #include "client/api/http.hpp"
 #include "ledger/format/entry.hpp"
+#include "ledger/log/checkpoint.hpp"
 #include "node/core/address.hpp"
 #include "node/core/vocabulary.hpp"
 
@@ -36,6 +37,12 @@ struct Caller {
   std::uint64_t forwards = 0;
   /// What claims to be a member's word that it passes the request on for another address.
   std::string voucher;
+  /// The checkpoint header, as it came.
+  std::string checkpoint;
+
+  [[nodiscard]] Caller with_forwards(std::uint64_t left) const {
+    return {address, left, voucher, checkpoint};
+  }
 };
 
 /// How a node comes by new entries. The routes know no more of it than this. Thread-safe.
@@ -67,7 +74,20 @@ class Role {
   [[nodiscard]] virtual client::Way way() const { return client::Way::by_any_proxy; }
   /// The caller as this node believes it, and will pass it on. Only members heed and give vouchers.
   [[nodiscard]] virtual Caller vouch_for(const Caller& claimed) const {
-    return {claimed.address, claimed.forwards};
+    return {claimed.address, claimed.forwards, "", claimed.checkpoint};
+  }
+  /// Of a checkpoint of the log key that the `held` entries here do not contain: whether it is lost, rather
+  /// than yet to come. Only a member can lag behind what its key has signed.
+  [[nodiscard]] virtual Answer<bool> confirm_lost(const ledger::Checkpoint& /*shown*/,
+                                                  std::uint64_t /*held*/) {
+    return true;
+  }
+  /// Returns once enough other nodes hold a naming, given as JSON, for it to outlive this node's disk. Only a
+  /// member has such nodes.
+  [[nodiscard]] virtual Answer<void> replicate_naming(const std::string& /*json*/) { return {}; }
+  /// Whether a member has sent that JSON with this voucher.
+  [[nodiscard]] virtual bool is_replicated(std::string_view /*json*/, std::string_view /*voucher*/) const {
+    return false;
   }
   /// One outcome for each, in order. Returns only when every receipt is durable here.
   [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,

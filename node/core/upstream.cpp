@@ -10,8 +10,10 @@ namespace node {
 namespace {
 
 client::Http::Headers headers_for(const Caller& caller) {
-  client::Http::Headers headers = {{"Max-Forwards", std::to_string(caller.forwards)},
-                                   {"X-Forwarded-For", caller.address.text()}};
+  client::Http::Headers headers = {{"Max-Forwards", std::to_string(caller.forwards)}};
+  // A player on this machine counts as this node does.
+  if (!caller.address.is_loopback()) headers.emplace_back("X-Forwarded-For", caller.address.text());
+  if (!caller.checkpoint.empty()) headers.emplace_back(ledger::checkpoint_header, caller.checkpoint);
   if (!caller.voucher.empty()) headers.emplace_back(voucher_header, caller.voucher);
   return headers;
 }

@@ -7,7 +7,7 @@
 #include "ledger/store/writer.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/logging.hpp"
-#include "node/folder/guard.hpp"
+#include "node/guard/guard.hpp"
 
 namespace node {
 namespace {
@@ -28,16 +28,20 @@ OwnLedger open(const Options& options) {
   require_same_ledger(options, writer.lineage());
   OwnLedger own{writer.lineage(), load_log_key(options, writer.lineage())};
   const Guard guard(options, own.lineage.key());
-  guard.require_caught_up(writer);
-  guard.try_advance(writer.checkpoint().note);
+  own.locks = guard.lock();
+  guard.require_caught_up(writer, guard.read());
+  guard.require_vouched_for(writer.size());
+  guard.begin(writer.checkpoint().note);
   return own;
 }
 
 OwnLedger found(const Options& options) {
   OwnLedger own = draft_ledger(options);
   const Guard guard(options, own.lineage.key());
+  own.locks = guard.lock();
   guard.require_unused();
-  guard.try_advance(begin_store(options.database(), own).note);
+  set_needs_guard(options.data, false);
+  guard.begin(begin_store(options.database(), own).note);
   logging::info("founded ledger " + own.lineage.id().hex());
   return own;
 }
@@ -45,7 +49,7 @@ OwnLedger found(const Options& options) {
 void clear_leftovers(const Options& options) {
   const fs::path data = options.data;
   for (const fs::path& folder :
-       {data, ledger::seals_in(data), fs::absolute(log_key_path(options)).parent_path(),
+       {data, ledger::seals_in(data), fs::absolute(options.log_key_path()).parent_path(),
         fs::path(options.guard_folder.value_or(data))})
     ledger::sweep_drafts(folder);
   // The first release worked in the second.
@@ -64,6 +68,12 @@ ledger::Descriptor claim_data_folder(const Options& options) {
   if (options.read_only && !fs::exists(options.database()))
     throw BadInput(options.data +
                    " has no ledger.db to serve; fill it from an export or a URL with --restore");
+  if (!fs::exists(options.database()) && ledger::TileFolder(options.data).has_checkpoint()) {
+    throw BadInput(
+        fmt::format("{0} is an export, which is public; fill a data folder from it with `lifeledgerd --data "
+                    "NEW --restore {0}`",
+                    options.data));
+  }
   ledger::make_folders(options.data);
   std::optional<ledger::Descriptor> lock = ledger::try_lock(options.data);
   if (!lock) throw IoError(fmt::format("the data folder {} is in use by another node", options.data));
@@ -71,10 +81,10 @@ ledger::Descriptor claim_data_folder(const Options& options) {
   return std::move(*lock);
 }
 
-void audit_before_serving(const Options& options) {
+void audit_own_folder(const Options& options) {
   if (!options.read_only && !ledger::Writer::exists(options.database())) return;
   logging::info("auditing the whole ledger");
-  const ledger::AuditResult result = ledger::audit_data_folder(options.data, {});
+  const ledger::AuditResult result = ledger::audit_data_folder(options.data, {.notice = logging::warn});
   if (!result) {
     const ledger::Verdict verdict = result.error().verdict;
     const std::string& detail = result.error().detail;
@@ -84,10 +94,6 @@ void audit_before_serving(const Options& options) {
                                   : detail));
   }
   logging::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
-}
-
-fs::path log_key_path(const Options& options) {
-  return options.log_key.value_or(fs::path(options.data) / "log.key");
 }
 
 fs::path workshop_of(const Options& options) {
@@ -112,7 +118,7 @@ void require_same_rules(const Options& options, const contract::Parameters& para
 }
 
 ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& lineage) {
-  const fs::path path = log_key_path(options);
+  const fs::path path = options.log_key_path();
   if (!fs::exists(path)) {
     throw BadInput(fmt::format(
         "the log key {} is missing, and without it this ledger cannot be extended; put it back, "
@@ -136,7 +142,7 @@ OwnLedger draft_ledger(const Options& options) {
         fmt::format("a --succeed into {} was cut off; run it again, or delete {} to found a new ledger",
                     options.data, unfinished_heir_in(options).string()));
   }
-  const fs::path path = log_key_path(options);
+  const fs::path path = options.log_key_path();
   if (ledger::SigningKey::generate().save_new(path))
     logging::info(fmt::format("made the log key {}; back it up", path.string()));
   const auto key = ledger::SigningKey::load(path);

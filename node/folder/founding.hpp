@@ -12,11 +12,13 @@ namespace node {
 [[nodiscard]] ledger::Descriptor claim_data_folder(const Options& options);
 
 /// Throws `Refused` if the folder holds a ledger that fails a whole audit.
-void audit_before_serving(const Options& options);
+void audit_own_folder(const Options& options);
 
 struct OwnLedger {
   ledger::Lineage lineage;
   ledger::SigningKey key;
+  /// On its guards, for as long as it signs.
+  std::vector<ledger::Descriptor> locks;
 };
 
 /// For a single node. Throws `BadInput` if a flag or the log key disagrees with an existing ledger, and
@@ -25,7 +27,6 @@ struct OwnLedger {
 
 // Its steps, which the other roles take too.
 
-[[nodiscard]] std::filesystem::path log_key_path(const Options& options);
 /// Where a rebuild works: beside the old file, which ledger.db may be a link to.
 [[nodiscard]] std::filesystem::path workshop_of(const Options& options);
 /// Where `--succeed` works, until it is done.

@@ -53,7 +53,7 @@ Handover::~Handover() {
   try {
     hand_over_if_theirs(options_.data, {owner, began_}, 1);
     // These folders may hold anything else. A guard's name starts with its key's.
-    const fs::path key = fs::absolute(log_key_path(options_));
+    const fs::path key = fs::absolute(options_.log_key_path());
     const Gift key_and_guards{owner, began_, key.filename()};
     hand_over_if_theirs(key.parent_path(), key_and_guards, 0);
     if (options_.guard_folder) hand_over_if_theirs(*options_.guard_folder, key_and_guards, 0);

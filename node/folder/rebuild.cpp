@@ -9,6 +9,7 @@
 #include "node/core/logging.hpp"
 #include "node/folder/founding.hpp"
 #include "node/folder/scratch_folder.hpp"
+#include "node/guard/guard.hpp"
 #include "node/score/scores.hpp"
 
 namespace node {
@@ -174,6 +175,8 @@ bool migrate(const Options& options, const Watcher& watcher,
   });
   if (finish) finish(workshop.folder());
   workshop.require_closed();
+  // Its release signed without a guard, and once it is migrated nothing else would show that.
+  if (options.signs()) set_needs_guard(options.data, false);
   workshop.replace_old();
   logging::info(fmt::format("migrated {0} of {0} entries", checkpoint.size));
   return true;

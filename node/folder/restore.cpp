@@ -1,18 +1,32 @@
 #include "node/folder/restore.hpp"
 
+#include <fmt/core.h>
+
 #include "client/api/source.hpp"
 #include "ledger/store/data_folder.hpp"
+#include "node/core/logging.hpp"
+#include "node/folder/carry.hpp"
 #include "node/folder/founding.hpp"
 #include "node/folder/rebuild.hpp"
+#include "node/guard/guard.hpp"
 
 namespace node {
+namespace {
 
-ledger::Checkpoint restore(const Options& options, ledger::LogSource& source) {
-  const ledger::Descriptor lock = claim_data_folder(options);
+/// Requires the data folder to be claimed.
+ledger::Checkpoint restore_log(const Options& options, ledger::LogSource& source) {
   ledger::Checkpoint held;
   const auto fill = [&](const std::filesystem::path& folder) { held = refill(folder, source, options); };
   if (!migrate(options, {}, fill)) fill(options.data);
+  set_needs_guard(options.data, true);
   return held;
+}
+
+}  // namespace
+
+ledger::Checkpoint restore(const Options& options, ledger::LogSource& source) {
+  const ledger::Descriptor lock = claim_data_folder(options);
+  return restore_log(options, source);
 }
 
 ledger::Checkpoint restore(const Options& options) {
@@ -20,7 +34,18 @@ ledger::Checkpoint restore(const Options& options) {
   if (std::error_code absent;
       ledger::DataFolder::is_one(name) && std::filesystem::equivalent(name, options.data, absent))
     throw BadInput("to make a data folder anew from its own entries, use --rebuild");
-  return restore(options, client::Source(name).log());
+  client::Source source(name);
+  const ledger::Descriptor lock = claim_data_folder(options);
+  ledger::Checkpoint held = restore_log(options, source.log());
+  carry_policy(source.log(), options.data);
+  try {
+    carry_names(source.names(logging::warn), options.data, ledger::DataFolder(options.data).log().lineage());
+  } catch (const std::runtime_error& error) {
+    throw IoError(fmt::format(
+        "the ledger is restored, but its names are not: {}. Restore again, from this source or another",
+        error.what()));
+  }
+  return held;
 }
 
 }  // namespace node

@@ -10,7 +10,7 @@
 namespace node {
 
 ledger::Checkpoint restore(const Options& options, ledger::LogSource& source);
-/// From what `--restore` names: a URL, a data folder or a folder of tiles.
+/// From what `--restore` names: a URL, a data folder or a folder of tiles. Its names come too.
 ledger::Checkpoint restore(const Options& options);
 
 }  // namespace node

@@ -8,10 +8,11 @@
 #include "ledger/audit/predecessor.hpp"
 #include "ledger/replay/opening.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/carry.hpp"
 #include "node/folder/founding.hpp"
-#include "node/folder/guard.hpp"
 #include "node/folder/refill.hpp"
 #include "node/folder/scratch_folder.hpp"
+#include "node/guard/guard.hpp"
 
 namespace node {
 namespace {
@@ -52,7 +53,7 @@ void require_new_key(const ledger::VerifierKey& key, std::span<const ledger::Ver
       throw BadInput(fmt::format("this world has had the name {}; an heir needs a new --origin", key.name));
     if (earlier.public_key == key.public_key) {
       throw BadInput(fmt::format("{} is the log key of {}; an heir needs a new one, which is made if need be",
-                                 log_key_path(options).string(), earlier.name));
+                                 options.log_key_path().string(), earlier.name));
     }
   }
 }
@@ -111,6 +112,15 @@ Succeeded write_heir(const fs::path& database, ledger::LogSource& source, const 
   throw Refused(fmt::format("the source is not what its key signed: {}. Try another copy", mismatch.what()));
 }
 
+std::vector<ledger::Naming> names_to_inherit(client::Source& source) try {
+  return source.names(logging::warn);
+} catch (const std::runtime_error& error) {
+  throw IoError(
+      fmt::format("the source's names cannot be read: {}. To go on without them, export the source and "
+                  "succeed that export",
+                  error.what()));
+}
+
 }  // namespace
 
 Succeeded succeed(const Options& options) {
@@ -122,11 +132,12 @@ Succeeded succeed(const Options& options) {
     throw BadInput(fmt::format("--up-to is {}, but the source has only {}", *options.up_to,
                                ledger::counted(log->checkpoint.size, "entry", "entries")));
   }
+  std::vector<ledger::Naming> names = names_to_inherit(source);
 
   Provisional folder(options.data);
   const ledger::Descriptor lock = claim_data_folder(options);
   require_no_ledger(options);
-  const fs::path key_path = log_key_path(options);
+  const fs::path key_path = options.log_key_path();
   Provisional key_file(key_path);
   if (!fs::exists(key_path)) (void)ledger::SigningKey::generate().save_new(key_path);
   const auto key = ledger::SigningKey::load(key_path);
@@ -136,13 +147,15 @@ Succeeded succeed(const Options& options) {
   Succeeded heir = write_heir(product, source.log(), *log, key, options);
   if (fs::exists(product.string() + "-wal")) throw IoError("the disk of " + options.data + " is full");
 
+  carry_names(std::move(names), options.data, ledger::DataFolder(workshop.path()).log().lineage());
+  set_needs_guard(options.data, false);
   ledger::keep_predecessor(options.data, log->key, log->checkpoint);
   for (const char* suffix : {"-wal", "-shm"}) fs::remove(options.database().string() + suffix);
   fs::rename(product, options.database());
   folder.keep();
   if (key_file.keep()) logging::info(fmt::format("made the log key {}; back it up", key_path.string()));
   ledger::sync_to_disk(options.data);
-  Guard(options, heir.succession.key).try_advance(heir.checkpoint.note);
+  Guard(options, heir.succession.key).begin(heir.checkpoint.note);
   return heir;
 }
 

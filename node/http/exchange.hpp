@@ -13,7 +13,7 @@ class Exchange {
 
   /// The request has only its headers and its sender so far.
   Exchange(Connection& connection, Shares& shares, Request request)
-      : connection_(connection), claim_(shares, request.payer), request_(std::move(request)) {}
+      : connection_(connection), claim_(shares, request.from.share), request_(std::move(request)) {}
 
   /// These are called in this order; those about a body only if it `has_body`.
   void begin(std::string method, std::string path, std::multimap<std::string, std::string> query,

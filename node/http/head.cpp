@@ -78,12 +78,14 @@ Answer<bool> expects_body(const Request& request) {
   return length > 0;
 }
 
-std::string forwarded_for(const Request& request) {
-  std::string hops;
+Forwarding forwarding_of(const Request& request) {
+  Forwarding forwarding;
   for (const auto& [name, value] : request.headers) {
-    if (name == "x-forwarded-for") hops.append(hops.empty() ? "" : ",").append(value);
+    if (name == "x-forwarded-for") forwarding.hops = forwarding.hops ? *forwarding.hops + ',' + value : value;
+    if (name.starts_with("x-forwarded-") || name == "forwarded" || name == "x-real-ip" || name == "via")
+      forwarding.is_marked = true;
   }
-  return hops;
+  return forwarding;
 }
 
 Problem not_http() { return {Code::malformed, "this is not a well-formed HTTP/1.1 request"}; }

@@ -19,8 +19,7 @@ namespace node {
 /// Decides from the headers alone whether a body follows and may be read.
 [[nodiscard]] Answer<bool> expects_body(const Request& request);
 
-/// All of `X-Forwarded-For`, as one list.
-[[nodiscard]] std::string forwarded_for(const Request& request);
+[[nodiscard]] Forwarding forwarding_of(const Request& request);
 
 [[nodiscard]] Problem not_http();
 [[nodiscard]] Problem body_too_large();

@@ -23,10 +23,7 @@ struct Request {
   /// Names are in lower case.
   Headers headers;
   std::string body;
-  /// Who sent it, on the word of trusted proxies.
-  Address client;
-  /// Whom to charge, unless that address is spared.
-  std::optional<Address> payer;
+  Requester from;
   /// What the route's `{placeholders}` matched, in order.
   std::vector<std::string_view> arguments;
 

@@ -1,7 +1,10 @@
 #include "node/http/router.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+
+#include "ledger/base/text.hpp"
 #include "node/core/logging.hpp"
 
 namespace node {
@@ -21,6 +24,16 @@ bool matches(std::string_view pattern, std::string_view path, std::vector<std::s
     arguments.push_back(argument);
     pattern.remove_prefix(pattern.find('}') + 1);
     path.remove_prefix(argument.size());
+  }
+}
+
+/// A parameter that is ignored makes the answer one to another question.
+void require_known_parameters(const Request& request, const std::vector<std::string>& known) {
+  for (const auto& [name, value] : request.query) {
+    if (name.starts_with('_') || std::ranges::count(known, name) > 0) continue;
+    throw Rejection(Code::malformed,
+                    fmt::format("this route has no parameter '{:.100}'; it takes {}", ledger::printable(name),
+                                known.empty() ? "none" : fmt::format("{}", fmt::join(known, ", "))));
   }
 }
 
@@ -50,7 +63,10 @@ Response Router::dispatch(Request& request) const {
   const std::string_view method = request.method == "HEAD" ? std::string_view("GET") : request.method;
   for (const Route& route : routes_) {
     if (!matches(route.pattern, request.path, request.arguments)) continue;
-    if (route.method == method) return route.handler(request);
+    if (route.method == method) {
+      if (route.pattern.starts_with("/v1/")) require_known_parameters(request, route.parameters);
+      return route.handler(request);
+    }
 
     // No path here has more than one method.
     const std::string allowed = route.method == "GET" ? "GET, HEAD, OPTIONS" : "POST, OPTIONS";

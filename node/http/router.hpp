@@ -18,15 +18,18 @@ class Router {
     /// A `{name}` matches within one segment and may have a suffix, as in `{n}.png`. `{path}` matches all
     /// that is left. The first route added wins.
     std::string pattern;
+    /// Under `/v1/`, any other is refused, unless its name starts with `_`.
+    std::vector<std::string> parameters;
     Handler handler;
   };
 
   /// Also answers HEAD.
-  void get(std::string pattern, Handler handler) {
-    routes_.push_back({"GET", std::move(pattern), std::move(handler)});
+  void get(std::string pattern, std::vector<std::string> parameters, Handler handler) {
+    routes_.push_back({"GET", std::move(pattern), std::move(parameters), std::move(handler)});
   }
+  void get(std::string pattern, Handler handler) { get(std::move(pattern), {}, std::move(handler)); }
   void post(std::string pattern, Handler handler) {
-    routes_.push_back({"POST", std::move(pattern), std::move(handler)});
+    routes_.push_back({"POST", std::move(pattern), {}, std::move(handler)});
   }
 
   /// Is shown each problem of there being no such route, and may answer otherwise.

@@ -172,9 +172,7 @@ class HttpServer::Engine final : public httplib::Server {
         return;
       }
       Request request{.headers = std::move(*headers)};
-      const std::string hops = forwarded_for(request);
-      request.client = policy_.client_of_request(peer, hops);
-      request.payer = policy_.payer_of_request(peer, hops);
+      request.from = policy_.identify(peer, forwarding_of(request));
       again = exchange_one(connection, std::move(request));
     }
     connection.linger();

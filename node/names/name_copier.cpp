@@ -65,7 +65,7 @@ NameCopier::Clock::duration NameCopier::visit(Source& source) {
 bool NameCopier::is_news(const Naming& naming) {
   const std::optional<Naming> held = names_.find(naming.sender, naming.game).value_or(std::nullopt);
   if (held && !naming.supersedes(*held)) return false;
-  return lineage_.has_had(naming.ledger) && (naming.is_takedown() || naming.is_authentic());
+  return lineage_.has_had(naming.ledger) && naming.is_sound();
 }
 
 }  // namespace node

@@ -2,10 +2,13 @@
 
 #include <mutex>
 
+#include "ledger/store/name_file.hpp"
 #include "node/core/vocabulary.hpp"
-#include "node/names/name_file.hpp"
 
 namespace node {
+
+using ledger::NameFile;
+using ledger::Naming;
 
 /// A node's names. Trouble with their file is logged and costs only the names: it is never mended or deleted
 /// here, since nothing could make it again. Thread-safe.

@@ -6,7 +6,7 @@
 
 #include "ledger/base/pasted.hpp"
 #include "node/core/role.hpp"
-#include "node/names/name_file.hpp"
+#include "node/names/names.hpp"
 
 namespace node {
 

@@ -6,6 +6,7 @@
 #include "ledger/replay/opening.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/founding.hpp"
+#include "node/guard/guard.hpp"
 #include "node/replica/evidence.hpp"
 #include "node/replica/spool.hpp"
 
@@ -80,6 +81,7 @@ void require_heir_upstream(const Options& options, client::Http& http, const led
 
 ledger::Lineage open_or_copy(const Options& options, DiskReserve& disk, Startup& startup) {
   client::Http http(*options.follow, {.stop = startup.stop()});
+  set_needs_guard(options.data, true);
   if (!ledger::Writer::exists(options.database())) fill(options, http, disk, startup);
   const auto stored_lineage = [&] { return ledger::Writer(options.database()).lineage(); };
   ledger::Lineage lineage = stored_lineage();

@@ -70,7 +70,7 @@ std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transacti
     return {transactions.size(), decline({Obstacle::unavailable, *stopped + "; it takes no writes"})};
   if (caller.forwards == 0)
     return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
-  std::vector<Outcome> claims = upstream_->send(transactions, {caller.address, caller.forwards - 1});
+  std::vector<Outcome> claims = upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
   news_.ring();
   return receipts_.confirm(transactions, std::move(claims));
 }

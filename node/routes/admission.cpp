@@ -11,16 +11,18 @@
 namespace node {
 
 Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls) {
-  if (!request.payer) return {};
-  return services.charges.calls.charge(*request.payer, calls, RateLimiter::Clock::now());
+  if (!request.from.payer) return {};
+  return services.charges.calls.charge(*request.from.payer, calls, RateLimiter::Clock::now());
 }
 
 // Nodes count a header down as they forward, so that a circle of them ends.
 Caller caller_of(const Services& services, const Request& request) {
   const auto forwards = ledger::parse_number(request.header("max-forwards").value_or(""));
-  return services.role.vouch_for({.address = request.client,
-                                  .forwards = std::min(forwards.value_or(limits::forwards), limits::forwards),
-                                  .voucher = std::string(request.header(voucher_header).value_or(""))});
+  return services.role.vouch_for(
+      {.address = request.from.address,
+       .forwards = std::min(forwards.value_or(limits::forwards), limits::forwards),
+       .voucher = std::string(request.header(voucher_header).value_or("")),
+       .checkpoint = std::string(request.header(ledger::checkpoint_header).value_or(""))});
 }
 
 Response forward(const Services& services, const Request& request) {
@@ -36,7 +38,7 @@ Response forward(const Services& services, const Request& request) {
   const bool is_post = request.method == "POST";
   try {
     client::Http::Reply reply = upstream->relay(request.path, is_post ? &request.body : nullptr,
-                                                {caller.address, caller.forwards - 1, caller.voucher});
+                                                caller.with_forwards(caller.forwards - 1));
     if (reply.status == 200 && !is_post) return text_response(std::move(reply.body));
     const auto json = ledger::parse_json(reply.body);
     if (json && reply.status == 200) return json_response(*json);

@@ -89,9 +89,9 @@ Response get_tile(const Services& services, const Request& request) {
 
 void add_log_routes(Router& router, const Services& services) {
   router.get("/v1/transactions/{id}", with(services, get_transaction));
-  router.get("/v1/entries", with(services, list_entries));
+  router.get("/v1/entries", {"game", "from", "limit", "cursor"}, with(services, list_entries));
   router.get("/v1/entries/{index}", with(services, get_entry));
-  router.get("/v1/entries/{index}/proof", with(services, get_proof));
+  router.get("/v1/entries/{index}/proof", {"sealed"}, with(services, get_proof));
   router.get("/checkpoint", with(services, get_checkpoint));
   router.get("/succession", with(services, get_succession));
   router.get("/tile/{path}", with(services, get_tile));

@@ -108,8 +108,9 @@ Response open_stream(const Services& services, Frames& frames, const Request& re
 }  // namespace
 
 void add_event_route(Router& router, const Services& services) {
-  router.get("/v1/events", [&services, frames = std::make_shared<Frames>(services.store, services.lineage)](
-                               const Request& request) { return open_stream(services, *frames, request); });
+  router.get("/v1/events", {"game", "after"},
+             [&services, frames = std::make_shared<Frames>(services.store, services.lineage)](
+                 const Request& request) { return open_stream(services, *frames, request); });
 }
 
 }  // namespace node

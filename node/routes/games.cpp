@@ -140,13 +140,14 @@ Response get_revival(const Services& services, const Request& request) {
 }  // namespace
 
 void add_game_routes(Router& router, const Services& services) {
-  router.get("/v1/games", with(services, list_games));
+  router.get("/v1/games", {"owner", "start", "sort", "rule", "limit", "cursor"}, with(services, list_games));
   router.get("/v1/games/{game}", with(services, get_game));
-  router.get("/v1/games/{game}/generations", with(services, list_generations));
+  router.get("/v1/games/{game}/generations", {"from", "to", "at", "latest", "limit", "cursor"},
+             with(services, list_generations));
   router.get("/v1/games/{game}/generations/{n}", with(services, get_generation));
-  router.get("/v1/games/{game}/populations", with(services, sample_populations));
+  router.get("/v1/games/{game}/populations", {"from", "to", "limit"}, with(services, sample_populations));
   router.get("/v1/starts/{board_hash}", with(services, get_game_by_start));
-  router.get("/v1/revivals", with(services, list_revivals));
+  router.get("/v1/revivals", {"generation", "limit", "cursor"}, with(services, list_revivals));
   router.get("/v1/revivals/latest", with(services, get_latest_revival));
   router.get("/v1/revivals/{index}", with(services, get_revival));
 }

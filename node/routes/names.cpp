@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ledger/base/json_build.hpp"
+#include "node/core/upstream.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/body.hpp"
@@ -40,33 +41,52 @@ void require_entitled(const Naming& naming, const contract::StateView& state) {
                     fmt::format("game {} is not yours, and only its owner can name it", *naming.game));
 }
 
-/// The very naming that is held may come again, from a sender who never heard.
+/// The very naming that is held may come again, from a sender who never heard. One that was accepted while
+/// the clock was ahead can be followed just after its own time: the order stays that of the signed times, so
+/// it never stands again.
 void require_fresh(const Naming& naming, const std::optional<Naming>& held) {
   if (naming == held) return;
   const std::uint64_t now = now_ms();
-  if (naming.time_ms + limits::naming_window_ms < now || naming.time_ms > now + limits::naming_window_ms) {
+  const std::uint64_t next = held ? held->time_ms + 1 : 0;
+  if (naming.time_ms + limits::naming_window_ms < now ||
+      naming.time_ms > std::max(now + limits::naming_window_ms, next)) {
     throw Rejection(Code::expired,
                     fmt::format("its time is {} and the node's clock says {}; sign it within {} s of that",
                                 naming.time_ms, now, limits::naming_window_ms / 1000));
   }
-  if (held && naming.time_ms <= held->time_ms)
-    throw Rejection(Code::expired, fmt::format("that name was last changed at {}; sign it with a later time",
-                                               held->time_ms));
+  if (naming.time_ms >= next) return;
+  Problem too_early(Code::expired, fmt::format("that name was last changed at {}; sign it with the time {}",
+                                               held->time_ms, next));
+  too_early.expected = next;
+  throw Rejection(too_early);
 }
 
 Response post_name(const Services& services, const Request& request) {
   granted(charge(services, request, 1));
   const Naming naming = granted(parse_body(request, ledger::naming_from_json));
+  granted(ledger::as_answer(ledger::check_new_name(naming.name)));
   granted(services.access.admit(naming.sender, caller_of(services, request).address));
   require_signed(naming, services.lineage.id());
   if (services.role.status().read_only) return problem_response(read_only_problem());
   if (const auto shortage = services.disk.shortage()) throw Rejection(Obstacle::unavailable, *shortage);
-  if (services.role.upstream()) {
+  const bool forwards = services.role.upstream() != nullptr;
+  if (forwards) {
     if (Response verdict = forward(services, request); verdict.status != 200) return verdict;
   } else {
     require_entitled(naming, services.store.view().state);
     require_fresh(naming, granted(services.names.find(naming.sender, naming.game)));
   }
+  granted(services.names.merge({&naming, 1}));
+  if (!forwards) granted(services.role.replicate_naming(ledger::dump(ledger::to_json(naming))));
+  return json_response(name_json(naming));
+}
+
+Response post_copy_of_name(const Services& services, const Request& request) {
+  if (!services.role.is_replicated(request.body, request.header(voucher_header).value_or("")))
+    throw Rejection(Obstacle::forbidden,
+                    "only a member of this cluster may post here; give names at /v1/names");
+  const Naming naming = granted(parse_body(request, ledger::naming_from_json));
+  require_signed(naming, services.lineage.id());
   granted(services.names.merge({&naming, 1}));
   return json_response(name_json(naming));
 }
@@ -115,9 +135,10 @@ Response list_name_changes(const Services& services, const Request& request) {
 
 void add_name_routes(Router& router, const Services& services) {
   router.post("/v1/names", with(services, post_name));
-  router.get("/v1/names/lookup", with(services, look_up_names));
-  router.get("/v1/names/search", with(services, search_names));
-  router.get("/v1/names/changes", with(services, list_name_changes));
+  router.post("/v1/names/copies", with(services, post_copy_of_name));
+  router.get("/v1/names/lookup", {"of"}, with(services, look_up_names));
+  router.get("/v1/names/search", {"start"}, with(services, search_names));
+  router.get("/v1/names/changes", {"limit", "cursor"}, with(services, list_name_changes));
 }
 
 }  // namespace node

@@ -187,8 +187,8 @@ Response rank_games(const Services& services, const Request& request) {
 
 void add_ranking_routes(Router& router, const Services& services) {
   router.get("/v1/games/{game}/rank", with(services, get_rank));
-  router.get("/v1/players", with(services, rank_players));
-  router.get("/v1/rules", with(services, rank_rules));
+  router.get("/v1/players", {"sort", "rule", "limit", "cursor"}, with(services, rank_players));
+  router.get("/v1/rules", {"limit", "cursor"}, with(services, rank_rules));
   router.post("/v1/appraise", with(services, post_appraisal));
 }
 

@@ -8,6 +8,7 @@
 #include "node/core/metrics.hpp"
 #include "node/core/reader_pool.hpp"
 #include "node/core/role.hpp"
+#include "node/guard/rollback_alarm.hpp"
 #include "node/http/router.hpp"
 #include "node/http/server.hpp"
 #include "node/names/names.hpp"
@@ -31,6 +32,8 @@ struct Services {
   Feed& feed;
   Metrics& metrics;
   DamageAlarm& damage;
+  /// Empty in a node that does not sign.
+  std::optional<RollbackAlarm>& rollback;
   const DiskReserve& disk;
   const Access& access;
   Charges& charges;

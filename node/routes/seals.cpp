@@ -102,7 +102,8 @@ void add_seal_routes(Router& router, const Services& services) {
   router.get("/v1/tokens/{id}/proof", with(services, prove_token));
   router.get("/v1/games/{game}/proof", with(services, prove_game));
   router.get("/v1/starts/{board_hash}/proof", with(services, prove_start));
-  router.get("/v1/accounts/{account}/statement", with(services, get_statement));
+  router.get("/v1/accounts/{account}/statement", {"newest", "limit", "cursor"},
+             with(services, get_statement));
 }
 
 }  // namespace node

@@ -45,9 +45,9 @@ std::vector<std::uint64_t> admit_each(const Services& services, const Request& r
       continue;
     }
     if (paid) paid = charge(services, request, transaction ? transaction->body.calls.size() : 1);
-    if (paid && transaction && request.payer) {
+    if (paid && transaction && request.from.payer) {
       const std::uint64_t bytes = stored_bytes_of(transaction->body, services.lineage.parameters().dim);
-      paid = services.charges.stored_bytes.charge(*request.payer, bytes, RateLimiter::Clock::now());
+      paid = services.charges.stored_bytes.charge(*request.from.payer, bytes, RateLimiter::Clock::now());
       if (paid) charged[i] = bytes;
     }
     if (!paid) transaction = decline(paid.error());
@@ -66,6 +66,18 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
   return verified;
 }
 
+/// The sender's checkpoint comes first, since these very moves would be the fork.
+std::vector<Outcome> decide(const Services& services, std::span<const ledger::Verified> transactions,
+                            const Caller& caller) {
+  if (transactions.empty()) return {};
+  if (services.rollback && !caller.checkpoint.empty()) {
+    const std::string note = ledger::from_base64(caller.checkpoint).value_or("");
+    if (const Answer<void> clear = services.rollback->consider(note, services.store, services.role); !clear)
+      return {transactions.size(), decline(clear.error())};
+  }
+  return services.role.submit(transactions, caller);
+}
+
 std::vector<Outcome> submit(const Services& services, const Request& request, std::vector<Parsed> parsed) {
   const Caller caller = caller_of(services, request);
   const std::vector<std::uint64_t> charged = admit_each(services, request, caller.address, parsed);
@@ -76,7 +88,7 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   for (Answer<ledger::Verified>& transaction : checked) {
     if (transaction) sound.push_back(std::move(*transaction));
   }
-  std::vector<Outcome> decided = sound.empty() ? std::vector<Outcome>() : services.role.submit(sound, caller);
+  std::vector<Outcome> decided = decide(services, sound, caller);
 
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());
@@ -84,8 +96,8 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   for (const Answer<ledger::Verified>& transaction : checked) {
     outcomes.push_back(transaction ? std::move(*decision++) : decline(transaction.error()));
     services.metrics.count(outcomes.back());
-    if (request.payer && (!outcomes.back() || outcomes.back()->duplicate))
-      services.charges.stored_bytes.refund(*request.payer, charged[outcomes.size() - 1]);
+    if (request.from.payer && (!outcomes.back() || outcomes.back()->duplicate))
+      services.charges.stored_bytes.refund(*request.from.payer, charged[outcomes.size() - 1]);
   }
   return outcomes;
 }
@@ -112,10 +124,10 @@ Response post_batch(const Services& services, const Request& request) {
     return problem_response(std::ranges::min_element(outcomes, {}, wait_ms)->error());
   }
 
-  const auto is_forbidden = [](const Outcome& outcome) {
-    return !outcome && outcome.error().is(Obstacle::forbidden);
+  const auto is_shut_out = [](const Outcome& outcome) {
+    return !outcome && (outcome.error().is(Obstacle::forbidden) || outcome.error().is(Obstacle::rolled_back));
   };
-  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_forbidden))
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_shut_out))
     return problem_response(outcomes[0].error());
 
   std::string body = R"({"results":[)";

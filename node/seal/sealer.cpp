@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "client/api/address.hpp"
 #include "client/api/remote_log.hpp"
 #include "node/core/logging.hpp"
 #include "node/core/upstream.hpp"
@@ -22,22 +21,6 @@ constexpr auto seal_poll = 250ms;
 constexpr auto slow_poll = 10s;
 
 }  // namespace
-
-ledger::Policy given_policy(const Options& options) {
-  if (!options.policy || options.read_only) return {};
-  ledger::Policy policy = ledger::Policy::load(*options.policy);
-  for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
-    try {
-      if (!cosigner.url || options.follow) continue;
-      if (!client::has_scheme(*cosigner.url))
-        throw BadInput(fmt::format("'{}' is not a URL: it needs http:// or https://", *cosigner.url));
-      (void)client::Address::parse(*cosigner.url);
-    } catch (const BadInput& error) {
-      throw BadInput(fmt::format("{}, line {}: {}", *options.policy, cosigner.line, error.what()));
-    }
-  }
-  return policy;
-}
 
 Sealer::Sealer(Surroundings node)
     : node_(std::move(node)),

@@ -8,9 +8,6 @@
 
 namespace node {
 
-/// `--policy`, or else one that asks for nothing. Throws `BadInput` with the file, the line and the cause.
-[[nodiscard]] ledger::Policy given_policy(const Options& options);
-
 /// The thread that keeps a node's seal up with its log, off the commit's path. While the node leads it
 /// proposes seals, and otherwise it publishes its upstream's. The state is committed only at a published
 /// seal: what lies between that and a proposal is an open transaction, so proofs go on under the old seal

@@ -85,7 +85,8 @@ class Benchmark {
   void search(double floor) {
     constexpr int golly_generations = 300'000;
     output_of({lifeledger_, "run", "--random", "--output", file_});
-    const Arguments ours{lifeledger_, "search", "--soups", "100000", "--threads", "1", "--json"};
+    const Arguments ours{lifeledger_, "search",    "--seed", "1",     "--soups",
+                         "100000",    "--threads", "1",      "--json"};
     const std::int64_t generations = number_after(output_of(ours), "\"generations\":");
     race(fmt::format("`search`: {} generations, against {} of a 32x32 soup", generations, golly_generations),
          ours, {"bgolly", "-q", "-q", "-m", std::to_string(golly_generations), file_}, floor,
@@ -142,7 +143,7 @@ int main(int argc, char** argv) try {
   benchmark.against_release_1("512x512 soup", {"run", "--random", "--size", "512x512", "--steps"}, "8000");
   benchmark.against_release_1("4096x4096 soup", {"run", "--random", "--size", "4096x4096", "--steps"},
                               "5000");
-  benchmark.against_release_1("`search` of 100,000 soups", {"search", "--soups"}, "100000");
+  benchmark.against_release_1("`search` of 100,000 soups", {"search", "--seed", "1", "--soups"}, "100000");
   return benchmark.passed() ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "lab_bench: %s\n", error.what());

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "node/folder/guard.hpp"
+#include "ledger/log/guard_file.hpp"
 #include "tests/support/rig.hpp"
 
 namespace rig {
@@ -34,12 +34,15 @@ struct OwnDamage : testing::TestWithParam<Mishap> {
   }
 
   static void expect_to_blame_itself(Node& victim) {
-    const std::string remedy = "`lifeledgerd --data " + victim.data() + " --rebuild`";
+    // The public is not told the folder's path.
+    const std::string remedy = "`lifeledgerd --data DIR --rebuild`";
     EXPECT_THAT(trouble_of(victim.url(), remedy),
                 HasSubstr(GetParam() == Mishap::flipped_board ? "fails its checksum" : "table games"));
-    EXPECT_THAT(victim.process().err(), testing::AllOf(HasSubstr(remedy), Not(HasSubstr("bad_entry")),
-                                                       Not(HasSubstr("not the cluster's"))));
-    EXPECT_THAT(Player(9, victim).attempt(victim, one_step).error().detail, HasSubstr(remedy));
+    EXPECT_THAT(victim.process().err(),
+                testing::AllOf(HasSubstr("--data " + victim.data() + " --rebuild"),
+                               Not(HasSubstr("bad_entry")), Not(HasSubstr("not the cluster's"))));
+    EXPECT_THAT(Player(9, victim).attempt(victim, one_step).error().detail,
+                testing::AllOf(HasSubstr(remedy), Not(HasSubstr(victim.data()))));
     EXPECT_FALSE(fs::exists(victim.data() + "/evidence"));
 
     EXPECT_EQ(victim.stop().status, 0);
@@ -112,7 +115,7 @@ struct OldCluster : testing::Test {
   void expect_to_sign_nothing(const Node& member, const std::string& because) {
     EXPECT_THAT(trouble_of(member.url(), because), HasSubstr("would fork the log"));
     EXPECT_EQ(member.checkpoint().size, 2);
-    EXPECT_EQ(node::Guard({.log_key = cluster.data(0) + ".key"}, key).read().value(), signed_last);
+    EXPECT_EQ(ledger::GuardFile(cluster.data(0) + ".key", key).read().value(), signed_last);
   }
 
   Etcd etcd{1};
@@ -141,6 +144,7 @@ TEST_F(OldCluster, AMemberRefusesUntilItIsCaughtUpAsItSays) {
 
 TEST_F(OldCluster, AMemberSignsNoPartOfAForkThatAnUnguardedOneMade) {
   etcd.start();
+  cluster.more_flags = {"--confirm-newest", "2"};
   Player rival(2, cluster.start(1));
   for (int i = 0; i < 3; ++i) insist(cluster[1], rival.next(one_step));
   expect_to_sign_nothing(cluster.start(0), "another history");
@@ -157,6 +161,7 @@ TEST_F(OldCluster, AFolderThatAloneIsOldCatchesUpPastItsGuard) {
   etcd.start();
   fs::remove_all(cluster.data(1));
   fs::copy(newest(), cluster.data(1));
+  cluster.more_flags = {"--confirm-newest", "3"};
   ASSERT_TRUE(becomes_healthy(cluster.start(1).url()));
   ASSERT_TRUE(becomes_healthy(cluster.start(0).url()));
   EXPECT_TRUE(reaches(cluster[0], signed_last));

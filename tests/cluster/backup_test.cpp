@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "node/folder/guard.hpp"
+#include "ledger/log/guard_file.hpp"
 #include "tests/support/forge.hpp"
 #include "tests/support/rig.hpp"
 
@@ -32,7 +32,7 @@ struct Backup : testing::Test {
   Flags keyed{"--log-key", folder / "log.key"};
   Node node{keyed};
   Player player{1, node};
-  ::node::Guard guard{{.log_key = folder / "log.key"}, node.genesis().key};
+  ledger::GuardFile guard{folder / "log.key", node.genesis().key};
 };
 
 TEST_F(Backup, AnExportAndTheKeyBringTheLedgerBack) {
@@ -73,7 +73,8 @@ TEST_F(Backup, AnOldCopyMayNotSignUntilItHasCaughtUp) {
 TEST_F(Backup, ACopyThatWentAnotherWayMayNeitherSignNorBeRestoredOver) {
   ASSERT_EQ(lifeledgerd({"--data", folder / "other", "--restore", node.url()}).status, 0);
   {
-    const Node unguarded(keyed + Flags{"--guard-folder", folder / "elsewhere"}, folder / "other");
+    const Node unguarded(keyed + Flags{"--guard-folder", folder / "elsewhere", "--confirm-newest", "1"},
+                         folder / "other");
     Player rival(2, unguarded);
     for (int i = 0; i < 2; ++i) rival.play(unguarded, {evolve});
   }

@@ -195,6 +195,7 @@ TEST_F(Heir, GrowsIntoAClusterWhoseOtherMembersStartEmpty) {
   etcd.start();
   Cluster cluster(etcd, ledger::SigningKey::load(folder / "third/log.key"));
   ASSERT_EQ(lifeledgerd({"--data", cluster.data(0), "--restore", folder / "third"}).status, 0);
+  cluster.more_flags = {"--confirm-newest", "8"};
   cluster.start();
 
   EXPECT_EQ(cluster[2].checkpoint().note, last.note);

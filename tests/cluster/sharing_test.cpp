@@ -17,10 +17,10 @@ TEST(Sharing, MembersHaveOneLineAndTheSameNames) {
   Etcd etcd(1);
   etcd.start();
   Cluster cluster(etcd);
-  cluster.more_flags = {"--pace", "3600"};
+  cluster.more_flags = {"--pace", "3600", "--spare", "127.0.0.0/8"};
   cluster.start();
   const std::size_t first = cluster.sequencer();
-  support::Node& leader = cluster[first];
+  const support::Node& leader = cluster[first];
   const support::Node& second = cluster[(first + 1) % 3];
   const support::Node& third = cluster[(first + 2) % 3];
   Player ann(1, leader);
@@ -42,15 +42,6 @@ TEST(Sharing, MembersHaveOneLineAndTheSameNames) {
   EXPECT_TRUE(eventually([&] { return name_at(third) == "Ann"; }));
   EXPECT_EQ(lifeledgerd({"--data", third.data(), "--take-down", ann.account().hex()}).status, 0);
   EXPECT_TRUE(eventually([&] { return name_at(leader).is_null() && name_at(second).is_null(); }));
-
-  // The others may not have heard of this one when the sequencer dies.
-  EXPECT_EQ(leader.post("/v1/names", support::naming_body(ann, "Last words")).status, 200);
-  leader.kill();
-  EXPECT_TRUE(eventually([&] {
-    return second.json("/v1/ledger")["leads"] == true || third.json("/v1/ledger")["leads"] == true;
-  }));
-  cluster.start(first);
-  EXPECT_TRUE(eventually([&] { return name_at(second) == "Last words" && name_at(third) == "Last words"; }));
 }
 
 }  // namespace

@@ -121,8 +121,8 @@ TEST_F(Release1, OnlyItsOwnNodeMigratesAFolder) {
   support::Node node = configured_node();
   support::await_seal(node);
   EXPECT_PRED2(mentions, node.stop().err, "migrated 260 of 260 entries");
-  EXPECT_EQ(std::distance(fs::directory_iterator(player_.path("data")), {}), 6)
-      << "the database, the seals, the scores, the names, the key and its guard";
+  EXPECT_EQ(std::distance(fs::directory_iterator(player_.path("data")), {}), 8)
+      << "the database, the seals, the scores, the names, the key, its guard and lock, and needs-guard";
   node.restart();
   EXPECT_FALSE(mentions(node.stop().err, "migrat"));
   EXPECT_PRED2(mentions, run_node({"--data", "replica", "--restore", "export"}).out, "holds 260 entries");
@@ -177,10 +177,10 @@ TEST_F(Release1, ALedgerMadeAnewFromWhatWasStoredAnswersTheSame) {
     SCOPED_TRACE(job);
     ASSERT_EQ(run_node({"--data", folder, job}).status, 0);
     const support::TempFolder guards;
-    expect_recorded_replies(
-        support::Node({"--log-key", player_.path("data/log.key"), "--guard-folder", guards.path()},
-                      player_.path(folder)),
-        "data");
+    expect_recorded_replies(support::Node({"--log-key", player_.path("data/log.key"), "--guard-folder",
+                                           guards.path(), "--confirm-newest", "260"},
+                                          player_.path(folder)),
+                            "data");
   }
 }
 

@@ -18,7 +18,7 @@ std::string file_named_in(const std::string& message) {
   return std::string(ledger::split(std::string_view(message).substr(start + command.size()), ' ').front());
 }
 
-/// A player has seen 522 entries.
+/// A player has seen 522 entries, at a node that pays no heed to the checkpoint which comes with a move.
 struct RolledBack : testing::Test {
   /// Puts back the copy that was made at that size.
   void roll_back_to(std::uint64_t size) {
@@ -49,7 +49,8 @@ struct RolledBack : testing::Test {
 
   Node node;
   std::string key = node.genesis().key.text();
-  User user{node.url(), 1};
+  const ScriptedServer without_headers{[this](const Message& request) { return relay(node.url(), request); }};
+  User user{without_headers.url(), 1};
   std::string seen;
 };
 

@@ -101,6 +101,8 @@ class Release : public testing::Test {
   void expect_recorded_commands(const Node& node) const {
     for (const Json& then : recorded("commands")) {
       std::string line = at(then, "/command") + " --json";
+      // The seed was 1 by default, and is now random: this is the changelog's upgrade step.
+      if (line.starts_with("search ")) line += " --seed 1";
       SCOPED_TRACE(line);
       if (mentions(line, "{url}")) line = edited(line, "{url}", node.url());
       Launch launch = player_.launch(then.value("input", ""));

@@ -22,6 +22,11 @@ TEST_F(Release2, EveryCommandPrintsWhatItDid) {
   expect_recorded_commands(node);
 }
 
+TEST_F(Release2, APolicyThatWasKeptForOneAddressAppliesAtAnother) {
+  const support::Node node = configured_node();
+  EXPECT_EQ(support::at(player_.json("account --node " + node.url()), "/seal/validated"), "true");
+}
+
 TEST_F(Release2, TheValidatorGoesOnFromWhereItWas) {
   support::Node node = configured_node();
   support::await_next(node, node.checkpoint().size);

@@ -47,9 +47,9 @@ struct Sealed : testing::Test {
   }
 
   /// Both streams.
-  [[nodiscard]] std::string says(const std::string& line) const {
+  [[nodiscard]] std::string says(const std::string& line, int status = 0) const {
     const Finished finished = run(User::command(line), user.launch());
-    EXPECT_EQ(finished.status, 0) << line << '\n' << finished.err;
+    EXPECT_EQ(finished.status, status) << line << '\n' << finished.err;
     return finished.out + finished.err;
   }
 
@@ -66,8 +66,8 @@ TEST_F(Sealed, ValidatorsCountOnlyUnderThePlayersOwnPolicy) {
   for (const char* look : looks)
     EXPECT_THAT(says(look),
                 AllOf(HasSubstr("on the operator's word alone, at size 2"), Not(HasSubstr("ago"))));
-  EXPECT_THAT(says("account --policy ada.policy"), HasSubstr("DOES NOT MEET YOUR POLICY"));
-  EXPECT_EQ(at(user.json("account"), "/seal/status"), "unproved");
+  EXPECT_THAT(says("account --policy ada.policy", 1), HasSubstr("DOES NOT MEET YOUR POLICY"));
+  EXPECT_EQ(at(user.json("account", 1), "/seal/status"), "unproved");
   user.type("forget");
 
   require_validator();
@@ -109,6 +109,28 @@ TEST_F(Sealed, AFalseBalanceGameOrProofIsCaught) {
   }
 }
 
+TEST_F(Sealed, APolicyThatIsNotMetFailsEveryCheckAtAnyAddress) {
+  const ScriptedServer moved([&](const Message& request) { return relay(node.url(), request); });
+  const ScriptedServer sealless([&](const Message& request) {
+    return request.target().ends_with("/proof") ? http_reply(404, "") : relay(node.url(), request);
+  });
+  user.type("account --policy ada.policy", 1);
+  const std::string nobodys = "games --owner " + key_from(9).public_key().hex();
+  for (const std::string& url : {node.url(), moved.url(), sealless.url()}) {
+    for (const std::string& check :
+         std::vector<std::string>{"account", "show --json", "games", nobodys, "statement --csv",
+                                  "proof --game 0 --policy ada.policy"})
+      EXPECT_THAT(says(fmt::format("{} --node {}", check, url), 1),
+                  testing::AnyOf(HasSubstr("policy"), HasSubstr("ada")));
+  }
+
+  // It is forgotten with the last address of its ledger.
+  for (const std::string& url : {node.url(), sealless.url()}) user.type("forget --node " + url);
+  user.type("account --node " + moved.url(), 1);
+  user.type("forget --node " + moved.url());
+  user.type("account");
+}
+
 TEST_F(Sealed, AnAnswerIsOnlyAsGoodAsTheWeakestOfItsSeals) {
   const std::string unvalidated = node.text("/v1/tokens/3/proof");
   require_validator();
@@ -116,7 +138,7 @@ TEST_F(Sealed, AnAnswerIsOnlyAsGoodAsTheWeakestOfItsSeals) {
     return request.target() == "/v1/tokens/3/proof" ? http_reply(200, unvalidated)
                                                     : relay(node.url(), request);
   });
-  EXPECT_THAT(says("account --policy ada.policy --node " + mixing.url()),
+  EXPECT_THAT(says("account --policy ada.policy --node " + mixing.url(), 1),
               HasSubstr("DOES NOT MEET YOUR POLICY"));
 }
 

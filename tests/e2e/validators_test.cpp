@@ -146,6 +146,44 @@ TEST_F(Offers, AForkOrAnIllegalEntryGetsNoSignature) {
   EXPECT_THAT(signed_states(), testing::ElementsAre(honest.state_root));
 }
 
+TEST_F(Offers, AnOldCopyOfTheFolderSignsNoSecondHistoryAndRunsBesideNoOther) {
+  Launch machine = user.launch();
+  machine.environment.push_back("XDG_STATE_HOME=" + user.path("state"));
+  const std::string from_copy = edited(validate, "kept", "copy") + " --once --json";
+  offer(forge, seal_of(forge));
+  ASSERT_EQ(run(User::command(validate + " --once"), machine).status, 0);
+  fs::copy(user.path("kept"), user.path("copy"));
+
+  Forge forked = forge;
+  play_randomly(forge, 8);
+  play_randomly(forked, 9, 2);
+  offer(forge, seal_of(forge));
+  {
+    const Process validator(User::command(validate), machine);
+    ASSERT_TRUE(eventually([&] { return signed_states().size() == 2; })) << validator.err();
+    EXPECT_THAT(run(User::command(from_copy), machine).err, HasSubstr("another validator is running"));
+  }
+  offer(forked, seal_of(forked));
+  EXPECT_THAT(run(User::command(from_copy), machine).out, HasSubstr(R"("verdict":"fork")"));
+  offer(forge, seal_of(forge));
+  EXPECT_EQ(run(User::command(from_copy), machine).status, 0);
+  EXPECT_EQ(signed_states().size(), 2U);
+}
+
+TEST_F(Offers, ATimeThatRunsBackIsReportedAndSigned) {
+  offer(forge, seal_of(forge));
+  user.type(validate + " --once");
+  forge.time_ms -= 3'600'000;
+  play_randomly(forge, 6);
+  offer(forge, seal_of(forge));
+  for (const std::string& line : {validate + " --once", "audit " + server.url()}) {
+    const Finished finished = run(User::command(line + " --json"), user.launch());
+    EXPECT_EQ(finished.status, 0);
+    EXPECT_THAT(finished.err, HasSubstr("The time runs back at entry 5"));
+    EXPECT_EQ(at(Json::parse(finished.out), "/time_reversals/0/index"), "5");
+  }
+}
+
 TEST_F(Offers, OnceIsStatusTwoUnlessTheSignaturesAreTaken) {
   forge.publish().write_to(site.path());
   EXPECT_THAT(user.complaint(validate + " --once", 2), HasSubstr("offers no seal"));

@@ -55,7 +55,7 @@ bool agree(Outcome given, const Outcome& expected) {
     return *given == *expected;
   }
   const auto essence = [](const Problem& refusal) {
-    return std::tie(refusal.cause, refusal.call, refusal.expected_nonce);
+    return std::tie(refusal.cause, refusal.call, refusal.expected);
   };
   return !given && !expected && essence(given.error()) == essence(expected.error());
 }

@@ -129,6 +129,7 @@ TEST_P(EachOperation, OfARestoreMayFail) {
 
     EXPECT_EQ(node::restore(machine.options, newer).note, newer.checkpoint());
     machine.options.log_key = keys / "log.key";
+    machine.options.confirmed_size = 3;
     machine.start();
     Promises().expect_kept_by(machine);
   });

@@ -182,12 +182,31 @@ TEST(Scan, TakesARangeASampleOrAFile) {
               HasSubstr("standard input: line 2: rule 'B9'"));
 }
 
+TEST(Run, SaysWhenAFormatLosesTheRule) {
+  for (const std::string format : {"grid", "sheet", "rows"}) {
+    EXPECT_THAT(shell("lifeledger run --random --rule HighLife --format " + format).err,
+                HasSubstr("--rule B36/S23"));
+    EXPECT_EQ(shell("lifeledger run --random --format " + format).err, "");
+  }
+  EXPECT_EQ(shell("lifeledger run --random --rule HighLife --format cells").err, "");
+}
+
 TEST(Search, PipesItsWinnerOn) {
-  const std::string found = shell("lifeledger search --soups 500 --top 1 --json").out;
+  const std::string found = shell("lifeledger search --seed 1 --soups 500 --top 1 --json").out;
   const std::size_t start = found.find("\"lifespan\"");
   const std::string cycle = found.substr(start, found.find("\"soup\"") - start);
-  EXPECT_THAT(shell("lifeledger search --soups 500 | lifeledger fate - --json").out, HasSubstr(cycle));
+  EXPECT_THAT(shell("lifeledger search --seed 1 --soups 500 | lifeledger fate - --json").out,
+              HasSubstr(cycle));
   EXPECT_THAT(shell("lifeledger fate - --json", found).out, HasSubstr(cycle));
+}
+
+TEST(Search, StartsFromARandomSeedThatItPrints) {
+  const std::string search = "lifeledger search --soups 20 --top 1";
+  const Finished first = shell(search);
+  EXPECT_NE(shell(search).out, first.out);
+  const std::size_t flag = first.err.find("--seed ");
+  ASSERT_NE(flag, std::string::npos) << first.err;
+  EXPECT_EQ(shell(search + " " + first.err.substr(flag, first.err.find('.') - flag)).out, first.out);
 }
 
 TEST(Search, KeepsTheBestSoFarAtCtrlC) {

@@ -139,15 +139,15 @@ TEST(Wire, EveryCodeHasItsStatusAndSurvivesTheTrip) {
       {"malformed", 400},          {"wrong_ledger", 400}, {"bad_signature", 400},    {"not_found", 404},
       {"method_not_allowed", 405}, {"bad_nonce", 409},    {"too_large", 413},        {"rate_limited", 429},
       {"unavailable", 503},        {"stale_seal", 409},   {"unknown_cosigner", 403}, {"read_only", 403},
-      {"forbidden", 403}};
-  EXPECT_EQ(all_causes().size(), 26U);
+      {"forbidden", 403},          {"rolled_back", 409}};
+  EXPECT_EQ(all_causes().size(), 27U);
   for (const Problem::Cause cause : all_causes()) {
     Problem problem(cause, "bad \xff byte", 3);
     problem.call = 1;
-    problem.expected_nonce = 2;
+    problem.expected = 2;
     EXPECT_EQ(problem.http_status(), others.contains(name_of(cause)) ? others.at(name_of(cause)) : 422);
     const Problem back = problem_from_json(parse_json(dump(to_json(problem))).value()).value();
-    EXPECT_TRUE(back.is(cause) && back.call == 1U && back.expected_nonce == 2U && back.retry_after_ms == 3U);
+    EXPECT_TRUE(back.is(cause) && back.call == 1U && back.expected == 2U && back.retry_after_ms == 3U);
   }
 }
 

@@ -55,6 +55,37 @@ TEST_F(Lists, DenyWinsAndOtherwiseEitherAnAccountOrAnAddressWillDo) {
   EXPECT_EQ(metric(*node, "log_size"), 3);
 }
 
+TEST_F(Lists, AForwardedAddressMayHaveAPortAndOneThatCannotBeReadIsNotLoopback) {
+  start("127.0.0.1\n192.0.2.0/24\n2001:db8::/32\n", "192.0.2.7\n2001:db8::7\n");
+  for (const char* client : {"192.0.2.8:51234", "[2001:db8::8]:51234"})
+    EXPECT_EQ(move(1, client), 200) << client;
+  for (const char* client : {"192.0.2.7:51234", "[2001:db8::7]:51234", "[2001:db8::7]", "unknown", ""})
+    EXPECT_EQ(move(1, client), 403) << client;
+}
+
+TEST(UnnamedProxy, ItsClientsShareCallsButNotConnectionsAndTheLogNamesTheFlag) {
+  Node node({"--rate-limit", "1"});
+  const auto simulate = [&](const std::string& headers) {
+    return exchange(node.port(), "POST", "/v1/simulate", headers,
+                    simulation_text(std::vector(64, evolve_creator)))
+        .status();
+  };
+  EXPECT_EQ(simulate(from("192.0.2.1")), 200);
+  for (const std::string& header :
+       {from("192.0.2.2"), from("127.0.0.1"), std::string("Forwarded: for=192.0.2.3\r\n"),
+        std::string("X-Real-IP: 192.0.2.4\r\n")})
+    EXPECT_TRUE(support::eventually([&] { return simulate(header) == 429; })) << header;
+  EXPECT_EQ(simulate(""), 200);
+  EXPECT_EQ(occurrences(node.process().err(), "set --trusted-proxy 127.0.0.1"), 1);
+
+  std::vector<support::Socket> viewers;
+  while (viewers.size() <= limits::address_connections) {
+    viewers.emplace_back(node.port())
+        .send("GET /v1/events HTTP/1.1\r\nHost: node\r\n" + from("192.0.2.1") + "\r\n");
+    ASSERT_THAT(viewers.back().read_through("\r\n"), HasSubstr("200"));
+  }
+}
+
 TEST_F(Lists, GovernEachMoveOfABatchAndNamesButNoRead) {
   start(account(1), "192.0.2.66");
   const Player listed(1, *node);

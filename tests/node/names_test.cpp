@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "ledger/store/name_file.hpp"
 #include "tests/node/replies.hpp"
 #include "tests/support/node.hpp"
 #include "tests/support/socket.hpp"
@@ -108,6 +109,18 @@ TEST_F(Names, AreGivenOnlyByWhomTheyConcernAndNeverReplayed) {
   EXPECT_EQ(name_at(node, ann), "Second");
 }
 
+TEST_F(Names, MustShowSomething) {
+  for (const char* blank : {"\u200b", "\u3164", " ", "\u00a0\u2800", "\u200d\ufe0f", "\U000e0041"})
+    EXPECT_EQ(post_naming(node, naming_body(ann, blank)), "malformed") << blank;
+  for (const char* visible : {"\u200b.", "👩\u200d🔬"})
+    EXPECT_EQ(post_naming(node, naming_body(ann, visible)), "ok");
+
+  // One that an earlier release took is no damage.
+  const ledger::Naming stored = ledger::naming_from_json(parsed(naming_body(bo, "\u3164"))).value();
+  ledger::NameFile(node.data() + "/names.db", ledger::Database::Mode::read_write).merge({&stored, 1});
+  EXPECT_EQ(name_at(node, bo), "\u3164");
+}
+
 TEST_F(Names, CostOneCall) {
   node.restart({"--rate-limit", "1", "--trusted-proxy", "127.0.0.1"});
   const auto status_of = [&](const char* path, const std::string& body) {
@@ -160,7 +173,7 @@ TEST_F(Names, AReplicaCopiesNoneThatItsAccountDidNotSign) {
   EXPECT_EQ(name_at(replica, ann), nullptr);
 }
 
-TEST_F(Names, PassToAnHeirWithTheirFile) {
+TEST_F(Names, PassToAnHeirButNameNoStrangersGame) {
   EXPECT_EQ(post_naming(node, naming_body(ann, "Ann")), "ok");
   EXPECT_EQ(post_naming(node, naming_body(ann, "Left behind", 1)), "ok");
   const TempFolder folder;
@@ -168,7 +181,6 @@ TEST_F(Names, PassToAnHeirWithTheirFile) {
                  node.key().text(), "--origin", "heir", "--up-to", "1"})
                 .status,
             0);
-  std::filesystem::copy(node.data() + "/names.db", folder / "heir/names.db");
   const Node heir({}, folder / "heir");
   Player(2, heir).play(heir, calls_from(spawn_line("B3/S23", 9)));
   EXPECT_EQ(heir.json("/v1/games/1")["name"], nullptr);

@@ -76,6 +76,9 @@ class Description {
   mutable std::map<std::string, std::regex> patterns_;
 };
 
+/// A single node can only refuse it.
+constexpr const char* members_route = "/v1/names/copies";
+
 struct Example {
   std::string pattern;
   std::string method;
@@ -116,6 +119,7 @@ class Subject {
   [[nodiscard]] std::vector<Example> examples() {
     std::vector<Example> all;
     for (const auto& [pattern, operations] : description_.paths().items()) {
+      if (pattern == members_route) continue;
       if (operations.contains("post")) {
         // A seal is signed first, before another move makes it stale.
         if (pattern == "/v1/seals") {
@@ -140,6 +144,7 @@ class Subject {
     return all;
   }
 
+  [[nodiscard]] std::string naming() const { return naming_body(player_, "Zoë", 1); }
   [[nodiscard]] std::string data() const { return folder_ / "data"; }
 
  private:
@@ -168,7 +173,7 @@ class Subject {
     if (pattern == "/v1/transactions") return move("evolve 1");
     if (pattern == "/v1/transactions/batch")
       return batch_of({body_of(player_.sign(calls_from("evolve 99"))), move("evolve 1")});
-    if (pattern == "/v1/names") return naming_body(player_, "Zoë", 1);
+    if (pattern == "/v1/names") return naming();
     if (pattern == "/v1/appraise")
       return ledger::dump(ledger::object("rows", ledger::to_json(life::Board(32, 32)), "lifespan", 0));
     const Json calls = ledger::to_json(calls_from("evolve 1"));
@@ -204,7 +209,8 @@ class Subject {
 TEST(OpenApi, DescribesExactlyTheRealRoutes) {
   Subject subject;
   std::set<std::string> described;
-  for (const Example& example : subject.examples()) described.insert(example.method + " " + example.pattern);
+  for (const auto& [pattern, operations] : subject.description().paths().items())
+    described.insert((operations.contains("post") ? "POST " : "GET ") + pattern);
   // The others are the web app's pages and assets.
   const std::regex api("/(v1/.*|tile/.*|checkpoint|succession|seal|policy|healthz|metrics|openapi.json)");
   std::set<std::string> real;
@@ -235,11 +241,28 @@ TEST(OpenApi, RealRequestsAndRepliesFitTheSchemas) {
         "");
   };
   for (const Example& example : subject.examples()) check(example, "200");
+  check({members_route, "POST", members_route, subject.naming()}, "default");
   check({"/v1/entries/{index}", "GET", "/v1/entries/0"}, "200");
   check({"/v1/entries/{index}", "GET", "/v1/entries/2"}, "200");
   check({"/v1/games/{game}", "GET", "/v1/games/99"}, "default");
   std::ignore = subject.move("evolve 0");
   check({"/v1/transactions", "POST", "/v1/transactions", subject.move("evolve 1")}, "default");
+}
+
+TEST(OpenApi, AParameterThatIsNotDescribedIsRefused) {
+  Subject subject;
+  for (const Example& example : subject.examples()) {
+    if (!example.pattern.starts_with("/v1/")) continue;
+    const std::string target = example.target + (mentions(example.target, "?") ? "&" : "?");
+    const Message refusal = subject.ask(example.method, target + "srot=lifespan", example.body);
+    EXPECT_EQ(refusal.status(), 400) << target;
+    EXPECT_PRED2(mentions, refusal.body, "no parameter 'srot'");
+    EXPECT_EQ(subject.ask(example.method, target + "_=1", example.body).status(), 200) << target;
+  }
+  const std::string account(64, '0');
+  for (const std::string& target : {"/v1/games?account=" + account, "/v1/accounts/" + account + "?at=5"})
+    EXPECT_EQ(parsed(subject.ask("GET", target).body)["code"], "malformed");
+  EXPECT_EQ(subject.ask("GET", "/checkpoint?fresh=1").status(), 200);
 }
 
 /// The most that any one run of each statement cost, on every connection opened while this lives.

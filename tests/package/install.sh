@@ -24,6 +24,7 @@ grep -q '^DynamicUser=yes' "$prefix/lib/systemd/system/lifeledgerd.service"
 # What the config file offers as a place for the log key is one that the unit may write to.
 key_folder=$(sed -n 's|^# log-key = "/var/lib/\(.*\)/log.key"|\1|p' "$prefix/share/doc/lifeledger/lifeledgerd.conf")
 grep -q "^StateDirectory=lifeledger $key_folder\$" "$prefix/lib/systemd/system/lifeledgerd.service"
+grep -q "^Environment=XDG_STATE_HOME=%S/$key_folder\$" "$prefix/lib/systemd/system/lifeledgerd.service"
 test -s "$prefix/share/doc/lifeledger/nginx.conf"
 grep -q '^ExecStart=lifeledger validate' "$prefix/lib/systemd/system/lifeledger-validator.service"
 [[ -z $(find "$work/a root" -name '*.h' -o -name '*.hpp' -o -name '*.a') ]]

@@ -6,6 +6,7 @@ client=$1 node=$2 web=$3
 examples=$(cd "$(dirname "$0")/../../docs/examples" && pwd)
 work=$(mktemp -d)
 cd "$work"
+export XDG_STATE_HOME=$work
 
 printf '\xef\xbb\xbf# saved by Notepad\r\ndata = "%s/my ledger"\r\nlisten = "127.0.0.1:0"\r\nspawn-cost = 3\r\n' "$work" >node.conf
 "$node" --config node.conf >out &

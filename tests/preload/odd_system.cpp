@@ -9,6 +9,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <ctime>
 #include <string>
 
 namespace {
@@ -50,6 +51,12 @@ int link(const char* from, const char* to) noexcept {
 
 int accept4(int fd, sockaddr* addr, socklen_t* addr_len, int flags) {
   return is_on("no-files") ? fail_with(ENFILE) : real("accept4", fd, addr, addr_len, flags);
+}
+
+int clock_gettime(clockid_t clock_id, timespec* tp) noexcept {
+  const int status = real("clock_gettime", clock_id, tp);
+  if (status == 0 && clock_id == CLOCK_REALTIME && is_on("clock-ahead")) tp->tv_sec += 86'400;
+  return status;
 }
 
 int statvfs(const char* file, struct statvfs* buf) noexcept {

@@ -11,6 +11,7 @@ namespace support {
 ///   little-room   the disk reports 16 free blocks
 ///   full-disk     every sync fails with ENOSPC
 ///   hanging-disk  every sync waits
+///   clock-ahead   it is a day later
 class OddSystem {
  public:
   void begin(const std::string& oddity) const { write(folder_ / oddity, ""); }

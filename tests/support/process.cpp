@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
@@ -87,7 +88,12 @@ Process::Process(const std::vector<std::string>& arguments, const Launch& launch
   const auto in = open_stream(streams_ / "in", O_RDONLY);
   const auto out = open_stream(streams_ / "out", O_WRONLY | O_APPEND);
   const auto err = open_stream(streams_ / "err", O_WRONLY | O_APPEND);
-  const std::vector<std::string> environment = environment_with(launch.environment);
+  std::vector<std::string> variables = launch.environment;
+  // Unless a test says otherwise, each process is on a machine of its own, as far as second guards go.
+  if (std::ranges::none_of(variables,
+                           [](const std::string& given) { return given.starts_with("XDG_STATE_HOME="); }))
+    variables.push_back("XDG_STATE_HOME=" + (streams_ / "state"));
+  const std::vector<std::string> environment = environment_with(std::move(variables));
   std::vector<std::string> command = launch.wrapper;
   command.insert(command.end(), arguments.begin(), arguments.end());
   const std::vector<char*> argv = pointers_to(command);

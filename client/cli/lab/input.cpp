@@ -28,10 +28,10 @@ life::Rule RuleFlags::for_ledger(const life::Rule& otherwise) const {
                              patterns::spell(chosen), chosen.neighbours()));
 }
 
-void SoupFlags::declare(const Command& command) {
+void SoupFlags::declare(const Command& command, const std::string& seed_help) {
   command.flag("--density P", &density, "The share of a soup's cells that are alive, from 0 to 1");
   command.flag("--patch WxH", &patch, "Fill only this much of the board, in its middle");
-  command.flag("--seed N", &seed, "The same seed gives the same soups");
+  command.flag("--seed N", &seed, seed_help);
 }
 
 lab::Soups SoupFlags::soups(life::Size size) const {
@@ -93,6 +93,9 @@ void StartFlags::declare(const Command& command) {
   placement.declare(command);
   command.flag("--random", &random, "Start from a seeded soup").excludes(from_file);
   soup.declare(command);
+  command.refuse_unless(
+      {"--density", "--patch", "--seed"}, [this] { return random; }, "it shapes the soup of --random");
+  command.refuse_unless({"--as"}, [this] { return !random; }, "--random reads no file");
 }
 
 Start StartFlags::load() const {

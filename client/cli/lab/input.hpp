@@ -30,7 +30,7 @@ struct SoupFlags {
   std::optional<std::string> patch;
   std::uint64_t seed = 1;
 
-  void declare(const Command& command);
+  void declare(const Command& command, const std::string& seed_help = "The same seed gives the same soups");
   [[nodiscard]] lab::Soups soups(life::Size size) const;
 };
 

@@ -8,8 +8,8 @@
 #include <csignal>
 #include <filesystem>
 
+#include "client/patterns/rules.hpp"
 #include "client/patterns/scanning.hpp"
-#include "ledger/base/files.hpp"
 
 namespace client::cli {
 namespace {
@@ -64,13 +64,22 @@ std::atomic<bool> interrupt_seen = false;
 
 }  // namespace
 
-void OutputFlags::declare(const Command& command) {
+void OutputFlags::declare(const Command& command, const bool* animates) {
   command.flag("--format F", &format, fmt::format("One of {}", format_names));
-  command.flag("--output FILE", &output, "Write here; its extension is the default format");
+  command.flag("--output OUTPUT", &output, "Write here; its extension is the default format");
   command.flag("--scale N", &scale, "Pixels to a cell (default: about 600 across the board)").within(1, 1024);
   command.flag("--every N", &every, "Animate, or list in CSV, only every Nth generation")
       .within(1, 1ULL << 53);
   command.flag("--fps N", &fps, "Frames a second in an animation").within(1, 1000);
+
+  const auto writes = [this](std::string_view name) { return choose_format("rle") == name; };
+  const auto moves = [=] { return (animates != nullptr && *animates) || writes("gif"); };
+  command.refuse_unless(
+      {"--scale"}, [=] { return writes("svg") || writes("png") || writes("gif"); },
+      "the format is not svg, png or gif");
+  command.refuse_unless({"--fps"}, moves, "nothing is animated");
+  command.refuse_unless(
+      {"--every"}, [=] { return moves() || writes("csv"); }, "the format shows one generation");
 }
 
 std::string OutputFlags::choose_format(const std::string& otherwise) const {
@@ -106,13 +115,16 @@ std::string OutputFlags::render(const std::string& chosen_format, const Reel& re
     return patterns::draw(frame.board, drawing);
   }
   picture.marked = std::move(frame.marked);
-  return patterns::write(*patterns::format_named(chosen_format), frame.board, reel.rule, picture);
+  using patterns::Format;
+  const Format written = *patterns::format_named(chosen_format);
+  if (reel.rule != life::Rule{} &&
+      (written == Format::grid || written == Format::sheet || written == Format::rows))
+    note(fmt::format("This format does not hold the rule, so read it back with --rule {}, or write RLE.",
+                     patterns::spell(reel.rule)));
+  return patterns::write(written, frame.board, reel.rule, picture);
 }
 
-void OutputFlags::deliver(std::string_view bytes) const {
-  if (to_file()) return ledger::replace_file(*output, bytes);
-  emit(bytes);
-}
+void OutputFlags::deliver(std::string_view bytes) const { write_output(output.value_or("-"), bytes); }
 
 std::uint64_t OutputFlags::after(std::uint64_t generation, const Reel& reel) const {
   return generation + std::min(every, reel.last - generation);

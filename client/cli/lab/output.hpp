@@ -34,7 +34,8 @@ struct OutputFlags {
   std::uint64_t every = 1;
   std::uint64_t fps = 10;
 
-  void declare(const Command& command);
+  /// `animates` is the command's `--animate`, if it has one.
+  void declare(const Command& command, const bool* animates = nullptr);
 
   /// `--format`, else what `--output` ends in, else `otherwise`. Also checks that it can go where it is sent.
   [[nodiscard]] std::string choose_format(const std::string& otherwise) const;

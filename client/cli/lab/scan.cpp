@@ -169,7 +169,7 @@ void scan(const ScanOptions& options) {
     emit(std::exchange(text, {}));
   }
   if (options.json) text += "]}\n";
-  to_file ? ledger::replace_file(*options.output, text) : emit(text);
+  write_output(options.output.value_or("-"), text);
 }
 
 }  // namespace
@@ -195,7 +195,7 @@ void add_scan_command(const Command& program) {
   command.flag("--max-steps,--steps N", &options.limit, "A soup that has not repeated by then is active")
       .within(1, lab::max_step_limit);
   declare_threads(command, options.threads);
-  command.flag("--output FILE", &options.output, "Write here, once the scan is complete");
+  command.flag("--output OUTPUT", &options.output, "Write here, once the scan is complete");
   command.flag("--json", &options.json, "Write JSON instead of CSV");
 }
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
@@ -14,6 +15,12 @@ namespace client::cli {
 namespace {
 
 constexpr std::uint64_t most_soups = 1ULL << 53;
+
+/// Below 2^53, so that any reader of JSON gets it exactly.
+std::uint64_t random_seed() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>(1, limits::max_number)(device);
+}
 
 struct SearchOptions {
   RuleFlags rule;
@@ -85,13 +92,20 @@ void search(const SearchOptions& options) {
 void add_search_command(const Command& program) {
   const Command command = program.subcommand(lab_group, "search", "Find the 32x32 starts that live longest",
                                              "  lifeledger search --seconds 60 > best.rle\n"
-                                             "  lifeledger search --patch 5x5 --seed 7 | lifeledger spawn -");
+                                             "  lifeledger search --patch 5x5 | lifeledger spawn -");
   SearchOptions& options = command.runs(search);
   options.rule.declare(command);
   command.flag("--soups N", &options.soups, "How many to try (default: 100000); Ctrl-C keeps the best so far")
       .within(1, most_soups);
   command.flag("--seconds N", &options.seconds, "Search for this long, or until --soups are tried");
-  options.soup.declare(command);
+  options.soup.seed = 0;  // So that --help shows no default.
+  options.soup.declare(command,
+                       "The same seed gives the same soups (default: a random one, which is printed)");
+  command.check([command, &options] {
+    if (command.given("--seed") != Given::not_at_all) return;
+    options.soup.seed = random_seed();
+    note(fmt::format("Searching from --seed {}.", options.soup.seed));
+  });
   command.flag("--top N", &options.top, "How many of the best to list").within(1, 10'000);
   command.flag("--max-steps,--steps N", &options.limit, "Give up on a soup at this generation")
       .within(1, lab::max_step_limit);

@@ -6,6 +6,7 @@
 #include "client/cli/play/findings.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/audit/export.hpp"
+#include "ledger/audit/export_names.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/state/state_proof.hpp"
 
@@ -63,23 +64,25 @@ ledger::AuditResult run_audit(const AuditFlags& flags) {
 }
 
 void audit(const AuditFlags& flags) {
+  if (flags.json && flags.save == "-") throw BadInput("--json and --save - cannot share standard output");
+  const auto tell = flags.save == "-" ? note : say;
   const ledger::AuditResult result = run_audit(flags);
   if (!result) report(result.error(), flags);
   const ledger::Checkpoint& checkpoint = result->checkpoint;
-  if (flags.save) ledger::replace_file(*flags.save, checkpoint.note);
+  if (flags.save) write_output(*flags.save, checkpoint.note);
   if (flags.state && ledger::DataFolder::is_one(flags.source))
     note(
         "With --state only the log is audited. Comparing the node's tables takes a whole replay, without "
         "it.");
   if (flags.json) return say_json(audit_json(*result));
   const std::uint64_t earlier = checkpoint.size - result->replayed;
-  say(fmt::format(
+  tell(fmt::format(
       "OK: {} replayed{}, and all follow the rules.\n  ledger  {}\n  key     {}\n  root    {}\n  state   {}",
       counted(result->replayed, "entry", "entries"),
       earlier > 0 ? fmt::format(" after the {} of earlier runs", earlier) : "", result->ledger_id.hex(),
       result->key.text(), checkpoint.root.hex(), result->state_root.hex()));
-  if (result->succession) say(fmt::format("  heir    since entry {}", *result->succession));
-  if (result->sealed) say(fmt::format("  seal    true, at size {}", *result->sealed));
+  if (result->succession) tell(fmt::format("  heir    since entry {}", *result->succession));
+  if (result->sealed) tell(fmt::format("  seal    true, at size {}", *result->sealed));
   if (!flags.key) note("That key came from the ledger itself. Give --key to be sure whose ledger it is.");
 }
 
@@ -87,19 +90,29 @@ struct ExportFlags : SourceFlags {
   std::string folder;
 };
 
+std::uint64_t export_names_of(Source& source, const std::string& folder) try {
+  return ledger::export_names(source.names(note), folder, note);
+} catch (const std::runtime_error& error) {
+  throw IoError(fmt::format("the log is exported, but the names are not: {}", error.what()));
+}
+
 void export_tiles(const ExportFlags& flags) {
-  const auto result = ledger::export_log(Source(flags.source).log(), flags.folder, key_flag(flags.key),
+  Source source(flags.source);
+  const auto result = ledger::export_log(source.log(), flags.folder, key_flag(flags.key),
                                          show_progress("Exporting", "entries"), note);
   if (!result) {
     note("Nothing was exported: " + result.error().detail);
     report(result.error(), flags);
   }
+  const std::uint64_t names = export_names_of(source, flags.folder);
   if (flags.json) {
     say_json(ledger::object("ok", true, "key", result->key.text(), "size", result->head.size, "root",
-                            result->head.root.hex(), "added", result->added, "mended", result->mended));
+                            result->head.root.hex(), "added", result->added, "mended", result->mended,
+                            "names", names));
   } else {
-    say(fmt::format("{} holds {}, {} of them new.", flags.folder,
-                    counted(result->head.size, "entry", "entries"), result->added));
+    say(fmt::format("{} holds {}, {} of them new{}.", flags.folder,
+                    counted(result->head.size, "entry", "entries"), result->added,
+                    names > 0 ? ", and " + counted(names, "name") : ""));
   }
   if (result->mended > 0)
     note(
@@ -118,7 +131,7 @@ void add_audit_commands(const Command& program) {
   AuditFlags& audited = auditing.runs(audit);
   audited.declare(auditing);
   auditing.flag("--since FILE", &audited.since, "A checkpoint seen earlier, which the log must extend");
-  auditing.flag("--save FILE", &audited.save,
+  auditing.flag("--save OUTPUT", &audited.save,
                 "Where to keep the checkpoint that passed, for a later --since");
   auditing.flag("--state DIR", &audited.state,
                 "Keep the replay there, so that the next run reads only what is new");

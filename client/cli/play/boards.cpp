@@ -70,10 +70,12 @@ void show(const ShowOptions& options) {
   if (options.node.json) {
     Json json = to_json(last);
     json["seal"] = seal_json(assured.assurance);
-    return say_json(json);
+    say_json(json);
+  } else {
+    if (!formatted) emit(drawing(last));
+    note(sentence(describe(assured.assurance)));
   }
-  if (!formatted) emit(drawing(last));
-  note(sentence(describe(assured.assurance)));
+  state.require_policy_met(assured.assurance);
 }
 
 struct WatchOptions {

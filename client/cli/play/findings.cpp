@@ -40,17 +40,24 @@ const char* meaning(Verdict verdict) {
 }  // namespace
 
 void FindingFlags::declare_findings(const Command& command, const std::string& default_place) {
-  command.flag("--evidence FILE", &evidence,
+  command.flag("--evidence OUTPUT", &evidence,
                fmt::format("Where to save evidence against the operator (default: in {})", default_place));
   declare_json(command, json);
+  command.check([this] {
+    if (json && evidence == "-") throw BadInput("--json and --evidence - cannot share standard output");
+  });
 }
 
 Json audit_json(const ledger::Audited& audited) {
+  const auto reversal = [](const ledger::TimeReversal& run) {
+    return ledger::object("index", run.first, "last", run.last, "after", run.after, "back_ms", run.back_ms);
+  };
   return ledger::object("ok", true, "ledger", audited.ledger_id.hex(), "key", audited.key.text(), "size",
                         audited.checkpoint.size, "root", audited.checkpoint.root.hex(), "state",
                         audited.state_root.hex(), "replayed", audited.replayed, "sealed",
                         audited.sealed ? Json(*audited.sealed) : Json(), "succession",
-                        audited.succession ? Json(*audited.succession) : Json());
+                        audited.succession ? Json(*audited.succession) : Json(), "time_reversals",
+                        ledger::array_of(audited.time_reversals, reversal));
 }
 
 void report(const ledger::Finding& finding, const FindingFlags& flags) {
@@ -61,17 +68,20 @@ void report(const ledger::Finding& finding, const FindingFlags& flags) {
     json["reason"] = name_of(finding.reason);
     reason = fmt::format(" ({})", name_of(finding.reason));
   }
+  const bool prints_evidence = flags.evidence == "-";
   const std::optional<KeptEvidence> kept =
-      finding.evidence ? std::optional(keep_evidence(*finding.evidence, flags.evidence)) : std::nullopt;
+      finding.evidence && !prints_evidence ? std::optional(keep_evidence(*finding.evidence, flags.evidence))
+                                           : std::nullopt;
   if (kept && kept->path) json["evidence"] = kept->path->string();
+  const auto tell = flags.json || prints_evidence ? note : say;
   if (flags.json) {
     say_json(json);
-    if (kept) note(kept->words);
   } else {
-    say(fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
-                    meaning(finding.verdict)));
-    if (kept) say(kept->words);
+    tell(fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
+                     meaning(finding.verdict)));
   }
+  if (kept) tell(kept->words);
+  if (finding.evidence && prints_evidence) emit(finding.evidence->text());
   throw AlreadyRefused();
 }
 

@@ -17,8 +17,12 @@ Bytes hex_flag(std::string_view text, std::string_view what) {
 
 }  // namespace
 
-void NodeFlags::declare(const Command& command) {
+void NodeFlags::declare_url(const Command& command) {
   command.flag("--node URL", &url, "The node").from_environment("LIFELEDGER_NODE");
+}
+
+void NodeFlags::declare(const Command& command) {
+  declare_url(command);
   command.flag("--key VKEY", &key,
                "The key that the node must have, or its heir's, to follow (default: the first met)");
   command.flag("--timeout SECONDS", &timeout_seconds, "How long to wait for each answer");
@@ -42,7 +46,7 @@ std::unique_ptr<Session> NodeFlags::connect() const {
 
 void PolicyFlag::declare(const Command& command) {
   command.flag("--policy FILE", &file,
-               "The validators and witnesses that you trust; remembered for this node");
+               "The validators and witnesses that you trust; remembered for this ledger");
 }
 
 std::optional<ledger::Policy> PolicyFlag::load() const {
@@ -64,6 +68,7 @@ ledger::SigningKey WalletFlag::load() const {
         "there is no wallet at {}; make one with 'lifeledger keygen', or name yours with --wallet",
         path().string()));
   }
+  ledger::warn_if_exposed(path(), note);
   return ledger::SigningKey::load(path());
 }
 

@@ -17,6 +17,7 @@ struct NodeFlags {
   bool json = false;
 
   void declare(const Command& command);
+  void declare_url(const Command& command);
   [[nodiscard]] std::unique_ptr<Session> connect() const;
 };
 

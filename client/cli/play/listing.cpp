@@ -16,6 +16,7 @@ std::pair<Flag, Flag> WhoseFlags::declare(const Command& command, const char* ac
   const Flag named = command.flag(account_flag_name, &account, "Only this account's");
   const Flag own = command.flag("--mine", &mine, "Only the wallet's").excludes(named);
   wallet.declare(command);
+  command.refuse_unless({"--wallet"}, [this] { return mine; }, "only --mine keeps the list to a wallet's");
   return {named, own};
 }
 

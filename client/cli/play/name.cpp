@@ -19,7 +19,7 @@ struct NameOptions {
 
 void name(const NameOptions& options) {
   const std::string text(ledger::trim(options.text));
-  if (const Result<void> fit = ledger::check_name(text); !fit) throw BadInput(fit.error().detail);
+  if (const Result<void> fit = ledger::check_new_name(text); !fit) throw BadInput(fit.error().detail);
   const ledger::SigningKey key = options.wallet.load();
   const Answer<Json> reply = give_name(*options.node.connect(), key, options.game, text);
   if (options.node.json) say_json(reply ? *reply : ledger::to_json(reply.error()));

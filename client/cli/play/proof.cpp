@@ -19,7 +19,7 @@ struct ProofOptions {
   std::optional<std::string> game;
   std::optional<std::string> start;
   std::optional<std::string> source;
-  std::optional<std::string> output;
+  std::string output = "-";
 };
 
 /// An index, or a transaction's id.
@@ -104,12 +104,13 @@ KeyedProof prove_by_copy(const EntryName& name, Source source, const std::option
 
 /// A proof that fails is not handed over.
 void hand_over(const std::string& proof, Proved proved, const ProofOptions& options) {
-  if (proved.ok && options.output) ledger::replace_file(*options.output, proof);
+  const bool to_file = options.output != "-";
+  if (proved.ok && to_file) write_output(options.output, proof);
   if (proved.ok) proved.json["proof"] = proof;
   if (options.node.json) {
     say_json(proved.json);
   } else {
-    if (proved.ok && !options.output) say(proof.substr(0, proof.size() - 1));
+    if (proved.ok && !to_file) say(proof.substr(0, proof.size() - 1));
     if (!proved.detail.empty()) note(proved.words());
   }
   if (!proved.ok) throw AlreadyRefused();
@@ -135,7 +136,9 @@ void prove_entry(const std::string& entry, const std::optional<ledger::Policy>& 
 void prove_state(const ledger::Subject& about, const std::optional<ledger::Policy>& policy,
                  const ProofOptions& options) {
   const auto session = options.node.connect();
-  const auto proof = SealedState(*session, policy).prove(about);
+  SealedState state(*session, policy);
+  const auto proof = state.prove(about);
+  if (!proof && policy) state.require_policy_met({.reason = proof.error()});
   if (!proof) throw IoError("there is no proof to be had: " + proof.error());
   const ledger::VerifierKey& key = session->log().lineage().key();
   Proved proved = weigh(*proof, key, policy.value_or(ledger::Policy()));
@@ -182,9 +185,10 @@ void add_proof_command(const Command& program) {
       .flag("--from SOURCE", &options.source,
             "Take an entry's proof from a data folder or an export, on disk or at a URL")
       .needs(subjects.front());
-  command.flag("--output FILE", &options.output, "Where to write it (default: standard output)");
+  command.flag("--output OUTPUT", &options.output, "Where to write it; - is standard output");
   options.node.declare(command);
   options.policy.declare(command);
+  command.refuse_unless({"--node"}, [&options] { return !options.source; }, "--from names the source");
 }
 
 }  // namespace client::cli

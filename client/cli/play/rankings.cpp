@@ -90,18 +90,22 @@ void list_games(const GamesOptions& options) {
   SealedState state(*session, policy);
   const std::vector<AssuredGame> games = assured_games(state, path, options.list.limit);
   if (options.list.node.json) {
-    return say_json(ledger::object("games", ledger::array_of(games, [](const AssuredGame& game) {
-                                     Json json = game.json;
-                                     json["seal"] = seal_json(game.assurance);
-                                     return json;
-                                   })));
+    say_json(ledger::object("games", ledger::array_of(games, [](const AssuredGame& game) {
+                              Json json = game.json;
+                              json["seal"] = seal_json(game.assurance);
+                              return json;
+                            })));
+  } else if (games.empty()) {
+    note(owner ? "That account owns no game. Make one with: lifeledger spawn FILE"
+               : fmt::format("That list has no game under {}.", protocol_spelling(rule)));
+  } else {
+    print_games(games, options.sort != "newest" && options.sort != "unsettled");
+    tell_standing(games);
   }
-  if (games.empty()) {
-    return note(owner ? "That account owns no game. Make one with: lifeledger spawn FILE"
-                      : fmt::format("That list has no game under {}.", protocol_spelling(rule)));
-  }
-  print_games(games, options.sort != "newest" && options.sort != "unsettled");
-  tell_standing(games);
+  for (const AssuredGame& game : games) state.require_policy_met(game.assurance);
+  // An empty list comes with no proof, so the seal is had from another.
+  if (games.empty() && state.needs_cosigners())
+    state.require_policy_met(assured_generation(state, GameId::infinite, {}).assurance);
 }
 
 struct PlayersOptions {

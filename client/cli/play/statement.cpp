@@ -84,7 +84,9 @@ ledger::StateProof await_proof(SealedState& state, const Account& account, const
     const auto proof = state.prove(ledger::Subject::account(account));
     const bool is_late = std::chrono::steady_clock::now() > deadline;
     if (proof && (is_late || proof->seal.head.size >= logged || proof->holdings() == now)) return *proof;
-    if (is_late) throw IoError("a statement ends on a proved record, but " + proof.error());
+    if (!is_late) continue;
+    state.require_policy_met({.reason = proof.error()});
+    throw IoError("a statement ends on a proved record, but " + proof.error());
   }
 }
 
@@ -128,6 +130,7 @@ void statement(const StatementOptions& options) {
   }
   if (!covers_now)
     note(fmt::format("Newer than the seal, and so not listed: the node now says {}.", describe(now)));
+  state.require_policy_met(assurance);
 }
 
 }  // namespace

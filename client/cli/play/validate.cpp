@@ -26,6 +26,7 @@ class ValidatorRun {
         validator_({.url = flags.url,
                     .name = flags.name,
                     .key_file = flags.sign_key,
+                    .guard_folder = ledger::users_guard_folder(),
                     .audit = {.key = key_flag(flags.key),
                               .state = flags.state,
                               .progress = [this](std::uint64_t done,

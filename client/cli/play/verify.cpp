@@ -39,6 +39,7 @@ bool verify_proof(const std::string& text, const ledger::VerifierKey& key, const
 }
 
 bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
+  if (options.policy.file) throw BadInput("evidence is weighed by the log key alone; leave out --policy");
   const auto shown = ledger::Evidence::parse(text).and_then(
       [&](const ledger::Evidence& evidence) { return weigh(evidence, key); });
   const std::optional<ledger::Verdict> conviction = shown ? shown->conviction : std::nullopt;

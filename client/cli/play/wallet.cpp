@@ -31,9 +31,7 @@ void keygen(const KeygenOptions& options) {
     say(key.public_key().hex());
   }
   note(fmt::format("That is your account. Its key is in {}; back it up, for nobody can replace it.", path));
-  using std::filesystem::perms;
-  if ((std::filesystem::status(path).permissions() & perms::others_read) != perms::none)
-    note("That disk keeps no permissions, so other users of this computer can read the key.");
+  ledger::warn_if_exposed(path, note);
 }
 
 struct AccountOptions {
@@ -58,7 +56,7 @@ void account(const AccountOptions& options) {
     json["lowest_unused_tokens"] = lowest;
     json["seal"] = seal_json(assurance);
     say_json(json);
-    return;
+    return state.require_policy_met(assurance);
   }
   const std::string which =
       lowest.empty() ? ""
@@ -71,6 +69,7 @@ void account(const AccountOptions& options) {
   if (const std::string name = name_in(json, "name"); !name.empty()) say("name     " + name);
   say("seal     " + describe(assurance));
   if (assurance.status == Assurance::Status::newer) say("         then: " + describe(sealed));
+  state.require_policy_met(assurance);
 }
 
 void forget(const NodeFlags& node) {
@@ -104,7 +103,9 @@ void add_wallet_commands(const Command& program) {
   const Command forgetting =
       program.subcommand(check_group, "forget", "Forget a node's pinned key, checkpoint and policy",
                          "  lifeledger forget --node http://127.0.0.1:8620");
-  forgetting.runs(forget).declare(forgetting);
+  NodeFlags& forgotten = forgetting.runs(forget);
+  forgotten.declare_url(forgetting);
+  declare_json(forgetting, forgotten.json);
 }
 
 }  // namespace client::cli

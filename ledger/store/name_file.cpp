@@ -1,12 +1,14 @@
-#include "node/names/name_file.hpp"
+#include "ledger/store/name_file.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 
-#include "node/core/role.hpp"
+#include "ledger/format/entry.hpp"
+#include "ledger/store/data_folder.hpp"
 
-namespace node {
+namespace ledger {
 namespace {
 
 constexpr std::uint64_t names_version = 1;
@@ -20,26 +22,25 @@ CREATE INDEX IF NOT EXISTS names_in_order ON names (name COLLATE NOCASE);
 )";
 constexpr auto own_name = static_cast<std::uint64_t>(-1);
 
-Naming naming_in(const ledger::Query& row) {
-  if (!ledger::check_name(row.bytes(5))) row.damaged(5);
+Naming naming_in(const Query& row) {
+  if (!check_name(row.bytes(5))) row.damaged(5);
   return {.ledger = row.fixed<Hash>(1),
           .sender = row.fixed<Account>(2),
           .game = row.number(3) == own_name ? std::nullopt : std::optional(row.number(3)),
           .time_ms = row.number(4),
           .name = std::string(row.bytes(5)),
-          .signature = row.fixed_or_null<ledger::Signature>(6)};
+          .signature = row.fixed_or_null<Signature>(6)};
 }
 
 }  // namespace
 
-NameFile::NameFile(const std::filesystem::path& path, ledger::Database::Mode mode) : database_(path, mode) {
+NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : database_(path, mode) {
   const std::uint64_t version = database_.number("PRAGMA user_version").value_or(0);
   if (version > names_version) {
-    throw ledger::NewerFormat(
-        fmt::format("{} has version {}, and this program knows up to {}; use a newer one", path.string(),
-                    version, names_version));
+    throw NewerFormat(fmt::format("{} has version {}, and this program knows up to {}; use a newer one",
+                                  path.string(), version, names_version));
   }
-  if (mode != ledger::Database::Mode::read_write) return;
+  if (mode != Database::Mode::read_write) return;
   // Each commit is copied into the file at once, and overwrites the name that it replaces.
   database_.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1; PRAGMA "
@@ -50,14 +51,14 @@ NameFile::NameFile(const std::filesystem::path& path, ledger::Database::Mode mod
 }
 
 std::optional<Naming> NameFile::find(const Account& sender, std::optional<std::uint64_t> game) {
-  ledger::Query row =
+  Query row =
       database_.query("SELECT * FROM names WHERE game = ? AND sender = ?", game.value_or(own_name), sender);
   return row.next() ? std::optional(naming_in(row)) : std::nullopt;
 }
 
 std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
   std::vector<Naming> found;
-  for (ledger::Query row = database_.query("SELECT * FROM names WHERE game = ?", game); row.next();)
+  for (Query row = database_.query("SELECT * FROM names WHERE game = ?", game); row.next();)
     found.push_back(naming_in(row));
   return found;
 }
@@ -65,7 +66,7 @@ std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
 std::vector<Naming> NameFile::starting_with(std::string_view start, std::uint64_t count) {
   // No UTF-8 has that byte, so it sorts after every name with this start.
   const std::string past = std::string(start) + '\xff';
-  ledger::Query row = database_.query(
+  Query row = database_.query(
       "SELECT * FROM names WHERE name COLLATE NOCASE BETWEEN max(CAST(? AS TEXT), ' ') AND CAST(? AS TEXT) "
       "ORDER BY name COLLATE NOCASE LIMIT ?",
       start, past, count);
@@ -75,17 +76,28 @@ std::vector<Naming> NameFile::starting_with(std::string_view start, std::uint64_
 }
 
 std::vector<NameFile::Change> NameFile::changes(std::uint64_t from_serial, std::uint64_t count) {
-  ledger::Query row =
+  Query row =
       database_.query("SELECT * FROM names WHERE serial >= ? ORDER BY serial LIMIT ?", from_serial, count);
   std::vector<Change> found;
   while (row.next()) found.push_back({row.number(0), naming_in(row)});
   return found;
 }
 
+std::vector<Naming> NameFile::read_all(const std::filesystem::path& data_folder) {
+  const std::filesystem::path path = in(data_folder);
+  if (!std::filesystem::exists(path)) return {};
+  NameFile file(path, mode_for_reading(path));
+  std::vector<Naming> found;
+  if (file.database_.number("PRAGMA user_version") == 0) return found;
+  for (Query row = file.database_.query("SELECT * FROM names"); row.next();) found.push_back(naming_in(row));
+  return found;
+}
+
 void NameFile::merge(std::span<const Naming> namings) try {
   database_.run("BEGIN IMMEDIATE");
-  std::uint64_t serial =
-      std::max(database_.number("SELECT max(serial) FROM names").value_or(0), 1000 * now_ms());
+  const std::uint64_t now_us =
+      std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+  std::uint64_t serial = std::max(database_.number("SELECT max(serial) FROM names").value_or(0), now_us);
   for (const Naming& naming : namings) {
     if (const std::optional<Naming> held = find(naming.sender, naming.game);
         held && !naming.supersedes(*held))
@@ -100,4 +112,4 @@ void NameFile::merge(std::span<const Naming> namings) try {
   throw;
 }
 
-}  // namespace node
+}  // namespace ledger

@@ -3,9 +3,7 @@
 #include "ledger/format/naming.hpp"
 #include "ledger/store/sqlite.hpp"
 
-namespace node {
-
-using ledger::Naming;
+namespace ledger {
 
 /// One connection to names.db, which keeps the last naming of each account and game. It judges none.
 class NameFile {
@@ -20,12 +18,15 @@ class NameFile {
     return data_folder / "names.db";
   }
 
+  /// Every naming in the folder's file, if it has one. Nothing there changes.
+  [[nodiscard]] static std::vector<Naming> read_all(const std::filesystem::path& data_folder);
+
   /// A connection that may write makes the file if need be.
-  NameFile(const std::filesystem::path& path, ledger::Database::Mode mode);
+  NameFile(const std::filesystem::path& path, Database::Mode mode);
 
   /// While it lives, reads share one transaction.
-  [[nodiscard]] ledger::Snapshot snapshot() { return ledger::Snapshot(database_); }
-  [[nodiscard]] std::optional<Naming> find(const ledger::Account& sender, std::optional<std::uint64_t> game);
+  [[nodiscard]] Snapshot snapshot() { return Snapshot(database_); }
+  [[nodiscard]] std::optional<Naming> find(const Account& sender, std::optional<std::uint64_t> game);
   /// Whoever sent it.
   [[nodiscard]] std::vector<Naming> namings_of(std::uint64_t game);
   /// In order. Capitals of ASCII count as small letters.
@@ -36,7 +37,7 @@ class NameFile {
   void merge(std::span<const Naming> namings);
 
  private:
-  ledger::Database database_;
+  Database database_;
 };
 
-}  // namespace node
+}  // namespace ledger

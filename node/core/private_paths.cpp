@@ -1,0 +1,38 @@
+#include "node/core/private_paths.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+namespace node {
+
+PrivatePaths::PrivatePaths(const Options& options) {
+  namespace fs = std::filesystem;
+  std::error_code unknown;
+  const auto add = [&](const fs::path& path, std::string_view placeholder) {
+    if (path.empty()) return;
+    for (const fs::path& spelling : {fs::absolute(path), fs::weakly_canonical(path, unknown)}) {
+      const std::string quoted = ledger::dump(Json(spelling.string()));
+      if (spelling.has_relative_path()) paths_.emplace_back(quoted.substr(1, quoted.size() - 2), placeholder);
+    }
+  };
+  add(options.data, "DIR");
+  // ledger.db may be a link to another disk.
+  add(fs::weakly_canonical(options.database(), unknown).parent_path(), "DIR");
+  add(options.log_key.value_or(""), "LOG_KEY");
+  add(options.guard_folder.value_or(""), "GUARD_FOLDER");
+  add(options.second_guard_folder.value_or(""), "STATE_FOLDER");
+  std::ranges::stable_sort(paths_, std::greater(), [](const auto& path) { return path.first.size(); });
+}
+
+void PrivatePaths::hide_in(std::string& json) const {
+  for (const auto& [path, placeholder] : paths_) {
+    for (std::size_t at = 0; (at = json.find(path, at)) != std::string::npos; ++at) {
+      const bool is_whole =
+          path.ends_with('/') || std::isalnum(static_cast<unsigned char>(json[at + path.size()])) == 0;
+      if (is_whole) json.replace(at, path.size(), placeholder);
+    }
+  }
+}
+
+}  // namespace node

@@ -1,0 +1,50 @@
+#include "node/folder/carry.hpp"
+
+#include <fmt/core.h>
+
+#include "ledger/audit/seal_check.hpp"
+#include "ledger/base/files.hpp"
+#include "node/core/logging.hpp"
+#include "node/names/names.hpp"
+
+namespace node {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Its write-ahead log goes with it, or SQLite would apply that to the new file.
+void set_aside_if_damaged(const fs::path& data_folder) try {
+  (void)NameFile::read_all(data_folder);
+} catch (const ledger::DamagedStore& damage) {
+  const std::string file = NameFile::in(data_folder);
+  std::string aside;
+  for (int n = 1; aside.empty() || fs::exists(aside); ++n) aside = fmt::format("{}.old-{}", file, n);
+  for (const char* suffix : {"-wal", "-shm", ""}) {
+    if (fs::exists(file + suffix)) fs::rename(file + suffix, aside + suffix);
+  }
+  logging::warn(fmt::format("{}; it is now {}", damage.what(), aside));
+}
+
+}  // namespace
+
+void carry_names(std::vector<Naming> namings, const fs::path& data_folder, const ledger::Lineage& lineage) {
+  if (namings.empty()) return;
+  const std::size_t left_out = std::erase_if(
+      namings, [&](const Naming& naming) { return !lineage.has_had(naming.ledger) || !naming.is_sound(); });
+  if (left_out > 0)
+    logging::warn(fmt::format("left out {} not signed for this world", ledger::counted(left_out, "name")));
+  set_aside_if_damaged(data_folder);
+  NameFile(NameFile::in(data_folder), ledger::Database::Mode::read_write).merge(namings);
+  logging::info(fmt::format("took over {} from the source",
+                            ledger::counted(namings.size(), "name or takedown", "names or takedowns")));
+}
+
+void carry_policy(ledger::LogSource& source, const fs::path& data_folder) {
+  const fs::path file = ledger::seals_in(data_folder) / "policy";
+  const std::optional<std::string> policy = ledger::offered_policy(source, logging::warn);
+  if (!policy || fs::exists(file)) return;
+  ledger::make_folders(file.parent_path());
+  ledger::replace_file(file, *policy);
+}
+
+}  // namespace node

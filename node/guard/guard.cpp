@@ -1,0 +1,160 @@
+#include "node/guard/guard.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "node/core/logging.hpp"
+
+namespace node {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path need_file_in(const fs::path& data_folder) { return data_folder / "needs-guard"; }
+
+std::optional<std::string> recorded_need(const fs::path& data_folder) {
+  return ledger::read_file_if_present(need_file_in(data_folder), limits::kib);
+}
+
+/// A folder that a node has served has scores. If it has no record, that node was of an earlier release,
+/// which signed without a guard.
+bool needs_guard(const fs::path& data_folder) {
+  const std::optional<std::string> recorded = recorded_need(data_folder);
+  return recorded ? *recorded != "no\n" : !fs::exists(data_folder / "scores.db");
+}
+
+std::vector<Guard::Signed> read_all(const std::vector<ledger::GuardFile>& files) {
+  std::vector<Guard::Signed> found;
+  for (const ledger::GuardFile& file : files) {
+    if (std::optional<ledger::Checkpoint> checkpoint = file.read())
+      found.push_back({std::move(*checkpoint), file.path()});
+  }
+  std::ranges::stable_sort(found, std::greater(),
+                           [](const Guard::Signed& each) { return each.checkpoint.size; });
+  return found;
+}
+
+/// Whether it worked.
+template <typename Write>
+bool try_to(const Write& write) try {
+  write();
+  return true;
+} catch (const IoError&) {
+  return false;
+}
+
+}  // namespace
+
+Guard::Guard(const Options& options, ledger::VerifierKey key) : options_(options), key_(std::move(key)) {
+  const fs::path key_file = options.log_key_path();
+  stems_.push_back(
+      fs::absolute(options.guard_folder ? *options.guard_folder / key_file.filename() : key_file));
+  if (options.second_guard_folder) stems_.push_back(*options.second_guard_folder / key_.public_key.hex());
+  for (const fs::path& stem : stems_) {
+    files_.emplace_back(stem, key_);
+    shown_files_.emplace_back(stem, key_, ".shown");
+  }
+  // In case neither of those places can be written.
+  shown_files_.emplace_back(fs::path(options.data) / "log.key", key_, ".shown");
+}
+
+bool Guard::has_any_origin() const {
+  for (std::error_code absent; const fs::path& stem : stems_) {
+    for (const fs::path& file : fs::directory_iterator(stem.parent_path(), absent)) {
+      if (file.extension() == ".checkpoint" && file.stem().stem() == stem.filename()) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<Guard::Signed> Guard::read() const { return read_all(files_); }
+
+std::vector<Guard::Signed> Guard::read_with_shown() const {
+  std::vector<ledger::GuardFile> all = files_;
+  all.insert(all.end(), shown_files_.begin(), shown_files_.end());
+  return read_all(all);
+}
+
+std::vector<ledger::Descriptor> Guard::lock() const {
+  std::vector<ledger::Descriptor> locks;
+  for (const ledger::GuardFile& file : files_) {
+    std::optional<ledger::Descriptor> lock = file.lock(options_.etcd.has_value());
+    if (!lock) {
+      throw Refused(
+          fmt::format("another node is signing as {} with this log key, and holds the guard {}. Two would "
+                      "fork the log, so stop "
+                      "that one first, or make this one a replica with --follow",
+                      key_.name, file.path().string()));
+    }
+    locks.push_back(std::move(*lock));
+  }
+  return locks;
+}
+
+void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>& signed_before) const {
+  for (const auto& [checkpoint, file] : signed_before) {
+    if (writer.size() < checkpoint.size) {
+      throw Refused(fmt::format(
+          "{0} is behind: it has {1} entries, but {2} shows that the log key has signed {3}, so signing now "
+          "would fork the log. Catch up from a replica or a newer export with `lifeledgerd --data {0} "
+          "--restore SOURCE`, then start again. If no copy has those entries, --succeed carries the ledger "
+          "on "
+          "without them, under a new key",
+          options_.data, writer.size(), file.string(), checkpoint.size));
+    }
+    if (!writer.extends(checkpoint)) {
+      throw Refused(fmt::format(
+          "{} holds another history than the checkpoint in {}, so signing now would fork the log. Fill a new "
+          "data folder from a replica or an export with `lifeledgerd --data DIR --restore SOURCE`",
+          options_.data, file.string()));
+    }
+  }
+}
+
+void Guard::require_vouched_for(std::uint64_t size) const {
+  if (options_.confirmed_size == size || !needs_guard(options_.data) || !read().empty()) return;
+  throw Refused(fmt::format(
+      "{0} holds {1}, but the log key has no guard here to show that it has signed no more, so signing now "
+      "could "
+      "fork the log.{3} Do one of these:\n"
+      "  If a replica or an export is newer, catch up with `lifeledgerd --data {0} --restore SOURCE`.\n"
+      "  If players may have seen moves that no copy has, make a successor under a new key with --succeed.\n"
+      "  If you are sure that no newer copy exists and the old node is stopped, start once with "
+      "--confirm-newest {2}",
+      options_.data, ledger::counted(size, "entry", "entries"), size,
+      options_.confirmed_size
+          ? fmt::format(" --confirm-newest {} is of another size.", *options_.confirmed_size)
+          : ""));
+}
+
+void Guard::require_unused() const {
+  const std::vector<Signed> signed_before = read();
+  if (signed_before.empty()) return;
+  throw Refused(fmt::format(
+      "{0} holds no ledger, but {1} shows that the log key has signed {2} entries as {3}, so founding "
+      "another would fork the log. Bring that ledger back with `lifeledgerd --data {0} --restore SOURCE`, or "
+      "give a new ledger its own --origin or --log-key",
+      options_.data, signed_before.front().file.string(), signed_before.front().checkpoint.size, key_.name));
+}
+
+// The second guard alone is not counted on: a container forgets its user's state folder.
+void Guard::begin(const std::string& note) const {
+  for (const ledger::GuardFile& file : files_) try_to([&] { file.advance(note); });
+  set_needs_guard(options_.data, files_.front().read().has_value());
+}
+
+bool Guard::keep_shown(const std::string& note) const {
+  bool is_kept = false;
+  for (const ledger::GuardFile& file : shown_files_) is_kept = try_to([&] { file.write(note); }) || is_kept;
+  return is_kept;
+}
+
+void set_needs_guard(const fs::path& data_folder, bool needs_guard) try {
+  const std::string text = needs_guard ? "yes\n" : "no\n";
+  if (recorded_need(data_folder) != text) ledger::replace_file(need_file_in(data_folder), text);
+} catch (const IoError& error) {
+  logging::warn(error.what());
+}
+
+}  // namespace node

@@ -1,0 +1,61 @@
+#include "node/guard/rollback_alarm.hpp"
+
+#include <fmt/core.h>
+
+#include "node/core/logging.hpp"
+
+namespace node {
+namespace {
+
+/// The size of the store's log, unless that log contains the head.
+std::optional<std::uint64_t> size_if_lacking(ReaderPool& store, const ledger::TreeHead& head) {
+  auto view = store.view();
+  const ledger::TreeHead own = ledger::peek_checkpoint(view.log.checkpoint()).value();
+  const bool contains =
+      head.size >= own.size
+          ? head == own
+          : view.log.read_tree(own, [&](ledger::TileTree& tree) { return tree.extends(head); });
+  return contains ? std::nullopt : std::optional(own.size);
+}
+
+}  // namespace
+
+// An honest checkpoint is in the log, and so costs no signature check.
+Answer<void> RollbackAlarm::consider(std::string_view note, ReaderPool& store, Role& role) {
+  const auto claimed = ledger::peek_checkpoint(note);
+  if (const auto held = claimed ? size_if_lacking(store, *claimed) : std::nullopt) {
+    if (const auto shown = ledger::open_checkpoint(note, guard_.key())) {
+      const Answer<bool> is_lost = role.confirm_lost(*shown, *held);
+      if (!is_lost) return decline(is_lost.error());
+      if (*is_lost) raise(*shown);
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  return reason_ ? decline({Obstacle::rolled_back, *reason_}) : Answer<void>();
+}
+
+std::string RollbackAlarm::raise(const ledger::Checkpoint& shown) {
+  const std::string cause = fmt::format(
+      "its log key has signed a checkpoint of {} entries that its log does not contain. It was put back to "
+      "an old "
+      "copy, and to sign on would fork the log. Its operator must stop it, and catch up from a replica or a "
+      "newer "
+      "export with `lifeledgerd --data DIR --restore SOURCE`. If no copy has those entries, --succeed "
+      "carries the "
+      "ledger on without them, under a new key",
+      shown.size);
+  damage_.raise(cause);
+  const std::lock_guard lock(mutex_);
+  if (!reason_) reason_ = "this node takes no more moves, because " + cause;
+  // The longest, so that a restore must reach all that anyone has shown.
+  if (shown.size > longest_shown_) {
+    longest_shown_ = shown.size;
+    if (!guard_.keep_shown(shown.note))
+      logging::error(
+          "that checkpoint could not be saved, so do not restart the node before it has caught up:\n" +
+          shown.note);
+  }
+  return *reason_;
+}
+
+}  // namespace node

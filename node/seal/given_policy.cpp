@@ -1,0 +1,55 @@
+#include "node/seal/given_policy.hpp"
+
+#include <fmt/core.h>
+
+#include "client/api/address.hpp"
+#include "ledger/audit/seal_check.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/store/data_folder.hpp"
+#include "node/core/logging.hpp"
+
+namespace node {
+
+ledger::Policy given_policy(const Options& options) {
+  if (!options.policy) return {};
+  ledger::Policy policy = ledger::Policy::load(*options.policy);
+  for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
+    try {
+      if (!cosigner.url || options.follow) continue;
+      if (!client::has_scheme(*cosigner.url))
+        throw BadInput(fmt::format("'{}' is not a URL: it needs http:// or https://", *cosigner.url));
+      (void)client::Address::parse(*cosigner.url);
+    } catch (const BadInput& error) {
+      throw BadInput(fmt::format("{}, line {}: {}", *options.policy, cosigner.line, error.what()));
+    }
+  }
+  return policy;
+}
+
+void require_policy_kept(const Options& options) {
+  const std::filesystem::path folder = ledger::seals_in(options.data);
+  // A replica that is given no policy shows its upstream's, which binds it to nothing.
+  const std::filesystem::path mark = folder / "policy-was-given";
+  const bool was_given = std::filesystem::exists(mark);
+  if (!options.policy && (was_given || !options.follow)) {
+    ledger::TileFolder files(folder);
+    const auto last = ledger::Policy::parse(ledger::offered_policy(files, ledger::unheeded).value_or(""));
+    if (last && !last->cosigners().empty()) {
+      throw BadInput(
+          fmt::format("this ledger has validators or witnesses, and a start without --policy would drop "
+                      "them. Give --policy FILE; the last one "
+                      "is kept as {}. To go on without them, give a file that says: quorum none",
+                      (folder / "policy").string()));
+    }
+  }
+  const bool is_given = options.follow && options.policy;
+  if (is_given == was_given) return;
+  try {
+    ledger::make_folders(folder);
+    ledger::replace_or_remove(mark, is_given ? std::optional("") : std::nullopt);
+  } catch (const IoError& error) {
+    logging::warn(error.what());
+  }
+}
+
+}  // namespace node
