@@ -10,7 +10,16 @@ import { attempt } from "../state/toasts";
 import { count } from "../text";
 import { Graph } from "../ui/Graph";
 import { Card, Waiting } from "../ui/parts";
-import { anyBoard, choice, confirmChoice, confirming, revivable } from "./choice";
+import { SpendButton } from "../ui/SpendButton";
+import {
+  anyBoard,
+  choice,
+  clearChoice,
+  confirmChoice,
+  isChoiceLocked,
+  isGivingLife,
+  revivable,
+} from "./choice";
 import type { Frame } from "./frame";
 
 const HORIZON = 100;
@@ -39,10 +48,32 @@ function useFuture(start: Board): Board[] | undefined {
   return future;
 }
 
-export function GiveLife({ head, viewingPast }: { head: Frame; viewingPast: boolean }) {
-  const cells = revivable(head.board);
-  const taken = choice.value.length - cells.length;
-  const short = cells.length - (useBalance()?.unused_tokens ?? Infinity);
+interface Props {
+  head: Frame;
+  viewingPast: boolean;
+}
+
+/** It keeps its place beside Evolve even when nothing is chosen, so it never appears over another control. */
+export function GiveLifeButton({ head, viewingPast }: Props) {
+  const cells = viewingPast ? 0 : revivable(head.board).length;
+  const short = cells - (useBalance()?.unused_tokens ?? Infinity);
+  const words = cells > 0 ? `Give life to ${count(cells, "cell")}` : "Give life";
+  return (
+    <>
+      <SpendButton
+        class="primary violet"
+        disabled={short > 0 || cells === 0 || isGivingLife.value}
+        onClick={() => attempt(() => confirmChoice(head))}
+      >
+        {isGivingLife.value ? "Giving life…" : words}
+      </SpendButton>
+      {short > 0 && <p class="caution">You need {count(short, "more token")}. Each Evolve earns one.</p>}
+    </>
+  );
+}
+
+export function GiveLife({ head, viewingPast }: Props) {
+  const taken = choice.value.length - revivable(head.board).length;
 
   if (viewingPast || choice.value.length === 0) {
     let hint =
@@ -58,25 +89,16 @@ export function GiveLife({ head, viewingPast }: { head: Frame; viewingPast: bool
     <Card
       title="Give life"
       aside={
-        <button class="plain" onClick={() => (choice.value = [])}>
+        <button class="plain" disabled={isChoiceLocked.value} onClick={clearChoice}>
           Clear choice
         </button>
       }
     >
-      <div class="action-bar">
-        <button
-          class="primary violet"
-          disabled={short > 0 || cells.length === 0 || confirming.value}
-          onClick={() => attempt(() => confirmChoice(head))}
-        >
-          {confirming.value ? "Giving life…" : `Give life to ${count(cells.length, "cell")}`}
-        </button>
-        {short > 0 && <p class="caution">You need {count(short, "more token")}. Each Evolve earns one.</p>}
-      </div>
       <label class="option">
         <input
           type="checkbox"
           checked={anyBoard.value}
+          disabled={isChoiceLocked.value}
           onChange={(event) => (anyBoard.value = event.currentTarget.checked)}
         />
         Even if the board moves on first

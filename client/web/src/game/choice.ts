@@ -1,13 +1,14 @@
-// The cells that the player means to revive. The choice outlives the board that it was made on, and the page.
+// The cells that the player means to revive. The choice outlives the board that it was made on, and all tabs
+// share it.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import { boardHash } from "../ledger/rows";
 import { MAX_CALLS } from "../ledger/transaction";
-import type { Call, Problem } from "../ledger/types";
+import type { Call, Problem, Token } from "../ledger/types";
 import { contains, sameCell, type Board, type Cell } from "../life/board";
-import { play } from "../state/moves";
-import { storage } from "../state/storage";
+import { onMade, pendingMove, play } from "../state/moves";
+import { stored } from "../state/storage";
 import { notify } from "../state/toasts";
 import { me } from "../state/wallet";
 import { count, number } from "../text";
@@ -16,9 +17,21 @@ import type { Frame } from "./frame";
 /** One call of the transaction is its `expect`. */
 const MAX_CELLS = MAX_CALLS - 1;
 
-export const choice = signal(JSON.parse(storage.get("choice") ?? "[]") as Cell[]);
-choice.subscribe((cells) => storage.set("choice", JSON.stringify(cells)));
-export const confirming = signal(false);
+const storedChoice = stored("choice");
+export const choice = computed(() => JSON.parse(storedChoice.text.value ?? "[]") as Cell[]);
+const choose = (cells: Cell[]) => storedChoice.set(JSON.stringify(cells));
+export const clearChoice = () => choose([]);
+
+onMade((calls) => {
+  const isPaidFor = (cell: Cell) =>
+    calls.some((call) => call.call === "give_life" && sameCell(cell, { x: call.col, y: call.row }));
+  if (choice.peek().some(isPaidFor)) clearChoice();
+});
+
+const findingTokens = signal(false);
+/** The choice is fixed while its move is under way, so that what is signed is what the board shows. */
+export const isChoiceLocked = computed(() => pendingMove("give_life") !== undefined);
+export const isGivingLife = computed(() => findingTokens.value || isChoiceLocked.value);
 /** Whether to give life whatever the board has become. */
 export const anyBoard = signal(false);
 
@@ -27,10 +40,11 @@ export const revivable = (board: Board, chosen = choice.value) =>
 
 export function toggleChoice(board: Board, cell: Cell): void {
   const others = choice.value.filter((other) => !sameCell(other, cell));
-  if (others.length < choice.value.length) choice.value = others;
+  if (isChoiceLocked.value) notify("Your last choice is still pending. Choose again once it is decided.");
+  else if (others.length < choice.value.length) choose(others);
   else if (board.alive(cell.x, cell.y)) notify("That cell is alive. Choose a dead one.");
   else if (others.length >= MAX_CELLS) notify(`One move gives life to at most ${MAX_CELLS} cells.`, "error");
-  else choice.value = [...others, cell];
+  else choose([...others, cell]);
 }
 
 function withoutLiveCell(calls: Call[], { code, call }: Problem): Call[] | undefined {
@@ -45,27 +59,34 @@ function outcome(chosen: number, given: number, seen: number, landed: number): s
   return `You gave life to ${count(given, "cell")} in generation ${number(landed)}, ${when}.${rest}`;
 }
 
+async function unusedTokens(account: string | undefined, limit: number): Promise<Token[]> {
+  if (!account) return [];
+  findingTokens.value = true;
+  try {
+    return (await api.tokens(account, { unused: true, limit }).load()).items;
+  } finally {
+    findingTokens.value = false;
+  }
+}
+
 /** Lands on the board that was previewed or not at all, unless the player chose any board. */
 export async function confirmChoice({ board, generation }: Frame): Promise<void> {
-  const [chosen, cells, guarded] = [choice.value, revivable(board), !anyBoard.value];
-  confirming.value = true;
-  try {
-    const tokens = me.value
-      ? (await api.tokens(me.value, { unused: true, limit: cells.length }).load()).items
-      : [];
-    const lives = cells.map(({ x, y }, i): Call => {
-      const token = tokens[i]?.token;
-      if (token === undefined) throw new Error(`You have only ${count(tokens.length, "unused token")}.`);
-      return { call: "give_life", token, row: y, col: x };
-    });
-    const expect: Call = { call: "expect", game: "infinite", generation, board_hash: boardHash(board) };
-    const record = await (guarded ? play([expect, ...lives]) : play(lives, withoutLiveCell));
-    if (!record) return;
-    choice.value = choice.value.filter((cell) => !chosen.includes(cell));
-    const { events } = record;
-    if (!guarded)
-      notify(outcome(chosen.length, events.length, generation, events[0]?.generation ?? generation));
-  } finally {
-    confirming.value = false;
+  if (isGivingLife.value) return;
+  const [chosen, cells, guarded, account] = [choice.value, revivable(board), !anyBoard.value, me.value];
+  const tokens = await unusedTokens(account, cells.length);
+  if (isChoiceLocked.value) return; // Another tab is giving life to the same cells.
+  if (choice.value !== chosen || anyBoard.value === guarded || me.value !== account) {
+    notify(`Stopped before giving life to ${count(cells.length, "cell")}, because your choice changed.`);
+    return;
   }
+  const lives = cells.map(({ x, y }, i): Call => {
+    const token = tokens[i]?.token;
+    if (token === undefined) throw new Error(`You have only ${count(tokens.length, "unused token")}.`);
+    return { call: "give_life", token, row: y, col: x };
+  });
+  const expect: Call = { call: "expect", game: "infinite", generation, board_hash: boardHash(board) };
+  const record = await (guarded ? play([expect, ...lives]) : play(lives, withoutLiveCell));
+  if (!record || guarded) return;
+  const { events } = record;
+  notify(outcome(chosen.length, events.length, generation, events[0]?.generation ?? generation));
 }

@@ -7,7 +7,7 @@ import { Caption } from "../game/Caption";
 import { choice, revivable, toggleChoice } from "../game/choice";
 import { EvolveButton } from "../game/EvolveButton";
 import type { Frame } from "../game/frame";
-import { GiveLife } from "../game/GiveLife";
+import { GiveLife, GiveLifeButton } from "../game/GiveLife";
 import { SpawnProgress } from "../game/SpawnProgress";
 import { Standing } from "../game/Standing";
 import { Timeline } from "../game/Timeline";
@@ -56,6 +56,9 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
   const isNewest = frame === head && !isLoading;
   const chooses = infinite && isNewest;
   const claim = gameClaim({ ...info, generation: head.generation }, head.board);
+  const evolve = (
+    <EvolveButton game={id} onPress={() => playback.position !== undefined && playback.seek(Infinity)} />
+  );
   return (
     <div class="stage">
       <section class="hero" aria-label="Board" aria-busy={isLoading}>
@@ -87,8 +90,17 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
             ? "One board, shared by everyone. Evolve it to earn a token, and spend tokens to bring cells to life."
             : "Evolve this game to earn a credit."}
         </p>
-        <EvolveButton game={id} onPress={() => playback.position !== undefined && playback.seek(Infinity)} />
-        {!infinite && <SpawnProgress />}
+        {infinite ? (
+          <div class="action-bar">
+            {evolve}
+            <GiveLifeButton head={head} viewingPast={!isNewest} />
+          </div>
+        ) : (
+          <>
+            {evolve}
+            <SpawnProgress />
+          </>
+        )}
       </div>
 
       <div class="side">

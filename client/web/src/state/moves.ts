@@ -1,7 +1,7 @@
-// The player's own moves, from the click to the receipt. One that is signed is stored until it is decided, so it
-// outlasts the page.
+// The player's own moves, from the click to the receipt. Each shows in every tab until it is decided, and one that
+// is signed outlasts the page.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { isRefusal, PLAIN_WORDS, Refusal } from "../ledger/http";
 import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
@@ -9,54 +9,67 @@ import { isTrusted, longestSeen, Unfollowed } from "../trust/identity";
 import { holdToReceipt } from "../trust/receipts";
 import { hearNews, news } from "./connection";
 import { findLanded, isPaced, land, LIFETIME_MS, RESEND_MS, signAndLand, type OnWait } from "./landing";
-import { storage } from "./storage";
+import {
+  announceOutcome,
+  isInOtherTab,
+  listenToTabs,
+  storedMoves,
+  storeMove,
+  type SharedMove,
+  type Signing,
+} from "./shared-moves";
+import { foreignWrites, randomId } from "./storage";
 import { afterPaint, serialQueue, sleep, throttled } from "./timing";
 import { clearError, notify } from "./toasts";
 import { signingKey } from "./wallet";
 
 const SECOND_LOOK_MS = 3000;
+const NEVER_SIGNED = "Its tab was closed or asleep before it was signed, so it was not made.";
 
-interface Signing {
-  transaction: Transaction;
-  /** The most entries that the browser had seen by then, so it cannot land among them. */
-  seenBefore: number;
-}
-
-export interface Move {
-  id: string;
-  calls: Call[];
-  /** The latest. Until there is one the move waits its turn, and would go with the page. */
-  signing?: Signing;
-  /** All that have been sent. At most one lands. */
+export interface Move extends SharedMove {
+  /** All that this tab has sent. At most one lands. */
   sent: Transaction[];
   /** While it is in line: the earliest that its turn can come, by `performance.now()`. */
   turnAt?: number;
-  /** Why it failed. Once accepted it is an entry, and no longer a move. */
-  failure?: string;
 }
 
-export const moves = signal<Move[]>([]);
+/** The moves that this tab is working on, and the failures that it shows. */
+const here = signal<Move[]>([]);
+
+const shared = computed(() => ({ revision: foreignWrites.value, here: here.value, stored: storedMoves() }));
+
+/** The undecided moves of other tabs, open or closed. */
+const others = computed((): Move[] => {
+  const { here, stored } = shared.value;
+  return stored.flatMap((move) => (here.some(({ id }) => id === move.id) ? [] : [{ ...move, sent: [] }]));
+});
+
+export const moves = computed(() => [...here.value, ...others.value]);
+
+export const movesOf = (...kinds: Call["call"][]) =>
+  moves.value.filter(({ calls }) => calls.some(({ call }) => kinds.includes(call)));
+
+/** An undecided move with such a call, from any tab. While there is one, no other may be started. */
+export const pendingMove = (...kinds: Call["call"][]) => movesOf(...kinds).find(({ failure }) => !failure);
+
+const madeListeners = new Set<(calls: Call[]) => void>();
+
+/** Hears of each move that is made, in any tab, and perhaps more than once. Gives a function that stops it. */
+export function onMade(listener: (calls: Call[]) => void): () => void {
+  madeListeners.add(listener);
+  return () => madeListeners.delete(listener);
+}
 
 const inOrder = serialQueue();
 
-export function dismiss({ id }: Move): void {
-  moves.value = moves.value.filter((other) => other.id !== id);
+export function dismiss({ id }: SharedMove): void {
+  here.value = here.value.filter((other) => other.id !== id);
 }
 
 function update(move: Move, change: Partial<Move>): void {
   Object.assign(move, change);
-  moves.value = [...moves.value];
+  here.value = [...here.value];
 }
-
-const storedMoves = (): Move[] =>
-  storage.list("move:").flatMap((id) => {
-    try {
-      const signing = JSON.parse(storage.get(`move:${id}`) ?? "") as Signing;
-      return [{ id, calls: signing.transaction.calls, signing, sent: [] }];
-    } catch {
-      return []; // Another tab has just seen it through.
-    }
-  });
 
 const isStored = ({ signature }: Transaction) =>
   storedMoves().some(({ signing }) => signing?.transaction.signature === signature);
@@ -80,19 +93,21 @@ type Amend = (calls: Call[], refusal: Problem) => Call[] | undefined;
 
 /** Makes one transaction. On failure it tells the player why, and gives nothing. */
 export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefined> {
-  const move: Move = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), calls, sent: [] };
+  const move: Move = { id: randomId(), calls, sent: [] };
   clearError();
   const askedAt = Date.now();
   const claim = (transaction: Transaction) => {
     if (!isTrusted(transaction.ledger)) throw new Unfollowed();
     // A tab that took it up has told the player that it failed, so it must not land now.
-    if (move.signing && !isStored(move.signing.transaction)) throw new Error(PLAIN_WORDS.bad_nonce);
+    if (!storedMoves().some(({ id }) => id === move.id))
+      throw new Error(move.signing ? PLAIN_WORDS.bad_nonce : NEVER_SIGNED);
     if (isStored(transaction)) return false;
     update(move, { signing: { transaction, seenBefore: longestSeen(transaction.ledger) } });
-    storage.set(`move:${move.id}`, JSON.stringify(move.signing));
+    storeMove(move);
     move.sent.push(transaction);
     return true;
   };
+  storeMove(move);
   return seeThrough(move, async () => {
     await afterPaint();
     const key = signingKey();
@@ -111,13 +126,39 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
   });
 }
 
-/** Takes up what earlier pages left undecided. */
+/** Takes up what earlier pages left undecided, and from now on whatever another tab leaves. */
 export function resumeMoves(): void {
-  for (const move of storedMoves()) void seeThrough(move, () => resume(move));
+  listenToTabs(isInThisTab, hearOutcome);
+  for (const move of others.peek()) if (move.signing) takeUp(move);
+  others.subscribe((all) => all.forEach(({ id }) => void watch(id)));
   news.subscribe(lookAgainAtFailures);
   addEventListener("beforeunload", (event) => {
-    if (moves.peek().some(({ signing, failure }) => !signing && !failure)) event.preventDefault();
+    if (here.peek().some(({ signing, failure }) => !signing && !failure)) event.preventDefault();
   });
+}
+
+const isInThisTab = (id: string) => here.peek().some((move) => move.id === id && !move.failure);
+
+function hearOutcome(move: SharedMove): void {
+  if (!move.failure) noteMade(move);
+  else if (!here.peek().some(({ id }) => id === move.id)) here.value = [{ ...move, sent: [] }, ...here.value];
+}
+
+const watched = new Set<string>();
+
+/** Leaves a move to its own tab for as long as that answers, since only that tab can sign it again. */
+async function watch(id: string): Promise<void> {
+  if (watched.has(id)) return;
+  watched.add(id);
+  const find = () => others.peek().find((move) => move.id === id);
+  while (find() && (await isInOtherTab(id)));
+  watched.delete(id);
+  const abandoned = find();
+  if (abandoned) takeUp(abandoned);
+}
+
+function takeUp(move: Move): void {
+  void seeThrough(move, () => (move.signing ? resume(move) : Promise.reject(new Error(NEVER_SIGNED))));
 }
 
 /** Its own tab may still be open, and only that may sign it again. So this follows whatever is stored. */
@@ -138,7 +179,7 @@ async function resume(move: Move): Promise<EntryRecord | undefined> {
 }
 
 async function seeThrough(move: Move, settle: () => Promise<EntryRecord | undefined>) {
-  moves.value = [move, ...moves.value];
+  here.value = [move, ...here.value];
   try {
     const record = await settle().catch(async (error: unknown) => {
       const landed = await untilAnswered(() => findLanded(move.sent));
@@ -149,8 +190,8 @@ async function seeThrough(move: Move, settle: () => Promise<EntryRecord | undefi
     dismiss(move);
     return record;
   } catch (error) {
-    storage.remove(`move:${move.id}`);
     update(move, { failure: messageOf(error) });
+    announceOutcome(move);
     notify(messageOf(error), "error");
     return undefined;
   }
@@ -167,18 +208,24 @@ async function untilAnswered<T>(ask: () => Promise<T>): Promise<T> {
   }
 }
 
-/** The failures of earlier tries go with it. */
 function accept(move: Move, record: EntryRecord): void {
   holdToReceipt(record, move.signing?.seenBefore ?? 0);
-  storage.remove(`move:${move.id}`);
-  const kindOf = ({ calls }: Move) => calls.at(-1)?.call;
-  moves.value = moves.value.filter((other) => !other.failure || kindOf(other) !== kindOf(move));
+  // The listeners go first, so that no tab can offer to pay again for what this move has paid for.
+  noteMade(move);
+  announceOutcome({ ...move, failure: undefined });
+}
+
+/** The failures of earlier tries go with it. */
+function noteMade(move: SharedMove): void {
+  for (const listener of madeListeners) listener(move.calls);
+  const kindOf = ({ calls }: SharedMove) => calls.at(-1)?.call;
+  here.value = here.value.filter((other) => !other.failure || kindOf(other) !== kindOf(move));
   hearNews();
 }
 
 /** A replica may have a move only later, and a refused one can be sent again by anyone until it expires. */
 const lookAgainAtFailures = throttled(SECOND_LOOK_MS, async () => {
-  for (const move of moves.peek().filter(({ failure }) => failure)) {
+  for (const move of here.peek().filter(({ failure }) => failure)) {
     const record = await findLanded(move.sent).catch(() => undefined);
     if (!record) continue;
     accept(move, record);

@@ -10,6 +10,11 @@ const unsaved = new Map<string, string>();
 /** Changes when another tab writes. */
 export const foreignWrites = signal(0);
 addEventListener("storage", () => foreignWrites.value++);
+// A page in the back-forward cache hears of no writes.
+addEventListener("pageshow", ({ persisted }) => persisted && foreignWrites.value++);
+
+/** A name that no other tab will choose. Plain HTTP has no `crypto.randomUUID`. */
+export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** `localStorage`, which may be full or forbidden, without the exceptions. */
 export const storage = {

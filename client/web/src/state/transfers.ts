@@ -4,11 +4,17 @@ import { api } from "../ledger/api";
 import { isUsableAccount } from "../ledger/keys";
 import type { Call } from "../ledger/types";
 import { count } from "../text";
+import { stored } from "./storage";
 
 export type Transfer = Extract<Call, { to: string }>;
 
 export const describeGift = (call: Transfer) =>
   call.call === "send_token" ? `token ${call.token}` : count(call.amount, "credit");
+
+export const describeTransfer = (call: Transfer) => `${describeGift(call)} to ${call.to}`;
+
+/** The last press of Send in any tab. Only that may lead to a transfer, so a second try withdraws the first. */
+export const latestPress = stored("send");
 
 export interface Doubts {
   /** Each is a reason to ask the sender first. */

@@ -1,3 +1,4 @@
+import { useEffect, useState } from "preact/hooks";
 import { isLost, ledger, stoppedBecause } from "../state/connection";
 import { paths } from "../state/router";
 import { toast } from "../state/toasts";
@@ -11,6 +12,7 @@ import { Banner } from "./Banner";
 import { download } from "./files";
 import { HeirNotice } from "./HeirNotice";
 import { IconButton } from "./Icon";
+import { STRAY_TAP_MS } from "./SpendButton";
 
 function Alarms() {
   const save = () => {
@@ -99,12 +101,20 @@ export function Banners() {
   );
 }
 
+/** A message that has gone still takes taps for a moment, since a control that spends may lie under it. */
 export function Toast() {
+  const now = toast.value;
+  const [last, setLast] = useState(now);
+  useEffect(() => {
+    const timer = setTimeout(() => setLast(now), now ? 0 : STRAY_TAP_MS);
+    return () => clearTimeout(timer);
+  }, [now]);
+  const shown = now ?? last;
   return (
     <div class="toasts" aria-live="assertive">
-      {toast.value && (
-        <div class={`toast ${toast.value.tone}`}>
-          {toast.value.text}
+      {shown && (
+        <div class={`toast ${now ? shown.tone : "gone"}`}>
+          <span>{shown.text}</span>
           <IconButton icon="close" label="Close the message" onClick={() => (toast.value = undefined)} />
         </div>
       )}

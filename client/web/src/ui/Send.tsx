@@ -1,12 +1,22 @@
-import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { useCallback, useEffect, useRef } from "preact/hooks";
 import { useBalance } from "../state/balance";
-import { moves, play } from "../state/moves";
+import { movesOf, onMade, pendingMove, play } from "../state/moves";
+import { randomId } from "../state/storage";
 import { attempt, notify } from "../state/toasts";
-import { describeGift, doubtsAbout, type Doubts, type Transfer } from "../state/transfers";
+import {
+  describeGift,
+  describeTransfer,
+  doubtsAbout,
+  latestPress,
+  type Doubts,
+  type Transfer,
+} from "../state/transfers";
+import { me } from "../state/wallet";
 import { count, isHash, parseWhole, pastedHex } from "../text";
 import { Feed } from "./Feed";
 import { Card, Form, Segments } from "./parts";
+import { SpendButton } from "./SpendButton";
 
 type Kind = "credits" | "token";
 
@@ -19,41 +29,89 @@ function readTransfer(kind: Kind, field: (name: string) => string, credits = Inf
   return { call: "send_credits", amount: n, to };
 }
 
-const transfers = () => moves.value.filter(({ calls }) => calls.some((call) => "to" in call));
+const TRANSFERS = ["send_credits", "send_token"] as const;
 
+/** One press of Send, until it becomes a move or is withdrawn. It has doubts once it has been checked. */
+interface Request {
+  id: string;
+  sender?: string;
+  call: Transfer;
+  doubts?: Doubts;
+}
+
+const isStale = ({ id, sender }: Request) => id !== latestPress.text.value || sender !== me.value;
+
+/** What is signed is what the form shows: a change withdraws a request, and a move under way locks the form. */
 export function Send({ recipient, token }: { recipient?: string; token?: number }) {
   const kind = useSignal<Kind>(token ? "token" : "credits");
   const balance = useBalance();
-  const checking = useSignal(false);
-  const question = useSignal<(Doubts & { call: Transfer }) | undefined>(undefined);
-  const numberField = useRef<HTMLInputElement>(null);
+  const request = useSignal<Request | undefined>(undefined);
+  const locked = useSignal(false);
+  const [toField, numberField] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
 
   // Asked at each click, since the second of a double click can come before the page is drawn again.
-  const isBusy = () => checking.value || transfers().some(({ failure }) => !failure);
-  const withdraw = () => (question.value = undefined);
+  const isChecking = () => request.value !== undefined && !request.value.doubts;
+  const isBusy = () => isChecking() || pendingMove(...TRANSFERS) !== undefined;
 
-  async function send(call: Transfer) {
-    withdraw();
-    if (isBusy() || !(await play([call]))) return;
-    notify(`Sent ${describeGift(call)}.`);
-    // On a quick link, that second click comes after the receipt.
-    if (numberField.current) numberField.current.value = "";
+  const withdraw = useCallback(() => {
+    const withdrawn = request.peek();
+    request.value = undefined;
+    if (withdrawn && !withdrawn.doubts) notify(`Stopped before sending ${describeTransfer(withdrawn.call)}.`);
+  }, [request]);
+  useEffect(() => withdraw, [withdraw]);
+  useSignalEffect(() => {
+    if (request.value && isStale(request.value)) withdraw();
+  });
+
+  // A payment that has been made leaves the form, in every tab, so that a further press does not repeat it.
+  useEffect(
+    () =>
+      onMade(([call]) => {
+        if (!call || !("to" in call)) return;
+        const [to, number] = [toField.current, numberField.current];
+        const n = "token" in call ? call.token : call.amount;
+        if (!to || !number || pastedHex(to.value) !== call.to || parseWhole(number.value.trim()) !== n)
+          return;
+        number.value = "";
+        notify(`Sent ${describeGift(call)}.`);
+      }),
+    [toField, numberField],
+  );
+
+  async function send(sent: Request) {
+    if (request.value !== sent || isStale(sent)) return;
+    request.value = undefined;
+    if (isBusy()) throw new Error("Another transfer is pending, so this one was not sent.");
+    locked.value = true;
+    const record = await play([sent.call]).finally(() => (locked.value = false));
+    if (record) notify(`Sent ${describeGift(sent.call)}.`);
   }
 
   async function check(field: (name: string) => string) {
     if (isBusy()) return;
-    const call = readTransfer(kind.value, field, balance?.credits);
-    checking.value = true;
-    const doubts = await doubtsAbout(call).finally(() => (checking.value = false));
-    if (doubts.reasons.length === 0) await send(call);
-    else question.value = { ...doubts, call };
+    const begun = {
+      id: randomId(),
+      sender: me.value,
+      call: readTransfer(kind.value, field, balance?.credits),
+    };
+    latestPress.set(begun.id);
+    request.value = begun;
+    const doubts = await doubtsAbout(begun.call).catch((error: unknown) => {
+      if (request.value !== begun) return undefined;
+      request.value = undefined;
+      throw error;
+    });
+    if (!doubts || request.value !== begun) return;
+    if (doubts.reasons.length === 0) await send(begun);
+    else request.value = { ...begun, doubts };
   }
 
   function choose(chosen: Kind) {
+    if (locked.value || chosen === kind.value) return;
     kind.value = chosen;
     withdraw();
   }
-  const asked = question.value;
+  const [asked, transfers] = [request.value, movesOf(...TRANSFERS)];
   return (
     <Card
       title="Send"
@@ -69,7 +127,15 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
       <Form class="stack tight" onSubmit={check}>
         <label>
           To account{" "}
-          <input name="to" required defaultValue={recipient} placeholder="64 hex digits" onInput={withdraw} />
+          <input
+            ref={toField}
+            name="to"
+            required
+            readOnly={locked.value}
+            defaultValue={recipient}
+            placeholder="64 hex digits"
+            onInput={withdraw}
+          />
         </label>
         <div class="row bottom">
           <label class="grow">
@@ -79,6 +145,7 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
               name="number"
               defaultValue={token}
               required
+              readOnly={locked.value}
               inputMode="numeric"
               onInput={withdraw}
             />
@@ -88,9 +155,16 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
           </button>
         </div>
       </Form>
-      {checking.value && <small role="status">Checking…</small>}
-      {asked && <Question {...asked} onCancel={withdraw} onSend={() => attempt(() => send(asked.call))} />}
-      {transfers().length > 0 && <Feed moves={transfers()} />}
+      {isChecking() && <small role="status">Checking…</small>}
+      {asked?.doubts && (
+        <Question
+          call={asked.call}
+          {...asked.doubts}
+          onCancel={withdraw}
+          onSend={() => attempt(() => send(asked))}
+        />
+      )}
+      {transfers.length > 0 && <Feed moves={transfers} />}
     </Card>
   );
 }
@@ -106,14 +180,19 @@ function Question({
   useEffect(() => cancel.current?.focus(), []);
   return (
     <div class="stack tight" role="alertdialog" aria-label="Nothing is sent yet" aria-describedby="doubts">
-      <p id="doubts" class={lost ? "failure" : "caution"}>
-        {reasons.join(" ")}
-      </p>
+      <div id="doubts">
+        <p>
+          Send {describeGift(call)} to <code>{call.to}</code>?
+        </p>
+        <p class={lost ? "failure" : "caution"}>{reasons.join(" ")}</p>
+      </div>
       <div class="row spread">
         <button ref={cancel} onClick={onCancel}>
           Cancel
         </button>
-        <button onClick={onSend}>{lost ? `Throw ${describeGift(call)} away` : "Send anyway"}</button>
+        <SpendButton onClick={onSend}>
+          {lost ? `Throw ${describeGift(call)} away` : "Send anyway"}
+        </SpendButton>
       </div>
     </div>
   );

@@ -1,0 +1,64 @@
+// What the tabs of one browser know of each other's moves. Every undecided move is stored, so all tabs can show it.
+
+import { HOME } from "../home";
+import type { Call, Transaction } from "../ledger/types";
+import { storage } from "./storage";
+import { sleep } from "./timing";
+
+const ANSWER_MS = 4000;
+
+export interface Signing {
+  transaction: Transaction;
+  /** The most entries that the browser had seen by then, so it cannot land among them. */
+  seenBefore: number;
+}
+
+export interface SharedMove {
+  id: string;
+  calls: Call[];
+  /** The latest. Until there is one the move waits its turn, and would go with the page. */
+  signing?: Signing;
+  /** Why it failed. Once accepted it is an entry, and no longer a move. */
+  failure?: string;
+}
+
+export const storedMoves = (): SharedMove[] =>
+  storage.list("move:").flatMap((id) => {
+    try {
+      const found = JSON.parse(storage.get(`move:${id}`) ?? "") as Signing | { calls: Call[] };
+      return ["calls" in found ? { id, ...found } : { id, calls: found.transaction.calls, signing: found }];
+    } catch {
+      return []; // Another tab has just seen it through.
+    }
+  });
+
+export const storeMove = ({ id, calls, signing }: SharedMove) =>
+  storage.set(`move:${id}`, JSON.stringify(signing ?? { calls }));
+
+type Message = { whoHas: string } | { has: string } | { decided: SharedMove };
+
+const tabs = new BroadcastChannel(`lifeledger${HOME}:moves`);
+const tell = (message: Message) => tabs.postMessage(message);
+const answered = new Set<string>();
+
+/** Removes a move that was made or has failed, and tells the other tabs which. */
+export function announceOutcome({ id, calls, failure }: SharedMove): void {
+  tell({ decided: { id, calls, failure } });
+  storage.remove(`move:${id}`);
+}
+
+/** Whether another tab is working on the move. One that is closed or frozen does not answer. */
+export async function isInOtherTab(id: string): Promise<boolean> {
+  answered.delete(id);
+  tell({ whoHas: id });
+  await sleep(ANSWER_MS);
+  return answered.delete(id);
+}
+
+export function listenToTabs(isInThisTab: (id: string) => boolean, onOutcome: (move: SharedMove) => void) {
+  tabs.onmessage = ({ data }: MessageEvent<Message>) => {
+    if ("decided" in data) onOutcome(data.decided);
+    else if ("has" in data) answered.add(data.has);
+    else if (isInThisTab(data.whoHas)) tell({ has: data.whoHas });
+  };
+}
