@@ -1,4 +1,4 @@
-// The one editor that the lab shows. Its draft outlives the page and the tab, and no other takes its place unkept.
+// The one editor that the lab shows. Its draft outlives the page and the tab, and goes only when it is deleted.
 import { signal } from "@preact/signals";
 import { LIFE, ruleText } from "../life/rule";
 import type { Layout } from "../patterns/layout";
@@ -9,9 +9,9 @@ import { dim } from "../state/connection";
 import { throttled } from "../state/timing";
 import { notify } from "../state/toasts";
 import { messageOf } from "../text";
-import { Editor } from "./editor";
+import { Editor, type Version } from "./editor";
 import type { Draft } from "./link";
-import { keep, loadShelf, putBack, type Kept } from "./shelf";
+import { findOnShelf, keep, loadShelf, putBack, type Kept } from "./shelf";
 
 const SAVE_MS = 100;
 
@@ -26,20 +26,40 @@ export const layout = signal<Layout | undefined>(undefined);
 /** How the last pattern was read, while it is the draft. */
 export const reading = signal<{ draft: Draft; said: string; warnings: string[] } | undefined>(undefined);
 
-let saved = editor.draft.value;
+/** The editor's draft, and the last one that was saved or needs no saving. */
+let latest = editor.draft.value;
+let saved = latest;
 
-/** Whether the saved draft was being run. An edit then makes a new start, and the old one is kept. */
-let wasRun = false;
+/**
+ * The only thing on the shelf that a save may replace: the version that this page wrote last, of the draft that is
+ * still being edited. Whatever was on the shelf before stays there.
+ */
+let workingCopy: Kept | undefined;
 
 function save(): void {
-  const draft = editor.draft.peek();
-  if (draft === saved) return;
-  [current.value] = keep(draft, wasRun && draft.board !== saved.board ? undefined : current.peek());
-  [saved, wasRun] = [draft, false];
+  if (latest === saved) return;
+  const same = findOnShelf(latest);
+  const [kept] = keep(latest, workingCopy);
+  workingCopy = same && same !== workingCopy ? undefined : kept;
+  [current.value, saved] = [kept, latest];
+}
+
+const saveSoon = throttled(SAVE_MS, save);
+
+/** Every way to another draft passes here, Undo and Redo too. */
+function follow(draft: Version): void {
+  const isAnother = draft.series !== latest.series;
+  if (isAnother && (latest !== saved || current.peek())) {
+    keep(latest, workingCopy);
+    workingCopy = undefined;
+  }
+  latest = draft;
+  if (isAnother) save();
+  else saveSoon();
 }
 
 function saveOnLeaving(): void {
-  if (editor.draft.peek() !== saved) save();
+  if (latest !== saved) save();
   else if (current.value) putBack(current.value);
 }
 
@@ -49,12 +69,9 @@ let opening: Promise<void> | undefined;
 export const openBench = () => void (opening ??= loadShelf().then(goOnWith));
 
 function goOnWith(kept: Kept | undefined): void {
-  if (kept) editor.resume((saved = current.value = kept));
-  editor.draft.subscribe(throttled(SAVE_MS, save));
-  editor.now.subscribe(({ generation }) => {
-    if (generation > 0) save();
-    if (editor.draft.peek() === saved) wasRun = generation > 0;
-  });
+  if (kept) editor.resume((current.value = kept));
+  saved = latest = editor.draft.value;
+  editor.draft.subscribe(follow);
   addEventListener("pagehide", saveOnLeaving);
   document.addEventListener("visibilitychange", save);
   isReady.value = true;
@@ -62,11 +79,8 @@ function goOnWith(kept: Kept | undefined): void {
 
 /** Leaves the present draft on the shelf, and gives whether there was one. Undo brings it back too. */
 export function openDraft({ board, rule }: Draft): boolean {
-  save();
-  const hadOne = current.value !== undefined;
-  current.value = undefined;
-  editor.edit({ board, rule });
-  save();
+  const hadOne = current.value !== undefined || latest !== saved;
+  editor.replace({ board, rule });
   return hadOne;
 }
 

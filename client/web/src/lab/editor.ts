@@ -14,13 +14,20 @@ interface Moment {
   generation: number;
 }
 
+export interface Version extends Draft {
+  /** The same for all versions that small edits made from one another. */
+  readonly series: symbol;
+}
+
 /** The draft, and how far it has been run. An edit makes the board on view the new start. */
 interface Work {
-  draft: Draft;
+  draft: Version;
   now: Moment;
 }
 
-const workOf = (draft: Draft): Work => ({ draft, now: { board: draft.board, generation: 0 } });
+const workOf = (draft: Version): Work => ({ draft, now: { board: draft.board, generation: 0 } });
+
+const firstVersion = ({ board, rule }: Draft): Version => ({ board, rule, series: Symbol() });
 
 const capacityFor = (board: Board) =>
   Math.max(2, Math.min(MOST_KEPT, Math.floor(MEMORY_BYTES / board.words.byteLength)));
@@ -43,7 +50,7 @@ export class Editor {
   readonly canRedo = computed(() => this.#undone.value.length > 0);
 
   constructor(draft: Draft) {
-    this.#work = signal(workOf(draft));
+    this.#work = signal(workOf(firstVersion(draft)));
     this.draft = computed(() => this.#work.value.draft);
     this.now = computed(() => this.#work.value.now);
   }
@@ -63,7 +70,7 @@ export class Editor {
   }
 
   /** Makes a change that can be undone. */
-  edit(change: Partial<Draft>, selection?: Rect): void {
+  edit(change: Partial<Version>, selection?: Rect): void {
     batch(() => {
       this.#done.value = [...this.#done.value, this.#work.value].slice(-capacityFor(this.board));
       this.#undone.value = [];
@@ -71,14 +78,23 @@ export class Editor {
     });
   }
 
+  /** An edit that wipes out what was drawn, and so starts another draft. */
+  replace(change: Partial<Draft>, selection?: Rect): void {
+    this.edit({ ...change, series: Symbol() }, selection);
+  }
+
   /** Goes on with the last edit, so that a whole stroke is undone at once. */
-  amend(change: Partial<Draft>, selection?: Rect): void {
-    this.#restore(workOf({ board: this.board, rule: this.rule, ...change }), selection);
+  amend(change: Partial<Version>, selection?: Rect): void {
+    const { draft, now } = this.#work.value;
+    const board = change.board ?? now.board;
+    const leavesStart = now.generation > 0 && board !== draft.board;
+    const series = leavesStart ? Symbol() : draft.series;
+    this.#restore(workOf({ board, rule: draft.rule, series, ...change }), selection);
   }
 
   /** Goes on with a draft of an earlier visit. That is no edit. */
   resume(draft: Draft): void {
-    this.#restore(workOf(draft));
+    this.#restore(workOf(firstVersion(draft)));
   }
 
   /** Gives a function that takes back all that is done from now on, and leaves nothing to redo. */

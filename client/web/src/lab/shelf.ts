@@ -4,7 +4,7 @@ import { createStore, promisifyRequest, values } from "idb-keyval";
 import { HOME } from "../home";
 import { Board } from "../life/board";
 import { ruleText } from "../life/rule";
-import { storage } from "../state/storage";
+import { randomId, storage } from "../state/storage";
 import { decodeDraft, type Draft } from "./link";
 
 const NAME = `lifeledger${HOME}:drafts`;
@@ -22,6 +22,8 @@ export const cannotStore = signal(false);
 const isSame = (one: Draft, other: Draft) =>
   ruleText(one.rule) === ruleText(other.rule) && one.board.equals(other.board);
 
+export const findOnShelf = (draft: Draft) => shelf.value.find((kept) => isSame(kept, draft));
+
 async function change(removed: Kept[], added: Kept[]): Promise<void> {
   shelf.value = [...added, ...shelf.value.filter((kept) => !removed.includes(kept))];
   try {
@@ -38,14 +40,14 @@ async function change(removed: Kept[], added: Kept[]): Promise<void> {
   }
 }
 
-/** Another tab that went on from this draft will have taken it off the shelf. */
+/** The tab that drew this draft may have gone on, and replaced it. */
 export const putBack = (kept: Kept) => void change([kept], [kept]);
 
 export const discard = (kept: Kept) => void change([kept], []);
 
-/** Each version gets a new id, so two tabs that go on from one draft keep two. */
+/** Each version gets a new id, so no other tab can replace it. It takes the place of any that is the same. */
 export function keep({ board, rule }: Draft, replaced?: Kept): [Kept, Promise<void>] {
-  const kept = { board, rule, id: crypto.getRandomValues(new Uint32Array(2)).join("-"), savedAt: Date.now() };
+  const kept = { board, rule, id: randomId(), savedAt: Date.now() };
   try {
     sessionStorage.setItem(NAME, kept.id);
   } catch {

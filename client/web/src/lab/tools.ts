@@ -79,13 +79,13 @@ export function insert(editor: Editor, piece: Board): void {
 }
 
 export function clear(editor: Editor): void {
-  editor.edit({
+  editor.replace({
     board: editor.selection.value ? lift(editor).rest : new Board(editor.board.width, editor.board.height),
   });
 }
 
 export function randomise(editor: Editor, density: number): void {
-  editor.edit(
+  editor.replace(
     { board: fill(editor.board, areaOf(editor), () => Math.random() < density) },
     editor.selection.value,
   );
