@@ -94,12 +94,19 @@ TEST(Vectors, Patterns) { expect_readings("patterns.json"); }
 
 TEST(Vectors, Tables) { expect_readings("tables.json"); }
 
+life::Board start_of(const json& test) {
+  if (test.contains("board")) return board_of(test["board"]);
+  const Pattern pattern = read_pattern(test["rle"].get<std::string>(), "case", parse_layout(""));
+  return place(pattern, {.size = size_at(test, "size")});
+}
+
 TEST(Vectors, Fates) {
   for (const json& test : cases("fates.json")) {
     SCOPED_TRACE(test["name"].dump());
     const client::lab::Outlook outlook =
-        client::lab::outlook_of(board_of(test["board"]), rule_of(test), 10'000);
+        client::lab::outlook_of(start_of(test), rule_of(test), test.value("max_steps", std::uint64_t{10'000}));
     EXPECT_EQ(outlook.kind(), test["kind"].get<std::string>());
+    if (!test.contains("lifespan")) continue;
     EXPECT_EQ(outlook.fate.cycle, (client::lab::Cycle{test["lifespan"], test["period"]}));
     EXPECT_EQ(outlook.fate.board.population(), test["population"].get<std::uint64_t>());
     EXPECT_EQ(outlook.fate.peak_population, test["peak_population"].get<std::uint64_t>());

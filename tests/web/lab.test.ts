@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Game } from "../../client/web/src/ledger/types";
+import { Board } from "../../client/web/src/life/board";
+import { usualLimit } from "../../client/web/src/life/fate";
 import {
   accountOf,
   button,
@@ -143,6 +146,43 @@ scenario(
     await follow(page, "Ledger");
     await sees(page, "2 moves of this visit proven to be in the log.");
     await sees(page, "1 step that you watched");
+  },
+);
+
+scenario("the lab looks as far as the terminal, and finds the same fate", {}, async ({ node, open }) => {
+  const file = join(node.folder, "start.rle");
+  writeFileSync(file, "x = 1, y = 1\no!");
+  for (const [width, height] of [
+    [32, 32],
+    [500, 500],
+    [130, 999],
+    [4000, 4000],
+  ] as const) {
+    const { max_steps } = await node.cli("fate", file, "--size", `${width}x${height}`);
+    assert.equal(usualLimit(new Board(width, height)), max_steps);
+  }
+
+  writeFileSync(file, "x = 6, y = 6, rule = B3/S23:T500,500\nbo3bo$3b3o$4bo$2b2obo$bo2b2o$b2o!");
+  const { lifespan, period, population } = await node.cli("fate", file);
+  assert.deepEqual([lifespan, period], [2060, 2000]);
+  const page = await open("/lab");
+  await page.locator("input[type=file]").setInputFiles(file);
+  await sees(
+    page,
+    `Settles after 2,060 generations into a period-2,000 oscillator of ${String(population)} cells.`,
+  );
+});
+
+scenario(
+  "a start can be spawned while its fate is still being sought",
+  { flags: ["--spawn-cost", "0"] },
+  async ({ open }) => {
+    const page = await open("/lab");
+    await page.getByLabel("Rule: B/S text").fill("B2/S");
+    await press(page, "Random fill");
+    await sees(page, /No repeat in the first [\d,]+ generations. Looking further…/);
+    await press(page, "Spawn for 0 credits");
+    await page.waitForURL("**/games/1");
   },
 );
 

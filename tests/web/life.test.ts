@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { findFate } from "../../client/web/src/life/fate";
-import { LIFE, ruleNumber, ruleText } from "../../client/web/src/life/rule";
+import { ruleNumber, ruleText } from "../../client/web/src/life/rule";
 import { parseRule, parseRuleAndTorus } from "../../client/web/src/life/spelling";
 import { advance } from "../../client/web/src/life/step";
+import { place } from "../../client/web/src/patterns/pattern";
+import { readPattern } from "../../client/web/src/patterns/read";
 import { drawingOf, drawn, labCases, saying } from "./support/vectors";
 
 interface StepCase {
@@ -47,27 +49,31 @@ for (const { text, error, ...expected } of labCases<RuleCase>("rules")) {
   });
 }
 
-interface FateCase {
+type FateCase = ({ board: string[] } | { rle: string; size: [number, number] }) & {
   name: string;
   rule: string;
-  board: string[];
-  lifespan: number;
-  period: number;
-  population: number;
-  peak_population: number;
+  max_steps?: number;
+  kind: string;
+  lifespan?: number;
+  period?: number;
+  population?: number;
+  peak_population?: number;
   ship?: object;
-}
+};
 
-for (const { name, rule, board, lifespan, period, population, peak_population, ship } of labCases<FateCase>(
-  "fates",
-)) {
-  test(`fate: ${name}`, () => {
-    const expected = { settled: true, lifespan, period, population, peakPopulation: peak_population, ship };
-    assert.deepEqual(findFate(drawn(...board), parseRule(rule), 10_000), expected);
+for (const each of labCases<FateCase>("fates")) {
+  test(`fate: ${each.name}`, () => {
+    const { max_steps: limit = 10_000, lifespan, period, population, peak_population, ship } = each;
+    const start =
+      "board" in each
+        ? drawn(...each.board)
+        : place(readPattern(each.rle), { width: each.size[0], height: each.size[1] });
+    const expected =
+      each.kind === "not settled"
+        ? { settled: false, generations: limit }
+        : { settled: true, lifespan, period, population, peakPopulation: peak_population, ship };
+    const firstRepeat = (lifespan ?? Infinity) + (period ?? 0);
+    const onProgress = (generations: number) => assert.ok(generations < firstRepeat, "progress is true");
+    assert.deepEqual(findFate(start, parseRule(each.rule), limit, onProgress), expected);
   });
 }
-
-test("fate: gives up at the limit", () => {
-  const glider = drawn(".O......", "..O.....", "OOO.....", "........", "........", "........");
-  assert.deepEqual(findFate(glider, LIFE, 20), { settled: false, generations: 20 });
-});

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Board } from "../life/board";
-import type { Rule } from "../life/rule";
+import { LIFE, ruleText, type Rule } from "../life/rule";
 import { writeGrid } from "../patterns/grid";
 import { LAYOUTS, type Layout } from "../patterns/layout";
 import { toGif, toPng } from "../patterns/pictures";
@@ -8,31 +8,36 @@ import { writePlaintext } from "../patterns/plaintext";
 import { writeRle } from "../patterns/rle";
 import { writeRows } from "../patterns/rows";
 import { paths } from "../state/router";
-import { attempt } from "../state/toasts";
+import { attempt, notify } from "../state/toasts";
 import { copy, download } from "../ui/files";
 import { Card, FileButton, Form } from "../ui/parts";
 import { editor, layout, openFile, openText, reading } from "./bench";
 import { encodeDraft } from "./link";
+import { requireTypedRule } from "./typed-rule";
 
 const GIF_FRAMES = 100;
 /** Chromium opens no longer address. */
 const MAX_LINK_LENGTH = 2_000_000;
 
-const FORMATS: [
-  name: string,
-  extension: string,
-  write: (board: Board, rule: Rule) => BlobPart | Promise<BlobPart>,
-][] = [
-  ["RLE", "rle", writeRle],
-  ["Plaintext", "cells", writePlaintext],
-  ["Grid", "txt", (board) => writeGrid(board)],
-  ["CSV", "csv", (board) => writeGrid(board, ",")],
-  ["Rows", "rows", writeRows],
-  ["PNG", "png", toPng],
-  ["GIF", "gif", (board, rule) => toGif(board, rule, GIF_FRAMES)],
+interface Format {
+  name: string;
+  extension: string;
+  write: (board: Board, rule: Rule) => BlobPart | Promise<BlobPart>;
+  holdsRule?: true;
+}
+
+const FORMATS: Format[] = [
+  { name: "RLE", extension: "rle", write: writeRle, holdsRule: true },
+  { name: "Plaintext", extension: "cells", write: writePlaintext, holdsRule: true },
+  { name: "Grid", extension: "txt", write: (board) => writeGrid(board) },
+  { name: "CSV", extension: "csv", write: (board) => writeGrid(board, ",") },
+  { name: "Rows", extension: "rows", write: writeRows },
+  { name: "PNG", extension: "png", write: toPng },
+  { name: "GIF", extension: "gif", write: (board, rule) => toGif(board, rule, GIF_FRAMES) },
 ];
 
 async function copyLink(): Promise<void> {
+  requireTypedRule();
   const link = `${location.origin}${paths.lab}#${encodeDraft(editor.draft.value)}`;
   if (link.length > MAX_LINK_LENGTH) throw new Error("This draft is too large for a link. Save it as RLE.");
   await copy(link, "Link");
@@ -41,10 +46,14 @@ async function copyLink(): Promise<void> {
 export function FileCard() {
   const [saving, setSaving] = useState<string>();
 
-  async function save([name, extension, write]: (typeof FORMATS)[number]) {
+  async function save({ name, extension, write, holdsRule }: Format) {
+    requireTypedRule();
+    const { board, rule } = editor;
     setSaving(name);
     try {
-      download(`pattern.${extension}`, await write(editor.board, editor.rule));
+      download(`pattern.${extension}`, await write(board, rule));
+      if (!holdsRule && ruleText(rule) !== ruleText(LIFE))
+        notify(`Saved as ${name}, which does not hold the rule ${ruleText(rule)}. RLE and Plaintext do.`);
     } finally {
       setSaving(undefined);
     }
@@ -96,12 +105,12 @@ export function FileCard() {
         <small>Save as</small>
         {FORMATS.map((format) => (
           <button
-            key={format[0]}
+            key={format.name}
             class="plain"
             disabled={saving !== undefined}
             onClick={() => attempt(() => save(format))}
           >
-            {format[0] === saving ? "Saving…" : format[0]}
+            {format.name === saving ? "Saving…" : format.name}
           </button>
         ))}
       </div>

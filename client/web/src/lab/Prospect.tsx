@@ -9,9 +9,13 @@ import { number } from "../text";
 
 import { GameTitle } from "../ui/Name";
 
+/** The contest ranks a start only if it repeats within this many generations. */
+const contestLimit = ({ width }: Board) => (width <= 64 ? 1_000_000 : 100_000);
+
 /** Asks the node where a start would stand, once its fate is known. Without a board it asks nothing. */
 export function useProspect(board: Board | undefined, rule: Rule, fate: Fate | undefined) {
-  const lifespan = fate?.settled ? fate.lifespan : undefined;
+  const isRanked = board && fate?.settled && fate.lifespan + fate.period <= contestLimit(board);
+  const lifespan = isRanked ? fate.lifespan : undefined;
   return useRead(board && api.appraisal({ rule: ruleText(rule), rows: jsonRowsOf(board), lifespan }), {
     followMs: 10_000,
   });

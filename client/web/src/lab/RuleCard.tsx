@@ -1,5 +1,3 @@
-import { useState } from "preact/hooks";
-import { resize } from "../life/edit";
 import {
   NEIGHBOURHOODS,
   onNeighbourhood,
@@ -8,10 +6,10 @@ import {
   type Neighbourhood,
   type Rule,
 } from "../life/rule";
-import { NAMED_RULES, parseRuleAndTorus } from "../life/spelling";
-import { messageOf } from "../text";
+import { NAMED_RULES } from "../life/spelling";
 import { Card, Failure } from "../ui/parts";
 import { editor } from "./bench";
+import { applyTypedRule, setRule, typedRule } from "./typed-rule";
 
 const SHAPES: Record<Neighbourhood, string> = {
   4: "4: von Neumann",
@@ -21,24 +19,11 @@ const SHAPES: Record<Neighbourhood, string> = {
   24: "24: 5x5 square",
 };
 
-/** A rule is tried on the start, not on wherever the last one led. */
-const setRule = (rule: Rule, board = editor.draft.value.board) => editor.edit({ rule, board });
-
 export function RuleCard() {
-  const { rule, board } = editor.draft.value;
-  const [typed, setTyped] = useState<{ over: Rule; text: string; error?: string }>();
-  const pending = typed?.over === rule ? typed : undefined;
+  const { rule } = editor.draft.value;
+  const pending = typedRule.value;
   const spelling = ruleText(rule);
   const name = Object.keys(NAMED_RULES).find((each) => NAMED_RULES[each] === spelling);
-
-  function accept(text: string) {
-    try {
-      const parsed = parseRuleAndTorus(text, rule.neighbours);
-      setRule(parsed.rule, parsed.torus ? resize(board, parsed.torus) : board);
-    } catch (error) {
-      setTyped({ over: rule, text, error: messageOf(error) });
-    }
-  }
 
   return (
     <Card
@@ -56,8 +41,9 @@ export function RuleCard() {
           list="named-rules"
           spellcheck={false}
           value={pending?.text ?? spelling}
-          onInput={(event) => setTyped({ over: rule, text: event.currentTarget.value })}
-          onChange={(event) => accept(event.currentTarget.value)}
+          onInput={(event) => (typedRule.value = { text: event.currentTarget.value })}
+          aria-invalid={pending?.error !== undefined}
+          onChange={applyTypedRule}
         />
         <datalist id="named-rules">
           {Object.keys(NAMED_RULES).map((each) => (

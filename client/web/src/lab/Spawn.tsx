@@ -1,42 +1,61 @@
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
 import { api } from "../ledger/api";
-import { boardHash, jsonRowsOf } from "../ledger/rows";
+import { boardHash, boardOf, jsonRowsOf } from "../ledger/rows";
 import { sizeText } from "../life/board";
 import { resize } from "../life/edit";
-import { ruleText, suitsLedger } from "../life/rule";
+import { LIFE, ruleText, suitsLedger } from "../life/rule";
+import { parseRule } from "../life/spelling";
 import { useBalance } from "../state/balance";
 import { dim, isLost, spawnCost } from "../state/connection";
-import { moves, play } from "../state/moves";
+import { movesOf, pendingMove, play } from "../state/moves";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { attempt, notify } from "../state/toasts";
 import { count, gameName, number } from "../text";
 import { Feed } from "../ui/Feed";
 import { GameTitle } from "../ui/Name";
+import { SpendButton } from "../ui/SpendButton";
 import { editor } from "./bench";
+import type { Draft } from "./link";
 import { Prospect, useProspect } from "./Prospect";
+import { requireTypedRule, typedRule } from "./typed-rule";
 import { useFate } from "./use-fate";
 
-const spawns = () => moves.value.filter(({ calls }) => calls.some(({ call }) => call === "spawn"));
-const isSpawning = () => spawns().some(({ failure }) => !failure);
+const isSpawning = () => pendingMove("spawn") !== undefined;
+
+/** While a spawn is under way its own start is shown, whatever becomes of the draft. */
+function useShownStart(): Draft {
+  const call = pendingMove("spawn")?.calls[0];
+  const spawning = useMemo(
+    () =>
+      call?.call === "spawn"
+        ? { board: boardOf(call.rows), rule: call.rule ? parseRule(call.rule) : LIFE }
+        : undefined,
+    [call],
+  );
+  return spawning ?? editor.draft.value;
+}
 
 /** The draft as it would be spawned, all that stands between it and the ledger, and the button that puts it there. */
 export function Spawn() {
-  const { board, rule } = editor.draft.value;
+  const start = useShownStart();
+  const { board, rule } = start;
   const size = { width: dim.value, height: dim.value };
   const [cost, credits] = [spawnCost.value, useBalance()?.credits ?? Infinity];
   const rightSize = sizeText(board) === sizeText(size);
-  const { fate, words, done } = useFate(board, rule);
+  const { fate, words, hasAnswer } = useFate(board, rule);
 
   const sameStart = rightSize ? api.games({ start: boardHash(board), limit: 1 }) : undefined;
   const { value: twins, error } = useRead(sameStart, { followMs: 2000, settleMs: 200 });
   const twin = twins?.items[0]?.game;
-  const isCandidate = done && suitsLedger(rule) && twins?.items.length === 0 && !isLost.value;
+  const isCandidate = hasAnswer && suitsLedger(rule) && twins?.items.length === 0 && !isLost.value;
   const prospect = useProspect(isCandidate ? board : undefined, rule, fate);
   const isAppraised = Boolean(prospect.value ?? prospect.error);
 
   const obstacles: ComponentChildren[] = [
+    typedRule.value?.error && `Correct the rule first. ${typedRule.value.error}`,
     !rightSize && (
       <>
         The ledger’s boards are {sizeText(size)}, and this is {sizeText(board)}.{" "}
@@ -65,6 +84,8 @@ export function Spawn() {
 
   async function spawn() {
     if (isSpawning()) return;
+    requireTypedRule();
+    if (editor.draft.value !== start) return; // The typed rule has only now been applied, and is yet to be shown.
     const visit = route.value;
     const record = await play([{ call: "spawn", rule: ruleText(rule), rows: jsonRowsOf(board) }]);
     const game = record?.events[0]?.game;
@@ -73,6 +94,7 @@ export function Spawn() {
     else notify(`You spawned ${gameName(game)}.`);
   }
 
+  const spawns = movesOf("spawn");
   const diesAtOnce = fate?.settled && fate.population === 0 && fate.period === 1 && fate.lifespan <= 1;
   return (
     <>
@@ -85,15 +107,16 @@ export function Spawn() {
           </p>
         </div>
       </div>
-      <LaterGeneration />
-      <button
+      <SpendButton
         class="primary large"
         disabled={obstacles.length > 0 || !isAppraised || isSpawning()}
-        onClick={() => void spawn()}
+        onClick={() => attempt(spawn)}
       >
         {isSpawning() ? "Spawning…" : `Spawn for ${count(cost, "credit")}`}
-      </button>
-      {spawns().length > 0 && <Feed moves={spawns()} />}
+      </SpendButton>
+      {/* What comes and goes is below the button, which therefore never moves under a finger. */}
+      <LaterGeneration />
+      {spawns.length > 0 && <Feed moves={spawns} />}
       <Prospect {...prospect} rule={rule} />
       {obstacles.map((obstacle, i) => (
         <p key={i} class="caution">

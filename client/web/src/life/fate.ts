@@ -1,5 +1,5 @@
 import { count, number } from "../text";
-import type { Board, Cell } from "./board";
+import { clamp, type Board, type Cell } from "./board";
 import type { Rule } from "./rule";
 import { advance, step } from "./step";
 
@@ -14,55 +14,100 @@ export interface Cycle {
   ship?: { dx: number; dy: number; period: number };
 }
 
-export type Fate = Cycle | { settled: false; generations: number };
+/** No board has come back in that many generations. */
+export interface Unsettled {
+  settled: false;
+  generations: number;
+  /** Set while the search goes on. */
+  isProvisional?: true;
+}
 
-/** Runs until a board repeats exactly, in constant memory (Brent's algorithm). */
-export function findFate(start: Board, rule: Rule, limit: number): Fate {
-  let [tortoise, hare, period] = [start, step(start, rule), 1];
+export type Fate = Cycle | Unsettled;
+
+/** The default `--max-steps` of `lifeledger fate`, which counts a board's size in 64-bit words. */
+export const usualLimit = ({ width, height }: Board) =>
+  clamp(Math.floor(10_000_000_000 / (Math.ceil(width / 64) * height)), 100_000, 20_000_000);
+
+/**
+ * Runs until a board repeats exactly, in constant memory (Brent's algorithm). A start has settled if its lifespan
+ * and period add up to at most the limit. `onProgress` hears each greater number that they are known to exceed.
+ */
+export function findFate(
+  start: Board,
+  rule: Rule,
+  limit: number,
+  onProgress?: (generations: number) => void,
+): Fate {
+  const unsettled: Unsettled = { settled: false, generations: limit };
   let peakPopulation = start.population();
-  for (let power = 1, generations = 1; !tortoise.equals(hare); generations++, period++) {
-    peakPopulation = Math.max(peakPopulation, hare.population());
-    if (generations >= limit) return { settled: false, generations };
-    if (period === power) [tortoise, power, period] = [hare, power * 2, 0];
-    hare = step(hare, rule);
-  }
+  const settledAt = (first: Board, lifespan: number, period: number): Fate => {
+    if (lifespan + period > limit) return unsettled;
+    const ship = findShip(first, rule, period);
+    return { settled: true, lifespan, period, population: first.population(), peakPopulation, ship };
+  };
 
-  let lifespan = 0;
-  for (tortoise = start, hare = advance(start, rule, period); !tortoise.equals(hare); lifespan++) {
-    [tortoise, hare] = [step(tortoise, rule), step(hare, rule)];
+  // If any board has come back by generation `keptAt`, the kept one is in the cycle, and is back by twice that.
+  let [kept, keptAt] = [start, 0];
+  let [twoAgo, oneAgo]: [Board | undefined, Board] = [undefined, start];
+  for (let generation = 1; generation <= 2 * limit; generation++) {
+    const board = step(oneAgo, rule);
+    peakPopulation = Math.max(peakPopulation, board.population());
+    // Most starts end with a period of 1 or 2, which shows at once and needs no second pass.
+    if (board.equals(oneAgo)) return settledAt(board, generation - 1, 1);
+    if (twoAgo?.equals(board)) return settledAt(board, generation - 2, 2);
+    if (board.equals(kept)) {
+      const period = generation - keptAt;
+      return settledAt(...findCycleStart(start, rule, period), period);
+    }
+    if (generation >= 2 * keptAt && keptAt < limit) onProgress?.(keptAt);
+    if (keptAt < limit && generation >= Math.min(limit, 2 * keptAt)) [kept, keptAt] = [board, generation];
+    [twoAgo, oneAgo] = [oneAgo, board];
   }
-  const ship = findShip(tortoise, rule, period);
-  return { settled: true, lifespan, period, population: tortoise.population(), peakPopulation, ship };
+  return unsettled;
+}
+
+/** Two copies a period apart first agree where the cycle starts. */
+function findCycleStart(start: Board, rule: Rule, period: number): [first: Board, lifespan: number] {
+  let [behind, ahead, lifespan] = [start, advance(start, rule, period), 0];
+  for (; !behind.equals(ahead); lifespan++) [behind, ahead] = [step(behind, rule), step(ahead, rule)];
+  return [behind, lifespan];
 }
 
 /** A shift by half the board or by nothing is a symmetry of an oscillator, and no way to travel. */
 function findShip(first: Board, rule: Rule, period: number): Cycle["ship"] {
-  const cells = [...first.cells()];
+  const population = first.population();
   let board = first;
-  for (let generations = 1; generations * 2 < period; generations++) {
+  for (let generations = 1; generations * 3 <= period; generations++) {
     board = step(board, rule);
-    if (period % generations !== 0 || board.population() !== cells.length) continue;
-    const shift = findShift(cells, board);
+    if (period % generations !== 0 || board.population() !== population) continue;
+    const shift = findShift([...first.cells()], board, generations * (rule.neighbours > 8 ? 2 : 1));
     if (shift) return { ...shift, period: generations };
   }
   return undefined;
 }
 
-/** The shortest shift around the torus that takes every cell to a live one. */
-function findShift(cells: Cell[], board: Board) {
+/** The shortest shift around the torus that takes every cell to a live one. No cell acts beyond `reach`. */
+function findShift(cells: Cell[], board: Board, reach: number) {
   const { width, height } = board;
   const [anchor = { x: 0, y: 0 }] = cells;
   const shortest = (d: number, side: number) => d - side * Math.round(d / side);
+  const length = ({ dx, dy }: { dx: number; dy: number }) => Math.abs(dx) + Math.abs(dy);
   return [...board.cells()]
     .map(({ x, y }) => ({ dx: shortest(x - anchor.x, width), dy: shortest(y - anchor.y, height) }))
-    .sort((a, b) => Math.hypot(a.dx, a.dy) - Math.hypot(b.dx, b.dy))
+    .filter(({ dx, dy }) => Math.max(Math.abs(dx), Math.abs(dy)) <= reach)
+    .sort((a, b) => length(a) - length(b))
     .find(({ dx, dy }) =>
       cells.every(({ x, y }) => board.alive((x + dx + width) % width, (y + dy + height) % height)),
     );
 }
 
 export function describeFate(fate: Fate): string {
-  if (!fate.settled) return `Still changing after ${count(fate.generations, "generation")}.`;
+  if (!fate.settled) {
+    const tried = count(fate.generations, "generation");
+    return fate.isProvisional
+      ? `No repeat in the first ${tried}. Looking further…`
+      : `Not settled after ${tried}.`;
+  }
   const { lifespan, period, population, ship } = fate;
   const after = count(lifespan, "generation");
   if (population === 0 && period === 1)

@@ -1,0 +1,33 @@
+// What is typed in the rule's field, until it has become the draft's rule.
+import { computed, signal } from "@preact/signals";
+import { resize } from "../life/edit";
+import type { Rule } from "../life/rule";
+import { parseRuleAndTorus } from "../life/spelling";
+import { messageOf } from "../text";
+import { editor } from "./bench";
+
+export const typedRule = signal<{ text: string; error?: string } | undefined>(undefined);
+
+computed(() => editor.rule).subscribe(() => (typedRule.value = undefined));
+
+/** A rule is tried on the start, not on wherever the last one led. */
+export const setRule = (rule: Rule, board = editor.draft.value.board) => editor.edit({ rule, board });
+
+export function applyTypedRule(): void {
+  if (!typedRule.value) return;
+  const { text } = typedRule.value;
+  const { rule, board } = editor.draft.value;
+  try {
+    const parsed = parseRuleAndTorus(text, rule.neighbours);
+    setRule(parsed.rule, parsed.torus ? resize(board, parsed.torus) : board);
+    typedRule.value = undefined;
+  } catch (error) {
+    typedRule.value = { text, error: messageOf(error) };
+  }
+}
+
+/** For whatever takes the rule out of the lab. On a phone, a tap on a button need not end the typing. */
+export function requireTypedRule(): void {
+  applyTypedRule();
+  if (typedRule.value?.error) throw new Error(`Correct the rule first. ${typedRule.value.error}`);
+}
