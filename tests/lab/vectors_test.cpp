@@ -103,8 +103,8 @@ life::Board start_of(const json& test) {
 TEST(Vectors, Fates) {
   for (const json& test : cases("fates.json")) {
     SCOPED_TRACE(test["name"].dump());
-    const client::lab::Outlook outlook =
-        client::lab::outlook_of(start_of(test), rule_of(test), test.value("max_steps", std::uint64_t{10'000}));
+    const client::lab::Outlook outlook = client::lab::outlook_of(
+        start_of(test), rule_of(test), test.value("max_steps", std::uint64_t{10'000}));
     EXPECT_EQ(outlook.kind(), test["kind"].get<std::string>());
     if (!test.contains("lifespan")) continue;
     EXPECT_EQ(outlook.fate.cycle, (client::lab::Cycle{test["lifespan"], test["period"]}));

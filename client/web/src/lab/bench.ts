@@ -50,7 +50,7 @@ const saveSoon = throttled(SAVE_MS, save);
 function follow(draft: Version): void {
   const isAnother = draft.series !== latest.series;
   if (isAnother && (latest !== saved || current.peek())) {
-    keep(latest, workingCopy);
+    void keep(latest, workingCopy);
     workingCopy = undefined;
   }
   latest = draft;
