@@ -42,12 +42,6 @@ void refuse_idle_flags(const ledger::console::Command& command, const Options& o
       {"--allow", "--deny", "--byte-limit"}, [&] { return !options.read_only; },
       "a read-only node takes no writes");
   command.refuse_unless(
-      {"--byte-limit"}, [&] { return options.rate_limit > 0 || options.byte_limit == 0; },
-      "--rate-limit 0 turns it off");
-  command.refuse_unless(
-      {"--work-limit"}, [&] { return options.rate_limit > 0 || options.work_limit_ms == 0; },
-      "--rate-limit 0 turns it off");
-  command.refuse_unless(
       {"--audit", "--origin", "--dim", "--spawn-cost", "--key"}, [&] { return !options.take_down; },
       "--take-down does not read the ledger");
 }

@@ -11,8 +11,9 @@ namespace {
 
 client::Http::Headers headers_for(const Caller& caller) {
   client::Http::Headers headers = {{"Max-Forwards", std::to_string(caller.forwards)}};
-  // A player on this machine counts as this node does.
-  if (!caller.address.is_loopback()) headers.emplace_back("X-Forwarded-For", caller.address.text());
+  // A player at this node's own address counts as this node does, and not as the client of a proxy.
+  if (const std::string player = caller.address.text(); player != "127.0.0.1" && player != "::1")
+    headers.emplace_back("X-Forwarded-For", player);
   if (!caller.checkpoint.empty()) headers.emplace_back(ledger::checkpoint_header, caller.checkpoint);
   if (!caller.voucher.empty()) headers.emplace_back(voucher_header, caller.voucher);
   return headers;

@@ -183,9 +183,10 @@ TEST_F(Machines, AFolderOfAnEarlierReleaseGetsItsGuardsAtFirstStart) {
     const std::string data = folder / release;
     copy_all(support::source_folder() / "tests/fixtures" / release / "data", data);
     const auto remove_guard = [&] {
-      const auto guard = std::ranges::find(fs::directory_iterator(data), ".checkpoint",
-                                           [](const fs::path& file) { return file.extension(); });
-      return guard != fs::directory_iterator() && fs::remove(*guard);
+      for (const fs::path& file : fs::directory_iterator(data)) {
+        if (file.extension() == ".checkpoint") return fs::remove(file);
+      }
+      return false;
     };
     ASSERT_TRUE(remove_guard());
     support::write(folder / "empty.policy", "quorum none\n");

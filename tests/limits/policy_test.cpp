@@ -127,13 +127,14 @@ Message spend(const Node& node, const std::string& forwarded_for) {
   Message reply;
   for (int calls = 0; calls < 20'000 && (calls == 0 || reply.status() == 200); calls += 64)
     reply = support::exchange(node.port(), "POST", "/v1/simulate",
-                              "X-Forwarded-For: " + forwarded_for + "\r\n", body);
+                              forwarded_for.empty() ? "" : from(forwarded_for), body);
   return reply;
 }
 
 TEST(RateLimit, IsOnByDefaultButSparesLoopback) {
   Node node;
-  EXPECT_EQ(spend(node, "198.51.100.1").status(), 200);
+  EXPECT_EQ(spend(node, "").status(), 200);
+  EXPECT_EQ(spend(node, "198.51.100.1").status(), 429);
   node.restart({"--trusted-proxy", "127.0.0.1", "--spare", "203.0.113.0/24"});
   const Message refusal = spend(node, "198.51.100.1");
   EXPECT_THAT(refusal, is_problem(429, "rate_limited", "200 calls a second"));

@@ -41,17 +41,11 @@ struct GivenFlags : testing::Test {
 TEST_F(GivenFlags, OneThatWouldDoNothingIsRefusedBeforeAnythingIsMade) {
   const Flags restoring{"--restore", node.url()};
   const std::vector<std::pair<Flags, Flags>> cases = {
-      {restoring, {"--listen", "127.0.0.1:0"}},
-      {restoring, {"--policy", policy}},
-      {restoring, {"--log-key", "key"}},
-      {restoring, {"--confirm-newest", "2"}},
-      {{"--rebuild"}, {"--pace", "5"}},
-      {{"--take-down", "1"}, {"--audit"}},
-      {{"--read-only"}, {"--pace", "5"}},
-      {{"--read-only"}, {"--guard-folder", "guards"}},
-      {{"--read-only"}, {"--deny", "list"}},
-      {{"--follow", node.url()}, {"--guard-folder", "guards"}},
-      {{"--rate-limit", "0"}, {"--work-limit", "5"}}};
+      {restoring, {"--listen", "127.0.0.1:0"}}, {restoring, {"--policy", policy}},
+      {restoring, {"--log-key", "key"}},        {restoring, {"--confirm-newest", "2"}},
+      {{"--rebuild"}, {"--pace", "5"}},         {{"--take-down", "1"}, {"--audit"}},
+      {{"--read-only"}, {"--pace", "5"}},       {{"--read-only"}, {"--guard-folder", "guards"}},
+      {{"--read-only"}, {"--deny", "list"}},    {{"--follow", node.url()}, {"--guard-folder", "guards"}}};
   for (const auto& [mode, idle] : cases) {
     const Finished refused = lifeledgerd(Flags{"--data", folder / "data"} + mode + idle);
     EXPECT_EQ(refused.status, 2);

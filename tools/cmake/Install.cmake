@@ -18,7 +18,7 @@ add_custom_target(programs ALL DEPENDS lifeledger.1.gz lifeledgerd.1.gz)
 
 install(FILES "${package}/lifeledgerd.service" "${package}/lifeledger-validator.service"
         DESTINATION lib/systemd/system)
-install(FILES README.md "${package}/lifeledgerd.conf" "${package}/validator.env" "${package}/nginx.conf" TYPE DOC)
+install(FILES README.md CHANGELOG.md "${package}/lifeledgerd.conf" "${package}/validator.env" "${package}/nginx.conf" TYPE DOC)
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # Only the package owns a file outside the prefix.

@@ -24,6 +24,8 @@ export class TestNode {
   readonly data = join(this.folder, "data");
   port = 0;
   #process?: ChildProcess;
+  /** The second guard is in the data folder too, so that a copy of that stands for the whole machine. */
+  readonly #env = { ...process.env, XDG_STATE_HOME: join(this.data, "state") };
 
   constructor(readonly flags: string[]) {}
 
@@ -34,7 +36,7 @@ export class TestNode {
   /** After a stop, comes back on the same port. */
   async start(): Promise<void> {
     const flags = ["--data", this.data, "--listen", `127.0.0.1:${this.port}`, ...this.flags];
-    const child = (this.#process = spawn(join(BIN_FOLDER, "lifeledgerd"), flags));
+    const child = (this.#process = spawn(join(BIN_FOLDER, "lifeledgerd"), flags, { env: this.#env }));
     let [output, errors] = ["", ""];
     child.stderr.on("data", (chunk: Buffer) => (errors += chunk.toString()));
     this.port = await new Promise((resolve, reject) => {
@@ -50,7 +52,7 @@ export class TestNode {
     if (this.#process?.kill("SIGKILL")) await once(this.#process, "close");
   }
 
-  /** Copies the data folder, key and all. Gives a function that restarts the node from that copy. */
+  /** Copies the data folder, with the key and both guards. Gives a function that restarts the node from that copy. */
   async snapshot(): Promise<() => Promise<void>> {
     const copy = `${this.data}.old`;
     await this.kill();
@@ -71,7 +73,9 @@ export class TestNode {
     await this.kill();
     renameSync(this.data, source);
     const flags = ["--succeed", source, "--key", key, "--origin", origin, "--up-to", String(upTo ?? size)];
-    await promisify(execFile)(join(BIN_FOLDER, "lifeledgerd"), ["--data", this.data, ...flags]);
+    await promisify(execFile)(join(BIN_FOLDER, "lifeledgerd"), ["--data", this.data, ...flags], {
+      env: this.#env,
+    });
     await this.start();
     return (await this.get<LedgerInfo>("/v1/ledger")).key;
   }
