@@ -265,14 +265,14 @@ TEST_F(Machines, AReplicaThatLagsIsNotStopped) {
   EXPECT_EQ(replica.get("/healthz").status, 200);
 }
 
-struct Members : testing::Test {
-  Members() { etcd.start(); }
+struct GuardedMembers : testing::Test {
+  GuardedMembers() { etcd.start(); }
 
   Etcd etcd{1};
   Cluster cluster{etcd};
 };
 
-TEST_F(Members, AFolderWithNoGuardJoinsARunningClusterButStartsNone) {
+TEST_F(GuardedMembers, AFolderWithNoGuardJoinsARunningClusterButStartsNone) {
   Player ann(1, cluster.start(0));
   insist(cluster[0], ann.next(a_step));
   for (const std::size_t member : {1, 2})
@@ -291,7 +291,7 @@ TEST_F(Members, AFolderWithNoGuardJoinsARunningClusterButStartsNone) {
   EXPECT_EQ(insist(cluster.start(2), ann.next(a_step)).index, 2);
 }
 
-TEST_F(Members, OneThatIsCutOffAndLagsIsNotStopped) {
+TEST_F(GuardedMembers, OneThatIsCutOffAndLagsIsNotStopped) {
   cluster.start();
   const std::size_t deposed = cluster.sequencer();
   const Node& other = cluster[(deposed + 1) % 3];
@@ -310,7 +310,7 @@ TEST_F(Members, OneThatIsCutOffAndLagsIsNotStopped) {
     EXPECT_TRUE(becomes_healthy(cluster.url(member)));
 }
 
-TEST_F(Members, AllStopWhenOneIsShownWhatTheClusterHasLost) {
+TEST_F(GuardedMembers, AllStopWhenOneIsShownWhatTheClusterHasLost) {
   cluster.start();
   const ledger::VerifierKey key = cluster[0].key();
   const std::string lost = ledger::sign_checkpoint({5, ledger::Hash{}}, key.name,

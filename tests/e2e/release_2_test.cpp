@@ -24,7 +24,7 @@ TEST_F(Release2, EveryCommandPrintsWhatItDid) {
 
 TEST_F(Release2, APolicyThatWasKeptForOneAddressAppliesAtAnother) {
   const support::Node node = configured_node();
-  EXPECT_EQ(support::at(player_.json("account --node " + node.url()), "/seal/validated"), "true");
+  EXPECT_PRED2(support::mentions, player_.type("account --node " + node.url()), "seen by 1 witness");
 }
 
 TEST_F(Release2, TheValidatorGoesOnFromWhereItWas) {
