@@ -175,12 +175,17 @@ void NodeMemory::save_policy(const ledger::VerifierKey& key, const ledger::Polic
   ledger::replace_file(file, policy.text());
 }
 
-bool NodeMemory::forget() const {
+bool NodeMemory::forget(const ledger::Notice& notice) const {
   const auto pin = peek_pin(folder_);
   const bool had_policy = fs::remove(folder_ / policy_file_name);
   bool had_pin = fs::remove(folder_ / file_name);
   for (const fs::path& file : pins_spelt_otherwise()) had_pin = fs::remove(file) || had_pin;
   if (pin && newest_of(pin->first).size == 0) fs::remove(policy_path(pin->first));
+  if (pin && fs::exists(policy_path(pin->first))) {
+    notice(fmt::format(
+        "Your policy stays, since its ledger is pinned at another address too. To drop it, delete {}",
+        policy_path(pin->first).string()));
+  }
   return had_pin || had_policy;
 }
 

@@ -55,7 +55,7 @@ class NodeMemory {
   void save_policy(const ledger::VerifierKey& key, const ledger::Policy& policy) const;
   /// The ledger's policy goes too, unless another address is pinned to that ledger. False if there was
   /// nothing to forget.
-  [[nodiscard]] bool forget() const;
+  [[nodiscard]] bool forget(const ledger::Notice& notice) const;
 
   [[nodiscard]] std::filesystem::path folder() const { return folder_; }
 

@@ -44,6 +44,7 @@ class SealedState {
   SealedState(Session& session, std::optional<ledger::Policy> given);
 
   [[nodiscard]] Session& session() { return session_; }
+  [[nodiscard]] const std::optional<ledger::Policy>& policy() const { return policy_; }
 
   /// The error says why the node gives none.
   [[nodiscard]] tl::expected<ledger::StateProof, std::string> prove(const ledger::Subject& about);

@@ -106,6 +106,8 @@ void require_fit_for_export(const std::filesystem::path& folder) {
                    "data folder, use lifeledgerd --restore");
   }
   if (TileFolder(folder).has_checkpoint() || std::filesystem::exists(folder / "tile")) return;
+  if (std::filesystem::exists(folder / "log.key"))
+    throw BadInput(folder.string() + " holds a log key; an export is public, and needs a folder of its own");
   for (const char* name : {"seal", "policy", "succession", names_file_name}) {
     if (std::filesystem::exists(folder / name))
       throw BadInput(

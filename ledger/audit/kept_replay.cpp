@@ -2,12 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "ledger/store/data_folder.hpp"
+
 namespace ledger {
 
 KeptReplay::KeptReplay(std::optional<std::filesystem::path> folder, Notice notice)
     : folder_(std::move(folder)), notice_(std::move(notice)) {
   if (!folder_) return;
   make_folders(*folder_);
+  const std::filesystem::path place = std::filesystem::canonical(*folder_);
+  if (place == seals_in(place.parent_path()) && DataFolder::is_one(place.parent_path()))
+    throw BadInput(folder_->string() + " holds a node's own state; give --state a folder of its own");
   std::optional<Descriptor> lock = try_lock(*folder_);
   if (!lock) throw BadInput(folder_->string() + " is in use by another audit or validator");
   lock_ = std::move(*lock);

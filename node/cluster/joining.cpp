@@ -101,13 +101,22 @@ void copy_heir(const Options& options, const ledger::VerifierKey& key, Etcd& etc
   }
 }
 
-/// A cluster that is running vouches for its log. Etcd alone does not, for it may be as old as the folder.
+bool is_healthy(const layout::Peer& peer) try {
+  client::Http http(peer.url, {.timeout = std::chrono::seconds(1), .way = client::Way::direct});
+  return http.get("/healthz", limits::note_bytes).status == 200;
+} catch (const std::runtime_error&) {
+  return false;
+}
+
+/// A member that is running vouches for the cluster's log. Etcd alone does not: it may be as old as the
+/// folder, and still list the members of that time.
 void require_vouched_for(const Options& options, Etcd& etcd, const Guard& guard, std::uint64_t size) try {
   guard.require_vouched_for(size);
 } catch (const Refused& refusal) {
-  const std::vector<layout::Peer> peers =
-      layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0]);
-  if (std::ranges::all_of(peers, [&](const layout::Peer& peer) { return peer.url == options.advertise; }))
+  const auto vouches = [&](const layout::Peer& peer) {
+    return peer.url != options.advertise && is_healthy(peer);
+  };
+  if (std::ranges::none_of(layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0]), vouches))
     throw NoAgreement(fmt::format("no other member is up, and {}", refusal.what()));
 }
 
@@ -119,7 +128,7 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
     const Result<ledger::Lineage> agreed = ledger::Lineage::parse(agree_on_genesis(options, etcd, startup));
     if (!agreed) throw Corruption("the genesis in etcd is damaged: " + agreed.error().detail);
     const OwnLedger own = own_ledger(options, *agreed);
-    set_needs_guard(options.data, false);
+    set_guard_need(options.data, GuardNeed::none);
     if (agreed->is_heir()) {
       copy_heir(options, agreed->key(), etcd, startup);
     } else {

@@ -7,8 +7,8 @@
 //   batch/<size>  a `Batch`, named by the log's size after it; only the newest are kept
 //   sequencer     the URL and the lease of the member that may propose; it ends with that lease
 //   member/<url>  how many entries that member has stored; it ends with the member's lease
-//   lost          a checkpoint that the log key signed and the agreed log lacks; no batch is put while it is
-//   there probe         written after a failure, to learn whether etcd takes writes again
+//   lost          a checkpoint of the log key that the agreed log lacks; it stops every member
+//   probe         written after a failure, to learn whether etcd takes writes again
 
 #include "node/cluster/etcd.hpp"
 

@@ -28,12 +28,12 @@ void set_aside_if_damaged(const fs::path& data_folder) try {
 }  // namespace
 
 void carry_names(std::vector<Naming> namings, const fs::path& data_folder, const ledger::Lineage& lineage) {
-  if (namings.empty()) return;
+  set_aside_if_damaged(data_folder);
+  if (namings.empty()) return logging::info("the source holds no names");
   const std::size_t left_out = std::erase_if(
       namings, [&](const Naming& naming) { return !lineage.has_had(naming.ledger) || !naming.is_sound(); });
   if (left_out > 0)
     logging::warn(fmt::format("left out {} not signed for this world", ledger::counted(left_out, "name")));
-  set_aside_if_damaged(data_folder);
   NameFile(NameFile::in(data_folder), ledger::Database::Mode::read_write).merge(namings);
   logging::info(fmt::format("took over {} from the source",
                             ledger::counted(namings.size(), "name or takedown", "names or takedowns")));
@@ -42,7 +42,7 @@ void carry_names(std::vector<Naming> namings, const fs::path& data_folder, const
 void carry_policy(ledger::LogSource& source, const fs::path& data_folder) {
   const fs::path file = ledger::seals_in(data_folder) / "policy";
   const std::optional<std::string> policy = ledger::offered_policy(source, logging::warn);
-  if (!policy || fs::exists(file)) return;
+  if (!policy) return;
   ledger::make_folders(file.parent_path());
   ledger::replace_file(file, *policy);
 }

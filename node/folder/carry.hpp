@@ -14,7 +14,7 @@ namespace node {
 void carry_names(std::vector<ledger::Naming> namings, const std::filesystem::path& data_folder,
                  const ledger::Lineage& lineage);
 
-/// So that a node on the folder does not drop the source's validators unasked. A folder's own policy stays.
+/// So that a node on the folder does not drop the source's validators unasked.
 void carry_policy(ledger::LogSource& source, const std::filesystem::path& data_folder);
 
 }  // namespace node

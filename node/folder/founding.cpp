@@ -40,7 +40,7 @@ OwnLedger found(const Options& options) {
   const Guard guard(options, own.lineage.key());
   own.locks = guard.lock();
   guard.require_unused();
-  set_needs_guard(options.data, false);
+  set_guard_need(options.data, GuardNeed::none);
   guard.begin(begin_store(options.database(), own).note);
   logging::info("founded ledger " + own.lineage.id().hex());
   return own;

@@ -176,7 +176,7 @@ bool migrate(const Options& options, const Watcher& watcher,
   if (finish) finish(workshop.folder());
   workshop.require_closed();
   // Its release signed without a guard, and once it is migrated nothing else would show that.
-  if (options.signs()) set_needs_guard(options.data, false);
+  if (options.signs()) set_guard_need(options.data, GuardNeed::none);
   workshop.replace_old();
   logging::info(fmt::format("migrated {0} of {0} entries", checkpoint.size));
   return true;

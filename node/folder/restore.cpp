@@ -15,10 +15,14 @@ namespace {
 
 /// Requires the data folder to be claimed.
 ledger::Checkpoint restore_log(const Options& options, ledger::LogSource& source) {
+  const bool is_new = !ledger::Writer::exists(options.database());
   ledger::Checkpoint held;
   const auto fill = [&](const std::filesystem::path& folder) { held = refill(folder, source, options); };
   if (!migrate(options, {}, fill)) fill(options.data);
-  set_needs_guard(options.data, true);
+  if (is_new) {
+    set_guard_need(options.data, GuardNeed::current);
+    carry_policy(source, options.data);
+  }
   return held;
 }
 
@@ -37,7 +41,6 @@ ledger::Checkpoint restore(const Options& options) {
   client::Source source(name);
   const ledger::Descriptor lock = claim_data_folder(options);
   ledger::Checkpoint held = restore_log(options, source.log());
-  carry_policy(source.log(), options.data);
   try {
     carry_names(source.names(logging::warn), options.data, ledger::DataFolder(options.data).log().lineage());
   } catch (const std::runtime_error& error) {

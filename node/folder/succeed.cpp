@@ -148,7 +148,7 @@ Succeeded succeed(const Options& options) {
   if (fs::exists(product.string() + "-wal")) throw IoError("the disk of " + options.data + " is full");
 
   carry_names(std::move(names), options.data, ledger::DataFolder(workshop.path()).log().lineage());
-  set_needs_guard(options.data, false);
+  set_guard_need(options.data, GuardNeed::none);
   ledger::keep_predecessor(options.data, log->key, log->checkpoint);
   for (const char* suffix : {"-wal", "-shm"}) fs::remove(options.database().string() + suffix);
   fs::rename(product, options.database());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "node/core/logging.hpp"
 
@@ -11,17 +12,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::array<std::string_view, 3> need_texts{"none\n", "any\n", "current\n"};
+
 fs::path need_file_in(const fs::path& data_folder) { return data_folder / "needs-guard"; }
 
-std::optional<std::string> recorded_need(const fs::path& data_folder) {
-  return ledger::read_file_if_present(need_file_in(data_folder), limits::kib);
+std::optional<GuardNeed> recorded_need(const fs::path& data_folder) {
+  const std::optional<std::string> text =
+      ledger::read_file_if_present(need_file_in(data_folder), limits::kib);
+  if (!text) return std::nullopt;
+  return text == need_texts[0]   ? GuardNeed::none
+         : text == need_texts[1] ? GuardNeed::any
+                                 : GuardNeed::current;
 }
 
 /// A folder that a node has served has scores. If it has no record, that node was of an earlier release,
 /// which signed without a guard.
-bool needs_guard(const fs::path& data_folder) {
-  const std::optional<std::string> recorded = recorded_need(data_folder);
-  return recorded ? *recorded != "no\n" : !fs::exists(data_folder / "scores.db");
+GuardNeed need_of(const fs::path& data_folder) {
+  return recorded_need(data_folder)
+      .value_or(fs::exists(data_folder / "scores.db") ? GuardNeed::none : GuardNeed::current);
 }
 
 std::vector<Guard::Signed> read_all(const std::vector<ledger::GuardFile>& files) {
@@ -53,6 +61,7 @@ Guard::Guard(const Options& options, ledger::VerifierKey key) : options_(options
   if (options.second_guard_folder) stems_.push_back(*options.second_guard_folder / key_.public_key.hex());
   for (const fs::path& stem : stems_) {
     files_.emplace_back(stem, key_);
+    stopped_files_.emplace_back(stem, key_, ".stopped");
     shown_files_.emplace_back(stem, key_, ".shown");
   }
   // In case neither of those places can be written.
@@ -112,8 +121,20 @@ void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>&
   }
 }
 
+// After a crash a guard may lag by a moment. After a clean stop it is exact, and entries past it were signed
+// elsewhere.
+bool Guard::vouches_for(std::uint64_t size) const {
+  const GuardNeed need = need_of(options_.data);
+  const std::vector<Signed> guards = read();
+  if (need == GuardNeed::none || guards.empty()) return need == GuardNeed::none;
+  const std::uint64_t guarded = guards.front().checkpoint.size;
+  if (need == GuardNeed::any || guarded >= size) return true;
+  const std::vector<Signed> stops = read_all(stopped_files_);
+  return stops.empty() || stops.front().checkpoint.size < guarded;
+}
+
 void Guard::require_vouched_for(std::uint64_t size) const {
-  if (options_.confirmed_size == size || !needs_guard(options_.data) || !read().empty()) return;
+  if (options_.confirmed_size == size || vouches_for(size)) return;
   throw Refused(fmt::format(
       "{0} holds {1}, but the log key has no guard here to show that it has signed no more, so signing now "
       "could "
@@ -141,7 +162,11 @@ void Guard::require_unused() const {
 // The second guard alone is not counted on: a container forgets its user's state folder.
 void Guard::begin(const std::string& note) const {
   for (const ledger::GuardFile& file : files_) try_to([&] { file.advance(note); });
-  set_needs_guard(options_.data, files_.front().read().has_value());
+  set_guard_need(options_.data, files_.front().read() ? GuardNeed::any : GuardNeed::none);
+}
+
+void Guard::end(const std::string& note) const {
+  for (const ledger::GuardFile& file : stopped_files_) try_to([&] { file.write(note); });
 }
 
 bool Guard::keep_shown(const std::string& note) const {
@@ -150,9 +175,9 @@ bool Guard::keep_shown(const std::string& note) const {
   return is_kept;
 }
 
-void set_needs_guard(const fs::path& data_folder, bool needs_guard) try {
-  const std::string text = needs_guard ? "yes\n" : "no\n";
-  if (recorded_need(data_folder) != text) ledger::replace_file(need_file_in(data_folder), text);
+void set_guard_need(const fs::path& data_folder, GuardNeed need) try {
+  if (recorded_need(data_folder) != need)
+    ledger::replace_file(need_file_in(data_folder), need_texts.at(static_cast<std::size_t>(need)));
 } catch (const IoError& error) {
   logging::warn(error.what());
 }

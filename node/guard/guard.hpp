@@ -44,19 +44,34 @@ class Guard {
   /// For a ledger that has passed those checks: writes its guards, and holds the folder to having one from
   /// now on. A guard that cannot be written stops no node; the `GuardKeeper` says why it fails.
   void begin(const std::string& note) const;
+  /// At a clean stop: notes that the guards lag by nothing.
+  void end(const std::string& note) const;
   /// Keeps a checkpoint that someone has shown and the log lacks. False if it could be written nowhere.
   [[nodiscard]] bool keep_shown(const std::string& note) const;
 
  private:
+  [[nodiscard]] bool vouches_for(std::uint64_t size) const;
+
   Options options_;
   ledger::VerifierKey key_;
   std::vector<std::filesystem::path> stems_;
   std::vector<ledger::GuardFile> files_;
+  std::vector<ledger::GuardFile> stopped_files_;
   std::vector<ledger::GuardFile> shown_files_;
 };
 
-/// Records in a data folder whether its ledger may be signed without a guard. That is so while it is being
-/// founded, and while its first guard cannot be written. A failure to record it stops no node.
-void set_needs_guard(const std::filesystem::path& data_folder, bool needs_guard);
+/// What a data folder needs before its ledger is signed.
+enum class GuardNeed {
+  /// It is being founded, or its first guard cannot be written.
+  none,
+  /// It has signed here.
+  any,
+  /// It was filled from elsewhere, so a guard that is known to have missed some of its entries does not
+  /// count.
+  current,
+};
+
+/// A failure to record it stops no node.
+void set_guard_need(const std::filesystem::path& data_folder, GuardNeed need);
 
 }  // namespace node

@@ -10,9 +10,10 @@ namespace node {
 GuardKeeper::GuardKeeper(const Guard& guard, ReaderPool& store, const Feed& feed, const Role& role)
     : store_(store), feed_(feed), role_(role), first_size_(feed.size()) {
   for (const ledger::GuardFile& file : guard.files()) guards_.push_back({file});
-  thread_ = std::jthread([this](const std::stop_token& stop) {
+  thread_ = std::jthread([this, guard](const std::stop_token& stop) {
     while (rest(std::chrono::milliseconds(250), stop)) update();
     update();
+    if (!last_note_.empty()) guard.end(last_note_);
   });
 }
 
@@ -28,6 +29,7 @@ void GuardKeeper::update() {
       const std::string note = store_.view().log.checkpoint();
       guard.file.advance(note);
       guard.size = size;
+      last_note_ = note;
       if (std::exchange(guard.is_failing, false)) logging::info(fmt::format("{} is kept again", which));
     } catch (const std::exception& error) {
       if (std::exchange(guard.is_failing, true)) continue;

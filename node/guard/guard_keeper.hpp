@@ -28,6 +28,7 @@ class GuardKeeper {
   const Feed& feed_;
   const Role& role_;
   const std::uint64_t first_size_;
+  std::string last_note_;
   std::jthread thread_;
 };
 

@@ -81,7 +81,7 @@ void require_heir_upstream(const Options& options, client::Http& http, const led
 
 ledger::Lineage open_or_copy(const Options& options, DiskReserve& disk, Startup& startup) {
   client::Http http(*options.follow, {.stop = startup.stop()});
-  set_needs_guard(options.data, true);
+  set_guard_need(options.data, GuardNeed::current);
   if (!ledger::Writer::exists(options.database())) fill(options, http, disk, startup);
   const auto stored_lineage = [&] { return ledger::Writer(options.database()).lineage(); };
   ledger::Lineage lineage = stored_lineage();

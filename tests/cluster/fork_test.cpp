@@ -124,6 +124,17 @@ TEST_F(Machines, NeitherAReplicaNorACopiedDatabaseSignsUnconfirmed) {
   EXPECT_EQ(Player(2, replica).play(replica, a_step).index, 2);
 }
 
+TEST_F(Machines, AGuardThatWasLeftBehindDoesNotVouchForALongerCopy) {
+  fs::copy(node.data() + "/log.key", folder / "log.key");
+  const Flags keyed{"--log-key", folder / "log.key"};
+  restore("b/drill", node.url());
+  Node(keyed + Flags{"--confirm-newest", "2"}, folder / "b/drill", on("b")).stop();
+
+  ann.type("evolve");
+  restore("b/data", node.url());
+  EXPECT_THAT(refusal("b", "b/data", keyed), HasSubstr("--confirm-newest 3"));
+}
+
 TEST_F(Machines, AnOldCopyOfTheFolderIsRefusedAndTheNewestMayMove) {
   node.stop();
   copy_all(node.data(), folder / "a/copy");
@@ -268,6 +279,12 @@ TEST_F(Machines, AReplicaThatLagsIsNotStopped) {
 struct GuardedMembers : testing::Test {
   GuardedMembers() { etcd.start(); }
 
+  /// At its start or, if etcd is slow to answer, afterwards.
+  bool refuses(std::size_t member, const std::string& words) {
+    support::Process process(cluster.command(member));
+    return support::eventually([&] { return support::mentions(process.err(), words); });
+  }
+
   Etcd etcd{1};
   Cluster cluster{etcd};
 };
@@ -278,7 +295,8 @@ TEST_F(GuardedMembers, AFolderWithNoGuardJoinsARunningClusterButStartsNone) {
   for (const std::size_t member : {1, 2})
     ASSERT_EQ(lifeledgerd({"--data", cluster.data(member), "--restore", cluster.url(0)}).status, 0);
   ASSERT_TRUE(becomes_healthy(cluster.start(1).url()));
-  for (const std::size_t member : {0, 1}) cluster[member].stop();
+  // Etcd goes on listing them for a while.
+  for (const std::size_t member : {0, 1}) cluster[member].kill();
 
   for (int start = 0; start < 2; ++start) {
     EXPECT_THAT(trouble_of(cluster.start(2).url(), "no guard"), HasSubstr("no other member is up"));
@@ -286,7 +304,7 @@ TEST_F(GuardedMembers, AFolderWithNoGuardJoinsARunningClusterButStartsNone) {
   }
   etcd.wipe();
   etcd.start();
-  EXPECT_THAT(support::run(cluster.command(2)).err, HasSubstr("--confirm-newest 2"));
+  EXPECT_TRUE(refuses(2, "--confirm-newest 2"));
   cluster.more_flags = {"--confirm-newest", "2"};
   EXPECT_EQ(insist(cluster.start(2), ann.next(a_step)).index, 2);
 }
@@ -328,7 +346,7 @@ TEST_F(GuardedMembers, AllStopWhenOneIsShownWhatTheClusterHasLost) {
   etcd.wipe();
   etcd.start();
   for (std::size_t member = 0; member < Cluster::size; ++member)
-    EXPECT_THAT(support::run(cluster.command(member)).err, HasSubstr("the log key has signed 5"));
+    EXPECT_TRUE(refuses(member, "the log key has signed 5"));
 }
 
 }  // namespace

@@ -121,8 +121,8 @@ TEST_F(Release1, OnlyItsOwnNodeMigratesAFolder) {
   support::Node node = configured_node();
   support::await_seal(node);
   EXPECT_PRED2(mentions, node.stop().err, "migrated 260 of 260 entries");
-  EXPECT_EQ(std::distance(fs::directory_iterator(player_.path("data")), {}), 8)
-      << "the database, the seals, the scores, the names, the key, its guard and lock, and needs-guard";
+  EXPECT_EQ(std::distance(fs::directory_iterator(player_.path("data")), {}), 9)
+      << "the database, the seals, the scores, the names, the key, its guard's three files, and needs-guard";
   node.restart();
   EXPECT_FALSE(mentions(node.stop().err, "migrat"));
   EXPECT_PRED2(mentions, run_node({"--data", "replica", "--restore", "export"}).out, "holds 260 entries");

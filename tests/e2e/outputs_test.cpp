@@ -80,6 +80,10 @@ TEST_F(Outputs, AnExportAndADataFolderStayApart) {
   EXPECT_THAT(user.complaint("export backup link", 2), HasSubstr("is a node's data folder"));
   EXPECT_FALSE(fs::exists(node.data() + "/checkpoint"));
 
+  write(user.path("keys/log.key"), read(wallet));
+  EXPECT_THAT(user.complaint("export backup keys", 2), HasSubstr("holds a log key"));
+  EXPECT_THAT(user.complaint("audit backup --state link/seals", 2), HasSubstr("a node's own state"));
+
   write(user.path("papers/policy"), "mine");
   EXPECT_THAT(user.complaint("export backup papers", 2), HasSubstr("'policy' would be replaced"));
   EXPECT_EQ(read(user.path("papers/policy")), "mine");

@@ -117,15 +117,15 @@ TEST_F(Sealed, APolicyThatIsNotMetFailsEveryCheckAtAnyAddress) {
   user.type("account --policy ada.policy", 1);
   const std::string nobodys = "games --owner " + key_from(9).public_key().hex();
   for (const std::string& url : {node.url(), moved.url(), sealless.url()}) {
-    for (const std::string& check :
-         std::vector<std::string>{"account", "show --json", "games", nobodys, "statement --csv",
-                                  "proof --game 0 --policy ada.policy"})
+    for (const std::string& check : std::vector<std::string>{"account", "show --json", "games", nobodys,
+                                                             "statement --csv", "proof --game 0"})
       EXPECT_THAT(says(fmt::format("{} --node {}", check, url), 1),
                   testing::AnyOf(HasSubstr("policy"), HasSubstr("ada")));
   }
 
   // It is forgotten with the last address of its ledger.
-  for (const std::string& url : {node.url(), sealless.url()}) user.type("forget --node " + url);
+  for (const std::string& url : {node.url(), sealless.url()})
+    EXPECT_THAT(says("forget --node " + url), HasSubstr("Your policy stays"));
   user.type("account --node " + moved.url(), 1);
   user.type("forget --node " + moved.url());
   user.type("account");

@@ -132,16 +132,15 @@ void prove_entry(const std::string& entry, const std::optional<ledger::Policy>& 
   hand_over(proof.text(), std::move(proved), options);
 }
 
-// Scripts rely on this command, so a policy that is only remembered does not change its answer.
 void prove_state(const ledger::Subject& about, const std::optional<ledger::Policy>& policy,
                  const ProofOptions& options) {
   const auto session = options.node.connect();
   SealedState state(*session, policy);
   const auto proof = state.prove(about);
-  if (!proof && policy) state.require_policy_met({.reason = proof.error()});
+  if (!proof) state.require_policy_met({.reason = proof.error()});
   if (!proof) throw IoError("there is no proof to be had: " + proof.error());
   const ledger::VerifierKey& key = session->log().lineage().key();
-  Proved proved = weigh(*proof, key, policy.value_or(ledger::Policy()));
+  Proved proved = weigh(*proof, key, state.policy().value_or(ledger::Policy()));
   proved.json["key"] = key.text();
   if (const std::uint64_t logged = session->log().checkpoint().size; logged > proof->seal.head.size)
     note(fmt::format("It leaves out {} newer than the seal.",

@@ -74,7 +74,7 @@ void account(const AccountOptions& options) {
 
 void forget(const NodeFlags& node) {
   const std::string url = Address::parse(node.url).url();
-  const bool forgotten = NodeMemory(url).forget();
+  const bool forgotten = NodeMemory(url).forget(note);
   if (node.json) {
     say_json(ledger::object("node", url, "forgotten", forgotten));
   } else {
