@@ -22,7 +22,7 @@ PrivatePaths::PrivatePaths(const Options& options) {
   add(options.log_key.value_or(""), "LOG_KEY");
   add(options.guard_folder.value_or(""), "GUARD_FOLDER");
   add(options.second_guard_folder.value_or(""), "STATE_FOLDER");
-  std::ranges::stable_sort(paths_, std::greater(), [](const auto& path) { return path.first.size(); });
+  std::ranges::sort(paths_, std::greater(), [](const auto& path) { return path.first.size(); });
 }
 
 void PrivatePaths::hide_in(std::string& json) const {

@@ -38,8 +38,7 @@ std::vector<Guard::Signed> read_all(const std::vector<ledger::GuardFile>& files)
     if (std::optional<ledger::Checkpoint> checkpoint = file.read())
       found.push_back({std::move(*checkpoint), file.path()});
   }
-  std::ranges::stable_sort(found, std::greater(),
-                           [](const Guard::Signed& each) { return each.checkpoint.size; });
+  std::ranges::sort(found, std::greater(), [](const Guard::Signed& each) { return each.checkpoint.size; });
   return found;
 }
 

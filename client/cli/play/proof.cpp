@@ -141,6 +141,8 @@ void prove_state(const ledger::Subject& about, const std::optional<ledger::Polic
   if (!proof) throw IoError("there is no proof to be had: " + proof.error());
   const ledger::VerifierKey& key = session->log().lineage().key();
   Proved proved = weigh(*proof, key, state.policy().value_or(ledger::Policy()));
+  // A remembered policy can fail the proof. Otherwise the answer is that of `verify` with the same flags.
+  if (proved.ok && !policy) proved = weigh(*proof, key, ledger::Policy());
   proved.json["key"] = key.text();
   if (const std::uint64_t logged = session->log().checkpoint().size; logged > proof->seal.head.size)
     note(fmt::format("It leaves out {} newer than the seal.",
