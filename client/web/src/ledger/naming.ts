@@ -4,12 +4,14 @@ import type { Naming } from "./types";
 
 const MAX_NAME_BYTES = 64;
 const CONTROLS_TEXT = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\u206a-\u206f\ufeff\ufff9-\ufffb]/u;
+const SHOWS_NOTHING = /^[\p{White_Space}\p{Default_Ignorable_Code_Point}\u2800\ufffc\u{1d159}]+$/u;
 
 /** Why no node would take the name, if none would. */
 export function faultInName(name: string): string | undefined {
   const bytes = new TextEncoder().encode(name).length;
   if (bytes > MAX_NAME_BYTES) return `A name has at most ${MAX_NAME_BYTES} bytes, and this has ${bytes}.`;
-  return CONTROLS_TEXT.test(name) ? "A name cannot hold a control or direction character." : undefined;
+  if (CONTROLS_TEXT.test(name)) return "A name cannot hold a control or direction character.";
+  return SHOWS_NOTHING.test(name) ? "A name needs at least one character that can be seen." : undefined;
 }
 
 export function signNaming(key: SigningKey, fields: Omit<Naming, "sender" | "signature">): Naming {

@@ -1,5 +1,6 @@
 // Names are the node's word, and in no log, so they are asked for again from time to time.
 import { api } from "../ledger/api";
+import { isRefusal } from "../ledger/http";
 import { faultInName, signNaming } from "../ledger/naming";
 import { ledger, nodeTime } from "./connection";
 import { readAgain, useRead } from "./reads";
@@ -43,6 +44,13 @@ export async function giveName(name: string, game?: number): Promise<void> {
   const fault = ledger.value ? faultInName(name) : "The node cannot be reached.";
   if (fault) throw new Error(fault);
   const key = signingKey();
-  await api.name(signNaming(key, { ledger: ledger.value?.id ?? "", game, time: nodeTime(), name }));
+  const send = (time: number) =>
+    api.name(signNaming(key, { ledger: ledger.value?.id ?? "", game, time, name }));
+  await send(nodeTime()).catch((error: unknown) => {
+    // The name's last change can have a later time than the clock. The node then gives one that it will take.
+    const expected = isRefusal(error, "expired") ? error.problem.expected : undefined;
+    if (typeof expected !== "number") throw error;
+    return send(expected);
+  });
   void readAgain(keyOf(game ?? key.account));
 }

@@ -6,7 +6,8 @@ import { Form } from "./parts";
 export function NameForm({ account, game }: { account: string; game?: number }) {
   const current = useName(game ?? account);
   async function submit(field: (name: string) => string) {
-    const name = field("name").trim();
+    // Only an empty field removes the name. One of spaces alone is refused.
+    const name = field("name").trim() || field("name");
     await giveName(name, game);
     notify(name ? "Name saved." : "Name removed.");
   }
