@@ -10,6 +10,7 @@ import {
   type Page,
 } from "playwright-core";
 import { TestNode } from "./node";
+import { unusedParameters } from "./routes";
 
 /** Not `localhost`, so the page is as insecure a context as one served over plain HTTP on a LAN. */
 const HOST = "lifeledger.test";
@@ -63,7 +64,7 @@ interface Options {
   inFirefox?: boolean;
 }
 
-/** A test with its own node and browser. It fails on a console error, or a request to another host. */
+/** A test with its own node and browser. It fails on a console error, a request to another host, or an unused parameter. */
 export function scenario(
   name: string,
   { flags = [], requestsFail, inFirefox }: Options,
@@ -79,7 +80,10 @@ export function scenario(
       const page = await (context ?? (await browser.newContext({ ...device, baseURL: origin }))).newPage();
       page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => complaints.push(error.stack ?? error.message));
-      page.on("request", (request) => !request.url().includes(origin) && complaints.push(request.url()));
+      page.on("request", (request) => {
+        const url = request.url();
+        if (!url.includes(origin) || unusedParameters(request.method(), url).length > 0) complaints.push(url);
+      });
       page.on("console", (message) => {
         const excused = requestsFail && message.text().startsWith("Failed to load resource");
         if (message.type() === "error" && !excused)

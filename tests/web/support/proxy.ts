@@ -7,9 +7,21 @@ import type { TestNode } from "./node";
 /** Answers a POST. `forward` has the node answer it; giving nothing drops the connection. */
 type Script = (forward: () => Promise<string>, nth: number) => Promise<string | undefined>;
 
+/** An answer that is a problem goes with the status that it names. */
+function statusOf(body: string): number {
+  try {
+    const { status } = JSON.parse(body) as { status?: unknown };
+    return typeof status === "number" ? status : 200;
+  } catch {
+    return 200;
+  }
+}
+
 /** A real link to a node, kept alive, on which a test decides what becomes of each move and each read. */
 export class Proxy {
   readonly posts: string[] = [];
+  /** The `Lifeledger-Checkpoint` header of each of those. */
+  readonly checkpoints: (string | undefined)[] = [];
   script: Script = (forward) => forward();
   /** Gives the answer to a GET in place of the node's. Giving nothing drops the connection. */
   lie: (path: string, body: string) => string | undefined | Promise<string | undefined> = (_, body) => body;
@@ -39,15 +51,16 @@ export class Proxy {
     const headers = { accept: incoming.headers.accept ?? "*/*", "x-forwarded-prefix": this.prefix };
     const onward = request(this.node.url + path, { agent: false, headers }, (answer) => {
       delete answer.headers.connection;
-      const head = () => reply.writeHead(answer.statusCode ?? 502, answer.headers);
       if (!answer.headers["content-type"]?.endsWith("json")) {
-        answer.pipe(head());
+        answer.pipe(reply.writeHead(answer.statusCode ?? 502, answer.headers));
         return;
       }
       delete answer.headers["content-length"];
       text(answer)
         .then((body) => this.lie(path, body))
-        .then((body) => (body === undefined ? reply.destroy() : head().end(body)))
+        .then((body) =>
+          body === undefined ? reply.destroy() : reply.writeHead(statusOf(body), answer.headers).end(body),
+        )
         .catch(() => reply.destroy());
     });
     onward.on("error", () => reply.destroy()).end();
@@ -56,11 +69,14 @@ export class Proxy {
 
   async #post(path: string, incoming: IncomingMessage, reply: ServerResponse): Promise<void> {
     const body = await text(incoming);
-    const init = { method: "POST", body, headers: { connection: "close" } };
+    const checkpoint = incoming.headers["lifeledger-checkpoint"] as string | undefined;
+    this.checkpoints.push(checkpoint);
+    const headers = { connection: "close", ...(checkpoint && { "lifeledger-checkpoint": checkpoint }) };
+    const init = { method: "POST", body, headers };
     const forward = async () => (await fetch(this.node.url + path, init)).text();
     const answer = await this.script(forward, this.posts.push(body));
     if (answer === undefined) reply.destroy();
-    else reply.end(answer);
+    else reply.writeHead(statusOf(answer)).end(answer);
   }
 }
 

@@ -1,3 +1,4 @@
+import { base64, utf8 } from "@scure/base";
 import { isRefusal, Refusal, request, urlOf, type Query } from "./http";
 import type * as Json from "./types";
 import type { EntryRecord, Game, GameId, Generation } from "./types";
@@ -18,8 +19,8 @@ function get<T>(path: string, query?: Query, as: "json" | "text" = "json"): Reso
   return { key, load: (signal) => request<T>(key, as, { signal }) };
 }
 
-const post = <T>(path: string, body: unknown, signal?: AbortSignal) =>
-  request<T>(urlOf(path), "json", { method: "POST", body: JSON.stringify(body), signal });
+const post = <T>(path: string, body: unknown, init?: RequestInit) =>
+  request<T>(urlOf(path), "json", { ...init, method: "POST", body: JSON.stringify(body) });
 
 /** Null if there is no such thing. */
 const optional = <T>({ key, load }: Resource<T>): Resource<T | null> => ({
@@ -60,10 +61,25 @@ function generations(game: GameId, query: Query, most: number): Resource<Generat
   };
 }
 
+/** Gives the signed note of the newest checkpoint that has been verified for a ledger, if there is one. */
+type CheckpointSource = (ledgerId: string) => string | undefined;
+let newestCheckpoint: CheckpointSource | undefined;
+
+/** From the checkpoint that comes with a move, a node can tell that it was put back to an old copy. */
+export function sendCheckpointsFrom(source: CheckpointSource): void {
+  newestCheckpoint = source;
+}
+
 /** Goes as a batch of one, whose refusal comes with status 200: browsers log any other as an error. */
 async function submit(transaction: Json.Transaction): Promise<Json.Receipt> {
   const batch = { transactions: [transaction] };
-  const { results } = await post<{ results: [Json.Receipt | Json.Problem] }>("/v1/transactions/batch", batch);
+  const note = newestCheckpoint?.(transaction.ledger);
+  const headers = note ? { "Lifeledger-Checkpoint": base64.encode(utf8.decode(note)) } : undefined;
+  const { results } = await post<{ results: [Json.Receipt | Json.Problem] }>(
+    "/v1/transactions/batch",
+    batch,
+    { headers },
+  );
   if ("code" in results[0]) throw new Refusal(results[0]);
   return results[0];
 }
@@ -98,7 +114,7 @@ export const api = {
   rank: (game: GameId) => get<Json.Rank>(`/v1/games/${game}/rank`),
   appraisal: (start: { rule: string; rows: Json.Rows; lifespan?: number }): Resource<Json.Appraisal> => ({
     key: JSON.stringify(start),
-    load: (signal) => post("/v1/appraise", start, signal),
+    load: (signal) => post("/v1/appraise", start, { signal }),
   }),
   players: (query: Paging & { sort: string; rule: string }) =>
     list<Json.RankedPlayer>("/v1/players", "players", query),

@@ -17,6 +17,8 @@ export const PLAIN_WORDS = {
   wrong_ledger: "It was signed for the ledger that was here before, and is not in this one.",
   bad_nonce: "Another move of this wallet went first, so this one was not made.",
   read_only: "This node is read-only, so nothing can be changed here.",
+  rolled_back:
+    "This node has lost moves that it had signed, and takes no more until its operator restores it. This move was not made.",
   forbidden: "This node does not let you do that.",
   rate_limited: "The node has had too many requests from your network. Wait a moment.",
   unavailable: "The node cannot answer that just now.",
