@@ -1,13 +1,18 @@
 import { render } from "preact";
 import { App } from "./App";
+import { sendCheckpointsFrom } from "./ledger/api";
 import { connect } from "./state/connection";
 import { resumeMoves } from "./state/moves";
 import { keepReadsCurrent } from "./state/reads";
 import { startRouting } from "./state/router";
-import { watchOtherTabs } from "./trust/identity";
+import { newestCheckpoint } from "./trust/identity";
+import { migratePolicy } from "./trust/policies";
+import { watchOtherTabs } from "./trust/tabs";
 import { startVerifying } from "./trust/verifier";
 import "./styles/index.css";
 
+migratePolicy();
+sendCheckpointsFrom(newestCheckpoint);
 startRouting();
 keepReadsCurrent();
 startVerifying();

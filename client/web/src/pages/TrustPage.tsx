@@ -1,6 +1,7 @@
 import { ledger } from "../state/connection";
 import { notify } from "../state/toasts";
-import { giveKey, givenKey, givenPolicy, givePolicy, isWrongKey } from "../trust/identity";
+import { giveKey, givenKey, isWrongKey } from "../trust/identity";
+import { givenPolicy, givePolicy } from "../trust/policies";
 import { standing } from "../trust/standing";
 import { findings } from "../trust/verifier";
 import { Checks } from "../ui/Checks";
@@ -87,16 +88,17 @@ function KeyCard() {
 }
 
 function PolicyCard() {
-  const given = givenPolicy.text.value;
+  const given = givenPolicy.value;
   function save(field: (name: string) => string) {
     givePolicy(field("policy"));
-    notify(givenPolicy.text.value ? "Policy saved." : "Policy removed.");
+    notify(givenPolicy.value ? "Policy saved." : "Policy removed.");
   }
   return (
     <Card title="Your validators">
       <p class="quiet">
         A policy names the validators that you count on. Get their lines from them: the node’s own policy
-        counts for nothing, since an operator can invent validators. Save an empty one to remove it.
+        counts for nothing, since an operator can invent validators. It is kept for the ledger that you trust
+        now, and for no other. Save an empty one to remove it.
       </p>
       <Form class="stack tight" onSubmit={save}>
         <textarea

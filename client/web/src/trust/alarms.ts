@@ -3,8 +3,8 @@ import { computed } from "@preact/signals";
 import { FORK_FILE, ROLLBACK_FILE } from "../ledger/evidence";
 import type { Exhibit, Violation } from "../ledger/violation";
 import { ledger } from "../state/connection";
-import { startAfresh } from "../state/router";
 import { storage, stored } from "../state/storage";
+import { chooseForAllTabs, isOutdated } from "./tabs";
 
 const MOST_ALARMS = 5;
 const REWRITINGS = [FORK_FILE, ROLLBACK_FILE];
@@ -23,6 +23,7 @@ export const isRewriting = ({ exhibit }: Pick<Alarm, "exhibit">) => REWRITINGS.i
 
 /** A node that goes on lying adds nothing after the first few, unless it is the first of its forks. */
 export function raiseAlarm({ message, exhibit }: Violation): void {
+  if (isOutdated()) return;
   const earlier = alarms.peek();
   const isNew = isRewriting({ exhibit })
     ? earlier.every((alarm) => alarm.exhibit?.name !== exhibit?.name)
@@ -44,7 +45,8 @@ export function bestEvidence(): Exhibit {
 
 /** To dismiss a fork is to go on with the node's present history. A lie that is still told is caught afresh. */
 export function dismissAlarms(): void {
-  for (const alarm of alarms.value.filter(isRewriting)) storage.remove(`checkpoint:${alarm.ledger}`);
-  kept.set(undefined);
-  startAfresh();
+  chooseForAllTabs(() => {
+    for (const alarm of alarms.value.filter(isRewriting)) storage.remove(`checkpoint:${alarm.ledger}`);
+    kept.set(undefined);
+  });
 }

@@ -6,7 +6,7 @@ import type { Questions, SignedLog } from "../ledger/signed-log";
 import { Violation } from "../ledger/violation";
 import { storage } from "../state/storage";
 import { entries, number } from "../text";
-import { longestSeen } from "./identity";
+import { longestSeen, newestCheckpoint } from "./identity";
 import { awaitedReceipts } from "./receipts";
 
 const REMEMBERED_CHECKPOINTS = 200;
@@ -23,13 +23,12 @@ export class Shorter extends Error {
   }
 }
 
-/** Of this visit, in order of size. */
+/** Of this page, and so of one ledger, in order of size. */
 let seen: Checkpoint[] = [];
 
 /** Asks the node, and throws unless its log extends all that has been seen. */
 export async function askConsistentLog(founding: Founding, questions: Questions): Promise<SignedLog> {
-  const name = `checkpoint:${founding.id}`;
-  const note = storage.get(name);
+  const note = newestCheckpoint(founding.id);
   const known = note === undefined ? undefined : await openCheckpoint(note, founding.key);
   // Another tab may have stored it, so this one's own last is checked too.
   const earlier = [known, seen.at(-1)].flatMap((checkpoint) => checkpoint ?? []);
@@ -44,7 +43,7 @@ export async function askConsistentLog(founding: Founding, questions: Questions)
   }
   for (const checkpoint of earlier) log.requireExtends(checkpoint);
 
-  if (size > longestSeen(founding.id)) storage.set(name, log.checkpoint.note);
+  if (size > longestSeen(founding.id)) storage.set(`checkpoint:${founding.id}`, log.checkpoint.note);
   if (size > (seen.at(-1)?.size ?? 0)) seen = [...seen, log.checkpoint].slice(-REMEMBERED_CHECKPOINTS);
   return log;
 }

@@ -1,13 +1,14 @@
 // Which ledger this browser trusts: the first that it meets at an address, and another only when told to.
 
-import { computed, effect, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
 import { askLog, readFounding, type Founding, type Succession } from "../ledger/founding";
 import { LOG_KEY, parseKey } from "../ledger/note";
-import { Policy } from "../ledger/policy";
 import { ledger } from "../state/connection";
 import { startAfresh } from "../state/router";
-import { foreignWrites, storage, stored } from "../state/storage";
+import { storage, stored } from "../state/storage";
+import { migratePolicy, pinnedId } from "./policies";
+import { chooseForAllTabs, isOutdated } from "./tabs";
 
 /** An heir of the trusted ledger, which the player has not chosen to follow. */
 export interface Heir extends Founding {
@@ -29,10 +30,8 @@ export const heir = signal<Heir | undefined>(undefined);
 /** By one that is no heir. */
 export const ledgerReplaced = signal(false);
 
-/** What the player has pasted. The node's own key and policy prove nothing about the node. */
+/** What the player has pasted. The node's own key proves nothing about the node. */
 export const givenKey = stored("key");
-export const givenPolicy = stored("policy");
-export const policy = computed(() => new Policy(givenPolicy.text.value));
 export const isWrongKey = computed(
   () => ![undefined, ledger.value?.key].includes(givenKey.text.value) && ledger.value !== undefined,
 );
@@ -42,9 +41,10 @@ let checked: { claim: string; founding: Founding } | undefined;
 const isPinned = (ledgerId: string) => (storage.get("ledger") ?? ledgerId) === ledgerId;
 export const isTrusted = (ledgerId: string) => isPinned(ledgerId) && !isWrongKey.peek();
 
-/** The most entries that this browser has ever seen signed. */
-export const longestSeen = (ledgerId: string) =>
-  Number(storage.get(`checkpoint:${ledgerId}`)?.split("\n")[1] ?? 0);
+/** The note of the longest log that this browser has ever seen signed, in any tab. */
+export const newestCheckpoint = (ledgerId: string) => storage.get(`checkpoint:${ledgerId}`);
+
+export const longestSeen = (ledgerId: string) => Number(newestCheckpoint(ledgerId)?.split("\n")[1] ?? 0);
 
 /** Giving an heir's key is following it, as in the terminal. An empty text withdraws the key. */
 export function giveKey(pasted: string): void {
@@ -57,44 +57,38 @@ export function giveKey(pasted: string): void {
   if (heir.value?.key === key) followHeir(heir.value);
 }
 
-export function givePolicy(pasted: string): void {
-  const text = pasted
-    .replace(/\r\n?/g, "\n")
-    .replace(/[\u00a0\ufeff]/g, " ")
-    .trimEnd();
-  if (text) new Policy(text);
-  givenPolicy.set(text || undefined);
-}
-
 /** The key of the ledger that is left would only stand in the way. */
-function leaveFor(key: string | undefined): void {
+function forgetKeyUnless(key: string | undefined): void {
   if (givenKey.text.value !== key) givenKey.set(undefined);
-  startAfresh();
 }
 
 /** The last checkpoint that this browser saw of the ledger that it left for this heir. */
 export const predecessorsCheckpoint = (heirId: string) =>
-  storage.get(`checkpoint:${storage.get(`predecessor:${heirId}`) ?? ""}`);
+  newestCheckpoint(storage.get(`predecessor:${heirId}`) ?? "");
 
 export function trustNewLedger(): void {
-  storage.set("ledger", ledger.value?.id ?? "");
-  leaveFor(ledger.value?.key);
+  chooseForAllTabs(() => {
+    pinnedId.set(ledger.value?.id);
+    forgetKeyUnless(ledger.value?.key);
+  });
 }
 
 export function followHeir(chosen: Heir): void {
-  storage.set(`predecessor:${chosen.id}`, chosen.earlier.id);
-  storage.set(
-    `checkpoint:${chosen.id}`,
-    storage.get(`checkpoint:${chosen.id}`) ?? chosen.succession.checkpoint.note,
-  );
-  pin(chosen);
-  leaveFor(chosen.key);
+  chooseForAllTabs(() => {
+    storage.set(`predecessor:${chosen.id}`, chosen.earlier.id);
+    storage.set(`checkpoint:${chosen.id}`, newestCheckpoint(chosen.id) ?? chosen.succession.checkpoint.note);
+    pin(chosen);
+    forgetKeyUnless(chosen.key);
+  });
 }
 
 /** A genesis's id says all of this by itself, and an heir's does not. */
 function pin({ id, key, genesis, succession }: Founding): void {
   if (succession) storage.set(`heir:${id}`, `${genesis.id} ${key}`);
-  storage.set("ledger", id);
+  batch(() => {
+    pinnedId.set(id);
+    migratePolicy();
+  });
 }
 
 async function asHeir(founding: Founding): Promise<Heir | undefined> {
@@ -102,7 +96,7 @@ async function asHeir(founding: Founding): Promise<Heir | undefined> {
   const id = storage.get("ledger") ?? "";
   const [genesisId = id, key = genesis.key] = storage.get(`heir:${id}`)?.split(" ") ?? [];
   if (!succession || genesisId !== genesis.id) return undefined;
-  const note = storage.get(`checkpoint:${id}`);
+  const note = newestCheckpoint(id);
   const checkpoint = note === undefined ? undefined : await openCheckpoint(note, key);
   const extendsSeen =
     !checkpoint || (await askLog(founding.key, { prefixes: [checkpoint.size] })).beginsWith(checkpoint);
@@ -121,14 +115,9 @@ export async function trustedLedger(): Promise<Founding> {
   else if (heir.value?.id !== founding.id) heir.value = await asHeir(founding);
   ledgerReplaced.value = !isPinned(founding.id) && !heir.value;
   if (!isTrusted(founding.id)) throw new Unfollowed();
+  // The site's data was cleared under an open page, and the address has changed ledgers since.
+  if (trusted.value && trusted.value.id !== founding.id && !isOutdated()) startAfresh();
+  if (isOutdated()) throw new Error("You have chosen what to trust since this page loaded. Load it again.");
   if (trusted.value !== founding) pin(founding);
   return (trusted.value = founding);
-}
-
-/** One choice holds for every tab. */
-export function watchOtherTabs(): void {
-  effect(() => {
-    const stranger = heir.value?.id ?? (ledgerReplaced.value ? ledger.peek()?.id : undefined);
-    if (foreignWrites.value > 0 && stranger && isPinned(stranger)) location.reload();
-  });
 }

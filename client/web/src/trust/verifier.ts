@@ -13,7 +13,8 @@ import { raiseAlarm } from "./alarms";
 import type { EntryClaim, RecordClaim } from "./claims";
 import { allCases, filings, hasLooseEnds, provedSize, pruneCases, type Case } from "./docket";
 import { askConsistentLog, Shorter } from "./history";
-import { isWrongKey, policy, trustedLedger, Unfollowed } from "./identity";
+import { isWrongKey, trustedLedger, Unfollowed } from "./identity";
+import { policy } from "./policies";
 import { resumeReceipts } from "./receipts";
 
 const ROUND_MS = 700;

@@ -1,4 +1,5 @@
 import { followHeir, type Heir } from "../trust/identity";
+import { givenPolicy } from "../trust/policies";
 import { entries } from "../text";
 import { Banner } from "./Banner";
 import { download } from "./files";
@@ -26,7 +27,9 @@ export function HeirNotice({ heir }: { heir: Heir }) {
       </p>
       <p>
         Anyone can make an heir, so get its key by a second channel too, such as from an operator whom you
-        know. Until you follow it, you can look but not move. Your wallet carries over.
+        know. Until you follow it, you can look but not move. Your wallet carries over.{" "}
+        {givenPolicy.value &&
+          "Your policy stays with the old ledger, so no validator counts here until you give one again."}
       </p>
       <p class="row">
         <button onClick={() => followHeir(heir)}>Follow the heir</button>

@@ -1,0 +1,37 @@
+// The player's own policy. Validators sign for one ledger, so each ledger has its own.
+import { computed } from "@preact/signals";
+import { Policy } from "../ledger/policy";
+import { storage, stored } from "../state/storage";
+
+/** The id of the ledger that this browser trusts. */
+export const pinnedId = stored("ledger");
+
+/** Release 2 stored one policy for the address. One that is given before any ledger is met waits there too. */
+const unassigned = stored("policy");
+
+const kept = computed(() => {
+  const id = pinnedId.text.value;
+  return id === undefined ? unassigned : stored(`policy:${id}`);
+});
+
+export const givenPolicy = computed(() => kept.value.text.value);
+export const policy = computed(() => new Policy(givenPolicy.value));
+
+/** An empty text removes it. */
+export function givePolicy(pasted: string): void {
+  const text = pasted
+    .replace(/\r\n?/g, "\n")
+    .replace(/[\u00a0\ufeff]/g, " ")
+    .trimEnd();
+  if (text) new Policy(text);
+  unassigned.set(undefined);
+  kept.value.set(text || undefined);
+}
+
+/** Gives a policy that belongs to no ledger to the trusted one. */
+export function migratePolicy(): void {
+  const [id, text] = [pinnedId.text.peek(), unassigned.text.peek()];
+  if (id === undefined || text === undefined) return;
+  kept.peek().set(text);
+  if (storage.isDurable(`policy:${id}`)) unassigned.set(undefined);
+}
