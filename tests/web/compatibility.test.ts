@@ -70,5 +70,17 @@ scenario(
     assert.equal(await given("Key"), (await stage.node.get<LedgerInfo>("/v1/ledger")).key);
     assert.equal(await given("Policy"), readFileSync(fixture("release-2/trusted.policy"), "utf8").trim());
     await sees(page, "example.net/validator");
+
+    // The policy was the address's, and now belongs to the ledger that was trusted.
+    const { id } = await stage.node.get<LedgerInfo>("/v1/ledger");
+    const policy = await given("Policy");
+    await stage.node.succeed("successor");
+    await sees(page, "Your policy stays with the old ledger");
+    await Promise.all([page.waitForEvent("load"), press(page, "Follow the heir")]);
+    assert.equal(await given("Policy"), "");
+    assert.equal(
+      await page.evaluate((name) => localStorage.getItem(name), `lifeledger:policy:${id}`),
+      policy,
+    );
   },
 );

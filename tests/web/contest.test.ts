@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { accountOf, button, clickCell, follow, press, scenario, sees } from "./support/browser";
+import { accountOf, button, clickCell, follow, holds, press, scenario, sees } from "./support/browser";
 import { spawnOf } from "./support/node";
+import { Proxy } from "./support/proxy";
 
 const FREE = { flags: ["--spawn-cost", "0"] };
 
@@ -39,6 +40,11 @@ scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node,
 
   await saveName(page, "x".repeat(65));
   await sees(page, "A name has at most 64 bytes");
+  for (const blank of ["  ", "\u3164\u200b", "\u2800 \ufffc", "\u{1d159}\ufe0f"]) {
+    await press(page, "Close the message");
+    await saveName(page, blank);
+    await sees(page, "A name needs at least one character that can be seen");
+  }
   await saveName(page, " <i>Tee</i> ");
   await page.getByRole("heading", { name: "Game 2 <i>Tee</i>" }).waitFor();
   await page.locator(".purse").click();
@@ -75,6 +81,35 @@ scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node,
   await sees(visitor, "3 of 3");
   assert.equal(await button(visitor, "Save name").count(), 0);
 });
+
+scenario(
+  "a naming that is too early is signed once more, with the time that the node asks for",
+  { requestsFail: true },
+  async ({ node, open }) => {
+    const link = await Proxy.to(node);
+    const page = await open("/", { via: link });
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+    await page.locator(".purse").click();
+
+    const expected = Date.now() + 100_000;
+    const refusal = JSON.stringify({
+      status: 422,
+      code: "expired",
+      detail: "it was changed later",
+      expected,
+    });
+    link.script = (forward, nth) => (nth === 2 ? Promise.resolve(refusal) : forward());
+    await saveName(page, "Ada");
+    await page.getByRole("heading", { name: "Your account Ada" }).waitFor();
+    assert.equal((JSON.parse(link.posts[2] ?? "") as { time: number }).time, expected);
+
+    link.script = () => Promise.resolve(refusal);
+    await saveName(page, "Bo");
+    await sees(page, "so it was not done");
+    assert.equal(link.posts.length, 5);
+  },
+);
 
 scenario("ranks count on from page to page", FREE, async ({ node, open }) => {
   await node.strangerPlays(Array.from({ length: 15 }, (_, i) => spawnOf(2 ** (i + 2) - 1)));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import type { Page } from "playwright-core";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import type { LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
 import {
   badgeSays,
   follow,
@@ -15,6 +15,7 @@ import {
   type Stage,
 } from "./support/browser";
 import { evolves, TestNode } from "./support/node";
+import { Proxy } from "./support/proxy";
 
 const FAILING = { requestsFail: true };
 
@@ -122,6 +123,36 @@ scenario("a visit that saw the log at that size convicts at once", FAILING, asyn
   await isAlarmed(page, "does not extend the signed log of 3");
   assert.equal((await verifyEvidence(page, stage.node)).verdict, "fork");
 });
+
+scenario(
+  "a move carries the newest checkpoint, and a node that has lost moves says so",
+  FAILING,
+  async ({ node, open }) => {
+    await node.strangerPlays(evolves(1), 2);
+    const link = await Proxy.to(node);
+    const first = await open("/ledger", { via: link });
+    await sees(first, "signed a log of 3 entries");
+    const { checkpoint } = await node.get<Proofs>("/v1/proofs");
+
+    // This tab verifies nothing itself.
+    link.lie = (path, body) => (path.includes("proofs") ? undefined : body);
+    const page = await open("/", { context: first.context(), via: link });
+    const problem = { status: 409, code: "rolled_back", detail: "it has signed a longer log" };
+    for (const answer of [problem, { results: [problem] }]) {
+      link.script = () => Promise.resolve(JSON.stringify(answer));
+      await page.reload();
+      await press(page, "Evolve");
+      await sees(page, /Failed: This node has lost moves that it had signed.*This move was not made/);
+    }
+    assert.deepEqual(link.checkpoints, Array(2).fill(Buffer.from(checkpoint).toString("base64")));
+
+    const newcomer = await open("/", { via: link });
+    link.script = (forward) => forward();
+    await press(newcomer, "Evolve");
+    await holds(newcomer, "1 token");
+    assert.deepEqual(link.checkpoints.slice(2), [undefined]);
+  },
+);
 
 scenario("a replica plays like any node, and says why it has stopped", FAILING, async ({ node, open }) => {
   const rollBack = await node.snapshot();

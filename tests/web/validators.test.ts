@@ -5,7 +5,17 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { SigningKey } from "../../client/web/src/ledger/keys";
 import type { LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
-import { badgeSays, follow, holds, isAlarmed, press, save, scenario, sees } from "./support/browser";
+import {
+  accountOf,
+  badgeSays,
+  follow,
+  holds,
+  isAlarmed,
+  press,
+  save,
+  scenario,
+  sees,
+} from "./support/browser";
 import { vectorFile } from "./support/vectors";
 
 const { verifier_key: OTHER_KEY, cosigner_seeds: SEEDS } = JSON.parse(
@@ -73,6 +83,9 @@ scenario(
     await give(page, "Policy", policyOf(3));
     await badgeSays(page, "Policy not met");
     await sees(page, "It has 2 of the 3 that “validators” needs, and lacks v2.");
+    await follow(page, "Infinite");
+    await save(page, "Save a proof");
+    await sees(page, "Its seal does not meet your policy");
     await give(page, "Policy", `\ufeff${policyOf(2).replaceAll("\n", " \r\n")}`);
     await badgeSays(page, "Verified");
     await page.reload();
@@ -84,15 +97,31 @@ scenario(
     await page.locator(".caption").getByRole("img", { name: "Not yet proved" }).waitFor();
     await badgeSays(page, "Seal is behind");
     await sees(page, "it covers 1 of 2 entries");
+    const short = (await accountOf(page)).slice(0, 6);
+    const behind = "after the first 1 entry. The seal is behind: the log has 2 entries";
+    for (const [address, name, words] of [
+      ["/account", "Save a proof", `account ${short} held 0 tokens and 0 credits ${behind}`],
+      ["/tokens/2", "Save a proof", `there was no token 2 ${behind}`],
+      ["/entries/1", "Save the proof", "entry 1 is in a signed log of 2 entries. No seal covers it yet"],
+      ["/", "Save a proof", `Infinite was at generation 1 ${behind}`],
+    ] as const) {
+      await page.goto(address);
+      await save(page, name);
+      await sees(page, `The file proves that ${words}`);
+    }
     await sealAll();
     await badgeSays(page, "Verified");
     assert.equal(await page.locator(".proof.open, .banner").count(), 0);
 
-    for (const [address, name] of [
-      ["/", "Save a proof"],
-      ["/account", "Save a proof"],
-      ["/tokens/2", "Save a proof"],
-      ["/entries/1", "Save the proof"],
+    for (const [address, name, words] of [
+      ["/", "Save a proof", "Infinite was at generation 2 after the first 2 entries"],
+      ["/account", "Save a proof", `account ${short} held 1 token and 0 credits after the first 2 entries`],
+      [
+        "/tokens/2",
+        "Save a proof",
+        `token 2 was unused and belonged to account ${short} after the first 2 entries`,
+      ],
+      ["/entries/1", "Save the proof", "entry 1 is in a signed log of 2 entries"],
     ] as const) {
       await page.goto(address);
       await badgeSays(page, "Verified");
@@ -105,6 +134,7 @@ scenario(
         policy,
       );
       assert.deepEqual([ok, validated], [true, true], address);
+      await page.getByText(`The file proves that ${words}.`, { exact: true }).waitFor();
     }
 
     await page.clock.setFixedTime(Date.now() + 3_600_000);

@@ -15,7 +15,7 @@ import { me } from "./state/wallet";
 import { Header } from "./ui/Header";
 import { Missing } from "./ui/Missing";
 import { Banners, Toast } from "./ui/Notices";
-import { Failure } from "./ui/parts";
+import { Waiting } from "./ui/parts";
 
 const SECOND_TRY_MS = 3000;
 
@@ -65,7 +65,7 @@ function Guarded({ path }: { path: string }) {
     return () => clearTimeout(timer);
   }, [error, reset]);
   return error ? (
-    <Failure>The node sent something that this page cannot show.</Failure>
+    <Waiting error="The node sent something that this page cannot show." />
   ) : (
     <Page path={path} />
   );

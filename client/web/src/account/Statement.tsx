@@ -1,11 +1,11 @@
 // All that an account has done or been sent, newest first.
-import { api } from "../ledger/api";
 import { concerns, effectOn, NOTHING_HELD } from "../ledger/holdings";
 import type { Account, StatementLine } from "../ledger/types";
 import { ledger } from "../state/connection";
 import { placeOf } from "../state/router";
 import { count } from "../text";
 import { accountClaim } from "../trust/claims";
+import { movesOf, statementOf } from "../trust/lists";
 import { Feed, Row } from "../ui/Feed";
 import { Paged, type Shown } from "../ui/Paged";
 import { Card, Segments, Waiting } from "../ui/parts";
@@ -21,29 +21,18 @@ export function Activity({ account }: { account: string }) {
       aside={<Segments label="Which entries" choices={VIEWS} chosen={view} onChoose={setView} />}
     >
       {view === "moves" ? (
-        <Paged
-          pageAt={(cursor) => api.transactions(account, { cursor, limit: 10 })}
-          followMs={1000}
-          empty="No moves yet."
-        >
+        <Paged pageAt={movesOf(account)} followMs={1000} empty="No moves yet.">
           {(records) => (
             <Feed records={records} belongs={({ transaction }) => transaction.sender === account} />
           )}
         </Paged>
       ) : (
         <Paged
-          pageAt={(cursor) => api.statement(account, { cursor, limit: 10 })}
+          pageAt={statementOf(account)}
           followMs={1000}
           empty="Nothing has been sealed for this account yet."
         >
-          {(lines, shown) => (
-            <>
-              <Statement account={account} lines={lines} {...shown} />
-              <small>
-                Earlier balances are worked back from the newest, and hold if the node has left no row out.
-              </small>
-            </>
-          )}
+          {(lines, shown) => <Statement account={account} lines={lines} {...shown} />}
         </Paged>
       )}
     </Card>

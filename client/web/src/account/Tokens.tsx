@@ -1,20 +1,17 @@
-import { useMemo } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
-import { frameOf } from "../game/frame";
-import { api } from "../ledger/api";
-import type { Generation, Revival, Token } from "../ledger/types";
-import { useRead } from "../state/reads";
+import type { Revival, Token } from "../ledger/types";
 import { paths, placeOf } from "../state/router";
 import { number, parseWhole } from "../text";
 import { tokenClaims } from "../trust/claims";
+import { tokensOf } from "../trust/lists";
 import { Paged } from "../ui/Paged";
 import { Card, Form, Segments } from "../ui/parts";
 import { Proof } from "../ui/Proof";
+import { Picture, usePictures } from "./Picture";
 
 export function Tokens({ account }: { account: string }) {
   const [which, setWhich] = placeOf<"all" | "unused">("tokens", "all");
   const [from, setFrom] = placeOf<string | undefined>("first token", undefined);
-  const unused = which === "unused" || undefined;
+  const unused = which === "unused";
   function jump(field: (name: string) => string) {
     const typed = field("from").replace(/[\s,#]/g, "");
     if (typed && parseWhole(typed) === undefined) throw new Error("A token’s number is a whole number.");
@@ -43,16 +40,9 @@ export function Tokens({ account }: { account: string }) {
         />
         <button>Go</button>
       </Form>
-      <Paged
-        pageAt={(cursor = from) => api.tokens(account, { cursor, unused, limit: 12 })}
-        followMs={1000}
-        empty={none}
-      >
+      <Paged pageAt={tokensOf(account, unused, from)} followMs={1000} empty={none}>
         {(tokens, { readAt }) => (
-          <Tiles
-            tokens={[...new Map(tokens.map((held) => [held.token, { ...held, owner: account }])).values()]}
-            readAt={readAt}
-          />
+          <Tiles tokens={tokens.map((held) => ({ ...held, owner: account }))} readAt={readAt} />
         )}
       </Paged>
     </Card>
@@ -60,14 +50,13 @@ export function Tokens({ account }: { account: string }) {
 }
 
 function Tiles({ tokens, readAt }: { tokens: Token[]; readAt: number }) {
-  const ids = tokens.map(({ token }) => token);
-  const pictures = useRead(api.generationsAt("infinite", ids)).value;
+  const pictures = usePictures(tokens.map(({ token }) => token));
   return (
     <ul class="tiles small">
       {tokens.map((held) => (
         <li key={held.token}>
           <a href={paths.token(held.token)}>
-            <Picture of={pictures?.find(({ generation }) => generation === held.token)} />
+            <Picture frame={pictures.frames.get(held.token)} readAt={pictures.readAt} />
             <strong>Token {held.token}</strong>
           </a>
           <small>
@@ -76,18 +65,6 @@ function Tiles({ tokens, readAt }: { tokens: Token[]; readAt: number }) {
         </li>
       ))}
     </ul>
-  );
-}
-
-/** A token's id is the generation that its minting made, and that generation is its picture. */
-export function Picture({ of }: { of?: Generation }) {
-  const frame = useMemo(() => of && frameOf("infinite", of), [of]);
-  if (!frame) return <span class="thumbnail" />;
-  return (
-    <span class="marked">
-      <Thumbnail board={frame.board} revived={frame.revived} label={`Generation ${frame.generation}`} />
-      <Proof claims={frame.claims} />
-    </span>
   );
 }
 

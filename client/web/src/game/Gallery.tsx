@@ -1,12 +1,12 @@
 import { useMemo } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
-import { api } from "../ledger/api";
 import { boardOf } from "../ledger/rows";
 import type { Game } from "../ledger/types";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, number } from "../text";
 import { gameClaim } from "../trust/claims";
+import { gamesOf } from "../trust/lists";
 import { GameTitle } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { Player } from "../ui/parts";
@@ -19,7 +19,7 @@ const AWAIT_FATE_MS = 3000;
 export function Gallery({ owner, empty }: { owner?: string; empty: string }) {
   return (
     <Paged
-      pageAt={(cursor) => api.games({ owner, cursor, limit: 24 })}
+      pageAt={gamesOf(owner)}
       followMs={2000}
       repeatMs={({ items }) => items.some(({ fate }) => !fate) && AWAIT_FATE_MS}
       empty={empty}
@@ -37,10 +37,7 @@ export function Gallery({ owner, empty }: { owner?: string; empty: string }) {
 
 function Tile({ game, owner, readAt }: { game: Game; owner?: string; readAt: number }) {
   const board = useMemo(() => boardOf(game.rows), [game.rows]);
-  const claim = useMemo(
-    () => gameClaim({ ...game, owner: owner ?? game.owner }, board),
-    [game, owner, board],
-  );
+  const claim = useMemo(() => gameClaim(game, board), [game, board]);
   const population = board.population();
   return (
     <li class={population === 0 ? "faded" : undefined}>
@@ -50,7 +47,7 @@ function Tile({ game, owner, readAt }: { game: Game; owner?: string; readAt: num
           <strong>
             <GameTitle game={game.game} />
           </strong>
-          {(owner ?? game.owner) === me.value && <span class="tag">Yours</span>}
+          {game.owner === me.value && <span class="tag">Yours</span>}
           {game.copy_of !== null && <span class="tag">Copy</span>}
           {population === 0 && <span class="tag revived">Extinct</span>}
         </span>

@@ -9,7 +9,7 @@ import { step } from "../life/step";
 import { useRead } from "../state/reads";
 import { gameName } from "../text";
 import { gameClaim, startClaim } from "../trust/claims";
-import { Proof } from "../ui/Proof";
+import { Proof, useUnanswered } from "../ui/Proof";
 
 const FRAME_MS = 100;
 /** How long the final cycle is shown before the game starts over. */
@@ -25,6 +25,7 @@ export function Replay({ listed, moving, readAt }: { listed: Game; moving: boole
     () => [gameClaim(listed, now), ...(start ? [startClaim(listed.game, start)] : [])],
     [listed, now, start],
   );
+  useUnanswered(!start);
   const [shown, setShown] = useState<{ board: Board; previous?: Board; age: number }>();
   const end = (fate?.lifespan ?? Infinity) + Math.max(AFTERLIFE_GENERATIONS, fate?.period ?? 0);
 

@@ -6,7 +6,7 @@ import type { Board, Cell } from "../life/board";
 import { ruleText, type Rule } from "../life/rule";
 import { step } from "../life/step";
 import { gameName, number } from "../text";
-import { hasLine, makes, type EntryClaim } from "../trust/claims";
+import { hasLine, makes, rangeClaims, type Claim } from "../trust/claims";
 
 export const stepsChecked = signal(0);
 
@@ -18,7 +18,7 @@ export interface Frame {
   revived: Cell[];
   evolvedBy: string | null;
   entry: number;
-  claims: EntryClaim[];
+  claims: Claim[];
 }
 
 /** With the generation before and the game's rule, it also claims to be one step on. */
@@ -33,7 +33,7 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
   const said = [what, boardHash(evolved), entry, evolvedBy].join();
   const isSender = (text: string) =>
     generation > firstGeneration(game) ? hasLine(text, `sender ${String(evolvedBy)}`) : !evolvedBy;
-  const claims: EntryClaim[] = [
+  const claims: Claim[] = [
     {
       key: said,
       what,
@@ -65,4 +65,30 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
     });
   }
   return { generation, board, previous, revived, evolvedBy, entry, claims };
+}
+
+/**
+ * A generation that has a next one, and so claims to have all its revived cells. The next step shows most that are
+ * left out. One that dies without a trace shows only in the entries up to that step.
+ */
+export function pastFrameOf(
+  game: GameId,
+  [before, served, after]: [Generation | undefined, Generation, Generation],
+  rule: Rule,
+): Frame {
+  const frame = frameOf(game, served, before, rule);
+  const claims = [...frame.claims, ...frameOf(game, after, served, rule).claims];
+  const { generation, board } = frame;
+  // Only Infinite takes revivals, and no token exists in its first generation.
+  if (game !== "infinite" || generation === firstGeneration(game)) return { ...frame, claims };
+
+  const start = `revived ${generation} `;
+  const line = start + boardHash(board);
+  const from = Math.min(served.revived.at(-1)?.entry ?? served.entry, after.entry);
+  const isFinal = rangeClaims([[from, after.entry]], {
+    key: `last ${line}`,
+    what: `generation ${number(generation)} of Infinite`,
+    holds: (text) => (text.split("\n").findLast((each) => each.startsWith(start)) ?? line) === line,
+  });
+  return { ...frame, claims: [...claims, ...isFinal] };
 }

@@ -5,7 +5,7 @@ import { api } from "../ledger/api";
 import { clamp } from "../life/board";
 import { useRead } from "../state/reads";
 import { paths, replaceAddress, route } from "../state/router";
-import { frameOf, type Frame } from "./frame";
+import { pastFrameOf, type Frame } from "./frame";
 import type { LiveGame } from "./use-game";
 
 const SCRUB_SETTLE_MS = 40;
@@ -52,10 +52,7 @@ export function usePlayback(game: LiveGame, linked: number | undefined): Playbac
   const past = useMemo(() => {
     const at = chunk?.findIndex(({ generation }) => generation === position) ?? -1;
     const [before, served, after] = [chunk?.[at - 1], chunk?.[at], chunk?.[at + 1]];
-    if (!served || after?.generation !== served.generation + 1) return undefined;
-    // Only the next step shows whether a revived cell has been left out.
-    const frame = frameOf(id, served, before, rule);
-    return { ...frame, claims: [...frame.claims, ...frameOf(id, after, served, rule).claims] };
+    return served && after && pastFrameOf(id, [before, served, after], rule);
   }, [id, chunk, position, rule]);
   const shown = useRef<Frame>();
   shown.current = isPast ? (past ?? shown.current) : head;
@@ -86,7 +83,7 @@ export function usePlayback(game: LiveGame, linked: number | undefined): Playbac
     frame: shown.current,
     isLoading,
     isMissing: position !== undefined && !isPast && position !== head.generation,
-    error: chunk && isLoading ? "The node left that generation out." : error,
+    error,
     playing,
     speed,
     seek: (generation) => goTo(generation),

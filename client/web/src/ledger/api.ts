@@ -1,7 +1,10 @@
 import { base64, utf8 } from "@scure/base";
+import { gameName } from "../text";
 import { isRefusal, Refusal, request, urlOf, type Query } from "./http";
+import { idOf, signedText } from "./transaction";
 import type * as Json from "./types";
 import type { EntryRecord, Game, GameId, Generation } from "./types";
+import { wrongAnswer } from "./violation";
 
 /** Something to read from the node. Two with one key give the same. */
 export interface Resource<T> {
@@ -32,6 +35,20 @@ const optional = <T>({ key, load }: Resource<T>): Resource<T | null> => ({
     }),
 });
 
+/** Refuses an answer that is not to the question, which no proof of its content would show. */
+const answering = <T>(
+  { key, load }: Resource<T>,
+  question: string,
+  fits: (answer: T) => boolean,
+): Resource<T> => ({
+  key,
+  load: async (signal) => {
+    const answer = await load(signal);
+    if (!fits(answer)) throw wrongAnswer(question);
+    return answer;
+  },
+});
+
 function list<T>(path: string, field: string, query: Query): Resource<Page<T>> {
   const { key, load } = get<Record<string, unknown>>(path, query);
   return {
@@ -57,6 +74,23 @@ function generations(game: GameId, query: Query, most: number): Resource<Generat
         items.push(...page.items);
       }
       return items;
+    },
+  };
+}
+
+/** Gives exactly those asked for. A node that lags may lack the last of them, which is no lie. */
+function chosenGenerations(game: GameId, query: Query, chosen: number[]): Resource<Generation[]> {
+  const { key, load } = answering(
+    generations(game, query, chosen.length),
+    `generations of ${gameName(game)}`,
+    (served) => served.every(({ generation }, i) => generation === chosen[i]),
+  );
+  return {
+    key,
+    load: async (signal) => {
+      const served = await load(signal);
+      if (served.length < chosen.length) throw new Error("The node left a generation out.");
+      return served;
     },
   };
 }
@@ -99,15 +133,29 @@ export const api = {
 
   entry: (index: number) => optional(get<{ text: string } & Partial<EntryRecord>>(`/v1/entries/${index}`)),
   entries: (query: Paging & { game?: GameId }) => list<EntryRecord>("/v1/entries", "entries", query),
-  transaction: (id: string) => optional(get<EntryRecord>(`/v1/transactions/${id}`)),
+  transaction: (id: string) =>
+    optional(
+      answering(
+        get<EntryRecord>(`/v1/transactions/${id}`),
+        `transaction ${id.slice(0, 6)}`,
+        (record) => record.id === id && idOf(signedText(record.transaction)) === id,
+      ),
+    ),
 
   game: (game: GameId) => optional(get<Game>(`/v1/games/${game}`)),
   games: (query: Paging & { owner?: string; start?: string; sort?: string; rule?: string }) =>
-    list<Game>("/v1/games", "games", query),
+    answering(list<Game>("/v1/games", "games", query), "a list of games", ({ items }) =>
+      items.every(({ rule, owner }) => rule === (query.rule ?? rule) && owner === (query.owner ?? owner)),
+    ),
   /** Newest first. */
   latestGenerations: (game: GameId, latest: number) => optional(generations(game, { latest }, latest)),
-  generations: (game: GameId, from: number, to: number) => generations(game, { from, to }, to - from + 1),
-  generationsAt: (game: GameId, at: number[]) => generations(game, { at: at.join() }, at.length),
+  generations: (game: GameId, from: number, to: number) =>
+    chosenGenerations(
+      game,
+      { from, to },
+      Array.from({ length: to - from + 1 }, (_, i) => from + i),
+    ),
+  generationsAt: (game: GameId, at: number[]) => chosenGenerations(game, { at: at.join() }, at),
   populations: (game: GameId, limit: number) =>
     get<Json.Populations>(`/v1/games/${game}/populations`, { limit }),
 
@@ -123,11 +171,20 @@ export const api = {
   namesStarting: (start: string) =>
     get<{ names: { account: string; game: number | null }[] }>("/v1/names/search", { start }),
 
-  accountsStarting: (start: string) => get<{ accounts: string[] }>("/v1/accounts", { start }),
+  accountsStarting: (start: string) =>
+    answering(
+      get<{ accounts: string[] }>("/v1/accounts", { start }),
+      `accounts that start with ${start}`,
+      ({ accounts }) => accounts.every((account) => account.startsWith(start)),
+    ),
   account: (account: string) => get<Json.Account>(`/v1/accounts/${account}`),
   token: (token: number) => optional(get<Json.Token>(`/v1/tokens/${token}`)),
   tokens: (account: string, query: Paging & { unused?: true }) =>
-    list<Json.Token>(`/v1/accounts/${account}/tokens`, "tokens", query),
+    answering(
+      list<Json.Token>(`/v1/accounts/${account}/tokens`, "tokens", query),
+      "an account’s unused tokens",
+      ({ items }) => !query.unused || items.every(({ used }) => !used),
+    ),
   transactions: (account: string, query: Paging) =>
     list<EntryRecord>(`/v1/accounts/${account}/transactions`, "transactions", query),
   statement: (account: string, query: Paging) =>

@@ -93,7 +93,7 @@ export class SignedLog {
   record(about: string, seal: Seal): SealedRecord | undefined {
     const text = this.reply.records[this.asked.records?.indexOf(about) ?? -1];
     if (text === undefined) return undefined;
-    const name = `${about.replace(" ", "-").slice(0, 24)}.proof`;
+    const name = `${about.replace(" ", "-").slice(0, 24)}-at-${seal.checkpoint.size}.proof`;
     return { fields: provedRecord(text, about, seal), proof: { name, text: text + seal.text } };
   }
 }

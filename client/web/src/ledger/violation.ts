@@ -4,6 +4,9 @@ export interface Exhibit {
   text: string;
 }
 
+export const wrongAnswer = (question: string) =>
+  new Violation(`The node was asked for ${question}, and answered with something else.`);
+
 /** The node said something that cannot be true. Unlike a failed request, trying again does not mend it. */
 export class Violation extends Error {
   constructor(

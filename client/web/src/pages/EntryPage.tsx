@@ -1,21 +1,18 @@
 import { api } from "../ledger/api";
-import { openProof } from "../ledger/proof";
 import type { EntryRecord } from "../ledger/types";
-import { ledger, logSize } from "../state/connection";
+import { logSize } from "../state/connection";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
-import { attempt } from "../state/toasts";
 import { number } from "../text";
 import { rowClaim, textClaim } from "../trust/claims";
-import { trustedLedger } from "../trust/identity";
+import { proveEntry } from "../trust/saved-proofs";
 import { findings } from "../trust/verifier";
 import { Deeds } from "../ui/Feed";
-import { download } from "../ui/files";
 import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Missing } from "../ui/Missing";
 import { Card, Failure, Player, Waiting } from "../ui/parts";
-import { useProof } from "../ui/Proof";
+import { saveProof, useProof } from "../ui/Proof";
 
 export function EntryPage({ index }: { index: number }) {
   const { value: entry, error } = useRead(api.entry(index), { followMs: 5000 });
@@ -76,13 +73,6 @@ export function EntryPage({ index }: { index: number }) {
   );
 }
 
-/** Under the seal where that covers it, since only that checkpoint has the validators' signatures. */
-async function saveProof(index: number, text: string): Promise<void> {
-  const file = await api.proof(index, index < (ledger.value?.sealed ?? 0)).load();
-  await openProof(file, index, text, (await trustedLedger()).key);
-  download(`entry-${index}.tlog-proof`, file);
-}
-
 function ProofCard({ index, text, record }: { index: number; text: string; record?: EntryRecord }) {
   const status = useProof([textClaim(index, text), ...(record ? [rowClaim(record)] : [])]);
   return (
@@ -95,7 +85,7 @@ function ProofCard({ index, text, record }: { index: number; text: string; recor
       {status === "open" && <p class="quiet">Not yet proved to be in a sealed log.</p>}
       {status === "false" && <Failure>This is not what the signed log holds.</Failure>}
       <div class="row">
-        <button onClick={() => attempt(() => saveProof(index, text))}>Save the proof</button>
+        <button onClick={() => saveProof(() => proveEntry(index, text))}>Save the proof</button>
         <small>
           Anyone can check it offline with <code>lifeledger verify</code>.
         </small>

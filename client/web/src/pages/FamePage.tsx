@@ -10,6 +10,7 @@ import { useTitle } from "../ui/hooks";
 import { GameTitle } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { Player, Segments } from "../ui/parts";
+import { Mark } from "../ui/Proof";
 
 /** Scores change a moment after the log does, so its news is not enough. */
 const PACE = { followMs: 3000, repeatMs: () => 10_000 };
@@ -47,8 +48,7 @@ export function FamePage() {
           <h1>Hall of fame</h1>
           <p class="quiet">
             A start’s lifespan is how long it runs before it falls into its final cycle. Whoever spawned it
-            first has the credit: shifted, turned and mirrored copies are left out. Scores and ranks are the
-            node’s word.
+            first has the credit: shifted, turned and mirrored copies are left out.
           </p>
         </div>
       </div>
@@ -86,6 +86,9 @@ export function FamePage() {
       </div>
       {unscored > 0 && <small>The node has yet to score {count(unscored, "game")}.</small>}
       {ofPlayers ? <Players sort={sort} rule={rule} /> : <Games sort={sort} rule={rule} moving={moving} />}
+      <small class="completeness">
+        Scores, ranks and that nothing is left out are only the node’s word. <Mark status="unprovable" />
+      </small>
     </div>
   );
 }

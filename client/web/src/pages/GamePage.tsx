@@ -14,7 +14,6 @@ import { Timeline } from "../game/Timeline";
 import { useGame, type LiveGame } from "../game/use-game";
 import { usePlayback } from "../game/use-playback";
 import { encodeDraft } from "../lab/link";
-import { api } from "../ledger/api";
 import type { GameId } from "../ledger/types";
 import { moves } from "../state/moves";
 import { useRead } from "../state/reads";
@@ -22,13 +21,14 @@ import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, gameName, number } from "../text";
 import { gameClaim, spawningClaim } from "../trust/claims";
+import { latestMovesIn } from "../trust/lists";
 import { Feed } from "../ui/Feed";
 import { useTitle } from "../ui/hooks";
 import { Missing } from "../ui/Missing";
 import { GameTitle } from "../ui/Name";
 import { NameForm } from "../ui/NameForm";
 import { Card, Empty, Failure, Player, Stats, Waiting } from "../ui/parts";
-import { Proof, SaveProof } from "../ui/Proof";
+import { ListProof, Proof, SaveProof } from "../ui/Proof";
 import { BackupReminder } from "../ui/Wallet";
 
 export function GamePage({ id, generation }: { id: GameId; generation?: number }) {
@@ -125,7 +125,7 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
 }
 
 function Moves({ id }: { id: GameId }) {
-  const { value: page, error } = useRead(api.entries({ game: id, limit: 12 }), { followMs: 1000 });
+  const { value: page, error, readAt } = useRead(latestMovesIn(id), { followMs: 1000 });
   const own = moves.value.filter(({ calls }) =>
     calls.some((call) =>
       "game" in call ? call.game === id : id === "infinite" && call.call === "give_life",
@@ -140,6 +140,7 @@ function Moves({ id }: { id: GameId }) {
       />
       {!page && <Waiting error={error} />}
       {page?.items.length === 0 && own.length === 0 && <Empty>No moves yet. Make the first.</Empty>}
+      {page?.claims && <ListProof claims={page.claims} readAt={readAt} />}
     </Card>
   );
 }

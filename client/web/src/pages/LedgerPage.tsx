@@ -1,8 +1,9 @@
-import { api } from "../ledger/api";
-import { ledger, logSize } from "../state/connection";
+import { ledger } from "../state/connection";
 import { paths } from "../state/router";
 import { number } from "../text";
 import { predecessorsCheckpoint, trusted } from "../trust/identity";
+import { allEntries } from "../trust/lists";
+import { findings } from "../trust/verifier";
 import { Checks } from "../ui/Checks";
 import { Feed } from "../ui/Feed";
 import { download } from "../ui/files";
@@ -24,11 +25,7 @@ export function LedgerPage() {
       </div>
       <div class="columns entries">
         <Card title="Entries" aside={<Extent />}>
-          <Paged
-            pageAt={(cursor) => api.entries({ cursor, limit: 20 })}
-            followMs={1000}
-            empty="Nobody has moved yet."
-          >
+          <Paged pageAt={allEntries} followMs={1000} empty="Nobody has moved yet.">
             {(records) => <Feed records={records} />}
           </Paged>
         </Card>
@@ -41,10 +38,12 @@ export function LedgerPage() {
   );
 }
 
+/** The size is the signed one, not the one that the node merely reports. */
 const Extent = () =>
-  logSize.value > 0 && (
+  findings.value &&
+  trusted.value?.id === ledger.value?.id && (
     <small>
-      {number(logSize.value)}, from the <a href={paths.entry(0)}>genesis</a> on
+      {number(findings.value.checkpoint.size)}, from the <a href={paths.entry(0)}>genesis</a> on
     </small>
   );
 

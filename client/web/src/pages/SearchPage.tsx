@@ -3,9 +3,11 @@ import { api } from "../ledger/api";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { gameName, isHash, number, parseWhole, pastedHex, quote } from "../text";
+import { absenceClaim, accountClaim, logSizeClaim, rowClaim, UNPROVABLE, type Claim } from "../trust/claims";
 import { useTitle } from "../ui/hooks";
 import { Name } from "../ui/Name";
 import { Card, Empty, Waiting } from "../ui/parts";
+import { ListProof } from "../ui/Proof";
 import { SearchBox } from "../ui/SearchBox";
 
 interface Match {
@@ -13,6 +15,12 @@ interface Match {
   words: string;
   /** Whose name goes after the words. */
   named?: string | number;
+}
+
+interface Found {
+  matches: Match[];
+  /** That they answer the search, and that nothing else does. */
+  claims: Claim[];
 }
 
 const NUMBERED = /^(entry|game|token)?\s*(#)?\s*(\d[\d,\s]*)$/i;
@@ -26,17 +34,22 @@ const ofAccount = (account: string): Match => ({
 });
 
 /** Ids and accounts look alike. Asking for an account never fails, so it is tried first. */
-async function findByHash(hash: string): Promise<Match[]> {
-  const { nonce, tokens, credits } = await api.account(hash).load();
-  if (nonce + tokens + credits > 0) return [ofAccount(hash)];
+async function findByHash(hash: string): Promise<Found> {
+  const held = await api.account(hash).load();
+  const ofHoldings = accountClaim(hash, held);
+  if (held.nonce + held.tokens + held.credits > 0)
+    return { matches: [ofAccount(hash)], claims: [ofHoldings] };
   const record = await api.transaction(hash).load();
-  return record ? [ofEntry(record.index)] : [];
+  // No seal has the ids of transactions, so nothing proves that one is absent.
+  return record
+    ? { matches: [ofEntry(record.index)], claims: [rowClaim(record)] }
+    : { matches: [], claims: [ofHoldings, UNPROVABLE] };
 }
 
-async function findByNumber(query: string): Promise<Match[]> {
+async function findByNumber(query: string): Promise<Found> {
   const [, word, hash, digits = ""] = NUMBERED.exec(query) ?? [];
   const n = parseWhole(digits.replace(/[,\s]|^0+(?=\d)/g, ""));
-  if (n === undefined) return [];
+  if (n === undefined) return { matches: [], claims: [] };
   const isAsked = (kind: string) => (word?.toLowerCase() ?? (hash ? "entry" : kind)) === kind;
   const [{ size, games }, [newest] = []] = await Promise.all([
     api.ledger.load(),
@@ -47,11 +60,20 @@ async function findByNumber(query: string): Promise<Match[]> {
   ]);
   // Each generation of Infinite after its first has minted a token.
   const isToken = n > 1 && n <= (newest?.generation ?? 0);
-  return [
-    isAsked("game") && n < games && ofGame(n),
-    isAsked("token") && isToken && { href: paths.token(n), words: `Token ${n}` },
-    isAsked("entry") && n < size && ofEntry(n),
-  ].filter((match) => match !== false);
+  const asked = [
+    { kind: "game", exists: n < games, match: ofGame(n), absence: absenceClaim(`game ${n}`) },
+    {
+      kind: "token",
+      exists: isToken,
+      match: { href: paths.token(n), words: `Token ${n}` },
+      absence: absenceClaim(`token ${n}`),
+    },
+    { kind: "entry", exists: n < size, match: ofEntry(n), absence: logSizeClaim(size) },
+  ].filter(({ kind }) => isAsked(kind));
+  return {
+    matches: asked.flatMap(({ exists, match }) => (exists ? [match] : [])),
+    claims: asked.flatMap(({ exists, absence }) => (exists ? [] : [absence])),
+  };
 }
 
 /** As the app shows an account: by its first six digits. */
@@ -62,7 +84,7 @@ async function findByShortAccount(query: string): Promise<Match[]> {
     : [];
 }
 
-async function find(query: string): Promise<Match[]> {
+async function find(query: string): Promise<Found> {
   if (isHash(pastedHex(query))) return findByHash(pastedHex(query));
   const [numbered, accounts, { names }] = await Promise.all([
     findByNumber(query),
@@ -73,11 +95,12 @@ async function find(query: string): Promise<Match[]> {
     ? [{ href: paths.game("infinite"), words: "Infinite" }]
     : [];
   const named = names.map(({ account, game }) => (game === null ? ofAccount(account) : ofGame(game)));
-  return [
-    ...new Map(
-      [...infinite, ...numbered, ...accounts, ...named].map((match) => [match.href, match]),
-    ).values(),
-  ];
+  const all = [...infinite, ...numbered.matches, ...accounts, ...named];
+  return {
+    matches: [...new Map(all.map((match) => [match.href, match])).values()],
+    // Names are in no seal, and a seal cannot list accounts by their start.
+    claims: [...numbered.claims, UNPROVABLE],
+  };
 }
 
 function whyNothing(query: string): string {
@@ -91,7 +114,8 @@ function whyNothing(query: string): string {
 export function SearchPage() {
   const query = new URLSearchParams(route.value.fragment).get("q")?.trim().slice(0, 200) ?? "";
   const search = query ? { key: `search ${query}`, load: () => find(query) } : undefined;
-  const { value: matches, error } = useRead(search, { followMs: 10_000 });
+  const { value: found, error, readAt } = useRead(search, { followMs: 3000 });
+  const matches = found?.matches;
   const only = matches?.length === 1 ? matches[0]?.href : undefined;
   useTitle("Search");
   useLayoutEffect(() => {
@@ -119,6 +143,7 @@ export function SearchPage() {
               </li>
             ))}
           </ul>
+          {found && <ListProof claims={found.claims} readAt={readAt} />}
         </Card>
       )}
     </div>

@@ -1,4 +1,5 @@
-import { Picture, Use } from "../account/Tokens";
+import { Picture, usePictures } from "../account/Picture";
+import { Use } from "../account/Tokens";
 import { api } from "../ledger/api";
 import type { Token } from "../ledger/types";
 import { useRead } from "../state/reads";
@@ -32,13 +33,12 @@ export function TokenPage({ id }: { id: number }) {
 
 function Facts({ token, readAt }: { token: Token; readAt: number }) {
   const id = token.token;
-  const minting = useRead(api.generationsAt("infinite", [id])).value?.find(
-    ({ generation }) => generation === id,
-  );
+  const pictures = usePictures([id]);
+  const minting = pictures.frames.get(id);
   return (
     <Card title="About" aside={<SaveProof about={`token ${id}`} />}>
       <div class="pictured">
-        <Picture of={minting} />
+        <Picture frame={minting} readAt={pictures.readAt} />
         <dl class="facts">
           <dt>Owner</dt>
           <dd>
@@ -49,7 +49,7 @@ function Facts({ token, readAt }: { token: Token; readAt: number }) {
             <Use used={token.used} />
           </dd>
           <dt>Minted by</dt>
-          <dd>{minting?.evolved_by && <Player account={minting.evolved_by} />}</dd>
+          <dd>{minting?.evolvedBy && <Player account={minting.evolvedBy} />}</dd>
           <dt>Minted in</dt>
           <dd>
             <a href={paths.generation("infinite", id)}>generation {number(id)}</a>

@@ -45,9 +45,9 @@ function Meaning() {
           : "No validator of yours has signed it, so the operator could seal a lie. It would be a signed lie, which any audit exposes. To rely on more than its word, give a policy. Its signature has no time either, so the time above is when this browser last asked."}
       </p>
       <small>
-        Not in any seal, and so only the node’s word: names, scores and ranks, the population graph, counts
-        such as a game’s players, and that a list leaves nothing out. The node also serves this app, so the
-        surest check is the <code>lifeledger</code> command.
+        Not in any seal, and so only the node’s word: names, scores and ranks, the population graph, and
+        counts such as a game’s players. Each list says below it whether it is proved to leave nothing out.
+        The node also serves this app, so the surest check is the <code>lifeledger</code> command.
       </small>
     </Card>
   );

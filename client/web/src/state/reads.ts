@@ -4,7 +4,9 @@ import { effect } from "@preact/signals";
 import { QueryClient, QueryObserver, type Query } from "@tanstack/query-core";
 import { useLayoutEffect, useMemo, useReducer } from "preact/hooks";
 import type { Resource } from "../ledger/api";
+import { Violation } from "../ledger/violation";
 import { messageOf } from "../text";
+import { raiseAlarm } from "../trust/alarms";
 import { ledger, news } from "./connection";
 import { sleep, throttled } from "./timing";
 
@@ -54,7 +56,10 @@ function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }
       if (settleMs) await sleep(settleMs);
       signal.throwIfAborted();
       const stamp = { readAt: performance.now(), news: news.peek() };
-      const value = await load(signal);
+      const value = await load(signal).catch((error: unknown) => {
+        if (error instanceof Violation) raiseAlarm(error);
+        throw error;
+      });
       return { ...stamp, value, tookMs: performance.now() - stamp.readAt };
     },
     meta: { followMs },

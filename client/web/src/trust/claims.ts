@@ -11,14 +11,16 @@ interface Common {
   key: string;
   /** Ends the sentence "The node showed ...". */
   what: string;
+  /** What to say if it is false, in place of the usual sentence. */
+  charge?: string;
 }
 
 export interface EntryClaim extends Common {
   /** An index, or `game:generation` for the entry that made it. */
   entry: string;
+  /** With an index: it is about every entry from there to this one, and is checked only while it is shown. */
+  through?: number;
   holds: (text: string) => boolean;
-  /** What to say if it does not, where the log is not what it contradicts. */
-  charge?: string;
   /** Hears how it was decided. */
   onVerdict?: (isTrue: boolean) => void;
 }
@@ -26,7 +28,11 @@ export interface EntryClaim extends Common {
 /** How what is shown stands to a sealed record, if both are true. */
 export type Relation = "same" | "earlier" | "later" | "impossible";
 
+/** Stands for a record whose one field is the size of the sealed log. */
+export const LOG_SIZE = "log size";
+
 export interface RecordClaim extends Common {
+  /** A record's first two fields, or `LOG_SIZE`. */
   about: string;
   /** Gets the record's fields after `about`, or none if there is no such record. */
   relate: (sealed?: string[]) => Relation;
@@ -36,7 +42,31 @@ export interface RecordClaim extends Common {
   sentinel?: string;
 }
 
-export type Claim = EntryClaim | RecordClaim;
+export type Provable = EntryClaim | RecordClaim;
+
+/** Stands for a claim that no proof can settle, or none of a size that a browser should ask for. */
+export const UNPROVABLE = "unprovable";
+
+export type Claim = Provable | typeof UNPROVABLE;
+
+/** Keys from one to the other, both included. */
+export type Range = [from: number, to: number];
+
+export const sizeOf = (ranges: Range[]) => ranges.reduce((sum, [from, to]) => sum + to - from + 1, 0);
+
+/** That is four rounds of proofs. */
+const MOST_ENTRIES_READ = 256;
+
+/** Nothing sums up what the log lacks, so an absence is proved by reading each entry that could hold it. */
+export function rangeClaims(ranges: Range[], claim: Omit<EntryClaim, "entry">): Claim[] {
+  if (sizeOf(ranges) > MOST_ENTRIES_READ) return [UNPROVABLE];
+  return ranges.map(([from, through]) => ({
+    ...claim,
+    key: [claim.key, from, through].join(),
+    entry: String(from),
+    through,
+  }));
+}
 
 export const hasLine = (text: string, line: string) => text.includes(`\n${line}\n`);
 
@@ -66,6 +96,10 @@ export function makes(text: string, game: GameId, generation: number, board: Boa
   return hasLine(text, `dim ${board.width}`) && board.equals(acorn(board.width));
 }
 
+/** For a number that never falls. */
+export const relateCounts = (shown: number, sealed: number): Relation =>
+  shown === sealed ? "same" : shown < sealed ? "earlier" : "later";
+
 export function gameClaim(
   { game, owner, rule, generation }: Pick<Game, "game" | "owner" | "rule" | "generation">,
   board: Board,
@@ -76,7 +110,7 @@ export function gameClaim(
   const relate = (sealed?: string[]): Relation => {
     if (!sealed) return "later";
     if (sealed[0] !== (owner ?? "none") || sealed[1] !== rule) return "impossible";
-    if (generation !== Number(sealed[2])) return generation < Number(sealed[2]) ? "earlier" : "later";
+    if (generation !== Number(sealed[2])) return relateCounts(generation, Number(sealed[2]));
     // Only Infinite changes within a generation. Which board came first, its entries tell.
     return sealed[3] === hash ? "same" : game === "infinite" ? "earlier" : "impossible";
   };
@@ -90,6 +124,13 @@ export const absenceClaim = (about: string): RecordClaim => ({
   what: `the absence of ${about}`,
   about,
   relate: (sealed) => (sealed ? "earlier" : "same"),
+});
+
+export const logSizeClaim = (size: number): RecordClaim => ({
+  key: [LOG_SIZE, size].join(),
+  what: "where the log ends",
+  about: LOG_SIZE,
+  relate: (sealed) => relateCounts(size, Number(sealed?.[0])),
 });
 
 export const spawningClaim = (game: number, entry: number): EntryClaim => ({

@@ -2,11 +2,11 @@
 import { computed, signal } from "@preact/signals";
 import { proofFile } from "../ledger/proof";
 import type { Seal } from "../ledger/seal";
-import type { SealedRecord, SignedLog } from "../ledger/signed-log";
+import type { SignedLog } from "../ledger/signed-log";
 import { Violation, type Exhibit } from "../ledger/violation";
 import { Stopwatch } from "../state/timing";
 import { raiseAlarm } from "./alarms";
-import type { Claim, EntryClaim, RecordClaim } from "./claims";
+import type { EntryClaim, Provable, RecordClaim } from "./claims";
 
 const MOST_CASES = 3000;
 /** One address can be several nodes, of which one may lag for a moment. So a mismatch has to last. */
@@ -19,7 +19,7 @@ export const filings = signal(0);
 /** Whether something that has left the screen is still undecided. */
 export const hasLooseEnds = signal(false);
 
-export class Case<Kind extends Claim = Claim> {
+export class Case<Kind extends Provable = Provable> {
   /** The size that a seal needs to prove it, or "false", or nothing while it is open. */
   readonly #finding = signal<number | "false" | undefined>(undefined);
   readonly status = computed(() => {
@@ -30,6 +30,10 @@ export class Case<Kind extends Claim = Claim> {
   watchers = 0;
   /** When the last read that gave it began. */
   readAt = 0;
+  /** When it was last compared with a seal. */
+  comparedAt = 0;
+  /** How many entries of its range have been found to hold. */
+  #entriesRead = 0;
   /** A size of the log after it was read: a seal of that size can know no less than the read did. */
   #logAfter?: number;
   #overtakenAt?: number;
@@ -43,6 +47,7 @@ export class Case<Kind extends Claim = Claim> {
     const finding = this.#finding.peek();
     if (finding === "false") return false;
     if ("about" in this.claim && this.watchers > 0) return true;
+    if ("through" in this.claim && this.watchers === 0) return false;
     return finding === undefined && this.#overtakenAt === undefined;
   }
 
@@ -58,16 +63,29 @@ export class Case<Kind extends Claim = Claim> {
     if ("about" in this.claim && this.#finding.peek() !== "false") this.#finding.value = undefined;
   }
 
+  /** The entries that it still needs, in order. */
+  unreadEntries(this: Case<EntryClaim>): string[] {
+    const { entry, through } = this.claim;
+    if (through === undefined) return [entry];
+    const from = Number(entry) + this.#entriesRead;
+    return Array.from({ length: through - from + 1 }, (_, i) => String(from + i));
+  }
+
   tryInLog(this: Case<EntryClaim>, log: SignedLog): void {
-    const { entry, what, holds, charge, onVerdict } = this.claim;
-    const found = log.entry(entry);
-    if (found === null) {
-      this.#strike(`The node showed ${what}, but keeps signing a log that ends before it.`);
-    } else if (found && holds(found.text)) {
-      this.#finding.value = found.index + 1;
-    } else if (found) {
-      const exhibit = { name: `entry-${found.index}.tlog-proof`, text: proofFile(found) };
-      this.#convict(charge ?? `The node showed ${what} falsely: its signed log says otherwise.`, exhibit);
+    const { what, holds, charge, onVerdict } = this.claim;
+    const unread = this.unreadEntries();
+    for (const name of unread) {
+      const found = log.entry(name);
+      if (found === null)
+        this.#strike(`The node showed ${what}, but keeps signing a log that ends before it.`);
+      if (!found) break;
+      if (!holds(found.text)) {
+        const exhibit = { name: `entry-${found.index}.tlog-proof`, text: proofFile(found) };
+        this.#convict(charge ?? `The node showed ${what} falsely: its signed log says otherwise.`, exhibit);
+        break;
+      }
+      this.#entriesRead++;
+      if (name === unread.at(-1)) this.#finding.value = found.index + 1;
     }
     if (this.#finding.peek() !== undefined) onVerdict?.(this.#finding.peek() !== "false");
   }
@@ -75,6 +93,7 @@ export class Case<Kind extends Claim = Claim> {
   /** Gives whether the screen should read it again. */
   tryUnderSeal(this: Case<RecordClaim>, log: SignedLog, seal: Seal, recordOf: Records): boolean {
     const { about, what, relate, sentinel, onceTrue } = this.claim;
+    this.comparedAt = performance.now();
     const sealed = recordOf(about);
     if (!sealed) {
       this.reopen();
@@ -88,7 +107,7 @@ export class Case<Kind extends Claim = Claim> {
       return false;
     }
     this.#finding.value = undefined;
-    const charge = `The node showed ${what} falsely: its seal proves otherwise.`;
+    const charge = this.claim.charge ?? `The node showed ${what} falsely: its seal proves otherwise.`;
     if (relation === "impossible") this.#convict(charge, sealed.proof);
     if (relation === "impossible" || seal.checkpoint.size < (this.#logAfter ??= log.checkpoint.size))
       return false;
@@ -119,14 +138,15 @@ export class Case<Kind extends Claim = Claim> {
   }
 }
 
-export type Records = (about: string) => SealedRecord | undefined;
+/** Gives nothing if the node gave no proof. */
+export type Records = (about: string) => { fields?: string[]; proof?: Exhibit } | undefined;
 
 /** Oldest first. */
 const cases = new Map<string, Case>();
 
 export const allCases = () => [...cases.values()];
 
-export function caseOf(claim: Claim): Case {
+export function caseOf(claim: Provable): Case {
   let found = cases.get(claim.key);
   if (!found) cases.set(claim.key, (found = new Case(claim)));
   return found;

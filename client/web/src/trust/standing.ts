@@ -13,8 +13,10 @@ import { doubt, findings, type Findings } from "./verifier";
 /** Validators sign a quiet world's seal again each minute. */
 const OLD_SEAL_MS = 5 * 60_000;
 
-/** How many things on the screen are marked as not proved. */
+/** How many things on the screen are marked as not proved, or have not arrived. */
 export const unprovedShown = signal(0);
+/** How many are marked as only the node's word. */
+export const unprovableShown = signal(0);
 
 export interface Standing {
   tone: "good" | "waiting" | "unsure" | "bad";
@@ -64,10 +66,15 @@ function underSeal(found: Findings): Standing {
   }
   const sealed = `The seal covers ${entries(provedSize.value)}.`;
   if (!hasCaughtUp || hasLooseEnds.value || unprovedShown.value + awaitedReceipts.value.length > 0) {
-    const meaning = `${sealed} Something that you were shown is newer, or is still being checked, and has a dotted ring. It will be compared with the next seal.`;
+    const meaning = `${sealed} Something has not arrived yet, or is newer, or is still being checked. What has a dotted ring will be compared with the next seal.`;
     return { tone: "waiting", words: "Not yet proved", basis, meaning };
   }
   const meaning = `${sealed} Each board, balance, token and move on the screen has been found in it.`;
+  if (unprovableShown.value > 0) {
+    const rest =
+      "What has a grey ring may leave something out: no proof that a browser can check would show it.";
+    return { tone: "waiting", words: "Partly verified", basis, meaning: `${meaning} ${rest}` };
+  }
   return { tone: "good", words: "Verified", basis, meaning };
 }
 

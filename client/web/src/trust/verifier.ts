@@ -4,14 +4,14 @@ import { api } from "../ledger/api";
 import type { Checkpoint } from "../ledger/checkpoint";
 import type { Backing } from "../ledger/policy";
 import type { Seal } from "../ledger/seal";
-import type { SealedRecord, SignedLog } from "../ledger/signed-log";
-import { Violation, type Exhibit } from "../ledger/violation";
+import type { SignedLog } from "../ledger/signed-log";
+import { Violation } from "../ledger/violation";
 import { ledger, news } from "../state/connection";
 import { afterPaint, sleep, Stopwatch, throttled } from "../state/timing";
 import { entries } from "../text";
 import { raiseAlarm } from "./alarms";
-import type { EntryClaim, RecordClaim } from "./claims";
-import { allCases, filings, hasLooseEnds, provedSize, pruneCases, type Case } from "./docket";
+import { LOG_SIZE, type EntryClaim, type RecordClaim } from "./claims";
+import { allCases, filings, hasLooseEnds, provedSize, pruneCases, type Case, type Records } from "./docket";
 import { askConsistentLog, Shorter } from "./history";
 import { isWrongKey, trustedLedger, Unfollowed } from "./identity";
 import { policy } from "./policies";
@@ -45,21 +45,40 @@ export const doubt = signal<{ error: unknown; lasts: boolean } | undefined>(unde
 
 /** A size that the log has had for that long, and no seal yet. */
 let unsealed: { size: number; waited: Stopwatch } | undefined;
+/** When a larger seal last met the policy. */
+let newSealAt = 0;
 let failures = 0;
 let hasStrayed = false;
 let nextRound: ReturnType<typeof setTimeout> | undefined;
 
-/** What is on the screen goes first, and then the oldest. */
-function pendingCases() {
-  const pending = allCases().filter(({ isPending }) => isPending);
-  pending.sort((a, b) => Math.sign(b.watchers) - Math.sign(a.watchers));
-  return {
-    ofEntries: pending.filter((each): each is Case<EntryClaim> => "entry" in each.claim),
-    ofRecords: pending.filter((each): each is Case<RecordClaim> => "about" in each.claim),
-  };
+/** Takes cases, in order, until they ask as much as one round can. */
+function fillRound<T>(cases: T[], questionsOf: (each: T) => string[], most: number) {
+  const questions = new Set<string>();
+  const taken: T[] = [];
+  for (const each of cases) {
+    if (questions.size >= most) break;
+    taken.push(each);
+    for (const question of questionsOf(each)) questions.add(question);
+  }
+  return { taken, questions: [...questions].slice(0, MOST_QUESTIONS) };
 }
 
-const firstFew = (questions: string[]) => [...new Set(questions)].slice(0, MOST_QUESTIONS);
+/** What is on the screen goes first, and ranges of entries last. Records take turns, since they stay pending. */
+function planRound() {
+  const pending = allCases().filter(({ isPending }) => isPending);
+  pending.sort((a, b) => Math.sign(b.watchers) - Math.sign(a.watchers));
+  const ofEntries = pending.filter((each): each is Case<EntryClaim> => "entry" in each.claim);
+  const ofRecords = pending.filter((each): each is Case<RecordClaim> => "about" in each.claim);
+  ofEntries.sort((a, b) => Number("through" in a.claim) - Number("through" in b.claim));
+  ofRecords.sort((a, b) => a.comparedAt - b.comparedAt);
+  const recordsOf = ({ claim: { about, sentinel } }: Case<RecordClaim>) =>
+    about === LOG_SIZE ? [] : [about, sentinel ?? about];
+  return {
+    ofEntries: fillRound(ofEntries, (each) => each.unreadEntries(), MOST_QUESTIONS),
+    // The last one may need room for its sentinel.
+    ofRecords: fillRound(ofRecords, recordsOf, MOST_QUESTIONS - 1),
+  };
+}
 
 async function holdRound(): Promise<void> {
   const founding = await trustedLedger();
@@ -68,21 +87,21 @@ async function holdRound(): Promise<void> {
   hasStrayed = false;
   resumeReceipts(founding.id);
   const rules = policy.peek();
-  const { ofEntries, ofRecords } = pendingCases();
+  const { ofEntries, ofRecords } = planRound();
   const log = await askConsistentLog(founding, {
-    entries: firstFew(ofEntries.map(({ claim }) => claim.entry)),
-    records: firstFew(ofRecords.flatMap(({ claim }) => [claim.about, claim.sentinel ?? claim.about])),
+    entries: ofEntries.questions,
+    records: ofRecords.questions,
   });
   const seal = await log.seal(founding.id);
   if (seal) refuseSecondState(seal);
   const backing = seal && (await rules.weigh(founding.key, ...seal.notes));
 
   await afterPaint();
-  batch(() => ofEntries.forEach((each) => each.tryInLog(log)));
+  batch(() => ofEntries.taken.forEach((each) => each.tryInLog(log)));
   await afterPaint();
   if (rules !== policy.peek()) return;
   batch(() => {
-    if (seal && typeof backing === "object") compareRecords(ofRecords, log, seal);
+    if (seal && typeof backing === "object") compareRecords(ofRecords.taken, log, seal);
     findings.value = { checkpoint: log.checkpoint, seal, backing, ...timeliness(log, seal), at: Date.now() };
     hasLooseEnds.value = allCases().some(({ isOpen, watchers }) => isOpen && watchers === 0);
   });
@@ -100,7 +119,10 @@ function refuseSecondState({ checkpoint, stateRoot, text }: Seal): void {
 }
 
 function compareRecords(cases: Case<RecordClaim>[], log: SignedLog, seal: Seal): void {
-  const proved = new Map<string, SealedRecord | undefined>();
+  if (seal.checkpoint.size > provedSize.value) newSealAt = performance.now();
+  const proved = new Map<string, ReturnType<Records>>([
+    [LOG_SIZE, { fields: [String(seal.checkpoint.size)] }],
+  ]);
   const recordOf = (about: string) =>
     proved.get(about) ?? proved.set(about, log.record(about, seal)).get(about);
   if (cases.filter((each) => each.tryUnderSeal(log, seal, recordOf)).length > 0) news.value++;
@@ -118,6 +140,10 @@ function timeliness({ checkpoint }: SignedLog, seal: Seal | undefined) {
     isSealLate: (unsealed?.waited.lap() ?? 0) > SEAL_PATIENCE_MS,
   };
 }
+
+/** A screen can show more records than one round compares with the newest seal. */
+const isDue = ({ claim, isOpen, isPending, comparedAt }: Case) =>
+  isOpen || (isPending && "about" in claim && comparedAt < newSealAt);
 
 /** A node that gave way to another between two requests has told no lie. */
 async function isStill(id: string | undefined): Promise<boolean> {
@@ -140,21 +166,11 @@ const round = throttled(ROUND_MS, async () => {
   }
   const { isSealLate, backing } = findings.peek() ?? {};
   const isStuck = doubt.peek() !== undefined || isSealLate === true || typeof backing === "string";
-  const isWaiting = unsealed ?? allCases().some(({ isOpen }) => isOpen);
+  const isWaiting = unsealed ?? allCases().some(isDue);
   if (!document.hidden) nextRound = setTimeout(round, isStuck ? RETRY_MS : isWaiting ? 0 : QUIET_MS);
   // Proofs take no more than half of a slow link's time.
   await sleep(Math.min(RETRY_MS, Math.max(0, performance.now() - startedAt - ROUND_MS)));
 });
-
-/** A proof of one record under the present seal, for `lifeledger verify`. */
-export async function proveRecord(about: string): Promise<Exhibit> {
-  const founding = await trustedLedger();
-  const log = await askConsistentLog(founding, { records: [about] });
-  const seal = await log.seal(founding.id);
-  const proof = seal && log.record(about, seal)?.proof;
-  if (!proof) throw new Error("The node has no seal to prove it under just now.");
-  return proof;
-}
 
 export function startVerifying(): void {
   for (const cause of [news, filings, isWrongKey]) cause.subscribe(round);

@@ -7,6 +7,7 @@ import { attempt } from "../state/toasts";
 import { me } from "../state/wallet";
 import { number } from "../text";
 import { Name } from "./Name";
+import { useUnanswered } from "./Proof";
 
 interface Parent {
   children: ComponentChildren;
@@ -45,8 +46,10 @@ export const Failure = ({ children }: Parent) => (
   </p>
 );
 
-export const Waiting = ({ error }: { error?: string }) =>
-  error ? <Failure>{error} Trying again…</Failure> : <Empty>Loading…</Empty>;
+export function Waiting({ error }: { error?: string }) {
+  useUnanswered();
+  return error ? <Failure>{error} Trying again…</Failure> : <Empty>Loading…</Empty>;
+}
 
 /** A colour of an account's own, so that players can be told apart at a glance. */
 export function Avatar({ account }: { account: string }) {

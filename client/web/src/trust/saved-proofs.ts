@@ -1,0 +1,78 @@
+// Proofs for `lifeledger verify`, each with the words for what it proves. A seal can be older than the screen.
+import { api } from "../ledger/api";
+import { openProof } from "../ledger/proof";
+import type { Seal } from "../ledger/seal";
+import type { Exhibit } from "../ledger/violation";
+import { sleep } from "../state/timing";
+import { count, entries, gameName, number } from "../text";
+import { askConsistentLog } from "./history";
+import { trustedLedger } from "./identity";
+import { policy } from "./policies";
+
+/** A seal follows the log by about a second, which is worth waiting for. */
+const LOOKS_FOR_SEAL = 4;
+const LOOK_MS = 700;
+
+export interface SavedProof extends Exhibit {
+  /** Ends the sentence "The file proves that ...". */
+  proves: string;
+  /** Whole sentences on what it proves less than the player may expect. */
+  limits: string[];
+}
+
+function describe(about: string, fields: string[] | undefined): string {
+  const [kind, name = ""] = about.split(" ");
+  if (kind === "account") {
+    const [, credits = 0, tokens = 0] = fields?.map(Number) ?? [];
+    return `account ${name.slice(0, 6)} held ${count(tokens, "token")} and ${count(credits, "credit")}`;
+  }
+  if (!fields) return `there was no ${about}`;
+  const [owner = "", state = "", generation] = fields;
+  if (kind === "token") return `${about} was ${state} and belonged to account ${owner.slice(0, 6)}`;
+  return `${gameName(name === "infinite" ? name : Number(name))} was at generation ${number(Number(generation))}`;
+}
+
+async function policyLimits(seal: Seal, key: string): Promise<string[]> {
+  const backing = await policy.peek().weigh(key, ...seal.notes);
+  return typeof backing === "string" ? [`Its seal does not meet your policy. ${backing}`] : [];
+}
+
+/** `about` is a record's first two fields. */
+export async function proveRecord(about: string): Promise<SavedProof> {
+  const founding = await trustedLedger();
+  const ask = () => askConsistentLog(founding, { records: [about] });
+  let log = await ask();
+  let seal = await log.seal(founding.id);
+  const { size } = log.checkpoint;
+  for (let look = 1; look < LOOKS_FOR_SEAL && (seal?.checkpoint.size ?? 0) < size; look++) {
+    await sleep(LOOK_MS);
+    log = await ask();
+    seal = await log.seal(founding.id);
+  }
+  const record = seal && log.record(about, seal);
+  if (!seal || !record) throw new Error("The node has no seal to prove it under just now.");
+  const sealed = seal.checkpoint.size;
+  const behind = `The seal is behind: the log has ${entries(size)}, and the file shows no change that the later ones made.`;
+  return {
+    ...record.proof,
+    proves: `${describe(about, record.fields)} after the first ${entries(sealed)}`,
+    limits: [...(sealed < size ? [behind] : []), ...(await policyLimits(seal, founding.key))],
+  };
+}
+
+/** Under the seal where that covers it, since only that checkpoint has the validators' signatures. */
+export async function proveEntry(index: number, text: string): Promise<SavedProof> {
+  const founding = await trustedLedger();
+  const seal = await (await askConsistentLog(founding, {})).seal(founding.id);
+  const isSealed = seal !== undefined && index < seal.checkpoint.size;
+  const file = await api.proof(index, isSealed).load();
+  const { checkpoint } = await openProof(file, index, text, founding.key);
+  return {
+    name: `entry-${index}.tlog-proof`,
+    text: file,
+    proves: `entry ${number(index)} is in a signed log of ${entries(checkpoint.size)}`,
+    limits: isSealed
+      ? await policyLimits(seal, founding.key)
+      : ["No seal covers it yet, so only the operator has signed that log."],
+  };
+}
