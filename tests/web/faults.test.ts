@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import type { Page } from "playwright-core";
 import type { LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
 import {
@@ -65,8 +65,11 @@ scenario(
     await node.strangerPlays(evolves(2));
     await isAlarmed(page, "History was rewritten");
     assert.equal((await verifyEvidence(page, node)).verdict, "fork");
+    const evidence = readFileSync(await save(page, "Save the evidence"), "utf8");
     await press(page, "Dismiss the warning");
     await badgeSays(page, "Verified");
+    await page.locator(".trust").click();
+    assert.equal(readFileSync(await save(page, "Save its evidence"), "utf8"), evidence);
 
     await node.kill();
     rmSync(node.data, { recursive: true });

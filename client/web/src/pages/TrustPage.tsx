@@ -1,10 +1,12 @@
 import { ledger } from "../state/connection";
 import { notify } from "../state/toasts";
+import { dismissed } from "../trust/alarms";
 import { giveKey, givenKey, isWrongKey } from "../trust/identity";
 import { givenPolicy, givePolicy } from "../trust/policies";
 import { standing } from "../trust/standing";
 import { findings } from "../trust/verifier";
 import { Checks } from "../ui/Checks";
+import { download } from "../ui/files";
 import { useTicks, useTitle } from "../ui/hooks";
 import { Card, Failure, Form } from "../ui/parts";
 
@@ -17,6 +19,7 @@ export function TrustPage() {
         <div class="stack">
           <Meaning />
           <Checks />
+          <Dismissed />
         </div>
         <div class="stack">
           <KeyCard />
@@ -49,6 +52,22 @@ function Meaning() {
         counts such as a game’s players. Each list says below it whether it is proved to leave nothing out.
         The node also serves this app, so the surest check is the <code>lifeledger</code> command.
       </small>
+    </Card>
+  );
+}
+
+function Dismissed() {
+  if (dismissed.value.length === 0) return null;
+  return (
+    <Card title="Dismissed warnings">
+      {dismissed.value.map(({ message, exhibit }, i) => (
+        <p key={i}>
+          {message}{" "}
+          <button class="plain" onClick={() => download(exhibit.name, exhibit.text)}>
+            Save its evidence
+          </button>
+        </p>
+      ))}
     </Card>
   );
 }

@@ -7,6 +7,7 @@ import { storage, stored } from "../state/storage";
 import { chooseForAllTabs, isOutdated } from "./tabs";
 
 const MOST_ALARMS = 5;
+const MOST_DISMISSED = 10;
 const REWRITINGS = [FORK_FILE, ROLLBACK_FILE];
 
 interface Alarm {
@@ -18,6 +19,12 @@ interface Alarm {
 
 const kept = stored("alarms");
 export const alarms = computed(() => JSON.parse(kept.text.value ?? "[]") as Alarm[]);
+
+/** A fork's evidence cannot be got again, so a click must not destroy it. Newest first. */
+const archive = stored("dismissed");
+export const dismissed = computed(
+  () => JSON.parse(archive.text.value ?? "[]") as { message: string; exhibit: Exhibit }[],
+);
 
 export const isRewriting = ({ exhibit }: Pick<Alarm, "exhibit">) => REWRITINGS.includes(exhibit?.name ?? "");
 
@@ -45,7 +52,9 @@ export function bestEvidence(): Exhibit {
 
 /** To dismiss a fork is to go on with the node's present history. A lie that is still told is caught afresh. */
 export function dismissAlarms(): void {
+  const warning = { message: alarms.value.map(({ message }) => message).join(" "), exhibit: bestEvidence() };
   chooseForAllTabs(() => {
+    archive.set(JSON.stringify([warning, ...dismissed.value].slice(0, MOST_DISMISSED)));
     for (const alarm of alarms.value.filter(isRewriting)) storage.remove(`checkpoint:${alarm.ledger}`);
     kept.set(undefined);
   });

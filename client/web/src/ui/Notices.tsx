@@ -26,7 +26,7 @@ function Alarms() {
         <p key={message}>{message}</p>
       ))}
       <p>
-        Save the evidence first: dismissing this deletes it
+        Dismissing this keeps the evidence on the page behind the badge
         {alarms.value.some(isRewriting) && ", and accepts the node’s present history"}.
       </p>
       <p class="row">
