@@ -4,10 +4,10 @@ import { cpSync } from "node:fs";
 import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
 import type { Generation, LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
 import { badgeSays, holds, isAlarmed, press, save, scenario, sees, seesGeneration } from "./support/browser";
+import { FREE } from "./support/lies";
 import { evolves, spawnOf, TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
 
-const FREE = { flags: ["--spawn-cost", "0"], requestsFail: true };
 const FRIEND = "f889af2726bee428c8063af62f44796370c64fd4248487c084162c191cd6f671";
 
 type Edit = (body: string) => string;

@@ -2,15 +2,18 @@
 import { concerns, effectOn, NOTHING_HELD } from "../ledger/holdings";
 import type { Account, StatementLine } from "../ledger/types";
 import { ledger } from "../state/connection";
+import { useRead } from "../state/reads";
 import { placeOf } from "../state/router";
 import { count } from "../text";
-import { accountClaim } from "../trust/claims";
-import { movesOf, statementOf } from "../trust/lists";
+import { accountClaim, MOST_ENTRIES_READ, rowClaim, UNPROVABLE } from "../trust/claims";
+import { incomplete, movesOf, restOfStatement, statementOf } from "../trust/lists";
 import { Feed, Row } from "../ui/Feed";
 import { Paged, type Shown } from "../ui/Paged";
 import { Card, Segments, Waiting } from "../ui/parts";
-import { Proof } from "../ui/Proof";
+import { ListProof, Proof } from "../ui/Proof";
 
+const PAGE_ROWS = 10;
+const FOLLOW_MS = 1000;
 const VIEWS = { statement: "Statement", moves: "Moves" };
 
 export function Activity({ account }: { account: string }) {
@@ -21,15 +24,15 @@ export function Activity({ account }: { account: string }) {
       aside={<Segments label="Which entries" choices={VIEWS} chosen={view} onChoose={setView} />}
     >
       {view === "moves" ? (
-        <Paged pageAt={movesOf(account)} followMs={1000} empty="No moves yet.">
+        <Paged pageAt={movesOf(account)} followMs={FOLLOW_MS} empty="No moves yet.">
           {(records) => (
             <Feed records={records} belongs={({ transaction }) => transaction.sender === account} />
           )}
         </Paged>
       ) : (
         <Paged
-          pageAt={statementOf(account)}
-          followMs={1000}
+          pageAt={statementOf(account, PAGE_ROWS)}
+          followMs={FOLLOW_MS}
           empty="Nothing has been sealed for this account yet."
         >
           {(lines, shown) => <Statement account={account} lines={lines} {...shown} />}
@@ -42,40 +45,80 @@ export function Activity({ account }: { account: string }) {
 const signed = (change: number, unit: string) =>
   change !== 0 && `${change > 0 ? "+" : "−"}${count(Math.abs(change), unit)}`;
 
-/** The newest balance is held against the seal, and each one before must follow from the next. */
-function Statement({
-  account,
-  lines,
-  before,
-  isLast,
-  readAt,
-}: { account: string; lines: StatementLine[] } & Shown<StatementLine>) {
+type Props = { account: string; lines: StatementLine[] } & Shown;
+
+const isSameBalance = (one: Account, other: Account) =>
+  one.nonce === other.nonce && one.credits === other.credits && one.tokens === other.tokens;
+
+/** Whether a row's balance follows from that of the row before it, or from nothing if there is none. */
+function follows(account: string, spawnCost: number, line: StatementLine, older?: StatementLine): boolean {
+  const before = older?.balance ?? NOTHING_HELD;
+  const { nonce, credits, tokens } = effectOn(account, line.transaction, spawnCost);
+  const after = {
+    ...before,
+    nonce: before.nonce + nonce,
+    credits: before.credits + credits,
+    tokens: before.tokens + tokens,
+  };
+  return line.index > (older?.index ?? 0) && isSameBalance(after, line.balance);
+}
+
+function Statement(props: Props) {
+  const { account, lines, skipped, next, readAt } = props;
   const spawnCost = ledger.value?.spawn_cost;
   if (spawnCost === undefined) return <Waiting />;
-  const effectOf = (line: StatementLine) => effectOn(account, line.transaction, spawnCost);
-  const leadsTo = (earlier: Account, line: StatementLine) =>
-    (["nonce", "credits", "tokens"] as const).every(
-      (field) => earlier[field] + effectOf(line)[field] === line.balance[field],
-    );
   return (
-    <ol class="feed">
-      {lines.map((line, i) => {
-        const [newer, { credits, tokens }] = [lines[i - 1] ?? before, effectOf(line)];
-        const fits =
-          concerns(account, line.transaction) &&
-          (!newer || (newer.index > line.index && leadsTo(line.balance, newer))) &&
-          (!isLast || line !== lines.at(-1) || leadsTo(NOTHING_HELD, line));
-        const changes = [signed(tokens, "token"), signed(credits, "credit")].filter(Boolean).join(", ");
-        return (
-          <Row key={line.index} record={line} fits={fits}>
-            <small class="balance">
-              {changes && <strong>{changes} · </strong>}
-              now {count(line.balance.tokens, "token")}, {count(line.balance.credits, "credit")}{" "}
-              {!newer && <Proof claims={[accountClaim(account, line.balance)]} readAt={readAt} />}
-            </small>
-          </Row>
-        );
-      })}
-    </ol>
+    <>
+      <ol class="feed">
+        {lines.map((line, i) => {
+          const { credits, tokens } = effectOn(account, line.transaction, spawnCost);
+          const changes = [signed(tokens, "token"), signed(credits, "credit")].filter(Boolean).join(", ");
+          const isOlderUnknown = next !== null && i === lines.length - 1;
+          const fits =
+            concerns(account, line.transaction) &&
+            (isOlderUnknown || follows(account, spawnCost, line, lines[i + 1]));
+          return (
+            <Row key={line.index} record={line} fits={fits}>
+              <small class="balance">
+                {changes && <strong>{changes} · </strong>}
+                now {count(line.balance.tokens, "token")}, {count(line.balance.credits, "credit")}{" "}
+                {skipped + i === 0 && (
+                  <Proof claims={[accountClaim(account, line.balance)]} readAt={readAt} />
+                )}
+              </small>
+            </Row>
+          );
+        })}
+      </ol>
+      <Completeness {...props} spawnCost={spawnCost} />
+    </>
   );
+}
+
+/**
+ * A row that is left out makes other balances false. That shows only in the whole statement, which must lead from
+ * nothing to the sealed balance. So all of it is read and proved, if it is short enough, and the page must be a part of it.
+ */
+function Completeness({ account, lines, next, spawnCost }: Props & { spawnCost: number }) {
+  const top = useRead(statementOf(account, PAGE_ROWS)(), { followMs: FOLLOW_MS });
+  const { items: [newest] = [], next: restAt = null } = top.value ?? {};
+  const isShort = (newest?.balance.nonce ?? 0) <= MOST_ENTRIES_READ;
+  const rest = useRead(restAt !== null && isShort ? restOfStatement(account, restAt) : undefined);
+  const older = restAt === null ? [] : isShort ? rest.value : null;
+  if (!top.value || older === undefined) return <Waiting error={top.error ?? rest.error} />;
+
+  const whole = older ? [...top.value.items, ...older] : [];
+  const start = whole.findIndex(({ index }) => index === lines[0]?.index);
+  if (!newest || start < 0) return <ListProof claims={[UNPROVABLE]} />;
+  const isPart =
+    String(whole[start + lines.length]?.index ?? null) === String(next) &&
+    lines.every(({ index, balance }, i) => {
+      const same = whole[start + i];
+      return same?.index === index && isSameBalance(same.balance, balance);
+    });
+  const rows = whole.map((line, i) => {
+    const fits = (i !== start || isPart) && follows(account, spawnCost, line, whole[i + 1]);
+    return { ...rowClaim(line, fits), ...(!fits && incomplete("a statement")) };
+  });
+  return <ListProof claims={[accountClaim(account, newest.balance), ...rows]} readAt={top.readAt} />;
 }

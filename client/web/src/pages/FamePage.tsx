@@ -10,7 +10,7 @@ import { useTitle } from "../ui/hooks";
 import { GameTitle } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { Player, Segments } from "../ui/parts";
-import { Mark } from "../ui/Proof";
+import { NodesWord } from "../ui/Proof";
 
 /** Scores change a moment after the log does, so its news is not enough. */
 const PACE = { followMs: 3000, repeatMs: () => 10_000 };
@@ -86,9 +86,7 @@ export function FamePage() {
       </div>
       {unscored > 0 && <small>The node has yet to score {count(unscored, "game")}.</small>}
       {ofPlayers ? <Players sort={sort} rule={rule} /> : <Games sort={sort} rule={rule} moving={moving} />}
-      <small class="completeness">
-        Scores, ranks and that nothing is left out are only the node’s word. <Mark status="unprovable" />
-      </small>
+      <NodesWord>Scores, ranks and that nothing is left out</NodesWord>
     </div>
   );
 }

@@ -28,7 +28,7 @@ import { Missing } from "../ui/Missing";
 import { GameTitle } from "../ui/Name";
 import { NameForm } from "../ui/NameForm";
 import { Card, Empty, Failure, Player, Stats, Waiting } from "../ui/parts";
-import { ListProof, Proof, SaveProof } from "../ui/Proof";
+import { ListProof, NodesWord, Proof, SaveProof } from "../ui/Proof";
 import { BackupReminder } from "../ui/Wallet";
 
 export function GamePage({ id, generation }: { id: GameId; generation?: number }) {
@@ -118,6 +118,7 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
         ) : (
           <Facts id={id} game={game} frame={frame} />
         )}
+        <NodesWord>The graph, scores and counts other than generations</NodesWord>
         <Moves id={id} />
       </div>
     </div>

@@ -7,7 +7,7 @@ import { absenceClaim, accountClaim, logSizeClaim, rowClaim, UNPROVABLE, type Cl
 import { useTitle } from "../ui/hooks";
 import { Name } from "../ui/Name";
 import { Card, Empty, Waiting } from "../ui/parts";
-import { ListProof } from "../ui/Proof";
+import { ListProof, NodesWord } from "../ui/Proof";
 import { SearchBox } from "../ui/SearchBox";
 
 interface Match {
@@ -77,11 +77,14 @@ async function findByNumber(query: string): Promise<Found> {
 }
 
 /** As the app shows an account: by its first six digits. */
-async function findByShortAccount(query: string): Promise<Match[]> {
+async function findByShortAccount(query: string): Promise<Found> {
   const start = pastedHex(query).replace(/(…|\.+)$/, "");
-  return /^[0-9a-f]{6,63}$/.test(start)
-    ? (await api.accountsStarting(start).load()).accounts.map(ofAccount)
-    : [];
+  if (!/^[0-9a-f]{6,63}$/.test(start)) return { matches: [], claims: [] };
+  // A seal cannot list accounts by their start.
+  return {
+    matches: (await api.accountsStarting(start).load()).accounts.map(ofAccount),
+    claims: [UNPROVABLE],
+  };
 }
 
 async function find(query: string): Promise<Found> {
@@ -95,11 +98,10 @@ async function find(query: string): Promise<Found> {
     ? [{ href: paths.game("infinite"), words: "Infinite" }]
     : [];
   const named = names.map(({ account, game }) => (game === null ? ofAccount(account) : ofGame(game)));
-  const all = [...infinite, ...numbered.matches, ...accounts, ...named];
+  const all = [...infinite, ...numbered.matches, ...accounts.matches, ...named];
   return {
     matches: [...new Map(all.map((match) => [match.href, match])).values()],
-    // Names are in no seal, and a seal cannot list accounts by their start.
-    claims: [...numbered.claims, UNPROVABLE],
+    claims: [...numbered.claims, ...accounts.claims],
   };
 }
 
@@ -143,7 +145,8 @@ export function SearchPage() {
               </li>
             ))}
           </ul>
-          {found && <ListProof claims={found.claims} readAt={readAt} />}
+          {found && found.claims.length > 0 && <ListProof claims={found.claims} readAt={readAt} />}
+          {found && !isHash(pastedHex(query)) && <NodesWord>Matches by name</NodesWord>}
         </Card>
       )}
     </div>

@@ -55,7 +55,7 @@ export type Range = [from: number, to: number];
 export const sizeOf = (ranges: Range[]) => ranges.reduce((sum, [from, to]) => sum + to - from + 1, 0);
 
 /** That is four rounds of proofs. */
-const MOST_ENTRIES_READ = 256;
+export const MOST_ENTRIES_READ = 256;
 
 /** Nothing sums up what the log lacks, so an absence is proved by reading each entry that could hold it. */
 export function rangeClaims(ranges: Range[], claim: Omit<EntryClaim, "entry">): Claim[] {

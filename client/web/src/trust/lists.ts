@@ -10,9 +10,11 @@ import {
   absenceClaim,
   accountClaim,
   logSizeClaim,
+  MOST_ENTRIES_READ,
   rangeClaims,
   relateCounts,
   sizeOf,
+  tokenClaims,
   UNPROVABLE,
   type Claim,
   type Range,
@@ -22,17 +24,17 @@ import { trusted } from "./identity";
 
 /** Records on the screen are compared with every seal, so a list may claim fewer of them than of entries. */
 const MOST_RECORDS_READ = 64;
+/** A page of long entries ends early, at 512 KiB. */
+const MOST_PAGES_READ = 4;
 const FIRST_TOKEN = 2;
 
 export interface CheckedPage<T> extends Page<T> {
   /** That it leaves nothing out. */
   claims?: Claim[];
-  /** Entries that it passes over, and that the next page's rows depend on too. */
-  passed?: Range[];
 }
 
 /** Gives the page at a cursor. */
-export type List<T> = (cursor?: string, passed?: Range[]) => Resource<CheckedPage<T>>;
+export type List<T> = (cursor?: string) => Resource<CheckedPage<T>>;
 
 type Check<T> = (page: Page<T>, signal?: AbortSignal) => Promise<CheckedPage<T>> | CheckedPage<T>;
 
@@ -41,7 +43,10 @@ const checked = <T>({ key, load }: Resource<Page<T>>, check: Check<T>): Resource
   load: async (signal) => check(await load(signal), signal),
 });
 
-const incomplete = (list: string) => ({ what: list, charge: `The node left something out of ${list}.` });
+export const incomplete = (list: string) => ({
+  what: list,
+  charge: `The node left something out of ${list}.`,
+});
 
 /** The keys that lie between neighbours, which must rise. */
 function gapsBetween(keys: number[], list: string): Range[] {
@@ -56,13 +61,14 @@ function gapsBetween(keys: number[], list: string): Range[] {
  * For a list that only grows, newest first: the keys that a page passes over, from its first row down to the next
  * page's, or else to the lowest that there can be. `end` is the key after its first row.
  */
-function descending(
-  keys: number[],
-  { next }: Page<unknown>,
+function descending<T>(
+  { items, next }: Page<T>,
+  keyOf: (item: T) => number,
   cursor: string | undefined,
   lowest: number,
   list: string,
 ) {
+  const keys = items.map(keyOf);
   if (cursor !== undefined && keys[0] !== Number(cursor))
     throw new Error("The node does not go on where the page before ended. It may be lagging.");
   if (next !== null && keys.length === 0) throw new Violation(incomplete(list).charge);
@@ -116,13 +122,7 @@ function unlistedClaims(
 export const allEntries: List<EntryRecord> = (cursor) =>
   checked(api.entries({ cursor, limit: 20 }), (page) => {
     const list = "the list of entries";
-    const { gaps, end } = descending(
-      page.items.map(({ index }) => index),
-      page,
-      cursor,
-      1,
-      list,
-    );
+    const { gaps, end } = descending(page, ({ index }) => index, cursor, 1, list);
     const size = Math.max(end, (trusted.peek()?.succession?.index ?? 0) + 1);
     if (cursor === undefined && size > end) gaps.push([end, size - 1]);
     const isSuccession = {
@@ -144,80 +144,86 @@ export const movesOf =
   (cursor) =>
     checked(api.transactions(account, { cursor, limit: 10 }), (page) => {
       const list = "an account’s moves";
-      const { gaps, end } = descending(
-        page.items.map(({ transaction }) => transaction.nonce),
-        page,
-        cursor,
-        0,
-        list,
-      );
+      const { gaps, end } = descending(page, ({ transaction }) => transaction.nonce, cursor, 0, list);
       requireNone(gaps, list);
       return { ...page, claims: cursor === undefined ? [countClaim(account, "nonce", end, list)] : [] };
     });
 
-/**
- * Balances are worked back from the newest, so a row that is left out makes all those below it false. On the last page
- * that shows, since they must start from nothing. Until then, each entry that was passed over has to be read.
- */
+/** Only an empty one has claims here. The balances of any other show whether it is whole. */
 export const statementOf =
-  (account: string): List<StatementLine> =>
-  (cursor, passedBefore = []) => {
-    const list = "a statement";
-    const { key, load } = checked(api.statement(account, { cursor, limit: 10 }), (page) => {
-      const { gaps } = descending(
-        page.items.map(({ index }) => index),
-        page,
-        cursor,
-        1,
-        list,
-      );
-      if (page.items.length === 0)
-        return {
-          ...page,
-          claims: [
-            { ...accountClaim(account, NOTHING_HELD), ...incomplete(list), key: `no statement ${account}` },
-          ],
-        };
-      if (page.next === null) return { ...page, claims: [] };
-      const naming = new RegExp(`^(sender|send_\\w+ \\d+) ${account}$`, "m");
-      const passed = [...passedBefore, ...gaps];
-      const holds = (text: string) => !naming.test(text);
-      return {
-        ...page,
-        passed,
-        claims: rangeClaims(passed, { ...incomplete(list), key: `not of ${account}`, holds }),
-      };
+  (account: string, limit: number): List<StatementLine> =>
+  (cursor) =>
+    checked(api.statement(account, { cursor, limit }), (page) => {
+      const list = "a statement";
+      descending(page, ({ index }) => index, cursor, 1, list);
+      if (page.items.length > 0) return page;
+      const isUntouched = { ...accountClaim(account, NOTHING_HELD), key: `no statement ${account}` };
+      return { ...page, claims: [{ ...isUntouched, ...incomplete(list) }] };
     });
-    return { key: [key, ...passedBefore].join(" "), load };
-  };
+
+/** All its rows from a cursor on, or null if they are too many to prove. */
+export const restOfStatement = (account: string, cursor: string): Resource<StatementLine[] | null> => ({
+  key: `statement of ${account} from ${cursor}`,
+  load: async (signal) => {
+    const lines: StatementLine[] = [];
+    for (let pages = 0, at = cursor; pages < MOST_PAGES_READ && lines.length < MOST_ENTRIES_READ; pages++) {
+      const { items, next } = await statementOf(account, MOST_ENTRIES_READ - lines.length)(at).load(signal);
+      lines.push(...items);
+      if (next === null) return lines;
+      at = next;
+    }
+    return null;
+  },
+});
 
 /** Lowest id first, from the cursor or else from `from`. */
 export const tokensOf =
   (account: string, unused: boolean, from?: string): List<Token> =>
-  (cursor = from) =>
-    checked(api.tokens(account, { cursor, unused: unused || undefined, limit: 12 }), async (page, signal) => {
-      const list = unused ? "an account’s unused tokens" : "an account’s tokens";
+  (cursor = from) => {
+    const list = unused ? "an account’s unused tokens" : "an account’s tokens";
+    const read = (limit: number, at?: string) =>
+      api.tokens(account, { cursor: at, unused: unused || undefined, limit });
+    const idsIn = ({ items }: Page<Token>) => items.map(({ token }) => token);
+    const isAll = ({ items }: Page<Token>) =>
+      countClaim(account, unused ? "unused_tokens" : "tokens", items.length, list);
+    const belongs = ([owner, state]: string[]) => owner === account && (!unused || state === "unused");
+
+    /** Where the gaps are too wide, a few tokens are still proved to be all by their count. */
+    async function noneIn(gaps: Range[], signal?: AbortSignal): Promise<Claim[]> {
+      if (sizeOf(gaps) <= MOST_RECORDS_READ) return unlistedClaims("token", gaps, account, list, belongs);
+      const all = await read(MOST_RECORDS_READ).load(signal);
+      if (all.next !== null) return [UNPROVABLE];
+      gapsBetween(idsIn(all), list);
+      const unlisted = idsIn(all).filter((id) => gaps.some(([low, high]) => low <= id && id <= high));
+      return [
+        isAll(all),
+        ...all.items.flatMap((held) => tokenClaims({ ...held, owner: account })),
+        ...unlistedClaims(
+          "token",
+          unlisted.map((id) => [id, id]),
+          account,
+          list,
+          belongs,
+        ),
+      ];
+    }
+
+    return checked(read(12, cursor), async (page, signal) => {
       const start = Math.max(FIRST_TOKEN, Number(cursor ?? 0));
-      const keys = [start - 1, ...page.items.map(({ token }) => token)];
+      const keys = [start - 1, ...idsIn(page)];
       if (page.next !== null && page.items.length === 0) throw new Violation(incomplete(list).charge);
       const gaps = gapsBetween(page.next === null ? keys : [...keys, Number(page.next)], list);
-      if (start === FIRST_TOKEN && page.next === null)
-        return {
-          ...page,
-          claims: [countClaim(account, unused ? "unused_tokens" : "tokens", page.items.length, list)],
-        };
+      if (page.next !== null) return { ...page, claims: await noneIn(gaps, signal) };
+      if (start === FIRST_TOKEN) return { ...page, claims: [isAll(page)] };
 
-      const claims: Claim[] = [];
-      if (page.next === null) {
-        // Each generation of Infinite after its first has minted a token.
-        const minted = (await api.game("infinite").load(signal))?.generation ?? 0;
-        const last = keys.at(-1) ?? 0;
-        if (minted > last) gaps.push([last + 1, minted]);
-        claims.push(absenceClaim(`token ${Math.max(minted, last) + 1}`));
-      }
-      const belongs = ([owner, state]: string[]) => owner === account && (!unused || state === "unused");
-      return { ...page, claims: [...claims, ...unlistedClaims("token", gaps, account, list, belongs)] };
+      // Each generation of Infinite after its first has minted a token.
+      const minted = (await api.game("infinite").load(signal))?.generation ?? 0;
+      const last = Math.max(...keys);
+      if (minted > last) gaps.push([last + 1, minted]);
+      const isNewest = absenceClaim(`token ${Math.max(minted, last) + 1}`);
+      return { ...page, claims: [isNewest, ...(await noneIn(gaps, signal))] };
     });
+  };
 
 /** Creator games, newest first: all of them, or one account's. */
 export const gamesOf =
@@ -225,13 +231,7 @@ export const gamesOf =
   (cursor) =>
     checked(api.games({ owner, cursor, limit: 24 }), async (page, signal) => {
       const list = owner ? "an account’s games" : "the list of games";
-      const { gaps, end } = descending(
-        page.items.map(({ game }) => Number(game)),
-        page,
-        cursor,
-        0,
-        list,
-      );
+      const { gaps, end } = descending(page, ({ game }) => Number(game), cursor, 0, list);
       if (!owner) {
         requireNone(gaps, list);
         return { ...page, claims: cursor === undefined ? [absenceClaim(`game ${end}`)] : [] };

@@ -72,7 +72,7 @@ function underSeal(found: Findings): Standing {
   const meaning = `${sealed} Each board, balance, token and move on the screen has been found in it.`;
   if (unprovableShown.value > 0) {
     const rest =
-      "What has a grey ring may leave something out: no proof that a browser can check would show it.";
+      "A list or a past board that has a grey ring may leave something out. This browser cannot check that.";
     return { tone: "waiting", words: "Partly verified", basis, meaning: `${meaning} ${rest}` };
   }
   return { tone: "good", words: "Verified", basis, meaning };

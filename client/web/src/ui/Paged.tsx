@@ -4,45 +4,39 @@ import type { Page } from "../ledger/api";
 import { isLost } from "../state/connection";
 import { useRead, type Pace } from "../state/reads";
 import { placeOf } from "../state/router";
-import type { Range } from "../trust/claims";
 import type { List } from "../trust/lists";
 import { Empty, Waiting } from "./parts";
 import { ListProof } from "./Proof";
 
-interface Turn<T> {
+interface Turn {
   cursor: string;
-  /** How many items the pages before had, and the last of them. */
+  /** How many items the pages before had. */
   skipped: number;
-  before?: T;
-  passed?: Range[];
 }
 
-export interface Shown<T> extends Pick<Turn<T>, "skipped" | "before"> {
+export interface Shown extends Omit<Turn, "cursor"> {
   readAt: number;
-  isLast: boolean;
+  /** The cursor of the next page, or null on the last. */
+  next: string | null;
 }
 
 interface Props<T> extends Pace<Page<T>> {
   pageAt: List<T>;
   empty: ComponentChildren;
-  children: (items: T[], shown: Shown<T>) => ComponentChildren;
+  children: (items: T[], shown: Shown) => ComponentChildren;
 }
 
 export function Paged<T>({ pageAt, empty, children, ...pace }: Props<T>) {
-  const [turns, setTurns] = placeOf<Turn<T>[]>(pageAt().key, []);
-  const { cursor, skipped = 0, before, passed } = turns.at(-1) ?? {};
-  const { value: page, error, readAt } = useRead(pageAt(cursor, passed), pace);
+  const [turns, setTurns] = placeOf<Turn[]>(pageAt().key, []);
+  const { cursor, skipped = 0 } = turns.at(-1) ?? {};
+  const { value: page, error, readAt } = useRead(pageAt(cursor), pace);
   const { items = [], next = null } = page ?? {};
-  const turn = (to: string) =>
-    setTurns([
-      ...turns,
-      { cursor: to, skipped: skipped + items.length, before: items.at(-1), passed: page?.passed },
-    ]);
+  const turn = (to: string) => setTurns([...turns, { cursor: to, skipped: skipped + items.length }]);
   return (
     <>
       {(!page || (error && !isLost.value)) && <Waiting error={error} />}
       {page && items.length === 0 && <Empty>{empty}</Empty>}
-      {items.length > 0 && children(items, { skipped, before, readAt, isLast: next === null })}
+      {items.length > 0 && children(items, { skipped, readAt, next })}
       {page?.claims && <ListProof claims={page.claims} readAt={readAt} />}
       {(next !== null || turns.length > 0) && (
         <div class="row pager">

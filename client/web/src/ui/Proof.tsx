@@ -65,11 +65,18 @@ const LIST_WORDS = {
 export function ListProof({ claims, readAt }: Props) {
   const status = useProof(claims, readAt);
   return (
-    <small class="completeness">
+    <small class="proof-note">
       {LIST_WORDS[status]} <Mark status={status} />
     </small>
   );
 }
+
+/** Marks what is in no log and no seal at all. The badge does not speak of such things. */
+export const NodesWord = ({ children }: { children: string }) => (
+  <small class="proof-note">
+    {children} are only the node’s word. <Mark status="unprovable" />
+  </small>
+);
 
 /** Saves the file, and says what it proves. */
 export function saveProof(prove: () => Promise<SavedProof>): void {
