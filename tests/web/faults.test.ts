@@ -100,6 +100,12 @@ async function evolveAfterRollback({ node, open }: Stage, { reload }: { reload: 
   await rollBack();
   await follow(page, "Infinite");
   await holds(page, "1 token");
+  // An honest node would refuse the move on seeing the longer checkpoint, so this one does not see it.
+  await page.route("**/v1/transactions/batch", (route) => {
+    const headers = route.request().headers();
+    delete headers["lifeledger-checkpoint"];
+    return route.continue({ headers });
+  });
   await press(page, "Evolve");
   return page;
 }
