@@ -163,6 +163,25 @@ scenario(
   },
 );
 
+scenario(
+  "a returning player stops a node that was put back to a snapshot",
+  FAILING,
+  async ({ node, open }) => {
+    const rollBack = await node.snapshot();
+    const page = await open("/");
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+    await badgeSays(page, "Verified");
+
+    await rollBack();
+    await page.reload();
+    await press(page, "Evolve");
+    await sees(page, /Failed: This node has lost moves that it had signed/);
+    assert.equal((await node.get<LedgerInfo>("/v1/ledger")).size, 1);
+    assert.equal((await fetch(`${node.url}/healthz`)).status, 503);
+  },
+);
+
 scenario("a replica plays like any node, and says why it has stopped", FAILING, async ({ node, open }) => {
   const rollBack = await node.snapshot();
   const replica = new TestNode(["--follow", node.url]);

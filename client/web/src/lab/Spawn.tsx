@@ -16,6 +16,7 @@ import { attempt, notify } from "../state/toasts";
 import { count, gameName, number } from "../text";
 import { Feed } from "../ui/Feed";
 import { GameTitle } from "../ui/Name";
+import { Mark } from "../ui/Proof";
 import { SpendButton } from "../ui/SpendButton";
 import { editor } from "./bench";
 import type { Draft } from "./link";
@@ -71,7 +72,7 @@ export function Spawn() {
         <a href={paths.game(twin)}>
           <GameTitle game={twin} />
         </a>
-        .
+        . <Mark status="unprovable" />
       </>
     ),
     credits < cost && (
