@@ -91,8 +91,7 @@ std::vector<ledger::Descriptor> Guard::lock() const {
     if (!lock) {
       throw Refused(
           fmt::format("another node is signing as {} with this log key, and holds the guard {}. Two would "
-                      "fork the log, so stop "
-                      "that one first, or make this one a replica with --follow",
+                      "fork the log, so stop that one first, or make this one a replica with --follow",
                       key_.name, file.path().string()));
     }
     locks.push_back(std::move(*lock));
@@ -103,13 +102,12 @@ std::vector<ledger::Descriptor> Guard::lock() const {
 void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>& signed_before) const {
   for (const auto& [checkpoint, file] : signed_before) {
     if (writer.size() < checkpoint.size) {
-      throw Refused(fmt::format(
-          "{0} is behind: it has {1} entries, but {2} shows that the log key has signed {3}, so signing now "
-          "would fork the log. Catch up from a replica or a newer export with `lifeledgerd --data {0} "
-          "--restore SOURCE`, then start again. If no copy has those entries, --succeed carries the ledger "
-          "on "
-          "without them, under a new key",
-          options_.data, writer.size(), file.string(), checkpoint.size));
+      throw Refused(
+          fmt::format("{0} is behind: it has {1} entries, but {2} shows that the log key has signed {3}, so "
+                      "signing now would fork the log. Catch up from a replica or a newer export with "
+                      "`lifeledgerd --data {0} --restore SOURCE`, then start again. If no copy has those "
+                      "entries, --succeed carries the ledger on without them, under a new key",
+                      options_.data, writer.size(), file.string(), checkpoint.size));
     }
     if (!writer.extends(checkpoint)) {
       throw Refused(fmt::format(
@@ -136,8 +134,7 @@ void Guard::require_vouched_for(std::uint64_t size) const {
   if (options_.confirmed_size == size || vouches_for(size)) return;
   throw Refused(fmt::format(
       "{0} holds {1}, but the log key has no guard here to show that it has signed no more, so signing now "
-      "could "
-      "fork the log.{3} Do one of these:\n"
+      "could fork the log.{3} Do one of these:\n"
       "  If a replica or an export is newer, catch up with `lifeledgerd --data {0} --restore SOURCE`.\n"
       "  If players may have seen moves that no copy has, make a successor under a new key with --succeed.\n"
       "  If you are sure that no newer copy exists and the old node is stopped, start once with "

@@ -37,12 +37,9 @@ Answer<void> RollbackAlarm::consider(std::string_view note, ReaderPool& store, R
 std::string RollbackAlarm::raise(const ledger::Checkpoint& shown) {
   const std::string cause = fmt::format(
       "its log key has signed a checkpoint of {} entries that its log does not contain. It was put back to "
-      "an old "
-      "copy, and to sign on would fork the log. Its operator must stop it, and catch up from a replica or a "
-      "newer "
-      "export with `lifeledgerd --data DIR --restore SOURCE`. If no copy has those entries, --succeed "
-      "carries the "
-      "ledger on without them, under a new key",
+      "an old copy, and to sign on would fork the log. Its operator must stop it, and catch up from a "
+      "replica or a newer export with `lifeledgerd --data DIR --restore SOURCE`. If no copy has those "
+      "entries, --succeed carries the ledger on without them, under a new key",
       shown.size);
   damage_.raise(cause);
   const std::lock_guard lock(mutex_);

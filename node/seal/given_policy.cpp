@@ -37,8 +37,8 @@ void require_policy_kept(const Options& options) {
     if (last && !last->cosigners().empty()) {
       throw BadInput(
           fmt::format("this ledger has validators or witnesses, and a start without --policy would drop "
-                      "them. Give --policy FILE; the last one "
-                      "is kept as {}. To go on without them, give a file that says: quorum none",
+                      "them. Give --policy FILE; the last one is kept as {}. To go on without them, give a "
+                      "file that says: quorum none",
                       (folder / "policy").string()));
     }
   }
