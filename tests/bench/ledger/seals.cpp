@@ -130,6 +130,11 @@ void time_validators(Report& report, Subject& subject, std::size_t rounds) {
     report.add("Verifying a state proof, the whole process, ms", seconds_since(start) * 1000);
   }
   validators.clear();
+  support::write(folder / "policy", "quorum none\n");
+  subject.node().restart({"--policy", folder / "policy"});
+  const std::string empty = subject.node().data() + "/seals/policy";
+  if (!support::eventually([&] { return support::read(empty) == "quorum none\n"; }))
+    throw std::runtime_error("the node keeps its validators");
   subject.node().restart({});
 }
 
