@@ -205,16 +205,14 @@ void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()
                             std::string why) const {
   check([*this, flags = std::move(flags), acts = std::move(acts), why = std::move(why)] {
     for (const std::string& name : flags) {
-      if (given(name) == Given::on_command_line && !acts())
+      if (is_on_command_line(name) && !acts())
         throw BadInput(fmt::format("{} would do nothing, for {}; leave it out", name, why));
     }
   });
 }
 
-Given Command::given(const std::string& name) const {
-  CLI::Option* const option = app_->get_option(name);
-  if (std::ranges::count(app_->parse_order(), option) > 0) return Given::on_command_line;
-  return option->empty() ? Given::not_at_all : Given::elsewhere;
+bool Command::is_on_command_line(const std::string& name) const {
+  return std::ranges::count(app_->parse_order(), app_->get_option(name)) > 0;
 }
 
 Command Command::subcommand(const std::string& group, const std::string& name, const std::string& summary,

@@ -24,9 +24,6 @@ struct AlreadyRefused : std::exception {};
 using Target = std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*,
                             std::uint64_t*, std::optional<std::uint64_t>*, double*, std::optional<double>*>;
 
-/// `elsewhere` is a config file or the environment.
-enum class Given { not_at_all, elsewhere, on_command_line };
-
 class Flag {
  public:
   explicit Flag(CLI::Option* option) : option_(option) {}
@@ -63,7 +60,8 @@ class Command {
   /// Refuses any of these flags on the command line, unless `acts`. `why` reads as in "it would do nothing,
   /// for".
   void refuse_unless(std::vector<std::string> flags, std::function<bool()> acts, std::string why) const;
-  [[nodiscard]] Given given(const std::string& name) const;
+  /// As against in a config file, in the environment, or nowhere.
+  [[nodiscard]] bool is_on_command_line(const std::string& name) const;
 
   /// `examples` is shown at the end of `--help`.
   [[nodiscard]] Command subcommand(const std::string& group, const std::string& name,

@@ -65,7 +65,7 @@ Caller Member::vouch_for(const Caller& claimed) const {
 Answer<bool> Member::confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) try {
   return log_.confirm_lost(shown, held);
 } catch (const NoAgreement& error) {
-  return decline(all_unavailable(1, error.what()).front().error());
+  return ask_to_resend(error.what());
 }
 
 // Names are not in etcd, whose history would keep one that was taken down. So a majority of members stores
@@ -82,8 +82,7 @@ Answer<void> Member::replicate_naming(const std::string& json) {
     }
     if (holders.size() >= needed) return {};
   } while (Clock::now() < deadline && !feed_.closed() && rest(100ms, stopping_.get_token()));
-  return decline(
-      {Obstacle::unavailable, "too few members are up to store the name; send the same bytes again"});
+  return ask_to_resend("too few members are up to store the name");
 }
 
 bool Member::send_naming(const std::string& url, const std::string& json) const try {

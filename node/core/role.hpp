@@ -19,8 +19,12 @@ class Upstream;
 
 using Outcome = Answer<ledger::Receipt>;
 
+[[nodiscard]] inline tl::unexpected<Problem> ask_to_resend(const std::string& why) {
+  return decline({Obstacle::unavailable, why + "; send the same bytes again"});
+}
+
 [[nodiscard]] inline std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why) {
-  return {count, decline({Obstacle::unavailable, why + "; send the same bytes again"})};
+  return {count, ask_to_resend(why)};
 }
 
 [[nodiscard]] inline Problem read_only_problem() {

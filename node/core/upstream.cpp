@@ -29,7 +29,7 @@ std::optional<Problem> problem_of_transaction(const Json& json) {
 Outcome outcome_from_json(const Json& json) {
   if (std::optional<Problem> problem = problem_of_transaction(json)) return decline(std::move(*problem));
   if (Outcome receipt = ledger::receipt_from_json(json)) return receipt;
-  return all_unavailable(1, "the upstream's answer cannot be read").front();
+  return ask_to_resend("the upstream's answer cannot be read");
 }
 
 std::vector<Outcome> outcomes_in(const client::Http::Reply& reply, std::size_t count) {

@@ -5,6 +5,7 @@
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/founding.hpp"
 #include "node/names/names.hpp"
 
 namespace node {
@@ -17,8 +18,7 @@ void set_aside_if_damaged(const fs::path& data_folder) try {
   (void)NameFile::read_all(data_folder);
 } catch (const ledger::DamagedStore& damage) {
   const std::string file = NameFile::in(data_folder);
-  std::string aside;
-  for (int n = 1; aside.empty() || fs::exists(aside); ++n) aside = fmt::format("{}.old-{}", file, n);
+  const std::string aside = place_for_old(file);
   for (const char* suffix : {"-wal", "-shm", ""}) {
     if (fs::exists(file + suffix)) fs::rename(file + suffix, aside + suffix);
   }

@@ -100,6 +100,12 @@ fs::path workshop_of(const Options& options) {
   return fs::weakly_canonical(options.database()).string() + ".rebuilding";
 }
 
+fs::path place_for_old(const fs::path& file) {
+  fs::path place;
+  for (int n = 1; place.empty() || fs::exists(place); ++n) place = fmt::format("{}.old-{}", file.string(), n);
+  return place;
+}
+
 fs::path unfinished_heir_in(const Options& options) { return fs::path(options.data) / "succeeding"; }
 
 void require_same_ledger(const Options& options, const ledger::Lineage& lineage) {

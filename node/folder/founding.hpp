@@ -29,6 +29,8 @@ struct OwnLedger {
 
 /// Where a rebuild works: beside the old file, which ledger.db may be a link to.
 [[nodiscard]] std::filesystem::path workshop_of(const Options& options);
+/// `<file>.old-N`, with the least N that is free.
+[[nodiscard]] std::filesystem::path place_for_old(const std::filesystem::path& file);
 /// Where `--succeed` works, until it is done.
 [[nodiscard]] std::filesystem::path unfinished_heir_in(const Options& options);
 /// These throw `BadInput` if a flag, or the key, is not the ledger's.

@@ -130,9 +130,7 @@ class Workshop {
 };
 
 fs::path keep_copy(const fs::path& database) {
-  fs::path kept;
-  for (int n = 1; kept.empty() || fs::exists(kept); ++n)
-    kept = fmt::format("{}.old-{}", database.string(), n);
+  fs::path kept = place_for_old(database);
   std::error_code no_links;
   fs::create_hard_link(database, kept, no_links);
   if (no_links) fs::copy_file(database, kept);

@@ -23,9 +23,7 @@ std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transac
       held->duplicate = !claim || claim->duplicate;
       claim = std::move(*held);
     } else if (claim) {
-      claim =
-          all_unavailable(1, "the transaction was acknowledged, but is not in the log as this node has it")
-              .front();
+      claim = ask_to_resend("the transaction was acknowledged, but is not in the log as this node has it");
     }
   }
   return claims;

@@ -102,7 +102,7 @@ void add_search_command(const Command& program) {
   options.soup.declare(command,
                        "The same seed gives the same soups (default: a random one, which is printed)");
   command.check([command, &options] {
-    if (command.given("--seed") != Given::not_at_all) return;
+    if (command.is_on_command_line("--seed")) return;
     options.soup.seed = random_seed();
     note(fmt::format("Searching from --seed {}.", options.soup.seed));
   });
