@@ -4,6 +4,7 @@
 #include <csignal>
 #include <thread>
 
+#include "client/lab/instruction_set.hpp"
 #include "ledger/console/terminal.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
@@ -119,6 +120,7 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./copy --listen 127.0.0.1:8621 --follow https://life.example.org\n"
       "  lifeledgerd --data ./life --restore ./backup\n"
       "  lifeledgerd --data ./heir --succeed ./backup --key \"$key\" --origin example.org/life-2");
+  program.root().check(client::lab::choose_instruction_set);
   node::Options& options = program.root().runs(run);
   options.second_guard_folder = ledger::users_guard_folder();
   node::declare_flags(program.root(), options);

@@ -1,4 +1,5 @@
 #include "client/cli/commands.hpp"
+#include "client/lab/instruction_set.hpp"
 
 int main(int argc, char** argv) {
   using namespace client::cli;
@@ -7,6 +8,7 @@ int main(int argc, char** argv) {
                   "  lifeledger evolve --times 3\n"
                   "  lifeledger give-life 9 9\n"
                   "  lifeledger audit http://127.0.0.1:8620");
+  program.root().check(client::lab::choose_instruction_set);
   for (const auto add :
        {add_wallet_commands,  add_move_commands, add_give_life_command, add_spawn_command,
         add_send_commands,    add_name_command,  add_board_commands,    add_games_command,

@@ -1,7 +1,7 @@
 #include "client/lab/cycle.hpp"
 
+#include "client/lab/evolution.hpp"
 #include "contract/base/invariant.hpp"
-#include "contract/life/evolution.hpp"
 
 namespace client::lab {
 namespace {
@@ -25,13 +25,13 @@ class FateFinder {
   /// Also finds the peak, and the board at the limit if it gets that far. Most boards end with a period of 1
   /// or 2, which shows the moment it starts, and so needs no second pass.
   std::optional<std::uint64_t> find_long_period() {
-    life::Evolution kept(start_, rule_);
+    Evolution kept(start_, rule_);
     std::array latest{kept, kept, kept};
     std::uint64_t milestone = next_milestone(0, limit_);
     for (std::uint64_t generation = 1; generation <= 2 * limit_; ++generation) {
-      life::Evolution& hare = latest[generation % 3];
-      const life::Evolution& one_ago = latest[(generation + 2) % 3];
-      const life::Evolution& two_ago = latest[(generation + 1) % 3];
+      Evolution& hare = latest[generation % 3];
+      const Evolution& one_ago = latest[(generation + 2) % 3];
+      const Evolution& two_ago = latest[(generation + 1) % 3];
       hare.follow(one_ago);
       count_step();
       if (generation <= limit_) note_population(hare);
@@ -50,8 +50,8 @@ class FateFinder {
 
   /// Two copies a period apart first agree where the cycle starts.
   void find_lifespan(std::uint64_t period) {
-    life::Evolution behind(start_, rule_);
-    life::Evolution ahead = behind;
+    Evolution behind(start_, rule_);
+    Evolution ahead = behind;
     while (ahead.generation() < period) advance(ahead);
     while (!ahead.has_same_cells(behind)) {
       if (ahead.generation() == limit_) return;
@@ -61,20 +61,20 @@ class FateFinder {
     end_in({behind.generation(), period}, behind);
   }
 
-  void end_in(const Cycle& cycle, const life::Evolution& first) {
+  void end_in(const Cycle& cycle, const Evolution& first) {
     if (cycle.lifespan + cycle.period > limit_) return;
     fate_.cycle = cycle;
     fate_.board = first.board();
   }
 
-  void note_population(const life::Evolution& evolution) {
+  void note_population(const Evolution& evolution) {
     const std::uint64_t population = evolution.population();
     if (population <= fate_.peak_population) return;
     fate_.peak_population = population;
     fate_.peak_generation = evolution.generation();
   }
 
-  void advance(life::Evolution& evolution) {
+  void advance(Evolution& evolution) {
     evolution.advance();
     count_step();
   }

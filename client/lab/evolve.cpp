@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <barrier>
 
-#include "contract/life/evolution.hpp"
+#include "client/lab/evolution.hpp"
 
 namespace client::lab {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 /// The threads meet after every generation, which pays only if each has this much to step.
 constexpr std::size_t least_words_for_a_thread = 1 << 15;
 
-void advance_together(life::Evolution& evolution, std::uint64_t generations, std::size_t threads) {
+void advance_together(Evolution& evolution, std::uint64_t generations, std::size_t threads) {
   std::barrier meeting(static_cast<std::ptrdiff_t>(threads), [&]() noexcept { evolution.end_generation(); });
   const auto step_share = [&](std::uint64_t share) {
     for (std::uint64_t done = 0; done < generations; ++done) {
@@ -30,8 +30,8 @@ life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t gene
   const std::size_t threads = std::min({crew.size(), ledger::core_count(), words / least_words_for_a_thread});
   // Looking for a repeat only between strides costs next to nothing, and finds a multiple of the period.
   const std::uint64_t stride = std::clamp<std::uint64_t>((1 << 24) / words, 1, 256);
-  life::Evolution evolution(board, rule);
-  life::Evolution kept = evolution;
+  Evolution evolution(board, rule);
+  Evolution kept = evolution;
   for (std::uint64_t left = generations; left > 0; crew.report(generations - left, generations)) {
     const std::uint64_t steps = std::min(stride, left);
     threads > 1 ? advance_together(evolution, steps, threads) : evolution.advance(steps);

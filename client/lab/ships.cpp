@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "contract/life/evolution.hpp"
+#include "client/lab/evolution.hpp"
 
 namespace client::lab {
 namespace {
@@ -22,7 +22,7 @@ Cell moved(const Board& board, Cell cell, int dx, int dy) {
 int distance(int from, int to, int side) { return (to - from + side + side / 2) % side - side / 2; }
 
 /// The shortest move, no faster than light, that makes `before` into `after`.
-std::optional<Ship> find_move(const Board& before, const life::Evolution& evolution, int radius,
+std::optional<Ship> find_move(const Board& before, const Evolution& evolution, int radius,
                               const Pulse& pulse) {
   const Board after = evolution.board();
   Cell anchor;
@@ -46,7 +46,7 @@ std::optional<Ship> find_move(const Board& before, const life::Evolution& evolut
 std::optional<Ship> find_ship(const Board& board, const life::Rule& rule, std::uint64_t period,
                               std::uint64_t longest, const Pulse& pulse = {}) {
   const std::uint64_t population = board.population();
-  life::Evolution evolution(board, rule);
+  Evolution evolution(board, rule);
   // What is home again after two moves has gone half way round, which is neither left nor right.
   while (evolution.generation() < std::min(longest, period / 3)) {
     evolution.advance();

@@ -5,7 +5,7 @@
 
 namespace contract::life {
 
-/// The next generation. For many in a row, an `Evolution` is quicker.
+/// The next generation. The lab's `Evolution` is faster for many generations in a row.
 [[nodiscard]] Board step(const Board& board, const Rule& rule);
 
 }  // namespace contract::life

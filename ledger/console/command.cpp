@@ -10,7 +10,6 @@
 #include <cstdlib>
 #include <map>
 
-#include "contract/life/instruction_set.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/base/pasted.hpp"
@@ -146,19 +145,6 @@ void apply(const std::vector<Setting>& settings, CLI::App& app, std::vector<std:
 
 std::string footer(const std::string& examples) { return examples.empty() ? "" : "Examples:\n" + examples; }
 
-/// `LIFELEDGER_SIMD` is `off`, or names an instruction set: to check that all give the same boards.
-void choose_instruction_set() {
-  const char* const variable = std::getenv("LIFELEDGER_SIMD");
-  const std::string wanted = variable == nullptr ? "" : variable;
-  if (wanted.empty() || wanted == "on") return;
-  const std::vector<std::string> names = contract::life::instruction_sets();
-  if (wanted != "off" && std::ranges::count(names, wanted) == 0) {
-    throw std::invalid_argument(
-        fmt::format("LIFELEDGER_SIMD is '{}'; here it can be on, off, {}", wanted, fmt::join(names, ", ")));
-  }
-  contract::life::use_instruction_set(wanted == "off" ? names.back() : wanted);
-}
-
 }  // namespace
 
 Flag Flag::required() const { return Flag(option_->required()); }
@@ -241,7 +227,6 @@ int Program::run(int argc, const char* const* argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     app_->parse(argc, argv);
-    choose_instruction_set();
     for (const auto& [command, check] : plan_.checks) {
       if (command->parsed()) check();
     }

@@ -10,8 +10,8 @@
 #include <chrono>
 #include <stdexcept>
 
+#include "client/lab/instruction_set.hpp"
 #include "client/patterns/scanning.hpp"
-#include "contract/life/instruction_set.hpp"
 #include "tests/support/process.hpp"
 
 namespace {
@@ -132,7 +132,7 @@ class Benchmark {
 int main(int argc, char** argv) try {
   Benchmark benchmark(argc > 1 ? std::max(1, std::stoi(argv[1])) : 5);
   const char* const forced = std::getenv("LIFELEDGER_SIMD");
-  fmt::print("Instruction set: {}\n\n", forced != nullptr ? forced : contract::life::instruction_set());
+  fmt::print("Instruction set: {}\n\n", forced != nullptr ? forced : client::lab::instruction_set());
   fmt::print("| Work, and peer | The peer, ms | lifeledger, ms | Times faster | Floor |\n");
   fmt::print("|---|---|---|---|---|\n");
   benchmark.soup("B3/S23", 150);

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <png.h>
 
+#include "client/lab/evolution.hpp"
 #include "client/lab/evolve.hpp"
 #include "client/lab/scan.hpp"
 #include "client/lab/search.hpp"
@@ -12,7 +13,6 @@
 #include "client/patterns/rules.hpp"
 #include "client/patterns/scanning.hpp"
 #include "client/patterns/write.hpp"
-#include "contract/life/evolution.hpp"
 #include "tests/support/process.hpp"
 
 namespace {
@@ -133,7 +133,7 @@ TEST(Evolve, ThreadsOnALargeBoardChangeNothing) {
   for (const char* text : {"Life", "R2,C2,S7-12,B0,8-11,NM"}) {
     const life::Rule rule = parse_rule(text).rule;
     const Board start = Soups{.size = {4161, 1101}}.make(0);
-    life::Evolution alone(start, rule);
+    client::lab::Evolution alone(start, rule);
     alone.advance(70);
     EXPECT_TRUE(evolve(start, rule, 70, {.threads = 3}) == alone.board()) << text;
   }

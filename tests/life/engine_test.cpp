@@ -5,10 +5,10 @@
 #include <map>
 
 #include "client/lab/endings.hpp"
+#include "client/lab/evolution.hpp"
+#include "client/lab/instruction_set.hpp"
 #include "client/lab/soup.hpp"
 #include "client/patterns/rules.hpp"
-#include "contract/life/evolution.hpp"
-#include "contract/life/instruction_set.hpp"
 #include "contract/life/step.hpp"
 #include "tests/support/naive_life.hpp"
 
@@ -35,18 +35,18 @@ std::vector<Rule> rules_for_every_kernel(std::uint64_t seed) {
 
 template <typename Check>
 void on_every_instruction_set(Check check) {
-  for (const std::string& name : life::instruction_sets()) {
+  for (const std::string& name : client::lab::instruction_sets()) {
     SCOPED_TRACE(name);
-    life::use_instruction_set(name);
+    client::lab::use_instruction_set(name);
     check();
   }
 }
 
 TEST(Engine, CanBeHeldToEachInstructionSet) {
-  EXPECT_EQ(life::instruction_sets().back(), "scalar");
-  for (const std::string& name : life::instruction_sets()) {
-    life::use_instruction_set(name);
-    EXPECT_EQ(life::instruction_set(), name);
+  EXPECT_EQ(client::lab::instruction_sets().back(), "scalar");
+  for (const std::string& name : client::lab::instruction_sets()) {
+    client::lab::use_instruction_set(name);
+    EXPECT_EQ(client::lab::instruction_set(), name);
   }
 }
 
@@ -56,12 +56,12 @@ void expect_naive_steps(const Board& start, const Rule& rule) {
   const Board second = support::naive_step(first, rule);
   on_every_instruction_set([&] {
     EXPECT_TRUE(life::step(start, rule) == first);
-    life::Evolution evolution(start, rule);
+    client::lab::Evolution evolution(start, rule);
     evolution.advance(2);
     EXPECT_TRUE(evolution.board() == second);
     EXPECT_EQ(evolution.population(), second.population());
-    EXPECT_TRUE(evolution.has_same_cells(life::Evolution(second, rule)));
-    EXPECT_EQ(evolution.has_same_cells(life::Evolution(first, rule)), first == second);
+    EXPECT_TRUE(evolution.has_same_cells(client::lab::Evolution(second, rule)));
+    EXPECT_EQ(evolution.has_same_cells(client::lab::Evolution(first, rule)), first == second);
   });
 }
 

@@ -8,9 +8,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "contract/life/board.hpp"
 #include "contract/life/rule.hpp"
 
-namespace contract::life::kernels {
+namespace client::lab::kernels {
 
 /// The bits of a word are 64 tiles from top to bottom, and the lanes of a vector are tiles from left to
 /// right. Together they cover the board, and may go on round the torus. Around each is a halo of its
@@ -41,8 +42,8 @@ struct Tiles {
 [[nodiscard]] int lanes();
 
 /// Steps the rows from `first`, and before `end`. Reads the halo of `from`, and leaves that of `to` alone.
-void step_tiles(const Tiles& tiles, const Rule& rule, const std::uint64_t* from, std::uint64_t* to, int first,
-                int end);
+void step_tiles(const Tiles& tiles, const life::Rule& rule, const std::uint64_t* from, std::uint64_t* to,
+                int first, int end);
 
 /// Fills the halo above and below. Requires that on the left and right to be filled.
 void wrap_rows(const Tiles& tiles, std::uint64_t* words);
@@ -55,4 +56,4 @@ void wrap_rows(const Tiles& tiles, std::uint64_t* words);
 /// The targets that are compiled in.
 [[nodiscard]] std::int64_t compiled_targets();
 
-}  // namespace contract::life::kernels
+}  // namespace client::lab::kernels

@@ -1,11 +1,11 @@
-#include "contract/life/evolution.hpp"
+#include "client/lab/evolution.hpp"
 
 #include <algorithm>
 #include <bit>
 
 #include "contract/base/invariant.hpp"
 
-namespace contract::life {
+namespace client::lab {
 namespace {
 
 using Square = std::array<std::uint64_t, 64>;
@@ -26,7 +26,7 @@ void transpose(Square& square) {
 
 }  // namespace
 
-Evolution::Evolution(const Board& board, const Rule& rule)
+Evolution::Evolution(const life::Board& board, const life::Rule& rule)
     : size_(board.size()),
       rule_(rule),
       tiles_{.rows = (size_.height + 63) / 64,
@@ -79,8 +79,8 @@ void Evolution::end_generation() {
   fill_halo();
 }
 
-Board Evolution::board() const {
-  Board board(size_);
+life::Board Evolution::board() const {
+  life::Board board(size_);
   for (int row = 0; row < tiles_.rows; ++row) {
     const std::uint64_t* const cells = present() + tiles_.at(row, 0);
     for (int word = 0, x = size_.width; x > 0; ++word) {
@@ -104,7 +104,7 @@ std::uint64_t Evolution::population() const {
 }
 
 bool Evolution::has_same_cells(const Evolution& other) const {
-  invariant(size_ == other.size_ && tiles_ == other.tiles_, "the boards have one layout");
+  contract::invariant(size_ == other.size_ && tiles_ == other.tiles_, "the boards have one layout");
   const std::ptrdiff_t first = tiles_.at(0, 0);
   return std::equal(present() + first, present() + tiles_.at(tiles_.rows - 1, tiles_.columns),
                     other.present() + first);
@@ -119,4 +119,4 @@ void Evolution::fill_halo() {
   kernels::wrap_rows(tiles, words(generation_));
 }
 
-}  // namespace contract::life
+}  // namespace client::lab

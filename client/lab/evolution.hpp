@@ -4,17 +4,17 @@
 #include <cstdint>
 #include <vector>
 
+#include "client/lab/kernels.hpp"
 #include "contract/life/board.hpp"
-#include "contract/life/kernels.hpp"
 #include "contract/life/rule.hpp"
 
-namespace contract::life {
+namespace client::lab {
 
 /// A board on its way through the generations, kept in the `Tiles` that the engine steps fastest. The
 /// instruction set must not change while it lives.
 class Evolution {
  public:
-  Evolution(const Board& board, const Rule& rule);
+  Evolution(const life::Board& board, const life::Rule& rule);
 
   void advance(std::uint64_t generations = 1);
   /// Becomes the generation after another's. Requires both to be copies of one.
@@ -26,7 +26,7 @@ class Evolution {
 
   /// Counted from the board that it was made with.
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
-  [[nodiscard]] Board board() const;
+  [[nodiscard]] life::Board board() const;
   [[nodiscard]] std::uint64_t population() const;
   /// Requires the same size and neighbourhood.
   [[nodiscard]] bool has_same_cells(const Evolution& other) const;
@@ -52,8 +52,8 @@ class Evolution {
   }
   void fill_halo();
 
-  Size size_;
-  Rule rule_;
+  life::Size size_;
+  life::Rule rule_;
   kernels::Tiles tiles_;
   std::uint64_t generation_ = 0;
   /// They take turns as the present one.
@@ -61,4 +61,4 @@ class Evolution {
   std::vector<Copy> halo_copies_;
 };
 
-}  // namespace contract::life
+}  // namespace client::lab

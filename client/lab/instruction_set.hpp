@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace contract::life {
+namespace client::lab {
 
 /// What this build can use on this processor, best first. The last is "scalar".
 [[nodiscard]] std::vector<std::string> instruction_sets();
@@ -16,4 +16,7 @@ namespace contract::life {
 /// For the whole process; call it while no thread is stepping. Requires one of `instruction_sets()`.
 void use_instruction_set(std::string_view name);
 
-}  // namespace contract::life
+/// Obeys `LIFELEDGER_SIMD`, which is `off` or names an instruction set. Throws `std::invalid_argument`.
+void choose_instruction_set();
+
+}  // namespace client::lab

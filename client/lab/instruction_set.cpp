@@ -1,13 +1,16 @@
-#include "contract/life/instruction_set.hpp"
+#include "client/lab/instruction_set.hpp"
 
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
 
+#include "client/lab/kernels.hpp"
 #include "contract/base/invariant.hpp"
-#include "contract/life/kernels.hpp"
 
-namespace contract::life {
+namespace client::lab {
 namespace {
 
 constexpr std::int64_t scalar_targets = HWY_SCALAR | HWY_EMU128;
@@ -39,9 +42,21 @@ std::string instruction_set() { return name_of(kernels::chosen_target()); }
 
 void use_instruction_set(std::string_view name) {
   const auto target = std::ranges::find(usable_targets(), name, name_of);
-  invariant(target != usable_targets().end(), "the processor has the instruction set");
+  contract::invariant(target != usable_targets().end(), "the processor has the instruction set");
   hwy::DisableTargets(~(*target | scalar_targets));
-  invariant(kernels::chosen_target() == *target, "the engine has changed instruction set");
+  contract::invariant(kernels::chosen_target() == *target, "the engine has changed instruction set");
 }
 
-}  // namespace contract::life
+void choose_instruction_set() {
+  const char* const variable = std::getenv("LIFELEDGER_SIMD");
+  const std::string wanted = variable == nullptr ? "" : variable;
+  if (wanted.empty() || wanted == "on") return;
+  const std::vector<std::string> names = instruction_sets();
+  if (wanted != "off" && std::ranges::count(names, wanted) == 0) {
+    throw std::invalid_argument(
+        fmt::format("LIFELEDGER_SIMD is '{}'; here it can be on, off, {}", wanted, fmt::join(names, ", ")));
+  }
+  use_instruction_set(wanted == "off" ? names.back() : wanted);
+}
+
+}  // namespace client::lab

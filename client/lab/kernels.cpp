@@ -1,15 +1,17 @@
-#include "contract/life/kernels.hpp"
+#include "client/lab/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "contract/life/kernels.cpp"
+#define HWY_TARGET_INCLUDE "client/lab/kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #include "contract/life/logic-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace contract::life::kernels::HWY_NAMESPACE {
+namespace client::lab::kernels::HWY_NAMESPACE {
 namespace {
+
+using namespace life::kernels::HWY_NAMESPACE;
 
 using D64 = hn::CappedTag<std::uint64_t, 8>;
 using V64 = hn::Vec<D64>;
@@ -53,8 +55,8 @@ struct StepTiles {
 
 int lanes() { return vector_words; }
 
-void step_tiles(const Tiles& tiles, const Rule& rule, const std::uint64_t* from, std::uint64_t* to, int first,
-                int end) {
+void step_tiles(const Tiles& tiles, const life::Rule& rule, const std::uint64_t* from, std::uint64_t* to,
+                int first, int end) {
   with_circuit<D64>(rule, StepTiles{tiles, from, to, first, end});
 }
 
@@ -98,11 +100,11 @@ std::uint64_t count_tiles(const Tiles& tiles, const std::uint64_t* words) {
 std::int64_t target() { return HWY_TARGET; }
 
 }  // namespace
-}  // namespace contract::life::kernels::HWY_NAMESPACE
+}  // namespace client::lab::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace contract::life::kernels {
+namespace client::lab::kernels {
 
 HWY_EXPORT(lanes);
 HWY_EXPORT(step_tiles);
@@ -112,8 +114,8 @@ HWY_EXPORT(target);
 
 int lanes() { return HWY_DYNAMIC_DISPATCH(lanes)(); }
 
-void step_tiles(const Tiles& tiles, const Rule& rule, const std::uint64_t* from, std::uint64_t* to, int first,
-                int end) {
+void step_tiles(const Tiles& tiles, const life::Rule& rule, const std::uint64_t* from, std::uint64_t* to,
+                int first, int end) {
   HWY_DYNAMIC_DISPATCH(step_tiles)(tiles, rule, from, to, first, end);
 }
 
@@ -127,5 +129,5 @@ std::int64_t chosen_target() { return HWY_DYNAMIC_DISPATCH(target)(); }
 
 std::int64_t compiled_targets() { return HWY_TARGETS; }
 
-}  // namespace contract::life::kernels
+}  // namespace client::lab::kernels
 #endif
