@@ -8,7 +8,7 @@
 #include "ledger/console/terminal.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
-#include "node/folder/handover.hpp"
+#include "node/folder/file_ownership.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
 #include "node/folder/succeed.hpp"
@@ -29,7 +29,7 @@ class Signals {
     pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
     listener_ = std::thread([this] {
       int signal = 0;
-      while (sigwait(&signals_, &signal) == 0 && signal == SIGHUP) hung_up_.ring();
+      while (sigwait(&signals_, &signal) == 0 && signal == SIGHUP) hung_up_.notify();
       source_.request_stop();
     });
   }
@@ -44,7 +44,7 @@ class Signals {
 
  private:
   sigset_t signals_{};
-  node::Bell hung_up_;
+  node::Wakeup hung_up_;
   std::stop_source source_;
   std::thread listener_;
 };
@@ -81,7 +81,7 @@ void tell_holding(const node::Options& options, const ledger::TreeHead& head) {
       fmt::format("{} holds {} entries, with root {}", options.data, head.size, head.root.hex()));
 }
 
-void make_heir(const node::Options& options) {
+void make_successor(const node::Options& options) {
   using ledger::console::say;
   const auto [succession, checkpoint, left_behind] = node::succeed(options);
   ledger::warn_if_exposed(options.log_key_path(), node::logging::warn);
@@ -89,7 +89,7 @@ void make_heir(const node::Options& options) {
   say(fmt::format("Entry {} is the succession, which leaves {} of the source behind.", succession.index(),
                   left_behind == 0 ? "nothing" : ledger::counted(left_behind, "entry", "entries")));
   say(fmt::format("Its ledger id is {}\nIts key is {}", succession.id().hex(), succession.key.text()));
-  say("Nobody follows an heir without that key. Publish it where players know you, and not only at the "
+  say("Nobody follows a successor without that key. Publish it where players know you, and not only at the "
       "node.");
 }
 
@@ -99,11 +99,11 @@ void run(const node::Options& options) {
     if (!ledger::DataFolder::is_one(options.data)) throw ledger::BadInput(doubt);
     node::logging::warn(doubt);
   }
-  const node::Handover handover(options);
+  const node::FileOwnership ownership(options);
   if (options.take_down) return ledger::console::say("Took down: " + node::take_down(options));
   if (options.serves()) return serve(options);
   if (options.succeed) {
-    make_heir(options);
+    make_successor(options);
   } else {
     tell_holding(options, options.rebuild ? node::rebuild(options) : node::restore(options));
   }
@@ -119,7 +119,7 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./life --listen 0.0.0.0:8620 --origin example.org/life --pace 5\n"
       "  lifeledgerd --data ./copy --listen 127.0.0.1:8621 --follow https://life.example.org\n"
       "  lifeledgerd --data ./life --restore ./backup\n"
-      "  lifeledgerd --data ./heir --succeed ./backup --key \"$key\" --origin example.org/life-2");
+      "  lifeledgerd --data ./successor --succeed ./backup --key \"$key\" --origin example.org/life-2");
   program.root().check(client::lab::choose_instruction_set);
   node::Options& options = program.root().runs(run);
   options.second_guard_folder = ledger::users_guard_folder();

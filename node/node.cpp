@@ -27,7 +27,7 @@ std::chrono::milliseconds pace_of(const Options& options) {
 Node::Node(const Options& options, std::stop_token stop)
     : policy_(given_policy(options)),
       private_paths_(options),
-      addresses_(options.spared, options.proxies),
+      addresses_(options.exempt, options.proxies),
       access_(options),
       charges_(options),
       damage_(options.data),

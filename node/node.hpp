@@ -67,7 +67,7 @@ class Node {
   std::optional<ReaderPool> store_;
   std::optional<PackedBundles> bundles_;
   std::optional<GuardKeeper> guard_keeper_;
-  std::optional<SealDesk> seals_;
+  std::optional<SignatureCollector> seals_;
   std::optional<Sealer> sealer_;
   /// For the scores of a read-only node.
   std::optional<ScratchFolder> scratch_;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "client/api/reckoning.hpp"
+#include "client/api/balance_tracker.hpp"
 
 namespace client {
 namespace {
@@ -45,11 +45,11 @@ auto insisting(SealedState& state, const Read& read) {
 /// Whether the account may have come to hold this, at some moment since the seal.
 bool may_have_become(SealedState& state, const Account& account, const AssuredAccount& shown) {
   const contract::Holdings now = holdings_of(shown.json);
-  const auto entries = state.entries_since(shown.assurance.standing.size);
+  const auto entries = state.entries_since(shown.assurance.support.size);
   if (!entries) return now.nonce >= shown.sealed.nonce && now.games >= shown.sealed.games;
-  Reckoning reckoning(account, shown.sealed, state.session().parameters().spawn_cost);
+  BalanceTracker tracker(account, shown.sealed, state.session().parameters().spawn_cost);
   return std::ranges::any_of(*entries, [&](const ledger::Entry& entry) {
-    return reckoning.add(entry.transaction.body) && (now == shown.sealed || reckoning.allows(now));
+    return tracker.add(entry.transaction.body) && (now == shown.sealed || tracker.allows(now));
   });
 }
 
@@ -69,7 +69,7 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
   }
 
   shown.sealed = proof->holdings();
-  shown.assurance = {Status::proved, state.standing(proof->seal)};
+  shown.assurance = {Status::proved, state.support(proof->seal)};
   const auto require_change = [&](const std::string& what, const StateProof& against) {
     if (shown.assurance.status != Status::newer && !may_have_become(state, account, shown))
       throw Contradiction(what, against);
@@ -82,14 +82,14 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
   if (subjects.size() != std::min(tokens, shown.sealed.unused_tokens))
     require_change("a list of " + ledger::counted(subjects.size(), "unused token"), *proof);
 
-  Standing weakest = shown.assurance.standing;
+  SealSupport weakest = shown.assurance.support;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
     const StateProof& of_token = (*token_proofs)[i];
     if (of_token.record() != ledger::token_record(shown.lowest_unused[i], {account}))
       require_change(subjects[i].text + " as this account's, and unused", of_token);
-    if (of_token.seal != proof->seal) weakest = weaker_of(weakest, state.standing(of_token.seal));
+    if (of_token.seal != proof->seal) weakest = weaker_of(weakest, state.support(of_token.seal));
   }
-  shown.assurance.standing = weakest;
+  shown.assurance.support = weakest;
   return shown;
 }
 
@@ -119,7 +119,7 @@ AssuredGeneration read_generation(SealedState& state, GameId game, std::optional
 
   const std::optional<ledger::GameSummary> sealed = sealed_game(*proof);
   const auto as = [&](Status status) {
-    return AssuredGeneration{shown, {status, state.standing(proof->seal)}};
+    return AssuredGeneration{shown, {status, state.support(proof->seal)}};
   };
   if (!sealed || sealed->rule == shown.rule) {
     if (shown.entry >= proof->seal.head.size) return as(Status::newer);
@@ -153,8 +153,8 @@ class GameRows {
                                       ledger::counted(number_of(row, "population"), "live cell")),
                           proof);
     }
-    if (seal_ != proof.seal) standing_ = state_.standing(seal_.emplace(proof.seal));
-    return {shown == sealed ? Status::proved : Status::newer, standing_};
+    if (seal_ != proof.seal) support_ = state_.support(seal_.emplace(proof.seal));
+    return {shown == sealed ? Status::proved : Status::newer, support_};
   }
 
  private:
@@ -178,7 +178,7 @@ class GameRows {
   /// By the size of the seal.
   std::map<std::uint64_t, std::optional<std::vector<ledger::Entry>>> since_;
   std::optional<ledger::Seal> seal_;
-  Standing standing_;
+  SealSupport support_;
 };
 
 std::vector<AssuredGame> read_games(SealedState& state, const std::string& path, std::uint64_t count) {

@@ -10,9 +10,9 @@
 #include <mutex>
 #include <thread>
 
-#include "client/api/address.hpp"
 #include "client/api/flood_gauge.hpp"
 #include "client/api/gzip.hpp"
+#include "client/api/node_url.hpp"
 #include "client/api/proxy.hpp"
 #include "client/api/tls_client.hpp"
 #include "ledger/base/errors.hpp"
@@ -53,7 +53,7 @@ NoReply::Cause cause_of(httplib::Error error, bool was_quick) {
 }
 
 /// Not from a URL, in which 0.11.4 takes no IPv6 address that has a letter.
-std::unique_ptr<httplib::ClientImpl> client_for(const Address& location, const Http::Options& options) {
+std::unique_ptr<httplib::ClientImpl> client_for(const NodeUrl& location, const Http::Options& options) {
   if (!location.uses_tls()) return std::make_unique<httplib::ClientImpl>(location.host, location.port);
   auto client =
       std::make_unique<TlsClient>(location.host, location.port, options.certificate_file, options.key_file);
@@ -87,7 +87,7 @@ void fill_narrowing_table() {
 
 class Http::Engine {
  public:
-  Engine(const Address& location, const Options& options)
+  Engine(const NodeUrl& location, const Options& options)
       : location_(location),
         timeout_(options.timeout),
         abandoned_(options.stop),
@@ -255,7 +255,7 @@ class Http::Engine {
     }
   }
 
-  Address location_;
+  NodeUrl location_;
   std::chrono::milliseconds timeout_;
   std::stop_token abandoned_;
   /// Of the last reply.
@@ -271,7 +271,7 @@ class Http::Engine {
 Http::Http(const std::string& url) : Http(url, Options()) {}
 
 Http::Http(const std::string& url, const Options& options) {
-  const Address address = Address::parse(url);
+  const NodeUrl address = NodeUrl::parse(url);
   url_ = address.url();
   engine_ = std::make_unique<Engine>(address, options);
 }

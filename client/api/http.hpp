@@ -51,13 +51,13 @@ class Http {
     std::string media_type;
   };
 
-  /// Takes what `Address` does. Throws `BadInput`.
+  /// Takes what `NodeUrl` does. Throws `BadInput`.
   explicit Http(const std::string& url);
   Http(const std::string& url, const Options& options);
   Http(Http&&) noexcept;
   ~Http();
 
-  /// As `Address` spells it.
+  /// As `NodeUrl` spells it.
   [[nodiscard]] const std::string& url() const { return url_; }
 
   /// Paths start with a slash. These throw `NoReply` unless a whole reply comes; any status is a reply,

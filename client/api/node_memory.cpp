@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "client/api/address.hpp"
+#include "client/api/node_url.hpp"
 #include "client/api/vocabulary.hpp"
 #include "ledger/base/pasted.hpp"
 #include "ledger/base/text.hpp"
@@ -54,7 +54,7 @@ std::optional<Remembered> load_pin(const fs::path& file, const std::string& url)
 
 bool is_pin_of(const fs::path& file, const std::string& url) try {
   const Json pin = ledger::parse_json(ledger::read_file(file, limits::mib)).value();
-  return Address::parse(pin.at("url").get<std::string>()).url() == url;
+  return NodeUrl::parse(pin.at("url").get<std::string>()).url() == url;
 } catch (const std::exception&) {
   return false;  // Nothing, or another node's trouble.
 }
@@ -146,7 +146,7 @@ void NodeMemory::save(const Remembered& remembered) const {
                {"checkpoint", remembered.checkpoint.note},
                {"tiles", Json::object()}};
   for (const auto& [path, bytes] : remembered.tiles) json["tiles"][path] = ledger::to_base64(bytes);
-  if (remembered.lineage.is_heir()) json["succession"] = remembered.lineage.founding_entry();
+  if (remembered.lineage.is_successor()) json["succession"] = remembered.lineage.founding_entry();
   if (remembered.conflicting) json["conflicting"] = remembered.conflicting->note;
   ledger::replace_file(folder_ / file_name, ledger::dump(json) + '\n');
 }

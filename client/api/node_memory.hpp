@@ -42,7 +42,7 @@ class RememberedLog : public ledger::LogSource {
 /// The folder that remembers one node. Other commands wait while this object lives.
 class NodeMemory {
  public:
-  /// `url` is as `Address` spells it.
+  /// `url` is as `NodeUrl` spells it.
   explicit NodeMemory(std::string url);
 
   [[nodiscard]] std::optional<Remembered> load() const;

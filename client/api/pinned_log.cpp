@@ -4,8 +4,8 @@
 
 #include <thread>
 
-#include "client/api/heir_met.hpp"
 #include "client/api/kept_evidence.hpp"
+#include "client/api/successor_notice.hpp"
 #include "ledger/audit/predecessor.hpp"
 #include "ledger/replay/replay.hpp"
 
@@ -138,10 +138,10 @@ void PinnedLog::meet_first(const NodeMemory& memory) {
   meet(*log);
   remember(memory);
   notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, lineage_.key().text()));
-  if (lineage_.is_heir() && !given_key_) notice_(first_words_on_heir(lineage_));
+  if (lineage_.is_successor() && !given_key_) notice_(first_contact_notice(lineage_));
 }
 
-bool PinnedLog::meet_heir(const NodeMemory& memory, const Remembered& before) {
+bool PinnedLog::meet_successor(const NodeMemory& memory, const Remembered& before) {
   auto log = given_key_ ? ledger::open_log(remote_, given_key_) : tl::make_unexpected("");
   if (!log) log = ledger::open_log(remote_, std::nullopt);
   const ledger::Genesis& genesis = before.lineage.genesis();
@@ -149,12 +149,13 @@ bool PinnedLog::meet_heir(const NodeMemory& memory, const Remembered& before) {
     return false;
   meet(*log);
 
-  const HeirMet heir{url_, before, lineage_, tree_->extends(before.checkpoint),
-                     ledger::keep_predecessor(memory.folder(), before.lineage.key(), before.checkpoint)};
-  if (given_key_ != lineage_.key()) throw Distrust(heir.how_to_follow(given_key_));
+  const SuccessorNotice successor{
+      url_, before, lineage_, tree_->extends(before.checkpoint),
+      ledger::keep_predecessor(memory.folder(), before.lineage.key(), before.checkpoint)};
+  if (given_key_ != lineage_.key()) throw Distrust(successor.how_to_follow(given_key_));
   const auto policy = memory.policy_file(before.lineage.key());
   remember(memory);
-  notice_(heir.followed(policy));
+  notice_(successor.followed(policy));
   return true;
 }
 
@@ -165,7 +166,7 @@ void PinnedLog::compare(const NodeMemory& memory, const Remembered& before) {
                                head ? "its size is 0" : head.error()));
   }
   const auto now = ledger::open_checkpoint(note, before.lineage.key());
-  if (!now && meet_heir(memory, before)) return;
+  if (!now && meet_successor(memory, before)) return;
   lineage_ = before.lineage;
   if (given_key_ && given_key_ != lineage_.key())
     history_changed("was pinned with another key than the one given, " + lineage_.key().text());

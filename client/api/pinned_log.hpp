@@ -22,7 +22,7 @@ using ledger::Notice;
 /// the last one seen, by any command. Whatever fails a check is thrown as `Distrust`.
 class PinnedLog {
  public:
-  /// `key`, if given, must be the node's. To give an heir's is to follow it.
+  /// `key`, if given, must be the node's. To give a successor's is to follow it.
   PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice);
 
   [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
@@ -49,8 +49,8 @@ class PinnedLog {
   void refresh();
   void meet(const ledger::Opened& log);
   void meet_first(const NodeMemory& memory);
-  /// False if the node is no heir of what was seen there. If it is one, this follows it or throws.
-  [[nodiscard]] bool meet_heir(const NodeMemory& memory, const Remembered& before);
+  /// False if the node is no successor of what was seen there. If it is one, this follows it or throws.
+  [[nodiscard]] bool meet_successor(const NodeMemory& memory, const Remembered& before);
   void compare(const NodeMemory& memory, const Remembered& before);
   /// Against a node that seems only to lag. Empty also if that cannot be told yet.
   [[nodiscard]] std::optional<ledger::Evidence> conflict_with_longer(const Remembered& before);

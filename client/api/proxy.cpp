@@ -30,7 +30,7 @@ bool is_this_machine(const std::string& host) {
 }
 
 /// An item of `no_proxy` is `*`, a domain, an address or a range, perhaps with a port.
-bool exempts(std::string item, const Address& destination) {
+bool exempts(std::string item, const NodeUrl& destination) {
   if (item == "*") return true;
   const std::string port = fmt::format(":{}", destination.port);
   if (item.ends_with(port) && !IpAddress::parse(item)) item.resize(item.size() - port.size());
@@ -43,7 +43,7 @@ bool exempts(std::string item, const Address& destination) {
   return !item.empty() && is_in_domain(destination.host, item);
 }
 
-bool is_exempt(const Address& destination) {
+bool is_exempt(const NodeUrl& destination) {
   std::string list = ledger::lowercase(setting("no_proxy", "NO_PROXY"));
   std::ranges::replace(list, ' ', ',');
   return std::ranges::any_of(ledger::split(list, ','),
@@ -68,10 +68,10 @@ std::optional<Proxy> parse_proxy(std::string_view url) try {
     url.remove_prefix(scheme_end + 3);
   }
   const std::size_t at = url.rfind('@');
-  if (at == std::string_view::npos) return Proxy{Address::parse(fmt::format("http://{}", url))};
+  if (at == std::string_view::npos) return Proxy{NodeUrl::parse(fmt::format("http://{}", url))};
   const std::string_view user = url.substr(0, std::min(url.find(':'), at));
   const std::string_view password = user.size() < at ? url.substr(user.size() + 1, at - user.size() - 1) : "";
-  return Proxy{Address::parse(fmt::format("http://{}", url.substr(at + 1))), percent_decoded(user),
+  return Proxy{NodeUrl::parse(fmt::format("http://{}", url.substr(at + 1))), percent_decoded(user),
                percent_decoded(password)};
 } catch (const ledger::BadInput&) {
   return std::nullopt;
@@ -79,7 +79,7 @@ std::optional<Proxy> parse_proxy(std::string_view url) try {
 
 }  // namespace
 
-std::optional<Proxy> proxy_for(const Address& destination) {
+std::optional<Proxy> proxy_for(const NodeUrl& destination) {
   const char* name = destination.uses_tls() ? "https_proxy" : "http_proxy";
   const std::string_view url = setting(name, destination.uses_tls() ? "HTTPS_PROXY" : "HTTP_PROXY");
   if (url.empty() || is_this_machine(destination.host) || is_exempt(destination)) return std::nullopt;

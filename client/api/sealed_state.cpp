@@ -20,14 +20,14 @@ std::string why_none(const Http::Reply& reply) {
   if (reply.status == 404) return "this node offers no seals";
   const auto problem = ledger::problem_from_json(ledger::parse_json(reply.body).value_or(Json()));
   // The node's own words are not passed on, or it could write its own assurance.
-  return problem && problem->is(Obstacle::unavailable)
+  return problem && problem->is(RequestError::unavailable)
              ? "this node has no seal to prove it under yet"
              : fmt::format("the node answers a request for a proof with HTTP status {}", reply.status);
 }
 
 }  // namespace
 
-Standing weaker_of(const Standing& one, const Standing& other) {
+SealSupport weaker_of(const SealSupport& one, const SealSupport& other) {
   return {std::min(one.size, other.size),
           {std::min(one.backing.validators, other.backing.validators),
            std::min(one.backing.of_validators, other.backing.of_validators),
@@ -49,14 +49,14 @@ SealedState::SealedState(Session& session, std::optional<ledger::Policy> given)
 }
 
 void SealedState::require_policy_met(const Assurance& assurance) const {
-  if (assurance.standing.shortfall)
-    throw Refused("the seal does not meet your policy: " + *assurance.standing.shortfall);
+  if (assurance.support.shortfall)
+    throw Refused("the seal does not meet your policy: " + *assurance.support.shortfall);
   if (assurance.status == Assurance::Status::unproved && needs_cosigners())
     throw Refused("your policy is not met: " + assurance.reason);
 }
 
 bool SealedState::needs_cosigners() const {
-  return policy_ && !policy_->weigh(session_.log().lineage().key(), ledger::Note());
+  return policy_ && !policy_->check_evidence(session_.log().lineage().key(), ledger::Note());
 }
 
 tl::expected<ledger::StateProof, std::string> SealedState::prove(const ledger::Subject& about) {
@@ -113,21 +113,21 @@ tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::S
   return proof;
 }
 
-Standing SealedState::standing(const ledger::Seal& seal) {
+SealSupport SealedState::support(const ledger::Seal& seal) {
   const ledger::VerifierKey& key = session_.log().lineage().key();
-  Standing standing{seal.head.size};
+  SealSupport support{seal.head.size};
   if (policy_) {
     const auto backing = seal.check(key, *policy_);
-    standing.backing = backing.value_or(ledger::Backing{});
-    if (!backing) standing.shortfall = backing.error();
+    support.backing = backing.value_or(ledger::Backing{});
+    if (!backing) support.shortfall = backing.error();
   } else if (seal.state_note.signatures.size() > 1) {
     RemoteLog node(session_.http());
     if (!nodes_policy_)
       nodes_policy_ = ledger::Policy::parse(ledger::offered_policy(node, ledger::unheeded).value_or(""))
                           .value_or(ledger::Policy());
-    standing.by_chosen_validators = seal.check(key, *nodes_policy_).value_or(ledger::Backing{}).validated();
+    support.by_chosen_validators = seal.check(key, *nodes_policy_).value_or(ledger::Backing{}).validated();
   }
-  return standing;
+  return support;
 }
 
 std::optional<std::vector<ledger::Entry>> SealedState::entries_since(std::uint64_t size) {

@@ -6,7 +6,7 @@
 namespace client {
 
 /// Who stands behind a seal that the log key signed.
-struct Standing {
+struct SealSupport {
   std::uint64_t size = 0;
   /// Under the player's own policy. Nobody else's counts.
   ledger::Backing backing;
@@ -17,7 +17,7 @@ struct Standing {
 };
 
 /// What can be said of an answer that rests on both.
-[[nodiscard]] Standing weaker_of(const Standing& one, const Standing& other);
+[[nodiscard]] SealSupport weaker_of(const SealSupport& one, const SealSupport& other);
 
 struct Assurance {
   enum class Status {
@@ -32,7 +32,7 @@ struct Assurance {
   };
 
   Status status = Status::unproved;
-  Standing standing;
+  SealSupport support;
   /// For `unproved`.
   std::string reason;
 };
@@ -52,7 +52,7 @@ class SealedState {
   [[nodiscard]] tl::expected<std::vector<ledger::StateProof>, std::string> prove_all(
       std::span<const ledger::Subject> subjects);
 
-  [[nodiscard]] Standing standing(const ledger::Seal& seal);
+  [[nodiscard]] SealSupport support(const ledger::Seal& seal);
   /// Whether there is a policy that the operator's signature alone does not meet.
   [[nodiscard]] bool needs_cosigners() const;
   /// Throws `Refused` if the seal behind an answer falls short of the policy, or there is none.

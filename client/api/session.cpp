@@ -100,7 +100,7 @@ Answer<Json> Session::read_reply(const Http::Reply& reply) const {
 Json Session::get(const std::string& path) {
   Answer<Json> json = read_reply(http_.get_patiently(path));
   if (json) return std::move(*json);
-  if (json.error().is(Obstacle::unavailable)) throw IoError(json.error().detail);
+  if (json.error().is(RequestError::unavailable)) throw IoError(json.error().detail);
   throw Refused(json.error().detail);
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "client/api/address.hpp"
+#include "client/api/node_url.hpp"
 #include "client/api/remote_log.hpp"
 #include "client/api/session.hpp"
 #include "ledger/audit/export_names.hpp"

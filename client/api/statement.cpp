@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "client/api/reckoning.hpp"
+#include "client/api/balance_tracker.hpp"
 
 namespace client {
 
@@ -26,8 +26,8 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
     session.log().require_logged(index, text, "a line of the statement");
     line = {session.read_entry(index, text), line.after, holdings_of(field_of(item, "balance"))};
 
-    Reckoning reckoning(account, line.before, session.parameters().spawn_cost);
-    if (!reckoning.add(line.entry.transaction.body) || !reckoning.allows(line.after))
+    BalanceTracker tracker(account, line.before, session.parameters().spawn_cost);
+    if (!tracker.add(line.entry.transaction.body) || !tracker.allows(line.after))
       throw false_statement(
           fmt::format("the balance after entry {} does not follow from the one before", index));
     visit(line);

@@ -28,7 +28,7 @@ std::chrono::milliseconds wait_asked_by(const Problem& refusal) {
 
 /// A long line outlasts a signing, and is worth another. A pace that does so by itself is not waited for.
 bool is_far_back_in_line(Session& session, const std::vector<Call>& calls, const Problem& refusal) {
-  if (!refusal.is(Obstacle::rate_limited) ||
+  if (!refusal.is(RequestError::rate_limited) ||
       std::ranges::count(calls, Call(contract::Evolve{GameId::infinite})) != 1)
     return false;
   const std::chrono::milliseconds pace(session.pace_ms());
@@ -59,13 +59,13 @@ Answer<Json> send_until_decided(Session& session, const ledger::Verified& transa
     auto deadline = started + patience;
     try {
       Answer<Json> reply = session.read_reply(session.http().post("/v1/transactions", body, headers));
-      // An heir refuses a move of its predecessor's, even one that it has inherited.
-      const bool met_heir = !reply && may_have_landed && reply.error().is(Code::wrong_ledger);
-      if (reply || !(met_heir || reply.error().is_temporary())) return reply;
+      // A successor refuses a move of its predecessor's, even one that it has inherited.
+      const bool met_successor = !reply && may_have_landed && reply.error().is(Code::wrong_ledger);
+      if (reply || !(met_successor || reply.error().is_temporary())) return reply;
       trouble = reply.error().detail;
-      if (met_heir) {
+      if (met_successor) {
         deadline = started;
-      } else if (reply.error().is(Obstacle::unavailable)) {
+      } else if (reply.error().is(RequestError::unavailable)) {
         may_have_landed = true;
       } else {
         wait = wait_asked_by(reply.error());

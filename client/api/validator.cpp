@@ -84,7 +84,7 @@ tl::expected<Round, ledger::Finding> Validator::step() {
   auto seal = ledger::Seal::open(offer.body, options_.audit.key.value());
   if (!seal) {
     return nothing("the seal on offer is refused, because " + seal.error() +
-                   ledger::news_of_heir(log_, options_.audit.key.value()));
+                   ledger::news_of_successor(log_, options_.audit.key.value()));
   }
 
   const bool is_held = has_signed(*seal);

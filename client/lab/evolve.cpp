@@ -24,15 +24,16 @@ void advance_together(Evolution& evolution, std::uint64_t generations, std::size
 
 }  // namespace
 
-life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t generations, const Crew& crew) {
+life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t generations,
+                   const JobOptions& job) {
   if (generations == 0) return board;
   const std::size_t words = board.words().size();
-  const std::size_t threads = std::min({crew.size(), ledger::core_count(), words / least_words_for_a_thread});
+  const std::size_t threads = std::min({job.size(), ledger::core_count(), words / least_words_for_a_thread});
   // Looking for a repeat only between strides costs next to nothing, and finds a multiple of the period.
   const std::uint64_t stride = std::clamp<std::uint64_t>((1 << 24) / words, 1, 256);
   Evolution evolution(board, rule);
   Evolution kept = evolution;
-  for (std::uint64_t left = generations; left > 0; crew.report(generations - left, generations)) {
+  for (std::uint64_t left = generations; left > 0; job.report(generations - left, generations)) {
     const std::uint64_t steps = std::min(stride, left);
     threads > 1 ? advance_together(evolution, steps, threads) : evolution.advance(steps);
     left -= steps;

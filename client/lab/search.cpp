@@ -15,7 +15,7 @@ void keep_best(std::vector<Item>& items, std::size_t places, Order order) {
   items.erase(items.begin() + kept, items.end());
 }
 
-void record(Standings& standings, std::uint64_t first, const std::vector<Ending>& endings,
+void record(ScoreReader& standings, std::uint64_t first, const std::vector<Ending>& endings,
             std::size_t places) {
   for (std::size_t i = 0; i < endings.size(); ++i) {
     if (const auto& cycle = endings[i].cycle) {
@@ -33,9 +33,9 @@ void record(Standings& standings, std::uint64_t first, const std::vector<Ending>
   });
 }
 
-Standings rank(std::uint64_t count, const std::function<life::Board(std::uint64_t)>& entrant,
-               std::uint64_t batch_size, const Contest& contest, const Crew& crew) {
-  Standings standings;
+ScoreReader rank(std::uint64_t count, const std::function<life::Board(std::uint64_t)>& entrant,
+                 std::uint64_t batch_size, const Contest& contest, const JobOptions& job) {
+  ScoreReader standings;
   std::mutex standings_mutex;
   const auto run_batch = [&](std::uint64_t batch, const Pulse& pulse) {
     const std::uint64_t first = batch * batch_size;
@@ -46,20 +46,20 @@ Standings rank(std::uint64_t count, const std::function<life::Board(std::uint64_
     const std::lock_guard lock(standings_mutex);
     record(standings, first, endings, contest.places);
   };
-  crew.run(count / batch_size + (count % batch_size == 0 ? 0 : 1), run_batch,
-           [&](std::uint64_t batches) { crew.report(std::min(count, batches * batch_size), count); });
+  job.run(count / batch_size + (count % batch_size == 0 ? 0 : 1), run_batch,
+          [&](std::uint64_t batches) { job.report(std::min(count, batches * batch_size), count); });
   return standings;
 }
 
 }  // namespace
 
-Standings search(const Soups& soups, std::uint64_t count, const Contest& contest, const Crew& crew) {
+ScoreReader search(const Soups& soups, std::uint64_t count, const Contest& contest, const JobOptions& job) {
   // Lanes idle only at the end of a batch, so a long one wastes little.
   constexpr std::uint64_t batch_size = 4096;
-  return rank(count, [&](std::uint64_t index) { return soups.make(index); }, batch_size, contest, crew);
+  return rank(count, [&](std::uint64_t index) { return soups.make(index); }, batch_size, contest, job);
 }
 
-std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest, const Crew& crew) {
+std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest, const JobOptions& job) {
   std::vector<life::Cell> dead;
   for (int y = 0; y < board.height(); ++y) {
     for (int x = 0; x < board.width(); ++x) {
@@ -72,7 +72,7 @@ std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest
     return revived;
   };
   constexpr std::uint64_t batch_size = 128;
-  const Standings standings = rank(dead.size(), revive, batch_size, contest, crew);
+  const ScoreReader standings = rank(dead.size(), revive, batch_size, contest, job);
 
   std::vector<Suggestion> suggestions;
   suggestions.reserve(standings.still_active.size() + standings.best.size());

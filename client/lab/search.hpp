@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "client/lab/crew.hpp"
 #include "client/lab/cycle.hpp"
+#include "client/lab/job_options.hpp"
 #include "client/lab/soup.hpp"
 
 namespace client::lab {
@@ -24,8 +24,8 @@ struct Finalist {
   bool operator==(const Finalist&) const = default;
 };
 
-struct Standings {
-  /// Fewer than were entered, if the crew was interrupted.
+struct ScoreReader {
+  /// Fewer than were entered, if the job was interrupted.
   std::uint64_t tried = 0;
   /// The lifespans of those that settled, summed.
   std::uint64_t generations = 0;
@@ -35,12 +35,12 @@ struct Standings {
   /// The lowest indices of those that did not settle, as many as there are places.
   std::vector<std::uint64_t> still_active;
 
-  bool operator==(const Standings&) const = default;
+  bool operator==(const ScoreReader&) const = default;
 };
 
 /// Ranks soups 0 to `count - 1`.
-[[nodiscard]] Standings search(const Soups& soups, std::uint64_t count, const Contest& contest,
-                               const Crew& crew);
+[[nodiscard]] ScoreReader search(const Soups& soups, std::uint64_t count, const Contest& contest,
+                                 const JobOptions& job);
 
 struct Suggestion {
   life::Cell cell;
@@ -50,6 +50,6 @@ struct Suggestion {
 
 /// Tries giving life to each dead cell, and returns the best.
 [[nodiscard]] std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest,
-                                              const Crew& crew);
+                                              const JobOptions& job);
 
 }  // namespace client::lab

@@ -53,7 +53,7 @@ std::string_view name_of(Verdict verdict) {
 }
 
 Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose) {
-  return {Verdict::diverged, fmt::format("this log is an heir of {}, and does not extend the {} {}",
+  return {Verdict::diverged, fmt::format("this log is a successor of {}, and does not extend the {} {}",
                                          signer.name, counted(earlier.size, "entry", "entries"), whose)};
 }
 

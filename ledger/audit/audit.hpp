@@ -43,7 +43,8 @@ struct Finding {
       Finding{.verdict = verdict, .detail = std::move(detail), .evidence = std::move(evidence)});
 }
 
-/// Of an heir that does not extend a checkpoint of an earlier key. `whose` ends the words "the N entries".
+/// Of a successor that does not extend a checkpoint of an earlier key. `whose` ends the words "the N
+/// entries".
 [[nodiscard]] Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose);
 
 /// Requires `checkpoint` to be the tree's.

@@ -81,7 +81,7 @@ tl::expected<Opened, std::string> Auditor::open() {
   const std::optional<KeptState::Head>& head = kept_.state().committed();
   if (!head) return open_log(source_, options_.key);
   if (!options_.key || options_.key == head->lineage.key()) return reopen_log(source_, head->lineage);
-  // Unless it turns out to be an heir's, another key than the folder's is the user's slip.
+  // Unless it turns out to be a successor's, another key than the folder's is the user's slip.
   auto log = open_log(source_, options_.key);
   if (!log) kept_.refuse_key(*options_.key);
   return log;
@@ -132,14 +132,15 @@ AuditResult Auditor::run(const Course& course) {
   } else if (course.seal) {
     options_.notice("The seal is passed over: it is of entries from before its key took over.");
   }
-  return Audited{.ledger_id = lineage().id(),
-                 .key = course.log.key,
-                 .checkpoint = course.end,
-                 .state_root = kept_.state().root(),
-                 .replayed = replayed_,
-                 .sealed = sealed_,
-                 .succession = lineage().is_heir() ? std::optional(lineage().founded_at()) : std::nullopt,
-                 .time_reversals = times_.found()};
+  return Audited{
+      .ledger_id = lineage().id(),
+      .key = course.log.key,
+      .checkpoint = course.end,
+      .state_root = kept_.state().root(),
+      .replayed = replayed_,
+      .sealed = sealed_,
+      .succession = lineage().is_successor() ? std::optional(lineage().founded_at()) : std::nullopt,
+      .time_reversals = times_.found()};
 }
 
 std::optional<Finding> Auditor::judge(const Course& course, TileTree& tree) {
@@ -155,7 +156,7 @@ std::optional<Finding> Auditor::judge(const Course& course, TileTree& tree) {
 std::optional<Finding> Auditor::divergence_from_kept(const Opened& log, TileTree& tree) {
   const std::optional<KeptState::Head>& head = kept_.state().committed();
   if (!head || head->lineage.key() == log.key) return std::nullopt;
-  if (!is_heir_of(head->lineage, tree, log)) kept_.refuse_key(log.key);
+  if (!is_successor_of(head->lineage, tree, log)) kept_.refuse_key(log.key);
   if (tree.extends(head->checkpoint)) return std::nullopt;
   return diverged(head->checkpoint, head->lineage.key(),
                   fmt::format("in {}; to follow it, use a new folder", options_.state.value().string()));
@@ -235,7 +236,7 @@ void Auditor::recall_times(TileTree& tree) {
   if (end == 1) return;
   const std::uint64_t bundle = (end - 1) / Tile::full_width;
   for (std::uint64_t index = bundle * Tile::full_width; const std::string& text : tree.entries(bundle)) {
-    if (const Result<EntryParts> entry = take_apart(text); entry && index < end)
+    if (const Result<EntryParts> entry = split_entry(text); entry && index < end)
       times_.recall(index, entry->time_ms);
     ++index;
   }

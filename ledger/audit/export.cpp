@@ -31,13 +31,14 @@ class Export {
     const auto own = open_log(copy_, std::nullopt);
     const auto lineage = Lineage::parse(own ? own->genesis + (own->hinted ? own->hinted->text() : "") : "");
     TileTree tree(source_, log_.checkpoint);
-    if (!lineage || !is_heir_of(*lineage, tree, log_)) return of_another_ledger(checkpoint.error());
+    if (!lineage || !is_successor_of(*lineage, tree, log_)) return of_another_ledger(checkpoint.error());
     if (!tree.extends(own->checkpoint))
       return diverged(own->checkpoint, own->key,
                       fmt::format("in {}; export it to a new folder", folder_.string()));
     if (!may_follow) {
-      return Finding{Verdict::bad_checkpoint, fmt::format("{} holds the ledger of {}{}", folder_.string(),
-                                                          own->key.text(), news_of_heir(source_, own->key))};
+      return Finding{Verdict::bad_checkpoint,
+                     fmt::format("{} holds the ledger of {}{}", folder_.string(), own->key.text(),
+                                 news_of_successor(source_, own->key))};
     }
     held_ = own->checkpoint;
     predecessor_ = own->key;
@@ -95,7 +96,7 @@ class Export {
   std::filesystem::path folder_;
   TileFolder copy_;
   Checkpoint held_ = Checkpoint::none();
-  /// The folder's key, if the source is its heir.
+  /// The folder's key, if the source is its successor.
   std::optional<VerifierKey> predecessor_;
 };
 

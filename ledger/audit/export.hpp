@@ -15,7 +15,7 @@ struct Exported {
 
 /// Writes or extends a folder of tiles. On success all of it, old tiles too, hashes to its checkpoint. A
 /// finding leaves the folder's log as it was. The source's seal and policy are copied, and only an audit
-/// says whether that seal is true. A folder goes on to an heir only if `key` is given.
+/// says whether that seal is true. A folder goes on to a successor only if `key` is given.
 [[nodiscard]] tl::expected<Exported, Finding> export_log(LogSource& source,
                                                          const std::filesystem::path& folder,
                                                          const std::optional<VerifierKey>& key,

@@ -16,10 +16,10 @@ class KeptReplay {
 
   /// As last kept, with whatever was absorbed since.
   [[nodiscard]] KeptState& state();
-  /// What any log of that key must extend from now on: nothing yet, if the key may be an heir's. Throws if
-  /// the folder has lost both copies, or has gone on to an heir of that key.
+  /// What any log of that key must extend from now on: nothing yet, if the key may be a successor's. Throws
+  /// if the folder has lost both copies, or has gone on to a successor of that key.
   [[nodiscard]] Checkpoint seen(const VerifierKey& key);
-  /// Throws `BadInput`, to say that the key is neither the folder's nor an heir's.
+  /// Throws `BadInput`, to say that the key is neither the folder's nor a successor's.
   [[noreturn]] void refuse_key(const VerifierKey& key);
 
   /// Requires the checkpoint of all that the state has absorbed. It is durable on return.

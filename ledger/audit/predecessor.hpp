@@ -7,8 +7,8 @@
 
 namespace ledger {
 
-/// Saves the last checkpoint that is known of a key which an heir has taken over from, and returns where. An
-/// heir could invent a past, so only this shows what the earlier operator logged.
+/// Saves the last checkpoint that is known of a key which a successor has taken over from, and returns where.
+/// An successor could invent a past, so only this shows what the earlier operator logged.
 inline std::filesystem::path keep_predecessor(const std::filesystem::path& folder, const VerifierKey& key,
                                               const Checkpoint& checkpoint) {
   std::filesystem::path file = folder / ("predecessor-" + key.id().hex() + ".checkpoint");

@@ -6,7 +6,7 @@
 
 namespace ledger {
 
-Result<EntryParts> take_apart(std::string_view entry) {
+Result<EntryParts> split_entry(std::string_view entry) {
   Lines lines(entry);
   Result<SignedTransaction> transaction = take_transaction(lines);
   if (!transaction) return refuse(transaction.error());
@@ -61,7 +61,7 @@ std::string entry_text(const Verified& transaction, std::uint64_t time_ms, std::
 }
 
 Result<Entry> parse_entry(std::uint64_t index, std::string_view entry) {
-  Result<EntryParts> parts = take_apart(entry);
+  Result<EntryParts> parts = split_entry(entry);
   if (!parts) return refuse(parts.error());
   Receipt receipt{.id = id_of(parts->transaction.body), .index = index, .time_ms = parts->time_ms};
   for (Lines lines(parts->event_lines); !lines.rest().empty();) {
@@ -72,12 +72,12 @@ Result<Entry> parse_entry(std::uint64_t index, std::string_view entry) {
   return Entry{std::move(receipt), std::move(parts->transaction)};
 }
 
-Result<Claim> verify_entry(std::string_view entry, const Hash& ledger_id) {
-  Result<EntryParts> parts = take_apart(entry);
+Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id) {
+  Result<EntryParts> parts = split_entry(entry);
   if (!parts) return refuse(parts.error());
   Result<Verified> verified = verify(std::move(parts->transaction), ledger_id);
   if (!verified) return refuse(verified.error());
-  return Claim{std::move(*verified), parts->time_ms, std::string(parts->event_lines)};
+  return VerifiedEntry{std::move(*verified), parts->time_ms, std::string(parts->event_lines)};
 }
 
 void require_known_version(std::uint64_t index, std::string_view entry) {

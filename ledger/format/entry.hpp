@@ -37,18 +37,18 @@ struct EntryParts {
 };
 
 /// These parse, and check neither signature nor legality.
-[[nodiscard]] Result<EntryParts> take_apart(std::string_view entry);
+[[nodiscard]] Result<EntryParts> split_entry(std::string_view entry);
 [[nodiscard]] Result<Entry> parse_entry(std::uint64_t index, std::string_view entry);
 
 /// An entry whose transaction is verified, and whose events are yet to be compared with a replay.
-struct Claim {
+struct VerifiedEntry {
   Verified transaction;
   std::uint64_t time_ms = 0;
   std::string event_lines;
 };
 
 /// Parses it and checks its signature: the half of a replay that needs no state. Thread-safe.
-[[nodiscard]] Result<Claim> verify_entry(std::string_view entry, const Hash& ledger_id);
+[[nodiscard]] Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id);
 
 /// Written by a later version of this program, so it can be judged neither right nor wrong.
 struct NewerFormat : BadInput {

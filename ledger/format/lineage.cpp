@@ -51,7 +51,7 @@ bool Lineage::founds_at(std::uint64_t index) const {
 }
 
 std::string Lineage::founding_entry() const {
-  return is_heir() ? successions_.back().text() : genesis_.text();
+  return is_successor() ? successions_.back().text() : genesis_.text();
 }
 
 Lineage Lineage::within(std::uint64_t size) const {

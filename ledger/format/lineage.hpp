@@ -31,10 +31,12 @@ class Lineage {
 
   /// These are of the last founding entry.
   [[nodiscard]] const Hash& id() const { return id_; }
-  [[nodiscard]] const VerifierKey& key() const { return is_heir() ? successions_.back().key : genesis_.key; }
-  [[nodiscard]] std::uint64_t founded_at() const { return is_heir() ? successions_.back().index() : 0; }
+  [[nodiscard]] const VerifierKey& key() const {
+    return is_successor() ? successions_.back().key : genesis_.key;
+  }
+  [[nodiscard]] std::uint64_t founded_at() const { return is_successor() ? successions_.back().index() : 0; }
   [[nodiscard]] std::string founding_entry() const;
-  [[nodiscard]] bool is_heir() const { return !successions_.empty(); }
+  [[nodiscard]] bool is_successor() const { return !successions_.empty(); }
 
   /// Whether the key may speak for so many entries. Any fewer are a predecessor's.
   [[nodiscard]] bool is_covered_by(const TreeHead& head) const { return head.size > founded_at(); }

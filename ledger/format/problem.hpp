@@ -10,7 +10,7 @@
 namespace ledger {
 
 /// About a request or a node, and never about what a log may hold.
-enum class Obstacle {
+enum class RequestError {
   not_found,
   method_not_allowed,
   too_large,
@@ -24,7 +24,7 @@ enum class Obstacle {
 };
 
 struct Problem {
-  using Cause = std::variant<Code, Obstacle>;
+  using Cause = std::variant<Code, RequestError>;
 
   Problem(Cause why, std::string words, std::optional<std::uint64_t> wait_ms = {})
       : cause(why), detail(std::move(words)), retry_after_ms(wait_ms) {}
@@ -36,7 +36,9 @@ struct Problem {
 
   [[nodiscard]] bool is(Cause other) const { return cause == other; }
   /// Whether the same bytes may do better later.
-  [[nodiscard]] bool is_temporary() const { return is(Obstacle::rate_limited) || is(Obstacle::unavailable); }
+  [[nodiscard]] bool is_temporary() const {
+    return is(RequestError::rate_limited) || is(RequestError::unavailable);
+  }
   [[nodiscard]] int http_status() const;
 
   Cause cause;
@@ -67,8 +69,8 @@ template <typename Value>
 namespace vocabulary {
 using ledger::Answer;
 using ledger::decline;
-using ledger::Obstacle;
 using ledger::Problem;
+using ledger::RequestError;
 }  // namespace vocabulary
 
 }  // namespace ledger

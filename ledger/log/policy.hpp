@@ -46,8 +46,9 @@ class Policy {
 
   /// Whether a checkpoint meets it, and a seal's state note too if one is given. Requires that `log` signed
   /// them. The error says what is lacking.
-  [[nodiscard]] tl::expected<Backing, std::string> weigh(const VerifierKey& log, const Note& checkpoint,
-                                                         const Note* state = nullptr) const;
+  [[nodiscard]] tl::expected<Backing, std::string> check_evidence(const VerifierKey& log,
+                                                                  const Note& checkpoint,
+                                                                  const Note* state = nullptr) const;
 
  private:
   class Parser;

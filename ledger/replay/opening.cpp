@@ -35,12 +35,14 @@ std::optional<Succession> search_back(TileTree& tree) {
 }
 
 std::string news_under(const std::string& note, LogSource& source, const VerifierKey& held) try {
-  const std::optional<Succession> heir = follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
-  if (!heir || heir->key == held || !open_checkpoint(note, heir->key)) return "";
+  const std::optional<Succession> successor =
+      follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
+  if (!successor || successor->key == held || !open_checkpoint(note, successor->key)) return "";
   return fmt::format(
-      ". The source says that it is an heir, which took over after {} under the key {}. Anyone can make an "
-      "heir, so get that key by a second channel too before you give it as --key",
-      counted(heir->index(), "entry", "entries"), heir->key.text());
+      ". The source says that it is a successor, which took over after {} under the key {}. Anyone can make "
+      "an "
+      "successor, so get that key by a second channel too before you give it as --key",
+      counted(successor->index(), "entry", "entries"), successor->key.text());
 } catch (const std::runtime_error&) {
   return "";
 }
@@ -107,7 +109,7 @@ tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& t
   return last;
 }
 
-bool is_heir_of(const Lineage& earlier, TileTree& tree, const Opened& log) {
+bool is_successor_of(const Lineage& earlier, TileTree& tree, const Opened& log) {
   if (!earlier.is_covered_by(tree.head()) ||
       tree.leaf(earlier.founded_at()) != leaf_hash(earlier.founding_entry()))
     return false;
@@ -119,7 +121,7 @@ std::string signed_by_another(const VerifierKey& last_founding_key) {
   return distrusted("the last founding entry names another key, " + last_founding_key.text());
 }
 
-std::string news_of_heir(LogSource& source, const VerifierKey& held) try {
+std::string news_of_successor(LogSource& source, const VerifierKey& held) try {
   return news_under(source.checkpoint(), source, held);
 } catch (const std::runtime_error&) {
   return "";

@@ -16,7 +16,8 @@ struct Opened {
   std::optional<Succession> hinted;
 };
 
-/// A checkpoint that the source gave. It is asked for more only to say, in the error, whether it is an heir.
+/// A checkpoint that the source gave. It is asked for more only to say, in the error, whether it is a
+/// successor.
 [[nodiscard]] tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key,
                                                                const std::string& note, LogSource& source);
 
@@ -39,13 +40,13 @@ struct Opened {
 
 /// Whether the log holds the last founding entry of `earlier`, and has its own key from a later succession.
 /// It may still have left entries behind.
-[[nodiscard]] bool is_heir_of(const Lineage& earlier, TileTree& tree, const Opened& log);
+[[nodiscard]] bool is_successor_of(const Lineage& earlier, TileTree& tree, const Opened& log);
 
 /// Why a checkpoint does not count under the key that signed it.
 [[nodiscard]] std::string signed_by_another(const VerifierKey& last_founding_key);
 
-/// If the source says that it is an heir, and has another key than the one held, a clause that tells of it.
-/// It is empty otherwise, and if the source cannot be asked.
-[[nodiscard]] std::string news_of_heir(LogSource& source, const VerifierKey& held);
+/// If the source says that it is a successor, and has another key than the one held, a clause that tells of
+/// it. It is empty otherwise, and if the source cannot be asked.
+[[nodiscard]] std::string news_of_successor(LogSource& source, const VerifierKey& held);
 
 }  // namespace ledger

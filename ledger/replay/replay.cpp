@@ -16,7 +16,7 @@ namespace {
 struct Round {
   std::vector<std::string> texts;
   /// One for each text, once the signatures are checked.
-  std::vector<Result<Claim>> claims;
+  std::vector<Result<VerifiedEntry>> verified;
 };
 
 /// Reads a stretch a round at a time. It halts before each succession, which changes the id that the
@@ -91,13 +91,13 @@ Result<Succession> judge_succession(const Lineage& lineage, TileTree& tree, std:
   });
 }
 
-Result<void> take_in(std::uint64_t index, std::string_view text, const Result<Claim>& claim,
+Result<void> take_in(std::uint64_t index, std::string_view text, const Result<VerifiedEntry>& entry,
                      Destination& destination) {
   require_known_version(index, text);
-  if (!claim) return refuse(claim.error());
-  auto changes = judge(destination.state(), claim->transaction.body(), claim->time_ms, claim->event_lines);
+  if (!entry) return refuse(entry.error());
+  auto changes = judge(destination.state(), entry->transaction.body(), entry->time_ms, entry->event_lines);
   if (!changes) return refuse(changes.error());
-  destination.accept({index, text, claim->transaction, claim->time_ms, std::move(*changes)});
+  destination.accept({index, text, entry->transaction, entry->time_ms, std::move(*changes)});
   return {};
 }
 
@@ -111,11 +111,11 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
   Round unchecked{read()};
   Round ahead;
   const auto check = [&](std::uint64_t i) {
-    unchecked.claims[i] = verify_entry(unchecked.texts[i], ledger_id);
+    unchecked.verified[i] = verify_entry(unchecked.texts[i], ledger_id);
   };
   const auto judge_and_read = [&] {
     for (std::size_t i = 0; i < checked.texts.size(); ++i) {
-      if (Result<void> legal = take_in(index, checked.texts[i], checked.claims[i], destination); !legal) {
+      if (Result<void> legal = take_in(index, checked.texts[i], checked.verified[i], destination); !legal) {
         replayed = tl::make_unexpected(IllegalEntry{index, std::move(legal.error())});
         return;
       }
@@ -126,7 +126,7 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
   };
 
   while (replayed && !(checked.texts.empty() && unchecked.texts.empty())) {
-    unchecked.claims.assign(unchecked.texts.size(), refuse(Code::malformed, ""));
+    unchecked.verified.assign(unchecked.texts.size(), refuse(Code::malformed, ""));
     spread(unchecked.texts.size(), check, {.grain = signature_grain, .meanwhile = judge_and_read});
     checked = std::exchange(unchecked, std::exchange(ahead, {}));
   }
@@ -175,7 +175,7 @@ Replayed replay_unsigned(TileTree& tree, Stretch stretch, const UnsignedDestinat
   const auto take_unsigned = [&](std::uint64_t index, std::string_view text) -> Result<void> {
     if (Succession::is_claimed_by(text))
       return judge_succession(destination.lineage, tree, index, text).map(destination.accept_succession);
-    return take_apart(text)
+    return split_entry(text)
         .and_then([&](const EntryParts& parts) {
           return judge(destination.state, parts.transaction.body, parts.time_ms, parts.event_lines);
         })

@@ -97,7 +97,7 @@ Frontier StoredLog::check_ends(const TreeHead& head, const Lineage& lineage) {
         fmt::format("its checkpoint covers {} entries, but its tables do not end there", head.size));
   return read_tree(head, [&](TileTree& tree) {
     (void)check_genesis(tree, lineage.genesis().text());
-    if (lineage.is_heir()) (void)tree.entries(lineage.founded_at() / Tile::full_width);
+    if (lineage.is_successor()) (void)tree.entries(lineage.founded_at() / Tile::full_width);
     (void)tree.entries((head.size - 1) / Tile::full_width);
     return tree.frontier(head.size);
   });

@@ -18,8 +18,8 @@ std::string url_in(const std::string& term) { return term.substr(0, term.find(' 
 
 }  // namespace
 
-void Election::start(std::function<Standing()> standing) {
-  standing_ = std::move(standing);
+void Election::start(std::function<MemberStatus()> status) {
+  status_ = std::move(status);
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
@@ -44,7 +44,7 @@ void Election::run(const std::stop_token& stop) {
   } while (hurry_.sleep(std::clamp(std::chrono::milliseconds(lease_time()) / 8, 125ms, 250ms), stop));
 }
 
-void Election::keep_lease(Etcd& etcd, const Standing& standing) {
+void Election::keep_lease(Etcd& etcd, const MemberStatus& status) {
   if (lease_ != 0 && !etcd.renew(lease_)) lease_ = 0;
   if (lease_ == 0) {
     reported_size_.reset();
@@ -53,30 +53,30 @@ void Election::keep_lease(Etcd& etcd, const Standing& standing) {
     if (lease_time_.exchange(lifetime) != lifetime)
       logging::info(fmt::format("etcd granted a lease of {} s", lifetime.count()));
   }
-  if (standing.verified && standing.size != reported_size_) {
-    (void)etcd.run({.puts = {layout::Peer{options_.advertise, standing.size}.pair(lease_)}});
-    reported_size_ = standing.size;
+  if (status.verified && status.size != reported_size_) {
+    (void)etcd.run({.puts = {layout::Peer{options_.advertise, status.size}.pair(lease_)}});
+    reported_size_ = status.size;
   }
 }
 
-Etcd::Txn Election::bid(const Standing& standing, const std::string& candidacy) const {
-  if (!standing.unfit && (!holder_ || sentry_.finds_gone(upstream_)))
+Etcd::Txn Election::bid(const MemberStatus& status, const std::string& candidacy) const {
+  if (!status.unfit && (!holder_ || monitor_.finds_gone(upstream_)))
     return {.conditions = {{layout::sequencer_key, holder_}},
             .puts = {{layout::sequencer_key, candidacy, lease_}}};
-  if (standing.unfit && holder_ == candidacy)
+  if (status.unfit && holder_ == candidacy)
     return {.conditions = {{layout::sequencer_key, candidacy}}, .deletions = {{layout::sequencer_key}}};
   return {};
 }
 
 Election::View Election::poll(Etcd& etcd) {
-  const Standing standing = standing_();
-  keep_lease(etcd, standing);
+  const MemberStatus status = status_();
+  keep_lease(etcd, status);
 
   const std::string candidacy = fmt::format("{} {}", options_.advertise, lease_);
-  Etcd::Txn txn = bid(standing, candidacy);
+  Etcd::Txn txn = bid(status, candidacy);
   txn.reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()};
   const Etcd::Reply answer = etcd.run(txn);
-  if (!txn.deletions.empty()) logging::warn("this member stands down as the sequencer: " + *standing.unfit);
+  if (!txn.deletions.empty()) logging::warn("this member stands down as the sequencer: " + *status.unfit);
 
   if (answer.value(0) != holder_) {
     holder_ = answer.value(0);

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "node/cluster/sentry.hpp"
+#include "node/cluster/sequencer_monitor.hpp"
 #include "node/cluster/trimmer.hpp"
 #include "node/core/upstream.hpp"
 #include "node/core/waiting.hpp"
@@ -14,7 +14,7 @@ namespace node {
 class Election {
  public:
   /// What the member says of itself.
-  struct Standing {
+  struct MemberStatus {
     /// Whether its log is known to be the cluster's. Until then, others must not count on it.
     bool verified = false;
     /// Why it could not commit now, if so.
@@ -38,7 +38,7 @@ class Election {
 
   explicit Election(const Options& options) : options_(options), trimmer_(options.members) {}
 
-  void start(std::function<Standing()> standing);
+  void start(std::function<MemberStatus()> status);
   /// Gives up the lease, so that another member can take over at once.
   void leave();
 
@@ -50,12 +50,12 @@ class Election {
   void run(const std::stop_token& stop);
   View poll(Etcd& etcd);
   /// What to write about the sequencer's place, if anything.
-  [[nodiscard]] Etcd::Txn bid(const Standing& standing, const std::string& candidacy) const;
-  void keep_lease(Etcd& etcd, const Standing& standing);
+  [[nodiscard]] Etcd::Txn bid(const MemberStatus& status, const std::string& candidacy) const;
+  void keep_lease(Etcd& etcd, const MemberStatus& status);
   void publish(View view);
 
   const Options options_;
-  std::function<Standing()> standing_;
+  std::function<MemberStatus()> status_;
   Trimmer trimmer_;
   Etcd::Lease lease_ = 0;
   std::atomic<std::chrono::seconds> lease_time_ = std::chrono::seconds(0);
@@ -67,8 +67,8 @@ class Election {
 
   mutable std::mutex mutex_;
   View view_;
-  Bell hurry_;
-  Sentry sentry_{[this] { return view().sequencer; }, [this] { hurry_.ring(); }};
+  Wakeup hurry_;
+  SequencerMonitor monitor_{[this] { return view().sequencer; }, [this] { hurry_.notify(); }};
   std::jthread thread_;
 };
 

@@ -86,9 +86,10 @@ tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& p
   return tl::make_unexpected(failure);
 }
 
-/// An heir's key may sign nothing short of its succession, so a member starts from a checkpoint of a peer's.
-void copy_heir(const Options& options, const ledger::VerifierKey& key, Etcd& etcd, Startup& startup) {
-  const std::string waiting = "waiting for a member that holds the heir's log: ";
+/// A successor's key may sign nothing short of its succession, so a member starts from a checkpoint of a
+/// peer's.
+void copy_successor(const Options& options, const ledger::VerifierKey& key, Etcd& etcd, Startup& startup) {
+  const std::string waiting = "waiting for a member that holds the successor's log: ";
   while (true) {
     try {
       const Etcd::Reply members = etcd.run({.reads = {layout::all_members()}});
@@ -129,8 +130,8 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
     if (!agreed) throw Corruption("the genesis in etcd is damaged: " + agreed.error().detail);
     const OwnLedger own = own_ledger(options, *agreed);
     set_guard_need(options.data, GuardNeed::none);
-    if (agreed->is_heir()) {
-      copy_heir(options, agreed->key(), etcd, startup);
+    if (agreed->is_successor()) {
+      copy_successor(options, agreed->key(), etcd, startup);
     } else {
       begin_store(options.database(), own);
     }

@@ -10,8 +10,8 @@
 namespace node {
 
 /// The ledger in a member's data folder. For an empty folder this waits for etcd, and takes the cluster's
-/// genesis or founds it; an heir's log it copies from a member. Throws if the folder's ledger cannot be the
-/// cluster's.
+/// genesis or founds it; a successor's log it copies from a member. Throws if the folder's ledger cannot be
+/// the cluster's.
 [[nodiscard]] OwnLedger open_or_join(const Options& options, Startup& startup);
 
 /// Makes the writer's log the cluster's if etcd holds none, and else compares the two as far as etcd alone

@@ -16,7 +16,7 @@ constexpr const char* no_sequencer = "the cluster has no sequencer at the moment
 constexpr const char* tail_is_full =
     "too few members are up to store what etcd holds; start a majority of them";
 
-bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().is(Obstacle::unavailable); }
+bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().is(RequestError::unavailable); }
 
 }  // namespace
 
@@ -24,16 +24,16 @@ Member::Member(const Options& options, const ledger::SigningKey& key, std::chron
                Feed& feed, Metrics& metrics, DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk)
     : feed_(feed),
       members_(options.members),
-      vouchers_(key),
+      forwarding_tokens_(key),
       election_(options),
       log_(options, election_, rollback, stopping_.get_token()),
       sequencer_(options.database(), key, pace, feed, metrics, damage, disk, &log_),
       receipts_(options.database(), feed),
       watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
   election_.start([this] {
-    return Election::Standing{.verified = log_.verified(),
-                              .unfit = log_.in_step() ? sequencer_.status().trouble : catching_up,
-                              .size = feed_.size()};
+    return Election::MemberStatus{.verified = log_.verified(),
+                                  .unfit = log_.in_step() ? sequencer_.status().trouble : catching_up,
+                                  .size = feed_.size()};
   });
 }
 
@@ -58,8 +58,8 @@ Role::Status Member::status() const {
 }
 
 Caller Member::vouch_for(const Caller& claimed) const {
-  const Address client = vouchers_.read(claimed.voucher).value_or(claimed.address);
-  return {client, claimed.forwards, vouchers_.write(client), claimed.checkpoint};
+  const IpAddress client = forwarding_tokens_.read(claimed.forwarding_token).value_or(claimed.address);
+  return {client, claimed.forwards, forwarding_tokens_.write(client), claimed.checkpoint};
 }
 
 Answer<bool> Member::confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) try {
@@ -87,8 +87,9 @@ Answer<void> Member::replicate_naming(const std::string& json) {
 
 bool Member::send_naming(const std::string& url, const std::string& json) const try {
   client::Http http(url, {.timeout = 2s, .stop = stopping_.get_token(), .way = client::Way::direct});
-  return http.post("/v1/names/copies", json, {{voucher_header, vouchers_.write_for_naming(json)}}).status ==
-         200;
+  return http.post("/v1/names/copies", json,
+                   {{forwarding_token_header, forwarding_tokens_.write_for_naming(json)}})
+             .status == 200;
 } catch (const std::runtime_error&) {
   return false;
 }

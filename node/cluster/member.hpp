@@ -1,7 +1,7 @@
 #pragma once
 
 #include "node/cluster/agreed_log.hpp"
-#include "node/cluster/vouchers.hpp"
+#include "node/cluster/forwarding_tokens.hpp"
 #include "node/write/receipts.hpp"
 #include "node/write/sequencer.hpp"
 
@@ -24,8 +24,8 @@ class Member final : public Role {
   [[nodiscard]] Caller vouch_for(const Caller& claimed) const override;
   [[nodiscard]] Answer<bool> confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) override;
   [[nodiscard]] Answer<void> replicate_naming(const std::string& json) override;
-  [[nodiscard]] bool is_replicated(std::string_view json, std::string_view voucher) const override {
-    return vouchers_.is_for_naming(json, voucher);
+  [[nodiscard]] bool is_replicated(std::string_view json, std::string_view forwarding_token) const override {
+    return forwarding_tokens_.is_for_naming(json, forwarding_token);
   }
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             const Caller& caller) override;
@@ -37,7 +37,7 @@ class Member final : public Role {
 
   Feed& feed_;
   std::size_t members_;
-  Vouchers vouchers_;
+  ForwardingTokens forwarding_tokens_;
   std::stop_source stopping_;
   Election election_;
   AgreedLog log_;

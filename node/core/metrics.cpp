@@ -8,9 +8,10 @@
 namespace node {
 namespace {
 
-constexpr std::array<Problem::Cause, 6> never_of_a_move = {Code::wrong_events,   Code::bad_succession,
-                                                           Obstacle::not_found,  Obstacle::method_not_allowed,
-                                                           Obstacle::stale_seal, Obstacle::unknown_cosigner};
+constexpr std::array<Problem::Cause, 6> never_of_a_move = {
+    Code::wrong_events,       Code::bad_succession,
+    RequestError::not_found,  RequestError::method_not_allowed,
+    RequestError::stale_seal, RequestError::unknown_cosigner};
 
 std::string heading(std::string_view name, std::string_view type, std::string_view help) {
   return fmt::format("# HELP lifeledger_{0} {2}\n# TYPE lifeledger_{0} {1}\n", name, type, help);

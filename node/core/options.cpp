@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "client/api/address.hpp"
-#include "node/core/address.hpp"
+#include "client/api/node_url.hpp"
+#include "node/core/address_policy.hpp"
 
 namespace node {
 namespace {
 
-std::string url_of(const std::string& written) { return client::Address::parse(written).url(); }
+std::string url_of(const std::string& written) { return client::NodeUrl::parse(written).url(); }
 
 ledger::VerifierKey key_from(const std::string& text) {
   if (const auto key = ledger::VerifierKey::parse(text)) return *key;
@@ -70,7 +70,7 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
 
   const auto origin = command
                           .flag("--origin NAME", &options.origin,
-                                "The name of a new ledger or an heir, such as example.org/life")
+                                "The name of a new ledger or a successor, such as example.org/life")
                           .read_by(checked_origin);
   command.flag("--dim N", &options.dim, "A new ledger's board size (default: 32)")
       .within(limits::min_dim, limits::max_dim);
@@ -99,7 +99,7 @@ void declare_flags(const ledger::console::Command& command, Options& options) {
   command.flag("--deny FILE", &options.deny,
                "Accounts and addresses that may not write; SIGHUP reads it again");
   command
-      .flag("--spare CIDR", &options.spared,
+      .flag("--spare CIDR", &options.exempt,
             "Addresses that no per-address limit applies to, besides loopback")
       .read_by(checked_range);
   command.flag("--trusted-proxy CIDR", &options.proxies, "Addresses whose X-Forwarded-For is believed")

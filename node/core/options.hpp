@@ -56,7 +56,7 @@ struct Options {
   std::optional<std::uint64_t> disk_reserve_mib;
   std::optional<std::string> allow;
   std::optional<std::string> deny;
-  std::vector<std::string> spared;
+  std::vector<std::string> exempt;
   std::vector<std::string> proxies;
   double pace_seconds = 0;
 

@@ -10,7 +10,7 @@
 #include "client/api/http.hpp"
 #include "ledger/format/entry.hpp"
 #include "ledger/log/checkpoint.hpp"
-#include "node/core/address.hpp"
+#include "node/core/address_policy.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -20,7 +20,7 @@ class Upstream;
 using Outcome = Answer<ledger::Receipt>;
 
 [[nodiscard]] inline tl::unexpected<Problem> ask_to_resend(const std::string& why) {
-  return decline({Obstacle::unavailable, why + "; send the same bytes again"});
+  return decline({RequestError::unavailable, why + "; send the same bytes again"});
 }
 
 [[nodiscard]] inline std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why) {
@@ -29,23 +29,23 @@ using Outcome = Answer<ledger::Receipt>;
 
 [[nodiscard]] inline Problem read_only_problem() {
   return {
-      Obstacle::read_only,
+      RequestError::read_only,
       "this node is read-only, and takes no writes; the ledger can be seen, exported and audited here, and "
       "played where it goes on"};
 }
 
 /// Who sent a request that may be passed on to another node.
 struct Caller {
-  Address address;
+  IpAddress address;
   /// How many more times it may be passed on.
   std::uint64_t forwards = 0;
   /// What claims to be a member's word that it passes the request on for another address.
-  std::string voucher;
+  std::string forwarding_token;
   /// The checkpoint header, as it came.
   std::string checkpoint;
 
   [[nodiscard]] Caller with_forwards(std::uint64_t left) const {
-    return {address, left, voucher, checkpoint};
+    return {address, left, forwarding_token, checkpoint};
   }
 };
 
@@ -89,8 +89,9 @@ class Role {
   /// Returns once enough other nodes hold a naming, given as JSON, for it to outlive this node's disk. Only a
   /// member has such nodes.
   [[nodiscard]] virtual Answer<void> replicate_naming(const std::string& /*json*/) { return {}; }
-  /// Whether a member has sent that JSON with this voucher.
-  [[nodiscard]] virtual bool is_replicated(std::string_view /*json*/, std::string_view /*voucher*/) const {
+  /// Whether a member has sent that JSON with this forwarding token.
+  [[nodiscard]] virtual bool is_replicated(std::string_view /*json*/,
+                                           std::string_view /*forwarding_token*/) const {
     return false;
   }
   /// One outcome for each, in order. Returns only when every receipt is durable here.

@@ -15,14 +15,15 @@ client::Http::Headers headers_for(const Caller& caller) {
   if (const std::string player = caller.address.text(); player != "127.0.0.1" && player != "::1")
     headers.emplace_back("X-Forwarded-For", player);
   if (!caller.checkpoint.empty()) headers.emplace_back(ledger::checkpoint_header, caller.checkpoint);
-  if (!caller.voucher.empty()) headers.emplace_back(voucher_header, caller.voucher);
+  if (!caller.forwarding_token.empty())
+    headers.emplace_back(forwarding_token_header, caller.forwarding_token);
   return headers;
 }
 
 std::optional<Problem> problem_of_transaction(const Json& json) {
   std::optional<Problem> problem = ledger::problem_from_json(json);
   const bool about_route =
-      problem && (problem->is(Obstacle::not_found) || problem->is(Obstacle::method_not_allowed));
+      problem && (problem->is(RequestError::not_found) || problem->is(RequestError::method_not_allowed));
   return about_route ? std::nullopt : problem;
 }
 

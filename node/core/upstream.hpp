@@ -7,7 +7,7 @@
 
 namespace node {
 
-inline constexpr const char* voucher_header = "lifeledger-voucher";
+inline constexpr const char* forwarding_token_header = "lifeledger-voucher";
 
 /// The node that takes this one's writes, and whose seals it publishes. Thread-safe.
 class Upstream {

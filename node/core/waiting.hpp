@@ -19,9 +19,9 @@ struct Interrupted : std::exception {
 };
 
 /// Wakes one sleeper. A ring while nobody sleeps ends the next sleep at once.
-class Bell {
+class Wakeup {
  public:
-  void ring() {
+  void notify() {
     const std::lock_guard lock(mutex_);
     rung_ = true;
     changed_.notify_all();
@@ -49,7 +49,7 @@ class Bell {
 
 /// False once stopped.
 inline bool rest(std::chrono::milliseconds time, const std::stop_token& stop) {
-  return Bell().sleep(time, stop);
+  return Wakeup().sleep(time, stop);
 }
 
 /// Moves come first when the cores are full. On Linux a priority is one thread's.

@@ -146,7 +146,7 @@ Followed Follower::begin_ledger(ledger::LogSource& source, const ledger::Progres
 }
 
 Followed Follower::extend_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {
-  if (writer_->lineage().key() != key_) return follow_heir(source, progress);
+  if (writer_->lineage().key() != key_) return follow_successor(source, progress);
   const std::string note = source.checkpoint();
   if (note == checkpoint_.note) return {};
   const auto offered = ledger::open_under(*key_, note, source);
@@ -154,30 +154,31 @@ Followed Follower::extend_ledger(ledger::LogSource& source, const ledger::Progre
   return commit_up_to(*offered, source, progress);
 }
 
-Checkpoint Follower::require_heir(ledger::LogSource& source) {
+Checkpoint Follower::require_successor(ledger::LogSource& source) {
   const std::filesystem::path folder = database_.parent_path();
   const ledger::VerifierKey earlier = writer_->lineage().key();
-  const auto not_its_heir = [&](const std::string& why) {
+  const auto not_its_successor = [&](const std::string& why) {
     return CannotFollow(fmt::format(
-        "--key is {}, but {} holds the ledger of {}, and the source is no heir of that under this "
+        "--key is {}, but {} holds the ledger of {}, and the source is no successor of that under this "
         "key ({}); leave the flag out, or use a new data folder",
         key_->text(), folder.string(), earlier.text(), why));
   };
-  const auto heir = ledger::open_log(source, key_);
-  if (!heir) throw not_its_heir(heir.error());
-  TileTree tree(source, heir->checkpoint);
-  if (!is_heir_of(writer_->lineage(), tree, *heir)) throw not_its_heir("its log has no such succession");
+  const auto successor = ledger::open_log(source, key_);
+  if (!successor) throw not_its_successor(successor.error());
+  TileTree tree(source, successor->checkpoint);
+  if (!is_successor_of(writer_->lineage(), tree, *successor))
+    throw not_its_successor("its log has no such succession");
   if (!tree.extends(checkpoint_)) {
     const std::string whose = fmt::format("in {}; to follow it, use a new data folder", folder.string());
     throw CannotFollow(ledger::diverged(checkpoint_, earlier, whose).detail);
   }
-  return heir->checkpoint;
+  return successor->checkpoint;
 }
 
-Followed Follower::follow_heir(ledger::LogSource& source, const ledger::ProgressReport& progress) {
+Followed Follower::follow_successor(ledger::LogSource& source, const ledger::ProgressReport& progress) {
   const std::filesystem::path folder = database_.parent_path();
   const ledger::VerifierKey earlier = writer_->lineage().key();
-  const Checkpoint offered = require_heir(source);
+  const Checkpoint offered = require_successor(source);
   ledger::keep_predecessor(folder, earlier, checkpoint_);
   return commit_up_to(offered, source, progress).map([&] {
     ledger::TileFolder(ledger::seals_in(folder)).drop_seal();

@@ -52,9 +52,9 @@ class Follower {
   /// down to this folder's own damage. Throws `CannotFollow` too.
   [[nodiscard]] Followed step(ledger::LogSource& source, const ledger::ProgressReport& progress = {});
 
-  /// For a folder whose key is not the one given: the source's checkpoint, if it is an heir under that key
-  /// and extends all that is held. Otherwise throws `CannotFollow`.
-  ledger::Checkpoint require_heir(ledger::LogSource& source);
+  /// For a folder whose key is not the one given: the source's checkpoint, if it is a successor under that
+  /// key and extends all that is held. Otherwise throws `CannotFollow`.
+  ledger::Checkpoint require_successor(ledger::LogSource& source);
 
   /// What is committed. Its size is 0 until the folder holds a ledger.
   [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
@@ -63,7 +63,7 @@ class Follower {
   void open_writer();
   Followed begin_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress);
   Followed extend_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress);
-  Followed follow_heir(ledger::LogSource& source, const ledger::ProgressReport& progress);
+  Followed follow_successor(ledger::LogSource& source, const ledger::ProgressReport& progress);
   Followed commit_up_to(const ledger::Checkpoint& offered, ledger::LogSource& source,
                         const ledger::ProgressReport& progress);
 

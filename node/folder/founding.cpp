@@ -106,7 +106,7 @@ fs::path place_for_old(const fs::path& file) {
   return place;
 }
 
-fs::path unfinished_heir_in(const Options& options) { return fs::path(options.data) / "succeeding"; }
+fs::path unfinished_successor_in(const Options& options) { return fs::path(options.data) / "succeeding"; }
 
 void require_same_ledger(const Options& options, const ledger::Lineage& lineage) {
   require_same_name(options, lineage.key());
@@ -143,10 +143,10 @@ ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& l
 OwnLedger draft_ledger(const Options& options) {
   if (options.key)
     throw BadInput("--key names a ledger that exists; copy it here with --follow or --restore");
-  if (fs::exists(unfinished_heir_in(options))) {
+  if (fs::exists(unfinished_successor_in(options))) {
     throw BadInput(
         fmt::format("a --succeed into {} was cut off; run it again, or delete {} to found a new ledger",
-                    options.data, unfinished_heir_in(options).string()));
+                    options.data, unfinished_successor_in(options).string()));
   }
   const fs::path path = options.log_key_path();
   if (ledger::SigningKey::generate().save_new(path))

@@ -32,7 +32,7 @@ struct OwnLedger {
 /// `<file>.old-N`, with the least N that is free.
 [[nodiscard]] std::filesystem::path place_for_old(const std::filesystem::path& file);
 /// Where `--succeed` works, until it is done.
-[[nodiscard]] std::filesystem::path unfinished_heir_in(const Options& options);
+[[nodiscard]] std::filesystem::path unfinished_successor_in(const Options& options);
 /// These throw `BadInput` if a flag, or the key, is not the ledger's.
 void require_same_ledger(const Options& options, const ledger::Lineage& lineage);
 [[nodiscard]] ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& lineage);

@@ -117,7 +117,8 @@ class Workshop {
  private:
   [[nodiscard]] fs::path product() const { return ledger::schema::database_in(folder()); }
 
-  /// A replica or a restore may be given the key and the name of an heir, which its own log has yet to reach.
+  /// A replica or a restore may be given the key and the name of a successor, which its own log has yet to
+  /// reach.
   [[nodiscard]] Options flags_about_own_log() const {
     Options own = options_;
     if (own.key && (own.follow || own.restore)) own.key = own.origin = std::nullopt;

@@ -43,17 +43,19 @@ void require_no_ledger(const Options& options) {
   // Not by `Writer::exists`, which would write to the folder, and that may be the source.
   ledger::Database stored(database, ledger::mode_for_reading(database));
   if (ledger::schema::holds_ledger(stored))
-    throw BadInput(options.data + " holds a ledger already; an heir needs a new data folder");
+    throw BadInput(options.data + " holds a ledger already; a successor needs a new data folder");
 }
 
 void require_new_key(const ledger::VerifierKey& key, std::span<const ledger::VerifierKey> earlier_keys,
                      const Options& options) {
   for (const ledger::VerifierKey& earlier : earlier_keys) {
     if (earlier.name == key.name)
-      throw BadInput(fmt::format("this world has had the name {}; an heir needs a new --origin", key.name));
+      throw BadInput(
+          fmt::format("this world has had the name {}; a successor needs a new --origin", key.name));
     if (earlier.public_key == key.public_key) {
-      throw BadInput(fmt::format("{} is the log key of {}; an heir needs a new one, which is made if need be",
-                                 options.log_key_path().string(), earlier.name));
+      throw BadInput(
+          fmt::format("{} is the log key of {}; a successor needs a new one, which is made if need be",
+                      options.log_key_path().string(), earlier.name));
     }
   }
 }
@@ -91,22 +93,22 @@ void take_over(ledger::TileTree& tree, const ledger::VerifierKey& signer, std::u
   if (writer.lineage().key() != signer && size == tree.head().size) throw Refused(why);
 }
 
-Succeeded write_heir(const fs::path& database, ledger::LogSource& source, const ledger::Opened& log,
-                     const ledger::SigningKey& key, const Options& options) try {
+Succeeded write_successor(const fs::path& database, ledger::LogSource& source, const ledger::Opened& log,
+                          const ledger::SigningKey& key, const Options& options) try {
   ledger::TileTree tree(source, log.checkpoint);
   const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
   if (!genesis) throw Refused(fmt::format("the source has no world to carry on: {}", genesis.error().detail));
   require_same_rules(options, genesis->parameters);
-  const ledger::VerifierKey heirs{options.origin.value(), key.public_key()};
-  require_new_key(heirs, std::array{genesis->key, log.key}, options);
-  Guard(options, heirs).require_unused();
+  const ledger::VerifierKey successors{options.origin.value(), key.public_key()};
+  require_new_key(successors, std::array{genesis->key, log.key}, options);
+  Guard(options, successors).require_unused();
 
   ledger::Writer writer(database, *genesis);
   take_over(tree, log.key, options.up_to.value_or(log.checkpoint.size), writer);
-  require_new_key(heirs, writer.lineage().keys(), options);
-  const ledger::Succession succession{writer.lineage().id(), writer.head(), heirs};
+  require_new_key(successors, writer.lineage().keys(), options);
+  const ledger::Succession succession{writer.lineage().id(), writer.head(), successors};
   writer.accept(succession);
-  writer.commit(ledger::sign_checkpoint(writer.head(), heirs.name, key));
+  writer.commit(ledger::sign_checkpoint(writer.head(), successors.name, key));
   return {succession, writer.checkpoint(), log.checkpoint.size - succession.index()};
 } catch (const ledger::RootMismatch& mismatch) {
   throw Refused(fmt::format("the source is not what its key signed: {}. Try another copy", mismatch.what()));
@@ -142,9 +144,9 @@ Succeeded succeed(const Options& options) {
   if (!fs::exists(key_path)) (void)ledger::SigningKey::generate().save_new(key_path);
   const auto key = ledger::SigningKey::load(key_path);
 
-  const ScratchFolder workshop(unfinished_heir_in(options));
+  const ScratchFolder workshop(unfinished_successor_in(options));
   const fs::path product = ledger::schema::database_in(workshop.path());
-  Succeeded heir = write_heir(product, source.log(), *log, key, options);
+  Succeeded successor = write_successor(product, source.log(), *log, key, options);
   if (fs::exists(product.string() + "-wal")) throw IoError("the disk of " + options.data + " is full");
 
   carry_names(std::move(names), options.data, ledger::DataFolder(workshop.path()).log().lineage());
@@ -155,8 +157,8 @@ Succeeded succeed(const Options& options) {
   folder.keep();
   if (key_file.keep()) logging::info(fmt::format("made the log key {}; back it up", key_path.string()));
   ledger::sync_to_disk(options.data);
-  Guard(options, heir.succession.key).begin(heir.checkpoint.note);
-  return heir;
+  Guard(options, successor.succession.key).begin(successor.checkpoint.note);
+  return successor;
 }
 
 }  // namespace node

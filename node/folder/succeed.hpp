@@ -8,7 +8,7 @@ namespace node {
 struct Succeeded {
   ledger::Succession succession;
   ledger::Checkpoint checkpoint;
-  /// How many of the source's entries came after those that the heir took over.
+  /// How many of the source's entries came after those that the successor took over.
   std::uint64_t left_behind = 0;
 };
 

@@ -31,7 +31,7 @@ Answer<void> RollbackAlarm::consider(std::string_view note, ReaderPool& store, R
     }
   }
   const std::lock_guard lock(mutex_);
-  return reason_ ? decline({Obstacle::rolled_back, *reason_}) : Answer<void>();
+  return reason_ ? decline({RequestError::rolled_back, *reason_}) : Answer<void>();
 }
 
 std::string RollbackAlarm::raise(const ledger::Checkpoint& shown) {

@@ -54,13 +54,13 @@ bool start_thread(void* (*body)(void*), void* argument) {
 struct ConnectionThreads::Visit {
   ConnectionThreads* owner;
   int socket;
-  Address peer;
-  std::optional<Address> payer;
+  IpAddress peer;
+  std::optional<IpAddress> payer;
   std::optional<Problem> refusal;
 };
 
 ConnectionThreads::ConnectionThreads(const AddressPolicy& policy,
-                                     std::function<void(Connection&, const Address&)> serve)
+                                     std::function<void(Connection&, const IpAddress&)> serve)
     : policy_(policy), serve_(std::move(serve)), limit_(affordable_connections()) {}
 
 void ConnectionThreads::accept_from(int listener, const std::stop_token& stop) {
@@ -80,16 +80,17 @@ void ConnectionThreads::accept_from(int listener, const std::stop_token& stop) {
 }
 
 void ConnectionThreads::admit(int socket) {
-  const Address peer = Address::of_peer(socket);
+  const IpAddress peer = IpAddress::of_peer(socket);
   auto visit = std::make_unique<Visit>(Visit{this, socket, peer, policy_.payer_of_connection(peer)});
   bool worth_a_thread = true;
   {
     const std::lock_guard lock(mutex_);
     if (visit->payer && ++by_address_[*visit->payer] > limits::address_connections) {
-      visit->refusal = {Obstacle::rate_limited, fmt::format("one address may have {} connections; close some",
-                                                            limits::address_connections)};
+      visit->refusal = {
+          RequestError::rate_limited,
+          fmt::format("one address may have {} connections; close some", limits::address_connections)};
     } else if (sockets_.size() - refusing_ >= limit_) {
-      visit->refusal = {Obstacle::unavailable,
+      visit->refusal = {RequestError::unavailable,
                         "the node has as many connections as it can hold; try again soon"};
     }
     sockets_.insert(socket);

@@ -15,7 +15,7 @@ namespace node {
 /// connection is refused at once, where a pool would leave it waiting.
 class ConnectionThreads {
  public:
-  ConnectionThreads(const AddressPolicy& policy, std::function<void(Connection&, const Address&)> serve);
+  ConnectionThreads(const AddressPolicy& policy, std::function<void(Connection&, const IpAddress&)> serve);
 
   /// Admits whatever connects, until it is stopped. No failure ends it: most pass, as a want of files does.
   void accept_from(int listener, const std::stop_token& stop);
@@ -33,14 +33,14 @@ class ConnectionThreads {
   void release(const Visit& visit);
 
   const AddressPolicy& policy_;
-  std::function<void(Connection&, const Address&)> serve_;
+  std::function<void(Connection&, const IpAddress&)> serve_;
   std::size_t limit_;
 
   mutable std::mutex mutex_;
   std::condition_variable emptied_;
   std::set<int> sockets_;
   std::size_t refusing_ = 0;
-  std::map<Address, std::size_t> by_address_;
+  std::map<IpAddress, std::size_t> by_address_;
 };
 
 }  // namespace node

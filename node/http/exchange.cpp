@@ -23,7 +23,7 @@ void Exchange::begin(std::string method, std::string path, std::multimap<std::st
   request_.query = std::move(query);
   is_http_1_1_ = is_http_1_1;
 
-  const Answer<bool> body = claim_.require_place().and_then([this] { return expects_body(request_); });
+  const Answer<bool> body = reservation_.require_place().and_then([this] { return expects_body(request_); });
   if (!body) response_ = problem_response(body.error());
   has_body_ = body == true && request_.method == "POST";
   keeps_alive_ = (has_body_ || body == false) && is_http_1_1 &&
@@ -34,7 +34,7 @@ void Exchange::begin(std::string method, std::string path, std::multimap<std::st
 
 bool Exchange::add_to_body(std::string_view bytes) {
   const std::size_t size = request_.body.size() + bytes.size();
-  Answer<void> room = size > small_bytes ? claim_.hold(bytes.size()) : Answer<void>();
+  Answer<void> room = size > small_bytes ? reservation_.hold(bytes.size()) : Answer<void>();
   if (size > limits::body_bytes) room = decline(body_too_large());
   if (room) {
     request_.body += bytes;
@@ -50,7 +50,8 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
   keeps_alive_ = false;
   if (response_) return;
   if (node_is_stopping) {
-    response_ = problem_response({Obstacle::unavailable, "the node is stopping; send the same bytes again"});
+    response_ =
+        problem_response({RequestError::unavailable, "the node is stopping; send the same bytes again"});
   } else if (connection_.timed_out()) {
     response_ = too_slow();
   } else {
@@ -59,27 +60,28 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
 }
 
 Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
-  claim_.cool_off();
+  reservation_.cool_off();
   if (response_) return *response_;
-  const Answer<Shares::Claim::Turn> turn = await_leave();
+  const Answer<Shares::Reservation::Turn> turn = await_leave();
   Response& response = response_.emplace(turn ? handler(request_) : problem_response(turn.error()));
 
   // A reply is held until a slow client has read it. No later piece of one is longer than the first.
   if (response.body.size() > small_bytes && !response.is_owed) {
-    if (const Answer<void> room = claim_.hold(response.body.size()); !room)
+    if (const Answer<void> room = reservation_.hold(response.body.size()); !room)
       response = problem_response(room.error());
   }
-  claim_.charge(response.body.size());
+  reservation_.charge(response.body.size());
   if (response.stream) keeps_alive_ = false;
   return response;
 }
 
 // A reply's size is known only once it is made, so few are made at once. A write waits for its commit, so it
 // takes no turn; and a small one is paid for in calls, whatever its address has read.
-Answer<Shares::Claim::Turn> Exchange::await_leave() {
-  if (request_.method != "POST" && !never_queues(request_.path)) return claim_.await_first_turn();
-  const Answer<void> credit = request_.body.size() > small_bytes ? claim_.await_credit() : Answer<void>();
-  return credit.map([] { return Shares::Claim::Turn(); });
+Answer<Shares::Reservation::Turn> Exchange::await_leave() {
+  if (request_.method != "POST" && !never_queues(request_.path)) return reservation_.await_first_turn();
+  const Answer<void> credit =
+      request_.body.size() > small_bytes ? reservation_.await_credit() : Answer<void>();
+  return credit.map([] { return Shares::Reservation::Turn(); });
 }
 
 bool Exchange::send_body(const Sink& write) {
@@ -89,8 +91,8 @@ bool Exchange::send_body(const Sink& write) {
     return is_whole;
   }
   response_->stream([&](std::string_view bytes) {
-    claim_.charge(bytes.size());
-    claim_.slow_down();
+    reservation_.charge(bytes.size());
+    reservation_.slow_down();
     return write(bytes) && connection_.flush();
   });
   return true;
@@ -99,9 +101,9 @@ bool Exchange::send_body(const Sink& write) {
 bool Exchange::send_pieces(const Sink& write) try {
   for (std::string piece = std::move(response_->body); !piece.empty();) {
     if (!write(piece)) return false;
-    const Shares::Claim::Turn turn = claim_.await_turn();
+    const Shares::Reservation::Turn turn = reservation_.await_turn();
     piece = response_->rest();
-    claim_.charge(piece.size());
+    reservation_.charge(piece.size());
   }
   return true;
 } catch (const std::exception& error) {

@@ -13,7 +13,7 @@ class Exchange {
 
   /// The request has only its headers and its sender so far.
   Exchange(Connection& connection, Shares& shares, Request request)
-      : connection_(connection), claim_(shares, request.from.share), request_(std::move(request)) {}
+      : connection_(connection), reservation_(shares, request.from.share), request_(std::move(request)) {}
 
   /// These are called in this order; those about a body only if it `has_body`.
   void begin(std::string method, std::string path, std::multimap<std::string, std::string> query,
@@ -34,11 +34,11 @@ class Exchange {
   [[nodiscard]] bool keeps_alive() const { return keeps_alive_; }
 
  private:
-  [[nodiscard]] Answer<Shares::Claim::Turn> await_leave();
+  [[nodiscard]] Answer<Shares::Reservation::Turn> await_leave();
   [[nodiscard]] bool send_pieces(const Sink& write);
 
   Connection& connection_;
-  Shares::Claim claim_;
+  Shares::Reservation reservation_;
   Request request_;
   std::optional<Response> response_;
   bool has_body_ = false;

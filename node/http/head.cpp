@@ -30,7 +30,7 @@ std::size_t head_length(std::string_view bytes) {
 std::optional<Response> check_limits(std::string_view head) {
   const auto refusal = [](int status, std::string_view what, std::size_t limit) {
     return problem_response(
-        {Obstacle::too_large, fmt::format("a request may have at most {} {}", limit, what)}, status);
+        {RequestError::too_large, fmt::format("a request may have at most {} {}", limit, what)}, status);
   };
   if (std::min(head.find('\n'), head.size()) > limits::target_bytes) {
     return refusal(414, "bytes in its first line", limits::target_bytes);
@@ -91,7 +91,7 @@ Forwarding forwarding_of(const Request& request) {
 Problem not_http() { return {Code::malformed, "this is not a well-formed HTTP/1.1 request"}; }
 
 Problem body_too_large() {
-  return {Obstacle::too_large,
+  return {RequestError::too_large,
           fmt::format("a body may have at most {} bytes; send less at a time", limits::body_bytes)};
 }
 

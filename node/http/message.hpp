@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "node/core/address.hpp"
+#include "node/core/address_policy.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {

@@ -55,7 +55,7 @@ Response Router::answer(Request& request) const {
   } catch (const std::exception& error) {
     logging::error(fmt::format("{} {:.200}: {}", request.method, request.path, error.what()));
     return problem_response(
-        {Obstacle::unavailable, "the node could not answer, and its log says why; try again"});
+        {RequestError::unavailable, "the node could not answer, and its log says why; try again"});
   }
 }
 
@@ -72,12 +72,12 @@ Response Router::dispatch(Request& request) const {
     const std::string allowed = route.method == "GET" ? "GET, HEAD, OPTIONS" : "POST, OPTIONS";
     if (method == "OPTIONS") return preflight(allowed);
     Response response =
-        problem_response({Obstacle::method_not_allowed, "use " + route.method + " on this route"});
+        problem_response({RequestError::method_not_allowed, "use " + route.method + " on this route"});
     response.headers.emplace_back("Allow", allowed);
     return response;
   }
   const Response missing =
-      problem_response({Obstacle::not_found, "there is no such route; /openapi.json lists them"});
+      problem_response({RequestError::not_found, "there is no such route; /openapi.json lists them"});
   return otherwise_ ? otherwise_(request, missing) : missing;
 }
 

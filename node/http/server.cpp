@@ -100,7 +100,7 @@ class HttpServer::Engine final : public httplib::Server {
   Engine(const AddressPolicy& policy, RateLimiter& work_us)
       : policy_(policy),
         shares_(work_us),
-        threads_(policy, [this](Connection& connection, const Address& peer) { serve(connection, peer); }) {
+        threads_(policy, [this](Connection& connection, const IpAddress& peer) { serve(connection, peer); }) {
     // The default, SO_REUSEPORT, would let two nodes share a port in silence.
     set_socket_options([](socket_t socket) {
       const int yes = 1;
@@ -119,7 +119,8 @@ class HttpServer::Engine final : public httplib::Server {
            give(current->answer(handler_), reply);
          });
     set_exception_handler([](const httplib::Request&, httplib::Response& reply, const std::exception_ptr&) {
-      give(current->end_with({Obstacle::unavailable, "the node could not answer; try again soon"}), reply);
+      give(current->end_with({RequestError::unavailable, "the node could not answer; try again soon"}),
+           reply);
     });
     set_error_handler(HandlerWithResponse([](const httplib::Request&, httplib::Response& reply) {
       if (!reply.body.empty()) return HandlerResponse::Unhandled;
@@ -164,7 +165,7 @@ class HttpServer::Engine final : public httplib::Server {
   [[nodiscard]] std::size_t connections() const { return threads_.count(); }
 
  private:
-  void serve(Connection& connection, const Address& peer) {
+  void serve(Connection& connection, const IpAddress& peer) {
     for (bool again = true; again && !stopping_;) {
       auto headers = connection.await_head();
       if (!headers) {

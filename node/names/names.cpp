@@ -28,7 +28,7 @@ Answer<Value> Names::use(Connection& connection, const Job& job) {
     if (std::exchange(connection.last_failure, error.what()) != error.what())
       logging::error("names are out of order, and moves go on: " + connection.last_failure);
   }
-  return decline({Obstacle::unavailable, "the node cannot use its file of names, and its log says why"});
+  return decline({RequestError::unavailable, "the node cannot use its file of names, and its log says why"});
 }
 
 Names::Names(const std::filesystem::path& data_folder, bool read_only)

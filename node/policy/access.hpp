@@ -3,7 +3,7 @@
 #include <mutex>
 #include <set>
 
-#include "node/core/address.hpp"
+#include "node/core/address_policy.hpp"
 #include "node/core/options.hpp"
 
 namespace node {
@@ -17,7 +17,7 @@ class Access {
   /// Reads both lists again. If either cannot be read, both stay as they were. Logs which it was.
   void reload();
 
-  [[nodiscard]] Answer<void> admit(const Account& account, const Address& address) const;
+  [[nodiscard]] Answer<void> admit(const Account& account, const IpAddress& address) const;
 
  private:
   struct List {
@@ -26,7 +26,7 @@ class Access {
     std::size_t lines = 0;
 
     [[nodiscard]] static List load(const std::string& file);
-    [[nodiscard]] bool names(const Account& account, const Address& address) const {
+    [[nodiscard]] bool names(const Account& account, const IpAddress& address) const {
       return accounts.contains(account) || ranges.contains(address);
     }
   };

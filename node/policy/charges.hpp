@@ -6,7 +6,7 @@
 
 namespace node {
 
-/// What each address pays for, unless it is spared.
+/// What each address pays for, unless it is exempt.
 struct Charges {
   explicit Charges(const Options& options);
 

@@ -22,7 +22,7 @@ bool Pace::governs(const ledger::Transaction& transaction) const {
   return interval_ms() > 0 && infinite_evolves(transaction) > 0;
 }
 
-Answer<void> Pace::admit(const ledger::Transaction& transaction, const Address& address,
+Answer<void> Pace::admit(const ledger::Transaction& transaction, const IpAddress& address,
                          Clock::time_point now) {
   if (infinite_evolves(transaction) > 1) return put_off("put one evolve in each transaction", interval_ms());
   drop_missed_turns(now);
@@ -57,7 +57,7 @@ void Pace::drop_missed_turns(Clock::time_point now) {
   }
 }
 
-std::optional<std::size_t> Pace::join(const Address& address, const Account& account) {
+std::optional<std::size_t> Pace::join(const IpAddress& address, const Account& account) {
   auto party = std::ranges::find(line_, address, &Party::address);
   if (party == line_.end()) {
     if (line_.size() == limits::addresses_in_line) return std::nullopt;
@@ -81,7 +81,7 @@ Pace::Clock::time_point Pace::earliest_turn(std::size_t turns_ahead, Clock::time
 }
 
 tl::unexpected<Problem> Pace::put_off(std::string_view advice, std::uint64_t wait_ms) const {
-  return decline({Obstacle::rate_limited,
+  return decline({RequestError::rate_limited,
                   fmt::format("this node evolves Infinite at most once in {} s; {}",
                               std::chrono::duration<double>(interval_).count(), advice),
                   wait_ms});

@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "ledger/format/transaction.hpp"
-#include "node/core/address.hpp"
+#include "node/core/address_policy.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -25,7 +25,7 @@ class Pace {
 
   [[nodiscard]] bool governs(const ledger::Transaction& transaction) const;
   /// Whoever is refused gets a place in line, or keeps it. Requires `governs`.
-  [[nodiscard]] Answer<void> admit(const ledger::Transaction& transaction, const Address& address,
+  [[nodiscard]] Answer<void> admit(const ledger::Transaction& transaction, const IpAddress& address,
                                    Clock::time_point now);
   /// What was admitted last has been accepted. Otherwise its turn is still held.
   void record(Clock::time_point now);
@@ -36,13 +36,13 @@ class Pace {
 
  private:
   struct Party {
-    Address address;
+    IpAddress address;
     std::deque<Account> accounts;
   };
 
   void drop_missed_turns(Clock::time_point now);
   /// How many turns surely come before theirs. None if there is no room in the line.
-  std::optional<std::size_t> join(const Address& address, const Account& account);
+  std::optional<std::size_t> join(const IpAddress& address, const Account& account);
   [[nodiscard]] Clock::time_point earliest_turn(std::size_t turns_ahead, Clock::time_point now) const;
   [[nodiscard]] tl::unexpected<Problem> put_off(std::string_view advice, std::uint64_t wait_ms) const;
 

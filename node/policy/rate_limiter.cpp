@@ -9,36 +9,36 @@ using namespace std::chrono_literals;
 RateLimiter::RateLimiter(Rule rule)
     : rule_(std::move(rule)), per_unit_(Clock::duration(1s) / std::max<std::uint64_t>(rule_.per_second, 1)) {}
 
-Answer<void> RateLimiter::charge(const Address& payer, std::uint64_t amount, Clock::time_point now) {
+Answer<void> RateLimiter::charge(const IpAddress& payer, std::uint64_t amount, Clock::time_point now) {
   if (rule_.per_second == 0) return {};
   const std::lock_guard lock(mutex_);
   Clock::time_point* restored_at = account_of(payer, now);
   if (restored_at == nullptr)
-    return decline({Obstacle::unavailable, "too many addresses are sending at once; try again soon"});
+    return decline({RequestError::unavailable, "too many addresses are sending at once; try again soon"});
   const Clock::time_point after = std::max(*restored_at, now) + time_for(amount);
   return require_within_burst(after - now).map([&] { *restored_at = after; });
 }
 
-void RateLimiter::refund(const Address& payer, std::uint64_t amount) {
+void RateLimiter::refund(const IpAddress& payer, std::uint64_t amount) {
   const std::lock_guard lock(mutex_);
   if (const auto found = restored_at_.find(payer); found != restored_at_.end())
     found->second -= time_for(amount);
 }
 
-void RateLimiter::debit(const Address& payer, std::uint64_t amount, Clock::time_point now) {
+void RateLimiter::debit(const IpAddress& payer, std::uint64_t amount, Clock::time_point now) {
   if (rule_.per_second == 0) return;
   const std::lock_guard lock(mutex_);
   if (Clock::time_point* restored_at = account_of(payer, now))
     *restored_at = std::max(*restored_at, now) + time_for(amount);
 }
 
-Answer<void> RateLimiter::require_solvent(const Address& payer, Clock::time_point now) {
+Answer<void> RateLimiter::require_solvent(const IpAddress& payer, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   const auto found = restored_at_.find(payer);
   return found == restored_at_.end() ? Answer<void>() : require_within_burst(found->second - now);
 }
 
-RateLimiter::Clock::time_point* RateLimiter::account_of(const Address& payer, Clock::time_point now) {
+RateLimiter::Clock::time_point* RateLimiter::account_of(const IpAddress& payer, Clock::time_point now) {
   if (now >= next_sweep_) {
     std::erase_if(restored_at_, [now](const auto& address) { return address.second <= now; });
     next_sweep_ = now + 1s;
@@ -50,7 +50,7 @@ RateLimiter::Clock::time_point* RateLimiter::account_of(const Address& payer, Cl
 Answer<void> RateLimiter::require_within_burst(Clock::duration spent) const {
   const auto wait = std::chrono::ceil<std::chrono::milliseconds>(spent - time_for(rule_.burst));
   if (wait <= 0ms) return {};
-  return decline({Obstacle::rate_limited,
+  return decline({RequestError::rate_limited,
                   fmt::format("one address may {}; wait, then send it again", rule_.allowance),
                   static_cast<std::uint64_t>(wait.count())});
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "node/core/address.hpp"
+#include "node/core/address_policy.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -25,26 +25,26 @@ class RateLimiter {
   explicit RateLimiter(Rule rule);
 
   /// For a cost that is known beforehand. If it is refused, nothing is charged.
-  [[nodiscard]] Answer<void> charge(const Address& payer, std::uint64_t amount, Clock::time_point now);
-  void refund(const Address& payer, std::uint64_t amount);
+  [[nodiscard]] Answer<void> charge(const IpAddress& payer, std::uint64_t amount, Clock::time_point now);
+  void refund(const IpAddress& payer, std::uint64_t amount);
 
   /// For one that is known only afterwards, and may run into debt.
-  void debit(const Address& payer, std::uint64_t amount, Clock::time_point now);
-  [[nodiscard]] Answer<void> require_solvent(const Address& payer, Clock::time_point now);
+  void debit(const IpAddress& payer, std::uint64_t amount, Clock::time_point now);
+  [[nodiscard]] Answer<void> require_solvent(const IpAddress& payer, Clock::time_point now);
 
  private:
   [[nodiscard]] Clock::duration time_for(std::uint64_t amount) const {
     return per_unit_ * static_cast<Clock::rep>(amount);
   }
   /// Null if there is no room for one more address. Requires the lock.
-  Clock::time_point* account_of(const Address& payer, Clock::time_point now);
+  Clock::time_point* account_of(const IpAddress& payer, Clock::time_point now);
   [[nodiscard]] Answer<void> require_within_burst(Clock::duration spent) const;
 
   Rule rule_;
   Clock::duration per_unit_;
   std::mutex mutex_;
   /// When each address will have its whole burst back.
-  std::map<Address, Clock::time_point> restored_at_;
+  std::map<IpAddress, Clock::time_point> restored_at_;
   Clock::time_point next_sweep_;
 };
 

@@ -27,7 +27,7 @@ bool is_deep_debt(const Answer<void>& verdict) {
 
 }  // namespace
 
-Shares::Claim::Claim(Shares& shares, const std::optional<Address>& payer)
+Shares::Reservation::Reservation(Shares& shares, const std::optional<IpAddress>& payer)
     : shares_(shares), payer_(payer), common_bytes_(shares.bytes_) {
   if (!payer_) return;
   charged_ = thread_time();
@@ -37,7 +37,7 @@ Shares::Claim::Claim(Shares& shares, const std::optional<Address>& payer)
   own_bytes_.emplace(party_->bytes);
 }
 
-Shares::Claim::~Claim() {
+Shares::Reservation::~Reservation() {
   if (!payer_) return;
   charge(0);
   own_bytes_.reset();
@@ -45,29 +45,30 @@ Shares::Claim::~Claim() {
   if (--party_->requests == 0) shares_.parties_.erase(*payer_);
 }
 
-Answer<void> Shares::Claim::require_place() const {
+Answer<void> Shares::Reservation::require_place() const {
   if (has_place_) return {};
-  return decline({Obstacle::rate_limited, fmt::format("one address may have {} requests under way; end some",
-                                                      limits::address_connections)});
+  return decline(
+      {RequestError::rate_limited,
+       fmt::format("one address may have {} requests under way; end some", limits::address_connections)});
 }
 
-Answer<void> Shares::Claim::hold(std::size_t bytes) {
+Answer<void> Shares::Reservation::hold(std::size_t bytes) {
   if (own_bytes_ && !own_bytes_->take(bytes)) {
     return decline(
-        {Obstacle::rate_limited,
+        {RequestError::rate_limited,
          fmt::format("one address may have {} MiB of bodies and replies under way; finish some first",
                      limits::address_buffered_bytes / limits::mib)});
   }
   if (common_bytes_.take(bytes)) return {};
-  return decline({Obstacle::unavailable, "the node is buffering all that it can; try again soon"});
+  return decline({RequestError::unavailable, "the node is buffering all that it can; try again soon"});
 }
 
-void Shares::Claim::cool_off() const {
+void Shares::Reservation::cool_off() const {
   if (is_deep_debt(require_solvent()))
     std::this_thread::sleep_for(std::chrono::milliseconds(limits::cool_off_ms));
 }
 
-Answer<void> Shares::Claim::await_credit() const {
+Answer<void> Shares::Reservation::await_credit() const {
   Answer<void> solvent = require_solvent();
   if (is_deep_debt(solvent)) return solvent;
   std::this_thread::sleep_for(wait_asked_by(solvent));
@@ -75,18 +76,20 @@ Answer<void> Shares::Claim::await_credit() const {
 }
 
 // The debt is looked at in the address's own turn, when the reads before this one have been charged.
-Answer<Shares::Claim::Turn> Shares::Claim::await_first_turn() {
+Answer<Shares::Reservation::Turn> Shares::Reservation::await_first_turn() {
   std::unique_lock own = own_turn();
   return await_credit().map([&] { return Turn{std::move(own), std::unique_lock(shares_.turns_)}; });
 }
 
-Shares::Claim::Turn Shares::Claim::await_turn() { return {own_turn(), std::unique_lock(shares_.turns_)}; }
+Shares::Reservation::Turn Shares::Reservation::await_turn() {
+  return {own_turn(), std::unique_lock(shares_.turns_)};
+}
 
-void Shares::Claim::slow_down() const {
+void Shares::Reservation::slow_down() const {
   std::this_thread::sleep_for(std::min<std::chrono::milliseconds>(wait_asked_by(require_solvent()), 1s));
 }
 
-void Shares::Claim::charge(std::size_t sent_bytes) {
+void Shares::Reservation::charge(std::size_t sent_bytes) {
   if (!payer_) return;
   const std::chrono::microseconds used = thread_time();
   const auto worked_us = static_cast<std::uint64_t>((used - std::exchange(charged_, used)).count());
@@ -94,11 +97,11 @@ void Shares::Claim::charge(std::size_t sent_bytes) {
                          RateLimiter::Clock::now());
 }
 
-std::unique_lock<Turns> Shares::Claim::own_turn() {
+std::unique_lock<Turns> Shares::Reservation::own_turn() {
   return party_ != nullptr ? std::unique_lock(party_->turns) : std::unique_lock<Turns>();
 }
 
-Answer<void> Shares::Claim::require_solvent() const {
+Answer<void> Shares::Reservation::require_solvent() const {
   return payer_ ? shares_.work_us_.require_solvent(*payer_, RateLimiter::Clock::now()) : Answer<void>();
 }
 

@@ -18,7 +18,7 @@ class Shares {
   explicit Shares(RateLimiter& work_us) : work_us_(work_us) {}
 
   /// One request's part, for the thread that serves it. That thread's time is the payer's work.
-  class Claim {
+  class Reservation {
    public:
     struct Turn {
       std::unique_lock<Turns> own;
@@ -26,10 +26,10 @@ class Shares {
     };
 
     /// Without a payer, only the node's totals apply.
-    Claim(Shares& shares, const std::optional<Address>& payer);
-    Claim(const Claim&) = delete;
-    Claim& operator=(const Claim&) = delete;
-    ~Claim();
+    Reservation(Shares& shares, const std::optional<IpAddress>& payer);
+    Reservation(const Reservation&) = delete;
+    Reservation& operator=(const Reservation&) = delete;
+    ~Reservation();
 
     /// A proxy's connections are not counted, so its clients' requests are.
     [[nodiscard]] Answer<void> require_place() const;
@@ -54,7 +54,7 @@ class Shares {
     [[nodiscard]] Answer<void> require_solvent() const;
 
     Shares& shares_;
-    std::optional<Address> payer_;
+    std::optional<IpAddress> payer_;
     Party* party_ = nullptr;
     bool has_place_ = true;
     std::chrono::microseconds charged_{};
@@ -73,7 +73,7 @@ class Shares {
   ledger::Allowance bytes_{limits::buffered_body_bytes};
   Turns turns_{limits::readers()};
   std::mutex mutex_;
-  std::map<Address, Party> parties_;
+  std::map<IpAddress, Party> parties_;
 };
 
 }  // namespace node

@@ -9,7 +9,8 @@ namespace node {
 /// Logs the offence and saves its exhibits. Returns what to tell clients, even if the disk fails.
 [[nodiscard]] std::string record_offence(const std::filesystem::path& data_folder, const Offence& offence);
 
-/// Lets a replica go on to an heir of the key that it stopped for. The evidence is kept, under that key's id.
+/// Lets a replica go on to a successor of the key that it stopped for. The evidence is kept, under that key's
+/// id.
 void set_offence_aside(const std::filesystem::path& data_folder, const ledger::VerifierKey& key);
 
 /// What `record_offence` returned in an earlier run, if it was called.

@@ -65,14 +65,14 @@ void fill(const Options& options, client::Http& http, DiskReserve& disk, Startup
 }
 
 /// A key that is mistyped should end the start, rather than have it wait for an upstream that may never come.
-void require_heir_upstream(const Options& options, client::Http& http, const ledger::VerifierKey& held) {
+void require_successor_upstream(const Options& options, client::Http& http, const ledger::VerifierKey& held) {
   client::RemoteLog upstream(http);
   try {
-    Follower(options.data, given_key(options)).require_heir(upstream);
+    Follower(options.data, given_key(options)).require_successor(upstream);
   } catch (const IoError& error) {
     throw BadInput(
         fmt::format("--key is {}, but {} holds the ledger of {}, and the upstream cannot be asked "
-                    "whether it is an heir of that: {}",
+                    "whether it is a successor of that: {}",
                     *options.key, options.data, held.text(), error.what()));
   }
 }
@@ -86,7 +86,7 @@ ledger::Lineage open_or_copy(const Options& options, DiskReserve& disk, Startup&
   const auto stored_lineage = [&] { return ledger::Writer(options.database()).lineage(); };
   ledger::Lineage lineage = stored_lineage();
   if (given_key(options).value_or(lineage.key()) != lineage.key()) {
-    require_heir_upstream(options, http, lineage.key());
+    require_successor_upstream(options, http, lineage.key());
     set_offence_aside(options.data, lineage.key());
     fill(options, http, disk, startup);
     lineage = stored_lineage();

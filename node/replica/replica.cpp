@@ -67,11 +67,11 @@ std::vector<std::string> Replica::name_sources() const {
 
 std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
   if (const auto stopped = status().trouble)
-    return {transactions.size(), decline({Obstacle::unavailable, *stopped + "; it takes no writes"})};
+    return {transactions.size(), decline({RequestError::unavailable, *stopped + "; it takes no writes"})};
   if (caller.forwards == 0)
     return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
   std::vector<Outcome> claims = upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
-  news_.ring();
+  news_.notify();
   return receipts_.confirm(transactions, std::move(claims));
 }
 
@@ -122,7 +122,7 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
 void Replica::listen(const std::stop_token& stop) {
   client::Http http(upstream_->url(), {.timeout = 15s, .stop = stop});
   const auto ring = [this](std::string_view /*piece*/) {
-    news_.ring();
+    news_.notify();
     return true;
   };
   const auto offered = [&] {

@@ -48,7 +48,7 @@ class Replica final : public Role {
   std::stop_callback<std::function<void()>> abandon_writes_;
   Receipts receipts_;
   UpstreamPace pace_;
-  Bell news_;
+  Wakeup news_;
   std::atomic<std::uint64_t> upstream_size_ = 0;
 
   mutable std::mutex mutex_;

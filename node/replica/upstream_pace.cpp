@@ -19,7 +19,7 @@ std::uint64_t UpstreamPace::wait_ms() const {
 }
 
 void UpstreamPace::refresh() {
-  if (interval_ms_ > 0) stale_.ring();
+  if (interval_ms_ > 0) stale_.notify();
 }
 
 void UpstreamPace::run(const std::string& url, const std::stop_token& stop) {

@@ -25,7 +25,7 @@ class UpstreamPace {
   std::atomic<std::uint64_t> interval_ms_ = 0;
   /// By this node's clock.
   std::atomic<std::uint64_t> next_turn_ms_ = 0;
-  Bell stale_;
+  Wakeup stale_;
   std::jthread thread_;
 };
 

@@ -21,13 +21,13 @@ Caller caller_of(const Services& services, const Request& request) {
   return services.role.vouch_for(
       {.address = request.from.address,
        .forwards = std::min(forwards.value_or(limits::forwards), limits::forwards),
-       .voucher = std::string(request.header(voucher_header).value_or("")),
+       .forwarding_token = std::string(request.header(forwarding_token_header).value_or("")),
        .checkpoint = std::string(request.header(ledger::checkpoint_header).value_or(""))});
 }
 
 Response forward(const Services& services, const Request& request) {
   const auto unavailable = [](const std::string& why) {
-    return problem_response({Obstacle::unavailable, why});
+    return problem_response({RequestError::unavailable, why});
   };
   const std::shared_ptr<Upstream> upstream = services.role.upstream();
   if (const auto trouble = services.role.status().trouble; trouble || !upstream)

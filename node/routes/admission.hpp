@@ -6,7 +6,7 @@
 
 namespace node {
 
-/// Charges the client's address, unless it is spared.
+/// Charges the client's address, unless it is exempt.
 [[nodiscard]] Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls);
 
 [[nodiscard]] Caller caller_of(const Services& services, const Request& request);

@@ -53,7 +53,7 @@ Response get_proof(const Services& services, const Request& request) {
   const bool sealed = flag_parameter(request, "sealed");
   const std::shared_ptr<const Seal> seal = services.seals.published().seal();
   if (sealed && (!seal || index >= seal->head.size || seal->head.size > services.feed.size()))
-    throw Rejection(Obstacle::not_found, "no seal covers that entry yet");
+    throw Rejection(RequestError::not_found, "no seal covers that entry yet");
   auto view = services.store.view();
   ledger::Proof proof{.extra = found(view.log.entry_text(index), "entry"),
                       .index = index,
@@ -69,7 +69,8 @@ Response get_checkpoint(const Services& services, const Request& /*request*/) {
 }
 
 Response get_succession(const Services& services, const Request& /*request*/) {
-  if (!services.lineage.is_heir()) throw Rejection(Obstacle::not_found, "this ledger has no succession");
+  if (!services.lineage.is_successor())
+    throw Rejection(RequestError::not_found, "this ledger has no succession");
   return text_response(std::to_string(services.lineage.founded_at()) + '\n');
 }
 

@@ -96,7 +96,7 @@ Response open_stream(const Services& services, Frames& frames, const Request& re
 
   auto place = std::make_shared<ledger::Allowance::Share>(services.viewers);
   if (!place->take(1))
-    throw Rejection(Obstacle::unavailable, "the event stream is full; poll /v1/entries instead");
+    throw Rejection(RequestError::unavailable, "the event stream is full; poll /v1/entries instead");
   return {.content_type = "text/event-stream",
           .cache_control = "no-store",
           .headers = {{"X-Accel-Buffering", "no"}},

@@ -34,7 +34,7 @@ GameViews::GameViews(std::vector<ledger::GameRecord> games, const Services& serv
   names_ = services.names.names_of(subjects);
 
   if (games_.empty() || games_[0].id == GameId::infinite) return;
-  (void)services.scores.ask([&](const Standings& standings) {
+  (void)services.scores.ask([&](const ScoreReader& standings) {
     for (std::size_t i = 0; i < games_.size(); ++i)
       scores_[i] = standings.score(static_cast<std::uint64_t>(games_[i].id)).value_or(Score{});
     return true;

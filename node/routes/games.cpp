@@ -128,7 +128,7 @@ Response list_revivals(const Services& services, const Request& request) {
 Response get_latest_revival(const Services& services, const Request& /*request*/) {
   const auto view = services.store.view();
   const std::uint64_t count = revival_count(view.indexes);
-  if (count == 0) throw Rejection(Obstacle::not_found, "nobody has given life to a cell yet");
+  if (count == 0) throw Rejection(RequestError::not_found, "nobody has given life to a cell yet");
   return json_response(to_json(view.indexes.revival_record(count - 1).value()));
 }
 

@@ -29,7 +29,7 @@ void require_signed(const Naming& naming, const Hash& ledger_id) {
 
 void require_entitled(const Naming& naming, const contract::StateView& state) {
   if (state.holdings(naming.sender).nonce == 0)
-    throw Rejection(Obstacle::forbidden,
+    throw Rejection(RequestError::forbidden,
                     "only an account that has made a move can give a name; evolve a game first");
   if (!naming.game) return;
   const std::optional<contract::Game> game = state.game(contract::creator_game(*naming.game));
@@ -37,7 +37,7 @@ void require_entitled(const Naming& naming, const contract::StateView& state) {
     throw Rejection(Code::unknown_game,
                     fmt::format("there is no game {}; choose one that exists", *naming.game));
   if (game->owner != naming.sender)
-    throw Rejection(Obstacle::forbidden,
+    throw Rejection(RequestError::forbidden,
                     fmt::format("game {} is not yours, and only its owner can name it", *naming.game));
 }
 
@@ -68,7 +68,7 @@ Response post_name(const Services& services, const Request& request) {
   granted(services.access.admit(naming.sender, caller_of(services, request).address));
   require_signed(naming, services.lineage.id());
   if (services.role.status().read_only) return problem_response(read_only_problem());
-  if (const auto shortage = services.disk.shortage()) throw Rejection(Obstacle::unavailable, *shortage);
+  if (const auto shortage = services.disk.shortage()) throw Rejection(RequestError::unavailable, *shortage);
   const bool forwards = services.role.upstream() != nullptr;
   if (forwards) {
     if (Response verdict = forward(services, request); verdict.status != 200) return verdict;
@@ -82,8 +82,8 @@ Response post_name(const Services& services, const Request& request) {
 }
 
 Response post_copy_of_name(const Services& services, const Request& request) {
-  if (!services.role.is_replicated(request.body, request.header(voucher_header).value_or("")))
-    throw Rejection(Obstacle::forbidden,
+  if (!services.role.is_replicated(request.body, request.header(forwarding_token_header).value_or("")))
+    throw Rejection(RequestError::forbidden,
                     "only a member of this cluster may post here; give names at /v1/names");
   const Naming naming = granted(parse_body(request, ledger::naming_from_json));
   require_signed(naming, services.lineage.id());

@@ -43,8 +43,8 @@ class RankingPage {
  public:
   RankingPage(Scores& scores, const Ranking& ranking, const Request& request) : limit_(page_limit(request)) {
     const Place from = cursor_in(request);
-    places_ = granted(
-        scores.ask([&](const Standings& standings) { return standings.places(ranking, from, limit_ + 1); }));
+    places_ = granted(scores.ask(
+        [&](const ScoreReader& standings) { return standings.places(ranking, from, limit_ + 1); }));
   }
 
   [[nodiscard]] const std::vector<Place>& places() const { return places_; }
@@ -73,7 +73,7 @@ class RankingPage {
   std::vector<Place> places_;
 };
 
-Tally owners_tally(const Standings& standings, std::uint64_t game) {
+Tally owners_tally(const ScoreReader& standings, std::uint64_t game) {
   const Account owner = standings.score(game).value().owner.value();
   const std::optional<std::uint64_t> key = standings.player_key(owner);
   return key ? standings.tally(*key) : Tally{owner};
@@ -83,7 +83,7 @@ Response rank_players(const Services& services, const Request& request) {
   const By by = sort_parameter(request, {{"best", By::best}, {"steps", By::steps}, {"lives", By::lives}});
   const std::uint64_t rule = rule_parameter(request);
   const RankingPage page(services.scores, {by, by == By::best ? rule : 0}, request);
-  const auto players = granted(services.scores.ask([&](const Standings& standings) {
+  const auto players = granted(services.scores.ask([&](const ScoreReader& standings) {
     std::vector<std::pair<Tally, std::optional<Place>>> read;
     for (const Place& place : page.places()) {
       const Tally tally = by == By::best ? owners_tally(standings, place.key) : standings.tally(place.key);
@@ -121,7 +121,7 @@ Response get_rank(const Services& services, const Request& request) {
   const ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
   const auto index = static_cast<std::uint64_t>(game.id);
   const std::uint64_t rule = rule_key(game.now.rule);
-  return json_response(granted(services.scores.ask([&](const Standings& standings) {
+  return json_response(granted(services.scores.ask([&](const ScoreReader& standings) {
     const Score score = standings.score(index).value_or(Score{});
     const bool is_ranked = score.lifespan && !score.copy_of;
     return ledger::object("rank",
@@ -159,7 +159,7 @@ Response post_appraisal(const Services& services, const Request& request) {
   const std::optional<GameId> twin = services.store.view().state.game_started_from(contract::hash_of(*start));
   const std::uint64_t games = services.store.view().state.creator_game_count();
   const bool complete = services.scores.await_entered(games, std::chrono::seconds(1));
-  return json_response(granted(services.scores.ask([&](const Standings& standings) {
+  return json_response(granted(services.scores.ask([&](const ScoreReader& standings) {
     const std::optional<std::uint64_t> copy_of = standings.first_with_shape(shape);
     const bool is_ranked = candidate.lifespan && !copy_of && !twin;
     return ledger::object("taken_by", twin ? ledger::to_json(*twin) : Json(), "copy_of",

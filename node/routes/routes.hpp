@@ -16,7 +16,7 @@
 #include "node/policy/charges.hpp"
 #include "node/routes/packed_bundles.hpp"
 #include "node/score/scores.hpp"
-#include "node/seal/desk.hpp"
+#include "node/seal/signature_collector.hpp"
 
 namespace node {
 
@@ -26,7 +26,7 @@ struct Services {
   ReaderPool& store;
   PackedBundles& bundles;
   Role& role;
-  SealDesk& seals;
+  SignatureCollector& seals;
   Scores& scores;
   Names& names;
   Feed& feed;
@@ -65,7 +65,7 @@ void add_web_routes(Router& router, const Services& services);
     try {
       return route(services, request);
     } catch (const DamagedStore& damage) {
-      return problem_response({Obstacle::unavailable, services.damage.raise(damage)});
+      return problem_response({RequestError::unavailable, services.damage.raise(damage)});
     }
   };
 }

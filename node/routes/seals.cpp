@@ -15,7 +15,8 @@ namespace {
 using ledger::Subject;
 
 Response seal_response(const std::shared_ptr<const Seal>& seal) {
-  return seal ? text_response(seal->text()) : problem_response({Obstacle::not_found, "there is no seal yet"});
+  return seal ? text_response(seal->text())
+              : problem_response({RequestError::not_found, "there is no seal yet"});
 }
 
 Response get_seal(const Services& services, const Request& /*request*/) {
@@ -43,11 +44,11 @@ Response post_seal(const Services& services, const Request& request) {
   if (services.role.status().read_only) return problem_response(read_only_problem());
   if (!services.role.status().leads) return forward(services, request);
   try {
-    const Answer<SealDesk::Taken> taken = services.seals.take(*seal);
+    const Answer<SignatureCollector::Taken> taken = services.seals.take(*seal);
     if (!taken) return problem_response(taken.error());
     return json_response(ledger::object("size", taken->size, "published", taken->published));
   } catch (const IoError&) {
-    return problem_response({Obstacle::unavailable, "the node cannot write to its disk"});
+    return problem_response({RequestError::unavailable, "the node cannot write to its disk"});
   }
 }
 

@@ -33,7 +33,7 @@ Response Startup::answer(const Request& request) const {
   const std::lock_guard lock(mutex_);
   if (request.path == "/healthz" && health_ == Health::alive)
     return {.content_type = "application/json", .body = R"({"status":"starting","role":"replica","size":0})"};
-  return problem_response({Obstacle::unavailable, reason_});
+  return problem_response({RequestError::unavailable, reason_});
 }
 
 }  // namespace node

@@ -37,7 +37,7 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
 
 Response get_health(const Services& services, const Request& /*request*/) {
   if (const auto trouble = services.role.status().trouble)
-    return problem_response({Obstacle::unavailable, *trouble});
+    return problem_response({RequestError::unavailable, *trouble});
   return json_response(
       ledger::object("status", "ok", "role", services.role.name(), "size", services.feed.size()));
 }
@@ -55,7 +55,7 @@ Response get_metrics(const Services& services, const Request& /*request*/) {
                .disk_low = services.disk.shortage().has_value(),
                .sealed = published.size(),
                .seal_age_seconds = static_cast<std::uint64_t>(published.age().count()),
-               .cosigners = services.role.status().leads ? services.seals.attendance().gauges()
+               .cosigners = services.role.status().leads ? services.seals.cosigner_health().gauges()
                                                          : std::vector<Metrics::Cosigner>()})};
 }
 

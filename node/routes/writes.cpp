@@ -21,8 +21,8 @@ Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
   if (list == json.end() || !list->is_array())
     return refuse(Code::malformed, R"(send {"transactions": [...]})");
   if (list->size() > limits::batch_transactions) {
-    return decline({Obstacle::too_large, fmt::format("a batch holds at most {} transactions; split it",
-                                                     limits::batch_transactions)});
+    return decline({RequestError::too_large, fmt::format("a batch holds at most {} transactions; split it",
+                                                         limits::batch_transactions)});
   }
   std::vector<Parsed> parsed;
   parsed.reserve(list->size());
@@ -31,8 +31,8 @@ Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
 }
 
 /// Refuses what its sender may not write, or cannot pay for. Returns the bytes that each was charged.
-std::vector<std::uint64_t> admit_each(const Services& services, const Request& request, const Address& client,
-                                      std::vector<Parsed>& transactions) {
+std::vector<std::uint64_t> admit_each(const Services& services, const Request& request,
+                                      const IpAddress& client, std::vector<Parsed>& transactions) {
   std::vector<std::uint64_t> charged(transactions.size());
   // Once one is over a limit so are those after it, whose nonces would only be wrong.
   Answer<void> paid;
@@ -125,7 +125,8 @@ Response post_batch(const Services& services, const Request& request) {
   }
 
   const auto is_shut_out = [](const Outcome& outcome) {
-    return !outcome && (outcome.error().is(Obstacle::forbidden) || outcome.error().is(Obstacle::rolled_back));
+    return !outcome &&
+           (outcome.error().is(RequestError::forbidden) || outcome.error().is(RequestError::rolled_back));
   };
   if (!outcomes.empty() && std::ranges::all_of(outcomes, is_shut_out))
     return problem_response(outcomes[0].error());

@@ -14,7 +14,7 @@ namespace node {
 namespace {
 
 using namespace std::chrono_literals;
-using End = ScoreBook::End;
+using End = ScoreWriter::End;
 
 constexpr std::uint64_t first_reach = 1000;
 constexpr std::uint64_t entries_per_tally = 512;
@@ -96,7 +96,7 @@ bool Scorer::attempt(const std::function<void()>& work) {
 void Scorer::open() {
   if (is_damaged_) ledger::Database::discard(node_.file);
   is_damaged_ = false;
-  const ScoreBook::Progress& progress = book_.emplace(node_.file).progress();
+  const ScoreWriter::Progress& progress = book_.emplace(node_.file).progress();
   if (progress.log_size > 0 && progress.last_entry != hash_of_entry(log_, progress.log_size - 1))
     throw DamagedStore("it is of another log", node_.file);
   node_.scores.open(node_.file);
@@ -146,7 +146,7 @@ bool Scorer::tally_entries() {
   std::set<GameId> evolved;
   log_.read_entries(begin, end, [&](std::uint64_t index, std::string_view text) {
     if (node_.lineage.founds_at(index)) return;
-    const Result<ledger::EntryParts> entry = ledger::take_apart(text);
+    const Result<ledger::EntryParts> entry = ledger::split_entry(text);
     if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));
     const ledger::Transaction& body = entry->transaction.body;
     const auto gain = [&]() -> Tally& {

@@ -6,7 +6,7 @@
 #include "ledger/store/stored_log.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/feed.hpp"
-#include "node/score/score_book.hpp"
+#include "node/score/score_writer.hpp"
 #include "node/score/scores.hpp"
 
 namespace node {
@@ -58,8 +58,8 @@ class Scorer {
   ledger::StateStore state_;
   /// How many generations each stage looks at.
   std::vector<std::uint64_t> reaches_;
-  std::vector<ScoreBook::End> next_ends_;
-  std::optional<ScoreBook> book_;
+  std::vector<ScoreWriter::End> next_ends_;
+  std::optional<ScoreWriter> book_;
   bool is_damaged_ = false;
   std::string last_failure_;
 

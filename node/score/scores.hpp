@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "node/score/standings.hpp"
+#include "node/score/score_reader.hpp"
 
 namespace node {
 
@@ -17,18 +17,18 @@ class Scores {
  public:
   /// What `question` makes of one committed state, or else `unavailable`.
   template <typename Question>
-  [[nodiscard]] Answer<std::invoke_result_t<Question, const Standings&>> ask(const Question& question) {
+  [[nodiscard]] Answer<std::invoke_result_t<Question, const ScoreReader&>> ask(const Question& question) {
     const std::lock_guard lock(mutex_);
     try {
       if (database_) {
         const ledger::Snapshot snapshot(*database_);
-        return question(Standings(*database_));
+        return question(ScoreReader(*database_));
       }
     } catch (const ledger::DamagedStore& damage) {
       damage_ = damage;
       database_.reset();
     }
-    return decline({Obstacle::unavailable, "this node has no scores at the moment; try again soon"});
+    return decline({RequestError::unavailable, "this node has no scores at the moment; try again soon"});
   }
 
   [[nodiscard]] std::uint64_t judged_games() const { return judged_games_; }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client/api/address.hpp"
+#include "client/api/node_url.hpp"
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/store/data_folder.hpp"
@@ -18,7 +18,7 @@ ledger::Policy given_policy(const Options& options) {
       if (!cosigner.url || options.follow) continue;
       if (!client::has_scheme(*cosigner.url))
         throw BadInput(fmt::format("'{}' is not a URL: it needs http:// or https://", *cosigner.url));
-      (void)client::Address::parse(*cosigner.url);
+      (void)client::NodeUrl::parse(*cosigner.url);
     } catch (const BadInput& error) {
       throw BadInput(fmt::format("{}, line {}: {}", *options.policy, cosigner.line, error.what()));
     }

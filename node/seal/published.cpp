@@ -50,7 +50,7 @@ std::optional<std::string> Published::policy() const {
 
 template <typename Read>
 auto Published::read_state(const Read& read) -> Answer<decltype(read(std::declval<ledger::StateTree&>()))> {
-  if (!seal()) return decline({Obstacle::unavailable, "this node has published no seal yet"});
+  if (!seal()) return decline({RequestError::unavailable, "this node has published no seal yet"});
   std::unique_lock lock(state_mutex_);
   try {
     if (state_came_.wait_until(lock, patient_until_, [this] { return top_.has_value(); })) {
@@ -61,7 +61,7 @@ auto Published::read_state(const Read& read) -> Answer<decltype(read(std::declva
     damage_ = damage;
     top_.reset();
   }
-  return decline({Obstacle::unavailable, "this node is replaying the state of its seal; ask again soon"});
+  return decline({RequestError::unavailable, "this node is replaying the state of its seal; ask again soon"});
 }
 
 Answer<std::vector<ledger::StateProof>> Published::prove(std::span<const ledger::Subject> subjects) {

@@ -24,8 +24,8 @@ constexpr auto slow_poll = 10s;
 
 Sealer::Sealer(Surroundings node)
     : node_(std::move(node)),
-      desk_(node_.desk),
-      published_(desk_.published()),
+      collector_(node_.collector),
+      published_(collector_.published()),
       replay_(node_.database, node_.reading, published_.folder(), node_.lineage),
       patience_(first_patience) {
   // Before the first move is taken, which would be the fork.
@@ -33,9 +33,9 @@ Sealer::Sealer(Surroundings node)
     node_.object(held.error());
     return;
   }
-  for (std::size_t i = 0; node_.key && i < desk_.policy().cosigners().size(); ++i) {
-    if (desk_.policy().cosigners()[i].url)
-      witnesses_.emplace_back(i, node_.lineage.key(), desk_, node_.role, node_.store, node_.feed);
+  for (std::size_t i = 0; node_.key && i < collector_.policy().cosigners().size(); ++i) {
+    if (collector_.policy().cosigners()[i].url)
+      witnesses_.emplace_back(i, node_.lineage.key(), collector_, node_.role, node_.store, node_.feed);
   }
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
@@ -60,7 +60,7 @@ void Sealer::run(const std::stop_token& stop) {
       }
       if (!std::exchange(last_failure, "").empty()) logging::info("sealing works again");
       backoff = first_retry;
-      desk_.bell().sleep(50ms, stop);
+      collector_.wakeup().sleep(50ms, stop);
       continue;
     } catch (const Interrupted&) {
       break;
@@ -76,25 +76,25 @@ void Sealer::run(const std::stop_token& stop) {
       if (std::exchange(last_failure, error.what()) != error.what())
         logging::error("cannot seal for now, and will keep trying: " + last_failure);
     }
-    desk_.withdraw();
+    collector_.withdraw();
     replay_.close();
     rest(std::exchange(backoff, std::min(2 * backoff, longest_retry)), stop);
   }
-  desk_.withdraw();
+  collector_.withdraw();
 }
 
 Sealer::Step Sealer::step(const std::stop_token& stop) {
   if (Step restored = restore_state(stop); !restored) return restored;
   const Role::Status status = node_.role.status();
-  if (desk_.has_policy()) {
-    published_.set_policy(desk_.policy().text());
+  if (collector_.has_policy()) {
+    published_.set_policy(collector_.policy().text());
   } else if (status.leads) {
     published_.set_policy(std::nullopt);
   }
   if (status.leads && !status.trouble) return lead(stop);
 
-  desk_.withdraw();
-  desk_.attendance().excuse_all();
+  collector_.withdraw();
+  collector_.cosigner_health().excuse_all();
   const std::shared_ptr<Upstream> upstream = node_.role.upstream();
   return upstream && !status.trouble ? follow(upstream->url(), stop) : Step();
 }
@@ -111,29 +111,30 @@ Sealer::Step Sealer::restore_state(const std::stop_token& stop) {
   if (published_.has_state() || !seal || seal->head.size > node_.feed.size()) return {};
   if (replay_.committed_size() > seal->head.size)
     replay_.state().database().damaged("it is ahead of the seal");
-  return replay_.confirm(*seal, stop).map([&] { desk_.restore(replay_.state()); });
+  return replay_.confirm(*seal, stop).map([&] { collector_.restore(replay_.state()); });
 }
 
 Sealer::Step Sealer::lead(const std::stop_token& stop) {
   if (Step held = require_published_in_log(); !held) return held;
-  for (const std::string& news : desk_.attendance().review(Clock::now())) tell(news);
+  for (const std::string& news : collector_.cosigner_health().review(Clock::now())) tell(news);
 
-  const auto next = desk_.next();
+  const auto next = collector_.next();
   const bool has_grown = !next || next->head.size < node_.feed.size();
   const auto waited = Clock::now() - proposed_at_;
-  if (!desk_.has_proposal()) {
-    satisfied_ = satisfied_ || (next && !desk_.shortfall(*next));
+  if (!collector_.has_proposal()) {
+    satisfied_ = satisfied_ || (next && !collector_.shortfall(*next));
     if ((has_grown || !satisfied_) && waited >= proposal_interval) {
       if (Step proposed = propose(stop); !proposed) return proposed;
     }
-  } else if (const auto lack = has_grown && waited >= patience_ ? desk_.shortfall(*next) : std::nullopt) {
+  } else if (const auto lack =
+                 has_grown && waited >= patience_ ? collector_.shortfall(*next) : std::nullopt) {
     tell(fmt::format("the proposal of {} entries is replaced after {} s: {}", next->head.size,
                      patience_.count(), *lack));
     patience_ = std::min(2 * patience_, longest_patience);
     if (Step proposed = propose(stop); !proposed) return proposed;
   }
 
-  if (desk_.has_proposal() && desk_.publish_proposal(replay_.state())) {
+  if (collector_.has_proposal() && collector_.publish_proposal(replay_.state())) {
     patience_ = first_patience;
     replay_.state().sync();
   }
@@ -146,10 +147,10 @@ Sealer::Step Sealer::propose(const std::stop_token& stop) {
   if (!node_.feed.wait_for(checkpoint.size - 1, 1s)) return {};
   if (replay_.committed_size() > checkpoint.size)
     replay_.state().database().damaged("it is ahead of the log");
-  const bool replaces = desk_.has_proposal();
-  desk_.withdraw();
+  const bool replaces = collector_.has_proposal();
+  collector_.withdraw();
   return replay_.reach(checkpoint, stop).map([&] {
-    desk_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), node_.key.value()));
+    collector_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), node_.key.value()));
     // After a long replay, validators need their whole wait too.
     proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
   });
@@ -165,8 +166,8 @@ Sealer::Step Sealer::follow(const std::string& upstream, const std::stop_token& 
   if (seal.head.size < std::max(published_.size(), replay_.committed_size())) return {};
   const std::string offer = std::exchange(last_offer_, "");
   return replay_.confirm(seal, stop).map([&] {
-    if (!desk_.shortfall(seal)) {
-      desk_.publish(seal, replay_.state());
+    if (!collector_.shortfall(seal)) {
+      collector_.publish(seal, replay_.state());
       replay_.state().sync();
     }
     last_offer_ = offer;
@@ -185,7 +186,7 @@ void Sealer::fetch_seal(const std::string& upstream, const std::stop_token& stop
   } catch (const IoError&) {
     return;
   }
-  if (!desk_.has_policy() && (offer != last_offer_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
+  if (!collector_.has_policy() && (offer != last_offer_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
     fetch_policy(source);
   if (std::exchange(last_offer_, offer) == offer) return;
   auto seal = Seal::open(offer, node_.lineage.key());

@@ -20,7 +20,7 @@ class Sealer {
     const ledger::Lineage& lineage;
     /// A replica has none, nor has a read-only node.
     std::optional<ledger::SigningKey> key;
-    SealDesk& desk;
+    SignatureCollector& collector;
     const Role& role;
     ReaderPool& store;
     Feed& feed;
@@ -48,7 +48,7 @@ class Sealer {
   void tell(const std::string& news) const;
 
   Surroundings node_;
-  SealDesk& desk_;
+  SignatureCollector& collector_;
   Published& published_;
   SecondReplay replay_;
 

@@ -33,12 +33,12 @@ std::optional<std::uint64_t> size_told_by(const client::Http::Reply& reply) {
 
 }  // namespace
 
-WitnessLink::WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, SealDesk& desk, const Role& role,
-                         ReaderPool& store, const Feed& feed)
+WitnessLink::WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, SignatureCollector& collector,
+                         const Role& role, ReaderPool& store, const Feed& feed)
     : cosigner_(cosigner),
-      witness_(desk.policy().cosigners().at(cosigner)),
+      witness_(collector.policy().cosigners().at(cosigner)),
       log_key_(std::move(log_key)),
-      desk_(desk),
+      collector_(collector),
       role_(role),
       store_(store),
       feed_(feed),
@@ -48,16 +48,16 @@ void WitnessLink::run(const std::stop_token& stop) {
   client::Http http(witness_.url.value(), {.timeout = 5s, .stop = stop});
   std::chrono::milliseconds backoff = first_backoff;
   for (std::string last_failure; rest(50ms, stop);) {
-    const auto offer = desk_.next();
+    const auto offer = collector_.next();
     if (!offer || !wants(*offer) || !role_.status().leads) continue;
     try {
-      desk_.take(cosigner_, ask(http, *offer));
+      collector_.take(cosigner_, ask(http, *offer));
       last_signed_ = std::chrono::steady_clock::now();
       last_failure.clear();
       backoff = first_backoff;
     } catch (const std::exception& error) {
       if (stop.stop_requested()) return;
-      desk_.attendance().failed(cosigner_, Attendance::Clock::now());
+      collector_.cosigner_health().failed(cosigner_, CosignerHealth::Clock::now());
       if (std::exchange(last_failure, error.what()) != error.what())
         logging::warn(fmt::format("witness {} did not sign: {}", witness_.name, last_failure));
       rest(std::exchange(backoff, std::min<std::chrono::milliseconds>(2 * backoff, longest_backoff)), stop);

@@ -6,7 +6,7 @@
 #include "node/core/feed.hpp"
 #include "node/core/reader_pool.hpp"
 #include "node/core/role.hpp"
-#include "node/seal/desk.hpp"
+#include "node/seal/signature_collector.hpp"
 
 namespace node {
 
@@ -14,9 +14,9 @@ namespace node {
 /// holds up no other.
 class WitnessLink {
  public:
-  /// Requires that cosigner of the desk's policy to have a URL.
-  WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, SealDesk& desk, const Role& role,
-              ReaderPool& store, const Feed& feed);
+  /// Requires that cosigner of the collector's policy to have a URL.
+  WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, SignatureCollector& collector,
+              const Role& role, ReaderPool& store, const Feed& feed);
 
  private:
   void run(const std::stop_token& stop);
@@ -28,7 +28,7 @@ class WitnessLink {
   std::size_t cosigner_;
   const ledger::Policy::Cosigner& witness_;
   ledger::VerifierKey log_key_;
-  SealDesk& desk_;
+  SignatureCollector& collector_;
   const Role& role_;
   ReaderPool& store_;
   const Feed& feed_;

@@ -12,7 +12,7 @@ std::size_t calls_in(std::span<const ledger::Verified> transactions) {
 
 }  // namespace
 
-Job::Job(std::span<const ledger::Verified> verified, const Address& sender)
+Job::Job(std::span<const ledger::Verified> verified, const IpAddress& sender)
     : transactions(verified), client(sender), calls(calls_in(verified)) {
   sem_init(&answered_, 0, 0);
 }
@@ -28,7 +28,8 @@ std::vector<Outcome> Job::await_answer() {
   return std::move(outcomes_);
 }
 
-std::vector<Outcome> JobQueue::submit(std::span<const ledger::Verified> transactions, const Address& client) {
+std::vector<Outcome> JobQueue::submit(std::span<const ledger::Verified> transactions,
+                                      const IpAddress& client) {
   Job job(transactions, client);
   {
     const std::lock_guard lock(mutex_);

@@ -13,7 +13,7 @@ namespace node {
 /// One request's transactions, and the way to answer it.
 class Job {
  public:
-  Job(std::span<const ledger::Verified> verified, const Address& sender);
+  Job(std::span<const ledger::Verified> verified, const IpAddress& sender);
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
   ~Job() { sem_destroy(&answered_); }
@@ -23,7 +23,7 @@ class Job {
   [[nodiscard]] std::vector<Outcome> await_answer();
 
   const std::span<const ledger::Verified> transactions;
-  const Address client;
+  const IpAddress client;
   const std::size_t calls;
 
  private:
@@ -39,7 +39,7 @@ class JobQueue {
  public:
   /// Blocks until whoever takes the job has answered it.
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            const Address& client);
+                                            const IpAddress& client);
 
   /// What is waiting, up to one commit's worth. Never waits for more once there is any; none after
   /// `patience`.

@@ -18,7 +18,7 @@ std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transac
 
   for (std::size_t i = 0; i < claims.size(); ++i) {
     Outcome& claim = claims[i];
-    if (!claim && !claim.error().is(Obstacle::unavailable)) continue;
+    if (!claim && !claim.error().is(RequestError::unavailable)) continue;
     if (std::optional<ledger::Receipt> held = find(transactions[i])) {
       held->duplicate = !claim || claim->duplicate;
       claim = std::move(*held);

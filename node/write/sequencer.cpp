@@ -158,7 +158,7 @@ void Sequencer::sign_and_commit(Clock::time_point started) {
   metrics_.count_commit(added, Clock::now() - started);
 }
 
-Outcome Sequencer::sequence(const ledger::Verified& transaction, const Address& client,
+Outcome Sequencer::sequence(const ledger::Verified& transaction, const IpAddress& client,
                             std::uint64_t time_ms) {
   if (!needs_turn(transaction.body(), time_ms)) return writer_->submit(transaction, time_ms);
   const auto now = Pace::Clock::now();

@@ -53,7 +53,7 @@ class Sequencer final : public Role {
   std::vector<std::vector<Outcome>> settle(const Jobs& jobs);
   void catch_up();
   void sign_and_commit(Clock::time_point started);
-  Outcome sequence(const ledger::Verified& transaction, const Address& client, std::uint64_t time_ms);
+  Outcome sequence(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
   [[nodiscard]] bool is_troubled() const;
   void set_trouble(std::optional<std::string> trouble);

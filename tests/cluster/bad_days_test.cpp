@@ -18,7 +18,7 @@ struct BadDays : World {
   std::string ann_follows(const std::string& credits) {
     const std::string told = ann.complaint("evolve --game 0");
     EXPECT_THAT(told,
-                AllOf(HasSubstr(key), HasSubstr("Anyone can make an heir"), HasSubstr("second channel")));
+                AllOf(HasSubstr(key), HasSubstr("Anyone can make a successor"), HasSubstr("second channel")));
     EXPECT_EQ(ann.complaint("evolve --game 0"), told);
     EXPECT_EQ(at(ann.json("account --key " + key), "/credits"), credits);
     ann.type("evolve --game 0");
@@ -39,7 +39,7 @@ TEST_F(BadDays, TheKeyIsLost) {
   serve("first", {"--read-only"});
   EXPECT_THAT(ann.complaint("evolve"), HasSubstr("read-only"));
   ann.type("audit " + port.url() + " --save seen.checkpoint");
-  pass_on(folder / "first", "heir");
+  pass_on(folder / "first", "successor");
 
   EXPECT_THAT(ann_follows("1"), AllOf(HasSubstr(extends), Not(HasSubstr("DIVERGED"))));
   ann.type("audit " + port.url() + " --since seen.checkpoint");
@@ -51,7 +51,7 @@ TEST_F(BadDays, TheKeyHasLeaked) {
   fs::copy(folder / "first", folder / "stolen", fs::copy_options::recursive);
   const Node thief({}, folder / "stolen");
   User(thief.url(), 2).type("evolve --times 5");
-  pass_on(folder / "first", "heir");
+  pass_on(folder / "first", "successor");
   EXPECT_THAT(ann_follows("1"), HasSubstr(extends));
 
   // The thief's key now counts for nothing, even at the world's own address.
@@ -73,7 +73,7 @@ TEST_F(BadDays, TheOnlyBackupIsOlderThanWhatPlayersHaveSeen) {
   ASSERT_EQ(lifeledgerd({"--data", folder / "first", "--restore", ann.path("nightly")}).status, 0);
   EXPECT_THAT(lifeledgerd({"--data", folder / "first", "--listen", "127.0.0.1:0"}).err,
               AllOf(HasSubstr("would fork"), HasSubstr("--succeed")));
-  pass_on(ann.path("nightly"), "heir");
+  pass_on(ann.path("nightly"), "successor");
 
   const std::string told = ann_follows("1");
   EXPECT_THAT(told, AllOf(HasSubstr("DIVERGED"), HasSubstr("the 7 entries"), Not(HasSubstr(extends))));
@@ -99,17 +99,17 @@ TEST_F(BadDays, TheLogHoldsAnIllegalEntry) {
   EXPECT_EQ(at(ann.json("audit " + site.url(), 1), "/index"), "2");
 
   key = forge.signer().text();
-  const support::Finished refused = try_to_succeed(site.url(), "heir");
+  const support::Finished refused = try_to_succeed(site.url(), "successor");
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, AllOf(HasSubstr("unknown_token"), HasSubstr("--up-to 2")));
-  EXPECT_FALSE(fs::exists(folder / "heir"));
-  pass_on(site.url(), "heir", {"--up-to", "2"});
+  EXPECT_FALSE(fs::exists(folder / "successor"));
+  pass_on(site.url(), "successor", {"--up-to", "2"});
 
   replica.restart({"--follow", port.url(), "--key", key});
   const User cy(replica.url(), 1);
   cy.type("evolve --game 0");
   EXPECT_EQ(at(cy.json("account"), "/credits"), "3");
-  EXPECT_EQ(audit(folder / "heir") + audit(replica.data()), "okok");
+  EXPECT_EQ(audit(folder / "successor") + audit(replica.data()), "okok");
   EXPECT_TRUE(fs::exists(replica.data() + "/evidence-" + forge.signer().id().hex() + "/reason.txt"));
 }
 
@@ -120,7 +120,7 @@ TEST_F(BadDays, TheOperatorHasGoneAndAReplicasOwnerCarriesOn) {
   node->kill();
   fs::remove_all(folder / "first");
 
-  pass_on(replica.data(), "heir");
+  pass_on(replica.data(), "successor");
   EXPECT_THAT(ann_follows("2"), HasSubstr(extends));
   EXPECT_EQ(replica.key().text(), first_key);
 }

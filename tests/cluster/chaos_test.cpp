@@ -175,7 +175,7 @@ TEST_F(Chaos, EtcdLosesItsLeaderAndThenItsQuorum) {
     EXPECT_THAT(trouble_of(cluster.url(i), "quorum"), testing::HasSubstr("quorum"));
     EXPECT_EQ(cluster[i].get("/v1/games/infinite").status, 200);
   }
-  EXPECT_TRUE(cluster[0].submit(move).error().is(ledger::Obstacle::unavailable));
+  EXPECT_TRUE(cluster[0].submit(move).error().is(ledger::RequestError::unavailable));
 
   etcd.start(first);
   etcd.start(second);

@@ -116,7 +116,7 @@ TEST_F(Members, WithoutEtcdWritesArePutOffAndReadsGoOn) {
   etcd.kill(0);
 
   const auto move = player.next({evolve});
-  EXPECT_TRUE(cluster[sequencer].submit(move).error().is(ledger::Obstacle::unavailable));
+  EXPECT_TRUE(cluster[sequencer].submit(move).error().is(ledger::RequestError::unavailable));
   cluster[1].restart();
   for (std::size_t i = 0; i < Cluster::size; ++i) {
     EXPECT_THAT(trouble_of(cluster.url(i), "etcd"), HasSubstr("quorum"));

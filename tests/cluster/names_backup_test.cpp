@@ -60,11 +60,11 @@ TEST_F(NamedWorld, ARestoreAndASuccessionCarryThemFromAnySource) {
     const support::TempFolder folder;
     ASSERT_EQ(restore(source, folder / "restored").status, 0);
     EXPECT_THAT(names_in(folder / "restored"), ElementsAre("Rude", "Zoë")) << source;
-    ASSERT_EQ(lifeledgerd({"--data", folder / "heir", "--succeed", source, "--key", node.key().text(),
-                           "--origin", "heir"})
+    ASSERT_EQ(lifeledgerd({"--data", folder / "successor", "--succeed", source, "--key", node.key().text(),
+                           "--origin", "successor"})
                   .status,
               0);
-    EXPECT_EQ(Node({}, folder / "heir").json("/v1/games/1")["owner_name"], "Zoë") << source;
+    EXPECT_EQ(Node({}, folder / "successor").json("/v1/games/1")["owner_name"], "Zoë") << source;
   }
 }
 

@@ -100,7 +100,7 @@ TEST_F(Nginx, NamesTheClientWhateverItClaimsAndLimitsItsConnections) {
   const Message refusal = ask("127.0.0.2", post);
   EXPECT_EQ(refusal.status(), 429);
   EXPECT_TRUE(ledger::problem_from_json(ledger::parse_json(refusal.body).value())
-                  ->is(ledger::Obstacle::rate_limited));
+                  ->is(ledger::RequestError::rate_limited));
   EXPECT_EQ(ask("127.0.0.3", post).status(), 200);
   EXPECT_THAT(viewers.front().read_through("id: 1\n"), HasSubstr("id: 1\n"));
 }

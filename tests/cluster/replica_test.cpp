@@ -118,7 +118,7 @@ TEST(Replica, ResumesAfterACrashAndRidesOutAnAbsentUpstream) {
   EXPECT_EQ(replica.checkpoint().note, before.note);
   EXPECT_EQ(replica.get("/healthz").status, 200);
   EXPECT_TRUE(replica.submit(held).value().duplicate);
-  EXPECT_TRUE(player.attempt(replica, {evolve}).error().is(ledger::Obstacle::unavailable));
+  EXPECT_TRUE(player.attempt(replica, {evolve}).error().is(ledger::RequestError::unavailable));
 
   origin.restart();
   player.play(origin, {evolve});
@@ -204,7 +204,7 @@ TEST(Replica, StopsForGoodAtAnIllegalEntryAndKeepsTheProof) {
   EXPECT_THAT(replica.get("/healthz").body, HasSubstr("bad_entry"));
   EXPECT_EQ(replica.text("/checkpoint"), good.note);
   EXPECT_EQ(replica.text("/v1/games/infinite"), board);
-  EXPECT_TRUE(upstream.player.attempt(replica, {evolve}).error().is(ledger::Obstacle::unavailable));
+  EXPECT_TRUE(upstream.player.attempt(replica, {evolve}).error().is(ledger::RequestError::unavailable));
   EXPECT_EQ(audit(replica.data()), "ok");
 
   fs::remove_all(evidence);

@@ -15,7 +15,7 @@ using Succeed = World;
 
 TEST_F(Succeed, TakesAnySourceAsItIsAndKeepsTheState) {
   const std::string state = at(ann.json("audit " + port.url()), "/state");
-  const auto expect_heir = [&](const std::string& source, const std::string& name) {
+  const auto expect_successor = [&](const std::string& source, const std::string& name) {
     const Finished made = try_to_succeed(source, name);
     EXPECT_THAT(made.err, HasSubstr("replayed 4 of 4 entries"));
     const ledger::Json audited = ann.json("audit " + folder / name);
@@ -23,14 +23,14 @@ TEST_F(Succeed, TakesAnySourceAsItIsAndKeepsTheState) {
         << name;
   };
   ann.type("export " + port.url() + " copy");
-  expect_heir(port.url(), "by-url");
-  expect_heir(ann.path("copy"), "by-export");
-  expect_heir(folder / "first", "while-running");
+  expect_successor(port.url(), "by-url");
+  expect_successor(ann.path("copy"), "by-export");
+  expect_successor(folder / "first", "while-running");
   const ledger::Checkpoint last = node->checkpoint();
   const std::string kept = "stopped/predecessor-" + node->key().id().hex() + ".checkpoint";
   node->stop();
   const auto before = contents_of(folder / "first");
-  expect_heir(folder / "first", "stopped");
+  expect_successor(folder / "first", "stopped");
   EXPECT_EQ(contents_of(folder / "first"), before);
   EXPECT_EQ(support::read(folder / kept), last.note);
 }
@@ -44,7 +44,7 @@ TEST_F(Succeed, AndReadOnlyLeaveAFolderOfRelease1AsItIs) {
   EXPECT_EQ(at(ann.json("audit " + port.url()), "/state"), state);
   EXPECT_EQ(node->json("/v1/entries")["entries"][0]["index"], 259);
 
-  pass_on(folder / "old", "heir");
+  pass_on(folder / "old", "successor");
   EXPECT_EQ(at(ann.json("audit " + port.url()), "/state"), state);
   EXPECT_EQ(contents_of(folder / "old"), before);
 }
@@ -56,7 +56,7 @@ TEST_F(Succeed, IsFollowedByFoldersOfRelease1) {
   key = at(ann.json("audit " + (release_1 / "export").string()), "/key");
   const std::string kept =
       "/predecessor-" + ledger::VerifierKey::parse(key).value().id().hex() + ".checkpoint";
-  pass_on(release_1 / "export", "heir");
+  pass_on(release_1 / "export", "successor");
 
   const Node replica({"--follow", port.url(), "--key", key}, folder / "replica");
   EXPECT_EQ(replica.checkpoint().note, node->checkpoint().note);
@@ -66,7 +66,7 @@ TEST_F(Succeed, IsFollowedByFoldersOfRelease1) {
     EXPECT_EQ(support::read(folder / name + kept), support::read(release_1 / "seen.checkpoint"));
 }
 
-TEST_F(Succeed, NamesAnUpToThatWorksWhereAKeySignedPastItsHeir) {
+TEST_F(Succeed, NamesAnUpToThatWorksWhereAKeySignedPastItsSuccessor) {
   support::Forge forge;
   support::play_randomly(forge, 3);
   support::Forge thief = forge;
@@ -76,9 +76,9 @@ TEST_F(Succeed, NamesAnUpToThatWorksWhereAKeySignedPastItsHeir) {
     thief.entries = forge.entries;
     if (*junk != '\0') thief.entries.emplace_back(junk);
     thief.publish().write_to(folder / "site");
-    EXPECT_THAT(try_to_succeed(folder / "site", "heir").err, HasSubstr("--up-to 3")) << junk;
+    EXPECT_THAT(try_to_succeed(folder / "site", "successor").err, HasSubstr("--up-to 3")) << junk;
   }
-  EXPECT_EQ(try_to_succeed(folder / "site", "heir", {"--up-to", "3"}).status, 0);
+  EXPECT_EQ(try_to_succeed(folder / "site", "successor", {"--up-to", "3"}).status, 0);
 }
 
 TEST_F(Succeed, RefusesWithTheCauseAndLeavesNothing) {
@@ -108,12 +108,13 @@ TEST_F(Succeed, RefusesWithTheCauseAndLeavesNothing) {
   EXPECT_EQ(contents_of(folder / "second"), before);
 }
 
-TEST_F(Succeed, NeverSignsTwoHeirsWithOneKeyAndName) {
-  const Flags keyed{"--log-key", folder / "heir.key"};
-  ASSERT_EQ(try_to_succeed(port.url(), "heir", keyed).status, 0);
-  fs::remove_all(folder / "heir");
-  EXPECT_THAT(try_to_succeed(port.url(), "heir", keyed + Flags{"--up-to", "2"}).err, HasSubstr("would fork"));
-  EXPECT_TRUE(fs::exists(folder / "heir.key"));
+TEST_F(Succeed, NeverSignsTwoSuccessorsWithOneKeyAndName) {
+  const Flags keyed{"--log-key", folder / "successor.key"};
+  ASSERT_EQ(try_to_succeed(port.url(), "successor", keyed).status, 0);
+  fs::remove_all(folder / "successor");
+  EXPECT_THAT(try_to_succeed(port.url(), "successor", keyed + Flags{"--up-to", "2"}).err,
+              HasSubstr("would fork"));
+  EXPECT_TRUE(fs::exists(folder / "successor.key"));
 }
 
 TEST_F(Succeed, CanLeaveAnEarlierSuccessionBehind) {
@@ -134,15 +135,16 @@ TEST_F(Succeed, IsNothingUntilItIsAll) {
     return is_withheld ? support::http_reply(503, "") : support::serve_file(folder / "site", request);
   });
   {
-    const support::Process killed({support::program("lifeledgerd"), "--data", folder / "heir", "--succeed",
-                                   site.url(), "--key", key, "--origin", "example.org/heir"});
-    ASSERT_TRUE(support::eventually([&] { return fs::exists(folder / "heir/succeeding/ledger.db"); }));
+    const support::Process killed({support::program("lifeledgerd"), "--data", folder / "successor",
+                                   "--succeed", site.url(), "--key", key, "--origin",
+                                   "example.org/successor"});
+    ASSERT_TRUE(support::eventually([&] { return fs::exists(folder / "successor/succeeding/ledger.db"); }));
   }
-  EXPECT_FALSE(fs::exists(folder / "heir/ledger.db"));
-  EXPECT_THAT(lifeledgerd({"--data", folder / "heir", "--listen", "127.0.0.1:0"}).err,
+  EXPECT_FALSE(fs::exists(folder / "successor/ledger.db"));
+  EXPECT_THAT(lifeledgerd({"--data", folder / "successor", "--listen", "127.0.0.1:0"}).err,
               HasSubstr("was cut off"));
   withholds = false;
-  pass_on(site.url(), "heir");
+  pass_on(site.url(), "successor");
   EXPECT_EQ(node->checkpoint().size, 301U);
 }
 

@@ -14,7 +14,7 @@ struct World : testing::Test {
     for (const char* move : {"evolve", "evolve --game 0", "give-life 9 9"}) ann.type(move);
   }
 
-  /// Makes the heir `example.org/<name>` in the folder of that name.
+  /// Makes the successor `example.org/<name>` in the folder of that name.
   [[nodiscard]] support::Finished try_to_succeed(const std::string& source, const std::string& name,
                                                  const Flags& more = {}) const {
     return lifeledgerd(

@@ -205,7 +205,7 @@ TEST(NoProxy, IsReadAsOtherProgramsReadIt) {
   };
   for (const auto& [list, host, is_proxied] : cases) {
     setenv("no_proxy", list, 1);
-    EXPECT_EQ(client::proxy_for(client::Address::parse(std::string("http://") + host)).has_value(),
+    EXPECT_EQ(client::proxy_for(client::NodeUrl::parse(std::string("http://") + host)).has_value(),
               is_proxied)
         << host << " with " << list;
   }

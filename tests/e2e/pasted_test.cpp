@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "client/api/address.hpp"
+#include "client/api/node_url.hpp"
 #include "tests/e2e/user.hpp"
 #include "tests/support/socket.hpp"
 
@@ -43,11 +43,11 @@ TEST(Pasted, AnAddressHasOneSpelling) {
            {"HTTPS://life.example.org:443/#/games/3", "https://life.example.org"},
            {"http://life.example.org:80/lab#x=3,y=3+bo$2bo", "http://life.example.org"},
            {"http://life.example.org:443/lab", "http://life.example.org:443/lab"}}) {
-    EXPECT_EQ(client::Address::parse(written).url(), url);
+    EXPECT_EQ(client::NodeUrl::parse(written).url(), url);
   }
   for (const char* written : {"", "http://", "ftp://example.org", "example.org:0", "example.org:x",
                               "me@example.org", "a b", "/life"})
-    EXPECT_THROW((void)client::Address::parse(written), ledger::BadInput) << written;
+    EXPECT_THROW((void)client::NodeUrl::parse(written), ledger::BadInput) << written;
 }
 
 TEST(Pasted, ValuesWorkInFlagsAndVariables) {

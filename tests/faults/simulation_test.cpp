@@ -21,7 +21,7 @@ namespace {
 
 using Batch = std::vector<ledger::SignedTransaction>;
 
-bool unanswered(const Outcome& outcome) { return !outcome && outcome.error().is(Obstacle::unavailable); }
+bool unanswered(const Outcome& outcome) { return !outcome && outcome.error().is(RequestError::unavailable); }
 
 /// What a node that never fails would answer, apart from the times.
 class Oracle {

@@ -68,7 +68,7 @@ class ShortRun {
     promises.note(outcome);
     promises.note(machine_);
     if (outcome) player_->advance();
-    EXPECT_TRUE(outcome || outcome.error().is(Obstacle::unavailable)) << outcome.error().detail;
+    EXPECT_TRUE(outcome || outcome.error().is(RequestError::unavailable)) << outcome.error().detail;
     return outcome.has_value();
   }
 

@@ -1,6 +1,6 @@
 // Evidence reads back as it was parsed, and none can be made against a key that has signed nothing wrong.
 
-#include "ledger/audit/conviction.hpp"
+#include "ledger/audit/evidence_check.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -13,6 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!evidence) return 0;
   const auto again = Evidence::parse(evidence->text());
   invariant(again && again->exhibit == evidence->exhibit, "the evidence reads back");
-  invariant(!weigh(*evidence, key).value_or(Showing()).conviction, "an honest log convicts nobody");
+  invariant(!check_evidence(*evidence, key).value_or(EvidenceResult()).conviction,
+            "an honest log convicts nobody");
   return 0;
 }

@@ -147,7 +147,7 @@ TEST(Evolve, SkipsWholeCycles) {
 TEST(Search, GivesTheTrueBestAtAnyThreadCount) {
   const Soups soups{.patch = life::Size{4, 4}, .seed = 9};
   const Contest contest{.limit = 300, .places = 3};
-  const Standings standings = search(soups, 4500, contest, {.threads = 1});
+  const ScoreReader standings = search(soups, 4500, contest, {.threads = 1});
   EXPECT_TRUE(search(soups, 4500, contest, {.threads = 3}) == standings);
 
   std::uint64_t generations = 0;

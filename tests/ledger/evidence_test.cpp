@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "ledger/audit/conviction.hpp"
+#include "ledger/audit/evidence_check.hpp"
 #include "tests/support/forge.hpp"
 #include "tests/support/shorthand.hpp"
 
@@ -29,8 +29,8 @@ struct Weighing : testing::Test {
 
   /// As a stranger gets it: `fork`, `bad_entry`, `unproved` or `nothing`.
   [[nodiscard]] std::string shown_by(const std::string& file) const {
-    const auto shown =
-        Evidence::parse(file).and_then([&](const Evidence& read) { return weigh(read, forge.genesis.key); });
+    const auto shown = Evidence::parse(file).and_then(
+        [&](const Evidence& read) { return check_evidence(read, forge.genesis.key); });
     if (!shown) return "nothing";
     return shown->conviction ? std::string(name_of(*shown->conviction)) : "unproved";
   }
@@ -125,7 +125,7 @@ TEST_F(Weighing, NoLegalEntryIsAtFaultInItself) {
     forge.play(player, calls);
   }
   for (std::size_t index = 0; index < forge.entries.size(); ++index)
-    EXPECT_FALSE(fault_in_itself(index, forge.entries[index])) << forge.entries[index];
+    EXPECT_FALSE(stateless_fault(index, forge.entries[index])) << forge.entries[index];
 }
 
 TEST_F(Weighing, AnIllegalEntryConvictsWhereItAloneShowsThat) {

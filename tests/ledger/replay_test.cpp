@@ -66,7 +66,7 @@ TEST_F(Replay, TakesSuccessionsAtAnyPlaceInABundleOrARound) {
   while (forge.entries.size() <= 1400) {
     const std::size_t index = forge.entries.size();
     if (places.contains(index)) {
-      forge.succeed("heir-" + std::to_string(index), 100 + index);
+      forge.succeed("successor-" + std::to_string(index), 100 + index);
       player.follow(forge.ledger_id);
     } else {
       forge.play(player, calls_from("expect 0 0"));

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "ledger/audit/auditor.hpp"
-#include "ledger/audit/conviction.hpp"
+#include "ledger/audit/evidence_check.hpp"
 #include "ledger/audit/export.hpp"
 #include "tests/support/sealing.hpp"
 #include "tests/support/shorthand.hpp"
@@ -83,7 +83,7 @@ TEST_F(SealedAudit, AnIllegalEntryAndAWrongHashOutrankAFalseSeal) {
 TEST_F(SealedAudit, EvidenceOfAFalseSealConvictsOnlyWithTheLog) {
   LogFiles log = sealed(late, seal_of(early, false_root).text());
   const Evidence evidence = Evidence::parse(audit(log, {}).error().evidence.value().text()).value();
-  EXPECT_FALSE(weigh(evidence, late.genesis.key).value().conviction);
+  EXPECT_FALSE(check_evidence(evidence, late.genesis.key).value().conviction);
   EXPECT_EQ(verdict_on(sealed(late, seal_of(late).text()), {.seal = std::get<Seal>(evidence.exhibit).text()}),
             "bad_seal");
 }

@@ -156,7 +156,7 @@ TEST_F(Store, FindsNoncesAcrossASuccessionThatEndsABlock) {
   std::vector<std::uint64_t> indexes;
   while (writer->size() < schema::recent_ids + 10) {
     if (writer->size() == schema::recent_nonces - 1) {
-      forge.succeed("heir", 9);
+      forge.succeed("successor", 9);
       writer->accept(Succession::parse(writer->size(), forge.entries.back()).value());
     }
     Transaction body = player.draft({contract::Evolve{contract::creator_game(0)}});

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ledger/audit/conviction.hpp"
+#include "ledger/audit/evidence_check.hpp"
 #include "ledger/audit/export.hpp"
 #include "ledger/log/tile_folder.hpp"
 #include "tests/ledger/verdicts.hpp"
@@ -37,10 +37,10 @@ TEST(SuccessionVector, AuditsAsItsFileSaysWithOrWithoutTheKey) {
   EXPECT_THAT(outdated.error().detail, HasSubstr(field("key")));
 }
 
-/// Three worlds. The first has 4 entries, and goes on to 5 in `left_behind`. Its heir takes over at entry 4,
-/// and the heir's heir at entry 6.
-struct Heirs : testing::Test {
-  Heirs() {
+/// Three worlds. The first has 4 entries, and goes on to 5 in `left_behind`. Its successor takes over at
+/// entry 4, and the successor's successor at entry 6.
+struct Successors : testing::Test {
+  Successors() {
     for (const char* script : {"evolve infinite", "give_life 2 0 0; evolve 0", "evolve 0"})
       first.play(player, calls_from(script));
     left_behind = second = first;
@@ -70,7 +70,7 @@ struct Heirs : testing::Test {
   TempFolder folder;
 };
 
-TEST_F(Heirs, HaveTheWholeStateUnderTheLastId) {
+TEST_F(Successors, HaveTheWholeStateUnderTheLastId) {
   LogFiles log = third.publish();
   log.files["seal"] = seal_of(third).text();
   const Audited audited = audit(log, {}).value();
@@ -80,7 +80,7 @@ TEST_F(Heirs, HaveTheWholeStateUnderTheLastId) {
   EXPECT_EQ(audited.sealed, 8U);
 }
 
-TEST_F(Heirs, AreIllegalIfAnyPartIsWrong) {
+TEST_F(Successors, AreIllegalIfAnyPartIsWrong) {
   const std::string text = third.entries[6];
   const Succession honest = Succession::parse(text).value();
   const auto with_key = [&](const std::string& name, const Forge& owner) {
@@ -110,17 +110,17 @@ TEST_F(Heirs, AreIllegalIfAnyPartIsWrong) {
     third.entries[6] = edited(text, "lifeledger/2 succession", heading);
     EXPECT_THROW((void)verdict_on(third.publish(), {.key = third.signer()}), NewerFormat) << heading;
   }
-  EXPECT_FALSE(fault_in_itself(6, text));
-  EXPECT_EQ(fault_in_itself(7, text).value().code, Code::bad_succession);
+  EXPECT_FALSE(stateless_fault(6, text));
+  EXPECT_EQ(stateless_fault(7, text).value().code, Code::bad_succession);
 }
 
-TEST_F(Heirs, TakeNoMoveThatWasSignedForAPredecessor) {
+TEST_F(Successors, TakeNoMoveThatWasSignedForAPredecessor) {
   player.follow(second.ledger_id);
   third.append(player.sign(calls_from("expect 0 2")));
   EXPECT_EQ(verdict_on(third.publish()), "bad_entry 8 wrong_ledger");
 }
 
-TEST_F(Heirs, LeaveAnEarlierKeyNoSayButThatRanksLast) {
+TEST_F(Successors, LeaveAnEarlierKeyNoSayButThatRanksLast) {
   Forge usurped = second;
   usurped.origin = first.origin;
   usurped.key = first.key;
@@ -135,7 +135,7 @@ TEST_F(Heirs, LeaveAnEarlierKeyNoSayButThatRanksLast) {
   EXPECT_EQ(verdict_on(usurped.publish(), old_key), "bad_entry 6 malformed");
 }
 
-TEST_F(Heirs, CannotSealWhatCameBeforeThem) {
+TEST_F(Successors, CannotSealWhatCameBeforeThem) {
   Forge early = first;
   early.origin = second.origin;
   early.key = second.key;
@@ -149,7 +149,7 @@ TEST_F(Heirs, CannotSealWhatCameBeforeThem) {
   EXPECT_EQ(verdict_on(log), "bad_seal");
 }
 
-TEST_F(Heirs, NeedTheHintOnlyForAReaderWithNoKey) {
+TEST_F(Successors, NeedTheHintOnlyForAReaderWithNoKey) {
   for (const char* hint : {"", "<html>", "0\n", "3\n", "4\n", "8\n", "99999999999999999999\n"}) {
     LogFiles log = third.publish();
     log.files["succession"] = hint;
@@ -164,7 +164,7 @@ TEST_F(Heirs, NeedTheHintOnlyForAReaderWithNoKey) {
   }
 }
 
-TEST_F(Heirs, DivergeFromAnEarlierKeyAndForkFromTheirOwn) {
+TEST_F(Successors, DivergeFromAnEarlierKeyAndForkFromTheirOwn) {
   const auto since = [](const Forge& log, const Forge& earlier) {
     return verdict_on(log.publish(), {.since = earlier.publish().checkpoint()});
   };
@@ -183,7 +183,7 @@ TEST_F(Heirs, DivergeFromAnEarlierKeyAndForkFromTheirOwn) {
   EXPECT_EQ(since(third, first), "bad_entry 8 malformed");
 }
 
-TEST_F(Heirs, AreFollowedByAKeptReplayOnlyOnTheirKey) {
+TEST_F(Successors, AreFollowedByAKeptReplayOnlyOnTheirKey) {
   const auto resume = [&](const Forge& forge, const char* state, const std::optional<VerifierKey>& key = {}) {
     LogFiles log = forge.publish();
     return audit(log, {.key = key, .state = folder / state});
@@ -205,7 +205,7 @@ TEST_F(Heirs, AreFollowedByAKeptReplayOnlyOnTheirKey) {
   EXPECT_TRUE(resume(left_behind, "ahead"));
 }
 
-TEST_F(Heirs, ExtendAnExportOnlyOnTheirKey) {
+TEST_F(Successors, ExtendAnExportOnlyOnTheirKey) {
   LogFiles sealed = first.publish();
   sealed.files["seal"] = seal_of(first).text();
   ASSERT_TRUE(export_log(sealed, folder / "copy", {}, {}));
@@ -213,10 +213,10 @@ TEST_F(Heirs, ExtendAnExportOnlyOnTheirKey) {
   EXPECT_EQ(exported(second), "bad_checkpoint");
   EXPECT_EQ(read(folder / "copy/checkpoint"), sealed.checkpoint());
 
-  for (const Forge* heir : {&second, &third}) {
-    EXPECT_EQ(exported(*heir, heir->signer()), "ok");
+  for (const Forge* successor : {&second, &third}) {
+    EXPECT_EQ(exported(*successor, successor->signer()), "ok");
     TileFolder copy(folder / "copy");
-    EXPECT_EQ(audit(copy, {}).value().key, heir->signer());
+    EXPECT_EQ(audit(copy, {}).value().key, successor->signer());
   }
   EXPECT_FALSE(fs::exists(folder / "copy/seal"));
   EXPECT_EQ(read(folder / ("copy/predecessor-" + first.signer().id().hex() + ".checkpoint")),
@@ -224,7 +224,7 @@ TEST_F(Heirs, ExtendAnExportOnlyOnTheirKey) {
   EXPECT_EQ(exported(second, second.signer()), "bad_checkpoint");
 }
 
-TEST_F(Heirs, NeverOverwriteAnExportThatTheyLeftBehind) {
+TEST_F(Successors, NeverOverwriteAnExportThatTheyLeftBehind) {
   ASSERT_EQ(exported(left_behind), "ok");
   EXPECT_EQ(exported(second, second.signer()), "diverged");
   EXPECT_EQ(read(folder / "copy/checkpoint"), left_behind.publish().checkpoint());

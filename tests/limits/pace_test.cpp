@@ -27,13 +27,13 @@ struct Line {
 
   /// Zero if the move is made, and otherwise the wait that is asked for.
   milliseconds ask(const std::string& who) {
-    node::Address address;
+    node::IpAddress address;
     address.bytes[0] = static_cast<std::uint8_t>(who[0]);
     const Answer<void> answer = ask(address, Account{contract::sha256({who}).bytes});
     return milliseconds(answer ? 0 : answer.error().retry_after_ms.value());
   }
 
-  Answer<void> ask(const node::Address& address, const Account& sender) {
+  Answer<void> ask(const node::IpAddress& address, const Account& sender) {
     Answer<void> answer = pace.admit({.sender = sender, .calls = {evolve_infinite}}, address, now);
     if (answer) pace.record(now);
     return answer;
@@ -103,7 +103,7 @@ TEST(Pace, TheLineIsBounded) {
   EXPECT_EQ(line.ask("z1"), 0s);
   const auto ask = [&](std::size_t address, std::size_t account) {
     return line
-        .ask(node::Address::parse(fmt::format("10.0.{}.{}", address / 256, address % 256)).value(),
+        .ask(node::IpAddress::parse(fmt::format("10.0.{}.{}", address / 256, address % 256)).value(),
              Account{contract::sha256({std::to_string(account)}).bytes})
         .error()
         .detail;
@@ -119,8 +119,9 @@ TEST(Pace, TheLineIsBounded) {
 TEST(Pace, HoldsBackOnlyNewEvolvesOfInfinite) {
   Node node({"--pace", "3600"});
   Player player(1, node);
-  EXPECT_TRUE(
-      player.attempt(node, {evolve_infinite, evolve_infinite}).error().is(ledger::Obstacle::rate_limited));
+  EXPECT_TRUE(player.attempt(node, {evolve_infinite, evolve_infinite})
+                  .error()
+                  .is(ledger::RequestError::rate_limited));
   EXPECT_TRUE(player.attempt(node, {evolve_infinite, contract::Expect{}}).error().is(Code::stale_board));
 
   const ledger::SignedTransaction first = player.next({evolve_infinite});

@@ -22,7 +22,7 @@ using support::Player;
 using testing::HasSubstr;
 using testing::Not;
 
-node::Address address(std::string_view text) { return node::Address::parse(text).value(); }
+node::IpAddress address(std::string_view text) { return node::IpAddress::parse(text).value(); }
 
 TEST(Addresses, OnlyANamedProxyIsBelieved) {
   const node::AddressPolicy policy({"203.0.113.0/25"}, {"192.0.2.1,192.0.2.2"});
@@ -63,7 +63,7 @@ TEST(Addresses, OnlyANamedProxyIsBelieved) {
 
 TEST(Addresses, OneMayHoldOnlySoManyConnections) {
   const node::AddressPolicy policy({}, {});
-  node::ConnectionThreads threads(policy, [](node::Connection& connection, const node::Address&) {
+  node::ConnectionThreads threads(policy, [](node::Connection& connection, const node::IpAddress&) {
     if (!connection.write("served\r\n\r\n") || !connection.flush()) return;
     for (char byte = 0; recv(connection.socket(), &byte, 1, 0) != 0;) continue;
   });
@@ -90,7 +90,7 @@ TEST(RateLimit, AllowsABurstAndThenTheRate) {
   node::Charges charges({});
   node::RateLimiter& limiter = charges.calls;
   const auto now = node::RateLimiter::Clock::now();
-  const node::Address payer = address("192.0.2.1");
+  const node::IpAddress payer = address("192.0.2.1");
   EXPECT_TRUE(limiter.charge(payer, 2000, now));
   EXPECT_EQ(limiter.charge(payer, 1, now).error().retry_after_ms, 5);
   EXPECT_TRUE(limiter.charge(address("192.0.2.2"), 2000, now));
@@ -103,7 +103,7 @@ TEST(RateLimit, AllowsABurstAndThenTheRate) {
 TEST(RateLimit, LetsWorkRunIntoDebtAndGivesBackWhatWasNotUsed) {
   node::RateLimiter limiter({.per_second = 100, .burst = 1000});
   const auto now = node::RateLimiter::Clock::now();
-  const node::Address payer = address("192.0.2.1");
+  const node::IpAddress payer = address("192.0.2.1");
   limiter.debit(payer, 1000, now);
   EXPECT_TRUE(limiter.require_solvent(payer, now));
   limiter.debit(payer, 300, now);
@@ -117,7 +117,7 @@ TEST(RateLimit, RemembersOnlySoManyAddresses) {
   const auto now = node::RateLimiter::Clock::now();
   for (std::size_t i = 0; i < limits::tracked_addresses; ++i)
     ASSERT_TRUE(limiter.charge(address(fmt::format("2001:db8:{:x}::", i)), 1, now));
-  EXPECT_TRUE(limiter.charge(address("192.0.2.1"), 1, now).error().is(ledger::Obstacle::unavailable));
+  EXPECT_TRUE(limiter.charge(address("192.0.2.1"), 1, now).error().is(ledger::RequestError::unavailable));
   EXPECT_TRUE(limiter.charge(address("192.0.2.1"), 1, now + 2s));
 }
 

@@ -173,18 +173,18 @@ TEST_F(Names, AReplicaCopiesNoneThatItsAccountDidNotSign) {
   EXPECT_EQ(name_at(replica, ann), nullptr);
 }
 
-TEST_F(Names, PassToAnHeirButNameNoStrangersGame) {
+TEST_F(Names, PassToASuccessorButNameNoStrangersGame) {
   EXPECT_EQ(post_naming(node, naming_body(ann, "Ann")), "ok");
   EXPECT_EQ(post_naming(node, naming_body(ann, "Left behind", 1)), "ok");
   const TempFolder folder;
-  ASSERT_EQ(run({program("lifeledgerd"), "--data", folder / "heir", "--succeed", node.data(), "--key",
-                 node.key().text(), "--origin", "heir", "--up-to", "1"})
+  ASSERT_EQ(run({program("lifeledgerd"), "--data", folder / "successor", "--succeed", node.data(), "--key",
+                 node.key().text(), "--origin", "successor", "--up-to", "1"})
                 .status,
             0);
-  const Node heir({}, folder / "heir");
-  Player(2, heir).play(heir, calls_from(spawn_line("B3/S23", 9)));
-  EXPECT_EQ(heir.json("/v1/games/1")["name"], nullptr);
-  const Node replica({"--follow", heir.url()});
+  const Node successor({}, folder / "successor");
+  Player(2, successor).play(successor, calls_from(spawn_line("B3/S23", 9)));
+  EXPECT_EQ(successor.json("/v1/games/1")["name"], nullptr);
+  const Node replica({"--follow", successor.url()});
   EXPECT_TRUE(eventually([&] { return name_at(replica, ann) == "Ann"; }));
 }
 

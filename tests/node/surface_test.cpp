@@ -158,14 +158,14 @@ class Subject {
     return folder_ / "policy";
   }
 
-  /// An heir has every route. Its succession is entry 2.
-  [[nodiscard]] std::string heirs_folder() const {
+  /// A successor has every route. Its succession is entry 2.
+  [[nodiscard]] std::string successors_folder() const {
     Forge forge;
     Player founder = forge.player(2);
     forge.play(founder, calls_from("expect 0 0"));
     forge.publish().write_to(folder_ / "source");
     node::succeed(
-        {.data = data(), .key = forge.signer().text(), .succeed = folder_ / "source", .origin = "heir"});
+        {.data = data(), .key = forge.signer().text(), .succeed = folder_ / "source", .origin = "successor"});
     return data();
   }
 
@@ -200,7 +200,7 @@ class Subject {
 
   TempFolder folder_;
   Cosigner witness_{"w", 50};
-  node::Node node_{{.data = heirs_folder(), .listen = "127.0.0.1:0", .policy = policy_file()}};
+  node::Node node_{{.data = successors_folder(), .listen = "127.0.0.1:0", .policy = policy_file()}};
   Description description_{Json::parse(ask("GET", "/openapi.json").body)};
   Player player_{1, node_.lineage().id()};
   std::string last_id_;

@@ -27,7 +27,7 @@ class Player {
   /// Signs, and moves on to the next nonce.
   [[nodiscard]] ledger::SignedTransaction next(std::vector<ledger::Call> calls);
   void advance() { ++nonce_; }
-  /// Signs for an heir from now on.
+  /// Signs for a successor from now on.
   void follow(const ledger::Hash& ledger_id) { ledger_id_ = ledger_id; }
 
   /// Submits, and moves on if the node accepts.

@@ -263,7 +263,7 @@ ledger::Answer<ledger::Receipt> settle(const support::Node& node,
   ledger::Answer<ledger::Receipt> outcome;
   std::ignore = eventually([&] {
     outcome = node.submit(transaction);
-    return outcome || !outcome.error().is(ledger::Obstacle::unavailable);
+    return outcome || !outcome.error().is(ledger::RequestError::unavailable);
   });
   return outcome;
 }

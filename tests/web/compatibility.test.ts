@@ -76,7 +76,7 @@ scenario(
     const policy = await given("Policy");
     await stage.node.succeed("successor");
     await sees(page, "Your policy stays with the old ledger");
-    await Promise.all([page.waitForEvent("load"), press(page, "Follow the heir")]);
+    await Promise.all([page.waitForEvent("load"), press(page, "Follow the successor")]);
     assert.equal(await given("Policy"), "");
     assert.equal(
       await page.evaluate((name) => localStorage.getItem(name), `lifeledger:policy:${id}`),

@@ -1,4 +1,4 @@
-// A browser meets an heir, or a read-only node, at the address that it knows.
+// A browser meets a successor, or a read-only node, at the address that it knows.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -15,7 +15,7 @@ async function seesSigned(page: Page, entries: number): Promise<void> {
 }
 
 scenario(
-  "an heir is followed only when the player says so, in every tab",
+  "a successor is followed only when the player says so, in every tab",
   RESTARTS,
   async ({ node, open }) => {
     const page = await open("/");
@@ -25,7 +25,7 @@ scenario(
     for (const [round, origin] of ["second", "third"].entries()) {
       const key = await node.succeed(origin);
       await sees(page, "Its log extends all that this browser had seen");
-      await sees(page, "Anyone can make an heir, so get its key by a second channel");
+      await sees(page, "Anyone can make a successor, so get its key by a second channel");
       await page.getByRole("alert").getByText(key).waitFor();
       assert.equal(await page.locator(".alarm").count(), 0);
 
@@ -35,7 +35,7 @@ scenario(
       await sees(tab, "another ledger than the one that you trust");
       assert.equal((await node.get<LedgerInfo>("/v1/ledger")).size, 3 + 2 * round);
 
-      await press(page, "Follow the heir");
+      await press(page, "Follow the successor");
       await badgeSays(tab, "Verified");
       await press(tab, "Evolve");
       await holds(tab, `${round + 2} tokens`);
@@ -50,7 +50,7 @@ scenario(
   },
 );
 
-scenario("an heir that left moves behind is as loud as a fork", RESTARTS, async ({ node, open }) => {
+scenario("a successor that left moves behind is as loud as a fork", RESTARTS, async ({ node, open }) => {
   const page = await open("/");
   await press(page, "Evolve");
   await seesSigned(page, 2);
@@ -58,14 +58,14 @@ scenario("an heir that left moves behind is as loud as a fork", RESTARTS, async 
   await sees(page, "signed a log of 300 entries");
   const seen = readFileSync(await save(page, "Save it"), "utf8");
 
-  await node.succeed("heir", 100);
+  await node.succeed("successor", 100);
   await page.locator(".alarm").getByText("does not extend the 300 entries").waitFor();
   await node.strangerPlays(evolves(1, 0), 400);
   await page.reload();
   await badgeSays(page, "Diverged");
   assert.equal(readFileSync(await save(page, "Save the old checkpoint"), "utf8"), seen);
 
-  await press(page, "Follow the heir");
+  await press(page, "Follow the successor");
   await badgeSays(page, "Verified");
   assert.equal(readFileSync(await save(page, "Save the old checkpoint"), "utf8"), seen);
   await follow(page, "Infinite");
@@ -79,7 +79,7 @@ scenario(
   RESTARTS,
   async ({ node, open }) => {
     const { key } = await node.get<LedgerInfo>("/v1/ledger");
-    await node.succeed("heir");
+    await node.succeed("successor");
     const info = await node.get<LedgerInfo>("/v1/ledger");
     const page = await open("/licences.txt");
     await page.route("**/v1/ledger", (route) => route.fulfill({ json: { ...info, key } }));
@@ -88,7 +88,7 @@ scenario(
   },
 );
 
-scenario("a move whose reply was lost is found in the heir that has it", RESTARTS, async ({ node, open }) => {
+scenario("a move whose reply was lost is found in the successor that has it", RESTARTS, async ({ node, open }) => {
   const page = await open("/");
   await badgeSays(page, "Verified");
   await page.route(
@@ -99,7 +99,7 @@ scenario("a move whose reply was lost is found in the heir that has it", RESTART
         body: route.request().postData(),
         headers: { connection: "close" },
       });
-      await node.succeed("heir");
+      await node.succeed("successor");
       await route.abort();
     },
     { times: 1 },

@@ -54,7 +54,7 @@ scenario(
   "following a successor that left moves behind raises no alarm in another tab",
   RESTARTS,
   async (stage) => {
-    await chooseInOneTab(stage, () => stage.node.succeed("second", 2), "Follow the heir");
+    await chooseInOneTab(stage, () => stage.node.succeed("second", 2), "Follow the successor");
   },
 );
 

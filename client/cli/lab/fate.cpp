@@ -6,7 +6,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "client/lab/room.hpp"
+#include "client/lab/wraparound.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/stream.hpp"
 #include "ledger/base/json_build.hpp"

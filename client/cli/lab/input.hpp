@@ -6,7 +6,7 @@
 #include <string>
 
 #include "client/cli/commands.hpp"
-#include "client/lab/crew.hpp"
+#include "client/lab/job_options.hpp"
 #include "client/lab/soup.hpp"
 #include "client/patterns/layout.hpp"
 #include "client/patterns/place.hpp"

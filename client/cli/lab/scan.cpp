@@ -153,7 +153,7 @@ void scan(const ScanOptions& options) {
 
   // A block at a time keeps the lines in order, and lets a pipe's reader start early.
   constexpr std::size_t block = 1024;
-  const lab::Crew crew{.threads = options.threads};
+  const lab::JobOptions job{.threads = options.threads};
   ledger::ProgressReport progress;
   for (std::size_t first = 0; first < rules.size(); first += block) {
     if (!progress) progress = show_progress("Scanning", "rules");
@@ -162,7 +162,7 @@ void scan(const ScanOptions& options) {
       const lab::Census census = lab::take_census(soups, rules[first + i], options.limit, pulse);
       lines[i] = options.json ? (first + i == 0 ? "" : ",") + to_json(census) : lab::to_csv(census);
     };
-    crew.run(lines.size(), scan_rule, [&](std::uint64_t ended) { progress(first + ended, rules.size()); });
+    job.run(lines.size(), scan_rule, [&](std::uint64_t ended) { progress(first + ended, rules.size()); });
     for (const std::string& line : lines) text += line;
     if (to_file) continue;
     if (output_is_terminal()) progress = nullptr;

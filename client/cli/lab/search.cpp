@@ -33,7 +33,7 @@ struct SearchOptions {
   bool json = false;
 };
 
-Json to_json(const lab::Standings& standings, const lab::Soups& soups, const life::Rule& rule) {
+Json to_json(const lab::ScoreReader& standings, const lab::Soups& soups, const life::Rule& rule) {
   Json best = Json::array();
   for (const auto& [index, cycle] : standings.best) {
     best.push_back({{"rows", ledger::to_json(soups.make(index))},
@@ -48,7 +48,7 @@ Json to_json(const lab::Standings& standings, const lab::Soups& soups, const lif
 }
 
 /// The winner as RLE with the ranking in its comments, so that a person and `spawn -` can both read it.
-std::string to_rle(const lab::Standings& standings, const lab::Soups& soups, const life::Rule& rule) {
+std::string to_rle(const lab::ScoreReader& standings, const lab::Soups& soups, const life::Rule& rule) {
   std::string text = fmt::format("#C The longest-lived of {} from seed {}. The first is below.\n",
                                  counted(standings.tried, "soup"), soups.seed);
   for (const auto& [index, cycle] : standings.best) {
@@ -73,7 +73,7 @@ void search(const SearchOptions& options) {
                                                                         std::uint64_t total) {
     show(done, options.seconds ? 0 : total);
   };
-  const lab::Standings standings =
+  const lab::ScoreReader standings =
       lab::search(soups, options.soups.value_or(options.seconds ? most_soups : 100'000),
                   {asked.rule, options.limit, options.top}, {options.threads, progress, is_over});
 

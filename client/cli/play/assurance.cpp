@@ -21,10 +21,10 @@ std::string time_since(std::uint64_t unix_seconds) {
 
 }  // namespace
 
-std::string describe(const Standing& standing) {
-  const ledger::Backing& backing = standing.backing;
-  std::string who = standing.by_chosen_validators ? "on the operator's word, with validators that it chose"
-                                                  : "on the operator's word alone";
+std::string describe(const SealSupport& support) {
+  const ledger::Backing& backing = support.backing;
+  std::string who = support.by_chosen_validators ? "on the operator's word, with validators that it chose"
+                                                 : "on the operator's word alone";
   const std::string witnesses = counted(backing.witnesses, "witness", "witnesses");
   if (backing.validated()) {
     who = fmt::format("by {} of {}{}", backing.validators, counted(backing.of_validators, "validator"),
@@ -32,7 +32,7 @@ std::string describe(const Standing& standing) {
   } else if (backing.witnesses > 0) {
     who = "on the operator's word, in a log seen by " + witnesses;
   }
-  return fmt::format("{}, at size {}{}", who, standing.size,
+  return fmt::format("{}, at size {}{}", who, support.size,
                      backing.signed_at ? ", " + time_since(*backing.signed_at) : "");
 }
 
@@ -40,9 +40,9 @@ std::string describe(const Assurance& assurance) {
   using enum Assurance::Status;
   if (assurance.status == unproved)
     return fmt::format("not proved, only the node's word: {}", assurance.reason);
-  const std::string behind = describe(assurance.standing);
-  const std::string unmet = assurance.standing.shortfall
-                                ? ". The seal DOES NOT MEET YOUR POLICY: " + *assurance.standing.shortfall
+  const std::string behind = describe(assurance.support);
+  const std::string unmet = assurance.support.shortfall
+                                ? ". The seal DOES NOT MEET YOUR POLICY: " + *assurance.support.shortfall
                                 : "";
   if (assurance.status == newer)
     return fmt::format("newer than the seal, which was made {}{}", behind, unmet);
@@ -53,15 +53,15 @@ std::string describe(const Assurance& assurance) {
 
 Json seal_json(const Assurance& assurance) {
   constexpr std::array names = {"proved", "earlier", "newer", "unproved"};
-  const Standing& standing = assurance.standing;
+  const SealSupport& support = assurance.support;
   const bool is_sealed = assurance.status != Assurance::Status::unproved;
-  const bool falls_short = standing.shortfall.has_value();
+  const bool falls_short = support.shortfall.has_value();
   // clang-format off
   return ledger::object("status", falls_short ? "unproved" : names.at(static_cast<std::size_t>(assurance.status)),
-                        "size", is_sealed ? Json(standing.size) : Json(),
-                        "validated", standing.backing.validated(),
-                        "validators", standing.backing.validators,
-                        "signed_at", standing.backing.signed_at ? Json(*standing.backing.signed_at) : Json(),
+                        "size", is_sealed ? Json(support.size) : Json(),
+                        "validated", support.backing.validated(),
+                        "validators", support.backing.validators,
+                        "signed_at", support.backing.signed_at ? Json(*support.backing.signed_at) : Json(),
                         "detail", describe(assurance));
   // clang-format on
 }

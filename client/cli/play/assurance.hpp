@@ -8,7 +8,7 @@
 namespace client::cli {
 
 /// Such as "by 2 of 3 validators, at size 300, 4 s ago".
-[[nodiscard]] std::string describe(const Standing& standing);
+[[nodiscard]] std::string describe(const SealSupport& support);
 /// Such as "proved by 2 of 3 validators, at size 300, 4 s ago".
 [[nodiscard]] std::string describe(const Assurance& assurance);
 [[nodiscard]] Json seal_json(const Assurance& assurance);

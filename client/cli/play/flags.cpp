@@ -24,7 +24,7 @@ void NodeFlags::declare_url(const Command& command) {
 void NodeFlags::declare(const Command& command) {
   declare_url(command);
   command.flag("--key VKEY", &key,
-               "The key that the node must have, or its heir's, to follow (default: the first met)");
+               "The key that the node must have, or its successor's, to follow (default: the first met)");
   command.flag("--timeout SECONDS", &timeout_seconds, "How long to wait for each answer");
   declare_json(command, json);
 }

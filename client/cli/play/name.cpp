@@ -24,7 +24,7 @@ void name(const NameOptions& options) {
   const Answer<Json> reply = give_name(*options.node.connect(), key, options.game, text);
   if (options.node.json) say_json(reply ? *reply : ledger::to_json(reply.error()));
   if (!reply) {
-    throw Refused(reply.error().is(Obstacle::not_found)
+    throw Refused(reply.error().is(RequestError::not_found)
                       ? "this node is of a release that keeps no names"
                       : fmt::format("refused ({}): {}", name_of(reply.error().cause), advise(reply.error())));
   }

@@ -8,14 +8,14 @@
 namespace client::cli {
 namespace {
 
-/// Under another key than the one that it names, a founding entry can only be part of an heir's past.
+/// Under another key than the one that it names, a founding entry can only be part of a successor's past.
 tl::expected<std::string, std::string> read_founding(const std::string& words,
                                                      const ledger::VerifierKey& named,
                                                      const ledger::VerifierKey& key, bool is_last) {
   if (named == key) return words;
   if (is_last || named.name == key.name || named.public_key == key.public_key)
     return tl::make_unexpected("the founding entry names another key");
-  return fmt::format("{}\nIt names another key, {}, so the log is an heir's or is illegal.", words,
+  return fmt::format("{}\nIt names another key, {}, so the log is a successor's or is illegal.", words,
                      named.text());
 }
 
@@ -84,16 +84,17 @@ void add_backing(Json& json, const ledger::Policy& policy, const ledger::Backing
 
 }  // namespace
 
-Proved weigh(const ledger::Proof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
+Proved check_evidence(const ledger::Proof& proof, const ledger::VerifierKey& key,
+                      const ledger::Policy& policy) {
   ledger::Backing backing;
   const auto shown = proof.check(key).and_then([&](const ledger::Checkpoint& checkpoint) {
-    return policy.weigh(key, ledger::Note::parse(checkpoint.note).value())
+    return policy.check_evidence(key, ledger::Note::parse(checkpoint.note).value())
         .and_then([&](const ledger::Backing& met) {
           return read_entry(proof.index, *proof.extra, key, checkpoint.size)
               .map([&](const std::string& entry) {
                 backing = met;
                 const std::string sealed =
-                    fmt::format("That log was sealed {}.\n", describe(Standing{checkpoint.size, met}));
+                    fmt::format("That log was sealed {}.\n", describe(SealSupport{checkpoint.size, met}));
                 return fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n{}{}",
                                    key.name, proof.index, checkpoint.size, entry, met.signed_at ? sealed : "",
                                    met.validated() ? "Validators sign only a log that they have found legal."
@@ -107,11 +108,12 @@ Proved weigh(const ledger::Proof& proof, const ledger::VerifierKey& key, const l
   return proved;
 }
 
-Proved weigh(const ledger::StateProof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
+Proved check_evidence(const ledger::StateProof& proof, const ledger::VerifierKey& key,
+                      const ledger::Policy& policy) {
   const auto backing = proof.check(key, policy);
   Proved proved{backing.has_value()};
   proved.detail = backing ? fmt::format("In {}, {}.\nProved {}.", key.name, words_for(proof),
-                                        describe(Standing{proof.seal.head.size, *backing}))
+                                        describe(SealSupport{proof.seal.head.size, *backing}))
                           : backing.error();
   proved.json =
       ledger::object("ok", proved.ok, "size", proof.seal.head.size, "about", proof.about.text, "record",

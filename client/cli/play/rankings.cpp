@@ -25,10 +25,10 @@ struct GamesOptions {
 void tell_standing(const std::vector<AssuredGame>& games) {
   std::map<std::pair<Assurance::Status, bool>, std::vector<const Assurance*>> alike;
   for (const AssuredGame& game : games)
-    alike[{game.assurance.status, game.assurance.standing.shortfall.has_value()}].push_back(&game.assurance);
+    alike[{game.assurance.status, game.assurance.support.shortfall.has_value()}].push_back(&game.assurance);
   for (const auto& [kind, rows] : alike) {
     Assurance weakest = *rows.front();
-    for (const Assurance* row : rows) weakest.standing = weaker_of(weakest.standing, row->standing);
+    for (const Assurance* row : rows) weakest.support = weaker_of(weakest.support, row->support);
     const std::string words = describe(weakest);
     const bool is_marked = kind.first == Assurance::Status::newer;
     note(sentence(is_marked           ? "* " + words

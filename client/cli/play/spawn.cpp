@@ -58,11 +58,11 @@ bool appraise(Session& session, const life::Board& start, const life::Rule& rule
     try {
       return session.read_reply(session.http().post("/v1/appraise", ledger::dump(question)));
     } catch (const IoError& error) {
-      return decline({Obstacle::unavailable, error.what()});
+      return decline({RequestError::unavailable, error.what()});
     }
   }();
   if (!answer) {
-    if (!answer.error().is(Obstacle::not_found))
+    if (!answer.error().is(RequestError::not_found))
       note("Whether it is a copy is not known: " + answer.error().detail);
     return true;
   }

@@ -118,7 +118,7 @@ void statement(const StatementOptions& options) {
                                    story_of(entry, who, names)});
                  });
 
-  const Assurance assurance{Assurance::Status::proved, state.standing(proof.seal)};
+  const Assurance assurance{Assurance::Status::proved, state.support(proof.seal)};
   const std::string ending =
       fmt::format("It ends on {}: {}.", describe(proof.holdings()), describe(assurance));
   if (options.node.json) {

@@ -2,7 +2,7 @@
 
 #include "client/cli/play/flags.hpp"
 #include "client/cli/play/proved.hpp"
-#include "ledger/audit/conviction.hpp"
+#include "ledger/audit/evidence_check.hpp"
 #include "ledger/base/json_build.hpp"
 
 namespace client::cli {
@@ -19,11 +19,11 @@ Proved weigh_text(const std::string& text, const ledger::VerifierKey& key, const
   const ledger::Policy policy = options.policy.load().value_or(ledger::Policy());
   if (ledger::StateProof::is_claimed_by(text)) {
     const auto proof = ledger::StateProof::parse(text);
-    if (proof) return weigh(*proof, key, policy);
+    if (proof) return check_evidence(*proof, key, policy);
     return {false, proof.error(), ledger::object("ok", false, "detail", proof.error())};
   }
   const auto proof = ledger::Proof::parse(text);
-  if (proof) return weigh(*proof, key, policy);
+  if (proof) return check_evidence(*proof, key, policy);
   throw BadInput(fmt::format("{} is not evidence or a state proof, and is not a .tlog-proof: {}",
                              options.file, proof.error()));
 }
@@ -41,7 +41,7 @@ bool verify_proof(const std::string& text, const ledger::VerifierKey& key, const
 bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
   if (options.policy.file) throw BadInput("evidence is weighed by the log key alone; leave out --policy");
   const auto shown = ledger::Evidence::parse(text).and_then(
-      [&](const ledger::Evidence& evidence) { return weigh(evidence, key); });
+      [&](const ledger::Evidence& evidence) { return check_evidence(evidence, key); });
   const std::optional<ledger::Verdict> conviction = shown ? shown->conviction : std::nullopt;
   const std::string detail = shown ? shown->detail : "It shows nothing: " + shown.error() + '.';
   if (options.json) {

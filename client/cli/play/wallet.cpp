@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "client/api/address.hpp"
+#include "client/api/node_url.hpp"
 #include "client/cli/play/assurance.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
@@ -73,7 +73,7 @@ void account(const AccountOptions& options) {
 }
 
 void forget(const NodeFlags& node) {
-  const std::string url = Address::parse(node.url).url();
+  const std::string url = NodeUrl::parse(node.url).url();
   const bool forgotten = NodeMemory(url).forget(note);
   if (node.json) {
     say_json(ledger::object("node", url, "forgotten", forgotten));

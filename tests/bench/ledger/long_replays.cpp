@@ -26,7 +26,8 @@ void time_replays(Report& report, Subject& subject) {
   time("A replica catching up", [&] { return subject.catch_up(); });
   const std::string url = subject.node().url();
   time("A restore over HTTP", [&] { return subject.fill_folder({"--restore", url}); });
-  time("A succession over HTTP", [&] { return subject.fill_folder({"--succeed", url, "--origin", "heir"}); });
+  time("A succession over HTTP",
+       [&] { return subject.fill_folder({"--succeed", url, "--origin", "successor"}); });
 }
 
 /// Writes without a pause while an audit of the folder and a replica both read.

@@ -30,7 +30,7 @@ void measure(const Options& options) {
       {"slow-disk", [&] { measure_slow_disk(rounds); }},
       {"cluster", [&] { measure_cluster(rounds, release_1(options)); }},
       {"contest", [&] { measure_contest(rounds); }},
-      {"pest", [&] { measure_pest(rounds); }},
+      {"abuse", [&] { measure_abuse(rounds); }},
       {"growth", [&] { measure_growth(rounds, options.transactions); }},
       {"seals", [&] { measure_seals(rounds, options.transactions); }},
       {"long-replays", [&] { measure_long_replays(options.transactions); }}};
@@ -52,7 +52,7 @@ int main(int argc, char** argv) {
   const ledger::console::Command command = program.root();
   Options& options = command.runs(measure);
   command.flag("PARTS", &options.parts,
-               "writes, replays, reads, slow-disk, cluster, contest, pest, growth, seals, long-replays "
+               "writes, replays, reads, slow-disk, cluster, contest, abuse, growth, seals, long-replays "
                "(default: all)");
   command.flag("--rounds N", &options.rounds, "How often each rate is measured").within(1, 25);
   command.flag("--transactions N", &options.transactions, "The size of the ledger in the last three parts")

@@ -41,7 +41,7 @@ void measure_reads(std::size_t rounds);
 void measure_slow_disk(std::size_t rounds);
 void measure_cluster(std::size_t rounds, const support::Launch& release_1);
 void measure_contest(std::size_t rounds);
-void measure_pest(std::size_t rounds);
+void measure_abuse(std::size_t rounds);
 void measure_growth(std::size_t rounds, std::size_t transactions);
 void measure_seals(std::size_t rounds, std::size_t transactions);
 void measure_long_replays(std::size_t transactions);

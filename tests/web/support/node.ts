@@ -66,7 +66,7 @@ export class TestNode {
     };
   }
 
-  /** Gives way, at the same address, to an heir of the first `upTo` entries or of all. Gives its key. */
+  /** Gives way, at the same address, to a successor of the first `upTo` entries or of all. Gives its key. */
   async succeed(origin: string, upTo?: number): Promise<string> {
     const { key, size } = await this.get<LedgerInfo>("/v1/ledger");
     const source = join(this.folder, `before-${origin}`);

@@ -45,8 +45,8 @@ export async function readFounding({ id, key, dim, spawn_cost }: LedgerInfo): Pr
   const genesis = { id: idOf(text), key: firstKey };
   if (id === genesis.id && key === genesis.key) return { id, key, genesis };
 
-  const [heirs, founders] = [parseLogKey(key), parseLogKey(firstKey)];
-  if (heirs.name === founders.name || heirs.publicKey === founders.publicKey) throw notAsFounded();
+  const [successors, founders] = [parseLogKey(key), parseLogKey(firstKey)];
+  if (successors.name === founders.name || successors.publicKey === founders.publicKey) throw notAsFounded();
   return { id, key, genesis, succession: await readSuccession(id, key, text) };
 }
 

@@ -81,7 +81,7 @@ function Inheritance({ id }: { id: string }) {
   const note = predecessorsCheckpoint(id);
   return (
     <>
-      <dt>Heir</dt>
+      <dt>Successor</dt>
       <dd>
         since <a href={paths.entry(succession.index)}>entry {number(succession.index)}</a>.{" "}
         {note && (

@@ -10,8 +10,8 @@ import { storage, stored } from "../state/storage";
 import { migratePolicy, pinnedId } from "./policies";
 import { chooseForAllTabs, isOutdated } from "./tabs";
 
-/** An heir of the trusted ledger, which the player has not chosen to follow. */
-export interface Heir extends Founding {
+/** A successor of the trusted ledger, which the player has not chosen to follow. */
+export interface Successor extends Founding {
   succession: Succession;
   earlier: { id: string; key: string; checkpoint?: Checkpoint };
   /** Whether its log has all that this browser had seen. */
@@ -26,8 +26,8 @@ export class Unfollowed extends Error {
 }
 
 export const trusted = signal<Founding | undefined>(undefined);
-export const heir = signal<Heir | undefined>(undefined);
-/** By one that is no heir. */
+export const successor = signal<Successor | undefined>(undefined);
+/** By one that is no successor. */
 export const ledgerReplaced = signal(false);
 
 /** What the player has pasted. The node's own key proves nothing about the node. */
@@ -46,7 +46,7 @@ export const newestCheckpoint = (ledgerId: string) => storage.get(`checkpoint:${
 
 export const longestSeen = (ledgerId: string) => Number(newestCheckpoint(ledgerId)?.split("\n")[1] ?? 0);
 
-/** Giving an heir's key is following it, as in the terminal. An empty text withdraws the key. */
+/** Giving a successor's key is following it, as in the terminal. An empty text withdraws the key. */
 export function giveKey(pasted: string): void {
   const key = pasted.replace(/[\s"'“”]/g, "");
   if (key && !parseKey(key, LOG_KEY))
@@ -54,7 +54,7 @@ export function giveKey(pasted: string): void {
       "That is not a ledger’s key, or it is cut short. One reads NAME+8 hex digits+44 more characters.",
     );
   givenKey.set(key || undefined);
-  if (heir.value?.key === key) followHeir(heir.value);
+  if (successor.value?.key === key) followSuccessor(successor.value);
 }
 
 /** The key of the ledger that is left would only stand in the way. */
@@ -62,9 +62,9 @@ function forgetKeyUnless(key: string | undefined): void {
   if (givenKey.text.value !== key) givenKey.set(undefined);
 }
 
-/** The last checkpoint that this browser saw of the ledger that it left for this heir. */
-export const predecessorsCheckpoint = (heirId: string) =>
-  newestCheckpoint(storage.get(`predecessor:${heirId}`) ?? "");
+/** The last checkpoint that this browser saw of the ledger that it left for this successor. */
+export const predecessorsCheckpoint = (successorId: string) =>
+  newestCheckpoint(storage.get(`predecessor:${successorId}`) ?? "");
 
 export function trustNewLedger(): void {
   chooseForAllTabs(() => {
@@ -73,7 +73,7 @@ export function trustNewLedger(): void {
   });
 }
 
-export function followHeir(chosen: Heir): void {
+export function followSuccessor(chosen: Successor): void {
   chooseForAllTabs(() => {
     storage.set(`predecessor:${chosen.id}`, chosen.earlier.id);
     storage.set(`checkpoint:${chosen.id}`, newestCheckpoint(chosen.id) ?? chosen.succession.checkpoint.note);
@@ -82,7 +82,7 @@ export function followHeir(chosen: Heir): void {
   });
 }
 
-/** A genesis's id says all of this by itself, and an heir's does not. */
+/** A genesis's id says all of this by itself, and a successor's does not. */
 function pin({ id, key, genesis, succession }: Founding): void {
   if (succession) storage.set(`heir:${id}`, `${genesis.id} ${key}`);
   batch(() => {
@@ -91,7 +91,7 @@ function pin({ id, key, genesis, succession }: Founding): void {
   });
 }
 
-async function asHeir(founding: Founding): Promise<Heir | undefined> {
+async function asSuccessor(founding: Founding): Promise<Successor | undefined> {
   const { genesis, succession } = founding;
   const id = storage.get("ledger") ?? "";
   const [genesisId = id, key = genesis.key] = storage.get(`heir:${id}`)?.split(" ") ?? [];
@@ -111,9 +111,9 @@ export async function trustedLedger(): Promise<Founding> {
   if (checked?.claim !== claim) checked = { claim, founding: await readFounding(info) };
   const { founding } = checked;
 
-  if (isPinned(founding.id)) heir.value = undefined;
-  else if (heir.value?.id !== founding.id) heir.value = await asHeir(founding);
-  ledgerReplaced.value = !isPinned(founding.id) && !heir.value;
+  if (isPinned(founding.id)) successor.value = undefined;
+  else if (successor.value?.id !== founding.id) successor.value = await asSuccessor(founding);
+  ledgerReplaced.value = !isPinned(founding.id) && !successor.value;
   if (!isTrusted(founding.id)) throw new Unfollowed();
   // The site's data was cleared under an open page, and the address has changed ledgers since.
   if (trusted.value && trusted.value.id !== founding.id && !isOutdated()) startAfresh();

@@ -41,7 +41,7 @@ export function holdToReceipt(record: EntryRecord, seenBefore: number): void {
   follow(name, receipt);
 }
 
-/** Takes up those of earlier visits. One of a ledger that has been left binds no heir. */
+/** Takes up those of earlier visits. One of a ledger that has been left binds no successor. */
 export function resumeReceipts(ledgerId: string): void {
   const prefix = `receipt:${ledgerId}:`;
   for (const name of storage.list(prefix).map((rest) => prefix + rest)) {

@@ -6,7 +6,7 @@ import { ago, count, entries, messageOf, number } from "../text";
 import { alarms } from "./alarms";
 import { hasLooseEnds, provedSize } from "./docket";
 import { Shorter } from "./history";
-import { heir, isWrongKey, ledgerReplaced } from "./identity";
+import { successor, isWrongKey, ledgerReplaced } from "./identity";
 import { awaitedReceipts } from "./receipts";
 import { doubt, findings, type Findings } from "./verifier";
 
@@ -83,7 +83,7 @@ const CHECKING: Standing = { tone: "waiting", words: "Checking…", meaning: "No
 export function standing(): Standing {
   const bad = (words: string): Standing => ({ tone: "bad", words, meaning: "See the warning above." });
   if (alarms.value.length > 0) return bad("Check failed");
-  if (heir.value) return heir.value.extendsSeen ? { ...bad("New key"), tone: "unsure" } : bad("Diverged");
+  if (successor.value) return successor.value.extendsSeen ? { ...bad("New key"), tone: "unsure" } : bad("Diverged");
   if (ledgerReplaced.value) return bad("Another ledger");
   if (isWrongKey.value) return bad("Wrong key");
   if (isLost.value)

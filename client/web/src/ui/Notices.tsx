@@ -5,12 +5,12 @@ import { toast } from "../state/toasts";
 import { messageOf } from "../text";
 import { alarms, bestEvidence, dismissAlarms, isRewriting } from "../trust/alarms";
 import { Shorter } from "../trust/history";
-import { heir, isWrongKey, ledgerReplaced, trustNewLedger } from "../trust/identity";
+import { successor, isWrongKey, ledgerReplaced, trustNewLedger } from "../trust/identity";
 import { lateSeal } from "../trust/standing";
 import { doubt, findings } from "../trust/verifier";
 import { Banner } from "./Banner";
 import { download } from "./files";
-import { HeirNotice } from "./HeirNotice";
+import { SuccessorNotice } from "./SuccessorNotice";
 import { IconButton } from "./Icon";
 import { STRAY_TAP_MS } from "./SpendButton";
 
@@ -39,7 +39,7 @@ function Alarms() {
 
 /** Which ledger this is, if it is not the one that the player trusts. */
 function Stranger() {
-  if (heir.value) return <HeirNotice heir={heir.value} />;
+  if (successor.value) return <SuccessorNotice successor={successor.value} />;
   if (ledgerReplaced.value) {
     return (
       <Banner loud>

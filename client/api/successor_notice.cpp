@@ -1,4 +1,4 @@
-#include "client/api/heir_met.hpp"
+#include "client/api/successor_notice.hpp"
 
 #include <fmt/core.h>
 
@@ -8,17 +8,17 @@ namespace client {
 namespace {
 
 constexpr const char* anyone_can =
-    "Anyone can make an heir, so get its key by a second channel too, such as from an operator whom you "
+    "Anyone can make a successor, so get its key by a second channel too, such as from an operator whom you "
     "know.";
 
 std::string entries_counted(std::uint64_t count) { return ledger::counted(count, "entry", "entries"); }
 
-std::string what_happened(const HeirMet& met) {
-  const ledger::Succession& succession = met.heir.successions().back();
+std::string what_happened(const SuccessorNotice& met) {
+  const ledger::Succession& succession = met.successor.successions().back();
   const std::string seen = entries_counted(met.before.checkpoint.size);
   std::string words =
-      fmt::format("{} has passed to an heir, which carries the world on under a new key after {}.\n", met.url,
-                  entries_counted(succession.index()));
+      fmt::format("{} has passed to a successor, which carries the world on under a new key after {}.\n",
+                  met.url, entries_counted(succession.index()));
   words += met.extends
                ? fmt::format("Its log extends all that was seen there, which is {}.\n", seen)
                : fmt::format(
@@ -37,27 +37,28 @@ std::string what_happened(const HeirMet& met) {
 }  // namespace
 
 // The command leaves the key out: it is a stranger's text, and should come from elsewhere.
-std::string HeirMet::how_to_follow(const std::optional<ledger::VerifierKey>& given) const {
+std::string SuccessorNotice::how_to_follow(const std::optional<ledger::VerifierKey>& given) const {
   const bool gave_another = given && given != before.lineage.key();
   return fmt::format(
       "{}{}{}\nTo follow it, give the new key to any command, once:\n  lifeledger show --node {} --key "
       "NEW_KEY",
-      what_happened(*this), gave_another ? "The key that you gave is NOT this heir's.\n" : "", anyone_can,
-      url);
+      what_happened(*this), gave_another ? "The key that you gave is NOT this successor's.\n" : "",
+      anyone_can, url);
 }
 
-std::string HeirMet::followed(const std::optional<std::filesystem::path>& policy) const {
+std::string SuccessorNotice::followed(const std::optional<std::filesystem::path>& policy) const {
   std::string words = what_happened(*this) + "You gave the new key, so it is now pinned.";
   if (policy) {
-    words += fmt::format("\nAn heir inherits no policy. Yours is in {}; give --policy again to keep to it.",
-                         policy->string());
+    words +=
+        fmt::format("\nAn successor inherits no policy. Yours is in {}; give --policy again to keep to it.",
+                    policy->string());
   }
   return words;
 }
 
-std::string first_words_on_heir(const ledger::Lineage& heir) {
-  return fmt::format("It is an heir of {}, and took over after {}.\n{}", heir.genesis().key.name,
-                     entries_counted(heir.founded_at()), anyone_can);
+std::string first_contact_notice(const ledger::Lineage& successor) {
+  return fmt::format("It is a successor of {}, and took over after {}.\n{}", successor.genesis().key.name,
+                     entries_counted(successor.founded_at()), anyone_can);
 }
 
 }  // namespace client

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "client/lab/outlook.hpp"
-#include "node/score/standings.hpp"
+#include "node/score/score_reader.hpp"
 
 namespace node {
 
 /// The one writer of scores.db. All of that follows from the log, in whatever order the work is done, so the
 /// cure for any damage is to start again. Nothing shows before `commit`.
-class ScoreBook {
+class ScoreWriter {
  public:
   struct Progress {
     /// The log's size when it was last read, and the hash of its last entry then.
@@ -21,7 +21,7 @@ class ScoreBook {
   enum class End { oldest, newest };
 
   /// Makes the file if need be.
-  explicit ScoreBook(const std::filesystem::path& file);
+  explicit ScoreWriter(const std::filesystem::path& file);
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
   void note_log(std::uint64_t size, const Hash& last_entry);
@@ -47,7 +47,7 @@ class ScoreBook {
   void raise(const Ranking& ranking, const Place& from, std::uint64_t to_score);
 
   ledger::Database database_;
-  Standings standings_{database_};
+  ScoreReader standings_{database_};
   Progress progress_;
 };
 

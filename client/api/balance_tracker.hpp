@@ -6,9 +6,9 @@ namespace client {
 
 /// Follows one account's numbers through entries, with no other state. It knows all of them exactly but the
 /// unused tokens, since an entry does not say whether a token that it sends was used.
-class Reckoning {
+class BalanceTracker {
  public:
-  Reckoning(const Account& account, const contract::Holdings& start, std::uint64_t spawn_cost);
+  BalanceTracker(const Account& account, const contract::Holdings& start, std::uint64_t spawn_cost);
 
   /// Whether the transaction names the account.
   bool add(const contract::Transaction& transaction);

@@ -1,4 +1,4 @@
-#include "client/lab/crew.hpp"
+#include "client/lab/job_options.hpp"
 
 #include <atomic>
 #include <exception>
@@ -11,13 +11,14 @@ struct Dropped : std::exception {};
 
 }  // namespace
 
-std::size_t Crew::size() const { return threads != 0 ? threads : ledger::core_count(); }
+std::size_t JobOptions::size() const { return threads != 0 ? threads : ledger::core_count(); }
 
-void Crew::report(std::uint64_t done, std::uint64_t total) const {
+void JobOptions::report(std::uint64_t done, std::uint64_t total) const {
   if (progress) progress(done, total);
 }
 
-void Crew::run(std::uint64_t count, const Task& task, const std::function<void(std::uint64_t)>& tick) const {
+void JobOptions::run(std::uint64_t count, const Task& task,
+                     const std::function<void(std::uint64_t)>& tick) const {
   std::atomic<std::uint64_t> ended = 0;
   std::atomic<bool> stopped = false;
   const Pulse pulse = [&, caller = std::this_thread::get_id()](std::uint64_t) {

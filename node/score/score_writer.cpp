@@ -1,4 +1,4 @@
-#include "node/score/score_book.hpp"
+#include "node/score/score_writer.hpp"
 
 #include <fmt/core.h>
 
@@ -32,7 +32,7 @@ CREATE TABLE places (ranking INTEGER, shortfall INTEGER, key INTEGER,
 
 }  // namespace
 
-ScoreBook::ScoreBook(const std::filesystem::path& file)
+ScoreWriter::ScoreWriter(const std::filesystem::path& file)
     : database_(file, ledger::Database::Mode::read_write) {
   database_.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16000000;"
@@ -50,12 +50,12 @@ ScoreBook::ScoreBook(const std::filesystem::path& file)
   progress_ = {row.number(0), row.fixed<Hash>(1), row.number(2), row.number(3), row.number(4)};
 }
 
-void ScoreBook::note_log(std::uint64_t size, const Hash& last_entry) {
+void ScoreWriter::note_log(std::uint64_t size, const Hash& last_entry) {
   progress_.log_size = size;
   progress_.last_entry = last_entry;
 }
 
-void ScoreBook::enter(const contract::Game& game, const Hash& shape) {
+void ScoreWriter::enter(const contract::Game& game, const Hash& shape) {
   const std::uint64_t index = progress_.entered_games++;
   const std::uint64_t rule = rule_key(game.rule);
   const std::optional<std::uint64_t> copy_of = standings_.first_with_shape(shape);
@@ -72,17 +72,17 @@ void ScoreBook::enter(const contract::Game& game, const Hash& shape) {
   raise({By::games}, {earlier, rule}, earlier + 1);
 }
 
-std::optional<std::uint64_t> ScoreBook::waiting_in(std::uint64_t stage, End end) {
+std::optional<std::uint64_t> ScoreWriter::waiting_in(std::uint64_t stage, End end) {
   return database_.number(end == End::oldest ? "SELECT min(game) FROM waiting WHERE stage = ?"
                                              : "SELECT max(game) FROM waiting WHERE stage = ?",
                           stage);
 }
 
-void ScoreBook::promote(std::uint64_t game, std::uint64_t from_stage) {
+void ScoreWriter::promote(std::uint64_t game, std::uint64_t from_stage) {
   database_.run("UPDATE waiting SET stage = stage + 1 WHERE stage = ? AND game = ?", from_stage, game);
 }
 
-void ScoreBook::judge(std::uint64_t game, std::uint64_t stage, const client::lab::Outlook& outlook) {
+void ScoreWriter::judge(std::uint64_t game, std::uint64_t stage, const client::lab::Outlook& outlook) {
   const std::optional<client::lab::Cycle>& cycle = outlook.fate.cycle;
   database_.run("DELETE FROM waiting WHERE stage = ? AND game = ?", stage, game);
   database_.run("UPDATE games SET lifespan = ?, fate = ? WHERE game = ?",
@@ -97,7 +97,7 @@ void ScoreBook::judge(std::uint64_t game, std::uint64_t stage, const client::lab
   rank_by_lifespan(*score, {cycle->lifespan, game});
 }
 
-void ScoreBook::rank_by_lifespan(const Score& game, const Place& place) {
+void ScoreWriter::rank_by_lifespan(const Score& game, const Place& place) {
   put({By::lifespan, game.rule}, place);
   database_.run("INSERT INTO lifespans VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET games = games + 1",
                 game.rule, place.score);
@@ -111,14 +111,14 @@ void ScoreBook::rank_by_lifespan(const Score& game, const Place& place) {
                 place.key);
 }
 
-void ScoreBook::set_generation(std::uint64_t game, std::uint64_t generation) {
+void ScoreWriter::set_generation(std::uint64_t game, std::uint64_t generation) {
   const std::optional<Score> score = standings_.score(game);
   if (!score || score->copy_of) return;
   database_.run("UPDATE games SET generation = ? WHERE game = ?", generation, game);
   raise({By::generations, score->rule}, {score->generation, game}, generation);
 }
 
-void ScoreBook::add(const Tally& more, std::uint64_t entry) {
+void ScoreWriter::add(const Tally& more, std::uint64_t entry) {
   const std::optional<std::uint64_t> known = standings_.player_key(more.account);
   const Tally before = known ? standings_.tally(*known) : Tally{};
   const std::uint64_t key = known.value_or(entry);
@@ -129,7 +129,7 @@ void ScoreBook::add(const Tally& more, std::uint64_t entry) {
   raise({By::lives}, {before.lives, key}, before.lives + more.lives);
 }
 
-void ScoreBook::commit() {
+void ScoreWriter::commit() {
   const auto& [log_size, last_entry, tallied_entries, entered_games, judged_games] = progress_;
   database_.run("INSERT OR REPLACE INTO progress VALUES (0, ?, ?, ?, ?, ?)", log_size, last_entry,
                 tallied_entries, entered_games, judged_games);
@@ -137,16 +137,16 @@ void ScoreBook::commit() {
   database_.run("BEGIN");
 }
 
-void ScoreBook::put(const Ranking& ranking, const Place& place) {
+void ScoreWriter::put(const Ranking& ranking, const Place& place) {
   database_.run("INSERT INTO places VALUES (?, ?, ?)", ranking.id(), place.shortfall(), place.key);
 }
 
-void ScoreBook::remove(const Ranking& ranking, const Place& place) {
+void ScoreWriter::remove(const Ranking& ranking, const Place& place) {
   database_.run("DELETE FROM places WHERE ranking = ? AND shortfall = ? AND key = ?", ranking.id(),
                 place.shortfall(), place.key);
 }
 
-void ScoreBook::raise(const Ranking& ranking, const Place& from, std::uint64_t to_score) {
+void ScoreWriter::raise(const Ranking& ranking, const Place& from, std::uint64_t to_score) {
   if (to_score == from.score) return;
   remove(ranking, from);
   put(ranking, {to_score, from.key});

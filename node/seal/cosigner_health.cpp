@@ -1,4 +1,4 @@
-#include "node/seal/attendance.hpp"
+#include "node/seal/cosigner_health.hpp"
 
 #include <fmt/core.h>
 
@@ -6,19 +6,19 @@
 
 namespace node {
 
-Attendance::Attendance(const ledger::Policy& policy) {
+CosignerHealth::CosignerHealth(const ledger::Policy& policy) {
   for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
     seats_.push_back({{.name = cosigner.name}, cosigner.is_validator});
     if (cosigner.is_validator) seats_.back().due = Clock::now() + longest_silence;
   }
 }
 
-void Attendance::expect_all(Clock::time_point now) {
+void CosignerHealth::expect_all(Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   for (Seat& seat : seats_) seat.due = std::min(seat.due, now + grace);
 }
 
-void Attendance::excuse_all() {
+void CosignerHealth::excuse_all() {
   const std::lock_guard lock(mutex_);
   for (Seat& seat : seats_) {
     seat.shown.up = true;
@@ -26,7 +26,7 @@ void Attendance::excuse_all() {
   }
 }
 
-void Attendance::heard(std::size_t cosigner, std::uint64_t size, Clock::time_point now) {
+void CosignerHealth::heard(std::size_t cosigner, std::uint64_t size, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   Seat& seat = seats_.at(cosigner);
   seat.shown.size = std::max(seat.shown.size, size);
@@ -34,12 +34,12 @@ void Attendance::heard(std::size_t cosigner, std::uint64_t size, Clock::time_poi
 }
 
 // A validator may be given a URL that nothing listens on, since some programs' policies need one.
-void Attendance::failed(std::size_t cosigner, Clock::time_point now) {
+void CosignerHealth::failed(std::size_t cosigner, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   if (Seat& seat = seats_.at(cosigner); !seat.is_validator) seat.due = std::min(seat.due, now);
 }
 
-std::vector<std::string> Attendance::review(Clock::time_point now) {
+std::vector<std::string> CosignerHealth::review(Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   std::vector<std::string> news;
   for (Seat& seat : seats_) {
@@ -51,7 +51,7 @@ std::vector<std::string> Attendance::review(Clock::time_point now) {
   return news;
 }
 
-std::vector<Metrics::Cosigner> Attendance::gauges() const {
+std::vector<Metrics::Cosigner> CosignerHealth::gauges() const {
   const std::lock_guard lock(mutex_);
   std::vector<Metrics::Cosigner> all;
   all.reserve(seats_.size());

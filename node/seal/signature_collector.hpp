@@ -1,14 +1,14 @@
 #pragma once
 
 #include "node/core/waiting.hpp"
-#include "node/seal/attendance.hpp"
+#include "node/seal/cosigner_health.hpp"
 #include "node/seal/published.hpp"
 
 namespace node {
 
 /// Where a proposal waits for its signatures, and where the published seal takes late ones. Every change to
 /// what is published goes through here. Thread-safe.
-class SealDesk {
+class SignatureCollector {
  public:
   struct Taken {
     std::uint64_t size = 0;
@@ -16,12 +16,13 @@ class SealDesk {
   };
 
   /// Throws `BadInput` if the policy is for another log.
-  SealDesk(const std::filesystem::path& data_folder, const ledger::Lineage& lineage, ledger::Policy policy);
+  SignatureCollector(const std::filesystem::path& data_folder, const ledger::Lineage& lineage,
+                     ledger::Policy policy);
 
   [[nodiscard]] const ledger::Policy& policy() const { return policy_; }
   [[nodiscard]] bool has_policy() const { return !policy_.text().empty(); }
   [[nodiscard]] Published& published() { return published_; }
-  [[nodiscard]] Attendance& attendance() { return attendance_; }
+  [[nodiscard]] CosignerHealth& cosigner_health() { return cosigner_health_; }
   /// The proposal, or else the published seal, or else null.
   [[nodiscard]] std::shared_ptr<const Seal> next() const;
 
@@ -43,7 +44,7 @@ class SealDesk {
   /// Why the seal does not meet the policy, if it does not.
   [[nodiscard]] std::optional<std::string> shortfall(const Seal& seal) const;
   /// Rings when the proposal is complete.
-  [[nodiscard]] Bell& bell() { return bell_; }
+  [[nodiscard]] Wakeup& wakeup() { return wakeup_; }
 
  private:
   [[nodiscard]] std::shared_ptr<const Seal> proposal() const;
@@ -56,8 +57,8 @@ class SealDesk {
   ledger::VerifierKey key_;
   ledger::Policy policy_;
   Published published_;
-  Attendance attendance_;
-  Bell bell_;
+  CosignerHealth cosigner_health_;
+  Wakeup wakeup_;
 
   /// Held from reading a seal to storing its change, so that no signature is lost in between.
   std::mutex changing_;

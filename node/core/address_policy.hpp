@@ -12,7 +12,7 @@
 
 namespace node {
 
-using Address = client::IpAddress;
+using client::IpAddress;
 
 /// What a request's headers say of its way here.
 struct Forwarding {
@@ -24,29 +24,29 @@ struct Forwarding {
 
 struct Requester {
   /// On the word of trusted proxies. It is `::` if a proxy did not say, or is not believed.
-  Address address;
-  /// Whom to charge for calls and bytes, unless that address is spared.
-  std::optional<Address> payer;
+  IpAddress address;
+  /// Whom to charge for calls and bytes, unless that address is exempt.
+  std::optional<IpAddress> payer;
   /// Whose share of the node's reads, work and buffers it uses, if anyone's.
-  std::optional<Address> share;
+  std::optional<IpAddress> share;
 };
 
 /// Thread-safe.
 class AddressPolicy {
  public:
   /// Each text is an address or a CIDR range, or several with commas. Throws `BadInput`.
-  AddressPolicy(const std::vector<std::string>& spared, const std::vector<std::string>& proxies);
+  AddressPolicy(const std::vector<std::string>& exempt, const std::vector<std::string>& proxies);
 
-  /// Whom to charge for a connection, or nobody. A proxy's connections carry many clients, so it is spared.
-  [[nodiscard]] std::optional<Address> payer_of_connection(const Address& peer) const;
+  /// Whom to charge for a connection, or nobody. A proxy's connections carry many clients, so it is exempt.
+  [[nodiscard]] std::optional<IpAddress> payer_of_connection(const IpAddress& peer) const;
   /// `X-Forwarded-For` counts only as far back as trusted proxies wrote it.
-  [[nodiscard]] Requester identify(const Address& peer, const Forwarding& forwarding) const;
+  [[nodiscard]] Requester identify(const IpAddress& peer, const Forwarding& forwarding) const;
 
  private:
-  [[nodiscard]] std::optional<Address> payer(const Address& client) const;
-  [[nodiscard]] Requester behind_local_proxy(const Address& proxy) const;
+  [[nodiscard]] std::optional<IpAddress> payer(const IpAddress& client) const;
+  [[nodiscard]] Requester behind_local_proxy(const IpAddress& proxy) const;
 
-  client::IpRanges spared_;
+  client::IpRanges exempt_;
   client::IpRanges proxies_;
   mutable std::once_flag advised_;
 };

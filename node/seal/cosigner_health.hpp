@@ -7,7 +7,7 @@ namespace node {
 
 /// Which cosigners are down. Validators have no address to try, so one is down when its signature is overdue.
 /// Thread-safe.
-class Attendance {
+class CosignerHealth {
  public:
   using Clock = std::chrono::steady_clock;
   /// How long a new proposal may go without a cosigner's signature.
@@ -16,7 +16,7 @@ class Attendance {
   static constexpr std::chrono::seconds longest_silence{150};
 
   /// Cosigners go by their place in the policy.
-  explicit Attendance(const ledger::Policy& policy);
+  explicit CosignerHealth(const ledger::Policy& policy);
 
   void expect_all(Clock::time_point now);
   /// While another node gathers the signatures.

@@ -1,18 +1,18 @@
-import { followHeir, type Heir } from "../trust/identity";
+import { followSuccessor, type Successor } from "../trust/identity";
 import { givenPolicy } from "../trust/policies";
 import { entries } from "../text";
 import { Banner } from "./Banner";
 import { download } from "./files";
 
-export function HeirNotice({ heir }: { heir: Heir }) {
-  const { key, succession, earlier, extendsSeen } = heir;
+export function SuccessorNotice({ successor }: { successor: Successor }) {
+  const { key, succession, earlier, extendsSeen } = successor;
   const seen = earlier.checkpoint;
   return (
     <Banner loud={!extendsSeen}>
       <strong>
         {extendsSeen
-          ? "This world has passed to an heir, under a new key."
-          : "This world has passed to an heir that has diverged from what you saw."}
+          ? "This world has passed to a successor, under a new key."
+          : "This world has passed to a successor that has diverged from what you saw."}
       </strong>
       <p>
         The succession comes after {entries(succession.index)}.{" "}
@@ -26,13 +26,13 @@ export function HeirNotice({ heir }: { heir: Heir }) {
         New key: <code>{key}</code>
       </p>
       <p>
-        Anyone can make an heir, so get its key by a second channel too, such as from an operator whom you
+        Anyone can make a successor, so get its key by a second channel too, such as from an operator whom you
         know. Until you follow it, you can look but not move. Your wallet carries over.{" "}
         {givenPolicy.value &&
           "Your policy stays with the old ledger, so no validator counts here until you give one again."}
       </p>
       <p class="row">
-        <button onClick={() => followHeir(heir)}>Follow the heir</button>
+        <button onClick={() => followSuccessor(successor)}>Follow the successor</button>
         {seen && (
           <button onClick={() => download("predecessor.checkpoint", seen.note)}>
             Save the old checkpoint

@@ -1,4 +1,4 @@
-#include "node/cluster/sentry.hpp"
+#include "node/cluster/sequencer_monitor.hpp"
 
 #include "node/core/waiting.hpp"
 
@@ -9,19 +9,19 @@ constexpr std::chrono::milliseconds look_interval(100);
 
 }  // namespace
 
-Sentry::Sentry(std::function<Sequencer()> whom, std::function<void()> alarm)
+SequencerMonitor::SequencerMonitor(std::function<Sequencer()> whom, std::function<void()> alarm)
     : whom_(std::move(whom)), alarm_(std::move(alarm)), thread_([this](const std::stop_token& stop) {
         while (rest(look_interval, stop)) {
           if (const Sequencer sequencer = whom_()) watch(sequencer, stop);
         }
       }) {}
 
-bool Sentry::finds_gone(const Sequencer& sequencer) const {
+bool SequencerMonitor::finds_gone(const Sequencer& sequencer) const {
   const std::lock_guard lock(mutex_);
   return sequencer && sequencer == gone_;
 }
 
-void Sentry::watch(const Sequencer& sequencer, const std::stop_token& stop) try {
+void SequencerMonitor::watch(const Sequencer& sequencer, const std::stop_token& stop) try {
   client::Http http(sequencer->url(),
                     {.timeout = std::chrono::seconds(1), .stop = stop, .way = client::Way::direct});
   bool has_answered = false;
@@ -38,7 +38,7 @@ void Sentry::watch(const Sequencer& sequencer, const std::stop_token& stop) try 
   return;  // What etcd holds is no URL, so its lease must run out.
 }
 
-void Sentry::set_gone(Sequencer sequencer) {
+void SequencerMonitor::set_gone(Sequencer sequencer) {
   const std::lock_guard lock(mutex_);
   gone_ = std::move(sequencer);
   if (gone_) alarm_();

@@ -1,4 +1,4 @@
-#include "node/folder/handover.hpp"
+#include "node/folder/file_ownership.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -47,7 +47,7 @@ void hand_over_if_theirs(const fs::path& path, const Gift& gift, int depth) {
 
 }  // namespace
 
-Handover::~Handover() {
+FileOwnership::~FileOwnership() {
   struct stat owner{};
   if (geteuid() != 0 || ::stat(options_.data.c_str(), &owner) != 0 || owner.st_uid == 0) return;
   try {

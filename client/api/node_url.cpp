@@ -1,4 +1,4 @@
-#include "client/api/address.hpp"
+#include "client/api/node_url.hpp"
 
 #include <fmt/core.h>
 
@@ -37,7 +37,7 @@ std::string_view without_page(std::string_view text) {
 
 }  // namespace
 
-Address Address::parse(std::string_view written) {
+NodeUrl NodeUrl::parse(std::string_view written) {
   const auto bad = [&] {
     return ledger::BadInput(fmt::format("'{}' is not a URL such as http://127.0.0.1:8620", written));
   };
@@ -61,7 +61,7 @@ Address Address::parse(std::string_view written) {
   if (scheme.empty()) scheme = ip_address || host == "localhost" ? "http" : "https";
   const std::uint64_t usual_port = scheme == "http" ? 80 : 443;
 
-  Address address{scheme + "://" + ip_address.value_or(host),
+  NodeUrl address{scheme + "://" + ip_address.value_or(host),
                   std::string(rest.substr(0, rest.find_last_not_of('/') + 1))};
   address.host = ip_address.value_or(host);
   if (address.host.starts_with('[')) address.host = address.host.substr(1, address.host.size() - 2);

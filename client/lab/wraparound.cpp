@@ -1,4 +1,4 @@
-#include "client/lab/room.hpp"
+#include "client/lab/wraparound.hpp"
 
 #include <algorithm>
 

@@ -11,13 +11,13 @@ namespace node {
 /// Notices that the sequencer's process has ended, well before its lease does: its port, which had answered,
 /// refuses. One that this member has never reached is left alone, or two members that cannot reach each other
 /// would depose each other for ever. Thread-safe.
-class Sentry {
+class SequencerMonitor {
  public:
   using Sequencer = std::shared_ptr<Upstream>;
 
   /// Both run on its own thread. `whom` gives a new object for each term, and none while no other member
   /// leads.
-  Sentry(std::function<Sequencer()> whom, std::function<void()> alarm);
+  SequencerMonitor(std::function<Sequencer()> whom, std::function<void()> alarm);
 
   [[nodiscard]] bool finds_gone(const Sequencer& sequencer) const;
 

@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-struct Heir : World {
+struct Successor : World {
   /// Entries 4 and 6 are the successions, and 5 and 7 are moves.
   void succeed_twice() {
     for (const char* name : {"second", "third"}) {
@@ -35,7 +35,7 @@ struct Heir : World {
   }
 };
 
-TEST_F(Heir, IsPassedOverByListsAndTheEventStream) {
+TEST_F(Successor, IsPassedOverByListsAndTheEventStream) {
   EXPECT_EQ(node->get("/succession").status, 404);
   succeed_twice();
   EXPECT_EQ(node->text("/succession"), "6\n");
@@ -58,7 +58,7 @@ TEST_F(Heir, IsPassedOverByListsAndTheEventStream) {
   EXPECT_THAT(streamed, AllOf(HasSubstr("id: 5\n"), Not(HasSubstr("id: 4")), Not(HasSubstr("id: 6"))));
 }
 
-TEST_F(Heir, ProvesItsPastAndItsStateAndTakesNoOldMove) {
+TEST_F(Successor, ProvesItsPastAndItsStateAndTakesNoOldMove) {
   ann.type("proof --output old.proof --token 2");
   const auto stale = support::Player(2, *node).sign(support::calls_from("evolve 0"));
   succeed_twice();
@@ -77,10 +77,10 @@ TEST_F(Heir, ProvesItsPastAndItsStateAndTakesNoOldMove) {
   ann.type("show --generation 2");
 
   const User newcomer(port.url(), 3);
-  EXPECT_THAT(newcomer.complaint("evolve", 0), HasSubstr("It is an heir"));
+  EXPECT_THAT(newcomer.complaint("evolve", 0), HasSubstr("It is a successor"));
 }
 
-TEST_F(Heir, IsRestoredAndRebuilt) {
+TEST_F(Successor, IsRestoredAndRebuilt) {
   ann.type("export " + port.url() + " old");
   ASSERT_EQ(lifeledgerd({"--data", folder / "behind", "--restore", ann.path("old")}).status, 0);
   succeed_twice();
@@ -101,7 +101,7 @@ TEST_F(Heir, IsRestoredAndRebuilt) {
   ann.type("evolve");
 }
 
-TEST_F(Heir, IsFollowedByAReplicaOnlyOnItsKey) {
+TEST_F(Successor, IsFollowedByAReplicaOnlyOnItsKey) {
   Node replica({"--follow", port.url()});
   ASSERT_EQ(support::await_seal(replica).head.size, 4U);
   succeed_twice();
@@ -120,12 +120,12 @@ TEST_F(Heir, IsFollowedByAReplicaOnlyOnItsKey) {
   EXPECT_EQ(audit(replica.data()), "ok");
 }
 
-TEST_F(Heir, NeedsNewFoldersOfThoseWhoHoldWhatItLeftBehind) {
+TEST_F(Successor, NeedsNewFoldersOfThoseWhoHoldWhatItLeftBehind) {
   Node replica({"--follow", port.url()});
   replica.stop();
   serve("first", validated_by_ann("validator"));
   ann.type(validate("validator"));
-  pass_on(port.url(), "heir", {"--up-to", "2"});
+  pass_on(port.url(), "successor", {"--up-to", "2"});
 
   const auto refused = lifeledgerd(
       {"--data", replica.data(), "--listen", "127.0.0.1:0", "--follow", port.url(), "--key", key});
@@ -135,7 +135,7 @@ TEST_F(Heir, NeedsNewFoldersOfThoseWhoHoldWhatItLeftBehind) {
   EXPECT_THAT(ann.type(validate("validator"), 1), AllOf(HasSubstr("diverged"), HasSubstr("new folder")));
 }
 
-TEST_F(Heir, InheritsNoPolicyAndIsValidatedOnItsKey) {
+TEST_F(Successor, InheritsNoPolicyAndIsValidatedOnItsKey) {
   const Flags policy = validated_by_ann("validator");
   serve("first", policy);
   ann.type(validate("validator"));
@@ -155,12 +155,12 @@ TEST_F(Heir, InheritsNoPolicyAndIsValidatedOnItsKey) {
             "true");
 }
 
-TEST_F(Heir, IsMetByAPlayerWhoMissedOneAndNotOnAnotherKey) {
+TEST_F(Successor, IsMetByAPlayerWhoMissedOneAndNotOnAnotherKey) {
   const User bo(port.url(), 2);
   bo.type("account");
   succeed_twice();
   const std::string wrong = support::Forge().signer().text();
-  EXPECT_THAT(bo.complaint("account --key " + wrong), HasSubstr("NOT this heir's"));
+  EXPECT_THAT(bo.complaint("account --key " + wrong), HasSubstr("NOT this successor's"));
   EXPECT_THAT(bo.complaint("account --key " + first_key),
               AllOf(HasSubstr("extends all"), HasSubstr("another succession")));
   bo.type("evolve --key " + key);
@@ -169,7 +169,7 @@ TEST_F(Heir, IsMetByAPlayerWhoMissedOneAndNotOnAnotherKey) {
   EXPECT_THAT(bo.complaint("account --key " + key), HasSubstr("pinned with another key"));
 }
 
-TEST_F(Heir, LeavesAMoveWhoseReplyWasLostInDoubtAndNotRefused) {
+TEST_F(Successor, LeavesAMoveWhoseReplyWasLostInDoubtAndNotRefused) {
   std::atomic<bool> swallowed = false;
   std::atomic<bool> passed_on = false;
   const support::ScriptedServer proxy([&](const support::Message& request) {
@@ -180,14 +180,14 @@ TEST_F(Heir, LeavesAMoveWhoseReplyWasLostInDoubtAndNotRefused) {
   const User bo(proxy.url(), 2);
   support::Process move(User::command("evolve --game 0"), bo.launch());
   ASSERT_TRUE(support::eventually([&] { return swallowed.load(); }));
-  pass_on(port.url(), "heir");
+  pass_on(port.url(), "successor");
   passed_on = true;
 
   EXPECT_THAT(move.wait().err, HasSubstr("may or may not have been made"));
   EXPECT_EQ(at(bo.json("account --key " + key), "/credits"), "1");
 }
 
-TEST_F(Heir, GrowsIntoAClusterWhoseOtherMembersStartEmpty) {
+TEST_F(Successor, GrowsIntoAClusterWhoseOtherMembersStartEmpty) {
   succeed_twice();
   const ledger::Checkpoint last = node->checkpoint();
   node->stop();

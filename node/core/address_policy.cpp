@@ -1,4 +1,4 @@
-#include "node/core/address.hpp"
+#include "node/core/address_policy.hpp"
 
 #include <fmt/core.h>
 
@@ -21,38 +21,38 @@ client::IpRanges parse_ranges(const std::vector<std::string>& texts) {
   return ranges;
 }
 
-constexpr Address unknown_client{};
+constexpr IpAddress unknown_client{};
 
 /// Some proxies add a port, as in `192.0.2.7:51234` and `[2001:db8::7]:51234`.
-std::optional<Address> parse_hop(std::string_view hop) {
+std::optional<IpAddress> parse_hop(std::string_view hop) {
   hop = ledger::trim(hop);
-  if (const std::optional<Address> bare = Address::parse(hop)) return bare;
+  if (const std::optional<IpAddress> bare = IpAddress::parse(hop)) return bare;
   if (const std::size_t colon = hop.rfind(':');
       colon != std::string_view::npos && ledger::parse_number(hop.substr(colon + 1)))
     hop = hop.substr(0, colon);
   if (hop.starts_with('[') && hop.ends_with(']')) hop = hop.substr(1, hop.size() - 2);
-  return Address::parse(hop);
+  return IpAddress::parse(hop);
 }
 
 }  // namespace
 
-AddressPolicy::AddressPolicy(const std::vector<std::string>& spared, const std::vector<std::string>& proxies)
-    : spared_(parse_ranges(spared)), proxies_(parse_ranges(proxies)) {}
+AddressPolicy::AddressPolicy(const std::vector<std::string>& exempt, const std::vector<std::string>& proxies)
+    : exempt_(parse_ranges(exempt)), proxies_(parse_ranges(proxies)) {}
 
-std::optional<Address> AddressPolicy::payer_of_connection(const Address& peer) const {
+std::optional<IpAddress> AddressPolicy::payer_of_connection(const IpAddress& peer) const {
   return proxies_.contains(peer) ? std::nullopt : payer(peer);
 }
 
-Requester AddressPolicy::identify(const Address& peer, const Forwarding& forwarding) const {
+Requester AddressPolicy::identify(const IpAddress& peer, const Forwarding& forwarding) const {
   const bool is_believed = proxies_.contains(peer) && forwarding.hops;
-  if (!is_believed && forwarding.is_marked && peer.is_loopback() && !spared_.contains(peer))
+  if (!is_believed && forwarding.is_marked && peer.is_loopback() && !exempt_.contains(peer))
     return behind_local_proxy(peer);
 
-  Address client = peer;
+  IpAddress client = peer;
   if (is_believed) {
     for (auto hops = ledger::split(*forwarding.hops, ','); !hops.empty() && proxies_.contains(client);
          hops.pop_back()) {
-      const std::optional<Address> earlier = parse_hop(hops.back());
+      const std::optional<IpAddress> earlier = parse_hop(hops.back());
       // All whom the proxy cannot name share one allowance.
       if (!earlier) return {unknown_client, unknown_client, unknown_client};
       client = *earlier;
@@ -62,7 +62,7 @@ Requester AddressPolicy::identify(const Address& peer, const Forwarding& forward
 }
 
 // It carries a whole site, which one address's share of connections and reads would take down.
-Requester AddressPolicy::behind_local_proxy(const Address& proxy) const {
+Requester AddressPolicy::behind_local_proxy(const IpAddress& proxy) const {
   std::call_once(advised_, [&] {
     logging::warn(fmt::format(
         "requests come through a proxy at {0}, and all its clients share one address's calls and bytes. To "
@@ -73,8 +73,8 @@ Requester AddressPolicy::behind_local_proxy(const Address& proxy) const {
   return {.address = unknown_client, .payer = unknown_client};
 }
 
-std::optional<Address> AddressPolicy::payer(const Address& client) const {
-  return client.is_loopback() || spared_.contains(client) ? std::nullopt : std::optional(client.subscriber());
+std::optional<IpAddress> AddressPolicy::payer(const IpAddress& client) const {
+  return client.is_loopback() || exempt_.contains(client) ? std::nullopt : std::optional(client.subscriber());
 }
 
 }  // namespace node

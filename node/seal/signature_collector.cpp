@@ -1,4 +1,4 @@
-#include "node/seal/desk.hpp"
+#include "node/seal/signature_collector.hpp"
 
 #include <fmt/core.h>
 
@@ -26,7 +26,7 @@ Answer<void> check_cosignatures(const Seal& seal, const ledger::VerifierKey& log
     }
   }
   if (!known) {
-    return decline({Obstacle::unknown_cosigner,
+    return decline({RequestError::unknown_cosigner,
                     "no cosignature is of a key in this node's policy; give its operator your policy line"});
   }
   if (const auto signed_by_log = seal.check(log); !signed_by_log)
@@ -36,27 +36,27 @@ Answer<void> check_cosignatures(const Seal& seal, const ledger::VerifierKey& log
 
 }  // namespace
 
-SealDesk::SealDesk(const std::filesystem::path& data_folder, const ledger::Lineage& lineage,
-                   ledger::Policy policy)
+SignatureCollector::SignatureCollector(const std::filesystem::path& data_folder,
+                                       const ledger::Lineage& lineage, ledger::Policy policy)
     : key_(lineage.key()),
       policy_(std::move(policy)),
       published_(data_folder, lineage),
-      attendance_(policy_) {
+      cosigner_health_(policy_) {
   if (!policy_.admits(key_))
     throw BadInput(fmt::format("--policy lists logs, and not this one; add the line: log {}", key_.text()));
 }
 
-std::shared_ptr<const Seal> SealDesk::next() const {
+std::shared_ptr<const Seal> SignatureCollector::next() const {
   const auto waiting = proposal();
   return waiting ? waiting : published_.seal();
 }
 
-Answer<SealDesk::Taken> SealDesk::take(const Seal& signed_copy) {
+Answer<SignatureCollector::Taken> SignatureCollector::take(const Seal& signed_copy) {
   const Answer<void> sound = check_cosignatures(signed_copy, key_, policy_);
   std::unique_lock lock(changing_);
   const auto offer = on_offer(signed_copy.checkpoint_note);
   if (!offer || !offer->has_texts_of(signed_copy)) {
-    return decline({Obstacle::stale_seal,
+    return decline({RequestError::stale_seal,
                     "it is neither the waiting proposal nor the published seal; sign /v1/seals/next"});
   }
   if (!sound) return decline(sound.error());
@@ -69,43 +69,43 @@ Answer<SealDesk::Taken> SealDesk::take(const Seal& signed_copy) {
   return Taken{offer->head.size, published_.size() >= offer->head.size};
 }
 
-void SealDesk::take(std::size_t cosigner, const ledger::Note& checkpoint) {
-  attendance_.heard(cosigner, ledger::peek_checkpoint(checkpoint.bytes()).value().size,
-                    Attendance::Clock::now());
+void SignatureCollector::take(std::size_t cosigner, const ledger::Note& checkpoint) {
+  cosigner_health_.heard(cosigner, ledger::peek_checkpoint(checkpoint.bytes()).value().size,
+                         CosignerHealth::Clock::now());
   const std::lock_guard lock(changing_);
   if (const auto offer = on_offer(checkpoint)) merge(offer, {.checkpoint_note = checkpoint});
 }
 
-void SealDesk::merge(const std::shared_ptr<const Seal>& offer, const Seal& signed_copy) {
+void SignatureCollector::merge(const std::shared_ptr<const Seal>& offer, const Seal& signed_copy) {
   Seal merged = *offer;
   for (std::size_t i = 0; const ledger::Policy::Cosigner& cosigner : policy_.cosigners()) {
     const bool state = take_later(merged.state_note, signed_copy.state_note, cosigner.key);
     const bool checkpoint = take_later(merged.checkpoint_note, signed_copy.checkpoint_note, cosigner.key);
-    if (state || checkpoint) attendance_.heard(i, merged.head.size, Attendance::Clock::now());
+    if (state || checkpoint) cosigner_health_.heard(i, merged.head.size, CosignerHealth::Clock::now());
     ++i;
   }
   if (merged == *offer) return;
   if (offer != proposal()) return published_.amend(merged);
   complete_ = !shortfall(merged);
   set_proposal(std::make_shared<const Seal>(std::move(merged)));
-  if (complete_) bell_.ring();
+  if (complete_) wakeup_.notify();
 }
 
-void SealDesk::propose(const Seal& seal) {
+void SignatureCollector::propose(const Seal& seal) {
   const std::lock_guard lock(changing_);
   complete_ = !shortfall(seal);
   set_proposal(std::make_shared<const Seal>(seal));
-  attendance_.expect_all(Attendance::Clock::now());
+  cosigner_health_.expect_all(CosignerHealth::Clock::now());
 }
 
-void SealDesk::withdraw() {
+void SignatureCollector::withdraw() {
   const std::lock_guard lock(changing_);
   complete_ = false;
   set_proposal(nullptr);
   settled_.notify_all();
 }
 
-bool SealDesk::publish_proposal(ledger::KeptState& state) {
+bool SignatureCollector::publish_proposal(ledger::KeptState& state) {
   const std::lock_guard lock(changing_);
   if (!complete_) return false;
   published_.publish(*proposal(), state);
@@ -115,32 +115,32 @@ bool SealDesk::publish_proposal(ledger::KeptState& state) {
   return true;
 }
 
-void SealDesk::publish(const Seal& seal, ledger::KeptState& state) {
+void SignatureCollector::publish(const Seal& seal, ledger::KeptState& state) {
   const std::lock_guard lock(changing_);
   published_.publish(seal, state);
 }
 
-void SealDesk::restore(ledger::KeptState& state) {
+void SignatureCollector::restore(ledger::KeptState& state) {
   const std::lock_guard lock(changing_);
   published_.publish(*published_.seal(), state);
 }
 
-std::optional<std::string> SealDesk::shortfall(const Seal& seal) const {
-  const auto backing = policy_.weigh(key_, seal.checkpoint_note, &seal.state_note);
+std::optional<std::string> SignatureCollector::shortfall(const Seal& seal) const {
+  const auto backing = policy_.check_evidence(key_, seal.checkpoint_note, &seal.state_note);
   return backing ? std::nullopt : std::optional(backing.error());
 }
 
-std::shared_ptr<const Seal> SealDesk::proposal() const {
+std::shared_ptr<const Seal> SignatureCollector::proposal() const {
   const std::lock_guard lock(proposal_mutex_);
   return proposal_;
 }
 
-void SealDesk::set_proposal(std::shared_ptr<const Seal> seal) {
+void SignatureCollector::set_proposal(std::shared_ptr<const Seal> seal) {
   const std::lock_guard lock(proposal_mutex_);
   proposal_ = std::move(seal);
 }
 
-std::shared_ptr<const Seal> SealDesk::on_offer(const ledger::Note& checkpoint) const {
+std::shared_ptr<const Seal> SignatureCollector::on_offer(const ledger::Note& checkpoint) const {
   for (const auto& seal : {proposal(), published_.seal()}) {
     if (seal && seal->checkpoint_note.text == checkpoint.text) return seal;
   }

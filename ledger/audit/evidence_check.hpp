@@ -6,7 +6,7 @@
 
 namespace ledger {
 
-struct Showing {
+struct EvidenceResult {
   /// `fork` or `bad_entry`, if it proves that the key signed what no honest operator would.
   std::optional<Verdict> conviction;
   /// For people: what it shows, and what would show more.
@@ -14,9 +14,10 @@ struct Showing {
 };
 
 /// The error says why it shows nothing at all.
-[[nodiscard]] tl::expected<Showing, std::string> weigh(const Evidence& evidence, const VerifierKey& key);
+[[nodiscard]] tl::expected<EvidenceResult, std::string> check_evidence(const Evidence& evidence,
+                                                                       const VerifierKey& key);
 
 /// Why an entry would be illegal there in any ledger, after any others. Throws `NewerFormat`.
-[[nodiscard]] std::optional<Refusal> fault_in_itself(std::uint64_t index, std::string_view entry);
+[[nodiscard]] std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view entry);
 
 }  // namespace ledger

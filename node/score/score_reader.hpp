@@ -22,10 +22,10 @@ struct Tally {
   std::uint64_t lives = 0;
 };
 
-/// Every question about scores.db, which the `ScoreBook` writes.
-class Standings {
+/// Every question about scores.db, which the `ScoreWriter` writes.
+class ScoreReader {
  public:
-  explicit Standings(ledger::Database& database) : database_(database) {}
+  explicit ScoreReader(ledger::Database& database) : database_(database) {}
 
   [[nodiscard]] std::optional<Score> score(std::uint64_t game) const;
   [[nodiscard]] std::optional<std::uint64_t> first_with_shape(const Hash& shape) const;

@@ -1,11 +1,12 @@
-#include "client/api/reckoning.hpp"
+#include "client/api/balance_tracker.hpp"
 
 namespace client {
 
-Reckoning::Reckoning(const Account& account, const contract::Holdings& start, std::uint64_t spawn_cost)
+BalanceTracker::BalanceTracker(const Account& account, const contract::Holdings& start,
+                               std::uint64_t spawn_cost)
     : account_(account), spawn_cost_(spawn_cost), held_(start) {}
 
-bool Reckoning::add(const contract::Transaction& transaction) {
+bool BalanceTracker::add(const contract::Transaction& transaction) {
   bool named = transaction.sender == account_;
   held_.nonce += named ? 1 : 0;
   for (const Call& call : transaction.calls) {
@@ -24,7 +25,7 @@ bool Reckoning::add(const contract::Transaction& transaction) {
   return named;
 }
 
-void Reckoning::add_own(const Call& call) {
+void BalanceTracker::add_own(const Call& call) {
   if (const auto* evolve = std::get_if<contract::Evolve>(&call)) {
     const std::uint64_t minted = evolve->game == GameId::infinite ? 1 : 0;
     held_.tokens += minted;
@@ -43,7 +44,7 @@ void Reckoning::add_own(const Call& call) {
   }
 }
 
-bool Reckoning::allows(const contract::Holdings& held) const {
+bool BalanceTracker::allows(const contract::Holdings& held) const {
   // Unsigned, so that a count below the least wraps round to far above the most.
   const std::uint64_t above_least = held.unused_tokens - (held_.unused_tokens - tokens_sent_);
   return held.nonce == held_.nonce && held.credits == held_.credits && held.tokens == held_.tokens &&

@@ -21,9 +21,9 @@ using namespace std::chrono_literals;
 constexpr int dim = 250;
 
 /// Leaves large replies unread, reads a crowded generation, and spawns large games. It heeds no refusal.
-class Pest {
+class AbusiveClient {
  public:
-  Pest(const support::Node& node, std::uint64_t number, const std::string& crowded)
+  AbusiveClient(const support::Node& node, std::uint64_t number, const std::string& crowded)
       : node_(node), headers_{{"X-Forwarded-For", fmt::format("198.51.100.{}", number)}} {
     while (idlers_.size() < 60) {
       idlers_.emplace_back(node.port())
@@ -41,7 +41,7 @@ class Pest {
         player.advance();
     });
   }
-  ~Pest() { stopping_.request_stop(); }
+  ~AbusiveClient() { stopping_.request_stop(); }
 
  private:
   void keep(std::function<void(client::Http&)> pestering) {
@@ -106,7 +106,7 @@ double p99_ms_of(const support::Node& node, support::Player& player, const std::
 
 }  // namespace
 
-void measure_pest(std::size_t rounds) {
+void measure_abuse(std::size_t rounds) {
   support::Node node({"--dim", std::to_string(dim), "--spawn-cost", "0", "--trusted-proxy", "127.0.0.1"});
   support::Player player(1, node);
   const std::string crowded = support::crowd_a_generation(node, player, 60'000);
@@ -117,10 +117,10 @@ void measure_pest(std::size_t rounds) {
   for (std::size_t round = 0; round < rounds; ++round) {
     const double alone = p99_ms_of(node, player, fmt::format("192.0.2.{}", round));
     // A new address has its bursts to spend.
-    const Pest pest(node, round, crowded);
+    const AbusiveClient abuse(node, round, crowded);
     report.add("Another player's moves and page loads, p99 ms",
                p99_ms_of(node, player, fmt::format("192.0.2.{}", 100 + round)));
-    report.add("The same with no pest, p99 ms", alone);
+    report.add("The same with no abuse, p99 ms", alone);
   }
   report.add("The node's peak memory, MB", peak_mb_of(node.process().pid()));
   report.print("While one address does its worst");

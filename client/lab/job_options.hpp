@@ -9,7 +9,7 @@
 namespace client::lab {
 
 /// Who does a long job, and who watches it.
-struct Crew {
+struct JobOptions {
   /// 0 is one for each processor that this process may use.
   std::size_t threads = 0;
   /// Called now and then, on the calling thread only.

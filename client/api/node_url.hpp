@@ -7,7 +7,7 @@
 
 namespace client {
 
-struct Address {
+struct NodeUrl {
   /// `http://` or `https://`, the host in lower case, and the port unless it is the usual one.
   std::string origin;
   /// Empty, or a path without a final slash.
@@ -18,7 +18,7 @@ struct Address {
 
   /// Without a scheme it is `http` for an IP address or localhost, and `https` for any other host. A `?` or
   /// `#` part is left off. Throws `BadInput`.
-  [[nodiscard]] static Address parse(std::string_view written);
+  [[nodiscard]] static NodeUrl parse(std::string_view written);
 
   /// The same for every spelling of it.
   [[nodiscard]] std::string url() const { return origin + prefix; }

@@ -8,12 +8,12 @@ namespace node {
 
 /// Root may work in a service's folders, as with `sudo lifeledgerd --rebuild`. When this object goes, what
 /// root has written there meanwhile passes to the data folder's owner, so that the service can still open it.
-class Handover {
+class FileOwnership {
  public:
-  explicit Handover(const Options& options) : options_(options) {}
-  Handover(const Handover&) = delete;
-  Handover& operator=(const Handover&) = delete;
-  ~Handover();
+  explicit FileOwnership(const Options& options) : options_(options) {}
+  FileOwnership(const FileOwnership&) = delete;
+  FileOwnership& operator=(const FileOwnership&) = delete;
+  ~FileOwnership();
 
  private:
   const Options& options_;

@@ -1,28 +1,28 @@
 #pragma once
 
-// What a player is told of an heir.
+// What a player is told of a successor.
 
 #include "client/api/node_memory.hpp"
 
 namespace client {
 
-/// An heir, at an address where another key was pinned.
-struct HeirMet {
+/// A successor, at an address where another key was pinned.
+struct SuccessorNotice {
   const std::string& url;
   const Remembered& before;
-  const ledger::Lineage& heir;
+  const ledger::Lineage& successor;
   /// Whether its log has all that was seen there.
   bool extends;
   /// Where the last checkpoint of the pinned key is saved.
   std::filesystem::path kept;
 
-  /// For a player who has given no key, or another than the heir's.
+  /// For a player who has given no key, or another than the successor's.
   [[nodiscard]] std::string how_to_follow(const std::optional<ledger::VerifierKey>& given) const;
   /// `policy` is where the player's policy for the earlier key is.
   [[nodiscard]] std::string followed(const std::optional<std::filesystem::path>& policy) const;
 };
 
 /// For a player who had no key at all.
-[[nodiscard]] std::string first_words_on_heir(const ledger::Lineage& heir);
+[[nodiscard]] std::string first_contact_notice(const ledger::Lineage& successor);
 
 }  // namespace client

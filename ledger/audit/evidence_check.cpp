@@ -1,4 +1,4 @@
-#include "ledger/audit/conviction.hpp"
+#include "ledger/audit/evidence_check.hpp"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 namespace ledger {
 namespace {
 
-using Weighed = tl::expected<Showing, std::string>;
+using Weighed = tl::expected<EvidenceResult, std::string>;
 
 /// Goes through an entry's calls, knowing of the state only what the entry itself has said so far.
 class BlindReplay {
@@ -127,23 +127,23 @@ Weighed weigh_exhibit(const Proof& proof, const VerifierKey& key) {
   const std::string logged =
       fmt::format("The key of {} signed entry {}, in a log of {}", key.name, proof.index, checkpoint->size);
   try {
-    if (const std::optional<Refusal> fault = fault_in_itself(proof.index, *proof.extra)) {
-      return Showing{Verdict::bad_entry,
-                     fmt::format("{}, and no ledger may hold it ({}):\n  {}", logged, name_of(fault->code),
-                                 IllegalEntry{proof.index, *fault}.fault())};
+    if (const std::optional<Refusal> fault = stateless_fault(proof.index, *proof.extra)) {
+      return EvidenceResult{Verdict::bad_entry,
+                            fmt::format("{}, and no ledger may hold it ({}):\n  {}", logged,
+                                        name_of(fault->code), IllegalEntry{proof.index, *fault}.fault())};
     }
   } catch (const NewerFormat& newer) {
-    return Showing{.detail = fmt::format("{}, but {}.", logged, newer.what())};
+    return EvidenceResult{.detail = fmt::format("{}, but {}.", logged, newer.what())};
   }
-  return Showing{.detail = fmt::format("{}. That alone is not shown to be an offence. An audit "
-                                       "of a copy of that log decides:\n"
-                                       "  lifeledger audit SOURCE --key {}",
-                                       logged, key.text())};
+  return EvidenceResult{.detail = fmt::format("{}. That alone is not shown to be an offence. An audit "
+                                              "of a copy of that log decides:\n"
+                                              "  lifeledger audit SOURCE --key {}",
+                                              logged, key.text())};
 }
 
 Weighed weigh_exhibit(const Seal& seal, const VerifierKey& key) {
   return seal.check(key).map([&](const Backing& /*none*/) {
-    return Showing{
+    return EvidenceResult{
         .detail = fmt::format("The key of {} signed that its first {} entries lead to the state root {}. "
                               "Only a replay shows whether they do. Give this file to an audit:\n"
                               "  lifeledger audit SOURCE --key {} --seal FILE",
@@ -170,9 +170,9 @@ Weighed weigh_exhibit(const TwoHistories& histories, const VerifierKey& key) {
   const std::string both = fmt::format("The key of {} signed two checkpoints, of {} and {} entries", key.name,
                                        heads[0].size, heads[1].size);
   if ((alike || proved) && one.size == other.size && one.root != other.root)
-    return Showing{Verdict::fork, fmt::format("{}, whose first {} differ. No one log has both.", both,
-                                              counted(one.size, "entry", "entries"))};
-  return Showing{
+    return EvidenceResult{Verdict::fork, fmt::format("{}, whose first {} differ. No one log has both.", both,
+                                                     counted(one.size, "entry", "entries"))};
+  return EvidenceResult{
       .detail = fmt::format("{}, which are not shown to conflict{}. An audit of a copy of the longer log "
                             "decides, given the shorter "
                             "checkpoint as a file:\n  lifeledger audit SOURCE --key {} --since SHORTER",
@@ -181,11 +181,11 @@ Weighed weigh_exhibit(const TwoHistories& histories, const VerifierKey& key) {
 
 }  // namespace
 
-tl::expected<Showing, std::string> weigh(const Evidence& evidence, const VerifierKey& key) {
+tl::expected<EvidenceResult, std::string> check_evidence(const Evidence& evidence, const VerifierKey& key) {
   return std::visit([&](const auto& exhibit) { return weigh_exhibit(exhibit, key); }, evidence.exhibit);
 }
 
-std::optional<Refusal> fault_in_itself(std::uint64_t index, std::string_view entry) {
+std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view entry) {
   require_known_version(index, entry);
   const auto fault_of = [](const auto& result) {
     return result ? std::nullopt : std::optional(result.error());
