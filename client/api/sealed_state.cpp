@@ -56,7 +56,7 @@ void SealedState::require_policy_met(const Assurance& assurance) const {
 }
 
 bool SealedState::needs_cosigners() const {
-  return policy_ && !policy_->check_evidence(session_.log().lineage().key(), ledger::Note());
+  return policy_ && !policy_->check(session_.log().lineage().key(), ledger::Note());
 }
 
 tl::expected<ledger::StateProof, std::string> SealedState::prove(const ledger::Subject& about) {

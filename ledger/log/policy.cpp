@@ -10,8 +10,8 @@ bool Policy::admits(const VerifierKey& log) const {
   return logs_.empty() || std::ranges::count(logs_, log) > 0;
 }
 
-tl::expected<Backing, std::string> Policy::check_evidence(const VerifierKey& log, const Note& checkpoint,
-                                                          const Note* state) const {
+tl::expected<Backing, std::string> Policy::check(const VerifierKey& log, const Note& checkpoint,
+                                                 const Note* state) const {
   using tl::make_unexpected;
   if (!admits(log)) return make_unexpected("the policy lists logs, and not " + log.text());
   const auto on_checkpoint = times_on(checkpoint);

@@ -46,9 +46,8 @@ class Policy {
 
   /// Whether a checkpoint meets it, and a seal's state note too if one is given. Requires that `log` signed
   /// them. The error says what is lacking.
-  [[nodiscard]] tl::expected<Backing, std::string> check_evidence(const VerifierKey& log,
-                                                                  const Note& checkpoint,
-                                                                  const Note* state = nullptr) const;
+  [[nodiscard]] tl::expected<Backing, std::string> check(const VerifierKey& log, const Note& checkpoint,
+                                                         const Note* state = nullptr) const;
 
  private:
   class Parser;

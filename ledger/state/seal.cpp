@@ -55,7 +55,7 @@ tl::expected<Backing, std::string> Seal::check(const VerifierKey& key, const Pol
     return tl::make_unexpected("its checkpoint is refused, because " + opened.error());
   if (const auto signed_by_key = state_note.check(key); !signed_by_key)
     return tl::make_unexpected("its state note is refused, because " + signed_by_key.error());
-  return policy.check_evidence(key, checkpoint_note, &state_note);
+  return policy.check(key, checkpoint_note, &state_note);
 }
 
 }  // namespace ledger

@@ -126,7 +126,7 @@ void SignatureCollector::restore(ledger::KeptState& state) {
 }
 
 std::optional<std::string> SignatureCollector::shortfall(const Seal& seal) const {
-  const auto backing = policy_.check_evidence(key_, seal.checkpoint_note, &seal.state_note);
+  const auto backing = policy_.check(key_, seal.checkpoint_note, &seal.state_note);
   return backing ? std::nullopt : std::optional(backing.error());
 }
 

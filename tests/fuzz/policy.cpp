@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   invariant(Policy::parse(policy->text()).value().text() == policy->text(), "the policy reads back");
   const Note unsigned_note{"text\n"};
-  invariant(!policy->has_validators() || !policy->check_evidence({"log"}, unsigned_note, &unsigned_note),
+  invariant(!policy->has_validators() || !policy->check({"log"}, unsigned_note, &unsigned_note),
             "validators are needed");
   return 0;
 }

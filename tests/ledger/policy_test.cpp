@@ -21,8 +21,8 @@ struct Policies : testing::Test {
 
   /// A capital signs both notes, and a small letter the checkpoint alone. Each signs at its place in the
   /// list.
-  [[nodiscard]] tl::expected<Backing, std::string> check_evidence(const std::string& rules,
-                                                                  const std::string& signers) const {
+  [[nodiscard]] tl::expected<Backing, std::string> check(const std::string& rules,
+                                                         const std::string& signers) const {
     Seal seal = seal_of(forge);
     for (std::uint64_t time = 100; const char letter : signers) {
       const Cosigner& signer = cosigners.at(static_cast<std::size_t>(std::tolower(letter) - 'a'));
@@ -54,17 +54,17 @@ TEST_F(Policies, AreMetByTheQuorumAndByTheValidators) {
       {"log " + VerifierKey{"other", key_from(5).public_key()}.text() + "\nquorum none\n", "", "lists logs"},
   };
   for (const auto& [rules, signers, outcome] : cases) {
-    const auto backing = check_evidence(rules, signers);
+    const auto backing = check(rules, signers);
     EXPECT_THAT(backing ? "met" : backing.error(), HasSubstr(outcome)) << rules << signers;
   }
 }
 
 TEST_F(Policies, SayWhoStandsBehindASealAndSinceWhen) {
-  const Backing backing = check_evidence("group validators 2 a b c\nquorum validators\n", "CdA").value();
+  const Backing backing = check("group validators 2 a b c\nquorum validators\n", "CdA").value();
   EXPECT_EQ(std::tuple(backing.validators, backing.of_validators, backing.witnesses, backing.signed_at),
             std::tuple(2, 3, 1, 101));
-  EXPECT_FALSE(check_evidence("quorum a\n", "A").value().validated());
-  EXPECT_FALSE(check_evidence("quorum none\n", "").value().signed_at);
+  EXPECT_FALSE(check("quorum a\n", "A").value().validated());
+  EXPECT_FALSE(check("quorum none\n", "").value().signed_at);
 }
 
 TEST_F(Policies, MayBeLaidOutFreely) {

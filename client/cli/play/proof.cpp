@@ -126,7 +126,7 @@ void prove_entry(const std::string& entry, const std::optional<ledger::Policy>& 
       options.source || std::filesystem::is_directory(source)
           ? prove_by_copy(name, Source(source), key_flag(options.node.key), policy.has_value())
           : prove_by_node(name, options.node, policy.has_value());
-  Proved proved = policy ? check_evidence(proof, key, *policy)
+  Proved proved = policy ? check_proof(proof, key, *policy)
                          : Proved{.ok = true, .json = ledger::object("index", proof.index)};
   proved.json["key"] = key.text();
   hand_over(proof.text(), std::move(proved), options);
@@ -140,9 +140,9 @@ void prove_state(const ledger::Subject& about, const std::optional<ledger::Polic
   if (!proof) state.require_policy_met({.reason = proof.error()});
   if (!proof) throw IoError("there is no proof to be had: " + proof.error());
   const ledger::VerifierKey& key = session->log().lineage().key();
-  Proved proved = check_evidence(*proof, key, state.policy().value_or(ledger::Policy()));
+  Proved proved = check_proof(*proof, key, state.policy().value_or(ledger::Policy()));
   // A remembered policy can fail the proof. Otherwise the answer is that of `verify` with the same flags.
-  if (proved.ok && !policy) proved = check_evidence(*proof, key, ledger::Policy());
+  if (proved.ok && !policy) proved = check_proof(*proof, key, ledger::Policy());
   proved.json["key"] = key.text();
   if (const std::uint64_t logged = session->log().checkpoint().size; logged > proof->seal.head.size)
     note(fmt::format("It leaves out {} newer than the seal.",

@@ -84,11 +84,10 @@ void add_backing(Json& json, const ledger::Policy& policy, const ledger::Backing
 
 }  // namespace
 
-Proved check_evidence(const ledger::Proof& proof, const ledger::VerifierKey& key,
-                      const ledger::Policy& policy) {
+Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
   ledger::Backing backing;
   const auto shown = proof.check(key).and_then([&](const ledger::Checkpoint& checkpoint) {
-    return policy.check_evidence(key, ledger::Note::parse(checkpoint.note).value())
+    return policy.check(key, ledger::Note::parse(checkpoint.note).value())
         .and_then([&](const ledger::Backing& met) {
           return read_entry(proof.index, *proof.extra, key, checkpoint.size)
               .map([&](const std::string& entry) {
@@ -108,8 +107,8 @@ Proved check_evidence(const ledger::Proof& proof, const ledger::VerifierKey& key
   return proved;
 }
 
-Proved check_evidence(const ledger::StateProof& proof, const ledger::VerifierKey& key,
-                      const ledger::Policy& policy) {
+Proved check_proof(const ledger::StateProof& proof, const ledger::VerifierKey& key,
+                   const ledger::Policy& policy) {
   const auto backing = proof.check(key, policy);
   Proved proved{backing.has_value()};
   proved.detail = backing ? fmt::format("In {}, {}.\nProved {}.", key.name, words_for(proof),

@@ -18,9 +18,9 @@ struct Proved {
   [[nodiscard]] std::string words() const { return (ok ? "OK: " : "FAILED: ") + detail; }
 };
 
-[[nodiscard]] Proved check_evidence(const ledger::Proof& proof, const ledger::VerifierKey& key,
-                                    const ledger::Policy& policy);
-[[nodiscard]] Proved check_evidence(const ledger::StateProof& proof, const ledger::VerifierKey& key,
-                                    const ledger::Policy& policy);
+[[nodiscard]] Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key,
+                                 const ledger::Policy& policy);
+[[nodiscard]] Proved check_proof(const ledger::StateProof& proof, const ledger::VerifierKey& key,
+                                 const ledger::Policy& policy);
 
 }  // namespace client::cli

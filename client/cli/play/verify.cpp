@@ -19,11 +19,11 @@ Proved weigh_text(const std::string& text, const ledger::VerifierKey& key, const
   const ledger::Policy policy = options.policy.load().value_or(ledger::Policy());
   if (ledger::StateProof::is_claimed_by(text)) {
     const auto proof = ledger::StateProof::parse(text);
-    if (proof) return check_evidence(*proof, key, policy);
+    if (proof) return check_proof(*proof, key, policy);
     return {false, proof.error(), ledger::object("ok", false, "detail", proof.error())};
   }
   const auto proof = ledger::Proof::parse(text);
-  if (proof) return check_evidence(*proof, key, policy);
+  if (proof) return check_proof(*proof, key, policy);
   throw BadInput(fmt::format("{} is not evidence or a state proof, and is not a .tlog-proof: {}",
                              options.file, proof.error()));
 }
