@@ -20,6 +20,7 @@ function(add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   string(REPLACE "/" "_" name "${folder}_test")
   add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${LIFELEDGER_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PRIVATE test_support GTest::gtest_main ${ARGN})
   gtest_discover_tests(${name} TEST_PREFIX "${folder}/" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 600)

@@ -15,8 +15,6 @@ using support::Node;
 using support::Player;
 using testing::HasSubstr;
 
-const contract::Evolve evolve;
-
 /// A node whose key is outside its data folder, as the guard needs it to be.
 struct Backup : testing::Test {
   Finished try_to_serve(const std::string& data, const Flags& more = {}) const {

@@ -16,8 +16,6 @@ using support::Node;
 using support::Player;
 using testing::HasSubstr;
 
-const contract::Evolve evolve;
-
 struct Members : testing::Test {
   void SetUp() override { etcd.start(); }
 

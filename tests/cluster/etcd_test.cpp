@@ -23,8 +23,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-const contract::Evolve one_step;
-
 /// What a new member with these flags comes to say of itself, once that has these words.
 std::string complaint(const Flags& flags, const std::string& words) {
   const Port port;
@@ -68,7 +66,7 @@ TEST(EtcdRefusals, TlsTakesTheRightAuthorityAndACertificateWithItsChain) {
   const Flags identity{"--etcd-cert", certificates.certificate, "--etcd-key", certificates.key};
   const Port port;
   const Node member(trusting + identity + Flags{"--listen", port.address(), "--advertise", port.url()});
-  EXPECT_EQ(insist(member, Player(1, member).next({one_step})).index, 1);
+  EXPECT_EQ(insist(member, Player(1, member).next({evolve})).index, 1);
 
   EXPECT_THAT(complaint(Flags{"--etcd", etcd.urls()} + identity, "not trusted"), HasSubstr("--etcd-ca"));
   EXPECT_THAT(complaint(trusting, "client certificate"), HasSubstr("--etcd-cert"));
@@ -82,11 +80,11 @@ TEST(EtcdRefusals, CommitsDoNotWorkAgainUntilItHasSpace) {
   Cluster cluster(etcd);
   Node& member = cluster.start(0);
   Player player(1, member);
-  insist(member, player.next({one_step}));
+  insist(member, player.next({evolve}));
   const std::size_t logged = member.process().err().size();
 
   tell(etcd, "/v3/maintenance/alarm", R"({"action":"ACTIVATE","memberID":"1","alarm":"NOSPACE"})");
-  const auto move = player.next({one_step});
+  const auto move = player.next({evolve});
   for (int attempt = 0; attempt < 2; ++attempt)
     EXPECT_THAT(member.submit(move).error().detail, AllOf(HasSubstr("NOSPACE"), HasSubstr("alarm disarm")));
   EXPECT_THAT(member.get("/healthz").body, HasSubstr("NOSPACE"));
@@ -131,7 +129,7 @@ TEST(Backlog, IsReadInPagesThatAnOldGatewayPassesOn) {
   });
   Cluster cluster(etcd);
   Player player(1, cluster.start(0));
-  support::play_all(cluster[0], player, std::vector<ledger::Call>(std::size_t{64} * 900, one_step));
+  support::play_all(cluster[0], player, std::vector<ledger::Call>(std::size_t{64} * 900, evolve));
   const ledger::Checkpoint last = cluster[0].checkpoint();
   cluster[0].kill();
 
@@ -155,7 +153,7 @@ TEST(Backlog, ABreakInACopyFromAPeerIsNotBlamedOnTheDisk) {
   const Node first({"--etcd", etcd.urls(), "--listen", port.address(), "--advertise", wire.url(), "--members",
                     "1", "--log-key", cluster.data(0) + ".key"});
   Player player(1, first);
-  support::play_all(first, player, std::vector<ledger::Call>(3000, one_step), 1);
+  support::play_all(first, player, std::vector<ledger::Call>(3000, evolve), 1);
   ASSERT_TRUE(eventually([&] { return etcd.batches() == 0; }));
 
   const Node& second = cluster.start(1);
@@ -172,15 +170,15 @@ TEST(Failover, ASequencerWhoseDiskHangsStandsDown) {
   const support::OddSystem system;
   Node& hanging = cluster.start(0, system.around());
   Player player(1, hanging);
-  insist(hanging, player.next({one_step}));
+  insist(hanging, player.next({evolve}));
   ASSERT_TRUE(becomes_healthy(cluster.start(1).url()));
 
   system.begin("hanging-disk");
-  const auto stuck = player.next({one_step});
+  const auto stuck = player.next({evolve});
   auto answer = std::async(std::launch::async, [&] { return settle(hanging, stuck); });
   EXPECT_TRUE(logs(hanging.process(), "stands down as the sequencer: the node's disk seems to hang"));
   EXPECT_EQ(insist(cluster[1], stuck).index, 2);
-  EXPECT_EQ(insist(cluster[1], player.next({one_step})).index, 3);
+  EXPECT_EQ(insist(cluster[1], player.next({evolve})).index, 3);
   EXPECT_THAT(trouble_of(hanging.url(), "hang"), HasSubstr("disk"));
 
   system.end("hanging-disk");
@@ -203,14 +201,14 @@ TEST(Failover, AfterAKillDoesNotWaitForTheLeaseThatWasGranted) {
   Node first({"--etcd", etcd.urls(), "--listen", port.address(), "--advertise", front->url(), "--log-key",
               cluster.data(0) + ".key"});
   Player player(1, first);
-  insist(first, player.next({one_step}));
+  insist(first, player.next({evolve}));
   EXPECT_THAT(first.process().err(), HasSubstr("etcd granted a lease of 30 s"));
   const Node& second = cluster.start(1);
   ASSERT_TRUE(eventually([&] { return looks >= 2; }));
 
   first.kill();
   front.reset();
-  EXPECT_EQ(insist(second, player.next({one_step})).index, 2);
+  EXPECT_EQ(insist(second, player.next({evolve})).index, 2);
   EXPECT_EQ(ledger::parse_json(etcd.post("/v3/lease/leases", "{}").body).value().at("leases").size(), 2);
 }
 

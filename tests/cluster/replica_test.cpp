@@ -21,8 +21,6 @@ using support::Node;
 using support::Player;
 using testing::HasSubstr;
 
-const contract::Evolve evolve;
-
 /// A forged ledger on small boards, and a static web server for what is published of it.
 struct Operator {
   Operator() { play(3); }

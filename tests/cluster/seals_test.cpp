@@ -13,8 +13,6 @@ using namespace support;
 using testing::HasSubstr;
 namespace fs = std::filesystem;
 
-const contract::Evolve evolve;
-
 bool comes_to_serve(const Node& node, const std::string& path, const std::string& text) {
   return eventually([&] { return node.get(path).body == text; });
 }

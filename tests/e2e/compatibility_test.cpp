@@ -14,7 +14,8 @@ using ledger::Json;
 using support::at;
 using support::mentions;
 
-constexpr const char* key = "example.org/format-1+73c93447+AUFN/ewNJ/z6bPjU3DERw3ylfzykaTtaeKRh8tTrLDCl";
+constexpr const char* format_1_key =
+    "example.org/format-1+73c93447+AUFN/ewNJ/z6bPjU3DERw3ylfzykaTtaeKRh8tTrLDCl";
 constexpr const char* root = "e2e61ff612a8c14661ad66c34a4ec19bb8ac731158d56c77b6fc2c2d06b957bb";
 
 class Format1 : public testing::Test {
@@ -29,9 +30,10 @@ class Format1 : public testing::Test {
 TEST_F(Format1, ExportFolderAndProofStillCheck) {
   const support::User auditor("");
   for (const char* source : {"export", "data"}) {
-    EXPECT_EQ(at(auditor.json("audit " + copy_ / source + " --key " + key), "/root"), root);
+    EXPECT_EQ(at(auditor.json("audit " + copy_ / source + " --key " + format_1_key), "/root"), root);
   }
-  EXPECT_EQ(at(auditor.json("verify " + copy_ / "entry-2.tlog-proof" + " --key " + key), "/index"), "2");
+  EXPECT_EQ(at(auditor.json("verify " + copy_ / "entry-2.tlog-proof" + " --key " + format_1_key), "/index"),
+            "2");
 }
 
 TEST_F(Format1, NodeAndWalletPlayOn) {

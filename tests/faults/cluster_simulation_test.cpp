@@ -47,16 +47,17 @@ struct Member {
 };
 
 /// Sends each move to one member after another until one answers, so that copies of it race.
-class Player {
+class SimulatedPlayer {
  public:
-  Player(std::uint64_t number, std::uint64_t seed, const Hash& ledger_id, std::vector<std::string> urls)
+  SimulatedPlayer(std::uint64_t number, std::uint64_t seed, const Hash& ledger_id,
+                  std::vector<std::string> urls)
       : player_(number, ledger_id),
         random_(seed),
         urls_(std::move(urls)),
         thread_([this](const std::stop_token& stop) {
           while (!stop.stop_requested()) play(player_.next({contract::Evolve{}}));
         }) {}
-  ~Player() { giving_up_ = true; }
+  ~SimulatedPlayer() { giving_up_ = true; }
 
   /// Waits for the last move's answer. Only then may `outcomes` be read.
   void finish() { thread_ = {}; }
@@ -118,7 +119,7 @@ class ClusterSimulation {
     await_moves();
 
     std::uint64_t entries = 1;
-    for (Player& player : players_) {
+    for (SimulatedPlayer& player : players_) {
       player.finish();
       entries += player.moves;
       for (const Outcome& outcome : player.outcomes) {
@@ -185,7 +186,7 @@ class ClusterSimulation {
   }
 
   void await_moves() {
-    for (const Player& player : players_) {
+    for (const SimulatedPlayer& player : players_) {
       const std::size_t before = player.moves;
       require(support::eventually([&] { return look(), player.moves >= before + 2; }),
               "a healed cluster takes moves");
@@ -196,7 +197,7 @@ class ClusterSimulation {
   std::mt19937_64 random_;
   rig::Etcd etcd_{1};
   std::deque<Member> members_;
-  std::deque<Player> players_;
+  std::deque<SimulatedPlayer> players_;
   Promises promises_;
   Member* leader_ = nullptr;
   int changes_ = 0;

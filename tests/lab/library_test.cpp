@@ -140,8 +140,8 @@ TEST(Evolve, ThreadsOnALargeBoardChangeNothing) {
 }
 
 TEST(Evolve, SkipsWholeCycles) {
-  const Board glider = board_of("bo$2bo$3o!", {.size = life::Size{8, 6}});
-  EXPECT_TRUE(evolve(glider, {}, 96'000'000'000'000 + 5) == evolve(glider, {}, 5));
+  const Board ship = board_of("bo$2bo$3o!", {.size = life::Size{8, 6}});
+  EXPECT_TRUE(evolve(ship, {}, 96'000'000'000'000 + 5) == evolve(ship, {}, 5));
 }
 
 TEST(Search, GivesTheTrueBestAtAnyThreadCount) {

@@ -24,7 +24,7 @@ json cases(const std::string& name) {
   return list;
 }
 
-life::Board board_of(const std::vector<std::string>& rows) {
+life::Board board_from_rows(const std::vector<std::string>& rows) {
   life::Board board(static_cast<int>(rows[0].size()), static_cast<int>(rows.size()));
   for (int y = 0; y < board.height(); ++y) {
     for (int x = 0; x < board.width(); ++x) board.set({x, y}, rows[y][x] == 'O');
@@ -48,9 +48,9 @@ void expect_error(const json& test, const ledger::BadInput& error) {
 
 TEST(Vectors, Steps) {
   for (const json& test : cases("steps.json")) {
-    life::Board board = board_of(test["before"]);
+    life::Board board = board_from_rows(test["before"]);
     for (int i = 0; i < test["steps"].get<int>(); ++i) board = life::step(board, rule_of(test));
-    EXPECT_TRUE(board == board_of(test["after"])) << test;
+    EXPECT_TRUE(board == board_from_rows(test["after"])) << test;
   }
 }
 
@@ -95,7 +95,7 @@ TEST(Vectors, Patterns) { expect_readings("patterns.json"); }
 TEST(Vectors, Tables) { expect_readings("tables.json"); }
 
 life::Board start_of(const json& test) {
-  if (test.contains("board")) return board_of(test["board"]);
+  if (test.contains("board")) return board_from_rows(test["board"]);
   const Pattern pattern = read_pattern(test["rle"].get<std::string>(), "case", parse_layout(""));
   return place(pattern, {.size = size_at(test, "size")});
 }

@@ -13,6 +13,8 @@
 
 namespace rig {
 
+inline constexpr contract::Evolve evolve;
+
 using Flags = std::vector<std::string>;
 
 [[nodiscard]] Flags operator+(Flags flags, const Flags& more);
