@@ -6,8 +6,8 @@
 #include <map>
 #include <optional>
 
+#include "contract/calls.hpp"
 #include "contract/life/board.hpp"
-#include "contract/transaction.hpp"
 
 namespace contract {
 

@@ -1,71 +1,15 @@
 #pragma once
 
-// What a player can ask of the contract.
-
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "contract/base/bytes.hpp"
-#include "contract/life/rule.hpp"
-#include "contract/rows.hpp"
+#include "contract/base/signature.hpp"
+#include "contract/base/text.hpp"
+#include "contract/calls.hpp"
+#include "contract/refusal.hpp"
 
 namespace contract {
-
-using Account = PublicKey;
-
-/// A Creator game's index, or `infinite`.
-enum class GameId : std::int64_t { infinite = -1 };
-
-[[nodiscard]] constexpr GameId creator_game(std::uint64_t index) { return static_cast<GameId>(index); }
-
-[[nodiscard]] inline std::string to_string(GameId game) {
-  return game == GameId::infinite ? "infinite" : std::to_string(static_cast<std::int64_t>(game));
-}
-
-/// A warden token's id is the generation of Infinite whose step minted it.
-using TokenId = std::uint64_t;
-
-struct Evolve {
-  GameId game = GameId::infinite;
-  bool operator==(const Evolve&) const = default;
-};
-
-struct GiveLife {
-  TokenId token = 0;
-  std::uint64_t row = 0;
-  std::uint64_t col = 0;
-  bool operator==(const GiveLife&) const = default;
-};
-
-struct Spawn {
-  life::Rule rule;
-  std::vector<Row> rows;
-  bool operator==(const Spawn&) const = default;
-};
-
-struct Expect {
-  GameId game = GameId::infinite;
-  std::uint64_t generation = 0;
-  std::optional<Hash> board_hash;
-  bool operator==(const Expect&) const = default;
-};
-
-struct SendToken {
-  TokenId token = 0;
-  Account to;
-  bool operator==(const SendToken&) const = default;
-};
-
-struct SendCredits {
-  std::uint64_t amount = 0;
-  Account to;
-  bool operator==(const SendCredits&) const = default;
-};
-
-using Call = std::variant<Evolve, GiveLife, Spawn, Expect, SendToken, SendCredits>;
 
 /// What a sender signs.
 struct Transaction {
@@ -76,5 +20,44 @@ struct Transaction {
   std::vector<Call> calls;
   bool operator==(const Transaction&) const = default;
 };
+
+struct SignedTransaction {
+  Transaction body;
+  Signature signature;
+  bool operator==(const SignedTransaction&) const = default;
+};
+
+/// `infinite`, or a number.
+[[nodiscard]] std::optional<GameId> parse_game(std::string_view text);
+
+/// A call's line, without its end.
+[[nodiscard]] std::string to_text(const Call& call);
+/// What the sender signs.
+[[nodiscard]] std::string to_text(const Transaction& transaction);
+/// Takes a transaction's text and its `signature` line from the front of an entry.
+[[nodiscard]] Result<SignedTransaction> take_transaction(Lines& lines);
+
+[[nodiscard]] Hash id_of(const Transaction& transaction);
+
+/// A transaction that has passed every check that needs no state. Only `verify` makes one.
+class Verified {
+ public:
+  [[nodiscard]] const SignedTransaction& transaction() const { return transaction_; }
+  [[nodiscard]] const Transaction& body() const { return transaction_.body; }
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] const Hash& id() const { return id_; }
+
+ private:
+  friend Result<Verified> verify(SignedTransaction transaction, const Hash& ledger_id);
+  Verified(SignedTransaction transaction, std::string text);
+
+  SignedTransaction transaction_;
+  std::string text_;
+  Hash id_;
+};
+
+/// Refuses with `malformed`, `wrong_ledger` or `bad_signature`, in that order. Thread-safe, and by far
+/// the dearest step of a transaction.
+[[nodiscard]] Result<Verified> verify(SignedTransaction transaction, const Hash& ledger_id);
 
 }  // namespace contract

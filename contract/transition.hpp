@@ -6,6 +6,7 @@
 
 #include "contract/refusal.hpp"
 #include "contract/state.hpp"
+#include "contract/transaction.hpp"
 
 namespace contract {
 

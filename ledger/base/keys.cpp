@@ -108,14 +108,4 @@ Signature SigningKey::sign(std::string_view message) const {
   return signature;
 }
 
-bool signature_is_valid(const PublicKey& signer, std::string_view message, const Signature& signature) {
-  start_sodium();
-  return crypto_sign_verify_detached(signature.bytes.data(), bytes_of(message), message.size(),
-                                     signer.bytes.data()) == 0;
-}
-
-bool has_prime_order(const PublicKey& key) {
-  return crypto_core_ed25519_is_valid_point(key.bytes.data()) == 1;
-}
-
 }  // namespace ledger

@@ -8,12 +8,14 @@
 #include <string_view>
 #include <tl/expected.hpp>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/signature.hpp"
 
 namespace ledger {
 
+using contract::has_prime_order;
 using contract::PublicKey;
-using Signature = contract::Bytes<64, struct SignatureTag>;
+using contract::Signature;
+using contract::signature_is_valid;
 using Seed = contract::Bytes<32, struct SeedTag>;
 
 class SigningKey {
@@ -39,9 +41,5 @@ class SigningKey {
   PublicKey public_key_;
   std::array<std::uint8_t, 64> secret_{};
 };
-
-[[nodiscard]] bool signature_is_valid(const PublicKey& signer, std::string_view message,
-                                      const Signature& signature);
-[[nodiscard]] bool has_prime_order(const PublicKey& key);
 
 }  // namespace ledger

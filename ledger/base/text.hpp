@@ -7,12 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "contract/base/text.hpp"
 #include "ledger/base/limits.hpp"
 
 namespace ledger {
 
-/// Decimal, without sign or leading zeros, and at most 2^53-1.
-[[nodiscard]] std::optional<std::uint64_t> parse_number(std::string_view digits);
+using contract::Lines;
+using contract::parse_number;
+using contract::split;
 
 [[nodiscard]] std::string to_base64(std::string_view bytes);
 /// The standard alphabet, padded and canonical.
@@ -36,24 +38,5 @@ inline constexpr std::string_view blanks = " \t\n\r\v\f";
 [[nodiscard]] std::string_view trim(std::string_view text);
 /// Of ASCII, whatever the locale.
 [[nodiscard]] std::string lowercase(std::string_view text);
-
-/// Every piece, empty ones too.
-[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
-
-/// Reads text from the front, one `\n`-terminated line at a time.
-class Lines {
- public:
-  explicit Lines(std::string_view text) : rest_(text) {}
-
-  /// The next line, without its end. Takes nothing if no whole line is left.
-  std::optional<std::string_view> take();
-  /// The value in a next line that reads `<name> <value>`. Takes nothing from any other line.
-  std::optional<std::string_view> take_field(std::string_view name);
-
-  [[nodiscard]] std::string_view rest() const { return rest_; }
-
- private:
-  std::string_view rest_;
-};
 
 }  // namespace ledger

@@ -1,84 +1,10 @@
 #include "ledger/format/entry.hpp"
 
-#include <fmt/compile.h>
+#include <fmt/core.h>
 
 #include "ledger/format/succession.hpp"
 
 namespace ledger {
-
-Result<EntryParts> split_entry(std::string_view entry) {
-  Lines lines(entry);
-  Result<SignedTransaction> transaction = take_transaction(lines);
-  if (!transaction) return refuse(transaction.error());
-  const auto time_ms = parse_number(lines.take_field("time").value_or(""));
-  if (!time_ms) return refuse(Code::malformed, "its time line is missing or does not fit the grammar");
-  return EntryParts{std::move(*transaction), *time_ms, lines.rest()};
-}
-
-namespace {
-
-std::optional<Event> parse_event(std::string_view line) {
-  const std::vector<std::string_view> words = split(line, ' ');
-  const auto event = [&](Event::Kind kind, std::optional<GameId> game,
-                         std::optional<std::uint64_t> generation) {
-    const auto hash = Hash::parse(words.back());
-    return game && generation && hash ? std::optional(Event{kind, *game, *generation, *hash}) : std::nullopt;
-  };
-  const auto is = [&](Event::Kind kind, std::size_t size) {
-    return words[0] == name_of(kind) && words.size() == size;
-  };
-
-  using enum Event::Kind;
-  if (is(evolved, 4)) return event(evolved, parse_game(words[1]), parse_number(words[2]));
-  if (is(revived, 3)) return event(revived, GameId::infinite, parse_number(words[1]));
-  if (is(spawned, 3)) return event(spawned, parse_game(words[1]), 0);
-  return std::nullopt;
-}
-
-}  // namespace
-
-std::string_view name_of(Event::Kind kind) {
-  if (kind == Event::Kind::evolved) return "evolved";
-  return kind == Event::Kind::revived ? "revived" : "spawned";
-}
-
-std::string event_lines(std::span<const Event> events) {
-  std::string text;
-  text.reserve(events.size() * 96);
-  for (const Event& event : events) {
-    text.append(name_of(event.kind)).push_back(' ');
-    if (event.kind != Event::Kind::revived) text.append(to_string(event.game)).push_back(' ');
-    if (event.kind != Event::Kind::spawned) text.append(std::to_string(event.generation)).push_back(' ');
-    contract::append_hex(text, event.board_hash.bytes);
-    text.push_back('\n');
-  }
-  return text;
-}
-
-std::string entry_text(const Verified& transaction, std::uint64_t time_ms, std::span<const Event> events) {
-  return fmt::format(FMT_COMPILE("{}signature {}\ntime {}\n{}"), transaction.text(),
-                     transaction.transaction().signature.hex(), time_ms, event_lines(events));
-}
-
-Result<Entry> parse_entry(std::uint64_t index, std::string_view entry) {
-  Result<EntryParts> parts = split_entry(entry);
-  if (!parts) return refuse(parts.error());
-  Receipt receipt{.id = id_of(parts->transaction.body), .index = index, .time_ms = parts->time_ms};
-  for (Lines lines(parts->event_lines); !lines.rest().empty();) {
-    const std::optional<Event> event = parse_event(lines.take().value_or(""));
-    if (!event) return refuse(Code::wrong_events, "an event line does not fit the grammar");
-    receipt.events.push_back(*event);
-  }
-  return Entry{std::move(receipt), std::move(parts->transaction)};
-}
-
-Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id) {
-  Result<EntryParts> parts = split_entry(entry);
-  if (!parts) return refuse(parts.error());
-  Result<Verified> verified = verify(std::move(parts->transaction), ledger_id);
-  if (!verified) return refuse(verified.error());
-  return VerifiedEntry{std::move(*verified), parts->time_ms, std::string(parts->event_lines)};
-}
 
 void require_known_version(std::uint64_t index, std::string_view entry) {
   constexpr std::string_view prefix = "lifeledger/";

@@ -59,31 +59,6 @@ class RoundReader {
   std::deque<std::string> ready_;
 };
 
-std::string first_difference(std::string_view claimed, std::string_view replayed) {
-  const auto quoted = [](std::optional<std::string_view> line) {
-    return line ? fmt::format("\"{:.120}\"", *line) : "nothing";
-  };
-  Lines theirs(claimed);
-  Lines ours(replayed);
-  while (true) {
-    const auto said = theirs.take();
-    const auto found = ours.take();
-    if (said != found)
-      return fmt::format("the entry says {}, but a replay gives {}", quoted(said), quoted(found));
-    if (!said) return "the entry has bytes after its last event";
-  }
-}
-
-/// What a transaction changes, if it is legal and its entry tells the truth of it.
-Result<contract::Changes> judge(const contract::StateView& state, const Transaction& body,
-                                std::uint64_t time_ms, std::string_view claimed_events) {
-  auto changes = contract::transition(state, body, time_ms);
-  if (!changes) return changes;
-  if (const std::string replayed = event_lines(changes->events()); replayed != claimed_events)
-    return refuse(Code::wrong_events, first_difference(claimed_events, replayed));
-  return changes;
-}
-
 Result<Succession> judge_succession(const Lineage& lineage, TileTree& tree, std::uint64_t index,
                                     std::string_view text) {
   return Succession::parse(index, text).and_then([&](const Succession& succession) {
@@ -95,7 +70,8 @@ Result<void> take_in(std::uint64_t index, std::string_view text, const Result<Ve
                      Destination& destination) {
   require_known_version(index, text);
   if (!entry) return refuse(entry.error());
-  auto changes = judge(destination.state(), entry->transaction.body(), entry->time_ms, entry->event_lines);
+  auto changes = contract::apply_entry(destination.state(), entry->transaction.body(), entry->time_ms,
+                                       entry->event_lines);
   if (!changes) return refuse(changes.error());
   destination.accept({index, text, entry->transaction, entry->time_ms, std::move(*changes)});
   return {};
@@ -177,7 +153,8 @@ Replayed replay_unsigned(TileTree& tree, Stretch stretch, const UnsignedDestinat
       return judge_succession(destination.lineage, tree, index, text).map(destination.accept_succession);
     return split_entry(text)
         .and_then([&](const EntryParts& parts) {
-          return judge(destination.state, parts.transaction.body, parts.time_ms, parts.event_lines);
+          return contract::apply_entry(destination.state, parts.transaction.body, parts.time_ms,
+                                       parts.event_lines);
         })
         .map([&](contract::Changes&& changes) { destination.accept_diff(index, std::move(changes.diff)); });
   };

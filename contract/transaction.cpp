@@ -1,32 +1,34 @@
-#include "ledger/format/transaction.hpp"
+#include "contract/transaction.hpp"
 
 #include <fmt/core.h>
 
 #include <span>
 
-namespace ledger {
+#include "contract/base/limits.hpp"
+
+namespace contract {
 namespace {
 
 constexpr std::string_view transaction_heading = "lifeledger/1 transaction";
 
 struct CallText {
-  std::string operator()(const contract::Evolve& call) const { return "evolve " + to_string(call.game); }
-  std::string operator()(const contract::GiveLife& call) const {
+  std::string operator()(const Evolve& call) const { return "evolve " + to_string(call.game); }
+  std::string operator()(const GiveLife& call) const {
     return fmt::format("give_life {} {} {}", call.token, call.row, call.col);
   }
-  std::string operator()(const contract::Spawn& call) const {
+  std::string operator()(const Spawn& call) const {
     std::string text = "spawn " + protocol_spelling(call.rule);
-    for (const contract::Row& row : call.rows) text.append(" ").append(to_string(row));
+    for (const Row& row : call.rows) text.append(" ").append(to_string(row));
     return text;
   }
-  std::string operator()(const contract::Expect& call) const {
+  std::string operator()(const Expect& call) const {
     const std::string text = fmt::format("expect {} {}", to_string(call.game), call.generation);
     return call.board_hash ? text + ' ' + call.board_hash->hex() : text;
   }
-  std::string operator()(const contract::SendToken& call) const {
+  std::string operator()(const SendToken& call) const {
     return fmt::format("send_token {} {}", call.token, call.to.hex());
   }
-  std::string operator()(const contract::SendCredits& call) const {
+  std::string operator()(const SendCredits& call) const {
     return fmt::format("send_credits {} {}", call.amount, call.to.hex());
   }
 };
@@ -38,10 +40,10 @@ std::optional<Call> call_of(const std::optional<Fields>&... fields) {
   return Kind{*fields...};
 }
 
-std::optional<std::vector<contract::Row>> parse_rows(std::span<const std::string_view> words) {
-  std::vector<contract::Row> rows;
+std::optional<std::vector<Row>> parse_rows(std::span<const std::string_view> words) {
+  std::vector<Row> rows;
   for (const std::string_view word : words) {
-    const auto row = contract::parse_row(word);
+    const auto row = parse_row(word);
     if (!row) return std::nullopt;
     rows.push_back(*row);
   }
@@ -55,17 +57,16 @@ std::optional<Call> parse_call(std::string_view line) {
   };
   const auto number = [&](std::size_t field) { return parse_number(words[field]); };
 
-  if (is("evolve", 1)) return call_of<contract::Evolve>(parse_game(words[1]));
-  if (is("give_life", 3)) return call_of<contract::GiveLife>(number(1), number(2), number(3));
-  if (is("expect", 2)) return call_of<contract::Expect>(parse_game(words[1]), number(2));
+  if (is("evolve", 1)) return call_of<Evolve>(parse_game(words[1]));
+  if (is("give_life", 3)) return call_of<GiveLife>(number(1), number(2), number(3));
+  if (is("expect", 2)) return call_of<Expect>(parse_game(words[1]), number(2));
   if (const auto hash = is("expect", 3) ? Hash::parse(words[3]) : std::nullopt) {
-    return call_of<contract::Expect>(parse_game(words[1]), number(2), std::make_optional(hash));
+    return call_of<Expect>(parse_game(words[1]), number(2), std::make_optional(hash));
   }
-  if (is("send_token", 2)) return call_of<contract::SendToken>(number(1), Account::parse(words[2]));
-  if (is("send_credits", 2)) return call_of<contract::SendCredits>(number(1), Account::parse(words[2]));
+  if (is("send_token", 2)) return call_of<SendToken>(number(1), Account::parse(words[2]));
+  if (is("send_credits", 2)) return call_of<SendCredits>(number(1), Account::parse(words[2]));
   if (words[0] == "spawn" && words.size() >= 3) {
-    return call_of<contract::Spawn>(life::parse_protocol_rule(words[1]),
-                                    parse_rows(std::span(words).subspan(2)));
+    return call_of<Spawn>(life::parse_protocol_rule(words[1]), parse_rows(std::span(words).subspan(2)));
   }
   return std::nullopt;
 }
@@ -79,7 +80,7 @@ tl::unexpected<Refusal> bad_line(std::string_view which) {
 std::optional<GameId> parse_game(std::string_view text) {
   if (text == "infinite") return GameId::infinite;
   const auto index = parse_number(text);
-  return index ? std::optional(contract::creator_game(*index)) : std::nullopt;
+  return index ? std::optional(creator_game(*index)) : std::nullopt;
 }
 
 std::string to_text(const Call& call) { return std::visit(CallText{}, call); }
@@ -88,8 +89,8 @@ std::string to_text(const Transaction& transaction) {
   constexpr std::size_t usual_bytes = 256;
   std::string text;
   text.reserve(usual_bytes);
-  contract::append_hex(text.append(transaction_heading).append("\nledger "), transaction.ledger.bytes);
-  contract::append_hex(text.append("\nsender "), transaction.sender.bytes);
+  append_hex(text.append(transaction_heading).append("\nledger "), transaction.ledger.bytes);
+  append_hex(text.append("\nsender "), transaction.sender.bytes);
   text.append("\nnonce ").append(std::to_string(transaction.nonce)).push_back('\n');
   if (transaction.expires_ms)
     text.append("expires ").append(std::to_string(*transaction.expires_ms)).push_back('\n');
@@ -122,15 +123,10 @@ Result<SignedTransaction> take_transaction(Lines& lines) {
   return SignedTransaction{std::move(body), *signature};
 }
 
-Hash id_of(const Transaction& transaction) { return contract::sha256({to_text(transaction)}); }
-
-SignedTransaction sign(Transaction transaction, const SigningKey& key) {
-  const Signature signature = key.sign(to_text(transaction));
-  return {std::move(transaction), signature};
-}
+Hash id_of(const Transaction& transaction) { return sha256({to_text(transaction)}); }
 
 Verified::Verified(SignedTransaction transaction, std::string text)
-    : transaction_(std::move(transaction)), text_(std::move(text)), id_(contract::sha256({text_})) {}
+    : transaction_(std::move(transaction)), text_(std::move(text)), id_(sha256({text_})) {}
 
 Result<Verified> verify(SignedTransaction transaction, const Hash& ledger_id) {
   const Transaction& body = transaction.body;
@@ -153,9 +149,9 @@ Result<Verified> verify(SignedTransaction transaction, const Hash& ledger_id) {
   if (!signature_is_valid(body.sender, text, transaction.signature)) {
     return refuse(Code::bad_signature,
                   fmt::format("the signature is not the sender's; sign the text whose SHA-256 is {}",
-                              contract::sha256({text}).hex()));
+                              sha256({text}).hex()));
   }
   return Verified(std::move(transaction), std::move(text));
 }
 
-}  // namespace ledger
+}  // namespace contract

@@ -1,0 +1,42 @@
+#include "contract/base/text.hpp"
+
+#include <charconv>
+
+#include "contract/base/limits.hpp"
+
+namespace contract {
+
+std::optional<std::uint64_t> parse_number(std::string_view digits) {
+  if (digits.size() > 1 && digits.front() == '0') return std::nullopt;
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (error != std::errc{} || end != digits.data() + digits.size()) return std::nullopt;
+  return value <= limits::max_number ? std::optional(value) : std::nullopt;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  pieces.reserve(4);
+  while (true) {
+    const std::size_t end = text.find(separator);
+    pieces.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::optional<std::string_view> Lines::take() {
+  const std::size_t end = rest_.find('\n');
+  if (end == std::string_view::npos) return std::nullopt;
+  const std::string_view line = rest_.substr(0, end);
+  rest_.remove_prefix(end + 1);
+  return line;
+}
+
+std::optional<std::string_view> Lines::take_field(std::string_view name) {
+  if (!rest_.starts_with(name) || !rest_.substr(name.size()).starts_with(' ')) return std::nullopt;
+  const auto line = take();
+  return line ? std::optional(line->substr(name.size() + 1)) : std::nullopt;
+}
+
+}  // namespace contract

@@ -1,0 +1,57 @@
+#pragma once
+
+// The text of every entry but the founding ones: a signed transaction, the node's time, and the events.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "contract/transition.hpp"
+
+namespace contract {
+
+struct Receipt {
+  Hash id;
+  std::uint64_t index = 0;
+  std::uint64_t time_ms = 0;
+  bool duplicate = false;
+  std::vector<Event> events;
+  bool operator==(const Receipt&) const = default;
+};
+
+/// An entry, read back.
+struct Entry {
+  Receipt receipt;
+  SignedTransaction transaction;
+};
+
+[[nodiscard]] std::string_view name_of(Event::Kind kind);
+[[nodiscard]] std::string event_lines(std::span<const Event> events);
+[[nodiscard]] std::string entry_text(const Verified& transaction, std::uint64_t time_ms,
+                                     std::span<const Event> events);
+
+struct EntryParts {
+  SignedTransaction transaction;
+  std::uint64_t time_ms = 0;
+  std::string_view event_lines;
+};
+
+/// These parse, and check neither signature nor legality.
+[[nodiscard]] Result<EntryParts> split_entry(std::string_view entry);
+[[nodiscard]] Result<Entry> parse_entry(std::uint64_t index, std::string_view entry);
+
+/// An entry whose transaction is verified, and whose events are yet to be compared with a replay.
+struct VerifiedEntry {
+  Verified transaction;
+  std::uint64_t time_ms = 0;
+  std::string event_lines;
+};
+
+/// Parses it and checks its signature: the half of a replay that needs no state. Thread-safe.
+[[nodiscard]] Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id);
+
+/// What a logged transaction changes, if it is legal and the entry has the right events.
+[[nodiscard]] Result<Changes> apply_entry(const StateView& state, const Transaction& transaction,
+                                          std::uint64_t time_ms, std::string_view logged_events);
+
+}  // namespace contract
