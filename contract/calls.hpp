@@ -1,35 +1,30 @@
 #pragma once
 
-// What a player can ask of the contract.
+// What a player can ask of the contract. Each call describes itself:
+//
+//   name            its first word in the signed text, and its `call` in JSON
+//   fields          the words after that, in order, with their JSON names
+//   event           the kind of event that it adds to its entry, if any
+//   balance_effect  what it does to the numbers of accounts, if it succeeds
+//
+// Its rules are in transition.cpp. docs/contributing.md has the steps for adding one.
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
-
-#include "contract/base/bytes.hpp"
-#include "contract/life/rule.hpp"
-#include "contract/rows.hpp"
+#include "contract/balances.hpp"
+#include "contract/fields.hpp"
 
 namespace contract {
 
-using Account = PublicKey;
-
-/// A Creator game's index, or `infinite`.
-enum class GameId : std::int64_t { infinite = -1 };
-
-[[nodiscard]] constexpr GameId creator_game(std::uint64_t index) { return static_cast<GameId>(index); }
-
-[[nodiscard]] inline std::string to_string(GameId game) {
-  return game == GameId::infinite ? "infinite" : std::to_string(static_cast<std::int64_t>(game));
-}
-
-/// A warden token's id is the generation of Infinite whose step minted it.
-using TokenId = std::uint64_t;
+enum class EventKind { evolved, revived, spawned };
 
 struct Evolve {
   GameId game = GameId::infinite;
+
+  static constexpr std::string_view name = "evolve";
+  static constexpr std::optional<EventKind> event = EventKind::evolved;
+  static auto fields(auto& call) { return std::tuple{Field{"game", call.game}}; }
+  [[nodiscard]] BalanceEffect balance_effect() const {
+    return game == GameId::infinite ? BalanceEffect{.tokens_minted = 1} : BalanceEffect{.credits_earned = 1};
+  }
   bool operator==(const Evolve&) const = default;
 };
 
@@ -37,12 +32,24 @@ struct GiveLife {
   TokenId token = 0;
   std::uint64_t row = 0;
   std::uint64_t col = 0;
+
+  static constexpr std::string_view name = "give_life";
+  static constexpr std::optional<EventKind> event = EventKind::revived;
+  static auto fields(auto& call) {
+    return std::tuple{Field{"token", call.token}, Field{"row", call.row}, Field{"col", call.col}};
+  }
+  [[nodiscard]] BalanceEffect balance_effect() const { return {.tokens_used = 1}; }
   bool operator==(const GiveLife&) const = default;
 };
 
 struct Spawn {
   life::Rule rule;
   std::vector<Row> rows;
+
+  static constexpr std::string_view name = "spawn";
+  static constexpr std::optional<EventKind> event = EventKind::spawned;
+  static auto fields(auto& call) { return std::tuple{Field{"rule", call.rule}, Field{"rows", call.rows}}; }
+  [[nodiscard]] BalanceEffect balance_effect() const { return {.games_spawned = 1}; }
   bool operator==(const Spawn&) const = default;
 };
 
@@ -50,21 +57,56 @@ struct Expect {
   GameId game = GameId::infinite;
   std::uint64_t generation = 0;
   std::optional<Hash> board_hash;
+
+  static constexpr std::string_view name = "expect";
+  static constexpr std::optional<EventKind> event = std::nullopt;
+  static auto fields(auto& call) {
+    return std::tuple{Field{"game", call.game}, Field{"generation", call.generation},
+                      Field{"board_hash", call.board_hash}};
+  }
+  [[nodiscard]] BalanceEffect balance_effect() const { return {}; }
   bool operator==(const Expect&) const = default;
 };
 
 struct SendToken {
   TokenId token = 0;
   Account to;
+
+  static constexpr std::string_view name = "send_token";
+  static constexpr std::optional<EventKind> event = std::nullopt;
+  static auto fields(auto& call) { return std::tuple{Field{"token", call.token}, Field{"to", call.to}}; }
+  [[nodiscard]] BalanceEffect balance_effect() const { return {.transfer = {{.to = to, .token = token}}}; }
   bool operator==(const SendToken&) const = default;
 };
 
 struct SendCredits {
   std::uint64_t amount = 0;
   Account to;
+
+  static constexpr std::string_view name = "send_credits";
+  static constexpr std::optional<EventKind> event = std::nullopt;
+  static auto fields(auto& call) { return std::tuple{Field{"amount", call.amount}, Field{"to", call.to}}; }
+  [[nodiscard]] BalanceEffect balance_effect() const { return {.transfer = {{.to = to, .credits = amount}}}; }
   bool operator==(const SendCredits&) const = default;
 };
 
 using Call = std::variant<Evolve, GiveLife, Spawn, Expect, SendToken, SendCredits>;
+
+[[nodiscard]] inline std::string_view name_of(const Call& call) {
+  return std::visit([](const auto& each) { return each.name; }, call);
+}
+
+[[nodiscard]] inline std::optional<EventKind> event_of(const Call& call) {
+  return std::visit([](const auto& each) { return each.event; }, call);
+}
+
+[[nodiscard]] inline BalanceEffect balance_effect_of(const Call& call) {
+  return std::visit([](const auto& each) { return each.balance_effect(); }, call);
+}
+
+/// Calls `visit(name, value)` for each field of a `Call`, in order.
+void for_each_call_field(auto& call, auto&& visit) {
+  std::visit([&](auto& each) { for_each_field(each.fields(each), visit); }, call);
+}
 
 }  // namespace contract

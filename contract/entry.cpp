@@ -2,17 +2,9 @@
 
 #include <fmt/compile.h>
 
+#include "contract/base/invariant.hpp"
+
 namespace contract {
-
-Result<EntryParts> split_entry(std::string_view entry) {
-  Lines lines(entry);
-  Result<SignedTransaction> transaction = take_transaction(lines);
-  if (!transaction) return refuse(transaction.error());
-  const auto time_ms = parse_number(lines.take_field("time").value_or(""));
-  if (!time_ms) return refuse(Code::malformed, "its time line is missing or does not fit the grammar");
-  return EntryParts{std::move(*transaction), *time_ms, lines.rest()};
-}
-
 namespace {
 
 std::optional<Event> parse_event(std::string_view line) {
@@ -33,11 +25,11 @@ std::optional<Event> parse_event(std::string_view line) {
   return std::nullopt;
 }
 
-std::string first_difference(std::string_view claimed, std::string_view replayed) {
+std::string first_difference(std::string_view logged, std::string_view replayed) {
   const auto quoted = [](std::optional<std::string_view> line) {
     return line ? fmt::format("\"{:.120}\"", *line) : "nothing";
   };
-  Lines theirs(claimed);
+  Lines theirs(logged);
   Lines ours(replayed);
   while (true) {
     const auto said = theirs.take();
@@ -51,8 +43,15 @@ std::string first_difference(std::string_view claimed, std::string_view replayed
 }  // namespace
 
 std::string_view name_of(Event::Kind kind) {
-  if (kind == Event::Kind::evolved) return "evolved";
-  return kind == Event::Kind::revived ? "revived" : "spawned";
+  switch (kind) {
+    case Event::Kind::evolved:
+      return "evolved";
+    case Event::Kind::revived:
+      return "revived";
+    case Event::Kind::spawned:
+      return "spawned";
+  }
+  invariant_broken("an event has a kind", std::source_location::current());
 }
 
 std::string event_lines(std::span<const Event> events) {
@@ -71,6 +70,15 @@ std::string event_lines(std::span<const Event> events) {
 std::string entry_text(const Verified& transaction, std::uint64_t time_ms, std::span<const Event> events) {
   return fmt::format(FMT_COMPILE("{}signature {}\ntime {}\n{}"), transaction.text(),
                      transaction.transaction().signature.hex(), time_ms, event_lines(events));
+}
+
+Result<EntryParts> split_entry(std::string_view entry) {
+  Lines lines(entry);
+  Result<SignedTransaction> transaction = take_transaction(lines);
+  if (!transaction) return refuse(transaction.error());
+  const auto time_ms = parse_number(lines.take_field("time").value_or(""));
+  if (!time_ms) return refuse(Code::malformed, "its time line is missing or does not fit the grammar");
+  return EntryParts{std::move(*transaction), *time_ms, lines.rest()};
 }
 
 Result<Entry> parse_entry(std::uint64_t index, std::string_view entry) {

@@ -19,7 +19,7 @@ struct Receipt {
   bool operator==(const Receipt&) const = default;
 };
 
-/// An entry, read back.
+/// An entry, parsed.
 struct Entry {
   Receipt receipt;
   SignedTransaction transaction;
@@ -36,7 +36,7 @@ struct EntryParts {
   std::string_view event_lines;
 };
 
-/// These parse, and check neither signature nor legality.
+/// These only parse. They check neither the signature nor the rules.
 [[nodiscard]] Result<EntryParts> split_entry(std::string_view entry);
 [[nodiscard]] Result<Entry> parse_entry(std::uint64_t index, std::string_view entry);
 
@@ -47,7 +47,8 @@ struct VerifiedEntry {
   std::string event_lines;
 };
 
-/// Parses it and checks its signature: the half of a replay that needs no state. Thread-safe.
+/// Parses an entry and verifies its transaction. This is the part of a replay that needs no state.
+/// Thread-safe.
 [[nodiscard]] Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id);
 
 /// What a logged transaction changes, if it is legal and the entry has the right events.

@@ -1,35 +1,18 @@
 #include "contract/overlay.hpp"
 
 namespace contract {
-namespace {
 
-template <typename Map>
-void overwrite(Map& earlier, Map& later) {
-  earlier.merge(later);  // What stays behind was there already.
-  for (auto& [key, value] : later) earlier.at(key) = std::move(value);
-}
-
-}  // namespace
-
-Holdings Overlay::holdings(const Account& account) const {
-  if (const auto changed = diff.accounts.find(account); changed != diff.accounts.end())
-    return changed->second;
-  return base_ != nullptr ? base_->holdings(account) : Holdings{};
-}
-
-std::optional<Game> Overlay::game(GameId id) const {
-  if (const auto changed = diff.games.find(id); changed != diff.games.end()) return changed->second;
-  return base_ != nullptr ? base_->game(id) : std::nullopt;
-}
-
-std::optional<Token> Overlay::token(TokenId id) const {
-  if (const auto changed = diff.tokens.find(id); changed != diff.tokens.end()) return changed->second;
-  return base_ != nullptr ? base_->token(id) : std::nullopt;
-}
-
-std::optional<GameId> Overlay::game_started_from(const Hash& board_hash) const {
-  if (const auto added = diff.starts.find(board_hash); added != diff.starts.end()) return added->second;
-  return base_ != nullptr ? base_->game_started_from(board_hash) : std::nullopt;
+void Overlay::look_up(const AnyLookup& lookup) const {
+  std::visit(
+      [&]<typename Kind>(const Lookup<Kind>& each) {
+        const auto& changed = diff.*Kind::in_diff;
+        if (const auto record = changed.find(each.key); record != changed.end()) {
+          each.found = record->second;
+        } else if (base_ != nullptr) {
+          each.found = base_->find<Kind>(each.key);
+        }
+      },
+      lookup);
 }
 
 std::uint64_t Overlay::creator_game_count() const {
@@ -37,10 +20,20 @@ std::uint64_t Overlay::creator_game_count() const {
 }
 
 void Overlay::absorb(Diff later) {
-  overwrite(diff.accounts, later.accounts);
-  overwrite(diff.games, later.games);
-  overwrite(diff.tokens, later.tokens);
-  overwrite(diff.starts, later.starts);
+  for_each_record_kind([&](auto kind) {
+    auto& changed = diff.*kind.in_diff;
+    // `merge` moves only the new keys, and leaves behind those that must be overwritten.
+    changed.merge(later.*kind.in_diff);
+    for (auto& [key, value] : later.*kind.in_diff) changed.at(key) = std::move(value);
+  });
+}
+
+bool Overlay::is_full() const {
+  constexpr std::size_t max_records = 8192;
+  constexpr std::size_t max_games = 1024;
+  std::size_t count = 0;
+  for_each_record_kind([&](auto kind) { count += (diff.*kind.in_diff).size(); });
+  return count > max_records || diff.games.size() > max_games;
 }
 
 }  // namespace contract

@@ -1,30 +1,30 @@
 #pragma once
 
-#include "contract/state.hpp"
+#include "contract/state_view.hpp"
 
 namespace contract {
 
-/// A state as it will be once a diff is written to it. Diffs pile up here, in memory.
+/// A state with a diff on top of it, in memory.
 class Overlay final : public StateView {
  public:
   /// `base` must outlive it.
   explicit Overlay(const StateView* base) : parameters_(base->parameters()), base_(base) {}
-  /// Over nothing, so the diff is the whole state.
+  /// Without a base, the diff is the whole state.
   Overlay(const Parameters& parameters, Diff whole) : diff(std::move(whole)), parameters_(parameters) {}
 
   [[nodiscard]] Parameters parameters() const override { return parameters_; }
-  [[nodiscard]] Holdings holdings(const Account& account) const override;
-  [[nodiscard]] std::optional<Game> game(GameId id) const override;
-  [[nodiscard]] std::optional<Token> token(TokenId id) const override;
-  [[nodiscard]] std::optional<GameId> game_started_from(const Hash& board_hash) const override;
   [[nodiscard]] std::uint64_t creator_game_count() const override;
 
-  /// Requires `later` to have been made over this state.
+  /// Adds a diff that was computed from this state.
   void absorb(Diff later);
+  /// Whether the diff is large enough that its owner should write it out, to keep memory bounded.
+  [[nodiscard]] bool is_full() const;
 
   Diff diff;
 
  private:
+  void look_up(const AnyLookup& lookup) const override;
+
   Parameters parameters_;
   const StateView* base_ = nullptr;
 };

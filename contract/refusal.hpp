@@ -45,11 +45,18 @@ inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::bad_suc
 
 struct Refusal {
   Code code;
-  /// For people: what is wrong, and what to do.
+  /// What is wrong, in words.
   std::string detail;
+  /// What the sender can do about it, if anything. A report on an illegal entry leaves it out.
+  std::string advice;
   /// The refused call's position.
   std::optional<std::uint64_t> call;
   std::optional<std::uint64_t> expected_nonce;
+  std::optional<std::uint64_t> missing_credits;
+
+  [[nodiscard]] std::string message_for_sender() const {
+    return advice.empty() ? detail : detail + "; " + advice;
+  }
 };
 
 template <typename Value>
@@ -58,8 +65,8 @@ using Result = tl::expected<Value, Refusal>;
 [[nodiscard]] inline tl::unexpected<Refusal> refuse(Refusal refusal) {
   return tl::unexpected<Refusal>(std::move(refusal));
 }
-[[nodiscard]] inline tl::unexpected<Refusal> refuse(Code code, std::string detail) {
-  return refuse({.code = code, .detail = std::move(detail)});
+[[nodiscard]] inline tl::unexpected<Refusal> refuse(Code code, std::string detail, std::string advice = {}) {
+  return refuse({.code = code, .detail = std::move(detail), .advice = std::move(advice)});
 }
 
 }  // namespace contract

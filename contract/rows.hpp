@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "contract/base/bytes.hpp"
 #include "contract/life/board.hpp"
 
 namespace contract {
@@ -35,5 +36,7 @@ struct Row {
 /// Each row big-endian, in as few bytes as the width needs.
 [[nodiscard]] std::string pack(const life::Board& board);
 [[nodiscard]] std::optional<life::Board> unpack(std::string_view bytes, int dim);
+
+[[nodiscard]] inline Hash hash_of(const life::Board& board) { return sha256({pack(board)}); }
 
 }  // namespace contract

@@ -11,14 +11,14 @@
 namespace contract {
 namespace {
 
-/// Goes through an entry's calls, knowing of the state only what the entry itself has said so far.
-class BlindReplay {
+/// Checks an entry's calls against each other and against its events, with an overload for each call.
+class CallChecker {
  public:
-  explicit BlindReplay(const Entry& entry)
+  explicit CallChecker(const Entry& entry)
       : sender_(entry.transaction.body.sender), events_(entry.receipt.events) {}
 
   Result<void> operator()(const Evolve& call) {
-    const Event* event = take(Event::Kind::evolved);
+    const Event* event = take(*call.event);
     if (event == nullptr || event->game != call.game || event->generation <= first_generation(call.game) ||
         !may_be_at(call.game, event->generation - 1)) {
       return wrong_event();
@@ -33,7 +33,7 @@ class BlindReplay {
       return refuse(Code::token_used, fmt::format("token {} is used twice", call.token));
     if (std::max(call.row, call.col) >= std::uint64_t{limits::max_dim})
       return refuse(Code::out_of_range, "its cell is off the largest board");
-    const Event* event = take(Event::Kind::revived);
+    const Event* event = take(*call.event);
     if (event == nullptr || !may_be_at(GameId::infinite, event->generation)) return wrong_event();
     if (!revived_.emplace(event->generation, call.row, call.col).second)
       return refuse(Code::cell_alive, "its cell has just been given life");
@@ -46,7 +46,7 @@ class BlindReplay {
     if (!board) return refuse(Code::bad_board, "its rows are not a board of any ledger");
     const Hash start = hash_of(*board);
     if (!starts_.insert(start).second) return refuse(Code::duplicate_game, "its board is spawned twice");
-    const Event* event = take(Event::Kind::spawned);
+    const Event* event = take(*call.event);
     if (event == nullptr || event->board_hash != start || !generations_.emplace(event->game, 0).second)
       return wrong_event();
     return {};
@@ -84,7 +84,7 @@ class BlindReplay {
     return std::exchange(events_, events_.subspan(1)).data();
   }
 
-  /// The first word on a game's generation is believed.
+  /// The first call or event that gives a game's generation is taken as true.
   bool may_be_at(GameId game, std::uint64_t generation) {
     return generations_.try_emplace(game, generation).first->second == generation;
   }
@@ -105,17 +105,15 @@ Result<void> check_stateless(const Entry& entry) {
   const Transaction& body = entry.transaction.body;
   if (const auto verified = verify(entry.transaction, body.ledger); !verified)
     return refuse(verified.error());
-  if (body.expires_ms && entry.receipt.time_ms > *body.expires_ms)
-    return refuse(Code::expired, fmt::format("it expired at {}, and was logged at {}", *body.expires_ms,
-                                             entry.receipt.time_ms));
-  BlindReplay replay(entry);
+  if (Result<void> in_time = check_expiry(body, entry.receipt.time_ms); !in_time) return in_time;
+  CallChecker checker(entry);
   for (std::size_t position = 0; position < body.calls.size(); ++position) {
-    if (Result<void> legal = std::visit(replay, body.calls[position]); !legal) {
+    if (Result<void> legal = std::visit(checker, body.calls[position]); !legal) {
       legal.error().call = position;
       return legal;
     }
   }
-  if (replay.has_events_left()) return refuse(Code::wrong_events, "it has an event that no call made");
+  if (checker.has_events_left()) return refuse(Code::wrong_events, "it has an event that no call made");
   return {};
 }
 

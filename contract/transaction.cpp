@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <span>
-
 #include "contract/base/limits.hpp"
 
 namespace contract {
@@ -11,64 +9,11 @@ namespace {
 
 constexpr std::string_view transaction_heading = "lifeledger/1 transaction";
 
-struct CallText {
-  std::string operator()(const Evolve& call) const { return "evolve " + to_string(call.game); }
-  std::string operator()(const GiveLife& call) const {
-    return fmt::format("give_life {} {} {}", call.token, call.row, call.col);
-  }
-  std::string operator()(const Spawn& call) const {
-    std::string text = "spawn " + protocol_spelling(call.rule);
-    for (const Row& row : call.rows) text.append(" ").append(to_string(row));
-    return text;
-  }
-  std::string operator()(const Expect& call) const {
-    const std::string text = fmt::format("expect {} {}", to_string(call.game), call.generation);
-    return call.board_hash ? text + ' ' + call.board_hash->hex() : text;
-  }
-  std::string operator()(const SendToken& call) const {
-    return fmt::format("send_token {} {}", call.token, call.to.hex());
-  }
-  std::string operator()(const SendCredits& call) const {
-    return fmt::format("send_credits {} {}", call.amount, call.to.hex());
-  }
-};
-
-/// The call made of these fields, if each of them parsed.
-template <typename Kind, typename... Fields>
-std::optional<Call> call_of(const std::optional<Fields>&... fields) {
-  if (!(fields && ...)) return std::nullopt;
-  return Kind{*fields...};
-}
-
-std::optional<std::vector<Row>> parse_rows(std::span<const std::string_view> words) {
-  std::vector<Row> rows;
-  for (const std::string_view word : words) {
-    const auto row = parse_row(word);
-    if (!row) return std::nullopt;
-    rows.push_back(*row);
-  }
-  return rows;
-}
-
 std::optional<Call> parse_call(std::string_view line) {
-  const std::vector<std::string_view> words = split(line, ' ');
-  const auto is = [&](std::string_view name, std::size_t fields) {
-    return words[0] == name && words.size() == fields + 1;
-  };
-  const auto number = [&](std::size_t field) { return parse_number(words[field]); };
-
-  if (is("evolve", 1)) return call_of<Evolve>(parse_game(words[1]));
-  if (is("give_life", 3)) return call_of<GiveLife>(number(1), number(2), number(3));
-  if (is("expect", 2)) return call_of<Expect>(parse_game(words[1]), number(2));
-  if (const auto hash = is("expect", 3) ? Hash::parse(words[3]) : std::nullopt) {
-    return call_of<Expect>(parse_game(words[1]), number(2), std::make_optional(hash));
-  }
-  if (is("send_token", 2)) return call_of<SendToken>(number(1), Account::parse(words[2]));
-  if (is("send_credits", 2)) return call_of<SendCredits>(number(1), Account::parse(words[2]));
-  if (words[0] == "spawn" && words.size() >= 3) {
-    return call_of<Spawn>(life::parse_protocol_rule(words[1]), parse_rows(std::span(words).subspan(2)));
-  }
-  return std::nullopt;
+  WordReader words(line);
+  std::optional<Call> call = alternative_named<Call>(words.take());
+  if (call) for_each_call_field(*call, words);
+  return words.is_valid() ? std::move(call) : std::nullopt;
 }
 
 tl::unexpected<Refusal> bad_line(std::string_view which) {
@@ -76,14 +21,6 @@ tl::unexpected<Refusal> bad_line(std::string_view which) {
 }
 
 }  // namespace
-
-std::optional<GameId> parse_game(std::string_view text) {
-  if (text == "infinite") return GameId::infinite;
-  const auto index = parse_number(text);
-  return index ? std::optional(creator_game(*index)) : std::nullopt;
-}
-
-std::string to_text(const Call& call) { return std::visit(CallText{}, call); }
 
 std::string to_text(const Transaction& transaction) {
   constexpr std::size_t usual_bytes = 256;
@@ -94,7 +31,10 @@ std::string to_text(const Transaction& transaction) {
   text.append("\nnonce ").append(std::to_string(transaction.nonce)).push_back('\n');
   if (transaction.expires_ms)
     text.append("expires ").append(std::to_string(*transaction.expires_ms)).push_back('\n');
-  for (const Call& call : transaction.calls) text.append(to_text(call)).push_back('\n');
+  for (const Call& call : transaction.calls) {
+    for_each_call_field(call, WordWriter(text.append(name_of(call))));
+    text.push_back('\n');
+  }
   return text;
 }
 
@@ -140,16 +80,14 @@ Result<Verified> verify(SignedTransaction transaction, const Hash& ledger_id) {
                                                text.size(), limits::transaction_bytes));
   }
   if (body.ledger != ledger_id) {
-    return refuse(Code::wrong_ledger,
-                  fmt::format("it is signed for another ledger; this is {}", ledger_id.hex()));
+    return refuse(Code::wrong_ledger, "it is signed for another ledger", "this is " + ledger_id.hex());
   }
   if (body.nonce == 0 && !has_prime_order(body.sender)) {
-    return refuse(Code::bad_signature, "the sender is not an Ed25519 key of prime order; make a new key");
+    return refuse(Code::bad_signature, "the sender is not an Ed25519 key of prime order", "make a new key");
   }
   if (!signature_is_valid(body.sender, text, transaction.signature)) {
-    return refuse(Code::bad_signature,
-                  fmt::format("the signature is not the sender's; sign the text whose SHA-256 is {}",
-                              sha256({text}).hex()));
+    return refuse(Code::bad_signature, "the signature is not the sender's",
+                  "sign the text whose SHA-256 is " + sha256({text}).hex());
   }
   return Verified(std::move(transaction), std::move(text));
 }

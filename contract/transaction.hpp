@@ -27,14 +27,9 @@ struct SignedTransaction {
   bool operator==(const SignedTransaction&) const = default;
 };
 
-/// `infinite`, or a number.
-[[nodiscard]] std::optional<GameId> parse_game(std::string_view text);
-
-/// A call's line, without its end.
-[[nodiscard]] std::string to_text(const Call& call);
-/// What the sender signs.
+/// The text that the sender signs.
 [[nodiscard]] std::string to_text(const Transaction& transaction);
-/// Takes a transaction's text and its `signature` line from the front of an entry.
+/// Parses a transaction and its `signature` line from the front of an entry.
 [[nodiscard]] Result<SignedTransaction> take_transaction(Lines& lines);
 
 [[nodiscard]] Hash id_of(const Transaction& transaction);
@@ -56,8 +51,8 @@ class Verified {
   Hash id_;
 };
 
-/// Refuses with `malformed`, `wrong_ledger` or `bad_signature`, in that order. Thread-safe, and by far
-/// the dearest step of a transaction.
+/// Checks the size, the ledger id and the signature, in that order. Thread-safe. The signature costs far more
+/// than any other step of a transaction.
 [[nodiscard]] Result<Verified> verify(SignedTransaction transaction, const Hash& ledger_id);
 
 }  // namespace contract

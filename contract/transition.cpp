@@ -8,7 +8,8 @@
 namespace contract {
 namespace {
 
-/// One transaction's calls, each over the changes of those before it. Each checks first, then cannot fail.
+/// Runs one transaction's calls, each on the changes of those before it. There is an overload with the rules
+/// of each call. It changes games, tokens and starts; `run` applies the call's effect on balances.
 class Execution {
  public:
   Execution(const StateView& state, const Account& sender, const Holdings& holdings)
@@ -24,6 +25,9 @@ class Execution {
         done.error().call = position;
         return refuse(std::move(done.error()));
       }
+      const BalanceEffect effect = balance_effect_of(calls[position]);
+      effect.apply_to(own_, parameters_);
+      if (effect.transfer) effect.transfer->add_to(edit(effect.transfer->to));
     }
     return Changes{std::move(state_.diff), std::move(effects_)};
   }
@@ -34,14 +38,9 @@ class Execution {
 
     game->board = life::step(game->board, game->rule);
     game->generation += 1;
-    if (call.game == GameId::infinite) {
+    if (call.game == GameId::infinite)
       state_.diff.tokens.insert(state_.diff.tokens.end(), {game->generation, {.owner = sender_}});
-      own_.tokens += 1;
-      own_.unused_tokens += 1;
-    } else {
-      own_.credits += 1;
-    }
-    record(Event::Kind::evolved, call.game, *game);
+    add_event(*call.event, call.game, *game);
     return {};
   }
 
@@ -49,26 +48,24 @@ class Execution {
     const Result<Token> token = senders_token(call.token);
     if (!token) return refuse(token.error());
     if (token->used) {
-      return refuse(Code::token_used,
-                    fmt::format("token {} is used up; evolve Infinite to earn another", call.token));
+      return refuse(Code::token_used, fmt::format("token {} is used up", call.token),
+                    "evolve Infinite to earn another");
     }
     const auto dim = static_cast<std::uint64_t>(parameters_.dim);
     if (call.row >= dim || call.col >= dim) {
-      return refuse(Code::out_of_range,
-                    fmt::format("row {}, column {} is off the board; both go from 0 to {}", call.row,
-                                call.col, dim - 1));
+      return refuse(Code::out_of_range, fmt::format("row {}, column {} is off the board", call.row, call.col),
+                    fmt::format("both go from 0 to {}", dim - 1));
     }
     Game& game = *edit(GameId::infinite);
     const life::Cell cell{.x = static_cast<int>(call.col), .y = static_cast<int>(call.row)};
     if (game.board.alive(cell)) {
-      return refuse(Code::cell_alive, fmt::format("row {}, column {} is already alive; choose a dead cell",
-                                                  call.row, call.col));
+      return refuse(Code::cell_alive, fmt::format("row {}, column {} is already alive", call.row, call.col),
+                    "choose a dead cell");
     }
 
     game.board.set(cell);
     state_.diff.tokens[call.token] = {.owner = sender_, .used = true};
-    own_.unused_tokens -= 1;
-    record(Event::Kind::revived, GameId::infinite, game, call);
+    add_event(*call.event, GameId::infinite, game, call);
     return {};
   }
 
@@ -79,18 +76,16 @@ class Execution {
                     fmt::format("a board here is {0} rows, each below 2^{0}", parameters_.dim));
     }
     const Hash start = hash_of(*board);
-    if (const std::optional<GameId> twin = state_.game_started_from(start)) {
-      return refuse(Code::duplicate_game,
-                    fmt::format("game {} began with this board; change or move a cell", to_string(*twin)));
+    if (const std::optional<GameId> earlier = state_.game_started_from(start)) {
+      return refuse(Code::duplicate_game, fmt::format("game {} began with this board", to_string(*earlier)),
+                    "change or move a cell");
     }
-    if (own_.credits < parameters_.spawn_cost) return short_of_credits("a spawn", parameters_.spawn_cost);
+    if (Result<void> paid = require_credits("a spawn", parameters_.spawn_cost); !paid) return paid;
 
     const GameId id = creator_game(state_.creator_game_count());
     state_.diff.starts[start] = id;
-    own_.credits -= parameters_.spawn_cost;
-    own_.games += 1;
     state_.diff.games.emplace(id, Game{.rule = call.rule, .board = std::move(*board), .owner = sender_});
-    record(Event::Kind::spawned, id, *edit(id));
+    add_event(*call.event, id, *edit(id));
     return {};
   }
 
@@ -98,13 +93,14 @@ class Execution {
     const std::optional<Game> game = state_.game(call.game);
     if (!game) return unknown_game(call.game);
     if (game->generation != call.generation) {
-      return refuse(Code::stale_board, fmt::format("the board is at generation {}, not {}; look at it again",
-                                                   game->generation, call.generation));
+      return refuse(Code::stale_board,
+                    fmt::format("the board is at generation {}, not {}", game->generation, call.generation),
+                    "look at it again");
     }
     if (call.board_hash && *call.board_hash != hash_of(game->board)) {
-      return refuse(
-          Code::stale_board,
-          fmt::format("generation {} has other cells than expected; look at it again", call.generation));
+      return refuse(Code::stale_board,
+                    fmt::format("generation {} has other cells than expected", call.generation),
+                    "look at it again");
     }
     return {};
   }
@@ -114,47 +110,41 @@ class Execution {
     if (!token) return refuse(token.error());
 
     state_.diff.tokens[call.token] = {.owner = call.to, .used = token->used};
-    Holdings& theirs = edit(call.to);
-    own_.tokens -= 1;
-    theirs.tokens += 1;
     if (!token->used) {
       own_.unused_tokens -= 1;
-      theirs.unused_tokens += 1;
+      edit(call.to).unused_tokens += 1;
     }
     return {};
   }
 
-  Result<void> operator()(const SendCredits& call) {
+  Result<void> operator()(const SendCredits& call) const {
     if (call.amount == 0) return refuse(Code::out_of_range, "send at least 1 credit");
-    if (own_.credits < call.amount) return short_of_credits("this transfer", call.amount);
-
-    own_.credits -= call.amount;
-    edit(call.to).credits += call.amount;
-    return {};
+    return require_credits("this transfer", call.amount);
   }
 
  private:
   static tl::unexpected<Refusal> unknown_game(GameId id) {
-    return refuse(Code::unknown_game,
-                  fmt::format("there is no game {}; choose one that exists", to_string(id)));
+    return refuse(Code::unknown_game, "there is no game " + to_string(id), "choose one that exists");
   }
 
-  [[nodiscard]] tl::unexpected<Refusal> short_of_credits(std::string_view what, std::uint64_t cost) const {
-    return refuse(Code::insufficient_credits,
-                  fmt::format("{} costs {} credit{} and you have {}; earn {} by evolving a Creator game",
-                              what, cost, cost == 1 ? "" : "s", own_.credits, cost - own_.credits));
+  [[nodiscard]] Result<void> require_credits(std::string_view what, std::uint64_t cost) const {
+    if (own_.credits >= cost) return {};
+    const std::uint64_t missing = cost - own_.credits;
+    return refuse({.code = Code::insufficient_credits,
+                   .detail = fmt::format("{} costs {} credit{} and you have {}", what, cost,
+                                         cost == 1 ? "" : "s", own_.credits),
+                   .advice = fmt::format("earn {} by evolving a Creator game", missing),
+                   .missing_credits = missing});
   }
 
   [[nodiscard]] Result<Token> senders_token(TokenId id) const {
     const std::optional<Token> token = state_.token(id);
-    if (!token) {
-      return refuse(Code::unknown_token,
-                    fmt::format("there is no token {}; evolve Infinite to earn one", id));
-    }
-    if (token->owner != sender_) {
-      return refuse(Code::not_token_owner,
-                    fmt::format("token {} is another account's; use one of your own", id));
-    }
+    if (!token)
+      return refuse(Code::unknown_token, fmt::format("there is no token {}", id),
+                    "evolve Infinite to earn one");
+    if (token->owner != sender_)
+      return refuse(Code::not_token_owner, fmt::format("token {} is another account's", id),
+                    "use one of your own");
     return *token;
   }
 
@@ -170,14 +160,14 @@ class Execution {
     return game ? &changed.emplace(id, std::move(*game)).first->second : nullptr;
   }
 
-  void record(Event::Kind kind, GameId id, const Game& game, const GiveLife& revival = {}) {
+  void add_event(Event::Kind kind, GameId id, const Game& game, const GiveLife& revival = {}) {
     effects_.push_back({{kind, id, game.generation, hash_of(game.board)}, game.board, revival});
   }
 
   Overlay state_;
   const Parameters parameters_;
   const Account& sender_;
-  /// The sender's, within the diff.
+  /// The sender's holdings, within the diff.
   Holdings& own_;
   std::vector<Effect> effects_;
 };
@@ -188,18 +178,24 @@ Result<Changes> transition(const StateView& state, const Transaction& transactio
   Holdings sender = state.holdings(transaction.sender);
   if (transaction.nonce != sender.nonce) {
     return refuse({.code = Code::bad_nonce,
-                   .detail = fmt::format("the nonce is {}, but the sender's next is {}; sign it with that",
-                                         transaction.nonce, sender.nonce),
+                   .detail = fmt::format("the nonce is {}, but the sender's next is {}", transaction.nonce,
+                                         sender.nonce),
+                   .advice = "sign it with that",
                    .expected_nonce = sender.nonce});
   }
-  if (transaction.expires_ms && time_ms > *transaction.expires_ms) {
-    return refuse(Code::expired,
-                  fmt::format("it expired at {} and the node's clock says {}; sign it with a later time",
-                              *transaction.expires_ms, time_ms));
-  }
+  if (const Result<void> in_time = check_expiry(transaction, time_ms); !in_time)
+    return refuse(in_time.error());
 
   sender.nonce += 1;
   return Execution(state, transaction.sender, sender).run(transaction.calls);
+}
+
+Result<void> check_expiry(const Transaction& transaction, std::uint64_t time_ms) {
+  if (!transaction.expires_ms || time_ms <= *transaction.expires_ms) return {};
+  return refuse(
+      Code::expired,
+      fmt::format("it expired at {} and the node's clock says {}", *transaction.expires_ms, time_ms),
+      "sign it with a later time");
 }
 
 std::vector<Event> Changes::events() const {
@@ -219,7 +215,5 @@ Diff genesis_state(int dim) {
     state.games.emplace(id, Game{.generation = first_generation(id), .board = acorn});
   return state;
 }
-
-Hash hash_of(const life::Board& board) { return sha256({pack(board)}); }
 
 }  // namespace contract

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "contract/refusal.hpp"
-#include "contract/state.hpp"
+#include "contract/state_view.hpp"
 #include "contract/transaction.hpp"
 
 namespace contract {
 
-/// What the log says of a call that changed a board.
+/// An entry's record of a call that changed a board.
 struct Event {
-  enum class Kind { evolved, revived, spawned };
+  using Kind = EventKind;
 
   Kind kind = Kind::evolved;
   GameId game = GameId::infinite;
@@ -29,7 +29,7 @@ struct Effect {
   GiveLife revival;
 };
 
-/// All that one transaction does.
+/// Everything that one transaction does.
 struct Changes {
   Diff diff;
   /// In call order.
@@ -43,13 +43,13 @@ struct Changes {
 [[nodiscard]] Result<Changes> transition(const StateView& state, const Transaction& transaction,
                                          std::uint64_t time_ms);
 
+[[nodiscard]] Result<void> check_expiry(const Transaction& transaction, std::uint64_t time_ms);
+
 /// The whole state of a new ledger: two games.
 [[nodiscard]] Diff genesis_state(int dim);
 
 [[nodiscard]] constexpr std::uint64_t first_generation(GameId game) {
   return game == GameId::infinite ? 1 : 0;
 }
-
-[[nodiscard]] Hash hash_of(const life::Board& board);
 
 }  // namespace contract

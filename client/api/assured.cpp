@@ -47,7 +47,7 @@ bool may_have_become(SealedState& state, const Account& account, const AssuredAc
   const contract::Holdings now = holdings_of(shown.json);
   const auto entries = state.entries_since(shown.assurance.support.size);
   if (!entries) return now.nonce >= shown.sealed.nonce && now.games >= shown.sealed.games;
-  BalanceTracker tracker(account, shown.sealed, state.session().parameters().spawn_cost);
+  BalanceTracker tracker(account, shown.sealed, state.session().parameters());
   return std::ranges::any_of(*entries, [&](const ledger::Entry& entry) {
     return tracker.add(entry.transaction.body) && (now == shown.sealed || tracker.allows(now));
   });
@@ -55,12 +55,13 @@ bool may_have_become(SealedState& state, const Account& account, const AssuredAc
 
 AssuredAccount read_account(SealedState& state, const Account& account, std::uint64_t tokens) {
   // The proof comes first, so that all else is no older.
-  const auto proof = state.prove(Subject::account(account));
+  const auto proof = state.prove(Subject::of<records::Accounts>(account));
   const std::string path = "/v1/accounts/" + account.hex();
   AssuredAccount shown{state.session().get(path)};
   std::vector<Subject> subjects;
   for (const Json& token : state.session().list(path + "/tokens?unused=true", "tokens", tokens))
-    subjects.push_back(Subject::token(shown.lowest_unused.emplace_back(number_of(token, "token"))));
+    subjects.push_back(
+        Subject::of<records::Tokens>(shown.lowest_unused.emplace_back(number_of(token, "token"))));
   const auto token_proofs =
       proof.and_then([&](const StateProof& /*account's*/) { return state.prove_all(subjects); });
   if (!token_proofs) {
@@ -76,7 +77,7 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
     shown.assurance.status = Status::newer;
   };
   if (const contract::Holdings now = holdings_of(shown.json); now != shown.sealed)
-    require_change('"' + ledger::account_record(account, now) + '"', *proof);
+    require_change('"' + ledger::record_line<records::Accounts>(account, now) + '"', *proof);
   if (std::ranges::adjacent_find(shown.lowest_unused, std::greater_equal()) != shown.lowest_unused.end())
     throw Contradiction("its tokens out of order", *proof);
   if (subjects.size() != std::min(tokens, shown.sealed.unused_tokens))
@@ -85,7 +86,7 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
   SealSupport weakest = shown.assurance.support;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
     const StateProof& of_token = (*token_proofs)[i];
-    if (of_token.record() != ledger::token_record(shown.lowest_unused[i], {account}))
+    if (of_token.record() != ledger::record_line<records::Tokens>(shown.lowest_unused[i], {account}))
       require_change(subjects[i].text + " as this account's, and unused", of_token);
     if (of_token.seal != proof->seal) weakest = weaker_of(weakest, state.support(of_token.seal));
   }
@@ -94,7 +95,8 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
 }
 
 std::optional<ledger::GameSummary> sealed_game(const StateProof& proof) {
-  return proof.record() ? std::optional(ledger::game_in(*proof.record())) : std::nullopt;
+  return proof.record() ? std::optional(ledger::parse_record<records::Games>(*proof.record()).value)
+                        : std::nullopt;
 }
 
 Generation ask_for_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number,
@@ -113,7 +115,7 @@ Generation ask_for_generation(SealedState& state, GameId game, std::optional<std
 
 // A board is in the signed log already. The seal adds the rule, and that it was the newest.
 AssuredGeneration read_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number) {
-  const auto proof = state.prove(Subject::game(game));
+  const auto proof = state.prove(Subject::of<records::Games>(game));
   if (!proof) return {state.session().generation(game, number), {.reason = proof.error()}};
   const Generation shown = ask_for_generation(state, game, number, *proof);
 
@@ -145,11 +147,11 @@ class GameRows {
     const GameId id = contract::creator_game(number_of(row, "game"));
     const contract::Game game = game_of(row, state_.session().parameters().dim);
     const ledger::GameSummary shown = ledger::GameSummary::of(game);
-    const bool is_whole = Subject::game(id) == proof.about &&
+    const bool is_whole = Subject::of<records::Games>(id) == proof.about &&
                           number_of(row, "population") == game.board.population() &&
                           text_of(row, "board_hash") == shown.board_hash.hex();
     if (!is_whole || (shown != sealed && !may_have_become(id, shown, sealed, proof.seal.head.size))) {
-      throw Contradiction(fmt::format("\"{}\" with {}", ledger::game_record(id, shown),
+      throw Contradiction(fmt::format("\"{}\" with {}", ledger::record_line<records::Games>(id, shown),
                                       ledger::counted(number_of(row, "population"), "live cell")),
                           proof);
     }
@@ -190,7 +192,7 @@ std::vector<AssuredGame> read_games(SealedState& state, const std::string& path,
   for (std::span rest(games); !rest.empty(); rest = rest.subspan(std::min(rest.size(), proofs_at_once))) {
     std::vector<Subject> subjects;
     for (const AssuredGame& game : rest.first(std::min(rest.size(), proofs_at_once)))
-      subjects.push_back(Subject::game(contract::creator_game(number_of(game.json, "game"))));
+      subjects.push_back(Subject::of<records::Games>(contract::creator_game(number_of(game.json, "game"))));
     const auto proofs = state.prove_all(subjects);
     for (std::size_t i = 0; i < subjects.size(); ++i)
       rest[i].assurance =

@@ -8,17 +8,18 @@ namespace client {
 /// unused tokens, since an entry does not say whether a token that it sends was used.
 class BalanceTracker {
  public:
-  BalanceTracker(const Account& account, const contract::Holdings& start, std::uint64_t spawn_cost);
+  BalanceTracker(const Account& account, const contract::Holdings& start,
+                 const contract::Parameters& parameters)
+      : account_(account), parameters_(parameters), held_(start) {}
 
-  /// Whether the transaction names the account.
+  /// Returns whether the transaction names the account.
   bool add(const contract::Transaction& transaction);
+  /// Whether the account can have these numbers after the transactions so far.
   [[nodiscard]] bool allows(const contract::Holdings& held) const;
 
  private:
-  void add_own(const Call& call);
-
   Account account_;
-  std::uint64_t spawn_cost_;
+  contract::Parameters parameters_;
   /// Its unused tokens leave out every transfer.
   contract::Holdings held_;
   std::uint64_t tokens_sent_ = 0;

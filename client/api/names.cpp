@@ -57,8 +57,7 @@ void NameBook::learn(Session& session, std::span<const ledger::Entry> entries) {
   for (const auto& [receipt, transaction] : entries) {
     want(transaction.body.sender.hex());
     for (const Call& call : transaction.body.calls) {
-      if (const auto* sent = std::get_if<contract::SendCredits>(&call)) want(sent->to.hex());
-      if (const auto* sent = std::get_if<contract::SendToken>(&call)) want(sent->to.hex());
+      if (const auto transfer = balance_effect_of(call).transfer) want(transfer->to.hex());
     }
     for (const Event& event : receipt.events) {
       if (event.game != GameId::infinite) want(to_string(event.game));

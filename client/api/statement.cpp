@@ -26,7 +26,7 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
     session.log().require_logged(index, text, "a line of the statement");
     line = {session.read_entry(index, text), line.after, holdings_of(field_of(item, "balance"))};
 
-    BalanceTracker tracker(account, line.before, session.parameters().spawn_cost);
+    BalanceTracker tracker(account, line.before, session.parameters());
     if (!tracker.add(line.entry.transaction.body) || !tracker.allows(line.after))
       throw false_statement(
           fmt::format("the balance after entry {} does not follow from the one before", index));

@@ -61,8 +61,9 @@ class Fields {
   }
   template <typename Bytes>
   Bytes hex(std::string_view key) {
+    static const std::string form = fmt::format("{} lower-case hex digits", 2 * Bytes::size);
     const auto convert = [](const Json& json) { return Bytes::parse(string_from(json).value_or("")); };
-    return read(key, convert, Bytes::size == 32 ? "64 lower-case hex digits" : "128 lower-case hex digits");
+    return read(key, convert, form.c_str());
   }
   template <typename Value>
   Value nested(std::string_view key, Result<Value> (*convert)(const Json&)) {

@@ -28,11 +28,12 @@ struct Problem {
 
   Problem(Cause why, std::string words, std::optional<std::uint64_t> wait_ms = {})
       : cause(why), detail(std::move(words)), retry_after_ms(wait_ms) {}
-  Problem(Refusal refusal)
+  Problem(const Refusal& refusal)
       : cause(refusal.code),
-        detail(std::move(refusal.detail)),
+        detail(refusal.message_for_sender()),
         call(refusal.call),
-        expected(refusal.expected_nonce) {}
+        expected(refusal.expected_nonce),
+        missing_credits(refusal.missing_credits) {}
 
   [[nodiscard]] bool is(Cause other) const { return cause == other; }
   /// Whether the same bytes may do better later.
@@ -46,6 +47,7 @@ struct Problem {
   std::optional<std::uint64_t> call;
   /// The nonce that a transaction needs, or the time that a naming does.
   std::optional<std::uint64_t> expected;
+  std::optional<std::uint64_t> missing_credits;
   std::optional<std::uint64_t> retry_after_ms;
 };
 
@@ -63,7 +65,7 @@ using Answer = tl::expected<Value, Problem>;
 
 template <typename Value>
 [[nodiscard]] Answer<Value> as_answer(Result<Value> result) {
-  return std::move(result).map_error([](Refusal&& refusal) { return Problem(std::move(refusal)); });
+  return std::move(result).map_error([](const Refusal& refusal) { return Problem(refusal); });
 }
 
 namespace vocabulary {

@@ -8,6 +8,8 @@
 
 namespace ledger::vocabulary {
 
+namespace records = contract::records;
+
 using contract::Account;
 using contract::Call;
 using contract::Code;

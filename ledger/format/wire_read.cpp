@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -29,32 +29,42 @@ Result<contract::Row> row_from_json(const Json& json) {
   return refuse(Code::malformed, "it must be a whole number below 2^53, or a decimal string below 2^256");
 }
 
-Call read_call(Fields& fields) {
-  const std::string_view name = fields.string("call");
-  if (name == "evolve") return contract::Evolve{fields.game("game")};
-  if (name == "give_life")
-    return contract::GiveLife{fields.number("token"), fields.number("row"), fields.number("col")};
-  if (name == "send_token") return contract::SendToken{fields.number("token"), fields.hex<Account>("to")};
-  if (name == "send_credits")
-    return contract::SendCredits{fields.number("amount"), fields.hex<Account>("to")};
-  if (name == "spawn") {
-    return contract::Spawn{fields.has("rule") ? fields.rule("rule") : life::Rule{},
-                           fields.nested("rows", rows_from_json)};
+/// Reads a call's fields from a JSON object.
+struct FieldReader {
+  Fields& json;
+
+  void operator()(const char* name, std::uint64_t& number) const { number = json.number(name); }
+  void operator()(const char* name, GameId& game) const { game = json.game(name); }
+  /// A rule that is left out is Conway's.
+  void operator()(const char* name, life::Rule& rule) const {
+    if (json.has(name)) rule = json.rule(name);
   }
-  if (name == "expect") {
-    contract::Expect call{fields.game("game"), fields.number("generation")};
-    if (fields.has("board_hash")) call.board_hash = fields.hex<Hash>("board_hash");
-    return call;
+  template <std::size_t Size, typename Tag>
+  void operator()(const char* name, contract::Bytes<Size, Tag>& bytes) const {
+    bytes = json.hex<contract::Bytes<Size, Tag>>(name);
   }
-  fields.fail("\"call\" must be evolve, give_life, spawn, expect, send_token or send_credits");
-  return {};
-}
+  template <typename Value>
+  void operator()(const char* name, std::optional<Value>& value) const {
+    if (json.has(name)) (*this)(name, value.emplace());
+  }
+  void operator()(const char* name, std::vector<contract::Row>& rows) const {
+    rows = json.nested(name, rows_from_json);
+  }
+};
 
 Result<Call> call_from_json(const Json& json) {
   Fields fields(json);
-  Call call = read_call(fields);
+  std::optional<Call> call = contract::alternative_named<Call>(fields.string("call"));
+  if (call) {
+    contract::for_each_call_field(*call, FieldReader{fields});
+  } else {
+    std::vector<std::string_view> names;
+    contract::for_each_alternative<Call>([&](const auto& each) { names.push_back(each.name); });
+    fields.fail(fmt::format("\"call\" must be {} or {}", fmt::join(names.begin(), names.end() - 1, ", "),
+                            names.back()));
+  }
   fields.refuse_other_keys();
-  return fields.finish(std::move(call));
+  return fields.finish(std::move(call).value_or(Call()));
 }
 
 Result<std::vector<Call>> calls_from_json(const Json& json) {
@@ -123,6 +133,7 @@ std::optional<Problem> problem_from_json(const Json& json) {
     Problem problem(cause, std::string(fields.string("detail")), fields.number_if_present("retry_after_ms"));
     problem.call = fields.number_if_present("call");
     problem.expected = fields.number_if_present("expected");
+    problem.missing_credits = fields.number_if_present("missing_credits");
     if (fields.finish(true)) return problem;
   }
   return std::nullopt;

@@ -18,27 +18,23 @@ Json row_json(std::span<const std::uint64_t> row, std::size_t width) {
   return fits_a_number(row, width) ? Json(row[0]) : Json(contract::to_decimal(row));
 }
 
-struct CallJson {
-  Json operator()(const contract::Evolve& call) const {
-    return object("call", "evolve", "game", to_json(call.game));
+/// Adds a call's fields to a JSON object.
+struct FieldWriter {
+  Json& json;
+
+  void operator()(const char* name, std::uint64_t number) const { json[name] = number; }
+  void operator()(const char* name, GameId game) const { json[name] = to_json(game); }
+  void operator()(const char* name, const life::Rule& rule) const { json[name] = protocol_spelling(rule); }
+  template <std::size_t Size, typename Tag>
+  void operator()(const char* name, const contract::Bytes<Size, Tag>& bytes) const {
+    json[name] = bytes.hex();
   }
-  Json operator()(const contract::GiveLife& call) const {
-    return object("call", "give_life", "token", call.token, "row", call.row, "col", call.col);
+  template <typename Value>
+  void operator()(const char* name, const std::optional<Value>& value) const {
+    if (value) (*this)(name, *value);
   }
-  Json operator()(const contract::Spawn& call) const {
-    const auto each = [&](const contract::Row& row) { return row_json(row.words, call.rows.size()); };
-    return object("call", "spawn", "rule", protocol_spelling(call.rule), "rows", array_of(call.rows, each));
-  }
-  Json operator()(const contract::Expect& call) const {
-    Json json = object("call", "expect", "game", to_json(call.game), "generation", call.generation);
-    if (call.board_hash) json["board_hash"] = call.board_hash->hex();
-    return json;
-  }
-  Json operator()(const contract::SendToken& call) const {
-    return object("call", "send_token", "token", call.token, "to", call.to.hex());
-  }
-  Json operator()(const contract::SendCredits& call) const {
-    return object("call", "send_credits", "amount", call.amount, "to", call.to.hex());
+  void operator()(const char* name, const std::vector<contract::Row>& rows) const {
+    json[name] = array_of(rows, [&](const contract::Row& row) { return row_json(row.words, rows.size()); });
   }
 };
 
@@ -54,7 +50,11 @@ Json to_json(const life::Board& board) {
 }
 
 Json to_json(std::span<const Call> calls) {
-  return array_of(calls, [](const Call& call) { return std::visit(CallJson{}, call); });
+  return array_of(calls, [](const Call& call) {
+    Json json = object("call", name_of(call));
+    contract::for_each_call_field(call, FieldWriter{json});
+    return json;
+  });
 }
 
 Json to_json(const SignedTransaction& transaction) {
@@ -88,6 +88,7 @@ Json to_json(const Problem& problem) {
       object("status", problem.http_status(), "code", name_of(problem.cause), "detail", problem.detail);
   if (problem.call) json["call"] = *problem.call;
   if (problem.expected) json["expected"] = *problem.expected;
+  if (problem.missing_credits) json["missing_credits"] = *problem.missing_credits;
   if (problem.retry_after_ms) json["retry_after_ms"] = *problem.retry_after_ms;
   return json;
 }

@@ -113,9 +113,7 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
 
 std::string IllegalEntry::fault() const {
   const std::string call = refusal.call ? fmt::format(", call {}", *refusal.call) : "";
-  // What follows a semicolon is advice to the sender.
-  const std::size_t end = refusal.code == Code::wrong_events ? std::string::npos : refusal.detail.find("; ");
-  return fmt::format("entry {}{}: {}", index, call, refusal.detail.substr(0, end));
+  return fmt::format("entry {}{}: {}", index, call, refusal.detail);
 }
 
 std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// The state as a set of one-line records, and how a tree over them is hashed. See docs/seals.md.
+// The state as a set of one-line records, and the hashes of the tree over them. See docs/seals.md. The kinds
+// of record are described in contract/state.hpp. A line here has no line feed.
 
 #include <array>
 #include <optional>
@@ -10,62 +11,76 @@
 
 namespace ledger {
 
-/// A record's place in the tree.
+using contract::GameSummary;
+
+/// A record's place in the tree: a byte for its kind, and 32 bytes that follow from its key.
 struct StatePath {
   static constexpr unsigned bits = 264;
   std::array<std::uint8_t, bits / 8> bytes{};
 
+  [[nodiscard]] static StatePath of(std::uint8_t kind, std::uint64_t number);
+  [[nodiscard]] static StatePath of(std::uint8_t kind, GameId game);
+  [[nodiscard]] static StatePath of(std::uint8_t kind, const Hash& hash);
+  [[nodiscard]] static StatePath of(std::uint8_t kind, const Account& account);
+
   [[nodiscard]] std::size_t bit(unsigned number) const {
     return bytes.at(number / 8) >> (7 - number % 8) & 1U;
   }
-  /// `bits` if there is none.
+  /// Returns `bits` if the paths are equal.
   [[nodiscard]] unsigned first_difference(const StatePath& other) const;
   bool operator==(const StatePath&) const = default;
 };
 
 /// What a record is about.
 struct Subject {
-  /// A record's first two fields, such as `token 2`.
+  contract::RecordKind kind;
+  /// The first two words of the record's line, such as `token 2`.
   std::string text;
   StatePath path;
 
-  [[nodiscard]] static Subject game(GameId id);
-  [[nodiscard]] static Subject token(TokenId id);
-  [[nodiscard]] static Subject account(const Account& account);
-  [[nodiscard]] static Subject start(const Hash& board_hash);
-  /// Only as a record would spell it.
+  template <typename Kind>
+  [[nodiscard]] static Subject of(const typename Kind::Key& key) {
+    Subject subject{Kind{}, std::string(Kind::name), StatePath::of(Kind::path_byte, key)};
+    contract::WordWriter(subject.text)("key", key);
+    return subject;
+  }
+  /// Accepts only the spelling that a record has.
   [[nodiscard]] static std::optional<Subject> parse(std::string_view text);
-  [[nodiscard]] static std::optional<Subject> of_record(std::string_view record);
+  [[nodiscard]] static std::optional<Subject> of_record(std::string_view line);
 
-  [[nodiscard]] bool is_that_of(std::string_view record) const;
-  bool operator==(const Subject&) const = default;
+  [[nodiscard]] bool is_that_of(std::string_view line) const;
+  bool operator==(const Subject& other) const { return text == other.text; }
 };
 
-/// What a record holds of a game: all but the cells.
-struct GameSummary {
-  std::optional<Account> owner;
-  life::Rule rule;
-  std::uint64_t generation = 0;
-  Hash board_hash;
+template <typename Kind>
+[[nodiscard]] std::string record_line(const typename Kind::Key& key, const typename Kind::Summary& summary) {
+  std::string line(Kind::name);
+  contract::WordWriter words(line);
+  words("key", key);
+  contract::for_each_field(Kind::fields(summary), words);
+  return line;
+}
 
-  [[nodiscard]] static GameSummary of(const contract::Game& game);
-  bool operator==(const GameSummary&) const = default;
+template <typename Kind>
+struct Record {
+  typename Kind::Key key{};
+  typename Kind::Summary value{};
 };
 
-// Records are without their line ends here.
-[[nodiscard]] std::string game_record(GameId id, const GameSummary& game);
-[[nodiscard]] std::string token_record(TokenId id, const contract::Token& token);
-[[nodiscard]] std::string account_record(const Account& account, const contract::Holdings& held);
-[[nodiscard]] std::string start_record(const Hash& board_hash, GameId game);
+/// Throws `Corruption` unless the line is a record of that kind.
+template <typename Kind>
+[[nodiscard]] Record<Kind> parse_record(std::string_view line) {
+  Record<Kind> record;
+  contract::WordReader words(line);
+  const std::string_view name = words.take();
+  words("key", record.key);
+  contract::for_each_field(Kind::fields(record.value), words);
+  if (name != Kind::name || !words.is_valid())
+    throw Corruption('"' + std::string(line.substr(0, 200)) + "\" is not a record");
+  return record;
+}
 
-// These read what follows a record's subject, and throw `Corruption` if it is not of that kind.
-[[nodiscard]] GameSummary game_in(std::string_view record);
-[[nodiscard]] contract::Token token_in(std::string_view record);
-[[nodiscard]] contract::Holdings holdings_in(std::string_view record);
-/// The game that a `game` or a `start` record names.
-[[nodiscard]] GameId game_id_in(std::string_view record);
-
-[[nodiscard]] Hash record_root(std::string_view record);
+[[nodiscard]] Hash record_root(std::string_view line);
 [[nodiscard]] Hash branch_root(unsigned bit, const Hash& zeros, const Hash& ones);
 
 }  // namespace ledger

@@ -44,7 +44,7 @@ struct StateProof {
   }
   /// Requires it to be about an account. One without a record holds nothing.
   [[nodiscard]] contract::Holdings holdings() const {
-    return record() ? holdings_in(trail.record) : contract::Holdings{};
+    return record() ? parse_record<records::Accounts>(trail.record).value : contract::Holdings{};
   }
 
   bool operator==(const StateProof&) const = default;

@@ -20,6 +20,9 @@ std::uint64_t checksum_of(std::string_view lineage, std::string_view checkpoint,
   return Checksum::of("head", kept_state_version, lineage, checkpoint, top.row, top.root.raw());
 }
 
+const auto& summary_of(const auto& value) { return value; }
+GameSummary summary_of(const contract::Game& game) { return GameSummary::of(game); }
+
 std::optional<KeptState::Head> prepare_kept_state(Database& database) {
   database.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;"
@@ -70,15 +73,9 @@ void KeptState::begin(const Genesis& genesis) {
 }
 
 void KeptState::absorb(contract::Diff diff) {
-  constexpr std::size_t most_small_records = 8192;
-  constexpr std::size_t most_games = 1024;
-
   overlay_.value().absorb(std::move(diff));
   size_ += 1;
-  const contract::Diff& piled = overlay_->diff;
-  if (piled.accounts.size() + piled.tokens.size() > most_small_records || piled.games.size() > most_games ||
-      tree_.is_crowded())
-    flush();
+  if (overlay_->is_full() || tree_.is_crowded()) flush();
 }
 
 void KeptState::absorb(const Succession& succession) {
@@ -100,48 +97,42 @@ void KeptState::sync() { database_.execute("COMMIT; PRAGMA wal_checkpoint(PASSIV
 
 StateTree::Top KeptState::flush() {
   const contract::Diff diff = std::exchange(overlay_.value().diff, {});
-  for (const auto& [id, game] : diff.games) {
-    tree_.put(Subject::game(id).path, game_record(id, GameSummary::of(game)));
+  contract::for_each_record_kind([&]<typename Kind>(Kind /*kind*/) {
+    for (const auto& [key, value] : diff.*Kind::in_diff)
+      tree_.put(StatePath::of(Kind::path_byte, key), record_line<Kind>(key, summary_of(value)));
+  });
+  for (const auto& [id, game] : diff.games)
     database_.run("INSERT OR REPLACE INTO boards VALUES (?, ?)", id, Blob{contract::pack(game.board)});
-  }
-  for (const auto& [id, token] : diff.tokens) tree_.put(Subject::token(id).path, token_record(id, token));
-  for (const auto& [account, held] : diff.accounts)
-    tree_.put(Subject::account(account).path, account_record(account, held));
-  for (const auto& [hash, id] : diff.starts) tree_.put(Subject::start(hash).path, start_record(hash, id));
   return tree_.save();
 }
 
-contract::Holdings KeptState::holdings(const Account& account) const {
-  const std::optional<std::string> record = tree_.find(Subject::account(account));
-  return record ? holdings_in(*record) : contract::Holdings{};
+void KeptState::look_up(const AnyLookup& lookup) const {
+  std::visit(
+      [&]<typename Kind>(const Lookup<Kind>& each) {
+        const std::optional<std::string> line = tree_.find(Subject::of<Kind>(each.key));
+        if (!line) return;
+        if constexpr (std::is_same_v<Kind, records::Games>) {
+          each.found = with_board(parse_record<Kind>(*line));
+        } else {
+          each.found = parse_record<Kind>(*line).value;
+        }
+      },
+      lookup);
 }
 
-std::optional<contract::Game> KeptState::game(GameId id) const {
-  const std::optional<std::string> record = tree_.find(Subject::game(id));
-  if (!record) return std::nullopt;
-  const GameSummary summary = game_in(*record);
+contract::Game KeptState::with_board(const Record<records::Games>& record) const {
+  const auto& [id, summary] = record;
   Query row = database_.query("SELECT board FROM boards WHERE game = ?", id);
   if (!row.next() || contract::sha256({row.bytes(0)}) != summary.board_hash)
     database_.damaged(fmt::format("the board of game {} is not its record's", to_string(id)));
-  return contract::Game{summary.rule, summary.generation, board_in(row, 0, lineage_.parameters().dim),
-                        summary.owner};
-}
-
-std::optional<contract::Token> KeptState::token(TokenId id) const {
-  const std::optional<std::string> record = tree_.find(Subject::token(id));
-  return record ? std::optional(token_in(*record)) : std::nullopt;
-}
-
-std::optional<GameId> KeptState::game_started_from(const Hash& board_hash) const {
-  const std::optional<std::string> record = tree_.find(Subject::start(board_hash));
-  return record ? std::optional(game_id_in(*record)) : std::nullopt;
+  return {summary.rule, summary.generation, board_in(row, 0, lineage_.parameters().dim), summary.owner};
 }
 
 // A path of all ones among the games leads to the last of them.
 std::uint64_t KeptState::creator_game_count() const {
-  StatePath last = Subject::game(GameId::infinite).path;
+  StatePath last = Subject::of<records::Games>(GameId::infinite).path;
   std::fill(last.bytes.begin() + 1, last.bytes.end(), 0xff);
-  return static_cast<std::uint64_t>(game_id_in(tree_.nearest(last))) + 1;
+  return static_cast<std::uint64_t>(parse_record<records::Games>(tree_.nearest(last)).key) + 1;
 }
 
 }  // namespace ledger

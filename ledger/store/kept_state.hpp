@@ -53,11 +53,9 @@ class KeptState final : private contract::StateView {
 
  private:
   [[nodiscard]] contract::Parameters parameters() const override { return lineage_.parameters(); }
-  [[nodiscard]] contract::Holdings holdings(const Account& account) const override;
-  [[nodiscard]] std::optional<contract::Game> game(GameId id) const override;
-  [[nodiscard]] std::optional<contract::Token> token(TokenId id) const override;
-  [[nodiscard]] std::optional<GameId> game_started_from(const Hash& board_hash) const override;
   [[nodiscard]] std::uint64_t creator_game_count() const override;
+  void look_up(const AnyLookup& lookup) const override;
+  [[nodiscard]] contract::Game with_board(const Record<records::Games>& record) const;
 
   StateTree::Top flush();
 

@@ -14,17 +14,11 @@ void Tables::accept_genesis() {
 }
 
 void Tables::accept(Destination::Accepted entry) {
-  constexpr std::size_t most_small_records = 8192;
-  constexpr std::size_t most_games = 1024;
-
   const std::uint64_t sender = store_.write_at_once(entry.transaction.body().sender, entry.changes);
   indexer_.add(entry.transaction, entry.changes, {sender, entry.index});
   indexer_.settle(entry.index + 1);
   overlay_.absorb(std::move(entry.changes.diff));
-
-  const contract::Diff& piled = overlay_.diff;
-  if (piled.accounts.size() + piled.tokens.size() > most_small_records || piled.games.size() > most_games)
-    flush();
+  if (overlay_.is_full()) flush();
 }
 
 void Tables::flush() {

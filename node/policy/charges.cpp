@@ -38,10 +38,20 @@ std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim) {
   std::uint64_t bytes = ledger::to_text(transaction).size() + entry_bytes;
   for (const Call& call : transaction.calls) {
     bytes += call_bytes;
-    if (std::holds_alternative<contract::Evolve>(call)) bytes += board_bytes / ledger::schema::board_interval;
-    if (std::holds_alternative<contract::GiveLife>(call)) bytes += board_bytes;
-    // As the game's board, as its first generation, and in the sealer's state.
-    if (std::holds_alternative<contract::Spawn>(call)) bytes += 3 * board_bytes + 2 * call_bytes;
+    const std::optional<Event::Kind> event = event_of(call);
+    if (!event) continue;
+    switch (*event) {
+      case Event::Kind::evolved:
+        bytes += board_bytes / ledger::schema::board_interval;
+        break;
+      case Event::Kind::revived:
+        bytes += board_bytes;
+        break;
+      case Event::Kind::spawned:
+        // It is stored as the game's board, as its first generation, and in the sealer's state.
+        bytes += 3 * board_bytes + 2 * call_bytes;
+        break;
+    }
   }
   return bytes;
 }

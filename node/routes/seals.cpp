@@ -57,19 +57,19 @@ Response proof_of(const Services& services, const Subject& about) {
 }
 
 Response prove_account(const Services& services, const Request& request) {
-  return proof_of(services, Subject::account(account_named(request.arguments[0])));
+  return proof_of(services, Subject::of<records::Accounts>(account_named(request.arguments[0])));
 }
 
 Response prove_token(const Services& services, const Request& request) {
-  return proof_of(services, Subject::token(number_named(request.arguments[0], "a token's id")));
+  return proof_of(services, Subject::of<records::Tokens>(number_named(request.arguments[0], "a token's id")));
 }
 
 Response prove_game(const Services& services, const Request& request) {
-  return proof_of(services, Subject::game(game_id_named(request.arguments[0])));
+  return proof_of(services, Subject::of<records::Games>(game_id_named(request.arguments[0])));
 }
 
 Response prove_start(const Services& services, const Request& request) {
-  return proof_of(services, Subject::start(hash_named(request.arguments[0], "a board's hash")));
+  return proof_of(services, Subject::of<records::Starts>(hash_named(request.arguments[0], "a board's hash")));
 }
 
 Response get_statement(const Services& services, const Request& request) {

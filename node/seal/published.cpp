@@ -77,7 +77,7 @@ Answer<std::vector<ledger::Balances::Line>> Published::balances(const Account& a
                                                                 ledger::Indexes::Window window,
                                                                 bool newest_first) {
   return read_state([&](ledger::StateTree& tree) {
-    const std::optional<std::string> record = tree.find(ledger::Subject::account(account));
+    const std::optional<std::string> record = tree.find(ledger::Subject::of<records::Accounts>(account));
     const contract::Holdings last = record ? ledger::holdings_in(*record) : contract::Holdings{};
     const ledger::Balances balances(*reader_);
     return newest_first ? balances.back_from(account, last, window) : balances.of(account, last, window);

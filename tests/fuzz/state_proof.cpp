@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   // The sealed ledger has the tokens 2 to 106.
   for (const TokenId id : {1, 2, 3, 106, 107}) {
-    proof->about = Subject::token(id);
+    proof->about = Subject::of<records::Tokens>(id);
     if (proof->reaches_root())
       invariant(proof->record().has_value() == (id >= 2 && id <= 106), "it proves only what is so");
   }

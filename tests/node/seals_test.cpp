@@ -54,9 +54,10 @@ TEST(Seals, ProveEveryRecordAndEveryAbsence) {
 
   for (const auto& [id, game] : model.games)
     EXPECT_EQ(proof_from(node, "game " + to_string(id)).record(),
-              game_record(id, ledger::GameSummary::of(game)));
+              record_line<records::Games>(id, ledger::GameSummary::of(game)));
   for (const auto& [id, token] : model.tokens)
-    EXPECT_EQ(proof_from(node, fmt::format("token {}", id)).record(), ledger::token_record(id, token));
+    EXPECT_EQ(proof_from(node, fmt::format("token {}", id)).record(),
+              ledger::record_line<records::Tokens>(id, token));
   for (const Player& player : table.players)
     EXPECT_EQ(proof_from(node, "account " + player.account().hex()).holdings(),
               model.holdings(player.account()));

@@ -157,7 +157,11 @@ Result<std::vector<Event>> Model::apply(const ledger::Transaction& transaction, 
 std::uint64_t Model::nonce(const Account& account) const { return look_up(nonces, account).value_or(0); }
 std::uint64_t Model::credits(const Account& account) const { return look_up(balances, account).value_or(0); }
 
-contract::Holdings Model::holdings(const Account& account) const {
+void Model::look_up(const AnyLookup& lookup) const {
+  std::visit([&](const auto& each) { each.found = read(each.kind, each.key); }, lookup);
+}
+
+contract::Holdings Model::read(records::Accounts /*kind*/, const Account& account) const {
   contract::Holdings counted{.nonce = nonce(account), .credits = credits(account)};
   for (const auto& [id, token] : tokens) {
     counted.tokens += token.owner == account ? 1 : 0;
@@ -167,10 +171,14 @@ contract::Holdings Model::holdings(const Account& account) const {
   return counted;
 }
 
-std::optional<contract::Game> Model::game(GameId id) const { return look_up(games, id); }
-std::optional<contract::Token> Model::token(TokenId id) const { return look_up(tokens, id); }
+std::optional<contract::Game> Model::read(records::Games /*kind*/, GameId id) const {
+  return look_up(games, id);
+}
+std::optional<contract::Token> Model::read(records::Tokens /*kind*/, TokenId id) const {
+  return look_up(tokens, id);
+}
 
-std::optional<GameId> Model::game_started_from(const Hash& hash) const {
+std::optional<GameId> Model::read(records::Starts /*kind*/, const Hash& hash) const {
   const auto found = std::ranges::find(starts, hash);
   if (found == starts.end()) return std::nullopt;
   return contract::creator_game(static_cast<std::uint64_t>(found - starts.begin()));

@@ -24,11 +24,7 @@ struct Model : contract::StateView {
   [[nodiscard]] std::uint64_t nonce(const ledger::Account& account) const;
   [[nodiscard]] contract::Parameters parameters() const override { return settings; }
   [[nodiscard]] std::uint64_t credits(const ledger::Account& account) const;
-  [[nodiscard]] contract::Holdings holdings(const ledger::Account& account) const override;
-  [[nodiscard]] std::optional<contract::Game> game(ledger::GameId id) const override;
-  [[nodiscard]] std::optional<contract::Token> token(ledger::TokenId id) const override;
   [[nodiscard]] std::uint64_t creator_game_count() const override { return starts.size(); }
-  [[nodiscard]] std::optional<ledger::GameId> game_started_from(const ledger::Hash& hash) const override;
 
   contract::Parameters settings;
   std::map<ledger::Account, std::uint64_t> nonces;
@@ -37,6 +33,13 @@ struct Model : contract::StateView {
   std::map<ledger::TokenId, contract::Token> tokens;
   /// The hash of each Creator game's generation 0.
   std::vector<ledger::Hash> starts;
+
+ private:
+  void look_up(const AnyLookup& lookup) const override;
+  [[nodiscard]] contract::Holdings read(contract::records::Accounts, const ledger::Account& account) const;
+  [[nodiscard]] std::optional<contract::Game> read(contract::records::Games, ledger::GameId id) const;
+  [[nodiscard]] std::optional<contract::Token> read(contract::records::Tokens, ledger::TokenId id) const;
+  [[nodiscard]] std::optional<ledger::GameId> read(contract::records::Starts, const ledger::Hash& hash) const;
 };
 
 /// Random calls, the same for the same seed. All are well formed, and about a third are refused.

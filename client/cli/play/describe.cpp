@@ -7,8 +7,8 @@
 namespace client::cli {
 namespace {
 
-/// Says one call at a time, and takes its events from the front.
-struct Narrator {
+/// Describes one call at a time, and consumes that call's events.
+struct CallDescriber {
   std::span<const Event> events;
   const NameBook& names;
   std::size_t repeats = 1;
@@ -60,15 +60,6 @@ bool continues(const Call& call, const Call& previous) {
   return std::holds_alternative<contract::Evolve>(call) && call == previous;
 }
 
-std::string earn_credits(std::string_view detail) {
-  const std::size_t earn = detail.find("; earn ");
-  if (earn == std::string_view::npos)
-    return fmt::format("{}\nEarn credits with: lifeledger evolve --game 0", detail);
-  const std::string_view rest = detail.substr(earn + 7);
-  return fmt::format("{0}; earn {1} with: lifeledger evolve --game 0 --times {1}", detail.substr(0, earn),
-                     rest.substr(0, rest.find(' ')));
-}
-
 }  // namespace
 
 std::string with_name(const std::string& label, std::string_view name) {
@@ -84,15 +75,15 @@ std::string describe(const Account& account, std::string_view name) {
 }
 
 std::string describe(std::span<const Call> calls, std::span<const Event> events, const NameBook& names) {
-  Narrator narrator{events, names};
-  std::string story;
-  for (std::size_t i = 0; i < calls.size(); i += narrator.repeats) {
-    narrator.repeats = 1;
+  CallDescriber describer{events, names};
+  std::string text;
+  for (std::size_t i = 0; i < calls.size(); i += describer.repeats) {
+    describer.repeats = 1;
     for (std::size_t next = i + 1; next < calls.size() && continues(calls[next], calls[next - 1]); ++next)
-      ++narrator.repeats;
-    story.append(i == 0 ? "" : "; ").append(std::visit(narrator, calls[i]));
+      ++describer.repeats;
+    text.append(i == 0 ? "" : "; ").append(std::visit(describer, calls[i]));
   }
-  return story;
+  return text;
 }
 
 std::string describe(const contract::Holdings& held) {
@@ -110,10 +101,11 @@ std::string advise(const Problem& refusal) {
   if (code == nullptr) return refusal.detail;
   switch (*code) {
     case Code::insufficient_credits:
-      return earn_credits(refusal.detail);
+      return refusal.detail + "\nEarn credits with: lifeledger evolve --game 0" +
+             (refusal.missing_credits ? fmt::format(" --times {}", *refusal.missing_credits) : "");
     case Code::stale_board:
       return fmt::format(
-          "the board has moved on, so nothing was spent: {} with: lifeledger show\n"
+          "the board has moved on, so nothing was spent: {}\nSee the board with: lifeledger show\n"
           "On a busy board, give-life --any-board lands whatever it has become.",
           refusal.detail);
     case Code::cell_alive:

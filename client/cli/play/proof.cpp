@@ -151,10 +151,10 @@ void prove_state(const ledger::Subject& about, const std::optional<ledger::Polic
 }
 
 ledger::Subject subject_of(const ProofOptions& options) {
-  if (options.account) return ledger::Subject::account(account_flag(*options.account));
-  if (options.token) return ledger::Subject::token(number_flag(*options.token, "a token's id"));
-  if (options.game) return ledger::Subject::game(game_flag(*options.game));
-  if (options.start) return ledger::Subject::start(hash_flag(*options.start, "a board's hash"));
+  if (options.account) return ledger::Subject::of<records::Accounts>(account_flag(*options.account));
+  if (options.token) return ledger::Subject::of<records::Tokens>(number_flag(*options.token, "a token's id"));
+  if (options.game) return ledger::Subject::of<records::Games>(game_flag(*options.game));
+  if (options.start) return ledger::Subject::of<records::Starts>(hash_flag(*options.start, "a board's hash"));
   throw BadInput("say what to prove: an ENTRY, or one of --account, --token, --game and --start");
 }
 

@@ -49,29 +49,37 @@ tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std
                      describe(body.calls, record->receipt.events));
 }
 
-std::string read_record(const ledger::StateProof& proof) {
-  const std::optional<std::string> record = proof.record();
-  const std::string& about = proof.about.text;
-  if (about.starts_with("account "))
-    return fmt::format("{} has {}{}", about, record ? "" : "no record, so ", describe(proof.holdings()));
-  if (!record) return "there is no " + about;
-  if (about.starts_with("start "))
-    return fmt::format("{} is that of {}", about, describe(ledger::game_id_in(*record)));
-  if (about.starts_with("token ")) {
-    const contract::Token token = ledger::token_in(*record);
-    return fmt::format("{} is {}, and belongs to {}", about, token.used ? "used" : "unused",
-                       token.owner.hex());
+/// Describes what a state proof shows, with an overload for each kind of record.
+struct RecordDescriber {
+  const ledger::StateProof& proof;
+
+  template <typename Kind>
+  std::string operator()(Kind kind) const {
+    if (!proof.record()) return "there is no " + proof.about.text;
+    return proof.about.text + rest_of_sentence(kind, ledger::parse_record<Kind>(proof.trail.record).value);
   }
-  const ledger::GameSummary game = ledger::game_in(*record);
-  return fmt::format("{}, of {} under {}, is at generation {}, whose board has the hash {}", about,
-                     game.owner ? game.owner->hex() : "nobody", protocol_spelling(game.rule), game.generation,
-                     game.board_hash.hex());
-}
+  std::string operator()(records::Accounts /*kind*/) const {
+    return fmt::format("{} has {}{}", proof.about.text, proof.record() ? "" : "no record, so ",
+                       describe(proof.holdings()));
+  }
+
+  static std::string rest_of_sentence(records::Starts /*kind*/, GameId game) {
+    return " is that of " + describe(game);
+  }
+  static std::string rest_of_sentence(records::Tokens /*kind*/, const contract::Token& token) {
+    return fmt::format(" is {}, and belongs to {}", token.used ? "used" : "unused", token.owner.hex());
+  }
+  static std::string rest_of_sentence(records::Games /*kind*/, const ledger::GameSummary& game) {
+    return fmt::format(", of {} under {}, is at generation {}, whose board has the hash {}",
+                       game.owner ? game.owner->hex() : "nobody", protocol_spelling(game.rule),
+                       game.generation, game.board_hash.hex());
+  }
+};
 
 /// A lying operator can seal any line at all.
 std::string words_for(const ledger::StateProof& proof) {
   try {
-    return read_record(proof);
+    return std::visit(RecordDescriber{proof}, proof.about.kind);
   } catch (const Corruption&) {
     return fmt::format("the record is \"{}\", which no honest ledger holds", proof.trail.record);
   }

@@ -34,10 +34,10 @@ std::string story_of(const ledger::Entry& entry, const Account& account, const N
   if (body.sender == account) return describe(body.calls, entry.receipt.events, names);
   std::vector<std::string> gifts;
   for (const Call& call : body.calls) {
-    if (const auto* gift = std::get_if<contract::SendCredits>(&call); gift != nullptr && gift->to == account)
-      gifts.push_back(counted(gift->amount, "credit"));
-    if (const auto* gift = std::get_if<contract::SendToken>(&call); gift != nullptr && gift->to == account)
-      gifts.push_back(fmt::format("token {}", gift->token));
+    const auto transfer = balance_effect_of(call).transfer;
+    if (!transfer || transfer->to != account) continue;
+    gifts.push_back(transfer->token ? fmt::format("token {}", *transfer->token)
+                                    : counted(transfer->credits, "credit"));
   }
   return fmt::format("received {} from {}", fmt::join(gifts, ", "),
                      describe(body.sender, names.of(body.sender)));
@@ -45,7 +45,7 @@ std::string story_of(const ledger::Entry& entry, const Account& account, const N
 
 /// Two transfers in one entry may cancel, and are still worth a row.
 bool moves_anything(const StatementLine& line) {
-  const auto is_free = [](const Call& call) { return std::holds_alternative<contract::Expect>(call); };
+  const auto is_free = [](const Call& call) { return balance_effect_of(call) == contract::BalanceEffect{}; };
   return !std::ranges::all_of(line.entry.transaction.body.calls, is_free);
 }
 
@@ -81,7 +81,7 @@ ledger::StateProof await_proof(SealedState& state, const Account& account, const
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(3);
   const std::uint64_t logged = state.session().log().checkpoint().size;
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
-    const auto proof = state.prove(ledger::Subject::account(account));
+    const auto proof = state.prove(ledger::Subject::of<records::Accounts>(account));
     const bool is_late = std::chrono::steady_clock::now() > deadline;
     if (proof && (is_late || proof->seal.head.size >= logged || proof->holdings() == now)) return *proof;
     if (!is_late) continue;

@@ -12,8 +12,7 @@ namespace {
 std::set<Account> recipients_of(std::span<const Call> calls) {
   std::set<Account> recipients;
   for (const Call& call : calls) {
-    if (const auto* sent = std::get_if<contract::SendCredits>(&call)) recipients.insert(sent->to);
-    if (const auto* sent = std::get_if<contract::SendToken>(&call)) recipients.insert(sent->to);
+    if (const auto transfer = balance_effect_of(call).transfer) recipients.insert(transfer->to);
   }
   return recipients;
 }
@@ -29,7 +28,8 @@ bool is_unseen(Session& session, const Account& account) {
 std::vector<TokenId> used_among(Session& session, std::span<const Call> calls) {
   std::set<TokenId> unknown;
   for (const Call& call : calls) {
-    if (const auto* sent = std::get_if<contract::SendToken>(&call)) unknown.insert(sent->token);
+    const auto transfer = balance_effect_of(call).transfer;
+    if (transfer && transfer->token) unknown.insert(*transfer->token);
   }
   std::vector<TokenId> used;
   const auto look_at = [&](const Json& token) {

@@ -1,0 +1,130 @@
+#pragma once
+
+// Calls and state records each list their fields once. This file writes and reads such a list as words on a
+// line, and ledger/format derives the JSON from the same list.
+
+#include <optional>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "contract/base/text.hpp"
+#include "contract/ids.hpp"
+#include "contract/life/rule.hpp"
+#include "contract/rows.hpp"
+
+namespace contract {
+
+/// A member, and its name in JSON and in SQL.
+template <typename Value>
+struct Field {
+  Field(const char* field_name, Value& member) : name(field_name), value(member) {}
+
+  const char* name;
+  Value& value;
+};
+
+/// Calls `visit(name, value)` for each field of a tuple, in order.
+void for_each_field(const auto& fields, auto&& visit) {
+  std::apply([&](const auto&... field) { (visit(field.name, field.value), ...); }, fields);
+}
+
+/// Appends words to a line, each after a space.
+class WordWriter {
+ public:
+  explicit WordWriter(std::string& line) : line_(line) {}
+
+  void operator()(const char* /*name*/, std::uint64_t number) { add(std::to_string(number)); }
+  void operator()(const char* /*name*/, GameId game) { add(to_string(game)); }
+  void operator()(const char* /*name*/, const life::Rule& rule) { add(protocol_spelling(rule)); }
+  template <std::size_t Size, typename Tag>
+  void operator()(const char* /*name*/, const Bytes<Size, Tag>& bytes) {
+    append_hex(line_ += ' ', bytes.bytes);
+  }
+  /// A flag named `used` is written as `used` or `unused`.
+  void operator()(const char* name, bool flag) { line_.append(flag ? " " : " un").append(name); }
+  /// An absent account is written as `none`.
+  void operator()(const char* /*name*/, const std::optional<Account>& account) {
+    add(account ? account->hex() : "none");
+  }
+  /// Any other absent value is left out, so it must be the last field.
+  template <typename Value>
+  void operator()(const char* name, const std::optional<Value>& value) {
+    if (value) (*this)(name, *value);
+  }
+  /// Rows take the rest of the line.
+  void operator()(const char* /*name*/, const std::vector<Row>& rows) {
+    for (const Row& row : rows) add(to_string(row));
+  }
+
+ private:
+  void add(std::string_view word) { (line_ += ' ') += word; }
+
+  std::string& line_;
+};
+
+/// Reads what `WordWriter` writes, and no other spelling.
+class WordReader {
+ public:
+  explicit WordReader(std::string_view line) : words_(split(line, ' ')) {}
+
+  /// The next word. After the last one it is empty, and the line is no longer valid.
+  std::string_view take() { return next_++ < words_.size() ? words_[next_ - 1] : ""; }
+  /// Whether every field was read, and no word is left over.
+  [[nodiscard]] bool is_valid() const { return all_parsed_ && next_ == words_.size(); }
+
+  void operator()(const char* /*name*/, std::uint64_t& number) { set(number, parse_number(take())); }
+  void operator()(const char* /*name*/, GameId& game) { set(game, parse_game(take())); }
+  void operator()(const char* /*name*/, life::Rule& rule) { set(rule, life::parse_protocol_rule(take())); }
+  template <std::size_t Size, typename Tag>
+  void operator()(const char* /*name*/, Bytes<Size, Tag>& bytes) {
+    set(bytes, bytes.parse(take()));
+  }
+  void operator()(const char* name, bool& flag) {
+    const std::string_view word = take();
+    flag = word == name;
+    all_parsed_ &= flag || word == std::string("un") + name;
+  }
+  void operator()(const char* /*name*/, std::optional<Account>& account) {
+    if (const std::string_view word = take(); word != "none") set(account.emplace(), Account::parse(word));
+  }
+  template <typename Value>
+  void operator()(const char* name, std::optional<Value>& value) {
+    if (next_ < words_.size()) (*this)(name, value.emplace());
+  }
+  void operator()(const char* /*name*/, std::vector<Row>& rows) {
+    do {
+      set(rows.emplace_back(), parse_row(take()));
+    } while (all_parsed_ && next_ < words_.size());
+  }
+
+ private:
+  template <typename Value>
+  void set(Value& member, const std::optional<Value>& parsed) {
+    all_parsed_ &= parsed.has_value();
+    if (parsed) member = *parsed;
+  }
+
+  std::vector<std::string_view> words_;
+  std::size_t next_ = 0;
+  bool all_parsed_ = true;
+};
+
+/// Calls `visit` with a default value of each of the variant's alternatives.
+template <typename Variant>
+void for_each_alternative(auto&& visit) {
+  [&]<typename... Types>(std::variant<Types...>*) { (visit(Types{}), ...); }(static_cast<Variant*>(nullptr));
+}
+
+/// The variant's alternative that has this `name`, with default values.
+template <typename Variant>
+[[nodiscard]] std::optional<Variant> alternative_named(std::string_view name) {
+  std::optional<Variant> found;
+  for_each_alternative<Variant>([&](auto alternative) {
+    if (alternative.name == name) found = std::move(alternative);
+  });
+  return found;
+}
+
+}  // namespace contract
