@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(lifeledger VERSION 1.0.0 LANGUAGES CXX
+project(lifeledger VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "Conway's Game of Life on a signed, append-only ledger")
 
 option(LIFELEDGER_WEB "Build the web app into the node (needs npm)" ON)
