@@ -53,7 +53,7 @@ class RecordTable {
     const std::optional<std::uint64_t> number = find_number(key);
     if (!number) return std::nullopt;
     Query row = database_.query(sql.c_str(), *number);
-    if (!row.next()) throw DamagedStore(Subject::of<Kind>(key).text + " is missing");
+    if (!row.next()) throw DamagedStore(fmt::format("{} {} is missing", Kind::name, key.hex()));
 
     Value value{};
     int column = 2;
@@ -62,7 +62,7 @@ class RecordTable {
     const auto checksum = std::apply(
         [&](const auto&... cells) { return checksum_of(*number, key, cells...); }, columns_of(value));
     if (row.bytes(1) != key.raw() || row.number(column) != checksum)
-      throw DamagedStore(Subject::of<Kind>(key).text + " fails its checksum");
+      throw DamagedStore(fmt::format("{} {} fails its checksum", Kind::name, key.hex()));
     return value;
   }
 

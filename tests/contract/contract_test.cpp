@@ -84,8 +84,10 @@ TEST(Contract, EveryRefusalAndWhichOneWins) {
         << script;
     EXPECT_EQ(outcome_of(Model(state).run(account(1), calls_from(script))), expected) << script;
   }
-  EXPECT_PRED2(mentions, transition(state, next_of(state, account(1), calls_from(spawn)), 0).error().detail,
-               "a spawn costs 3 credits and you have 2; earn 1");
+  const Refusal poor = transition(state, next_of(state, account(1), calls_from(spawn)), 0).error();
+  EXPECT_EQ(poor.detail, "a spawn costs 3 credits and you have 2");
+  EXPECT_EQ(poor.advice, "earn 1 by evolving a Creator game");
+  EXPECT_EQ(poor.missing_credits, 1);
 }
 
 TEST(Contract, GenesisIsTheAcornAtEveryDim) {

@@ -73,7 +73,8 @@ TEST_F(Commands, PlayersEarnSpendSendAndLook) {
   EXPECT_EQ(user.json("evolve --times 130").at("receipts").size(), 3U);
   user.type("evolve --game 0 --times 7");
   EXPECT_PRED2(mentions, user.complaint("spawn --rows 2 1 7"),
-               "a spawn costs 10 credits and you have 7; earn 3 with: lifeledger evolve --game 0 --times 3");
+               "a spawn costs 10 credits and you have 7; earn 3 by evolving a Creator game\nEarn credits "
+               "with: lifeledger evolve --game 0 --times 3");
   user.type("evolve --game 0 --times 25");
 
   std::string rows = "4294967295";
