@@ -16,12 +16,18 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
   constexpr int most_rounds = 8;
   constexpr std::uint64_t short_tail = 4096;
 
+  const bool is_outdated = schema::is_outdated(folder.database());
+  if (is_outdated) {
+    options.notice(
+        "This folder has an older schema, so only its log is audited. Its tables will be rebuilt when it is "
+        "migrated.");
+  }
   Database scratch("", Database::Mode::read_write);
   scratch.execute("PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF; BEGIN");
   schema::create_tables(scratch);
 
   // A long read would keep a running node's write-ahead log growing, so catch up in short ones first.
-  Auditor auditor(folder.log(), options, &scratch);
+  Auditor auditor(folder.log(), options, is_outdated ? nullptr : &scratch);
   for (int round = 0; round < most_rounds; ++round) {
     AuditResult result = auditor.advance();
     if (!result) return result;
@@ -36,6 +42,8 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
                  fmt::format("the log goes on past the {} entries that the checkpoint covers",
                              result->checkpoint.size));
   }
+  if (is_outdated) return result;
+
   std::optional<std::string> difference;
   std::optional<std::string> damage;
   spread(1, [&](std::uint64_t) { damage = check_structure(DataFolder(folder.path()).database()); },

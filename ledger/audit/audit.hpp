@@ -82,8 +82,8 @@ using AuditResult = tl::expected<Audited, Finding>;
 
 [[nodiscard]] AuditResult audit(LogSource& source, const AuditOptions& options);
 
-/// Also compares every derived table with the replay, unless `state` makes that a partial one. Safe on a
-/// running node's folder.
+/// Also compares every derived table with the replay, unless `options.state` makes the replay partial or the
+/// schema is older. It is safe on a running node's folder.
 [[nodiscard]] AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOptions& options);
 
 }  // namespace ledger

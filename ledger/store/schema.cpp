@@ -27,7 +27,7 @@ CREATE TABLE checkpoint (id INTEGER PRIMARY KEY CHECK (id = 0), note TEXT NOT NU
 )";
 
 // The rest is derived from the log. Accounts are numbered from 1 as they first appear; Infinite is game -1.
-constexpr const char* tables_of_version_2 = R"(
+constexpr const char* derived_tables = R"(
 CREATE TABLE accounts (account INTEGER PRIMARY KEY, key BLOB NOT NULL, nonce INTEGER NOT NULL,
   credits INTEGER NOT NULL, tokens INTEGER NOT NULL, unused_tokens INTEGER NOT NULL, games INTEGER NOT NULL,
   checksum INTEGER NOT NULL);
@@ -42,27 +42,6 @@ CREATE TABLE generations (game INTEGER, generation INTEGER, evolved_by INTEGER, 
   population INTEGER NOT NULL, board BLOB, earlier TEXT NOT NULL, PRIMARY KEY (game, generation)) WITHOUT ROWID;
 CREATE TABLE recent (entry INTEGER PRIMARY KEY, prefix INTEGER NOT NULL, sender INTEGER NOT NULL,
   nonce INTEGER NOT NULL);
-)";
-
-// Only ever compared with: an audit reads such a store as it is.
-constexpr const char* tables_of_version_1 = R"(
-CREATE TABLE accounts (account INTEGER PRIMARY KEY, key BLOB NOT NULL, nonce INTEGER NOT NULL,
-  credits INTEGER NOT NULL, tokens INTEGER NOT NULL, unused_tokens INTEGER NOT NULL, games INTEGER NOT NULL);
-CREATE UNIQUE INDEX accounts_by_key ON accounts (key);
-CREATE TABLE games (game INTEGER PRIMARY KEY, owner INTEGER, rule TEXT NOT NULL, entry INTEGER NOT NULL,
-  start_hash BLOB, start_population INTEGER NOT NULL, generation INTEGER NOT NULL, players INTEGER NOT NULL,
-  lives_given INTEGER NOT NULL, extinctions INTEGER NOT NULL, board BLOB NOT NULL);
-CREATE UNIQUE INDEX games_by_start ON games (start_hash);
-CREATE TABLE tokens (token INTEGER PRIMARY KEY, owner INTEGER NOT NULL, minted_by INTEGER NOT NULL,
-  revival INTEGER);
-CREATE INDEX unused_tokens_by_owner ON tokens (owner) WHERE revival IS NULL;
-CREATE INDEX used_tokens_by_owner ON tokens (owner) WHERE revival IS NOT NULL;
-CREATE TABLE generations (game INTEGER, generation INTEGER, evolved_by INTEGER, entry INTEGER NOT NULL,
-  population INTEGER NOT NULL, board BLOB, PRIMARY KEY (game, generation)) WITHOUT ROWID;
-CREATE TABLE recent_ids (entry INTEGER PRIMARY KEY, prefix INTEGER NOT NULL);
-)";
-
-constexpr const char* history_tables = R"(
 CREATE TABLE revivals (revival INTEGER PRIMARY KEY, token INTEGER NOT NULL, generation INTEGER NOT NULL,
   row INTEGER NOT NULL, col INTEGER NOT NULL, account INTEGER NOT NULL, entry INTEGER NOT NULL);
 CREATE TABLE players (game INTEGER, account INTEGER, PRIMARY KEY (game, account)) WITHOUT ROWID;
@@ -73,13 +52,10 @@ CREATE TABLE settled_ids (block INTEGER, prefix INTEGER, entry INTEGER,
   PRIMARY KEY (block, prefix, entry)) WITHOUT ROWID;
 )";
 
+// Queries repeat the WHERE clauses word for word, or SQLite would not use these indexes.
 constexpr const char* read_indexes = R"(
 CREATE INDEX games_by_owner ON games (owner);
 CREATE INDEX revivals_by_generation ON revivals (generation);
-)";
-
-// Queries repeat these conditions word for word, which is how SQLite knows to use the indexes.
-constexpr const char* read_indexes_of_version_2 = R"(
 CREATE INDEX unused_tokens_by_owner ON tokens (owner) WHERE settled AND revival IS NULL;
 CREATE INDEX used_tokens_by_owner ON tokens (owner) WHERE settled AND revival IS NOT NULL;
 CREATE INDEX successions ON entries (entry) WHERE substr(text, 1, 23) = 'lifeledger/2 succession';
@@ -104,14 +80,11 @@ std::uint64_t id_prefix(const Hash& id) {
 }
 
 void create_tables(Database& database) {
-  database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {} {}",
-                               application_id, version, log_tables, tables_of_version_2, history_tables));
+  database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {}", application_id,
+                               version, log_tables, derived_tables));
 }
 
-void create_read_indexes(Database& database) {
-  database.execute(read_indexes);
-  database.execute(read_indexes_of_version_2);
-}
+void create_read_indexes(Database& database) { database.execute(read_indexes); }
 
 bool holds_ledger(Database& database) {
   if (database.number("SELECT count(*) FROM sqlite_schema") == 0) return false;
@@ -132,10 +105,8 @@ bool is_outdated(Database& database) {
 
 void require_exact(Database& database) {
   Database model("", Database::Mode::read_write);
-  const bool outdated = is_outdated(database);
-  for (const char* part : {log_tables, outdated ? tables_of_version_1 : tables_of_version_2, history_tables,
-                           read_indexes, outdated ? "" : read_indexes_of_version_2})
-    model.execute(part);
+  create_tables(model);
+  create_read_indexes(model);
 
   const auto changed = [](const std::string& name, const char* how) {
     return DamagedStore(fmt::format("its schema was changed: {} {}", name, how));

@@ -39,10 +39,11 @@ void create_read_indexes(Database& database);
 
 /// False for a database with nothing in it yet. Throws if it is newer, or not a ledger's.
 [[nodiscard]] bool holds_ledger(Database& database);
-/// Whether it holds a ledger in version 1. The log's tables are the same there, so a `StoredLog` reads both.
+/// Whether it holds a ledger of an older schema. The log's tables are the same in every version, so a
+/// `StoredLog` reads them all, and a migration replays that log.
 [[nodiscard]] bool is_outdated(Database& database);
 
-/// Throws `DamagedStore` unless tables, indexes and triggers are exactly those of its version.
+/// Throws `DamagedStore` unless tables, indexes and triggers are exactly those of the current version.
 void require_exact(Database& database);
 
 }  // namespace ledger::schema

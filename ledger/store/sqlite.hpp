@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -119,6 +120,11 @@ class Database {
     return {prepare(sql), std::initializer_list<Value>{value_of(values)...}};
   }
 
+  /// For SQL that is built at run time. The connection keeps a copy of it.
+  [[nodiscard]] Query query_built(const std::string& sql) {
+    return query(built_sql_.insert(sql).first->c_str());
+  }
+
   /// Returns how many rows changed.
   template <typename... Values>
   int run(const char* sql, const Values&... values) {
@@ -171,6 +177,7 @@ class Database {
 
   sqlite3* handle_ = nullptr;
   std::unordered_map<const char*, sqlite3_stmt*> statements_;
+  std::set<std::string> built_sql_;
   std::deque<WaitingRows> waiting_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "ledger/store/sqlite.hpp"
 #include "tests/e2e/release.hpp"
 #include "tests/support/node.hpp"
 #include "tests/support/sealing.hpp"
@@ -34,6 +35,19 @@ TEST_F(Format1, ExportFolderAndProofStillCheck) {
   }
   EXPECT_EQ(at(auditor.json("verify " + copy_ / "entry-2.tlog-proof" + " --key " + format_1_key), "/index"),
             "2");
+}
+
+TEST_F(Format1, AnAuditOfTheFolderSaysThatItChecksOnlyTheLog) {
+  const support::User auditor("");
+  const std::string folder = copy_ / "data";
+  ledger::Database(folder + "/ledger.db", ledger::Database::Mode::read_write)
+      .execute("UPDATE accounts SET credits = 99");
+  EXPECT_PRED2(mentions, auditor.complaint("audit " + folder, 0),
+               "tables will be rebuilt when it is migrated");
+
+  ledger::Database(folder + "/ledger.db", ledger::Database::Mode::read_write)
+      .execute("DROP TRIGGER entries_never_change; UPDATE entries SET text = text || ' ' WHERE entry = 3");
+  EXPECT_PRED2(mentions, auditor.complaint("audit " + folder), "root_mismatch");
 }
 
 TEST_F(Format1, NodeAndWalletPlayOn) {
