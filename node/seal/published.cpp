@@ -78,7 +78,7 @@ Answer<std::vector<ledger::Balances::Line>> Published::balances(const Account& a
                                                                 bool newest_first) {
   return read_state([&](ledger::StateTree& tree) {
     const std::optional<std::string> record = tree.find(ledger::Subject::of<records::Accounts>(account));
-    const contract::Holdings last = record ? ledger::holdings_in(*record) : contract::Holdings{};
+    const contract::Holdings last = record ? ledger::parse_record<records::Accounts>(*record).value : contract::Holdings{};
     const ledger::Balances balances(*reader_);
     return newest_first ? balances.back_from(account, last, window) : balances.of(account, last, window);
   });

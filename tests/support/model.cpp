@@ -35,7 +35,7 @@ std::vector<contract::Row> acorn_rows(int dim) {
 }
 
 template <typename Map>
-std::optional<typename Map::mapped_type> look_up(const Map& map, const typename Map::key_type& key) {
+std::optional<typename Map::mapped_type> value_in(const Map& map, const typename Map::key_type& key) {
   return map.contains(key) ? std::optional(map.at(key)) : std::nullopt;
 }
 
@@ -154,8 +154,8 @@ Result<std::vector<Event>> Model::apply(const ledger::Transaction& transaction, 
   return events;
 }
 
-std::uint64_t Model::nonce(const Account& account) const { return look_up(nonces, account).value_or(0); }
-std::uint64_t Model::credits(const Account& account) const { return look_up(balances, account).value_or(0); }
+std::uint64_t Model::nonce(const Account& account) const { return value_in(nonces, account).value_or(0); }
+std::uint64_t Model::credits(const Account& account) const { return value_in(balances, account).value_or(0); }
 
 void Model::look_up(const AnyLookup& lookup) const {
   std::visit([&](const auto& each) { each.found = read(each.kind, each.key); }, lookup);
@@ -172,10 +172,10 @@ contract::Holdings Model::read(records::Accounts /*kind*/, const Account& accoun
 }
 
 std::optional<contract::Game> Model::read(records::Games /*kind*/, GameId id) const {
-  return look_up(games, id);
+  return value_in(games, id);
 }
 std::optional<contract::Token> Model::read(records::Tokens /*kind*/, TokenId id) const {
-  return look_up(tokens, id);
+  return value_in(tokens, id);
 }
 
 std::optional<GameId> Model::read(records::Starts /*kind*/, const Hash& hash) const {

@@ -12,7 +12,7 @@ std::vector<ledger::Call> calls_from(std::string_view script) {
   }
   text += "signature " + ledger::Signature{}.hex() + "\n";
   ledger::Lines lines(text);
-  return ledger::take_transaction(lines).value().body.calls;
+  return contract::take_transaction(lines).value().body.calls;
 }
 
 }  // namespace support
