@@ -87,7 +87,7 @@ bench: configure
 
 lint: build
 	@tools/setup.sh lint
-	@cmake -B "$(BUILD)/lint" $(CMAKE_FLAGS) -DLIFELEDGER_UNITY=OFF
+	@cmake -B "$(BUILD)/lint" $(CMAKE_FLAGS)
 	tools/lint.sh "$(BUILD)/lint"
 	shellcheck .ci/run $$(git ls-files '*.sh')
 	$(if $(WEB),cd client/web && npm run --silent lint)

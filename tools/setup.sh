@@ -11,7 +11,7 @@ packages_for() {
     web) command -v npm >/dev/null || echo nodejs npm ;;
     cluster) echo curl etcd-server ;;
     test) echo curl openssl xxd chromium firefox-esr etcd-server golly nginx-light tinyproxy-bin ;;
-    lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
+    lint) echo clang-format-19 clang-tidy-22 shellcheck ;;
     bench) echo golly chromium etcd-server ;;
     fuzz) echo clang-19 libclang-rt-19-dev llvm-19 ;;
     locales) echo locales ;;
