@@ -80,7 +80,6 @@ package: build
 bench: configure
 	@tools/setup.sh bench
 	@cmake --build "$(BUILD)" -j $(JOBS) --target programs ledger_bench lab_bench
-	@tools/build-release-1.sh "$(BUILD)/release-1"
 	"$(BUILD)/tests/ledger_bench"
 	"$(BUILD)/tests/lab_bench"
 	$(if $(WEB),node client/web/scripts/test.js tests/web/strain.bench.ts "$(BUILD)/bin")

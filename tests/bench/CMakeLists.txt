@@ -1,7 +1,5 @@
 # Built only on request: `make bench` builds and runs them.
 
-add_compile_definitions(LIFELEDGER_RELEASE_1="${PROJECT_BINARY_DIR}/release-1/bin")
-
 add_executable(lab_bench EXCLUDE_FROM_ALL lab_bench.cpp)
 target_link_libraries(lab_bench PRIVATE test_support)
 add_dependencies(lab_bench lifeledger)

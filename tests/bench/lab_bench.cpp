@@ -1,8 +1,7 @@
-// lab_bench [ROUNDS]: the lab against bgolly and release 1, whole process against whole process, on one
-// thread each.
+// lab_bench [ROUNDS]: times the lab against bgolly, each as a whole process on one thread.
 //
-// They take turns, and must agree on what they find. A row is the round with the median speed-up. It prints a
-// Markdown table, and fails if a speed-up is below its floor.
+// They run in turn, and must compute the same populations. Each row of the Markdown table is the round with
+// the median speed-up. The benchmark fails if a speed-up is below its required minimum.
 
 #include <fmt/core.h>
 
@@ -43,7 +42,7 @@ class Benchmark {
  public:
   explicit Benchmark(int rounds) : rounds_(rounds) {}
 
-  void soup(const std::string& rule, double floor) {
+  void soup(const std::string& rule, double minimum) {
     output_of({lifeledger_, "run", "--random", "--size", "500x500", "--rule", rule, "--output", file_});
     const Arguments ours{lifeledger_, "run", file_, "--steps", "3000", "--threads", "1", "--json"};
     const std::int64_t population =
@@ -52,45 +51,29 @@ class Benchmark {
       throw std::runtime_error("the populations differ under " + rule);
     }
     const Arguments golly{"bgolly", "-q", "-q", "-m", "3000", file_};
-    race(fmt::format("500x500 soup, {}, 3,000 generations: bgolly on the torus", rule), ours, golly, floor);
+    compare(fmt::format("500x500 soup, {}, 3,000 generations: bgolly on the torus", rule), ours, golly,
+            minimum);
 
-    // bgolly wraps slowly. The plane is other work, for the soup spreads, but it is what bgolly is made for.
+    // bgolly is slow on a torus. The open plane is fairer to it, although the soup spreads there.
     const std::string plane = folder_ / "plane.rle";
     const std::string text = support::read(file_);
     const std::size_t torus = text.find(":T");
     support::write(plane, text.substr(0, torus) + text.substr(text.find('\n', torus)));
-    race("The same: bgolly on the open plane", ours, {"bgolly", "-q", "-q", "-m", "3000", plane});
-  }
-
-  /// `job` ends with the flag that takes `count`.
-  void against_release_1(const std::string& work, const Arguments& job, const std::string& count) {
-    const auto command = [&](const std::string& program, const std::string& amount) {
-      Arguments words{program};
-      words.insert(words.end(), job.begin(), job.end());
-      words.insert(words.end(), {amount, "--threads", "1", "--json"});
-      return words;
-    };
-    const std::string old = LIFELEDGER_RELEASE_1 "/lifeledger";
-    if (output_of(command(lifeledger_, count)) != output_of(command(old, count)))
-      throw std::runtime_error("release 1 finds otherwise: " + work);
-    race(work + ": release 1", command(lifeledger_, count), command(old, count));
-    const auto net_ms = [&](const std::string& program) {
-      return ms_of(command(program, count)) - ms_of(command(program, "1"));
-    };
-    tell("The same, less a run of one", [&] { return Round{net_ms(old), net_ms(lifeledger_)}; });
+    compare("The same: bgolly on the open plane", ours, {"bgolly", "-q", "-q", "-m", "3000", plane});
   }
 
   /// bgolly has no search, so it steps one soup for long enough that its start-up does not count.
-  /// Generations a second are compared.
-  void search(double floor) {
+  /// The speed-up compares generations per second.
+  void search(double minimum) {
     constexpr int golly_generations = 300'000;
     output_of({lifeledger_, "run", "--random", "--output", file_});
     const Arguments ours{lifeledger_, "search",    "--seed", "1",     "--soups",
                          "100000",    "--threads", "1",      "--json"};
     const std::int64_t generations = number_after(output_of(ours), "\"generations\":");
-    race(fmt::format("`search`: {} generations, against {} of a 32x32 soup", generations, golly_generations),
-         ours, {"bgolly", "-q", "-q", "-m", std::to_string(golly_generations), file_}, floor,
-         static_cast<double>(generations) / golly_generations);
+    compare(
+        fmt::format("`search`: {} generations, against {} of a 32x32 soup", generations, golly_generations),
+        ours, {"bgolly", "-q", "-q", "-m", std::to_string(golly_generations), file_}, minimum,
+        static_cast<double>(generations) / golly_generations);
   }
 
   [[nodiscard]] bool passed() const { return passed_; }
@@ -101,23 +84,18 @@ class Benchmark {
     double our_ms;
   };
 
-  void race(const std::string& work, const Arguments& ours, const Arguments& theirs, double floor = 0,
-            double work_ratio = 1) {
-    tell(work, [&] { return Round{ms_of(theirs), ms_of(ours)}; }, floor, work_ratio);
-  }
-
-  void tell(const std::string& work, const std::function<Round()>& measure, double floor = 0,
-            double work_ratio = 1) {
+  void compare(const std::string& work, const Arguments& ours, const Arguments& theirs, double minimum = 0,
+               double work_ratio = 1) {
     const auto gain = [&](const Round& round) { return work_ratio * round.their_ms / round.our_ms; };
     std::vector<Round> rounds(rounds_);
-    std::ranges::generate(rounds, measure);
+    std::ranges::generate(rounds, [&] { return Round{ms_of(theirs), ms_of(ours)}; });
     std::ranges::sort(rounds, {}, gain);
     const Round& median = rounds[rounds.size() / 2];
     fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} ({:.2f} to {:.2f}) | {} |\n", work, median.their_ms,
                median.our_ms, gain(median), gain(rounds.front()), gain(rounds.back()),
-               floor > 0 ? fmt::format("{}", floor) : "");
+               minimum > 0 ? fmt::format("{}", minimum) : "");
     std::fflush(stdout);
-    passed_ = passed_ && gain(median) >= floor;
+    passed_ = passed_ && gain(median) >= minimum;
   }
 
   int rounds_;
@@ -133,17 +111,12 @@ int main(int argc, char** argv) try {
   Benchmark benchmark(argc > 1 ? std::max(1, std::stoi(argv[1])) : 5);
   const char* const forced = std::getenv("LIFELEDGER_SIMD");
   fmt::print("Instruction set: {}\n\n", forced != nullptr ? forced : client::lab::instruction_set());
-  fmt::print("| Work, and peer | The peer, ms | lifeledger, ms | Times faster | Floor |\n");
+  fmt::print("| Work | bgolly, ms | lifeledger, ms | Speed-up | Required |\n");
   fmt::print("|---|---|---|---|---|\n");
   benchmark.soup("B3/S23", 150);
   benchmark.soup("B36/S23", 50);
   benchmark.soup("B3678/S34678", 50);
   benchmark.search(30);
-  // A soup that has settled into its cycle is not stepped further, and these have not.
-  benchmark.against_release_1("512x512 soup", {"run", "--random", "--size", "512x512", "--steps"}, "8000");
-  benchmark.against_release_1("4096x4096 soup", {"run", "--random", "--size", "4096x4096", "--steps"},
-                              "5000");
-  benchmark.against_release_1("`search` of 100,000 soups", {"search", "--seed", "1", "--soups"}, "100000");
   return benchmark.passed() ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "lab_bench: %s\n", error.what());

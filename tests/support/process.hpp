@@ -46,8 +46,6 @@ struct Launch {
   std::filesystem::path folder;
   /// A command that becomes the program, such as `prlimit` and its flags.
   std::vector<std::string> wrapper;
-  /// Where a `Node` finds its program.
-  std::filesystem::path programs = programs_folder();
 };
 
 struct Finished {

@@ -1,4 +1,4 @@
-// What a player feels while one other address does its worst.
+// A player's latency while an abusive client at another address loads the node.
 
 #include <fmt/core.h>
 
@@ -20,7 +20,7 @@ using namespace std::chrono_literals;
 
 constexpr int dim = 250;
 
-/// Leaves large replies unread, reads a crowded generation, and spawns large games. It heeds no refusal.
+/// Leaves large replies unread, reads a huge generation and spawns large games, ignoring all refusals.
 class AbusiveClient {
  public:
   AbusiveClient(const support::Node& node, std::uint64_t number, const std::string& crowded)
@@ -31,10 +31,10 @@ class AbusiveClient {
                             idlers_.size() % 7, headers_[0].second));
     }
     while (threads_.size() < 40)
-      keep([this, crowded](client::Http& http) {
+      repeat([this, crowded](client::Http& http) {
         (void)http.get(crowded, ledger::limits::reply_bytes, headers_);
       });
-    keep([this, player = support::Player(100 + number, node), number](client::Http& http) mutable {
+    repeat([this, player = support::Player(100 + number, node), number](client::Http& http) mutable {
       const life::Board start = client::lab::Soups{.size = {dim, dim}}.make(number << 32 | player.nonce());
       const auto move = player.sign({contract::Spawn{{}, contract::rows_of(start)}});
       if (http.post("/v1/transactions", ledger::dump(ledger::to_json(move)), headers_).status == 200)
@@ -44,12 +44,12 @@ class AbusiveClient {
   ~AbusiveClient() { stopping_.request_stop(); }
 
  private:
-  void keep(std::function<void(client::Http&)> pestering) {
-    threads_.emplace_back([this, pestering = std::move(pestering)] {
+  void repeat(std::function<void(client::Http&)> action) {
+    threads_.emplace_back([this, action = std::move(action)] {
       client::Http http(node_.url(), {.stop = stopping_.get_token()});
       while (!stopping_.stop_requested()) {
         try {
-          pestering(http);
+          action(http);
         } catch (const client::NoReply&) {
           continue;
         }
@@ -64,7 +64,7 @@ class AbusiveClient {
   std::vector<std::jthread> threads_;
 };
 
-/// The page, the files that it names, and what the app asks first.
+/// The page, the files that it names, and the app's first requests.
 std::vector<std::string> page_load(const support::Node& node) {
   std::vector<std::string> paths{
       "/v1/ledger", "/v1/games/infinite", "/v1/games/infinite/generations?latest=1",
@@ -116,14 +116,14 @@ void measure_abuse(std::size_t rounds) {
   Report report;
   for (std::size_t round = 0; round < rounds; ++round) {
     const double alone = p99_ms_of(node, player, fmt::format("192.0.2.{}", round));
-    // A new address has its bursts to spend.
+    // Each round uses a new address, whose burst allowances are still full.
     const AbusiveClient abuse(node, round, crowded);
     report.add("Another player's moves and page loads, p99 ms",
                p99_ms_of(node, player, fmt::format("192.0.2.{}", 100 + round)));
-    report.add("The same with no abuse, p99 ms", alone);
+    report.add("The same without the abusive client, p99 ms", alone);
   }
   report.add("The node's peak memory, MB", peak_mb_of(node.process().pid()));
-  report.print("While one address does its worst");
+  report.print("With an abusive client");
 }
 
 }  // namespace bench

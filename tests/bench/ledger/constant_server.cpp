@@ -1,4 +1,4 @@
-// cpp-httplib at its best, with a reply the size of a board's: the yardstick for the node's reads.
+// cpp-httplib at its best, with a reply the size of a board's: the baseline for the node's reads.
 
 #include <httplib.h>
 

@@ -1,4 +1,4 @@
-// What rankings cost to read, and what scoring takes from the writes, with 100,000 games.
+// How fast rankings are read, and how much scoring slows writes, with 100,000 games.
 
 #include <fmt/core.h>
 
@@ -70,7 +70,7 @@ void time_pages(Report& report, const support::Node& node, std::size_t rounds) {
   }
 }
 
-/// The yardstick is the same node with a folder in the place of scores.db, which idles its scorer.
+/// The baseline is the same node with a folder in the place of scores.db, which stops its scorer.
 void time_writes(Report& report, Subject& subject, const std::string& name, const Workload& workload) {
   const std::string scores = subject.node().data() + "/scores.db";
   const auto write = [&] {
@@ -104,25 +104,25 @@ void measure_contest(std::size_t rounds) {
   subject.node().restart();
   const auto start = Clock::now();
   await_scores(subject.node());
-  report.add("Scoring them all afresh, s", seconds_since(start));
-  report.add("scores.db, bytes for each game",
+  report.add("Scoring all games from scratch, s", seconds_since(start));
+  report.add("scores.db, bytes per game",
              static_cast<double>(fs::file_size(subject.node().data() + "/scores.db")) / game_count);
   time_pages(report, subject.node(), rounds);
   time_fates(report, "From a receipt to its fate, ms", subject.node(), 32);
 
-  // From here on the scorer is never short of work.
+  // From here on the scorer always has work.
   subject.write({10, 1, 200, 1, spawn_seeds});
-  time_fates(report, "The same, after 2,000 games that do not settle, ms", subject.node(), 32);
+  time_fates(report, "The same, behind 2,000 games that do not settle, ms", subject.node(), 32);
   for (std::size_t round = 0; round < rounds; ++round) {
-    time_writes(report, subject, "One evolve a request, /s", {64, 400});
-    time_writes(report, subject, "100 evolves of any games a request, /s", {16, 25, 100, 1, evolve_any});
-    time_writes(report, subject, "One spawn a request, /s", {64, 150, 1, 1, spawn_life});
+    time_writes(report, subject, "One evolve per request, /s", {64, 400});
+    time_writes(report, subject, "100 evolves of any games per request, /s", {16, 25, 100, 1, evolve_any});
+    time_writes(report, subject, "One spawn per request, /s", {64, 150, 1, 1, spawn_life});
   }
   subject.node().stop();
 
   Subject large({}, {"--spawn-cost", "0", "--dim", "250"});
   large.write({10, 20, 1, 1, spawn_large_seeds});
-  time_fates(report, "To a fate at `--dim 250`, after 200 games that do not settle, ms", large.node(), 250);
+  time_fates(report, "The same at `--dim 250`, behind 200 games that do not settle, ms", large.node(), 250);
   report.print(fmt::format("The contest, with {} games", game_count));
 }
 

@@ -1,4 +1,4 @@
-// What changes, and what must not, between a ledger and one ten times its size.
+// Compares a ledger with one that is ten times as large.
 
 #include <fmt/core.h>
 
@@ -19,15 +19,15 @@ constexpr std::array large_files{"ledger.db", "seals/state.db"};
 
 Figures time_writes(Subject& subject) {
   Figures figures;
-  for (const auto& [name, workload] : {std::pair{"One evolve a request, /s", Workload{64, 256}},
-                                       {"100 transactions a request, /s", Workload{16, 20, 100}}}) {
+  for (const auto& [name, workload] : {std::pair{"One evolve per request, /s", Workload{64, 256}},
+                                       {"100 transactions per request, /s", Workload{16, 20, 100}}}) {
     figures.emplace_back(name, subject.write(workload).transactions_per_second);
     subject.settle();
   }
   return figures;
 }
 
-/// Each seed reads other places, from all over the ledger.
+/// Each seed selects different places from all over the ledger.
 Figures time_reads(Subject& subject, std::size_t seed) {
   constexpr std::size_t samples = 500;
   const std::uint64_t size = subject.size();
@@ -54,7 +54,7 @@ Figures time_reads(Subject& subject, std::size_t seed) {
   });
   time("A deep page of generations", numbered("/v1/games/infinite/generations?cursor="));
   time("A deep page of entries", numbered("/v1/entries?game=infinite&cursor="));
-  time("The richest account", [&](std::uint64_t) { return std::string(account); });
+  time("The largest account", [&](std::uint64_t) { return std::string(account); });
   time("A deep page of its tokens", numbered(account + "/tokens?cursor="));
   time("A deep page of its transactions", numbered(account + "/transactions?cursor=", "", 2));
   time("A population graph", numbered("/v1/games/infinite/populations?to="));
@@ -62,7 +62,7 @@ Figures time_reads(Subject& subject, std::size_t seed) {
   return figures;
 }
 
-/// Tells the cost of a larger index from that of pages which the kernel has dropped.
+/// Separates the cost of a larger index from the cost of pages that the kernel dropped from its cache.
 Figures time_cached_reads(Subject& subject, std::size_t seed) {
   for (const std::string file : large_files)
     std::ifstream(subject.node().data() + "/" + file).ignore(std::numeric_limits<std::streamsize>::max());
@@ -89,11 +89,11 @@ Figures time_starts(Subject& subject) {
           {"Start after a clean stop, ms", after_stop_ms}};
 }
 
-Figures check_evidence(Subject& subject) {
+Figures measure_sizes(Subject& subject) {
   Figures figures{{"The node's peak memory, MB", peak_mb_of(subject.node().process().pid())}};
   for (const std::string file : large_files) {
     const auto bytes = static_cast<double>(std::filesystem::file_size(subject.node().data() + "/" + file));
-    figures.emplace_back("Bytes of " + file + " for each transaction",
+    figures.emplace_back("Bytes of " + file + " per transaction",
                          bytes / static_cast<double>(subject.size()));
   }
   return figures;
@@ -109,9 +109,9 @@ void measure_growth(std::size_t rounds, std::size_t transactions) {
 
   Report report;
   const auto compare = [&](const std::function<Figures(Subject&)>& measure) {
-    const Figures yardsticks = measure(small);
-    for (auto yardstick = yardsticks.begin(); const auto& [name, value] : measure(large))
-      report.add(name, value, "in the smaller", yardstick++->second);
+    const Figures baselines = measure(small);
+    for (auto baseline = baselines.begin(); const auto& [name, value] : measure(large))
+      report.add(name, value, "in the smaller ledger", baseline++->second);
   };
   for (std::size_t round = 0; round < rounds; ++round) {
     compare(time_writes);
@@ -119,7 +119,7 @@ void measure_growth(std::size_t rounds, std::size_t transactions) {
   }
   for (std::size_t round = 0; round < rounds; ++round)
     compare([&](Subject& subject) { return time_cached_reads(subject, rounds + round); });
-  compare(check_evidence);
+  compare(measure_sizes);
   for (std::size_t round = 0; round < rounds; ++round) compare(time_starts);
   report.print(fmt::format("{} transactions, against {}", transactions, transactions / 10));
 }

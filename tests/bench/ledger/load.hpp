@@ -21,7 +21,7 @@ using Script = std::vector<std::string>;
 
 struct Timings {
   double seconds = 0;
-  /// Of each request, sorted.
+  /// One for each request, sorted.
   std::vector<double> latencies_ms;
 
   [[nodiscard]] double rate() const { return static_cast<double>(latencies_ms.size()) / seconds; }

@@ -1,4 +1,4 @@
-// Whatever reads a large ledger from end to end: how fast, and in how much memory.
+// The speed and memory of the jobs that read a large ledger from end to end.
 
 #include <fmt/core.h>
 
@@ -17,7 +17,7 @@ void time_replays(Report& report, Subject& subject) {
   const auto time = [&](const std::string& name, const std::function<Cost()>& replay) {
     const double before = verifications_per_second();
     const Cost cost = replay();
-    report.add(name + ", entries/s", static_cast<double>(subject.size()) / cost.seconds, "verifications/s",
+    report.add(name + ", entries/s", static_cast<double>(subject.size()) / cost.seconds, "signature checks/s",
                (before + verifications_per_second()) / 2);
     report.add(name + ", peak memory, MB", cost.peak_mb);
   };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The yardsticks. Machines drift, so each is measured next to the figure that it is compared with.
+// The baselines. A machine's speed varies, so each is measured in the same round as its figure.
 
 #include <list>
 
@@ -23,7 +23,7 @@ class Etcd {
 
   /// For `--etcd`.
   [[nodiscard]] std::string urls() const;
-  /// Durable puts of entry-sized values, one a request, through the JSON gateway.
+  /// Durable puts of entry-sized values, one per request, through the JSON gateway.
   [[nodiscard]] Timings put(std::size_t connections, std::size_t each);
 
  private:

@@ -15,27 +15,23 @@ std::string rounded(double value) {
 
 }  // namespace
 
-void Report::add(const std::string& name, double value, const std::string& yardstick,
-                 double yardstick_value) {
+void Report::add(const std::string& name, double value, const std::string& baseline, double baseline_value) {
   auto figure = std::ranges::find(figures_, name, &Figure::name);
-  if (figure == figures_.end()) figure = figures_.insert(figure, {name, yardstick, {}});
-  const Round round{value, yardstick_value};
-  figure->rounds.insert(std::ranges::upper_bound(figure->rounds, round.share(), {}, &Round::share), round);
+  if (figure == figures_.end()) figure = figures_.insert(figure, {name, baseline, {}});
+  const Round round{value, baseline_value};
+  figure->rounds.insert(std::ranges::upper_bound(figure->rounds, round.ratio(), {}, &Round::ratio), round);
 }
 
 void Report::print(const std::string& title) const {
   ledger::console::say(
-      fmt::format("\n| {} | Median round | Its yardstick | Share | Range |\n|---|---|---|---|---|", title));
-  for (const auto& [name, yardstick, rounds] : figures_) {
-    const auto judged = [shared = !yardstick.empty()](const Round& round) {
-      return shared ? rounded(100 * round.share()) + "%" : rounded(round.value);
-    };
+      fmt::format("\n| {} | Measured | Baseline | Ratio | Range |\n|---|---|---|---|---|", title));
+  for (const auto& [name, baseline, rounds] : figures_) {
     const Round& median = rounds[rounds.size() / 2];
-    const std::string against =
-        yardstick.empty() ? "|"
-                          : fmt::format("{} {} | {}", rounded(median.yardstick), yardstick, judged(median));
+    const std::string against = baseline.empty() ? "|"
+                                                 : fmt::format("{} {} | {}", rounded(median.baseline),
+                                                               baseline, rounded(median.ratio()));
     const std::string range =
-        rounds.size() > 1 ? judged(rounds.front()) + " to " + judged(rounds.back()) : "";
+        rounds.size() > 1 ? rounded(rounds.front().ratio()) + " to " + rounded(rounds.back().ratio()) : "";
     ledger::console::say(fmt::format("| {} | {} | {} | {} |", name, rounded(median.value), against, range));
   }
 }

@@ -3,31 +3,29 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/process.hpp"
-
 namespace bench {
 
 /// Figures by name, each measured in one or more rounds.
 class Report {
  public:
-  /// One round of a figure, perhaps with a yardstick that was measured beside it.
-  void add(const std::string& name, double value, const std::string& yardstick = {},
-           double yardstick_value = 1);
+  /// Adds one round of a figure, with the baseline that was measured in that round if it has one.
+  void add(const std::string& name, double value, const std::string& baseline = {},
+           double baseline_value = 1);
 
-  /// A Markdown table. A figure with a yardstick is ranked by its share, and all of a row but the range is
-  /// from one round, so that it divides out.
+  /// Prints a Markdown table. A row shows the round with the median ratio, so its value divided by its
+  /// baseline gives its ratio.
   void print(const std::string& title) const;
 
  private:
   struct Round {
     double value;
-    double yardstick;
-    [[nodiscard]] double share() const { return value / yardstick; }
+    double baseline;
+    [[nodiscard]] double ratio() const { return value / baseline; }
   };
   struct Figure {
     std::string name;
-    std::string yardstick;
-    /// From the least share to the greatest.
+    std::string baseline;
+    /// Sorted by ratio.
     std::vector<Round> rounds;
   };
 
@@ -35,11 +33,11 @@ class Report {
 };
 
 /// The parts of the benchmark.
-void measure_writes(std::size_t rounds, const support::Launch& release_1);
-void measure_replays(std::size_t rounds, const support::Launch& release_1);
+void measure_writes(std::size_t rounds);
+void measure_replays(std::size_t rounds);
 void measure_reads(std::size_t rounds);
 void measure_slow_disk(std::size_t rounds);
-void measure_cluster(std::size_t rounds, const support::Launch& release_1);
+void measure_cluster(std::size_t rounds);
 void measure_contest(std::size_t rounds);
 void measure_abuse(std::size_t rounds);
 void measure_growth(std::size_t rounds, std::size_t transactions);

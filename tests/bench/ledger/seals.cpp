@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using support::Cosigner;
 
-/// The yardstick is the same node with a file in the place of its `seals` folder, which idles its sealer.
+/// The baseline is the same node with a file in the place of its `seals` folder, which stops its sealer.
 void time_writes(Report& report, Subject& subject, std::size_t rounds) {
   const std::string seals = subject.node().data() + "/seals";
   const auto write = [&](const Workload& workload) {
@@ -25,8 +25,8 @@ void time_writes(Report& report, Subject& subject, std::size_t rounds) {
     return subject.write(workload).transactions_per_second;
   };
   for (std::size_t round = 0; round < rounds; ++round) {
-    for (const auto& [name, workload] : {std::pair{"One evolve a request", Workload{64, 400}},
-                                         {"100 transactions a request", Workload{16, 40, 100}}}) {
+    for (const auto& [name, workload] : {std::pair{"One evolve per request", Workload{64, 400}},
+                                         {"100 transactions per request", Workload{16, 40, 100}}}) {
       subject.node().stop();
       fs::rename(seals, seals + ".aside");
       support::write(seals, "");
@@ -112,7 +112,7 @@ void time_validators(Report& report, Subject& subject, std::size_t rounds) {
   first.emplace_back("--once");
   report.add("A validator's first replay, peak memory, MB", subject.run(first).peak_mb);
   report.add(
-      "A validator's folder, bytes for each transaction",
+      "A validator's folder, bytes per transaction",
       static_cast<double>(fs::file_size(folder / "ada/state.db")) / static_cast<double>(subject.size()));
   for (const char* other : {"bo", "cy"}) fs::copy(folder / "ada", folder / other);
   std::list<support::Process> validators;

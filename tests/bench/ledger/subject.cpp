@@ -59,21 +59,20 @@ double peak_mb_of(pid_t process) {
   return kib * 1024 / 1e6;
 }
 
-Subject::Subject(const support::Launch& launch, const std::vector<std::string>& flags) : launch_(launch) {
+Subject::Subject(const support::Launch& launch, const std::vector<std::string>& flags) {
   nodes_.emplace_back(flags, "", launch);
 }
 
-Subject::Subject(const std::string& etcd_urls, const support::Launch& launch) : launch_(launch) {
+Subject::Subject(const std::string& etcd_urls) {
   if (!ledger::SigningKey::generate().save_new(folder_ / "log.key"))
     throw std::runtime_error("the log key exists");
   for (int member = 0; member < 3; ++member) {
     const std::string key = folder_ / fmt::format("{}.key", member);
     std::filesystem::copy_file(folder_ / "log.key", key);
     const std::string address = fmt::format("127.0.0.1:{}", free_port());
-    nodes_.emplace_back(
-        std::vector<std::string>{"--etcd", etcd_urls, "--log-key", key, "--listen", address, "--advertise",
-                                 "http://" + address, "--etcd-prefix", folder_.path()},
-        "", launch);
+    nodes_.emplace_back(std::vector<std::string>{"--etcd", etcd_urls, "--log-key", key, "--listen", address,
+                                                 "--advertise", "http://" + address, "--etcd-prefix",
+                                                 folder_.path()});
   }
 }
 
@@ -112,8 +111,7 @@ void Subject::fill(std::size_t transactions) {
 
 void Subject::settle() {
   for (support::Node& member : nodes_) {
-    // Release 1 has no seals.
-    if (member.get("/seal").status != 404) support::await_seal(member);
+    support::await_seal(member);
     for (bool busy = true; busy;) {
       const std::uint64_t before = cpu_ticks_of(member.process().pid());
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
@@ -123,7 +121,7 @@ void Subject::settle() {
 }
 
 std::vector<std::string> Subject::command(std::vector<std::string> words) {
-  words.insert(words.begin(), launch_.programs / "lifeledger");
+  words.insert(words.begin(), support::program("lifeledger"));
   words.insert(words.end(), {"--key", node().genesis().key.text()});
   return words;
 }
@@ -132,7 +130,7 @@ Cost Subject::run(const std::vector<std::string>& words) { return cost_of(comman
 
 Cost Subject::fill_folder(const std::vector<std::string>& flags) {
   const support::TempFolder folder;
-  std::vector<std::string> arguments = {launch_.programs / "lifeledgerd", "--data", folder / "data", "--key",
+  std::vector<std::string> arguments = {support::program("lifeledgerd"), "--data", folder / "data", "--key",
                                         node().key().text()};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   return cost_of(arguments);
@@ -141,7 +139,7 @@ Cost Subject::fill_folder(const std::vector<std::string>& flags) {
 Cost Subject::catch_up() {
   const std::string last_entry = fmt::format("/v1/entries/{}", size() - 1);
   const auto start = Clock::now();
-  support::Node replica({"--follow", node().url()}, "", launch_);
+  support::Node replica({"--follow", node().url()});
   if (!support::eventually([&] { return replica.get(last_entry).status == 200; }, longest_replay))
     throw std::runtime_error("the replica did not catch up");
   return {seconds_since(start), peak_mb_of(replica.process().pid())};

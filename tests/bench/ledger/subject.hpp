@@ -14,13 +14,13 @@ struct Workload {
   std::size_t requests_each;
   std::size_t transactions_per_request = 1;
   std::size_t calls_per_transaction = 1;
-  /// Any thread may ask for the next.
+  /// Makes the next call. It must be thread-safe.
   ledger::Call (*call)() = [] { return ledger::Call(contract::Evolve{}); };
 };
 
 struct Written {
   Timings timings;
-  /// Of those found in the ledger afterwards.
+  /// Counts only transactions that were found in the ledger afterwards.
   double transactions_per_second;
 };
 
@@ -36,8 +36,8 @@ class Subject {
  public:
   /// A single node.
   explicit Subject(const support::Launch& launch = {}, const std::vector<std::string>& flags = {});
-  /// Three members.
-  Subject(const std::string& etcd_urls, const support::Launch& launch);
+  /// A cluster of three members.
+  explicit Subject(const std::string& etcd_urls);
 
   [[nodiscard]] support::Node& node() { return nodes_.front(); }
   [[nodiscard]] std::uint64_t size() { return node().checkpoint().size; }
@@ -45,26 +45,25 @@ class Subject {
 
   /// Signs everything first, then sends it. Throws unless all of it is in the ledger afterwards.
   Written write(const Workload& workload);
-  /// With single evolves: half from one account, and the rest from fifty.
+  /// Fills the ledger with single evolves: half from one account, and the rest from fifty others.
   void fill(std::size_t transactions);
-  /// Waits for the seal and the scores to catch up, which would slow whatever is measured next.
+  /// Waits until sealing and scoring have caught up, so that they do not slow the next measurement.
   void settle();
-  /// `lifeledger` with these words and the ledger's key.
+  /// The `lifeledger` command line with these arguments and the ledger's key.
   [[nodiscard]] std::vector<std::string> command(std::vector<std::string> words);
-  /// Runs that to its end. Throws unless it succeeds.
+  /// Runs that command to its end. Throws unless it succeeds.
   Cost run(const std::vector<std::string>& words);
-  /// Of the node's URL or data folder.
+  /// `source` is the node's URL or its data folder.
   Cost audit(const std::string& source) { return run({"audit", source}); }
 
   /// Has `lifeledgerd` make a scratch folder with these flags and the ledger's key.
   Cost fill_folder(const std::vector<std::string>& flags);
-  /// From the start of a new replica until it serves the last entry.
+  /// Measures a new replica from its start until it serves the last entry.
   Cost catch_up();
 
  private:
   static Cost cost_of(const std::vector<std::string>& arguments);
 
-  support::Launch launch_;
   support::TempFolder folder_;
   std::list<support::Node> nodes_;
   std::vector<support::Player> players_;

@@ -1,4 +1,4 @@
-// Rates and latencies of a young ledger.
+// Rates and latencies of a new, small ledger.
 
 #include <fmt/core.h>
 
@@ -15,39 +15,28 @@ constexpr Workload batches{.connections = 16, .requests_each = 40, .transactions
 constexpr Workload long_transactions{.connections = 64, .requests_each = 120, .calls_per_transaction = 64};
 constexpr Workload one_player{.connections = 1, .requests_each = 1000};
 
-struct Yardstick {
+struct Baseline {
   std::string unit;
-  std::function<double()> measure;
+  std::function<double()> measure = [] { return 1.0; };
 };
-const Yardstick signatures{"verifications/s", verifications_per_second};
+const Baseline signatures{"signature checks/s", verifications_per_second};
 
-void compare(Report& report, const std::string& name, double ours, double old, const std::string& unit,
-             double yardstick) {
-  report.add(name + ", /s, against release 1", ours, "in release 1", old);
-  if (unit.empty()) return;
-  report.add(name + ", /s", ours, unit, yardstick);
-  report.add(name + ", /s, in release 1", old, unit, yardstick);
-}
-
-/// This build, the yardstick and release 1 take turns, each on a machine that is otherwise idle.
-void race(Report& report, const std::string& name, const Workload& workload, Subject& ours, Subject& old,
-          const Yardstick& yardstick = {}) {
-  const auto calls_per_second = [&](const Written& written) {
-    return written.transactions_per_second * static_cast<double>(workload.calls_per_transaction);
-  };
-  const Written written = ours.write(workload);
+/// Measures the node and then the baseline, each while the machine is otherwise idle.
+void time_workload(Report& report, const std::string& name, const Workload& workload, Subject& subject,
+                   const Baseline& baseline = {}) {
+  const Written written = subject.write(workload);
   const auto ended = Clock::now();
-  ours.settle();
+  subject.settle();
   const double settling_seconds = seconds_since(ended);
-  const double measured = yardstick.measure ? yardstick.measure() : 0;
-  compare(report, name, calls_per_second(written), calls_per_second(old.write(workload)), yardstick.unit,
-          measured);
+  report.add(name + ", calls/s",
+             written.transactions_per_second * static_cast<double>(workload.calls_per_transaction),
+             baseline.unit, baseline.measure());
   report.add(name + ", p50 ms", written.timings.percentile_ms(0.5));
   report.add(name + ", p99 ms", written.timings.percentile_ms(0.99));
-  report.add(name + ", then until sealed and scored, s", settling_seconds);
+  report.add(name + ", from the last receipt until sealed and scored, s", settling_seconds);
 }
 
-/// From the kill of the sequencer to the receipt of a move that is sent to another member just then.
+/// The time from killing the sequencer to the receipt for a move that is sent to another member at once.
 void measure_failover(Report& report, std::size_t rounds) {
   rig::Etcd etcd(3);
   etcd.start();
@@ -68,43 +57,37 @@ void measure_failover(Report& report, std::size_t rounds) {
 
 }  // namespace
 
-void measure_writes(std::size_t rounds, const support::Launch& release_1) {
+void measure_writes(std::size_t rounds) {
   Report report;
-  Subject ours;
-  Subject old(release_1);
+  Subject subject;
   Etcd etcd(1);
   for (std::size_t round = 0; round < rounds; ++round) {
     const auto puts = [&] { return etcd.put(singles.connections, singles.requests_each).rate(); };
-    race(report, "One evolve a request", singles, ours, old, {"etcd puts/s", puts});
-    race(report, "100 transactions a request", batches, ours, old, signatures);
-    race(report, "64 evolves a transaction", long_transactions, ours, old);
-    race(report, "One player", one_player, ours, old);
+    time_workload(report, "One evolve per request", singles, subject, {"etcd puts/s", puts});
+    time_workload(report, "100 transactions per request", batches, subject, signatures);
+    time_workload(report, "64 evolves per transaction", long_transactions, subject);
+    time_workload(report, "One player", one_player, subject);
     report.add("Bare SQLite commit, p50 ms", bare_commit_ms());
   }
-  ours.audit(ours.node().data());
+  subject.audit(subject.node().data());
   report.print("Writes");
 }
 
-void measure_replays(std::size_t rounds, const support::Launch& release_1) {
+void measure_replays(std::size_t rounds) {
   constexpr Workload filling{.connections = 50, .requests_each = 20, .transactions_per_request = 100};
-  Subject ours;
-  Subject old(release_1);
-  for (Subject* subject : {&ours, &old}) subject->write(filling);
-  ours.settle();
+  Subject subject;
+  subject.write(filling);
+  subject.settle();
 
   Report report;
-  const auto time = [&](const std::string& name, const std::function<Cost(Subject&)>& replay) {
-    const auto rate_of = [&](Subject& subject) {
-      return static_cast<double>(subject.size()) / replay(subject).seconds;
-    };
-    const double rate = rate_of(ours);
-    const double yardstick = signatures.measure();
-    compare(report, name, rate, rate_of(old), signatures.unit, yardstick);
+  const auto add = [&](const std::string& name, const Cost& cost) {
+    report.add(name + ", entries/s", static_cast<double>(subject.size()) / cost.seconds, signatures.unit,
+               signatures.measure());
   };
   for (std::size_t round = 0; round < rounds; ++round) {
-    time("Audit of the data folder", [](Subject& subject) { return subject.audit(subject.node().data()); });
-    time("Audit over HTTP", [](Subject& subject) { return subject.audit(subject.node().url()); });
-    time("A replica catching up", &Subject::catch_up);
+    add("Audit of the data folder", subject.audit(subject.node().data()));
+    add("Audit over HTTP", subject.audit(subject.node().url()));
+    add("A replica catching up", subject.catch_up());
   }
   report.print("Replays of 100,000 entries");
 }
@@ -126,11 +109,11 @@ void measure_reads(std::size_t rounds) {
   Report report;
   const ConstantServer constant;
   for (std::size_t round = 0; round < rounds; ++round) {
-    const double yardstick = constant.read(connections, each).rate();
+    const double baseline = constant.read(connections, each).rate();
     report.add("Current board, /s", run_load({subject.node().port()}, current_board).rate(),
-               "constant replies/s", yardstick);
+               "constant replies/s", baseline);
     report.add("Old boards, /s", run_load({subject.node().port()}, old_boards).rate(), "constant replies/s",
-               yardstick);
+               baseline);
   }
   report.print("Reads");
 }
@@ -141,27 +124,26 @@ void measure_slow_disk(std::size_t rounds) {
   Subject slow(support::Launch{.environment = {"LD_PRELOAD=" SLOW_SYNC}});
   for (std::size_t round = 0; round < rounds; ++round) {
     const double usual = quick.write(batches).transactions_per_second;
-    report.add("100 transactions a request, /s", slow.write(batches).transactions_per_second,
-               "the usual disk's", usual);
-    report.add("One evolve a request, /s",
+    report.add("100 transactions per request, /s", slow.write(batches).transactions_per_second,
+               "on the normal disk", usual);
+    report.add("One evolve per request, /s",
                slow.write({.connections = 64, .requests_each = 100}).transactions_per_second);
   }
   slow.audit(slow.node().data());
   report.print("With 5 ms added to every sync");
 }
 
-void measure_cluster(std::size_t rounds, const support::Launch& release_1) {
+void measure_cluster(std::size_t rounds) {
   constexpr Workload one_each{.connections = 64, .requests_each = 120};
   Report report;
   Etcd etcd(3);
-  Subject cluster(etcd.urls(), support::Launch());
-  Subject old(etcd.urls(), release_1);
-  for (Subject* subject : {&cluster, &old}) subject->write({.connections = 3, .requests_each = 10});
+  Subject cluster(etcd.urls());
+  cluster.write({.connections = 3, .requests_each = 10});
   for (std::size_t round = 0; round < rounds; ++round) {
     const auto puts = [&] { return etcd.put(one_each.connections, one_each.requests_each).rate(); };
-    race(report, "One evolve a request", one_each, cluster, old, {"etcd puts/s", puts});
-    race(report, "100 transactions a request", {16, 6, 100}, cluster, old);
-    race(report, "One player", {.connections = 1, .requests_each = 200}, cluster, old);
+    time_workload(report, "One evolve per request", one_each, cluster, {"etcd puts/s", puts});
+    time_workload(report, "100 transactions per request", {16, 6, 100}, cluster);
+    time_workload(report, "One player", {.connections = 1, .requests_each = 200}, cluster);
   }
   cluster.audit(cluster.node().url());
   measure_failover(report, rounds);
