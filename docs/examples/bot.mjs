@@ -1,4 +1,4 @@
-// A player for Infinite, with nothing but Node.js 18: it evolves, then gives life beside a live cell.
+// A player for Infinite that needs only Node.js 18. It evolves, then gives life to a cell beside a live one.
 //
 //   node bot.mjs http://127.0.0.1:8620 wallet.pem [ROUNDS]
 
@@ -15,19 +15,19 @@ const sender = createPublicKey(key).export({ type: "spki", format: "der" }).suba
 
 const get = async (path) => (await fetch(node + path)).json();
 
-/** Signs and submits the calls. Gives a receipt, or a problem, which has a `code`. */
+/** Signs and submits the calls. Returns a receipt, or an error object with a `code`. */
 async function play(calls) {
   const { id: ledger, time } = await get("/v1/ledger");
   const { nonce } = await get(`/v1/accounts/${sender}`);
   const expires = time + 240_000 + randomInt(60_000);
-  // A call's line is its fields in the protocol's order, which is the order they are written in below.
+  // This works because the calls below list their fields in the protocol's order.
   const lines = calls.map((call) => Object.values(call).join(" "));
   const head = ["lifeledger/1 transaction", `ledger ${ledger}`, `sender ${sender}`, `nonce ${nonce}`];
   const text = [...head, `expires ${expires}`, ...lines, ""].join("\n");
   const signature = sign(null, Buffer.from(text), key).toString("hex");
   const body = JSON.stringify({ ledger, sender, nonce, expires, calls, signature });
 
-  // The same bytes land at most once, so sending them again is always safe. A 429 says when our turn comes.
+  // A transaction is applied at most once, so sending it again is always safe. A 429 says when our turn comes.
   for (let failures = 0; failures < 60; ) {
     const sent = fetch(`${node}/v1/transactions`, { method: "POST", body });
     const reply = await sent.then((response) => response.json()).catch(() => ({ status: 503 }));

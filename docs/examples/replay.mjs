@@ -1,10 +1,10 @@
-// A second implementation of docs/protocol.md and docs/seals.md, with nothing but Node.js 18. It replays an
+// A second implementation of docs/protocol.md and docs/seals.md, which needs only Node.js 18. It replays an
 // export, and prints the roots of its log and of its state, to compare with a checkpoint or a seal.
 //
 //   node replay.mjs EXPORT
 //
-// It stops at an illegal move. It is for reading, and is not an audit: it keeps everything in memory, is lax
-// about spelling, and takes Node's word on signatures, which passes some odd keys that the protocol refuses.
+// It stops at an illegal move. It is an example, not an audit. It keeps everything in memory, parses loosely,
+// and uses Node's signature check, which accepts some unusual keys that the protocol refuses.
 
 /* global console */
 import { Buffer } from "node:buffer";
@@ -16,8 +16,8 @@ const sha256 = (...parts) => parts.reduce((hash, part) => hash.update(part), cre
 const bytes = (...values) => Buffer.from(values);
 const hex = (buffer) => buffer.toString("hex");
 
-function need(condition, complaint) {
-  if (!condition) throw new Error(complaint);
+function need(condition, message) {
+  if (!condition) throw new Error(message);
 }
 
 // The log
@@ -100,7 +100,7 @@ class World {
     return this.games.get(name);
   }
 
-  /** Adds a token to its owner's counts, or with -1 takes it from them. */
+  /** Adds a token to its owner's counts, or subtracts it if `sign` is -1. */
   count(token, sign) {
     this.account(token.owner).tokens += sign;
     if (!token.used) this.account(token.owner).unused += sign;
@@ -118,7 +118,7 @@ class World {
     need((this.account(sender).credits -= amount) >= 0, "insufficient_credits");
   }
 
-  /** Each gives its event line, if it has one. */
+  /** Each call returns its event line, if it has one. */
   calls = {
     evolve: (sender, name) => {
       const game = this.game(name);

@@ -1,4 +1,4 @@
-// Each row of the table of bad days in docs/operating.md, played through with the real programs.
+// Each case under "Disaster recovery" in docs/operating.md, played through with the real programs.
 
 #include "tests/cluster/world.hpp"
 

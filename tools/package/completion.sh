@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for lifeledger and lifeledgerd. It asks --help, and falls back to file names.
+# Bash completion for lifeledger and lifeledgerd. It reads their --help output, and falls back to file names.
 
 _lifeledger() {
   local word=${COMP_WORDS[COMP_CWORD]} command=() pattern
