@@ -89,7 +89,7 @@ Figures time_starts(Subject& subject) {
           {"Start after a clean stop, ms", after_stop_ms}};
 }
 
-Figures measure_sizes(Subject& subject) {
+Figures weigh(Subject& subject) {
   Figures figures{{"The node's peak memory, MB", peak_mb_of(subject.node().process().pid())}};
   for (const std::string file : large_files) {
     const auto bytes = static_cast<double>(std::filesystem::file_size(subject.node().data() + "/" + file));
@@ -119,7 +119,7 @@ void measure_growth(std::size_t rounds, std::size_t transactions) {
   }
   for (std::size_t round = 0; round < rounds; ++round)
     compare([&](Subject& subject) { return time_cached_reads(subject, rounds + round); });
-  compare(measure_sizes);
+  compare(weigh);
   for (std::size_t round = 0; round < rounds; ++round) compare(time_starts);
   report.print(fmt::format("{} transactions, against {}", transactions, transactions / 10));
 }
