@@ -10,6 +10,7 @@
 
 namespace contract {
 
+/// What a node reports about a transaction that is in the log.
 struct Receipt {
   Hash id;
   std::uint64_t index = 0;
@@ -19,7 +20,7 @@ struct Receipt {
   bool operator==(const Receipt&) const = default;
 };
 
-/// An entry, parsed.
+/// A parsed entry.
 struct Entry {
   Receipt receipt;
   SignedTransaction transaction;
@@ -51,7 +52,7 @@ struct VerifiedEntry {
 /// Thread-safe.
 [[nodiscard]] Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id);
 
-/// What a logged transaction changes, if it is legal and the entry has the right events.
+/// Runs a logged transaction through the transition, and checks that it produces the logged events.
 [[nodiscard]] Result<Changes> apply_entry(const StateView& state, const Transaction& transaction,
                                           std::uint64_t time_ms, std::string_view logged_events);
 

@@ -80,7 +80,7 @@ std::string pack(const life::Board& board) {
   constexpr std::size_t word_bytes = sizeof(std::uint64_t);
   const std::size_t row_bytes = bytes_per_row(board.width());
   const std::size_t unused_bytes = word_bytes * board.words_per_row() - row_bytes;
-  // Whole words are written, and the next overwrites what a row's top word does not use.
+  // Whole words are written. The next write overwrites the unused bytes of a row's top word.
   std::string bytes(row_bytes * static_cast<std::size_t>(board.height()) + unused_bytes, '\0');
   char* out = bytes.data();
   const auto put = [&out](std::uint64_t word, std::size_t unused) {

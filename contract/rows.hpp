@@ -23,7 +23,7 @@ struct Row {
 
 /// Decimal, without sign or leading zeros.
 [[nodiscard]] std::optional<Row> parse_row(std::string_view digits);
-/// Of any number of words, least significant first.
+/// Formats an integer of any number of words, least significant first.
 [[nodiscard]] std::string to_decimal(std::span<const std::uint64_t> row);
 [[nodiscard]] inline std::string to_string(const Row& row) { return to_decimal(row.words); }
 

@@ -10,7 +10,7 @@
 
 namespace contract {
 
-/// An entry's record of a call that changed a board.
+/// What an entry records about a call that changed a board.
 struct Event {
   using Kind = EventKind;
 
@@ -21,6 +21,7 @@ struct Event {
   bool operator==(const Event&) const = default;
 };
 
+/// An event, with the details that the store needs and the entry does not record.
 struct Effect {
   Event event;
   /// The game's board after the call.
@@ -38,7 +39,8 @@ struct Changes {
   [[nodiscard]] std::vector<Event> events() const;
 };
 
-/// Checks the nonce, then the expiry against the node's time, and runs the calls in order, all or none.
+/// Checks the nonce, checks the expiry against `time_ms`, and runs the calls in order. If any call is
+/// refused, so is the whole transaction.
 /// Requires the sender to have signed the transaction for this ledger.
 [[nodiscard]] Result<Changes> transition(const StateView& state, const Transaction& transaction,
                                          std::uint64_t time_ms);

@@ -23,7 +23,7 @@ struct Contradiction : std::runtime_error {
             proof.record() ? '"' + *proof.record() + '"' : "that there is no " + proof.about.text)) {}
 };
 
-/// One address can be several members, of which one may lag for a moment.
+/// Retries after a contradiction, because one URL can lead to several cluster members, and one may be behind.
 template <typename Read>
 auto insisting(SealedState& state, const Read& read) {
   constexpr int tries = 3;
@@ -42,7 +42,7 @@ auto insisting(SealedState& state, const Read& read) {
   }
 }
 
-/// Whether the account may have come to hold this, at some moment since the seal.
+/// Whether the entries since the seal can explain the balances that the node showed.
 bool may_have_become(SealedState& state, const Account& account, const AssuredAccount& shown) {
   const contract::Holdings now = holdings_of(shown.json);
   const auto entries = state.entries_since(shown.assurance.support.size);
@@ -54,7 +54,7 @@ bool may_have_become(SealedState& state, const Account& account, const AssuredAc
 }
 
 AssuredAccount read_account(SealedState& state, const Account& account, std::uint64_t tokens) {
-  // The proof comes first, so that all else is no older.
+  // Fetch the proof first, so that the other answers are at least as new.
   const auto proof = state.prove(Subject::of<records::Accounts>(account));
   const std::string path = "/v1/accounts/" + account.hex();
   AssuredAccount shown{state.session().get(path)};
@@ -113,7 +113,8 @@ Generation ask_for_generation(SealedState& state, GameId game, std::optional<std
   }
 }
 
-// A board is in the signed log already. The seal adds the rule, and that it was the newest.
+// The board is already verified against the signed log. The seal also proves the rule, and whether the board
+// was the newest.
 AssuredGeneration read_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number) {
   const auto proof = state.prove(Subject::of<records::Games>(game));
   if (!proof) return {state.session().generation(game, number), {.reason = proof.error()}};
@@ -133,7 +134,7 @@ AssuredGeneration read_generation(SealedState& state, GameId game, std::optional
                       *proof);
 }
 
-/// Holds the rows of a list against their proofs, which were fetched after it.
+/// Checks the rows of a list of games against their proofs, which were fetched after the list.
 class GameRows {
  public:
   GameRows(SealedState& state, std::uint64_t size_before) : state_(state), size_before_(size_before) {}
@@ -177,7 +178,7 @@ class GameRows {
 
   SealedState& state_;
   std::uint64_t size_before_;
-  /// By the size of the seal.
+  /// The entries since each seal, keyed by the seal's size.
   std::map<std::uint64_t, std::optional<std::vector<ledger::Entry>>> since_;
   std::optional<ledger::Seal> seal_;
   SealSupport support_;

@@ -1,7 +1,7 @@
 #pragma once
 
-// A node's answers, held against its sealed state. One that neither a proof nor the entries since the seal
-// can account for is `Distrust`.
+// Reads from a node, and checks its answers against proofs of its sealed state. An answer that differs from
+// the proof throws `Distrust`, unless the entries since the seal can explain the difference.
 
 #include <nlohmann/json.hpp>
 
@@ -12,7 +12,7 @@ namespace client {
 struct AssuredAccount {
   Json json;
   std::vector<TokenId> lowest_unused;
-  /// What the seal holds.
+  /// The account's balances at the seal.
   contract::Holdings sealed;
   Assurance assurance;
 };
@@ -29,10 +29,10 @@ struct AssuredGame {
 
 [[nodiscard]] AssuredAccount assured_account(SealedState& state, const Account& account,
                                              std::uint64_t tokens);
-/// Without a number, the newest.
+/// Without a number, reads the newest generation.
 [[nodiscard]] AssuredGeneration assured_generation(SealedState& state, GameId game,
                                                    std::optional<std::uint64_t> number);
-/// `path` is that of a list of games.
+/// `path` is a route that returns a list of games.
 [[nodiscard]] std::vector<AssuredGame> assured_games(SealedState& state, const std::string& path,
                                                      std::uint64_t count);
 

@@ -4,8 +4,8 @@
 
 namespace client {
 
-/// Follows one account's numbers through entries, with no other state. It knows all of them exactly but the
-/// unused tokens, since an entry does not say whether a token that it sends was used.
+/// Computes one account's balances from transactions alone, without the rest of the state. The number of
+/// unused tokens is only a range, because a transaction does not say whether a token that it sends was used.
 class BalanceTracker {
  public:
   BalanceTracker(const Account& account, const contract::Holdings& start,
@@ -14,13 +14,13 @@ class BalanceTracker {
 
   /// Returns whether the transaction names the account.
   bool add(const contract::Transaction& transaction);
-  /// Whether the account can have these numbers after the transactions so far.
+  /// Whether these balances are possible after the transactions so far.
   [[nodiscard]] bool allows(const contract::Holdings& held) const;
 
  private:
   Account account_;
   contract::Parameters parameters_;
-  /// Its unused tokens leave out every transfer.
+  /// Its `unused_tokens` ignores transfers, which are counted below.
   contract::Holdings held_;
   std::uint64_t tokens_sent_ = 0;
   std::uint64_t tokens_received_ = 0;

@@ -19,7 +19,7 @@ Answer<Json> post_naming(Session& session, ledger::Naming naming, const ledger::
   naming.signature = key.sign(naming.text());
   const std::string body = ledger::dump(ledger::to_json(naming));
 
-  // The same bytes may be sent any number of times.
+  // Posting the same naming twice is harmless, so it can be retried.
   const auto deadline = std::chrono::steady_clock::now() + session.options().timeout;
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(500))) {
     const bool is_last_try = std::chrono::steady_clock::now() > deadline;
@@ -40,7 +40,8 @@ Answer<Json> give_name(Session& session, const ledger::SigningKey& key, std::opt
   ledger::Naming naming{session.log().lineage().id(), key.public_key(), game, session.now_ms(), name};
   Answer<Json> reply = post_naming(session, naming, key);
   if (reply || !reply.error().is(Code::expired) || !reply.error().expected) return reply;
-  // The last change was made while the node's clock was ahead.
+  // The previous naming has a later time, because the node's clock was ahead. Use the time that the node asks
+  // for.
   naming.time_ms = *reply.error().expected;
   return post_naming(session, naming, key);
 }

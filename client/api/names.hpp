@@ -1,6 +1,6 @@
 #pragma once
 
-// Names are the node's word: no log or seal covers them.
+// Names of accounts and games. No log or seal covers them, so the client cannot verify them.
 
 #include <map>
 
@@ -8,17 +8,17 @@
 
 namespace client {
 
-/// Names the key's account, or a game. An empty name removes the one that it has.
+/// Names the key's account, or a game. An empty name removes the current one.
 [[nodiscard]] Answer<Json> give_name(Session& session, const ledger::SigningKey& key,
                                      std::optional<std::uint64_t> game, const std::string& name);
 
-/// A name in a node's reply. Empty if there is none, or none that a node may take.
+/// Reads a name from a node's reply. Returns an empty string if it is missing or invalid.
 [[nodiscard]] std::string name_in(const Json& object, const char* key);
 
-/// The names of some accounts and games. Those that it lacks are empty.
+/// A cache of the names of accounts and games. An unknown name is an empty string.
 class NameBook {
  public:
-  /// Asks about all that the entries mention, and that it has not asked about before.
+  /// Fetches the names of all accounts and games that the entries mention, except those already requested.
   void learn(Session& session, std::span<const ledger::Entry> entries);
 
   [[nodiscard]] std::string of(const Account& account) const { return find(account.hex()); }

@@ -33,7 +33,7 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
     visit(line);
     return true;
   };
-  // One address can be several members, and a follower's seal comes a moment after the leader's.
+  // One URL can lead to several cluster members, and a follower gets a seal slightly later than the leader.
   constexpr int tries = 5;
   const std::string path = "/v1/accounts/" + account.hex() + "/statement";
   for (int attempt = 1; attempt <= tries; ++attempt) {

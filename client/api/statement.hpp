@@ -10,9 +10,10 @@ struct StatementLine {
   contract::Holdings after;
 };
 
-/// Gives `visit` each entry that named an account, oldest first, as far as the proof's seal. Each is in the
-/// log, and its numbers follow from the last. To leave out a move of its own would miss the proved nonce at
-/// the end, and a transfer that it received, the proved balance. Anything else is `Distrust`.
+/// Calls `visit` for each entry that names the account, oldest first, up to the proof's seal. Throws
+/// `Distrust` unless each entry is in the log, each balance follows from the previous one, and the last
+/// balance equals the proved one. So an omitted move shows in the nonce, and an omitted incoming transfer in
+/// the balance.
 void read_statement(Session& session, const Account& account, const ledger::StateProof& proof,
                     const std::function<void(const StatementLine&)>& visit);
 

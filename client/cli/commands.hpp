@@ -1,6 +1,6 @@
 #pragma once
 
-// What every command's source needs, and what it gives to main.cpp.
+// Declares the function that adds each command to the program, and the groups in which the help lists them.
 
 #include "client/api/vocabulary.hpp"
 #include "ledger/base/text.hpp"
@@ -17,7 +17,7 @@ inline constexpr const char* look_group = "Look";
 inline constexpr const char* check_group = "Check";
 inline constexpr const char* lab_group = "Design offline";
 
-// In play/: those that use a ledger.
+// Commands that use a ledger, in play/.
 void add_wallet_commands(const Command& program);
 void add_move_commands(const Command& program);
 void add_give_life_command(const Command& program);
@@ -35,7 +35,7 @@ void add_validate_command(const Command& program);
 void add_proof_command(const Command& program);
 void add_verify_command(const Command& program);
 
-// In lab/: those that need no node.
+// Commands that need no node, in lab/.
 void add_run_command(const Command& program);
 void add_rule_command(const Command& program);
 void add_scan_command(const Command& program);

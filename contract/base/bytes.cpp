@@ -1,6 +1,6 @@
 #include "contract/base/bytes.hpp"
 
-// The calls that OpenSSL 3 prefers allocate for each hash, and ours are many and short.
+// OpenSSL 3's newer API allocates memory for each hash, which is slow for our many short inputs.
 #define OPENSSL_API_COMPAT 10101
 #include <openssl/sha.h>
 
@@ -9,7 +9,7 @@
 namespace contract {
 namespace {
 
-// Tables, because libsodium's hex codec pays for constant time, and nothing here is secret.
+// These tables are faster than libsodium's constant-time hex codec, and nothing here is secret.
 constexpr std::string_view hex_digits = "0123456789abcdef";
 constexpr auto digit_pairs = [] {
   std::array<std::array<char, 2>, 256> pairs{};

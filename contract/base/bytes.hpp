@@ -17,7 +17,7 @@ void append_hex(std::string& text, std::span<const std::uint8_t> bytes);
 /// False unless `hex` is lower case and fills `bytes` exactly.
 [[nodiscard]] bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes);
 
-/// A fixed run of bytes. The tag keeps a key from being passed as a hash.
+/// A byte array of fixed size. The tag makes distinct types, so that a key cannot be passed as a hash.
 template <std::size_t Size, typename Tag>
 struct Bytes {
   static constexpr std::size_t size = Size;

@@ -6,7 +6,7 @@ namespace contract {
 
 [[noreturn]] void invariant_broken(const char* what, std::source_location where);
 
-/// Stops the process, in release builds too. For our own bugs, never for bad input.
+/// Aborts unless `holds`, in release builds too. Use it for bugs, never for bad input.
 inline void invariant(bool holds, const char* what,
                       std::source_location where = std::source_location::current()) {
   if (!holds) [[unlikely]]

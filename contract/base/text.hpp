@@ -12,7 +12,7 @@ namespace contract {
 /// Decimal, without sign or leading zeros, and at most 2^53-1.
 [[nodiscard]] std::optional<std::uint64_t> parse_number(std::string_view digits);
 
-/// Every piece, empty ones too.
+/// Keeps empty pieces.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// Reads text from the front, one `\n`-terminated line at a time.
@@ -20,9 +20,9 @@ class Lines {
  public:
   explicit Lines(std::string_view text) : rest_(text) {}
 
-  /// The next line, without its end. Takes nothing if no whole line is left.
+  /// Takes the next line, without its line feed. Takes nothing if no complete line is left.
   std::optional<std::string_view> take();
-  /// The value in a next line that reads `<name> <value>`. Takes nothing from any other line.
+  /// If the next line is `<name> <value>`, takes it and returns the value. Otherwise takes nothing.
   std::optional<std::string_view> take_field(std::string_view name);
 
   [[nodiscard]] std::string_view rest() const { return rest_; }

@@ -23,13 +23,13 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-/// A torus of cells, a bit each.
+/// A grid of cells that wraps around at its edges, with one bit for each cell.
 ///
 /// A row is the protocol's row integer, least significant word first: column x is bit `width - 1 - x`.
 /// Bits from `width` up are always zero.
 class Board {
  public:
-  /// All dead. Requires each side to be 1 to `max_side`.
+  /// Creates a board of dead cells. Requires each side to be 1 to `max_side`.
   Board(int width, int height);
   explicit Board(Size size) : Board(size.width, size.height) {}
 
@@ -61,7 +61,7 @@ class Board {
   std::vector<std::uint64_t> words_;
 };
 
-/// Asks of each live cell, in reading order, until the answer is no.
+/// Whether the predicate holds for every live cell. It goes in reading order, and stops at the first failure.
 template <typename Predicate>
 [[nodiscard]] bool all_live_cells(const Board& board, Predicate holds) {
   for (int y = 0; y < board.height(); ++y) {

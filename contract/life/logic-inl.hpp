@@ -1,5 +1,6 @@
-// A rule as a circuit: every bit of a vector is a cell, and a number is a vector for each of its bits.
-// Highway compiles this once for each instruction set, hence the guard that toggles.
+// Computes a rule as a logic circuit. Each bit of a vector is one cell, and a count is stored as one vector
+// for each of its binary digits. Highway includes this file once for each instruction set, so the include
+// guard toggles.
 
 #if defined(LIFELEDGER_LIFE_LOGIC_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LIFELEDGER_LIFE_LOGIC_INL
@@ -20,7 +21,7 @@ namespace contract::life::kernels::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Bit by bit, `condition ? yes : no`. Highway's own does that only on AVX-512, and lane by lane elsewhere.
+/// Bitwise `condition ? yes : no`. Highway's `IfVecThenElse` is bitwise only on AVX-512.
 template <typename V>
 HWY_INLINE V choose(V condition, V yes, V no) {
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
@@ -68,8 +69,8 @@ HWY_INLINE Count<V, m + n> operator+(const Count<V, m>& a, const Count<V, n>& b)
   return sum;
 }
 
-/// What the rows around it need from a row. It is worked out once, and slides through the registers;
-/// the compiler drops the sums that a neighbourhood does not use.
+/// The horizontal sums of one row. They are computed once, and stay in registers while the neighbouring rows
+/// are stepped. The compiler removes the sums that a neighbourhood does not use.
 template <typename V>
 struct Sums {
   V centre;
@@ -107,7 +108,7 @@ HWY_INLINE auto total(const Sums<V>* rows) {
   }
 }
 
-/// Any rule: the bits of the total pick the answer out of a table.
+/// The circuit for any rule: the bits of the total select the result from a table.
 template <typename D, Neighbourhood shape>
 class AnyRule {
  public:
@@ -147,7 +148,8 @@ class AnyRule {
   V if_alive_[totals];
 };
 
-/// B3/S23, in a third of the gates: the neighbours make one pair, and there is one more or the cell is alive.
+/// B3/S23, with a third of the gates. A cell lives if its neighbours form exactly one pair, and either one
+/// neighbour is left over or the cell is alive.
 template <typename D>
 struct ConwaysRule {
   using V = hn::Vec<D>;
@@ -173,14 +175,14 @@ HWY_INLINE void step_row(const Circuit& circuit, Strip& strip, Sums<typename Cir
   for (int i = 0; i < last; ++i) window[i] = window[i + 1];
 }
 
-/// Steps rows 0 to `rows - 1` of a strip, which reads and writes them.
+/// Steps rows 0 to `rows - 1`. The `Strip` provides the methods that read and write rows.
 template <typename D, typename Circuit, typename Strip>
 HWY_INLINE void sweep(const Circuit& circuit, Strip& strip, std::ptrdiff_t rows) {
   constexpr int radius = Circuit::radius;
   Sums<typename Circuit::V> window[2 * radius + 1];
 #pragma GCC unroll 4
   for (int i = 0; i < 2 * radius; ++i) window[i] = strip.template read<radius>(i - radius);
-  // Within a stride the window slides for nothing, which counts where the circuit is small.
+  // An unrolled loop slides the window without copying, which matters when the circuit is small.
   constexpr int stride = std::is_same_v<Circuit, ConwaysRule<D>> ? 8 : 1;
   const std::ptrdiff_t in_strides = rows - rows % stride;
   for (std::ptrdiff_t y = 0; y < in_strides; y += stride) {

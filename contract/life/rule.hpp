@@ -31,7 +31,7 @@ struct Rule {
   bool operator==(const Rule&) const = default;
 };
 
-/// Reads the protocol's one spelling, such as `B3/S23` or `B2/S34H`, and no other.
+/// Accepts only the protocol's canonical spelling, such as `B3/S23` or `B2/S34H`.
 [[nodiscard]] std::optional<Rule> parse_protocol_rule(std::string_view text);
 
 /// Requires `rule.suits_ledger()`.

@@ -1,5 +1,4 @@
-// One generation, a word at a time, on the board as it is: a layout for vectors would cost more than the
-// step.
+// Computes one generation in 64-bit words. Rearranging the board for SIMD would cost more than a single step.
 
 #include "contract/life/step.hpp"
 
@@ -32,7 +31,7 @@ class WordStrip {
     far_west_ = locate(after(after(word)));
   }
 
-  /// Two cells away is one cell away twice, which holds even where a word has one cell.
+  /// A shift by two cells is done as two shifts by one, which also works for a word that holds only one cell.
   template <int radius>
   [[nodiscard]] HWY_INLINE auto read(std::ptrdiff_t y) const {
     const std::ptrdiff_t row = (y >= 0 && y < height_ ? y : (y + 2 * height_) % height_) * stride_;
@@ -57,8 +56,8 @@ class WordStrip {
     int top_bit = 0;
     std::uint64_t mask = 0;
 
-    /// Each cell's neighbour, across the seam between this column's word, `low`, and the next one up. Bits
-    /// above the top of a column are junk in the result, and must be zero in `low`.
+    /// Shifts each cell's neighbour into its place, across the boundary between this column's word, `low`,
+    /// and the next higher word. Bits above `top_bit` must be zero in `low`, and are undefined in the result.
     [[nodiscard]] std::uint64_t from_west(std::uint64_t low, std::uint64_t high) const {
       return low >> 1 | high << top_bit;
     }

@@ -26,7 +26,7 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
   scratch.execute("PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF; BEGIN");
   schema::create_tables(scratch);
 
-  // A long read would keep a running node's write-ahead log growing, so catch up in short ones first.
+  // A long read transaction would make a running node's write-ahead log grow, so catch up without one first.
   Auditor auditor(folder.log(), options, is_outdated ? nullptr : &scratch);
   for (int round = 0; round < most_rounds; ++round) {
     AuditResult result = auditor.advance();

@@ -1,6 +1,7 @@
 #pragma once
 
-// Checks a ledger from nothing but a key: the checkpoint, the tree, and every entry by replay.
+// An audit verifies a ledger with only its key: it checks the checkpoint and the tree, and replays every
+// entry.
 
 #include <filesystem>
 #include <optional>
@@ -12,8 +13,9 @@
 
 namespace ledger {
 
-/// Where several apply, the first is given. But a checkpoint whose only fault is that its key is not the last
-/// founding entry's is `bad_checkpoint` after `bad_seal`, for it takes the replay to know.
+/// If several verdicts apply, the first in this list is reported. There is one exception: a checkpoint whose
+/// key is not that of the last founding entry can be detected only by the replay, so it ranks after
+/// `bad_seal`.
 enum class Verdict {
   bad_checkpoint,
   root_mismatch,
@@ -27,6 +29,7 @@ enum class Verdict {
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);
 
+/// Why an audit failed.
 struct Finding {
   Verdict verdict;
   std::string detail;
@@ -43,47 +46,48 @@ struct Finding {
       Finding{.verdict = verdict, .detail = std::move(detail), .evidence = std::move(evidence)});
 }
 
-/// Of a successor that does not extend a checkpoint of an earlier key. `whose` ends the words "the N
-/// entries".
+/// The finding for a successor that does not extend a checkpoint of an earlier key. The message ends with
+/// "the N entries", followed by `whose`.
 [[nodiscard]] Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose);
 
-/// Requires `checkpoint` to be the tree's.
+/// Requires `checkpoint` to be the tree's head.
 [[nodiscard]] Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint, TileTree& tree);
 
+/// The result of a successful audit.
 struct Audited {
   Hash ledger_id;
   VerifierKey key;
   Checkpoint checkpoint;
   Hash state_root;
-  /// How many entries this run went through.
+  /// How many entries this run replayed.
   std::uint64_t replayed = 0;
-  /// The size of the seal that was found true, if one was.
+  /// The size of the seal that was verified, if any.
   std::optional<std::uint64_t> sealed;
-  /// The index of the last, if there is one.
+  /// The index of the last succession, if any.
   std::optional<std::uint64_t> succession;
   std::vector<TimeReversal> time_reversals;
 };
 
 struct AuditOptions {
-  /// The last founding entry's, if not given.
+  /// The log's key. The default is the key in the last founding entry.
   std::optional<VerifierKey> key;
-  /// A checkpoint seen earlier, which the log must extend. An earlier founding key may have signed it.
+  /// An earlier checkpoint that the log must extend. It may be signed by a predecessor's key.
   std::optional<std::string> since;
-  /// To check in place of the source's own.
+  /// A seal to check instead of the one that the source serves.
   std::optional<std::string> seal;
-  /// A folder that keeps the replay from one run to the next.
+  /// A folder in which the replay is saved, so that the next run can resume it.
   std::optional<std::filesystem::path> state;
   ProgressReport progress;
   Notice notice = unheeded;
 };
 
-/// What keeps an audit from reaching a verdict, such as a missing tile, is thrown.
+/// An error that prevents a verdict, such as a missing tile, is thrown.
 using AuditResult = tl::expected<Audited, Finding>;
 
 [[nodiscard]] AuditResult audit(LogSource& source, const AuditOptions& options);
 
-/// Also compares every derived table with the replay, unless `options.state` makes the replay partial or the
-/// schema is older. It is safe on a running node's folder.
+/// Audits the folder's log, and compares every derived table with the replay. The comparison is skipped if
+/// `options.state` is set or the schema is older. It is safe to use while the node is running.
 [[nodiscard]] AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOptions& options);
 
 }  // namespace ledger

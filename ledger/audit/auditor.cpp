@@ -9,7 +9,7 @@
 namespace ledger {
 namespace {
 
-/// Entries that the operator never signed prove nothing, so a finding stands only once all of them hash.
+/// Verifies the entries' hashes. A finding counts only if the operator really signed the entries behind it.
 void check_hashes(TileTree& tree, Stretch stretch) {
   for (std::uint64_t bundle = stretch.first / Tile::full_width;
        bundle * Tile::full_width < stretch.end && stretch.first < stretch.end; ++bundle)
@@ -39,7 +39,8 @@ AuditResult Auditor::advance() {
   });
 }
 
-// A static copy has tiles only for its checkpoint, and a node's checkpoint may come from a member that lags.
+// Use the larger of the two checkpoints. An export has tiles only for its own checkpoint, but a cluster's
+// checkpoint may come from a member that is behind the seal.
 AuditResult Auditor::advance_to(const Seal& seal) {
   return mending([&]() -> AuditResult {
     auto log = open();
@@ -81,7 +82,7 @@ tl::expected<Opened, std::string> Auditor::open() {
   const std::optional<KeptState::Head>& head = kept_.state().committed();
   if (!head) return open_log(source_, options_.key);
   if (!options_.key || options_.key == head->lineage.key()) return reopen_log(source_, head->lineage);
-  // Unless it turns out to be a successor's, another key than the folder's is the user's slip.
+  // The given key differs from the folder's. Unless it belongs to a successor, the user made a mistake.
   auto log = open_log(source_, options_.key);
   if (!log) kept_.refuse_key(*options_.key);
   return log;
@@ -162,7 +163,7 @@ std::optional<Finding> Auditor::divergence_from_kept(const Opened& log, TileTree
                   fmt::format("in {}; to follow it, use a new folder", options_.state.value().string()));
 }
 
-// Only the replay knows the earlier keys, one of which may have signed the given checkpoint.
+// A predecessor's key may have signed the given checkpoint, and those keys are known only after the replay.
 std::optional<Finding> Auditor::divergence_from_given(const Opened& log, TileTree& tree, bool replayed_all) {
   if (!options_.since) return std::nullopt;
   const auto own = open_checkpoint(*options_.since, log.key);
@@ -207,7 +208,7 @@ std::optional<Finding> Auditor::inconsistency(const Course& course, TileTree& tr
   return course.seal ? fork_from(*course.seal, now, tree) : std::nullopt;
 }
 
-// An illegal entry outranks a false seal, so the replay goes on past one.
+// `bad_entry` ranks before `bad_seal`, so the replay continues after a false seal.
 std::optional<Finding> Auditor::replay_course(const Course& course, TileTree& tree) {
   std::optional<Finding> finding;
   Replayed replayed;
@@ -230,7 +231,7 @@ Replayed Auditor::replay_to(std::uint64_t end, const Opened& log, TileTree& tree
   return replay(tree, {kept_.state().size(), end}, *this, options_.progress);
 }
 
-// A kept replay holds no times, so a resumed one reads the last bundle that it had reached.
+// The saved state has no timestamps, so a resumed replay reads them from the last bundle that it reached.
 void Auditor::recall_times(TileTree& tree) {
   const std::uint64_t end = kept_.state().size();
   if (end == 1) return;

@@ -7,25 +7,26 @@
 
 namespace ledger {
 
-/// Follows one log for as long as it is sound: the work of an audit, and of a validator. Each success is
-/// kept, and the next call goes on from there.
+/// Verifies one log incrementally, for an audit or a validator. Each successful call saves its progress, and
+/// the next call continues from there.
 class Auditor final : private Destination {
  public:
-  /// `tables`, if given, is an empty store that gets all that a node would derive from the log.
+  /// `tables`, if given, is an empty store. It is filled with the tables that a node would derive from the
+  /// log.
   Auditor(LogSource& source, AuditOptions options, Database* tables = nullptr);
 
-  /// Up to the source's present checkpoint, checking its seal on the way.
+  /// Verifies up to the source's current checkpoint, including the source's seal.
   [[nodiscard]] AuditResult advance();
 
-  /// Up to a seal and no further. Requires that the key signed it, and that it is no smaller than `seen`.
+  /// Verifies up to a seal. Requires the seal to be signed by the key, and to be no smaller than `seen()`.
   [[nodiscard]] AuditResult advance_to(const Seal& seal);
   /// Sets or clears the option `since`.
   void hold_to(std::optional<std::string> checkpoint) { options_.since = std::move(checkpoint); }
-  /// Requires a key in the options.
+  /// The latest checkpoint that was verified. Requires a key in the options.
   [[nodiscard]] Checkpoint seen() { return kept_.seen(options_.key.value()); }
 
  private:
-  /// A log under a checkpoint that its key signed, and how much of it to go through.
+  /// What one run verifies: the log up to `end`, and perhaps a seal.
   struct Course {
     Opened log;
     Checkpoint end;
@@ -37,6 +38,8 @@ class Auditor final : private Destination {
   void accept(Accepted entry) override;
   void accept(const Succession& succession) override;
 
+  /// Runs `attempt`, and rolls back if it fails. If the saved state is damaged, deletes it and tries once
+  /// more.
   AuditResult mending(const std::function<AuditResult()>& attempt);
   tl::expected<Opened, std::string> open();
   std::optional<Seal> usable(const std::optional<std::string>& seal, const Opened& log);

@@ -14,7 +14,7 @@ struct Table {
   std::string scan;
 };
 
-/// Every table but the log's own, which the replay has already checked against the checkpoint.
+/// Every table except those of the log, which the replay has already verified against the checkpoint.
 std::vector<Table> derived_tables(Database& database) {
   Query rows = database.query(
       "SELECT name, (SELECT max(pk) FROM pragma_table_info(sqlite_schema.name)) FROM sqlite_schema "

@@ -7,10 +7,11 @@
 
 namespace ledger {
 
-/// The first way in which a store's derived tables differ from a replay's, in words.
+/// Describes the first difference between a store's derived tables and a replay's, if there is one.
 [[nodiscard]] std::optional<std::string> compare_tables(Database& stored, Database& replayed);
 
-/// What equal tables can hide: a changed schema, or an index that disagrees with its table.
+/// Describes damage that comparing rows cannot find: a changed schema, or an index that disagrees with its
+/// table.
 [[nodiscard]] std::optional<std::string> check_structure(Database& stored);
 
 }  // namespace ledger

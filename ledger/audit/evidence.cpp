@@ -21,7 +21,7 @@ tl::expected<Prefix, std::string> take_prefix(Lines& lines) {
   auto path = take_path(lines);
   if (!path) return tl::make_unexpected(path.error());
 
-  // A note has one empty line, so the next ends it.
+  // A note contains exactly one empty line, so the second empty line ends it.
   std::string note;
   bool past_gap = false;
   for (auto line = lines.take(); line && !(past_gap && line->empty()); line = lines.take()) {

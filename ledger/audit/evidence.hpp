@@ -1,6 +1,7 @@
 #pragma once
 
-// One file that shows a stranger, offline, what the log key signed. docs/evidence.md has its format.
+// An evidence file lets anyone verify, offline, what the log's key signed. See docs/evidence.md for the
+// format.
 
 #include <array>
 #include <variant>
@@ -10,14 +11,14 @@
 
 namespace ledger {
 
-/// What a checkpoint says of its first entries.
+/// The root of a checkpoint's first entries, with the proof that the checkpoint includes them.
 struct Prefix {
   TreeHead head;
   /// The consistency proof from `head` to the checkpoint.
   std::vector<Hash> path;
   std::string checkpoint;
 
-  /// All of its entries, which needs no hashes.
+  /// The prefix that is the whole checkpoint, and so needs no proof.
   [[nodiscard]] static Prefix whole(const Checkpoint& checkpoint) {
     return {checkpoint, {}, checkpoint.note};
   }
@@ -26,29 +27,29 @@ struct Prefix {
   bool operator==(const Prefix&) const = default;
 };
 
-/// The one seen earlier comes first. They show a fork if they give one number of entries two roots.
+/// The one that was seen first comes first. They prove a fork if they have the same size but different roots.
 using TwoHistories = std::array<Prefix, 2>;
 
-/// Nothing in it is checked by parsing: see conviction.hpp.
+/// Parsing verifies nothing. Use `check_evidence` for that.
 struct Evidence {
-  /// A proof is that of an illegal entry, and a seal is a false one.
+  /// Two conflicting histories, the inclusion proof of an illegal entry, or a false seal.
   std::variant<TwoHistories, Proof, Seal> exhibit;
 
-  /// Whether the text sets out to be evidence, however the rest of it reads.
+  /// Whether the text starts with the heading of evidence. The rest may still be malformed.
   [[nodiscard]] static bool is_claimed_by(std::string_view text);
   [[nodiscard]] static tl::expected<Evidence, std::string> parse(std::string_view text);
   [[nodiscard]] std::string text() const;
 
-  /// Named for the offence: to meet it again adds no file, and no other offence takes its place.
+  /// The name depends on the violation, so finding it again overwrites the same file and no other.
   [[nodiscard]] std::string file_name() const;
 };
 
-/// Of two checkpoints whose hashes are not to be had.
+/// Evidence without consistency proofs, for when the hashes are not available.
 [[nodiscard]] inline Evidence two_checkpoints(const Checkpoint& earlier, const Checkpoint& later) {
   return {TwoHistories{Prefix::whole(earlier), Prefix::whole(later)}};
 }
 
-/// Requires that the two disagree, and that `longer` is the tree of the larger.
+/// Requires the checkpoints to conflict, and `longer` to be the tree of the larger one.
 [[nodiscard]] Evidence fork_evidence(const Checkpoint& earlier, const Checkpoint& later, TileTree& longer);
 
 }  // namespace ledger

@@ -52,7 +52,7 @@ Weighed weigh_exhibit(const TwoHistories& histories, const VerifierKey& key) {
     heads.push_back(*head);
     proved = proved && check_consistency(prefix.path, prefix.head, *head);
   }
-  // Checkpoints of one size need no hashes.
+  // Checkpoints of the same size can be compared directly, without consistency proofs.
   const bool alike = heads[0].size == heads[1].size;
   const TreeHead& one = alike ? heads[0] : histories[0].head;
   const TreeHead& other = alike ? heads[1] : histories[1].head;

@@ -1,23 +1,24 @@
 #pragma once
 
-// What evidence shows to someone who has only the verifier key. Whoever made the file is not believed.
+// Verifies evidence with only the log's key. The file's author is not trusted.
 
 #include "ledger/audit/audit.hpp"
 
 namespace ledger {
 
 struct EvidenceResult {
-  /// `fork` or `bad_entry`, if it proves that the key signed what no honest operator would.
+  /// `fork` or `bad_entry`, if the evidence proves that the key signed something that no honest operator
+  /// would.
   std::optional<Verdict> conviction;
-  /// For people: what it shows, and what would show more.
+  /// A message that says what the evidence proves, and how to check further.
   std::string detail;
 };
 
-/// The error says why it shows nothing at all.
+/// Returns an error if the evidence is invalid, and so proves nothing.
 [[nodiscard]] tl::expected<EvidenceResult, std::string> check_evidence(const Evidence& evidence,
                                                                        const VerifierKey& key);
 
-/// Why an entry would be illegal there in any ledger, after any others. Throws `NewerFormat`.
+/// Why the entry is illegal at that index in every possible ledger, if it is. Throws `NewerFormat`.
 [[nodiscard]] std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view entry);
 
 }  // namespace ledger

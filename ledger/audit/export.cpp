@@ -13,13 +13,14 @@
 namespace ledger {
 namespace {
 
-/// One run, from a source whose checkpoint is open, into a folder that is locked.
+/// One run of an export. Requires that the source's checkpoint is verified, and the folder is locked.
 class Export {
  public:
   Export(LogSource& source, const Opened& log, const std::filesystem::path& folder)
       : source_(source), log_(log), folder_(folder), copy_(folder) {}
 
-  /// Reads what the folder holds already, which must be of the same key or, if `may_follow`, an earlier one.
+  /// Reads the folder's existing checkpoint. It must have the source's key or, if `may_follow`, a
+  /// predecessor's.
   std::optional<Finding> open_copy(bool may_follow) {
     if (!copy_.has_checkpoint()) return std::nullopt;
     const auto checkpoint = open_checkpoint(copy_.checkpoint(), log_.key);
@@ -45,7 +46,7 @@ class Export {
     return std::nullopt;
   }
 
-  /// The longer log is the one to end with. If that is the folder's own, it is only checked.
+  /// Extends the folder to the source's checkpoint. If the folder's log is the longer one, only verifies it.
   tl::expected<Exported, Finding> extend(const std::optional<Seal>& seal, const ProgressReport& progress) {
     const Checkpoint& offered = log_.checkpoint;
     const Checkpoint& longer = lags() ? held_ : offered;
@@ -68,7 +69,7 @@ class Export {
     return Exported{log_.key, longer, longer.size - held_.size, mended};
   }
 
-  /// Requires the folder's log, of `head`, to cover the seal. It never takes the place of a larger one.
+  /// Writes the seal, unless the folder has a larger one. Requires `head`, the folder's, to cover the seal.
   void write_seal(const Seal& seal, const std::optional<std::string>& policy, const TreeHead& head) {
     const std::optional<Seal> held = usable_seal(offered_seal(copy_, unheeded), log_.key, head, unheeded);
     if (held && held->head.size > seal.head.size) return;
@@ -76,7 +77,8 @@ class Export {
     replace_file(folder_ / "seal", seal.text());
   }
 
-  /// A fault in a tile is the folder's while the source lags, and then nothing can mend it.
+  /// The message for a bad tile. If the source is behind, the tile came from the folder and cannot be
+  /// repaired.
   [[nodiscard]] std::string blame(const std::exception& fault) const {
     if (!lags()) return fault.what();
     return fmt::format("{} is damaged, and the source is too far behind to mend it: {}", folder_.string(),
@@ -96,7 +98,7 @@ class Export {
   std::filesystem::path folder_;
   TileFolder copy_;
   Checkpoint held_ = Checkpoint::none();
-  /// The folder's key, if the source is its successor.
+  /// The folder's key, if the source is a successor of the folder's ledger.
   std::optional<VerifierKey> predecessor_;
 };
 

@@ -9,13 +9,13 @@ struct Exported {
   /// What the folder holds now.
   TreeHead head;
   std::uint64_t added = 0;
-  /// Files that it should have held already, and that were absent or wrong.
+  /// How many of the folder's earlier files were missing or damaged, and were written again.
   std::uint64_t mended = 0;
 };
 
-/// Writes or extends a folder of tiles. On success all of it, old tiles too, hashes to its checkpoint. A
-/// finding leaves the folder's log as it was. The source's seal and policy are copied, and only an audit
-/// says whether that seal is true. A folder goes on to a successor only if `key` is given.
+/// Creates or extends an export: a folder of tiles. On success every tile, old or new, matches the folder's
+/// checkpoint. After a finding, the folder's log is unchanged. The source's seal and policy are copied, but
+/// the seal's state root is not verified. The folder switches to a successor only if `key` is given.
 [[nodiscard]] tl::expected<Exported, Finding> export_log(LogSource& source,
                                                          const std::filesystem::path& folder,
                                                          const std::optional<VerifierKey>& key,

@@ -39,7 +39,7 @@ std::uint64_t export_names(std::vector<Naming> namings, const std::filesystem::p
 
   std::uint64_t unsound = 0;
   for (Naming& naming : namings) {
-    // Only what differs is verified, so a run that changes little is quick.
+    // Verify signatures only where the naming has changed, so that a repeated export is fast.
     const auto held = last.find({naming.game, naming.sender});
     if (held != last.end() &&
         (held->second == naming || (held->second.supersedes(naming) && held->second.is_sound())))

@@ -6,27 +6,27 @@
 
 namespace ledger {
 
-/// The folder of an audit that resumes, or of a validator: the state, and the checkpoint that it has come to.
-/// The state can be replayed afresh, but what was seen cannot, so the checkpoint is in a file of its own too.
-/// Either copy mends the other.
+/// Manages the folder in which a validator or a resumable audit saves its state and its latest checkpoint.
+/// The state can be rebuilt from the log, but the checkpoint cannot: it is what detects a later fork. So the
+/// checkpoint is stored twice, in state.db and in its own file, and either copy can repair the other.
 class KeptReplay {
  public:
-  /// Without a folder, it lasts as long as this object. Throws `BadInput` if another program is using it.
+  /// Without a folder, the state is temporary. Throws `BadInput` if another program is using the folder.
   KeptReplay(std::optional<std::filesystem::path> folder, Notice notice);
 
-  /// As last kept, with whatever was absorbed since.
+  /// The saved state, with any entries applied since.
   [[nodiscard]] KeptState& state();
-  /// What any log of that key must extend from now on: nothing yet, if the key may be a successor's. Throws
-  /// if the folder has lost both copies, or has gone on to a successor of that key.
+  /// The checkpoint that a log with this key must extend. It is empty if the key is new, and may belong to a
+  /// successor. Throws if both copies are lost, or if the folder already follows a successor of this key.
   [[nodiscard]] Checkpoint seen(const VerifierKey& key);
-  /// Throws `BadInput`, to say that the key is neither the folder's nor a successor's.
+  /// Throws `BadInput`, to say that the key belongs to neither the folder's ledger nor a successor.
   [[noreturn]] void refuse_key(const VerifierKey& key);
 
-  /// Requires the checkpoint of all that the state has absorbed. It is durable on return.
+  /// Saves the state durably. Requires the checkpoint to cover exactly the applied entries.
   void keep(const Checkpoint& checkpoint);
-  /// Drops what was absorbed since.
+  /// Discards the entries applied since the last save.
   void abandon() { state_.reset(); }
-  /// Empties the state, if that is what is damaged.
+  /// Deletes the state and returns true, if the damage is in the state's file.
   [[nodiscard]] bool start_afresh(const DamagedStore& damage);
 
  private:

@@ -7,8 +7,8 @@
 
 namespace ledger {
 
-/// Saves the last checkpoint that is known of a key which a successor has taken over from, and returns where.
-/// An successor could invent a past, so only this shows what the earlier operator logged.
+/// Saves the last known checkpoint of a key that a successor has replaced, and returns the file's path. A
+/// successor could invent its history, so only this checkpoint proves what the earlier operator logged.
 inline std::filesystem::path keep_predecessor(const std::filesystem::path& folder, const VerifierKey& key,
                                               const Checkpoint& checkpoint) {
   std::filesystem::path file = folder / ("predecessor-" + key.id().hex() + ".checkpoint");

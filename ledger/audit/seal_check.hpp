@@ -1,28 +1,32 @@
 #pragma once
 
-// How any reader of a log treats the seal beside it.
+// Fetches and checks the seal and the policy that a source serves beside its log.
 
 #include "ledger/audit/audit.hpp"
 
 namespace ledger {
 
-/// Call it before reading the checkpoint, which then covers it. A seal that cannot be had stops nothing.
+/// Call this before reading the checkpoint, so that the checkpoint covers the seal. A failure is only a
+/// notice.
 [[nodiscard]] std::optional<std::string> offered_seal(LogSource& source, const Notice& notice);
 
-/// Likewise. One that does not parse is passed over, since a static host may answer any path with a page.
+/// A policy that cannot be fetched or parsed is skipped with a notice. A static host may answer any path with
+/// an HTML page.
 [[nodiscard]] std::optional<std::string> offered_policy(LogSource& source, const Notice& notice);
 
-/// A seal that the key signed, and that is no larger than `head`. The error says why it is not one.
+/// Parses a seal, and checks that the key signed it and that it is no larger than `head`.
 [[nodiscard]] tl::expected<Seal, std::string> seal_within(std::string_view text, const VerifierKey& key,
                                                           const TreeHead& head);
-/// The same, but passes over any other, and says so.
+/// Like `seal_within`, but skips an unusable seal with a notice.
 [[nodiscard]] std::optional<Seal> usable_seal(const std::optional<std::string>& text, const VerifierKey& key,
                                               const TreeHead& head, const Notice& notice);
 
-/// `fork`, unless the tree extends the seal. Requires `checkpoint` to be the tree's, and no smaller.
+/// Returns `fork` unless the tree extends the seal. Requires `checkpoint` to be the tree's head, and to be no
+/// smaller than the seal.
 [[nodiscard]] std::optional<Finding> fork_from(const Seal& seal, const Checkpoint& checkpoint,
                                                TileTree& tree);
-/// `bad_seal`, unless it says what a replay to its size has found.
+/// Returns `bad_seal` unless the seal has the ledger id and the state root that a replay to its size
+/// produced.
 [[nodiscard]] std::optional<Finding> falsehood_of(const Seal& seal, const Hash& ledger_id,
                                                   const Hash& state_root);
 

@@ -28,7 +28,7 @@ void TimeCheck::add(std::uint64_t index, std::uint64_t time_ms) {
 
 void TimeCheck::recall(std::uint64_t index, std::uint64_t time_ms) {
   previous_ = {index, time_ms};
-  // A time that has yet to come is plainly wrong, and would put every later entry under suspicion.
+  // Ignore a time in the future. It is clearly wrong, and would make every later entry look like a reversal.
   const bool has_come = time_ms <= 1000 * static_cast<std::uint64_t>(std::time(nullptr)) + clock_slack_ms;
   if (has_come && time_ms > latest_.time_ms) latest_ = previous_;
 }

@@ -8,31 +8,31 @@
 
 namespace ledger {
 
-/// Entries in a row whose times are more than two minutes before that of an earlier entry.
+/// Consecutive entries whose times are more than two minutes before that of an earlier entry.
 struct TimeReversal {
   std::uint64_t first = 0;
   std::uint64_t last = 0;
-  /// That earlier entry.
+  /// The index of that earlier entry.
   std::uint64_t after = 0;
-  /// The most that any of them runs back.
+  /// The largest step back in time among them.
   std::uint64_t back_ms = 0;
 };
 
-/// Finds the entries whose time runs back. They are legal, and a clock that was corrected makes them too. But
-/// so does an operator who logs a move after it has expired.
+/// Finds entries whose time goes backwards. They are legal, and can come from a corrected clock. But they can
+/// also come from an operator who logs a move after it has expired.
 class TimeCheck {
  public:
   explicit TimeCheck(Notice notice) : notice_(std::move(notice)) {}
 
-  /// In the log's order. An entry that it has had before is passed over.
+  /// Call this in log order. An entry that was already added is ignored.
   void add(std::uint64_t index, std::uint64_t time_ms);
-  /// The same for one that an earlier run has reported on.
+  /// Records an entry's time without checking it, because an earlier run already did.
   void recall(std::uint64_t index, std::uint64_t time_ms);
-  /// Reports the reversal that the last entries are in, if any.
+  /// Reports the reversal that is in progress, if any.
   void flush();
 
   [[nodiscard]] bool is_blank() const { return previous_.index == 0; }
-  /// The first thousand. The notices tell of all.
+  /// The first 1,000 reversals. Later ones are reported only as notices.
   [[nodiscard]] const std::vector<TimeReversal>& found() const { return found_; }
 
  private:
@@ -43,7 +43,7 @@ class TimeCheck {
 
   Notice notice_;
   Stamp previous_;
-  /// Not only the previous entry counts, or a clock could go back unseen in small steps.
+  /// The highest time so far. Comparing only with the previous entry would miss many small steps back.
   Stamp latest_;
   std::optional<TimeReversal> open_;
   std::vector<TimeReversal> found_;

@@ -15,12 +15,12 @@ using contract::split_entry;
 using contract::VerifiedEntry;
 using contract::verify_entry;
 
-/// Written by a later version of this program, so it can be judged neither right nor wrong.
+/// The data comes from a later version of this program, so this version cannot tell whether it is valid.
 struct NewerFormat : BadInput {
   using BadInput::BadInput;
 };
 
-/// Throws `NewerFormat` if the entry starts `lifeledger/<n>` with n above 1, and is no succession.
+/// Throws `NewerFormat` if the entry starts with `lifeledger/<n>` for n above 1, unless it is a succession.
 void require_known_version(std::uint64_t index, std::string_view entry);
 
 }  // namespace ledger

@@ -26,7 +26,8 @@ namespace ledger {
   return index ? std::optional(contract::creator_game(*index)) : std::nullopt;
 }
 
-/// Reads an object's members. After a fault it gives defaults, and `finish` reports the first fault.
+/// Reads the members of a JSON object. After an error it returns defaults, and `finish` reports the first
+/// error.
 class Fields {
  public:
   explicit Fields(const Json& json) : json_(json) {

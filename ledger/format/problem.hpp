@@ -1,6 +1,6 @@
 #pragma once
 
-// Why a node did not do what it was asked: the contract refused, or something stood in the way.
+// Why a node refused a request: either the contract's rules, or a `RequestError`.
 
 #include <variant>
 #include <vector>
@@ -9,7 +9,7 @@
 
 namespace ledger {
 
-/// About a request or a node, and never about what a log may hold.
+/// Errors that concern a request or a node. They have no bearing on which logs are valid.
 enum class RequestError {
   not_found,
   method_not_allowed,
@@ -36,7 +36,7 @@ struct Problem {
         missing_credits(refusal.missing_credits) {}
 
   [[nodiscard]] bool is(Cause other) const { return cause == other; }
-  /// Whether the same bytes may do better later.
+  /// Whether the same request may succeed later.
   [[nodiscard]] bool is_temporary() const {
     return is(RequestError::rate_limited) || is(RequestError::unavailable);
   }
@@ -45,7 +45,7 @@ struct Problem {
   Cause cause;
   std::string detail;
   std::optional<std::uint64_t> call;
-  /// The nonce that a transaction needs, or the time that a naming does.
+  /// The nonce that a transaction must have, or the time that a naming must have.
   std::optional<std::uint64_t> expected;
   std::optional<std::uint64_t> missing_credits;
   std::optional<std::uint64_t> retry_after_ms;
@@ -55,7 +55,7 @@ struct Problem {
 [[nodiscard]] std::vector<Problem::Cause> all_causes();
 [[nodiscard]] std::string_view name_of(Problem::Cause cause);
 
-/// What a node says to a request.
+/// The result of a request to a node.
 template <typename Value>
 using Answer = tl::expected<Value, Problem>;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The words that the layers above use on almost every line.
+// Names that are used so often that the higher layers import them unqualified.
 
 #include "contract/transition.hpp"
 #include "ledger/base/errors.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-// The protocol's JSON. Readers refuse with `malformed`.
+// Converts the protocol's types to and from JSON. Invalid JSON is refused as `malformed`.
 
 #include <span>
 
@@ -10,11 +10,11 @@
 
 namespace ledger {
 
-/// The header in which a move comes with the newest checkpoint that its sender has seen, in base64.
+/// The request header in which a client sends the newest checkpoint that it has seen, in base64.
 inline constexpr const char* checkpoint_header = "lifeledger-checkpoint";
 
 [[nodiscard]] Json to_json(GameId game);
-/// Numbers where every row of such a board fits a double, and strings otherwise.
+/// Rows are JSON numbers if the board is at most 53 cells wide, and decimal strings otherwise.
 [[nodiscard]] Json to_json(const life::Board& board);
 [[nodiscard]] Json to_json(std::span<const Call> calls);
 [[nodiscard]] Json to_json(const SignedTransaction& transaction);
@@ -24,7 +24,8 @@ inline constexpr const char* checkpoint_header = "lifeledger-checkpoint";
 /// An RFC 9457 problem.
 [[nodiscard]] Json to_json(const Problem& problem);
 
-/// `dump(to_json(receipt))` without the tree in between, which costs more than the evolves that it reports.
+/// The same text as `dump(to_json(...))`, but faster: building the JSON value costs more than the move
+/// itself.
 [[nodiscard]] std::string json_text(const Receipt& receipt);
 [[nodiscard]] std::string json_text(const life::Board& board);
 
@@ -33,11 +34,11 @@ struct Simulation {
   std::vector<Call> calls;
 };
 
-/// What players send: unknown keys are refused.
+/// These parse requests, and refuse unknown keys.
 [[nodiscard]] Result<SignedTransaction> transaction_from_json(const Json& json);
 [[nodiscard]] Result<Simulation> simulation_from_json(const Json& json);
 
-/// What nodes answer: unknown keys are passed over.
+/// These parse replies, and ignore unknown keys.
 [[nodiscard]] Result<std::vector<contract::Row>> rows_from_json(const Json& json);
 [[nodiscard]] Result<std::vector<Event>> events_from_json(const Json& json);
 [[nodiscard]] Result<Receipt> receipt_from_json(const Json& json);

@@ -35,7 +35,7 @@ struct FieldReader {
 
   void operator()(const char* name, std::uint64_t& number) const { number = json.number(name); }
   void operator()(const char* name, GameId& game) const { game = json.game(name); }
-  /// A rule that is left out is Conway's.
+  /// The rule is optional, and defaults to B3/S23.
   void operator()(const char* name, life::Rule& rule) const {
     if (json.has(name)) rule = json.rule(name);
   }

@@ -18,7 +18,8 @@ std::optional<Succession> succession_in(std::uint64_t index, std::string_view en
   return succession && index > 0 ? std::optional(std::move(*succession)) : std::nullopt;
 }
 
-/// A hint that leads nowhere is no hint: a static host may answer any path with a page.
+/// Reads the succession that the source points to. An invalid hint is ignored, because a static host may
+/// answer any path with an HTML page.
 std::optional<Succession> follow_hint(LogSource& source, std::uint64_t size) {
   const std::optional<std::uint64_t> index = parse_number(trim(source.succession().value_or("")));
   return index && *index < size ? succession_in(*index, peek_entry(source, *index, size)) : std::nullopt;
@@ -39,9 +40,8 @@ std::string news_under(const std::string& note, LogSource& source, const Verifie
       follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
   if (!successor || successor->key == held || !open_checkpoint(note, successor->key)) return "";
   return fmt::format(
-      ". The source says that it is a successor, which took over after {} under the key {}. Anyone can make "
-      "an "
-      "successor, so get that key by a second channel too before you give it as --key",
+      ". The source says that it is a successor, which took over after {} under the key {}. "
+      "Anyone can make a successor, so get that key by a second channel too before you give it as --key",
       counted(successor->index(), "entry", "entries"), successor->key.text());
 } catch (const std::runtime_error&) {
   return "";
@@ -71,7 +71,7 @@ tl::expected<Opened, std::string> open_log(LogSource& source, const std::optiona
   try {
     hinted = follow_hint(source, claimed->size);
   } catch (const std::runtime_error&) {
-    // A hint that cannot be had stops only a reader who has no other way to the key.
+    // The hint is needed only if the key that we already have does not verify the checkpoint.
     if (signer && !open_checkpoint(note, *signer)) throw;
   }
   if (hinted && !key) signer = hinted->key;
@@ -103,7 +103,7 @@ tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& t
     throw RootMismatch(fmt::format("entry {} is not the one that the checkpoint covers", last->index()));
   const VerifierKey first_key = Genesis::key_in(log.genesis).value_or(log.key);
   const auto last_key = [&] { return last ? last->key : first_key; };
-  // The hint may be missing, or old.
+  // The hint may be missing or out of date.
   if (last_key() != log.key) last = search_back(tree);
   if (last_key() != log.key) return tl::make_unexpected(signed_by_another(last_key()));
   return last;

@@ -1,52 +1,53 @@
 #pragma once
 
-// How a reader that holds nothing but perhaps a key comes to trust a log's checkpoint and its genesis.
+// The first step in reading someone else's log: find its key, and verify its checkpoint and founding entries.
 
 #include "ledger/format/lineage.hpp"
 #include "ledger/log/tile_tree.hpp"
 
 namespace ledger {
 
+/// A log whose checkpoint has a valid signature from `key`.
 struct Opened {
   VerifierKey key;
   Checkpoint checkpoint;
-  /// Entry 0, which is only the source's word until `check_genesis` has passed it.
+  /// Entry 0. It is unverified until `check_genesis` accepts it.
   std::string genesis;
-  /// The one that the source hints at. It is likewise only its word, until `find_succession`.
+  /// The succession that the source points to. It is unverified until `find_succession` accepts it.
   std::optional<Succession> hinted;
 };
 
-/// A checkpoint that the source gave. It is asked for more only to say, in the error, whether it is a
-/// successor.
+/// Verifies the checkpoint `note` with `key`. It reads from `source` only on failure, so that the error can
+/// say whether the source is a successor.
 [[nodiscard]] tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key,
                                                                const std::string& note, LogSource& source);
 
-/// A source's checkpoint, under `key` or else under that of its last founding entry. The error says why not.
+/// Fetches the checkpoint and verifies it with `key`, or by default with the key in the last founding entry.
 [[nodiscard]] tl::expected<Opened, std::string> open_log(LogSource& source,
                                                          const std::optional<VerifierKey>& key);
 
-/// The same, for a reader that has passed the founding entries before. If all is well, it reads nothing but
-/// the checkpoint.
+/// Like `open_log`, for a reader that has already verified the founding entries. On success it reads only the
+/// checkpoint.
 [[nodiscard]] tl::expected<Opened, std::string> reopen_log(LogSource& source, const Lineage& lineage);
 
-/// Throws `RootMismatch` unless `text` is the tree's entry 0, and `NewerFormat` if it cannot be judged. A
-/// refusal is therefore of something that was signed.
+/// Parses the genesis. Throws `RootMismatch` unless `text` is the tree's entry 0, so a refusal always
+/// concerns signed text. Throws `NewerFormat` for a later version of the protocol.
 [[nodiscard]] Result<Genesis> check_genesis(TileTree& tree, std::string_view text);
 
-/// For a reader that replays nothing: the succession in the tree that names the log's key, or none if the
-/// genesis does. The error says why the checkpoint does not count under that key.
+/// For a reader that does not replay the log. Returns the succession that names the log's key, nothing if the
+/// genesis names it, and an error if the last founding entry names another key.
 [[nodiscard]] tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& tree,
                                                                                    const Opened& log);
 
-/// Whether the log holds the last founding entry of `earlier`, and has its own key from a later succession.
-/// It may still have left entries behind.
+/// Whether the log contains the last founding entry of `earlier`, and got its own key from a later
+/// succession. It may still have dropped some of its predecessor's entries.
 [[nodiscard]] bool is_successor_of(const Lineage& earlier, TileTree& tree, const Opened& log);
 
-/// Why a checkpoint does not count under the key that signed it.
+/// The message for a checkpoint that is not signed by the key in the last founding entry.
 [[nodiscard]] std::string signed_by_another(const VerifierKey& last_founding_key);
 
-/// If the source says that it is a successor, and has another key than the one held, a clause that tells of
-/// it. It is empty otherwise, and if the source cannot be asked.
+/// Text to append to an error, if the source says that it is a successor with a key other than `held`. It is
+/// empty otherwise, or if the source is unreachable.
 [[nodiscard]] std::string news_of_successor(LogSource& source, const VerifierKey& held);
 
 }  // namespace ledger

@@ -12,20 +12,20 @@
 namespace ledger {
 namespace {
 
-/// Entries go through a replay a round at a time.
+/// A batch of entries whose signatures are verified in parallel.
 struct Round {
   std::vector<std::string> texts;
   /// One for each text, once the signatures are checked.
   std::vector<Result<VerifiedEntry>> verified;
 };
 
-/// Reads a stretch a round at a time. It halts before each succession, which changes the id that the
-/// signatures after it must be for.
+/// Reads a range of entries in rounds. A round ends before a succession, because the signatures after it are
+/// for a new ledger id.
 class RoundReader {
  public:
   RoundReader(TileTree& tree, Stretch stretch) : tree_(tree), unread_(stretch) {}
 
-  /// Empty at a succession, and at the end.
+  /// Returns no entries if the next one is a succession, or if none are left.
   std::vector<std::string> take_round() {
     // Enough to keep the other cores busy while this thread waits for a disk.
     constexpr std::size_t round_entries = 1024;
@@ -44,7 +44,7 @@ class RoundReader {
     return !ready_.empty();
   }
 
-  /// Of the entry that `take` gives next.
+  /// The index of the entry that `take` returns next.
   [[nodiscard]] std::uint64_t index() const { return unread_.first - ready_.size(); }
 
   std::string take() {
@@ -77,8 +77,8 @@ Result<void> take_in(std::uint64_t index, std::string_view text, const Result<Ve
   return {};
 }
 
-/// Signatures are the dearest step and need no state. So the other cores check one round's, while this thread
-/// judges the round before and reads the round after. `read` gives no texts at the end.
+/// Verifying signatures is the slowest step, and needs no state. So other cores verify one round, while this
+/// thread applies the previous round and reads the next. `read` returns no entries at the end.
 Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, std::uint64_t index,
                        Destination& destination, const std::function<void(std::uint64_t)>& reached) {
   const Hash ledger_id = destination.lineage().id();

@@ -1,7 +1,9 @@
 #pragma once
 
-// The one loop that takes a log's entries through the transition. An audit, a replica, a cluster member and
-// a restore all run it, and differ only in their `Destination`.
+// A replay runs a log's entries through the transition, and checks that each one is legal. There are two
+// loops. `replay` also verifies signatures, and is used for all entries that come from elsewhere: by audits,
+// replicas, cluster members and restores. `replay_unsigned` skips signatures, and is used by a node's sealer
+// on the node's own log. Both check a transaction with `contract::apply_entry`.
 
 #include <string>
 #include <vector>
@@ -12,10 +14,10 @@
 
 namespace ledger {
 
-/// Where diffs go.
+/// Supplies the state that a replay checks each entry against, and receives the entries that pass.
 class Destination {
  public:
-  /// An entry that is legal after those before it.
+  /// An entry that passed, and the changes that it makes.
   struct Accepted {
     std::uint64_t index;
     std::string_view text;
@@ -26,7 +28,7 @@ class Destination {
 
   virtual ~Destination() = default;
 
-  /// These are as of every entry accepted so far.
+  /// These reflect every entry accepted so far.
   [[nodiscard]] virtual const contract::StateView& state() = 0;
   [[nodiscard]] virtual const Lineage& lineage() = 0;
 
@@ -42,26 +44,26 @@ struct IllegalEntry {
   [[nodiscard]] std::string fault() const;
 };
 
-/// After an illegal entry, the destination has all that came before it.
+/// A replay stops at the first illegal entry. The destination has then accepted all entries before it.
 using Replayed = tl::expected<void, IllegalEntry>;
 
-/// The entries from `first`, and before `end`. `first` is at least 1: the genesis is not a transaction.
+/// The entries in [first, end). To be replayed, `first` must be at least 1, because entry 0 is the genesis.
 struct Stretch {
   std::uint64_t first = 0;
   std::uint64_t end = 0;
 };
 
-/// The next of a stretch's entries, as far as their bundle goes. They leave the stretch.
+/// Reads the first entries of `unread`, up to the end of their bundle, and removes them from `unread`.
 [[nodiscard]] std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread);
 
-/// Throws what the tree throws, and `NewerFormat` for an entry that it cannot judge.
+/// Throws the tree's errors, and `NewerFormat` for an entry from a later version of the protocol.
 [[nodiscard]] Replayed replay(TileTree& tree, Stretch stretch, Destination& destination,
                               const ProgressReport& progress = {});
-/// The same, for transactions that are at hand.
+/// Replays entries that are already in memory. They must all be transactions.
 [[nodiscard]] Replayed replay(std::vector<std::string> entries, std::uint64_t first,
                               Destination& destination);
 
-/// Where a replay without signatures goes. Each sink must take what it gets into the state or the lineage.
+/// The destination of `replay_unsigned`. The callbacks must update `state` and `lineage`.
 struct UnsignedDestination {
   const contract::StateView& state;
   const Lineage& lineage;
@@ -69,7 +71,7 @@ struct UnsignedDestination {
   std::function<void(const Succession&)> accept_succession;
 };
 
-/// All of a replay but the signatures, for a node that goes over entries which it has verified already.
+/// Replays on one thread without verifying transactions' signatures, for entries that were verified before.
 [[nodiscard]] Replayed replay_unsigned(TileTree& tree, Stretch stretch,
                                        const UnsignedDestination& destination);
 

@@ -13,7 +13,7 @@ namespace ledger {
 
 using contract::GameSummary;
 
-/// A record's place in the tree: a byte for its kind, and 32 bytes that follow from its key.
+/// A record's position in the tree: one byte for its kind, and 32 bytes derived from its key.
 struct StatePath {
   static constexpr unsigned bits = 264;
   std::array<std::uint8_t, bits / 8> bytes{};
@@ -31,7 +31,7 @@ struct StatePath {
   bool operator==(const StatePath&) const = default;
 };
 
-/// What a record is about.
+/// Identifies a record by its kind and key. The record need not exist.
 struct Subject {
   contract::RecordKind kind;
   /// The first two words of the record's line, such as `token 2`.
@@ -44,7 +44,7 @@ struct Subject {
     contract::WordWriter(subject.text)("key", key);
     return subject;
   }
-  /// Accepts only the spelling that a record has.
+  /// Accepts only the exact spelling that a record uses.
   [[nodiscard]] static std::optional<Subject> parse(std::string_view text);
   [[nodiscard]] static std::optional<Subject> of_record(std::string_view line);
 

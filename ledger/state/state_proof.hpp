@@ -7,7 +7,7 @@
 
 namespace ledger {
 
-/// The way from a record up to the state's root.
+/// A record, and the sibling hashes on the path from it up to the state root.
 struct StateTrail {
   struct Turn {
     unsigned bit = 0;
@@ -15,34 +15,34 @@ struct StateTrail {
     bool operator==(const Turn&) const = default;
   };
 
-  /// The one that a path leads to, which is another's if the path has none.
+  /// The record that the path leads to. If no record has that path, it is a different record.
   std::string record;
   std::vector<Turn> turns;
   bool operator==(const StateTrail&) const = default;
 };
 
-/// That a sealed state has a record, or has none, about something. Nothing in it is checked by parsing.
+/// Proves a record's value in a sealed state, or that the record does not exist. Parsing verifies nothing.
 struct StateProof {
   Subject about;
   StateTrail trail;
   Seal seal;
 
-  /// Whether the text sets out to be one, however the rest of it reads.
+  /// Whether the text starts with the heading of a state proof. The rest may still be malformed.
   [[nodiscard]] static bool is_claimed_by(std::string_view text);
   [[nodiscard]] static tl::expected<StateProof, std::string> parse(std::string_view text);
   [[nodiscard]] std::string text_before_seal() const;
   [[nodiscard]] std::string text() const { return text_before_seal() + seal.text(); }
 
-  /// Whether the trail ends in the seal's state root.
+  /// Whether the trail hashes to the seal's state root.
   [[nodiscard]] bool reaches_root() const;
-  /// That, and whether the seal passes `Seal::check`.
+  /// Verifies the whole proof: `reaches_root`, and then `Seal::check`.
   [[nodiscard]] tl::expected<Backing, std::string> check(const VerifierKey& key,
                                                          const Policy& policy = {}) const;
-  /// What it proves, once checked. Empty if that is an absence.
+  /// The proved record, or nothing for a proof of absence. Call `check` first.
   [[nodiscard]] std::optional<std::string> record() const {
     return about.is_that_of(trail.record) ? std::optional(trail.record) : std::nullopt;
   }
-  /// Requires it to be about an account. One without a record holds nothing.
+  /// Requires the proof to be about an account. An account without a record has zero balances.
   [[nodiscard]] contract::Holdings holdings() const {
     return record() ? parse_record<records::Accounts>(trail.record).value : contract::Holdings{};
   }

@@ -7,7 +7,7 @@
 namespace ledger {
 namespace {
 
-/// It takes in the line before, so that one which is lost shows too.
+/// The checksum includes the previous balances, so a missing line is detected too.
 std::uint64_t checksum_of(const Account& account, const contract::Holdings& before,
                           const Balances::Line& line) {
   const contract::Holdings& after = line.after;
@@ -61,7 +61,7 @@ std::vector<Balances::Line> Balances::back_from(const Account& account, const co
   const std::optional<std::uint64_t> oldest = database_.number(
       "SELECT entry FROM balances WHERE account = ? AND entry <= ? ORDER BY entry DESC LIMIT 1 OFFSET ?",
       account, window.start, window.count - 1);
-  // One more, so that a newest line which was lost is missed.
+  // Reading one extra line detects whether the newest line is missing.
   std::vector<Line> lines = of(account, last, {oldest.value_or(0), window.count + 1});
   std::erase_if(lines, [&](const Line& line) { return line.entry > window.start; });
   std::ranges::reverse(lines);

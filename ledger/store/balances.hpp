@@ -6,8 +6,8 @@
 
 namespace ledger {
 
-/// An account's numbers after each entry that names it, for statements. A sealer keeps them with its state,
-/// so they cost a commit nothing, and end at the sealed record.
+/// The table of each account's balances after every entry that names it, from which statements are served.
+/// The sealer writes it with its own state, so it does not slow the writer's commits.
 class Balances {
  public:
   struct Line {
@@ -19,9 +19,10 @@ class Balances {
 
   explicit Balances(Database& database) : database_(database) {}
 
-  /// Requires `diff` to have been made over `before`.
+  /// Requires `before` to be the state to which `diff` applies.
   void add(std::uint64_t entry, const contract::StateView& before, const contract::Diff& diff);
-  /// Oldest first. Throws `DamagedStore` unless they follow from one another, and end in `last`.
+  /// Oldest first. Throws `DamagedStore` if a line fails its checksum, or if the account's history does not
+  /// end in `last`, its sealed balances.
   [[nodiscard]] std::vector<Line> of(const Account& account, const contract::Holdings& last,
                                      Indexes::Window window) const;
   /// The same, newest first.

@@ -6,8 +6,8 @@
 
 namespace ledger {
 
-/// Of a record's kind, key and values, so that a row that was changed or moved no longer matches. It has no
-/// secret, and stops accidents only. How it is made is part of the schema.
+/// A checksum of a row's kind, key and values, which detects a row that was changed or moved. It has no
+/// secret, so it guards only against accidents. The algorithm and its inputs are part of the stored format.
 class Checksum {
  public:
   template <typename... Fields>

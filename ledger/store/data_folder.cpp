@@ -8,15 +8,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// SQLite keeps it beside the file itself, and not beside a link to it.
+/// SQLite puts the write-ahead log beside the real file, not beside a symbolic link to it.
 fs::path wal_of(const fs::path& database) { return fs::weakly_canonical(database).string() + "-wal"; }
 
 }  // namespace
 
-// Without a write-ahead log no node is running, and a plain read-only connection would leave one behind.
+// If there is no write-ahead log, no node is running. A normal read-only connection would create one.
 Database::Mode mode_for_reading(const fs::path& database) {
   if (!fs::exists(wal_of(database))) return Database::Mode::immutable;
-  // A killed node may have left its last commit unsynced, and no copy may be made of that.
+  // A killed node may have left its last commit unsynced. Sync it, so that readers copy only durable data.
   sync_to_disk(wal_of(database));
   return Database::Mode::read_only;
 }

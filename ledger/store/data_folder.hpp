@@ -7,15 +7,16 @@
 
 namespace ledger {
 
-/// Where a node keeps its `seal`, its `policy` and its state tree. All of it can be made again.
+/// The folder for a node's `seal`, its `policy` and its state tree. Everything in it can be rebuilt.
 [[nodiscard]] inline std::filesystem::path seals_in(const std::filesystem::path& data_folder) {
   return data_folder / "seals";
 }
 
-/// How to read a store and leave no file behind. It holds for as long as no node is started there.
+/// The mode in which to read a database without creating files beside it. The choice is valid until a node is
+/// started in that folder.
 [[nodiscard]] Database::Mode mode_for_reading(const std::filesystem::path& database);
 
-/// A node's data folder, opened from outside. Nothing in it changes, whether or not the node is running.
+/// Read-only access to a node's data folder, whether or not the node is running.
 class DataFolder {
  public:
   explicit DataFolder(const std::filesystem::path& folder);
@@ -26,8 +27,8 @@ class DataFolder {
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] StoredLog& log() { return log_; }
 
-  /// A stopped node's database is read without locks. Throws `IoError` if a node has written to it since
-  /// it was opened, for then whatever looked wrong may only have been half written.
+  /// Throws `IoError` if a node has written to the database since it was opened. A stopped node's database is
+  /// read without locks, so a write in progress could look like damage.
   void require_undisturbed() const;
 
  private:

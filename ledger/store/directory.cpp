@@ -4,7 +4,7 @@
 
 namespace ledger {
 
-// These sort before and after every name.
+// "!" sorts before every name, and "~" after every name.
 void Directory::create() { write({.name = "!", .next = "~"}); }
 
 std::optional<std::uint64_t> Directory::find(std::string_view name) const {

@@ -4,19 +4,20 @@
 
 namespace ledger {
 
-/// A map from names to numbers, whose "no such name" is checked too. A plain index with one bit flipped would
-/// call an old account new, and let its nonces be used again. So each row holds the name that comes next,
-/// under its checksum, and a name is absent only if a sound row steps over it.
+/// A table that maps names to numbers, and can verify that a name is absent. With a plain index, one flipped
+/// bit could make an existing account look new, so that its nonces could be used again. Here the rows form a
+/// sorted linked list: each has a checksum that covers its own name and the next one. A name is absent only
+/// if it falls between the two names of a valid row.
 ///
-/// Names start with a lower-case letter. All that fails a check is thrown as `DamagedStore`.
+/// Names must start with a lower-case letter. A failed check throws `DamagedStore`.
 class Directory {
  public:
   explicit Directory(Database& database) : database_(database) {}
 
-  /// Makes it empty, in a new store.
+  /// Initialises an empty directory in a new store.
   void create();
   [[nodiscard]] std::optional<std::uint64_t> find(std::string_view name) const;
-  /// The first few, in order. They are not checked, so they are only for finding things.
+  /// The first `count` names in the range, in order. They are not verified, so use them only for searching.
   [[nodiscard]] std::vector<std::string> names_between(std::string_view least, std::string_view most,
                                                        std::uint64_t count) const;
   void put(std::string_view name, std::uint64_t number);
@@ -30,7 +31,7 @@ class Directory {
     [[nodiscard]] std::uint64_t checksum() const;
   };
 
-  /// That of the name, or else the one that steps over it.
+  /// The row with this name or, if the name is absent, the row just before it.
   [[nodiscard]] Link link_at(std::string_view name) const;
   void write(const Link& link);
 

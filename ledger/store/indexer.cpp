@@ -18,7 +18,8 @@ bool evolved(const contract::Changes& changes, GameId game) {
 
 bool has_stored_board(const Event& step) { return step.generation % schema::board_interval == 0; }
 
-/// How many effects at the front share a row. Only steps do.
+/// How many of the leading effects share one row of `generations`. Consecutive steps of one game share a row,
+/// up to the first whose board is stored. Any other effect is a run of one.
 std::size_t run_length(std::span<const contract::Effect> effects) {
   const auto parted = [](const Event& one, const Event& next) {
     return one.kind != Event::Kind::evolved || next.kind != one.kind || next.game != one.game ||
@@ -64,6 +65,8 @@ void Indexer::flush() {
   tallies_.clear();
 }
 
+// Writes one row for the run's last generation, with the populations of the others in the column `earlier`.
+// It also counts extinctions: steps that take a board from some live cells to none.
 void Indexer::add_steps(std::span<const contract::Effect> run, const Author& author) {
   const Event& last = run.back().event;
   std::string earlier;

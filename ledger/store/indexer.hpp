@@ -8,10 +8,11 @@
 
 namespace ledger {
 
-/// Writes what only reads use: who did what and when, and old boards. No transition looks at any of it.
+/// Writes the history tables that the API reads through `Indexes`: past boards, who played what, and which
+/// entry holds each transaction. The transition never reads them.
 class Indexer {
  public:
-  /// Who is acting, by the `StateStore`'s number, and in which entry.
+  /// A transaction's sender, by its account number in the `StateStore`, and the index of its entry.
   struct Author {
     std::optional<std::uint64_t> account;
     std::uint64_t entry = 0;
@@ -19,16 +20,19 @@ class Indexer {
 
   explicit Indexer(Database& database) : database_(database) {}
 
+  /// Records a new game's first generation.
   void add_game(GameId id, const life::Board& start, std::uint64_t entry);
-  /// Requires the transaction's tokens to be written.
+  /// Records one transaction. Requires that the `StateStore` has written its tokens.
   void add(const Verified& transaction, const contract::Changes& changes, const Author& author);
-  /// Call this after every entry, with the size of the log. Now and then it indexes what is `recent`.
+  /// Call this after every entry, with the size of the log. At fixed sizes, it copies rows in bulk from the
+  /// table `recent` to the sorted tables.
   void settle(std::uint64_t size);
-  /// Some of its columns are in the rows of games, so call this once those are written.
+  /// Adds the buffered counters to the table `games`. Call it after the `StateStore` has written those rows.
   void flush();
 
  private:
-  /// What to add to a game's row.
+  /// Amounts to add to a game's row. `entry` and `start_population` are added once, to columns that start at
+  /// 0.
   struct Tally {
     std::uint64_t entry = 0;
     std::uint64_t start_population = 0;
@@ -43,7 +47,7 @@ class Indexer {
 
   Database& database_;
   std::map<GameId, Tally> tallies_;
-  /// Some of those that `players` is known to hold.
+  /// A bounded cache of rows that are already in the table `players`.
   std::set<std::pair<GameId, std::uint64_t>> known_players_;
 };
 

@@ -111,7 +111,7 @@ std::optional<Entry> Indexes::find_transaction(const Hash& id) const {
     }
     return std::nullopt;
   };
-  // The newest are asked for most.
+  // Search the newest entries first, because most requests are for them.
   auto found =
       match_among(database_.query("SELECT entry FROM recent WHERE prefix = ? ORDER BY entry DESC", prefix));
   for (std::uint64_t block = log.size() / schema::id_block_entries + 1; !found && block-- > 0;)

@@ -30,7 +30,7 @@ struct GenerationRecord {
   life::Board board;
   std::optional<Account> evolved_by;
   std::uint64_t entry = 0;
-  /// If not, it has no revivals to ask for.
+  /// If false, the generation has no revivals, so there is no need to query for them.
   bool may_be_revived = false;
 };
 
@@ -42,11 +42,11 @@ struct TokenRecord {
   std::optional<std::uint64_t> revival;
 };
 
-/// Every question about history, which the `Indexer` prepares for. None scans a table that grows with
-/// history. Hold a `Snapshot` across calls that must agree.
+/// Answers queries about history, from the tables that the `Indexer` writes. No query scans a table that
+/// grows with history. Hold a `Snapshot` across calls whose results must be consistent.
 class Indexes {
  public:
-  /// At most `count` keys, from `start` on in the list's own order.
+  /// One page of a list: at most `count` keys, beginning at `start`, in the list's own order.
   struct Window {
     std::uint64_t start;
     std::uint64_t count;
@@ -65,23 +65,24 @@ class Indexes {
 
   /// Requires the sender to have used that nonce.
   [[nodiscard]] Entry entry_of(const Account& sender, std::uint64_t nonce) const;
-  /// The first receipt of a transaction that is in the log, which ends in the state `now`.
+  /// The original receipt, if the transaction is already in the log. `now` is the state at the end of the
+  /// log.
   [[nodiscard]] std::optional<Receipt> find_repeat(const Verified& transaction,
                                                    const contract::StateView& now) const;
   [[nodiscard]] std::optional<Entry> find_transaction(const Hash& id) const;
 
-  /// Lowest first.
+  /// These lists are in ascending order.
   [[nodiscard]] Keys tokens_of(const Account& owner, bool only_unused, Window window) const;
   [[nodiscard]] Keys entries_of_from(GameId game, Window window) const;
   [[nodiscard]] std::vector<RevivalRecord> revival_records(std::uint64_t generation, Window window) const;
 
-  /// These go newest first.
+  /// These lists are in descending order.
   [[nodiscard]] Keys games_of(const Account& owner, Window window) const;
   [[nodiscard]] Keys entries_of(GameId game, Window window) const;
   [[nodiscard]] Keys revivals_of(std::uint64_t generation, Window window) const;
 
  private:
-  /// 0, which no row has, for an account that the log has not named.
+  /// Returns 0, which matches no row, for an account that is not in the log.
   [[nodiscard]] std::uint64_t number_of(const Account& account) const;
   [[nodiscard]] life::Board past_board(const GameRecord& game, std::uint64_t generation) const;
 

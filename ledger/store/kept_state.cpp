@@ -13,7 +13,7 @@
 namespace ledger {
 namespace {
 
-/// A file of any other version counts as damaged, and so is made again.
+/// This is part of the checksum, so a file of any other version counts as damaged and is rebuilt.
 constexpr std::uint64_t kept_state_version = 1;
 
 std::uint64_t checksum_of(std::string_view lineage, std::string_view checkpoint, const StateTree::Top& top) {
@@ -128,7 +128,7 @@ contract::Game KeptState::with_board(const Record<records::Games>& record) const
   return {summary.rule, summary.generation, board_in(row, 0, lineage_.parameters().dim), summary.owner};
 }
 
-// A path of all ones among the games leads to the last of them.
+// The highest possible path of a game leads to the newest game.
 std::uint64_t KeptState::creator_game_count() const {
   StatePath last = Subject::of<records::Games>(GameId::infinite).path;
   std::fill(last.bytes.begin() + 1, last.bytes.end(), 0xff);

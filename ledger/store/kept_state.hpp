@@ -6,16 +6,17 @@
 
 namespace ledger {
 
-/// The state that a replay has reached, in a file that can be made again from the log. An audit, a validator
-/// and a node's sealer each have one. The tree's records are the state, so every read is checked against the
-/// root, and `DamagedStore` is thrown in place of a wrong answer.
+/// Stores the state that a replay has reached, as a Merkle tree in a SQLite file that can be rebuilt from the
+/// log. An audit, a validator and a node's sealer each have one. Every read is verified against the tree's
+/// root, and throws `DamagedStore` on a mismatch.
 ///
-/// Other connections see only what is committed. To drop the rest, and after any exception, make a new one.
+/// Other connections see only committed changes. To discard uncommitted ones, and after any exception,
+/// destroy the object and open a new one.
 class KeptState final : private contract::StateView {
  public:
   static constexpr const char* file_name = "state.db";
 
-  /// How far a file has come.
+  /// What the last commit covered.
   struct Head {
     Lineage lineage;
     Checkpoint checkpoint;
@@ -25,29 +26,29 @@ class KeptState final : private contract::StateView {
     [[nodiscard]] static std::optional<Head> read(Database& database);
   };
 
-  /// Without a folder, it is a scratch file.
+  /// Without a folder, it uses a temporary file.
   explicit KeptState(const std::optional<std::filesystem::path>& folder);
   KeptState(const KeptState&) = delete;
   KeptState& operator=(const KeptState&) = delete;
 
-  /// Requires that nothing has the file open.
+  /// Deletes the file. Requires that nothing has it open.
   static void discard(const std::filesystem::path& folder);
 
   [[nodiscard]] const std::optional<Head>& committed() const { return committed_; }
-  /// Entries taken in, committed or not.
+  /// The number of entries applied, committed or not.
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] const contract::StateView& state() const { return overlay_.value(); }
   [[nodiscard]] const Lineage& lineage() const { return lineage_; }
-  /// For tables that are to be committed with the state.
+  /// For other tables that must be committed together with the state.
   [[nodiscard]] Database& database() { return database_; }
 
-  /// Entry 0, and then each later one.
+  /// Call `begin` for entry 0, and `absorb` for each later entry.
   void begin(const Genesis& genesis);
   void absorb(contract::Diff diff);
   void absorb(const Succession& succession);
 
   [[nodiscard]] Hash root() { return flush().root; }
-  /// Requires the checkpoint of the entries taken in. It is quick, and a power cut may undo it until `sync`.
+  /// Requires the checkpoint to cover exactly the applied entries. The commit is not durable until `sync`.
   void commit(const Checkpoint& checkpoint);
   void sync();
 
@@ -64,7 +65,7 @@ class KeptState final : private contract::StateView {
   mutable StateTree tree_;
   Lineage lineage_;
   std::uint64_t size_ = 0;
-  /// The same few records change with almost every entry, so diffs pile up here first.
+  /// Buffers diffs in memory, because almost every entry changes the same few records.
   std::optional<contract::Overlay> overlay_;
 };
 

@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::uint64_t names_version = 1;
 
-// An account's own name is under game -1. A game's is keyed by its sender too, so that a file from another
-// history of the ledger cannot name a stranger's game.
+// An account's own name is stored under game -1. A game's name is keyed by its sender too, so that a file
+// from another history of the ledger cannot name someone else's game.
 constexpr const char* name_tables = R"(
 CREATE TABLE IF NOT EXISTS names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLOB NOT NULL,
   game INTEGER NOT NULL, time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, UNIQUE (game, sender));
@@ -41,7 +41,7 @@ NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : dat
                                   path.string(), version, names_version));
   }
   if (mode != Database::Mode::read_write) return;
-  // Each commit is copied into the file at once, and overwrites the name that it replaces.
+  // Each commit is copied from the write-ahead log at once, so a replaced name is erased from the file.
   database_.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1; PRAGMA "
       "secure_delete = ON");
@@ -64,7 +64,7 @@ std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
 }
 
 std::vector<Naming> NameFile::starting_with(std::string_view start, std::uint64_t count) {
-  // No UTF-8 has that byte, so it sorts after every name with this start.
+  // UTF-8 never contains the byte 0xff, so this sorts after every name with the prefix.
   const std::string past = std::string(start) + '\xff';
   Query row = database_.query(
       "SELECT * FROM names WHERE name COLLATE NOCASE BETWEEN max(CAST(? AS TEXT), ' ') AND CAST(? AS TEXT) "

@@ -5,11 +5,13 @@
 
 namespace ledger {
 
-/// One connection to names.db, which keeps the last naming of each account and game. It judges none.
+/// A connection to names.db, which stores the latest naming of each account and game. It does not check
+/// signatures or ownership.
 class NameFile {
  public:
   struct Change {
-    /// Grows with each change here. It comes from the clock, so it does after a backup is put back too.
+    /// Increases with each change. It is based on the clock, so it keeps increasing after a backup is
+    /// restored.
     std::uint64_t serial = 0;
     Naming naming;
   };
@@ -18,22 +20,22 @@ class NameFile {
     return data_folder / "names.db";
   }
 
-  /// Every naming in the folder's file, if it has one. Nothing there changes.
+  /// Every naming in the folder's file, if there is one. It does not modify the folder.
   [[nodiscard]] static std::vector<Naming> read_all(const std::filesystem::path& data_folder);
 
-  /// A connection that may write makes the file if need be.
+  /// In `read_write` mode, creates the file if it is missing.
   NameFile(const std::filesystem::path& path, Database::Mode mode);
 
-  /// While it lives, reads share one transaction.
+  /// All reads share one transaction for as long as the result exists.
   [[nodiscard]] Snapshot snapshot() { return Snapshot(database_); }
   [[nodiscard]] std::optional<Naming> find(const Account& sender, std::optional<std::uint64_t> game);
-  /// Whoever sent it.
+  /// The game's namings, from any sender.
   [[nodiscard]] std::vector<Naming> namings_of(std::uint64_t game);
-  /// In order. Capitals of ASCII count as small letters.
+  /// Sorted by name. The match and the order ignore ASCII case.
   [[nodiscard]] std::vector<Naming> starting_with(std::string_view start, std::uint64_t count);
   [[nodiscard]] std::vector<Change> changes(std::uint64_t from_serial, std::uint64_t count);
 
-  /// Durably keeps each that supersedes what is held.
+  /// Durably stores each naming, unless it fails to supersede a stored one.
   void merge(std::span<const Naming> namings);
 
  private:

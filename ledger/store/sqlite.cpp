@@ -20,7 +20,7 @@ std::string name_of(sqlite3* handle) {
 
 [[noreturn]] void fail(sqlite3* handle) {
   switch (sqlite3_errcode(handle) & 0xff) {
-    // Our statements are right for our schema, so an error in one means that the file was changed.
+    // Our statements are valid for our schema, so these errors mean that the file was changed.
     case SQLITE_ERROR:
     case SQLITE_CONSTRAINT:
     case SQLITE_MISMATCH:
@@ -105,7 +105,7 @@ void Query::damaged(int column) const {
 }
 
 Database::Database(const std::string& path, Mode mode) {
-  // Counting allocations takes a global lock in each one.
+  // SQLite's memory statistics would take a global lock on every allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
   const int access =
@@ -118,7 +118,7 @@ Database::Database(const std::string& path, Mode mode) {
     throw DiskError(fmt::format("cannot open {}: {}", path, why));
   }
   sqlite3_busy_timeout(handle_, busy_timeout_ms);
-  // An auditor opens files from strangers, where a view could stand in for a table.
+  // An audit opens untrusted files, in which a view could pose as a table.
   sqlite3_db_config(handle_, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
   sqlite3_db_config(handle_, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
 }
@@ -128,7 +128,7 @@ Database::~Database() {
   sqlite3_close(handle_);
 }
 
-// The write-ahead log goes first: it would be applied to a new file.
+// Delete the write-ahead log first. If it were left behind, SQLite would apply it to a new file.
 void Database::discard(const std::filesystem::path& path) {
   for (const char* suffix : {"-wal", "-shm", ""}) std::filesystem::remove(path.string() + suffix);
 }
@@ -152,8 +152,8 @@ void Database::insert_rows_before(std::string_view sql) {
   }
 }
 
-// OR FAIL spares SQLite a copy of each page that the statement changes. Any failure ends the whole
-// transaction.
+// With OR FAIL, SQLite need not copy each changed page in order to undo the statement. That is safe, because
+// we abandon the whole transaction after any failure. Row counts are powers of two, to keep few statements.
 void Database::insert(WaitingRows& rows) {
   for (std::span<const Value> rest(rows.values); !rest.empty();) {
     const std::size_t count = std::bit_floor(rest.size() / rows.columns);
@@ -188,7 +188,7 @@ void Database::roll_back() noexcept {
   try {
     run(rollback_sql);
   } catch (const std::exception&) {
-    // A damaged schema keeps statements from being cached, but not this one from running.
+    // With a damaged schema the cached statement may fail, but ROLLBACK can still run directly.
     sqlite3_exec(handle_, rollback_sql, nullptr, nullptr, nullptr);
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// A thin owner of SQLite's handles. Failures throw `IoError`, or `DamagedStore` where the file is at fault.
+// A thin wrapper around SQLite. Failures throw `IoError`, or `DamagedStore` if the file is damaged.
 
 #include <cstdint>
 #include <deque>
@@ -22,7 +22,7 @@ struct sqlite3_stmt;
 
 namespace ledger {
 
-/// A store is not as it was written. That is no fault of whoever signed its log.
+/// A database file no longer holds what was written to it. This is no evidence against the log's signer.
 struct DamagedStore : Corruption {
   explicit DamagedStore(const std::string& how, const std::string& file = "ledger.db")
       : Corruption(file + " is damaged: " + how), file_name(std::filesystem::path(file).filename()) {}
@@ -51,7 +51,7 @@ Value value_of(const std::optional<Type>& optional) {
   return optional ? value_of(*optional) : Value();
 }
 
-/// One run of a prepared statement. What was bound must outlive it.
+/// One execution of a prepared statement. The bound values must outlive it.
 class Query {
  public:
   Query(const Query&) = delete;
@@ -65,7 +65,7 @@ class Query {
   [[nodiscard]] std::string_view column_name(int column) const;
   [[nodiscard]] bool is_null(int column) const;
   [[nodiscard]] bool same_value(int column, const Query& other) const;
-  /// The value as SQL would write it, shortened.
+  /// The value as shortened text, for messages.
   [[nodiscard]] std::string quoted(int column) const;
 
   [[nodiscard]] std::uint64_t number(int column) const;
@@ -84,7 +84,7 @@ class Query {
   [[nodiscard]] std::optional<Bytes> fixed_or_null(int column) const {
     return is_null(column) ? std::nullopt : std::optional(fixed<Bytes>(column));
   }
-  /// Throws `DamagedStore` about a value that cannot be.
+  /// Throws `DamagedStore`, to report that the column holds an invalid value.
   [[noreturn]] void damaged(int column) const;
 
  private:
@@ -101,7 +101,7 @@ class Database {
   enum class Mode {
     read_write,
     read_only,
-    /// Read-only, without locks or side files. Right only while nothing writes to the file.
+    /// Read-only, without locks or side files. Safe only while nothing writes to the file.
     immutable,
   };
 
@@ -114,7 +114,8 @@ class Database {
   /// Deletes a database that nobody has open.
   static void discard(const std::filesystem::path& path);
 
-  /// `sql` is a literal: its address keys the cache of prepared statements. Give a value for each parameter.
+  /// `sql` must outlive the connection, as a literal does, because prepared statements are cached by its
+  /// address. Give a value for each parameter.
   template <typename... Values>
   [[nodiscard]] Query query(const char* sql, const Values&... values) {
     return {prepare(sql), std::initializer_list<Value>{value_of(values)...}};
@@ -132,8 +133,9 @@ class Database {
     return changes();
   }
 
-  /// Inserts a row. Rows go in three times as fast together, so it waits for more, or for a statement that
-  /// names its table or commits. Requires a transaction, and a literal `table`.
+  /// Buffers a row for insertion, because a multi-row insert is three times as fast. The buffer is written
+  /// when it is full, and before any statement that names the table or commits. Requires an open transaction,
+  /// and `table` to be a literal.
   template <typename... Values>
   void append(const char* table, const Values&... values) {
     append_row(table, {value_of(values)...});
@@ -146,10 +148,10 @@ class Database {
     return row.next() ? row.number_or_null(0) : std::nullopt;
   }
 
-  /// Any number of statements, not cached.
+  /// Runs any number of statements, without caching them.
   void execute(const std::string& sql);
 
-  /// Throws `DamagedStore` in this file's name.
+  /// Throws `DamagedStore` for this database's file.
   [[noreturn]] void damaged(const std::string& how) const;
 
   [[nodiscard]] bool in_transaction() const;
@@ -162,9 +164,9 @@ class Database {
     const char* table;
     std::size_t columns;
     std::vector<Value> values;
-    /// What the values refer to.
+    /// Owns the text and blobs that `values` point to.
     std::deque<std::string> copies;
-    /// By how many rows they insert.
+    /// The text of each INSERT, keyed by its number of rows.
     std::map<std::size_t, std::string> statements;
   };
 
@@ -181,8 +183,8 @@ class Database {
   std::deque<WaitingRows> waiting_;
 };
 
-/// While it lives, all reads of the connection see one committed state. Keep it short: the write-ahead
-/// log cannot be reused past it.
+/// A read transaction: while it exists, all reads on the connection see the same committed state. Keep it
+/// short, because it stops SQLite from reusing the write-ahead log.
 class Snapshot {
  public:
   explicit Snapshot(Database& database) : database_(database) { database.run("BEGIN"); }

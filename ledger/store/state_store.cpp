@@ -9,14 +9,13 @@ namespace {
 
 constexpr std::string_view game_count_name = "count of games";
 
-// The checksum has the owner's key and not its number, so it also covers the row of `accounts` that is
-// joined.
+// The checksum covers the owner's key instead of its number, so it also verifies the join with `accounts`.
 std::uint64_t checksum_of(GameId id, const contract::Game& game) {
   return Checksum::of("game", id, game.owner ? game.owner->raw() : "", protocol_spelling(game.rule),
                       game.generation, contract::pack(game.board));
 }
 
-/// Greater than every id, if the transaction minted no token.
+/// The id of the first token that the transaction minted, or the largest possible id if it minted none.
 TokenId first_minted_in(const contract::Changes& changes) {
   for (const contract::Effect& effect : changes.effects) {
     if (effect.event.kind == Event::Kind::evolved && effect.event.game == GameId::infinite)
@@ -58,7 +57,7 @@ std::optional<contract::Game> StateStore::read(records::Games /*kind*/, GameId i
 
 std::optional<contract::Token> StateStore::read(records::Tokens /*kind*/, TokenId id) const {
   std::optional<contract::Token> token = tokens_.find(id);
-  // Each step of Infinite has minted one.
+  // Each step of Infinite mints one token, whose id is the new generation. So these tokens must exist.
   if (!token && id > contract::first_generation(GameId::infinite) &&
       id <= game(GameId::infinite).value().generation)
     lost("token " + std::to_string(id));
@@ -82,7 +81,8 @@ std::vector<Account> StateStore::accounts_between(const Account& least, const Ac
   return accounts;
 }
 
-// The order in which rows get their numbers is part of the schema.
+// The order in which rows are numbered is part of the stored format: the sender, then the owners of tokens,
+// then the rest in key order.
 std::uint64_t StateStore::write_at_once(const Account& sender, const contract::Changes& changes) {
   const contract::Diff& diff = changes.diff;
   RecordTable<records::Accounts>& accounts = table<records::Accounts>();

@@ -5,10 +5,11 @@
 
 namespace ledger {
 
-/// The consensus state in ledger.db. It applies no rules, and only stores diffs.
+/// Reads and writes the consensus state in ledger.db: accounts, games, tokens and starts. It applies no
+/// rules, and only stores the diffs that the transition produced.
 ///
-/// Every read is checked, and so is the absence of a row: `DamagedStore` is thrown in place of a wrong
-/// answer. It cannot tell a row from an earlier version of that row.
+/// Reads verify checksums and detect missing rows, and throw `DamagedStore` on a failure. They cannot detect
+/// a row that was replaced by an earlier version of itself.
 class StateStore final : public contract::StateView {
  public:
   StateStore(Database& database, contract::Parameters parameters)
@@ -28,17 +29,19 @@ class StateStore final : public contract::StateView {
     return table<records::Accounts>().find_number(account);
   }
 
-  // These leave the columns that no rule reads to the `Indexer`.
+  // The methods below do not write the statistics in `games`, or a token's revival. The `Indexer` does.
 
   void write_genesis(const contract::Diff& state);
-  /// Writes what depends on the boundaries between transactions: the numbers of new rows, and the runs of
-  /// tokens. Call it for each transaction in turn. Returns the sender's number.
+  /// The first half of a write. It numbers new rows and writes tokens, which cannot be buffered because the
+  /// result depends on where each transaction ends. Call it for every transaction, in order. Returns the
+  /// sender's account number.
   std::uint64_t write_at_once(const Account& sender, const contract::Changes& changes);
-  /// Writes the rest, for any number of transactions. Until then their tokens cannot be read back.
+  /// The second half: writes everything but tokens, from the merged diffs of any number of transactions.
+  /// Their tokens cannot be read from this store until then, because a token's row refers to its owner's.
   void write(const contract::Diff& diff);
 
  private:
-  /// A `RecordTable` for each of the kinds.
+  /// One `RecordTable` for each of `Kinds`.
   template <typename... Kinds>
   struct RecordTables : RecordTable<Kinds>... {
     explicit RecordTables(Database& database) : RecordTable<Kinds>(database)... {}
@@ -59,7 +62,7 @@ class StateStore final : public contract::StateView {
   [[nodiscard]] auto read(Kind /*kind*/, const typename Kind::Key& key) const {
     return table<Kind>().read(key);
   }
-  // These kinds have storage of their own, which also serves the API's queries.
+  // These kinds do not use a `RecordTable`. Their own tables also serve the API's queries.
   [[nodiscard]] std::optional<contract::Game> read(records::Games, GameId id) const;
   [[nodiscard]] std::optional<contract::Token> read(records::Tokens, TokenId id) const;
   [[nodiscard]] std::optional<GameId> read(records::Starts, const Hash& board_hash) const;
@@ -72,6 +75,7 @@ class StateStore final : public contract::StateView {
   contract::Parameters parameters_;
 };
 
+/// Unpacks the board in a column. Throws `DamagedStore` if it is invalid.
 [[nodiscard]] life::Board board_in(const Query& row, int column, int dim);
 
 }  // namespace ledger

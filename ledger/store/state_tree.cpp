@@ -7,7 +7,8 @@
 
 namespace ledger {
 
-// Beside a row number stands that branch's root, and beside 0 a record. Branches are never removed.
+// Each side has two columns: a child's row number and its hash, or else 0 and a record. Branches are never
+// removed.
 void StateTree::create_table(Database& database) {
   database.execute(
       "CREATE TABLE branches (branch INTEGER PRIMARY KEY, bit INTEGER, zeros_branch INTEGER, zeros BLOB, "
@@ -47,7 +48,7 @@ StateTrail StateTree::trail(const StatePath& path) {
 }
 
 void StateTree::put(const StatePath& path, std::string record) {
-  // The record that the path leads to shares more of its bits than any other does.
+  // The nearest record shares the longest prefix with the path, so a new branch goes where the two differ.
   const std::optional<Subject> neighbour = Subject::of_record(nearest(path));
   const unsigned parting = neighbour ? path.first_difference(neighbour->path) : StatePath::bits;
 

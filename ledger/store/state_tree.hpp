@@ -7,12 +7,12 @@
 
 namespace ledger {
 
-/// The tree of docs/seals.md in a table, one row for each branch. A row is checked against its parent as it
-/// is read, so all that comes out is what the root stands for. Anything else, a stale row too, is
+/// Stores the Merkle tree of the state (see docs/seals.md) in a table, with one row for each branch. Each row
+/// is verified against its parent's hash when it is loaded, so a damaged or outdated row throws
 /// `DamagedStore`.
 class StateTree {
  public:
-  /// Where a saved tree begins.
+  /// The row and the hash of a saved tree's root.
   struct Top {
     std::uint64_t row = 0;
     Hash root;
@@ -20,30 +20,30 @@ class StateTree {
 
   static void create_table(Database& database);
 
-  /// With no top, it is empty, and only `put` may be called.
+  /// Without `top` the tree is empty, and only `put` may be called.
   StateTree(Database& database, const std::optional<Top>& top);
 
   [[nodiscard]] std::optional<std::string> find(const Subject& subject);
-  /// The record that a path leads to, which is another's if it has none.
+  /// The record that a path leads to. If no record has that path, it is a different record.
   [[nodiscard]] const std::string& nearest(const StatePath& path);
-  /// Requires all to be saved.
+  /// The record that a path leads to, and its inclusion proof. Requires all changes to be saved.
   [[nodiscard]] StateTrail trail(const StatePath& path);
   void put(const StatePath& path, std::string record);
 
   /// Hashes and writes what has changed. Requires at least two records.
   Top save();
-  /// Whether it holds so much in memory that it is time to `save`, which then lets go of it.
+  /// Whether too many branches are in memory. The next `save` then frees them.
   [[nodiscard]] bool is_crowded() const;
 
  private:
   struct Branch;
 
-  /// One side of a branch: a record, or else another branch, which is read when it is first needed.
+  /// One side of a branch: either a record, or another branch that is loaded on first use.
   struct Side {
     std::string record;
     std::uint64_t row = 0;
     std::unique_ptr<Branch> branch;
-    /// Empty while something under it has changed.
+    /// Empty while there are unsaved changes under this side.
     std::optional<Hash> root;
 
     [[nodiscard]] bool is_record() const { return row == 0 && !branch; }

@@ -7,8 +7,8 @@
 
 namespace ledger {
 
-/// The log in a store. As a `LogSource` it gives what is there, for a `TileTree` to judge. Otherwise each
-/// entry is checked against its stored hash, and a misfit is `DamagedStore`.
+/// Reads the log from ledger.db. The `LogSource` methods return unverified data, for a `TileTree` to verify.
+/// The other methods check each entry against its stored hash, and throw `DamagedStore` on a mismatch.
 class StoredLog : public LogSource {
  public:
   explicit StoredLog(Database& database) : database_(database) {}
@@ -17,24 +17,25 @@ class StoredLog : public LogSource {
   [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
   [[nodiscard]] std::optional<std::string> succession() override;
 
-  /// Requires a `Snapshot`, if the log may grow meanwhile.
+  /// Like `read`, but checks entries against their hashes. Requires a `Snapshot` if the log may be growing.
   [[nodiscard]] std::optional<std::string> read_checked(const Tile& tile);
   [[nodiscard]] std::uint64_t size();
   [[nodiscard]] Genesis genesis();
   [[nodiscard]] Lineage lineage();
   [[nodiscard]] Checkpoint checkpoint_under(const VerifierKey& key);
-  /// Checks the founding entries and the newest against the head, and reads no other history.
+  /// Verifies the founding entries and the newest entries against `head`, without reading the rest.
   Frontier check_ends(const TreeHead& head, const Lineage& lineage);
   [[nodiscard]] std::optional<std::string> entry_text(std::uint64_t index);
-  /// Gives `read` the entries from `first`, and before `end`. Requires them to be in the log.
+  /// Calls `read` for each entry in [first, end). Requires them all to be in the log.
   void read_entries(std::uint64_t first, std::uint64_t end,
                     const std::function<void(std::uint64_t index, std::string_view text)>& read);
-  /// Requires the index to be a transaction's.
+  /// Requires the entry to be a transaction.
   [[nodiscard]] Entry entry(std::uint64_t index);
-  /// Whether there are entries or hashes that a tree of this size does not have.
+  /// Whether the store has entries or hashes beyond a tree of this size.
   [[nodiscard]] bool exceeds(std::uint64_t size);
 
-  /// Gives `reader` the tree under a head that the store is known to hold, so any misfit is `DamagedStore`.
+  /// Calls `reader` with the tree for `head`. The store is known to hold that tree, so a wrong or missing
+  /// tile throws `DamagedStore`.
   template <typename Reader>
   auto read_tree(const TreeHead& head, const Reader& reader) {
     try {

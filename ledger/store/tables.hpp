@@ -7,10 +7,12 @@
 
 namespace ledger {
 
-/// Takes diffs to the tables that are derived from the log. Accounts and games change with almost every
-/// transaction, so diffs pile up in an overlay, of bounded size, before they are written.
+/// Updates all tables that are derived from the log, by passing each entry to the `StateStore` and the
+/// `Indexer`. Almost every transaction changes the same few accounts and games, so diffs are merged in a
+/// bounded overlay in memory, and written by `flush`.
 ///
-/// The rows depend only on the log, never on when they were flushed: an audit compares row for row.
+/// The rows must depend only on the log, and never on when they were flushed, because an audit compares them
+/// with its own.
 class Tables {
  public:
   Tables(Database& database, contract::Parameters parameters);
@@ -18,11 +20,12 @@ class Tables {
   Tables& operator=(const Tables&) = delete;
 
   void accept_genesis();
+  /// The state after every accepted entry, flushed or not.
   [[nodiscard]] const contract::StateView& state() const { return overlay_; }
   void accept(Destination::Accepted entry);
   void accept(const Succession& succession) { indexer_.settle(succession.index() + 1); }
 
-  /// Call before a commit. After a rollback, make a new one.
+  /// Writes the buffered changes. Call it before a commit. After a rollback, construct a new `Tables`.
   void flush();
 
  private:

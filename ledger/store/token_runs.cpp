@@ -16,7 +16,7 @@ bool opens_block(TokenId id) { return id % schema::token_block == 0; }
 
 }  // namespace
 
-// An owner is summed by its key, which checks the way from the row to that key too.
+// The checksum covers the owner's key instead of its number, so it also verifies the join with `accounts`.
 std::uint64_t TokenRuns::Run::checksum() const {
   return Checksum::of("tokens", first, last, token.owner.raw(), token.used ? "used" : "unused");
 }
@@ -82,7 +82,7 @@ void TokenRuns::mint(const Run& run, std::uint64_t owner) {
                    run.checksum());
 }
 
-// Only its owner can change a token, so the rest of its run is the sender's, and unused.
+// Only a token's owner can change it, so the other tokens in its run belong to the sender and are unused.
 void TokenRuns::change(TokenId id, const contract::Token& token, const Account& sender,
                        const Numbering& number_of) {
   Run run{.token = {sender}};

@@ -7,25 +7,26 @@
 
 namespace ledger {
 
-/// The table of tokens. Those that one transaction mints are a run of ids and share a row, until one of them
-/// is sent or used and splits it.
+/// The table `tokens`. Tokens that one transaction mints have consecutive ids, and share one row: a run. A
+/// run is split when one of its tokens is sent or used.
 ///
-/// An index by owner would rewrite a page for each minter in every commit. So a row joins the index only when
-/// its block of ids is full, and a reader scans the one block that is not.
+/// Indexing each row by owner at once would rewrite a page for each minter in every commit. So a row is
+/// marked `settled`, and enters the index, only when its block of ids is full. Readers scan the last,
+/// unfilled block.
 class TokenRuns {
  public:
-  /// Rows name an owner by a number.
+  /// Returns the account number under which an owner is stored.
   using Numbering = std::function<std::uint64_t(const Account&)>;
 
   explicit TokenRuns(Database& database) : database_(database) {}
 
-  /// Throws `DamagedStore` in place of a wrong token. Whether an absence is right is the caller's to check.
+  /// Throws `DamagedStore` if the row fails its checksum. The caller must detect a missing row.
   [[nodiscard]] std::optional<contract::Token> find(TokenId id) const;
-  /// The lowest from `start` on. They are not checked.
+  /// The owner's lowest token ids, beginning at `start`. Checksums are not verified.
   [[nodiscard]] std::vector<TokenId> of(std::uint64_t owner, bool only_unused, TokenId start,
                                         std::uint64_t count) const;
 
-  /// What one transaction changed. It has minted those from `first_minted` on.
+  /// Writes the tokens that one transaction changed. Those from `first_minted` on are new.
   void write(const std::map<TokenId, contract::Token>& changed, TokenId first_minted, const Account& sender,
              const Numbering& number_of);
 
@@ -36,7 +37,7 @@ class TokenRuns {
     contract::Token token;
 
     [[nodiscard]] std::uint64_t length() const { return last - first + 1; }
-    /// A token is used if it has any. Which one is for the `Indexer` to say.
+    /// The column `revival`: NULL if unused, and otherwise a placeholder that the `Indexer` replaces.
     [[nodiscard]] std::optional<std::uint64_t> revival() const {
       return token.used ? std::optional(0U) : std::nullopt;
     }

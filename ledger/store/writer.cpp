@@ -9,31 +9,32 @@
 namespace ledger {
 namespace {
 
-/// Writes wait while the write-ahead log is copied, so that is done little and often.
+/// Writes wait while the write-ahead log is copied into the database, so it is copied often, in small
+/// amounts.
 constexpr int wal_copy_pages = 2048;
 constexpr int wal_restart_pages = 16384;
 constexpr int wal_restart_wait_ms = 100;
 
-/// Short reads that always overlap would keep the write-ahead log from ever starting over, so once it is
-/// long, wait a moment for them.
+/// SQLite calls this after each commit. Overlapping reads could keep the write-ahead log from ever
+/// restarting, so once it is very long, the copy waits briefly for readers to finish.
 int copy_wal_when_long(void* /*context*/, sqlite3* handle, const char* name, int pages) {
   if (pages < wal_copy_pages) return SQLITE_OK;
   const int mode = pages < wal_restart_pages ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
   sqlite3_wal_checkpoint_v2(handle, name, mode, nullptr, nullptr);
-  return SQLITE_OK;  // The commit stands whether or not the copy worked.
+  return SQLITE_OK;  // The commit succeeded, even if the copy failed.
 }
 
 void make_durable(Database& database) {
   database.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768;"
       "PRAGMA journal_size_limit = 100000000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF");
-  // The triggers are there to stop other programs. This one only appends, and they would double the cost of
-  // that.
+  // The append-only triggers protect the log from other programs. Here they would only double an append's
+  // cost.
   sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
   sqlite3_wal_hook(database.handle(), copy_wal_when_long, nullptr);
 }
 
-/// A killed process can leave a commit written but not synced, and nothing unsynced may be shown.
+/// A killed process can leave a commit written but not synced. Sync it before anyone can read it.
 void sync_wal(Database& database) {
   sqlite3_file* wal = nullptr;
   sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER, static_cast<void*>(&wal));
@@ -47,7 +48,7 @@ Lineage stored_lineage(Database& database) {
   if (!schema::holds_ledger(database)) throw Corruption("ledger.db holds no ledger");
   if (schema::is_outdated(database))
     throw BadInput("ledger.db has an older schema, and must be migrated first");
-  // SQLite opens such a file without complaint, and would fail only at the first commit.
+  // SQLite opens a read-only file without an error, and would fail only at the first commit.
   if (sqlite3_db_readonly(database.handle(), "main") == 1)
     throw DiskError("ledger.db can only be read: check its permissions, or else its header is damaged");
   schema::require_exact(database);
@@ -79,7 +80,7 @@ Writer::Writer(const std::filesystem::path& database, const Genesis& genesis)
 
 bool Writer::exists(const std::filesystem::path& database) {
   if (!std::filesystem::exists(database)) return false;
-  // Only a connection that may write can roll back a first start that was cut off.
+  // Only a read-write connection can roll back the first commit, if a crash interrupted it.
   Database connection(database, Database::Mode::read_write);
   return schema::holds_ledger(connection);
 }
@@ -96,6 +97,7 @@ std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
 Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_ms) {
   Result<contract::Changes> changes = contract::transition(state(), transaction.body(), time_ms);
   if (!changes) {
+    // A repeated transaction is always refused, because its nonce is used. So look for one only here.
     if (std::optional<Receipt> first = find_repeat(transaction)) return std::move(*first);
     return refuse(std::move(changes.error()));
   }
@@ -112,7 +114,7 @@ const contract::StateView& Writer::state() {
 
 void Writer::accept(Accepted entry) {
   contract::invariant(entry.index == size() && pending(),
-                      "each entry is the next, and was judged by `state()`");
+                      "an accepted entry is the next one, and was checked against `state()`");
   append(entry.text);
   tables_->accept(std::move(entry));
 }
@@ -149,6 +151,7 @@ void Writer::begin() {
 void Writer::append(std::string_view entry) {
   database_.append("entries", tree_.size(), entry);
   tree_.append(leaf_hash(entry), [this](int height, std::uint64_t position, const Hash& hash) {
+    // Store only the tree's levels that tiles hold. The levels between them can be recomputed.
     if (height % Tile::height != 0) return;
     database_.append("hashes", static_cast<std::uint64_t>(height / Tile::height), position, hash);
   });

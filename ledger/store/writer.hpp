@@ -8,47 +8,52 @@
 
 namespace ledger {
 
-/// The one writer of a store. Entries gather in a SQLite transaction until `commit` makes them, the state,
-/// the tree and the checkpoint durable together. Readers see none of it before.
+/// The only writer of ledger.db. A sequencer adds new transactions with `submit`, and a replay adds existing
+/// entries with `accept`. Both append the entry to the log and pass its changes to `Tables`, inside one
+/// SQLite transaction. `commit` then makes the entries, the Merkle tree, the state and the checkpoint durable
+/// together, with one sync. Readers see nothing until then.
 ///
-/// After any exception the outcome is unknown: destroy the writer, and open a new one to learn it.
+/// After any exception, it is unknown what was committed. Destroy the writer, and open a new one.
 class Writer final : public Destination {
  public:
-  /// Opens a ledger, and checks its checkpoint against the key and the tree. Does not read history.
+  /// Opens an existing ledger, and verifies its checkpoint against the key and the tree. It does not read the
+  /// whole log.
   explicit Writer(const std::filesystem::path& database);
-  /// Starts a ledger where there is none. It exists from the first commit.
+  /// Creates a new ledger, which exists on disk only after the first commit.
   Writer(const std::filesystem::path& database, const Genesis& genesis);
 
-  /// Whether a first commit was ever made there. Changes nothing.
+  /// Whether the file holds a committed ledger. It does not create the file.
   [[nodiscard]] static bool exists(const std::filesystem::path& database);
 
-  /// As of the last commit.
+  /// The checkpoint of the last commit.
   [[nodiscard]] const Checkpoint& checkpoint() const { return checkpoint_; }
-  /// With the entries that are not committed yet.
+  /// These include uncommitted entries.
   [[nodiscard]] TreeHead head() const { return {tree_.size(), tree_.root()}; }
   [[nodiscard]] std::uint64_t size() const { return tree_.size(); }
-  /// Of the first `size` entries, which it must have.
+  /// The root of the first `size` entries. Requires the log to have that many.
   [[nodiscard]] Hash root_at(std::uint64_t size);
   [[nodiscard]] bool extends(const TreeHead& earlier) {
     return earlier.size <= size() && root_at(earlier.size) == earlier.root;
   }
-  /// Whether anything was begun since the last commit or roll-back.
+  /// Whether a SQLite transaction is open.
   [[nodiscard]] bool pending() const { return database_.in_transaction(); }
   [[nodiscard]] StoredLog& log() { return log_; }
 
-  /// The first receipt of a transaction that is already in the ledger.
+  /// The original receipt, if the transaction is already in the log.
   [[nodiscard]] std::optional<Receipt> find_repeat(const Verified& transaction);
-  /// Appends a new entry, or finds it repeated. The receipt holds only once it is committed.
+  /// Runs the transition and appends an entry, or returns the refusal. A transaction that is already in the
+  /// log gets its original receipt. Do not send a receipt to anyone before `commit` has returned.
   [[nodiscard]] Result<Receipt> submit(const Verified& transaction, std::uint64_t time_ms);
 
-  /// For a replay, of entries that someone else made.
+  /// The interface for a replay. `state` opens the SQLite transaction, so call it before accepting an entry.
   [[nodiscard]] const contract::StateView& state() override;
   [[nodiscard]] const Lineage& lineage() override { return lineage_; }
   void accept(Accepted entry) override;
   void accept(const Succession& succession) override;
 
-  /// Requires the checkpoint to be of `head()`.
+  /// Makes everything since the last commit durable. Requires `checkpoint` to be the signed `head()`.
   void commit(Checkpoint checkpoint);
+  /// Discards everything since the last commit.
   void roll_back();
 
  private:
@@ -60,6 +65,7 @@ class Writer final : public Destination {
   Lineage lineage_;
   std::optional<Tables> tables_{std::in_place, database_, lineage_.parameters()};
   Checkpoint checkpoint_;
+  /// The right edge of the log's Merkle tree, with and without the uncommitted entries.
   Frontier tree_;
   Frontier committed_tree_;
 };

@@ -5,7 +5,7 @@
 namespace node {
 namespace {
 
-// However low a rate is, the largest transaction must be possible.
+// However low the rate is, the burst must allow the largest transaction.
 RateLimiter::Rule calls_rule(std::uint64_t per_second) {
   return {per_second, std::max(per_second * limits::address_burst_seconds, limits::transaction_calls),
           fmt::format("make {} calls a second", per_second)};
@@ -29,7 +29,8 @@ Charges::Charges(const Options& options)
       work_us(work_rule(options.rate_limit == 0 ? 0 : options.work_limit_ms)) {}
 
 std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim) {
-  // Beside the signed text: the entry's other lines, hashes and indexes; and each call's event and rows.
+  // Overhead beyond the signed text: an entry's other lines, hashes and indexes, and each call's event and
+  // rows.
   constexpr std::uint64_t entry_bytes = 310;
   constexpr std::uint64_t call_bytes = 290;
   const auto side = static_cast<std::uint64_t>(dim);

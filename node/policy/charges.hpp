@@ -6,7 +6,7 @@
 
 namespace node {
 
-/// What each address pays for, unless it is exempt.
+/// The rate limits that apply to each client address, unless it is exempt.
 struct Charges {
   explicit Charges(const Options& options);
 
@@ -15,7 +15,7 @@ struct Charges {
   RateLimiter work_us;
 };
 
-/// About what a transaction adds to a data folder, if it is accepted.
+/// Estimates how many bytes a transaction adds to the data folder, if it is accepted.
 [[nodiscard]] std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim);
 
 }  // namespace node

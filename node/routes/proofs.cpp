@@ -1,5 +1,5 @@
-// Many proofs under one checkpoint and one seal, for a reader who pays for each round trip and each
-// signature.
+// GET /v1/proofs returns many proofs under one checkpoint and one seal, which saves the client round trips
+// and signature checks.
 
 #include <set>
 
@@ -17,7 +17,7 @@ Json hashes_json(const std::vector<Hash>& hashes) {
   return ledger::array_of(hashes, [](const Hash& hash) { return hash.hex(); });
 }
 
-/// An entry is named by its index, or as `game:generation`, for the one that made that generation.
+/// An entry is identified by its index, or as `game:generation` for the entry that produced that generation.
 std::optional<std::uint64_t> entry_named(const ledger::Indexes& indexes, std::string_view name) {
   const std::size_t colon = name.find(':');
   if (colon == std::string_view::npos) return number_named(name, "each of ?entries=");
@@ -27,7 +27,7 @@ std::optional<std::uint64_t> entry_named(const ledger::Indexes& indexes, std::st
   return generation ? std::optional(generation->entry) : std::nullopt;
 }
 
-/// None while the node has no state under its seal.
+/// Returns no proofs while the state for the published seal is unavailable.
 std::vector<ledger::StateProof> prove_records(const Services& services, const Request& request) {
   std::vector<ledger::Subject> subjects;
   for (const std::string_view name : list_parameter(request, "records", limits::proofs_of_a_kind)) {
@@ -51,7 +51,7 @@ Json prove_prefixes(ledger::TileTree& tree, const std::set<std::uint64_t>& sizes
 }
 
 Response get_proofs(const Services& services, const Request& request) {
-  // The seal comes first, so that the log is no older. Only after a restore can it still be the longer.
+  // Read the seal first, so that the log is at least as new. The seal can be ahead only after a restore.
   std::vector<ledger::StateProof> records = prove_records(services, request);
   auto seal = records.empty() ? services.seals.published().seal() : std::make_shared<Seal>(records[0].seal);
   auto view = services.store.view();
@@ -87,7 +87,7 @@ Response get_proofs(const Services& services, const Request& request) {
       "checkpoint", checkpoint, "seal", seal ? Json(seal->text()) : Json(), "prefixes", std::move(prefixes),
       "entries", std::move(entries), "records",
       ledger::array_of(records, [](const ledger::StateProof& proof) { return proof.text_before_seal(); })));
-  // Neighbours share most of their hashes.
+  // This compresses well, because proofs of nearby entries share most of their hashes.
   const bool is_gzipped = accepts_gzip(request);
   if (is_gzipped) response.body = client::gzip(response.body);
   return with_encoding(std::move(response), is_gzipped);

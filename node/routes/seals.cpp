@@ -1,4 +1,4 @@
-// Seals: the published one, what is proved under it, and the gathering of signatures for the next.
+// Routes for the published seal, for proofs and statements under it, and for cosigning the next seal.
 
 #include <fmt/core.h>
 
@@ -35,7 +35,7 @@ Response get_next_seal(const Services& services, const Request& request) {
 
 Response post_seal(const Services& services, const Request& request) {
   const auto seal = Seal::parse(request.body);
-  // A line can cost what a call's signature does.
+  // Each signature line can cost a verification, so it is charged like a call.
   const std::size_t lines =
       seal ? seal->state_note.signatures.size() + seal->checkpoint_note.signatures.size() : 1;
   if (const auto allowed = charge(services, request, lines); !allowed)

@@ -18,7 +18,7 @@ struct CallDescriber {
     return describe(subject, names.of(subject));
   }
 
-  /// A node's events may not match the calls.
+  /// Tolerates too few events, because a node's events may not match the calls.
   Event take_events(std::size_t count) {
     const std::size_t taken = std::min(count, events.size());
     const Event last = taken > 0 ? events[taken - 1] : Event{};
@@ -53,7 +53,7 @@ struct CallDescriber {
   }
 };
 
-/// The same evolve again, or the next token to the same account.
+/// Whether `call` repeats the previous evolve, or sends the next token to the same account.
 bool continues(const Call& call, const Call& previous) {
   if (const auto* sent = std::get_if<contract::SendToken>(&previous))
     return call == Call(contract::SendToken{sent->token + 1, sent->to});

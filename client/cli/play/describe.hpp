@@ -1,6 +1,6 @@
 #pragma once
 
-// The ledger's things in words.
+// Formats games, accounts, calls and refusals for the terminal.
 
 #include <span>
 #include <string>
@@ -9,18 +9,18 @@
 
 namespace client::cli {
 
-/// With the name in quotes after it, if there is one.
+/// The label, followed by the name in quotes if there is one.
 [[nodiscard]] std::string with_name(const std::string& label, std::string_view name);
 /// "Infinite", or "game 3".
 [[nodiscard]] std::string describe(GameId game, std::string_view name = {});
-/// The first digits.
+/// The account's first eight hex digits.
 [[nodiscard]] std::string describe(const Account& account, std::string_view name = {});
-/// What the calls did, in the past tense, with runs of like calls as one. `events` are theirs.
+/// Describes the calls in the past tense, and merges runs of similar calls. `events` are those of the calls.
 [[nodiscard]] std::string describe(std::span<const Call> calls, std::span<const Event> events,
                                    const NameBook& names = {});
 [[nodiscard]] std::string describe(const contract::Holdings& held);
 [[nodiscard]] std::string describe_time(std::uint64_t unix_ms);
-/// A refusal, and the command that would help.
+/// The refusal's message, followed by a command that would help, if there is one.
 [[nodiscard]] std::string advise(const Problem& refusal);
 
 }  // namespace client::cli

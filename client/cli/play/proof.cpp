@@ -59,7 +59,7 @@ KeyedProof prove_by_node(const EntryName& name, const NodeFlags& node, bool seal
   return {session->log().lineage().key(), sealed ? sealed_proof(index, *session) : session->proof(index)};
 }
 
-/// A copy has no index of ids, so this reads its entries, the newest bundle first.
+/// An export has no index of ids, so this scans the entries, starting with the newest bundle.
 std::uint64_t search_for(const Hash& id, ledger::TileTree& tree) {
   constexpr std::uint64_t width = ledger::Tile::full_width;
   const std::uint64_t size = tree.head().size;
@@ -102,7 +102,7 @@ KeyedProof prove_by_copy(const EntryName& name, Source source, const std::option
   }
 }
 
-/// A proof that fails is not handed over.
+/// Prints the result of the check, and outputs the proof only if it is valid.
 void hand_over(const std::string& proof, Proved proved, const ProofOptions& options) {
   const bool to_file = options.output != "-";
   if (proved.ok && to_file) write_output(options.output, proof);
@@ -120,7 +120,7 @@ void prove_entry(const std::string& entry, const std::optional<ledger::Policy>& 
                  const ProofOptions& options) {
   const EntryName name = entry.size() > 20 ? EntryName(hash_flag(entry, "a transaction's id"))
                                            : EntryName(number_flag(entry, "an entry's index"));
-  // A folder is as welcome in the node's place.
+  // --node may name a folder too.
   const std::string source = options.source.value_or(options.node.url);
   const auto [key, proof] =
       options.source || std::filesystem::is_directory(source)
@@ -141,7 +141,7 @@ void prove_state(const ledger::Subject& about, const std::optional<ledger::Polic
   if (!proof) throw IoError("there is no proof to be had: " + proof.error());
   const ledger::VerifierKey& key = session->log().lineage().key();
   Proved proved = check_proof(*proof, key, state.policy().value_or(ledger::Policy()));
-  // A remembered policy can fail the proof. Otherwise the answer is that of `verify` with the same flags.
+  // A remembered policy may reject the proof. If it does not, report what `verify` would with the same flags.
   if (proved.ok && !policy) proved = check_proof(*proof, key, ledger::Policy());
   proved.json["key"] = key.text();
   if (const std::uint64_t logged = session->log().checkpoint().size; logged > proof->seal.head.size)

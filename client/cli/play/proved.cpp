@@ -8,7 +8,7 @@
 namespace client::cli {
 namespace {
 
-/// Under another key than the one that it names, a founding entry can only be part of a successor's past.
+/// Checks the key that a founding entry names. It may differ from the log's key only if a succession follows.
 tl::expected<std::string, std::string> read_founding(const std::string& words,
                                                      const ledger::VerifierKey& named,
                                                      const ledger::VerifierKey& key, bool is_last) {
@@ -19,7 +19,7 @@ tl::expected<std::string, std::string> read_founding(const std::string& words,
                      named.text());
 }
 
-/// What an entry in a log of that size shows, or why it shows nothing.
+/// Describes an entry of a log with `size` entries. Returns an error if the entry is invalid.
 tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std::string& entry,
                                                   const ledger::VerifierKey& key, std::uint64_t size) {
   ledger::require_known_version(index, entry);
@@ -76,7 +76,7 @@ struct RecordDescriber {
   }
 };
 
-/// A lying operator can seal any line at all.
+/// A dishonest operator can seal any text, so the record may be malformed.
 std::string words_for(const ledger::StateProof& proof) {
   try {
     return std::visit(RecordDescriber{proof}, proof.about.kind);

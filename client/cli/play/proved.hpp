@@ -1,6 +1,6 @@
 #pragma once
 
-// What a proof shows to someone who has only a key and perhaps a policy. `proof` and `verify` say the same.
+// Checks a proof with only a key and a policy, and describes the result. `proof` and `verify` both use this.
 
 #include "client/cli/commands.hpp"
 #include "ledger/base/json_build.hpp"
@@ -11,7 +11,7 @@ namespace client::cli {
 
 struct Proved {
   bool ok = false;
-  /// What it shows, or else why it shows nothing.
+  /// What the proof shows, or why it is invalid.
   std::string detail;
   Json json;
 

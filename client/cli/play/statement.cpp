@@ -43,7 +43,7 @@ std::string story_of(const ledger::Entry& entry, const Account& account, const N
                      describe(body.sender, names.of(body.sender)));
 }
 
-/// Two transfers in one entry may cancel, and are still worth a row.
+/// Looks at the calls instead of the balances, because two transfers that cancel out still deserve a row.
 bool moves_anything(const StatementLine& line) {
   const auto is_free = [](const Call& call) { return balance_effect_of(call) == contract::BalanceEffect{}; };
   return !std::ranges::all_of(line.entry.transaction.body.calls, is_free);
@@ -60,7 +60,7 @@ void print_table(const std::vector<StatementRow>& rows) {
   }
 }
 
-// The last field is our own words, which hold commas but no quotes.
+// The last field is text that we generate. It can contain commas but no quotes, so it needs no escaping.
 void print_csv(const std::vector<StatementRow>& rows) {
   say("entry,time,credits_change,tokens_change,credits,tokens,unused_tokens,what");
   for (const StatementRow& row : rows) {
@@ -99,9 +99,9 @@ void statement(const StatementOptions& options) {
   const contract::Holdings now = holdings_of(session->get("/v1/accounts/" + who.hex()));
   const ledger::StateProof proof = await_proof(state, who, now);
 
-  // Nothing is printed until all of it has passed.
+  // Print nothing until the whole statement is verified.
   std::vector<StatementRow> rows;
-  // Only the table has names: in CSV and JSON the words are all our own.
+  // Names are untrusted text, so they appear only in the table, and not in CSV or JSON.
   const bool shows_names = !options.csv && !options.node.json;
   NameBook names;
   bool covers_now = now == contract::Holdings{};

@@ -17,14 +17,15 @@ std::set<Account> recipients_of(std::span<const Call> calls) {
   return recipients;
 }
 
-/// An account that has given away all that it got has a nonce.
+/// An account that has sent away everything still counts as seen, because its nonce is above 0.
 bool is_unseen(Session& session, const Account& account) {
   const Json held = session.get("/v1/accounts/" + account.hex());
   return std::ranges::all_of(std::array{"nonce", "credits", "tokens"},
                              [&](const char* field) { return number_of(held, field) == 0; });
 }
 
-/// Of the tokens that are sent. They have one owner as a rule, whose list tells of many at once.
+/// The used tokens among those that the calls send. They usually have one owner, so reading that owner's list
+/// saves requests.
 std::vector<TokenId> used_among(Session& session, std::span<const Call> calls) {
   std::set<TokenId> unknown;
   for (const Call& call : calls) {
@@ -49,7 +50,7 @@ std::vector<TokenId> used_among(Session& session, std::span<const Call> calls) {
                            *unknown.begin());
     }
   } catch (const Refused&) {
-    return used;  // There is no such token, as the node will say of the move.
+    return used;  // The token does not exist. The node will report that when it refuses the move.
   }
   return used;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What is sent cannot be taken back, so each transfer is looked at before it is signed or submitted.
+// A transfer cannot be undone, so it is checked for likely mistakes before it is signed or submitted.
 
 #include <span>
 
@@ -17,8 +17,8 @@ struct TransferCheck {
   /// Throws `Refused` for an account that no wallet can have, unless `--yes` was given.
   void require_usable(const Account& account) const;
   void require_usable_accounts(std::span<const Call> calls) const;
-  /// Warns of an account that the ledger has never seen, and of a used token. If `may_ask` and a person is
-  /// there, throws `Refused` unless they agree.
+  /// Warns about a recipient that the ledger has never seen, and about a used token. If `may_ask` and the
+  /// terminal is interactive, asks for confirmation and throws `Refused` without it.
   void raise_doubts(Session& session, std::span<const Call> calls, bool may_ask) const;
 };
 
