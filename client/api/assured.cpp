@@ -25,7 +25,7 @@ struct Contradiction : std::runtime_error {
 
 /// Retries after a contradiction, because one URL can lead to several cluster members, and one may be behind.
 template <typename Read>
-auto insisting(SealedState& state, const Read& read) {
+auto with_retries(SealedState& state, const Read& read) {
   constexpr int tries = 3;
   for (int attempt = 1;; ++attempt) {
     try {
@@ -43,7 +43,7 @@ auto insisting(SealedState& state, const Read& read) {
 }
 
 /// Whether the entries since the seal can explain the balances that the node showed.
-bool may_have_become(SealedState& state, const Account& account, const AssuredAccount& shown) {
+bool is_explained_by_log(SealedState& state, const Account& account, const AssuredAccount& shown) {
   const contract::Holdings now = holdings_of(shown.json);
   const auto entries = state.entries_since(shown.assurance.support.size);
   if (!entries) return now.nonce >= shown.sealed.nonce && now.games >= shown.sealed.games;
@@ -72,7 +72,7 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
   shown.sealed = proof->holdings();
   shown.assurance = {Status::proved, state.support(proof->seal)};
   const auto require_change = [&](const std::string& what, const StateProof& against) {
-    if (shown.assurance.status != Status::newer && !may_have_become(state, account, shown))
+    if (shown.assurance.status != Status::newer && !is_explained_by_log(state, account, shown))
       throw Contradiction(what, against);
     shown.assurance.status = Status::newer;
   };
@@ -148,10 +148,11 @@ class GameRows {
     const GameId id = contract::creator_game(number_of(row, "game"));
     const contract::Game game = game_of(row, state_.session().parameters().dim);
     const ledger::GameSummary shown = ledger::GameSummary::of(game);
-    const bool is_whole = Subject::of<records::Games>(id) == proof.about &&
-                          number_of(row, "population") == game.board.population() &&
-                          text_of(row, "board_hash") == shown.board_hash.hex();
-    if (!is_whole || (shown != sealed && !may_have_become(id, shown, sealed, proof.seal.head.size))) {
+    const bool is_consistent = Subject::of<records::Games>(id) == proof.about &&
+                               number_of(row, "population") == game.board.population() &&
+                               text_of(row, "board_hash") == shown.board_hash.hex();
+    if (!is_consistent ||
+        (shown != sealed && !is_explained_by_log(id, shown, sealed, proof.seal.head.size))) {
       throw Contradiction(fmt::format("\"{}\" with {}", ledger::record_line<records::Games>(id, shown),
                                       ledger::counted(number_of(row, "population"), "live cell")),
                           proof);
@@ -161,18 +162,18 @@ class GameRows {
   }
 
  private:
-  bool may_have_become(GameId id, const ledger::GameSummary& shown,
-                       const std::optional<ledger::GameSummary>& sealed, std::uint64_t size) {
+  bool is_explained_by_log(GameId id, const ledger::GameSummary& shown,
+                           const std::optional<ledger::GameSummary>& sealed, std::uint64_t size) {
     if (sealed && (sealed->owner != shown.owner || sealed->rule != shown.rule ||
                    sealed->generation >= shown.generation))
       return false;
     if (!since_.contains(size)) since_[size] = state_.entries_since(size);
-    const auto is_its = [&](const Event& event) {
+    const auto produced_it = [&](const Event& event) {
       return event.game == id && event.generation == shown.generation && event.board_hash == shown.board_hash;
     };
     const auto& entries = since_[size];
     return !entries || std::ranges::any_of(*entries, [&](const ledger::Entry& entry) {
-      return std::ranges::any_of(entry.receipt.events, is_its);
+      return std::ranges::any_of(entry.receipt.events, produced_it);
     });
   }
 
@@ -205,15 +206,15 @@ std::vector<AssuredGame> read_games(SealedState& state, const std::string& path,
 }  // namespace
 
 AssuredAccount assured_account(SealedState& state, const Account& account, std::uint64_t tokens) {
-  return insisting(state, [&] { return read_account(state, account, tokens); });
+  return with_retries(state, [&] { return read_account(state, account, tokens); });
 }
 
 AssuredGeneration assured_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number) {
-  return insisting(state, [&] { return read_generation(state, game, number); });
+  return with_retries(state, [&] { return read_generation(state, game, number); });
 }
 
 std::vector<AssuredGame> assured_games(SealedState& state, const std::string& path, std::uint64_t count) {
-  return insisting(state, [&] { return read_games(state, path, count); });
+  return with_retries(state, [&] { return read_games(state, path, count); });
 }
 
 }  // namespace client

@@ -11,7 +11,7 @@
 namespace client {
 namespace {
 
-std::string fit_name(const Json& name) {
+std::string valid_name_or_empty(const Json& name) {
   return name.is_string() && ledger::check_name(name.get<std::string>()) ? name.get<std::string>() : "";
 }
 
@@ -47,7 +47,7 @@ Answer<Json> give_name(Session& session, const ledger::SigningKey& key, std::opt
 }
 
 std::string name_in(const Json& object, const char* key) {
-  return object.contains(key) ? fit_name(object[key]) : "";
+  return object.contains(key) ? valid_name_or_empty(object[key]) : "";
 }
 
 void NameBook::learn(Session& session, std::span<const ledger::Entry> entries) {
@@ -73,7 +73,7 @@ void NameBook::learn(Session& session, std::span<const ledger::Entry> entries) {
     if (!reply) return;  // The node keeps no names.
     const Json& names = field_of(*reply, "names");
     for (std::size_t i = 0; names.is_array() && i < std::min(names.size(), asked.size()); ++i)
-      names_[asked[i]] = fit_name(names[i]);
+      names_[asked[i]] = valid_name_or_empty(names[i]);
   }
 }
 

@@ -41,7 +41,7 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
     if (line.after == proof.holdings()) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
   }
-  throw false_statement("it does not end on the proved record");
+  throw false_statement("its final balances differ from the proved record");
 }
 
 }  // namespace client

@@ -13,7 +13,7 @@ namespace ledger {
 namespace {
 
 AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
-  constexpr int most_rounds = 8;
+  constexpr int max_rounds = 8;
   constexpr std::uint64_t short_tail = 4096;
 
   const bool is_outdated = schema::is_outdated(folder.database());
@@ -28,7 +28,7 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
 
   // A long read transaction would make a running node's write-ahead log grow, so catch up without one first.
   Auditor auditor(folder.log(), options, is_outdated ? nullptr : &scratch);
-  for (int round = 0; round < most_rounds; ++round) {
+  for (int round = 0; round < max_rounds; ++round) {
     AuditResult result = auditor.advance();
     if (!result) return result;
     if (folder.log().size() < result->checkpoint.size + short_tail) break;
@@ -39,7 +39,7 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
   if (!result) return result;
   if (folder.log().exceeds(result->checkpoint.size)) {
     return found(Verdict::root_mismatch,
-                 fmt::format("the log goes on past the {} entries that the checkpoint covers",
+                 fmt::format("the log continues past the {} entries that the checkpoint covers",
                              result->checkpoint.size));
   }
   if (is_outdated) return result;
@@ -78,10 +78,10 @@ AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOp
   DataFolder data(folder);
   try {
     AuditResult result = options.state ? audit(data.log(), options) : audit_with_tables(data, options);
-    if (!result) data.require_undisturbed();
+    if (!result) data.require_unmodified();
     return result;
   } catch (const std::runtime_error&) {
-    data.require_undisturbed();
+    data.require_unmodified();
     throw;
   }
 }

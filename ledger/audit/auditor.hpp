@@ -23,40 +23,40 @@ class Auditor final : private Destination {
   /// Sets or clears the option `since`.
   void hold_to(std::optional<std::string> checkpoint) { options_.since = std::move(checkpoint); }
   /// The latest checkpoint that was verified. Requires a key in the options.
-  [[nodiscard]] Checkpoint seen() { return kept_.seen(options_.key.value()); }
+  [[nodiscard]] Checkpoint seen() { return saved_.seen(options_.key.value()); }
 
  private:
   /// What one run verifies: the log up to `end`, and perhaps a seal.
-  struct Course {
+  struct Plan {
     Opened log;
     Checkpoint end;
     std::optional<Seal> seal;
   };
 
-  [[nodiscard]] const contract::StateView& state() override { return kept_.state().state(); }
-  [[nodiscard]] const Lineage& lineage() override { return kept_.state().lineage(); }
+  [[nodiscard]] const contract::StateView& state() override { return saved_.state().state(); }
+  [[nodiscard]] const Lineage& lineage() override { return saved_.state().lineage(); }
   void accept(Accepted entry) override;
   void accept(const Succession& succession) override;
 
   /// Runs `attempt`, and rolls back if it fails. If the saved state is damaged, deletes it and tries once
   /// more.
-  AuditResult mending(const std::function<AuditResult()>& attempt);
+  AuditResult with_repair(const std::function<AuditResult()>& attempt);
   tl::expected<Opened, std::string> open();
-  std::optional<Seal> usable(const std::optional<std::string>& seal, const Opened& log);
-  AuditResult run(const Course& course);
-  std::optional<Finding> judge(const Course& course, TileTree& tree);
-  std::optional<Finding> divergence_from_kept(const Opened& log, TileTree& tree);
-  std::optional<Finding> inconsistency(const Course& course, TileTree& tree);
-  std::optional<Finding> divergence_from_given(const Opened& log, TileTree& tree, bool replayed_all);
-  std::optional<Finding> replay_course(const Course& course, TileTree& tree);
-  void recall_times(TileTree& tree);
+  std::optional<Seal> seal_to_check(const std::optional<std::string>& seal, const Opened& log);
+  AuditResult run(const Plan& plan);
+  std::optional<Finding> first_finding(const Plan& plan, TileTree& tree);
+  std::optional<Finding> divergence_from_saved(const Opened& log, TileTree& tree);
+  std::optional<Finding> rollback_or_fork(const Plan& plan, TileTree& tree);
+  std::optional<Finding> divergence_from_since(const Opened& log, TileTree& tree, bool replayed_all);
+  std::optional<Finding> replay_and_check_seal(const Plan& plan, TileTree& tree);
+  void restore_times(TileTree& tree);
   Replayed replay_to(std::uint64_t end, const Opened& log, TileTree& tree);
 
   LogSource& source_;
   AuditOptions options_;
-  KeptReplay kept_;
+  KeptReplay saved_;
   TimeCheck times_;
-  Database* table_store_;
+  Database* table_database_;
   std::optional<Tables> tables_;
   std::uint64_t replayed_ = 0;
   std::optional<std::uint64_t> sealed_;

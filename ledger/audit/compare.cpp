@@ -42,7 +42,7 @@ std::optional<std::string> compare(const Table& table, Database& stored_tables, 
   while (replayed.next()) {
     if (!stored.next()) return fmt::format("table {} lacks {}", table.name, key_of(table, replayed));
     if (stored.column_count() != replayed.column_count())
-      return fmt::format("table {} has other columns", table.name);
+      return fmt::format("table {} has different columns", table.name);
     for (int column = 0; column < replayed.column_count(); ++column) {
       if (replayed.same_value(column, stored)) continue;
       if (column < table.key_columns) {

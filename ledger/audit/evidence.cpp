@@ -38,7 +38,7 @@ tl::expected<Evidence, std::string> take_two_histories(Lines& lines) {
     if (!prefix) return tl::make_unexpected(prefix.error());
     history = std::move(*prefix);
   }
-  if (!lines.rest().empty()) return tl::make_unexpected("it goes on after its second checkpoint");
+  if (!lines.rest().empty()) return tl::make_unexpected("it has extra text after its second checkpoint");
   return Evidence{std::move(histories)};
 }
 

@@ -9,9 +9,9 @@
 namespace ledger {
 namespace {
 
-using Weighed = tl::expected<EvidenceResult, std::string>;
+using Checked = tl::expected<EvidenceResult, std::string>;
 
-Weighed weigh_exhibit(const Proof& proof, const VerifierKey& key) {
+Checked check_content(const Proof& proof, const VerifierKey& key) {
   const auto checkpoint = proof.check(key);
   if (!checkpoint) return tl::make_unexpected(checkpoint.error());
   const std::string logged =
@@ -25,13 +25,13 @@ Weighed weigh_exhibit(const Proof& proof, const VerifierKey& key) {
   } catch (const NewerFormat& newer) {
     return EvidenceResult{.detail = fmt::format("{}, but {}.", logged, newer.what())};
   }
-  return EvidenceResult{.detail = fmt::format("{}. That alone is not shown to be an offence. An audit "
+  return EvidenceResult{.detail = fmt::format("{}. That alone does not prove a violation. An audit "
                                               "of a copy of that log decides:\n"
                                               "  lifeledger audit SOURCE --key {}",
                                               logged, key.text())};
 }
 
-Weighed weigh_exhibit(const Seal& seal, const VerifierKey& key) {
+Checked check_content(const Seal& seal, const VerifierKey& key) {
   return seal.check(key).map([&](const Backing& /*none*/) {
     return EvidenceResult{
         .detail = fmt::format("The key of {} signed that its first {} entries lead to the state root {}. "
@@ -41,7 +41,7 @@ Weighed weigh_exhibit(const Seal& seal, const VerifierKey& key) {
   });
 }
 
-Weighed weigh_exhibit(const TwoHistories& histories, const VerifierKey& key) {
+Checked check_content(const TwoHistories& histories, const VerifierKey& key) {
   std::vector<Checkpoint> heads;
   bool proved = true;
   for (const Prefix& prefix : histories) {
@@ -53,26 +53,27 @@ Weighed weigh_exhibit(const TwoHistories& histories, const VerifierKey& key) {
     proved = proved && check_consistency(prefix.path, prefix.head, *head);
   }
   // Checkpoints of the same size can be compared directly, without consistency proofs.
-  const bool alike = heads[0].size == heads[1].size;
-  const TreeHead& one = alike ? heads[0] : histories[0].head;
-  const TreeHead& other = alike ? heads[1] : histories[1].head;
+  const bool same_size = heads[0].size == heads[1].size;
+  const TreeHead& one = same_size ? heads[0] : histories[0].head;
+  const TreeHead& other = same_size ? heads[1] : histories[1].head;
 
   const std::string both = fmt::format("The key of {} signed two checkpoints, of {} and {} entries", key.name,
                                        heads[0].size, heads[1].size);
-  if ((alike || proved) && one.size == other.size && one.root != other.root)
-    return EvidenceResult{Verdict::fork, fmt::format("{}, whose first {} differ. No one log has both.", both,
-                                                     counted(one.size, "entry", "entries"))};
+  if ((same_size || proved) && one.size == other.size && one.root != other.root)
+    return EvidenceResult{Verdict::fork,
+                          fmt::format("{}, whose first {} differ. No single log can have both.", both,
+                                      counted(one.size, "entry", "entries"))};
   return EvidenceResult{
       .detail = fmt::format("{}, which are not shown to conflict{}. An audit of a copy of the longer log "
-                            "decides, given the shorter "
-                            "checkpoint as a file:\n  lifeledger audit SOURCE --key {} --since SHORTER",
+                            "decides, given the shorter checkpoint as a file:\n"
+                            "  lifeledger audit SOURCE --key {} --since SHORTER",
                             both, proved ? "" : ": the hashes do not lead to the signed roots", key.text())};
 }
 
 }  // namespace
 
 tl::expected<EvidenceResult, std::string> check_evidence(const Evidence& evidence, const VerifierKey& key) {
-  return std::visit([&](const auto& exhibit) { return weigh_exhibit(exhibit, key); }, evidence.exhibit);
+  return std::visit([&](const auto& exhibit) { return check_content(exhibit, key); }, evidence.exhibit);
 }
 
 std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view entry) {

@@ -25,7 +25,7 @@ class Export {
     if (!copy_.has_checkpoint()) return std::nullopt;
     const auto checkpoint = open_checkpoint(copy_.checkpoint(), log_.key);
     if (checkpoint) {
-      held_ = *checkpoint;
+      existing_ = *checkpoint;
       return std::nullopt;
     }
     if (log_.key == Genesis::key_in(log_.genesis)) return of_another_ledger(checkpoint.error());
@@ -41,7 +41,7 @@ class Export {
                      fmt::format("{} holds the ledger of {}{}", folder_.string(), own->key.text(),
                                  news_of_successor(source_, own->key))};
     }
-    held_ = own->checkpoint;
+    existing_ = own->checkpoint;
     predecessor_ = own->key;
     return std::nullopt;
   }
@@ -49,24 +49,25 @@ class Export {
   /// Extends the folder to the source's checkpoint. If the folder's log is the longer one, only verifies it.
   tl::expected<Exported, Finding> extend(const std::optional<Seal>& seal, const ProgressReport& progress) {
     const Checkpoint& offered = log_.checkpoint;
-    const Checkpoint& longer = lags() ? held_ : offered;
-    TileTree tree(lags() ? copy_ : source_, longer);
+    const Checkpoint& longer = source_is_behind() ? existing_ : offered;
+    TileTree tree(source_is_behind() ? copy_ : source_, longer);
     const auto succession = find_succession(tree, log_);
     if (!succession) return found(Verdict::bad_checkpoint, succession.error());
-    if (!tree.extends(lags() ? offered : held_)) {
-      return found(Verdict::fork,
-                   fmt::format("the source has forked: its {} entries and the {} in {} are not one history",
-                               offered.size, held_.size, folder_.string()),
-                   fork_evidence(held_, offered, tree));
+    if (!tree.extends(source_is_behind() ? offered : existing_)) {
+      return found(
+          Verdict::fork,
+          fmt::format("the source has forked: its {} entries and the {} in {} are different histories",
+                      offered.size, existing_.size, folder_.string()),
+          fork_evidence(existing_, offered, tree));
     }
     if (auto fork = seal ? fork_from(*seal, longer, tree) : std::nullopt) return tl::make_unexpected(*fork);
     if (predecessor_) {
-      keep_predecessor(folder_, *predecessor_, held_);
+      keep_predecessor(folder_, *predecessor_, existing_);
       copy_.drop_seal();
     }
-    const std::uint64_t mended = copy_.complete(tree, longer.note, held_.size, progress);
+    const std::uint64_t mended = copy_.complete(tree, longer.note, existing_.size, progress);
     copy_.set_succession(*succession ? (*succession)->index() : 0);
-    return Exported{log_.key, longer, longer.size - held_.size, mended};
+    return Exported{log_.key, longer, longer.size - existing_.size, mended};
   }
 
   /// Writes the seal, unless the folder has a larger one. Requires `head`, the folder's, to cover the seal.
@@ -79,14 +80,14 @@ class Export {
 
   /// The message for a bad tile. If the source is behind, the tile came from the folder and cannot be
   /// repaired.
-  [[nodiscard]] std::string blame(const std::exception& fault) const {
-    if (!lags()) return fault.what();
-    return fmt::format("{} is damaged, and the source is too far behind to mend it: {}", folder_.string(),
+  [[nodiscard]] std::string tile_error(const std::exception& fault) const {
+    if (!source_is_behind()) return fault.what();
+    return fmt::format("{} is damaged, and the source is too far behind to repair it: {}", folder_.string(),
                        fault.what());
   }
 
  private:
-  [[nodiscard]] bool lags() const { return log_.checkpoint.size < held_.size; }
+  [[nodiscard]] bool source_is_behind() const { return log_.checkpoint.size < existing_.size; }
 
   [[nodiscard]] Finding of_another_ledger(const std::string& why) const {
     return {Verdict::bad_checkpoint,
@@ -97,12 +98,12 @@ class Export {
   const Opened& log_;
   std::filesystem::path folder_;
   TileFolder copy_;
-  Checkpoint held_ = Checkpoint::none();
+  Checkpoint existing_ = Checkpoint::none();
   /// The folder's key, if the source is a successor of the folder's ledger.
   std::optional<VerifierKey> predecessor_;
 };
 
-void require_fit_for_export(const std::filesystem::path& folder) {
+void require_usable_folder(const std::filesystem::path& folder) {
   if (DataFolder::is_one(folder)) {
     throw BadInput(folder.string() +
                    " is a node's data folder; an export is public, and needs a folder of its own. To fill a "
@@ -120,11 +121,11 @@ void require_fit_for_export(const std::filesystem::path& folder) {
 }
 
 Descriptor lock_for_export(const std::filesystem::path& folder, const Notice& notice) {
-  if (std::optional<Descriptor> at_once = try_lock(folder)) return std::move(*at_once);
+  if (std::optional<Descriptor> acquired = try_lock(folder)) return std::move(*acquired);
   notice(fmt::format("Waiting for another program that is using {}.", folder.string()));
-  Descriptor waited_for = lock(folder);
-  require_fit_for_export(folder);
-  return waited_for;
+  Descriptor acquired = lock(folder);
+  require_usable_folder(folder);
+  return acquired;
 }
 
 }  // namespace
@@ -132,14 +133,14 @@ Descriptor lock_for_export(const std::filesystem::path& folder, const Notice& no
 tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesystem::path& folder,
                                            const std::optional<VerifierKey>& key,
                                            const ProgressReport& progress, const Notice& notice) {
-  require_fit_for_export(folder);
+  require_usable_folder(folder);
   const std::optional<std::string> seal_text = offered_seal(source, notice);
   const auto opened = open_log(source, key);
   if (!opened) return found(Verdict::bad_checkpoint, opened.error());
   const std::optional<Seal> seal = usable_seal(seal_text, opened->key, opened->checkpoint, notice);
   const std::optional<std::string> policy = offered_policy(source, notice);
   make_folders(folder);
-  const Descriptor only_writer = lock_for_export(folder, notice);
+  const Descriptor folder_lock = lock_for_export(folder, notice);
 
   Export run(source, *opened, folder);
   try {
@@ -149,9 +150,9 @@ tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesys
     if (exported && !seal && policy) replace_file(folder / "policy", *policy);
     return exported;
   } catch (const RootMismatch& mismatch) {
-    return found(Verdict::root_mismatch, run.blame(mismatch));
+    return found(Verdict::root_mismatch, run.tile_error(mismatch));
   } catch (const MissingTile& gap) {
-    throw MissingTile(run.blame(gap));
+    throw MissingTile(run.tile_error(gap));
   }
 }
 

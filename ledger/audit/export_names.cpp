@@ -33,11 +33,11 @@ std::vector<Naming> names_in_export(const std::filesystem::path& folder, const N
 
 std::uint64_t export_names(std::vector<Naming> namings, const std::filesystem::path& folder,
                            const Notice& notice) {
-  const Descriptor only_writer = lock(folder);
+  const Descriptor folder_lock = lock(folder);
   std::map<std::pair<std::optional<std::uint64_t>, Account>, Naming> last;
   for (Naming& held : names_in_export(folder, notice)) last[{held.game, held.sender}] = std::move(held);
 
-  std::uint64_t unsound = 0;
+  std::uint64_t invalid = 0;
   for (Naming& naming : namings) {
     // Verify signatures only where the naming has changed, so that a repeated export is fast.
     const auto held = last.find({naming.game, naming.sender});
@@ -47,10 +47,10 @@ std::uint64_t export_names(std::vector<Naming> namings, const std::filesystem::p
     if (naming.is_sound()) {
       last[{naming.game, naming.sender}] = std::move(naming);
     } else {
-      ++unsound;
+      ++invalid;
     }
   }
-  if (unsound > 0) notice(fmt::format("Left out {} with a bad signature.", counted(unsound, "name")));
+  if (invalid > 0) notice(fmt::format("Left out {} with a bad signature.", counted(invalid, "name")));
 
   std::string text;
   std::uint64_t names = 0;

@@ -23,7 +23,7 @@ KeptState& KeptReplay::state() {
   try {
     return state_ ? *state_ : state_.emplace(folder_);
   } catch (const DamagedStore& damage) {
-    if (!start_afresh(damage)) throw;
+    if (!discard_if_damaged(damage)) throw;
     return state_.emplace(folder_);
   }
 }
@@ -33,49 +33,50 @@ Checkpoint KeptReplay::seen(const VerifierKey& key) {
   Checkpoint replayed = head ? head->checkpoint : Checkpoint::none();
   if (!folder_) return replayed;
   const std::optional<std::string> note = read_file_if_present(seen_file(), limits::reply_bytes);
-  const auto filed = open_checkpoint(note.value_or(""), key);
+  const auto from_file = open_checkpoint(note.value_or(""), key);
   if (head && head->lineage.key() != key) {
-    if (!head->lineage.admits(key)) refuse_key(key);
-    return filed.value_or(Checkpoint::none());
+    if (!head->lineage.admits(key)) throw_wrong_key(key);
+    return from_file.value_or(Checkpoint::none());
   }
-  if (filed && filed->size >= replayed.size) return *filed;
+  if (from_file && from_file->size >= replayed.size) return *from_file;
   if (head) {
     notice_(fmt::format("{} was lost or damaged, and is written again.", seen_file().string()));
     replace_file(seen_file(), replayed.note);
   } else if (note) {
-    lost_track(fmt::format("{} is damaged, or another ledger's: {}", seen_file().string(), filed.error()));
+    throw_checkpoint_lost(
+        fmt::format("{} is damaged, or another ledger's: {}", seen_file().string(), from_file.error()));
   }
   return replayed;
 }
 
-void KeptReplay::refuse_key(const VerifierKey& key) {
+void KeptReplay::throw_wrong_key(const VerifierKey& key) {
   throw BadInput(fmt::format("{} holds the ledger of {}, not of {}; use another folder",
                              folder_.value().string(), state().committed().value().lineage.key().text(),
                              key.text()));
 }
 
-void KeptReplay::keep(const Checkpoint& checkpoint) {
+void KeptReplay::save(const Checkpoint& checkpoint) {
   if (const auto& head = state().committed(); head && head->checkpoint.size == checkpoint.size) return;
   if (folder_) replace_file(seen_file(), checkpoint.note);
   state().commit(checkpoint);
   if (folder_) state().sync();
 }
 
-bool KeptReplay::start_afresh(const DamagedStore& damage) {
+bool KeptReplay::discard_if_damaged(const DamagedStore& damage) {
   if (!folder_ || damage.file_name != KeptState::file_name) return false;
   if (!std::filesystem::exists(seen_file()))
-    lost_track(fmt::format("{}, and {} is gone", damage.what(), seen_file().string()));
-  notice_(fmt::format("{}. Replaying afresh.", damage.what()));
+    throw_checkpoint_lost(fmt::format("{}, and {} is gone", damage.what(), seen_file().string()));
+  notice_(fmt::format("{}. Replaying from the start.", damage.what()));
   state_.reset();
   KeptState::discard(*folder_);
   return true;
 }
 
-void KeptReplay::lost_track(std::string_view how) const {
-  throw Corruption(fmt::format(
-      "{}. So there is no telling what was seen before. Put the folder back from its latest backup, or begin "
-      "with a new one; a validator that does so needs a new key too",
-      how));
+void KeptReplay::throw_checkpoint_lost(std::string_view how) const {
+  throw Corruption(
+      fmt::format("{}. The last verified checkpoint is therefore unknown. Restore the folder from its latest "
+                  "backup, or start with a new folder; a validator that starts again also needs a new key",
+                  how));
 }
 
 }  // namespace ledger

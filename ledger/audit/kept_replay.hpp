@@ -20,18 +20,18 @@ class KeptReplay {
   /// successor. Throws if both copies are lost, or if the folder already follows a successor of this key.
   [[nodiscard]] Checkpoint seen(const VerifierKey& key);
   /// Throws `BadInput`, to say that the key belongs to neither the folder's ledger nor a successor.
-  [[noreturn]] void refuse_key(const VerifierKey& key);
+  [[noreturn]] void throw_wrong_key(const VerifierKey& key);
 
   /// Saves the state durably. Requires the checkpoint to cover exactly the applied entries.
-  void keep(const Checkpoint& checkpoint);
+  void save(const Checkpoint& checkpoint);
   /// Discards the entries applied since the last save.
-  void abandon() { state_.reset(); }
+  void roll_back() { state_.reset(); }
   /// Deletes the state and returns true, if the damage is in the state's file.
-  [[nodiscard]] bool start_afresh(const DamagedStore& damage);
+  [[nodiscard]] bool discard_if_damaged(const DamagedStore& damage);
 
  private:
   [[nodiscard]] std::filesystem::path seen_file() const { return folder_.value() / "seen.checkpoint"; }
-  [[noreturn]] void lost_track(std::string_view how) const;
+  [[noreturn]] void throw_checkpoint_lost(std::string_view how) const;
 
   std::optional<std::filesystem::path> folder_;
   Notice notice_;

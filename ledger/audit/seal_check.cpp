@@ -8,7 +8,7 @@ std::optional<std::string> offered_seal(LogSource& source, const Notice& notice)
   try {
     return source.seal();
   } catch (const std::runtime_error& error) {
-    notice(fmt::format("The seal is passed over: {}.", error.what()));
+    notice(fmt::format("The seal is ignored: {}.", error.what()));
     return std::nullopt;
   }
 }
@@ -19,7 +19,7 @@ std::optional<std::string> offered_policy(LogSource& source, const Notice& notic
     if (const auto policy = Policy::parse(text.value_or("")); text && !policy) throw BadInput(policy.error());
     return text;
   } catch (const std::runtime_error& error) {
-    notice(fmt::format("The policy is passed over: {}.", error.what()));
+    notice(fmt::format("The policy is ignored: {}.", error.what()));
     return std::nullopt;
   }
 }
@@ -37,7 +37,7 @@ std::optional<Seal> usable_seal(const std::optional<std::string>& text, const Ve
   if (!text) return std::nullopt;
   auto seal = seal_within(*text, key, head);
   if (seal) return std::move(*seal);
-  notice(fmt::format("The seal is passed over: {}.", seal.error()));
+  notice(fmt::format("The seal is ignored: {}.", seal.error()));
   return std::nullopt;
 }
 
@@ -49,14 +49,14 @@ std::optional<Finding> fork_from(const Seal& seal, const Checkpoint& checkpoint,
 }
 
 std::optional<Finding> falsehood_of(const Seal& seal, const Hash& ledger_id, const Hash& state_root) {
-  const auto lie = [&](std::string_view what, const Hash& said, const Hash& is) {
+  const auto mismatch = [&](std::string_view what, const Hash& sealed, const Hash& replayed) {
     return Finding{.verdict = Verdict::bad_seal,
                    .detail = fmt::format("the seal of {} entries gives the {} as {}, but a replay gives {}",
-                                         seal.head.size, what, said.hex(), is.hex()),
+                                         seal.head.size, what, sealed.hex(), replayed.hex()),
                    .evidence = Evidence{seal}};
   };
-  if (seal.ledger_id != ledger_id) return lie("ledger's id", seal.ledger_id, ledger_id);
-  if (seal.state_root != state_root) return lie("state root", seal.state_root, state_root);
+  if (seal.ledger_id != ledger_id) return mismatch("ledger's id", seal.ledger_id, ledger_id);
+  if (seal.state_root != state_root) return mismatch("state root", seal.state_root, state_root);
   return std::nullopt;
 }
 

@@ -27,11 +27,11 @@ class TimeCheck {
   /// Call this in log order. An entry that was already added is ignored.
   void add(std::uint64_t index, std::uint64_t time_ms);
   /// Records an entry's time without checking it, because an earlier run already did.
-  void recall(std::uint64_t index, std::uint64_t time_ms);
+  void restore(std::uint64_t index, std::uint64_t time_ms);
   /// Reports the reversal that is in progress, if any.
   void flush();
 
-  [[nodiscard]] bool is_blank() const { return previous_.index == 0; }
+  [[nodiscard]] bool is_empty() const { return previous_.index == 0; }
   /// The first 1,000 reversals. Later ones are reported only as notices.
   [[nodiscard]] const std::vector<TimeReversal>& found() const { return found_; }
 
@@ -45,7 +45,7 @@ class TimeCheck {
   Stamp previous_;
   /// The highest time so far. Comparing only with the previous entry would miss many small steps back.
   Stamp latest_;
-  std::optional<TimeReversal> open_;
+  std::optional<TimeReversal> current_;
   std::vector<TimeReversal> found_;
 };
 

@@ -32,7 +32,7 @@ class Fields {
  public:
   explicit Fields(const Json& json) : json_(json) {
     known_.reserve(8);
-    if (!json.is_object()) fault_ = "it must be a JSON object";
+    if (!json.is_object()) error_ = "it must be a JSON object";
   }
 
   [[nodiscard]] bool has(std::string_view key) const { return json_.contains(key); }
@@ -76,12 +76,12 @@ class Fields {
     return {};
   }
 
-  void fail(std::string fault) {
-    if (fault_.empty()) fault_ = std::move(fault);
+  void fail(std::string error) {
+    if (error_.empty()) error_ = std::move(error);
   }
 
   void refuse_other_keys() {
-    if (!fault_.empty() || known_.size() == json_.size()) return;
+    if (!error_.empty() || known_.size() == json_.size()) return;
     for (const auto& [key, value] : json_.get_ref<const Json::object_t&>()) {
       if (std::ranges::find(known_, key) == known_.end())
         fail(fmt::format("\"{:.40}\" is not a known key", key));
@@ -90,13 +90,13 @@ class Fields {
 
   template <typename Value>
   Result<Value> finish(Value value) const {
-    if (!fault_.empty()) return refuse(Code::malformed, fault_);
+    if (!error_.empty()) return refuse(Code::malformed, error_);
     return value;
   }
 
  private:
   const Json* find(std::string_view key) {
-    if (!fault_.empty()) return nullptr;
+    if (!error_.empty()) return nullptr;
     known_.emplace_back(key);
     const auto member = json_.find(key);
     if (member != json_.end() && !member->is_discarded()) return &*member;
@@ -115,7 +115,7 @@ class Fields {
 
   const Json& json_;
   std::vector<std::string_view> known_;
-  std::string fault_;
+  std::string error_;
 };
 
 }  // namespace ledger

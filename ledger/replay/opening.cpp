@@ -7,10 +7,10 @@
 namespace ledger {
 namespace {
 
-std::string distrusted(const std::string& why) { return "the checkpoint cannot be trusted: " + why; }
+std::string untrusted_message(const std::string& why) { return "the checkpoint cannot be trusted: " + why; }
 
 tl::unexpected<std::string> bad_checkpoint(const std::string& why) {
-  return tl::make_unexpected(distrusted(why));
+  return tl::make_unexpected(untrusted_message(why));
 }
 
 std::optional<Succession> succession_in(std::uint64_t index, std::string_view entry) {
@@ -35,7 +35,7 @@ std::optional<Succession> search_back(TileTree& tree) {
   return std::nullopt;
 }
 
-std::string news_under(const std::string& note, LogSource& source, const VerifierKey& held) try {
+std::string successor_notice_for(const std::string& note, LogSource& source, const VerifierKey& held) try {
   const std::optional<Succession> successor =
       follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
   if (!successor || successor->key == held || !open_checkpoint(note, successor->key)) return "";
@@ -52,24 +52,24 @@ std::string news_under(const std::string& note, LogSource& source, const Verifie
 tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key, const std::string& note,
                                                  LogSource& source) {
   auto checkpoint = open_checkpoint(note, key);
-  if (!checkpoint) return bad_checkpoint(checkpoint.error() + news_under(note, source, key));
+  if (!checkpoint) return bad_checkpoint(checkpoint.error() + successor_notice_for(note, source, key));
   if (checkpoint->size == 0) return bad_checkpoint("its size is 0");
   return checkpoint;
 }
 
 tl::expected<Opened, std::string> open_log(LogSource& source, const std::optional<VerifierKey>& key) {
   const std::string note = source.checkpoint();
-  const auto claimed = peek_checkpoint(note);
-  if (!claimed) return bad_checkpoint(claimed.error());
-  if (claimed->size == 0) return bad_checkpoint("its size is 0");
+  const auto unverified = peek_checkpoint(note);
+  if (!unverified) return bad_checkpoint(unverified.error());
+  if (unverified->size == 0) return bad_checkpoint("its size is 0");
   if (const auto checkpoint = key ? open_under(*key, note, source) : Checkpoint(); !checkpoint)
     return tl::make_unexpected(checkpoint.error());
 
-  std::string genesis = peek_entry(source, 0, claimed->size);
+  std::string genesis = peek_entry(source, 0, unverified->size);
   std::optional<VerifierKey> signer = key ? key : Genesis::key_in(genesis);
   std::optional<Succession> hinted;
   try {
-    hinted = follow_hint(source, claimed->size);
+    hinted = follow_hint(source, unverified->size);
   } catch (const std::runtime_error&) {
     // The hint is needed only if the key that we already have does not verify the checkpoint.
     if (signer && !open_checkpoint(note, *signer)) throw;
@@ -118,11 +118,11 @@ bool is_successor_of(const Lineage& earlier, TileTree& tree, const Opened& log) 
 }
 
 std::string signed_by_another(const VerifierKey& last_founding_key) {
-  return distrusted("the last founding entry names another key, " + last_founding_key.text());
+  return untrusted_message("the last founding entry names another key, " + last_founding_key.text());
 }
 
 std::string news_of_successor(LogSource& source, const VerifierKey& held) try {
-  return news_under(source.checkpoint(), source, held);
+  return successor_notice_for(source.checkpoint(), source, held);
 } catch (const std::runtime_error&) {
   return "";
 }

@@ -23,7 +23,7 @@ struct Round {
 /// for a new ledger id.
 class RoundReader {
  public:
-  RoundReader(TileTree& tree, Stretch stretch) : tree_(tree), unread_(stretch) {}
+  RoundReader(TileTree& tree, Stretch range) : tree_(tree), unread_(range) {}
 
   /// Returns no entries if the next one is a succession, or if none are left.
   std::vector<std::string> take_round() {
@@ -59,15 +59,15 @@ class RoundReader {
   std::deque<std::string> ready_;
 };
 
-Result<Succession> judge_succession(const Lineage& lineage, TileTree& tree, std::uint64_t index,
+Result<Succession> check_succession(const Lineage& lineage, TileTree& tree, std::uint64_t index,
                                     std::string_view text) {
   return Succession::parse(index, text).and_then([&](const Succession& succession) {
     return lineage.admits(succession, {index, tree.frontier(index).root()}).map([&] { return succession; });
   });
 }
 
-Result<void> take_in(std::uint64_t index, std::string_view text, const Result<VerifiedEntry>& entry,
-                     Destination& destination) {
+Result<void> apply_and_accept(std::uint64_t index, std::string_view text, const Result<VerifiedEntry>& entry,
+                              Destination& destination) {
   require_known_version(index, text);
   if (!entry) return refuse(entry.error());
   auto changes = contract::apply_entry(destination.state(), entry->transaction.body(), entry->time_ms,
@@ -89,9 +89,10 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
   const auto check = [&](std::uint64_t i) {
     unchecked.verified[i] = verify_entry(unchecked.texts[i], ledger_id);
   };
-  const auto judge_and_read = [&] {
+  const auto apply_and_read = [&] {
     for (std::size_t i = 0; i < checked.texts.size(); ++i) {
-      if (Result<void> legal = take_in(index, checked.texts[i], checked.verified[i], destination); !legal) {
+      if (Result<void> legal = apply_and_accept(index, checked.texts[i], checked.verified[i], destination);
+          !legal) {
         replayed = tl::make_unexpected(IllegalEntry{index, std::move(legal.error())});
         return;
       }
@@ -103,7 +104,7 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
 
   while (replayed && !(checked.texts.empty() && unchecked.texts.empty())) {
     unchecked.verified.assign(unchecked.texts.size(), refuse(Code::malformed, ""));
-    spread(unchecked.texts.size(), check, {.grain = signature_grain, .meanwhile = judge_and_read});
+    spread(unchecked.texts.size(), check, {.grain = signature_grain, .meanwhile = apply_and_read});
     checked = std::exchange(unchecked, std::exchange(ahead, {}));
   }
   return replayed;
@@ -124,17 +125,17 @@ std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread) {
   return bundle;
 }
 
-Replayed replay(TileTree& tree, Stretch stretch, Destination& destination, const ProgressReport& progress) {
+Replayed replay(TileTree& tree, Stretch range, Destination& destination, const ProgressReport& progress) {
   const auto reached = [&](std::uint64_t done) {
-    if (progress && (done % Tile::full_width == 0 || done == stretch.end)) progress(done, tree.head().size);
+    if (progress && (done % Tile::full_width == 0 || done == range.end)) progress(done, tree.head().size);
   };
-  for (RoundReader reader(tree, stretch);;) {
+  for (RoundReader reader(tree, range);;) {
     Replayed replayed =
         replay_rounds([&] { return reader.take_round(); }, reader.index(), destination, reached);
     if (!replayed || !reader.has_more()) return replayed;
 
     const std::uint64_t index = reader.index();
-    const Result<Succession> succession = judge_succession(destination.lineage(), tree, index, reader.take());
+    const Result<Succession> succession = check_succession(destination.lineage(), tree, index, reader.take());
     if (!succession) return tl::make_unexpected(IllegalEntry{index, succession.error()});
     destination.accept(*succession);
     reached(index + 1);
@@ -145,10 +146,10 @@ Replayed replay(std::vector<std::string> entries, std::uint64_t first, Destinati
   return replay_rounds([&] { return std::exchange(entries, {}); }, first, destination, [](std::uint64_t) {});
 }
 
-Replayed replay_unsigned(TileTree& tree, Stretch stretch, const UnsignedDestination& destination) {
-  const auto take_unsigned = [&](std::uint64_t index, std::string_view text) -> Result<void> {
+Replayed replay_unsigned(TileTree& tree, Stretch range, const UnsignedDestination& destination) {
+  const auto apply_unsigned = [&](std::uint64_t index, std::string_view text) -> Result<void> {
     if (Succession::is_claimed_by(text))
-      return judge_succession(destination.lineage, tree, index, text).map(destination.accept_succession);
+      return check_succession(destination.lineage, tree, index, text).map(destination.accept_succession);
     return split_entry(text)
         .and_then([&](const EntryParts& parts) {
           return contract::apply_entry(destination.state, parts.transaction.body, parts.time_ms,
@@ -156,9 +157,9 @@ Replayed replay_unsigned(TileTree& tree, Stretch stretch, const UnsignedDestinat
         })
         .map([&](contract::Changes&& changes) { destination.accept_diff(index, std::move(changes.diff)); });
   };
-  for (RoundReader reader(tree, stretch); reader.has_more();) {
+  for (RoundReader reader(tree, range); reader.has_more();) {
     const std::uint64_t index = reader.index();
-    if (Result<void> legal = take_unsigned(index, reader.take()); !legal)
+    if (Result<void> legal = apply_unsigned(index, reader.take()); !legal)
       return tl::make_unexpected(IllegalEntry{index, std::move(legal.error())});
   }
   return {};

@@ -57,7 +57,7 @@ struct Stretch {
 [[nodiscard]] std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread);
 
 /// Throws the tree's errors, and `NewerFormat` for an entry from a later version of the protocol.
-[[nodiscard]] Replayed replay(TileTree& tree, Stretch stretch, Destination& destination,
+[[nodiscard]] Replayed replay(TileTree& tree, Stretch range, Destination& destination,
                               const ProgressReport& progress = {});
 /// Replays entries that are already in memory. They must all be transactions.
 [[nodiscard]] Replayed replay(std::vector<std::string> entries, std::uint64_t first,
@@ -72,7 +72,6 @@ struct UnsignedDestination {
 };
 
 /// Replays on one thread without verifying transactions' signatures, for entries that were verified before.
-[[nodiscard]] Replayed replay_unsigned(TileTree& tree, Stretch stretch,
-                                       const UnsignedDestination& destination);
+[[nodiscard]] Replayed replay_unsigned(TileTree& tree, Stretch range, const UnsignedDestination& destination);
 
 }  // namespace ledger

@@ -49,7 +49,7 @@ std::optional<Subject> Subject::of_record(std::string_view line) {
   return parse(line.substr(0, line.find(' ', line.find(' ') + 1)));
 }
 
-bool Subject::is_that_of(std::string_view line) const {
+bool Subject::matches(std::string_view line) const {
   return line.starts_with(text) && (line.size() == text.size() || line[text.size()] == ' ');
 }
 

@@ -48,7 +48,7 @@ struct Subject {
   [[nodiscard]] static std::optional<Subject> parse(std::string_view text);
   [[nodiscard]] static std::optional<Subject> of_record(std::string_view line);
 
-  [[nodiscard]] bool is_that_of(std::string_view line) const;
+  [[nodiscard]] bool matches(std::string_view line) const;
   bool operator==(const Subject& other) const { return text == other.text; }
 };
 

@@ -22,7 +22,7 @@ tl::expected<Seal, std::string> Seal::parse(std::string_view text) {
   const auto log_root = Hash::parse(lines.take_field("log").value_or(""));
   const auto state_root = Hash::parse(lines.take_field("state").value_or(""));
   if (!ledger_id || !size || *size == 0 || !log_root || !state_root || lines.take() != "")
-    return make_unexpected("its state note is not the lines ledger, size, log and state");
+    return make_unexpected("its state note must consist of the lines ledger, size, log and state");
 
   const std::size_t gap = text.find("\n\n", text.size() - lines.rest().size());
   if (gap == std::string_view::npos) return make_unexpected("it has no checkpoint");
@@ -32,7 +32,7 @@ tl::expected<Seal, std::string> Seal::parse(std::string_view text) {
   const auto head = peek_checkpoint(checkpoint);
   if (!head) return make_unexpected("its checkpoint cannot be read: " + head.error());
   if (*head != TreeHead{*size, *log_root})
-    return make_unexpected("its state note and its checkpoint are of different logs");
+    return make_unexpected("its state note and its checkpoint describe different logs");
   return Seal{*ledger_id, *head, *state_root, std::move(*state_note), Note::parse(checkpoint).value()};
 }
 

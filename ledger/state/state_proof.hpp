@@ -9,15 +9,15 @@ namespace ledger {
 
 /// A record, and the sibling hashes on the path from it up to the state root.
 struct StateTrail {
-  struct Turn {
+  struct Sibling {
     unsigned bit = 0;
-    Hash other_side;
-    bool operator==(const Turn&) const = default;
+    Hash hash;
+    bool operator==(const Sibling&) const = default;
   };
 
   /// The record that the path leads to. If no record has that path, it is a different record.
   std::string record;
-  std::vector<Turn> turns;
+  std::vector<Sibling> siblings;
   bool operator==(const StateTrail&) const = default;
 };
 
@@ -40,7 +40,7 @@ struct StateProof {
                                                          const Policy& policy = {}) const;
   /// The proved record, or nothing for a proof of absence. Call `check` first.
   [[nodiscard]] std::optional<std::string> record() const {
-    return about.is_that_of(trail.record) ? std::optional(trail.record) : std::nullopt;
+    return about.matches(trail.record) ? std::optional(trail.record) : std::nullopt;
   }
   /// Requires the proof to be about an account. An account without a record has zero balances.
   [[nodiscard]] contract::Holdings holdings() const {

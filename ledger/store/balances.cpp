@@ -52,7 +52,7 @@ std::vector<Balances::Line> Balances::of(const Account& account, const contract:
       database_.damaged("a balance of account " + account.hex() + " fails its checksum");
   }
   if (lines.size() < window.count && held != last)
-    database_.damaged("the balances of account " + account.hex() + " do not end in its record");
+    database_.damaged("the balances of account " + account.hex() + " do not match its sealed record");
   return lines;
 }
 

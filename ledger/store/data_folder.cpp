@@ -32,7 +32,7 @@ DataFolder::DataFolder(const fs::path& folder)
 
 bool DataFolder::is_one(const fs::path& folder) { return fs::exists(schema::database_in(folder)); }
 
-void DataFolder::require_undisturbed() const {
+void DataFolder::require_unmodified() const {
   if (mode_ == Database::Mode::immutable && fs::last_write_time(path_) != written_) {
     throw IoError("a node was started on " + path().string() + " while it was being read; try again");
   }

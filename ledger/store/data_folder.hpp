@@ -29,7 +29,7 @@ class DataFolder {
 
   /// Throws `IoError` if a node has written to the database since it was opened. A stopped node's database is
   /// read without locks, so a write in progress could look like damage.
-  void require_undisturbed() const;
+  void require_unmodified() const;
 
  private:
   class SealedLog final : public StoredLog {

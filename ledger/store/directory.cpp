@@ -12,10 +12,10 @@ std::optional<std::uint64_t> Directory::find(std::string_view name) const {
   return link.name == name ? std::optional(link.number) : std::nullopt;
 }
 
-std::vector<std::string> Directory::names_between(std::string_view least, std::string_view most,
+std::vector<std::string> Directory::names_between(std::string_view lowest, std::string_view highest,
                                                   std::uint64_t count) const {
   Query rows = database_.query("SELECT name FROM directory WHERE name BETWEEN ? AND ? ORDER BY name LIMIT ?",
-                               Blob{least}, Blob{most}, count);
+                               Blob{lowest}, Blob{highest}, count);
   std::vector<std::string> names;
   while (rows.next()) names.emplace_back(rows.bytes(0));
   return names;

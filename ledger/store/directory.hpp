@@ -18,7 +18,7 @@ class Directory {
   void create();
   [[nodiscard]] std::optional<std::uint64_t> find(std::string_view name) const;
   /// The first `count` names in the range, in order. They are not verified, so use them only for searching.
-  [[nodiscard]] std::vector<std::string> names_between(std::string_view least, std::string_view most,
+  [[nodiscard]] std::vector<std::string> names_between(std::string_view lowest, std::string_view highest,
                                                        std::uint64_t count) const;
   void put(std::string_view name, std::uint64_t number);
 

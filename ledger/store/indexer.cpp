@@ -21,18 +21,18 @@ bool has_stored_board(const Event& step) { return step.generation % schema::boar
 /// How many of the leading effects share one row of `generations`. Consecutive steps of one game share a row,
 /// up to the first whose board is stored. Any other effect is a run of one.
 std::size_t run_length(std::span<const contract::Effect> effects) {
-  const auto parted = [](const Event& one, const Event& next) {
+  const auto ends_row = [](const Event& one, const Event& next) {
     return one.kind != Event::Kind::evolved || next.kind != one.kind || next.game != one.game ||
            has_stored_board(one);
   };
-  const auto last = std::ranges::adjacent_find(effects, parted, &contract::Effect::event);
+  const auto last = std::ranges::adjacent_find(effects, ends_row, &contract::Effect::event);
   return last == effects.end() ? effects.size() : last - effects.begin() + 1;
 }
 
 }  // namespace
 
 void Indexer::add_game(GameId id, const life::Board& start, std::uint64_t entry) {
-  tallies_[id] = {.entry = entry, .start_population = start.population()};
+  counters_[id] = {.entry = entry, .start_population = start.population()};
   database_.run("INSERT INTO generations VALUES (?, ?, NULL, ?, ?, ?, '')", id,
                 contract::first_generation(id), entry, start.population(), Blob{contract::pack(start)});
 }
@@ -49,20 +49,20 @@ void Indexer::add(const Verified& transaction, const contract::Changes& changes,
   }
   for (const auto& [id, game] : changes.diff.games) {
     database_.append("game_entries", id, author.entry);
-    if (evolved(changes, id)) add_player(id, author.account.value());
+    if (evolved(changes, id)) add_player(id, author.account);
   }
   database_.append("recent", author.entry, schema::id_prefix(transaction.id()), author.account,
                    transaction.body().nonce);
 }
 
 void Indexer::flush() {
-  for (const auto& [id, more] : tallies_) {
+  for (const auto& [id, more] : counters_) {
     database_.run(
         "UPDATE games SET entry = entry + ?, start_population = start_population + ?, players = players + ?, "
         "lives_given = lives_given + ?, extinctions = extinctions + ? WHERE game = ?",
         more.entry, more.start_population, more.players, more.lives_given, more.extinctions, id);
   }
-  tallies_.clear();
+  counters_.clear();
 }
 
 // Writes one row for the run's last generation, with the populations of the others in the column `earlier`.
@@ -79,7 +79,7 @@ void Indexer::add_steps(std::span<const contract::Effect> run, const Author& aut
       before = database_.number("SELECT population FROM generations WHERE game = ? AND generation = ? - 1",
                                 event.game, event.generation);
     }
-    if (before > 0U) tallies_[event.game].extinctions += 1;
+    if (before > 0U) counters_[event.game].extinctions += 1;
   }
   const std::string packed = has_stored_board(last) ? contract::pack(run.back().board) : "";
   database_.append("generations", last.game, last.generation, author.account, author.entry, population,
@@ -94,19 +94,19 @@ void Indexer::add_revival(const contract::Effect& effect, const Author& author) 
   database_.run("UPDATE generations SET population = ?, board = ? WHERE game = ? AND generation = ?",
                 effect.board.population(), Blob{contract::pack(effect.board)}, GameId::infinite,
                 effect.event.generation);
-  tallies_[GameId::infinite].lives_given += 1;
+  counters_[GameId::infinite].lives_given += 1;
   database_.run("UPDATE tokens SET revival = ? WHERE last = ?", revival, call.token);
 }
 
 void Indexer::add_player(GameId id, std::uint64_t account) {
-  constexpr std::size_t most_remembered = 16384;
-  if (known_players_.size() == most_remembered) known_players_.clear();
+  constexpr std::size_t max_cached = 16384;
+  if (known_players_.size() == max_cached) known_players_.clear();
   if (known_players_.emplace(id, account).second &&
       database_.run("INSERT OR IGNORE INTO players VALUES (?, ?)", id, account) > 0)
-    tallies_[id].players += 1;
+    counters_[id].players += 1;
 }
 
-void Indexer::settle(std::uint64_t size) {
+void Indexer::index_recent(std::uint64_t size) {
   if (size % schema::recent_nonces == 0) {
     database_.run("INSERT OR FAIL INTO transactions SELECT sender, nonce, entry FROM recent WHERE entry >= ?",
                   size - schema::recent_nonces);

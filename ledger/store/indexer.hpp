@@ -14,7 +14,7 @@ class Indexer {
  public:
   /// A transaction's sender, by its account number in the `StateStore`, and the index of its entry.
   struct Author {
-    std::optional<std::uint64_t> account;
+    std::uint64_t account = 0;
     std::uint64_t entry = 0;
   };
 
@@ -26,14 +26,14 @@ class Indexer {
   void add(const Verified& transaction, const contract::Changes& changes, const Author& author);
   /// Call this after every entry, with the size of the log. At fixed sizes, it copies rows in bulk from the
   /// table `recent` to the sorted tables.
-  void settle(std::uint64_t size);
+  void index_recent(std::uint64_t size);
   /// Adds the buffered counters to the table `games`. Call it after the `StateStore` has written those rows.
   void flush();
 
  private:
   /// Amounts to add to a game's row. `entry` and `start_population` are added once, to columns that start at
   /// 0.
-  struct Tally {
+  struct Counters {
     std::uint64_t entry = 0;
     std::uint64_t start_population = 0;
     std::uint64_t players = 0;
@@ -46,7 +46,7 @@ class Indexer {
   void add_player(GameId id, std::uint64_t account);
 
   Database& database_;
-  std::map<GameId, Tally> tallies_;
+  std::map<GameId, Counters> counters_;
   /// A bounded cache of rows that are already in the table `players`.
   std::set<std::pair<GameId, std::uint64_t>> known_players_;
 };

@@ -89,7 +89,7 @@ Entry Indexes::entry_of(const Account& sender, std::uint64_t nonce) const {
     index = database_.number(
         "SELECT entry FROM recent WHERE sender = ? AND nonce = ? ORDER BY entry DESC LIMIT 1", number, nonce);
   }
-  if (!index) throw DamagedStore("it lost track of a transaction");
+  if (!index) throw DamagedStore("a transaction is missing from its index");
   return StoredLog(database_).entry(*index);
 }
 

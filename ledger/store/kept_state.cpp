@@ -75,7 +75,7 @@ void KeptState::begin(const Genesis& genesis) {
 void KeptState::absorb(contract::Diff diff) {
   overlay_.value().absorb(std::move(diff));
   size_ += 1;
-  if (overlay_->is_full() || tree_.is_crowded()) flush();
+  if (overlay_->is_full() || tree_.is_cache_full()) flush();
 }
 
 void KeptState::absorb(const Succession& succession) {
@@ -124,7 +124,7 @@ contract::Game KeptState::with_board(const Record<records::Games>& record) const
   const auto& [id, summary] = record;
   Query row = database_.query("SELECT board FROM boards WHERE game = ?", id);
   if (!row.next() || contract::sha256({row.bytes(0)}) != summary.board_hash)
-    database_.damaged(fmt::format("the board of game {} is not its record's", to_string(id)));
+    database_.damaged(fmt::format("the board of game {} does not match its record", to_string(id)));
   return {summary.rule, summary.generation, board_in(row, 0, lineage_.parameters().dim), summary.owner};
 }
 

@@ -32,6 +32,12 @@ Naming naming_in(const Query& row) {
           .signature = row.fixed_or_null<Signature>(6)};
 }
 
+std::vector<Naming> namings_in(Query&& rows) {
+  std::vector<Naming> namings;
+  while (rows.next()) namings.push_back(naming_in(rows));
+  return namings;
+}
+
 }  // namespace
 
 NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : database_(path, mode) {
@@ -43,8 +49,8 @@ NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : dat
   if (mode != Database::Mode::read_write) return;
   // Each commit is copied from the write-ahead log at once, so a replaced name is erased from the file.
   database_.execute(
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1; PRAGMA "
-      "secure_delete = ON");
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1;"
+      "PRAGMA secure_delete = ON");
   if (version == 0)
     database_.execute(
         fmt::format("BEGIN IMMEDIATE; PRAGMA user_version = {}; {} COMMIT", names_version, name_tables));
@@ -57,22 +63,16 @@ std::optional<Naming> NameFile::find(const Account& sender, std::optional<std::u
 }
 
 std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
-  std::vector<Naming> found;
-  for (Query row = database_.query("SELECT * FROM names WHERE game = ?", game); row.next();)
-    found.push_back(naming_in(row));
-  return found;
+  return namings_in(database_.query("SELECT * FROM names WHERE game = ?", game));
 }
 
-std::vector<Naming> NameFile::starting_with(std::string_view start, std::uint64_t count) {
+std::vector<Naming> NameFile::starting_with(std::string_view prefix, std::uint64_t count) {
   // UTF-8 never contains the byte 0xff, so this sorts after every name with the prefix.
-  const std::string past = std::string(start) + '\xff';
-  Query row = database_.query(
+  const std::string upper_bound = std::string(prefix) + '\xff';
+  return namings_in(database_.query(
       "SELECT * FROM names WHERE name COLLATE NOCASE BETWEEN max(CAST(? AS TEXT), ' ') AND CAST(? AS TEXT) "
       "ORDER BY name COLLATE NOCASE LIMIT ?",
-      start, past, count);
-  std::vector<Naming> found;
-  while (row.next()) found.push_back(naming_in(row));
-  return found;
+      prefix, upper_bound, count));
 }
 
 std::vector<NameFile::Change> NameFile::changes(std::uint64_t from_serial, std::uint64_t count) {
@@ -87,10 +87,8 @@ std::vector<Naming> NameFile::read_all(const std::filesystem::path& data_folder)
   const std::filesystem::path path = in(data_folder);
   if (!std::filesystem::exists(path)) return {};
   NameFile file(path, mode_for_reading(path));
-  std::vector<Naming> found;
-  if (file.database_.number("PRAGMA user_version") == 0) return found;
-  for (Query row = file.database_.query("SELECT * FROM names"); row.next();) found.push_back(naming_in(row));
-  return found;
+  if (file.database_.number("PRAGMA user_version") == 0) return {};
+  return namings_in(file.database_.query("SELECT * FROM names"));
 }
 
 void NameFile::merge(std::span<const Naming> namings) try {
@@ -99,8 +97,8 @@ void NameFile::merge(std::span<const Naming> namings) try {
       std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
   std::uint64_t serial = std::max(database_.number("SELECT max(serial) FROM names").value_or(0), now_us);
   for (const Naming& naming : namings) {
-    if (const std::optional<Naming> held = find(naming.sender, naming.game);
-        held && !naming.supersedes(*held))
+    if (const std::optional<Naming> stored = find(naming.sender, naming.game);
+        stored && !naming.supersedes(*stored))
       continue;
     database_.run("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?, ?, ?, ?)", ++serial, naming.ledger,
                   naming.sender, naming.game.value_or(own_name), naming.time_ms, naming.name,

@@ -32,7 +32,7 @@ class NameFile {
   /// The game's namings, from any sender.
   [[nodiscard]] std::vector<Naming> namings_of(std::uint64_t game);
   /// Sorted by name. The match and the order ignore ASCII case.
-  [[nodiscard]] std::vector<Naming> starting_with(std::string_view start, std::uint64_t count);
+  [[nodiscard]] std::vector<Naming> starting_with(std::string_view prefix, std::uint64_t count);
   [[nodiscard]] std::vector<Change> changes(std::uint64_t from_serial, std::uint64_t count);
 
   /// Durably stores each naming, unless it fails to supersede a stored one.

@@ -100,7 +100,7 @@ std::string_view Query::bytes(int column) const {
 }
 
 void Query::damaged(int column) const {
-  throw DamagedStore(fmt::format("it holds an impossible {}", column_name(column)),
+  throw DamagedStore(fmt::format("it holds an invalid value in the column {}", column_name(column)),
                      name_of(sqlite3_db_handle(statement_)));
 }
 
@@ -134,27 +134,27 @@ void Database::discard(const std::filesystem::path& path) {
 }
 
 void Database::append_row(const char* table, std::initializer_list<Value> row) {
-  constexpr std::size_t most_rows = 64;
-  auto rows = std::ranges::find(waiting_, table, &WaitingRows::table);
-  if (rows == waiting_.end()) rows = waiting_.insert(rows, {table, row.size()});
+  constexpr std::size_t max_rows = 64;
+  auto rows = std::ranges::find(buffered_, table, &BufferedRows::table);
+  if (rows == buffered_.end()) rows = buffered_.insert(rows, {table, row.size()});
   for (Value value : row) {
     if (auto* text = std::get_if<std::string_view>(&value)) *text = rows->copies.emplace_back(*text);
     if (auto* blob = std::get_if<Blob>(&value)) blob->bytes = rows->copies.emplace_back(blob->bytes);
     rows->values.push_back(value);
   }
-  if (rows->values.size() == most_rows * rows->columns) insert(*rows);
+  if (rows->values.size() == max_rows * rows->columns) insert(*rows);
 }
 
 void Database::insert_rows_before(std::string_view sql) {
   const auto names = [sql](std::string_view word) { return sql.find(word) != std::string_view::npos; };
-  for (WaitingRows& rows : waiting_) {
+  for (BufferedRows& rows : buffered_) {
     if (!rows.values.empty() && (names(rows.table) || names("COMMIT"))) insert(rows);
   }
 }
 
 // With OR FAIL, SQLite need not copy each changed page in order to undo the statement. That is safe, because
 // we abandon the whole transaction after any failure. Row counts are powers of two, to keep few statements.
-void Database::insert(WaitingRows& rows) {
+void Database::insert(BufferedRows& rows) {
   for (std::span<const Value> rest(rows.values); !rest.empty();) {
     const std::size_t count = std::bit_floor(rest.size() / rows.columns);
     std::string& sql = rows.statements[count];
@@ -180,7 +180,7 @@ void Database::damaged(const std::string& how) const { throw DamagedStore(how, n
 bool Database::in_transaction() const { return sqlite3_get_autocommit(handle_) == 0; }
 
 void Database::roll_back() noexcept {
-  for (WaitingRows& rows : waiting_) {
+  for (BufferedRows& rows : buffered_) {
     rows.values.clear();
     rows.copies.clear();
   }

@@ -160,7 +160,7 @@ class Database {
   [[nodiscard]] sqlite3* handle() const { return handle_; }
 
  private:
-  struct WaitingRows {
+  struct BufferedRows {
     const char* table;
     std::size_t columns;
     std::vector<Value> values;
@@ -172,7 +172,7 @@ class Database {
 
   void append_row(const char* table, std::initializer_list<Value> row);
   void insert_rows_before(std::string_view sql);
-  void insert(WaitingRows& rows);
+  void insert(BufferedRows& rows);
   sqlite3_stmt* prepare(const char* sql);
   sqlite3_stmt* compile(const char* sql);
   [[nodiscard]] int changes() const;
@@ -180,7 +180,7 @@ class Database {
   sqlite3* handle_ = nullptr;
   std::unordered_map<const char*, sqlite3_stmt*> statements_;
   std::set<std::string> built_sql_;
-  std::deque<WaitingRows> waiting_;
+  std::deque<BufferedRows> buffered_;
 };
 
 /// A read transaction: while it exists, all reads on the connection see the same committed state. Keep it

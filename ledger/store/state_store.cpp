@@ -24,7 +24,7 @@ TokenId first_minted_in(const contract::Changes& changes) {
   return std::numeric_limits<TokenId>::max();
 }
 
-[[noreturn]] void lost(const std::string& record) { throw DamagedStore(record + " is missing"); }
+[[noreturn]] void throw_missing(const std::string& record) { throw DamagedStore(record + " is missing"); }
 
 }  // namespace
 
@@ -44,7 +44,7 @@ std::optional<contract::Game> StateStore::read(records::Games /*kind*/, GameId i
       "WHERE game = ?",
       id);
   if (!row.next()) {
-    if (id < contract::creator_game(creator_game_count())) lost("game " + to_string(id));
+    if (id < contract::creator_game(creator_game_count())) throw_missing("game " + to_string(id));
     return std::nullopt;
   }
   const std::optional<life::Rule> rule = life::parse_protocol_rule(row.bytes(0));
@@ -60,7 +60,7 @@ std::optional<contract::Token> StateStore::read(records::Tokens /*kind*/, TokenI
   // Each step of Infinite mints one token, whose id is the new generation. So these tokens must exist.
   if (!token && id > contract::first_generation(GameId::infinite) &&
       id <= game(GameId::infinite).value().generation)
-    lost("token " + std::to_string(id));
+    throw_missing("token " + std::to_string(id));
   return token;
 }
 
@@ -71,11 +71,11 @@ std::optional<GameId> StateStore::read(records::Starts /*kind*/, const Hash& boa
 
 std::uint64_t StateStore::creator_game_count() const { return directory_.find(game_count_name).value_or(0); }
 
-std::vector<Account> StateStore::accounts_between(const Account& least, const Account& most,
+std::vector<Account> StateStore::accounts_between(const Account& lowest, const Account& highest,
                                                   std::uint64_t count) const {
   std::vector<Account> accounts;
-  for (const std::string& name : directory_.names_between(directory_name<records::Accounts>(least),
-                                                          directory_name<records::Accounts>(most), count)) {
+  for (const std::string& name : directory_.names_between(
+           directory_name<records::Accounts>(lowest), directory_name<records::Accounts>(highest), count)) {
     if (const auto account = Account::from_raw(name.substr(1))) accounts.push_back(*account);
   }
   return accounts;
@@ -83,19 +83,20 @@ std::vector<Account> StateStore::accounts_between(const Account& least, const Ac
 
 // The order in which rows are numbered is part of the stored format: the sender, then the owners of tokens,
 // then the rest in key order.
-std::uint64_t StateStore::write_at_once(const Account& sender, const contract::Changes& changes) {
+std::uint64_t StateStore::write_unbuffered(const Account& sender, const contract::Changes& changes) {
   const contract::Diff& diff = changes.diff;
   RecordTable<records::Accounts>& accounts = table<records::Accounts>();
-  const std::uint64_t senders = accounts.number_of(sender);
+  const std::uint64_t sender_number = accounts.number_of(sender);
   if (diff.accounts.size() > 1) {
     for (const auto& [id, token] : diff.tokens) accounts.number_of(token.owner);
   }
   tables_.for_each_kind([&]<typename Kind>(Kind /*kind*/) {
     for (const auto& [key, value] : diff.*Kind::in_diff) table<Kind>().number_of(key);
   });
-  tokens_.write(diff.tokens, first_minted_in(changes), sender,
-                [&](const Account& owner) { return owner == sender ? senders : accounts.number_of(owner); });
-  return senders;
+  tokens_.write(diff.tokens, first_minted_in(changes), sender, [&](const Account& owner) {
+    return owner == sender ? sender_number : accounts.number_of(owner);
+  });
+  return sender_number;
 }
 
 void StateStore::write_genesis(const contract::Diff& state) {

@@ -22,7 +22,7 @@ class StateStore final : public contract::StateView {
   [[nodiscard]] contract::Parameters parameters() const override { return parameters_; }
   [[nodiscard]] std::uint64_t creator_game_count() const override;
 
-  [[nodiscard]] std::vector<Account> accounts_between(const Account& least, const Account& most,
+  [[nodiscard]] std::vector<Account> accounts_between(const Account& lowest, const Account& highest,
                                                       std::uint64_t count) const;
   /// The number by which other tables refer to an account.
   [[nodiscard]] std::optional<std::uint64_t> find_number(const Account& account) const {
@@ -35,7 +35,7 @@ class StateStore final : public contract::StateView {
   /// The first half of a write. It numbers new rows and writes tokens, which cannot be buffered because the
   /// result depends on where each transaction ends. Call it for every transaction, in order. Returns the
   /// sender's account number.
-  std::uint64_t write_at_once(const Account& sender, const contract::Changes& changes);
+  std::uint64_t write_unbuffered(const Account& sender, const contract::Changes& changes);
   /// The second half: writes everything but tokens, from the merged diffs of any number of transactions.
   /// Their tokens cannot be read from this store until then, because a token's row refers to its owner's.
   void write(const contract::Diff& diff);

@@ -21,7 +21,7 @@ StateTree::StateTree(Database& database, const std::optional<Top>& top) : databa
 
 std::optional<std::string> StateTree::find(const Subject& subject) {
   const std::string& record = nearest(subject.path);
-  return subject.is_that_of(record) ? std::optional(record) : std::nullopt;
+  return subject.matches(record) ? std::optional(record) : std::nullopt;
 }
 
 const std::string& StateTree::nearest(const StatePath& path) {
@@ -38,31 +38,31 @@ StateTrail StateTree::trail(const StatePath& path) {
   Side* side = &top_;
   while (!side->is_record()) {
     Branch& branch = open(*side);
-    const std::size_t way = path.bit(branch.bit);
-    trail.turns.push_back({branch.bit, branch.sides[1 - way].root.value()});
-    side = &branch.sides[way];
+    const std::size_t direction = path.bit(branch.bit);
+    trail.siblings.push_back({branch.bit, branch.sides[1 - direction].root.value()});
+    side = &branch.sides[direction];
   }
   trail.record = side->record;
-  std::ranges::reverse(trail.turns);
+  std::ranges::reverse(trail.siblings);
   return trail;
 }
 
 void StateTree::put(const StatePath& path, std::string record) {
   // The nearest record shares the longest prefix with the path, so a new branch goes where the two differ.
   const std::optional<Subject> neighbour = Subject::of_record(nearest(path));
-  const unsigned parting = neighbour ? path.first_difference(neighbour->path) : StatePath::bits;
+  const unsigned split_bit = neighbour ? path.first_difference(neighbour->path) : StatePath::bits;
 
   Side* side = &top_;
-  while (!side->is_record() && side->branch->bit < parting) {
+  while (!side->is_record() && side->branch->bit < split_bit) {
     side->root.reset();
     side = &side->branch->sides[path.bit(side->branch->bit)];
   }
-  if (parting < StatePath::bits) {
+  if (split_bit < StatePath::bits) {
     auto branch = std::make_unique<Branch>();
-    branch->bit = parting;
-    branch->sides[1 - path.bit(parting)] = std::move(*side);
+    branch->bit = split_bit;
+    branch->sides[1 - path.bit(split_bit)] = std::move(*side);
     *side = {.branch = std::move(branch)};
-    side = &side->branch->sides[path.bit(parting)];
+    side = &side->branch->sides[path.bit(split_bit)];
     ++branches_in_memory_;
   }
   *side = {.record = std::move(record)};
@@ -70,16 +70,16 @@ void StateTree::put(const StatePath& path, std::string record) {
 
 StateTree::Top StateTree::save() {
   save(top_);
-  if (is_crowded()) {
+  if (is_cache_full()) {
     top_.branch.reset();
     branches_in_memory_ = 0;
   }
   return {top_.row, top_.root.value()};
 }
 
-bool StateTree::is_crowded() const {
-  constexpr std::size_t most_branches = 16384;
-  return branches_in_memory_ > most_branches;
+bool StateTree::is_cache_full() const {
+  constexpr std::size_t max_branches = 16384;
+  return branches_in_memory_ > max_branches;
 }
 
 StateTree::Branch& StateTree::open(Side& side) {

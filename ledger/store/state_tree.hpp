@@ -33,7 +33,7 @@ class StateTree {
   /// Hashes and writes what has changed. Requires at least two records.
   Top save();
   /// Whether too many branches are in memory. The next `save` then frees them.
-  [[nodiscard]] bool is_crowded() const;
+  [[nodiscard]] bool is_cache_full() const;
 
  private:
   struct Branch;

@@ -79,7 +79,7 @@ Lineage StoredLog::lineage() {
     const Result<Succession> succession = Succession::parse(index, entry_text(index).value_or(""));
     if (!succession) throw DamagedStore(fmt::format("entry {}: {}", index, succession.error().detail));
     if (succession->follows != lineage.id())
-      throw DamagedStore(fmt::format("it has lost track of the ledger that entry {} follows", index));
+      throw DamagedStore(fmt::format("it cannot find the ledger that entry {} follows", index));
     lineage.add(*succession);
   }
   return lineage;

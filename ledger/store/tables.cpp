@@ -14,9 +14,9 @@ void Tables::accept_genesis() {
 }
 
 void Tables::accept(Destination::Accepted entry) {
-  const std::uint64_t sender = store_.write_at_once(entry.transaction.body().sender, entry.changes);
+  const std::uint64_t sender = store_.write_unbuffered(entry.transaction.body().sender, entry.changes);
   indexer_.add(entry.transaction, entry.changes, {sender, entry.index});
-  indexer_.settle(entry.index + 1);
+  indexer_.index_recent(entry.index + 1);
   overlay_.absorb(std::move(entry.changes.diff));
   if (overlay_.is_full()) flush();
 }

@@ -23,7 +23,7 @@ class Tables {
   /// The state after every accepted entry, flushed or not.
   [[nodiscard]] const contract::StateView& state() const { return overlay_; }
   void accept(Destination::Accepted entry);
-  void accept(const Succession& succession) { indexer_.settle(succession.index() + 1); }
+  void accept(const Succession& succession) { indexer_.index_recent(succession.index() + 1); }
 
   /// Writes the buffered changes. Call it before a commit. After a rollback, construct a new `Tables`.
   void flush();

@@ -8,9 +8,9 @@
 namespace ledger {
 namespace {
 
-bool opens_block(TokenId id) { return id % schema::token_block == 0; }
+bool starts_block(TokenId id) { return id % schema::token_block == 0; }
 
-[[noreturn]] void token_changed(TokenId id) {
+[[noreturn]] void throw_bad_checksum(TokenId id) {
   throw DamagedStore(fmt::format("token {} fails its checksum", id));
 }
 
@@ -28,7 +28,7 @@ std::optional<contract::Token> TokenRuns::find(TokenId id) const {
       id);
   if (!row.next() || id < row.number(0) || id > row.number(1)) return std::nullopt;
   const Run run{row.number(0), row.number(1), {.owner = row.fixed<Account>(2), .used = !row.is_null(3)}};
-  if (row.number(4) != run.checksum()) token_changed(id);
+  if (row.number(4) != run.checksum()) throw_bad_checksum(id);
   return run.token;
 }
 
@@ -38,8 +38,8 @@ std::vector<TokenId> TokenRuns::of(std::uint64_t owner, bool only_unused, TokenI
       "SELECT last, length FROM tokens WHERE owner = ?1 AND last >= ?2 AND settled AND revival IS NULL "
       "ORDER BY last";
   constexpr const char* settled_all =
-      "SELECT last, length FROM tokens WHERE owner = ?1 AND last >= ?2 AND settled AND revival IS NULL UNION "
-      "ALL "
+      "SELECT last, length FROM tokens WHERE owner = ?1 AND last >= ?2 AND settled AND revival IS NULL "
+      "UNION ALL "
       "SELECT last, length FROM tokens WHERE owner = ?1 AND last >= ?2 AND settled AND revival IS NOT NULL "
       "ORDER BY last";
   constexpr const char* open_block =
@@ -65,7 +65,7 @@ void TokenRuns::write(const std::map<TokenId, contract::Token>& changed, TokenId
   for (const auto& [id, token] : changed) {
     if (id < first_minted) {
       change(id, token, sender, number_of);
-    } else if (run && run->token == token && token == contract::Token{sender} && !opens_block(id)) {
+    } else if (run && run->token == token && token == contract::Token{sender} && !starts_block(id)) {
       run->last = id;
     } else {
       if (run) mint(*run, number_of(run->token.owner));
@@ -76,7 +76,7 @@ void TokenRuns::write(const std::map<TokenId, contract::Token>& changed, TokenId
 }
 
 void TokenRuns::mint(const Run& run, std::uint64_t owner) {
-  if (opens_block(run.first))
+  if (starts_block(run.first))
     database_.run("UPDATE OR FAIL tokens SET settled = 1 WHERE last >= ?", run.first - schema::token_block);
   database_.append("tokens", run.last, run.length(), owner, run.revival(), std::uint64_t{false},
                    run.checksum());
@@ -91,11 +91,11 @@ void TokenRuns::change(TokenId id, const contract::Token& token, const Account& 
     Query row = database_.query(
         "SELECT last - length + 1, last, settled, checksum FROM tokens WHERE last >= ? ORDER BY last LIMIT 1",
         id);
-    if (!row.next()) token_changed(id);
+    if (!row.next()) throw_bad_checksum(id);
     run.first = row.number(0);
     run.last = row.number(1);
     settled = row.number(2) != 0;
-    if (run.first != run.last && row.number(3) != run.checksum()) token_changed(id);
+    if (run.first != run.last && row.number(3) != run.checksum()) throw_bad_checksum(id);
   }
   if (run.first < id) put({run.first, id - 1, run.token}, number_of(sender), settled);
   if (run.last > id) put({id + 1, run.last, run.token}, number_of(sender), settled);
@@ -105,8 +105,8 @@ void TokenRuns::change(TokenId id, const contract::Token& token, const Account& 
 void TokenRuns::put(const Run& run, std::uint64_t owner, bool settled) {
   database_.run(
       "INSERT OR FAIL INTO tokens VALUES (?1, ?2, ?3, ?4, ?5, ?6) "
-      "ON CONFLICT (last) DO UPDATE SET length = ?2, owner = ?3, revival = coalesce(revival, ?4), checksum = "
-      "?6",
+      "ON CONFLICT (last) DO UPDATE SET length = ?2, owner = ?3, revival = coalesce(revival, ?4), "
+      "checksum = ?6",
       run.last, run.length(), owner, run.revival(), std::uint64_t{settled}, run.checksum());
 }
 

@@ -24,7 +24,7 @@ int copy_wal_when_long(void* /*context*/, sqlite3* handle, const char* name, int
   return SQLITE_OK;  // The commit succeeded, even if the copy failed.
 }
 
-void make_durable(Database& database) {
+void configure_for_writing(Database& database) {
   database.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768;"
       "PRAGMA journal_size_limit = 100000000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF");
@@ -50,7 +50,7 @@ Lineage stored_lineage(Database& database) {
     throw BadInput("ledger.db has an older schema, and must be migrated first");
   // SQLite opens a read-only file without an error, and would fail only at the first commit.
   if (sqlite3_db_readonly(database.handle(), "main") == 1)
-    throw DiskError("ledger.db can only be read: check its permissions, or else its header is damaged");
+    throw DiskError("ledger.db is read-only: either its permissions are wrong, or its header is damaged");
   schema::require_exact(database);
   return StoredLog(database).lineage();
 }
@@ -59,7 +59,7 @@ Lineage stored_lineage(Database& database) {
 
 Writer::Writer(const std::filesystem::path& database)
     : database_(database, Database::Mode::read_write), log_(database_), lineage_(stored_lineage(database_)) {
-  make_durable(database_);
+  configure_for_writing(database_);
   checkpoint_ = log_.checkpoint_under(lineage_.key());
   committed_tree_ = tree_ = log_.check_ends(checkpoint_, lineage_);
   sync_wal(database_);
@@ -69,7 +69,7 @@ Writer::Writer(const std::filesystem::path& database)
 Writer::Writer(const std::filesystem::path& database, const Genesis& genesis)
     : database_(database, Database::Mode::read_write), log_(database_), lineage_(genesis) {
   if (schema::holds_ledger(database_)) throw BadInput(database.string() + " already holds a ledger");
-  make_durable(database_);
+  configure_for_writing(database_);
   begin();
   schema::create_tables(database_);
   schema::create_read_indexes(database_);

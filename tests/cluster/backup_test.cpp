@@ -168,7 +168,7 @@ TEST_F(Backup, AnExportMendsWhatItHasLostOrElseFails) {
       accident(file);
       const Finished from_behind = export_from(folder / "early");
       EXPECT_NE(from_behind.status, 0) << tile;
-      EXPECT_THAT(from_behind.err, HasSubstr("too far behind to mend it")) << tile;
+      EXPECT_THAT(from_behind.err, HasSubstr("too far behind to repair it")) << tile;
       EXPECT_THAT(export_from(node.url()).out, HasSubstr(R"("added":0,"mended":1)")) << tile;
       EXPECT_TRUE(support::read(file) == sound) << tile;
     }

@@ -67,7 +67,7 @@ TEST_F(SealedAudit, PassesOverASealThatBlamesNobody) {
         Seal::sign(lie.ledger_id, lie.checkpoint(), false_root, key_from(5)).text(),
         edited(seal_of(early).text(), "\nstate ", "\nstate 0")}) {
     EXPECT_EQ(verdict_on(sealed(early, seal)), "ok 5");
-    EXPECT_THAT(notices, HasSubstr("The seal is passed over"));
+    EXPECT_THAT(notices, HasSubstr("The seal is ignored"));
   }
 }
 
@@ -98,7 +98,7 @@ TEST_F(SealedAudit, ResumesWhereItWasAndReadsNoOldBundle) {
   ASSERT_EQ(log.files.erase("tile/entries/000"), 1U);
   EXPECT_EQ(resumed(log), "ok 20 @300");
   EXPECT_EQ(resumed(log), "ok 0");
-  EXPECT_THAT(notices, HasSubstr("it covers 300 entries, and the kept replay is at 320"));
+  EXPECT_THAT(notices, HasSubstr("it covers 300 entries, but the saved replay is at 320"));
   EXPECT_THAT(thrown<BadInput>([&] { verdict_on(log, {.seal = old_seal, .state = folder.path()}); }),
               HasSubstr("audit without --state"));
 }
@@ -125,7 +125,8 @@ TEST_F(SealedAudit, RemembersWhatItSawWhileEitherFileIsSound) {
     }
   }
   for (const char* file : {"state.db", "seen.checkpoint"}) write(folder / file, std::string(5000, 'x'));
-  EXPECT_THAT(thrown<Corruption>([&] { resumed(forked.publish()); }), HasSubstr("no telling what was seen"));
+  EXPECT_THAT(thrown<Corruption>([&] { resumed(forked.publish()); }),
+              HasSubstr("checkpoint is therefore unknown"));
 }
 
 TEST_F(SealedAudit, AFolderServesOneKeyAndOneProgram) {

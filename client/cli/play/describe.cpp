@@ -106,7 +106,7 @@ std::string advise(const Problem& refusal) {
     case Code::stale_board:
       return fmt::format(
           "the board has moved on, so nothing was spent: {}\nSee the board with: lifeledger show\n"
-          "On a busy board, give-life --any-board lands whatever it has become.",
+          "On a busy board, give-life --any-board succeeds even if the board has changed.",
           refusal.detail);
     case Code::cell_alive:
       return refusal.detail + "\nSee the board with: lifeledger show";

@@ -46,7 +46,7 @@ ledger::Proof sealed_proof(std::uint64_t index, Session& session) {
       [&](const ledger::Proof& parsed) { return parsed.check(session.log().lineage().key()); });
   if (!checkpoint || proof->index != index) {
     throw Distrust(fmt::format("{} gives a false proof of entry {}: {}", session.http().url(), index,
-                               checkpoint ? "it is of another entry" : checkpoint.error()));
+                               checkpoint ? "it proves a different entry" : checkpoint.error()));
   }
   session.log().require_extends(*checkpoint);
   return *proof;
@@ -83,7 +83,8 @@ KeyedProof prove_by_copy(const EntryName& name, Source source, const std::option
   if (!opened) throw Refused(opened.error());
   try {
     ledger::TileTree tree(source.log(), opened->checkpoint);
-    if (const auto counts = find_succession(tree, *opened); !counts) throw Refused(counts.error());
+    if (const auto succession = find_succession(tree, *opened); !succession)
+      throw Refused(succession.error());
     const Hash* id = std::get_if<Hash>(&name);
     const std::uint64_t index = id != nullptr ? search_for(*id, tree) : std::get<std::uint64_t>(name);
     if (index >= tree.head().size)
@@ -103,7 +104,7 @@ KeyedProof prove_by_copy(const EntryName& name, Source source, const std::option
 }
 
 /// Prints the result of the check, and outputs the proof only if it is valid.
-void hand_over(const std::string& proof, Proved proved, const ProofOptions& options) {
+void output_proof(const std::string& proof, Proved proved, const ProofOptions& options) {
   const bool to_file = options.output != "-";
   if (proved.ok && to_file) write_output(options.output, proof);
   if (proved.ok) proved.json["proof"] = proof;
@@ -129,7 +130,7 @@ void prove_entry(const std::string& entry, const std::optional<ledger::Policy>& 
   Proved proved = policy ? check_proof(proof, key, *policy)
                          : Proved{.ok = true, .json = ledger::object("index", proof.index)};
   proved.json["key"] = key.text();
-  hand_over(proof.text(), std::move(proved), options);
+  output_proof(proof.text(), std::move(proved), options);
 }
 
 void prove_state(const ledger::Subject& about, const std::optional<ledger::Policy>& policy,
@@ -138,7 +139,7 @@ void prove_state(const ledger::Subject& about, const std::optional<ledger::Polic
   SealedState state(*session, policy);
   const auto proof = state.prove(about);
   if (!proof) state.require_policy_met({.reason = proof.error()});
-  if (!proof) throw IoError("there is no proof to be had: " + proof.error());
+  if (!proof) throw IoError("no proof is available: " + proof.error());
   const ledger::VerifierKey& key = session->log().lineage().key();
   Proved proved = check_proof(*proof, key, state.policy().value_or(ledger::Policy()));
   // A remembered policy may reject the proof. If it does not, report what `verify` would with the same flags.
@@ -147,7 +148,7 @@ void prove_state(const ledger::Subject& about, const std::optional<ledger::Polic
   if (const std::uint64_t logged = session->log().checkpoint().size; logged > proof->seal.head.size)
     note(fmt::format("It leaves out {} newer than the seal.",
                      counted(logged - proof->seal.head.size, "entry", "entries")));
-  hand_over(proof->text(), std::move(proved), options);
+  output_proof(proof->text(), std::move(proved), options);
 }
 
 ledger::Subject subject_of(const ProofOptions& options) {
@@ -174,9 +175,10 @@ void add_proof_command(const Command& program) {
   ProofOptions& options = command.runs(fetch_proof);
   const std::array subjects = {
       command.flag("ENTRY", &options.entry, "An entry's index, or a transaction's id"),
-      command.flag("--account ACCOUNT", &options.account, "Prove an account's numbers"),
-      command.flag("--token T", &options.token, "Prove whose a token is, or that there is none"),
-      command.flag("--game G", &options.game, "Prove a game's generation and board, or that there is none"),
+      command.flag("--account ACCOUNT", &options.account, "Prove an account's balances"),
+      command.flag("--token T", &options.token, "Prove who owns a token, or that it does not exist"),
+      command.flag("--game G", &options.game,
+                   "Prove a game's generation and board, or that it does not exist"),
       command.flag("--start HASH", &options.start,
                    "Prove which game began with that board, or that none did")};
   for (std::size_t i = 0; i < subjects.size(); ++i) {

@@ -93,26 +93,25 @@ void add_backing(Json& json, const ledger::Policy& policy, const ledger::Backing
 }  // namespace
 
 Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
-  ledger::Backing backing;
-  const auto shown = proof.check(key).and_then([&](const ledger::Checkpoint& checkpoint) {
-    return policy.check(key, ledger::Note::parse(checkpoint.note).value())
-        .and_then([&](const ledger::Backing& met) {
-          return read_entry(proof.index, *proof.extra, key, checkpoint.size)
-              .map([&](const std::string& entry) {
-                backing = met;
-                const std::string sealed =
-                    fmt::format("That log was sealed {}.\n", describe(SealSupport{checkpoint.size, met}));
-                return fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n{}{}",
-                                   key.name, proof.index, checkpoint.size, entry, met.signed_at ? sealed : "",
-                                   met.validated() ? "Validators sign only a log that they have found legal."
-                                                   : "Only an audit shows that it was legal.");
-              });
-        });
-  });
-  Proved proved{shown.has_value(), shown ? *shown : shown.error()};
-  proved.json = ledger::object("ok", proved.ok, "index", proof.index, "detail", proved.detail);
-  add_backing(proved.json, policy, backing);
-  return proved;
+  const auto result = [&](bool ok, const std::string& detail, const ledger::Backing& backing) {
+    Proved proved{ok, detail, ledger::object("ok", ok, "index", proof.index, "detail", detail)};
+    add_backing(proved.json, policy, backing);
+    return proved;
+  };
+  const auto checkpoint = proof.check(key);
+  if (!checkpoint) return result(false, checkpoint.error(), {});
+  const auto backing = policy.check(key, ledger::Note::parse(checkpoint->note).value());
+  if (!backing) return result(false, backing.error(), {});
+  const auto entry = read_entry(proof.index, *proof.extra, key, checkpoint->size);
+  if (!entry) return result(false, entry.error(), {});
+
+  std::string detail = fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n",
+                                   key.name, proof.index, checkpoint->size, *entry);
+  if (backing->signed_at)
+    detail += fmt::format("That log was sealed {}.\n", describe(SealSupport{checkpoint->size, *backing}));
+  detail += backing->validated() ? "Validators sign only a log that they have found legal."
+                                 : "Only an audit shows that it was legal.";
+  return result(true, detail, *backing);
 }
 
 Proved check_proof(const ledger::StateProof& proof, const ledger::VerifierKey& key,

@@ -29,17 +29,17 @@ struct StatementRow {
   std::string what;
 };
 
-std::string story_of(const ledger::Entry& entry, const Account& account, const NameBook& names) {
+std::string describe_entry(const ledger::Entry& entry, const Account& account, const NameBook& names) {
   const ledger::Transaction& body = entry.transaction.body;
   if (body.sender == account) return describe(body.calls, entry.receipt.events, names);
-  std::vector<std::string> gifts;
+  std::vector<std::string> received;
   for (const Call& call : body.calls) {
     const auto transfer = balance_effect_of(call).transfer;
     if (!transfer || transfer->to != account) continue;
-    gifts.push_back(transfer->token ? fmt::format("token {}", *transfer->token)
-                                    : counted(transfer->credits, "credit"));
+    received.push_back(transfer->token ? fmt::format("token {}", *transfer->token)
+                                       : counted(transfer->credits, "credit"));
   }
-  return fmt::format("received {} from {}", fmt::join(gifts, ", "),
+  return fmt::format("received {} from {}", fmt::join(received, ", "),
                      describe(body.sender, names.of(body.sender)));
 }
 
@@ -86,7 +86,7 @@ ledger::StateProof await_proof(SealedState& state, const Account& account, const
     if (proof && (is_late || proof->seal.head.size >= logged || proof->holdings() == now)) return *proof;
     if (!is_late) continue;
     state.require_policy_met({.reason = proof.error()});
-    throw IoError("a statement ends on a proved record, but " + proof.error());
+    throw IoError("a statement needs a proof of the final balances, but " + proof.error());
   }
 }
 
@@ -115,7 +115,7 @@ void statement(const StatementOptions& options) {
                    rows.push_back({entry.receipt.index, entry.receipt.time_ms,
                                    static_cast<std::int64_t>(after.credits - before.credits),
                                    static_cast<std::int64_t>(after.tokens - before.tokens), after,
-                                   story_of(entry, who, names)});
+                                   describe_entry(entry, who, names)});
                  });
 
   const Assurance assurance{Assurance::Status::proved, state.support(proof.seal)};
@@ -136,9 +136,9 @@ void statement(const StatementOptions& options) {
 }  // namespace
 
 void add_statement_command(const Command& program) {
-  const Command command =
-      program.subcommand(look_group, "statement", "List all that changed an account's credits and tokens",
-                         "  lifeledger statement\n  lifeledger statement --csv > statement.csv");
+  const Command command = program.subcommand(
+      look_group, "statement", "List every entry that changed an account's credits and tokens",
+      "  lifeledger statement\n  lifeledger statement --csv > statement.csv");
   StatementOptions& options = command.runs(statement);
   command.flag("ACCOUNT", &options.account, "64 hex digits (default: the wallet's)");
   command.flag("--csv", &options.csv, "Write it as CSV");

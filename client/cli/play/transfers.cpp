@@ -76,19 +76,19 @@ void TransferCheck::require_usable_accounts(std::span<const Call> calls) const {
 }
 
 void TransferCheck::raise_doubts(Session& session, std::span<const Call> calls, bool may_ask) const {
-  std::vector<std::string> doubts;
+  std::vector<std::string> warnings;
   for (const Account& account : recipients_of(calls)) {
     if (ledger::has_prime_order(account) && is_unseen(session, account))
-      doubts.push_back(fmt::format(
+      warnings.push_back(fmt::format(
           "this ledger has never seen the account {}. It is new, or a digit is wrong", account.hex()));
   }
   if (const std::vector<TokenId> used = used_among(session, calls); !used.empty()) {
-    doubts.push_back(fmt::format(
+    warnings.push_back(fmt::format(
         "token {} has been used, so it cannot give life again{}", used.front(),
-        used.size() == 1 ? "" : fmt::format(", and so it is with {}", counted(used.size() - 1, "other"))));
+        used.size() == 1 ? "" : fmt::format("; the same is true of {}", counted(used.size() - 1, "other"))));
   }
-  for (const std::string& doubt : doubts) note(fmt::format("Warning: {}.", doubt));
-  if (!doubts.empty() && !yes && may_ask && someone_is_there() && !agrees("Send it all the same?"))
+  for (const std::string& warning : warnings) note(fmt::format("Warning: {}.", warning));
+  if (!warnings.empty() && !yes && may_ask && someone_is_there() && !agrees("Send it all the same?"))
     throw Refused("nothing was sent");
 }
 
