@@ -11,7 +11,7 @@
 namespace client {
 namespace {
 
-std::string fit_name(const Json& name) {
+std::string valid_name_or_empty(const Json& name) {
   return name.is_string() && ledger::check_name(name.get<std::string>()) ? name.get<std::string>() : "";
 }
 
@@ -19,7 +19,7 @@ Answer<Json> post_naming(Session& session, ledger::Naming naming, const ledger::
   naming.signature = key.sign(naming.text());
   const std::string body = ledger::dump(ledger::to_json(naming));
 
-  // The same bytes may be sent any number of times.
+  // Posting the same naming twice is harmless, so it can be retried.
   const auto deadline = std::chrono::steady_clock::now() + session.options().timeout;
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(500))) {
     const bool is_last_try = std::chrono::steady_clock::now() > deadline;
@@ -40,13 +40,14 @@ Answer<Json> give_name(Session& session, const ledger::SigningKey& key, std::opt
   ledger::Naming naming{session.log().lineage().id(), key.public_key(), game, session.now_ms(), name};
   Answer<Json> reply = post_naming(session, naming, key);
   if (reply || !reply.error().is(Code::expired) || !reply.error().expected) return reply;
-  // The last change was made while the node's clock was ahead.
+  // The previous naming has a later time, because the node's clock was ahead. Use the time that the node asks
+  // for.
   naming.time_ms = *reply.error().expected;
   return post_naming(session, naming, key);
 }
 
 std::string name_in(const Json& object, const char* key) {
-  return object.contains(key) ? fit_name(object[key]) : "";
+  return object.contains(key) ? valid_name_or_empty(object[key]) : "";
 }
 
 void NameBook::learn(Session& session, std::span<const ledger::Entry> entries) {
@@ -72,7 +73,7 @@ void NameBook::learn(Session& session, std::span<const ledger::Entry> entries) {
     if (!reply) return;  // The node keeps no names.
     const Json& names = field_of(*reply, "names");
     for (std::size_t i = 0; names.is_array() && i < std::min(names.size(), asked.size()); ++i)
-      names_[asked[i]] = fit_name(names[i]);
+      names_[asked[i]] = valid_name_or_empty(names[i]);
   }
 }
 

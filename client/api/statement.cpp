@@ -33,7 +33,7 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
     visit(line);
     return true;
   };
-  // One address can be several members, and a follower's seal comes a moment after the leader's.
+  // One URL can lead to several cluster members, and a follower gets a seal slightly later than the leader.
   constexpr int tries = 5;
   const std::string path = "/v1/accounts/" + account.hex() + "/statement";
   for (int attempt = 1; attempt <= tries; ++attempt) {
@@ -41,7 +41,7 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
     if (line.after == proof.holdings()) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
   }
-  throw false_statement("it does not end on the proved record");
+  throw false_statement("its final balances differ from the proved record");
 }
 
 }  // namespace client

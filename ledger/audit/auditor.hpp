@@ -7,53 +7,56 @@
 
 namespace ledger {
 
-/// Follows one log for as long as it is sound: the work of an audit, and of a validator. Each success is
-/// kept, and the next call goes on from there.
+/// Verifies one log incrementally, for an audit or a validator. Each successful call saves its progress, and
+/// the next call continues from there.
 class Auditor final : private Destination {
  public:
-  /// `tables`, if given, is an empty store that gets all that a node would derive from the log.
+  /// `tables`, if given, is an empty store. It is filled with the tables that a node would derive from the
+  /// log.
   Auditor(LogSource& source, AuditOptions options, Database* tables = nullptr);
 
-  /// Up to the source's present checkpoint, checking its seal on the way.
+  /// Verifies up to the source's current checkpoint, including the source's seal.
   [[nodiscard]] AuditResult advance();
 
-  /// Up to a seal and no further. Requires that the key signed it, and that it is no smaller than `seen`.
+  /// Verifies up to a seal. Requires the seal to be signed by the key, and to be no smaller than `seen()`.
   [[nodiscard]] AuditResult advance_to(const Seal& seal);
   /// Sets or clears the option `since`.
   void hold_to(std::optional<std::string> checkpoint) { options_.since = std::move(checkpoint); }
-  /// Requires a key in the options.
-  [[nodiscard]] Checkpoint seen() { return kept_.seen(options_.key.value()); }
+  /// The latest checkpoint that was verified. Requires a key in the options.
+  [[nodiscard]] Checkpoint seen() { return saved_.seen(options_.key.value()); }
 
  private:
-  /// A log under a checkpoint that its key signed, and how much of it to go through.
-  struct Course {
+  /// What one run verifies: the log up to `end`, and perhaps a seal.
+  struct Plan {
     Opened log;
     Checkpoint end;
     std::optional<Seal> seal;
   };
 
-  [[nodiscard]] const contract::StateView& state() override { return kept_.state().state(); }
-  [[nodiscard]] const Lineage& lineage() override { return kept_.state().lineage(); }
+  [[nodiscard]] const contract::StateView& state() override { return saved_.state().state(); }
+  [[nodiscard]] const Lineage& lineage() override { return saved_.state().lineage(); }
   void accept(Accepted entry) override;
   void accept(const Succession& succession) override;
 
-  AuditResult mending(const std::function<AuditResult()>& attempt);
+  /// Runs `attempt`, and rolls back if it fails. If the saved state is damaged, deletes it and tries once
+  /// more.
+  AuditResult with_repair(const std::function<AuditResult()>& attempt);
   tl::expected<Opened, std::string> open();
-  std::optional<Seal> usable(const std::optional<std::string>& seal, const Opened& log);
-  AuditResult run(const Course& course);
-  std::optional<Finding> judge(const Course& course, TileTree& tree);
-  std::optional<Finding> divergence_from_kept(const Opened& log, TileTree& tree);
-  std::optional<Finding> inconsistency(const Course& course, TileTree& tree);
-  std::optional<Finding> divergence_from_given(const Opened& log, TileTree& tree, bool replayed_all);
-  std::optional<Finding> replay_course(const Course& course, TileTree& tree);
-  void recall_times(TileTree& tree);
+  std::optional<Seal> seal_to_check(const std::optional<std::string>& seal, const Opened& log);
+  AuditResult run(const Plan& plan);
+  std::optional<Finding> first_finding(const Plan& plan, TileTree& tree);
+  std::optional<Finding> divergence_from_saved(const Opened& log, TileTree& tree);
+  std::optional<Finding> rollback_or_fork(const Plan& plan, TileTree& tree);
+  std::optional<Finding> divergence_from_since(const Opened& log, TileTree& tree, bool replayed_all);
+  std::optional<Finding> replay_and_check_seal(const Plan& plan, TileTree& tree);
+  void restore_times(TileTree& tree);
   Replayed replay_to(std::uint64_t end, const Opened& log, TileTree& tree);
 
   LogSource& source_;
   AuditOptions options_;
-  KeptReplay kept_;
+  KeptReplay saved_;
   TimeCheck times_;
-  Database* table_store_;
+  Database* table_database_;
   std::optional<Tables> tables_;
   std::uint64_t replayed_ = 0;
   std::optional<std::uint64_t> sealed_;

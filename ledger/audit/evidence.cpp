@@ -21,7 +21,7 @@ tl::expected<Prefix, std::string> take_prefix(Lines& lines) {
   auto path = take_path(lines);
   if (!path) return tl::make_unexpected(path.error());
 
-  // A note has one empty line, so the next ends it.
+  // A note contains exactly one empty line, so the second empty line ends it.
   std::string note;
   bool past_gap = false;
   for (auto line = lines.take(); line && !(past_gap && line->empty()); line = lines.take()) {
@@ -38,7 +38,7 @@ tl::expected<Evidence, std::string> take_two_histories(Lines& lines) {
     if (!prefix) return tl::make_unexpected(prefix.error());
     history = std::move(*prefix);
   }
-  if (!lines.rest().empty()) return tl::make_unexpected("it goes on after its second checkpoint");
+  if (!lines.rest().empty()) return tl::make_unexpected("it has extra text after its second checkpoint");
   return Evidence{std::move(histories)};
 }
 

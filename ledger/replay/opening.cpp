@@ -7,10 +7,10 @@
 namespace ledger {
 namespace {
 
-std::string distrusted(const std::string& why) { return "the checkpoint cannot be trusted: " + why; }
+std::string untrusted_message(const std::string& why) { return "the checkpoint cannot be trusted: " + why; }
 
 tl::unexpected<std::string> bad_checkpoint(const std::string& why) {
-  return tl::make_unexpected(distrusted(why));
+  return tl::make_unexpected(untrusted_message(why));
 }
 
 std::optional<Succession> succession_in(std::uint64_t index, std::string_view entry) {
@@ -18,7 +18,8 @@ std::optional<Succession> succession_in(std::uint64_t index, std::string_view en
   return succession && index > 0 ? std::optional(std::move(*succession)) : std::nullopt;
 }
 
-/// A hint that leads nowhere is no hint: a static host may answer any path with a page.
+/// Reads the succession that the source points to. An invalid hint is ignored, because a static host may
+/// answer any path with an HTML page.
 std::optional<Succession> follow_hint(LogSource& source, std::uint64_t size) {
   const std::optional<std::uint64_t> index = parse_number(trim(source.succession().value_or("")));
   return index && *index < size ? succession_in(*index, peek_entry(source, *index, size)) : std::nullopt;
@@ -34,14 +35,13 @@ std::optional<Succession> search_back(TileTree& tree) {
   return std::nullopt;
 }
 
-std::string news_under(const std::string& note, LogSource& source, const VerifierKey& held) try {
+std::string successor_notice_for(const std::string& note, LogSource& source, const VerifierKey& held) try {
   const std::optional<Succession> successor =
       follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
   if (!successor || successor->key == held || !open_checkpoint(note, successor->key)) return "";
   return fmt::format(
-      ". The source says that it is a successor, which took over after {} under the key {}. Anyone can make "
-      "an "
-      "successor, so get that key by a second channel too before you give it as --key",
+      ". The source says that it is a successor, which took over after {} under the key {}. "
+      "Anyone can make a successor, so get that key by a second channel too before you give it as --key",
       counted(successor->index(), "entry", "entries"), successor->key.text());
 } catch (const std::runtime_error&) {
   return "";
@@ -52,26 +52,26 @@ std::string news_under(const std::string& note, LogSource& source, const Verifie
 tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key, const std::string& note,
                                                  LogSource& source) {
   auto checkpoint = open_checkpoint(note, key);
-  if (!checkpoint) return bad_checkpoint(checkpoint.error() + news_under(note, source, key));
+  if (!checkpoint) return bad_checkpoint(checkpoint.error() + successor_notice_for(note, source, key));
   if (checkpoint->size == 0) return bad_checkpoint("its size is 0");
   return checkpoint;
 }
 
 tl::expected<Opened, std::string> open_log(LogSource& source, const std::optional<VerifierKey>& key) {
   const std::string note = source.checkpoint();
-  const auto claimed = peek_checkpoint(note);
-  if (!claimed) return bad_checkpoint(claimed.error());
-  if (claimed->size == 0) return bad_checkpoint("its size is 0");
+  const auto unverified = peek_checkpoint(note);
+  if (!unverified) return bad_checkpoint(unverified.error());
+  if (unverified->size == 0) return bad_checkpoint("its size is 0");
   if (const auto checkpoint = key ? open_under(*key, note, source) : Checkpoint(); !checkpoint)
     return tl::make_unexpected(checkpoint.error());
 
-  std::string genesis = peek_entry(source, 0, claimed->size);
+  std::string genesis = peek_entry(source, 0, unverified->size);
   std::optional<VerifierKey> signer = key ? key : Genesis::key_in(genesis);
   std::optional<Succession> hinted;
   try {
-    hinted = follow_hint(source, claimed->size);
+    hinted = follow_hint(source, unverified->size);
   } catch (const std::runtime_error&) {
-    // A hint that cannot be had stops only a reader who has no other way to the key.
+    // The hint is needed only if the key that we already have does not verify the checkpoint.
     if (signer && !open_checkpoint(note, *signer)) throw;
   }
   if (hinted && !key) signer = hinted->key;
@@ -103,7 +103,7 @@ tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& t
     throw RootMismatch(fmt::format("entry {} is not the one that the checkpoint covers", last->index()));
   const VerifierKey first_key = Genesis::key_in(log.genesis).value_or(log.key);
   const auto last_key = [&] { return last ? last->key : first_key; };
-  // The hint may be missing, or old.
+  // The hint may be missing or out of date.
   if (last_key() != log.key) last = search_back(tree);
   if (last_key() != log.key) return tl::make_unexpected(signed_by_another(last_key()));
   return last;
@@ -118,11 +118,11 @@ bool is_successor_of(const Lineage& earlier, TileTree& tree, const Opened& log) 
 }
 
 std::string signed_by_another(const VerifierKey& last_founding_key) {
-  return distrusted("the last founding entry names another key, " + last_founding_key.text());
+  return untrusted_message("the last founding entry names another key, " + last_founding_key.text());
 }
 
 std::string news_of_successor(LogSource& source, const VerifierKey& held) try {
-  return news_under(source.checkpoint(), source, held);
+  return successor_notice_for(source.checkpoint(), source, held);
 } catch (const std::runtime_error&) {
   return "";
 }

@@ -89,7 +89,7 @@ Entry Indexes::entry_of(const Account& sender, std::uint64_t nonce) const {
     index = database_.number(
         "SELECT entry FROM recent WHERE sender = ? AND nonce = ? ORDER BY entry DESC LIMIT 1", number, nonce);
   }
-  if (!index) throw DamagedStore("it lost track of a transaction");
+  if (!index) throw DamagedStore("a transaction is missing from its index");
   return StoredLog(database_).entry(*index);
 }
 
@@ -111,7 +111,7 @@ std::optional<Entry> Indexes::find_transaction(const Hash& id) const {
     }
     return std::nullopt;
   };
-  // The newest are asked for most.
+  // Search the newest entries first, because most requests are for them.
   auto found =
       match_among(database_.query("SELECT entry FROM recent WHERE prefix = ? ORDER BY entry DESC", prefix));
   for (std::uint64_t block = log.size() / schema::id_block_entries + 1; !found && block-- > 0;)

@@ -13,7 +13,7 @@
 namespace ledger {
 namespace {
 
-/// A file of any other version counts as damaged, and so is made again.
+/// This is part of the checksum, so a file of any other version counts as damaged and is rebuilt.
 constexpr std::uint64_t kept_state_version = 1;
 
 std::uint64_t checksum_of(std::string_view lineage, std::string_view checkpoint, const StateTree::Top& top) {
@@ -75,7 +75,7 @@ void KeptState::begin(const Genesis& genesis) {
 void KeptState::absorb(contract::Diff diff) {
   overlay_.value().absorb(std::move(diff));
   size_ += 1;
-  if (overlay_->is_full() || tree_.is_crowded()) flush();
+  if (overlay_->is_full() || tree_.is_cache_full()) flush();
 }
 
 void KeptState::absorb(const Succession& succession) {
@@ -124,11 +124,11 @@ contract::Game KeptState::with_board(const Record<records::Games>& record) const
   const auto& [id, summary] = record;
   Query row = database_.query("SELECT board FROM boards WHERE game = ?", id);
   if (!row.next() || contract::sha256({row.bytes(0)}) != summary.board_hash)
-    database_.damaged(fmt::format("the board of game {} is not its record's", to_string(id)));
+    database_.damaged(fmt::format("the board of game {} does not match its record", to_string(id)));
   return {summary.rule, summary.generation, board_in(row, 0, lineage_.parameters().dim), summary.owner};
 }
 
-// A path of all ones among the games leads to the last of them.
+// The highest possible path of a game leads to the newest game.
 std::uint64_t KeptState::creator_game_count() const {
   StatePath last = Subject::of<records::Games>(GameId::infinite).path;
   std::fill(last.bytes.begin() + 1, last.bytes.end(), 0xff);

@@ -20,7 +20,7 @@ std::string name_of(sqlite3* handle) {
 
 [[noreturn]] void fail(sqlite3* handle) {
   switch (sqlite3_errcode(handle) & 0xff) {
-    // Our statements are right for our schema, so an error in one means that the file was changed.
+    // Our statements are valid for our schema, so these errors mean that the file was changed.
     case SQLITE_ERROR:
     case SQLITE_CONSTRAINT:
     case SQLITE_MISMATCH:
@@ -100,12 +100,12 @@ std::string_view Query::bytes(int column) const {
 }
 
 void Query::damaged(int column) const {
-  throw DamagedStore(fmt::format("it holds an impossible {}", column_name(column)),
+  throw DamagedStore(fmt::format("it holds an invalid value in the column {}", column_name(column)),
                      name_of(sqlite3_db_handle(statement_)));
 }
 
 Database::Database(const std::string& path, Mode mode) {
-  // Counting allocations takes a global lock in each one.
+  // SQLite's memory statistics would take a global lock on every allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
   const int access =
@@ -118,7 +118,7 @@ Database::Database(const std::string& path, Mode mode) {
     throw DiskError(fmt::format("cannot open {}: {}", path, why));
   }
   sqlite3_busy_timeout(handle_, busy_timeout_ms);
-  // An auditor opens files from strangers, where a view could stand in for a table.
+  // An audit opens untrusted files, in which a view could pose as a table.
   sqlite3_db_config(handle_, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
   sqlite3_db_config(handle_, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
 }
@@ -128,33 +128,33 @@ Database::~Database() {
   sqlite3_close(handle_);
 }
 
-// The write-ahead log goes first: it would be applied to a new file.
+// Delete the write-ahead log first. If it were left behind, SQLite would apply it to a new file.
 void Database::discard(const std::filesystem::path& path) {
   for (const char* suffix : {"-wal", "-shm", ""}) std::filesystem::remove(path.string() + suffix);
 }
 
 void Database::append_row(const char* table, std::initializer_list<Value> row) {
-  constexpr std::size_t most_rows = 64;
-  auto rows = std::ranges::find(waiting_, table, &WaitingRows::table);
-  if (rows == waiting_.end()) rows = waiting_.insert(rows, {table, row.size()});
+  constexpr std::size_t max_rows = 64;
+  auto rows = std::ranges::find(buffered_, table, &BufferedRows::table);
+  if (rows == buffered_.end()) rows = buffered_.insert(rows, {table, row.size()});
   for (Value value : row) {
     if (auto* text = std::get_if<std::string_view>(&value)) *text = rows->copies.emplace_back(*text);
     if (auto* blob = std::get_if<Blob>(&value)) blob->bytes = rows->copies.emplace_back(blob->bytes);
     rows->values.push_back(value);
   }
-  if (rows->values.size() == most_rows * rows->columns) insert(*rows);
+  if (rows->values.size() == max_rows * rows->columns) insert(*rows);
 }
 
 void Database::insert_rows_before(std::string_view sql) {
   const auto names = [sql](std::string_view word) { return sql.find(word) != std::string_view::npos; };
-  for (WaitingRows& rows : waiting_) {
+  for (BufferedRows& rows : buffered_) {
     if (!rows.values.empty() && (names(rows.table) || names("COMMIT"))) insert(rows);
   }
 }
 
-// OR FAIL spares SQLite a copy of each page that the statement changes. Any failure ends the whole
-// transaction.
-void Database::insert(WaitingRows& rows) {
+// With OR FAIL, SQLite need not copy each changed page in order to undo the statement. That is safe, because
+// we abandon the whole transaction after any failure. Row counts are powers of two, to keep few statements.
+void Database::insert(BufferedRows& rows) {
   for (std::span<const Value> rest(rows.values); !rest.empty();) {
     const std::size_t count = std::bit_floor(rest.size() / rows.columns);
     std::string& sql = rows.statements[count];
@@ -180,7 +180,7 @@ void Database::damaged(const std::string& how) const { throw DamagedStore(how, n
 bool Database::in_transaction() const { return sqlite3_get_autocommit(handle_) == 0; }
 
 void Database::roll_back() noexcept {
-  for (WaitingRows& rows : waiting_) {
+  for (BufferedRows& rows : buffered_) {
     rows.values.clear();
     rows.copies.clear();
   }
@@ -188,7 +188,7 @@ void Database::roll_back() noexcept {
   try {
     run(rollback_sql);
   } catch (const std::exception&) {
-    // A damaged schema keeps statements from being cached, but not this one from running.
+    // With a damaged schema the cached statement may fail, but ROLLBACK can still run directly.
     sqlite3_exec(handle_, rollback_sql, nullptr, nullptr, nullptr);
   }
 }

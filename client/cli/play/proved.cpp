@@ -8,7 +8,7 @@
 namespace client::cli {
 namespace {
 
-/// Under another key than the one that it names, a founding entry can only be part of a successor's past.
+/// Checks the key that a founding entry names. It may differ from the log's key only if a succession follows.
 tl::expected<std::string, std::string> read_founding(const std::string& words,
                                                      const ledger::VerifierKey& named,
                                                      const ledger::VerifierKey& key, bool is_last) {
@@ -19,7 +19,7 @@ tl::expected<std::string, std::string> read_founding(const std::string& words,
                      named.text());
 }
 
-/// What an entry in a log of that size shows, or why it shows nothing.
+/// Describes an entry of a log with `size` entries. Returns an error if the entry is invalid.
 tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std::string& entry,
                                                   const ledger::VerifierKey& key, std::uint64_t size) {
   ledger::require_known_version(index, entry);
@@ -76,7 +76,7 @@ struct RecordDescriber {
   }
 };
 
-/// A lying operator can seal any line at all.
+/// A dishonest operator can seal any text, so the record may be malformed.
 std::string words_for(const ledger::StateProof& proof) {
   try {
     return std::visit(RecordDescriber{proof}, proof.about.kind);
@@ -93,26 +93,25 @@ void add_backing(Json& json, const ledger::Policy& policy, const ledger::Backing
 }  // namespace
 
 Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
-  ledger::Backing backing;
-  const auto shown = proof.check(key).and_then([&](const ledger::Checkpoint& checkpoint) {
-    return policy.check(key, ledger::Note::parse(checkpoint.note).value())
-        .and_then([&](const ledger::Backing& met) {
-          return read_entry(proof.index, *proof.extra, key, checkpoint.size)
-              .map([&](const std::string& entry) {
-                backing = met;
-                const std::string sealed =
-                    fmt::format("That log was sealed {}.\n", describe(SealSupport{checkpoint.size, met}));
-                return fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n{}{}",
-                                   key.name, proof.index, checkpoint.size, entry, met.signed_at ? sealed : "",
-                                   met.validated() ? "Validators sign only a log that they have found legal."
-                                                   : "Only an audit shows that it was legal.");
-              });
-        });
-  });
-  Proved proved{shown.has_value(), shown ? *shown : shown.error()};
-  proved.json = ledger::object("ok", proved.ok, "index", proof.index, "detail", proved.detail);
-  add_backing(proved.json, policy, backing);
-  return proved;
+  const auto result = [&](bool ok, const std::string& detail, const ledger::Backing& backing) {
+    Proved proved{ok, detail, ledger::object("ok", ok, "index", proof.index, "detail", detail)};
+    add_backing(proved.json, policy, backing);
+    return proved;
+  };
+  const auto checkpoint = proof.check(key);
+  if (!checkpoint) return result(false, checkpoint.error(), {});
+  const auto backing = policy.check(key, ledger::Note::parse(checkpoint->note).value());
+  if (!backing) return result(false, backing.error(), {});
+  const auto entry = read_entry(proof.index, *proof.extra, key, checkpoint->size);
+  if (!entry) return result(false, entry.error(), {});
+
+  std::string detail = fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n",
+                                   key.name, proof.index, checkpoint->size, *entry);
+  if (backing->signed_at)
+    detail += fmt::format("That log was sealed {}.\n", describe(SealSupport{checkpoint->size, *backing}));
+  detail += backing->validated() ? "Validators sign only a log that they have found legal."
+                                 : "Only an audit shows that it was legal.";
+  return result(true, detail, *backing);
 }
 
 Proved check_proof(const ledger::StateProof& proof, const ledger::VerifierKey& key,

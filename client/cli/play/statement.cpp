@@ -29,21 +29,21 @@ struct StatementRow {
   std::string what;
 };
 
-std::string story_of(const ledger::Entry& entry, const Account& account, const NameBook& names) {
+std::string describe_entry(const ledger::Entry& entry, const Account& account, const NameBook& names) {
   const ledger::Transaction& body = entry.transaction.body;
   if (body.sender == account) return describe(body.calls, entry.receipt.events, names);
-  std::vector<std::string> gifts;
+  std::vector<std::string> received;
   for (const Call& call : body.calls) {
     const auto transfer = balance_effect_of(call).transfer;
     if (!transfer || transfer->to != account) continue;
-    gifts.push_back(transfer->token ? fmt::format("token {}", *transfer->token)
-                                    : counted(transfer->credits, "credit"));
+    received.push_back(transfer->token ? fmt::format("token {}", *transfer->token)
+                                       : counted(transfer->credits, "credit"));
   }
-  return fmt::format("received {} from {}", fmt::join(gifts, ", "),
+  return fmt::format("received {} from {}", fmt::join(received, ", "),
                      describe(body.sender, names.of(body.sender)));
 }
 
-/// Two transfers in one entry may cancel, and are still worth a row.
+/// Looks at the calls instead of the balances, because two transfers that cancel out still deserve a row.
 bool moves_anything(const StatementLine& line) {
   const auto is_free = [](const Call& call) { return balance_effect_of(call) == contract::BalanceEffect{}; };
   return !std::ranges::all_of(line.entry.transaction.body.calls, is_free);
@@ -60,7 +60,7 @@ void print_table(const std::vector<StatementRow>& rows) {
   }
 }
 
-// The last field is our own words, which hold commas but no quotes.
+// The last field is text that we generate. It can contain commas but no quotes, so it needs no escaping.
 void print_csv(const std::vector<StatementRow>& rows) {
   say("entry,time,credits_change,tokens_change,credits,tokens,unused_tokens,what");
   for (const StatementRow& row : rows) {
@@ -86,7 +86,7 @@ ledger::StateProof await_proof(SealedState& state, const Account& account, const
     if (proof && (is_late || proof->seal.head.size >= logged || proof->holdings() == now)) return *proof;
     if (!is_late) continue;
     state.require_policy_met({.reason = proof.error()});
-    throw IoError("a statement ends on a proved record, but " + proof.error());
+    throw IoError("a statement needs a proof of the final balances, but " + proof.error());
   }
 }
 
@@ -99,9 +99,9 @@ void statement(const StatementOptions& options) {
   const contract::Holdings now = holdings_of(session->get("/v1/accounts/" + who.hex()));
   const ledger::StateProof proof = await_proof(state, who, now);
 
-  // Nothing is printed until all of it has passed.
+  // Print nothing until the whole statement is verified.
   std::vector<StatementRow> rows;
-  // Only the table has names: in CSV and JSON the words are all our own.
+  // Names are untrusted text, so they appear only in the table, and not in CSV or JSON.
   const bool shows_names = !options.csv && !options.node.json;
   NameBook names;
   bool covers_now = now == contract::Holdings{};
@@ -115,7 +115,7 @@ void statement(const StatementOptions& options) {
                    rows.push_back({entry.receipt.index, entry.receipt.time_ms,
                                    static_cast<std::int64_t>(after.credits - before.credits),
                                    static_cast<std::int64_t>(after.tokens - before.tokens), after,
-                                   story_of(entry, who, names)});
+                                   describe_entry(entry, who, names)});
                  });
 
   const Assurance assurance{Assurance::Status::proved, state.support(proof.seal)};
@@ -136,9 +136,9 @@ void statement(const StatementOptions& options) {
 }  // namespace
 
 void add_statement_command(const Command& program) {
-  const Command command =
-      program.subcommand(look_group, "statement", "List all that changed an account's credits and tokens",
-                         "  lifeledger statement\n  lifeledger statement --csv > statement.csv");
+  const Command command = program.subcommand(
+      look_group, "statement", "List every entry that changed an account's credits and tokens",
+      "  lifeledger statement\n  lifeledger statement --csv > statement.csv");
   StatementOptions& options = command.runs(statement);
   command.flag("ACCOUNT", &options.account, "64 hex digits (default: the wallet's)");
   command.flag("--csv", &options.csv, "Write it as CSV");

@@ -17,14 +17,15 @@ std::set<Account> recipients_of(std::span<const Call> calls) {
   return recipients;
 }
 
-/// An account that has given away all that it got has a nonce.
+/// An account that has sent away everything still counts as seen, because its nonce is above 0.
 bool is_unseen(Session& session, const Account& account) {
   const Json held = session.get("/v1/accounts/" + account.hex());
   return std::ranges::all_of(std::array{"nonce", "credits", "tokens"},
                              [&](const char* field) { return number_of(held, field) == 0; });
 }
 
-/// Of the tokens that are sent. They have one owner as a rule, whose list tells of many at once.
+/// The used tokens among those that the calls send. They usually have one owner, so reading that owner's list
+/// saves requests.
 std::vector<TokenId> used_among(Session& session, std::span<const Call> calls) {
   std::set<TokenId> unknown;
   for (const Call& call : calls) {
@@ -49,7 +50,7 @@ std::vector<TokenId> used_among(Session& session, std::span<const Call> calls) {
                            *unknown.begin());
     }
   } catch (const Refused&) {
-    return used;  // There is no such token, as the node will say of the move.
+    return used;  // The token does not exist. The node will report that when it refuses the move.
   }
   return used;
 }
@@ -75,19 +76,19 @@ void TransferCheck::require_usable_accounts(std::span<const Call> calls) const {
 }
 
 void TransferCheck::raise_doubts(Session& session, std::span<const Call> calls, bool may_ask) const {
-  std::vector<std::string> doubts;
+  std::vector<std::string> warnings;
   for (const Account& account : recipients_of(calls)) {
     if (ledger::has_prime_order(account) && is_unseen(session, account))
-      doubts.push_back(fmt::format(
+      warnings.push_back(fmt::format(
           "this ledger has never seen the account {}. It is new, or a digit is wrong", account.hex()));
   }
   if (const std::vector<TokenId> used = used_among(session, calls); !used.empty()) {
-    doubts.push_back(fmt::format(
+    warnings.push_back(fmt::format(
         "token {} has been used, so it cannot give life again{}", used.front(),
-        used.size() == 1 ? "" : fmt::format(", and so it is with {}", counted(used.size() - 1, "other"))));
+        used.size() == 1 ? "" : fmt::format("; the same is true of {}", counted(used.size() - 1, "other"))));
   }
-  for (const std::string& doubt : doubts) note(fmt::format("Warning: {}.", doubt));
-  if (!doubts.empty() && !yes && may_ask && someone_is_there() && !agrees("Send it all the same?"))
+  for (const std::string& warning : warnings) note(fmt::format("Warning: {}.", warning));
+  if (!warnings.empty() && !yes && may_ask && someone_is_there() && !agrees("Send it all the same?"))
     throw Refused("nothing was sent");
 }
 
