@@ -1,5 +1,8 @@
+find_package(ICU REQUIRED COMPONENTS uc)
+
 add_room(ledger FOLDERS base log format state replay store audit
-         LINKS contract PkgConfig::sodium SQLite::SQLite3 nlohmann_json::nlohmann_json Threads::Threads)
+         LINKS contract PkgConfig::sodium OpenSSL::Crypto ICU::uc SQLite::SQLite3 nlohmann_json::nlohmann_json
+               Threads::Threads)
 
 add_room(console FOLDERS console APART console/command.cpp LINKS ledger CLI11::CLI11)
 target_compile_definitions(console PRIVATE LIFELEDGER_VERSION="${PROJECT_VERSION}")

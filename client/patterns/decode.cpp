@@ -1,11 +1,9 @@
 #include "client/patterns/decode.hpp"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 #include "client/api/gzip.hpp"
 #include "client/patterns/scanning.hpp"
@@ -20,25 +18,6 @@ std::string unpacked(std::string_view packed) {
   const std::size_t limit = std::clamp(32 * packed.size(), std::size_t{32} << 20, max_file_bytes);
   if (std::optional<std::string> bytes = gunzip(packed, limit)) return std::move(*bytes);
   throw BadInput(fmt::format("the gzip data unpacks to more than the limit of {} MiB", limit >> 20));
-}
-
-/// The kind of UTF-16, if it is one. Without a mark, ASCII's zero bytes tell.
-const char* utf16_encoding(std::string_view bytes) {
-  const auto zero = [&](std::size_t i) { return bytes[i] == 0; };
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return "UTF-16";
-  if (bytes.size() < 4 || zero(0) == zero(1) || zero(0) != zero(2) || zero(1) != zero(3)) return nullptr;
-  return zero(0) ? "UTF-16BE" : "UTF-16LE";
-}
-
-/// Leaves out half a surrogate pair, or a last odd byte.
-std::string to_utf8(std::string& bytes, const char* encoding) {
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8//IGNORE", encoding), iconv_close);
-  std::string text(bytes.size() / 2 * 3, '\0');
-  std::array ends{bytes.data(), text.data()};
-  std::array left{bytes.size(), text.size()};
-  iconv(converter.get(), &ends[0], &left[0], &ends[1], &left[1]);
-  text.resize(text.size() - left[1]);
-  return text;
 }
 
 struct Replacement {
@@ -58,7 +37,6 @@ constexpr auto replacements = std::to_array<Replacement>({
     {"\u2212", "-"},   // Minus sign.
     {"\u2019", "'"},   // Apostrophe.
     {"\u2026", "..."},
-    {"\ufeff", ""},  // Byte-order mark.
     {"\u200b", ""},  // Zero-width space.
     {"\u00ad", ""},  // Soft hyphen.
     {"\x1a", ""},    // DOS's end of file.
@@ -128,21 +106,13 @@ void keep_code_block(std::string& text) {
 
 }  // namespace
 
-bool could_hold_text(std::string_view start) {
-  return is_gzip(start) || utf16_encoding(start) != nullptr || start.find('\0') == npos;
-}
-
 std::string decode(std::string bytes) {
-  if (is_gzip(bytes)) bytes = unpacked(bytes);
-  if (const char* encoding = utf16_encoding(bytes)) bytes = to_utf8(bytes, encoding);
-  simplify_characters(bytes);
-  if (const std::size_t zero = bytes.find('\0'); zero != npos) {
-    const auto line = 1 + std::ranges::count(std::string_view(bytes).substr(0, zero), '\n');
-    throw BadInput(fmt::format("line {}: this is binary data, not a pattern", line));
-  }
-  strip_line_prefixes(bytes);
-  keep_code_block(bytes);
-  return bytes;
+  auto text = ledger::decode_text(is_gzip(bytes) ? unpacked(bytes) : std::move(bytes));
+  if (!text) throw BadInput(text.error());
+  simplify_characters(*text);
+  strip_line_prefixes(*text);
+  keep_code_block(*text);
+  return std::move(*text);
 }
 
 }  // namespace client::patterns

@@ -4,18 +4,14 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 
 namespace client::patterns {
 
 /// Enough for the largest board as a numeric grid.
 inline constexpr std::size_t max_file_bytes = std::size_t{640} << 20;
 
-/// Whether a file that starts so could be text or gzip.
-[[nodiscard]] bool could_hold_text(std::string_view start);
-
-/// Undoes gzip, UTF-16, byte-order marks and foreign line ends, and blanks out what a forum or an e-mail
-/// put around the pattern. Throws `BadInput`.
+/// Unpacks gzip, decodes the text, normalises line ends and typographic characters, and blanks out what a
+/// forum or an e-mail put around the pattern. Throws `BadInput`.
 [[nodiscard]] std::string decode(std::string bytes);
 
 }  // namespace client::patterns

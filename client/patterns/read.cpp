@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "client/api/gzip.hpp"
 #include "client/patterns/columns.hpp"
 #include "client/patterns/decode.hpp"
 #include "client/patterns/opening.hpp"
@@ -48,7 +49,7 @@ void read_comment(const FileLine& line, Reading& reading) {
   }
 }
 
-/// Stops early at binary data, of which a device has no end.
+/// Stops early at binary data, since a device such as /dev/zero never ends.
 std::string read_bytes(const std::string& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
       path == "-" ? nullptr : std::fopen(path.c_str(), "rbe"), std::fclose);
@@ -59,8 +60,9 @@ std::string read_bytes(const std::string& path) {
   std::string bytes;
   std::array<char, 65536> piece{};
   while (file != nullptr && std::ferror(file) == 0) {
-    if (std::feof(file) != 0 || !could_hold_text(std::string_view(bytes).substr(0, piece.size())))
-      return bytes;
+    const bool starts_as_binary =
+        bytes.size() == piece.size() && !is_gzip(bytes) && !ledger::decode_text(bytes);
+    if (std::feof(file) != 0 || starts_as_binary) return bytes;
     if (std::max<std::uintmax_t>(no_size ? 0 : size, bytes.size()) > max_file_bytes) {
       throw BadInput(
           fmt::format("{} is larger than the limit of {} MiB", source_name(path), max_file_bytes >> 20));

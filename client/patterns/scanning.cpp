@@ -66,7 +66,10 @@ void FileLine::advance() {
 }
 
 void FileLine::fail(std::string_view cause) const {
-  throw ledger::BadInput(fmt::format("line {}: {}", number_, cause));
+  const bool is_decoded = ledger::is_utf8(line_) && line_.find("\ufffd") == npos;
+  throw ledger::BadInput(
+      fmt::format("line {}: {}{}", number_, cause,
+                  is_decoded ? "" : ". This line is not UTF-8 text; save the file as UTF-8"));
 }
 
 }  // namespace client::patterns

@@ -72,7 +72,7 @@ class FileLine {
   /// This line and all after it.
   [[nodiscard]] std::string_view onward() const { return onward_; }
 
-  /// Throws `BadInput` that names this line.
+  /// Throws `BadInput` with the line number, and with advice if the line is in an unsupported encoding.
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:

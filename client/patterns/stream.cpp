@@ -33,9 +33,9 @@ std::optional<std::string> take_pattern(std::istream& stream) {
   bool has_begun = false;
   bool has_rle_header = false;
   for (std::size_t start = 0; append_line(stream, text); start = text.size()) {
-    std::string_view line = std::string_view(text).substr(start);
-    take_prefix(line, "\xef\xbb\xbf");
-    line = trim(line);
+    // If the line is not text, `read_pattern` reports that later.
+    const std::string decoded = ledger::decode_text(text.substr(start)).value_or(text.substr(start));
+    const std::string_view line = trim(decoded);
     has_begun = has_begun || line.starts_with("#Life");
     if (is_comment(line) && !(has_rle_header && line.starts_with('!'))) continue;
     if (line.empty()) {

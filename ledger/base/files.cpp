@@ -13,6 +13,7 @@
 
 #include "ledger/base/errors.hpp"
 #include "ledger/base/limits.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 namespace {
@@ -32,6 +33,10 @@ fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.
   throw DiskError(message);
 }
 
+[[noreturn]] void fail_as_too_long(const fs::path& path, std::size_t max_bytes) {
+  throw BadInput(fmt::format("{} is longer than the limit of {} bytes", path.string(), max_bytes));
+}
+
 Descriptor open_or_fail(const fs::path& path, int flags) {
   Descriptor file(::open(path.c_str(), flags | O_CLOEXEC, 0666));
   if (file.get() < 0) fail("open", path);
@@ -46,9 +51,7 @@ std::string read_all(int fd, const fs::path& name, std::size_t max_bytes) {
     if (count == 0) return bytes;
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail("read", name);
-    if (static_cast<std::size_t>(count) > max_bytes - bytes.size()) {
-      throw BadInput(fmt::format("{} is longer than the limit of {} bytes", name.string(), max_bytes));
-    }
+    if (static_cast<std::size_t>(count) > max_bytes - bytes.size()) fail_as_too_long(name, max_bytes);
     bytes.append(chunk.data(), static_cast<std::size_t>(count));
   }
 }
@@ -111,9 +114,11 @@ std::string start_of(const fs::path& path) {
 }
 
 bool is_private_key(const fs::path& path) {
-  std::string text = start_of(path);
-  std::erase(text, '\0');  // A wallet may be in UTF-16.
-  return text.find("PRIVATE KEY-----") != std::string::npos;
+  using namespace std::string_view_literals;
+  // The second string is the first in UTF-16, and matches in either byte order.
+  const std::string start = start_of(path);
+  return start.find("PRIVATE KEY-----") != std::string::npos ||
+         start.find("P\0R\0I\0V\0A\0T\0E\0 \0K\0E\0Y\0-\0-\0-\0-\0-"sv) != std::string::npos;
 }
 
 /// Names count too, since a write-ahead log may be empty and a ledger's header may be damaged.
@@ -142,6 +147,14 @@ std::optional<std::string> read_file_if_present(const fs::path& path, std::size_
   if (file.get() < 0 && errno == ENOENT) return std::nullopt;
   if (file.get() < 0) fail("open", path);
   return read_all(file.get(), path, max_bytes);
+}
+
+std::string read_text_file(const fs::path& path, std::size_t max_bytes) {
+  auto text = decode_text(read_file(path, max_bytes));
+  if (!text) throw BadInput(fmt::format("{}: {}", path.string(), text.error()));
+  // UTF-16 can grow when it becomes UTF-8.
+  if (text->size() > max_bytes) fail_as_too_long(path, max_bytes);
+  return std::move(*text);
 }
 
 void require_replaceable(const fs::path& path) {

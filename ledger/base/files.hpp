@@ -36,6 +36,9 @@ class Descriptor {
 [[nodiscard]] std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 [[nodiscard]] std::optional<std::string> read_file_if_present(const std::filesystem::path& path,
                                                               std::size_t max_bytes);
+/// `read_file` and then `decode_text`, for any file that a person may have edited. Throws `BadInput` if it is
+/// not text.
+[[nodiscard]] std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// Throws `BadInput` if the path leads to a private key, or to a part of a database.
 void require_replaceable(const std::filesystem::path& path);

@@ -1,7 +1,12 @@
 #include "ledger/base/keys.hpp"
 
 #include <fmt/core.h>
+#include <openssl/asn1t.h>
+#include <openssl/err.h>
+#include <openssl/x509.h>
 #include <sodium.h>
+
+#include <memory>
 
 #include "contract/base/invariant.hpp"
 #include "ledger/base/errors.hpp"
@@ -15,20 +20,28 @@ using namespace std::string_view_literals;
 
 constexpr std::string_view pem_begin = "-----BEGIN PRIVATE KEY-----";
 constexpr std::string_view pem_end = "-----END PRIVATE KEY-----";
-// DER: a SEQUENCE's tag and length and the version; then the Ed25519 OID and the headers of the seed.
-constexpr std::string_view der_version_1 = "\x30\x2e\x02\x01\x00"sv;
-constexpr std::string_view der_ed25519 = "\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"sv;
+/// The DER of a PKCS#8 version 1 Ed25519 key, up to its seed.
+constexpr std::string_view der_before_seed =
+    "\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"sv;
 
-constexpr std::size_t version_bytes = 3;
+/// PKCS#8 as RFC 5958 defines it. OpenSSL 3.0's own type for it rejects the public key that version 2 adds.
+struct OneAsymmetricKey {
+  ASN1_INTEGER* version;
+  X509_ALGOR* algorithm;
+  ASN1_OCTET_STRING* private_key;
+  STACK_OF(ASN1_TYPE) * attributes;
+  ASN1_BIT_STRING* public_key;
+};
 
-/// What a DER SEQUENCE holds, or nothing if it is not exactly one. A length over 127 takes bytes of its own.
-std::string_view sequence_in(std::string_view der) {
-  if (der.size() < 4 || der[0] != der_version_1[0]) return {};
-  const auto byte = [&](std::size_t at) { return std::size_t{static_cast<std::uint8_t>(der[at])}; };
-  const std::size_t head = byte(1) == 0x82 ? 4 : byte(1) == 0x81 ? 3 : 2;
-  const std::size_t length = head == 4 ? byte(2) << 8 | byte(3) : byte(head - 1);
-  return length == der.size() - head ? der.substr(head) : std::string_view();
-}
+// clang-format off
+ASN1_SEQUENCE(OneAsymmetricKey) = {
+    ASN1_SIMPLE(OneAsymmetricKey, version, ASN1_INTEGER),
+    ASN1_SIMPLE(OneAsymmetricKey, algorithm, X509_ALGOR),
+    ASN1_SIMPLE(OneAsymmetricKey, private_key, ASN1_OCTET_STRING),
+    ASN1_IMP_SET_OF_OPT(OneAsymmetricKey, attributes, ASN1_ANY, 0),
+    ASN1_IMP_OPT(OneAsymmetricKey, public_key, ASN1_BIT_STRING, 1),
+} ASN1_SEQUENCE_END(OneAsymmetricKey);
+// clang-format on
 
 void start_sodium() {
   static const bool started = sodium_init() >= 0;
@@ -37,6 +50,20 @@ void start_sodium() {
 
 const unsigned char* bytes_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+std::string_view contents_of(const ASN1_STRING* string) {
+  return {reinterpret_cast<const char*>(string->data), static_cast<std::size_t>(string->length)};
+}
+
+/// Returns null unless `der` is exactly one value of that type.
+template <typename Value>
+std::shared_ptr<Value> parse_der(std::string_view der, const ASN1_ITEM* type) {
+  const unsigned char* next = bytes_of(der);
+  const std::shared_ptr<ASN1_VALUE> value(ASN1_item_d2i(nullptr, &next, std::ssize(der), type),
+                                          [type](ASN1_VALUE* parsed) { ASN1_item_free(parsed, type); });
+  ERR_clear_error();  // A later TLS call on this thread would take a queued error for its own.
+  return next == bytes_of(der) + der.size() ? std::reinterpret_pointer_cast<Value>(value) : nullptr;
 }
 
 }  // namespace
@@ -55,44 +82,42 @@ SigningKey SigningKey::generate() {
   return SigningKey(seed);
 }
 
-tl::expected<SigningKey, std::string> SigningKey::from_pem(std::string_view text) {
-  std::string pem(text);
-  std::erase(pem, '\0');  // PEM is ASCII, so this is all that UTF-16 takes.
-  if (pem.find("ENCRYPTED PRIVATE KEY") != std::string::npos) {
-    return tl::make_unexpected("it is encrypted; decrypt it with 'openssl pkey -in FILE -out NEW'");
-  }
+tl::expected<SigningKey, std::string> SigningKey::from_pem(std::string_view pem) {
+  using tl::make_unexpected;
+  if (pem.find("ENCRYPTED PRIVATE KEY") != std::string::npos)
+    return make_unexpected("it is encrypted; decrypt it with 'openssl pkey -in FILE -out NEW'");
+
+  // OpenSSL's PEM reader rejects a block that was indented or rewrapped, as pasted keys often are.
   const std::size_t begin = pem.find(pem_begin);
   const std::size_t end = pem.find(pem_end, begin == std::string::npos ? begin : begin + pem_begin.size());
-  if (end == std::string::npos) return tl::make_unexpected("it has no PEM block named PRIVATE KEY");
-
-  std::string body = pem.substr(begin + pem_begin.size(), end - begin - pem_begin.size());
-  std::erase_if(body, [](char c) { return " \t\r\n"sv.find(c) != std::string_view::npos; });
+  if (end == std::string::npos) return make_unexpected("it has no PEM block named PRIVATE KEY");
+  std::string body(pem.substr(0, end).substr(begin + pem_begin.size()));
+  std::erase_if(body, [](char c) { return blanks.find(c) != std::string_view::npos; });
   const auto der = from_base64(body);
-  if (!der) return tl::make_unexpected("its base64 is damaged");
+  if (!der) return make_unexpected("its base64 is damaged");
 
-  std::string_view rest = sequence_in(*der);
-  const bool is_version_2 = rest.starts_with("\x02\x01\x01"sv);
-  rest.remove_prefix(std::min(version_bytes, rest.size()));
-  if (!rest.starts_with(der_ed25519) || rest.size() < der_ed25519.size() + Seed::size)
-    return tl::make_unexpected("it is not an Ed25519 key");
-  rest.remove_prefix(der_ed25519.size());
-  SigningKey key(*Seed::from_raw(rest.substr(0, Seed::size)));
-  // Version 2 may end in the public key, as a BIT STRING that libraries wrap in different ways.
-  const bool has_public_key = is_version_2 && rest.size() > Seed::size + PublicKey::size + 2 &&
-                              rest.substr(rest.size() - PublicKey::size - 2).starts_with("\x21\x00"sv);
-  if (has_public_key && !rest.ends_with(key.public_key().raw()))
-    return tl::make_unexpected("it is damaged: its public key is not that of its private key");
+  const auto pkcs8 = parse_der<OneAsymmetricKey>(*der, ASN1_ITEM_rptr(OneAsymmetricKey));
+  if (!pkcs8 || OBJ_obj2nid(pkcs8->algorithm->algorithm) != NID_ED25519 ||
+      pkcs8->algorithm->parameter != nullptr)
+    return make_unexpected("it is not an Ed25519 key");
+  const auto octets =
+      parse_der<ASN1_OCTET_STRING>(contents_of(pkcs8->private_key), ASN1_ITEM_rptr(ASN1_OCTET_STRING));
+  const auto seed = Seed::from_raw(octets ? contents_of(octets.get()) : "");
+  if (!seed) return make_unexpected("it is damaged: its private key is not 32 bytes long");
+  SigningKey key(*seed);
+  if (pkcs8->public_key != nullptr && contents_of(pkcs8->public_key) != key.public_key().raw())
+    return make_unexpected("it is damaged: its public key is not that of its private key");
   return key;
 }
 
 SigningKey SigningKey::load(const std::filesystem::path& path) {
-  const auto key = from_pem(read_file(path, limits::key_file_bytes));
+  const auto key = from_pem(read_text_file(path, limits::key_file_bytes));
   if (!key) throw BadInput(fmt::format("cannot use {} as a key: {}", path.string(), key.error()));
   return *key;
 }
 
 std::string SigningKey::to_pem() const {
-  std::string der = std::string(der_version_1).append(der_ed25519);
+  std::string der(der_before_seed);
   der.append(secret_.begin(), secret_.begin() + Seed::size);
   return fmt::format("{}\n{}\n{}\n", pem_begin, to_base64(der), pem_end);
 }

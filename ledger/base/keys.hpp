@@ -25,7 +25,7 @@ class SigningKey {
 
   [[nodiscard]] static SigningKey generate();
   /// PKCS#8, as `openssl genpkey -algorithm ed25519` writes it. The error never quotes the text.
-  [[nodiscard]] static tl::expected<SigningKey, std::string> from_pem(std::string_view text);
+  [[nodiscard]] static tl::expected<SigningKey, std::string> from_pem(std::string_view pem);
   [[nodiscard]] static SigningKey load(const std::filesystem::path& path);
 
   [[nodiscard]] std::string to_pem() const;

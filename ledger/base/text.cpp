@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 #include <sodium.h>
+#include <unicode/unistr.h>
+#include <unicode/ustring.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 
 namespace ledger {
@@ -20,21 +22,42 @@ std::size_t printable_length(std::string_view text) {
 
 }  // namespace
 
-std::optional<Character> first_character(std::string_view text) {
-  if (text.empty()) return std::nullopt;
-  const auto lead = static_cast<std::uint8_t>(text.front());
-  if (lead < 0x80) return Character{lead, 1};
-
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || length > text.size()) return std::nullopt;
-  char32_t code = lead & (0x7fU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return std::nullopt;
-    code = (code << 6) | (next & 0x3fU);
+tl::expected<std::string, std::string> decode_text(std::string bytes) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    const icu::UnicodeString utf16(bytes.data(), static_cast<std::int32_t>(bytes.size()), "UTF-16");
+    bytes.clear();
+    utf16.toUTF8String(bytes);
   }
-  const bool is_overlong = code < (length == 2 ? 0x80U : length == 3 ? 0x800U : 0x10000U);
-  const bool is_no_character = (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff;
-  return is_overlong || is_no_character ? std::nullopt : std::optional(Character{code, length});
+  if (const std::size_t nul = bytes.find('\0'); nul != std::string::npos) {
+    const auto line = 1 + std::ranges::count(std::string_view(bytes).substr(0, nul), '\n');
+    return tl::make_unexpected(
+        fmt::format("line {}: this is binary data, not UTF-8 text; save the file as UTF-8", line));
+  }
+  // Files that were concatenated have byte-order marks in the middle too.
+  constexpr std::string_view mark = "\ufeff";
+  std::size_t kept = std::min(bytes.find(mark), bytes.size());
+  for (std::size_t at = kept; at < bytes.size();) {
+    if (std::string_view(bytes).substr(at).starts_with(mark)) {
+      at += mark.size();
+    } else {
+      bytes[kept++] = bytes[at++];
+    }
+  }
+  bytes.resize(kept);
+  return bytes;
+}
+
+bool is_utf8(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
+}
+
+std::optional<Character> first_character(std::string_view text) {
+  std::size_t length = 0;
+  UChar32 code = U_SENTINEL;
+  if (!text.empty()) U8_NEXT(text, length, text.size(), code);
+  return code < 0 ? std::nullopt : std::optional(Character{static_cast<char32_t>(code), length});
 }
 
 std::string printable(std::string_view text) {

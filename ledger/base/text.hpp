@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tl/expected.hpp>
 #include <vector>
 
 #include "ledger/base/limits.hpp"
@@ -17,6 +18,14 @@ namespace ledger {
 [[nodiscard]] std::string to_base64(std::string_view bytes);
 /// The standard alphabet, padded and canonical.
 [[nodiscard]] std::optional<std::string> from_base64(std::string_view text);
+
+/// Converts a text file's bytes to UTF-8, without byte-order marks. The file is UTF-8, or UTF-16 with its
+/// mark. Invalid sequences are not an error here, so that a parser can skip them in a comment: they stay as
+/// they are in UTF-8, and become U+FFFD in UTF-16. A NUL is an error, which starts "line N: ". Requires less
+/// than 1 GiB.
+[[nodiscard]] tl::expected<std::string, std::string> decode_text(std::string bytes);
+
+[[nodiscard]] bool is_utf8(std::string_view text);
 
 struct Character {
   char32_t code = 0;

@@ -48,10 +48,7 @@ class Policy::Parser {
 
   // Other programs read the same file, and the specification has them refuse these.
   static void require_plain(std::string_view line) {
-    if (line.starts_with("\xef\xbb\xbf"))
-      fail("it starts with a byte-order mark; save it as UTF-8 without one");
     for (const char c : line) {
-      if (c == '\0') fail("it holds a NUL, as UTF-16 does; save it as UTF-8");
       if (c == '\r') fail("it holds a carriage return; save it with LF line ends");
       if ((static_cast<std::uint8_t>(c) < ' ' && c != '\t') || c == '\x7f')
         fail("it holds a control character");
@@ -159,7 +156,7 @@ tl::expected<Policy, std::string> Policy::parse(std::string_view text) {
 }
 
 Policy Policy::load(const std::filesystem::path& file) {
-  auto policy = parse(read_file(file, limits::policy_bytes));
+  auto policy = parse(read_text_file(file, limits::policy_bytes));
   if (!policy) throw BadInput(fmt::format("{}, {}", file.string(), policy.error()));
   return std::move(*policy);
 }

@@ -65,7 +65,8 @@ TEST(Run, ReadsATableLargerThanItsSampleAndChecksItToTheEnd) {
 TEST(Run, ReadsPackedAndForeignEncodings) {
   const std::string expected = shell("lifeledger run -", glider).out;
   ASSERT_THAT(expected, HasSubstr("15b3o!"));
-  for (const char* filter : {"gzip", "iconv -t UTF-16", "iconv -t UTF-16BE", "iconv -t UTF-16LE | gzip"}) {
+  for (const char* filter :
+       {"gzip", "iconv -t UTF-16", R"((printf '\376\377'; iconv -t UTF-16BE))", "iconv -t UTF-16 | gzip"}) {
     EXPECT_EQ(shell(std::string(filter) + " | lifeledger run -", glider).out, expected) << filter;
   }
 }
@@ -95,6 +96,7 @@ TEST(Run, RefusesBadInputAndLeavesTheOutputAlone) {
   for (const auto& [command, message] : std::initializer_list<std::pair<std::string, std::string>>{
            {"lifeledger run bad.rle", "bad.rle: line 3: unexpected '\\x1b'"},
            {"lifeledger run missing.rle", "cannot read missing.rle"},
+           {"echo 'o!' | iconv -t UTF-16BE | lifeledger run -", "save the file as UTF-8"},
            {"lifeledger run /dev/zero", "line 1: this is binary data"},
            {"head -c 40000000 /dev/zero | gzip | lifeledger run -", "more than the limit"},
            {"echo 'o!' | gzip | head -c 15 | lifeledger run -", "cut short"},
@@ -142,6 +144,16 @@ TEST(Fate, TellsShipsAndLimits) {
 TEST(Fate, TakesADrawingInAStreamWhole) {
   EXPECT_THAT(shell("lifeledger fate --stream", ".X.\n..X\nXXX\n").out,
               testing::MatchesRegex("[^\n]*ship[^\n]*X for alive[^\n]*\n"));
+}
+
+TEST(Fate, ReadsAStreamOfFilesWithByteOrderMarksAndGoesOnAfterBinaryData) {
+  using namespace std::string_literals;
+  const std::string file = "\ufeff#C A glider!\nx = 3, y = 3\nbo$2bo$3o!\n\n";
+  const std::string fate = shell("lifeledger fate --stream", glider).out;
+  ASSERT_THAT(fate, HasSubstr("ship"));
+  EXPECT_EQ(shell("lifeledger fate --stream", file + file).out, fate + fate);
+  EXPECT_THAT(shell("lifeledger fate --stream", "o\0o!\n"s + file).out,
+              AllOf(HasSubstr("binary data"), testing::EndsWith(fate)));
 }
 
 TEST(Fate, WarnsOfATorusThatItChoseTooSmall) {

@@ -68,11 +68,20 @@ TEST(Vectors, Rules) {
   }
 }
 
+std::string file_of(const json& test) {
+  if (!test.contains("hex")) return test.at("text");
+  const std::string hex = test["hex"];
+  std::string bytes;
+  for (std::size_t i = 0; i < hex.size(); i += 2)
+    bytes += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
+  return bytes;
+}
+
 void expect_readings(const std::string& file) {
   for (const json& test : cases(file)) {
     SCOPED_TRACE(test["name"].dump());
     try {
-      const Pattern pattern = read_pattern(test["text"], "case", parse_layout(test.value("as", "")));
+      const Pattern pattern = read_pattern(file_of(test), "case", parse_layout(test.value("as", "")));
       const life::Board board = place(pattern, {.size = size_at(test, "size")});
       json cells = json::array();
       life::for_each_live_cell(board, [&](life::Cell cell) { cells.push_back({cell.x, cell.y}); });
@@ -93,6 +102,8 @@ void expect_readings(const std::string& file) {
 TEST(Vectors, Patterns) { expect_readings("patterns.json"); }
 
 TEST(Vectors, Tables) { expect_readings("tables.json"); }
+
+TEST(Vectors, Encodings) { expect_readings("encodings.json"); }
 
 life::Board start_of(const json& test) {
   if (test.contains("board")) return board_of(test["board"]);

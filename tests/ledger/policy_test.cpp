@@ -88,7 +88,7 @@ TEST_F(Policies, AreRefusedWithTheLineAndTheCause) {
       {"quorum a # mine\n", "line 5: it should read 'quorum NAME'; a comment needs a line of its own"},
       {"group g any a # mine\n", "line 5: a comment needs a line of its own"},
       {"quorum a\r\n", "line 5: it holds a carriage return"},
-      {"q\0u\0\n"s, "line 5: it holds a NUL"},
+      {"q\0u\0\n"s, "line 5: it holds a control character"},
       {"# \x1b[2J\n", "line 5: it holds a control character"},
       {"Quorum a\n", "line 5: 'Quorum' is not log, witness, group or quorum"},
       {"group g any\n", "line 5: it should read 'group NAME"},
@@ -109,11 +109,23 @@ TEST_F(Policies, AreRefusedWithTheLineAndTheCause) {
   };
   for (const auto& [rest, complaint] : cases)
     EXPECT_THAT(Policy::parse(after_witnesses(rest)).error(), HasSubstr(complaint));
+}
 
+TEST_F(Policies, LoadFromUtf8OrUtf16WithAMark) {
   const TempFolder folder;
-  write(folder / "mine.policy", "\xef\xbb\xbfquorum none\n");
-  EXPECT_THAT(thrown<BadInput>([&] { (void)Policy::load(folder / "mine.policy"); }),
-              HasSubstr("mine.policy, line 1: it starts with a byte-order mark"));
+  const std::string file = folder / "mine.policy";
+  const auto save = [&](const std::string& text, const char* encoding) {
+    write(file, run({"iconv", "-f", "UTF-8", "-t", encoding}, {.input = text}).out);
+  };
+  for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE"}) {
+    save("\ufeffquorum none\n", encoding);
+    EXPECT_EQ(Policy::load(file).text(), "quorum none\n") << encoding;
+  }
+  // A policy that is served to other programs must not have the mark.
+  EXPECT_FALSE(Policy::parse("\ufeffquorum none\n"));
+  save("quorum none\n", "UTF-16LE");
+  EXPECT_THAT(thrown<BadInput>([&] { (void)Policy::load(file); }),
+              HasSubstr("mine.policy: line 1: this is binary data, not UTF-8 text; save the file as UTF-8"));
 }
 
 TEST_F(Policies, HoldAsManyWitnessesAsANoteHasRoomFor) {

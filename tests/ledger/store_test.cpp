@@ -3,6 +3,8 @@
 #include <future>
 
 #include "ledger/audit/audit.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/base/text.hpp"
 #include "ledger/store/indexes.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
@@ -349,6 +351,61 @@ TEST(KeyFiles, AreTheSameAsOpenssls) {
   };
   for (const auto& [text, complaint] : table)
     EXPECT_PRED2(mentions, SigningKey::from_pem(text).error(), complaint);
+}
+
+TEST(KeyFiles, MayBeRewrappedOrSurroundedByText) {
+  const std::string pem = key_from(1).to_pem();
+  for (const char* line_end : {"\r\n", "\r", "\n\n", "\n    ", "\t\n", " ", ""}) {
+    std::string text = "key = \"";
+    for (const std::string_view line : split(edited(pem, "MC4", "M\nC4"), '\n'))
+      text.append(line).append(line_end);
+    EXPECT_EQ(SigningKey::from_pem(text + "\" # caf\xe9").value().to_pem(), pem) << text;
+  }
+}
+
+TEST(KeyFiles, MayBeVersion2WithAttributesAndAPublicKey) {
+  using namespace std::string_literals;
+  const SigningKey key(*Seed::from_raw(std::string(32, 's')));
+  const auto der = [](char tag, const std::string& body) {
+    return tag + (body.size() > 127 ? "\x81"s : ""s) + static_cast<char>(body.size()) + body;
+  };
+  const auto parse = [&](const std::string& ending, std::size_t seed_bytes = 32,
+                         const std::string& trailer = "") {
+    const std::string fields = der(2, "\x01") + der(0x30, der(6, "\x2b\x65\x70")) +
+                               der(4, der(4, std::string(seed_bytes, 's'))) + ending;
+    const auto parsed =
+        SigningKey::from_pem("-----BEGIN PRIVATE KEY-----\n" + to_base64(der(0x30, fields) + trailer) +
+                             "\n-----END PRIVATE KEY-----\n");
+    return parsed ? parsed->to_pem() : parsed.error();
+  };
+  const std::string bits = '\0' + std::string(key.public_key().raw());
+  const std::string attributes =
+      der('\xa0', der(0x30, der(6, "\x55\x04\x03") + der(0x31, der(12, std::string(90, 'a')))));
+  for (const std::string& ending : {""s, der('\x81', bits), der('\xa1', der(3, bits)), attributes,
+                                    der('\xa0', ""), attributes + der('\x81', bits)})
+    EXPECT_EQ(parse(ending), key.to_pem());
+
+  const std::string other_bits = '\0' + std::string(32, 'x');
+  EXPECT_PRED2(mentions, parse(der('\x81', other_bits)), "its public key is not that of its private key");
+  EXPECT_PRED2(mentions, parse(der('\xa1', der(3, other_bits))),
+               "its public key is not that of its private key");
+  EXPECT_PRED2(mentions, parse("", 31), "not 32 bytes");
+  EXPECT_PRED2(mentions, parse("", 32, "more"), "not an Ed25519 key");
+}
+
+TEST(KeyFiles, InUtf16NeedTheMarkToLoadButAreNeverOverwritten) {
+  const TempFolder folder;
+  const std::string file = folder / "wallet.pem";
+  const std::string pem = key_from(1).to_pem();
+  for (const char* encoding : {"UTF-16LE", "UTF-16BE"}) {
+    write(file, run({"iconv", "-f", "UTF-8", "-t", encoding}, {.input = "\ufeff" + pem}).out);
+    EXPECT_EQ(SigningKey::load(file).to_pem(), pem);
+    EXPECT_THROW(replace_file(file, "x"), BadInput);
+
+    write(file, read(file).substr(2));
+    EXPECT_PRED2(mentions, thrown<BadInput>([&] { (void)SigningKey::load(file); }), "save the file as UTF-8");
+    EXPECT_THROW(replace_file(file, "x"), BadInput);
+  }
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ import { findFate } from "../../client/web/src/life/fate";
 import { LIFE, ruleText } from "../../client/web/src/life/rule";
 import { parseRule } from "../../client/web/src/life/spelling";
 import { advance } from "../../client/web/src/life/step";
+import { decodeText } from "../../client/web/src/patterns/decode";
 import { writeGrid } from "../../client/web/src/patterns/grid";
 import { LAYOUTS, type Layout } from "../../client/web/src/patterns/layout";
 import { LIBRARY } from "../../client/web/src/patterns/library";
@@ -21,7 +22,8 @@ import { drawingOf, labCases, saying } from "./support/vectors";
 interface Case {
   name: string;
   as?: Layout;
-  text: string;
+  text?: string;
+  hex?: string;
   size?: [number, number];
   error?: string;
   line?: number;
@@ -34,9 +36,9 @@ interface Case {
   cells?: number[][];
 }
 
-for (const { name, text, as, size, ...expected } of ["patterns", "tables"].flatMap(labCases<Case>)) {
+for (const { name, text, hex = "", as, size, ...expected } of ["patterns", "tables", "encodings"].flatMap(labCases<Case>)) {
   const read = () => {
-    const pattern = readPattern(text, as);
+    const pattern = readPattern(text ?? decodeText(Buffer.from(hex, "hex")), as);
     return { pattern, board: place(pattern, size && { width: size[0], height: size[1] }) };
   };
   test(`reading: ${name}`, () => {

@@ -8,7 +8,11 @@ export interface Line {
 
 export const lineAt = (number: number, raw: string): Line => ({ number, text: raw.trim(), raw });
 
-export const errorAt = ({ number }: Line, cause: string) => new Error(`Line ${number}: ${cause}.`);
+/** Adds advice if the line is in an unsupported encoding. */
+export function errorAt({ number, raw }: Line, cause: string): Error {
+  const advice = raw.includes("\ufffd") ? " This line is not UTF-8 text; save the file as UTF-8." : "";
+  return new Error(`Line ${number}: ${cause}.${advice}`);
+}
 
 /** The start of a text, for a message. */
 export const excerpt = (text: string) => `'${text.slice(0, 40)}${text.length > 40 ? "..." : ""}'`;
@@ -67,7 +71,7 @@ export function linesOf(file: string): Line[] {
   const text = file
     .replace(/\r\r\n|\r\n?|[\u0085\u2028]/g, "\n")
     .replace(/[\u00a0\u202f]/g, " ")
-    .replace(/[\ufeff\u200b\u00ad]/g, "")
+    .replace(/[\u200b\u00ad]/g, "")
     .replaceAll("\x1a", "")
     .replaceAll("\u2212", "-")
     .replaceAll("\u2019", "'")

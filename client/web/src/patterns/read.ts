@@ -1,6 +1,7 @@
 // Reads what the terminal does, and tells a format by its content.
 
 import { axesNamed } from "./columns";
+import { decodeText } from "./decode";
 import type { Layout, Reading } from "./layout";
 import { errorAt, linesOf, type Line } from "./lines";
 import { findOpening } from "./opening";
@@ -30,8 +31,6 @@ function readComments(lines: Line[]) {
 /** An error names the line and the cause. */
 export function readPattern(text: string, layout?: Layout): Pattern {
   const lines = linesOf(text);
-  const binary = lines.find(({ raw }) => raw.includes("\0"));
-  if (binary) throw errorAt(binary, "this is binary data, not a pattern");
   const { read, line, hashIsAlive } = findOpening(lines);
   const { history, layout: named, ...said } = readComments(lines.slice(0, line.number - 1));
   return {
@@ -40,7 +39,7 @@ export function readPattern(text: string, layout?: Layout): Pattern {
   };
 }
 
-/** A file's text, whether it is gzipped, UTF-16 or UTF-8. */
+/** Reads a file's text, and unpacks it first if it is gzipped. */
 export async function textOf(file: Blob): Promise<string> {
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   const gzipped = first === 0x1f && second === 0x8b;
@@ -55,7 +54,5 @@ export async function textOf(file: Blob): Promise<string> {
     if (size > MAX_FILE_BYTES)
       throw new Error(`The file is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB.`);
   }
-  const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
-  return new TextDecoder(encoding).decode(bytes);
+  return decodeText(new Uint8Array(await new Blob(chunks).arrayBuffer()));
 }
