@@ -23,6 +23,15 @@ Finished shell(const std::string& command, const std::string& input = "",
   return support::run({"sh", "-c", command}, {.input = input, .folder = folder});
 }
 
+/// Requires the command to succeed and to print something, so that two failures do not compare as equal.
+std::string output_of(const std::string& command, const std::string& input = "",
+                      const std::filesystem::path& folder = {}) {
+  const Finished finished = shell(command, input, folder);
+  EXPECT_EQ(finished.status, 0) << command << ": " << finished.err;
+  EXPECT_NE(finished.out, "") << command;
+  return finished.out;
+}
+
 TEST(Run, ReportsAndWrites) {
   EXPECT_EQ(shell("lifeledger run - --size 8x6 --rule 23/36 --steps 4 --json", glider).out,
             R"({"width":8,"height":6,"rule":"B36/S23","generation":4,"population":5})"
@@ -41,14 +50,14 @@ TEST(Run, SaysHowItReadAFileAndTakesAnAnswerToADoubt) {
               HasSubstr("Warning: standard input: it seems cut short"));
   const std::string pairs = "0,1\n1,2\n2,0\n2,1\n2,2\n";
   EXPECT_EQ(shell("lifeledger run -", pairs).status, 2);
-  EXPECT_EQ(shell("lifeledger run - --as yx", pairs).out, shell("lifeledger run -", glider).out);
+  EXPECT_EQ(output_of("lifeledger run - --as yx", pairs), output_of("lifeledger run -", glider));
   EXPECT_THAT(shell("lifeledger run - --as pairs", pairs).err, HasSubstr("give grid, rows"));
 }
 
 TEST(Run, ReadsItsOwnCsvOrSaysThatItHoldsNoBoard) {
   const support::TempFolder folder;
-  EXPECT_EQ(shell("lifeledger run - --output a.csv && lifeledger run a.csv", glider, folder.path()).out,
-            shell("lifeledger run -", glider).out);
+  EXPECT_EQ(output_of("lifeledger run - --output a.csv && lifeledger run a.csv", glider, folder.path()),
+            output_of("lifeledger run -", glider));
   EXPECT_THAT(
       shell("lifeledger run - --steps 3 --output a.csv && lifeledger run a.csv", glider, folder.path()).err,
       HasSubstr("holds no board"));
@@ -57,7 +66,7 @@ TEST(Run, ReadsItsOwnCsvOrSaysThatItHoldsNoBoard) {
 TEST(Run, ReadsATableLargerThanItsSampleAndChecksItToTheEnd) {
   const std::string board = "lifeledger run --random --size 500x400";
   const std::string indexed = board + " --format sheet | awk '{ print NR \",\" $0 }'";
-  EXPECT_EQ(shell(indexed + " | lifeledger run -").out, shell(board).out);
+  EXPECT_EQ(output_of(indexed + " | lifeledger run -"), output_of(board));
   EXPECT_THAT(shell(indexed + " | sed 390d | lifeledger run -").err,
               HasSubstr("line 390: the index should be 390"));
 }
@@ -79,13 +88,13 @@ TEST(Run, ReadsLongUtf16PastHalfASurrogatePairAndAnOddLastByte) {
   add("#C ");
   text += "\x3d\xd8";
   add(std::string(100'000, 'c') + "\n" + glider);
-  EXPECT_EQ(shell("lifeledger run -", text + '\n').out, shell("lifeledger run -", glider).out);
+  EXPECT_EQ(output_of("lifeledger run -", text + '\n'), output_of("lifeledger run -", glider));
 }
 
 TEST(Run, GivesTheSameBoardWithoutVectorInstructions) {
   const std::string command = "lifeledger run --random --size 130x70 --steps 200";
   EXPECT_THAT(shell(command).out, StartsWith("#CXRLE"));
-  EXPECT_EQ(shell("LIFELEDGER_SIMD=off " + command).out, shell(command).out);
+  EXPECT_EQ(output_of("LIFELEDGER_SIMD=off " + command), output_of(command));
   EXPECT_EQ(shell("LIFELEDGER_SIMD=maybe " + command).status, 2);
 }
 
@@ -175,16 +184,16 @@ TEST(Rule, ShowsTheOtherSpellings) {
       AllOf(HasSubstr("B3/S23"), HasSubstr("Life"), HasSubstr("23/3"), HasSubstr("3  is born    survives")));
   EXPECT_THAT(shell("lifeledger rule 224 --neighbours 12 --json").out,
               HasSubstr(R"("rule":"R2,C2,S2-3,B3,NN")"));
-  EXPECT_EQ(shell("lifeledger rule --random --seed 5").out, shell("lifeledger rule --random --seed 5").out);
-  EXPECT_NE(shell("lifeledger rule --random --seed 5").out, shell("lifeledger rule --random --seed 6").out);
+  EXPECT_EQ(output_of("lifeledger rule --random --seed 5"), output_of("lifeledger rule --random --seed 5"));
+  EXPECT_NE(output_of("lifeledger rule --random --seed 5"), output_of("lifeledger rule --random --seed 6"));
 }
 
 TEST(Scan, TakesARangeASampleOrAFile) {
   EXPECT_EQ(shell("lifeledger scan --range 223-225 | cut -d, -f2").out, "number\n223\n224\n225\n");
   EXPECT_EQ(shell("lifeledger scan --range 0-59 --sample 50 --steps 9 | sort -u | wc -l").out, "51\n");
   EXPECT_EQ(shell("lifeledger scan --all --neighbours 4 --steps 9 | wc -l").out, "1025\n");
-  EXPECT_EQ(shell("lifeledger scan --sample 20 --threads 1").out,
-            shell("lifeledger scan --sample 20 --threads 3").out);
+  EXPECT_EQ(output_of("lifeledger scan --sample 20 --threads 1"),
+            output_of("lifeledger scan --sample 20 --threads 3"));
   EXPECT_THAT(shell("lifeledger scan --rules -", "# Nothing lives\nB/S\n").out,
               HasSubstr("\nB/S,0,16,16,0,0,0.0000,1.0,,0,\n"));
   const std::string census = shell("lifeledger scan Life R2,C2,S2-3,B3,NN --steps 9").out;
@@ -215,10 +224,10 @@ TEST(Search, PipesItsWinnerOn) {
 TEST(Search, StartsFromARandomSeedThatItPrints) {
   const std::string search = "lifeledger search --soups 20 --top 1";
   const Finished first = shell(search);
-  EXPECT_NE(shell(search).out, first.out);
+  EXPECT_NE(output_of(search), first.out);
   const std::size_t flag = first.err.find("--seed ");
   ASSERT_NE(flag, std::string::npos) << first.err;
-  EXPECT_EQ(shell(search + " " + first.err.substr(flag, first.err.find('.') - flag)).out, first.out);
+  EXPECT_EQ(output_of(search + " " + first.err.substr(flag, first.err.find('.') - flag)), first.out);
 }
 
 TEST(Search, KeepsTheBestSoFarAtCtrlC) {

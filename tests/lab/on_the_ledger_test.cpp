@@ -52,6 +52,7 @@ TEST_F(OnTheLedger, SpawnSaysHowItReadTheRowsAndWarnsIfOneIsLost) {
 
 TEST_F(OnTheLedger, SpawnTakesWhatSearchFinds) {
   const std::string found = lifeledger({"search", "--soups", "50", "--rule", "HighLife"}).out;
+  ASSERT_THAT(found, HasSubstr("rule = B36/S23"));
   EXPECT_EQ(lifeledger({"spawn", "-"}, found).status, 0);
   EXPECT_EQ(lifeledger({"show", "--game", "1", "--format", "rle"}).out, found.substr(found.find("#CXRLE")));
 }

@@ -89,7 +89,7 @@ void expect_readings(const std::string& file) {
       EXPECT_EQ(spell(pattern.rule.value_or(life::Rule{})), test.value("rule", "B3/S23"));
       EXPECT_EQ(board.size(), (life::Size{test.value("width", 0), test.value("height", 0)}));
       EXPECT_EQ(cells.dump(), test.value("cells", json()).dump());
-      EXPECT_EQ(pattern.read_as, test.value("read_as", pattern.read_as));
+      EXPECT_EQ(pattern.read_as, test.value("read_as", "an error"));
       EXPECT_EQ(json(pattern.warnings), test.value("warnings", json::array()));
     } catch (const ledger::BadInput& error) {
       expect_error(test, error);
@@ -117,6 +117,8 @@ TEST(Vectors, Fates) {
     const client::lab::Outlook outlook = client::lab::outlook_of(
         start_of(test), rule_of(test), test.value("max_steps", std::uint64_t{10'000}));
     EXPECT_EQ(outlook.kind(), test["kind"].get<std::string>());
+    EXPECT_EQ(outlook.fate.cycle.has_value(), test.contains("lifespan"));
+    EXPECT_EQ(outlook.ship.has_value(), test.contains("ship"));
     if (!test.contains("lifespan")) continue;
     EXPECT_EQ(outlook.fate.cycle, (client::lab::Cycle{test["lifespan"], test["period"]}));
     EXPECT_EQ(outlook.fate.board.population(), test["population"].get<std::uint64_t>());

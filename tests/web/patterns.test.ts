@@ -53,7 +53,7 @@ for (const { name, text, hex = "", as, size, ...expected } of ["patterns", "tabl
       [...board.cells()].map(({ x, y }) => [x, y]),
       expected.cells,
     );
-    assert.equal(pattern.readAs, expected.read_as ?? pattern.readAs);
+    assert.equal(pattern.readAs, expected.read_as);
     assert.deepEqual(pattern.warnings ?? [], expected.warnings ?? []);
   });
 }
