@@ -8,12 +8,13 @@ namespace {
 
 class FateFinder {
  public:
-  FateFinder(const life::Board& start, const life::Rule& rule, std::uint64_t limit, const Pulse& pulse)
+  FateFinder(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
+             const StepCallback& on_steps)
       : start_(start),
         rule_(rule),
         limit_(limit),
-        pulse_(pulse),
-        steps_per_pulse_(1 + (std::uint64_t{1} << 16) / start.words().size()),
+        on_steps_(on_steps),
+        steps_per_call_(1 + (std::uint64_t{1} << 16) / start.words().size()),
         fate_{.board = start, .peak_population = start.population()} {}
 
   Fate find() && {
@@ -25,25 +26,25 @@ class FateFinder {
   /// Also finds the peak, and the board at the limit if it gets that far. Most boards end with a period of 1
   /// or 2, which shows the moment it starts, and so needs no second pass.
   std::optional<std::uint64_t> find_long_period() {
-    Evolution kept(start_, rule_);
-    std::array latest{kept, kept, kept};
-    std::uint64_t milestone = next_milestone(0, limit_);
+    Evolution snapshot(start_, rule_);
+    std::array latest{snapshot, snapshot, snapshot};
+    std::uint64_t snapshot_at = next_snapshot_at(0, limit_);
     for (std::uint64_t generation = 1; generation <= 2 * limit_; ++generation) {
-      Evolution& hare = latest[generation % 3];
+      Evolution& current = latest[generation % 3];
       const Evolution& one_ago = latest[(generation + 2) % 3];
       const Evolution& two_ago = latest[(generation + 1) % 3];
-      hare.follow(one_ago);
+      current.follow(one_ago);
       count_step();
-      if (generation <= limit_) note_population(hare);
-      if (generation == limit_) fate_.board = hare.board();
-      if (hare.has_same_cells(two_ago)) {
-        end_in({two_ago.generation(), hare.has_same_cells(one_ago) ? 1U : 2U}, two_ago);
+      if (generation <= limit_) record_peak(current);
+      if (generation == limit_) fate_.board = current.board();
+      if (current.has_same_cells(two_ago)) {
+        record_cycle({two_ago.generation(), current.has_same_cells(one_ago) ? 1U : 2U}, two_ago);
         break;
       }
-      if (hare.has_same_cells(kept)) return generation - kept.generation();
-      if (generation < milestone) continue;
-      kept = hare;
-      milestone = next_milestone(milestone, limit_);
+      if (current.has_same_cells(snapshot)) return generation - snapshot.generation();
+      if (generation < snapshot_at) continue;
+      snapshot = current;
+      snapshot_at = next_snapshot_at(snapshot_at, limit_);
     }
     return std::nullopt;
   }
@@ -58,16 +59,16 @@ class FateFinder {
       advance(ahead);
       advance(behind);
     }
-    end_in({behind.generation(), period}, behind);
+    record_cycle({behind.generation(), period}, behind);
   }
 
-  void end_in(const Cycle& cycle, const Evolution& first) {
+  void record_cycle(const Cycle& cycle, const Evolution& first) {
     if (cycle.lifespan + cycle.period > limit_) return;
     fate_.cycle = cycle;
     fate_.board = first.board();
   }
 
-  void note_population(const Evolution& evolution) {
+  void record_peak(const Evolution& evolution) {
     const std::uint64_t population = evolution.population();
     if (population <= fate_.peak_population) return;
     fate_.peak_population = population;
@@ -80,23 +81,24 @@ class FateFinder {
   }
 
   void count_step() {
-    if (++steps_ % steps_per_pulse_ == 0 && pulse_) pulse_(steps_);
+    if (++steps_ % steps_per_call_ == 0 && on_steps_) on_steps_(steps_);
   }
 
   const life::Board& start_;
   life::Rule rule_;
   std::uint64_t limit_;
-  const Pulse& pulse_;
-  std::uint64_t steps_per_pulse_;
+  const StepCallback& on_steps_;
+  std::uint64_t steps_per_call_;
   std::uint64_t steps_ = 0;
   Fate fate_;
 };
 
 }  // namespace
 
-Fate find_fate(const life::Board& start, const life::Rule& rule, std::uint64_t limit, const Pulse& pulse) {
+Fate find_fate(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
+               const StepCallback& on_steps) {
   contract::invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
-  return FateFinder(start, rule, limit, pulse).find();
+  return FateFinder(start, rule, limit, on_steps).find();
 }
 
 }  // namespace client::lab

@@ -33,18 +33,18 @@ struct Fate {
 };
 
 /// Told now and then how many generations have been stepped. It may throw to end the work.
-using Pulse = std::function<void(std::uint64_t steps)>;
+using StepCallback = std::function<void(std::uint64_t steps)>;
 
 /// Compares whole boards, never hashes, and holds a few at a time however long the cycle is.
 [[nodiscard]] Fate find_fate(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-                             const Pulse& pulse = {});
+                             const StepCallback& on_steps = {});
 
 /// Brent's method keeps one earlier board and waits for it to return, taking a later one at the generations
 /// given here. They double, and the last is the limit: if a board has come back by then, that one is in the
 /// cycle, and returns by twice the limit.
-[[nodiscard]] constexpr std::uint64_t next_milestone(std::uint64_t milestone, std::uint64_t limit) {
+[[nodiscard]] constexpr std::uint64_t next_snapshot_at(std::uint64_t snapshot_at, std::uint64_t limit) {
   constexpr std::uint64_t first = 128;
-  return milestone == limit ? 2 * limit : std::min(limit, std::max(first, 2 * milestone));
+  return snapshot_at == limit ? 2 * limit : std::min(limit, std::max(first, 2 * snapshot_at));
 }
 
 }  // namespace client::lab

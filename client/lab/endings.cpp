@@ -12,7 +12,7 @@ namespace {
 constexpr life::Size lane_size{Stack::side, Stack::side};
 constexpr std::size_t lane_count = Stack::lanes;
 
-constexpr LaneSet only(std::size_t lane) { return 1 << lane; }
+constexpr LaneSet lane_bit(std::size_t lane) { return 1 << lane; }
 
 template <typename Visitor>
 void for_each_lane(LaneSet lanes, Visitor visit) {
@@ -42,8 +42,8 @@ class Lanes {
 class EndingFinder {
  public:
   EndingFinder(std::span<const life::Board> starts, const life::Rule& rule, std::uint64_t limit,
-               const Pulse& pulse)
-      : starts_(starts), rule_(rule), limit_(limit), pulse_(pulse) {
+               const StepCallback& on_steps)
+      : starts_(starts), rule_(rule), limit_(limit), on_steps_(on_steps) {
     endings_.reserve(starts.size());
     for (const life::Board& start : starts) endings_.push_back({.board = start});
   }
@@ -51,21 +51,22 @@ class EndingFinder {
   std::vector<Ending> find() && {
     find_periods();
     // Boards that took about as long go together, so that few lanes wait for the slowest.
-    std::ranges::sort(undated_, {}, &Undated::found_at);
-    for (std::span rest(undated_); !rest.empty(); rest = rest.subspan(std::min(lane_count, rest.size()))) {
+    std::ranges::sort(known_periods_, {}, &KnownPeriod::found_at);
+    for (std::span rest(known_periods_); !rest.empty();
+         rest = rest.subspan(std::min(lane_count, rest.size()))) {
       find_lifespans(rest.first(std::min(lane_count, rest.size())));
     }
     return std::move(endings_);
   }
 
  private:
-  struct Runner {
+  struct LaneState {
     std::size_t index = 0;
     std::uint64_t began_at_step = 0;
-    std::uint64_t kept_generation = 0;
-    std::uint64_t milestone = 0;
+    std::uint64_t snapshot_generation = 0;
+    std::uint64_t snapshot_at = 0;
   };
-  struct Undated {
+  struct KnownPeriod {
     std::size_t index;
     std::uint64_t period;
     std::uint64_t found_at;
@@ -78,71 +79,72 @@ class EndingFinder {
       for_each_lane(~busy, [&](std::size_t lane) {
         if (next == starts_.size()) return;
         begin(lane, next++);
-        busy |= only(lane);
+        busy |= lane_bit(lane);
       });
       std::uint64_t due = ~std::uint64_t{0};
       for_each_lane(busy, [&](std::size_t lane) {
-        due = std::min(due, runners_[lane].began_at_step + runners_[lane].milestone);
+        due = std::min(due, states_[lane].began_at_step + states_[lane].snapshot_at);
       });
 
       Repeats repeats;
-      while (((repeats.overwritten | repeats.sought) & busy) == 0 && hares_.steps() < due) {
-        repeats = advance(hares_, kept_);
+      while (((repeats.overwritten | repeats.sought) & busy) == 0 && current_.steps() < due) {
+        repeats = advance(current_, snapshots_);
       }
-      const LaneSet eventful = hares_.steps() == due ? busy : busy & (repeats.overwritten | repeats.sought);
-      for_each_lane(eventful, [&](std::size_t lane) {
-        if (review(lane, repeats)) busy &= ~only(lane);
+      const LaneSet to_review =
+          current_.steps() == due ? busy : busy & (repeats.overwritten | repeats.sought);
+      for_each_lane(to_review, [&](std::size_t lane) {
+        if (review(lane, repeats)) busy &= ~lane_bit(lane);
       });
     }
   }
 
   /// With the start as its own past too, a still life is caught in the first step like any other repeat.
   void begin(std::size_t lane, std::size_t index) {
-    hares_.present().put(lane, starts_[index]);
-    for (Stack* stack : {&hares_.past(), &kept_}) stack->copy(lane, hares_.present());
-    runners_[lane] = {
-        .index = index, .began_at_step = hares_.steps(), .milestone = next_milestone(0, limit_)};
+    current_.present().put(lane, starts_[index]);
+    for (Stack* stack : {&current_.past(), &snapshots_}) stack->copy(lane, current_.present());
+    states_[lane] = {
+        .index = index, .began_at_step = current_.steps(), .snapshot_at = next_snapshot_at(0, limit_)};
   }
 
   /// Returns whether the lane is done with its board.
   bool review(std::size_t lane, Repeats repeats) {
-    Runner& runner = runners_[lane];
-    Ending& ending = endings_[runner.index];
-    const std::uint64_t generation = hares_.steps() - runner.began_at_step;
-    if (generation == limit_) hares_.present().take(lane, ending.board);
+    LaneState& state = states_[lane];
+    Ending& ending = endings_[state.index];
+    const std::uint64_t generation = current_.steps() - state.began_at_step;
+    if (generation == limit_) current_.present().take(lane, ending.board);
 
-    if ((repeats.overwritten & only(lane)) != 0) {
+    if ((repeats.overwritten & lane_bit(lane)) != 0) {
       const Cycle cycle{std::max<std::uint64_t>(generation, 2) - 2,
-                        (hares_.present().matches(hares_.past()) & only(lane)) != 0 ? 1U : 2U};
+                        (current_.present().matches(current_.past()) & lane_bit(lane)) != 0 ? 1U : 2U};
       if (cycle.lifespan + cycle.period > limit_) return true;
       ending.cycle = cycle;
-      hares_.present().take(lane, ending.board);
+      current_.present().take(lane, ending.board);
       return true;
     }
-    if ((repeats.sought & only(lane)) != 0) {
-      undated_.push_back({runner.index, generation - runner.kept_generation, generation});
+    if ((repeats.sought & lane_bit(lane)) != 0) {
+      known_periods_.push_back({state.index, generation - state.snapshot_generation, generation});
       return true;
     }
-    if (generation == runner.milestone) {
-      kept_.copy(lane, hares_.present());
-      runner.kept_generation = generation;
-      runner.milestone = next_milestone(generation, limit_);
+    if (generation == state.snapshot_at) {
+      snapshots_.copy(lane, current_.present());
+      state.snapshot_generation = generation;
+      state.snapshot_at = next_snapshot_at(generation, limit_);
     }
     return generation == 2 * limit_;
   }
 
   /// Two copies a period apart first agree where the cycle starts.
-  void find_lifespans(std::span<const Undated> group) {
+  void find_lifespans(std::span<const KnownPeriod> group) {
     Lanes ahead;
     Lanes behind;
     // A copy with a longer period sets out earlier, so that all have their lead at the same step.
-    const std::uint64_t longest = std::ranges::max(group, {}, &Undated::period).period;
+    const std::uint64_t longest = std::ranges::max(group, {}, &KnownPeriod::period).period;
     while (ahead.steps() < longest) {
       for (std::size_t lane = 0; lane < group.size(); ++lane) {
         if (ahead.steps() + group[lane].period == longest)
           ahead.present().put(lane, starts_[group[lane].index]);
       }
-      advance(ahead, kept_);
+      advance(ahead, snapshots_);
     }
 
     for (std::size_t lane = 0; lane < group.size(); ++lane)
@@ -156,43 +158,43 @@ class EndingFinder {
         behind.present().take(lane, ending.board);
       });
       apart &= ~met;
-      advance(ahead, kept_);
+      advance(ahead, snapshots_);
       met = advance(behind, ahead.present()).sought;
     }
   }
 
   Repeats advance(Lanes& lanes, const Stack& sought) {
-    constexpr std::uint64_t steps_per_pulse = 1 << 16;
+    constexpr std::uint64_t steps_per_call = 1 << 16;
     steps_ += lane_count;
-    if (steps_ % steps_per_pulse == 0 && pulse_) pulse_(steps_);
+    if (steps_ % steps_per_call == 0 && on_steps_) on_steps_(steps_);
     return lanes.advance(rule_, sought);
   }
 
-  Lanes hares_;
-  Stack kept_{};
-  std::array<Runner, lane_count> runners_{};
+  Lanes current_;
+  Stack snapshots_{};
+  std::array<LaneState, lane_count> states_{};
 
   std::span<const life::Board> starts_;
   life::Rule rule_;
   std::uint64_t limit_;
-  const Pulse& pulse_;
+  const StepCallback& on_steps_;
   std::uint64_t steps_ = 0;
-  std::vector<Undated> undated_;
+  std::vector<KnownPeriod> known_periods_;
   std::vector<Ending> endings_;
 };
 
 }  // namespace
 
 std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
-                                 std::uint64_t limit, const Pulse& pulse) {
+                                 std::uint64_t limit, const StepCallback& on_steps) {
   contract::invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
   if (std::ranges::all_of(starts, [](const life::Board& start) { return start.size() == lane_size; })) {
-    return EndingFinder(starts, rule, limit, pulse).find();
+    return EndingFinder(starts, rule, limit, on_steps).find();
   }
   std::vector<Ending> endings;
   endings.reserve(starts.size());
   for (const life::Board& start : starts) {
-    Fate fate = find_fate(start, rule, limit, pulse);
+    Fate fate = find_fate(start, rule, limit, on_steps);
     endings.push_back({fate.cycle, std::move(fate.board)});
   }
   return endings;

@@ -19,6 +19,6 @@ struct Ending {
 
 /// Gives for each start what `find_fate` would. Batches of a few hundred keep the lanes busy.
 [[nodiscard]] std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
-                                               std::uint64_t limit, const Pulse& pulse = {});
+                                               std::uint64_t limit, const StepCallback& on_steps = {});
 
 }  // namespace client::lab

@@ -36,7 +36,7 @@ Evolution::Evolution(const life::Board& board, const life::Rule& rule)
              .height = size_.height} {
   for (std::vector<Line>& lines : boards_)
     lines.resize(tiles_.size() * sizeof(std::uint64_t) / sizeof(Line) + 1);
-  const auto wrapped = [&](int x) { return place_of((x + 2 * size_.width) % size_.width); };
+  const auto wrapped = [&](int x) { return offset_of((x + 2 * size_.width) % size_.width); };
   for (int lane = 0; lane < tiles_.lanes; ++lane) {
     for (int out = 1; out <= tiles_.halo; ++out) {
       for (const int column : {-out, tiles_.columns - 1 + out})
@@ -51,9 +51,9 @@ Evolution::Evolution(const life::Board& board, const life::Rule& rule)
       for (int tile = 0; tile < 64; ++tile)
         square[tile] = board.row((tile * tiles_.rows + row) % size_.height)[word];
       transpose(square);
-      for (int bit = 0; bit < 64 && x > 0; ++bit) cells[place_of(--x)] = square[bit];
+      for (int bit = 0; bit < 64 && x > 0; ++bit) cells[offset_of(--x)] = square[bit];
     }
-    for (int x = size_.width; x < tiles_.lanes * tiles_.columns; ++x) cells[place_of(x)] = cells[wrapped(x)];
+    for (int x = size_.width; x < tiles_.lanes * tiles_.columns; ++x) cells[offset_of(x)] = cells[wrapped(x)];
   }
   fill_halo();
 }
@@ -68,10 +68,10 @@ void Evolution::follow(const Evolution& before) {
   end_generation();
 }
 
-void Evolution::step_share(std::size_t share, std::size_t shares) {
-  const auto first_row_of = [&](std::size_t i) { return static_cast<int>(tiles_.rows * i / shares); };
-  kernels::step_tiles(tiles_, rule_, present(), words(generation_ + 1), first_row_of(share),
-                      first_row_of(share + 1));
+void Evolution::step_part(std::size_t part, std::size_t parts) {
+  const auto first_row_of = [&](std::size_t i) { return static_cast<int>(tiles_.rows * i / parts); };
+  kernels::step_tiles(tiles_, rule_, present(), words(generation_ + 1), first_row_of(part),
+                      first_row_of(part + 1));
 }
 
 void Evolution::end_generation() {
@@ -85,7 +85,7 @@ life::Board Evolution::board() const {
     const std::uint64_t* const cells = present() + tiles_.at(row, 0);
     for (int word = 0, x = size_.width; x > 0; ++word) {
       Square square{};
-      for (int bit = 0; bit < 64 && x > 0; ++bit) square[bit] = cells[place_of(--x)];
+      for (int bit = 0; bit < 64 && x > 0; ++bit) square[bit] = cells[offset_of(--x)];
       transpose(square);
       for (int tile = 0, y = row; y < size_.height; ++tile, y += tiles_.rows)
         board.row(y)[word] = square[tile];
@@ -98,7 +98,7 @@ std::uint64_t Evolution::population() const {
   std::uint64_t count = kernels::count_tiles(tiles_, present());
   for (int x = size_.width; x < tiles_.lanes * tiles_.columns; ++x) {
     for (int row = 0; row < tiles_.rows; ++row)
-      count -= std::popcount(present()[tiles_.at(row, 0) + place_of(x)] & tiles_.within_board(row));
+      count -= std::popcount(present()[tiles_.at(row, 0) + offset_of(x)] & tiles_.within_board(row));
   }
   return count;
 }

@@ -21,7 +21,7 @@ class Evolution {
   void follow(const Evolution& before);
 
   /// One generation in shares, for threads that each step one and then meet to end it.
-  void step_share(std::size_t share, std::size_t shares);
+  void step_part(std::size_t part, std::size_t parts);
   void end_generation();
 
   /// Counted from the board that it was made with.
@@ -43,7 +43,7 @@ class Evolution {
   };
 
   /// Where a column of the board is within a row of the tiles. It may be one of those past the right edge.
-  [[nodiscard]] std::ptrdiff_t place_of(int x) const {
+  [[nodiscard]] std::ptrdiff_t offset_of(int x) const {
     return x % tiles_.columns * tiles_.lanes + x / tiles_.columns;
   }
   [[nodiscard]] const std::uint64_t* present() const { return boards_[generation_ % 2].front().words.data(); }

@@ -17,16 +17,16 @@ struct JobOptions {
   /// Asked on any thread. Once it is true, tasks that have not ended are dropped.
   std::function<bool()> interrupted;
 
-  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t thread_count() const;
   void report(std::uint64_t done, std::uint64_t total) const;
 
   /// A task passes the pulse on to the engine, so that it can be dropped midway.
-  using Task = std::function<void(std::uint64_t index, const Pulse& pulse)>;
+  using Task = std::function<void(std::uint64_t index, const StepCallback& on_steps)>;
 
   /// Runs tasks 0 to `count - 1`, in any order. `tick` gets the number that have ended, on the calling
   /// thread. The first exception stops the rest, and is thrown from here.
   void run(std::uint64_t count, const Task& task,
-           const std::function<void(std::uint64_t ended)>& tick = {}) const;
+           const std::function<void(std::uint64_t finished)>& on_progress = {}) const;
 };
 
 }  // namespace client::lab

@@ -31,9 +31,10 @@ std::string Outlook::summary() const {
 }
 
 Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-                   const Pulse& pulse) {
-  Outlook outlook{find_fate(start, rule, limit, pulse), limit};
-  if (outlook.fate.cycle) outlook.ship = as_ship(outlook.fate.board, rule, outlook.fate.cycle->period, pulse);
+                   const StepCallback& on_steps) {
+  Outlook outlook{find_fate(start, rule, limit, on_steps), limit};
+  if (outlook.fate.cycle)
+    outlook.ship = as_ship(outlook.fate.board, rule, outlook.fate.cycle->period, on_steps);
   return outlook;
 }
 

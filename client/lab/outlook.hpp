@@ -26,7 +26,7 @@ struct Outlook {
 };
 
 [[nodiscard]] Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-                                 const Pulse& pulse = {});
+                                 const StepCallback& on_steps = {});
 
 /// As a game's `fate` in the API.
 [[nodiscard]] ledger::Json to_json(const Outlook& outlook);

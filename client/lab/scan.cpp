@@ -20,13 +20,13 @@ std::string csv_field(const std::string& text) {
 }  // namespace
 
 Census take_census(std::span<const life::Board> soups, const life::Rule& rule, std::uint64_t limit,
-                   const Pulse& pulse) {
+                   const StepCallback& on_steps) {
   Census census{rule};
   std::uint64_t cells_before = 0;
   std::uint64_t cells_after = 0;
   std::uint64_t lifespans = 0;
   for (const life::Board& soup : soups) cells_before += soup.population();
-  for (const auto& [cycle, board] : find_endings(soups, rule, limit, pulse)) {
+  for (const auto& [cycle, board] : find_endings(soups, rule, limit, on_steps)) {
     const std::uint64_t population = board.population();
     cells_after += population;
     lifespans += cycle ? cycle->lifespan : 0;

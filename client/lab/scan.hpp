@@ -28,7 +28,7 @@ struct Census {
 };
 
 [[nodiscard]] Census take_census(std::span<const life::Board> soups, const life::Rule& rule,
-                                 std::uint64_t limit, const Pulse& pulse = {});
+                                 std::uint64_t limit, const StepCallback& on_steps = {});
 
 inline constexpr std::string_view census_header =
     "rule,number,soups,died,settled,active,population_ratio,mean_lifespan,periods,ships,ship_speeds\n";

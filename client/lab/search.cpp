@@ -15,51 +15,52 @@ void keep_best(std::vector<Item>& items, std::size_t places, Order order) {
   items.erase(items.begin() + kept, items.end());
 }
 
-void record(ScoreReader& standings, std::uint64_t first, const std::vector<Ending>& endings,
-            std::size_t places) {
+void record(Ranking& ranking, std::uint64_t first, const std::vector<Ending>& endings, std::size_t places) {
   for (std::size_t i = 0; i < endings.size(); ++i) {
     if (const auto& cycle = endings[i].cycle) {
-      standings.generations += cycle->lifespan;
-      standings.best.push_back({first + i, *cycle});
+      ranking.generations += cycle->lifespan;
+      ranking.best.push_back({first + i, *cycle});
     } else {
-      ++standings.unsettled;
-      standings.still_active.push_back(first + i);
+      ++ranking.unsettled;
+      ranking.still_active.push_back(first + i);
     }
   }
-  standings.tried += endings.size();
-  keep_best(standings.still_active, places, std::less());
-  keep_best(standings.best, places, [](const Finalist& a, const Finalist& b) {
+  ranking.tried += endings.size();
+  keep_best(ranking.still_active, places, std::less());
+  keep_best(ranking.best, places, [](const RankedStart& a, const RankedStart& b) {
     return std::pair(b.cycle.lifespan, a.index) < std::pair(a.cycle.lifespan, b.index);
   });
 }
 
-ScoreReader rank(std::uint64_t count, const std::function<life::Board(std::uint64_t)>& entrant,
-                 std::uint64_t batch_size, const Contest& contest, const JobOptions& job) {
-  ScoreReader standings;
-  std::mutex standings_mutex;
-  const auto run_batch = [&](std::uint64_t batch, const Pulse& pulse) {
+Ranking rank(std::uint64_t count, const std::function<life::Board(std::uint64_t)>& make_start,
+             std::uint64_t batch_size, const RankingOptions& options, const JobOptions& job) {
+  Ranking ranking;
+  std::mutex ranking_mutex;
+  const auto run_batch = [&](std::uint64_t batch, const StepCallback& on_steps) {
     const std::uint64_t first = batch * batch_size;
     std::vector<life::Board> starts;
     while (starts.size() < std::min(batch_size, count - first))
-      starts.push_back(entrant(first + starts.size()));
-    const auto endings = find_endings(starts, contest.rule, contest.limit, pulse);
-    const std::lock_guard lock(standings_mutex);
-    record(standings, first, endings, contest.places);
+      starts.push_back(make_start(first + starts.size()));
+    const auto endings = find_endings(starts, options.rule, options.limit, on_steps);
+    const std::lock_guard lock(ranking_mutex);
+    record(ranking, first, endings, options.places);
   };
   job.run(count / batch_size + (count % batch_size == 0 ? 0 : 1), run_batch,
           [&](std::uint64_t batches) { job.report(std::min(count, batches * batch_size), count); });
-  return standings;
+  return ranking;
 }
 
 }  // namespace
 
-ScoreReader search(const Soups& soups, std::uint64_t count, const Contest& contest, const JobOptions& job) {
+Ranking search(const Soups& soups, std::uint64_t count, const RankingOptions& options,
+               const JobOptions& job) {
   // Lanes idle only at the end of a batch, so a long one wastes little.
   constexpr std::uint64_t batch_size = 4096;
-  return rank(count, [&](std::uint64_t index) { return soups.make(index); }, batch_size, contest, job);
+  return rank(count, [&](std::uint64_t index) { return soups.make(index); }, batch_size, options, job);
 }
 
-std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest, const JobOptions& job) {
+std::vector<Suggestion> suggest(const life::Board& board, const RankingOptions& options,
+                                const JobOptions& job) {
   std::vector<life::Cell> dead;
   for (int y = 0; y < board.height(); ++y) {
     for (int x = 0; x < board.width(); ++x) {
@@ -72,14 +73,13 @@ std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest
     return revived;
   };
   constexpr std::uint64_t batch_size = 128;
-  const ScoreReader standings = rank(dead.size(), revive, batch_size, contest, job);
+  const Ranking ranking = rank(dead.size(), revive, batch_size, options, job);
 
   std::vector<Suggestion> suggestions;
-  suggestions.reserve(standings.still_active.size() + standings.best.size());
-  for (const std::uint64_t index : standings.still_active) suggestions.push_back({dead[index]});
-  for (const Finalist& finalist : standings.best)
-    suggestions.push_back({dead[finalist.index], finalist.cycle});
-  suggestions.resize(std::min(suggestions.size(), contest.places));
+  suggestions.reserve(ranking.still_active.size() + ranking.best.size());
+  for (const std::uint64_t index : ranking.still_active) suggestions.push_back({dead[index]});
+  for (const RankedStart& start : ranking.best) suggestions.push_back({dead[start.index], start.cycle});
+  suggestions.resize(std::min(suggestions.size(), options.places));
   return suggestions;
 }
 

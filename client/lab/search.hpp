@@ -11,36 +11,36 @@
 
 namespace client::lab {
 
-struct Contest {
+struct RankingOptions {
   life::Rule rule;
   /// A start that has not settled by this generation has no known lifespan, and is not ranked.
   std::uint64_t limit = 0;
   std::size_t places = 0;
 };
 
-struct Finalist {
+struct RankedStart {
   std::uint64_t index = 0;
   Cycle cycle;
-  bool operator==(const Finalist&) const = default;
+  bool operator==(const RankedStart&) const = default;
 };
 
-struct ScoreReader {
+struct Ranking {
   /// Fewer than were entered, if the job was interrupted.
   std::uint64_t tried = 0;
   /// The lifespans of those that settled, summed.
   std::uint64_t generations = 0;
   std::uint64_t unsettled = 0;
   /// Longest first; of equals, the lowest index.
-  std::vector<Finalist> best;
+  std::vector<RankedStart> best;
   /// The lowest indices of those that did not settle, as many as there are places.
   std::vector<std::uint64_t> still_active;
 
-  bool operator==(const ScoreReader&) const = default;
+  bool operator==(const Ranking&) const = default;
 };
 
 /// Ranks soups 0 to `count - 1`.
-[[nodiscard]] ScoreReader search(const Soups& soups, std::uint64_t count, const Contest& contest,
-                                 const JobOptions& job);
+[[nodiscard]] Ranking search(const Soups& soups, std::uint64_t count, const RankingOptions& options,
+                             const JobOptions& job);
 
 struct Suggestion {
   life::Cell cell;
@@ -49,7 +49,7 @@ struct Suggestion {
 };
 
 /// Tries giving life to each dead cell, and returns the best.
-[[nodiscard]] std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest,
+[[nodiscard]] std::vector<Suggestion> suggest(const life::Board& board, const RankingOptions& options,
                                               const JobOptions& job);
 
 }  // namespace client::lab

@@ -73,7 +73,7 @@ class Image {
 
   /// Makes `least` the least of itself and our shifts, unless it is empty. Only the shifts are tried that put
   /// the columns' populations in their least order, and as a rule that is one.
-  void lower(std::string& least) const {
+  void update_least(std::string& least) const {
     const auto columns_from = [&](std::size_t x) { return std::u16string_view(columns_).substr(x, side_); };
     const std::size_t first = least_rotation(side_, [&](std::size_t x) { return columns_[x]; });
     for (std::size_t x = 0; x < side_; ++x) {
@@ -104,7 +104,7 @@ contract::Hash shape_of(const life::Board& start, const life::Rule& rule) {
   life::for_each_live_cell(start, [&](life::Cell cell) { cells.push_back(cell); });
   std::string least;
   for (const Symmetry& symmetry : symmetries_of(rule.neighbourhood))
-    Image(cells, start.width(), symmetry).lower(least);
+    Image(cells, start.width(), symmetry).update_least(least);
   return contract::sha256({protocol_spelling(rule), "\n", least});
 }
 

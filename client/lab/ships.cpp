@@ -23,7 +23,7 @@ int distance(int from, int to, int side) { return (to - from + side + side / 2) 
 
 /// The shortest move, no faster than light, that makes `before` into `after`.
 std::optional<Ship> find_move(const Board& before, const Evolution& evolution, int radius,
-                              const Pulse& pulse) {
+                              const StepCallback& on_steps) {
   const Board after = evolution.board();
   Cell anchor;
   if (life::all_live_cells(before, [&](Cell cell) { return anchor = cell, false; })) return std::nullopt;
@@ -35,7 +35,7 @@ std::optional<Ship> find_move(const Board& before, const Evolution& evolution, i
                     distance(anchor.y, image.y, after.height())};
     const auto reach = static_cast<std::uint64_t>(std::max(std::abs(move.dx), std::abs(move.dy)));
     if (reach > move.period * radius || (best && length(*best) <= length(move))) return;
-    if (pulse) pulse(evolution.generation());
+    if (on_steps) on_steps(evolution.generation());
     const auto lands_alive = [&](Cell cell) { return after.alive(moved(after, cell, move.dx, move.dy)); };
     if (life::all_live_cells(before, lands_alive)) best = move;
   });
@@ -44,22 +44,22 @@ std::optional<Ship> find_move(const Board& before, const Evolution& evolution, i
 
 /// Looks at those generations up to `longest` that divide the period of the cycle.
 std::optional<Ship> find_ship(const Board& board, const life::Rule& rule, std::uint64_t period,
-                              std::uint64_t longest, const Pulse& pulse = {}) {
+                              std::uint64_t longest, const StepCallback& on_steps = {}) {
   const std::uint64_t population = board.population();
   Evolution evolution(board, rule);
   // What is home again after two moves has gone half way round, which is neither left nor right.
   while (evolution.generation() < std::min(longest, period / 3)) {
     evolution.advance();
-    if (pulse && evolution.generation() % 1024 == 0) pulse(evolution.generation());
+    if (on_steps && evolution.generation() % 1024 == 0) on_steps(evolution.generation());
     if (period % evolution.generation() != 0 || evolution.population() != population) continue;
-    const auto move = find_move(board, evolution, rule.radius(), pulse);
+    const auto move = find_move(board, evolution, rule.radius(), on_steps);
     if (move) return move->dx == 0 && move->dy == 0 ? std::nullopt : move;
   }
   return std::nullopt;
 }
 
 /// Takes off the board the cells that are linked to `seed` by a neighbour in common, as offsets from it.
-std::vector<Cell> lift_object(Board& board, Cell seed, int radius) {
+std::vector<Cell> extract_object(Board& board, Cell seed, int radius) {
   std::vector<Cell> object{{0, 0}};
   board.set(seed, false);
   for (std::size_t i = 0; i < object.size(); ++i) {
@@ -91,8 +91,8 @@ std::string Ship::speed() const {
 }
 
 std::optional<Ship> as_ship(const Board& board, const life::Rule& rule, std::uint64_t period,
-                            const Pulse& pulse) {
-  return find_ship(board, rule, period, period, pulse);
+                            const StepCallback& on_steps) {
+  return find_ship(board, rule, period, period, on_steps);
 }
 
 std::vector<Ship> ships_on(const Board& board, const life::Rule& rule, std::uint64_t period) {
@@ -100,18 +100,18 @@ std::vector<Ship> ships_on(const Board& board, const life::Rule& rule, std::uint
   // Under B0, empty space is not quiet, so no object is ever alone.
   if (period < 3 || (rule.birth & 1) != 0) return {};
 
-  constexpr std::size_t most_cells = 100;
-  constexpr std::uint64_t longest_period = 64;
-  constexpr int room = 64;
+  constexpr std::size_t max_cells = 100;
+  constexpr std::uint64_t max_period = 64;
+  constexpr int max_side = 64;
   std::vector<Ship> ships;
   Board rest = board;
   life::for_each_live_cell(board, [&](Cell seed) {
     if (!rest.alive(seed)) return;
-    const std::vector<Cell> object = lift_object(rest, seed, rule.radius());
-    if (object.size() > most_cells) return;
-    Board alone(std::min(room, board.width()), std::min(room, board.height()));
+    const std::vector<Cell> object = extract_object(rest, seed, rule.radius());
+    if (object.size() > max_cells) return;
+    Board alone(std::min(max_side, board.width()), std::min(max_side, board.height()));
     for (const Cell cell : object) alone.set(moved(alone, {}, cell.x, cell.y));
-    if (const auto ship = find_ship(alone, rule, period, longest_period)) ships.push_back(*ship);
+    if (const auto ship = find_ship(alone, rule, period, max_period)) ships.push_back(*ship);
   });
   return ships;
 }

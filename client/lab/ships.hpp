@@ -24,7 +24,7 @@ struct Ship {
 
 /// How the board moves, if all of it moves as one. Requires a board in a cycle of exactly this period.
 [[nodiscard]] std::optional<Ship> as_ship(const life::Board& board, const life::Rule& rule,
-                                          std::uint64_t period, const Pulse& pulse = {});
+                                          std::uint64_t period, const StepCallback& on_steps = {});
 
 /// The board as a ship, or else the small ships that fly among its other objects. Same requirement.
 [[nodiscard]] std::vector<Ship> ships_on(const life::Board& board, const life::Rule& rule,

@@ -43,8 +43,8 @@ struct StackStrip {
   Stack& to;
   const Stack& sought;
   std::size_t column;
-  V16 unlike_overwritten;
-  V16 unlike_sought;
+  V16 differs_from_overwritten;
+  V16 differs_from_sought;
 
   template <int radius>
   [[nodiscard]] HWY_INLINE Sums<V16> read(std::ptrdiff_t y) const {
@@ -54,13 +54,14 @@ struct StackStrip {
   }
 
   HWY_INLINE void write(std::ptrdiff_t y, V16 cells) {
-    unlike_overwritten = hn::Or(unlike_overwritten, hn::Xor(cells, load(to, y, column)));
-    if (y % sampled_rows == 0) unlike_sought = hn::Or(unlike_sought, hn::Xor(cells, load(sought, y, column)));
+    differs_from_overwritten = hn::Or(differs_from_overwritten, hn::Xor(cells, load(to, y, column)));
+    if (y % sampled_rows == 0)
+      differs_from_sought = hn::Or(differs_from_sought, hn::Xor(cells, load(sought, y, column)));
     store(cells, to, y, column);
   }
 };
 
-HWY_INLINE LaneSet lanes_without_a_bit(V16 vector) {
+HWY_INLINE LaneSet zero_lanes(V16 vector) {
   alignas(64) std::array<LaneSet, vector_cells> cells;
   hn::Store(vector, D16(), cells.data());
   LaneSet any = 0;
@@ -77,7 +78,7 @@ struct StepStack {
   HWY_NOINLINE Repeats operator()(const Circuit& circuit) const {
     StackStrip strip{from, to, sought, 0, hn::Zero(D16()), hn::Zero(D16())};
     for (; strip.column < Stack::side; strip.column += vector_cells) sweep<D16>(circuit, strip, Stack::side);
-    return {lanes_without_a_bit(strip.unlike_overwritten), lanes_without_a_bit(strip.unlike_sought)};
+    return {zero_lanes(strip.differs_from_overwritten), zero_lanes(strip.differs_from_sought)};
   }
 };
 
@@ -119,11 +120,11 @@ void copy_lanes(const Stack& from, Stack& to, LaneSet lanes) {
 }
 
 LaneSet equal_lanes(const Stack& one, const Stack& other) {
-  V16 unlike = hn::Zero(D16());
+  V16 differs = hn::Zero(D16());
   for_each_vector([&](std::ptrdiff_t y, std::size_t column) HWY_ATTR {
-    unlike = hn::Or(unlike, hn::Xor(load(one, y, column), load(other, y, column)));
+    differs = hn::Or(differs, hn::Xor(load(one, y, column), load(other, y, column)));
   });
-  return lanes_without_a_bit(unlike);
+  return zero_lanes(differs);
 }
 
 Repeats step_stack(const life::Rule& rule, const Stack& from, Stack& to, const Stack& sought) {

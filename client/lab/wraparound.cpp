@@ -6,18 +6,18 @@
 
 namespace client::lab {
 
-std::optional<std::uint64_t> first_meets_itself(const life::Board& board, const life::Rule& rule) {
+std::optional<std::uint64_t> first_wraparound(const life::Board& board, const life::Rule& rule) {
   constexpr int generations = 100;
   // Under B0 the empty space around it comes alive, and a pattern has no extent.
   const int last = (rule.birth & 1) == 0 ? generations : 0;
   const int margin = (last + 1) * rule.radius();
-  life::Board roomy(board.width() + 2 * margin, board.height() + 2 * margin);
-  life::for_each_live_cell(board, [&](life::Cell cell) { roomy.set({cell.x + margin, cell.y + margin}); });
+  life::Board padded(board.width() + 2 * margin, board.height() + 2 * margin);
+  life::for_each_live_cell(board, [&](life::Cell cell) { padded.set({cell.x + margin, cell.y + margin}); });
 
-  for (int generation = 0; generation <= last; ++generation, roomy = life::step(roomy, rule)) {
-    life::Cell least{roomy.width(), roomy.height()};
+  for (int generation = 0; generation <= last; ++generation, padded = life::step(padded, rule)) {
+    life::Cell least{padded.width(), padded.height()};
     life::Cell most;
-    life::for_each_live_cell(roomy, [&](life::Cell cell) {
+    life::for_each_live_cell(padded, [&](life::Cell cell) {
       least = {std::min(least.x, cell.x), std::min(least.y, cell.y)};
       most = {std::max(most.x, cell.x), std::max(most.y, cell.y)};
     });

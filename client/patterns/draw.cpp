@@ -9,25 +9,25 @@
 namespace client::patterns {
 namespace {
 
-enum class Ink { plain, faint, alive, marked };
+enum class Style { plain, faint, alive, marked };
 
 /// Text that changes colour only where it must.
-class Sheet {
+class ColouredText {
  public:
-  explicit Sheet(bool colour) : colour_(colour) {}
+  explicit ColouredText(bool colour) : colour_(colour) {}
 
-  void put(Ink ink, std::string_view text) {
+  void put(Style style, std::string_view text) {
     constexpr std::array escapes{"\x1b[0m", "\x1b[0;2m", "\x1b[0;32m", "\x1b[0;1;33m"};
-    if (colour_ && ink != ink_) text_ += escapes[static_cast<std::size_t>(ink)];
-    ink_ = ink;
+    if (colour_ && style != style_) text_ += escapes[static_cast<std::size_t>(style)];
+    style_ = style;
     text_ += text;
   }
-  void end_line() { put(Ink::plain, "\n"); }
+  void end_line() { put(Style::plain, "\n"); }
   [[nodiscard]] std::string take() { return std::move(text_); }
 
  private:
   bool colour_;
-  Ink ink_ = Ink::plain;
+  Style style_ = Style::plain;
   std::string text_;
 };
 
@@ -36,26 +36,26 @@ int divide_up(int dividend, int divisor) { return (dividend + divisor - 1) / div
 constexpr int label_width = 4;
 
 /// Two characters to a cell, which makes it about square.
-void draw_large(Sheet& sheet, const life::Board& board, const std::vector<life::Cell>& marked) {
+void draw_large(ColouredText& out, const life::Board& board, const std::vector<life::Cell>& marked) {
   constexpr int label_spacing = 4;
-  sheet.put(Ink::faint, fmt::format("{:{}}0", "", label_width));
+  out.put(Style::faint, fmt::format("{:{}}0", "", label_width));
   for (int x = label_spacing; x < board.width(); x += label_spacing) {
     const int gap = 2 * label_spacing - static_cast<int>(std::to_string(x - label_spacing).size());
-    sheet.put(Ink::faint, fmt::format("{:{}}{}", "", gap, x));
+    out.put(Style::faint, fmt::format("{:{}}{}", "", gap, x));
   }
-  sheet.end_line();
+  out.end_line();
   for (int y = 0; y < board.height(); ++y) {
-    sheet.put(Ink::faint, fmt::format("{:{}} ", y, label_width - 1));
+    out.put(Style::faint, fmt::format("{:{}} ", y, label_width - 1));
     for (int x = 0; x < board.width(); ++x) {
       if (std::ranges::count(marked, life::Cell{x, y}) != 0) {
-        sheet.put(Ink::marked, "<>");
+        out.put(Style::marked, "<>");
       } else if (board.alive({x, y})) {
-        sheet.put(Ink::alive, "██");
+        out.put(Style::alive, "██");
       } else {
-        sheet.put(Ink::faint, x + 1 < board.width() ? "· " : "·");
+        out.put(Style::faint, x + 1 < board.width() ? "· " : "·");
       }
     }
-    sheet.end_line();
+    out.end_line();
   }
 }
 
@@ -82,7 +82,7 @@ constexpr Font braille{
 };
 
 /// A dot stands for `zoom` by `zoom` cells, and shows if any of them is alive.
-void draw_small(Sheet& sheet, const life::Board& board, const std::vector<life::Cell>& marked,
+void draw_small(ColouredText& out, const life::Board& board, const std::vector<life::Cell>& marked,
                 const Font& font, int zoom) {
   const int columns = divide_up(board.width(), font.dots.width * zoom);
   const int lines = divide_up(board.height(), font.dots.height * zoom);
@@ -97,16 +97,16 @@ void draw_small(Sheet& sheet, const life::Board& board, const std::vector<life::
   for (const life::Cell cell : marked) glyph_at(cell) = mark;
 
   const auto draw_edge = [&](std::string_view left, std::string_view right) {
-    for (int x = -1; x <= columns; ++x) sheet.put(Ink::faint, x < 0 ? left : x < columns ? "─" : right);
-    sheet.end_line();
+    for (int x = -1; x <= columns; ++x) out.put(Style::faint, x < 0 ? left : x < columns ? "─" : right);
+    out.end_line();
   };
   draw_edge("┌", "┐");
   for (const auto& line : glyphs) {
-    sheet.put(Ink::faint, "│");
+    out.put(Style::faint, "│");
     for (const unsigned bits : line)
-      sheet.put(bits == mark ? Ink::marked : Ink::alive, bits == mark ? "◆" : font.glyph(bits));
-    sheet.put(Ink::faint, "│");
-    sheet.end_line();
+      out.put(bits == mark ? Style::marked : Style::alive, bits == mark ? "◆" : font.glyph(bits));
+    out.put(Style::faint, "│");
+    out.end_line();
   }
   draw_edge("└", "┘");
 }
@@ -119,14 +119,14 @@ std::string draw(const life::Board& board, const DrawOptions& options) {
     return std::max(divide_up(board.width(), font.dots.width * std::max(1, options.columns - border)),
                     divide_up(board.height(), font.dots.height * std::max(1, options.lines - border)));
   };
-  Sheet sheet(options.colour);
+  ColouredText out(options.colour);
   if (label_width + 2 * board.width() <= options.columns && board.height() < options.lines) {
-    draw_large(sheet, board, options.marked);
+    draw_large(out, board, options.marked);
   } else {
     const Font& font = zoom_for(half_blocks) == 1 ? half_blocks : braille;
-    draw_small(sheet, board, options.marked, font, zoom_for(font));
+    draw_small(out, board, options.marked, font, zoom_for(font));
   }
-  return sheet.take();
+  return out.take();
 }
 
 }  // namespace client::patterns

@@ -27,9 +27,9 @@ std::uint8_t channel(Paint paint, int index) {
 }
 
 int choose_scale(life::Size board, int wanted) {
-  constexpr int usual_pixels = 600;
+  constexpr int default_pixels = 600;
   const int side = std::max(board.width, board.height);
-  const int scale = wanted > 0 ? wanted : std::clamp((usual_pixels + side / 2) / side, 1, 80);
+  const int scale = wanted > 0 ? wanted : std::clamp((default_pixels + side / 2) / side, 1, 80);
   if (scale > life::max_side / side) {
     throw ledger::BadInput(fmt::format("at a scale of {}, the picture is past the limit of {} pixels a side",
                                        scale, life::max_side));
@@ -38,7 +38,7 @@ int choose_scale(life::Size board, int wanted) {
 }
 
 /// Small cells touch, since gaps would drown them.
-constexpr int least_scale_with_gaps = 5;
+constexpr int min_scale_with_gaps = 5;
 constexpr double tile_inset = 0.05;
 constexpr double tile_corner = 0.2;
 
@@ -47,7 +47,7 @@ using Sprites = std::array<Pixels, paint_count>;
 
 /// Squares on a blank ground; the palette is `colours`.
 Sprites flat_sprites(int scale) {
-  const int side = scale >= least_scale_with_gaps ? scale - 1 : scale;
+  const int side = scale >= min_scale_with_gaps ? scale - 1 : scale;
   Sprites sprites;
   sprites.fill(Pixels(static_cast<std::size_t>(scale) * scale, background));
   for (const Paint paint : {alive, marked}) {
@@ -74,7 +74,7 @@ Pixels smooth_palette() {
 
 /// How much of a pixel a rounded tile covers, from the distance between its centre and the tile's edge.
 double tile_coverage(int x, int y, int scale) {
-  if (scale < least_scale_with_gaps) return 1;
+  if (scale < min_scale_with_gaps) return 1;
   const double radius = tile_corner * scale;
   const double straight = (0.5 - tile_inset) * scale - radius;
   const auto beyond = [&](int pixel) {
@@ -158,7 +158,7 @@ std::string to_svg(const life::Board& board, const PictureOptions& options) {
   for (const life::Cell cell : options.marked)
     add_path(marked, fmt::format("M{} {}h1v1h-1z", cell.x, cell.y));
 
-  if (scale >= least_scale_with_gaps) {
+  if (scale >= min_scale_with_gaps) {
     svg +=
         fmt::format(R"(<path stroke="#{:06x}" stroke-width="{}" d=")", colours[background], 2 * tile_inset);
     for (int x = 0; x <= board.width(); ++x) svg += fmt::format("M{} 0V{}", x, board.height());
@@ -239,9 +239,9 @@ Animation::~Animation() = default;
 
 std::uint64_t Animation::max_frames() const {
   constexpr std::uint64_t max_pixels = std::uint64_t{1} << 32;
-  constexpr std::uint64_t most = 100'000;
+  constexpr std::uint64_t frame_limit = 100'000;
   const GifFileType& file = *encoder_->file;
-  return std::min(most, max_pixels / file.SWidth / file.SHeight);
+  return std::min(frame_limit, max_pixels / file.SWidth / file.SHeight);
 }
 
 void Animation::add(const life::Board& board, const std::vector<life::Cell>& marks) {

@@ -33,7 +33,7 @@ life::Size default_size(const Pattern& pattern) {
 }
 
 /// Restates the pattern so that its frame is the one to centre on a board of this size, if any is.
-void settle_frame(Pattern& pattern, life::Size board) {
+void resolve_frame(Pattern& pattern, life::Size board) {
   if (pattern.origin && pattern.torus == board) {
     pattern.corner.x += board.width / 2 + pattern.origin->x;
     pattern.corner.y += board.height / 2 + pattern.origin->y;
@@ -91,7 +91,7 @@ Point centred_corner(const Pattern& pattern, life::Size board) {
 life::Board place(Pattern pattern, const Placement& placement) {
   life::Size size = placement.size.value_or(default_size(pattern));
   if (!pattern.cells) return life::Board(size);
-  if (!placement.at) settle_frame(pattern, size);
+  if (!placement.at) resolve_frame(pattern, size);
   orient(pattern, placement);
   size = placement.size.value_or(default_size(pattern));
 

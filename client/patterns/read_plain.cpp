@@ -44,12 +44,13 @@ bool draws_dead_cells(FileLine line, const Reading& reading) {
 
 /// Whether every other column is blank, or with blocks, the same as the one before.
 bool is_stretched(const life::Board& cells, bool is_of_blocks) {
-  bool is_so = cells.population() >= 3 && cells.width() > 2;
+  bool stretched = cells.population() >= 3 && cells.width() > 2;
   life::for_each_live_cell(cells, [&](life::Cell cell) {
     const int twin = cell.x ^ 1;
-    is_so = is_so && (is_of_blocks ? twin < cells.width() && cells.alive({twin, cell.y}) : cell.x % 2 == 0);
+    stretched =
+        stretched && (is_of_blocks ? twin < cells.width() && cells.alive({twin, cell.y}) : cell.x % 2 == 0);
   });
-  return is_so;
+  return stretched;
 }
 
 Point read_point(const FileLine& line, std::string_view text) {

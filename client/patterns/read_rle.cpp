@@ -132,7 +132,7 @@ class Body {
 };
 
 /// Of a body that has no closing `!`.
-std::vector<std::string> signs_of_a_cut(const Body& body, const Pattern& pattern) {
+std::vector<std::string> truncation_warnings(const Body& body, const Pattern& pattern) {
   if (pattern.frame && body.rows() < pattern.frame->height) {
     return {
         fmt::format("it seems cut short, with rows missing: it has {} of the header's {}, and no closing !",
@@ -167,7 +167,7 @@ void read_rle(FileLine start, Reading& reading) {
       if (body.read(line, text)) return;
     }
     body.check_open_end(line);
-    reading.pattern.warnings = signs_of_a_cut(body, reading.pattern);
+    reading.pattern.warnings = truncation_warnings(body, reading.pattern);
     reading.pattern.read_as = "RLE that has no closing mark";
   });
 }

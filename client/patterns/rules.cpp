@@ -110,8 +110,9 @@ life::Size parse_torus(std::string_view text) {
   return {static_cast<int>(*width), static_cast<int>(*height)};
 }
 
-std::uint32_t count_bit(std::int64_t count, int most) {
-  if (count > most) refuse(fmt::format("a count of {} is more than the {} neighbours", count, most));
+std::uint32_t count_bit(std::int64_t count, int max_count) {
+  if (count > max_count)
+    refuse(fmt::format("a count of {} is more than the {} neighbours", count, max_count));
   return 1U << count;
 }
 
@@ -122,14 +123,14 @@ void require_two_states(std::string_view digits) {
 }
 
 /// Reads `2-3,5` or `2..3`, up to the next letter.
-std::uint32_t take_ranges(std::string_view& text, int most) {
+std::uint32_t take_ranges(std::string_view& text, int max_count) {
   std::uint32_t mask = 0;
   while (!text.empty() && is_digit(text.front())) {
     const auto first = to_integer(take_while(text, decimal_digits));
     const bool is_range = take_prefix(text, "-") || take_prefix(text, "..");
     const auto last = is_range ? to_integer(take_while(text, decimal_digits)) : first;
     if (!first || !last || *last < *first) refuse("write a range of counts as 2-3");
-    for (std::int64_t count = *first; count <= *last; ++count) mask |= count_bit(count, most);
+    for (std::int64_t count = *first; count <= *last; ++count) mask |= count_bit(count, max_count);
     take_prefix(text, ",");
   }
   return mask;

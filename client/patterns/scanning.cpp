@@ -53,8 +53,9 @@ std::optional<std::int64_t> to_integer(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-  constexpr std::size_t most = 40;
-  return fmt::format("'{}{}'", ledger::printable(text.substr(0, most)), text.size() > most ? "..." : "");
+  constexpr std::size_t max_bytes = 40;
+  return fmt::format("'{}{}'", ledger::printable(text.substr(0, max_bytes)),
+                     text.size() > max_bytes ? "..." : "");
 }
 
 void FileLine::advance() {

@@ -7,21 +7,20 @@
 namespace client::patterns {
 namespace {
 
-constexpr std::size_t most_streamed_bytes = 16 * ledger::limits::mib;
+constexpr std::size_t max_streamed_bytes = 16 * ledger::limits::mib;
 
 /// Appends a line, with its end. False if there is none.
 bool append_line(std::istream& stream, std::string& text) {
   const std::size_t before = text.size();
   for (char c = 0; c != '\n' && stream.get(c); text += c) {
-    if (text.size() == most_streamed_bytes)
-      throw ledger::BadInput("a pattern in a stream has at most 16 MiB");
+    if (text.size() == max_streamed_bytes) throw ledger::BadInput("a pattern in a stream has at most 16 MiB");
   }
   return text.size() > before;
 }
 
 /// Whether more lines may belong to a pattern that starts so. A line that starts none is left to be refused
 /// alone.
-bool may_go_on(std::string_view line) {
+bool may_continue(std::string_view line) {
   return is_rle_header(line) || line.starts_with("[M2]") || count_marks(line, blanks) > 0 ||
          made_of(line, "0123456789bo$");
 }
@@ -42,7 +41,7 @@ std::optional<std::string> take_pattern(std::istream& stream) {
       if (has_begun && !has_rle_header) break;
       continue;
     }
-    if (has_any_of(line, "!") || (!has_begun && !may_go_on(line))) return text;
+    if (has_any_of(line, "!") || (!has_begun && !may_continue(line))) return text;
     has_begun = true;
     has_rle_header = has_rle_header || is_rle_header(line);
   }

@@ -35,12 +35,12 @@ void spread(std::uint64_t count, const std::function<void(std::uint64_t)>& task,
 
   static Allowance idle_cores(core_count());
   Allowance::Share taken(idle_cores);
-  const std::uint64_t worthwhile = count / sharing.grain + (sharing.meanwhile ? 1 : 0);
-  std::uint64_t threads = std::min<std::uint64_t>(sharing.threads, worthwhile);
-  while (sharing.threads == 0 && threads < worthwhile && taken.take(1)) ++threads;
+  const std::uint64_t useful_threads = count / sharing.grain + (sharing.meanwhile ? 1 : 0);
+  std::uint64_t threads = std::min<std::uint64_t>(sharing.threads, useful_threads);
+  while (sharing.threads == 0 && threads < useful_threads && taken.take(1)) ++threads;
   {
-    std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < threads) helpers.emplace_back([&] { work({}); });
+    std::vector<std::jthread> workers;
+    while (workers.size() + 1 < threads) workers.emplace_back([&] { work({}); });
     work(sharing.meanwhile);
   }
   if (failure) std::rethrow_exception(failure);

@@ -11,23 +11,23 @@ namespace {
 
 using CodeRange = std::pair<char32_t, char32_t>;
 
-bool is_among(char32_t code, std::initializer_list<CodeRange> ranges) {
+bool is_in_ranges(char32_t code, std::initializer_list<CodeRange> ranges) {
   return std::ranges::any_of(
       ranges, [&](const CodeRange& range) { return code >= range.first && code <= range.second; });
 }
 
 /// Joiners and variation selectors pass, since Persian, Indic scripts and emoji need them.
-bool controls_text(char32_t code) {
+bool is_control(char32_t code) {
   // clang-format off
-  return is_among(code, {{0x0000, 0x001f}, {0x007f, 0x009f}, {0x061c, 0x061c}, {0x200e, 0x200f},
+  return is_in_ranges(code, {{0x0000, 0x001f}, {0x007f, 0x009f}, {0x061c, 0x061c}, {0x200e, 0x200f},
                          {0x2028, 0x202e}, {0x2066, 0x206f}, {0xfeff, 0xfeff}, {0xfff9, 0xfffb}});
   // clang-format on
 }
 
 /// Unicode's White_Space and Default_Ignorable_Code_Point, and three symbols that are drawn blank.
-bool shows_nothing(char32_t code) {
+bool is_invisible(char32_t code) {
   // clang-format off
-  return is_among(code, {{0x0020, 0x0020}, {0x00a0, 0x00a0}, {0x00ad, 0x00ad}, {0x034f, 0x034f},
+  return is_in_ranges(code, {{0x0020, 0x0020}, {0x00a0, 0x00a0}, {0x00ad, 0x00ad}, {0x034f, 0x034f},
                          {0x115f, 0x1160}, {0x1680, 0x1680}, {0x17b4, 0x17b5}, {0x180b, 0x180f},
                          {0x2000, 0x200f}, {0x202f, 0x202f}, {0x205f, 0x206f}, {0x2800, 0x2800},
                          {0x3000, 0x3000}, {0x3164, 0x3164}, {0xfe00, 0xfe0f}, {0xffa0, 0xffa0},
@@ -44,7 +44,7 @@ Naming read_naming(Fields& fields, bool is_signed) {
   if (!is_signed) return naming;
   naming.name = fields.string("name");
   naming.signature = fields.hex<Signature>("signature");
-  if (const Result<void> fit = check_name(naming.name); !fit) fields.fail(fit.error().detail);
+  if (const Result<void> checked = check_name(naming.name); !checked) fields.fail(checked.error().detail);
   return naming;
 }
 
@@ -71,7 +71,7 @@ Result<void> check_name(std::string_view name) {
   while (!name.empty()) {
     const std::optional<Character> next = first_character(name);
     if (!next) return refuse(Code::malformed, "a name must be UTF-8");
-    if (controls_text(next->code)) {
+    if (is_control(next->code)) {
       return refuse(Code::malformed,
                     fmt::format("a name holds no control or direction character, and this has U+{:04X}",
                                 static_cast<std::uint32_t>(next->code)));
@@ -82,10 +82,10 @@ Result<void> check_name(std::string_view name) {
 }
 
 Result<void> check_new_name(std::string_view name) {
-  if (Result<void> fit = check_name(name); !fit || name.empty()) return fit;
+  if (Result<void> checked = check_name(name); !checked || name.empty()) return checked;
   while (!name.empty()) {
     const Character next = first_character(name).value();
-    if (!shows_nothing(next.code)) return {};
+    if (!is_invisible(next.code)) return {};
     name.remove_prefix(next.bytes);
   }
   return refuse(Code::malformed,

@@ -7,7 +7,7 @@
 namespace ledger {
 namespace {
 
-tl::expected<TreeHead, std::string> head_in(const Note& note) {
+tl::expected<TreeHead, std::string> parse_head(const Note& note) {
   using tl::make_unexpected;
   Lines text(note.text);
   const std::string_view origin = text.take().value_or("");
@@ -29,7 +29,7 @@ Checkpoint sign_checkpoint(const TreeHead& head, const std::string& origin, cons
 
 tl::expected<Checkpoint, std::string> open_checkpoint(std::string_view note, const VerifierKey& key) {
   const auto parsed = Note::parse(note);
-  const auto head = parsed.and_then(head_in);
+  const auto head = parsed.and_then(parse_head);
   if (!head) return tl::make_unexpected(head.error());
   if (const auto signed_by_key = parsed->check(key); !signed_by_key)
     return tl::make_unexpected(signed_by_key.error());
@@ -38,7 +38,7 @@ tl::expected<Checkpoint, std::string> open_checkpoint(std::string_view note, con
 }
 
 tl::expected<TreeHead, std::string> peek_checkpoint(std::string_view note) {
-  return Note::parse(note).and_then(head_in);
+  return Note::parse(note).and_then(parse_head);
 }
 
 }  // namespace ledger

@@ -20,8 +20,7 @@ GuardFile::GuardFile(const std::filesystem::path& stem, VerifierKey log_key, std
     : key_(std::move(log_key)), path_(fmt::format("{}.{}{}", stem.string(), key_.id().hex(), extension)) {}
 
 std::optional<Checkpoint> GuardFile::read() const {
-  if (std::error_code out_of_reach; !std::filesystem::is_regular_file(path_, out_of_reach))
-    return std::nullopt;
+  if (std::error_code unreadable; !std::filesystem::is_regular_file(path_, unreadable)) return std::nullopt;
   auto checkpoint = open_checkpoint(read_file(path_, limits::note_bytes), key_);
   if (!checkpoint) {
     throw Corruption(

@@ -93,11 +93,11 @@ std::vector<Hash> prove_inclusion(const SubtreeReader& subtree, std::uint64_t in
 
 bool check_inclusion(std::span<const Hash> path, const Hash& leaf, std::uint64_t index, std::uint64_t size,
                      const Hash& root) {
-  const std::vector<Sibling> way = siblings(index, size);
-  if (index >= size || path.size() != way.size()) return false;
+  const std::vector<Sibling> subtrees = siblings(index, size);
+  if (index >= size || path.size() != subtrees.size()) return false;
   Hash hash = leaf;
   for (std::size_t i = 0; i < path.size(); ++i) {
-    hash = way[i].begin < index ? node_hash(path[i], hash) : node_hash(hash, path[i]);
+    hash = subtrees[i].begin < index ? node_hash(path[i], hash) : node_hash(hash, path[i]);
   }
   return hash == root;
 }
@@ -117,15 +117,15 @@ std::vector<Hash> prove_consistency(const SubtreeReader& subtree, std::uint64_t 
 bool check_consistency(std::span<const Hash> proof, const TreeHead& earlier, const TreeHead& later) {
   if (earlier.size == 0 || earlier.size > later.size) return false;
   if (earlier.size == later.size) return proof.empty() && earlier == later;
-  const std::vector<Sibling> way = siblings_of_edge(earlier.size, later.size);
+  const std::vector<Sibling> subtrees = siblings_of_edge(earlier.size, later.size);
   const bool starts_at_root = std::has_single_bit(earlier.size);
-  if (proof.size() != way.size() + (starts_at_root ? 0 : 1)) return false;
+  if (proof.size() != subtrees.size() + (starts_at_root ? 0 : 1)) return false;
 
   Hash earlier_root = starts_at_root ? earlier.root : proof.front();
   Hash later_root = earlier_root;
-  const std::span<const Hash> path = proof.last(way.size());
-  for (std::size_t i = 0; i < way.size(); ++i) {
-    const bool on_left = way[i].begin < earlier.size;
+  const std::span<const Hash> path = proof.last(subtrees.size());
+  for (std::size_t i = 0; i < subtrees.size(); ++i) {
+    const bool on_left = subtrees[i].begin < earlier.size;
     if (on_left) earlier_root = node_hash(path[i], earlier_root);
     later_root = on_left ? node_hash(path[i], later_root) : node_hash(later_root, path[i]);
   }

@@ -14,14 +14,15 @@ tl::expected<Backing, std::string> Policy::check_evidence(const VerifierKey& log
                                                           const Note* state) const {
   using tl::make_unexpected;
   if (!admits(log)) return make_unexpected("the policy lists logs, and not " + log.text());
-  const auto on_checkpoint = times_on(checkpoint);
-  const auto on_state = state != nullptr ? times_on(*state) : on_checkpoint;
+  const auto on_checkpoint = cosignature_times(checkpoint);
+  const auto on_state = state != nullptr ? cosignature_times(*state) : on_checkpoint;
   if (!on_checkpoint || !on_state) return make_unexpected((on_state ? on_checkpoint : on_state).error());
   for (const auto& clause : {validators_, quorum_}) {
-    if (const auto lack = shortfall(clause, *on_checkpoint))
-      return make_unexpected("its checkpoint " + *lack);
+    if (const auto missing = shortfall(clause, *on_checkpoint))
+      return make_unexpected("its checkpoint " + *missing);
   }
-  if (const auto lack = shortfall(validators_, *on_state)) return make_unexpected("its state note " + *lack);
+  if (const auto missing = shortfall(validators_, *on_state))
+    return make_unexpected("its state note " + *missing);
 
   Backing backing;
   const auto count = [&](const std::optional<std::uint64_t>& time) {
@@ -40,7 +41,7 @@ tl::expected<Backing, std::string> Policy::check_evidence(const VerifierKey& log
   return backing;
 }
 
-tl::expected<Policy::Times, std::string> Policy::times_on(const Note& note) const {
+tl::expected<Policy::Times, std::string> Policy::cosignature_times(const Note& note) const {
   Times times;
   for (const Cosigner& cosigner : cosigners_) {
     const auto found = note.cosignature_of(cosigner.key);

@@ -63,7 +63,7 @@ class Policy {
   /// When each cosigner signed.
   using Times = std::vector<std::optional<std::uint64_t>>;
 
-  [[nodiscard]] tl::expected<Times, std::string> times_on(const Note& note) const;
+  [[nodiscard]] tl::expected<Times, std::string> cosignature_times(const Note& note) const;
   [[nodiscard]] std::optional<std::string> shortfall(std::optional<std::size_t> clause,
                                                      const Times& times) const;
 

@@ -18,7 +18,7 @@ class Policy::Parser {
  public:
   void read(std::string_view line) {
     ++line_;
-    require_plain(line);
+    reject_control_characters(line);
     const std::vector<std::string_view> all = words_of(line);
     if (all.empty() || all.front().starts_with('#')) return;
     const Words words = std::span(all).subspan(1);
@@ -47,7 +47,7 @@ class Policy::Parser {
   }
 
   // Other programs read the same file, and the specification has them refuse these.
-  static void require_plain(std::string_view line) {
+  static void reject_control_characters(std::string_view line) {
     for (const char c : line) {
       if (c == '\r') fail("it holds a carriage return; save it with LF line ends");
       if ((static_cast<std::uint8_t>(c) < ' ' && c != '\t') || c == '\x7f')
@@ -62,13 +62,13 @@ class Policy::Parser {
     return words;
   }
 
-  [[noreturn]] static void misshapen(Words words, std::string_view shape) {
+  [[noreturn]] static void fail_with_syntax(Words words, std::string_view syntax) {
     const bool commented = std::ranges::any_of(words, [](auto word) { return word.starts_with('#'); });
-    fail("it should read '{}'{}", shape, commented ? "; a comment needs a line of its own" : "");
+    fail("it should read '{}'{}", syntax, commented ? "; a comment needs a line of its own" : "");
   }
 
   void read_log(Words words) {
-    if (words.empty() || words.size() > 2) misshapen(words, "log VKEY [URL]");
+    if (words.empty() || words.size() > 2) fail_with_syntax(words, "log VKEY [URL]");
     const auto key = VerifierKey::parse(words[0]);
     if (!key) fail("'{:.120}' is not a log's verifier key", words[0]);
     if (!log_keys_.insert(key->public_key).second) fail("an earlier log has the same public key");
@@ -76,7 +76,7 @@ class Policy::Parser {
   }
 
   void read_witness(Words words) {
-    if (words.size() < 2 || words.size() > 3) misshapen(words, "witness NAME VKEY [URL]");
+    if (words.size() < 2 || words.size() > 3) fail_with_syntax(words, "witness NAME VKEY [URL]");
     const auto key = CosignerKey::parse(words[1]);
     if (!key && VerifierKey::parse(words[1]))
       fail("the key of '{:.40}' has type 0x01, as a log's does; a witness needs type 0x04", words[0]);
@@ -91,7 +91,7 @@ class Policy::Parser {
   }
 
   void read_group(Words words) {
-    if (words.size() < 3) misshapen(words, "group NAME all|any|K MEMBER...");
+    if (words.size() < 3) fail_with_syntax(words, "group NAME all|any|K MEMBER...");
     Clause group{.name = std::string(words[0])};
     for (const std::string_view member : words.subspan(2)) {
       group.members.push_back(find(member));
@@ -106,7 +106,7 @@ class Policy::Parser {
   }
 
   void read_quorum(Words words) {
-    if (words.size() != 1) misshapen(words, "quorum NAME");
+    if (words.size() != 1) fail_with_syntax(words, "quorum NAME");
     if (std::exchange(has_quorum_, true)) fail("it is a second quorum line");
     if (words[0] != "none") policy_.quorum_ = find(words[0]);
   }
@@ -150,8 +150,8 @@ tl::expected<Policy, std::string> Policy::parse(std::string_view text) {
   try {
     for (Lines lines(whole); const auto line = lines.take();) parser.read(*line);
     return parser.finish(whole);
-  } catch (const BadInput& fault) {
-    return tl::make_unexpected(fmt::format("line {}: {}", parser.line(), fault.what()));
+  } catch (const BadInput& error) {
+    return tl::make_unexpected(fmt::format("line {}: {}", parser.line(), error.what()));
   }
 }
 

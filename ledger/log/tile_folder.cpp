@@ -39,7 +39,7 @@ void TileFolder::drop_seal() {
 std::uint64_t TileFolder::complete(TileTree& tree, const std::string& note, std::uint64_t held,
                                    const ProgressReport& progress) {
   const std::uint64_t size = tree.head().size;
-  std::uint64_t mended = 0;
+  std::uint64_t repaired = 0;
   for (int level = Tile::entries_level; Tile::items_at(level, size) > 0; ++level) {
     const std::uint64_t held_items = Tile::items_at(level, held);
     for (std::uint64_t index = 0; index * Tile::full_width < Tile::items_at(level, size); ++index) {
@@ -49,17 +49,17 @@ std::uint64_t TileFolder::complete(TileTree& tree, const std::string& note, std:
         const std::string bytes = tree.bytes_of(tile);
         make_folders((folder_ / tile.path()).parent_path());
         replace_file(folder_ / tile.path(), bytes);
-        mended += is_new ? 0 : 1;
+        repaired += is_new ? 0 : 1;
       }
       if (tile.is_bundle() && progress) progress(tile.first() + tile.width, size);
     }
   }
   if (size > held) replace_file(folder_ / "checkpoint", note);
-  tidy(size);
-  return mended;
+  remove_stale_files(size);
+  return repaired;
 }
 
-void TileFolder::tidy(std::uint64_t size) {
+void TileFolder::remove_stale_files(std::uint64_t size) {
   namespace fs = std::filesystem;
   std::vector<fs::path> folders{folder_};
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_ / "tile")) {

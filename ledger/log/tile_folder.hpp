@@ -31,7 +31,7 @@ class TileFolder : public LogSource {
 
  private:
   /// Removes drafts and old partial tiles. The last but one stays, for whoever has just read its checkpoint.
-  void tidy(std::uint64_t size);
+  void remove_stale_files(std::uint64_t size);
 
   std::filesystem::path folder_;
 };

@@ -14,9 +14,9 @@ struct Fetched {
 /// A partial tile may be gone once a wider one exists: the full one, or that of the source's newest
 /// checkpoint.
 Fetched fetch(LogSource& source, const Tile& tile) {
-  constexpr int most_looks = 3;
+  constexpr int max_attempts = 3;
   Tile asked = tile;
-  for (int look = 0; look < most_looks; ++look) {
+  for (int attempt = 0; attempt < max_attempts; ++attempt) {
     if (auto bytes = source.read(asked)) return {asked, std::move(*bytes)};
     if (asked == tile.full()) break;
     if (auto bytes = source.read(tile.full())) return {tile.full(), std::move(*bytes)};
@@ -27,7 +27,7 @@ Fetched fetch(LogSource& source, const Tile& tile) {
   throw MissingTile(fmt::format("{} is missing, though the checkpoint covers it", tile.path()));
 }
 
-[[noreturn]] void cut_short(const Tile& tile) {
+[[noreturn]] void fail_as_truncated(const Tile& tile) {
   throw MissingTile(fmt::format("{} is cut short", tile.path()));
 }
 
@@ -40,7 +40,7 @@ std::vector<Hash> first_hashes(std::string_view bytes, std::size_t count) {
 
 std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
-  if (bytes.size() < tile.width * Hash::size) cut_short(tile);
+  if (bytes.size() < tile.width * Hash::size) fail_as_truncated(tile);
   if (bytes.size() > tile.width * Hash::size)
     throw RootMismatch(tile.path() + " has bytes after its last hash");
   return first_hashes(bytes, wanted.width);
@@ -49,7 +49,7 @@ std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
 Bundle fetch_bundle(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
   std::optional<Bundle> bundle = parse_bundle(bytes, tile.width);
-  if (!bundle) cut_short(tile);
+  if (!bundle) fail_as_truncated(tile);
   bundle->entries.resize(wanted.width);
   return std::move(*bundle);
 }

@@ -146,9 +146,9 @@ TEST(Evolve, SkipsWholeCycles) {
 
 TEST(Search, GivesTheTrueBestAtAnyThreadCount) {
   const Soups soups{.patch = life::Size{4, 4}, .seed = 9};
-  const Contest contest{.limit = 300, .places = 3};
-  const ScoreReader standings = search(soups, 4500, contest, {.threads = 1});
-  EXPECT_TRUE(search(soups, 4500, contest, {.threads = 3}) == standings);
+  const RankingOptions options{.limit = 300, .places = 3};
+  const Ranking ranking = search(soups, 4500, options, {.threads = 1});
+  EXPECT_TRUE(search(soups, 4500, options, {.threads = 3}) == ranking);
 
   std::uint64_t generations = 0;
   std::uint64_t longest = 0;
@@ -158,9 +158,9 @@ TEST(Search, GivesTheTrueBestAtAnyThreadCount) {
     generations += lifespan;
     longest = std::max(longest, lifespan);
   }
-  EXPECT_EQ(standings.tried, 4500);
-  EXPECT_EQ(standings.generations, generations);
-  EXPECT_EQ(standings.best.at(0).cycle.lifespan, longest);
+  EXPECT_EQ(ranking.tried, 4500);
+  EXPECT_EQ(ranking.generations, generations);
+  EXPECT_EQ(ranking.best.at(0).cycle.lifespan, longest);
 }
 
 TEST(Suggest, FindsTheCellThatKeepsTheAcornActiveLongest) {

@@ -12,7 +12,7 @@ namespace client::cli {
 namespace {
 
 /// Few games will be evolved further, and on any ledger's board it takes under a second.
-constexpr std::uint64_t horizon = 100'000;
+constexpr std::uint64_t max_generations = 100'000;
 
 Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
   json["lifespan"] = cycle ? Json(cycle->lifespan) : Json();
@@ -23,9 +23,9 @@ Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
 }  // namespace
 
 void print_suggestions(const life::Board& board, const life::Rule& rule, std::size_t count, bool json) {
-  const lab::Outlook alone = lab::outlook_of(board, rule, horizon);
+  const lab::Outlook alone = lab::outlook_of(board, rule, max_generations);
   const std::vector<lab::Suggestion> best =
-      lab::suggest(board, {rule, horizon, count}, {.progress = show_progress("Trying", "cells")});
+      lab::suggest(board, {rule, max_generations, count}, {.progress = show_progress("Trying", "cells")});
 
   if (json) {
     Json list = Json::array();
@@ -39,7 +39,7 @@ void print_suggestions(const life::Board& board, const life::Rule& rule, std::si
   say("\nrow  col  settles after  period");
   for (const auto& [cell, cycle] : best) {
     say(cycle ? fmt::format("{:3}  {:3}  {:13}  {:6}", cell.y, cell.x, cycle->lifespan, cycle->period)
-              : fmt::format("{:3}  {:3}  not by {:6}", cell.y, cell.x, horizon));
+              : fmt::format("{:3}  {:3}  not by {:6}", cell.y, cell.x, max_generations));
   }
   say(fmt::format("\nPlay the first with: lifeledger give-life {} {}", best.front().cell.y,
                   best.front().cell.x));

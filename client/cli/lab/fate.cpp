@@ -14,16 +14,16 @@
 namespace client::cli {
 
 lab::Outlook seek_fate(const Start& start, std::optional<std::uint64_t> limit) {
-  const auto usual =
+  const auto default_limit =
       std::clamp<std::uint64_t>(10'000'000'000 / start.board.words().size(), 100'000, 20'000'000);
-  return lab::outlook_of(start.board, start.rule, limit.value_or(usual),
+  return lab::outlook_of(start.board, start.rule, limit.value_or(default_limit),
                          [progress = show_progress("Looking for a repeat", "steps")](std::uint64_t steps) {
                            progress(steps, 0);
                          });
 }
 
 std::optional<std::string> warning_of_torus(const Start& start) {
-  const auto generation = start.is_cramped ? lab::first_meets_itself(start.board, start.rule) : std::nullopt;
+  const auto generation = start.is_tight_fit ? lab::first_wraparound(start.board, start.rule) : std::nullopt;
   if (!generation) return std::nullopt;
   return fmt::format(
       "the {}x{} torus that was chosen for it makes the pattern meet itself round the edge{}, so this may "
@@ -65,7 +65,7 @@ void score_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
   std::istream& input = path == "-" ? std::cin : file;
 
   std::uint64_t count = 0;
-  std::uint64_t faults = 0;
+  std::uint64_t failures = 0;
   while (std::optional<std::string> text = patterns::take_pattern(input)) {
     const std::string source = fmt::format("pattern {}", ++count);
     try {
@@ -77,15 +77,15 @@ void score_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
       json.update(reading);
       say_json(json);
     } catch (const BadInput& error) {
-      ++faults;
+      ++failures;
       say_json(ledger::object("error", ledger::printable(error.what())));
     }
   }
   if (!input.eof())
     throw IoError(fmt::format("cannot read {}: {}", patterns::source_name(path),
                               std::generic_category().message(errno)));
-  if (faults > 0)
-    throw BadInput(fmt::format("{} of {} could not be read", faults, counted(count, "pattern")));
+  if (failures > 0)
+    throw BadInput(fmt::format("{} of {} could not be read", failures, counted(count, "pattern")));
 }
 
 }  // namespace client::cli

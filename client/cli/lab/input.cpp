@@ -113,8 +113,8 @@ Start StartFlags::from(patterns::Pattern pattern, const std::string& source) con
   const bool is_named = asked_torus || pattern.torus;
   const int side = std::max(pattern.size().width, pattern.size().height);
   life::Board board = placement.place(std::move(pattern), asked_torus, source);
-  const bool is_cramped = !is_named && board.size() == patterns::usual_size && 2 * side > board.width();
-  return {std::move(board), chosen, is_cramped};
+  const bool is_tight_fit = !is_named && board.size() == patterns::usual_size && 2 * side > board.width();
+  return {std::move(board), chosen, is_tight_fit};
 }
 
 std::optional<life::Size> StartFlags::torus() const {

@@ -62,7 +62,7 @@ struct Start {
   life::Board board;
   life::Rule rule;
   /// Neither a flag nor the file named the torus, and the pattern spans over half of it.
-  bool is_cramped = false;
+  bool is_tight_fit = false;
 };
 
 /// A pattern file or a soup, on a board, with a rule.

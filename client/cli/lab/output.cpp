@@ -21,42 +21,44 @@ bool is_format(const std::string& name) {
   return covers_a_range(name) || name == "text" || patterns::format_named(name);
 }
 
-void limit_frames(const OutputFlags& flags, const Reel& reel, std::uint64_t most) {
-  if ((reel.last - reel.first) / flags.every < most) return;
+void limit_frames(const OutputFlags& flags, const FrameSequence& frames, std::uint64_t max_frames) {
+  if ((frames.last - frames.first) / flags.every < max_frames) return;
   throw BadInput(
       fmt::format("generations {} to {} are more than the limit of {} for this output; leave some out "
                   "with --every",
-                  reel.first, reel.last, most));
+                  frames.first, frames.last, max_frames));
 }
 
 /// Visits the generations of the reel that follow its first.
 template <typename Visitor>
-void play_on(const OutputFlags& flags, const Reel& reel, Visitor visit) {
+void for_each_later_frame(const OutputFlags& flags, const FrameSequence& frames, Visitor visit) {
   const auto progress = show_progress("Writing", "generations");
-  for (std::uint64_t generation = reel.first; generation < reel.last;) {
-    generation = flags.after(generation, reel);
-    visit(generation, reel.frame(generation));
-    progress(generation - reel.first, reel.last - reel.first);
+  for (std::uint64_t generation = frames.first; generation < frames.last;) {
+    generation = flags.after(generation, frames);
+    visit(generation, frames.frame(generation));
+    progress(generation - frames.first, frames.last - frames.first);
   }
 }
 
-std::string to_csv(const OutputFlags& flags, const Reel& reel) {
-  limit_frames(flags, reel, 20'000'000);
+std::string to_csv(const OutputFlags& flags, const FrameSequence& frames) {
+  limit_frames(flags, frames, 20'000'000);
   std::string csv = "generation,population\n";
   const auto add = [&](std::uint64_t generation, const Frame& frame) {
     csv += fmt::format("{},{}\n", generation, frame.board.population());
   };
-  add(reel.first, reel.frame(reel.first));
-  play_on(flags, reel, add);
+  add(frames.first, frames.frame(frames.first));
+  for_each_later_frame(flags, frames, add);
   return csv;
 }
 
-std::string to_gif(const OutputFlags& flags, const Reel& reel, const patterns::PictureOptions& picture) {
-  const Frame first = reel.frame(reel.first);
+std::string to_gif(const OutputFlags& flags, const FrameSequence& frames,
+                   const patterns::PictureOptions& picture) {
+  const Frame first = frames.frame(frames.first);
   patterns::Animation animation(first.board.size(), picture);
-  limit_frames(flags, reel, animation.max_frames());
+  limit_frames(flags, frames, animation.max_frames());
   animation.add(first.board, first.marked);
-  play_on(flags, reel, [&](std::uint64_t, const Frame& frame) { animation.add(frame.board, frame.marked); });
+  for_each_later_frame(flags, frames,
+                       [&](std::uint64_t, const Frame& frame) { animation.add(frame.board, frame.marked); });
   return animation.finish();
 }
 
@@ -73,13 +75,13 @@ void OutputFlags::declare(const Command& command, const bool* animates) {
   command.flag("--fps N", &fps, "Frames a second in an animation").within(1, 1000);
 
   const auto writes = [this](std::string_view name) { return choose_format("rle") == name; };
-  const auto moves = [=] { return (animates != nullptr && *animates) || writes("gif"); };
+  const auto is_animated = [=] { return (animates != nullptr && *animates) || writes("gif"); };
   command.refuse_unless(
       {"--scale"}, [=] { return writes("svg") || writes("png") || writes("gif"); },
       "the format is not svg, png or gif");
-  command.refuse_unless({"--fps"}, moves, "nothing is animated");
+  command.refuse_unless({"--fps"}, is_animated, "nothing is animated");
   command.refuse_unless(
-      {"--every"}, [=] { return moves() || writes("csv"); }, "the format shows one generation");
+      {"--every"}, [=] { return is_animated() || writes("csv"); }, "the format shows one generation");
 }
 
 std::string OutputFlags::choose_format(const std::string& otherwise) const {
@@ -102,13 +104,13 @@ std::string OutputFlags::choose_format(const std::string& otherwise) const {
   return name;
 }
 
-std::string OutputFlags::render(const std::string& chosen_format, const Reel& reel) const {
+std::string OutputFlags::render(const std::string& chosen_format, const FrameSequence& frames) const {
   patterns::PictureOptions picture{.scale = static_cast<int>(scale),
                                    .frames_per_second = static_cast<int>(fps)};
-  if (chosen_format == "csv") return to_csv(*this, reel);
-  if (chosen_format == "gif") return to_gif(*this, reel, picture);
+  if (chosen_format == "csv") return to_csv(*this, frames);
+  if (chosen_format == "gif") return to_gif(*this, frames, picture);
 
-  Frame frame = reel.frame(reel.last);
+  Frame frame = frames.frame(frames.last);
   if (chosen_format == "text") {
     patterns::DrawOptions drawing = to_file() ? patterns::DrawOptions{} : terminal_drawing();
     drawing.marked = std::move(frame.marked);
@@ -117,17 +119,17 @@ std::string OutputFlags::render(const std::string& chosen_format, const Reel& re
   picture.marked = std::move(frame.marked);
   using patterns::Format;
   const Format written = *patterns::format_named(chosen_format);
-  if (reel.rule != life::Rule{} &&
+  if (frames.rule != life::Rule{} &&
       (written == Format::grid || written == Format::sheet || written == Format::rows))
     note(fmt::format("This format does not hold the rule, so read it back with --rule {}, or write RLE.",
-                     patterns::spell(reel.rule)));
-  return patterns::write(written, frame.board, reel.rule, picture);
+                     patterns::spell(frames.rule)));
+  return patterns::write(written, frame.board, frames.rule, picture);
 }
 
 void OutputFlags::deliver(std::string_view bytes) const { write_output(output.value_or("-"), bytes); }
 
-std::uint64_t OutputFlags::after(std::uint64_t generation, const Reel& reel) const {
-  return generation + std::min(every, reel.last - generation);
+std::uint64_t OutputFlags::after(std::uint64_t generation, const FrameSequence& frames) const {
+  return generation + std::min(every, frames.last - generation);
 }
 
 bool covers_a_range(const std::string& format) { return format == "csv" || format == "gif"; }

@@ -20,7 +20,7 @@ struct Frame {
 };
 
 /// The generations from `first` to `last`. `frame` is asked for them in rising order.
-struct Reel {
+struct FrameSequence {
   life::Rule rule;
   std::uint64_t first = 0;
   std::uint64_t last = 0;
@@ -42,12 +42,12 @@ struct OutputFlags {
   [[nodiscard]] bool to_file() const { return output && *output != "-"; }
 
   /// A GIF or a CSV covers the reel; any other format shows its last generation.
-  [[nodiscard]] std::string render(const std::string& chosen_format, const Reel& reel) const;
+  [[nodiscard]] std::string render(const std::string& chosen_format, const FrameSequence& frames) const;
   /// A file is written whole or not at all.
   void deliver(std::string_view bytes) const;
 
   /// The generation to show after this one. The last is never skipped.
-  [[nodiscard]] std::uint64_t after(std::uint64_t generation, const Reel& reel) const;
+  [[nodiscard]] std::uint64_t after(std::uint64_t generation, const FrameSequence& frames) const;
 };
 
 /// Whether the format shows many generations.

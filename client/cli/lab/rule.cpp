@@ -16,14 +16,14 @@ struct RuleOptions {
   bool json = false;
 };
 
-life::Rule choose(const RuleOptions& options) {
+life::Rule choose_rule(const RuleOptions& options) {
   if (!options.random) return options.rule.parse().value_or(patterns::RuleText{}).rule;
   const life::Neighbourhood neighbourhood = patterns::parse_neighbourhood(options.rule.neighbours);
   lab::Random random(options.seed ? *options.seed : std::random_device()());
   return patterns::numbered_rule(random.next() % patterns::rule_count(neighbourhood), neighbourhood);
 }
 
-std::string_view shape_of(life::Neighbourhood neighbourhood) {
+std::string_view describe_neighbourhood(life::Neighbourhood neighbourhood) {
   switch (neighbourhood) {
     case life::Neighbourhood::von_neumann:
       return "von Neumann: the orthogonal cells";
@@ -58,7 +58,7 @@ Json to_json(const life::Rule& rule) {
           {"suits_ledger", rule.suits_ledger()}};
 }
 
-void tell(const life::Rule& rule) {
+void print_rule(const life::Rule& rule) {
   const auto line = [](std::string_view label, const auto& value) {
     say(fmt::format("{:16}{}", label, value));
   };
@@ -69,7 +69,7 @@ void tell(const life::Rule& rule) {
     line("survival first", patterns::survival_first_spelling(rule));
     line("as a range", patterns::range_spelling(rule));
   }
-  line("neighbours", fmt::format("{}, {}", rule.neighbours(), shape_of(rule.neighbourhood)));
+  line("neighbours", fmt::format("{}, {}", rule.neighbours(), describe_neighbourhood(rule.neighbourhood)));
   if (!rule.suits_ledger()) line("on the ledger", "no: a game has 4, 6 or 8 neighbours");
 
   say("\nlive neighbours  dead cell  live cell");
@@ -80,8 +80,8 @@ void tell(const life::Rule& rule) {
 }
 
 void rule(const RuleOptions& options) {
-  const life::Rule chosen = choose(options);
-  options.json ? say_json(to_json(chosen)) : tell(chosen);
+  const life::Rule chosen = choose_rule(options);
+  options.json ? say_json(to_json(chosen)) : print_rule(chosen);
 }
 
 }  // namespace

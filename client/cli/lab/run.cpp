@@ -27,17 +27,18 @@ std::string caption(const life::Board& board, const life::Rule& rule, std::uint6
 }
 
 /// Draws each frame over the one before, so that the last stays on the screen.
-void animate(const Reel& reel, const OutputFlags& flags) {
+void animate(const FrameSequence& frames, const OutputFlags& flags) {
   catch_interrupts();
   const bool in_place = output_is_terminal();
   std::string rewind;
-  for (std::uint64_t generation = reel.first; !interrupted(); generation = flags.after(generation, reel)) {
+  for (std::uint64_t generation = frames.first; !interrupted();
+       generation = flags.after(generation, frames)) {
     const patterns::DrawOptions drawing = terminal_drawing(/*on_one_screen=*/true);
-    const life::Board board = reel.frame(generation).board;
+    const life::Board board = frames.frame(generation).board;
     const std::string text = patterns::draw(board, drawing) +
-                             caption(board, reel.rule, generation).substr(0, drawing.columns) + '\n';
+                             caption(board, frames.rule, generation).substr(0, drawing.columns) + '\n';
     emit(rewind + text);
-    if (generation == reel.last) return;
+    if (generation == frames.last) return;
     if (!in_place) continue;
     rewind = fmt::format("\r\x1b[{}A\x1b[J", std::ranges::count(text, '\n'));
     std::this_thread::sleep_for(std::chrono::milliseconds(1000 / flags.fps));
@@ -71,16 +72,16 @@ void run(const RunOptions& options) {
     }
     return Frame{board};
   };
-  const Reel reel{start.rule, 0, steps, reach};
+  const FrameSequence frames{start.rule, 0, steps, reach};
 
   if (options.animate) {
-    animate(reel, options.output);
+    animate(frames, options.output);
   } else if (!options.json) {
-    options.output.deliver(options.output.render(format, reel));
+    options.output.deliver(options.output.render(format, frames));
     if (format == "text" && !options.output.to_file()) say(caption(board, start.rule, steps));
   } else {
-    if (options.output.to_file()) options.output.deliver(options.output.render(format, reel));
-    const std::string text = shares_stdout ? options.output.render(format, reel) : "";
+    if (options.output.to_file()) options.output.deliver(options.output.render(format, frames));
+    const std::string text = shares_stdout ? options.output.render(format, frames) : "";
     reach(steps);
     Json json{{"width", board.width()},
               {"height", board.height()},

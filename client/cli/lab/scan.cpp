@@ -158,11 +158,12 @@ void scan(const ScanOptions& options) {
   for (std::size_t first = 0; first < rules.size(); first += block) {
     if (!progress) progress = show_progress("Scanning", "rules");
     std::vector<std::string> lines(std::min(block, rules.size() - first));
-    const auto scan_rule = [&](std::uint64_t i, const lab::Pulse& pulse) {
-      const lab::Census census = lab::take_census(soups, rules[first + i], options.limit, pulse);
+    const auto scan_rule = [&](std::uint64_t i, const lab::StepCallback& on_steps) {
+      const lab::Census census = lab::take_census(soups, rules[first + i], options.limit, on_steps);
       lines[i] = options.json ? (first + i == 0 ? "" : ",") + to_json(census) : lab::to_csv(census);
     };
-    job.run(lines.size(), scan_rule, [&](std::uint64_t ended) { progress(first + ended, rules.size()); });
+    job.run(lines.size(), scan_rule,
+            [&](std::uint64_t finished) { progress(first + finished, rules.size()); });
     for (const std::string& line : lines) text += line;
     if (to_file) continue;
     if (output_is_terminal()) progress = nullptr;

@@ -14,7 +14,7 @@
 namespace client::cli {
 namespace {
 
-constexpr std::uint64_t most_soups = 1ULL << 53;
+constexpr std::uint64_t max_soups = 1ULL << 53;
 
 /// Below 2^53, so that any reader of JSON gets it exactly.
 std::uint64_t random_seed() {
@@ -33,28 +33,28 @@ struct SearchOptions {
   bool json = false;
 };
 
-Json to_json(const lab::ScoreReader& standings, const lab::Soups& soups, const life::Rule& rule) {
+Json to_json(const lab::Ranking& ranking, const lab::Soups& soups, const life::Rule& rule) {
   Json best = Json::array();
-  for (const auto& [index, cycle] : standings.best) {
+  for (const auto& [index, cycle] : ranking.best) {
     best.push_back({{"rows", ledger::to_json(soups.make(index))},
                     {"lifespan", cycle.lifespan},
                     {"period", cycle.period},
                     {"soup", index}});
   }
-  return {{"rule", patterns::spell(rule)},    {"seed", soups.seed},
-          {"soups", standings.tried},         {"generations", standings.generations},
-          {"unsettled", standings.unsettled}, {"interrupted", interrupted()},
+  return {{"rule", patterns::spell(rule)},  {"seed", soups.seed},
+          {"soups", ranking.tried},         {"generations", ranking.generations},
+          {"unsettled", ranking.unsettled}, {"interrupted", interrupted()},
           {"best", std::move(best)}};
 }
 
 /// The winner as RLE with the ranking in its comments, so that a person and `spawn -` can both read it.
-std::string to_rle(const lab::ScoreReader& standings, const lab::Soups& soups, const life::Rule& rule) {
+std::string to_rle(const lab::Ranking& ranking, const lab::Soups& soups, const life::Rule& rule) {
   std::string text = fmt::format("#C The longest-lived of {} from seed {}. The first is below.\n",
-                                 counted(standings.tried, "soup"), soups.seed);
-  for (const auto& [index, cycle] : standings.best) {
+                                 counted(ranking.tried, "soup"), soups.seed);
+  for (const auto& [index, cycle] : ranking.best) {
     text += fmt::format("#C   lifespan {}, period {}: soup {}\n", cycle.lifespan, cycle.period, index);
   }
-  return text + patterns::write(patterns::Format::rle, soups.make(standings.best.front().index), rule);
+  return text + patterns::write(patterns::Format::rle, soups.make(ranking.best.front().index), rule);
 }
 
 void search(const SearchOptions& options) {
@@ -73,18 +73,18 @@ void search(const SearchOptions& options) {
                                                                         std::uint64_t total) {
     show(done, options.seconds ? 0 : total);
   };
-  const lab::ScoreReader standings =
-      lab::search(soups, options.soups.value_or(options.seconds ? most_soups : 100'000),
+  const lab::Ranking ranking =
+      lab::search(soups, options.soups.value_or(options.seconds ? max_soups : 100'000),
                   {asked.rule, options.limit, options.top}, {options.threads, progress, is_over});
 
-  if (interrupted()) note(fmt::format("Stopped after {}.", counted(standings.tried, "soup")));
-  if (standings.unsettled > 0) {
+  if (interrupted()) note(fmt::format("Stopped after {}.", counted(ranking.tried, "soup")));
+  if (ranking.unsettled > 0) {
     note(fmt::format(
         "Not ranked: {} that had not settled by generation {}. Raise --max-steps to look further.",
-        counted(standings.unsettled, "soup"), options.limit));
+        counted(ranking.unsettled, "soup"), options.limit));
   }
-  if (!options.json && standings.best.empty()) throw Refused("no soup has settled, so there is no best one");
-  options.json ? say_json(to_json(standings, soups, asked.rule)) : emit(to_rle(standings, soups, asked.rule));
+  if (!options.json && ranking.best.empty()) throw Refused("no soup has settled, so there is no best one");
+  options.json ? say_json(to_json(ranking, soups, asked.rule)) : emit(to_rle(ranking, soups, asked.rule));
 }
 
 }  // namespace
@@ -96,7 +96,7 @@ void add_search_command(const Command& program) {
   SearchOptions& options = command.runs(search);
   options.rule.declare(command);
   command.flag("--soups N", &options.soups, "How many to try (default: 100000); Ctrl-C keeps the best so far")
-      .within(1, most_soups);
+      .within(1, max_soups);
   command.flag("--seconds N", &options.seconds, "Search for this long, or until --soups are tried");
   options.soup.seed = 0;  // So that --help shows no default.
   options.soup.declare(command,
