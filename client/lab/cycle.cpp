@@ -23,8 +23,8 @@ class FateFinder {
   }
 
  private:
-  /// Also finds the peak, and the board at the limit if it gets that far. Most boards end with a period of 1
-  /// or 2, which shows the moment it starts, and so needs no second pass.
+  /// Returns the period if it is longer than 2. Most boards end with a period of 1 or 2, which this detects
+  /// as soon as it starts and records directly. It also records the peak, and the board at the limit.
   std::optional<std::uint64_t> find_long_period() {
     Evolution snapshot(start_, rule_);
     std::array latest{snapshot, snapshot, snapshot};

@@ -1,6 +1,6 @@
 #pragma once
 
-// A torus has finitely many boards, so every start ends in a cycle.
+// Finds the cycle in which a start ends. There always is one, since a torus has finitely many boards.
 
 #include <algorithm>
 #include <cstdint>
@@ -13,17 +13,17 @@
 namespace client::lab {
 
 struct Cycle {
-  /// The first generation that comes back.
+  /// The first generation whose board occurs again.
   std::uint64_t lifespan = 0;
   std::uint64_t period = 0;
   bool operator==(const Cycle&) const = default;
 };
 
-/// Small enough to double.
+/// Twice this must not overflow.
 inline constexpr std::uint64_t max_step_limit = std::uint64_t{1} << 53;
 
 struct Fate {
-  /// None if no board has come back by the generation at the limit.
+  /// `nullopt` if no board has repeated by the limit.
   std::optional<Cycle> cycle;
   /// At the lifespan, or else at the limit.
   life::Board board;
@@ -32,16 +32,16 @@ struct Fate {
   std::uint64_t peak_generation = 0;
 };
 
-/// Told now and then how many generations have been stepped. It may throw to end the work.
+/// Called periodically with the number of generations stepped so far. It may throw to cancel the work.
 using StepCallback = std::function<void(std::uint64_t steps)>;
 
-/// Compares whole boards, never hashes, and holds a few at a time however long the cycle is.
+/// Compares whole boards rather than hashes, and keeps only a few in memory however long the cycle is.
 [[nodiscard]] Fate find_fate(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
                              const StepCallback& on_steps = {});
 
-/// Brent's method keeps one earlier board and waits for it to return, taking a later one at the generations
-/// given here. They double, and the last is the limit: if a board has come back by then, that one is in the
-/// cycle, and returns by twice the limit.
+/// Brent's method takes a snapshot of the board and waits for it to recur. This returns the generation of the
+/// next snapshot. The generations double, and the last is the limit: if any board has repeated by then, that
+/// snapshot is in the cycle and recurs by twice the limit.
 [[nodiscard]] constexpr std::uint64_t next_snapshot_at(std::uint64_t snapshot_at, std::uint64_t limit) {
   constexpr std::uint64_t first = 128;
   return snapshot_at == limit ? 2 * limit : std::min(limit, std::max(first, 2 * snapshot_at));

@@ -26,7 +26,7 @@ class Lanes {
   [[nodiscard]] Stack& past() { return stacks_[(steps_ + 1) % 2]; }
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
-  /// `overwritten` then names the boards that are as they were two generations ago.
+  /// In the result, `overwritten` has the lanes whose board is the same as two generations ago.
   Repeats advance(const life::Rule& rule, const Stack& sought) {
     ++steps_;
     return step_stack(rule, past(), present(), sought);
@@ -37,8 +37,9 @@ class Lanes {
   std::uint64_t steps_ = 0;
 };
 
-/// Most boards end with a period of 1 or 2, which shows the moment it starts, since each step overwrites the
-/// board of two generations ago. Brent's method catches the longer periods, and a second pass dates them.
+/// Most boards end with a period of 1 or 2. That is detected as soon as it starts, since each step overwrites
+/// the board of two generations ago. Brent's method finds longer periods, and a second pass finds their
+/// lifespans.
 class EndingFinder {
  public:
   EndingFinder(std::span<const life::Board> starts, const life::Rule& rule, std::uint64_t limit,
@@ -50,7 +51,7 @@ class EndingFinder {
 
   std::vector<Ending> find() && {
     find_periods();
-    // Boards that took about as long go together, so that few lanes wait for the slowest.
+    // Group boards that took a similar time, so that few lanes wait for the slowest.
     std::ranges::sort(known_periods_, {}, &KnownPeriod::found_at);
     for (std::span rest(known_periods_); !rest.empty();
          rest = rest.subspan(std::min(lane_count, rest.size()))) {
@@ -98,7 +99,7 @@ class EndingFinder {
     }
   }
 
-  /// With the start as its own past too, a still life is caught in the first step like any other repeat.
+  /// The start is also stored as the previous generation, so that the first step detects a still life.
   void begin(std::size_t lane, std::size_t index) {
     current_.present().put(lane, starts_[index]);
     for (Stack* stack : {&current_.past(), &snapshots_}) stack->copy(lane, current_.present());
@@ -137,7 +138,7 @@ class EndingFinder {
   void find_lifespans(std::span<const KnownPeriod> group) {
     Lanes ahead;
     Lanes behind;
-    // A copy with a longer period sets out earlier, so that all have their lead at the same step.
+    // A copy with a longer period starts earlier, so that all are one period ahead at the same step.
     const std::uint64_t longest = std::ranges::max(group, {}, &KnownPeriod::period).period;
     while (ahead.steps() < longest) {
       for (std::size_t lane = 0; lane < group.size(); ++lane) {

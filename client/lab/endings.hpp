@@ -1,6 +1,6 @@
 #pragma once
 
-// The cycles of many boards at once. On 32x32, the ledger's usual size, each board gets a vector lane.
+// Finds the cycles of many boards at once. 32x32 boards, the default size, are stepped in parallel lanes.
 
 #include <optional>
 #include <span>
@@ -17,7 +17,7 @@ struct Ending {
   life::Board board;
 };
 
-/// Gives for each start what `find_fate` would. Batches of a few hundred keep the lanes busy.
+/// Returns the same cycles as `find_fate`. Batches of a few hundred starts keep the lanes busy.
 [[nodiscard]] std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
                                                std::uint64_t limit, const StepCallback& on_steps = {});
 

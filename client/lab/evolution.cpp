@@ -10,7 +10,7 @@ namespace {
 
 using Square = std::array<std::uint64_t, 64>;
 
-/// Bit j of word i changes places with bit i of word j: the corners of each square swap, from large to small.
+/// Transposes a 64x64 bit matrix by swapping the off-diagonal blocks, from the largest to the smallest.
 template <int side = 32>
 void transpose(Square& square) {
   constexpr std::uint64_t low_halves = ~std::uint64_t{0} / ((std::uint64_t{1} << side) + 1);
@@ -111,7 +111,7 @@ bool Evolution::has_same_cells(const Evolution& other) const {
 }
 
 void Evolution::fill_halo() {
-  const kernels::Tiles tiles = tiles_;  // A copy that no store to a cell can change, for the optimiser.
+  const kernels::Tiles tiles = tiles_;  // A local copy, so the optimiser knows that no store changes it.
   for (int row = 0; row < tiles.rows; ++row) {
     std::uint64_t* const cells = words(generation_) + tiles.at(row, 0);
     for (const auto [from, to] : halo_copies_) cells[to] = cells[from];

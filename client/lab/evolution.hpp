@@ -10,21 +10,21 @@
 
 namespace client::lab {
 
-/// A board on its way through the generations, kept in the `Tiles` that the engine steps fastest. The
-/// instruction set must not change while it lives.
+/// An evolving board, stored in the `Tiles` layout that the kernels step fastest. The instruction set must
+/// not change during its lifetime.
 class Evolution {
  public:
   Evolution(const life::Board& board, const life::Rule& rule);
 
   void advance(std::uint64_t generations = 1);
-  /// Becomes the generation after another's. Requires both to be copies of one.
+  /// Sets this to the generation after `before`. Requires both to be copies of the same `Evolution`.
   void follow(const Evolution& before);
 
-  /// One generation in shares, for threads that each step one and then meet to end it.
+  /// For stepping in parallel: each thread steps one part, and then one thread calls `end_generation`.
   void step_part(std::size_t part, std::size_t parts);
   void end_generation();
 
-  /// Counted from the board that it was made with.
+  /// The board given to the constructor is generation 0.
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
   [[nodiscard]] life::Board board() const;
   [[nodiscard]] std::uint64_t population() const;
@@ -36,13 +36,13 @@ class Evolution {
   struct alignas(64) Line {
     std::array<std::uint64_t, 8> words;
   };
-  /// Between two words of a row.
+  /// A copy of one word within a row of tiles, by offsets.
   struct Copy {
     std::ptrdiff_t from;
     std::ptrdiff_t to;
   };
 
-  /// Where a column of the board is within a row of the tiles. It may be one of those past the right edge.
+  /// The offset of column `x` within a row of tiles. `x` may be in the padding past the right edge.
   [[nodiscard]] std::ptrdiff_t offset_of(int x) const {
     return x % tiles_.columns * tiles_.lanes + x / tiles_.columns;
   }
@@ -56,7 +56,7 @@ class Evolution {
   life::Rule rule_;
   kernels::Tiles tiles_;
   std::uint64_t generation_ = 0;
-  /// They take turns as the present one.
+  /// The current and the next generation, alternately.
   std::array<std::vector<Line>, 2> boards_;
   std::vector<Copy> halo_copies_;
 };

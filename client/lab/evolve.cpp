@@ -8,7 +8,7 @@
 namespace client::lab {
 namespace {
 
-/// The threads meet after every generation, which pays only if each has this much to step.
+/// The threads synchronise after every generation, so each needs at least this much work.
 constexpr std::size_t min_words_per_thread = 1 << 15;
 
 void advance_in_parallel(Evolution& evolution, std::uint64_t generations, std::size_t threads) {
@@ -30,7 +30,7 @@ life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t gene
   const std::size_t words = board.words().size();
   const std::size_t threads =
       std::min({job.thread_count(), ledger::core_count(), words / min_words_per_thread});
-  // Looking for a repeat only between strides costs next to nothing, and finds a multiple of the period.
+  // Checking for a repeat only between strides is nearly free, and finds a multiple of the period.
   const std::uint64_t stride = std::clamp<std::uint64_t>((1 << 24) / words, 1, 256);
   Evolution evolution(board, rule);
   Evolution snapshot = evolution;

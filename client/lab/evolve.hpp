@@ -8,8 +8,8 @@
 
 namespace client::lab {
 
-/// The board after so many generations. A large one is shared among the job, and one that starts to
-/// repeat skips its whole cycles.
+/// Returns the board after that many generations. It uses several threads for a large board, and skips whole
+/// cycles once the board repeats.
 [[nodiscard]] life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t generations,
                                  const JobOptions& job = {});
 

@@ -19,7 +19,7 @@ std::string name_of(std::int64_t target) {
   return (target & scalar_targets) != 0 ? "scalar" : hwy::TargetName(target);
 }
 
-/// Asked once, since Highway's answer leaves out what has been disabled.
+/// Cached, since Highway leaves out the targets that we later disable.
 const std::vector<std::int64_t>& usable_targets() {
   static const std::vector<std::int64_t> targets = [] {
     std::vector<std::int64_t> list;

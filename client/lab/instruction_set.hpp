@@ -8,15 +8,15 @@
 
 namespace client::lab {
 
-/// What this build can use on this processor, best first. The last is "scalar".
+/// The instruction sets that this build can use on this processor, best first. The last is "scalar".
 [[nodiscard]] std::vector<std::string> instruction_sets();
 
 [[nodiscard]] std::string instruction_set();
 
-/// For the whole process; call it while no thread is stepping. Requires one of `instruction_sets()`.
+/// Affects the whole process, so no thread may be stepping. Requires one of `instruction_sets()`.
 void use_instruction_set(std::string_view name);
 
-/// Obeys `LIFELEDGER_SIMD`, which is `off` or names an instruction set. Throws `std::invalid_argument`.
+/// Applies `LIFELEDGER_SIMD`, which is `on`, `off` or an instruction set. Throws `std::invalid_argument`.
 void choose_instruction_set();
 
 }  // namespace client::lab

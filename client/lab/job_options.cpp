@@ -37,7 +37,7 @@ void JobOptions::run(std::uint64_t count, const Task& task,
   try {
     ledger::spread(count, run_one, {.threads = thread_count()});
   } catch (const Cancelled&) {
-    return;  // What has ended by now is the result.
+    return;  // The caller keeps the results of the tasks that have finished.
   }
 }
 

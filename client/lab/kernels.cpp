@@ -17,8 +17,8 @@ using D64 = hn::CappedTag<std::uint64_t, 8>;
 using V64 = hn::Vec<D64>;
 constexpr std::ptrdiff_t vector_words = hn::MaxLanes(D64());
 
-/// One row of the tiles. It is swept from left to right, which mirrors a circuit in the diagonal. Every
-/// neighbourhood has that symmetry.
+/// One row of the tiles. Sweeping it from left to right transposes the neighbourhood, which is harmless
+/// because every neighbourhood is symmetric about the diagonal.
 struct TileStrip {
   const std::uint64_t* from;
   std::uint64_t* to;
@@ -60,8 +60,8 @@ void step_tiles(const Tiles& tiles, const life::Rule& rule, const std::uint64_t*
   with_circuit<D64>(rule, StepTiles{tiles, from, to, first, end});
 }
 
-/// A row of the halo is a row of the next tile up or down, and so of the next bit. The outermost tile takes
-/// its own from the board's row `y`.
+/// A halo row is a row of the tile above or below, so it is copied with a shift of one bit. The outermost
+/// tile wraps around, and takes the board's row `y`.
 template <bool above>
 HWY_INLINE void wrap_row(const Tiles& tiles, std::uint64_t* words, int row, int y) {
   const std::uint64_t* const inner =

@@ -14,44 +14,44 @@
 namespace client::lab::kernels {
 
 /// The bits of a word are 64 tiles from top to bottom, and the lanes of a vector are tiles from left to
-/// right. Together they cover the board, and may go on round the torus. Around each is a halo of its
-/// neighbours' cells.
+/// right. Together they cover the board, and any excess wraps around the torus. Each tile has a halo: a
+/// border with copies of its neighbours' cells.
 struct Tiles {
   int rows = 0;
   int columns = 0;
   int halo = 0;
   int lanes = 0;
-  /// Of the board.
+  /// The height of the board.
   int height = 0;
 
   bool operator==(const Tiles&) const = default;
 
-  /// In words, as are the next two.
+  /// `stride`, `size` and `at` are in words.
   [[nodiscard]] std::ptrdiff_t stride() const { return std::ptrdiff_t{halo + columns + halo} * lanes; }
   [[nodiscard]] std::ptrdiff_t size() const { return stride() * (halo + rows + halo); }
   [[nodiscard]] std::ptrdiff_t at(int row, int column) const {
     return stride() * (halo + row) + std::ptrdiff_t{halo + column} * lanes;
   }
-  /// The tiles in which this row is not past the bottom of the board.
+  /// A mask of the tiles in which this row is not past the bottom of the board.
   [[nodiscard]] std::uint64_t within_board(int row) const {
     return ~std::uint64_t{0} >> (63 - (height - 1 - row) / rows);
   }
 };
 
-/// Words in a vector.
+/// The number of words in a vector.
 [[nodiscard]] int lanes();
 
-/// Steps the rows from `first`, and before `end`. Reads the halo of `from`, and leaves that of `to` alone.
+/// Steps rows `first` to `end - 1`. It reads the halo of `from`, and does not write the halo of `to`.
 void step_tiles(const Tiles& tiles, const life::Rule& rule, const std::uint64_t* from, std::uint64_t* to,
                 int first, int end);
 
-/// Fills the halo above and below. Requires that on the left and right to be filled.
+/// Fills the halo above and below. Requires the left and right halo to be filled first.
 void wrap_rows(const Tiles& tiles, std::uint64_t* words);
 
-/// Leaves out the halo, and what is past the bottom of the board.
+/// Counts the live cells, except in the halo and past the bottom of the board.
 [[nodiscard]] std::uint64_t count_tiles(const Tiles& tiles, const std::uint64_t* words);
 
-/// The Highway target that the calls above reach.
+/// The Highway target to which the calls above are dispatched.
 [[nodiscard]] std::int64_t chosen_target();
 /// The targets that are compiled in.
 [[nodiscard]] std::int64_t compiled_targets();

@@ -1,6 +1,6 @@
 #pragma once
 
-// A fate in a player's words.
+// Classifies a fate, and describes it in words and in JSON.
 
 #include <cstdint>
 #include <optional>
@@ -28,10 +28,10 @@ struct Outlook {
 [[nodiscard]] Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
                                  const StepCallback& on_steps = {});
 
-/// As a game's `fate` in the API.
+/// The form of a game's `fate` in the API.
 [[nodiscard]] ledger::Json to_json(const Outlook& outlook);
 
-/// How many generations a Creator game's start has in which to repeat, on a board of that side.
+/// The generation by which a Creator game's start must repeat to be ranked, on a `dim` by `dim` board.
 [[nodiscard]] constexpr std::uint64_t contest_limit(int dim) { return dim <= 64 ? 1'000'000 : 100'000; }
 
 }  // namespace client::lab

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a rule does to a set of soups, as a line of CSV.
+// Statistics on how a set of soups ends under one rule.
 
 #include <cstdint>
 #include <set>
@@ -18,9 +18,9 @@ struct Census {
   std::uint64_t settled = 0;
   /// Not settled by the limit.
   std::uint64_t active = 0;
-  /// Live cells at the end over live cells at the start, of all soups together. 0 if they start empty.
+  /// The total final population divided by the total initial population, or 0 if the soups start empty.
   double population_ratio = 0;
-  /// Of those that died or settled.
+  /// The mean over the soups that died or settled.
   double mean_lifespan = 0;
   std::set<std::uint64_t> periods;
   std::uint64_t ships = 0;

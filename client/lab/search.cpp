@@ -54,7 +54,7 @@ Ranking rank(std::uint64_t count, const std::function<life::Board(std::uint64_t)
 
 Ranking search(const Soups& soups, std::uint64_t count, const RankingOptions& options,
                const JobOptions& job) {
-  // Lanes idle only at the end of a batch, so a long one wastes little.
+  // Lanes are idle only at the end of a batch, so long batches waste little.
   constexpr std::uint64_t batch_size = 4096;
   return rank(count, [&](std::uint64_t index) { return soups.make(index); }, batch_size, options, job);
 }

@@ -25,14 +25,14 @@ struct RankedStart {
 };
 
 struct Ranking {
-  /// Fewer than were entered, if the job was interrupted.
+  /// Fewer than requested if the job was interrupted.
   std::uint64_t tried = 0;
-  /// The lifespans of those that settled, summed.
+  /// The sum of the lifespans of the starts that settled.
   std::uint64_t generations = 0;
   std::uint64_t unsettled = 0;
-  /// Longest first; of equals, the lowest index.
+  /// Longest lifespan first. The lower index wins a tie.
   std::vector<RankedStart> best;
-  /// The lowest indices of those that did not settle, as many as there are places.
+  /// The lowest indices of the starts that did not settle, at most `places` of them.
   std::vector<std::uint64_t> still_active;
 
   bool operator==(const Ranking&) const = default;
@@ -44,7 +44,7 @@ struct Ranking {
 
 struct Suggestion {
   life::Cell cell;
-  /// None if the board is still active at the limit, which beats any lifespan.
+  /// `nullopt` if the board is still active at the limit, which ranks above any lifespan.
   std::optional<Cycle> cycle;
 };
 

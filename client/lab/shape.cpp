@@ -23,7 +23,7 @@ std::vector<life::Cell> neighbours_in(life::Neighbourhood neighbourhood) {
   return cells;
 }
 
-/// Those that keep a cell's neighbours its neighbours: the square's 8, or the hexagon's 12.
+/// The maps that preserve the neighbourhood: 8 for a square grid, and 12 for a hexagonal one.
 std::vector<Symmetry> symmetries_of(life::Neighbourhood neighbourhood) {
   const std::vector<life::Cell> neighbours = neighbours_in(neighbourhood);
   std::vector<Symmetry> found;
@@ -38,8 +38,8 @@ std::vector<Symmetry> symmetries_of(life::Neighbourhood neighbourhood) {
   return found;
 }
 
-/// Where the least rotation of a ring starts, in linear time. A place that loses after `same` equal items
-/// takes the next `same` places out with it.
+/// Finds the start of the lexicographically least rotation, in linear time. If a candidate loses after `same`
+/// equal items, the next `same` candidates cannot win either.
 template <typename Item>
 std::size_t least_rotation(std::size_t size, const Item& item) {
   std::size_t one = 0;
@@ -56,7 +56,7 @@ std::size_t least_rotation(std::size_t size, const Item& item) {
   return std::min(one, other);
 }
 
-/// Cells at a byte each. Every row is there twice over, so any shift of it is a substring.
+/// A board with one byte for each cell. Each row is stored twice, so that any shift of it is a substring.
 class Image {
  public:
   Image(std::span<const life::Cell> cells, int side, const Symmetry& symmetry)
@@ -71,8 +71,8 @@ class Image {
     columns_ += columns_;
   }
 
-  /// Makes `least` the least of itself and our shifts, unless it is empty. Only the shifts are tried that put
-  /// the columns' populations in their least order, and as a rule that is one.
+  /// Replaces `least` with the least shift of this image, if that is smaller or `least` is empty. It tries
+  /// only the shifts that give the least rotation of the column populations, and usually there is just one.
   void update_least(std::string& least) const {
     const auto columns_from = [&](std::size_t x) { return std::u16string_view(columns_).substr(x, side_); };
     const std::size_t first = least_rotation(side_, [&](std::size_t x) { return columns_[x]; });

@@ -6,8 +6,9 @@
 
 namespace client::lab {
 
-/// Equal for two starts exactly when they have one rule, and a shift, a rotation or a mirror image that the
-/// rule cannot feel makes one into the other. Requires a square board, and a rule that suits the ledger.
+/// Two starts have the same shape exactly when they have the same rule and differ only by a shift, or by a
+/// rotation or reflection that preserves the neighbourhood. Requires a square board and
+/// `rule.suits_ledger()`.
 [[nodiscard]] contract::Hash shape_of(const life::Board& start, const life::Rule& rule);
 
 }  // namespace client::lab

@@ -18,10 +18,10 @@ Cell moved(const Board& board, Cell cell, int dx, int dy) {
   return {wrap(cell.x + dx, board.width()), wrap(cell.y + dy, board.height())};
 }
 
-/// The short way round.
+/// The shorter signed distance around the torus.
 int distance(int from, int to, int side) { return (to - from + side + side / 2) % side - side / 2; }
 
-/// The shortest move, no faster than light, that makes `before` into `after`.
+/// The shortest displacement, no faster than light, that turns `before` into the evolution's current board.
 std::optional<Ship> find_move(const Board& before, const Evolution& evolution, int radius,
                               const StepCallback& on_steps) {
   const Board after = evolution.board();
@@ -42,12 +42,12 @@ std::optional<Ship> find_move(const Board& before, const Evolution& evolution, i
   return best;
 }
 
-/// Looks at those generations up to `longest` that divide the period of the cycle.
+/// Checks each generation up to `longest` that divides the period of the cycle.
 std::optional<Ship> find_ship(const Board& board, const life::Rule& rule, std::uint64_t period,
                               std::uint64_t longest, const StepCallback& on_steps = {}) {
   const std::uint64_t population = board.population();
   Evolution evolution(board, rule);
-  // What is home again after two moves has gone half way round, which is neither left nor right.
+  // A pattern that returns after two moves has gone halfway around the torus, and has no direction.
   while (evolution.generation() < std::min(longest, period / 3)) {
     evolution.advance();
     if (on_steps && evolution.generation() % 1024 == 0) on_steps(evolution.generation());
@@ -58,7 +58,8 @@ std::optional<Ship> find_ship(const Board& board, const life::Rule& rule, std::u
   return std::nullopt;
 }
 
-/// Takes off the board the cells that are linked to `seed` by a neighbour in common, as offsets from it.
+/// Removes the object that contains `seed`, and returns its cells as offsets from `seed`. Cells that share a
+/// neighbour belong to the same object.
 std::vector<Cell> extract_object(Board& board, Cell seed, int radius) {
   std::vector<Cell> object{{0, 0}};
   board.set(seed, false);
@@ -97,7 +98,7 @@ std::optional<Ship> as_ship(const Board& board, const life::Rule& rule, std::uin
 
 std::vector<Ship> ships_on(const Board& board, const life::Rule& rule, std::uint64_t period) {
   if (const auto ship = as_ship(board, rule, period)) return {*ship};
-  // Under B0, empty space is not quiet, so no object is ever alone.
+  // Under B0, empty space comes alive, so no object is isolated.
   if (period < 3 || (rule.birth & 1) != 0) return {};
 
   constexpr std::size_t max_cells = 100;

@@ -1,7 +1,7 @@
 #pragma once
 
-// On a torus a ship comes home, so it is a cycle too. What sets it apart is that it has its shape back
-// sooner, somewhere else.
+// On a torus a ship returns to its starting place, so it is a cycle too. It differs from an oscillator in
+// that its shape recurs earlier, in another place.
 
 #include <cstdint>
 #include <optional>
@@ -26,7 +26,7 @@ struct Ship {
 [[nodiscard]] std::optional<Ship> as_ship(const life::Board& board, const life::Rule& rule,
                                           std::uint64_t period, const StepCallback& on_steps = {});
 
-/// The board as a ship, or else the small ships that fly among its other objects. Same requirement.
+/// The whole board if it is a ship, or else the small ships among its objects. Same requirement as `as_ship`.
 [[nodiscard]] std::vector<Ship> ships_on(const life::Board& board, const life::Rule& rule,
                                          std::uint64_t period);
 

@@ -19,7 +19,7 @@ std::uint64_t Random::next() {
 
 std::uint64_t Random::bits(std::uint32_t fraction) {
   if (fraction >> places != 0) return ~std::uint64_t{0};
-  // AND with a fair word halves the probability p, and OR makes it (1 + p) / 2: a binary place each.
+  // AND with a random word halves the probability p, and OR makes it (1 + p) / 2. Each adds a binary place.
   std::uint64_t word = 0;
   for (int place = std::countr_zero(fraction); place < places; ++place) {
     word = ((fraction >> place) & 1) != 0 ? word | next() : word & next();

@@ -1,6 +1,6 @@
 #pragma once
 
-// Random boards that a seed fixes for good: the same on every machine, and in any order.
+// Random boards that depend only on the seed and the index, and so are the same on every machine.
 
 #include <cstdint>
 #include <optional>
@@ -19,7 +19,7 @@ class Random {
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
 
   std::uint64_t next();
-  /// A word in which each bit is set with this probability, in units of the last of `places`.
+  /// Returns a word in which each bit is set with probability `fraction / 2^places`.
   std::uint64_t bits(std::uint32_t fraction);
 
  private:
@@ -28,7 +28,7 @@ class Random {
 
 struct Soups {
   life::Size size{32, 32};
-  /// The centred part that is random; otherwise the whole board. It must fit.
+  /// If set, only this centred area is random. It must fit in the board.
   std::optional<life::Size> patch;
   double density = 0.5;
   std::uint64_t seed = 1;

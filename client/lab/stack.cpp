@@ -1,4 +1,4 @@
-// GCC would put off the ORs of a whole stride to its end, and run out of registers for them.
+// Otherwise GCC defers the ORs of a whole stride to its end, and runs out of registers.
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC optimize("no-tree-reassoc")
 #endif
@@ -34,10 +34,11 @@ HWY_INLINE void store(V16 cells, Stack& stack, std::ptrdiff_t y, std::size_t col
     hn::Store(cells, D16(), stack.rows[y].cells.data() + copy);
 }
 
-/// A board is seldom the one that is sought, which one row in so many is enough to show.
+/// A board rarely equals the sought one, so compare every eighth row first.
 constexpr std::ptrdiff_t sampled_rows = 8;
 
-/// Some columns of every board. Notes how each cell differs from two others as it is written.
+/// One vector's width of columns, in all boards. While writing, it accumulates the differences from the
+/// overwritten boards and from the sought ones.
 struct StackStrip {
   const Stack& from;
   Stack& to;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernel that steps many small boards at once, with the circuits of the contract's own.
+// The kernel that steps many small boards at once, with the same logic circuits as the contract's kernel.
 
 #include <array>
 
@@ -12,12 +12,13 @@ namespace client::lab {
 /// A bit for each lane of a stack.
 using LaneSet = std::uint16_t;
 
-/// Sixteen 32x32 boards. Each is a lane: the same bit of every cell.
+/// Sixteen 32x32 boards. Board `i`, called lane `i`, is bit `i` of every cell.
 struct Stack {
   static constexpr int side = 32;
   static constexpr std::size_t lanes = 16;
 
-  /// In the order of a row integer's bits, and then once more, so that a load at any offset wraps around.
+  /// The cells are in the order of a row integer's bits, and are stored twice, so that a load at any offset
+  /// wraps around.
   struct alignas(64) Row {
     std::array<LaneSet, std::size_t{2} * side> cells;
   };

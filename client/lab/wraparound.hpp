@@ -8,8 +8,8 @@
 
 namespace client::lab {
 
-/// The first generation, of the first hundred, in which the pattern spans its torus and so can meet itself
-/// round the edge.
+/// The first generation, up to 100, in which the pattern spans the torus and so can interact with itself
+/// across the edge.
 [[nodiscard]] std::optional<std::uint64_t> first_wraparound(const life::Board& board, const life::Rule& rule);
 
 }  // namespace client::lab

@@ -87,7 +87,7 @@ class Unwrapper {
 
   /// Brackets so far were those of a title or a declaration, as in `int board[3][3] =`.
   void start_afresh(std::size_t at) {
-    if (has_values_) fail(at, "there is more than the one array; give that alone");
+    if (has_values_) fail(at, "there is other text after the array; give only the array");
     if (rows_ > 0) blank_out(text_, 0, at);
     rows_ = 0;
     is_complete_ = false;
@@ -107,7 +107,7 @@ class Unwrapper {
       is_complete_ = true;
       return blank_up_to(at + 1);
     }
-    if (is_complete_) fail(at, "the array holds more than one board; give one alone");
+    if (is_complete_) fail(at, "the array holds more than one board; give only one");
     const std::string_view row = trim(std::string_view(text_).substr(done_, at - done_));
     has_values_ = has_values_ || (!row.empty() && !is_letter(row[0]) && has_any_of(row, ", ")) || depth_ > 0;
     drop_trailing_commas(at);

@@ -24,8 +24,8 @@ struct Box {
 /// Where a reader puts live cells.
 class Canvas {
  public:
-  /// Runs `draw` twice: to measure the cells, and then, if they are within the size limit, to keep them.
-  /// So no input takes more memory than its board.
+  /// Runs `draw` twice: first to measure the pattern, and then, if it is within the size limit, to store its
+  /// cells. So no input takes more memory than its board.
   static void fill(Pattern& pattern, const std::function<void(Canvas&)>& draw);
 
   /// Makes `length` cells alive, from `start` rightward. Requires a length of at least 1.
@@ -38,7 +38,7 @@ class Canvas {
 
 [[noreturn]] void refuse_as_too_large(const FileLine& line);
 
-/// A size, if a board could have it.
+/// Returns `nullopt` if no board can have that size.
 [[nodiscard]] std::optional<life::Size> board_size(std::int64_t width, std::int64_t height);
 
 }  // namespace client::patterns

@@ -63,7 +63,7 @@ std::optional<std::int64_t> step_of(Rows rows, std::size_t column) {
 }
 
 std::optional<Axes> axes_named(const std::vector<std::string>& names) {
-  // The letters of a wide grid's columns are no axes.
+  // Column letters of a wide grid are not coordinate names.
   if (names.size() > 4) return std::nullopt;
   for (const auto& [across, down] : axis_names) {
     const auto x = static_cast<std::size_t>(std::ranges::find(names, across) - names.begin());

@@ -25,7 +25,7 @@ struct Replacement {
   std::string_view to;
 };
 
-/// None grows the text. Of two with the same start, the longer comes first.
+/// No replacement makes the text longer. Where two have the same prefix, the longer comes first.
 constexpr auto replacements = std::to_array<Replacement>({
     {"\r\r\n", "\n"},
     {"\r\n", "\n"},
@@ -71,7 +71,7 @@ void strip_line_prefixes(std::string& text) {
   }
 }
 
-/// Finds a marker, except in a comment or after a pattern's closing `!`, where it is only talked about.
+/// Finds a marker, but ignores one in a comment or after a pattern's closing `!`.
 std::size_t find_marker(std::string_view text, std::string_view marker) {
   const std::size_t at = text.find(marker);
   if (at == npos) return npos;

@@ -1,6 +1,6 @@
 #pragma once
 
-// From a file's bytes to plain lines of text. Every line keeps its number, for error messages.
+// Converts a file's bytes to plain lines of text. Line numbers are preserved, for error messages.
 
 #include <cstddef>
 #include <string>

@@ -11,7 +11,7 @@ namespace {
 
 enum class Style { plain, faint, alive, marked };
 
-/// Text that changes colour only where it must.
+/// Builds text, with an escape sequence only where the style changes.
 class ColouredText {
  public:
   explicit ColouredText(bool colour) : colour_(colour) {}

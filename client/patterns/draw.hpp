@@ -9,9 +9,9 @@ namespace client::patterns {
 
 struct DrawOptions {
   bool colour = false;
-  /// Cells to set apart, such as revived ones. They have a shape of their own, so colour is not needed.
+  /// Cells to highlight, such as revived ones. They get their own symbol, so colour is not needed.
   std::vector<life::Cell> marked;
-  /// The room there is, in characters. A board too large for it is drawn more finely, then scaled down.
+  /// The available space, in characters. A larger board is drawn with smaller dots, and then scaled down.
   int columns = 160;
   int lines = 200;
 };

@@ -77,7 +77,7 @@ bool apply_floating_part(std::string_view text, Whole& whole) {
   return whole.floating = true;
 }
 
-/// Whether what is no number was meant as a value, unlike a word, a date or a size such as 5x5.
+/// Whether text that is not a number was meant as a value, unlike a word, a date or a size such as 5x5.
 bool is_bad_value(std::string_view text) {
   if (is_spreadsheet_error(text)) return true;
   take_while(text, "+-");

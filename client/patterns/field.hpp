@@ -62,7 +62,7 @@ struct Field {
   Kind kind = Kind::empty;
   /// A number in decimal, with no leading zero and no thousands separator.
   bool plain = false;
-  /// Of a number. One too large for this has the largest that there is.
+  /// A number's value, or the maximum if it is too large for this type.
   std::int64_t value = 0;
 };
 

@@ -19,7 +19,7 @@ constexpr auto layouts_in_order =
 Layout parse_layout(std::string_view name) {
   const auto* const found = std::ranges::find(layouts_in_order, lowercase(name));
   if (found != layouts_in_order.end()) return static_cast<Layout>(found - layouts_in_order.begin());
-  throw ledger::BadInput(fmt::format("{} is no way to read a file: give {}", excerpt(name), layout_names));
+  throw ledger::BadInput(fmt::format("{} is not a layout: give {}", excerpt(name), layout_names));
 }
 
 std::string how_to_choose(std::initializer_list<Layout> layouts) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The signs that people draw cells with.
+// The characters that people draw cells with.
 
 #include <array>
 #include <cstddef>
@@ -14,7 +14,7 @@
 namespace client::patterns {
 
 struct Mark {
-  /// The same for signs that may stand side by side, as O, o and * do.
+  /// Equivalent characters, such as O, o and *, have the same name.
   std::string_view name;
   bool alive = false;
 };
@@ -22,17 +22,18 @@ struct Mark {
 /// If `text` starts with a mark, removes it.
 [[nodiscard]] std::optional<Mark> take_mark(std::string_view& text);
 
-/// How many marks there are, if there is nothing else but characters of `between`. Otherwise 0.
+/// Counts the marks. Returns 0 if the text has anything other than marks and characters of `between`.
 [[nodiscard]] std::size_t count_marks(std::string_view text, std::string_view between = {});
 
-/// Holds a pattern to one mark for live cells and one for dead ones. A third is a mistake, or a third state.
+/// Checks that a pattern uses one mark for live cells and one for dead ones. A third mark is a mistake or a
+/// third state.
 class Legend {
  public:
   explicit Legend(Layout layout) : layout_(layout) {}
 
-  /// Fails at `line` if another mark has meant the same.
+  /// Fails at `line` if a different mark was already used for the same state.
   [[nodiscard]] bool is_alive(const FileLine& line, Mark mark);
-  /// Empty until a live cell has been met.
+  /// Empty until a live cell has been read.
   [[nodiscard]] const std::string& live_mark() const { return names_[1]; }
 
  private:

@@ -111,7 +111,7 @@ bool is_json_object(const FileLine& line) {
   return first != npos && text[first] == '{' && (has_any_of(text, ":") || !has_any_of(text, ","));
 }
 
-/// The format that this line, being no comment, could start.
+/// The format that this line could start. It must not be a comment.
 FormatReader apparent_format(const FileLine& line, bool hash_is_alive) {
   const std::string_view text = line.text();
   if (is_json_object(line)) return read_json_object;

@@ -16,7 +16,7 @@ struct Point {
   std::int64_t y = 0;
 };
 
-/// What a file says, before it is put on a board.
+/// The contents of a pattern file, before it is placed on a board.
 struct Pattern {
   /// The live cells' bounding box; none if there are no live cells.
   std::optional<life::Board> cells;
@@ -29,7 +29,7 @@ struct Pattern {
   std::optional<life::Size> torus;
   /// Where (0, 0) is on that torus, counted from its centre cell.
   std::optional<Point> origin;
-  /// Row integers state no width: they hang from the frame's right edge.
+  /// Row integers have no width, so they are aligned to the frame's right edge.
   bool right_aligned = false;
 
   std::optional<life::Rule> rule;

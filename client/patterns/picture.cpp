@@ -37,7 +37,7 @@ int choose_scale(life::Size board, int wanted) {
   return scale;
 }
 
-/// Small cells touch, since gaps would drown them.
+/// Smaller cells have no gaps between them, which would hide the cells.
 constexpr int min_scale_with_gaps = 5;
 constexpr double tile_inset = 0.05;
 constexpr double tile_corner = 0.2;
@@ -45,7 +45,7 @@ constexpr double tile_corner = 0.2;
 /// A cell's pixels in each paint, as indices into a palette.
 using Sprites = std::array<Pixels, paint_count>;
 
-/// Squares on a blank ground; the palette is `colours`.
+/// Squares on the background colour. The palette is `colours`.
 Sprites flat_sprites(int scale) {
   const int side = scale >= min_scale_with_gaps ? scale - 1 : scale;
   Sprites sprites;
@@ -178,7 +178,7 @@ std::string to_png(const life::Board& board, const PictureOptions& options) {
                   .format = PNG_FORMAT_RGB_COLORMAP,
                   .colormap_entries = shades * paint_count};
 
-  // Most boards pack far smaller than this guess. A miss reports the size that is needed.
+  // Most boards compress to far less than this guess. If it is too small, libpng reports the size it needs.
   png_alloc_size_t size = pixels.size() / 4 + 1024;
   for (std::string png; png.size() < size;) {
     png.resize(size);

@@ -32,7 +32,7 @@ life::Size default_size(const Pattern& pattern) {
           std::min(size.height + 2 * margin, life::max_side)};
 }
 
-/// Restates the pattern so that its frame is the one to centre on a board of this size, if any is.
+/// If the file fixes the pattern's position on a board of this size, makes the whole board its frame.
 void resolve_frame(Pattern& pattern, life::Size board) {
   if (pattern.origin && pattern.torus == board) {
     pattern.corner.x += board.width / 2 + pattern.origin->x;

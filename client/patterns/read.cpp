@@ -21,7 +21,7 @@ namespace {
 
 using ledger::BadInput;
 
-/// `Pos=-16,-16`, among other fields.
+/// Finds a field such as `Pos=-16,-16`.
 std::optional<Point> position_in(const FileLine& line) {
   std::string_view text = line.text();
   text.remove_prefix(std::min(text.find("Pos"), text.size()));

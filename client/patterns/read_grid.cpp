@@ -68,11 +68,11 @@ class GridReader {
     if (field.value == 0) return legend_.is_alive(line, {"0", false});
     if (field.value == 1 || is_chosen_) return legend_.is_alive(line, {"1", true});
     if (field.value == live_number_) return legend_.is_alive(line, {"255", true});
-    line.fail(fmt::format("{} in a grid is neither 0 nor 1. Mend it, or {}", excerpt(field.text),
+    line.fail(fmt::format("{} in a grid is neither 0 nor 1. Correct it, or {}", excerpt(field.text),
                           how_to_choose({Layout::grid, Layout::rows})));
   }
 
-  /// Where dead cells are written out, what is empty all through is padding. Where none is, it all counts.
+  /// If dead cells are written explicitly, empty rows and columns are padding. Otherwise they are dead cells.
   void measure() {
     std::size_t height = 0;
     std::size_t filled_rows = 0;

@@ -42,7 +42,8 @@ bool draws_dead_cells(FileLine line, const Reading& reading) {
   return false;
 }
 
-/// Whether every other column is blank, or with blocks, the same as the one before.
+/// Whether cells seem to be two characters wide: every other column is blank, or, with block characters,
+/// repeats the one before.
 bool is_stretched(const life::Board& cells, bool is_of_blocks) {
   bool stretched = cells.population() >= 3 && cells.width() > 2;
   life::for_each_live_cell(cells, [&](life::Cell cell) {

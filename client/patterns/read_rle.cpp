@@ -53,7 +53,7 @@ std::string_view read_header(const FileLine& line, Reading& reading) {
   return text;
 }
 
-/// Follows the runs of an RLE body, a line at a time.
+/// Reads the runs of an RLE body, a line at a time.
 class Body {
  public:
   Body(Canvas& canvas, bool history) : canvas_(canvas), history_(history) {}
@@ -75,7 +75,7 @@ class Body {
     return false;
   }
 
-  /// A body may lack its `!`, but not stop short of a whole run.
+  /// A body may omit its `!`, but must not end in the middle of a run.
   void check_open_end(const FileLine& line) const {
     if (count_ != no_count) line.fail("the pattern is cut short: it ends in a count");
     if (!started_) line.fail("the pattern is cut short: no cells follow the header");
@@ -131,7 +131,7 @@ class Body {
   bool started_ = false;
 };
 
-/// Of a body that has no closing `!`.
+/// Warns if a body without a closing `!` seems to be truncated.
 std::vector<std::string> truncation_warnings(const Body& body, const Pattern& pattern) {
   if (pattern.frame && body.rows() < pattern.frame->height) {
     return {
@@ -178,7 +178,7 @@ void read_mcell(FileLine start, Reading& reading) {
   for (FileLine line = start; !line.done(); line.advance()) {
     std::string_view text = line.text();
     if (take_prefix(text, "#game ") && lowercase(trim(text)) != "life")
-      line.fail(fmt::format("of MCell's games only Life is supported, and not {}", excerpt(trim(text))));
+      line.fail(fmt::format("MCell files must be of the game Life, not {}", excerpt(trim(text))));
     if (take_prefix(text, "#rule ")) reading.set_rule(line, text);
     if (take_prefix(text, "#wrap ")) wraps = trim(text) == "1";
     if (!take_prefix(text, "#board ")) continue;

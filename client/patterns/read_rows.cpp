@@ -1,5 +1,5 @@
-// Row integers from a table. A wrong digit or a lost row is another game, so whatever hints at one is
-// refused.
+// Reads row integers from a table. A wrong digit or a lost row gives a different game, so any sign of one is
+// an error.
 
 #include <fmt/core.h>
 
@@ -32,7 +32,7 @@ RowInteger row_integer(const FileLine& line, const Field& field) {
   return {line, field, std::move(*whole)};
 }
 
-/// Whether empty fields are rows of 0: if none is written, and each row has a place of its own.
+/// Empty fields count as 0 if the table has no explicit 0 and each row integer has a fixed position.
 bool counts_empty_fields(const Table& table) {
   const auto is_zero = [](const Field& field) { return !field.is_empty() && field.value == 0; };
   const auto has_zero = [&](const Record& row) { return std::ranges::any_of(row.fields, is_zero); };
@@ -79,7 +79,7 @@ std::vector<RowInteger> gather(const Table& table, Layout layout, Pattern& patte
   return rows;
 }
 
-/// Settles what 4.000 is by the other rows, and refuses numbers that were rounded on their way here.
+/// Uses the other rows to decide whether 4.000 is 4 or 4000, and rejects numbers that were rounded.
 void settle_digits(std::vector<RowInteger>& rows) {
   const bool has_groups = std::ranges::any_of(rows, [](const RowInteger& row) { return row.whole.grouped; });
   const bool all_float = std::ranges::all_of(rows, [](const RowInteger& row) { return row.whole.floating; });
@@ -99,7 +99,7 @@ void settle_digits(std::vector<RowInteger>& rows) {
   }
 }
 
-/// Boards mostly have a power of two for a side, so one row more or fewer hints at a line taken amiss.
+/// A board's side is usually a power of two, so one row more or fewer suggests that a line was misread.
 void check_count(const Table& table, const std::vector<RowInteger>& rows, Reading& reading) {
   const std::size_t count = rows.size();
   if (table.first_index() && table.first_index() != 0 && table.first_index() != 1)
@@ -132,7 +132,7 @@ void check_count(const Table& table, const std::vector<RowInteger>& rows, Readin
   }
 }
 
-/// What the digits hint at, unless the user has said that they are row integers.
+/// Warns of signs that these are not decimal row integers, unless the user chose the layout.
 void check_digits(const std::vector<RowInteger>& rows, Pattern& pattern) {
   const auto count = [&](auto test) {
     return static_cast<std::size_t>(

@@ -1,7 +1,7 @@
 #pragma once
 
-// One reader for each format, behind read.hpp. Each starts at the pattern's first line, and adds to what
-// the comments above that line have said.
+// One reader for each format, used by read.cpp. Each starts at the pattern's first line, and adds to what was
+// read from the comments above it.
 
 #include <string_view>
 
@@ -12,7 +12,7 @@
 namespace client::patterns {
 
 struct Reading {
-  /// What the user has said of it.
+  /// The layout that the user chose.
   Layout layout = Layout::unknown;
   /// See `is_comment`.
   bool hash_is_alive = false;
@@ -30,7 +30,7 @@ inline constexpr std::string_view hash_row_characters = "#.-_,;|[](){}\"' \t";
 
 /// Where `#` draws live cells, a line that starts with one may be a row.
 [[nodiscard]] bool is_comment(std::string_view line, bool hash_is_alive = false);
-/// Without the words after a `#` or `//` at its end.
+/// Removes a trailing comment that starts with `#` or `//`.
 [[nodiscard]] std::string_view without_remark(std::string_view line);
 [[nodiscard]] bool is_rle_header(std::string_view line);
 [[nodiscard]] bool is_apgcode(std::string_view line);

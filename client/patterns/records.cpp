@@ -119,7 +119,8 @@ Fit fit_of(std::string_view sample, const Dialect& dialect) {
   return fit;
 }
 
-/// The separator that makes the most values of the text, and of equals the rarest in numbers.
+/// Chooses the separator that yields the most values. In a tie, it prefers the one that is rarest inside
+/// numbers.
 Dialect find_dialect(FileLine line, Dialect usual) {
   const FileLine start = line;
   while (!line.done() && !looks_like_values(line.text())) line.advance();

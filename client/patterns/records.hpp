@@ -24,7 +24,7 @@ struct Record {
   [[nodiscard]] bool is_empty() const { return filled() == 0; }
 };
 
-/// Returns whether to go on. The record is its own to change.
+/// Returns whether to continue. It may modify the record.
 using RecordVisitor = std::function<bool(Record&)>;
 
 struct Dialect {
@@ -62,7 +62,8 @@ class Records {
   Dialect dialect_;
 };
 
-/// Whether a line has mostly values, so that a bad one among them is named and not taken for a title.
+/// Whether a line is mostly values. A bad value in such a line is reported, instead of the line being skipped
+/// as a title.
 [[nodiscard]] bool looks_like_values(std::string_view line);
 
 }  // namespace client::patterns

@@ -9,8 +9,8 @@
 
 namespace client::patterns {
 
-/// Decimal, `0x` or `0b`, to words with the least significant first. None if it is no such number, or has
-/// far more digits than the widest row.
+/// Parses decimal, `0x` or `0b` into words, least significant first. Returns `nullopt` if it is not such a
+/// number, or has far more digits than the widest row.
 [[nodiscard]] std::optional<std::vector<std::uint64_t>> parse_row_integer(std::string_view text);
 
 }  // namespace client::patterns

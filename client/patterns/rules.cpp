@@ -72,7 +72,7 @@ constexpr std::string_view multi_state = "multi-state rules are not supported; a
 constexpr std::string_view non_totalistic =
     "non-totalistic rules are not supported; only the number of live neighbours may count";
 constexpr std::string_view unknown =
-    "this is no rule that is known here; write one as B3/S23, 23/3, HighLife, 224 or R2,C2,S2-3,B3,NN";
+    "no rule has this name or notation; write one as B3/S23, 23/3, HighLife, 224 or R2,C2,S2-3,B3,NN";
 
 [[noreturn]] void refuse(std::string_view cause) { throw BadInput(std::string(cause)); }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Rules as people write them. The protocol's one spelling is in contract/life/rule.hpp.
+// Parses and formats rules as people write them. The protocol's canonical form is in contract/life/rule.hpp.
 
 #include <cstdint>
 #include <optional>
@@ -12,17 +12,17 @@
 
 namespace client::patterns {
 
-/// All that a rule's text can say.
+/// Everything that a rule's text can specify.
 struct RuleText {
   life::Rule rule;
   /// From a suffix such as `:T32,32`.
   std::optional<life::Size> torus;
-  /// LifeHistory and its kin, whose files mark dead cells with letters too.
+  /// True for LifeHistory and similar rules, whose files use letters for dead cells too.
   bool history = false;
 };
 
-/// Reads any spelling, name or number. `unmarked` is the neighbourhood of a number or of B/S counts that
-/// name none. Throws `BadInput`.
+/// Reads any notation, name or number. `unmarked` is the neighbourhood to assume if the text gives none.
+/// Throws `BadInput`.
 [[nodiscard]] RuleText parse_rule(std::string_view text,
                                   life::Neighbourhood unmarked = life::Neighbourhood::moore);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Small tools for taking ASCII text apart, whatever the locale.
+// Helpers for parsing ASCII text, whatever the locale.
 
 #include <cstddef>
 #include <cstdint>
@@ -39,19 +39,19 @@ bool take_prefix(std::string_view& text, std::string_view prefix);
 std::string_view take_while(std::string_view& text, std::string_view alphabet);
 /// Removes and returns a character, or a byte that is not UTF-8.
 std::string_view take_character(std::string_view& text);
-/// Removes and returns the next stretch between separators; empty once there is none.
+/// Removes and returns the next word. Returns an empty string if there is none.
 std::string_view take_word(std::string_view& text, std::string_view separators = blanks);
 
-/// Leaves only spaces and line ends there, so that all else keeps its line.
+/// Replaces the range with spaces, but keeps its line ends so that line numbers do not change.
 void blank_out(std::string& text, std::size_t begin, std::size_t end);
 
 /// A signed decimal below 10^18 in magnitude, so that two can be added.
 [[nodiscard]] std::optional<std::int64_t> to_integer(std::string_view text);
 
-/// The start of `text` in quotes, harmless and short enough for a message.
+/// The start of `text`, quoted and escaped for a message.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
-/// A position in a text whose lines end in a line feed. A copy reads on independently.
+/// A cursor over the lines of a text with LF line ends. A copy advances independently.
 class FileLine {
  public:
   explicit FileLine(std::string_view text, std::size_t first_number = 1) : rest_(text) {
@@ -61,7 +61,7 @@ class FileLine {
 
   [[nodiscard]] bool done() const { return done_; }
   void advance();
-  /// To the line that holds that character of the text.
+  /// Advances to the line that contains that character of the text.
   void advance_to(const char* place) {
     while (!rest_.empty() && place >= rest_.data()) advance();
   }

@@ -18,8 +18,8 @@ bool append_line(std::istream& stream, std::string& text) {
   return text.size() > before;
 }
 
-/// Whether more lines may belong to a pattern that starts so. A line that starts none is left to be refused
-/// alone.
+/// Whether a pattern that starts with this line can have more lines. Any other line is read as a whole
+/// pattern.
 bool may_continue(std::string_view line) {
   return is_rle_header(line) || line.starts_with("[M2]") || count_marks(line, blanks) > 0 ||
          made_of(line, "0123456789bo$");

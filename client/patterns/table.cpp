@@ -25,7 +25,7 @@ bool counts_up(const std::vector<Field>& fields) {
          std::ranges::adjacent_find(fields, breaks) == fields.end();
 }
 
-/// Tells lines of words from rows, by where the table has its values.
+/// Distinguishes lines of text from data rows, by which columns hold values.
 class HeadingTest {
  public:
   HeadingTest(Rows rows, char separator) : in_blanks_(separator == ' ') {
@@ -61,7 +61,7 @@ class HeadingTest {
   std::vector<std::size_t> value_columns_;
 };
 
-/// How many cells a row has, be they in one field or in several.
+/// How many cells a row has, whether they are in one field or in several.
 std::size_t cells_in(const Record& row) {
   const std::vector<Field> fields = filled_fields(row);
   return fields.size() == 1 ? std::max<std::size_t>(fields[0].packed_width(), 1) : fields.size();
@@ -110,14 +110,16 @@ void Table::take_headings(const FileLine& start) {
   if (!names_.empty()) margins_.emplace_back("a header row");
 }
 
-/// Of several headings that are as wide as the table, one with familiar names comes before units or groups.
+/// If several headings are as wide as the table, prefers one with known column names to one of units or
+/// groups.
 void Table::take_header(Rows headings) {
   const std::size_t width = rows_[0].fields.size();
   bool is_settled = false;
   for (const Record& heading : headings) {
     if (std::ranges::any_of(heading.fields, is_number)) {
       if (!is_settled) continue;
-      heading.line.fail(fmt::format("{} is below the header, and is no row", excerpt(heading.line.text())));
+      heading.line.fail(
+          fmt::format("{} is below the header, but is not a row of values", excerpt(heading.line.text())));
     }
     if (heading.filled() < (is_filled(heading.fields[0]) ? 2 : 1)) continue;
     std::vector<std::string> names;
@@ -152,7 +154,8 @@ void Table::take_text_columns() {
   margins_.emplace_back(of_text.size() == 1 ? "a column of text" : "columns of text");
 }
 
-/// The count of the pairs below, or the side, twice, of the row integers below.
+/// Recognises a line with the number of coordinate pairs below it, or with the side of the row integers
+/// twice.
 bool Table::take_size_of_list() {
   const std::vector<Field> size = filled_fields(rows_[0]);
   const Rows list = Rows(rows_).subspan(1);
@@ -166,7 +169,8 @@ bool Table::take_size_of_list() {
   return true;
 }
 
-/// One number for a square, or two in either order, and perhaps a third. Each may have a line of its own.
+/// Recognises a size: one number for a square, or two in either order, and perhaps a third. Each may be on
+/// its own line.
 bool Table::take_size_of_grid() {
   std::vector<Field> size = filled_fields(rows_[0]);
   std::size_t lines = 1;

@@ -12,7 +12,7 @@
 namespace client::patterns {
 namespace {
 
-/// What the decision rests on.
+/// Statistics of the table, from which its layout is decided.
 class Survey {
  public:
   explicit Survey(const Table& surveyed) : table(surveyed), rows(surveyed.rows()) {
@@ -65,7 +65,7 @@ bool is_grid_of_bits(const Survey& survey) {
   if (survey.rows.size() > 1 && survey.widest() > 1) return true;
   const bool has_empty_fields = survey.rows[0].fields.size() > survey.widths[0];
   if (survey.count_of(0) == 0 && has_empty_fields) return true;
-  // The lab writes a board of one row or column so.
+  // This is how we write a board of one row or one column.
   return !survey.table.first_index() &&
          survey.count([](const Field& bit) { return bit.text.size() > 1; }) > 0;
 }
@@ -146,11 +146,10 @@ void refuse_unlike_wrapping(const Survey& survey) {
   }
   if (size != usual_row_count && height > 2 && survey.widths[0] < survey.widths[1] &&
       survey.is_rectangular(1)) {
-    survey.doubt(
-        fmt::format(
-            "{} is not the size of the {}x{} table below it. Mend or remove it, or if all are row integers,",
-            excerpt(survey.rows[0].line.text()), survey.widths[1], height - 1),
-        {Layout::rows});
+    survey.doubt(fmt::format("{} is not the size of the {}x{} table below it. Correct or remove it, or if "
+                             "all are row integers,",
+                             excerpt(survey.rows[0].line.text()), survey.widths[1], height - 1),
+                 {Layout::rows});
   }
   const auto single = std::find(survey.widths.begin(), survey.widths.end() - 1, 1) - survey.widths.begin();
   if (size != usual_row_count && height > 3 && std::cmp_less(single + 1, height)) {
@@ -168,13 +167,13 @@ void refuse_unlike_wrapping(const Survey& survey) {
   }
   if (2 * std::max(rises, falls) > height)
     survey.doubt(
-        "the first column is like an index, but does not count up by one. Mend it, or if all are row "
+        "the first column is like an index, but does not count up by one. Correct it, or if all are row "
         "integers,",
         {Layout::rows});
 }
 
-/// Several lines of several numbers are row integers, unless they are more like a grid with a mistake, which
-/// reading them as one will name.
+/// Several lines of several numbers are row integers, unless they look like a grid with a mistake. The grid
+/// reader then reports that mistake.
 Layout layout_of_block(const Survey& survey) {
   const std::size_t size = survey.values.size();
   const std::size_t height = survey.rows.size();

@@ -14,7 +14,7 @@ namespace client::patterns {
 /// Whether each field is a whole row, such as `0110`.
 [[nodiscard]] bool is_packed(const Table& table);
 
-/// The one number that the table's separator has cut up, as it does 1,024.
+/// Rejoins a number that was split at its thousands separators, such as 1,024.
 [[nodiscard]] Field joined(const Table& table, const Record& row);
 
 /// Fails at a field that is no value.

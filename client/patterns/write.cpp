@@ -47,8 +47,8 @@ class RunWriter {
   int count_ = 0;
 };
 
-/// The frame is the whole torus, and its position is given too, so that a reader who heeds either one
-/// leaves each cell where it was.
+/// The header has both the size of the torus and the position, so that a reader that uses either one puts
+/// each cell back where it was.
 std::string to_rle(const life::Board& board, const life::Rule& rule) {
   RunWriter runs(fmt::format("#CXRLE Pos={},{}\nx = {}, y = {}, rule = {}\n", -(board.width() / 2),
                              -(board.height() / 2), board.width(), board.height(),
@@ -63,7 +63,8 @@ std::string to_rle(const life::Board& board, const life::Rule& rule) {
   return runs.finish();
 }
 
-/// Every cell as `dead`, or as `dead` with `alive` for its first character, after `text`.
+/// Appends a table of the board to `text`. Each cell is written as `dead`, and a live cell then gets `alive`
+/// as its first character.
 std::string tabulate(std::string text, const life::Board& board, std::string_view dead, char alive,
                      std::string_view separator) {
   std::string row(dead);

@@ -15,7 +15,7 @@ namespace client::patterns {
 /// A GIF is an `Animation`.
 enum class Format { rle, cells, life106, grid, sheet, rows, svg, png };
 
-/// By its name or a usual file extension, in any case.
+/// Accepts a format's name or a common file extension, in upper or lower case.
 [[nodiscard]] std::optional<Format> format_named(std::string_view name);
 
 [[nodiscard]] std::string write(Format format, const life::Board& board, const life::Rule& rule,

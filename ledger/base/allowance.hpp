@@ -5,14 +5,14 @@
 
 namespace ledger {
 
-/// A bounded amount of something that threads share, such as buffered bytes or places on the event stream.
+/// A limited resource that threads share, such as buffered bytes or slots on the event stream.
 class Allowance {
  public:
   explicit Allowance(std::size_t limit) : limit_(limit) {}
 
   [[nodiscard]] std::size_t used() const { return used_; }
 
-  /// One holder's part, given back when it goes.
+  /// The amount that one holder has taken. The destructor releases it.
   class Share {
    public:
     explicit Share(Allowance& whole) : whole_(whole) {}
@@ -20,7 +20,7 @@ class Allowance {
     Share& operator=(const Share&) = delete;
     ~Share() { whole_.used_ -= held_; }
 
-    /// False, and nothing is taken, if there is not that much left.
+    /// Returns false, and takes nothing, if less than `amount` is left.
     [[nodiscard]] bool take(std::size_t amount) {
       std::size_t used = whole_.used_;
       do {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Refusals are values. These are for what stops a job altogether; `what()` is fit to show a user.
+// Exceptions for failures that stop a whole job. `what()` is written for the user. A contract refusal is a
+// value, not an exception.
 
 #include <stdexcept>
 
@@ -16,7 +17,7 @@ struct IoError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The failure is of this machine's disk, and not of anyone that it talks to.
+/// The local disk failed, as opposed to the network or a peer.
 struct DiskError : IoError {
   using IoError::IoError;
 };
@@ -26,7 +27,7 @@ struct Corruption : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The job was understood, and the answer is no: a move is refused, or a log cannot be trusted.
+/// The request was well formed but is rejected: a move is refused, or a log cannot be trusted.
 struct Refused : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

@@ -20,7 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Drafts are swept from folders that users share, so no file of theirs may look like one.
+/// Leftover drafts are deleted from folders that also hold the user's files, so the prefix must be
+/// distinctive.
 constexpr std::string_view draft_prefix = ".lifeledger-draft-";
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
@@ -65,8 +66,8 @@ void write_all(int fd, const fs::path& name, std::string_view bytes) {
   }
 }
 
-/// A file beside its destination, whose temporary name goes away with this object. It is locked meanwhile,
-/// which tells it from one that a killed process has left.
+/// A temporary file next to its destination, which the destructor unlinks. It is locked while in use, so that
+/// `sweep_drafts` can tell it from one that a killed process left behind.
 class Draft {
  public:
   Draft(const fs::path& destination, mode_t mode) : destination_(destination) {
@@ -75,7 +76,7 @@ class Draft {
       file_ = Descriptor(::open(path(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
       if (file_.get() < 0) fail("write", destination_);
       ::flock(file_.get(), LOCK_EX);
-    } while (::access(path(), F_OK) != 0 && errno == ENOENT);  // It was swept before it was locked.
+    } while (::access(path(), F_OK) != 0 && errno == ENOENT);  // It was deleted before we locked it.
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
@@ -103,7 +104,7 @@ std::optional<Descriptor> take_lock(const fs::path& path, int operation, int fla
   return file;
 }
 
-/// Empty unless it is a regular file.
+/// Returns the first bytes of a regular file, or an empty string for anything else.
 std::string start_of(const fs::path& path) {
   if (std::error_code absent; !fs::is_regular_file(path, absent)) return {};
   std::string start(limits::key_file_bytes, '\0');
@@ -121,7 +122,7 @@ bool is_private_key(const fs::path& path) {
          start.find("P\0R\0I\0V\0A\0T\0E\0 \0K\0E\0Y\0-\0-\0-\0-\0-"sv) != std::string::npos;
 }
 
-/// Names count too, since a write-ahead log may be empty and a ledger's header may be damaged.
+/// Checks the name too, since a write-ahead log may be empty and a ledger's header may be damaged.
 bool is_part_of_database(const fs::path& path) {
   std::error_code unknown;
   std::string name = fs::weakly_canonical(path, unknown);

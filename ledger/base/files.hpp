@@ -15,7 +15,7 @@
 
 namespace ledger {
 
-/// Owns a file descriptor, or none when negative.
+/// Owns a file descriptor. A negative value means none.
 class Descriptor {
  public:
   explicit Descriptor(int fd = -1) : fd_(fd) {}
@@ -32,7 +32,7 @@ class Descriptor {
   int fd_;
 };
 
-/// `-` is standard input. A file longer than `max_bytes` is `BadInput`.
+/// `-` means standard input. Throws `BadInput` if the file is longer than `max_bytes`.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 [[nodiscard]] std::optional<std::string> read_file_if_present(const std::filesystem::path& path,
                                                               std::size_t max_bytes);
@@ -43,19 +43,19 @@ class Descriptor {
 /// Throws `BadInput` if the path leads to a private key, or to a part of a database.
 void require_replaceable(const std::filesystem::path& path);
 
-/// After a crash the file is wholly old or wholly new. A device or a pipe is simply written to. It checks
-/// `require_replaceable` first.
+/// Replaces the file atomically and durably, after `require_replaceable`. A device or a pipe is written
+/// directly.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
-/// The same, or with no bytes it removes the file.
+/// Like `replace_file`, but removes the file if `bytes` is `nullopt`.
 void replace_or_remove(const std::filesystem::path& path, const std::optional<std::string>& bytes);
 
-/// Makes a file of mode 0600, whole or not at all. Returns false, and changes nothing, if it exists.
+/// Atomically creates a file with mode 0600. Returns false, and changes nothing, if it exists.
 [[nodiscard]] bool create_secret_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Says so if other users may read the file.
+/// Warns if other users can read the file.
 void warn_if_exposed(const std::filesystem::path& secret, const Notice& notice);
 
-/// Removes the half-written files that killed processes have left directly in the folder, as far as it can.
+/// Removes the temporary files that killed processes left in the folder. It ignores errors and subfolders.
 void sweep_drafts(const std::filesystem::path& folder);
 
 /// Makes the folder and its parents, durably.
@@ -64,10 +64,10 @@ void make_folders(const std::filesystem::path& path, mode_t mode = 0777);
 /// Flushes a file, or a folder's list of names, to the disk.
 void sync_to_disk(const std::filesystem::path& path);
 
-/// An exclusive advisory lock on an existing file or folder, held until the descriptor closes.
+/// Takes an exclusive advisory lock on an existing file or folder, until the descriptor is closed.
 [[nodiscard]] Descriptor lock(const std::filesystem::path& path);
 [[nodiscard]] std::optional<Descriptor> try_lock(const std::filesystem::path& path);
-/// The same on a file that is made if need be. Shared locks keep out only an exclusive one.
+/// Like `try_lock`, but creates the file if necessary, and can take a shared lock.
 [[nodiscard]] std::optional<Descriptor> try_lock_file(const std::filesystem::path& path, bool is_shared);
 
 }  // namespace ledger

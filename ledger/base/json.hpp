@@ -10,11 +10,11 @@ namespace ledger {
 /// Declared only: sources that use it include <nlohmann/json.hpp>, which is slow to compile.
 using Json = nlohmann::ordered_json;
 
-/// For text from strangers. Bounds nesting and object size, and refuses junk after a NUL. The value of a
-/// repeated key becomes `discarded`, which no reader accepts. The error says what is wrong.
+/// Parses untrusted JSON. It limits nesting and object size, and rejects a NUL. The value of a repeated key
+/// becomes `discarded`, which no reader accepts.
 [[nodiscard]] tl::expected<Json, std::string> parse_json(std::string_view text);
 
-/// One line of ASCII. Invalid UTF-8 is replaced.
+/// Serialises to one line of ASCII. Invalid UTF-8 is replaced.
 [[nodiscard]] std::string dump(const Json& json);
 
 }  // namespace ledger

@@ -1,6 +1,7 @@
 #pragma once
 
-// Builds JSON without nlohmann's braces, which make an array of every member first and guess what is meant.
+// Builds JSON without nlohmann's brace syntax, which copies each member into an array and then guesses the
+// type.
 
 #include <nlohmann/json.hpp>
 #include <optional>

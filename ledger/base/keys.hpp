@@ -1,6 +1,6 @@
 #pragma once
 
-// Ed25519, always libsodium's: other libraries accept signatures that it rejects.
+// Ed25519 keys. Only libsodium signs and verifies, because other libraries accept signatures that it rejects.
 
 #include <array>
 #include <filesystem>
@@ -24,7 +24,8 @@ class SigningKey {
   ~SigningKey();
 
   [[nodiscard]] static SigningKey generate();
-  /// PKCS#8, as `openssl genpkey -algorithm ed25519` writes it. The error never quotes the text.
+  /// Reads PKCS#8 version 1 or 2, as `openssl genpkey -algorithm ed25519` writes. The error never quotes the
+  /// text.
   [[nodiscard]] static tl::expected<SigningKey, std::string> from_pem(std::string_view pem);
   [[nodiscard]] static SigningKey load(const std::filesystem::path& path);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What any reader accepts from a stranger. docs/limits.md explains every limit to users.
+// Size limits on untrusted input. docs/limits.md explains each of them to users.
 
 #include "contract/base/limits.hpp"
 
@@ -17,7 +17,7 @@ inline constexpr std::size_t note_bytes = 128 * kib;
 inline constexpr std::size_t note_signatures = 100;
 inline constexpr std::size_t seal_bytes = 128 * kib;
 inline constexpr std::size_t policy_bytes = 128 * kib;
-/// With the log's own line, their signatures just fit in a note.
+/// Their signatures and the log's own must fit in one note.
 inline constexpr std::size_t policy_cosigners = note_signatures - 1;
 inline constexpr std::size_t proof_bytes = 256 * kib;
 inline constexpr std::size_t key_file_bytes = 64 * kib;

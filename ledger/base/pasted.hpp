@@ -1,6 +1,6 @@
 #pragma once
 
-// Undoes what copying does to a value that a person gives. Signed texts and the API take none of this.
+// Cleans up values that a person typed or pasted. Signed texts and the API are strict, and do not use this.
 
 #include <string>
 #include <string_view>
@@ -8,20 +8,20 @@
 
 namespace ledger {
 
-/// Without the white space around it, also of the kinds that web pages and editors hide there.
+/// Trims white space, including the invisible kinds that web pages and editors add.
 [[nodiscard]] std::string_view without_padding(std::string_view text);
 
-/// Whatever their ends, and each without its padding.
+/// Splits at LF, CRLF or CR, and trims each line with `without_padding`.
 [[nodiscard]] std::vector<std::string> pasted_lines(std::string_view text);
 
-/// In lower case, without `0x` or any white space.
+/// Converts to lower case, and removes `0x` and all white space.
 [[nodiscard]] std::string pasted_hex(std::string_view text);
 
-/// Without a line's end, and with `~` or `$HOME` for the home folder, unless a file has that very name.
-/// Throws `BadInput` at another name for a shell to expand.
+/// Removes a trailing line end, and expands a leading `~` or `$HOME`, unless a file has exactly that name.
+/// Throws `BadInput` for other shell variables.
 [[nodiscard]] std::string pasted_path(std::string_view text);
 
-/// `$HOME`, or else the user's. Empty if there is none.
+/// Returns `$HOME`, or else the user's home folder from the password database, or else an empty string.
 [[nodiscard]] std::string home_folder();
 
 }  // namespace ledger

@@ -112,7 +112,7 @@ std::optional<std::string> from_base64(std::string_view text) {
     return std::nullopt;
   }
   bytes.resize(length);
-  // libsodium 1.0.18 takes any byte above 127 for a slash.
+  // libsodium 1.0.18 decodes any byte above 127 as a slash.
   return to_base64(bytes) == text ? std::optional(bytes) : std::nullopt;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The pieces that every text format here is made of.
+// Helpers for reading and writing text.
 
 #include <optional>
 #include <string>
@@ -16,7 +16,7 @@ namespace ledger {
 [[nodiscard]] std::optional<std::uint64_t> parse_number(std::string_view digits);
 
 [[nodiscard]] std::string to_base64(std::string_view bytes);
-/// The standard alphabet, padded and canonical.
+/// Accepts only the canonical, padded form in the standard alphabet.
 [[nodiscard]] std::optional<std::string> from_base64(std::string_view text);
 
 /// Converts a text file's bytes to UTF-8, without byte-order marks. The file is UTF-8, or UTF-16 with its
@@ -31,11 +31,10 @@ struct Character {
   char32_t code = 0;
   std::size_t bytes = 0;
 };
-/// None unless the text starts with well-formed UTF-8.
+/// Returns `nullopt` unless the text starts with valid UTF-8.
 [[nodiscard]] std::optional<Character> first_character(std::string_view text);
 
-/// Text that is safe on a terminal or in a log: control characters other than a line feed, and bytes that
-/// are not UTF-8, become `\xNN`.
+/// Escapes text for a terminal or a log. Invalid UTF-8 and control characters, except LF, become `\xNN`.
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// "1 credit", "2 credits".
@@ -43,10 +42,10 @@ struct Character {
 
 inline constexpr std::string_view blanks = " \t\n\r\v\f";
 [[nodiscard]] std::string_view trim(std::string_view text);
-/// Of ASCII, whatever the locale.
+/// Changes only ASCII letters, whatever the locale.
 [[nodiscard]] std::string lowercase(std::string_view text);
 
-/// Every piece, empty ones too.
+/// Keeps empty pieces.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// Reads text from the front, one `\n`-terminated line at a time.
@@ -54,9 +53,9 @@ class Lines {
  public:
   explicit Lines(std::string_view text) : rest_(text) {}
 
-  /// The next line, without its end. Takes nothing if no whole line is left.
+  /// Returns the next line without its `\n`. Consumes nothing if no complete line is left.
   std::optional<std::string_view> take();
-  /// The value in a next line that reads `<name> <value>`. Takes nothing from any other line.
+  /// If the next line is `<name> <value>`, consumes it and returns the value.
   std::optional<std::string_view> take_field(std::string_view name);
 
   [[nodiscard]] std::string_view rest() const { return rest_; }

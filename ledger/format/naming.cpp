@@ -16,7 +16,7 @@ bool is_in_ranges(char32_t code, std::initializer_list<CodeRange> ranges) {
       ranges, [&](const CodeRange& range) { return code >= range.first && code <= range.second; });
 }
 
-/// Joiners and variation selectors pass, since Persian, Indic scripts and emoji need them.
+/// Joiners and variation selectors are allowed, since Persian, Indic scripts and emoji need them.
 bool is_control(char32_t code) {
   // clang-format off
   return is_in_ranges(code, {{0x0000, 0x001f}, {0x007f, 0x009f}, {0x061c, 0x061c}, {0x200e, 0x200f},
@@ -72,9 +72,10 @@ Result<void> check_name(std::string_view name) {
     const std::optional<Character> next = first_character(name);
     if (!next) return refuse(Code::malformed, "a name must be UTF-8");
     if (is_control(next->code)) {
-      return refuse(Code::malformed,
-                    fmt::format("a name holds no control or direction character, and this has U+{:04X}",
-                                static_cast<std::uint32_t>(next->code)));
+      return refuse(
+          Code::malformed,
+          fmt::format("a name must not contain a control or direction character, and this has U+{:04X}",
+                      static_cast<std::uint32_t>(next->code)));
     }
     name.remove_prefix(next->bytes);
   }
@@ -89,7 +90,7 @@ Result<void> check_new_name(std::string_view name) {
     name.remove_prefix(next.bytes);
   }
   return refuse(Code::malformed,
-                "this name shows nothing; give one with a visible character, or an empty one for none");
+                "this name is invisible; include a visible character, or give an empty name to remove it");
 }
 
 Json to_json(const Naming& naming) {

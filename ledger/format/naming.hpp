@@ -1,6 +1,6 @@
 #pragma once
 
-// Names of accounts and games. They are signed, and are in no log. docs/contest.md has the format.
+// Names of accounts and games. They are signed, but are not in the log. docs/contest.md has the format.
 
 #include "ledger/base/json.hpp"
 #include "ledger/base/keys.hpp"
@@ -8,25 +8,25 @@
 
 namespace ledger {
 
-/// What an account has called itself or a game of its own, or an operator's taking that down.
+/// The name that an account gave to itself or to one of its games, or an operator's takedown of that name.
 struct Naming {
   Hash ledger;
   Account sender;
-  /// A Creator game's number. Without one, the sender is named.
+  /// A Creator game's number. Without it, the name is the sender's own.
   std::optional<std::uint64_t> game;
   std::uint64_t time_ms = 0;
-  /// Empty for none.
+  /// An empty name removes the previous one.
   std::string name;
-  /// None in a takedown.
+  /// A takedown has no signature.
   std::optional<Signature> signature;
 
   [[nodiscard]] bool is_takedown() const { return !signature; }
   /// What the sender signs.
   [[nodiscard]] std::string text() const;
   [[nodiscard]] bool is_authentic() const;
-  /// A takedown has no signature, and is believed as it comes.
+  /// A takedown is accepted unchecked, since it has no signature.
   [[nodiscard]] bool is_sound() const { return is_takedown() || is_authentic(); }
-  /// Of two for the same thing. Whatever order a node hears of them in, it ends with the same one.
+  /// Orders two namings of the same account or game, so that nodes agree whichever they receive first.
   [[nodiscard]] bool supersedes(const Naming& other) const;
 
   bool operator==(const Naming&) const = default;
@@ -34,13 +34,13 @@ struct Naming {
 
 /// Refuses with `malformed`.
 [[nodiscard]] Result<void> check_name(std::string_view name);
-/// Also refuses one that shows nothing. Such a name may be stored, but can no longer be given.
+/// Also refuses an invisible name. A node may hold such a name from earlier, but accepts no new ones.
 [[nodiscard]] Result<void> check_new_name(std::string_view name);
 
 [[nodiscard]] Json to_json(const Naming& naming);
-/// What a player sends: it has a signature, and no unknown key.
+/// Parses what a player sends, which must have a signature and no unknown key.
 [[nodiscard]] Result<Naming> naming_from_json(const Json& json);
-/// What a node lists.
+/// Parses an item of a node's list of names.
 [[nodiscard]] Result<Naming> naming_or_takedown_from_json(const Json& json);
 
 }  // namespace ledger

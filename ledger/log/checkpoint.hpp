@@ -7,22 +7,22 @@
 
 namespace ledger {
 
-/// A tree head, and the note that vouches for it.
+/// A tree head, and the signed note that contains it.
 struct Checkpoint : TreeHead {
   std::string note;
 
-  /// Of the empty log, which every log extends.
+  /// The checkpoint of the empty log, which every log extends.
   [[nodiscard]] static Checkpoint none() { return {{0, Frontier().root()}, ""}; }
 };
 
 [[nodiscard]] Checkpoint sign_checkpoint(const TreeHead& head, const std::string& origin,
                                          const SigningKey& key);
 
-/// Accepts a checkpoint of the key's origin that the key signed. The error says why not.
+/// Parses a checkpoint, and checks that `key` signed it and that its origin is the key's name.
 [[nodiscard]] tl::expected<Checkpoint, std::string> open_checkpoint(std::string_view note,
                                                                     const VerifierKey& key);
 
-/// What a note says, whoever signed it.
+/// Parses a checkpoint without checking any signature.
 [[nodiscard]] tl::expected<TreeHead, std::string> peek_checkpoint(std::string_view note);
 
 }  // namespace ledger

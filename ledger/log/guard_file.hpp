@@ -10,7 +10,7 @@ namespace ledger {
 /// `$XDG_STATE_HOME/lifeledger/guards`, or the same under `~/.local/state`.
 [[nodiscard]] std::filesystem::path users_guard_folder();
 
-/// A checkpoint that a signer keeps apart from its data, to notice when that data is an old copy.
+/// A checkpoint that a signer stores outside its data folder, to detect that the folder is an old copy.
 class GuardFile {
  public:
   /// The file is `<stem>.<the log key's id><extension>`.
@@ -18,14 +18,14 @@ class GuardFile {
             std::string_view extension = ".checkpoint");
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  /// None if it is absent or out of reach. Throws `Corruption` if it is not a checkpoint of the key.
+  /// Returns `nullopt` if the file is missing or inaccessible. Throws `Corruption` unless the key signed it.
   [[nodiscard]] std::optional<Checkpoint> read() const;
-  /// Both are durable. The second leaves a later checkpoint in place.
+  /// Both write durably, but `advance` writes only if the note is newer than the stored one.
   void write(const std::string& note) const;
   void advance(const std::string& note) const;
 
-  /// Keeps other signers out until the descriptor closes. None if one is there already. Where no lock can be
-  /// made, the descriptor holds none.
+  /// Locks out other signers until the descriptor is closed. Returns `nullopt` if another signer has the
+  /// lock, and an empty descriptor if the lock file cannot be created.
   [[nodiscard]] std::optional<Descriptor> lock(bool is_shared = false) const;
 
  private:

@@ -15,7 +15,7 @@ struct Sibling {
   std::uint64_t size;
 };
 
-/// The subtrees beside the way from a leaf to the root, lowest first.
+/// The sibling subtrees along the path from a leaf to the root, lowest first.
 std::vector<Sibling> siblings(std::uint64_t index, std::uint64_t size) {
   std::vector<Sibling> found;
   for (std::uint64_t begin = 0; size > 1;) {
@@ -33,7 +33,7 @@ std::vector<Sibling> siblings(std::uint64_t index, std::uint64_t size) {
   return found;
 }
 
-/// Those beside the way up from the last whole subtree of the first `earlier` leaves.
+/// The siblings along the path from the last complete subtree of the first `earlier` leaves to the root.
 std::vector<Sibling> siblings_of_edge(std::uint64_t earlier, std::uint64_t size) {
   std::vector<Sibling> found = siblings(earlier - 1, size);
   found.erase(found.begin(), found.begin() + std::countr_zero(earlier));
@@ -102,7 +102,8 @@ bool check_inclusion(std::span<const Hash> path, const Hash& leaf, std::uint64_t
   return hash == root;
 }
 
-// A proof starts with that last subtree, unless it is the whole earlier tree, whose root the reader has.
+// The proof starts with the last complete subtree of the earlier tree, unless that is the whole earlier tree,
+// whose root the verifier already has.
 std::vector<Hash> prove_consistency(const SubtreeReader& subtree, std::uint64_t earlier, std::uint64_t size) {
   contract::invariant(earlier > 0 && earlier <= size, "the earlier tree is part of the later");
   std::vector<Hash> proof;

@@ -22,21 +22,21 @@ struct TreeHead {
 [[nodiscard]] Hash leaf_hash(std::string_view entry);
 [[nodiscard]] Hash node_hash(const Hash& left, const Hash& right);
 
-/// The root over hashes of equal height.
+/// The root of a tree whose lowest level is `hashes`.
 [[nodiscard]] Hash root_of(std::span<const Hash> hashes);
 
-/// Gives the root of the 2^height leaves that start at leaf `position * 2^height`.
+/// Returns the root of the 2^height leaves that start at leaf `position * 2^height`.
 using SubtreeReader = std::function<Hash(int height, std::uint64_t position)>;
 
 /// The right edge of a tree: enough to append to it and to know its root, in O(log n) memory.
 class Frontier {
  public:
   Frontier() = default;
-  /// Of the `size` leaves from `begin`. Requires `begin` to be a multiple of a power of two that is at
-  /// least `size`, as every node of the tree has it.
+  /// Reads the frontier of the `size` leaves from `begin`. Requires `begin` to be a multiple of a power of
+  /// two that is at least `size`, which holds for every node of the tree.
   Frontier(const SubtreeReader& subtree, std::uint64_t begin, std::uint64_t size);
 
-  /// `completed` is told of every subtree that the leaf completes, from the leaf itself upward.
+  /// Calls `completed` for every subtree that the leaf completes, from the leaf itself upward.
   void append(const Hash& leaf,
               const std::function<void(int height, std::uint64_t position, const Hash&)>& completed = {});
 
@@ -45,18 +45,18 @@ class Frontier {
 
  private:
   std::uint64_t size_ = 0;
-  /// One for each set bit of the size, tallest first.
+  /// The roots of the complete subtrees, tallest first. There is one for each set bit of the size.
   std::vector<Hash> peaks_;
 };
 
-/// The path from a leaf's sibling upward. Requires `index < size`.
+/// The inclusion proof, from the leaf's sibling upward. Requires `index < size`.
 [[nodiscard]] std::vector<Hash> prove_inclusion(const SubtreeReader& subtree, std::uint64_t index,
                                                 std::uint64_t size);
 
 [[nodiscard]] bool check_inclusion(std::span<const Hash> path, const Hash& leaf, std::uint64_t index,
                                    std::uint64_t size, const Hash& root);
 
-/// That the tree of `size` leaves begins with that of `earlier`. Requires `0 < earlier <= size`.
+/// The consistency proof from `earlier` leaves to `size` leaves. Requires `0 < earlier <= size`.
 [[nodiscard]] std::vector<Hash> prove_consistency(const SubtreeReader& subtree, std::uint64_t earlier,
                                                   std::uint64_t size);
 

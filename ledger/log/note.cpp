@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view em_dash = "\xe2\x80\x94";
 constexpr std::size_t time_bytes = 8;
 
-/// Other people name their witnesses, so this takes more than `is_origin`.
+/// Other people choose their witnesses' names, so this accepts more than `is_origin` does.
 bool is_key_name(std::string_view name) {
   return !name.empty() &&
          std::ranges::all_of(name, [](char c) { return static_cast<std::uint8_t>(c) > ' ' && c != '+'; });
@@ -64,7 +64,7 @@ std::optional<NoteKey<Type>> NoteKey<Type>::parse(std::string_view text) {
   const std::string bytes = from_base64(text.substr(key_offset)).value_or("");
   const auto public_key = PublicKey::from_raw(bytes.empty() ? "" : bytes.substr(1));
   if (!public_key) return std::nullopt;
-  // Spelling it again checks the separators, the id and the type.
+  // Formatting the key and comparing checks the separators, the id and the type.
   NoteKey key{std::string(name), *public_key};
   return key.text() == text ? std::optional(key) : std::nullopt;
 }

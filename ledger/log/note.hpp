@@ -28,9 +28,9 @@ struct NoteKey {
   bool operator==(const NoteKey&) const = default;
 };
 
-/// A log's. Its name is the log's origin.
+/// A log's key. Its name is the log's origin.
 using VerifierKey = NoteKey<KeyType::ed25519>;
-/// A witness's or a validator's.
+/// The key of a witness or a validator.
 using CosignerKey = NoteKey<KeyType::cosignature>;
 
 struct SignatureLine {
@@ -38,7 +38,7 @@ struct SignatureLine {
   KeyId id;
   std::string payload;
 
-  /// Takes every line of the text.
+  /// Every line of the text must be a signature line.
   [[nodiscard]] static tl::expected<std::vector<SignatureLine>, std::string> parse_all(std::string_view text);
 
   template <KeyType Type>
@@ -54,7 +54,7 @@ struct Cosignature {
   std::uint64_t time = 0;
 };
 
-/// Nothing in it is checked by parsing.
+/// Parsing does not verify the signatures.
 struct Note {
   std::string text;
   std::vector<SignatureLine> signatures;
@@ -63,19 +63,19 @@ struct Note {
   [[nodiscard]] static Note sign(std::string text, const std::string& name, const SigningKey& key);
   [[nodiscard]] std::string bytes() const;
 
-  /// Requires a line of that key, and none of its lines to fail.
+  /// Succeeds if the note has a signature by the key, and all signatures by that key are valid.
   [[nodiscard]] tl::expected<void, std::string> check(const VerifierKey& key) const;
-  /// The key's latest, if it has any. It is an error if one of them fails.
+  /// Returns the key's latest cosignature, if any. It is an error if any cosignature by that key is invalid.
   [[nodiscard]] tl::expected<std::optional<Cosignature>, std::string> cosignature_of(
       const CosignerKey& key) const;
 
-  /// Whether or not the line verifies.
+  /// Does not verify the signature.
   [[nodiscard]] bool has_line_of(const CosignerKey& key) const;
-  /// Without anyone else's lines.
+  /// Returns a copy with only this key's signatures.
   [[nodiscard]] Note only_of(const VerifierKey& key) const;
 
   void cosign(const std::string& name, const SigningKey& key, std::uint64_t time);
-  /// In place of every line that its key has here.
+  /// Adds the line, and removes any other by the same key.
   void put(SignatureLine line);
 
   bool operator==(const Note&) const = default;

@@ -13,7 +13,7 @@ bool Policy::admits(const VerifierKey& log) const {
 tl::expected<Backing, std::string> Policy::check_evidence(const VerifierKey& log, const Note& checkpoint,
                                                           const Note* state) const {
   using tl::make_unexpected;
-  if (!admits(log)) return make_unexpected("the policy lists logs, and not " + log.text());
+  if (!admits(log)) return make_unexpected("the policy lists logs, but not " + log.text());
   const auto on_checkpoint = cosignature_times(checkpoint);
   const auto on_state = state != nullptr ? cosignature_times(*state) : on_checkpoint;
   if (!on_checkpoint || !on_state) return make_unexpected((on_state ? on_checkpoint : on_state).error());

@@ -1,6 +1,7 @@
 #pragma once
 
-// C2SP tlog-policy files: whose cosignatures a reader wants. The name `validators` has a meaning here.
+// C2SP tlog-policy files, which say whose cosignatures a reader requires. As our extension, the witness or
+// group named `validators` must also sign the state.
 
 #include <filesystem>
 
@@ -8,12 +9,12 @@
 
 namespace ledger {
 
-/// Who stands behind something that meets a policy, besides the operator.
+/// Who, besides the operator, signed something that meets a policy.
 struct Backing {
-  /// Those under the name `validators`: how many signed, of how many. 0 if the policy has no such name.
+  /// How many validators signed, and how many the policy lists. Both are 0 if it has none.
   std::size_t validators = 0;
   std::size_t of_validators = 0;
-  /// The others who signed.
+  /// How many other cosigners signed.
   std::size_t witnesses = 0;
   /// The oldest timestamp counted, in Unix seconds.
   std::optional<std::uint64_t> signed_at;
@@ -31,7 +32,7 @@ class Policy {
     bool is_validator = false;
   };
 
-  /// Asks for nothing but the log's own signature.
+  /// Requires only the log's own signature.
   Policy() = default;
   /// The error starts "line N: ".
   [[nodiscard]] static tl::expected<Policy, std::string> parse(std::string_view text);
@@ -41,11 +42,11 @@ class Policy {
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::vector<Cosigner>& cosigners() const { return cosigners_; }
   [[nodiscard]] bool has_validators() const { return validators_.has_value(); }
-  /// False if it lists logs, and not this one.
+  /// False if the policy lists logs and this is not one of them.
   [[nodiscard]] bool admits(const VerifierKey& log) const;
 
-  /// Whether a checkpoint meets it, and a seal's state note too if one is given. Requires that `log` signed
-  /// them. The error says what is lacking.
+  /// Checks that a checkpoint meets the policy, and a seal's state note too if one is given. The caller must
+  /// have checked that `log` signed them. The error says which signatures are missing.
   [[nodiscard]] tl::expected<Backing, std::string> check_evidence(const VerifierKey& log,
                                                                   const Note& checkpoint,
                                                                   const Note* state = nullptr) const;

@@ -13,7 +13,7 @@
 
 namespace ledger {
 
-/// Takes one line at a time. Throws `BadInput` with the cause.
+/// Parses one line at a time. Throws `BadInput` with the cause.
 class Policy::Parser {
  public:
   void read(std::string_view line) {
@@ -46,7 +46,7 @@ class Policy::Parser {
     throw BadInput(printable(fmt::format(cause, values...)));
   }
 
-  // Other programs read the same file, and the specification has them refuse these.
+  // The specification forbids these, and other programs may read the same file.
   static void reject_control_characters(std::string_view line) {
     for (const char c : line) {
       if (c == '\r') fail("it holds a carriage return; save it with LF line ends");
@@ -121,7 +121,7 @@ class Policy::Parser {
   [[nodiscard]] std::size_t find(std::string_view name) const {
     if (const auto named = names_.find(name); named != names_.end()) return named->second;
     if (name.starts_with('#')) fail("a comment needs a line of its own");
-    fail("'{:.40}' is not a witness or a group of an earlier line", name);
+    fail("'{:.40}' is not a witness or a group defined on an earlier line", name);
   }
 
   void mark_validators(std::size_t clause) {

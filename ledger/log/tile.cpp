@@ -40,7 +40,7 @@ std::optional<Tile> Tile::parse(std::string_view path) {
     std::from_chars(digits.data(), digits.data() + digits.size(), group);
     tile.index = tile.index * 1000 + group;
   }
-  // Reading was lenient; spelling it again is the check.
+  // The parsing above is lenient, so format the tile again and compare.
   if (tile.width == 0 || tile.width > full_width || tile.index > last_index || tile.path() != path)
     return std::nullopt;
   return tile;

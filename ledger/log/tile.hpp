@@ -1,6 +1,6 @@
 #pragma once
 
-// The C2SP tlog-tiles layout, and the one interface to any copy of a log.
+// The C2SP tlog-tiles layout, and the interface for reading any copy of a log.
 
 #include <optional>
 #include <string>
@@ -11,7 +11,7 @@
 
 namespace ledger {
 
-/// Names a tile of hashes, or a bundle of entries.
+/// Identifies a tile of hashes, or a bundle of entries.
 struct Tile {
   static constexpr int height = 8;
   static constexpr std::uint64_t full_width = 256;
@@ -23,9 +23,9 @@ struct Tile {
 
   /// How many hashes, or entries, a tree of `size` entries has at a level.
   [[nodiscard]] static std::uint64_t items_at(int level, std::uint64_t size);
-  /// As wide as it is in a tree of `size` entries. Requires it to have at least one item there.
+  /// The tile with the width that it has in a tree of `size` entries. Requires that width to be at least 1.
   [[nodiscard]] static Tile in_tree(int level, std::uint64_t index, std::uint64_t size);
-  /// Reads what `path` writes, and no other spelling.
+  /// Accepts only the exact form that `path` returns.
   [[nodiscard]] static std::optional<Tile> parse(std::string_view path);
 
   /// Such as `tile/entries/x001/234.p/56`.
@@ -46,22 +46,23 @@ struct Bundle {
   bool has_trailing_bytes = false;
 };
 
-/// Empty if the bytes end before `count` entries do.
+/// Returns `nullopt` if the bytes hold fewer than `count` entries.
 [[nodiscard]] std::optional<Bundle> parse_bundle(std::string_view bytes, std::uint64_t count);
 
-/// A copy of a log: a node, a data folder, or a folder of tiles. Nothing that it gives is trusted.
+/// A copy of a log: a node, a data folder, or a folder of tiles. Nothing that it returns is trusted.
 class LogSource {
  public:
   virtual ~LogSource() = default;
 
   [[nodiscard]] virtual std::string checkpoint() = 0;
-  /// Empty if the copy has no such tile.
+  /// Returns `nullopt` if the copy has no such tile.
   [[nodiscard]] virtual std::optional<std::string> read(const Tile& tile) = 0;
 
-  /// What a copy may hold beside its log.
+  /// Optional files that come with the log.
   [[nodiscard]] virtual std::optional<std::string> seal() { return std::nullopt; }
   [[nodiscard]] virtual std::optional<std::string> policy() { return std::nullopt; }
-  /// A hint: the index of the entry that names the present key, and a line end. Entry 0 needs none.
+  /// An untrusted hint: a line with the index of the entry that names the current key. It is absent for entry
+  /// 0.
   [[nodiscard]] virtual std::optional<std::string> succession() { return std::nullopt; }
 };
 

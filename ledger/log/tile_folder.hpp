@@ -18,19 +18,20 @@ class TileFolder : public LogSource {
   [[nodiscard]] std::optional<std::string> policy() override;
   [[nodiscard]] std::optional<std::string> succession() override;
 
-  /// 0 for none.
+  /// An index of 0 removes the hint.
   void set_succession(std::uint64_t index);
-  /// With its policy.
+  /// Removes the seal and its policy.
   void drop_seal();
 
-  /// Checks every tile of `tree` here, copies those that are absent or wrong, and writes its checkpoint last,
-  /// so that the folder's log is never the worse. Requires `tree` to extend the `held` entries. Returns how
-  /// many of the tiles that those should have had were absent or wrong.
+  /// Copies each tile of `tree` that is missing or wrong in the folder. It writes the checkpoint last, so
+  /// that an interrupted copy leaves a valid log. Requires `tree` to extend the `held` entries that the
+  /// folder has. Returns how many tiles of those entries were repaired.
   std::uint64_t complete(TileTree& tree, const std::string& note, std::uint64_t held,
                          const ProgressReport& progress);
 
  private:
-  /// Removes drafts and old partial tiles. The last but one stays, for whoever has just read its checkpoint.
+  /// Removes temporary files and old partial tiles. The previous partial tile stays, for a reader who has
+  /// just fetched the previous checkpoint.
   void remove_stale_files(std::uint64_t size);
 
   std::filesystem::path folder_;

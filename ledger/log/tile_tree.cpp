@@ -11,8 +11,8 @@ struct Fetched {
   std::string bytes;
 };
 
-/// A partial tile may be gone once a wider one exists: the full one, or that of the source's newest
-/// checkpoint.
+/// A source may delete a partial tile once it has a wider one. So this also tries the full tile, and the
+/// partial tile of the source's newest checkpoint.
 Fetched fetch(LogSource& source, const Tile& tile) {
   constexpr int max_attempts = 3;
   Tile asked = tile;
@@ -145,7 +145,7 @@ SubtreeReader TileTree::reader() {
 
 std::string peek_entry(LogSource& source, std::uint64_t index, std::uint64_t size) {
   const Tile bundle = Tile::in_tree(Tile::entries_level, index / Tile::full_width, size);
-  // A node gives a bundle of any width, so the entries after this one need not come.
+  // A node serves a bundle of any width, so first try one that ends at this entry.
   if (const Tile narrow{bundle.level, bundle.index, index - bundle.first() + 1}; narrow != bundle) {
     const std::optional<Bundle> start = parse_bundle(source.read(narrow).value_or(""), narrow.width);
     if (start && !start->has_trailing_bytes) return start->entries.back();

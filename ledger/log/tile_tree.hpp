@@ -12,20 +12,20 @@
 
 namespace ledger {
 
-/// A tile or bundle is whole, but is not what the root stands for.
+/// A tile or bundle is complete, but does not match the root.
 struct RootMismatch : Corruption {
   using Corruption::Corruption;
 };
 
-/// A tile or bundle that the root stands for is absent, or cut short.
+/// A tile or bundle of the tree is missing or truncated.
 struct MissingTile : IoError {
   using IoError::IoError;
 };
 
-/// The tree under one head, read from a source that may lie. Whatever it returns has been checked against
-/// the head's root: the partial tiles together, and each full tile by its hash in the tile above.
+/// The tree with a given head, read from an untrusted source. Everything that it returns has been checked
+/// against the root: the partial tiles together, and each full tile by its hash in the tile above.
 ///
-/// Reads throw `RootMismatch`, `MissingTile`, and what the source throws. Memory is bounded.
+/// Reads throw `RootMismatch`, `MissingTile`, or whatever the source throws. Memory use is bounded.
 class TileTree {
  public:
   /// Requires a size of at least 1.
@@ -40,10 +40,10 @@ class TileTree {
   [[nodiscard]] Frontier frontier(std::uint64_t size);
   [[nodiscard]] Hash leaf(std::uint64_t index) { return subtree(0, index); }
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return prove(index, head_.size); }
-  /// Within the first `size` entries.
+  /// The inclusion proof in the tree of the first `size` entries.
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index, std::uint64_t size);
   [[nodiscard]] std::vector<Hash> prove_prefix(std::uint64_t size);
-  /// Whether another copy's bytes are the tile's. For a full one, this reads only the tiles above it.
+  /// Whether `bytes` are that tile's true contents. For a full tile, this reads only the tiles above it.
   [[nodiscard]] bool matches(const Tile& name, std::string_view bytes);
   /// The bytes of a tile or a bundle.
   [[nodiscard]] std::string bytes_of(const Tile& name);
@@ -55,7 +55,7 @@ class TileTree {
     std::vector<Hash> hashes;
   };
 
-  /// Valid until another tile of that level is read.
+  /// The reference is valid until another tile of that level is read.
   const std::vector<Hash>& tile(int level, std::uint64_t index);
   Hash subtree(int height, std::uint64_t position);
   SubtreeReader reader();
@@ -66,7 +66,7 @@ class TileTree {
   std::map<int, CachedTile> last_full_tiles_;
 };
 
-/// An entry as the source has it in a log of `size` entries, unchecked: it may hold the key to check with.
+/// Reads an entry from a log of `size` entries without checking it, as is needed when it holds the log's key.
 [[nodiscard]] std::string peek_entry(LogSource& source, std::uint64_t index, std::uint64_t size);
 
 }  // namespace ledger

@@ -44,7 +44,7 @@ TEST(Run, ReportsAndWrites) {
               AllOf(HasSubstr("generation 1,"), HasSubstr("generation 2,")));
 }
 
-TEST(Run, SaysHowItReadAFileAndTakesAnAnswerToADoubt) {
+TEST(Run, SaysHowItReadAFileAndTakesALayoutForAnAmbiguousTable) {
   EXPECT_EQ(shell("lifeledger run -", "4 2 14 0").err, "Read standard input as 4 row integers.\n");
   EXPECT_THAT(shell("lifeledger run -", "x = 3, y = 3\nbo$").err,
               HasSubstr("Warning: standard input: it seems cut short"));

@@ -84,7 +84,7 @@ TEST_F(Policies, AreRefusedWithTheLineAndTheCause) {
   const std::pair<std::string, std::string> cases[] = {
       {"", "line 4: it ends without a quorum line"},
       {"quorum a\nquorum a\n", "line 6: it is a second quorum line"},
-      {"quorum g\ngroup g any a\n", "line 5: 'g' is not a witness or a group of an earlier line"},
+      {"quorum g\ngroup g any a\n", "line 5: 'g' is not a witness or a group defined on an earlier line"},
       {"quorum a # mine\n", "line 5: it should read 'quorum NAME'; a comment needs a line of its own"},
       {"group g any a # mine\n", "line 5: a comment needs a line of its own"},
       {"quorum a\r\n", "line 5: it holds a carriage return"},

@@ -36,7 +36,9 @@ interface Case {
   cells?: number[][];
 }
 
-for (const { name, text, hex = "", as, size, ...expected } of ["patterns", "tables", "encodings"].flatMap(labCases<Case>)) {
+for (const { name, text, hex = "", as, size, ...expected } of ["patterns", "tables", "encodings"].flatMap(
+  labCases<Case>,
+)) {
   const read = () => {
     const pattern = readPattern(text ?? decodeText(Buffer.from(hex, "hex")), as);
     return { pattern, board: place(pattern, size && { width: size[0], height: size[1] }) };

@@ -11,7 +11,7 @@
 namespace client::cli {
 namespace {
 
-/// Few games will be evolved further, and on any ledger's board it takes under a second.
+/// Few games are evolved further than this, and it takes under a second on any ledger's board.
 constexpr std::uint64_t max_generations = 100'000;
 
 Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {

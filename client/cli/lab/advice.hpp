@@ -1,6 +1,6 @@
 #pragma once
 
-// What the lab can tell a player before a move on the ledger.
+// Advice for a player before a move on the ledger.
 
 #include <cstddef>
 
@@ -9,7 +9,7 @@
 
 namespace client::cli {
 
-/// Lists the dead cells that, given life, keep the board active longest.
+/// Lists the dead cells whose revival keeps the board active longest.
 void print_suggestions(const life::Board& board, const life::Rule& rule, std::size_t count, bool json);
 
 }  // namespace client::cli

@@ -26,8 +26,9 @@ std::optional<std::string> warning_of_torus(const Start& start) {
   const auto generation = start.is_tight_fit ? lab::first_wraparound(start.board, start.rule) : std::nullopt;
   if (!generation) return std::nullopt;
   return fmt::format(
-      "the {}x{} torus that was chosen for it makes the pattern meet itself round the edge{}, so this may "
-      "not be its fate in open space. Give a larger --size",
+      "the default {}x{} torus makes the pattern meet itself across the edge{}, so this may not be its fate "
+      "in "
+      "open space. Give a larger --size",
       start.board.width(), start.board.height(),
       *generation == 0 ? "" : fmt::format(" in generation {}", *generation));
 }
@@ -45,7 +46,7 @@ void tell_fate(const Start& start, const lab::Outlook& outlook) {
                   start.board.height(), outlook.summary()));
   if (fate.cycle) {
     say(fmt::format("  lifespan    {}\n  period      {}{}", fate.cycle->lifespan, fate.cycle->period,
-                    outlook.ship ? ", to come round the torus" : ""));
+                    outlook.ship ? ", to travel around the torus" : ""));
   }
   say(fmt::format("  population  {}\n  peak        {} at generation {}", fate.board.population(),
                   fate.peak_population, fate.peak_generation));
@@ -57,7 +58,7 @@ void tell_fate(const Start& start, const lab::Outlook& outlook) {
 }
 
 void score_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
-  (void)flags.torus();  // A bad flag is no fault of the first pattern.
+  (void)flags.torus();  // Report a bad flag now, not as an error in each pattern.
   const patterns::Layout layout = flags.layout.parse();
   const std::string path = flags.file.value_or("-");
   std::ifstream file;

@@ -29,8 +29,8 @@ life::Rule RuleFlags::for_ledger(const life::Rule& otherwise) const {
 }
 
 void SoupFlags::declare(const Command& command, const std::string& seed_help) {
-  command.flag("--density P", &density, "The share of a soup's cells that are alive, from 0 to 1");
-  command.flag("--patch WxH", &patch, "Fill only this much of the board, in its middle");
+  command.flag("--density P", &density, "The fraction of a soup's cells that are alive, from 0 to 1");
+  command.flag("--patch WxH", &patch, "Fill only an area of this size, in the middle of the board");
   command.flag("--seed N", &seed, seed_help);
 }
 
@@ -47,7 +47,7 @@ lab::Soups SoupFlags::soups(life::Size size) const {
 
 void LayoutFlag::declare(const Command& command) {
   command.flag("--as LAYOUT", &layout,
-               fmt::format("How to read a table that is in doubt: {}", patterns::layout_names));
+               fmt::format("How to read an ambiguous table: {}", patterns::layout_names));
 }
 
 patterns::Layout LayoutFlag::parse() const { return patterns::parse_layout(layout.value_or("")); }
@@ -94,7 +94,7 @@ void StartFlags::declare(const Command& command) {
   command.flag("--random", &random, "Start from a seeded soup").excludes(from_file);
   soup.declare(command);
   command.refuse_unless(
-      {"--density", "--patch", "--seed"}, [this] { return random; }, "it shapes the soup of --random");
+      {"--density", "--patch", "--seed"}, [this] { return random; }, "it applies only to --random");
   command.refuse_unless({"--as"}, [this] { return !random; }, "--random reads no file");
 }
 

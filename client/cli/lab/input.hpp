@@ -21,7 +21,7 @@ struct RuleFlags {
   void declare(const Command& command);
   void declare_neighbours(const Command& command);
   [[nodiscard]] std::optional<patterns::RuleText> parse() const;
-  /// What they say, or else `otherwise`. Refuses a rule that no game can have.
+  /// Returns the given rule, or else `otherwise`. Throws if a game on the ledger cannot have that rule.
   [[nodiscard]] life::Rule for_ledger(const life::Rule& otherwise = {}) const;
 };
 
@@ -34,7 +34,7 @@ struct SoupFlags {
   [[nodiscard]] lab::Soups soups(life::Size size) const;
 };
 
-/// Reads a pattern, and tells the user how.
+/// The `--as` flag. `load` reads a pattern and tells the user how it was interpreted.
 struct LayoutFlag {
   std::optional<std::string> layout;
 
@@ -43,7 +43,7 @@ struct LayoutFlag {
   [[nodiscard]] patterns::Pattern load(const std::string& path) const;
 };
 
-/// On standard error, with any warnings.
+/// Prints how the pattern was interpreted, and any warnings, on standard error.
 void tell_reading(const patterns::Pattern& pattern, const std::string& source);
 
 struct PlacementFlags {
@@ -61,7 +61,7 @@ struct PlacementFlags {
 struct Start {
   life::Board board;
   life::Rule rule;
-  /// Neither a flag nor the file named the torus, and the pattern spans over half of it.
+  /// True if the torus is the default one, and the pattern spans more than half of it.
   bool is_tight_fit = false;
 };
 
@@ -77,9 +77,9 @@ struct StartFlags {
 
   void declare(const Command& command);
   [[nodiscard]] Start load() const;
-  /// With that in the place of the file.
+  /// Like `load`, but for a pattern that has already been read.
   [[nodiscard]] Start from(patterns::Pattern pattern, const std::string& source) const;
-  /// What `--size` or `--rule` asks for.
+  /// The size given by `--size` or `--rule`, if any.
   [[nodiscard]] std::optional<life::Size> torus() const;
 };
 

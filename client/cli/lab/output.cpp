@@ -29,7 +29,6 @@ void limit_frames(const OutputFlags& flags, const FrameSequence& frames, std::ui
                   frames.first, frames.last, max_frames));
 }
 
-/// Visits the generations of the reel that follow its first.
 template <typename Visitor>
 void for_each_later_frame(const OutputFlags& flags, const FrameSequence& frames, Visitor visit) {
   const auto progress = show_progress("Writing", "generations");
@@ -69,10 +68,10 @@ std::atomic<bool> interrupt_seen = false;
 void OutputFlags::declare(const Command& command, const bool* animates) {
   command.flag("--format F", &format, fmt::format("One of {}", format_names));
   command.flag("--output OUTPUT", &output, "Write here; its extension is the default format");
-  command.flag("--scale N", &scale, "Pixels to a cell (default: about 600 across the board)").within(1, 1024);
+  command.flag("--scale N", &scale, "Pixels per cell (default: about 600 across the board)").within(1, 1024);
   command.flag("--every N", &every, "Animate, or list in CSV, only every Nth generation")
       .within(1, 1ULL << 53);
-  command.flag("--fps N", &fps, "Frames a second in an animation").within(1, 1000);
+  command.flag("--fps N", &fps, "Frames per second in an animation").within(1, 1000);
 
   const auto writes = [this](std::string_view name) { return choose_format("rle") == name; };
   const auto is_animated = [=] { return (animates != nullptr && *animates) || writes("gif"); };
@@ -99,7 +98,7 @@ std::string OutputFlags::choose_format(const std::string& otherwise) const {
   if (!is_format(name))
     throw BadInput(fmt::format("{} is not a format; choose {}", patterns::excerpt(name), format_names));
   if ((name == "png" || name == "gif") && !to_file() && output_is_terminal()) {
-    throw BadInput(fmt::format("a terminal cannot show that; add --output board.{}", name));
+    throw BadInput(fmt::format("a terminal cannot show that format; add --output board.{}", name));
   }
   return name;
 }

@@ -13,13 +13,13 @@
 
 namespace client::cli {
 
-/// One generation, and the cells in it to set apart.
+/// One generation, and the cells in it to highlight.
 struct Frame {
   life::Board board;
   std::vector<life::Cell> marked;
 };
 
-/// The generations from `first` to `last`. `frame` is asked for them in rising order.
+/// The generations from `first` to `last`. `frame` is called for them in increasing order.
 struct FrameSequence {
   life::Rule rule;
   std::uint64_t first = 0;
@@ -37,13 +37,14 @@ struct OutputFlags {
   /// `animates` is the command's `--animate`, if it has one.
   void declare(const Command& command, const bool* animates = nullptr);
 
-  /// `--format`, else what `--output` ends in, else `otherwise`. Also checks that it can go where it is sent.
+  /// Returns `--format`, or else the extension of `--output`, or else `otherwise`. Throws if the destination
+  /// cannot take that format.
   [[nodiscard]] std::string choose_format(const std::string& otherwise) const;
   [[nodiscard]] bool to_file() const { return output && *output != "-"; }
 
-  /// A GIF or a CSV covers the reel; any other format shows its last generation.
+  /// A GIF or a CSV covers all the frames, and any other format shows the last one.
   [[nodiscard]] std::string render(const std::string& chosen_format, const FrameSequence& frames) const;
-  /// A file is written whole or not at all.
+  /// Writes to `--output` atomically, or to standard output.
   void deliver(std::string_view bytes) const;
 
   /// The generation to show after this one. The last is never skipped.
@@ -53,7 +54,7 @@ struct OutputFlags {
 /// Whether the format shows many generations.
 [[nodiscard]] bool covers_a_range(const std::string& format);
 
-/// Fitted to the terminal, if standard output is one.
+/// Options that fit the terminal, if standard output is one.
 [[nodiscard]] patterns::DrawOptions terminal_drawing(bool on_one_screen = false);
 
 /// From now on, Ctrl-C and SIGTERM only set `interrupted`.

@@ -103,7 +103,7 @@ void add_run_command(const Command& program) {
                          "  lifeledger run --random --rule HighLife --steps 500 --format csv");
   RunOptions& options = command.runs(run);
   options.start.declare(command);
-  command.flag("--steps N", &options.steps, "Generations to run (default: 0, or without end when animating)");
+  command.flag("--steps N", &options.steps, "Generations to run (default: 0, or unlimited when animating)");
   options.output.declare(command, &options.animate);
   const Flag animated = command.flag("--animate", &options.animate, "Play the generations in the terminal");
   declare_threads(command, options.threads);

@@ -71,7 +71,7 @@ Rules numbered_rules(const ScanOptions& options, life::Neighbourhood neighbourho
   return rules;
 }
 
-/// One on each line, or the first column of a census.
+/// Reads one rule from each line, or the first column of an earlier scan's CSV.
 std::vector<std::pair<patterns::FileLine, std::string>> listed_rules(std::string_view text) {
   std::vector<std::pair<patterns::FileLine, std::string>> rules;
   patterns::FileLine line(text);
@@ -124,7 +124,7 @@ Rules choose_rules(const ScanOptions& options) {
 std::vector<life::Board> make_soups(const ScanOptions& options) {
   const lab::Soups recipe = options.soup.soups(patterns::parse_size(options.size));
   if (options.soups * recipe.size.width * recipe.size.height > max_soup_cells) {
-    throw BadInput(fmt::format("the soups together are past the limit of {} cells", max_soup_cells));
+    throw BadInput(fmt::format("the soups together exceed the limit of {} cells", max_soup_cells));
   }
   std::vector<life::Board> soups;
   while (soups.size() < options.soups) soups.push_back(recipe.make(soups.size()));
@@ -151,7 +151,7 @@ void scan(const ScanOptions& options) {
   std::string text =
       options.json ? fmt::format(R"({{"soups":{},"rules":[)", soups.size()) : std::string(lab::census_header);
 
-  // A block at a time keeps the lines in order, and lets a pipe's reader start early.
+  // Scanning in blocks keeps the lines in order, and lets the reader of a pipe start early.
   constexpr std::size_t block = 1024;
   const lab::JobOptions job{.threads = options.threads};
   ledger::ProgressReport progress;
@@ -185,7 +185,7 @@ void add_scan_command(const Command& program) {
   command.flag("RULE", &options.named, "Rules to scan, in any spelling");
   const Flag all = command.flag("--all", &options.all, "Every rule of the neighbourhood");
   command.flag("--range FIRST-LAST", &options.range, "The rules with these numbers").excludes(all);
-  command.flag("--sample N", &options.sample, "So many rules, drawn from the range or from all")
+  command.flag("--sample N", &options.sample, "Scan N rules, drawn at random from the range or from all")
       .within(1, max_rules);
   command.flag("--rules FILE", &options.file,
                "A file with one rule on each line, or the CSV of an earlier scan");
@@ -193,7 +193,9 @@ void add_scan_command(const Command& program) {
   command.flag("--soups N", &options.soups, "Soups for each rule").within(1, 1'000'000);
   command.flag("--size WxH", &options.size, "The torus");
   options.soup.declare(command);
-  command.flag("--max-steps,--steps N", &options.limit, "A soup that has not repeated by then is active")
+  command
+      .flag("--max-steps,--steps N", &options.limit,
+            "Count a soup as active if it has not repeated by this generation")
       .within(1, lab::max_step_limit);
   declare_threads(command, options.threads);
   command.flag("--output OUTPUT", &options.output, "Write here, once the scan is complete");

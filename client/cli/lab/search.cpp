@@ -47,7 +47,7 @@ Json to_json(const lab::Ranking& ranking, const lab::Soups& soups, const life::R
           {"best", std::move(best)}};
 }
 
-/// The winner as RLE with the ranking in its comments, so that a person and `spawn -` can both read it.
+/// The best soup as RLE, with the ranking in comments, so that both a person and `spawn -` can read it.
 std::string to_rle(const lab::Ranking& ranking, const lab::Soups& soups, const life::Rule& rule) {
   std::string text = fmt::format("#C The longest-lived of {} from seed {}. The first is below.\n",
                                  counted(ranking.tried, "soup"), soups.seed);

@@ -60,7 +60,7 @@ class Unwrapper {
 
   /** Brackets so far were those of a title or a declaration, as in `int board[3][3] =`. */
   #startAfresh(line: Line): true {
-    if (this.#hasValues) throw errorAt(line, "there is more than the one array; give that alone");
+    if (this.#hasValues) throw errorAt(line, "there is other text after the array; give only the array");
     [this.rows, this.#isComplete] = [[], false];
     return true;
   }
@@ -75,7 +75,7 @@ class Unwrapper {
     const row = this.#row;
     this.#row = undefined;
     this.depth--;
-    if (row && this.#isComplete) throw errorAt(line, "the array holds more than one board; give one alone");
+    if (row && this.#isComplete) throw errorAt(line, "the array holds more than one board; give only one");
     this.#isComplete ||= !row;
     if (!row) return;
     const text = row

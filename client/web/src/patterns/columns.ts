@@ -38,7 +38,7 @@ export function countingColumn(rows: Row[]): number | undefined {
   return [...used.slice(0, 1), ...used.slice(-1)].find((column) => stepOf(rows, column) === 1);
 }
 
-/** The columns that a header names as a cell's coordinates. The letters of a wide grid's columns are none. */
+/** The columns that a header names as coordinates. Column letters of a wide grid do not count. */
 export function axesNamed(names: string[]): { x: number; y: number } | undefined {
   const axes = AXIS_NAMES.map(([across, down]) => ({ x: names.indexOf(across), y: names.indexOf(down) }));
   return names.length > 4 ? undefined : axes.find(({ x, y }) => x >= 0 && y >= 0);

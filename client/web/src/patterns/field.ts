@@ -21,7 +21,7 @@ export interface Whole {
 
 export interface Field {
   text: string;
-  /** A mark is X or TRUE, a drawing is `.X.`, and what is bad stands in the place of a value, as NaN does. */
+  /** A mark is X or TRUE, a drawing is `.X.`, and a bad field is an invalid value such as NaN. */
   kind: "empty" | "number" | "mark" | "drawing" | "word" | "bad";
   whole?: Whole;
   mark?: Mark;
@@ -61,7 +61,7 @@ function toWhole(written: string): Whole | undefined {
   return { digits, negative, grouped, mayBeThousands, floating: text !== integer, precision };
 }
 
-/** Whether what is no number was meant as a value, unlike a word, a date or a size such as 5x5. */
+/** Whether text that is not a number was meant as a value, unlike a word, a date or a size such as 5x5. */
 function isBadValue(written: string): boolean {
   const text = written.replace(/^[+-]+/, "");
   if (

@@ -36,7 +36,9 @@ function refuseGaps(table: Table, row: Row, width: number): Error {
   return errorAt(odd.line, `${cause}. If missing cells are dead, ${howToChoose("grid")}`);
 }
 
-/** Where dead cells are written out, what is empty all through is padding. Where none is, it all counts. */
+/**
+ * If dead cells are written explicitly, empty rows and columns are padding. Otherwise they are dead cells.
+ */
 export function readGrid(table: Table, layout?: Layout): Pattern {
   const isChosen = layout === "grid";
   const rows = cellsOf(table, isChosen);
@@ -50,7 +52,7 @@ export function readGrid(table: Table, layout?: Layout): Pattern {
     if (value !== 0 && value !== liveNumber && !isChosen)
       throw errorAt(
         line,
-        `${excerpt(text)} in a grid is neither 0 nor 1. Mend it, or ${howToChoose("grid", "rows")}`,
+        `${excerpt(text)} in a grid is neither 0 nor 1. Correct it, or ${howToChoose("grid", "rows")}`,
       );
     return legend.isAlive(line, { name: String(isChosen ? Number(value !== 0) : value), alive: value !== 0 });
   }

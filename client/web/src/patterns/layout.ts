@@ -13,7 +13,7 @@ export const LAYOUTS = {
 export type Layout = keyof typeof LAYOUTS;
 
 export interface Reading {
-  /** What the user has said of it. */
+  /** The layout that the user chose. */
   layout?: Layout;
   /** See `isComment`. */
   hashIsAlive?: boolean;

@@ -21,7 +21,7 @@ export const excerpt = (text: string) => `'${text.slice(0, 40)}${text.length > 4
 export const isSpreadsheetError = (text: string) =>
   /^#(N\/[AD]|NV|[^a-z,;|\s]{3,}[!?])([,;|\s]|$)/.test(text);
 
-/** What is left of a line without all that a row drawn with `#` may hold. */
+/** The characters of a line that cannot be in a row drawn with `#`. */
 export const straysIn = (text: string) => text.replace(/[#.\-_,;|[\](){}"'\s]/g, "");
 
 /** Where `#` draws live cells, a line that starts with one may be a row, even with one wrong mark in it. */
@@ -32,7 +32,7 @@ export function isComment(text: string, hashIsAlive = false): boolean {
   return strays > 1 || (strays === 1 && (text.length < 3 || text.includes(" ")));
 }
 
-/** Without the words after a `#` or `//` at its end. */
+/** Removes a trailing comment that starts with `#` or `//`. */
 export function withoutRemark(line: Line): Line {
   const at = line.raw.search(/ # | \/\//);
   const remark = at < 0 ? "" : line.raw.slice(at);
@@ -50,7 +50,7 @@ const CODE_BLOCKS = [
   /(~~~(?:[^\n=$!#~]*(?=\n))?)([^]*?)(?:~~~|$)/,
 ];
 
-/** The first code block, unless it is only talked about: in a comment, or after a pattern's closing `!`. */
+/** Keeps the first code block, but ignores one that starts in a comment or after a pattern's closing `!`. */
 function codeIn(text: string): string {
   for (const block of CODE_BLOCKS) {
     const found = block.exec(text);
@@ -66,7 +66,7 @@ function codeIn(text: string): string {
   return text;
 }
 
-/** Takes off what forums, mail and viewers wrap a pattern in. Lines keep their numbers. */
+/** Removes the markup that forums, mail and viewers put around a pattern. Line numbers are preserved. */
 export function linesOf(file: string): Line[] {
   const text = file
     .replace(/\r\r\n|\r\n?|[\u0085\u2028]/g, "\n")

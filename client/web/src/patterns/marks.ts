@@ -1,10 +1,10 @@
-// The signs that people draw cells with.
+// The characters that people draw cells with.
 
 import { howToChoose, type Layout } from "./layout";
 import { errorAt, excerpt, type Line } from "./lines";
 
 export interface Mark {
-  /** The same for signs that may stand side by side, as O, o and * do. */
+  /** Equivalent characters, such as O, o and *, have the same name. */
   name: string;
   alive: boolean;
 }
@@ -17,13 +17,16 @@ export const MARKS = new Map([
   ...marksOf(false, [".·", "-", "_", "░", "□", "○"]),
 ]);
 
-/** How many marks there are, if there is nothing else. Otherwise 0. */
+/** Counts the marks. Returns 0 if the text has anything else. */
 export const countMarks = (text: string) =>
   Array.from(text).every((sign) => MARKS.has(sign)) ? text.length : 0;
 
 const isXOrO = (name: string) => name === "X" || name === "O";
 
-/** Holds a pattern to one mark for live cells and one for dead ones. A third is a mistake, or a third state. */
+/**
+ * Checks that a pattern uses one mark for live cells and one for dead ones. A third mark is a mistake or a
+ * third state.
+ */
 export class Legend {
   readonly #names: { live?: string; dead?: string } = {};
 

@@ -101,7 +101,7 @@ function isJsonObject(content: Line[], at: number): boolean {
   return /^[[\s]*\{/.test(first + second) && (has(":") || !has(","));
 }
 
-/** The format that this line, being no comment, could start. */
+/** The format that this line could start. It must not be a comment. */
 function apparentFormat({ text }: Line, at: number, content: Line[]): Reader | undefined {
   if (isJsonObject(content, at)) return readJson;
   if (isApgcode(text)) return readApgcode;

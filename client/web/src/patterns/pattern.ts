@@ -4,7 +4,7 @@ import type { Rule } from "../life/rule";
 import type { Reading } from "./layout";
 import { errorAt, type Line } from "./lines";
 
-/** What a file says, before it is put on a board. */
+/** The contents of a pattern file, before it is placed on a board. */
 export interface Pattern {
   /** The live cells' bounding box and its corner within the frame, unless there are none. */
   live?: { cells: Board; corner: Cell };
@@ -22,7 +22,7 @@ export interface Pattern {
   warnings?: string[];
 }
 
-/** Of one format, from the pattern's first line on. */
+/** Reads one format, from the pattern's first line on. */
 export type Reader = (lines: [Line, ...Line[]], reading: Reading) => Pattern;
 
 export const tooLarge = (line: Line) =>

@@ -19,7 +19,10 @@ function drawRow(sketch: Sketch, legend: Legend, line: Line, { x, y }: Cell, bla
   return signs.length;
 }
 
-/** Whether every other column is blank, or with blocks, the same as the one before. */
+/**
+ * Whether cells seem to be two characters wide: every other column is blank, or, with block characters,
+ * repeats the one before.
+ */
 const isStretched = (cells: Board, isOfBlocks: boolean) =>
   cells.population() >= 3 &&
   cells.width > 2 &&

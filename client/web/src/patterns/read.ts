@@ -1,4 +1,4 @@
-// Reads what the terminal does, and tells a format by its content.
+// Reads the same formats as the terminal client, and detects the format from the content.
 
 import { axesNamed } from "./columns";
 import { decodeText } from "./decode";
@@ -11,30 +11,30 @@ import { ruleAt } from "./rle";
 const MAX_FILE_BYTES = 16 << 20;
 
 function readComments(lines: Line[]) {
-  const said: Pick<Pattern, "origin" | "rule" | "torus"> & Reading = {};
+  const declared: Pick<Pattern, "origin" | "rule" | "torus"> & Reading = {};
   for (const line of lines) {
     const [, x, y] = /^#CXRLE.*Pos\s*=\s*(-?\d+)\s*,\s*(-?\d+)/.exec(line.text) ?? [];
-    if (x !== undefined) said.origin = { x: Number(x), y: Number(y) };
+    if (x !== undefined) declared.origin = { x: Number(x), y: Number(y) };
     else if (/^#CXRLE.*Pos/.test(line.text))
       throw errorAt(line, "the position should be two whole numbers, as in Pos=-16,-16");
     // The header that numpy writes.
     const axes = axesNamed(/^# \s*(\w+)[,;\s]+(\w+)$/.exec(line.text.toLowerCase())?.slice(1) ?? []);
-    if (axes) said.layout = axes.x === 0 ? "xy" : "yx";
+    if (axes) declared.layout = axes.x === 0 ? "xy" : "yx";
     // Without a slash, #R is RLE's old mark for a position.
     const [, rule] =
       /^#(?:r|R(?=.*\/)) (.+)/.exec(line.text) ?? /^!rule:(?=.*[/,])\s*(\S+)/i.exec(line.text) ?? [];
-    if (rule) Object.assign(said, ruleAt(line, rule), { history: /history/i.test(rule) });
+    if (rule) Object.assign(declared, ruleAt(line, rule), { history: /history/i.test(rule) });
   }
-  return said;
+  return declared;
 }
 
 /** An error names the line and the cause. */
 export function readPattern(text: string, layout?: Layout): Pattern {
   const lines = linesOf(text);
   const { read, line, hashIsAlive } = findOpening(lines);
-  const { history, layout: named, ...said } = readComments(lines.slice(0, line.number - 1));
+  const { history, layout: named, ...declared } = readComments(lines.slice(0, line.number - 1));
   return {
-    ...said,
+    ...declared,
     ...read([line, ...lines.slice(line.number)], { layout: layout ?? named, hashIsAlive, history }),
   };
 }

@@ -76,7 +76,10 @@ function splitRecords(lines: Line[], dialect: Dialect): Row[] {
 
 const wordsOf = (text: string): string[] => text.slice(0, 65536).match(/[^,;|[\](){}"'\s]+/g) ?? [];
 
-/** Whether a line has mostly values, so that a bad one among them is named and not taken for a title. */
+/**
+ * Whether a line is mostly values. A bad value in such a line is reported, instead of the line being skipped
+ * as a title.
+ */
 export function looksLikeValues(text: string): boolean {
   const fields = wordsOf(withoutRemark(lineAt(0, text)).raw).map((word) => toField(word.replace(/:+$/, "")));
   const words = fields.filter(({ kind }) => kind === "word").length;
@@ -116,7 +119,10 @@ function sampleOf(lines: Line[]): Line[] {
   return sample;
 }
 
-/** The separator that makes the most values of the text, and of equals the rarest in numbers. */
+/**
+ * Chooses the separator that yields the most values. In a tie, it prefers the one that is rarest inside
+ * numbers.
+ */
 function findDialect(lines: Line[], linesAreRows: boolean): Dialect {
   const sample = sampleOf(lines);
   const scoreOf = (field: Field) =>

@@ -42,7 +42,7 @@ function readHeader(lines: Line[]) {
   return { fields, body: [] };
 }
 
-/** Follows the runs of an RLE body. It may lack its `!`, but not stop short of a whole run. */
+/** Reads the runs of an RLE body. It may omit its `!`, but must not end in the middle of a run. */
 function readBody(lines: Line[], last: Line, history = false) {
   const [alive, dead] = history ? [/[oACEp-y]/, /[b.BDF]/] : [/[oAp-y]/, /[b.]/];
   const sketch = new Sketch();
@@ -75,8 +75,8 @@ function readBody(lines: Line[], last: Line, history = false) {
   return { live: sketch.finish(), end: { x, y } };
 }
 
-/** Of a body that has no closing `!`. */
-function signsOfACut({ x, y }: Cell, frame?: Size): string[] {
+/** Warns if a body without a closing `!` seems to be truncated. */
+function truncationWarnings({ x, y }: Cell, frame?: Size): string[] {
   const rows = y + Math.sign(x);
   const cut = "it seems cut short, with rows missing";
   if (frame)
@@ -101,7 +101,7 @@ export const readRle: Reader = (lines, { history }) => {
     frame,
     live,
     readAs: end ? "RLE that has no closing mark" : "RLE",
-    warnings: end && signsOfACut(end, frame),
+    warnings: end && truncationWarnings(end, frame),
   };
 };
 
@@ -118,7 +118,7 @@ export const readMcell: Reader = (lines) => {
     valuesOf("BOARD"),
   ];
   if (game && game.text.toLowerCase() !== "life")
-    throw errorAt(game, `of MCell's games only Life is supported, and not ${excerpt(game.text)}`);
+    throw errorAt(game, `MCell files must be of the game Life, not ${excerpt(game.text)}`);
   const [width = 0, height = 0] = board?.text.split("x").map(Number) ?? [];
   const torus = wrap?.text === "1" ? boardSize(width, height) : undefined;
   const { live } = readBody(valuesOf("L"), lines.at(-1) ?? lines[0]);

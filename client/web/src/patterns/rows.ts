@@ -1,4 +1,5 @@
-// Row integers from a table. A wrong digit or a lost row is another game, so whatever hints at one is refused.
+// Reads row integers from a table. A wrong digit or a lost row gives a different game, so any sign of one is
+// an error.
 
 import { rowsOf } from "../ledger/rows";
 import { MAX_SIDE, type Board } from "../life/board";
@@ -22,7 +23,7 @@ function rowInteger(line: Line, field: Field): RowInteger {
   );
 }
 
-/** Whether empty fields are rows of 0: if none is written, and each row has a place of its own. */
+/** Empty fields count as 0 if the table has no explicit 0 and each row integer has a fixed position. */
 function countsEmptyFields({ rows, firstIndex }: Table): boolean {
   if (rows.some((row) => filled(row).some(({ value }) => value === 0))) return false;
   const [first] = rows;
@@ -53,7 +54,7 @@ function gather(table: Table, isColumn: boolean): RowInteger[] {
   return rows;
 }
 
-/** Settles what 4.000 is by the other rows, and refuses numbers that were rounded on their way here. */
+/** Uses the other rows to decide whether 4.000 is 4 or 4000, and rejects numbers that were rounded. */
 function settleDigits(rows: RowInteger[]): void {
   const [hasGroups, allFloat] = [rows.some(({ grouped }) => grouped), rows.every(({ floating }) => floating)];
   const precision = Math.max(3, ...rows.map((row) => row.precision ?? 0));
@@ -69,7 +70,7 @@ function settleDigits(rows: RowInteger[]): void {
   }
 }
 
-/** Boards mostly have a power of two for a side, so one row more or fewer hints at a line taken amiss. */
+/** A board's side is usually a power of two, so one row more or fewer suggests that a line was misread. */
 function checkCount(
   { rows: lines, records, firstIndex, lineAbove, isArray, margins }: Table,
   rows: RowInteger[],
@@ -104,7 +105,7 @@ function checkCount(
   ];
 }
 
-/** What the digits hint at, unless the user has said that they are row integers. */
+/** Warns of signs that these are not decimal row integers, unless the user chose the layout. */
 function checkDigits(line: Line, rows: RowInteger[]): string[] {
   const isHexWide = ({ text }: Field) => 4 * text.length === rows.length && /^\d+$/.test(text);
   if (rows.length >= 16 && rows.every(isHexWide) && rows.some(({ plain }) => !plain))

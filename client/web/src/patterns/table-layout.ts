@@ -8,7 +8,7 @@ import { errorAt, excerpt, type Line } from "./lines";
 import { filled, type Row } from "./records";
 import { LARGEST_UNFOLDED_ROW, USUAL_ROW_COUNT, type Table } from "./table";
 
-/** What the decision rests on: the fields that are not empty, and how many of them each row has. */
+/** Statistics from which the layout is decided: the non-empty fields, and how many each row has. */
 function surveyOf(table: Table) {
   const { rows } = table;
   const values = rows.flatMap(filled);
@@ -33,7 +33,7 @@ const largestOf = (fields: Field[]) => fields.reduce((most, { value }) => Math.m
 
 export const isPowerOfTwo = (number: number) => Number.isInteger(Math.log2(number));
 
-/** The one number that the table's separator has cut up, as it does 1,024. */
+/** Rejoins a number that was split at its thousands separators, such as 1,024. */
 export const joined = ({ separator }: Table, row: Row) =>
   toField(
     filled(row)
@@ -66,7 +66,7 @@ function isGridOfBits({ table, rows, values, widths, widest, countOf }: Survey):
   if (!values.every(isBit)) return false;
   if (rows.length > 1 && widest > 1) return true;
   if (countOf(0) === 0 && rows[0].fields.length !== widths[0]) return true;
-  // The terminal writes a board of one row or column so.
+  // This is how we write a board of one row or one column.
   return table.firstIndex === undefined && values.some(({ text }) => text.length > 1);
 }
 
@@ -137,7 +137,7 @@ function refuseUnlikeWrapping({ rows, values, widths, widest, isRectangular, dou
   }
   if (size !== USUAL_ROW_COUNT && height > 2 && widths[0] !== widest && isRectangular(1))
     throw doubt(
-      `${excerpt(rows[0].line.text)} is not the size of the ${widest}x${height - 1} table below it. Mend or remove it, or if all are row integers,`,
+      `${excerpt(rows[0].line.text)} is not the size of the ${widest}x${height - 1} table below it. Correct or remove it, or if all are row integers,`,
       "rows",
     );
   const line = rows[widths.slice(0, -1).indexOf(1)]?.line;
@@ -150,14 +150,14 @@ function refuseUnlikeWrapping({ rows, values, widths, widest, isRectangular, dou
     values.filter(({ value }, at) => at % 2 === 0 && values[at + 2]?.value === value + step).length;
   if (height >= 8 && widest === 2 && isRectangular() && 2 * Math.max(steps(1), steps(-1)) > height)
     throw doubt(
-      "the first column is like an index, but does not count up by one. Mend it, or if all are row integers,",
+      "the first column is like an index, but does not count up by one. Correct it, or if all are row integers,",
       "rows",
     );
 }
 
 /**
- * Several lines of several numbers are row integers, unless they are more like a grid with a mistake, which
- * reading them as one will name.
+ * Several lines of several numbers are row integers, unless they look like a grid with a mistake. The grid
+ * reader then reports that mistake.
  */
 function layoutOfBlock(survey: Survey): Layout {
   const { table, rows, values, widest, countOf, isRectangular, doubt } = survey;

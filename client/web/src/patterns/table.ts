@@ -25,7 +25,7 @@ const INDEX_NAMES = ["", "#", "row", "index", "id", "unnamed: 0"];
 
 const isValue = (field: Field) => isNumber(field) || isDrawn(field);
 
-/** Tells lines of words from rows, by where the table has its values. */
+/** Distinguishes lines of text from data rows, by which columns hold values. */
 function headingTest(rows: Row[], separator: string): (row: Row) => boolean {
   // Above numbers, an x is a name and a dash is a unit.
   const numbers = rows.findIndex(({ fields }) => fields.some(isNumber));
@@ -43,7 +43,7 @@ function headingTest(rows: Row[], separator: string): (row: Row) => boolean {
   };
 }
 
-/** How many cells a row has, be they in one field or in several. */
+/** How many cells a row has, whether they are in one field or in several. */
 function cellsIn(row: Row): number {
   const [first, ...others] = filled(row);
   return first && others.length === 0 ? Math.max(packedWidth(first), 1) : filled(row).length;
@@ -87,7 +87,10 @@ export class Table {
     if (hasNotesBelow) this.margins.push("a note below");
   }
 
-  /** Of several that are as wide as the table, one with familiar names is the header before units or groups. */
+  /**
+   * If several headings are as wide as the table, prefers one with known column names to one of units or
+   * groups.
+   */
   #takeHeadings(headings: Row[]): void {
     this.lineAbove = headings.at(-1)?.line;
     this.#dropRows(headings.length);
@@ -96,7 +99,7 @@ export class Table {
     for (const heading of headings) {
       const { line, fields } = heading;
       if (isSettled && fields.some(isNumber))
-        throw errorAt(line, `${excerpt(line.text)} is below the header, and is no row`);
+        throw errorAt(line, `${excerpt(line.text)} is below the header, but is not a row of values`);
       if (isSettled || fields.some(isNumber)) continue;
       if (filled(heading).length < (isFilled(fieldAt(heading, 0)) ? 2 : 1)) continue;
       const names = heading.fields.map(({ text }) => text.toLowerCase());
@@ -129,7 +132,10 @@ export class Table {
     this.margins.push(ofText.length === 1 ? "a column of text" : "columns of text");
   }
 
-  /** The count of the pairs below, or the side, twice, of the row integers below. */
+  /**
+   * Recognises a line with the number of coordinate pairs below it, or with the side of the row integers
+   * twice.
+   */
   #takeSizeOfList(): boolean {
     const [top, ...list] = this.rows;
     const size = filled(top);
@@ -140,7 +146,10 @@ export class Table {
     return true;
   }
 
-  /** One number for a square, or two in either order, and perhaps a third. Each may have a line of its own. */
+  /**
+   * Recognises a size: one number for a square, or two in either order, and perhaps a third. Each may be on
+   * its own line.
+   */
   #takeSizeOfGrid(): boolean {
     const width = cellsIn(this.rows.at(-1) ?? this.rows[0]);
     const isPartOfSize = (row: Row) =>
@@ -252,7 +261,7 @@ export class Table {
     return last ? `${what} with ${traits.length > 0 ? `${traits.join(", ")} and ` : ""}${last}` : what;
   }
 
-  /** Of the first empty row that is left out from between others. */
+  /** Warns of the first empty row that was skipped between other rows. */
   warnOfGap(): string[] {
     const full = this.records.map((row) => !isEmptyRow(row));
     const gap = full.indexOf(false, full.indexOf(true));
