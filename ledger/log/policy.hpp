@@ -47,9 +47,8 @@ class Policy {
 
   /// Checks that a checkpoint meets the policy, and a seal's state note too if one is given. The caller must
   /// have checked that `log` signed them. The error says which signatures are missing.
-  [[nodiscard]] tl::expected<Backing, std::string> check_evidence(const VerifierKey& log,
-                                                                  const Note& checkpoint,
-                                                                  const Note* state = nullptr) const;
+  [[nodiscard]] tl::expected<Backing, std::string> check(const VerifierKey& log, const Note& checkpoint,
+                                                         const Note* state = nullptr) const;
 
  private:
   class Parser;
