@@ -355,10 +355,10 @@ TEST(KeyFiles, AreTheSameAsOpenssls) {
 
 TEST(KeyFiles, MayBeRewrappedOrSurroundedByText) {
   const std::string pem = key_from(1).to_pem();
+  const std::string rewrapped = edited(pem, "MC4", "M\nC4");
   for (const char* line_end : {"\r\n", "\r", "\n\n", "\n    ", "\t\n", " ", ""}) {
     std::string text = "key = \"";
-    for (const std::string_view line : split(edited(pem, "MC4", "M\nC4"), '\n'))
-      text.append(line).append(line_end);
+    for (const std::string_view line : split(rewrapped, '\n')) text.append(line).append(line_end);
     EXPECT_EQ(SigningKey::from_pem(text + "\" # caf\xe9").value().to_pem(), pem) << text;
   }
 }
