@@ -62,7 +62,7 @@ std::shared_ptr<Value> parse_der(std::string_view der, const ASN1_ITEM* type) {
   const unsigned char* next = bytes_of(der);
   const std::shared_ptr<ASN1_VALUE> value(ASN1_item_d2i(nullptr, &next, std::ssize(der), type),
                                           [type](ASN1_VALUE* parsed) { ASN1_item_free(parsed, type); });
-  ERR_clear_error();  // A later TLS call on this thread would take a queued error for its own.
+  if (!value) ERR_clear_error();  // A later TLS call on this thread would report the queued error.
   return next == bytes_of(der) + der.size() ? std::reinterpret_pointer_cast<Value>(value) : nullptr;
 }
 
