@@ -11,45 +11,45 @@
 
 namespace client::lab {
 
-struct Contest {
+struct RankingOptions {
   life::Rule rule;
   /// A start that has not settled by this generation has no known lifespan, and is not ranked.
   std::uint64_t limit = 0;
   std::size_t places = 0;
 };
 
-struct Finalist {
+struct RankedStart {
   std::uint64_t index = 0;
   Cycle cycle;
-  bool operator==(const Finalist&) const = default;
+  bool operator==(const RankedStart&) const = default;
 };
 
-struct ScoreReader {
-  /// Fewer than were entered, if the job was interrupted.
+struct Ranking {
+  /// Fewer than requested if the job was interrupted.
   std::uint64_t tried = 0;
-  /// The lifespans of those that settled, summed.
+  /// The sum of the lifespans of the starts that settled.
   std::uint64_t generations = 0;
   std::uint64_t unsettled = 0;
-  /// Longest first; of equals, the lowest index.
-  std::vector<Finalist> best;
-  /// The lowest indices of those that did not settle, as many as there are places.
+  /// Longest lifespan first. The lower index wins a tie.
+  std::vector<RankedStart> best;
+  /// The lowest indices of the starts that did not settle, at most `places` of them.
   std::vector<std::uint64_t> still_active;
 
-  bool operator==(const ScoreReader&) const = default;
+  bool operator==(const Ranking&) const = default;
 };
 
 /// Ranks soups 0 to `count - 1`.
-[[nodiscard]] ScoreReader search(const Soups& soups, std::uint64_t count, const Contest& contest,
-                                 const JobOptions& job);
+[[nodiscard]] Ranking search(const Soups& soups, std::uint64_t count, const RankingOptions& options,
+                             const JobOptions& job);
 
 struct Suggestion {
   life::Cell cell;
-  /// None if the board is still active at the limit, which beats any lifespan.
+  /// `nullopt` if the board is still active at the limit, which ranks above any lifespan.
   std::optional<Cycle> cycle;
 };
 
 /// Tries giving life to each dead cell, and returns the best.
-[[nodiscard]] std::vector<Suggestion> suggest(const life::Board& board, const Contest& contest,
+[[nodiscard]] std::vector<Suggestion> suggest(const life::Board& board, const RankingOptions& options,
                                               const JobOptions& job);
 
 }  // namespace client::lab

@@ -53,7 +53,7 @@ std::string_view read_header(const FileLine& line, Reading& reading) {
   return text;
 }
 
-/// Follows the runs of an RLE body, a line at a time.
+/// Reads the runs of an RLE body, a line at a time.
 class Body {
  public:
   Body(Canvas& canvas, bool history) : canvas_(canvas), history_(history) {}
@@ -75,7 +75,7 @@ class Body {
     return false;
   }
 
-  /// A body may lack its `!`, but not stop short of a whole run.
+  /// A body may omit its `!`, but must not end in the middle of a run.
   void check_open_end(const FileLine& line) const {
     if (count_ != no_count) line.fail("the pattern is cut short: it ends in a count");
     if (!started_) line.fail("the pattern is cut short: no cells follow the header");
@@ -131,8 +131,8 @@ class Body {
   bool started_ = false;
 };
 
-/// Of a body that has no closing `!`.
-std::vector<std::string> signs_of_a_cut(const Body& body, const Pattern& pattern) {
+/// Warns if a body without a closing `!` seems to be truncated.
+std::vector<std::string> truncation_warnings(const Body& body, const Pattern& pattern) {
   if (pattern.frame && body.rows() < pattern.frame->height) {
     return {
         fmt::format("it seems cut short, with rows missing: it has {} of the header's {}, and no closing !",
@@ -167,7 +167,7 @@ void read_rle(FileLine start, Reading& reading) {
       if (body.read(line, text)) return;
     }
     body.check_open_end(line);
-    reading.pattern.warnings = signs_of_a_cut(body, reading.pattern);
+    reading.pattern.warnings = truncation_warnings(body, reading.pattern);
     reading.pattern.read_as = "RLE that has no closing mark";
   });
 }
@@ -178,7 +178,7 @@ void read_mcell(FileLine start, Reading& reading) {
   for (FileLine line = start; !line.done(); line.advance()) {
     std::string_view text = line.text();
     if (take_prefix(text, "#game ") && lowercase(trim(text)) != "life")
-      line.fail(fmt::format("of MCell's games only Life is supported, and not {}", excerpt(trim(text))));
+      line.fail(fmt::format("MCell files must be of the game Life, not {}", excerpt(trim(text))));
     if (take_prefix(text, "#rule ")) reading.set_rule(line, text);
     if (take_prefix(text, "#wrap ")) wraps = trim(text) == "1";
     if (!take_prefix(text, "#board ")) continue;

@@ -53,8 +53,9 @@ std::optional<std::int64_t> to_integer(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-  constexpr std::size_t most = 40;
-  return fmt::format("'{}{}'", ledger::printable(text.substr(0, most)), text.size() > most ? "..." : "");
+  constexpr std::size_t max_bytes = 40;
+  return fmt::format("'{}{}'", ledger::printable(text.substr(0, max_bytes)),
+                     text.size() > max_bytes ? "..." : "");
 }
 
 void FileLine::advance() {
@@ -66,7 +67,10 @@ void FileLine::advance() {
 }
 
 void FileLine::fail(std::string_view cause) const {
-  throw ledger::BadInput(fmt::format("line {}: {}", number_, cause));
+  const bool is_decoded = ledger::is_utf8(line_) && line_.find("\ufffd") == npos;
+  throw ledger::BadInput(
+      fmt::format("line {}: {}{}", number_, cause,
+                  is_decoded ? "" : ". This line is not UTF-8 text; save the file as UTF-8"));
 }
 
 }  // namespace client::patterns

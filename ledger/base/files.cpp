@@ -13,13 +13,15 @@
 
 #include "ledger/base/errors.hpp"
 #include "ledger/base/limits.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Drafts are swept from folders that users share, so no file of theirs may look like one.
+/// Leftover drafts are deleted from folders that also hold the user's files, so the prefix must be
+/// distinctive.
 constexpr std::string_view draft_prefix = ".lifeledger-draft-";
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
@@ -30,6 +32,10 @@ fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.
       fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(cause));
   if (cause == ENOSPC || cause == EDQUOT) message += "; make room in " + folder_of(path).string();
   throw DiskError(message);
+}
+
+[[noreturn]] void fail_as_too_long(const fs::path& path, std::size_t max_bytes) {
+  throw BadInput(fmt::format("{} is longer than the limit of {} bytes", path.string(), max_bytes));
 }
 
 Descriptor open_or_fail(const fs::path& path, int flags) {
@@ -46,9 +52,7 @@ std::string read_all(int fd, const fs::path& name, std::size_t max_bytes) {
     if (count == 0) return bytes;
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail("read", name);
-    if (static_cast<std::size_t>(count) > max_bytes - bytes.size()) {
-      throw BadInput(fmt::format("{} is longer than the limit of {} bytes", name.string(), max_bytes));
-    }
+    if (static_cast<std::size_t>(count) > max_bytes - bytes.size()) fail_as_too_long(name, max_bytes);
     bytes.append(chunk.data(), static_cast<std::size_t>(count));
   }
 }
@@ -62,8 +66,8 @@ void write_all(int fd, const fs::path& name, std::string_view bytes) {
   }
 }
 
-/// A file beside its destination, whose temporary name goes away with this object. It is locked meanwhile,
-/// which tells it from one that a killed process has left.
+/// A temporary file next to its destination, which the destructor unlinks. It is locked while in use, so that
+/// `sweep_drafts` can tell it from one that a killed process left behind.
 class Draft {
  public:
   Draft(const fs::path& destination, mode_t mode) : destination_(destination) {
@@ -72,7 +76,7 @@ class Draft {
       file_ = Descriptor(::open(path(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
       if (file_.get() < 0) fail("write", destination_);
       ::flock(file_.get(), LOCK_EX);
-    } while (::access(path(), F_OK) != 0 && errno == ENOENT);  // It was swept before it was locked.
+    } while (::access(path(), F_OK) != 0 && errno == ENOENT);  // It was deleted before we locked it.
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
@@ -100,7 +104,7 @@ std::optional<Descriptor> take_lock(const fs::path& path, int operation, int fla
   return file;
 }
 
-/// Empty unless it is a regular file.
+/// Returns the first bytes of a regular file, or an empty string for anything else.
 std::string start_of(const fs::path& path) {
   if (std::error_code absent; !fs::is_regular_file(path, absent)) return {};
   std::string start(limits::key_file_bytes, '\0');
@@ -111,12 +115,14 @@ std::string start_of(const fs::path& path) {
 }
 
 bool is_private_key(const fs::path& path) {
-  std::string text = start_of(path);
-  std::erase(text, '\0');  // A wallet may be in UTF-16.
-  return text.find("PRIVATE KEY-----") != std::string::npos;
+  using namespace std::string_view_literals;
+  // The second string is the first in UTF-16, and matches in either byte order.
+  const std::string start = start_of(path);
+  return start.find("PRIVATE KEY-----") != std::string::npos ||
+         start.find("P\0R\0I\0V\0A\0T\0E\0 \0K\0E\0Y\0-\0-\0-\0-\0-"sv) != std::string::npos;
 }
 
-/// Names count too, since a write-ahead log may be empty and a ledger's header may be damaged.
+/// Checks the name too, since a write-ahead log may be empty and a ledger's header may be damaged.
 bool is_part_of_database(const fs::path& path) {
   std::error_code unknown;
   std::string name = fs::weakly_canonical(path, unknown);
@@ -142,6 +148,14 @@ std::optional<std::string> read_file_if_present(const fs::path& path, std::size_
   if (file.get() < 0 && errno == ENOENT) return std::nullopt;
   if (file.get() < 0) fail("open", path);
   return read_all(file.get(), path, max_bytes);
+}
+
+std::string read_text_file(const fs::path& path, std::size_t max_bytes) {
+  auto text = decode_text(read_file(path, max_bytes));
+  if (!text) throw BadInput(fmt::format("{}: {}", path.string(), text.error()));
+  // UTF-16 can grow when it becomes UTF-8.
+  if (text->size() > max_bytes) fail_as_too_long(path, max_bytes);
+  return std::move(*text);
 }
 
 void require_replaceable(const fs::path& path) {

@@ -1,10 +1,11 @@
 #pragma once
 
-// The pieces that every text format here is made of.
+// Helpers for reading and writing text.
 
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tl/expected.hpp>
 #include <vector>
 
 #include "contract/base/text.hpp"
@@ -17,18 +18,25 @@ using contract::parse_number;
 using contract::split;
 
 [[nodiscard]] std::string to_base64(std::string_view bytes);
-/// The standard alphabet, padded and canonical.
+/// Accepts only the canonical, padded form in the standard alphabet.
 [[nodiscard]] std::optional<std::string> from_base64(std::string_view text);
+
+/// Converts a text file's bytes to UTF-8, without byte-order marks. The file is UTF-8, or UTF-16 with its
+/// mark. Invalid sequences are not an error here, so that a parser can skip them in a comment: they stay as
+/// they are in UTF-8, and become U+FFFD in UTF-16. A NUL is an error, which starts "line N: ". Requires less
+/// than 1 GiB.
+[[nodiscard]] tl::expected<std::string, std::string> decode_text(std::string bytes);
+
+[[nodiscard]] bool is_utf8(std::string_view text);
 
 struct Character {
   char32_t code = 0;
   std::size_t bytes = 0;
 };
-/// None unless the text starts with well-formed UTF-8.
+/// Returns `nullopt` unless the text starts with valid UTF-8.
 [[nodiscard]] std::optional<Character> first_character(std::string_view text);
 
-/// Text that is safe on a terminal or in a log: control characters other than a line feed, and bytes that
-/// are not UTF-8, become `\xNN`.
+/// Escapes text for a terminal or a log. Invalid UTF-8 and control characters, except LF, become `\xNN`.
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// "1 credit", "2 credits".
@@ -36,7 +44,7 @@ struct Character {
 
 inline constexpr std::string_view blanks = " \t\n\r\v\f";
 [[nodiscard]] std::string_view trim(std::string_view text);
-/// Of ASCII, whatever the locale.
+/// Changes only ASCII letters, whatever the locale.
 [[nodiscard]] std::string lowercase(std::string_view text);
 
 }  // namespace ledger

@@ -11,12 +11,12 @@ struct Fetched {
   std::string bytes;
 };
 
-/// A partial tile may be gone once a wider one exists: the full one, or that of the source's newest
-/// checkpoint.
+/// A source may delete a partial tile once it has a wider one. So this also tries the full tile, and the
+/// partial tile of the source's newest checkpoint.
 Fetched fetch(LogSource& source, const Tile& tile) {
-  constexpr int most_looks = 3;
+  constexpr int max_attempts = 3;
   Tile asked = tile;
-  for (int look = 0; look < most_looks; ++look) {
+  for (int attempt = 0; attempt < max_attempts; ++attempt) {
     if (auto bytes = source.read(asked)) return {asked, std::move(*bytes)};
     if (asked == tile.full()) break;
     if (auto bytes = source.read(tile.full())) return {tile.full(), std::move(*bytes)};
@@ -27,7 +27,7 @@ Fetched fetch(LogSource& source, const Tile& tile) {
   throw MissingTile(fmt::format("{} is missing, though the checkpoint covers it", tile.path()));
 }
 
-[[noreturn]] void cut_short(const Tile& tile) {
+[[noreturn]] void fail_as_truncated(const Tile& tile) {
   throw MissingTile(fmt::format("{} is cut short", tile.path()));
 }
 
@@ -40,7 +40,7 @@ std::vector<Hash> first_hashes(std::string_view bytes, std::size_t count) {
 
 std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
-  if (bytes.size() < tile.width * Hash::size) cut_short(tile);
+  if (bytes.size() < tile.width * Hash::size) fail_as_truncated(tile);
   if (bytes.size() > tile.width * Hash::size)
     throw RootMismatch(tile.path() + " has bytes after its last hash");
   return first_hashes(bytes, wanted.width);
@@ -49,7 +49,7 @@ std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
 Bundle fetch_bundle(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
   std::optional<Bundle> bundle = parse_bundle(bytes, tile.width);
-  if (!bundle) cut_short(tile);
+  if (!bundle) fail_as_truncated(tile);
   bundle->entries.resize(wanted.width);
   return std::move(*bundle);
 }
@@ -145,7 +145,7 @@ SubtreeReader TileTree::reader() {
 
 std::string peek_entry(LogSource& source, std::uint64_t index, std::uint64_t size) {
   const Tile bundle = Tile::in_tree(Tile::entries_level, index / Tile::full_width, size);
-  // A node gives a bundle of any width, so the entries after this one need not come.
+  // A node serves a bundle of any width, so first try one that ends at this entry.
   if (const Tile narrow{bundle.level, bundle.index, index - bundle.first() + 1}; narrow != bundle) {
     const std::optional<Bundle> start = parse_bundle(source.read(narrow).value_or(""), narrow.width);
     if (start && !start->has_trailing_bytes) return start->entries.back();

@@ -68,11 +68,20 @@ TEST(Vectors, Rules) {
   }
 }
 
+std::string file_of(const json& test) {
+  if (!test.contains("hex")) return test.at("text");
+  const std::string hex = test["hex"];
+  std::string bytes;
+  for (std::size_t i = 0; i < hex.size(); i += 2)
+    bytes += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
+  return bytes;
+}
+
 void expect_readings(const std::string& file) {
   for (const json& test : cases(file)) {
     SCOPED_TRACE(test["name"].dump());
     try {
-      const Pattern pattern = read_pattern(test["text"], "case", parse_layout(test.value("as", "")));
+      const Pattern pattern = read_pattern(file_of(test), "case", parse_layout(test.value("as", "")));
       const life::Board board = place(pattern, {.size = size_at(test, "size")});
       json cells = json::array();
       life::for_each_live_cell(board, [&](life::Cell cell) { cells.push_back({cell.x, cell.y}); });
@@ -80,7 +89,7 @@ void expect_readings(const std::string& file) {
       EXPECT_EQ(spell(pattern.rule.value_or(life::Rule{})), test.value("rule", "B3/S23"));
       EXPECT_EQ(board.size(), (life::Size{test.value("width", 0), test.value("height", 0)}));
       EXPECT_EQ(cells.dump(), test.value("cells", json()).dump());
-      EXPECT_EQ(pattern.read_as, test.value("read_as", pattern.read_as));
+      EXPECT_EQ(pattern.read_as, test.value("read_as", "an error"));
       EXPECT_EQ(json(pattern.warnings), test.value("warnings", json::array()));
     } catch (const ledger::BadInput& error) {
       expect_error(test, error);
@@ -94,6 +103,8 @@ TEST(Vectors, Patterns) { expect_readings("patterns.json"); }
 
 TEST(Vectors, Tables) { expect_readings("tables.json"); }
 
+TEST(Vectors, Encodings) { expect_readings("encodings.json"); }
+
 life::Board start_of(const json& test) {
   if (test.contains("board")) return board_from_rows(test["board"]);
   const Pattern pattern = read_pattern(test["rle"].get<std::string>(), "case", parse_layout(""));
@@ -106,6 +117,8 @@ TEST(Vectors, Fates) {
     const client::lab::Outlook outlook = client::lab::outlook_of(
         start_of(test), rule_of(test), test.value("max_steps", std::uint64_t{10'000}));
     EXPECT_EQ(outlook.kind(), test["kind"].get<std::string>());
+    EXPECT_EQ(outlook.fate.cycle.has_value(), test.contains("lifespan"));
+    EXPECT_EQ(outlook.ship.has_value(), test.contains("ship"));
     if (!test.contains("lifespan")) continue;
     EXPECT_EQ(outlook.fate.cycle, (client::lab::Cycle{test["lifespan"], test["period"]}));
     EXPECT_EQ(outlook.fate.board.population(), test["population"].get<std::uint64_t>());

@@ -1,6 +1,7 @@
-// Reads what the terminal does, and tells a format by its content.
+// Reads the same formats as the terminal client, and detects the format from the content.
 
 import { axesNamed } from "./columns";
+import { decodeText } from "./decode";
 import type { Layout, Reading } from "./layout";
 import { errorAt, linesOf, type Line } from "./lines";
 import { findOpening } from "./opening";
@@ -10,37 +11,35 @@ import { ruleAt } from "./rle";
 const MAX_FILE_BYTES = 16 << 20;
 
 function readComments(lines: Line[]) {
-  const said: Pick<Pattern, "origin" | "rule" | "torus"> & Reading = {};
+  const declared: Pick<Pattern, "origin" | "rule" | "torus"> & Reading = {};
   for (const line of lines) {
     const [, x, y] = /^#CXRLE.*Pos\s*=\s*(-?\d+)\s*,\s*(-?\d+)/.exec(line.text) ?? [];
-    if (x !== undefined) said.origin = { x: Number(x), y: Number(y) };
+    if (x !== undefined) declared.origin = { x: Number(x), y: Number(y) };
     else if (/^#CXRLE.*Pos/.test(line.text))
       throw errorAt(line, "the position should be two whole numbers, as in Pos=-16,-16");
     // The header that numpy writes.
     const axes = axesNamed(/^# \s*(\w+)[,;\s]+(\w+)$/.exec(line.text.toLowerCase())?.slice(1) ?? []);
-    if (axes) said.layout = axes.x === 0 ? "xy" : "yx";
+    if (axes) declared.layout = axes.x === 0 ? "xy" : "yx";
     // Without a slash, #R is RLE's old mark for a position.
     const [, rule] =
       /^#(?:r|R(?=.*\/)) (.+)/.exec(line.text) ?? /^!rule:(?=.*[/,])\s*(\S+)/i.exec(line.text) ?? [];
-    if (rule) Object.assign(said, ruleAt(line, rule), { history: /history/i.test(rule) });
+    if (rule) Object.assign(declared, ruleAt(line, rule), { history: /history/i.test(rule) });
   }
-  return said;
+  return declared;
 }
 
 /** An error names the line and the cause. */
 export function readPattern(text: string, layout?: Layout): Pattern {
   const lines = linesOf(text);
-  const binary = lines.find(({ raw }) => raw.includes("\0"));
-  if (binary) throw errorAt(binary, "this is binary data, not a pattern");
   const { read, line, hashIsAlive } = findOpening(lines);
-  const { history, layout: named, ...said } = readComments(lines.slice(0, line.number - 1));
+  const { history, layout: named, ...declared } = readComments(lines.slice(0, line.number - 1));
   return {
-    ...said,
+    ...declared,
     ...read([line, ...lines.slice(line.number)], { layout: layout ?? named, hashIsAlive, history }),
   };
 }
 
-/** A file's text, whether it is gzipped, UTF-16 or UTF-8. */
+/** Reads a file's text, and unpacks it first if it is gzipped. */
 export async function textOf(file: Blob): Promise<string> {
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   const gzipped = first === 0x1f && second === 0x8b;
@@ -55,7 +54,5 @@ export async function textOf(file: Blob): Promise<string> {
     if (size > MAX_FILE_BYTES)
       throw new Error(`The file is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB.`);
   }
-  const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
-  return new TextDecoder(encoding).decode(bytes);
+  return decodeText(new Uint8Array(await new Blob(chunks).arrayBuffer()));
 }
