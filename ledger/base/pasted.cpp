@@ -17,7 +17,7 @@ std::string_view without_padding(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     text = trim(text);
-    for (const std::string_view space : {"\u00a0", "\u200b"}) {
+    for (const std::string_view space : {"\u00a0", "\u200b", "\ufeff"}) {
       if (text.starts_with(space)) text.remove_prefix(space.size());
       if (text.ends_with(space)) text.remove_suffix(space.size());
     }
