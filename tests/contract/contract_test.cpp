@@ -14,8 +14,6 @@ namespace {
 using namespace contract;
 using namespace support;
 
-Account account(std::uint64_t seed) { return key_from(seed).public_key(); }
-
 Transaction next_of(const StateView& state, const Account& sender, std::vector<Call> calls) {
   return {.sender = sender, .nonce = state.holdings(sender).nonce, .calls = std::move(calls)};
 }
@@ -23,11 +21,11 @@ Transaction next_of(const StateView& state, const Account& sender, std::vector<C
 TEST(Contract, EveryRefusalAndWhichOneWins) {
   // Account 1 has 2 credits, token 2 (used, on row 0, column 0) and token 3. Account 2 has 4 (used) and 5.
   Model state({.dim = 8, .spawn_cost = 3});
-  ASSERT_TRUE(state.run(account(1), calls_from("2*evolve 0; 2*evolve infinite")));
-  ASSERT_TRUE(state.run(account(2), calls_from("2*evolve infinite; give_life 4 0 7")));
-  ASSERT_TRUE(state.run(account(1), calls_from("give_life 2 0 0")));
-  const std::string me = account(1).hex();
-  const std::string other = account(2).hex();
+  ASSERT_TRUE(state.run(account_from(1), calls_from("2*evolve 0; 2*evolve infinite")));
+  ASSERT_TRUE(state.run(account_from(2), calls_from("2*evolve infinite; give_life 4 0 7")));
+  ASSERT_TRUE(state.run(account_from(1), calls_from("give_life 2 0 0")));
+  const std::string me = account_from(1).hex();
+  const std::string other = account_from(2).hex();
   const std::string hash = hash_of(state.games.at(GameId::infinite).board).hex();
   const std::string acorn = "0 0 0 32 8 103 0 0";
   const std::string spawn = "spawn B3/S23 1 2 3 4 5 6 7 255";
@@ -80,11 +78,11 @@ TEST(Contract, EveryRefusalAndWhichOneWins) {
       {"3*send_credits 1 " + other, "insufficient_credits@2"},
   };
   for (const auto& [script, expected] : table) {
-    EXPECT_EQ(outcome_of(transition(state, next_of(state, account(1), calls_from(script)), 0)), expected)
+    EXPECT_EQ(outcome_of(transition(state, next_of(state, account_from(1), calls_from(script)), 0)), expected)
         << script;
-    EXPECT_EQ(outcome_of(Model(state).run(account(1), calls_from(script))), expected) << script;
+    EXPECT_EQ(outcome_of(Model(state).run(account_from(1), calls_from(script))), expected) << script;
   }
-  const Refusal poor = transition(state, next_of(state, account(1), calls_from(spawn)), 0).error();
+  const Refusal poor = transition(state, next_of(state, account_from(1), calls_from(spawn)), 0).error();
   EXPECT_EQ(poor.detail, "a spawn costs 3 credits and you have 2");
   EXPECT_EQ(poor.advice, "earn 1 by evolving a Creator game");
   EXPECT_EQ(poor.missing_credits, 1);
@@ -99,7 +97,7 @@ TEST(Contract, GenesisIsTheAcornAtEveryDim) {
 }
 
 TEST(Contract, AgreesWithTheModelAndConservesCredits) {
-  const std::vector<Account> accounts{account(1), account(2), account(3)};
+  const std::vector<Account> accounts{account_from(1), account_from(2), account_from(3)};
   std::set<Code> met;
   for (const int dim : {8, 9, 32, 65}) {
     const std::uint64_t cost = dim == 9 ? 0 : 4;

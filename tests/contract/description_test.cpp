@@ -6,6 +6,7 @@
 
 #include "contract/transition.hpp"
 #include "tests/support/model.hpp"
+#include "tests/support/player.hpp"
 #include "tests/support/shorthand.hpp"
 
 namespace {
@@ -33,12 +34,12 @@ TEST(Descriptions, EveryKindOfRecordHasItsOwnFirstLetterAndPathByte) {
 
 TEST(Descriptions, EveryCallSurvivesItsTextAndMakesTheEventThatItDeclares) {
   Model model({.dim = 8, .spawn_cost = 1});
-  CallMaker maker(1, {account(1), account(2)});
+  CallMaker maker(1, {account_from(1), account_from(2)});
   std::set<std::string_view> seen;
   for (int round = 0; round < 500; ++round) {
-    const Transaction transaction{.sender = account(1),
-                                  .nonce = model.nonce(account(1)),
-                                  .calls = maker.legal_calls(model, account(1))};
+    const Transaction transaction{.sender = account_from(1),
+                                  .nonce = model.nonce(account_from(1)),
+                                  .calls = maker.legal_calls(model, account_from(1))};
     const std::string text = to_text(transaction) + "signature " + Signature().hex() + '\n';
     Lines lines(text);
     ASSERT_TRUE(take_transaction(lines).value().body == transaction) << text;

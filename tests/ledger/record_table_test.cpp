@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/support/player.hpp"
 #include "tests/support/shorthand.hpp"
 
 namespace {
@@ -44,12 +45,12 @@ struct DescribedRecord : testing::Test {
   Database database{"", Database::Mode::read_write};
   const Hash first = contract::sha256({"first"});
   const Hash second = contract::sha256({"second"});
-  const Badge full{support::account(1), 7, true, second};
+  const Badge full{support::account_from(1), 7, true, second};
 };
 
 TEST_F(DescribedRecord, HasALine) {
   const std::string line = record_line<Badges>(first, full);
-  EXPECT_EQ(line, "badge " + first.hex() + ' ' + support::account(1).hex() + " 7 worn " + second.hex());
+  EXPECT_EQ(line, "badge " + first.hex() + ' ' + support::account_from(1).hex() + " 7 worn " + second.hex());
   EXPECT_EQ(parse_record<Badges>(line).key, first);
   EXPECT_EQ(parse_record<Badges>(line).value, full);
   EXPECT_EQ(record_line<Badges>(first, {}), "badge " + first.hex() + " none 0 unworn");

@@ -9,6 +9,7 @@ class Node;
 
 /// The same key for the same number, in every run.
 [[nodiscard]] ledger::SigningKey key_from(std::uint64_t seed);
+[[nodiscard]] inline ledger::Account account_from(std::uint64_t seed) { return key_from(seed).public_key(); }
 
 /// An account on one ledger, which keeps count of its nonce.
 class Player {
