@@ -1,6 +1,6 @@
-add_room(client FOLDERS api patterns lab APART api/http.cpp api/flood_gauge.cpp
-         KERNELS lab/kernels.cpp lab/stack.cpp LINKS ledger ZLIB::ZLIB PNG::PNG GIF::GIF)
-target_link_libraries(client PRIVATE httplib "${csv_library}")
+add_room(client FOLDERS api patterns lab KERNELS lab/kernels.cpp lab/stack.cpp
+         LINKS ledger ZLIB::ZLIB PNG::PNG GIF::GIF)
+target_link_libraries(client PRIVATE CURL::libcurl "${csv_library}")
 
 add_room(cli FOLDERS cli/lab cli/play LINKS client console)
 

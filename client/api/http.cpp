@@ -1,283 +1,304 @@
 #include "client/api/http.hpp"
 
+#include <curl/curl.h>
 #include <fmt/core.h>
-#include <httplib.h>
 
 #include <algorithm>
+#include <array>
 #include <condition_variable>
-#include <csignal>
-#include <locale>
+#include <cstdlib>
+#include <fstream>
 #include <mutex>
-#include <thread>
+#include <optional>
 
-#include "client/api/flood_gauge.hpp"
 #include "client/api/gzip.hpp"
 #include "client/api/node_url.hpp"
-#include "client/api/proxy.hpp"
-#include "client/api/tls_client.hpp"
-#include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 
 namespace client {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr std::size_t slowest_bytes_per_second = 64 * ledger::limits::kib;
+constexpr std::size_t max_header_bytes = 256 * ledger::limits::kib;
 
-#ifdef CPPHTTPLIB_MAX_LINE_LENGTH
-constexpr bool library_bounds_lines = true;
-#else
-constexpr bool library_bounds_lines = false;
-#endif
-
-std::string explain(httplib::Error error) {
-  if (error == httplib::Error::Connection) return "nothing answers there";
-  if (error == httplib::Error::Read) return "the reply was cut off, or did not come in time";
-  if (error == httplib::Error::SSLServerVerification) return "its TLS certificate is not trusted";
-  if (error == httplib::Error::SSLConnection) return "TLS failed. If it serves plain HTTP, write http://";
-  if (error == httplib::Error::SSLLoadingCerts) return "the file of certificate authorities cannot be read";
-  return httplib::to_string(error);
+std::string environment(const char* name, const char* other_name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr) value = std::getenv(other_name);
+  return value != nullptr ? std::string(ledger::trim(value)) : "";
 }
 
-/// The library has one error for a time-out and for a server that hangs up.
-NoReply::Cause cause_of(httplib::Error error, bool was_quick) {
-  using enum httplib::Error;
-  if (error == Connection) return NoReply::Cause::no_connection;
-  if (error == SSLServerVerification || error == SSLLoadingCerts)
-    return NoReply::Cause::untrusted_certificate;
-#ifdef CPPHTTPLIB_VERSION_NUM
-  if (error == SSLServerHostnameVerification) return NoReply::Cause::untrusted_certificate;
-#endif
-  return was_quick ? NoReply::Cause::hung_up : NoReply::Cause::other;
-}
-
-/// Not from a URL, in which 0.11.4 takes no IPv6 address that has a letter.
-std::unique_ptr<httplib::ClientImpl> client_for(const NodeUrl& location, const Http::Options& options) {
-  if (!location.uses_tls()) return std::make_unique<httplib::ClientImpl>(location.host, location.port);
-  auto client =
-      std::make_unique<TlsClient>(location.host, location.port, options.certificate_file, options.key_file);
-  if (!client->is_valid())
-    throw ledger::BadInput("cannot set up TLS for " + location.origin +
-                           "; check the certificate and key files");
-#ifndef CPPHTTPLIB_VERSION_NUM
-  // 0.11.4 loads only the file's first certificate, and none of its chain.
-  if (!options.certificate_file.empty())
-    SSL_CTX_use_certificate_chain_file(client->ssl_context(), options.certificate_file.c_str());
-#endif
-  if (!options.ca_file.empty()) client->set_ca_cert_path(options.ca_file);
-  return client;
-}
-
-/// False once stopped.
-bool sleep_until(Clock::time_point then, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  return !std::condition_variable_any().wait_until(lock, stop, then, [&] { return stop.stop_requested(); });
-}
-
-/// The library compiles regexes on any thread, and libstdc++ fills a table for them without a lock (GCC bug
-/// 77704). A full table is only read.
-void fill_narrowing_table() {
-  const auto& characters = std::use_facet<std::ctype<char>>(std::locale::classic());
-  for (int code = 1; code < 128; ++code) characters.narrow(static_cast<char>(code), '\0');
+/// libcurl applies `no_proxy` itself. It would also use a proxy for loopback, and ignore `HTTP_PROXY`.
+std::string proxy_for(const NodeUrl& address, Way way) {
+  if (way == Way::direct || address.is_local) return "";
+  return address.uses_tls() ? environment("https_proxy", "HTTPS_PROXY")
+                            : environment("http_proxy", "HTTP_PROXY");
 }
 
 }  // namespace
 
 class Http::Engine {
  public:
-  Engine(const NodeUrl& location, const Options& options)
-      : location_(location),
-        timeout_(options.timeout),
-        abandoned_(options.stop),
-        proxy_(options.way == Way::direct ? std::nullopt : proxy_for(location)),
-        client_(client_for(location, options)),
-        watchdog_([this](const std::stop_token& stop) { watch(stop); }) {
-    // The library writes without MSG_NOSIGNAL, and a server that hangs up is no reason to die.
-    std::signal(SIGPIPE, SIG_IGN);
-    static std::once_flag filled;
-    std::call_once(filled, fill_narrowing_table);
-    if (proxy_) {
-      client_->set_proxy(proxy_->address.host, proxy_->address.port);
-      client_->set_proxy_basic_auth(proxy_->user, proxy_->password);
-      // The library gives a refusal of the tunnel as if it were the server's.
-      client_->set_logger([this](const httplib::Request& request, const httplib::Response& reply) {
-        if (request.method == "CONNECT" && reply.status != 200) tunnel_refusal_ = reply.status;
-      });
+  using Clock = std::chrono::steady_clock;
+  /// Takes a piece of the body. Returns how much more time that earns the reply, or nothing to end it.
+  using Receiver = std::function<std::optional<Clock::duration>(std::string_view piece)>;
+
+  Engine(NodeUrl address, Options options)
+      : address_(std::move(address)),
+        url_(address_.url()),
+        options_(std::move(options)),
+        proxy_(proxy_for(address_, options_.way)) {
+    if (!easy_ || !multi_) throw std::bad_alloc();
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
+    set(CURLOPT_USERAGENT, "lifeledger");
+    set(CURLOPT_PATH_AS_IS, 1L);
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_DNS_CACHE_TIMEOUT, 0L);
+    set(CURLOPT_QUICK_EXIT, 1L);  // A stop does not wait for a name lookup.
+    set(CURLOPT_PROXY, proxy_.c_str());
+    set(CURLOPT_PROXYPORT, 80L);  // Unless the proxy's address has a port.
+    set(CURLOPT_ERRORBUFFER, error_.data());
+    set(CURLOPT_PREREQFUNCTION, on_send);
+    set(CURLOPT_HEADERFUNCTION, on_header);
+    set(CURLOPT_WRITEFUNCTION, on_body);
+    for (const CURLoption data : {CURLOPT_PREREQDATA, CURLOPT_HEADERDATA, CURLOPT_WRITEDATA}) set(data, this);
+    if (address_.uses_tls()) set_certificates();
+  }
+
+  /// A POST if there is a body. Returns the status, also when `receive` ended the reply.
+  int exchange(const std::string& path, const std::string* body, const Headers& headers,
+               const Receiver& receive) {
+    std::unique_ptr<curl_slist, void (*)(curl_slist*)> lines(curl_slist_append(nullptr, "Expect:"),
+                                                             curl_slist_free_all);
+    for (const auto& [name, value] : headers) {
+      if (!lines || curl_slist_append(lines.get(), fmt::format("{}: {}", name, value).c_str()) == nullptr)
+        throw std::bad_alloc();
     }
-    client_->set_connection_timeout(timeout_);
-    client_->set_read_timeout(timeout_);
-    client_->set_write_timeout(timeout_);
-    client_->set_keep_alive(true);
-    client_->set_tcp_nodelay(true);
-    client_->set_decompress(false);
-    client_->set_socket_options([this](socket_t socket) { gauge_.watch(socket); });
+    set(CURLOPT_HTTPHEADER, lines.get());
+    set(CURLOPT_URL, (address_.url_with_credentials() + path).c_str());
+    set(CURLOPT_HTTPGET, 1L);
+    if (body != nullptr) {
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body->size()));
+      set(CURLOPT_POSTFIELDS, body->data());
+    }
+    call_ = {.path = path,
+             .is_post = body != nullptr,
+             .receive = &receive,
+             .deadline = Clock::now() + 2 * options_.timeout};
+
+    const CURLcode code = perform();
+    if (call_.exception) std::rethrow_exception(call_.exception);
+    require_usable_status();
+    if (call_.header_bytes > max_header_bytes) fail("the reply's headers are too long");
+    if (code != CURLE_OK && !call_.ended) fail(code);
+    return status();
   }
 
-  /// `receive` gets the status and each piece of the body. Each piece earns `Clock::duration` more time.
-  using Receiver = std::function<std::optional<Clock::duration>(int status, std::string_view piece)>;
-
-  /// Returns the status, also when `receive` ended the reply by returning nothing.
-  int exchange(const std::string& path, const std::string* sent, const Receiver& receive,
-               const Headers& headers) {
-    if (abandoned_.stop_requested()) fail(path, "the call was abandoned");
-    httplib::Request request = request_for(path, sent, headers);
-    int status = 0;
-    bool ended = false;
-    head_.clear();
-    tunnel_refusal_.reset();
-    request.response_handler = [&](const httplib::Response& head) {
-      status = head.status;
-      head_ = head.headers;
-      return true;
-    };
-    request.content_receiver = [&](const char* data, std::size_t size, auto /*offset*/, auto /*total*/) {
-      gauge_.note_progress();
-      const std::optional<Clock::duration> earned = receive(status, {data, size});
-      if (earned) deadline_ = std::min(deadline_.load() + *earned, Clock::now() + 2 * timeout_);
-      ended = !earned;
-      return !ended;
-    };
-
-    gauge_.note_progress();
-    const Clock::time_point began = Clock::now();
-    deadline_ = began + 2 * timeout_;
-    const httplib::Result result = client_->send(request);
-    deadline_ = Clock::time_point::max();
-    if (result) status = result->status;
-    if (status / 100 == 3 && !header("Location").empty())
-      refuse_redirect(path, header("Location").substr(0, 500));
-    if (tunnel_refusal_.value_or(status) == 407)
-      fail(path, "the proxy wants a user and a password, as in http://USER:PASSWORD@HOST:PORT");
-    if (tunnel_refusal_)
-      fail(path, fmt::format("the proxy refuses a tunnel, with status {}", *tunnel_refusal_));
-    // 0.11.4 fails at a trailer, when it has given the whole body. Each of etcd's refusals has one.
-    const bool is_refusal_with_trailer = status >= 400 && !header("Trailer").empty();
-    if (!result && !ended && !is_refusal_with_trailer)
-      fail(path, explain(result.error()), cause_of(result.error(), Clock::now() - began < timeout_ / 2));
-    return status;
-  }
-
-  Reply fetch(const std::string& path, const std::string* sent, std::size_t max_bytes, Headers headers = {}) {
+  Reply fetch(const std::string& path, const std::string* sent, std::size_t max_bytes, Headers headers) {
     headers.emplace_back("Accept-Encoding", "gzip");
     std::string body;
-    bool too_long = false;
-    const int status = exchange(
-        path, sent,
-        [&](int, std::string_view piece) -> std::optional<Clock::duration> {
-          too_long = piece.size() > max_bytes - body.size();
-          if (too_long) return std::nullopt;
+    const int code =
+        exchange(path, sent, headers, [&](std::string_view piece) -> std::optional<Clock::duration> {
+          if (piece.size() > max_bytes - body.size()) return std::nullopt;
           body += piece;
           return Clock::duration(std::chrono::seconds(1)) * piece.size() / slowest_bytes_per_second;
-        },
-        headers);
-    std::optional<std::string> whole = too_long ? std::nullopt : decoded(path, std::move(body), max_bytes);
-    if (!whole) fail(path, fmt::format("the reply is longer than the limit of {} bytes", max_bytes));
-    return {status, std::move(*whole),
+        });
+    std::optional<std::string> whole = call_.ended ? std::nullopt : decompress(std::move(body), max_bytes);
+    if (!whole) fail(fmt::format("the reply is longer than the limit of {} bytes", max_bytes));
+    return {code, std::move(*whole),
             ledger::lowercase(ledger::trim(ledger::split(header("Content-Type"), ';').front()))};
   }
 
-  Reply fetch_patiently(const std::string& path, std::size_t max_bytes, std::initializer_list<int> busy) {
-    using namespace std::chrono_literals;
-    const Clock::time_point deadline = Clock::now() + 3 * timeout_;
-    for (Clock::duration backoff = 250ms;; backoff = std::min<Clock::duration>(2 * backoff, 2s)) {
-      Reply reply = fetch(path, nullptr, max_bytes);
-      const std::chrono::seconds asked(
-          std::min<std::uint64_t>(ledger::parse_number(header("Retry-After")).value_or(0), 3600));
-      const Clock::time_point again = Clock::now() + std::max<Clock::duration>(asked, backoff);
-      if (std::ranges::count(busy, reply.status) == 0 || again > deadline) return reply;
-      sleep_until(again, abandoned_);
-    }
+  [[nodiscard]] const std::string& url() const { return url_; }
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] int status(CURLINFO which = CURLINFO_RESPONSE_CODE) const {
+    long code = 0;
+    curl_easy_getinfo(easy_.get(), which, &code);
+    return static_cast<int>(code);
   }
-
-  [[nodiscard]] Clock::duration timeout() const { return timeout_; }
+  /// From the last reply. Empty if it has no such header.
+  [[nodiscard]] std::string header(const char* name) const {
+    curl_header* found = nullptr;
+    return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
+  }
 
  private:
-  [[nodiscard]] httplib::Request request_for(const std::string& path, const std::string* sent,
-                                             const Headers& headers) const {
-    httplib::Request request;
-    request.method = sent != nullptr ? "POST" : "GET";
-    request.path = location_.prefix + path;
-    for (const auto& [name, value] : headers) request.set_header(name, value);
-    // 0.11.4 leaves the brackets off an IPv6 address at the usual port.
-    request.set_header("Host", location_.origin.substr(location_.origin.find("//") + 2));
-    // The library would send the proxy's password on through the tunnel, to the server.
-    if (proxy_ && location_.uses_tls()) request.set_header("Proxy-Authorization", "none");
-    if (sent != nullptr) {
-      if (!request.has_header("Content-Type")) request.set_header("Content-Type", "application/json");
-      request.body = *sent;
+  /// The state of the current request.
+  struct Call {
+    std::string path;
+    bool is_post = false;
+    const Receiver* receive = nullptr;
+    Clock::time_point deadline;
+    bool was_sent = false;
+    std::size_t header_bytes = 0;
+    /// Whether `receive` ended the reply.
+    bool ended = false;
+    /// What `receive` threw. It must not unwind through libcurl.
+    std::exception_ptr exception;
+  };
+
+  template <typename Value>
+  void set(CURLoption option, Value value) {
+    if (const CURLcode code = curl_easy_setopt(easy_.get(), option, value); code != CURLE_OK)
+      throw ledger::IoError(
+          fmt::format("libcurl refuses its option {}: {}", int{option}, curl_easy_strerror(code)));
+  }
+
+  void set_certificates() {
+    const auto set_file = [&](CURLoption option, const std::string& file) {
+      if (file.empty()) return;
+      if (!std::ifstream(file))
+        throw ledger::BadInput(fmt::format("cannot set up TLS for {}: {} cannot be read", url_, file));
+      set(option, file.c_str());
+    };
+    // libcurl ignores OpenSSL's variables. It caches the authorities only if it has no folder of them.
+    const char* const file = std::getenv("SSL_CERT_FILE");
+    const char* const folder = std::getenv("SSL_CERT_DIR");
+    if (file != nullptr) set(CURLOPT_CAINFO, file);
+    if (file == nullptr || folder != nullptr) set(CURLOPT_CAPATH, folder);
+    if (!options_.ca_file.empty()) set(CURLOPT_CAPATH, nullptr);
+    set_file(CURLOPT_CAINFO, options_.ca_file);
+    set_file(CURLOPT_SSLCERT, options_.certificate_file);
+    set_file(CURLOPT_SSLKEY, options_.key_file);
+  }
+
+  /// libcurl repeats a request when a reused connection dies. The server may have acted on the first POST,
+  /// and a refusal of the second would hide that from the caller.
+  static int on_send(void* engine, char* /*ip*/, char* /*own_ip*/, int /*port*/, int /*own_port*/) {
+    Call& call = static_cast<Engine*>(engine)->call_;
+    return std::exchange(call.was_sent, true) && call.is_post ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+  }
+
+  /// libcurl stores every header and trailer.
+  static std::size_t on_header(char* /*line*/, std::size_t /*one*/, std::size_t size, void* engine) {
+    return (static_cast<Engine*>(engine)->call_.header_bytes += size) <= max_header_bytes
+               ? size
+               : CURL_WRITEFUNC_ERROR;
+  }
+
+  static std::size_t on_body(char* data, std::size_t /*one*/, std::size_t size, void* engine) {
+    Engine& self = *static_cast<Engine*>(engine);
+    Call& call = self.call_;
+    try {
+      if (const std::optional<Clock::duration> earned = (*call.receive)({data, size})) {
+        call.deadline = std::min(call.deadline + *earned, Clock::now() + 2 * self.options_.timeout);
+        return size;
+      }
+    } catch (...) {
+      call.exception = std::current_exception();
     }
-    return request;
+    call.ended = true;
+    return CURL_WRITEFUNC_ERROR;
   }
 
-  /// Of the last reply. Empty if it has none.
-  [[nodiscard]] std::string header(const char* name) const {
-    const auto found = head_.find(name);
-    return found == head_.end() ? "" : found->second;
+  /// Unlike `curl_easy_perform`, this notices a stop at once, and has time-outs finer than a second.
+  CURLcode perform() {
+    const std::stop_callback wake(options_.stop, [this] { curl_multi_wakeup(multi_.get()); });
+    curl_multi_add_handle(multi_.get(), easy_.get());
+    const auto remove = [this](CURL* easy) { curl_multi_remove_handle(multi_.get(), easy); };
+    const std::unique_ptr<CURL, decltype(remove)> added(easy_.get(), remove);
+
+    Clock::time_point last_activity;
+    for (int active_sockets = 1, unused = 0; !options_.stop.stop_requested();) {
+      if (const CURLMcode code = curl_multi_perform(multi_.get(), &unused); code != CURLM_OK)
+        fail(curl_multi_strerror(code));
+      if (const CURLMsg* done = curl_multi_info_read(multi_.get(), &unused)) return done->data.result;
+      if (active_sockets > 0) last_activity = Clock::now();
+      const auto left = std::chrono::ceil<std::chrono::milliseconds>(
+          std::min(call_.deadline, last_activity + options_.timeout) - Clock::now());
+      if (left.count() <= 0)
+        fail(call_.was_sent ? "the reply did not come in time" : "no connection was made in time");
+      curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(left.count()), &active_sockets);
+    }
+    fail("the request was cancelled");
   }
 
-  /// Empty if it is too long.
-  [[nodiscard]] std::optional<std::string> decoded(const std::string& path, std::string body,
-                                                   std::size_t max_bytes) const try {
+  void require_usable_status() const {
+    const int tunnel = status(CURLINFO_HTTP_CONNECTCODE);
+    if (tunnel == 407 || status() == 407)
+      fail("the proxy wants a user and a password, as in http://USER:PASSWORD@HOST:PORT");
+    if (tunnel >= 300) fail(fmt::format("the proxy refuses a tunnel, with status {}", tunnel));
+    if (status() == 401 && ledger::lowercase(header("WWW-Authenticate")).starts_with("basic")) {
+      fail(address_.credentials.empty() ? "it wants a user and a password, as in https://USER:PASSWORD@HOST"
+                                        : "it refuses the user and password");
+    }
+    // A key is pinned to an address, so only the user may choose another one.
+    if (const std::string target = status() / 100 == 3 ? header("Location").substr(0, 500) : "";
+        !target.empty()) {
+      fail(fmt::format("it redirects to {}{}, and no redirect is followed. Give that address if you trust it",
+                       target.starts_with('/') && !target.starts_with("//") ? address_.origin : "",
+                       ledger::printable(target)));
+    }
+  }
+
+  /// Empty if the result is too long. libcurl's own decoder accepts a gzip stream that is cut short.
+  [[nodiscard]] std::optional<std::string> decompress(std::string body, std::size_t max_bytes) const try {
     const std::string encoding = ledger::lowercase(header("Content-Encoding"));
     if (encoding == "gzip" || encoding == "x-gzip") return gunzip(body, max_bytes);
     if (encoding.empty() || encoding == "identity") return body;
-    fail(path, fmt::format("its Content-Encoding is {:.40}, and only gzip was asked for",
-                           ledger::printable(encoding)));
+    fail(fmt::format("its Content-Encoding is {:.40}, and only gzip was asked for",
+                     ledger::printable(encoding)));
   } catch (const ledger::BadInput& damage) {
-    fail(path, damage.what());
+    fail(damage.what());
   }
 
-  [[noreturn]] void fail(const std::string& path, std::string_view why,
-                         NoReply::Cause cause = NoReply::Cause::other) const {
-    const std::string through = proxy_ ? " through the proxy " + proxy_->address.origin : "";
-    throw NoReply(cause,
-                  fmt::format("cannot get an answer from {}{}{}: {}", location_.url(), path, through, why));
-  }
-
-  /// A key is pinned to an address, so where to go is the user's to say.
-  [[noreturn]] void refuse_redirect(const std::string& path, const std::string& target) const {
-    const bool is_on_this_host = target.starts_with('/') && !target.starts_with("//");
-    fail(path,
-         fmt::format("it redirects to {}{}, and no redirect is followed. Give that address if you trust it",
-                     is_on_this_host ? location_.origin : "", ledger::printable(target)));
-  }
-
-  /// The library times each read alone, so a server that trickles could hold a call for ever.
-  void watch(const std::stop_token& stop) {
-    using namespace std::chrono_literals;
-    const auto period = !library_bounds_lines ? 20ms : abandoned_.stop_possible() ? 100ms : timeout_ / 4;
-    while (sleep_until(Clock::now() + period, stop)) {
-      const bool flooded =
-          !library_bounds_lines && deadline_.load() != Clock::time_point::max() && gauge_.flooded();
-      if (flooded || Clock::now() > deadline_.load() || abandoned_.stop_requested()) client_->stop();
+  /// libcurl's own message may quote a bad proxy address, password included, so those cases leave it out.
+  [[noreturn]] void fail(CURLcode code) const {
+    using enum NoReply::Cause;
+    const auto with_detail = [&](std::string_view why) {
+      return fmt::format("{} ({})", why, ledger::printable(error_.data()));
+    };
+    switch (code) {
+      case CURLE_COULDNT_RESOLVE_PROXY:
+        fail("the proxy's address is malformed, or its name is unknown", no_connection);
+      case CURLE_COULDNT_RESOLVE_HOST:
+        fail("the host's name is unknown", no_connection);
+      case CURLE_COULDNT_CONNECT:
+        fail("nothing answers there", no_connection);
+      case CURLE_PEER_FAILED_VERIFICATION:
+        fail(with_detail("its TLS certificate is not trusted"), untrusted_certificate);
+      case CURLE_SSL_CACERT_BADFILE:
+        fail(with_detail("the file of certificate authorities cannot be read"), untrusted_certificate);
+      case CURLE_SSL_CERTPROBLEM:
+        fail(with_detail("the client certificate or its key cannot be used"));
+      case CURLE_SSL_CONNECT_ERROR:
+        fail(with_detail("TLS failed. If it serves plain HTTP, write http://"), hung_up);
+      case CURLE_ABORTED_BY_CALLBACK:
+        fail("the connection closed before the reply", hung_up);
+      default:
+        fail(fmt::format("the reply was cut off or malformed ({})", curl_easy_strerror(code)), hung_up);
     }
   }
 
-  NodeUrl location_;
-  std::chrono::milliseconds timeout_;
-  std::stop_token abandoned_;
-  /// Of the last reply.
-  httplib::Headers head_;
-  std::optional<int> tunnel_refusal_;
-  FloodGauge gauge_;
-  std::optional<Proxy> proxy_;
-  std::unique_ptr<httplib::ClientImpl> client_;
-  std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
-  std::jthread watchdog_;
+  [[noreturn]] void fail(std::string_view why, NoReply::Cause cause = NoReply::Cause::other) const {
+    std::string route;
+    if (!proxy_.empty()) {
+      route = fmt::format(" through the proxy {}{}", proxy_.substr(proxy_.rfind('@') + 1),
+                          environment("no_proxy", "NO_PROXY").empty() ? "" : " (unless no_proxy applies)");
+    }
+    throw NoReply(cause, fmt::format("cannot get an answer from {}{}{}: {}", url_, call_.path, route, why));
+  }
+
+  NodeUrl address_;
+  std::string url_;
+  Options options_;
+  /// It may hold a password.
+  std::string proxy_;
+  Call call_;
+  std::array<char, CURL_ERROR_SIZE> error_{};
+  /// First, because `curl_easy_init` initialises libcurl.
+  std::unique_ptr<CURL, void (*)(CURL*)> easy_{curl_easy_init(), curl_easy_cleanup};
+  /// Holds the open connection between requests.
+  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{curl_multi_init(), curl_multi_cleanup};
 };
 
 Http::Http(const std::string& url) : Http(url, Options()) {}
-
-Http::Http(const std::string& url, const Options& options) {
-  const NodeUrl address = NodeUrl::parse(url);
-  url_ = address.url();
-  engine_ = std::make_unique<Engine>(address, options);
-}
-
+Http::Http(const std::string& url, const Options& options)
+    : engine_(std::make_unique<Engine>(NodeUrl::parse(url), options)) {}
 Http::Http(Http&&) noexcept = default;
 Http::~Http() = default;
+
+const std::string& Http::url() const { return engine_->url(); }
 
 Http::Reply Http::get(const std::string& path, std::size_t max_bytes, const Headers& headers) {
   return engine_->fetch(path, nullptr, max_bytes, headers);
@@ -285,11 +306,24 @@ Http::Reply Http::get(const std::string& path, std::size_t max_bytes, const Head
 
 Http::Reply Http::get_patiently(const std::string& path, std::size_t max_bytes,
                                 std::initializer_list<int> busy) {
-  return engine_->fetch_patiently(path, max_bytes, busy);
+  using namespace std::chrono_literals;
+  using Clock = Engine::Clock;
+  const Clock::time_point deadline = Clock::now() + 3 * engine_->options().timeout;
+  for (Clock::duration backoff = 250ms;; backoff = std::min<Clock::duration>(2 * backoff, 2s)) {
+    Reply reply = get(path, max_bytes);
+    const std::chrono::seconds asked(
+        std::min<std::uint64_t>(ledger::parse_number(engine_->header("Retry-After")).value_or(0), 3600));
+    const Clock::time_point again = Clock::now() + std::max<Clock::duration>(asked, backoff);
+    if (std::ranges::count(busy, reply.status) == 0 || again > deadline) return reply;
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_until(lock, engine_->options().stop, again, [] { return false; });
+  }
 }
 
-Http::Reply Http::post(const std::string& path, const std::string& json, const Headers& headers) {
-  return engine_->fetch(path, &json, ledger::limits::reply_bytes, headers);
+Http::Reply Http::post(const std::string& path, const std::string& json, Headers headers) {
+  headers.emplace_back("Content-Type", "application/json");
+  return engine_->fetch(path, &json, ledger::limits::reply_bytes, std::move(headers));
 }
 
 Http::Reply Http::post_text(const std::string& path, const std::string& text, Headers headers) {
@@ -299,10 +333,12 @@ Http::Reply Http::post_text(const std::string& path, const std::string& text, He
 
 int Http::stream(const std::string& path, const std::function<bool(std::string_view)>& receive,
                  const std::string& json) {
-  const auto relay = [&](int status, std::string_view piece) {
-    return status == 200 && receive(piece) ? std::optional(engine_->timeout()) : std::nullopt;
-  };
-  return engine_->exchange(path, json.empty() ? nullptr : &json, relay, {{"Accept-Encoding", "identity"}});
+  Headers headers = {{"Accept-Encoding", "identity"}};
+  if (!json.empty()) headers.emplace_back("Content-Type", "application/json");
+  return engine_->exchange(path, json.empty() ? nullptr : &json, headers, [&](std::string_view piece) {
+    return engine_->status() == 200 && receive(piece) ? std::optional(engine_->options().timeout)
+                                                      : std::nullopt;
+  });
 }
 
 }  // namespace client

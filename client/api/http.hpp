@@ -14,7 +14,7 @@
 
 namespace client {
 
-/// No whole reply came.
+/// No complete reply came. The server may still have acted on the request.
 struct NoReply : ledger::IoError {
   enum class Cause { no_connection, untrusted_certificate, hung_up, other };
 
@@ -22,21 +22,21 @@ struct NoReply : ledger::IoError {
   Cause cause;
 };
 
-/// Whether `http_proxy` and its kin count.
+/// Whether `http_proxy` and `https_proxy` apply. They never apply to loopback.
 enum class Way { by_any_proxy, direct };
 
-/// One kept-alive connection, for one thread at a time. It takes nothing from a server without bound, in
-/// bytes or in time, and verifies certificates. The only code that sees cpp-httplib's client.
+/// One kept-alive connection, for one thread at a time. Every reply is limited in size and time, and
+/// certificates are verified. A POST is never sent twice.
 class Http {
  public:
   struct Options {
-    /// For connecting, and for each silence. A whole reply also gets a second for every 64 KiB.
+    /// The longest silence. A whole reply may take twice this, plus a second for every 64 KiB.
     std::chrono::milliseconds timeout = std::chrono::seconds(10);
     /// PEM files. Without `ca_file`, the system's authorities (or `SSL_CERT_FILE`) are used.
     std::string ca_file;
     std::string certificate_file;
     std::string key_file;
-    /// Once it is stopped, the call under way and all later ones fail.
+    /// A stop makes the current call and all later ones fail.
     std::stop_token stop;
     Way way = Way::by_any_proxy;
   };
@@ -45,41 +45,41 @@ class Http {
 
   struct Reply {
     int status = 0;
-    /// Unpacked, if it came as gzip.
+    /// Already decompressed.
     std::string body;
     /// In lower case, and without parameters.
     std::string media_type;
   };
 
-  /// Takes what `NodeUrl` does. Throws `BadInput`.
+  /// Takes any address that `NodeUrl` does, and sends its credentials by Basic authentication. Throws
+  /// `BadInput`.
   explicit Http(const std::string& url);
   Http(const std::string& url, const Options& options);
   Http(Http&&) noexcept;
   ~Http();
 
-  /// As `NodeUrl` spells it.
-  [[nodiscard]] const std::string& url() const { return url_; }
+  /// The canonical address, without credentials.
+  [[nodiscard]] const std::string& url() const;
 
-  /// Paths start with a slash. These throw `NoReply` unless a whole reply comes; any status is a reply,
-  /// but for a redirect.
+  /// Paths start with a slash. These throw `NoReply` unless a complete reply comes. Any status is a reply,
+  /// except a redirect or a demand for a password.
   [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = ledger::limits::reply_bytes,
                           const Headers& headers = {});
-  /// Asks again while the status is one of `busy`, as its `Retry-After` says, for up to three time-outs.
+  /// Retries while the status is one of `busy`, obeying `Retry-After`, for up to three time-outs.
   [[nodiscard]] Reply get_patiently(const std::string& path,
                                     std::size_t max_bytes = ledger::limits::reply_bytes,
                                     std::initializer_list<int> busy = {429});
-  [[nodiscard]] Reply post(const std::string& path, const std::string& json, const Headers& headers = {});
-  /// For notes, whose answers are short.
+  [[nodiscard]] Reply post(const std::string& path, const std::string& json, Headers headers = {});
+  /// For signed notes. The reply must be short.
   [[nodiscard]] Reply post_text(const std::string& path, const std::string& text, Headers headers = {});
 
-  /// Gives a 200 reply's body to `receive` as it comes, until that returns false or the reply ends. It is a
-  /// POST if there is `json`. Returns the status.
+  /// Passes a 200 reply's body to `receive` as it arrives, until that returns false or the reply ends. It is
+  /// a POST if there is `json`. Returns the status.
   int stream(const std::string& path, const std::function<bool(std::string_view)>& receive,
              const std::string& json = {});
 
  private:
   class Engine;
-  std::string url_;
   std::unique_ptr<Engine> engine_;
 };
 

@@ -1,10 +1,11 @@
 #include "client/api/node_url.hpp"
 
+#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <optional>
+#include <memory>
 
 #include "client/api/ip_address.hpp"
 #include "ledger/base/errors.hpp"
@@ -14,60 +15,72 @@
 namespace client {
 namespace {
 
-/// In its shortest form, and in brackets if it is IPv6.
-std::optional<std::string> as_ip_address(std::string host) {
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  const std::optional<IpAddress> address = IpAddress::parse(host);
-  if (!address) return std::nullopt;
-  if (host.find(':') == std::string::npos) return host;
-  return fmt::format("[{}{}]", address->is_v4() ? "::ffff:" : "", address->text());
+[[noreturn]] void not_a_url(std::string_view why) {
+  throw ledger::BadInput(fmt::format("the address is not a URL such as http://127.0.0.1:8620: {}", why));
 }
 
-/// Leaves off what a browser adds: a query, a # part, and the page that they belong to.
-std::string_view without_page(std::string_view text) {
-  const std::size_t end = text.find_first_of("?#");
-  if (end == std::string_view::npos) return text;
-  text = text.substr(0, end);
-  for (const std::string_view page : {"/lab", "/index.html"}) {
-    const std::string_view rest = text.substr(0, text.rfind('/'));
-    if (text.ends_with(page) && !rest.ends_with('/')) return rest;
-  }
+std::optional<std::string> url_part(CURLU* url, CURLUPart part) {
+  char* text = nullptr;
+  if (curl_url_get(url, part, &text, 0) != CURLUE_OK) return std::nullopt;
+  const std::unique_ptr<char, void (*)(void*)> owner(text, curl_free);
   return text;
+}
+
+/// An address that was copied from a browser may end in one of the web app's pages.
+std::string without_page(const std::string& path) {
+  return path.ends_with("/lab") || path.ends_with("/index.html") ? path.substr(0, path.rfind('/')) : path;
 }
 
 }  // namespace
 
 NodeUrl NodeUrl::parse(std::string_view written) {
-  const auto bad = [&] {
-    return ledger::BadInput(fmt::format("'{}' is not a URL such as http://127.0.0.1:8620", written));
-  };
-  std::string_view rest = without_page(ledger::without_padding(written));
-  if (std::ranges::any_of(rest, [](char c) { return c <= ' ' || c > '~' || c == '@'; })) throw bad();
-  std::string scheme;
-  if (has_scheme(rest)) {
-    scheme = ledger::lowercase(rest.substr(0, rest.find(':')));
-    rest.remove_prefix(rest.find("//") + 2);
-  }
-  std::string host = ledger::lowercase(rest.substr(0, rest.find('/')));
-  rest.remove_prefix(host.size());
+  std::string text(ledger::without_padding(written));
+  std::string scheme = has_scheme(text) ? ledger::lowercase(text.substr(0, text.find(':'))) : "";
+  if (!scheme.empty()) text.erase(0, text.find("//") + 2);
+  const bool is_page = text.find_first_of("?#") != std::string::npos;
+  const std::string authority = text.substr(0, text.find_first_of("/?#"));
+  const std::size_t at = text.rfind('@');
+  const std::string credentials = at == std::string::npos ? "" : text.substr(0, at);
+  // Otherwise a part of the password could be taken for the host or the path, and so be printed.
+  if (at != std::string::npos &&
+      (credentials.find(':') == std::string::npos || credentials.find_first_of("@/?#") != std::string::npos))
+    not_a_url("write USER:PASSWORD@HOST, and percent-encode any @, /, ? or # in the password");
+  text.resize(std::min(text.find_first_of("?#"), text.size()));
+  if (authority.empty() || authority.starts_with('.')) not_a_url("it has no host");
+  if (authority.ends_with(':') && !IpAddress::parse(authority))
+    not_a_url("its port is empty, or its scheme is not http or https");
+  if (std::ranges::any_of(text, [](char c) { return c <= ' ' || c > '~'; }))
+    not_a_url("it has a space or a character that is not ASCII");
+  if (authority.find(':') != std::string::npos && IpAddress::parse(authority))
+    text.replace(0, authority.size(), '[' + authority + ']');
 
-  std::optional<std::uint64_t> port;
-  if (const std::size_t colon = host.rfind(':'); colon != std::string::npos && !as_ip_address(host)) {
-    port = ledger::parse_number(host.substr(colon + 1)).value_or(0);
-    host.resize(colon);
-  }
-  if (host.empty() || host.starts_with('.') || port == 0 || port > 65535) throw bad();
-  const std::optional<std::string> ip_address = as_ip_address(host);
-  if (scheme.empty()) scheme = ip_address || host == "localhost" ? "http" : "https";
-  const std::uint64_t usual_port = scheme == "http" ? 80 : 443;
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> url(curl_url(), curl_url_cleanup);
+  const CURLUcode code = curl_url_set(url.get(), CURLUPART_URL, ("http://" + text).c_str(), CURLU_PATH_AS_IS);
+  if (code != CURLUE_OK) not_a_url(curl_url_strerror(code));
+  const auto part = [&](CURLUPart which) { return url_part(url.get(), which); };
+  if (part(CURLUPART_PORT) == "0") not_a_url("its port is 0");
 
-  NodeUrl address{scheme + "://" + ip_address.value_or(host),
-                  std::string(rest.substr(0, rest.find_last_not_of('/') + 1))};
-  address.host = ip_address.value_or(host);
-  if (address.host.starts_with('[')) address.host = address.host.substr(1, address.host.size() - 2);
-  address.port = static_cast<int>(port.value_or(usual_port));
-  if (port && port != usual_port) address.origin += fmt::format(":{}", *port);
+  // A pin is filed under this spelling, so it must not depend on how a version of libcurl writes IPv6.
+  std::string host = ledger::lowercase(part(CURLUPART_HOST).value());
+  const bool is_v6 = host.starts_with('[');
+  const std::optional<IpAddress> ip = IpAddress::parse(is_v6 ? host.substr(1, host.size() - 2) : host);
+  if (ip && is_v6) host = fmt::format("[{}{}]", ip->is_v4() ? "::ffff:" : "", ip->text());
+  if (scheme.empty()) scheme = ip || host == "localhost" ? "http" : "https";
+
+  NodeUrl address{.origin = scheme + "://" + host,
+                  .prefix = part(CURLUPART_PATH).value(),
+                  .credentials = credentials,
+                  .is_local = ip ? ip->is_loopback() || host == "0.0.0.0" || host == "[::]"
+                                 : host == "localhost" || host.ends_with(".localhost")};
+  if (const auto port = part(CURLUPART_PORT); port && port != (scheme == "http" ? "80" : "443"))
+    address.origin += ':' + *port;
+  if (is_page) address.prefix = without_page(address.prefix);
+  address.prefix.erase(address.prefix.find_last_not_of('/') + 1);
   return address;
+}
+
+std::string NodeUrl::url_with_credentials() const {
+  return credentials.empty() ? url() : url().insert(origin.find("//") + 2, credentials + '@');
 }
 
 bool has_scheme(std::string_view text) {

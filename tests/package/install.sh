@@ -11,7 +11,7 @@ if [[ $1 == deb ]]; then
   cpack --config "$2/CPackConfig.cmake" -B "$work"
   dpkg-deb --extract "$work"/lifeledger_*.deb "$work/a root"
   depends=$(dpkg-deb --field "$work"/lifeledger_*.deb Depends)
-  for library in libsodium libsqlite3 libssl libhwy libpng libgif libcsv; do [[ $depends == *$library* ]]; done
+  for library in libsodium libsqlite3 libssl libcurl libhwy libpng libgif libcsv; do [[ $depends == *$library* ]]; done
   test -s "$work/a root/etc/lifeledger/lifeledgerd.conf"
   test -s "$work/a root/etc/lifeledger/validator.env"
 else
@@ -21,7 +21,7 @@ fi
 zgrep -q 'give\\-life' "$prefix/share/man/man1/lifeledger.1.gz"
 zgrep -q 'follow' "$prefix/share/man/man1/lifeledgerd.1.gz"
 grep -q '^DynamicUser=yes' "$prefix/lib/systemd/system/lifeledgerd.service"
-# What the config file offers as a place for the log key is one that the unit may write to.
+# The systemd unit must be allowed to write where the config file suggests keeping the log key.
 key_folder=$(sed -n 's|^# log-key = "/var/lib/\(.*\)/log.key"|\1|p' "$prefix/share/doc/lifeledger/lifeledgerd.conf")
 grep -q "^StateDirectory=lifeledger $key_folder\$" "$prefix/lib/systemd/system/lifeledgerd.service"
 grep -q "^Environment=XDG_STATE_HOME=%S/$key_folder\$" "$prefix/lib/systemd/system/lifeledgerd.service"

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# layers.sh CMAKE SOURCE: the build's check of the layers passes what is in order, and names what is not.
+# layers.sh CMAKE SOURCE: the build's layer check accepts allowed includes, and names forbidden ones.
 set -euo pipefail
 cmake=$1
 source=$2
 tree=$(mktemp -d)
 trap 'rm -rf "$tree"' EXIT
 
-# check FILE HEADER: the check's words, on one line, for a tree in which only that file includes that header.
+# check FILE HEADER: the check's output, on one line, for a tree in which only that file includes that header.
 check() {
   rm -rf "${tree:?}"/*
   mkdir -p "$tree/$(dirname "$1")"

@@ -14,6 +14,8 @@ find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
 find_package(GIF REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_package(CURL 7.87 REQUIRED)
+find_package(utf8cpp REQUIRED)
 find_library(csv_library csv REQUIRED)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Httplib.cmake")

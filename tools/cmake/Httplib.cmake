@@ -1,5 +1,5 @@
-# Defines the interface target `httplib`. Version 0.43.2 is preferred; the system's is the last resort,
-# so that apt alone is enough.
+# Defines the interface target `httplib`, which the node serves HTTP with. Version 0.43.2 is preferred.
+# The system's version is the fallback, so that apt alone is enough.
 
 set(LIFELEDGER_HTTPLIB_DIR "" CACHE PATH "A folder that holds httplib.h")
 option(LIFELEDGER_SYSTEM_HTTPLIB "Use the system's cpp-httplib and download nothing" OFF)
@@ -9,7 +9,7 @@ set(httplib_sha256 659313d571e952d63ad57a406868df7321fe0668593c43fc601427391a82b
 set(httplib_prefix "${PROJECT_BINARY_DIR}/httplib")
 set(httplib_header "${httplib_prefix}/include/httplib.h")
 
-function(keep_httplib_if_genuine source)
+function(keep_httplib_if_hash_matches source)
   if(EXISTS "${httplib_header}")
     file(SHA256 "${httplib_header}" found)
   endif()
@@ -27,12 +27,12 @@ function(fetch_httplib)
     execute_process(
       COMMAND "${conda}" create -y -p "${httplib_prefix}" -c conda-forge --no-deps cpp-httplib=${httplib_version}
       TIMEOUT 180 OUTPUT_QUIET ERROR_QUIET)
-    keep_httplib_if_genuine(conda-forge)
+    keep_httplib_if_hash_matches(conda-forge)
   endif()
   if(NOT EXISTS "${httplib_header}")
     file(DOWNLOAD "https://raw.githubusercontent.com/yhirose/cpp-httplib/v${httplib_version}/httplib.h"
          "${httplib_header}" TIMEOUT 15 STATUS ignored)
-    keep_httplib_if_genuine("the upstream release")
+    keep_httplib_if_hash_matches("the upstream release")
   endif()
 endfunction()
 
@@ -54,15 +54,11 @@ function(compile_httplib)
   add_library(httplib_compiled STATIC "${folder}/httplib.cpp")
   target_include_directories(httplib_compiled SYSTEM PUBLIC "${folder}")
   target_compile_options(httplib_compiled PRIVATE -w)
-  target_link_libraries(httplib_compiled PUBLIC httplib_settings)
   target_link_libraries(httplib INTERFACE httplib_compiled)
 endfunction()
 
-add_library(httplib_settings INTERFACE)
-target_link_libraries(httplib_settings INTERFACE Threads::Threads OpenSSL::SSL OpenSSL::Crypto)
-target_compile_definitions(httplib_settings INTERFACE CPPHTTPLIB_OPENSSL_SUPPORT)
 add_library(httplib INTERFACE)
-target_link_libraries(httplib INTERFACE httplib_settings)
+target_link_libraries(httplib INTERFACE Threads::Threads)
 
 if(NOT LIFELEDGER_HTTPLIB_DIR AND NOT LIFELEDGER_SYSTEM_HTTPLIB AND NOT EXISTS "${httplib_header}")
   fetch_httplib()
