@@ -16,17 +16,28 @@ namespace client {
 /// `$XDG_DATA_HOME/lifeledger`, or the same under `~/.local/share`.
 [[nodiscard]] std::filesystem::path data_home();
 
-/// What a node has shown us, and must stay true to.
+/// A pin: the key and checkpoint that a node has shown, which all its later answers must agree with.
 struct Remembered {
   ledger::Lineage lineage;
   ledger::Checkpoint checkpoint;
-  /// The checkpoint's partial tiles, by path. A node that lags has none to check its older checkpoint with.
+  /// The checkpoint's partial tiles, by path. They are needed to check the checkpoint of a node that lags.
   std::map<std::string, std::string> tiles;
-  /// A shorter checkpoint that is known to be no part of that log, though no hashes show it.
+  /// A shorter checkpoint that is known to conflict with this one, though no hashes prove it.
   std::optional<ledger::Checkpoint> conflicting;
 };
 
-/// The remembered log: its own tiles first, and then those of the node, if there is one.
+/// Where the pin of a canonical address is stored, and the user's policy for a ledger.
+[[nodiscard]] std::filesystem::path pin_folder(const std::string& url);
+[[nodiscard]] std::filesystem::path pin_file(const std::filesystem::path& folder);
+[[nodiscard]] std::filesystem::path policy_path(const ledger::VerifierKey& key);
+
+/// Empty if the file is missing. Throws `Corruption` if it is damaged.
+[[nodiscard]] std::optional<Remembered> load_pin(const std::filesystem::path& file, const std::string& url);
+/// Quicker, since it checks no tiles. Empty if the pin is missing or damaged.
+[[nodiscard]] std::optional<std::pair<ledger::VerifierKey, ledger::Checkpoint>> peek_pin(
+    const std::filesystem::path& folder);
+
+/// Reads a pin's own tiles, and any others from the node, if one is given.
 class RememberedLog : public ledger::LogSource {
  public:
   RememberedLog(const Remembered& remembered, LogSource* node) : remembered_(remembered), node_(node) {}
@@ -39,10 +50,10 @@ class RememberedLog : public ledger::LogSource {
   LogSource* node_;
 };
 
-/// The folder that remembers one node. Other commands wait while this object lives.
+/// Locks the folder of one address's pin, so other commands wait while this object lives.
 class NodeMemory {
  public:
-  /// `url` is as `NodeUrl` spells it.
+  /// `url` is canonical, as from `NodeUrl::url`.
   explicit NodeMemory(std::string url);
 
   [[nodiscard]] std::optional<Remembered> load() const;
@@ -50,19 +61,16 @@ class NodeMemory {
   /// The longest checkpoint of that key that was seen at any address.
   [[nodiscard]] ledger::Checkpoint newest_of(const ledger::VerifierKey& key) const;
 
-  /// The policy that the player gave for the ledger of that key, at whatever address.
+  /// The policy that the player gave for the ledger of that key, at any address.
   [[nodiscard]] std::optional<std::filesystem::path> policy_file(const ledger::VerifierKey& key) const;
   void save_policy(const ledger::VerifierKey& key, const ledger::Policy& policy) const;
-  /// The ledger's policy goes too, unless another address is pinned to that ledger. False if there was
+  /// Also deletes the ledger's policy, unless another address is pinned to that ledger. False if there was
   /// nothing to forget.
   [[nodiscard]] bool forget(const ledger::Notice& notice) const;
 
   [[nodiscard]] std::filesystem::path folder() const { return folder_; }
 
  private:
-  /// Release 1 kept a folder for each spelling of an address. `load` merges them into this one.
-  [[nodiscard]] std::vector<std::filesystem::path> pins_spelt_otherwise() const;
-
   std::string url_;
   std::filesystem::path folder_;
   ledger::Descriptor lock_;
