@@ -15,12 +15,6 @@ namespace {
   throw IoError(fmt::format("the node's reply has no proper \"{}\"", what));
 }
 
-const Json& list_of(const Json& object, const char* key) {
-  const Json& list = field_of(object, key);
-  if (!list.is_array()) garbled(key);
-  return list;
-}
-
 std::string cursor_in(const Json& page) {
   if (!field_of(page, "next").is_string()) return std::to_string(number_of(page, "next"));
   std::string cursor = text_of(page, "next");
@@ -40,6 +34,12 @@ const Json& field_of(const Json& object, const char* key) {
   const auto found = object.find(key);
   if (found == object.end()) garbled(key);
   return *found;
+}
+
+const Json& list_of(const Json& object, const char* key) {
+  const Json& list = field_of(object, key);
+  if (!list.is_array()) garbled(key);
+  return list;
 }
 
 std::uint64_t number_of(const Json& object, const char* key) {

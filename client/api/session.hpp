@@ -71,6 +71,7 @@ class Session {
 
 /// Fields of a node's reply. One that is missing or of the wrong kind is an `IoError`.
 [[nodiscard]] const Json& field_of(const Json& object, const char* key);
+[[nodiscard]] const Json& list_of(const Json& object, const char* key);
 [[nodiscard]] std::uint64_t number_of(const Json& object, const char* key);
 /// This one may be missing or null.
 [[nodiscard]] std::optional<std::uint64_t> number_if_any(const Json& object, const char* key);

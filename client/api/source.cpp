@@ -15,28 +15,33 @@
 namespace client {
 namespace {
 
-/// Static hosts refuse a path that they lack in several ways.
-std::optional<std::string> fetch_if_there(Http& http, const std::string& path, std::size_t max_bytes) {
+Http::Reply fetch_names(Http& http, const std::string& path, std::size_t max_bytes,
+                        std::initializer_list<int> expected) {
   Http::Reply reply = http.get_patiently(path, max_bytes, {429, 502, 503, 504});
-  if (reply.status >= 500 || reply.status == 429)
+  if (std::ranges::count(expected, reply.status) == 0)
     throw IoError(fmt::format("{}{} answered with HTTP status {}", http.url(), path, reply.status));
-  return reply.status == 200 ? std::optional(std::move(reply.body)) : std::nullopt;
+  return reply;
 }
 
 std::vector<ledger::Naming> names_at(Http& http, const ledger::Notice& notice) {
   std::string lines;
   for (std::uint64_t cursor = 0; lines.size() <= limits::names_bytes;) {
     const std::string path = fmt::format("/v1/names/changes?limit={}&cursor={}", limits::page_items, cursor);
-    const Json page =
-        ledger::parse_json(fetch_if_there(http, path, limits::reply_bytes).value_or("")).value_or(Json());
-    if (cursor == 0 && !page.contains("changes")) {
-      const std::string file = std::string("/") + ledger::names_file_name;
-      return ledger::parse_names(fetch_if_there(http, file, limits::names_bytes).value_or(""), notice);
+    const Http::Reply reply = cursor == 0 ? fetch_names(http, path, limits::reply_bytes, {200, 403, 404})
+                                          : fetch_names(http, path, limits::reply_bytes, {200});
+    if (reply.status != 200) {
+      // A static host answers every missing path alike: with 404, or with 403 if it is an object store. A
+      // node behind a filter that forbids the route gives 403 here but 404 for the file, which is an error.
+      const Http::Reply file = fetch_names(http, std::string("/") + ledger::names_file_name,
+                                           limits::names_bytes, {200, reply.status});
+      return ledger::parse_names(file.status == 200 ? file.body : "", notice);
     }
-    const Json& changes = field_of(page, "changes");
+    const Json page = ledger::parse_json(reply.body).value_or(Json());
+    const Json& changes = list_of(page, "changes");
     for (const Json& change : changes) lines += ledger::dump(change) + '\n';
     if (changes.empty() || field_of(page, "next").is_null()) return ledger::parse_names(lines, notice);
-    if (number_of(page, "next") <= cursor) throw IoError(http.url() + " lists its names in a circle");
+    if (number_of(page, "next") <= cursor)
+      throw IoError(http.url() + " gives a cursor for its names that does not advance");
     cursor = number_of(page, "next");
   }
   throw IoError(

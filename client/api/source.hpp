@@ -16,7 +16,7 @@ class Source {
   explicit Source(const std::string& name);
 
   [[nodiscard]] ledger::LogSource& log() { return data_ ? data_->log() : *log_; }
-  /// Its namings and takedowns, with no signature checked. Throws if it has some that cannot be had.
+  /// Its namings and takedowns, with no signature checked. Throws if they cannot be read.
   [[nodiscard]] std::vector<ledger::Naming> names(const ledger::Notice& notice);
 
  private:
