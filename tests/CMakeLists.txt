@@ -12,6 +12,9 @@ target_compile_definitions(test_support PRIVATE
   LIFELEDGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFELEDGER_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 add_library(odd_system MODULE EXCLUDE_FROM_ALL preload/odd_system.cpp)
+# It is also preloaded into Tinyproxy, which has no sanitizer runtime.
+target_compile_options(odd_system PRIVATE -fno-sanitize=all)
+target_link_options(odd_system PRIVATE -fno-sanitize=all)
 target_compile_definitions(test_support PUBLIC ODD_SYSTEM_LIBRARY="$<TARGET_FILE:odd_system>")
 add_dependencies(test_support odd_system)
 

@@ -1,4 +1,4 @@
-// What a real etcd does that a member must be ready for, and how the sequencer's place passes on.
+// How a member handles a real etcd's refusals, and how another member takes over as the sequencer.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -23,7 +23,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-/// What a new member with these flags comes to say of itself, once that has these words.
+/// Starts a member with these flags, and waits until its health report has these words. Returns the report.
 std::string complaint(const Flags& flags, const std::string& words) {
   const Port port;
   const support::TempFolder folder;
@@ -72,6 +72,27 @@ TEST(EtcdRefusals, TlsTakesTheRightAuthorityAndACertificateWithItsChain) {
   EXPECT_THAT(complaint(trusting, "client certificate"), HasSubstr("--etcd-cert"));
   EXPECT_THAT(complaint({"--etcd", fmt::format("http://127.0.0.1:{}", etcd.port(0))}, "https://"),
               HasSubstr("https://"));
+}
+
+TEST(EtcdRefusals, APasswordGoesToAProxyInFrontOfItAndIsNotReported) {
+  Etcd etcd(1);
+  etcd.start();
+  const support::ScriptedServer gate([&](const Message& request) {
+    if (request.header("Authorization") != "Basic " + ledger::to_base64("ann:secret"))
+      return support::http_reply(401, "", "WWW-Authenticate: Basic\r\n");
+    return request.target() == "/v3/watch" ? support::http_reply(404, "")
+                                           : support::relay(etcd.urls(), request);
+  });
+  const auto with = [&](const char* password) {
+    return fmt::format("http://ann:{}@127.0.0.1:{}", password, gate.port());
+  };
+  EXPECT_THAT(complaint({"--etcd", with("secret2")}, "refuses the user"),
+              AllOf(HasSubstr(gate.url()), Not(HasSubstr("secret"))));
+
+  const Port port;
+  Node member({"--etcd", with("secret"), "--listen", port.address(), "--advertise", port.url()});
+  EXPECT_EQ(insist(member, Player(1, member).next({one_step})).index, 1);
+  EXPECT_THAT(member.stop().err, Not(HasSubstr("secret")));
 }
 
 TEST(EtcdRefusals, CommitsDoNotWorkAgainUntilItHasSpace) {

@@ -37,6 +37,8 @@ TEST(Pasted, AnAddressHasOneSpelling) {
            {" LocalHost:8620/\r", "http://localhost:8620"},
            {"[0:0::1]:8620", "http://[::1]:8620"},
            {"127.0.0.1:8620/index.html?a=1#/lab", "http://127.0.0.1:8620"},
+           {"[::FFFF:7f00:1]", "http://[::ffff:127.0.0.1]"},
+           {"ann:p%40ss@Life.Example.org/", "https://life.example.org"},
            {"::1", "http://[::1]"},
            {"Life.Example.org", "https://life.example.org"},
            {"life.example.org:8620/Worlds/One/", "https://life.example.org:8620/Worlds/One"},
@@ -95,10 +97,39 @@ TEST(Pasted, APinFromRelease1HoldsUnderEverySpelling) {
   const support::User user("");
   pin_as_typed(user, node, "http://LocalHost:" + port);
   EXPECT_THAT(user.complaint(show, 0), Not(HasSubstr("First contact")));
-  pin_as_typed(user, other, "http://LOCALHOST:" + port);
-  EXPECT_THAT(user.complaint(show), HasSubstr("two spellings"));
-  user.type("forget --node localhost:" + port);
-  EXPECT_THAT(user.complaint(show, 0), HasSubstr("First contact"));
+
+  const support::User torn("");
+  pin_as_typed(torn, node, "http://LocalHost:" + port);
+  pin_as_typed(torn, other, "http://LOCALHOST:" + port);
+  torn.type("show --node " + other.url());
+  for (int time = 0; time < 2; ++time) {
+    EXPECT_THAT(torn.complaint(show), testing::AllOf(HasSubstr("two spellings"), HasSubstr(node.key().text()),
+                                                     HasSubstr(other.key().text())));
+  }
+  torn.type("forget --node localhost:" + port);
+  EXPECT_THAT(torn.complaint(show, 0), HasSubstr("First contact"));
+}
+
+TEST(Pasted, OfTwoPinsFromRelease1TheLongerAppliesAndBothAreKept) {
+  const support::Node node;
+  const std::string port = std::to_string(node.port());
+  const support::User user("");
+  pin_as_typed(user, node, "http://LocalHost:" + port);
+  support::User(node.url(), 1).type("evolve");
+  pin_as_typed(user, node, "http://LOCALHOST:" + port);
+
+  user.type("forget --node " + node.url());
+  const fs::path nodes = user.path("lifeledger/nodes");
+  const fs::path pin =
+      nodes / contract::sha256({"http://localhost:" + port}).hex().substr(0, 32) / "seen.json";
+  EXPECT_EQ(at(ledger::Json::parse(support::read(pin)), "/checkpoint"), node.checkpoint().note);
+  EXPECT_EQ(std::ranges::count_if(fs::recursive_directory_iterator(nodes),
+                                  [](const auto& file) { return file.is_regular_file(); }),
+            2);
+
+  // The migration is done, so no later command reads the pins of other addresses.
+  pin_as_typed(user, support::Node(), "http://localHOST:" + port);
+  EXPECT_THAT(user.complaint("show --node localhost:" + port, 0), Not(HasSubstr("First contact")));
 }
 
 TEST(Pasted, ARedirectIsNamedAndNotFollowed) {

@@ -2,6 +2,8 @@
 // tests/support/odd_system.hpp tells what each does.
 
 #include <dlfcn.h>
+#include <netdb.h>
+#include <netinet/in.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -51,6 +53,17 @@ int link(const char* from, const char* to) noexcept {
 
 int accept4(int fd, sockaddr* addr, socklen_t* addr_len, int flags) {
   return is_on("no-files") ? fail_with(ENFILE) : real("accept4", fd, addr, addr_len, flags);
+}
+
+int getaddrinfo(const char* name, const char* service, const addrinfo* req, addrinfo** pai) {
+  return real("getaddrinfo", is_on("one-host") ? "127.0.0.1" : name, service, req, pai);
+}
+
+int connect(int fd, const sockaddr* addr, socklen_t len) {
+  const bool is_loopback =
+      addr->sa_family == AF_INET &&
+      reinterpret_cast<const sockaddr_in*>(addr)->sin_addr.s_addr == htonl(INADDR_LOOPBACK);
+  return is_on("one-host") && !is_loopback ? fail_with(ENETUNREACH) : real("connect", fd, addr, len);
 }
 
 int clock_gettime(clockid_t clock_id, timespec* tp) noexcept {

@@ -12,6 +12,7 @@ namespace support {
 ///   full-disk     every sync fails with ENOSPC
 ///   hanging-disk  every sync waits
 ///   clock-ahead   it is a day later
+///   one-host      every name is 127.0.0.1, and no other address can be reached
 class OddSystem {
  public:
   void begin(const std::string& oddity) const { write(folder_ / oddity, ""); }

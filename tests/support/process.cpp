@@ -107,6 +107,7 @@ Process::Process(const std::vector<std::string>& arguments, const Launch& launch
   ::dup2(in.get(), STDIN_FILENO);
   ::dup2(out.get(), STDOUT_FILENO);
   ::dup2(err.get(), STDERR_FILENO);
+  ::close_range(3, ~0U, 0);  // libcurl's sockets would stay open in the child.
   if (launch.folder.empty() || ::chdir(launch.folder.c_str()) == 0)
     ::execvpe(argv[0], argv.data(), envp.data());
   ::_exit(127);

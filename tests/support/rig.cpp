@@ -104,7 +104,7 @@ Certificates::Certificates() {
                         folder / "deputy.key", "-CA", authority, "-CAkey", folder / "ca.key"},
         request + Flags{"-subj", "/CN=loopback", "-out", certificate, "-keyout", key, "-CA",
                         folder / "deputy.pem", "-CAkey", folder / "deputy.key", "-addext",
-                        "subjectAltName=IP:127.0.0.1,DNS:127.1"}}) {
+                        "subjectAltName=IP:127.0.0.1,DNS:life.test"}}) {
     const support::Finished made = support::run(command);
     require(made.status == 0, made.err);
   }

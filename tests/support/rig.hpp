@@ -53,7 +53,7 @@ class Wire {
   std::jthread thread_;
 };
 
-/// A new authority, and a certificate for 127.0.0.1 and 127.1 with its chain, good for servers and clients.
+/// A new authority, and a certificate for 127.0.0.1 and life.test with its chain, for servers and clients.
 struct Certificates {
   Certificates();
   /// The command of an HTTPS server for the files of its folder. It prints ACCEPT once it listens.
