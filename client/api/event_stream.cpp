@@ -18,7 +18,7 @@ std::vector<std::string> EventStream::feed(std::string_view piece) {
   }
   partial_line_.erase(0, partial_line_.size() - lines.rest().size());
   if (partial_line_.size() + data_.size() > ledger::limits::mib)
-    throw ledger::IoError("the node sent an endless event");
+    throw ledger::IoError("the node sent an event that is too long");
   return events;
 }
 

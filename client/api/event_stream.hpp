@@ -6,10 +6,10 @@
 
 namespace client {
 
-/// Splits a stream of server-sent events, however it is cut into pieces.
+/// Parses server-sent events, which may arrive in pieces of any size.
 class EventStream {
  public:
-  /// The `data` of each event that this piece completes. Throws `IoError` on an event of absurd length.
+  /// The `data` of each event that this piece completes. Throws `IoError` if an event is over 1 MiB.
   [[nodiscard]] std::vector<std::string> feed(std::string_view piece);
 
  private:

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int gzip_window_bits = 16 + MAX_WBITS;
 
-/// Hands over the unpacked bytes piece by piece. False if `receive` has ended that, by returning false.
+/// Passes the decompressed bytes to `receive` in pieces. Returns false as soon as `receive` does.
 template <typename Receiver>
 bool inflate_members(std::string_view packed, Receiver receive) {
   z_stream stream{};
@@ -59,7 +59,7 @@ std::string gzip(std::string_view bytes) {
   return packed;
 }
 
-// What is long is measured before it is kept, so that a bomb costs little memory.
+// A long result is measured first and stored in a second pass, so that a gzip bomb costs little memory.
 std::optional<std::string> gunzip(std::string_view packed, std::size_t max_bytes) {
   constexpr std::size_t kept_unmeasured = 4 * ledger::limits::mib;
   std::string bytes;

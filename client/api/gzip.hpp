@@ -10,7 +10,7 @@ namespace client {
 
 [[nodiscard]] std::string gzip(std::string_view bytes);
 
-/// Empty if it unpacks to more than `max_bytes`. Throws `BadInput` if it is damaged.
+/// Empty if it decompresses to more than `max_bytes`. Throws `BadInput` if it is damaged.
 [[nodiscard]] std::optional<std::string> gunzip(std::string_view packed, std::size_t max_bytes);
 
 }  // namespace client

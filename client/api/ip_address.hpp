@@ -21,7 +21,7 @@ struct IpAddress {
   [[nodiscard]] bool is_v4() const;
   [[nodiscard]] bool is_loopback() const;
   [[nodiscard]] IpAddress masked(int bits) const;
-  /// The same for all addresses of one subscriber, who in IPv6 has at least a /64.
+  /// The same for all addresses of one subscriber. In IPv6, a subscriber has at least a /64.
   [[nodiscard]] IpAddress subscriber() const { return is_v4() ? *this : masked(64); }
 
   auto operator<=>(const IpAddress&) const = default;

@@ -17,8 +17,8 @@ KeptEvidence keep_evidence(const ledger::Evidence& evidence, const std::optional
                       "  lifeledger verify {} --key VKEY",
                       path.string())};
   } catch (const std::runtime_error& error) {
-    return {.words = fmt::format("The evidence could not be saved ({}), so here it is:\n{}", error.what(),
-                                 evidence.text())};
+    return {.message = fmt::format("The evidence could not be saved ({}), so here it is:\n{}", error.what(),
+                                   evidence.text())};
   }
 }
 

@@ -9,12 +9,12 @@ namespace client {
 struct KeptEvidence {
   /// Empty if it could not be saved.
   std::optional<std::filesystem::path> path;
-  /// Tells the user where it is and how to check it, or else holds all of it.
-  std::string words;
+  /// Tells the user where it is and how to check it, or holds the evidence itself if it was not saved.
+  std::string message;
 };
 
-/// Saves it as that file, or by default in the user's data home. A disk that fails does not hide a verdict,
-/// so nothing is thrown.
+/// Saves it as that file, or by default in the user's data home. It never throws, so that a disk error cannot
+/// hide a verdict.
 [[nodiscard]] KeptEvidence keep_evidence(const ledger::Evidence& evidence,
                                          const std::optional<std::string>& file = {});
 

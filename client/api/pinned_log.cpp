@@ -20,16 +20,16 @@ PinnedLog::PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, 
 }
 
 bool PinnedLog::await_size(std::uint64_t size) {
-  constexpr int most_looks = 12;
-  for (int look = 0; !tree_ || checkpoint_.size < size; ++look) {
-    if (look == most_looks) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(100 * look));
+  constexpr int max_attempts = 12;
+  for (int attempt = 0; !tree_ || checkpoint_.size < size; ++attempt) {
+    if (attempt == max_attempts) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(100 * attempt));
     refresh();
   }
   return true;
 }
 
-void PinnedLog::unsigned_log(const ledger::RootMismatch& mismatch) const {
+void PinnedLog::throw_unsigned(const ledger::RootMismatch& mismatch) const {
   throw Distrust(fmt::format("{} serves a log that it did not sign: {}", url_, mismatch.what()));
 }
 
@@ -42,7 +42,7 @@ void PinnedLog::require_logged(std::uint64_t index, std::string_view entry, std:
   try {
     if (tree_->leaf(index) == ledger::leaf_hash(entry)) return;
   } catch (const ledger::RootMismatch& mismatch) {
-    unsigned_log(mismatch);
+    throw_unsigned(mismatch);
   }
   throw Distrust(
       fmt::format("{0} says that {1} is entry {2}, but its signed log does not include it there. Do not "
@@ -57,11 +57,11 @@ void PinnedLog::require_extends(const ledger::Checkpoint& sealed) {
   }
   try {
     if (tree_->extends(sealed)) return;
-    forked(
+    throw_fork(
         NodeMemory(url_), ledger::fork_evidence(sealed, checkpoint_, *tree_),
         fmt::format("its log of {} entries does not extend its seal of {}", checkpoint_.size, sealed.size));
   } catch (const ledger::RootMismatch& mismatch) {
-    unsigned_log(mismatch);
+    throw_unsigned(mismatch);
   }
 }
 
@@ -73,7 +73,7 @@ std::optional<std::vector<std::string>> PinnedLog::entries_from(std::uint64_t fi
     for (ledger::Stretch unread{first, checkpoint_.size}; unread.first < unread.end;)
       std::ranges::move(take_bundle(*tree_, unread), std::back_inserter(texts));
   } catch (const ledger::RootMismatch& mismatch) {
-    unsigned_log(mismatch);
+    throw_unsigned(mismatch);
   }
   return texts;
 }
@@ -85,11 +85,12 @@ void PinnedLog::require_past(const ledger::Checkpoint& seen, std::uint64_t index
     remembered->conflicting = checkpoint_;
     memory.save(*remembered);
   }
-  forked(memory, ledger::two_checkpoints(seen, checkpoint_),
-         fmt::format(
-             "it took your new move as entry {}, though it had signed {} entries before. So it does not lag: "
-             "its log was rolled back",
-             index, seen.size));
+  throw_fork(
+      memory, ledger::two_checkpoints(seen, checkpoint_),
+      fmt::format(
+          "it took your new move as entry {}, though it had signed {} entries before. So it does not lag: "
+          "its log was rolled back",
+          index, seen.size));
 }
 
 void PinnedLog::refresh() {
@@ -99,23 +100,23 @@ void PinnedLog::refresh() {
     if (before) {
       compare(memory, *before);
     } else {
-      meet_first(memory);
+      pin_first_contact(memory);
     }
   } catch (const ledger::RootMismatch& mismatch) {
-    unsigned_log(mismatch);
+    throw_unsigned(mismatch);
   } catch (const IoError&) {
-    tree_.reset();  // It may not have been compared yet.
+    tree_.reset();  // It may not have been compared with the pin yet.
     throw;
   }
 }
 
-void PinnedLog::meet(const ledger::Opened& log) {
+void PinnedLog::adopt(const ledger::Opened& log) {
   longest_seen_ = checkpoint_ = log.checkpoint;
   ledger::TileTree& tree = tree_.emplace(remote_, checkpoint_);
   const auto illegal = [&](std::uint64_t index, const Refusal& refusal) {
     return Distrust(
         fmt::format("{}: {}\n{}", url_, refusal.detail,
-                    keep_evidence({ledger::Proof::of_entry(tree, checkpoint_.note, index)}).words));
+                    keep_evidence({ledger::Proof::of_entry(tree, checkpoint_.note, index)}).message));
   };
   const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
   if (!genesis) throw illegal(0, genesis.error());
@@ -124,7 +125,7 @@ void PinnedLog::meet(const ledger::Opened& log) {
   lineage_ = ledger::Lineage(*genesis);
   if (!*found) return;
 
-  // What it follows may be another succession, which only a replay would meet.
+  // It may follow an earlier succession, which only a replay would find.
   const ledger::Succession& succession = **found;
   const Result<void> legal = lineage_.admits({lineage_.id(), succession.after, succession.key},
                                              {succession.index(), tree.frontier(succession.index()).root()});
@@ -132,22 +133,22 @@ void PinnedLog::meet(const ledger::Opened& log) {
   lineage_.add(succession);
 }
 
-void PinnedLog::meet_first(const NodeMemory& memory) {
+void PinnedLog::pin_first_contact(const NodeMemory& memory) {
   const auto log = ledger::open_log(remote_, given_key_);
   if (!log) throw Distrust(fmt::format("{}: {}", url_, log.error()));
-  meet(*log);
+  adopt(*log);
   remember(memory);
   notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, lineage_.key().text()));
   if (lineage_.is_successor() && !given_key_) notice_(first_contact_notice(lineage_));
 }
 
-bool PinnedLog::meet_successor(const NodeMemory& memory, const Remembered& before) {
+bool PinnedLog::follow_successor(const NodeMemory& memory, const Remembered& before) {
   auto log = given_key_ ? ledger::open_log(remote_, given_key_) : tl::make_unexpected("");
   if (!log) log = ledger::open_log(remote_, std::nullopt);
   const ledger::Genesis& genesis = before.lineage.genesis();
   if (!log || log->genesis != genesis.text() || log->key == genesis.key || log->key == before.lineage.key())
     return false;
-  meet(*log);
+  adopt(*log);
 
   const SuccessorNotice successor{
       url_, before, lineage_, tree_->extends(before.checkpoint),
@@ -166,13 +167,13 @@ void PinnedLog::compare(const NodeMemory& memory, const Remembered& before) {
                                head ? "its size is 0" : head.error()));
   }
   const auto now = ledger::open_checkpoint(note, before.lineage.key());
-  if (!now && meet_successor(memory, before)) return;
+  if (!now && follow_successor(memory, before)) return;
   lineage_ = before.lineage;
   if (given_key_ && given_key_ != lineage_.key())
-    history_changed("was pinned with another key than the one given, " + lineage_.key().text());
+    throw_changed("was pinned with another key than the one given, " + lineage_.key().text());
   if (!now)
-    history_changed("no longer signs with the key pinned for it: its checkpoint is refused, because " +
-                    now.error());
+    throw_changed("no longer signs with the key pinned for it: its checkpoint is refused, because " +
+                  now.error());
   if (!lineage_.is_covered_by(*now))
     throw Distrust(fmt::format("{} signed a checkpoint of entries from before its key took over", url_));
   checkpoint_ = *now;
@@ -184,9 +185,9 @@ void PinnedLog::compare(const NodeMemory& memory, const Remembered& before) {
   if (!lags && !tree_->extends(before.checkpoint))
     conflict = ledger::fork_evidence(before.checkpoint, *now, *tree_);
   if (conflict) {
-    forked(memory, *conflict,
-           fmt::format("its log of {} entries does not extend the {} that it signed before", now->size,
-                       before.checkpoint.size));
+    throw_fork(memory, *conflict,
+               fmt::format("its log of {} entries does not extend the {} that it signed before", now->size,
+                           before.checkpoint.size));
   }
   if (lags)
     notice_(fmt::format("{} lags: it has {} of the {} entries seen there before.", url_, now->size,
@@ -198,8 +199,8 @@ std::optional<ledger::Evidence> PinnedLog::conflict_with_longer(const Remembered
   RememberedLog log(before, &remote_);
   ledger::TileTree seen(log, before.checkpoint);
   ledger::Evidence without_hashes = ledger::two_checkpoints(before.checkpoint, checkpoint_);
-  // Of the longer log we have the last tile at each level, so a rounder size may be in reach where this one
-  // is not.
+  // The pin holds only the last tile at each level. If those cannot give the root at this size, they may give
+  // it at the size rounded down to a whole tile.
   for (int height = 0; checkpoint_.size >> height > 0; height += Tile::height) {
     const std::uint64_t size = checkpoint_.size >> height << height;
     try {
@@ -226,22 +227,22 @@ void PinnedLog::remember(const NodeMemory& memory) {
   memory.save(remembered);
 }
 
-void PinnedLog::forked(const NodeMemory& memory, const ledger::Evidence& evidence,
-                       std::string_view how) const {
+void PinnedLog::throw_fork(const NodeMemory& memory, const ledger::Evidence& evidence,
+                           std::string_view how) const {
   const auto& [earlier, conflicting] = std::get<ledger::TwoHistories>(evidence.exhibit);
   ledger::replace_file(memory.folder() / "earlier.checkpoint", earlier.checkpoint);
   ledger::replace_file(memory.folder() / "conflicting.checkpoint", conflicting.checkpoint);
-  history_changed(
+  throw_changed(
       fmt::format("has forked: {}. Both checkpoints are saved in {}", how, memory.folder().string()),
-      keep_evidence(evidence).words + '\n');
+      keep_evidence(evidence).message + '\n');
 }
 
-void PinnedLog::history_changed(std::string_view how, std::string_view evidence) const {
-  throw Distrust(
-      fmt::format("{0} {1}.\n{2}Either it is cheating, or its ledger was made anew. If you know that it was, "
-                  "go on with:\n"
-                  "  lifeledger forget --node {0}",
-                  url_, how, evidence));
+void PinnedLog::throw_changed(std::string_view how, std::string_view evidence) const {
+  throw Distrust(fmt::format(
+      "{0} {1}.\n{2}Either it is cheating, or its ledger was replaced by a new one. If you know that it was, "
+      "continue with:\n"
+      "  lifeledger forget --node {0}",
+      url_, how, evidence));
 }
 
 }  // namespace client

@@ -11,53 +11,54 @@
 
 namespace client {
 
-/// A node said what an honest one never would. The message says what, and how to go on.
+/// A node gave an answer that an honest node never would. The message says what to do next.
 struct Distrust : Refused {
   using Refused::Refused;
 };
 
 using ledger::Notice;
 
-/// Holds a node to one history. It pins the key at first contact, and checks that every checkpoint extends
-/// the last one seen, by any command. Whatever fails a check is thrown as `Distrust`.
+/// Checks that a node keeps to one history. It pins the key at first contact, and requires each checkpoint to
+/// extend the last one that any command saw. A failed check throws `Distrust`.
 class PinnedLog {
  public:
-  /// `key`, if given, must be the node's. To give a successor's is to follow it.
+  /// `key`, if given, must be the node's. Giving a successor's key follows that successor.
   PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice);
 
   [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
   [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
 
-  /// All that was ever seen at this address. It is past `checkpoint()` while the node lags.
+  /// The longest checkpoint ever seen at this address. It is longer than `checkpoint()` while the node lags.
   [[nodiscard]] const ledger::Checkpoint& longest_seen() const { return longest_seen_; }
 
   /// Requires that the log has exactly this entry there. Waits a while for a node that lags.
   void require_logged(std::uint64_t index, std::string_view entry, std::string_view what);
-  /// Requires the log to extend a checkpoint that its key signed. Waits likewise.
+  /// Requires the log to extend a checkpoint that its key signed. Also waits for a node that lags.
   void require_extends(const ledger::Checkpoint& sealed);
-  /// The entries from `first` to the node's present checkpoint, unless there are more than `most`.
+  /// The entries from `first` to the node's current checkpoint, unless there are more than `most`.
   [[nodiscard]] std::optional<std::vector<std::string>> entries_from(std::uint64_t first, std::uint64_t most);
-  /// Requires the log to have grown past `seen`, now that it has an entry which was made after that was seen.
+  /// Detects a rollback. The entry at `index` was made after `seen`, so the log cannot be shorter than
+  /// `seen`.
   void require_past(const ledger::Checkpoint& seen, std::uint64_t index);
-  /// The path of an entry that `require_logged` has passed, against `checkpoint()`.
+  /// The inclusion proof of an entry that passed `require_logged`, against `checkpoint()`.
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return tree_->prove(index); }
 
  private:
   /// False if the node's log stays shorter.
   [[nodiscard]] bool await_size(std::uint64_t size);
-  [[noreturn]] void unsigned_log(const ledger::RootMismatch& mismatch) const;
+  [[noreturn]] void throw_unsigned(const ledger::RootMismatch& mismatch) const;
   void refresh();
-  void meet(const ledger::Opened& log);
-  void meet_first(const NodeMemory& memory);
-  /// False if the node is no successor of what was seen there. If it is one, this follows it or throws.
-  [[nodiscard]] bool meet_successor(const NodeMemory& memory, const Remembered& before);
+  void adopt(const ledger::Opened& log);
+  void pin_first_contact(const NodeMemory& memory);
+  /// False if the node is not a successor of the pinned ledger. If it is one, this follows it or throws.
+  [[nodiscard]] bool follow_successor(const NodeMemory& memory, const Remembered& before);
   void compare(const NodeMemory& memory, const Remembered& before);
-  /// Against a node that seems only to lag. Empty also if that cannot be told yet.
+  /// Evidence that a shorter log is a fork. Empty if the node only lags, or if that is not known yet.
   [[nodiscard]] std::optional<ledger::Evidence> conflict_with_longer(const Remembered& before);
   void remember(const NodeMemory& memory);
-  [[noreturn]] void forked(const NodeMemory& memory, const ledger::Evidence& evidence,
-                           std::string_view how) const;
-  [[noreturn]] void history_changed(std::string_view how, std::string_view evidence = {}) const;
+  [[noreturn]] void throw_fork(const NodeMemory& memory, const ledger::Evidence& evidence,
+                               std::string_view how) const;
+  [[noreturn]] void throw_changed(std::string_view how, std::string_view evidence = {}) const;
 
   std::string url_;
   RemoteLog remote_;

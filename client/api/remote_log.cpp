@@ -27,7 +27,7 @@ std::optional<std::string> RemoteLog::succession() {
   return fetch("/succession", ledger::limits::hint_bytes);
 }
 
-// These are asked for first, so a 503 that lasts is of a node that is not ready, and is told soon.
+// These files are fetched first, so a lasting 503 means that the node is not ready. That is reported soon.
 std::optional<std::string> RemoteLog::fetch(const std::string& path, std::size_t max_bytes) {
   constexpr int attempts = 3;
   for (int attempt = 1;; ++attempt) {
@@ -39,7 +39,7 @@ std::optional<std::string> RemoteLog::fetch(const std::string& path, std::size_t
 
 std::optional<std::string> RemoteLog::body_of(Http::Reply reply, const std::string& path) const {
   if (reply.status == 200) return std::move(reply.body);
-  // Object stores say 403 of what they do not have.
+  // Object stores answer 403 for a missing file.
   if (reply.status == 404 || reply.status == 403) return std::nullopt;
   throw ledger::IoError(fmt::format("{}{} answered with HTTP status {}", http_.url(), path, reply.status));
 }

@@ -23,8 +23,8 @@ class RemoteLog : public ledger::LogSource {
   Http& http_;
 };
 
-/// For a replay that is lost if it fails. A tile is asked for twice, and then again for as long as the replay
-/// had run, up to five minutes.
+/// For a replay, whose work is lost if a read fails. It retries a tile at least once, and then for as long as
+/// the replay has run, up to five minutes.
 class PatientLog : public RemoteLog {
  public:
   using RemoteLog::RemoteLog;

@@ -16,12 +16,12 @@ Http::Reply fetch_proof(Http& http, const ledger::Subject& about) {
   return http.get_patiently(fmt::format("/v1/{}s/{}/proof", words[0], words[1]), limits::proof_bytes);
 }
 
-std::string why_none(const Http::Reply& reply) {
+std::string why_no_proof(const Http::Reply& reply) {
   if (reply.status == 404) return "this node offers no seals";
   const auto problem = ledger::problem_from_json(ledger::parse_json(reply.body).value_or(Json()));
-  // The node's own words are not passed on, or it could write its own assurance.
+  // The node's own message is not shown, because it could pretend to be a proof's result.
   return problem && problem->is(RequestError::unavailable)
-             ? "this node has no seal to prove it under yet"
+             ? "this node has no seal for a proof yet"
              : fmt::format("the node answers a request for a proof with HTTP status {}", reply.status);
 }
 
@@ -65,17 +65,17 @@ tl::expected<ledger::StateProof, std::string> SealedState::prove(const ledger::S
 
 tl::expected<std::vector<ledger::StateProof>, std::string> SealedState::prove_all(
     std::span<const ledger::Subject> subjects) {
-  // On a slow link, round trips are all of the cost.
-  constexpr std::size_t most_lanes = 6;
-  const std::size_t lanes = std::min(most_lanes, (subjects.size() + 1) / 2);
+  // On a slow link, round trips take most of the time.
+  constexpr std::size_t max_connections = 6;
+  const std::size_t connections = std::min(max_connections, (subjects.size() + 1) / 2);
   std::vector<Http::Reply> replies(subjects.size());
-  const auto fetch_lane = [&](std::uint64_t lane) {
+  const auto fetch_share = [&](std::uint64_t share) {
     std::optional<Http> own;
-    if (lane > 0) own.emplace(session_.options().url, Http::Options{.timeout = session_.options().timeout});
-    for (std::size_t i = lane; i < subjects.size(); i += lanes)
+    if (share > 0) own.emplace(session_.options().url, Http::Options{.timeout = session_.options().timeout});
+    for (std::size_t i = share; i < subjects.size(); i += connections)
       replies[i] = fetch_proof(own ? *own : session_.http(), subjects[i]);
   };
-  ledger::spread(lanes, fetch_lane, {.threads = lanes});
+  ledger::spread(connections, fetch_share, {.threads = connections});
 
   std::vector<ledger::StateProof> proofs;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
@@ -88,7 +88,7 @@ tl::expected<std::vector<ledger::StateProof>, std::string> SealedState::prove_al
 
 tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::Subject& about,
                                                                  const Http::Reply& reply) {
-  if (reply.status != 200) return tl::make_unexpected(why_none(reply));
+  if (reply.status != 200) return tl::make_unexpected(why_no_proof(reply));
   const auto refused = [&](std::string_view why) {
     return Distrust(
         fmt::format("{0} gives a false proof of {1}: {2}. Do not trust this node; check it with: "
@@ -131,8 +131,8 @@ SealSupport SealedState::support(const ledger::Seal& seal) {
 }
 
 std::optional<std::vector<ledger::Entry>> SealedState::entries_since(std::uint64_t size) {
-  constexpr std::uint64_t most_entries = 512;
-  const auto texts = session_.log().entries_from(size, most_entries);
+  constexpr std::uint64_t max_entries = 512;
+  const auto texts = session_.log().entries_from(size, max_entries);
   if (!texts) return std::nullopt;
   std::vector<ledger::Entry> entries;
   for (const std::string& text : *texts) entries.push_back(session_.read_entry(size + entries.size(), text));

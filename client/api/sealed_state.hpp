@@ -5,18 +5,18 @@
 
 namespace client {
 
-/// Who stands behind a seal that the log key signed.
+/// Who has cosigned a seal, besides the log key.
 struct SealSupport {
   std::uint64_t size = 0;
-  /// Under the player's own policy. Nobody else's counts.
+  /// Counts only the cosigners in the player's own policy.
   ledger::Backing backing;
   /// Why it does not meet that policy, if it does not.
   std::optional<std::string> shortfall;
-  /// Whether, for want of such a policy, it meets one of the node's that has validators.
+  /// Whether the player has no policy, and the seal meets the node's own policy, which has validators.
   bool by_chosen_validators = false;
 };
 
-/// What can be said of an answer that rests on both.
+/// The support for an answer that depends on both seals.
 [[nodiscard]] SealSupport weaker_of(const SealSupport& one, const SealSupport& other);
 
 struct Assurance {
@@ -27,7 +27,7 @@ struct Assurance {
     earlier,
     /// It has changed since the seal.
     newer,
-    /// There is no proof to be had.
+    /// The node gives no proof.
     unproved,
   };
 
@@ -37,27 +37,27 @@ struct Assurance {
   std::string reason;
 };
 
-/// A node's sealed state, read through proofs. One that fails, or is not of the pinned log, is `Distrust`.
+/// A node's sealed state, read through proofs. A false proof, or one of another log, throws `Distrust`.
 class SealedState {
  public:
-  /// A policy that is given is remembered for the ledger. Without one, the remembered one is used.
+  /// A given policy is saved for the ledger. Without one, the saved policy is used.
   SealedState(Session& session, std::optional<ledger::Policy> given);
 
   [[nodiscard]] Session& session() { return session_; }
   [[nodiscard]] const std::optional<ledger::Policy>& policy() const { return policy_; }
 
-  /// The error says why the node gives none.
+  /// The error says why the node gives no proof.
   [[nodiscard]] tl::expected<ledger::StateProof, std::string> prove(const ledger::Subject& about);
-  /// Over a few connections at once. They may be under different seals.
+  /// Uses a few connections at once. The proofs may have different seals.
   [[nodiscard]] tl::expected<std::vector<ledger::StateProof>, std::string> prove_all(
       std::span<const ledger::Subject> subjects);
 
   [[nodiscard]] SealSupport support(const ledger::Seal& seal);
   /// Whether there is a policy that the operator's signature alone does not meet.
   [[nodiscard]] bool needs_cosigners() const;
-  /// Throws `Refused` if the seal behind an answer falls short of the policy, or there is none.
+  /// Throws `Refused` if the policy is not met, also when that is because there is no seal.
   void require_policy_met(const Assurance& assurance) const;
-  /// What has been logged since a seal of that size, unless that is too much to read.
+  /// The entries after a seal of that size. Empty if there are too many to read.
   [[nodiscard]] std::optional<std::vector<ledger::Entry>> entries_since(std::uint64_t size);
 
  private:
@@ -67,7 +67,7 @@ class SealedState {
   Session& session_;
   std::optional<ledger::Policy> policy_;
   std::optional<ledger::Policy> nodes_policy_;
-  /// The last that passed.
+  /// The last seal that passed the checks.
   std::optional<ledger::Seal> seal_;
 };
 

@@ -11,20 +11,20 @@
 namespace client {
 namespace {
 
-[[noreturn]] void garbled(std::string_view what) {
+[[noreturn]] void bad_field(std::string_view what) {
   throw IoError(fmt::format("the node's reply has no proper \"{}\"", what));
 }
 
 std::string cursor_in(const Json& page) {
   if (!field_of(page, "next").is_string()) return std::to_string(number_of(page, "next"));
   std::string cursor = text_of(page, "next");
-  if (cursor.find_first_not_of("0123456789-") != std::string::npos) garbled("next");
+  if (cursor.find_first_not_of("0123456789-") != std::string::npos) bad_field("next");
   return cursor;
 }
 
 life::Rule rule_of(const Json& game) {
   const auto rule = life::parse_protocol_rule(text_of(game, "rule"));
-  if (!rule) garbled("rule");
+  if (!rule) bad_field("rule");
   return *rule;
 }
 
@@ -32,19 +32,19 @@ life::Rule rule_of(const Json& game) {
 
 const Json& field_of(const Json& object, const char* key) {
   const auto found = object.find(key);
-  if (found == object.end()) garbled(key);
+  if (found == object.end()) bad_field(key);
   return *found;
 }
 
 const Json& list_of(const Json& object, const char* key) {
   const Json& list = field_of(object, key);
-  if (!list.is_array()) garbled(key);
+  if (!list.is_array()) bad_field(key);
   return list;
 }
 
 std::uint64_t number_of(const Json& object, const char* key) {
   const Json& value = field_of(object, key);
-  if (!value.is_number_unsigned() || value.get<std::uint64_t>() > limits::max_number) garbled(key);
+  if (!value.is_number_unsigned() || value.get<std::uint64_t>() > limits::max_number) bad_field(key);
   return value.get<std::uint64_t>();
 }
 
@@ -55,7 +55,7 @@ std::optional<std::uint64_t> number_if_any(const Json& object, const char* key) 
 
 std::string text_of(const Json& object, const char* key) {
   const Json& value = field_of(object, key);
-  if (!value.is_string()) garbled(key);
+  if (!value.is_string()) bad_field(key);
   return value.get<std::string>();
 }
 
@@ -67,7 +67,7 @@ contract::Holdings holdings_of(const Json& account) {
 life::Board board_of(const Json& game, int dim) {
   const auto rows = ledger::rows_from_json(field_of(game, "rows"));
   auto board = rows ? contract::board_of(*rows, dim) : std::nullopt;
-  if (!board) garbled("rows");
+  if (!board) bad_field("rows");
   return std::move(*board);
 }
 
@@ -75,7 +75,7 @@ contract::Game game_of(const Json& game, int dim) {
   std::optional<Account> owner;
   if (!field_of(game, "owner").is_null()) {
     owner = Account::parse(text_of(game, "owner"));
-    if (!owner) garbled("owner");
+    if (!owner) bad_field("owner");
   }
   return {rule_of(game), number_of(game, "generation"), board_of(game, dim), owner};
 }
@@ -115,10 +115,10 @@ std::vector<Json> Session::list(const std::string& path, const char* name, std::
 
 void Session::visit_list(const std::string& path, const char* name, std::uint64_t count,
                          const std::function<bool(const Json&)>& visit, std::optional<std::uint64_t> from) {
-  const char joint = path.find('?') == std::string::npos ? '?' : '&';
+  const char separator = path.find('?') == std::string::npos ? '?' : '&';
   for (std::string cursor = from ? fmt::format("&cursor={}", *from) : ""; count > 0;) {
     const Json page =
-        get(fmt::format("{}{}limit={}{}", path, joint, std::min(count, limits::page_items), cursor));
+        get(fmt::format("{}{}limit={}{}", path, separator, std::min(count, limits::page_items), cursor));
     for (const Json& item : list_of(page, name)) {
       if (!visit(item) || --count == 0) return;
     }
@@ -132,7 +132,7 @@ Answer<std::vector<Event>> Session::simulate(const Account& sender, std::span<co
   const Answer<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
   if (!reply) return decline(reply.error());
   Answer<std::vector<Event>> events = ledger::events_from_json(field_of(*reply, "events"));
-  if (!events) garbled("events");
+  if (!events) bad_field("events");
   return events;
 }
 
@@ -150,7 +150,7 @@ Generation Session::generation(GameId game, std::optional<std::uint64_t> number)
   for (const Json& revival : list_of(json, "revived")) {
     const std::uint64_t row = number_of(revival, "row");
     const std::uint64_t col = number_of(revival, "col");
-    if (std::max(row, col) >= static_cast<std::uint64_t>(dim)) garbled("revived");
+    if (std::max(row, col) >= static_cast<std::uint64_t>(dim)) bad_field("revived");
     generation.revived.push_back({.x = static_cast<int>(col), .y = static_cast<int>(row)});
     generation.entry = number_of(revival, "entry");
   }
@@ -191,7 +191,7 @@ ledger::Entry Session::read_entry(std::uint64_t index, const std::string& text) 
   Result<ledger::Entry> entry = ledger::parse_entry(index, text);
   if (!entry) {
     throw Distrust(fmt::format("{} signed an entry that is no transaction: entry {}: {}\n{}", http_.url(),
-                               index, entry.error().detail, keep_evidence({proof(index)}).words));
+                               index, entry.error().detail, keep_evidence({proof(index)}).message));
   }
   return std::move(*entry);
 }

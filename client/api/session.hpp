@@ -36,12 +36,12 @@ class Session {
   [[nodiscard]] Http& http() { return http_; }
   [[nodiscard]] PinnedLog& log() { return log_; }
   [[nodiscard]] const contract::Parameters& parameters() const { return log_.lineage().parameters(); }
-  /// By the node's clock, which is the one that expires a transaction.
+  /// By the node's clock, which decides when a transaction expires.
   [[nodiscard]] std::uint64_t now_ms();
-  /// The node's least time between evolves of Infinite; 0 for none.
+  /// The node's minimum time between evolves of Infinite, or 0.
   [[nodiscard]] std::uint64_t pace_ms();
 
-  /// The node's word, unchecked. Throws `Refused` for a problem.
+  /// The reply is not checked against the log. Throws `Refused` if it is a problem.
   [[nodiscard]] Json get(const std::string& path);
   /// Up to `count` items of a list. `path` has no `limit` or `cursor`.
   [[nodiscard]] std::vector<Json> list(const std::string& path, const char* name, std::uint64_t count);
@@ -50,7 +50,7 @@ class Session {
                   const std::function<bool(const Json&)>& visit, std::optional<std::uint64_t> from = {});
   [[nodiscard]] Answer<std::vector<Event>> simulate(const Account& sender, std::span<const Call> calls);
 
-  /// These are checked. Without a number, the newest generation.
+  /// These are checked against the log. Without a number, it is the newest generation.
   [[nodiscard]] Generation generation(GameId game, std::optional<std::uint64_t> number = {});
   [[nodiscard]] std::string entry_text(std::uint64_t index);
   [[nodiscard]] ledger::Entry entry(std::uint64_t index);
@@ -58,7 +58,8 @@ class Session {
   [[nodiscard]] ledger::Entry read_entry(std::uint64_t index, const std::string& text);
   [[nodiscard]] ledger::Proof proof(std::uint64_t index);
 
-  /// A 200's JSON, or a problem. Anything else, such as a proxy's error page, is thrown as `IoError`.
+  /// The JSON of a 200 reply, or a problem. Anything else, such as a proxy's error page, is thrown as
+  /// `IoError`.
   [[nodiscard]] Answer<Json> read_reply(const Http::Reply& reply) const;
 
  private:
@@ -69,7 +70,7 @@ class Session {
   PinnedLog log_;
 };
 
-/// Fields of a node's reply. One that is missing or of the wrong kind is an `IoError`.
+/// Fields of a node's reply. A missing field, or one of the wrong type, throws `IoError`.
 [[nodiscard]] const Json& field_of(const Json& object, const char* key);
 [[nodiscard]] const Json& list_of(const Json& object, const char* key);
 [[nodiscard]] std::uint64_t number_of(const Json& object, const char* key);

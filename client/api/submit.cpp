@@ -17,25 +17,26 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::uint32_t lifetime_ms = 5 * 60 * 1000;
 constexpr std::uint32_t lifetime_spread_ms = 60 * 1000;
-constexpr std::chrono::milliseconds least_lifetime(lifetime_ms - lifetime_spread_ms);
-constexpr int timeouts_of_patience = 6;
-constexpr int most_nonce_races = 100;
+constexpr std::chrono::milliseconds min_lifetime(lifetime_ms - lifetime_spread_ms);
+constexpr int retry_timeouts = 6;
+constexpr int max_nonce_races = 100;
 
 std::chrono::milliseconds wait_asked_by(const Problem& refusal) {
   return std::chrono::milliseconds(
       std::clamp<std::uint64_t>(refusal.retry_after_ms.value_or(1000), 1, lifetime_ms));
 }
 
-/// A long line outlasts a signing, and is worth another. A pace that does so by itself is not waited for.
-bool is_far_back_in_line(Session& session, const std::vector<Call>& calls, const Problem& refusal) {
+/// The wait for a turn at Infinite can outlast a transaction's expiry. Signing again helps, unless the pace
+/// alone is longer than a transaction lives.
+bool is_worth_signing_again(Session& session, const std::vector<Call>& calls, const Problem& refusal) {
   if (!refusal.is(RequestError::rate_limited) ||
       std::ranges::count(calls, Call(contract::Evolve{GameId::infinite})) != 1)
     return false;
   const std::chrono::milliseconds pace(session.pace_ms());
-  return pace > 0ms && pace < least_lifetime;
+  return pace > 0ms && pace < min_lifetime;
 }
 
-/// A node that was put back to an old copy learns of it from this, before it signs another history.
+/// This tells a node that was restored from an old copy that it is behind, before it forks its log.
 Http::Headers newest_checkpoint_header(Session& session) {
   const ledger::VerifierKey& key = session.log().lineage().key();
   const ledger::Checkpoint newest =
@@ -45,53 +46,53 @@ Http::Headers newest_checkpoint_header(Session& session) {
            ledger::to_base64(ledger::Note::parse(newest.note).value().only_of(key).bytes())}};
 }
 
-/// A refusal here is the node's decision; trouble on the way is tried again.
+/// Returns the node's decision. Network errors and temporary refusals are retried.
 Answer<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
   const std::string body = ledger::dump(ledger::to_json(transaction.transaction()));
   const Http::Headers headers = newest_checkpoint_header(session);
-  const auto patience = timeouts_of_patience * session.options().timeout;
+  const auto retry_time = retry_timeouts * session.options().timeout;
   const auto started = Clock::now();
-  bool may_have_landed = false;
+  bool may_be_logged = false;
   for (std::chrono::milliseconds backoff = 100ms;;
        backoff = std::min<std::chrono::milliseconds>(2 * backoff, 2s)) {
-    std::string trouble;
+    std::string failure;
     std::chrono::milliseconds wait = backoff;
-    auto deadline = started + patience;
+    auto deadline = started + retry_time;
     try {
       Answer<Json> reply = session.read_reply(session.http().post("/v1/transactions", body, headers));
-      // A successor refuses a move of its predecessor's, even one that it has inherited.
-      const bool met_successor = !reply && may_have_landed && reply.error().is(Code::wrong_ledger);
+      // A successor refuses a move signed for its predecessor, even if its log already has that move.
+      const bool met_successor = !reply && may_be_logged && reply.error().is(Code::wrong_ledger);
       if (reply || !(met_successor || reply.error().is_temporary())) return reply;
-      trouble = reply.error().detail;
+      failure = reply.error().detail;
       if (met_successor) {
         deadline = started;
       } else if (reply.error().is(RequestError::unavailable)) {
-        may_have_landed = true;
+        may_be_logged = true;
       } else {
         wait = wait_asked_by(reply.error());
-        deadline = started + least_lifetime;
-        if (Clock::now() + wait > deadline && !may_have_landed) return reply;
+        deadline = started + min_lifetime;
+        if (Clock::now() + wait > deadline && !may_be_logged) return reply;
       }
     } catch (const IoError& error) {
-      trouble = error.what();
-      may_have_landed = true;
+      failure = error.what();
+      may_be_logged = true;
     }
     if (Clock::now() + wait > deadline) {
       throw IoError(
           fmt::format("{0}\nThe move may or may not have been made. Before making it again, look with:\n"
                       "  lifeledger proof {1}",
-                      trouble, transaction.id().hex()));
+                      failure, transaction.id().hex()));
     }
-    if (backoff == 100ms && (may_have_landed || wait >= 1s))
-      session.options().notice("Will send it again: " + trouble);
+    if (backoff == 100ms && (may_be_logged || wait >= 1s))
+      session.options().notice("Will send it again: " + failure);
     std::this_thread::sleep_for(wait);
   }
 }
 
-/// The node may go away between its receipt and our look at its log.
+/// Retries, because the node may go down between giving the receipt and serving its log.
 void confirm(Session& session, const ledger::Verified& transaction, const ledger::Receipt& receipt) {
   const std::string entry = ledger::entry_text(transaction, receipt.time_ms, receipt.events);
-  const auto deadline = Clock::now() + timeouts_of_patience * session.options().timeout;
+  const auto deadline = Clock::now() + retry_timeouts * session.options().timeout;
   while (true) {
     try {
       session.log().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
@@ -113,12 +114,12 @@ void confirm(Session& session, const ledger::Verified& transaction, const ledger
   }
 }
 
-/// Only our own signature on another transaction with that nonce shows that this one can never land. On the
-/// node's word alone, it could have us sign the same move twice.
-bool nonce_went_elsewhere(Session& session, const ledger::Transaction& mine) {
-  constexpr int most_looks = 10;
-  for (int look = 0; look < most_looks; ++look) {
-    std::this_thread::sleep_for(look * 100ms);  // A replica may not have it yet.
+/// Only our own signature on another transaction with that nonce proves that this one can never be logged.
+/// Without that proof, a node could trick us into signing the same move twice.
+bool is_nonce_used_by_another(Session& session, const ledger::Transaction& mine) {
+  constexpr int max_attempts = 10;
+  for (int attempt = 0; attempt < max_attempts; ++attempt) {
+    std::this_thread::sleep_for(attempt * 100ms);  // A replica may not have it yet.
     const Json page = session.get(
         fmt::format("/v1/accounts/{}/transactions?limit=1&cursor={}", mine.sender.hex(), mine.nonce));
     for (const Json& record : field_of(page, "transactions")) {
@@ -131,10 +132,11 @@ bool nonce_went_elsewhere(Session& session, const ledger::Transaction& mine) {
   return false;
 }
 
-/// A repeat of what was signed just now can only be of our own sending.
+/// If a transaction was signed just now, a duplicate in the log can only come from our own retry.
 enum class Signed { just_now, earlier };
 
-Answer<ledger::Receipt> land(Session& session, const ledger::SignedTransaction& transaction, Signed when) {
+Answer<ledger::Receipt> submit_and_confirm(Session& session, const ledger::SignedTransaction& transaction,
+                                           Signed when) {
   const ledger::Checkpoint seen = session.log().longest_seen();
   const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().lineage().id());
   if (!verified) return refuse(verified.error());
@@ -154,7 +156,7 @@ Answer<ledger::Receipt> land(Session& session, const ledger::SignedTransaction& 
 }  // namespace
 
 Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction) {
-  return land(session, transaction, Signed::earlier);
+  return submit_and_confirm(session, transaction, Signed::earlier);
 }
 
 Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
@@ -163,21 +165,22 @@ Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningK
                                   .sender = key.public_key(),
                                   .nonce = next_nonce(session, key.public_key()),
                                   .calls = calls};
-  bool renewed = false;
+  bool signed_again = false;
   for (int races = 0;;) {
     transaction.expires_ms = near_expiry_ms(session);
-    Answer<ledger::Receipt> receipt = land(session, ledger::sign(transaction, key), Signed::just_now);
-    if (!receipt && is_far_back_in_line(session, calls, receipt.error())) {
-      if (!std::exchange(renewed, true))
+    Answer<ledger::Receipt> receipt =
+        submit_and_confirm(session, ledger::sign(transaction, key), Signed::just_now);
+    if (!receipt && is_worth_signing_again(session, calls, receipt.error())) {
+      if (!std::exchange(signed_again, true))
         session.options().notice("Will send it again: " + receipt.error().detail);
       std::this_thread::sleep_for(std::min<std::chrono::milliseconds>(wait_asked_by(receipt.error()), 1min));
       continue;
     }
-    // After a renewal, what took the nonce may be an earlier signing of this very move.
-    if (receipt || !receipt.error().is(Code::bad_nonce) || renewed || races++ == most_nonce_races)
+    // After signing again, the nonce may have been used by an earlier signature of this same move.
+    if (receipt || !receipt.error().is(Code::bad_nonce) || signed_again || races++ == max_nonce_races)
       return receipt;
     const std::uint64_t expected = receipt.error().expected.value_or(0);
-    if (expected <= transaction.nonce || !nonce_went_elsewhere(session, transaction)) return receipt;
+    if (expected <= transaction.nonce || !is_nonce_used_by_another(session, transaction)) return receipt;
     transaction.nonce = std::max(expected, next_nonce(session, key.public_key()));
   }
 }

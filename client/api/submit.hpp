@@ -6,8 +6,8 @@
 
 namespace client {
 
-/// Sends the same bytes until the node decides, then checks that its signed log includes them. If it never
-/// does decide, the `IoError` says how to learn what became of the transaction.
+/// Sends the same bytes until the node decides, then checks that its signed log includes them. If no
+/// decision comes, the `IoError` says how to look the transaction up.
 [[nodiscard]] Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction);
 
 /// Signs the calls with the next nonce and a near expiry, and submits them.
@@ -16,7 +16,7 @@ namespace client {
 
 [[nodiscard]] std::uint64_t next_nonce(Session& session, const Account& sender);
 
-/// A few minutes past the node's clock, and random, so that two like moves never sign the same bytes.
+/// A few minutes past the node's clock, and random, so that two equal moves have different bytes.
 [[nodiscard]] std::uint64_t near_expiry_ms(Session& session);
 
 }  // namespace client

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a player is told of a successor.
+// The messages that tell a player about a successor.
 
 #include "client/api/node_memory.hpp"
 
@@ -11,12 +11,12 @@ struct SuccessorNotice {
   const std::string& url;
   const Remembered& before;
   const ledger::Lineage& successor;
-  /// Whether its log has all that was seen there.
+  /// Whether its log extends the pinned checkpoint.
   bool extends;
   /// Where the last checkpoint of the pinned key is saved.
   std::filesystem::path kept;
 
-  /// For a player who has given no key, or another than the successor's.
+  /// For a player who has given no key, or one that is not the successor's.
   [[nodiscard]] std::string how_to_follow(const std::optional<ledger::VerifierKey>& given) const;
   /// `policy` is where the player's policy for the earlier key is.
   [[nodiscard]] std::string followed(const std::optional<std::filesystem::path>& policy) const;

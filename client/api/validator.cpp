@@ -11,7 +11,7 @@ namespace {
 
 using Round = Validator::Round;
 
-ledger::SigningKey validators_key(const Validator::Options& options) {
+ledger::SigningKey load_validator_key(const Validator::Options& options) {
   const std::filesystem::path file = options.key_file.value_or(options.audit.state.value() / "validator.key");
   if (!options.key_file && ledger::SigningKey::generate().save_new(file))
     options.audit.notice(fmt::format("This validator's key is now in {}.", file.string()));
@@ -19,15 +19,15 @@ ledger::SigningKey validators_key(const Validator::Options& options) {
   return ledger::SigningKey::load(file);
 }
 
-Validator::Options with_proper_name(const Validator::Options& options) {
+Validator::Options with_checked_name(const Validator::Options& options) {
   if (ledger::is_origin(options.name)) return options;
   throw BadInput(
       "--name is 1 to 255 printable ASCII characters without a space or a +, such as example.org/validator");
 }
 
-Round nothing(std::string reason) { return {.reason = std::move(reason)}; }
+Round waiting(std::string reason) { return {.reason = std::move(reason)}; }
 
-[[noreturn]] void not_taken(const Http& http, const char* path, const Http::Reply& reply) {
+[[noreturn]] void throw_rejected(const Http& http, const char* path, const Http::Reply& reply) {
   const auto problem = ledger::problem_from_json(ledger::parse_json(reply.body).value_or(Json()));
   throw IoError(
       fmt::format("{}{} answered with HTTP status {}{}", http.url(), path, reply.status,
@@ -37,10 +37,10 @@ Round nothing(std::string reason) { return {.reason = std::move(reason)}; }
 }  // namespace
 
 Validator::Validator(const Options& options)
-    : options_(with_proper_name(options)),
+    : options_(with_checked_name(options)),
       http_(options.url),
       auditor_(log_, options.audit),
-      key_(validators_key(options)) {
+      key_(load_validator_key(options)) {
   (void)auditor_.seen();
   if (options.guard_folder) open_guard();
 }
@@ -57,18 +57,18 @@ void Validator::open_guard() {
   }
 }
 
-// Requires the replay to have reached the checkpoint, so that it extends the guard from now on.
-void Validator::keep_guard(const ledger::Checkpoint& checkpoint) {
+// The replay must have reached the checkpoint, which shows that the checkpoint extends the guard.
+void Validator::advance_guard(const ledger::Checkpoint& checkpoint) {
   auditor_.hold_to(std::nullopt);
   try {
     if (guard_) guard_->advance(checkpoint.note);
-    guard_fails_ = false;
+    guard_is_failing_ = false;
   } catch (const IoError& error) {
-    if (!std::exchange(guard_fails_, true))
-      options_.audit.notice(
-          fmt::format("The guard is not kept, so never go back to an old copy of this validator's folder; "
-                      "see XDG_STATE_HOME: {}",
-                      error.what()));
+    if (!std::exchange(guard_is_failing_, true))
+      options_.audit.notice(fmt::format(
+          "The guard cannot be saved, so never go back to an old copy of this validator's folder; "
+          "see XDG_STATE_HOME: {}",
+          error.what()));
   }
 }
 
@@ -79,26 +79,27 @@ std::string Validator::policy_line() const {
 tl::expected<Round, ledger::Finding> Validator::step() {
   constexpr const char* path = "/v1/seals/next";
   const Http::Reply offer = http_.get_patiently(path, limits::seal_bytes);
-  if (offer.status == 404) return nothing(http_.url() + " offers no seal");
-  if (offer.status != 200) not_taken(http_, path, offer);
+  if (offer.status == 404) return waiting(http_.url() + " offers no seal");
+  if (offer.status != 200) throw_rejected(http_, path, offer);
   auto seal = ledger::Seal::open(offer.body, options_.audit.key.value());
   if (!seal) {
-    return nothing("the seal on offer is refused, because " + seal.error() +
+    return waiting("the proposed seal is refused, because " + seal.error() +
                    ledger::news_of_successor(log_, options_.audit.key.value()));
   }
 
-  const bool is_held = has_signed(*seal);
-  if (is_held && offer.body == settled_ && !is_due_again(*seal)) return Round{Round::Outcome::held};
+  const bool already_signed = has_signed(*seal);
+  if (already_signed && offer.body == confirmed_offer_ && !is_due_again(*seal))
+    return Round{Round::Outcome::already_signed};
   if (const std::uint64_t seen = std::max(auditor_.seen().size, guarded_size_); seal->head.size < seen) {
-    return nothing(fmt::format("the seal on offer covers {} entries, and this validator has come to {}",
+    return waiting(fmt::format("the proposed seal covers {} entries, and this validator has reached {}",
                                seal->head.size, seen));
   }
   const ledger::AuditResult audited = auditor_.advance_to(*seal);
   if (!audited) return tl::make_unexpected(audited.error());
-  keep_guard(audited->checkpoint);
-  if (!is_held || is_due_again(*seal)) return post(std::move(*seal), *audited);
-  settled_ = offer.body;
-  return Round{Round::Outcome::held, *audited};
+  advance_guard(audited->checkpoint);
+  if (!already_signed || is_due_again(*seal)) return post(std::move(*seal), *audited);
+  confirmed_offer_ = offer.body;
+  return Round{Round::Outcome::already_signed, *audited};
 }
 
 bool Validator::has_signed(const ledger::Seal& seal) const {
@@ -108,14 +109,14 @@ bool Validator::has_signed(const ledger::Seal& seal) const {
   return is_on(seal.state_note) && is_on(seal.checkpoint_note);
 }
 
-// A fresh time on a seal that the log has outgrown would make a stale state look present.
+// A new timestamp on a seal that the log has outgrown would make an old state look current.
 bool Validator::is_due_again(const ledger::Seal& seal) {
   if (signed_at_ && std::chrono::steady_clock::now() < *signed_at_ + options_.refresh) return false;
   const auto checkpoint = ledger::open_checkpoint(log_.checkpoint(), options_.audit.key.value());
   return checkpoint && *checkpoint == seal.head;
 }
 
-// Other cosigners' lines are left out, so that a 200 says that these were taken.
+// Other cosigners' lines are left out, so that a 200 means that this validator's were accepted.
 Round Validator::post(ledger::Seal seal, const ledger::Audited& audited) {
   constexpr const char* path = "/v1/seals";
   const auto now =
@@ -125,8 +126,8 @@ Round Validator::post(ledger::Seal seal, const ledger::Audited& audited) {
     note->cosign(options_.name, key_, static_cast<std::uint64_t>(now.count()));
   }
   const Http::Reply reply = http_.post_text(path, seal.text());
-  if (reply.status == 409) return nothing("the node had moved on to another seal");
-  if (reply.status != 200) not_taken(http_, path, reply);
+  if (reply.status == 409) return waiting("the node had moved on to another seal");
+  if (reply.status != 200) throw_rejected(http_, path, reply);
   signed_at_ = std::chrono::steady_clock::now();
   return {Round::Outcome::taken, audited};
 }

@@ -9,36 +9,36 @@
 
 namespace client {
 
-/// Cosigns a node's seals, each only once it has replayed it and stored how far it has come.
+/// Cosigns a node's seals. Before each, it replays the log up to the seal and stores its progress.
 class Validator {
  public:
   struct Options {
     std::string url;
     std::string name;
-    /// By default `validator.key` in the state's folder, which is made if need be.
+    /// By default `validator.key` in the state's folder, which is made if it is missing.
     std::optional<std::string> key_file;
-    /// Where to keep a guard, so that an old copy of the state's folder signs no second history.
+    /// Where to keep a guard, so that an old copy of the state's folder cannot sign a second history.
     std::optional<std::filesystem::path> guard_folder;
     /// Requires a key and a state.
     ledger::AuditOptions audit;
-    /// How often a seal is signed again, while the log has its size.
+    /// How often a seal is signed again, as long as the log has not grown.
     std::chrono::milliseconds refresh = std::chrono::minutes(1);
   };
 
   struct Round {
     enum class Outcome {
-      /// The node took the signatures.
+      /// The node accepted the signatures.
       taken,
-      /// It has them already, and they are not due again.
-      held,
+      /// The node has them already, and they need no refresh yet.
+      already_signed,
       /// There is no seal that may be signed just now.
-      nothing,
+      waiting,
     };
 
-    Outcome outcome = Outcome::nothing;
-    /// For `taken`, and the first time that a seal is `held`.
+    Outcome outcome = Outcome::waiting;
+    /// For `taken`, and the first time that a seal is `already_signed`.
     ledger::Audited audited;
-    /// For `nothing`.
+    /// For `waiting`.
     std::string reason;
   };
 
@@ -47,7 +47,7 @@ class Validator {
   /// What an operator or a player puts in a policy.
   [[nodiscard]] std::string policy_line() const;
 
-  /// Looks at the seal on offer. Throws if the node cannot be asked, or does not take the signatures.
+  /// Handles the proposed seal. Throws if the node cannot be reached, or rejects the signatures.
   [[nodiscard]] tl::expected<Round, ledger::Finding> step();
 
  private:
@@ -55,7 +55,7 @@ class Validator {
   [[nodiscard]] bool has_signed(const ledger::Seal& seal) const;
   [[nodiscard]] bool is_due_again(const ledger::Seal& seal);
   void open_guard();
-  void keep_guard(const ledger::Checkpoint& checkpoint);
+  void advance_guard(const ledger::Checkpoint& checkpoint);
   [[nodiscard]] Round post(ledger::Seal seal, const ledger::Audited& audited);
 
   Options options_;
@@ -67,10 +67,10 @@ class Validator {
   std::optional<ledger::Descriptor> guard_lock_;
   /// The guard's size at the start.
   std::uint64_t guarded_size_ = 0;
-  bool guard_fails_ = false;
+  bool guard_is_failing_ = false;
   std::optional<std::chrono::steady_clock::time_point> signed_at_;
-  /// The last offer that was found to hold its signatures.
-  std::string settled_;
+  /// The last proposal that was replayed and already had this validator's signatures.
+  std::string confirmed_offer_;
 };
 
 }  // namespace client

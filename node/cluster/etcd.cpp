@@ -53,13 +53,13 @@ tl::expected<Json, Failure> ask(client::Http& endpoint, const std::string& path,
   // A streamed answer is wrapped.
   if (json.contains("result")) json = Json(std::move(json["result"]));
   if (reply.status == 200 && json.contains("header")) return json;
-  const std::string_view words =
+  const std::string_view message =
       json.contains("message") ? text_in(json, "message") : ledger::trim(reply.body);
-  return tl::make_unexpected(
-      Failure{remedy_for(reply),
-              fmt::format("{} answered with HTTP status {}: {:.200}", endpoint.url(), reply.status, words)});
-} catch (const client::NoReply& silence) {
-  return tl::make_unexpected(Failure{remedy_for(silence), silence.what()});
+  return tl::make_unexpected(Failure{
+      remedy_for(reply),
+      fmt::format("{} answered with HTTP status {}: {:.200}", endpoint.url(), reply.status, message)});
+} catch (const client::NoReply& failure) {
+  return tl::make_unexpected(Failure{remedy_for(failure), failure.what()});
 }
 
 }  // namespace
@@ -78,7 +78,7 @@ Etcd::Etcd(const Options& options, const std::stop_token& stop, std::chrono::mil
 }
 
 Etcd::Reply Etcd::run(const Txn& txn) {
-  const Json reply = call("/v3/kv/txn", to_json(txn), full_round());
+  const Json reply = call("/v3/kv/txn", to_json(txn), max_attempts());
   Reply answer{.succeeded = field_in(reply, "succeeded") == true,
                .revision = number_in(field_in(reply, "header"), "revision")};
   for (const Json& response : field_in(reply, "responses")) {
@@ -94,25 +94,25 @@ Etcd::Reply Etcd::run(const Txn& txn) {
 }
 
 Etcd::Grant Etcd::grant(std::chrono::seconds lifetime) {
-  const Json reply = call("/v3/lease/grant", object("TTL", lifetime.count()), full_round());
+  const Json reply = call("/v3/lease/grant", object("TTL", lifetime.count()), max_attempts());
   return {number_in(reply, "ID"), std::max(lifetime, std::chrono::seconds(number_in(reply, "TTL")))};
 }
 
 bool Etcd::renew(Lease lease) {
-  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)), full_round());
+  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)), max_attempts());
   return number_in(reply, "TTL") > 0;
 }
 
-void Etcd::revoke(Lease lease) { offer("/v3/lease/revoke", object("ID", std::to_string(lease))); }
+void Etcd::revoke(Lease lease) { try_once("/v3/lease/revoke", object("ID", std::to_string(lease))); }
 
 void Etcd::compact(std::uint64_t revision) {
-  offer("/v3/kv/compaction", object("revision", std::to_string(revision)));
+  try_once("/v3/kv/compaction", object("revision", std::to_string(revision)));
 }
 
-void Etcd::offer(const std::string& path, const Json& request) try {
+void Etcd::try_once(const std::string& path, const Json& request) try {
   (void)call(path, request, 1);
 } catch (const NoAgreement&) {
-  return;  // A lease runs out by itself, and the next compaction makes up for this one.
+  return;  // A lease expires by itself, and the next compaction makes up for this one.
 }
 
 void Etcd::watch(const Range& range, const std::function<bool(std::vector<std::string>)>& put) {
@@ -145,15 +145,16 @@ void Etcd::watch(const Range& range, const std::function<bool(std::vector<std::s
 
 Json Etcd::call(const std::string& path, const Json& request, std::size_t attempts) {
   const std::string body = ledger::dump(request);
-  // The greatest, so that one with a remedy is told, and the same one whichever endpoint was asked first.
-  Failure told;
+  // Report the greatest failure. That prefers one with a remedy, and does not depend on the order of
+  // attempts.
+  Failure reported;
   for (; attempts > 0; --attempts, current_ = (current_ + 1) % endpoints_.size()) {
     tl::expected<Json, Failure> reply = ask(endpoints_[current_], path, body);
     if (reply) return std::move(*reply);
-    told = std::max(told, reply.error());
+    reported = std::max(reported, reply.error());
   }
-  throw NoAgreement(told.remedy.empty() ? "etcd is out of reach, or has no quorum: " + told.detail
-                                        : fmt::format("{} ({})", told.remedy, told.detail));
+  throw NoAgreement(reported.remedy.empty() ? "etcd is unreachable, or has no quorum: " + reported.detail
+                                            : fmt::format("{} ({})", reported.remedy, reported.detail));
 }
 
 std::string Etcd::encode_key(const std::string& key) const { return to_base64(prefix_ + key); }

@@ -1,6 +1,6 @@
 #pragma once
 
-// As much of etcd's JSON gateway as the cluster needs.
+// A client for the parts of etcd's JSON gateway that the cluster needs.
 
 #include <optional>
 
@@ -11,7 +11,7 @@
 namespace node {
 
 /// For one thread at a time. Keys are relative to `--etcd-prefix`. A call tries each endpoint in turn with a
-/// short time-out, so it may take effect more than once, and may have when it throws `NoAgreement`.
+/// short time-out, so it may take effect more than once, even if it throws `NoAgreement`.
 class Etcd {
  public:
   using Lease = std::uint64_t;
@@ -21,7 +21,7 @@ class Etcd {
     std::chrono::seconds lifetime;
   };
 
-  /// One key, or with `end` those from `key` up to before it.
+  /// One key, or with `end` the half-open range [key, end).
   struct Range {
     std::string key;
     std::string end;
@@ -35,7 +35,7 @@ class Etcd {
   };
   using Pairs = std::vector<Pair>;
 
-  /// That a key has this value, or without one that it does not exist.
+  /// The key must have this value. Without a value, the key must not exist.
   struct Condition {
     std::string key;
     std::optional<std::string> value;
@@ -65,22 +65,21 @@ class Etcd {
 
   [[nodiscard]] Reply run(const Txn& txn);
 
-  /// Whatever is asked, a lease lasts at least one and a half of etcd's election time-outs.
+  /// etcd makes a lease last at least 1.5 election time-outs, even if less is requested.
   [[nodiscard]] Grant grant(std::chrono::seconds lifetime);
   /// False if the lease has ended.
   [[nodiscard]] bool renew(Lease lease);
-  /// These ask once, and do not mind a failure.
+  /// These try once, and ignore a failure.
   void revoke(Lease lease);
   void compact(std::uint64_t revision);
 
-  /// Gives the values that are put in the range, as they come, and none once it has begun. It ends when `put`
-  /// returns false, or the endpoint fails or is silent for the time-out.
+  /// Calls `put` with an empty list when the watch starts, and then with the values that are put in the
+  /// range. It ends when `put` returns false, or when the endpoint fails or is silent for the time-out.
   void watch(const Range& range, const std::function<bool(std::vector<std::string> values)>& put);
 
  private:
-  /// One attempt, whose failure does no harm.
-  void offer(const std::string& path, const Json& request);
-  [[nodiscard]] std::size_t full_round() const { return std::max<std::size_t>(endpoints_.size(), 3); }
+  void try_once(const std::string& path, const Json& request);
+  [[nodiscard]] std::size_t max_attempts() const { return std::max<std::size_t>(endpoints_.size(), 3); }
   [[nodiscard]] Json call(const std::string& path, const Json& request, std::size_t attempts);
   [[nodiscard]] Json to_json(const Range& range) const;
   [[nodiscard]] Json to_json(const Txn& txn) const;

@@ -14,8 +14,8 @@ std::string_view remedy_for(const client::Http::Reply& refusal) {
            "disarm`, or raise its --quota-backend-bytes and disarm";
   }
   if (says({"user name is empty", "permission denied", "invalid auth token", "CommonName of client"})) {
-    return "etcd demands authentication, and a member has no user or password; run `etcdctl auth disable`, "
-           "and guard etcd with client certificates (--etcd-cert)";
+    return "etcd demands authentication, but a member cannot log in to etcd; run `etcdctl auth disable`, "
+           "and protect etcd with client certificates (--etcd-cert)";
   }
   if (refusal.status == 404) {
     return "etcd's JSON gateway is off, or that is not the client port of an etcd 3.4 or later; start it "
@@ -29,14 +29,15 @@ std::string_view remedy_for(const client::Http::Reply& refusal) {
   return "";
 }
 
-std::string_view remedy_for(const client::NoReply& silence) {
+std::string_view remedy_for(const client::NoReply& failure) {
   using enum client::NoReply::Cause;
-  if (silence.cause == untrusted_certificate) {
+  if (failure.cause == untrusted_certificate) {
     return "etcd's certificate is not trusted; give its CA with --etcd-ca, and use a name or address that "
            "the certificate holds";
   }
-  if (silence.cause == hung_up) {
-    return "etcd is out of reach, for it hangs up. If that lasts, see that it is up with a quorum, that "
+  if (failure.cause == hung_up) {
+    return "etcd is unreachable: it closes the connection. If that continues, check that it is up with a "
+           "quorum, that "
            "--etcd has the right one of http:// and https://, and that --etcd-cert and --etcd-key give any "
            "client certificate that it demands";
   }

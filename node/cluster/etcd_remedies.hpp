@@ -1,12 +1,12 @@
 #pragma once
 
-// What an operator should do about each way in which etcd fails to answer. Empty where it may just be down.
+// Advice for the operator on each kind of etcd failure. It is empty if etcd may simply be down.
 
 #include "client/api/http.hpp"
 
 namespace node {
 
 [[nodiscard]] std::string_view remedy_for(const client::Http::Reply& refusal);
-[[nodiscard]] std::string_view remedy_for(const client::NoReply& silence);
+[[nodiscard]] std::string_view remedy_for(const client::NoReply& failure);
 
 }  // namespace node

@@ -11,7 +11,7 @@ namespace {
 
 client::Http::Headers headers_for(const Caller& caller) {
   client::Http::Headers headers = {{"Max-Forwards", std::to_string(caller.forwards)}};
-  // A player at this node's own address counts as this node does, and not as the client of a proxy.
+  // A player on loopback is counted as this node itself, so no client address is forwarded.
   if (const std::string player = caller.address.text(); player != "127.0.0.1" && player != "::1")
     headers.emplace_back("X-Forwarded-For", player);
   if (!caller.checkpoint.empty()) headers.emplace_back(ledger::checkpoint_header, caller.checkpoint);
@@ -55,7 +55,7 @@ std::vector<Outcome> outcomes_in(const client::Http::Reply& reply, std::size_t c
 std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactions, const Caller& caller) {
   std::vector<Outcome> outcomes;
   while (outcomes.size() < transactions.size()) {
-    // Our spelling of a batch can be longer than the sender's, so it may take more than one body.
+    // Our JSON for a batch can be longer than the sender's, so it may need several requests.
     std::vector<std::string> texts;
     for (std::size_t bytes = 0; const ledger::Verified& transaction : transactions.subspan(outcomes.size())) {
       texts.push_back(ledger::dump(ledger::to_json(transaction.transaction())));

@@ -9,22 +9,23 @@ namespace node {
 
 inline constexpr const char* forwarding_token_header = "lifeledger-voucher";
 
-/// The node that takes this one's writes, and whose seals it publishes. Thread-safe.
+/// The node to which this one forwards writes, and from which it copies seals. Thread-safe.
 class Upstream {
  public:
   Upstream(std::string url, client::Way way) : url_(std::move(url)), way_(way) {}
 
+  /// For connecting only, since it may hold a password. `Http::url` is safe to print.
   [[nodiscard]] const std::string& url() const { return url_; }
 
-  /// What it says of each transaction, which is only its word. Where it says nothing usable: `unavailable`.
+  /// The upstream's unverified outcome for each transaction, or `unavailable` if it gives no usable one.
   [[nodiscard]] std::vector<Outcome> send(std::span<const ledger::Verified> transactions,
                                           const Caller& caller);
 
-  /// Passes on a GET, or the POST of a small body. Throws `IoError` if no answer comes.
+  /// Forwards a GET, or the POST of a small body. Throws `IoError` if no answer comes.
   [[nodiscard]] client::Http::Reply relay(const std::string& path, const std::string* body,
                                           const Caller& caller);
 
-  /// Makes every call fail soon, now and later.
+  /// Makes current and later calls fail at once.
   void abandon() { abandoned_.request_stop(); }
 
  private:

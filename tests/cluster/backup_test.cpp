@@ -177,7 +177,7 @@ TEST_F(Backup, AnExportMendsWhatItHasLostOrElseFails) {
 
   fs::remove(folder / "backup/tile/entries/000");
   player.play(node, {evolve});
-  EXPECT_THAT(export_to("backup").err, HasSubstr("Mended 1 file"));
+  EXPECT_THAT(export_to("backup").err, HasSubstr("Repaired the export: 1 file"));
   EXPECT_THAT(lifeledgerd({"--data", folder / "new", "--restore", folder / "backup"}).out,
               HasSubstr("holds 602"));
 }

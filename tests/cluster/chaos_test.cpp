@@ -136,7 +136,7 @@ TEST_F(Chaos, MembersAreKilledFrozenRestartedAndCutOff) {
   victim = cluster.sequencer();
   cluster.set_cut(victim, true);
   expect_progress("cutting the sequencer off from etcd", victim);
-  EXPECT_THAT(trouble_of(cluster.url(victim), "etcd"), testing::HasSubstr("out of reach"));
+  EXPECT_THAT(trouble_of(cluster.url(victim), "etcd"), testing::HasSubstr("etcd is unreachable"));
   cluster.set_cut(victim, false);
   expect_progress("its return");
 

@@ -153,7 +153,7 @@ TEST_F(Distrust, ARemadeLedgerIsRefusedUntilItIsForgotten) {
   EXPECT_PRED2(mentions, user.complaint("evolve", 0), "pinned: " + old_key);
   restart_from("");
   const std::string complaint = user.complaint("evolve");
-  EXPECT_PRED2(mentions, complaint, "made anew");
+  EXPECT_PRED2(mentions, complaint, "replaced by a new one");
   EXPECT_PRED2(mentions, complaint, "lifeledger forget --node " + node.url());
   user.type("forget --node " + node.url());
   user.type("evolve --key " + old_key, 1);

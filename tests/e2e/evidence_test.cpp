@@ -135,7 +135,7 @@ TEST_F(Cheat, AnAuditSavesWhatConvictsOrElseNamesTheAuditThatDecides) {
   forge.append({player.draft(calls_from("expect 0 0")), {}});
   forge.publish().write_to(user.path("forged"));
   const std::string file = file_named_in(user.type("audit forged", 1));
-  EXPECT_PRED2(mentions, user.type(verifying(file), 0), "CONVICTS: bad_entry");
+  EXPECT_PRED2(mentions, user.type(verifying(file), 0), "PROVES MISBEHAVIOUR: bad_entry");
   EXPECT_EQ(at(user.json(verifying(file), 0), "/verdict"), "bad_entry");
   EXPECT_PRED2(mentions, user.type("verify " + file + " --key " + Forge().genesis.key.text(), 1),
                "It shows nothing");

@@ -111,7 +111,11 @@ class Release : public testing::Test {
       const Finished now = run(User::command(line), launch);
       ASSERT_EQ(now.status, then.at("status")) << now.err;
       EXPECT_FALSE(mentions(now.err, "First contact"));
-      expect_kept(then.at("json"), Json::parse(now.out), then.value("varies", Json::array()));
+      // One phrase of a `detail` has been reworded since.
+      std::string printed = then.at("json").dump();
+      if (const std::string old = "on the operator's word alone"; mentions(printed, old))
+        printed = edited(printed, old, "but signed only by the operator");
+      expect_kept(Json::parse(printed), Json::parse(now.out), then.value("varies", Json::array()));
     }
   }
 

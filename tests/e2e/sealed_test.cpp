@@ -65,7 +65,7 @@ constexpr std::array looks = {"account", "show", "show --game 1", "games"};
 TEST_F(Sealed, ValidatorsCountOnlyUnderThePlayersOwnPolicy) {
   for (const char* look : looks)
     EXPECT_THAT(says(look),
-                AllOf(HasSubstr("on the operator's word alone, at size 2"), Not(HasSubstr("ago"))));
+                AllOf(HasSubstr("signed only by the operator, at size 2"), Not(HasSubstr("ago"))));
   EXPECT_THAT(says("account --policy ada.policy", 1), HasSubstr("DOES NOT MEET YOUR POLICY"));
   EXPECT_EQ(at(user.json("account", 1), "/seal/status"), "unproved");
   user.type("forget");
@@ -73,7 +73,7 @@ TEST_F(Sealed, ValidatorsCountOnlyUnderThePlayersOwnPolicy) {
   require_validator();
   for (const char* look : looks)
     EXPECT_THAT(says(look),
-                AllOf(HasSubstr("operator's word, with validators that it chose"), Not(HasSubstr("ago"))));
+                AllOf(HasSubstr("only by the operator and validators that it chose"), Not(HasSubstr("ago"))));
   EXPECT_EQ(at(user.json("account"), "/seal/signed_at"), "null");
   user.type("games --policy ada.policy");
   for (const char* look : looks)

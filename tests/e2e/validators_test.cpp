@@ -42,7 +42,7 @@ TEST(Validators, TwoOfThreeSealAWorldWhoseProofsOutliveIt) {
   user.type("evolve --game 0");
   EXPECT_TRUE(eventually([&] { return mentions(read(folder / "node.log"), "validator-2 is down"); }));
   EXPECT_THAT(user.type("account"),
-              HasSubstr("newer than the seal, which was made by 2 of 3 validators, at size 3"));
+              HasSubstr("newer than the seal, which was signed by 2 of 3 validators, at size 3"));
 
   user.type("proof --output balance.proof --account " + account + policy);
   user.type("proof 2 --output move.tlog-proof" + policy);
@@ -132,9 +132,9 @@ TEST_F(Offers, AForkOrAnIllegalEntryGetsNoSignature) {
   offer(forked, seal_of(forked));
   const Json fork = user.json(validate + " --once", 1);
   EXPECT_THAT(user.type("verify " + at(fork, "/evidence") + " --key " + forge.genesis.key.text()),
-              HasSubstr("CONVICTS: fork"));
+              HasSubstr("PROVES MISBEHAVIOUR: fork"));
   offer(forge, seal_of(early));
-  EXPECT_THAT(user.complaint(validate + " --once", 2), HasSubstr("this validator has come to 8"));
+  EXPECT_THAT(user.complaint(validate + " --once", 2), HasSubstr("this validator has reached 8"));
 
   const ledger::Seal honest = seal_of(forge);
   forge.append(forge.player(1).sign(calls_from("evolve 0")));

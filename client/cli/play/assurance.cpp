@@ -19,45 +19,49 @@ std::string time_since(std::uint64_t unix_seconds) {
   return age < 2 * day ? fmt::format("{} hours ago", age / hour) : fmt::format("{} days ago", age / day);
 }
 
-}  // namespace
-
-std::string describe(const SealSupport& support) {
+std::string signers(const SealSupport& support) {
   const ledger::Backing& backing = support.backing;
-  std::string who = support.by_chosen_validators ? "on the operator's word, with validators that it chose"
-                                                 : "on the operator's word alone";
   const std::string witnesses = counted(backing.witnesses, "witness", "witnesses");
+  std::string who = "only by the operator";
   if (backing.validated()) {
     who = fmt::format("by {} of {}{}", backing.validators, counted(backing.of_validators, "validator"),
                       backing.witnesses > 0 ? " and " + witnesses : "");
   } else if (backing.witnesses > 0) {
-    who = "on the operator's word, in a log seen by " + witnesses;
+    who += ", in a log seen by " + witnesses;
+  } else if (support.by_chosen_validators) {
+    who += " and validators that it chose";
   }
   return fmt::format("{}, at size {}{}", who, support.size,
                      backing.signed_at ? ", " + time_since(*backing.signed_at) : "");
 }
 
+}  // namespace
+
+std::string describe(const SealSupport& support) {
+  return (support.backing.validated() ? "" : "but signed ") + signers(support);
+}
+
 std::string describe(const Assurance& assurance) {
   using enum Assurance::Status;
   if (assurance.status == unproved)
-    return fmt::format("not proved, only the node's word: {}", assurance.reason);
-  const std::string behind = describe(assurance.support);
+    return fmt::format("not proved, only reported by the node: {}", assurance.reason);
+  const std::string who = signers(assurance.support);
   const std::string unmet = assurance.support.shortfall
                                 ? ". The seal DOES NOT MEET YOUR POLICY: " + *assurance.support.shortfall
                                 : "";
-  if (assurance.status == newer)
-    return fmt::format("newer than the seal, which was made {}{}", behind, unmet);
+  if (assurance.status == newer) return fmt::format("newer than the seal, which was signed {}{}", who, unmet);
   if (assurance.status == earlier)
-    return fmt::format("an earlier board, in the log that was sealed {}{}", behind, unmet);
-  return fmt::format("{} {}{}", unmet.empty() ? "proved" : "sealed", behind, unmet);
+    return fmt::format("an earlier board, in a sealed log that was signed {}{}", who, unmet);
+  return fmt::format("{} {}{}", unmet.empty() ? "proved" : "sealed", describe(assurance.support), unmet);
 }
 
 Json seal_json(const Assurance& assurance) {
   constexpr std::array names = {"proved", "earlier", "newer", "unproved"};
   const SealSupport& support = assurance.support;
   const bool is_sealed = assurance.status != Assurance::Status::unproved;
-  const bool falls_short = support.shortfall.has_value();
+  const bool misses_policy = support.shortfall.has_value();
   // clang-format off
-  return ledger::object("status", falls_short ? "unproved" : names.at(static_cast<std::size_t>(assurance.status)),
+  return ledger::object("status", misses_policy ? "unproved" : names.at(static_cast<std::size_t>(assurance.status)),
                         "size", is_sealed ? Json(support.size) : Json(),
                         "validated", support.backing.validated(),
                         "validators", support.backing.validators,
@@ -66,9 +70,9 @@ Json seal_json(const Assurance& assurance) {
   // clang-format on
 }
 
-std::string sentence(std::string words) {
-  words.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(words.front())));
-  return words + '.';
+std::string sentence(std::string text) {
+  text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+  return text + '.';
 }
 
 }  // namespace client::cli

@@ -1,19 +1,19 @@
 #pragma once
 
-// What stands behind an answer, in a few words and as JSON.
+// Says how well an answer is proved, as text and as JSON.
 
 #include "client/api/assured.hpp"
 #include "client/cli/commands.hpp"
 
 namespace client::cli {
 
-/// Such as "by 2 of 3 validators, at size 300, 4 s ago".
+/// Follows "proved" or "sealed". Such as "by 2 of 3 validators, at size 300, 4 s ago".
 [[nodiscard]] std::string describe(const SealSupport& support);
 /// Such as "proved by 2 of 3 validators, at size 300, 4 s ago".
 [[nodiscard]] std::string describe(const Assurance& assurance);
 [[nodiscard]] Json seal_json(const Assurance& assurance);
 
-/// The words as a sentence of their own.
-[[nodiscard]] std::string sentence(std::string words);
+/// Adds a capital letter and a full stop.
+[[nodiscard]] std::string sentence(std::string text);
 
 }  // namespace client::cli

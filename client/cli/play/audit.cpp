@@ -19,7 +19,7 @@ struct SourceFlags : FindingFlags {
 
   void declare(const Command& command) {
     command.flag("SOURCE", &source, "A URL, a node's data folder, or a folder of tiles").required();
-    command.flag("--key VKEY", &key, "The ledger's verifier key (default: the one that it names itself)");
+    command.flag("--key VKEY", &key, "The ledger's verifier key (default: the key that the log names)");
     declare_findings(command, "~/.local/share/lifeledger/evidence");
   }
 };
@@ -31,12 +31,12 @@ struct AuditFlags : SourceFlags {
   std::optional<std::string> seal;
 };
 
-/// A nightly job names one file for both, and on its first night that is not there yet.
+/// A nightly job gives the same file for --since and --save. On its first run, that file does not exist.
 std::optional<std::string> earlier_checkpoint(const AuditFlags& flags) {
   namespace fs = std::filesystem;
   if (!flags.since) return std::nullopt;
-  const auto whole = [](const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); };
-  if (flags.save && !fs::exists(*flags.since) && whole(*flags.since) == whole(*flags.save)) {
+  const auto canonical = [](const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); };
+  if (flags.save && !fs::exists(*flags.since) && canonical(*flags.since) == canonical(*flags.save)) {
     note(*flags.since + " is not there yet, so this audit is the first.");
     return std::nullopt;
   }
@@ -65,7 +65,7 @@ ledger::AuditResult run_audit(const AuditFlags& flags) {
 
 void audit(const AuditFlags& flags) {
   if (flags.json && flags.save == "-") throw BadInput("--json and --save - cannot share standard output");
-  const auto tell = flags.save == "-" ? note : say;
+  const auto print = flags.save == "-" ? note : say;
   const ledger::AuditResult result = run_audit(flags);
   if (!result) report(result.error(), flags);
   const ledger::Checkpoint& checkpoint = result->checkpoint;
@@ -76,13 +76,13 @@ void audit(const AuditFlags& flags) {
         "it.");
   if (flags.json) return say_json(audit_json(*result));
   const std::uint64_t earlier = checkpoint.size - result->replayed;
-  tell(fmt::format(
+  print(fmt::format(
       "OK: {} replayed{}, and all follow the rules.\n  ledger  {}\n  key     {}\n  root    {}\n  state   {}",
       counted(result->replayed, "entry", "entries"),
       earlier > 0 ? fmt::format(" after the {} of earlier runs", earlier) : "", result->ledger_id.hex(),
       result->key.text(), checkpoint.root.hex(), result->state_root.hex()));
-  if (result->succession) tell(fmt::format("  successor    since entry {}", *result->succession));
-  if (result->sealed) tell(fmt::format("  seal    true, at size {}", *result->sealed));
+  if (result->succession) print(fmt::format("  successor    since entry {}", *result->succession));
+  if (result->sealed) print(fmt::format("  seal    true, at size {}", *result->sealed));
   if (!flags.key) note("That key came from the ledger itself. Give --key to be sure whose ledger it is.");
 }
 
@@ -115,8 +115,7 @@ void export_tiles(const ExportFlags& flags) {
                     names > 0 ? ", and " + counted(names, "name") : ""));
   }
   if (result->mended > 0)
-    note(
-        fmt::format("Mended {} that the export had lost, or held damaged.", counted(result->mended, "file")));
+    note(fmt::format("Repaired the export: {} had been lost or damaged.", counted(result->mended, "file")));
   note("An export leaves out the log key. If this is your ledger's backup, keep a copy of log.key too.");
 }
 
@@ -136,7 +135,7 @@ void add_audit_commands(const Command& program) {
   auditing.flag("--state DIR", &audited.state,
                 "Keep the replay there, so that the next run reads only what is new");
   auditing.flag("--seal FILE", &audited.seal,
-                "Check this seal, or that of a proof or of evidence, and not the source's");
+                "Check this seal, or the one in a proof or evidence file, instead of the source's");
 
   const Command exporting =
       program.subcommand(check_group, "export", "Copy a ledger into a folder of tiles, or extend that copy",

@@ -1,4 +1,4 @@
-// fate: of a pattern, of a stream of them, or of a game, whose score it then checks.
+// fate: runs a pattern, a stream of patterns, or a game's start. For a game it also checks the node's score.
 
 #include <fmt/core.h>
 
@@ -21,29 +21,29 @@ struct FateOptions {
   NodeFlags node;
 };
 
-/// Why the node's score of a game is false, if it is. That it is no copy cannot be checked from two starts.
-std::optional<std::string> fault_in_score(SealedState& state, const Json& game, const Start& start,
-                                          const lab::Outlook& outlook) {
-  const Json truth = to_json(outlook);
-  for (const auto& [key, value] : truth.items()) {
-    if (const Json& claimed = field_of(game["fate"], key.c_str()); claimed != value)
-      return fmt::format("it gives {} as {}, and not {}", key, ledger::dump(claimed), ledger::dump(value));
+/// Why the node's score of a game is false, if it is. An unreported copy cannot be detected here.
+std::optional<std::string> score_error(SealedState& state, const Json& game, const Start& start,
+                                       const lab::Outlook& outlook) {
+  const Json computed = to_json(outlook);
+  for (const auto& [key, value] : computed.items()) {
+    if (const Json& reported = field_of(game["fate"], key.c_str()); reported != value)
+      return fmt::format("it gives {} as {}, and not {}", key, ledger::dump(reported), ledger::dump(value));
   }
   const std::optional<std::uint64_t> original = number_if_any(game, "copy_of");
   if (!original) return std::nullopt;
   const Generation theirs = assured_generation(state, contract::creator_game(*original), 0).generation;
   const bool is_copy = *original < number_of(game, "game") &&
                        lab::shape_of(theirs.board, theirs.rule) == lab::shape_of(start.board, start.rule);
-  return is_copy ? std::nullopt : std::optional(fmt::format("it is no copy of game {}", *original));
+  return is_copy ? std::nullopt : std::optional(fmt::format("it is not a copy of game {}", *original));
 }
 
-std::string standing_of(Session& session, const Json& game) {
+std::string describe_rank(Session& session, const Json& game) {
   if (const auto original = number_if_any(game, "copy_of"))
     return fmt::format("It is a copy of game {}, and so is not ranked.", *original);
   const Json place = session.get(fmt::format("/v1/games/{}/rank", number_of(game, "game")));
   const std::optional<std::uint64_t> rank = number_if_any(place, "rank");
   return rank ? fmt::format("The node ranks it {} of {}.", *rank, number_of(place, "ranked"))
-              : "It is listed apart.";
+              : "It is listed outside the ranking.";
 }
 
 void check_game(const FateOptions& options) {
@@ -58,23 +58,22 @@ void check_game(const FateOptions& options) {
 
   const Json game = session->get("/v1/games/" + to_string(id));
   const bool is_scored = game.contains("fate") && !game["fate"].is_null();
-  const std::optional<std::string> fault =
-      is_scored
-          ? fault_in_score(state, game, start, outlook.limit == bound ? outlook : seek_fate(start, bound))
-          : std::nullopt;
+  const std::optional<std::string> error =
+      is_scored ? score_error(state, game, start, outlook.limit == bound ? outlook : seek_fate(start, bound))
+                : std::nullopt;
   if (options.node.json) {
     Json json = fate_json(start, outlook);
     json.update(ledger::object("game", ledger::to_json(id), "copy_of",
                                ledger::or_null(number_if_any(game, "copy_of")), "node_agrees",
-                               is_scored ? Json(!fault) : Json()));
+                               is_scored ? Json(!error) : Json()));
     say_json(json);
   } else {
     say(fmt::format("From generation {} of {}:", first.number, describe(id, name_in(game, "name"))));
     tell_fate(start, outlook);
-    if (is_scored && !fault) say("The node's score agrees. " + standing_of(*session, game));
+    if (is_scored && !error) say("The node's score agrees. " + describe_rank(*session, game));
     if (!is_scored && number) say("The node has not scored it.");
   }
-  if (fault) throw Refused(fmt::format("the node's score of {} is false: {}", describe(id), *fault));
+  if (error) throw Refused(fmt::format("the node's score of {} is false: {}", describe(id), *error));
 }
 
 void fate(const FateOptions& options) {

@@ -14,7 +14,7 @@ using ledger::Verdict;
 const char* meaning(Verdict verdict) {
   switch (verdict) {
     case Verdict::bad_checkpoint:
-      return "Nothing here is vouched for by that key. The copy is damaged, or is another ledger's.";
+      return "That key did not sign this log. The copy is damaged, or is another ledger's.";
     case Verdict::root_mismatch:
       return "This copy is not what the operator signed: it was damaged or altered. Try another copy.";
     case Verdict::rollback:
@@ -22,8 +22,8 @@ const char* meaning(Verdict verdict) {
     case Verdict::fork:
       return "The operator signed two different histories.";
     case Verdict::diverged:
-      return "The succession left those entries behind. That blames nobody, but what they did is undone in "
-             "this world. Keep the earlier checkpoint.";
+      return "The successor does not have those entries. That proves no misbehaviour, but their effects are "
+             "lost in this ledger. Keep the earlier checkpoint.";
     case Verdict::bad_entry:
       return "The operator signed an entry that breaks the rules. Keep an export too: it may take a replay "
              "to show that.";
@@ -31,8 +31,8 @@ const char* meaning(Verdict verdict) {
       return "The operator signed a state that its own log does not lead to. Keep an export too: it takes a "
              "replay to show that.";
     case Verdict::state_mismatch:
-      return "The log is sound, but this node's tables are not, so it may answer wrongly. With the node "
-             "stopped, mend them from the log:\n  lifeledgerd --data DIR --rebuild";
+      return "The log is valid, but this node's tables are not, so it may answer wrongly. With the node "
+             "stopped, rebuild them from the log:\n  lifeledgerd --data DIR --rebuild";
   }
   return "";
 }
@@ -73,14 +73,14 @@ void report(const ledger::Finding& finding, const FindingFlags& flags) {
       finding.evidence && !prints_evidence ? std::optional(keep_evidence(*finding.evidence, flags.evidence))
                                            : std::nullopt;
   if (kept && kept->path) json["evidence"] = kept->path->string();
-  const auto tell = flags.json || prints_evidence ? note : say;
+  const auto print = flags.json || prints_evidence ? note : say;
   if (flags.json) {
     say_json(json);
   } else {
-    tell(fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
-                     meaning(finding.verdict)));
+    print(fmt::format("FAILED: {}{}\n  {}\n{}", name_of(finding.verdict), reason, finding.detail,
+                      meaning(finding.verdict)));
   }
-  if (kept) tell(kept->words);
+  if (kept) print(kept->message);
   if (finding.evidence && prints_evidence) emit(finding.evidence->text());
   throw AlreadyRefused();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What audit, export and validate say of a log.
+// How audit, export and validate report their verdicts.
 
 #include "client/cli/commands.hpp"
 #include "ledger/audit/audit.hpp"
@@ -17,7 +17,7 @@ struct FindingFlags {
 
 [[nodiscard]] Json audit_json(const ledger::Audited& audited);
 
-/// Tells the verdict, saves its evidence, and ends the command with status 1.
+/// Prints the verdict, saves its evidence, and ends the command with status 1.
 [[noreturn]] void report(const ledger::Finding& finding, const FindingFlags& flags);
 
 }  // namespace client::cli

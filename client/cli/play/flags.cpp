@@ -18,13 +18,14 @@ Bytes hex_flag(std::string_view text, std::string_view what) {
 }  // namespace
 
 void NodeFlags::declare_url(const Command& command) {
-  command.flag("--node URL", &url, "The node").from_environment("LIFELEDGER_NODE");
+  command.flag("--node URL", &url, "The node, with USER:PASSWORD@ before the host if it needs them")
+      .from_environment("LIFELEDGER_NODE");
 }
 
 void NodeFlags::declare(const Command& command) {
   declare_url(command);
   command.flag("--key VKEY", &key,
-               "The key that the node must have, or its successor's, to follow (default: the first met)");
+               "The node's key, or a successor's key to follow it (default: the first key seen)");
   command.flag("--timeout SECONDS", &timeout_seconds, "How long to wait for each answer");
   declare_json(command, json);
 }
@@ -104,11 +105,11 @@ std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& te
 }
 
 std::string read_text_file(const std::string& path, std::size_t max_bytes,
-                           bool (*is_untouched)(std::string_view)) {
+                           bool (*is_verbatim)(std::string_view)) {
   std::string bytes = ledger::read_file(path, 2 * max_bytes);
   try {
     const std::string text =
-        is_untouched != nullptr && is_untouched(bytes) ? bytes : patterns::decode(std::move(bytes));
+        is_verbatim != nullptr && is_verbatim(bytes) ? bytes : patterns::decode(std::move(bytes));
     const std::size_t begin = text.find_first_not_of('\n');
     if (begin == std::string::npos) throw BadInput("it is empty");
     return text.substr(begin, text.find_last_not_of('\n') + 1 - begin) + '\n';

@@ -24,7 +24,7 @@ struct NodeFlags {
 struct PolicyFlag {
   std::optional<std::string> file;
 
-  /// For the commands that read a node, which remember it.
+  /// For commands that read a node. They save the policy for later commands.
   void declare(const Command& command);
   [[nodiscard]] std::optional<ledger::Policy> load() const;
 };
@@ -46,9 +46,9 @@ void declare_json(const Command& command, bool& json);
 [[nodiscard]] Hash hash_flag(std::string_view text, std::string_view what);
 [[nodiscard]] std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& text);
 
-/// A text file, whatever an editor or a mail program did to its encoding and line ends. Of one that
-/// `is_untouched`, only the last line's end is mended.
+/// Reads a text file, and normalises its encoding and line ends. If it `is_verbatim`, only the blank lines
+/// around it and its last line end are normalised.
 [[nodiscard]] std::string read_text_file(const std::string& path, std::size_t max_bytes,
-                                         bool (*is_untouched)(std::string_view) = nullptr);
+                                         bool (*is_verbatim)(std::string_view) = nullptr);
 
 }  // namespace client::cli

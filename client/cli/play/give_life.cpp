@@ -11,7 +11,7 @@ namespace client::cli {
 namespace {
 
 /// One call of the transaction is its `expect`.
-constexpr std::size_t most_cells = limits::transaction_calls - 1;
+constexpr std::size_t max_cells = limits::transaction_calls - 1;
 
 struct GiveLifeOptions {
   MoveFlags move;
@@ -77,7 +77,7 @@ std::vector<TokenId> choose_tokens(const GiveLifeOptions& options, Mover& mover,
   return mover.unused_tokens(count);
 }
 
-/// Pins the move to the board that the player saw, where that is known.
+/// Makes the move valid only on the board that the player saw, if that is known.
 std::optional<contract::Expect> expectation(const GiveLifeOptions& options,
                                             const std::optional<Generation>& now) {
   if (options.generation) return contract::Expect{GameId::infinite, *options.generation};
@@ -85,14 +85,15 @@ std::optional<contract::Expect> expectation(const GiveLifeOptions& options,
   return contract::Expect{GameId::infinite, now->number, contract::hash_of(now->board)};
 }
 
-/// Leaves out each cell that has come alive meanwhile, and says what board the others landed on.
-Mover::Review whatever_became_of(const Generation& seen) {
+/// Leaves out each cell that has come alive meanwhile, and says which generation the others changed.
+Mover::Review skip_living_cells(const Generation& seen) {
   return [&seen](const Answer<ledger::Receipt>& outcome, std::vector<Call>& calls) {
     if (outcome && !outcome->events.empty()) {
-      const std::uint64_t landed = outcome->events.front().generation;
-      note(landed > seen.number ? fmt::format("It landed on generation {}, {} after the one that was read.",
-                                              landed, landed - seen.number)
-                                : fmt::format("It landed on generation {}, the one that was read.", landed));
+      const std::uint64_t applied_to = outcome->events.front().generation;
+      note(applied_to > seen.number
+               ? fmt::format("It landed on generation {}, {} after the one that was read.", applied_to,
+                             applied_to - seen.number)
+               : fmt::format("It landed on generation {}, the one that was read.", applied_to));
     }
     if (outcome || !outcome.error().is(Code::cell_alive) || calls.size() == 1) return false;
     const std::uint64_t position = outcome.error().call.value_or(calls.size());
@@ -127,9 +128,9 @@ void give_life(const GiveLifeOptions& options) {
   std::optional<Generation> now;
   if (!mover.offline()) now = mover.session().generation(GameId::infinite);
   if (options.pattern) cells = missing_cells(options, std::move(shape), now);
-  if (cells.size() > most_cells)
+  if (cells.size() > max_cells)
     throw BadInput(
-        fmt::format("one transaction holds at most {} cells, and these are {}", most_cells, cells.size()));
+        fmt::format("one transaction holds at most {} cells, and these are {}", max_cells, cells.size()));
   const std::vector<TokenId> tokens = choose_tokens(options, mover, cells.size());
 
   std::vector<Call> calls;
@@ -138,7 +139,7 @@ void give_life(const GiveLifeOptions& options) {
     cells[i].token = tokens[i];
     calls.emplace_back(cells[i]);
   }
-  mover.make(calls, options.any_board && now ? whatever_became_of(*now) : nullptr);
+  mover.make(calls, options.any_board && now ? skip_living_cells(*now) : nullptr);
   mover.finish();
 }
 
@@ -171,7 +172,7 @@ void add_give_life_command(const Command& program) {
           .within(0, limits::max_number);
   command
       .flag("--any-board", &options.any_board,
-            "Whatever the board has become; cells that are alive by then are left out")
+            "Move even if the board has changed; cells that are alive by then are skipped")
       .excludes(pinning);
   options.move.declare(command);
 }

@@ -16,7 +16,7 @@ std::pair<Flag, Flag> WhoseFlags::declare(const Command& command, const char* ac
   const Flag named = command.flag(account_flag_name, &account, "Only this account's");
   const Flag own = command.flag("--mine", &mine, "Only the wallet's").excludes(named);
   wallet.declare(command);
-  command.refuse_unless({"--wallet"}, [this] { return mine; }, "only --mine keeps the list to a wallet's");
+  command.refuse_unless({"--wallet"}, [this] { return mine; }, "only --mine filters the list by wallet");
   return {named, own};
 }
 
@@ -34,8 +34,8 @@ std::string ranking_query(const std::string& sort, const std::vector<std::string
 
 void note_unscored(Session& session) {
   const std::optional<std::uint64_t> unscored = number_if_any(session.get("/v1/ledger"), "unscored");
-  if (!unscored) throw Refused("this node is of a release that keeps no rankings");
-  if (*unscored > 0) note(fmt::format("The node has yet to score {}.", counted(*unscored, "game")));
+  if (!unscored) throw Refused("this node's release has no rankings");
+  if (*unscored > 0) note(fmt::format("The node has not yet scored {}.", counted(*unscored, "game")));
 }
 
 }  // namespace client::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the commands that list things share.
+// Flags and helpers for the commands that print lists.
 
 #include "client/cli/play/flags.hpp"
 
@@ -13,7 +13,7 @@ struct ListFlags {
   void declare(const Command& command);
 };
 
-/// Keeps a list to one account's.
+/// Filters a list by account.
 struct WhoseFlags {
   std::optional<std::string> account;
   bool mine = false;

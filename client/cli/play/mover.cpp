@@ -21,12 +21,12 @@ Json json_list(const Items& items) {
 void MoveFlags::declare(const Command& command) {
   node.declare(command);
   wallet.declare(command);
-  const Flag rehearsing = command.flag("--dry-run", &dry_run, "Say what would happen, and change nothing");
+  const Flag simulating = command.flag("--dry-run", &dry_run, "Say what would happen, and change nothing");
   const Flag signing =
       command
           .flag("--sign-only", &sign_only,
                 "Write the signed transaction for 'submit'; with --ledger and --nonce, ask no node")
-          .excludes(rehearsing);
+          .excludes(simulating);
   command.flag("--ledger ID", &ledger_id, "The ledger's id, from 'lifeledger account'").needs(signing);
   command.flag("--nonce N", &nonce, "The account's next nonce, from 'lifeledger account'")
       .needs(signing)
@@ -83,7 +83,7 @@ bool Mover::make(std::vector<Call> calls, const Review& review) {
     return true;
   }
   if (flags_.dry_run) {
-    rehearse(calls);
+    simulate(calls);
     return false;  // A later transaction would need this one's changes.
   }
   try {
@@ -92,7 +92,7 @@ bool Mover::make(std::vector<Call> calls, const Review& review) {
       if (!review || !review(outcome, calls)) return outcomes_.add(calls, outcome);
     }
   } catch (const IoError&) {
-    outcomes_.finish();  // The receipts so far still hold.
+    outcomes_.finish();  // The earlier receipts are still valid, so print them.
     throw;
   }
 }
@@ -117,7 +117,7 @@ void Mover::sign(const std::vector<Call>& calls) {
   signed_.push_back(ledger::sign(std::move(transaction), key_));
 }
 
-void Mover::rehearse(const std::vector<Call>& calls) {
+void Mover::simulate(const std::vector<Call>& calls) {
   const Answer<std::vector<Event>> events = session().simulate(account(), calls);
   if (!events) {
     outcomes_.add(calls, decline(events.error()));

@@ -19,7 +19,7 @@ struct MoveFlags {
   void declare(const Command& command);
 };
 
-/// Tells the user of transactions as they land, and of the refusal that ends them.
+/// Reports each transaction once it is logged, and any refusal that ends the command.
 class Outcomes {
  public:
   explicit Outcomes(bool json) : json_(json) {}
@@ -42,22 +42,22 @@ class Mover {
   explicit Mover(const MoveFlags& flags);
 
   [[nodiscard]] const Account& account() const { return key_.public_key(); }
-  /// Whether all was given that signing needs, so that no node may be asked.
+  /// Whether the flags give all that signing needs. Then no node is contacted.
   [[nodiscard]] bool offline() const { return flags_.sign_only && flags_.ledger_id && flags_.nonce; }
   /// Requires `!offline()`.
   [[nodiscard]] Session& session() { return *session_; }
-  /// The lowest. Requires `!offline()`, and throws `Refused` if there are too few.
+  /// Those with the lowest ids. Requires `!offline()`, and throws `Refused` if there are too few.
   [[nodiscard]] std::vector<TokenId> unused_tokens(std::size_t count);
 
-  /// Looks at an outcome before the user hears of it. It may change the calls and return true, to try again.
+  /// Sees an outcome before it is reported. It may change the calls and return true, to try again.
   using Review = std::function<bool(const Answer<ledger::Receipt>& outcome, std::vector<Call>& calls)>;
 
-  /// One transaction. False if no more should follow.
+  /// Makes one transaction. Returns false if the command should make no more.
   bool make(std::vector<Call> calls, const Review& review = {});
-  /// The command's last act.
+  /// Call this last. It prints the JSON, and throws after a refusal.
   void finish();
 
-  /// Both, for a command of one transaction.
+  /// `make` and then `finish`.
   void make_only(const std::vector<Call>& calls) {
     make(calls);
     finish();
@@ -65,7 +65,7 @@ class Mover {
 
  private:
   void sign(const std::vector<Call>& calls);
-  void rehearse(const std::vector<Call>& calls);
+  void simulate(const std::vector<Call>& calls);
 
   const MoveFlags& flags_;
   ledger::SigningKey key_;

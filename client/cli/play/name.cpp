@@ -19,13 +19,13 @@ struct NameOptions {
 
 void name(const NameOptions& options) {
   const std::string text(ledger::trim(options.text));
-  if (const Result<void> fit = ledger::check_new_name(text); !fit) throw BadInput(fit.error().detail);
+  if (const Result<void> valid = ledger::check_new_name(text); !valid) throw BadInput(valid.error().detail);
   const ledger::SigningKey key = options.wallet.load();
   const Answer<Json> reply = give_name(*options.node.connect(), key, options.game, text);
   if (options.node.json) say_json(reply ? *reply : ledger::to_json(reply.error()));
   if (!reply) {
     throw Refused(reply.error().is(RequestError::not_found)
-                      ? "this node is of a release that keeps no names"
+                      ? "this node's release does not support names"
                       : fmt::format("refused ({}): {}", name_of(reply.error().cause), advise(reply.error())));
   }
   if (options.node.json) return;
@@ -42,7 +42,7 @@ void add_name_command(const Command& program) {
       "  lifeledger name 'Zoë'\n  lifeledger name 'Slow burn' --game 3\n  lifeledger name ''");
   NameOptions& options = command.runs(name);
   command.flag("TEXT", &options.text, "At most 64 bytes, in any script; '' for no name").required();
-  command.flag("--game N", &options.game, "Name this game, and not the account")
+  command.flag("--game N", &options.game, "Name this game instead of the account")
       .within(0, limits::max_number);
   options.node.declare(command);
   options.wallet.declare(command);

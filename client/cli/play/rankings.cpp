@@ -21,22 +21,24 @@ struct GamesOptions {
   RuleFlags rule;
 };
 
-/// One line for all that is proved, and one for each other status.
-void tell_standing(const std::vector<AssuredGame>& games) {
-  std::map<std::pair<Assurance::Status, bool>, std::vector<const Assurance*>> alike;
+/// Prints one line for each status that the games have.
+void print_proof_status(const std::vector<AssuredGame>& games) {
+  std::map<std::pair<Assurance::Status, bool>, std::vector<const Assurance*>> groups;
   for (const AssuredGame& game : games)
-    alike[{game.assurance.status, game.assurance.support.shortfall.has_value()}].push_back(&game.assurance);
-  for (const auto& [kind, rows] : alike) {
+    groups[{game.assurance.status, game.assurance.support.shortfall.has_value()}].push_back(&game.assurance);
+  for (const auto& [kind, rows] : groups) {
     Assurance weakest = *rows.front();
     for (const Assurance* row : rows) weakest.support = weaker_of(weakest.support, row->support);
     const std::string words = describe(weakest);
     const bool is_marked = kind.first == Assurance::Status::newer;
-    note(sentence(is_marked           ? "* " + words
-                  : alike.size() == 1 ? words
-                                      : fmt::format("{}: {}", counted(rows.size(), "game"), words)));
+    note(sentence(is_marked            ? "* " + words
+                  : groups.size() == 1 ? words
+                                       : fmt::format("{}: {}", counted(rows.size(), "game"), words)));
   }
-  if (alike.contains({Assurance::Status::proved, false}))
-    note("No proof covers the counts of players, the scores or the names, or shows that the list is whole.");
+  if (groups.contains({Assurance::Status::proved, false}))
+    note(
+        "No proof covers the counts of players, the scores or the names, or shows that the list is "
+        "complete.");
 }
 
 std::string lifespan_cell(const Json& game) {
@@ -45,7 +47,7 @@ std::string lifespan_cell(const Json& game) {
   return lifespan ? std::to_string(*lifespan) : "unsettled";
 }
 
-/// Users' text comes last, where its width moves no column.
+/// Names come last, so that their width cannot shift a column.
 std::string remarks_on(const Json& game) {
   std::string remarks;
   if (const auto original = number_if_any(game, "copy_of"))
@@ -100,10 +102,10 @@ void list_games(const GamesOptions& options) {
                : fmt::format("That list has no game under {}.", protocol_spelling(rule)));
   } else {
     print_games(games, options.sort != "newest" && options.sort != "unsettled");
-    tell_standing(games);
+    print_proof_status(games);
   }
   for (const AssuredGame& game : games) state.require_policy_met(game.assurance);
-  // An empty list comes with no proof, so the seal is had from another.
+  // An empty list comes with no proof, so the policy is checked with a proof of Infinite.
   if (games.empty() && state.needs_cosigners())
     state.require_policy_met(assured_generation(state, GameId::infinite, {}).assurance);
 }
@@ -144,7 +146,7 @@ void add_games_command(const Command& program) {
                                              "lifespan\n  lifeledger games --sort period --rule HighLife");
   GamesOptions& options = command.runs(list_games);
   command.flag("--sort ORDER", &options.sort,
-               "Or lifespan, period, generations or unsettled, under --rule or B3/S23");
+               "newest; or lifespan, period, generations or unsettled, for --rule or B3/S23");
   options.rule.declare(command);
   options.whose.declare(command, "--owner ACCOUNT");
   options.list.declare(command);
@@ -156,7 +158,7 @@ void add_players_command(const Command& program) {
                                              "  lifeledger players\n  lifeledger players --sort steps");
   PlayersOptions& options = command.runs(list_players);
   command.flag("--sort ORDER", &options.sort,
-               "By best start under --rule or B3/S23, by steps, or by lives given: best, steps or lives");
+               "best (the best start, for --rule or B3/S23), steps, or lives (lives given)");
   options.rule.declare(command);
   options.list.declare(command);
 }

@@ -11,7 +11,7 @@
 namespace client::cli {
 namespace {
 
-constexpr std::uint64_t most_tokens_sent = 10'000;
+constexpr std::uint64_t max_tokens_sent = 10'000;
 
 struct SendFlags {
   MoveFlags move;
@@ -26,9 +26,9 @@ struct SendFlags {
     if (!mover.offline()) check.raise_doubts(mover.session(), calls, !move.dry_run && !move.node.json);
     if (move.dry_run && calls.size() > limits::transaction_calls)
       note("A dry run covers the first transaction only.");
-    for (bool goes_on = true; goes_on && !calls.empty();) {
+    for (bool ok = true; ok && !calls.empty();) {
       const std::span<const Call> some = calls.first(std::min(calls.size(), limits::transaction_calls));
-      goes_on = mover.make({some.begin(), some.end()});
+      ok = mover.make({some.begin(), some.end()});
       calls = calls.subspan(some.size());
     }
     mover.finish();
@@ -55,7 +55,7 @@ struct SendTokenOptions {
   std::optional<std::uint64_t> count;
 };
 
-/// Of ids and ranges such as `4-9`, with blanks or commas between them. Each is given once, the lowest first.
+/// Parses ids and ranges such as `4-9`, separated by spaces or commas. The result is sorted, without repeats.
 std::vector<TokenId> tokens_named(std::span<const std::string> words) {
   std::set<TokenId> tokens;
   for (const std::string& word : words) {
@@ -65,25 +65,25 @@ std::vector<TokenId> tokens_named(std::span<const std::string> words) {
       const TokenId first = number_flag(ledger::trim(ends.front()), "a token");
       const TokenId last = number_flag(ledger::trim(ends.back()), "a token");
       if (ends.size() > 2 || first > last)
-        throw BadInput(fmt::format("'{}' is not a range of tokens, which reads as 4-9 does", piece));
-      for (TokenId token = first; token <= last && tokens.size() <= most_tokens_sent; ++token)
+        throw BadInput(fmt::format("'{}' is not a range of tokens, such as 4-9", piece));
+      for (TokenId token = first; token <= last && tokens.size() <= max_tokens_sent; ++token)
         tokens.insert(token);
     }
   }
-  if (tokens.size() > most_tokens_sent)
-    throw BadInput(fmt::format("one command sends at most {} tokens", most_tokens_sent));
+  if (tokens.size() > max_tokens_sent)
+    throw BadInput(fmt::format("one command sends at most {} tokens", max_tokens_sent));
   return {tokens.begin(), tokens.end()};
 }
 
-/// Several transactions are not all or none, so a mistake is better found before the first.
+/// Several transactions are not atomic, so look for a mistake before sending the first.
 void require_owned(Mover& mover, const std::vector<TokenId>& tokens) {
   auto next = tokens.begin();
-  const auto is_on_track = [&](const Json& owned) {
+  const auto keep_reading = [&](const Json& owned) {
     if (number_of(owned, "token") == *next) ++next;
     return next != tokens.end() && number_of(owned, "token") < *next;
   };
   mover.session().visit_list("/v1/accounts/" + mover.account().hex() + "/tokens", "tokens",
-                             limits::max_number, is_on_track, tokens.front());
+                             limits::max_number, keep_reading, tokens.front());
   if (next != tokens.end())
     throw Refused(fmt::format(
         "nothing was sent: token {} is not yours\nSee your tokens with: lifeledger account", *next));
@@ -122,7 +122,7 @@ void add_send_commands(const Command& program) {
       .flag("TOKENS_THEN_TO", &tokens.words,
             "Ids or ranges, and last the account that gets them: 64 hex digits")
       .required();
-  of_tokens.flag("--count N", &tokens.count, "Send your N lowest unused tokens").within(1, most_tokens_sent);
+  of_tokens.flag("--count N", &tokens.count, "Send your N lowest unused tokens").within(1, max_tokens_sent);
   tokens.flags.declare(of_tokens);
 
   const Command of_credits = program.subcommand(play_group, "send-credits", "Give credits to another account",

@@ -42,14 +42,14 @@ bool has_all_rows(const patterns::Pattern& pattern, int dim) {
 }
 
 /// Returns false, after a warning, if the start is empty or dies at once.
-bool foretell(const lab::Outlook& outlook) {
+bool report_fate(const lab::Outlook& outlook) {
   constexpr std::uint64_t at_once = 3;
-  const bool stillborn = outlook.dies() && outlook.fate.cycle->lifespan <= at_once;
-  note(fmt::format("{} pattern {}.", stillborn ? "Warning: this" : "This", outlook.summary()));
-  return !stillborn;
+  const bool dies_at_once = outlook.dies() && outlook.fate.cycle->lifespan <= at_once;
+  note(fmt::format("{} pattern {}.", dies_at_once ? "Warning: this" : "This", outlook.summary()));
+  return !dies_at_once;
 }
 
-/// Says where the start would stand, if the node can tell. Returns false, after a warning, if it is a copy.
+/// Says how the start would rank, if the node can tell. Returns false, after a warning, if it is a copy.
 bool appraise(Session& session, const life::Board& start, const life::Rule& rule,
               const lab::Outlook& outlook) {
   Json question = ledger::object("rule", protocol_spelling(rule), "rows", ledger::to_json(start));
@@ -77,16 +77,16 @@ bool appraise(Session& session, const life::Board& start, const life::Rule& rule
   const std::optional<std::uint64_t> rank = number_if_any(*answer, "rank");
   note(rank ? fmt::format("By lifespan it would rank {} of {} under {}.", *rank,
                           number_of(*answer, "ranked") + 1, protocol_spelling(rule))
-            : "With no lifespan, it would be listed apart from the ranking.");
+            : "With no lifespan, it would be listed outside the ranking.");
   if (field_of(*answer, "complete") == false)
-    note("The node has games yet to look at, and it may be a copy of one.");
+    note("It may be a copy of a game that the node has not scored yet.");
   return true;
 }
 
 /// A script cannot answer, so it gets only the warning.
-void confirm_if_someone_is_there(const SpawnOptions& options) {
+void confirm_if_interactive(const SpawnOptions& options) {
   const bool pays = !options.move.dry_run && !options.move.sign_only;
-  if (!options.yes && pays && someone_is_there() && !agrees("Pay for it all the same?"))
+  if (!options.yes && pays && someone_is_there() && !agrees("Pay for it anyway?"))
     throw Refused("nothing was spawned");
 }
 
@@ -95,14 +95,14 @@ void spawn(const SpawnOptions& options) {
   const life::Rule rule = options.rule.for_ledger(pattern.rule.value_or(life::Rule{}));
   Mover mover(options.move);
   const int dim = mover.offline() ? static_cast<int>(options.offline_dim) : mover.session().parameters().dim;
-  const bool is_whole = has_all_rows(pattern, dim) && pattern.warnings.empty();
+  const bool is_complete = has_all_rows(pattern, dim) && pattern.warnings.empty();
   const life::Board board =
       options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
 
   const lab::Outlook outlook = lab::outlook_of(board, rule, lab::contest_limit(dim));
-  const bool lives = foretell(outlook);
+  const bool lives = report_fate(outlook);
   const bool is_new = mover.offline() || appraise(mover.session(), board, rule, outlook);
-  if (!is_whole || !lives || !is_new) confirm_if_someone_is_there(options);
+  if (!is_complete || !lives || !is_new) confirm_if_interactive(options);
   mover.make_only({contract::Spawn{rule, contract::rows_of(board)}});
 }
 

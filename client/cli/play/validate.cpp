@@ -35,29 +35,29 @@ class ValidatorRun {
     (flags.json ? note : say)(validator_.policy_line());
   }
 
-  /// A node proposes about once a second, so what it offers at first may not be the last word. The wait is
-  /// counted in looks, since a replay can outlast the seal that it is for.
+  /// A node proposes a seal about once a second, so its first proposal may be out of date. The wait is
+  /// counted in polls and not in seconds, because a replay can take longer than its seal stays on offer.
   void once() {
-    constexpr int most_looks = 12;
-    std::optional<ledger::Audited> held;
-    for (int looks = 1;; ++looks, std::this_thread::sleep_for(poll)) {
+    constexpr int max_polls = 12;
+    std::optional<ledger::Audited> signed_before;
+    for (int polls = 1;; ++polls, std::this_thread::sleep_for(poll)) {
       const auto round = step();
-      if (!round) convict(round.error());
-      if (round->outcome == Outcome::taken) return tell(round->audited);
-      if (round->audited.checkpoint.size > 0) held = round->audited;
-      if (looks < most_looks) continue;
-      if (round->outcome == Outcome::held) return tell(held.value());
+      if (!round) report_and_exit(round.error());
+      if (round->outcome == Outcome::taken) return report_signed(round->audited);
+      if (round->audited.checkpoint.size > 0) signed_before = round->audited;
+      if (polls < max_polls) continue;
+      if (round->outcome == Outcome::already_signed) return report_signed(signed_before.value());
       throw IoError("nothing was signed: " + round->reason);
     }
   }
 
-  [[noreturn]] void for_ever() {
-    for (std::string last_trouble;;) {
-      const std::optional<std::string> trouble = attempt();
-      if (trouble && *trouble != last_trouble) note(*trouble + "; trying again");
-      if (!trouble && !last_trouble.empty()) note("The node answers again.");
-      last_trouble = trouble.value_or("");
-      std::this_thread::sleep_for(trouble ? 5 * poll : poll);
+  [[noreturn]] void forever() {
+    for (std::string last_failure;;) {
+      const std::optional<std::string> failure = attempt();
+      if (failure && *failure != last_failure) note(*failure + "; trying again");
+      if (!failure && !last_failure.empty()) note("The node answers again.");
+      last_failure = failure.value_or("");
+      std::this_thread::sleep_for(failure ? 5 * poll : poll);
     }
   }
 
@@ -73,28 +73,29 @@ class ValidatorRun {
     return round;
   }
 
-  /// What the key did not sign may be a proxy's doing, so only a verdict on what it signed ends the run.
+  /// A proxy may have damaged unsigned data, so only a verdict about signed data ends the run.
   std::optional<std::string> attempt() {
     try {
       const auto round = step();
       if (!round && (round.error().evidence || round.error().verdict == ledger::Verdict::diverged))
-        convict(round.error());
+        report_and_exit(round.error());
       if (!round) return fmt::format("{}: {}", name_of(round.error().verdict), round.error().detail);
-      if (round->outcome == Outcome::taken && (flags_.json || is_time_to_speak())) tell(round->audited);
-      if (round->outcome == Outcome::nothing && is_time_to_speak()) note("Waiting: " + round->reason + '.');
+      if (round->outcome == Outcome::taken && (flags_.json || is_time_to_log()))
+        report_signed(round->audited);
+      if (round->outcome == Outcome::waiting && is_time_to_log()) note("Waiting: " + round->reason + '.');
       return std::nullopt;
     } catch (const IoError& error) {
       return error.what();
     }
   }
 
-  bool is_time_to_speak() {
+  bool is_time_to_log() {
     if (Clock::now() < quiet_until_) return false;
     quiet_until_ = Clock::now() + std::chrono::seconds(50);
     return true;
   }
 
-  void tell(const ledger::Audited& audited) const {
+  void report_signed(const ledger::Audited& audited) const {
     if (!flags_.json) {
       return note(fmt::format("Signed the seal of {}, whose state is {}.",
                               counted(audited.checkpoint.size, "entry", "entries"),
@@ -105,7 +106,7 @@ class ValidatorRun {
     say_json(json);
   }
 
-  [[noreturn]] void convict(const ledger::Finding& finding) const {
+  [[noreturn]] void report_and_exit(const ledger::Finding& finding) const {
     FindingFlags flags = flags_;
     if (finding.evidence && !flags.evidence)
       flags.evidence = std::filesystem::path(flags_.state) / finding.evidence->file_name();
@@ -121,7 +122,7 @@ class ValidatorRun {
 void validate(const ValidateFlags& flags) {
   ValidatorRun run(flags);
   if (flags.once) return run.once();
-  run.for_ever();
+  run.forever();
 }
 
 }  // namespace

@@ -15,7 +15,8 @@ struct VerifyOptions {
   bool json = false;
 };
 
-Proved weigh_text(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
+Proved check_proof_text(const std::string& text, const ledger::VerifierKey& key,
+                        const VerifyOptions& options) {
   const ledger::Policy policy = options.policy.load().value_or(ledger::Policy());
   if (ledger::StateProof::is_claimed_by(text)) {
     const auto proof = ledger::StateProof::parse(text);
@@ -29,7 +30,7 @@ Proved weigh_text(const std::string& text, const ledger::VerifierKey& key, const
 }
 
 bool verify_proof(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
-  const Proved proved = weigh_text(text, key, options);
+  const Proved proved = check_proof_text(text, key, options);
   if (options.json) {
     say_json(proved.json);
   } else {
@@ -39,24 +40,24 @@ bool verify_proof(const std::string& text, const ledger::VerifierKey& key, const
 }
 
 bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
-  if (options.policy.file) throw BadInput("evidence is weighed by the log key alone; leave out --policy");
+  if (options.policy.file) throw BadInput("evidence is checked against the log key only; leave out --policy");
   const auto shown = ledger::Evidence::parse(text).and_then(
       [&](const ledger::Evidence& evidence) { return check_evidence(evidence, key); });
-  const std::optional<ledger::Verdict> conviction = shown ? shown->conviction : std::nullopt;
+  const std::optional<ledger::Verdict> verdict = shown ? shown->conviction : std::nullopt;
   const std::string detail = shown ? shown->detail : "It shows nothing: " + shown.error() + '.';
   if (options.json) {
-    say_json(ledger::object("ok", conviction.has_value(), "verdict",
-                            conviction ? Json(name_of(*conviction)) : Json(), "detail", detail));
+    say_json(ledger::object("ok", verdict.has_value(), "verdict", verdict ? Json(name_of(*verdict)) : Json(),
+                            "detail", detail));
   } else {
-    say(conviction ? fmt::format("CONVICTS: {}\n{}", name_of(*conviction), detail)
-                   : "DOES NOT CONVICT\n" + detail);
+    say(verdict ? fmt::format("PROVES MISBEHAVIOUR: {}\n{}", name_of(*verdict), detail)
+                : "DOES NOT PROVE MISBEHAVIOUR\n" + detail);
   }
-  return conviction.has_value();
+  return verdict.has_value();
 }
 
 void verify_file(const VerifyOptions& options) {
   const ledger::VerifierKey key = *key_flag(options.key);
-  // Or an operator could escape by signing what looks like an editor's doing.
+  // Evidence is read verbatim. Otherwise an operator could sign text that normalising would change.
   const auto is_evidence = ledger::Evidence::is_claimed_by;
   const std::string text = read_text_file(options.file, limits::proof_bytes, is_evidence);
   if (!(is_evidence(text) ? verify_evidence : verify_proof)(text, key, options)) throw AlreadyRefused();
@@ -65,11 +66,11 @@ void verify_file(const VerifyOptions& options) {
 }  // namespace
 
 void add_verify_command(const Command& program) {
-  const Command command =
-      program.subcommand(check_group, "verify", "Check a proof, or evidence against an operator, offline",
-                         "  lifeledger verify move.tlog-proof --key \"$key\"\n"
-                         "  lifeledger verify balance.proof --key \"$key\" --policy trusted.policy\n"
-                         "  lifeledger verify fork.evidence --key \"$key\"   # status 0 if it convicts");
+  const Command command = program.subcommand(
+      check_group, "verify", "Check a proof, or evidence against an operator, offline",
+      "  lifeledger verify move.tlog-proof --key \"$key\"\n"
+      "  lifeledger verify balance.proof --key \"$key\" --policy trusted.policy\n"
+      "  lifeledger verify fork.evidence --key \"$key\"   # status 0 if it proves misbehaviour");
   VerifyOptions& options = command.runs(verify_file);
   command.flag("FILE", &options.file, "A state proof, a .tlog-proof, or an evidence file").required();
   command.flag("--key VKEY", &options.key, "The ledger's verifier key").required();

@@ -30,7 +30,8 @@ void keygen(const KeygenOptions& options) {
   } else {
     say(key.public_key().hex());
   }
-  note(fmt::format("That is your account. Its key is in {}; back it up, for nobody can replace it.", path));
+  note(fmt::format("That is your account. Its key is in {}; back it up, because nobody can replace it.",
+                   path));
   ledger::warn_if_exposed(path, note);
 }
 
@@ -79,7 +80,7 @@ void forget(const NodeFlags& node) {
     say_json(ledger::object("node", url, "forgotten", forgotten));
   } else {
     say(forgotten ? "Forgot " + url + ". The next command pins whatever key it has then."
-                  : "Nothing was remembered of " + url + ".");
+                  : "Nothing was remembered about " + url + ".");
   }
 }
 
