@@ -10,8 +10,10 @@
 #include <fstream>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "client/api/gzip.hpp"
+#include "client/api/ip_address.hpp"
 #include "client/api/node_url.hpp"
 #include "ledger/base/text.hpp"
 
@@ -27,9 +29,20 @@ std::string environment(const char* name, const char* other_name) {
   return value != nullptr ? std::string(ledger::trim(value)) : "";
 }
 
+/// libcurl 7.88 matches only IPv4 ranges.
+bool is_in_no_proxy_ipv6_range(const std::string& origin) {
+  const std::vector<std::string_view> parts = ledger::split(origin, '[');
+  const std::optional<IpAddress> ip = IpAddress::parse(parts.back().substr(0, parts.back().find(']')));
+  const std::string list = environment("no_proxy", "NO_PROXY");
+  IpRanges ranges;
+  return ip && std::ranges::any_of(ledger::split(list, ','), [&](std::string_view item) {
+           return ranges.add(ledger::trim(item)) && ranges.contains(*ip);
+         });
+}
+
 /// libcurl applies `no_proxy` itself. It would also use a proxy for loopback, and ignore `HTTP_PROXY`.
 std::string proxy_for(const NodeUrl& address, Way way) {
-  if (way == Way::direct || address.is_local) return "";
+  if (way == Way::direct || address.is_local || is_in_no_proxy_ipv6_range(address.origin)) return "";
   return address.uses_tls() ? environment("https_proxy", "HTTPS_PROXY")
                             : environment("http_proxy", "HTTP_PROXY");
 }

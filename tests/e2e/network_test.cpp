@@ -250,16 +250,19 @@ class Password : public Network {
 
 TEST_F(Password, IsSentByEveryCommandAndNeitherPrintedNorStored) {
   const User user(address(), 1);
-  const std::string key = " --key " + node.key().text();
   for (const std::string& line :
        {std::string("evolve"), std::string("account --json"), std::string("proof 1 --output saved.proof"),
         "games --node " + address().substr(7), "audit " + address() + " --state audit",
-        "export " + address() + " site",
-        "validate " + address() + key + " --state validator --name v.test/1 --once"}) {
+        "export " + address() + " site"}) {
     const Finished finished = run(User::command(line), user.launch());
     EXPECT_EQ(finished.status, 0) << line << finished.err;
     EXPECT_THAT(finished.out + finished.err, Not(HasSubstr("cret")));
   }
+  // The node is reached, and has no use for this validator.
+  EXPECT_THAT(user.complaint(fmt::format("validate {} --key {} --state validator --name v.test/1 --once",
+                                         address(), node.key().text()),
+                             2),
+              AllOf(HasSubstr("unknown_cosigner"), Not(HasSubstr("cret"))));
   for (const char* job : {"--restore", "--succeed"}) {
     std::vector<std::string> command{
         program("lifeledgerd"), "--data", user.path(job + 2), job, address(), "--key", node.key().text()};
@@ -292,6 +295,7 @@ TEST_F(Password, IsInNoError) {
 
 TEST_F(Network, NamesAreReadFromAFileOnlyIfTheHostHasNoRouteForThem) {
   const User user(node.url(), 1);
+  user.type("evolve");
   user.type("name Ann");
   user.type("export " + node.url() + " site");
   const std::string names = http_reply(200, read(user.path("site/names.jsonl")));
