@@ -219,8 +219,12 @@ class Http::Engine {
       if (active_sockets > 0) last_activity = Clock::now();
       const auto left = std::chrono::ceil<std::chrono::milliseconds>(
           std::min(call_.deadline, last_activity + options_.timeout) - Clock::now());
-      if (left.count() <= 0)
-        fail(call_.was_sent ? "the reply did not come in time" : "no connection was made in time");
+      if (left.count() <= 0) {
+        fail(call_.was_sent ? "the reply did not come in time"
+             : address_.uses_tls()
+                 ? "no TLS connection was made in time. If it serves plain HTTP, write http://"
+                 : "no connection was made in time");
+      }
       curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(left.count()), &active_sockets);
     }
     fail("the request was cancelled");
