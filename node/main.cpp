@@ -69,7 +69,7 @@ void serve(node::Options options) {
     while (signals.await_hang_up()) node.reload_lists();
     node::logging::info("stopping");
   } catch (const node::DamagedStore& damage) {
-    throw ledger::Corruption(node::with_remedy(damage, options.data));
+    throw ledger::Corruption(node::with_repair_advice(damage, options.data));
   } catch (const node::Interrupted&) {
     node::logging::info("stopping before there was a ledger to serve");
   }
@@ -107,7 +107,7 @@ void run(const node::Options& options) {
   } else {
     tell_holding(options, options.rebuild ? node::rebuild(options) : node::restore(options));
   }
-  if (options.audit) node::audit_own_folder(options);
+  if (options.audit) node::audit_or_refuse(options);
 }
 
 }  // namespace

@@ -31,12 +31,12 @@ Node::Node(const Options& options, std::stop_token stop)
       access_(options),
       charges_(options),
       damage_(options.data),
-      folder_lock_(claim_data_folder(options)),
+      folder_lock_(lock_data_folder(options)),
       disk_(options),
       startup_(std::move(stop)),
       database_(options.database()) {
   if (!options.read_only) require_policy_kept(options);
-  if (options.audit) audit_own_folder(options);
+  if (options.audit) audit_or_refuse(options);
   server_.emplace(options.listen, addresses_, charges_.work_us);
   // A node that depends on others may wait long for them, and says meanwhile what for.
   const bool alone = !options.follow && !options.etcd;
@@ -48,12 +48,13 @@ Node::Node(const Options& options, std::stop_token stop)
   // A member holds etcd to these as it joins.
   if (key && alone) {
     for (const Guard::Signed& each : rollback_->guard().read_with_shown())
-      (void)rollback_->consider(each.checkpoint.note, *store_, *role_);
+      (void)rollback_->check(each.checkpoint.note, *store_, *role_);
   }
   seals_.emplace(options.data, lineage_, policy_);
   if (options.read_only) require_seal_meets_policy();
-  sealer_.emplace(Sealer::Surroundings{database_, reading_, lineage_, key, *seals_, *role_, *store_, feed_,
-                                       damage_, [this](const ledger::Finding& finding) { object(finding); }});
+  sealer_.emplace(Sealer::Dependencies{database_, reading_, lineage_, key, *seals_, *role_, *store_, feed_,
+                                       damage_,
+                                       [this](const ledger::Finding& finding) { report_finding(finding); }});
   keep_scores_and_names(options);
   add_routes();
   if (alone) listen();
@@ -62,7 +63,7 @@ Node::Node(const Options& options, std::stop_token stop)
 
 void Node::listen() {
   server_->start([this](Request& request) {
-    Response response = startup_.await_finish() ? router_.answer(request) : startup_.answer(request);
+    Response response = startup_.wait_until_finished() ? router_.answer(request) : startup_.answer(request);
     // A batch tells of a failure among its results.
     if (response.status >= 500 || request.path == "/v1/transactions/batch")
       private_paths_.hide_in(response.body);
@@ -76,18 +77,18 @@ Node::~Node() {
 }
 
 std::optional<ledger::SigningKey> Node::take_role(const Options& options) {
-  const auto watcher = [this](const std::string& how_far) {
-    startup_.report(Startup::Health::troubled, how_far);
+  const auto report = [this](const std::string& status) {
+    startup_.report(Startup::Health::troubled, status);
   };
   if (options.read_only) {
-    auto role = std::make_unique<ReadOnly>(options, feed_, damage_, watcher);
+    auto role = std::make_unique<ReadOnly>(options, feed_, damage_, report);
     lineage_ = role->lineage();
     database_ = role->database();
     reading_ = role->mode();
     role_ = std::move(role);
     return std::nullopt;
   }
-  migrate(options, watcher);
+  migrate(options, report);
   if (options.follow) {
     lineage_ = open_or_copy(options, disk_, startup_);
     role_ = std::make_unique<Replica>(options, feed_, metrics_, damage_, disk_, startup_.stop());
@@ -100,7 +101,7 @@ std::optional<ledger::SigningKey> Node::take_role(const Options& options) {
     role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_, *rollback_, disk_);
     return own.key;
   }
-  OwnLedger own = open_or_found(options);
+  OwnLedger own = open_or_create(options);
   begin_guarding(options, own);
   role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_, damage_, disk_);
   return own.key;
@@ -116,12 +117,12 @@ void Node::begin_guarding(const Options& options, OwnLedger& own) {
 // A read-only node can gather no signatures, so the seal that it has is the only one that it will show.
 void Node::require_seal_meets_policy() {
   const std::shared_ptr<const Seal> seal = seals_->published().seal();
-  if (const auto lack = seal ? seals_->shortfall(*seal) : std::nullopt)
-    throw Refused("the last seal does not meet --policy, and a read-only node makes no other: " + *lack);
+  if (const auto missing = seal ? seals_->shortfall(*seal) : std::nullopt)
+    throw Refused("the last seal does not meet --policy, and a read-only node makes no other: " + *missing);
 }
 
 // A replica has its upstream to blame. Any other node has only its own folder.
-void Node::object(const ledger::Finding& finding) {
+void Node::report_finding(const ledger::Finding& finding) {
   if (auto* replica = dynamic_cast<Replica*>(role_.get())) return replica->stop_for(finding);
   damage_.raise(
       fmt::format("its sealer finds that the log key signed what it should not have ({}): {}. Run "
@@ -145,7 +146,7 @@ void Node::keep_scores_and_names(const Options& options) {
                                            ? scratch_.emplace(ScratchFolder::unused_path()).path()
                                            : std::filesystem::path(options.data);
   scorer_.emplace(
-      Scorer::Surroundings{database_, reading_, scores_in(folder), lineage_, scores_, feed_, damage_});
+      Scorer::Dependencies{database_, reading_, scores_in(folder), lineage_, scores_, feed_, damage_});
   names_.emplace(options.data, options.read_only);
   if (options.follow || options.etcd) name_copier_.emplace(*names_, *role_, lineage_);
 }

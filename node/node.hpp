@@ -38,7 +38,7 @@ class Node {
   std::optional<ledger::SigningKey> take_role(const Options& options);
   void begin_guarding(const Options& options, OwnLedger& own);
   void require_seal_meets_policy();
-  void object(const ledger::Finding& finding);
+  void report_finding(const ledger::Finding& finding);
   void look_for_damage();
   void keep_scores_and_names(const Options& options);
   void add_routes();
@@ -65,7 +65,7 @@ class Node {
   // The writer closes after the readers, so that it can fold the write-ahead log into ledger.db.
   std::unique_ptr<Role> role_;
   std::optional<ReaderPool> store_;
-  std::optional<PackedBundles> bundles_;
+  std::optional<GzippedBundles> bundles_;
   std::optional<GuardKeeper> guard_keeper_;
   std::optional<SignatureCollector> seals_;
   std::optional<Sealer> sealer_;

@@ -75,7 +75,7 @@ struct AddFlag {
 };
 
 /// What a kind of value may have picked up on its way to the command line, the environment or a file.
-std::string tidied(std::string_view kind, const std::string& value) {
+std::string cleaned(std::string_view kind, const std::string& value) {
   if (kind == "TEXT") return value;
   if (kind != "FILE" && kind != "DIR" && kind != "SOURCE" && kind != "OUTPUT")
     return std::string(without_padding(value));
@@ -171,7 +171,7 @@ Flag Command::flag(const std::string& spelling, Target target, const std::string
   CLI::Option* option = std::visit(AddFlag{*app_, name, help}, target);
   const std::string kind = space == std::string::npos ? "" : spelling.substr(space + 1);
   if (!std::holds_alternative<bool*>(target))
-    option->transform(validating(std::bind_front(tidied, kind.empty() ? name : kind)));
+    option->transform(validating(std::bind_front(cleaned, kind.empty() ? name : kind)));
   return Flag(option->type_name(kind == "OUTPUT" ? "FILE" : kind));
 }
 
@@ -187,11 +187,11 @@ void Command::config_file(std::vector<std::string>& doubts) const {
 
 void Command::check(Action check) const { plan_->checks.emplace_back(app_, std::move(check)); }
 
-void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()> acts,
+void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()> has_effect,
                             std::string why) const {
-  check([*this, flags = std::move(flags), acts = std::move(acts), why = std::move(why)] {
+  check([*this, flags = std::move(flags), has_effect = std::move(has_effect), why = std::move(why)] {
     for (const std::string& name : flags) {
-      if (is_on_command_line(name) && !acts())
+      if (is_on_command_line(name) && !has_effect())
         throw BadInput(fmt::format("{} would do nothing, for {}; leave it out", name, why));
     }
   });

@@ -57,9 +57,9 @@ class Command {
 
   /// Runs `check` once all flags are read, and before the action. It may throw `BadInput`.
   void check(Action check) const;
-  /// Refuses any of these flags on the command line, unless `acts`. `why` reads as in "it would do nothing,
-  /// for".
-  void refuse_unless(std::vector<std::string> flags, std::function<bool()> acts, std::string why) const;
+  /// Refuses any of these flags on the command line, unless `has_effect`. `why` reads as in "it would do
+  /// nothing, for".
+  void refuse_unless(std::vector<std::string> flags, std::function<bool()> has_effect, std::string why) const;
   /// As against in a config file, in the environment, or nowhere.
   [[nodiscard]] bool is_on_command_line(const std::string& name) const;
 

@@ -12,9 +12,9 @@
 namespace ledger::console {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::size_t npos = std::string_view::npos;
 
-bool says_nothing(std::string_view line) {
+bool is_ignored(std::string_view line) {
   return line.size() < 3 || line[0] == '#' || line[0] == ';' || line.starts_with("```") ||
          lowercase(line) == "[default]";
 }
@@ -23,17 +23,17 @@ std::string take_value(std::string_view& text, const Setting& setting) {
   std::string_view value;
   if (text[0] == '"' || text[0] == '\'') {
     const std::size_t end = text.find(text[0], 1);
-    if (end == nowhere) setting.fail(fmt::format("the quote in {} is not closed", text));
+    if (end == npos) setting.fail(fmt::format("the quote in {} is not closed", text));
     value = text.substr(1, end - 1);
     text.remove_prefix(end + 1);
     return std::string(value);
   }
   value = text.substr(0, std::min(text.find_first_of(", \t#]"), text.size()));
   // The bracket of an IPv6 address closes no list.
-  if (value.find('[') != nowhere) value = text.substr(0, std::min(text.find_first_of(", \t#"), text.size()));
-  if (value.empty() || value.find(';') != nowhere)
+  if (value.find('[') != npos) value = text.substr(0, std::min(text.find_first_of(", \t#"), text.size()));
+  if (value.empty() || value.find(';') != npos)
     setting.fail(fmt::format("unexpected {}; a comment starts with #", text));
-  if (value.find('"') != nowhere || value.ends_with('\''))
+  if (value.find('"') != npos || value.ends_with('\''))
     setting.fail(fmt::format("the quote in {} is not opened", value));
   if (value.starts_with('`') || value.starts_with("“") || value.starts_with("‘") || value.starts_with("„"))
     setting.fail(fmt::format("{} is in typographic quotes or backticks; use plain quotes", value));
@@ -69,8 +69,8 @@ std::vector<Setting> read_settings(const std::string& path) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = lines[i];
     Setting setting{.place = fmt::format("{}: line {}", path, i + 1)};
-    if (line.find('\0') != nowhere) setting.fail("this is not UTF-8 text; save the file as that");
-    if (says_nothing(line)) continue;
+    if (line.find('\0') != npos) setting.fail("this is not UTF-8 text; save the file as that");
+    if (is_ignored(line)) continue;
 
     const std::size_t end = std::min(line.find_first_of("=#"), line.size());
     setting.name = without_padding(line.substr(0, end));
@@ -80,11 +80,11 @@ std::vector<Setting> read_settings(const std::string& path) {
     if (!setting.is_bare) {
       const std::string_view value = without_padding(line.substr(end + 1));
       const bool is_list = starts_list(value);
-      for (bool goes_on = read_values(value.substr(is_list ? 1 : 0), is_list, setting); goes_on;) {
+      for (bool continues = read_values(value.substr(is_list ? 1 : 0), is_list, setting); continues;) {
         ++i;
         if (i == lines.size() || lines[i].find('=') < lines[i].find('#'))
           setting.fail("the list's [ is not closed");
-        goes_on = read_values(lines[i], true, setting);
+        continues = read_values(lines[i], true, setting);
       }
       if (setting.values.empty() && !is_list) setting.fail(fmt::format("{} has no value", setting.name));
     }

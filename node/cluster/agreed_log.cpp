@@ -46,7 +46,7 @@ bool AgreedLog::append_announced(ledger::Writer& writer) {
     if (batch.first == (batches.empty() ? writer.size() : batches.back().after.tree.size))
       batches.push_back(std::move(batch));
   }
-  if (batches.empty() || batches.size() < texts.size() || !in_step_) return false;
+  if (batches.empty() || batches.size() < texts.size() || !caught_up_) return false;
   replay_batches(batches, writer);
   head_ = batches.back().after;
   return true;
@@ -54,17 +54,17 @@ bool AgreedLog::append_announced(ledger::Writer& writer) {
 
 bool AgreedLog::fetch(ledger::Writer& writer) {
   if (append_announced(writer)) return false;
-  const layout::Head head = enrolled_ ? append_agreed(writer) : append_past_guard(writer);
-  enrolled_ = true;
+  const layout::Head head = passed_guard_ ? append_agreed(writer) : append_past_guard(writer);
+  passed_guard_ = true;
   if (writer.head() != head.tree) return true;
   head_ = head;
-  verified_ = in_step_ = true;
+  verified_ = caught_up_ = true;
   return false;
 }
 
 layout::Head AgreedLog::append_past_guard(ledger::Writer& writer) {
   try {
-    const std::vector<Guard::Signed> signed_before = enrol(options_, etcd_, writer);
+    const std::vector<Guard::Signed> signed_before = check_against_etcd(options_, etcd_, writer);
     const std::uint64_t guarded = signed_before.empty() ? 0 : signed_before.front().checkpoint.size;
     layout::Head head = append_agreed(writer);
     while (writer.size() < std::min(guarded, head.tree.size)) head = append_agreed(writer);
@@ -100,7 +100,7 @@ layout::Head AgreedLog::append_agreed(ledger::Writer& writer) {
     for (const Etcd::Pair& pair : answer.found[1]) batches.push_back(Batch::parse(pair.value));
     replay_batches(batches, writer);
   } else {
-    in_step_ = false;
+    caught_up_ = false;
     copy_from_peer(peers, writer);
   }
   return head;
@@ -160,7 +160,7 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
 }
 
 void AgreedLog::check_own_store(const ledger::Writer& writer) {
-  if (checked_size_ != writer.checkpoint().size) rule_out_own_damage(options_.data, until_stopped());
+  if (checked_size_ != writer.checkpoint().size) audit_own_store(options_.data, until_stopped());
   checked_size_ = writer.checkpoint().size;
 }
 
@@ -193,7 +193,7 @@ void AgreedLog::propose(ledger::Writer& writer) {
 
 // No member signs what etcd has not agreed. So a checkpoint between this store and etcd's head may be to
 // come.
-bool AgreedLog::confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) const {
+bool AgreedLog::is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) const {
   if (!verified_) throw NoAgreement("this member has yet to catch up");
   Etcd etcd(options_, stop_);
   const layout::Head agreed = layout::Head::parse(etcd.run({.reads = {{layout::head_key}}}).value(0));

@@ -24,11 +24,11 @@ class AgreedLog final : public Ordering {
   [[nodiscard]] bool announce(std::vector<std::string> batches);
 
   /// Thread-safe: `Role::confirm_lost`. If it is lost, etcd tells every member to stop. Throws `NoAgreement`.
-  [[nodiscard]] bool confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) const;
+  [[nodiscard]] bool is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) const;
 
   /// Thread-safe: whether the store has matched etcd's head at some time, and did at the last look.
   [[nodiscard]] bool verified() const { return verified_; }
-  [[nodiscard]] bool in_step() const { return in_step_; }
+  [[nodiscard]] bool is_caught_up() const { return caught_up_; }
 
  private:
   /// False, with nothing done, unless there are some and they go on from the writer's end.
@@ -50,12 +50,12 @@ class AgreedLog final : public Ordering {
   RollbackAlarm& rollback_;
   std::stop_token stop_;
   Etcd etcd_;
-  bool enrolled_ = false;
+  bool passed_guard_ = false;
   std::uint64_t checked_size_ = 0;
   /// As of the last time that the store and etcd were seen to agree.
   layout::Head head_;
   std::atomic<bool> verified_ = false;
-  std::atomic<bool> in_step_ = false;
+  std::atomic<bool> caught_up_ = false;
 
   std::mutex mutex_;
   std::vector<std::string> announced_;

@@ -41,7 +41,7 @@ void Election::run(const std::stop_token& stop) {
     } catch (const std::exception& error) {
       if (!stop.stop_requested()) publish({.trouble = error.what()});
     }
-  } while (hurry_.sleep(std::clamp(std::chrono::milliseconds(lease_time()) / 8, 125ms, 250ms), stop));
+  } while (wakeup_.sleep(std::clamp(std::chrono::milliseconds(lease_time()) / 8, 125ms, 250ms), stop));
 }
 
 void Election::keep_lease(Etcd& etcd, const MemberStatus& status) {
@@ -59,11 +59,11 @@ void Election::keep_lease(Etcd& etcd, const MemberStatus& status) {
   }
 }
 
-Etcd::Txn Election::bid(const MemberStatus& status, const std::string& candidacy) const {
-  if (!status.unfit && (!holder_ || monitor_.finds_gone(upstream_)))
+Etcd::Txn Election::campaign(const MemberStatus& status, const std::string& candidacy) const {
+  if (!status.cannot_commit && (!holder_ || monitor_.is_gone(upstream_)))
     return {.conditions = {{layout::sequencer_key, holder_}},
             .puts = {{layout::sequencer_key, candidacy, lease_}}};
-  if (status.unfit && holder_ == candidacy)
+  if (status.cannot_commit && holder_ == candidacy)
     return {.conditions = {{layout::sequencer_key, candidacy}}, .deletions = {{layout::sequencer_key}}};
   return {};
 }
@@ -73,10 +73,11 @@ Election::View Election::poll(Etcd& etcd) {
   keep_lease(etcd, status);
 
   const std::string candidacy = fmt::format("{} {}", options_.advertise, lease_);
-  Etcd::Txn txn = bid(status, candidacy);
+  Etcd::Txn txn = campaign(status, candidacy);
   txn.reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()};
   const Etcd::Reply answer = etcd.run(txn);
-  if (!txn.deletions.empty()) logging::warn("this member stands down as the sequencer: " + *status.unfit);
+  if (!txn.deletions.empty())
+    logging::warn("this member stands down as the sequencer: " + *status.cannot_commit);
 
   if (answer.value(0) != holder_) {
     holder_ = answer.value(0);

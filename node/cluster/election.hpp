@@ -18,7 +18,7 @@ class Election {
     /// Whether its log is known to be the cluster's. Until then, others must not count on it.
     bool verified = false;
     /// Why it could not commit now, if so.
-    std::optional<std::string> unfit;
+    std::optional<std::string> cannot_commit;
     std::uint64_t size = 0;
   };
 
@@ -50,7 +50,7 @@ class Election {
   void run(const std::stop_token& stop);
   View poll(Etcd& etcd);
   /// What to write about the sequencer's place, if anything.
-  [[nodiscard]] Etcd::Txn bid(const MemberStatus& status, const std::string& candidacy) const;
+  [[nodiscard]] Etcd::Txn campaign(const MemberStatus& status, const std::string& candidacy) const;
   void keep_lease(Etcd& etcd, const MemberStatus& status);
   void publish(View view);
 
@@ -67,8 +67,8 @@ class Election {
 
   mutable std::mutex mutex_;
   View view_;
-  Wakeup hurry_;
-  SequencerMonitor monitor_{[this] { return view().sequencer; }, [this] { hurry_.notify(); }};
+  Wakeup wakeup_;
+  SequencerMonitor monitor_{[this] { return view().sequencer; }, [this] { wakeup_.notify(); }};
   std::jthread thread_;
 };
 

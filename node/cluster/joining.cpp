@@ -7,8 +7,8 @@
 #include "client/api/remote_log.hpp"
 #include "node/cluster/layout.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/copy_log.hpp"
 #include "node/folder/follower.hpp"
-#include "node/folder/refill.hpp"
 
 namespace node {
 namespace {
@@ -21,7 +21,7 @@ Etcd::Reply read_ledger(Etcd& etcd) {
 }
 
 /// Reads the same, whoever won.
-Etcd::Reply seed(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeHead& head) {
+Etcd::Reply initialise_etcd(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeHead& head) {
   Etcd::Reply answer = etcd.run(
       {.conditions = {{layout::genesis_key}, {layout::head_key}},
        .puts = {{layout::genesis_key, lineage.text()}, {layout::head_key, layout::Head{head}.text()}},
@@ -34,25 +34,25 @@ Etcd::Reply seed(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeH
 
 /// Whether the log key has a ledger already, which a member that holds it should bring.
 bool has_history(const Options& options) {
-  const Guard guard(options, draft_ledger(options).lineage.key());
+  const Guard guard(options, make_genesis(options).lineage.key());
   return options.origin ? !guard.read().empty() : guard.has_any_origin();
 }
 
 std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startup) {
   // Members are often started together, and one with history should win over those with none.
-  constexpr int rounds_of_grace = 2;
+  constexpr int rounds_to_wait = 2;
   for (int empty_rounds = 0;;) {
     try {
       if (const auto genesis = read_ledger(etcd).value(0)) return *genesis;
-      if (++empty_rounds <= rounds_of_grace) {
+      if (++empty_rounds <= rounds_to_wait) {
         startup.wait(Health::troubled, "etcd holds no ledger yet");
       } else if (has_history(options)) {
         startup.wait(Health::troubled,
                      "etcd holds no ledger, but the guard checkpoint shows that the log key has one; waiting "
                      "for a member that holds it. A new ledger needs its own --origin or --log-key");
       } else {
-        const ledger::Lineage draft = draft_ledger(options).lineage;
-        (void)seed(etcd, draft, {1, ledger::leaf_hash(draft.genesis().text())});
+        const ledger::Lineage draft = make_genesis(options).lineage;
+        (void)initialise_etcd(etcd, draft, {1, ledger::leaf_hash(draft.genesis().text())});
       }
     } catch (const NoAgreement& error) {
       startup.wait(Health::troubled, fmt::format("waiting for etcd: {}", error.what()));
@@ -69,7 +69,7 @@ OwnLedger own_ledger(const Options& options, const ledger::Lineage& lineage) {
 tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& peers, const Options& options,
                                               const ledger::VerifierKey& key, Startup& startup) {
   const auto progress = logged_progress(
-      [&](const std::string& how_far) { startup.report(Health::troubled, "this member " + how_far); });
+      [&](const std::string& status) { startup.report(Health::troubled, "this member " + status); });
   std::string failure = "none is up";
   for (const layout::Peer& peer : peers) {
     if (peer.url == options.advertise) continue;
@@ -111,13 +111,13 @@ bool is_healthy(const layout::Peer& peer) try {
 
 /// A member that is running vouches for the cluster's log. Etcd alone does not: it may be as old as the
 /// folder, and still list the members of that time.
-void require_vouched_for(const Options& options, Etcd& etcd, const Guard& guard, std::uint64_t size) try {
-  guard.require_vouched_for(size);
+void require_known_newest(const Options& options, Etcd& etcd, const Guard& guard, std::uint64_t size) try {
+  guard.require_known_newest(size);
 } catch (const Refused& refusal) {
-  const auto vouches = [&](const layout::Peer& peer) {
+  const auto confirms = [&](const layout::Peer& peer) {
     return peer.url != options.advertise && is_healthy(peer);
   };
-  if (std::ranges::none_of(layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0]), vouches))
+  if (std::ranges::none_of(layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0]), confirms))
     throw NoAgreement(fmt::format("no other member is up, and {}", refusal.what()));
 }
 
@@ -133,7 +133,7 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
     if (agreed->is_successor()) {
       copy_successor(options, agreed->key(), etcd, startup);
     } else {
-      begin_store(options.database(), own);
+      create_store(options.database(), own);
     }
   }
 
@@ -142,27 +142,26 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
   // A folder that is behind its guard may yet catch up, which `AgreedLog` sees to.
   const Guard guard(options, own.lineage.key());
   own.locks = guard.lock();
-  std::vector<Guard::Signed> within_reach = guard.read();
-  std::erase_if(within_reach,
-                [&](const Guard::Signed& each) { return each.checkpoint.size > writer.size(); });
-  guard.require_caught_up(writer, within_reach);
+  std::vector<Guard::Signed> not_ahead = guard.read();
+  std::erase_if(not_ahead, [&](const Guard::Signed& each) { return each.checkpoint.size > writer.size(); });
+  guard.require_caught_up(writer, not_ahead);
   try {
-    enrol(options, etcd, writer);
+    check_against_etcd(options, etcd, writer);
   } catch (const NoAgreement& error) {
     logging::warn(fmt::format("serving reads while waiting for etcd: {}", error.what()));
   }
   return own;
 }
 
-std::vector<Guard::Signed> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
+std::vector<Guard::Signed> check_against_etcd(const Options& options, Etcd& etcd, ledger::Writer& writer) {
   // The guard first: members may share one, and it must not be newer than what etcd is seen to hold.
   const Guard guard(options, writer.lineage().key());
   std::vector<Guard::Signed> signed_before = guard.read_with_shown();
   Etcd::Reply held = read_ledger(etcd);
   if (!held.value(0)) {
     guard.require_caught_up(writer, signed_before);
-    guard.require_vouched_for(writer.size());
-    held = seed(etcd, writer.lineage(), writer.head());
+    guard.require_known_newest(writer.size());
+    held = initialise_etcd(etcd, writer.lineage(), writer.head());
   }
   if (held.value(0) != writer.lineage().text()) {
     throw Refused(fmt::format(
@@ -186,7 +185,7 @@ std::vector<Guard::Signed> enrol(const Options& options, Etcd& etcd, ledger::Wri
         agreed.size, signed_before.front().file.string(), signed_before.front().checkpoint.size, options.data,
         options.etcd_prefix));
   }
-  require_vouched_for(options, etcd, guard, writer.size());
+  require_known_newest(options, etcd, guard, writer.size());
   return signed_before;
 }
 

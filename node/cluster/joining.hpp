@@ -17,6 +17,6 @@ namespace node {
 /// Makes the writer's log the cluster's if etcd holds none, and else compares the two as far as etcd alone
 /// allows. Throws `Refused` if they cannot be one log, or if etcd is behind the guard. Returns
 /// what the key is known to have signed, as it was before etcd was read, with the longest first.
-std::vector<Guard::Signed> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer);
+std::vector<Guard::Signed> check_against_etcd(const Options& options, Etcd& etcd, ledger::Writer& writer);
 
 }  // namespace node

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view member_prefix = "member/";
 
 template <typename Value>
-Value intact(std::optional<Value> value) {
+Value or_damaged(std::optional<Value> value) {
   if (!value) throw NoAgreement("what etcd holds of this ledger is damaged");
   return std::move(*value);
 }
@@ -35,16 +35,16 @@ Head Head::parse(const std::optional<std::string>& text) {
   }
   std::vector<std::string_view> fields = ledger::split(*text, ' ');
   fields.resize(3);
-  return {{intact(ledger::parse_number(fields[0])), intact(Hash::parse(fields[1]))},
-          intact(ledger::parse_number(fields[2]))};
+  return {{or_damaged(ledger::parse_number(fields[0])), or_damaged(Hash::parse(fields[1]))},
+          or_damaged(ledger::parse_number(fields[2]))};
 }
 
 std::string Head::text() const { return fmt::format("{} {} {}", tree.size, tree.root.hex(), bytes); }
 
 Batch Batch::parse(std::string_view text) {
   ledger::Lines lines(text);
-  return {.first = intact(ledger::parse_number(intact(lines.take()))),
-          .after = Head::parse(std::string(intact(lines.take()))),
+  return {.first = or_damaged(ledger::parse_number(or_damaged(lines.take()))),
+          .after = Head::parse(std::string(or_damaged(lines.take()))),
           .bundle = std::string(lines.rest())};
 }
 
@@ -52,7 +52,7 @@ std::string Batch::text() const { return fmt::format("{}\n{}\n", first, after.te
 
 std::vector<std::string> Batch::entries() const {
   const std::uint64_t count = after.tree.size - first;
-  return intact(count <= bundle.size() ? ledger::parse_bundle(bundle, count) : std::nullopt).entries;
+  return or_damaged(count <= bundle.size() ? ledger::parse_bundle(bundle, count) : std::nullopt).entries;
 }
 
 Etcd::Pair Peer::pair(Etcd::Lease lease) const {
@@ -62,7 +62,8 @@ Etcd::Pair Peer::pair(Etcd::Lease lease) const {
 std::vector<Peer> peers_in(const Etcd::Pairs& members) {
   std::vector<Peer> peers;
   for (const Etcd::Pair& member : members)
-    peers.push_back({member.key.substr(member_prefix.size()), intact(ledger::parse_number(member.value))});
+    peers.push_back(
+        {member.key.substr(member_prefix.size()), or_damaged(ledger::parse_number(member.value))});
   std::ranges::sort(peers, std::greater(), &Peer::size);
   return peers;
 }

@@ -16,7 +16,9 @@ constexpr const char* no_sequencer = "the cluster has no sequencer at the moment
 constexpr const char* tail_is_full =
     "too few members are up to store what etcd holds; start a majority of them";
 
-bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().is(RequestError::unavailable); }
+bool is_unavailable(const Outcome& outcome) {
+  return !outcome && outcome.error().is(RequestError::unavailable);
+}
 
 }  // namespace
 
@@ -31,9 +33,10 @@ Member::Member(const Options& options, const ledger::SigningKey& key, std::chron
       receipts_(options.database(), feed),
       watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
   election_.start([this] {
-    return Election::MemberStatus{.verified = log_.verified(),
-                                  .unfit = log_.in_step() ? sequencer_.status().trouble : catching_up,
-                                  .size = feed_.size()};
+    return Election::MemberStatus{
+        .verified = log_.verified(),
+        .cannot_commit = log_.is_caught_up() ? sequencer_.status().trouble : catching_up,
+        .size = feed_.size()};
   });
 }
 
@@ -49,21 +52,21 @@ Role::Status Member::status() const {
   status.lag_entries = std::max(view.agreed_size, held) - held;
   status.leads = view.term.has_value();
   // A silent etcd or a long copy keeps the sequencer as busy as a disk that hangs.
-  if (sequencer_.hangs() && (view.trouble || !log_.in_step())) status.trouble.reset();
+  if (sequencer_.is_stalled() && (view.trouble || !log_.is_caught_up())) status.trouble.reset();
   if (!status.trouble) status.trouble = view.trouble;
-  if (!status.trouble && !log_.in_step()) status.trouble = catching_up;
+  if (!status.trouble && !log_.is_caught_up()) status.trouble = catching_up;
   if (!status.trouble && !view.term && !view.sequencer) status.trouble = no_sequencer;
   if (!status.trouble && view.tail_bytes > limits::etcd_tail_bytes) status.trouble = tail_is_full;
   return status;
 }
 
-Caller Member::vouch_for(const Caller& claimed) const {
-  const IpAddress client = forwarding_tokens_.read(claimed.forwarding_token).value_or(claimed.address);
-  return {client, claimed.forwards, forwarding_tokens_.write(client), claimed.checkpoint};
+Caller Member::authenticate(const Caller& unverified) const {
+  const IpAddress client = forwarding_tokens_.read(unverified.forwarding_token).value_or(unverified.address);
+  return {client, unverified.forwards, forwarding_tokens_.write(client), unverified.checkpoint};
 }
 
-Answer<bool> Member::confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) try {
-  return log_.confirm_lost(shown, held);
+Answer<bool> Member::is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) try {
+  return log_.is_rolled_back(shown, held);
 } catch (const NoAgreement& error) {
   return ask_to_resend(error.what());
 }
@@ -81,7 +84,7 @@ Answer<void> Member::replicate_naming(const std::string& json) {
       if (holders.size() < needed && !holders.contains(url) && send_naming(url, json)) holders.insert(url);
     }
     if (holders.size() >= needed) return {};
-  } while (Clock::now() < deadline && !feed_.closed() && rest(100ms, stopping_.get_token()));
+  } while (Clock::now() < deadline && !feed_.closed() && pause_for(100ms, stopping_.get_token()));
   return ask_to_resend("too few members are up to store the name");
 }
 
@@ -96,14 +99,14 @@ bool Member::send_naming(const std::string& url, const std::string& json) const 
 
 std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
   // It could forward them, but would never hold the entries that it must answer from.
-  if (sequencer_.blockage())
+  if (sequencer_.blocking_problem())
     return all_unavailable(transactions.size(), status().trouble.value_or(catching_up));
   // Only the member that a write reaches first forwards it, and holds it through an election.
   if (caller.forwards == 0) return attempt(transactions, caller);
-  const std::chrono::seconds patience = std::clamp(election_.lease_time() + 1s, 3s, 8s);
-  for (const auto deadline = Clock::now() + patience;; std::this_thread::sleep_for(50ms)) {
+  const std::chrono::seconds timeout = std::clamp(election_.lease_time() + 1s, 3s, 8s);
+  for (const auto deadline = Clock::now() + timeout;; std::this_thread::sleep_for(50ms)) {
     std::vector<Outcome> outcomes = attempt(transactions, caller);
-    if (!std::ranges::all_of(outcomes, is_put_off) || Clock::now() > deadline || feed_.closed())
+    if (!std::ranges::all_of(outcomes, is_unavailable) || Clock::now() > deadline || feed_.closed())
       return outcomes;
   }
 }
@@ -127,7 +130,7 @@ void Member::watch(const Options& options, const std::stop_token& stop) {
       if (log_.announce(std::move(batches))) sequencer_.wake();
       return !election_.view().term;
     });
-  } while (rest(20ms, stop));
+  } while (pause_for(20ms, stop));
 }
 
 }  // namespace node

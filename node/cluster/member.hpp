@@ -21,8 +21,8 @@ class Member final : public Role {
   [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return election_.view().sequencer; }
   [[nodiscard]] std::vector<std::string> name_sources() const override { return election_.view().others; }
   [[nodiscard]] client::Way way() const override { return client::Way::direct; }
-  [[nodiscard]] Caller vouch_for(const Caller& claimed) const override;
-  [[nodiscard]] Answer<bool> confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) override;
+  [[nodiscard]] Caller authenticate(const Caller& unverified) const override;
+  [[nodiscard]] Answer<bool> is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) override;
   [[nodiscard]] Answer<void> replicate_naming(const std::string& json) override;
   [[nodiscard]] bool is_replicated(std::string_view json, std::string_view forwarding_token) const override {
     return forwarding_tokens_.is_for_naming(json, forwarding_token);

@@ -9,14 +9,16 @@ constexpr std::chrono::milliseconds look_interval(100);
 
 }  // namespace
 
-SequencerMonitor::SequencerMonitor(std::function<Sequencer()> whom, std::function<void()> alarm)
-    : whom_(std::move(whom)), alarm_(std::move(alarm)), thread_([this](const std::stop_token& stop) {
-        while (rest(look_interval, stop)) {
-          if (const Sequencer sequencer = whom_()) watch(sequencer, stop);
+SequencerMonitor::SequencerMonitor(std::function<Sequencer()> current, std::function<void()> on_gone)
+    : current_(std::move(current)),
+      on_gone_(std::move(on_gone)),
+      thread_([this](const std::stop_token& stop) {
+        while (pause_for(look_interval, stop)) {
+          if (const Sequencer sequencer = current_()) watch(sequencer, stop);
         }
       }) {}
 
-bool SequencerMonitor::finds_gone(const Sequencer& sequencer) const {
+bool SequencerMonitor::is_gone(const Sequencer& sequencer) const {
   const std::lock_guard lock(mutex_);
   return sequencer && sequencer == gone_;
 }
@@ -33,7 +35,7 @@ void SequencerMonitor::watch(const Sequencer& sequencer, const std::stop_token& 
     } catch (const client::NoReply& silence) {
       if (has_answered && silence.cause == client::NoReply::Cause::no_connection) set_gone(sequencer);
     }
-  } while (rest(look_interval, stop) && whom_() == sequencer);
+  } while (pause_for(look_interval, stop) && current_() == sequencer);
 } catch (const BadInput&) {
   return;  // What etcd holds is no URL, so its lease must run out.
 }
@@ -41,7 +43,7 @@ void SequencerMonitor::watch(const Sequencer& sequencer, const std::stop_token& 
 void SequencerMonitor::set_gone(Sequencer sequencer) {
   const std::lock_guard lock(mutex_);
   gone_ = std::move(sequencer);
-  if (gone_) alarm_();
+  if (gone_) on_gone_();
 }
 
 }  // namespace node

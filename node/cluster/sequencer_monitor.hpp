@@ -15,18 +15,18 @@ class SequencerMonitor {
  public:
   using Sequencer = std::shared_ptr<Upstream>;
 
-  /// Both run on its own thread. `whom` gives a new object for each term, and none while no other member
+  /// Both run on its own thread. `current` gives a new object for each term, and none while no other member
   /// leads.
-  SequencerMonitor(std::function<Sequencer()> whom, std::function<void()> alarm);
+  SequencerMonitor(std::function<Sequencer()> current, std::function<void()> on_gone);
 
-  [[nodiscard]] bool finds_gone(const Sequencer& sequencer) const;
+  [[nodiscard]] bool is_gone(const Sequencer& sequencer) const;
 
  private:
   void watch(const Sequencer& sequencer, const std::stop_token& stop);
   void set_gone(Sequencer sequencer);
 
-  std::function<Sequencer()> whom_;
-  std::function<void()> alarm_;
+  std::function<Sequencer()> current_;
+  std::function<void()> on_gone_;
   mutable std::mutex mutex_;
   Sequencer gone_;
   std::jthread thread_;

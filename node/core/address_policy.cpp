@@ -44,12 +44,12 @@ std::optional<IpAddress> AddressPolicy::payer_of_connection(const IpAddress& pee
 }
 
 Requester AddressPolicy::identify(const IpAddress& peer, const Forwarding& forwarding) const {
-  const bool is_believed = proxies_.contains(peer) && forwarding.hops;
-  if (!is_believed && forwarding.is_marked && peer.is_loopback() && !exempt_.contains(peer))
+  const bool is_trusted = proxies_.contains(peer) && forwarding.hops;
+  if (!is_trusted && forwarding.has_proxy_header && peer.is_loopback() && !exempt_.contains(peer))
     return behind_local_proxy(peer);
 
   IpAddress client = peer;
-  if (is_believed) {
+  if (is_trusted) {
     for (auto hops = ledger::split(*forwarding.hops, ','); !hops.empty() && proxies_.contains(client);
          hops.pop_back()) {
       const std::optional<IpAddress> earlier = parse_hop(hops.back());
@@ -63,7 +63,7 @@ Requester AddressPolicy::identify(const IpAddress& peer, const Forwarding& forwa
 
 // It carries a whole site, which one address's share of connections and reads would take down.
 Requester AddressPolicy::behind_local_proxy(const IpAddress& proxy) const {
-  std::call_once(advised_, [&] {
+  std::call_once(warned_, [&] {
     logging::warn(fmt::format(
         "requests come through a proxy at {0}, and all its clients share one address's calls and bytes. To "
         "tell them apart, {1}",

@@ -19,7 +19,7 @@ struct Forwarding {
   /// All of `X-Forwarded-For`, as one list.
   std::optional<std::string> hops;
   /// Whether it has that or any other header that proxies add.
-  bool is_marked = false;
+  bool has_proxy_header = false;
 };
 
 struct Requester {
@@ -48,7 +48,7 @@ class AddressPolicy {
 
   client::IpRanges exempt_;
   client::IpRanges proxies_;
-  mutable std::once_flag advised_;
+  mutable std::once_flag warned_;
 };
 
 }  // namespace node

@@ -11,7 +11,7 @@ namespace node {
 using ledger::DamagedStore;
 
 /// What is damaged, and the command that mends it.
-[[nodiscard]] std::string with_remedy(const DamagedStore& damage, const std::string& data_folder);
+[[nodiscard]] std::string with_repair_advice(const DamagedStore& damage, const std::string& data_folder);
 
 /// Raised by whichever thread first meets damage in the node's own store, or a fault in its own log. From
 /// then until it stops, the node adds nothing to its log. Thread-safe.
@@ -20,7 +20,7 @@ class DamageAlarm {
   explicit DamageAlarm(std::string data_folder) : data_folder_(std::move(data_folder)) {}
 
   /// These log it, if it is the first, and return `reason`.
-  std::string raise(const DamagedStore& damage) { return raise(with_remedy(damage, data_folder_)); }
+  std::string raise(const DamagedStore& damage) { return raise(with_repair_advice(damage, data_folder_)); }
   std::string raise(const std::string& cause);
   [[nodiscard]] std::optional<std::string> reason() const;
 

@@ -19,10 +19,10 @@ DiskReserve::DiskReserve(const Options& options)
     : folder_(fs::weakly_canonical(options.database()).parent_path()),
       reserve_bytes_(options.disk_reserve_mib ? *options.disk_reserve_mib * limits::mib
                                               : default_reserve(folder_)) {
-  look();
+  has_space();
 }
 
-bool DiskReserve::look() {
+bool DiskReserve::has_space() {
   std::error_code unknown;
   const std::uint64_t free = fs::space(folder_, unknown).available;
   if (!unknown) {

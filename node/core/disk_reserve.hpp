@@ -20,9 +20,9 @@ class DiskReserve {
   explicit DiskReserve(const Options& options);
 
   /// Looks at the disk, and says whether there is room.
-  bool look();
-  void require_room() {
-    if (!look()) throw DiskLow(shortage().value_or("the disk was nearly full"));
+  bool has_space();
+  void require_space() {
+    if (!has_space()) throw DiskLow(shortage().value_or("the disk was nearly full"));
   }
 
   /// These tell of the last look, so a disk that hangs does not hold them up.

@@ -27,9 +27,9 @@ bool Feed::closed() const {
   return closed_;
 }
 
-bool Feed::wait_for(std::uint64_t index, std::chrono::milliseconds patience) {
+bool Feed::wait_for(std::uint64_t index, std::chrono::milliseconds timeout) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [&] { return closed_ || index < size_; });
+  changed_.wait_for(lock, timeout, [&] { return closed_ || index < size_; });
   return index < size_;
 }
 

@@ -17,7 +17,7 @@ class Feed {
   [[nodiscard]] std::uint64_t size() const;
   [[nodiscard]] bool closed() const;
   /// Whether entry `index` is here by then.
-  [[nodiscard]] bool wait_for(std::uint64_t index, std::chrono::milliseconds patience);
+  [[nodiscard]] bool wait_for(std::uint64_t index, std::chrono::milliseconds timeout);
 
  private:
   mutable std::mutex mutex_;

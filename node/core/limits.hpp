@@ -15,7 +15,7 @@ inline constexpr std::size_t body_bytes = mib;
 inline constexpr std::size_t buffered_body_bytes = 48 * mib;
 /// The largest bundle fits.
 inline constexpr std::size_t address_buffered_bytes = 12 * mib;
-inline constexpr std::size_t packed_bundle_bytes = 32 * mib;
+inline constexpr std::size_t gzipped_bundle_bytes = 32 * mib;
 inline constexpr std::size_t batch_transactions = 1000;
 inline constexpr std::size_t target_bytes = 4 * kib;
 inline constexpr std::size_t head_bytes = 16 * kib;
@@ -41,7 +41,7 @@ inline constexpr std::uint64_t address_work_ms_per_second = 200;
 inline constexpr std::uint64_t sent_bytes_per_work_ms = 128 * kib;
 /// A request waits this long for its address's work to be paid off, before it is refused.
 inline constexpr std::uint64_t work_wait_ms = 200;
-inline constexpr std::uint64_t cool_off_ms = 50;
+inline constexpr std::uint64_t debtor_delay_ms = 50;
 inline constexpr std::size_t address_readers = 2;
 inline constexpr std::size_t tracked_addresses = 65536;
 inline constexpr std::size_t addresses_in_line = 1024;

@@ -8,7 +8,7 @@
 namespace node {
 namespace {
 
-constexpr std::array<Problem::Cause, 6> never_of_a_move = {
+constexpr std::array<Problem::Cause, 6> never_for_transactions = {
     Code::wrong_events,       Code::bad_succession,
     RequestError::not_found,  RequestError::method_not_allowed,
     RequestError::stale_seal, RequestError::unknown_cosigner};
@@ -68,7 +68,7 @@ std::string Metrics::text(const Gauges& gauges) const {
   text += heading("transactions_refused_total", "counter", "Transactions refused, by code.");
   const std::lock_guard lock(mutex_);
   for (const Problem::Cause cause : ledger::all_causes()) {
-    if (std::ranges::count(never_of_a_move, cause) > 0) continue;
+    if (std::ranges::count(never_for_transactions, cause) > 0) continue;
     text += fmt::format("lifeledger_transactions_refused_total{{code=\"{}\"}} {}\n", name_of(cause),
                         refused_.contains(cause) ? refused_.at(cause) : 0);
   }

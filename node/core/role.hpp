@@ -77,13 +77,13 @@ class Role {
   /// How those, and its upstream, are reached.
   [[nodiscard]] virtual client::Way way() const { return client::Way::by_any_proxy; }
   /// The caller as this node believes it, and will pass it on. Only members heed and give vouchers.
-  [[nodiscard]] virtual Caller vouch_for(const Caller& claimed) const {
-    return {claimed.address, claimed.forwards, "", claimed.checkpoint};
+  [[nodiscard]] virtual Caller authenticate(const Caller& unverified) const {
+    return {unverified.address, unverified.forwards, "", unverified.checkpoint};
   }
   /// Of a checkpoint of the log key that the `held` entries here do not contain: whether it is lost, rather
   /// than yet to come. Only a member can lag behind what its key has signed.
-  [[nodiscard]] virtual Answer<bool> confirm_lost(const ledger::Checkpoint& /*shown*/,
-                                                  std::uint64_t /*held*/) {
+  [[nodiscard]] virtual Answer<bool> is_rolled_back(const ledger::Checkpoint& /*shown*/,
+                                                    std::uint64_t /*held*/) {
     return true;
   }
   /// Returns once enough other nodes hold a naming, given as JSON, for it to outlive this node's disk. Only a

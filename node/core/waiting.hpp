@@ -48,12 +48,12 @@ class Wakeup {
 };
 
 /// False once stopped.
-inline bool rest(std::chrono::milliseconds time, const std::stop_token& stop) {
+inline bool pause_for(std::chrono::milliseconds time, const std::stop_token& stop) {
   return Wakeup().sleep(time, stop);
 }
 
 /// Moves come first when the cores are full. On Linux a priority is one thread's.
-inline void yield_to_moves() {
+inline void lower_thread_priority() {
   constexpr int niceness = 10;
   const auto self = static_cast<id_t>(gettid());
   setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);

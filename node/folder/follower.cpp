@@ -16,15 +16,16 @@ using ledger::Checkpoint;
 using ledger::Proof;
 using ledger::TileTree;
 
-tl::unexpected<Offence> bad_entry(const ledger::IllegalEntry& illegal, TileTree& tree,
-                                  const Checkpoint& offered) {
+tl::unexpected<Misbehaviour> bad_entry(const ledger::IllegalEntry& illegal, TileTree& tree,
+                                       const Checkpoint& offered) {
   const Proof proof = Proof::of_entry(tree, offered.note, illegal.index);
   const ledger::Evidence evidence{proof};
-  return tl::make_unexpected(Offence{ledger::Verdict::bad_entry,
-                                     fmt::format("{} ({})", illegal.fault(), name_of(illegal.refusal.code)),
-                                     {{evidence.file_name(), evidence.text()},
-                                      {"offered.checkpoint", offered.note},
-                                      {fmt::format("offered-{}.tlog-proof", illegal.index), proof.text()}}});
+  return tl::make_unexpected(
+      Misbehaviour{ledger::Verdict::bad_entry,
+                   fmt::format("{} ({})", illegal.fault(), name_of(illegal.refusal.code)),
+                   {{evidence.file_name(), evidence.text()},
+                    {"offered.checkpoint", offered.note},
+                    {fmt::format("offered-{}.tlog-proof", illegal.index), proof.text()}}});
 }
 
 /// Requires the trees to differ within the shorter.
@@ -37,28 +38,29 @@ std::uint64_t first_difference(TileTree& one, TileTree& other) {
   return same;
 }
 
-tl::unexpected<Offence> fork(const Checkpoint& offered, TileTree& longer, ledger::LogSource& source,
-                             ledger::Writer& writer) {
+tl::unexpected<Misbehaviour> fork(const Checkpoint& offered, TileTree& longer, ledger::LogSource& source,
+                                  ledger::Writer& writer) {
   const Checkpoint& held = writer.checkpoint();
   const ledger::Evidence evidence = ledger::fork_evidence(held, offered, longer);
-  Offence offence{ledger::Verdict::fork,
-                  fmt::format("the log key signed a log of {} entries that disagrees with the {} held here",
-                              offered.size, held.size),
-                  {{evidence.file_name(), evidence.text()}, {"offered.checkpoint", offered.note}}};
+  Misbehaviour misbehaviour{
+      ledger::Verdict::fork,
+      fmt::format("the log key signed a log of {} entries that disagrees with the {} held here", offered.size,
+                  held.size),
+      {{evidence.file_name(), evidence.text()}, {"offered.checkpoint", offered.note}}};
   try {
     TileTree ours(writer.log(), held);
     TileTree theirs(source, offered);
     const std::uint64_t index = first_difference(ours, theirs);
-    offence.detail += fmt::format(", from entry {} on", index);
-    offence.exhibits[fmt::format("held-{}.tlog-proof", index)] =
+    misbehaviour.detail += fmt::format(", from entry {} on", index);
+    misbehaviour.evidence_files[fmt::format("held-{}.tlog-proof", index)] =
         Proof::of_entry(ours, held.note, index).text();
-    offence.exhibits[fmt::format("offered-{}.tlog-proof", index)] =
+    misbehaviour.evidence_files[fmt::format("offered-{}.tlog-proof", index)] =
         Proof::of_entry(theirs, offered.note, index).text();
   } catch (const std::runtime_error& error) {
     // Withholding tiles does not undo a signature.
-    offence.detail += fmt::format(" (the entries that differ could not be read: {})", error.what());
+    misbehaviour.detail += fmt::format(" (the entries that differ could not be read: {})", error.what());
   }
-  return tl::make_unexpected(std::move(offence));
+  return tl::make_unexpected(std::move(misbehaviour));
 }
 
 Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledger::Writer& writer,
@@ -80,7 +82,7 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
 
 }  // namespace
 
-std::string Offence::text() const { return fmt::format("{}: {}", name_of(verdict), detail); }
+std::string Misbehaviour::text() const { return fmt::format("{}: {}", name_of(verdict), detail); }
 
 Followed replay_up_to(const Checkpoint& offered, const ledger::VerifierKey& signer, ledger::LogSource& source,
                       ledger::Writer& writer, const ledger::ProgressReport& progress) {
@@ -88,11 +90,11 @@ Followed replay_up_to(const Checkpoint& offered, const ledger::VerifierKey& sign
   if (followed && writer.lineage().key() != signer)
     throw IoError(ledger::signed_by_another(writer.lineage().key()));
   if (!followed && writer.checkpoint().size > 0)
-    followed.error().exhibits["held.checkpoint"] = writer.checkpoint().note;
+    followed.error().evidence_files["held.checkpoint"] = writer.checkpoint().note;
   return followed;
 }
 
-void rule_out_own_damage(const std::filesystem::path& folder, const ledger::ProgressReport& progress) {
+void audit_own_store(const std::filesystem::path& folder, const ledger::ProgressReport& progress) {
   logging::warn("an entry seems illegal; auditing this node's own folder before blaming anyone");
   try {
     const ledger::AuditResult audited = ledger::audit_data_folder(folder, {.progress = progress});
@@ -123,7 +125,7 @@ Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport&
     if (followed) return {};
     writer_.reset();
     if (followed.error().verdict == ledger::Verdict::bad_entry && checkpoint_.size > 0)
-      rule_out_own_damage(database_.parent_path(), progress);
+      audit_own_store(database_.parent_path(), progress);
     return followed;
   } catch (...) {
     // A source that is merely away has not touched the writer.

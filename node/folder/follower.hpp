@@ -11,11 +11,11 @@
 namespace node {
 
 /// Something that the log key signed and should not have: a `fork`, a `bad_entry` or a `bad_seal`.
-struct Offence {
+struct Misbehaviour {
   ledger::Verdict verdict;
   std::string detail;
   /// What proves it to anyone who has the verifier key, by file name.
-  std::map<std::string, std::string> exhibits;
+  std::map<std::string, std::string> evidence_files;
 
   [[nodiscard]] std::string text() const;
 };
@@ -25,7 +25,7 @@ struct CannotFollow : BadInput {
   using BadInput::BadInput;
 };
 
-using Followed = tl::expected<void, Offence>;
+using Followed = tl::expected<void, Misbehaviour>;
 
 /// Replays what `source` has under `offered` and the writer lacks, and leaves it uncommitted. An older
 /// checkpoint is only compared. Requires `signer` to have signed `offered`, and nothing to be uncommitted.
@@ -37,7 +37,7 @@ using Followed = tl::expected<void, Offence>;
 
 /// A row that is stale passes its checksum, and makes a legal entry look illegal. So before anyone is blamed
 /// for one, this audits what the folder has committed, and throws `DamagedStore` unless that passes.
-void rule_out_own_damage(const std::filesystem::path& folder, const ledger::ProgressReport& progress);
+void audit_own_store(const std::filesystem::path& folder, const ledger::ProgressReport& progress);
 
 /// The writer of a data folder that only copies. It commits a checkpoint together with all that it covers,
 /// or nothing.

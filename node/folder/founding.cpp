@@ -30,18 +30,18 @@ OwnLedger open(const Options& options) {
   const Guard guard(options, own.lineage.key());
   own.locks = guard.lock();
   guard.require_caught_up(writer, guard.read());
-  guard.require_vouched_for(writer.size());
+  guard.require_known_newest(writer.size());
   guard.begin(writer.checkpoint().note);
   return own;
 }
 
 OwnLedger found(const Options& options) {
-  OwnLedger own = draft_ledger(options);
+  OwnLedger own = make_genesis(options);
   const Guard guard(options, own.lineage.key());
   own.locks = guard.lock();
   guard.require_unused();
   set_guard_need(options.data, GuardNeed::none);
-  guard.begin(begin_store(options.database(), own).note);
+  guard.begin(create_store(options.database(), own).note);
   logging::info("founded ledger " + own.lineage.id().hex());
   return own;
 }
@@ -53,7 +53,7 @@ void clear_leftovers(const Options& options) {
         fs::path(options.guard_folder.value_or(data))})
     ledger::sweep_drafts(folder);
   // The first release worked in the second.
-  for (const fs::path& workshop : {workshop_of(options), data / "rebuilding"}) {
+  for (const fs::path& workshop : {rebuild_folder(options), data / "rebuilding"}) {
     std::error_code failure;
     fs::remove_all(workshop, failure);
     if (failure)
@@ -64,7 +64,7 @@ void clear_leftovers(const Options& options) {
 
 }  // namespace
 
-ledger::Descriptor claim_data_folder(const Options& options) {
+ledger::Descriptor lock_data_folder(const Options& options) {
   if (options.read_only && !fs::exists(options.database()))
     throw BadInput(options.data +
                    " has no ledger.db to serve; fill it from an export or a URL with --restore");
@@ -81,7 +81,7 @@ ledger::Descriptor claim_data_folder(const Options& options) {
   return std::move(*lock);
 }
 
-void audit_own_folder(const Options& options) {
+void audit_or_refuse(const Options& options) {
   if (!options.read_only && !ledger::Writer::exists(options.database())) return;
   logging::info("auditing the whole ledger");
   const ledger::AuditResult result = ledger::audit_data_folder(options.data, {.notice = logging::warn});
@@ -90,23 +90,23 @@ void audit_own_folder(const Options& options) {
     const std::string& detail = result.error().detail;
     throw Refused(fmt::format("the audit failed with {}: {}", name_of(verdict),
                               verdict == ledger::Verdict::state_mismatch
-                                  ? with_remedy(DamagedStore(detail), options.data)
+                                  ? with_repair_advice(DamagedStore(detail), options.data)
                                   : detail));
   }
   logging::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
 }
 
-fs::path workshop_of(const Options& options) {
+fs::path rebuild_folder(const Options& options) {
   return fs::weakly_canonical(options.database()).string() + ".rebuilding";
 }
 
-fs::path place_for_old(const fs::path& file) {
+fs::path unused_backup_path(const fs::path& file) {
   fs::path place;
   for (int n = 1; place.empty() || fs::exists(place); ++n) place = fmt::format("{}.old-{}", file.string(), n);
   return place;
 }
 
-fs::path unfinished_successor_in(const Options& options) { return fs::path(options.data) / "succeeding"; }
+fs::path successor_work_folder(const Options& options) { return fs::path(options.data) / "succeeding"; }
 
 void require_same_ledger(const Options& options, const ledger::Lineage& lineage) {
   require_same_name(options, lineage.key());
@@ -140,13 +140,13 @@ ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& l
   return key;
 }
 
-OwnLedger draft_ledger(const Options& options) {
+OwnLedger make_genesis(const Options& options) {
   if (options.key)
     throw BadInput("--key names a ledger that exists; copy it here with --follow or --restore");
-  if (fs::exists(unfinished_successor_in(options))) {
+  if (fs::exists(successor_work_folder(options))) {
     throw BadInput(
         fmt::format("a --succeed into {} was cut off; run it again, or delete {} to found a new ledger",
-                    options.data, unfinished_successor_in(options).string()));
+                    options.data, successor_work_folder(options).string()));
   }
   const fs::path path = options.log_key_path();
   if (ledger::SigningKey::generate().save_new(path))
@@ -160,14 +160,14 @@ OwnLedger draft_ledger(const Options& options) {
   return {ledger::Lineage(ledger::Genesis::generate({origin, key.public_key()}, parameters)), key};
 }
 
-ledger::Checkpoint begin_store(const fs::path& database, const OwnLedger& own) {
+ledger::Checkpoint create_store(const fs::path& database, const OwnLedger& own) {
   ledger::Writer writer(database, own.lineage.genesis());
   writer.commit(ledger::sign_checkpoint(writer.head(), own.lineage.key().name, own.key));
   ledger::sync_to_disk(database.parent_path());
   return writer.checkpoint();
 }
 
-OwnLedger open_or_found(const Options& options) {
+OwnLedger open_or_create(const Options& options) {
   return ledger::Writer::exists(options.database()) ? open(options) : found(options);
 }
 

@@ -8,9 +8,9 @@
 
 namespace node {
 
-ReadOnly::ReadOnly(const Options& options, Feed& feed, const DamageAlarm& damage, const Watcher& watcher)
+ReadOnly::ReadOnly(const Options& options, Feed& feed, const DamageAlarm& damage, const StatusReport& report)
     : damage_(damage),
-      database_(current_store(options, watcher)),
+      database_(current_store(options, report)),
       mode_(ledger::mode_for_reading(database_)),
       receipts_(database_, feed, mode_) {
   ledger::Database stored(database_, mode_);
@@ -21,7 +21,7 @@ ReadOnly::ReadOnly(const Options& options, Feed& feed, const DamageAlarm& damage
   feed.publish(log.check_ends(log.checkpoint_under(lineage_.key()), lineage_).size());
 }
 
-std::filesystem::path ReadOnly::current_store(const Options& options, const Watcher& watcher) {
+std::filesystem::path ReadOnly::current_store(const Options& options, const StatusReport& report) {
   ledger::DataFolder folder(options.data);
   if (!ledger::schema::is_outdated(folder.database())) return options.database();
 
@@ -29,7 +29,7 @@ std::filesystem::path ReadOnly::current_store(const Options& options, const Watc
   logging::info(
       fmt::format("{} has an older schema, so a copy is served from {}; --rebuild brings it up to date",
                   options.data, copy.string()));
-  refill(copy, folder.log(), options, watcher);
+  copy_log(copy, folder.log(), options, report);
   return ledger::schema::database_in(copy);
 }
 

@@ -20,9 +20,9 @@ using ledger::Database;
 using ledger::Tile;
 
 /// A store's log, whose hash tiles and hint are worked out from its entries, in case its own are damaged.
-class Rehashed final : public ledger::LogSource {
+class RehashedLog final : public ledger::LogSource {
  public:
-  explicit Rehashed(Database& database) : database_(database), log_(database) {}
+  explicit RehashedLog(Database& database) : database_(database), log_(database) {}
 
   std::string checkpoint() override { return log_.checkpoint(); }
 
@@ -59,10 +59,10 @@ class Rehashed final : public ledger::LogSource {
 };
 
 /// Where the new store is made.
-class Workshop {
+class StoreRebuilder {
  public:
-  explicit Workshop(const Options& options)
-      : options_(options), old_(fs::canonical(options.database())), folder_(workshop_of(options)) {
+  explicit StoreRebuilder(const Options& options)
+      : options_(options), old_(fs::canonical(options.database())), folder_(rebuild_folder(options)) {
     // If root is interrupted here, the node's user must be able to clear up.
     if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
       std::ignore = ::lchown(folder().c_str(), old.st_uid, old.st_gid);
@@ -71,13 +71,13 @@ class Workshop {
   [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
   [[nodiscard]] const fs::path& old_file() const { return old_; }
 
-  ledger::Checkpoint replay_own_entries(const Watcher& watcher) {
+  ledger::Checkpoint replay_own_entries(const StatusReport& report) {
     try {
       // Not read-only, so that closing folds a write-ahead log into the file.
       Database old(old_, Database::Mode::read_write);
       if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
-      Rehashed source(old);
-      ledger::Checkpoint checkpoint = refill(folder(), source, flags_about_own_log(), watcher);
+      RehashedLog source(old);
+      ledger::Checkpoint checkpoint = copy_log(folder(), source, flags_about_own_log(), report);
       if (ledger::StoredLog(old).size() > checkpoint.size)
         throw Corruption("it has entries past its checkpoint");
       logging::info("comparing the old tables with the new");
@@ -93,7 +93,7 @@ class Workshop {
 
   /// A file is whole by itself only once its write-ahead log is gone.
   void require_closed() const {
-    for (const fs::path& file : {old_, product()}) {
+    for (const fs::path& file : {old_, new_file()}) {
       if (fs::exists(file.string() + "-wal"))
         throw IoError(file.string() + " is open in another program, or its disk is full; try again");
     }
@@ -103,10 +103,10 @@ class Workshop {
   void replace_old() const {
     // Not every file system has owners and permissions.
     if (struct stat old{}; ::stat(old_.c_str(), &old) == 0) {
-      std::ignore = ::chown(product().c_str(), old.st_uid, old.st_gid);
-      std::ignore = ::chmod(product().c_str(), old.st_mode);
+      std::ignore = ::chown(new_file().c_str(), old.st_uid, old.st_gid);
+      std::ignore = ::chmod(new_file().c_str(), old.st_mode);
     }
-    fs::rename(product(), old_);
+    fs::rename(new_file(), old_);
     for (const fs::path& file : fs::directory_iterator(folder())) {
       if (file.extension() == ".checkpoint")
         fs::copy_file(file, options_.data / file.filename(), fs::copy_options::overwrite_existing);
@@ -115,7 +115,7 @@ class Workshop {
   }
 
  private:
-  [[nodiscard]] fs::path product() const { return ledger::schema::database_in(folder()); }
+  [[nodiscard]] fs::path new_file() const { return ledger::schema::database_in(folder()); }
 
   /// A replica or a restore may be given the key and the name of a successor, which its own log has yet to
   /// reach.
@@ -131,7 +131,7 @@ class Workshop {
 };
 
 fs::path keep_copy(const fs::path& database) {
-  fs::path kept = place_for_old(database);
+  fs::path kept = unused_backup_path(database);
   std::error_code no_links;
   fs::create_hard_link(database, kept, no_links);
   if (no_links) fs::copy_file(database, kept);
@@ -151,32 +151,32 @@ bool needs_migration(const Options& options) {
 ledger::Checkpoint rebuild(const Options& options) {
   if (!ledger::DataFolder::is_one(options.data))
     throw BadInput(fmt::format("{} has no ledger.db to rebuild; see --restore", options.data));
-  const ledger::Descriptor lock = claim_data_folder(options);
-  Workshop workshop(options);
-  ledger::Checkpoint checkpoint = workshop.replay_own_entries({});
-  workshop.require_closed();
-  const fs::path kept = keep_copy(workshop.old_file());
-  workshop.replace_old();
+  const ledger::Descriptor lock = lock_data_folder(options);
+  StoreRebuilder rebuilder(options);
+  ledger::Checkpoint checkpoint = rebuilder.replay_own_entries({});
+  rebuilder.require_closed();
+  const fs::path kept = keep_copy(rebuilder.old_file());
+  rebuilder.replace_old();
   Database::discard(scores_in(options.data));
   logging::info(
       fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
   return checkpoint;
 }
 
-bool migrate(const Options& options, const Watcher& watcher,
+bool migrate(const Options& options, const StatusReport& report,
              const std::function<void(const fs::path&)>& finish) {
   if (!needs_migration(options)) return false;
   const std::string job = fmt::format("migrating {} to schema {}", options.data, ledger::schema::version);
   logging::info(job + ", by replaying its log; it is unchanged until that is done");
-  Workshop workshop(options);
-  const ledger::Checkpoint checkpoint = workshop.replay_own_entries([&](const std::string& how_far) {
-    if (watcher) watcher(job + ": " + how_far);
+  StoreRebuilder rebuilder(options);
+  const ledger::Checkpoint checkpoint = rebuilder.replay_own_entries([&](const std::string& status) {
+    if (report) report(job + ": " + status);
   });
-  if (finish) finish(workshop.folder());
-  workshop.require_closed();
+  if (finish) finish(rebuilder.folder());
+  rebuilder.require_closed();
   // Its release signed without a guard, and once it is migrated nothing else would show that.
   if (options.signs()) set_guard_need(options.data, GuardNeed::none);
-  workshop.replace_old();
+  rebuilder.replace_old();
   logging::info(fmt::format("migrated {0} of {0} entries", checkpoint.size));
   return true;
 }

@@ -5,8 +5,8 @@
 #include "client/api/source.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
-#include "node/folder/carry.hpp"
 #include "node/folder/founding.hpp"
+#include "node/folder/imports.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/guard/guard.hpp"
 
@@ -17,11 +17,11 @@ namespace {
 ledger::Checkpoint restore_log(const Options& options, ledger::LogSource& source) {
   const bool is_new = !ledger::Writer::exists(options.database());
   ledger::Checkpoint held;
-  const auto fill = [&](const std::filesystem::path& folder) { held = refill(folder, source, options); };
+  const auto fill = [&](const std::filesystem::path& folder) { held = copy_log(folder, source, options); };
   if (!migrate(options, {}, fill)) fill(options.data);
   if (is_new) {
     set_guard_need(options.data, GuardNeed::current);
-    carry_policy(source, options.data);
+    import_policy(source, options.data);
   }
   return held;
 }
@@ -29,7 +29,7 @@ ledger::Checkpoint restore_log(const Options& options, ledger::LogSource& source
 }  // namespace
 
 ledger::Checkpoint restore(const Options& options, ledger::LogSource& source) {
-  const ledger::Descriptor lock = claim_data_folder(options);
+  const ledger::Descriptor lock = lock_data_folder(options);
   return restore_log(options, source);
 }
 
@@ -39,10 +39,10 @@ ledger::Checkpoint restore(const Options& options) {
       ledger::DataFolder::is_one(name) && std::filesystem::equivalent(name, options.data, absent))
     throw BadInput("to make a data folder anew from its own entries, use --rebuild");
   client::Source source(name);
-  const ledger::Descriptor lock = claim_data_folder(options);
+  const ledger::Descriptor lock = lock_data_folder(options);
   ledger::Checkpoint held = restore_log(options, source.log());
   try {
-    carry_names(source.names(logging::warn), options.data, ledger::DataFolder(options.data).log().lineage());
+    import_names(source.names(logging::warn), options.data, ledger::DataFolder(options.data).log().lineage());
   } catch (const std::runtime_error& error) {
     throw IoError(fmt::format(
         "the ledger is restored, but its names are not: {}. Restore again, from this source or another",

@@ -1,7 +1,7 @@
 #pragma once
 
 // Fills an empty data folder, or extends an older copy, from another copy of the log. It is all or nothing,
-// and never shortens a ledger. Nothing here signs, or needs the log key. Both return and throw as `refill`
+// and never shortens a ledger. Nothing here signs, or needs the log key. Both return and throw as `copy_log`
 // does.
 
 #include "ledger/log/tile.hpp"

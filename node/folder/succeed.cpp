@@ -8,9 +8,9 @@
 #include "ledger/audit/predecessor.hpp"
 #include "ledger/replay/opening.hpp"
 #include "node/core/logging.hpp"
-#include "node/folder/carry.hpp"
+#include "node/folder/copy_log.hpp"
 #include "node/folder/founding.hpp"
-#include "node/folder/refill.hpp"
+#include "node/folder/imports.hpp"
 #include "node/folder/scratch_folder.hpp"
 #include "node/guard/guard.hpp"
 
@@ -20,12 +20,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Removes a file or an empty folder again, if it is new and the job fails.
-class Provisional {
+class RemovedOnFailure {
  public:
-  explicit Provisional(fs::path path) : path_(std::move(path)), is_new_(!fs::exists(path_)) {}
-  Provisional(const Provisional&) = delete;
-  Provisional& operator=(const Provisional&) = delete;
-  ~Provisional() {
+  explicit RemovedOnFailure(fs::path path) : path_(std::move(path)), is_new_(!fs::exists(path_)) {}
+  RemovedOnFailure(const RemovedOnFailure&) = delete;
+  RemovedOnFailure& operator=(const RemovedOnFailure&) = delete;
+  ~RemovedOnFailure() {
     if (std::error_code ignored; is_new_) fs::remove(path_, ignored);
   }
 
@@ -65,16 +65,18 @@ std::string use_up_to(std::uint64_t size) {
 }
 
 /// The index of a succession that takes over from the key, after which that key's word counts for nothing.
-std::optional<std::uint64_t> end_of_say(const ledger::VerifierKey& key, const ledger::Lineage& lineage) {
+std::optional<std::uint64_t> replaced_at(const ledger::VerifierKey& key, const ledger::Lineage& lineage) {
   const std::vector<ledger::VerifierKey> keys = lineage.keys();
   const auto place = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
   return place + 1 < keys.size() ? std::optional(lineage.successions()[place].index()) : std::nullopt;
 }
 
 /// Replays the source's first `size` entries into a writer that holds the genesis.
-void take_over(ledger::TileTree& tree, const ledger::VerifierKey& signer, std::uint64_t size,
-               ledger::Writer& writer) {
-  const auto advice = [&] { return use_up_to(end_of_say(signer, writer.lineage()).value_or(writer.size())); };
+void replay_source(ledger::TileTree& tree, const ledger::VerifierKey& signer, std::uint64_t size,
+                   ledger::Writer& writer) {
+  const auto advice = [&] {
+    return use_up_to(replaced_at(signer, writer.lineage()).value_or(writer.size()));
+  };
   const ledger::ProgressReport progress = logged_progress();
   try {
     const ledger::Replayed replayed = ledger::replay(
@@ -88,7 +90,7 @@ void take_over(ledger::TileTree& tree, const ledger::VerifierKey& signer, std::u
   }
 
   const std::string why = ledger::signed_by_another(writer.lineage().key());
-  if (end_of_say(signer, writer.lineage())) throw Refused(why + ". " + advice());
+  if (replaced_at(signer, writer.lineage())) throw Refused(why + ". " + advice());
   // Short of the end, the key may be that of a succession which is left behind.
   if (writer.lineage().key() != signer && size == tree.head().size) throw Refused(why);
 }
@@ -99,16 +101,16 @@ Succeeded write_successor(const fs::path& database, ledger::LogSource& source, c
   const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
   if (!genesis) throw Refused(fmt::format("the source has no world to carry on: {}", genesis.error().detail));
   require_same_rules(options, genesis->parameters);
-  const ledger::VerifierKey successors{options.origin.value(), key.public_key()};
-  require_new_key(successors, std::array{genesis->key, log.key}, options);
-  Guard(options, successors).require_unused();
+  const ledger::VerifierKey new_key{options.origin.value(), key.public_key()};
+  require_new_key(new_key, std::array{genesis->key, log.key}, options);
+  Guard(options, new_key).require_unused();
 
   ledger::Writer writer(database, *genesis);
-  take_over(tree, log.key, options.up_to.value_or(log.checkpoint.size), writer);
-  require_new_key(successors, writer.lineage().keys(), options);
-  const ledger::Succession succession{writer.lineage().id(), writer.head(), successors};
+  replay_source(tree, log.key, options.up_to.value_or(log.checkpoint.size), writer);
+  require_new_key(new_key, writer.lineage().keys(), options);
+  const ledger::Succession succession{writer.lineage().id(), writer.head(), new_key};
   writer.accept(succession);
-  writer.commit(ledger::sign_checkpoint(writer.head(), successors.name, key));
+  writer.commit(ledger::sign_checkpoint(writer.head(), new_key.name, key));
   return {succession, writer.checkpoint(), log.checkpoint.size - succession.index()};
 } catch (const ledger::RootMismatch& mismatch) {
   throw Refused(fmt::format("the source is not what its key signed: {}. Try another copy", mismatch.what()));
@@ -136,24 +138,24 @@ Succeeded succeed(const Options& options) {
   }
   std::vector<ledger::Naming> names = names_to_inherit(source);
 
-  Provisional folder(options.data);
-  const ledger::Descriptor lock = claim_data_folder(options);
+  RemovedOnFailure folder(options.data);
+  const ledger::Descriptor lock = lock_data_folder(options);
   require_no_ledger(options);
   const fs::path key_path = options.log_key_path();
-  Provisional key_file(key_path);
+  RemovedOnFailure key_file(key_path);
   if (!fs::exists(key_path)) (void)ledger::SigningKey::generate().save_new(key_path);
   const auto key = ledger::SigningKey::load(key_path);
 
-  const ScratchFolder workshop(unfinished_successor_in(options));
-  const fs::path product = ledger::schema::database_in(workshop.path());
-  Succeeded successor = write_successor(product, source.log(), *log, key, options);
-  if (fs::exists(product.string() + "-wal")) throw IoError("the disk of " + options.data + " is full");
+  const ScratchFolder work_folder(successor_work_folder(options));
+  const fs::path new_database = ledger::schema::database_in(work_folder.path());
+  Succeeded successor = write_successor(new_database, source.log(), *log, key, options);
+  if (fs::exists(new_database.string() + "-wal")) throw IoError("the disk of " + options.data + " is full");
 
-  carry_names(std::move(names), options.data, ledger::DataFolder(workshop.path()).log().lineage());
+  import_names(std::move(names), options.data, ledger::DataFolder(work_folder.path()).log().lineage());
   set_guard_need(options.data, GuardNeed::none);
   ledger::keep_predecessor(options.data, log->key, log->checkpoint);
   for (const char* suffix : {"-wal", "-shm"}) fs::remove(options.database().string() + suffix);
-  fs::rename(product, options.database());
+  fs::rename(new_database, options.database());
   folder.keep();
   if (key_file.keep()) logging::info(fmt::format("made the log key {}; back it up", key_path.string()));
   ledger::sync_to_disk(options.data);

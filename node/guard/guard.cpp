@@ -55,10 +55,11 @@ bool try_to(const Write& write) try {
 
 Guard::Guard(const Options& options, ledger::VerifierKey key) : options_(options), key_(std::move(key)) {
   const fs::path key_file = options.log_key_path();
-  stems_.push_back(
+  path_prefixes_.push_back(
       fs::absolute(options.guard_folder ? *options.guard_folder / key_file.filename() : key_file));
-  if (options.second_guard_folder) stems_.push_back(*options.second_guard_folder / key_.public_key.hex());
-  for (const fs::path& stem : stems_) {
+  if (options.second_guard_folder)
+    path_prefixes_.push_back(*options.second_guard_folder / key_.public_key.hex());
+  for (const fs::path& stem : path_prefixes_) {
     files_.emplace_back(stem, key_);
     stopped_files_.emplace_back(stem, key_, ".stopped");
     shown_files_.emplace_back(stem, key_, ".shown");
@@ -68,7 +69,7 @@ Guard::Guard(const Options& options, ledger::VerifierKey key) : options_(options
 }
 
 bool Guard::has_any_origin() const {
-  for (std::error_code absent; const fs::path& stem : stems_) {
+  for (std::error_code absent; const fs::path& stem : path_prefixes_) {
     for (const fs::path& file : fs::directory_iterator(stem.parent_path(), absent)) {
       if (file.extension() == ".checkpoint" && file.stem().stem() == stem.filename()) return true;
     }
@@ -120,7 +121,7 @@ void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>&
 
 // After a crash a guard may lag by a moment. After a clean stop it is exact, and entries past it were signed
 // elsewhere.
-bool Guard::vouches_for(std::uint64_t size) const {
+bool Guard::is_known_newest(std::uint64_t size) const {
   const GuardNeed need = need_of(options_.data);
   const std::vector<Signed> guards = read();
   if (need == GuardNeed::none || guards.empty()) return need == GuardNeed::none;
@@ -130,8 +131,8 @@ bool Guard::vouches_for(std::uint64_t size) const {
   return stops.empty() || stops.front().checkpoint.size < guarded;
 }
 
-void Guard::require_vouched_for(std::uint64_t size) const {
-  if (options_.confirmed_size == size || vouches_for(size)) return;
+void Guard::require_known_newest(std::uint64_t size) const {
+  if (options_.confirmed_size == size || is_known_newest(size)) return;
   throw Refused(fmt::format(
       "{0} holds {1}, but the log key has no guard here to show that it has signed no more, so signing now "
       "could fork the log.{3} Do one of these:\n"
@@ -165,7 +166,7 @@ void Guard::end(const std::string& note) const {
   for (const ledger::GuardFile& file : stopped_files_) try_to([&] { file.write(note); });
 }
 
-bool Guard::keep_shown(const std::string& note) const {
+bool Guard::save_shown(const std::string& note) const {
   bool is_kept = false;
   for (const ledger::GuardFile& file : shown_files_) is_kept = try_to([&] { file.write(note); }) || is_kept;
   return is_kept;

@@ -28,7 +28,7 @@ class Guard {
 
   /// These throw `Corruption` if a file is not a checkpoint of this key. The longest comes first.
   [[nodiscard]] std::vector<Signed> read() const;
-  /// With what `keep_shown` has kept.
+  /// With what `save_shown` has kept.
   [[nodiscard]] std::vector<Signed> read_with_shown() const;
 
   /// Keeps other nodes from signing for as long as the result lives, unless all are members of a cluster.
@@ -38,7 +38,7 @@ class Guard {
   /// These throw `Refused`, with the steps to take.
   void require_caught_up(ledger::Writer& writer, const std::vector<Signed>& signed_before) const;
   /// That something vouches for a ledger of this size being the newest copy: a guard, or the operator.
-  void require_vouched_for(std::uint64_t size) const;
+  void require_known_newest(std::uint64_t size) const;
   void require_unused() const;
 
   /// For a ledger that has passed those checks: writes its guards, and holds the folder to having one from
@@ -47,14 +47,14 @@ class Guard {
   /// At a clean stop: notes that the guards lag by nothing.
   void end(const std::string& note) const;
   /// Keeps a checkpoint that someone has shown and the log lacks. False if it could be written nowhere.
-  [[nodiscard]] bool keep_shown(const std::string& note) const;
+  [[nodiscard]] bool save_shown(const std::string& note) const;
 
  private:
-  [[nodiscard]] bool vouches_for(std::uint64_t size) const;
+  [[nodiscard]] bool is_known_newest(std::uint64_t size) const;
 
   Options options_;
   ledger::VerifierKey key_;
-  std::vector<std::filesystem::path> stems_;
+  std::vector<std::filesystem::path> path_prefixes_;
   std::vector<ledger::GuardFile> files_;
   std::vector<ledger::GuardFile> stopped_files_;
   std::vector<ledger::GuardFile> shown_files_;

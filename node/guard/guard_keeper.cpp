@@ -11,7 +11,7 @@ GuardKeeper::GuardKeeper(const Guard& guard, ReaderPool& store, const Feed& feed
     : store_(store), feed_(feed), role_(role), first_size_(feed.size()) {
   for (const ledger::GuardFile& file : guard.files()) guards_.push_back({file});
   thread_ = std::jthread([this, guard](const std::stop_token& stop) {
-    while (rest(std::chrono::milliseconds(250), stop)) update();
+    while (pause_for(std::chrono::milliseconds(250), stop)) update();
     update();
     if (!last_note_.empty()) guard.end(last_note_);
   });

@@ -8,7 +8,7 @@ namespace node {
 namespace {
 
 /// The size of the store's log, unless that log contains the head.
-std::optional<std::uint64_t> size_if_lacking(ReaderPool& store, const ledger::TreeHead& head) {
+std::optional<std::uint64_t> size_unless_contains(ReaderPool& store, const ledger::TreeHead& head) {
   auto view = store.view();
   const ledger::TreeHead own = ledger::peek_checkpoint(view.log.checkpoint()).value();
   const bool contains =
@@ -21,11 +21,11 @@ std::optional<std::uint64_t> size_if_lacking(ReaderPool& store, const ledger::Tr
 }  // namespace
 
 // An honest checkpoint is in the log, and so costs no signature check.
-Answer<void> RollbackAlarm::consider(std::string_view note, ReaderPool& store, Role& role) {
-  const auto claimed = ledger::peek_checkpoint(note);
-  if (const auto held = claimed ? size_if_lacking(store, *claimed) : std::nullopt) {
+Answer<void> RollbackAlarm::check(std::string_view note, ReaderPool& store, Role& role) {
+  const auto unverified = ledger::peek_checkpoint(note);
+  if (const auto held = unverified ? size_unless_contains(store, *unverified) : std::nullopt) {
     if (const auto shown = ledger::open_checkpoint(note, guard_.key())) {
-      const Answer<bool> is_lost = role.confirm_lost(*shown, *held);
+      const Answer<bool> is_lost = role.is_rolled_back(*shown, *held);
       if (!is_lost) return decline(is_lost.error());
       if (*is_lost) raise(*shown);
     }
@@ -47,7 +47,7 @@ std::string RollbackAlarm::raise(const ledger::Checkpoint& shown) {
   // The longest, so that a restore must reach all that anyone has shown.
   if (shown.size > longest_shown_) {
     longest_shown_ = shown.size;
-    if (!guard_.keep_shown(shown.note))
+    if (!guard_.save_shown(shown.note))
       logging::error(
           "that checkpoint could not be saved, so do not restart the node before it has caught up:\n" +
           shown.note);

@@ -19,7 +19,7 @@ class RollbackAlarm {
 
   /// Raises the alarm if the note calls for it. Declines with `rolled_back` while it is raised, and with
   /// `unavailable` if the role cannot tell just now. A note that does not verify is passed over.
-  [[nodiscard]] Answer<void> consider(std::string_view note, ReaderPool& store, Role& role);
+  [[nodiscard]] Answer<void> check(std::string_view note, ReaderPool& store, Role& role);
   /// Requires the log key to have signed it. Returns the reason that the node gives from now on.
   std::string raise(const ledger::Checkpoint& shown);
 

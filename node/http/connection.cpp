@@ -37,7 +37,7 @@ Connection::Connection(int socket) : socket_(socket) {
   set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, 128 * 1024);
 }
 
-tl::expected<Headers, std::optional<Response>> Connection::await_head() {
+tl::expected<Headers, std::optional<Response>> Connection::read_head() {
   input_.erase(0, std::exchange(consumed_, 0));
   deadline_ = Clock::now() + seconds(limits::idle_seconds);
   if (input_.empty() && !receive()) return tl::make_unexpected(std::nullopt);
@@ -60,21 +60,21 @@ tl::expected<Headers, std::optional<Response>> Connection::take_headers(std::siz
       parse_headers(std::string_view(input_).substr(first_line_bytes, head_bytes - first_line_bytes));
   if (!headers) return tl::make_unexpected(problem_response(not_http()));
   input_.replace(first_line_bytes, head_bytes - first_line_bytes, "\r\n");
-  budget_ = first_line_bytes + 2;
+  read_limit_ = first_line_bytes + 2;
   return std::move(*headers);
 }
 
 ssize_t Connection::read(char* into, std::size_t size) {
-  if (budget_ == 0) return -1;
+  if (read_limit_ == 0) return -1;
   if (consumed_ == input_.size()) {
     input_.clear();
     consumed_ = 0;
     // The client may be waiting for "100 Continue".
     if (!flush() || !receive()) return -1;
   }
-  const std::size_t count = input_.copy(into, std::min(size, budget_), consumed_);
+  const std::size_t count = input_.copy(into, std::min(size, read_limit_), consumed_);
   consumed_ += count;
-  budget_ -= count;
+  read_limit_ -= count;
   return static_cast<ssize_t>(count);
 }
 
@@ -90,7 +90,7 @@ bool Connection::flush() {
   return sent;
 }
 
-void Connection::write_last(const Response& response) {
+void Connection::write_final_response(const Response& response) {
   std::string head = fmt::format(
       "HTTP/1.1 {} Refused\r\nConnection: close\r\nAccess-Control-Allow-Origin: *\r\nContent-Type: {}\r\n"
       "Content-Length: {}\r\nDate: {}\r\n",

@@ -18,10 +18,10 @@ class Connection {
 
   /// Waits for a whole request head, and leaves it to `read` without its headers. The error is the answer to
   /// a head that is refused, or empty if the client simply left or stayed idle.
-  [[nodiscard]] tl::expected<Headers, std::optional<Response>> await_head();
+  [[nodiscard]] tl::expected<Headers, std::optional<Response>> read_head();
 
   /// How many more bytes `read` will give for this request.
-  void allow(std::size_t bytes) { budget_ = bytes; }
+  void set_read_limit(std::size_t bytes) { read_limit_ = bytes; }
   [[nodiscard]] bool timed_out() const { return Clock::now() >= deadline_; }
 
   [[nodiscard]] ssize_t read(char* into, std::size_t size);
@@ -29,7 +29,7 @@ class Connection {
   [[nodiscard]] bool flush();
 
   /// Answers without the HTTP library. The connection ends after it.
-  void write_last(const Response& response);
+  void write_final_response(const Response& response);
   /// Closing with bytes unread would reset the connection and could lose the reply, so discard them briefly.
   void linger();
   [[nodiscard]] int socket() const { return socket_; }
@@ -44,7 +44,7 @@ class Connection {
   int socket_;
   std::string input_;
   std::size_t consumed_ = 0;
-  std::size_t budget_ = 0;
+  std::size_t read_limit_ = 0;
   Clock::time_point deadline_;
   std::string output_;
   bool broken_ = false;

@@ -18,24 +18,24 @@ namespace {
 
 constexpr std::size_t stack_bytes = 256 * limits::kib;
 /// Threads that only say no. Past these, a connection is closed without a word.
-constexpr std::size_t most_refusing = 64;
+constexpr std::size_t most_refusal_threads = 64;
 /// For the store, peers and logs.
 constexpr std::size_t other_files = 96;
 
 /// Raises the limit on open files where it may, and says how many connections fit under it.
-std::size_t affordable_connections() {
-  constexpr rlim_t wanted = limits::connections + most_refusing + other_files;
+std::size_t connection_limit() {
+  constexpr rlim_t wanted = limits::connections + most_refusal_threads + other_files;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = std::max(files.rlim_cur, std::min(wanted, files.rlim_max));
   setrlimit(RLIMIT_NOFILE, &files);
   if (files.rlim_cur >= wanted) return limits::connections;
 
-  const std::size_t affordable =
-      std::max<rlim_t>(files.rlim_cur, 2 * (most_refusing + other_files)) - most_refusing - other_files;
+  const std::size_t limit = std::max<rlim_t>(files.rlim_cur, 2 * (most_refusal_threads + other_files)) -
+                            most_refusal_threads - other_files;
   logging::warn(
-      fmt::format("only {} files may be open, so connections are limited to {}", files.rlim_cur, affordable));
-  return affordable;
+      fmt::format("only {} files may be open, so connections are limited to {}", files.rlim_cur, limit));
+  return limit;
 }
 
 bool start_thread(void* (*body)(void*), void* argument) {
@@ -51,7 +51,7 @@ bool start_thread(void* (*body)(void*), void* argument) {
 
 }  // namespace
 
-struct ConnectionThreads::Visit {
+struct ConnectionThreads::Client {
   ConnectionThreads* owner;
   int socket;
   IpAddress peer;
@@ -61,7 +61,7 @@ struct ConnectionThreads::Visit {
 
 ConnectionThreads::ConnectionThreads(const AddressPolicy& policy,
                                      std::function<void(Connection&, const IpAddress&)> serve)
-    : policy_(policy), serve_(std::move(serve)), limit_(affordable_connections()) {}
+    : policy_(policy), serve_(std::move(serve)), limit_(connection_limit()) {}
 
 void ConnectionThreads::accept_from(int listener, const std::stop_token& stop) {
   using namespace std::chrono_literals;
@@ -70,7 +70,7 @@ void ConnectionThreads::accept_from(int listener, const std::stop_token& stop) {
     const int socket = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
     const int cause = errno;
     if (socket >= 0) admit(socket);
-    if (socket >= 0 || cause == EINTR || cause == ECONNABORTED || !rest(10ms, stop)) continue;
+    if (socket >= 0 || cause == EINTR || cause == ECONNABORTED || !pause_for(10ms, stop)) continue;
     if (const auto now = std::chrono::steady_clock::now(); now >= quiet_until) {
       logging::warn("cannot accept a connection, and will keep trying: " +
                     std::generic_category().message(cause));
@@ -81,31 +81,31 @@ void ConnectionThreads::accept_from(int listener, const std::stop_token& stop) {
 
 void ConnectionThreads::admit(int socket) {
   const IpAddress peer = IpAddress::of_peer(socket);
-  auto visit = std::make_unique<Visit>(Visit{this, socket, peer, policy_.payer_of_connection(peer)});
-  bool worth_a_thread = true;
+  auto client = std::make_unique<Client>(Client{this, socket, peer, policy_.payer_of_connection(peer)});
+  bool gets_thread = true;
   {
     const std::lock_guard lock(mutex_);
-    if (visit->payer && ++by_address_[*visit->payer] > limits::address_connections) {
-      visit->refusal = {
+    if (client->payer && ++by_address_[*client->payer] > limits::address_connections) {
+      client->refusal = {
           RequestError::rate_limited,
           fmt::format("one address may have {} connections; close some", limits::address_connections)};
     } else if (sockets_.size() - refusing_ >= limit_) {
-      visit->refusal = {RequestError::unavailable,
-                        "the node has as many connections as it can hold; try again soon"};
+      client->refusal = {RequestError::unavailable,
+                         "the node has as many connections as it can hold; try again soon"};
     }
     sockets_.insert(socket);
-    if (visit->refusal) worth_a_thread = ++refusing_ <= most_refusing;
+    if (client->refusal) gets_thread = ++refusing_ <= most_refusal_threads;
   }
 
   const auto body = [](void* argument) -> void* {
-    const std::unique_ptr<Visit> mine(static_cast<Visit*>(argument));
+    const std::unique_ptr<Client> mine(static_cast<Client*>(argument));
     mine->owner->run(*mine);
     return nullptr;
   };
-  Visit* handed_over = visit.release();
-  if (worth_a_thread && start_thread(body, handed_over)) return;
-  visit.reset(handed_over);
-  release(*visit);
+  Client* handed_over = client.release();
+  if (gets_thread && start_thread(body, handed_over)) return;
+  client.reset(handed_over);
+  release(*client);
 }
 
 void ConnectionThreads::close_all() {
@@ -121,26 +121,26 @@ std::size_t ConnectionThreads::count() const {
   return sockets_.size();
 }
 
-void ConnectionThreads::run(const Visit& visit) {
+void ConnectionThreads::run(const Client& client) {
   try {
-    Connection connection(visit.socket);
-    if (visit.refusal) {
-      connection.write_last(problem_response(*visit.refusal));
+    Connection connection(client.socket);
+    if (client.refusal) {
+      connection.write_final_response(problem_response(*client.refusal));
     } else {
-      serve_(connection, visit.peer);
+      serve_(connection, client.peer);
     }
   } catch (const std::exception& error) {
     logging::error(fmt::format("a connection failed: {}", error.what()));
   }
-  release(visit);
+  release(client);
 }
 
-void ConnectionThreads::release(const Visit& visit) {
+void ConnectionThreads::release(const Client& client) {
   const std::lock_guard lock(mutex_);
-  if (visit.payer && --by_address_[*visit.payer] == 0) by_address_.erase(*visit.payer);
-  if (visit.refusal) --refusing_;
-  sockets_.erase(visit.socket);
-  close(visit.socket);
+  if (client.payer && --by_address_[*client.payer] == 0) by_address_.erase(*client.payer);
+  if (client.refusal) --refusing_;
+  sockets_.erase(client.socket);
+  close(client.socket);
   if (sockets_.empty()) emptied_.notify_all();
 }
 

@@ -27,10 +27,10 @@ class ConnectionThreads {
   [[nodiscard]] std::size_t count() const;
 
  private:
-  struct Visit;
+  struct Client;
 
-  void run(const Visit& visit);
-  void release(const Visit& visit);
+  void run(const Client& client);
+  void release(const Client& client);
 
   const AddressPolicy& policy_;
   std::function<void(Connection&, const IpAddress&)> serve_;

@@ -10,7 +10,7 @@ namespace node {
 namespace {
 
 /// These read nothing from the store. The last may wait for another node, which it must not do in a turn.
-bool never_queues(std::string_view path) {
+bool needs_no_read_slot(std::string_view path) {
   return path == "/healthz" || path == "/metrics" || path == "/v1/seals/next";
 }
 
@@ -23,29 +23,30 @@ void Exchange::begin(std::string method, std::string path, std::multimap<std::st
   request_.query = std::move(query);
   is_http_1_1_ = is_http_1_1;
 
-  const Answer<bool> body = reservation_.require_place().and_then([this] { return expects_body(request_); });
+  const Answer<bool> body =
+      reservation_.check_request_count().and_then([this] { return expects_body(request_); });
   if (!body) response_ = problem_response(body.error());
   has_body_ = body == true && request_.method == "POST";
   keeps_alive_ = (has_body_ || body == false) && is_http_1_1 &&
                  ledger::lowercase(request_.header("connection").value_or("")) != "close";
   // Chunk framing counts too, hence the slack.
-  connection_.allow(has_body_ ? 2 * limits::body_bytes : 0);
+  connection_.set_read_limit(has_body_ ? 2 * limits::body_bytes : 0);
 }
 
 bool Exchange::add_to_body(std::string_view bytes) {
   const std::size_t size = request_.body.size() + bytes.size();
-  Answer<void> room = size > small_bytes ? reservation_.hold(bytes.size()) : Answer<void>();
-  if (size > limits::body_bytes) room = decline(body_too_large());
-  if (room) {
+  Answer<void> reserved = size > small_bytes ? reservation_.hold(bytes.size()) : Answer<void>();
+  if (size > limits::body_bytes) reserved = decline(body_too_large());
+  if (reserved) {
     request_.body += bytes;
   } else {
-    response_ = problem_response(room.error());
+    response_ = problem_response(reserved.error());
   }
-  return room.has_value();
+  return reserved.has_value();
 }
 
 void Exchange::end_body(bool is_whole, bool node_is_stopping) {
-  connection_.allow(0);
+  connection_.set_read_limit(0);
   if (is_whole) return;
   keeps_alive_ = false;
   if (response_) return;
@@ -60,15 +61,15 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
 }
 
 Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
-  reservation_.cool_off();
+  reservation_.delay_if_deep_in_debt();
   if (response_) return *response_;
-  const Answer<Shares::Reservation::Turn> turn = await_leave();
-  Response& response = response_.emplace(turn ? handler(request_) : problem_response(turn.error()));
+  const Answer<Shares::Reservation::ReadSlot> slot = wait_for_permission();
+  Response& response = response_.emplace(slot ? handler(request_) : problem_response(slot.error()));
 
   // A reply is held until a slow client has read it. No later piece of one is longer than the first.
-  if (response.body.size() > small_bytes && !response.is_owed) {
-    if (const Answer<void> room = reservation_.hold(response.body.size()); !room)
-      response = problem_response(room.error());
+  if (response.body.size() > small_bytes && !response.must_be_sent) {
+    if (const Answer<void> reserved = reservation_.hold(response.body.size()); !reserved)
+      response = problem_response(reserved.error());
   }
   reservation_.charge(response.body.size());
   if (response.stream) keeps_alive_ = false;
@@ -77,11 +78,11 @@ Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
 
 // A reply's size is known only once it is made, so few are made at once. A write waits for its commit, so it
 // takes no turn; and a small one is paid for in calls, whatever its address has read.
-Answer<Shares::Reservation::Turn> Exchange::await_leave() {
-  if (request_.method != "POST" && !never_queues(request_.path)) return reservation_.await_first_turn();
-  const Answer<void> credit =
-      request_.body.size() > small_bytes ? reservation_.await_credit() : Answer<void>();
-  return credit.map([] { return Shares::Reservation::Turn(); });
+Answer<Shares::Reservation::ReadSlot> Exchange::wait_for_permission() {
+  if (request_.method != "POST" && !needs_no_read_slot(request_.path)) return reservation_.admit_read();
+  const Answer<void> paid =
+      request_.body.size() > small_bytes ? reservation_.wait_out_debt() : Answer<void>();
+  return paid.map([] { return Shares::Reservation::ReadSlot(); });
 }
 
 bool Exchange::send_body(const Sink& write) {
@@ -92,7 +93,7 @@ bool Exchange::send_body(const Sink& write) {
   }
   response_->stream([&](std::string_view bytes) {
     reservation_.charge(bytes.size());
-    reservation_.slow_down();
+    reservation_.delay_if_in_debt();
     return write(bytes) && connection_.flush();
   });
   return true;
@@ -101,7 +102,7 @@ bool Exchange::send_body(const Sink& write) {
 bool Exchange::send_pieces(const Sink& write) try {
   for (std::string piece = std::move(response_->body); !piece.empty();) {
     if (!write(piece)) return false;
-    const Shares::Reservation::Turn turn = reservation_.await_turn();
+    const Shares::Reservation::ReadSlot slot = reservation_.acquire_read_slot();
     piece = response_->rest();
     reservation_.charge(piece.size());
   }

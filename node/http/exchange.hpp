@@ -30,11 +30,11 @@ class Exchange {
 
   [[nodiscard]] const Request& request() const { return request_; }
   [[nodiscard]] bool has_body() const { return has_body_; }
-  [[nodiscard]] bool takes_chunks() const { return is_http_1_1_; }
+  [[nodiscard]] bool accepts_chunks() const { return is_http_1_1_; }
   [[nodiscard]] bool keeps_alive() const { return keeps_alive_; }
 
  private:
-  [[nodiscard]] Answer<Shares::Reservation::Turn> await_leave();
+  [[nodiscard]] Answer<Shares::Reservation::ReadSlot> wait_for_permission();
   [[nodiscard]] bool send_pieces(const Sink& write);
 
   Connection& connection_;

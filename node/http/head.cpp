@@ -44,7 +44,7 @@ std::optional<Response> check_limits(std::string_view head) {
 
 std::optional<Headers> parse_headers(std::string_view lines) {
   Headers headers;
-  for (ledger::Lines rest(lines); std::optional<std::string_view> line = rest.take();) {
+  for (ledger::Lines pause_for(lines); std::optional<std::string_view> line = rest.take();) {
     if (line->ends_with('\r')) line->remove_suffix(1);
     if (line->empty()) break;
     const std::size_t colon = line->find(':');
@@ -83,7 +83,7 @@ Forwarding forwarding_of(const Request& request) {
   for (const auto& [name, value] : request.headers) {
     if (name == "x-forwarded-for") forwarding.hops = forwarding.hops ? *forwarding.hops + ',' + value : value;
     if (name.starts_with("x-forwarded-") || name == "forwarded" || name == "x-real-ip" || name == "via")
-      forwarding.is_marked = true;
+      forwarding.has_proxy_header = true;
   }
   return forwarding;
 }

@@ -47,7 +47,7 @@ struct Response {
   /// What follows the body, for a reply too long to build whole.
   Pieces rest;
   /// It tells what has been done, so it is sent even if there is no memory to spare.
-  bool is_owed = false;
+  bool must_be_sent = false;
   /// In place of a body: runs for as long as the reply lasts.
   std::function<void(const Sink&)> stream;
 };

@@ -19,9 +19,9 @@
 namespace node {
 namespace {
 
-class GuardedStream final : public httplib::Stream {
+class ConnectionStream final : public httplib::Stream {
  public:
-  explicit GuardedStream(Connection& connection) : connection_(connection) {}
+  explicit ConnectionStream(Connection& connection) : connection_(connection) {}
 
   ssize_t read(char* into, size_t size) override { return connection_.read(into, size); }
   ssize_t write(const char* from, size_t size) override {
@@ -48,7 +48,7 @@ thread_local Exchange* current = nullptr;
 
 /// Takes the first line from the library, and gives it only what frames the body. So it matches no regex
 /// against the path, parses no form, compresses nothing, and never reads a refused body.
-void take_first_line(Exchange& exchange, httplib::Request& head) {
+void begin_exchange(Exchange& exchange, httplib::Request& head) {
   exchange.begin(head.method, std::exchange(head.path, "/"), std::move(head.params),
                  head.version == "HTTP/1.1");
   if (!exchange.has_body()) return;
@@ -59,28 +59,28 @@ void take_first_line(Exchange& exchange, httplib::Request& head) {
 }
 
 /// The library would copy a body, so a large one goes the way of a stream.
-void give_body(Exchange& exchange, Response& response, httplib::Response& reply) {
+void fill_reply_body(Exchange& exchange, Response& response, httplib::Response& reply) {
   const auto send_all = [&exchange](std::size_t /*offset*/, httplib::DataSink& sink) {
     const bool is_whole =
         exchange.send_body([&](std::string_view bytes) { return sink.write(bytes.data(), bytes.size()); });
     if (is_whole) sink.done();
     return is_whole;
   };
-  const auto send_measured = [&response](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+  const auto send_range = [&response](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
     return sink.write(&response.body[offset], length);
   };
   if (response.stream || response.rest) {
-    if (exchange.takes_chunks()) return reply.set_chunked_content_provider(response.content_type, send_all);
+    if (exchange.accepts_chunks()) return reply.set_chunked_content_provider(response.content_type, send_all);
     return reply.set_content_provider(response.content_type, send_all);
   }
   if (response.status == 200 && response.body.size() > Exchange::small_bytes)
-    return reply.set_content_provider(response.body.size(), response.content_type, send_measured);
+    return reply.set_content_provider(response.body.size(), response.content_type, send_range);
   if (!response.content_type.empty()) reply.headers.emplace("Content-Type", std::move(response.content_type));
   reply.body = std::move(response.body);
 }
 
 /// Requires the response to be the exchange's own.
-void give(Response& response, httplib::Response& reply) {
+void fill_reply(Response& response, httplib::Response& reply) {
   reply.status = response.status;
   reply.headers.emplace("Date", http_date());
   reply.headers.emplace("Access-Control-Allow-Origin", "*");
@@ -88,12 +88,12 @@ void give(Response& response, httplib::Response& reply) {
   reply.headers.emplace("Cache-Control", std::move(response.cache_control));
   if (response.status >= 400) reply.headers.emplace("Access-Control-Expose-Headers", "Retry-After");
   for (const auto& [name, value] : response.headers) reply.set_header(name, value);
-  give_body(*current, response, reply);
+  fill_reply_body(*current, response, reply);
 }
 
 }  // namespace
 
-/// `ConnectionThreads` runs `serve` for each socket. The library parses a request inside `exchange_one`, and
+/// `ConnectionThreads` runs `serve` for each socket. The library parses a request inside `serve_request`, and
 /// its hooks lead to our handler.
 class HttpServer::Engine final : public httplib::Server {
  public:
@@ -108,7 +108,7 @@ class HttpServer::Engine final : public httplib::Server {
     });
     set_pre_routing_handler([this](const httplib::Request&, httplib::Response& reply) {
       if (current->has_body()) return HandlerResponse::Unhandled;
-      give(current->answer(handler_), reply);
+      fill_reply(current->answer(handler_), reply);
       return HandlerResponse::Handled;
     });
     Post("/",
@@ -116,15 +116,15 @@ class HttpServer::Engine final : public httplib::Server {
            const bool is_whole =
                reader([](const char* data, std::size_t size) { return current->add_to_body({data, size}); });
            current->end_body(is_whole, stopping_);
-           give(current->answer(handler_), reply);
+           fill_reply(current->answer(handler_), reply);
          });
     set_exception_handler([](const httplib::Request&, httplib::Response& reply, const std::exception_ptr&) {
-      give(current->end_with({RequestError::unavailable, "the node could not answer; try again soon"}),
-           reply);
+      fill_reply(current->end_with({RequestError::unavailable, "the node could not answer; try again soon"}),
+                 reply);
     });
     set_error_handler(HandlerWithResponse([](const httplib::Request&, httplib::Response& reply) {
       if (!reply.body.empty()) return HandlerResponse::Unhandled;
-      give(current->end_with(not_http()), reply);
+      fill_reply(current->end_with(not_http()), reply);
       return HandlerResponse::Handled;
     }));
     set_post_routing_handler([](const httplib::Request&, httplib::Response& reply) {
@@ -144,7 +144,7 @@ class HttpServer::Engine final : public httplib::Server {
   }
 
   /// Returns the port, or -1.
-  int take_port(const std::string& host, int port) {
+  int bind_port(const std::string& host, int port) {
     const int taken = port == 0 ? bind_to_any_port(host) : bind_to_port(host, port) ? port : -1;
     if (taken > 0) ::listen(svr_sock_, SOMAXCONN);  // The library's own backlog is 5.
     return taken;
@@ -167,24 +167,24 @@ class HttpServer::Engine final : public httplib::Server {
  private:
   void serve(Connection& connection, const IpAddress& peer) {
     for (bool again = true; again && !stopping_;) {
-      auto headers = connection.await_head();
+      auto headers = connection.read_head();
       if (!headers) {
-        if (headers.error()) connection.write_last(*headers.error());
+        if (headers.error()) connection.write_final_response(*headers.error());
         return;
       }
       Request request{.headers = std::move(*headers)};
       request.from = policy_.identify(peer, forwarding_of(request));
-      again = exchange_one(connection, std::move(request));
+      again = serve_request(connection, std::move(request));
     }
     connection.linger();
   }
 
-  bool exchange_one(Connection& connection, Request request) {
+  bool serve_request(Connection& connection, Request request) {
     Exchange exchange(connection, shares_, std::move(request));
     current = &exchange;
-    GuardedStream stream(connection);
+    ConnectionStream stream(connection);
     bool closed = false;
-    const auto setup = [&](httplib::Request& head) { take_first_line(exchange, head); };
+    const auto setup = [&](httplib::Request& head) { begin_exchange(exchange, head); };
 #ifdef LIFELEDGER_RECENT_HTTPLIB
     const bool written = process_request(stream, "", 0, "", 0, false, closed, setup);
 #else
@@ -215,7 +215,7 @@ HttpServer::HttpServer(const std::string& address, const AddressPolicy& policy, 
 
   errno = 0;
   const int taken =
-      engine_->take_port(bracketed ? host.substr(1, host.size() - 2) : host, static_cast<int>(*port));
+      engine_->bind_port(bracketed ? host.substr(1, host.size() - 2) : host, static_cast<int>(*port));
   if (taken < 0) {
     const int cause = errno;
     const std::string why = cause == EADDRINUSE

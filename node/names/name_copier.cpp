@@ -19,26 +19,26 @@ NameCopier::NameCopier(Names& names, const Role& role, const ledger::Lineage& li
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void NameCopier::run(const std::stop_token& stop) {
-  yield_to_moves();
+  lower_thread_priority();
   std::map<std::string, Source> sources;
   do {
     for (const std::string& url : role_.name_sources()) {
       Source& source = sources[url];
-      if (Clock::now() < source.next_visit) continue;
+      if (Clock::now() < source.next_copy) continue;
       Clock::duration pause = 2s;
       try {
         if (!source.http)
           source.http.emplace(url, client::Http::Options{.timeout = 2s, .stop = stop, .way = role_.way()});
-        pause = visit(source);
+        pause = copy_page(source);
       } catch (const std::runtime_error&) {
         source.http.reset();  // A source that is away is the role's to report.
       }
-      source.next_visit = Clock::now() + pause;
+      source.next_copy = Clock::now() + pause;
     }
-  } while (rest(100ms, stop));
+  } while (pause_for(100ms, stop));
 }
 
-NameCopier::Clock::duration NameCopier::visit(Source& source) {
+NameCopier::Clock::duration NameCopier::copy_page(Source& source) {
   // One address can be several members, whose serials differ a little, so now and then all is read again.
   if (Clock::now() >= source.next_full_pass) {
     source.cursor = 0;
@@ -50,19 +50,19 @@ NameCopier::Clock::duration NameCopier::visit(Source& source) {
   if (reply.status == 404) return 30s;
 
   const Json page = ledger::parse_json(reply.body).value_or(Json());
-  std::vector<Naming> news;
+  std::vector<Naming> fresh;
   std::uint64_t cursor = source.cursor;
   for (const Json& change : client::field_of(page, "changes")) {
     cursor = client::number_of(change, "serial") + 1;
     Result<Naming> naming = ledger::naming_or_takedown_from_json(change);
-    if (naming && is_news(*naming)) news.push_back(std::move(*naming));
+    if (naming && should_copy(*naming)) fresh.push_back(std::move(*naming));
   }
-  if (!news.empty() && !names_.merge(news)) return 2s;
+  if (!fresh.empty() && !names_.merge(fresh)) return 2s;
   source.cursor = cursor;
   return client::field_of(page, "next").is_null() ? 400ms : 0ms;
 }
 
-bool NameCopier::is_news(const Naming& naming) {
+bool NameCopier::should_copy(const Naming& naming) {
   const std::optional<Naming> held = names_.find(naming.sender, naming.game).value_or(std::nullopt);
   if (held && !naming.supersedes(*held)) return false;
   return lineage_.has_had(naming.ledger) && naming.is_sound();

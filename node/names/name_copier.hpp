@@ -21,14 +21,14 @@ class NameCopier {
   struct Source {
     std::optional<client::Http> http;
     std::uint64_t cursor = 0;
-    Clock::time_point next_visit;
+    Clock::time_point next_copy;
     Clock::time_point next_full_pass;
   };
 
   void run(const std::stop_token& stop);
   /// Copies one page, and returns how long to leave that source alone.
-  Clock::duration visit(Source& source);
-  [[nodiscard]] bool is_news(const Naming& naming);
+  Clock::duration copy_page(Source& source);
+  [[nodiscard]] bool should_copy(const Naming& naming);
 
   Names& names_;
   const Role& role_;

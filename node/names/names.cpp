@@ -8,8 +8,8 @@
 
 namespace node {
 
-template <typename Value, typename Job>
-Answer<Value> Names::use(Connection& connection, const Job& job) {
+template <typename Value, typename Operation>
+Answer<Value> Names::use(Connection& connection, const Operation& operation) {
   const std::lock_guard lock(connection.mutex);
   const auto now = std::chrono::steady_clock::now();
   try {
@@ -17,12 +17,12 @@ Answer<Value> Names::use(Connection& connection, const Job& job) {
     if (read_only_) {
       if (!std::filesystem::exists(path_)) return {};
       NameFile file(path_, ledger::mode_for_reading(path_));
-      return job(file);
+      return operation(file);
     }
     // Either connection may be the first to find room for the file.
     if (!connection.file && now >= connection.next_try)
       connection.file.emplace(path_, ledger::Database::Mode::read_write);
-    if (connection.file) return job(*connection.file);
+    if (connection.file) return operation(*connection.file);
   } catch (const std::runtime_error& error) {
     connection.next_try = now + std::chrono::seconds(1);
     if (std::exchange(connection.last_failure, error.what()) != error.what())

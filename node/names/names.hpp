@@ -40,8 +40,8 @@ class Names {
     std::string last_failure;
   };
 
-  template <typename Value, typename Job>
-  Answer<Value> use(Connection& connection, const Job& job);
+  template <typename Value, typename Operation>
+  Answer<Value> use(Connection& connection, const Operation& operation);
 
   std::filesystem::path path_;
   bool read_only_;

@@ -22,10 +22,10 @@ void Access::reload() {
 
 Answer<void> Access::admit(const Account& account, const IpAddress& address) const {
   const std::lock_guard lock(mutex_);
-  if (denied_.names(account, address))
+  if (denied_.matches(account, address))
     return decline(
         {RequestError::forbidden, "this node's operator has shut out this account, or this address"});
-  if (!allow_file_ || allowed_.names(account, address)) return {};
+  if (!allow_file_ || allowed_.matches(account, address)) return {};
   return decline({RequestError::forbidden,
                   "only listed players may write here; ask this node's operator to add " + account.hex()});
 }

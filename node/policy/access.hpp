@@ -26,7 +26,7 @@ class Access {
     std::size_t lines = 0;
 
     [[nodiscard]] static List load(const std::string& file);
-    [[nodiscard]] bool names(const Account& account, const IpAddress& address) const {
+    [[nodiscard]] bool matches(const Account& account, const IpAddress& address) const {
       return accounts.contains(account) || ranges.contains(address);
     }
   };

@@ -18,30 +18,31 @@ std::uint64_t milliseconds_until(Pace::Clock::time_point then, Pace::Clock::time
 
 }  // namespace
 
-bool Pace::governs(const ledger::Transaction& transaction) const {
+bool Pace::applies_to(const ledger::Transaction& transaction) const {
   return interval_ms() > 0 && infinite_evolves(transaction) > 0;
 }
 
 Answer<void> Pace::admit(const ledger::Transaction& transaction, const IpAddress& address,
                          Clock::time_point now) {
-  if (infinite_evolves(transaction) > 1) return put_off("put one evolve in each transaction", interval_ms());
+  if (infinite_evolves(transaction) > 1)
+    return refuse_for_now("put one evolve in each transaction", interval_ms());
   drop_missed_turns(now);
   const bool is_due = now >= next_turn_.load();
   if (is_due && line_.empty()) return {};
 
   const std::optional<std::size_t> turns_ahead = join(address, transaction.sender);
-  if (!turns_ahead) return put_off("the line is full, so wait, then send it again", interval_ms());
+  if (!turns_ahead) return refuse_for_now("the line is full, so wait, then send it again", interval_ms());
   if (is_due && turns_ahead == 0) return {};
   const std::uint64_t wait = milliseconds_until(earliest_turn(*turns_ahead, now), now);
-  return put_off(fmt::format("you are in line, and your turn is {} s away or more; send it again then",
-                             (wait + 999) / 1000),
-                 wait);
+  return refuse_for_now(fmt::format("you are in line, and your turn is {} s away or more; send it again then",
+                                    (wait + 999) / 1000),
+                        wait);
 }
 
 void Pace::record(Clock::time_point now) {
   next_turn_ = now + interval_;
   if (line_.empty()) return;
-  Party served = std::move(line_.front());
+  WaitingAddress served = std::move(line_.front());
   line_.pop_front();
   served.accounts.pop_front();
   if (!served.accounts.empty()) line_.push_back(std::move(served));
@@ -51,24 +52,24 @@ std::uint64_t Pace::wait_ms(Clock::time_point now) const { return milliseconds_u
 
 // A missed turn lasts an interval too, or those behind it would be due before the times that they were given.
 void Pace::drop_missed_turns(Clock::time_point now) {
-  while (!line_.empty() && now >= next_turn_.load() + hold) {
+  while (!line_.empty() && now >= next_turn_.load() + turn_timeout) {
     line_.pop_front();
-    if (!line_.empty()) next_turn_ = next_turn_.load() + std::max(interval_, hold);
+    if (!line_.empty()) next_turn_ = next_turn_.load() + std::max(interval_, turn_timeout);
   }
 }
 
 std::optional<std::size_t> Pace::join(const IpAddress& address, const Account& account) {
-  auto party = std::ranges::find(line_, address, &Party::address);
-  if (party == line_.end()) {
+  auto waiting = std::ranges::find(line_, address, &WaitingAddress::address);
+  if (waiting == line_.end()) {
     if (line_.size() == limits::addresses_in_line) return std::nullopt;
-    party = line_.insert(party, {address});
+    waiting = line_.insert(waiting, {address});
   }
-  std::deque<Account>& accounts = party->accounts;
+  std::deque<Account>& accounts = waiting->accounts;
   const auto place = static_cast<std::size_t>(std::ranges::find(accounts, account) - accounts.begin());
   if (place == limits::address_accounts_in_line) return std::nullopt;
   if (place == accounts.size()) accounts.push_back(account);
   // Every address in line goes once before any goes twice. Whether others go again is not sure.
-  return place == 0 ? static_cast<std::size_t>(party - line_.begin()) : line_.size() + place - 1;
+  return place == 0 ? static_cast<std::size_t>(waiting - line_.begin()) : line_.size() + place - 1;
 }
 
 Pace::Clock::time_point Pace::earliest_turn(std::size_t turns_ahead, Clock::time_point now) const {
@@ -76,11 +77,11 @@ Pace::Clock::time_point Pace::earliest_turn(std::size_t turns_ahead, Clock::time
   if (turns_ahead == 0) return first;
   // The first turn may be taken as soon as it can be, or it may run out.
   const Clock::time_point second =
-      std::min(std::max(first, now) + interval_, first + std::max(interval_, hold));
+      std::min(std::max(first, now) + interval_, first + std::max(interval_, turn_timeout));
   return second + interval_ * static_cast<Clock::rep>(turns_ahead - 1);
 }
 
-tl::unexpected<Problem> Pace::put_off(std::string_view advice, std::uint64_t wait_ms) const {
+tl::unexpected<Problem> Pace::refuse_for_now(std::string_view advice, std::uint64_t wait_ms) const {
   return decline({RequestError::rate_limited,
                   fmt::format("this node evolves Infinite at most once in {} s; {}",
                               std::chrono::duration<double>(interval_).count(), advice),

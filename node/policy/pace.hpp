@@ -18,13 +18,13 @@ class Pace {
   using Clock = std::chrono::steady_clock;
 
   /// How long a turn is kept for the one whose it is.
-  static constexpr std::chrono::milliseconds hold{2000};
+  static constexpr std::chrono::milliseconds turn_timeout{2000};
 
   /// Zero is no pace.
   explicit Pace(std::chrono::milliseconds interval) : interval_(interval) {}
 
-  [[nodiscard]] bool governs(const ledger::Transaction& transaction) const;
-  /// Whoever is refused gets a place in line, or keeps it. Requires `governs`.
+  [[nodiscard]] bool applies_to(const ledger::Transaction& transaction) const;
+  /// Whoever is refused gets a place in line, or keeps it. Requires `applies_to`.
   [[nodiscard]] Answer<void> admit(const ledger::Transaction& transaction, const IpAddress& address,
                                    Clock::time_point now);
   /// What was admitted last has been accepted. Otherwise its turn is still held.
@@ -35,7 +35,7 @@ class Pace {
   [[nodiscard]] std::uint64_t wait_ms(Clock::time_point now) const;
 
  private:
-  struct Party {
+  struct WaitingAddress {
     IpAddress address;
     std::deque<Account> accounts;
   };
@@ -44,11 +44,11 @@ class Pace {
   /// How many turns surely come before theirs. None if there is no room in the line.
   std::optional<std::size_t> join(const IpAddress& address, const Account& account);
   [[nodiscard]] Clock::time_point earliest_turn(std::size_t turns_ahead, Clock::time_point now) const;
-  [[nodiscard]] tl::unexpected<Problem> put_off(std::string_view advice, std::uint64_t wait_ms) const;
+  [[nodiscard]] tl::unexpected<Problem> refuse_for_now(std::string_view advice, std::uint64_t wait_ms) const;
 
   std::chrono::milliseconds interval_;
   std::atomic<Clock::time_point> next_turn_{};
-  std::deque<Party> line_;
+  std::deque<WaitingAddress> line_;
 };
 
 }  // namespace node

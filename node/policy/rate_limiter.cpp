@@ -12,7 +12,7 @@ RateLimiter::RateLimiter(Rule rule)
 Answer<void> RateLimiter::charge(const IpAddress& payer, std::uint64_t amount, Clock::time_point now) {
   if (rule_.per_second == 0) return {};
   const std::lock_guard lock(mutex_);
-  Clock::time_point* restored_at = account_of(payer, now);
+  Clock::time_point* restored_at = restore_time_of(payer, now);
   if (restored_at == nullptr)
     return decline({RequestError::unavailable, "too many addresses are sending at once; try again soon"});
   const Clock::time_point after = std::max(*restored_at, now) + time_for(amount);
@@ -28,17 +28,17 @@ void RateLimiter::refund(const IpAddress& payer, std::uint64_t amount) {
 void RateLimiter::debit(const IpAddress& payer, std::uint64_t amount, Clock::time_point now) {
   if (rule_.per_second == 0) return;
   const std::lock_guard lock(mutex_);
-  if (Clock::time_point* restored_at = account_of(payer, now))
+  if (Clock::time_point* restored_at = restore_time_of(payer, now))
     *restored_at = std::max(*restored_at, now) + time_for(amount);
 }
 
-Answer<void> RateLimiter::require_solvent(const IpAddress& payer, Clock::time_point now) {
+Answer<void> RateLimiter::require_no_debt(const IpAddress& payer, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   const auto found = restored_at_.find(payer);
   return found == restored_at_.end() ? Answer<void>() : require_within_burst(found->second - now);
 }
 
-RateLimiter::Clock::time_point* RateLimiter::account_of(const IpAddress& payer, Clock::time_point now) {
+RateLimiter::Clock::time_point* RateLimiter::restore_time_of(const IpAddress& payer, Clock::time_point now) {
   if (now >= next_sweep_) {
     std::erase_if(restored_at_, [now](const auto& address) { return address.second <= now; });
     next_sweep_ = now + 1s;

@@ -30,14 +30,14 @@ class RateLimiter {
 
   /// For one that is known only afterwards, and may run into debt.
   void debit(const IpAddress& payer, std::uint64_t amount, Clock::time_point now);
-  [[nodiscard]] Answer<void> require_solvent(const IpAddress& payer, Clock::time_point now);
+  [[nodiscard]] Answer<void> require_no_debt(const IpAddress& payer, Clock::time_point now);
 
  private:
   [[nodiscard]] Clock::duration time_for(std::uint64_t amount) const {
     return per_unit_ * static_cast<Clock::rep>(amount);
   }
   /// Null if there is no room for one more address. Requires the lock.
-  Clock::time_point* account_of(const IpAddress& payer, Clock::time_point now);
+  Clock::time_point* restore_time_of(const IpAddress& payer, Clock::time_point now);
   [[nodiscard]] Answer<void> require_within_burst(Clock::duration spent) const;
 
   Rule rule_;

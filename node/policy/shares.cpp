@@ -28,13 +28,13 @@ bool is_deep_debt(const Answer<void>& verdict) {
 }  // namespace
 
 Shares::Reservation::Reservation(Shares& shares, const std::optional<IpAddress>& payer)
-    : shares_(shares), payer_(payer), common_bytes_(shares.bytes_) {
+    : shares_(shares), payer_(payer), total_bytes_(shares.bytes_) {
   if (!payer_) return;
   charged_ = thread_time();
   const std::lock_guard lock(shares_.mutex_);
-  party_ = &shares_.parties_[*payer_];
-  has_place_ = ++party_->requests <= limits::address_connections;
-  own_bytes_.emplace(party_->bytes);
+  share_ = &shares_.by_address_[*payer_];
+  within_request_limit_ = ++share_->requests <= limits::address_connections;
+  own_bytes_.emplace(share_->bytes);
 }
 
 Shares::Reservation::~Reservation() {
@@ -42,11 +42,11 @@ Shares::Reservation::~Reservation() {
   charge(0);
   own_bytes_.reset();
   const std::lock_guard lock(shares_.mutex_);
-  if (--party_->requests == 0) shares_.parties_.erase(*payer_);
+  if (--share_->requests == 0) shares_.by_address_.erase(*payer_);
 }
 
-Answer<void> Shares::Reservation::require_place() const {
-  if (has_place_) return {};
+Answer<void> Shares::Reservation::check_request_count() const {
+  if (within_request_limit_) return {};
   return decline(
       {RequestError::rate_limited,
        fmt::format("one address may have {} requests under way; end some", limits::address_connections)});
@@ -59,34 +59,34 @@ Answer<void> Shares::Reservation::hold(std::size_t bytes) {
          fmt::format("one address may have {} MiB of bodies and replies under way; finish some first",
                      limits::address_buffered_bytes / limits::mib)});
   }
-  if (common_bytes_.take(bytes)) return {};
+  if (total_bytes_.take(bytes)) return {};
   return decline({RequestError::unavailable, "the node is buffering all that it can; try again soon"});
 }
 
-void Shares::Reservation::cool_off() const {
-  if (is_deep_debt(require_solvent()))
-    std::this_thread::sleep_for(std::chrono::milliseconds(limits::cool_off_ms));
+void Shares::Reservation::delay_if_deep_in_debt() const {
+  if (is_deep_debt(require_no_debt()))
+    std::this_thread::sleep_for(std::chrono::milliseconds(limits::debtor_delay_ms));
 }
 
-Answer<void> Shares::Reservation::await_credit() const {
-  Answer<void> solvent = require_solvent();
-  if (is_deep_debt(solvent)) return solvent;
-  std::this_thread::sleep_for(wait_asked_by(solvent));
+Answer<void> Shares::Reservation::wait_out_debt() const {
+  Answer<void> balance = require_no_debt();
+  if (is_deep_debt(balance)) return balance;
+  std::this_thread::sleep_for(wait_asked_by(balance));
   return {};
 }
 
 // The debt is looked at in the address's own turn, when the reads before this one have been charged.
-Answer<Shares::Reservation::Turn> Shares::Reservation::await_first_turn() {
-  std::unique_lock own = own_turn();
-  return await_credit().map([&] { return Turn{std::move(own), std::unique_lock(shares_.turns_)}; });
+Answer<Shares::Reservation::ReadSlot> Shares::Reservation::admit_read() {
+  std::unique_lock own = acquire_own_slot();
+  return wait_out_debt().map([&] { return ReadSlot{std::move(own), std::unique_lock(shares_.read_slots_)}; });
 }
 
-Shares::Reservation::Turn Shares::Reservation::await_turn() {
-  return {own_turn(), std::unique_lock(shares_.turns_)};
+Shares::Reservation::ReadSlot Shares::Reservation::acquire_read_slot() {
+  return {acquire_own_slot(), std::unique_lock(shares_.read_slots_)};
 }
 
-void Shares::Reservation::slow_down() const {
-  std::this_thread::sleep_for(std::min<std::chrono::milliseconds>(wait_asked_by(require_solvent()), 1s));
+void Shares::Reservation::delay_if_in_debt() const {
+  std::this_thread::sleep_for(std::min<std::chrono::milliseconds>(wait_asked_by(require_no_debt()), 1s));
 }
 
 void Shares::Reservation::charge(std::size_t sent_bytes) {
@@ -97,12 +97,12 @@ void Shares::Reservation::charge(std::size_t sent_bytes) {
                          RateLimiter::Clock::now());
 }
 
-std::unique_lock<Turns> Shares::Reservation::own_turn() {
-  return party_ != nullptr ? std::unique_lock(party_->turns) : std::unique_lock<Turns>();
+std::unique_lock<Semaphore> Shares::Reservation::acquire_own_slot() {
+  return share_ != nullptr ? std::unique_lock(share_->read_slots) : std::unique_lock<Semaphore>();
 }
 
-Answer<void> Shares::Reservation::require_solvent() const {
-  return payer_ ? shares_.work_us_.require_solvent(*payer_, RateLimiter::Clock::now()) : Answer<void>();
+Answer<void> Shares::Reservation::require_no_debt() const {
+  return payer_ ? shares_.work_us_.require_no_debt(*payer_, RateLimiter::Clock::now()) : Answer<void>();
 }
 
 }  // namespace node

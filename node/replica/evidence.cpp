@@ -15,24 +15,24 @@ constexpr const char* reason_file = "reason.txt";
 
 }  // namespace
 
-std::string record_offence(const fs::path& data_folder, const Offence& offence) {
-  std::string reason = "this replica stopped following, on " + offence.text();
+std::string record_misbehaviour(const fs::path& data_folder, const Misbehaviour& misbehaviour) {
+  std::string reason = "this replica stopped following, on " + misbehaviour.text();
   const fs::path folder = evidence_in(data_folder);
   try {
     ledger::make_folders(folder);
-    for (const auto& [name, bytes] : offence.exhibits) ledger::replace_file(folder / name, bytes);
+    for (const auto& [name, bytes] : misbehaviour.evidence_files) ledger::replace_file(folder / name, bytes);
     ledger::replace_file(folder / reason_file, reason + "\n");
     logging::error(fmt::format("{}; the evidence is in {}", reason, folder.string()));
   } catch (const IoError& error) {
     logging::error(
         fmt::format("{}; the evidence could not be saved ({}), so here it is", reason, error.what()));
-    for (const auto& [name, bytes] : offence.exhibits)
+    for (const auto& [name, bytes] : misbehaviour.evidence_files)
       logging::error(fmt::format("{}, in base64: {}", name, ledger::to_base64(bytes)));
   }
   return reason;
 }
 
-void set_offence_aside(const fs::path& data_folder, const ledger::VerifierKey& key) {
+void archive_evidence(const fs::path& data_folder, const ledger::VerifierKey& key) {
   const fs::path folder = evidence_in(data_folder);
   const fs::path aside = fmt::format("{}-{}", folder.string(), key.id().hex());
   if (!fs::exists(folder) || fs::exists(aside)) return;
@@ -40,7 +40,7 @@ void set_offence_aside(const fs::path& data_folder, const ledger::VerifierKey& k
   logging::info(fmt::format("the evidence against {} is now in {}", key.name, aside.string()));
 }
 
-std::optional<std::string> recorded_offence(const fs::path& data_folder) {
+std::optional<std::string> recorded_misbehaviour(const fs::path& data_folder) {
   const fs::path folder = evidence_in(data_folder);
   std::optional<std::string> reason = ledger::read_file_if_present(folder / reason_file, limits::note_bytes);
   if (!reason) return std::nullopt;

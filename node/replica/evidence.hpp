@@ -7,13 +7,14 @@
 namespace node {
 
 /// Logs the offence and saves its exhibits. Returns what to tell clients, even if the disk fails.
-[[nodiscard]] std::string record_offence(const std::filesystem::path& data_folder, const Offence& offence);
+[[nodiscard]] std::string record_misbehaviour(const std::filesystem::path& data_folder,
+                                              const Misbehaviour& misbehaviour);
 
 /// Lets a replica go on to a successor of the key that it stopped for. The evidence is kept, under that key's
 /// id.
-void set_offence_aside(const std::filesystem::path& data_folder, const ledger::VerifierKey& key);
+void archive_evidence(const std::filesystem::path& data_folder, const ledger::VerifierKey& key);
 
-/// What `record_offence` returned in an earlier run, if it was called.
-[[nodiscard]] std::optional<std::string> recorded_offence(const std::filesystem::path& data_folder);
+/// What `record_misbehaviour` returned in an earlier run, if it was called.
+[[nodiscard]] std::optional<std::string> recorded_misbehaviour(const std::filesystem::path& data_folder);
 
 }  // namespace node

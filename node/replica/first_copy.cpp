@@ -36,7 +36,7 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
   client::RemoteLog upstream(http);
   Spool spool(upstream, options.data);
   const auto progress = [&](std::uint64_t done, std::uint64_t total) {
-    disk.require_room();
+    disk.require_space();
     startup.report(Health::alive, fmt::format("this replica has replayed {} of {} entries", done, total));
   };
   startup.report(Health::alive, "this replica is starting");
@@ -44,7 +44,7 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
     try {
       Follower follower(options.data, key ? *key : pinned_key(options.data, upstream));
       const Followed followed = spool.feed(follower, progress);
-      return followed ? std::nullopt : std::optional(record_offence(options.data, followed.error()));
+      return followed ? std::nullopt : std::optional(record_misbehaviour(options.data, followed.error()));
     } catch (const CannotFollow&) {
       throw;
     } catch (const ledger::NewerFormat& error) {
@@ -58,7 +58,7 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
 }
 
 void fill(const Options& options, client::Http& http, DiskReserve& disk, Startup& startup) {
-  std::optional<std::string> stopped = recorded_offence(options.data);
+  std::optional<std::string> stopped = recorded_misbehaviour(options.data);
   if (!stopped) stopped = copy_upstream(options, http, disk, startup);
   while (stopped) startup.wait(Health::troubled, *stopped);
   fs::remove(pin_in(options.data));
@@ -87,7 +87,7 @@ ledger::Lineage open_or_copy(const Options& options, DiskReserve& disk, Startup&
   ledger::Lineage lineage = stored_lineage();
   if (given_key(options).value_or(lineage.key()) != lineage.key()) {
     require_successor_upstream(options, http, lineage.key());
-    set_offence_aside(options.data, lineage.key());
+    archive_evidence(options.data, lineage.key());
     fill(options, http, disk, startup);
     lineage = stored_lineage();
   }

@@ -23,7 +23,7 @@ Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAla
       abandon_writes_(stopping, [this] { upstream_->abandon(); }),
       receipts_(options.database(), feed),
       pace_(upstream_->url()),
-      stopped_(recorded_offence(folder_)) {
+      stopped_(recorded_misbehaviour(folder_)) {
   feed_.publish(follower_.checkpoint().size);
   if (stopped_) return;
   listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
@@ -31,9 +31,9 @@ Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAla
 }
 
 void Replica::stop_for(const ledger::Finding& finding) {
-  Offence offence{finding.verdict, finding.detail};
-  if (finding.evidence) offence.exhibits[finding.evidence->file_name()] = finding.evidence->text();
-  stop_because(record_offence(folder_, offence));
+  Misbehaviour misbehaviour{finding.verdict, finding.detail};
+  if (finding.evidence) misbehaviour.evidence_files[finding.evidence->file_name()] = finding.evidence->text();
+  stop_because(record_misbehaviour(folder_, misbehaviour));
   follower_thread_.request_stop();
 }
 
@@ -70,9 +70,9 @@ std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transacti
     return {transactions.size(), decline({RequestError::unavailable, *stopped + "; it takes no writes"})};
   if (caller.forwards == 0)
     return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
-  std::vector<Outcome> claims = upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
+  std::vector<Outcome> replies = upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
   news_.notify();
-  return receipts_.confirm(transactions, std::move(claims));
+  return receipts_.confirm(transactions, std::move(replies));
 }
 
 std::optional<std::string> Replica::follow(const std::stop_token& stop) {
@@ -82,24 +82,24 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
   const auto progress = [&](std::uint64_t /*done*/, std::uint64_t total) {
     if (stop.stop_requested()) throw Interrupted();
     upstream_size_ = total;
-    disk_.require_room();
+    disk_.require_space();
   };
 
   for (std::string last_failure; !stop.stop_requested() && !damage_.reason();) {
     try {
       const auto started = std::chrono::steady_clock::now();
       if (const Followed followed = spool.feed(follower_, progress); !followed)
-        return record_offence(folder_, followed.error());
+        return record_misbehaviour(folder_, followed.error());
       if (const std::uint64_t added = follower_.checkpoint().size - feed_.size(); added > 0) {
         metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
         pace_.refresh();
       }
       feed_.publish(follower_.checkpoint().size);
-      disk_.require_room();
+      disk_.require_space();
       set_disk_trouble(std::nullopt);
       if (!std::exchange(last_failure, "").empty()) logging::info("following again");
       // However much news there is, leave the upstream a breath between questions.
-      rest(2ms, stop);
+      pause_for(2ms, stop);
       news_.sleep(1s, stop);
     } catch (const DamagedStore& damage) {
       damage_.raise(damage);
@@ -112,7 +112,7 @@ std::optional<std::string> Replica::follow(const std::stop_token& stop) {
         set_disk_trouble(fmt::format("this replica cannot store new entries: {}", error.what()));
       if (!stop.stop_requested() && std::exchange(last_failure, error.what()) != error.what())
         logging::warn("cannot follow for now, and will keep trying: " + last_failure);
-      rest(500ms, stop);
+      pause_for(500ms, stop);
     }
   }
   return std::nullopt;
@@ -132,7 +132,7 @@ void Replica::listen(const std::stop_token& stop) {
       return true;  // It may be, once the upstream is back.
     }
   };
-  while (rest(offered() ? 1s : 30s, stop)) {
+  while (pause_for(offered() ? 1s : 30s, stop)) {
   }
 }
 

@@ -10,14 +10,14 @@ namespace fs = std::filesystem;
 
 Followed Spool::feed(Follower& follower, const ledger::ProgressReport& progress) {
   std::error_code ignored;
-  suspects_.clear();
+  recent_files_.clear();
   try {
     const std::uint64_t before = follower.checkpoint().size;
     Followed followed = follower.step(*this, progress);
     if (!followed || follower.checkpoint().size > before) fs::remove_all(folder_, ignored);
     return followed;
   } catch (const std::runtime_error&) {
-    for (const fs::path& path : suspects_) fs::remove(path, ignored);
+    for (const fs::path& path : recent_files_) fs::remove(path, ignored);
     throw;
   }
 }
@@ -27,8 +27,8 @@ std::optional<std::string> Spool::read(const ledger::Tile& tile) {
   if (tile != tile.full()) return source_.read(tile);
 
   const fs::path path = folder_ / tile.path();
-  suspects_.push_back(path);
-  if (suspects_.size() > most_tiles_in_one_check) suspects_.pop_front();
+  recent_files_.push_back(path);
+  if (recent_files_.size() > most_tiles_in_one_check) recent_files_.pop_front();
   if (auto kept = ledger::read_file_if_present(path, tile.max_bytes())) return kept;
 
   std::optional<std::string> bytes = source_.read(tile);

@@ -24,7 +24,7 @@ class Spool final : public ledger::LogSource {
   ledger::LogSource& source_;
   std::filesystem::path folder_;
   /// The last files read. A tile is checked just after it is read, so a bad one is among these.
-  std::deque<std::filesystem::path> suspects_;
+  std::deque<std::filesystem::path> recent_files_;
 };
 
 }  // namespace node

@@ -36,7 +36,7 @@ void UpstreamPace::run(const std::string& url, const std::stop_token& stop) {
       return true;  // It may be, once the upstream is back.
     }
   };
-  while (stale_.sleep(is_offered() ? 2s : 30s, stop)) rest(50ms, stop);
+  while (stale_.sleep(is_offered() ? 2s : 30s, stop)) pause_for(50ms, stop);
 }
 
 }  // namespace node

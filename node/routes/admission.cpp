@@ -18,7 +18,7 @@ Answer<void> charge(const Services& services, const Request& request, std::uint6
 // Nodes count a header down as they forward, so that a circle of them ends.
 Caller caller_of(const Services& services, const Request& request) {
   const auto forwards = ledger::parse_number(request.header("max-forwards").value_or(""));
-  return services.role.vouch_for(
+  return services.role.authenticate(
       {.address = request.from.address,
        .forwards = std::min(forwards.value_or(limits::forwards), limits::forwards),
        .forwarding_token = std::string(request.header(forwarding_token_header).value_or("")),

@@ -8,7 +8,7 @@
 namespace node {
 
 /// Parsed JSON can take twenty times the room of its text, so large bodies are parsed one at a time.
-[[nodiscard]] inline std::unique_lock<std::mutex> turn_to_parse(const Request& request) {
+[[nodiscard]] inline std::unique_lock<std::mutex> lock_if_large(const Request& request) {
   static std::mutex large_body;
   return request.body.size() > 64 * limits::kib ? std::unique_lock(large_body)
                                                 : std::unique_lock<std::mutex>();
@@ -17,7 +17,7 @@ namespace node {
 template <typename Value, typename Error>
 [[nodiscard]] Answer<Value> parse_body(const Request& request,
                                        tl::expected<Value, Error> (*read)(const Json&)) {
-  const auto turn = turn_to_parse(request);
+  const auto lock = lock_if_large(request);
   const auto json = ledger::parse_json(request.body);
   if (!json) return refuse(Code::malformed, "the body cannot be read: " + json.error());
   return read(*json);

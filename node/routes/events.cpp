@@ -73,7 +73,7 @@ void stream_from(std::uint64_t next, std::optional<GameId> game, Feed& feed, Fra
     for (const auto deadline = Clock::now() + heartbeat; Clock::now() < deadline && !feed.closed();) {
       if (!feed.wait_for(next, std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now())))
         continue;
-      if (std::string news = frames.take(next, feed.size(), game); !news.empty()) return news;
+      if (std::string fresh = frames.take(next, feed.size(), game); !fresh.empty()) return fresh;
     }
     return ": waiting\n\n";
   };

@@ -27,7 +27,7 @@ void require_signed(const Naming& naming, const Hash& ledger_id) {
     throw Rejection(Code::bad_signature, "the signature is not the sender's over this naming's text");
 }
 
-void require_entitled(const Naming& naming, const contract::StateView& state) {
+void require_permission(const Naming& naming, const contract::StateView& state) {
   if (state.holdings(naming.sender).nonce == 0)
     throw Rejection(RequestError::forbidden,
                     "only an account that has made a move can give a name; evolve a game first");
@@ -71,9 +71,9 @@ Response post_name(const Services& services, const Request& request) {
   if (const auto shortage = services.disk.shortage()) throw Rejection(RequestError::unavailable, *shortage);
   const bool forwards = services.role.upstream() != nullptr;
   if (forwards) {
-    if (Response verdict = forward(services, request); verdict.status != 200) return verdict;
+    if (Response reply = forward(services, request); reply.status != 200) return reply;
   } else {
-    require_entitled(naming, services.store.view().state);
+    require_permission(naming, services.store.view().state);
     require_fresh(naming, granted(services.names.find(naming.sender, naming.game)));
   }
   granted(services.names.merge({&naming, 1}));

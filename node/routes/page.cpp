@@ -40,21 +40,21 @@ Page::Page(const Request& request)
     : cursor_(number_parameter(request, "cursor")), limit_(page_limit(request)) {}
 
 Page::Keys Page::count_up(std::uint64_t begin, std::uint64_t end,
-                          const std::function<bool(std::uint64_t)>& passed_over) const {
+                          const std::function<bool(std::uint64_t)>& skip) const {
   const auto [start, count] = upward();
   Keys keys;
   for (std::uint64_t key = std::max(begin, start); key < end && keys.size() < count; ++key) {
-    if (!passed_over || !passed_over(key)) keys.push_back(key);
+    if (!skip || !skip(key)) keys.push_back(key);
   }
   return keys;
 }
 
 Page::Keys Page::count_down(std::uint64_t begin, std::uint64_t end,
-                            const std::function<bool(std::uint64_t)>& passed_over) const {
+                            const std::function<bool(std::uint64_t)>& skip) const {
   const auto [start, count] = downward();
   Keys keys;
   for (std::uint64_t key = std::min(end, start + 1); key > begin && keys.size() < count; --key) {
-    if (!passed_over || !passed_over(key - 1)) keys.push_back(key - 1);
+    if (!skip || !skip(key - 1)) keys.push_back(key - 1);
   }
   return keys;
 }

@@ -30,11 +30,11 @@ class Page {
     return {cursor_.value_or(limits::max_number), limit_ + 1};
   }
   /// The same, where every number from `begin` and before `end` is a key, but for those that are
-  /// `passed_over`.
+  /// `skip`.
   [[nodiscard]] Keys count_up(std::uint64_t begin, std::uint64_t end,
-                              const std::function<bool(std::uint64_t)>& passed_over = {}) const;
+                              const std::function<bool(std::uint64_t)>& skip = {}) const;
   [[nodiscard]] Keys count_down(std::uint64_t begin, std::uint64_t end,
-                                const std::function<bool(std::uint64_t)>& passed_over = {}) const;
+                                const std::function<bool(std::uint64_t)>& skip = {}) const;
 
   [[nodiscard]] Response respond(std::string_view name, const Keys& keys,
                                  const std::function<Json(std::uint64_t)>& item) const;

@@ -43,8 +43,8 @@ class RankingPage {
  public:
   RankingPage(Scores& scores, const Ranking& ranking, const Request& request) : limit_(page_limit(request)) {
     const Place from = cursor_in(request);
-    places_ = granted(scores.ask(
-        [&](const ScoreReader& standings) { return standings.places(ranking, from, limit_ + 1); }));
+    places_ = granted(
+        scores.ask([&](const ScoreReader& reader) { return reader.places(ranking, from, limit_ + 1); }));
   }
 
   [[nodiscard]] const std::vector<Place>& places() const { return places_; }
@@ -73,21 +73,21 @@ class RankingPage {
   std::vector<Place> places_;
 };
 
-Tally owners_tally(const ScoreReader& standings, std::uint64_t game) {
-  const Account owner = standings.score(game).value().owner.value();
-  const std::optional<std::uint64_t> key = standings.player_key(owner);
-  return key ? standings.tally(*key) : Tally{owner};
+Tally owners_tally(const ScoreReader& reader, std::uint64_t game) {
+  const Account owner = reader.score(game).value().owner.value();
+  const std::optional<std::uint64_t> key = reader.player_key(owner);
+  return key ? reader.tally(*key) : Tally{owner};
 }
 
 Response rank_players(const Services& services, const Request& request) {
   const By by = sort_parameter(request, {{"best", By::best}, {"steps", By::steps}, {"lives", By::lives}});
   const std::uint64_t rule = rule_parameter(request);
   const RankingPage page(services.scores, {by, by == By::best ? rule : 0}, request);
-  const auto players = granted(services.scores.ask([&](const ScoreReader& standings) {
+  const auto players = granted(services.scores.ask([&](const ScoreReader& reader) {
     std::vector<std::pair<Tally, std::optional<Place>>> read;
     for (const Place& place : page.places()) {
-      const Tally tally = by == By::best ? owners_tally(standings, place.key) : standings.tally(place.key);
-      read.emplace_back(tally, standings.best_of(tally.account, rule));
+      const Tally tally = by == By::best ? owners_tally(reader, place.key) : reader.tally(place.key);
+      read.emplace_back(tally, reader.best_of(tally.account, rule));
     }
     return read;
   }));
@@ -121,12 +121,12 @@ Response get_rank(const Services& services, const Request& request) {
   const ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
   const auto index = static_cast<std::uint64_t>(game.id);
   const std::uint64_t rule = rule_key(game.now.rule);
-  return json_response(granted(services.scores.ask([&](const ScoreReader& standings) {
-    const Score score = standings.score(index).value_or(Score{});
+  return json_response(granted(services.scores.ask([&](const ScoreReader& reader) {
+    const Score score = reader.score(index).value_or(Score{});
     const bool is_ranked = score.lifespan && !score.copy_of;
     return ledger::object("rank",
-                          is_ranked ? Json(1 + standings.ahead_of(rule, {*score.lifespan, index})) : Json(),
-                          "ranked", standings.ranked(rule));
+                          is_ranked ? Json(1 + reader.ahead_of(rule, {*score.lifespan, index})) : Json(),
+                          "ranked", reader.ranked(rule));
   })));
 }
 
@@ -156,16 +156,17 @@ Response post_appraisal(const Services& services, const Request& request) {
 
   const Hash shape = client::lab::shape_of(*start, candidate.spawn.rule);
   const std::uint64_t rule = rule_key(candidate.spawn.rule);
-  const std::optional<GameId> twin = services.store.view().state.game_started_from(contract::hash_of(*start));
+  const std::optional<GameId> same_start =
+      services.store.view().state.game_started_from(contract::hash_of(*start));
   const std::uint64_t games = services.store.view().state.creator_game_count();
-  const bool complete = services.scores.await_entered(games, std::chrono::seconds(1));
-  return json_response(granted(services.scores.ask([&](const ScoreReader& standings) {
-    const std::optional<std::uint64_t> copy_of = standings.first_with_shape(shape);
-    const bool is_ranked = candidate.lifespan && !copy_of && !twin;
-    return ledger::object("taken_by", twin ? ledger::to_json(*twin) : Json(), "copy_of",
+  const bool complete = services.scores.wait_until_entered(games, std::chrono::seconds(1));
+  return json_response(granted(services.scores.ask([&](const ScoreReader& reader) {
+    const std::optional<std::uint64_t> copy_of = reader.first_with_shape(shape);
+    const bool is_ranked = candidate.lifespan && !copy_of && !same_start;
+    return ledger::object("taken_by", same_start ? ledger::to_json(*same_start) : Json(), "copy_of",
                           ledger::or_null(copy_of), "rank",
-                          is_ranked ? Json(1 + standings.lasting(rule, *candidate.lifespan)) : Json(),
-                          "ranked", standings.ranked(rule), "complete", complete);
+                          is_ranked ? Json(1 + reader.lasting(rule, *candidate.lifespan)) : Json(), "ranked",
+                          reader.ranked(rule), "complete", complete);
   })));
 }
 

@@ -14,7 +14,7 @@
 #include "node/names/names.hpp"
 #include "node/policy/access.hpp"
 #include "node/policy/charges.hpp"
-#include "node/routes/packed_bundles.hpp"
+#include "node/routes/gzipped_bundles.hpp"
 #include "node/score/scores.hpp"
 #include "node/seal/signature_collector.hpp"
 
@@ -24,7 +24,7 @@ namespace node {
 struct Services {
   const ledger::Lineage& lineage;
   ReaderPool& store;
-  PackedBundles& bundles;
+  GzippedBundles& bundles;
   Role& role;
   SignatureCollector& seals;
   Scores& scores;

@@ -14,7 +14,7 @@ void Startup::report(Health health, const std::string& reason) {
 void Startup::wait(Health health, const std::string& reason) {
   report(health, reason);
   if (std::exchange(logged_, reason) != reason) logging::warn(reason);
-  if (!rest(std::chrono::milliseconds(500), stop_)) throw Interrupted();
+  if (!pause_for(std::chrono::milliseconds(500), stop_)) throw Interrupted();
 }
 
 void Startup::finish() {
@@ -23,7 +23,7 @@ void Startup::finish() {
   changed_.notify_all();
 }
 
-bool Startup::await_finish() {
+bool Startup::wait_until_finished() {
   if (finished_) return true;
   std::unique_lock lock(mutex_);
   return changed_.wait_until(lock, stop_, expected_, [this] { return finished_.load(); });

@@ -25,7 +25,7 @@ class Startup {
   void finish();
 
   /// Most starts are short, so a request that comes early waits a moment for the end.
-  [[nodiscard]] bool await_finish();
+  [[nodiscard]] bool wait_until_finished();
   [[nodiscard]] Response answer(const Request& request) const;
 
  private:

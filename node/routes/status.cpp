@@ -43,7 +43,7 @@ Response get_health(const Services& services, const Request& /*request*/) {
 }
 
 Response get_metrics(const Services& services, const Request& /*request*/) {
-  const Published& published = services.seals.published();
+  const PublishedSeal& published = services.seals.published();
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
           .body = services.metrics.text(
               {.role = services.role.status(),

@@ -7,7 +7,7 @@
 #include "ledger/base/cores.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
-#include "node/policy/turns.hpp"
+#include "node/policy/semaphore.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/body.hpp"
 
@@ -67,13 +67,14 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
 }
 
 /// The sender's checkpoint comes first, since these very moves would be the fork.
-std::vector<Outcome> decide(const Services& services, std::span<const ledger::Verified> transactions,
-                            const Caller& caller) {
+std::vector<Outcome> submit_to_role(const Services& services, std::span<const ledger::Verified> transactions,
+                                    const Caller& caller) {
   if (transactions.empty()) return {};
   if (services.rollback && !caller.checkpoint.empty()) {
     const std::string note = ledger::from_base64(caller.checkpoint).value_or("");
-    if (const Answer<void> clear = services.rollback->consider(note, services.store, services.role); !clear)
-      return {transactions.size(), decline(clear.error())};
+    if (const Answer<void> consistent = services.rollback->check(note, services.store, services.role);
+        !consistent)
+      return {transactions.size(), decline(consistent.error())};
   }
   return services.role.submit(transactions, caller);
 }
@@ -83,12 +84,12 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   const std::vector<std::uint64_t> charged = admit_each(services, request, caller.address, parsed);
   std::vector<Answer<ledger::Verified>> checked = verify_all(std::move(parsed), services.lineage.id());
 
-  std::vector<ledger::Verified> sound;
-  sound.reserve(checked.size());
+  std::vector<ledger::Verified> valid;
+  valid.reserve(checked.size());
   for (Answer<ledger::Verified>& transaction : checked) {
-    if (transaction) sound.push_back(std::move(*transaction));
+    if (transaction) valid.push_back(std::move(*transaction));
   }
-  std::vector<Outcome> decided = decide(services, sound, caller);
+  std::vector<Outcome> decided = submit_to_role(services, valid, caller);
 
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());
@@ -117,18 +118,18 @@ Response post_batch(const Services& services, const Request& request) {
     return problem_response(batch.error());
   }
   const std::vector<Outcome> outcomes = submit(services, request, std::move(*batch));
-  const auto put_off = [](const Outcome& outcome) { return !outcome && outcome.error().is_temporary(); };
-  if (!outcomes.empty() && std::ranges::all_of(outcomes, put_off)) {
+  const auto is_temporary = [](const Outcome& outcome) { return !outcome && outcome.error().is_temporary(); };
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_temporary)) {
     // Whoever waits for the soonest misses no turn.
     const auto wait_ms = [](const Outcome& outcome) { return outcome.error().retry_after_ms; };
     return problem_response(std::ranges::min_element(outcomes, {}, wait_ms)->error());
   }
 
-  const auto is_shut_out = [](const Outcome& outcome) {
+  const auto is_forbidden = [](const Outcome& outcome) {
     return !outcome &&
            (outcome.error().is(RequestError::forbidden) || outcome.error().is(RequestError::rolled_back));
   };
-  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_shut_out))
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_forbidden))
     return problem_response(outcomes[0].error());
 
   std::string body = R"({"results":[)";
@@ -136,7 +137,7 @@ Response post_batch(const Services& services, const Request& request) {
     if (&outcome != &outcomes.front()) body += ',';
     body += outcome ? ledger::json_text(*outcome) : ledger::dump(ledger::to_json(outcome.error()));
   }
-  return {.content_type = "application/json", .body = std::move(body.append("]}")), .is_owed = true};
+  return {.content_type = "application/json", .body = std::move(body.append("]}")), .must_be_sent = true};
 }
 
 Result<contract::Changes> simulate(const contract::StateView& state, const ledger::Simulation& asked) {
@@ -152,8 +153,8 @@ Response post_simulation(const Services& services, const Request& request) {
   if (!simulation) return problem_response(simulation.error());
 
   // The rows of 64 large boards take megabytes as a tree.
-  static Turns simulating(ledger::core_count());
-  const std::lock_guard turn(simulating);
+  static Semaphore simulating(ledger::core_count());
+  const std::lock_guard slot(simulating);
   const Result<contract::Changes> changes = simulate(services.store.view().state, *simulation);
   if (!changes) return problem_response(changes.error());
   return json_response(

@@ -58,7 +58,7 @@ void ScoreWriter::note_log(std::uint64_t size, const Hash& last_entry) {
 void ScoreWriter::enter(const contract::Game& game, const Hash& shape) {
   const std::uint64_t index = progress_.entered_games++;
   const std::uint64_t rule = rule_key(game.rule);
-  const std::optional<std::uint64_t> copy_of = standings_.first_with_shape(shape);
+  const std::optional<std::uint64_t> copy_of = reader_.first_with_shape(shape);
   database_.run("INSERT INTO games VALUES (?, ?, ?, ?, ?, NULL, NULL)", index, rule, game.owner, copy_of,
                 game.generation);
   database_.run("INSERT INTO waiting VALUES (0, ?)", index);
@@ -89,7 +89,7 @@ void ScoreWriter::judge(std::uint64_t game, std::uint64_t stage, const client::l
                 cycle ? std::optional(cycle->lifespan) : std::nullopt, ledger::dump(to_json(outlook)), game);
   progress_.judged_games += 1;
 
-  const std::optional<Score> score = standings_.score(game);
+  const std::optional<Score> score = reader_.score(game);
   if (!score) database_.damaged("a game waits that it does not have");
   if (score->copy_of) return;
   if (!cycle) return put({By::unsettled, score->rule}, {0, game});
@@ -103,7 +103,7 @@ void ScoreWriter::rank_by_lifespan(const Score& game, const Place& place) {
                 game.rule, place.score);
   if (!game.owner) return;
 
-  const std::optional<Place> best = standings_.best_of(*game.owner, game.rule);
+  const std::optional<Place> best = reader_.best_of(*game.owner, game.rule);
   if (best && best->is_ahead_of(place)) return;
   if (best) remove({By::best, game.rule}, *best);
   put({By::best, game.rule}, place);
@@ -112,15 +112,15 @@ void ScoreWriter::rank_by_lifespan(const Score& game, const Place& place) {
 }
 
 void ScoreWriter::set_generation(std::uint64_t game, std::uint64_t generation) {
-  const std::optional<Score> score = standings_.score(game);
+  const std::optional<Score> score = reader_.score(game);
   if (!score || score->copy_of) return;
   database_.run("UPDATE games SET generation = ? WHERE game = ?", generation, game);
   raise({By::generations, score->rule}, {score->generation, game}, generation);
 }
 
 void ScoreWriter::add(const Tally& more, std::uint64_t entry) {
-  const std::optional<std::uint64_t> known = standings_.player_key(more.account);
-  const Tally before = known ? standings_.tally(*known) : Tally{};
+  const std::optional<std::uint64_t> known = reader_.player_key(more.account);
+  const Tally before = known ? reader_.tally(*known) : Tally{};
   const std::uint64_t key = known.value_or(entry);
   database_.run(
       "INSERT INTO players VALUES (?1, ?2, ?3, ?4) ON CONFLICT (player) DO UPDATE SET steps = ?3, lives = ?4",

@@ -47,7 +47,7 @@ class ScoreWriter {
   void raise(const Ranking& ranking, const Place& from, std::uint64_t to_score);
 
   ledger::Database database_;
-  ScoreReader standings_{database_};
+  ScoreReader reader_{database_};
   Progress progress_;
 };
 

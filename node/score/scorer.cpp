@@ -16,21 +16,21 @@ namespace {
 using namespace std::chrono_literals;
 using End = ScoreWriter::End;
 
-constexpr std::uint64_t first_reach = 1000;
+constexpr std::uint64_t first_stage_limit = 1000;
 constexpr std::uint64_t entries_per_tally = 512;
 /// Each tally rewrites the places of all who moved, so a short one waits for company.
 constexpr auto tally_interval = 100ms;
 constexpr auto slice_time = 5ms;
 
 // Each new entry asks for some rest, so from about 2,000 a second the scorer works an eighth of the time.
-constexpr auto rest_per_entry = 500us;
-constexpr int most_rest_per_work = 7;
-constexpr auto most_rest_owed = 200ms;
+constexpr auto pause_per_entry = 500us;
+constexpr int most_pause_per_work = 7;
+constexpr auto most_pause_owed = 200ms;
 
-std::vector<std::uint64_t> reaches_up_to(std::uint64_t limit) {
-  std::vector<std::uint64_t> reaches{first_reach};
-  while (reaches.back() < limit) reaches.push_back(std::min(10 * reaches.back(), limit));
-  return reaches;
+std::vector<std::uint64_t> stage_limits_up_to(std::uint64_t limit) {
+  std::vector<std::uint64_t> stage_limits{first_stage_limit};
+  while (stage_limits.back() < limit) stage_limits.push_back(std::min(10 * stage_limits.back(), limit));
+  return stage_limits;
 }
 
 Hash hash_of_entry(ledger::StoredLog& log, std::uint64_t index) {
@@ -39,12 +39,12 @@ Hash hash_of_entry(ledger::StoredLog& log, std::uint64_t index) {
 
 }  // namespace
 
-Scorer::Scorer(Surroundings node)
+Scorer::Scorer(Dependencies node)
     : node_(std::move(node)),
       ledger_(node_.database, node_.reading),
       state_(ledger_, node_.lineage.parameters()),
-      reaches_(reaches_up_to(client::lab::contest_limit(state_.parameters().dim))),
-      next_ends_(reaches_.size(), End::oldest),
+      stage_limits_(stage_limits_up_to(client::lab::contest_limit(state_.parameters().dim))),
+      next_ends_(stage_limits_.size(), End::oldest),
       entries_seen_(node_.feed.size()) {
   // What is known already shows from the first request on.
   if (attempt([this] { open(); })) thread_ = std::jthread([this] { run(); });
@@ -57,18 +57,18 @@ Scorer::~Scorer() {
 }
 
 void Scorer::run() {
-  yield_to_moves();
+  lower_thread_priority();
   const auto work = [this] {
-    if (!book_) open();
-    node_.scores.require_sound();
-    if (round(reaches_.size())) {
+    if (!writer_) open();
+    node_.scores.throw_if_damaged();
+    if (round(stage_limits_.size())) {
       if (!std::exchange(last_failure_, "").empty()) logging::info("scoring works again");
-    } else if (rest(10ms, stopping_.get_token())) {
-      (void)node_.feed.wait_for(book_->progress().tallied_entries, 1s);
+    } else if (pause_for(10ms, stopping_.get_token())) {
+      (void)node_.feed.wait_for(writer_->progress().tallied_entries, 1s);
     }
   };
   while (!stopping_.stop_requested() && attempt(work)) {
-    if (!book_) rest(500ms, stopping_.get_token());
+    if (!writer_) pause_for(500ms, stopping_.get_token());
   }
 }
 
@@ -96,7 +96,7 @@ bool Scorer::attempt(const std::function<void()>& work) {
 void Scorer::open() {
   if (is_damaged_) ledger::Database::discard(node_.file);
   is_damaged_ = false;
-  const ScoreWriter::Progress& progress = book_.emplace(node_.file).progress();
+  const ScoreWriter::Progress& progress = writer_.emplace(node_.file).progress();
   if (progress.log_size > 0 && progress.last_entry != hash_of_entry(log_, progress.log_size - 1))
     throw DamagedStore("it is of another log", node_.file);
   node_.scores.open(node_.file);
@@ -106,13 +106,13 @@ void Scorer::open() {
 // The writer closes after the reader, so that it can fold the write-ahead log into the file.
 void Scorer::close() {
   node_.scores.close();
-  book_.reset();
+  writer_.reset();
 }
 
 bool Scorer::round(std::uint64_t end_stage) {
   bool worked = slice([this] { return enter_game(); });
   for (std::uint64_t stage = 0; stage < end_stage; ++stage)
-    worked = slice([&] { return seek_fate(stage); }) || worked;
+    worked = slice([&] { return search_fate(stage); }) || worked;
   return slice([this] { return tally_entries(); }) || worked;
 }
 
@@ -126,15 +126,15 @@ bool Scorer::slice(const std::function<bool()>& step) {
 }
 
 bool Scorer::enter_game() {
-  const std::uint64_t index = book_->progress().entered_games;
+  const std::uint64_t index = writer_->progress().entered_games;
   if (index >= state_.creator_game_count()) return false;
   const auto [game, start] = game_and_start(index);
-  book_->enter(game, client::lab::shape_of(start, game.rule));
+  writer_->enter(game, client::lab::shape_of(start, game.rule));
   return true;
 }
 
 bool Scorer::tally_entries() {
-  const std::uint64_t begin = book_->progress().tallied_entries;
+  const std::uint64_t begin = writer_->progress().tallied_entries;
   const std::uint64_t end = std::min(node_.feed.size(), begin + entries_per_tally);
   if (begin >= end || (end - begin < entries_per_tally && Clock::now() < tallied_at_ + tally_interval))
     return false;
@@ -163,16 +163,16 @@ bool Scorer::tally_entries() {
 
   evolved.erase(GameId::infinite);
   for (const GameId game : evolved)
-    book_->set_generation(static_cast<std::uint64_t>(game), state_.game(game).value().generation);
-  for (const auto& [account, gained] : gains) book_->add(gained.first, gained.second);
-  book_->set_tallied(end);
+    writer_->set_generation(static_cast<std::uint64_t>(game), state_.game(game).value().generation);
+  for (const auto& [account, gained] : gains) writer_->add(gained.first, gained.second);
+  writer_->set_tallied(end);
   return true;
 }
 
-bool Scorer::seek_fate(std::uint64_t stage) {
+bool Scorer::search_fate(std::uint64_t stage) {
   // The newest is not held up by a flood before it, nor the oldest by one after it.
   End& end = next_ends_[stage];
-  const std::optional<std::uint64_t> index = book_->waiting_in(stage, end);
+  const std::optional<std::uint64_t> index = writer_->waiting_in(stage, end);
   if (!index) return false;
   end = end == End::oldest ? End::newest : End::oldest;
 
@@ -183,12 +183,13 @@ bool Scorer::seek_fate(std::uint64_t stage) {
     slice_began_ = Clock::now();
   };
   const auto [game, start] = game_and_start(*index);
-  client::lab::Outlook outlook = client::lab::outlook_of(start, game.rule, reaches_[stage], let_others_work);
-  if (outlook.fate.cycle || reaches_[stage] == reaches_.back()) {
-    outlook.limit = reaches_.back();
-    book_->judge(*index, stage, outlook);
+  client::lab::Outlook outlook =
+      client::lab::outlook_of(start, game.rule, stage_limits_[stage], let_others_work);
+  if (outlook.fate.cycle || stage_limits_[stage] == stage_limits_.back()) {
+    outlook.limit = stage_limits_.back();
+    writer_->judge(*index, stage, outlook);
   } else {
-    book_->promote(*index, stage);
+    writer_->promote(*index, stage);
   }
   return true;
 }
@@ -209,15 +210,16 @@ bool Scorer::slice_is_over() const { return Clock::now() - slice_began_ >= slice
 
 void Scorer::end_slice() {
   const std::uint64_t size = log_.size();
-  book_->note_log(size, hash_of_entry(log_, size - 1));
-  book_->commit();
-  node_.scores.announce(book_->progress().entered_games, book_->progress().judged_games);
+  writer_->note_log(size, hash_of_entry(log_, size - 1));
+  writer_->commit();
+  node_.scores.announce(writer_->progress().entered_games, writer_->progress().judged_games);
 
   const auto new_entries = static_cast<Clock::rep>(size - std::exchange(entries_seen_, size));
-  rest_owed_ = std::min<Clock::duration>(rest_owed_ + new_entries * rest_per_entry, most_rest_owed);
-  const Clock::duration pause = std::min(rest_owed_, most_rest_per_work * (Clock::now() - slice_began_));
-  rest_owed_ -= pause;
-  if (!rest(std::chrono::floor<std::chrono::milliseconds>(pause), stopping_.get_token())) throw Interrupted();
+  pause_owed_ = std::min<Clock::duration>(pause_owed_ + new_entries * pause_per_entry, most_pause_owed);
+  const Clock::duration pause = std::min(pause_owed_, most_pause_per_work * (Clock::now() - slice_began_));
+  pause_owed_ -= pause;
+  if (!pause_for(std::chrono::floor<std::chrono::milliseconds>(pause), stopping_.get_token()))
+    throw Interrupted();
 }
 
 }  // namespace node

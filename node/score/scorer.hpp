@@ -17,7 +17,7 @@ namespace node {
 /// players' tallies and each stage get slices of time in turn, so none of them can starve another.
 class Scorer {
  public:
-  struct Surroundings {
+  struct Dependencies {
     std::filesystem::path database;
     ledger::Database::Mode reading;
     std::filesystem::path file;
@@ -27,7 +27,7 @@ class Scorer {
     DamageAlarm& damage;
   };
 
-  explicit Scorer(Surroundings node);
+  explicit Scorer(Dependencies node);
   Scorer(const Scorer&) = delete;
   Scorer& operator=(const Scorer&) = delete;
   ~Scorer();
@@ -46,27 +46,27 @@ class Scorer {
   bool slice(const std::function<bool()>& step);
   bool enter_game();
   bool tally_entries();
-  bool seek_fate(std::uint64_t stage);
+  bool search_fate(std::uint64_t stage);
 
   [[nodiscard]] std::pair<contract::Game, life::Board> game_and_start(std::uint64_t index);
   [[nodiscard]] bool slice_is_over() const;
   void end_slice();
 
-  Surroundings node_;
+  Dependencies node_;
   ledger::Database ledger_;
   ledger::StoredLog log_{ledger_};
   ledger::StateStore state_;
   /// How many generations each stage looks at.
-  std::vector<std::uint64_t> reaches_;
+  std::vector<std::uint64_t> stage_limits_;
   std::vector<ScoreWriter::End> next_ends_;
-  std::optional<ScoreWriter> book_;
+  std::optional<ScoreWriter> writer_;
   bool is_damaged_ = false;
   std::string last_failure_;
 
   Clock::time_point slice_began_;
   Clock::time_point tallied_at_;
   std::uint64_t entries_seen_;
-  Clock::duration rest_owed_{};
+  Clock::duration pause_owed_{};
   std::stop_source stopping_;
   std::jthread thread_;
 };

@@ -2,9 +2,9 @@
 
 namespace node {
 
-bool Scores::await_entered(std::uint64_t games, std::chrono::milliseconds patience) {
+bool Scores::wait_until_entered(std::uint64_t games, std::chrono::milliseconds timeout) {
   std::unique_lock lock(mutex_);
-  return announced_.wait_for(lock, patience, [&] { return entered_games_ >= games; });
+  return announced_.wait_for(lock, timeout, [&] { return entered_games_ >= games; });
 }
 
 void Scores::open(const std::filesystem::path& file) {
@@ -25,7 +25,7 @@ void Scores::announce(std::uint64_t entered_games, std::uint64_t judged_games) {
   announced_.notify_all();
 }
 
-void Scores::require_sound() {
+void Scores::throw_if_damaged() {
   const std::lock_guard lock(mutex_);
   if (damage_) throw ledger::DamagedStore(*damage_);
 }

@@ -33,14 +33,14 @@ class Scores {
 
   [[nodiscard]] std::uint64_t judged_games() const { return judged_games_; }
   /// Whether so many games have their shapes by then.
-  [[nodiscard]] bool await_entered(std::uint64_t games, std::chrono::milliseconds patience);
+  [[nodiscard]] bool wait_until_entered(std::uint64_t games, std::chrono::milliseconds timeout);
 
   // For the scorer
   void open(const std::filesystem::path& file);
   void close();
   void announce(std::uint64_t entered_games, std::uint64_t judged_games);
   /// Throws the damage that a question met, if any.
-  void require_sound();
+  void throw_if_damaged();
 
  private:
   std::mutex mutex_;

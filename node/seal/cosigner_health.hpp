@@ -18,9 +18,9 @@ class CosignerHealth {
   /// Cosigners go by their place in the policy.
   explicit CosignerHealth(const ledger::Policy& policy);
 
-  void expect_all(Clock::time_point now);
+  void expect_signatures(Clock::time_point now);
   /// While another node gathers the signatures.
-  void excuse_all();
+  void reset();
   void heard(std::size_t cosigner, std::uint64_t size, Clock::time_point now);
   void failed(std::size_t cosigner, Clock::time_point now);
 
@@ -29,14 +29,14 @@ class CosignerHealth {
   [[nodiscard]] std::vector<Metrics::Cosigner> gauges() const;
 
  private:
-  struct Seat {
-    Metrics::Cosigner shown;
+  struct Cosigner {
+    Metrics::Cosigner gauge;
     bool is_validator = false;
     Clock::time_point due = Clock::time_point::max();
   };
 
   mutable std::mutex mutex_;
-  std::vector<Seat> seats_;
+  std::vector<Cosigner> cosigners_;
 };
 
 }  // namespace node

@@ -12,8 +12,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto proposal_interval = 1s;
-constexpr auto first_patience = 10s;
-constexpr std::chrono::seconds longest_patience = 10min;
+constexpr auto first_proposal_timeout = 10s;
+constexpr std::chrono::seconds longest_proposal_timeout = 10min;
 constexpr auto first_retry = 10ms;
 constexpr auto longest_retry = 2000ms;
 constexpr auto seal_poll = 250ms;
@@ -22,15 +22,15 @@ constexpr auto slow_poll = 10s;
 
 }  // namespace
 
-Sealer::Sealer(Surroundings node)
+Sealer::Sealer(Dependencies node)
     : node_(std::move(node)),
       collector_(node_.collector),
       published_(collector_.published()),
       replay_(node_.database, node_.reading, published_.folder(), node_.lineage),
-      patience_(first_patience) {
+      proposal_timeout_(first_proposal_timeout) {
   // Before the first move is taken, which would be the fork.
-  if (const Step held = node_.role.status().leads ? require_published_in_log() : Step(); !held) {
-    node_.object(held.error());
+  if (const Step held = node_.role.status().leads ? check_seal_within_log() : Step(); !held) {
+    node_.report_finding(held.error());
     return;
   }
   for (std::size_t i = 0; node_.key && i < collector_.policy().cosigners().size(); ++i) {
@@ -47,7 +47,7 @@ Sealer::~Sealer() {
 }
 
 void Sealer::run(const std::stop_token& stop) {
-  yield_to_moves();
+  lower_thread_priority();
   bool damaged = false;
   std::chrono::milliseconds backoff = first_retry;
   for (std::string last_failure; !stop.stop_requested();) {
@@ -55,7 +55,7 @@ void Sealer::run(const std::stop_token& stop) {
       if (damaged) replay_.discard();
       damaged = false;
       if (const Step stepped = step(stop); !stepped) {
-        node_.object(stepped.error());
+        node_.report_finding(stepped.error());
         break;
       }
       if (!std::exchange(last_failure, "").empty()) logging::info("sealing works again");
@@ -78,7 +78,7 @@ void Sealer::run(const std::stop_token& stop) {
     }
     collector_.withdraw();
     replay_.close();
-    rest(std::exchange(backoff, std::min(2 * backoff, longest_retry)), stop);
+    pause_for(std::exchange(backoff, std::min(2 * backoff, longest_retry)), stop);
   }
   collector_.withdraw();
 }
@@ -94,12 +94,12 @@ Sealer::Step Sealer::step(const std::stop_token& stop) {
   if (status.leads && !status.trouble) return lead(stop);
 
   collector_.withdraw();
-  collector_.cosigner_health().excuse_all();
+  collector_.cosigner_health().reset();
   const std::shared_ptr<Upstream> upstream = node_.role.upstream();
   return upstream && !status.trouble ? follow(upstream->url(), stop) : Step();
 }
 
-Sealer::Step Sealer::require_published_in_log() const {
+Sealer::Step Sealer::check_seal_within_log() const {
   if (published_.size() <= node_.feed.size()) return {};
   return found(ledger::Verdict::rollback,
                fmt::format("the log has {} entries, but {} covers {}", node_.feed.size(),
@@ -111,12 +111,12 @@ Sealer::Step Sealer::restore_state(const std::stop_token& stop) {
   if (published_.has_state() || !seal || seal->head.size > node_.feed.size()) return {};
   if (replay_.committed_size() > seal->head.size)
     replay_.state().database().damaged("it is ahead of the seal");
-  return replay_.confirm(*seal, stop).map([&] { collector_.restore(replay_.state()); });
+  return replay_.check_seal(*seal, stop).map([&] { collector_.restore(replay_.state()); });
 }
 
 Sealer::Step Sealer::lead(const std::stop_token& stop) {
-  if (Step held = require_published_in_log(); !held) return held;
-  for (const std::string& news : collector_.cosigner_health().review(Clock::now())) tell(news);
+  if (Step held = check_seal_within_log(); !held) return held;
+  for (const std::string& message : collector_.cosigner_health().review(Clock::now())) warn_with_lag(message);
 
   const auto next = collector_.next();
   const bool has_grown = !next || next->head.size < node_.feed.size();
@@ -126,16 +126,16 @@ Sealer::Step Sealer::lead(const std::stop_token& stop) {
     if ((has_grown || !satisfied_) && waited >= proposal_interval) {
       if (Step proposed = propose(stop); !proposed) return proposed;
     }
-  } else if (const auto lack =
-                 has_grown && waited >= patience_ ? collector_.shortfall(*next) : std::nullopt) {
-    tell(fmt::format("the proposal of {} entries is replaced after {} s: {}", next->head.size,
-                     patience_.count(), *lack));
-    patience_ = std::min(2 * patience_, longest_patience);
+  } else if (const auto missing =
+                 has_grown && waited >= proposal_timeout_ ? collector_.shortfall(*next) : std::nullopt) {
+    warn_with_lag(fmt::format("the proposal of {} entries is replaced after {} s: {}", next->head.size,
+                              proposal_timeout_.count(), *missing));
+    proposal_timeout_ = std::min(2 * proposal_timeout_, longest_proposal_timeout);
     if (Step proposed = propose(stop); !proposed) return proposed;
   }
 
   if (collector_.has_proposal() && collector_.publish_proposal(replay_.state())) {
-    patience_ = first_patience;
+    proposal_timeout_ = first_proposal_timeout;
     replay_.state().sync();
   }
   return {};
@@ -149,7 +149,7 @@ Sealer::Step Sealer::propose(const std::stop_token& stop) {
     replay_.state().database().damaged("it is ahead of the log");
   const bool replaces = collector_.has_proposal();
   collector_.withdraw();
-  return replay_.reach(checkpoint, stop).map([&] {
+  return replay_.replay_to(checkpoint, stop).map([&] {
     collector_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), node_.key.value()));
     // After a long replay, validators need their whole wait too.
     proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
@@ -164,13 +164,13 @@ Sealer::Step Sealer::follow(const std::string& upstream, const std::stop_token& 
 
   const Seal seal = *std::exchange(awaited_, std::nullopt);
   if (seal.head.size < std::max(published_.size(), replay_.committed_size())) return {};
-  const std::string offer = std::exchange(last_offer_, "");
-  return replay_.confirm(seal, stop).map([&] {
+  const std::string fetched = std::exchange(last_fetched_, "");
+  return replay_.check_seal(seal, stop).map([&] {
     if (!collector_.shortfall(seal)) {
       collector_.publish(seal, replay_.state());
       replay_.state().sync();
     }
-    last_offer_ = offer;
+    last_fetched_ = fetched;
   });
 }
 
@@ -180,16 +180,16 @@ void Sealer::fetch_seal(const std::string& upstream, const std::stop_token& stop
     http_.emplace(upstream, client::Http::Options{.timeout = 5s, .stop = stop, .way = node_.role.way()});
   client::RemoteLog source(*http_);
   fetched_at_ = Clock::now();
-  std::string offer;
+  std::string fetched;
   try {
-    offer = source.seal().value_or("");
+    fetched = source.seal().value_or("");
   } catch (const IoError&) {
     return;
   }
-  if (!collector_.has_policy() && (offer != last_offer_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
+  if (!collector_.has_policy() && (fetched != last_fetched_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
     fetch_policy(source);
-  if (std::exchange(last_offer_, offer) == offer) return;
-  auto seal = Seal::open(offer, node_.lineage.key());
+  if (std::exchange(last_fetched_, fetched) == fetched) return;
+  auto seal = Seal::open(fetched, node_.lineage.key());
   if (seal && node_.lineage.is_covered_by(seal->head)) awaited_ = std::move(*seal);
 }
 
@@ -205,12 +205,12 @@ void Sealer::fetch_policy(ledger::LogSource& upstream) {
   published_.set_policy(policy && ledger::Policy::parse(*policy) ? policy : std::nullopt);
 }
 
-void Sealer::tell(const std::string& news) const {
+void Sealer::warn_with_lag(const std::string& message) const {
   const std::uint64_t sealed = published_.size();
   const std::string lag = ledger::counted(node_.feed.size() - sealed, "entry", "entries");
-  logging::warn(sealed == 0 ? fmt::format("{}; no seal is published yet, after {} s and {}", news,
+  logging::warn(sealed == 0 ? fmt::format("{}; no seal is published yet, after {} s and {}", message,
                                           published_.age().count(), lag)
-                            : fmt::format("{}; the published seal is {} s old, and lags by {}", news,
+                            : fmt::format("{}; the published seal is {} s old, and lags by {}", message,
                                           published_.age().count(), lag));
 }
 

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "node/core/options.hpp"
-#include "node/seal/second_replay.hpp"
+#include "node/seal/sealer_replay.hpp"
 #include "node/seal/witness_link.hpp"
 
 namespace node {
@@ -14,7 +14,7 @@ namespace node {
 /// meanwhile.
 class Sealer {
  public:
-  struct Surroundings {
+  struct Dependencies {
     std::filesystem::path database;
     ledger::Database::Mode reading;
     const ledger::Lineage& lineage;
@@ -26,10 +26,10 @@ class Sealer {
     Feed& feed;
     DamageAlarm& damage;
     /// Stops the node from adding to its log, over something that the log key should not have signed.
-    std::function<void(const ledger::Finding&)> object;
+    std::function<void(const ledger::Finding&)> report_finding;
   };
 
-  explicit Sealer(Surroundings node);
+  explicit Sealer(Dependencies node);
   ~Sealer();
 
  private:
@@ -38,23 +38,23 @@ class Sealer {
 
   void run(const std::stop_token& stop);
   Step step(const std::stop_token& stop);
-  [[nodiscard]] Step require_published_in_log() const;
+  [[nodiscard]] Step check_seal_within_log() const;
   Step restore_state(const std::stop_token& stop);
   Step lead(const std::stop_token& stop);
   Step propose(const std::stop_token& stop);
   Step follow(const std::string& upstream, const std::stop_token& stop);
   void fetch_seal(const std::string& upstream, const std::stop_token& stop);
   void fetch_policy(ledger::LogSource& upstream);
-  void tell(const std::string& news) const;
+  void warn_with_lag(const std::string& message) const;
 
-  Surroundings node_;
+  Dependencies node_;
   SignatureCollector& collector_;
-  Published& published_;
-  SecondReplay replay_;
+  PublishedSeal& published_;
+  SealerReplay replay_;
 
   // While it leads
   Clock::time_point proposed_at_;
-  std::chrono::seconds patience_;
+  std::chrono::seconds proposal_timeout_;
   /// Whether the published seal is known to meet the policy.
   bool satisfied_ = false;
 
@@ -63,7 +63,7 @@ class Sealer {
   std::string followed_;
   Clock::time_point fetched_at_;
   Clock::time_point policy_fetched_at_;
-  std::string last_offer_;
+  std::string last_fetched_;
   /// Waits here for the log to reach it.
   std::optional<Seal> awaited_;
 

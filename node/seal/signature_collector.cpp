@@ -6,7 +6,7 @@ namespace node {
 namespace {
 
 /// Whether it changed `held`.
-bool take_later(ledger::Note& held, const ledger::Note& offered, const ledger::CosignerKey& key) {
+bool keep_newer_cosignature(ledger::Note& held, const ledger::Note& offered, const ledger::CosignerKey& key) {
   const auto theirs = offered.cosignature_of(key).value_or(std::nullopt);
   if (!theirs) return false;
   const auto ours = held.cosignature_of(key).value_or(std::nullopt);
@@ -52,76 +52,77 @@ std::shared_ptr<const Seal> SignatureCollector::next() const {
 }
 
 Answer<SignatureCollector::Taken> SignatureCollector::take(const Seal& signed_copy) {
-  const Answer<void> sound = check_cosignatures(signed_copy, key_, policy_);
-  std::unique_lock lock(changing_);
-  const auto offer = on_offer(signed_copy.checkpoint_note);
-  if (!offer || !offer->has_texts_of(signed_copy)) {
+  const Answer<void> valid = check_cosignatures(signed_copy, key_, policy_);
+  std::unique_lock lock(change_mutex_);
+  const auto target = find_seal(signed_copy.checkpoint_note);
+  if (!target || !target->has_texts_of(signed_copy)) {
     return decline({RequestError::stale_seal,
                     "it is neither the waiting proposal nor the published seal; sign /v1/seals/next"});
   }
-  if (!sound) return decline(sound.error());
+  if (!valid) return decline(valid.error());
 
-  const bool is_late = offer != proposal();
-  merge(offer, signed_copy);
-  if (is_late) return Taken{offer->head.size, true};
-  if (!complete_) return Taken{offer->head.size, false};
-  settled_.wait_for(lock, std::chrono::seconds(3), [this] { return !complete_; });
-  return Taken{offer->head.size, published_.size() >= offer->head.size};
+  const bool is_late = target != proposal();
+  merge(target, signed_copy);
+  if (is_late) return Taken{target->head.size, true};
+  if (!complete_) return Taken{target->head.size, false};
+  proposal_ended_.wait_for(lock, std::chrono::seconds(3), [this] { return !complete_; });
+  return Taken{target->head.size, published_.size() >= target->head.size};
 }
 
 void SignatureCollector::take(std::size_t cosigner, const ledger::Note& checkpoint) {
   cosigner_health_.heard(cosigner, ledger::peek_checkpoint(checkpoint.bytes()).value().size,
                          CosignerHealth::Clock::now());
-  const std::lock_guard lock(changing_);
-  if (const auto offer = on_offer(checkpoint)) merge(offer, {.checkpoint_note = checkpoint});
+  const std::lock_guard lock(change_mutex_);
+  if (const auto target = find_seal(checkpoint)) merge(target, {.checkpoint_note = checkpoint});
 }
 
-void SignatureCollector::merge(const std::shared_ptr<const Seal>& offer, const Seal& signed_copy) {
-  Seal merged = *offer;
+void SignatureCollector::merge(const std::shared_ptr<const Seal>& target, const Seal& signed_copy) {
+  Seal merged = *target;
   for (std::size_t i = 0; const ledger::Policy::Cosigner& cosigner : policy_.cosigners()) {
-    const bool state = take_later(merged.state_note, signed_copy.state_note, cosigner.key);
-    const bool checkpoint = take_later(merged.checkpoint_note, signed_copy.checkpoint_note, cosigner.key);
+    const bool state = keep_newer_cosignature(merged.state_note, signed_copy.state_note, cosigner.key);
+    const bool checkpoint =
+        keep_newer_cosignature(merged.checkpoint_note, signed_copy.checkpoint_note, cosigner.key);
     if (state || checkpoint) cosigner_health_.heard(i, merged.head.size, CosignerHealth::Clock::now());
     ++i;
   }
-  if (merged == *offer) return;
-  if (offer != proposal()) return published_.amend(merged);
+  if (merged == *target) return;
+  if (target != proposal()) return published_.amend(merged);
   complete_ = !shortfall(merged);
   set_proposal(std::make_shared<const Seal>(std::move(merged)));
   if (complete_) wakeup_.notify();
 }
 
 void SignatureCollector::propose(const Seal& seal) {
-  const std::lock_guard lock(changing_);
+  const std::lock_guard lock(change_mutex_);
   complete_ = !shortfall(seal);
   set_proposal(std::make_shared<const Seal>(seal));
-  cosigner_health_.expect_all(CosignerHealth::Clock::now());
+  cosigner_health_.expect_signatures(CosignerHealth::Clock::now());
 }
 
 void SignatureCollector::withdraw() {
-  const std::lock_guard lock(changing_);
+  const std::lock_guard lock(change_mutex_);
   complete_ = false;
   set_proposal(nullptr);
-  settled_.notify_all();
+  proposal_ended_.notify_all();
 }
 
 bool SignatureCollector::publish_proposal(ledger::KeptState& state) {
-  const std::lock_guard lock(changing_);
+  const std::lock_guard lock(change_mutex_);
   if (!complete_) return false;
   published_.publish(*proposal(), state);
   complete_ = false;
   set_proposal(nullptr);
-  settled_.notify_all();
+  proposal_ended_.notify_all();
   return true;
 }
 
 void SignatureCollector::publish(const Seal& seal, ledger::KeptState& state) {
-  const std::lock_guard lock(changing_);
+  const std::lock_guard lock(change_mutex_);
   published_.publish(seal, state);
 }
 
 void SignatureCollector::restore(ledger::KeptState& state) {
-  const std::lock_guard lock(changing_);
+  const std::lock_guard lock(change_mutex_);
   published_.publish(*published_.seal(), state);
 }
 
@@ -140,7 +141,7 @@ void SignatureCollector::set_proposal(std::shared_ptr<const Seal> seal) {
   proposal_ = std::move(seal);
 }
 
-std::shared_ptr<const Seal> SignatureCollector::on_offer(const ledger::Note& checkpoint) const {
+std::shared_ptr<const Seal> SignatureCollector::find_seal(const ledger::Note& checkpoint) const {
   for (const auto& seal : {proposal(), published_.seal()}) {
     if (seal && seal->checkpoint_note.text == checkpoint.text) return seal;
   }

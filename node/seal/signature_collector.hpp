@@ -2,7 +2,7 @@
 
 #include "node/core/waiting.hpp"
 #include "node/seal/cosigner_health.hpp"
-#include "node/seal/published.hpp"
+#include "node/seal/published_seal.hpp"
 
 namespace node {
 
@@ -21,7 +21,7 @@ class SignatureCollector {
 
   [[nodiscard]] const ledger::Policy& policy() const { return policy_; }
   [[nodiscard]] bool has_policy() const { return !policy_.text().empty(); }
-  [[nodiscard]] Published& published() { return published_; }
+  [[nodiscard]] PublishedSeal& published() { return published_; }
   [[nodiscard]] CosignerHealth& cosigner_health() { return cosigner_health_; }
   /// The proposal, or else the published seal, or else null.
   [[nodiscard]] std::shared_ptr<const Seal> next() const;
@@ -50,19 +50,19 @@ class SignatureCollector {
   [[nodiscard]] std::shared_ptr<const Seal> proposal() const;
   void set_proposal(std::shared_ptr<const Seal> seal);
   /// The proposal or the published seal, whichever has this checkpoint.
-  [[nodiscard]] std::shared_ptr<const Seal> on_offer(const ledger::Note& checkpoint) const;
-  /// Takes the later of each cosigner's lines. Requires `changing_`, and the lines to verify.
-  void merge(const std::shared_ptr<const Seal>& offer, const Seal& signed_copy);
+  [[nodiscard]] std::shared_ptr<const Seal> find_seal(const ledger::Note& checkpoint) const;
+  /// Takes the later of each cosigner's lines. Requires `change_mutex_`, and the lines to verify.
+  void merge(const std::shared_ptr<const Seal>& target, const Seal& signed_copy);
 
   ledger::VerifierKey key_;
   ledger::Policy policy_;
-  Published published_;
+  PublishedSeal published_;
   CosignerHealth cosigner_health_;
   Wakeup wakeup_;
 
   /// Held from reading a seal to storing its change, so that no signature is lost in between.
-  std::mutex changing_;
-  std::condition_variable settled_;
+  std::mutex change_mutex_;
+  std::condition_variable proposal_ended_;
   bool complete_ = false;
 
   mutable std::mutex proposal_mutex_;

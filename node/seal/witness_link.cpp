@@ -26,7 +26,7 @@ std::string_view meaning_of(int status) {
   return "it does not take the request; check its URL";
 }
 
-std::optional<std::uint64_t> size_told_by(const client::Http::Reply& reply) {
+std::optional<std::uint64_t> size_reported_in(const client::Http::Reply& reply) {
   if (reply.status != 409 || reply.media_type != "text/x.tlog.size") return std::nullopt;
   return ledger::parse_number(ledger::trim(reply.body));
 }
@@ -47,11 +47,11 @@ WitnessLink::WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, Sign
 void WitnessLink::run(const std::stop_token& stop) {
   client::Http http(witness_.url.value(), {.timeout = 5s, .stop = stop});
   std::chrono::milliseconds backoff = first_backoff;
-  for (std::string last_failure; rest(50ms, stop);) {
-    const auto offer = collector_.next();
-    if (!offer || !wants(*offer) || !role_.status().leads) continue;
+  for (std::string last_failure; pause_for(50ms, stop);) {
+    const auto seal = collector_.next();
+    if (!seal || !needs_cosignature(*seal) || !role_.status().leads) continue;
     try {
-      collector_.take(cosigner_, ask(http, *offer));
+      collector_.take(cosigner_, request_cosignature(http, *seal));
       last_signed_ = std::chrono::steady_clock::now();
       last_failure.clear();
       backoff = first_backoff;
@@ -60,24 +60,25 @@ void WitnessLink::run(const std::stop_token& stop) {
       collector_.cosigner_health().failed(cosigner_, CosignerHealth::Clock::now());
       if (std::exchange(last_failure, error.what()) != error.what())
         logging::warn(fmt::format("witness {} did not sign: {}", witness_.name, last_failure));
-      rest(std::exchange(backoff, std::min<std::chrono::milliseconds>(2 * backoff, longest_backoff)), stop);
+      pause_for(std::exchange(backoff, std::min<std::chrono::milliseconds>(2 * backoff, longest_backoff)),
+                stop);
     }
   }
 }
 
-bool WitnessLink::wants(const Seal& offer) const {
-  if (!offer.checkpoint_note.has_line_of(witness_.key)) return true;
-  return offer.head.size == feed_.size() && std::chrono::steady_clock::now() > last_signed_ + witness_refresh;
+bool WitnessLink::needs_cosignature(const Seal& seal) const {
+  if (!seal.checkpoint_note.has_line_of(witness_.key)) return true;
+  return seal.head.size == feed_.size() && std::chrono::steady_clock::now() > last_signed_ + witness_refresh;
 }
 
-ledger::Note WitnessLink::ask(client::Http& http, const Seal& offer) {
+ledger::Note WitnessLink::request_cosignature(client::Http& http, const Seal& seal) {
   constexpr int most_corrections = 3;
-  ledger::Note checkpoint = offer.checkpoint_note.only_of(log_key_);
-  if (held_ > offer.head.size) held_ = 0;
+  ledger::Note checkpoint = seal.checkpoint_note.only_of(log_key_);
+  if (witness_size_ > seal.head.size) witness_size_ = 0;
   for (int corrections = 0;; ++corrections) {
-    const client::Http::Reply reply = http.post_text("/add-checkpoint", request(offer.head, checkpoint));
+    const client::Http::Reply reply = http.post_text("/add-checkpoint", request_body(seal.head, checkpoint));
     if (reply.status == 200) {
-      held_ = offer.head.size;
+      witness_size_ = seal.head.size;
       const auto lines = ledger::SignatureLine::parse_all(reply.body);
       if (!lines) throw IoError("its answer cannot be read: " + lines.error());
       const auto signature = ledger::Note{checkpoint.text, *lines}.cosignature_of(witness_.key);
@@ -86,27 +87,27 @@ ledger::Note WitnessLink::ask(client::Http& http, const Seal& offer) {
       checkpoint.put((*signature)->line);
       return checkpoint;
     }
-    const std::optional<std::uint64_t> told = size_told_by(reply);
-    if (!told || corrections == most_corrections)
+    const std::optional<std::uint64_t> reported = size_reported_in(reply);
+    if (!reported || corrections == most_corrections)
       throw IoError(
           fmt::format("it answered with HTTP status {}: {}", reply.status, meaning_of(reply.status)));
-    if (*told > feed_.size()) {
+    if (*reported > feed_.size()) {
       throw IoError(
           fmt::format("it has signed {} entries, more than this log has: the log was rolled back, or its key "
                       "is in other hands",
-                      *told));
+                      *reported));
     }
-    if (*told > offer.head.size) throw IoError("it has signed a later checkpoint than the one on offer");
-    held_ = *told;
+    if (*reported > seal.head.size) throw IoError("it has signed a later checkpoint than the one on offer");
+    witness_size_ = *reported;
   }
 }
 
-std::string WitnessLink::request(const ledger::TreeHead& head, const ledger::Note& checkpoint) {
+std::string WitnessLink::request_body(const ledger::TreeHead& head, const ledger::Note& checkpoint) {
   std::vector<Hash> path;
-  if (held_ > 0)
-    path =
-        store_.view().log.read_tree(head, [&](ledger::TileTree& tree) { return tree.prove_prefix(held_); });
-  return fmt::format("old {}\n{}{}", held_, ledger::path_text(path), checkpoint.bytes());
+  if (witness_size_ > 0)
+    path = store_.view().log.read_tree(
+        head, [&](ledger::TileTree& tree) { return tree.prove_prefix(witness_size_); });
+  return fmt::format("old {}\n{}{}", witness_size_, ledger::path_text(path), checkpoint.bytes());
 }
 
 }  // namespace node

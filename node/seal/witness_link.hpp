@@ -20,10 +20,10 @@ class WitnessLink {
 
  private:
   void run(const std::stop_token& stop);
-  [[nodiscard]] bool wants(const Seal& offer) const;
+  [[nodiscard]] bool needs_cosignature(const Seal& seal) const;
   /// The checkpoint with the witness's line. Throws with the cause.
-  ledger::Note ask(client::Http& http, const Seal& offer);
-  [[nodiscard]] std::string request(const ledger::TreeHead& head, const ledger::Note& checkpoint);
+  ledger::Note request_cosignature(client::Http& http, const Seal& seal);
+  [[nodiscard]] std::string request_body(const ledger::TreeHead& head, const ledger::Note& checkpoint);
 
   std::size_t cosigner_;
   const ledger::Policy::Cosigner& witness_;
@@ -34,7 +34,7 @@ class WitnessLink {
   const Feed& feed_;
 
   /// The size that the witness is believed to hold.
-  std::uint64_t held_ = 0;
+  std::uint64_t witness_size_ = 0;
   std::chrono::steady_clock::time_point last_signed_ = std::chrono::steady_clock::now();
   std::jthread thread_;
 };

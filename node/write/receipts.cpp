@@ -10,23 +10,23 @@ Receipts::Receipts(const std::filesystem::path& database, Feed& feed, ledger::Da
       parameters_(ledger::StoredLog(database_).genesis().parameters) {}
 
 std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transactions,
-                                       std::vector<Outcome> claims) {
-  constexpr std::chrono::seconds patience(8);
+                                       std::vector<Outcome> replies) {
+  constexpr std::chrono::seconds timeout(8);
   std::uint64_t last_index = 0;
-  for (const Outcome& claim : claims) last_index = std::max(last_index, claim ? claim->index : 0);
-  (void)feed_.wait_for(last_index, patience);
+  for (const Outcome& reply : replies) last_index = std::max(last_index, reply ? reply->index : 0);
+  (void)feed_.wait_for(last_index, timeout);
 
-  for (std::size_t i = 0; i < claims.size(); ++i) {
-    Outcome& claim = claims[i];
-    if (!claim && !claim.error().is(RequestError::unavailable)) continue;
+  for (std::size_t i = 0; i < replies.size(); ++i) {
+    Outcome& reply = replies[i];
+    if (!reply && !reply.error().is(RequestError::unavailable)) continue;
     if (std::optional<ledger::Receipt> held = find(transactions[i])) {
-      held->duplicate = !claim || claim->duplicate;
-      claim = std::move(*held);
-    } else if (claim) {
-      claim = ask_to_resend("the transaction was acknowledged, but is not in the log as this node has it");
+      held->duplicate = !reply || reply->duplicate;
+      reply = std::move(*held);
+    } else if (reply) {
+      reply = ask_to_resend("the transaction was acknowledged, but is not in the log as this node has it");
     }
   }
-  return claims;
+  return replies;
 }
 
 std::optional<ledger::Receipt> Receipts::find(const ledger::Verified& transaction) {

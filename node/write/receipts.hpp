@@ -14,10 +14,10 @@ class Receipts {
   Receipts(const std::filesystem::path& database, Feed& feed,
            ledger::Database::Mode mode = ledger::Database::Mode::read_only);
 
-  /// Waits for the entries that `claims` name, and replaces each receipt with the log's own, or with
+  /// Waits for the entries that `replies` name, and replaces each receipt with the log's own, or with
   /// `unavailable`. Refusals stay, but what is in the log already needs no upstream.
   [[nodiscard]] std::vector<Outcome> confirm(std::span<const ledger::Verified> transactions,
-                                             std::vector<Outcome> claims);
+                                             std::vector<Outcome> replies);
   /// The first receipt of a transaction that is in the log.
   [[nodiscard]] std::optional<ledger::Receipt> find(const ledger::Verified& transaction);
 

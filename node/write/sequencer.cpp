@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::chrono::seconds longest_commit(limits::commit_seconds);
-constexpr const char* disk_hangs = "the node's disk seems to hang, for a commit has not ended";
+constexpr const char* disk_stalled = "the node's disk seems to hang, for a commit has not ended";
 
 }  // namespace
 
@@ -36,7 +36,7 @@ Sequencer::~Sequencer() {
 }
 
 Role::Status Sequencer::status() const {
-  const std::optional<std::string> blocked = blockage();
+  const std::optional<std::string> blocked = blocking_problem();
   const std::lock_guard lock(mutex_);
   return {.trouble = blocked ? blocked : trouble_,
           .queued_calls = queue_.queued_calls(),
@@ -47,63 +47,64 @@ Role::Status Sequencer::status() const {
 
 std::vector<Outcome> Sequencer::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
   // Each write that waits holds a connection, and reads need those too.
-  if (hangs()) return all_unavailable(transactions.size(), disk_hangs);
+  if (is_stalled()) return all_unavailable(transactions.size(), disk_stalled);
   return queue_.submit(transactions, caller.address.subscriber());
 }
 
-std::optional<std::string> Sequencer::blockage() const {
+std::optional<std::string> Sequencer::blocking_problem() const {
   if (std::optional<std::string> damage = damage_.reason()) return damage;
-  return hangs() ? disk_hangs : disk_.shortage();
+  return is_stalled() ? disk_stalled : disk_.shortage();
 }
 
-bool Sequencer::hangs() const { return busy_since_.load() < Clock::now() - longest_commit; }
+bool Sequencer::is_stalled() const { return busy_since_.load() < Clock::now() - longest_commit; }
 
 void Sequencer::run() {
   if (ordering_ != nullptr) wake();
   while (!queue_.drained()) {
-    const Jobs jobs = queue_.take(ordering_ != nullptr ? 250ms : 1000ms);
+    const PendingWrites writes = queue_.take(ordering_ != nullptr ? 250ms : 1000ms);
     busy_since_ = Clock::now();
-    std::vector<std::vector<Outcome>> answers;
-    if (!jobs.empty() || has_chores()) answers = attempt(jobs);
+    std::vector<std::vector<Outcome>> results;
+    if (!writes.empty() || has_work_without_writes()) results = commit_or_refuse(writes);
     const Clock::duration took = Clock::now() - busy_since_.exchange(Clock::time_point::max());
-    for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i]->answer(std::move(answers[i]));
-    if (took > longest_commit && !jobs.empty())
+    for (std::size_t i = 0; i < writes.size(); ++i) writes[i]->answer(std::move(results[i]));
+    if (took > longest_commit && !writes.empty())
       logging::warn(
           fmt::format("a commit took {} s, and writes got 503 meanwhile; check the disk", took / 1s));
   }
 }
 
-bool Sequencer::has_chores() {
+bool Sequencer::has_work_without_writes() {
   if (ordering_ != nullptr) return !queue_.drained();
-  return !disk_.look() || is_troubled();
+  return !disk_.has_space() || is_troubled();
 }
 
-std::vector<std::vector<Outcome>> Sequencer::attempt(const Jobs& jobs) {
-  const auto put_off = [&](const std::string& why) {
-    std::vector<std::vector<Outcome>> answers;
-    answers.reserve(jobs.size());
-    for (const Job* job : jobs) answers.push_back(all_unavailable(job->transactions.size(), why));
-    return answers;
+std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrites& writes) {
+  const auto refuse_all = [&](const std::string& why) {
+    std::vector<std::vector<Outcome>> results;
+    results.reserve(writes.size());
+    for (const PendingWrite* write : writes)
+      results.push_back(all_unavailable(write->transactions.size(), why));
+    return results;
   };
-  if (const std::optional<std::string> damage = damage_.reason()) return put_off(*damage);
+  if (const std::optional<std::string> damage = damage_.reason()) return refuse_all(*damage);
   try {
-    std::vector<std::vector<Outcome>> answers = settle(jobs);
+    std::vector<std::vector<Outcome>> results = apply_and_commit(writes);
     set_trouble(std::nullopt);
-    return answers;
+    return results;
   } catch (const DamagedStore& damage) {
     writer_.reset();
-    return put_off(damage_.raise(damage));
+    return refuse_all(damage_.raise(damage));
   } catch (const DiskLow& shortage) {
     set_trouble(shortage.what());
-    return put_off(shortage.what());
+    return refuse_all(shortage.what());
   } catch (const NoAgreement& error) {
     writer_->roll_back();
     set_trouble(error.what());
-    return put_off(error.what());
+    return refuse_all(error.what());
   } catch (const std::exception& error) {
     writer_.reset();
     set_trouble(error.what());
-    return put_off("the node cannot write to its disk");
+    return refuse_all("the node cannot write to its disk");
   }
 }
 
@@ -113,24 +114,24 @@ void Sequencer::open_writer() {
   feed_.publish(writer_->size());
 }
 
-std::vector<std::vector<Outcome>> Sequencer::settle(const Jobs& jobs) {
+std::vector<std::vector<Outcome>> Sequencer::apply_and_commit(const PendingWrites& writes) {
   const auto started = Clock::now();
-  disk_.require_room();
+  disk_.require_space();
   const bool recovering = !writer_;
   if (recovering) open_writer();
-  if (ordering_ != nullptr && (jobs.empty() || is_troubled())) catch_up();
+  if (ordering_ != nullptr && (writes.empty() || is_troubled())) catch_up();
   if (ordering_ != nullptr && is_troubled()) ordering_->require_writable();
 
   const std::uint64_t time_ms = now_ms();
-  std::vector<std::vector<Outcome>> answers;
-  for (const Job* job : jobs) {
-    std::vector<Outcome>& outcomes = answers.emplace_back();
-    outcomes.reserve(job->transactions.size());
-    for (const ledger::Verified& transaction : job->transactions)
-      outcomes.push_back(sequence(transaction, job->client, time_ms));
+  std::vector<std::vector<Outcome>> results;
+  for (const PendingWrite* write : writes) {
+    std::vector<Outcome>& outcomes = results.emplace_back();
+    outcomes.reserve(write->transactions.size());
+    for (const ledger::Verified& transaction : write->transactions)
+      outcomes.push_back(apply(transaction, write->client, time_ms));
   }
 
-  if (ordering_ != nullptr && !jobs.empty()) ordering_->propose(*writer_);
+  if (ordering_ != nullptr && !writes.empty()) ordering_->propose(*writer_);
 
   // After a failure even an empty commit is made: it is how we learn that the disk works again.
   if (writer_->size() > writer_->checkpoint().size || recovering) {
@@ -138,7 +139,7 @@ std::vector<std::vector<Outcome>> Sequencer::settle(const Jobs& jobs) {
   } else {
     writer_->roll_back();
   }
-  return answers;
+  return results;
 }
 
 void Sequencer::catch_up() {
@@ -147,7 +148,7 @@ void Sequencer::catch_up() {
     more = ordering_->fetch(*writer_);
     busy_since_ = Clock::now();
     if (writer_->size() > writer_->checkpoint().size) sign_and_commit(started);
-    if (more) disk_.require_room();
+    if (more) disk_.require_space();
   }
 }
 
@@ -158,8 +159,8 @@ void Sequencer::sign_and_commit(Clock::time_point started) {
   metrics_.count_commit(added, Clock::now() - started);
 }
 
-Outcome Sequencer::sequence(const ledger::Verified& transaction, const IpAddress& client,
-                            std::uint64_t time_ms) {
+Outcome Sequencer::apply(const ledger::Verified& transaction, const IpAddress& client,
+                         std::uint64_t time_ms) {
   if (!needs_turn(transaction.body(), time_ms)) return writer_->submit(transaction, time_ms);
   const auto now = Pace::Clock::now();
   if (const Answer<void> due = pace_.admit(transaction.body(), client, now); !due)
@@ -171,7 +172,7 @@ Outcome Sequencer::sequence(const ledger::Verified& transaction, const IpAddress
 
 // A repeat, or one that can never land, is told so at once.
 bool Sequencer::needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms) {
-  return pace_.governs(transaction) && time_ms <= transaction.expires_ms.value_or(time_ms) &&
+  return pace_.applies_to(transaction) && time_ms <= transaction.expires_ms.value_or(time_ms) &&
          transaction.nonce >= writer_->state().holdings(transaction.sender).nonce;
 }
 

@@ -11,8 +11,8 @@
 #include "node/core/feed.hpp"
 #include "node/core/metrics.hpp"
 #include "node/policy/pace.hpp"
-#include "node/write/job_queue.hpp"
 #include "node/write/ordering.hpp"
+#include "node/write/write_queue.hpp"
 
 namespace node {
 
@@ -35,8 +35,8 @@ class Sequencer final : public Role {
                                             const Caller& caller) override;
 
   /// Why it is no use to wait for this node's store at the moment, if so. Never waits for the disk.
-  [[nodiscard]] std::optional<std::string> blockage() const;
-  [[nodiscard]] bool hangs() const;
+  [[nodiscard]] std::optional<std::string> blocking_problem() const;
+  [[nodiscard]] bool is_stalled() const;
 
   /// Says that the ordering may have news.
   void wake() { queue_.wake(); }
@@ -45,15 +45,15 @@ class Sequencer final : public Role {
   using Clock = std::chrono::steady_clock;
 
   void run();
-  [[nodiscard]] bool has_chores();
+  [[nodiscard]] bool has_work_without_writes();
   /// What to answer, whatever goes wrong.
-  std::vector<std::vector<Outcome>> attempt(const Jobs& jobs);
+  std::vector<std::vector<Outcome>> commit_or_refuse(const PendingWrites& writes);
   void open_writer();
   /// Sequences every transaction, and returns once the outcomes are durable.
-  std::vector<std::vector<Outcome>> settle(const Jobs& jobs);
+  std::vector<std::vector<Outcome>> apply_and_commit(const PendingWrites& writes);
   void catch_up();
   void sign_and_commit(Clock::time_point started);
-  Outcome sequence(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
+  Outcome apply(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
   [[nodiscard]] bool is_troubled() const;
   void set_trouble(std::optional<std::string> trouble);
@@ -66,7 +66,7 @@ class Sequencer final : public Role {
   DamageAlarm& damage_;
   DiskReserve& disk_;
   Ordering* ordering_;
-  JobQueue queue_;
+  WriteQueue queue_;
 
   /// Empty after a failure, until the store has been read again.
   std::optional<ledger::Writer> writer_;

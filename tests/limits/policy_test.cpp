@@ -8,7 +8,7 @@
 #include "ledger/base/errors.hpp"
 #include "node/http/connection_threads.hpp"
 #include "node/policy/charges.hpp"
-#include "node/write/job_queue.hpp"
+#include "node/write/write_queue.hpp"
 #include "tests/limits/probe.hpp"
 
 namespace probe {
@@ -105,11 +105,11 @@ TEST(RateLimit, LetsWorkRunIntoDebtAndGivesBackWhatWasNotUsed) {
   const auto now = node::RateLimiter::Clock::now();
   const node::IpAddress payer = address("192.0.2.1");
   limiter.debit(payer, 1000, now);
-  EXPECT_TRUE(limiter.require_solvent(payer, now));
+  EXPECT_TRUE(limiter.require_no_debt(payer, now));
   limiter.debit(payer, 300, now);
-  EXPECT_EQ(limiter.require_solvent(payer, now + 1s).error().retry_after_ms, 2000);
+  EXPECT_EQ(limiter.require_no_debt(payer, now + 1s).error().retry_after_ms, 2000);
   limiter.refund(payer, 200);
-  EXPECT_TRUE(limiter.require_solvent(payer, now + 1s));
+  EXPECT_TRUE(limiter.require_no_debt(payer, now + 1s));
 }
 
 TEST(RateLimit, RemembersOnlySoManyAddresses) {
@@ -160,14 +160,14 @@ TEST(Queue, RefusesRatherThanGrows) {
   const auto transaction =
       ledger::verify(Player(1, Hash()).sign(std::vector(64, evolve_creator)), Hash()).value();
   const std::vector all_that_fits(limits::queued_calls / 64, transaction);
-  node::JobQueue queue;
+  node::WriteQueue queue;
   auto waiting = std::async(std::launch::async, [&] { return queue.submit(all_that_fits, {}); });
   EXPECT_TRUE(eventually([&] { return queue.queued_calls() == limits::queued_calls; }));
 
   const ledger::Problem refusal = queue.submit({&transaction, 1}, {}).at(0).error();
   EXPECT_EQ(refusal.http_status(), 503);
   EXPECT_THAT(refusal.detail, HasSubstr("queue is full"));
-  for (node::Job* job : queue.take(0s)) job->answer({});
+  for (node::PendingWrite* job : queue.take(0s)) job->answer({});
   EXPECT_EQ(queue.queued_calls(), 0);
   EXPECT_TRUE(waiting.get().empty());
 }

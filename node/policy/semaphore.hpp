@@ -7,9 +7,9 @@
 namespace node {
 
 /// A lock that a few threads may hold at once. (GCC 12's `std::counting_semaphore` can miss a release.)
-class Turns {
+class Semaphore {
  public:
-  explicit Turns(std::size_t count) : free_(count) {}
+  explicit Semaphore(std::size_t count) : free_(count) {}
 
   void lock() {
     std::unique_lock guard(mutex_);

@@ -10,9 +10,9 @@
 namespace node {
 
 /// The bundles last asked for, each compressed once however many ask at a time. Thread-safe.
-class PackedBundles {
+class GzippedBundles {
  public:
-  explicit PackedBundles(ReaderPool& store) : store_(store) {}
+  explicit GzippedBundles(ReaderPool& store) : store_(store) {}
 
   /// As gzip. Empty if the log has no such bundle yet.
   [[nodiscard]] std::optional<std::string> get(const ledger::Tile& bundle);
@@ -20,14 +20,14 @@ class PackedBundles {
  private:
   struct Slot {
     ledger::Tile bundle;
-    std::mutex packing;
-    std::optional<std::string> packed;
+    std::mutex compressing;
+    std::optional<std::string> gzipped;
     /// Under the list's lock.
     std::size_t bytes = 0;
   };
 
   std::shared_ptr<Slot> slot_of(const ledger::Tile& bundle);
-  void make_room_for(Slot& filled);
+  void evict_to_fit(Slot& filled);
 
   ReaderPool& store_;
   std::mutex mutex_;

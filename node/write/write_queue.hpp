@@ -11,16 +11,16 @@
 namespace node {
 
 /// One request's transactions, and the way to answer it.
-class Job {
+class PendingWrite {
  public:
-  Job(std::span<const ledger::Verified> verified, const IpAddress& sender);
-  Job(const Job&) = delete;
-  Job& operator=(const Job&) = delete;
-  ~Job() { sem_destroy(&answered_); }
+  PendingWrite(std::span<const ledger::Verified> verified, const IpAddress& sender);
+  PendingWrite(const PendingWrite&) = delete;
+  PendingWrite& operator=(const PendingWrite&) = delete;
+  ~PendingWrite() { sem_destroy(&answered_); }
 
   /// The job may be gone by the time that this returns.
   void answer(std::vector<Outcome> outcomes);
-  [[nodiscard]] std::vector<Outcome> await_answer();
+  [[nodiscard]] std::vector<Outcome> wait_for_outcomes();
 
   const std::span<const ledger::Verified> transactions;
   const IpAddress client;
@@ -32,18 +32,18 @@ class Job {
   sem_t answered_{};
 };
 
-using Jobs = std::vector<Job*>;
+using PendingWrites = std::vector<PendingWrite*>;
 
 /// Where HTTP threads wait for the one writer. Bounded: past its limit a job is refused, not queued.
-class JobQueue {
+class WriteQueue {
  public:
   /// Blocks until whoever takes the job has answered it.
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             const IpAddress& client);
 
   /// What is waiting, up to one commit's worth. Never waits for more once there is any; none after
-  /// `patience`.
-  [[nodiscard]] Jobs take(std::chrono::milliseconds patience);
+  /// `timeout`.
+  [[nodiscard]] PendingWrites take(std::chrono::milliseconds timeout);
 
   /// Ends the present or the next wait in `take`, even with nothing to take.
   void wake();
@@ -56,7 +56,7 @@ class JobQueue {
  private:
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Job*> jobs_;
+  std::deque<PendingWrite*> writes_;
   std::size_t calls_ = 0;
   bool woken_ = false;
   bool closed_ = false;

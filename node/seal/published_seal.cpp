@@ -1,4 +1,4 @@
-#include "node/seal/published.hpp"
+#include "node/seal/published_seal.hpp"
 
 #include <fmt/core.h>
 
@@ -11,8 +11,8 @@ namespace node {
 
 using namespace std::chrono_literals;
 
-Published::Published(const std::filesystem::path& data_folder, const ledger::Lineage& lineage)
-    : folder_(ledger::seals_in(data_folder)), patient_until_(std::chrono::steady_clock::now() + 3s) {
+PublishedSeal::PublishedSeal(const std::filesystem::path& data_folder, const ledger::Lineage& lineage)
+    : folder_(ledger::seals_in(data_folder)), startup_deadline_(std::chrono::steady_clock::now() + 3s) {
   ledger::TileFolder files(folder_);
   policy_ = ledger::offered_policy(files, logging::warn);
   const std::optional<std::string> text = ledger::offered_seal(files, logging::warn);
@@ -27,33 +27,34 @@ Published::Published(const std::filesystem::path& data_folder, const ledger::Lin
   since_ = std::filesystem::last_write_time(folder_ / "seal");
 }
 
-std::shared_ptr<const Seal> Published::seal() const {
+std::shared_ptr<const Seal> PublishedSeal::seal() const {
   const std::lock_guard lock(mutex_);
   return seal_;
 }
 
-std::uint64_t Published::size() const {
-  const auto shown = seal();
-  return shown ? shown->head.size : 0;
+std::uint64_t PublishedSeal::size() const {
+  const auto current = seal();
+  return current ? current->head.size : 0;
 }
 
-std::chrono::seconds Published::age() const {
+std::chrono::seconds PublishedSeal::age() const {
   const std::lock_guard lock(mutex_);
   return std::max(
       0s, std::chrono::floor<std::chrono::seconds>(std::filesystem::file_time_type::clock::now() - since_));
 }
 
-std::optional<std::string> Published::policy() const {
+std::optional<std::string> PublishedSeal::policy() const {
   const std::lock_guard lock(mutex_);
   return policy_;
 }
 
 template <typename Read>
-auto Published::read_state(const Read& read) -> Answer<decltype(read(std::declval<ledger::StateTree&>()))> {
+auto PublishedSeal::read_state(const Read& read)
+    -> Answer<decltype(read(std::declval<ledger::StateTree&>()))> {
   if (!seal()) return decline({RequestError::unavailable, "this node has published no seal yet"});
   std::unique_lock lock(state_mutex_);
   try {
-    if (state_came_.wait_until(lock, patient_until_, [this] { return top_.has_value(); })) {
+    if (state_opened_.wait_until(lock, startup_deadline_, [this] { return top_.has_value(); })) {
       ledger::StateTree tree(*reader_, top_);
       return read(tree);
     }
@@ -64,7 +65,7 @@ auto Published::read_state(const Read& read) -> Answer<decltype(read(std::declva
   return decline({RequestError::unavailable, "this node is replaying the state of its seal; ask again soon"});
 }
 
-Answer<std::vector<ledger::StateProof>> Published::prove(std::span<const ledger::Subject> subjects) {
+Answer<std::vector<ledger::StateProof>> PublishedSeal::prove(std::span<const ledger::Subject> subjects) {
   return read_state([&](ledger::StateTree& tree) {
     const std::shared_ptr<const Seal> under = seal();
     std::vector<ledger::StateProof> proofs;
@@ -73,9 +74,9 @@ Answer<std::vector<ledger::StateProof>> Published::prove(std::span<const ledger:
   });
 }
 
-Answer<std::vector<ledger::Balances::Line>> Published::balances(const Account& account,
-                                                                ledger::Indexes::Window window,
-                                                                bool newest_first) {
+Answer<std::vector<ledger::Balances::Line>> PublishedSeal::balances(const Account& account,
+                                                                    ledger::Indexes::Window window,
+                                                                    bool newest_first) {
   return read_state([&](ledger::StateTree& tree) {
     const std::optional<std::string> record = tree.find(ledger::Subject::account(account));
     const contract::Holdings last = record ? ledger::holdings_in(*record) : contract::Holdings{};
@@ -84,31 +85,31 @@ Answer<std::vector<ledger::Balances::Line>> Published::balances(const Account& a
   });
 }
 
-void Published::publish(const Seal& seal, ledger::KeptState& state) {
-  if (const auto shown = this->seal(); !shown || *shown != seal)
+void PublishedSeal::publish(const Seal& seal, ledger::KeptState& state) {
+  if (const auto current = this->seal(); !current || *current != seal)
     ledger::replace_file(folder_ / "seal", seal.text());
   const std::lock_guard lock(state_mutex_);
-  show(seal);
+  set_seal(seal);
   top_.reset();
   if (!state.committed() || state.committed()->checkpoint.size != seal.head.size)
     state.commit(seal.checkpoint());
   if (!reader_) reader_.emplace(folder_ / ledger::KeptState::file_name, ledger::Database::Mode::read_only);
   top_ = state.committed()->top;
-  state_came_.notify_all();
+  state_opened_.notify_all();
 }
 
-void Published::amend(const Seal& seal) {
+void PublishedSeal::amend(const Seal& seal) {
   ledger::replace_file(folder_ / "seal", seal.text());
-  show(seal);
+  set_seal(seal);
 }
 
-void Published::show(const Seal& seal) {
+void PublishedSeal::set_seal(const Seal& seal) {
   const std::lock_guard lock(mutex_);
   if (!seal_ || seal_->head.size != seal.head.size) since_ = std::filesystem::file_time_type::clock::now();
   seal_ = std::make_shared<const Seal>(seal);
 }
 
-void Published::set_policy(const std::optional<std::string>& text) {
+void PublishedSeal::set_policy(const std::optional<std::string>& text) {
   if (text == policy()) return;
   if (text) ledger::make_folders(folder_);
   ledger::replace_or_remove(folder_ / "policy", text);
@@ -116,13 +117,13 @@ void Published::set_policy(const std::optional<std::string>& text) {
   policy_ = text;
 }
 
-bool Published::has_state() const {
+bool PublishedSeal::has_state() const {
   const std::lock_guard lock(state_mutex_);
   if (damage_) throw DamagedStore(*damage_);
   return top_.has_value();
 }
 
-void Published::drop_state() {
+void PublishedSeal::drop_state() {
   const std::lock_guard lock(state_mutex_);
   top_.reset();
   damage_.reset();

@@ -1,4 +1,4 @@
-#include "node/folder/refill.hpp"
+#include "node/folder/copy_log.hpp"
 
 #include <fmt/core.h>
 
@@ -9,20 +9,20 @@
 
 namespace node {
 
-ledger::ProgressReport logged_progress(Watcher watcher) {
+ledger::ProgressReport logged_progress(StatusReport report) {
   using Clock = std::chrono::steady_clock;
   return
-      [watcher = std::move(watcher), logged = Clock::now()](std::uint64_t done, std::uint64_t total) mutable {
-        const std::string how_far = fmt::format("replayed {} of {} entries", done, total);
-        if (watcher) watcher(how_far);
+      [report = std::move(report), logged = Clock::now()](std::uint64_t done, std::uint64_t total) mutable {
+        const std::string status = fmt::format("replayed {} of {} entries", done, total);
+        if (report) report(status);
         if (done < total && Clock::now() - logged < std::chrono::seconds(2)) return;
         logged = Clock::now();
-        logging::info(how_far);
+        logging::info(status);
       };
 }
 
-ledger::Checkpoint refill(const std::filesystem::path& folder, ledger::LogSource& source,
-                          const Options& options, const Watcher& watcher) {
+ledger::Checkpoint copy_log(const std::filesystem::path& folder, ledger::LogSource& source,
+                            const Options& options, const StatusReport& report) {
   // What cannot be opened or parsed is for the replay to judge.
   if (const auto opened = ledger::open_log(source, given_key(options))) {
     require_same_name(options, opened->key);
@@ -31,7 +31,7 @@ ledger::Checkpoint refill(const std::filesystem::path& folder, ledger::LogSource
   }
 
   Follower follower(folder, given_key(options));
-  const Followed followed = follower.step(source, logged_progress(watcher));
+  const Followed followed = follower.step(source, logged_progress(report));
   if (!followed) throw Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
   return follower.checkpoint();
 }

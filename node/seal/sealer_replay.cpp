@@ -1,4 +1,4 @@
-#include "node/seal/second_replay.hpp"
+#include "node/seal/sealer_replay.hpp"
 
 #include <fmt/core.h>
 
@@ -12,13 +12,13 @@ namespace node {
 
 using ledger::Finding;
 
-SecondReplay::SecondReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
+SealerReplay::SealerReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
                            std::filesystem::path folder, ledger::Lineage lineage)
     : database_(database, reading), folder_(std::move(folder)), lineage_(std::move(lineage)) {}
 
-ledger::Checkpoint SecondReplay::log_checkpoint() { return log_.checkpoint_under(lineage_.key()); }
+ledger::Checkpoint SealerReplay::log_checkpoint() { return log_.checkpoint_under(lineage_.key()); }
 
-ledger::KeptState& SecondReplay::state() {
+ledger::KeptState& SealerReplay::state() {
   if (state_) return *state_;
   ledger::make_folders(folder_);
   state_.emplace(folder_);
@@ -27,13 +27,13 @@ ledger::KeptState& SecondReplay::state() {
   return *state_;
 }
 
-std::uint64_t SecondReplay::committed_size() {
+std::uint64_t SealerReplay::committed_size() {
   return state().committed() ? state().committed()->checkpoint.size : 0;
 }
 
-tl::expected<void, Finding> SecondReplay::reach(const ledger::Checkpoint& target,
-                                                const std::stop_token& stop) {
-  constexpr std::uint64_t worth_telling = 100'000;
+tl::expected<void, Finding> SealerReplay::replay_to(const ledger::Checkpoint& target,
+                                                    const std::stop_token& stop) {
+  constexpr std::uint64_t entries_worth_logging = 100'000;
   if (state().size() > target.size) close();
   ledger::KeptState& kept = state();
   const ledger::Checkpoint log = log_checkpoint();
@@ -46,7 +46,7 @@ tl::expected<void, Finding> SecondReplay::reach(const ledger::Checkpoint& target
     if (kept.committed() && !tree.extends(kept.committed()->checkpoint))
       kept.database().damaged("it was made from another log");
     if (kept.size() == 0) kept.begin(lineage_.genesis());
-    if (target.size - kept.size() > worth_telling)
+    if (target.size - kept.size() > entries_worth_logging)
       logging::info(fmt::format("building the state tree from entry {} to {}, while serving", kept.size(),
                                 target.size));
 
@@ -64,15 +64,15 @@ tl::expected<void, Finding> SecondReplay::reach(const ledger::Checkpoint& target
   });
 }
 
-tl::expected<void, Finding> SecondReplay::confirm(const ledger::Seal& seal, const std::stop_token& stop) {
-  return reach(seal.checkpoint(), stop).and_then([&]() -> tl::expected<void, Finding> {
-    if (auto lie = ledger::falsehood_of(seal, state().lineage().id(), state().root()))
-      return tl::make_unexpected(std::move(*lie));
+tl::expected<void, Finding> SealerReplay::check_seal(const ledger::Seal& seal, const std::stop_token& stop) {
+  return replay_to(seal.checkpoint(), stop).and_then([&]() -> tl::expected<void, Finding> {
+    if (auto finding = ledger::falsehood_of(seal, state().lineage().id(), state().root()))
+      return tl::make_unexpected(std::move(*finding));
     return {};
   });
 }
 
-void SecondReplay::discard() {
+void SealerReplay::discard() {
   close();
   ledger::KeptState::discard(folder_);
 }

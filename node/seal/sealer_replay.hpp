@@ -12,9 +12,9 @@ namespace node {
 /// A node's log replayed a second time, into a state of its own and without the signatures. It shares no
 /// table with the writer, so it is a second opinion on every entry. After a finding or an exception, call
 /// `close`.
-class SecondReplay {
+class SealerReplay {
  public:
-  SecondReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
+  SealerReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
                std::filesystem::path folder, ledger::Lineage lineage);
 
   /// The last that the node has committed.
@@ -25,11 +25,11 @@ class SecondReplay {
 
   /// Brings the state to a checkpoint that the key signed. Requires it to be within the log, and no smaller
   /// than `committed_size`. Throws `Interrupted` once stopped.
-  [[nodiscard]] tl::expected<void, ledger::Finding> reach(const ledger::Checkpoint& target,
-                                                          const std::stop_token& stop);
+  [[nodiscard]] tl::expected<void, ledger::Finding> replay_to(const ledger::Checkpoint& target,
+                                                              const std::stop_token& stop);
   /// The same, and then compares.
-  [[nodiscard]] tl::expected<void, ledger::Finding> confirm(const ledger::Seal& seal,
-                                                            const std::stop_token& stop);
+  [[nodiscard]] tl::expected<void, ledger::Finding> check_seal(const ledger::Seal& seal,
+                                                               const std::stop_token& stop);
 
   /// Drops what is not committed.
   void close() { state_.reset(); }

@@ -1,4 +1,4 @@
-#include "node/folder/carry.hpp"
+#include "node/folder/imports.hpp"
 
 #include <fmt/core.h>
 
@@ -14,21 +14,21 @@ namespace {
 namespace fs = std::filesystem;
 
 // Its write-ahead log goes with it, or SQLite would apply that to the new file.
-void set_aside_if_damaged(const fs::path& data_folder) try {
+void rename_if_damaged(const fs::path& data_folder) try {
   (void)NameFile::read_all(data_folder);
 } catch (const ledger::DamagedStore& damage) {
   const std::string file = NameFile::in(data_folder);
-  const std::string aside = place_for_old(file);
+  const std::string backup = unused_backup_path(file);
   for (const char* suffix : {"-wal", "-shm", ""}) {
-    if (fs::exists(file + suffix)) fs::rename(file + suffix, aside + suffix);
+    if (fs::exists(file + suffix)) fs::rename(file + suffix, backup + suffix);
   }
-  logging::warn(fmt::format("{}; it is now {}", damage.what(), aside));
+  logging::warn(fmt::format("{}; it is now {}", damage.what(), backup));
 }
 
 }  // namespace
 
-void carry_names(std::vector<Naming> namings, const fs::path& data_folder, const ledger::Lineage& lineage) {
-  set_aside_if_damaged(data_folder);
+void import_names(std::vector<Naming> namings, const fs::path& data_folder, const ledger::Lineage& lineage) {
+  rename_if_damaged(data_folder);
   if (namings.empty()) return logging::info("the source holds no names");
   const std::size_t left_out = std::erase_if(
       namings, [&](const Naming& naming) { return !lineage.has_had(naming.ledger) || !naming.is_sound(); });
@@ -39,7 +39,7 @@ void carry_names(std::vector<Naming> namings, const fs::path& data_folder, const
                             ledger::counted(namings.size(), "name or takedown", "names or takedowns")));
 }
 
-void carry_policy(ledger::LogSource& source, const fs::path& data_folder) {
+void import_policy(ledger::LogSource& source, const fs::path& data_folder) {
   const fs::path file = ledger::seals_in(data_folder) / "policy";
   const std::optional<std::string> policy = ledger::offered_policy(source, logging::warn);
   if (!policy) return;

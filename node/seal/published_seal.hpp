@@ -18,9 +18,9 @@ using ledger::Seal;
 /// The seal that a node shows, and the state under it. The seal is a file, which is durable before it is
 /// shown; the state is what the sealer has committed, and can be replayed again. Reads are thread-safe, and
 /// the rest is for one thread at a time.
-class Published {
+class PublishedSeal {
  public:
-  Published(const std::filesystem::path& data_folder, const ledger::Lineage& lineage);
+  PublishedSeal(const std::filesystem::path& data_folder, const ledger::Lineage& lineage);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// Null before the first.
@@ -50,7 +50,7 @@ class Published {
  private:
   template <typename Read>
   auto read_state(const Read& read) -> Answer<decltype(read(std::declval<ledger::StateTree&>()))>;
-  void show(const Seal& seal);
+  void set_seal(const Seal& seal);
 
   std::filesystem::path folder_;
 
@@ -61,12 +61,12 @@ class Published {
 
   /// Held across a commit, so that a read never has the state of one seal and the text of another.
   mutable std::mutex state_mutex_;
-  std::condition_variable state_came_;
+  std::condition_variable state_opened_;
   std::optional<ledger::Database> reader_;
   std::optional<ledger::StateTree::Top> top_;
   std::optional<DamagedStore> damage_;
   /// After a start, reads wait a moment for the sealer to open the state.
-  std::chrono::steady_clock::time_point patient_until_;
+  std::chrono::steady_clock::time_point startup_deadline_;
 };
 
 }  // namespace node

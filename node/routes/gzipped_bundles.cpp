@@ -1,4 +1,4 @@
-#include "node/routes/packed_bundles.hpp"
+#include "node/routes/gzipped_bundles.hpp"
 
 #include <algorithm>
 
@@ -7,19 +7,19 @@
 
 namespace node {
 
-std::optional<std::string> PackedBundles::get(const ledger::Tile& bundle) {
+std::optional<std::string> GzippedBundles::get(const ledger::Tile& bundle) {
   if (bundle.first() + bundle.width > store_.view().log.size()) return std::nullopt;
   const std::shared_ptr<Slot> slot = slot_of(bundle);
-  const std::lock_guard lock(slot->packing);
-  if (!slot->packed) {
+  const std::lock_guard lock(slot->compressing);
+  if (!slot->gzipped) {
     const std::string bytes = store_.view().log.read_checked(bundle).value();
-    slot->packed = client::gzip(bytes);
-    make_room_for(*slot);
+    slot->gzipped = client::gzip(bytes);
+    evict_to_fit(*slot);
   }
-  return slot->packed;
+  return slot->gzipped;
 }
 
-std::shared_ptr<PackedBundles::Slot> PackedBundles::slot_of(const ledger::Tile& bundle) {
+std::shared_ptr<GzippedBundles::Slot> GzippedBundles::slot_of(const ledger::Tile& bundle) {
   constexpr std::size_t most_slots = 1024;
   const std::lock_guard lock(mutex_);
   if (const auto found = std::ranges::find(slots_, bundle, &Slot::bundle); found != slots_.end()) {
@@ -32,11 +32,11 @@ std::shared_ptr<PackedBundles::Slot> PackedBundles::slot_of(const ledger::Tile& 
   return slots_.front();
 }
 
-void PackedBundles::make_room_for(Slot& filled) {
+void GzippedBundles::evict_to_fit(Slot& filled) {
   const std::lock_guard lock(mutex_);
-  filled.bytes = filled.packed->size();
+  filled.bytes = filled.gzipped->size();
   std::size_t total = 0;
-  slots_.remove_if([&](const auto& slot) { return (total += slot->bytes) > limits::packed_bundle_bytes; });
+  slots_.remove_if([&](const auto& slot) { return (total += slot->bytes) > limits::gzipped_bundle_bytes; });
 }
 
 }  // namespace node
