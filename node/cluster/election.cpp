@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "node/core/logging.hpp"
-#include "node/core/waiting.hpp"
 
 namespace node {
 namespace {
@@ -13,18 +12,28 @@ using namespace std::chrono_literals;
 /// The least that etcd can grant.
 constexpr auto lease_asked = 1s;
 constexpr auto trim_interval = 2s;
+constexpr auto shortest_poll = 125ms;
+constexpr auto longest_poll = 250ms;
 
 std::string url_in(const std::string& term) { return term.substr(0, term.find(' ')); }
 
 }  // namespace
 
+Election::Election(const Options& options)
+    : options_(options),
+      trimmer_(options.members),
+      worker_({.messages = {"cannot take part in elections", "taking part in elections again", logging::warn},
+               .first_retry = shortest_poll,
+               .longest_retry = longest_poll,
+               .wakeup = &wakeup_}) {}
+
 void Election::start(std::function<MemberStatus()> status) {
   status_ = std::move(status);
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+  worker_.start([this, etcd = Etcd(options_, worker_.stop_token())]() mutable { return step(etcd); });
 }
 
 void Election::leave() {
-  thread_ = {};
+  worker_.stop();
   if (lease_ != 0) Etcd(options_, {}).revoke(std::exchange(lease_, 0));
 }
 
@@ -33,15 +42,12 @@ Election::View Election::view() const {
   return view_;
 }
 
-void Election::run(const std::stop_token& stop) {
-  Etcd etcd(options_, stop);
-  do {
-    try {
-      publish(poll(etcd));
-    } catch (const std::exception& error) {
-      if (!stop.stop_requested()) publish({.trouble = error.what()});
-    }
-  } while (wakeup_.sleep(std::clamp(std::chrono::milliseconds(lease_time()) / 8, 125ms, 250ms), stop));
+Worker::Next Election::step(Etcd& etcd) try {
+  publish(poll(etcd));
+  return Worker::after(std::clamp(std::chrono::milliseconds(lease_time()) / 8, shortest_poll, longest_poll));
+} catch (const std::exception& error) {
+  if (!worker_.stop_token().stop_requested()) publish({.trouble = error.what()});
+  throw;
 }
 
 void Election::keep_lease(Etcd& etcd, const MemberStatus& status) {
@@ -108,8 +114,6 @@ Election::View Election::poll(Etcd& etcd) {
 }
 
 void Election::publish(View view) {
-  if (view.trouble && view.trouble != this->view().trouble)
-    logging::warn("cannot take part in elections: " + *view.trouble);
   const std::lock_guard lock(mutex_);
   view_ = std::move(view);
 }

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <thread>
-
 #include "node/cluster/sequencer_monitor.hpp"
 #include "node/cluster/trimmer.hpp"
 #include "node/core/upstream.hpp"
-#include "node/core/waiting.hpp"
+#include "node/core/worker.hpp"
 
 namespace node {
 
@@ -36,7 +34,7 @@ class Election {
     std::uint64_t tail_bytes = 0;
   };
 
-  explicit Election(const Options& options) : options_(options), trimmer_(options.members) {}
+  explicit Election(const Options& options);
 
   void start(std::function<MemberStatus()> status);
   /// Gives up the lease, so that another member can take over at once.
@@ -47,7 +45,7 @@ class Election {
   [[nodiscard]] std::chrono::seconds lease_time() const { return lease_time_; }
 
  private:
-  void run(const std::stop_token& stop);
+  Worker::Next step(Etcd& etcd);
   View poll(Etcd& etcd);
   /// What to write about the sequencer's place, if anything.
   [[nodiscard]] Etcd::Txn campaign(const MemberStatus& status, const std::string& candidacy) const;
@@ -69,7 +67,7 @@ class Election {
   View view_;
   Wakeup wakeup_;
   SequencerMonitor monitor_{[this] { return view().sequencer; }, [this] { wakeup_.notify(); }};
-  std::jthread thread_;
+  Worker worker_;
 };
 
 }  // namespace node

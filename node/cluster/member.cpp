@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "node/core/waiting.hpp"
-
 namespace node {
 namespace {
 
@@ -30,8 +28,10 @@ Member::Member(const Options& options, const ledger::SigningKey& key, std::chron
       election_(options),
       log_(options, election_, rollback, stopping_.get_token()),
       sequencer_(options.database(), key, pace, feed, metrics, damage, disk, &log_),
-      receipts_(options.database(), feed),
-      watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
+      receipts_(options.database(), feed) {
+  // A silent watch may mean a frozen endpoint, so it moves on to the next one after this time-out.
+  Etcd etcd(options, watcher_.stop_token(), 2s);
+  watcher_.start([this, etcd = std::move(etcd)]() mutable { return watch(etcd); });
   election_.start([this] {
     return Election::MemberStatus{
         .verified = log_.verified(),
@@ -120,17 +120,14 @@ std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transacti
   return receipts_.confirm(transactions, view.sequencer->send(transactions, caller.with_forwards(0)));
 }
 
-void Member::watch(const Options& options, const std::stop_token& stop) {
-  // A watch that is silent may be of a frozen endpoint, so move on to the next now and then.
-  Etcd etcd(options, stop, 2s);
-  do {
-    // The sequencer has what it puts.
-    if (election_.view().term) continue;
-    etcd.watch(layout::batches_after(0, 0), [this](std::vector<std::string> batches) {
-      if (log_.announce(std::move(batches))) sequencer_.wake();
-      return !election_.view().term;
-    });
-  } while (pause_for(20ms, stop));
+Worker::Next Member::watch(Etcd& etcd) {
+  // The sequencer needs no watch, since it writes the batches itself.
+  if (election_.view().term) return Worker::idle(20ms);
+  etcd.watch(layout::batches_after(0, 0), [this](std::vector<std::string> batches) {
+    if (log_.announce(std::move(batches))) sequencer_.wake();
+    return !election_.view().term;
+  });
+  return Worker::after(20ms);
 }
 
 }  // namespace node

@@ -2,6 +2,7 @@
 
 #include "node/cluster/agreed_log.hpp"
 #include "node/cluster/forwarding_tokens.hpp"
+#include "node/core/worker.hpp"
 #include "node/write/receipts.hpp"
 #include "node/write/sequencer.hpp"
 
@@ -33,7 +34,7 @@ class Member final : public Role {
  private:
   std::vector<Outcome> attempt(std::span<const ledger::Verified> transactions, const Caller& caller);
   [[nodiscard]] bool send_naming(const std::string& url, const std::string& json) const;
-  void watch(const Options& options, const std::stop_token& stop);
+  Worker::Next watch(Etcd& etcd);
 
   Feed& feed_;
   std::size_t members_;
@@ -43,7 +44,7 @@ class Member final : public Role {
   AgreedLog log_;
   Sequencer sequencer_;
   Receipts receipts_;
-  std::jthread watcher_;
+  Worker watcher_{{.messages = {"cannot watch etcd for batches", "watching etcd again"}}};
 };
 
 }  // namespace node

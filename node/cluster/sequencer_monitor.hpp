@@ -2,9 +2,9 @@
 
 #include <functional>
 #include <mutex>
-#include <thread>
 
 #include "node/core/upstream.hpp"
+#include "node/core/worker.hpp"
 
 namespace node {
 
@@ -22,14 +22,18 @@ class SequencerMonitor {
   [[nodiscard]] bool is_gone(const Sequencer& sequencer) const;
 
  private:
-  void watch(const Sequencer& sequencer, const std::stop_token& stop);
+  void probe();
   void set_gone(Sequencer sequencer);
 
   std::function<Sequencer()> current_;
   std::function<void()> on_gone_;
+  Sequencer watched_;
+  std::optional<client::Http> http_;
+  bool has_answered_ = false;
+
   mutable std::mutex mutex_;
   Sequencer gone_;
-  std::jthread thread_;
+  Worker worker_{{.messages = {"cannot probe the sequencer", "probing the sequencer again"}}};
 };
 
 }  // namespace node

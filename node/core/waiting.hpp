@@ -1,9 +1,6 @@
 #pragma once
 
-// How background work waits, and gives way. A stop cuts every wait short.
-
-#include <sys/resource.h>
-#include <unistd.h>
+// Waits that end as soon as a stop is requested.
 
 #include <chrono>
 #include <condition_variable>
@@ -23,40 +20,33 @@ class Wakeup {
  public:
   void notify() {
     const std::lock_guard lock(mutex_);
-    rung_ = true;
+    notified_ = true;
     changed_.notify_all();
   }
 
   /// False once stopped.
   bool sleep(std::chrono::milliseconds longest, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, stop, longest, [this] { return std::exchange(rung_, false); });
+    changed_.wait_for(lock, stop, longest, [this] { return std::exchange(notified_, false); });
     return !stop.stop_requested();
   }
 
   /// The same, for as long as it takes.
   bool await(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, stop, [this] { return std::exchange(rung_, false); });
+    changed_.wait(lock, stop, [this] { return std::exchange(notified_, false); });
     return !stop.stop_requested();
   }
 
  private:
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  bool rung_ = false;
+  bool notified_ = false;
 };
 
 /// False once stopped.
 inline bool pause_for(std::chrono::milliseconds time, const std::stop_token& stop) {
   return Wakeup().sleep(time, stop);
-}
-
-/// Moves come first when the cores are full. On Linux a priority is one thread's.
-inline void lower_thread_priority() {
-  constexpr int niceness = 10;
-  const auto self = static_cast<id_t>(gettid());
-  setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
 }
 
 }  // namespace node

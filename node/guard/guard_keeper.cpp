@@ -2,40 +2,45 @@
 
 #include <fmt/core.h>
 
-#include "node/core/logging.hpp"
-#include "node/core/waiting.hpp"
-
 namespace node {
 
+GuardKeeper::Kept::Kept(const ledger::GuardFile& guard_file, bool is_first)
+    : file(guard_file),
+      failures({fmt::format("the {}guard checkpoint is not kept, so an old copy of the data could fork the "
+                            "log; name another place with {}",
+                            is_first ? "" : "second ", is_first ? "--guard-folder" : "XDG_STATE_HOME"),
+                fmt::format("the {}guard checkpoint is kept again", is_first ? "" : "second ")}) {}
+
 GuardKeeper::GuardKeeper(const Guard& guard, ReaderPool& store, const Feed& feed, const Role& role)
-    : store_(store), feed_(feed), role_(role), first_size_(feed.size()) {
-  for (const ledger::GuardFile& file : guard.files()) guards_.push_back({file});
-  thread_ = std::jthread([this, guard](const std::stop_token& stop) {
-    while (pause_for(std::chrono::milliseconds(250), stop)) update();
-    update();
-    if (!last_note_.empty()) guard.end(last_note_);
+    : guard_(guard), store_(store), feed_(feed), role_(role), first_size_(feed.size()) {
+  for (const ledger::GuardFile& file : guard.files()) files_.emplace_back(file, files_.empty());
+  worker_.start([this] {
+    // Wait first, so that a starting node has checked its log before a guard moves.
+    if (pause_for(std::chrono::milliseconds(250), worker_.stop_token())) update();
+    return Worker::after({});
   });
+}
+
+GuardKeeper::~GuardKeeper() {
+  worker_.stop();
+  update();
+  if (!last_note_.empty()) guard_.end(last_note_);
 }
 
 void GuardKeeper::update() {
   const std::uint64_t size = feed_.size();
   // A member that has yet to be let in may hold an old copy, which must not become its guard.
   if (size == first_size_ && role_.status().trouble) return;
-  for (Kept& guard : guards_) {
-    if (guard.size == size) continue;
-    const bool is_first = &guard == &guards_.front();
-    const char* const which = is_first ? "the guard checkpoint" : "the second guard checkpoint";
+  for (Kept& kept : files_) {
+    if (kept.size == size) continue;
     try {
       const std::string note = store_.view().log.checkpoint();
-      guard.file.advance(note);
-      guard.size = size;
+      kept.file.advance(note);
+      kept.size = size;
       last_note_ = note;
-      if (std::exchange(guard.is_failing, false)) logging::info(fmt::format("{} is kept again", which));
+      kept.failures.succeeded();
     } catch (const std::exception& error) {
-      if (std::exchange(guard.is_failing, true)) continue;
-      logging::error(fmt::format(
-          "{} is not kept, so an old copy of the data could fork the log; name another place with {}: {}",
-          which, is_first ? "--guard-folder" : "XDG_STATE_HOME", error.what()));
+      kept.failures.failed(error.what());
     }
   }
 }

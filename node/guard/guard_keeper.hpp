@@ -1,10 +1,11 @@
 #pragma once
 
-#include <thread>
+#include <list>
 
 #include "node/core/feed.hpp"
 #include "node/core/reader_pool.hpp"
 #include "node/core/role.hpp"
+#include "node/core/worker.hpp"
 #include "node/guard/guard.hpp"
 
 namespace node {
@@ -13,23 +14,27 @@ namespace node {
 class GuardKeeper {
  public:
   GuardKeeper(const Guard& guard, ReaderPool& store, const Feed& feed, const Role& role);
+  ~GuardKeeper();
 
  private:
   struct Kept {
-    ledger::GuardFile file;
+    Kept(const ledger::GuardFile& guard_file, bool is_first);
+
+    const ledger::GuardFile& file;
     std::uint64_t size = 0;
-    bool is_failing = false;
+    FailureLog failures;
   };
 
   void update();
 
-  std::vector<Kept> guards_;
+  const Guard& guard_;
+  std::list<Kept> files_;
   ReaderPool& store_;
   const Feed& feed_;
   const Role& role_;
   const std::uint64_t first_size_;
   std::string last_note_;
-  std::jthread thread_;
+  Worker worker_{{.messages = {"cannot update the guards", "updating the guards again"}}};
 };
 
 }  // namespace node

@@ -2,40 +2,35 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "client/api/session.hpp"
-#include "node/core/waiting.hpp"
 
 namespace node {
 
 using namespace std::chrono_literals;
 
 NameCopier::NameCopier(Names& names, const Role& role, const ledger::Lineage& lineage)
-    : names_(names),
-      role_(role),
-      lineage_(lineage),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+    : names_(names), role_(role), lineage_(lineage) {
+  worker_.start([this] { return step(); });
+}
 
-void NameCopier::run(const std::stop_token& stop) {
-  lower_thread_priority();
-  std::map<std::string, Source> sources;
-  do {
-    for (const std::string& url : role_.name_sources()) {
-      Source& source = sources[url];
-      if (Clock::now() < source.next_copy) continue;
-      Clock::duration pause = 2s;
-      try {
-        if (!source.http)
-          source.http.emplace(url, client::Http::Options{.timeout = 2s, .stop = stop, .way = role_.way()});
-        pause = copy_page(source);
-      } catch (const std::runtime_error&) {
-        source.http.reset();  // A source that is away is the role's to report.
-      }
-      source.next_copy = Clock::now() + pause;
+Worker::Next NameCopier::step() {
+  for (const std::string& url : role_.name_sources()) {
+    Source& source = sources_[url];
+    if (Clock::now() < source.next_copy) continue;
+    Clock::duration pause = 2s;
+    try {
+      if (!source.http)
+        source.http.emplace(
+            url, client::Http::Options{.timeout = 2s, .stop = worker_.stop_token(), .way = role_.way()});
+      pause = copy_page(source);
+    } catch (const std::runtime_error&) {
+      source.http.reset();  // The role already reports a source that cannot be reached.
     }
-  } while (pause_for(100ms, stop));
+    source.next_copy = Clock::now() + pause;
+  }
+  return Worker::after(100ms);
 }
 
 NameCopier::Clock::duration NameCopier::copy_page(Source& source) {

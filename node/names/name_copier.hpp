@@ -1,10 +1,11 @@
 #pragma once
 
-#include <thread>
+#include <map>
 
 #include "client/api/http.hpp"
 #include "ledger/format/lineage.hpp"
 #include "node/core/role.hpp"
+#include "node/core/worker.hpp"
 #include "node/names/names.hpp"
 
 namespace node {
@@ -25,7 +26,7 @@ class NameCopier {
     Clock::time_point next_full_pass;
   };
 
-  void run(const std::stop_token& stop);
+  Worker::Next step();
   /// Copies one page, and returns how long to leave that source alone.
   Clock::duration copy_page(Source& source);
   [[nodiscard]] bool should_copy(const Naming& naming);
@@ -33,7 +34,8 @@ class NameCopier {
   Names& names_;
   const Role& role_;
   const ledger::Lineage& lineage_;
-  std::jthread thread_;
+  std::map<std::string, Source> sources_;
+  Worker worker_{{.messages = {"cannot copy names", "copying names again"}, .low_priority = true}};
 };
 
 }  // namespace node

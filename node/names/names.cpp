@@ -4,7 +4,6 @@
 #include <array>
 
 #include "ledger/store/data_folder.hpp"
-#include "node/core/logging.hpp"
 
 namespace node {
 
@@ -25,8 +24,7 @@ Answer<Value> Names::use(Connection& connection, const Operation& operation) {
     if (connection.file) return operation(*connection.file);
   } catch (const std::runtime_error& error) {
     connection.next_try = now + std::chrono::seconds(1);
-    if (std::exchange(connection.last_failure, error.what()) != error.what())
-      logging::error("names are out of order, and moves go on: " + connection.last_failure);
+    connection.failures.failed(error.what());
   }
   return decline({RequestError::unavailable, "the node cannot use its file of names, and its log says why"});
 }

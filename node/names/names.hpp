@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "ledger/store/name_file.hpp"
+#include "node/core/failure_log.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -37,7 +38,7 @@ class Names {
     std::optional<NameFile> file;
     /// While it cannot be opened.
     std::chrono::steady_clock::time_point next_try;
-    std::string last_failure;
+    FailureLog failures{{.failure = "names are out of order, and moves go on"}};
   };
 
   template <typename Value, typename Operation>

@@ -23,24 +23,32 @@ Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAla
       abandon_writes_(stopping, [this] { upstream_->abandon(); }),
       receipts_(options.database(), feed),
       pace_(upstream_->url()),
-      stopped_(recorded_misbehaviour(folder_)) {
+      stopped_(recorded_misbehaviour(folder_)),
+      listening_({.messages = {"cannot read the upstream's events", "reading the upstream's events again"}}),
+      following_(
+          {.messages = {"cannot follow for now, and will keep trying", "following again", logging::warn},
+           .wakeup = &log_grew_,
+           .least_delay = 2ms}) {
   feed_.publish(follower_.checkpoint().size);
   if (stopped_) return;
-  listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
-  follower_thread_ = std::jthread([this](const std::stop_token& stop) { stop_because(follow(stop)); });
+  client::Http events(upstream_->url(), {.timeout = 15s, .stop = listening_.stop_token()});
+  listening_.start([this, http = std::move(events)]() mutable { return listen(http); });
+  client::Http tiles(upstream_->url(), {.timeout = 5s, .stop = following_.stop_token()});
+  following_.start([this, http = std::move(tiles)]() mutable { return follow(http); });
 }
 
 void Replica::stop_for(const ledger::Finding& finding) {
   Misbehaviour misbehaviour{finding.verdict, finding.detail};
   if (finding.evidence) misbehaviour.evidence_files[finding.evidence->file_name()] = finding.evidence->text();
-  stop_because(record_misbehaviour(folder_, misbehaviour));
-  follower_thread_.request_stop();
+  stop_following(record_misbehaviour(folder_, misbehaviour));
 }
 
-void Replica::stop_because(std::optional<std::string> reason) {
-  listener_.request_stop();
+Worker::Next Replica::stop_following(std::optional<std::string> reason) {
+  listening_.request_stop();
+  following_.request_stop();
   const std::lock_guard lock(mutex_);
   if (!stopped_) stopped_ = std::move(reason);
+  return Worker::finished();
 }
 
 void Replica::set_disk_trouble(std::optional<std::string> trouble) {
@@ -71,69 +79,50 @@ std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transacti
   if (caller.forwards == 0)
     return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
   std::vector<Outcome> replies = upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
-  news_.notify();
+  log_grew_.notify();
   return receipts_.confirm(transactions, std::move(replies));
 }
 
-std::optional<std::string> Replica::follow(const std::stop_token& stop) {
-  client::Http http(upstream_->url(), {.timeout = 5s, .stop = stop});
-  client::RemoteLog log(http);
-  Spool spool(log, folder_);
+Worker::Next Replica::follow(client::Http& http) try {
+  if (damage_.reason()) return stop_following(std::nullopt);
   const auto progress = [&](std::uint64_t /*done*/, std::uint64_t total) {
-    if (stop.stop_requested()) throw Interrupted();
+    if (following_.stop_token().stop_requested()) throw Interrupted();
     upstream_size_ = total;
     disk_.require_space();
   };
-
-  for (std::string last_failure; !stop.stop_requested() && !damage_.reason();) {
-    try {
-      const auto started = std::chrono::steady_clock::now();
-      if (const Followed followed = spool.feed(follower_, progress); !followed)
-        return record_misbehaviour(folder_, followed.error());
-      if (const std::uint64_t added = follower_.checkpoint().size - feed_.size(); added > 0) {
-        metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
-        pace_.refresh();
-      }
-      feed_.publish(follower_.checkpoint().size);
-      disk_.require_space();
-      set_disk_trouble(std::nullopt);
-      if (!std::exchange(last_failure, "").empty()) logging::info("following again");
-      // However much news there is, leave the upstream a breath between questions.
-      pause_for(2ms, stop);
-      news_.sleep(1s, stop);
-    } catch (const DamagedStore& damage) {
-      damage_.raise(damage);
-    } catch (const ledger::NewerFormat& error) {
-      std::string reason = fmt::format("this replica stopped following: {}", error.what());
-      logging::error(reason);
-      return reason;
-    } catch (const std::exception& error) {
-      if (dynamic_cast<const DiskError*>(&error) != nullptr)
-        set_disk_trouble(fmt::format("this replica cannot store new entries: {}", error.what()));
-      if (!stop.stop_requested() && std::exchange(last_failure, error.what()) != error.what())
-        logging::warn("cannot follow for now, and will keep trying: " + last_failure);
-      pause_for(500ms, stop);
-    }
+  const auto started = std::chrono::steady_clock::now();
+  client::RemoteLog log(http);
+  if (const Followed followed = Spool(log, folder_).feed(follower_, progress); !followed)
+    return stop_following(record_misbehaviour(folder_, followed.error()));
+  if (const std::uint64_t added = follower_.checkpoint().size - feed_.size(); added > 0) {
+    metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
+    pace_.refresh();
   }
-  return std::nullopt;
+  feed_.publish(follower_.checkpoint().size);
+  disk_.require_space();
+  set_disk_trouble(std::nullopt);
+  return Worker::after(1s);
+} catch (const DamagedStore& damage) {
+  damage_.raise(damage);
+  return stop_following(std::nullopt);
+} catch (const ledger::NewerFormat& error) {
+  const std::string reason = fmt::format("this replica stopped following: {}", error.what());
+  logging::error(reason);
+  return stop_following(reason);
+} catch (const DiskError& error) {
+  set_disk_trouble(fmt::format("this replica cannot store new entries: {}", error.what()));
+  throw;
 }
 
-/// Nothing in the event stream is believed or even read: it only says when to ask.
-void Replica::listen(const std::stop_token& stop) {
-  client::Http http(upstream_->url(), {.timeout = 15s, .stop = stop});
-  const auto ring = [this](std::string_view /*piece*/) {
-    news_.notify();
+// The event stream only says when to fetch the log. Its content is not trusted, or even read.
+Worker::Next Replica::listen(client::Http& http) try {
+  const int status = http.stream("/v1/events", [this](std::string_view /*piece*/) {
+    log_grew_.notify();
     return true;
-  };
-  const auto offered = [&] {
-    try {
-      return http.stream("/v1/events", ring) == 200;
-    } catch (const IoError&) {
-      return true;  // It may be, once the upstream is back.
-    }
-  };
-  while (pause_for(offered() ? 1s : 30s, stop)) {
-  }
+  });
+  return Worker::after(status == 200 ? 1s : 30s);
+} catch (const IoError&) {
+  return Worker::idle(1s);  // `follow` already reports an upstream that cannot be reached.
 }
 
 }  // namespace node

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <thread>
-
 #include "node/core/damage.hpp"
 #include "node/core/disk_reserve.hpp"
 #include "node/core/metrics.hpp"
 #include "node/core/options.hpp"
 #include "node/core/upstream.hpp"
-#include "node/core/waiting.hpp"
+#include "node/core/worker.hpp"
 #include "node/folder/follower.hpp"
 #include "node/replica/upstream_pace.hpp"
 #include "node/write/receipts.hpp"
@@ -32,11 +30,11 @@ class Replica final : public Role {
   void stop_for(const ledger::Finding& finding);
 
  private:
-  void stop_because(std::optional<std::string> reason);
+  Worker::Next follow(client::Http& http);
+  Worker::Next listen(client::Http& http);
+  /// Ends both workers for good. There is no reason if the damage alarm gives one.
+  Worker::Next stop_following(std::optional<std::string> reason);
   void set_disk_trouble(std::optional<std::string> trouble);
-  /// Until the node stops, or the replica must: then it says why.
-  std::optional<std::string> follow(const std::stop_token& stop);
-  void listen(const std::stop_token& stop);
 
   std::filesystem::path folder_;
   Feed& feed_;
@@ -48,14 +46,14 @@ class Replica final : public Role {
   std::stop_callback<std::function<void()>> abandon_writes_;
   Receipts receipts_;
   UpstreamPace pace_;
-  Wakeup news_;
+  Wakeup log_grew_;
   std::atomic<std::uint64_t> upstream_size_ = 0;
 
   mutable std::mutex mutex_;
   std::optional<std::string> stopped_;
   std::optional<std::string> disk_trouble_;
-  std::jthread listener_;
-  std::jthread follower_thread_;
+  Worker listening_;
+  Worker following_;
 };
 
 }  // namespace node

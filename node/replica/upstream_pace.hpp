@@ -3,9 +3,8 @@
 #include <atomic>
 #include <chrono>
 #include <string>
-#include <thread>
-
-#include "node/core/waiting.hpp"
+#include "client/api/http.hpp"
+#include "node/core/worker.hpp"
 
 namespace node {
 
@@ -20,13 +19,13 @@ class UpstreamPace {
   void refresh();
 
  private:
-  void run(const std::string& url, const std::stop_token& stop);
+  Worker::Next step(client::Http& http);
 
   std::atomic<std::uint64_t> interval_ms_ = 0;
   /// By this node's clock.
   std::atomic<std::uint64_t> next_turn_ms_ = 0;
   Wakeup stale_;
-  std::jthread thread_;
+  Worker worker_;
 };
 
 }  // namespace node

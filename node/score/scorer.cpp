@@ -8,7 +8,6 @@
 
 #include "client/lab/shape.hpp"
 #include "node/core/logging.hpp"
-#include "node/core/waiting.hpp"
 
 namespace node {
 namespace {
@@ -45,52 +44,48 @@ Scorer::Scorer(Dependencies node)
       state_(ledger_, node_.lineage.parameters()),
       stage_limits_(stage_limits_up_to(client::lab::contest_limit(state_.parameters().dim))),
       next_ends_(stage_limits_.size(), End::oldest),
-      entries_seen_(node_.feed.size()) {
-  // What is known already shows from the first request on.
-  if (attempt([this] { open(); })) thread_ = std::jthread([this] { run(); });
+      entries_seen_(node_.feed.size()),
+      worker_({.messages = {"cannot score for now, and will keep trying", "scoring works again"},
+               .low_priority = true}) {
+  // Open the file now, so that even the first request sees the scores that it holds.
+  try {
+    open();
+  } catch (const DamagedStore& damage) {
+    if (handle(damage).kind == Worker::Next::Kind::finished) return;
+  } catch (const std::exception&) {
+    close();  // The first step tries again, and logs the failure.
+  }
+  worker_.start([this] { return step(); });
 }
 
 Scorer::~Scorer() {
-  stopping_.request_stop();
-  thread_ = {};
+  worker_.stop();
   close();
 }
 
-void Scorer::run() {
-  lower_thread_priority();
-  const auto work = [this] {
-    if (!writer_) open();
-    node_.scores.throw_if_damaged();
-    if (round(stage_limits_.size())) {
-      if (!std::exchange(last_failure_, "").empty()) logging::info("scoring works again");
-    } else if (pause_for(10ms, stopping_.get_token())) {
-      (void)node_.feed.wait_for(writer_->progress().tallied_entries, 1s);
-    }
-  };
-  while (!stopping_.stop_requested() && attempt(work)) {
-    if (!writer_) pause_for(500ms, stopping_.get_token());
-  }
+Worker::Next Scorer::step() try {
+  if (!writer_) open();
+  node_.scores.throw_if_damaged();
+  if (round(stage_limits_.size())) return Worker::after(0ms);
+  if (pause_for(10ms, worker_.stop_token()))
+    (void)node_.feed.wait_for(writer_->progress().tallied_entries, 1s);
+  return Worker::idle(0ms);
+} catch (const DamagedStore& damage) {
+  return handle(damage);
+} catch (const std::exception&) {
+  close();
+  throw;
 }
 
-bool Scorer::attempt(const std::function<void()>& work) {
-  try {
-    work();
-    return true;
-  } catch (const Interrupted&) {
-    return false;
-  } catch (const DamagedStore& damage) {
-    if (damage.file_name != node_.file.filename()) {
-      node_.damage.raise(damage);
-      return false;
-    }
-    logging::warn(fmt::format("{}; scoring afresh", damage.what()));
-    is_damaged_ = true;
-  } catch (const std::exception& error) {
-    if (std::exchange(last_failure_, error.what()) != error.what())
-      logging::error("cannot score for now, and will keep trying: " + last_failure_);
+Worker::Next Scorer::handle(const DamagedStore& damage) {
+  if (damage.file_name != node_.file.filename()) {
+    node_.damage.raise(damage);
+    return Worker::finished();
   }
+  logging::warn(fmt::format("{}; scoring afresh", damage.what()));
+  is_damaged_ = true;
   close();
-  return true;
+  return Worker::retry();
 }
 
 void Scorer::open() {
@@ -116,10 +111,10 @@ bool Scorer::round(std::uint64_t end_stage) {
   return slice([this] { return tally_entries(); }) || worked;
 }
 
-bool Scorer::slice(const std::function<bool()>& step) {
+bool Scorer::slice(const std::function<bool()>& work) {
   slice_began_ = Clock::now();
-  if (!step()) return false;
-  while (!slice_is_over() && step()) {
+  if (!work()) return false;
+  while (!slice_is_over() && work()) {
   }
   end_slice();
   return true;
@@ -218,7 +213,7 @@ void Scorer::end_slice() {
   pause_owed_ = std::min<Clock::duration>(pause_owed_ + new_entries * pause_per_entry, most_pause_owed);
   const Clock::duration pause = std::min(pause_owed_, most_pause_per_work * (Clock::now() - slice_began_));
   pause_owed_ -= pause;
-  if (!pause_for(std::chrono::floor<std::chrono::milliseconds>(pause), stopping_.get_token()))
+  if (!pause_for(std::chrono::floor<std::chrono::milliseconds>(pause), worker_.stop_token()))
     throw Interrupted();
 }
 

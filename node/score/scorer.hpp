@@ -1,11 +1,10 @@
 #pragma once
 
-#include <thread>
-
 #include "ledger/store/indexes.hpp"
 #include "ledger/store/stored_log.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/feed.hpp"
+#include "node/core/worker.hpp"
 #include "node/score/score_writer.hpp"
 #include "node/score/scores.hpp"
 
@@ -35,15 +34,15 @@ class Scorer {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void run();
-  /// False if there is no going on. Any other failure is for a later call to try again.
-  bool attempt(const std::function<void()>& work);
+  Worker::Next step();
+  /// Damaged scores are made again. A damaged ledger raises the alarm, and ends the scorer.
+  Worker::Next handle(const DamagedStore& damage);
   void open();
   void close();
 
   /// A slice for each job, and for the stages before `end_stage`. These return whether there was any work.
   bool round(std::uint64_t end_stage);
-  bool slice(const std::function<bool()>& step);
+  bool slice(const std::function<bool()>& work);
   bool enter_game();
   bool tally_entries();
   bool search_fate(std::uint64_t stage);
@@ -61,14 +60,12 @@ class Scorer {
   std::vector<ScoreWriter::End> next_ends_;
   std::optional<ScoreWriter> writer_;
   bool is_damaged_ = false;
-  std::string last_failure_;
 
   Clock::time_point slice_began_;
   Clock::time_point tallied_at_;
   std::uint64_t entries_seen_;
   Clock::duration pause_owed_{};
-  std::stop_source stopping_;
-  std::jthread thread_;
+  Worker worker_;
 };
 
 }  // namespace node

@@ -14,8 +14,6 @@ using namespace std::chrono_literals;
 constexpr auto proposal_interval = 1s;
 constexpr auto first_proposal_timeout = 10s;
 constexpr std::chrono::seconds longest_proposal_timeout = 10min;
-constexpr auto first_retry = 10ms;
-constexpr auto longest_retry = 2000ms;
 constexpr auto seal_poll = 250ms;
 /// For what changes seldom: an upstream's policy, and a seal that the log has yet to reach.
 constexpr auto slow_poll = 10s;
@@ -27,9 +25,14 @@ Sealer::Sealer(Dependencies node)
       collector_(node_.collector),
       published_(collector_.published()),
       replay_(node_.database, node_.reading, published_.folder(), node_.lineage),
-      proposal_timeout_(first_proposal_timeout) {
+      proposal_timeout_(first_proposal_timeout),
+      worker_({.messages = {"cannot seal for now, and will keep trying", "sealing works again"},
+               .first_retry = 10ms,
+               .longest_retry = 2s,
+               .wakeup = &collector_.wakeup(),
+               .low_priority = true}) {
   // Before the first move is taken, which would be the fork.
-  if (const Step held = node_.role.status().leads ? check_seal_within_log() : Step(); !held) {
+  if (const Checked held = node_.role.status().leads ? check_seal_within_log() : Checked(); !held) {
     node_.report_finding(held.error());
     return;
   }
@@ -37,85 +40,77 @@ Sealer::Sealer(Dependencies node)
     if (collector_.policy().cosigners()[i].url)
       witnesses_.emplace_back(i, node_.lineage.key(), collector_, node_.role, node_.store, node_.feed);
   }
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+  worker_.start([this] { return step(); });
 }
 
 // The writer closes after the reader, so that it can fold the write-ahead log into the file.
 Sealer::~Sealer() {
-  thread_ = {};
+  worker_.stop();
+  collector_.withdraw();
   published_.drop_state();
 }
 
-void Sealer::run(const std::stop_token& stop) {
-  lower_thread_priority();
-  bool damaged = false;
-  std::chrono::milliseconds backoff = first_retry;
-  for (std::string last_failure; !stop.stop_requested();) {
-    try {
-      if (damaged) replay_.discard();
-      damaged = false;
-      if (const Step stepped = step(stop); !stepped) {
-        node_.report_finding(stepped.error());
-        break;
-      }
-      if (!std::exchange(last_failure, "").empty()) logging::info("sealing works again");
-      backoff = first_retry;
-      collector_.wakeup().sleep(50ms, stop);
-      continue;
-    } catch (const Interrupted&) {
-      break;
-    } catch (const DamagedStore& damage) {
-      if (damage.file_name != ledger::KeptState::file_name) {
-        node_.damage.raise(damage);
-        break;
-      }
-      logging::warn(fmt::format("{}; replaying it afresh, and giving no proofs until then", damage.what()));
-      published_.drop_state();
-      damaged = true;
-    } catch (const std::exception& error) {
-      if (std::exchange(last_failure, error.what()) != error.what())
-        logging::error("cannot seal for now, and will keep trying: " + last_failure);
-    }
+Worker::Next Sealer::step() {
+  const auto abandon_proposal = [this] {
     collector_.withdraw();
     replay_.close();
-    pause_for(std::exchange(backoff, std::min(2 * backoff, longest_retry)), stop);
+  };
+  try {
+    if (state_is_damaged_) replay_.discard();
+    state_is_damaged_ = false;
+    const Checked advanced = advance();
+    if (advanced) return Worker::after(50ms);
+    node_.report_finding(advanced.error());
+  } catch (const DamagedStore& damage) {
+    if (damage.file_name == ledger::KeptState::file_name) {
+      logging::warn(fmt::format("{}; replaying it afresh, and giving no proofs until then", damage.what()));
+      published_.drop_state();
+      state_is_damaged_ = true;
+      abandon_proposal();
+      return Worker::retry();
+    }
+    node_.damage.raise(damage);
+  } catch (const std::exception&) {
+    abandon_proposal();
+    throw;
   }
   collector_.withdraw();
+  return Worker::finished();
 }
 
-Sealer::Step Sealer::step(const std::stop_token& stop) {
-  if (Step restored = restore_state(stop); !restored) return restored;
+Sealer::Checked Sealer::advance() {
+  if (Checked restored = restore_state(); !restored) return restored;
   const Role::Status status = node_.role.status();
   if (collector_.has_policy()) {
     published_.set_policy(collector_.policy().text());
   } else if (status.leads) {
     published_.set_policy(std::nullopt);
   }
-  if (status.leads && !status.trouble) return lead(stop);
+  if (status.leads && !status.trouble) return lead();
 
   collector_.withdraw();
   collector_.cosigner_health().reset();
   const std::shared_ptr<Upstream> upstream = node_.role.upstream();
-  return upstream && !status.trouble ? follow(upstream->url(), stop) : Step();
+  return upstream && !status.trouble ? follow(upstream->url()) : Checked();
 }
 
-Sealer::Step Sealer::check_seal_within_log() const {
+Sealer::Checked Sealer::check_seal_within_log() const {
   if (published_.size() <= node_.feed.size()) return {};
   return found(ledger::Verdict::rollback,
                fmt::format("the log has {} entries, but {} covers {}", node_.feed.size(),
                            (published_.folder() / "seal").string(), published_.size()));
 }
 
-Sealer::Step Sealer::restore_state(const std::stop_token& stop) {
+Sealer::Checked Sealer::restore_state() {
   const auto seal = published_.seal();
   if (published_.has_state() || !seal || seal->head.size > node_.feed.size()) return {};
   if (replay_.committed_size() > seal->head.size)
     replay_.state().database().damaged("it is ahead of the seal");
-  return replay_.check_seal(*seal, stop).map([&] { collector_.restore(replay_.state()); });
+  return replay_.check_seal(*seal, worker_.stop_token()).map([&] { collector_.restore(replay_.state()); });
 }
 
-Sealer::Step Sealer::lead(const std::stop_token& stop) {
-  if (Step held = check_seal_within_log(); !held) return held;
+Sealer::Checked Sealer::lead() {
+  if (Checked held = check_seal_within_log(); !held) return held;
   for (const std::string& message : collector_.cosigner_health().review(Clock::now())) warn_with_lag(message);
 
   const auto next = collector_.next();
@@ -124,14 +119,14 @@ Sealer::Step Sealer::lead(const std::stop_token& stop) {
   if (!collector_.has_proposal()) {
     satisfied_ = satisfied_ || (next && !collector_.shortfall(*next));
     if ((has_grown || !satisfied_) && waited >= proposal_interval) {
-      if (Step proposed = propose(stop); !proposed) return proposed;
+      if (Checked proposed = propose(); !proposed) return proposed;
     }
   } else if (const auto missing =
                  has_grown && waited >= proposal_timeout_ ? collector_.shortfall(*next) : std::nullopt) {
     warn_with_lag(fmt::format("the proposal of {} entries is replaced after {} s: {}", next->head.size,
                               proposal_timeout_.count(), *missing));
     proposal_timeout_ = std::min(2 * proposal_timeout_, longest_proposal_timeout);
-    if (Step proposed = propose(stop); !proposed) return proposed;
+    if (Checked proposed = propose(); !proposed) return proposed;
   }
 
   if (collector_.has_proposal() && collector_.publish_proposal(replay_.state())) {
@@ -141,7 +136,7 @@ Sealer::Step Sealer::lead(const std::stop_token& stop) {
   return {};
 }
 
-Sealer::Step Sealer::propose(const std::stop_token& stop) {
+Sealer::Checked Sealer::propose() {
   const Clock::time_point began = Clock::now();
   const ledger::Checkpoint checkpoint = replay_.log_checkpoint();
   if (!node_.feed.wait_for(checkpoint.size - 1, 1s)) return {};
@@ -149,23 +144,23 @@ Sealer::Step Sealer::propose(const std::stop_token& stop) {
     replay_.state().database().damaged("it is ahead of the log");
   const bool replaces = collector_.has_proposal();
   collector_.withdraw();
-  return replay_.replay_to(checkpoint, stop).map([&] {
+  return replay_.replay_to(checkpoint, worker_.stop_token()).map([&] {
     collector_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), node_.key.value()));
     // After a long replay, validators need their whole wait too.
     proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
   });
 }
 
-Sealer::Step Sealer::follow(const std::string& upstream, const std::stop_token& stop) {
+Sealer::Checked Sealer::follow(const std::string& upstream) {
   satisfied_ = false;
   if (Clock::now() >= fetched_at_ + (awaited_ ? std::chrono::milliseconds(slow_poll) : seal_poll))
-    fetch_seal(upstream, stop);
+    fetch_seal(upstream);
   if (!awaited_ || awaited_->head.size > node_.feed.size()) return {};
 
   const Seal seal = *std::exchange(awaited_, std::nullopt);
   if (seal.head.size < std::max(published_.size(), replay_.committed_size())) return {};
   const std::string fetched = std::exchange(last_fetched_, "");
-  return replay_.check_seal(seal, stop).map([&] {
+  return replay_.check_seal(seal, worker_.stop_token()).map([&] {
     if (!collector_.shortfall(seal)) {
       collector_.publish(seal, replay_.state());
       replay_.state().sync();
@@ -175,9 +170,10 @@ Sealer::Step Sealer::follow(const std::string& upstream, const std::stop_token& 
 }
 
 // An upstream that is away is the role's to report.
-void Sealer::fetch_seal(const std::string& upstream, const std::stop_token& stop) {
+void Sealer::fetch_seal(const std::string& upstream) {
   if (std::exchange(followed_, upstream) != upstream)
-    http_.emplace(upstream, client::Http::Options{.timeout = 5s, .stop = stop, .way = node_.role.way()});
+    http_.emplace(upstream, client::Http::Options{
+                                .timeout = 5s, .stop = worker_.stop_token(), .way = node_.role.way()});
   client::RemoteLog source(*http_);
   fetched_at_ = Clock::now();
   std::string fetched;

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "node/core/options.hpp"
+#include "node/core/worker.hpp"
 #include "node/seal/sealer_replay.hpp"
 #include "node/seal/witness_link.hpp"
 
@@ -34,16 +34,17 @@ class Sealer {
 
  private:
   using Clock = std::chrono::steady_clock;
-  using Step = tl::expected<void, ledger::Finding>;
+  /// The error is proof that the log key signed something invalid.
+  using Checked = tl::expected<void, ledger::Finding>;
 
-  void run(const std::stop_token& stop);
-  Step step(const std::stop_token& stop);
-  [[nodiscard]] Step check_seal_within_log() const;
-  Step restore_state(const std::stop_token& stop);
-  Step lead(const std::stop_token& stop);
-  Step propose(const std::stop_token& stop);
-  Step follow(const std::string& upstream, const std::stop_token& stop);
-  void fetch_seal(const std::string& upstream, const std::stop_token& stop);
+  Worker::Next step();
+  Checked advance();
+  [[nodiscard]] Checked check_seal_within_log() const;
+  Checked restore_state();
+  Checked lead();
+  Checked propose();
+  Checked follow(const std::string& upstream);
+  void fetch_seal(const std::string& upstream);
   void fetch_policy(ledger::LogSource& upstream);
   void warn_with_lag(const std::string& message) const;
 
@@ -51,6 +52,7 @@ class Sealer {
   SignatureCollector& collector_;
   PublishedSeal& published_;
   SealerReplay replay_;
+  bool state_is_damaged_ = false;
 
   // While it leads
   Clock::time_point proposed_at_;
@@ -68,7 +70,7 @@ class Sealer {
   std::optional<Seal> awaited_;
 
   std::list<WitnessLink> witnesses_;
-  std::jthread thread_;
+  Worker worker_;
 };
 
 }  // namespace node

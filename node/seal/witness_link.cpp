@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "ledger/log/proof.hpp"
-#include "node/core/logging.hpp"
 
 namespace node {
 namespace {
@@ -12,8 +11,7 @@ using namespace std::chrono_literals;
 
 /// So that a reader can tell a quiet world from a stale copy. Public witnesses have quotas, so it is rare.
 constexpr auto witness_refresh = 10min;
-constexpr auto first_backoff = 500ms;
-constexpr auto longest_backoff = 30s;
+constexpr auto witness_poll = 50ms;
 
 /// Witnesses differ in their statuses, so these name what each may mean.
 std::string_view meaning_of(int status) {
@@ -42,28 +40,22 @@ WitnessLink::WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, Sign
       role_(role),
       store_(store),
       feed_(feed),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      worker_({.messages = {fmt::format("witness {} did not sign", witness_.name),
+                            fmt::format("witness {} answers again", witness_.name), logging::warn},
+               .longest_retry = 30s}) {
+  client::Http http(witness_.url.value(), {.timeout = 5s, .stop = worker_.stop_token()});
+  worker_.start([this, http = std::move(http)]() mutable { return step(http); });
+}
 
-void WitnessLink::run(const std::stop_token& stop) {
-  client::Http http(witness_.url.value(), {.timeout = 5s, .stop = stop});
-  std::chrono::milliseconds backoff = first_backoff;
-  for (std::string last_failure; pause_for(50ms, stop);) {
-    const auto seal = collector_.next();
-    if (!seal || !needs_cosignature(*seal) || !role_.status().leads) continue;
-    try {
-      collector_.take(cosigner_, request_cosignature(http, *seal));
-      last_signed_ = std::chrono::steady_clock::now();
-      last_failure.clear();
-      backoff = first_backoff;
-    } catch (const std::exception& error) {
-      if (stop.stop_requested()) return;
-      collector_.cosigner_health().failed(cosigner_, CosignerHealth::Clock::now());
-      if (std::exchange(last_failure, error.what()) != error.what())
-        logging::warn(fmt::format("witness {} did not sign: {}", witness_.name, last_failure));
-      pause_for(std::exchange(backoff, std::min<std::chrono::milliseconds>(2 * backoff, longest_backoff)),
-                stop);
-    }
-  }
+Worker::Next WitnessLink::step(client::Http& http) try {
+  const auto seal = collector_.next();
+  if (!seal || !needs_cosignature(*seal) || !role_.status().leads) return Worker::idle(witness_poll);
+  collector_.take(cosigner_, request_cosignature(http, *seal));
+  last_signed_ = std::chrono::steady_clock::now();
+  return Worker::after(witness_poll);
+} catch (const std::exception&) {
+  collector_.cosigner_health().failed(cosigner_, CosignerHealth::Clock::now());
+  throw;
 }
 
 bool WitnessLink::needs_cosignature(const Seal& seal) const {

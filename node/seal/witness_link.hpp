@@ -1,11 +1,10 @@
 #pragma once
 
-#include <thread>
-
 #include "client/api/http.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/reader_pool.hpp"
 #include "node/core/role.hpp"
+#include "node/core/worker.hpp"
 #include "node/seal/signature_collector.hpp"
 
 namespace node {
@@ -19,7 +18,7 @@ class WitnessLink {
               const Role& role, ReaderPool& store, const Feed& feed);
 
  private:
-  void run(const std::stop_token& stop);
+  Worker::Next step(client::Http& http);
   [[nodiscard]] bool needs_cosignature(const Seal& seal) const;
   /// The checkpoint with the witness's line. Throws with the cause.
   ledger::Note request_cosignature(client::Http& http, const Seal& seal);
@@ -36,7 +35,7 @@ class WitnessLink {
   /// The size that the witness is believed to hold.
   std::uint64_t witness_size_ = 0;
   std::chrono::steady_clock::time_point last_signed_ = std::chrono::steady_clock::now();
-  std::jthread thread_;
+  Worker worker_;
 };
 
 }  // namespace node

@@ -37,8 +37,7 @@ Sequencer::~Sequencer() {
 
 Role::Status Sequencer::status() const {
   const std::optional<std::string> blocked = blocking_problem();
-  const std::lock_guard lock(mutex_);
-  return {.trouble = blocked ? blocked : trouble_,
+  return {.trouble = blocked ? blocked : failures_.cause(),
           .queued_calls = queue_.queued_calls(),
           .leads = true,
           .pace_ms = pace_.interval_ms(),
@@ -75,7 +74,7 @@ void Sequencer::run() {
 
 bool Sequencer::has_work_without_writes() {
   if (ordering_ != nullptr) return !queue_.drained();
-  return !disk_.has_space() || is_troubled();
+  return !disk_.has_space() || failures_.cause().has_value();
 }
 
 std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrites& writes) {
@@ -89,21 +88,21 @@ std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrite
   if (const std::optional<std::string> damage = damage_.reason()) return refuse_all(*damage);
   try {
     std::vector<std::vector<Outcome>> results = apply_and_commit(writes);
-    set_trouble(std::nullopt);
+    failures_.succeeded();
     return results;
   } catch (const DamagedStore& damage) {
     writer_.reset();
     return refuse_all(damage_.raise(damage));
   } catch (const DiskLow& shortage) {
-    set_trouble(shortage.what());
+    failures_.failed(shortage.what());
     return refuse_all(shortage.what());
   } catch (const NoAgreement& error) {
     writer_->roll_back();
-    set_trouble(error.what());
+    failures_.failed(error.what());
     return refuse_all(error.what());
   } catch (const std::exception& error) {
     writer_.reset();
-    set_trouble(error.what());
+    failures_.failed(error.what());
     return refuse_all("the node cannot write to its disk");
   }
 }
@@ -119,8 +118,9 @@ std::vector<std::vector<Outcome>> Sequencer::apply_and_commit(const PendingWrite
   disk_.require_space();
   const bool recovering = !writer_;
   if (recovering) open_writer();
-  if (ordering_ != nullptr && (writes.empty() || is_troubled())) catch_up();
-  if (ordering_ != nullptr && is_troubled()) ordering_->require_writable();
+  const bool last_failed = failures_.cause().has_value();
+  if (ordering_ != nullptr && (writes.empty() || last_failed)) catch_up();
+  if (ordering_ != nullptr && last_failed) ordering_->require_writable();
 
   const std::uint64_t time_ms = now_ms();
   std::vector<std::vector<Outcome>> results;
@@ -174,22 +174,6 @@ Outcome Sequencer::apply(const ledger::Verified& transaction, const IpAddress& c
 bool Sequencer::needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms) {
   return pace_.applies_to(transaction) && time_ms <= transaction.expires_ms.value_or(time_ms) &&
          transaction.nonce >= writer_->state().holdings(transaction.sender).nonce;
-}
-
-bool Sequencer::is_troubled() const {
-  const std::lock_guard lock(mutex_);
-  return trouble_.has_value();
-}
-
-void Sequencer::set_trouble(std::optional<std::string> trouble) {
-  const std::lock_guard lock(mutex_);
-  if (trouble == trouble_) return;
-  if (trouble) {
-    logging::error("cannot commit, so writes get 503 until it works again: " + *trouble);
-  } else {
-    logging::info("commits work again");
-  }
-  trouble_ = std::move(trouble);
 }
 
 }  // namespace node

@@ -8,6 +8,7 @@
 #include "ledger/store/writer.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/disk_reserve.hpp"
+#include "node/core/failure_log.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/metrics.hpp"
 #include "node/policy/pace.hpp"
@@ -55,8 +56,6 @@ class Sequencer final : public Role {
   void sign_and_commit(Clock::time_point started);
   Outcome apply(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
-  [[nodiscard]] bool is_troubled() const;
-  void set_trouble(std::optional<std::string> trouble);
 
   std::filesystem::path database_;
   ledger::SigningKey key_;
@@ -72,8 +71,7 @@ class Sequencer final : public Role {
   std::optional<ledger::Writer> writer_;
 
   std::atomic<Clock::time_point> busy_since_ = Clock::time_point::max();
-  mutable std::mutex mutex_;
-  std::optional<std::string> trouble_;
+  FailureLog failures_{{"cannot commit, so writes get 503 until it works again", "commits work again"}};
   std::thread thread_;
 };
 
