@@ -44,7 +44,7 @@ std::optional<Response> check_limits(std::string_view head) {
 
 std::optional<Headers> parse_headers(std::string_view lines) {
   Headers headers;
-  for (ledger::Lines pause_for(lines); std::optional<std::string_view> line = rest.take();) {
+  for (ledger::Lines rest(lines); std::optional<std::string_view> line = rest.take();) {
     if (line->ends_with('\r')) line->remove_suffix(1);
     if (line->empty()) break;
     const std::size_t colon = line->find(':');
