@@ -6,8 +6,9 @@
 
 #include "client/lab/instruction_set.hpp"
 #include "ledger/console/terminal.hpp"
-#include "ledger/store/data_folder.hpp"
+#include "node/core/flags.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/data_folder.hpp"
 #include "node/folder/file_ownership.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
@@ -56,58 +57,64 @@ void give_back_large_blocks() {
   mallopt(M_TRIM_THRESHOLD, 2 * node::limits::mib);
 }
 
-void serve(node::Options options) {
-  // So that `PrivatePaths` can tell the folder from a word.
-  options.data = std::filesystem::absolute(options.data);
+void run(const node::RoleOptions& role) {
+  const std::string& data = node::part_of<node::LedgerOptions>(role)->data;
+  const node::FileOwnership ownership(data, node::part_of<node::SignerOptions>(role));
   give_back_large_blocks();
   Signals signals;
   try {
-    node::Node node(options, signals.token());
-    node::logging::info(fmt::format("serving {} on {}", options.data, node.url()));
+    node::Node node(role, signals.token());
+    node::logging::info(fmt::format("serving {} on {}", data, node.url()));
     ledger::console::say(
         fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.lineage().key().text()));
     while (signals.await_hang_up()) node.reload_lists();
     node::logging::info("stopping");
   } catch (const node::DamagedStore& damage) {
-    throw ledger::Corruption(node::with_repair_advice(damage, options.data));
+    throw ledger::Corruption(node::with_repair_advice(damage, data));
   } catch (const node::Interrupted&) {
     node::logging::info("stopping before there was a ledger to serve");
   }
   node::logging::info("stopped");
 }
 
-void tell_holding(const node::Options& options, const ledger::TreeHead& head) {
+void print_head(const node::LedgerOptions& options, const ledger::TreeHead& head) {
   ledger::console::say(
       fmt::format("{} holds {} entries, with root {}", options.data, head.size, head.root.hex()));
 }
 
-void make_successor(const node::Options& options) {
+void run(const node::RestoreOptions& options) {
+  const node::FileOwnership ownership(options.data);
+  print_head(options, node::restore(options));
+  if (options.audit) node::audit_or_refuse(options);
+}
+
+void run(const node::RebuildOptions& options) {
+  const node::FileOwnership ownership(options.data);
+  print_head(options, node::rebuild(options));
+  if (options.audit) node::audit_or_refuse(options);
+}
+
+void run(const node::SucceedOptions& options) {
   using ledger::console::say;
+  const node::FileOwnership ownership(options.data, &options);
   const auto [succession, checkpoint, left_behind] = node::succeed(options);
   ledger::warn_if_exposed(options.log_key_path(), node::logging::warn);
-  tell_holding(options, checkpoint);
+  print_head(options, checkpoint);
   say(fmt::format("Entry {} is the succession, which leaves {} of the source behind.", succession.index(),
                   left_behind == 0 ? "nothing" : ledger::counted(left_behind, "entry", "entries")));
   say(fmt::format("Its ledger id is {}\nIts key is {}", succession.id().hex(), succession.key.text()));
   say("Nobody follows a successor without that key. Publish it where players know you, and not only at the "
       "node.");
+  if (options.audit) node::audit_or_refuse(options);
 }
 
-void run(const node::Options& options) {
-  for (const std::string& doubt : options.config_doubts) {
-    // A ledger that has run on this file goes on as it did, but none is founded on it.
-    if (!ledger::DataFolder::is_one(options.data)) throw ledger::BadInput(doubt);
-    node::logging::warn(doubt);
-  }
-  const node::FileOwnership ownership(options);
-  if (options.take_down) return ledger::console::say("Took down: " + node::take_down(options));
-  if (options.serves()) return serve(options);
-  if (options.succeed) {
-    make_successor(options);
-  } else {
-    tell_holding(options, options.rebuild ? node::rebuild(options) : node::restore(options));
-  }
-  if (options.audit) node::audit_or_refuse(options);
+void run(const node::TakeDownOptions& options) {
+  const node::FileOwnership ownership(options.data);
+  ledger::console::say("Took down: " + node::take_down(options));
+}
+
+void run_task(const node::Task& task) {
+  std::visit([](const auto& options) { run(options); }, task);
 }
 
 }  // namespace
@@ -121,8 +128,6 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./life --restore ./backup\n"
       "  lifeledgerd --data ./successor --succeed ./backup --key \"$key\" --origin example.org/life-2");
   program.root().check(client::lab::choose_instruction_set);
-  node::Options& options = program.root().runs(run);
-  options.second_guard_folder = ledger::users_guard_folder();
-  node::declare_flags(program.root(), options);
+  node::declare_flags(program.root(), run_task);
   return program.run(argc, argv);
 }

@@ -5,59 +5,66 @@
 #include "node/cluster/joining.hpp"
 #include "node/cluster/member.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/data_folder.hpp"
+#include "node/folder/migration.hpp"
 #include "node/folder/read_only.hpp"
-#include "node/folder/rebuild.hpp"
 #include "node/replica/first_copy.hpp"
 #include "node/replica/replica.hpp"
 #include "node/seal/given_policy.hpp"
 #include "node/write/sequencer.hpp"
 
 namespace node {
-namespace {
 
-std::chrono::milliseconds pace_of(const Options& options) {
-  constexpr double day_seconds = 86400;
-  if (options.pace_seconds < 0 || options.pace_seconds > day_seconds)
-    throw BadInput("--pace must be 0 to 86400 seconds");
-  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(options.pace_seconds));
-}
+Node::Node(const RoleOptions& role, std::stop_token stop)
+    : Node(role, *part_of<LedgerOptions>(role), *part_of<ServerOptions>(role), std::move(stop)) {}
 
-}  // namespace
-
-Node::Node(const Options& options, std::stop_token stop)
-    : policy_(given_policy(options)),
-      private_paths_(options),
-      addresses_(options.exempt, options.proxies),
-      access_(options),
-      charges_(options),
-      damage_(options.data),
-      folder_lock_(lock_data_folder(options)),
-      disk_(options),
+Node::Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOptions& server,
+           std::stop_token stop)
+    : policy_(given_policy(role)),
+      private_paths_(role),
+      addresses_(server.exempt, server.proxies),
+      access_(server),
+      charges_(server),
+      damage_(ledger.data),
+      folder_lock_(std::holds_alternative<ReadOnlyOptions>(role) ? lock_data_folder_read_only(ledger)
+                                                                 : lock_data_folder(ledger)),
+      disk_(ledger.database(), server.disk_reserve_mib),
       startup_(std::move(stop)),
-      database_(options.database()) {
-  if (!options.read_only) require_policy_kept(options);
-  if (options.audit) audit_or_refuse(options);
-  server_.emplace(options.listen, addresses_, charges_.work_us);
-  // A node that depends on others may wait long for them, and says meanwhile what for.
-  const bool alone = !options.follow && !options.etcd;
-  if (!alone) listen();
-  const std::optional<ledger::SigningKey> key = take_role(options);
+      database_(ledger.database()) {
+  const bool read_only = std::holds_alternative<ReadOnlyOptions>(role);
+  const bool has_peers = !read_only && !std::holds_alternative<SequencerOptions>(role);
+
+  if (const auto* signer = part_of<SignerOptions>(role)) clear_leftovers_beside_key(*signer);
+  if (!read_only) require_policy_kept(role);
+  if (ledger.audit && (read_only || ledger::Writer::exists(database_))) audit_or_refuse(ledger);
+  server_.emplace(server.listen, addresses_, charges_.work_us);
+  // A replica or a member may wait a long time for its peers, so it listens early and tells clients why.
+  if (has_peers) listen();
+
+  const std::optional<ledger::SigningKey> key =
+      std::visit([this](const auto& options) { return take_role(options); }, role);
   store_.emplace(database_, reading_, lineage_.parameters());
   look_for_damage();
   if (key) guard_keeper_.emplace(rollback_->guard(), *store_, feed_, *role_);
-  // A member holds etcd to these as it joins.
-  if (key && alone) {
+  // A member checks these checkpoints against etcd instead, when it joins.
+  if (key && !has_peers) {
     for (const Guard::Signed& each : rollback_->guard().read_with_shown())
       (void)rollback_->check(each.checkpoint.note, *store_, *role_);
   }
-  seals_.emplace(options.data, lineage_, policy_);
-  if (options.read_only) require_seal_meets_policy();
+
+  seals_.emplace(ledger.data, lineage_, policy_);
+  if (read_only) require_seal_meets_policy();
   sealer_.emplace(Sealer::Dependencies{database_, reading_, lineage_, key, *seals_, *role_, *store_, feed_,
                                        damage_,
                                        [this](const ledger::Finding& finding) { report_finding(finding); }});
-  keep_scores_and_names(options);
+  if (read_only) scratch_.emplace(ScratchFolder::unused_path());
+  const std::filesystem::path scores = scratch_ ? scores_in(scratch_->path()) : scores_in(ledger.data);
+  scorer_.emplace(Scorer::Dependencies{database_, reading_, scores, lineage_, scores_, feed_, damage_});
+  names_.emplace(ledger.data, read_only);
+  if (has_peers) name_copier_.emplace(*names_, *role_, lineage_);
+
   add_routes();
-  if (alone) listen();
+  if (!has_peers) listen();
   startup_.finish();
 }
 
@@ -76,38 +83,43 @@ Node::~Node() {
   server_->stop();
 }
 
-std::optional<ledger::SigningKey> Node::take_role(const Options& options) {
-  const auto report = [this](const std::string& status) {
-    startup_.report(Startup::Health::troubled, status);
-  };
-  if (options.read_only) {
-    auto role = std::make_unique<ReadOnly>(options, feed_, damage_, report);
-    lineage_ = role->lineage();
-    database_ = role->database();
-    reading_ = role->mode();
-    role_ = std::move(role);
-    return std::nullopt;
-  }
-  migrate(options, report);
-  if (options.follow) {
-    lineage_ = open_or_copy(options, disk_, startup_);
-    role_ = std::make_unique<Replica>(options, feed_, metrics_, damage_, disk_, startup_.stop());
-    return std::nullopt;
-  }
-  const std::chrono::milliseconds pace = pace_of(options);
-  if (options.etcd) {
-    OwnLedger own = open_or_join(options, startup_);
-    begin_guarding(options, own);
-    role_ = std::make_unique<Member>(options, own.key, pace, feed_, metrics_, damage_, *rollback_, disk_);
-    return own.key;
-  }
+std::optional<ledger::SigningKey> Node::take_role(const SequencerOptions& options) {
+  migrate_for_signing(options, startup_report());
   OwnLedger own = open_or_create(options);
   begin_guarding(options, own);
-  role_ = std::make_unique<Sequencer>(options.database(), own.key, pace, feed_, metrics_, damage_, disk_);
+  role_ = std::make_unique<Sequencer>(database_, own.key, options.pace, feed_, metrics_, damage_, disk_);
   return own.key;
 }
 
-void Node::begin_guarding(const Options& options, OwnLedger& own) {
+std::optional<ledger::SigningKey> Node::take_role(const MemberOptions& options) {
+  migrate_for_signing(options, startup_report());
+  OwnLedger own = open_or_join(options, startup_);
+  begin_guarding(options, own);
+  role_ = std::make_unique<Member>(options, own.key, feed_, metrics_, damage_, *rollback_, disk_);
+  return own.key;
+}
+
+std::optional<ledger::SigningKey> Node::take_role(const ReplicaOptions& options) {
+  migrate_for_copying(options, startup_report());
+  lineage_ = open_or_copy(options, disk_, startup_);
+  role_ = std::make_unique<Replica>(options, feed_, metrics_, damage_, disk_, startup_.stop());
+  return std::nullopt;
+}
+
+std::optional<ledger::SigningKey> Node::take_role(const ReadOnlyOptions& options) {
+  auto role = std::make_unique<ReadOnly>(options, feed_, damage_, startup_report());
+  lineage_ = role->lineage();
+  database_ = role->database();
+  reading_ = role->mode();
+  role_ = std::move(role);
+  return std::nullopt;
+}
+
+StatusReport Node::startup_report() {
+  return [this](const std::string& status) { startup_.report(Startup::Health::troubled, status); };
+}
+
+void Node::begin_guarding(const SignerOptions& options, OwnLedger& own) {
   lineage_ = own.lineage;
   guard_locks_ = std::move(own.locks);
   rollback_.emplace(Guard(options, lineage_.key()), damage_);
@@ -139,16 +151,6 @@ void Node::look_for_damage() {
   } catch (const DamagedStore& damage) {
     damage_.raise(damage);
   }
-}
-
-void Node::keep_scores_and_names(const Options& options) {
-  const std::filesystem::path folder = options.read_only
-                                           ? scratch_.emplace(ScratchFolder::unused_path()).path()
-                                           : std::filesystem::path(options.data);
-  scorer_.emplace(
-      Scorer::Dependencies{database_, reading_, scores_in(folder), lineage_, scores_, feed_, damage_});
-  names_.emplace(options.data, options.read_only);
-  if (options.follow || options.etcd) name_copier_.emplace(*names_, *role_, lineage_);
 }
 
 void Node::add_routes() {

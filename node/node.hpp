@@ -6,6 +6,7 @@
 #include "ledger/base/files.hpp"
 #include "node/core/options.hpp"
 #include "node/core/private_paths.hpp"
+#include "node/folder/copy_log.hpp"
 #include "node/folder/founding.hpp"
 #include "node/folder/scratch_folder.hpp"
 #include "node/guard/guard_keeper.hpp"
@@ -22,7 +23,7 @@ class Node {
  public:
   /// A replica or a member with an empty folder waits here for its ledger. Throws `Interrupted` if `stop`
   /// comes first.
-  explicit Node(const Options& options, std::stop_token stop = {});
+  explicit Node(const RoleOptions& role, std::stop_token stop = {});
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
   ~Node();
@@ -33,14 +34,20 @@ class Node {
   void reload_lists() { access_.reload(); }
 
  private:
+  Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOptions& server,
+       std::stop_token stop);
+
   void listen();
-  /// Returns the log key, in a role that has it.
-  std::optional<ledger::SigningKey> take_role(const Options& options);
-  void begin_guarding(const Options& options, OwnLedger& own);
+  /// These open the ledger and set `role_`. They return the log key, if the role has it.
+  std::optional<ledger::SigningKey> take_role(const SequencerOptions& options);
+  std::optional<ledger::SigningKey> take_role(const MemberOptions& options);
+  std::optional<ledger::SigningKey> take_role(const ReplicaOptions& options);
+  std::optional<ledger::SigningKey> take_role(const ReadOnlyOptions& options);
+  [[nodiscard]] StatusReport startup_report();
+  void begin_guarding(const SignerOptions& options, OwnLedger& own);
   void require_seal_meets_policy();
   void report_finding(const ledger::Finding& finding);
   void look_for_damage();
-  void keep_scores_and_names(const Options& options);
   void add_routes();
 
   ledger::Policy policy_;

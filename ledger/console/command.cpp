@@ -120,7 +120,7 @@ void check_values(const Setting& setting, const CLI::Option& option) {
         fmt::format("{} takes one value. Put it in quotes if it has a space or a comma", setting.name));
 }
 
-void apply(const std::vector<Setting>& settings, CLI::App& app, std::vector<std::string>& doubts) {
+void apply(const std::vector<Setting>& settings, CLI::App& app) {
   std::map<const CLI::Option*, const Setting*> applied;
   for (const Setting& setting : settings) {
     CLI::Option& option = option_for(setting, app);
@@ -129,8 +129,7 @@ void apply(const std::vector<Setting>& settings, CLI::App& app, std::vector<std:
     if (earlier == applied.end() && !option.empty()) continue;  // The command line wins.
     if (earlier != applied.end() && option.get_expected_max() <= 1) {
       if (earlier->second->values != setting.values)
-        doubts.push_back(
-            fmt::format("{}: {} already has another value; keep one", setting.place, setting.name));
+        setting.fail(fmt::format("{} already has another value; keep one", setting.name));
       continue;
     }
     if (setting.values.empty() && !setting.is_bare) continue;
@@ -175,9 +174,9 @@ Flag Command::flag(const std::string& spelling, Target target, const std::string
   return Flag(option->type_name(kind == "OUTPUT" ? "FILE" : kind));
 }
 
-void Command::config_file(std::vector<std::string>& doubts) const {
-  const auto read = [app = app_, &doubts](const std::string& path) {
-    if (!path.empty()) apply(read_settings(pasted_path(path)), *app, doubts);
+void Command::config_file() const {
+  const auto read = [app = app_](const std::string& path) {
+    if (!path.empty()) apply(read_settings(pasted_path(path)), *app);
   };
   app_->add_option_function<std::string>("--config", read,
                                          "Read flags from lines such as: listen = \"0.0.0.0:8620\"")

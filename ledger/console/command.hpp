@@ -52,8 +52,7 @@ class Command {
   Flag flag(const std::string& spelling, Target target, const std::string& help) const;
 
   /// Adds `--config FILE`: lines of `name = value` for the other flags, over which the command line wins.
-  /// A name that has two values keeps the first, and is told of in `doubts`.
-  void config_file(std::vector<std::string>& doubts) const;
+  void config_file() const;
 
   /// Runs `check` once all flags are read, and before the action. It may throw `BadInput`.
   void check(Action check) const;
@@ -66,6 +65,8 @@ class Command {
   /// `examples` is shown at the end of `--help`.
   [[nodiscard]] Command subcommand(const std::string& group, const std::string& name,
                                    const std::string& summary, const std::string& examples) const;
+
+  void set_action(Action action) const;
 
   /// Makes `run` this command's action, and returns the options that it will get, for flags to fill.
   template <typename Options>
@@ -84,7 +85,6 @@ class Command {
   };
 
   Command(CLI::App* app, Plan* plan) : app_(app), plan_(plan) {}
-  void set_action(Action action) const;
 
   CLI::App* app_;
   Plan* plan_;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 
 bool is_ignored(std::string_view line) {
-  return line.size() < 3 || line[0] == '#' || line[0] == ';' || line.starts_with("```") ||
+  return line.empty() || line[0] == '#' || line[0] == ';' || line.starts_with("```") ||
          lowercase(line) == "[default]";
 }
 

@@ -195,7 +195,7 @@ void AgreedLog::propose(ledger::Writer& writer) {
 // come.
 bool AgreedLog::is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) const {
   if (!verified_) throw NoAgreement("this member has yet to catch up");
-  Etcd etcd(options_, stop_);
+  Etcd etcd(options_.etcd, stop_);
   const layout::Head agreed = layout::Head::parse(etcd.run({.reads = {{layout::head_key}}}).value(0));
   if (shown.size > held && shown.size <= agreed.tree.size) return false;
   (void)etcd.run({.conditions = {{layout::lost_key}}, .puts = {{layout::lost_key, shown.note}}});

@@ -11,9 +11,9 @@ namespace node {
 /// The log as etcd orders it: batches that each swap the head for the next.
 class AgreedLog final : public Ordering {
  public:
-  AgreedLog(const Options& options, const Election& election, RollbackAlarm& rollback,
+  AgreedLog(const MemberOptions& options, const Election& election, RollbackAlarm& rollback,
             const std::stop_token& stop)
-      : options_(options), election_(election), rollback_(rollback), stop_(stop), etcd_(options, stop) {}
+      : options_(options), election_(election), rollback_(rollback), stop_(stop), etcd_(options.etcd, stop) {}
 
   [[nodiscard]] bool fetch(ledger::Writer& writer) override;
   void propose(ledger::Writer& writer) override;
@@ -45,7 +45,7 @@ class AgreedLog final : public Ordering {
   [[nodiscard]] ledger::ProgressReport until_stopped() const;
   void put(const layout::Batch& batch, const std::string& term);
 
-  const Options options_;
+  const MemberOptions options_;
   const Election& election_;
   RollbackAlarm& rollback_;
   std::stop_token stop_;

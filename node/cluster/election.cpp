@@ -19,7 +19,7 @@ std::string url_in(const std::string& term) { return term.substr(0, term.find(' 
 
 }  // namespace
 
-Election::Election(const Options& options)
+Election::Election(const MemberOptions& options)
     : options_(options),
       trimmer_(options.members),
       worker_({.messages = {"cannot take part in elections", "taking part in elections again", logging::warn},
@@ -29,12 +29,12 @@ Election::Election(const Options& options)
 
 void Election::start(std::function<MemberStatus()> status) {
   status_ = std::move(status);
-  worker_.start([this, etcd = Etcd(options_, worker_.stop_token())]() mutable { return step(etcd); });
+  worker_.start([this, etcd = Etcd(options_.etcd, worker_.stop_token())]() mutable { return step(etcd); });
 }
 
 void Election::leave() {
   worker_.stop();
-  if (lease_ != 0) Etcd(options_, {}).revoke(std::exchange(lease_, 0));
+  if (lease_ != 0) Etcd(options_.etcd, {}).revoke(std::exchange(lease_, 0));
 }
 
 Election::View Election::view() const {

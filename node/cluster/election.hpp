@@ -34,7 +34,7 @@ class Election {
     std::uint64_t tail_bytes = 0;
   };
 
-  explicit Election(const Options& options);
+  explicit Election(const MemberOptions& options);
 
   void start(std::function<MemberStatus()> status);
   /// Gives up the lease, so that another member can take over at once.
@@ -52,7 +52,7 @@ class Election {
   void keep_lease(Etcd& etcd, const MemberStatus& status);
   void publish(View view);
 
-  const Options options_;
+  const MemberOptions options_;
   std::function<MemberStatus()> status_;
   Trimmer trimmer_;
   Etcd::Lease lease_ = 0;

@@ -64,14 +64,14 @@ tl::expected<Json, Failure> ask(client::Http& endpoint, const std::string& path,
 
 }  // namespace
 
-Etcd::Etcd(const Options& options, const std::stop_token& stop, std::chrono::milliseconds timeout)
-    : prefix_(options.etcd_prefix) {
-  for (const std::string_view url : ledger::split(options.etcd.value(), ',')) {
+Etcd::Etcd(const EtcdOptions& options, const std::stop_token& stop, std::chrono::milliseconds timeout)
+    : prefix_(options.prefix) {
+  for (const std::string_view url : ledger::split(options.urls, ',')) {
     endpoints_.emplace_back(std::string(url),
                             client::Http::Options{.timeout = timeout,
-                                                  .ca_file = options.etcd_ca,
-                                                  .certificate_file = options.etcd_certificate,
-                                                  .key_file = options.etcd_key,
+                                                  .ca_file = options.ca_file,
+                                                  .certificate_file = options.certificate_file,
+                                                  .key_file = options.key_file,
                                                   .stop = stop,
                                                   .way = client::Way::direct});
   }

@@ -60,7 +60,7 @@ class Etcd {
   };
 
   /// Throws `BadInput` for a bad URL or certificate file. Connects to nothing yet.
-  Etcd(const Options& options, const std::stop_token& stop,
+  Etcd(const EtcdOptions& options, const std::stop_token& stop,
        std::chrono::milliseconds timeout = std::chrono::milliseconds(600));
 
   [[nodiscard]] Reply run(const Txn& txn);

@@ -33,12 +33,12 @@ Etcd::Reply initialise_etcd(Etcd& etcd, const ledger::Lineage& lineage, const le
 }
 
 /// Whether the log key has a ledger already, which a member that holds it should bring.
-bool has_history(const Options& options) {
+bool has_history(const MemberOptions& options) {
   const Guard guard(options, make_genesis(options).lineage.key());
   return options.origin ? !guard.read().empty() : guard.has_any_origin();
 }
 
-std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startup) {
+std::string agree_on_genesis(const MemberOptions& options, Etcd& etcd, Startup& startup) {
   // Members are often started together, and one with history should win over those with none.
   constexpr int rounds_to_wait = 2;
   for (int empty_rounds = 0;;) {
@@ -60,14 +60,15 @@ std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startu
   }
 }
 
-OwnLedger own_ledger(const Options& options, const ledger::Lineage& lineage) {
+OwnLedger own_ledger(const MemberOptions& options, const ledger::Lineage& lineage) {
   require_same_ledger(options, lineage);
   return {lineage, load_log_key(options, lineage)};
 }
 
 /// From the first of the peers that can give it. The error says why none did.
-tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& peers, const Options& options,
-                                              const ledger::VerifierKey& key, Startup& startup) {
+tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& peers,
+                                              const MemberOptions& options, const ledger::VerifierKey& key,
+                                              Startup& startup) {
   const auto progress = logged_progress(
       [&](const std::string& status) { startup.report(Health::troubled, "this member " + status); });
   std::string failure = "none is up";
@@ -88,7 +89,8 @@ tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& p
 
 /// A successor's key may sign nothing short of its succession, so a member starts from a checkpoint of a
 /// peer's.
-void copy_successor(const Options& options, const ledger::VerifierKey& key, Etcd& etcd, Startup& startup) {
+void copy_successor(const MemberOptions& options, const ledger::VerifierKey& key, Etcd& etcd,
+                    Startup& startup) {
   const std::string waiting = "waiting for a member that holds the successor's log: ";
   while (true) {
     try {
@@ -111,8 +113,9 @@ bool is_healthy(const layout::Peer& peer) try {
 
 /// A member that is running vouches for the cluster's log. Etcd alone does not: it may be as old as the
 /// folder, and still list the members of that time.
-void require_known_newest(const Options& options, Etcd& etcd, const Guard& guard, std::uint64_t size) try {
-  guard.require_known_newest(size);
+void require_known_newest(const MemberOptions& options, Etcd& etcd, const Guard& guard,
+                          std::uint64_t size) try {
+  guard.require_known_newest(size, options.confirmed_size);
 } catch (const Refused& refusal) {
   const auto confirms = [&](const layout::Peer& peer) {
     return peer.url != options.advertise && is_healthy(peer);
@@ -123,8 +126,8 @@ void require_known_newest(const Options& options, Etcd& etcd, const Guard& guard
 
 }  // namespace
 
-OwnLedger open_or_join(const Options& options, Startup& startup) {
-  Etcd etcd(options, startup.stop());
+OwnLedger open_or_join(const MemberOptions& options, Startup& startup) {
+  Etcd etcd(options.etcd, startup.stop());
   if (!ledger::Writer::exists(options.database())) {
     const Result<ledger::Lineage> agreed = ledger::Lineage::parse(agree_on_genesis(options, etcd, startup));
     if (!agreed) throw Corruption("the genesis in etcd is damaged: " + agreed.error().detail);
@@ -141,7 +144,7 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
   OwnLedger own = own_ledger(options, writer.lineage());
   // A folder that is behind its guard may yet catch up, which `AgreedLog` sees to.
   const Guard guard(options, own.lineage.key());
-  own.locks = guard.lock();
+  own.locks = guard.lock(Guard::Lock::shared);
   std::vector<Guard::Signed> not_ahead = guard.read();
   std::erase_if(not_ahead, [&](const Guard::Signed& each) { return each.checkpoint.size > writer.size(); });
   guard.require_caught_up(writer, not_ahead);
@@ -153,14 +156,15 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
   return own;
 }
 
-std::vector<Guard::Signed> check_against_etcd(const Options& options, Etcd& etcd, ledger::Writer& writer) {
+std::vector<Guard::Signed> check_against_etcd(const MemberOptions& options, Etcd& etcd,
+                                              ledger::Writer& writer) {
   // The guard first: members may share one, and it must not be newer than what etcd is seen to hold.
   const Guard guard(options, writer.lineage().key());
   std::vector<Guard::Signed> signed_before = guard.read_with_shown();
   Etcd::Reply held = read_ledger(etcd);
   if (!held.value(0)) {
     guard.require_caught_up(writer, signed_before);
-    guard.require_known_newest(writer.size());
+    guard.require_known_newest(writer.size(), options.confirmed_size);
     held = initialise_etcd(etcd, writer.lineage(), writer.head());
   }
   if (held.value(0) != writer.lineage().text()) {
@@ -174,7 +178,7 @@ std::vector<Guard::Signed> check_against_etcd(const Options& options, Etcd& etcd
     throw Refused(fmt::format(
         "{} holds {} entries that are not the {} agreed in etcd. If etcd was put back from an old copy, stop "
         "all members, delete the keys under {}, and start the member with the most entries first",
-        options.data, writer.size(), agreed.size, options.etcd_prefix));
+        options.data, writer.size(), agreed.size, options.etcd.prefix));
   }
   if (!signed_before.empty() && agreed.size < signed_before.front().checkpoint.size) {
     throw Refused(fmt::format(
@@ -183,7 +187,7 @@ std::vector<Guard::Signed> check_against_etcd(const Options& options, Etcd& etcd
         "with `lifeledgerd --data {3} --restore SOURCE`, delete the keys under {4}, and start this member "
         "first. If no copy has those entries, --succeed carries the ledger on without them, under a new key",
         agreed.size, signed_before.front().file.string(), signed_before.front().checkpoint.size, options.data,
-        options.etcd_prefix));
+        options.etcd.prefix));
   }
   require_known_newest(options, etcd, guard, writer.size());
   return signed_before;

@@ -20,17 +20,17 @@ bool is_unavailable(const Outcome& outcome) {
 
 }  // namespace
 
-Member::Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-               Feed& feed, Metrics& metrics, DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk)
+Member::Member(const MemberOptions& options, const ledger::SigningKey& key, Feed& feed, Metrics& metrics,
+               DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk)
     : feed_(feed),
       members_(options.members),
       forwarding_tokens_(key),
       election_(options),
       log_(options, election_, rollback, stopping_.get_token()),
-      sequencer_(options.database(), key, pace, feed, metrics, damage, disk, &log_),
+      sequencer_(options.database(), key, options.pace, feed, metrics, damage, disk, &log_),
       receipts_(options.database(), feed) {
   // A silent watch may mean a frozen endpoint, so it moves on to the next one after this time-out.
-  Etcd etcd(options, watcher_.stop_token(), 2s);
+  Etcd etcd(options.etcd, watcher_.stop_token(), 2s);
   watcher_.start([this, etcd = std::move(etcd)]() mutable { return watch(etcd); });
   election_.start([this] {
     return Election::MemberStatus{

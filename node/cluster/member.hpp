@@ -13,8 +13,8 @@ namespace node {
 class Member final : public Role {
  public:
   /// Requires the data folder to hold a ledger whose log key is `key`.
-  Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace, Feed& feed,
-         Metrics& metrics, DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk);
+  Member(const MemberOptions& options, const ledger::SigningKey& key, Feed& feed, Metrics& metrics,
+         DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk);
   ~Member() override;
 
   [[nodiscard]] std::string_view name() const override { return "member"; }

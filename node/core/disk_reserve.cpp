@@ -15,10 +15,9 @@ std::uint64_t default_reserve(const fs::path& folder) {
 }  // namespace
 
 // ledger.db may be a link to another disk.
-DiskReserve::DiskReserve(const Options& options)
-    : folder_(fs::weakly_canonical(options.database()).parent_path()),
-      reserve_bytes_(options.disk_reserve_mib ? *options.disk_reserve_mib * limits::mib
-                                              : default_reserve(folder_)) {
+DiskReserve::DiskReserve(const fs::path& database, std::optional<std::uint64_t> reserve_mib)
+    : folder_(fs::weakly_canonical(database).parent_path()),
+      reserve_bytes_(reserve_mib ? *reserve_mib * limits::mib : default_reserve(folder_)) {
   has_space();
 }
 

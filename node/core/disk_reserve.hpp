@@ -2,8 +2,10 @@
 
 #include <atomic>
 #include <filesystem>
+#include <optional>
 
-#include "node/core/options.hpp"
+#include "ledger/base/errors.hpp"
+#include "node/core/vocabulary.hpp"
 
 namespace node {
 
@@ -17,7 +19,7 @@ struct DiskLow : DiskError {
 class DiskReserve {
  public:
   /// Requires the data folder to exist.
-  explicit DiskReserve(const Options& options);
+  DiskReserve(const std::filesystem::path& database, std::optional<std::uint64_t> reserve_mib);
 
   /// Looks at the disk, and says whether there is room.
   bool has_space();

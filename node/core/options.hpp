@@ -1,55 +1,50 @@
 #pragma once
 
+// What each role and each job of `lifeledgerd` is given. flags.cpp fills these in.
+
+#include <chrono>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "ledger/console/command.hpp"
 #include "ledger/log/checkpoint.hpp"
 #include "ledger/store/schema.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
 
-struct Options {
+// Parts that several of them share.
+
+/// A data folder and its ledger. The optional values define a new ledger, and must match an existing one.
+struct LedgerOptions {
   std::string data;
-  std::string listen = "127.0.0.1:8620";
-  std::optional<std::string> log_key;
-  std::optional<std::string> guard_folder;
-  /// Where the second guard is kept. Without it there is none.
-  std::optional<std::filesystem::path> second_guard_folder;
-  std::optional<std::uint64_t> confirmed_size;
-  bool audit = false;
-  bool read_only = false;
-  std::optional<std::string> policy;
-  std::vector<std::string> config_doubts;
-
-  // A replica
-  std::optional<std::string> follow;
-  std::optional<std::string> key;
-
-  // A member of a cluster
-  std::optional<std::string> etcd;
-  std::string advertise;
-  std::string etcd_prefix = "/lifeledger/";
-  std::string etcd_ca;
-  std::string etcd_certificate;
-  std::string etcd_key;
-  std::uint64_t members = 3;
-
-  // Jobs that end without serving
-  std::optional<std::string> restore;
-  bool rebuild = false;
-  std::optional<std::string> succeed;
-  std::optional<std::uint64_t> up_to;
-  std::optional<std::string> take_down;
-
-  // The genesis of a new ledger
+  std::optional<ledger::VerifierKey> key;
   std::optional<std::string> origin;
   std::optional<std::uint64_t> dim;
   std::optional<std::uint64_t> spawn_cost;
+  /// Whether to audit the folder before serving, or after a job.
+  bool audit = false;
 
-  // The node's own policy
+  [[nodiscard]] std::filesystem::path database() const { return ledger::schema::database_in(data); }
+};
+
+/// For whatever uses the log key.
+struct SignerOptions : LedgerOptions {
+  std::optional<std::string> log_key;
+  std::optional<std::string> guard_folder;
+  /// Without it there is no second guard.
+  std::optional<std::filesystem::path> second_guard_folder;
+
+  [[nodiscard]] std::filesystem::path log_key_path() const {
+    return log_key.value_or(std::filesystem::path(data) / "log.key");
+  }
+};
+
+/// For every role.
+struct ServerOptions {
+  std::string listen = "127.0.0.1:8620";
+  std::optional<std::string> policy;
   std::uint64_t rate_limit = limits::address_calls_per_second;
   std::uint64_t byte_limit = limits::address_bytes_per_second;
   std::uint64_t work_limit_ms = limits::address_work_ms_per_second;
@@ -58,20 +53,72 @@ struct Options {
   std::optional<std::string> deny;
   std::vector<std::string> exempt;
   std::vector<std::string> proxies;
-  double pace_seconds = 0;
+};
+using Options = ServerOptions;
 
-  [[nodiscard]] std::filesystem::path database() const { return ledger::schema::database_in(data); }
-  [[nodiscard]] std::filesystem::path log_key_path() const {
-    return log_key.value_or(std::filesystem::path(data) / "log.key");
-  }
-  /// Whether it serves and signs: as a single node, or as a member.
-  [[nodiscard]] bool signs() const { return serves() && !follow && !read_only; }
-  [[nodiscard]] bool serves() const { return !restore && !rebuild && !succeed && !take_down; }
+struct EtcdOptions {
+  /// Separated by commas.
+  std::string urls;
+  std::string prefix = "/lifeledger/";
+  std::string ca_file;
+  std::string certificate_file;
+  std::string key_file;
 };
 
-/// `--key`. Throws `BadInput`.
-[[nodiscard]] std::optional<ledger::VerifierKey> given_key(const Options& options);
+// Roles, which serve until they are stopped.
 
-void declare_flags(const ledger::console::Command& command, Options& options);
+struct SequencerOptions : SignerOptions, ServerOptions {
+  std::chrono::milliseconds pace{};
+  /// From `--confirm-newest`.
+  std::optional<std::uint64_t> confirmed_size;
+};
+
+/// A cluster member is the sequencer while it is elected.
+struct MemberOptions : SequencerOptions {
+  EtcdOptions etcd;
+  std::string advertise;
+  std::uint64_t members = 3;
+};
+
+struct ReplicaOptions : LedgerOptions, ServerOptions {
+  std::string upstream;
+};
+
+struct ReadOnlyOptions : LedgerOptions, ServerOptions {};
+
+using RoleOptions = std::variant<SequencerOptions, MemberOptions, ReplicaOptions, ReadOnlyOptions>;
+
+/// One of the shared parts, or null if the role does not have it.
+template <typename Part>
+[[nodiscard]] const Part* part_of(const RoleOptions& role) {
+  return std::visit(
+      []<typename Chosen>(const Chosen& options) -> const Part* {
+        if constexpr (std::is_base_of_v<Part, Chosen>) return &options;
+        return nullptr;
+      },
+      role);
+}
+
+// Jobs, which end without serving.
+
+struct RestoreOptions : LedgerOptions {
+  std::string source;
+};
+
+struct RebuildOptions : LedgerOptions {};
+
+struct SucceedOptions : SignerOptions {
+  std::string source;
+  std::optional<std::uint64_t> up_to;
+};
+
+struct TakeDownOptions {
+  std::string data;
+  /// An account or a game's number.
+  std::string subject;
+};
+
+/// What one run of the program does.
+using Task = std::variant<RoleOptions, RestoreOptions, RebuildOptions, SucceedOptions, TakeDownOptions>;
 
 }  // namespace node

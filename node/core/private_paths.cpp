@@ -6,7 +6,7 @@
 
 namespace node {
 
-PrivatePaths::PrivatePaths(const Options& options) {
+PrivatePaths::PrivatePaths(const RoleOptions& role) {
   namespace fs = std::filesystem;
   std::error_code unknown;
   const auto add = [&](const fs::path& path, std::string_view placeholder) {
@@ -16,12 +16,15 @@ PrivatePaths::PrivatePaths(const Options& options) {
       if (spelling.has_relative_path()) paths_.emplace_back(quoted.substr(1, quoted.size() - 2), placeholder);
     }
   };
+  const LedgerOptions& options = *part_of<LedgerOptions>(role);
   add(options.data, "DIR");
   // ledger.db may be a link to another disk.
   add(fs::weakly_canonical(options.database(), unknown).parent_path(), "DIR");
-  add(options.log_key.value_or(""), "LOG_KEY");
-  add(options.guard_folder.value_or(""), "GUARD_FOLDER");
-  add(options.second_guard_folder.value_or(""), "STATE_FOLDER");
+  if (const auto* signer = part_of<SignerOptions>(role)) {
+    add(signer->log_key.value_or(""), "LOG_KEY");
+    add(signer->guard_folder.value_or(""), "GUARD_FOLDER");
+    add(signer->second_guard_folder.value_or(""), "STATE_FOLDER");
+  }
   std::ranges::sort(paths_, std::greater(), [](const auto& path) { return path.first.size(); });
 }
 

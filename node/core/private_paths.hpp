@@ -7,7 +7,7 @@ namespace node {
 /// Keeps this machine's paths out of what the public is told. The log has them.
 class PrivatePaths {
  public:
-  explicit PrivatePaths(const Options& options);
+  explicit PrivatePaths(const RoleOptions& role);
 
   /// Puts a placeholder, such as `DIR`, in the place of each.
   void hide_in(std::string& json) const;

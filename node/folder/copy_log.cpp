@@ -22,15 +22,15 @@ ledger::ProgressReport logged_progress(StatusReport report) {
 }
 
 ledger::Checkpoint copy_log(const std::filesystem::path& folder, ledger::LogSource& source,
-                            const Options& options, const StatusReport& report) {
+                            const LedgerOptions& options, const StatusReport& report) {
   // What cannot be opened or parsed is for the replay to judge.
-  if (const auto opened = ledger::open_log(source, given_key(options))) {
+  if (const auto opened = ledger::open_log(source, options.key)) {
     require_same_name(options, opened->key);
     if (const Result<ledger::Genesis> genesis = ledger::Genesis::parse(opened->genesis))
       require_same_rules(options, genesis->parameters);
   }
 
-  Follower follower(folder, given_key(options));
+  Follower follower(folder, options.key);
   const Followed followed = follower.step(source, logged_progress(report));
   if (!followed) throw Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
   return follower.checkpoint();

@@ -18,6 +18,6 @@ using StatusReport = std::function<void(const std::string& status)>;
 /// that the store then holds. Throws `Refused` on a fork or an illegal entry, and `BadInput` if a flag
 /// disagrees with the source's ledger.
 ledger::Checkpoint copy_log(const std::filesystem::path& folder, ledger::LogSource& source,
-                            const Options& options, const StatusReport& report = {});
+                            const LedgerOptions& options, const StatusReport& report = {});
 
 }  // namespace node

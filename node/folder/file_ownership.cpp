@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "ledger/base/files.hpp"
 #include "node/core/logging.hpp"
-#include "node/folder/founding.hpp"
 
 namespace node {
 namespace {
@@ -50,14 +50,15 @@ void change_owner_in(const fs::path& path, const Transfer& transfer, int depth) 
 
 FileOwnership::~FileOwnership() {
   struct stat owner{};
-  if (geteuid() != 0 || ::stat(options_.data.c_str(), &owner) != 0 || owner.st_uid == 0) return;
+  if (geteuid() != 0 || ::stat(data_.c_str(), &owner) != 0 || owner.st_uid == 0) return;
   try {
-    change_owner_in(options_.data, {owner, began_}, 1);
+    change_owner_in(data_, {owner, began_}, 1);
+    if (signer_ == nullptr) return;
     // These folders may hold anything else. A guard's name starts with its key's.
-    const fs::path key = fs::absolute(options_.log_key_path());
+    const fs::path key = fs::absolute(signer_->log_key_path());
     const Transfer key_and_guards{owner, began_, key.filename()};
     change_owner_in(key.parent_path(), key_and_guards, 0);
-    if (options_.guard_folder) change_owner_in(*options_.guard_folder, key_and_guards, 0);
+    if (signer_->guard_folder) change_owner_in(*signer_->guard_folder, key_and_guards, 0);
   } catch (const std::exception& error) {
     logging::warn(fmt::format("some files may still be root's: {}", error.what()));
   }

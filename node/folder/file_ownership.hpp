@@ -10,13 +10,16 @@ namespace node {
 /// root has written there meanwhile passes to the data folder's owner, so that the service can still open it.
 class FileOwnership {
  public:
-  explicit FileOwnership(const Options& options) : options_(options) {}
+  /// `signer` is null for work that does not use the log key.
+  explicit FileOwnership(std::string data_folder, const SignerOptions* signer = nullptr)
+      : data_(std::move(data_folder)), signer_(signer) {}
   FileOwnership(const FileOwnership&) = delete;
   FileOwnership& operator=(const FileOwnership&) = delete;
   ~FileOwnership();
 
  private:
-  const Options& options_;
+  std::string data_;
+  const SignerOptions* signer_;
   std::time_t began_ = std::time(nullptr);
 };
 

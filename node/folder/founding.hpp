@@ -8,41 +8,29 @@
 
 namespace node {
 
-/// Makes the data folder if need be, keeps other nodes out of it, and clears what failed runs have left.
-[[nodiscard]] ledger::Descriptor lock_data_folder(const Options& options);
-
-/// Throws `Refused` if the folder holds a ledger that fails a whole audit.
-void audit_or_refuse(const Options& options);
-
+/// A ledger that this node signs.
 struct OwnLedger {
   ledger::Lineage lineage;
   ledger::SigningKey key;
-  /// On its guards, for as long as it signs.
+  /// The locks on its guards. Keep them for as long as the node signs.
   std::vector<ledger::Descriptor> locks;
 };
 
 /// For a single node. Throws `BadInput` if a flag or the log key disagrees with an existing ledger, and
 /// `Refused` if the guard shows that signing would fork the log.
-[[nodiscard]] OwnLedger open_or_create(const Options& options);
+[[nodiscard]] OwnLedger open_or_create(const SequencerOptions& options);
 
-// Its steps, which the other roles take too.
+// The steps of `open_or_create`, which the other roles and the jobs use too.
 
-/// Where a rebuild works: beside the old file, which ledger.db may be a link to.
-[[nodiscard]] std::filesystem::path rebuild_folder(const Options& options);
-/// `<file>.old-N`, with the least N that is free.
-[[nodiscard]] std::filesystem::path unused_backup_path(const std::filesystem::path& file);
-/// Where `--succeed` works, until it is done.
-[[nodiscard]] std::filesystem::path successor_work_folder(const Options& options);
-/// These throw `BadInput` if a flag, or the key, is not the ledger's.
-void require_same_ledger(const Options& options, const ledger::Lineage& lineage);
-[[nodiscard]] ledger::SigningKey load_log_key(const Options& options, const ledger::Lineage& lineage);
-/// Parts of the first.
-void require_same_name(const Options& options, const ledger::VerifierKey& key);
-void require_same_rules(const Options& options, const contract::Parameters& parameters);
+/// These throw `BadInput` if a flag or the log key does not match the ledger.
+void require_same_ledger(const LedgerOptions& options, const ledger::Lineage& lineage);
+void require_same_name(const LedgerOptions& options, const ledger::VerifierKey& key);
+void require_same_rules(const LedgerOptions& options, const contract::Parameters& parameters);
+[[nodiscard]] ledger::SigningKey load_log_key(const SignerOptions& options, const ledger::Lineage& lineage);
 
-/// A new genesis as the flags describe it. Makes the log key if need be, and signs nothing.
-[[nodiscard]] OwnLedger make_genesis(const Options& options);
-/// Commits the genesis alone to a new store. Requires the ledger to have no succession.
+/// A new genesis as the flags describe it. Makes the log key if needed, and signs nothing.
+[[nodiscard]] OwnLedger make_genesis(const SignerOptions& options);
+/// Commits the genesis to a new store. Requires the ledger to have no succession.
 ledger::Checkpoint create_store(const std::filesystem::path& database, const OwnLedger& own);
 
 }  // namespace node

@@ -5,7 +5,7 @@
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
 #include "node/core/logging.hpp"
-#include "node/folder/founding.hpp"
+#include "node/folder/data_folder.hpp"
 #include "node/names/names.hpp"
 
 namespace node {

@@ -4,8 +4,7 @@
 #include "node/core/damage.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/role.hpp"
-#include "node/folder/copy_log.hpp"
-#include "node/folder/scratch_folder.hpp"
+#include "node/folder/migration.hpp"
 #include "node/write/receipts.hpp"
 
 namespace node {
@@ -15,7 +14,7 @@ namespace node {
 class ReadOnly final : public Role {
  public:
   /// Requires the data folder to be claimed.
-  ReadOnly(const Options& options, Feed& feed, const DamageAlarm& damage, const StatusReport& report);
+  ReadOnly(const ReadOnlyOptions& options, Feed& feed, const DamageAlarm& damage, const StatusReport& report);
 
   /// What to serve, and how to open it.
   [[nodiscard]] const std::filesystem::path& database() const { return database_; }
@@ -29,10 +28,8 @@ class ReadOnly final : public Role {
                                             const Caller& caller) override;
 
  private:
-  std::filesystem::path current_store(const Options& options, const StatusReport& report);
-
   const DamageAlarm& damage_;
-  std::optional<ScratchFolder> copy_;
+  std::unique_ptr<ScratchFolder> copy_;
   std::filesystem::path database_;
   ledger::Database::Mode mode_;
   ledger::Lineage lineage_;

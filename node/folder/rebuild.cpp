@@ -7,9 +7,7 @@
 #include "ledger/audit/compare.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
-#include "node/folder/founding.hpp"
-#include "node/folder/scratch_folder.hpp"
-#include "node/guard/guard.hpp"
+#include "node/folder/data_folder.hpp"
 #include "node/score/scores.hpp"
 
 namespace node {
@@ -58,78 +56,6 @@ class RehashedLog final : public ledger::LogSource {
   ledger::StoredLog log_;
 };
 
-/// Where the new store is made.
-class StoreRebuilder {
- public:
-  explicit StoreRebuilder(const Options& options)
-      : options_(options), old_(fs::canonical(options.database())), folder_(rebuild_folder(options)) {
-    // If root is interrupted here, the node's user must be able to clear up.
-    if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
-      std::ignore = ::lchown(folder().c_str(), old.st_uid, old.st_gid);
-  }
-
-  [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
-  [[nodiscard]] const fs::path& old_file() const { return old_; }
-
-  ledger::Checkpoint replay_own_entries(const StatusReport& report) {
-    try {
-      // Not read-only, so that closing folds a write-ahead log into the file.
-      Database old(old_, Database::Mode::read_write);
-      if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
-      RehashedLog source(old);
-      ledger::Checkpoint checkpoint = copy_log(folder(), source, flags_about_own_log(), report);
-      if (ledger::StoredLog(old).size() > checkpoint.size)
-        throw Corruption("it has entries past its checkpoint");
-      logging::info("comparing the old tables with the new");
-      if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder()).database()))
-        logging::warn("the old tables were damaged, so check this disk: " + *difference);
-      return checkpoint;
-    } catch (const Corruption& error) {
-      throw Refused(
-          fmt::format("{} is unchanged, for the log in it is damaged ({}); fill a new folder with --restore",
-                      options_.data, error.what()));
-    }
-  }
-
-  /// A file is whole by itself only once its write-ahead log is gone.
-  void require_closed() const {
-    for (const fs::path& file : {old_, new_file()}) {
-      if (fs::exists(file.string() + "-wal"))
-        throw IoError(file.string() + " is open in another program, or its disk is full; try again");
-    }
-  }
-
-  /// There is a whole ledger.db at every moment. A predecessor's checkpoint, if one was kept, comes along.
-  void replace_old() const {
-    // Not every file system has owners and permissions.
-    if (struct stat old{}; ::stat(old_.c_str(), &old) == 0) {
-      std::ignore = ::chown(new_file().c_str(), old.st_uid, old.st_gid);
-      std::ignore = ::chmod(new_file().c_str(), old.st_mode);
-    }
-    fs::rename(new_file(), old_);
-    for (const fs::path& file : fs::directory_iterator(folder())) {
-      if (file.extension() == ".checkpoint")
-        fs::copy_file(file, options_.data / file.filename(), fs::copy_options::overwrite_existing);
-    }
-    ledger::sync_to_disk(old_.parent_path());
-  }
-
- private:
-  [[nodiscard]] fs::path new_file() const { return ledger::schema::database_in(folder()); }
-
-  /// A replica or a restore may be given the key and the name of a successor, which its own log has yet to
-  /// reach.
-  [[nodiscard]] Options flags_about_own_log() const {
-    Options own = options_;
-    if (own.key && (own.follow || own.restore)) own.key = own.origin = std::nullopt;
-    return own;
-  }
-
-  const Options& options_;
-  fs::path old_;
-  ScratchFolder folder_;
-};
-
 fs::path keep_copy(const fs::path& database) {
   fs::path kept = unused_backup_path(database);
   std::error_code no_links;
@@ -140,15 +66,54 @@ fs::path keep_copy(const fs::path& database) {
   return kept;
 }
 
-bool needs_migration(const Options& options) {
-  if (!ledger::DataFolder::is_one(options.data)) return false;
-  Database database(options.database(), Database::Mode::read_write);
-  return ledger::schema::is_outdated(database);
-}
-
 }  // namespace
 
-ledger::Checkpoint rebuild(const Options& options) {
+StoreRebuilder::StoreRebuilder(const LedgerOptions& options)
+    : options_(options), old_(fs::canonical(options.database())), folder_(rebuild_folder(options)) {
+  // If root is interrupted here, the node's user must be able to clear up.
+  if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
+    std::ignore = ::lchown(folder().c_str(), old.st_uid, old.st_gid);
+}
+
+ledger::Checkpoint StoreRebuilder::replay_own_entries(const StatusReport& report) try {
+  // Not read-only, so that closing folds a write-ahead log into the file.
+  Database old(old_, Database::Mode::read_write);
+  if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
+  RehashedLog source(old);
+  ledger::Checkpoint checkpoint = copy_log(folder(), source, options_, report);
+  if (ledger::StoredLog(old).size() > checkpoint.size) throw Corruption("it has entries past its checkpoint");
+  logging::info("comparing the old tables with the new");
+  if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder()).database()))
+    logging::warn("the old tables were damaged, so check this disk: " + *difference);
+  return checkpoint;
+} catch (const Corruption& error) {
+  throw Refused(
+      fmt::format("{} is unchanged, for the log in it is damaged ({}); fill a new folder with --restore",
+                  options_.data, error.what()));
+}
+
+void StoreRebuilder::require_closed() const {
+  for (const fs::path& file : {old_, new_file()}) {
+    if (fs::exists(file.string() + "-wal"))
+      throw IoError(file.string() + " is open in another program, or its disk is full; try again");
+  }
+}
+
+void StoreRebuilder::replace_old() const {
+  // Not every file system has owners and permissions.
+  if (struct stat old{}; ::stat(old_.c_str(), &old) == 0) {
+    std::ignore = ::chown(new_file().c_str(), old.st_uid, old.st_gid);
+    std::ignore = ::chmod(new_file().c_str(), old.st_mode);
+  }
+  fs::rename(new_file(), old_);
+  for (const fs::path& file : fs::directory_iterator(folder())) {
+    if (file.extension() == ".checkpoint")
+      fs::copy_file(file, options_.data / file.filename(), fs::copy_options::overwrite_existing);
+  }
+  ledger::sync_to_disk(old_.parent_path());
+}
+
+ledger::Checkpoint rebuild(const RebuildOptions& options) {
   if (!ledger::DataFolder::is_one(options.data))
     throw BadInput(fmt::format("{} has no ledger.db to rebuild; see --restore", options.data));
   const ledger::Descriptor lock = lock_data_folder(options);
@@ -161,24 +126,6 @@ ledger::Checkpoint rebuild(const Options& options) {
   logging::info(
       fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
   return checkpoint;
-}
-
-bool migrate(const Options& options, const StatusReport& report,
-             const std::function<void(const fs::path&)>& finish) {
-  if (!needs_migration(options)) return false;
-  const std::string job = fmt::format("migrating {} to schema {}", options.data, ledger::schema::version);
-  logging::info(job + ", by replaying its log; it is unchanged until that is done");
-  StoreRebuilder rebuilder(options);
-  const ledger::Checkpoint checkpoint = rebuilder.replay_own_entries([&](const std::string& status) {
-    if (report) report(job + ": " + status);
-  });
-  if (finish) finish(rebuilder.folder());
-  rebuilder.require_closed();
-  // Its release signed without a guard, and once it is migrated nothing else would show that.
-  if (options.signs()) set_guard_need(options.data, GuardNeed::none);
-  rebuilder.replace_old();
-  logging::info(fmt::format("migrated {0} of {0} entries", checkpoint.size));
-  return true;
 }
 
 }  // namespace node

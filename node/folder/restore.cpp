@@ -5,20 +5,20 @@
 #include "client/api/source.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
-#include "node/folder/founding.hpp"
+#include "node/folder/data_folder.hpp"
 #include "node/folder/imports.hpp"
-#include "node/folder/rebuild.hpp"
+#include "node/folder/migration.hpp"
 #include "node/guard/guard.hpp"
 
 namespace node {
 namespace {
 
 /// Requires the data folder to be claimed.
-ledger::Checkpoint restore_log(const Options& options, ledger::LogSource& source) {
+ledger::Checkpoint restore_log(const RestoreOptions& options, ledger::LogSource& source) {
   const bool is_new = !ledger::Writer::exists(options.database());
   ledger::Checkpoint held;
   const auto fill = [&](const std::filesystem::path& folder) { held = copy_log(folder, source, options); };
-  if (!migrate(options, {}, fill)) fill(options.data);
+  if (!migrate_for_copying(options, {}, fill)) fill(options.data);
   if (is_new) {
     set_guard_need(options.data, GuardNeed::current);
     import_policy(source, options.data);
@@ -28,17 +28,16 @@ ledger::Checkpoint restore_log(const Options& options, ledger::LogSource& source
 
 }  // namespace
 
-ledger::Checkpoint restore(const Options& options, ledger::LogSource& source) {
+ledger::Checkpoint restore(const RestoreOptions& options, ledger::LogSource& source) {
   const ledger::Descriptor lock = lock_data_folder(options);
   return restore_log(options, source);
 }
 
-ledger::Checkpoint restore(const Options& options) {
-  const std::string& name = options.restore.value();
-  if (std::error_code absent;
-      ledger::DataFolder::is_one(name) && std::filesystem::equivalent(name, options.data, absent))
+ledger::Checkpoint restore(const RestoreOptions& options) {
+  if (std::error_code absent; ledger::DataFolder::is_one(options.source) &&
+                              std::filesystem::equivalent(options.source, options.data, absent))
     throw BadInput("to make a data folder anew from its own entries, use --rebuild");
-  client::Source source(name);
+  client::Source source(options.source);
   const ledger::Descriptor lock = lock_data_folder(options);
   ledger::Checkpoint held = restore_log(options, source.log());
   try {

@@ -9,8 +9,8 @@
 
 namespace node {
 
-ledger::Checkpoint restore(const Options& options, ledger::LogSource& source);
+ledger::Checkpoint restore(const RestoreOptions& options, ledger::LogSource& source);
 /// From what `--restore` names: a URL, a data folder or a folder of tiles. Its names come too.
-ledger::Checkpoint restore(const Options& options);
+ledger::Checkpoint restore(const RestoreOptions& options);
 
 }  // namespace node

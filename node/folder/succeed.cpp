@@ -7,8 +7,10 @@
 #include "client/api/source.hpp"
 #include "ledger/audit/predecessor.hpp"
 #include "ledger/replay/opening.hpp"
+#include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/copy_log.hpp"
+#include "node/folder/data_folder.hpp"
 #include "node/folder/founding.hpp"
 #include "node/folder/imports.hpp"
 #include "node/folder/scratch_folder.hpp"
@@ -37,7 +39,7 @@ class RemovedOnFailure {
   bool is_new_;
 };
 
-void require_no_ledger(const Options& options) {
+void require_no_ledger(const SucceedOptions& options) {
   const fs::path database = options.database();
   if (!fs::exists(database)) return;
   // Not by `Writer::exists`, which would write to the folder, and that may be the source.
@@ -47,7 +49,7 @@ void require_no_ledger(const Options& options) {
 }
 
 void require_new_key(const ledger::VerifierKey& key, std::span<const ledger::VerifierKey> earlier_keys,
-                     const Options& options) {
+                     const SucceedOptions& options) {
   for (const ledger::VerifierKey& earlier : earlier_keys) {
     if (earlier.name == key.name)
       throw BadInput(
@@ -96,7 +98,7 @@ void replay_source(ledger::TileTree& tree, const ledger::VerifierKey& signer, st
 }
 
 Succeeded write_successor(const fs::path& database, ledger::LogSource& source, const ledger::Opened& log,
-                          const ledger::SigningKey& key, const Options& options) try {
+                          const ledger::SigningKey& key, const SucceedOptions& options) try {
   ledger::TileTree tree(source, log.checkpoint);
   const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
   if (!genesis) throw Refused(fmt::format("the source has no world to carry on: {}", genesis.error().detail));
@@ -127,10 +129,10 @@ std::vector<ledger::Naming> names_to_inherit(client::Source& source) try {
 
 }  // namespace
 
-Succeeded succeed(const Options& options) {
+Succeeded succeed(const SucceedOptions& options) {
   require_no_ledger(options);
-  client::Source source(options.succeed.value());
-  const auto log = ledger::open_log(source.log(), given_key(options));
+  client::Source source(options.source);
+  const auto log = ledger::open_log(source.log(), options.key);
   if (!log) throw Refused(log.error());
   if (options.up_to > log->checkpoint.size) {
     throw BadInput(fmt::format("--up-to is {}, but the source has only {}", *options.up_to,
@@ -140,6 +142,7 @@ Succeeded succeed(const Options& options) {
 
   RemovedOnFailure folder(options.data);
   const ledger::Descriptor lock = lock_data_folder(options);
+  clear_leftovers_beside_key(options);
   require_no_ledger(options);
   const fs::path key_path = options.log_key_path();
   RemovedOnFailure key_file(key_path);

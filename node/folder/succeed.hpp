@@ -15,6 +15,6 @@ struct Succeeded {
 /// Replays what `--succeed` names into a new data folder, and adds a succession. The source is only read. It
 /// is all or nothing: a failure leaves no ledger, and no key or folder that was made for it. Throws `Refused`
 /// if the source cannot be trusted or holds an illegal entry, with the `--up-to` that would work.
-Succeeded succeed(const Options& options);
+Succeeded succeed(const SucceedOptions& options);
 
 }  // namespace node

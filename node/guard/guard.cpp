@@ -16,22 +16,6 @@ constexpr std::array<std::string_view, 3> need_texts{"none\n", "any\n", "current
 
 fs::path need_file_in(const fs::path& data_folder) { return data_folder / "needs-guard"; }
 
-std::optional<GuardNeed> recorded_need(const fs::path& data_folder) {
-  const std::optional<std::string> text =
-      ledger::read_file_if_present(need_file_in(data_folder), limits::kib);
-  if (!text) return std::nullopt;
-  return text == need_texts[0]   ? GuardNeed::none
-         : text == need_texts[1] ? GuardNeed::any
-                                 : GuardNeed::current;
-}
-
-/// A folder that a node has served has scores. If it has no record, that node was of an earlier release,
-/// which signed without a guard.
-GuardNeed need_of(const fs::path& data_folder) {
-  return recorded_need(data_folder)
-      .value_or(fs::exists(data_folder / "scores.db") ? GuardNeed::none : GuardNeed::current);
-}
-
 std::vector<Guard::Signed> read_all(const std::vector<ledger::GuardFile>& files) {
   std::vector<Guard::Signed> found;
   for (const ledger::GuardFile& file : files) {
@@ -53,7 +37,8 @@ bool try_to(const Write& write) try {
 
 }  // namespace
 
-Guard::Guard(const Options& options, ledger::VerifierKey key) : options_(options), key_(std::move(key)) {
+Guard::Guard(const SignerOptions& options, ledger::VerifierKey key)
+    : data_(options.data), key_(std::move(key)) {
   const fs::path key_file = options.log_key_path();
   path_prefixes_.push_back(
       fs::absolute(options.guard_folder ? *options.guard_folder / key_file.filename() : key_file));
@@ -85,10 +70,10 @@ std::vector<Guard::Signed> Guard::read_with_shown() const {
   return read_all(all);
 }
 
-std::vector<ledger::Descriptor> Guard::lock() const {
+std::vector<ledger::Descriptor> Guard::lock(Lock kind) const {
   std::vector<ledger::Descriptor> locks;
   for (const ledger::GuardFile& file : files_) {
-    std::optional<ledger::Descriptor> lock = file.lock(options_.etcd.has_value());
+    std::optional<ledger::Descriptor> lock = file.lock(kind == Lock::shared);
     if (!lock) {
       throw Refused(
           fmt::format("another node is signing as {} with this log key, and holds the guard {}. Two would "
@@ -108,13 +93,13 @@ void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>&
                       "signing now would fork the log. Catch up from a replica or a newer export with "
                       "`lifeledgerd --data {0} --restore SOURCE`, then start again. If no copy has those "
                       "entries, --succeed carries the ledger on without them, under a new key",
-                      options_.data, writer.size(), file.string(), checkpoint.size));
+                      data_, writer.size(), file.string(), checkpoint.size));
     }
     if (!writer.extends(checkpoint)) {
       throw Refused(fmt::format(
           "{} holds another history than the checkpoint in {}, so signing now would fork the log. Fill a new "
           "data folder from a replica or an export with `lifeledgerd --data DIR --restore SOURCE`",
-          options_.data, file.string()));
+          data_, file.string()));
     }
   }
 }
@@ -122,7 +107,7 @@ void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>&
 // After a crash a guard may lag by a moment. After a clean stop it is exact, and entries past it were signed
 // elsewhere.
 bool Guard::is_known_newest(std::uint64_t size) const {
-  const GuardNeed need = need_of(options_.data);
+  const GuardNeed need = recorded_guard_need(data_).value_or(GuardNeed::current);
   const std::vector<Signed> guards = read();
   if (need == GuardNeed::none || guards.empty()) return need == GuardNeed::none;
   const std::uint64_t guarded = guards.front().checkpoint.size;
@@ -131,8 +116,8 @@ bool Guard::is_known_newest(std::uint64_t size) const {
   return stops.empty() || stops.front().checkpoint.size < guarded;
 }
 
-void Guard::require_known_newest(std::uint64_t size) const {
-  if (options_.confirmed_size == size || is_known_newest(size)) return;
+void Guard::require_known_newest(std::uint64_t size, std::optional<std::uint64_t> confirmed_size) const {
+  if (confirmed_size == size || is_known_newest(size)) return;
   throw Refused(fmt::format(
       "{0} holds {1}, but the log key has no guard here to show that it has signed no more, so signing now "
       "could fork the log.{3} Do one of these:\n"
@@ -140,10 +125,8 @@ void Guard::require_known_newest(std::uint64_t size) const {
       "  If players may have seen moves that no copy has, make a successor under a new key with --succeed.\n"
       "  If you are sure that no newer copy exists and the old node is stopped, start once with "
       "--confirm-newest {2}",
-      options_.data, ledger::counted(size, "entry", "entries"), size,
-      options_.confirmed_size
-          ? fmt::format(" --confirm-newest {} is of another size.", *options_.confirmed_size)
-          : ""));
+      data_, ledger::counted(size, "entry", "entries"), size,
+      confirmed_size ? fmt::format(" --confirm-newest {} is of another size.", *confirmed_size) : ""));
 }
 
 void Guard::require_unused() const {
@@ -153,13 +136,13 @@ void Guard::require_unused() const {
       "{0} holds no ledger, but {1} shows that the log key has signed {2} entries as {3}, so founding "
       "another would fork the log. Bring that ledger back with `lifeledgerd --data {0} --restore SOURCE`, or "
       "give a new ledger its own --origin or --log-key",
-      options_.data, signed_before.front().file.string(), signed_before.front().checkpoint.size, key_.name));
+      data_, signed_before.front().file.string(), signed_before.front().checkpoint.size, key_.name));
 }
 
 // The second guard alone is not counted on: a container forgets its user's state folder.
 void Guard::begin(const std::string& note) const {
   for (const ledger::GuardFile& file : files_) try_to([&] { file.advance(note); });
-  set_guard_need(options_.data, files_.front().read() ? GuardNeed::any : GuardNeed::none);
+  set_guard_need(data_, files_.front().read() ? GuardNeed::any : GuardNeed::none);
 }
 
 void Guard::end(const std::string& note) const {
@@ -172,8 +155,17 @@ bool Guard::save_shown(const std::string& note) const {
   return is_kept;
 }
 
+std::optional<GuardNeed> recorded_guard_need(const fs::path& data_folder) {
+  const std::optional<std::string> text =
+      ledger::read_file_if_present(need_file_in(data_folder), limits::kib);
+  if (!text) return std::nullopt;
+  return text == need_texts[0]   ? GuardNeed::none
+         : text == need_texts[1] ? GuardNeed::any
+                                 : GuardNeed::current;
+}
+
 void set_guard_need(const fs::path& data_folder, GuardNeed need) try {
-  if (recorded_need(data_folder) != need)
+  if (recorded_guard_need(data_folder) != need)
     ledger::replace_file(need_file_in(data_folder), need_texts.at(static_cast<std::size_t>(need)));
 } catch (const IoError& error) {
   logging::warn(error.what());

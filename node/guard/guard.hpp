@@ -18,7 +18,10 @@ class Guard {
     std::filesystem::path file;
   };
 
-  Guard(const Options& options, ledger::VerifierKey key);
+  /// The members of a cluster may share a guard.
+  enum class Lock { exclusive, shared };
+
+  Guard(const SignerOptions& options, ledger::VerifierKey key);
 
   [[nodiscard]] const ledger::VerifierKey& key() const { return key_; }
   /// The first, and then the second.
@@ -33,12 +36,12 @@ class Guard {
 
   /// Keeps other nodes from signing for as long as the result lives, unless all are members of a cluster.
   /// Throws `Refused` if one is signing.
-  [[nodiscard]] std::vector<ledger::Descriptor> lock() const;
+  [[nodiscard]] std::vector<ledger::Descriptor> lock(Lock kind) const;
 
   /// These throw `Refused`, with the steps to take.
   void require_caught_up(ledger::Writer& writer, const std::vector<Signed>& signed_before) const;
   /// That something vouches for a ledger of this size being the newest copy: a guard, or the operator.
-  void require_known_newest(std::uint64_t size) const;
+  void require_known_newest(std::uint64_t size, std::optional<std::uint64_t> confirmed_size) const;
   void require_unused() const;
 
   /// For a ledger that has passed those checks: writes its guards, and holds the folder to having one from
@@ -52,7 +55,7 @@ class Guard {
  private:
   [[nodiscard]] bool is_known_newest(std::uint64_t size) const;
 
-  Options options_;
+  std::string data_;
   ledger::VerifierKey key_;
   std::vector<std::filesystem::path> path_prefixes_;
   std::vector<ledger::GuardFile> files_;
@@ -71,6 +74,8 @@ enum class GuardNeed {
   current,
 };
 
+/// Empty if the folder has no record of it.
+[[nodiscard]] std::optional<GuardNeed> recorded_guard_need(const std::filesystem::path& data_folder);
 /// A failure to record it stops no node.
 void set_guard_need(const std::filesystem::path& data_folder, GuardNeed need);
 

@@ -10,8 +10,8 @@
 
 namespace node {
 
-std::string take_down(const Options& options) {
-  const std::string& subject = options.take_down.value();
+std::string take_down(const TakeDownOptions& options) {
+  const std::string& subject = options.subject;
   const std::optional<Account> account = Account::parse(ledger::pasted_hex(subject));
   const std::optional<std::uint64_t> game = ledger::parse_number(subject);
   if (!account && !game)

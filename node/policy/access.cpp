@@ -9,7 +9,9 @@
 
 namespace node {
 
-Access::Access(const Options& options) : allow_file_(options.allow), deny_file_(options.deny) { load(); }
+Access::Access(const ServerOptions& options) : allow_file_(options.allow), deny_file_(options.deny) {
+  load();
+}
 
 void Access::reload() {
   if (!allow_file_ && !deny_file_) return logging::warn("there is no --allow or --deny to read again");

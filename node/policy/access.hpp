@@ -12,7 +12,7 @@ namespace node {
 class Access {
  public:
   /// Throws if a list cannot be read.
-  explicit Access(const Options& options);
+  explicit Access(const ServerOptions& options);
 
   /// Reads both lists again. If either cannot be read, both stay as they were. Logs which it was.
   void reload();

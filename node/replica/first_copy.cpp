@@ -30,9 +30,8 @@ ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstre
 }
 
 /// Returns why it never can, if so.
-std::optional<std::string> copy_upstream(const Options& options, client::Http& http, DiskReserve& disk,
+std::optional<std::string> copy_upstream(const ReplicaOptions& options, client::Http& http, DiskReserve& disk,
                                          Startup& startup) {
-  const std::optional<ledger::VerifierKey> key = given_key(options);
   client::RemoteLog upstream(http);
   Spool spool(upstream, options.data);
   const auto progress = [&](std::uint64_t done, std::uint64_t total) {
@@ -42,7 +41,7 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
   startup.report(Health::alive, "this replica is starting");
   while (true) {
     try {
-      Follower follower(options.data, key ? *key : pinned_key(options.data, upstream));
+      Follower follower(options.data, options.key ? *options.key : pinned_key(options.data, upstream));
       const Followed followed = spool.feed(follower, progress);
       return followed ? std::nullopt : std::optional(record_misbehaviour(options.data, followed.error()));
     } catch (const CannotFollow&) {
@@ -57,7 +56,7 @@ std::optional<std::string> copy_upstream(const Options& options, client::Http& h
   }
 }
 
-void fill(const Options& options, client::Http& http, DiskReserve& disk, Startup& startup) {
+void fill(const ReplicaOptions& options, client::Http& http, DiskReserve& disk, Startup& startup) {
   std::optional<std::string> stopped = recorded_misbehaviour(options.data);
   if (!stopped) stopped = copy_upstream(options, http, disk, startup);
   while (stopped) startup.wait(Health::troubled, *stopped);
@@ -65,27 +64,28 @@ void fill(const Options& options, client::Http& http, DiskReserve& disk, Startup
 }
 
 /// A key that is mistyped should end the start, rather than have it wait for an upstream that may never come.
-void require_successor_upstream(const Options& options, client::Http& http, const ledger::VerifierKey& held) {
+void require_successor_upstream(const ReplicaOptions& options, client::Http& http,
+                                const ledger::VerifierKey& held) {
   client::RemoteLog upstream(http);
   try {
-    Follower(options.data, given_key(options)).require_successor(upstream);
+    Follower(options.data, options.key).require_successor(upstream);
   } catch (const IoError& error) {
     throw BadInput(
         fmt::format("--key is {}, but {} holds the ledger of {}, and the upstream cannot be asked "
                     "whether it is a successor of that: {}",
-                    *options.key, options.data, held.text(), error.what()));
+                    options.key->text(), options.data, held.text(), error.what()));
   }
 }
 
 }  // namespace
 
-ledger::Lineage open_or_copy(const Options& options, DiskReserve& disk, Startup& startup) {
-  client::Http http(*options.follow, {.stop = startup.stop()});
+ledger::Lineage open_or_copy(const ReplicaOptions& options, DiskReserve& disk, Startup& startup) {
+  client::Http http(options.upstream, {.stop = startup.stop()});
   set_guard_need(options.data, GuardNeed::current);
   if (!ledger::Writer::exists(options.database())) fill(options, http, disk, startup);
   const auto stored_lineage = [&] { return ledger::Writer(options.database()).lineage(); };
   ledger::Lineage lineage = stored_lineage();
-  if (given_key(options).value_or(lineage.key()) != lineage.key()) {
+  if (options.key.value_or(lineage.key()) != lineage.key()) {
     require_successor_upstream(options, http, lineage.key());
     archive_evidence(options.data, lineage.key());
     fill(options, http, disk, startup);

@@ -11,15 +11,15 @@ namespace node {
 
 using namespace std::chrono_literals;
 
-Replica::Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
-                 const std::stop_token& stopping)
+Replica::Replica(const ReplicaOptions& options, Feed& feed, Metrics& metrics, DamageAlarm& damage,
+                 DiskReserve& disk, const std::stop_token& stopping)
     : folder_(options.data),
       feed_(feed),
       metrics_(metrics),
       damage_(damage),
       disk_(disk),
-      follower_(folder_, given_key(options)),
-      upstream_(std::make_shared<Upstream>(*options.follow, client::Way::by_any_proxy)),
+      follower_(folder_, options.key),
+      upstream_(std::make_shared<Upstream>(options.upstream, client::Way::by_any_proxy)),
       abandon_writes_(stopping, [this] { upstream_->abandon(); }),
       receipts_(options.database(), feed),
       pace_(upstream_->url()),

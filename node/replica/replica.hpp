@@ -16,7 +16,7 @@ namespace node {
 class Replica final : public Role {
  public:
   /// Requires the data folder to hold a ledger.
-  Replica(const Options& options, Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
+  Replica(const ReplicaOptions& options, Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
           const std::stop_token& stopping);
 
   [[nodiscard]] std::string_view name() const override { return "replica"; }

@@ -10,12 +10,14 @@
 
 namespace node {
 
-ledger::Policy given_policy(const Options& options) {
+ledger::Policy given_policy(const RoleOptions& role) {
+  const ServerOptions& options = *part_of<ServerOptions>(role);
+  const bool is_replica = std::holds_alternative<ReplicaOptions>(role);
   if (!options.policy) return {};
   ledger::Policy policy = ledger::Policy::load(*options.policy);
   for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
     try {
-      if (!cosigner.url || options.follow) continue;
+      if (!cosigner.url || is_replica) continue;
       if (!client::has_scheme(*cosigner.url))
         throw BadInput(fmt::format("'{}' is not a URL: it needs http:// or https://", *cosigner.url));
       (void)client::NodeUrl::parse(*cosigner.url);
@@ -26,12 +28,14 @@ ledger::Policy given_policy(const Options& options) {
   return policy;
 }
 
-void require_policy_kept(const Options& options) {
-  const std::filesystem::path folder = ledger::seals_in(options.data);
+void require_policy_kept(const RoleOptions& role) {
+  const ServerOptions& options = *part_of<ServerOptions>(role);
+  const bool is_replica = std::holds_alternative<ReplicaOptions>(role);
+  const std::filesystem::path folder = ledger::seals_in(part_of<LedgerOptions>(role)->data);
   // A replica that is given no policy shows its upstream's, which binds it to nothing.
   const std::filesystem::path mark = folder / "policy-was-given";
   const bool was_given = std::filesystem::exists(mark);
-  if (!options.policy && (was_given || !options.follow)) {
+  if (!options.policy && (was_given || !is_replica)) {
     ledger::TileFolder files(folder);
     const auto last = ledger::Policy::parse(ledger::offered_policy(files, ledger::unheeded).value_or(""));
     if (last && !last->cosigners().empty()) {
@@ -42,7 +46,7 @@ void require_policy_kept(const Options& options) {
                       (folder / "policy").string()));
     }
   }
-  const bool is_given = options.follow && options.policy;
+  const bool is_given = is_replica && options.policy;
   if (is_given == was_given) return;
   try {
     ledger::make_folders(folder);

@@ -102,8 +102,7 @@ TEST(Watch, GivesEachValueThatIsPutInItsRangeWhole) {
   Etcd etcd(1);
   etcd.start();
   std::ignore = etcd.leader();
-  node::Options options;
-  options.etcd = etcd.urls();
+  const node::EtcdOptions options{.urls = etcd.urls()};
   const std::vector<std::string> values{"first", std::string(300'000, '\n'), "last"};
   std::vector<std::string> seen;
   node::Etcd writer(options, {}, std::chrono::seconds(60));

@@ -23,7 +23,7 @@ struct Member {
     machine.options.log_key = keys / "log.key";
     machine.options.listen = port.address();
     machine.options.advertise = from_peers.url();
-    machine.options.etcd = to_etcd.url();
+    machine.options.etcd.urls = to_etcd.url();
   }
 
   void heal() {

@@ -42,7 +42,10 @@ std::optional<std::string> Machine::try_start() {
 }
 
 void Machine::start() {
-  node_ = std::make_unique<node::Node>(options);
+  node::RoleOptions role(std::in_place_type<node::SequencerOptions>, options);
+  if (!options.etcd.urls.empty()) role = options;
+  if (!upstream.empty()) role = node::ReplicaOptions{options, options, upstream};
+  node_ = std::make_unique<node::Node>(role);
   options.listen = url().substr(url().find("//") + 2);
 }
 

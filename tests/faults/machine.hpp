@@ -62,7 +62,9 @@ class Machine {
   FaultyDisk disk{folder_.path()};
   /// The sealer writes when it likes, so its operations are counted apart.
   FaultyDisk seals_disk{folder_ / "data/seals"};
-  node::Options options;
+  /// It runs as a cluster member if these name an etcd, and as a replica if there is an `upstream`.
+  node::MemberOptions options;
+  std::string upstream;
 
  private:
   std::unique_ptr<node::Node> node_;

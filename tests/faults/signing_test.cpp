@@ -240,7 +240,7 @@ TEST_F(Signing, DamageThatAReaderMeetsEndsSigningUntilARebuild) {
   EXPECT_EQ(machine_.get("/v1/games/infinite").status, 200);
 
   machine_.stop();
-  node::rebuild(machine_.options);
+  node::rebuild({machine_.options});
   EXPECT_FALSE(notices_damage());
 }
 

@@ -68,7 +68,7 @@ class Simulation {
     support::write(folder_ / "policy", validator.policy_line() + "\nquorum none\n");
     sequencer_.options.policy = folder_ / "policy";
     sequencer_.start();
-    replica_.options.follow = sequencer_.url();
+    replica_.upstream = sequencer_.url();
     replica_.start();
     for (std::uint64_t number = 0; number < player_count; ++number)
       players_.emplace_back(number, sequencer_.genesis().id());

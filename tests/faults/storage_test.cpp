@@ -6,7 +6,7 @@
 
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
-#include "node/folder/rebuild.hpp"
+#include "node/folder/migration.hpp"
 #include "node/folder/restore.hpp"
 #include "tests/faults/machine.hpp"
 #include "tests/support/forge.hpp"
@@ -115,10 +115,10 @@ TEST_P(EachOperation, OfARestoreMayFail) {
     std::uint64_t reported = 0;
     for (support::LogFiles* backup : {&older, &newer}) {
       if (!machine.disk.struck())
-        std::ignore = failure_of([&] { reported = node::restore(machine.options, *backup).size; });
+        std::ignore = failure_of([&] { reported = node::restore({machine.options}, *backup).size; });
     }
     machine.kill();
-    if (sequel == Sequel::carrying_on) reported = node::restore(machine.options, newer).size;
+    if (sequel == Sequel::carrying_on) reported = node::restore({machine.options}, newer).size;
     if (sequel != Sequel::restart)
       machine.cut_power(sequel == Sequel::torn_power_cut ? Unsynced::torn : Unsynced::dropped, seed);
 
@@ -127,7 +127,7 @@ TEST_P(EachOperation, OfARestoreMayFail) {
     EXPECT_GE(held, reported);
     EXPECT_THAT(held, testing::AnyOf(0, 2, 3)) << "a restore is all or nothing";
 
-    EXPECT_EQ(node::restore(machine.options, newer).note, newer.checkpoint());
+    EXPECT_EQ(node::restore({machine.options}, newer).note, newer.checkpoint());
     machine.options.log_key = keys / "log.key";
     machine.options.confirmed_size = 3;
     machine.start();
@@ -141,7 +141,7 @@ TEST_P(EachOperation, OfAMigrationMayFail) {
   sweep([&](Machine& machine, Sequel sequel, std::uint64_t seed) {
     std::filesystem::copy(released, machine.options.data);
     machine.options.dim = machine.options.spawn_cost = std::nullopt;
-    const bool migrated = !failure_of([&] { node::migrate(machine.options); });
+    const bool migrated = !failure_of([&] { node::migrate_for_signing(machine.options); });
     machine.kill();
     // This disk knows files by their paths, so it cannot follow the rename that ends a migration.
     if (!migrated && sequel != Sequel::restart)

@@ -131,7 +131,7 @@ TEST(Leftovers, OfFailedRunsGoAtTheNextStartButNoDraftInUse) {
   node.stop();
   const fs::path data = node.data();
   const std::vector<fs::path> left{data / ".lifeledger-draft-0badf00d",
-                                   data / "seals/.lifeledger-draft-0badf00d", data / "rebuilding/ledger.db",
+                                   data / "seals/.lifeledger-draft-0badf00d",
                                    data / "ledger.db.rebuilding/ledger.db"};
   for (const fs::path& file : left) {
     fs::create_directories(file.parent_path());
@@ -142,7 +142,7 @@ TEST(Leftovers, OfFailedRunsGoAtTheNextStartButNoDraftInUse) {
 
   node.restart();
   for (const fs::path& file : left) EXPECT_FALSE(fs::exists(file)) << file;
-  EXPECT_FALSE(fs::exists(data / "rebuilding") || fs::exists(data / "ledger.db.rebuilding"));
+  EXPECT_FALSE(fs::exists(data / "ledger.db.rebuilding"));
   EXPECT_TRUE(fs::exists(data / ".lifeledger-draft-12345678"));
 }
 

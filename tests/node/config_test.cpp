@@ -46,7 +46,7 @@ TEST_F(Config, EachWayOfWritingItFoundsTheSameLedger) {
   }
 }
 
-TEST_F(Config, ASlipIsNamedWithItsLineAndNothingIsMade) {
+TEST_F(Config, AMistakeIsNamedWithItsLineAndNothingIsMade) {
   for (const auto& [line, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {"origin = \"example.org/life", "not closed"},
            {"origin = example.org/life\"", "not opened"},
@@ -61,6 +61,7 @@ TEST_F(Config, ASlipIsNamedWithItsLineAndNothingIsMade) {
            {"dim: 16", "write: dim ="},
            {"size = 16", "'size' is not a setting"},
            {"[node]", "is not a setting"},
+           {"]", "is not a setting"},
            {"origin = example.org/life;", "unexpected"},
            {"key = abc", "not a verifier key"},
            {"trusted-proxy = 127.0.0.1/99", "127.0.0.1/99"},
@@ -85,10 +86,16 @@ TEST_F(Config, ATildeIsTheHomeFolder) {
   EXPECT_FALSE(fs::exists(folder_ / "~"));
 }
 
-TEST_F(Config, ALedgerThatRanOnASlipGoesOn) {
+TEST_F(Config, TwoValuesForOneNameStopAnExistingLedgerToo) {
+  support::Node({"--dim", "16"}, folder_ / "life").stop();
+  EXPECT_THAT(
+      start("data = life\ndim = 16\npace = 1\ndim = 64\n"),
+      testing::AllOf(HasSubstr("line 4: dim already has another value"), testing::Not(HasSubstr("is at"))));
+}
+
+TEST_F(Config, AFolderThatIsNamedTildeIsStillFound) {
   const std::string key = support::Node({"--dim", "16"}, folder_ / "~/life").key().text();
-  EXPECT_THAT(start("data = \"~/life\"\ndim = 16\npace = 1\ndim = 64\n"),
-              testing::AllOf(HasSubstr(key), HasSubstr("line 4: dim already has another value")));
+  EXPECT_THAT(start("data = \"~/life\"\n"), HasSubstr(key));
   EXPECT_FALSE(fs::exists(folder_ / "home"));
 }
 

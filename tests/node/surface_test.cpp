@@ -164,8 +164,8 @@ class Subject {
     Player founder = forge.player(2);
     forge.play(founder, calls_from("expect 0 0"));
     forge.publish().write_to(folder_ / "source");
-    node::succeed(
-        {.data = data(), .key = forge.signer().text(), .succeed = folder_ / "source", .origin = "successor"});
+    const node::LedgerOptions successor{.data = data(), .key = forge.signer(), .origin = "successor"};
+    node::succeed({{successor}, folder_ / "source"});
     return data();
   }
 
@@ -200,7 +200,8 @@ class Subject {
 
   TempFolder folder_;
   Cosigner witness_{"w", 50};
-  node::Node node_{{.data = successors_folder(), .listen = "127.0.0.1:0", .policy = policy_file()}};
+  node::Node node_{node::SequencerOptions{{{.data = successors_folder()}},
+                                          {.listen = "127.0.0.1:0", .policy = policy_file()}}};
   Description description_{Json::parse(ask("GET", "/openapi.json").body)};
   Player player_{1, node_.lineage().id()};
   std::string last_id_;

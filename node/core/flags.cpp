@@ -1,0 +1,216 @@
+#include "node/core/flags.hpp"
+
+#include <fmt/core.h>
+
+#include "client/api/node_url.hpp"
+#include "ledger/log/guard_file.hpp"
+#include "node/core/address_policy.hpp"
+
+namespace node {
+namespace {
+
+/// Every flag as it was given. Most have the same form in a member's options.
+struct Flags : MemberOptions {
+  std::optional<std::string> key_text;
+  double pace_seconds = 0;
+  std::optional<std::string> follow;
+  std::optional<std::string> etcd_urls;
+  bool read_only = false;
+  std::optional<std::string> restore;
+  bool rebuild = false;
+  std::optional<std::string> succeed;
+  std::optional<std::uint64_t> up_to;
+  std::optional<std::string> take_down;
+
+  [[nodiscard]] bool serves() const { return !restore && !rebuild && !succeed && !take_down; }
+  [[nodiscard]] bool orders_moves() const { return serves() && !follow && !read_only; }
+};
+
+std::string url_of(const std::string& written) { return client::NodeUrl::parse(written).url(); }
+
+ledger::VerifierKey key_from(const std::string& text) {
+  if (const auto key = ledger::VerifierKey::parse(text)) return *key;
+  throw BadInput("it is not a verifier key; a node gives its own at /v1/ledger");
+}
+
+std::string checked_key(const std::string& text) { return key_from(text).text(); }
+
+std::string checked_range(const std::string& text) {
+  (void)AddressPolicy({text}, {});
+  return text;
+}
+
+std::string checked_origin(const std::string& name) {
+  if (ledger::is_origin(name)) return name;
+  throw BadInput(fmt::format("'{}' is not 1 to 255 printable ASCII characters without a space or a +", name));
+}
+
+// A config file describes the node, and serves for its jobs too. So only the command line is refused.
+void refuse_flags_without_effect(const ledger::console::Command& command, const Flags& flags) {
+  command.refuse_unless(
+      {"--listen", "--policy", "--rate-limit", "--byte-limit", "--work-limit", "--disk-reserve", "--allow",
+       "--deny", "--spare", "--trusted-proxy", "--follow", "--etcd", "--read-only"},
+      [&] { return flags.serves(); }, "this command ends without serving");
+  command.refuse_unless(
+      {"--pace", "--confirm-newest"}, [&] { return flags.orders_moves(); }, "this command orders no moves");
+  command.refuse_unless(
+      {"--log-key", "--guard-folder"}, [&] { return flags.orders_moves() || flags.succeed; },
+      "this command signs nothing");
+  command.refuse_unless(
+      {"--allow", "--deny", "--byte-limit"}, [&] { return !flags.read_only; },
+      "a read-only node takes no writes");
+  command.refuse_unless(
+      {"--audit", "--origin", "--dim", "--spawn-cost", "--key"}, [&] { return !flags.take_down; },
+      "--take-down does not read the ledger");
+}
+
+std::chrono::milliseconds pace_from(double seconds) {
+  constexpr double day_seconds = 86400;
+  if (seconds < 0 || seconds > day_seconds) throw BadInput("--pace must be 0 to 86400 seconds");
+  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+}
+
+Task task_from(Flags flags) {
+  if (flags.take_down) return TakeDownOptions{flags.data, *flags.take_down};
+
+  if (flags.key_text) flags.key = key_from(*flags.key_text);
+  flags.second_guard_folder = ledger::users_guard_folder();
+  if (flags.restore) return RestoreOptions{flags, *flags.restore};
+  if (flags.rebuild) return RebuildOptions{flags};
+  if (flags.succeed) return SucceedOptions{flags, *flags.succeed, flags.up_to};
+
+  // `PrivatePaths` could not tell a relative path from an ordinary word.
+  flags.data = std::filesystem::absolute(flags.data);
+  const LedgerOptions& ledger = flags;
+  const ServerOptions& server = flags;
+  if (flags.read_only) return ReadOnlyOptions{ledger, server};
+  if (flags.follow) return ReplicaOptions{ledger, server, *flags.follow};
+
+  flags.pace = pace_from(flags.pace_seconds);
+  if (!flags.etcd_urls) return RoleOptions(std::in_place_type<SequencerOptions>, flags);
+  flags.etcd.urls = *flags.etcd_urls;
+  return RoleOptions(std::in_place_type<MemberOptions>, flags);
+}
+
+}  // namespace
+
+void declare_flags(const ledger::console::Command& command, void (*run)(const Task&)) {
+  const auto parsed = std::make_shared<Flags>();
+  command.set_action([parsed, run] { run(task_from(*parsed)); });
+  Flags& flags = *parsed;
+
+  command.flag("--data DIR", &flags.data, "The data folder; made on first start").required();
+  command.flag("--listen HOST:PORT", &flags.listen, "Where to serve; port 0 is any free one");
+  const auto log_key = command.flag("--log-key FILE", &flags.log_key,
+                                    "The key that signs checkpoints (default: log.key in the data folder)");
+  command.flag("--guard-folder DIR", &flags.guard_folder,
+               "Where to keep a recent checkpoint, against old copies (default: beside the log key)");
+  command
+      .flag("--confirm-newest N", &flags.confirmed_size,
+            "Sign a ledger that has no guard, if it has N entries: you vouch that no copy has more")
+      .within(1, limits::max_number);
+  command.flag("--audit", &flags.audit,
+               "Audit the whole data folder before serving, or after a job, and fail if it is not sound");
+  command.flag("--policy FILE", &flags.policy,
+               "The validators and witnesses that must sign a seal before it is published");
+
+  const auto origin = command
+                          .flag("--origin NAME", &flags.origin,
+                                "The name of a new ledger or a successor, such as example.org/life")
+                          .read_by(checked_origin);
+  command.flag("--dim N", &flags.dim, "A new ledger's board size (default: 32)")
+      .within(limits::min_dim, limits::max_dim);
+  command
+      .flag("--spawn-cost N", &flags.spawn_cost, "A new ledger's price of a game, in credits (default: 10)")
+      .within(0, limits::max_spawn_cost);
+
+  command
+      .flag("--rate-limit N", &flags.rate_limit,
+            "Calls a second for each client address; 0 turns this and the next two off")
+      .within(0, 1'000'000'000);
+  command
+      .flag("--byte-limit N", &flags.byte_limit,
+            "Bytes a second that its moves may add to the disk; 0 is no limit")
+      .within(0, 1'000'000'000);
+  command
+      .flag("--work-limit N", &flags.work_limit_ms,
+            "Milliseconds a second that its reads may cost; 0 is no limit")
+      .within(0, 1'000'000);
+  command
+      .flag("--disk-reserve MIB", &flags.disk_reserve_mib,
+            "Take no writes with less free than this (default: 256, or a tenth of a small disk)")
+      .within(0, 1'000'000'000);
+  command.flag("--allow FILE", &flags.allow,
+               "The only accounts and addresses that may write; SIGHUP reads it again");
+  command.flag("--deny FILE", &flags.deny,
+               "Accounts and addresses that may not write; SIGHUP reads it again");
+  command
+      .flag("--spare CIDR", &flags.exempt, "Addresses that no per-address limit applies to, besides loopback")
+      .read_by(checked_range);
+  command.flag("--trusted-proxy CIDR", &flags.proxies, "Addresses whose X-Forwarded-For is believed")
+      .read_by(checked_range);
+  const auto pace =
+      command.flag("--pace SECONDS", &flags.pace_seconds, "Evolve Infinite at most once in this time");
+
+  const auto follow = command.flag("--follow URL", &flags.follow, "Be a verifying replica of that ledger")
+                          .read_by(url_of)
+                          .excludes(log_key)
+                          .excludes(pace);
+  const auto key =
+      command.flag("--key VKEY", &flags.key_text, "The ledger's verifier key (default: the one met first)")
+          .read_by(checked_key);
+
+  const auto etcd =
+      command.flag("--etcd URL,URL,...", &flags.etcd_urls, "Be a member of a cluster on that etcd")
+          .excludes(follow);
+  etcd.needs(command.flag("--advertise URL", &flags.advertise, "Where the other members reach this one")
+                 .read_by(url_of)
+                 .needs(etcd));
+  command.flag("--members N", &flags.members, "The cluster's size, of which a majority must store an entry")
+      .within(1, 99)
+      .needs(etcd);
+  command.flag("--etcd-prefix TEXT", &flags.etcd.prefix, "What this cluster's keys in etcd start with")
+      .needs(etcd);
+  command.flag("--etcd-ca FILE", &flags.etcd.ca_file, "The authority of etcd's certificates").needs(etcd);
+  const auto certificate =
+      command.flag("--etcd-cert FILE", &flags.etcd.certificate_file, "A client certificate for etcd")
+          .needs(etcd);
+  certificate.needs(
+      command.flag("--etcd-key FILE", &flags.etcd.key_file, "That certificate's key").needs(certificate));
+
+  const auto restore = command
+                           .flag("--restore SOURCE", &flags.restore,
+                                 "Replay a URL, an export or a data folder into the data folder, then exit")
+                           .excludes(follow);
+  const auto rebuild =
+      command.flag("--rebuild", &flags.rebuild, "Make ledger.db anew from its own entries, then exit")
+          .excludes(follow)
+          .excludes(restore);
+  const auto succeed = command
+                           .flag("--succeed SOURCE", &flags.succeed,
+                                 "Carry that ledger on in a new data folder, under a new key, then exit")
+                           .needs(key)
+                           .needs(origin)
+                           .excludes(follow)
+                           .excludes(restore)
+                           .excludes(rebuild);
+  command.flag("--up-to N", &flags.up_to, "Take over only the source's first N entries")
+      .within(1, limits::max_number)
+      .needs(succeed);
+  command.flag("--read-only", &flags.read_only, "Serve the data folder as it is, without its log key")
+      .excludes(follow)
+      .excludes(etcd)
+      .excludes(restore)
+      .excludes(rebuild)
+      .excludes(succeed);
+  command
+      .flag("--take-down ACCOUNT|GAME", &flags.take_down,
+            "Remove its name, even while a node runs there, then exit")
+      .excludes(restore)
+      .excludes(rebuild)
+      .excludes(succeed);
+  command.config_file();
+  refuse_flags_without_effect(command, flags);
+}
+
+}  // namespace node
