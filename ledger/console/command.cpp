@@ -120,7 +120,7 @@ void check_values(const Setting& setting, const CLI::Option& option) {
         fmt::format("{} takes one value. Put it in quotes if it has a space or a comma", setting.name));
 }
 
-void apply(const std::vector<Setting>& settings, CLI::App& app) {
+void apply_settings(const std::vector<Setting>& settings, CLI::App& app) {
   std::map<const CLI::Option*, const Setting*> applied;
   for (const Setting& setting : settings) {
     CLI::Option& option = option_for(setting, app);
@@ -176,7 +176,7 @@ Flag Command::flag(const std::string& spelling, Target target, const std::string
 
 void Command::config_file() const {
   const auto read = [app = app_](const std::string& path) {
-    if (!path.empty()) apply(read_settings(pasted_path(path)), *app);
+    if (!path.empty()) apply_settings(read_settings(pasted_path(path)), *app);
   };
   app_->add_option_function<std::string>("--config", read,
                                          "Read flags from lines such as: listen = \"0.0.0.0:8620\"")
