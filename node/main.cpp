@@ -50,8 +50,8 @@ class Signals {
   std::thread listener_;
 };
 
-/// Left alone, glibc raises both marks to the largest block ever freed, and then each of its arenas keeps the
-/// memory of the largest reply that it has made.
+/// By default glibc raises both thresholds to the largest block ever freed. Each of its arenas then keeps as
+/// much memory as the largest reply that it has built.
 void give_back_large_blocks() {
   mallopt(M_MMAP_THRESHOLD, node::limits::mib);
   mallopt(M_TRIM_THRESHOLD, 2 * node::limits::mib);
@@ -103,8 +103,8 @@ void run(const node::SucceedOptions& options) {
   say(fmt::format("Entry {} is the succession, which leaves {} of the source behind.", succession.index(),
                   left_behind == 0 ? "nothing" : ledger::counted(left_behind, "entry", "entries")));
   say(fmt::format("Its ledger id is {}\nIts key is {}", succession.id().hex(), succession.key.text()));
-  say("Nobody follows a successor without that key. Publish it where players know you, and not only at the "
-      "node.");
+  say("Players need that key to follow the successor. Publish it somewhere that they already trust, and not "
+      "only on the node.");
   if (options.audit) node::audit_or_refuse(options);
 }
 

@@ -71,7 +71,7 @@ Node::Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOpt
 void Node::listen() {
   server_->start([this](Request& request) {
     Response response = startup_.wait_until_finished() ? router_.answer(request) : startup_.answer(request);
-    // A batch tells of a failure among its results.
+    // A batch reports failures inside a response with status 200.
     if (response.status >= 500 || request.path == "/v1/transactions/batch")
       private_paths_.hide_in(response.body);
     return response;
@@ -126,23 +126,23 @@ void Node::begin_guarding(const SignerOptions& options, OwnLedger& own) {
   ledger::warn_if_exposed(options.log_key_path(), logging::warn);
 }
 
-// A read-only node can gather no signatures, so the seal that it has is the only one that it will show.
+// A read-only node cannot collect signatures, so its current seal is the only one that it will ever serve.
 void Node::require_seal_meets_policy() {
   const std::shared_ptr<const Seal> seal = seals_->published().seal();
   if (const auto missing = seal ? seals_->shortfall(*seal) : std::nullopt)
     throw Refused("the last seal does not meet --policy, and a read-only node makes no other: " + *missing);
 }
 
-// A replica has its upstream to blame. Any other node has only its own folder.
+// On a replica the fault is the upstream's. On any other node it is in the node's own folder.
 void Node::report_finding(const ledger::Finding& finding) {
   if (auto* replica = dynamic_cast<Replica*>(role_.get())) return replica->stop_for(finding);
   damage_.raise(
-      fmt::format("its sealer finds that the log key signed what it should not have ({}): {}. Run "
-                  "`lifeledger audit` on the data folder",
+      fmt::format("its sealer found that the log key signed something invalid ({}): {}. Run `lifeledger "
+                  "audit` on the data folder",
                   name_of(finding.verdict), finding.detail));
 }
 
-// Nearly every player needs these two, so the operator should hear of them before the first does.
+// Nearly every client reads these two rows, so report damage to them at start-up.
 void Node::look_for_damage() {
   try {
     const auto view = store_->view();

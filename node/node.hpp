@@ -69,7 +69,8 @@ class Node {
   /// What the readers open, and how.
   std::filesystem::path database_;
   ledger::Database::Mode reading_ = ledger::Database::Mode::read_only;
-  // The writer closes after the readers, so that it can fold the write-ahead log into ledger.db.
+  // Declared before the readers so that it closes after them, and can merge the write-ahead log into
+  // ledger.db.
   std::unique_ptr<Role> role_;
   std::optional<ReaderPool> store_;
   std::optional<GzippedBundles> bundles_;

@@ -74,13 +74,13 @@ struct AddFlag {
   }
 };
 
-/// What a kind of value may have picked up on its way to the command line, the environment or a file.
+/// Removes the padding that pasting adds to a value, and expands `~` in a path.
 std::string cleaned(std::string_view kind, const std::string& value) {
   if (kind == "TEXT") return value;
   if (kind != "FILE" && kind != "DIR" && kind != "SOURCE" && kind != "OUTPUT")
     return std::string(without_padding(value));
   std::string path = pasted_path(value);
-  // Before any work is done for it.
+  // Fail now, rather than after the work is done.
   if (kind == "OUTPUT" && path != "-") require_replaceable(path);
   return path;
 }
@@ -221,7 +221,7 @@ Program::~Program() = default;
 Command Program::root() { return {app_.get(), &plan_}; }
 
 int Program::run(int argc, const char* const* argv) {
-  // A peer that hangs up, or a file that may not grow, is an error to report and not a reason to die.
+  // A closed connection, or a file over its size limit, should give an error and not kill the process.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {

@@ -17,7 +17,7 @@ class Option;
 
 namespace ledger::console {
 
-/// Ends a command with exit status 1, once it has told the user why in a way of its own.
+/// Ends a command with exit status 1, after the command has printed the reason itself.
 struct AlreadyRefused : std::exception {};
 
 /// Where a flag's value goes. A `bool` makes it a switch. Whole numbers are decimal and unsigned.
@@ -32,7 +32,7 @@ class Flag {
   Flag from_environment(const std::string& variable) const;
   Flag excludes(Flag other) const;
   Flag needs(Flag other) const;
-  /// The flag gets what `read` returns, unless that throws `BadInput`.
+  /// Passes the flag's value through `read`, which may throw `BadInput` to refuse it.
   Flag read_by(std::string (*read)(const std::string&)) const;
   /// For whole numbers; both ends are allowed.
   Flag within(std::uint64_t least, std::uint64_t most) const;
@@ -46,20 +46,20 @@ class Command {
  public:
   using Action = std::function<void()>;
 
-  /// `spelling` is "--size WxH" for an option, "--json" for a switch, "FILE" for a positional argument.
-  /// The target's present value is the default. White space around a value goes, unless it is a TEXT, and a
+  /// `spelling` is "--size WxH" for an option, "--json" for a switch, or "FILE" for a positional argument.
+  /// The target's current value is the default. White space around a value is removed, unless it is a TEXT. A
   /// FILE, DIR, SOURCE or OUTPUT may start with `~`. An OUTPUT is a file that may be replaced, or `-`.
   Flag flag(const std::string& spelling, Target target, const std::string& help) const;
 
-  /// Adds `--config FILE`: lines of `name = value` for the other flags, over which the command line wins.
+  /// Adds `--config FILE`, which sets the other flags from lines of `name = value`. The command line wins.
   void config_file() const;
 
   /// Runs `check` once all flags are read, and before the action. It may throw `BadInput`.
   void check(Action check) const;
-  /// Refuses any of these flags on the command line, unless `has_effect`. `why` reads as in "it would do
-  /// nothing, for".
+  /// Refuses any of these flags on the command line unless `has_effect` returns true. `why` completes the
+  /// message "--flag would do nothing, for ...".
   void refuse_unless(std::vector<std::string> flags, std::function<bool()> has_effect, std::string why) const;
-  /// As against in a config file, in the environment, or nowhere.
+  /// False for a flag that is set only in a config file or in the environment.
   [[nodiscard]] bool is_on_command_line(const std::string& name) const;
 
   /// `examples` is shown at the end of `--help`.

@@ -29,7 +29,7 @@ std::string take_value(std::string_view& text, const Setting& setting) {
     return std::string(value);
   }
   value = text.substr(0, std::min(text.find_first_of(", \t#]"), text.size()));
-  // The bracket of an IPv6 address closes no list.
+  // The `]` of an IPv6 address does not close a list.
   if (value.find('[') != npos) value = text.substr(0, std::min(text.find_first_of(", \t#"), text.size()));
   if (value.empty() || value.find(';') != npos)
     setting.fail(fmt::format("unexpected {}; a comment starts with #", text));
@@ -54,7 +54,7 @@ bool read_values(std::string_view text, bool is_in_list, Setting& setting) {
   return is_in_list;
 }
 
-/// `[::1]:8620` is an address.
+/// `[::1]:8620` is an address, and not a list.
 bool starts_list(std::string_view value) {
   return value.starts_with('[') && value.find("]:") >= value.find_first_of("\"',#");
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-// The lines of a config file. They look like TOML, but release 1 also took values without quotes, a switch's
-// bare name and comments after `;`, which no TOML parser does. CLI11's own reader mends slips by guessing,
-// and knows no line numbers.
+// Parses a config file. It looks like TOML, but allows values without quotes, a switch's bare name and
+// comments after `;`, which no TOML parser does. CLI11's own reader guesses at mistakes, and gives no line
+// numbers.
 
 #include <string>
 #include <string_view>
@@ -15,7 +15,7 @@ struct Setting {
   std::string place;
   std::string name;
   std::vector<std::string> values;
-  /// There is no `=`.
+  /// True if the line has no `=`.
   bool is_bare = false;
 
   /// Throws `BadInput` that names the place.

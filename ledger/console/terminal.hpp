@@ -11,20 +11,20 @@
 
 namespace ledger::console {
 
-/// The reader of standard output has left, as `head` does.
+/// The program that reads standard output has closed it, as `head` does.
 struct OutputClosed : std::exception {};
 
 /// Writes bytes to standard output as they are, and flushes.
 void emit(std::string_view bytes);
 
-/// To a file, whole or not at all. `-` is standard output.
+/// Writes a file atomically. `-` is standard output.
 void write_output(const std::string& path, std::string_view bytes);
 
 /// A line on standard output, with any terminal escapes in it made harmless.
 void say(std::string_view line);
 void say_json(const Json& json);
 
-/// Likewise, on standard error.
+/// Like `say`, on standard error.
 void note(std::string_view line);
 
 /// Whether a person can be asked: standard input and standard error are both a terminal.
@@ -36,9 +36,9 @@ void note(std::string_view line);
 /// True on a terminal, unless `NO_COLOR` is set or `TERM` is `dumb`.
 [[nodiscard]] bool output_has_colour();
 
-/// Shows how far long work has come: one line redrawn on a terminal, a line now and then elsewhere, and
-/// nothing for work that ends within a second. The line goes with the last copy of the result. For one
-/// thread.
+/// Shows the progress of long work: one redrawn line on a terminal, an occasional line elsewhere, and nothing
+/// during the first second. The line is erased when the last copy of the result is destroyed. Not
+/// thread-safe.
 [[nodiscard]] ProgressReport show_progress(std::string activity, std::string unit);
 
 }  // namespace ledger::console

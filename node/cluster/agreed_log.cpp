@@ -25,7 +25,7 @@ using layout::Batch;
 bool AgreedLog::announce(std::vector<std::string> batches) {
   const std::lock_guard lock(mutex_);
   const bool were_none = announced_.empty();
-  // A member that is far behind reads at its own pace.
+  // A member that is far behind reads from etcd instead, as fast as it can apply them.
   if (batches.empty() || announced_.size() + batches.size() > limits::etcd_batches_per_read) {
     announced_.clear();
     return true;
@@ -85,7 +85,7 @@ layout::Head AgreedLog::append_agreed(ledger::Writer& writer) {
                            {layout::lost_key}}});
   if (const std::optional<std::string> note = answer.value(3)) {
     const auto lost = ledger::open_checkpoint(*note, writer.lineage().key());
-    throw NoAgreement(lost ? rollback_.raise(*lost) : "what etcd holds of this ledger is damaged");
+    throw NoAgreement(lost ? rollback_.raise(*lost) : "this ledger's data in etcd is damaged");
   }
   const layout::Head head = layout::Head::parse(answer.value(0));
   const std::vector<layout::Peer> peers = layout::peers_in(answer.found[2]);
@@ -124,7 +124,7 @@ void AgreedLog::replay_batches(const std::vector<Batch>& batches, ledger::Writer
   if (writer.head() != agreed) diverged(fmt::format("its root differs at {} entries", agreed.size));
 }
 
-// A peer signs only what etcd has agreed, so its checkpoint is as good as etcd's word.
+// A peer signs only what etcd has agreed, so its checkpoint can be trusted as much as etcd.
 void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer) {
   std::string failure = "no member that is up has them";
   for (const layout::Peer& peer : peers) {
@@ -173,14 +173,15 @@ ledger::ProgressReport AgreedLog::until_stopped() const {
 void AgreedLog::propose(ledger::Writer& writer) {
   const Election::View view = election_.view();
   if (!view.term) throw NoAgreement("this member is no longer the sequencer");
-  if (head_.tree != writer.checkpoint()) throw NoAgreement("this member has yet to catch up");
+  if (head_.tree != writer.checkpoint()) throw NoAgreement("this member has not caught up yet");
 
-  // A refusal or a repeat adds nothing, but is right only if no other member has gone further.
+  // A refusal or a duplicate adds no entry, but it is correct only if no other member has extended the log.
   if (writer.size() == head_.tree.size) {
     if (etcd_.run({.reads = {{layout::head_key}}}).value(0) == head_.text()) return;
     throw NoAgreement("another member has become the sequencer");
   }
-  // Cut to fit etcd's requests. Every cut is a whole log, so it does no harm if only some get through.
+  // Split the entries to fit etcd's request size. Any prefix is a valid log, so it is safe if only the first
+  // batches are stored.
   while (head_.tree.size < writer.size()) {
     Batch batch{.first = head_.tree.size};
     std::uint64_t end = batch.first;
@@ -191,10 +192,10 @@ void AgreedLog::propose(ledger::Writer& writer) {
   }
 }
 
-// No member signs what etcd has not agreed. So a checkpoint between this store and etcd's head may be to
-// come.
+// No member signs what etcd has not agreed. So a checkpoint between this store's size and etcd's head may
+// only mean that this member is behind.
 bool AgreedLog::is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) const {
-  if (!verified_) throw NoAgreement("this member has yet to catch up");
+  if (!verified_) throw NoAgreement("this member has not caught up yet");
   Etcd etcd(options_.etcd, stop_);
   const layout::Head agreed = layout::Head::parse(etcd.run({.reads = {{layout::head_key}}}).value(0));
   if (shown.size > held && shown.size <= agreed.tree.size) return false;
@@ -210,7 +211,7 @@ void AgreedLog::put(const Batch& batch, const std::string& term) {
        .puts = {{layout::head_key, batch.after.text()},
                 {layout::batch_key(batch.after.tree.size), batch.text()}},
        .reads = {{layout::head_key}}});
-  // The head tells, and not `succeeded`: an attempt that timed out may have got through.
+  // Check the head rather than `succeeded`: an earlier attempt that timed out may have been applied.
   if (answer.value(0) != batch.after.text()) throw NoAgreement("another member has become the sequencer");
   head_ = batch.after;
 }

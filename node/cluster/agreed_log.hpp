@@ -8,7 +8,7 @@
 
 namespace node {
 
-/// The log as etcd orders it: batches that each swap the head for the next.
+/// The log in the order that etcd agreed. Each batch replaces the head with a compare-and-swap.
 class AgreedLog final : public Ordering {
  public:
   AgreedLog(const MemberOptions& options, const Election& election, RollbackAlarm& rollback,
@@ -19,28 +19,29 @@ class AgreedLog final : public Ordering {
   void propose(ledger::Writer& writer) override;
   void require_writable() override;
 
-  /// Thread-safe: batches that etcd has just agreed, which spare `fetch` a read. Returns whether to call
-  /// that, since no earlier ones wait for it.
+  /// Thread-safe. Hands over batches that a watch has delivered, so that `fetch` need not read them from
+  /// etcd. Returns whether the caller should trigger a `fetch`.
   [[nodiscard]] bool announce(std::vector<std::string> batches);
 
-  /// Thread-safe: `Role::confirm_lost`. If it is lost, etcd tells every member to stop. Throws `NoAgreement`.
+  /// Thread-safe. Implements `Role::is_rolled_back`, and records a rollback in etcd so that every member
+  /// stops. Throws `NoAgreement`.
   [[nodiscard]] bool is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) const;
 
-  /// Thread-safe: whether the store has matched etcd's head at some time, and did at the last look.
+  /// Thread-safe. Whether the store has ever matched etcd's head, and whether it has kept up since.
   [[nodiscard]] bool verified() const { return verified_; }
   [[nodiscard]] bool is_caught_up() const { return caught_up_; }
 
  private:
-  /// False, with nothing done, unless there are some and they go on from the writer's end.
+  /// Returns false, and does nothing, unless the announced batches continue the writer's log.
   [[nodiscard]] bool append_announced(ledger::Writer& writer);
   /// Appends some of the agreed entries that the writer lacks. Returns the agreed head.
   layout::Head append_agreed(ledger::Writer& writer);
-  /// The same, but at least up to the guard, which they must extend. Etcd may be an old copy, or a fork of
-  /// one.
+  /// The same, but appends at least up to the guard's checkpoint, and checks that the log contains it. This
+  /// catches an etcd that was restored from an old copy.
   layout::Head append_past_guard(ledger::Writer& writer);
   void replay_batches(const std::vector<layout::Batch>& batches, ledger::Writer& writer);
   void copy_from_peer(const std::vector<layout::Peer>& peers, ledger::Writer& writer);
-  /// Once for each size of the store, since a member that is stuck keeps trying.
+  /// Audits the store at most once for each size, since a member that is stuck keeps retrying.
   void check_own_store(const ledger::Writer& writer);
   [[nodiscard]] ledger::ProgressReport until_stopped() const;
   void put(const layout::Batch& batch, const std::string& term);
@@ -52,7 +53,7 @@ class AgreedLog final : public Ordering {
   Etcd etcd_;
   bool passed_guard_ = false;
   std::uint64_t checked_size_ = 0;
-  /// As of the last time that the store and etcd were seen to agree.
+  /// The head when the store and etcd last agreed.
   layout::Head head_;
   std::atomic<bool> verified_ = false;
   std::atomic<bool> caught_up_ = false;

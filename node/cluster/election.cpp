@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The least that etcd can grant.
+/// The shortest lease that etcd grants.
 constexpr auto lease_asked = 1s;
 constexpr auto trim_interval = 2s;
 constexpr auto shortest_poll = 125ms;
@@ -90,7 +90,7 @@ Election::View Election::poll(Etcd& etcd) {
     if (holder_)
       logging::info(holder_ == candidacy ? "this member is the sequencer"
                                          : "the sequencer is " + url_in(*holder_));
-    // Writes that wait on a frozen sequencer must not wait out its time-out.
+    // Fail the writes that are waiting on the old sequencer now, since it may be frozen.
     if (upstream_) upstream_->abandon();
     const bool another = holder_ && url_in(*holder_) != options_.advertise;
     upstream_ = another ? std::make_shared<Upstream>(url_in(*holder_), client::Way::direct) : nullptr;

@@ -7,8 +7,8 @@
 
 namespace node {
 
-/// A member's place in the cluster, kept up by a thread that holds its lease. All of it is a recent opinion:
-/// the log's safety rests on compare-and-swap alone. Thread-safe.
+/// Holds this member's etcd lease, and elects the sequencer. What it reports may be slightly out of date,
+/// which is safe: the log depends only on compare-and-swap. Thread-safe.
 class Election {
  public:
   /// What the member says of itself.
@@ -21,9 +21,9 @@ class Election {
   };
 
   struct View {
-    /// While this member is the sequencer: the value of the sequencer's key.
+    /// The value of the sequencer's key, if this member is the sequencer.
     std::optional<std::string> term;
-    /// While another is.
+    /// Set if another member is the sequencer.
     std::shared_ptr<Upstream> sequencer;
     /// The URLs of the other members that are up.
     std::vector<std::string> others;
@@ -41,13 +41,13 @@ class Election {
   void leave();
 
   [[nodiscard]] View view() const;
-  /// As etcd last granted it. It bounds how long a sequencer that falls silent keeps its place.
+  /// The lease time that etcd last granted. A sequencer that stops responding is replaced after this long.
   [[nodiscard]] std::chrono::seconds lease_time() const { return lease_time_; }
 
  private:
   Worker::Next step(Etcd& etcd);
   View poll(Etcd& etcd);
-  /// What to write about the sequencer's place, if anything.
+  /// The etcd writes, if any, that make this member the sequencer or make it resign.
   [[nodiscard]] Etcd::Txn campaign(const MemberStatus& status, const std::string& candidacy) const;
   void keep_lease(Etcd& etcd, const MemberStatus& status);
   void publish(View view);

@@ -7,8 +7,8 @@
 
 namespace node {
 
-/// How a member tells another whom it forwards for, or that a naming was accepted. Only holders of the log
-/// key can write a forwarding token, so it does not matter what address it comes from.
+/// Tokens by which one member proves to another which client it is forwarding for, or that a naming was
+/// accepted. Only holders of the log key can make one, so the address that it comes from does not matter.
 class ForwardingTokens {
  public:
   explicit ForwardingTokens(const ledger::SigningKey& log_key);

@@ -20,7 +20,7 @@ Etcd::Reply read_ledger(Etcd& etcd) {
   return etcd.run({.reads = {{layout::genesis_key}, {layout::head_key}}});
 }
 
-/// Reads the same, whoever won.
+/// Stores the genesis and the head, unless another member did so first. Returns what etcd then holds.
 Etcd::Reply initialise_etcd(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeHead& head) {
   Etcd::Reply answer = etcd.run(
       {.conditions = {{layout::genesis_key}, {layout::head_key}},
@@ -32,7 +32,7 @@ Etcd::Reply initialise_etcd(Etcd& etcd, const ledger::Lineage& lineage, const le
   return answer;
 }
 
-/// Whether the log key has a ledger already, which a member that holds it should bring.
+/// Whether the log key has already signed a ledger. If so, the member that holds it must start the cluster.
 bool has_history(const MemberOptions& options) {
   const Guard guard(options, make_genesis(options).lineage.key());
   return options.origin ? !guard.read().empty() : guard.has_any_origin();
@@ -65,7 +65,7 @@ OwnLedger own_ledger(const MemberOptions& options, const ledger::Lineage& lineag
   return {lineage, load_log_key(options, lineage)};
 }
 
-/// From the first of the peers that can give it. The error says why none did.
+/// Copies the log from the first peer that can serve it. The error says why none could.
 tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& peers,
                                               const MemberOptions& options, const ledger::VerifierKey& key,
                                               Startup& startup) {
@@ -87,8 +87,8 @@ tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& p
   return tl::make_unexpected(failure);
 }
 
-/// A successor's key may sign nothing short of its succession, so a member starts from a checkpoint of a
-/// peer's.
+/// A successor's key must not sign a log that ends before its succession. So a new member starts from a
+/// peer's checkpoint.
 void copy_successor(const MemberOptions& options, const ledger::VerifierKey& key, Etcd& etcd,
                     Startup& startup) {
   const std::string waiting = "waiting for a member that holds the successor's log: ";
@@ -111,8 +111,8 @@ bool is_healthy(const layout::Peer& peer) try {
   return false;
 }
 
-/// A member that is running vouches for the cluster's log. Etcd alone does not: it may be as old as the
-/// folder, and still list the members of that time.
+/// A running member confirms that the cluster's log is the newest. Etcd alone does not: it may be a copy as
+/// old as the folder, and still list the members of that time.
 void require_known_newest(const MemberOptions& options, Etcd& etcd, const Guard& guard,
                           std::uint64_t size) try {
   guard.require_known_newest(size, options.confirmed_size);
@@ -142,7 +142,7 @@ OwnLedger open_or_join(const MemberOptions& options, Startup& startup) {
 
   ledger::Writer writer(options.database());
   OwnLedger own = own_ledger(options, writer.lineage());
-  // A folder that is behind its guard may yet catch up, which `AgreedLog` sees to.
+  // A folder that is behind its guard may still catch up from etcd. `AgreedLog` checks that it does.
   const Guard guard(options, own.lineage.key());
   own.locks = guard.lock(Guard::Lock::shared);
   std::vector<Guard::Signed> not_ahead = guard.read();
@@ -158,7 +158,7 @@ OwnLedger open_or_join(const MemberOptions& options, Startup& startup) {
 
 std::vector<Guard::Signed> check_against_etcd(const MemberOptions& options, Etcd& etcd,
                                               ledger::Writer& writer) {
-  // The guard first: members may share one, and it must not be newer than what etcd is seen to hold.
+  // Read the guard before etcd. Members may share a guard, so a later read could be newer than etcd's reply.
   const Guard guard(options, writer.lineage().key());
   std::vector<Guard::Signed> signed_before = guard.read_with_shown();
   Etcd::Reply held = read_ledger(etcd);
@@ -185,7 +185,7 @@ std::vector<Guard::Signed> check_against_etcd(const MemberOptions& options, Etcd
         "the cluster is behind: etcd has agreed on {0} entries, but {1} shows that the log key has signed "
         "{2}, so signing now would fork the log. Stop all members, catch up from a replica or a newer export "
         "with `lifeledgerd --data {3} --restore SOURCE`, delete the keys under {4}, and start this member "
-        "first. If no copy has those entries, --succeed carries the ledger on without them, under a new key",
+        "first. If no copy has those entries, --succeed continues the ledger without them, under a new key",
         agreed.size, signed_before.front().file.string(), signed_before.front().checkpoint.size, options.data,
         options.etcd.prefix));
   }

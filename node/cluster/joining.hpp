@@ -9,14 +9,14 @@
 
 namespace node {
 
-/// The ledger in a member's data folder. For an empty folder this waits for etcd, and takes the cluster's
-/// genesis or founds it; a successor's log it copies from a member. Throws if the folder's ledger cannot be
-/// the cluster's.
+/// Opens the ledger in a member's data folder. For an empty folder, it waits for etcd and then takes the
+/// cluster's genesis, or creates one. A successor's log is copied from another member. Throws if the folder
+/// holds another ledger than the cluster's.
 [[nodiscard]] OwnLedger open_or_join(const MemberOptions& options, Startup& startup);
 
-/// Makes the writer's log the cluster's if etcd holds none, and else compares the two as far as etcd alone
-/// allows. Throws `Refused` if they cannot be one log, or if etcd is behind the guard. Returns
-/// what the key is known to have signed, as it was before etcd was read, with the longest first.
+/// Compares the writer's log with the head in etcd, or makes it the cluster's log if etcd has none. Throws
+/// `Refused` if they cannot be the same log, or if etcd is behind the guard. Returns the checkpoints that the
+/// key had signed before etcd was read, longest first.
 std::vector<Guard::Signed> check_against_etcd(const MemberOptions& options, Etcd& etcd,
                                               ledger::Writer& writer);
 

@@ -11,7 +11,7 @@ constexpr std::string_view member_prefix = "member/";
 
 template <typename Value>
 Value or_damaged(std::optional<Value> value) {
-  if (!value) throw NoAgreement("what etcd holds of this ledger is damaged");
+  if (!value) throw NoAgreement("this ledger's data in etcd is damaged");
   return std::move(*value);
 }
 

@@ -27,7 +27,7 @@ inline constexpr const char* probe_key = "probe";
 
 struct Head {
   ledger::TreeHead tree;
-  /// Of all batches so far, so that two heads tell how much lies between them.
+  /// The total size of all batches so far. The difference of two heads gives the bytes between them.
   std::uint64_t bytes = 0;
 
   /// Throws `NoAgreement` if it is absent or damaged.
@@ -39,7 +39,7 @@ struct Head {
 struct Batch {
   std::uint64_t first = 0;
   Head after;
-  /// As in an entry bundle.
+  /// In the format of an entry bundle.
   std::string bundle;
 
   [[nodiscard]] static Batch parse(std::string_view text);

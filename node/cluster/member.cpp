@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 constexpr const char* catching_up = "this member is catching up";
 constexpr const char* no_sequencer = "the cluster has no sequencer at the moment";
 constexpr const char* tail_is_full =
-    "too few members are up to store what etcd holds; start a majority of them";
+    "too few members are running to store the entries that etcd holds; start a majority of them";
 
 bool is_unavailable(const Outcome& outcome) {
   return !outcome && outcome.error().is(RequestError::unavailable);
@@ -51,7 +51,7 @@ Role::Status Member::status() const {
   const std::uint64_t held = feed_.size();
   status.lag_entries = std::max(view.agreed_size, held) - held;
   status.leads = view.term.has_value();
-  // A silent etcd or a long copy keeps the sequencer as busy as a disk that hangs.
+  // Waiting for etcd, or copying a long log, looks like a stalled disk. Report the real cause instead.
   if (sequencer_.is_stalled() && (view.trouble || !log_.is_caught_up())) status.trouble.reset();
   if (!status.trouble) status.trouble = view.trouble;
   if (!status.trouble && !log_.is_caught_up()) status.trouble = catching_up;
@@ -71,8 +71,8 @@ Answer<bool> Member::is_rolled_back(const ledger::Checkpoint& shown, std::uint64
   return ask_to_resend(error.what());
 }
 
-// Names are not in etcd, whose history would keep one that was taken down. So a majority of members stores
-// each.
+// Names are kept out of etcd, whose history would retain a name that was taken down. Instead, a majority of
+// members stores each one.
 Answer<void> Member::replicate_naming(const std::string& json) {
   std::set<std::string> holders;
   // A member that has just started takes a moment to be listed.
@@ -85,7 +85,7 @@ Answer<void> Member::replicate_naming(const std::string& json) {
     }
     if (holders.size() >= needed) return {};
   } while (Clock::now() < deadline && !feed_.closed() && pause_for(100ms, stopping_.get_token()));
-  return ask_to_resend("too few members are up to store the name");
+  return ask_to_resend("too few members are running to store the name");
 }
 
 bool Member::send_naming(const std::string& url, const std::string& json) const try {
@@ -98,10 +98,10 @@ bool Member::send_naming(const std::string& url, const std::string& json) const 
 }
 
 std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
-  // It could forward them, but would never hold the entries that it must answer from.
+  // It could forward them, but it could not store the entries that its receipts must come from.
   if (sequencer_.blocking_problem())
     return all_unavailable(transactions.size(), status().trouble.value_or(catching_up));
-  // Only the member that a write reaches first forwards it, and holds it through an election.
+  // Only the first member that a write reaches forwards it, and retries it during an election.
   if (caller.forwards == 0) return attempt(transactions, caller);
   const std::chrono::seconds timeout = std::clamp(election_.lease_time() + 1s, 3s, 8s);
   for (const auto deadline = Clock::now() + timeout;; std::this_thread::sleep_for(50ms)) {

@@ -8,8 +8,8 @@
 
 namespace node {
 
-/// The role of one of several nodes that share a log key. It sequences while it is elected, and else
-/// forwards. Either way it replays and signs what etcd has agreed.
+/// The role of one of several nodes that share a log key. It orders writes while it is elected, and otherwise
+/// forwards them. Either way it replays and signs what etcd has agreed.
 class Member final : public Role {
  public:
   /// Requires the data folder to hold a ledger whose log key is `key`.

@@ -8,15 +8,15 @@
 
 namespace node {
 
-/// Notices that the sequencer's process has ended, well before its lease does: its port, which had answered,
-/// refuses. One that this member has never reached is left alone, or two members that cannot reach each other
-/// would depose each other for ever. Thread-safe.
+/// Notices that the sequencer's process has ended, long before its lease expires: its port used to answer,
+/// and now refuses connections. A sequencer that this member has never reached does not count as gone, or two
+/// members that cannot reach each other would replace each other for ever. Thread-safe.
 class SequencerMonitor {
  public:
   using Sequencer = std::shared_ptr<Upstream>;
 
-  /// Both run on its own thread. `current` gives a new object for each term, and none while no other member
-  /// leads.
+  /// Both callbacks run on the monitor's thread. `current` returns a new object for each term, and null while
+  /// no other member is the sequencer.
   SequencerMonitor(std::function<Sequencer()> current, std::function<void()> on_gone);
 
   [[nodiscard]] bool is_gone(const Sequencer& sequencer) const;

@@ -4,13 +4,13 @@
 
 namespace node {
 
-/// The sequencer's chore of keeping etcd small. It drops only what a majority of members has stored.
+/// Keeps etcd small, by deleting the batches that a majority of members has stored. The sequencer runs it.
 class Trimmer {
  public:
   explicit Trimmer(std::size_t members) : members_(members) {}
 
-  /// Each call drops what was safe to drop at the one before, so that a member a moment behind still finds
-  /// its batches. Returns the `bytes` of the head at which etcd's tail now starts, if it has one.
+  /// Deletes what was already safe to delete at the previous call, so that a member that is slightly behind
+  /// still finds its batches. Returns `Head::bytes` at the start of the oldest remaining batch, if any.
   [[nodiscard]] std::optional<std::uint64_t> trim(Etcd& etcd, const std::vector<layout::Peer>& peers);
 
  private:

@@ -53,7 +53,7 @@ Requester AddressPolicy::identify(const IpAddress& peer, const Forwarding& forwa
     for (auto hops = ledger::split(*forwarding.hops, ','); !hops.empty() && proxies_.contains(client);
          hops.pop_back()) {
       const std::optional<IpAddress> earlier = parse_hop(hops.back());
-      // All whom the proxy cannot name share one allowance.
+      // All clients that the proxy cannot identify share one allowance.
       if (!earlier) return {unknown_client, unknown_client, unknown_client};
       client = *earlier;
     }
@@ -61,7 +61,7 @@ Requester AddressPolicy::identify(const IpAddress& peer, const Forwarding& forwa
   return {client, payer(client), payer(client)};
 }
 
-// It carries a whole site, which one address's share of connections and reads would take down.
+// A local proxy serves a whole site, so it is not held to one address's share of connections and reads.
 Requester AddressPolicy::behind_local_proxy(const IpAddress& proxy) const {
   std::call_once(warned_, [&] {
     logging::warn(fmt::format(

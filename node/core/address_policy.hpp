@@ -1,6 +1,6 @@
 #pragma once
 
-// Who is asking, as far as per-address limits go.
+// Works out which client a request comes from, for the per-address limits.
 
 #include <mutex>
 #include <optional>
@@ -14,7 +14,7 @@ namespace node {
 
 using client::IpAddress;
 
-/// What a request's headers say of its way here.
+/// What a request's headers say about the proxies that it passed.
 struct Forwarding {
   /// All of `X-Forwarded-For`, as one list.
   std::optional<std::string> hops;
@@ -23,11 +23,12 @@ struct Forwarding {
 };
 
 struct Requester {
-  /// On the word of trusted proxies. It is `::` if a proxy did not say, or is not believed.
+  /// The client's address, as trusted proxies report it. It is `::` if a proxy did not say, or is not
+  /// trusted.
   IpAddress address;
   /// Whom to charge for calls and bytes, unless that address is exempt.
   std::optional<IpAddress> payer;
-  /// Whose share of the node's reads, work and buffers it uses, if anyone's.
+  /// The address whose share of reads, work and buffers the request uses, if any.
   std::optional<IpAddress> share;
 };
 
@@ -37,7 +38,8 @@ class AddressPolicy {
   /// Each text is an address or a CIDR range, or several with commas. Throws `BadInput`.
   AddressPolicy(const std::vector<std::string>& exempt, const std::vector<std::string>& proxies);
 
-  /// Whom to charge for a connection, or nobody. A proxy's connections carry many clients, so it is exempt.
+  /// The address that a connection counts against, if any. A trusted proxy is exempt, since it serves many
+  /// clients.
   [[nodiscard]] std::optional<IpAddress> payer_of_connection(const IpAddress& peer) const;
   /// `X-Forwarded-For` counts only as far back as trusted proxies wrote it.
   [[nodiscard]] Requester identify(const IpAddress& peer, const Forwarding& forwarding) const;

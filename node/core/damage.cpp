@@ -8,9 +8,9 @@ namespace node {
 
 std::string with_repair_advice(const DamagedStore& damage, const std::string& data_folder) {
   return fmt::format(
-      "{}. With the node stopped, `lifeledgerd --data {} --rebuild` mends it from its log. If the log itself "
-      "is damaged, fill a new folder from a replica or an export with `lifeledgerd --data NEW --restore "
-      "SOURCE`",
+      "{}. With the node stopped, `lifeledgerd --data {} --rebuild` repairs it from its log. If the log "
+      "itself is damaged, fill a new folder from a replica or an export with `lifeledgerd --data NEW "
+      "--restore SOURCE`",
       damage.what(), data_folder);
 }
 

@@ -26,7 +26,7 @@ bool DiskReserve::has_space() {
   const std::uint64_t free = fs::space(folder_, unknown).available;
   if (!unknown) {
     free_bytes_ = free;
-    // It takes a little more to go on, or the node would stop and go with every file that comes and goes.
+    // Resuming needs a little extra space, or every temporary file would stop and restart the writes.
     is_low_ = free < reserve_bytes_ + (is_low_ ? reserve_bytes_ / 16 : 0);
   }
   return !is_low_;

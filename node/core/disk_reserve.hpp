@@ -9,7 +9,7 @@
 
 namespace node {
 
-/// Only the reserve is left. The store itself is sound.
+/// Only the reserve is left free. The store itself is not damaged.
 struct DiskLow : DiskError {
   using DiskError::DiskError;
 };
@@ -21,13 +21,13 @@ class DiskReserve {
   /// Requires the data folder to exist.
   DiskReserve(const std::filesystem::path& database, std::optional<std::uint64_t> reserve_mib);
 
-  /// Looks at the disk, and says whether there is room.
+  /// Checks the disk, and returns whether more than the reserve is free.
   bool has_space();
   void require_space() {
     if (!has_space()) throw DiskLow(shortage().value_or("the disk was nearly full"));
   }
 
-  /// These tell of the last look, so a disk that hangs does not hold them up.
+  /// These report the last check, so a stalled disk does not block them.
   [[nodiscard]] std::optional<std::string> shortage() const;
   [[nodiscard]] std::uint64_t free_bytes() const { return free_bytes_; }
   [[nodiscard]] std::uint64_t reserve_bytes() const { return reserve_bytes_; }

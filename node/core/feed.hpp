@@ -7,7 +7,7 @@
 
 namespace node {
 
-/// How many entries are durable here, for those who wait for more. Thread-safe.
+/// Announces how many entries this node has committed, to threads that wait for more. Thread-safe.
 class Feed {
  public:
   void publish(std::uint64_t size);
@@ -16,7 +16,7 @@ class Feed {
 
   [[nodiscard]] std::uint64_t size() const;
   [[nodiscard]] bool closed() const;
-  /// Whether entry `index` is here by then.
+  /// Waits until entry `index` is committed. Returns false on a time-out, or if the feed closes first.
   [[nodiscard]] bool wait_for(std::uint64_t index, std::chrono::milliseconds timeout);
 
  private:

@@ -45,7 +45,7 @@ std::string checked_origin(const std::string& name) {
   throw BadInput(fmt::format("'{}' is not 1 to 255 printable ASCII characters without a space or a +", name));
 }
 
-// A config file describes the node, and serves for its jobs too. So only the command line is refused.
+// A node's config file is also used for its jobs, so such flags are refused only on the command line.
 void refuse_flags_without_effect(const ledger::console::Command& command, const Flags& flags) {
   command.refuse_unless(
       {"--listen", "--policy", "--rate-limit", "--byte-limit", "--work-limit", "--disk-reserve", "--allow",
@@ -103,14 +103,15 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
   command.flag("--listen HOST:PORT", &flags.listen, "Where to serve; port 0 is any free one");
   const auto log_key = command.flag("--log-key FILE", &flags.log_key,
                                     "The key that signs checkpoints (default: log.key in the data folder)");
-  command.flag("--guard-folder DIR", &flags.guard_folder,
-               "Where to keep a recent checkpoint, against old copies (default: beside the log key)");
+  command.flag(
+      "--guard-folder DIR", &flags.guard_folder,
+      "Where to keep the checkpoint that detects an old copy of the data (default: beside the log key)");
   command
       .flag("--confirm-newest N", &flags.confirmed_size,
-            "Sign a ledger that has no guard, if it has N entries: you vouch that no copy has more")
+            "Sign a ledger of N entries that has no guard; you confirm that no copy has more")
       .within(1, limits::max_number);
   command.flag("--audit", &flags.audit,
-               "Audit the whole data folder before serving, or after a job, and fail if it is not sound");
+               "Audit the whole data folder before serving, or after a job, and fail if it is not valid");
   command.flag("--policy FILE", &flags.policy,
                "The validators and witnesses that must sign a seal before it is published");
 
@@ -126,19 +127,19 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
 
   command
       .flag("--rate-limit N", &flags.rate_limit,
-            "Calls a second for each client address; 0 turns this and the next two off")
+            "Calls a second for each client address; 0 turns off this limit and the next two")
       .within(0, 1'000'000'000);
   command
       .flag("--byte-limit N", &flags.byte_limit,
-            "Bytes a second that its moves may add to the disk; 0 is no limit")
+            "Bytes a second that each address's moves may add to the disk; 0 is no limit")
       .within(0, 1'000'000'000);
   command
       .flag("--work-limit N", &flags.work_limit_ms,
-            "Milliseconds a second that its reads may cost; 0 is no limit")
+            "CPU milliseconds a second that each address's reads may use; 0 is no limit")
       .within(0, 1'000'000);
   command
       .flag("--disk-reserve MIB", &flags.disk_reserve_mib,
-            "Take no writes with less free than this (default: 256, or a tenth of a small disk)")
+            "Refuse writes when less space than this is free (default: 256, or a tenth of a small disk)")
       .within(0, 1'000'000'000);
   command.flag("--allow FILE", &flags.allow,
                "The only accounts and addresses that may write; SIGHUP reads it again");
@@ -147,7 +148,7 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
   command
       .flag("--spare CIDR", &flags.exempt, "Addresses that no per-address limit applies to, besides loopback")
       .read_by(checked_range);
-  command.flag("--trusted-proxy CIDR", &flags.proxies, "Addresses whose X-Forwarded-For is believed")
+  command.flag("--trusted-proxy CIDR", &flags.proxies, "Addresses whose X-Forwarded-For is trusted")
       .read_by(checked_range);
   const auto pace =
       command.flag("--pace SECONDS", &flags.pace_seconds, "Evolve Infinite at most once in this time");
@@ -157,7 +158,7 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
                           .excludes(log_key)
                           .excludes(pace);
   const auto key =
-      command.flag("--key VKEY", &flags.key_text, "The ledger's verifier key (default: the one met first)")
+      command.flag("--key VKEY", &flags.key_text, "The ledger's verifier key (default: the first one seen)")
           .read_by(checked_key);
 
   const auto etcd =
@@ -171,7 +172,10 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
       .needs(etcd);
   command.flag("--etcd-prefix TEXT", &flags.etcd.prefix, "What this cluster's keys in etcd start with")
       .needs(etcd);
-  command.flag("--etcd-ca FILE", &flags.etcd.ca_file, "The authority of etcd's certificates").needs(etcd);
+  command
+      .flag("--etcd-ca FILE", &flags.etcd.ca_file,
+            "The certificate authority that signed etcd's certificates")
+      .needs(etcd);
   const auto certificate =
       command.flag("--etcd-cert FILE", &flags.etcd.certificate_file, "A client certificate for etcd")
           .needs(etcd);
@@ -183,18 +187,18 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
                                  "Replay a URL, an export or a data folder into the data folder, then exit")
                            .excludes(follow);
   const auto rebuild =
-      command.flag("--rebuild", &flags.rebuild, "Make ledger.db anew from its own entries, then exit")
+      command.flag("--rebuild", &flags.rebuild, "Rebuild ledger.db from its own entries, then exit")
           .excludes(follow)
           .excludes(restore);
   const auto succeed = command
                            .flag("--succeed SOURCE", &flags.succeed,
-                                 "Carry that ledger on in a new data folder, under a new key, then exit")
+                                 "Continue that ledger in a new data folder, under a new key, then exit")
                            .needs(key)
                            .needs(origin)
                            .excludes(follow)
                            .excludes(restore)
                            .excludes(rebuild);
-  command.flag("--up-to N", &flags.up_to, "Take over only the source's first N entries")
+  command.flag("--up-to N", &flags.up_to, "Keep only the source's first N entries")
       .within(1, limits::max_number)
       .needs(succeed);
   command.flag("--read-only", &flags.read_only, "Serve the data folder as it is, without its log key")
@@ -205,7 +209,7 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
       .excludes(succeed);
   command
       .flag("--take-down ACCOUNT|GAME", &flags.take_down,
-            "Remove its name, even while a node runs there, then exit")
+            "Remove that account's or game's name, even while a node runs there, then exit")
       .excludes(restore)
       .excludes(rebuild)
       .excludes(succeed);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A node's own policy: another node may choose otherwise, and still agree on every log.
+// These limits are not consensus rules. A node with other values still agrees on which logs are valid.
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ using namespace ledger::limits;
 
 inline constexpr std::size_t body_bytes = mib;
 inline constexpr std::size_t buffered_body_bytes = 48 * mib;
-/// The largest bundle fits.
+/// Enough for the largest entry bundle.
 inline constexpr std::size_t address_buffered_bytes = 12 * mib;
 inline constexpr std::size_t gzipped_bundle_bytes = 32 * mib;
 inline constexpr std::size_t batch_transactions = 1000;
@@ -39,7 +39,8 @@ inline constexpr std::uint64_t address_bytes_per_second = 8 * kib;
 inline constexpr std::uint64_t address_byte_burst_seconds = 1800;
 inline constexpr std::uint64_t address_work_ms_per_second = 200;
 inline constexpr std::uint64_t sent_bytes_per_work_ms = 128 * kib;
-/// A request waits this long for its address's work to be paid off, before it is refused.
+/// A request waits up to this long for its address to be back within the work limit, and is otherwise
+/// refused.
 inline constexpr std::uint64_t work_wait_ms = 200;
 inline constexpr std::uint64_t debtor_delay_ms = 50;
 inline constexpr std::size_t address_readers = 2;
@@ -49,12 +50,12 @@ inline constexpr std::size_t address_accounts_in_line = 64;
 /// How far from the node's clock the time in a naming may be.
 inline constexpr std::uint64_t naming_window_ms = 120'000;
 inline constexpr std::size_t access_list_bytes = 16 * mib;
-/// By default; or a tenth of a small disk.
+/// The default. On a small disk it is a tenth of the disk instead.
 inline constexpr std::uint64_t disk_reserve_bytes = 256 * mib;
-/// A commit that takes longer is taken for a disk that hangs.
+/// If a commit takes longer, the disk counts as stalled.
 inline constexpr int commit_seconds = 4;
 
-/// Reads that are answered at once, each with a connection to the store.
+/// How many reads run at once. Each has its own connection to the store.
 [[nodiscard]] inline std::size_t readers() {
   return std::clamp<std::size_t>(2 * ledger::core_count(), 8, 24);
 }

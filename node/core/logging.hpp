@@ -1,6 +1,7 @@
 #pragma once
 
-// The operator's log, on standard error. Text from strangers is made harmless on the way.
+// The operator's log, on standard error. Control characters are made harmless, since clients supply some
+// text.
 
 #include <string_view>
 

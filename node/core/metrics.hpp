@@ -17,7 +17,7 @@ class Metrics {
   struct Cosigner {
     std::string name;
     bool up = true;
-    /// Of what it last signed for this node.
+    /// The size of the log that it last signed for this node.
     std::uint64_t size = 0;
   };
 

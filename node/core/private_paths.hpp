@@ -4,16 +4,16 @@
 
 namespace node {
 
-/// Keeps this machine's paths out of what the public is told. The log has them.
+/// Removes this machine's file paths from replies. The operator's log still shows them.
 class PrivatePaths {
  public:
   explicit PrivatePaths(const RoleOptions& role);
 
-  /// Puts a placeholder, such as `DIR`, in the place of each.
+  /// Replaces each path with a placeholder, such as `DIR`.
   void hide_in(std::string& json) const;
 
  private:
-  /// Each as JSON spells it, with its placeholder. The longest comes first.
+  /// Each path as it appears in JSON, with its placeholder. The longest comes first.
   std::vector<std::pair<std::string, std::string_view>> paths_;
 };
 

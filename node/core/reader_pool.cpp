@@ -4,7 +4,7 @@
 
 namespace node {
 
-// All are opened now, while files and disk space are to be had.
+// Open them all now, since file descriptors or disk space may run out later.
 ReaderPool::ReaderPool(const std::filesystem::path& database, ledger::Database::Mode mode,
                        contract::Parameters parameters)
     : parameters_(parameters) {

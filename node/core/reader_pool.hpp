@@ -17,7 +17,7 @@ class ReaderPool {
   ReaderPool(const std::filesystem::path& database, ledger::Database::Mode mode,
              contract::Parameters parameters);
 
-  /// One committed state of the store. Keep it short, and never hold two.
+  /// A snapshot of the store. Release it soon, and never hold two: the pool could run out and deadlock.
   class View {
     struct GiveBack {
       ReaderPool* pool;

@@ -28,20 +28,19 @@ using Outcome = Answer<ledger::Receipt>;
 }
 
 [[nodiscard]] inline Problem read_only_problem() {
-  return {
-      RequestError::read_only,
-      "this node is read-only, and takes no writes; the ledger can be seen, exported and audited here, and "
-      "played where it goes on"};
+  return {RequestError::read_only,
+          "this node is read-only, and takes no writes; the ledger can be viewed, exported and audited here, "
+          "but moves must go to a node that continues it"};
 }
 
-/// Who sent a request that may be passed on to another node.
+/// The client behind a request, which this node may forward to another node.
 struct Caller {
   IpAddress address;
-  /// How many more times it may be passed on.
+  /// How many more times the request may be forwarded.
   std::uint64_t forwards = 0;
-  /// What claims to be a member's word that it passes the request on for another address.
+  /// A cluster member's proof that it is forwarding for `address`. `Role::authenticate` checks it.
   std::string forwarding_token;
-  /// The checkpoint header, as it came.
+  /// The newest checkpoint that the client has seen, in base64 as its header gave it.
   std::string checkpoint;
 
   [[nodiscard]] Caller with_forwards(std::uint64_t left) const {
@@ -49,7 +48,8 @@ struct Caller {
   }
 };
 
-/// How a node comes by new entries. The routes know no more of it than this. Thread-safe.
+/// How a node gets new entries: as the sequencer, a replica or a cluster member, or not at all if it is
+/// read-only. The routes see only this interface. Thread-safe.
 class Role {
  public:
   struct Status {
@@ -74,27 +74,28 @@ class Role {
   [[nodiscard]] virtual std::shared_ptr<Upstream> upstream() const { return nullptr; }
   /// The URLs of the nodes whose names this one copies.
   [[nodiscard]] virtual std::vector<std::string> name_sources() const { return {}; }
-  /// How those, and its upstream, are reached.
+  /// Whether those nodes and the upstream may be reached through a proxy.
   [[nodiscard]] virtual client::Way way() const { return client::Way::by_any_proxy; }
-  /// The caller as this node believes it, and will pass it on. Only members heed and give vouchers.
+  /// Returns the caller that this node trusts and forwards for. Only members accept and issue forwarding
+  /// tokens.
   [[nodiscard]] virtual Caller authenticate(const Caller& unverified) const {
     return {unverified.address, unverified.forwards, "", unverified.checkpoint};
   }
-  /// Of a checkpoint of the log key that the `held` entries here do not contain: whether it is lost, rather
-  /// than yet to come. Only a member can lag behind what its key has signed.
+  /// `shown` is signed by the log key, but this node's `held` entries do not contain it. Returns true if
+  /// entries were lost, and false if the node is only behind. Only a member can be behind its own key.
   [[nodiscard]] virtual Answer<bool> is_rolled_back(const ledger::Checkpoint& /*shown*/,
                                                     std::uint64_t /*held*/) {
     return true;
   }
-  /// Returns once enough other nodes hold a naming, given as JSON, for it to outlive this node's disk. Only a
-  /// member has such nodes.
+  /// Returns once enough other nodes hold a naming, given as JSON, for it to survive the loss of this node's
+  /// disk. Only a member has such nodes.
   [[nodiscard]] virtual Answer<void> replicate_naming(const std::string& /*json*/) { return {}; }
   /// Whether a member has sent that JSON with this forwarding token.
   [[nodiscard]] virtual bool is_replicated(std::string_view /*json*/,
                                            std::string_view /*forwarding_token*/) const {
     return false;
   }
-  /// One outcome for each, in order. Returns only when every receipt is durable here.
+  /// Returns one outcome for each transaction, in order, once every accepted one is durable on this node.
   [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                                     const Caller& caller) = 0;
 };

@@ -10,12 +10,12 @@
 
 namespace node {
 
-/// Leaves long work because the node is stopping.
+/// Thrown to abandon long work, because the node is stopping.
 struct Interrupted : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "the node is stopping"; }
 };
 
-/// Wakes one sleeper. A ring while nobody sleeps ends the next sleep at once.
+/// Wakes one sleeping thread. If none is sleeping, the next sleep ends at once.
 class Wakeup {
  public:
   void notify() {
@@ -31,7 +31,7 @@ class Wakeup {
     return !stop.stop_requested();
   }
 
-  /// The same, for as long as it takes.
+  /// The same, without a time limit.
   bool await(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, stop, [this] { return std::exchange(notified_, false); });

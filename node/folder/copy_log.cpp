@@ -23,7 +23,7 @@ ledger::ProgressReport logged_progress(StatusReport report) {
 
 ledger::Checkpoint copy_log(const std::filesystem::path& folder, ledger::LogSource& source,
                             const LedgerOptions& options, const StatusReport& report) {
-  // What cannot be opened or parsed is for the replay to judge.
+  // If the log cannot be opened or parsed, the replay below reports why.
   if (const auto opened = ledger::open_log(source, options.key)) {
     require_same_name(options, opened->key);
     if (const Result<ledger::Genesis> genesis = ledger::Genesis::parse(opened->genesis))

@@ -8,10 +8,10 @@
 
 namespace node {
 
-/// Hears how far a long job has come, in words and often. It may throw to end the job.
+/// Called often with a sentence about the progress of a long job. It may throw to end the job.
 using StatusReport = std::function<void(const std::string& status)>;
 
-/// Logs now and then how far a replay has come, and tells the watcher always.
+/// Logs a replay's progress every few seconds, and passes every update to `report`.
 [[nodiscard]] ledger::ProgressReport logged_progress(StatusReport report = {});
 
 /// Replays a source into a folder's store, all or nothing, with progress in the log. Returns the checkpoint

@@ -20,7 +20,7 @@ struct Transfer {
   std::string prefix;
 };
 
-/// Goes by descriptors and follows no link, since the owner could point one at anything.
+/// Uses descriptors and follows no link, since the folder's owner could point a link at any file.
 void change_owner(const fs::path& path, const ledger::Descriptor& folder, const Transfer& transfer,
                   int depth) {
   std::error_code ignored;
@@ -54,7 +54,7 @@ FileOwnership::~FileOwnership() {
   try {
     change_owner_in(data_, {owner, began_}, 1);
     if (signer_ == nullptr) return;
-    // These folders may hold anything else. A guard's name starts with its key's.
+    // These folders may hold unrelated files. A guard's file name starts with its key's.
     const fs::path key = fs::absolute(signer_->log_key_path());
     const Transfer key_and_guards{owner, began_, key.filename()};
     change_owner_in(key.parent_path(), key_and_guards, 0);

@@ -6,8 +6,8 @@
 
 namespace node {
 
-/// Root may work in a service's folders, as with `sudo lifeledgerd --rebuild`. When this object goes, what
-/// root has written there meanwhile passes to the data folder's owner, so that the service can still open it.
+/// Root may work in a service's folders, as with `sudo lifeledgerd --rebuild`. The destructor gives the files
+/// that root wrote in the meantime to the data folder's owner, so that the service can still open them.
 class FileOwnership {
  public:
   /// `signer` is null for work that does not use the log key.

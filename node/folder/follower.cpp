@@ -57,7 +57,7 @@ tl::unexpected<Misbehaviour> fork(const Checkpoint& offered, TileTree& longer, l
     misbehaviour.evidence_files[fmt::format("offered-{}.tlog-proof", index)] =
         Proof::of_entry(theirs, offered.note, index).text();
   } catch (const std::runtime_error& error) {
-    // Withholding tiles does not undo a signature.
+    // The signed checkpoint proves the fork, even if the source withholds its tiles.
     misbehaviour.detail += fmt::format(" (the entries that differ could not be read: {})", error.what());
   }
   return tl::make_unexpected(std::move(misbehaviour));
@@ -70,7 +70,7 @@ Followed replay_tree(const Checkpoint& offered, ledger::LogSource& source, ledge
     if (writer.extends(offered)) return {};
     return writer.log().read_tree(held, [&](TileTree& ours) { return fork(offered, ours, source, writer); });
   }
-  // Before any tile, so that a replica that cannot get them shows how far behind it is.
+  // Report before reading a tile, so that a replica that cannot get tiles still shows how far behind it is.
   if (progress) progress(held.size, offered.size);
   TileTree tree(source, offered);
   if (!tree.extends(held)) return fork(offered, tree, source, writer);
@@ -128,7 +128,7 @@ Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport&
       audit_own_store(database_.parent_path(), progress);
     return followed;
   } catch (...) {
-    // A source that is merely away has not touched the writer.
+    // Keep the writer if nothing was written, as when the source cannot be reached.
     if (writer_ && (writer_->pending() || writer_->size() != checkpoint_.size)) writer_.reset();
     throw;
   }

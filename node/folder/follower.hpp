@@ -1,6 +1,6 @@
 #pragma once
 
-// Brings a store up to another copy of its log. No network and no threads of its own: one step at a time.
+// Extends a store from another copy of its log. It has no threads or network code: the caller runs each step.
 
 #include <map>
 
@@ -14,46 +14,46 @@ namespace node {
 struct Misbehaviour {
   ledger::Verdict verdict;
   std::string detail;
-  /// What proves it to anyone who has the verifier key, by file name.
+  /// The contents of files, by name, that prove it to anyone who has the verifier key.
   std::map<std::string, std::string> evidence_files;
 
   [[nodiscard]] std::string text() const;
 };
 
-/// A folder's ledger does not go on under the key that was given, whatever is tried.
+/// The folder's ledger does not continue under the given key. Retrying will not help.
 struct CannotFollow : BadInput {
   using BadInput::BadInput;
 };
 
 using Followed = tl::expected<void, Misbehaviour>;
 
-/// Replays what `source` has under `offered` and the writer lacks, and leaves it uncommitted. An older
-/// checkpoint is only compared. Requires `signer` to have signed `offered`, and nothing to be uncommitted.
-/// Throws `IoError` if the checkpoint turns out not to count under that key.
-/// After an offence or an exception, the caller must roll back.
+/// Replays the entries up to `offered` that the writer lacks, and leaves them uncommitted. If `offered` is
+/// older than the writer's log, the two are only compared. Requires `signer` to have signed `offered`, and
+/// the writer to have nothing uncommitted. Throws `IoError` if the log turns out to belong to another key.
+/// After misbehaviour or an exception, the caller must roll back.
 [[nodiscard]] Followed replay_up_to(const ledger::Checkpoint& offered, const ledger::VerifierKey& signer,
                                     ledger::LogSource& source, ledger::Writer& writer,
                                     const ledger::ProgressReport& progress);
 
-/// A row that is stale passes its checksum, and makes a legal entry look illegal. So before anyone is blamed
-/// for one, this audits what the folder has committed, and throws `DamagedStore` unless that passes.
+/// Audits what the folder has committed, and throws `DamagedStore` if that fails. Call it before blaming
+/// anyone for an illegal entry: a stale row passes its checksum, and can make a legal entry look illegal.
 void audit_own_store(const std::filesystem::path& folder, const ledger::ProgressReport& progress);
 
-/// The writer of a data folder that only copies. It commits a checkpoint together with all that it covers,
-/// or nothing.
+/// Writes a data folder that copies another node's log. It commits a checkpoint together with all the entries
+/// that it covers, or nothing.
 class Follower {
  public:
-  /// Without `key`, that of the folder's ledger is used, or else that of the first source. With another key
-  /// than the folder's, it follows a succession to that key.
+  /// Without `key`, it uses the key of the folder's ledger, or else that of the first source. If `key` is not
+  /// the folder's, it follows a succession to that key.
   Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key);
 
-  /// Takes the source's present checkpoint, if it is newer. Throws on anything unsigned, garbled or
-  /// missing, on a disk's failure, and what `progress` throws; another step may follow. An offence is never
-  /// down to this folder's own damage. Throws `CannotFollow` too.
+  /// Copies up to the source's current checkpoint, if that is newer. It reports misbehaviour only after
+  /// ruling out damage to this folder. It throws if the source's data is unsigned, garbled or missing, if the
+  /// disk fails, or if `progress` throws. The step can then be retried, except after `CannotFollow`.
   [[nodiscard]] Followed step(ledger::LogSource& source, const ledger::ProgressReport& progress = {});
 
-  /// For a folder whose key is not the one given: the source's checkpoint, if it is a successor under that
-  /// key and extends all that is held. Otherwise throws `CannotFollow`.
+  /// For a folder with another key than the given one. Returns the source's checkpoint, if the source is a
+  /// successor under the given key and contains the folder's whole log. Otherwise throws `CannotFollow`.
   ledger::Checkpoint require_successor(ledger::LogSource& source);
 
   /// What is committed. Its size is 0 until the folder holds a ledger.

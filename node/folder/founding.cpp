@@ -16,7 +16,7 @@ template <typename Value>
 void require_same(const char* flag, const std::optional<Value>& given, const Value& actual) {
   if (!given || *given == actual) return;
   throw BadInput(
-      fmt::format("{} is {}, but this ledger's is {} and cannot change; leave the flag out, or found a new "
+      fmt::format("{} is {}, but this ledger's is {} and cannot change; leave the flag out, or create a new "
                   "ledger in a new data folder",
                   flag, *given, actual));
 }
@@ -40,7 +40,7 @@ OwnLedger create_new(const SequencerOptions& options) {
   guard.require_unused();
   set_guard_need(options.data, GuardNeed::none);
   guard.begin(create_store(options.database(), own).note);
-  logging::info("founded ledger " + own.lineage.id().hex());
+  logging::info("created ledger " + own.lineage.id().hex());
   return own;
 }
 
@@ -64,11 +64,11 @@ void require_same_rules(const LedgerOptions& options, const contract::Parameters
 ledger::SigningKey load_log_key(const SignerOptions& options, const ledger::Lineage& lineage) {
   const fs::path path = options.log_key_path();
   if (!fs::exists(path)) {
-    throw BadInput(fmt::format(
-        "the log key {} is missing, and without it this ledger cannot be extended; put it back, "
-        "or name it with --log-key. If it is lost, --read-only still serves the ledger, and --succeed "
-        "carries it on under a new key",
-        path.string()));
+    throw BadInput(
+        fmt::format("the log key {} is missing, and without it this ledger cannot be extended; put it back, "
+                    "or name it with --log-key. If it is lost, --read-only still serves the ledger, and "
+                    "--succeed continues it under a new key",
+                    path.string()));
   }
   const auto key = ledger::SigningKey::load(path);
   if (key.public_key() != lineage.key().public_key) {
@@ -83,7 +83,7 @@ OwnLedger make_genesis(const SignerOptions& options) {
     throw BadInput("--key names a ledger that exists; copy it here with --follow or --restore");
   if (fs::exists(successor_work_folder(options))) {
     throw BadInput(
-        fmt::format("a --succeed into {} was cut off; run it again, or delete {} to found a new ledger",
+        fmt::format("a --succeed into {} was cut off; run it again, or delete {} to create a new ledger",
                     options.data, successor_work_folder(options).string()));
   }
   const fs::path path = options.log_key_path();

@@ -1,6 +1,6 @@
 #pragma once
 
-// Opens the ledger that the flags describe, or founds it.
+// Opens the ledger that the flags describe, or creates it.
 
 #include "ledger/base/files.hpp"
 #include "ledger/format/lineage.hpp"

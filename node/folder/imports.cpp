@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Its write-ahead log goes with it, or SQLite would apply that to the new file.
+// The write-ahead log is renamed too, or SQLite would apply it to the new file.
 void rename_if_damaged(const fs::path& data_folder) try {
   (void)NameFile::read_all(data_folder);
 } catch (const ledger::DamagedStore& damage) {
@@ -33,9 +33,9 @@ void import_names(std::vector<Naming> namings, const fs::path& data_folder, cons
   const std::size_t left_out = std::erase_if(
       namings, [&](const Naming& naming) { return !lineage.has_had(naming.ledger) || !naming.is_sound(); });
   if (left_out > 0)
-    logging::warn(fmt::format("left out {} not signed for this world", ledger::counted(left_out, "name")));
+    logging::warn(fmt::format("skipped {} not signed for this ledger", ledger::counted(left_out, "name")));
   NameFile(NameFile::in(data_folder), ledger::Database::Mode::read_write).merge(namings);
-  logging::info(fmt::format("took over {} from the source",
+  logging::info(fmt::format("copied {} from the source",
                             ledger::counted(namings.size(), "name or takedown", "names or takedowns")));
 }
 

@@ -9,12 +9,12 @@
 
 namespace node {
 
-/// Merges into the folder's names those that are sound and of this world, and logs what it leaves out. A
-/// damaged file of names is set aside. Requires the folder to be claimed.
+/// Adds the namings that are validly signed for this ledger or a predecessor, and logs how many it skips. A
+/// damaged names.db is renamed first. Requires the folder to be locked.
 void import_names(std::vector<ledger::Naming> namings, const std::filesystem::path& data_folder,
                   const ledger::Lineage& lineage);
 
-/// So that a node on the folder does not drop the source's validators unasked.
+/// Saves the source's policy, so that a node on this folder cannot drop its validators by accident.
 void import_policy(ledger::LogSource& source, const std::filesystem::path& data_folder);
 
 }  // namespace node

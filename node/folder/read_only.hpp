@@ -9,11 +9,10 @@
 
 namespace node {
 
-/// The role of a node that shows a ledger as it stands. It needs no log key, and ledger.db never changes: one
-/// with an older schema is replayed into a temporary copy.
+/// The role of a node that serves a ledger without changing ledger.db. It needs no log key.
 class ReadOnly final : public Role {
  public:
-  /// Requires the data folder to be claimed.
+  /// Requires the data folder to be locked.
   ReadOnly(const ReadOnlyOptions& options, Feed& feed, const DamageAlarm& damage, const StatusReport& report);
 
   /// What to serve, and how to open it.
@@ -23,7 +22,8 @@ class ReadOnly final : public Role {
 
   [[nodiscard]] std::string_view name() const override { return "read_only"; }
   [[nodiscard]] Status status() const override { return {.trouble = damage_.reason(), .read_only = true}; }
-  /// A transaction that is in the log still gets its receipt: its sender may never have heard.
+  /// A transaction that is already in the log still gets its receipt, in case its sender missed the first
+  /// reply.
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             const Caller& caller) override;
 

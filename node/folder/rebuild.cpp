@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 using ledger::Database;
 using ledger::Tile;
 
-/// A store's log, whose hash tiles and hint are worked out from its entries, in case its own are damaged.
+/// A store's log, with its hash tiles and its succession index recomputed from the entries, in case the
+/// stored ones are damaged.
 class RehashedLog final : public ledger::LogSource {
  public:
   explicit RehashedLog(Database& database) : database_(database), log_(database) {}
@@ -70,13 +71,13 @@ fs::path keep_copy(const fs::path& database) {
 
 StoreRebuilder::StoreRebuilder(const LedgerOptions& options)
     : options_(options), old_(fs::canonical(options.database())), folder_(rebuild_folder(options)) {
-  // If root is interrupted here, the node's user must be able to clear up.
+  // If a rebuild by root is interrupted, the node's user must be able to delete this folder.
   if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
     std::ignore = ::lchown(folder().c_str(), old.st_uid, old.st_gid);
 }
 
 ledger::Checkpoint StoreRebuilder::replay_own_entries(const StatusReport& report) try {
-  // Not read-only, so that closing folds a write-ahead log into the file.
+  // Opened for writing, so that closing it merges any write-ahead log into the file.
   Database old(old_, Database::Mode::read_write);
   if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
   RehashedLog source(old);
@@ -88,7 +89,7 @@ ledger::Checkpoint StoreRebuilder::replay_own_entries(const StatusReport& report
   return checkpoint;
 } catch (const Corruption& error) {
   throw Refused(
-      fmt::format("{} is unchanged, for the log in it is damaged ({}); fill a new folder with --restore",
+      fmt::format("{} is unchanged, because the log in it is damaged ({}); fill a new folder with --restore",
                   options_.data, error.what()));
 }
 

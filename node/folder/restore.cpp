@@ -13,7 +13,7 @@
 namespace node {
 namespace {
 
-/// Requires the data folder to be claimed.
+/// Requires the data folder to be locked.
 ledger::Checkpoint restore_log(const RestoreOptions& options, ledger::LogSource& source) {
   const bool is_new = !ledger::Writer::exists(options.database());
   ledger::Checkpoint held;
@@ -36,7 +36,7 @@ ledger::Checkpoint restore(const RestoreOptions& options, ledger::LogSource& sou
 ledger::Checkpoint restore(const RestoreOptions& options) {
   if (std::error_code absent; ledger::DataFolder::is_one(options.source) &&
                               std::filesystem::equivalent(options.source, options.data, absent))
-    throw BadInput("to make a data folder anew from its own entries, use --rebuild");
+    throw BadInput("to rebuild a data folder from its own entries, use --rebuild");
   client::Source source(options.source);
   const ledger::Descriptor lock = lock_data_folder(options);
   ledger::Checkpoint held = restore_log(options, source.log());

@@ -10,7 +10,7 @@
 namespace node {
 
 ledger::Checkpoint restore(const RestoreOptions& options, ledger::LogSource& source);
-/// From what `--restore` names: a URL, a data folder or a folder of tiles. Its names come too.
+/// Restores the log and the names from `options.source`: a URL, a data folder or an export.
 ledger::Checkpoint restore(const RestoreOptions& options);
 
 }  // namespace node

@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Removes a file or an empty folder again, if it is new and the job fails.
+/// Removes a file or an empty folder if the job made it and then failed.
 class RemovedOnFailure {
  public:
   explicit RemovedOnFailure(fs::path path) : path_(std::move(path)), is_new_(!fs::exists(path_)) {}
@@ -42,7 +42,7 @@ class RemovedOnFailure {
 void require_no_ledger(const SucceedOptions& options) {
   const fs::path database = options.database();
   if (!fs::exists(database)) return;
-  // Not by `Writer::exists`, which would write to the folder, and that may be the source.
+  // `Writer::exists` would write to the folder, which may be the source.
   ledger::Database stored(database, ledger::mode_for_reading(database));
   if (ledger::schema::holds_ledger(stored))
     throw BadInput(options.data + " holds a ledger already; a successor needs a new data folder");
@@ -52,21 +52,21 @@ void require_new_key(const ledger::VerifierKey& key, std::span<const ledger::Ver
                      const SucceedOptions& options) {
   for (const ledger::VerifierKey& earlier : earlier_keys) {
     if (earlier.name == key.name)
-      throw BadInput(
-          fmt::format("this world has had the name {}; a successor needs a new --origin", key.name));
+      throw BadInput(fmt::format(
+          "this ledger or a predecessor has had the name {}; a successor needs a new --origin", key.name));
     if (earlier.public_key == key.public_key) {
-      throw BadInput(
-          fmt::format("{} is the log key of {}; a successor needs a new one, which is made if need be",
-                      options.log_key_path().string(), earlier.name));
+      throw BadInput(fmt::format(
+          "{} is the log key of {}; a successor needs a new one, which is made if the file does not exist",
+          options.log_key_path().string(), earlier.name));
     }
   }
 }
 
 std::string use_up_to(std::uint64_t size) {
-  return fmt::format("To take over what is sound, give --up-to {}", size);
+  return fmt::format("To keep only the valid entries, give --up-to {}", size);
 }
 
-/// The index of a succession that takes over from the key, after which that key's word counts for nothing.
+/// The index of the succession that replaced the key, if any. The key's signatures are not valid past it.
 std::optional<std::uint64_t> replaced_at(const ledger::VerifierKey& key, const ledger::Lineage& lineage) {
   const std::vector<ledger::VerifierKey> keys = lineage.keys();
   const auto place = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
@@ -93,7 +93,7 @@ void replay_source(ledger::TileTree& tree, const ledger::VerifierKey& signer, st
 
   const std::string why = ledger::signed_by_another(writer.lineage().key());
   if (replaced_at(signer, writer.lineage())) throw Refused(why + ". " + advice());
-  // Short of the end, the key may be that of a succession which is left behind.
+  // With --up-to, the key may belong to a later succession that is not copied.
   if (writer.lineage().key() != signer && size == tree.head().size) throw Refused(why);
 }
 
@@ -101,7 +101,7 @@ Succeeded write_successor(const fs::path& database, ledger::LogSource& source, c
                           const ledger::SigningKey& key, const SucceedOptions& options) try {
   ledger::TileTree tree(source, log.checkpoint);
   const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
-  if (!genesis) throw Refused(fmt::format("the source has no world to carry on: {}", genesis.error().detail));
+  if (!genesis) throw Refused(fmt::format("the source has no valid genesis: {}", genesis.error().detail));
   require_same_rules(options, genesis->parameters);
   const ledger::VerifierKey new_key{options.origin.value(), key.public_key()};
   require_new_key(new_key, std::array{genesis->key, log.key}, options);

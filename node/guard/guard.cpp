@@ -92,7 +92,7 @@ void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>&
           fmt::format("{0} is behind: it has {1} entries, but {2} shows that the log key has signed {3}, so "
                       "signing now would fork the log. Catch up from a replica or a newer export with "
                       "`lifeledgerd --data {0} --restore SOURCE`, then start again. If no copy has those "
-                      "entries, --succeed carries the ledger on without them, under a new key",
+                      "entries, --succeed continues the ledger without them, under a new key",
                       data_, writer.size(), file.string(), checkpoint.size));
     }
     if (!writer.extends(checkpoint)) {
@@ -104,8 +104,8 @@ void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>&
   }
 }
 
-// After a crash a guard may lag by a moment. After a clean stop it is exact, and entries past it were signed
-// elsewhere.
+// After a crash, a guard may be slightly behind. After a clean stop it is exact, so any later entries were
+// signed elsewhere.
 bool Guard::is_known_newest(std::uint64_t size) const {
   const GuardNeed need = recorded_guard_need(data_).value_or(GuardNeed::current);
   const std::vector<Signed> guards = read();
@@ -126,20 +126,20 @@ void Guard::require_known_newest(std::uint64_t size, std::optional<std::uint64_t
       "  If you are sure that no newer copy exists and the old node is stopped, start once with "
       "--confirm-newest {2}",
       data_, ledger::counted(size, "entry", "entries"), size,
-      confirmed_size ? fmt::format(" --confirm-newest {} is of another size.", *confirmed_size) : ""));
+      confirmed_size ? fmt::format(" --confirm-newest {} does not match that size.", *confirmed_size) : ""));
 }
 
 void Guard::require_unused() const {
   const std::vector<Signed> signed_before = read();
   if (signed_before.empty()) return;
   throw Refused(fmt::format(
-      "{0} holds no ledger, but {1} shows that the log key has signed {2} entries as {3}, so founding "
+      "{0} holds no ledger, but {1} shows that the log key has signed {2} entries as {3}, so creating "
       "another would fork the log. Bring that ledger back with `lifeledgerd --data {0} --restore SOURCE`, or "
       "give a new ledger its own --origin or --log-key",
       data_, signed_before.front().file.string(), signed_before.front().checkpoint.size, key_.name));
 }
 
-// The second guard alone is not counted on: a container forgets its user's state folder.
+// Only the first guard is relied on, since a container loses its user's state folder.
 void Guard::begin(const std::string& note) const {
   for (const ledger::GuardFile& file : files_) try_to([&] { file.advance(note); });
   set_guard_need(data_, files_.front().read() ? GuardNeed::any : GuardNeed::none);

@@ -8,9 +8,10 @@
 
 namespace node {
 
-/// What shows how far a log key has signed under one origin. A database that is behind that is an old copy,
-/// and to sign on top of it would fork the log. The first guard is a recent checkpoint beside the key. The
-/// second is another in the user's state folder, which is not copied along with a data folder.
+/// A guard is a recent checkpoint, kept apart from the database, that shows how far the log key has signed
+/// under one origin. A database that is behind its guard is an old copy, and signing on top of it would fork
+/// the log. The first guard is beside the key. The second is in the user's state folder, so it is not copied
+/// along with a data folder.
 class Guard {
  public:
   struct Signed {
@@ -24,14 +25,14 @@ class Guard {
   Guard(const SignerOptions& options, ledger::VerifierKey key);
 
   [[nodiscard]] const ledger::VerifierKey& key() const { return key_; }
-  /// The first, and then the second.
+  /// The first guard, and then the second.
   [[nodiscard]] const std::vector<ledger::GuardFile>& files() const { return files_; }
   /// Whether the log key has a guard under any origin.
   [[nodiscard]] bool has_any_origin() const;
 
   /// These throw `Corruption` if a file is not a checkpoint of this key. The longest comes first.
   [[nodiscard]] std::vector<Signed> read() const;
-  /// With what `save_shown` has kept.
+  /// Also includes the checkpoints that `save_shown` saved.
   [[nodiscard]] std::vector<Signed> read_with_shown() const;
 
   /// Keeps other nodes from signing for as long as the result lives, unless all are members of a cluster.
@@ -40,16 +41,17 @@ class Guard {
 
   /// These throw `Refused`, with the steps to take.
   void require_caught_up(ledger::Writer& writer, const std::vector<Signed>& signed_before) const;
-  /// That something vouches for a ledger of this size being the newest copy: a guard, or the operator.
+  /// Requires a guard, or the operator's `--confirm-newest`, to show that a ledger of this size is the newest
+  /// copy.
   void require_known_newest(std::uint64_t size, std::optional<std::uint64_t> confirmed_size) const;
   void require_unused() const;
 
-  /// For a ledger that has passed those checks: writes its guards, and holds the folder to having one from
-  /// now on. A guard that cannot be written stops no node; the `GuardKeeper` says why it fails.
+  /// Call it after those checks pass. Writes the guards, and records that the folder needs one from now on. A
+  /// guard that cannot be written does not stop the node; the `GuardKeeper` logs why.
   void begin(const std::string& note) const;
-  /// At a clean stop: notes that the guards lag by nothing.
+  /// Call it at a clean stop, to record that the guards are exact.
   void end(const std::string& note) const;
-  /// Keeps a checkpoint that someone has shown and the log lacks. False if it could be written nowhere.
+  /// Saves a checkpoint that a client has shown and the log lacks. False if it could not be written anywhere.
   [[nodiscard]] bool save_shown(const std::string& note) const;
 
  private:
@@ -63,20 +65,20 @@ class Guard {
   std::vector<ledger::GuardFile> shown_files_;
 };
 
-/// What a data folder needs before its ledger is signed.
+/// Which guard a data folder needs before a node may sign its ledger.
 enum class GuardNeed {
-  /// It is being founded, or its first guard cannot be written.
+  /// The ledger is new, or its first guard cannot be written.
   none,
-  /// It has signed here.
+  /// A node has signed in this folder.
   any,
-  /// It was filled from elsewhere, so a guard that is known to have missed some of its entries does not
-  /// count.
+  /// The folder was filled from elsewhere, so a guard does not count if it is known to have missed some of
+  /// the folder's entries.
   current,
 };
 
 /// Empty if the folder has no record of it.
 [[nodiscard]] std::optional<GuardNeed> recorded_guard_need(const std::filesystem::path& data_folder);
-/// A failure to record it stops no node.
+/// A failure to write the record is only logged.
 void set_guard_need(const std::filesystem::path& data_folder, GuardNeed need);
 
 }  // namespace node

@@ -29,7 +29,7 @@ GuardKeeper::~GuardKeeper() {
 
 void GuardKeeper::update() {
   const std::uint64_t size = feed_.size();
-  // A member that has yet to be let in may hold an old copy, which must not become its guard.
+  // A member that has not joined yet may hold an old copy, which must not become its guard.
   if (size == first_size_ && role_.status().trouble) return;
   for (Kept& kept : files_) {
     if (kept.size == size) continue;

@@ -10,7 +10,7 @@
 
 namespace node {
 
-/// Keeps the guards recent from a thread of its own, so that no commit waits for them, and exact at the end.
+/// Updates the guards in the background, so that no commit waits for them, and once more when the node stops.
 class GuardKeeper {
  public:
   GuardKeeper(const Guard& guard, ReaderPool& store, const Feed& feed, const Role& role);

@@ -20,7 +20,7 @@ std::optional<std::uint64_t> size_unless_contains(ReaderPool& store, const ledge
 
 }  // namespace
 
-// An honest checkpoint is in the log, and so costs no signature check.
+// A checkpoint is normally in the log, and then its signature need not be checked.
 Answer<void> RollbackAlarm::check(std::string_view note, ReaderPool& store, Role& role) {
   const auto unverified = ledger::peek_checkpoint(note);
   if (const auto held = unverified ? size_unless_contains(store, *unverified) : std::nullopt) {
@@ -36,15 +36,15 @@ Answer<void> RollbackAlarm::check(std::string_view note, ReaderPool& store, Role
 
 std::string RollbackAlarm::raise(const ledger::Checkpoint& shown) {
   const std::string cause = fmt::format(
-      "its log key has signed a checkpoint of {} entries that its log does not contain. It was put back to "
-      "an old copy, and to sign on would fork the log. Its operator must stop it, and catch up from a "
+      "its log key has signed a checkpoint of {} entries that its log does not contain. It was restored from "
+      "an old copy, and signing more would fork the log. Its operator must stop it, and catch up from a "
       "replica or a newer export with `lifeledgerd --data DIR --restore SOURCE`. If no copy has those "
-      "entries, --succeed carries the ledger on without them, under a new key",
+      "entries, --succeed continues the ledger without them, under a new key",
       shown.size);
   damage_.raise(cause);
   const std::lock_guard lock(mutex_);
   if (!reason_) reason_ = "this node takes no more moves, because " + cause;
-  // The longest, so that a restore must reach all that anyone has shown.
+  // Save the longest, so that a restore must reach every checkpoint that was shown.
   if (shown.size > longest_shown_) {
     longest_shown_ = shown.size;
     if (!guard_.save_shown(shown.note))

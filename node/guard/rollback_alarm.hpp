@@ -9,16 +9,16 @@
 
 namespace node {
 
-/// Stops a node that is shown a checkpoint of its own key which its log lacks. A whole machine that is put
-/// back to a snapshot brings old guards with it, so only its players can tell it. Thread-safe.
+/// Stops a node when a client shows it a checkpoint that its own key signed and its log lacks. Restoring a
+/// whole machine from a snapshot restores its old guards too, so only clients can reveal that. Thread-safe.
 class RollbackAlarm {
  public:
   RollbackAlarm(Guard guard, DamageAlarm& damage) : guard_(std::move(guard)), damage_(damage) {}
 
   [[nodiscard]] const Guard& guard() const { return guard_; }
 
-  /// Raises the alarm if the note calls for it. Declines with `rolled_back` while it is raised, and with
-  /// `unavailable` if the role cannot tell just now. A note that does not verify is passed over.
+  /// Raises the alarm if the note proves a rollback. Returns `rolled_back` while the alarm is raised, and
+  /// `unavailable` if the role cannot tell yet. A note with a bad signature is ignored.
   [[nodiscard]] Answer<void> check(std::string_view note, ReaderPool& store, Role& role);
   /// Requires the log key to have signed it. Returns the reason that the node gives from now on.
   std::string raise(const ledger::Checkpoint& shown);

@@ -28,12 +28,13 @@ bool worth_retrying() { return errno == EAGAIN || errno == EINTR; }
 
 }  // namespace
 
-// Blocking calls that wake each second to look at the deadline cost one system call, where polling costs two.
+// Reads and writes block, and wake each second to check the deadline. That takes one system call, where
+// polling first would take two.
 Connection::Connection(int socket) : socket_(socket) {
   set_option(socket, SOL_SOCKET, SO_RCVTIMEO, timeval{.tv_sec = 1});
   set_option(socket, SOL_SOCKET, SO_SNDTIMEO, timeval{.tv_sec = 1});
   set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
-  // Or a client that has stopped reading could hide behind megabytes of the kernel's memory.
+  // Otherwise the kernel would buffer megabytes for a client that has stopped reading.
   set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, 128 * 1024);
 }
 

@@ -10,17 +10,18 @@
 
 namespace node {
 
-/// A client's socket, buffered, with a byte budget and a deadline on every request. The HTTP library reads
-/// and writes only through this, so no client can make it wait or buffer without bound.
+/// A client's socket, with buffers, and with a byte limit and a deadline for each request. cpp-httplib reads
+/// and writes only through this class, so no client can make it wait or buffer without limit.
 class Connection {
  public:
   explicit Connection(int socket);
 
-  /// Waits for a whole request head, and leaves it to `read` without its headers. The error is the answer to
-  /// a head that is refused, or empty if the client simply left or stayed idle.
+  /// Waits for a request's head (its first line and headers), and returns the headers. `read` then gives only
+  /// the first line and the body. The error is the response to a head that is refused, or is empty if the
+  /// client closed the connection or stayed idle.
   [[nodiscard]] tl::expected<Headers, std::optional<Response>> read_head();
 
-  /// How many more bytes `read` will give for this request.
+  /// Sets how many more bytes `read` may return for this request.
   void set_read_limit(std::size_t bytes) { read_limit_ = bytes; }
   [[nodiscard]] bool timed_out() const { return Clock::now() >= deadline_; }
 
@@ -28,9 +29,10 @@ class Connection {
   [[nodiscard]] bool write(std::string_view bytes);
   [[nodiscard]] bool flush();
 
-  /// Answers without the HTTP library. The connection ends after it.
+  /// Sends a response without cpp-httplib. The connection must be closed afterwards.
   void write_final_response(const Response& response);
-  /// Closing with bytes unread would reset the connection and could lose the reply, so discard them briefly.
+  /// Discards input for a moment before a close. Closing with unread bytes would reset the connection, and
+  /// the client could lose the reply.
   void linger();
   [[nodiscard]] int socket() const { return socket_; }
 

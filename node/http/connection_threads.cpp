@@ -17,12 +17,12 @@ namespace node {
 namespace {
 
 constexpr std::size_t stack_bytes = 256 * limits::kib;
-/// Threads that only say no. Past these, a connection is closed without a word.
+/// Threads that only send a refusal. Beyond these, a connection is closed without a reply.
 constexpr std::size_t most_refusal_threads = 64;
-/// For the store, peers and logs.
+/// File descriptors kept free for the store, peers and logs.
 constexpr std::size_t other_files = 96;
 
-/// Raises the limit on open files where it may, and says how many connections fit under it.
+/// Raises the limit on open files if it can, and returns how many connections fit under it.
 std::size_t connection_limit() {
   constexpr rlim_t wanted = limits::connections + most_refusal_threads + other_files;
   rlimit files{};

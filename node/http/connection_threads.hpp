@@ -11,17 +11,18 @@
 
 namespace node {
 
-/// Gives each connection a thread with a small stack, up to the limits in all and per address. Past them a
-/// connection is refused at once, where a pool would leave it waiting.
+/// Gives each connection a thread with a small stack, up to a total limit and a limit for each address. A
+/// connection over a limit is refused at once, where a thread pool would leave it waiting.
 class ConnectionThreads {
  public:
   ConnectionThreads(const AddressPolicy& policy, std::function<void(Connection&, const IpAddress&)> serve);
 
-  /// Admits whatever connects, until it is stopped. No failure ends it: most pass, as a want of files does.
+  /// Accepts connections until it is stopped. It retries after any failure, since most are temporary, such as
+  /// running out of file descriptors.
   void accept_from(int listener, const std::stop_token& stop);
   /// Takes ownership of the socket.
   void admit(int socket);
-  /// Lets replies under way finish, briefly, and returns when every connection has closed.
+  /// Gives replies in progress a moment to finish, and returns when every connection has closed.
   void close_all();
 
   [[nodiscard]] std::size_t count() const;

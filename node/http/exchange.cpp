@@ -9,7 +9,8 @@
 namespace node {
 namespace {
 
-/// These read nothing from the store. The last may wait for another node, which it must not do in a turn.
+/// These routes do not read the store. The last may wait for another node, and must not hold a slot
+/// meanwhile.
 bool needs_no_read_slot(std::string_view path) {
   return path == "/healthz" || path == "/metrics" || path == "/v1/seals/next";
 }
@@ -29,7 +30,7 @@ void Exchange::begin(std::string method, std::string path, std::multimap<std::st
   has_body_ = body == true && request_.method == "POST";
   keeps_alive_ = (has_body_ || body == false) && is_http_1_1 &&
                  ledger::lowercase(request_.header("connection").value_or("")) != "close";
-  // Chunk framing counts too, hence the slack.
+  // The limit is doubled because it also counts the framing of a chunked body.
   connection_.set_read_limit(has_body_ ? 2 * limits::body_bytes : 0);
 }
 
@@ -56,7 +57,7 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
   } else if (connection_.timed_out()) {
     response_ = too_slow();
   } else {
-    response_ = problem_response({Code::malformed, "the body is cut short or badly framed"});
+    response_ = problem_response({Code::malformed, "the body is truncated or badly framed"});
   }
 }
 
@@ -66,7 +67,8 @@ Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
   const Answer<Shares::Reservation::ReadSlot> slot = wait_for_permission();
   Response& response = response_.emplace(slot ? handler(request_) : problem_response(slot.error()));
 
-  // A reply is held until a slow client has read it. No later piece of one is longer than the first.
+  // A reply stays in memory until the client has read it. Its first piece is the longest, so reserve that
+  // much.
   if (response.body.size() > small_bytes && !response.must_be_sent) {
     if (const Answer<void> reserved = reservation_.hold(response.body.size()); !reserved)
       response = problem_response(reserved.error());
@@ -76,8 +78,9 @@ Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
   return response;
 }
 
-// A reply's size is known only once it is made, so few are made at once. A write waits for its commit, so it
-// takes no turn; and a small one is paid for in calls, whatever its address has read.
+// A read needs one of a few slots, because its reply's size is unknown until it is built. A POST takes no
+// slot, because it may wait for a commit. A small POST also skips the work limit: its route charges it by the
+// call.
 Answer<Shares::Reservation::ReadSlot> Exchange::wait_for_permission() {
   if (request_.method != "POST" && !needs_no_read_slot(request_.path)) return reservation_.admit_read();
   const Answer<void> paid =

@@ -5,27 +5,28 @@
 
 namespace node {
 
-/// One request and its reply, within the share of the address that sent it.
+/// One request and its response. It holds both to the limits of the client's address (see `Shares`).
 class Exchange {
  public:
-  /// Bodies this small draw on no allowance, so large ones cannot crowd out an ordinary move.
+  /// Bodies up to this size do not count against the memory limits, so large ones cannot block an ordinary
+  /// move.
   static constexpr std::size_t small_bytes = 32 * limits::kib;
 
-  /// The request has only its headers and its sender so far.
+  /// At this point the request has only its headers and `from`.
   Exchange(Connection& connection, Shares& shares, Request request)
       : connection_(connection), reservation_(shares, request.from.share), request_(std::move(request)) {}
 
-  /// These are called in this order; those about a body only if it `has_body`.
+  /// The server calls the next five in order. It calls `add_to_body` and `end_body` only if `has_body()`.
   void begin(std::string method, std::string path, std::multimap<std::string, std::string> query,
              bool is_http_1_1);
   /// False if no more should be read.
   [[nodiscard]] bool add_to_body(std::string_view bytes);
   void end_body(bool is_whole, bool node_is_stopping);
   [[nodiscard]] Response& answer(const std::function<Response(Request&)>& handler);
-  /// For a response that has a `rest` or a `stream`. False if it did not all go out.
+  /// Only for a response with a `rest` or a `stream`. False if it could not all be sent.
   [[nodiscard]] bool send_body(const Sink& write);
 
-  /// An answer after which the connection closes.
+  /// Replaces the response with an error, and closes the connection after it.
   [[nodiscard]] Response& end_with(const Problem& problem);
 
   [[nodiscard]] const Request& request() const { return request_; }
@@ -43,7 +44,8 @@ class Exchange {
   std::optional<Response> response_;
   bool has_body_ = false;
   bool is_http_1_1_ = false;
-  /// Only after a request that was read to its very end; else its rest could pass for the next request.
+  /// True only if the request is read to its end. Otherwise the unread part could be taken for the next
+  /// request.
   bool keeps_alive_ = false;
 };
 

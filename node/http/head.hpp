@@ -1,19 +1,19 @@
 #pragma once
 
-// A request's head. The HTTP library is shown only its first line: it refuses any header over 8 KiB, and an
-// `Accept` that real clients send, and it reads `Range` with a recursive regex.
+// Parses a request's head: its first line and its headers. cpp-httplib is given only the first line, because
+// it refuses headers over 8 KiB and some real `Accept` values, and reads `Range` with a recursive regex.
 
 #include "node/http/message.hpp"
 
 namespace node {
 
-/// Through its empty line; or 0 if that has not come yet.
+/// The length of the head, including its empty line, or 0 if it is not complete yet.
 [[nodiscard]] std::size_t head_length(std::string_view bytes);
 
-/// The answer to a head, or to the start of one, that breaks a limit.
+/// The error response, if a head or the start of one is over a limit.
 [[nodiscard]] std::optional<Response> check_limits(std::string_view head);
 
-/// From the lines after the first. Names come in lower case.
+/// Parses the lines after the first. Header names are made lower case.
 [[nodiscard]] std::optional<Headers> parse_headers(std::string_view lines);
 
 /// Decides from the headers alone whether a body follows and may be read.

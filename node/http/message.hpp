@@ -17,7 +17,7 @@ using Headers = std::vector<std::pair<std::string, std::string>>;
 
 struct Request {
   std::string method;
-  /// Decoded.
+  /// Percent-decoded.
   std::string path;
   std::multimap<std::string, std::string> query;
   /// Names are in lower case.
@@ -35,7 +35,7 @@ struct Request {
 /// Sends bytes at once. False when the client has gone or stopped reading.
 using Sink = std::function<bool(std::string_view)>;
 
-/// Gives the next piece of a text, and at the end none.
+/// Returns the next piece of a text, or an empty string at the end.
 using Pieces = std::function<std::string()>;
 
 struct Response {
@@ -46,9 +46,9 @@ struct Response {
   Headers headers;
   /// What follows the body, for a reply too long to build whole.
   Pieces rest;
-  /// It tells what has been done, so it is sent even if there is no memory to spare.
+  /// Set on a reply that reports committed writes. It is sent even if the memory limit is reached.
   bool must_be_sent = false;
-  /// In place of a body: runs for as long as the reply lasts.
+  /// Used instead of a body, and runs for as long as the reply lasts.
   std::function<void(const Sink&)> stream;
 };
 
@@ -56,10 +56,10 @@ inline constexpr const char* cache_forever = "public, max-age=31536000, immutabl
 
 [[nodiscard]] Response json_response(const Json& json);
 [[nodiscard]] Response text_response(std::string text);
-/// `status` overrides the code's own, for faults of HTTP itself.
+/// `status` overrides the problem's usual status, for errors in HTTP itself.
 [[nodiscard]] Response problem_response(const Problem& problem, std::optional<int> status = {});
 
-/// Leaves a route early with a problem.
+/// Thrown to end a route with an error response.
 struct Rejection : std::exception {
   Rejection(Problem::Cause cause, std::string detail) : problem(cause, std::move(detail)) {}
   explicit Rejection(Problem why) : problem(std::move(why)) {}
@@ -67,7 +67,7 @@ struct Rejection : std::exception {
 };
 
 [[nodiscard]] bool accepts_gzip(const Request& request);
-/// Says that the body depends on `accepts_gzip`, and which it is.
+/// Adds the `Vary` header, and `Content-Encoding` if the body is gzipped.
 [[nodiscard]] Response with_encoding(Response response, bool is_gzipped);
 
 /// The present time, for `Date`.

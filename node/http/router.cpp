@@ -27,7 +27,7 @@ bool matches(std::string_view pattern, std::string_view path, std::vector<std::s
   }
 }
 
-/// A parameter that is ignored makes the answer one to another question.
+/// Ignoring a misspelt parameter would silently answer another question.
 void require_known_parameters(const Request& request, const std::vector<std::string>& known) {
   for (const auto& [name, value] : request.query) {
     if (name.starts_with('_') || std::ranges::count(known, name) > 0) continue;

@@ -8,7 +8,8 @@
 
 namespace node {
 
-/// Finds a request's route, and turns whatever goes wrong into a problem. Thread-safe once filled.
+/// Calls a request's route, and turns any exception into an error response. Thread-safe once the routes are
+/// added.
 class Router {
  public:
   using Handler = std::function<Response(const Request&)>;
@@ -18,7 +19,8 @@ class Router {
     /// A `{name}` matches within one segment and may have a suffix, as in `{n}.png`. `{path}` matches all
     /// that is left. The first route added wins.
     std::string pattern;
-    /// Under `/v1/`, any other is refused, unless its name starts with `_`.
+    /// The query parameters that it takes. Under `/v1/` any other is refused, unless its name starts with
+    /// `_`.
     std::vector<std::string> parameters;
     Handler handler;
   };
@@ -32,7 +34,7 @@ class Router {
     routes_.push_back({"POST", std::move(pattern), {}, std::move(handler)});
   }
 
-  /// Is shown each problem of there being no such route, and may answer otherwise.
+  /// Sets a handler for unknown paths. It gets the 404 response, and may return another.
   void otherwise(std::function<Response(const Request&, Response)> handler) {
     otherwise_ = std::move(handler);
   }

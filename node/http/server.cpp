@@ -43,11 +43,13 @@ class ConnectionStream final : public httplib::Stream {
   Connection& connection_;
 };
 
-/// The library's hooks take no context, but run on the connection's own thread.
+/// The request that this thread is serving. cpp-httplib's hooks take no context, but run on the connection's
+/// thread.
 thread_local Exchange* current = nullptr;
 
-/// Takes the first line from the library, and gives it only what frames the body. So it matches no regex
-/// against the path, parses no form, compresses nothing, and never reads a refused body.
+/// Moves the parsed first line into the exchange. cpp-httplib is left with the path "/" and the headers that
+/// frame the body, so it runs no regex on the path, parses no form, compresses nothing, and never reads a
+/// refused body.
 void begin_exchange(Exchange& exchange, httplib::Request& head) {
   exchange.begin(head.method, std::exchange(head.path, "/"), std::move(head.params),
                  head.version == "HTTP/1.1");
@@ -58,7 +60,7 @@ void begin_exchange(Exchange& exchange, httplib::Request& head) {
   }
 }
 
-/// The library would copy a body, so a large one goes the way of a stream.
+/// cpp-httplib would copy a plain body, so a large one is sent through a content provider.
 void fill_reply_body(Exchange& exchange, Response& response, httplib::Response& reply) {
   const auto send_all = [&exchange](std::size_t /*offset*/, httplib::DataSink& sink) {
     const bool is_whole =
@@ -93,15 +95,15 @@ void fill_reply(Response& response, httplib::Response& reply) {
 
 }  // namespace
 
-/// `ConnectionThreads` runs `serve` for each socket. The library parses a request inside `serve_request`, and
-/// its hooks lead to our handler.
+/// `ConnectionThreads` runs `serve` for each socket, which calls `serve_request` for each request. There
+/// cpp-httplib's `process_request` calls the hooks that the constructor sets, and they call our handler.
 class HttpServer::Engine final : public httplib::Server {
  public:
   Engine(const AddressPolicy& policy, RateLimiter& work_us)
       : policy_(policy),
         shares_(work_us),
         threads_(policy, [this](Connection& connection, const IpAddress& peer) { serve(connection, peer); }) {
-    // The default, SO_REUSEPORT, would let two nodes share a port in silence.
+    // The default, SO_REUSEPORT, would let two nodes share a port without any error.
     set_socket_options([](socket_t socket) {
       const int yes = 1;
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
@@ -150,7 +152,7 @@ class HttpServer::Engine final : public httplib::Server {
     return taken;
   }
 
-  // The library's own loop would close the port for good at most failures of `accept`.
+  // cpp-httplib's own loop would close the port for good after most failures of `accept`.
   void start(HttpServer::Handler handler) {
     handler_ = std::move(handler);
     acceptor_ = std::jthread([this](const std::stop_token& stop) { threads_.accept_from(svr_sock_, stop); });

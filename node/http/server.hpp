@@ -9,20 +9,23 @@
 
 namespace node {
 
-/// HTTP/1.1 within the limits of node/core/limits.hpp. The only code that sees cpp-httplib's server.
+/// Serves HTTP/1.1 within the limits of node/core/limits.hpp. A request passes through these, in order:
+/// `ConnectionThreads` accepts the socket, `Connection` reads the head, and an `Exchange` applies the
+/// address's limits and calls the handler. cpp-httplib parses the first line, and frames the body and the
+/// reply.
 class HttpServer {
  public:
   /// Runs on many threads at once.
   using Handler = std::function<Response(Request&)>;
 
-  /// Takes the port, but answers nothing yet. `address` is HOST:PORT; port 0 is any free one.
+  /// Binds the port, but answers nothing until `start`. `address` is HOST:PORT; port 0 is any free one.
   HttpServer(const std::string& address, const AddressPolicy& policy, RateLimiter& work_us);
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
   ~HttpServer();
 
   void start(Handler handler);
-  /// Returns when the handler will run no more. Streams must end by themselves.
+  /// Returns once no handler is running. The caller must end any streams first.
   void stop();
 
   [[nodiscard]] const std::string& url() const { return url_; }

@@ -34,7 +34,8 @@ Worker::Next NameCopier::step() {
 }
 
 NameCopier::Clock::duration NameCopier::copy_page(Source& source) {
-  // One address can be several members, whose serials differ a little, so now and then all is read again.
+  // One URL may lead to several members, whose serial numbers differ slightly. So read everything again
+  // hourly.
   if (Clock::now() >= source.next_full_pass) {
     source.cursor = 0;
     source.next_full_pass = Clock::now() + 1h;

@@ -10,8 +10,8 @@
 
 namespace node {
 
-/// The thread that copies names from the role's sources. It checks each signature, and takes a takedown on
-/// the source's word.
+/// Copies names from the role's sources in the background. It checks each naming's signature. A takedown has
+/// no signature, so the source is trusted for those.
 class NameCopier {
  public:
   NameCopier(Names& names, const Role& role, const ledger::Lineage& lineage);
@@ -27,7 +27,7 @@ class NameCopier {
   };
 
   Worker::Next step();
-  /// Copies one page, and returns how long to leave that source alone.
+  /// Copies one page, and returns how long to wait before asking that source again.
   Clock::duration copy_page(Source& source);
   [[nodiscard]] bool should_copy(const Naming& naming);
 

@@ -12,13 +12,14 @@ Answer<Value> Names::use(Connection& connection, const Operation& operation) {
   const std::lock_guard lock(connection.mutex);
   const auto now = std::chrono::steady_clock::now();
   try {
-    // A read-only node may leave no file behind, and yet must see a takedown. So it holds nothing open.
+    // A read-only node must leave no file behind, but must still see takedowns. So it opens the file for each
+    // use.
     if (read_only_) {
       if (!std::filesystem::exists(path_)) return {};
       NameFile file(path_, ledger::mode_for_reading(path_));
       return operation(file);
     }
-    // Either connection may be the first to find room for the file.
+    // Both open it for writing, since either may be the one that creates the file.
     if (!connection.file && now >= connection.next_try)
       connection.file.emplace(path_, ledger::Database::Mode::read_write);
     if (connection.file) return operation(*connection.file);
@@ -26,13 +27,13 @@ Answer<Value> Names::use(Connection& connection, const Operation& operation) {
     connection.next_try = now + std::chrono::seconds(1);
     connection.failures.failed(error.what());
   }
-  return decline({RequestError::unavailable, "the node cannot use its file of names, and its log says why"});
+  return decline({RequestError::unavailable, "the node cannot use names.db, and its log says why"});
 }
 
 Names::Names(const std::filesystem::path& data_folder, bool read_only)
     : path_(NameFile::in(data_folder)), read_only_(read_only) {
   if (read_only) return;
-  // Both are opened now, while files and disk space are to be had.
+  // Open both now, since file descriptors or disk space may run out later.
   for (Connection* connection : {&writer_, &reader_})
     (void)use<bool>(*connection, [](NameFile& file) { return file.changes(0, 1).empty(); });
 }

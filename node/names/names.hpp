@@ -11,8 +11,8 @@ namespace node {
 using ledger::NameFile;
 using ledger::Naming;
 
-/// A node's names. Trouble with their file is logged and costs only the names: it is never mended or deleted
-/// here, since nothing could make it again. Thread-safe.
+/// The names of accounts and games. A failure of their file is logged, and affects only names. The file is
+/// never repaired or deleted here, since it cannot be rebuilt from the log. Thread-safe.
 class Names {
  public:
   /// An account, or a game that it owns. Without an owner it has no name.
@@ -36,9 +36,9 @@ class Names {
   struct Connection {
     std::mutex mutex;
     std::optional<NameFile> file;
-    /// While it cannot be opened.
+    /// When to try again, while the file cannot be opened.
     std::chrono::steady_clock::time_point next_try;
-    FailureLog failures{{.failure = "names are out of order, and moves go on"}};
+    FailureLog failures{{.failure = "cannot use names.db, but moves still work"}};
   };
 
   template <typename Value, typename Operation>
@@ -46,7 +46,7 @@ class Names {
 
   std::filesystem::path path_;
   bool read_only_;
-  // Two, so that no read waits for a sync.
+  // Separate connections, so that no read waits for a sync.
   Connection writer_;
   Connection reader_;
 };

@@ -26,7 +26,7 @@ Answer<void> Access::admit(const Account& account, const IpAddress& address) con
   const std::lock_guard lock(mutex_);
   if (denied_.matches(account, address))
     return decline(
-        {RequestError::forbidden, "this node's operator has shut out this account, or this address"});
+        {RequestError::forbidden, "this node's operator has blocked this account or this address"});
   if (!allow_file_ || allowed_.matches(account, address)) return {};
   return decline({RequestError::forbidden,
                   "only listed players may write here; ask this node's operator to add " + account.hex()});
@@ -47,7 +47,7 @@ void Access::load() {
 }
 
 Access::List Access::List::load(const std::string& file) {
-  // Not `-`: standard input could not be read again.
+  // An absolute path keeps `-` from meaning standard input, which could not be read again.
   const std::string text = ledger::read_file(std::filesystem::absolute(file), limits::access_list_bytes);
   if (text.find('\0') != std::string::npos) throw BadInput(file + " is not UTF-8 text; save it as that");
   List list;
@@ -60,10 +60,10 @@ Access::List Access::List::load(const std::string& file) {
     if (const auto account = Account::parse(ledger::pasted_hex(item))) {
       list.accounts.insert(*account);
     } else if (!list.ranges.add(item)) {
-      throw BadInput(fmt::format(
-          "{}, line {}: '{:.100}' is not one account's 64 hex digits, an IP address or a range such as "
-          "192.0.2.0/24; a note must follow a #",
-          file, number, ledger::printable(item)));
+      throw BadInput(
+          fmt::format("{}, line {}: '{:.100}' is not one account's 64 hex digits, an IP address or a range "
+                      "such as 192.0.2.0/24; a comment must start with #",
+                      file, number, ledger::printable(item)));
     }
   }
   return list;

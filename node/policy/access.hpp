@@ -8,13 +8,13 @@
 
 namespace node {
 
-/// Who may write, by `--allow` and `--deny`. A node's own policy, and no rule of the ledger. Thread-safe.
+/// Who may write, according to `--allow` and `--deny`. This is not a consensus rule. Thread-safe.
 class Access {
  public:
   /// Throws if a list cannot be read.
   explicit Access(const ServerOptions& options);
 
-  /// Reads both lists again. If either cannot be read, both stay as they were. Logs which it was.
+  /// Reads both lists again, and logs the result. If either cannot be read, both stay as they were.
   void reload();
 
   [[nodiscard]] Answer<void> admit(const Account& account, const IpAddress& address) const;

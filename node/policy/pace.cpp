@@ -50,7 +50,7 @@ void Pace::record(Clock::time_point now) {
 
 std::uint64_t Pace::wait_ms(Clock::time_point now) const { return milliseconds_until(next_turn_, now); }
 
-// A missed turn lasts an interval too, or those behind it would be due before the times that they were given.
+// A missed turn also takes an interval. Otherwise those behind it would be due earlier than they were told.
 void Pace::drop_missed_turns(Clock::time_point now) {
   while (!line_.empty() && now >= next_turn_.load() + turn_timeout) {
     line_.pop_front();
@@ -68,7 +68,7 @@ std::optional<std::size_t> Pace::join(const IpAddress& address, const Account& a
   const auto place = static_cast<std::size_t>(std::ranges::find(accounts, account) - accounts.begin());
   if (place == limits::address_accounts_in_line) return std::nullopt;
   if (place == accounts.size()) accounts.push_back(account);
-  // Every address in line goes once before any goes twice. Whether others go again is not sure.
+  // Every address in line goes once before any goes twice. Other addresses may not need a second turn.
   return place == 0 ? static_cast<std::size_t>(waiting - line_.begin()) : line_.size() + place - 1;
 }
 

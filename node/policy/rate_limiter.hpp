@@ -9,7 +9,7 @@
 
 namespace node {
 
-/// So much of something a second for each address, with bursts. Thread-safe, and bounded in memory.
+/// A rate limit for each address, which allows bursts. Thread-safe, and bounded in memory.
 class RateLimiter {
  public:
   using Clock = std::chrono::steady_clock;
@@ -18,7 +18,7 @@ class RateLimiter {
     /// 0 is no limit.
     std::uint64_t per_second = 0;
     std::uint64_t burst = 0;
-    /// Reads as in "one address may <allowance>".
+    /// Completes the message "one address may ...".
     std::string allowance;
   };
 
@@ -28,7 +28,7 @@ class RateLimiter {
   [[nodiscard]] Answer<void> charge(const IpAddress& payer, std::uint64_t amount, Clock::time_point now);
   void refund(const IpAddress& payer, std::uint64_t amount);
 
-  /// For one that is known only afterwards, and may run into debt.
+  /// For a cost that is known only afterwards. It may put the address into debt, beyond its burst.
   void debit(const IpAddress& payer, std::uint64_t amount, Clock::time_point now);
   [[nodiscard]] Answer<void> require_no_debt(const IpAddress& payer, Clock::time_point now);
 
@@ -36,7 +36,7 @@ class RateLimiter {
   [[nodiscard]] Clock::duration time_for(std::uint64_t amount) const {
     return per_unit_ * static_cast<Clock::rep>(amount);
   }
-  /// Null if there is no room for one more address. Requires the lock.
+  /// Null if too many addresses are tracked already. Requires the lock.
   Clock::time_point* restore_time_of(const IpAddress& payer, Clock::time_point now);
   [[nodiscard]] Answer<void> require_within_burst(Clock::duration spent) const;
 

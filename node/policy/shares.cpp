@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Not the clock's time, which would charge one address for the wait that others cause.
+/// CPU time, because wall time would charge one address for delays that others cause.
 std::chrono::microseconds thread_time() {
   timespec used{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
@@ -47,20 +47,20 @@ Shares::Reservation::~Reservation() {
 
 Answer<void> Shares::Reservation::check_request_count() const {
   if (within_request_limit_) return {};
-  return decline(
-      {RequestError::rate_limited,
-       fmt::format("one address may have {} requests under way; end some", limits::address_connections)});
+  return decline({RequestError::rate_limited,
+                  fmt::format("one address may have {} requests in progress; wait for some to finish",
+                              limits::address_connections)});
 }
 
 Answer<void> Shares::Reservation::hold(std::size_t bytes) {
   if (own_bytes_ && !own_bytes_->take(bytes)) {
     return decline(
         {RequestError::rate_limited,
-         fmt::format("one address may have {} MiB of bodies and replies under way; finish some first",
+         fmt::format("one address may have {} MiB of bodies and replies in progress; wait for some to finish",
                      limits::address_buffered_bytes / limits::mib)});
   }
   if (total_bytes_.take(bytes)) return {};
-  return decline({RequestError::unavailable, "the node is buffering all that it can; try again soon"});
+  return decline({RequestError::unavailable, "the node's buffers are full; try again soon"});
 }
 
 void Shares::Reservation::delay_if_deep_in_debt() const {
@@ -75,7 +75,7 @@ Answer<void> Shares::Reservation::wait_out_debt() const {
   return {};
 }
 
-// The debt is looked at in the address's own turn, when the reads before this one have been charged.
+// Check the debt while holding the address's own slot, when its earlier reads have been charged.
 Answer<Shares::Reservation::ReadSlot> Shares::Reservation::admit_read() {
   std::unique_lock own = acquire_own_slot();
   return wait_out_debt().map([&] { return ReadSlot{std::move(own), std::unique_lock(shares_.read_slots_)}; });

@@ -9,15 +9,16 @@
 
 namespace node {
 
-/// What requests hold while they are under way: memory, and turns to read. Each address has a share of both,
-/// so it runs out before the node does. Thread-safe.
+/// Limits what requests use while they run: memory, read slots and CPU time. Each address has a share of
+/// them, so that it runs out before the node does. CPU time is charged afterwards, so an address can be in
+/// debt. Thread-safe.
 class Shares {
   struct AddressShare;
 
  public:
   explicit Shares(RateLimiter& work_us) : work_us_(work_us) {}
 
-  /// One request's part, for the thread that serves it. That thread's time is the payer's work.
+  /// What one request holds. Use it only on the thread that serves the request, whose CPU time it charges.
   class Reservation {
    public:
     struct ReadSlot {
@@ -31,22 +32,24 @@ class Shares {
     Reservation& operator=(const Reservation&) = delete;
     ~Reservation();
 
-    /// A proxy's connections are not counted, so its clients' requests are.
+    /// Limits an address's concurrent requests. Behind a proxy, its connections cannot be counted.
     [[nodiscard]] Answer<void> check_request_count() const;
-    /// Until the request ends.
+    /// Reserves memory until the request ends.
     [[nodiscard]] Answer<void> hold(std::size_t bytes);
 
-    /// Rests a moment if the debt is too great to wait out. Else refusals alone could keep every core busy.
+    /// Sleeps briefly if the request will be refused for debt. Otherwise refusals alone could keep every core
+    /// busy.
     void delay_if_deep_in_debt() const;
-    /// A small debt is waited out, so that a client who asks for ordinary things in turn is only slowed.
+    /// Sleeps until a small debt is paid off, so that an ordinary client is only slowed. Refuses a large
+    /// debt.
     [[nodiscard]] Answer<void> wait_out_debt() const;
-    /// With credit, for a read that is yet to begin.
+    /// For the start of a read: waits out any debt, and takes a slot.
     [[nodiscard]] Answer<ReadSlot> admit_read();
     [[nodiscard]] ReadSlot acquire_read_slot();
-    /// For a reply that cannot be refused any more: rests a while, if the payer is in debt.
+    /// For a reply that has already begun, and so cannot be refused.
     void delay_if_in_debt() const;
 
-    /// The work since the last charge, and that of sending so much.
+    /// Charges the CPU time since the last charge, and the cost of sending these bytes.
     void charge(std::size_t sent_bytes);
 
    private:

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using Health = Startup::Health;
 
-/// Holds the key met first until ledger.db does.
+/// This file pins the first key that the upstream showed, until ledger.db holds it.
 fs::path pin_in(const fs::path& folder) { return folder / "upstream.vkey"; }
 
 ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstream) {
@@ -29,7 +29,7 @@ ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstre
   return opened->key;
 }
 
-/// Returns why it never can, if so.
+/// Retries until the copy succeeds. If it never can, returns the reason.
 std::optional<std::string> copy_upstream(const ReplicaOptions& options, client::Http& http, DiskReserve& disk,
                                          Startup& startup) {
   client::RemoteLog upstream(http);
@@ -63,7 +63,7 @@ void fill(const ReplicaOptions& options, client::Http& http, DiskReserve& disk, 
   fs::remove(pin_in(options.data));
 }
 
-/// A key that is mistyped should end the start, rather than have it wait for an upstream that may never come.
+/// A mistyped key should fail the start, rather than make it wait for an upstream for ever.
 void require_successor_upstream(const ReplicaOptions& options, client::Http& http,
                                 const ledger::VerifierKey& held) {
   client::RemoteLog upstream(http);

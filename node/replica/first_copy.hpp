@@ -7,9 +7,9 @@
 
 namespace node {
 
-/// The founding entries of a replica's ledger. A folder that is empty, or has yet to follow a succession to
-/// `--key`, is first filled from the upstream, however long that takes; if the upstream's log is illegal
-/// already, this says so until the node is stopped.
+/// Returns the lineage of a replica's ledger. If the folder is empty, or has not yet followed a succession to
+/// `--key`, it is first filled from the upstream, however long that takes. If the upstream's log is illegal,
+/// this reports that until the node is stopped.
 [[nodiscard]] ledger::Lineage open_or_copy(const ReplicaOptions& options, DiskReserve& disk,
                                            Startup& startup);
 

@@ -77,7 +77,7 @@ std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transacti
   if (const auto stopped = status().trouble)
     return {transactions.size(), decline({RequestError::unavailable, *stopped + "; it takes no writes"})};
   if (caller.forwards == 0)
-    return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a circle");
+    return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a loop");
   std::vector<Outcome> replies = upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
   log_grew_.notify();
   return receipts_.confirm(transactions, std::move(replies));

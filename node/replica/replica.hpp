@@ -26,7 +26,7 @@ class Replica final : public Role {
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             const Caller& caller) override;
 
-  /// For an offence that its sealer finds.
+  /// Stops following, because the sealer has found misbehaviour.
   void stop_for(const ledger::Finding& finding);
 
  private:

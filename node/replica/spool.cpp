@@ -33,7 +33,8 @@ std::optional<std::string> Spool::read(const ledger::Tile& tile) {
 
   std::optional<std::string> bytes = source_.read(tile);
   if (bytes) {
-    // Neither synced nor checked: a file that comes out wrong fails against the signed root, and goes.
+    // There is no need to sync or check the write: a bad file fails against the signed root, and is then
+    // deleted.
     std::error_code ignored;
     fs::create_directories(path.parent_path(), ignored);
     std::ofstream(path, std::ios::binary) << *bytes;

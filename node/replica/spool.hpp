@@ -6,14 +6,15 @@
 
 namespace node {
 
-/// A source whose full tiles are kept on disk until they are committed. Only a signed checkpoint can be
-/// committed, so a long catch-up is one transaction; with this, a break in it costs no second download.
+/// Wraps a source, and keeps its full tiles on disk until they are committed. Only a signed checkpoint can be
+/// committed, so a long catch-up is one transaction. If that is interrupted, the tiles need not be downloaded
+/// again.
 class Spool final : public ledger::LogSource {
  public:
   Spool(ledger::LogSource& source, const std::filesystem::path& data_folder)
       : source_(source), folder_(data_folder / "incoming") {}
 
-  /// One step of the follower from this source.
+  /// Runs one step of the follower, with this as its source.
   [[nodiscard]] Followed feed(Follower& follower, const ledger::ProgressReport& progress);
 
   [[nodiscard]] std::string checkpoint() override { return source_.checkpoint(); }

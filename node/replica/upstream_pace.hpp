@@ -8,14 +8,14 @@
 
 namespace node {
 
-/// What a replica's upstream says of its pace, kept up by a thread. Thread-safe.
+/// The pace that a replica's upstream reports, polled in the background. Thread-safe.
 class UpstreamPace {
  public:
   explicit UpstreamPace(const std::string& url);
 
   [[nodiscard]] std::uint64_t interval_ms() const { return interval_ms_; }
   [[nodiscard]] std::uint64_t wait_ms() const;
-  /// Says that the log has grown, so a turn may have been taken.
+  /// Call it when the log has grown, since a turn may have been taken.
   void refresh();
 
  private:

@@ -15,7 +15,7 @@ Answer<void> charge(const Services& services, const Request& request, std::uint6
   return services.charges.calls.charge(*request.from.payer, calls, RateLimiter::Clock::now());
 }
 
-// Nodes count a header down as they forward, so that a circle of them ends.
+// Each node decrements Max-Forwards, so that a loop of nodes cannot forward a request for ever.
 Caller caller_of(const Services& services, const Request& request) {
   const auto forwards = ledger::parse_number(request.header("max-forwards").value_or(""));
   return services.role.authenticate(
@@ -33,7 +33,7 @@ Response forward(const Services& services, const Request& request) {
   if (const auto trouble = services.role.status().trouble; trouble || !upstream)
     return unavailable(trouble.value_or("no node orders the writes at the moment"));
   const Caller caller = caller_of(services, request);
-  if (caller.forwards == 0) return unavailable("the request was forwarded too often, perhaps in a circle");
+  if (caller.forwards == 0) return unavailable("the request was forwarded too often, perhaps in a loop");
 
   const bool is_post = request.method == "POST";
   try {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What every request that may be passed on to another node goes through.
+// Steps that are shared by the routes that may forward a request to another node.
 
 #include "node/routes/routes.hpp"
 
@@ -11,7 +11,7 @@ namespace node {
 
 [[nodiscard]] Caller caller_of(const Services& services, const Request& request);
 
-/// What the role's upstream answers to a request with a small body or none.
+/// Forwards a request with a small body or none to the role's upstream, and returns its response.
 [[nodiscard]] Response forward(const Services& services, const Request& request);
 
 }  // namespace node

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads a request's path and query. Whatever does not fit is thrown as a `Rejection`.
+// Parses a request's path and query. A malformed value is thrown as a `Rejection`.
 
 #include <optional>
 #include <string>
@@ -10,14 +10,14 @@
 
 namespace node {
 
-/// The value, or `not_found`. `what` reads as in "there is no such <what>".
+/// Returns the value, or throws `not_found` with the message "there is no such <what>".
 template <typename Value>
 [[nodiscard]] Value found(std::optional<Value> value, const char* what) {
   if (!value) throw Rejection(RequestError::not_found, std::string("there is no such ") + what);
   return std::move(*value);
 }
 
-/// The value, or its problem.
+/// Returns the value, or throws its problem as a `Rejection`.
 template <typename Value>
 Value granted(Answer<Value> answer) {
   if (!answer) throw Rejection(std::move(answer.error()));
@@ -32,7 +32,7 @@ Value granted(Answer<Value> answer) {
 
 [[nodiscard]] std::optional<std::uint64_t> number_parameter(const Request& request, const char* name);
 [[nodiscard]] bool flag_parameter(const Request& request, const char* name);
-/// What it lists, with commas between.
+/// The items of a comma-separated parameter.
 [[nodiscard]] std::vector<std::string_view> list_parameter(const Request& request, const char* name,
                                                            std::size_t most);
 

@@ -7,7 +7,7 @@
 
 namespace node {
 
-/// Parsed JSON can take twenty times the room of its text, so large bodies are parsed one at a time.
+/// Parsed JSON can take twenty times the memory of its text, so large bodies are parsed one at a time.
 [[nodiscard]] inline std::unique_lock<std::mutex> lock_if_large(const Request& request) {
   static std::mutex large_body;
   return request.body.size() > 64 * limits::kib ? std::unique_lock(large_body)

@@ -26,8 +26,8 @@ class Frames {
  public:
   Frames(ReaderPool& store, const ledger::Lineage& lineage) : store_(store), lineage_(lineage) {}
 
-  /// Frames from entry `next` and before `end`, up to about one write's worth. Moves `next` past them. With a
-  /// game, only those that have an event in it.
+  /// Returns about one write's worth of frames, from entry `next` up to `end`, and moves `next` past them. If
+  /// a game is given, it includes only entries with an event in that game.
   std::string take(std::uint64_t& next, std::uint64_t end, std::optional<GameId> game) {
     const std::lock_guard lock(mutex_);
     std::string frames;

@@ -8,12 +8,12 @@
 
 namespace node {
 
-/// Games as the API shows them, with their names and scores. Each file is read once for all of them, and no
-/// JSON tree is built: those two were over half the cost of a page.
+/// Games as the API shows them, with their names and scores. For speed, each database is read once for all
+/// the games, and no JSON tree is built.
 class GameViews {
  public:
   GameViews(std::vector<ledger::GameRecord> games, const Services& services);
-  /// Of Creator games that exist.
+  /// Requires each key to be the number of a Creator game that exists.
   GameViews(const std::vector<std::uint64_t>& keys, const ledger::Indexes& indexes, const Services& services);
 
   [[nodiscard]] std::string json_text(std::size_t position) const;
@@ -21,7 +21,7 @@ class GameViews {
  private:
   std::vector<ledger::GameRecord> games_;
   std::vector<Score> scores_;
-  /// Each game's, and then its owner's.
+  /// Two for each game: its own name, and then its owner's.
   std::vector<std::optional<std::string>> names_;
 };
 

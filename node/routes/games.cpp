@@ -15,7 +15,7 @@ std::uint64_t revival_count(const ledger::Indexes& indexes) {
   return indexes.game_record(GameId::infinite).value().lives_given;
 }
 
-/// What `?from=` and `?to=` cover of the generations that exist. `end` is past the last.
+/// The existing generations from `?from=` to `?to=`, as a half-open range.
 std::pair<std::uint64_t, std::uint64_t> asked_range(const Request& request, const ledger::GameRecord& game) {
   const std::uint64_t from = number_parameter(request, "from").value_or(0);
   const std::uint64_t to = number_parameter(request, "to").value_or(limits::max_number);
@@ -79,7 +79,7 @@ Response list_generations(const Services& services, const Request& request) {
   const ledger::GameRecord game = game_named(view.indexes, request.arguments[0]);
   const auto respond = [&](const Page::Keys& keys,
                            const std::function<std::uint64_t(std::uint64_t)>& number_at) {
-    // One that has a rest fills the page, and so is its last.
+    // A generation that is sent in pieces fills the page, so it is always the last item.
     Pieces rest;
     Response response = page.respond_in_text("generations", keys, [&](std::size_t i) {
       GenerationText text =

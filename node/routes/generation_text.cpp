@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view end_of_generation = "]}";
 
-/// Up to and with the `[` of `revived`.
+/// The generation's JSON, up to and including the `[` of `revived`.
 std::string opening_of(const ledger::GenerationRecord& record) {
   // clang-format off
   std::string text = ledger::dump(ledger::object(

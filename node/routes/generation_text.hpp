@@ -14,7 +14,7 @@ class Revivals {
       : generation_(record.generation), end_(record.may_be_revived ? game.lives_given : 0) {}
 
   [[nodiscard]] bool done() const { return next_ >= end_; }
-  /// Empty only if it is then `done`.
+  /// Returns the next piece. It is empty only when there are no more.
   [[nodiscard]] std::vector<ledger::RevivalRecord> take(const ledger::Indexes& indexes);
 
  private:
@@ -25,11 +25,11 @@ class Revivals {
 
 struct GenerationText {
   std::string start;
-  /// Unless `start` is all of the JSON. It takes a view for each piece.
+  /// Empty if `start` is the whole JSON. Each piece takes its own view of the store.
   Pieces rest;
 };
 
-/// Its `start` has the first piece of revivals, and more until it is `least_bytes` long.
+/// The result's `start` holds at least one piece of revivals, and more until it is `least_bytes` long.
 [[nodiscard]] GenerationText generation_text(const Services& services, const ledger::Indexes& indexes,
                                              const ledger::GameRecord& game, std::uint64_t generation,
                                              std::size_t least_bytes = 0);

@@ -9,12 +9,12 @@
 
 namespace node {
 
-/// The bundles last asked for, each compressed once however many ask at a time. Thread-safe.
+/// A cache of gzipped entry bundles. Each is compressed once, however many clients ask for it. Thread-safe.
 class GzippedBundles {
  public:
   explicit GzippedBundles(ReaderPool& store) : store_(store) {}
 
-  /// As gzip. Empty if the log has no such bundle yet.
+  /// Empty if the log has no such bundle yet.
   [[nodiscard]] std::optional<std::string> get(const ledger::Tile& bundle);
 
  private:
@@ -22,7 +22,7 @@ class GzippedBundles {
     ledger::Tile bundle;
     std::mutex compressing;
     std::optional<std::string> gzipped;
-    /// Under the list's lock.
+    /// Guarded by `mutex_`.
     std::size_t bytes = 0;
   };
 

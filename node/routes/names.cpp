@@ -41,9 +41,9 @@ void require_permission(const Naming& naming, const contract::StateView& state) 
                     fmt::format("game {} is not yours, and only its owner can name it", *naming.game));
 }
 
-/// The very naming that is held may come again, from a sender who never heard. One that was accepted while
-/// the clock was ahead can be followed just after its own time: the order stays that of the signed times, so
-/// it never stands again.
+/// A repeat of the stored naming is accepted, since its sender may have missed the reply. If the stored one
+/// has a time in the future, a new naming may use the millisecond after it. Namings are always ordered by
+/// their signed times, so an old one cannot be replayed.
 void require_fresh(const Naming& naming, const std::optional<Naming>& held) {
   if (naming == held) return;
   const std::uint64_t now = now_ms();
@@ -96,7 +96,7 @@ Response look_up_names(const Services& services, const Request& request) {
   const auto view = services.store.view();
   const auto subject_named = [&](std::string_view subject) -> Names::Subject {
     if (const auto account = Account::parse(subject)) return {account};
-    const std::uint64_t index = number_named(subject, "each of ?of= that is no account");
+    const std::uint64_t index = number_named(subject, "each of ?of= that is not an account");
     const std::optional<contract::Game> game = view.state.game(contract::creator_game(index));
     return {game ? game->owner : std::nullopt, index};
   };

@@ -8,7 +8,7 @@
 
 namespace node {
 
-// The protocol sets no greatest limit, so a larger one gets a shorter page rather than a refusal.
+// The protocol sets no maximum, so a limit that is too large gets a shorter page rather than an error.
 std::uint64_t page_limit(const Request& request) {
   const std::uint64_t asked = number_parameter(request, "limit").value_or(limits::default_page_items);
   if (asked == 0) throw Rejection(Code::malformed, "limit must be at least 1");

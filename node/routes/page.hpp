@@ -9,12 +9,13 @@ namespace node {
 
 [[nodiscard]] std::uint64_t page_limit(const Request& request);
 
-/// `{"<name>": [...], "next": ...}`, of the first of `found` items. There is a next page if any is left over.
+/// Builds `{"<name>": [...], "next": ...}` from as many of the `found` items as fit. `next` is the cursor of
+/// the first item that is left over, or null.
 [[nodiscard]] Response page_response(std::string_view name, std::size_t found, std::uint64_t limit,
                                      const std::function<std::string(std::size_t)>& item_text,
                                      const std::function<Json(std::size_t)>& cursor);
 
-/// For a page whose last item is not all there: `rest` gives what is missing of it.
+/// For a page whose last item is incomplete: `rest` gives the remainder of that item.
 void continue_last_item(Response& page, Pieces rest);
 
 /// One page of a list. Every item has a number for its key, and a cursor is the key to go on from.
@@ -29,8 +30,7 @@ class Page {
   [[nodiscard]] ledger::Indexes::Window downward() const {
     return {cursor_.value_or(limits::max_number), limit_ + 1};
   }
-  /// The same, where every number from `begin` and before `end` is a key, but for those that are
-  /// `skip`.
+  /// The same, for a list whose keys are all the numbers from `begin` up to `end`, except those to `skip`.
   [[nodiscard]] Keys count_up(std::uint64_t begin, std::uint64_t end,
                               const std::function<bool(std::uint64_t)>& skip = {}) const;
   [[nodiscard]] Keys count_down(std::uint64_t begin, std::uint64_t end,

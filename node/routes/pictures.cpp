@@ -13,7 +13,7 @@ namespace {
 using client::patterns::Format;
 
 Response render(const Services& services, const Request& request, Format format, const char* content_type) {
-  // The read ends before the drawing starts.
+  // Release the view before the drawing starts.
   const auto [game, record] = [&] {
     const auto view = services.store.view();
     const ledger::GameRecord named = game_named(view.indexes, request.arguments[0]);
@@ -29,7 +29,8 @@ Response render(const Services& services, const Request& request, Format format,
   }
   Response response{.content_type = content_type,
                     .body = write(format, record.board, game.now.rule, picture)};
-  // The newest generation may yet be given life. Older ones are final, but the address may get a new ledger.
+  // Cells of the newest generation may still be revived. Older ones are final, but the URL may later serve
+  // another ledger.
   if (record.generation < game.now.generation) response.cache_control = "public, max-age=3600";
   return response;
 }

@@ -34,11 +34,11 @@ std::uint64_t rule_parameter(const Request& request) {
   if (!rule)
     throw Rejection(
         Code::malformed,
-        "rule must read as B3/S23 does, with ascending digits and at most a V or an H after them");
+        "rule must be written like B3/S23, with ascending digits and at most a V or an H after them");
   return rule_key(*rule);
 }
 
-/// One page of a ranking. A cursor is the place to go on from, so it holds while scores change.
+/// One page of a ranking. A cursor is a score and a key, so it stays valid while scores change.
 class RankingPage {
  public:
   RankingPage(Scores& scores, const Ranking& ranking, const Request& request) : limit_(page_limit(request)) {
@@ -132,7 +132,7 @@ Response get_rank(const Services& services, const Request& request) {
 
 struct Candidate {
   contract::Spawn spawn;
-  /// On the client's word, since working it out is dear.
+  /// Taken from the client unchecked, since it is expensive to compute.
   std::optional<std::uint64_t> lifespan;
 };
 

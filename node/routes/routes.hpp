@@ -58,7 +58,7 @@ void add_web_routes(Router& router, const Services& services);
 /// `/v1/games` with `?sort=` or `?rule=`.
 [[nodiscard]] Response rank_games(const Services& services, const Request& request);
 
-/// Makes a handler of a route's function.
+/// Turns a route's function into a handler, which raises the alarm if the route finds a damaged store.
 [[nodiscard]] inline Router::Handler with(const Services& services,
                                           Response (*route)(const Services&, const Request&)) {
   return [&services, route](const Request& request) {

@@ -20,11 +20,11 @@ class Startup {
 
   /// Tells clients why the node is not ready. Throws `Interrupted` once it is stopping.
   void report(Health health, const std::string& reason);
-  /// Also logs the reason if it is new, and rests before the caller's next try.
+  /// Like `report`, but also logs the reason if it is new, and sleeps before the caller's next try.
   void wait(Health health, const std::string& reason);
   void finish();
 
-  /// Most starts are short, so a request that comes early waits a moment for the end.
+  /// Most starts are short, so an early request waits a moment. Returns whether the start has finished.
   [[nodiscard]] bool wait_until_finished();
   [[nodiscard]] Response answer(const Request& request) const;
 

@@ -1,4 +1,5 @@
-// Transactions come in here: parse, charge, verify, and hand over to the node's role.
+// The routes that take transactions. `submit` has the steps: admit and charge each transaction, verify its
+// signature, and pass it to the node's `Role`. On a single node, that is node/write/sequencer.cpp.
 
 #include <fmt/core.h>
 
@@ -14,6 +15,7 @@
 namespace node {
 namespace {
 
+/// A transaction, or the error that it already has. An error passes unchanged through the later steps.
 using Parsed = Answer<ledger::SignedTransaction>;
 
 Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
@@ -30,11 +32,12 @@ Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
   return parsed;
 }
 
-/// Refuses what its sender may not write, or cannot pay for. Returns the bytes that each was charged.
+/// Replaces a transaction with an error if its sender may not write, or if the address is over a rate limit.
+/// Returns the bytes of storage that each was charged.
 std::vector<std::uint64_t> admit_each(const Services& services, const Request& request,
                                       const IpAddress& client, std::vector<Parsed>& transactions) {
   std::vector<std::uint64_t> charged(transactions.size());
-  // Once one is over a limit so are those after it, whose nonces would only be wrong.
+  // Once one is over a limit, refuse the rest too. They would only fail on their nonces.
   Answer<void> paid;
   for (std::size_t i = 0; i < transactions.size(); ++i) {
     Parsed& transaction = transactions[i];
@@ -55,6 +58,7 @@ std::vector<std::uint64_t> admit_each(const Services& services, const Request& r
   return charged;
 }
 
+/// Signatures are the most expensive step and need no state, so they are checked here, before the queue.
 std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
   std::vector<Answer<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
   const auto verify_one = [&](std::uint64_t i) {
@@ -66,7 +70,8 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
   return verified;
 }
 
-/// The sender's checkpoint comes first, since these very moves would be the fork.
+/// First checks the checkpoint that the client sent. If this node was rolled back, these transactions would
+/// fork the log.
 std::vector<Outcome> submit_to_role(const Services& services, std::span<const ledger::Verified> transactions,
                                     const Caller& caller) {
   if (transactions.empty()) return {};
@@ -91,6 +96,7 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   }
   std::vector<Outcome> decided = submit_to_role(services, valid, caller);
 
+  // Put the outcomes back in the request's order, and refund the storage of whatever added no entry.
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());
   auto decision = decided.begin();
@@ -118,9 +124,10 @@ Response post_batch(const Services& services, const Request& request) {
     return problem_response(batch.error());
   }
   const std::vector<Outcome> outcomes = submit(services, request, std::move(*batch));
+  // If every transaction failed in one of these two ways, the whole request gets that error's status.
   const auto is_temporary = [](const Outcome& outcome) { return !outcome && outcome.error().is_temporary(); };
   if (!outcomes.empty() && std::ranges::all_of(outcomes, is_temporary)) {
-    // Whoever waits for the soonest misses no turn.
+    // Report the shortest wait, so that the client misses no turn.
     const auto wait_ms = [](const Outcome& outcome) { return outcome.error().retry_after_ms; };
     return problem_response(std::ranges::min_element(outcomes, {}, wait_ms)->error());
   }
@@ -152,7 +159,7 @@ Response post_simulation(const Services& services, const Request& request) {
   }
   if (!simulation) return problem_response(simulation.error());
 
-  // The rows of 64 large boards take megabytes as a tree.
+  // The JSON of 64 large boards takes megabytes, so only a few simulations run at once.
   static Semaphore simulating(ledger::core_count());
   const std::lock_guard slot(simulating);
   const Result<contract::Changes> changes = simulate(services.store.view().state, *simulation);

@@ -4,7 +4,7 @@
 
 namespace node {
 
-/// A rule of the ledger as one number, and back.
+/// Packs a Life rule into one number, and unpacks it.
 [[nodiscard]] constexpr std::uint64_t rule_key(const life::Rule& rule) {
   return static_cast<std::uint64_t>(rule.neighbours()) << 18 | rule.survival << 9 | rule.birth;
 }
@@ -13,22 +13,22 @@ namespace node {
           static_cast<life::Neighbourhood>(key >> 18)};
 }
 
-/// A list of keys by their scores: the highest score first, and of equals the lowest key.
+/// A list of keys, ordered by highest score, and then by lowest key.
 struct Ranking {
   /// These numbers are stored.
   enum class By {
-    // One rule's games. Only the first has copies.
+    // Rankings of one rule's games. Only `newest` includes copies.
     newest,
     lifespan,
     period,
     generations,
     unsettled,
-    /// Each player's longest-lived.
+    /// Each player's longest-lived game.
     best,
-    // Players, whose key is the first entry that scored for them.
+    // Rankings of players. A player's key is the index of the first entry that scored for them.
     steps,
     lives,
-    // Rules, by their games.
+    // The ranking of rules, by their number of games.
     games
   };
 
@@ -42,7 +42,7 @@ struct Place {
   std::uint64_t score = limits::max_number;
   std::uint64_t key = 0;
 
-  /// What is stored in place of the score, so that one ascending key has the ranking's order.
+  /// Stored instead of the score, so that an ascending index has the ranking's order.
   [[nodiscard]] std::uint64_t shortfall() const { return limits::max_number - score; }
   [[nodiscard]] bool is_ahead_of(const Place& other) const {
     return std::pair(shortfall(), key) < std::pair(other.shortfall(), other.key);

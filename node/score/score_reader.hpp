@@ -22,7 +22,7 @@ struct Tally {
   std::uint64_t lives = 0;
 };
 
-/// Every question about scores.db, which the `ScoreWriter` writes.
+/// The queries on scores.db, which the `ScoreWriter` writes.
 class ScoreReader {
  public:
   explicit ScoreReader(ledger::Database& database) : database_(database) {}
@@ -35,12 +35,12 @@ class ScoreReader {
   /// How many games are ranked by lifespan under the rule, and how many of those are ahead of a place.
   [[nodiscard]] std::uint64_t ranked(std::uint64_t rule) const { return lasting(rule, 0); }
   [[nodiscard]] std::uint64_t ahead_of(std::uint64_t rule, const Place& place) const;
-  /// Those that live at least so long.
+  /// How many ranked games live at least that long.
   [[nodiscard]] std::uint64_t lasting(std::uint64_t rule, std::uint64_t lifespan) const;
 
   [[nodiscard]] std::optional<std::uint64_t> player_key(const Account& account) const;
   [[nodiscard]] Tally tally(std::uint64_t player_key) const;
-  /// In the ranking by lifespan.
+  /// The account's best place in the ranking by lifespan.
   [[nodiscard]] std::optional<Place> best_of(const Account& account, std::uint64_t rule) const;
 
  private:

@@ -40,8 +40,7 @@ ScoreWriter::ScoreWriter(const std::filesystem::path& file)
   if (database_.number("SELECT count(*) FROM sqlite_schema") == 0)
     database_.execute(
         fmt::format("BEGIN; PRAGMA user_version = {}; {} COMMIT", scores_version, score_tables));
-  if (database_.number("PRAGMA user_version") != scores_version)
-    database_.damaged("it is of another version");
+  if (database_.number("PRAGMA user_version") != scores_version) database_.damaged("it has another version");
 
   database_.run("BEGIN");
   ledger::Query row = database_.query(
@@ -90,7 +89,7 @@ void ScoreWriter::judge(std::uint64_t game, std::uint64_t stage, const client::l
   progress_.judged_games += 1;
 
   const std::optional<Score> score = reader_.score(game);
-  if (!score) database_.damaged("a game waits that it does not have");
+  if (!score) database_.damaged("it lists a waiting game that it does not have");
   if (score->copy_of) return;
   if (!cycle) return put({By::unsettled, score->rule}, {0, game});
   put({By::period, score->rule}, {cycle->period, game});

@@ -5,8 +5,8 @@
 
 namespace node {
 
-/// The one writer of scores.db. All of that follows from the log, in whatever order the work is done, so the
-/// cure for any damage is to start again. Nothing shows before `commit`.
+/// The only writer of scores.db. The whole file is derived from the log, in any order of work, so damage is
+/// repaired by starting again. Readers see nothing before `commit`.
 class ScoreWriter {
  public:
   struct Progress {
@@ -26,7 +26,7 @@ class ScoreWriter {
   [[nodiscard]] const Progress& progress() const { return progress_; }
   void note_log(std::uint64_t size, const Hash& last_entry);
 
-  /// Takes the next Creator game. It then waits in stage 0.
+  /// Adds the next Creator game, which then waits in stage 0.
   void enter(const contract::Game& game, const Hash& shape);
   [[nodiscard]] std::optional<std::uint64_t> waiting_in(std::uint64_t stage, End end);
   void promote(std::uint64_t game, std::uint64_t from_stage);
@@ -34,7 +34,7 @@ class ScoreWriter {
 
   /// Does nothing for a game that is yet to be entered.
   void set_generation(std::uint64_t game, std::uint64_t generation);
-  /// `entry` is the first of those that earned it.
+  /// Adds to a player's totals. `entry` is the first entry that contributed to `more`.
   void add(const Tally& more, std::uint64_t entry);
   void set_tallied(std::uint64_t entries) { progress_.tallied_entries = entries; }
 

@@ -17,11 +17,11 @@ using End = ScoreWriter::End;
 
 constexpr std::uint64_t first_stage_limit = 1000;
 constexpr std::uint64_t entries_per_tally = 512;
-/// Each tally rewrites the places of all who moved, so a short one waits for company.
+/// Each tally rewrites the places of all who moved, so wait this long for more entries before a small one.
 constexpr auto tally_interval = 100ms;
 constexpr auto slice_time = 5ms;
 
-// Each new entry asks for some rest, so from about 2,000 a second the scorer works an eighth of the time.
+// The scorer pauses for each new entry. From about 2,000 entries a second, it works an eighth of the time.
 constexpr auto pause_per_entry = 500us;
 constexpr int most_pause_per_work = 7;
 constexpr auto most_pause_owed = 200ms;
@@ -82,7 +82,7 @@ Worker::Next Scorer::handle(const DamagedStore& damage) {
     node_.damage.raise(damage);
     return Worker::finished();
   }
-  logging::warn(fmt::format("{}; scoring afresh", damage.what()));
+  logging::warn(fmt::format("{}; computing the scores again", damage.what()));
   is_damaged_ = true;
   close();
   return Worker::retry();
@@ -93,12 +93,12 @@ void Scorer::open() {
   is_damaged_ = false;
   const ScoreWriter::Progress& progress = writer_.emplace(node_.file).progress();
   if (progress.log_size > 0 && progress.last_entry != hash_of_entry(log_, progress.log_size - 1))
-    throw DamagedStore("it is of another log", node_.file);
+    throw DamagedStore("it belongs to another log", node_.file);
   node_.scores.open(node_.file);
   node_.scores.announce(progress.entered_games, progress.judged_games);
 }
 
-// The writer closes after the reader, so that it can fold the write-ahead log into the file.
+// The writer closes after the reader, so that it can merge the write-ahead log into the file.
 void Scorer::close() {
   node_.scores.close();
   writer_.reset();
@@ -165,7 +165,7 @@ bool Scorer::tally_entries() {
 }
 
 bool Scorer::search_fate(std::uint64_t stage) {
-  // The newest is not held up by a flood before it, nor the oldest by one after it.
+  // Alternate between the oldest and the newest game, so that a flood of games delays neither.
   End& end = next_ends_[stage];
   const std::optional<std::uint64_t> index = writer_->waiting_in(stage, end);
   if (!index) return false;

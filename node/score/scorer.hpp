@@ -10,10 +10,10 @@
 
 namespace node {
 
-/// The thread that keeps a node's scores up with its log, off the commit's path.
+/// Updates the scores from the log in the background, so that commits do not wait for it.
 ///
-/// A game's fate is sought in stages, each of which looks ten times as far as the last. Entering games, the
-/// players' tallies and each stage get slices of time in turn, so none of them can starve another.
+/// A game's fate is searched for in stages, each ten times as many generations as the last. Adding new games,
+/// totalling players' moves and each stage take turns in short time slices, so that none can starve another.
 class Scorer {
  public:
   struct Dependencies {
@@ -40,7 +40,8 @@ class Scorer {
   void open();
   void close();
 
-  /// A slice for each job, and for the stages before `end_stage`. These return whether there was any work.
+  /// Runs one slice of each kind of work, with the stages before `end_stage`. These return whether there was
+  /// any work.
   bool round(std::uint64_t end_stage);
   bool slice(const std::function<bool()>& work);
   bool enter_game();

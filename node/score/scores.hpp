@@ -12,10 +12,11 @@ namespace node {
   return folder / "scores.db";
 }
 
-/// What the `Scorer` has committed, for the routes. Trouble with the file never reaches further. Thread-safe.
+/// The scores that the `Scorer` has committed, for the routes. Damage to their file affects only scores.
+/// Thread-safe.
 class Scores {
  public:
-  /// What `question` makes of one committed state, or else `unavailable`.
+  /// Runs `question` on a snapshot of the scores. Returns `unavailable` if there are none.
   template <typename Question>
   [[nodiscard]] Answer<std::invoke_result_t<Question, const ScoreReader&>> ask(const Question& question) {
     const std::lock_guard lock(mutex_);
@@ -32,7 +33,7 @@ class Scores {
   }
 
   [[nodiscard]] std::uint64_t judged_games() const { return judged_games_; }
-  /// Whether so many games have their shapes by then.
+  /// Waits until the scorer has added that many games. Returns false on a time-out.
   [[nodiscard]] bool wait_until_entered(std::uint64_t games, std::chrono::milliseconds timeout);
 
   // For the scorer

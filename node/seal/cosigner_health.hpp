@@ -5,8 +5,8 @@
 
 namespace node {
 
-/// Which cosigners are down. Validators have no address to try, so one is down when its signature is overdue.
-/// Thread-safe.
+/// Tracks which cosigners are down. The node cannot contact a validator, so one counts as down when its
+/// signature is overdue. Thread-safe.
 class CosignerHealth {
  public:
   using Clock = std::chrono::steady_clock;
@@ -15,16 +15,16 @@ class CosignerHealth {
   /// How long a validator may be silent, even in a quiet world.
   static constexpr std::chrono::seconds longest_silence{150};
 
-  /// Cosigners go by their place in the policy.
+  /// A cosigner is identified by its index in the policy.
   explicit CosignerHealth(const ledger::Policy& policy);
 
   void expect_signatures(Clock::time_point now);
-  /// While another node gathers the signatures.
+  /// Counts all as up. Call it while another node collects the signatures.
   void reset();
   void heard(std::size_t cosigner, std::uint64_t size, Clock::time_point now);
   void failed(std::size_t cosigner, Clock::time_point now);
 
-  /// Marks those that are overdue as down, and those that are back as up. Returns a line of words for each.
+  /// Marks overdue cosigners as down, and those that are back as up. Returns a log message for each change.
   [[nodiscard]] std::vector<std::string> review(Clock::time_point now);
   [[nodiscard]] std::vector<Metrics::Cosigner> gauges() const;
 

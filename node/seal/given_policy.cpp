@@ -32,7 +32,8 @@ void require_policy_kept(const RoleOptions& role) {
   const ServerOptions& options = *part_of<ServerOptions>(role);
   const bool is_replica = std::holds_alternative<ReplicaOptions>(role);
   const std::filesystem::path folder = ledger::seals_in(part_of<LedgerOptions>(role)->data);
-  // A replica that is given no policy shows its upstream's, which binds it to nothing.
+  // A replica without --policy stores its upstream's policy, and need not keep to it. This file tells the two
+  // cases apart.
   const std::filesystem::path mark = folder / "policy-was-given";
   const bool was_given = std::filesystem::exists(mark);
   if (!options.policy && (was_given || !is_replica)) {

@@ -8,8 +8,8 @@ namespace node {
 /// `--policy`, or else one that asks for nothing. Throws `BadInput` with the file, the line and the cause.
 [[nodiscard]] ledger::Policy given_policy(const RoleOptions& role);
 
-/// Throws `BadInput` if no `--policy` is given, and the folder last ran under one that has cosigners.
-/// Requires the data folder to be claimed, and the node not to be read-only.
+/// Throws `BadInput` if no `--policy` is given, but the folder last ran under one with cosigners. Requires
+/// the data folder to be locked, and the node not to be read-only.
 void require_policy_kept(const RoleOptions& role);
 
 }  // namespace node

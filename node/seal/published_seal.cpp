@@ -19,7 +19,7 @@ PublishedSeal::PublishedSeal(const std::filesystem::path& data_folder, const led
   if (!text) return;
   auto seal = Seal::open(*text, lineage.key());
   if (!seal || seal->ledger_id != lineage.id()) {
-    logging::warn(fmt::format("{} is passed over, until there is a new one: {}", (folder_ / "seal").string(),
+    logging::warn(fmt::format("{} is ignored until there is a new one: {}", (folder_ / "seal").string(),
                               seal ? "it is another ledger's" : seal.error()));
     return;
   }

@@ -15,18 +15,18 @@ namespace node {
 
 using ledger::Seal;
 
-/// The seal that a node shows, and the state under it. The seal is a file, which is durable before it is
-/// shown; the state is what the sealer has committed, and can be replayed again. Reads are thread-safe, and
-/// the rest is for one thread at a time.
+/// The seal that a node serves, and the state that it covers. The seal is a file, which is durable before it
+/// is served. The state is what the sealer has committed, and can be rebuilt by a replay. Reads are
+/// thread-safe; only one thread at a time may write.
 class PublishedSeal {
  public:
   PublishedSeal(const std::filesystem::path& data_folder, const ledger::Lineage& lineage);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  /// Null before the first.
+  /// Null until the first seal is published.
   [[nodiscard]] std::shared_ptr<const Seal> seal() const;
   [[nodiscard]] std::uint64_t size() const;
-  /// Since this size was published, or since the start if none is.
+  /// The time since a seal of this size was published, or since start-up if there is none.
   [[nodiscard]] std::chrono::seconds age() const;
   [[nodiscard]] std::optional<std::string> policy() const;
 
@@ -38,13 +38,13 @@ class PublishedSeal {
 
   /// Requires `state` to be at the seal, which is no smaller than the last.
   void publish(const Seal& seal, ledger::KeptState& state);
-  /// The same seal, with other signatures.
+  /// Replaces the seal with a copy that has other signatures.
   void amend(const Seal& seal);
   void set_policy(const std::optional<std::string>& text);
 
-  /// Whether reads have the seal's state. Throws the `DamagedStore` that one of them has met, if any.
+  /// Whether the seal's state is open for reads. Throws the `DamagedStore` that a read has met, if any.
   [[nodiscard]] bool has_state() const;
-  /// Lets go of the state's file.
+  /// Closes the state's file.
   void drop_state();
 
  private:

@@ -15,7 +15,8 @@ constexpr auto proposal_interval = 1s;
 constexpr auto first_proposal_timeout = 10s;
 constexpr std::chrono::seconds longest_proposal_timeout = 10min;
 constexpr auto seal_poll = 250ms;
-/// For what changes seldom: an upstream's policy, and a seal that the log has yet to reach.
+/// For what rarely changes: an upstream's policy, and its seal while this node's log is still behind the last
+/// one.
 constexpr auto slow_poll = 10s;
 
 }  // namespace
@@ -31,7 +32,7 @@ Sealer::Sealer(Dependencies node)
                .longest_retry = 2s,
                .wakeup = &collector_.wakeup(),
                .low_priority = true}) {
-  // Before the first move is taken, which would be the fork.
+  // Check for a rollback now, before the node accepts a move that would fork the log.
   if (const Checked held = node_.role.status().leads ? check_seal_within_log() : Checked(); !held) {
     node_.report_finding(held.error());
     return;
@@ -43,7 +44,7 @@ Sealer::Sealer(Dependencies node)
   worker_.start([this] { return step(); });
 }
 
-// The writer closes after the reader, so that it can fold the write-ahead log into the file.
+// The writer closes after the reader, so that it can merge the write-ahead log into the file.
 Sealer::~Sealer() {
   worker_.stop();
   collector_.withdraw();
@@ -63,7 +64,8 @@ Worker::Next Sealer::step() {
     node_.report_finding(advanced.error());
   } catch (const DamagedStore& damage) {
     if (damage.file_name == ledger::KeptState::file_name) {
-      logging::warn(fmt::format("{}; replaying it afresh, and giving no proofs until then", damage.what()));
+      logging::warn(fmt::format("{}; rebuilding it from the log, and serving no proofs until that is done",
+                                damage.what()));
       published_.drop_state();
       state_is_damaged_ = true;
       abandon_proposal();
@@ -146,7 +148,7 @@ Sealer::Checked Sealer::propose() {
   collector_.withdraw();
   return replay_.replay_to(checkpoint, worker_.stop_token()).map([&] {
     collector_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), node_.key.value()));
-    // After a long replay, validators need their whole wait too.
+    // After a long replay, start the clock now, so that validators still get their full time.
     proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
   });
 }
@@ -169,7 +171,7 @@ Sealer::Checked Sealer::follow(const std::string& upstream) {
   });
 }
 
-// An upstream that is away is the role's to report.
+// The role already reports an upstream that cannot be reached, so that is ignored here.
 void Sealer::fetch_seal(const std::string& upstream) {
   if (std::exchange(followed_, upstream) != upstream)
     http_.emplace(upstream, client::Http::Options{
@@ -189,7 +191,7 @@ void Sealer::fetch_seal(const std::string& upstream) {
   if (seal && node_.lineage.is_covered_by(seal->head)) awaited_ = std::move(*seal);
 }
 
-// It is only a hint, so no seal waits for it.
+// The upstream's policy is only informative, so a failure to fetch it delays no seal.
 void Sealer::fetch_policy(ledger::LogSource& upstream) {
   policy_fetched_at_ = fetched_at_;
   std::optional<std::string> policy;

@@ -8,10 +8,10 @@
 
 namespace node {
 
-/// The thread that keeps a node's seal up with its log, off the commit's path. While the node leads it
-/// proposes seals, and otherwise it publishes its upstream's. The state is committed only at a published
-/// seal: what lies between that and a proposal is an open transaction, so proofs go on under the old seal
-/// meanwhile.
+/// Updates the node's seal from its log in the background, so that commits do not wait for it. The node that
+/// orders writes proposes seals, and any other publishes its upstream's. The state is committed only when a
+/// seal is published. Until then a proposal's changes stay in an open transaction, so proofs under the old
+/// seal still work.
 class Sealer {
  public:
   struct Dependencies {
@@ -25,7 +25,7 @@ class Sealer {
     ReaderPool& store;
     Feed& feed;
     DamageAlarm& damage;
-    /// Stops the node from adding to its log, over something that the log key should not have signed.
+    /// Stops the node from adding to its log, because the log key signed something that it should not have.
     std::function<void(const ledger::Finding&)> report_finding;
   };
 
@@ -66,7 +66,7 @@ class Sealer {
   Clock::time_point fetched_at_;
   Clock::time_point policy_fetched_at_;
   std::string last_fetched_;
-  /// Waits here for the log to reach it.
+  /// An upstream's seal that this node's log has not reached yet.
   std::optional<Seal> awaited_;
 
   std::list<WitnessLink> witnesses_;

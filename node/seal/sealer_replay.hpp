@@ -9,31 +9,31 @@
 
 namespace node {
 
-/// A node's log replayed a second time, into a state of its own and without the signatures. It shares no
-/// table with the writer, so it is a second opinion on every entry. After a finding or an exception, call
+/// The sealer's own replay of the log, into a separate state and without checking signatures. It shares no
+/// table with the writer, so it checks every entry independently. After a finding or an exception, call
 /// `close`.
 class SealerReplay {
  public:
   SealerReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
                std::filesystem::path folder, ledger::Lineage lineage);
 
-  /// The last that the node has committed.
+  /// The newest checkpoint that the node has committed.
   [[nodiscard]] ledger::Checkpoint log_checkpoint();
   [[nodiscard]] ledger::KeptState& state();
-  /// How far the state can be taken back without starting afresh.
+  /// The size of the committed state, which `close` goes back to.
   [[nodiscard]] std::uint64_t committed_size();
 
   /// Brings the state to a checkpoint that the key signed. Requires it to be within the log, and no smaller
   /// than `committed_size`. Throws `Interrupted` once stopped.
   [[nodiscard]] tl::expected<void, ledger::Finding> replay_to(const ledger::Checkpoint& target,
                                                               const std::stop_token& stop);
-  /// The same, and then compares.
+  /// Replays up to the seal, and compares the state with it.
   [[nodiscard]] tl::expected<void, ledger::Finding> check_seal(const ledger::Seal& seal,
                                                                const std::stop_token& stop);
 
   /// Drops what is not committed.
   void close() { state_.reset(); }
-  /// Drops all of it. Requires that nothing else has the file open.
+  /// Deletes the state's file. Requires that nothing else has it open.
   void discard();
 
  private:

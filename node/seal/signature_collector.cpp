@@ -26,8 +26,9 @@ Answer<void> check_cosignatures(const Seal& seal, const ledger::VerifierKey& log
     }
   }
   if (!known) {
-    return decline({RequestError::unknown_cosigner,
-                    "no cosignature is of a key in this node's policy; give its operator your policy line"});
+    return decline(
+        {RequestError::unknown_cosigner,
+         "no cosignature is from a key in this node's policy; give its operator your policy line"});
   }
   if (const auto signed_by_log = seal.check(log); !signed_by_log)
     return refuse(Code::bad_signature, signed_by_log.error());

@@ -6,8 +6,8 @@
 
 namespace node {
 
-/// Where a proposal waits for its signatures, and where the published seal takes late ones. Every change to
-/// what is published goes through here. Thread-safe.
+/// Collects cosignatures on the proposed seal, and adds late ones to the published seal. Every change to the
+/// published seal goes through here. Thread-safe.
 class SignatureCollector {
  public:
   struct Taken {
@@ -28,7 +28,7 @@ class SignatureCollector {
 
   /// `POST /v1/seals`. If the signatures complete the proposal, it waits a moment for that to be published.
   [[nodiscard]] Answer<Taken> take(const Seal& signed_copy);
-  /// A witness's line, if its checkpoint is still on offer. Requires the line to verify.
+  /// Adds a witness's cosignature, if its checkpoint is still proposed or published. Requires it to be valid.
   void take(std::size_t cosigner, const ledger::Note& checkpoint);
 
   // For the sealer.
@@ -39,11 +39,11 @@ class SignatureCollector {
   /// Publishes the proposal if it meets the policy. Requires `state` to be at it.
   bool publish_proposal(ledger::KeptState& state);
   void publish(const Seal& seal, ledger::KeptState& state);
-  /// Gives the published seal its state back. Requires `state` to be at it.
+  /// Reopens the published seal's state for reads. Requires `state` to be at that seal.
   void restore(ledger::KeptState& state);
   /// Why the seal does not meet the policy, if it does not.
   [[nodiscard]] std::optional<std::string> shortfall(const Seal& seal) const;
-  /// Rings when the proposal is complete.
+  /// Notified when the proposal has enough signatures.
   [[nodiscard]] Wakeup& wakeup() { return wakeup_; }
 
  private:
@@ -51,7 +51,7 @@ class SignatureCollector {
   void set_proposal(std::shared_ptr<const Seal> seal);
   /// The proposal or the published seal, whichever has this checkpoint.
   [[nodiscard]] std::shared_ptr<const Seal> find_seal(const ledger::Note& checkpoint) const;
-  /// Takes the later of each cosigner's lines. Requires `change_mutex_`, and the lines to verify.
+  /// Keeps each cosigner's newer cosignature. Requires `change_mutex_`, and the cosignatures to be valid.
   void merge(const std::shared_ptr<const Seal>& target, const Seal& signed_copy);
 
   ledger::VerifierKey key_;

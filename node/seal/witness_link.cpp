@@ -9,11 +9,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// So that a reader can tell a quiet world from a stale copy. Public witnesses have quotas, so it is rare.
+/// An unchanged checkpoint is cosigned again this often, so that a reader can tell a quiet ledger from a
+/// stale copy. Public witnesses have quotas, so it is rare.
 constexpr auto witness_refresh = 10min;
 constexpr auto witness_poll = 50ms;
 
-/// Witnesses differ in their statuses, so these name what each may mean.
+/// Witnesses use statuses differently, so each message lists the likely causes.
 std::string_view meaning_of(int status) {
   if (status == 409 || status == 422)
     return "it has signed another history under this key, so the log may have forked";
@@ -21,7 +22,7 @@ std::string_view meaning_of(int status) {
     return "it may not have been given this log's origin and key, or the URL is wrong";
   if (status == 429) return "it is overloaded, or this log is over its quota";
   if (status >= 500) return "it has failed, or does not trust this log's key";
-  return "it does not take the request; check its URL";
+  return "it refuses the request; check its URL";
 }
 
 std::optional<std::uint64_t> size_reported_in(const client::Http::Reply& reply) {
@@ -85,11 +86,12 @@ ledger::Note WitnessLink::request_cosignature(client::Http& http, const Seal& se
           fmt::format("it answered with HTTP status {}: {}", reply.status, meaning_of(reply.status)));
     if (*reported > feed_.size()) {
       throw IoError(
-          fmt::format("it has signed {} entries, more than this log has: the log was rolled back, or its key "
-                      "is in other hands",
+          fmt::format("it has signed {} entries, more than this log has: the log was rolled back, or someone "
+                      "else has its key",
                       *reported));
     }
-    if (*reported > seal.head.size) throw IoError("it has signed a later checkpoint than the one on offer");
+    if (*reported > seal.head.size)
+      throw IoError("it has signed a later checkpoint than the one that was sent");
     witness_size_ = *reported;
   }
 }

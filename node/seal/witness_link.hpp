@@ -9,8 +9,8 @@
 
 namespace node {
 
-/// The log's side of C2SP's tlog-witness, for one witness. It has a thread of its own, so one that hangs
-/// holds up no other.
+/// Asks one witness for cosignatures, by C2SP's tlog-witness protocol. Each link has its own thread, so a
+/// witness that hangs delays no other.
 class WitnessLink {
  public:
   /// Requires that cosigner of the collector's policy to have a URL.
@@ -20,7 +20,7 @@ class WitnessLink {
  private:
   Worker::Next step(client::Http& http);
   [[nodiscard]] bool needs_cosignature(const Seal& seal) const;
-  /// The checkpoint with the witness's line. Throws with the cause.
+  /// Returns the checkpoint with the witness's cosignature, or throws with the cause.
   ledger::Note request_cosignature(client::Http& http, const Seal& seal);
   [[nodiscard]] std::string request_body(const ledger::TreeHead& head, const ledger::Note& checkpoint);
 

@@ -25,7 +25,7 @@ Response serve_asset(const Asset& asset, const Request& request) {
   return with_encoding(std::move(response), compressed);
 }
 
-/// Whether a header's text is safe in a page: letters, digits and these marks.
+/// Whether a header's value is safe to put in a page: it has only letters, digits and `marks`.
 bool is_plain(std::string_view text, std::string_view marks) {
   return std::ranges::all_of(text, [&](char c) {
     return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
@@ -33,7 +33,8 @@ bool is_plain(std::string_view text, std::string_view marks) {
   });
 }
 
-/// The path that a proxy serves the node under, without a last slash. Two slashes would name another host.
+/// The path that a proxy serves the node under, without a trailing slash. A leading `//` would name another
+/// host.
 std::string_view prefix_of(const Request& request) {
   std::string_view prefix = request.header("x-forwarded-prefix").value_or("");
   if (prefix.ends_with('/')) prefix.remove_suffix(1);
@@ -59,7 +60,7 @@ Response page(const Request& request, int status = 200, std::string_view preview
                       {"Vary", "X-Forwarded-Prefix"}}};
 }
 
-/// A person who mistypes an address gets the app, which says so. A program gets the problem.
+/// A browser gets the app, which says that the page does not exist. A program gets the JSON error.
 Response unknown_page(const Request& request, Response problem) {
   const bool is_browsing = request.method == "GET" && !request.path.starts_with("/v1/") &&
                            request.header("accept").value_or("").find("text/html") != std::string_view::npos;

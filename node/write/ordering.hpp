@@ -4,13 +4,13 @@
 
 namespace node {
 
-/// The others did not agree, or could not be asked. The store itself is sound.
+/// The cluster did not agree, or could not be asked. The store itself is not damaged.
 struct NoAgreement : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// What a sequencer that shares its log key must ask before it signs. Called by the sequencer's thread
-/// alone. All calls throw `NoAgreement`, after which whatever is uncommitted must be rolled back.
+/// How a sequencer in a cluster gets agreement on entries before it signs them. Only the sequencer's thread
+/// calls it. Any call may throw `NoAgreement`, and the caller must then roll back the writer.
 class Ordering {
  public:
   virtual ~Ordering() = default;

@@ -8,14 +8,16 @@
 
 namespace node {
 
-/// Answers forwarded writes from the entries that this node holds, never on another's word. Thread-safe.
+/// Builds the receipts for forwarded writes from this node's own log, so that the upstream need not be
+/// trusted. Thread-safe.
 class Receipts {
  public:
   Receipts(const std::filesystem::path& database, Feed& feed,
            ledger::Database::Mode mode = ledger::Database::Mode::read_only);
 
-  /// Waits for the entries that `replies` name, and replaces each receipt with the log's own, or with
-  /// `unavailable`. Refusals stay, but what is in the log already needs no upstream.
+  /// Waits for the entries that the upstream's `replies` name. Replaces each receipt with the one from this
+  /// node's log, or with `unavailable` if there is none. An error is kept, unless it is `unavailable` and the
+  /// transaction is in the log after all.
   [[nodiscard]] std::vector<Outcome> confirm(std::span<const ledger::Verified> transactions,
                                              std::vector<Outcome> replies);
   /// The first receipt of a transaction that is in the log.

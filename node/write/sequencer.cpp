@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::chrono::seconds longest_commit(limits::commit_seconds);
-constexpr const char* disk_stalled = "the node's disk seems to hang, for a commit has not ended";
+constexpr const char* disk_stalled = "the node's disk seems to hang: a commit has not finished";
 
 }  // namespace
 
@@ -45,7 +45,7 @@ Role::Status Sequencer::status() const {
 }
 
 std::vector<Outcome> Sequencer::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
-  // Each write that waits holds a connection, and reads need those too.
+  // Refuse at once, since each waiting write holds a connection that reads may need.
   if (is_stalled()) return all_unavailable(transactions.size(), disk_stalled);
   return queue_.submit(transactions, caller.address.subscriber());
 }
@@ -109,7 +109,7 @@ std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrite
 
 void Sequencer::open_writer() {
   writer_.emplace(database_);
-  if (writer_->size() < feed_.size()) throw Corruption("ledger.db has lost entries that this node released");
+  if (writer_->size() < feed_.size()) throw Corruption("ledger.db has lost entries that this node served");
   feed_.publish(writer_->size());
 }
 
@@ -133,7 +133,7 @@ std::vector<std::vector<Outcome>> Sequencer::apply_and_commit(const PendingWrite
 
   if (ordering_ != nullptr && !writes.empty()) ordering_->propose(*writer_);
 
-  // After a failure even an empty commit is made: it is how we learn that the disk works again.
+  // After a failure, commit even if nothing was added, to learn whether the disk works again.
   if (writer_->size() > writer_->checkpoint().size || recovering) {
     sign_and_commit(started);
   } else {
@@ -170,7 +170,7 @@ Outcome Sequencer::apply(const ledger::Verified& transaction, const IpAddress& c
   return outcome;
 }
 
-// A repeat, or one that can never land, is told so at once.
+// A duplicate or an expired transaction gets its answer at once, without waiting for a turn.
 bool Sequencer::needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms) {
   return pace_.applies_to(transaction) && time_ms <= transaction.expires_ms.value_or(time_ms) &&
          transaction.nonce >= writer_->state().holdings(transaction.sender).nonce;

@@ -17,11 +17,12 @@
 
 namespace node {
 
-/// The role of a single node: one thread orders whatever is waiting, commits it with one sync, and answers.
+/// The role of a single node. One thread takes the queued writes, applies them in order, commits them all
+/// with one sync, and only then answers them.
 class Sequencer final : public Role {
  public:
-  /// Requires the database to hold a ledger whose log key is `key`. In a cluster, `ordering` is asked before
-  /// anything is signed, and for what others have sequenced.
+  /// Requires the database to hold a ledger whose log key is `key`. `ordering` is null on a single node. In a
+  /// cluster, it agrees on entries before they are signed, and supplies those that other members ordered.
   Sequencer(std::filesystem::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
             Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
             Ordering* ordering = nullptr);
@@ -35,25 +36,30 @@ class Sequencer final : public Role {
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             const Caller& caller) override;
 
-  /// Why it is no use to wait for this node's store at the moment, if so. Never waits for the disk.
+  /// Why the node cannot store entries now, if it cannot: damage, or a stalled or full disk. Never blocks on
+  /// the disk.
   [[nodiscard]] std::optional<std::string> blocking_problem() const;
+  /// Whether the current commit has taken too long.
   [[nodiscard]] bool is_stalled() const;
 
-  /// Says that the ordering may have news.
+  /// Call it when the cluster may have agreed on new entries.
   void wake() { queue_.wake(); }
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void run();
+  /// A member must keep up with the cluster, and any node must notice when its disk fills up or recovers.
   [[nodiscard]] bool has_work_without_writes();
-  /// What to answer, whatever goes wrong.
+  /// Returns the outcomes of each write. If the commit fails, they are all `unavailable`.
   std::vector<std::vector<Outcome>> commit_or_refuse(const PendingWrites& writes);
   void open_writer();
-  /// Sequences every transaction, and returns once the outcomes are durable.
+  /// Applies every transaction, and returns once the accepted ones are durable. Throws if the commit fails.
   std::vector<std::vector<Outcome>> apply_and_commit(const PendingWrites& writes);
+  /// Commits the entries that other members have ordered.
   void catch_up();
   void sign_and_commit(Clock::time_point started);
+  /// Applies the pace, and then runs the transaction and appends its entry. Nothing is committed yet.
   Outcome apply(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
 
@@ -70,8 +76,10 @@ class Sequencer final : public Role {
   /// Empty after a failure, until the store has been read again.
   std::optional<ledger::Writer> writer_;
 
+  /// When the current commit began, or the maximum between commits.
   std::atomic<Clock::time_point> busy_since_ = Clock::time_point::max();
   FailureLog failures_{{"cannot commit, so writes get 503 until it works again", "commits work again"}};
+  /// Not a `Worker`, since it must answer every queued write before it stops.
   std::thread thread_;
 };
 

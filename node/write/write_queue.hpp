@@ -10,7 +10,7 @@
 
 namespace node {
 
-/// One request's transactions, and the way to answer it.
+/// One request's transactions. The HTTP thread owns this object, and waits on it for the sequencer's answer.
 class PendingWrite {
  public:
   PendingWrite(std::span<const ledger::Verified> verified, const IpAddress& sender);
@@ -18,7 +18,7 @@ class PendingWrite {
   PendingWrite& operator=(const PendingWrite&) = delete;
   ~PendingWrite() { sem_destroy(&answered_); }
 
-  /// The job may be gone by the time that this returns.
+  /// Wakes the HTTP thread, which may destroy this object before the call returns.
   void answer(std::vector<Outcome> outcomes);
   [[nodiscard]] std::vector<Outcome> wait_for_outcomes();
 
@@ -28,27 +28,28 @@ class PendingWrite {
 
  private:
   std::vector<Outcome> outcomes_;
-  /// A promise costs the writer two system calls, and the standard semaphore spins. This costs one.
+  /// A POSIX semaphore costs the sequencer one system call. A promise costs two, and `std::binary_semaphore`
+  /// spins.
   sem_t answered_{};
 };
 
 using PendingWrites = std::vector<PendingWrite*>;
 
-/// Where HTTP threads wait for the one writer. Bounded: past its limit a job is refused, not queued.
+/// Passes writes from the HTTP threads to the sequencer's thread. When it is full, new writes are refused.
 class WriteQueue {
  public:
-  /// Blocks until whoever takes the job has answered it.
+  /// Queues the transactions, and blocks until the sequencer has answered.
   [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                             const IpAddress& client);
 
-  /// What is waiting, up to one commit's worth. Never waits for more once there is any; none after
-  /// `timeout`.
+  /// Returns the queued writes, up to one commit's worth. It waits only while the queue is empty, and at most
+  /// for `timeout`.
   [[nodiscard]] PendingWrites take(std::chrono::milliseconds timeout);
 
   /// Ends the present or the next wait in `take`, even with nothing to take.
   void wake();
 
-  /// Refuses new jobs. Those already queued can still be taken.
+  /// Refuses new writes. Those already queued can still be taken.
   void close();
   [[nodiscard]] bool drained() const;
   [[nodiscard]] std::size_t queued_calls() const;
