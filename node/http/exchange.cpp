@@ -57,7 +57,7 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
   } else if (connection_.timed_out()) {
     response_ = too_slow();
   } else {
-    response_ = problem_response({Code::malformed, "the body is truncated or badly framed"});
+    response_ = problem_response({Code::malformed, "the body is cut short or badly framed"});
   }
 }
 

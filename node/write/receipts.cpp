@@ -23,7 +23,7 @@ std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transac
       held->duplicate = !reply || reply->duplicate;
       reply = std::move(*held);
     } else if (reply) {
-      reply = ask_to_resend("the transaction was acknowledged, but is not in this node's copy of the log");
+      reply = ask_to_resend("the transaction was acknowledged, but is not in the log that this node holds");
     }
   }
   return replies;

@@ -93,7 +93,7 @@ TEST_F(Backup, AKeyFoundsOneLedgerUnderEachOrigin) {
   node.kill();
   const Finished refused = try_to_serve(folder / "second");
   EXPECT_EQ(refused.status, 1);
-  EXPECT_THAT(refused.err, HasSubstr("founding another"));
+  EXPECT_THAT(refused.err, HasSubstr("creating another"));
   EXPECT_EQ(Node(keyed + Flags{"--origin", "example.org/second"}, folder / "second").checkpoint().size, 1);
   node.restart();
   EXPECT_EQ(player.play(node, {evolve}).index, 1);

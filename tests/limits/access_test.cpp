@@ -93,9 +93,9 @@ TEST_F(Lists, GovernEachMoveOfABatchAndNamesButNoRead) {
   EXPECT_THAT(post("192.0.2.1", "/v1/transactions/batch", batch_text(batch)).body,
               testing::ContainsRegex(R"("code":"forbidden".*)" + account(2) + R"(.*"duplicate":false)"));
   EXPECT_THAT(post("192.0.2.66", "/v1/transactions/batch", batch_text(batch)),
-              is_problem(403, "forbidden", "shut out"));
+              is_problem(403, "forbidden", "has blocked"));
   EXPECT_THAT(post("192.0.2.66", "/v1/names", support::naming_body(listed, "Ann")),
-              is_problem(403, "forbidden", "shut out"));
+              is_problem(403, "forbidden", "has blocked"));
   EXPECT_EQ(post("192.0.2.1", "/v1/names", support::naming_body(listed, "Ann")).status(), 200);
   EXPECT_EQ(post("192.0.2.66", "/v1/simulate", simulation_text({evolve_creator})).status(), 200);
   EXPECT_EQ(exchange(node->port(), "GET", "/v1/games/0", from("192.0.2.66")).status(), 200);
