@@ -11,34 +11,19 @@
 
 namespace node {
 
-/// What `/metrics` reports. Thread-safe.
+/// Prometheus's text format: the lines before a metric's values, and a whole metric with one value.
+[[nodiscard]] std::string metric_heading(std::string_view name, std::string_view type, std::string_view help);
+[[nodiscard]] std::string metric(std::string_view name, std::string_view type, std::string_view help,
+                                 std::uint64_t value);
+
+/// The counters and histograms that `/metrics` reports. Thread-safe.
 class Metrics {
  public:
-  struct Cosigner {
-    std::string name;
-    bool up = true;
-    /// The size of the log that it last signed for this node.
-    std::uint64_t size = 0;
-  };
-
-  struct Gauges {
-    Role::Status role;
-    std::uint64_t entries = 0;
-    std::uint64_t viewers = 0;
-    std::uint64_t connections = 0;
-    std::uint64_t disk_free_bytes = 0;
-    std::uint64_t disk_reserve_bytes = 0;
-    bool disk_low = false;
-    std::uint64_t sealed = 0;
-    std::uint64_t seal_age_seconds = 0;
-    std::vector<Cosigner> cosigners;
-  };
-
   void count(const Outcome& outcome);
   void count_commit(std::uint64_t entries, std::chrono::duration<double> took);
 
-  /// Prometheus's text format.
-  [[nodiscard]] std::string text(const Gauges& gauges) const;
+  /// The counters, then the caller's `gauges`, and then the histograms.
+  [[nodiscard]] std::string text(const std::string& gauges) const;
 
  private:
   struct Histogram {

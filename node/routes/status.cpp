@@ -1,5 +1,7 @@
 // What the node says of itself.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "ledger/base/json_build.hpp"
@@ -42,21 +44,49 @@ Response get_health(const Services& services, const Request& /*request*/) {
       ledger::object("status", "ok", "role", services.role.name(), "size", services.feed.size()));
 }
 
+std::string label_value(std::string_view text) {
+  std::string escaped;
+  for (const char c : ledger::printable(text)) escaped.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
+  return escaped;
+}
+
+std::string cosigner_gauges(const std::vector<CosignerHealth::Cosigner>& cosigners) {
+  std::string up =
+      metric_heading("cosigner_up", "gauge", "0 while a validator or witness fails to sign for this node.");
+  std::string sizes =
+      metric_heading("cosigner_size", "gauge", "Entries in what it last signed for this node.");
+  for (const CosignerHealth::Cosigner& cosigner : cosigners) {
+    const std::string name = label_value(cosigner.name);
+    up += fmt::format("lifeledger_cosigner_up{{name=\"{}\"}} {}\n", name, cosigner.up ? 1 : 0);
+    sizes += fmt::format("lifeledger_cosigner_size{{name=\"{}\"}} {}\n", name, cosigner.size);
+  }
+  return cosigners.empty() ? "" : up + sizes;
+}
+
 Response get_metrics(const Services& services, const Request& /*request*/) {
-  const PublishedSeal& published = services.seals.published();
-  return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
-          .body = services.metrics.text(
-              {.role = services.role.status(),
-               .entries = services.feed.size(),
-               .viewers = services.viewers.used(),
-               .connections = services.server.connections(),
-               .disk_free_bytes = services.disk.free_bytes(),
-               .disk_reserve_bytes = services.disk.reserve_bytes(),
-               .disk_low = services.disk.shortage().has_value(),
-               .sealed = published.size(),
-               .seal_age_seconds = static_cast<std::uint64_t>(published.age().count()),
-               .cosigners = services.role.status().leads ? services.seals.cosigner_health().gauges()
-                                                         : std::vector<Metrics::Cosigner>()})};
+  const Role::Status status = services.role.status();
+  const std::uint64_t entries = services.feed.size();
+  const std::uint64_t sealed = services.seals.published().size();
+  const auto seal_age = static_cast<std::uint64_t>(services.seals.published().age().count());
+  std::string gauges;
+  const auto gauge = [&](std::string_view name, std::string_view help, std::uint64_t value) {
+    gauges += metric(name, "gauge", help, value);
+  };
+  gauge("healthy", "1 while /healthz answers 200.", status.trouble ? 0 : 1);
+  gauge("log_size", "Entries in the log, the genesis included.", entries);
+  gauge("queue_calls", "Calls waiting for the sequencer.", status.queued_calls);
+  gauge("replica_lag_entries", "Entries known to exist that this node lacks.", status.lag_entries);
+  gauge("viewers", "Clients on the event stream.", services.viewers.used());
+  gauge("connections", "Open HTTP connections.", services.server.connections());
+  gauge("disk_free_bytes", "Free space on the ledger's disk.", services.disk.free_bytes());
+  gauge("disk_reserve_bytes", "What the node leaves free there.", services.disk.reserve_bytes());
+  gauge("disk_low", "1 while writes get 503 to keep that reserve.", services.disk.shortage() ? 1 : 0);
+  gauge("seal_size", "Entries that the published seal covers.", sealed);
+  gauge("seal_lag_entries", "Entries in the log that it does not cover.",
+        entries - std::min(sealed, entries));
+  gauge("seal_age_seconds", "Time since it was published.", seal_age);
+  if (status.leads) gauges += cosigner_gauges(services.seals.cosigner_health().cosigners());
+  return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = services.metrics.text(gauges)};
 }
 
 Response get_description(const Request& /*request*/) {

@@ -10,6 +10,7 @@
 #include "ledger/format/wire.hpp"
 #include "node/policy/semaphore.hpp"
 #include "node/routes/admission.hpp"
+#include "node/routes/arguments.hpp"
 #include "node/routes/body.hpp"
 
 namespace node {
@@ -153,16 +154,14 @@ Result<contract::Changes> simulate(const contract::StateView& state, const ledge
 }
 
 Response post_simulation(const Services& services, const Request& request) {
-  const Answer<ledger::Simulation> simulation = parse_body(request, ledger::simulation_from_json);
-  if (const auto allowed = charge(services, request, simulation ? simulation->calls.size() : 1); !allowed) {
-    return problem_response(allowed.error());
-  }
-  if (!simulation) return problem_response(simulation.error());
+  const Answer<ledger::Simulation> parsed = parse_body(request, ledger::simulation_from_json);
+  granted(charge(services, request, parsed ? parsed->calls.size() : 1));
+  const ledger::Simulation simulation = granted(parsed);
 
   // The JSON of 64 large boards takes megabytes, so only a few simulations run at once.
   static Semaphore simulating(ledger::core_count());
   const std::lock_guard slot(simulating);
-  const Result<contract::Changes> changes = simulate(services.store.view().state, *simulation);
+  const Result<contract::Changes> changes = simulate(services.store.view().state, simulation);
   if (!changes) return problem_response(changes.error());
   return json_response(
       ledger::object("events", ledger::array_of(changes->effects, [](const contract::Effect& effect) {

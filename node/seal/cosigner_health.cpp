@@ -8,7 +8,7 @@ namespace node {
 
 CosignerHealth::CosignerHealth(const ledger::Policy& policy) {
   for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
-    cosigners_.push_back({{.name = cosigner.name}, cosigner.is_validator});
+    cosigners_.push_back({cosigner.name, cosigner.is_validator});
     if (cosigner.is_validator) cosigners_.back().due = Clock::now() + longest_silence;
   }
 }
@@ -21,7 +21,7 @@ void CosignerHealth::expect_signatures(Clock::time_point now) {
 void CosignerHealth::reset() {
   const std::lock_guard lock(mutex_);
   for (Cosigner& each : cosigners_) {
-    each.gauge.up = true;
+    each.up = true;
     each.due = each.is_validator ? Clock::now() + longest_silence : Clock::time_point::max();
   }
 }
@@ -29,7 +29,7 @@ void CosignerHealth::reset() {
 void CosignerHealth::heard(std::size_t cosigner, std::uint64_t size, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   Cosigner& each = cosigners_.at(cosigner);
-  each.gauge.size = std::max(each.gauge.size, size);
+  each.size = std::max(each.size, size);
   each.due = each.is_validator ? now + longest_silence : Clock::time_point::max();
 }
 
@@ -44,19 +44,16 @@ std::vector<std::string> CosignerHealth::review(Clock::time_point now) {
   std::vector<std::string> changes;
   for (Cosigner& each : cosigners_) {
     const bool up = now < each.due;
-    if (std::exchange(each.gauge.up, up) == up) continue;
-    changes.push_back(fmt::format("{} {} {}", each.is_validator ? "validator" : "witness", each.gauge.name,
+    if (std::exchange(each.up, up) == up) continue;
+    changes.push_back(fmt::format("{} {} {}", each.is_validator ? "validator" : "witness", each.name,
                                   up ? "signs again" : "is down"));
   }
   return changes;
 }
 
-std::vector<Metrics::Cosigner> CosignerHealth::gauges() const {
+std::vector<CosignerHealth::Cosigner> CosignerHealth::cosigners() const {
   const std::lock_guard lock(mutex_);
-  std::vector<Metrics::Cosigner> all;
-  all.reserve(cosigners_.size());
-  for (const Cosigner& each : cosigners_) all.push_back(each.gauge);
-  return all;
+  return cosigners_;
 }
 
 }  // namespace node

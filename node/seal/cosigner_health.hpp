@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
+#include <mutex>
+
 #include "ledger/log/policy.hpp"
-#include "node/core/metrics.hpp"
 
 namespace node {
 
@@ -15,6 +17,15 @@ class CosignerHealth {
   /// How long a validator may be silent, even in a quiet world.
   static constexpr std::chrono::seconds longest_silence{150};
 
+  struct Cosigner {
+    std::string name;
+    bool is_validator = false;
+    bool up = true;
+    /// The size of the log that it last signed for this node.
+    std::uint64_t size = 0;
+    Clock::time_point due = Clock::time_point::max();
+  };
+
   /// A cosigner is identified by its index in the policy.
   explicit CosignerHealth(const ledger::Policy& policy);
 
@@ -26,15 +37,9 @@ class CosignerHealth {
 
   /// Marks overdue cosigners as down, and those that are back as up. Returns a log message for each change.
   [[nodiscard]] std::vector<std::string> review(Clock::time_point now);
-  [[nodiscard]] std::vector<Metrics::Cosigner> gauges() const;
+  [[nodiscard]] std::vector<Cosigner> cosigners() const;
 
  private:
-  struct Cosigner {
-    Metrics::Cosigner gauge;
-    bool is_validator = false;
-    Clock::time_point due = Clock::time_point::max();
-  };
-
   mutable std::mutex mutex_;
   std::vector<Cosigner> cosigners_;
 };
