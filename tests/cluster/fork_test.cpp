@@ -94,7 +94,8 @@ TEST_F(Machines, ARestoreSignsOnlyOnceItsSizeIsConfirmed) {
                 AllOf(HasSubstr("no guard"), HasSubstr("--restore"), HasSubstr("--succeed"),
                       HasSubstr("--confirm-newest 2")));
   Node({"--read-only"}, folder / "b/data", on("b")).stop();
-  EXPECT_THAT(refusal("b", "b/data", keyed + Flags{"--confirm-newest", "3"}), HasSubstr("another size"));
+  EXPECT_THAT(refusal("b", "b/data", keyed + Flags{"--confirm-newest", "3"}),
+              HasSubstr("does not match that size"));
 
   const Flags confirming = keyed + Flags{"--confirm-newest", "2"};
   Node restored(confirming, folder / "b/data", on("b"));

@@ -94,7 +94,7 @@ TEST_F(NamedWorld, ANameThatWasAlteredIsNotRestoredAndIsMendedByTheNextExport) {
   const std::string sound = support::read(exported_names);
   support::write(exported_names, support::edited(sound, "Rude", "Liar") + "junk\n");
   EXPECT_THAT(restore(backup, user.path("new")).err,
-              testing::AllOf(HasSubstr("left out 1 name"), HasSubstr("1 line cannot be read")));
+              testing::AllOf(HasSubstr("skipped 1 name"), HasSubstr("1 line cannot be read")));
   EXPECT_THAT(names_in(user.path("new")), ElementsAre("Zoë"));
   user.type("export " + node.url() + " backup");
   EXPECT_EQ(support::read(exported_names), sound);

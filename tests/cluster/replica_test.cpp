@@ -270,7 +270,7 @@ TEST(Replica, EndsAWriteThatGoesInACircle) {
   Node origin;
   Node replica({"--follow", origin.url()});
   replica.restart({"--follow", replica.url()});
-  EXPECT_THAT(Player(1, origin).attempt(replica, {evolve}).error().detail, HasSubstr("circle"));
+  EXPECT_THAT(Player(1, origin).attempt(replica, {evolve}).error().detail, HasSubstr("in a loop"));
 }
 
 TEST(Replica, FollowsOverTlsOnlyWhereTheCertificateIsTrusted) {
