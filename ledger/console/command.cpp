@@ -74,13 +74,13 @@ struct AddFlag {
   }
 };
 
-/// What a kind of value may have picked up on its way to the command line, the environment or a file.
-std::string tidied(std::string_view kind, const std::string& value) {
+/// Removes the padding that pasting adds to a value, and expands `~` in a path.
+std::string cleaned(std::string_view kind, const std::string& value) {
   if (kind == "TEXT") return value;
   if (kind != "FILE" && kind != "DIR" && kind != "SOURCE" && kind != "OUTPUT")
     return std::string(without_padding(value));
   std::string path = pasted_path(value);
-  // Before any work is done for it.
+  // Fail now, rather than after the work is done.
   if (kind == "OUTPUT" && path != "-") require_replaceable(path);
   return path;
 }
@@ -120,7 +120,7 @@ void check_values(const Setting& setting, const CLI::Option& option) {
         fmt::format("{} takes one value. Put it in quotes if it has a space or a comma", setting.name));
 }
 
-void apply(const std::vector<Setting>& settings, CLI::App& app, std::vector<std::string>& doubts) {
+void apply_settings(const std::vector<Setting>& settings, CLI::App& app) {
   std::map<const CLI::Option*, const Setting*> applied;
   for (const Setting& setting : settings) {
     CLI::Option& option = option_for(setting, app);
@@ -129,8 +129,7 @@ void apply(const std::vector<Setting>& settings, CLI::App& app, std::vector<std:
     if (earlier == applied.end() && !option.empty()) continue;  // The command line wins.
     if (earlier != applied.end() && option.get_expected_max() <= 1) {
       if (earlier->second->values != setting.values)
-        doubts.push_back(
-            fmt::format("{}: {} already has another value; keep one", setting.place, setting.name));
+        setting.fail(fmt::format("{} already has another value; keep one", setting.name));
       continue;
     }
     if (setting.values.empty() && !setting.is_bare) continue;
@@ -171,13 +170,13 @@ Flag Command::flag(const std::string& spelling, Target target, const std::string
   CLI::Option* option = std::visit(AddFlag{*app_, name, help}, target);
   const std::string kind = space == std::string::npos ? "" : spelling.substr(space + 1);
   if (!std::holds_alternative<bool*>(target))
-    option->transform(validating(std::bind_front(tidied, kind.empty() ? name : kind)));
+    option->transform(validating(std::bind_front(cleaned, kind.empty() ? name : kind)));
   return Flag(option->type_name(kind == "OUTPUT" ? "FILE" : kind));
 }
 
-void Command::config_file(std::vector<std::string>& doubts) const {
-  const auto read = [app = app_, &doubts](const std::string& path) {
-    if (!path.empty()) apply(read_settings(pasted_path(path)), *app, doubts);
+void Command::config_file() const {
+  const auto read = [app = app_](const std::string& path) {
+    if (!path.empty()) apply_settings(read_settings(pasted_path(path)), *app);
   };
   app_->add_option_function<std::string>("--config", read,
                                          "Read flags from lines such as: listen = \"0.0.0.0:8620\"")
@@ -187,11 +186,11 @@ void Command::config_file(std::vector<std::string>& doubts) const {
 
 void Command::check(Action check) const { plan_->checks.emplace_back(app_, std::move(check)); }
 
-void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()> acts,
+void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()> has_effect,
                             std::string why) const {
-  check([*this, flags = std::move(flags), acts = std::move(acts), why = std::move(why)] {
+  check([*this, flags = std::move(flags), has_effect = std::move(has_effect), why = std::move(why)] {
     for (const std::string& name : flags) {
-      if (is_on_command_line(name) && !acts())
+      if (is_on_command_line(name) && !has_effect())
         throw BadInput(fmt::format("{} would do nothing, for {}; leave it out", name, why));
     }
   });
@@ -222,7 +221,7 @@ Program::~Program() = default;
 Command Program::root() { return {app_.get(), &plan_}; }
 
 int Program::run(int argc, const char* const* argv) {
-  // A peer that hangs up, or a file that may not grow, is an error to report and not a reason to die.
+  // A closed connection, or a file over its size limit, should give an error and not kill the process.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {

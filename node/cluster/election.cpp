@@ -3,29 +3,38 @@
 #include <fmt/core.h>
 
 #include "node/core/logging.hpp"
-#include "node/core/waiting.hpp"
 
 namespace node {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// The least that etcd can grant.
+/// The shortest lease that etcd grants.
 constexpr auto lease_asked = 1s;
 constexpr auto trim_interval = 2s;
+constexpr auto shortest_poll = 125ms;
+constexpr auto longest_poll = 250ms;
 
 std::string url_in(const std::string& term) { return term.substr(0, term.find(' ')); }
 
 }  // namespace
 
+Election::Election(const MemberOptions& options)
+    : options_(options),
+      trimmer_(options.members),
+      worker_({.messages = {"cannot take part in elections", "taking part in elections again", logging::warn},
+               .first_retry = shortest_poll,
+               .longest_retry = longest_poll,
+               .wakeup = &wakeup_}) {}
+
 void Election::start(std::function<MemberStatus()> status) {
   status_ = std::move(status);
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+  worker_.start([this, etcd = Etcd(options_.etcd, worker_.stop_token())]() mutable { return step(etcd); });
 }
 
 void Election::leave() {
-  thread_ = {};
-  if (lease_ != 0) Etcd(options_, {}).revoke(std::exchange(lease_, 0));
+  worker_.stop();
+  if (lease_ != 0) Etcd(options_.etcd, {}).revoke(std::exchange(lease_, 0));
 }
 
 Election::View Election::view() const {
@@ -33,15 +42,12 @@ Election::View Election::view() const {
   return view_;
 }
 
-void Election::run(const std::stop_token& stop) {
-  Etcd etcd(options_, stop);
-  do {
-    try {
-      publish(poll(etcd));
-    } catch (const std::exception& error) {
-      if (!stop.stop_requested()) publish({.trouble = error.what()});
-    }
-  } while (hurry_.sleep(std::clamp(std::chrono::milliseconds(lease_time()) / 8, 125ms, 250ms), stop));
+Worker::Next Election::step(Etcd& etcd) try {
+  publish(poll(etcd));
+  return Worker::after(std::clamp(std::chrono::milliseconds(lease_time()) / 8, shortest_poll, longest_poll));
+} catch (const std::exception& error) {
+  if (!worker_.stop_token().stop_requested()) publish({.trouble = error.what()});
+  throw;
 }
 
 void Election::keep_lease(Etcd& etcd, const MemberStatus& status) {
@@ -59,11 +65,11 @@ void Election::keep_lease(Etcd& etcd, const MemberStatus& status) {
   }
 }
 
-Etcd::Txn Election::bid(const MemberStatus& status, const std::string& candidacy) const {
-  if (!status.unfit && (!holder_ || monitor_.finds_gone(upstream_)))
+Etcd::Txn Election::campaign(const MemberStatus& status, const std::string& candidacy) const {
+  if (!status.cannot_commit && (!holder_ || monitor_.is_gone(upstream_)))
     return {.conditions = {{layout::sequencer_key, holder_}},
             .puts = {{layout::sequencer_key, candidacy, lease_}}};
-  if (status.unfit && holder_ == candidacy)
+  if (status.cannot_commit && holder_ == candidacy)
     return {.conditions = {{layout::sequencer_key, candidacy}}, .deletions = {{layout::sequencer_key}}};
   return {};
 }
@@ -73,17 +79,18 @@ Election::View Election::poll(Etcd& etcd) {
   keep_lease(etcd, status);
 
   const std::string candidacy = fmt::format("{} {}", options_.advertise, lease_);
-  Etcd::Txn txn = bid(status, candidacy);
+  Etcd::Txn txn = campaign(status, candidacy);
   txn.reads = {{layout::sequencer_key}, {layout::head_key}, layout::all_members()};
   const Etcd::Reply answer = etcd.run(txn);
-  if (!txn.deletions.empty()) logging::warn("this member stands down as the sequencer: " + *status.unfit);
+  if (!txn.deletions.empty())
+    logging::warn("this member stands down as the sequencer: " + *status.cannot_commit);
 
   if (answer.value(0) != holder_) {
     holder_ = answer.value(0);
     if (holder_)
       logging::info(holder_ == candidacy ? "this member is the sequencer"
                                          : "the sequencer is " + url_in(*holder_));
-    // Writes that wait on a frozen sequencer must not wait out its time-out.
+    // Fail the writes that are waiting on the old sequencer now, since it may be frozen.
     if (upstream_) upstream_->abandon();
     const bool another = holder_ && url_in(*holder_) != options_.advertise;
     upstream_ = another ? std::make_shared<Upstream>(url_in(*holder_), client::Way::direct) : nullptr;
@@ -107,8 +114,6 @@ Election::View Election::poll(Etcd& etcd) {
 }
 
 void Election::publish(View view) {
-  if (view.trouble && view.trouble != this->view().trouble)
-    logging::warn("cannot take part in elections: " + *view.trouble);
   const std::lock_guard lock(mutex_);
   view_ = std::move(view);
 }

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <thread>
-
 #include "node/cluster/sequencer_monitor.hpp"
 #include "node/cluster/trimmer.hpp"
 #include "node/core/upstream.hpp"
-#include "node/core/waiting.hpp"
+#include "node/core/worker.hpp"
 
 namespace node {
 
-/// A member's place in the cluster, kept up by a thread that holds its lease. All of it is a recent opinion:
-/// the log's safety rests on compare-and-swap alone. Thread-safe.
+/// Holds this member's etcd lease, and elects the sequencer. What it reports may be slightly out of date,
+/// which is safe: the log depends only on compare-and-swap. Thread-safe.
 class Election {
  public:
   /// What the member says of itself.
@@ -18,14 +16,14 @@ class Election {
     /// Whether its log is known to be the cluster's. Until then, others must not count on it.
     bool verified = false;
     /// Why it could not commit now, if so.
-    std::optional<std::string> unfit;
+    std::optional<std::string> cannot_commit;
     std::uint64_t size = 0;
   };
 
   struct View {
-    /// While this member is the sequencer: the value of the sequencer's key.
+    /// The value of the sequencer's key, if this member is the sequencer.
     std::optional<std::string> term;
-    /// While another is.
+    /// Set if another member is the sequencer.
     std::shared_ptr<Upstream> sequencer;
     /// The URLs of the other members that are up.
     std::vector<std::string> others;
@@ -36,25 +34,25 @@ class Election {
     std::uint64_t tail_bytes = 0;
   };
 
-  explicit Election(const Options& options) : options_(options), trimmer_(options.members) {}
+  explicit Election(const MemberOptions& options);
 
   void start(std::function<MemberStatus()> status);
   /// Gives up the lease, so that another member can take over at once.
   void leave();
 
   [[nodiscard]] View view() const;
-  /// As etcd last granted it. It bounds how long a sequencer that falls silent keeps its place.
+  /// The lease time that etcd last granted. A sequencer that stops responding is replaced after this long.
   [[nodiscard]] std::chrono::seconds lease_time() const { return lease_time_; }
 
  private:
-  void run(const std::stop_token& stop);
+  Worker::Next step(Etcd& etcd);
   View poll(Etcd& etcd);
-  /// What to write about the sequencer's place, if anything.
-  [[nodiscard]] Etcd::Txn bid(const MemberStatus& status, const std::string& candidacy) const;
+  /// The etcd writes, if any, that make this member the sequencer or make it resign.
+  [[nodiscard]] Etcd::Txn campaign(const MemberStatus& status, const std::string& candidacy) const;
   void keep_lease(Etcd& etcd, const MemberStatus& status);
   void publish(View view);
 
-  const Options options_;
+  const MemberOptions options_;
   std::function<MemberStatus()> status_;
   Trimmer trimmer_;
   Etcd::Lease lease_ = 0;
@@ -67,9 +65,9 @@ class Election {
 
   mutable std::mutex mutex_;
   View view_;
-  Wakeup hurry_;
-  SequencerMonitor monitor_{[this] { return view().sequencer; }, [this] { hurry_.notify(); }};
-  std::jthread thread_;
+  Wakeup wakeup_;
+  SequencerMonitor monitor_{[this] { return view().sequencer; }, [this] { wakeup_.notify(); }};
+  Worker worker_;
 };
 
 }  // namespace node

@@ -7,8 +7,8 @@
 #include "client/api/remote_log.hpp"
 #include "node/cluster/layout.hpp"
 #include "node/core/logging.hpp"
+#include "node/folder/copy_log.hpp"
 #include "node/folder/follower.hpp"
-#include "node/folder/refill.hpp"
 
 namespace node {
 namespace {
@@ -20,8 +20,8 @@ Etcd::Reply read_ledger(Etcd& etcd) {
   return etcd.run({.reads = {{layout::genesis_key}, {layout::head_key}}});
 }
 
-/// Reads the same, whoever won.
-Etcd::Reply seed(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeHead& head) {
+/// Stores the genesis and the head, unless another member did so first. Returns what etcd then holds.
+Etcd::Reply initialise_etcd(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeHead& head) {
   Etcd::Reply answer = etcd.run(
       {.conditions = {{layout::genesis_key}, {layout::head_key}},
        .puts = {{layout::genesis_key, lineage.text()}, {layout::head_key, layout::Head{head}.text()}},
@@ -32,27 +32,27 @@ Etcd::Reply seed(Etcd& etcd, const ledger::Lineage& lineage, const ledger::TreeH
   return answer;
 }
 
-/// Whether the log key has a ledger already, which a member that holds it should bring.
-bool has_history(const Options& options) {
-  const Guard guard(options, draft_ledger(options).lineage.key());
+/// Whether the log key has already signed a ledger. If so, the member that holds it must start the cluster.
+bool has_history(const MemberOptions& options) {
+  const Guard guard(options, make_genesis(options).lineage.key());
   return options.origin ? !guard.read().empty() : guard.has_any_origin();
 }
 
-std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startup) {
+std::string agree_on_genesis(const MemberOptions& options, Etcd& etcd, Startup& startup) {
   // Members are often started together, and one with history should win over those with none.
-  constexpr int rounds_of_grace = 2;
+  constexpr int rounds_to_wait = 2;
   for (int empty_rounds = 0;;) {
     try {
       if (const auto genesis = read_ledger(etcd).value(0)) return *genesis;
-      if (++empty_rounds <= rounds_of_grace) {
+      if (++empty_rounds <= rounds_to_wait) {
         startup.wait(Health::troubled, "etcd holds no ledger yet");
       } else if (has_history(options)) {
         startup.wait(Health::troubled,
                      "etcd holds no ledger, but the guard checkpoint shows that the log key has one; waiting "
                      "for a member that holds it. A new ledger needs its own --origin or --log-key");
       } else {
-        const ledger::Lineage draft = draft_ledger(options).lineage;
-        (void)seed(etcd, draft, {1, ledger::leaf_hash(draft.genesis().text())});
+        const ledger::Lineage draft = make_genesis(options).lineage;
+        (void)initialise_etcd(etcd, draft, {1, ledger::leaf_hash(draft.genesis().text())});
       }
     } catch (const NoAgreement& error) {
       startup.wait(Health::troubled, fmt::format("waiting for etcd: {}", error.what()));
@@ -60,16 +60,17 @@ std::string agree_on_genesis(const Options& options, Etcd& etcd, Startup& startu
   }
 }
 
-OwnLedger own_ledger(const Options& options, const ledger::Lineage& lineage) {
+OwnLedger own_ledger(const MemberOptions& options, const ledger::Lineage& lineage) {
   require_same_ledger(options, lineage);
   return {lineage, load_log_key(options, lineage)};
 }
 
-/// From the first of the peers that can give it. The error says why none did.
-tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& peers, const Options& options,
-                                              const ledger::VerifierKey& key, Startup& startup) {
+/// Copies the log from the first peer that can serve it. The error says why none could.
+tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& peers,
+                                              const MemberOptions& options, const ledger::VerifierKey& key,
+                                              Startup& startup) {
   const auto progress = logged_progress(
-      [&](const std::string& how_far) { startup.report(Health::troubled, "this member " + how_far); });
+      [&](const std::string& status) { startup.report(Health::troubled, "this member " + status); });
   std::string failure = "none is up";
   for (const layout::Peer& peer : peers) {
     if (peer.url == options.advertise) continue;
@@ -86,9 +87,10 @@ tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& p
   return tl::make_unexpected(failure);
 }
 
-/// A successor's key may sign nothing short of its succession, so a member starts from a checkpoint of a
-/// peer's.
-void copy_successor(const Options& options, const ledger::VerifierKey& key, Etcd& etcd, Startup& startup) {
+/// A successor's key must not sign a log that ends before its succession. So a new member starts from a
+/// peer's checkpoint.
+void copy_successor(const MemberOptions& options, const ledger::VerifierKey& key, Etcd& etcd,
+                    Startup& startup) {
   const std::string waiting = "waiting for a member that holds the successor's log: ";
   while (true) {
     try {
@@ -109,22 +111,23 @@ bool is_healthy(const layout::Peer& peer) try {
   return false;
 }
 
-/// A member that is running vouches for the cluster's log. Etcd alone does not: it may be as old as the
-/// folder, and still list the members of that time.
-void require_vouched_for(const Options& options, Etcd& etcd, const Guard& guard, std::uint64_t size) try {
-  guard.require_vouched_for(size);
+/// A running member confirms that the cluster's log is the newest. Etcd alone does not: it may be a copy as
+/// old as the folder, and still list the members of that time.
+void require_known_newest(const MemberOptions& options, Etcd& etcd, const Guard& guard,
+                          std::uint64_t size) try {
+  guard.require_known_newest(size, options.confirmed_size);
 } catch (const Refused& refusal) {
-  const auto vouches = [&](const layout::Peer& peer) {
+  const auto confirms = [&](const layout::Peer& peer) {
     return peer.url != options.advertise && is_healthy(peer);
   };
-  if (std::ranges::none_of(layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0]), vouches))
+  if (std::ranges::none_of(layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0]), confirms))
     throw NoAgreement(fmt::format("no other member is up, and {}", refusal.what()));
 }
 
 }  // namespace
 
-OwnLedger open_or_join(const Options& options, Startup& startup) {
-  Etcd etcd(options, startup.stop());
+OwnLedger open_or_join(const MemberOptions& options, Startup& startup) {
+  Etcd etcd(options.etcd, startup.stop());
   if (!ledger::Writer::exists(options.database())) {
     const Result<ledger::Lineage> agreed = ledger::Lineage::parse(agree_on_genesis(options, etcd, startup));
     if (!agreed) throw Corruption("the genesis in etcd is damaged: " + agreed.error().detail);
@@ -133,36 +136,36 @@ OwnLedger open_or_join(const Options& options, Startup& startup) {
     if (agreed->is_successor()) {
       copy_successor(options, agreed->key(), etcd, startup);
     } else {
-      begin_store(options.database(), own);
+      create_store(options.database(), own);
     }
   }
 
   ledger::Writer writer(options.database());
   OwnLedger own = own_ledger(options, writer.lineage());
-  // A folder that is behind its guard may yet catch up, which `AgreedLog` sees to.
+  // A folder that is behind its guard may still catch up from etcd. `AgreedLog` checks that it does.
   const Guard guard(options, own.lineage.key());
-  own.locks = guard.lock();
-  std::vector<Guard::Signed> within_reach = guard.read();
-  std::erase_if(within_reach,
-                [&](const Guard::Signed& each) { return each.checkpoint.size > writer.size(); });
-  guard.require_caught_up(writer, within_reach);
+  own.locks = guard.lock(Guard::Lock::shared);
+  std::vector<Guard::Signed> not_ahead = guard.read();
+  std::erase_if(not_ahead, [&](const Guard::Signed& each) { return each.checkpoint.size > writer.size(); });
+  guard.require_caught_up(writer, not_ahead);
   try {
-    enrol(options, etcd, writer);
+    check_against_etcd(options, etcd, writer);
   } catch (const NoAgreement& error) {
     logging::warn(fmt::format("serving reads while waiting for etcd: {}", error.what()));
   }
   return own;
 }
 
-std::vector<Guard::Signed> enrol(const Options& options, Etcd& etcd, ledger::Writer& writer) {
-  // The guard first: members may share one, and it must not be newer than what etcd is seen to hold.
+std::vector<Guard::Signed> check_against_etcd(const MemberOptions& options, Etcd& etcd,
+                                              ledger::Writer& writer) {
+  // Read the guard before etcd. Members may share a guard, so a later read could be newer than etcd's reply.
   const Guard guard(options, writer.lineage().key());
   std::vector<Guard::Signed> signed_before = guard.read_with_shown();
   Etcd::Reply held = read_ledger(etcd);
   if (!held.value(0)) {
     guard.require_caught_up(writer, signed_before);
-    guard.require_vouched_for(writer.size());
-    held = seed(etcd, writer.lineage(), writer.head());
+    guard.require_known_newest(writer.size(), options.confirmed_size);
+    held = initialise_etcd(etcd, writer.lineage(), writer.head());
   }
   if (held.value(0) != writer.lineage().text()) {
     throw Refused(fmt::format(
@@ -175,18 +178,18 @@ std::vector<Guard::Signed> enrol(const Options& options, Etcd& etcd, ledger::Wri
     throw Refused(fmt::format(
         "{} holds {} entries that are not the {} agreed in etcd. If etcd was put back from an old copy, stop "
         "all members, delete the keys under {}, and start the member with the most entries first",
-        options.data, writer.size(), agreed.size, options.etcd_prefix));
+        options.data, writer.size(), agreed.size, options.etcd.prefix));
   }
   if (!signed_before.empty() && agreed.size < signed_before.front().checkpoint.size) {
     throw Refused(fmt::format(
         "the cluster is behind: etcd has agreed on {0} entries, but {1} shows that the log key has signed "
         "{2}, so signing now would fork the log. Stop all members, catch up from a replica or a newer export "
         "with `lifeledgerd --data {3} --restore SOURCE`, delete the keys under {4}, and start this member "
-        "first. If no copy has those entries, --succeed carries the ledger on without them, under a new key",
+        "first. If no copy has those entries, --succeed continues the ledger without them, under a new key",
         agreed.size, signed_before.front().file.string(), signed_before.front().checkpoint.size, options.data,
-        options.etcd_prefix));
+        options.etcd.prefix));
   }
-  require_vouched_for(options, etcd, guard, writer.size());
+  require_known_newest(options, etcd, guard, writer.size());
   return signed_before;
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "node/core/waiting.hpp"
-
 namespace node {
 namespace {
 
@@ -14,26 +12,31 @@ using Clock = std::chrono::steady_clock;
 constexpr const char* catching_up = "this member is catching up";
 constexpr const char* no_sequencer = "the cluster has no sequencer at the moment";
 constexpr const char* tail_is_full =
-    "too few members are up to store what etcd holds; start a majority of them";
+    "too few members are running to store the entries that etcd holds; start a majority of them";
 
-bool is_put_off(const Outcome& outcome) { return !outcome && outcome.error().is(RequestError::unavailable); }
+bool is_unavailable(const Outcome& outcome) {
+  return !outcome && outcome.error().is(RequestError::unavailable);
+}
 
 }  // namespace
 
-Member::Member(const Options& options, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-               Feed& feed, Metrics& metrics, DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk)
+Member::Member(const MemberOptions& options, const ledger::SigningKey& key, Feed& feed, Metrics& metrics,
+               DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk)
     : feed_(feed),
       members_(options.members),
       forwarding_tokens_(key),
       election_(options),
       log_(options, election_, rollback, stopping_.get_token()),
-      sequencer_(options.database(), key, pace, feed, metrics, damage, disk, &log_),
-      receipts_(options.database(), feed),
-      watcher_([this, options](const std::stop_token& stop) { watch(options, stop); }) {
+      sequencer_(options.database(), key, options.pace, feed, metrics, damage, disk, &log_),
+      receipts_(options.database(), feed) {
+  // A silent watch may mean a frozen endpoint, so it moves on to the next one after this time-out.
+  Etcd etcd(options.etcd, watcher_.stop_token(), 2s);
+  watcher_.start([this, etcd = std::move(etcd)]() mutable { return watch(etcd); });
   election_.start([this] {
-    return Election::MemberStatus{.verified = log_.verified(),
-                                  .unfit = log_.in_step() ? sequencer_.status().trouble : catching_up,
-                                  .size = feed_.size()};
+    return Election::MemberStatus{
+        .verified = log_.verified(),
+        .cannot_commit = log_.is_caught_up() ? sequencer_.status().trouble : catching_up,
+        .size = feed_.size()};
   });
 }
 
@@ -48,28 +51,28 @@ Role::Status Member::status() const {
   const std::uint64_t held = feed_.size();
   status.lag_entries = std::max(view.agreed_size, held) - held;
   status.leads = view.term.has_value();
-  // A silent etcd or a long copy keeps the sequencer as busy as a disk that hangs.
-  if (sequencer_.hangs() && (view.trouble || !log_.in_step())) status.trouble.reset();
+  // Waiting for etcd, or copying a long log, looks like a stalled disk. Report the real cause instead.
+  if (sequencer_.is_stalled() && (view.trouble || !log_.is_caught_up())) status.trouble.reset();
   if (!status.trouble) status.trouble = view.trouble;
-  if (!status.trouble && !log_.in_step()) status.trouble = catching_up;
+  if (!status.trouble && !log_.is_caught_up()) status.trouble = catching_up;
   if (!status.trouble && !view.term && !view.sequencer) status.trouble = no_sequencer;
   if (!status.trouble && view.tail_bytes > limits::etcd_tail_bytes) status.trouble = tail_is_full;
   return status;
 }
 
-Caller Member::vouch_for(const Caller& claimed) const {
-  const IpAddress client = forwarding_tokens_.read(claimed.forwarding_token).value_or(claimed.address);
-  return {client, claimed.forwards, forwarding_tokens_.write(client), claimed.checkpoint};
+Caller Member::authenticate(const Caller& unverified) const {
+  const IpAddress client = forwarding_tokens_.read(unverified.forwarding_token).value_or(unverified.address);
+  return {client, unverified.forwards, forwarding_tokens_.write(client), unverified.checkpoint};
 }
 
-Answer<bool> Member::confirm_lost(const ledger::Checkpoint& shown, std::uint64_t held) try {
-  return log_.confirm_lost(shown, held);
+Answer<bool> Member::is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) try {
+  return log_.is_rolled_back(shown, held);
 } catch (const NoAgreement& error) {
   return ask_to_resend(error.what());
 }
 
-// Names are not in etcd, whose history would keep one that was taken down. So a majority of members stores
-// each.
+// Names are kept out of etcd, whose history would retain a name that was taken down. Instead, a majority of
+// members stores each one.
 Answer<void> Member::replicate_naming(const std::string& json) {
   std::set<std::string> holders;
   // A member that has just started takes a moment to be listed.
@@ -81,8 +84,8 @@ Answer<void> Member::replicate_naming(const std::string& json) {
       if (holders.size() < needed && !holders.contains(url) && send_naming(url, json)) holders.insert(url);
     }
     if (holders.size() >= needed) return {};
-  } while (Clock::now() < deadline && !feed_.closed() && rest(100ms, stopping_.get_token()));
-  return ask_to_resend("too few members are up to store the name");
+  } while (Clock::now() < deadline && !feed_.closed() && pause_for(100ms, stopping_.get_token()));
+  return ask_to_resend("too few members are running to store the name");
 }
 
 bool Member::send_naming(const std::string& url, const std::string& json) const try {
@@ -95,15 +98,15 @@ bool Member::send_naming(const std::string& url, const std::string& json) const 
 }
 
 std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
-  // It could forward them, but would never hold the entries that it must answer from.
-  if (sequencer_.blockage())
+  // It could forward them, but it could not store the entries that its receipts must come from.
+  if (sequencer_.blocking_problem())
     return all_unavailable(transactions.size(), status().trouble.value_or(catching_up));
-  // Only the member that a write reaches first forwards it, and holds it through an election.
+  // Only the first member that a write reaches forwards it, and retries it during an election.
   if (caller.forwards == 0) return attempt(transactions, caller);
-  const std::chrono::seconds patience = std::clamp(election_.lease_time() + 1s, 3s, 8s);
-  for (const auto deadline = Clock::now() + patience;; std::this_thread::sleep_for(50ms)) {
+  const std::chrono::seconds timeout = std::clamp(election_.lease_time() + 1s, 3s, 8s);
+  for (const auto deadline = Clock::now() + timeout;; std::this_thread::sleep_for(50ms)) {
     std::vector<Outcome> outcomes = attempt(transactions, caller);
-    if (!std::ranges::all_of(outcomes, is_put_off) || Clock::now() > deadline || feed_.closed())
+    if (!std::ranges::all_of(outcomes, is_unavailable) || Clock::now() > deadline || feed_.closed())
       return outcomes;
   }
 }
@@ -117,17 +120,14 @@ std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transacti
   return receipts_.confirm(transactions, view.sequencer->send(transactions, caller.with_forwards(0)));
 }
 
-void Member::watch(const Options& options, const std::stop_token& stop) {
-  // A watch that is silent may be of a frozen endpoint, so move on to the next now and then.
-  Etcd etcd(options, stop, 2s);
-  do {
-    // The sequencer has what it puts.
-    if (election_.view().term) continue;
-    etcd.watch(layout::batches_after(0, 0), [this](std::vector<std::string> batches) {
-      if (log_.announce(std::move(batches))) sequencer_.wake();
-      return !election_.view().term;
-    });
-  } while (rest(20ms, stop));
+Worker::Next Member::watch(Etcd& etcd) {
+  // The sequencer needs no watch, since it writes the batches itself.
+  if (election_.view().term) return Worker::idle(20ms);
+  etcd.watch(layout::batches_after(0, 0), [this](std::vector<std::string> batches) {
+    if (log_.announce(std::move(batches))) sequencer_.wake();
+    return !election_.view().term;
+  });
+  return Worker::after(20ms);
 }
 
 }  // namespace node

@@ -2,34 +2,38 @@
 
 #include <functional>
 #include <mutex>
-#include <thread>
 
 #include "node/core/upstream.hpp"
+#include "node/core/worker.hpp"
 
 namespace node {
 
-/// Notices that the sequencer's process has ended, well before its lease does: its port, which had answered,
-/// refuses. One that this member has never reached is left alone, or two members that cannot reach each other
-/// would depose each other for ever. Thread-safe.
+/// Notices that the sequencer's process has ended, long before its lease expires: its port used to answer,
+/// and now refuses connections. A sequencer that this member has never reached does not count as gone, or two
+/// members that cannot reach each other would replace each other for ever. Thread-safe.
 class SequencerMonitor {
  public:
   using Sequencer = std::shared_ptr<Upstream>;
 
-  /// Both run on its own thread. `whom` gives a new object for each term, and none while no other member
-  /// leads.
-  SequencerMonitor(std::function<Sequencer()> whom, std::function<void()> alarm);
+  /// Both callbacks run on the monitor's thread. `current` returns a new object for each term, and null while
+  /// no other member is the sequencer.
+  SequencerMonitor(std::function<Sequencer()> current, std::function<void()> on_gone);
 
-  [[nodiscard]] bool finds_gone(const Sequencer& sequencer) const;
+  [[nodiscard]] bool is_gone(const Sequencer& sequencer) const;
 
  private:
-  void watch(const Sequencer& sequencer, const std::stop_token& stop);
+  void probe();
   void set_gone(Sequencer sequencer);
 
-  std::function<Sequencer()> whom_;
-  std::function<void()> alarm_;
+  std::function<Sequencer()> current_;
+  std::function<void()> on_gone_;
+  Sequencer watched_;
+  std::optional<client::Http> http_;
+  bool has_answered_ = false;
+
   mutable std::mutex mutex_;
   Sequencer gone_;
-  std::jthread thread_;
+  Worker worker_{{.messages = {"cannot probe the sequencer", "probing the sequencer again"}}};
 };
 
 }  // namespace node

@@ -44,16 +44,16 @@ std::optional<IpAddress> AddressPolicy::payer_of_connection(const IpAddress& pee
 }
 
 Requester AddressPolicy::identify(const IpAddress& peer, const Forwarding& forwarding) const {
-  const bool is_believed = proxies_.contains(peer) && forwarding.hops;
-  if (!is_believed && forwarding.is_marked && peer.is_loopback() && !exempt_.contains(peer))
+  const bool is_trusted = proxies_.contains(peer) && forwarding.hops;
+  if (!is_trusted && forwarding.has_proxy_header && peer.is_loopback() && !exempt_.contains(peer))
     return behind_local_proxy(peer);
 
   IpAddress client = peer;
-  if (is_believed) {
+  if (is_trusted) {
     for (auto hops = ledger::split(*forwarding.hops, ','); !hops.empty() && proxies_.contains(client);
          hops.pop_back()) {
       const std::optional<IpAddress> earlier = parse_hop(hops.back());
-      // All whom the proxy cannot name share one allowance.
+      // All clients that the proxy cannot identify share one allowance.
       if (!earlier) return {unknown_client, unknown_client, unknown_client};
       client = *earlier;
     }
@@ -61,9 +61,9 @@ Requester AddressPolicy::identify(const IpAddress& peer, const Forwarding& forwa
   return {client, payer(client), payer(client)};
 }
 
-// It carries a whole site, which one address's share of connections and reads would take down.
+// A local proxy serves a whole site, so it is not held to one address's share of connections and reads.
 Requester AddressPolicy::behind_local_proxy(const IpAddress& proxy) const {
-  std::call_once(advised_, [&] {
+  std::call_once(warned_, [&] {
     logging::warn(fmt::format(
         "requests come through a proxy at {0}, and all its clients share one address's calls and bytes. To "
         "tell them apart, {1}",

@@ -15,19 +15,18 @@ std::uint64_t default_reserve(const fs::path& folder) {
 }  // namespace
 
 // ledger.db may be a link to another disk.
-DiskReserve::DiskReserve(const Options& options)
-    : folder_(fs::weakly_canonical(options.database()).parent_path()),
-      reserve_bytes_(options.disk_reserve_mib ? *options.disk_reserve_mib * limits::mib
-                                              : default_reserve(folder_)) {
-  look();
+DiskReserve::DiskReserve(const fs::path& database, std::optional<std::uint64_t> reserve_mib)
+    : folder_(fs::weakly_canonical(database).parent_path()),
+      reserve_bytes_(reserve_mib ? *reserve_mib * limits::mib : default_reserve(folder_)) {
+  has_space();
 }
 
-bool DiskReserve::look() {
+bool DiskReserve::has_space() {
   std::error_code unknown;
   const std::uint64_t free = fs::space(folder_, unknown).available;
   if (!unknown) {
     free_bytes_ = free;
-    // It takes a little more to go on, or the node would stop and go with every file that comes and goes.
+    // Resuming needs a little extra space, or every temporary file would stop and restart the writes.
     is_low_ = free < reserve_bytes_ + (is_low_ ? reserve_bytes_ / 16 : 0);
   }
   return !is_low_;

@@ -83,7 +83,7 @@ Forwarding forwarding_of(const Request& request) {
   for (const auto& [name, value] : request.headers) {
     if (name == "x-forwarded-for") forwarding.hops = forwarding.hops ? *forwarding.hops + ',' + value : value;
     if (name.starts_with("x-forwarded-") || name == "forwarded" || name == "x-real-ip" || name == "via")
-      forwarding.is_marked = true;
+      forwarding.has_proxy_header = true;
   }
   return forwarding;
 }

@@ -1,16 +1,17 @@
 #pragma once
 
-#include <thread>
+#include <map>
 
 #include "client/api/http.hpp"
 #include "ledger/format/lineage.hpp"
 #include "node/core/role.hpp"
+#include "node/core/worker.hpp"
 #include "node/names/names.hpp"
 
 namespace node {
 
-/// The thread that copies names from the role's sources. It checks each signature, and takes a takedown on
-/// the source's word.
+/// Copies names from the role's sources in the background. It checks each naming's signature. A takedown has
+/// no signature, so the source is trusted for those.
 class NameCopier {
  public:
   NameCopier(Names& names, const Role& role, const ledger::Lineage& lineage);
@@ -21,19 +22,20 @@ class NameCopier {
   struct Source {
     std::optional<client::Http> http;
     std::uint64_t cursor = 0;
-    Clock::time_point next_visit;
+    Clock::time_point next_copy;
     Clock::time_point next_full_pass;
   };
 
-  void run(const std::stop_token& stop);
-  /// Copies one page, and returns how long to leave that source alone.
-  Clock::duration visit(Source& source);
-  [[nodiscard]] bool is_news(const Naming& naming);
+  Worker::Next step();
+  /// Copies one page, and returns how long to wait before asking that source again.
+  Clock::duration copy_page(Source& source);
+  [[nodiscard]] bool should_copy(const Naming& naming);
 
   Names& names_;
   const Role& role_;
   const ledger::Lineage& lineage_;
-  std::jthread thread_;
+  std::map<std::string, Source> sources_;
+  Worker worker_{{.messages = {"cannot copy names", "copying names again"}, .low_priority = true}};
 };
 
 }  // namespace node

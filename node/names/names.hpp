@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "ledger/store/name_file.hpp"
+#include "node/core/failure_log.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -10,8 +11,8 @@ namespace node {
 using ledger::NameFile;
 using ledger::Naming;
 
-/// A node's names. Trouble with their file is logged and costs only the names: it is never mended or deleted
-/// here, since nothing could make it again. Thread-safe.
+/// The names of accounts and games. A failure of their file is logged, and affects only names. The file is
+/// never repaired or deleted here, since it cannot be rebuilt from the log. Thread-safe.
 class Names {
  public:
   /// An account, or a game that it owns. Without an owner it has no name.
@@ -35,17 +36,17 @@ class Names {
   struct Connection {
     std::mutex mutex;
     std::optional<NameFile> file;
-    /// While it cannot be opened.
+    /// When to try again, while the file cannot be opened.
     std::chrono::steady_clock::time_point next_try;
-    std::string last_failure;
+    FailureLog failures{{.failure = "cannot use names.db, but moves still work"}};
   };
 
-  template <typename Value, typename Job>
-  Answer<Value> use(Connection& connection, const Job& job);
+  template <typename Value, typename Operation>
+  Answer<Value> use(Connection& connection, const Operation& operation);
 
   std::filesystem::path path_;
   bool read_only_;
-  // Two, so that no read waits for a sync.
+  // Separate connections, so that no read waits for a sync.
   Connection writer_;
   Connection reader_;
 };

@@ -8,13 +8,13 @@
 
 namespace node {
 
-/// Who may write, by `--allow` and `--deny`. A node's own policy, and no rule of the ledger. Thread-safe.
+/// Who may write, according to `--allow` and `--deny`. This is not a consensus rule. Thread-safe.
 class Access {
  public:
   /// Throws if a list cannot be read.
-  explicit Access(const Options& options);
+  explicit Access(const ServerOptions& options);
 
-  /// Reads both lists again. If either cannot be read, both stay as they were. Logs which it was.
+  /// Reads both lists again, and logs the result. If either cannot be read, both stay as they were.
   void reload();
 
   [[nodiscard]] Answer<void> admit(const Account& account, const IpAddress& address) const;
@@ -26,7 +26,7 @@ class Access {
     std::size_t lines = 0;
 
     [[nodiscard]] static List load(const std::string& file);
-    [[nodiscard]] bool names(const Account& account, const IpAddress& address) const {
+    [[nodiscard]] bool matches(const Account& account, const IpAddress& address) const {
       return accounts.contains(account) || ranges.contains(address);
     }
   };

@@ -8,7 +8,7 @@
 
 namespace node {
 
-// The protocol sets no greatest limit, so a larger one gets a shorter page rather than a refusal.
+// The protocol sets no maximum, so a limit that is too large gets a shorter page rather than an error.
 std::uint64_t page_limit(const Request& request) {
   const std::uint64_t asked = number_parameter(request, "limit").value_or(limits::default_page_items);
   if (asked == 0) throw Rejection(Code::malformed, "limit must be at least 1");
@@ -40,21 +40,21 @@ Page::Page(const Request& request)
     : cursor_(number_parameter(request, "cursor")), limit_(page_limit(request)) {}
 
 Page::Keys Page::count_up(std::uint64_t begin, std::uint64_t end,
-                          const std::function<bool(std::uint64_t)>& passed_over) const {
+                          const std::function<bool(std::uint64_t)>& skip) const {
   const auto [start, count] = upward();
   Keys keys;
   for (std::uint64_t key = std::max(begin, start); key < end && keys.size() < count; ++key) {
-    if (!passed_over || !passed_over(key)) keys.push_back(key);
+    if (!skip || !skip(key)) keys.push_back(key);
   }
   return keys;
 }
 
 Page::Keys Page::count_down(std::uint64_t begin, std::uint64_t end,
-                            const std::function<bool(std::uint64_t)>& passed_over) const {
+                            const std::function<bool(std::uint64_t)>& skip) const {
   const auto [start, count] = downward();
   Keys keys;
   for (std::uint64_t key = std::min(end, start + 1); key > begin && keys.size() < count; --key) {
-    if (!passed_over || !passed_over(key - 1)) keys.push_back(key - 1);
+    if (!skip || !skip(key - 1)) keys.push_back(key - 1);
   }
   return keys;
 }

@@ -14,7 +14,7 @@
 #include "node/names/names.hpp"
 #include "node/policy/access.hpp"
 #include "node/policy/charges.hpp"
-#include "node/routes/packed_bundles.hpp"
+#include "node/routes/gzipped_bundles.hpp"
 #include "node/score/scores.hpp"
 #include "node/seal/signature_collector.hpp"
 
@@ -24,7 +24,7 @@ namespace node {
 struct Services {
   const ledger::Lineage& lineage;
   ReaderPool& store;
-  PackedBundles& bundles;
+  GzippedBundles& bundles;
   Role& role;
   SignatureCollector& seals;
   Scores& scores;
@@ -58,7 +58,7 @@ void add_web_routes(Router& router, const Services& services);
 /// `/v1/games` with `?sort=` or `?rule=`.
 [[nodiscard]] Response rank_games(const Services& services, const Request& request);
 
-/// Makes a handler of a route's function.
+/// Turns a route's function into a handler, which raises the alarm if the route finds a damaged store.
 [[nodiscard]] inline Router::Handler with(const Services& services,
                                           Response (*route)(const Services&, const Request&)) {
   return [&services, route](const Request& request) {

@@ -1,4 +1,5 @@
-// Transactions come in here: parse, charge, verify, and hand over to the node's role.
+// The routes that take transactions. `submit` has the steps: admit and charge each transaction, verify its
+// signature, and pass it to the node's `Role`. On a single node, that is node/write/sequencer.cpp.
 
 #include <fmt/core.h>
 
@@ -7,13 +8,15 @@
 #include "ledger/base/cores.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
-#include "node/policy/turns.hpp"
+#include "node/policy/semaphore.hpp"
 #include "node/routes/admission.hpp"
+#include "node/routes/arguments.hpp"
 #include "node/routes/body.hpp"
 
 namespace node {
 namespace {
 
+/// A transaction, or the error that it already has. An error passes unchanged through the later steps.
 using Parsed = Answer<ledger::SignedTransaction>;
 
 Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
@@ -30,11 +33,12 @@ Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
   return parsed;
 }
 
-/// Refuses what its sender may not write, or cannot pay for. Returns the bytes that each was charged.
+/// Replaces a transaction with an error if its sender may not write, or if the address is over a rate limit.
+/// Returns the bytes of storage that each was charged.
 std::vector<std::uint64_t> admit_each(const Services& services, const Request& request,
                                       const IpAddress& client, std::vector<Parsed>& transactions) {
   std::vector<std::uint64_t> charged(transactions.size());
-  // Once one is over a limit so are those after it, whose nonces would only be wrong.
+  // Once one is over a limit, refuse the rest too. They would only fail on their nonces.
   Answer<void> paid;
   for (std::size_t i = 0; i < transactions.size(); ++i) {
     Parsed& transaction = transactions[i];
@@ -55,6 +59,7 @@ std::vector<std::uint64_t> admit_each(const Services& services, const Request& r
   return charged;
 }
 
+/// Signatures are the most expensive step and need no state, so they are checked here, before the queue.
 std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
   std::vector<Answer<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
   const auto verify_one = [&](std::uint64_t i) {
@@ -66,14 +71,16 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
   return verified;
 }
 
-/// The sender's checkpoint comes first, since these very moves would be the fork.
-std::vector<Outcome> decide(const Services& services, std::span<const ledger::Verified> transactions,
-                            const Caller& caller) {
+/// First checks the checkpoint that the client sent. If this node was rolled back, these transactions would
+/// fork the log.
+std::vector<Outcome> submit_to_role(const Services& services, std::span<const ledger::Verified> transactions,
+                                    const Caller& caller) {
   if (transactions.empty()) return {};
   if (services.rollback && !caller.checkpoint.empty()) {
     const std::string note = ledger::from_base64(caller.checkpoint).value_or("");
-    if (const Answer<void> clear = services.rollback->consider(note, services.store, services.role); !clear)
-      return {transactions.size(), decline(clear.error())};
+    if (const Answer<void> consistent = services.rollback->check(note, services.store, services.role);
+        !consistent)
+      return {transactions.size(), decline(consistent.error())};
   }
   return services.role.submit(transactions, caller);
 }
@@ -83,13 +90,14 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
   const std::vector<std::uint64_t> charged = admit_each(services, request, caller.address, parsed);
   std::vector<Answer<ledger::Verified>> checked = verify_all(std::move(parsed), services.lineage.id());
 
-  std::vector<ledger::Verified> sound;
-  sound.reserve(checked.size());
+  std::vector<ledger::Verified> valid;
+  valid.reserve(checked.size());
   for (Answer<ledger::Verified>& transaction : checked) {
-    if (transaction) sound.push_back(std::move(*transaction));
+    if (transaction) valid.push_back(std::move(*transaction));
   }
-  std::vector<Outcome> decided = decide(services, sound, caller);
+  std::vector<Outcome> decided = submit_to_role(services, valid, caller);
 
+  // Put the outcomes back in the request's order, and refund the storage of whatever added no entry.
   std::vector<Outcome> outcomes;
   outcomes.reserve(checked.size());
   auto decision = decided.begin();
@@ -117,18 +125,19 @@ Response post_batch(const Services& services, const Request& request) {
     return problem_response(batch.error());
   }
   const std::vector<Outcome> outcomes = submit(services, request, std::move(*batch));
-  const auto put_off = [](const Outcome& outcome) { return !outcome && outcome.error().is_temporary(); };
-  if (!outcomes.empty() && std::ranges::all_of(outcomes, put_off)) {
-    // Whoever waits for the soonest misses no turn.
+  // If every transaction failed in one of these two ways, the whole request gets that error's status.
+  const auto is_temporary = [](const Outcome& outcome) { return !outcome && outcome.error().is_temporary(); };
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_temporary)) {
+    // Report the shortest wait, so that the client misses no turn.
     const auto wait_ms = [](const Outcome& outcome) { return outcome.error().retry_after_ms; };
     return problem_response(std::ranges::min_element(outcomes, {}, wait_ms)->error());
   }
 
-  const auto is_shut_out = [](const Outcome& outcome) {
+  const auto is_forbidden = [](const Outcome& outcome) {
     return !outcome &&
            (outcome.error().is(RequestError::forbidden) || outcome.error().is(RequestError::rolled_back));
   };
-  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_shut_out))
+  if (!outcomes.empty() && std::ranges::all_of(outcomes, is_forbidden))
     return problem_response(outcomes[0].error());
 
   std::string body = R"({"results":[)";
@@ -136,7 +145,7 @@ Response post_batch(const Services& services, const Request& request) {
     if (&outcome != &outcomes.front()) body += ',';
     body += outcome ? ledger::json_text(*outcome) : ledger::dump(ledger::to_json(outcome.error()));
   }
-  return {.content_type = "application/json", .body = std::move(body.append("]}")), .is_owed = true};
+  return {.content_type = "application/json", .body = std::move(body.append("]}")), .must_be_sent = true};
 }
 
 Result<contract::Changes> simulate(const contract::StateView& state, const ledger::Simulation& asked) {
@@ -145,16 +154,14 @@ Result<contract::Changes> simulate(const contract::StateView& state, const ledge
 }
 
 Response post_simulation(const Services& services, const Request& request) {
-  const Answer<ledger::Simulation> simulation = parse_body(request, ledger::simulation_from_json);
-  if (const auto allowed = charge(services, request, simulation ? simulation->calls.size() : 1); !allowed) {
-    return problem_response(allowed.error());
-  }
-  if (!simulation) return problem_response(simulation.error());
+  const Answer<ledger::Simulation> parsed = parse_body(request, ledger::simulation_from_json);
+  granted(charge(services, request, parsed ? parsed->calls.size() : 1));
+  const ledger::Simulation simulation = granted(parsed);
 
-  // The rows of 64 large boards take megabytes as a tree.
-  static Turns simulating(ledger::core_count());
-  const std::lock_guard turn(simulating);
-  const Result<contract::Changes> changes = simulate(services.store.view().state, *simulation);
+  // The JSON of 64 large boards takes megabytes, so only a few simulations run at once.
+  static Semaphore simulating(ledger::core_count());
+  const std::lock_guard slot(simulating);
+  const Result<contract::Changes> changes = simulate(services.store.view().state, simulation);
   if (!changes) return problem_response(changes.error());
   return json_response(
       ledger::object("events", ledger::array_of(changes->effects, [](const contract::Effect& effect) {

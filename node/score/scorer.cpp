@@ -8,7 +8,6 @@
 
 #include "client/lab/shape.hpp"
 #include "node/core/logging.hpp"
-#include "node/core/waiting.hpp"
 
 namespace node {
 namespace {
@@ -16,21 +15,21 @@ namespace {
 using namespace std::chrono_literals;
 using End = ScoreWriter::End;
 
-constexpr std::uint64_t first_reach = 1000;
+constexpr std::uint64_t first_stage_limit = 1000;
 constexpr std::uint64_t entries_per_tally = 512;
-/// Each tally rewrites the places of all who moved, so a short one waits for company.
+/// Each tally rewrites the places of all who moved, so wait this long for more entries before a small one.
 constexpr auto tally_interval = 100ms;
 constexpr auto slice_time = 5ms;
 
-// Each new entry asks for some rest, so from about 2,000 a second the scorer works an eighth of the time.
-constexpr auto rest_per_entry = 500us;
-constexpr int most_rest_per_work = 7;
-constexpr auto most_rest_owed = 200ms;
+// The scorer pauses for each new entry. From about 2,000 entries a second, it works an eighth of the time.
+constexpr auto pause_per_entry = 500us;
+constexpr int most_pause_per_work = 7;
+constexpr auto most_pause_owed = 200ms;
 
-std::vector<std::uint64_t> reaches_up_to(std::uint64_t limit) {
-  std::vector<std::uint64_t> reaches{first_reach};
-  while (reaches.back() < limit) reaches.push_back(std::min(10 * reaches.back(), limit));
-  return reaches;
+std::vector<std::uint64_t> stage_limits_up_to(std::uint64_t limit) {
+  std::vector<std::uint64_t> stage_limits{first_stage_limit};
+  while (stage_limits.back() < limit) stage_limits.push_back(std::min(10 * stage_limits.back(), limit));
+  return stage_limits;
 }
 
 Hash hash_of_entry(ledger::StoredLog& log, std::uint64_t index) {
@@ -39,102 +38,98 @@ Hash hash_of_entry(ledger::StoredLog& log, std::uint64_t index) {
 
 }  // namespace
 
-Scorer::Scorer(Surroundings node)
+Scorer::Scorer(Dependencies node)
     : node_(std::move(node)),
       ledger_(node_.database, node_.reading),
       state_(ledger_, node_.lineage.parameters()),
-      reaches_(reaches_up_to(client::lab::contest_limit(state_.parameters().dim))),
-      next_ends_(reaches_.size(), End::oldest),
-      entries_seen_(node_.feed.size()) {
-  // What is known already shows from the first request on.
-  if (attempt([this] { open(); })) thread_ = std::jthread([this] { run(); });
+      stage_limits_(stage_limits_up_to(client::lab::contest_limit(state_.parameters().dim))),
+      next_ends_(stage_limits_.size(), End::oldest),
+      entries_seen_(node_.feed.size()),
+      worker_({.messages = {"cannot score for now, and will keep trying", "scoring works again"},
+               .low_priority = true}) {
+  // Open the file now, so that even the first request sees the scores that it holds.
+  try {
+    open();
+  } catch (const DamagedStore& damage) {
+    if (handle(damage).kind == Worker::Next::Kind::finished) return;
+  } catch (const std::exception&) {
+    close();  // The first step tries again, and logs the failure.
+  }
+  worker_.start([this] { return step(); });
 }
 
 Scorer::~Scorer() {
-  stopping_.request_stop();
-  thread_ = {};
+  worker_.stop();
   close();
 }
 
-void Scorer::run() {
-  yield_to_moves();
-  const auto work = [this] {
-    if (!book_) open();
-    node_.scores.require_sound();
-    if (round(reaches_.size())) {
-      if (!std::exchange(last_failure_, "").empty()) logging::info("scoring works again");
-    } else if (rest(10ms, stopping_.get_token())) {
-      (void)node_.feed.wait_for(book_->progress().tallied_entries, 1s);
-    }
-  };
-  while (!stopping_.stop_requested() && attempt(work)) {
-    if (!book_) rest(500ms, stopping_.get_token());
-  }
+Worker::Next Scorer::step() try {
+  if (!writer_) open();
+  node_.scores.throw_if_damaged();
+  if (round(stage_limits_.size())) return Worker::after(0ms);
+  if (pause_for(10ms, worker_.stop_token()))
+    (void)node_.feed.wait_for(writer_->progress().tallied_entries, 1s);
+  return Worker::idle(0ms);
+} catch (const DamagedStore& damage) {
+  return handle(damage);
+} catch (const std::exception&) {
+  close();
+  throw;
 }
 
-bool Scorer::attempt(const std::function<void()>& work) {
-  try {
-    work();
-    return true;
-  } catch (const Interrupted&) {
-    return false;
-  } catch (const DamagedStore& damage) {
-    if (damage.file_name != node_.file.filename()) {
-      node_.damage.raise(damage);
-      return false;
-    }
-    logging::warn(fmt::format("{}; scoring afresh", damage.what()));
-    is_damaged_ = true;
-  } catch (const std::exception& error) {
-    if (std::exchange(last_failure_, error.what()) != error.what())
-      logging::error("cannot score for now, and will keep trying: " + last_failure_);
+Worker::Next Scorer::handle(const DamagedStore& damage) {
+  if (damage.file_name != node_.file.filename()) {
+    node_.damage.raise(damage);
+    return Worker::finished();
   }
+  logging::warn(fmt::format("{}; computing the scores again", damage.what()));
+  is_damaged_ = true;
   close();
-  return true;
+  return Worker::retry();
 }
 
 void Scorer::open() {
   if (is_damaged_) ledger::Database::discard(node_.file);
   is_damaged_ = false;
-  const ScoreWriter::Progress& progress = book_.emplace(node_.file).progress();
+  const ScoreWriter::Progress& progress = writer_.emplace(node_.file).progress();
   if (progress.log_size > 0 && progress.last_entry != hash_of_entry(log_, progress.log_size - 1))
-    throw DamagedStore("it is of another log", node_.file);
+    throw DamagedStore("it belongs to another log", node_.file);
   node_.scores.open(node_.file);
   node_.scores.announce(progress.entered_games, progress.judged_games);
 }
 
-// The writer closes after the reader, so that it can fold the write-ahead log into the file.
+// The writer closes after the reader, so that it can merge the write-ahead log into the file.
 void Scorer::close() {
   node_.scores.close();
-  book_.reset();
+  writer_.reset();
 }
 
 bool Scorer::round(std::uint64_t end_stage) {
   bool worked = slice([this] { return enter_game(); });
   for (std::uint64_t stage = 0; stage < end_stage; ++stage)
-    worked = slice([&] { return seek_fate(stage); }) || worked;
+    worked = slice([&] { return search_fate(stage); }) || worked;
   return slice([this] { return tally_entries(); }) || worked;
 }
 
-bool Scorer::slice(const std::function<bool()>& step) {
+bool Scorer::slice(const std::function<bool()>& work) {
   slice_began_ = Clock::now();
-  if (!step()) return false;
-  while (!slice_is_over() && step()) {
+  if (!work()) return false;
+  while (!slice_is_over() && work()) {
   }
   end_slice();
   return true;
 }
 
 bool Scorer::enter_game() {
-  const std::uint64_t index = book_->progress().entered_games;
+  const std::uint64_t index = writer_->progress().entered_games;
   if (index >= state_.creator_game_count()) return false;
   const auto [game, start] = game_and_start(index);
-  book_->enter(game, client::lab::shape_of(start, game.rule));
+  writer_->enter(game, client::lab::shape_of(start, game.rule));
   return true;
 }
 
 bool Scorer::tally_entries() {
-  const std::uint64_t begin = book_->progress().tallied_entries;
+  const std::uint64_t begin = writer_->progress().tallied_entries;
   const std::uint64_t end = std::min(node_.feed.size(), begin + entries_per_tally);
   if (begin >= end || (end - begin < entries_per_tally && Clock::now() < tallied_at_ + tally_interval))
     return false;
@@ -163,16 +158,16 @@ bool Scorer::tally_entries() {
 
   evolved.erase(GameId::infinite);
   for (const GameId game : evolved)
-    book_->set_generation(static_cast<std::uint64_t>(game), state_.game(game).value().generation);
-  for (const auto& [account, gained] : gains) book_->add(gained.first, gained.second);
-  book_->set_tallied(end);
+    writer_->set_generation(static_cast<std::uint64_t>(game), state_.game(game).value().generation);
+  for (const auto& [account, gained] : gains) writer_->add(gained.first, gained.second);
+  writer_->set_tallied(end);
   return true;
 }
 
-bool Scorer::seek_fate(std::uint64_t stage) {
-  // The newest is not held up by a flood before it, nor the oldest by one after it.
+bool Scorer::search_fate(std::uint64_t stage) {
+  // Alternate between the oldest and the newest game, so that a flood of games delays neither.
   End& end = next_ends_[stage];
-  const std::optional<std::uint64_t> index = book_->waiting_in(stage, end);
+  const std::optional<std::uint64_t> index = writer_->waiting_in(stage, end);
   if (!index) return false;
   end = end == End::oldest ? End::newest : End::oldest;
 
@@ -183,12 +178,13 @@ bool Scorer::seek_fate(std::uint64_t stage) {
     slice_began_ = Clock::now();
   };
   const auto [game, start] = game_and_start(*index);
-  client::lab::Outlook outlook = client::lab::outlook_of(start, game.rule, reaches_[stage], let_others_work);
-  if (outlook.fate.cycle || reaches_[stage] == reaches_.back()) {
-    outlook.limit = reaches_.back();
-    book_->judge(*index, stage, outlook);
+  client::lab::Outlook outlook =
+      client::lab::outlook_of(start, game.rule, stage_limits_[stage], let_others_work);
+  if (outlook.fate.cycle || stage_limits_[stage] == stage_limits_.back()) {
+    outlook.limit = stage_limits_.back();
+    writer_->judge(*index, stage, outlook);
   } else {
-    book_->promote(*index, stage);
+    writer_->promote(*index, stage);
   }
   return true;
 }
@@ -209,15 +205,16 @@ bool Scorer::slice_is_over() const { return Clock::now() - slice_began_ >= slice
 
 void Scorer::end_slice() {
   const std::uint64_t size = log_.size();
-  book_->note_log(size, hash_of_entry(log_, size - 1));
-  book_->commit();
-  node_.scores.announce(book_->progress().entered_games, book_->progress().judged_games);
+  writer_->note_log(size, hash_of_entry(log_, size - 1));
+  writer_->commit();
+  node_.scores.announce(writer_->progress().entered_games, writer_->progress().judged_games);
 
   const auto new_entries = static_cast<Clock::rep>(size - std::exchange(entries_seen_, size));
-  rest_owed_ = std::min<Clock::duration>(rest_owed_ + new_entries * rest_per_entry, most_rest_owed);
-  const Clock::duration pause = std::min(rest_owed_, most_rest_per_work * (Clock::now() - slice_began_));
-  rest_owed_ -= pause;
-  if (!rest(std::chrono::floor<std::chrono::milliseconds>(pause), stopping_.get_token())) throw Interrupted();
+  pause_owed_ = std::min<Clock::duration>(pause_owed_ + new_entries * pause_per_entry, most_pause_owed);
+  const Clock::duration pause = std::min(pause_owed_, most_pause_per_work * (Clock::now() - slice_began_));
+  pause_owed_ -= pause;
+  if (!pause_for(std::chrono::floor<std::chrono::milliseconds>(pause), worker_.stop_token()))
+    throw Interrupted();
 }
 
 }  // namespace node

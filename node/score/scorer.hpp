@@ -1,23 +1,22 @@
 #pragma once
 
-#include <thread>
-
 #include "ledger/store/indexes.hpp"
 #include "ledger/store/stored_log.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/feed.hpp"
+#include "node/core/worker.hpp"
 #include "node/score/score_writer.hpp"
 #include "node/score/scores.hpp"
 
 namespace node {
 
-/// The thread that keeps a node's scores up with its log, off the commit's path.
+/// Updates the scores from the log in the background, so that commits do not wait for it.
 ///
-/// A game's fate is sought in stages, each of which looks ten times as far as the last. Entering games, the
-/// players' tallies and each stage get slices of time in turn, so none of them can starve another.
+/// A game's fate is searched for in stages, each ten times as many generations as the last. Adding new games,
+/// totalling players' moves and each stage take turns in short time slices, so that none can starve another.
 class Scorer {
  public:
-  struct Surroundings {
+  struct Dependencies {
     std::filesystem::path database;
     ledger::Database::Mode reading;
     std::filesystem::path file;
@@ -27,7 +26,7 @@ class Scorer {
     DamageAlarm& damage;
   };
 
-  explicit Scorer(Surroundings node);
+  explicit Scorer(Dependencies node);
   Scorer(const Scorer&) = delete;
   Scorer& operator=(const Scorer&) = delete;
   ~Scorer();
@@ -35,40 +34,39 @@ class Scorer {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void run();
-  /// False if there is no going on. Any other failure is for a later call to try again.
-  bool attempt(const std::function<void()>& work);
+  Worker::Next step();
+  /// Damaged scores are made again. A damaged ledger raises the alarm, and ends the scorer.
+  Worker::Next handle(const DamagedStore& damage);
   void open();
   void close();
 
-  /// A slice for each job, and for the stages before `end_stage`. These return whether there was any work.
+  /// Runs one slice of each kind of work, with the stages before `end_stage`. These return whether there was
+  /// any work.
   bool round(std::uint64_t end_stage);
-  bool slice(const std::function<bool()>& step);
+  bool slice(const std::function<bool()>& work);
   bool enter_game();
   bool tally_entries();
-  bool seek_fate(std::uint64_t stage);
+  bool search_fate(std::uint64_t stage);
 
   [[nodiscard]] std::pair<contract::Game, life::Board> game_and_start(std::uint64_t index);
   [[nodiscard]] bool slice_is_over() const;
   void end_slice();
 
-  Surroundings node_;
+  Dependencies node_;
   ledger::Database ledger_;
   ledger::StoredLog log_{ledger_};
   ledger::StateStore state_;
   /// How many generations each stage looks at.
-  std::vector<std::uint64_t> reaches_;
+  std::vector<std::uint64_t> stage_limits_;
   std::vector<ScoreWriter::End> next_ends_;
-  std::optional<ScoreWriter> book_;
+  std::optional<ScoreWriter> writer_;
   bool is_damaged_ = false;
-  std::string last_failure_;
 
   Clock::time_point slice_began_;
   Clock::time_point tallied_at_;
   std::uint64_t entries_seen_;
-  Clock::duration rest_owed_{};
-  std::stop_source stopping_;
-  std::jthread thread_;
+  Clock::duration pause_owed_{};
+  Worker worker_;
 };
 
 }  // namespace node

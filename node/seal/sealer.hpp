@@ -2,19 +2,19 @@
 
 #include <list>
 
-#include "node/core/options.hpp"
-#include "node/seal/second_replay.hpp"
+#include "node/core/worker.hpp"
+#include "node/seal/sealer_replay.hpp"
 #include "node/seal/witness_link.hpp"
 
 namespace node {
 
-/// The thread that keeps a node's seal up with its log, off the commit's path. While the node leads it
-/// proposes seals, and otherwise it publishes its upstream's. The state is committed only at a published
-/// seal: what lies between that and a proposal is an open transaction, so proofs go on under the old seal
-/// meanwhile.
+/// Updates the node's seal from its log in the background, so that commits do not wait for it. The node that
+/// orders writes proposes seals, and any other publishes its upstream's. The state is committed only when a
+/// seal is published. Until then a proposal's changes stay in an open transaction, so proofs under the old
+/// seal still work.
 class Sealer {
  public:
-  struct Surroundings {
+  struct Dependencies {
     std::filesystem::path database;
     ledger::Database::Mode reading;
     const ledger::Lineage& lineage;
@@ -25,36 +25,38 @@ class Sealer {
     ReaderPool& store;
     Feed& feed;
     DamageAlarm& damage;
-    /// Stops the node from adding to its log, over something that the log key should not have signed.
-    std::function<void(const ledger::Finding&)> object;
+    /// Stops the node from adding to its log, because the log key signed something that it should not have.
+    std::function<void(const ledger::Finding&)> report_finding;
   };
 
-  explicit Sealer(Surroundings node);
+  explicit Sealer(Dependencies node);
   ~Sealer();
 
  private:
   using Clock = std::chrono::steady_clock;
-  using Step = tl::expected<void, ledger::Finding>;
+  /// The error is proof that the log key signed something invalid.
+  using Checked = tl::expected<void, ledger::Finding>;
 
-  void run(const std::stop_token& stop);
-  Step step(const std::stop_token& stop);
-  [[nodiscard]] Step require_published_in_log() const;
-  Step restore_state(const std::stop_token& stop);
-  Step lead(const std::stop_token& stop);
-  Step propose(const std::stop_token& stop);
-  Step follow(const std::string& upstream, const std::stop_token& stop);
-  void fetch_seal(const std::string& upstream, const std::stop_token& stop);
+  Worker::Next step();
+  Checked advance();
+  [[nodiscard]] Checked check_seal_within_log() const;
+  Checked restore_state();
+  Checked lead();
+  Checked propose();
+  Checked follow(const std::string& upstream);
+  void fetch_seal(const std::string& upstream);
   void fetch_policy(ledger::LogSource& upstream);
-  void tell(const std::string& news) const;
+  void warn_with_lag(const std::string& message) const;
 
-  Surroundings node_;
+  Dependencies node_;
   SignatureCollector& collector_;
-  Published& published_;
-  SecondReplay replay_;
+  PublishedSeal& published_;
+  SealerReplay replay_;
+  bool state_is_damaged_ = false;
 
   // While it leads
   Clock::time_point proposed_at_;
-  std::chrono::seconds patience_;
+  std::chrono::seconds proposal_timeout_;
   /// Whether the published seal is known to meet the policy.
   bool satisfied_ = false;
 
@@ -63,12 +65,12 @@ class Sealer {
   std::string followed_;
   Clock::time_point fetched_at_;
   Clock::time_point policy_fetched_at_;
-  std::string last_offer_;
-  /// Waits here for the log to reach it.
+  std::string last_fetched_;
+  /// An upstream's seal that this node's log has not reached yet.
   std::optional<Seal> awaited_;
 
   std::list<WitnessLink> witnesses_;
-  std::jthread thread_;
+  Worker worker_;
 };
 
 }  // namespace node

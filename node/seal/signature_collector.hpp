@@ -2,12 +2,12 @@
 
 #include "node/core/waiting.hpp"
 #include "node/seal/cosigner_health.hpp"
-#include "node/seal/published.hpp"
+#include "node/seal/published_seal.hpp"
 
 namespace node {
 
-/// Where a proposal waits for its signatures, and where the published seal takes late ones. Every change to
-/// what is published goes through here. Thread-safe.
+/// Collects cosignatures on the proposed seal, and adds late ones to the published seal. Every change to the
+/// published seal goes through here. Thread-safe.
 class SignatureCollector {
  public:
   struct Taken {
@@ -21,14 +21,14 @@ class SignatureCollector {
 
   [[nodiscard]] const ledger::Policy& policy() const { return policy_; }
   [[nodiscard]] bool has_policy() const { return !policy_.text().empty(); }
-  [[nodiscard]] Published& published() { return published_; }
+  [[nodiscard]] PublishedSeal& published() { return published_; }
   [[nodiscard]] CosignerHealth& cosigner_health() { return cosigner_health_; }
   /// The proposal, or else the published seal, or else null.
   [[nodiscard]] std::shared_ptr<const Seal> next() const;
 
   /// `POST /v1/seals`. If the signatures complete the proposal, it waits a moment for that to be published.
   [[nodiscard]] Answer<Taken> take(const Seal& signed_copy);
-  /// A witness's line, if its checkpoint is still on offer. Requires the line to verify.
+  /// Adds a witness's cosignature, if its checkpoint is still proposed or published. Requires it to be valid.
   void take(std::size_t cosigner, const ledger::Note& checkpoint);
 
   // For the sealer.
@@ -39,30 +39,30 @@ class SignatureCollector {
   /// Publishes the proposal if it meets the policy. Requires `state` to be at it.
   bool publish_proposal(ledger::KeptState& state);
   void publish(const Seal& seal, ledger::KeptState& state);
-  /// Gives the published seal its state back. Requires `state` to be at it.
+  /// Reopens the published seal's state for reads. Requires `state` to be at that seal.
   void restore(ledger::KeptState& state);
   /// Why the seal does not meet the policy, if it does not.
   [[nodiscard]] std::optional<std::string> shortfall(const Seal& seal) const;
-  /// Rings when the proposal is complete.
+  /// Notified when the proposal has enough signatures.
   [[nodiscard]] Wakeup& wakeup() { return wakeup_; }
 
  private:
   [[nodiscard]] std::shared_ptr<const Seal> proposal() const;
   void set_proposal(std::shared_ptr<const Seal> seal);
   /// The proposal or the published seal, whichever has this checkpoint.
-  [[nodiscard]] std::shared_ptr<const Seal> on_offer(const ledger::Note& checkpoint) const;
-  /// Takes the later of each cosigner's lines. Requires `changing_`, and the lines to verify.
-  void merge(const std::shared_ptr<const Seal>& offer, const Seal& signed_copy);
+  [[nodiscard]] std::shared_ptr<const Seal> find_seal(const ledger::Note& checkpoint) const;
+  /// Keeps each cosigner's newer cosignature. Requires `change_mutex_`, and the cosignatures to be valid.
+  void merge(const std::shared_ptr<const Seal>& target, const Seal& signed_copy);
 
   ledger::VerifierKey key_;
   ledger::Policy policy_;
-  Published published_;
+  PublishedSeal published_;
   CosignerHealth cosigner_health_;
   Wakeup wakeup_;
 
   /// Held from reading a seal to storing its change, so that no signature is lost in between.
-  std::mutex changing_;
-  std::condition_variable settled_;
+  std::mutex change_mutex_;
+  std::condition_variable proposal_ended_;
   bool complete_ = false;
 
   mutable std::mutex proposal_mutex_;

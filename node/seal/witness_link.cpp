@@ -3,19 +3,18 @@
 #include <fmt/core.h>
 
 #include "ledger/log/proof.hpp"
-#include "node/core/logging.hpp"
 
 namespace node {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// So that a reader can tell a quiet world from a stale copy. Public witnesses have quotas, so it is rare.
+/// An unchanged checkpoint is cosigned again this often, so that a reader can tell a quiet ledger from a
+/// stale copy. Public witnesses have quotas, so it is rare.
 constexpr auto witness_refresh = 10min;
-constexpr auto first_backoff = 500ms;
-constexpr auto longest_backoff = 30s;
+constexpr auto witness_poll = 50ms;
 
-/// Witnesses differ in their statuses, so these name what each may mean.
+/// Witnesses use statuses differently, so each message lists the likely causes.
 std::string_view meaning_of(int status) {
   if (status == 409 || status == 422)
     return "it has signed another history under this key, so the log may have forked";
@@ -23,10 +22,10 @@ std::string_view meaning_of(int status) {
     return "it may not have been given this log's origin and key, or the URL is wrong";
   if (status == 429) return "it is overloaded, or this log is over its quota";
   if (status >= 500) return "it has failed, or does not trust this log's key";
-  return "it does not take the request; check its URL";
+  return "it refuses the request; check its URL";
 }
 
-std::optional<std::uint64_t> size_told_by(const client::Http::Reply& reply) {
+std::optional<std::uint64_t> size_reported_in(const client::Http::Reply& reply) {
   if (reply.status != 409 || reply.media_type != "text/x.tlog.size") return std::nullopt;
   return ledger::parse_number(ledger::trim(reply.body));
 }
@@ -42,42 +41,37 @@ WitnessLink::WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, Sign
       role_(role),
       store_(store),
       feed_(feed),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
-
-void WitnessLink::run(const std::stop_token& stop) {
-  client::Http http(witness_.url.value(), {.timeout = 5s, .stop = stop});
-  std::chrono::milliseconds backoff = first_backoff;
-  for (std::string last_failure; rest(50ms, stop);) {
-    const auto offer = collector_.next();
-    if (!offer || !wants(*offer) || !role_.status().leads) continue;
-    try {
-      collector_.take(cosigner_, ask(http, *offer));
-      last_signed_ = std::chrono::steady_clock::now();
-      last_failure.clear();
-      backoff = first_backoff;
-    } catch (const std::exception& error) {
-      if (stop.stop_requested()) return;
-      collector_.cosigner_health().failed(cosigner_, CosignerHealth::Clock::now());
-      if (std::exchange(last_failure, error.what()) != error.what())
-        logging::warn(fmt::format("witness {} did not sign: {}", witness_.name, last_failure));
-      rest(std::exchange(backoff, std::min<std::chrono::milliseconds>(2 * backoff, longest_backoff)), stop);
-    }
-  }
+      worker_({.messages = {fmt::format("witness {} did not sign", witness_.name),
+                            fmt::format("witness {} answers again", witness_.name), logging::warn},
+               .longest_retry = 30s}) {
+  client::Http http(witness_.url.value(), {.timeout = 5s, .stop = worker_.stop_token()});
+  worker_.start([this, http = std::move(http)]() mutable { return step(http); });
 }
 
-bool WitnessLink::wants(const Seal& offer) const {
-  if (!offer.checkpoint_note.has_line_of(witness_.key)) return true;
-  return offer.head.size == feed_.size() && std::chrono::steady_clock::now() > last_signed_ + witness_refresh;
+Worker::Next WitnessLink::step(client::Http& http) try {
+  const auto seal = collector_.next();
+  if (!seal || !needs_cosignature(*seal) || !role_.status().leads) return Worker::idle(witness_poll);
+  collector_.take(cosigner_, request_cosignature(http, *seal));
+  last_signed_ = std::chrono::steady_clock::now();
+  return Worker::after(witness_poll);
+} catch (const std::exception&) {
+  collector_.cosigner_health().failed(cosigner_, CosignerHealth::Clock::now());
+  throw;
 }
 
-ledger::Note WitnessLink::ask(client::Http& http, const Seal& offer) {
+bool WitnessLink::needs_cosignature(const Seal& seal) const {
+  if (!seal.checkpoint_note.has_line_of(witness_.key)) return true;
+  return seal.head.size == feed_.size() && std::chrono::steady_clock::now() > last_signed_ + witness_refresh;
+}
+
+ledger::Note WitnessLink::request_cosignature(client::Http& http, const Seal& seal) {
   constexpr int most_corrections = 3;
-  ledger::Note checkpoint = offer.checkpoint_note.only_of(log_key_);
-  if (held_ > offer.head.size) held_ = 0;
+  ledger::Note checkpoint = seal.checkpoint_note.only_of(log_key_);
+  if (witness_size_ > seal.head.size) witness_size_ = 0;
   for (int corrections = 0;; ++corrections) {
-    const client::Http::Reply reply = http.post_text("/add-checkpoint", request(offer.head, checkpoint));
+    const client::Http::Reply reply = http.post_text("/add-checkpoint", request_body(seal.head, checkpoint));
     if (reply.status == 200) {
-      held_ = offer.head.size;
+      witness_size_ = seal.head.size;
       const auto lines = ledger::SignatureLine::parse_all(reply.body);
       if (!lines) throw IoError("its answer cannot be read: " + lines.error());
       const auto signature = ledger::Note{checkpoint.text, *lines}.cosignature_of(witness_.key);
@@ -86,27 +80,28 @@ ledger::Note WitnessLink::ask(client::Http& http, const Seal& offer) {
       checkpoint.put((*signature)->line);
       return checkpoint;
     }
-    const std::optional<std::uint64_t> told = size_told_by(reply);
-    if (!told || corrections == most_corrections)
+    const std::optional<std::uint64_t> reported = size_reported_in(reply);
+    if (!reported || corrections == most_corrections)
       throw IoError(
           fmt::format("it answered with HTTP status {}: {}", reply.status, meaning_of(reply.status)));
-    if (*told > feed_.size()) {
+    if (*reported > feed_.size()) {
       throw IoError(
-          fmt::format("it has signed {} entries, more than this log has: the log was rolled back, or its key "
-                      "is in other hands",
-                      *told));
+          fmt::format("it has signed {} entries, more than this log has: the log was rolled back, or someone "
+                      "else has its key",
+                      *reported));
     }
-    if (*told > offer.head.size) throw IoError("it has signed a later checkpoint than the one on offer");
-    held_ = *told;
+    if (*reported > seal.head.size)
+      throw IoError("it has signed a later checkpoint than the one that was sent");
+    witness_size_ = *reported;
   }
 }
 
-std::string WitnessLink::request(const ledger::TreeHead& head, const ledger::Note& checkpoint) {
+std::string WitnessLink::request_body(const ledger::TreeHead& head, const ledger::Note& checkpoint) {
   std::vector<Hash> path;
-  if (held_ > 0)
-    path =
-        store_.view().log.read_tree(head, [&](ledger::TileTree& tree) { return tree.prove_prefix(held_); });
-  return fmt::format("old {}\n{}{}", held_, ledger::path_text(path), checkpoint.bytes());
+  if (witness_size_ > 0)
+    path = store_.view().log.read_tree(
+        head, [&](ledger::TileTree& tree) { return tree.prove_prefix(witness_size_); });
+  return fmt::format("old {}\n{}{}", witness_size_, ledger::path_text(path), checkpoint.bytes());
 }
 
 }  // namespace node

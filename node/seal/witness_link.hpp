@@ -1,17 +1,16 @@
 #pragma once
 
-#include <thread>
-
 #include "client/api/http.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/reader_pool.hpp"
 #include "node/core/role.hpp"
+#include "node/core/worker.hpp"
 #include "node/seal/signature_collector.hpp"
 
 namespace node {
 
-/// The log's side of C2SP's tlog-witness, for one witness. It has a thread of its own, so one that hangs
-/// holds up no other.
+/// Asks one witness for cosignatures, by C2SP's tlog-witness protocol. Each link has its own thread, so a
+/// witness that hangs delays no other.
 class WitnessLink {
  public:
   /// Requires that cosigner of the collector's policy to have a URL.
@@ -19,11 +18,11 @@ class WitnessLink {
               const Role& role, ReaderPool& store, const Feed& feed);
 
  private:
-  void run(const std::stop_token& stop);
-  [[nodiscard]] bool wants(const Seal& offer) const;
-  /// The checkpoint with the witness's line. Throws with the cause.
-  ledger::Note ask(client::Http& http, const Seal& offer);
-  [[nodiscard]] std::string request(const ledger::TreeHead& head, const ledger::Note& checkpoint);
+  Worker::Next step(client::Http& http);
+  [[nodiscard]] bool needs_cosignature(const Seal& seal) const;
+  /// Returns the checkpoint with the witness's cosignature, or throws with the cause.
+  ledger::Note request_cosignature(client::Http& http, const Seal& seal);
+  [[nodiscard]] std::string request_body(const ledger::TreeHead& head, const ledger::Note& checkpoint);
 
   std::size_t cosigner_;
   const ledger::Policy::Cosigner& witness_;
@@ -34,9 +33,9 @@ class WitnessLink {
   const Feed& feed_;
 
   /// The size that the witness is believed to hold.
-  std::uint64_t held_ = 0;
+  std::uint64_t witness_size_ = 0;
   std::chrono::steady_clock::time_point last_signed_ = std::chrono::steady_clock::now();
-  std::jthread thread_;
+  Worker worker_;
 };
 
 }  // namespace node
