@@ -12,6 +12,7 @@
 
 #include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
+#include "ledger/base/passwords.hpp"
 #include "ledger/base/pasted.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/console/config_file.hpp"
@@ -238,7 +239,7 @@ int Program::run(int argc, const char* const* argv) {
     return app_->exit(request);
   } catch (const CLI::ParseError& error) {
     const auto chosen = app_->get_subcommands();
-    note(fmt::format("{0}: {1}\nSee '{0} {2}--help'.", app_->get_name(), error.what(),
+    note(fmt::format("{0}: {1}\nSee '{0} {2}--help'.", app_->get_name(), without_passwords(error.what()),
                      chosen.empty() ? "" : chosen.front()->get_name() + " "));
   } catch (const OutputClosed&) {
     return 0;
@@ -248,7 +249,7 @@ int Program::run(int argc, const char* const* argv) {
     note(fmt::format("{}: {}", app_->get_name(), refusal.what()));
     return 1;
   } catch (const std::exception& error) {
-    note(fmt::format("{}: {}", app_->get_name(), error.what()));
+    note(fmt::format("{}: {}", app_->get_name(), without_passwords(error.what())));
   }
   return 2;
 }

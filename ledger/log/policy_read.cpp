@@ -8,6 +8,7 @@
 
 #include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
+#include "ledger/base/passwords.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/log/policy.hpp"
 
@@ -34,6 +35,13 @@ class Policy::Parser {
   Policy finish(std::string text) {
     if (!has_quorum_) fail("it ends without a quorum line, such as 'quorum validators' or 'quorum none'");
     if (const auto named = names_.find("validators"); named != names_.end()) mark_validators(named->second);
+    // The text is published and stored, so only `Cosigner::url` keeps a witness's password.
+    for (const Cosigner& cosigner : policy_.cosigners_) {
+      const std::string url = cosigner.url.value_or("");
+      const std::string bare = without_passwords(url);
+      while (bare != url && text.find(url) != std::string::npos)
+        text.replace(text.find(url), url.size(), bare);
+    }
     policy_.text_ = std::move(text);
     return std::move(policy_);
   }

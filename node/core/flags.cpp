@@ -26,7 +26,15 @@ struct Flags : MemberOptions {
   [[nodiscard]] bool orders_moves() const { return serves() && !follow && !read_only; }
 };
 
-std::string url_of(const std::string& written) { return client::NodeUrl::parse(written).url(); }
+std::string url_of(const std::string& written) {
+  return client::NodeUrl::parse(written).url_with_credentials();
+}
+
+std::string advertised_url(const std::string& written) {
+  const client::NodeUrl address = client::NodeUrl::parse(written);
+  if (!address.credentials.empty()) throw BadInput("it is stored in etcd, so it cannot have a password");
+  return address.url();
+}
 
 ledger::VerifierKey key_from(const std::string& text) {
   if (const auto key = ledger::VerifierKey::parse(text)) return *key;
@@ -165,7 +173,7 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
       command.flag("--etcd URL,URL,...", &flags.etcd_urls, "Be a member of a cluster on that etcd")
           .excludes(follow);
   etcd.needs(command.flag("--advertise URL", &flags.advertise, "Where the other members reach this one")
-                 .read_by(url_of)
+                 .read_by(advertised_url)
                  .needs(etcd));
   command.flag("--members N", &flags.members, "The cluster's size, of which a majority must store an entry")
       .within(1, 99)

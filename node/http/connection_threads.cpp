@@ -27,7 +27,8 @@ std::size_t connection_limit() {
   constexpr rlim_t wanted = limits::connections + most_refusal_threads + other_files;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = std::max(files.rlim_cur, std::min(wanted, files.rlim_max));
+  // A request that is forwarded takes three more: libcurl's connection, and the pair that wakes it.
+  files.rlim_cur = std::max(files.rlim_cur, std::min(4 * wanted, files.rlim_max));
   setrlimit(RLIMIT_NOFILE, &files);
   if (files.rlim_cur >= wanted) return limits::connections;
 

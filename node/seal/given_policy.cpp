@@ -19,7 +19,7 @@ ledger::Policy given_policy(const RoleOptions& role) {
     try {
       if (!cosigner.url || is_replica) continue;
       if (!client::has_scheme(*cosigner.url))
-        throw BadInput(fmt::format("'{}' is not a URL: it needs http:// or https://", *cosigner.url));
+        throw BadInput("the address is not a URL: it needs http:// or https://");
       (void)client::NodeUrl::parse(*cosigner.url);
     } catch (const BadInput& error) {
       throw BadInput(fmt::format("{}, line {}: {}", *options.policy, cosigner.line, error.what()));

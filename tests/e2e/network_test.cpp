@@ -12,6 +12,7 @@
 #include "tests/support/filling.hpp"
 #include "tests/support/odd_system.hpp"
 #include "tests/support/rig.hpp"
+#include "tests/support/sealing.hpp"
 #include "tests/support/socket.hpp"
 
 namespace support {
@@ -273,6 +274,44 @@ TEST_F(Password, IsSentByEveryCommandAndNeitherPrintedNorStored) {
   }
   expect_no_password_in(user.path(""));
   EXPECT_EQ(user.json("forget"), ledger::Json({{"node", gate.url()}, {"forgotten", true}}));
+}
+
+TEST_F(Password, IsSentByAReplicaAndNeitherPrintedNorStored) {
+  Node replica({"--follow", address()});
+  EXPECT_EQ(Player(3, replica).play(replica, {contract::Evolve{}}).index, 300);
+  for (const char* path : {"/v1/ledger", "/healthz", "/metrics"})
+    EXPECT_THAT(replica.get(path).body, Not(HasSubstr("cret")));
+  EXPECT_THAT(replica.stop().err, Not(HasSubstr("cret")));
+  expect_no_password_in(replica.data());
+}
+
+TEST_F(Password, IsSentToAWitnessAndLeftOutOfThePublishedPolicy) {
+  const ScriptedServer witness(noting([](const Message&) { return http_reply(500, ""); }));
+  const TempFolder folder;
+  const std::string line = Cosigner("w", 19).policy_line();
+  write(folder / "policy",
+        fmt::format("{} http://ann:secret@127.0.0.1:{}\nquorum none\n", line, witness.port()));
+  Node sealing({"--policy", folder / "policy"});
+  ASSERT_TRUE(eventually([&] { return heads().size() >= 2; }));
+  EXPECT_THAT(heads().front(), HasSubstr("Basic " + ledger::to_base64("ann:secret")));
+  EXPECT_EQ(sealing.text("/policy"), fmt::format("{} {}\nquorum none\n", line, witness.url()));
+  EXPECT_THAT(sealing.stop().err, AllOf(HasSubstr("did not sign"), Not(HasSubstr("cret"))));
+  expect_no_password_in(sealing.data());
+}
+
+TEST_F(Password, IsInNoErrorAboutAFlagOrAConfigFile) {
+  const User user("");
+  const auto hides_it = AllOf(HasSubstr(gate.url()), Not(HasSubstr("cret")));
+  EXPECT_THAT(user.complaint("show " + address(), 2), hides_it);
+  const std::string config = user.path("node.conf");
+  for (const std::string& line : {"follow = \"" + address(), "follow: " + address()}) {
+    write(config, line + '\n');
+    EXPECT_THAT(run({program("lifeledgerd"), "--data", user.path("data"), "--config", config}).err, hides_it);
+  }
+  EXPECT_THAT(run({program("lifeledgerd"), "--data", user.path("data"), "--etcd", gate.url(), "--advertise",
+                   address()})
+                  .err,
+              AllOf(HasSubstr("cannot have a password"), Not(HasSubstr("cret"))));
 }
 
 TEST_F(Password, IsInNoError) {
