@@ -1,5 +1,3 @@
-find_package(ICU REQUIRED COMPONENTS uc)
-
 add_room(ledger FOLDERS base log format state replay store audit
          LINKS contract PkgConfig::sodium OpenSSL::Crypto ICU::uc SQLite::SQLite3 nlohmann_json::nlohmann_json
                Threads::Threads)

@@ -64,12 +64,11 @@ bool starts_list(std::string_view value) {
 void Setting::fail(std::string_view cause) const { throw BadInput(fmt::format("{}: {}", place, cause)); }
 
 std::vector<Setting> read_settings(const std::string& path) {
-  const std::vector<std::string> lines = pasted_lines(read_file(path, limits::mib));
+  const std::vector<std::string> lines = pasted_lines(read_text_file(path, limits::mib));
   std::vector<Setting> settings;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = lines[i];
     Setting setting{.place = fmt::format("{}: line {}", path, i + 1)};
-    if (line.find('\0') != npos) setting.fail("this is not UTF-8 text; save the file as that");
     if (is_ignored(line)) continue;
 
     const std::size_t end = std::min(line.find_first_of("=#"), line.size());

@@ -54,7 +54,6 @@ struct ServerOptions {
   std::vector<std::string> exempt;
   std::vector<std::string> proxies;
 };
-using Options = ServerOptions;
 
 struct EtcdOptions {
   /// Separated by commas.

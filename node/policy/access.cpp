@@ -48,8 +48,7 @@ void Access::load() {
 
 Access::List Access::List::load(const std::string& file) {
   // An absolute path keeps `-` from meaning standard input, which could not be read again.
-  const std::string text = ledger::read_file(std::filesystem::absolute(file), limits::access_list_bytes);
-  if (text.find('\0') != std::string::npos) throw BadInput(file + " is not UTF-8 text; save it as that");
+  const std::string text = ledger::read_text_file(std::filesystem::absolute(file), limits::access_list_bytes);
   List list;
   std::size_t number = 0;
   for (const std::string_view line : ledger::pasted_lines(text)) {

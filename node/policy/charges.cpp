@@ -23,7 +23,7 @@ RateLimiter::Rule work_rule(std::uint64_t ms_per_second) {
 
 }  // namespace
 
-Charges::Charges(const Options& options)
+Charges::Charges(const ServerOptions& options)
     : calls(calls_rule(options.rate_limit)),
       stored_bytes(bytes_rule(options.rate_limit == 0 ? 0 : options.byte_limit)),
       work_us(work_rule(options.rate_limit == 0 ? 0 : options.work_limit_ms)) {}

@@ -8,7 +8,7 @@ namespace node {
 
 /// The rate limits that apply to each client address, unless it is exempt.
 struct Charges {
-  explicit Charges(const Options& options);
+  explicit Charges(const ServerOptions& options);
 
   RateLimiter calls;
   RateLimiter stored_bytes;

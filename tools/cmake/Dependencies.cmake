@@ -15,7 +15,7 @@ find_package(PNG REQUIRED)
 find_package(GIF REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(CURL 7.87 REQUIRED)
-find_package(utf8cpp REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_library(csv_library csv REQUIRED)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Httplib.cmake")

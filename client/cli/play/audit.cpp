@@ -40,11 +40,11 @@ std::optional<std::string> earlier_checkpoint(const AuditFlags& flags) {
     note(*flags.since + " is not there yet, so this audit is the first.");
     return std::nullopt;
   }
-  return read_text_file(*flags.since, limits::note_bytes);
+  return read_pasted_file(*flags.since, limits::note_bytes);
 }
 
 std::string seal_in(const std::string& file) {
-  const std::string text = read_text_file(file, limits::proof_bytes, ledger::Evidence::is_claimed_by);
+  const std::string text = read_pasted_file(file, limits::proof_bytes, ledger::Evidence::is_claimed_by);
   if (const auto evidence = ledger::Evidence::parse(text)) {
     if (const auto* seal = std::get_if<ledger::Seal>(&evidence->exhibit)) return seal->text();
   }

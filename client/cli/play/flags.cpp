@@ -104,8 +104,8 @@ std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& te
   return key;
 }
 
-std::string read_text_file(const std::string& path, std::size_t max_bytes,
-                           bool (*is_verbatim)(std::string_view)) {
+std::string read_pasted_file(const std::string& path, std::size_t max_bytes,
+                             bool (*is_verbatim)(std::string_view)) {
   std::string bytes = ledger::read_file(path, 2 * max_bytes);
   try {
     const std::string text =

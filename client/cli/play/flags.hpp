@@ -48,7 +48,7 @@ void declare_json(const Command& command, bool& json);
 
 /// Reads a text file, and normalises its encoding and line ends. If it `is_verbatim`, only the blank lines
 /// around it and its last line end are normalised.
-[[nodiscard]] std::string read_text_file(const std::string& path, std::size_t max_bytes,
-                                         bool (*is_verbatim)(std::string_view) = nullptr);
+[[nodiscard]] std::string read_pasted_file(const std::string& path, std::size_t max_bytes,
+                                           bool (*is_verbatim)(std::string_view) = nullptr);
 
 }  // namespace client::cli

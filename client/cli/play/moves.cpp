@@ -42,7 +42,7 @@ std::vector<ledger::SignedTransaction> read_transactions(const std::string& path
   const auto unusable = [&](std::string_view why) {
     return BadInput(fmt::format("{} is not what --sign-only writes: {}", path, why));
   };
-  const auto json = ledger::parse_json(read_text_file(path, limits::reply_bytes));
+  const auto json = ledger::parse_json(read_pasted_file(path, limits::reply_bytes));
   if (!json) throw unusable(json.error());
   const bool is_batch = json->contains("transactions") && json->at("transactions").is_array();
   std::vector<ledger::SignedTransaction> transactions;

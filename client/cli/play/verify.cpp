@@ -59,7 +59,7 @@ void verify_file(const VerifyOptions& options) {
   const ledger::VerifierKey key = *key_flag(options.key);
   // Evidence is read verbatim. Otherwise an operator could sign text that normalising would change.
   const auto is_evidence = ledger::Evidence::is_claimed_by;
-  const std::string text = read_text_file(options.file, limits::proof_bytes, is_evidence);
+  const std::string text = read_pasted_file(options.file, limits::proof_bytes, is_evidence);
   if (!(is_evidence(text) ? verify_evidence : verify_proof)(text, key, options)) throw AlreadyRefused();
 }
 
