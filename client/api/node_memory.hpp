@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ledger/base/files.hpp"
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "ledger/log/policy.hpp"
 #include "ledger/log/tile.hpp"
 

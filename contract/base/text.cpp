@@ -1,5 +1,7 @@
 #include "contract/base/text.hpp"
 
+#include <sodium.h>
+
 #include <charconv>
 
 #include "contract/base/limits.hpp"
@@ -37,6 +39,27 @@ std::optional<std::string_view> Lines::take_field(std::string_view name) {
   if (!rest_.starts_with(name) || !rest_.substr(name.size()).starts_with(' ')) return std::nullopt;
   const auto line = take();
   return line ? std::optional(line->substr(name.size() + 1)) : std::nullopt;
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
+  sodium_bin2base64(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()),
+                    bytes.size(), sodium_base64_VARIANT_ORIGINAL);
+  text.pop_back();
+  return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+  if (text.empty()) return "";
+  std::string bytes(text.size(), '\0');
+  std::size_t length = 0;
+  if (sodium_base642bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(), text.data(),
+                        text.size(), nullptr, &length, nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
+    return std::nullopt;
+  }
+  bytes.resize(length);
+  // libsodium 1.0.18 decodes any byte above 127 as a slash.
+  return to_base64(bytes) == text ? std::optional(bytes) : std::nullopt;
 }
 
 }  // namespace contract

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,10 @@ namespace contract {
 
 /// Decimal, without sign or leading zeros, and at most 2^53-1.
 [[nodiscard]] std::optional<std::uint64_t> parse_number(std::string_view digits);
+
+[[nodiscard]] std::string to_base64(std::string_view bytes);
+/// Accepts only the canonical, padded form in the standard alphabet.
+[[nodiscard]] std::optional<std::string> from_base64(std::string_view text);
 
 /// Keeps empty pieces.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "contract/stateless.hpp"
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "ledger/replay/replay.hpp"
 
 namespace ledger {

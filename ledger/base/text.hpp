@@ -13,13 +13,11 @@
 
 namespace ledger {
 
+using contract::from_base64;
 using contract::Lines;
 using contract::parse_number;
 using contract::split;
-
-[[nodiscard]] std::string to_base64(std::string_view bytes);
-/// Accepts only the canonical, padded form in the standard alphabet.
-[[nodiscard]] std::optional<std::string> from_base64(std::string_view text);
+using contract::to_base64;
 
 /// Converts a text file's bytes to UTF-8, without byte-order marks. The file is UTF-8, or UTF-16 with its
 /// mark. Invalid sequences are not an error here, so that a parser can skip them in a comment: they stay as

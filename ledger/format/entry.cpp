@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ledger/format/succession.hpp"
+#include "ledger/format/founding.hpp"
 
 namespace ledger {
 

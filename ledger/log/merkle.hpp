@@ -7,17 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/tree_head.hpp"
 
 namespace ledger {
 
 using contract::Hash;
-
-struct TreeHead {
-  std::uint64_t size = 0;
-  Hash root;
-  bool operator==(const TreeHead&) const = default;
-};
+using contract::TreeHead;
 
 [[nodiscard]] Hash leaf_hash(std::string_view entry);
 [[nodiscard]] Hash node_hash(const Hash& left, const Hash& right);

@@ -1,37 +1,23 @@
 #pragma once
 
-// C2SP signed notes, and the two kinds of key that sign them here.
+// C2SP signed notes.
 
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "contract/base/note_key.hpp"
 #include "ledger/base/keys.hpp"
 
 namespace ledger {
 
-/// 1 to 255 printable ASCII characters, without a space or a `+`.
-[[nodiscard]] bool is_origin(std::string_view name);
-
-enum class KeyType : char { ed25519 = 0x01, cosignature = 0x04 };
-using KeyId = contract::Bytes<4, struct KeyIdTag>;
-
-template <KeyType Type>
-struct NoteKey {
-  std::string name;
-  PublicKey public_key;
-
-  [[nodiscard]] static std::optional<NoteKey> parse(std::string_view text);
-  [[nodiscard]] std::string text() const;
-  [[nodiscard]] KeyId id() const;
-  bool operator==(const NoteKey&) const = default;
-};
-
-/// A log's key. Its name is the log's origin.
-using VerifierKey = NoteKey<KeyType::ed25519>;
-/// The key of a witness or a validator.
-using CosignerKey = NoteKey<KeyType::cosignature>;
+using contract::CosignerKey;
+using contract::is_origin;
+using contract::KeyId;
+using contract::KeyType;
+using contract::NoteKey;
+using contract::VerifierKey;
 
 struct SignatureLine {
   std::string name;

@@ -2,7 +2,7 @@
 
 // The first step in reading someone else's log: find its key, and verify its checkpoint and founding entries.
 
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "ledger/log/tile_tree.hpp"
 
 namespace ledger {

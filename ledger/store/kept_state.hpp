@@ -1,7 +1,7 @@
 #pragma once
 
 #include "contract/overlay.hpp"
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "ledger/store/state_tree.hpp"
 
 namespace ledger {

@@ -95,7 +95,7 @@ OwnLedger make_genesis(const SignerOptions& options) {
   const std::string origin = options.origin.value_or("localhost/life-" + key.public_key().hex().substr(0, 8));
   const contract::Parameters parameters{static_cast<int>(options.dim.value_or(defaults.dim)),
                                         options.spawn_cost.value_or(defaults.spawn_cost)};
-  return {ledger::Lineage(ledger::Genesis::generate({origin, key.public_key()}, parameters)), key};
+  return {ledger::Lineage(ledger::new_genesis({origin, key.public_key()}, parameters)), key};
 }
 
 ledger::Checkpoint create_store(const fs::path& database, const OwnLedger& own) {

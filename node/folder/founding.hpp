@@ -3,7 +3,7 @@
 // Opens the ledger that the flags describe, or creates it.
 
 #include "ledger/base/files.hpp"
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "node/core/options.hpp"
 
 namespace node {

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "client/api/source.hpp"
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 
 namespace node {
 

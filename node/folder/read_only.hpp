@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/feed.hpp"
 #include "node/core/role.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/format/succession.hpp"
+#include "ledger/format/founding.hpp"
 #include "node/core/options.hpp"
 
 namespace node {

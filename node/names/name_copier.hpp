@@ -3,7 +3,7 @@
 #include <map>
 
 #include "client/api/http.hpp"
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "node/core/role.hpp"
 #include "node/core/worker.hpp"
 #include "node/names/names.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "node/core/disk_reserve.hpp"
 #include "node/core/options.hpp"
 #include "node/routes/startup.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ledger/base/allowance.hpp"
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/disk_reserve.hpp"
 #include "node/core/feed.hpp"

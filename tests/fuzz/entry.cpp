@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "ledger/format/lineage.hpp"
+#include "ledger/format/founding.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,10 +1,10 @@
-#include "ledger/format/succession.hpp"
+#include "contract/succession.hpp"
 
 #include <fmt/core.h>
 
-#include "ledger/base/text.hpp"
+#include "contract/base/text.hpp"
 
-namespace ledger {
+namespace contract {
 namespace {
 
 constexpr std::string_view succession_heading = "lifeledger/2 succession";
@@ -45,4 +45,4 @@ std::string Succession::text() const {
                      after.root.hex(), key.text());
 }
 
-}  // namespace ledger
+}  // namespace contract

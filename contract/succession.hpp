@@ -2,10 +2,11 @@
 
 #include <string>
 
-#include "ledger/format/vocabulary.hpp"
-#include "ledger/log/checkpoint.hpp"
+#include "contract/base/note_key.hpp"
+#include "contract/base/tree_head.hpp"
+#include "contract/refusal.hpp"
 
-namespace ledger {
+namespace contract {
 
 /// The entry by which anyone carries a world on under a new key. It changes no state.
 struct Succession {
@@ -24,7 +25,7 @@ struct Succession {
   [[nodiscard]] std::uint64_t index() const { return after.size; }
   [[nodiscard]] std::string text() const;
   /// The ledger's id from here on.
-  [[nodiscard]] Hash id() const { return contract::sha256({text()}); }
+  [[nodiscard]] Hash id() const { return sha256({text()}); }
 };
 
-}  // namespace ledger
+}  // namespace contract

@@ -3,10 +3,10 @@
 #include <set>
 #include <vector>
 
-#include "ledger/format/genesis.hpp"
-#include "ledger/format/succession.hpp"
+#include "contract/genesis.hpp"
+#include "contract/succession.hpp"
 
-namespace ledger {
+namespace contract {
 
 /// A ledger's founding entries: the genesis, and then its successions. The last of them gives the ledger its
 /// id and its key. Of the successions, a reader that replays nothing knows only that one.
@@ -21,7 +21,7 @@ class Lineage {
   [[nodiscard]] std::string text() const;
 
   [[nodiscard]] const Genesis& genesis() const { return genesis_; }
-  [[nodiscard]] const contract::Parameters& parameters() const { return genesis_.parameters; }
+  [[nodiscard]] const Parameters& parameters() const { return genesis_.parameters; }
   [[nodiscard]] const std::vector<Succession>& successions() const { return successions_; }
   /// The oldest first.
   [[nodiscard]] std::vector<VerifierKey> keys() const;
@@ -57,4 +57,4 @@ class Lineage {
   std::set<PublicKey> public_keys_;
 };
 
-}  // namespace ledger
+}  // namespace contract

@@ -1,11 +1,11 @@
-#include "ledger/format/genesis.hpp"
+#include "contract/genesis.hpp"
 
 #include <fmt/core.h>
-#include <sodium.h>
 
-#include "ledger/base/text.hpp"
+#include "contract/base/limits.hpp"
+#include "contract/base/text.hpp"
 
-namespace ledger {
+namespace contract {
 namespace {
 
 constexpr std::string_view genesis_heading = "lifeledger/1 genesis";
@@ -15,12 +15,6 @@ tl::unexpected<Refusal> bad_genesis(std::string_view fault) {
 }
 
 }  // namespace
-
-Genesis Genesis::generate(VerifierKey key, contract::Parameters parameters) {
-  Genesis genesis{.key = std::move(key), .parameters = parameters};
-  randombytes_buf(genesis.salt.bytes.data(), Salt::size);
-  return genesis;
-}
 
 Result<Genesis> Genesis::parse(std::string_view entry) {
   Lines lines(entry);
@@ -51,4 +45,4 @@ std::string Genesis::text() const {
                      parameters.dim, parameters.spawn_cost);
 }
 
-}  // namespace ledger
+}  // namespace contract

@@ -1,10 +1,10 @@
-#include "ledger/format/lineage.hpp"
+#include "contract/lineage.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace ledger {
+namespace contract {
 
 Lineage::Lineage(Genesis genesis)
     : genesis_(std::move(genesis)),
@@ -87,4 +87,4 @@ void Lineage::add(const Succession& succession) {
   public_keys_.insert(succession.key.public_key);
 }
 
-}  // namespace ledger
+}  // namespace contract
