@@ -10,7 +10,7 @@ option(LIFELEDGER_WERROR "Treat warnings as errors" OFF)
 include(tools/cmake/Compiler.cmake)
 include(tools/cmake/Dependencies.cmake)
 
-# Each room may use only those above it in this list.
+# Each component may use only those above it in this list.
 add_subdirectory(contract)
 add_subdirectory(ledger)
 add_subdirectory(client)

@@ -13,7 +13,7 @@ LIFELEDGER_SEEDS ?= 100
 CMAKE_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
-# For a new build folder. Under make, each room would wait for the one below it.
+# For a new build folder. Under make, each component would wait for the one below it.
 export CMAKE_GENERATOR ?= Ninja
 WEB = $(if $(findstring LIFELEDGER_WEB=OFF,$(CMAKE_FLAGS)),,web)
 

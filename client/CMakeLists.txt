@@ -1,8 +1,8 @@
-add_room(client FOLDERS api patterns lab KERNELS lab/kernels.cpp lab/stack.cpp
+add_component(client FOLDERS api patterns lab KERNELS lab/kernels.cpp lab/stack.cpp
          LINKS ledger ZLIB::ZLIB PNG::PNG GIF::GIF)
 target_link_libraries(client PRIVATE CURL::libcurl "${csv_library}")
 
-add_room(cli FOLDERS cli/lab cli/play LINKS client console)
+add_component(cli FOLDERS cli/lab cli/play LINKS client console)
 
 add_executable(lifeledger cli/main.cpp)
 target_link_libraries(lifeledger PRIVATE cli)

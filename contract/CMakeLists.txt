@@ -1,2 +1,2 @@
-add_room(contract FOLDERS base life . KERNELS life/step.cpp
+add_component(contract FOLDERS base life . KERNELS life/step.cpp
          LINKS PkgConfig::sodium OpenSSL::Crypto PkgConfig::hwy fmt::fmt tl::expected)

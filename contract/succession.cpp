@@ -15,7 +15,7 @@ tl::unexpected<Refusal> bad_succession(std::string_view fault) {
 
 }  // namespace
 
-bool Succession::is_claimed_by(std::string_view entry) {
+bool Succession::has_heading(std::string_view entry) {
   return entry.substr(0, entry.find('\n')) == succession_heading;
 }
 

@@ -17,7 +17,7 @@ struct Succession {
   VerifierKey key;
 
   /// Whether the entry sets out to be one, however the rest of it reads.
-  [[nodiscard]] static bool is_claimed_by(std::string_view entry);
+  [[nodiscard]] static bool has_heading(std::string_view entry);
   /// Refuses with `bad_succession`, also if the entry gives another index as its own.
   [[nodiscard]] static Result<Succession> parse(std::uint64_t index, std::string_view entry);
   [[nodiscard]] static Result<Succession> parse(std::string_view entry);

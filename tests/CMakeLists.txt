@@ -6,7 +6,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O0")
 set(CMAKE_CXX_FLAGS_SANITIZED "-O0 -gline-tables-only")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_room(test_support FOLDERS support LINKS client GTest::gtest GTest::gmock)
+add_component(test_support FOLDERS support LINKS client GTest::gtest GTest::gmock)
 set_target_properties(test_support PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_definitions(test_support PRIVATE
   LIFELEDGER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFELEDGER_BINARY_DIR="${PROJECT_BINARY_DIR}")

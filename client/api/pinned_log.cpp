@@ -70,7 +70,7 @@ std::optional<std::vector<std::string>> PinnedLog::entries_from(std::uint64_t fi
   if (checkpoint_.size > first + most) return std::nullopt;
   std::vector<std::string> texts;
   try {
-    for (ledger::Stretch unread{first, checkpoint_.size}; unread.first < unread.end;)
+    for (ledger::EntryRange unread{first, checkpoint_.size}; unread.first < unread.end;)
       std::ranges::move(take_bundle(*tree_, unread), std::back_inserter(texts));
   } catch (const ledger::RootMismatch& mismatch) {
     throw_unsigned(mismatch);
@@ -110,7 +110,7 @@ void PinnedLog::refresh() {
   }
 }
 
-void PinnedLog::adopt(const ledger::Opened& log) {
+void PinnedLog::adopt(const ledger::OpenedLog& log) {
   longest_seen_ = checkpoint_ = log.checkpoint;
   ledger::TileTree& tree = tree_.emplace(remote_, checkpoint_);
   const auto illegal = [&](std::uint64_t index, const Refusal& refusal) {
@@ -229,7 +229,7 @@ void PinnedLog::remember(const NodeMemory& memory) {
 
 void PinnedLog::throw_fork(const NodeMemory& memory, const ledger::Evidence& evidence,
                            std::string_view how) const {
-  const auto& [earlier, conflicting] = std::get<ledger::TwoHistories>(evidence.exhibit);
+  const auto& [earlier, conflicting] = std::get<ledger::TwoHistories>(evidence.content);
   ledger::replace_file(memory.folder() / "earlier.checkpoint", earlier.checkpoint);
   ledger::replace_file(memory.folder() / "conflicting.checkpoint", conflicting.checkpoint);
   throw_changed(

@@ -48,7 +48,7 @@ class PinnedLog {
   [[nodiscard]] bool await_size(std::uint64_t size);
   [[noreturn]] void throw_unsigned(const ledger::RootMismatch& mismatch) const;
   void refresh();
-  void adopt(const ledger::Opened& log);
+  void adopt(const ledger::OpenedLog& log);
   void pin_first_contact(const NodeMemory& memory);
   /// False if the node is not a successor of the pinned ledger. If it is one, this follows it or throws.
   [[nodiscard]] bool follow_successor(const NodeMemory& memory, const Remembered& before);

@@ -75,7 +75,7 @@ tl::expected<std::vector<ledger::StateProof>, std::string> SealedState::prove_al
     for (std::size_t i = share; i < subjects.size(); i += connections)
       replies[i] = fetch_proof(own ? *own : session_.http(), subjects[i]);
   };
-  ledger::spread(connections, fetch_share, {.threads = connections});
+  ledger::parallel_for(connections, fetch_share, {.threads = connections});
 
   std::vector<ledger::StateProof> proofs;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
@@ -118,14 +118,15 @@ SealSupport SealedState::support(const ledger::Seal& seal) {
   SealSupport support{seal.head.size};
   if (policy_) {
     const auto backing = seal.check(key, *policy_);
-    support.backing = backing.value_or(ledger::Backing{});
+    support.backing = backing.value_or(ledger::CosignerSummary{});
     if (!backing) support.shortfall = backing.error();
   } else if (seal.state_note.signatures.size() > 1) {
     RemoteLog node(session_.http());
     if (!nodes_policy_)
-      nodes_policy_ = ledger::Policy::parse(ledger::offered_policy(node, ledger::unheeded).value_or(""))
+      nodes_policy_ = ledger::Policy::parse(ledger::offered_policy(node, ledger::ignore_notice).value_or(""))
                           .value_or(ledger::Policy());
-    support.by_chosen_validators = seal.check(key, *nodes_policy_).value_or(ledger::Backing{}).validated();
+    support.by_chosen_validators =
+        seal.check(key, *nodes_policy_).value_or(ledger::CosignerSummary{}).validated();
   }
   return support;
 }

@@ -9,7 +9,7 @@ namespace client {
 struct SealSupport {
   std::uint64_t size = 0;
   /// Counts only the cosigners in the player's own policy.
-  ledger::Backing backing;
+  ledger::CosignerSummary backing;
   /// Why it does not meet that policy, if it does not.
   std::optional<std::string> shortfall;
   /// Whether the player has no policy, and the seal meets the node's own policy, which has validators.

@@ -60,7 +60,7 @@ std::vector<ledger::Naming> Source::names(const ledger::Notice& notice) {
 Source::Source(const std::string& name) : name_(name) {
   if (is_address(name)) {
     log_ = std::make_unique<PatientLog>(http_.emplace(name));
-  } else if (ledger::DataFolder::is_one(name)) {
+  } else if (ledger::DataFolder::exists(name)) {
     data_.emplace(name);
   } else if (ledger::TileFolder(name).has_checkpoint()) {
     log_ = std::make_unique<ledger::TileFolder>(name);

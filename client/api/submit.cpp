@@ -43,7 +43,7 @@ Http::Headers newest_checkpoint_header(Session& session) {
       std::ranges::max(session.log().longest_seen(), NodeMemory(session.http().url()).newest_of(key), {},
                        &ledger::Checkpoint::size);
   return {{ledger::checkpoint_header,
-           ledger::to_base64(ledger::Note::parse(newest.note).value().only_of(key).bytes())}};
+           ledger::to_base64(ledger::Note::parse(newest.note).value().only_signed_by(key).bytes())}};
 }
 
 /// Returns the node's decision. Network errors and temporary refusals are retried.

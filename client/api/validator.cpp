@@ -53,13 +53,13 @@ void Validator::open_guard() {
     throw BadInput("another validator is running with this key; two could sign two histories");
   if (const std::optional<ledger::Checkpoint> guarded = guard_->read()) {
     guarded_size_ = guarded->size;
-    auditor_.hold_to(guarded->note);
+    auditor_.set_since(guarded->note);
   }
 }
 
 // The replay must have reached the checkpoint, which shows that the checkpoint extends the guard.
 void Validator::advance_guard(const ledger::Checkpoint& checkpoint) {
-  auditor_.hold_to(std::nullopt);
+  auditor_.set_since(std::nullopt);
   try {
     if (guard_) guard_->advance(checkpoint.note);
     guard_is_failing_ = false;
@@ -84,7 +84,7 @@ tl::expected<Round, ledger::Finding> Validator::step() {
   auto seal = ledger::Seal::open(offer.body, options_.audit.key.value());
   if (!seal) {
     return waiting("the proposed seal is refused, because " + seal.error() +
-                   ledger::news_of_successor(log_, options_.audit.key.value()));
+                   ledger::successor_warning(log_, options_.audit.key.value()));
   }
 
   const bool already_signed = has_signed(*seal);
@@ -122,7 +122,7 @@ Round Validator::post(ledger::Seal seal, const ledger::Audited& audited) {
   const auto now =
       std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch());
   for (ledger::Note* note : {&seal.state_note, &seal.checkpoint_note}) {
-    *note = note->only_of(audited.key);
+    *note = note->only_signed_by(audited.key);
     note->cosign(options_.name, key_, static_cast<std::uint64_t>(now.count()));
   }
   const Http::Reply reply = http_.post_text(path, seal.text());

@@ -19,7 +19,7 @@ void advance_in_parallel(Evolution& evolution, std::uint64_t generations, std::s
       barrier.arrive_and_wait();
     }
   };
-  ledger::spread(threads, step_part, {.threads = threads});
+  ledger::parallel_for(threads, step_part, {.threads = threads});
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ void JobOptions::run(std::uint64_t count, const Task& task,
     }
   };
   try {
-    ledger::spread(count, run_one, {.threads = thread_count()});
+    ledger::parallel_for(count, run_one, {.threads = thread_count()});
   } catch (const Cancelled&) {
     return;  // The caller keeps the results of the tasks that have finished.
   }

@@ -7,16 +7,18 @@
 
 namespace client::lab {
 
-std::string_view Outlook::kind() const {
+std::string_view FateReport::kind() const {
   if (!fate.cycle) return "not settled";
   if (ship) return "ship";
   if (fate.cycle->period > 1) return "oscillator";
   return dies() ? "dies" : "still life";
 }
 
-bool Outlook::dies() const { return fate.cycle && fate.cycle->period == 1 && fate.board.population() == 0; }
+bool FateReport::dies() const {
+  return fate.cycle && fate.cycle->period == 1 && fate.board.population() == 0;
+}
 
-std::string Outlook::summary() const {
+std::string FateReport::summary() const {
   if (!fate.cycle) return fmt::format("is not settled after {}", ledger::counted(limit, "generation"));
   const auto [lifespan, period] = *fate.cycle;
   const std::string when = ledger::counted(lifespan, "generation");
@@ -30,15 +32,15 @@ std::string Outlook::summary() const {
   return lifespan == 0 ? "is " + what : fmt::format("settles after {} as {}", when, what);
 }
 
-Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-                   const StepCallback& on_steps) {
-  Outlook outlook{find_fate(start, rule, limit, on_steps), limit};
+FateReport fate_report_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
+                          const StepCallback& on_steps) {
+  FateReport outlook{find_fate(start, rule, limit, on_steps), limit};
   if (outlook.fate.cycle)
     outlook.ship = as_ship(outlook.fate.board, rule, outlook.fate.cycle->period, on_steps);
   return outlook;
 }
 
-ledger::Json to_json(const Outlook& outlook) {
+ledger::Json to_json(const FateReport& outlook) {
   using ledger::Json;
   const auto& [fate, limit, ship] = outlook;
   // clang-format off

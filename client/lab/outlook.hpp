@@ -13,7 +13,7 @@
 
 namespace client::lab {
 
-struct Outlook {
+struct FateReport {
   Fate fate;
   std::uint64_t limit = 0;
   std::optional<Ship> ship;
@@ -25,11 +25,11 @@ struct Outlook {
   [[nodiscard]] std::string summary() const;
 };
 
-[[nodiscard]] Outlook outlook_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
-                                 const StepCallback& on_steps = {});
+[[nodiscard]] FateReport fate_report_of(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
+                                        const StepCallback& on_steps = {});
 
 /// The form of a game's `fate` in the API.
-[[nodiscard]] ledger::Json to_json(const Outlook& outlook);
+[[nodiscard]] ledger::Json to_json(const FateReport& outlook);
 
 /// The generation by which a Creator game's start must repeat to be ranked, on a `dim` by `dim` board.
 [[nodiscard]] constexpr std::uint64_t contest_limit(int dim) { return dim <= 64 ? 1'000'000 : 100'000; }

@@ -46,8 +46,8 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
 
   std::optional<std::string> difference;
   std::optional<std::string> damage;
-  spread(1, [&](std::uint64_t) { damage = check_structure(DataFolder(folder.path()).database()); },
-         {.meanwhile = [&] { difference = compare_tables(folder.database(), scratch); }});
+  parallel_for(1, [&](std::uint64_t) { damage = check_structure(DataFolder(folder.path()).database()); },
+               {.meanwhile = [&] { difference = compare_tables(folder.database(), scratch); }});
   if (difference || damage) return found(Verdict::state_mismatch, difference ? *difference : *damage);
   return result;
 }

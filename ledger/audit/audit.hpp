@@ -78,7 +78,7 @@ struct AuditOptions {
   /// A folder in which the replay is saved, so that the next run can resume it.
   std::optional<std::filesystem::path> state;
   ProgressReport progress;
-  Notice notice = unheeded;
+  Notice notice = ignore_notice;
 };
 
 /// An error that prevents a verdict, such as a missing tile, is thrown.

@@ -10,7 +10,7 @@ namespace ledger {
 namespace {
 
 /// Verifies the entries' hashes. A finding counts only if the operator really signed the entries behind it.
-void check_hashes(TileTree& tree, Stretch range) {
+void check_hashes(TileTree& tree, EntryRange range) {
   for (std::uint64_t bundle = range.first / Tile::full_width;
        bundle * Tile::full_width < range.end && range.first < range.end; ++bundle)
     (void)tree.entries(bundle);
@@ -77,9 +77,9 @@ AuditResult Auditor::with_repair(const std::function<AuditResult()>& attempt) {
   }
 }
 
-tl::expected<Opened, std::string> Auditor::open() {
+tl::expected<OpenedLog, std::string> Auditor::open() {
   if (options_.key) (void)saved_.seen(*options_.key);
-  const std::optional<KeptState::Head>& head = saved_.state().committed();
+  const std::optional<SavedState::Head>& head = saved_.state().committed();
   if (!head) return open_log(source_, options_.key);
   if (!options_.key || options_.key == head->lineage.key()) return reopen_log(source_, head->lineage);
   // The given key differs from the folder's. Unless it belongs to a successor, the user made a mistake.
@@ -88,7 +88,7 @@ tl::expected<Opened, std::string> Auditor::open() {
   return log;
 }
 
-std::optional<Seal> Auditor::seal_to_check(const std::optional<std::string>& seal, const Opened& log) {
+std::optional<Seal> Auditor::seal_to_check(const std::optional<std::string>& seal, const OpenedLog& log) {
   if (options_.seal) {
     if (const auto given = seal_within(*seal, log.key, log.checkpoint); !given)
       throw BadInput("the given seal cannot be used: " + given.error());
@@ -153,8 +153,8 @@ std::optional<Finding> Auditor::first_finding(const Plan& plan, TileTree& tree) 
   return Finding{Verdict::bad_checkpoint, signed_by_another(lineage().key())};
 }
 
-std::optional<Finding> Auditor::divergence_from_saved(const Opened& log, TileTree& tree) {
-  const std::optional<KeptState::Head>& head = saved_.state().committed();
+std::optional<Finding> Auditor::divergence_from_saved(const OpenedLog& log, TileTree& tree) {
+  const std::optional<SavedState::Head>& head = saved_.state().committed();
   if (!head || head->lineage.key() == log.key) return std::nullopt;
   if (!is_successor_of(head->lineage, tree, log)) saved_.throw_wrong_key(log.key);
   if (tree.extends(head->checkpoint)) return std::nullopt;
@@ -163,7 +163,8 @@ std::optional<Finding> Auditor::divergence_from_saved(const Opened& log, TileTre
 }
 
 // A predecessor's key may have signed the given checkpoint, and those keys are known only after the replay.
-std::optional<Finding> Auditor::divergence_from_since(const Opened& log, TileTree& tree, bool replayed_all) {
+std::optional<Finding> Auditor::divergence_from_since(const OpenedLog& log, TileTree& tree,
+                                                      bool replayed_all) {
   if (!options_.since) return std::nullopt;
   const auto own = open_checkpoint(*options_.since, log.key);
   if (own) return std::nullopt;
@@ -212,13 +213,13 @@ std::optional<Finding> Auditor::replay_and_check_seal(const Plan& plan, TileTree
   Replayed replayed;
   if (plan.seal) {
     replayed = replay_to(plan.seal->head.size, plan.log, tree);
-    if (replayed) finding = falsehood_of(*plan.seal, lineage().id(), saved_.state().root());
+    if (replayed) finding = seal_mismatch(*plan.seal, lineage().id(), saved_.state().root());
   }
   if (replayed) replayed = replay_to(plan.end.size, plan.log, tree);
   return replayed ? finding : bad_entry(replayed.error(), plan.log.checkpoint, tree);
 }
 
-Replayed Auditor::replay_to(std::uint64_t end, const Opened& log, TileTree& tree) {
+Replayed Auditor::replay_to(std::uint64_t end, const OpenedLog& log, TileTree& tree) {
   if (saved_.state().size() == 0) {
     const Result<Genesis> genesis = check_genesis(tree, log.genesis);
     if (!genesis) return tl::make_unexpected(IllegalEntry{0, genesis.error()});

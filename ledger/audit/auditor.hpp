@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ledger/audit/audit.hpp"
-#include "ledger/audit/kept_replay.hpp"
+#include "ledger/audit/replay_folder.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/store/tables.hpp"
 
@@ -9,7 +9,7 @@ namespace ledger {
 
 /// Verifies one log incrementally, for an audit or a validator. Each successful call saves its progress, and
 /// the next call continues from there.
-class Auditor final : private Destination {
+class Auditor final : private ReplayTarget {
  public:
   /// `tables`, if given, is an empty store. It is filled with the tables that a node would derive from the
   /// log.
@@ -21,14 +21,14 @@ class Auditor final : private Destination {
   /// Verifies up to a seal. Requires the seal to be signed by the key, and to be no smaller than `seen()`.
   [[nodiscard]] AuditResult advance_to(const Seal& seal);
   /// Sets or clears the option `since`.
-  void hold_to(std::optional<std::string> checkpoint) { options_.since = std::move(checkpoint); }
+  void set_since(std::optional<std::string> checkpoint) { options_.since = std::move(checkpoint); }
   /// The latest checkpoint that was verified. Requires a key in the options.
   [[nodiscard]] Checkpoint seen() { return saved_.seen(options_.key.value()); }
 
  private:
   /// What one run verifies: the log up to `end`, and perhaps a seal.
   struct Plan {
-    Opened log;
+    OpenedLog log;
     Checkpoint end;
     std::optional<Seal> seal;
   };
@@ -41,20 +41,20 @@ class Auditor final : private Destination {
   /// Runs `attempt`, and rolls back if it fails. If the saved state is damaged, deletes it and tries once
   /// more.
   AuditResult with_repair(const std::function<AuditResult()>& attempt);
-  tl::expected<Opened, std::string> open();
-  std::optional<Seal> seal_to_check(const std::optional<std::string>& seal, const Opened& log);
+  tl::expected<OpenedLog, std::string> open();
+  std::optional<Seal> seal_to_check(const std::optional<std::string>& seal, const OpenedLog& log);
   AuditResult run(const Plan& plan);
   std::optional<Finding> first_finding(const Plan& plan, TileTree& tree);
-  std::optional<Finding> divergence_from_saved(const Opened& log, TileTree& tree);
+  std::optional<Finding> divergence_from_saved(const OpenedLog& log, TileTree& tree);
   std::optional<Finding> rollback_or_fork(const Plan& plan, TileTree& tree);
-  std::optional<Finding> divergence_from_since(const Opened& log, TileTree& tree, bool replayed_all);
+  std::optional<Finding> divergence_from_since(const OpenedLog& log, TileTree& tree, bool replayed_all);
   std::optional<Finding> replay_and_check_seal(const Plan& plan, TileTree& tree);
   void restore_times(TileTree& tree);
-  Replayed replay_to(std::uint64_t end, const Opened& log, TileTree& tree);
+  Replayed replay_to(std::uint64_t end, const OpenedLog& log, TileTree& tree);
 
   LogSource& source_;
   AuditOptions options_;
-  KeptReplay saved_;
+  ReplayFolder saved_;
   TimeCheck times_;
   Database* table_database_;
   std::optional<Tables> tables_;

@@ -48,7 +48,7 @@ Prefix Prefix::of(TileTree& tree, const std::string& checkpoint, std::uint64_t s
   return {{size, tree.frontier(size).root()}, tree.prove_prefix(size), checkpoint};
 }
 
-bool Evidence::is_claimed_by(std::string_view text) { return Lines(text).take() == evidence_heading; }
+bool Evidence::has_heading(std::string_view text) { return Lines(text).take() == evidence_heading; }
 
 tl::expected<Evidence, std::string> Evidence::parse(std::string_view text) {
   Lines lines(text);
@@ -66,11 +66,11 @@ tl::expected<Evidence, std::string> Evidence::parse(std::string_view text) {
 }
 
 std::string Evidence::text() const {
-  if (const auto* proof = std::get_if<Proof>(&exhibit))
+  if (const auto* proof = std::get_if<Proof>(&content))
     return fmt::format("{}\nof an entry\n\n{}", evidence_heading, proof->text());
-  if (const auto* seal = std::get_if<Seal>(&exhibit))
+  if (const auto* seal = std::get_if<Seal>(&content))
     return fmt::format("{}\nof a seal\n\n{}", evidence_heading, seal->text());
-  const auto& [earlier, later] = std::get<TwoHistories>(exhibit);
+  const auto& [earlier, later] = std::get<TwoHistories>(content);
   return fmt::format("{}\nof two checkpoints\n\n{}\n{}", evidence_heading, text_of(earlier), text_of(later));
 }
 
@@ -79,11 +79,11 @@ std::string Evidence::file_name() const {
     const std::string_view origin = Lines(checkpoint).take().value_or("");
     return fmt::format("{}-{:.12}.evidence", kind, contract::sha256({origin, subject}).hex());
   };
-  if (const auto* proof = std::get_if<Proof>(&exhibit))
+  if (const auto* proof = std::get_if<Proof>(&content))
     return name(fmt::format("entry-{}", proof->index), proof->checkpoint, proof->extra.value_or(""));
-  if (const auto* seal = std::get_if<Seal>(&exhibit))
+  if (const auto* seal = std::get_if<Seal>(&content))
     return name(fmt::format("seal-{}", seal->head.size), seal->checkpoint_note.text, seal->state_note.text);
-  const auto& [earlier, later] = std::get<TwoHistories>(exhibit);
+  const auto& [earlier, later] = std::get<TwoHistories>(content);
   return name(earlier.head.size == later.head.size ? "fork" : "checkpoints", earlier.checkpoint,
               earlier.checkpoint);
 }

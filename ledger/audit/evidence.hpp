@@ -33,10 +33,10 @@ using TwoHistories = std::array<Prefix, 2>;
 /// Parsing verifies nothing. Use `check_evidence` for that.
 struct Evidence {
   /// Two conflicting histories, the inclusion proof of an illegal entry, or a false seal.
-  std::variant<TwoHistories, Proof, Seal> exhibit;
+  std::variant<TwoHistories, Proof, Seal> content;
 
   /// Whether the text starts with the heading of evidence. The rest may still be malformed.
-  [[nodiscard]] static bool is_claimed_by(std::string_view text);
+  [[nodiscard]] static bool has_heading(std::string_view text);
   [[nodiscard]] static tl::expected<Evidence, std::string> parse(std::string_view text);
   [[nodiscard]] std::string text() const;
 

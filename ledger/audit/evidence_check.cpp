@@ -32,7 +32,7 @@ Checked check_content(const Proof& proof, const VerifierKey& key) {
 }
 
 Checked check_content(const Seal& seal, const VerifierKey& key) {
-  return seal.check(key).map([&](const Backing& /*none*/) {
+  return seal.check(key).map([&](const CosignerSummary& /*none*/) {
     return EvidenceResult{
         .detail = fmt::format("The key of {} signed that its first {} entries lead to the state root {}. "
                               "Only a replay shows whether they do. Give this file to an audit:\n"
@@ -73,7 +73,7 @@ Checked check_content(const TwoHistories& histories, const VerifierKey& key) {
 }  // namespace
 
 tl::expected<EvidenceResult, std::string> check_evidence(const Evidence& evidence, const VerifierKey& key) {
-  return std::visit([&](const auto& exhibit) { return check_content(exhibit, key); }, evidence.exhibit);
+  return std::visit([&](const auto& content) { return check_content(content, key); }, evidence.content);
 }
 
 std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view entry) {
@@ -82,7 +82,7 @@ std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view ent
     return result ? std::nullopt : std::optional(result.error());
   };
   if (index == 0) return fault_of(Genesis::parse(entry));
-  if (Succession::is_claimed_by(entry)) return fault_of(Succession::parse(index, entry));
+  if (Succession::has_heading(entry)) return fault_of(Succession::parse(index, entry));
   return fault_of(parse_entry(index, entry).and_then(contract::check_stateless));
 }
 

@@ -9,7 +9,7 @@ namespace ledger {
 struct EvidenceResult {
   /// `fork` or `bad_entry`, if the evidence proves that the key signed something that no honest operator
   /// would.
-  std::optional<Verdict> conviction;
+  std::optional<Verdict> proved_verdict;
   /// A message that says what the evidence proves, and how to check further.
   std::string detail;
 };

@@ -16,7 +16,7 @@ namespace {
 /// One run of an export. Requires that the source's checkpoint is verified, and the folder is locked.
 class Export {
  public:
-  Export(LogSource& source, const Opened& log, const std::filesystem::path& folder)
+  Export(LogSource& source, const OpenedLog& log, const std::filesystem::path& folder)
       : source_(source), log_(log), folder_(folder), copy_(folder) {}
 
   /// Reads the folder's existing checkpoint. It must have the source's key or, if `may_follow`, a
@@ -39,7 +39,7 @@ class Export {
     if (!may_follow) {
       return Finding{Verdict::bad_checkpoint,
                      fmt::format("{} holds the ledger of {}{}", folder_.string(), own->key.text(),
-                                 news_of_successor(source_, own->key))};
+                                 successor_warning(source_, own->key))};
     }
     existing_ = own->checkpoint;
     predecessor_ = own->key;
@@ -65,14 +65,15 @@ class Export {
       keep_predecessor(folder_, *predecessor_, existing_);
       copy_.drop_seal();
     }
-    const std::uint64_t mended = copy_.complete(tree, longer.note, existing_.size, progress);
+    const std::uint64_t repaired = copy_.complete(tree, longer.note, existing_.size, progress);
     copy_.set_succession(*succession ? (*succession)->index() : 0);
-    return Exported{log_.key, longer, longer.size - existing_.size, mended};
+    return Exported{log_.key, longer, longer.size - existing_.size, repaired};
   }
 
   /// Writes the seal, unless the folder has a larger one. Requires `head`, the folder's, to cover the seal.
   void write_seal(const Seal& seal, const std::optional<std::string>& policy, const TreeHead& head) {
-    const std::optional<Seal> held = usable_seal(offered_seal(copy_, unheeded), log_.key, head, unheeded);
+    const std::optional<Seal> held =
+        usable_seal(offered_seal(copy_, ignore_notice), log_.key, head, ignore_notice);
     if (held && held->head.size > seal.head.size) return;
     replace_or_remove(folder_ / "policy", policy);
     replace_file(folder_ / "seal", seal.text());
@@ -95,7 +96,7 @@ class Export {
   }
 
   LogSource& source_;
-  const Opened& log_;
+  const OpenedLog& log_;
   std::filesystem::path folder_;
   TileFolder copy_;
   Checkpoint existing_ = Checkpoint::none();
@@ -104,7 +105,7 @@ class Export {
 };
 
 void require_usable_folder(const std::filesystem::path& folder) {
-  if (DataFolder::is_one(folder)) {
+  if (DataFolder::exists(folder)) {
     throw BadInput(folder.string() +
                    " is a node's data folder; an export is public, and needs a folder of its own. To fill a "
                    "data folder, use lifeledgerd --restore");

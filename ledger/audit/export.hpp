@@ -10,7 +10,7 @@ struct Exported {
   TreeHead head;
   std::uint64_t added = 0;
   /// How many of the folder's earlier files were missing or damaged, and were written again.
-  std::uint64_t mended = 0;
+  std::uint64_t repaired = 0;
 };
 
 /// Creates or extends an export: a folder of tiles. On success every tile, old or new, matches the folder's
@@ -20,6 +20,6 @@ struct Exported {
                                                          const std::filesystem::path& folder,
                                                          const std::optional<VerifierKey>& key,
                                                          const ProgressReport& progress,
-                                                         const Notice& notice = unheeded);
+                                                         const Notice& notice = ignore_notice);
 
 }  // namespace ledger

@@ -42,9 +42,9 @@ std::uint64_t export_names(std::vector<Naming> namings, const std::filesystem::p
     // Verify signatures only where the naming has changed, so that a repeated export is fast.
     const auto held = last.find({naming.game, naming.sender});
     if (held != last.end() &&
-        (held->second == naming || (held->second.supersedes(naming) && held->second.is_sound())))
+        (held->second == naming || (held->second.supersedes(naming) && held->second.is_valid_or_takedown())))
       continue;
-    if (naming.is_sound()) {
+    if (naming.is_valid_or_takedown()) {
       last[{naming.game, naming.sender}] = std::move(naming);
     } else {
       ++invalid;

@@ -48,7 +48,7 @@ std::optional<Finding> fork_from(const Seal& seal, const Checkpoint& checkpoint,
                  .evidence = fork_evidence(seal.checkpoint(), checkpoint, tree)};
 }
 
-std::optional<Finding> falsehood_of(const Seal& seal, const Hash& ledger_id, const Hash& state_root) {
+std::optional<Finding> seal_mismatch(const Seal& seal, const Hash& ledger_id, const Hash& state_root) {
   const auto mismatch = [&](std::string_view what, const Hash& sealed, const Hash& replayed) {
     return Finding{.verdict = Verdict::bad_seal,
                    .detail = fmt::format("the seal of {} entries gives the {} as {}, but a replay gives {}",

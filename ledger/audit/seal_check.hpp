@@ -27,7 +27,7 @@ namespace ledger {
                                                TileTree& tree);
 /// Returns `bad_seal` unless the seal has the ledger id and the state root that a replay to its size
 /// produced.
-[[nodiscard]] std::optional<Finding> falsehood_of(const Seal& seal, const Hash& ledger_id,
-                                                  const Hash& state_root);
+[[nodiscard]] std::optional<Finding> seal_mismatch(const Seal& seal, const Hash& ledger_id,
+                                                   const Hash& state_root);
 
 }  // namespace ledger

@@ -20,7 +20,8 @@ std::size_t core_count() {
   return count;
 }
 
-void spread(std::uint64_t count, const std::function<void(std::uint64_t)>& task, const Sharing& sharing) {
+void parallel_for(std::uint64_t count, const std::function<void(std::uint64_t)>& task,
+                  const ParallelOptions& sharing) {
   std::atomic<std::uint64_t> next = 0;
   std::atomic<bool> failed = false;
   std::exception_ptr failure;

@@ -12,14 +12,14 @@ namespace ledger {
 /// Called periodically during a long job. A total of 0 means unknown. It may throw to cancel the job.
 using ProgressReport = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
-/// Shows the user a message while a job is running. `unheeded` discards it.
+/// Shows the user a message while a job is running. `ignore_notice` discards it.
 using Notice = std::function<void(std::string_view)>;
-inline void unheeded(std::string_view /*words*/) {}
+inline void ignore_notice(std::string_view /*words*/) {}
 
 /// The number of cores that this process may use.
 [[nodiscard]] std::size_t core_count();
 
-struct Sharing {
+struct ParallelOptions {
   /// The number of threads, including the caller's. With 0, it uses the cores that no other caller is using.
   std::size_t threads = 0;
   /// The minimum number of tasks for each thread.
@@ -33,6 +33,7 @@ inline constexpr std::uint64_t signature_grain = 16;
 
 /// Runs tasks 0 to `count - 1` in parallel, and waits for them. If one throws, no more are started, and the
 /// first exception is rethrown here.
-void spread(std::uint64_t count, const std::function<void(std::uint64_t)>& task, const Sharing& sharing = {});
+void parallel_for(std::uint64_t count, const std::function<void(std::uint64_t)>& task,
+                  const ParallelOptions& sharing = {});
 
 }  // namespace ledger

@@ -8,7 +8,7 @@ namespace ledger {
 
 void require_known_version(std::uint64_t index, std::string_view entry) {
   constexpr std::string_view prefix = "lifeledger/";
-  if (!entry.starts_with(prefix) || Succession::is_claimed_by(entry)) return;
+  if (!entry.starts_with(prefix) || Succession::has_heading(entry)) return;
   entry.remove_prefix(prefix.size());
   const std::string_view version = entry.substr(0, entry.find_first_not_of("0123456789"));
   if (version.empty() || version.starts_with('0') || version == "1") return;

@@ -25,7 +25,7 @@ struct Naming {
   [[nodiscard]] std::string text() const;
   [[nodiscard]] bool is_authentic() const;
   /// A takedown is accepted unchecked, since it has no signature.
-  [[nodiscard]] bool is_sound() const { return is_takedown() || is_authentic(); }
+  [[nodiscard]] bool is_valid_or_takedown() const { return is_takedown() || is_authentic(); }
   /// Orders two namings of the same account or game, so that nodes agree whichever they receive first.
   [[nodiscard]] bool supersedes(const Naming& other) const;
 

@@ -64,7 +64,7 @@ using Answer = tl::expected<Value, Problem>;
 }
 
 template <typename Value>
-[[nodiscard]] Answer<Value> as_answer(Result<Value> result) {
+[[nodiscard]] Answer<Value> to_answer(Result<Value> result) {
   return std::move(result).map_error([](const Refusal& refusal) { return Problem(refusal); });
 }
 

@@ -104,7 +104,7 @@ bool Note::has_line_of(const CosignerKey& key) const {
   return std::ranges::any_of(signatures, [&](const SignatureLine& line) { return line.is_of(key); });
 }
 
-Note Note::only_of(const VerifierKey& key) const {
+Note Note::only_signed_by(const VerifierKey& key) const {
   Note bare = *this;
   std::erase_if(bare.signatures, [&](const SignatureLine& line) { return !line.is_of(key); });
   return bare;

@@ -58,7 +58,7 @@ struct Note {
   /// Does not verify the signature.
   [[nodiscard]] bool has_line_of(const CosignerKey& key) const;
   /// Returns a copy with only this key's signatures.
-  [[nodiscard]] Note only_of(const VerifierKey& key) const;
+  [[nodiscard]] Note only_signed_by(const VerifierKey& key) const;
 
   void cosign(const std::string& name, const SigningKey& key, std::uint64_t time);
   /// Adds the line, and removes any other by the same key.

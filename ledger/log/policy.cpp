@@ -10,8 +10,8 @@ bool Policy::admits(const VerifierKey& log) const {
   return logs_.empty() || std::ranges::count(logs_, log) > 0;
 }
 
-tl::expected<Backing, std::string> Policy::check(const VerifierKey& log, const Note& checkpoint,
-                                                 const Note* state) const {
+tl::expected<CosignerSummary, std::string> Policy::check(const VerifierKey& log, const Note& checkpoint,
+                                                         const Note* state) const {
   using tl::make_unexpected;
   if (!admits(log)) return make_unexpected("the policy lists logs, but not " + log.text());
   const auto on_checkpoint = cosignature_times(checkpoint);
@@ -24,7 +24,7 @@ tl::expected<Backing, std::string> Policy::check(const VerifierKey& log, const N
   if (const auto missing = shortfall(validators_, *on_state))
     return make_unexpected("its state note " + *missing);
 
-  Backing backing;
+  CosignerSummary backing;
   const auto count = [&](const std::optional<std::uint64_t>& time) {
     if (time) backing.signed_at = std::min(backing.signed_at.value_or(*time), *time);
     return time ? 1U : 0U;

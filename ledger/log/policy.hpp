@@ -10,7 +10,7 @@
 namespace ledger {
 
 /// Who, besides the operator, signed something that meets a policy.
-struct Backing {
+struct CosignerSummary {
   /// How many validators signed, and how many the policy lists. Both are 0 if it has none.
   std::size_t validators = 0;
   std::size_t of_validators = 0;
@@ -47,8 +47,9 @@ class Policy {
 
   /// Checks that a checkpoint meets the policy, and a seal's state note too if one is given. The caller must
   /// have checked that `log` signed them. The error says which signatures are missing.
-  [[nodiscard]] tl::expected<Backing, std::string> check(const VerifierKey& log, const Note& checkpoint,
-                                                         const Note* state = nullptr) const;
+  [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const VerifierKey& log,
+                                                                 const Note& checkpoint,
+                                                                 const Note* state = nullptr) const;
 
  private:
   class Parser;

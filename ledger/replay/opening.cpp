@@ -57,7 +57,7 @@ tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key, const s
   return checkpoint;
 }
 
-tl::expected<Opened, std::string> open_log(LogSource& source, const std::optional<VerifierKey>& key) {
+tl::expected<OpenedLog, std::string> open_log(LogSource& source, const std::optional<VerifierKey>& key) {
   const std::string note = source.checkpoint();
   const auto unverified = peek_checkpoint(note);
   if (!unverified) return bad_checkpoint(unverified.error());
@@ -81,12 +81,12 @@ tl::expected<Opened, std::string> open_log(LogSource& source, const std::optiona
   }
   auto checkpoint = open_checkpoint(note, *signer);
   if (!checkpoint) return bad_checkpoint(checkpoint.error());
-  return Opened{*signer, std::move(*checkpoint), std::move(genesis), std::move(hinted)};
+  return OpenedLog{*signer, std::move(*checkpoint), std::move(genesis), std::move(hinted)};
 }
 
-tl::expected<Opened, std::string> reopen_log(LogSource& source, const Lineage& lineage) {
+tl::expected<OpenedLog, std::string> reopen_log(LogSource& source, const Lineage& lineage) {
   return open_under(lineage.key(), source.checkpoint(), source).map([&](Checkpoint&& checkpoint) {
-    return Opened{lineage.key(), std::move(checkpoint), lineage.genesis().text()};
+    return OpenedLog{lineage.key(), std::move(checkpoint), lineage.genesis().text()};
   });
 }
 
@@ -97,7 +97,7 @@ Result<Genesis> check_genesis(TileTree& tree, std::string_view text) {
   return Genesis::parse(text);
 }
 
-tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& tree, const Opened& log) {
+tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& tree, const OpenedLog& log) {
   std::optional<Succession> last = log.hinted;
   if (last && tree.leaf(last->index()) != leaf_hash(last->text()))
     throw RootMismatch(fmt::format("entry {} is not the one that the checkpoint covers", last->index()));
@@ -109,7 +109,7 @@ tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& t
   return last;
 }
 
-bool is_successor_of(const Lineage& earlier, TileTree& tree, const Opened& log) {
+bool is_successor_of(const Lineage& earlier, TileTree& tree, const OpenedLog& log) {
   if (!earlier.is_covered_by(tree.head()) ||
       tree.leaf(earlier.founded_at()) != leaf_hash(earlier.founding_entry()))
     return false;
@@ -121,7 +121,7 @@ std::string signed_by_another(const VerifierKey& last_founding_key) {
   return untrusted_message("the last founding entry names another key, " + last_founding_key.text());
 }
 
-std::string news_of_successor(LogSource& source, const VerifierKey& held) try {
+std::string successor_warning(LogSource& source, const VerifierKey& held) try {
   return successor_notice_for(source.checkpoint(), source, held);
 } catch (const std::runtime_error&) {
   return "";

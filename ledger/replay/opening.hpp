@@ -8,7 +8,7 @@
 namespace ledger {
 
 /// A log whose checkpoint has a valid signature from `key`.
-struct Opened {
+struct OpenedLog {
   VerifierKey key;
   Checkpoint checkpoint;
   /// Entry 0. It is unverified until `check_genesis` accepts it.
@@ -23,12 +23,12 @@ struct Opened {
                                                                const std::string& note, LogSource& source);
 
 /// Fetches the checkpoint and verifies it with `key`, or by default with the key in the last founding entry.
-[[nodiscard]] tl::expected<Opened, std::string> open_log(LogSource& source,
-                                                         const std::optional<VerifierKey>& key);
+[[nodiscard]] tl::expected<OpenedLog, std::string> open_log(LogSource& source,
+                                                            const std::optional<VerifierKey>& key);
 
 /// Like `open_log`, for a reader that has already verified the founding entries. On success it reads only the
 /// checkpoint.
-[[nodiscard]] tl::expected<Opened, std::string> reopen_log(LogSource& source, const Lineage& lineage);
+[[nodiscard]] tl::expected<OpenedLog, std::string> reopen_log(LogSource& source, const Lineage& lineage);
 
 /// Parses the genesis. Throws `RootMismatch` unless `text` is the tree's entry 0, so a refusal always
 /// concerns signed text. Throws `NewerFormat` for a later version of the protocol.
@@ -37,17 +37,17 @@ struct Opened {
 /// For a reader that does not replay the log. Returns the succession that names the log's key, nothing if the
 /// genesis names it, and an error if the last founding entry names another key.
 [[nodiscard]] tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& tree,
-                                                                                   const Opened& log);
+                                                                                   const OpenedLog& log);
 
 /// Whether the log contains the last founding entry of `earlier`, and got its own key from a later
 /// succession. It may still have dropped some of its predecessor's entries.
-[[nodiscard]] bool is_successor_of(const Lineage& earlier, TileTree& tree, const Opened& log);
+[[nodiscard]] bool is_successor_of(const Lineage& earlier, TileTree& tree, const OpenedLog& log);
 
 /// The message for a checkpoint that is not signed by the key in the last founding entry.
 [[nodiscard]] std::string signed_by_another(const VerifierKey& last_founding_key);
 
 /// Text to append to an error, if the source says that it is a successor with a key other than `held`. It is
 /// empty otherwise, or if the source is unreachable.
-[[nodiscard]] std::string news_of_successor(LogSource& source, const VerifierKey& held);
+[[nodiscard]] std::string successor_warning(LogSource& source, const VerifierKey& held);
 
 }  // namespace ledger

@@ -23,7 +23,7 @@ struct Round {
 /// for a new ledger id.
 class RoundReader {
  public:
-  RoundReader(TileTree& tree, Stretch range) : tree_(tree), unread_(range) {}
+  RoundReader(TileTree& tree, EntryRange range) : tree_(tree), unread_(range) {}
 
   /// Returns no entries if the next one is a succession, or if none are left.
   std::vector<std::string> take_round() {
@@ -33,7 +33,7 @@ class RoundReader {
 
     std::vector<std::string> texts;
     for (std::size_t bytes = 0; texts.size() < round_entries && bytes < round_bytes && has_more() &&
-                                !Succession::is_claimed_by(ready_.front());)
+                                !Succession::has_heading(ready_.front());)
       bytes += texts.emplace_back(take()).size();
     return texts;
   }
@@ -55,7 +55,7 @@ class RoundReader {
 
  private:
   TileTree& tree_;
-  Stretch unread_;
+  EntryRange unread_;
   std::deque<std::string> ready_;
 };
 
@@ -67,21 +67,21 @@ Result<Succession> check_succession(const Lineage& lineage, TileTree& tree, std:
 }
 
 Result<void> apply_and_accept(std::uint64_t index, std::string_view text, const Result<VerifiedEntry>& entry,
-                              Destination& destination) {
+                              ReplayTarget& target) {
   require_known_version(index, text);
   if (!entry) return refuse(entry.error());
-  auto changes = contract::apply_entry(destination.state(), entry->transaction.body(), entry->time_ms,
-                                       entry->event_lines);
+  auto changes =
+      contract::apply_entry(target.state(), entry->transaction.body(), entry->time_ms, entry->event_lines);
   if (!changes) return refuse(changes.error());
-  destination.accept({index, text, entry->transaction, entry->time_ms, std::move(*changes)});
+  target.accept({index, text, entry->transaction, entry->time_ms, std::move(*changes)});
   return {};
 }
 
 /// Verifying signatures is the slowest step, and needs no state. So other cores verify one round, while this
 /// thread applies the previous round and reads the next. `read` returns no entries at the end.
 Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, std::uint64_t index,
-                       Destination& destination, const std::function<void(std::uint64_t)>& reached) {
-  const Hash ledger_id = destination.lineage().id();
+                       ReplayTarget& target, const std::function<void(std::uint64_t)>& reached) {
+  const Hash ledger_id = target.lineage().id();
   Replayed replayed;
   Round checked;
   Round unchecked{read()};
@@ -91,7 +91,7 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
   };
   const auto apply_and_read = [&] {
     for (std::size_t i = 0; i < checked.texts.size(); ++i) {
-      if (Result<void> legal = apply_and_accept(index, checked.texts[i], checked.verified[i], destination);
+      if (Result<void> legal = apply_and_accept(index, checked.texts[i], checked.verified[i], target);
           !legal) {
         replayed = tl::make_unexpected(IllegalEntry{index, std::move(legal.error())});
         return;
@@ -104,7 +104,7 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
 
   while (replayed && !(checked.texts.empty() && unchecked.texts.empty())) {
     unchecked.verified.assign(unchecked.texts.size(), refuse(Code::malformed, ""));
-    spread(unchecked.texts.size(), check, {.grain = signature_grain, .meanwhile = apply_and_read});
+    parallel_for(unchecked.texts.size(), check, {.grain = signature_grain, .meanwhile = apply_and_read});
     checked = std::exchange(unchecked, std::exchange(ahead, {}));
   }
   return replayed;
@@ -117,7 +117,7 @@ std::string IllegalEntry::fault() const {
   return fmt::format("entry {}{}: {}", index, call, refusal.detail);
 }
 
-std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread) {
+std::vector<std::string> take_bundle(TileTree& tree, EntryRange& unread) {
   std::vector<std::string> bundle = tree.entries(unread.first / Tile::full_width);
   bundle.erase(bundle.begin(), bundle.begin() + static_cast<std::ptrdiff_t>(unread.first % Tile::full_width));
   bundle.resize(std::min(bundle.size(), unread.end - unread.first));
@@ -125,37 +125,36 @@ std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread) {
   return bundle;
 }
 
-Replayed replay(TileTree& tree, Stretch range, Destination& destination, const ProgressReport& progress) {
+Replayed replay(TileTree& tree, EntryRange range, ReplayTarget& target, const ProgressReport& progress) {
   const auto reached = [&](std::uint64_t done) {
     if (progress && (done % Tile::full_width == 0 || done == range.end)) progress(done, tree.head().size);
   };
   for (RoundReader reader(tree, range);;) {
-    Replayed replayed =
-        replay_rounds([&] { return reader.take_round(); }, reader.index(), destination, reached);
+    Replayed replayed = replay_rounds([&] { return reader.take_round(); }, reader.index(), target, reached);
     if (!replayed || !reader.has_more()) return replayed;
 
     const std::uint64_t index = reader.index();
-    const Result<Succession> succession = check_succession(destination.lineage(), tree, index, reader.take());
+    const Result<Succession> succession = check_succession(target.lineage(), tree, index, reader.take());
     if (!succession) return tl::make_unexpected(IllegalEntry{index, succession.error()});
-    destination.accept(*succession);
+    target.accept(*succession);
     reached(index + 1);
   }
 }
 
-Replayed replay(std::vector<std::string> entries, std::uint64_t first, Destination& destination) {
-  return replay_rounds([&] { return std::exchange(entries, {}); }, first, destination, [](std::uint64_t) {});
+Replayed replay(std::vector<std::string> entries, std::uint64_t first, ReplayTarget& target) {
+  return replay_rounds([&] { return std::exchange(entries, {}); }, first, target, [](std::uint64_t) {});
 }
 
-Replayed replay_unsigned(TileTree& tree, Stretch range, const UnsignedDestination& destination) {
+Replayed replay_unsigned(TileTree& tree, EntryRange range, const UnsignedReplayTarget& target) {
   const auto apply_unsigned = [&](std::uint64_t index, std::string_view text) -> Result<void> {
-    if (Succession::is_claimed_by(text))
-      return check_succession(destination.lineage, tree, index, text).map(destination.accept_succession);
+    if (Succession::has_heading(text))
+      return check_succession(target.lineage, tree, index, text).map(target.accept_succession);
     return split_entry(text)
         .and_then([&](const EntryParts& parts) {
-          return contract::apply_entry(destination.state, parts.transaction.body, parts.time_ms,
+          return contract::apply_entry(target.state, parts.transaction.body, parts.time_ms,
                                        parts.event_lines);
         })
-        .map([&](contract::Changes&& changes) { destination.accept_diff(index, std::move(changes.diff)); });
+        .map([&](contract::Changes&& changes) { target.accept_diff(index, std::move(changes.diff)); });
   };
   for (RoundReader reader(tree, range); reader.has_more();) {
     const std::uint64_t index = reader.index();

@@ -15,7 +15,7 @@
 namespace ledger {
 
 /// Supplies the state that a replay checks each entry against, and receives the entries that pass.
-class Destination {
+class ReplayTarget {
  public:
   /// An entry that passed, and the changes that it makes.
   struct Accepted {
@@ -26,7 +26,7 @@ class Destination {
     contract::Changes changes;
   };
 
-  virtual ~Destination() = default;
+  virtual ~ReplayTarget() = default;
 
   /// These reflect every entry accepted so far.
   [[nodiscard]] virtual const contract::StateView& state() = 0;
@@ -44,27 +44,26 @@ struct IllegalEntry {
   [[nodiscard]] std::string fault() const;
 };
 
-/// A replay stops at the first illegal entry. The destination has then accepted all entries before it.
+/// A replay stops at the first illegal entry. The target has then accepted all entries before it.
 using Replayed = tl::expected<void, IllegalEntry>;
 
 /// The entries in [first, end). To be replayed, `first` must be at least 1, because entry 0 is the genesis.
-struct Stretch {
+struct EntryRange {
   std::uint64_t first = 0;
   std::uint64_t end = 0;
 };
 
 /// Reads the first entries of `unread`, up to the end of their bundle, and removes them from `unread`.
-[[nodiscard]] std::vector<std::string> take_bundle(TileTree& tree, Stretch& unread);
+[[nodiscard]] std::vector<std::string> take_bundle(TileTree& tree, EntryRange& unread);
 
 /// Throws the tree's errors, and `NewerFormat` for an entry from a later version of the protocol.
-[[nodiscard]] Replayed replay(TileTree& tree, Stretch range, Destination& destination,
+[[nodiscard]] Replayed replay(TileTree& tree, EntryRange range, ReplayTarget& target,
                               const ProgressReport& progress = {});
 /// Replays entries that are already in memory. They must all be transactions.
-[[nodiscard]] Replayed replay(std::vector<std::string> entries, std::uint64_t first,
-                              Destination& destination);
+[[nodiscard]] Replayed replay(std::vector<std::string> entries, std::uint64_t first, ReplayTarget& target);
 
-/// The destination of `replay_unsigned`. The callbacks must update `state` and `lineage`.
-struct UnsignedDestination {
+/// The target of `replay_unsigned`. The callbacks must update `state` and `lineage`.
+struct UnsignedReplayTarget {
   const contract::StateView& state;
   const Lineage& lineage;
   std::function<void(std::uint64_t index, contract::Diff diff)> accept_diff;
@@ -72,6 +71,6 @@ struct UnsignedDestination {
 };
 
 /// Replays on one thread without verifying transactions' signatures, for entries that were verified before.
-[[nodiscard]] Replayed replay_unsigned(TileTree& tree, Stretch range, const UnsignedDestination& destination);
+[[nodiscard]] Replayed replay_unsigned(TileTree& tree, EntryRange range, const UnsignedReplayTarget& target);
 
 }  // namespace ledger

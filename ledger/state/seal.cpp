@@ -50,7 +50,7 @@ Seal Seal::sign(const Hash& ledger_id, const Checkpoint& checkpoint, const Hash&
           Note::parse(checkpoint.note).value()};
 }
 
-tl::expected<Backing, std::string> Seal::check(const VerifierKey& key, const Policy& policy) const {
+tl::expected<CosignerSummary, std::string> Seal::check(const VerifierKey& key, const Policy& policy) const {
   if (const auto opened = open_checkpoint(checkpoint_note.bytes(), key); !opened)
     return tl::make_unexpected("its checkpoint is refused, because " + opened.error());
   if (const auto signed_by_key = state_note.check(key); !signed_by_key)

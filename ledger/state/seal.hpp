@@ -31,8 +31,8 @@ struct Seal {
   }
 
   /// Verifies that the key signed both notes, and that their cosignatures meet the policy.
-  [[nodiscard]] tl::expected<Backing, std::string> check(const VerifierKey& key,
-                                                         const Policy& policy = {}) const;
+  [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const VerifierKey& key,
+                                                                 const Policy& policy = {}) const;
 
   bool operator==(const Seal&) const = default;
 };

@@ -11,7 +11,7 @@ constexpr std::string_view proof_heading = "lifeledger/1 proof";
 
 }  // namespace
 
-bool StateProof::is_claimed_by(std::string_view text) { return Lines(text).take() == proof_heading; }
+bool StateProof::has_heading(std::string_view text) { return Lines(text).take() == proof_heading; }
 
 tl::expected<StateProof, std::string> StateProof::parse(std::string_view text) {
   using tl::make_unexpected;
@@ -56,7 +56,8 @@ bool StateProof::reaches_root() const {
   return root == seal.state_root;
 }
 
-tl::expected<Backing, std::string> StateProof::check(const VerifierKey& key, const Policy& policy) const {
+tl::expected<CosignerSummary, std::string> StateProof::check(const VerifierKey& key,
+                                                             const Policy& policy) const {
   if (!reaches_root())
     return tl::make_unexpected("its record and hashes do not lead to the seal's state root");
   return seal.check(key, policy).map_error([](const std::string& why) {

@@ -28,7 +28,7 @@ struct StateProof {
   Seal seal;
 
   /// Whether the text starts with the heading of a state proof. The rest may still be malformed.
-  [[nodiscard]] static bool is_claimed_by(std::string_view text);
+  [[nodiscard]] static bool has_heading(std::string_view text);
   [[nodiscard]] static tl::expected<StateProof, std::string> parse(std::string_view text);
   [[nodiscard]] std::string text_before_seal() const;
   [[nodiscard]] std::string text() const { return text_before_seal() + seal.text(); }
@@ -36,8 +36,8 @@ struct StateProof {
   /// Whether the trail hashes to the seal's state root.
   [[nodiscard]] bool reaches_root() const;
   /// Verifies the whole proof: `reaches_root`, and then `Seal::check`.
-  [[nodiscard]] tl::expected<Backing, std::string> check(const VerifierKey& key,
-                                                         const Policy& policy = {}) const;
+  [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const VerifierKey& key,
+                                                                 const Policy& policy = {}) const;
   /// The proved record, or nothing for a proof of absence. Call `check` first.
   [[nodiscard]] std::optional<std::string> record() const {
     return about.matches(trail.record) ? std::optional(trail.record) : std::nullopt;

@@ -56,8 +56,8 @@ std::vector<Balances::Line> Balances::of(const Account& account, const contract:
   return lines;
 }
 
-std::vector<Balances::Line> Balances::back_from(const Account& account, const contract::Holdings& last,
-                                                Indexes::Window window) const {
+std::vector<Balances::Line> Balances::of_newest_first(const Account& account, const contract::Holdings& last,
+                                                      Indexes::Window window) const {
   const std::optional<std::uint64_t> oldest = database_.number(
       "SELECT entry FROM balances WHERE account = ? AND entry <= ? ORDER BY entry DESC LIMIT 1 OFFSET ?",
       account, window.start, window.count - 1);

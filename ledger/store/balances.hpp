@@ -26,8 +26,8 @@ class Balances {
   [[nodiscard]] std::vector<Line> of(const Account& account, const contract::Holdings& last,
                                      Indexes::Window window) const;
   /// The same, newest first.
-  [[nodiscard]] std::vector<Line> back_from(const Account& account, const contract::Holdings& last,
-                                            Indexes::Window window) const;
+  [[nodiscard]] std::vector<Line> of_newest_first(const Account& account, const contract::Holdings& last,
+                                                  Indexes::Window window) const;
 
  private:
   Database& database_;

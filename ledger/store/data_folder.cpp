@@ -30,7 +30,7 @@ DataFolder::DataFolder(const fs::path& folder)
   if (!schema::holds_ledger(database_)) throw BadInput(path_.string() + " holds no ledger yet");
 }
 
-bool DataFolder::is_one(const fs::path& folder) { return fs::exists(schema::database_in(folder)); }
+bool DataFolder::exists(const fs::path& folder) { return fs::exists(schema::database_in(folder)); }
 
 void DataFolder::require_unmodified() const {
   if (mode_ == Database::Mode::immutable && fs::last_write_time(path_) != written_) {

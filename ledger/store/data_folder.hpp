@@ -21,7 +21,7 @@ class DataFolder {
  public:
   explicit DataFolder(const std::filesystem::path& folder);
 
-  [[nodiscard]] static bool is_one(const std::filesystem::path& folder);
+  [[nodiscard]] static bool exists(const std::filesystem::path& folder);
 
   [[nodiscard]] std::filesystem::path path() const { return path_.parent_path(); }
   [[nodiscard]] Database& database() { return database_; }

@@ -124,7 +124,7 @@ Indexes::Keys Indexes::tokens_of(const Account& owner, bool only_unused, Window 
   return TokenRuns(database_).of(number_of(owner), only_unused, window.start, window.count);
 }
 
-Indexes::Keys Indexes::entries_of_from(GameId game, Window window) const {
+Indexes::Keys Indexes::entries_of_oldest_first(GameId game, Window window) const {
   return keys_in(
       database_.query("SELECT entry FROM game_entries WHERE game = ? AND entry >= ? ORDER BY entry LIMIT ?",
                       game, window.start, window.count));

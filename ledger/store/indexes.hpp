@@ -73,7 +73,7 @@ class Indexes {
 
   /// These lists are in ascending order.
   [[nodiscard]] Keys tokens_of(const Account& owner, bool only_unused, Window window) const;
-  [[nodiscard]] Keys entries_of_from(GameId game, Window window) const;
+  [[nodiscard]] Keys entries_of_oldest_first(GameId game, Window window) const;
   [[nodiscard]] std::vector<RevivalRecord> revival_records(std::uint64_t generation, Window window) const;
 
   /// These lists are in descending order.

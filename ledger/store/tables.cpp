@@ -13,7 +13,7 @@ void Tables::accept_genesis() {
   for (const auto& [id, game] : state.games) indexer_.add_game(id, game.board, 0);
 }
 
-void Tables::accept(Destination::Accepted entry) {
+void Tables::accept(ReplayTarget::Accepted entry) {
   const std::uint64_t sender = store_.write_unbuffered(entry.transaction.body().sender, entry.changes);
   indexer_.add(entry.transaction, entry.changes, {sender, entry.index});
   indexer_.index_recent(entry.index + 1);

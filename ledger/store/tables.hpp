@@ -22,7 +22,7 @@ class Tables {
   void accept_genesis();
   /// The state after every accepted entry, flushed or not.
   [[nodiscard]] const contract::StateView& state() const { return overlay_; }
-  void accept(Destination::Accepted entry);
+  void accept(ReplayTarget::Accepted entry);
   void accept(const Succession& succession) { indexer_.index_recent(succession.index() + 1); }
 
   /// Writes the buffered changes. Call it before a commit. After a rollback, construct a new `Tables`.

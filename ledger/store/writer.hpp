@@ -14,7 +14,7 @@ namespace ledger {
 /// together, with one sync. Readers see nothing until then.
 ///
 /// After any exception, it is unknown what was committed. Destroy the writer, and open a new one.
-class Writer final : public Destination {
+class Writer final : public ReplayTarget {
  public:
   /// Opens an existing ledger, and verifies its checkpoint against the key and the tree. It does not read the
   /// whole log.

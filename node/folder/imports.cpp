@@ -30,8 +30,9 @@ void rename_if_damaged(const fs::path& data_folder) try {
 void import_names(std::vector<Naming> namings, const fs::path& data_folder, const ledger::Lineage& lineage) {
   rename_if_damaged(data_folder);
   if (namings.empty()) return logging::info("the source holds no names");
-  const std::size_t left_out = std::erase_if(
-      namings, [&](const Naming& naming) { return !lineage.has_had(naming.ledger) || !naming.is_sound(); });
+  const std::size_t left_out = std::erase_if(namings, [&](const Naming& naming) {
+    return !lineage.has_had(naming.ledger) || !naming.is_valid_or_takedown();
+  });
   if (left_out > 0)
     logging::warn(fmt::format("skipped {} not signed for this ledger", ledger::counted(left_out, "name")));
   NameFile(NameFile::in(data_folder), ledger::Database::Mode::read_write).merge(namings);

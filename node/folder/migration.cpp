@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool needs_migration(const LedgerOptions& options) {
-  if (!ledger::DataFolder::is_one(options.data)) return false;
+  if (!ledger::DataFolder::exists(options.data)) return false;
   ledger::Database database(options.database(), ledger::Database::Mode::read_write);
   return ledger::schema::is_outdated(database);
 }

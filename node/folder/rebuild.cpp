@@ -115,7 +115,7 @@ void StoreRebuilder::replace_old() const {
 }
 
 ledger::Checkpoint rebuild(const RebuildOptions& options) {
-  if (!ledger::DataFolder::is_one(options.data))
+  if (!ledger::DataFolder::exists(options.data))
     throw BadInput(fmt::format("{} has no ledger.db to rebuild; see --restore", options.data));
   const ledger::Descriptor lock = lock_data_folder(options);
   StoreRebuilder rebuilder(options);

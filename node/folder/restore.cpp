@@ -34,7 +34,7 @@ ledger::Checkpoint restore(const RestoreOptions& options, ledger::LogSource& sou
 }
 
 ledger::Checkpoint restore(const RestoreOptions& options) {
-  if (std::error_code absent; ledger::DataFolder::is_one(options.source) &&
+  if (std::error_code absent; ledger::DataFolder::exists(options.source) &&
                               std::filesystem::equivalent(options.source, options.data, absent))
     throw BadInput("to rebuild a data folder from its own entries, use --rebuild");
   client::Source source(options.source);

@@ -97,7 +97,7 @@ void replay_source(ledger::TileTree& tree, const ledger::VerifierKey& signer, st
   if (writer.lineage().key() != signer && size == tree.head().size) throw Refused(why);
 }
 
-Succeeded write_successor(const fs::path& database, ledger::LogSource& source, const ledger::Opened& log,
+Succeeded write_successor(const fs::path& database, ledger::LogSource& source, const ledger::OpenedLog& log,
                           const ledger::SigningKey& key, const SucceedOptions& options) try {
   ledger::TileTree tree(source, log.checkpoint);
   const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);

@@ -61,7 +61,7 @@ NameCopier::Clock::duration NameCopier::copy_page(Source& source) {
 bool NameCopier::should_copy(const Naming& naming) {
   const std::optional<Naming> held = names_.find(naming.sender, naming.game).value_or(std::nullopt);
   if (held && !naming.supersedes(*held)) return false;
-  return lineage_.has_had(naming.ledger) && naming.is_sound();
+  return lineage_.has_had(naming.ledger) && naming.is_valid_or_takedown();
 }
 
 }  // namespace node

@@ -30,7 +30,8 @@ Response list_entries(const Services& services, const Request& request) {
     keys = from ? page.count_up(*from, view.log.size(), is_founding)
                 : page.count_down(0, view.log.size(), is_founding);
   } else if (const GameId id = game_named(view.indexes, *game).id; from) {
-    keys = view.indexes.entries_of_from(id, {std::max(*from, page.upward().start), page.upward().count});
+    keys =
+        view.indexes.entries_of_oldest_first(id, {std::max(*from, page.upward().start), page.upward().count});
   } else {
     keys = view.indexes.entries_of(id, page.downward());
   }

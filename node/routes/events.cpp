@@ -48,7 +48,7 @@ class Frames {
   };
 
   std::uint64_t next_entry_of(GameId game, std::uint64_t from, std::uint64_t at_most) {
-    const ledger::Indexes::Keys found = store_.view().indexes.entries_of_from(game, {from, 1});
+    const ledger::Indexes::Keys found = store_.view().indexes.entries_of_oldest_first(game, {from, 1});
     return found.empty() ? at_most : std::min(found.front(), at_most);
   }
 

@@ -62,10 +62,10 @@ void require_fresh(const Naming& naming, const std::optional<Naming>& held) {
 }
 
 Response post_name(const Services& services, const Request& request) {
-  granted(charge(services, request, 1));
-  const Naming naming = granted(parse_body(request, ledger::naming_from_json));
-  granted(ledger::as_answer(ledger::check_new_name(naming.name)));
-  granted(services.access.admit(naming.sender, caller_of(services, request).address));
+  value_or_throw(charge(services, request, 1));
+  const Naming naming = value_or_throw(parse_body(request, ledger::naming_from_json));
+  value_or_throw(ledger::to_answer(ledger::check_new_name(naming.name)));
+  value_or_throw(services.access.admit(naming.sender, caller_of(services, request).address));
   require_signed(naming, services.lineage.id());
   if (services.role.status().read_only) return problem_response(read_only_problem());
   if (const auto shortage = services.disk.shortage()) throw Rejection(RequestError::unavailable, *shortage);
@@ -74,10 +74,10 @@ Response post_name(const Services& services, const Request& request) {
     if (Response reply = forward(services, request); reply.status != 200) return reply;
   } else {
     require_permission(naming, services.store.view().state);
-    require_fresh(naming, granted(services.names.find(naming.sender, naming.game)));
+    require_fresh(naming, value_or_throw(services.names.find(naming.sender, naming.game)));
   }
-  granted(services.names.merge({&naming, 1}));
-  if (!forwards) granted(services.role.replicate_naming(ledger::dump(ledger::to_json(naming))));
+  value_or_throw(services.names.merge({&naming, 1}));
+  if (!forwards) value_or_throw(services.role.replicate_naming(ledger::dump(ledger::to_json(naming))));
   return json_response(name_json(naming));
 }
 
@@ -85,9 +85,9 @@ Response post_copy_of_name(const Services& services, const Request& request) {
   if (!services.role.is_replicated(request.body, request.header(forwarding_token_header).value_or("")))
     throw Rejection(RequestError::forbidden,
                     "only a member of this cluster may post here; give names at /v1/names");
-  const Naming naming = granted(parse_body(request, ledger::naming_from_json));
+  const Naming naming = value_or_throw(parse_body(request, ledger::naming_from_json));
   require_signed(naming, services.lineage.id());
-  granted(services.names.merge({&naming, 1}));
+  value_or_throw(services.names.merge({&naming, 1}));
   return json_response(name_json(naming));
 }
 
@@ -107,8 +107,8 @@ Response look_up_names(const Services& services, const Request& request) {
 }
 
 Response search_names(const Services& services, const Request& request) {
-  const std::vector<Naming> namings =
-      granted(services.names.starting_with(request.parameter("start").value_or(""), limits::search_results));
+  const std::vector<Naming> namings = value_or_throw(
+      services.names.starting_with(request.parameter("start").value_or(""), limits::search_results));
   const auto view = services.store.view();
   Json matches = Json::array();
   for (const Naming& naming : namings) {
@@ -121,7 +121,7 @@ Response search_names(const Services& services, const Request& request) {
 Response list_name_changes(const Services& services, const Request& request) {
   const std::uint64_t limit = page_limit(request);
   const std::vector<NameFile::Change> changes =
-      granted(services.names.changes(number_parameter(request, "cursor").value_or(0), limit + 1));
+      value_or_throw(services.names.changes(number_parameter(request, "cursor").value_or(0), limit + 1));
   const auto item = [&](std::size_t i) {
     Json json = ledger::to_json(changes[i].naming);
     json["serial"] = changes[i].serial;

@@ -43,7 +43,7 @@ class RankingPage {
  public:
   RankingPage(Scores& scores, const Ranking& ranking, const Request& request) : limit_(page_limit(request)) {
     const Place from = cursor_in(request);
-    places_ = granted(
+    places_ = value_or_throw(
         scores.ask([&](const ScoreReader& reader) { return reader.places(ranking, from, limit_ + 1); }));
   }
 
@@ -83,7 +83,7 @@ Response rank_players(const Services& services, const Request& request) {
   const By by = sort_parameter(request, {{"best", By::best}, {"steps", By::steps}, {"lives", By::lives}});
   const std::uint64_t rule = rule_parameter(request);
   const RankingPage page(services.scores, {by, by == By::best ? rule : 0}, request);
-  const auto players = granted(services.scores.ask([&](const ScoreReader& reader) {
+  const auto players = value_or_throw(services.scores.ask([&](const ScoreReader& reader) {
     std::vector<std::pair<Tally, std::optional<Place>>> read;
     for (const Place& place : page.places()) {
       const Tally tally = by == By::best ? owners_tally(reader, place.key) : reader.tally(place.key);
@@ -121,7 +121,7 @@ Response get_rank(const Services& services, const Request& request) {
   const ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
   const auto index = static_cast<std::uint64_t>(game.id);
   const std::uint64_t rule = rule_key(game.now.rule);
-  return json_response(granted(services.scores.ask([&](const ScoreReader& reader) {
+  return json_response(value_or_throw(services.scores.ask([&](const ScoreReader& reader) {
     const Score score = reader.score(index).value_or(Score{});
     const bool is_ranked = score.lifespan && !score.copy_of;
     return ledger::object("rank",
@@ -148,8 +148,8 @@ Result<Candidate> candidate_from_json(const Json& json) {
 Response post_appraisal(const Services& services, const Request& request) {
   const int dim = services.lineage.parameters().dim;
   // A shape's cost grows with the board's area.
-  granted(charge(services, request, static_cast<std::uint64_t>((dim * dim + 1023) / 1024)));
-  const Candidate candidate = granted(parse_body(request, candidate_from_json));
+  value_or_throw(charge(services, request, static_cast<std::uint64_t>((dim * dim + 1023) / 1024)));
+  const Candidate candidate = value_or_throw(parse_body(request, candidate_from_json));
   const std::optional<life::Board> start = contract::board_of(candidate.spawn.rows, dim);
   if (!start)
     throw Rejection(Code::bad_board, fmt::format("a board here is {0} rows, each below 2^{0}", dim));
@@ -160,7 +160,7 @@ Response post_appraisal(const Services& services, const Request& request) {
       services.store.view().state.game_started_from(contract::hash_of(*start));
   const std::uint64_t games = services.store.view().state.creator_game_count();
   const bool complete = services.scores.wait_until_entered(games, std::chrono::seconds(1));
-  return json_response(granted(services.scores.ask([&](const ScoreReader& reader) {
+  return json_response(value_or_throw(services.scores.ask([&](const ScoreReader& reader) {
     const std::optional<std::uint64_t> copy_of = reader.first_with_shape(shape);
     const bool is_ranked = candidate.lifespan && !copy_of && !same_start;
     return ledger::object("taken_by", same_start ? ledger::to_json(*same_start) : Json(), "copy_of",

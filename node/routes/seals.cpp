@@ -53,7 +53,7 @@ Response post_seal(const Services& services, const Request& request) {
 }
 
 Response proof_of(const Services& services, const Subject& about) {
-  return text_response(granted(services.seals.published().prove({&about, 1})).front().text());
+  return text_response(value_or_throw(services.seals.published().prove({&about, 1})).front().text());
 }
 
 Response prove_account(const Services& services, const Request& request) {

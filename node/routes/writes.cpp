@@ -64,10 +64,10 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
   std::vector<Answer<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
   const auto verify_one = [&](std::uint64_t i) {
     verified[i] = std::move(parsed[i]).and_then([&](ledger::SignedTransaction&& transaction) {
-      return ledger::as_answer(ledger::verify(std::move(transaction), ledger_id));
+      return ledger::to_answer(ledger::verify(std::move(transaction), ledger_id));
     });
   };
-  ledger::spread(parsed.size(), verify_one, {.grain = ledger::signature_grain});
+  ledger::parallel_for(parsed.size(), verify_one, {.grain = ledger::signature_grain});
   return verified;
 }
 
@@ -155,8 +155,8 @@ Result<contract::Changes> simulate(const contract::StateView& state, const ledge
 
 Response post_simulation(const Services& services, const Request& request) {
   const Answer<ledger::Simulation> parsed = parse_body(request, ledger::simulation_from_json);
-  granted(charge(services, request, parsed ? parsed->calls.size() : 1));
-  const ledger::Simulation simulation = granted(parsed);
+  value_or_throw(charge(services, request, parsed ? parsed->calls.size() : 1));
+  const ledger::Simulation simulation = value_or_throw(parsed);
 
   // The JSON of 64 large boards takes megabytes, so only a few simulations run at once.
   static Semaphore simulating(ledger::core_count());

@@ -81,7 +81,7 @@ void ScoreWriter::promote(std::uint64_t game, std::uint64_t from_stage) {
   database_.run("UPDATE waiting SET stage = stage + 1 WHERE stage = ? AND game = ?", from_stage, game);
 }
 
-void ScoreWriter::judge(std::uint64_t game, std::uint64_t stage, const client::lab::Outlook& outlook) {
+void ScoreWriter::judge(std::uint64_t game, std::uint64_t stage, const client::lab::FateReport& outlook) {
   const std::optional<client::lab::Cycle>& cycle = outlook.fate.cycle;
   database_.run("DELETE FROM waiting WHERE stage = ? AND game = ?", stage, game);
   database_.run("UPDATE games SET lifespan = ?, fate = ? WHERE game = ?",

@@ -30,7 +30,7 @@ class ScoreWriter {
   void enter(const contract::Game& game, const Hash& shape);
   [[nodiscard]] std::optional<std::uint64_t> waiting_in(std::uint64_t stage, End end);
   void promote(std::uint64_t game, std::uint64_t from_stage);
-  void judge(std::uint64_t game, std::uint64_t stage, const client::lab::Outlook& outlook);
+  void judge(std::uint64_t game, std::uint64_t stage, const client::lab::FateReport& outlook);
 
   /// Does nothing for a game that is yet to be entered.
   void set_generation(std::uint64_t game, std::uint64_t generation);

@@ -178,8 +178,8 @@ bool Scorer::search_fate(std::uint64_t stage) {
     slice_began_ = Clock::now();
   };
   const auto [game, start] = game_and_start(*index);
-  client::lab::Outlook outlook =
-      client::lab::outlook_of(start, game.rule, stage_limits_[stage], let_others_work);
+  client::lab::FateReport outlook =
+      client::lab::fate_report_of(start, game.rule, stage_limits_[stage], let_others_work);
   if (outlook.fate.cycle || stage_limits_[stage] == stage_limits_.back()) {
     outlook.limit = stage_limits_.back();
     writer_->judge(*index, stage, outlook);

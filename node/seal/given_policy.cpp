@@ -38,7 +38,8 @@ void require_policy_kept(const RoleOptions& role) {
   const bool was_given = std::filesystem::exists(mark);
   if (!options.policy && (was_given || !is_replica)) {
     ledger::TileFolder files(folder);
-    const auto last = ledger::Policy::parse(ledger::offered_policy(files, ledger::unheeded).value_or(""));
+    const auto last =
+        ledger::Policy::parse(ledger::offered_policy(files, ledger::ignore_notice).value_or(""));
     if (last && !last->cosigners().empty()) {
       throw BadInput(
           fmt::format("this ledger has validators or witnesses, and a start without --policy would drop "

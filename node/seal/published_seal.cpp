@@ -79,13 +79,15 @@ Answer<std::vector<ledger::Balances::Line>> PublishedSeal::balances(const Accoun
                                                                     bool newest_first) {
   return read_state([&](ledger::StateTree& tree) {
     const std::optional<std::string> record = tree.find(ledger::Subject::of<records::Accounts>(account));
-    const contract::Holdings last = record ? ledger::parse_record<records::Accounts>(*record).value : contract::Holdings{};
+    const contract::Holdings last =
+        record ? ledger::parse_record<records::Accounts>(*record).value : contract::Holdings{};
     const ledger::Balances balances(*reader_);
-    return newest_first ? balances.back_from(account, last, window) : balances.of(account, last, window);
+    return newest_first ? balances.of_newest_first(account, last, window)
+                        : balances.of(account, last, window);
   });
 }
 
-void PublishedSeal::publish(const Seal& seal, ledger::KeptState& state) {
+void PublishedSeal::publish(const Seal& seal, ledger::SavedState& state) {
   if (const auto current = this->seal(); !current || *current != seal)
     ledger::replace_file(folder_ / "seal", seal.text());
   const std::lock_guard lock(state_mutex_);
@@ -93,7 +95,7 @@ void PublishedSeal::publish(const Seal& seal, ledger::KeptState& state) {
   top_.reset();
   if (!state.committed() || state.committed()->checkpoint.size != seal.head.size)
     state.commit(seal.checkpoint());
-  if (!reader_) reader_.emplace(folder_ / ledger::KeptState::file_name, ledger::Database::Mode::read_only);
+  if (!reader_) reader_.emplace(folder_ / ledger::SavedState::file_name, ledger::Database::Mode::read_only);
   top_ = state.committed()->top;
   state_opened_.notify_all();
 }

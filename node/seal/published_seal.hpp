@@ -7,7 +7,7 @@
 #include <span>
 
 #include "ledger/store/balances.hpp"
-#include "ledger/store/kept_state.hpp"
+#include "ledger/store/saved_state.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/vocabulary.hpp"
 
@@ -37,7 +37,7 @@ class PublishedSeal {
                                                                      bool newest_first);
 
   /// Requires `state` to be at the seal, which is no smaller than the last.
-  void publish(const Seal& seal, ledger::KeptState& state);
+  void publish(const Seal& seal, ledger::SavedState& state);
   /// Replaces the seal with a copy that has other signatures.
   void amend(const Seal& seal);
   void set_policy(const std::optional<std::string>& text);

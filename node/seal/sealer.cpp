@@ -63,7 +63,7 @@ Worker::Next Sealer::step() {
     if (advanced) return Worker::after(50ms);
     node_.report_finding(advanced.error());
   } catch (const DamagedStore& damage) {
-    if (damage.file_name == ledger::KeptState::file_name) {
+    if (damage.file_name == ledger::SavedState::file_name) {
       logging::warn(fmt::format("{}; rebuilding it from the log, and serving no proofs until that is done",
                                 damage.what()));
       published_.drop_state();

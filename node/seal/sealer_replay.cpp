@@ -18,7 +18,7 @@ SealerReplay::SealerReplay(const std::filesystem::path& database, ledger::Databa
 
 ledger::Checkpoint SealerReplay::log_checkpoint() { return log_.checkpoint_under(lineage_.key()); }
 
-ledger::KeptState& SealerReplay::state() {
+ledger::SavedState& SealerReplay::state() {
   if (state_) return *state_;
   ledger::make_folders(folder_);
   state_.emplace(folder_);
@@ -35,7 +35,7 @@ tl::expected<void, Finding> SealerReplay::replay_to(const ledger::Checkpoint& ta
                                                     const std::stop_token& stop) {
   constexpr std::uint64_t entries_worth_logging = 100'000;
   if (state().size() > target.size) close();
-  ledger::KeptState& kept = state();
+  ledger::SavedState& kept = state();
   const ledger::Checkpoint log = log_checkpoint();
   return log_.read_tree(log, [&](ledger::TileTree& tree) -> tl::expected<void, Finding> {
     if (!tree.extends(target)) {
@@ -66,7 +66,7 @@ tl::expected<void, Finding> SealerReplay::replay_to(const ledger::Checkpoint& ta
 
 tl::expected<void, Finding> SealerReplay::check_seal(const ledger::Seal& seal, const std::stop_token& stop) {
   return replay_to(seal.checkpoint(), stop).and_then([&]() -> tl::expected<void, Finding> {
-    if (auto finding = ledger::falsehood_of(seal, state().lineage().id(), state().root()))
+    if (auto finding = ledger::seal_mismatch(seal, state().lineage().id(), state().root()))
       return tl::make_unexpected(std::move(*finding));
     return {};
   });
@@ -74,7 +74,7 @@ tl::expected<void, Finding> SealerReplay::check_seal(const ledger::Seal& seal, c
 
 void SealerReplay::discard() {
   close();
-  ledger::KeptState::discard(folder_);
+  ledger::SavedState::discard(folder_);
 }
 
 }  // namespace node

@@ -3,7 +3,7 @@
 #include <stop_token>
 
 #include "ledger/audit/audit.hpp"
-#include "ledger/store/kept_state.hpp"
+#include "ledger/store/saved_state.hpp"
 #include "ledger/store/stored_log.hpp"
 #include "node/core/vocabulary.hpp"
 
@@ -19,7 +19,7 @@ class SealerReplay {
 
   /// The newest checkpoint that the node has committed.
   [[nodiscard]] ledger::Checkpoint log_checkpoint();
-  [[nodiscard]] ledger::KeptState& state();
+  [[nodiscard]] ledger::SavedState& state();
   /// The size of the committed state, which `close` goes back to.
   [[nodiscard]] std::uint64_t committed_size();
 
@@ -41,7 +41,7 @@ class SealerReplay {
   ledger::StoredLog log_{database_};
   std::filesystem::path folder_;
   ledger::Lineage lineage_;
-  std::optional<ledger::KeptState> state_;
+  std::optional<ledger::SavedState> state_;
 };
 
 }  // namespace node

@@ -107,7 +107,7 @@ void SignatureCollector::withdraw() {
   proposal_ended_.notify_all();
 }
 
-bool SignatureCollector::publish_proposal(ledger::KeptState& state) {
+bool SignatureCollector::publish_proposal(ledger::SavedState& state) {
   const std::lock_guard lock(change_mutex_);
   if (!complete_) return false;
   published_.publish(*proposal(), state);
@@ -117,12 +117,12 @@ bool SignatureCollector::publish_proposal(ledger::KeptState& state) {
   return true;
 }
 
-void SignatureCollector::publish(const Seal& seal, ledger::KeptState& state) {
+void SignatureCollector::publish(const Seal& seal, ledger::SavedState& state) {
   const std::lock_guard lock(change_mutex_);
   published_.publish(seal, state);
 }
 
-void SignatureCollector::restore(ledger::KeptState& state) {
+void SignatureCollector::restore(ledger::SavedState& state) {
   const std::lock_guard lock(change_mutex_);
   published_.publish(*published_.seal(), state);
 }

@@ -37,10 +37,10 @@ class SignatureCollector {
   void withdraw();
   [[nodiscard]] bool has_proposal() const { return proposal() != nullptr; }
   /// Publishes the proposal if it meets the policy. Requires `state` to be at it.
-  bool publish_proposal(ledger::KeptState& state);
-  void publish(const Seal& seal, ledger::KeptState& state);
+  bool publish_proposal(ledger::SavedState& state);
+  void publish(const Seal& seal, ledger::SavedState& state);
   /// Reopens the published seal's state for reads. Requires `state` to be at that seal.
-  void restore(ledger::KeptState& state);
+  void restore(ledger::SavedState& state);
   /// Why the seal does not meet the policy, if it does not.
   [[nodiscard]] std::optional<std::string> shortfall(const Seal& seal) const;
   /// Notified when the proposal has enough signatures.

@@ -66,7 +66,7 @@ bool WitnessLink::needs_cosignature(const Seal& seal) const {
 
 ledger::Note WitnessLink::request_cosignature(client::Http& http, const Seal& seal) {
   constexpr int most_corrections = 3;
-  ledger::Note checkpoint = seal.checkpoint_note.only_of(log_key_);
+  ledger::Note checkpoint = seal.checkpoint_note.only_signed_by(log_key_);
   if (witness_size_ > seal.head.size) witness_size_ = 0;
   for (int corrections = 0;; ++corrections) {
     const client::Http::Reply reply = http.post_text("/add-checkpoint", request_body(seal.head, checkpoint));

@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
 
   if (const auto succession = Succession::parse(text)) {
-    invariant(succession->text() == text && Succession::is_claimed_by(text), "the succession reads back");
+    invariant(succession->text() == text && Succession::has_heading(text), "the succession reads back");
   }
   if (const auto lineage = Lineage::parse(text)) invariant(lineage->text() == text, "the lineage reads back");
 

@@ -12,8 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto evidence = Evidence::parse(text_of(data, size));
   if (!evidence) return 0;
   const auto again = Evidence::parse(evidence->text());
-  invariant(again && again->exhibit == evidence->exhibit, "the evidence reads back");
-  invariant(!check_evidence(*evidence, key).value_or(EvidenceResult()).conviction,
+  invariant(again && again->content == evidence->content, "the evidence reads back");
+  invariant(!check_evidence(*evidence, key).value_or(EvidenceResult()).proved_verdict,
             "an honest log convicts nobody");
   return 0;
 }

@@ -114,7 +114,7 @@ life::Board start_of(const json& test) {
 TEST(Vectors, Fates) {
   for (const json& test : cases("fates.json")) {
     SCOPED_TRACE(test["name"].dump());
-    const client::lab::Outlook outlook = client::lab::outlook_of(
+    const client::lab::FateReport outlook = client::lab::fate_report_of(
         start_of(test), rule_of(test), test.value("max_steps", std::uint64_t{10'000}));
     EXPECT_EQ(outlook.kind(), test["kind"].get<std::string>());
     EXPECT_EQ(outlook.fate.cycle.has_value(), test.contains("lifespan"));

@@ -32,7 +32,7 @@ struct Weighing : testing::Test {
     const auto shown = Evidence::parse(file).and_then(
         [&](const Evidence& read) { return check_evidence(read, forge.genesis.key); });
     if (!shown) return "nothing";
-    return shown->conviction ? std::string(name_of(*shown->conviction)) : "unproved";
+    return shown->proved_verdict ? std::string(name_of(*shown->proved_verdict)) : "unproved";
   }
 
   [[nodiscard]] static std::string evidence_against(LogFiles log, const AuditOptions& options = {}) {

@@ -21,8 +21,8 @@ struct Policies : testing::Test {
 
   /// A capital signs both notes, and a small letter the checkpoint alone. Each signs at its place in the
   /// list.
-  [[nodiscard]] tl::expected<Backing, std::string> check(const std::string& rules,
-                                                         const std::string& signers) const {
+  [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const std::string& rules,
+                                                                 const std::string& signers) const {
     Seal seal = seal_of(forge);
     for (std::uint64_t time = 100; const char letter : signers) {
       const Cosigner& signer = cosigners.at(static_cast<std::size_t>(std::tolower(letter) - 'a'));
@@ -60,7 +60,7 @@ TEST_F(Policies, AreMetByTheQuorumAndByTheValidators) {
 }
 
 TEST_F(Policies, SayWhoStandsBehindASealAndSinceWhen) {
-  const Backing backing = check("group validators 2 a b c\nquorum validators\n", "CdA").value();
+  const CosignerSummary backing = check("group validators 2 a b c\nquorum validators\n", "CdA").value();
   EXPECT_EQ(std::tuple(backing.validators, backing.of_validators, backing.witnesses, backing.signed_at),
             std::tuple(2, 3, 1, 101));
   EXPECT_FALSE(check("quorum a\n", "A").value().validated());

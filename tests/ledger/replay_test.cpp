@@ -16,7 +16,7 @@ namespace {
 using namespace ledger;
 using namespace support;
 
-struct InMemory : Destination {
+struct InMemory : ReplayTarget {
   explicit InMemory(const Genesis& genesis)
       : founders(genesis), whole(genesis.parameters, contract::genesis_state(genesis.parameters.dim)) {}
 

@@ -41,7 +41,7 @@ TEST_F(SealVectors, StateRootsAtEachSize) {
     for (const auto& [size, root] : roots.items()) by_size[std::stoull(size)] = root;
     TileFolder log(vectors / name);
     TileTree tree(log, peek_checkpoint(log.checkpoint()).value());
-    KeptState kept(std::nullopt);
+    SavedState kept(std::nullopt);
     kept.begin(Genesis::parse(tree.entries(0).front()).value());
     const auto take = [&](std::uint64_t /*index*/, contract::Diff diff) { kept.absorb(std::move(diff)); };
     for (const auto& [size, root] : by_size) {
@@ -53,7 +53,7 @@ TEST_F(SealVectors, StateRootsAtEachSize) {
 
 TEST_F(SealVectors, RecordsAndProofsAreMadeByteForByte) {
   std::ignore = audit_honest();
-  KeptState state(folder.path());
+  SavedState state(folder.path());
   StateTree tree(state.database(), state.committed()->top);
   for (const std::string record : json["records"]) EXPECT_EQ(tree.find(*Subject::of_record(record)), record);
 
@@ -97,7 +97,7 @@ TEST_F(SealVectors, FalseProofsAreRefused) {
 
   // What the proof is about is for its reader to compare, and other keys' lines are skipped.
   StateProof proof = StateProof::parse(json["proofs"][0]["proof"].get<std::string>()).value();
-  for (Note* note : {&proof.seal.state_note, &proof.seal.checkpoint_note}) *note = note->only_of(key);
+  for (Note* note : {&proof.seal.state_note, &proof.seal.checkpoint_note}) *note = note->only_signed_by(key);
   const std::string honest = proof.text();
   ASSERT_TRUE(holds(honest));
   for (std::size_t at = honest.find("\nrecord "); at < honest.size(); ++at) {
@@ -151,7 +151,7 @@ TEST(KeptStates, HaveTheRootOfTheDefinitionHoweverTheLogIsBatched) {
 
 TEST(KeptStates, OutgrowWhatTheyHoldInMemory) {
   Forge forge({.dim = 8});
-  KeptState kept(std::nullopt);
+  SavedState kept(std::nullopt);
   kept.begin(forge.genesis);
   const Account owner = key_from(1).public_key();
   contract::Diff last;

@@ -83,8 +83,8 @@ TEST_F(SealedAudit, AnIllegalEntryAndAWrongHashOutrankAFalseSeal) {
 TEST_F(SealedAudit, EvidenceOfAFalseSealConvictsOnlyWithTheLog) {
   LogFiles log = sealed(late, seal_of(early, false_root).text());
   const Evidence evidence = Evidence::parse(audit(log, {}).error().evidence.value().text()).value();
-  EXPECT_FALSE(check_evidence(evidence, late.genesis.key).value().conviction);
-  EXPECT_EQ(verdict_on(sealed(late, seal_of(late).text()), {.seal = std::get<Seal>(evidence.exhibit).text()}),
+  EXPECT_FALSE(check_evidence(evidence, late.genesis.key).value().proved_verdict);
+  EXPECT_EQ(verdict_on(sealed(late, seal_of(late).text()), {.seal = std::get<Seal>(evidence.content).text()}),
             "bad_seal");
 }
 
@@ -134,7 +134,7 @@ TEST_F(SealedAudit, AFolderServesOneKeyAndOneProgram) {
   const VerifierKey other{"other", key_from(5).public_key()};
   EXPECT_THAT(thrown<BadInput>([&] { verdict_on(late.publish(), {.key = other, .state = folder.path()}); }),
               HasSubstr("use another folder"));
-  const KeptReplay holder(folder.path(), unheeded);
+  const ReplayFolder holder(folder.path(), ignore_notice);
   EXPECT_THAT(thrown<BadInput>([&] { resumed(late.publish()); }), HasSubstr("is in use"));
 }
 

@@ -83,7 +83,7 @@ TEST_F(Contest, EachGameHasTheFateThatTheLabTells) {
                    R"("peak_population":102, "peak_generation":41, "ship":null, "max_steps":1000000})"));
   for (std::uint64_t i = 1; i <= 20; ++i) {
     const Json game = node.json(fmt::format("/v1/games/{}", i));
-    EXPECT_EQ(game["fate"], to_json(lab::outlook_of(soup(i), {}, 1'000'000))) << i;
+    EXPECT_EQ(game["fate"], to_json(lab::fate_report_of(soup(i), {}, 1'000'000))) << i;
     EXPECT_EQ(game["copy_of"], nullptr);
   }
   EXPECT_EQ(node.json("/v1/games/21")["copy_of"], 4);

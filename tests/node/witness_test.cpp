@@ -71,7 +71,7 @@ TEST_F(Witnesses, AllSignWhateverTheirHabits) {
   const ledger::Seal seal = await_seal(node);
   EXPECT_EQ(seal.checkpoint_note.signatures.size(), 1 + witnesses.size());
   EXPECT_EQ(seal.state_note.signatures.size(), 1U);
-  EXPECT_EQ(node.text("/checkpoint"), seal.checkpoint_note.only_of(key).bytes());
+  EXPECT_EQ(node.text("/checkpoint"), seal.checkpoint_note.only_signed_by(key).bytes());
 }
 
 TEST_F(Witnesses, EachRefusalIsExplainedAndHoldsUpNothing) {

@@ -23,7 +23,7 @@ Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
 }  // namespace
 
 void print_suggestions(const life::Board& board, const life::Rule& rule, std::size_t count, bool json) {
-  const lab::Outlook alone = lab::outlook_of(board, rule, max_generations);
+  const lab::FateReport alone = lab::fate_report_of(board, rule, max_generations);
   const std::vector<lab::Suggestion> best =
       lab::suggest(board, {rule, max_generations, count}, {.progress = show_progress("Trying", "cells")});
 

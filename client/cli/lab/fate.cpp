@@ -13,16 +13,15 @@
 
 namespace client::cli {
 
-lab::Outlook seek_fate(const Start& start, std::optional<std::uint64_t> limit) {
+lab::FateReport seek_fate(const Start& start, std::optional<std::uint64_t> limit) {
   const auto default_limit =
       std::clamp<std::uint64_t>(10'000'000'000 / start.board.words().size(), 100'000, 20'000'000);
-  return lab::outlook_of(start.board, start.rule, limit.value_or(default_limit),
-                         [progress = show_progress("Looking for a repeat", "steps")](std::uint64_t steps) {
-                           progress(steps, 0);
-                         });
+  return lab::fate_report_of(start.board, start.rule, limit.value_or(default_limit),
+                             [progress = show_progress("Looking for a repeat", "steps")](
+                                 std::uint64_t steps) { progress(steps, 0); });
 }
 
-std::optional<std::string> warning_of_torus(const Start& start) {
+std::optional<std::string> torus_warning(const Start& start) {
   const auto generation = start.is_tight_fit ? lab::first_wraparound(start.board, start.rule) : std::nullopt;
   if (!generation) return std::nullopt;
   return fmt::format(
@@ -33,14 +32,14 @@ std::optional<std::string> warning_of_torus(const Start& start) {
       *generation == 0 ? "" : fmt::format(" in generation {}", *generation));
 }
 
-Json fate_json(const Start& start, const lab::Outlook& outlook) {
+Json fate_json(const Start& start, const lab::FateReport& outlook) {
   Json json = ledger::object("width", start.board.width(), "height", start.board.height(), "rule",
                              patterns::spell(start.rule), "fate", outlook.kind());
   json.update(to_json(outlook));
   return json;
 }
 
-void tell_fate(const Start& start, const lab::Outlook& outlook) {
+void print_fate(const Start& start, const lab::FateReport& outlook) {
   const lab::Fate& fate = outlook.fate;
   say(fmt::format("Under {} on {}x{}, the pattern {}.", patterns::spell(start.rule), start.board.width(),
                   start.board.height(), outlook.summary()));
@@ -57,7 +56,7 @@ void tell_fate(const Start& start, const lab::Outlook& outlook) {
   }
 }
 
-void score_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
+void print_fates_of_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
   (void)flags.torus();  // Report a bad flag now, not as an error in each pattern.
   const patterns::Layout layout = flags.layout.parse();
   const std::string path = flags.file.value_or("-");
@@ -73,7 +72,7 @@ void score_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
       patterns::Pattern pattern = patterns::read_pattern(std::move(*text), source, layout);
       Json reading = ledger::object("read_as", pattern.read_as, "warnings", pattern.warnings);
       const Start start = flags.from(std::move(pattern), source);
-      if (const auto warning = warning_of_torus(start)) reading["warnings"].push_back(*warning);
+      if (const auto warning = torus_warning(start)) reading["warnings"].push_back(*warning);
       Json json = fate_json(start, seek_fate(start, limit));
       json.update(reading);
       say_json(json);

@@ -54,11 +54,11 @@ patterns::Layout LayoutFlag::parse() const { return patterns::parse_layout(layou
 
 patterns::Pattern LayoutFlag::load(const std::string& path) const {
   patterns::Pattern pattern = patterns::load_pattern(path, parse());
-  tell_reading(pattern, path);
+  print_reading(pattern, path);
   return pattern;
 }
 
-void tell_reading(const patterns::Pattern& pattern, const std::string& source) {
+void print_reading(const patterns::Pattern& pattern, const std::string& source) {
   const std::string name = patterns::source_name(source);
   note(fmt::format("Read {} as {}.", name, pattern.read_as));
   for (const std::string& warning : pattern.warnings) note(fmt::format("Warning: {}: {}.", name, warning));

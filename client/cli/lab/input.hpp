@@ -44,7 +44,7 @@ struct LayoutFlag {
 };
 
 /// Prints how the pattern was interpreted, and any warnings, on standard error.
-void tell_reading(const patterns::Pattern& pattern, const std::string& source);
+void print_reading(const patterns::Pattern& pattern, const std::string& source);
 
 struct PlacementFlags {
   std::optional<std::string> at;

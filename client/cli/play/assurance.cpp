@@ -20,7 +20,7 @@ std::string time_since(std::uint64_t unix_seconds) {
 }
 
 std::string signers(const SealSupport& support) {
-  const ledger::Backing& backing = support.backing;
+  const ledger::CosignerSummary& backing = support.backing;
   const std::string witnesses = counted(backing.witnesses, "witness", "witnesses");
   std::string who = "only by the operator";
   if (backing.validated()) {

@@ -44,9 +44,9 @@ std::optional<std::string> earlier_checkpoint(const AuditFlags& flags) {
 }
 
 std::string seal_in(const std::string& file) {
-  const std::string text = read_pasted_file(file, limits::proof_bytes, ledger::Evidence::is_claimed_by);
+  const std::string text = read_pasted_file(file, limits::proof_bytes, ledger::Evidence::has_heading);
   if (const auto evidence = ledger::Evidence::parse(text)) {
-    if (const auto* seal = std::get_if<ledger::Seal>(&evidence->exhibit)) return seal->text();
+    if (const auto* seal = std::get_if<ledger::Seal>(&evidence->content)) return seal->text();
   }
   const auto proof = ledger::StateProof::parse(text);
   return proof ? proof->seal.text() : text;
@@ -59,7 +59,7 @@ ledger::AuditResult run_audit(const AuditFlags& flags) {
                                      .state = flags.state,
                                      .progress = show_progress("Replaying", "entries"),
                                      .notice = note};
-  if (ledger::DataFolder::is_one(flags.source)) return ledger::audit_data_folder(flags.source, options);
+  if (ledger::DataFolder::exists(flags.source)) return ledger::audit_data_folder(flags.source, options);
   return ledger::audit(Source(flags.source).log(), options);
 }
 
@@ -70,7 +70,7 @@ void audit(const AuditFlags& flags) {
   if (!result) report(result.error(), flags);
   const ledger::Checkpoint& checkpoint = result->checkpoint;
   if (flags.save) write_output(*flags.save, checkpoint.note);
-  if (flags.state && ledger::DataFolder::is_one(flags.source))
+  if (flags.state && ledger::DataFolder::exists(flags.source))
     note(
         "With --state only the log is audited. Comparing the node's tables takes a whole replay, without "
         "it.");
@@ -107,15 +107,15 @@ void export_tiles(const ExportFlags& flags) {
   const std::uint64_t names = export_names_of(source, flags.folder);
   if (flags.json) {
     say_json(ledger::object("ok", true, "key", result->key.text(), "size", result->head.size, "root",
-                            result->head.root.hex(), "added", result->added, "mended", result->mended,
+                            result->head.root.hex(), "added", result->added, "mended", result->repaired,
                             "names", names));
   } else {
     say(fmt::format("{} holds {}, {} of them new{}.", flags.folder,
                     counted(result->head.size, "entry", "entries"), result->added,
                     names > 0 ? ", and " + counted(names, "name") : ""));
   }
-  if (result->mended > 0)
-    note(fmt::format("Repaired the export: {} had been lost or damaged.", counted(result->mended, "file")));
+  if (result->repaired > 0)
+    note(fmt::format("Repaired the export: {} had been lost or damaged.", counted(result->repaired, "file")));
   note("An export leaves out the log key. If this is your ledger's backup, keep a copy of log.key too.");
 }
 

@@ -23,7 +23,7 @@ struct FateOptions {
 
 /// Why the node's score of a game is false, if it is. An unreported copy cannot be detected here.
 std::optional<std::string> score_error(SealedState& state, const Json& game, const Start& start,
-                                       const lab::Outlook& outlook) {
+                                       const lab::FateReport& outlook) {
   const Json computed = to_json(outlook);
   for (const auto& [key, value] : computed.items()) {
     if (const Json& reported = field_of(game["fate"], key.c_str()); reported != value)
@@ -54,7 +54,7 @@ void check_game(const FateOptions& options) {
   const Generation first = assured_generation(state, id, number).generation;
   const Start start{first.board, first.rule};
   const std::uint64_t bound = lab::contest_limit(first.board.width());
-  const lab::Outlook outlook = seek_fate(start, options.limit.value_or(bound));
+  const lab::FateReport outlook = seek_fate(start, options.limit.value_or(bound));
 
   const Json game = session->get("/v1/games/" + to_string(id));
   const bool is_scored = game.contains("fate") && !game["fate"].is_null();
@@ -69,7 +69,7 @@ void check_game(const FateOptions& options) {
     say_json(json);
   } else {
     say(fmt::format("From generation {} of {}:", first.number, describe(id, name_in(game, "name"))));
-    tell_fate(start, outlook);
+    print_fate(start, outlook);
     if (is_scored && !error) say("The node's score agrees. " + describe_rank(*session, game));
     if (!is_scored && number) say("The node has not scored it.");
   }
@@ -85,12 +85,12 @@ void fate(const FateOptions& options) {
   }
   if (options.stream) {
     if (given.random) throw BadInput("choose one of --stream and --random");
-    return score_stream(given, options.limit);
+    return print_fates_of_stream(given, options.limit);
   }
   const Start start = given.load();
-  if (const auto warning = warning_of_torus(start)) note(fmt::format("Warning: {}.", *warning));
-  const lab::Outlook outlook = seek_fate(start, options.limit);
-  options.node.json ? say_json(fate_json(start, outlook)) : tell_fate(start, outlook);
+  if (const auto warning = torus_warning(start)) note(fmt::format("Warning: {}.", *warning));
+  const lab::FateReport outlook = seek_fate(start, options.limit);
+  options.node.json ? say_json(fate_json(start, outlook)) : print_fate(start, outlook);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ void submit_file(const SubmitOptions& options) {
     calls.insert(calls.end(), transaction.body.calls.begin(), transaction.body.calls.end());
   options.check.require_usable_accounts(calls);
   const auto session = options.node.connect();
-  options.check.raise_doubts(*session, calls, !options.node.json);
+  options.check.warn_of_mistakes(*session, calls, !options.node.json);
   Outcomes outcomes(options.node.json);
   for (const ledger::SignedTransaction& transaction : transactions) {
     if (!outcomes.add(transaction.body.calls, submit(*session, transaction))) break;

@@ -29,7 +29,7 @@ tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std
     return read_founding("It is the genesis of ledger " + genesis->id().hex() + ".", genesis->key, key,
                          size == 1);
   }
-  if (ledger::Succession::is_claimed_by(entry)) {
+  if (ledger::Succession::has_heading(entry)) {
     const Result<ledger::Succession> succession = ledger::Succession::parse(index, entry);
     if (!succession) return tl::make_unexpected(succession.error().detail);
     return read_founding(fmt::format("It is the succession by which ledger {} follows ledger {}.",
@@ -85,7 +85,7 @@ std::string words_for(const ledger::StateProof& proof) {
   }
 }
 
-void add_backing(Json& json, const ledger::Policy& policy, const ledger::Backing& backing) {
+void add_backing(Json& json, const ledger::Policy& policy, const ledger::CosignerSummary& backing) {
   json["validated"] = policy.has_validators();
   json["signed_at"] = backing.signed_at ? Json(*backing.signed_at) : Json();
 }
@@ -93,7 +93,7 @@ void add_backing(Json& json, const ledger::Policy& policy, const ledger::Backing
 }  // namespace
 
 Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
-  const auto result = [&](bool ok, const std::string& detail, const ledger::Backing& backing) {
+  const auto result = [&](bool ok, const std::string& detail, const ledger::CosignerSummary& backing) {
     Proved proved{ok, detail, ledger::object("ok", ok, "index", proof.index, "detail", detail)};
     add_backing(proved.json, policy, backing);
     return proved;
@@ -124,7 +124,7 @@ Proved check_proof(const ledger::StateProof& proof, const ledger::VerifierKey& k
   proved.json =
       ledger::object("ok", proved.ok, "size", proof.seal.head.size, "about", proof.about.text, "record",
                      backing && proof.record() ? Json(*proof.record()) : Json(), "detail", proved.detail);
-  add_backing(proved.json, policy, backing.value_or(ledger::Backing{}));
+  add_backing(proved.json, policy, backing.value_or(ledger::CosignerSummary{}));
   return proved;
 }
 

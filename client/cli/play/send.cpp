@@ -23,7 +23,7 @@ struct SendFlags {
   }
 
   void send(Mover& mover, std::span<const Call> calls) const {
-    if (!mover.offline()) check.raise_doubts(mover.session(), calls, !move.dry_run && !move.node.json);
+    if (!mover.offline()) check.warn_of_mistakes(mover.session(), calls, !move.dry_run && !move.node.json);
     if (move.dry_run && calls.size() > limits::transaction_calls)
       note("A dry run covers the first transaction only.");
     for (bool ok = true; ok && !calls.empty();) {

@@ -28,7 +28,7 @@ patterns::Pattern read_start(const SpawnOptions& options) {
   std::string text;
   for (const std::string& row : options.rows) text.append(row).push_back(' ');
   patterns::Pattern pattern = patterns::read_pattern(text, "--rows", options.layout.parse());
-  tell_reading(pattern, "--rows");
+  print_reading(pattern, "--rows");
   return pattern;
 }
 
@@ -42,7 +42,7 @@ bool has_all_rows(const patterns::Pattern& pattern, int dim) {
 }
 
 /// Returns false, after a warning, if the start is empty or dies at once.
-bool report_fate(const lab::Outlook& outlook) {
+bool report_fate(const lab::FateReport& outlook) {
   constexpr std::uint64_t at_once = 3;
   const bool dies_at_once = outlook.dies() && outlook.fate.cycle->lifespan <= at_once;
   note(fmt::format("{} pattern {}.", dies_at_once ? "Warning: this" : "This", outlook.summary()));
@@ -51,7 +51,7 @@ bool report_fate(const lab::Outlook& outlook) {
 
 /// Says how the start would rank, if the node can tell. Returns false, after a warning, if it is a copy.
 bool appraise(Session& session, const life::Board& start, const life::Rule& rule,
-              const lab::Outlook& outlook) {
+              const lab::FateReport& outlook) {
   Json question = ledger::object("rule", protocol_spelling(rule), "rows", ledger::to_json(start));
   if (outlook.fate.cycle) question["lifespan"] = outlook.fate.cycle->lifespan;
   const Answer<Json> answer = [&]() -> Answer<Json> {
@@ -99,7 +99,7 @@ void spawn(const SpawnOptions& options) {
   const life::Board board =
       options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
 
-  const lab::Outlook outlook = lab::outlook_of(board, rule, lab::contest_limit(dim));
+  const lab::FateReport outlook = lab::fate_report_of(board, rule, lab::contest_limit(dim));
   const bool lives = report_fate(outlook);
   const bool is_new = mover.offline() || appraise(mover.session(), board, rule, outlook);
   if (!is_complete || !lives || !is_new) confirm_if_interactive(options);

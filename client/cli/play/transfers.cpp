@@ -75,7 +75,7 @@ void TransferCheck::require_usable_accounts(std::span<const Call> calls) const {
   for (const Account& account : recipients_of(calls)) require_usable(account);
 }
 
-void TransferCheck::raise_doubts(Session& session, std::span<const Call> calls, bool may_ask) const {
+void TransferCheck::warn_of_mistakes(Session& session, std::span<const Call> calls, bool may_ask) const {
   std::vector<std::string> warnings;
   for (const Account& account : recipients_of(calls)) {
     if (ledger::has_prime_order(account) && is_unseen(session, account))

@@ -19,7 +19,7 @@ struct TransferCheck {
   void require_usable_accounts(std::span<const Call> calls) const;
   /// Warns about a recipient that the ledger has never seen, and about a used token. If `may_ask` and the
   /// terminal is interactive, asks for confirmation and throws `Refused` without it.
-  void raise_doubts(Session& session, std::span<const Call> calls, bool may_ask) const;
+  void warn_of_mistakes(Session& session, std::span<const Call> calls, bool may_ask) const;
 };
 
 }  // namespace client::cli

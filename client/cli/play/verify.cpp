@@ -18,7 +18,7 @@ struct VerifyOptions {
 Proved check_proof_text(const std::string& text, const ledger::VerifierKey& key,
                         const VerifyOptions& options) {
   const ledger::Policy policy = options.policy.load().value_or(ledger::Policy());
-  if (ledger::StateProof::is_claimed_by(text)) {
+  if (ledger::StateProof::has_heading(text)) {
     const auto proof = ledger::StateProof::parse(text);
     if (proof) return check_proof(*proof, key, policy);
     return {false, proof.error(), ledger::object("ok", false, "detail", proof.error())};
@@ -43,7 +43,7 @@ bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, co
   if (options.policy.file) throw BadInput("evidence is checked against the log key only; leave out --policy");
   const auto shown = ledger::Evidence::parse(text).and_then(
       [&](const ledger::Evidence& evidence) { return check_evidence(evidence, key); });
-  const std::optional<ledger::Verdict> verdict = shown ? shown->conviction : std::nullopt;
+  const std::optional<ledger::Verdict> verdict = shown ? shown->proved_verdict : std::nullopt;
   const std::string detail = shown ? shown->detail : "It shows nothing: " + shown.error() + '.';
   if (options.json) {
     say_json(ledger::object("ok", verdict.has_value(), "verdict", verdict ? Json(name_of(*verdict)) : Json(),
@@ -58,7 +58,7 @@ bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, co
 void verify_file(const VerifyOptions& options) {
   const ledger::VerifierKey key = *key_flag(options.key);
   // Evidence is read verbatim. Otherwise an operator could sign text that normalising would change.
-  const auto is_evidence = ledger::Evidence::is_claimed_by;
+  const auto is_evidence = ledger::Evidence::has_heading;
   const std::string text = read_pasted_file(options.file, limits::proof_bytes, is_evidence);
   if (!(is_evidence(text) ? verify_evidence : verify_proof)(text, key, options)) throw AlreadyRefused();
 }

@@ -2,20 +2,20 @@
 
 #include "ledger/base/cores.hpp"
 #include "ledger/base/files.hpp"
-#include "ledger/store/kept_state.hpp"
+#include "ledger/store/saved_state.hpp"
 
 namespace ledger {
 
 /// Manages the folder in which a validator or a resumable audit saves its state and its latest checkpoint.
 /// The state can be rebuilt from the log, but the checkpoint cannot: it is what detects a later fork. So the
 /// checkpoint is stored twice, in state.db and in its own file, and either copy can repair the other.
-class KeptReplay {
+class ReplayFolder {
  public:
   /// Without a folder, the state is temporary. Throws `BadInput` if another program is using the folder.
-  KeptReplay(std::optional<std::filesystem::path> folder, Notice notice);
+  ReplayFolder(std::optional<std::filesystem::path> folder, Notice notice);
 
   /// The saved state, with any entries applied since.
-  [[nodiscard]] KeptState& state();
+  [[nodiscard]] SavedState& state();
   /// The checkpoint that a log with this key must extend. It is empty if the key is new, and may belong to a
   /// successor. Throws if both copies are lost, or if the folder already follows a successor of this key.
   [[nodiscard]] Checkpoint seen(const VerifierKey& key);
@@ -36,7 +36,7 @@ class KeptReplay {
   std::optional<std::filesystem::path> folder_;
   Notice notice_;
   Descriptor lock_;
-  std::optional<KeptState> state_;
+  std::optional<SavedState> state_;
 };
 
 }  // namespace ledger

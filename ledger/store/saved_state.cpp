@@ -1,4 +1,4 @@
-#include "ledger/store/kept_state.hpp"
+#include "ledger/store/saved_state.hpp"
 
 #include <fmt/core.h>
 #include <sqlite3.h>
@@ -14,26 +14,26 @@ namespace ledger {
 namespace {
 
 /// This is part of the checksum, so a file of any other version counts as damaged and is rebuilt.
-constexpr std::uint64_t kept_state_version = 1;
+constexpr std::uint64_t saved_state_version = 1;
 
 std::uint64_t checksum_of(std::string_view lineage, std::string_view checkpoint, const StateTree::Top& top) {
-  return Checksum::of("head", kept_state_version, lineage, checkpoint, top.row, top.root.raw());
+  return Checksum::of("head", saved_state_version, lineage, checkpoint, top.row, top.root.raw());
 }
 
 const auto& summary_of(const auto& value) { return value; }
 GameSummary summary_of(const contract::Game& game) { return GameSummary::of(game); }
 
-std::optional<KeptState::Head> prepare_kept_state(Database& database) {
+std::optional<SavedState::Head> prepare_saved_state(Database& database) {
   database.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;"
       "PRAGMA journal_size_limit = 16000000; PRAGMA cache_size = -16384; PRAGMA secure_delete = OFF");
   if (sqlite3_db_readonly(database.handle(), "main") == 1) database.damaged("it cannot be written to");
-  return KeptState::Head::read(database);
+  return SavedState::Head::read(database);
 }
 
 }  // namespace
 
-std::optional<KeptState::Head> KeptState::Head::read(Database& database) {
+std::optional<SavedState::Head> SavedState::Head::read(Database& database) {
   if (database.number("SELECT count(*) FROM sqlite_schema") == 0) return std::nullopt;
   Query row = database.query("SELECT lineage, checkpoint, branch, root, checksum FROM head");
   if (!row.next()) database.damaged("its head is missing");
@@ -46,9 +46,9 @@ std::optional<KeptState::Head> KeptState::Head::read(Database& database) {
   return Head{*lineage, {*head, std::string(row.bytes(1))}, top};
 }
 
-KeptState::KeptState(const std::optional<std::filesystem::path>& folder)
+SavedState::SavedState(const std::optional<std::filesystem::path>& folder)
     : database_(folder ? *folder / file_name : "", Database::Mode::read_write),
-      committed_(prepare_kept_state(database_)),
+      committed_(prepare_saved_state(database_)),
       tree_(database_, committed_ ? std::optional(committed_->top) : std::nullopt) {
   database_.run("BEGIN");
   if (!committed_) return;
@@ -57,9 +57,9 @@ KeptState::KeptState(const std::optional<std::filesystem::path>& folder)
   overlay_.emplace(static_cast<const StateView*>(this));
 }
 
-void KeptState::discard(const std::filesystem::path& folder) { Database::discard(folder / file_name); }
+void SavedState::discard(const std::filesystem::path& folder) { Database::discard(folder / file_name); }
 
-void KeptState::begin(const Genesis& genesis) {
+void SavedState::begin(const Genesis& genesis) {
   contract::invariant(size_ == 0, "a state begins once");
   database_.execute(
       "CREATE TABLE head (id INTEGER PRIMARY KEY, lineage TEXT, checkpoint TEXT, branch INTEGER, root BLOB, "
@@ -72,18 +72,18 @@ void KeptState::begin(const Genesis& genesis) {
   flush();
 }
 
-void KeptState::absorb(contract::Diff diff) {
+void SavedState::absorb(contract::Diff diff) {
   overlay_.value().absorb(std::move(diff));
   size_ += 1;
   if (overlay_->is_full() || tree_.is_cache_full()) flush();
 }
 
-void KeptState::absorb(const Succession& succession) {
+void SavedState::absorb(const Succession& succession) {
   lineage_.add(succession);
   size_ += 1;
 }
 
-void KeptState::commit(const Checkpoint& checkpoint) {
+void SavedState::commit(const Checkpoint& checkpoint) {
   contract::invariant(checkpoint.size == size_, "a state is committed under its own checkpoint");
   const StateTree::Top top = flush();
   const std::string lineage = lineage_.text();
@@ -93,9 +93,9 @@ void KeptState::commit(const Checkpoint& checkpoint) {
   committed_ = Head{lineage_, checkpoint, top};
 }
 
-void KeptState::sync() { database_.execute("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN"); }
+void SavedState::sync() { database_.execute("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN"); }
 
-StateTree::Top KeptState::flush() {
+StateTree::Top SavedState::flush() {
   const contract::Diff diff = std::exchange(overlay_.value().diff, {});
   contract::for_each_record_kind([&]<typename Kind>(Kind /*kind*/) {
     for (const auto& [key, value] : diff.*Kind::in_diff)
@@ -106,7 +106,7 @@ StateTree::Top KeptState::flush() {
   return tree_.save();
 }
 
-void KeptState::look_up(const AnyLookup& lookup) const {
+void SavedState::look_up(const AnyLookup& lookup) const {
   std::visit(
       [&]<typename Kind>(const Lookup<Kind>& each) {
         const std::optional<std::string> line = tree_.find(Subject::of<Kind>(each.key));
@@ -120,7 +120,7 @@ void KeptState::look_up(const AnyLookup& lookup) const {
       lookup);
 }
 
-contract::Game KeptState::with_board(const Record<records::Games>& record) const {
+contract::Game SavedState::with_board(const Record<records::Games>& record) const {
   const auto& [id, summary] = record;
   Query row = database_.query("SELECT board FROM boards WHERE game = ?", id);
   if (!row.next() || contract::sha256({row.bytes(0)}) != summary.board_hash)
@@ -129,7 +129,7 @@ contract::Game KeptState::with_board(const Record<records::Games>& record) const
 }
 
 // The highest possible path of a game leads to the newest game.
-std::uint64_t KeptState::creator_game_count() const {
+std::uint64_t SavedState::creator_game_count() const {
   StatePath last = Subject::of<records::Games>(GameId::infinite).path;
   std::fill(last.bytes.begin() + 1, last.bytes.end(), 0xff);
   return static_cast<std::uint64_t>(parse_record<records::Games>(tree_.nearest(last)).key) + 1;

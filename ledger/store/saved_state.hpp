@@ -12,7 +12,7 @@ namespace ledger {
 ///
 /// Other connections see only committed changes. To discard uncommitted ones, and after any exception,
 /// destroy the object and open a new one.
-class KeptState final : private contract::StateView {
+class SavedState final : private contract::StateView {
  public:
   static constexpr const char* file_name = "state.db";
 
@@ -27,9 +27,9 @@ class KeptState final : private contract::StateView {
   };
 
   /// Without a folder, it uses a temporary file.
-  explicit KeptState(const std::optional<std::filesystem::path>& folder);
-  KeptState(const KeptState&) = delete;
-  KeptState& operator=(const KeptState&) = delete;
+  explicit SavedState(const std::optional<std::filesystem::path>& folder);
+  SavedState(const SavedState&) = delete;
+  SavedState& operator=(const SavedState&) = delete;
 
   /// Deletes the file. Requires that nothing has it open.
   static void discard(const std::filesystem::path& folder);
