@@ -17,7 +17,7 @@ struct Table {
 /// Every table except those of the log, which the replay has already verified against the checkpoint.
 std::vector<Table> derived_tables(Database& database) {
   Query rows = database.query(
-      "SELECT name, (SELECT max(pk) FROM pragma_table_info(sqlite_schema.name)) FROM sqlite_schema "
+      "SELECT name, (SELECT max(pk) FROM pragma_table_info(listed.name)) FROM sqlite_schema AS listed "
       "WHERE type = 'table' AND name NOT IN ('entries', 'hashes', 'checkpoint')");
   std::vector<Table> tables;
   while (rows.next()) {

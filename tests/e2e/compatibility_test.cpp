@@ -47,7 +47,7 @@ TEST_F(Format1, AnAuditOfTheFolderSaysThatItChecksOnlyTheLog) {
 
   ledger::Database(folder + "/ledger.db", ledger::Database::Mode::read_write)
       .execute("DROP TRIGGER entries_never_change; UPDATE entries SET text = text || ' ' WHERE entry = 3");
-  EXPECT_PRED2(mentions, auditor.complaint("audit " + folder), "root_mismatch");
+  EXPECT_EQ(at(auditor.json("audit " + folder, 1), "/verdict"), "root_mismatch");
 }
 
 TEST_F(Format1, NodeAndWalletPlayOn) {
