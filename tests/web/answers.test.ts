@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import type { Call, EntryRecord } from "../../client/web/src/ledger/types";
 import { Bot } from "./support/bot";
-import { scenario } from "./support/browser";
-import { catchAll, FREE, loneCell } from "./support/lies";
+import { scenario, skippingTime } from "./support/browser";
+import { catchAll, LYING, loneCell } from "./support/lies";
 import { evolves, spawnOf } from "./support/node";
 import { Proxy } from "./support/proxy";
 
 const NOT_FOUND = JSON.stringify({ status: 404, code: "not_found", detail: "there is no such thing" });
 
-scenario("an answer to another question is caught", FREE, async (stage) => {
+scenario("an answer to another question is caught", LYING, async (stage) => {
   const { node } = stage;
   const player = new Bot(node);
   await player.play([evolves(4), [spawnOf(7)], [{ ...spawnOf(15), rule: "B36/S23" } as Call], loneCell(2)]);
@@ -64,7 +64,7 @@ scenario("an answer to another question is caught", FREE, async (stage) => {
   ]);
 });
 
-scenario("a screen with a part that the node withholds is not verified", FREE, async (stage) => {
+scenario("a screen with a part that the node withholds is not verified", LYING, async (stage) => {
   const account = await stage.node.strangerPlays([...evolves(3), ...evolves(1, 0)]);
   const link = await Proxy.to(stage.node);
   const page = await stage.open("/help", { via: link });
@@ -79,12 +79,8 @@ scenario("a screen with a part that the node withholds is not verified", FREE, a
   ] as const) {
     link.lie = (path, body) => (reads.test(path) ? NOT_FOUND : body);
     await page.goto(address);
-    // Two rounds of proofs have had their say by the time that a third is asked for.
-    for (let round = 0; round < 3; round++) {
-      const asked = page.waitForRequest("**/v1/proofs*");
-      await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
-      await asked;
-    }
+    // Two rounds of proofs are complete by the time that a third is asked for.
+    for (let round = 0; round < 3; round++) await skippingTime(page, page.waitForRequest("**/v1/proofs*"));
     assert.equal(await page.locator(".trust a").innerText(), "Not yet proved", address);
   }
 });

@@ -54,7 +54,7 @@ scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node,
   const account = await accountOf(page);
   assert.equal((await node.cli("account", account)).name, "Zoë <b>");
 
-  const visitor = await open("/games");
+  const visitor = await open("/games", { device: { reducedMotion: "no-preference" } });
   await follow(visitor, "Hall of fame");
   await sees(visitor, "Zoë <b>");
   assert.deepEqual(await visitor.locator(".tiles strong").allTextContents(), [

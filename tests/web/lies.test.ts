@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
 import type { Generation, LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
 import { badgeSays, holds, isAlarmed, press, save, scenario, sees, seesGeneration } from "./support/browser";
-import { FREE } from "./support/lies";
+import { LYING, soonAlarmed, soonVerified } from "./support/lies";
 import { evolves, spawnOf, TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
 
@@ -61,7 +61,7 @@ const LIES: [string, RegExp, Edit, RegExp][] = [
   ],
 ];
 
-scenario("each lie about a board, a balance, a token or a row is caught", FREE, async ({ node, open }) => {
+scenario("each lie about a board, a balance, a token or a row is caught", LYING, async ({ node, open }) => {
   const player = node.stranger();
   await player(evolves(4));
   await player([...evolves(3, 0), spawnOf(7)]);
@@ -73,13 +73,15 @@ scenario("each lie about a board, a balance, a token or a row is caught", FREE, 
   const { owner } = await node.get<{ owner: string }>("/v1/games/1");
   const { key } = await node.get<LedgerInfo>("/v1/ledger");
 
-  const catchLie = async ([address, reads, edit, alarm]: (typeof LIES)[number]) => {
-    const link = await Proxy.to(node);
-    const page = await open(address.replace("ME", owner), { via: link });
-    await badgeSays(page, "Verified");
-    link.lie = (path, body) => (reads.test(path) ? edit(body) : body);
+  const link = await Proxy.to(node);
+  const page = await open("/help", { via: link });
+  for (const [address, reads, edit, alarm] of LIES) {
+    const path = address.replace("ME", owner);
+    if (new URL(page.url()).pathname !== path) await page.goto(path);
+    await soonVerified(page);
+    link.lie = (read, body) => (reads.test(read) ? edit(body) : body);
     await page.reload();
-    await isAlarmed(page, alarm);
+    await soonAlarmed(page, alarm);
 
     link.lie = (_, body) => body;
     await page.reload();
@@ -87,14 +89,12 @@ scenario("each lie about a board, a balance, a token or a row is caught", FREE, 
     await badgeSays(page, "Check failed");
     if (alarm.source.endsWith("falsely"))
       assert.equal((await node.cli("verify", await save(page, "Save the evidence"), "--key", key)).ok, true);
-    await press(page, "Dismiss the warning");
-    await badgeSays(page, "Verified");
-    await page.close();
-  };
-  for (let at = 0; at < LIES.length; at += 3) await Promise.all(LIES.slice(at, at + 3).map(catchLie));
+    await Promise.all([page.waitForEvent("load"), press(page, "Dismiss the warning")]);
+    await soonVerified(page);
+  }
 });
 
-scenario("what the node will not prove, or garbles, is not called verified", FREE, async ({ node, open }) => {
+scenario("what the node will not prove, or garbles, is not called verified", LYING, async ({ node, open }) => {
   const account = await node.strangerPlays([
     ...evolves(2, 0),
     { call: "send_credits", amount: 1, to: FRIEND },
@@ -125,10 +125,10 @@ scenario("what the node will not prove, or garbles, is not called verified", FRE
   await page.locator(".stats").getByText("999").waitFor();
   await page.locator(".trust").click();
   assert.doesNotMatch(await page.locator(".trust").innerText(), /Verified/);
-  await isAlarmed(page, "a balance of account");
+  await soonAlarmed(page, "a balance of account");
 });
 
-scenario("a revival that is left out of history is caught", FREE, async ({ node, open }) => {
+scenario("a revival that is left out of history is caught", LYING, async ({ node, open }) => {
   await node.strangerPlays([...evolves(1), { call: "give_life", token: 2, row: 12, col: 29 }, ...evolves(2)]);
   const link = await Proxy.to(node);
   link.lie = (path, body) => {
@@ -149,7 +149,7 @@ scenario("a revival that is left out of history is caught", FREE, async ({ node,
   );
 });
 
-scenario("a made-up receipt is caught, across a reload", FREE, async ({ node, open }) => {
+scenario("a made-up receipt is caught, across a reload", LYING, async ({ node, open }) => {
   await node.strangerPlays(evolves(1));
   for (const [index, alarm] of [
     [1, "your move as entry 1 falsely"],
@@ -164,11 +164,11 @@ scenario("a made-up receipt is caught, across a reload", FREE, async ({ node, op
     await page.waitForFunction(() => Object.keys(localStorage).some((name) => name.includes("receipt:")));
     await page.reload();
     link.lie = (_, body) => body;
-    await isAlarmed(page, alarm);
+    await soonAlarmed(page, alarm);
   }
 });
 
-scenario("a fork is caught though it is shown with an old checkpoint", FREE, async ({ node, open }) => {
+scenario("a fork is caught though it is shown with an old checkpoint", LYING, async ({ node, open }) => {
   const twin = new TestNode([]);
   await node.kill();
   cpSync(node.data, twin.data, { recursive: true });
@@ -191,7 +191,7 @@ scenario("a fork is caught though it is shown with an old checkpoint", FREE, asy
   }
 });
 
-scenario("another ledger that stood in for a while leaves no alarm behind", FREE, async ({ node, open }) => {
+scenario("another ledger that stood in for a while leaves no alarm behind", LYING, async ({ node, open }) => {
   const other = new TestNode([]);
   await other.start();
   try {
@@ -209,11 +209,9 @@ scenario("another ledger that stood in for a while leaves no alarm behind", FREE
   }
 });
 
-scenario("a long cut, or a portal's page, raises no alarm", FREE, async ({ node, open }) => {
+scenario("a long cut, or a portal's page, raises no alarm", LYING, async ({ node, open }) => {
   const link = await Proxy.to(node);
-  const page = await open("/help", { via: link });
-  await page.clock.install();
-  await page.goto("/");
+  const page = await open("/", { via: link });
   await badgeSays(page, "Verified");
   for (const [round, answer] of [undefined, "<html>Sign in to this network</html>"].entries()) {
     link.script = (forward) => forward().finally(() => (link.lie = () => answer));

@@ -3,7 +3,7 @@ import type { Page } from "playwright-core";
 import type { Call } from "../../client/web/src/ledger/types";
 import { Bot } from "./support/bot";
 import { badgeSays, press, scenario, sees } from "./support/browser";
-import { FREE, loneCell, openAt } from "./support/lies";
+import { FREE, loneCell } from "./support/lies";
 import { evolves, spawnOf, TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
 
@@ -45,10 +45,10 @@ scenario("honest lists raise no alarm while they change, or on a replica that la
     await replica.start();
     const link = await Proxy.to(node);
     const pages = [
-      await openAt(stage, link, { address: `/accounts/${player.account}` }),
-      await openAt(stage, link, { address: "/tokens/6" }),
-      await openAt(stage, link, { address: "/games" }),
-      await openAt(stage, link, { address: "/ledger" }),
+      await stage.open(`/accounts/${player.account}`, { via: link }),
+      await stage.open("/tokens/6", { via: link }),
+      await stage.open("/games", { via: link }),
+      await stage.open("/ledger", { via: link }),
     ];
     const allSay = (words: string) => Promise.all(pages.map((page) => badgeSays(page, words)));
     await allSay("Verified");

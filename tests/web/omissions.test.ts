@@ -3,7 +3,7 @@ import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
 import type { Call, Generation, StatementLine } from "../../client/web/src/ledger/types";
 import { Bot } from "./support/bot";
 import { scenario } from "./support/browser";
-import { catchAll, FREE, loneCell, type Edit, type Lie } from "./support/lies";
+import { catchAll, LYING, loneCell, type Edit, type Lie } from "./support/lies";
 import { evolves, spawnOf } from "./support/node";
 
 /** Changes the rows of a page. With `isLast`, it also says that no page follows. */
@@ -37,7 +37,7 @@ const withoutGift = editRows<StatementLine>((lines) => {
 
 const leftOutOf = (list: string) => new RegExp(`left something out of ${list}`);
 
-scenario("a revived cell that dies without a trace cannot be left out", FREE, async (stage) => {
+scenario("a revived cell that dies without a trace cannot be left out", LYING, async (stage) => {
   const [player, other] = [new Bot(stage.node), new Bot(stage.node)];
   await player.play([evolves(2)]);
   await other.play([evolves(1, 0)]);
@@ -71,7 +71,7 @@ scenario("a revived cell that dies without a trace cannot be left out", FREE, as
   ]);
 });
 
-scenario("no row can be left out of a list that fits on a page", FREE, async (stage) => {
+scenario("no row can be left out of a list that fits on a page", LYING, async (stage) => {
   const player = new Bot(stage.node);
   await player.play([
     evolves(3),
@@ -123,7 +123,7 @@ scenario("no row can be left out of a list that fits on a page", FREE, async (st
   ]);
 });
 
-scenario("no row can be left out of a list of several pages", FREE, async (stage) => {
+scenario("no row can be left out of a list of several pages", LYING, async (stage) => {
   const [player, other] = [new Bot(stage.node), new Bot(stage.node)];
   for (let i = 0; i < 26; i++) {
     await player.play([[...evolves(i < 15 ? 1 : 0), spawnOf(1, i + 1)]]);
@@ -159,7 +159,7 @@ scenario("no row can be left out of a list of several pages", FREE, async (stage
   ]);
 });
 
-scenario("nothing can be left out of a few rows that lie far apart", FREE, async (stage) => {
+scenario("nothing can be left out of a few rows that lie far apart", LYING, async (stage) => {
   const [player, other] = [new Bot(stage.node), new Bot(stage.node)];
   for (let i = 0; i < 14; i++) {
     await player.play([evolves(1)]);

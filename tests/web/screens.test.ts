@@ -1,15 +1,16 @@
 // Every screen, on a phone and on a desktop, light and dark.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
-import axe from "../../client/web/node_modules/axe-core";
+import type axe from "../../client/web/node_modules/axe-core";
 import { badgeSays, button, clickCell, holds, pointAt, press, scenario, sees } from "./support/browser";
 import { evolves, spawnOf } from "./support/node";
 import { Proxy } from "./support/proxy";
 
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 const DESKTOP = { viewport: { width: 1280, height: 800 } };
+const AXE = readFileSync(join(VECTORS_FOLDER, "../../client/web/node_modules/axe-core/axe.min.js"), "utf8");
 const WIDE = "W".repeat(64);
 const SCREENS = [
   "/games",
@@ -38,8 +39,10 @@ async function inspect(page: Page, name: string): Promise<string[]> {
   await page.evaluate(() => document.fonts.ready.then(() => undefined));
   if (process.env.SCREENSHOTS)
     await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name.replace(/\W+/g, "-")}.png` });
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    'axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))',
+);
   const overflowing = await page.evaluate(() =>
     [
       ...document.querySelectorAll(
@@ -54,18 +57,25 @@ async function inspect(page: Page, name: string): Promise<string[]> {
 }
 
 for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
-  for (const colorScheme of ["light", "dark"] as const) {
     scenario(
-      `each screen fits a ${size}, and passes axe in the ${colorScheme}`,
+      `each screen fits a ${size}, and passes axe in the light and in the dark theme`,
       { flags: ["--spawn-cost", "0"], requestsFail: true },
       async ({ node, open }) => {
         await node.strangerPlays(evolves(64), 20);
         await node.strangerPlays([spawnOf(3, 6, 2), spawnOf(32, 8, 103, 1), ...evolves(40, 1)]);
         const link = await Proxy.to(node);
-        const page = await open("/", { via: link, device: { ...device, colorScheme } });
+        const page = await open("/", { via: link, device });
         const faults: string[] = [];
-        const look = async (screen: string) =>
-          faults.push(...(await inspect(page, `${size} ${colorScheme} ${screen}`)));
+        const themes: ("light" | "dark")[] = ["light", "dark"];
+        async function look(screen: string) {
+          for (const colorScheme of themes) {
+            await page.emulateMedia({ colorScheme });
+            await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+            faults.push(...(await inspect(page, `${size} ${colorScheme} ${screen}`)));
+          }
+          // The next screen loads in the theme that this one ended in.
+          themes.reverse();
+        }
         await press(page, "Evolve");
         await holds(page, "1 token");
         await clickCell(page, 0, 0);
@@ -94,7 +104,6 @@ for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
         assert.deepEqual(faults, []);
       },
     );
-  }
 }
 
 scenario("a short window hides no control", {}, async ({ open }) => {

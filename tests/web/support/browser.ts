@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   chromium,
   firefox,
+  type Browser,
   type BrowserContext,
   type BrowserContextOptions,
   type Page,
+  type Request,
 } from "playwright-core";
 import { TestNode } from "./node";
 import { unusedParameters } from "./routes";
@@ -25,13 +28,17 @@ function findProgram(variable: string, names: string[]): string {
   return path;
 }
 
+/** The headless shell is the same engine without the browser's own windows, and takes half the CPU time. */
+const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+
 const launchChromium = () =>
   chromium.launch({
-    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: findProgram("CHROMIUM", CHROMIUMS),
     args: [
       `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
       "--no-proxy-server",
       "--disable-gpu",
+      "--disable-software-rasterizer",
       "--disable-quic",
     ],
   });
@@ -43,6 +50,10 @@ const launchFirefox = () =>
     executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
     firefoxUserPrefs: { "network.dns.localDomains": HOST, "network.proxy.type": 0 },
   });
+
+/** The tests of a file share a browser. Each player has a context of their own, and so their own storage. */
+const browsers: { chromium?: Promise<Browser>; firefox?: Promise<Browser> } = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
 
 interface Where {
   context?: BrowserContext;
@@ -62,22 +73,57 @@ interface Options {
   /** Browsers log each failed request, which a test that breaks the connection cannot avoid. */
   requestsFail?: boolean;
   inFirefox?: boolean;
+  /** Gives each page a clock that the test can move. `skippingTime` needs it. */
+  fakeClock?: boolean;
 }
 
-/** A test with its own node and browser. It fails on a console error, a request to another host, or an unused parameter. */
+/** The requests that each page is waiting for, other than the event stream. */
+const unanswered = new WeakMap<Page, Set<Request>>();
+
+function trackRequests(page: Page): void {
+  const requests = new Set<Request>();
+  unanswered.set(page, requests);
+  page.on("request", (request) => request.resourceType() === "fetch" && requests.add(request));
+  page.on("requestfinished", (request) => requests.delete(request));
+  page.on("requestfailed", (request) => requests.delete(request));
+  page.on("domcontentloaded", () => requests.clear());
+}
+
+/**
+ * Waits for a condition, and meanwhile moves the page's clock past the app's poll intervals and grace periods. The
+ * clock jumps only while no request is open, so a slow machine causes no time-out.
+ */
+export async function skippingTime(page: Page, condition: Promise<unknown>): Promise<void> {
+  const isMet = condition.then(() => true);
+  while (!(await Promise.race([isMet, sleep(60, false)])))
+    if (unanswered.get(page)?.size === 0) await page.clock.fastForward(1000);
+}
+
+/** A test with its own node. It fails on a console error, a request to another host, or an unused parameter. */
 export function scenario(
   name: string,
-  { flags = [], requestsFail, inFirefox }: Options,
+  { flags = [], requestsFail, inFirefox, fakeClock }: Options,
   run: (stage: Stage) => Promise<void>,
 ) {
   test(name, async () => {
     const node = new TestNode(flags);
-    const browser = await (inFirefox ? launchFirefox() : launchChromium());
+    const browser = await (inFirefox
+      ? (browsers.firefox ??= launchFirefox())
+      : (browsers.chromium ??= launchChromium()));
+    const contexts: BrowserContext[] = [];
     const complaints: string[] = [];
+
+    async function newContext(options: BrowserContextOptions) {
+      // Without a GPU, drawing animations costs more than all else that a page does.
+      const context = await browser.newContext({ ...(!inFirefox && { reducedMotion: "reduce" }), ...options });
+      contexts.push(context);
+      if (fakeClock) await context.clock.install();
+      return context;
+    }
 
     async function open(path: string, { context, via = node, device }: Where = {}) {
       const origin = `http://${HOST}:${via.port}`;
-      const page = await (context ?? (await browser.newContext({ ...device, baseURL: origin }))).newPage();
+      const page = await (context ?? (await newContext({ ...device, baseURL: origin }))).newPage();
       page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => complaints.push(error.stack ?? error.message));
       page.on("request", (request) => {
@@ -89,6 +135,7 @@ export function scenario(
         if (message.type() === "error" && !excused)
           complaints.push(`${message.text()} ${message.location().url}`);
       });
+      if (fakeClock) trackRequests(page);
       await page.goto(path);
       return page;
     }
@@ -98,12 +145,12 @@ export function scenario(
       await run({ node, open });
       assert.deepEqual(complaints, []);
     } catch (error) {
-      for (const page of browser.contexts().flatMap((context) => context.pages())) {
+      for (const page of contexts.flatMap((context) => context.pages())) {
         console.log(`${page.url()} showed:\n${await page.innerText("body")}`, complaints);
       }
       throw error;
     } finally {
-      await browser.close();
+      await Promise.all(contexts.map((context) => context.close()));
       await node.remove();
     }
   });

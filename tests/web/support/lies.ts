@@ -1,12 +1,20 @@
 import type { Page } from "playwright-core";
 import type { Call } from "../../../client/web/src/ledger/types";
-import { badgeSays, isAlarmed, type Stage } from "./browser";
+import { badgeSays, isAlarmed, skippingTime, type Stage } from "./browser";
 import { Proxy } from "./proxy";
 
 export const FREE = { flags: ["--spawn-cost", "0"], requestsFail: true };
+/** The app raises some alarms only after a mismatch has lasted for five seconds, which these tests skip. */
+export const LYING = { ...FREE, fakeClock: true };
+
+export const soonAlarmed = (page: Page, about: string | RegExp) => skippingTime(page, isAlarmed(page, about));
+export const soonVerified = (page: Page) => skippingTime(page, badgeSays(page, "Verified"));
 
 /** Far from the acorn, so a cell that is revived there dies in the next step, and changes nothing else. */
 export const loneCell = (token: number): Call[] => [{ call: "give_life", token, row: 0, col: 0 }];
+
+/** A page of the same origin, on which no script runs. */
+const NOT_THE_APP = "/licences.txt";
 
 export type Edit = (body: string) => string | Promise<string>;
 
@@ -19,29 +27,34 @@ export interface Lie {
   alarm: RegExp;
 }
 
-export async function openAt(
-  { open }: Stage,
-  link: Proxy,
-  { address, buttons = [] }: Pick<Lie, "address" | "buttons">,
-): Promise<Page> {
-  const page = await open(address, { via: link });
-  for (const [card, name] of buttons)
-    await page.getByRole("region", { name: card }).getByRole("button", { name, exact: true }).click();
-  return page;
-}
-
 /** Each screen is verified while the node is honest, and raises its alarm once it is not. */
-export async function catchAll(stage: Stage, lies: Lie[]): Promise<void> {
-  const catchLie = async (lie: Lie) => {
-    const link = await Proxy.to(stage.node);
-    const page = await openAt(stage, link, lie);
-    await badgeSays(page, "Verified");
-    link.lie = (path, body) => (lie.reads.test(path) ? lie.edit(body) : body);
-    await page.goto("/licences.txt");
-    await page.goBack();
-    if (lie.address.startsWith("/search")) await page.goto(lie.address);
-    await isAlarmed(page, lie.alarm);
-    await page.close();
-  };
-  for (let at = 0; at < lies.length; at += 3) await Promise.all(lies.slice(at, at + 3).map(catchLie));
+export async function catchAll({ node, open }: Stage, lies: Lie[]): Promise<void> {
+  const link = await Proxy.to(node);
+  const page = await open(NOT_THE_APP, { via: link });
+  let verified: string | undefined;
+  for (const { address, buttons = [], reads, edit, alarm } of lies) {
+    const screen = [address, buttons].join();
+    if (screen !== verified) {
+      link.lie = (_, body) => body;
+      await page.goto(address);
+      for (const [card, name] of buttons)
+        await page.getByRole("region", { name: card }).getByRole("button", { name, exact: true }).click();
+      await soonVerified(page);
+      await page.goto(NOT_THE_APP);
+      verified = screen;
+    }
+    const storage = await page.evaluate(() => Object.entries<string>(localStorage));
+
+    link.lie = (path, body) => (reads.test(path) ? edit(body) : body);
+    // Going back finds the list as the buttons left it.
+    await (buttons.length > 0 ? page.goBack() : page.goto(address));
+    await soonAlarmed(page, alarm);
+
+    // The next lie must raise an alarm of its own.
+    await page.goto(NOT_THE_APP);
+    await page.evaluate((items) => {
+      localStorage.clear();
+      for (const item of items) localStorage.setItem(...item);
+    }, storage);
+  }
 }
