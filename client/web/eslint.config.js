@@ -1,12 +1,13 @@
 import js from "@eslint/js";
 import hooks from "eslint-plugin-react-hooks";
-import { defineConfig } from "eslint/config";
+import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
-export default defineConfig(js.configs.recommended, {
+export default defineConfig(globalIgnores(["**/generated/"]), js.configs.recommended, {
   files: ["**/*.ts", "**/*.tsx"],
   extends: [ts.configs.strictTypeChecked],
-  languageOptions: { parserOptions: { projectService: true } },
+  // That project has the app and its tests, so the types are worked out once.
+  languageOptions: { parserOptions: { project: "tests/web/tsconfig.json" } },
   plugins: { "react-hooks": hooks },
   rules: {
     eqeqeq: "error",
@@ -14,6 +15,7 @@ export default defineConfig(js.configs.recommended, {
     "react-hooks/exhaustive-deps": "error",
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    "@typescript-eslint/switch-exhaustiveness-check": "error",
     "@typescript-eslint/no-floating-promises": [
       "error",
       { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },

@@ -21,7 +21,7 @@ namespace {
 using ledger::Json;
 using namespace support;
 
-/// The part of OpenAPI 3.0 that our description uses. Any other keyword is a fault.
+/// A node's /openapi.json. tests/web/openapi.test.ts checks requests and replies against its schemas.
 class Description {
  public:
   explicit Description(Json document) : document_(std::move(document)) {}
@@ -33,47 +33,8 @@ class Description {
     return document_.at(Json::json_pointer(part["$ref"].get<std::string>().substr(1)));
   }
 
-  /// Empty if the value fits. Stricter than the standard: every member must be described.
-  [[nodiscard]] std::string fault(const Json& value, const Json& reference) const {
-    const Json schema = resolve(reference);
-    if (value.is_null() && schema.value("nullable", false)) return {};
-    for (const auto& [keyword, rule] : schema.items()) {
-      if (!satisfies(value, keyword, rule)) return keyword + " " + rule.dump() + " refuses " + value.dump();
-    }
-    if (!schema.contains("properties") && !schema.contains("items")) return {};
-    for (const auto& [key, member] : value.items()) {
-      if (value.is_object() && !schema["properties"].contains(key)) return key + " is not described";
-      const std::string inner = fault(member, value.is_array() ? schema["items"] : schema["properties"][key]);
-      if (!inner.empty()) return std::string(key).append(": ").append(inner);
-    }
-    return {};
-  }
-
  private:
-  [[nodiscard]] bool satisfies(const Json& value, const std::string& keyword, const Json& rule) const {
-    if (keyword == "type") return rule == (value.is_number_integer() ? "integer" : value.type_name());
-    if (keyword == "enum") return std::ranges::count(rule, value) > 0;
-    if (keyword == "minimum") return value >= rule;
-    if (keyword == "maximum") return value <= rule;
-    if (keyword == "minItems") return value.size() >= rule.get<std::size_t>();
-    if (keyword == "maxItems") return value.size() <= rule.get<std::size_t>();
-    if (keyword == "required")
-      return std::ranges::all_of(rule,
-                                 [&](const Json& key) { return value.contains(key.get<std::string>()); });
-    if (keyword == "oneOf")
-      return std::ranges::count_if(rule, [&](const Json& one) { return fault(value, one).empty(); }) == 1;
-    if (keyword == "pattern") {
-      const auto& pattern = rule.get_ref<const std::string&>();
-      const std::regex& compiled = patterns_.try_emplace(pattern, pattern).first->second;
-      return value.is_string() && std::regex_search(value.get<std::string>(), compiled);
-    }
-    return std::set<std::string>{"description", "format", "nullable",
-                                 "properties",  "items",  "additionalProperties"}
-        .contains(keyword);
-  }
-
   Json document_;
-  mutable std::map<std::string, std::regex> patterns_;
 };
 
 /// A single node can only refuse it.
@@ -144,7 +105,6 @@ class Subject {
     return all;
   }
 
-  [[nodiscard]] std::string naming() const { return naming_body(player_, "Zoë", 1); }
   [[nodiscard]] std::string data() const { return folder_ / "data"; }
 
  private:
@@ -173,7 +133,7 @@ class Subject {
     if (pattern == "/v1/transactions") return move("evolve 1");
     if (pattern == "/v1/transactions/batch")
       return batch_of({body_of(player_.sign(calls_from("evolve 99"))), move("evolve 1")});
-    if (pattern == "/v1/names") return naming();
+    if (pattern == "/v1/names") return naming_body(player_, "Zoë", 1);
     if (pattern == "/v1/appraise")
       return ledger::dump(ledger::object("rows", ledger::to_json(life::Board(32, 32)), "lifespan", 0));
     const Json calls = ledger::to_json(calls_from("evolve 1"));
@@ -217,36 +177,6 @@ TEST(OpenApi, DescribesExactlyTheRealRoutes) {
   for (const node::Router::Route& route : subject.router().routes())
     if (std::regex_match(route.pattern, api)) real.insert(route.method + " " + route.pattern);
   EXPECT_EQ(described, real);
-}
-
-TEST(OpenApi, RealRequestsAndRepliesFitTheSchemas) {
-  Subject subject;
-  const Description& description = subject.description();
-  const auto check = [&](const Example& example, const char* status) {
-    SCOPED_TRACE(example.target);
-    const Json& operation = description.paths().at(example.pattern).front();
-    const Message reply = subject.ask(example.method, example.target, example.body);
-    ASSERT_EQ(reply.status() == 200 ? "200" : "default", std::string(status)) << reply.body;
-    const std::string type = reply.header("Content-Type").substr(0, reply.header("Content-Type").find(';'));
-    const Json content = description.resolve(operation.at("responses").at(status)).at("content");
-    ASSERT_TRUE(content.contains(type)) << type;
-    if (!type.ends_with("json")) return;
-    EXPECT_EQ(description.fault(Json::parse(reply.body), content[type].at("schema")), "");
-    if (!example.body.starts_with('{')) return;
-    const Json& request = operation.at("requestBody").at("content").at("application/json").at("schema");
-    EXPECT_EQ(description.fault(parsed(example.body), request), "");
-    const std::string number = example.pattern == "/v1/appraise" ? R"("lifespan":0)" : R"("game":1)";
-    EXPECT_NE(
-        description.fault(parsed(edited(example.body, number, edited(number, ":", ":\"") + '"')), request),
-        "");
-  };
-  for (const Example& example : subject.examples()) check(example, "200");
-  check({members_route, "POST", members_route, subject.naming()}, "default");
-  check({"/v1/entries/{index}", "GET", "/v1/entries/0"}, "200");
-  check({"/v1/entries/{index}", "GET", "/v1/entries/2"}, "200");
-  check({"/v1/games/{game}", "GET", "/v1/games/99"}, "default");
-  std::ignore = subject.move("evolve 0");
-  check({"/v1/transactions", "POST", "/v1/transactions", subject.move("evolve 1")}, "default");
 }
 
 TEST(OpenApi, AParameterThatIsNotDescribedIsRefused) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Account, Game, Generation } from "../../client/web/src/ledger/types";
+import type { Balance, Game, Generation } from "../../client/web/src/ledger/types";
 import {
   accountOf,
   button,
@@ -28,7 +28,7 @@ scenario(
     await sees(first, "you evolved Infinite to 2");
     await sees(first, "Your wallet exists only in this browser");
     const account = await accountOf(first);
-    assert.equal((await node.get<Account>(`/v1/accounts/${account}`)).tokens, 1);
+    assert.equal((await node.get<Balance>(`/v1/accounts/${account}`)).tokens, 1);
 
     await sees(second, `${account.slice(0, 6)} evolved Infinite to 2`);
     await press(second, "Evolve");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import type { Account, LedgerInfo } from "../../client/web/src/ledger/types";
+import type { Balance, LedgerInfo } from "../../client/web/src/ledger/types";
 import { button, holds, press, scenario, sees, type Stage } from "./support/browser";
 import { evolves, type TestNode } from "./support/node";
 import { gate, Proxy } from "./support/proxy";
@@ -25,7 +25,7 @@ async function aboutToPay({ node, open }: Stage) {
   await holds(page, "3 credits");
   await page.getByLabel("Amount").fill("1");
   link.posts.length = 0;
-  return { link, page, paid: async () => (await node.get<Account>(`/v1/accounts/${friend}`)).credits };
+  return { link, page, paid: async () => (await node.get<Balance>(`/v1/accounts/${friend}`)).credits };
 }
 
 scenario("an evolve whose reply is lost lands once", FAILING, async ({ node, open }) => {

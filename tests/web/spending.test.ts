@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
 import { SigningKey } from "../../client/web/src/ledger/keys";
-import type { Account, Generation } from "../../client/web/src/ledger/types";
+import type { Balance, Generation } from "../../client/web/src/ledger/types";
 import { button, clickCell, follow, holds, press, scenario, sees, type Stage } from "./support/browser";
 import { evolves } from "./support/node";
 import { gate, Proxy } from "./support/proxy";
@@ -54,7 +54,7 @@ async function aboutToPay({ node, open }: Stage) {
     friend,
     page: await fillIn(page),
     secondTab: async () => fillIn(await open("/help", { context: page.context(), via: link })),
-    paid: async (account = friend) => (await node.get<Account>(`/v1/accounts/${account}`)).credits,
+    paid: async (account = friend) => (await node.get<Balance>(`/v1/accounts/${account}`)).credits,
   };
 }
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { isUsableAccount, SigningKey } from "../../client/web/src/ledger/keys";
-import type { Account, LedgerInfo, Token } from "../../client/web/src/ledger/types";
+import type { Balance, LedgerInfo, Token } from "../../client/web/src/ledger/types";
 import { clickCell, holds, press, scenario, sees } from "./support/browser";
 import { evolves } from "./support/node";
 
@@ -56,7 +56,7 @@ scenario("a mistyped or unseen account gets nothing until the sender insists", {
 
     await press(page, insisting);
     await page.locator("input[name=number]:invalid").waitFor();
-    assert.equal((await node.get<Account>(`/v1/accounts/${account}`)).credits, 1);
+    assert.equal((await node.get<Balance>(`/v1/accounts/${account}`)).credits, 1);
   }
 });
 

@@ -14,13 +14,14 @@ endif()
 find_program(NODEJS NAMES node nodejs)
 find_program(NPM npm)
 if(NOT NODEJS OR NOT NPM)
-  message(FATAL_ERROR "The web app needs Node.js 18 or newer, and npm. Install them, "
+  message(FATAL_ERROR "The web app needs Node.js 18.19 or newer, and npm. Install them, "
                       "or leave the app out with -DLIFELEDGER_WEB=OFF.")
 endif()
 
 set(web "${PROJECT_SOURCE_DIR}/client/web")
 set(web_embedder "${PROJECT_SOURCE_DIR}/node/web/embed.mjs")
 set(web_packages "${web}/node_modules/.package-lock.json")
+set(web_types "${web}/generated/api.d.ts")
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS "${web}/src/*")
 
 add_custom_command(OUTPUT "${web_packages}"
@@ -28,12 +29,17 @@ add_custom_command(OUTPUT "${web_packages}"
   DEPENDS "${web}/package-lock.json"
   WORKING_DIRECTORY "${web}" COMMENT "Installing the web app's packages" VERBATIM)
 
+add_custom_command(OUTPUT "${web_types}"
+  COMMAND "${NPM}" run --silent types
+  DEPENDS "${web_packages}" "${PROJECT_SOURCE_DIR}/node/routes/openapi.json"
+  WORKING_DIRECTORY "${web}" COMMENT "Generating the web app's API types" VERBATIM)
+
 add_custom_command(OUTPUT "${web_assets}"
   COMMAND "${NODEJS}" "${web_embedder}" "${web_assets}"
   DEPENDS "${web_packages}" "${web_embedder}" "${web}/scripts/bundle.js" "${web}/tsconfig.json" ${web_sources}
   WORKING_DIRECTORY "${web}" COMMENT "Bundling the web app" VERBATIM)
 
-target_sources(web_assets PRIVATE "${web_assets}")
+target_sources(web_assets PRIVATE "${web_assets}" "${web_types}")
 target_compile_options(web_assets PRIVATE -Wno-overlength-strings)
 
 if(LIFELEDGER_TESTS)

@@ -1,6 +1,6 @@
 // All that an account has done or been sent, newest first.
 import { concerns, effectOn, NOTHING_HELD } from "../ledger/holdings";
-import type { Account, StatementLine } from "../ledger/types";
+import type { Balance, StatementLine } from "../ledger/types";
 import { ledger } from "../state/connection";
 import { useRead } from "../state/reads";
 import { placeOf } from "../state/router";
@@ -47,7 +47,7 @@ const signed = (change: number, unit: string) =>
 
 type Props = { account: string; lines: StatementLine[] } & Shown;
 
-const isSameBalance = (one: Account, other: Account) =>
+const isSameBalance = (one: Balance, other: Balance) =>
   one.nonce === other.nonce && one.credits === other.credits && one.tokens === other.tokens;
 
 /** Whether a row's balance follows from that of the row before it, or from nothing if there is none. */

@@ -2,8 +2,7 @@ import { base64, utf8 } from "@scure/base";
 import { gameName } from "../text";
 import { isRefusal, Refusal, request, urlOf, type Query } from "./http";
 import { idOf, signedText } from "./transaction";
-import type * as Json from "./types";
-import type { EntryRecord, Game, GameId, Generation } from "./types";
+import type { GameId, Generation, Naming, Receipt, Rows, Schemas, Transaction } from "./types";
 import { wrongAnswer } from "./violation";
 
 /** Something to read from the node. Two with one key give the same. */
@@ -17,13 +16,22 @@ export interface Page<T> {
   next: string | null;
 }
 
-function get<T>(path: string, query?: Query, as: "json" | "text" = "json"): Resource<T> {
+function read<T>(as: "json" | "text", path: string, query?: Query): Resource<T> {
   const key = urlOf(path, query);
   return { key, load: (signal) => request<T>(key, as, { signal }) };
 }
 
-const post = <T>(path: string, body: unknown, init?: RequestInit) =>
-  request<T>(urlOf(path), "json", { ...init, method: "POST", body: JSON.stringify(body) });
+const get = <Name extends keyof Schemas>(path: string, query?: Query) =>
+  read<Schemas[Name]>("json", path, query);
+
+const post = <Name extends keyof Schemas>(path: string, body: unknown, init?: RequestInit) =>
+  request<Schemas[Name]>(urlOf(path), "json", { ...init, method: "POST", body: JSON.stringify(body) });
+
+/** A resource whose value is computed from another's. */
+export const derive = <T, U>(
+  { key, load }: Resource<T>,
+  compute: (value: T, signal?: AbortSignal) => U | Promise<U>,
+): Resource<U> => ({ key, load: async (signal) => compute(await load(signal), signal) });
 
 /** Null if there is no such thing. */
 const optional = <T>({ key, load }: Resource<T>): Resource<T | null> => ({
@@ -35,35 +43,27 @@ const optional = <T>({ key, load }: Resource<T>): Resource<T | null> => ({
     }),
 });
 
-/** Refuses an answer that is not to the question, which no proof of its content would show. */
-const answering = <T>(
-  { key, load }: Resource<T>,
-  question: string,
-  fits: (answer: T) => boolean,
-): Resource<T> => ({
-  key,
-  load: async (signal) => {
-    const answer = await load(signal);
+/** Refuses a reply that answers another question. A proof of its content would not reveal that. */
+const answering = <T>(resource: Resource<T>, question: string, fits: (answer: T) => boolean) =>
+  derive(resource, (answer) => {
     if (!fits(answer)) throw wrongAnswer(question);
     return answer;
-  },
-});
+  });
 
-function list<T>(path: string, field: string, query: Query): Resource<Page<T>> {
-  const { key, load } = get<Record<string, unknown>>(path, query);
-  return {
-    key,
-    load: async (signal) => {
-      const reply = await load(signal);
-      return { items: reply[field] as T[], next: reply.next as string | null };
-    },
-  };
-}
+/** Gives the pages of all lists the same shape. */
+const list = <Field extends string, Json extends Record<Field, unknown[]> & { next: string | number | null }>(
+  field: Field,
+  resource: Resource<Json>,
+) =>
+  derive(resource, (json): Page<Json[Field][number]> => ({
+    items: json[field],
+    next: json.next?.toString() ?? null,
+  }));
 
 /** Large boards take several pages even for a few. */
 function generations(game: GameId, query: Query, most: number): Resource<Generation[]> {
   const pageAt = (cursor?: string) =>
-    list<Generation>(`/v1/games/${game}/generations`, "generations", { ...query, cursor });
+    list("generations", get<"GenerationPage">(`/v1/games/${game}/generations`, { ...query, cursor }));
   return {
     key: pageAt().key,
     load: async (signal) => {
@@ -80,19 +80,12 @@ function generations(game: GameId, query: Query, most: number): Resource<Generat
 
 /** Gives exactly those asked for. A node that lags may lack the last of them, which is no lie. */
 function chosenGenerations(game: GameId, query: Query, chosen: number[]): Resource<Generation[]> {
-  const { key, load } = answering(
-    generations(game, query, chosen.length),
-    `generations of ${gameName(game)}`,
-    (served) => served.every(({ generation }, i) => generation === chosen[i]),
-  );
-  return {
-    key,
-    load: async (signal) => {
-      const served = await load(signal);
-      if (served.length < chosen.length) throw new Error("The node left a generation out.");
-      return served;
-    },
-  };
+  return derive(generations(game, query, chosen.length), (served) => {
+    if (served.some(({ generation }, i) => generation !== chosen[i]))
+      throw wrongAnswer(`generations of ${gameName(game)}`);
+    if (served.length < chosen.length) throw new Error("The node left a generation out.");
+    return served;
+  });
 }
 
 /** Gives the signed note of the newest checkpoint that has been verified for a ledger, if there is one. */
@@ -105,46 +98,43 @@ export function sendCheckpointsFrom(source: CheckpointSource): void {
 }
 
 /** Goes as a batch of one, whose refusal comes with status 200: browsers log any other as an error. */
-async function submit(transaction: Json.Transaction): Promise<Json.Receipt> {
+async function submit(transaction: Transaction): Promise<Receipt> {
   const batch = { transactions: [transaction] };
   const note = newestCheckpoint?.(transaction.ledger);
   const headers = note ? { "Lifeledger-Checkpoint": base64.encode(utf8.decode(note)) } : undefined;
-  const { results } = await post<{ results: [Json.Receipt | Json.Problem] }>(
-    "/v1/transactions/batch",
-    batch,
-    { headers },
-  );
-  if ("code" in results[0]) throw new Refusal(results[0]);
-  return results[0];
+  const [result] = (await post<"BatchResults">("/v1/transactions/batch", batch, { headers })).results;
+  if (!result) throw new Error("The node sent no result for the move.");
+  if ("code" in result) throw new Refusal(result);
+  return result;
 }
 
 type Paging = Query & { limit: number; cursor?: string };
 
 export const api = {
   submit,
-  name: (naming: Json.Naming) => post<unknown>("/v1/names", naming),
+  name: (naming: Naming) => post<"NameRecord">("/v1/names", naming),
 
-  ledger: get<Json.LedgerInfo>("/v1/ledger"),
-  health: get<unknown>("/healthz"),
-  succession: optional(get<string>("/succession", {}, "text")),
+  ledger: get<"Ledger">("/v1/ledger"),
+  health: get<"Health">("/healthz"),
+  succession: optional(read<string>("text", "/succession")),
   proofs: (query: { entries?: string; records?: string; prefixes?: string }) =>
-    get<Json.Proofs>("/v1/proofs", query),
-  proof: (index: number, sealed: boolean) => get<string>(`/v1/entries/${index}/proof`, { sealed }, "text"),
+    get<"Proofs">("/v1/proofs", query),
+  proof: (index: number, sealed: boolean) => read<string>("text", `/v1/entries/${index}/proof`, { sealed }),
 
-  entry: (index: number) => optional(get<{ text: string } & Partial<EntryRecord>>(`/v1/entries/${index}`)),
-  entries: (query: Paging & { game?: GameId }) => list<EntryRecord>("/v1/entries", "entries", query),
+  entry: (index: number) => optional(get<"Entry">(`/v1/entries/${index}`)),
+  entries: (query: Paging & { game?: GameId }) => list("entries", get<"EntryPage">("/v1/entries", query)),
   transaction: (id: string) =>
     optional(
       answering(
-        get<EntryRecord>(`/v1/transactions/${id}`),
+        get<"Record">(`/v1/transactions/${id}`),
         `transaction ${id.slice(0, 6)}`,
         (record) => record.id === id && idOf(signedText(record.transaction)) === id,
       ),
     ),
 
-  game: (game: GameId) => optional(get<Game>(`/v1/games/${game}`)),
+  game: (game: GameId) => optional(get<"Game">(`/v1/games/${game}`)),
   games: (query: Paging & { owner?: string; start?: string; sort?: string; rule?: string }) =>
-    answering(list<Game>("/v1/games", "games", query), "a list of games", ({ items }) =>
+    answering(list("games", get<"GamePage">("/v1/games", query)), "a list of games", ({ items }) =>
       items.every(({ rule, owner }) => rule === (query.rule ?? rule) && owner === (query.owner ?? owner)),
     ),
   /** Newest first. */
@@ -157,36 +147,35 @@ export const api = {
     ),
   generationsAt: (game: GameId, at: number[]) => chosenGenerations(game, { at: at.join() }, at),
   populations: (game: GameId, limit: number) =>
-    get<Json.Populations>(`/v1/games/${game}/populations`, { limit }),
+    get<"Populations">(`/v1/games/${game}/populations`, { limit }),
 
-  rank: (game: GameId) => get<Json.Rank>(`/v1/games/${game}/rank`),
-  appraisal: (start: { rule: string; rows: Json.Rows; lifespan?: number }): Resource<Json.Appraisal> => ({
+  rank: (game: GameId) => get<"Rank">(`/v1/games/${game}/rank`),
+  appraisal: (start: { rule: string; rows: Rows; lifespan?: number }): Resource<Schemas["Appraisal"]> => ({
     key: JSON.stringify(start),
-    load: (signal) => post("/v1/appraise", start, { signal }),
+    load: (signal) => post<"Appraisal">("/v1/appraise", start, { signal }),
   }),
   players: (query: Paging & { sort: string; rule: string }) =>
-    list<Json.RankedPlayer>("/v1/players", "players", query),
-  rules: (query: Paging) => list<{ rule: string; games: number }>("/v1/rules", "rules", query),
-  names: (of: string[]) => get<{ names: (string | null)[] }>("/v1/names/lookup", { of: of.join() }),
-  namesStarting: (start: string) =>
-    get<{ names: { account: string; game: number | null }[] }>("/v1/names/search", { start }),
+    list("players", get<"PlayerPage">("/v1/players", query)),
+  rules: (query: Paging) => list("rules", get<"RulePage">("/v1/rules", query)),
+  names: (of: string[]) => get<"Names">("/v1/names/lookup", { of: of.join() }),
+  namesStarting: (start: string) => get<"NameMatches">("/v1/names/search", { start }),
 
   accountsStarting: (start: string) =>
     answering(
-      get<{ accounts: string[] }>("/v1/accounts", { start }),
+      get<"AccountMatches">("/v1/accounts", { start }),
       `accounts that start with ${start}`,
       ({ accounts }) => accounts.every((account) => account.startsWith(start)),
     ),
-  account: (account: string) => get<Json.Account>(`/v1/accounts/${account}`),
-  token: (token: number) => optional(get<Json.Token>(`/v1/tokens/${token}`)),
+  account: (account: string) => get<"Holdings">(`/v1/accounts/${account}`),
+  token: (token: number) => optional(get<"Token">(`/v1/tokens/${token}`)),
   tokens: (account: string, query: Paging & { unused?: true }) =>
     answering(
-      list<Json.Token>(`/v1/accounts/${account}/tokens`, "tokens", query),
+      list("tokens", get<"TokenPage">(`/v1/accounts/${account}/tokens`, query)),
       "an account’s unused tokens",
       ({ items }) => !query.unused || items.every(({ used }) => !used),
     ),
   transactions: (account: string, query: Paging) =>
-    list<EntryRecord>(`/v1/accounts/${account}/transactions`, "transactions", query),
+    list("transactions", get<"TransactionPage">(`/v1/accounts/${account}/transactions`, query)),
   statement: (account: string, query: Paging) =>
-    list<Json.StatementLine>(`/v1/accounts/${account}/statement`, "entries", { ...query, newest: true }),
+    list("entries", get<"StatementPage">(`/v1/accounts/${account}/statement`, { ...query, newest: true })),
 };

@@ -1,6 +1,6 @@
-import type { Account, Transaction } from "./types";
+import type { Balance, Transaction } from "./types";
 
-export const NOTHING_HELD: Account = { nonce: 0, credits: 0, tokens: 0, unused_tokens: 0, games: 0 };
+export const NOTHING_HELD: Balance = { nonce: 0, credits: 0, tokens: 0, unused_tokens: 0, games: 0 };
 
 /** What a transaction adds to an account. Whether a token that was sent had been used, it does not tell. */
 export function effectOn(account: string, { sender, calls }: Transaction, spawnCost: number) {

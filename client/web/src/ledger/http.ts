@@ -24,7 +24,7 @@ export const PLAIN_WORDS = {
   unavailable: "The node cannot answer that just now.",
   not_found: "The node has nothing of the kind.",
   too_large: "That is too large for the node.",
-};
+} satisfies Partial<Record<Problem["code"], string>>;
 
 /** The node answered, and the answer is no. */
 export class Refusal extends Error {
@@ -33,7 +33,7 @@ export class Refusal extends Error {
   }
 }
 
-export const isRefusal = (error: unknown, code: string): error is Refusal =>
+export const isRefusal = (error: unknown, code: Problem["code"]): error is Refusal =>
   error instanceof Refusal && error.problem.code === code;
 
 export type Query = Record<string, string | number | boolean | undefined>;

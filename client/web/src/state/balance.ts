@@ -1,10 +1,10 @@
 import { api } from "../ledger/api";
 import { NOTHING_HELD } from "../ledger/holdings";
-import type { Account } from "../ledger/types";
+import type { Balance } from "../ledger/types";
 import { useRead, type Reading } from "./reads";
 import { me } from "./wallet";
 
-export function useHoldings(account: string | undefined): Reading<Account> {
+export function useHoldings(account: string | undefined): Reading<Balance> {
   const reading = useRead(account === undefined ? undefined : api.account(account), { followMs: 700 });
   return account === undefined ? { ...reading, value: NOTHING_HELD } : reading;
 }

@@ -2,7 +2,7 @@
 import { NOTHING_HELD } from "../ledger/holdings";
 import { acorn, boardHash, firstGeneration } from "../ledger/rows";
 import { entryText, idOf, signedText } from "../ledger/transaction";
-import type { Account, EntryRecord, Game, GameId, Token } from "../ledger/types";
+import type { Balance, EntryRecord, Game, GameId, Token } from "../ledger/types";
 import type { Board } from "../life/board";
 import { gameName, number } from "../text";
 
@@ -150,7 +150,7 @@ export function startClaim(game: GameId, board: Board): RecordClaim {
   };
 }
 
-const numbersOf = (held: Account) => [held.nonce, held.credits, held.tokens, held.unused_tokens, held.games];
+const numbersOf = (held: Balance) => [held.nonce, held.credits, held.tokens, held.unused_tokens, held.games];
 
 /** Until an account moves, it can only be given things. */
 function canLeadTo(before: number[], after: number[]): boolean {
@@ -158,7 +158,7 @@ function canLeadTo(before: number[], after: number[]): boolean {
   return grew[0] === 1 ? grew[4] !== -1 : grew.every((sign) => sign >= 0) && grew[4] === 0;
 }
 
-export function accountClaim(account: string, held: Account): RecordClaim {
+export function accountClaim(account: string, held: Balance): RecordClaim {
   const [about, shown] = [`account ${account}`, numbersOf(held)];
   const relate = (fields?: string[]): Relation => {
     const sealed = fields?.map(Number) ?? numbersOf(NOTHING_HELD);

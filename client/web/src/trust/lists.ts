@@ -1,6 +1,6 @@
 // The lists that screens show. Each row has claims of its own; here are those that a page leaves no row out.
 // A list's keys are numbers, and a cursor is the key of a page's first row.
-import { api, type Page, type Resource } from "../ledger/api";
+import { api, derive, type Page, type Resource } from "../ledger/api";
 import { NOTHING_HELD } from "../ledger/holdings";
 import { firstGeneration } from "../ledger/rows";
 import type { EntryRecord, Game, GameEvent, GameId, StatementLine, Token } from "../ledger/types";
@@ -35,13 +35,6 @@ export interface CheckedPage<T> extends Page<T> {
 
 /** Gives the page at a cursor. */
 export type List<T> = (cursor?: string) => Resource<CheckedPage<T>>;
-
-type Check<T> = (page: Page<T>, signal?: AbortSignal) => Promise<CheckedPage<T>> | CheckedPage<T>;
-
-const checked = <T>({ key, load }: Resource<Page<T>>, check: Check<T>): Resource<CheckedPage<T>> => ({
-  key,
-  load: async (signal) => check(await load(signal), signal),
-});
 
 export const incomplete = (list: string) => ({
   what: list,
@@ -120,7 +113,7 @@ function unlistedClaims(
 
 /** Every entry but the founding ones. */
 export const allEntries: List<EntryRecord> = (cursor) =>
-  checked(api.entries({ cursor, limit: 20 }), (page) => {
+  derive(api.entries({ cursor, limit: 20 }), (page) => {
     const list = "the list of entries";
     const { gaps, end } = descending(page, ({ index }) => index, cursor, 1, list);
     const size = Math.max(end, (trusted.peek()?.succession?.index ?? 0) + 1);
@@ -142,7 +135,7 @@ export const allEntries: List<EntryRecord> = (cursor) =>
 export const movesOf =
   (account: string): List<EntryRecord> =>
   (cursor) =>
-    checked(api.transactions(account, { cursor, limit: 10 }), (page) => {
+    derive(api.transactions(account, { cursor, limit: 10 }), (page) => {
       const list = "an account’s moves";
       const { gaps, end } = descending(page, ({ transaction }) => transaction.nonce, cursor, 0, list);
       requireNone(gaps, list);
@@ -153,7 +146,7 @@ export const movesOf =
 export const statementOf =
   (account: string, limit: number): List<StatementLine> =>
   (cursor) =>
-    checked(api.statement(account, { cursor, limit }), (page) => {
+    derive(api.statement(account, { cursor, limit }), (page) => {
       const list = "a statement";
       descending(page, ({ index }) => index, cursor, 1, list);
       if (page.items.length > 0) return page;
@@ -208,7 +201,7 @@ export const tokensOf =
       ];
     }
 
-    return checked(read(12, cursor), async (page, signal) => {
+    return derive(read(12, cursor), async (page, signal) => {
       const start = Math.max(FIRST_TOKEN, Number(cursor ?? 0));
       const keys = [start - 1, ...idsIn(page)];
       if (page.next !== null && page.items.length === 0) throw new Violation(incomplete(list).charge);
@@ -229,7 +222,7 @@ export const tokensOf =
 export const gamesOf =
   (owner: string | undefined): List<Game> =>
   (cursor) =>
-    checked(api.games({ owner, cursor, limit: 24 }), async (page, signal) => {
+    derive(api.games({ owner, cursor, limit: 24 }), async (page, signal) => {
       const list = owner ? "an account’s games" : "the list of games";
       const { gaps, end } = descending(page, ({ game }) => Number(game), cursor, 0, list);
       if (!owner) {
@@ -251,7 +244,7 @@ export const gamesOf =
 
 /** The latest moves in a game. Generations count its steps, but nothing counts the lives given between them. */
 export const latestMovesIn = (game: GameId) =>
-  checked(api.entries({ game, limit: 12 }), (page) => {
+  derive(api.entries({ game, limit: 12 }), (page) => {
     const list = `the moves in ${gameName(game)}`;
     const rows = [...page.items].reverse();
     const events = rows.flatMap((row) => row.events.filter((event) => event.game === game));
