@@ -78,6 +78,25 @@ scenario("a wallet in PKCS#8 version 2 imports in both clients", {}, async ({ no
   }
 });
 
+scenario("a wallet file may be UTF-8, or UTF-16 with its mark", {}, async ({ open }) => {
+  const page = await open("/account");
+  const utf16 = (text: string) => Buffer.from(text, "utf16le");
+  const give = (buffer: Buffer) =>
+    page.locator("input[type=file]").setInputFiles({ name: "wallet.pem", mimeType: "text/plain", buffer });
+  for (const encode of [
+    (pem: string) => Buffer.from(`\ufeff${pem}`),
+    (pem: string) => Buffer.from(`Zoë's wallet\n${pem}`, "latin1"),
+    (pem: string) => utf16(`\ufeff${pem}`),
+    (pem: string) => utf16(`\ufeff${pem}`).swap16(),
+  ]) {
+    const key = new SigningKey();
+    await give(encode(key.toPem()));
+    await sees(page, key.account);
+  }
+  await give(utf16(new SigningKey().toPem()));
+  await sees(page, "Save it as UTF-8.");
+});
+
 scenario("the browser is asked to keep a wallet, and the player to back it up", {}, async ({ open }) => {
   const page = await open("/help");
   // Plain HTTP has no such call, so the page is given one.

@@ -21,10 +21,9 @@ export class SigningKey {
     this.account = hex.encode(ed25519.getPublicKey(seed));
   }
 
-  /** PEM is ASCII, so dropping NULs is all that UTF-16 takes. */
   static fromPem(pem: string): SigningKey {
     const [, label, body = ""] =
-      /-----BEGIN ([A-Z ]*PRIVATE KEY)-----([^-]*)-----END \1-----/.exec(pem.replaceAll("\0", "")) ?? [];
+      /-----BEGIN ([A-Z ]*PRIVATE KEY)-----([^-]*)-----END \1-----/.exec(pem) ?? [];
     if (!label) throw new Error("That is not a wallet: it holds no PEM private key.");
     if (label === "ENCRYPTED PRIVATE KEY") {
       throw new Error("That key is encrypted. Decrypt it first: openssl pkey -in FILE -out wallet.pem");

@@ -19,9 +19,10 @@ export const policy = computed(() => new Policy(givenPolicy.value));
 
 /** An empty text removes it. */
 export function givePolicy(pasted: string): void {
+  // Pasted text may have Windows line ends, and other kinds of space such as no-break spaces.
   const text = pasted
     .replace(/\r\n?/g, "\n")
-    .replace(/[\u00a0\ufeff]/g, " ")
+    .replace(/[^\S\t\n]/g, " ")
     .trimEnd();
   if (text) new Policy(text);
   unassigned.set(undefined);

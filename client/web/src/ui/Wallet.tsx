@@ -2,6 +2,7 @@ import { useBalance } from "../state/balance";
 import { notify } from "../state/toasts";
 import { navigate, paths } from "../state/router";
 import { exportWallet, importWallet, me, switchWallet, wallets } from "../state/wallet";
+import { decodeText } from "./decode-text";
 import { download } from "./files";
 import { Card, Failure, FileButton, Player } from "./parts";
 
@@ -15,7 +16,7 @@ function saveWallet(): void {
 async function openWallet(file: File): Promise<void> {
   if (file.size > MAX_WALLET_BYTES) throw new Error("That is not a wallet: the file is far too large.");
   const before = me.value;
-  importWallet(await file.text());
+  importWallet(decodeText(new Uint8Array(await file.arrayBuffer())));
   notify(
     before && before !== me.value ? "Wallet imported. Your earlier one is kept too." : "Wallet imported.",
   );
