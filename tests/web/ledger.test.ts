@@ -1,14 +1,15 @@
 import assert from "node:assert/strict";
 import { createPrivateKey, generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
+import { UnknownCall } from "../../client/web/src/ledger/calls";
 import { openCheckpoint } from "../../client/web/src/ledger/checkpoint";
-
+import { effectOn } from "../../client/web/src/ledger/holdings";
 import { SigningKey } from "../../client/web/src/ledger/keys";
 import { leafHash, nodeHash, rootsFromConsistency, splitPoint } from "../../client/web/src/ledger/merkle";
 import { openProof, proofFile } from "../../client/web/src/ledger/proof";
 import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
 import { entryText, idOf, sign, signedText } from "../../client/web/src/ledger/transaction";
-import type { GameEvent, Transaction } from "../../client/web/src/ledger/types";
+import type { Call, GameEvent, Transaction } from "../../client/web/src/ledger/types";
 import { Violation } from "../../client/web/src/ledger/violation";
 import { vectorFile } from "./support/vectors";
 
@@ -37,6 +38,28 @@ test("signs, names and spells each transaction of the walkthrough", () => {
     const last = events.at(-1);
     if (last) assert.equal(boardHash(boardOf(rows_after[last.game]?.split(" ") ?? [])), last.board_hash);
   }
+});
+
+test("each call has its effect on both balances, and an unknown call is an error", () => {
+  const move = (...calls: Call[]) => ({ ledger: "", sender: "a", nonce: 0, calls, signature: "" });
+  const all = move(
+    { call: "expect", game: 0, generation: 0 },
+    { call: "evolve", game: "infinite" },
+    { call: "evolve", game: "infinite" },
+    { call: "evolve", game: 0 },
+    { call: "give_life", token: 2, row: 0, col: 0 },
+    { call: "spawn", rows: [0] },
+    { call: "send_token", token: 2, to: "b" },
+    { call: "send_credits", amount: 20, to: "b" },
+    { call: "send_credits", amount: 7, to: "a" },
+  );
+  assert.deepEqual(effectOn("a", all, 100), { nonce: 1, credits: -119, tokens: 1 });
+  assert.deepEqual(effectOn("b", all, 100), { nonce: 0, credits: 20, tokens: 1 });
+  assert.deepEqual(effectOn("c", all, 100), { nonce: 0, credits: 0, tokens: 0 });
+
+  const unknown = move({ call: "burn" } as unknown as Call);
+  assert.throws(() => effectOn("a", unknown, 100), UnknownCall);
+  assert.throws(() => signedText(unknown), UnknownCall);
 });
 
 test("a wallet is the PEM that OpenSSL writes, and nothing else is taken for one", () => {

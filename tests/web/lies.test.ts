@@ -128,6 +128,21 @@ scenario("what the node will not prove, or garbles, is not called verified", LYI
   await soonAlarmed(page, "a balance of account");
 });
 
+scenario("a call or an event that the app does not know is never shown as proved", LYING, async ({ node, open }) => {
+  const account = await node.strangerPlays(evolves(1));
+  const link = await Proxy.to(node);
+  link.lie = (_, body) => body.replace('"calls":[', '"calls":[{"call":"burn","amount":1},');
+  const page = await open("/help", { via: link });
+  for (const address of ["/", "/ledger", "/entries/1", `/accounts/${account}`]) {
+    await page.goto(address);
+    await sees(page, "This page does not know the call “burn”");
+    await badgeSays(page, "Not yet proved");
+  }
+  link.lie = (_, body) => body.replace('"event":"evolved"', '"event":"burned"');
+  await page.goto("/entries/1");
+  await soonAlarmed(page, "entry 1 falsely");
+});
+
 scenario("a revival that is left out of history is caught", LYING, async ({ node, open }) => {
   await node.strangerPlays([...evolves(1), { call: "give_life", token: 2, row: 12, col: 29 }, ...evolves(2)]);
   const link = await Proxy.to(node);

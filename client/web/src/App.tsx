@@ -1,4 +1,5 @@
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { UnknownCall } from "./ledger/calls";
 import { AccountPage, NewcomerPage } from "./pages/AccountPage";
 import { CreatorPage } from "./pages/CreatorPage";
 import { EntryPage } from "./pages/EntryPage";
@@ -64,11 +65,9 @@ function Guarded({ path }: { path: string }) {
     const timer = error ? setTimeout(reset, SECOND_TRY_MS) : undefined;
     return () => clearTimeout(timer);
   }, [error, reset]);
-  return error ? (
-    <Waiting error="The node sent something that this page cannot show." />
-  ) : (
-    <Page path={path} />
-  );
+  if (!error) return <Page path={path} />;
+  const reason = error instanceof UnknownCall ? error.message : "The node sent something that this page cannot show.";
+  return <Waiting error={reason} />;
 }
 
 export function App() {

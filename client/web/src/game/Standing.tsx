@@ -3,7 +3,7 @@ import type { Game } from "../ledger/types";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { number } from "../text";
-import { GameTitle } from "../ui/Name";
+import { GameLink } from "../ui/Name";
 import { scoreOf } from "./score";
 
 /** A Creator game's place in the contest, as rows of a list of facts. */
@@ -23,11 +23,7 @@ export function Standing({ game }: { game: Game }) {
               </a>
             ) : (
               <>
-                None: it is a copy of{" "}
-                <a href={paths.game(game.copy_of)}>
-                  <GameTitle game={game.copy_of} />
-                </a>
-              </>
+                None: it is a copy of <GameLink game={game.copy_of} /></>
             )}
           </dd>
         </>

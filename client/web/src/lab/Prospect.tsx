@@ -4,10 +4,8 @@ import type { Board } from "../life/board";
 import type { Fate } from "../life/fate";
 import { ruleText, type Rule } from "../life/rule";
 import { useRead } from "../state/reads";
-import { paths } from "../state/router";
 import { number } from "../text";
-
-import { GameTitle } from "../ui/Name";
+import { GameLink } from "../ui/Name";
 
 /** The contest ranks a start only if it repeats within this many generations. */
 const contestLimit = ({ width }: Board) => (width <= 64 ? 1_000_000 : 100_000);
@@ -27,11 +25,7 @@ export function Prospect({ value, error, rule }: ReturnType<typeof useProspect> 
   if (value.copy_of !== null) {
     return (
       <p class="caution">
-        This is a copy of{" "}
-        <a href={paths.game(value.copy_of)}>
-          <GameTitle game={value.copy_of} />
-        </a>
-        , shifted, turned or mirrored. It would not be ranked.
+        This is a copy of <GameLink game={value.copy_of} />, shifted, turned or mirrored. It would not be ranked.
       </p>
     );
   }

@@ -15,7 +15,7 @@ import { navigate, paths, route } from "../state/router";
 import { attempt, notify } from "../state/toasts";
 import { count, gameName, number } from "../text";
 import { Feed } from "../ui/Feed";
-import { GameTitle } from "../ui/Name";
+import { GameLink } from "../ui/Name";
 import { Mark } from "../ui/Proof";
 import { SpendButton } from "../ui/SpendButton";
 import { editor } from "./bench";
@@ -68,11 +68,7 @@ export function Spawn() {
     !suitsLedger(rule) && "The ledger takes only rules of 4, 6 or 8 neighbours.",
     twin !== undefined && (
       <>
-        This start is taken by{" "}
-        <a href={paths.game(twin)}>
-          <GameTitle game={twin} />
-        </a>
-        . <Mark status="unprovable" />
+        This start is taken by <GameLink game={twin} />. <Mark status="unprovable" />
       </>
     ),
     credits < cost && (

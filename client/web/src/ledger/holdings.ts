@@ -1,3 +1,4 @@
+import { factsOf } from "./calls";
 import type { Balance, Transaction } from "./types";
 
 export const NOTHING_HELD: Balance = { nonce: 0, credits: 0, tokens: 0, unused_tokens: 0, games: 0 };
@@ -7,14 +8,13 @@ export function effectOn(account: string, { sender, calls }: Transaction, spawnC
   const own = Number(sender === account);
   const effect = { nonce: own, credits: 0, tokens: 0 };
   for (const call of calls) {
-    const flow = "to" in call ? Number(call.to === account) - own : 0;
-    if (call.call === "evolve") effect[call.game === "infinite" ? "tokens" : "credits"] += own;
-    if (call.call === "spawn") effect.credits -= own * spawnCost;
-    if (call.call === "send_token") effect.tokens += flow;
-    if (call.call === "send_credits") effect.credits += flow * call.amount;
+    const { gain, recipient } = factsOf(call, spawnCost);
+    const share = own - Number(recipient === account);
+    effect.credits += share * (gain.credits ?? 0);
+    effect.tokens += share * (gain.tokens ?? 0);
   }
   return effect;
 }
 
 export const concerns = (account: string, { sender, calls }: Transaction) =>
-  sender === account || calls.some((call) => "to" in call && call.to === account);
+  sender === account || calls.some((call) => factsOf(call).recipient === account);

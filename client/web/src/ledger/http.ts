@@ -1,4 +1,5 @@
 import { HOME } from "../home";
+import { NUMBER_FIELDS_OF_CALLS } from "./calls";
 import type { Problem } from "./types";
 
 const TIMEOUT_MS = 20_000;
@@ -46,11 +47,10 @@ export function urlOf(path: string, query: Query = {}): string {
 }
 
 /** Some of these also name lists. */
-const NUMBER_FIELDS = new Set(
-  "index time nonce amount token row col game generation entry credits tokens unused_tokens games size".split(
-    " ",
-  ),
-);
+const NUMBER_FIELDS = new Set([
+  ..."index time nonce entry credits tokens unused_tokens games size".split(" "),
+  ...Object.keys(NUMBER_FIELDS_OF_CALLS),
+]);
 
 /** `"5"` spells the same entry as `5`, but would add up to something else on the screen. */
 function strictly(field: string, value: unknown): unknown {

@@ -2,9 +2,9 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { hex, utf8 } from "@scure/base";
-import { isHash, parseWhole } from "../text";
 import { openCheckpoint, type Checkpoint } from "./checkpoint";
 import { parseLogKey, parseNote, requireSigned, type Note } from "./note";
+import { pathOf } from "./records";
 import { Violation } from "./violation";
 
 const SEAL =
@@ -31,18 +31,6 @@ export async function openSeal(text: string, verifierKey: string): Promise<Seal>
   if (size !== String(checkpoint.size) || logRoot !== checkpoint.root)
     throw new Violation("The seal’s two notes are of different logs.");
   return { text, ledger, stateRoot, checkpoint, notes: [parseNote(rest, "The seal"), state] };
-}
-
-/** Where a record belongs in the state tree, if that is how a record would begin. */
-function pathOf(about: string): bigint | undefined {
-  const [, kind, name = ""] = /^(\w+) (\w+)$/.exec(about) ?? [];
-  const number = parseWhole(name);
-  const under = (byte: bigint, rest: string | number) => (byte << 256n) | BigInt(rest);
-  if (kind === "game" && name === "infinite") return 0n;
-  if (kind === "game" && number !== undefined) return BigInt(number) + 1n;
-  if (kind === "token" && number !== undefined) return under(1n, number);
-  if (kind === "account" && isHash(name)) return under(2n, `0x${hex.encode(sha256(hex.decode(name)))}`);
-  return kind === "start" && isHash(name) ? under(3n, `0x${name}`) : undefined;
 }
 
 /** The fields after `about` in the record that a proof shows to be sealed, or none if there is no such record. */

@@ -1,5 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { hex } from "@scure/base";
+import { factsOf, factsOfEvent } from "./calls";
 import { isSigned, type SigningKey } from "./keys";
 import type { Call, EntryRecord, GameEvent, Transaction, UnsignedTransaction } from "./types";
 
@@ -37,28 +38,6 @@ export function entryText({ transaction, time, events }: EntryRecord): string {
   return signedText(transaction) + outcome;
 }
 
-function callLine(call: Call): string {
-  switch (call.call) {
-    case "evolve":
-      return `evolve ${call.game}`;
-    case "expect":
-      return `expect ${call.game} ${call.generation}${call.board_hash ? ` ${call.board_hash}` : ""}`;
-    case "give_life":
-      return `give_life ${call.token} ${call.row} ${call.col}`;
-    case "spawn":
-      return `spawn ${call.rule ?? "B3/S23"} ${call.rows.join(" ")}`;
-    case "send_token":
-      return `send_token ${call.token} ${call.to}`;
-    case "send_credits":
-      return `send_credits ${call.amount} ${call.to}`;
-  }
-}
+const callLine = (call: Call) => [call.call, ...factsOf(call).fields].join(" ");
 
-function eventLine({ event, game, generation, board_hash }: GameEvent): string {
-  const subject = {
-    evolved: `${game} ${generation}`,
-    revived: game === "infinite" && generation,
-    spawned: game,
-  }[event];
-  return `${event} ${String(subject)} ${board_hash}`;
-}
+const eventLine = (event: GameEvent) => [event.event, ...factsOfEvent(event).fields, event.board_hash].join(" ");

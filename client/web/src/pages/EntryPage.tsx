@@ -7,7 +7,7 @@ import { number } from "../text";
 import { rowClaim, textClaim } from "../trust/claims";
 import { proveEntry } from "../trust/saved-proofs";
 import { findings } from "../trust/verifier";
-import { Deeds } from "../ui/Feed";
+import { CallText } from "../ui/CallText";
 import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Missing } from "../ui/Missing";
@@ -46,7 +46,7 @@ export function EntryPage({ index }: { index: number }) {
                 <dt>What</dt>
                 <dd>
                   <Player account={record.transaction.sender} />{" "}
-                  <Deeds calls={record.transaction.calls} events={record.events} />
+                  <CallText calls={record.transaction.calls} events={record.events} />
                 </dd>
                 <dt>When</dt>
                 <dd>{new Date(record.time).toLocaleString()}, by the node’s clock</dd>

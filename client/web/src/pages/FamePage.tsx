@@ -7,7 +7,7 @@ import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { count, number } from "../text";
 import { useTitle } from "../ui/hooks";
-import { GameTitle } from "../ui/Name";
+import { GameLink, GameTitle } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { Player, Segments } from "../ui/parts";
 import { NodesWord } from "../ui/Proof";
@@ -143,11 +143,7 @@ function Players({ sort, rule }: Ranking) {
                   {sort === "lives" && `${count(lives, "life", "lives")} given`}
                   {sort === "best" && best && (
                     <>
-                      Lifespan {number(best.lifespan)}, in{" "}
-                      <a href={paths.game(best.game)}>
-                        <GameTitle game={best.game} />
-                      </a>
-                    </>
+                      Lifespan {number(best.lifespan)}, in <GameLink game={best.game} /></>
                   )}
                 </span>
               </li>

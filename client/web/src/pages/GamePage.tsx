@@ -14,6 +14,7 @@ import { Timeline } from "../game/Timeline";
 import { useGame, type LiveGame } from "../game/use-game";
 import { usePlayback } from "../game/use-playback";
 import { encodeDraft } from "../lab/link";
+import { factsOf } from "../ledger/calls";
 import type { GameId } from "../ledger/types";
 import { moves } from "../state/moves";
 import { useRead } from "../state/reads";
@@ -127,11 +128,7 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
 
 function Moves({ id }: { id: GameId }) {
   const { value: page, error, readAt } = useRead(latestMovesIn(id), { followMs: 1000 });
-  const own = moves.value.filter(({ calls }) =>
-    calls.some((call) =>
-      "game" in call ? call.game === id : id === "infinite" && call.call === "give_life",
-    ),
-  );
+  const own = moves.value.filter(({ calls }) => calls.some((call) => factsOf(call).game === id));
   return (
     <Card title="Moves" aside={<SaveProof about={`game ${id}`} />}>
       <Feed

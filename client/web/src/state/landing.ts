@@ -2,11 +2,11 @@
 // how often it has sent one: a move is its signed bytes, and is signed anew only when those can never land.
 
 import { api } from "../ledger/api";
+import { factsOf } from "../ledger/calls";
 import { isRefusal, Refusal } from "../ledger/http";
 import type { SigningKey } from "../ledger/keys";
 import { isAuthentic, sign, signedText } from "../ledger/transaction";
 import type { Call, EntryRecord, Transaction } from "../ledger/types";
-
 import { ledger, nodeTime } from "./connection";
 import { sleep } from "./timing";
 
@@ -92,7 +92,7 @@ async function sendUntilDecided(transaction: Transaction, onWait: OnWait): Promi
 
 /** Until the node has said that it has no pace, it may have one. */
 export const isPaced = ({ calls }: { calls: Call[] }) =>
-  ledger.value?.pace_ms !== 0 && calls.some((call) => call.call === "evolve" && call.game === "infinite");
+  ledger.value?.pace_ms !== 0 && calls.some((call) => factsOf(call).isPaced);
 
 const isSame = (one: Transaction, other: Transaction) => signedText(one) === signedText(other);
 

@@ -1,12 +1,12 @@
 // What is sent cannot be taken back, so each transfer is looked at before it is signed.
 
 import { api } from "../ledger/api";
+import type { CallOf } from "../ledger/calls";
 import { isUsableAccount } from "../ledger/keys";
-import type { Call } from "../ledger/types";
 import { count } from "../text";
 import { stored } from "./storage";
 
-export type Transfer = Extract<Call, { to: string }>;
+export type Transfer = CallOf<"send_token" | "send_credits">;
 
 export const describeGift = (call: Transfer) =>
   call.call === "send_token" ? `token ${call.token}` : count(call.amount, "credit");

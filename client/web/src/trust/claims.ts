@@ -1,5 +1,6 @@
 // What a screen asserts by showing something, in a form that can be held against the log or the sealed state.
 import { NOTHING_HELD } from "../ledger/holdings";
+import type { RecordKey } from "../ledger/records";
 import { acorn, boardHash, firstGeneration } from "../ledger/rows";
 import { entryText, idOf, signedText } from "../ledger/transaction";
 import type { Balance, EntryRecord, Game, GameId, Token } from "../ledger/types";
@@ -32,14 +33,13 @@ export type Relation = "same" | "earlier" | "later" | "impossible";
 export const LOG_SIZE = "log size";
 
 export interface RecordClaim extends Common {
-  /** A record's first two fields, or `LOG_SIZE`. */
-  about: string;
+  about: RecordKey | typeof LOG_SIZE;
   /** Gets the record's fields after `about`, or none if there is no such record. */
   relate: (sealed?: string[]) => Relation;
   /** Shows from the log that it was once true, where no seal caught it. */
   onceTrue?: EntryClaim;
   /** A record that changes whenever this one leaves the value shown, or comes back to it. */
-  sentinel?: string;
+  sentinel?: RecordKey;
 }
 
 export type Provable = EntryClaim | RecordClaim;
@@ -104,7 +104,7 @@ export function gameClaim(
   { game, owner, rule, generation }: Pick<Game, "game" | "owner" | "rule" | "generation">,
   board: Board,
 ): RecordClaim {
-  const [about, hash] = [`game ${game}`, boardHash(board)];
+  const [about, hash] = [`game ${game}` as const, boardHash(board)];
   const key = [about, owner, rule, generation, hash].join();
   const what = `generation ${number(generation)} of ${gameName(game)}`;
   const relate = (sealed?: string[]): Relation => {
@@ -119,7 +119,7 @@ export function gameClaim(
   return { key, what, about, relate, onceTrue: game === "infinite" ? undefined : onceTrue };
 }
 
-export const absenceClaim = (about: string): RecordClaim => ({
+export const absenceClaim = (about: RecordKey): RecordClaim => ({
   key: `no ${about}`,
   what: `the absence of ${about}`,
   about,
@@ -141,7 +141,7 @@ export const spawningClaim = (game: number, entry: number): EntryClaim => ({
 });
 
 export function startClaim(game: GameId, board: Board): RecordClaim {
-  const about = `start ${boardHash(board)}`;
+  const about = `start ${boardHash(board)}` as const;
   return {
     key: [about, game].join(),
     what: `the start of ${gameName(game)}`,
@@ -159,7 +159,7 @@ function canLeadTo(before: number[], after: number[]): boolean {
 }
 
 export function accountClaim(account: string, held: Balance): RecordClaim {
-  const [about, shown] = [`account ${account}`, numbersOf(held)];
+  const [about, shown] = [`account ${account}` as const, numbersOf(held)];
   const relate = (fields?: string[]): Relation => {
     const sealed = fields?.map(Number) ?? numbersOf(NOTHING_HELD);
     if (sealed.join() === shown.join()) return "same";
@@ -169,7 +169,7 @@ export function accountClaim(account: string, held: Balance): RecordClaim {
 }
 
 export function tokenClaims({ token, owner, used }: Token): Claim[] {
-  const [about, state] = [`token ${token}`, used ? "used" : "unused"];
+  const [about, state] = [`token ${token}` as const, used ? "used" : "unused"];
   const held: RecordClaim = {
     key: [about, owner, state].join(),
     what: about,

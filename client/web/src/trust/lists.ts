@@ -1,6 +1,7 @@
 // The lists that screens show. Each row has claims of its own; here are those that a page leaves no row out.
 // A list's keys are numbers, and a cursor is the key of a page's first row.
 import { api, derive, type Page, type Resource } from "../ledger/api";
+import { factsOfEvent } from "../ledger/calls";
 import { NOTHING_HELD } from "../ledger/holdings";
 import { firstGeneration } from "../ledger/rows";
 import type { EntryRecord, Game, GameEvent, GameId, StatementLine, Token } from "../ledger/types";
@@ -82,7 +83,7 @@ function countClaim(
   shown: number,
   list: string,
 ): RecordClaim {
-  const about = `account ${account}`;
+  const about = `account ${account}` as const;
   return {
     ...incomplete(list),
     key: [about, counted, shown].join(),
@@ -250,7 +251,7 @@ export const latestMovesIn = (game: GameId) =>
     const events = rows.flatMap((row) => row.events.filter((event) => event.game === game));
     // A game of the genesis has its first generation from no move.
     const atGenesis = game === "infinite" || game === 0 ? firstGeneration(game) : -1;
-    const before = ({ event, generation }: GameEvent) => (event === "revived" ? generation : generation - 1);
+    const before = (event: GameEvent) => factsOfEvent(event).previous;
     const isChain = events.every(
       (event, i) =>
         before(event) === (events[i - 1]?.generation ?? (page.next === null ? atGenesis : before(event))),

@@ -1,10 +1,11 @@
 // Proofs for `lifeledger verify`, each with the words for what it proves. A seal can be older than the screen.
 import { api } from "../ledger/api";
 import { openProof } from "../ledger/proof";
+import { describeRecord, type RecordKey } from "../ledger/records";
 import type { Seal } from "../ledger/seal";
 import type { Exhibit } from "../ledger/violation";
 import { sleep } from "../state/timing";
-import { count, entries, gameName, number } from "../text";
+import { entries, number } from "../text";
 import { askConsistentLog } from "./history";
 import { trustedLedger } from "./identity";
 import { policy } from "./policies";
@@ -20,25 +21,12 @@ export interface SavedProof extends Exhibit {
   limits: string[];
 }
 
-function describe(about: string, fields: string[] | undefined): string {
-  const [kind, name = ""] = about.split(" ");
-  if (kind === "account") {
-    const [, credits = 0, tokens = 0] = fields?.map(Number) ?? [];
-    return `account ${name.slice(0, 6)} held ${count(tokens, "token")} and ${count(credits, "credit")}`;
-  }
-  if (!fields) return `there was no ${about}`;
-  const [owner = "", state = "", generation] = fields;
-  if (kind === "token") return `${about} was ${state} and belonged to account ${owner.slice(0, 6)}`;
-  return `${gameName(name === "infinite" ? name : Number(name))} was at generation ${number(Number(generation))}`;
-}
-
 async function policyLimits(seal: Seal, key: string): Promise<string[]> {
   const backing = await policy.peek().weigh(key, ...seal.notes);
   return typeof backing === "string" ? [`Its seal does not meet your policy. ${backing}`] : [];
 }
 
-/** `about` is a record's first two fields. */
-export async function proveRecord(about: string): Promise<SavedProof> {
+export async function proveRecord(about: RecordKey): Promise<SavedProof> {
   const founding = await trustedLedger();
   const ask = () => askConsistentLog(founding, { records: [about] });
   let log = await ask();
@@ -55,7 +43,7 @@ export async function proveRecord(about: string): Promise<SavedProof> {
   const behind = `The seal is behind: the log has ${entries(size)}, and the file shows no change that the later ones made.`;
   return {
     ...record.proof,
-    proves: `${describe(about, record.fields)} after the first ${entries(sealed)}`,
+    proves: `${describeRecord(about, record.fields)} after the first ${entries(sealed)}`,
     limits: [...(sealed < size ? [behind] : []), ...(await policyLimits(seal, founding.key))],
   };
 }

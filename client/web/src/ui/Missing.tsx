@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import type { RecordKey } from "../ledger/records";
 import { paths } from "../state/router";
 import { absenceClaim } from "../trust/claims";
 import { useTitle } from "./hooks";
@@ -8,7 +9,7 @@ import { SearchBox } from "./SearchBox";
 interface Props {
   children: ComponentChildren;
   /** The record that the node says there is not, and when it was asked. */
-  about?: string;
+  about?: RecordKey;
   readAt?: number;
 }
 

@@ -1,5 +1,6 @@
 import type { GameId } from "../ledger/types";
 import { useName, type Subject } from "../state/names";
+import { paths } from "../state/router";
 import { gameName } from "../text";
 
 /** Goes after a short account or a game's number, never in its place: names need not be unique. */
@@ -24,3 +25,9 @@ export function GameTitle({ game }: { game: GameId }) {
     </>
   );
 }
+
+export const GameLink = ({ game }: { game: GameId }) => (
+  <a href={paths.game(game)}>
+    <GameTitle game={game} />
+  </a>
+);

@@ -1,5 +1,6 @@
 import type { Signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import type { RecordKey } from "../ledger/records";
 import { attempt, notify } from "../state/toasts";
 import { UNPROVABLE, type Claim } from "../trust/claims";
 import { caseOf, watch } from "../trust/docket";
@@ -87,8 +88,7 @@ export function saveProof(prove: () => Promise<SavedProof>): void {
   });
 }
 
-/** `about` is a record's first two fields. */
-export function SaveProof({ about }: { about: string }) {
+export function SaveProof({ about }: { about: RecordKey }) {
   return (
     <button class="plain" title="For lifeledger verify" onClick={() => saveProof(() => proveRecord(about))}>
       Save a proof

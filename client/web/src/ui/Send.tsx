@@ -67,7 +67,7 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
   useEffect(
     () =>
       onMade(([call]) => {
-        if (!call || !("to" in call)) return;
+        if (call?.call !== "send_token" && call?.call !== "send_credits") return;
         const [to, number] = [toField.current, numberField.current];
         const n = "token" in call ? call.token : call.amount;
         if (!to || !number || pastedHex(to.value) !== call.to || parseWhole(number.value.trim()) !== n)

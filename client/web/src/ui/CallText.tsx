@@ -1,0 +1,76 @@
+// How each call is worded on the screen.
+import { Fragment, type JSX } from "preact";
+import { factsOf } from "../ledger/calls";
+import type { Call, GameEvent } from "../ledger/types";
+import { paths } from "../state/router";
+import { count, number } from "../text";
+import { GameLink, GameTitle } from "./Name";
+import { Player } from "./parts";
+
+/** Calls with the same name, game and recipient, which are worded together. */
+type Group = [Call, ...Call[]];
+
+/** With events, it says what a move did: "sent 2 credits". Without, it says what a move is to do: "send 2 credits". */
+export function CallText({ calls, events }: { calls: Call[]; events?: GameEvent[] }) {
+  const groups = new Map<string, Group>();
+  for (const call of calls) {
+    const { game, recipient } = factsOf(call);
+    const key = [call.call, game, recipient].join();
+    if (call.call !== "expect" || calls.length === 1) groups.set(key, [call, ...(groups.get(key) ?? [])]);
+  }
+  return [...groups].map(([key, group], i) => (
+    <Fragment key={key}>
+      {i > 0 && ", "}
+      {wordsFor(group, events)}
+    </Fragment>
+  ));
+}
+
+function wordsFor(group: Group, events?: GameEvent[]): JSX.Element | string {
+  const [call] = group;
+  switch (call.call) {
+    case "evolve": {
+      if (!events) return "evolve";
+      const last = events.findLast(({ event, game }) => event === "evolved" && game === call.game);
+      return (
+        <>
+          evolved <GameTitle game={call.game} />{" "}
+          {last && <a href={paths.generation(last.game, last.generation)}>to {number(last.generation)}</a>}
+          {group.length > 1 && <span class="quiet"> ({group.length} steps)</span>}
+        </>
+      );
+    }
+    case "give_life": {
+      const cells = count(group.length, "cell");
+      return events ? <span class="revived">gave life to {cells}</span> : `give life to ${cells}`;
+    }
+    case "spawn": {
+      if (!events) return "spawn a game";
+      const made = events.find(({ event }) => event === "spawned");
+      return <>spawned {made && group.length === 1 ? <GameLink game={made.game} /> : count(group.length, "game")}</>;
+    }
+    case "send_token": {
+      const token = <a href={paths.token(call.token)}>token {call.token}</a>;
+      return (
+        <>
+          {events ? "sent" : "send"} {group.length === 1 ? token : count(group.length, "token")} to{" "}
+          <Player account={call.to} />
+        </>
+      );
+    }
+    case "send_credits": {
+      const total = group.reduce((sum, each) => sum - (factsOf(each).gain.credits ?? 0), 0);
+      return (
+        <>
+          {events ? "sent" : "send"} {count(total, "credit")} to <Player account={call.to} />
+        </>
+      );
+    }
+    case "expect":
+      return (
+        <>
+          {events ? "checked" : "check"} the board of <GameTitle game={call.game} />
+        </>
+      );
+  }
+}
