@@ -45,7 +45,7 @@ scenario(
     await follow(page, "Infinite");
     await press(page, "Evolve");
     await holds(page, "16 tokens");
-    await page.locator(".purse").click();
+    await page.locator(".wallet-link").click();
     await press(page, "Switch to it");
     await sees(page, "f889af2726bee428c8063af62f44796370c64fd4248487c084162c191cd6f671");
     assert.equal(await page.getByText("Not backed up").count(), 0);

@@ -47,7 +47,7 @@ scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node,
   }
   await saveName(page, " <i>Tee</i> ");
   await page.getByRole("heading", { name: "Game 2 <i>Tee</i>" }).waitFor();
-  await page.locator(".purse").click();
+  await page.locator(".wallet-link").click();
   await page.getByRole("heading", { name: "Your account" }).waitFor();
   await saveName(page, "Zoë <b>");
   await page.getByRole("heading", { name: "Your account Zoë <b>" }).waitFor();
@@ -90,7 +90,7 @@ scenario(
     const page = await open("/", { via: link });
     await press(page, "Evolve");
     await holds(page, "1 token");
-    await page.locator(".purse").click();
+    await page.locator(".wallet-link").click();
 
     const expected = Date.now() + 100_000;
     const refusal = JSON.stringify({

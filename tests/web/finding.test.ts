@@ -12,7 +12,7 @@ scenario(
     await press(page, "Evolve");
     await holds(page, "1 token");
     await node.strangerPlays(evolves(1, 0));
-    await page.locator(".purse").click();
+    await page.locator(".wallet-link").click();
     await page.locator("input[name=name]").fill("Zoë <b>");
     await press(page, "Save name");
     await sees(page, "Name saved");

@@ -37,7 +37,7 @@ scenario(
     await press(page, "Spawn for 1 credit");
     await seesGeneration(page, 0);
 
-    await page.locator(".purse").click();
+    await page.locator(".wallet-link").click();
     await sees(page, "−1 credit");
     await badgeSays(page, "Verified");
   },

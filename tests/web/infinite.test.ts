@@ -81,7 +81,7 @@ scenario(
         [9, 10, 4],
       ],
     );
-    await page.locator(".purse").click();
+    await page.locator(".wallet-link").click();
     await sees(page, "Used in generation 4, at row 9, column 10");
   },
 );

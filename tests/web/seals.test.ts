@@ -43,24 +43,24 @@ test("each state proof gives its record or its absence, and nothing once it is c
 });
 
 test("a seal meets a policy as the vectors say, and a forged line sinks it", async () => {
-  const weigh = async (seal: string, policy = vectors.policy) =>
-    new Policy(policy).weigh(key, ...(await openSeal(seal, key)).notes);
+  const evaluate = async (seal: string, policy = vectors.policy) =>
+    new Policy(policy).evaluate(key, ...(await openSeal(seal, key)).notes);
   for (const [name, { seal, meets_policy }] of Object.entries(vectors.seals))
-    assert.equal(typeof (await weigh(seal)) === "object", meets_policy, name);
+    assert.equal(typeof (await evaluate(seal)) === "object", meets_policy, name);
 
   const good = vectors.seals["two validators and the witness"]?.seal ?? "";
-  const backing = await weigh(good);
+  const backing = await evaluate(good);
   assert.ok(typeof backing === "object");
   assert.deepEqual([backing.validators, backing.ofValidators, backing.witnesses], [2, 3, 1]);
   assert.match(
     JSON.stringify(
-      await weigh(good.replace(/(ada\S+ .{30})(.)/, (_, a: string, b) => a + (b === "A" ? "B" : "A"))),
+      await evaluate(good.replace(/(ada\S+ .{30})(.)/, (_, a: string, b) => a + (b === "A" ? "B" : "A"))),
     ),
     /not valid/,
   );
   const otherLog = JSON.parse(vectorFile("walkthrough.json").toString()) as { verifier_key: string };
   assert.match(
-    JSON.stringify(await weigh(good, `log ${otherLog.verifier_key}\nquorum none`)),
+    JSON.stringify(await evaluate(good, `log ${otherLog.verifier_key}\nquorum none`)),
     /not this one/,
   );
 });

@@ -43,7 +43,7 @@ async function aboutToPay({ node, open }: Stage) {
   for (let i = 0; i < 5; i++) await press(page, "Evolve");
   await holds(page, "5 credits");
   const fillIn = async (tab: Page) => {
-    await tab.locator(".purse").click();
+    await tab.locator(".wallet-link").click();
     await tab.getByLabel("To account").fill(friend);
     await tab.getByLabel("Amount").fill("2");
     return tab;
@@ -65,7 +65,7 @@ scenario("a correction during the check stops the payment", {}, async (stage) =>
     () => page.getByLabel("Amount").fill("1"),
     () => page.getByLabel("To account").fill(another),
     () => press(page, "A token").then(() => press(page, "Credits")),
-    () => follow(page, "Help").then(() => page.locator(".purse").click()),
+    () => follow(page, "Help").then(() => page.locator(".wallet-link").click()),
   ]) {
     await page.getByLabel("To account").fill(friend);
     await page.getByLabel("Amount").fill("2");
@@ -106,13 +106,13 @@ scenario("a question names the payment, and its button is off when it appears", 
 scenario("a pending payment locks its form, and turns Send off in every tab", FAILING, async (stage) => {
   const { link, page, secondTab, paid } = await aboutToPay(stage);
   const other = await secondTab();
-  const mend = dropMoves(link);
+  const repair = dropMoves(link);
   await press(page, "Send");
   await sees(other, "asked to send 2 credits");
   assert.ok(await button(other, "Send").isDisabled());
   for (const field of ["To account", "Amount"]) assert.ok(!(await page.getByLabel(field).isEditable()));
 
-  mend();
+  repair();
   await sees(other, "Sent 2 credits");
   await isEnabled(button(other, "Send"));
   assert.equal(await other.getByLabel("Amount").inputValue(), "");
@@ -132,11 +132,11 @@ scenario("a payment's failure shows in every tab", {}, async (stage) => {
 scenario("another tab finishes the payment of a tab that is closed", FAILING, async (stage) => {
   const { link, page, secondTab, paid } = await aboutToPay(stage);
   const other = await secondTab();
-  const mend = dropMoves(link);
+  const repair = dropMoves(link);
   await press(page, "Send");
   await other.locator(".pending").getByText("pending", { exact: true }).waitFor();
   await page.close();
-  mend();
+  repair();
   await sees(other, "Sent 2 credits");
   assert.deepEqual([await paid(), new Set(link.posts).size], [2, 1]);
 });
@@ -147,10 +147,10 @@ scenario(
   async (stage) => {
     const { link, page, friend, secondTab, paid } = await aboutToPay(stage);
     const other = await secondTab();
-    const mend = dropMoves(link);
+    const repair = dropMoves(link);
     await follow(page, "Infinite");
     await press(page, "Evolve");
-    await page.locator(".purse").click();
+    await page.locator(".wallet-link").click();
     await page.getByLabel("To account").fill(friend);
     await page.getByLabel("Amount").fill("2");
     await press(page, "Send");
@@ -158,7 +158,7 @@ scenario(
     assert.ok(await button(other, "Send").isDisabled());
 
     await page.close();
-    mend();
+    repair();
     await sees(other, "Failed: Its tab was closed or asleep before it was signed");
     await holds(other, "1 token");
     await isEnabled(button(other, "Send"));
@@ -203,12 +203,12 @@ async function hasNoChoice(page: Page): Promise<void> {
 
 scenario("the choice clears when its move lands after a reload", FAILING, async (stage) => {
   const { link, page } = await aboutToGiveLife(stage);
-  const mend = dropMoves(link);
+  const repair = dropMoves(link);
   await press(page, "Give life to 1 cell");
   await page.locator(".pending").getByText("pending", { exact: true }).waitFor();
   await page.reload();
   await isDisabled(button(page, "Giving life…"));
-  mend();
+  repair();
   await hasNoChoice(page);
 });
 
@@ -216,12 +216,12 @@ scenario("the choice is locked in every tab, and clears in every tab", FAILING, 
   const { link, page } = await aboutToGiveLife(stage);
   const other = await stage.open("/", { context: page.context(), via: link });
   await isEnabled(button(other, "Give life to 1 cell"));
-  const mend = dropMoves(link);
+  const repair = dropMoves(link);
   await press(page, "Give life to 1 cell");
   await isDisabled(button(other, "Giving life…"));
   await clickCell(other, 5, 5);
   await sees(other, "Your last choice is still pending");
-  mend();
+  repair();
   await Promise.all([page, other].map(hasNoChoice));
 });
 

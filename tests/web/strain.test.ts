@@ -35,7 +35,7 @@ scenario("a busy world on a slow link shows every list, and raises no alarm", {}
       await follow(page, "Infinite");
       await press(page, "Evolve");
       await holds(page, "1 token");
-      await page.locator(".purse .proof:not(.open)").waitFor();
+      await page.locator(".wallet-link .proof:not(.open)").waitFor();
       await follow(page, "Creator");
       await sees(page, "Lifespan");
       await follow(page, "Ledger");

@@ -36,7 +36,7 @@ scenario("a mistyped or unseen account gets nothing until the sender insists", {
   const page = await open("/games/0");
   for (let i = 0; i < 2; i++) await press(page, "Evolve");
   await holds(page, "2 credits");
-  await page.locator(".purse").click();
+  await page.locator(".wallet-link").click();
 
   for (const [account, warning, insisting] of [
     [TYPOS.find((typo) => !isUsableAccount(typo)) ?? "", "can never be used", "Throw 1 credit away"],

@@ -24,7 +24,7 @@ scenario(
     const made = join(node.folder, "terminal.pem");
     const { account } = await node.cli("keygen", "--wallet", made);
     await node.cli("evolve", "--game", "0", "--wallet", made);
-    await page.locator(".purse").click();
+    await page.locator(".wallet-link").click();
     await page.locator("input[type=file]").setInputFiles(made);
     await holds(page, "1 credit");
     assert.equal(await accountOf(page), account);

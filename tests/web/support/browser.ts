@@ -173,10 +173,10 @@ export const badgeSays = (page: Page, name: string) =>
 export const isAlarmed = (page: Page, about: string | RegExp) =>
   page.locator(".alarm").getByText(about).first().waitFor();
 export const holds = (page: Page, text: string) =>
-  page.locator(".purse").getByText(text, { exact: true }).waitFor();
+  page.locator(".wallet-link").getByText(text, { exact: true }).waitFor();
 
 export async function accountOf(page: Page): Promise<string> {
-  return (await page.locator(".purse").getAttribute("href"))?.split("/").at(-1) ?? "";
+  return (await page.locator(".wallet-link").getAttribute("href"))?.split("/").at(-1) ?? "";
 }
 
 /** The middle of a cell of a 32x32 board, on the screen. */

@@ -6,14 +6,14 @@ import { api } from "../ledger/api";
 import type { Generation } from "../ledger/types";
 import { LIFE, ruleText } from "../life/rule";
 import { useRead } from "../state/reads";
-import { gameClaim } from "../trust/claims";
+import { gameCheck } from "../trust/checks";
 import { Mark, Proof, useUnanswered } from "../ui/Proof";
 
 /** Cells can still be revived in the newest generation, so it is held against the seal. */
 function newestFrame(newest: Generation): Frame {
   const frame = frameOf("infinite", newest);
   const game = { game: "infinite", owner: null, rule: ruleText(LIFE), generation: frame.generation } as const;
-  return { ...frame, claims: [...frame.claims, gameClaim(game, frame.board)] };
+  return { ...frame, checks: [...frame.checks, gameCheck(game, frame.board)] };
 }
 
 /** The pictures of these tokens that have arrived, by id. */
@@ -47,7 +47,7 @@ export function Picture({ frame, readAt }: { frame?: Frame; readAt: number }) {
       {frame ? (
         <>
           <Thumbnail board={frame.board} revived={frame.revived} label={`Generation ${frame.generation}`} />
-          <Proof claims={frame.claims} readAt={readAt} />
+          <Proof checks={frame.checks} readAt={readAt} />
         </>
       ) : (
         <>

@@ -3,9 +3,9 @@ import { concerns, effectOn, NOTHING_HELD } from "../ledger/holdings";
 import type { Balance, StatementLine } from "../ledger/types";
 import { ledger } from "../state/connection";
 import { useRead } from "../state/reads";
-import { placeOf } from "../state/router";
+import { historyState } from "../state/router";
 import { count } from "../text";
-import { accountClaim, MOST_ENTRIES_READ, rowClaim, UNPROVABLE } from "../trust/claims";
+import { accountCheck, MAX_ENTRIES_READ, rowCheck, UNPROVABLE } from "../trust/checks";
 import { incomplete, movesOf, restOfStatement, statementOf } from "../trust/lists";
 import { Feed, Row } from "../ui/Feed";
 import { Paged, type Shown } from "../ui/Paged";
@@ -17,7 +17,7 @@ const FOLLOW_MS = 1000;
 const VIEWS = { statement: "Statement", moves: "Moves" };
 
 export function Activity({ account }: { account: string }) {
-  const [view, setView] = placeOf<keyof typeof VIEWS>("activity", "statement");
+  const [view, setView] = historyState<keyof typeof VIEWS>("activity", "statement");
   return (
     <Card
       title="Activity"
@@ -83,7 +83,7 @@ function Statement(props: Props) {
                 {changes && <strong>{changes} · </strong>}
                 now {count(line.balance.tokens, "token")}, {count(line.balance.credits, "credit")}{" "}
                 {skipped + i === 0 && (
-                  <Proof claims={[accountClaim(account, line.balance)]} readAt={readAt} />
+                  <Proof checks={[accountCheck(account, line.balance)]} readAt={readAt} />
                 )}
               </small>
             </Row>
@@ -102,14 +102,14 @@ function Statement(props: Props) {
 function Completeness({ account, lines, next, spawnCost }: Props & { spawnCost: number }) {
   const top = useRead(statementOf(account, PAGE_ROWS)(), { followMs: FOLLOW_MS });
   const { items: [newest] = [], next: restAt = null } = top.value ?? {};
-  const isShort = (newest?.balance.nonce ?? 0) <= MOST_ENTRIES_READ;
+  const isShort = (newest?.balance.nonce ?? 0) <= MAX_ENTRIES_READ;
   const rest = useRead(restAt !== null && isShort ? restOfStatement(account, restAt) : undefined);
   const older = restAt === null ? [] : isShort ? rest.value : null;
   if (!top.value || older === undefined) return <Waiting error={top.error ?? rest.error} />;
 
   const whole = older ? [...top.value.items, ...older] : [];
   const start = whole.findIndex(({ index }) => index === lines[0]?.index);
-  if (!newest || start < 0) return <ListProof claims={[UNPROVABLE]} />;
+  if (!newest || start < 0) return <ListProof checks={[UNPROVABLE]} />;
   const isPart =
     String(whole[start + lines.length]?.index ?? null) === String(next) &&
     lines.every(({ index, balance }, i) => {
@@ -118,7 +118,7 @@ function Completeness({ account, lines, next, spawnCost }: Props & { spawnCost: 
     });
   const rows = whole.map((line, i) => {
     const fits = (i !== start || isPart) && follows(account, spawnCost, line, whole[i + 1]);
-    return { ...rowClaim(line, fits), ...(!fits && incomplete("a statement")) };
+    return { ...rowCheck(line, fits), ...(!fits && incomplete("a statement")) };
   });
-  return <ListProof claims={[accountClaim(account, newest.balance), ...rows]} readAt={top.readAt} />;
+  return <ListProof checks={[accountCheck(account, newest.balance), ...rows]} readAt={top.readAt} />;
 }

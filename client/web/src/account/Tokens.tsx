@@ -1,7 +1,7 @@
 import type { Revival, Token } from "../ledger/types";
-import { paths, placeOf } from "../state/router";
+import { paths, historyState } from "../state/router";
 import { number, parseWhole } from "../text";
-import { tokenClaims } from "../trust/claims";
+import { tokenChecks } from "../trust/checks";
 import { tokensOf } from "../trust/lists";
 import { Paged } from "../ui/Paged";
 import { Card, Form, Segments } from "../ui/parts";
@@ -9,8 +9,8 @@ import { Proof } from "../ui/Proof";
 import { Picture, usePictures } from "./Picture";
 
 export function Tokens({ account }: { account: string }) {
-  const [which, setWhich] = placeOf<"all" | "unused">("tokens", "all");
-  const [from, setFrom] = placeOf<string | undefined>("first token", undefined);
+  const [which, setWhich] = historyState<"all" | "unused">("tokens", "all");
+  const [from, setFrom] = historyState<string | undefined>("first token", undefined);
   const unused = which === "unused";
   function jump(field: (name: string) => string) {
     const typed = field("from").replace(/[\s,#]/g, "");
@@ -60,7 +60,7 @@ function Tiles({ tokens, readAt }: { tokens: Token[]; readAt: number }) {
             <strong>Token {held.token}</strong>
           </a>
           <small>
-            <Use used={held.used} /> <Proof claims={tokenClaims(held)} readAt={readAt} />
+            <Use used={held.used} /> <Proof checks={tokenChecks(held)} readAt={readAt} />
           </small>
         </li>
       ))}

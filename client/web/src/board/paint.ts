@@ -41,7 +41,7 @@ export interface Viewport {
 }
 
 /** Below this many pixels a cell, shapes are wasted and too many. */
-const SHAPELY_SCALE = 5;
+const MIN_SHAPE_SCALE = 5;
 
 export function paint(
   context: CanvasRenderingContext2D,
@@ -63,7 +63,7 @@ export function paint(
     context.fillStyle = colour;
     for (const cell of cells) {
       const [x, y] = pixelsOf(one(cell));
-      if (scale < SHAPELY_SCALE) {
+      if (scale < MIN_SHAPE_SCALE) {
         context.fillRect(x, y, Math.max(scale, 2), Math.max(scale, 2));
       } else {
         const gap = Math.max(0.5, scale * 0.06);
@@ -74,7 +74,7 @@ export function paint(
     }
   };
 
-  if (scale < SHAPELY_SCALE) {
+  if (scale < MIN_SHAPE_SCALE) {
     paintPixels(context, board, view, palette);
   } else {
     const cells = sortCells(scene, visibleCells(board, view, context.canvas));

@@ -1,7 +1,7 @@
-import { isLost } from "../state/connection";
+import { isOffline } from "../state/connection";
 import { paths } from "../state/router";
 import { number } from "../text";
-import type { Claim } from "../trust/claims";
+import type { Check } from "../trust/checks";
 import { Player } from "../ui/parts";
 import { Proof } from "../ui/Proof";
 import type { Frame } from "./frame";
@@ -12,18 +12,18 @@ interface Props {
   playback: Playback;
   isNewest: boolean;
   /** That of the game as it is now. */
-  claim: Claim;
+  check: Check;
   readAt: number;
 }
 
-export function Caption({ frame, playback: { position, isLoading }, isNewest, claim, readAt }: Props) {
+export function Caption({ frame, playback: { position, isLoading }, isNewest, check, readAt }: Props) {
   const population = frame.board.population();
   const following = position === undefined;
   return (
     <div class="caption">
       <h2 aria-live={following ? "polite" : "off"}>Generation {number(frame.generation)}</h2>
-      <Proof claims={[...frame.claims, claim]} readAt={readAt} />
-      {following && !isLost.value && <span class="tag live">Live</span>}
+      <Proof checks={[...frame.checks, check]} readAt={readAt} />
+      {following && !isOffline.value && <span class="tag live">Live</span>}
       {isLoading ? <span class="tag">Loading…</span> : !isNewest && <span class="tag">History</span>}
       <small>
         {population === 0 ? "Extinct" : `${number(population)} alive`}

@@ -1,6 +1,6 @@
 import type { GameId } from "../ledger/types";
 import { paceEndsAt } from "../state/connection";
-import { isPaced } from "../state/landing";
+import { isPaced } from "../state/submit";
 import { moves, play } from "../state/moves";
 import { useTicks } from "../ui/hooks";
 

@@ -5,7 +5,7 @@ import type { Game } from "../ledger/types";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, number } from "../text";
-import { gameClaim } from "../trust/claims";
+import { gameCheck } from "../trust/checks";
 import { gamesOf } from "../trust/lists";
 import { GameTitle } from "../ui/Name";
 import { Paged } from "../ui/Paged";
@@ -37,7 +37,7 @@ export function Gallery({ owner, empty }: { owner?: string; empty: string }) {
 
 function Tile({ game, owner, readAt }: { game: Game; owner?: string; readAt: number }) {
   const board = useMemo(() => boardOf(game.rows), [game.rows]);
-  const claim = useMemo(() => gameClaim(game, board), [game, board]);
+  const check = useMemo(() => gameCheck(game, board), [game, board]);
   const population = board.population();
   return (
     <li class={population === 0 ? "faded" : undefined}>
@@ -53,7 +53,7 @@ function Tile({ game, owner, readAt }: { game: Game; owner?: string; readAt: num
         </span>
       </a>
       <small>
-        Generation {number(game.generation)} · {game.rule} <Proof claims={[claim]} readAt={readAt} />
+        Generation {number(game.generation)} · {game.rule} <Proof checks={[check]} readAt={readAt} />
       </small>
       <small>{scoreOf(game)}</small>
       {game.owner && !owner && (

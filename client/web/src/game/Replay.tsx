@@ -8,12 +8,12 @@ import { parseRule } from "../life/spelling";
 import { step } from "../life/step";
 import { useRead } from "../state/reads";
 import { gameName } from "../text";
-import { gameClaim, startClaim } from "../trust/claims";
+import { gameCheck, startCheck } from "../trust/checks";
 import { Proof, useUnanswered } from "../ui/Proof";
 
 const FRAME_MS = 100;
 /** How long the final cycle is shown before the game starts over. */
-const AFTERLIFE_GENERATIONS = 40;
+const FINAL_CYCLE_GENERATIONS = 40;
 
 /** A game's whole life from its start, over and over, worked out here. */
 export function Replay({ listed, moving, readAt }: { listed: Game; moving: boolean; readAt: number }) {
@@ -21,13 +21,13 @@ export function Replay({ listed, moving, readAt }: { listed: Game; moving: boole
   const first = useRead(generation > 0 ? api.generations(game, 0, 0) : undefined).value?.[0]?.rows;
   const now = useMemo(() => boardOf(rows), [rows]);
   const start = useMemo(() => (generation === 0 ? now : first && boardOf(first)), [generation, now, first]);
-  const claims = useMemo(
-    () => [gameClaim(listed, now), ...(start ? [startClaim(listed.game, start)] : [])],
+  const checks = useMemo(
+    () => [gameCheck(listed, now), ...(start ? [startCheck(listed.game, start)] : [])],
     [listed, now, start],
   );
   useUnanswered(!start);
   const [shown, setShown] = useState<{ board: Board; previous?: Board; age: number }>();
-  const end = (fate?.lifespan ?? Infinity) + Math.max(AFTERLIFE_GENERATIONS, fate?.period ?? 0);
+  const end = (fate?.lifespan ?? Infinity) + Math.max(FINAL_CYCLE_GENERATIONS, fate?.period ?? 0);
 
   useEffect(() => {
     if (!start || !moving) return undefined;
@@ -45,7 +45,7 @@ export function Replay({ listed, moving, readAt }: { listed: Game; moving: boole
         previous={shown?.previous}
         label={`${gameName(game)}, replayed from its start`}
       />
-      <Proof claims={claims} readAt={readAt} />
+      <Proof checks={checks} readAt={readAt} />
     </span>
   );
 }

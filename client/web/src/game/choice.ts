@@ -52,11 +52,11 @@ function withoutLiveCell(calls: Call[], { code, call }: Problem): Call[] | undef
   return code === "cell_alive" && rest.length > 0 && rest.length < calls.length ? rest : undefined;
 }
 
-function outcome(chosen: number, given: number, seen: number, landed: number): string {
-  const when = landed > seen ? `${number(landed - seen)} after the one you saw` : "the one you saw";
+function outcome(chosen: number, given: number, seen: number, actual: number): string {
+  const when = actual > seen ? `${number(actual - seen)} after the one you saw` : "the one you saw";
   const skipped = chosen - given;
   const rest = skipped > 0 ? ` Left out, being alive by then: ${count(skipped, "cell")}, at no cost.` : "";
-  return `You gave life to ${count(given, "cell")} in generation ${number(landed)}, ${when}.${rest}`;
+  return `You gave life to ${count(given, "cell")} in generation ${number(actual)}, ${when}.${rest}`;
 }
 
 async function unusedTokens(account: string | undefined, limit: number): Promise<Token[]> {

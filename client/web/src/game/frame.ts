@@ -6,7 +6,7 @@ import type { Board, Cell } from "../life/board";
 import { ruleText, type Rule } from "../life/rule";
 import { step } from "../life/step";
 import { gameName, number } from "../text";
-import { hasLine, makes, rangeClaims, type Claim } from "../trust/claims";
+import { hasLine, makes, rangeChecks, type Check } from "../trust/checks";
 
 export const stepsChecked = signal(0);
 
@@ -18,7 +18,7 @@ export interface Frame {
   revived: Cell[];
   evolvedBy: string | null;
   entry: number;
-  claims: Claim[];
+  checks: Check[];
 }
 
 /** With the generation before and the game's rule, it also claims to be one step on. */
@@ -33,7 +33,7 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
   const said = [what, boardHash(evolved), entry, evolvedBy].join();
   const isSender = (text: string) =>
     generation > firstGeneration(game) ? hasLine(text, `sender ${String(evolvedBy)}`) : !evolvedBy;
-  const claims: Claim[] = [
+  const checks: Check[] = [
     {
       key: said,
       what,
@@ -47,7 +47,7 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
     const line = `revived ${generation} ${boardHash(board)}`;
     const fits = game === "infinite" && evolved.population() + revived.length === board.population();
     const holds = (text: string) => fits && hasLine(text, line);
-    claims.push({
+    checks.push({
       key: [said, line, fits, lastRevival.entry].join(),
       what,
       entry: String(lastRevival.entry),
@@ -55,16 +55,16 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
     });
   }
   if (previous && rule) {
-    claims.push({
+    checks.push({
       key: [said, boardHash(previous), ruleText(rule)].join(),
       what,
-      charge: `Generation ${number(generation)} of ${gameName(game)} does not follow the rule.`,
+      alarmText: `Generation ${number(generation)} of ${gameName(game)} does not follow the rule.`,
       entry: String(entry),
       holds: () => step(previous, rule).equals(evolved),
-      onVerdict: (isTrue) => (stepsChecked.value += Number(isTrue)),
+      onDecided: (isTrue) => (stepsChecked.value += Number(isTrue)),
     });
   }
-  return { generation, board, previous, revived, evolvedBy, entry, claims };
+  return { generation, board, previous, revived, evolvedBy, entry, checks };
 }
 
 /**
@@ -77,18 +77,18 @@ export function pastFrameOf(
   rule: Rule,
 ): Frame {
   const frame = frameOf(game, served, before, rule);
-  const claims = [...frame.claims, ...frameOf(game, after, served, rule).claims];
+  const checks = [...frame.checks, ...frameOf(game, after, served, rule).checks];
   const { generation, board } = frame;
   // Only Infinite takes revivals, and no token exists in its first generation.
-  if (game !== "infinite" || generation === firstGeneration(game)) return { ...frame, claims };
+  if (game !== "infinite" || generation === firstGeneration(game)) return { ...frame, checks };
 
   const start = `revived ${generation} `;
   const line = start + boardHash(board);
   const from = Math.min(served.revived.at(-1)?.entry ?? served.entry, after.entry);
-  const isFinal = rangeClaims([[from, after.entry]], {
+  const isFinal = rangeChecks([[from, after.entry]], {
     key: `last ${line}`,
     what: `generation ${number(generation)} of Infinite`,
     holds: (text) => (text.split("\n").findLast((each) => each.startsWith(start)) ?? line) === line,
   });
-  return { ...frame, claims: [...claims, ...isFinal] };
+  return { ...frame, checks: [...checks, ...isFinal] };
 }

@@ -7,7 +7,7 @@ import { LIBRARY } from "../patterns/library";
 import { place } from "../patterns/pattern";
 import { readPattern } from "../patterns/read";
 import { Card, Form } from "../ui/parts";
-import { editor, openDraft } from "./bench";
+import { editor, openDraft } from "./session";
 import { randomise } from "./tools";
 
 export function BoardCard() {

@@ -11,7 +11,7 @@ import { paths } from "../state/router";
 import { attempt, notify } from "../state/toasts";
 import { copy, download } from "../ui/files";
 import { Card, FileButton, Form } from "../ui/parts";
-import { editor, layout, openFile, openText, reading } from "./bench";
+import { editor, layout, openFile, openText, reading } from "./session";
 import { encodeDraft } from "./link";
 import { requireTypedRule } from "./typed-rule";
 

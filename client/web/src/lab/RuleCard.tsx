@@ -8,7 +8,7 @@ import {
 } from "../life/rule";
 import { NAMED_RULES } from "../life/spelling";
 import { Card, Failure } from "../ui/parts";
-import { editor } from "./bench";
+import { editor } from "./session";
 import { applyTypedRule, setRule, typedRule } from "./typed-rule";
 
 const SHAPES: Record<Neighbourhood, string> = {

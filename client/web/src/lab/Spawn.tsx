@@ -8,7 +8,7 @@ import { resize } from "../life/edit";
 import { LIFE, ruleText, suitsLedger } from "../life/rule";
 import { parseRule } from "../life/spelling";
 import { useBalance } from "../state/balance";
-import { dim, isLost, spawnCost } from "../state/connection";
+import { dim, isOffline, spawnCost } from "../state/connection";
 import { movesOf, pendingMove, play } from "../state/moves";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
@@ -18,9 +18,9 @@ import { Feed } from "../ui/Feed";
 import { GameLink } from "../ui/Name";
 import { Mark } from "../ui/Proof";
 import { SpendButton } from "../ui/SpendButton";
-import { editor } from "./bench";
+import { editor } from "./session";
 import type { Draft } from "./link";
-import { Prospect, useProspect } from "./Prospect";
+import { Appraisal, useAppraisal } from "./Appraisal";
 import { requireTypedRule, typedRule } from "./typed-rule";
 import { useFate } from "./use-fate";
 
@@ -49,11 +49,11 @@ export function Spawn() {
   const { fate, words, hasAnswer } = useFate(board, rule);
 
   const sameStart = rightSize ? api.games({ start: boardHash(board), limit: 1 }) : undefined;
-  const { value: twins, error } = useRead(sameStart, { followMs: 2000, settleMs: 200 });
-  const twin = twins?.items[0]?.game;
-  const isCandidate = hasAnswer && suitsLedger(rule) && twins?.items.length === 0 && !isLost.value;
-  const prospect = useProspect(isCandidate ? board : undefined, rule, fate);
-  const isAppraised = Boolean(prospect.value ?? prospect.error);
+  const { value: sameStarts, error } = useRead(sameStart, { followMs: 2000, settleMs: 200 });
+  const takenBy = sameStarts?.items[0]?.game;
+  const isCandidate = hasAnswer && suitsLedger(rule) && sameStarts?.items.length === 0 && !isOffline.value;
+  const appraisal = useAppraisal(isCandidate ? board : undefined, rule, fate);
+  const isAppraised = Boolean(appraisal.value ?? appraisal.error);
 
   const obstacles: ComponentChildren[] = [
     typedRule.value?.error && `Correct the rule first. ${typedRule.value.error}`,
@@ -66,9 +66,9 @@ export function Spawn() {
       </>
     ),
     !suitsLedger(rule) && "The ledger takes only rules of 4, 6 or 8 neighbours.",
-    twin !== undefined && (
+    takenBy !== undefined && (
       <>
-        This start is taken by <GameLink game={twin} />. <Mark status="unprovable" />
+        This start is taken by <GameLink game={takenBy} />. <Mark status="unprovable" />
       </>
     ),
     credits < cost && (
@@ -76,7 +76,7 @@ export function Spawn() {
         You need {count(cost - credits, "more credit")}. <a href={paths.games}>Evolve a Creator game</a>.
       </>
     ),
-    isLost.value ? "The node cannot be reached." : error,
+    isOffline.value ? "The node cannot be reached." : error,
   ].filter(Boolean);
 
   async function spawn() {
@@ -114,7 +114,7 @@ export function Spawn() {
       {/* What comes and goes is below the button, which therefore never moves under a finger. */}
       <LaterGeneration />
       {spawns.length > 0 && <Feed moves={spawns} />}
-      <Prospect {...prospect} rule={rule} />
+      <Appraisal {...appraisal} rule={rule} />
       {obstacles.map((obstacle, i) => (
         <p key={i} class="caution">
           {obstacle}

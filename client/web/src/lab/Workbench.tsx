@@ -9,7 +9,7 @@ import { attempt } from "../state/toasts";
 import { count, number } from "../text";
 import { Icon, IconButton } from "../ui/Icon";
 import { SpeedMenu } from "../ui/parts";
-import { editor, tool } from "./bench";
+import { editor, tool } from "./session";
 import { clear, paintStroke, selectStroke, transform } from "./tools";
 
 const TOOLS = { draw: "Draw", erase: "Erase", select: "Select and move", pan: "Pan" } as const;

@@ -5,7 +5,7 @@ import { advance, step } from "../life/step";
 import type { Draft } from "./link";
 
 const MEMORY_BYTES = 128 << 20;
-const MOST_KEPT = 500;
+const MAX_KEPT = 500;
 /** Stepping gets this much of each frame, and the rest is left for drawing and input. */
 const STEP_BUDGET_MS = 10;
 
@@ -30,7 +30,7 @@ const workOf = (draft: Version): Work => ({ draft, now: { board: draft.board, ge
 const firstVersion = ({ board, rule }: Draft): Version => ({ board, rule, series: Symbol() });
 
 const capacityFor = (board: Board) =>
-  Math.max(2, Math.min(MOST_KEPT, Math.floor(MEMORY_BYTES / board.words.byteLength)));
+  Math.max(2, Math.min(MAX_KEPT, Math.floor(MEMORY_BYTES / board.words.byteLength)));
 
 export class Editor {
   readonly #work;

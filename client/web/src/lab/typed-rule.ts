@@ -4,7 +4,7 @@ import { resize } from "../life/edit";
 import type { Rule } from "../life/rule";
 import { parseRuleAndTorus } from "../life/spelling";
 import { messageOf } from "../text";
-import { editor } from "./bench";
+import { editor } from "./session";
 
 export const typedRule = signal<{ text: string; error?: string } | undefined>(undefined);
 

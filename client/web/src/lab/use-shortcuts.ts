@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import { crop, flipAcross, flipDown, rotateClockwise } from "../life/edit";
 import { writeRle } from "../patterns/rle";
 import { attempt, notify } from "../state/toasts";
-import { editor, openFile, openText, tool } from "./bench";
+import { editor, openFile, openText, tool } from "./session";
 import { clear, insert, transform } from "./tools";
 
 const KEYS: Record<string, () => unknown> = {

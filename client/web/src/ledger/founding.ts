@@ -28,7 +28,7 @@ export interface Founding {
   succession?: Succession;
 }
 
-const notAsFounded = () =>
+const foundingMismatch = () =>
   new Violation("The ledger's id, key or rules are not those of its founding entries.");
 
 export async function askLog(key: string, questions: Questions): Promise<SignedLog> {
@@ -41,22 +41,22 @@ export async function askLog(key: string, questions: Questions): Promise<SignedL
 export async function readFounding({ id, key, dim, spawn_cost }: LedgerInfo): Promise<Founding> {
   const text = (await api.entry(0).load())?.text ?? "";
   const [, firstKey, ...rules] = GENESIS.exec(text) ?? [];
-  if (firstKey === undefined || rules.join() !== [dim, spawn_cost].join()) throw notAsFounded();
+  if (firstKey === undefined || rules.join() !== [dim, spawn_cost].join()) throw foundingMismatch();
   const genesis = { id: idOf(text), key: firstKey };
   if (id === genesis.id && key === genesis.key) return { id, key, genesis };
 
   const [successors, founders] = [parseLogKey(key), parseLogKey(firstKey)];
-  if (successors.name === founders.name || successors.publicKey === founders.publicKey) throw notAsFounded();
+  if (successors.name === founders.name || successors.publicKey === founders.publicKey) throw foundingMismatch();
   return { id, key, genesis, succession: await readSuccession(id, key, text) };
 }
 
 async function readSuccession(id: string, key: string, genesis: string): Promise<Succession> {
   const index = parseWhole((await api.succession.load())?.trim() ?? "");
-  if (!index) throw notAsFounded();
+  if (!index) throw foundingMismatch();
   const log = await askLog(key, { entries: ["0", String(index)], prefixes: [index] });
   const text = log.entry(String(index))?.text ?? "";
   const [, follows = "", after, root = "", named] = SUCCESSION.exec(text) ?? [];
-  if (idOf(text) !== id || named !== key || log.entry("0")?.text !== genesis) throw notAsFounded();
+  if (idOf(text) !== id || named !== key || log.entry("0")?.text !== genesis) throw foundingMismatch();
   if (after !== String(index) || !log.beginsWith({ size: index, root }))
     throw new Violation("The succession does not come after the entries that it names.");
   return { index, follows, checkpoint: log.checkpoint };

@@ -5,7 +5,7 @@ import type { Problem } from "./types";
 const TIMEOUT_MS = 20_000;
 
 /** A problem's own detail is written for programmers. */
-export const PLAIN_WORDS = {
+export const REFUSAL_MESSAGES = {
   stale_board: "The board moved on first. Your choice is kept, and previewed on the new board.",
   cell_alive: "That cell is already alive.",
   unknown_game: "There is no such game.",
@@ -30,7 +30,7 @@ export const PLAIN_WORDS = {
 /** The node answered, and the answer is no. */
 export class Refusal extends Error {
   constructor(readonly problem: Problem) {
-    super((PLAIN_WORDS as Record<string, string>)[problem.code] ?? "The node did not understand that.");
+    super((REFUSAL_MESSAGES as Record<string, string>)[problem.code] ?? "The node did not understand that.");
   }
 }
 
@@ -53,7 +53,7 @@ const NUMBER_FIELDS = new Set([
 ]);
 
 /** `"5"` spells the same entry as `5`, but would add up to something else on the screen. */
-function strictly(field: string, value: unknown): unknown {
+function requireNumbers(field: string, value: unknown): unknown {
   if (!NUMBER_FIELDS.has(field) || Number.isSafeInteger(value) || value === null || value === "infinite")
     return value;
   if (Array.isArray(value) && value.every((item) => typeof item === "object" && !Array.isArray(item)))
@@ -71,7 +71,7 @@ export async function request<T>(url: string, as: "json" | "text", init: Request
   try {
     const response = await fetch(url, { ...init, signal: controller.signal });
     if (response.ok)
-      return (as === "json" ? JSON.parse(await response.text(), strictly) : await response.text()) as T;
+      return (as === "json" ? JSON.parse(await response.text(), requireNumbers) : await response.text()) as T;
     problem = (await response.json()) as typeof problem;
   } catch {
     // The browser does not say why.

@@ -8,8 +8,8 @@ import { Violation } from "./violation";
 export const LOG_KEY = 1;
 export const COSIGNER_KEY = 4;
 const TIME_BYTES = 8;
-const MOST_SIGNATURES = 100;
-const REMEMBERED_VERDICTS = 256;
+const MAX_SIGNATURES = 100;
+const MAX_CACHED_RESULTS = 256;
 
 export interface NoteKey {
   name: string;
@@ -48,7 +48,7 @@ export function parseLogKey(text: string): NoteKey {
 export function parseNote(note: string, what: string): Note {
   const split = note.lastIndexOf("\n\n");
   const lines = note.slice(split + 2, -1).split("\n");
-  if (split < 0 || !note.endsWith("\n") || lines.length > MOST_SIGNATURES)
+  if (split < 0 || !note.endsWith("\n") || lines.length > MAX_SIGNATURES)
     throw new Violation(`${what} is not a signed note.`);
   const signatures = lines.map((line) => {
     const [, name, encoded = ""] = /^— (\S+) (\S+)$/.exec(line) ?? [];
@@ -59,19 +59,19 @@ export function parseNote(note: string, what: string): Note {
   return { text: note.slice(0, split + 1), signatures };
 }
 
-const verdicts = new Map<string, boolean>();
+const results = new Map<string, boolean>();
 
 /** A signature takes a phone tens of milliseconds. So each is checked once, and taps get in between. */
 async function verify(text: string, signature: Uint8Array, { publicKey }: NoteKey): Promise<boolean> {
-  const question = [publicKey, hex.encode(signature), text].join();
-  let verdict = verdicts.get(question);
-  if (verdict === undefined) {
+  const cacheKey = [publicKey, hex.encode(signature), text].join();
+  let isValid = results.get(cacheKey);
+  if (isValid === undefined) {
     await new Promise((resolve) => setTimeout(resolve));
-    verdict = isSigned(text, signature, hex.decode(publicKey));
-    if (verdicts.size >= REMEMBERED_VERDICTS) verdicts.clear();
-    verdicts.set(question, verdict);
+    isValid = isSigned(text, signature, hex.decode(publicKey));
+    if (results.size >= MAX_CACHED_RESULTS) results.clear();
+    results.set(cacheKey, isValid);
   }
-  return verdict;
+  return isValid;
 }
 
 const payloadsOf = ({ signatures }: Note, key: NoteKey) =>

@@ -2,7 +2,7 @@
 import { messageOf, parseWhole, quote } from "../text";
 import { COSIGNER_KEY, cosignedAt, LOG_KEY, parseKey, parseLogKey, type Note, type NoteKey } from "./note";
 
-const MOST_COSIGNERS = 99;
+const MAX_COSIGNERS = 99;
 
 interface Cosigner {
   name: string;
@@ -12,7 +12,7 @@ interface Cosigner {
 type Clause = Cosigner | { name: string; needed: number; members: Clause[] };
 
 /** Who signed a seal that meets a policy. */
-export interface Backing {
+export interface Signers {
   validators: number;
   ofValidators: number;
   witnesses: number;
@@ -57,7 +57,7 @@ export class Policy {
   }
 
   /** Who backs a seal whose notes the log key has signed, or why that is not enough. */
-  async weigh(verifierKey: string, checkpoint: Note, state: Note): Promise<Backing | string> {
+  async evaluate(verifierKey: string, checkpoint: Note, state: Note): Promise<Signers | string> {
     const { name, publicKey } = parseLogKey(verifierKey);
     if (this.#logs.length > 0 && !this.#logs.some((log) => log.name === name && log.publicKey === publicKey))
       return "Your policy lists logs, and not this one.";
@@ -100,12 +100,12 @@ export class Policy {
     } else if (keyword === "witness") {
       requireShape(2, 3, "NAME KEY [URL]");
       const earlier = this.#cosigners.map(({ key }) => key);
-      if (earlier.length === MOST_COSIGNERS)
-        throw new Error(`a policy has at most ${MOST_COSIGNERS} witnesses`);
+      if (earlier.length === MAX_COSIGNERS)
+        throw new Error(`a policy has at most ${MAX_COSIGNERS} witnesses`);
       this.#cosigners.push(this.#define({ name: first, key: newKey(second, COSIGNER_KEY, earlier) }));
     } else if (keyword === "group") {
       requireShape(3, Infinity, "NAME all|any|NUMBER MEMBER...");
-      const members = words.slice(2).map((name) => this.#enlist(name));
+      const members = words.slice(2).map((name) => this.#addToGroup(name));
       const needed = second === "all" ? members.length : second === "any" ? 1 : parseWhole(second);
       if (!needed || needed > members.length)
         throw new Error(`${quote(second)} is not all, any, or a number from 1 to ${members.length}`);
@@ -132,7 +132,7 @@ export class Policy {
     return clause;
   }
 
-  #enlist(name: string): Clause {
+  #addToGroup(name: string): Clause {
     const member = this.#find(name);
     if (this.#grouped.has(member)) throw new Error(`${quote(name)} is already a member of a group`);
     this.#grouped.add(member);

@@ -6,7 +6,7 @@ import { rootsFromConsistency } from "./merkle";
 import { requireIncluded, type Inclusion } from "./proof";
 import { openSeal, provedRecord, type Seal } from "./seal";
 import type { Proofs } from "./types";
-import { Violation, type Exhibit } from "./violation";
+import { Violation, type EvidenceFile } from "./violation";
 
 export interface Questions {
   /** Each is an index, or `game:generation` for the entry that made it. */
@@ -18,7 +18,7 @@ export interface Questions {
 export interface SealedRecord {
   /** Those after its first two. There are none if there is no such record. */
   fields?: string[];
-  proof: Exhibit;
+  proof: EvidenceFile;
 }
 
 const hashesOf = (path: string[]) => path.map((hash) => hex.decode(hash));

@@ -1,5 +1,5 @@
 /** A file that shows others what the node signed. */
-export interface Exhibit {
+export interface EvidenceFile {
   name: string;
   text: string;
 }
@@ -11,7 +11,7 @@ export const wrongAnswer = (question: string) =>
 export class Violation extends Error {
   constructor(
     message: string,
-    readonly exhibit?: Exhibit,
+    readonly evidence?: EvidenceFile,
   ) {
     super(message);
   }

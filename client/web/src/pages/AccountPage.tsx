@@ -3,7 +3,7 @@ import { Tokens } from "../account/Tokens";
 import { Gallery } from "../game/Gallery";
 import { useHoldings } from "../state/balance";
 import { me } from "../state/wallet";
-import { accountClaim } from "../trust/claims";
+import { accountCheck } from "../trust/checks";
 import { copy } from "../ui/files";
 import { useTitle } from "../ui/hooks";
 import { Name } from "../ui/Name";
@@ -58,7 +58,7 @@ export function AccountPage({ account }: { account: string }) {
                   Games: held.games,
                 }}
               />
-              <Proof claims={[accountClaim(account, held)]} readAt={readAt} />
+              <Proof checks={[accountCheck(account, held)]} readAt={readAt} />
             </div>
           ) : (
             <Waiting error={error} />

@@ -1,6 +1,6 @@
 import { Gallery } from "../game/Gallery";
 import { SpawnProgress } from "../game/SpawnProgress";
-import { paths, placeOf } from "../state/router";
+import { paths, historyState } from "../state/router";
 import { me } from "../state/wallet";
 import { useTitle } from "../ui/hooks";
 import { Empty, Segments } from "../ui/parts";
@@ -10,7 +10,7 @@ const NONE_OWNED =
   "You own no games yet. Earn credits by evolving any game here, then spawn one from the lab.";
 
 export function CreatorPage() {
-  const [which, setWhich] = placeOf<"all" | "mine">("games", "all");
+  const [which, setWhich] = historyState<"all" | "mine">("games", "all");
   const mine = which === "mine";
   useTitle("Creator");
   return (

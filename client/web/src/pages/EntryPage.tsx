@@ -4,9 +4,9 @@ import { logSize } from "../state/connection";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { number } from "../text";
-import { rowClaim, textClaim } from "../trust/claims";
+import { rowCheck, textCheck } from "../trust/checks";
 import { proveEntry } from "../trust/saved-proofs";
-import { findings } from "../trust/verifier";
+import { lastRound } from "../trust/verifier";
 import { CallText } from "../ui/CallText";
 import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
@@ -18,7 +18,7 @@ export function EntryPage({ index }: { index: number }) {
   const { value: entry, error } = useRead(api.entry(index), { followMs: 5000 });
   const record = entry?.transaction && ({ ...entry, index } as EntryRecord);
   useTitle(`Entry ${number(index)}`);
-  const isSigned = index < (findings.value?.checkpoint.size ?? 0);
+  const isSigned = index < (lastRound.value?.checkpoint.size ?? 0);
   if (entry === null && !isSigned) return <Missing>There is no entry {number(index)} yet.</Missing>;
   const isWithheld = entry === null || (entry?.text.startsWith("lifeledger/1 transaction") && !record);
   return (
@@ -74,7 +74,7 @@ export function EntryPage({ index }: { index: number }) {
 }
 
 function ProofCard({ index, text, record }: { index: number; text: string; record?: EntryRecord }) {
-  const status = useProof([textClaim(index, text), ...(record ? [rowClaim(record)] : [])]);
+  const status = useProof([textCheck(index, text), ...(record ? [rowCheck(record)] : [])]);
   return (
     <Card title="Proof">
       {status === "proved" && (

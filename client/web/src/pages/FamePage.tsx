@@ -10,10 +10,10 @@ import { useTitle } from "../ui/hooks";
 import { GameLink, GameTitle } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { Player, Segments } from "../ui/parts";
-import { NodesWord } from "../ui/Proof";
+import { UnprovableNote } from "../ui/Proof";
 
 /** Scores change a moment after the log does, so its news is not enough. */
-const PACE = { followMs: 3000, repeatMs: () => 10_000 };
+const REFRESH = { followMs: 3000, repeatMs: () => 10_000 };
 
 const GAME_RANKINGS = {
   lifespan: "Longest life",
@@ -23,7 +23,7 @@ const GAME_RANKINGS = {
 };
 const PLAYER_RANKINGS = { best: "Best start", steps: "Most steps", lives: "Most lives given" };
 
-interface Ranking {
+interface RankingProps {
   sort: string;
   rule: string;
 }
@@ -35,7 +35,7 @@ export function FamePage() {
   const rule = /^B\d*\/S\d*[VH]?$/.exec(asked.get("rule") ?? "")?.[0] ?? "B3/S23";
   const show = (change: { by?: string; rule?: string }) =>
     navigate(paths.fame({ by: sort, rule, ...change }));
-  const rules = useRead(api.rules({ limit: 200 }), PACE).value?.items ?? [];
+  const rules = useRead(api.rules({ limit: 200 }), REFRESH).value?.items ?? [];
   const [moving, setMoving] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   const ofPlayers = sort in PLAYER_RANKINGS;
   const unscored = ledger.value?.unscored ?? 0;
@@ -86,16 +86,16 @@ export function FamePage() {
       </div>
       {unscored > 0 && <small>The node has yet to score {count(unscored, "game")}.</small>}
       {ofPlayers ? <Players sort={sort} rule={rule} /> : <Games sort={sort} rule={rule} moving={moving} />}
-      <NodesWord>Scores, ranks and that nothing is left out</NodesWord>
+      <UnprovableNote>Scores, ranks and that nothing is left out</UnprovableNote>
     </div>
   );
 }
 
-function Games({ sort, rule, moving }: Ranking & { moving: boolean }) {
+function Games({ sort, rule, moving }: RankingProps & { moving: boolean }) {
   return (
     <Paged
       pageAt={(cursor) => api.games({ sort, rule, cursor, limit: 12 })}
-      {...PACE}
+      {...REFRESH}
       empty={`No game under ${rule} is in this list yet.`}
     >
       {(games, { skipped, readAt }) => (
@@ -123,11 +123,11 @@ function Games({ sort, rule, moving }: Ranking & { moving: boolean }) {
   );
 }
 
-function Players({ sort, rule }: Ranking) {
+function Players({ sort, rule }: RankingProps) {
   return (
     <Paged
       pageAt={(cursor) => api.players({ sort, rule, cursor, limit: 25 })}
-      {...PACE}
+      {...REFRESH}
       empty="Nobody is in this ranking yet."
     >
       {(players, { skipped }) => (

@@ -9,7 +9,7 @@ import { EvolveButton } from "../game/EvolveButton";
 import type { Frame } from "../game/frame";
 import { GiveLife, GiveLifeButton } from "../game/GiveLife";
 import { SpawnProgress } from "../game/SpawnProgress";
-import { Standing } from "../game/Standing";
+import { Ranking } from "../game/Ranking";
 import { Timeline } from "../game/Timeline";
 import { useGame, type LiveGame } from "../game/use-game";
 import { usePlayback } from "../game/use-playback";
@@ -21,7 +21,7 @@ import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, gameName, number } from "../text";
-import { gameClaim, spawningClaim } from "../trust/claims";
+import { gameCheck, spawningCheck } from "../trust/checks";
 import { latestMovesIn } from "../trust/lists";
 import { Feed } from "../ui/Feed";
 import { useTitle } from "../ui/hooks";
@@ -29,7 +29,7 @@ import { Missing } from "../ui/Missing";
 import { GameTitle } from "../ui/Name";
 import { NameForm } from "../ui/NameForm";
 import { Card, Empty, Failure, Player, Stats, Waiting } from "../ui/parts";
-import { ListProof, NodesWord, Proof, SaveProof } from "../ui/Proof";
+import { ListProof, UnprovableNote, Proof, SaveProof } from "../ui/Proof";
 import { BackupReminder } from "../ui/Wallet";
 
 export function GamePage({ id, generation }: { id: GameId; generation?: number }) {
@@ -56,14 +56,14 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
   const [id, infinite] = [info.game, info.game === "infinite"];
   const isNewest = frame === head && !isLoading;
   const chooses = infinite && isNewest;
-  const claim = gameClaim({ ...info, generation: head.generation }, head.board);
+  const check = gameCheck({ ...info, generation: head.generation }, head.board);
   const evolve = (
     <EvolveButton game={id} onPress={() => playback.position !== undefined && playback.seek(Infinity)} />
   );
   return (
     <div class="stage">
       <section class="hero" aria-label="Board" aria-busy={isLoading}>
-        <Caption frame={frame} playback={playback} isNewest={isNewest} claim={claim} readAt={readAt} />
+        <Caption frame={frame} playback={playback} isNewest={isNewest} check={check} readAt={readAt} />
         {isMissing && (
           <Failure>There is no generation {number(position)} in this game. This is the newest.</Failure>
         )}
@@ -119,7 +119,7 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
         ) : (
           <Facts id={id} game={game} frame={frame} />
         )}
-        <NodesWord>The graph, scores and counts other than generations</NodesWord>
+        <UnprovableNote>The graph, scores and counts other than generations</UnprovableNote>
         <Moves id={id} />
       </div>
     </div>
@@ -138,7 +138,7 @@ function Moves({ id }: { id: GameId }) {
       />
       {!page && <Waiting error={error} />}
       {page?.items.length === 0 && own.length === 0 && <Empty>No moves yet. Make the first.</Empty>}
-      {page?.claims && <ListProof claims={page.claims} readAt={readAt} />}
+      {page?.checks && <ListProof checks={page.checks} readAt={readAt} />}
     </Card>
   );
 }
@@ -154,7 +154,7 @@ function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: Li
         <dd>{info.owner ? <Player account={info.owner} /> : "Nobody: it came with the ledger"}</dd>
         <dt>Rule</dt>
         <dd>{info.rule}</dd>
-        <Standing game={info} />
+        <Ranking game={info} />
         <dt>Players</dt>
         <dd>{number(info.players)}</dd>
         <dt>Generations</dt>
@@ -162,7 +162,7 @@ function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: Li
         <dt>Spawned in</dt>
         <dd>
           <a href={paths.entry(info.entry)}>entry {number(info.entry)}</a>{" "}
-          <Proof claims={[spawningClaim(id, info.entry)]} />
+          <Proof checks={[spawningCheck(id, info.entry)]} />
         </dd>
       </dl>
       {info.owner === me.value && <NameForm account={info.owner} game={id} />}

@@ -1,10 +1,10 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { editor, isReady, openBench, openDraft } from "../lab/bench";
+import { editor, isReady, startSession, openDraft } from "../lab/session";
 import { BoardCard, LibraryCard } from "../lab/BoardCard";
 import { FileCard } from "../lab/FileCard";
 import { decodeDraft } from "../lab/link";
 import { RuleCard } from "../lab/RuleCard";
-import { ShelfCard } from "../lab/ShelfCard";
+import { DraftsCard } from "../lab/DraftsCard";
 import { Spawn } from "../lab/Spawn";
 import { useShortcuts } from "../lab/use-shortcuts";
 import { Workbench } from "../lab/Workbench";
@@ -32,7 +32,7 @@ function openLink(fragment: string): void {
 }
 
 export function LabPage() {
-  useLayoutEffect(openBench, []);
+  useLayoutEffect(startSession, []);
   return isReady.value ? <Lab /> : <Waiting />;
 }
 
@@ -54,7 +54,7 @@ function Lab() {
       </div>
       <div class="side">
         <RuleCard />
-        <ShelfCard />
+        <DraftsCard />
         <BoardCard />
         <LibraryCard />
         <FileCard />

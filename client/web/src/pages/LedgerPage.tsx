@@ -3,8 +3,8 @@ import { paths } from "../state/router";
 import { number } from "../text";
 import { predecessorsCheckpoint, trusted } from "../trust/identity";
 import { allEntries } from "../trust/lists";
-import { findings } from "../trust/verifier";
-import { Checks } from "../ui/Checks";
+import { lastRound } from "../trust/verifier";
+import { ChecksCard } from "../ui/ChecksCard";
 import { Feed } from "../ui/Feed";
 import { download } from "../ui/files";
 import { useTitle } from "../ui/hooks";
@@ -30,7 +30,7 @@ export function LedgerPage() {
           </Paged>
         </Card>
         <div class="stack">
-          <Checks />
+          <ChecksCard />
           <About />
         </div>
       </div>
@@ -40,10 +40,10 @@ export function LedgerPage() {
 
 /** The size is the signed one, not the one that the node merely reports. */
 const Extent = () =>
-  findings.value &&
+  lastRound.value &&
   trusted.value?.id === ledger.value?.id && (
     <small>
-      {number(findings.value.checkpoint.size)}, from the <a href={paths.entry(0)}>genesis</a> on
+      {number(lastRound.value.checkpoint.size)}, from the <a href={paths.entry(0)}>genesis</a> on
     </small>
   );
 
@@ -61,7 +61,7 @@ function About() {
         <dd>
           <code>{info.key}</code>
         </dd>
-        <Inheritance id={info.id} />
+        <SuccessionFacts id={info.id} />
         <dt>Board</dt>
         <dd>
           {info.dim}x{info.dim}
@@ -75,7 +75,7 @@ function About() {
   );
 }
 
-function Inheritance({ id }: { id: string }) {
+function SuccessionFacts({ id }: { id: string }) {
   const succession = trusted.value?.id === id ? trusted.value.succession : undefined;
   if (!succession) return null;
   const note = predecessorsCheckpoint(id);

@@ -3,11 +3,11 @@ import { api } from "../ledger/api";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { gameName, isHash, number, parseWhole, pastedHex, quote } from "../text";
-import { absenceClaim, accountClaim, logSizeClaim, rowClaim, UNPROVABLE, type Claim } from "../trust/claims";
+import { absenceCheck, accountCheck, logSizeCheck, rowCheck, UNPROVABLE, type Check } from "../trust/checks";
 import { useTitle } from "../ui/hooks";
 import { Name } from "../ui/Name";
 import { Card, Empty, Waiting } from "../ui/parts";
-import { ListProof, NodesWord } from "../ui/Proof";
+import { ListProof, UnprovableNote } from "../ui/Proof";
 import { SearchBox } from "../ui/SearchBox";
 
 interface Match {
@@ -20,7 +20,7 @@ interface Match {
 interface Found {
   matches: Match[];
   /** That they answer the search, and that nothing else does. */
-  claims: Claim[];
+  checks: Check[];
 }
 
 const NUMBERED = /^(entry|game|token)?\s*(#)?\s*(\d[\d,\s]*)$/i;
@@ -36,20 +36,20 @@ const ofAccount = (account: string): Match => ({
 /** Ids and accounts look alike. Asking for an account never fails, so it is tried first. */
 async function findByHash(hash: string): Promise<Found> {
   const held = await api.account(hash).load();
-  const ofHoldings = accountClaim(hash, held);
+  const ofHoldings = accountCheck(hash, held);
   if (held.nonce + held.tokens + held.credits > 0)
-    return { matches: [ofAccount(hash)], claims: [ofHoldings] };
+    return { matches: [ofAccount(hash)], checks: [ofHoldings] };
   const record = await api.transaction(hash).load();
   // No seal has the ids of transactions, so nothing proves that one is absent.
   return record
-    ? { matches: [ofEntry(record.index)], claims: [rowClaim(record)] }
-    : { matches: [], claims: [ofHoldings, UNPROVABLE] };
+    ? { matches: [ofEntry(record.index)], checks: [rowCheck(record)] }
+    : { matches: [], checks: [ofHoldings, UNPROVABLE] };
 }
 
 async function findByNumber(query: string): Promise<Found> {
   const [, word, hash, digits = ""] = NUMBERED.exec(query) ?? [];
   const n = parseWhole(digits.replace(/[,\s]|^0+(?=\d)/g, ""));
-  if (n === undefined) return { matches: [], claims: [] };
+  if (n === undefined) return { matches: [], checks: [] };
   const isAsked = (kind: string) => (word?.toLowerCase() ?? (hash ? "entry" : kind)) === kind;
   const [{ size, games }, [newest] = []] = await Promise.all([
     api.ledger.load(),
@@ -61,29 +61,29 @@ async function findByNumber(query: string): Promise<Found> {
   // Each generation of Infinite after its first has minted a token.
   const isToken = n > 1 && n <= (newest?.generation ?? 0);
   const asked = [
-    { kind: "game", exists: n < games, match: ofGame(n), absence: absenceClaim(`game ${n}`) },
+    { kind: "game", exists: n < games, match: ofGame(n), absence: absenceCheck(`game ${n}`) },
     {
       kind: "token",
       exists: isToken,
       match: { href: paths.token(n), words: `Token ${n}` },
-      absence: absenceClaim(`token ${n}`),
+      absence: absenceCheck(`token ${n}`),
     },
-    { kind: "entry", exists: n < size, match: ofEntry(n), absence: logSizeClaim(size) },
+    { kind: "entry", exists: n < size, match: ofEntry(n), absence: logSizeCheck(size) },
   ].filter(({ kind }) => isAsked(kind));
   return {
     matches: asked.flatMap(({ exists, match }) => (exists ? [match] : [])),
-    claims: asked.flatMap(({ exists, absence }) => (exists ? [] : [absence])),
+    checks: asked.flatMap(({ exists, absence }) => (exists ? [] : [absence])),
   };
 }
 
 /** As the app shows an account: by its first six digits. */
 async function findByShortAccount(query: string): Promise<Found> {
   const start = pastedHex(query).replace(/(…|\.+)$/, "");
-  if (!/^[0-9a-f]{6,63}$/.test(start)) return { matches: [], claims: [] };
+  if (!/^[0-9a-f]{6,63}$/.test(start)) return { matches: [], checks: [] };
   // A seal cannot list accounts by their start.
   return {
     matches: (await api.accountsStarting(start).load()).accounts.map(ofAccount),
-    claims: [UNPROVABLE],
+    checks: [UNPROVABLE],
   };
 }
 
@@ -101,7 +101,7 @@ async function find(query: string): Promise<Found> {
   const all = [...infinite, ...numbered.matches, ...accounts.matches, ...named];
   return {
     matches: [...new Map(all.map((match) => [match.href, match])).values()],
-    claims: [...numbered.claims, ...accounts.claims],
+    checks: [...numbered.checks, ...accounts.checks],
   };
 }
 
@@ -145,8 +145,8 @@ export function SearchPage() {
               </li>
             ))}
           </ul>
-          {found && found.claims.length > 0 && <ListProof claims={found.claims} readAt={readAt} />}
-          {found && !isHash(pastedHex(query)) && <NodesWord>Matches by name</NodesWord>}
+          {found && found.checks.length > 0 && <ListProof checks={found.checks} readAt={readAt} />}
+          {found && !isHash(pastedHex(query)) && <UnprovableNote>Matches by name</UnprovableNote>}
         </Card>
       )}
     </div>

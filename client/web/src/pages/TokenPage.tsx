@@ -6,7 +6,7 @@ import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { number } from "../text";
-import { tokenClaims } from "../trust/claims";
+import { tokenChecks } from "../trust/checks";
 import { useTitle } from "../ui/hooks";
 import { Missing } from "../ui/Missing";
 import { Card, Player, Waiting } from "../ui/parts";
@@ -42,7 +42,7 @@ function Facts({ token, readAt }: { token: Token; readAt: number }) {
         <dl class="facts">
           <dt>Owner</dt>
           <dd>
-            <Player account={token.owner} /> <Proof claims={tokenClaims(token)} readAt={readAt} />
+            <Player account={token.owner} /> <Proof checks={tokenChecks(token)} readAt={readAt} />
           </dd>
           <dt>State</dt>
           <dd>

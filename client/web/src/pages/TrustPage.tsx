@@ -3,9 +3,9 @@ import { notify } from "../state/toasts";
 import { dismissed } from "../trust/alarms";
 import { giveKey, givenKey, isWrongKey } from "../trust/identity";
 import { givenPolicy, givePolicy } from "../trust/policies";
-import { standing } from "../trust/standing";
-import { findings } from "../trust/verifier";
-import { Checks } from "../ui/Checks";
+import { badgeStatus } from "../trust/badge";
+import { lastRound } from "../trust/verifier";
+import { ChecksCard } from "../ui/ChecksCard";
 import { download } from "../ui/files";
 import { useTicks, useTitle } from "../ui/hooks";
 import { Card, Failure, Form } from "../ui/parts";
@@ -18,7 +18,7 @@ export function TrustPage() {
       <div class="columns">
         <div class="stack">
           <Meaning />
-          <Checks />
+          <ChecksCard />
           <Dismissed />
         </div>
         <div class="stack">
@@ -31,9 +31,9 @@ export function TrustPage() {
 }
 
 function Meaning() {
-  const { words, basis, meaning } = standing();
-  const backing = findings.value?.backing;
-  const validated = typeof backing === "object" && backing.ofValidators > 0;
+  const { words, basis, meaning } = badgeStatus();
+  const signers = lastRound.value?.signers;
+  const validated = typeof signers === "object" && signers.ofValidators > 0;
   useTicks(5000);
   return (
     <Card title={basis ? `${words}: ${basis}` : words}>

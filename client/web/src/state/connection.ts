@@ -17,11 +17,11 @@ export const ledger = signal<LedgerInfo | undefined>(undefined);
 export const dim = computed(() => ledger.value?.dim ?? 32);
 export const spawnCost = computed(() => ledger.value?.spawn_cost ?? 0);
 export const logSize = computed(() => ledger.value?.size ?? 0);
-export const isLost = signal(false);
+export const isOffline = signal(false);
 /** Why the node takes no moves, in its own words. */
 export const stoppedBecause = signal<string | undefined>(undefined);
 /** Grows whenever what has been read from the node may be out of date. */
-export const news = signal(0);
+export const logChanges = signal(0);
 /** When Infinite may next be evolved, by `performance.now()`. */
 export const paceEndsAt = signal(0);
 
@@ -30,14 +30,14 @@ const windows = new BroadcastChannel("lifeledger:stream");
 let mayStream = true;
 let stream: EventSource | undefined;
 let streamAgainAt = 0;
-let heardSincePoll = 0;
+let eventsSincePoll = 0;
 let clockOffsetMs = 0;
 let nextPoll: ReturnType<typeof setTimeout> | undefined;
 
 export const nodeTime = () => Date.now() + clockOffsetMs;
 
-export function hearNews(): void {
-  news.value++;
+export function noteLogChange(): void {
+  logChanges.value++;
   poll();
 }
 
@@ -46,8 +46,8 @@ function openStream(): void {
   windows.postMessage("taken");
   stream = new EventSource(urlOf("/v1/events", { after: logSize.value - 1 }));
   stream.onmessage = () => {
-    if (++heardSincePoll > BUSY_ENTRIES) closeStream();
-    hearNews();
+    if (++eventsSincePoll > BUSY_ENTRIES) closeStream();
+    noteLogChange();
   };
   stream.onerror = () => {
     closeStream();
@@ -70,16 +70,16 @@ const askHealth = throttled(HEALTH_MS, async () => {
 
 /** Gives the time until it is worth asking again. */
 async function readNode(): Promise<number> {
-  heardSincePoll = 0;
+  eventsSincePoll = 0;
   const [before, info] = [ledger.value, await api.ledger.load()];
   clockOffsetMs = info.time - Date.now();
   const moved = before && (["id", "size", "sealed"] as const).some((field) => info[field] !== before[field]);
   batch(() => {
     // The first reads set out beside the first poll, so they may be older than it.
-    if (moved !== false || isLost.value) news.value++;
+    if (moved !== false || isOffline.value) logChanges.value++;
     if (info.pace_ms > 0) paceEndsAt.value = performance.now() + info.pace_wait_ms;
     ledger.value = info;
-    isLost.value = false;
+    isOffline.value = false;
   });
   askHealth();
   if (before && info.size - before.size > BUSY_ENTRIES) closeStream();
@@ -92,14 +92,14 @@ const poll = throttled(BUSY_POLL_MS, async () => {
   clearTimeout(nextPoll);
   const waitMs = await readNode().catch(() => {
     closeStream();
-    isLost.value = true;
+    isOffline.value = true;
     return POLL_MS;
   });
   if (!document.hidden) nextPoll = setTimeout(poll, waitMs);
 });
 
 export function connect(): void {
-  const comeForward = () => {
+  const onForeground = () => {
     mayStream = true;
     poll();
   };
@@ -108,8 +108,8 @@ export function connect(): void {
     closeStream();
     poll();
   };
-  document.addEventListener("visibilitychange", () => (document.hidden ? closeStream() : comeForward()));
-  addEventListener("focus", comeForward);
+  document.addEventListener("visibilitychange", () => (document.hidden ? closeStream() : onForeground()));
+  addEventListener("focus", onForeground);
   addEventListener("online", poll);
   poll();
 }

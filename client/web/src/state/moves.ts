@@ -2,13 +2,13 @@
 // is signed outlasts the page.
 
 import { computed, signal } from "@preact/signals";
-import { isRefusal, PLAIN_WORDS, Refusal } from "../ledger/http";
+import { isRefusal, REFUSAL_MESSAGES, Refusal } from "../ledger/http";
 import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
-import { isTrusted, longestSeen, Unfollowed } from "../trust/identity";
-import { holdToReceipt } from "../trust/receipts";
-import { hearNews, news } from "./connection";
-import { findLanded, isPaced, land, LIFETIME_MS, RESEND_MS, signAndLand, type OnWait } from "./landing";
+import { isTrusted, longestSeen, UntrustedLedger } from "../trust/identity";
+import { checkReceipt } from "../trust/receipts";
+import { noteLogChange, logChanges } from "./connection";
+import { findInLog, isPaced, submit, LIFETIME_MS, RESEND_MS, signAndSubmit, type OnWait } from "./submit";
 import {
   announceOutcome,
   isInOtherTab,
@@ -18,12 +18,12 @@ import {
   type SharedMove,
   type Signing,
 } from "./shared-moves";
-import { foreignWrites, randomId } from "./storage";
+import { otherTabWrites, randomId } from "./storage";
 import { afterPaint, serialQueue, sleep, throttled } from "./timing";
 import { clearError, notify } from "./toasts";
 import { signingKey } from "./wallet";
 
-const SECOND_LOOK_MS = 3000;
+const RECHECK_MS = 3000;
 const NEVER_SIGNED = "Its tab was closed or asleep before it was signed, so it was not made.";
 
 export interface Move extends SharedMove {
@@ -34,17 +34,17 @@ export interface Move extends SharedMove {
 }
 
 /** The moves that this tab is working on, and the failures that it shows. */
-const here = signal<Move[]>([]);
+const ownMoves = signal<Move[]>([]);
 
-const shared = computed(() => ({ revision: foreignWrites.value, here: here.value, stored: storedMoves() }));
+const shared = computed(() => ({ revision: otherTabWrites.value, ownMoves: ownMoves.value, stored: storedMoves() }));
 
 /** The undecided moves of other tabs, open or closed. */
 const others = computed((): Move[] => {
-  const { here, stored } = shared.value;
-  return stored.flatMap((move) => (here.some(({ id }) => id === move.id) ? [] : [{ ...move, sent: [] }]));
+  const { ownMoves, stored } = shared.value;
+  return stored.flatMap((move) => (ownMoves.some(({ id }) => id === move.id) ? [] : [{ ...move, sent: [] }]));
 });
 
-export const moves = computed(() => [...here.value, ...others.value]);
+export const moves = computed(() => [...ownMoves.value, ...others.value]);
 
 export const movesOf = (...kinds: Call["call"][]) =>
   moves.value.filter(({ calls }) => calls.some(({ call }) => kinds.includes(call)));
@@ -63,19 +63,19 @@ export function onMade(listener: (calls: Call[]) => void): () => void {
 const inOrder = serialQueue();
 
 export function dismiss({ id }: SharedMove): void {
-  here.value = here.value.filter((other) => other.id !== id);
+  ownMoves.value = ownMoves.value.filter((other) => other.id !== id);
 }
 
 function update(move: Move, change: Partial<Move>): void {
   Object.assign(move, change);
-  here.value = [...here.value];
+  ownMoves.value = [...ownMoves.value];
 }
 
 const isStored = ({ signature }: Transaction) =>
   storedMoves().some(({ signing }) => signing?.transaction.signature === signature);
 
 /** Moves go one at a time, but one that waits in line lets the others pass. */
-function inTurn<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T> {
+function inQueue<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const run = (release: () => void) => {
       const onWait = (waitMs: number) => {
@@ -96,11 +96,11 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
   const move: Move = { id: randomId(), calls, sent: [] };
   clearError();
   const askedAt = Date.now();
-  const claim = (transaction: Transaction) => {
-    if (!isTrusted(transaction.ledger)) throw new Unfollowed();
+  const reserve = (transaction: Transaction) => {
+    if (!isTrusted(transaction.ledger)) throw new UntrustedLedger();
     // A tab that took it up has told the player that it failed, so it must not land now.
     if (!storedMoves().some(({ id }) => id === move.id))
-      throw new Error(move.signing ? PLAIN_WORDS.bad_nonce : NEVER_SIGNED);
+      throw new Error(move.signing ? REFUSAL_MESSAGES.bad_nonce : NEVER_SIGNED);
     if (isStored(transaction)) return false;
     update(move, { signing: { transaction, seenBefore: longestSeen(transaction.ledger) } });
     storeMove(move);
@@ -108,14 +108,14 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
     return true;
   };
   storeMove(move);
-  return seeThrough(move, async () => {
+  return runToOutcome(move, async () => {
     await afterPaint();
     const key = signingKey();
-    return inTurn(move, async (onWait) => {
-      if (Date.now() > askedAt + LIFETIME_MS) throw new Error(PLAIN_WORDS.expired);
+    return inQueue(move, async (onWait) => {
+      if (Date.now() > askedAt + LIFETIME_MS) throw new Error(REFUSAL_MESSAGES.expired);
       for (;;) {
         try {
-          return await signAndLand(key, move.calls, claim, onWait);
+          return await signAndSubmit(key, move.calls, reserve, onWait);
         } catch (error) {
           const amended = error instanceof Refusal && amend?.(move.calls, error.problem);
           if (!amended) throw error;
@@ -128,20 +128,20 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
 
 /** Takes up what earlier pages left undecided, and from now on whatever another tab leaves. */
 export function resumeMoves(): void {
-  listenToTabs(isInThisTab, hearOutcome);
-  for (const move of others.peek()) if (move.signing) takeUp(move);
+  listenToTabs(isInThisTab, receiveOutcome);
+  for (const move of others.peek()) if (move.signing) takeOver(move);
   others.subscribe((all) => all.forEach(({ id }) => void watch(id)));
-  news.subscribe(lookAgainAtFailures);
+  logChanges.subscribe(recheckFailures);
   addEventListener("beforeunload", (event) => {
-    if (here.peek().some(({ signing, failure }) => !signing && !failure)) event.preventDefault();
+    if (ownMoves.peek().some(({ signing, failure }) => !signing && !failure)) event.preventDefault();
   });
 }
 
-const isInThisTab = (id: string) => here.peek().some((move) => move.id === id && !move.failure);
+const isInThisTab = (id: string) => ownMoves.peek().some((move) => move.id === id && !move.failure);
 
-function hearOutcome(move: SharedMove): void {
+function receiveOutcome(move: SharedMove): void {
   if (!move.failure) noteMade(move);
-  else if (!here.peek().some(({ id }) => id === move.id)) here.value = [{ ...move, sent: [] }, ...here.value];
+  else if (!ownMoves.peek().some(({ id }) => id === move.id)) ownMoves.value = [{ ...move, sent: [] }, ...ownMoves.value];
 }
 
 const watched = new Set<string>();
@@ -154,11 +154,11 @@ async function watch(id: string): Promise<void> {
   while (find() && (await isInOtherTab(id)));
   watched.delete(id);
   const abandoned = find();
-  if (abandoned) takeUp(abandoned);
+  if (abandoned) takeOver(abandoned);
 }
 
-function takeUp(move: Move): void {
-  void seeThrough(move, () => (move.signing ? resume(move) : Promise.reject(new Error(NEVER_SIGNED))));
+function takeOver(move: Move): void {
+  void runToOutcome(move, () => (move.signing ? resume(move) : Promise.reject(new Error(NEVER_SIGNED))));
 }
 
 /** Its own tab may still be open, and only that may sign it again. So this follows whatever is stored. */
@@ -166,7 +166,7 @@ async function resume(move: Move): Promise<EntryRecord | undefined> {
   const { transaction } = move.signing as Signing;
   move.sent.push(transaction);
   try {
-    const record = await inTurn(move, (onWait) => land(transaction, onWait));
+    const record = await inQueue(move, (onWait) => submit(transaction, onWait));
     notify("Your pending move was made.");
     return record;
   } catch (error) {
@@ -178,12 +178,12 @@ async function resume(move: Move): Promise<EntryRecord | undefined> {
   }
 }
 
-async function seeThrough(move: Move, settle: () => Promise<EntryRecord | undefined>) {
-  here.value = [move, ...here.value];
+async function runToOutcome(move: Move, settle: () => Promise<EntryRecord | undefined>) {
+  ownMoves.value = [move, ...ownMoves.value];
   try {
     const record = await settle().catch(async (error: unknown) => {
-      const landed = await untilAnswered(() => findLanded(move.sent));
-      if (landed) return landed;
+      const logged = await untilAnswered(() => findInLog(move.sent));
+      if (logged) return logged;
       throw error;
     });
     if (record) accept(move, record);
@@ -209,7 +209,7 @@ async function untilAnswered<T>(ask: () => Promise<T>): Promise<T> {
 }
 
 function accept(move: Move, record: EntryRecord): void {
-  holdToReceipt(record, move.signing?.seenBefore ?? 0);
+  checkReceipt(record, move.signing?.seenBefore ?? 0);
   // The listeners go first, so that no tab can offer to pay again for what this move has paid for.
   noteMade(move);
   announceOutcome({ ...move, failure: undefined });
@@ -219,14 +219,14 @@ function accept(move: Move, record: EntryRecord): void {
 function noteMade(move: SharedMove): void {
   for (const listener of madeListeners) listener(move.calls);
   const kindOf = ({ calls }: SharedMove) => calls.at(-1)?.call;
-  here.value = here.value.filter((other) => !other.failure || kindOf(other) !== kindOf(move));
-  hearNews();
+  ownMoves.value = ownMoves.value.filter((other) => !other.failure || kindOf(other) !== kindOf(move));
+  noteLogChange();
 }
 
 /** A replica may have a move only later, and a refused one can be sent again by anyone until it expires. */
-const lookAgainAtFailures = throttled(SECOND_LOOK_MS, async () => {
-  for (const move of here.peek().filter(({ failure }) => failure)) {
-    const record = await findLanded(move.sent).catch(() => undefined);
+const recheckFailures = throttled(RECHECK_MS, async () => {
+  for (const move of ownMoves.peek().filter(({ failure }) => failure)) {
+    const record = await findInLog(move.sent).catch(() => undefined);
     if (!record) continue;
     accept(move, record);
     notify("A move that had failed has been made after all.");

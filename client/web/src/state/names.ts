@@ -1,7 +1,7 @@
 // Names are the node's word, and in no log, so they are asked for again from time to time.
 import { api } from "../ledger/api";
 import { isRefusal } from "../ledger/http";
-import { faultInName, signNaming } from "../ledger/naming";
+import { problemWithName, signNaming } from "../ledger/naming";
 import { ledger, nodeTime } from "./connection";
 import { readAgain, useRead } from "./reads";
 import { sleep } from "./timing";
@@ -28,7 +28,7 @@ async function lookUp(subject: string): Promise<string> {
   }
   const position = gathering.subjects.push(subject) - 1;
   const name = (await gathering.names)[position];
-  return typeof name === "string" && !faultInName(name) ? name : "";
+  return typeof name === "string" && !problemWithName(name) ? name : "";
 }
 
 const keyOf = (subject: Subject) => `name ${subject}`;
@@ -41,8 +41,8 @@ export function useName(subject: Subject): string {
 
 /** Names the player's account, or a game of theirs. An empty name removes the one that it has. */
 export async function giveName(name: string, game?: number): Promise<void> {
-  const fault = ledger.value ? faultInName(name) : "The node cannot be reached.";
-  if (fault) throw new Error(fault);
+  const problem = ledger.value ? problemWithName(name) : "The node cannot be reached.";
+  if (problem) throw new Error(problem);
   const key = signingKey();
   const send = (time: number) =>
     api.name(signNaming(key, { ledger: ledger.value?.id ?? "", game, time, name }));

@@ -7,14 +7,14 @@ import type { Resource } from "../ledger/api";
 import { Violation } from "../ledger/violation";
 import { messageOf } from "../text";
 import { raiseAlarm } from "../trust/alarms";
-import { ledger, news } from "./connection";
+import { ledger, logChanges } from "./connection";
 import { sleep, throttled } from "./timing";
 
 const FRESH_MS = 60_000;
 const LONGEST_RETRY_MS = 3000;
 const TICK_MS = 50;
 
-export interface Pace<T> {
+export interface Refresh<T> {
   /** It changes with the log, and is read at most this often. */
   followMs?: number;
   /** It changes by itself, and is read again after this long, if ever. */
@@ -35,7 +35,7 @@ interface Stamped<T> {
   value: T;
   readAt: number;
   tookMs: number;
-  news: number;
+  logChanges: number;
 }
 
 const client = new QueryClient({
@@ -49,13 +49,13 @@ const client = new QueryClient({
   },
 });
 
-function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }: Pace<T>) {
+function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }: Refresh<T>) {
   return new QueryObserver<Stamped<T>>(client, {
     queryKey: [key],
     queryFn: async ({ signal }) => {
       if (settleMs) await sleep(settleMs);
       signal.throwIfAborted();
-      const stamp = { readAt: performance.now(), news: news.peek() };
+      const stamp = { readAt: performance.now(), logChanges: logChanges.peek() };
       const value = await load(signal).catch((error: unknown) => {
         if (error instanceof Violation) raiseAlarm(error);
         throw error;
@@ -63,15 +63,15 @@ function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }
       return { ...stamp, value, tookMs: performance.now() - stamp.readAt };
     },
     meta: { followMs },
-    staleTime: ({ state }) => (followMs !== undefined && state.data?.news !== news.peek() ? 0 : FRESH_MS),
+    staleTime: ({ state }) => (followMs !== undefined && state.data?.logChanges !== logChanges.peek() ? 0 : FRESH_MS),
     refetchInterval: ({ state }) => (state.data && repeatMs ? repeatMs(state.data.value) : false),
   });
 }
 
 /** Without a resource it reads nothing. */
-export function useRead<T>(resource: Resource<T> | undefined, pace: Pace<T> = {}): Reading<T> {
+export function useRead<T>(resource: Resource<T> | undefined, refresh: Refresh<T> = {}): Reading<T> {
   // eslint-disable-next-line react-hooks/exhaustive-deps -- a resource is its key
-  const observer = useMemo(() => resource && observe(resource, pace), [resource?.key]);
+  const observer = useMemo(() => resource && observe(resource, refresh), [resource?.key]);
   const [, redraw] = useReducer((draws: number) => draws + 1, 0);
   useLayoutEffect(() => observer?.subscribe(redraw), [observer]);
   const { data, failureReason } = observer?.getCurrentResult() ?? {};
@@ -87,7 +87,7 @@ export const readAgain = (key: string) => client.invalidateQueries({ queryKey: [
 /** When a read that follows the log is next due. It rests for as long as it took, which spares a slow link. */
 function dueAt({ meta, state }: Query): number | undefined {
   const [followMs, data] = [meta?.followMs as number | undefined, state.data as Stamped<unknown> | undefined];
-  if (followMs === undefined || data?.news === news.peek()) return undefined;
+  if (followMs === undefined || data?.logChanges === logChanges.peek()) return undefined;
   return data ? data.readAt + Math.max(followMs, 2 * data.tookMs) : Infinity;
 }
 
@@ -100,7 +100,7 @@ const catchUp = throttled(TICK_MS, () => {
 
 export function keepReadsCurrent(): void {
   client.mount();
-  news.subscribe(catchUp);
+  logChanges.subscribe(catchUp);
   let id: string | undefined;
   effect(() => {
     if (id && ledger.value?.id !== id) void client.resetQueries();

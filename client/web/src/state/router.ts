@@ -33,40 +33,40 @@ const here = () => ({
   fragment: location.hash.slice(1),
 });
 
-type Place = Record<string, unknown>;
+type HistoryState = Record<string, unknown>;
 const era = storage.get("era");
 
-function storedPlace(): Place {
-  const state = history.state as Place | null;
+function storedState(): HistoryState {
+  const state = history.state as HistoryState | null;
   return state && state.era === era ? state : { era };
 }
 
 /** Loads the page again, for another history than the one that its places in lists were of. */
-export function startAfresh(): void {
+export function reloadForNewHistory(): void {
   storage.set("era", String(Date.now()));
   location.reload();
 }
 
 /** A new object on each navigation, even to the same address. */
 export const route = signal(here());
-const place = signal(storedPlace());
+const currentState = signal(storedState());
 
-const remember = (change: Place) => history.replaceState({ ...storedPlace(), ...change }, "");
+const remember = (change: HistoryState) => history.replaceState({ ...storedState(), ...change }, "");
 
 /** State that belongs to this step of the browser's history, so that Back and a reload find it again. */
-export function placeOf<T>(name: string, initial: T): [T, (value: T) => void] {
+export function historyState<T>(name: string, initial: T): [T, (value: T) => void] {
   const move = (value: T) => {
     remember({ [name]: value });
-    place.value = storedPlace();
+    currentState.value = storedState();
   };
-  return [(place.value[name] as T | undefined) ?? initial, move];
+  return [(currentState.value[name] as T | undefined) ?? initial, move];
 }
 
 let settling: AbortController | undefined;
 
 /** A page grows as its lists arrive, so this holds on until the player takes over. */
 function restoreScroll(): void {
-  const top = Number(storedPlace().scroll ?? 0);
+  const top = Number(storedState().scroll ?? 0);
   settling?.abort();
   const controller = (settling = new AbortController());
   const observer = new ResizeObserver(() => {
@@ -87,7 +87,7 @@ function rememberScroll(): void {
 function arrive(): void {
   batch(() => {
     route.value = here();
-    place.value = storedPlace();
+    currentState.value = storedState();
     clearError();
   });
   restoreScroll();

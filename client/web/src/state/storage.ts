@@ -8,10 +8,10 @@ const PREFIX = `lifeledger${HOME}:`;
 const unsaved = new Map<string, string>();
 
 /** Changes when another tab writes. */
-export const foreignWrites = signal(0);
-addEventListener("storage", () => foreignWrites.value++);
+export const otherTabWrites = signal(0);
+addEventListener("storage", () => otherTabWrites.value++);
 // A page in the back-forward cache hears of no writes.
-addEventListener("pageshow", ({ persisted }) => persisted && foreignWrites.value++);
+addEventListener("pageshow", ({ persisted }) => persisted && otherTabWrites.value++);
 
 /** A name that no other tab will choose. Plain HTTP has no `crypto.randomUUID`. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -63,7 +63,7 @@ export const storage = {
 export function stored(name: string) {
   const ownWrites = signal(0);
   const latest = computed(() => ({
-    revision: ownWrites.value + foreignWrites.value,
+    revision: ownWrites.value + otherTabWrites.value,
     text: storage.get(name),
   }));
   const set = (text?: string) => {

@@ -8,22 +8,22 @@ import { stored } from "./storage";
 
 export type Transfer = CallOf<"send_token" | "send_credits">;
 
-export const describeGift = (call: Transfer) =>
+export const describeAmount = (call: Transfer) =>
   call.call === "send_token" ? `token ${call.token}` : count(call.amount, "credit");
 
-export const describeTransfer = (call: Transfer) => `${describeGift(call)} to ${call.to}`;
+export const describeTransfer = (call: Transfer) => `${describeAmount(call)} to ${call.to}`;
 
 /** The last press of Send in any tab. Only that may lead to a transfer, so a second try withdraws the first. */
 export const latestPress = stored("send");
 
-export interface Doubts {
+export interface Warnings {
   /** Each is a reason to ask the sender first. */
   reasons: string[];
   /** Whether what is sent is sure to be lost. */
   lost: boolean;
 }
 
-export async function doubtsAbout(call: Transfer): Promise<Doubts> {
+export async function warningsAbout(call: Transfer): Promise<Warnings> {
   if (!isUsableAccount(call.to)) {
     const reason =
       "That is no wallet’s account, so what is sent there can never be used. A digit is probably wrong.";

@@ -2,12 +2,12 @@
 
 import { computed, signal } from "@preact/signals";
 import { SigningKey } from "../ledger/keys";
-import { askToPersist, foreignWrites, storage } from "./storage";
+import { askToPersist, otherTabWrites, storage } from "./storage";
 
 const ownWrites = signal(0);
 
 export const wallets = computed(() => {
-  const revision = ownWrites.value + foreignWrites.value;
+  const revision = ownWrites.value + otherTabWrites.value;
   const active = storage.get("account");
   return {
     revision,

@@ -1,20 +1,20 @@
 // What the node has been caught at. It is stored, and every tab shows it, until the player dismisses it.
 import { computed } from "@preact/signals";
 import { FORK_FILE, ROLLBACK_FILE } from "../ledger/evidence";
-import type { Exhibit, Violation } from "../ledger/violation";
+import type { EvidenceFile, Violation } from "../ledger/violation";
 import { ledger } from "../state/connection";
 import { storage, stored } from "../state/storage";
 import { chooseForAllTabs, isOutdated } from "./tabs";
 
-const MOST_ALARMS = 5;
-const MOST_DISMISSED = 10;
-const REWRITINGS = [FORK_FILE, ROLLBACK_FILE];
+const MAX_ALARMS = 5;
+const MAX_DISMISSED = 10;
+const FORK_FILES = [FORK_FILE, ROLLBACK_FILE];
 
 interface Alarm {
   message: string;
   ledger: string;
   key: string;
-  exhibit?: Exhibit;
+  exhibit?: EvidenceFile;
 }
 
 const kept = stored("alarms");
@@ -23,27 +23,27 @@ export const alarms = computed(() => JSON.parse(kept.text.value ?? "[]") as Alar
 /** A fork's evidence cannot be got again, so a click must not destroy it. Newest first. */
 const archive = stored("dismissed");
 export const dismissed = computed(
-  () => JSON.parse(archive.text.value ?? "[]") as { message: string; exhibit: Exhibit }[],
+  () => JSON.parse(archive.text.value ?? "[]") as { message: string; exhibit: EvidenceFile }[],
 );
 
-export const isRewriting = ({ exhibit }: Pick<Alarm, "exhibit">) => REWRITINGS.includes(exhibit?.name ?? "");
+export const isFork = ({ exhibit }: Pick<Alarm, "exhibit">) => FORK_FILES.includes(exhibit?.name ?? "");
 
 /** A node that goes on lying adds nothing after the first few, unless it is the first of its forks. */
-export function raiseAlarm({ message, exhibit }: Violation): void {
+export function raiseAlarm({ message, evidence: exhibit }: Violation): void {
   if (isOutdated()) return;
   const earlier = alarms.peek();
-  const isNew = isRewriting({ exhibit })
+  const isNew = isFork({ exhibit })
     ? earlier.every((alarm) => alarm.exhibit?.name !== exhibit?.name)
-    : earlier.length < MOST_ALARMS && earlier.every((alarm) => alarm.message !== message);
+    : earlier.length < MAX_ALARMS && earlier.every((alarm) => alarm.message !== message);
   const { id = "", key = "" } = ledger.peek() ?? {};
   if (isNew) kept.set(JSON.stringify([...earlier, { message, ledger: id, key, exhibit }]));
 }
 
 /** The strongest that there is. All but the last resort are for `lifeledger verify`. */
-export function bestEvidence(): Exhibit {
+export function bestEvidence(): EvidenceFile {
   const exhibits = alarms.value.flatMap(({ exhibit }) => exhibit ?? []);
   const [best] = [
-    ...REWRITINGS.flatMap((name) => exhibits.filter((each) => each.name === name)),
+    ...FORK_FILES.flatMap((name) => exhibits.filter((each) => each.name === name)),
     ...exhibits,
   ];
   const text = alarms.value.map(({ message, key }) => `${message}\nKey: ${key}\n`).join("\n");
@@ -54,8 +54,8 @@ export function bestEvidence(): Exhibit {
 export function dismissAlarms(): void {
   const warning = { message: alarms.value.map(({ message }) => message).join(" "), exhibit: bestEvidence() };
   chooseForAllTabs(() => {
-    archive.set(JSON.stringify([warning, ...dismissed.value].slice(0, MOST_DISMISSED)));
-    for (const alarm of alarms.value.filter(isRewriting)) storage.remove(`checkpoint:${alarm.ledger}`);
+    archive.set(JSON.stringify([warning, ...dismissed.value].slice(0, MAX_DISMISSED)));
+    for (const alarm of alarms.value.filter(isFork)) storage.remove(`checkpoint:${alarm.ledger}`);
     kept.set(undefined);
   });
 }

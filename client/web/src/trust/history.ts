@@ -12,7 +12,7 @@ import { awaitedReceipts } from "./receipts";
 const REMEMBERED_CHECKPOINTS = 200;
 
 /** A replica may lag, so a shorter log is no offence by itself. Nothing is proved under it. */
-export class Shorter extends Error {
+export class ShorterLog extends Error {
   constructor(
     size: number,
     readonly known: Checkpoint,
@@ -38,8 +38,8 @@ export async function askConsistentLog(founding: Founding, questions: Questions)
     throw new Violation("The checkpoint is of entries from before its key took over.");
   const longer = earlier.find((checkpoint) => checkpoint.size > size);
   if (longer) {
-    await refuseRollback(founding, longer, size);
-    throw new Shorter(size, longer);
+    await requireNoRollback(founding, longer, size);
+    throw new ShorterLog(size, longer);
   }
   for (const checkpoint of earlier) log.requireExtends(checkpoint);
 
@@ -49,7 +49,7 @@ export async function askConsistentLog(founding: Founding, questions: Questions)
 }
 
 /** A shorter log does not lag if it differs from an earlier checkpoint, or if a new move has landed in it. */
-async function refuseRollback({ key }: Founding, known: Checkpoint, size: number): Promise<void> {
+async function requireNoRollback({ key }: Founding, known: Checkpoint, size: number): Promise<void> {
   const earlier = seen.findLast((checkpoint) => checkpoint.size <= size);
   const move = awaitedReceipts.peek().find(({ index, seenBefore }) => index < seenBefore);
   const log = await askLog(key, {

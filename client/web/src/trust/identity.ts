@@ -5,7 +5,7 @@ import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
 import { askLog, readFounding, type Founding, type Succession } from "../ledger/founding";
 import { LOG_KEY, parseKey } from "../ledger/note";
 import { ledger } from "../state/connection";
-import { startAfresh } from "../state/router";
+import { reloadForNewHistory } from "../state/router";
 import { storage, stored } from "../state/storage";
 import { migratePolicy, pinnedId } from "./policies";
 import { chooseForAllTabs, isOutdated } from "./tabs";
@@ -19,7 +19,7 @@ export interface Successor extends Founding {
 }
 
 /** Nothing is checked or signed meanwhile. That is no fault of the node's. */
-export class Unfollowed extends Error {
+export class UntrustedLedger extends Error {
   constructor() {
     super("This address serves another ledger than the one that you trust. See the notice above.");
   }
@@ -36,7 +36,7 @@ export const isWrongKey = computed(
   () => ![undefined, ledger.value?.key].includes(givenKey.text.value) && ledger.value !== undefined,
 );
 
-let checked: { claim: string; founding: Founding } | undefined;
+let checked: { reported: string; founding: Founding } | undefined;
 
 const isPinned = (ledgerId: string) => (storage.get("ledger") ?? ledgerId) === ledgerId;
 export const isTrusted = (ledgerId: string) => isPinned(ledgerId) && !isWrongKey.peek();
@@ -107,16 +107,16 @@ async function asSuccessor(founding: Founding): Promise<Successor | undefined> {
 export async function trustedLedger(): Promise<Founding> {
   const info = ledger.value;
   if (!info) throw new Error("The node cannot be reached.");
-  const claim = [info.id, info.key, info.dim, info.spawn_cost].join(" ");
-  if (checked?.claim !== claim) checked = { claim, founding: await readFounding(info) };
+  const reported = [info.id, info.key, info.dim, info.spawn_cost].join(" ");
+  if (checked?.reported !== reported) checked = { reported, founding: await readFounding(info) };
   const { founding } = checked;
 
   if (isPinned(founding.id)) successor.value = undefined;
   else if (successor.value?.id !== founding.id) successor.value = await asSuccessor(founding);
   ledgerReplaced.value = !isPinned(founding.id) && !successor.value;
-  if (!isTrusted(founding.id)) throw new Unfollowed();
+  if (!isTrusted(founding.id)) throw new UntrustedLedger();
   // The site's data was cleared under an open page, and the address has changed ledgers since.
-  if (trusted.value && trusted.value.id !== founding.id && !isOutdated()) startAfresh();
+  if (trusted.value && trusted.value.id !== founding.id && !isOutdated()) reloadForNewHistory();
   if (isOutdated()) throw new Error("You have chosen what to trust since this page loaded. Load it again.");
   if (trusted.value !== founding) pin(founding);
   return (trusted.value = founding);

@@ -8,30 +8,30 @@ import type { EntryRecord, Game, GameEvent, GameId, StatementLine, Token } from 
 import { Violation } from "../ledger/violation";
 import { gameName } from "../text";
 import {
-  absenceClaim,
-  accountClaim,
-  logSizeClaim,
-  MOST_ENTRIES_READ,
-  rangeClaims,
+  absenceCheck,
+  accountCheck,
+  logSizeCheck,
+  MAX_ENTRIES_READ,
+  rangeChecks,
   relateCounts,
   sizeOf,
-  tokenClaims,
+  tokenChecks,
   UNPROVABLE,
-  type Claim,
+  type Check,
   type Range,
-  type RecordClaim,
-} from "./claims";
+  type RecordCheck,
+} from "./checks";
 import { trusted } from "./identity";
 
 /** Records on the screen are compared with every seal, so a list may claim fewer of them than of entries. */
-const MOST_RECORDS_READ = 64;
+const MAX_RECORDS_READ = 64;
 /** A page of long entries ends early, at 512 KiB. */
-const MOST_PAGES_READ = 4;
+const MAX_PAGES_READ = 4;
 const FIRST_TOKEN = 2;
 
 export interface CheckedPage<T> extends Page<T> {
   /** That it leaves nothing out. */
-  claims?: Claim[];
+  checks?: Check[];
 }
 
 /** Gives the page at a cursor. */
@@ -39,7 +39,7 @@ export type List<T> = (cursor?: string) => Resource<CheckedPage<T>>;
 
 export const incomplete = (list: string) => ({
   what: list,
-  charge: `The node left something out of ${list}.`,
+  alarmText: `The node left something out of ${list}.`,
 });
 
 /** The keys that lie between neighbours, which must rise. */
@@ -65,49 +65,49 @@ function descending<T>(
   const keys = items.map(keyOf);
   if (cursor !== undefined && keys[0] !== Number(cursor))
     throw new Error("The node does not go on where the page before ended. It may be lagging.");
-  if (next !== null && keys.length === 0) throw new Violation(incomplete(list).charge);
+  if (next !== null && keys.length === 0) throw new Violation(incomplete(list).alarmText);
   const gaps = gapsBetween([...keys, next === null ? lowest - 1 : Number(next)].reverse(), list);
   return { gaps, end: (keys[0] ?? lowest - 1) + 1 };
 }
 
 function requireNone(gaps: Range[], list: string): void {
-  if (gaps.length > 0) throw new Violation(incomplete(list).charge);
+  if (gaps.length > 0) throw new Violation(incomplete(list).alarmText);
 }
 
 /** The numbers of an account's record, in order. */
 const COUNTS = ["nonce", "credits", "tokens", "unused_tokens", "games"] as const;
 
-function countClaim(
+function countCheck(
   account: string,
   counted: (typeof COUNTS)[number],
   shown: number,
   list: string,
-): RecordClaim {
+): RecordCheck {
   const about = `account ${account}` as const;
   return {
     ...incomplete(list),
     key: [about, counted, shown].join(),
     about,
-    sentinel: about,
+    changesWith: about,
     relate: (sealed) => (Number(sealed?.[COUNTS.indexOf(counted)] ?? 0) === shown ? "same" : "earlier"),
   };
 }
 
 /** That none of these tokens or games belongs in an account's list. */
-function unlistedClaims(
+function unlistedChecks(
   kind: "token" | "game",
   gaps: Range[],
   account: string,
   list: string,
   belongs: (fields: string[]) => boolean,
-): Claim[] {
-  if (sizeOf(gaps) > MOST_RECORDS_READ) return [UNPROVABLE];
+): Check[] {
+  if (sizeOf(gaps) > MAX_RECORDS_READ) return [UNPROVABLE];
   const ids = gaps.flatMap(([from, to]) => Array.from({ length: to - from + 1 }, (_, i) => from + i));
   return ids.map((id) => ({
     ...incomplete(list),
     key: [kind, id, "is not in", list, account].join(),
     about: `${kind} ${id}`,
-    sentinel: `account ${account}`,
+    changesWith: `account ${account}`,
     relate: (sealed) => (sealed && belongs(sealed) ? "earlier" : "same"),
   }));
 }
@@ -124,12 +124,12 @@ export const allEntries: List<EntryRecord> = (cursor) =>
       key: list,
       holds: (text: string) => text.startsWith("lifeledger/2 succession\n"),
     };
-    const claims = gaps.flatMap((gap) => [
+    const checks = gaps.flatMap((gap) => [
       // The first entry of a gap that is too long to read still shows a lie.
-      ...rangeClaims([[gap[0], gap[0]]], isSuccession),
-      ...rangeClaims([gap], isSuccession),
+      ...rangeChecks([[gap[0], gap[0]]], isSuccession),
+      ...rangeChecks([gap], isSuccession),
     ]);
-    return { ...page, claims: cursor === undefined ? [...claims, logSizeClaim(size)] : claims };
+    return { ...page, checks: cursor === undefined ? [...checks, logSizeCheck(size)] : checks };
   });
 
 /** Nonces count an account's moves. */
@@ -140,7 +140,7 @@ export const movesOf =
       const list = "an account’s moves";
       const { gaps, end } = descending(page, ({ transaction }) => transaction.nonce, cursor, 0, list);
       requireNone(gaps, list);
-      return { ...page, claims: cursor === undefined ? [countClaim(account, "nonce", end, list)] : [] };
+      return { ...page, checks: cursor === undefined ? [countCheck(account, "nonce", end, list)] : [] };
     });
 
 /** Only an empty one has claims here. The balances of any other show whether it is whole. */
@@ -151,8 +151,8 @@ export const statementOf =
       const list = "a statement";
       descending(page, ({ index }) => index, cursor, 1, list);
       if (page.items.length > 0) return page;
-      const isUntouched = { ...accountClaim(account, NOTHING_HELD), key: `no statement ${account}` };
-      return { ...page, claims: [{ ...isUntouched, ...incomplete(list) }] };
+      const isUntouched = { ...accountCheck(account, NOTHING_HELD), key: `no statement ${account}` };
+      return { ...page, checks: [{ ...isUntouched, ...incomplete(list) }] };
     });
 
 /** All its rows from a cursor on, or null if they are too many to prove. */
@@ -160,8 +160,8 @@ export const restOfStatement = (account: string, cursor: string): Resource<State
   key: `statement of ${account} from ${cursor}`,
   load: async (signal) => {
     const lines: StatementLine[] = [];
-    for (let pages = 0, at = cursor; pages < MOST_PAGES_READ && lines.length < MOST_ENTRIES_READ; pages++) {
-      const { items, next } = await statementOf(account, MOST_ENTRIES_READ - lines.length)(at).load(signal);
+    for (let pages = 0, at = cursor; pages < MAX_PAGES_READ && lines.length < MAX_ENTRIES_READ; pages++) {
+      const { items, next } = await statementOf(account, MAX_ENTRIES_READ - lines.length)(at).load(signal);
       lines.push(...items);
       if (next === null) return lines;
       at = next;
@@ -179,20 +179,20 @@ export const tokensOf =
       api.tokens(account, { cursor: at, unused: unused || undefined, limit });
     const idsIn = ({ items }: Page<Token>) => items.map(({ token }) => token);
     const isAll = ({ items }: Page<Token>) =>
-      countClaim(account, unused ? "unused_tokens" : "tokens", items.length, list);
+      countCheck(account, unused ? "unused_tokens" : "tokens", items.length, list);
     const belongs = ([owner, state]: string[]) => owner === account && (!unused || state === "unused");
 
     /** Where the gaps are too wide, a few tokens are still proved to be all by their count. */
-    async function noneIn(gaps: Range[], signal?: AbortSignal): Promise<Claim[]> {
-      if (sizeOf(gaps) <= MOST_RECORDS_READ) return unlistedClaims("token", gaps, account, list, belongs);
-      const all = await read(MOST_RECORDS_READ).load(signal);
+    async function noneIn(gaps: Range[], signal?: AbortSignal): Promise<Check[]> {
+      if (sizeOf(gaps) <= MAX_RECORDS_READ) return unlistedChecks("token", gaps, account, list, belongs);
+      const all = await read(MAX_RECORDS_READ).load(signal);
       if (all.next !== null) return [UNPROVABLE];
       gapsBetween(idsIn(all), list);
       const unlisted = idsIn(all).filter((id) => gaps.some(([low, high]) => low <= id && id <= high));
       return [
         isAll(all),
-        ...all.items.flatMap((held) => tokenClaims({ ...held, owner: account })),
-        ...unlistedClaims(
+        ...all.items.flatMap((held) => tokenChecks({ ...held, owner: account })),
+        ...unlistedChecks(
           "token",
           unlisted.map((id) => [id, id]),
           account,
@@ -205,17 +205,17 @@ export const tokensOf =
     return derive(read(12, cursor), async (page, signal) => {
       const start = Math.max(FIRST_TOKEN, Number(cursor ?? 0));
       const keys = [start - 1, ...idsIn(page)];
-      if (page.next !== null && page.items.length === 0) throw new Violation(incomplete(list).charge);
+      if (page.next !== null && page.items.length === 0) throw new Violation(incomplete(list).alarmText);
       const gaps = gapsBetween(page.next === null ? keys : [...keys, Number(page.next)], list);
-      if (page.next !== null) return { ...page, claims: await noneIn(gaps, signal) };
-      if (start === FIRST_TOKEN) return { ...page, claims: [isAll(page)] };
+      if (page.next !== null) return { ...page, checks: await noneIn(gaps, signal) };
+      if (start === FIRST_TOKEN) return { ...page, checks: [isAll(page)] };
 
       // Each generation of Infinite after its first has minted a token.
       const minted = (await api.game("infinite").load(signal))?.generation ?? 0;
       const last = Math.max(...keys);
       if (minted > last) gaps.push([last + 1, minted]);
-      const isNewest = absenceClaim(`token ${Math.max(minted, last) + 1}`);
-      return { ...page, claims: [isNewest, ...(await noneIn(gaps, signal))] };
+      const isNewest = absenceCheck(`token ${Math.max(minted, last) + 1}`);
+      return { ...page, checks: [isNewest, ...(await noneIn(gaps, signal))] };
     });
   };
 
@@ -228,19 +228,19 @@ export const gamesOf =
       const { gaps, end } = descending(page, ({ game }) => Number(game), cursor, 0, list);
       if (!owner) {
         requireNone(gaps, list);
-        return { ...page, claims: cursor === undefined ? [absenceClaim(`game ${end}`)] : [] };
+        return { ...page, checks: cursor === undefined ? [absenceCheck(`game ${end}`)] : [] };
       }
       if (cursor === undefined && page.next === null)
-        return { ...page, claims: [countClaim(owner, "games", page.items.length, list)] };
+        return { ...page, checks: [countCheck(owner, "games", page.items.length, list)] };
 
-      const claims: Claim[] = [];
+      const checks: Check[] = [];
       if (cursor === undefined) {
         const { games } = await api.ledger.load(signal);
         if (games > end) gaps.push([end, games - 1]);
-        claims.push(absenceClaim(`game ${Math.max(games, end)}`));
+        checks.push(absenceCheck(`game ${Math.max(games, end)}`));
       }
       const belongs = (fields: string[]) => fields[0] === owner;
-      return { ...page, claims: [...claims, ...unlistedClaims("game", gaps, owner, list, belongs)] };
+      return { ...page, checks: [...checks, ...unlistedChecks("game", gaps, owner, list, belongs)] };
     });
 
 /** The latest moves in a game. Generations count its steps, but nothing counts the lives given between them. */
@@ -256,10 +256,10 @@ export const latestMovesIn = (game: GameId) =>
       (event, i) =>
         before(event) === (events[i - 1]?.generation ?? (page.next === null ? atGenesis : before(event))),
     );
-    if (!isChain) throw new Violation(incomplete(list).charge);
+    if (!isChain) throw new Violation(incomplete(list).alarmText);
 
     const { generation = atGenesis, board_hash: hash } = events.at(-1) ?? {};
-    const isLatest: RecordClaim = {
+    const isLatest: RecordCheck = {
       ...incomplete(list),
       key: [list, generation, hash].join(),
       about: `game ${game}`,
@@ -273,6 +273,6 @@ export const latestMovesIn = (game: GameId) =>
       list,
     );
     const holds = (text: string) => !text.includes("\nrevived ");
-    const noRevival = game === "infinite" ? rangeClaims(gaps, { ...incomplete(list), key: list, holds }) : [];
-    return { ...page, claims: [isLatest, ...noRevival] };
+    const noRevival = game === "infinite" ? rangeChecks(gaps, { ...incomplete(list), key: list, holds }) : [];
+    return { ...page, checks: [isLatest, ...noRevival] };
   });

@@ -4,8 +4,8 @@ import { entryText } from "../ledger/transaction";
 import type { EntryRecord } from "../ledger/types";
 import { storage } from "../state/storage";
 import { number } from "../text";
-import { textClaim } from "./claims";
-import { caseOf, watch } from "./docket";
+import { textCheck } from "./checks";
+import { pendingCheckOf, watch } from "./pending-checks";
 
 export interface Receipt {
   index: number;
@@ -16,24 +16,24 @@ export interface Receipt {
 
 export const awaitedReceipts = signal<Receipt[]>([]);
 /** The indexes of this visit's. */
-export const keptReceipts = signal<number[]>([]);
+export const provedReceipts = signal<number[]>([]);
 const followed = new Set<string>();
 
 function follow(name: string, receipt: Receipt): void {
   const { index, text } = receipt;
   followed.add(name);
-  const onVerdict = (isTrue: boolean) => {
+  const onDecided = (isTrue: boolean) => {
     storage.remove(name);
     awaitedReceipts.value = awaitedReceipts.value.filter((other) => other !== receipt);
-    if (isTrue) keptReceipts.value = [...keptReceipts.value, index];
+    if (isTrue) provedReceipts.value = [...provedReceipts.value, index];
     release();
   };
   const what = `your move as entry ${number(index)}`;
-  const release = watch(caseOf({ ...textClaim(index, text), key: name, what, onVerdict }));
+  const release = watch(pendingCheckOf({ ...textCheck(index, text), key: name, what, onDecided }));
   awaitedReceipts.value = [...awaitedReceipts.value, receipt];
 }
 
-export function holdToReceipt(record: EntryRecord, seenBefore: number): void {
+export function checkReceipt(record: EntryRecord, seenBefore: number): void {
   const receipt = { index: record.index, text: entryText(record), seenBefore };
   const name = `receipt:${record.transaction.ledger}:${record.transaction.signature}`;
   if (followed.has(name)) return;

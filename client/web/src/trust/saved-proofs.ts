@@ -3,7 +3,7 @@ import { api } from "../ledger/api";
 import { openProof } from "../ledger/proof";
 import { describeRecord, type RecordKey } from "../ledger/records";
 import type { Seal } from "../ledger/seal";
-import type { Exhibit } from "../ledger/violation";
+import type { EvidenceFile } from "../ledger/violation";
 import { sleep } from "../state/timing";
 import { entries, number } from "../text";
 import { askConsistentLog } from "./history";
@@ -11,10 +11,10 @@ import { trustedLedger } from "./identity";
 import { policy } from "./policies";
 
 /** A seal follows the log by about a second, which is worth waiting for. */
-const LOOKS_FOR_SEAL = 4;
-const LOOK_MS = 700;
+const SEAL_POLLS = 4;
+const SEAL_POLL_MS = 700;
 
-export interface SavedProof extends Exhibit {
+export interface SavedProof extends EvidenceFile {
   /** Ends the sentence "The file proves that ...". */
   proves: string;
   /** Whole sentences on what it proves less than the player may expect. */
@@ -22,8 +22,8 @@ export interface SavedProof extends Exhibit {
 }
 
 async function policyLimits(seal: Seal, key: string): Promise<string[]> {
-  const backing = await policy.peek().weigh(key, ...seal.notes);
-  return typeof backing === "string" ? [`Its seal does not meet your policy. ${backing}`] : [];
+  const signers = await policy.peek().evaluate(key, ...seal.notes);
+  return typeof signers === "string" ? [`Its seal does not meet your policy. ${signers}`] : [];
 }
 
 export async function proveRecord(about: RecordKey): Promise<SavedProof> {
@@ -32,8 +32,8 @@ export async function proveRecord(about: RecordKey): Promise<SavedProof> {
   let log = await ask();
   let seal = await log.seal(founding.id);
   const { size } = log.checkpoint;
-  for (let look = 1; look < LOOKS_FOR_SEAL && (seal?.checkpoint.size ?? 0) < size; look++) {
-    await sleep(LOOK_MS);
+  for (let look = 1; look < SEAL_POLLS && (seal?.checkpoint.size ?? 0) < size; look++) {
+    await sleep(SEAL_POLL_MS);
     log = await ask();
     seal = await log.seal(founding.id);
   }

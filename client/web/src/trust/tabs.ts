@@ -1,9 +1,9 @@
 // A page checks one history of one ledger. When the player chooses another, every tab loads again.
 import { effect } from "@preact/signals";
-import { startAfresh } from "../state/router";
-import { foreignWrites, storage } from "../state/storage";
+import { reloadForNewHistory } from "../state/router";
+import { otherTabWrites, storage } from "../state/storage";
 
-/** `startAfresh` changes it. */
+/** `reloadForNewHistory` changes it. */
 const eraAtLoad = storage.get("era");
 
 /** Whether the player has chosen since this page loaded. What it has seen then says nothing against the node. */
@@ -11,13 +11,13 @@ export const isOutdated = () => (storage.get("era") ?? eraAtLoad) !== eraAtLoad;
 
 /** The other tabs hear first that they are outdated, so that none of them acts on a half-stored choice. */
 export function chooseForAllTabs(storeChoice: () => void): void {
-  startAfresh();
+  reloadForNewHistory();
   storeChoice();
 }
 
 export function watchOtherTabs(): void {
   const stop = effect(() => {
-    if (foreignWrites.value === 0 || !isOutdated()) return;
+    if (otherTabWrites.value === 0 || !isOutdated()) return;
     stop();
     location.reload();
   });

@@ -2,18 +2,18 @@
 import { batch, signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import type { Checkpoint } from "../ledger/checkpoint";
-import type { Backing } from "../ledger/policy";
+import type { Signers } from "../ledger/policy";
 import type { Seal } from "../ledger/seal";
 import type { SignedLog } from "../ledger/signed-log";
 import { Violation } from "../ledger/violation";
-import { ledger, news } from "../state/connection";
+import { ledger, logChanges } from "../state/connection";
 import { afterPaint, sleep, Stopwatch, throttled } from "../state/timing";
 import { entries } from "../text";
 import { raiseAlarm } from "./alarms";
-import { LOG_SIZE, type EntryClaim, type RecordClaim } from "./claims";
-import { allCases, filings, hasLooseEnds, provedSize, pruneCases, type Case, type Records } from "./docket";
-import { askConsistentLog, Shorter } from "./history";
-import { isWrongKey, trustedLedger, Unfollowed } from "./identity";
+import { LOG_SIZE, type EntryCheck, type RecordCheck } from "./checks";
+import { allPendingChecks, checksAdded, hasOpenChecksOffScreen, provedSize, prunePendingChecks, type PendingCheck, type Records } from "./pending-checks";
+import { askConsistentLog, ShorterLog } from "./history";
+import { isWrongKey, trustedLedger, UntrustedLedger } from "./identity";
 import { policy } from "./policies";
 import { resumeReceipts } from "./receipts";
 
@@ -21,16 +21,16 @@ const ROUND_MS = 700;
 const RETRY_MS = 2000;
 const QUIET_MS = 20_000;
 /** A seal follows the log by about a second. */
-const SEAL_PATIENCE_MS = 10_000;
+const SEAL_GRACE_MS = 10_000;
 const FAILURES_TO_MENTION = 2;
 /** As many of a kind as `/v1/proofs` takes. */
-const MOST_QUESTIONS = 64;
+const MAX_QUESTIONS = 64;
 
-export interface Findings {
+export interface RoundResult {
   checkpoint: Checkpoint;
   seal?: Seal;
   /** Who backs the seal, or why it does not meet the player's policy. */
-  backing?: Backing | string;
+  signers?: Signers | string;
   /** Whether a seal has reached the log as this visit first saw it. */
   hasCaughtUp: boolean;
   isSealLate: boolean;
@@ -39,52 +39,52 @@ export interface Findings {
 }
 
 /** Of the last round that worked. */
-export const findings = signal<Findings | undefined>(undefined);
+export const lastRound = signal<RoundResult | undefined>(undefined);
 /** Why the rounds since have not, short of a lie. One failure is not worth a banner. */
-export const doubt = signal<{ error: unknown; lasts: boolean } | undefined>(undefined);
+export const roundFailure = signal<{ error: unknown; lasts: boolean } | undefined>(undefined);
 
 /** A size that the log has had for that long, and no seal yet. */
 let unsealed: { size: number; waited: Stopwatch } | undefined;
 /** When a larger seal last met the policy. */
 let newSealAt = 0;
 let failures = 0;
-let hasStrayed = false;
+let sawOtherLedger = false;
 let nextRound: ReturnType<typeof setTimeout> | undefined;
 
 /** Takes cases, in order, until they ask as much as one round can. */
-function fillRound<T>(cases: T[], questionsOf: (each: T) => string[], most: number) {
+function fillRound<T>(pendingChecks: T[], questionsOf: (each: T) => string[], most: number) {
   const questions = new Set<string>();
   const taken: T[] = [];
-  for (const each of cases) {
+  for (const each of pendingChecks) {
     if (questions.size >= most) break;
     taken.push(each);
     for (const question of questionsOf(each)) questions.add(question);
   }
-  return { taken, questions: [...questions].slice(0, MOST_QUESTIONS) };
+  return { taken, questions: [...questions].slice(0, MAX_QUESTIONS) };
 }
 
 /** What is on the screen goes first, and ranges of entries last. Records take turns, since they stay pending. */
 function planRound() {
-  const pending = allCases().filter(({ isPending }) => isPending);
+  const pending = allPendingChecks().filter(({ needsProof }) => needsProof);
   pending.sort((a, b) => Math.sign(b.watchers) - Math.sign(a.watchers));
-  const ofEntries = pending.filter((each): each is Case<EntryClaim> => "entry" in each.claim);
-  const ofRecords = pending.filter((each): each is Case<RecordClaim> => "about" in each.claim);
-  ofEntries.sort((a, b) => Number("through" in a.claim) - Number("through" in b.claim));
+  const ofEntries = pending.filter((each): each is PendingCheck<EntryCheck> => "entry" in each.check);
+  const ofRecords = pending.filter((each): each is PendingCheck<RecordCheck> => "about" in each.check);
+  ofEntries.sort((a, b) => Number("through" in a.check) - Number("through" in b.check));
   ofRecords.sort((a, b) => a.comparedAt - b.comparedAt);
-  const recordsOf = ({ claim: { about, sentinel } }: Case<RecordClaim>) =>
-    about === LOG_SIZE ? [] : [about, sentinel ?? about];
+  const recordsOf = ({ check: { about, changesWith } }: PendingCheck<RecordCheck>) =>
+    about === LOG_SIZE ? [] : [about, changesWith ?? about];
   return {
-    ofEntries: fillRound(ofEntries, (each) => each.unreadEntries(), MOST_QUESTIONS),
+    ofEntries: fillRound(ofEntries, (each) => each.unreadEntries(), MAX_QUESTIONS),
     // The last one may need room for its sentinel.
-    ofRecords: fillRound(ofRecords, recordsOf, MOST_QUESTIONS - 1),
+    ofRecords: fillRound(ofRecords, recordsOf, MAX_QUESTIONS - 1),
   };
 }
 
-async function holdRound(): Promise<void> {
+async function runRound(): Promise<void> {
   const founding = await trustedLedger();
   // What another ledger showed here meanwhile is no claim about this one.
-  if (hasStrayed) pruneCases(0);
-  hasStrayed = false;
+  if (sawOtherLedger) prunePendingChecks(0);
+  sawOtherLedger = false;
   resumeReceipts(founding.id);
   const rules = policy.peek();
   const { ofEntries, ofRecords } = planRound();
@@ -93,24 +93,24 @@ async function holdRound(): Promise<void> {
     records: ofRecords.questions,
   });
   const seal = await log.seal(founding.id);
-  if (seal) refuseSecondState(seal);
-  const backing = seal && (await rules.weigh(founding.key, ...seal.notes));
+  if (seal) requireOneStatePerSize(seal);
+  const signers = seal && (await rules.evaluate(founding.key, ...seal.notes));
 
   await afterPaint();
-  batch(() => ofEntries.taken.forEach((each) => each.tryInLog(log)));
+  batch(() => ofEntries.taken.forEach((each) => each.compareWithLog(log)));
   await afterPaint();
   if (rules !== policy.peek()) return;
   batch(() => {
-    if (seal && typeof backing === "object") compareRecords(ofRecords.taken, log, seal);
-    findings.value = { checkpoint: log.checkpoint, seal, backing, ...timeliness(log, seal), at: Date.now() };
-    hasLooseEnds.value = allCases().some(({ isOpen, watchers }) => isOpen && watchers === 0);
+    if (seal && typeof signers === "object") compareRecords(ofRecords.taken, log, seal);
+    lastRound.value = { checkpoint: log.checkpoint, seal, signers, ...sealDelay(log, seal), at: Date.now() };
+    hasOpenChecksOffScreen.value = allPendingChecks().some(({ isOpen, watchers }) => isOpen && watchers === 0);
   });
-  pruneCases();
+  prunePendingChecks();
   if (log.isWithholding) throw new Error("The node gives no proof of some of what it shows.");
 }
 
-function refuseSecondState({ checkpoint, stateRoot, text }: Seal): void {
-  const last = findings.peek()?.seal;
+function requireOneStatePerSize({ checkpoint, stateRoot, text }: Seal): void {
+  const last = lastRound.peek()?.seal;
   if (last?.checkpoint.size !== checkpoint.size || last.stateRoot === stateRoot) return;
   throw new Violation(`The node has sealed two states after the same ${entries(checkpoint.size)}.`, {
     name: "seal.evidence",
@@ -118,35 +118,35 @@ function refuseSecondState({ checkpoint, stateRoot, text }: Seal): void {
   });
 }
 
-function compareRecords(cases: Case<RecordClaim>[], log: SignedLog, seal: Seal): void {
+function compareRecords(pendingChecks: PendingCheck<RecordCheck>[], log: SignedLog, seal: Seal): void {
   if (seal.checkpoint.size > provedSize.value) newSealAt = performance.now();
   const proved = new Map<string, ReturnType<Records>>([
     [LOG_SIZE, { fields: [String(seal.checkpoint.size)] }],
   ]);
   const recordOf = (about: string) =>
     proved.get(about) ?? proved.set(about, log.record(about, seal)).get(about);
-  if (cases.filter((each) => each.tryUnderSeal(log, seal, recordOf)).length > 0) news.value++;
+  if (pendingChecks.filter((each) => each.compareWithSeal(log, seal, recordOf)).length > 0) logChanges.value++;
   provedSize.value = Math.max(provedSize.value, seal.checkpoint.size);
 }
 
 /** A seal that moves on, but always far behind, is as late as one that stands still. */
-function timeliness({ checkpoint }: SignedLog, seal: Seal | undefined) {
+function sealDelay({ checkpoint }: SignedLog, seal: Seal | undefined) {
   const sealed = seal?.checkpoint.size ?? 0;
   const isReached = sealed >= (unsealed?.size ?? checkpoint.size);
   if (isReached) unsealed = undefined;
   if (sealed < checkpoint.size) unsealed ??= { size: checkpoint.size, waited: new Stopwatch() };
   return {
-    hasCaughtUp: isReached || findings.peek()?.hasCaughtUp === true,
-    isSealLate: (unsealed?.waited.lap() ?? 0) > SEAL_PATIENCE_MS,
+    hasCaughtUp: isReached || lastRound.peek()?.hasCaughtUp === true,
+    isSealLate: (unsealed?.waited.lap() ?? 0) > SEAL_GRACE_MS,
   };
 }
 
 /** A screen can show more records than one round compares with the newest seal. */
-const isDue = ({ claim, isOpen, isPending, comparedAt }: Case) =>
-  isOpen || (isPending && "about" in claim && comparedAt < newSealAt);
+const isDue = ({ check, isOpen, needsProof, comparedAt }: PendingCheck) =>
+  isOpen || (needsProof && "about" in check && comparedAt < newSealAt);
 
 /** A node that gave way to another between two requests has told no lie. */
-async function isStill(id: string | undefined): Promise<boolean> {
+async function stillServes(id: string | undefined): Promise<boolean> {
   return (await api.ledger.load().catch(() => undefined))?.id === id;
 }
 
@@ -155,25 +155,25 @@ const round = throttled(ROUND_MS, async () => {
   const [id, startedAt] = [ledger.peek()?.id, performance.now()];
   if (!id) return;
   try {
-    await holdRound();
-    [doubt.value, failures] = [undefined, 0];
+    await runRound();
+    [roundFailure.value, failures] = [undefined, 0];
   } catch (error) {
-    if (error instanceof Shorter) for (const each of allCases()) each.forgive();
-    if (error instanceof Violation && (await isStill(id))) raiseAlarm(error);
-    hasStrayed ||= error instanceof Unfollowed;
-    const isExplained = error instanceof Violation || error instanceof Unfollowed;
-    doubt.value = { error, lasts: !isExplained && ++failures >= FAILURES_TO_MENTION };
+    if (error instanceof ShorterLog) for (const each of allPendingChecks()) each.resetMismatchTimer();
+    if (error instanceof Violation && (await stillServes(id))) raiseAlarm(error);
+    sawOtherLedger ||= error instanceof UntrustedLedger;
+    const isExplained = error instanceof Violation || error instanceof UntrustedLedger;
+    roundFailure.value = { error, lasts: !isExplained && ++failures >= FAILURES_TO_MENTION };
   }
-  const { isSealLate, backing } = findings.peek() ?? {};
-  const isStuck = doubt.peek() !== undefined || isSealLate === true || typeof backing === "string";
-  const isWaiting = unsealed ?? allCases().some(isDue);
+  const { isSealLate, signers } = lastRound.peek() ?? {};
+  const isStuck = roundFailure.peek() !== undefined || isSealLate === true || typeof signers === "string";
+  const isWaiting = unsealed ?? allPendingChecks().some(isDue);
   if (!document.hidden) nextRound = setTimeout(round, isStuck ? RETRY_MS : isWaiting ? 0 : QUIET_MS);
   // Proofs take no more than half of a slow link's time.
   await sleep(Math.min(RETRY_MS, Math.max(0, performance.now() - startedAt - ROUND_MS)));
 });
 
 export function startVerifying(): void {
-  for (const cause of [news, filings, isWrongKey]) cause.subscribe(round);
+  for (const cause of [logChanges, checksAdded, isWrongKey]) cause.subscribe(round);
   document.addEventListener("visibilitychange", round);
   // What was proved under one policy is not proved under another.
   policy.subscribe(startOver);
@@ -181,8 +181,8 @@ export function startVerifying(): void {
 
 function startOver(): void {
   batch(() => {
-    [provedSize.value, findings.value] = [0, undefined];
-    for (const each of allCases()) each.reopen();
+    [provedSize.value, lastRound.value] = [0, undefined];
+    for (const each of allPendingChecks()) each.reopen();
   });
   round();
 }

@@ -5,7 +5,7 @@ import { dismiss, type Move } from "../state/moves";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { ago } from "../text";
-import { rowClaim } from "../trust/claims";
+import { rowCheck } from "../trust/checks";
 import { CallText } from "./CallText";
 import { useTicks } from "./hooks";
 import { IconButton } from "./Icon";
@@ -29,7 +29,7 @@ export function Row({ record, fits, children }: RowProps) {
         {children}
       </span>
       <span class="when">
-        <Proof claims={[rowClaim(record, fits)]} />
+        <Proof checks={[rowCheck(record, fits)]} />
         <a href={paths.entry(index)} title={`Entry ${index}`}>
           <span class="index">#{index} · </span>
           {ago(nodeTime() - time)}

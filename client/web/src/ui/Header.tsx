@@ -5,8 +5,8 @@ import { askToPersist } from "../state/storage";
 import { toggleTheme } from "../state/theme";
 import { me } from "../state/wallet";
 import { count } from "../text";
-import { accountClaim } from "../trust/claims";
-import { standing } from "../trust/standing";
+import { accountCheck } from "../trust/checks";
+import { badgeStatus } from "../trust/badge";
 import { useTicks } from "./hooks";
 import { Icon, IconButton } from "./Icon";
 import { Avatar } from "./parts";
@@ -32,7 +32,7 @@ const GLIDER = [
 const ICONS = { good: "checked", waiting: "shield", unsure: "warning", bad: "warning" } as const;
 
 function Badge() {
-  const { tone, words, basis } = standing();
+  const { tone, words, basis } = badgeStatus();
   useTicks(5000);
   return (
     <div class={`trust ${tone}`}>
@@ -45,7 +45,7 @@ function Badge() {
   );
 }
 
-function Purse() {
+function WalletLink() {
   const account = me.value;
   const { value: held, readAt } = useHoldings(account);
   const isBackupDue = useBackupDue();
@@ -54,14 +54,14 @@ function Purse() {
   }, [isBackupDue]);
   return (
     <a
-      class={isBackupDue ? "purse at-risk" : "purse"}
+      class={isBackupDue ? "wallet-link at-risk" : "wallet-link"}
       href={account ? paths.account(account) : paths.wallet}
       title={isBackupDue ? "Your wallet is not backed up" : "Your wallet: unused tokens, and credits"}
     >
       {account && <Avatar account={account} />}
       <span>{held ? count(held.unused_tokens, "token") : "… tokens"}</span>
       <span>{held ? count(held.credits, "credit") : "… credits"}</span>
-      {account && held && <Proof claims={[accountClaim(account, held)]} readAt={readAt} />}
+      {account && held && <Proof checks={[accountCheck(account, held)]} readAt={readAt} />}
     </a>
   );
 }
@@ -92,7 +92,7 @@ export function Header() {
         </a>
       </nav>
       <Badge />
-      <Purse />
+      <WalletLink />
       <IconButton icon="theme" label="Switch between light and dark" onClick={toggleTheme} />
     </header>
   );

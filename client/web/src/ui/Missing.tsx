@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { RecordKey } from "../ledger/records";
 import { paths } from "../state/router";
-import { absenceClaim } from "../trust/claims";
+import { absenceCheck } from "../trust/checks";
 import { useTitle } from "./hooks";
 import { Proof } from "./Proof";
 import { SearchBox } from "./SearchBox";
@@ -18,7 +18,7 @@ export function Missing({ children, about, readAt }: Props) {
   return (
     <div class="page narrow">
       <h1>
-        Not found <Proof claims={about ? [absenceClaim(about)] : []} readAt={readAt} />
+        Not found <Proof checks={about ? [absenceCheck(about)] : []} readAt={readAt} />
       </h1>
       <p>
         {children} Search the ledger, or go to <a href={paths.game("infinite")}>the shared board</a>.

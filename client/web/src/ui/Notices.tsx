@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
-import { isLost, ledger, stoppedBecause } from "../state/connection";
+import { isOffline, ledger, stoppedBecause } from "../state/connection";
 import { paths } from "../state/router";
 import { toast } from "../state/toasts";
 import { messageOf } from "../text";
-import { alarms, bestEvidence, dismissAlarms, isRewriting } from "../trust/alarms";
-import { Shorter } from "../trust/history";
+import { alarms, bestEvidence, dismissAlarms, isFork } from "../trust/alarms";
+import { ShorterLog } from "../trust/history";
 import { successor, isWrongKey, ledgerReplaced, trustNewLedger } from "../trust/identity";
-import { lateSeal } from "../trust/standing";
-import { doubt, findings } from "../trust/verifier";
+import { describeLateSeal } from "../trust/badge";
+import { roundFailure, lastRound } from "../trust/verifier";
 import { Banner } from "./Banner";
 import { download } from "./files";
 import { SuccessorNotice } from "./SuccessorNotice";
@@ -27,7 +27,7 @@ function Alarms() {
       ))}
       <p>
         Dismissing this keeps the evidence on the page behind the badge
-        {alarms.value.some(isRewriting) && ", and accepts the node’s present history"}.
+        {alarms.value.some(isFork) && ", and accepts the node’s present history"}.
       </p>
       <p class="row">
         <button onClick={save}>Save the evidence</button>
@@ -38,7 +38,7 @@ function Alarms() {
 }
 
 /** Which ledger this is, if it is not the one that the player trusts. */
-function Stranger() {
+function OtherLedgerNotice() {
   if (successor.value) return <SuccessorNotice successor={successor.value} />;
   if (ledgerReplaced.value) {
     return (
@@ -63,10 +63,10 @@ function Stranger() {
 }
 
 function Trouble() {
-  if (isLost.value)
+  if (isOffline.value)
     return <Banner>The node cannot be reached. Trying again; the lab works without it.</Banner>;
-  const { error, lasts } = doubt.value ?? {};
-  const found = findings.value;
+  const { error, lasts } = roundFailure.value ?? {};
+  const found = lastRound.value;
   return (
     <>
       {ledger.value?.role === "read_only" && (
@@ -78,14 +78,14 @@ function Trouble() {
       {lasts && (
         <Banner>
           The log could not be checked. {messageOf(error)}{" "}
-          {error instanceof Shorter && (
+          {error instanceof ShorterLog && (
             <button class="plain" onClick={() => download("checkpoint", error.known.note)}>
               Save the longer checkpoint
             </button>
           )}
         </Banner>
       )}
-      {!error && found?.isSealLate && <Banner>{lateSeal(found)}</Banner>}
+      {!error && found?.isSealLate && <Banner>{describeLateSeal(found)}</Banner>}
     </>
   );
 }
@@ -95,7 +95,7 @@ export function Banners() {
   return (
     <>
       {alarms.value.length > 0 && <Alarms />}
-      <Stranger />
+      <OtherLedgerNotice />
       <Trouble />
     </>
   );

@@ -1,9 +1,9 @@
 // A long list, a page at a time. The page is kept with the browser's history.
 import type { ComponentChildren } from "preact";
 import type { Page } from "../ledger/api";
-import { isLost } from "../state/connection";
-import { useRead, type Pace } from "../state/reads";
-import { placeOf } from "../state/router";
+import { isOffline } from "../state/connection";
+import { useRead, type Refresh } from "../state/reads";
+import { historyState } from "../state/router";
 import type { List } from "../trust/lists";
 import { Empty, Waiting } from "./parts";
 import { ListProof } from "./Proof";
@@ -20,24 +20,24 @@ export interface Shown extends Omit<Turn, "cursor"> {
   next: string | null;
 }
 
-interface Props<T> extends Pace<Page<T>> {
+interface Props<T> extends Refresh<Page<T>> {
   pageAt: List<T>;
   empty: ComponentChildren;
   children: (items: T[], shown: Shown) => ComponentChildren;
 }
 
-export function Paged<T>({ pageAt, empty, children, ...pace }: Props<T>) {
-  const [turns, setTurns] = placeOf<Turn[]>(pageAt().key, []);
+export function Paged<T>({ pageAt, empty, children, ...refresh }: Props<T>) {
+  const [turns, setTurns] = historyState<Turn[]>(pageAt().key, []);
   const { cursor, skipped = 0 } = turns.at(-1) ?? {};
-  const { value: page, error, readAt } = useRead(pageAt(cursor), pace);
+  const { value: page, error, readAt } = useRead(pageAt(cursor), refresh);
   const { items = [], next = null } = page ?? {};
   const turn = (to: string) => setTurns([...turns, { cursor: to, skipped: skipped + items.length }]);
   return (
     <>
-      {(!page || (error && !isLost.value)) && <Waiting error={error} />}
+      {(!page || (error && !isOffline.value)) && <Waiting error={error} />}
       {page && items.length === 0 && <Empty>{empty}</Empty>}
       {items.length > 0 && children(items, { skipped, readAt, next })}
-      {page?.claims && <ListProof claims={page.claims} readAt={readAt} />}
+      {page?.checks && <ListProof checks={page.checks} readAt={readAt} />}
       {(next !== null || turns.length > 0) && (
         <div class="row pager">
           {turns.length > 1 && <button onClick={() => setTurns([])}>First</button>}

@@ -2,10 +2,10 @@ import type { Signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { RecordKey } from "../ledger/records";
 import { attempt, notify } from "../state/toasts";
-import { UNPROVABLE, type Claim } from "../trust/claims";
-import { caseOf, watch } from "../trust/docket";
+import { UNPROVABLE, type Check } from "../trust/checks";
+import { pendingCheckOf, watch } from "../trust/pending-checks";
 import { proveRecord, type SavedProof } from "../trust/saved-proofs";
-import { unprovableShown, unprovedShown } from "../trust/standing";
+import { unprovableShown, unprovedShown } from "../trust/badge";
 import { download } from "./files";
 
 type Status = "proved" | "open" | "unprovable" | "false";
@@ -22,16 +22,16 @@ function useCounted(counter: Signal<number>, isCounted: boolean): void {
 export const useUnanswered = (isUnanswered = true) => useCounted(unprovedShown, isUnanswered);
 
 /** Puts what is on the screen before the verifier. `readAt` is that of the read which gave it. */
-export function useProof(claims: Claim[], readAt = 0): Status {
-  const cases = claims.filter((claim) => claim !== UNPROVABLE).map(caseOf);
-  const statuses = cases.map(({ status }) => status.value);
+export function useProof(checks: Check[], readAt = 0): Status {
+  const pendingChecks = checks.filter((check) => check !== UNPROVABLE).map(pendingCheckOf);
+  const statuses = pendingChecks.map(({ status }) => status.value);
   const status =
     (["false", "open"] as const).find((each) => statuses.includes(each)) ??
-    (claims.includes(UNPROVABLE) ? "unprovable" : "proved");
-  for (const each of cases) each.readAt = Math.max(each.readAt, readAt);
-  const keys = cases.map(({ claim }) => claim.key).join();
+    (checks.includes(UNPROVABLE) ? "unprovable" : "proved");
+  for (const each of pendingChecks) each.readAt = Math.max(each.readAt, readAt);
+  const keys = pendingChecks.map(({ check }) => check.key).join();
   useLayoutEffect(() => {
-    const releases = cases.map(watch);
+    const releases = pendingChecks.map(watch);
     return () => releases.forEach((release) => release());
     // eslint-disable-next-line react-hooks/exhaustive-deps -- a claim is its key
   }, [keys]);
@@ -48,12 +48,12 @@ export function Mark({ status }: { status: Status }) {
 }
 
 interface Props {
-  claims: Claim[];
+  checks: Check[];
   readAt?: number;
 }
 
 /** Goes beside whatever it is about, and marks it until it is proved. */
-export const Proof = ({ claims, readAt }: Props) => <Mark status={useProof(claims, readAt)} />;
+export const Proof = ({ checks, readAt }: Props) => <Mark status={useProof(checks, readAt)} />;
 
 const LIST_WORDS = {
   proved: "Nothing is left out.",
@@ -63,8 +63,8 @@ const LIST_WORDS = {
 };
 
 /** Goes below a list, with the claims that it leaves nothing out. */
-export function ListProof({ claims, readAt }: Props) {
-  const status = useProof(claims, readAt);
+export function ListProof({ checks, readAt }: Props) {
+  const status = useProof(checks, readAt);
   return (
     <small class="proof-note">
       {LIST_WORDS[status]} <Mark status={status} />
@@ -73,7 +73,7 @@ export function ListProof({ claims, readAt }: Props) {
 }
 
 /** Marks what is in no log and no seal at all. The badge does not speak of such things. */
-export const NodesWord = ({ children }: { children: string }) => (
+export const UnprovableNote = ({ children }: { children: string }) => (
   <small class="proof-note">
     {children} are only the node’s word. <Mark status="unprovable" />
   </small>

@@ -5,11 +5,11 @@ import { movesOf, onMade, pendingMove, play } from "../state/moves";
 import { randomId } from "../state/storage";
 import { attempt, notify } from "../state/toasts";
 import {
-  describeGift,
+  describeAmount,
   describeTransfer,
-  doubtsAbout,
+  warningsAbout,
   latestPress,
-  type Doubts,
+  type Warnings,
   type Transfer,
 } from "../state/transfers";
 import { me } from "../state/wallet";
@@ -36,7 +36,7 @@ interface Request {
   id: string;
   sender?: string;
   call: Transfer;
-  doubts?: Doubts;
+  warnings?: Warnings;
 }
 
 const isStale = ({ id, sender }: Request) => id !== latestPress.text.value || sender !== me.value;
@@ -50,13 +50,13 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
   const [toField, numberField] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
 
   // Asked at each click, since the second of a double click can come before the page is drawn again.
-  const isChecking = () => request.value !== undefined && !request.value.doubts;
+  const isChecking = () => request.value !== undefined && !request.value.warnings;
   const isBusy = () => isChecking() || pendingMove(...TRANSFERS) !== undefined;
 
   const withdraw = useCallback(() => {
     const withdrawn = request.peek();
     request.value = undefined;
-    if (withdrawn && !withdrawn.doubts) notify(`Stopped before sending ${describeTransfer(withdrawn.call)}.`);
+    if (withdrawn && !withdrawn.warnings) notify(`Stopped before sending ${describeTransfer(withdrawn.call)}.`);
   }, [request]);
   useEffect(() => withdraw, [withdraw]);
   useSignalEffect(() => {
@@ -73,7 +73,7 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
         if (!to || !number || pastedHex(to.value) !== call.to || parseWhole(number.value.trim()) !== n)
           return;
         number.value = "";
-        notify(`Sent ${describeGift(call)}.`);
+        notify(`Sent ${describeAmount(call)}.`);
       }),
     [toField, numberField],
   );
@@ -84,7 +84,7 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
     if (isBusy()) throw new Error("Another transfer is pending, so this one was not sent.");
     locked.value = true;
     const record = await play([sent.call]).finally(() => (locked.value = false));
-    if (record) notify(`Sent ${describeGift(sent.call)}.`);
+    if (record) notify(`Sent ${describeAmount(sent.call)}.`);
   }
 
   async function check(field: (name: string) => string) {
@@ -96,14 +96,14 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
     };
     latestPress.set(begun.id);
     request.value = begun;
-    const doubts = await doubtsAbout(begun.call).catch((error: unknown) => {
+    const warnings = await warningsAbout(begun.call).catch((error: unknown) => {
       if (request.value !== begun) return undefined;
       request.value = undefined;
       throw error;
     });
-    if (!doubts || request.value !== begun) return;
-    if (doubts.reasons.length === 0) await send(begun);
-    else request.value = { ...begun, doubts };
+    if (!warnings || request.value !== begun) return;
+    if (warnings.reasons.length === 0) await send(begun);
+    else request.value = { ...begun, warnings };
   }
 
   function choose(chosen: Kind) {
@@ -156,10 +156,10 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
         </div>
       </Form>
       {isChecking() && <small role="status">Checking…</small>}
-      {asked?.doubts && (
+      {asked?.warnings && (
         <Question
           call={asked.call}
-          {...asked.doubts}
+          {...asked.warnings}
           onCancel={withdraw}
           onSend={() => attempt(() => send(asked))}
         />
@@ -175,14 +175,14 @@ function Question({
   lost,
   onCancel,
   onSend,
-}: Doubts & { call: Transfer; onCancel: () => void; onSend: () => void }) {
+}: Warnings & { call: Transfer; onCancel: () => void; onSend: () => void }) {
   const cancel = useRef<HTMLButtonElement>(null);
   useEffect(() => cancel.current?.focus(), []);
   return (
-    <div class="stack tight" role="alertdialog" aria-label="Nothing is sent yet" aria-describedby="doubts">
-      <div id="doubts">
+    <div class="stack tight" role="alertdialog" aria-label="Nothing is sent yet" aria-describedby="warnings">
+      <div id="warnings">
         <p>
-          Send {describeGift(call)} to <code>{call.to}</code>?
+          Send {describeAmount(call)} to <code>{call.to}</code>?
         </p>
         <p class={lost ? "failure" : "caution"}>{reasons.join(" ")}</p>
       </div>
@@ -191,7 +191,7 @@ function Question({
           Cancel
         </button>
         <SpendButton onClick={onSend}>
-          {lost ? `Throw ${describeGift(call)} away` : "Send anyway"}
+          {lost ? `Throw ${describeAmount(call)} away` : "Send anyway"}
         </SpendButton>
       </div>
     </div>

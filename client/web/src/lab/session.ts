@@ -11,14 +11,14 @@ import { notify } from "../state/toasts";
 import { messageOf } from "../text";
 import { Editor, type Version } from "./editor";
 import type { Draft } from "./link";
-import { findOnShelf, keep, loadShelf, putBack, type Kept } from "./shelf";
+import { findSaved, saveDraft, loadSavedDrafts, putBack, type SavedDraft } from "./saved-drafts";
 
 const SAVE_MS = 100;
 
 export const editor = new Editor({ board: place(readPattern(LIBRARY["R-pentomino"] ?? "")), rule: LIFE });
 export const isReady = signal(false);
 /** The editor's draft, as it is on the shelf. */
-export const current = signal<Kept | undefined>(undefined);
+export const current = signal<SavedDraft | undefined>(undefined);
 export const tool = signal<"draw" | "erase" | "select" | "pan">("draw");
 
 /** How to read the next table, if the user has said. */
@@ -34,14 +34,14 @@ let saved = latest;
  * The only thing on the shelf that a save may replace: the version that this page wrote last, of the draft that is
  * still being edited. Whatever was on the shelf before stays there.
  */
-let workingCopy: Kept | undefined;
+let workingCopy: SavedDraft | undefined;
 
 function save(): void {
   if (latest === saved) return;
-  const same = findOnShelf(latest);
-  const [kept] = keep(latest, workingCopy);
-  workingCopy = same && same !== workingCopy ? undefined : kept;
-  [current.value, saved] = [kept, latest];
+  const same = findSaved(latest);
+  const [stored] = saveDraft(latest, workingCopy);
+  workingCopy = same && same !== workingCopy ? undefined : stored;
+  [current.value, saved] = [stored, latest];
 }
 
 const saveSoon = throttled(SAVE_MS, save);
@@ -50,7 +50,7 @@ const saveSoon = throttled(SAVE_MS, save);
 function follow(draft: Version): void {
   const isAnother = draft.series !== latest.series;
   if (isAnother && (latest !== saved || current.peek())) {
-    void keep(latest, workingCopy);
+    void saveDraft(latest, workingCopy);
     workingCopy = undefined;
   }
   latest = draft;
@@ -66,10 +66,10 @@ function saveOnLeaving(): void {
 let opening: Promise<void> | undefined;
 
 /** Drafts can be large, so none is read until the lab is first shown. */
-export const openBench = () => void (opening ??= loadShelf().then(goOnWith));
+export const startSession = () => void (opening ??= loadSavedDrafts().then(resumeDraft));
 
-function goOnWith(kept: Kept | undefined): void {
-  if (kept) editor.resume((current.value = kept));
+function resumeDraft(stored: SavedDraft | undefined): void {
+  if (stored) editor.resume((current.value = stored));
   saved = latest = editor.draft.value;
   editor.draft.subscribe(follow);
   addEventListener("pagehide", saveOnLeaving);

@@ -7,7 +7,7 @@ import { GameLink } from "../ui/Name";
 import { scoreOf } from "./score";
 
 /** A Creator game's place in the contest, as rows of a list of facts. */
-export function Standing({ game }: { game: Game }) {
+export function Ranking({ game }: { game: Game }) {
   const place = useRead(game.fate ? api.rank(game.game) : undefined, { followMs: 10_000 }).value;
   return (
     <>

@@ -4,24 +4,24 @@ import { HOME } from "../home";
 import { paths } from "../state/router";
 import { count, entries } from "../text";
 import { alarms } from "../trust/alarms";
-import { provedSize } from "../trust/docket";
-import { Unfollowed } from "../trust/identity";
-import { awaitedReceipts, keptReceipts } from "../trust/receipts";
-import { doubt, findings } from "../trust/verifier";
+import { provedSize } from "../trust/pending-checks";
+import { UntrustedLedger } from "../trust/identity";
+import { awaitedReceipts, provedReceipts } from "../trust/receipts";
+import { roundFailure, lastRound } from "../trust/verifier";
 import { download } from "./files";
 import { Icon } from "./Icon";
 import { Card, Failure } from "./parts";
 
-export function Checks() {
-  const isStranger = doubt.value?.error instanceof Unfollowed;
-  const { checkpoint, seal } = isStranger ? {} : (findings.value ?? {});
-  const [proven, waiting] = [isStranger ? [] : keptReceipts.value, awaitedReceipts.value.length];
+export function ChecksCard() {
+  const isOtherLedger = roundFailure.value?.error instanceof UntrustedLedger;
+  const { checkpoint, seal } = isOtherLedger ? {} : (lastRound.value ?? {});
+  const [proven, waiting] = [isOtherLedger ? [] : provedReceipts.value, awaitedReceipts.value.length];
   const newest = proven.at(-1);
   return (
     <Card title="Checked by this browser">
       {alarms.value.length > 0 && <Failure>A check failed: see the warning above.</Failure>}
       <ul class="checks">
-        <Check name="The checkpoint" done={Boolean(checkpoint)}>
+        <Item name="The checkpoint" done={Boolean(checkpoint)}>
           {checkpoint ? (
             <>
               The ledger’s key signed a log of {entries(checkpoint.size)}, which extends each one seen here
@@ -33,8 +33,8 @@ export function Checks() {
           ) : (
             "No good signature has been seen yet."
           )}
-        </Check>
-        <Check name="The seal" done={Boolean(seal) && provedSize.value > 0}>
+        </Item>
+        <Item name="The seal" done={Boolean(seal) && provedSize.value > 0}>
           {seal ? (
             <>
               It also signed every board and balance as they stood after {entries(seal.checkpoint.size)}.{" "}
@@ -45,15 +45,15 @@ export function Checks() {
           ) : (
             "None has been seen yet."
           )}
-        </Check>
-        <Check name="Your moves" done={proven.length > 0 && waiting === 0}>
+        </Item>
+        <Item name="Your moves" done={proven.length > 0 && waiting === 0}>
           {count(proven.length, "move")} of this visit proven to be in the log
           {waiting > 0 && `, and ${waiting} not`}.{" "}
           {newest !== undefined && <a href={paths.entry(newest)}>See the latest proof</a>}
-        </Check>
-        <Check name="The rule" done={stepsChecked.value > 0}>
+        </Item>
+        <Item name="The rule" done={stepsChecked.value > 0}>
           {count(stepsChecked.value, "step")} that you watched, worked out again here and found right.
-        </Check>
+        </Item>
       </ul>
       <small>
         To replay the whole log: <code>lifeledger audit {location.origin + HOME}</code>
@@ -62,7 +62,7 @@ export function Checks() {
   );
 }
 
-function Check({ name, done, children }: { name: string; done: boolean; children: ComponentChildren }) {
+function Item({ name, done, children }: { name: string; done: boolean; children: ComponentChildren }) {
   return (
     <li class={done ? "alive" : "quiet"}>
       <Icon name={done ? "checked" : "minus"} />

@@ -1,14 +1,14 @@
 // All that the browser has found, in the few words of the badge and the few sentences behind it.
 import { signal } from "@preact/signals";
-import type { Backing } from "../ledger/policy";
-import { isLost } from "../state/connection";
+import type { Signers } from "../ledger/policy";
+import { isOffline } from "../state/connection";
 import { ago, count, entries, messageOf, number } from "../text";
 import { alarms } from "./alarms";
-import { hasLooseEnds, provedSize } from "./docket";
-import { Shorter } from "./history";
+import { hasOpenChecksOffScreen, provedSize } from "./pending-checks";
+import { ShorterLog } from "./history";
 import { successor, isWrongKey, ledgerReplaced } from "./identity";
 import { awaitedReceipts } from "./receipts";
-import { doubt, findings, type Findings } from "./verifier";
+import { roundFailure, lastRound, type RoundResult } from "./verifier";
 
 /** Validators sign a quiet world's seal again each minute. */
 const OLD_SEAL_MS = 5 * 60_000;
@@ -18,7 +18,7 @@ export const unprovedShown = signal(0);
 /** How many are marked as only the node's word. */
 export const unprovableShown = signal(0);
 
-export interface Standing {
+export interface BadgeStatus {
   tone: "good" | "waiting" | "unsure" | "bad";
   words: string;
   /** On whose word, and since when. */
@@ -26,7 +26,7 @@ export interface Standing {
   meaning: string;
 }
 
-function whoseWord({ validators, ofValidators, witnesses }: Backing): string {
+function describeSigners({ validators, ofValidators, witnesses }: Signers): string {
   const seenBy = witnesses > 0 ? ` + ${count(witnesses, "witness", "witnesses")}` : "";
   return ofValidators > 0
     ? `${validators} of ${count(ofValidators, "validator")}${seenBy}`
@@ -40,32 +40,32 @@ function age(milliseconds: number): string {
     : ago(milliseconds);
 }
 
-export function lateSeal({ checkpoint, seal }: Findings): string {
+export function describeLateSeal({ checkpoint, seal }: RoundResult): string {
   return seal
     ? `The node’s seal has stayed behind: it covers ${number(seal.checkpoint.size)} of ${entries(checkpoint.size)}. Whatever is newer is only the node’s word.`
     : "The node has published no seal, so all that it shows is only its word.";
 }
 
-function underSeal(found: Findings): Standing {
-  const { backing, isSealLate, hasCaughtUp, at } = found;
-  if (typeof backing === "string")
+function underSeal(found: RoundResult): BadgeStatus {
+  const { signers, isSealLate, hasCaughtUp, at } = found;
+  if (typeof signers === "string")
     return {
       tone: "unsure",
       words: "Policy not met",
-      meaning: `The seal does not meet your policy. ${backing}`,
+      meaning: `The seal does not meet your policy. ${signers}`,
     };
-  if (!backing) return isSealLate ? { tone: "unsure", words: "No seal", meaning: lateSeal(found) } : CHECKING;
+  if (!signers) return isSealLate ? { tone: "unsure", words: "No seal", meaning: describeLateSeal(found) } : CHECKING;
 
-  const ageMs = Date.now() - (backing.signedAt === undefined ? at : backing.signedAt * 1000);
-  const basis = `${whoseWord(backing)}, ${age(ageMs)}`;
-  if (isSealLate) return { tone: "unsure", words: "Seal is behind", basis, meaning: lateSeal(found) };
-  if (backing.ofValidators > 0 && backing.witnesses === 0 && ageMs > OLD_SEAL_MS) {
+  const ageMs = Date.now() - (signers.signedAt === undefined ? at : signers.signedAt * 1000);
+  const basis = `${describeSigners(signers)}, ${age(ageMs)}`;
+  if (isSealLate) return { tone: "unsure", words: "Seal is behind", basis, meaning: describeLateSeal(found) };
+  if (signers.ofValidators > 0 && signers.witnesses === 0 && ageMs > OLD_SEAL_MS) {
     const meaning =
       "Your validators have not signed lately. They may be away, or this may be an old copy of the world.";
     return { tone: "unsure", words: "Seal is old", basis, meaning };
   }
   const sealed = `The seal covers ${entries(provedSize.value)}.`;
-  if (!hasCaughtUp || hasLooseEnds.value || unprovedShown.value + awaitedReceipts.value.length > 0) {
+  if (!hasCaughtUp || hasOpenChecksOffScreen.value || unprovedShown.value + awaitedReceipts.value.length > 0) {
     const meaning = `${sealed} Something has not arrived yet, or is newer, or is still being checked. What has a dotted ring will be compared with the next seal.`;
     return { tone: "waiting", words: "Not yet proved", basis, meaning };
   }
@@ -78,27 +78,27 @@ function underSeal(found: Findings): Standing {
   return { tone: "good", words: "Verified", basis, meaning };
 }
 
-const CHECKING: Standing = { tone: "waiting", words: "Checking…", meaning: "Nothing has been proved yet." };
+const CHECKING: BadgeStatus = { tone: "waiting", words: "Checking…", meaning: "Nothing has been proved yet." };
 
-export function standing(): Standing {
-  const bad = (words: string): Standing => ({ tone: "bad", words, meaning: "See the warning above." });
+export function badgeStatus(): BadgeStatus {
+  const bad = (words: string): BadgeStatus => ({ tone: "bad", words, meaning: "See the warning above." });
   if (alarms.value.length > 0) return bad("Check failed");
   if (successor.value) return successor.value.extendsSeen ? { ...bad("New key"), tone: "unsure" } : bad("Diverged");
   if (ledgerReplaced.value) return bad("Another ledger");
   if (isWrongKey.value) return bad("Wrong key");
-  if (isLost.value)
+  if (isOffline.value)
     return {
       tone: "unsure",
       words: "Offline",
       meaning: "The node cannot be reached, so this may be out of date.",
     };
-  if (doubt.value) {
-    const { error } = doubt.value;
+  if (roundFailure.value) {
+    const { error } = roundFailure.value;
     return {
       tone: "unsure",
-      words: error instanceof Shorter ? "Log is shorter" : "Unchecked",
+      words: error instanceof ShorterLog ? "Log is shorter" : "Unchecked",
       meaning: messageOf(error),
     };
   }
-  return findings.value ? underSeal(findings.value) : CHECKING;
+  return lastRound.value ? underSeal(lastRound.value) : CHECKING;
 }

@@ -11,7 +11,7 @@ import { GameLink } from "../ui/Name";
 const contestLimit = ({ width }: Board) => (width <= 64 ? 1_000_000 : 100_000);
 
 /** Asks the node where a start would stand, once its fate is known. Without a board it asks nothing. */
-export function useProspect(board: Board | undefined, rule: Rule, fate: Fate | undefined) {
+export function useAppraisal(board: Board | undefined, rule: Rule, fate: Fate | undefined) {
   const isRanked = board && fate?.settled && fate.lifespan + fate.period <= contestLimit(board);
   const lifespan = isRanked ? fate.lifespan : undefined;
   return useRead(board && api.appraisal({ rule: ruleText(rule), rows: jsonRowsOf(board), lifespan }), {
@@ -19,7 +19,7 @@ export function useProspect(board: Board | undefined, rule: Rule, fate: Fate | u
   });
 }
 
-export function Prospect({ value, error, rule }: ReturnType<typeof useProspect> & { rule: Rule }) {
+export function Appraisal({ value, error, rule }: ReturnType<typeof useAppraisal> & { rule: Rule }) {
   if (error) return <p class="caution">Whether it is a copy is not known. {error}</p>;
   if (!value) return null;
   if (value.copy_of !== null) {

@@ -10,26 +10,26 @@ import { decodeDraft, type Draft } from "./link";
 const NAME = `lifeledger${HOME}:drafts`;
 const store = createStore(NAME, "drafts");
 
-export interface Kept extends Draft {
+export interface SavedDraft extends Draft {
   id: string;
   savedAt: number;
 }
 
 /** Newest first. */
-export const shelf = signal<Kept[]>([]);
+export const savedDrafts = signal<SavedDraft[]>([]);
 export const cannotStore = signal(false);
 
 const isSame = (one: Draft, other: Draft) =>
   ruleText(one.rule) === ruleText(other.rule) && one.board.equals(other.board);
 
-export const findOnShelf = (draft: Draft) => shelf.value.find((kept) => isSame(kept, draft));
+export const findSaved = (draft: Draft) => savedDrafts.value.find((stored) => isSame(stored, draft));
 
-async function change(removed: Kept[], added: Kept[]): Promise<void> {
-  shelf.value = [...added, ...shelf.value.filter((kept) => !removed.includes(kept))];
+async function change(removed: SavedDraft[], added: SavedDraft[]): Promise<void> {
+  savedDrafts.value = [...added, ...savedDrafts.value.filter((stored) => !removed.includes(stored))];
   try {
     await store("readwrite", (drafts) => {
       for (const { id } of removed) drafts.delete(id);
-      for (const kept of added) drafts.put(kept, kept.id);
+      for (const stored of added) drafts.put(stored, stored.id);
       // Without this, the commit would wait for a page that may be closing.
       drafts.transaction.commit();
       return promisifyRequest(drafts.transaction);
@@ -41,26 +41,26 @@ async function change(removed: Kept[], added: Kept[]): Promise<void> {
 }
 
 /** The tab that drew this draft may have gone on, and replaced it. */
-export const putBack = (kept: Kept) => void change([kept], [kept]);
+export const putBack = (stored: SavedDraft) => void change([stored], [stored]);
 
-export const discard = (kept: Kept) => void change([kept], []);
+export const discard = (stored: SavedDraft) => void change([stored], []);
 
 /** Each version gets a new id, so no other tab can replace it. It takes the place of any that is the same. */
-export function keep({ board, rule }: Draft, replaced?: Kept): [Kept, Promise<void>] {
-  const kept = { board, rule, id: randomId(), savedAt: Date.now() };
+export function saveDraft({ board, rule }: Draft, replaced?: SavedDraft): [SavedDraft, Promise<void>] {
+  const stored = { board, rule, id: randomId(), savedAt: Date.now() };
   try {
-    sessionStorage.setItem(NAME, kept.id);
+    sessionStorage.setItem(NAME, stored.id);
   } catch {
     // A reload of this tab will open the newest of all tabs' drafts.
   }
-  const removed = shelf.value.filter((other) => other === replaced || isSame(other, kept));
-  return [kept, change(removed, [kept])];
+  const removed = savedDrafts.value.filter((other) => other === replaced || isSame(other, stored));
+  return [stored, change(removed, [stored])];
 }
 
 /** Gives the draft that this tab had, or else the newest. */
-export async function loadShelf(): Promise<Kept | undefined> {
+export async function loadSavedDrafts(): Promise<SavedDraft | undefined> {
   try {
-    shelf.value = (await values<Kept>(store))
+    savedDrafts.value = (await values<SavedDraft>(store))
       .map(({ board, ...rest }) => ({ ...rest, board: new Board(board.width, board.height, board.words) }))
       .sort((a, b) => b.savedAt - a.savedAt);
   } catch {
@@ -68,15 +68,15 @@ export async function loadShelf(): Promise<Kept | undefined> {
   }
   try {
     await takeOverRelease1Draft();
-    return shelf.value.find(({ id }) => id === sessionStorage.getItem(NAME)) ?? shelf.value[0];
+    return savedDrafts.value.find(({ id }) => id === sessionStorage.getItem(NAME)) ?? savedDrafts.value[0];
   } catch {
-    return shelf.value[0];
+    return savedDrafts.value[0];
   }
 }
 
 async function takeOverRelease1Draft(): Promise<void> {
   const text = storage.get("draft");
   if (text === undefined) return;
-  await keep(decodeDraft(text))[1];
+  await saveDraft(decodeDraft(text))[1];
   if (!cannotStore.value) storage.remove("draft");
 }

@@ -13,17 +13,17 @@ interface Common {
   /** Ends the sentence "The node showed ...". */
   what: string;
   /** What to say if it is false, in place of the usual sentence. */
-  charge?: string;
+  alarmText?: string;
 }
 
-export interface EntryClaim extends Common {
+export interface EntryCheck extends Common {
   /** An index, or `game:generation` for the entry that made it. */
   entry: string;
   /** With an index: it is about every entry from there to this one, and is checked only while it is shown. */
   through?: number;
   holds: (text: string) => boolean;
   /** Hears how it was decided. */
-  onVerdict?: (isTrue: boolean) => void;
+  onDecided?: (isTrue: boolean) => void;
 }
 
 /** How what is shown stands to a sealed record, if both are true. */
@@ -32,22 +32,22 @@ export type Relation = "same" | "earlier" | "later" | "impossible";
 /** Stands for a record whose one field is the size of the sealed log. */
 export const LOG_SIZE = "log size";
 
-export interface RecordClaim extends Common {
+export interface RecordCheck extends Common {
   about: RecordKey | typeof LOG_SIZE;
   /** Gets the record's fields after `about`, or none if there is no such record. */
   relate: (sealed?: string[]) => Relation;
   /** Shows from the log that it was once true, where no seal caught it. */
-  onceTrue?: EntryClaim;
+  onceTrue?: EntryCheck;
   /** A record that changes whenever this one leaves the value shown, or comes back to it. */
-  sentinel?: RecordKey;
+  changesWith?: RecordKey;
 }
 
-export type Provable = EntryClaim | RecordClaim;
+export type ProvableCheck = EntryCheck | RecordCheck;
 
 /** Stands for a claim that no proof can settle, or none of a size that a browser should ask for. */
 export const UNPROVABLE = "unprovable";
 
-export type Claim = Provable | typeof UNPROVABLE;
+export type Check = ProvableCheck | typeof UNPROVABLE;
 
 /** Keys from one to the other, both included. */
 export type Range = [from: number, to: number];
@@ -55,14 +55,14 @@ export type Range = [from: number, to: number];
 export const sizeOf = (ranges: Range[]) => ranges.reduce((sum, [from, to]) => sum + to - from + 1, 0);
 
 /** That is four rounds of proofs. */
-export const MOST_ENTRIES_READ = 256;
+export const MAX_ENTRIES_READ = 256;
 
 /** Nothing sums up what the log lacks, so an absence is proved by reading each entry that could hold it. */
-export function rangeClaims(ranges: Range[], claim: Omit<EntryClaim, "entry">): Claim[] {
-  if (sizeOf(ranges) > MOST_ENTRIES_READ) return [UNPROVABLE];
+export function rangeChecks(ranges: Range[], check: Omit<EntryCheck, "entry">): Check[] {
+  if (sizeOf(ranges) > MAX_ENTRIES_READ) return [UNPROVABLE];
   return ranges.map(([from, through]) => ({
-    ...claim,
-    key: [claim.key, from, through].join(),
+    ...check,
+    key: [check.key, from, through].join(),
     entry: String(from),
     through,
   }));
@@ -71,7 +71,7 @@ export function rangeClaims(ranges: Range[], claim: Omit<EntryClaim, "entry">): 
 export const hasLine = (text: string, line: string) => text.includes(`\n${line}\n`);
 
 /** A row of a list. One that `fits` no list of its kind is false even if it is in the log. */
-export function rowClaim(record: EntryRecord, fits = true): EntryClaim {
+export function rowCheck(record: EntryRecord, fits = true): EntryCheck {
   const text = entryText(record);
   return {
     key: [record.index, record.id, fits, text].join(),
@@ -81,7 +81,7 @@ export function rowClaim(record: EntryRecord, fits = true): EntryClaim {
   };
 }
 
-export const textClaim = (index: number, text: string): EntryClaim => ({
+export const textCheck = (index: number, text: string): EntryCheck => ({
   key: [index, text].join(),
   what: `entry ${number(index)}`,
   entry: String(index),
@@ -100,10 +100,10 @@ export function makes(text: string, game: GameId, generation: number, board: Boa
 export const relateCounts = (shown: number, sealed: number): Relation =>
   shown === sealed ? "same" : shown < sealed ? "earlier" : "later";
 
-export function gameClaim(
+export function gameCheck(
   { game, owner, rule, generation }: Pick<Game, "game" | "owner" | "rule" | "generation">,
   board: Board,
-): RecordClaim {
+): RecordCheck {
   const [about, hash] = [`game ${game}` as const, boardHash(board)];
   const key = [about, owner, rule, generation, hash].join();
   const what = `generation ${number(generation)} of ${gameName(game)}`;
@@ -119,28 +119,28 @@ export function gameClaim(
   return { key, what, about, relate, onceTrue: game === "infinite" ? undefined : onceTrue };
 }
 
-export const absenceClaim = (about: RecordKey): RecordClaim => ({
+export const absenceCheck = (about: RecordKey): RecordCheck => ({
   key: `no ${about}`,
   what: `the absence of ${about}`,
   about,
   relate: (sealed) => (sealed ? "earlier" : "same"),
 });
 
-export const logSizeClaim = (size: number): RecordClaim => ({
+export const logSizeCheck = (size: number): RecordCheck => ({
   key: [LOG_SIZE, size].join(),
   what: "where the log ends",
   about: LOG_SIZE,
   relate: (sealed) => relateCounts(size, Number(sealed?.[0])),
 });
 
-export const spawningClaim = (game: number, entry: number): EntryClaim => ({
+export const spawningCheck = (game: number, entry: number): EntryCheck => ({
   key: ["spawning", game, entry].join(),
   what: `the entry that spawned ${gameName(game)}`,
   entry: String(entry),
   holds: (text) => (game === 0 ? entry === 0 : text.includes(`\nspawned ${game} `)),
 });
 
-export function startClaim(game: GameId, board: Board): RecordClaim {
+export function startCheck(game: GameId, board: Board): RecordCheck {
   const about = `start ${boardHash(board)}` as const;
   return {
     key: [about, game].join(),
@@ -158,7 +158,7 @@ function canLeadTo(before: number[], after: number[]): boolean {
   return grew[0] === 1 ? grew[4] !== -1 : grew.every((sign) => sign >= 0) && grew[4] === 0;
 }
 
-export function accountClaim(account: string, held: Balance): RecordClaim {
+export function accountCheck(account: string, held: Balance): RecordCheck {
   const [about, shown] = [`account ${account}` as const, numbersOf(held)];
   const relate = (fields?: string[]): Relation => {
     const sealed = fields?.map(Number) ?? numbersOf(NOTHING_HELD);
@@ -168,20 +168,20 @@ export function accountClaim(account: string, held: Balance): RecordClaim {
   return { key: [about, shown].join(), what: `a balance of account ${account.slice(0, 6)}`, about, relate };
 }
 
-export function tokenClaims({ token, owner, used }: Token): Claim[] {
+export function tokenChecks({ token, owner, used }: Token): Check[] {
   const [about, state] = [`token ${token}` as const, used ? "used" : "unused"];
-  const held: RecordClaim = {
+  const held: RecordCheck = {
     key: [about, owner, state].join(),
     what: about,
     about,
-    sentinel: `account ${owner}`,
+    changesWith: `account ${owner}`,
     relate: (sealed) => {
       if (!sealed || (used && sealed[1] !== state)) return "later";
       return sealed.join() === [owner, state].join() ? "same" : "earlier";
     },
   };
   if (!used) return [held];
-  const spent: EntryClaim = {
+  const spent: EntryCheck = {
     key: [about, used.entry, used.generation, used.row, used.col].join(),
     what: `a use of ${about}`,
     entry: String(used.entry),

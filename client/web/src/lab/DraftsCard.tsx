@@ -5,21 +5,21 @@ import { ruleText } from "../life/rule";
 import { ago, count } from "../text";
 import { IconButton } from "../ui/Icon";
 import { Card, Failure } from "../ui/parts";
-import { current, openDraft } from "./bench";
-import { cannotStore, discard, shelf, type Kept } from "./shelf";
+import { current, openDraft } from "./session";
+import { cannotStore, discard, savedDrafts, type SavedDraft } from "./saved-drafts";
 
 const SHOWN_AT_FIRST = 4;
 
-export function ShelfCard() {
+export function DraftsCard() {
   const [most, setMost] = useState(SHOWN_AT_FIRST);
-  const others = shelf.value.filter((kept) => kept !== current.value);
+  const others = savedDrafts.value.filter((stored) => stored !== current.value);
   if (others.length === 0 && !cannotStore.value) return null;
   return (
     <Card title="Earlier drafts">
       {cannotStore.value && <Failure>This browser cannot store your drafts. Save them as files.</Failure>}
       <ul class="drafts">
-        {others.slice(0, most).map((kept) => (
-          <Shelved key={kept.id} kept={kept} />
+        {others.slice(0, most).map((stored) => (
+          <DraftRow key={stored.id} stored={stored} />
         ))}
       </ul>
       {others.length > most && (
@@ -31,12 +31,12 @@ export function ShelfCard() {
   );
 }
 
-function Shelved({ kept }: { kept: Kept }) {
-  const { board, rule, savedAt } = kept;
+function DraftRow({ stored }: { stored: SavedDraft }) {
+  const { board, rule, savedAt } = stored;
   const words = `${count(board.population(), "cell")}, ${ruleText(rule)}`;
   return (
     <li class="row">
-      <button onClick={() => openDraft(kept)}>
+      <button onClick={() => openDraft(stored)}>
         <Thumbnail board={board} label="Open the draft of" />
         <span>
           {words}
@@ -48,7 +48,7 @@ function Shelved({ kept }: { kept: Kept }) {
       <IconButton
         icon="clear"
         label={`Delete the draft of ${words}`}
-        onClick={() => confirm("Delete this draft?") && discard(kept)}
+        onClick={() => confirm("Delete this draft?") && discard(stored)}
       />
     </li>
   );

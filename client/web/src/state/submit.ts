@@ -16,7 +16,7 @@ const LIFETIME_SPREAD_MS = 60_000;
 /** A move that waits in line asks this often, to learn early that it must be signed anew. */
 const IN_LINE_ASK_MS = 2500;
 const NONCE_ATTEMPTS = 100;
-const LOOKS_FOR_RIVAL = 10;
+const NONCE_LOOKUPS = 10;
 
 /** Hears that a move is in line for its turn at Infinite, and the least time until then. */
 export type OnWait = (waitMs: number) => void;
@@ -25,35 +25,35 @@ const nextNonces = new Map<string, number>();
 
 /**
  * Tabs share a wallet but no lock (plain HTTP has none), so they race for each nonce, and the loser signs again.
- * `claim` is told of each transaction before it is sent, and answers false if another tab has signed the same.
+ * `reserve` is told of each transaction before it is sent, and answers false if another tab has signed the same.
  */
-export async function signAndLand(
+export async function signAndSubmit(
   key: SigningKey,
   calls: Call[],
-  claim: (transaction: Transaction) => boolean,
+  reserve: (transaction: Transaction) => boolean,
   onWait: OnWait,
 ): Promise<EntryRecord> {
   if (!ledger.value) throw new Error("The node cannot be reached.");
   const { id } = ledger.value;
   let nonce = nextNonces.get(key.account) ?? (await api.account(key.account).load()).nonce;
   /** The nonce of a signing that was refused as too early. Only the node's word says that it did not land. */
-  let unsettled = Infinity;
+  let uncertainNonce = Infinity;
   const signings: Transaction[] = [];
 
-  for (let attempt = 1; attempt <= NONCE_ATTEMPTS && nonce <= unsettled; attempt++) {
+  for (let attempt = 1; attempt <= NONCE_ATTEMPTS && nonce <= uncertainNonce; attempt++) {
     const transaction = sign(key, { ledger: id, nonce, expires: randomExpiry(), calls });
-    if (!claim(transaction)) continue;
+    if (!reserve(transaction)) continue;
     signings.push(transaction);
     try {
-      return await land(transaction, onWait);
+      return await submit(transaction, onWait);
     } catch (error) {
       nextNonces.delete(key.account);
       // A long line outlasts a signing. Of two with one nonce, only one can land.
       if (isRefusal(error, "expired") && isPaced(transaction)) continue;
       if (!isRefusal(error, "bad_nonce")) throw error;
       const { expected = nonce } = error.problem;
-      if (expected < nonce) unsettled = nonce;
-      else if (!(await isOvertaken(transaction, signings))) break;
+      if (expected < nonce) uncertainNonce = nonce;
+      else if (!(await isNonceTaken(transaction, signings))) break;
       nonce = expected;
     }
   }
@@ -67,7 +67,7 @@ function randomExpiry(): number {
 }
 
 /** Sends the same bytes until the node decides. A `duplicate` is as good as any receipt. */
-export async function land(transaction: Transaction, onWait: OnWait): Promise<EntryRecord> {
+export async function submit(transaction: Transaction, onWait: OnWait): Promise<EntryRecord> {
   const record = await sendUntilDecided(transaction, onWait);
   nextNonces.set(transaction.sender, transaction.nonce + 1);
   return record;
@@ -104,7 +104,7 @@ async function loggedWithNonceOf({ ledger, sender, nonce }: Transaction): Promis
 }
 
 /** The entry of whichever signing of a move is in the log. No refusal says that an earlier sending failed too. */
-export async function findLanded(signings: Transaction[]): Promise<EntryRecord | undefined> {
+export async function findInLog(signings: Transaction[]): Promise<EntryRecord | undefined> {
   for (const latest of new Map(signings.map((signing) => [signing.nonce, signing])).values()) {
     const logged = await loggedWithNonceOf(latest);
     if (logged && signings.some((signing) => isSame(signing, logged.transaction))) return logged;
@@ -113,11 +113,11 @@ export async function findLanded(signings: Transaction[]): Promise<EntryRecord |
 }
 
 /** Only our own signature on another move with its nonce shows that one can never land. */
-async function isOvertaken(transaction: Transaction, signings: Transaction[]): Promise<boolean> {
-  for (let look = 0; look < LOOKS_FOR_RIVAL; look++) {
-    await sleep(100 * look); // A replica may not have it yet.
-    const rival = (await loggedWithNonceOf(transaction).catch(() => undefined))?.transaction;
-    if (rival) return !signings.some((own) => isSame(rival, own)) && isAuthentic(rival);
+async function isNonceTaken(transaction: Transaction, signings: Transaction[]): Promise<boolean> {
+  for (let lookup = 0; lookup < NONCE_LOOKUPS; lookup++) {
+    await sleep(100 * lookup); // A replica may not have it yet.
+    const other = (await loggedWithNonceOf(transaction).catch(() => undefined))?.transaction;
+    if (other) return !signings.some((own) => isSame(other, own)) && isAuthentic(other);
   }
   return false;
 }
