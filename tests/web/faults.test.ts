@@ -110,7 +110,7 @@ async function evolveAfterRollback({ node, open }: Stage, { reload }: { reload: 
   return page;
 }
 
-scenario("a move that lands below what was seen is no lag", FAILING, async (stage) => {
+scenario("a move that is logged below the size seen before shows a rollback", FAILING, async (stage) => {
   const { node } = stage;
   const page = await evolveAfterRollback(stage, { reload: true });
   await isAlarmed(page, "had signed 522 entries, and then put your new move in a log of 3");
@@ -127,7 +127,7 @@ scenario("a move that lands below what was seen is no lag", FAILING, async (stag
   assert.equal((await verifyEvidence(page, node)).status, 0);
 });
 
-scenario("a visit that saw the log at that size convicts at once", FAILING, async (stage) => {
+scenario("a visit that saw the log at that size detects the fork at once", FAILING, async (stage) => {
   const page = await evolveAfterRollback(stage, { reload: false });
   await isAlarmed(page, "does not extend the signed log of 3");
   assert.equal((await verifyEvidence(page, stage.node)).verdict, "fork");

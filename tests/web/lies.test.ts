@@ -94,54 +94,62 @@ scenario("each lie about a board, a balance, a token or a row is caught", LYING,
   }
 });
 
-scenario("what the node will not prove, or garbles, is not called verified", LYING, async ({ node, open }) => {
-  const account = await node.strangerPlays([
-    ...evolves(2, 0),
-    { call: "send_credits", amount: 1, to: FRIEND },
-  ]);
-  const link = await Proxy.to(node);
-  const page = await open(`/accounts/${account}`, { via: link });
-  await badgeSays(page, "Verified");
-  link.lie = (path, body) =>
-    path.includes("proofs") ? JSON.stringify({ ...(JSON.parse(body) as Proofs), records: [] }) : body;
-  await node.strangerPlays(evolves(1));
-  await sees(page, "The node gives no proof of some of what it shows");
-  await page.locator(".marked > .proof.open").waitFor();
+scenario(
+  "what the node will not prove, or garbles, is not called verified",
+  LYING,
+  async ({ node, open }) => {
+    const account = await node.strangerPlays([
+      ...evolves(2, 0),
+      { call: "send_credits", amount: 1, to: FRIEND },
+    ]);
+    const link = await Proxy.to(node);
+    const page = await open(`/accounts/${account}`, { via: link });
+    await badgeSays(page, "Verified");
+    link.lie = (path, body) =>
+      path.includes("proofs") ? JSON.stringify({ ...(JSON.parse(body) as Proofs), records: [] }) : body;
+    await node.strangerPlays(evolves(1));
+    await sees(page, "The node gives no proof of some of what it shows");
+    await page.locator(".marked > .proof.open").waitFor();
 
-  link.lie = (_, body) => body.replace('"amount":1', '"amount":"1"');
-  await page.goto("/ledger");
-  await page.getByRole("region", { name: "Entries" }).getByText("Trying again").waitFor();
-  link.lie = (path, body) => (path.endsWith("entries/1") ? body.replace('"transaction"', '"other"') : body);
-  await page.goto("/entries/1");
-  await sees(page, "has signed this entry, but does not show it");
+    link.lie = (_, body) => body.replace('"amount":1', '"amount":"1"');
+    await page.goto("/ledger");
+    await page.getByRole("region", { name: "Entries" }).getByText("Trying again").waitFor();
+    link.lie = (path, body) => (path.endsWith("entries/1") ? body.replace('"transaction"', '"other"') : body);
+    await page.goto("/entries/1");
+    await sees(page, "has signed this entry, but does not show it");
 
-  // Leaving the page, or failing now and then, ends no case.
-  let rounds = 0;
-  link.lie = (path, body) => {
-    if (path.includes("proofs")) return ++rounds % 3 === 0 ? "" : body;
-    return path.endsWith(account) ? body.replace('"credits":1', '"credits":999') : body;
-  };
-  await page.goto(`/accounts/${account}`);
-  await page.locator(".stats").getByText("999").waitFor();
-  await page.locator(".trust").click();
-  assert.doesNotMatch(await page.locator(".trust").innerText(), /Verified/);
-  await soonAlarmed(page, "a balance of account");
-});
+    // Leaving the page, or failing now and then, does not end a pending check.
+    let rounds = 0;
+    link.lie = (path, body) => {
+      if (path.includes("proofs")) return ++rounds % 3 === 0 ? "" : body;
+      return path.endsWith(account) ? body.replace('"credits":1', '"credits":999') : body;
+    };
+    await page.goto(`/accounts/${account}`);
+    await page.locator(".stats").getByText("999").waitFor();
+    await page.locator(".trust").click();
+    assert.doesNotMatch(await page.locator(".trust").innerText(), /Verified/);
+    await soonAlarmed(page, "a balance of account");
+  },
+);
 
-scenario("a call or an event that the app does not know is never shown as proved", LYING, async ({ node, open }) => {
-  const account = await node.strangerPlays(evolves(1));
-  const link = await Proxy.to(node);
-  link.lie = (_, body) => body.replace('"calls":[', '"calls":[{"call":"burn","amount":1},');
-  const page = await open("/help", { via: link });
-  for (const address of ["/", "/ledger", "/entries/1", `/accounts/${account}`]) {
-    await page.goto(address);
-    await sees(page, "This page does not know the call “burn”");
-    await badgeSays(page, "Not yet proved");
-  }
-  link.lie = (_, body) => body.replace('"event":"evolved"', '"event":"burned"');
-  await page.goto("/entries/1");
-  await soonAlarmed(page, "entry 1 falsely");
-});
+scenario(
+  "a call or an event that the app does not know is never shown as proved",
+  LYING,
+  async ({ node, open }) => {
+    const account = await node.strangerPlays(evolves(1));
+    const link = await Proxy.to(node);
+    link.lie = (_, body) => body.replace('"calls":[', '"calls":[{"call":"burn","amount":1},');
+    const page = await open("/help", { via: link });
+    for (const address of ["/", "/ledger", "/entries/1", `/accounts/${account}`]) {
+      await page.goto(address);
+      await sees(page, "This page does not know the call “burn”");
+      await badgeSays(page, "Not yet proved");
+    }
+    link.lie = (_, body) => body.replace('"event":"evolved"', '"event":"burned"');
+    await page.goto("/entries/1");
+    await soonAlarmed(page, "entry 1 falsely");
+  },
+);
 
 scenario("a revival that is left out of history is caught", LYING, async ({ node, open }) => {
   await node.strangerPlays([...evolves(1), { call: "give_life", token: 2, row: 12, col: 29 }, ...evolves(2)]);

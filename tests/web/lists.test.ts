@@ -7,7 +7,7 @@ import { FREE, loneCell } from "./support/lies";
 import { evolves, spawnOf, TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
 
-scenario("what is too far apart to check is marked as the node's word", FREE, async ({ node, open }) => {
+scenario("what is too far apart to check is marked as unprovable", FREE, async ({ node, open }) => {
   const [player, other] = [new Bot(node), new Bot(node)];
   await player.play([...Array<Call[]>(300).fill(evolves(1, 0)), evolves(12)]);
   await other.play([...Array<Call[]>(300).fill(evolves(1, 0)), evolves(64), evolves(64)]);
@@ -17,11 +17,11 @@ scenario("what is too far apart to check is marked as the node's word", FREE, as
   const unproved = (card: string) =>
     page
       .getByRole("region", { name: card })
-      .getByText("That nothing is left out is only the node’s word")
+      .getByText("This browser cannot check that nothing is left out")
       .waitFor();
   await page.goto("/tokens/13");
   await badgeSays(page, "Partly verified");
-  await page.getByRole("img", { name: "Only the node’s word" }).waitFor();
+  await page.getByRole("img", { name: "Cannot be proved" }).waitFor();
   await page.goto(`/accounts/${player.account}`);
   await badgeSays(page, "Partly verified");
   await unproved("Activity");
@@ -32,7 +32,7 @@ scenario("what is too far apart to check is marked as the node's word", FREE, as
   await page.goto("/");
   await unproved("Moves");
   await page.goto("/fame");
-  await sees(page, "that nothing is left out are only the node’s word");
+  await sees(page, "the choice of rows come from the node without proof");
 });
 
 scenario("honest lists raise no alarm while they change, or on a replica that lags", FREE, async (stage) => {

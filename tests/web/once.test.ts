@@ -1,4 +1,4 @@
-// A move lands once, whatever becomes of the link, the page or the player's hand.
+// A move is logged once, despite lost replies, reloads and double clicks.
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
@@ -28,7 +28,7 @@ async function aboutToPay({ node, open }: Stage) {
   return { link, page, paid: async () => (await node.get<Balance>(`/v1/accounts/${friend}`)).credits };
 }
 
-scenario("an evolve whose reply is lost lands once", FAILING, async ({ node, open }) => {
+scenario("an evolve whose reply is lost is logged once", FAILING, async ({ node, open }) => {
   const link = await Proxy.to(node);
   // Chromium sends it again by itself at first, and the page only later.
   for (const losses of [1, 8]) {
@@ -60,7 +60,7 @@ scenario("a payment whose reply is lost is made once", FAILING, async (stage) =>
 });
 
 scenario(
-  "a move that landed is not called failed, whatever is said of it",
+  "a move that was logged is not called failed, whatever is said of it",
   FAILING,
   async ({ node, open }) => {
     const link = await Proxy.to(node);
@@ -142,7 +142,7 @@ scenario("a second click pays nothing, in the same instant or after the receipt"
   assert.deepEqual([await paid(), link.posts.length], [1, 1]);
 });
 
-scenario("a payment that another tab has called failed never lands", FAILING, async (stage) => {
+scenario("a payment that another tab has called failed is never logged", FAILING, async (stage) => {
   const { link, page, paid } = await aboutToPay(stage);
   await press(page, "Send");
   await sees(page, "Sent 1 credit");

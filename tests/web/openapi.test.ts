@@ -40,7 +40,7 @@ function closed(schema: object): object {
   }) as object;
 }
 
-/** Gives a function that says why a value does not fit a schema, or nothing if it fits. */
+/** Returns a function that says why a value does not fit a schema, or nothing if it fits. */
 function validatorFor({ components }: Description) {
   // `unevaluatedProperties` is added to schemas of every type, which `strictTypes` would refuse.
   const ajv = new Ajv2020({ strictTypes: false, formats: { int64: true }, inlineRefs: false });

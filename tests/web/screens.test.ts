@@ -34,7 +34,7 @@ async function isInView(locator: Locator): Promise<boolean> {
   return Boolean(box && view && box.y >= 0 && box.y + box.height <= view.height);
 }
 
-/** Gives what is wrong. With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
+/** Returns what is wrong. With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
 async function inspect(page: Page, name: string): Promise<string[]> {
   await page.evaluate(() => document.fonts.ready.then(() => undefined));
   if (process.env.SCREENSHOTS)
@@ -42,7 +42,7 @@ async function inspect(page: Page, name: string): Promise<string[]> {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
   const { violations } = await page.evaluate<axe.AxeResults>(
     'axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))',
-);
+  );
   const overflowing = await page.evaluate(() =>
     [
       ...document.querySelectorAll(
@@ -57,53 +57,52 @@ async function inspect(page: Page, name: string): Promise<string[]> {
 }
 
 for (const [size, device] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
-    scenario(
-      `each screen fits a ${size}, and passes axe in the light and in the dark theme`,
-      { flags: ["--spawn-cost", "0"], requestsFail: true },
-      async ({ node, open }) => {
-        await node.strangerPlays(evolves(64), 20);
-        await node.strangerPlays([spawnOf(3, 6, 2), spawnOf(32, 8, 103, 1), ...evolves(40, 1)]);
-        const link = await Proxy.to(node);
-        const page = await open("/", { via: link, device });
-        const faults: string[] = [];
-        const themes: ("light" | "dark")[] = ["light", "dark"];
-        async function look(screen: string) {
-          for (const colorScheme of themes) {
-            await page.emulateMedia({ colorScheme });
-            await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-            faults.push(...(await inspect(page, `${size} ${colorScheme} ${screen}`)));
-          }
-          // The next screen loads in the theme that this one ended in.
-          themes.reverse();
+  scenario(
+    `each screen fits a ${size}, and passes axe in the light and in the dark theme`,
+    { flags: ["--spawn-cost", "0"], requestsFail: true },
+    async ({ node, open }) => {
+      await node.strangerPlays(evolves(64), 20);
+      await node.strangerPlays([spawnOf(3, 6, 2), spawnOf(32, 8, 103, 1), ...evolves(40, 1)]);
+      const link = await Proxy.to(node);
+      const page = await open("/", { via: link, device });
+      const faults: string[] = [];
+      const themes: ("light" | "dark")[] = ["light", "dark"];
+      async function look(screen: string) {
+        for (const colorScheme of themes) {
+          await page.emulateMedia({ colorScheme });
+          await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+          faults.push(...(await inspect(page, `${size} ${colorScheme} ${screen}`)));
         }
-        await press(page, "Evolve");
-        await holds(page, "1 token");
-        await clickCell(page, 0, 0);
-        await sees(page, "Settles after");
-        assert.ok(await isInView(button(page, "Give life to 1 cell")));
-        await look("giving life");
-        await press(page, "Give life to 1 cell");
-        await sees(page, "1 revived");
-        const [wallet, pattern] = [join(node.folder, "wallet.pem"), join(node.folder, "start.rle")];
-        writeFileSync(pattern, "x = 3, y = 1\n3o!");
-        for (const words of [["keygen"], ["spawn", pattern], ["name", WIDE], ["name", WIDE, "--game", "3"]])
-          assert.equal((await node.cli(...words, "--wallet", wallet)).status, 0);
+        // The next screen loads in the theme that this one ended in.
+        themes.reverse();
+      }
+      await press(page, "Evolve");
+      await holds(page, "1 token");
+      await clickCell(page, 0, 0);
+      await sees(page, "Settles after");
+      assert.ok(await isInView(button(page, "Give life to 1 cell")));
+      await look("giving life");
+      await press(page, "Give life to 1 cell");
+      await sees(page, "1 revived");
+      const [wallet, pattern] = [join(node.folder, "wallet.pem"), join(node.folder, "start.rle")];
+      writeFileSync(pattern, "x = 3, y = 1\n3o!");
+      for (const words of [["keygen"], ["spawn", pattern], ["name", WIDE], ["name", WIDE, "--game", "3"]])
+        assert.equal((await node.cli(...words, "--wallet", wallet)).status, 0);
 
-        for (const screen of ["/", ...SCREENS]) {
-          await page.goto(screen);
-          await page.getByRole("heading", { level: 1 }).waitFor();
-          await page.getByText("Loading…").first().waitFor({ state: "detached" });
-          await badgeSays(page, "Verified");
-          await look(screen);
-        }
-        link.lie = (path, body) =>
-          path.includes("entries?") ? body.replace('"nonce":0', '"nonce":9') : body;
-        await page.goto("/ledger");
-        await badgeSays(page, "Check failed");
-        await look("alarm");
-        assert.deepEqual(faults, []);
-      },
-    );
+      for (const screen of ["/", ...SCREENS]) {
+        await page.goto(screen);
+        await page.getByRole("heading", { level: 1 }).waitFor();
+        await page.getByText("Loading…").first().waitFor({ state: "detached" });
+        await badgeSays(page, "Verified");
+        await look(screen);
+      }
+      link.lie = (path, body) => (path.includes("entries?") ? body.replace('"nonce":0', '"nonce":9') : body);
+      await page.goto("/ledger");
+      await badgeSays(page, "Check failed");
+      await look("alarm");
+      assert.deepEqual(faults, []);
+    },
+  );
 }
 
 scenario("a short window hides no control", {}, async ({ open }) => {

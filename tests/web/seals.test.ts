@@ -42,7 +42,7 @@ test("each state proof gives its record or its absence, and nothing once it is c
     await assert.rejects(recordIn(proof, /^about (.*)/m.exec(proof)?.[1] ?? ""), Violation);
 });
 
-test("a seal meets a policy as the vectors say, and a forged line sinks it", async () => {
+test("a seal meets a policy as the vectors say, and one bad signature makes it invalid", async () => {
   const evaluate = async (seal: string, policy = vectors.policy) =>
     new Policy(policy).evaluate(key, ...(await openSeal(seal, key)).notes);
   for (const [name, { seal, meets_policy }] of Object.entries(vectors.seals))

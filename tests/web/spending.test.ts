@@ -13,7 +13,7 @@ const FAILING = { requestsFail: true };
 const isEnabled = (control: Locator) => control.and(control.page().locator(":enabled")).waitFor();
 const isDisabled = (control: Locator) => control.and(control.page().locator(":disabled")).waitFor();
 
-/** Drops every move on its way to the node. Gives a function that mends the link. */
+/** Drops every move on its way to the node. Returns a function that repairs the link. */
 function dropMoves(link: Proxy): () => void {
   link.script = () => Promise.resolve(undefined);
   return () => (link.script = (forward) => forward());
@@ -201,7 +201,7 @@ async function hasNoChoice(page: Page): Promise<void> {
   await isDisabled(button(page, "Give life"));
 }
 
-scenario("the choice clears when its move lands after a reload", FAILING, async (stage) => {
+scenario("the choice clears when its move is logged after a reload", FAILING, async (stage) => {
   const { link, page } = await aboutToGiveLife(stage);
   const repair = dropMoves(link);
   await press(page, "Give life to 1 cell");

@@ -50,32 +50,36 @@ scenario(
   },
 );
 
-scenario("a successor that left moves behind is as loud as a fork", RESTARTS, async ({ node, open }) => {
-  const page = await open("/");
-  await press(page, "Evolve");
-  await seesSigned(page, 2);
-  await node.strangerPlays(evolves(1, 0), 298);
-  await sees(page, "signed a log of 300 entries");
-  const seen = readFileSync(await save(page, "Save it"), "utf8");
+scenario(
+  "a successor that left moves behind gets the same warning as a fork",
+  RESTARTS,
+  async ({ node, open }) => {
+    const page = await open("/");
+    await press(page, "Evolve");
+    await seesSigned(page, 2);
+    await node.strangerPlays(evolves(1, 0), 298);
+    await sees(page, "signed a log of 300 entries");
+    const seen = readFileSync(await save(page, "Save it"), "utf8");
 
-  await node.succeed("successor", 100);
-  await page.locator(".alarm").getByText("does not extend the 300 entries").waitFor();
-  await node.strangerPlays(evolves(1, 0), 400);
-  await page.reload();
-  await badgeSays(page, "Diverged");
-  assert.equal(readFileSync(await save(page, "Save the old checkpoint"), "utf8"), seen);
+    await node.succeed("successor", 100);
+    await page.locator(".alarm").getByText("does not extend the 300 entries").waitFor();
+    await node.strangerPlays(evolves(1, 0), 400);
+    await page.reload();
+    await badgeSays(page, "Diverged");
+    assert.equal(readFileSync(await save(page, "Save the old checkpoint"), "utf8"), seen);
 
-  await press(page, "Follow the successor");
-  await badgeSays(page, "Verified");
-  assert.equal(readFileSync(await save(page, "Save the old checkpoint"), "utf8"), seen);
-  await follow(page, "Infinite");
-  await press(page, "Evolve");
-  await seesSigned(page, 502);
-  assert.equal(await page.locator(".alarm").count(), 0);
-});
+    await press(page, "Follow the successor");
+    await badgeSays(page, "Verified");
+    assert.equal(readFileSync(await save(page, "Save the old checkpoint"), "utf8"), seen);
+    await follow(page, "Infinite");
+    await press(page, "Evolve");
+    await seesSigned(page, 502);
+    assert.equal(await page.locator(".alarm").count(), 0);
+  },
+);
 
 scenario(
-  "a node that claims another key than its succession's is called out",
+  "a node that reports another key than its succession's raises an alarm",
   RESTARTS,
   async ({ node, open }) => {
     const { key } = await node.get<LedgerInfo>("/v1/ledger");
@@ -88,28 +92,32 @@ scenario(
   },
 );
 
-scenario("a move whose reply was lost is found in the successor that has it", RESTARTS, async ({ node, open }) => {
-  const page = await open("/");
-  await badgeSays(page, "Verified");
-  await page.route(
-    "**/v1/transactions/batch",
-    async (route) => {
-      await fetch(`${node.url}/v1/transactions/batch`, {
-        method: "POST",
-        body: route.request().postData(),
-        headers: { connection: "close" },
-      });
-      await node.succeed("successor");
-      await route.abort();
-    },
-    { times: 1 },
-  );
-  await press(page, "Evolve");
-  await badgeSays(page, "New key");
-  await page.locator(".feed .pending").waitFor({ state: "detached" });
-  assert.equal(await page.locator(".feed .failed, .alarm").count(), 0);
-  await holds(page, "1 token");
-});
+scenario(
+  "a move whose reply was lost is found in the successor that has it",
+  RESTARTS,
+  async ({ node, open }) => {
+    const page = await open("/");
+    await badgeSays(page, "Verified");
+    await page.route(
+      "**/v1/transactions/batch",
+      async (route) => {
+        await fetch(`${node.url}/v1/transactions/batch`, {
+          method: "POST",
+          body: route.request().postData(),
+          headers: { connection: "close" },
+        });
+        await node.succeed("successor");
+        await route.abort();
+      },
+      { times: 1 },
+    );
+    await press(page, "Evolve");
+    await badgeSays(page, "New key");
+    await page.locator(".feed .pending").waitFor({ state: "detached" });
+    assert.equal(await page.locator(".feed .failed, .alarm").count(), 0);
+    await holds(page, "1 token");
+  },
+);
 
 scenario("a read-only node says so, and refuses a move at once", RESTARTS, async ({ node, open }) => {
   await node.strangerPlays(evolves(3));

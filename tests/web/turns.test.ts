@@ -21,7 +21,7 @@ scenario("one click joins the line, and other moves pass it", paced(3600), async
   assert.equal((await node.get<Game>("/v1/games/infinite")).generation, 2);
 });
 
-scenario("each click lands against a bot that polls", paced(0.5), async ({ node, open }) => {
+scenario("each click is logged against a bot that polls", paced(0.5), async ({ node, open }) => {
   const [bot, stop] = [node.stranger(), new AbortController()];
   const polling = (async () => {
     while (!stop.signal.aborted) await bot(evolves(1));
@@ -40,7 +40,7 @@ scenario("each click lands against a bot that polls", paced(0.5), async ({ node,
 });
 
 scenario(
-  "a move that expires in line is signed again, and lands once",
+  "a move that expires in line is signed again, and is logged once",
   paced(0.1),
   async ({ node, open }) => {
     const expired = JSON.stringify({ results: [{ status: 422, code: "expired", detail: "" }] });
@@ -83,7 +83,7 @@ scenario("life can be given whatever the board has become", {}, async ({ node, o
   await press(page, "Give life to 2 cells");
   await sees(
     page,
-    "You gave life to 1 cell in generation 5, 2 after the one you saw. Left out, being alive by then: 1 cell",
+    "You gave life to 1 cell in generation 5, 2 after the one you saw. Left out because already alive: 1 cell",
   );
   await holds(page, "1 token");
   assert.equal((await node.get<Generation>("/v1/games/infinite/generations/5")).revived.at(-1)?.row, 6);

@@ -1,4 +1,4 @@
-// The badge says on whose word a thing is proved, and only validators of the player's own policy count.
+// The badge says who signed the seal, and only validators of the player's own policy count.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -76,7 +76,7 @@ scenario(
     await sealAll();
     const page = await open("/");
     await badgeSays(page, "Verified");
-    await sees(page, "operator’s word alone, ");
+    await sees(page, "signed only by the operator,  ");
 
     await give(page, "Policy", "quorum validators");
     await sees(page, "Line 1: “validators” is not a witness or a group");
@@ -144,7 +144,7 @@ scenario(
   },
 );
 
-scenario("a key that the player gives is held against the ledger's", {}, async ({ node, open }) => {
+scenario("a key that the player gives is compared with the ledger's", {}, async ({ node, open }) => {
   const { key } = await node.get<LedgerInfo>("/v1/ledger");
   const page = await open("/");
   await give(page, "Key", key.slice(0, -3));

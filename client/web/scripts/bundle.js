@@ -43,7 +43,7 @@ function page(assets) {
   return Buffer.from(template.replace(/\{(\w+)(\.\w+)\}/g, (_, stem, extension) => pathOf(stem, extension)));
 }
 
-/** Gives the page, and every other file with the path that it is served at. */
+/** Returns the page, and every other file with the path that it is served at. */
 export async function bundleApp() {
   const [worker] = await bundle(["src/lab/fate-worker.ts"]);
   const app = await bundle(["src/main.tsx", "src/icon.svg"], {

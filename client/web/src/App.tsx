@@ -30,7 +30,7 @@ const PLAIN_PAGES = new Map([
   ["/help", HelpPage],
 ]);
 
-// Any number of up to 15 digits is exact.
+// A number of up to 15 digits is exact as a double.
 const GAME = /^\/games\/(infinite|\d{1,15})(?:\/generations\/(\d{1,15}))?$/;
 const NUMBERED = /^\/(entries|tokens)\/(\d{1,15})$/;
 
@@ -55,7 +55,7 @@ function Page({ path }: { path: string }) {
   return <Missing>There is no page at this address.</Missing>;
 }
 
-/** A page that chokes on what the node sent leaves the rest of the app standing, and gets another try. */
+/** If a page throws on what the node sent, the rest of the app keeps working, and the page is tried again. */
 function Guarded({ path }: { path: string }) {
   const [error, reset] = useErrorBoundary() as [unknown, () => void];
   const shown = useRef(path);
@@ -66,14 +66,15 @@ function Guarded({ path }: { path: string }) {
     return () => clearTimeout(timer);
   }, [error, reset]);
   if (!error) return <Page path={path} />;
-  const reason = error instanceof UnknownCall ? error.message : "The node sent something that this page cannot show.";
+  const reason =
+    error instanceof UnknownCall ? error.message : "The node sent something that this page cannot show.";
   return <Waiting error={reason} />;
 }
 
 export function App() {
   const { path } = route.value;
   const main = useRef<HTMLElement>(null);
-  // As after a real page load, a screen reader starts from the top of what is new.
+  // Moving the focus makes a screen reader start at the top of the new page, as after a real page load.
   useEffect(() => () => main.current?.focus({ preventScroll: true }), [path]);
   return (
     <>

@@ -6,7 +6,7 @@ export const count = (n: number, one: string, many = `${one}s`) => `${number(n)}
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-/** Enough of a stranger's text to recognise it by. */
+/** Quotes the start of an untrusted text, for a message. */
 export const quote = (text: string) => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
 
 /** Reads a number as the protocol writes it: digits only, and exact as a double. */

@@ -115,7 +115,10 @@ export function scenario(
 
     async function newContext(options: BrowserContextOptions) {
       // Without a GPU, drawing animations costs more than all else that a page does.
-      const context = await browser.newContext({ ...(!inFirefox && { reducedMotion: "reduce" }), ...options });
+      const context = await browser.newContext({
+        ...(!inFirefox && { reducedMotion: "reduce" }),
+        ...options,
+      });
       contexts.push(context);
       if (fakeClock) await context.clock.install();
       return context;

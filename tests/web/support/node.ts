@@ -52,7 +52,7 @@ export class TestNode {
     if (this.#process?.kill("SIGKILL")) await once(this.#process, "close");
   }
 
-  /** Copies the data folder, with the key and both guards. Gives a function that restarts the node from that copy. */
+  /** Copies the data folder, with the key and both guards. Returns a function that restarts the node from that copy. */
   async snapshot(): Promise<() => Promise<void>> {
     const copy = `${this.data}.old`;
     await this.kill();
@@ -66,7 +66,7 @@ export class TestNode {
     };
   }
 
-  /** Gives way, at the same address, to a successor of the first `upTo` entries or of all. Gives its key. */
+  /** Replaces the node with a successor of its first `upTo` entries, or of all. Returns the new key. */
   async succeed(origin: string, upTo?: number): Promise<string> {
     const { key, size } = await this.get<LedgerInfo>("/v1/ledger");
     const source = join(this.folder, `before-${origin}`);
@@ -91,7 +91,7 @@ export class TestNode {
     return (await response.json()) as T;
   }
 
-  /** Transactions of these calls, by a player whom no browser knows. Gives that account. */
+  /** Makes these calls as a new player whom no browser knows. Returns that account. */
   async strangerPlays(calls: Call[], transactions = 1): Promise<string> {
     const { id } = await this.get<LedgerInfo>("/v1/ledger");
     const key = new SigningKey(randomBytes(32));
@@ -105,7 +105,7 @@ export class TestNode {
     return key.account;
   }
 
-  /** Gives a function by which one such player tries a move, and takes any refusal. */
+  /** Returns a function that makes moves as one new player, and ignores refusals. */
   stranger(): (calls: Call[]) => Promise<void> {
     const key = new SigningKey(randomBytes(32));
     let nonce = 0;

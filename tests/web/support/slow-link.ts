@@ -7,7 +7,7 @@ const BYTES_PER_MS = 400 / 8;
 const ROUND_TRIP_MS = 400;
 const PACKET_BYTES = 1400;
 
-/** Gives a function that carries one socket's bytes to another. All that it carries share one wire, by turns. */
+/** Returns a function that carries one socket's bytes to another. All that it carries share one wire, by turns. */
 function wire() {
   let freeAt = 0;
   return async (from: Socket, to: Socket) => {

@@ -1,4 +1,4 @@
-// A token's id is the generation of Infinite that its minting made, and that generation is its picture.
+// A token's id is the generation of Infinite in which it was minted. That generation's board is its picture.
 import { useMemo, useRef } from "preact/hooks";
 import { Thumbnail } from "../board/Thumbnail";
 import { frameOf, pastFrameOf, type Frame } from "../game/frame";
@@ -9,16 +9,16 @@ import { useRead } from "../state/reads";
 import { gameCheck } from "../trust/checks";
 import { Mark, Proof, useUnanswered } from "../ui/Proof";
 
-/** Cells can still be revived in the newest generation, so it is held against the seal. */
+/** Cells can still be revived in the newest generation, so it is also checked against the seal. */
 function newestFrame(newest: Generation): Frame {
   const frame = frameOf("infinite", newest);
   const game = { game: "infinite", owner: null, rule: ruleText(LIFE), generation: frame.generation } as const;
   return { ...frame, checks: [...frame.checks, gameCheck(game, frame.board)] };
 }
 
-/** The pictures of these tokens that have arrived, by id. */
+/** The pictures of these tokens that have loaded so far, by token id. */
 export function usePictures(ids: number[]): { frames: Map<number, Frame>; readAt: number } {
-  // The newest generation is followed only until it has passed them all.
+  // The newest generation is needed only until it is later than all of these tokens.
   const reached = useRef(0);
   const isNeeded = ids.some((id) => id >= reached.current);
   const latest = useRead(isNeeded ? api.latestGenerations("infinite", 1) : undefined, { followMs: 1000 });

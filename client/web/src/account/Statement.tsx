@@ -1,4 +1,4 @@
-// All that an account has done or been sent, newest first.
+// An account's own moves and the transfers to it, newest first.
 import { concerns, effectOn, NOTHING_HELD } from "../ledger/holdings";
 import type { Balance, StatementLine } from "../ledger/types";
 import { ledger } from "../state/connection";
@@ -50,7 +50,7 @@ type Props = { account: string; lines: StatementLine[] } & Shown;
 const isSameBalance = (one: Balance, other: Balance) =>
   one.nonce === other.nonce && one.credits === other.credits && one.tokens === other.tokens;
 
-/** Whether a row's balance follows from that of the row before it, or from nothing if there is none. */
+/** Whether a row's balance follows from the older row's, or from an empty account if it is the first row. */
 function follows(account: string, spawnCost: number, line: StatementLine, older?: StatementLine): boolean {
   const before = older?.balance ?? NOTHING_HELD;
   const { nonce, credits, tokens } = effectOn(account, line.transaction, spawnCost);
@@ -96,8 +96,8 @@ function Statement(props: Props) {
 }
 
 /**
- * A row that is left out makes other balances false. That shows only in the whole statement, which must lead from
- * nothing to the sealed balance. So all of it is read and proved, if it is short enough, and the page must be a part of it.
+ * A missing row shows only in the whole statement, whose balances must lead from zero to the sealed balance. So the
+ * whole statement is read and proved, if it is short enough, and this page must be a part of it.
  */
 function Completeness({ account, lines, next, spawnCost }: Props & { spawnCost: number }) {
   const top = useRead(statementOf(account, PAGE_ROWS)(), { followMs: FOLLOW_MS });

@@ -14,7 +14,7 @@ interface Props extends Scene {
   onPick?: (cell: Cell) => void;
   /** The start of a drag, or of a run of Shift and arrow keys. Without it, dragging pans. */
   onStroke?: (cell: Cell) => Stroke;
-  /** Gives a way to take back a stroke, whose finger turns out to be the first of a pinch. */
+  /** Returns a function that undoes a stroke. It is used when the finger turns out to start a pinch. */
   bookmark?: () => () => void;
   camera: Signal<Camera>;
 }
@@ -26,7 +26,7 @@ const ARROWS: Record<string, Cell> = {
   ArrowDown: { x: 0, y: 1 },
 };
 
-/** A press that strays no further than this many CSS pixels is a click. */
+/** A press that moves no more than this many CSS pixels is a click. */
 const CLICK_SLACK = 6;
 
 export function BoardView({ label, onPick, onStroke, bookmark, camera, ...scene }: Props) {
@@ -66,7 +66,7 @@ export function BoardView({ label, onPick, onStroke, bookmark, camera, ...scene 
     drag.current = { stroke: draws ? onStroke?.(cellAt(last)) : undefined, takeBack, last, travelled: 0 };
   }
 
-  /** Keeps what is under the two fingers there. */
+  /** Zooms and pans so that the same cells stay under both fingers. */
   function pinch(finger: number, to: Cell) {
     const from = fingers.get(finger);
     const [, other] = [...fingers].find(([id]) => id !== finger) ?? [];
@@ -119,7 +119,7 @@ export function BoardView({ label, onPick, onStroke, bookmark, camera, ...scene 
   }
 
   function wheel(event: WheelEvent) {
-    // A trackpad's pinch comes as a wheel with Ctrl. A plain wheel is left to scroll the page.
+    // A trackpad reports a pinch as a wheel event with Ctrl. A plain wheel event scrolls the page.
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     look(Math.exp(clamp(-event.deltaY / 100, -0.3, 0.3)), pixelOf(event));

@@ -25,7 +25,7 @@ export type Palette = typeof PALETTES.light;
 
 export interface Scene {
   board: Board;
-  /** With the board before, new cells are brighter and those that died leave a trace. */
+  /** If the previous board is given, new cells are brighter and cells that died leave a trace. */
   previous?: Board;
   revived?: Cell[];
   chosen?: Cell[];
@@ -40,7 +40,7 @@ export interface Viewport {
   top: number;
 }
 
-/** Below this many pixels a cell, shapes are wasted and too many. */
+/** Below this many pixels per cell, rounded shapes cannot be seen and are too slow to draw. */
 const MIN_SHAPE_SCALE = 5;
 
 export function paint(
@@ -130,7 +130,7 @@ function sortCells({ board, previous }: Scene, visible: Rect) {
 
 export const channelsOf = (colour: string) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
-/** Draws a pixel a cell and stretches that. Where cells are smaller than pixels, blocks of them share one. */
+/** Draws one pixel per cell and scales the image. If cells are smaller than pixels, a block of cells shares one. */
 function paintPixels(
   context: CanvasRenderingContext2D,
   board: Board,

@@ -3,7 +3,7 @@ import { theme } from "../state/theme";
 import { viewportOf, type Camera } from "./camera";
 import { paint, PALETTES, type Scene } from "./paint";
 
-/** Keeps a canvas painted at the screen's own resolution. Gives its ref, and its size in device pixels. */
+/** Keeps a canvas painted at the screen's resolution. Returns its ref, and its size in device pixels. */
 export function useCanvas(scene: Scene, camera: Camera) {
   const ref = useRef<HTMLCanvasElement>(null);
   const [size, setSize] = useState({ width: 0, height: 0 });

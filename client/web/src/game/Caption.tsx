@@ -11,7 +11,7 @@ interface Props {
   frame: Frame;
   playback: Playback;
   isNewest: boolean;
-  /** That of the game as it is now. */
+  /** The check of the game's current state. */
   check: Check;
   readAt: number;
 }

@@ -20,7 +20,7 @@ export function EvolveButton({ game, onPress }: { game: GameId; onPress: () => v
 
   let words = seconds > 0 ? `Evolve in ${seconds} s` : "Evolve";
   if (waiting) words = seconds > 0 ? `In line: your turn in ${seconds} s` : "Taking your turn…";
-  // Not `disabled`, which would take the keyboard's focus away after every move.
+  // This avoids `disabled`, which would drop the keyboard focus after every move.
   return (
     <button class="primary large evolve" aria-disabled={Boolean(waiting)} onClick={evolve}>
       {words}

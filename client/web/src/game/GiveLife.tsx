@@ -26,7 +26,7 @@ const HORIZON = 100;
 
 const STEPS_BETWEEN_FRAMES = 25;
 
-/** Worked out a little at a time, so that taps get in between. The last future stays until then. */
+/** Computes the next generations in small batches, to stay responsive. The old result shows meanwhile. */
 function useFuture(start: Board): Board[] | undefined {
   const [future, setFuture] = useState<Board[]>();
   const wanted = useRef(start);
@@ -53,7 +53,7 @@ interface Props {
   viewingPast: boolean;
 }
 
-/** It keeps its place beside Evolve even when nothing is chosen, so it never appears over another control. */
+/** The button is there even when nothing is chosen, so it never appears where another control was. */
 export function GiveLifeButton({ head, viewingPast }: Props) {
   const cells = viewingPast ? 0 : revivable(head.board).length;
   const short = cells - (useBalance()?.unused_tokens ?? Infinity);
@@ -103,7 +103,7 @@ export function GiveLife({ head, viewingPast }: Props) {
         />
         Even if the board moves on first
       </label>
-      {taken > 0 && <p class="quiet">Left out, being alive now: {count(taken, "chosen cell")}.</p>}
+      {taken > 0 && <p class="quiet">Left out because already alive: {count(taken, "chosen cell")}.</p>}
       <Preview head={head} />
     </Card>
   );

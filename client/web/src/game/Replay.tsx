@@ -15,7 +15,7 @@ const FRAME_MS = 100;
 /** How long the final cycle is shown before the game starts over. */
 const FINAL_CYCLE_GENERATIONS = 40;
 
-/** A game's whole life from its start, over and over, worked out here. */
+/** Plays a game from its start in a loop. The generations are computed in the browser. */
 export function Replay({ listed, moving, readAt }: { listed: Game; moving: boolean; readAt: number }) {
   const { game, rule, rows, generation, fate } = listed;
   const first = useRead(generation > 0 ? api.generations(game, 0, 0) : undefined).value?.[0]?.rows;

@@ -1,5 +1,4 @@
-// The cells that the player means to revive. The choice outlives the board that it was made on, and all tabs
-// share it.
+// The cells that the player has chosen to revive. The choice is kept when the board changes, and all tabs share it.
 
 import { computed, signal } from "@preact/signals";
 import { api } from "../ledger/api";
@@ -29,10 +28,10 @@ onMade((calls) => {
 });
 
 const findingTokens = signal(false);
-/** The choice is fixed while its move is under way, so that what is signed is what the board shows. */
+/** The choice is locked while its move is pending, so that what is signed is what the board shows. */
 export const isChoiceLocked = computed(() => pendingMove("give_life") !== undefined);
 export const isGivingLife = computed(() => findingTokens.value || isChoiceLocked.value);
-/** Whether to give life whatever the board has become. */
+/** Whether to give life even if the board has changed since the preview. */
 export const anyBoard = signal(false);
 
 export const revivable = (board: Board, chosen = choice.value) =>
@@ -55,7 +54,7 @@ function withoutLiveCell(calls: Call[], { code, call }: Problem): Call[] | undef
 function outcome(chosen: number, given: number, seen: number, actual: number): string {
   const when = actual > seen ? `${number(actual - seen)} after the one you saw` : "the one you saw";
   const skipped = chosen - given;
-  const rest = skipped > 0 ? ` Left out, being alive by then: ${count(skipped, "cell")}, at no cost.` : "";
+  const rest = skipped > 0 ? ` Left out because already alive: ${count(skipped, "cell")}, at no cost.` : "";
   return `You gave life to ${count(given, "cell")} in generation ${number(actual)}, ${when}.${rest}`;
 }
 
@@ -69,7 +68,7 @@ async function unusedTokens(account: string | undefined, limit: number): Promise
   }
 }
 
-/** Lands on the board that was previewed or not at all, unless the player chose any board. */
+/** The move applies only to the previewed board, unless the player has allowed any board. */
 export async function confirmChoice({ board, generation }: Frame): Promise<void> {
   if (isGivingLife.value) return;
   const [chosen, cells, guarded, account] = [choice.value, revivable(board), !anyBoard.value, me.value];

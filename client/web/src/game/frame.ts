@@ -1,4 +1,4 @@
-// One generation as it is shown, and what showing it claims.
+// One generation as it is shown, with the checks that prove it.
 import { signal } from "@preact/signals";
 import { boardHash, boardOf, firstGeneration } from "../ledger/rows";
 import type { GameId, Generation } from "../ledger/types";
@@ -21,7 +21,7 @@ export interface Frame {
   checks: Check[];
 }
 
-/** With the generation before and the game's rule, it also claims to be one step on. */
+/** Given the previous generation and the rule, it also checks that this board is one step after that one. */
 export function frameOf(game: GameId, served: Generation, before?: Generation, rule?: Rule): Frame {
   const { generation, entry, evolved_by: evolvedBy } = served;
   const board = boardOf(served.rows);
@@ -68,8 +68,8 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
 }
 
 /**
- * A generation that has a next one, and so claims to have all its revived cells. The next step shows most that are
- * left out. One that dies without a trace shows only in the entries up to that step.
+ * A generation that has a next one, and so must show all of its revived cells. Checking the next step reveals most
+ * missing cells. A cell that dies without any effect shows only in the entries before that step.
  */
 export function pastFrameOf(
   game: GameId,

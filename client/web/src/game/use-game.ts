@@ -12,7 +12,7 @@ const COUNTS_MS = 2000;
 const AWAIT_FATE_MS = 2000;
 
 export interface LiveGame {
-  /** For its board and generation, see `head`, which is read more often. */
+  /** `head` has a newer board and generation than this, because it is read more often. */
   info: Game;
   rule: Rule;
   head: Frame;

@@ -13,23 +13,23 @@ const SCRUB_SETTLE_MS = 40;
 const ADDRESS_DELAY_MS = 300;
 
 export interface Playback {
-  /** The generation asked for; none while following the newest. */
+  /** The requested generation. It is undefined while the newest is followed. */
   position?: number;
-  /** The one before stays up while that loads, under its own number. */
+  /** While the requested generation loads, this is still the previous one, with its own number. */
   frame?: Frame;
   isLoading: boolean;
-  /** The position is not one of the game's, and the newest is shown. */
+  /** The game has no such generation, so the newest is shown. */
   isMissing: boolean;
   error?: string;
   playing: boolean;
   /** In generations a second. */
   speed: Signal<number>;
-  /** Going to the newest generation means following it from then on. */
+  /** Seeking the newest generation follows the game from then on. */
   seek: (generation: number) => void;
   toggle: () => void;
 }
 
-/** The past comes a chunk at a time, so a look costs the same at any age. Only the newest can still change. */
+/** Past generations load in chunks, so any of them costs the same to show. Only the newest can still change. */
 function useChunk({ info, head }: LiveGame, position: number | undefined, chunksAhead = 0) {
   const length = head.board.width <= 64 ? 32 : 8;
   const start = position === undefined ? Infinity : position - (position % length) + chunksAhead * length;

@@ -16,7 +16,7 @@ import { encodeDraft } from "./link";
 import { requireTypedRule } from "./typed-rule";
 
 const GIF_FRAMES = 100;
-/** Chromium opens no longer address. */
+/** Chromium does not open a longer URL. */
 const MAX_LINK_LENGTH = 2_000_000;
 
 interface Format {
@@ -83,7 +83,7 @@ export function FileCard() {
             (layout.value = (currentTarget.value || undefined) as Layout | undefined)
           }
         >
-          <option value="">Read as what it seems to be</option>
+          <option value="">Detect the format</option>
           {Object.entries(LAYOUTS).map(([value, label]) => (
             <option key={value} value={value}>
               {label}

@@ -26,7 +26,7 @@ import { useFate } from "./use-fate";
 
 const isSpawning = () => pendingMove("spawn") !== undefined;
 
-/** While a spawn is under way its own start is shown, whatever becomes of the draft. */
+/** While a spawn is pending, its start is shown even if the draft changes. */
 function useShownStart(): Draft {
   const call = pendingMove("spawn")?.calls[0];
   const spawning = useMemo(
@@ -39,7 +39,7 @@ function useShownStart(): Draft {
   return spawning ?? editor.draft.value;
 }
 
-/** The draft as it would be spawned, all that stands between it and the ledger, and the button that puts it there. */
+/** Shows the draft as it would be spawned, anything that prevents spawning, and the Spawn button. */
 export function Spawn() {
   const start = useShownStart();
   const { board, rule } = start;
@@ -82,7 +82,7 @@ export function Spawn() {
   async function spawn() {
     if (isSpawning()) return;
     requireTypedRule();
-    if (editor.draft.value !== start) return; // The typed rule has only now been applied, and is yet to be shown.
+    if (editor.draft.value !== start) return; // The typed rule was only just applied, so the player has not seen it yet.
     const visit = route.value;
     const record = await play([{ call: "spawn", rule: ruleText(rule), rows: jsonRowsOf(board) }]);
     const game = record?.events[0]?.game;
@@ -111,7 +111,7 @@ export function Spawn() {
       >
         {isSpawning() ? "Spawning…" : `Spawn for ${count(cost, "credit")}`}
       </SpendButton>
-      {/* What comes and goes is below the button, which therefore never moves under a finger. */}
+      {/* Notes that come and go are below the button, so that the button never moves. */}
       <LaterGeneration />
       {spawns.length > 0 && <Feed moves={spawns} />}
       <Appraisal {...appraisal} rule={rule} />

@@ -21,7 +21,7 @@ const STROKES = {
   pan: undefined,
 };
 
-/** The board with its tools: all that is drawn again while it runs. */
+/** The board and its tools. Nothing else is redrawn while the board runs. */
 export function Workbench() {
   const { board, generation } = editor.now.value;
   const running = editor.running.value;

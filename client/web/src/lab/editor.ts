@@ -15,11 +15,11 @@ interface Moment {
 }
 
 export interface Version extends Draft {
-  /** The same for all versions that small edits made from one another. */
+  /** Versions that differ only by small edits share a series. */
   readonly series: symbol;
 }
 
-/** The draft, and how far it has been run. An edit makes the board on view the new start. */
+/** The draft, and how far it has been run. An edit makes the displayed board the new start. */
 interface Work {
   draft: Version;
   now: Moment;
@@ -36,7 +36,7 @@ export class Editor {
   readonly #work;
   readonly #undone = signal<Work[]>([]);
   readonly #done = signal<Work[]>([]);
-  /** Some earlier moments of this run, oldest first, from which a step back is worked out. */
+  /** Some earlier boards of this run, oldest first. A step back is computed from the nearest one. */
   #trail: Moment[] = [];
   #frameRequest = 0;
 
@@ -63,7 +63,7 @@ export class Editor {
     return this.draft.value.rule;
   }
 
-  /** The generation before, if it is at hand. */
+  /** The previous generation, if it is still in memory. */
   get previous(): Board | undefined {
     const last = this.#trail.at(-1);
     return last?.generation === this.now.value.generation - 1 ? last.board : undefined;
@@ -78,12 +78,12 @@ export class Editor {
     });
   }
 
-  /** An edit that wipes out what was drawn, and so starts another draft. */
+  /** An edit that replaces the drawing, and so starts another draft. */
   replace(change: Partial<Draft>, selection?: Rect): void {
     this.edit({ ...change, series: Symbol() }, selection);
   }
 
-  /** Goes on with the last edit, so that a whole stroke is undone at once. */
+  /** Extends the last edit, so that a whole stroke is undone at once. */
   amend(change: Partial<Version>, selection?: Rect): void {
     const { draft, now } = this.#work.value;
     const board = change.board ?? now.board;
@@ -92,12 +92,12 @@ export class Editor {
     this.#restore(workOf({ board, rule: draft.rule, series, ...change }), selection);
   }
 
-  /** Goes on with a draft of an earlier visit. That is no edit. */
+  /** Loads a draft from an earlier visit, without an undo step. */
   resume(draft: Draft): void {
     this.#restore(workOf(firstVersion(draft)));
   }
 
-  /** Gives a function that takes back all that is done from now on, and leaves nothing to redo. */
+  /** Returns a function that undoes everything from now on, and leaves nothing to redo. */
   bookmark(): () => void {
     const [work, selection] = [this.#work.value, this.selection.value];
     const [done, undone] = [this.#done.value, this.#undone.value];
@@ -164,7 +164,7 @@ export class Editor {
     do board = step(board, this.rule);
     while (++generation < start.generation + steps && performance.now() < deadline);
 
-    // Thinning the trail keeps it dense near the present, with a few moments all the way back.
+    // Dropping every other board keeps many recent ones, and a few all the way back to the start.
     if (this.#trail.length >= capacityFor(board)) this.#trail = this.#trail.filter((_, at) => at % 2 === 1);
     this.#trail.push(start);
     this.#work.value = { draft: this.draft.value, now: { board, generation } };

@@ -11,14 +11,14 @@ export interface Draft {
   rule: Rule;
 }
 
-/** The closing `!` is left off, since chat programs take it for punctuation. The count in front shows a cut. */
+/** The closing `!` is left off, since chat programs treat it as punctuation. The cell count reveals a truncated link. */
 export function encodeDraft({ board, rule }: Draft): string {
   const { width, height } = board;
   const header = `x=${width},y=${height},rule=${ruleText(rule)}:T${width},${height}`;
   return `cells=${board.population()},${header}+${runsOf(board).join("").slice(0, -1)}`;
 }
 
-/** One of release 1 has no count, so a cut need not show. */
+/** `isWhole` is false for a link without a cell count: see earlier-releases.ts. */
 export function decodeDraft(fragment: string): Draft & { isWhole: boolean } {
   const [, cells, header, runs] =
     /^(?:cells=(\d+),)?(x=.*?)[+ ](.*[ob])!?[.,;)]?$/.exec(decodeURIComponent(fragment)) ?? [];

@@ -1,11 +1,11 @@
-// The player's drafts. They are in IndexedDB, where even the largest leaves room for the wallet.
+// The player's drafts. They are in IndexedDB, so that a large one cannot fill the localStorage that holds the wallet.
 import { signal } from "@preact/signals";
 import { createStore, promisifyRequest, values } from "idb-keyval";
 import { HOME } from "../home";
 import { Board } from "../life/board";
 import { ruleText } from "../life/rule";
-import { randomId, storage } from "../state/storage";
-import { decodeDraft, type Draft } from "./link";
+import { randomId } from "../state/storage";
+import type { Draft } from "./link";
 
 const NAME = `lifeledger${HOME}:drafts`;
 const store = createStore(NAME, "drafts");
@@ -40,12 +40,12 @@ async function change(removed: SavedDraft[], added: SavedDraft[]): Promise<void>
   }
 }
 
-/** The tab that drew this draft may have gone on, and replaced it. */
+/** Saves a draft again, because the tab that drew it may have replaced it since. */
 export const putBack = (stored: SavedDraft) => void change([stored], [stored]);
 
 export const discard = (stored: SavedDraft) => void change([stored], []);
 
-/** Each version gets a new id, so no other tab can replace it. It takes the place of any that is the same. */
+/** Each version gets a new id, so that no other tab can overwrite it. It replaces any identical draft. */
 export function saveDraft({ board, rule }: Draft, replaced?: SavedDraft): [SavedDraft, Promise<void>] {
   const stored = { board, rule, id: randomId(), savedAt: Date.now() };
   try {
@@ -57,8 +57,8 @@ export function saveDraft({ board, rule }: Draft, replaced?: SavedDraft): [Saved
   return [stored, change(removed, [stored])];
 }
 
-/** Gives the draft that this tab had, or else the newest. */
-export async function loadSavedDrafts(): Promise<SavedDraft | undefined> {
+/** Returns the draft that this tab had open, or else the newest. */
+export async function loadSavedDrafts(migrate: () => Promise<void>): Promise<SavedDraft | undefined> {
   try {
     savedDrafts.value = (await values<SavedDraft>(store))
       .map(({ board, ...rest }) => ({ ...rest, board: new Board(board.width, board.height, board.words) }))
@@ -67,16 +67,9 @@ export async function loadSavedDrafts(): Promise<SavedDraft | undefined> {
     cannotStore.value = true;
   }
   try {
-    await takeOverRelease1Draft();
+    await migrate();
     return savedDrafts.value.find(({ id }) => id === sessionStorage.getItem(NAME)) ?? savedDrafts.value[0];
   } catch {
     return savedDrafts.value[0];
   }
-}
-
-async function takeOverRelease1Draft(): Promise<void> {
-  const text = storage.get("draft");
-  if (text === undefined) return;
-  await saveDraft(decodeDraft(text))[1];
-  if (!cannotStore.value) storage.remove("draft");
 }

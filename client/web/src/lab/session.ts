@@ -1,5 +1,6 @@
-// The one editor that the lab shows. Its draft outlives the page and the tab, and goes only when it is deleted.
+// The lab's one editor. Its draft is saved as it changes, and stays until the player deletes it.
 import { signal } from "@preact/signals";
+import { migrateRelease1Draft } from "../earlier-releases";
 import { LIFE, ruleText } from "../life/rule";
 import type { Layout } from "../patterns/layout";
 import { LIBRARY } from "../patterns/library";
@@ -17,13 +18,13 @@ const SAVE_MS = 100;
 
 export const editor = new Editor({ board: place(readPattern(LIBRARY["R-pentomino"] ?? "")), rule: LIFE });
 export const isReady = signal(false);
-/** The editor's draft, as it is on the shelf. */
+/** The saved copy of the editor's draft. */
 export const current = signal<SavedDraft | undefined>(undefined);
 export const tool = signal<"draw" | "erase" | "select" | "pan">("draw");
 
 /** How to read the next table, if the user has said. */
 export const layout = signal<Layout | undefined>(undefined);
-/** How the last pattern was read, while it is the draft. */
+/** How the last pattern was read. This is shown until the draft changes. */
 export const reading = signal<{ draft: Draft; said: string; warnings: string[] } | undefined>(undefined);
 
 /** The editor's draft, and the last one that was saved or needs no saving. */
@@ -31,8 +32,8 @@ let latest = editor.draft.value;
 let saved = latest;
 
 /**
- * The only thing on the shelf that a save may replace: the version that this page wrote last, of the draft that is
- * still being edited. Whatever was on the shelf before stays there.
+ * The only saved draft that a save may replace: this page's last saved version of the draft that is being edited.
+ * Drafts that were saved before stay.
  */
 let workingCopy: SavedDraft | undefined;
 
@@ -46,7 +47,7 @@ function save(): void {
 
 const saveSoon = throttled(SAVE_MS, save);
 
-/** Every way to another draft passes here, Undo and Redo too. */
+/** Runs on every change of the draft, including Undo and Redo. */
 function follow(draft: Version): void {
   const isAnother = draft.series !== latest.series;
   if (isAnother && (latest !== saved || current.peek())) {
@@ -66,7 +67,7 @@ function saveOnLeaving(): void {
 let opening: Promise<void> | undefined;
 
 /** Drafts can be large, so none is read until the lab is first shown. */
-export const startSession = () => void (opening ??= loadSavedDrafts().then(resumeDraft));
+export const startSession = () => void (opening ??= loadSavedDrafts(migrateRelease1Draft).then(resumeDraft));
 
 function resumeDraft(stored: SavedDraft | undefined): void {
   if (stored) editor.resume((current.value = stored));
@@ -77,14 +78,14 @@ function resumeDraft(stored: SavedDraft | undefined): void {
   isReady.value = true;
 }
 
-/** Leaves the present draft on the shelf, and gives whether there was one. Undo brings it back too. */
+/** Opens a draft. The current one stays saved, and Undo brings it back. Returns whether there was one. */
 export function openDraft({ board, rule }: Draft): boolean {
   const hadOne = current.value !== undefined || latest !== saved;
   editor.replace({ board, rule });
   return hadOne;
 }
 
-/** A pattern that names no board gets the ledger's, if it fits that. One that names no rule keeps the lab's. */
+/** A pattern without a size gets the ledger's, if it fits. A pattern without a rule keeps the lab's rule. */
 export function openText(text: string, name = "the text"): void {
   const pattern = readPattern(text, layout.value);
   const size = defaultSize(pattern, { width: dim.value, height: dim.value });

@@ -15,7 +15,7 @@ const within = (board: Board, { width, height }: Board, corner: Cell): Rect => (
   height,
 });
 
-/** The board under each piece that is still selected, so that moving a piece leaves what it covered. */
+/** The board under each selected piece, so that moving the piece uncovers those cells again. */
 const underneath = new WeakMap<Board, { rest: Board; piece: Board; area: Rect }>();
 
 function lift(editor: Editor) {

@@ -1,4 +1,4 @@
-// What is typed in the rule's field, until it has become the draft's rule.
+// The text in the rule field, until it is applied to the draft.
 import { computed, signal } from "@preact/signals";
 import { resize } from "../life/edit";
 import type { Rule } from "../life/rule";
@@ -10,7 +10,7 @@ export const typedRule = signal<{ text: string; error?: string } | undefined>(un
 
 computed(() => editor.rule).subscribe(() => (typedRule.value = undefined));
 
-/** A rule is tried on the start, not on wherever the last one led. */
+/** A new rule applies to the start, not to the generation that the old rule reached. */
 export const setRule = (rule: Rule, board = editor.draft.value.board) => editor.edit({ rule, board });
 
 export function applyTypedRule(): void {
@@ -26,7 +26,7 @@ export function applyTypedRule(): void {
   }
 }
 
-/** For whatever takes the rule out of the lab. On a phone, a tap on a button need not end the typing. */
+/** Call this before saving or spawning. On a phone, tapping a button may leave the typed rule unapplied. */
 export function requireTypedRule(): void {
   applyTypedRule();
   if (typedRule.value?.error) throw new Error(`Correct the rule first. ${typedRule.value.error}`);

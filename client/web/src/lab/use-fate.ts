@@ -7,10 +7,7 @@ import type { FateRequest } from "./fate-worker";
 
 const SETTLE_MS = 150;
 
-/**
- * Finds a board's fate in a worker, once the board has stopped changing under the player's hand. A long search gives
- * provisional answers on the way.
- */
+/** Finds a board's fate in a worker, once the player has stopped editing. A long search gives provisional answers. */
 export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string; hasAnswer: boolean } {
   const [found, setFound] = useState<{ board: Board; rule: Rule; fate?: Fate }>();
 

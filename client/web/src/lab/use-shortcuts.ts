@@ -36,7 +36,7 @@ function onKey(event: KeyboardEvent): void {
   attempt(action);
 }
 
-/** The selection last copied here. Pasting it back adds it to the board, where other text replaces the board. */
+/** The selection that was last copied here. Pasting it adds it to the board, while other text replaces the board. */
 let copied: { text: string; paste: () => void } | undefined;
 
 function onCopy(event: ClipboardEvent): void {

@@ -5,7 +5,7 @@ import { idOf, signedText } from "./transaction";
 import type { GameId, Generation, Naming, Receipt, Rows, Schemas, Transaction } from "./types";
 import { wrongAnswer } from "./violation";
 
-/** Something to read from the node. Two with one key give the same. */
+/** Something to read from the node. Resources with the same key have the same value. */
 export interface Resource<T> {
   key: string;
   load: (signal?: AbortSignal) => Promise<T>;
@@ -60,7 +60,7 @@ const list = <Field extends string, Json extends Record<Field, unknown[]> & { ne
     next: json.next?.toString() ?? null,
   }));
 
-/** Large boards take several pages even for a few. */
+/** With large boards, even a few generations take several pages. */
 function generations(game: GameId, query: Query, most: number): Resource<Generation[]> {
   const pageAt = (cursor?: string) =>
     list("generations", get<"GenerationPage">(`/v1/games/${game}/generations`, { ...query, cursor }));
@@ -78,7 +78,7 @@ function generations(game: GameId, query: Query, most: number): Resource<Generat
   };
 }
 
-/** Gives exactly those asked for. A node that lags may lack the last of them, which is no lie. */
+/** Returns exactly the chosen generations. A lagging node may lack the last ones, which raises no alarm. */
 function chosenGenerations(game: GameId, query: Query, chosen: number[]): Resource<Generation[]> {
   return derive(generations(game, query, chosen.length), (served) => {
     if (served.some(({ generation }, i) => generation !== chosen[i]))
@@ -88,16 +88,16 @@ function chosenGenerations(game: GameId, query: Query, chosen: number[]): Resour
   });
 }
 
-/** Gives the signed note of the newest checkpoint that has been verified for a ledger, if there is one. */
+/** Returns the signed note of the newest verified checkpoint of a ledger, if there is one. */
 type CheckpointSource = (ledgerId: string) => string | undefined;
 let newestCheckpoint: CheckpointSource | undefined;
 
-/** From the checkpoint that comes with a move, a node can tell that it was put back to an old copy. */
+/** Each move carries a checkpoint, from which a node can tell that it was restored from an old copy. */
 export function sendCheckpointsFrom(source: CheckpointSource): void {
   newestCheckpoint = source;
 }
 
-/** Goes as a batch of one, whose refusal comes with status 200: browsers log any other as an error. */
+/** Sends a batch of one, because its refusal comes with status 200. Browsers log any other status as an error. */
 async function submit(transaction: Transaction): Promise<Receipt> {
   const batch = { transactions: [transaction] };
   const note = newestCheckpoint?.(transaction.ledger);

@@ -20,7 +20,9 @@ export interface CallFacts {
 /** The node is newer than this page, or it is lying. Either way, the move can be neither shown nor proved. */
 export class UnknownCall extends Error {
   constructor(call: never) {
-    super(`This page does not know the call ${quote(String((call as { call: unknown }).call))}. Reload it to update the app.`);
+    super(
+      `This page does not know the call ${quote(String((call as { call: unknown }).call))}. Reload it to update the app.`,
+    );
   }
 }
 
@@ -29,7 +31,12 @@ export function factsOf(call: Call, spawnCost = 0): CallFacts {
   switch (call.call) {
     case "evolve": {
       const isPaced = call.game === "infinite";
-      return { fields: [call.game], gain: isPaced ? { tokens: 1 } : { credits: 1 }, game: call.game, isPaced };
+      return {
+        fields: [call.game],
+        gain: isPaced ? { tokens: 1 } : { credits: 1 },
+        game: call.game,
+        isPaced,
+      };
     }
     case "expect": {
       const hash = call.board_hash ? [call.board_hash] : [];
@@ -51,11 +58,16 @@ export function factsOf(call: Call, spawnCost = 0): CallFacts {
 type NumberField<Each> = { [Field in keyof Each]-?: number extends Each[Field] ? Field : never }[keyof Each];
 
 /** The fields of calls that hold numbers. The type makes sure that none is missing. */
-export const NUMBER_FIELDS_OF_CALLS: Record<{ [Name in Call["call"]]: NumberField<CallOf<Name>> }[Call["call"]], true> =
-  { amount: true, col: true, game: true, generation: true, row: true, token: true };
+export const NUMBER_FIELDS_OF_CALLS: Record<
+  { [Name in Call["call"]]: NumberField<CallOf<Name>> }[Call["call"]],
+  true
+> = { amount: true, col: true, game: true, generation: true, row: true, token: true };
 
 /** `fields` stand between the event's name and its hash in an entry. `previous` is the game's generation before it. */
-export function factsOfEvent({ event, game, generation }: GameEvent): { fields: unknown[]; previous: number } {
+export function factsOfEvent({ event, game, generation }: GameEvent): {
+  fields: unknown[];
+  previous: number;
+} {
   switch (event) {
     case "evolved":
       return { fields: [game, generation], previous: generation - 1 };

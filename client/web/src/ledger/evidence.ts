@@ -1,14 +1,14 @@
-// Evidence of a fork, as docs/evidence.md sets it out, for `lifeledger verify` to check.
+// Evidence of a fork, in the format of docs/evidence.md, for `lifeledger verify` to check.
 
 import { base64, hex } from "@scure/base";
 import type { Checkpoint } from "./checkpoint";
 import { Violation } from "./violation";
 
 export const FORK_FILE = "fork.evidence";
-/** Its two checkpoints are not shown to conflict until an audit compares them. */
+/** The two checkpoints in this file prove a conflict only when an audit compares them. */
 export const ROLLBACK_FILE = "rollback.evidence";
 
-/** A checkpoint's first `size` entries have this root, by this consistency proof. Without one, it is all of them. */
+/** The root of a checkpoint's first `size` entries, with its consistency proof. The whole log needs no proof. */
 export type Prefix = Checkpoint & { path?: Uint8Array[] };
 
 const textOf = ({ size, root, path = [], note }: Prefix) =>

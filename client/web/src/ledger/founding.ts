@@ -14,9 +14,9 @@ const SUCCESSION =
 
 export interface Succession {
   index: number;
-  /** The ledger's id before it. */
+  /** The ledger's id before the succession. */
   follows: string;
-  /** Of the new key, and it covers the succession. */
+  /** A checkpoint that the new key signed and that covers the succession. */
   checkpoint: Checkpoint;
 }
 
@@ -24,7 +24,7 @@ export interface Founding {
   id: string;
   key: string;
   genesis: { id: string; key: string };
-  /** The last, if there is one. */
+  /** The last succession, if there is one. */
   succession?: Succession;
 }
 
@@ -37,7 +37,7 @@ export async function askLog(key: string, questions: Questions): Promise<SignedL
   return SignedLog.open(questions, await api.proofs(query).load(), key);
 }
 
-/** Throws a violation unless the log bears out what the node says of itself. */
+/** Throws a violation unless the founding entries match the id, key and rules that the node reports. */
 export async function readFounding({ id, key, dim, spawn_cost }: LedgerInfo): Promise<Founding> {
   const text = (await api.entry(0).load())?.text ?? "";
   const [, firstKey, ...rules] = GENESIS.exec(text) ?? [];
@@ -46,7 +46,8 @@ export async function readFounding({ id, key, dim, spawn_cost }: LedgerInfo): Pr
   if (id === genesis.id && key === genesis.key) return { id, key, genesis };
 
   const [successors, founders] = [parseLogKey(key), parseLogKey(firstKey)];
-  if (successors.name === founders.name || successors.publicKey === founders.publicKey) throw foundingMismatch();
+  if (successors.name === founders.name || successors.publicKey === founders.publicKey)
+    throw foundingMismatch();
   return { id, key, genesis, succession: await readSuccession(id, key, text) };
 }
 

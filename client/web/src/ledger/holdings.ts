@@ -3,7 +3,7 @@ import type { Balance, Transaction } from "./types";
 
 export const NOTHING_HELD: Balance = { nonce: 0, credits: 0, tokens: 0, unused_tokens: 0, games: 0 };
 
-/** What a transaction adds to an account. Whether a token that was sent had been used, it does not tell. */
+/** What a transaction adds to an account. It cannot tell the change in unused tokens. */
 export function effectOn(account: string, { sender, calls }: Transaction, spawnCost: number) {
   const own = Number(sender === account);
   const effect = { nonce: own, credits: 0, tokens: 0 };

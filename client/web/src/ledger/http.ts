@@ -4,7 +4,7 @@ import type { Problem } from "./types";
 
 const TIMEOUT_MS = 20_000;
 
-/** A problem's own detail is written for programmers. */
+/** These replace a problem's own `detail`, which is written for programmers. */
 export const REFUSAL_MESSAGES = {
   stale_board: "The board moved on first. Your choice is kept, and previewed on the new board.",
   cell_alive: "That cell is already alive.",
@@ -23,11 +23,11 @@ export const REFUSAL_MESSAGES = {
   forbidden: "This node does not let you do that.",
   rate_limited: "The node has had too many requests from your network. Wait a moment.",
   unavailable: "The node cannot answer that just now.",
-  not_found: "The node has nothing of the kind.",
+  not_found: "The node did not find that.",
   too_large: "That is too large for the node.",
 } satisfies Partial<Record<Problem["code"], string>>;
 
-/** The node answered, and the answer is no. */
+/** The node answered with a problem. */
 export class Refusal extends Error {
   constructor(readonly problem: Problem) {
     super((REFUSAL_MESSAGES as Record<string, string>)[problem.code] ?? "The node did not understand that.");
@@ -46,13 +46,13 @@ export function urlOf(path: string, query: Query = {}): string {
   return HOME + (given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path);
 }
 
-/** Some of these also name lists. */
+/** Some of these names are also used for lists. */
 const NUMBER_FIELDS = new Set([
   ..."index time nonce entry credits tokens unused_tokens games size".split(" "),
   ...Object.keys(NUMBER_FIELDS_OF_CALLS),
 ]);
 
-/** `"5"` spells the same entry as `5`, but would add up to something else on the screen. */
+/** `"5"` gives the same signed text as `5`, but would add up differently on the screen. */
 function requireNumbers(field: string, value: unknown): unknown {
   if (!NUMBER_FIELDS.has(field) || Number.isSafeInteger(value) || value === null || value === "infinite")
     return value;
@@ -61,7 +61,7 @@ function requireNumbers(field: string, value: unknown): unknown {
   throw new TypeError(`${field} is not a number.`);
 }
 
-/** Whatever is not the node's own answer, such as a proxy's page or half a reply, is a failure to reach it. */
+/** Any reply that is not the node's own, such as a proxy's error page or half a reply, counts as no connection. */
 export async function request<T>(url: string, as: "json" | "text", init: RequestInit = {}): Promise<T> {
   const controller = new AbortController();
   const abort = () => controller.abort();

@@ -9,7 +9,7 @@ ed25519.etc.sha512Sync = (...parts) => sha512(concatBytes(...parts));
 
 /** The DER of a PKCS#8 Ed25519 key, up to its 32-byte seed. */
 const PKCS8_PREFIX = "302e020100300506032b657004220420";
-/** Either version, in hex. The second may add attributes, and then the public key. */
+/** PKCS#8 version 1 or 2, in hex. Version 2 may add attributes and the public key. */
 const PKCS8 = /^30(?:[0-7].|81..|82....)02010[01]300506032b657004220420(.{64})(?:(?:..)*2100(.{64})|.*)$/;
 
 export class SigningKey {
@@ -54,7 +54,7 @@ function decodeBody(body: string): Uint8Array {
   }
 }
 
-/** Whether any wallet can have this account, as about one mistyped account in 16 seems to. */
+/** Whether a wallet can have this account. About one mistyped account in 16 still passes. */
 export function isUsableAccount(account: string): boolean {
   try {
     const point = ed25519.Point.fromHex(account);
@@ -66,7 +66,7 @@ export function isUsableAccount(account: string): boolean {
 
 const littleEndian = (bytes: Uint8Array) => BigInt(`0x0${hex.encode(bytes.slice().reverse())}`);
 
-/** As libsodium decides it. The library's own `verify` multiplies by the cofactor, and so accepts more. */
+/** Accepts the same signatures as libsodium. The library's own `verify` multiplies by the cofactor, and accepts more. */
 export function isSigned(text: string, signature: Uint8Array, publicKey: Uint8Array): boolean {
   const { Point, CURVE } = ed25519;
   const [commitment, response] = [signature.slice(0, 32), littleEndian(signature.slice(32, 64))];
@@ -77,6 +77,6 @@ export function isSigned(text: string, signature: Uint8Array, publicKey: Uint8Ar
     const challenge = littleEndian(sha512(concatBytes(commitment, publicKey, utf8.decode(text)))) % CURVE.n;
     return Point.BASE.multiply(response, false).equals(R.add(A.multiply(challenge, false)));
   } catch {
-    return false; // A point is not on the curve, or is not spelt canonically.
+    return false; // A point is not on the curve, or its encoding is not canonical.
   }
 }

@@ -8,14 +8,14 @@ export const leafHash = (entry: Uint8Array) => sha256(concatBytes(Uint8Array.of(
 export const nodeHash = (left: Uint8Array, right: Uint8Array) =>
   sha256(concatBytes(Uint8Array.of(1), left, right));
 
-/** The largest power of two below a size above 1. */
+/** The largest power of two below `size`, which must be at least 2. */
 export function splitPoint(size: number): number {
   let split = 1;
   while (split * 2 < size) split *= 2;
   return split;
 }
 
-/** The root that an inclusion proof leads to, unless the path has the wrong length. */
+/** The root that an inclusion proof leads to. Undefined if the path has the wrong length. */
 export function rootFromPath(
   leaf: Uint8Array,
   index: number,
@@ -36,14 +36,14 @@ export function rootFromPath(
   return right && nodeHash(sibling, right);
 }
 
-/** The roots of a tree's first `prefix` leaves and of all `size`, that a consistency proof leads to. */
+/** The two roots that a consistency proof leads to: of the first `prefix` leaves, and of all `size` leaves. */
 export function rootsFromConsistency(
   prefixRoot: Uint8Array | undefined,
   prefix: number,
   size: number,
   path: Uint8Array[],
 ): [ofPrefix: Uint8Array, ofAll: Uint8Array] | undefined {
-  // A subtree that is the whole prefix is left out of the proof. Any other at its end comes first.
+  // If this subtree is the whole prefix, the proof omits its root. Otherwise its root is the proof's first hash.
   if (prefix === size) {
     const [root, ...more] = prefixRoot ? [prefixRoot, ...path] : path;
     return root && more.length === 0 ? [root, root] : undefined;

@@ -6,7 +6,7 @@ const MAX_NAME_BYTES = 64;
 const CONTROLS_TEXT = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\u206a-\u206f\ufeff\ufff9-\ufffb]/u;
 const SHOWS_NOTHING = /^[\p{White_Space}\p{Default_Ignorable_Code_Point}\u2800\ufffc\u{1d159}]+$/u;
 
-/** Why no node would take the name, if none would. */
+/** Why a node would refuse the name. Undefined if the name is valid. */
 export function problemWithName(name: string): string | undefined {
   const bytes = new TextEncoder().encode(name).length;
   if (bytes > MAX_NAME_BYTES) return `A name has at most ${MAX_NAME_BYTES} bytes, and this has ${bytes}.`;

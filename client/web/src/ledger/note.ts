@@ -1,4 +1,4 @@
-// Signed notes and cosignatures, as docs/log-formats.md sets them out.
+// Signed notes and cosignatures, as docs/log-formats.md defines them.
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { base64, hex, utf8 } from "@scure/base";
@@ -61,7 +61,7 @@ export function parseNote(note: string, what: string): Note {
 
 const results = new Map<string, boolean>();
 
-/** A signature takes a phone tens of milliseconds. So each is checked once, and taps get in between. */
+/** A phone takes tens of milliseconds for a signature. So results are cached, and input is handled between checks. */
 async function verify(text: string, signature: Uint8Array, { publicKey }: NoteKey): Promise<boolean> {
   const cacheKey = [publicKey, hex.encode(signature), text].join();
   let isValid = results.get(cacheKey);
@@ -77,7 +77,7 @@ async function verify(text: string, signature: Uint8Array, { publicKey }: NoteKe
 const payloadsOf = ({ signatures }: Note, key: NoteKey) =>
   signatures.filter(({ name, id }) => name === key.name && id === key.id).map(({ payload }) => payload);
 
-/** Throws a violation unless the key signed the note. Others' signatures are passed over. */
+/** Throws a violation unless the key signed the note. Signatures of other keys are ignored. */
 export async function requireSigned(note: Note, key: NoteKey, what: string): Promise<void> {
   const signatures = payloadsOf(note, key);
   let signed = signatures.length > 0;
@@ -85,7 +85,7 @@ export async function requireSigned(note: Note, key: NoteKey, what: string): Pro
   if (!signed) throw new Violation(`${what} is not signed by the ledger's key.`);
 }
 
-/** When the key last cosigned the note, in Unix seconds, if it did. One line that fails is "forged". */
+/** When the key last cosigned the note, in Unix seconds. One bad signature from the key gives "forged". */
 export async function cosignedAt(note: Note, key: NoteKey): Promise<number | "forged" | undefined> {
   let latest: number | undefined;
   for (const payload of payloadsOf(note, key)) {

@@ -1,4 +1,4 @@
-// Whose signatures a player counts on: a tlog-policy file, as docs/log-formats.md and docs/seals.md set it out.
+// Whose signatures a player requires: a tlog-policy file, as docs/log-formats.md and docs/seals.md define it.
 import { messageOf, parseWhole, quote } from "../text";
 import { COSIGNER_KEY, cosignedAt, LOG_KEY, parseKey, parseLogKey, type Note, type NoteKey } from "./note";
 
@@ -16,7 +16,7 @@ export interface Signers {
   validators: number;
   ofValidators: number;
   witnesses: number;
-  /** The oldest time counted, in Unix seconds. */
+  /** The time of the oldest cosignature that counts, in Unix seconds. */
   signedAt?: number;
 }
 
@@ -43,7 +43,7 @@ export class Policy {
   readonly #grouped = new Set<Clause>();
   #quorum: Clause | "none" | undefined;
 
-  /** Throws an error that names the line at fault. Without a text, the log's key alone is enough. */
+  /** Throws an error that names the bad line. The default policy requires only the log's own signature. */
   constructor(text = "quorum none") {
     for (const [i, line] of text.split("\n").entries()) {
       const [keyword = "", ...words] = line.split(/[ \t]+/).filter(Boolean);
@@ -56,7 +56,7 @@ export class Policy {
     if (!this.#quorum) throw new Error("The policy lacks a quorum line, such as “quorum validators”.");
   }
 
-  /** Who backs a seal whose notes the log key has signed, or why that is not enough. */
+  /** Returns who cosigned a seal, or why that does not meet the policy. The caller checks the log's own signature. */
   async evaluate(verifierKey: string, checkpoint: Note, state: Note): Promise<Signers | string> {
     const { name, publicKey } = parseLogKey(verifierKey);
     if (this.#logs.length > 0 && !this.#logs.some((log) => log.name === name && log.publicKey === publicKey))

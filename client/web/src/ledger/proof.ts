@@ -1,4 +1,4 @@
-// Proofs that an entry is in a log, and their `.tlog-proof` files.
+// Inclusion proofs, and their `.tlog-proof` files.
 import { base64, hex, utf8 } from "@scure/base";
 import { number } from "../text";
 import { openCheckpoint, type Checkpoint } from "./checkpoint";
@@ -33,7 +33,7 @@ export const proofFile = ({ index, text, path, checkpoint }: Inclusion) =>
     checkpoint.note,
   ].join("\n");
 
-/** Throws a violation unless the file puts this very entry at this index. */
+/** Throws a violation unless the file proves this entry at this index. */
 export async function openProof(file: string, index: number, text: string, key: string): Promise<Inclusion> {
   const [, provenIndex, hashes = "", note = ""] = PROOF.exec(file) ?? [];
   if (provenIndex !== String(index))

@@ -15,7 +15,8 @@ interface Kind {
 const KINDS = {
   game: {
     prefix: 0,
-    position: (name) => (name === "infinite" ? 0 : parseWhole(name) === undefined ? undefined : Number(name) + 1),
+    position: (name) =>
+      name === "infinite" ? 0 : parseWhole(name) === undefined ? undefined : Number(name) + 1,
     describe: (name, fields) =>
       fields &&
       `${gameName(name === "infinite" ? name : Number(name))} was at generation ${number(Number(fields[2]))}`,
@@ -35,7 +36,8 @@ const KINDS = {
   start: {
     prefix: 3,
     position: (name) => (isHash(name) ? `0x${name}` : undefined),
-    describe: (name, [game] = []) => game && `board ${name.slice(0, 6)} was the start of ${gameName(Number(game))}`,
+    describe: (name, [game] = []) =>
+      game && `board ${name.slice(0, 6)} was the start of ${gameName(Number(game))}`,
   },
 } satisfies Record<string, Kind>;
 

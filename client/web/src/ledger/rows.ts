@@ -39,7 +39,7 @@ export function boardHash(board: Board): string {
 
 export const firstGeneration = (game: GameId) => (game === "infinite" ? 1 : 0);
 
-/** What both games of the genesis start from. */
+/** The starting board of the two games that the genesis creates. */
 export function acorn(dim: number): Board {
   const rows = Array<number>(dim).fill(0);
   rows.splice(Math.floor((3 * dim) / 8), 3, 32, 8, 103);

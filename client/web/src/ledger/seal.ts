@@ -1,4 +1,4 @@
-// Seals, and the proofs of records under them, as docs/seals.md sets them out.
+// Seals, and the proofs of records under them, as docs/seals.md defines them.
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { hex, utf8 } from "@scure/base";
@@ -17,7 +17,7 @@ export interface Seal {
   ledger: string;
   stateRoot: string;
   checkpoint: Checkpoint;
-  /** For a policy to weigh. */
+  /** A policy checks the cosignatures on these. */
   notes: [checkpoint: Note, state: Note];
 }
 
@@ -29,11 +29,11 @@ export async function openSeal(text: string, verifierKey: string): Promise<Seal>
   await requireSigned(state, parseLogKey(verifierKey), "The seal");
   const checkpoint = await openCheckpoint(rest, verifierKey);
   if (size !== String(checkpoint.size) || logRoot !== checkpoint.root)
-    throw new Violation("The seal’s two notes are of different logs.");
+    throw new Violation("The seal’s two notes describe different logs.");
   return { text, ledger, stateRoot, checkpoint, notes: [parseNote(rest, "The seal"), state] };
 }
 
-/** The fields after `about` in the record that a proof shows to be sealed, or none if there is no such record. */
+/** Checks a state proof. Returns the record's fields after `about`, or undefined if it proves the record absent. */
 export function provedRecord(proofBeforeSeal: string, about: string, seal: Seal): string[] | undefined {
   const [, named, record = "", branches = ""] = PROOF.exec(proofBeforeSeal) ?? [];
   const path = pathOf(about);

@@ -16,14 +16,14 @@ export interface Questions {
 }
 
 export interface SealedRecord {
-  /** Those after its first two. There are none if there is no such record. */
+  /** The record's fields after its key. Undefined if there is no such record. */
   fields?: string[];
   proof: EvidenceFile;
 }
 
 const hashesOf = (path: string[]) => path.map((hash) => hex.decode(hash));
 
-/** A reply of `/v1/proofs`. Whatever it gives has been checked against a signature, or else it throws a violation. */
+/** A reply of `/v1/proofs`. Each method checks what it returns against a signature, or throws a violation. */
 export class SignedLog {
   private constructor(
     readonly checkpoint: Checkpoint,
@@ -36,7 +36,7 @@ export class SignedLog {
     return new SignedLog(await openCheckpoint(reply.checkpoint, key), asked, reply, key);
   }
 
-  /** It may leave long entries for later, but not all of them, and has no records without a seal. */
+  /** Whether proofs are missing. A node may leave some long entries for later, and proves no record without a seal. */
   get isWithholding(): boolean {
     const { asked, reply } = this;
     return (
@@ -45,7 +45,7 @@ export class SignedLog {
     );
   }
 
-  /** The root of its first entries. Requires that size to have been asked for. */
+  /** The root of the first `size` entries. The request must have asked for that size. */
   prefix(size: number): Prefix {
     const { root = "", path = [] } = this.reply.prefixes.find((prefix) => prefix.size === size) ?? {};
     const roots = rootsFromConsistency(hex.decode(root), size, this.checkpoint.size, hashesOf(path));
@@ -58,7 +58,7 @@ export class SignedLog {
     return size <= this.checkpoint.size && this.prefix(size).root === root;
   }
 
-  /** Requires a checkpoint that is no larger. */
+  /** `older` must not be larger than this log's checkpoint. */
   requireExtends(older: Checkpoint): void {
     const prefix = this.prefix(older.size);
     if (prefix.root === older.root) return;
@@ -69,7 +69,7 @@ export class SignedLog {
     );
   }
 
-  /** Null if the node says that its log has none, and undefined if it left the question for later. */
+  /** Null if the node says that there is no such entry. Undefined if the node left it for a later request. */
   entry(name: string): Inclusion | null | undefined {
     const found = this.reply.entries[this.asked.entries?.indexOf(name) ?? -1];
     if (!found) return found;

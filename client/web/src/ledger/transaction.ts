@@ -6,7 +6,7 @@ import type { Call, EntryRecord, GameEvent, Transaction, UnsignedTransaction } f
 
 export const MAX_CALLS = 64;
 
-/** A field from the node cannot add a line of its own. */
+/** Line breaks are replaced, so that a field from the node cannot add a line. */
 const lines = (...all: (string | false)[]) =>
   all.map((line) => (line ? `${line.replaceAll("\n", " ")}\n` : "")).join("");
 
@@ -40,4 +40,5 @@ export function entryText({ transaction, time, events }: EntryRecord): string {
 
 const callLine = (call: Call) => [call.call, ...factsOf(call).fields].join(" ");
 
-const eventLine = (event: GameEvent) => [event.event, ...factsOfEvent(event).fields, event.board_hash].join(" ");
+const eventLine = (event: GameEvent) =>
+  [event.event, ...factsOfEvent(event).fields, event.board_hash].join(" ");

@@ -1,4 +1,4 @@
-/** A file that shows others what the node signed. */
+/** A file that proves to others what the node signed. */
 export interface EvidenceFile {
   name: string;
   text: string;
@@ -7,7 +7,7 @@ export interface EvidenceFile {
 export const wrongAnswer = (question: string) =>
   new Violation(`The node was asked for ${question}, and answered with something else.`);
 
-/** The node said something that cannot be true. Unlike a failed request, trying again does not mend it. */
+/** The node said something that cannot be true. Unlike a failed request, this raises an alarm. */
 export class Violation extends Error {
   constructor(
     message: string,

@@ -22,8 +22,8 @@ export const sizeText = ({ width, height }: Size) => `${width}x${height}`;
 export const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
 /**
- * A torus of cells, a bit each: column x is bit `x % 32` of its row's word `x / 32`. Spare bits are zero.
- * Only a board's maker calls `set`. Once shared it never changes, so boards can be compared by identity.
+ * A torus with one bit per cell: column x is bit `x % 32` of word `x / 32` of its row. Spare bits are zero. Only
+ * the code that creates a board calls `set`. After that it never changes, so boards can be compared by identity.
  */
 export class Board {
   readonly stride: number;

@@ -10,11 +10,11 @@ export interface Cycle {
   period: number;
   population: number;
   peakPopulation: number;
-  /** Set if the whole board comes back displaced before it comes back in place. */
+  /** Set if the whole pattern reappears at another position before it reappears in place. */
   ship?: { dx: number; dy: number; period: number };
 }
 
-/** No board has come back in that many generations. */
+/** No board has repeated within this many generations. */
 export interface Unsettled {
   settled: false;
   generations: number;
@@ -30,7 +30,7 @@ export const usualLimit = ({ width, height }: Board) =>
 
 /**
  * Runs until a board repeats exactly, in constant memory (Brent's algorithm). A start has settled if its lifespan
- * and period add up to at most the limit. `onProgress` hears each greater number that they are known to exceed.
+ * plus its period is at most the limit. `onProgress` gets rising lower bounds of that sum.
  */
 export function findFate(
   start: Board,
@@ -46,7 +46,7 @@ export function findFate(
     return { settled: true, lifespan, period, population: first.population(), peakPopulation, ship };
   };
 
-  // If any board has come back by generation `keptAt`, the kept one is in the cycle, and is back by twice that.
+  // If any board has repeated by generation `keptAt`, the kept board is in the cycle and repeats by twice that.
   let [kept, keptAt] = [start, 0];
   let [twoAgo, oneAgo]: [Board | undefined, Board] = [undefined, start];
   for (let generation = 1; generation <= 2 * limit; generation++) {
@@ -73,7 +73,7 @@ function findCycleStart(start: Board, rule: Rule, period: number): [first: Board
   return [behind, lifespan];
 }
 
-/** A shift by half the board or by nothing is a symmetry of an oscillator, and no way to travel. */
+/** A shift by half the board is only a symmetry of an oscillator, so a ship needs at least three shifts per period. */
 function findShip(first: Board, rule: Rule, period: number): Cycle["ship"] {
   const population = first.population();
   let board = first;
@@ -86,7 +86,7 @@ function findShip(first: Board, rule: Rule, period: number): Cycle["ship"] {
   return undefined;
 }
 
-/** The shortest shift around the torus that takes every cell to a live one. No cell acts beyond `reach`. */
+/** The shortest shift around the torus that moves every cell onto a live one. It is at most `reach` cells each way. */
 function findShift(cells: Cell[], board: Board, reach: number) {
   const { width, height } = board;
   const [anchor = { x: 0, y: 0 }] = cells;

@@ -1,4 +1,4 @@
-/** A neighbourhood goes by its number of cells. */
+/** A neighbourhood is identified by its number of cells. */
 export const NEIGHBOURHOODS = [4, 6, 8, 12, 24] as const;
 export type Neighbourhood = (typeof NEIGHBOURHOODS)[number];
 
@@ -34,7 +34,7 @@ export const suitsLedger = (rule: Rule) => rule.neighbours <= 8;
 
 export const countsOf = (mask: number) => [...Array(25).keys()].filter((k) => mask & (1 << k));
 
-/** The same rule on another neighbourhood, less the counts that cannot occur there. */
+/** The same rule on another neighbourhood, without the counts that cannot occur there. */
 export function onNeighbourhood(rule: Rule, neighbours: Neighbourhood): Rule {
   const possible = (2 << neighbours) - 1;
   return { birth: rule.birth & possible, survival: rule.survival & possible, neighbours };
@@ -45,7 +45,7 @@ export function ruleNumber(rule: Rule): number {
   return sum(rule.birth) + 2 * sum(rule.survival);
 }
 
-/** The protocol's spelling where it has one, else that of Golly's range rules. */
+/** The protocol's notation if it can express the rule, or else Golly's notation for range rules. */
 export function ruleText({ birth, survival, neighbours }: Rule): string {
   if (neighbours > 8) return `R2,C2,S${ranges(survival)},B${ranges(birth)},N${neighbours === 12 ? "N" : "M"}`;
   const suffix = { 4: "V", 6: "H" }[neighbours as number] ?? "";

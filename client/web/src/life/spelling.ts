@@ -82,7 +82,7 @@ function whyUnreadable(text: string): string {
   return "is no rule that is known here. Write it like B3/S23, or give its name or number";
 }
 
-/** Counts past 31 would wrap around a shift, and are as impossible as 31 is. */
+/** A shift by more than 31 would wrap around. Such counts become 31, which is refused later. */
 const bit = (k: number) => 1 << Math.min(k, 31);
 
 const maskOf = (digits = "") => Array.from(digits).reduce((mask, digit) => mask | bit(Number(digit)), 0);

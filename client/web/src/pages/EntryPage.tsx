@@ -59,7 +59,7 @@ export function EntryPage({ index }: { index: number }) {
               <p>
                 {index === 0
                   ? "The first entry fixes the rules, and the ledger’s first key and id."
-                  : "Here a successor carried the world on under a new key and id. Games, tokens and credits stayed as they were."}
+                  : "Here a successor continued the ledger under a new key and id. Games, tokens and credits stayed as they were."}
               </p>
             )}
             <pre>{entry.text}</pre>

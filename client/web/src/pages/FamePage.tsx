@@ -12,7 +12,7 @@ import { Paged } from "../ui/Paged";
 import { Player, Segments } from "../ui/parts";
 import { UnprovableNote } from "../ui/Proof";
 
-/** Scores change a moment after the log does, so its news is not enough. */
+/** Scores change a moment after the log does, so they are also polled. */
 const REFRESH = { followMs: 3000, repeatMs: () => 10_000 };
 
 const GAME_RANKINGS = {
@@ -48,7 +48,7 @@ export function FamePage() {
           <h1>Hall of fame</h1>
           <p class="quiet">
             A start’s lifespan is how long it runs before it falls into its final cycle. Whoever spawned it
-            first has the credit: shifted, turned and mirrored copies are left out.
+            first is its finder. Shifted, rotated and mirrored copies are left out.
           </p>
         </div>
       </div>
@@ -84,9 +84,9 @@ export function FamePage() {
         </select>
         {!ofPlayers && <button onClick={() => setMoving(!moving)}>{moving ? "Pause" : "Play"}</button>}
       </div>
-      {unscored > 0 && <small>The node has yet to score {count(unscored, "game")}.</small>}
+      {unscored > 0 && <small>The node still has {count(unscored, "game")} to score.</small>}
       {ofPlayers ? <Players sort={sort} rule={rule} /> : <Games sort={sort} rule={rule} moving={moving} />}
-      <UnprovableNote>Scores, ranks and that nothing is left out</UnprovableNote>
+      <UnprovableNote>Scores, ranks and the choice of rows</UnprovableNote>
     </div>
   );
 }
@@ -143,7 +143,8 @@ function Players({ sort, rule }: RankingProps) {
                   {sort === "lives" && `${count(lives, "life", "lives")} given`}
                   {sort === "best" && best && (
                     <>
-                      Lifespan {number(best.lifespan)}, in <GameLink game={best.game} /></>
+                      Lifespan {number(best.lifespan)}, in <GameLink game={best.game} />
+                    </>
                   )}
                 </span>
               </li>

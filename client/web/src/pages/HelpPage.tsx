@@ -41,8 +41,8 @@ export function HelpPage() {
       <p>
         Evolving a <a href={paths.games}>Creator</a> game earns a credit. Design a start in the{" "}
         <a href={paths.lab}>lab</a>, which is free and runs on your own device, and with {cost} spawn it as a
-        game of your own. No two games may start alike. The craft is to find a start that lives long: the{" "}
-        <a href={paths.fame()}>hall of fame</a> ranks them, and credits whoever spawned each first.
+        game of your own. No two games may have the same start. The aim is to find a start that lives long:
+        the <a href={paths.fame()}>hall of fame</a> ranks them, and credits whoever spawned each first.
       </p>
       <h2>Your wallet</h2>
       <p>
@@ -51,9 +51,9 @@ export function HelpPage() {
       </p>
       <h2>Why a ledger</h2>
       <p>
-        Every move goes into a signed log. Your browser holds each board, balance and move that it shows
+        Every move goes into a signed log. Your browser checks each board, balance and move that it shows
         against that log, and marks what is not yet proved with a dotted ring. The badge at the top says{" "}
-        <a href={paths.trust}>what is proved</a>, and on whose word. A red warning appears if a check fails.
+        <a href={paths.trust}>what is proved</a>, and who signed it. A red warning appears if a check fails.
       </p>
       <h2>Keyboard</h2>
       <dl class="facts">

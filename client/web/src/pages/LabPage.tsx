@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
+import { RELEASE_1_LINK_WARNING } from "../earlier-releases";
 import { editor, isReady, startSession, openDraft } from "../lab/session";
 import { BoardCard, LibraryCard } from "../lab/BoardCard";
 import { FileCard } from "../lab/FileCard";
@@ -19,7 +20,7 @@ function openLink(fragment: string): void {
     const draft = decodeDraft(fragment);
     const notes = [
       openDraft(draft) && "Your own draft is under Earlier drafts.",
-      !draft.isWhole && "Warning: this is an older kind of link, which cannot show whether it was cut short.",
+      !draft.isWhole && RELEASE_1_LINK_WARNING,
     ];
     notify(["Opened the link.", ...notes].filter(Boolean).join(" "));
     replaceAddress(paths.lab);

@@ -38,7 +38,7 @@ export function LedgerPage() {
   );
 }
 
-/** The size is the signed one, not the one that the node merely reports. */
+/** Shows the signed size, not the size that the node reports. */
 const Extent = () =>
   lastRound.value &&
   trusted.value?.id === ledger.value?.id && (

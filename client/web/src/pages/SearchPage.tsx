@@ -19,7 +19,7 @@ interface Match {
 
 interface Found {
   matches: Match[];
-  /** That they answer the search, and that nothing else does. */
+  /** These prove that the matches are right and complete. */
   checks: Check[];
 }
 
@@ -40,7 +40,7 @@ async function findByHash(hash: string): Promise<Found> {
   if (held.nonce + held.tokens + held.credits > 0)
     return { matches: [ofAccount(hash)], checks: [ofHoldings] };
   const record = await api.transaction(hash).load();
-  // No seal has the ids of transactions, so nothing proves that one is absent.
+  // A seal does not cover transaction ids, so the absence of one cannot be proved.
   return record
     ? { matches: [ofEntry(record.index)], checks: [rowCheck(record)] }
     : { matches: [], checks: [ofHoldings, UNPROVABLE] };
@@ -76,11 +76,11 @@ async function findByNumber(query: string): Promise<Found> {
   };
 }
 
-/** As the app shows an account: by its first six digits. */
+/** The app shows an account as its first six digits, so those can be searched for. */
 async function findByShortAccount(query: string): Promise<Found> {
   const start = pastedHex(query).replace(/(…|\.+)$/, "");
   if (!/^[0-9a-f]{6,63}$/.test(start)) return { matches: [], checks: [] };
-  // A seal cannot list accounts by their start.
+  // A seal cannot prove which accounts start with these digits.
   return {
     matches: (await api.accountsStarting(start).load()).accounts.map(ofAccount),
     checks: [UNPROVABLE],
@@ -110,7 +110,7 @@ function whyNothing(query: string): string {
   if (isHash(hex)) return "The ledger has no transaction or account with that id.";
   if (/^[0-9a-f]{16,}$/.test(hex))
     return `An account or an id has 64 hex digits, and this has ${hex.length}.`;
-  return `Nothing has the number ${quote(query)}, and no name or account starts so.`;
+  return `Nothing has the number ${quote(query)}, and no name or account starts with it.`;
 }
 
 export function SearchPage() {

@@ -40,17 +40,17 @@ function Meaning() {
       <p>{meaning}</p>
       <p>
         About once a second the operator signs a <strong>seal</strong>: a fingerprint of every move, board and
-        balance. This browser holds what it shows you against the seal, so a lie in between is caught.
+        balance. This browser checks what it shows you against the seal, so a false reply is caught.
       </p>
       <p>
         {validated
           ? "Validators that you chose have replayed every move and signed the seal too. To cheat you, the operator would need them to lie as well."
-          : "No validator of yours has signed it, so the operator could seal a lie. It would be a signed lie, which any audit exposes. To rely on more than its word, give a policy. Its signature has no time either, so the time above is when this browser last asked."}
+          : "No validator of yours has signed it, so the operator could seal a false state. An audit would expose that. To rely on more than the operator, give a policy. The operator’s signature has no time, so the time above is when this browser last asked."}
       </p>
       <small>
-        Not in any seal, and so only the node’s word: names, scores and ranks, the population graph, and
-        counts such as a game’s players. Each list says below it whether it is proved to leave nothing out.
-        The node also serves this app, so the surest check is the <code>lifeledger</code> command.
+        Some things are in no seal, and so cannot be proved: names, scores and ranks, the population graph,
+        and counts such as a game’s players. Each list says below it whether it is proved to leave nothing
+        out. The node also serves this app, so the surest check is the <code>lifeledger</code> command.
       </small>
     </Card>
   );
@@ -115,9 +115,9 @@ function PolicyCard() {
   return (
     <Card title="Your validators">
       <p class="quiet">
-        A policy names the validators that you count on. Get their lines from them: the node’s own policy
-        counts for nothing, since an operator can invent validators. It is kept for the ledger that you trust
-        now, and for no other. Save an empty one to remove it.
+        A policy names the validators that you trust. Get their lines from them: the node’s own policy is
+        ignored, since an operator can invent validators. It is kept for the ledger that you trust now, and
+        for no other. Save an empty one to remove it.
       </p>
       <Form class="stack tight" onSubmit={save}>
         <textarea

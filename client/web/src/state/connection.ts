@@ -1,4 +1,4 @@
-// Learns when the log grows: by polling, and sooner by the event stream where that is worth its cost.
+// Learns when the log grows. It polls, and also listens to the event stream while the ledger is quiet.
 import { batch, computed, signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import { isRefusal, urlOf } from "../ledger/http";
@@ -10,7 +10,7 @@ const POLL_MS = 1000;
 const POLL_BESIDE_STREAM_MS = 10_000;
 const HEALTH_MS = 5000;
 const STREAM_RETRY_MS = 5000;
-/** Past this many entries between two polls, the stream would only fill a slow link. */
+/** With more entries than this between two polls, the stream is closed, because it could fill a slow link. */
 const BUSY_ENTRIES = 10;
 
 export const ledger = signal<LedgerInfo | undefined>(undefined);
@@ -18,14 +18,14 @@ export const dim = computed(() => ledger.value?.dim ?? 32);
 export const spawnCost = computed(() => ledger.value?.spawn_cost ?? 0);
 export const logSize = computed(() => ledger.value?.size ?? 0);
 export const isOffline = signal(false);
-/** Why the node takes no moves, in its own words. */
+/** The node's own explanation of why it takes no moves. */
 export const stoppedBecause = signal<string | undefined>(undefined);
-/** Grows whenever what has been read from the node may be out of date. */
+/** A counter that grows whenever earlier reads may be out of date. */
 export const logChanges = signal(0);
 /** When Infinite may next be evolved, by `performance.now()`. */
 export const paceEndsAt = signal(0);
 
-/** A browser allows six connections to a host. So only the window that was used last keeps a stream. */
+/** A browser allows only six connections to a host, so only the most recently used window keeps a stream. */
 const windows = new BroadcastChannel("lifeledger:stream");
 let mayStream = true;
 let stream: EventSource | undefined;
@@ -68,14 +68,14 @@ const askHealth = throttled(HEALTH_MS, async () => {
   );
 });
 
-/** Gives the time until it is worth asking again. */
+/** Returns how long to wait before the next poll. */
 async function readNode(): Promise<number> {
   eventsSincePoll = 0;
   const [before, info] = [ledger.value, await api.ledger.load()];
   clockOffsetMs = info.time - Date.now();
   const moved = before && (["id", "size", "sealed"] as const).some((field) => info[field] !== before[field]);
   batch(() => {
-    // The first reads set out beside the first poll, so they may be older than it.
+    // The first reads start at the same time as the first poll, so they may be older than it.
     if (moved !== false || isOffline.value) logChanges.value++;
     if (info.pace_ms > 0) paceEndsAt.value = performance.now() + info.pace_wait_ms;
     ledger.value = info;

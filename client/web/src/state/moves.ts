@@ -1,5 +1,5 @@
-// The player's own moves, from the click to the receipt. Each shows in every tab until it is decided, and one that
-// is signed outlasts the page.
+// The player's own moves, from the click to the receipt. A move shows in every tab until it is made or fails. Once it
+// is signed, it survives closing the page.
 
 import { computed, signal } from "@preact/signals";
 import { isRefusal, REFUSAL_MESSAGES, Refusal } from "../ledger/http";
@@ -27,7 +27,7 @@ const RECHECK_MS = 3000;
 const NEVER_SIGNED = "Its tab was closed or asleep before it was signed, so it was not made.";
 
 export interface Move extends SharedMove {
-  /** All that this tab has sent. At most one lands. */
+  /** Every signed version that this tab has sent. At most one of them gets into the log. */
   sent: Transaction[];
   /** While it is in line: the earliest that its turn can come, by `performance.now()`. */
   turnAt?: number;
@@ -36,7 +36,11 @@ export interface Move extends SharedMove {
 /** The moves that this tab is working on, and the failures that it shows. */
 const ownMoves = signal<Move[]>([]);
 
-const shared = computed(() => ({ revision: otherTabWrites.value, ownMoves: ownMoves.value, stored: storedMoves() }));
+const shared = computed(() => ({
+  revision: otherTabWrites.value,
+  ownMoves: ownMoves.value,
+  stored: storedMoves(),
+}));
 
 /** The undecided moves of other tabs, open or closed. */
 const others = computed((): Move[] => {
@@ -49,12 +53,12 @@ export const moves = computed(() => [...ownMoves.value, ...others.value]);
 export const movesOf = (...kinds: Call["call"][]) =>
   moves.value.filter(({ calls }) => calls.some(({ call }) => kinds.includes(call)));
 
-/** An undecided move with such a call, from any tab. While there is one, no other may be started. */
+/** An undecided move with such a call, from any tab. While there is one, no similar move may start. */
 export const pendingMove = (...kinds: Call["call"][]) => movesOf(...kinds).find(({ failure }) => !failure);
 
 const madeListeners = new Set<(calls: Call[]) => void>();
 
-/** Hears of each move that is made, in any tab, and perhaps more than once. Gives a function that stops it. */
+/** Calls the listener at least once for each move that is made, in any tab. Returns a function that unsubscribes. */
 export function onMade(listener: (calls: Call[]) => void): () => void {
   madeListeners.add(listener);
   return () => madeListeners.delete(listener);
@@ -74,7 +78,7 @@ function update(move: Move, change: Partial<Move>): void {
 const isStored = ({ signature }: Transaction) =>
   storedMoves().some(({ signing }) => signing?.transaction.signature === signature);
 
-/** Moves go one at a time, but one that waits in line lets the others pass. */
+/** Moves are sent one at a time, but a move that is waiting for its turn at Infinite lets the others pass. */
 function inQueue<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const run = (release: () => void) => {
@@ -88,17 +92,17 @@ function inQueue<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T
   });
 }
 
-/** Other calls to try after a refusal, or nothing. */
+/** Returns other calls to try after a refusal, or undefined to give up. */
 type Amend = (calls: Call[], refusal: Problem) => Call[] | undefined;
 
-/** Makes one transaction. On failure it tells the player why, and gives nothing. */
+/** Makes one transaction. On failure it tells the player why, and returns undefined. */
 export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefined> {
   const move: Move = { id: randomId(), calls, sent: [] };
   clearError();
   const askedAt = Date.now();
   const reserve = (transaction: Transaction) => {
     if (!isTrusted(transaction.ledger)) throw new UntrustedLedger();
-    // A tab that took it up has told the player that it failed, so it must not land now.
+    // Another tab took the move over and told the player that it failed, so it must not be made now.
     if (!storedMoves().some(({ id }) => id === move.id))
       throw new Error(move.signing ? REFUSAL_MESSAGES.bad_nonce : NEVER_SIGNED);
     if (isStored(transaction)) return false;
@@ -126,7 +130,7 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
   });
 }
 
-/** Takes up what earlier pages left undecided, and from now on whatever another tab leaves. */
+/** Takes over the undecided moves of earlier pages, and from now on those of any tab that closes. */
 export function resumeMoves(): void {
   listenToTabs(isInThisTab, receiveOutcome);
   for (const move of others.peek()) if (move.signing) takeOver(move);
@@ -141,12 +145,13 @@ const isInThisTab = (id: string) => ownMoves.peek().some((move) => move.id === i
 
 function receiveOutcome(move: SharedMove): void {
   if (!move.failure) noteMade(move);
-  else if (!ownMoves.peek().some(({ id }) => id === move.id)) ownMoves.value = [{ ...move, sent: [] }, ...ownMoves.value];
+  else if (!ownMoves.peek().some(({ id }) => id === move.id))
+    ownMoves.value = [{ ...move, sent: [] }, ...ownMoves.value];
 }
 
 const watched = new Set<string>();
 
-/** Leaves a move to its own tab for as long as that answers, since only that tab can sign it again. */
+/** Takes a move over only when its own tab stops answering, since only that tab can sign it again. */
 async function watch(id: string): Promise<void> {
   if (watched.has(id)) return;
   watched.add(id);
@@ -161,7 +166,7 @@ function takeOver(move: Move): void {
   void runToOutcome(move, () => (move.signing ? resume(move) : Promise.reject(new Error(NEVER_SIGNED))));
 }
 
-/** Its own tab may still be open, and only that may sign it again. So this follows whatever is stored. */
+/** Sends the stored transaction. If the move's own tab has signed it again meanwhile, sends that version. */
 async function resume(move: Move): Promise<EntryRecord | undefined> {
   const { transaction } = move.signing as Signing;
   move.sent.push(transaction);
@@ -197,7 +202,7 @@ async function runToOutcome(move: Move, settle: () => Promise<EntryRecord | unde
   }
 }
 
-/** While the node cannot be asked, a move is neither made nor failed. */
+/** While the node cannot be reached, a move stays undecided. */
 async function untilAnswered<T>(ask: () => Promise<T>): Promise<T> {
   for (;;) {
     try {
@@ -215,7 +220,7 @@ function accept(move: Move, record: EntryRecord): void {
   announceOutcome({ ...move, failure: undefined });
 }
 
-/** The failures of earlier tries go with it. */
+/** Also removes the failures of earlier attempts at the same kind of move. */
 function noteMade(move: SharedMove): void {
   for (const listener of madeListeners) listener(move.calls);
   const kindOf = ({ calls }: SharedMove) => calls.at(-1)?.call;
@@ -223,7 +228,7 @@ function noteMade(move: SharedMove): void {
   noteLogChange();
 }
 
-/** A replica may have a move only later, and a refused one can be sent again by anyone until it expires. */
+/** A failed move may still reach the log: a replica can lag, and anyone can resend a refused move until it expires. */
 const recheckFailures = throttled(RECHECK_MS, async () => {
   for (const move of ownMoves.peek().filter(({ failure }) => failure)) {
     const record = await findInLog(move.sent).catch(() => undefined);

@@ -1,4 +1,4 @@
-// Names are the node's word, and in no log, so they are asked for again from time to time.
+// Names are not in the log, so they are polled.
 import { api } from "../ledger/api";
 import { isRefusal } from "../ledger/http";
 import { problemWithName, signNaming } from "../ledger/naming";
@@ -12,7 +12,7 @@ export type Subject = string | number;
 
 const NAMES_PER_LOOKUP = 50;
 const REFRESH_MS = 20_000;
-/** Long enough for a page's other names to join in. */
+/** How long to wait for other names on the page, so that one request gets them all. */
 const GATHER_MS = 30;
 
 let gathering: { subjects: string[]; names: Promise<unknown[]> } | undefined;
@@ -47,7 +47,8 @@ export async function giveName(name: string, game?: number): Promise<void> {
   const send = (time: number) =>
     api.name(signNaming(key, { ledger: ledger.value?.id ?? "", game, time, name }));
   await send(nodeTime()).catch((error: unknown) => {
-    // The name's last change can have a later time than the clock. The node then gives one that it will take.
+    // The name's last change may have a later time than our clock. The refusal then gives a time that will be
+    // accepted.
     const expected = isRefusal(error, "expired") ? error.problem.expected : undefined;
     if (typeof expected !== "number") throw error;
     return send(expected);

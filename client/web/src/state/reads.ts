@@ -1,5 +1,5 @@
-// Every screen reads the node through this one cache. A read is shared, is dropped when nobody waits for it, and is
-// tried until it works. One that follows the log is made again after news, but never over itself.
+// Every screen reads the node through this cache. A read is shared, is cancelled when nobody waits for it, and is
+// retried until it works. A read that follows the log is repeated when the log changes, but never runs twice at once.
 import { effect } from "@preact/signals";
 import { QueryClient, QueryObserver, type Query } from "@tanstack/query-core";
 import { useLayoutEffect, useMemo, useReducer } from "preact/hooks";
@@ -15,17 +15,17 @@ const LONGEST_RETRY_MS = 3000;
 const TICK_MS = 50;
 
 export interface Refresh<T> {
-  /** It changes with the log, and is read at most this often. */
+  /** Read again when the log changes, but at most this often. */
   followMs?: number;
-  /** It changes by itself, and is read again after this long, if ever. */
+  /** Read again after this long, even if the log has not changed. */
   repeatMs?: (value: T) => number | false;
-  /** A hand that moves asks for more than anyone can see. It is read only if it is still wanted by then. */
+  /** Wait this long before reading, so that dragging a slider does not request every value on the way. */
   settleMs?: number;
 }
 
 export interface Reading<T> {
   value?: T;
-  /** Why the last try failed. It goes when one works. */
+  /** Why the last attempt failed. It is cleared when one succeeds. */
   error?: string;
   /** When the value was asked for, by `performance.now()`. */
   readAt: number;
@@ -63,7 +63,8 @@ function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }
       return { ...stamp, value, tookMs: performance.now() - stamp.readAt };
     },
     meta: { followMs },
-    staleTime: ({ state }) => (followMs !== undefined && state.data?.logChanges !== logChanges.peek() ? 0 : FRESH_MS),
+    staleTime: ({ state }) =>
+      followMs !== undefined && state.data?.logChanges !== logChanges.peek() ? 0 : FRESH_MS,
     refetchInterval: ({ state }) => (state.data && repeatMs ? repeatMs(state.data.value) : false),
   });
 }
@@ -84,7 +85,7 @@ export function useRead<T>(resource: Resource<T> | undefined, refresh: Refresh<T
 
 export const readAgain = (key: string) => client.invalidateQueries({ queryKey: [key] });
 
-/** When a read that follows the log is next due. It rests for as long as it took, which spares a slow link. */
+/** When a read that follows the log is next due. It pauses for as long as it took, to leave a slow link some room. */
 function dueAt({ meta, state }: Query): number | undefined {
   const [followMs, data] = [meta?.followMs as number | undefined, state.data as Stamped<unknown> | undefined];
   if (followMs === undefined || data?.logChanges === logChanges.peek()) return undefined;

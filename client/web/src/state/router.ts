@@ -5,7 +5,7 @@ import { storage } from "./storage";
 import { clearError } from "./toasts";
 
 const SCROLL_SETTLE_MS = 200;
-/** A list further up may arrive after the place has been reached, and push it down. */
+/** A list further up may load after the scroll position is restored, and push the content down. */
 const LATE_LIST_MS = 5000;
 
 const withFragment = (path: string, fields?: Record<string, string>) =>
@@ -41,7 +41,7 @@ function storedState(): HistoryState {
   return state && state.era === era ? state : { era };
 }
 
-/** Loads the page again, for another history than the one that its places in lists were of. */
+/** Reloads the page after the player has chosen another log. Changing `era` discards the stored positions in lists. */
 export function reloadForNewHistory(): void {
   storage.set("era", String(Date.now()));
   location.reload();
@@ -64,7 +64,7 @@ export function historyState<T>(name: string, initial: T): [T, (value: T) => voi
 
 let settling: AbortController | undefined;
 
-/** A page grows as its lists arrive, so this holds on until the player takes over. */
+/** A page grows as its lists load, so this keeps restoring the position until the player scrolls or presses something. */
 function restoreScroll(): void {
   const top = Number(storedState().scroll ?? 0);
   settling?.abort();
@@ -99,7 +99,7 @@ export function navigate(url: string, { replace = false } = {}): void {
   arrive();
 }
 
-/** Keeps the address bar in step with a page that is already showing. */
+/** Updates the address bar without navigating. */
 export function replaceAddress(url: string): void {
   if (location.pathname + location.hash !== url) history.replaceState(history.state, "", url);
 }

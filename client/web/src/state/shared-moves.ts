@@ -9,16 +9,16 @@ const ANSWER_MS = 4000;
 
 export interface Signing {
   transaction: Transaction;
-  /** The most entries that the browser had seen by then, so it cannot land among them. */
+  /** The size of the longest log that the browser had seen at signing. The move's index cannot be below it. */
   seenBefore: number;
 }
 
 export interface SharedMove {
   id: string;
   calls: Call[];
-  /** The latest. Until there is one the move waits its turn, and would go with the page. */
+  /** The latest signed version. Until there is one, the move is queued and is lost if the page closes. */
   signing?: Signing;
-  /** Why it failed. Once accepted it is an entry, and no longer a move. */
+  /** Why the move failed. */
   failure?: string;
 }
 
@@ -28,7 +28,7 @@ export const storedMoves = (): SharedMove[] =>
       const found = JSON.parse(storage.get(`move:${id}`) ?? "") as Signing | { calls: Call[] };
       return ["calls" in found ? { id, ...found } : { id, calls: found.transaction.calls, signing: found }];
     } catch {
-      return []; // Another tab has just seen it through.
+      return []; // Another tab has just finished the move and removed it.
     }
   });
 

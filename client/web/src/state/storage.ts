@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { HOME } from "../home";
 
-/** Nodes under two paths of one site are two nodes. */
+/** Nodes under different paths of one site get separate storage. */
 const PREFIX = `lifeledger${HOME}:`;
 
 /** What the browser refused to store. It lasts as long as the tab. */
@@ -10,13 +10,13 @@ const unsaved = new Map<string, string>();
 /** Changes when another tab writes. */
 export const otherTabWrites = signal(0);
 addEventListener("storage", () => otherTabWrites.value++);
-// A page in the back-forward cache hears of no writes.
+// A page in the back-forward cache gets no storage events.
 addEventListener("pageshow", ({ persisted }) => persisted && otherTabWrites.value++);
 
 /** A name that no other tab will choose. Plain HTTP has no `crypto.randomUUID`. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-/** `localStorage`, which may be full or forbidden, without the exceptions. */
+/** Wraps `localStorage`, which throws if it is full or forbidden. */
 export const storage = {
   get(name: string): string | undefined {
     try {
@@ -59,7 +59,7 @@ export const storage = {
   },
 };
 
-/** One stored text as a signal, which all tabs share. Setting none removes it. */
+/** A stored text as a signal that all tabs share. Setting it to undefined removes it. */
 export function stored(name: string) {
   const ownWrites = signal(0);
   const latest = computed(() => ({

@@ -1,5 +1,5 @@
-// Gets a move into the ledger at most once. A browser may send a request again by itself, so the page never knows
-// how often it has sent one: a move is its signed bytes, and is signed anew only when those can never land.
+// Gets a move into the log at most once. A browser may resend a request by itself, so the page cannot know how often a
+// move was sent. It therefore resends the same bytes, and signs again only when those can never be accepted.
 
 import { api } from "../ledger/api";
 import { factsOf } from "../ledger/calls";
@@ -13,19 +13,20 @@ import { sleep } from "./timing";
 export const LIFETIME_MS = 120_000;
 export const RESEND_MS = 1000;
 const LIFETIME_SPREAD_MS = 60_000;
-/** A move that waits in line asks this often, to learn early that it must be signed anew. */
+/** A move that waits in line is resent this often, to learn early if it must be signed again. */
 const IN_LINE_ASK_MS = 2500;
 const NONCE_ATTEMPTS = 100;
 const NONCE_LOOKUPS = 10;
 
-/** Hears that a move is in line for its turn at Infinite, and the least time until then. */
+/** Called when a move is waiting in line for its turn at Infinite, with the least time until that turn. */
 export type OnWait = (waitMs: number) => void;
 
 const nextNonces = new Map<string, number>();
 
 /**
- * Tabs share a wallet but no lock (plain HTTP has none), so they race for each nonce, and the loser signs again.
- * `reserve` is told of each transaction before it is sent, and answers false if another tab has signed the same.
+ * Tabs share a wallet but have no lock (plain HTTP offers none), so they race for each nonce and the loser signs
+ * again. `reserve` gets each transaction before it is sent, and returns false if another tab has signed the same
+ * bytes.
  */
 export async function signAndSubmit(
   key: SigningKey,
@@ -36,7 +37,7 @@ export async function signAndSubmit(
   if (!ledger.value) throw new Error("The node cannot be reached.");
   const { id } = ledger.value;
   let nonce = nextNonces.get(key.account) ?? (await api.account(key.account).load()).nonce;
-  /** The nonce of a signing that was refused as too early. Only the node's word says that it did not land. */
+  /** A nonce that the node refused as too high. That refusal may be false, so no higher nonce may be signed. */
   let uncertainNonce = Infinity;
   const signings: Transaction[] = [];
 
@@ -48,7 +49,7 @@ export async function signAndSubmit(
       return await submit(transaction, onWait);
     } catch (error) {
       nextNonces.delete(key.account);
-      // A long line outlasts a signing. Of two with one nonce, only one can land.
+      // It expired while waiting in line. Signing again is safe, because a nonce can be used only once.
       if (isRefusal(error, "expired") && isPaced(transaction)) continue;
       if (!isRefusal(error, "bad_nonce")) throw error;
       const { expected = nonce } = error.problem;
@@ -57,16 +58,16 @@ export async function signAndSubmit(
       nonce = expected;
     }
   }
-  throw new Error("The node keeps refusing this wallet's turn.");
+  throw new Error("The node keeps refusing this wallet’s move as out of order.");
 }
 
-/** Random, so that two tabs' like moves are two transactions. */
+/** The expiry is random, so that identical moves from two tabs are different transactions. */
 function randomExpiry(): number {
   const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
   return nodeTime() + LIFETIME_MS + (random % LIFETIME_SPREAD_MS);
 }
 
-/** Sends the same bytes until the node decides. A `duplicate` is as good as any receipt. */
+/** Sends the same bytes until the node accepts or refuses them. A `duplicate` receipt counts as accepted. */
 export async function submit(transaction: Transaction, onWait: OnWait): Promise<EntryRecord> {
   const record = await sendUntilDecided(transaction, onWait);
   nextNonces.set(transaction.sender, transaction.nonce + 1);
@@ -90,7 +91,7 @@ async function sendUntilDecided(transaction: Transaction, onWait: OnWait): Promi
   }
 }
 
-/** Until the node has said that it has no pace, it may have one. */
+/** Assumes that the node has a pace until it has said otherwise. */
 export const isPaced = ({ calls }: { calls: Call[] }) =>
   ledger.value?.pace_ms !== 0 && calls.some((call) => factsOf(call).isPaced);
 
@@ -103,7 +104,7 @@ async function loggedWithNonceOf({ ledger, sender, nonce }: Transaction): Promis
   );
 }
 
-/** The entry of whichever signing of a move is in the log. No refusal says that an earlier sending failed too. */
+/** Finds the entry of any signed version of a move. A refusal does not prove that an earlier request failed too. */
 export async function findInLog(signings: Transaction[]): Promise<EntryRecord | undefined> {
   for (const latest of new Map(signings.map((signing) => [signing.nonce, signing])).values()) {
     const logged = await loggedWithNonceOf(latest);
@@ -112,7 +113,7 @@ export async function findInLog(signings: Transaction[]): Promise<EntryRecord | 
   return undefined;
 }
 
-/** Only our own signature on another move with its nonce shows that one can never land. */
+/** Whether the log has another move with this nonce and our signature. Only that proves that this one cannot be made. */
 async function isNonceTaken(transaction: Transaction, signings: Transaction[]): Promise<boolean> {
   for (let lookup = 0; lookup < NONCE_LOOKUPS; lookup++) {
     await sleep(100 * lookup); // A replica may not have it yet.

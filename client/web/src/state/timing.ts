@@ -1,7 +1,7 @@
 export const sleep = (milliseconds: number) =>
   new Promise<void>((resolve) => setTimeout(resolve, milliseconds));
 
-/** Lets the screen answer a tap before work that takes a while. A hidden page draws no frames. */
+/** Lets the screen respond to a tap before slow work starts. The timer is for hidden pages, which draw no frames. */
 export const afterPaint = () =>
   Promise.race([new Promise(requestAnimationFrame), sleep(100)]).then(() => sleep(0));
 
@@ -33,7 +33,7 @@ export function serialQueue() {
 
 const LONGEST_LAP_MS = 2000;
 
-/** Adds up the time between laps. A long gap, as when the network was down, counts for little. */
+/** Adds up the time between laps. A long gap, as when the network was down, counts as at most two seconds. */
 export class Stopwatch {
   #totalMs = 0;
   #lastAt?: number;

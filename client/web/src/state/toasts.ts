@@ -18,7 +18,7 @@ export function notify(text: string, tone: Toast["tone"] = "note"): void {
   );
 }
 
-/** An error is of what the player did last, and goes when they do something else. */
+/** An error message is about the player's last action, so the next action clears it. */
 export function clearError(): void {
   if (toast.peek()?.tone === "error") toast.value = undefined;
 }

@@ -1,4 +1,4 @@
-// What is sent cannot be taken back, so each transfer is looked at before it is signed.
+// A transfer cannot be undone, so each is checked before it is signed.
 
 import { api } from "../ledger/api";
 import type { CallOf } from "../ledger/calls";
@@ -13,7 +13,7 @@ export const describeAmount = (call: Transfer) =>
 
 export const describeTransfer = (call: Transfer) => `${describeAmount(call)} to ${call.to}`;
 
-/** The last press of Send in any tab. Only that may lead to a transfer, so a second try withdraws the first. */
+/** The id of the last press of Send in any tab. Only that press may lead to a transfer, so a retry cancels the first. */
 export const latestPress = stored("send");
 
 export interface Warnings {
@@ -26,7 +26,7 @@ export interface Warnings {
 export async function warningsAbout(call: Transfer): Promise<Warnings> {
   if (!isUsableAccount(call.to)) {
     const reason =
-      "That is no wallet’s account, so what is sent there can never be used. A digit is probably wrong.";
+      "No wallet can have that account, so what is sent there can never be used. A digit is probably wrong.";
     return { reasons: [reason], lost: true };
   }
   const [{ nonce, credits, tokens }, token] = await Promise.all([
@@ -34,7 +34,7 @@ export async function warningsAbout(call: Transfer): Promise<Warnings> {
     call.call === "send_token" ? api.token(call.token).load() : undefined,
   ]);
   const reasons = [
-    // An account that has given away all that it got has a nonce.
+    // An account that has sent away all that it had still has a nonce above 0.
     nonce + credits + tokens === 0 &&
       "This ledger has never seen that account. It is new, or a digit is wrong.",
     token?.used && `Token ${token.token} has been used, so it cannot give life again.`,

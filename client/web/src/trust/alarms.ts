@@ -1,4 +1,4 @@
-// What the node has been caught at. It is stored, and every tab shows it, until the player dismisses it.
+// The checks that the node has failed. They are stored and shown in every tab until the player dismisses them.
 import { computed } from "@preact/signals";
 import { FORK_FILE, ROLLBACK_FILE } from "../ledger/evidence";
 import type { EvidenceFile, Violation } from "../ledger/violation";
@@ -20,7 +20,7 @@ interface Alarm {
 const kept = stored("alarms");
 export const alarms = computed(() => JSON.parse(kept.text.value ?? "[]") as Alarm[]);
 
-/** A fork's evidence cannot be got again, so a click must not destroy it. Newest first. */
+/** Dismissed alarms, newest first. They are kept because the evidence of a fork cannot be obtained again. */
 const archive = stored("dismissed");
 export const dismissed = computed(
   () => JSON.parse(archive.text.value ?? "[]") as { message: string; exhibit: EvidenceFile }[],
@@ -28,7 +28,7 @@ export const dismissed = computed(
 
 export const isFork = ({ exhibit }: Pick<Alarm, "exhibit">) => FORK_FILES.includes(exhibit?.name ?? "");
 
-/** A node that goes on lying adds nothing after the first few, unless it is the first of its forks. */
+/** Only the first few alarms are kept, but the first fork of each kind is always added. */
 export function raiseAlarm({ message, evidence: exhibit }: Violation): void {
   if (isOutdated()) return;
   const earlier = alarms.peek();
@@ -39,7 +39,7 @@ export function raiseAlarm({ message, evidence: exhibit }: Violation): void {
   if (isNew) kept.set(JSON.stringify([...earlier, { message, ledger: id, key, exhibit }]));
 }
 
-/** The strongest that there is. All but the last resort are for `lifeledger verify`. */
+/** The strongest evidence, for `lifeledger verify`. If there is none, a text file of the alarms. */
 export function bestEvidence(): EvidenceFile {
   const exhibits = alarms.value.flatMap(({ exhibit }) => exhibit ?? []);
   const [best] = [
@@ -50,7 +50,7 @@ export function bestEvidence(): EvidenceFile {
   return best ?? { name: "lifeledger-alarms.txt", text };
 }
 
-/** To dismiss a fork is to go on with the node's present history. A lie that is still told is caught afresh. */
+/** Dismissing a fork accepts the node's present history. A false reply that is repeated raises a new alarm. */
 export function dismissAlarms(): void {
   const warning = { message: alarms.value.map(({ message }) => message).join(" "), exhibit: bestEvidence() };
   chooseForAllTabs(() => {

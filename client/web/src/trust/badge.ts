@@ -1,4 +1,4 @@
-// All that the browser has found, in the few words of the badge and the few sentences behind it.
+// Turns the results of all checks into the badge's label and its explanation.
 import { signal } from "@preact/signals";
 import type { Signers } from "../ledger/policy";
 import { isOffline } from "../state/connection";
@@ -10,18 +10,18 @@ import { successor, isWrongKey, ledgerReplaced } from "./identity";
 import { awaitedReceipts } from "./receipts";
 import { roundFailure, lastRound, type RoundResult } from "./verifier";
 
-/** Validators sign a quiet world's seal again each minute. */
+/** Validators sign the seal again each minute, even if the ledger is quiet. */
 const OLD_SEAL_MS = 5 * 60_000;
 
 /** How many things on the screen are marked as not proved, or have not arrived. */
 export const unprovedShown = signal(0);
-/** How many are marked as only the node's word. */
+/** How many things on the screen are marked as impossible to prove. */
 export const unprovableShown = signal(0);
 
 export interface BadgeStatus {
   tone: "good" | "waiting" | "unsure" | "bad";
   words: string;
-  /** On whose word, and since when. */
+  /** Who signed the seal, and when. */
   basis?: string;
   meaning: string;
 }
@@ -30,7 +30,9 @@ function describeSigners({ validators, ofValidators, witnesses }: Signers): stri
   const seenBy = witnesses > 0 ? ` + ${count(witnesses, "witness", "witnesses")}` : "";
   return ofValidators > 0
     ? `${validators} of ${count(ofValidators, "validator")}${seenBy}`
-    : `operator’s word${seenBy || " alone"}`;
+    : seenBy
+      ? `operator${seenBy}`
+      : "signed only by the operator";
 }
 
 function age(milliseconds: number): string {
@@ -42,8 +44,8 @@ function age(milliseconds: number): string {
 
 export function describeLateSeal({ checkpoint, seal }: RoundResult): string {
   return seal
-    ? `The node’s seal has stayed behind: it covers ${number(seal.checkpoint.size)} of ${entries(checkpoint.size)}. Whatever is newer is only the node’s word.`
-    : "The node has published no seal, so all that it shows is only its word.";
+    ? `The node’s seal has stayed behind: it covers ${number(seal.checkpoint.size)} of ${entries(checkpoint.size)}. Anything newer is not proved.`
+    : "The node has published no seal, so nothing that it shows is proved.";
 }
 
 function underSeal(found: RoundResult): BadgeStatus {
@@ -54,19 +56,24 @@ function underSeal(found: RoundResult): BadgeStatus {
       words: "Policy not met",
       meaning: `The seal does not meet your policy. ${signers}`,
     };
-  if (!signers) return isSealLate ? { tone: "unsure", words: "No seal", meaning: describeLateSeal(found) } : CHECKING;
+  if (!signers)
+    return isSealLate ? { tone: "unsure", words: "No seal", meaning: describeLateSeal(found) } : CHECKING;
 
   const ageMs = Date.now() - (signers.signedAt === undefined ? at : signers.signedAt * 1000);
   const basis = `${describeSigners(signers)}, ${age(ageMs)}`;
   if (isSealLate) return { tone: "unsure", words: "Seal is behind", basis, meaning: describeLateSeal(found) };
   if (signers.ofValidators > 0 && signers.witnesses === 0 && ageMs > OLD_SEAL_MS) {
     const meaning =
-      "Your validators have not signed lately. They may be away, or this may be an old copy of the world.";
+      "Your validators have not signed lately. They may be offline, or this may be an old copy of the ledger.";
     return { tone: "unsure", words: "Seal is old", basis, meaning };
   }
   const sealed = `The seal covers ${entries(provedSize.value)}.`;
-  if (!hasCaughtUp || hasOpenChecksOffScreen.value || unprovedShown.value + awaitedReceipts.value.length > 0) {
-    const meaning = `${sealed} Something has not arrived yet, or is newer, or is still being checked. What has a dotted ring will be compared with the next seal.`;
+  if (
+    !hasCaughtUp ||
+    hasOpenChecksOffScreen.value ||
+    unprovedShown.value + awaitedReceipts.value.length > 0
+  ) {
+    const meaning = `${sealed} Something has not arrived yet, or is newer, or is still being checked. Anything with a dotted ring will be compared with the next seal.`;
     return { tone: "waiting", words: "Not yet proved", basis, meaning };
   }
   const meaning = `${sealed} Each board, balance, token and move on the screen has been found in it.`;
@@ -78,12 +85,17 @@ function underSeal(found: RoundResult): BadgeStatus {
   return { tone: "good", words: "Verified", basis, meaning };
 }
 
-const CHECKING: BadgeStatus = { tone: "waiting", words: "Checking…", meaning: "Nothing has been proved yet." };
+const CHECKING: BadgeStatus = {
+  tone: "waiting",
+  words: "Checking…",
+  meaning: "Nothing has been proved yet.",
+};
 
 export function badgeStatus(): BadgeStatus {
   const bad = (words: string): BadgeStatus => ({ tone: "bad", words, meaning: "See the warning above." });
   if (alarms.value.length > 0) return bad("Check failed");
-  if (successor.value) return successor.value.extendsSeen ? { ...bad("New key"), tone: "unsure" } : bad("Diverged");
+  if (successor.value)
+    return successor.value.extendsSeen ? { ...bad("New key"), tone: "unsure" } : bad("Diverged");
   if (ledgerReplaced.value) return bad("Another ledger");
   if (isWrongKey.value) return bad("Wrong key");
   if (isOffline.value)

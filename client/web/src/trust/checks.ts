@@ -1,4 +1,4 @@
-// What a screen asserts by showing something, in a form that can be held against the log or the sealed state.
+// A check states what must be in the log or in the sealed state for something on the screen to be true.
 import { NOTHING_HELD } from "../ledger/holdings";
 import type { RecordKey } from "../ledger/records";
 import { acorn, boardHash, firstGeneration } from "../ledger/rows";
@@ -8,25 +8,24 @@ import type { Board } from "../life/board";
 import { gameName, number } from "../text";
 
 interface Common {
-  /** Two claims with one key say the same. */
+  /** Checks with the same key are the same check. */
   key: string;
   /** Ends the sentence "The node showed ...". */
   what: string;
-  /** What to say if it is false, in place of the usual sentence. */
+  /** The alarm's text if the check fails, in place of the default. */
   alarmText?: string;
 }
 
 export interface EntryCheck extends Common {
   /** An index, or `game:generation` for the entry that made it. */
   entry: string;
-  /** With an index: it is about every entry from there to this one, and is checked only while it is shown. */
+  /** If set, the check covers every entry from `entry` to this index, and runs only while it is on the screen. */
   through?: number;
   holds: (text: string) => boolean;
-  /** Hears how it was decided. */
   onDecided?: (isTrue: boolean) => void;
 }
 
-/** How what is shown stands to a sealed record, if both are true. */
+/** Whether the shown value can be an earlier or a later state than the sealed record. */
 export type Relation = "same" | "earlier" | "later" | "impossible";
 
 /** Stands for a record whose one field is the size of the sealed log. */
@@ -36,20 +35,20 @@ export interface RecordCheck extends Common {
   about: RecordKey | typeof LOG_SIZE;
   /** Gets the record's fields after `about`, or none if there is no such record. */
   relate: (sealed?: string[]) => Relation;
-  /** Shows from the log that it was once true, where no seal caught it. */
+  /** Proves from the log that the shown value was once true, in case no seal was made at that moment. */
   onceTrue?: EntryCheck;
-  /** A record that changes whenever this one leaves the value shown, or comes back to it. */
+  /** Another record that changes whenever this one does. It reveals a value that changed and then changed back. */
   changesWith?: RecordKey;
 }
 
 export type ProvableCheck = EntryCheck | RecordCheck;
 
-/** Stands for a claim that no proof can settle, or none of a size that a browser should ask for. */
+/** Stands for something that has no proof, or only one that is too large for a browser to fetch. */
 export const UNPROVABLE = "unprovable";
 
 export type Check = ProvableCheck | typeof UNPROVABLE;
 
-/** Keys from one to the other, both included. */
+/** Both ends are included. */
 export type Range = [from: number, to: number];
 
 export const sizeOf = (ranges: Range[]) => ranges.reduce((sum, [from, to]) => sum + to - from + 1, 0);
@@ -57,7 +56,7 @@ export const sizeOf = (ranges: Range[]) => ranges.reduce((sum, [from, to]) => su
 /** That is four rounds of proofs. */
 export const MAX_ENTRIES_READ = 256;
 
-/** Nothing sums up what the log lacks, so an absence is proved by reading each entry that could hold it. */
+/** The log has no proofs of absence, so every entry in the ranges is read. Too many entries make it unprovable. */
 export function rangeChecks(ranges: Range[], check: Omit<EntryCheck, "entry">): Check[] {
   if (sizeOf(ranges) > MAX_ENTRIES_READ) return [UNPROVABLE];
   return ranges.map(([from, through]) => ({
@@ -70,7 +69,7 @@ export function rangeChecks(ranges: Range[], check: Omit<EntryCheck, "entry">): 
 
 export const hasLine = (text: string, line: string) => text.includes(`\n${line}\n`);
 
-/** A row of a list. One that `fits` no list of its kind is false even if it is in the log. */
+/** Checks a row of a list. If `fits` is false, the row does not belong there, and fails even if it is in the log. */
 export function rowCheck(record: EntryRecord, fits = true): EntryCheck {
   const text = entryText(record);
   return {
@@ -96,7 +95,7 @@ export function makes(text: string, game: GameId, generation: number, board: Boa
   return hasLine(text, `dim ${board.width}`) && board.equals(acorn(board.width));
 }
 
-/** For a number that never falls. */
+/** For a counter that never decreases. */
 export const relateCounts = (shown: number, sealed: number): Relation =>
   shown === sealed ? "same" : shown < sealed ? "earlier" : "later";
 
@@ -111,7 +110,7 @@ export function gameCheck(
     if (!sealed) return "later";
     if (sealed[0] !== (owner ?? "none") || sealed[1] !== rule) return "impossible";
     if (generation !== Number(sealed[2])) return relateCounts(generation, Number(sealed[2]));
-    // Only Infinite changes within a generation. Which board came first, its entries tell.
+    // Only Infinite changes within a generation, through revivals. The checks of its entries show their order.
     return sealed[3] === hash ? "same" : game === "infinite" ? "earlier" : "impossible";
   };
   const holds = (text: string) => makes(text, game, generation, board);
@@ -152,7 +151,7 @@ export function startCheck(game: GameId, board: Board): RecordCheck {
 
 const numbersOf = (held: Balance) => [held.nonce, held.credits, held.tokens, held.unused_tokens, held.games];
 
-/** Until an account moves, it can only be given things. */
+/** While an account's nonce stays the same, it can only receive things. Its number of games never decreases. */
 function canLeadTo(before: number[], after: number[]): boolean {
   const grew = before.map((n, i) => Math.sign((after[i] ?? NaN) - n));
   return grew[0] === 1 ? grew[4] !== -1 : grew.every((sign) => sign >= 0) && grew[4] === 0;

@@ -1,4 +1,4 @@
-// Holds the node's log to the longest that this browser has seen signed, on this visit or an earlier one.
+// Checks that the node's log extends the longest signed log that this browser has seen, on this or an earlier visit.
 import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
 import { Fork } from "../ledger/evidence";
 import { askLog, type Founding } from "../ledger/founding";
@@ -11,7 +11,7 @@ import { awaitedReceipts } from "./receipts";
 
 const REMEMBERED_CHECKPOINTS = 200;
 
-/** A replica may lag, so a shorter log is no offence by itself. Nothing is proved under it. */
+/** A replica may lag, so a shorter log raises no alarm by itself. Nothing is proved against it. */
 export class ShorterLog extends Error {
   constructor(
     size: number,
@@ -23,19 +23,19 @@ export class ShorterLog extends Error {
   }
 }
 
-/** Of this page, and so of one ledger, in order of size. */
+/** The checkpoints that this page has seen, in order of size. */
 let seen: Checkpoint[] = [];
 
 /** Asks the node, and throws unless its log extends all that has been seen. */
 export async function askConsistentLog(founding: Founding, questions: Questions): Promise<SignedLog> {
   const note = newestCheckpoint(founding.id);
   const known = note === undefined ? undefined : await openCheckpoint(note, founding.key);
-  // Another tab may have stored it, so this one's own last is checked too.
+  // The stored checkpoint may come from another tab, so this page's own last one is checked too.
   const earlier = [known, seen.at(-1)].flatMap((checkpoint) => checkpoint ?? []);
   const log = await askLog(founding.key, { ...questions, prefixes: earlier.map(({ size }) => size) });
   const { size } = log.checkpoint;
   if (size <= (founding.succession?.index ?? 0))
-    throw new Violation("The checkpoint is of entries from before its key took over.");
+    throw new Violation("The checkpoint covers only entries from before the succession.");
   const longer = earlier.find((checkpoint) => checkpoint.size > size);
   if (longer) {
     await requireNoRollback(founding, longer, size);
@@ -48,7 +48,7 @@ export async function askConsistentLog(founding: Founding, questions: Questions)
   return log;
 }
 
-/** A shorter log does not lag if it differs from an earlier checkpoint, or if a new move has landed in it. */
+/** A shorter log was rolled back, and is not just lagging, if it contradicts an earlier checkpoint or has a new move. */
 async function requireNoRollback({ key }: Founding, known: Checkpoint, size: number): Promise<void> {
   const earlier = seen.findLast((checkpoint) => checkpoint.size <= size);
   const move = awaitedReceipts.peek().find(({ index, seenBefore }) => index < seenBefore);

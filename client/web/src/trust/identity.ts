@@ -1,4 +1,4 @@
-// Which ledger this browser trusts: the first that it meets at an address, and another only when told to.
+// Which ledger this browser trusts: the first that it meets at an address, until the player chooses another.
 
 import { batch, computed, signal } from "@preact/signals";
 import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
@@ -7,7 +7,7 @@ import { LOG_KEY, parseKey } from "../ledger/note";
 import { ledger } from "../state/connection";
 import { reloadForNewHistory } from "../state/router";
 import { storage, stored } from "../state/storage";
-import { migratePolicy, pinnedId } from "./policies";
+import { assignWaitingPolicy, pinnedId } from "./policies";
 import { chooseForAllTabs, isOutdated } from "./tabs";
 
 /** A successor of the trusted ledger, which the player has not chosen to follow. */
@@ -18,7 +18,7 @@ export interface Successor extends Founding {
   extendsSeen: boolean;
 }
 
-/** Nothing is checked or signed meanwhile. That is no fault of the node's. */
+/** The node serves another ledger. Nothing is checked or signed meanwhile, and no alarm is raised. */
 export class UntrustedLedger extends Error {
   constructor() {
     super("This address serves another ledger than the one that you trust. See the notice above.");
@@ -27,10 +27,10 @@ export class UntrustedLedger extends Error {
 
 export const trusted = signal<Founding | undefined>(undefined);
 export const successor = signal<Successor | undefined>(undefined);
-/** By one that is no successor. */
+/** Whether the address now serves another ledger that is not a successor. */
 export const ledgerReplaced = signal(false);
 
-/** What the player has pasted. The node's own key proves nothing about the node. */
+/** The key that the player has pasted. The key that the node reports proves nothing about the node. */
 export const givenKey = stored("key");
 export const isWrongKey = computed(
   () => ![undefined, ledger.value?.key].includes(givenKey.text.value) && ledger.value !== undefined,
@@ -46,18 +46,18 @@ export const newestCheckpoint = (ledgerId: string) => storage.get(`checkpoint:${
 
 export const longestSeen = (ledgerId: string) => Number(newestCheckpoint(ledgerId)?.split("\n")[1] ?? 0);
 
-/** Giving a successor's key is following it, as in the terminal. An empty text withdraws the key. */
+/** Giving a successor's key follows that successor, as in the terminal client. An empty text removes the key. */
 export function giveKey(pasted: string): void {
   const key = pasted.replace(/[\s"'“”]/g, "");
   if (key && !parseKey(key, LOG_KEY))
     throw new Error(
-      "That is not a ledger’s key, or it is cut short. One reads NAME+8 hex digits+44 more characters.",
+      "That is not a ledger’s key, or it is cut short. A key has the form NAME+8 hex digits+44 more characters.",
     );
   givenKey.set(key || undefined);
   if (successor.value?.key === key) followSuccessor(successor.value);
 }
 
-/** The key of the ledger that is left would only stand in the way. */
+/** The previous ledger's key would block every move on the new one. */
 function forgetKeyUnless(key: string | undefined): void {
   if (givenKey.text.value !== key) givenKey.set(undefined);
 }
@@ -82,12 +82,12 @@ export function followSuccessor(chosen: Successor): void {
   });
 }
 
-/** A genesis's id says all of this by itself, and a successor's does not. */
+/** A successor's genesis and key are stored too, since its id does not give them. `heir:` is the stored name. */
 function pin({ id, key, genesis, succession }: Founding): void {
   if (succession) storage.set(`heir:${id}`, `${genesis.id} ${key}`);
   batch(() => {
     pinnedId.set(id);
-    migratePolicy();
+    assignWaitingPolicy();
   });
 }
 
@@ -115,7 +115,7 @@ export async function trustedLedger(): Promise<Founding> {
   else if (successor.value?.id !== founding.id) successor.value = await asSuccessor(founding);
   ledgerReplaced.value = !isPinned(founding.id) && !successor.value;
   if (!isTrusted(founding.id)) throw new UntrustedLedger();
-  // The site's data was cleared under an open page, and the address has changed ledgers since.
+  // The site's data was cleared while this page was open, and the address has served another ledger since.
   if (trusted.value && trusted.value.id !== founding.id && !isOutdated()) reloadForNewHistory();
   if (isOutdated()) throw new Error("You have chosen what to trust since this page loaded. Load it again.");
   if (trusted.value !== founding) pin(founding);

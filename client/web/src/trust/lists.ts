@@ -1,5 +1,5 @@
-// The lists that screens show. Each row has claims of its own; here are those that a page leaves no row out.
-// A list's keys are numbers, and a cursor is the key of a page's first row.
+// The lists that screens show, with the checks that a page leaves no row out. Each row also has checks of its own. A
+// list's keys are numbers, and a cursor is the key of a page's first row.
 import { api, derive, type Page, type Resource } from "../ledger/api";
 import { factsOfEvent } from "../ledger/calls";
 import { NOTHING_HELD } from "../ledger/holdings";
@@ -23,18 +23,18 @@ import {
 } from "./checks";
 import { trusted } from "./identity";
 
-/** Records on the screen are compared with every seal, so a list may claim fewer of them than of entries. */
+/** Records on the screen are compared with every seal, so a list checks fewer records than entries. */
 const MAX_RECORDS_READ = 64;
 /** A page of long entries ends early, at 512 KiB. */
 const MAX_PAGES_READ = 4;
 const FIRST_TOKEN = 2;
 
 export interface CheckedPage<T> extends Page<T> {
-  /** That it leaves nothing out. */
+  /** These prove that the page leaves nothing out. */
   checks?: Check[];
 }
 
-/** Gives the page at a cursor. */
+/** Returns the page at a cursor. */
 export type List<T> = (cursor?: string) => Resource<CheckedPage<T>>;
 
 export const incomplete = (list: string) => ({
@@ -42,7 +42,7 @@ export const incomplete = (list: string) => ({
   alarmText: `The node left something out of ${list}.`,
 });
 
-/** The keys that lie between neighbours, which must rise. */
+/** The ranges that are missing between these keys. Throws a violation unless the keys increase. */
 function gapsBetween(keys: number[], list: string): Range[] {
   return keys.slice(1).flatMap((key, i): Range[] => {
     const below = keys[i] ?? NaN;
@@ -52,8 +52,8 @@ function gapsBetween(keys: number[], list: string): Range[] {
 }
 
 /**
- * For a list that only grows, newest first: the keys that a page passes over, from its first row down to the next
- * page's, or else to the lowest that there can be. `end` is the key after its first row.
+ * For a list that only grows and is shown newest first. `gaps` are the keys that a page skips between its first row
+ * and the next page's, or `lowest` on the last page. `end` is the key after its first row.
  */
 function descending<T>(
   { items, next }: Page<T>,
@@ -64,7 +64,7 @@ function descending<T>(
 ) {
   const keys = items.map(keyOf);
   if (cursor !== undefined && keys[0] !== Number(cursor))
-    throw new Error("The node does not go on where the page before ended. It may be lagging.");
+    throw new Error("This page does not start where the previous one ended. It may be lagging.");
   if (next !== null && keys.length === 0) throw new Violation(incomplete(list).alarmText);
   const gaps = gapsBetween([...keys, next === null ? lowest - 1 : Number(next)].reverse(), list);
   return { gaps, end: (keys[0] ?? lowest - 1) + 1 };
@@ -93,7 +93,7 @@ function countCheck(
   };
 }
 
-/** That none of these tokens or games belongs in an account's list. */
+/** Checks that none of these tokens or games belongs in an account's list. */
 function unlistedChecks(
   kind: "token" | "game",
   gaps: Range[],
@@ -125,7 +125,7 @@ export const allEntries: List<EntryRecord> = (cursor) =>
       holds: (text: string) => text.startsWith("lifeledger/2 succession\n"),
     };
     const checks = gaps.flatMap((gap) => [
-      // The first entry of a gap that is too long to read still shows a lie.
+      // Even if a gap is too long to read, its first entry can reveal a missing row.
       ...rangeChecks([[gap[0], gap[0]]], isSuccession),
       ...rangeChecks([gap], isSuccession),
     ]);
@@ -143,7 +143,7 @@ export const movesOf =
       return { ...page, checks: cursor === undefined ? [countCheck(account, "nonce", end, list)] : [] };
     });
 
-/** Only an empty one has claims here. The balances of any other show whether it is whole. */
+/** Only an empty statement gets checks here. In any other, the balances show whether it is complete. */
 export const statementOf =
   (account: string, limit: number): List<StatementLine> =>
   (cursor) =>
@@ -155,7 +155,7 @@ export const statementOf =
       return { ...page, checks: [{ ...isUntouched, ...incomplete(list) }] };
     });
 
-/** All its rows from a cursor on, or null if they are too many to prove. */
+/** All rows of a statement from a cursor on, or null if they are too many to prove. */
 export const restOfStatement = (account: string, cursor: string): Resource<StatementLine[] | null> => ({
   key: `statement of ${account} from ${cursor}`,
   load: async (signal) => {
@@ -182,7 +182,7 @@ export const tokensOf =
       countCheck(account, unused ? "unused_tokens" : "tokens", items.length, list);
     const belongs = ([owner, state]: string[]) => owner === account && (!unused || state === "unused");
 
-    /** Where the gaps are too wide, a few tokens are still proved to be all by their count. */
+    /** If the gaps are too wide to read, the account's token count can still prove a short list complete. */
     async function noneIn(gaps: Range[], signal?: AbortSignal): Promise<Check[]> {
       if (sizeOf(gaps) <= MAX_RECORDS_READ) return unlistedChecks("token", gaps, account, list, belongs);
       const all = await read(MAX_RECORDS_READ).load(signal);
@@ -243,13 +243,13 @@ export const gamesOf =
       return { ...page, checks: [...checks, ...unlistedChecks("game", gaps, owner, list, belongs)] };
     });
 
-/** The latest moves in a game. Generations count its steps, but nothing counts the lives given between them. */
+/** The latest moves in a game. A missing step shows in the generations, but a missing revival only in the log. */
 export const latestMovesIn = (game: GameId) =>
   derive(api.entries({ game, limit: 12 }), (page) => {
     const list = `the moves in ${gameName(game)}`;
     const rows = [...page.items].reverse();
     const events = rows.flatMap((row) => row.events.filter((event) => event.game === game));
-    // A game of the genesis has its first generation from no move.
+    // A game that the genesis created has no move for its first generation.
     const atGenesis = game === "infinite" || game === 0 ? firstGeneration(game) : -1;
     const before = (event: GameEvent) => factsOfEvent(event).previous;
     const isChain = events.every(

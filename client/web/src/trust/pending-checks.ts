@@ -1,4 +1,4 @@
-// Every claim that has been shown, kept until it is decided, whether or not it is still on the screen.
+// Keeps each check until it is decided, even if what it is about has left the screen.
 import { computed, signal } from "@preact/signals";
 import { proofFile } from "../ledger/proof";
 import type { Seal } from "../ledger/seal";
@@ -9,18 +9,17 @@ import { raiseAlarm } from "./alarms";
 import type { EntryCheck, ProvableCheck, RecordCheck } from "./checks";
 
 const MAX_PENDING_CHECKS = 3000;
-/** One address can be several nodes, of which one may lag for a moment. So a mismatch has to last. */
+/** One address can be several nodes, and one of them may lag. So only a mismatch that lasts this long is an alarm. */
 const MISMATCH_GRACE_MS = 5000;
 
 /** The size of the largest seal that has met the player's policy. */
 export const provedSize = signal(0);
-/** Grows when there is something new to ask the node. */
+/** A counter that grows when there is something new to ask the node. */
 export const checksAdded = signal(0);
-/** Whether something that has left the screen is still undecided. */
 export const hasOpenChecksOffScreen = signal(false);
 
 export class PendingCheck<Kind extends ProvableCheck = ProvableCheck> {
-  /** The size that a seal needs to prove it, or "false", or nothing while it is open. */
+  /** The log size that a seal must reach to prove it, or "false". Undefined while it is open. */
   readonly #result = signal<number | "false" | undefined>(undefined);
   readonly status = computed(() => {
     const result = this.#result.value ?? Infinity;
@@ -28,13 +27,13 @@ export class PendingCheck<Kind extends ProvableCheck = ProvableCheck> {
   });
 
   watchers = 0;
-  /** When the last read that gave it began. */
+  /** When the last read that returned the value began. */
   readAt = 0;
   /** When it was last compared with a seal. */
   comparedAt = 0;
-  /** How many entries of its range have been found to hold. */
+  /** How many entries of its range have passed. */
   #entriesRead = 0;
-  /** A size of the log after it was read: a seal of that size can know no less than the read did. */
+  /** A size of the log after the value was read. A seal of this size is at least as new as the value. */
   #logAfter?: number;
   #outdatedAt?: number;
   #changesWith?: string;
@@ -42,7 +41,7 @@ export class PendingCheck<Kind extends ProvableCheck = ProvableCheck> {
 
   constructor(readonly check: Kind) {}
 
-  /** A record on the screen is compared with every seal, so that an old truth cannot pass for the present one. */
+  /** A record on the screen is compared with every seal, so that an old value cannot pass as the current one. */
   get needsProof(): boolean {
     const result = this.#result.peek();
     if (result === "false") return false;
@@ -90,7 +89,7 @@ export class PendingCheck<Kind extends ProvableCheck = ProvableCheck> {
     if (this.#result.peek() !== undefined) onDecided?.(this.#result.peek() !== "false");
   }
 
-  /** Gives whether the screen should read it again. */
+  /** Returns whether the screen should read the value again. */
   compareWithSeal(this: PendingCheck<RecordCheck>, log: SignedLog, seal: Seal, recordOf: Records): boolean {
     const { about, what, relate, changesWith, onceTrue } = this.check;
     this.comparedAt = performance.now();
@@ -117,7 +116,7 @@ export class PendingCheck<Kind extends ProvableCheck = ProvableCheck> {
       return false;
     }
 
-    // It may have been true when it was read. It is a lie only if it is told again.
+    // The value may have been true when it was read. It is false only if the node returns it again.
     if (onceTrue) pendingCheckOf(onceTrue);
     const companionFields = changesWith && (recordOf(changesWith)?.fields?.join() ?? "");
     if (companionFields !== this.#changesWith) this.resetMismatchTimer();
@@ -138,7 +137,7 @@ export class PendingCheck<Kind extends ProvableCheck = ProvableCheck> {
   }
 }
 
-/** Gives nothing if the node gave no proof. */
+/** Returns undefined if the node gave no proof. */
 export type Records = (about: string) => { fields?: string[]; proof?: EvidenceFile } | undefined;
 
 /** Oldest first. */
@@ -152,7 +151,7 @@ export function pendingCheckOf(check: ProvableCheck): PendingCheck {
   return found;
 }
 
-/** Keeps a case first in line, until the returned function is called. */
+/** Marks a check as on the screen, which gives it priority, until the returned function is called. */
 export function watch(watched: PendingCheck): () => void {
   watched.watchers++;
   if (watched.needsProof) checksAdded.value++;
@@ -162,7 +161,7 @@ export function watch(watched: PendingCheck): () => void {
   };
 }
 
-/** Those that are decided go first. */
+/** Forgets checks that are not on the screen, starting with those that are decided. */
 export function prunePendingChecks(most = MAX_PENDING_CHECKS): void {
   if (pendingChecks.size <= most) return;
   const unwatched = allPendingChecks().filter(({ watchers }) => watchers === 0);

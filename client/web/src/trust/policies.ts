@@ -6,7 +6,7 @@ import { storage, stored } from "../state/storage";
 /** The id of the ledger that this browser trusts. */
 export const pinnedId = stored("ledger");
 
-/** Release 2 stored one policy for the address. One that is given before any ledger is met waits there too. */
+/** A policy that is given before any ledger is trusted waits here. */
 const unassigned = stored("policy");
 
 const kept = computed(() => {
@@ -29,8 +29,8 @@ export function givePolicy(pasted: string): void {
   kept.value.set(text || undefined);
 }
 
-/** Gives a policy that belongs to no ledger to the trusted one. */
-export function migratePolicy(): void {
+/** Moves a waiting policy to the trusted ledger. */
+export function assignWaitingPolicy(): void {
   const [id, text] = [pinnedId.text.peek(), unassigned.text.peek()];
   if (id === undefined || text === undefined) return;
   kept.peek().set(text);

@@ -1,4 +1,4 @@
-// A receipt is a promise that a move is in the log. It is stored until the node has kept or broken it.
+// A receipt says that a move is in the log. It is stored until that has been proved or disproved.
 import { signal } from "@preact/signals";
 import { entryText } from "../ledger/transaction";
 import type { EntryRecord } from "../ledger/types";
@@ -10,12 +10,12 @@ import { pendingCheckOf, watch } from "./pending-checks";
 export interface Receipt {
   index: number;
   text: string;
-  /** The most entries that the browser had seen signed before the move was. */
+  /** The size of the longest log that the browser had seen when it signed the move. */
   seenBefore: number;
 }
 
 export const awaitedReceipts = signal<Receipt[]>([]);
-/** The indexes of this visit's. */
+/** The entry indexes of the receipts that were proved during this visit. */
 export const provedReceipts = signal<number[]>([]);
 const followed = new Set<string>();
 
@@ -41,7 +41,7 @@ export function checkReceipt(record: EntryRecord, seenBefore: number): void {
   follow(name, receipt);
 }
 
-/** Takes up those of earlier visits. One of a ledger that has been left binds no successor. */
+/** Resumes checking the receipts of earlier visits. Those of a previous ledger do not apply to its successor. */
 export function resumeReceipts(ledgerId: string): void {
   const prefix = `receipt:${ledgerId}:`;
   for (const name of storage.list(prefix).map((rest) => prefix + rest)) {

@@ -1,4 +1,4 @@
-// Proofs for `lifeledger verify`, each with the words for what it proves. A seal can be older than the screen.
+// Proof files for `lifeledger verify`, each with a sentence on what it proves. A seal can be older than the screen.
 import { api } from "../ledger/api";
 import { openProof } from "../ledger/proof";
 import { describeRecord, type RecordKey } from "../ledger/records";
@@ -17,7 +17,7 @@ const SEAL_POLL_MS = 700;
 export interface SavedProof extends EvidenceFile {
   /** Ends the sentence "The file proves that ...". */
   proves: string;
-  /** Whole sentences on what it proves less than the player may expect. */
+  /** Sentences on where the file proves less than the player may expect. */
   limits: string[];
 }
 
@@ -38,7 +38,7 @@ export async function proveRecord(about: RecordKey): Promise<SavedProof> {
     seal = await log.seal(founding.id);
   }
   const record = seal && log.record(about, seal);
-  if (!seal || !record) throw new Error("The node has no seal to prove it under just now.");
+  if (!seal || !record) throw new Error("The node has no seal that can prove it yet.");
   const sealed = seal.checkpoint.size;
   const behind = `The seal is behind: the log has ${entries(size)}, and the file shows no change that the later ones made.`;
   return {
@@ -48,7 +48,7 @@ export async function proveRecord(about: RecordKey): Promise<SavedProof> {
   };
 }
 
-/** Under the seal where that covers it, since only that checkpoint has the validators' signatures. */
+/** Uses the seal's checkpoint if that covers the entry, since only that one has the validators' signatures. */
 export async function proveEntry(index: number, text: string): Promise<SavedProof> {
   const founding = await trustedLedger();
   const seal = await (await askConsistentLog(founding, {})).seal(founding.id);

@@ -6,10 +6,10 @@ import { otherTabWrites, storage } from "../state/storage";
 /** `reloadForNewHistory` changes it. */
 const eraAtLoad = storage.get("era");
 
-/** Whether the player has chosen since this page loaded. What it has seen then says nothing against the node. */
+/** Whether the player has chosen another log since this page loaded. This page must then raise no alarm. */
 export const isOutdated = () => (storage.get("era") ?? eraAtLoad) !== eraAtLoad;
 
-/** The other tabs hear first that they are outdated, so that none of them acts on a half-stored choice. */
+/** The other tabs are marked as outdated first, so that none of them acts on a partly stored choice. */
 export function chooseForAllTabs(storeChoice: () => void): void {
   reloadForNewHistory();
   storeChoice();

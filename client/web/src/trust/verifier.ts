@@ -1,4 +1,4 @@
-// Rounds of questions to the node: one request, one checkpoint and one seal for all that is open.
+// Verifies in rounds. Each round is one request, with one checkpoint and one seal for all open checks.
 import { batch, signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import type { Checkpoint } from "../ledger/checkpoint";
@@ -11,7 +11,15 @@ import { afterPaint, sleep, Stopwatch, throttled } from "../state/timing";
 import { entries } from "../text";
 import { raiseAlarm } from "./alarms";
 import { LOG_SIZE, type EntryCheck, type RecordCheck } from "./checks";
-import { allPendingChecks, checksAdded, hasOpenChecksOffScreen, provedSize, prunePendingChecks, type PendingCheck, type Records } from "./pending-checks";
+import {
+  allPendingChecks,
+  checksAdded,
+  hasOpenChecksOffScreen,
+  provedSize,
+  prunePendingChecks,
+  type PendingCheck,
+  type Records,
+} from "./pending-checks";
 import { askConsistentLog, ShorterLog } from "./history";
 import { isWrongKey, trustedLedger, UntrustedLedger } from "./identity";
 import { policy } from "./policies";
@@ -23,27 +31,27 @@ const QUIET_MS = 20_000;
 /** A seal follows the log by about a second. */
 const SEAL_GRACE_MS = 10_000;
 const FAILURES_TO_MENTION = 2;
-/** As many of a kind as `/v1/proofs` takes. */
+/** The most entries, and the most records, that one request to `/v1/proofs` may ask for. */
 const MAX_QUESTIONS = 64;
 
 export interface RoundResult {
   checkpoint: Checkpoint;
   seal?: Seal;
-  /** Who backs the seal, or why it does not meet the player's policy. */
+  /** Who cosigned the seal, or why it does not meet the player's policy. */
   signers?: Signers | string;
-  /** Whether a seal has reached the log as this visit first saw it. */
+  /** Whether a seal has reached the size that the log had when this visit began. */
   hasCaughtUp: boolean;
   isSealLate: boolean;
   /** By `Date.now()`. */
   at: number;
 }
 
-/** Of the last round that worked. */
+/** The result of the last round that succeeded. */
 export const lastRound = signal<RoundResult | undefined>(undefined);
-/** Why the rounds since have not, short of a lie. One failure is not worth a banner. */
+/** Why the rounds since then have failed. A banner appears only if the failure lasts. */
 export const roundFailure = signal<{ error: unknown; lasts: boolean } | undefined>(undefined);
 
-/** A size that the log has had for that long, and no seal yet. */
+/** A size of the log that no seal has reached yet, and how long it has waited. */
 let unsealed: { size: number; waited: Stopwatch } | undefined;
 /** When a larger seal last met the policy. */
 let newSealAt = 0;
@@ -51,7 +59,7 @@ let failures = 0;
 let sawOtherLedger = false;
 let nextRound: ReturnType<typeof setTimeout> | undefined;
 
-/** Takes cases, in order, until they ask as much as one round can. */
+/** Takes checks in order until the round is full. */
 function fillRound<T>(pendingChecks: T[], questionsOf: (each: T) => string[], most: number) {
   const questions = new Set<string>();
   const taken: T[] = [];
@@ -63,7 +71,7 @@ function fillRound<T>(pendingChecks: T[], questionsOf: (each: T) => string[], mo
   return { taken, questions: [...questions].slice(0, MAX_QUESTIONS) };
 }
 
-/** What is on the screen goes first, and ranges of entries last. Records take turns, since they stay pending. */
+/** Checks on the screen go first, and ranges of entries last. Records take turns, since they are never finished. */
 function planRound() {
   const pending = allPendingChecks().filter(({ needsProof }) => needsProof);
   pending.sort((a, b) => Math.sign(b.watchers) - Math.sign(a.watchers));
@@ -75,14 +83,14 @@ function planRound() {
     about === LOG_SIZE ? [] : [about, changesWith ?? about];
   return {
     ofEntries: fillRound(ofEntries, (each) => each.unreadEntries(), MAX_QUESTIONS),
-    // The last one may need room for its sentinel.
+    // The last check may need room for its `changesWith` record.
     ofRecords: fillRound(ofRecords, recordsOf, MAX_QUESTIONS - 1),
   };
 }
 
 async function runRound(): Promise<void> {
   const founding = await trustedLedger();
-  // What another ledger showed here meanwhile is no claim about this one.
+  // What was shown while the address served another ledger says nothing about this one.
   if (sawOtherLedger) prunePendingChecks(0);
   sawOtherLedger = false;
   resumeReceipts(founding.id);
@@ -103,7 +111,9 @@ async function runRound(): Promise<void> {
   batch(() => {
     if (seal && typeof signers === "object") compareRecords(ofRecords.taken, log, seal);
     lastRound.value = { checkpoint: log.checkpoint, seal, signers, ...sealDelay(log, seal), at: Date.now() };
-    hasOpenChecksOffScreen.value = allPendingChecks().some(({ isOpen, watchers }) => isOpen && watchers === 0);
+    hasOpenChecksOffScreen.value = allPendingChecks().some(
+      ({ isOpen, watchers }) => isOpen && watchers === 0,
+    );
   });
   prunePendingChecks();
   if (log.isWithholding) throw new Error("The node gives no proof of some of what it shows.");
@@ -125,11 +135,12 @@ function compareRecords(pendingChecks: PendingCheck<RecordCheck>[], log: SignedL
   ]);
   const recordOf = (about: string) =>
     proved.get(about) ?? proved.set(about, log.record(about, seal)).get(about);
-  if (pendingChecks.filter((each) => each.compareWithSeal(log, seal, recordOf)).length > 0) logChanges.value++;
+  if (pendingChecks.filter((each) => each.compareWithSeal(log, seal, recordOf)).length > 0)
+    logChanges.value++;
   provedSize.value = Math.max(provedSize.value, seal.checkpoint.size);
 }
 
-/** A seal that moves on, but always far behind, is as late as one that stands still. */
+/** A seal that advances but stays far behind counts as late too. */
 function sealDelay({ checkpoint }: SignedLog, seal: Seal | undefined) {
   const sealed = seal?.checkpoint.size ?? 0;
   const isReached = sealed >= (unsealed?.size ?? checkpoint.size);
@@ -145,7 +156,7 @@ function sealDelay({ checkpoint }: SignedLog, seal: Seal | undefined) {
 const isDue = ({ check, isOpen, needsProof, comparedAt }: PendingCheck) =>
   isOpen || (needsProof && "about" in check && comparedAt < newSealAt);
 
-/** A node that gave way to another between two requests has told no lie. */
+/** If the address changed ledgers between two requests, a mismatch is no reason for an alarm. */
 async function stillServes(id: string | undefined): Promise<boolean> {
   return (await api.ledger.load().catch(() => undefined))?.id === id;
 }

@@ -47,7 +47,11 @@ function wordsFor(group: Group, events?: GameEvent[]): JSX.Element | string {
     case "spawn": {
       if (!events) return "spawn a game";
       const made = events.find(({ event }) => event === "spawned");
-      return <>spawned {made && group.length === 1 ? <GameLink game={made.game} /> : count(group.length, "game")}</>;
+      return (
+        <>
+          spawned {made && group.length === 1 ? <GameLink game={made.game} /> : count(group.length, "game")}
+        </>
+      );
     }
     case "send_token": {
       const token = <a href={paths.token(call.token)}>token {call.token}</a>;

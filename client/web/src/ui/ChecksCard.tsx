@@ -52,7 +52,7 @@ export function ChecksCard() {
           {newest !== undefined && <a href={paths.entry(newest)}>See the latest proof</a>}
         </Item>
         <Item name="The rule" done={stepsChecked.value > 0}>
-          {count(stepsChecked.value, "step")} that you watched, worked out again here and found right.
+          {count(stepsChecked.value, "step")} that you watched, recomputed here and found correct.
         </Item>
       </ul>
       <small>

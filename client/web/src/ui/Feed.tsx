@@ -14,7 +14,7 @@ import { Proof } from "./Proof";
 
 interface RowProps {
   record: EntryRecord;
-  /** Whether it can be a row of this list. */
+  /** Whether the record belongs in this list. */
   fits?: boolean;
   children?: ComponentChildren;
 }

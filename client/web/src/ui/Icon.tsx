@@ -46,7 +46,7 @@ interface Props {
   pressed?: boolean;
 }
 
-/** Never truly disabled, which would drop the keyboard's focus on reaching the end of a history. */
+/** This avoids `disabled`, which would drop the keyboard focus on reaching the first or last generation. */
 export function IconButton({ icon, label, onClick, disabled, pressed }: Props) {
   return (
     <button

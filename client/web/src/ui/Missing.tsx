@@ -8,7 +8,7 @@ import { SearchBox } from "./SearchBox";
 
 interface Props {
   children: ComponentChildren;
-  /** The record that the node says there is not, and when it was asked. */
+  /** The record that the node says does not exist, and when the node was asked. */
   about?: RecordKey;
   readAt?: number;
 }

@@ -3,7 +3,7 @@ import { useName, type Subject } from "../state/names";
 import { paths } from "../state/router";
 import { gameName } from "../text";
 
-/** Goes after a short account or a game's number, never in its place: names need not be unique. */
+/** A name follows a short account or a game's number and never replaces it, because names are not unique. */
 export function Name({ of }: { of: Subject }) {
   const name = useName(of);
   if (!name) return null;

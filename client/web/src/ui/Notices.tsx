@@ -101,7 +101,7 @@ export function Banners() {
   );
 }
 
-/** A message that has gone still takes taps for a moment, since a control that spends may lie under it. */
+/** A closed message still catches taps for a moment, since a button that spends may be under it. */
 export function Toast() {
   const now = toast.value;
   const [last, setLast] = useState(now);

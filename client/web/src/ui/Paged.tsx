@@ -1,4 +1,4 @@
-// A long list, a page at a time. The page is kept with the browser's history.
+// Shows a long list one page at a time. The current page is kept in the browser's history.
 import type { ComponentChildren } from "preact";
 import type { Page } from "../ledger/api";
 import { isOffline } from "../state/connection";

@@ -18,10 +18,10 @@ function useCounted(counter: Signal<number>, isCounted: boolean): void {
   }, [counter, isCounted]);
 }
 
-/** A screen is not verified while the node has yet to answer for a part of it, or has refused to. */
+/** Keeps the badge from saying Verified while a part of the screen has not loaded. */
 export const useUnanswered = (isUnanswered = true) => useCounted(unprovedShown, isUnanswered);
 
-/** Puts what is on the screen before the verifier. `readAt` is that of the read which gave it. */
+/** Hands the checks to the verifier while the component is shown. `readAt` is when the checked value was read. */
 export function useProof(checks: Check[], readAt = 0): Status {
   const pendingChecks = checks.filter((check) => check !== UNPROVABLE).map(pendingCheckOf);
   const statuses = pendingChecks.map(({ status }) => status.value);
@@ -40,7 +40,7 @@ export function useProof(checks: Check[], readAt = 0): Status {
   return status;
 }
 
-const WORDS = { open: "Not yet proved", unprovable: "Only the node’s word", false: "Proved false" };
+const WORDS = { open: "Not yet proved", unprovable: "Cannot be proved", false: "Proved false" };
 
 export function Mark({ status }: { status: Status }) {
   if (status === "proved") return <span class="proof" />;
@@ -58,11 +58,11 @@ export const Proof = ({ checks, readAt }: Props) => <Mark status={useProof(check
 const LIST_WORDS = {
   proved: "Nothing is left out.",
   open: "Checking that nothing is left out.",
-  unprovable: "That nothing is left out is only the node’s word.",
+  unprovable: "This browser cannot check that nothing is left out.",
   false: "The node has left something out.",
 };
 
-/** Goes below a list, with the claims that it leaves nothing out. */
+/** Goes below a list, and says whether the list is proved to be complete. */
 export function ListProof({ checks, readAt }: Props) {
   const status = useProof(checks, readAt);
   return (
@@ -72,10 +72,10 @@ export function ListProof({ checks, readAt }: Props) {
   );
 }
 
-/** Marks what is in no log and no seal at all. The badge does not speak of such things. */
+/** Marks things that are in neither the log nor the seal. The badge does not cover them. */
 export const UnprovableNote = ({ children }: { children: string }) => (
   <small class="proof-note">
-    {children} are only the node’s word. <Mark status="unprovable" />
+    {children} come from the node without proof. <Mark status="unprovable" />
   </small>
 );
 

@@ -31,7 +31,7 @@ function readTransfer(kind: Kind, field: (name: string) => string, credits = Inf
 
 const TRANSFERS = ["send_credits", "send_token"] as const;
 
-/** One press of Send, until it becomes a move or is withdrawn. It has doubts once it has been checked. */
+/** One press of Send, until it becomes a move or is withdrawn. `warnings` is set once it has been checked. */
 interface Request {
   id: string;
   sender?: string;
@@ -41,7 +41,7 @@ interface Request {
 
 const isStale = ({ id, sender }: Request) => id !== latestPress.text.value || sender !== me.value;
 
-/** What is signed is what the form shows: a change withdraws a request, and a move under way locks the form. */
+/** Only what the form shows is signed: an edit withdraws the request, and a pending move locks the form. */
 export function Send({ recipient, token }: { recipient?: string; token?: number }) {
   const kind = useSignal<Kind>(token ? "token" : "credits");
   const balance = useBalance();
@@ -49,21 +49,22 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
   const locked = useSignal(false);
   const [toField, numberField] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
 
-  // Asked at each click, since the second of a double click can come before the page is drawn again.
+  // These are functions because the second click of a double click can come before the page is redrawn.
   const isChecking = () => request.value !== undefined && !request.value.warnings;
   const isBusy = () => isChecking() || pendingMove(...TRANSFERS) !== undefined;
 
   const withdraw = useCallback(() => {
     const withdrawn = request.peek();
     request.value = undefined;
-    if (withdrawn && !withdrawn.warnings) notify(`Stopped before sending ${describeTransfer(withdrawn.call)}.`);
+    if (withdrawn && !withdrawn.warnings)
+      notify(`Stopped before sending ${describeTransfer(withdrawn.call)}.`);
   }, [request]);
   useEffect(() => withdraw, [withdraw]);
   useSignalEffect(() => {
     if (request.value && isStale(request.value)) withdraw();
   });
 
-  // A payment that has been made leaves the form, in every tab, so that a further press does not repeat it.
+  // A finished payment is cleared from the form in every tab, so that another press does not repeat it.
   useEffect(
     () =>
       onMade(([call]) => {

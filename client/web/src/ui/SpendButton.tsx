@@ -11,7 +11,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A button that spends at one press. It is off when it appears, since another control may just have been there. */
+/** A button that spends with one press. It is disabled at first, since another control may just have been there. */
 export function SpendButton({ disabled, ...rest }: Props) {
   const [isNew, setIsNew] = useState(true);
   useEffect(() => {

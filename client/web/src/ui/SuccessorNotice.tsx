@@ -11,8 +11,8 @@ export function SuccessorNotice({ successor }: { successor: Successor }) {
     <Banner loud={!extendsSeen}>
       <strong>
         {extendsSeen
-          ? "This world has passed to a successor, under a new key."
-          : "This world has passed to a successor that has diverged from what you saw."}
+          ? "This ledger has passed to a successor, under a new key."
+          : "This ledger has passed to a successor that has diverged from what you saw."}
       </strong>
       <p>
         The succession comes after {entries(succession.index)}.{" "}

@@ -118,7 +118,7 @@ export function SpeedMenu({ speed, choices }: { speed: { value: number }; choice
   );
 }
 
-/** Gives a form's fields to `onSubmit`, and tells the player of any error that it throws. */
+/** Passes a form's fields to `onSubmit`, and shows the player any error that it throws. */
 export function Form({
   children,
   onSubmit,
