@@ -80,14 +80,8 @@ export function paint(
     const cells = sortCells(scene, visibleCells(board, view, context.canvas));
     const dot = Math.max(1, Math.round(scale / 11));
     context.fillStyle = palette.grid;
-    for (const { x, y } of cells.grid) {
-      context.fillRect(
-        Math.round(left + (x + 0.5) * scale - dot / 2),
-        Math.round(top + (y + 0.5) * scale - dot / 2),
-        dot,
-        dot,
-      );
-    }
+    const dotAt = (origin: number, cell: number) => Math.round(origin + (cell + 0.5) * scale - dot / 2);
+    for (const { x, y } of cells.grid) context.fillRect(dotAt(left, x), dotAt(top, y), dot, dot);
     for (const kind of ["trail", "alive", "born"] as const) fillCells(cells[kind], palette[kind]);
   }
   fillCells(scene.revived ?? [], palette.revived);
@@ -112,12 +106,7 @@ function visibleCells(board: Board, { scale, left, top }: Viewport, canvas: Size
 }
 
 function sortCells({ board, previous }: Scene, visible: Rect) {
-  const cells: Record<"grid" | "trail" | "alive" | "born", Cell[]> = {
-    grid: [],
-    trail: [],
-    alive: [],
-    born: [],
-  };
+  const cells = { grid: [] as Cell[], trail: [] as Cell[], alive: [] as Cell[], born: [] as Cell[] };
   for (let y = visible.y; y < visible.y + visible.height; y++) {
     for (let x = visible.x; x < visible.x + visible.width; x++) {
       const wasAlive = (previous ?? board).alive(x, y);
@@ -159,11 +148,6 @@ function paintPixels(
   bitmap.getContext("2d")?.putImageData(image, 0, 0);
   const { scale, left, top } = view;
   context.imageSmoothingEnabled = scale * block < 2;
-  context.drawImage(
-    bitmap,
-    left + firstColumn * scale,
-    top + visible.y * scale,
-    width * block * scale,
-    height * block * scale,
-  );
+  const [x, y, side] = [left + firstColumn * scale, top + visible.y * scale, block * scale];
+  context.drawImage(bitmap, x, y, width * side, height * side);
 }

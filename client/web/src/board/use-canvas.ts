@@ -24,12 +24,8 @@ export function useCanvas(scene: Scene, camera: Camera) {
   useLayoutEffect(() => {
     const context = ref.current?.getContext("2d");
     if (!context || size.width === 0) return;
-    paint(
-      context,
-      { board, previous, revived, chosen, selection, cursor },
-      viewportOf(camera, board, size),
-      palette,
-    );
+    const view = viewportOf(camera, board, size);
+    paint(context, { board, previous, revived, chosen, selection, cursor }, view, palette);
   }, [board, previous, revived, chosen, selection, cursor, camera, size, palette]);
 
   return { ref, size };

@@ -76,9 +76,9 @@ export function GiveLife({ head, viewingPast }: Props) {
   const taken = choice.value.length - revivable(head.board).length;
 
   if (viewingPast || choice.value.length === 0) {
-    let hint =
-      "Choose dead cells on the board to see how they would change the future. Each takes one token.";
-    if (viewingPast) hint = "The past is fixed. Go to the newest generation to choose cells.";
+    const hint = viewingPast
+      ? "The past is fixed. Go to the newest generation to choose cells."
+      : "Choose dead cells on the board to see how they would change the future. Each takes one token.";
     return (
       <Card title="Give life">
         <p class="quiet">{hint}</p>
@@ -122,40 +122,23 @@ function Preview({ head }: { head: Frame }) {
         <Future name="Left alone" tone="alive" boards={alone} ahead={ahead} />
         <Future name="With your cells" tone="chosen" boards={helped} ahead={ahead} />
       </div>
-      <div class="scrubber">
-        <Graph
-          label="Population of both futures"
-          series={[
-            { values: populations(helped), tone: "chosen" },
-            { values: populations(alone), tone: "alive" },
-          ]}
-          mark={ahead / HORIZON}
-        />
-        <input
-          type="range"
-          aria-label="Generations ahead"
-          min={0}
-          max={HORIZON}
-          value={ahead}
-          onInput={(event) => setAhead(event.currentTarget.valueAsNumber)}
-        />
-      </div>
+      <Graph
+        label="Population of both futures"
+        series={[
+          { values: populations(helped), tone: "chosen" },
+          { values: populations(alone), tone: "alive" },
+        ]}
+        slider={{ "aria-label": "Generations ahead", min: 0, max: HORIZON, value: ahead }}
+        onSlide={setAhead}
+      />
       <small>{count(ahead, "generation")} from now. Drag the graph to look ahead.</small>
     </>
   );
 }
 
-function Future({
-  name,
-  tone,
-  boards,
-  ahead,
-}: {
-  name: string;
-  tone: string;
-  boards: Board[];
-  ahead: number;
-}) {
+type FutureProps = { name: string; tone: string; boards: Board[]; ahead: number };
+
+function Future({ name, tone, boards, ahead }: FutureProps) {
   const [start, board] = [boards[0], boards[ahead]] as [Board, Board];
   const { words } = useFate(start, LIFE);
   const chosen = useMemo(() => (tone === "chosen" ? [...board.cells()] : undefined), [tone, board]);

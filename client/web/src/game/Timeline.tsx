@@ -5,7 +5,7 @@ import { paths } from "../state/router";
 import { number } from "../text";
 import { copy } from "../ui/files";
 import { Graph } from "../ui/Graph";
-import { IconButton } from "../ui/Icon";
+import { IconButton, type IconName } from "../ui/Icon";
 import { SpeedMenu } from "../ui/parts";
 import type { LiveGame } from "./use-game";
 import type { Playback } from "./use-playback";
@@ -26,49 +26,28 @@ export function Timeline({ game, playback, children }: Props) {
   const { populations = [] } =
     useRead(api.populations(game.info.game, GRAPH_POINTS), { followMs: 1500 }).value ?? {};
   const permalink = location.origin + paths.generation(game.info.game, at);
+  const seekButton = (icon: IconName, label: string, to: number, disabled: boolean) => (
+    <IconButton icon={icon} label={label} disabled={disabled} onClick={() => playback.seek(to)} />
+  );
   return (
     <div class="timeline" role="group" aria-label="History">
-      <div class="scrubber">
-        <Graph
-          label={`Population by generation, at most about ${number(Math.max(0, ...populations))}`}
-          series={[{ values: populations, tone: "alive" }]}
-          mark={last > first ? Math.min(1, (at - first) / (last - first)) : 1}
-        />
-        <input
-          type="range"
-          aria-label="Generation"
-          min={first}
-          max={last}
-          value={at}
-          onInput={(event) => playback.seek(event.currentTarget.valueAsNumber)}
-        />
-      </div>
+      <Graph
+        label={`Population by generation, at most about ${number(Math.max(0, ...populations))}`}
+        series={[{ values: populations, tone: "alive" }]}
+        slider={{ "aria-label": "Generation", min: first, max: last, value: at }}
+        onSlide={playback.seek}
+      />
       <div class="row transport">
-        <IconButton
-          icon="first"
-          label="First generation"
-          disabled={at <= first}
-          onClick={() => playback.seek(first)}
-        />
-        <IconButton icon="back" label="Back" disabled={at <= first} onClick={() => playback.seek(at - 1)} />
+        {seekButton("first", "First generation", first, at <= first)}
+        {seekButton("back", "Back", at - 1, at <= first)}
         <IconButton
           icon={playing ? "pause" : "play"}
           label={playing ? "Pause" : "Play"}
           disabled={first === last}
           onClick={playback.toggle}
         />
-        <IconButton
-          icon="forward"
-          label="Forward"
-          disabled={at >= last}
-          onClick={() => playback.seek(at + 1)}
-        />
-        <IconButton
-          icon="last"
-          label="Newest generation"
-          disabled={at === last}
-          onClick={() => playback.seek(last)}
-        />
+        {seekButton("forward", "Forward", at + 1, at >= last)}
+        {seekButton("last", "Newest generation", last, at === last)}
         <SpeedMenu speed={playback.speed} choices={[1, 4, 10, 30, 60]} />
         <span class="grow" />
         {children}

@@ -20,26 +20,17 @@ export interface LiveGame {
 
 /** Null if there is no such game. */
 export function useGame(id: GameId): Reading<LiveGame | null> {
-  const {
-    value: info,
-    error,
-    readAt,
-  } = useRead(api.game(id), {
+  const game = useRead(api.game(id), {
     followMs: COUNTS_MS,
-    repeatMs: (game) => id !== "infinite" && game?.fate === null && AWAIT_FATE_MS,
+    repeatMs: (info) => id !== "infinite" && info?.fate === null && AWAIT_FATE_MS,
   });
+  const { value: info, error, readAt } = game;
   const latest = useRead(api.latestGenerations(id, 2), { followMs: HEAD_MS });
   const [spelling, [newest, before] = []] = [info?.rule, latest.value ?? undefined];
   const rule = useMemo(() => (spelling ? parseRule(spelling) : undefined), [spelling]);
   const head = useMemo(() => newest && rule && frameOf(id, newest, before, rule), [id, newest, before, rule]);
-  return {
-    value:
-      info && rule && head
-        ? { info: { ...info, game: id, first_generation: firstGeneration(id) }, rule, head }
-        : info === null
-          ? null
-          : undefined,
-    error: error ?? latest.error,
-    readAt: info ? latest.readAt : readAt,
-  };
+  const live = info &&
+    rule &&
+    head && { info: { ...info, game: id, first_generation: firstGeneration(id) }, rule, head };
+  return { value: live, error: error ?? latest.error, readAt: info ? latest.readAt : readAt };
 }

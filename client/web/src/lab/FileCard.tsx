@@ -10,7 +10,7 @@ import { writeRows } from "../patterns/rows";
 import { paths } from "../state/router";
 import { attempt, notify } from "../state/toasts";
 import { copy, download } from "../ui/files";
-import { Card, FileButton, Form } from "../ui/parts";
+import { Card, FileButton, Form, Menu } from "../ui/parts";
 import { editor, layout, openFile, openText, reading } from "./session";
 import { encodeDraft } from "./link";
 import { requireTypedRule } from "./typed-rule";
@@ -76,20 +76,12 @@ export function FileCard() {
           aria-label="Pattern text"
           placeholder="Paste RLE, a drawing, a table or row integers, or drop a file anywhere"
         />
-        <select
-          aria-label="Read as"
+        <Menu
+          label="Read as"
+          options={Object.entries({ "": "Detect the format", ...LAYOUTS })}
           value={layout.value ?? ""}
-          onChange={({ currentTarget }) =>
-            (layout.value = (currentTarget.value || undefined) as Layout | undefined)
-          }
-        >
-          <option value="">Detect the format</option>
-          {Object.entries(LAYOUTS).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
+          onChoose={(chosen) => (layout.value = (chosen || undefined) as Layout | undefined)}
+        />
         <div class="row">
           <button>Load text</button>
           <FileButton onFile={openFile}>Open a file</FileButton>

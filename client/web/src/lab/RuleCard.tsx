@@ -7,7 +7,7 @@ import {
   type Rule,
 } from "../life/rule";
 import { NAMED_RULES } from "../life/spelling";
-import { Card, Failure } from "../ui/parts";
+import { Card, Failure, Menu } from "../ui/parts";
 import { editor } from "./session";
 import { applyTypedRule, setRule, typedRule } from "./typed-rule";
 
@@ -50,19 +50,12 @@ export function RuleCard() {
             <option key={each} value={each} />
           ))}
         </datalist>
-        <select
-          aria-label="Neighbourhood"
+        <Menu
+          label="Neighbourhood"
+          options={NEIGHBOURHOODS.map((each) => [each, SHAPES[each]] as const)}
           value={rule.neighbours}
-          onChange={(event) =>
-            setRule(onNeighbourhood(rule, Number(event.currentTarget.value) as Neighbourhood))
-          }
-        >
-          {NEIGHBOURHOODS.map((each) => (
-            <option key={each} value={each}>
-              {SHAPES[each]}
-            </option>
-          ))}
-        </select>
+          onChoose={(neighbours) => setRule(onNeighbourhood(rule, neighbours))}
+        />
       </div>
       {pending?.error && <Failure>{pending.error}</Failure>}
       <Counts rule={rule} list="birth" name="Born" />

@@ -4,7 +4,7 @@ import { createStore, promisifyRequest, values } from "idb-keyval";
 import { HOME } from "../home";
 import { Board } from "../life/board";
 import { ruleText } from "../life/rule";
-import { randomId } from "../state/storage";
+import { randomId, unlessForbidden } from "../state/storage";
 import type { Draft } from "./link";
 
 const NAME = `lifeledger${HOME}:drafts`;
@@ -48,11 +48,7 @@ export const discard = (stored: SavedDraft) => void change([stored], []);
 /** Each version gets a new id, so that no other tab can overwrite it. It replaces any identical draft. */
 export function saveDraft({ board, rule }: Draft, replaced?: SavedDraft): [SavedDraft, Promise<void>] {
   const stored = { board, rule, id: randomId(), savedAt: Date.now() };
-  try {
-    sessionStorage.setItem(NAME, stored.id);
-  } catch {
-    // A reload of this tab will open the newest of all tabs' drafts.
-  }
+  unlessForbidden(() => sessionStorage.setItem(NAME, stored.id));
   const removed = savedDrafts.value.filter((other) => other === replaced || isSame(other, stored));
   return [stored, change(removed, [stored])];
 }
@@ -66,10 +62,8 @@ export async function loadSavedDrafts(migrate: () => Promise<void>): Promise<Sav
   } catch {
     cannotStore.value = true;
   }
-  try {
-    await migrate();
-    return savedDrafts.value.find(({ id }) => id === sessionStorage.getItem(NAME)) ?? savedDrafts.value[0];
-  } catch {
-    return savedDrafts.value[0];
-  }
+  // An old draft that cannot be read stays where it is, and the others still open.
+  await migrate().catch(() => undefined);
+  const ownId = unlessForbidden(() => sessionStorage.getItem(NAME));
+  return savedDrafts.value.find(({ id }) => id === ownId) ?? savedDrafts.value[0];
 }

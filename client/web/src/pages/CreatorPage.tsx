@@ -3,7 +3,7 @@ import { SpawnProgress } from "../game/SpawnProgress";
 import { paths, historyState } from "../state/router";
 import { me } from "../state/wallet";
 import { useTitle } from "../ui/hooks";
-import { Empty, Segments } from "../ui/parts";
+import { Empty, Intro, Segments } from "../ui/parts";
 import { BackupReminder } from "../ui/Wallet";
 
 const NONE_OWNED =
@@ -15,13 +15,9 @@ export function CreatorPage() {
   useTitle("Creator");
   return (
     <div class="page">
-      <div class="intro">
-        <div>
-          <h1>Creator</h1>
-          <p class="quiet">Games that players designed. Evolve any of them to earn credits for your own.</p>
-        </div>
-        <SpawnProgress />
-      </div>
+      <Intro title="Creator" aside={<SpawnProgress />}>
+        Games that players designed. Evolve any of them to earn credits for your own.
+      </Intro>
       <BackupReminder />
       <div class="row spread wrap">
         <Segments

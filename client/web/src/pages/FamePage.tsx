@@ -9,7 +9,7 @@ import { count, number } from "../text";
 import { useTitle } from "../ui/hooks";
 import { GameLink, GameTitle } from "../ui/Name";
 import { Paged } from "../ui/Paged";
-import { Player, Segments } from "../ui/parts";
+import { Intro, Menu, Player, Segments } from "../ui/parts";
 import { UnprovableNote } from "../ui/Proof";
 
 /** Scores change a moment after the log does, so they are also polled. */
@@ -38,20 +38,21 @@ export function FamePage() {
   const rules = useRead(api.rules({ limit: 200 }), REFRESH).value?.items ?? [];
   const [moving, setMoving] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   const ofPlayers = sort in PLAYER_RANKINGS;
+  const rankings = ofPlayers ? PLAYER_RANKINGS : GAME_RANKINGS;
+  const ruleOptions = rules.map(({ rule, games }): [string, string] => [
+    rule,
+    `${rule} (${count(games, "game")})`,
+  ]);
+  if (!rules.some((listed) => listed.rule === rule)) ruleOptions.unshift([rule, rule]);
   const unscored = ledger.value?.unscored ?? 0;
   useTitle("Hall of fame");
 
   return (
     <div class="page">
-      <div class="intro">
-        <div>
-          <h1>Hall of fame</h1>
-          <p class="quiet">
-            A start’s lifespan is how long it runs before it falls into its final cycle. Whoever spawned it
-            first is its finder. Shifted, rotated and mirrored copies are left out.
-          </p>
-        </div>
-      </div>
+      <Intro title="Hall of fame">
+        A start’s lifespan is how long it runs before it falls into its final cycle. Whoever spawned it first
+        is its finder. Shifted, rotated and mirrored copies are left out.
+      </Intro>
       <div class="row wrap">
         <Segments
           label="What to rank"
@@ -59,29 +60,13 @@ export function FamePage() {
           chosen={ofPlayers ? "best" : "lifespan"}
           onChoose={(by) => show({ by })}
         />
-        <select
-          aria-label="Ranking"
+        <Menu
+          label="Ranking"
+          options={Object.entries(rankings)}
           value={sort}
-          onChange={(event) => show({ by: event.currentTarget.value })}
-        >
-          {Object.entries(ofPlayers ? PLAYER_RANKINGS : GAME_RANKINGS).map(([by, words]) => (
-            <option key={by} value={by}>
-              {words}
-            </option>
-          ))}
-        </select>
-        <select
-          aria-label="Rule"
-          value={rule}
-          onChange={(event) => show({ rule: event.currentTarget.value })}
-        >
-          {!rules.some((listed) => listed.rule === rule) && <option value={rule}>{rule}</option>}
-          {rules.map((listed) => (
-            <option key={listed.rule} value={listed.rule}>
-              {listed.rule} ({count(listed.games, "game")})
-            </option>
-          ))}
-        </select>
+          onChoose={(by) => show({ by })}
+        />
+        <Menu label="Rule" options={ruleOptions} value={rule} onChoose={(rule) => show({ rule })} />
         {!ofPlayers && <button onClick={() => setMoving(!moving)}>{moving ? "Pause" : "Play"}</button>}
       </div>
       {unscored > 0 && <small>The node still has {count(unscored, "game")} to score.</small>}

@@ -6,23 +6,18 @@ import { allEntries } from "../trust/lists";
 import { lastRound } from "../trust/verifier";
 import { ChecksCard } from "../ui/ChecksCard";
 import { Feed } from "../ui/Feed";
-import { download } from "../ui/files";
 import { useTitle } from "../ui/hooks";
 import { Paged } from "../ui/Paged";
-import { Card } from "../ui/parts";
+import { Card, Intro, SaveLink } from "../ui/parts";
 import { SearchBox } from "../ui/SearchBox";
 
 export function LedgerPage() {
   useTitle("Ledger");
   return (
     <div class="page">
-      <div class="intro">
-        <div>
-          <h1>Ledger</h1>
-          <p class="quiet">Every move ever made, in a signed log that can only grow.</p>
-        </div>
-        <SearchBox />
-      </div>
+      <Intro title="Ledger" aside={<SearchBox />}>
+        Every move ever made, in a signed log that can only grow.
+      </Intro>
       <div class="columns entries">
         <Card title="Entries" aside={<Extent />}>
           <Paged pageAt={allEntries} followMs={1000} empty="Nobody has moved yet.">
@@ -85,9 +80,9 @@ function SuccessionFacts({ id }: { id: string }) {
       <dd>
         since <a href={paths.entry(succession.index)}>entry {number(succession.index)}</a>.{" "}
         {note && (
-          <button class="plain" onClick={() => download("predecessor.checkpoint", note)}>
+          <SaveLink name="predecessor.checkpoint" text={note}>
             Save the old checkpoint
-          </button>
+          </SaveLink>
         )}
       </dd>
     </>

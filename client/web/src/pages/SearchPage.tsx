@@ -51,15 +51,10 @@ async function findByNumber(query: string): Promise<Found> {
   const n = parseWhole(digits.replace(/[,\s]|^0+(?=\d)/g, ""));
   if (n === undefined) return { matches: [], checks: [] };
   const isAsked = (kind: string) => (word?.toLowerCase() ?? (hash ? "entry" : kind)) === kind;
-  const [{ size, games }, [newest] = []] = await Promise.all([
-    api.ledger.load(),
-    api
-      .latestGenerations("infinite", 1)
-      .load()
-      .then((latest) => latest ?? []),
-  ]);
+  const newest = api.latestGenerations("infinite", 1);
+  const [{ size, games }, latest] = await Promise.all([api.ledger.load(), newest.load()]);
   // Each generation of Infinite after its first has minted a token.
-  const isToken = n > 1 && n <= (newest?.generation ?? 0);
+  const isToken = n > 1 && n <= (latest?.[0]?.generation ?? 0);
   const asked = [
     { kind: "game", exists: n < games, match: ofGame(n), absence: absenceCheck(`game ${n}`) },
     {

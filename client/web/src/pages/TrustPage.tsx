@@ -1,3 +1,5 @@
+import type { ReadonlySignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { ledger } from "../state/connection";
 import { notify } from "../state/toasts";
 import { dismissed } from "../trust/alarms";
@@ -6,9 +8,8 @@ import { givenPolicy, givePolicy } from "../trust/policies";
 import { badgeStatus } from "../trust/badge";
 import { lastRound } from "../trust/verifier";
 import { ChecksCard } from "../ui/ChecksCard";
-import { download } from "../ui/files";
 import { useTicks, useTitle } from "../ui/hooks";
-import { Card, Failure, Form } from "../ui/parts";
+import { Card, Failure, Form, SaveLink } from "../ui/parts";
 
 export function TrustPage() {
   useTitle("What is proved");
@@ -62,56 +63,63 @@ function Dismissed() {
     <Card title="Dismissed warnings">
       {dismissed.value.map(({ message, exhibit }, i) => (
         <p key={i}>
-          {message}{" "}
-          <button class="plain" onClick={() => download(exhibit.name, exhibit.text)}>
-            Save its evidence
-          </button>
+          {message} <SaveLink {...exhibit}>Save its evidence</SaveLink>
         </p>
       ))}
     </Card>
   );
 }
 
-function KeyCard() {
-  const given = givenKey.text.value;
+interface SettingProps {
+  name: "Key" | "Policy";
+  value: ReadonlySignal<string | undefined>;
+  onSave: (pasted: string) => void;
+  placeholder: string;
+  children?: ComponentChildren;
+}
+
+function Setting({ name, value, onSave, placeholder, children }: SettingProps) {
   function save(field: (name: string) => string) {
-    giveKey(field("key"));
-    notify(givenKey.text.value ? "Key saved." : "Key removed.");
+    onSave(field("text"));
+    notify(`${name} ${value.value ? "saved" : "removed"}.`);
   }
+  const [text, rows] = [value.value, placeholder.split("\n").length + 2];
+  return (
+    <Form class="stack tight" onSubmit={save}>
+      <textarea
+        key={text}
+        name="text"
+        rows={rows}
+        aria-label={name}
+        placeholder={placeholder}
+        defaultValue={text}
+      />
+      <div class="row">
+        <button>Save {name.toLowerCase()}</button>
+        {children}
+      </div>
+    </Form>
+  );
+}
+
+function KeyCard() {
   return (
     <Card title="The ledger’s key">
       <p class="quiet">
         This browser trusts the key that it first met here. To be sure of it, get it another way, such as from
         the operator, and paste it. The node gives <code>{ledger.value?.key ?? "…"}</code>
       </p>
-      <Form class="stack tight" onSubmit={save}>
-        <textarea
-          key={given}
-          name="key"
-          rows={3}
-          aria-label="Key"
-          placeholder="name+1a2b3c4d+AbCd…"
-          defaultValue={given}
-        />
-        <div class="row">
-          <button>Save key</button>
-          {isWrongKey.value ? (
-            <Failure>It is not this ledger’s.</Failure>
-          ) : (
-            given && <span class="alive">It matches.</span>
-          )}
-        </div>
-      </Form>
+      <Setting name="Key" value={givenKey.text} onSave={giveKey} placeholder="name+1a2b3c4d+AbCd…">
+        {isWrongKey.value && <Failure>It is not this ledger’s.</Failure>}
+        {!isWrongKey.value && givenKey.text.value && <span class="alive">It matches.</span>}
+      </Setting>
     </Card>
   );
 }
 
 function PolicyCard() {
-  const given = givenPolicy.value;
-  function save(field: (name: string) => string) {
-    givePolicy(field("policy"));
-    notify(givenPolicy.value ? "Policy saved." : "Policy removed.");
-  }
+  const example =
+    "witness ada KEY\nwitness bo KEY\nwitness cy KEY\ngroup validators 2 ada bo cy\nquorum validators";
   return (
     <Card title="Your validators">
       <p class="quiet">
@@ -119,21 +127,7 @@ function PolicyCard() {
         ignored, since an operator can invent validators. It is kept for the ledger that you trust now, and
         for no other. Save an empty one to remove it.
       </p>
-      <Form class="stack tight" onSubmit={save}>
-        <textarea
-          key={given}
-          name="policy"
-          rows={6}
-          aria-label="Policy"
-          placeholder={
-            "witness ada KEY\nwitness bo KEY\nwitness cy KEY\ngroup validators 2 ada bo cy\nquorum validators"
-          }
-          defaultValue={given}
-        />
-        <div class="row">
-          <button>Save policy</button>
-        </div>
-      </Form>
+      <Setting name="Policy" value={givenPolicy} onSave={givePolicy} placeholder={example} />
     </Card>
   );
 }

@@ -9,17 +9,10 @@ import { isTrusted, longestSeen, UntrustedLedger } from "../trust/identity";
 import { checkReceipt } from "../trust/receipts";
 import { noteLogChange, logChanges } from "./connection";
 import { findInLog, isPaced, submit, LIFETIME_MS, RESEND_MS, signAndSubmit, type OnWait } from "./submit";
-import {
-  announceOutcome,
-  isInOtherTab,
-  listenToTabs,
-  storedMoves,
-  storeMove,
-  type SharedMove,
-  type Signing,
-} from "./shared-moves";
+import { announceOutcome, isInOtherTab, listenToTabs, storedMoves, storeMove } from "./shared-moves";
+import type { SharedMove, Signing } from "./shared-moves";
 import { otherTabWrites, randomId } from "./storage";
-import { afterPaint, serialQueue, sleep, throttled } from "./timing";
+import { afterPaint, sleep, throttled } from "./timing";
 import { clearError, notify } from "./toasts";
 import { signingKey } from "./wallet";
 
@@ -64,8 +57,6 @@ export function onMade(listener: (calls: Call[]) => void): () => void {
   return () => madeListeners.delete(listener);
 }
 
-const inOrder = serialQueue();
-
 export function dismiss({ id }: SharedMove): void {
   ownMoves.value = ownMoves.value.filter((other) => other.id !== id);
 }
@@ -78,18 +69,18 @@ function update(move: Move, change: Partial<Move>): void {
 const isStored = ({ signature }: Transaction) =>
   storedMoves().some(({ signing }) => signing?.transaction.signature === signature);
 
+let queue = Promise.resolve();
+
 /** Moves are sent one at a time, but a move that is waiting for its turn at Infinite lets the others pass. */
-function inQueue<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const run = (release: () => void) => {
-      const onWait = (waitMs: number) => {
-        update(move, { turnAt: performance.now() + waitMs });
-        release();
-      };
-      void task(onWait).then(resolve, reject).finally(release);
-    };
-    void inOrder(() => new Promise<void>(run));
-  });
+async function inQueue<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T> {
+  const earlier = queue;
+  let release: () => void;
+  queue = new Promise((resolve) => (release = resolve));
+  await earlier;
+  return task((waitMs) => {
+    update(move, { turnAt: performance.now() + waitMs });
+    release();
+  }).finally(() => release());
 }
 
 /** Returns other calls to try after a refusal, or undefined to give up. */

@@ -16,15 +16,19 @@ addEventListener("pageshow", ({ persisted }) => persisted && otherTabWrites.valu
 /** A name that no other tab will choose. Plain HTTP has no `crypto.randomUUID`. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-/** Wraps `localStorage`, which throws if it is full or forbidden. */
+/** The browser's storage throws if it is forbidden. It then counts as empty. */
+export function unlessForbidden<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Wraps `localStorage`, and keeps in memory what that cannot store. */
 export const storage = {
-  get(name: string): string | undefined {
-    try {
-      return unsaved.get(name) ?? localStorage.getItem(PREFIX + name) ?? undefined;
-    } catch {
-      return undefined;
-    }
-  },
+  get: (name: string) =>
+    unsaved.get(name) ?? unlessForbidden(() => localStorage.getItem(PREFIX + name)) ?? undefined,
 
   set(name: string, value: string): void {
     try {
@@ -37,23 +41,15 @@ export const storage = {
 
   remove(name: string): void {
     unsaved.delete(name);
-    try {
-      localStorage.removeItem(PREFIX + name);
-    } catch {
-      // Storage is forbidden, so it was never there.
-    }
+    unlessForbidden(() => localStorage.removeItem(PREFIX + name));
   },
 
   isDurable: (name: string) => !unsaved.has(name),
 
   /** The rest of each name that starts with the prefix. */
   list(prefix: string): string[] {
-    const names = new Set([...unsaved.keys()].map((name) => PREFIX + name));
-    try {
-      for (const name of Object.keys(localStorage)) names.add(name);
-    } catch {
-      // Storage is forbidden, so the unsaved names are all there is.
-    }
+    const saved = unlessForbidden(() => Object.keys(localStorage)) ?? [];
+    const names = new Set([...saved, ...[...unsaved.keys()].map((name) => PREFIX + name)]);
     const start = PREFIX + prefix;
     return [...names].flatMap((name) => (name.startsWith(start) ? [name.slice(start.length)] : [])).sort();
   },

@@ -21,16 +21,6 @@ export function throttled(intervalMs: number, task: () => unknown): () => void {
   };
 }
 
-/** Runs tasks one at a time, in the order given. */
-export function serialQueue() {
-  let last: Promise<unknown> = Promise.resolve();
-  return <T>(task: () => Promise<T>): Promise<T> => {
-    const result = last.then(task);
-    last = result.catch(() => undefined);
-    return result;
-  };
-}
-
 const LONGEST_LAP_MS = 2000;
 
 /** Adds up the time between laps. A long gap, as when the network was down, counts as at most two seconds. */

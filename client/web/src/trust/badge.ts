@@ -48,24 +48,22 @@ export function describeLateSeal({ checkpoint, seal }: RoundResult): string {
     : "The node has published no seal, so nothing that it shows is proved.";
 }
 
+const unsure = (words: string, meaning: string, basis?: string) =>
+  ({ tone: "unsure", words, meaning, basis }) as const;
+
 function underSeal(found: RoundResult): BadgeStatus {
   const { signers, isSealLate, hasCaughtUp, at } = found;
   if (typeof signers === "string")
-    return {
-      tone: "unsure",
-      words: "Policy not met",
-      meaning: `The seal does not meet your policy. ${signers}`,
-    };
-  if (!signers)
-    return isSealLate ? { tone: "unsure", words: "No seal", meaning: describeLateSeal(found) } : CHECKING;
+    return unsure("Policy not met", `The seal does not meet your policy. ${signers}`);
+  if (!signers) return isSealLate ? unsure("No seal", describeLateSeal(found)) : CHECKING;
 
   const ageMs = Date.now() - (signers.signedAt === undefined ? at : signers.signedAt * 1000);
   const basis = `${describeSigners(signers)}, ${age(ageMs)}`;
-  if (isSealLate) return { tone: "unsure", words: "Seal is behind", basis, meaning: describeLateSeal(found) };
+  if (isSealLate) return unsure("Seal is behind", describeLateSeal(found), basis);
   if (signers.ofValidators > 0 && signers.witnesses === 0 && ageMs > OLD_SEAL_MS) {
     const meaning =
       "Your validators have not signed lately. They may be offline, or this may be an old copy of the ledger.";
-    return { tone: "unsure", words: "Seal is old", basis, meaning };
+    return unsure("Seal is old", meaning, basis);
   }
   const sealed = `The seal covers ${entries(provedSize.value)}.`;
   if (
@@ -98,19 +96,10 @@ export function badgeStatus(): BadgeStatus {
     return successor.value.extendsSeen ? { ...bad("New key"), tone: "unsure" } : bad("Diverged");
   if (ledgerReplaced.value) return bad("Another ledger");
   if (isWrongKey.value) return bad("Wrong key");
-  if (isOffline.value)
-    return {
-      tone: "unsure",
-      words: "Offline",
-      meaning: "The node cannot be reached, so this may be out of date.",
-    };
+  if (isOffline.value) return unsure("Offline", "The node cannot be reached, so this may be out of date.");
   if (roundFailure.value) {
     const { error } = roundFailure.value;
-    return {
-      tone: "unsure",
-      words: error instanceof ShorterLog ? "Log is shorter" : "Unchecked",
-      meaning: messageOf(error),
-    };
+    return unsure(error instanceof ShorterLog ? "Log is shorter" : "Unchecked", messageOf(error));
   }
   return lastRound.value ? underSeal(lastRound.value) : CHECKING;
 }

@@ -189,17 +189,9 @@ export const tokensOf =
       if (all.next !== null) return [UNPROVABLE];
       gapsBetween(idsIn(all), list);
       const unlisted = idsIn(all).filter((id) => gaps.some(([low, high]) => low <= id && id <= high));
-      return [
-        isAll(all),
-        ...all.items.flatMap((held) => tokenChecks({ ...held, owner: account })),
-        ...unlistedChecks(
-          "token",
-          unlisted.map((id) => [id, id]),
-          account,
-          list,
-          belongs,
-        ),
-      ];
+      const ranges = unlisted.map((id): Range => [id, id]);
+      const owned = all.items.flatMap((held) => tokenChecks({ ...held, owner: account }));
+      return [isAll(all), ...owned, ...unlistedChecks("token", ranges, account, list, belongs)];
     }
 
     return derive(read(12, cursor), async (page, signal) => {

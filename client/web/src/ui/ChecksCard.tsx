@@ -8,9 +8,8 @@ import { provedSize } from "../trust/pending-checks";
 import { UntrustedLedger } from "../trust/identity";
 import { awaitedReceipts, provedReceipts } from "../trust/receipts";
 import { roundFailure, lastRound } from "../trust/verifier";
-import { download } from "./files";
 import { Icon } from "./Icon";
-import { Card, Failure } from "./parts";
+import { Card, Failure, SaveLink } from "./parts";
 
 export function ChecksCard() {
   const isOtherLedger = roundFailure.value?.error instanceof UntrustedLedger;
@@ -26,9 +25,9 @@ export function ChecksCard() {
             <>
               The ledger’s key signed a log of {entries(checkpoint.size)}, which extends each one seen here
               before.{" "}
-              <button class="plain" onClick={() => download("checkpoint", checkpoint.note)}>
+              <SaveLink name="checkpoint" text={checkpoint.note}>
                 Save it
-              </button>
+              </SaveLink>
             </>
           ) : (
             "No good signature has been seen yet."
@@ -38,9 +37,9 @@ export function ChecksCard() {
           {seal ? (
             <>
               It also signed every board and balance as they stood after {entries(seal.checkpoint.size)}.{" "}
-              <button class="plain" onClick={() => download("seal", seal.text)}>
+              <SaveLink name="seal" text={seal.text}>
                 Save the seal
-              </button>
+              </SaveLink>
             </>
           ) : (
             "None has been seen yet."

@@ -12,6 +12,7 @@ import { Banner } from "./Banner";
 import { download } from "./files";
 import { SuccessorNotice } from "./SuccessorNotice";
 import { IconButton } from "./Icon";
+import { SaveLink } from "./parts";
 import { STRAY_TAP_MS } from "./SpendButton";
 
 function Alarms() {
@@ -79,9 +80,9 @@ function Trouble() {
         <Banner>
           The log could not be checked. {messageOf(error)}{" "}
           {error instanceof ShorterLog && (
-            <button class="plain" onClick={() => download("checkpoint", error.known.note)}>
+            <SaveLink name="checkpoint" text={error.known.note}>
               Save the longer checkpoint
-            </button>
+            </SaveLink>
           )}
         </Banner>
       )}

@@ -170,13 +170,9 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
   );
 }
 
-function Question({
-  call,
-  reasons,
-  lost,
-  onCancel,
-  onSend,
-}: Warnings & { call: Transfer; onCancel: () => void; onSend: () => void }) {
+type QuestionProps = Warnings & { call: Transfer; onCancel: () => void; onSend: () => void };
+
+function Question({ call, reasons, lost, onCancel, onSend }: QuestionProps) {
   const cancel = useRef<HTMLButtonElement>(null);
   useEffect(() => cancel.current?.focus(), []);
   return (

@@ -6,6 +6,7 @@ import { paths } from "../state/router";
 import { attempt } from "../state/toasts";
 import { me } from "../state/wallet";
 import { number } from "../text";
+import { download } from "./files";
 import { Name } from "./Name";
 import { useUnanswered } from "./Proof";
 
@@ -13,7 +14,9 @@ interface Parent {
   children: ComponentChildren;
 }
 
-export function Card({ title, aside, children }: Parent & { title: string; aside?: ComponentChildren }) {
+type Titled = Parent & { title: string; aside?: ComponentChildren };
+
+export function Card({ title, aside, children }: Titled) {
   return (
     <section class="card" aria-label={title}>
       <header>
@@ -102,28 +105,52 @@ export function FileButton({ children, onFile }: Parent & { onFile: (file: File)
   );
 }
 
-export function SpeedMenu({ speed, choices }: { speed: { value: number }; choices: number[] }) {
+interface MenuProps<Value> {
+  label: string;
+  options: (readonly [value: Value, text: string])[];
+  value: Value;
+  onChoose: (value: Value) => void;
+}
+
+export function Menu<Value extends string | number>({ label, options, value, onChoose }: MenuProps<Value>) {
+  const choose = (index: number) => onChoose(options[index]?.[0] ?? value);
   return (
-    <select
-      aria-label="Speed"
-      value={speed.value}
-      onChange={(event) => (speed.value = Number(event.currentTarget.value))}
-    >
-      {choices.map((choice) => (
-        <option key={choice} value={choice}>
-          {number(choice)} / s
+    <select aria-label={label} value={value} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+      {options.map(([each, text]) => (
+        <option key={each} value={each}>
+          {text}
         </option>
       ))}
     </select>
   );
 }
 
+export function SpeedMenu({ speed, choices }: { speed: { value: number }; choices: number[] }) {
+  const options = choices.map((choice) => [choice, `${number(choice)} / s`] as const);
+  return <Menu label="Speed" options={options} value={speed.value} onChoose={(n) => (speed.value = n)} />;
+}
+
+/** A button that looks like a link, and saves a text as a file. */
+export const SaveLink = ({ name, text, children }: Parent & { name: string; text: string }) => (
+  <button class="plain" onClick={() => download(name, text)}>
+    {children}
+  </button>
+);
+
+export const Intro = ({ title, aside, children }: Titled) => (
+  <div class="intro">
+    <div>
+      <h1>{title}</h1>
+      <p class="quiet">{children}</p>
+    </div>
+    {aside}
+  </div>
+);
+
+type FormProps = Parent & { class: string; onSubmit: (field: (name: string) => string) => unknown };
+
 /** Passes a form's fields to `onSubmit`, and shows the player any error that it throws. */
-export function Form({
-  children,
-  onSubmit,
-  ...rest
-}: Parent & { class: string; onSubmit: (field: (name: string) => string) => unknown }) {
+export function Form({ children, onSubmit, ...rest }: FormProps) {
   const submit = (event: Event & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
     const fields = new FormData(event.currentTarget);
