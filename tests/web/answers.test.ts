@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import type { Call, EntryRecord } from "../../client/web/src/ledger/types";
 import { Bot } from "./support/bot";
-import { scenario, skippingTime } from "./support/browser";
+import { scenario } from "./support/browser";
+import { skippingTime } from "./support/clock";
 import { catchAll, LYING, loneCell } from "./support/lies";
 import { evolves, spawnOf } from "./support/node";
 import { Proxy } from "./support/proxy";

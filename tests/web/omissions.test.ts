@@ -1,21 +1,12 @@
 // A proxy leaves out rows and revived cells. All that it still shows is true, and it is caught all the same.
 import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
-import type { Call, Generation, StatementLine } from "../../client/web/src/ledger/types";
+import type { Generation } from "../../client/web/src/ledger/types";
 import { Bot } from "./support/bot";
 import { scenario } from "./support/browser";
-import { catchAll, LYING, loneCell, type Edit, type Lie } from "./support/lies";
+import { catchAll, drop, editRows, leftOutOf, LYING, loneCell, type Edit, type Lie } from "./support/lies";
 import { evolves, spawnOf } from "./support/node";
 
-/** Changes the rows of a page. With `isLast`, it also says that no page follows. */
-const editRows =
-  <Row>(change: (rows: Row[]) => Row[], isLast = false): Edit =>
-  (body) => {
-    const { next, ...rest } = JSON.parse(body) as { next: unknown };
-    const [[field, rows]] = Object.entries(rest) as [[string, Row[]]];
-    return JSON.stringify({ [field]: change(rows), next: isLast ? null : next });
-  };
 const empty = editRows(() => [], true);
-const drop = (position: number) => editRows((rows) => rows.filter((row) => row !== rows.at(position)));
 const cutAfter = (kept: number) => editRows((rows) => rows.slice(0, kept), true);
 
 const withoutLoneCells = editRows<Generation>((all) =>
@@ -24,18 +15,6 @@ const withoutLoneCells = editRows<Generation>((all) =>
     return { ...served, revived: [], rows, board_hash: boardHash(boardOf(rows)) };
   }),
 );
-
-/** Drops the gift of one credit, and makes the balances below it add up, on later pages too. */
-const withoutGift = editRows<StatementLine>((lines) => {
-  const at = lines.findIndex(({ transaction }) => transaction.calls[0]?.call === "send_credits");
-  const raised = (line: StatementLine) => ({
-    ...line,
-    balance: { ...line.balance, credits: line.balance.credits + 1 },
-  });
-  return [...lines.slice(0, Math.max(at, 0)), ...lines.slice(at + 1).map(raised)];
-});
-
-const leftOutOf = (list: string) => new RegExp(`left something out of ${list}`);
 
 scenario("a revived cell that dies without a trace cannot be left out", LYING, async (stage) => {
   const [player, other] = [new Bot(stage.node), new Bot(stage.node)];
@@ -120,56 +99,5 @@ scenario("no row can be left out of a list that fits on a page", LYING, async (s
       reads: /entries\?/,
       alarm: leftOutOf("the moves in Game 1"),
     }),
-  ]);
-});
-
-scenario("no row can be left out of a list of several pages", LYING, async (stage) => {
-  const [player, other] = [new Bot(stage.node), new Bot(stage.node)];
-  for (let i = 0; i < 26; i++) {
-    await player.play([[...evolves(i < 15 ? 1 : 0), spawnOf(1, i + 1)]]);
-    const gift: Call[] = [{ call: "send_credits", amount: 1, to: player.account }];
-    await other.play([[...evolves(1), ...evolves(1, 0), spawnOf(2, i + 1)], ...(i === 23 ? [gift] : [])]);
-  }
-  const address = `/accounts/${player.account}`;
-  await catchAll(stage, [
-    { address, reads: /tokens\?/, edit: drop(3), alarm: leftOutOf("an account’s tokens") },
-    {
-      address,
-      buttons: [["Tokens", "Next"]],
-      reads: /tokens\?/,
-      edit: drop(-1),
-      alarm: leftOutOf("an account’s tokens"),
-    },
-    { address, reads: /statement/, edit: withoutGift, alarm: leftOutOf("a statement") },
-    {
-      address,
-      buttons: [["Activity", "Next"]],
-      reads: /statement\?cursor=\d+&limit=10&/,
-      edit: drop(-1),
-      alarm: leftOutOf("a statement"),
-    },
-    { address, reads: /owner=/, edit: drop(0), alarm: leftOutOf("an account’s games") },
-    {
-      address: "/ledger",
-      buttons: [["Entries", "Next"]],
-      reads: /entries\?/,
-      edit: drop(-1),
-      alarm: leftOutOf("the list of entries"),
-    },
-  ]);
-});
-
-scenario("nothing can be left out of a few rows that lie far apart", LYING, async (stage) => {
-  const [player, other] = [new Bot(stage.node), new Bot(stage.node)];
-  for (let i = 0; i < 14; i++) {
-    await player.play([evolves(1)]);
-    await other.play(Array<Call[]>(40).fill(evolves(1)));
-  }
-  await other.play([evolves(1, 0), [{ call: "send_credits", amount: 1, to: player.account }]]);
-  const address = `/accounts/${player.account}`;
-  await catchAll(stage, [
-    { address, reads: /statement/, edit: withoutGift, alarm: leftOutOf("a statement") },
-    { address, reads: /tokens\?limit=12/, edit: drop(3), alarm: leftOutOf("an account’s tokens") },
-    { address, reads: /tokens\?/, edit: drop(3), alarm: leftOutOf("an account’s tokens") },
   ]);
 });

@@ -70,8 +70,8 @@ test("every route's request and reply fit their schemas, with each query paramet
     const response = await fetch(node.url + target, { method, body: sent });
     const type = response.headers.get("content-type")?.split(";")[0] ?? "";
     // An event stream has no end.
-    const reply =
-      type === "text/event-stream" ? String(await response.body?.cancel()) : await response.text();
+    if (type === "text/event-stream") await response.body?.cancel();
+    const reply = response.bodyUsed ? "" : await response.text();
     assert.equal(response.status === 200 ? "200" : "default", status, `${target}: ${reply}`);
 
     const schemaOf = (part: Content | undefined, type: string) => {

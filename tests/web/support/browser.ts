@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   chromium,
   firefox,
@@ -10,8 +9,8 @@ import {
   type BrowserContext,
   type BrowserContextOptions,
   type Page,
-  type Request,
 } from "playwright-core";
+import { installClock } from "./clock";
 import { TestNode } from "./node";
 import { unusedParameters } from "./routes";
 
@@ -73,36 +72,14 @@ interface Options {
   /** Browsers log each failed request, which a test that breaks the connection cannot avoid. */
   requestsFail?: boolean;
   inFirefox?: boolean;
-  /** Gives each page a clock that the test can move. `skippingTime` needs it. */
-  fakeClock?: boolean;
-}
-
-/** The requests that each page is waiting for, other than the event stream. */
-const unanswered = new WeakMap<Page, Set<Request>>();
-
-function trackRequests(page: Page): void {
-  const requests = new Set<Request>();
-  unanswered.set(page, requests);
-  page.on("request", (request) => request.resourceType() === "fetch" && requests.add(request));
-  page.on("requestfinished", (request) => requests.delete(request));
-  page.on("requestfailed", (request) => requests.delete(request));
-  page.on("domcontentloaded", () => requests.clear());
-}
-
-/**
- * Waits for a condition, and meanwhile moves the page's clock past the app's poll intervals and grace periods. The
- * clock jumps only while no request is open, so a slow machine causes no time-out.
- */
-export async function skippingTime(page: Page, condition: Promise<unknown>): Promise<void> {
-  const isMet = condition.then(() => true);
-  while (!(await Promise.race([isMet, sleep(60, false)])))
-    if (unanswered.get(page)?.size === 0) await page.clock.fastForward(1000);
+  /** Gives each page the clock that `skippingTime` needs. */
+  skipsTime?: boolean;
 }
 
 /** A test with its own node. It fails on a console error, a request to another host, or an unused parameter. */
 export function scenario(
   name: string,
-  { flags = [], requestsFail, inFirefox, fakeClock }: Options,
+  { flags = [], requestsFail, inFirefox, skipsTime }: Options,
   run: (stage: Stage) => Promise<void>,
 ) {
   test(name, async () => {
@@ -120,7 +97,7 @@ export function scenario(
         ...options,
       });
       contexts.push(context);
-      if (fakeClock) await context.clock.install();
+      if (skipsTime) await context.addInitScript(installClock);
       return context;
     }
 
@@ -138,7 +115,6 @@ export function scenario(
         if (message.type() === "error" && !excused)
           complaints.push(`${message.text()} ${message.location().url}`);
       });
-      if (fakeClock) trackRequests(page);
       await page.goto(path);
       return page;
     }

@@ -1,11 +1,14 @@
 import type { Page } from "playwright-core";
 import type { Call } from "../../../client/web/src/ledger/types";
-import { badgeSays, isAlarmed, skippingTime, type Stage } from "./browser";
+import { badgeSays, isAlarmed, type Stage } from "./browser";
+import { skippingTime } from "./clock";
 import { Proxy } from "./proxy";
+
+export const FRIEND = "f889af2726bee428c8063af62f44796370c64fd4248487c084162c191cd6f671";
 
 export const FREE = { flags: ["--spawn-cost", "0"], requestsFail: true };
 /** The app raises some alarms only after a mismatch has lasted for five seconds, which these tests skip. */
-export const LYING = { ...FREE, fakeClock: true };
+export const LYING = { ...FREE, skipsTime: true };
 
 export const soonAlarmed = (page: Page, about: string | RegExp) => skippingTime(page, isAlarmed(page, about));
 export const soonVerified = (page: Page) => skippingTime(page, badgeSays(page, "Verified"));
@@ -17,6 +20,18 @@ export const loneCell = (token: number): Call[] => [{ call: "give_life", token, 
 const NOT_THE_APP = "/licences.txt";
 
 export type Edit = (body: string) => string | Promise<string>;
+
+/** Changes the rows of a page. With `isLast`, it also says that no page follows. */
+export const editRows =
+  <Row>(change: (rows: Row[]) => Row[], isLast = false): Edit =>
+  (body) => {
+    const { next, ...rest } = JSON.parse(body) as { next: unknown };
+    const [[field, rows]] = Object.entries(rest) as [[string, Row[]]];
+    return JSON.stringify({ [field]: change(rows), next: isLast ? null : next });
+  };
+export const drop = (position: number) => editRows((rows) => rows.filter((row) => row !== rows.at(position)));
+
+export const leftOutOf = (list: string) => new RegExp(`left something out of ${list}`);
 
 export interface Lie {
   address: string;

@@ -17,9 +17,9 @@ addEventListener("pageshow", ({ persisted }) => persisted && otherTabWrites.valu
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** The browser's storage throws if it is forbidden. It then counts as empty. */
-export function unlessForbidden<T>(use: () => T): T | undefined {
+export function unlessForbidden<T>(access: () => T): T | undefined {
   try {
-    return use();
+    return access();
   } catch {
     return undefined;
   }

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { BrowserContextOptions, Locator, Page } from "playwright-core";
+import type axe from "../../../client/web/node_modules/axe-core";
+import { badgeSays, button, clickCell, holds, press, scenario, sees } from "./browser";
+import { evolves, spawnOf } from "./node";
+import { Proxy } from "./proxy";
+import { soonVerified } from "./lies";
+
+const AXE = readFileSync(join(VECTORS_FOLDER, "../../client/web/node_modules/axe-core/axe.min.js"), "utf8");
+const WIDE = "W".repeat(64);
+const SCREENS = [
+  "/games",
+  "/games/3",
+  "/games/infinite/generations/1000",
+  "/fame",
+  "/fame#by=steps",
+  "/lab",
+  "/ledger",
+  "/entries/1",
+  "/tokens/2",
+  "/account",
+  "/search#q=WW",
+  "/trust",
+  "/help",
+  "/nowhere",
+];
+
+export async function isInView(locator: Locator): Promise<boolean> {
+  const [box, view] = [await locator.boundingBox(), locator.page().viewportSize()];
+  return Boolean(box && view && box.y >= 0 && box.y + box.height <= view.height);
+}
+
+/** Returns what is wrong. With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
+export async function inspect(page: Page, name: string): Promise<string[]> {
+  await page.evaluate(() => document.fonts.ready.then(() => undefined));
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name.replace(/\W+/g, "-")}.png` });
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    'axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))',
+  );
+  const overflowing = await page.evaluate(() =>
+    [
+      ...document.querySelectorAll(
+        "html, .masthead, nav, .caption, .caption small, .card, .feed li > *, .transport, .stats",
+      ),
+    ]
+      .filter((element) => element.scrollWidth > element.clientWidth + 1)
+      .map((element) => `${element.tagName} ${element.className} overflows`),
+  );
+  const barriers = violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html ?? ""}`);
+  return [...barriers, ...overflowing].map((fault) => `${name}: ${fault}`);
+}
+
+/** Defines a test that opens every screen on one device, and checks its layout and accessibility. */
+export function everyScreen(size: string, device: BrowserContextOptions): void {
+  scenario(
+    `each screen fits a ${size}, and passes axe in the light and in the dark theme`,
+    { flags: ["--spawn-cost", "0"], requestsFail: true, skipsTime: true },
+    async ({ node, open }) => {
+      await node.strangerPlays(evolves(64), 20);
+      await node.strangerPlays([spawnOf(3, 6, 2), spawnOf(32, 8, 103, 1), ...evolves(40, 1)]);
+      const link = await Proxy.to(node);
+      const page = await open("/", { via: link, device });
+      const faults: string[] = [];
+      const themes: ("light" | "dark")[] = ["light", "dark"];
+      async function look(screen: string) {
+        for (const colorScheme of themes) {
+          await page.emulateMedia({ colorScheme });
+          await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+          faults.push(...(await inspect(page, `${size} ${colorScheme} ${screen}`)));
+        }
+        // The next screen loads in the theme that this one ended in.
+        themes.reverse();
+      }
+      await press(page, "Evolve");
+      await holds(page, "1 token");
+      await clickCell(page, 0, 0);
+      await sees(page, "Settles after");
+      assert.ok(await isInView(button(page, "Give life to 1 cell")));
+      await look("giving life");
+      await press(page, "Give life to 1 cell");
+      await sees(page, "1 revived");
+      const [wallet, pattern] = [join(node.folder, "wallet.pem"), join(node.folder, "start.rle")];
+      writeFileSync(pattern, "x = 3, y = 1\n3o!");
+      for (const words of [["keygen"], ["spawn", pattern], ["name", WIDE], ["name", WIDE, "--game", "3"]])
+        assert.equal((await node.cli(...words, "--wallet", wallet)).status, 0);
+
+      for (const screen of ["/", ...SCREENS]) {
+        await page.goto(screen);
+        await page.getByRole("heading", { level: 1 }).waitFor();
+        await page.getByText("Loading…").first().waitFor({ state: "detached" });
+        await soonVerified(page);
+        await look(screen);
+      }
+      link.lie = (path, body) => (path.includes("entries?") ? body.replace('"nonce":0', '"nonce":9') : body);
+      await page.goto("/ledger");
+      await badgeSays(page, "Check failed");
+      await look("alarm");
+      assert.deepEqual(faults, []);
+    },
+  );
+}
