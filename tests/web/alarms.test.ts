@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import type { Generation, Proofs } from "../../client/web/src/ledger/types";
 import { badgeSays, holds, isAlarmed, press, scenario, sees, seesGeneration } from "./support/browser";
-import { FREE, FRIEND, LYING, soonAlarmed } from "./support/lies";
+import { skippingTime } from "./support/clock";
+import { FRIEND, LYING, soonAlarmed, soonVerified } from "./support/lies";
 import { evolves, TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
 
@@ -136,26 +137,27 @@ scenario("another ledger that stood in for a while leaves no alarm behind", LYIN
     const page = await open("/", { via: link });
     await badgeSays(page, "Verified");
     link.node = other;
-    await badgeSays(page, "Another ledger");
+    await skippingTime(page, badgeSays(page, "Another ledger"));
     await seesGeneration(page, 8);
     link.node = node;
-    await badgeSays(page, "Verified");
+    await soonVerified(page);
   } finally {
     await other.remove();
   }
 });
 
-scenario("a long cut, or a portal's page, raises no alarm", FREE, async ({ node, open }) => {
+scenario("a long cut, or a portal's page, raises no alarm", LYING, async ({ node, open }) => {
   const link = await Proxy.to(node);
-  const page = await open("/licences.txt", { via: link });
-  await page.clock.install();
-  await page.goto("/");
+  const page = await open("/", { via: link });
   await badgeSays(page, "Verified");
   for (const [round, answer] of [undefined, "<html>Sign in to this network</html>"].entries()) {
     link.script = (forward) => forward().finally(() => (link.lie = () => answer));
     await press(page, "Evolve");
     await badgeSays(page, "Offline");
-    for (let i = 0; i < 30; i++) await page.clock.runFor(4000);
+    await skippingTime(
+      page,
+      page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 120_000))),
+    );
     link.lie = (_, body) => body;
     await holds(page, round === 0 ? "1 token" : "2 tokens");
     await badgeSays(page, "Verified");

@@ -96,7 +96,7 @@ test("every route's request and reply fit their schemas, with each query paramet
 
   // The ledger gets some of everything.
   const { id: ledger } = await node.get<LedgerInfo>("/v1/ledger");
-  const player = new SigningKey();
+  const player = new SigningKey(Buffer.alloc(32, 1));
   const { account } = player;
   let nonce = 0;
   const move = (calls: Call[]) => sign(player, { ledger, nonce: nonce++, calls });

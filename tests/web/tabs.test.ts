@@ -4,6 +4,7 @@ import { rmSync } from "node:fs";
 import type { Page } from "playwright-core";
 import type { LedgerInfo } from "../../client/web/src/ledger/types";
 import { badgeSays, isAlarmed, press, scenario, sees, type Stage } from "./support/browser";
+import { skippingTime } from "./support/clock";
 import { evolves, TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
 
@@ -62,32 +63,38 @@ scenario("a fork that is dismissed does not come back from another tab", RESTART
   await chooseInOneTab(stage, await stage.node.snapshot(), "Dismiss the warning");
 });
 
-scenario("each ledger keeps its own policy and checkpoint", RESTARTS, async ({ node, open }) => {
-  const policyOf = (page: Page) => page.getByRole("textbox", { name: "Policy" });
-  const other = new TestNode([]);
-  await other.start();
-  try {
-    const rollBack = await node.snapshot();
-    await node.strangerPlays(evolves(1));
-    const policy = `log ${(await node.get<LedgerInfo>("/v1/ledger")).key}\nquorum none`;
-    const link = await Proxy.to(node);
-    const page = await open("/trust", { via: link });
-    await policyOf(page).fill(policy);
-    await press(page, "Save policy");
-    await sees(page, "signed a log of 2 entries");
+scenario(
+  "each ledger keeps its own policy and checkpoint",
+  { ...RESTARTS, skipsTime: true },
+  async ({ node, open }) => {
+    const policyOf = (page: Page) => page.getByRole("textbox", { name: "Policy" });
+    const other = new TestNode([]);
+    await other.start();
+    try {
+      const rollBack = await node.snapshot();
+      await node.strangerPlays(evolves(1));
+      const policy = `log ${(await node.get<LedgerInfo>("/v1/ledger")).key}\nquorum none`;
+      const link = await Proxy.to(node);
+      const page = await open("/trust", { via: link });
+      await policyOf(page).fill(policy);
+      await press(page, "Save policy");
+      await sees(page, "signed a log of 2 entries");
 
-    link.node = other;
-    await press(page, "Trust the new ledger");
-    await badgeSays(page, "Verified");
-    assert.equal(await policyOf(page).inputValue(), "");
+      link.node = other;
+      await skippingTime(page, sees(page, "Trust the new ledger"));
+      await press(page, "Trust the new ledger");
+      await badgeSays(page, "Verified");
+      assert.equal(await policyOf(page).inputValue(), "");
 
-    await rollBack();
-    await node.strangerPlays(evolves(2));
-    link.node = node;
-    await press(page, "Trust the new ledger");
-    await isAlarmed(page, "History was rewritten");
-    assert.equal(await policyOf(page).inputValue(), policy);
-  } finally {
-    await other.remove();
-  }
-});
+      await rollBack();
+      await node.strangerPlays(evolves(2));
+      link.node = node;
+      await skippingTime(page, sees(page, "Trust the new ledger"));
+      await press(page, "Trust the new ledger");
+      await isAlarmed(page, "History was rewritten");
+      assert.equal(await policyOf(page).inputValue(), policy);
+    } finally {
+      await other.remove();
+    }
+  },
+);

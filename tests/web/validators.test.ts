@@ -76,7 +76,7 @@ scenario(
     await sealAll();
     const page = await open("/");
     await badgeSays(page, "Verified");
-    await sees(page, "signed only by the operator,  ");
+    await sees(page, "operator only,  ");
 
     await give(page, "Policy", "quorum validators");
     await sees(page, "Line 1: “validators” is not a witness or a group");

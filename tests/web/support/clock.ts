@@ -10,7 +10,7 @@ declare global {
 
 /** Runs in the page before the app. The clock jumps only while no request is open, so it causes no time-out. */
 export function installClock(): void {
-  const [realNow, realFetch] = [performance.now.bind(performance), fetch.bind(window)];
+  const [realNow, realDate, realFetch] = [performance.now.bind(performance), Date.now, fetch.bind(window)];
   const [realSet, realClear] = [window.setTimeout.bind(window), window.clearTimeout.bind(window)];
   const timers = new Map<number, { dueAt: number; fire: () => void }>();
   let [skippedMs, openRequests] = [0, 0];
@@ -30,6 +30,7 @@ export function installClock(): void {
   }
   Object.assign(window, { setTimeout: set, clearTimeout: clear });
   performance.now = () => realNow() + skippedMs;
+  Date.now = () => realDate() + skippedMs;
   window.fetch = (...request) => {
     openRequests++;
     return realFetch(...request).finally(() => openRequests--);

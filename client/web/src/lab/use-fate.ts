@@ -13,14 +13,14 @@ export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string;
 
   useEffect(() => {
     let worker: Worker | undefined;
-    const hear = (fate?: Fate) => {
+    const receive = (fate?: Fate) => {
       if (!fate || fate.settled || !fate.isProvisional) worker?.terminate();
       setFound({ board, rule, fate });
     };
     const timer = setTimeout(() => {
       worker = new Worker(HOME + FATE_WORKER_URL);
-      worker.onmessage = ({ data }: MessageEvent<Fate>) => hear(data);
-      worker.onerror = () => hear();
+      worker.onmessage = ({ data }: MessageEvent<Fate>) => receive(data);
+      worker.onerror = () => receive();
       worker.postMessage({ board, rule } satisfies FateRequest);
     }, SETTLE_MS);
     return () => {

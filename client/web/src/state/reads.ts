@@ -71,7 +71,7 @@ function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }
 
 /** Without a resource it reads nothing. */
 export function useRead<T>(resource: Resource<T> | undefined, refresh: Refresh<T> = {}): Reading<T> {
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- a resource is its key
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- the key identifies a resource
   const observer = useMemo(() => resource && observe(resource, refresh), [resource?.key]);
   const [, redraw] = useReducer((draws: number) => draws + 1, 0);
   useLayoutEffect(() => observer?.subscribe(redraw), [observer]);

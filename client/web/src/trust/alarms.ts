@@ -14,6 +14,7 @@ interface Alarm {
   message: string;
   ledger: string;
   key: string;
+  /** The evidence. Stored alarms use this name. */
   exhibit?: EvidenceFile;
 }
 

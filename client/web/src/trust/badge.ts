@@ -30,9 +30,7 @@ function describeSigners({ validators, ofValidators, witnesses }: Signers): stri
   const seenBy = witnesses > 0 ? ` + ${count(witnesses, "witness", "witnesses")}` : "";
   return ofValidators > 0
     ? `${validators} of ${count(ofValidators, "validator")}${seenBy}`
-    : seenBy
-      ? `operator${seenBy}`
-      : "signed only by the operator";
+    : `operator${seenBy || " only"}`;
 }
 
 function age(milliseconds: number): string {

@@ -33,7 +33,7 @@ export function useProof(checks: Check[], readAt = 0): Status {
   useLayoutEffect(() => {
     const releases = pendingChecks.map(watch);
     return () => releases.forEach((release) => release());
-    // eslint-disable-next-line react-hooks/exhaustive-deps -- a claim is its key
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- the key identifies a check
   }, [keys]);
   useCounted(unprovedShown, status === "open" || status === "false");
   useCounted(unprovableShown, status === "unprovable");
