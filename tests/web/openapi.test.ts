@@ -113,10 +113,11 @@ test("every route's request and reply fit their schemas, with each query paramet
       { call: "send_credits", amount: 1, to: account },
     ]),
   );
-  for (const deadline = Date.now() + 120_000; ; await sleep(50)) {
+  for (const deadline = Date.now() + 120_000; ;) {
     const { size, sealed, unscored } = await node.get<LedgerInfo>("/v1/ledger");
     if (sealed === size && unscored === 0) break;
     assert.ok(Date.now() < deadline, "The node does not seal and score its log.");
+    await sleep(50);
   }
 
   const naming = signNaming(player, { ledger, game: 1, time: Date.now(), name: "Zoë" });
