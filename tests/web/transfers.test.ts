@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { isUsableAccount, SigningKey } from "../../client/web/src/ledger/keys";
-import type { Account, LedgerInfo, Token } from "../../client/web/src/ledger/types";
+import type { Balance, LedgerInfo, Token } from "../../client/web/src/ledger/types";
 import { clickCell, holds, press, scenario, sees } from "./support/browser";
 import { evolves } from "./support/node";
 
@@ -36,7 +36,7 @@ scenario("a mistyped or unseen account gets nothing until the sender insists", {
   const page = await open("/games/0");
   for (let i = 0; i < 2; i++) await press(page, "Evolve");
   await holds(page, "2 credits");
-  await page.locator(".purse").click();
+  await page.locator(".wallet-link").click();
 
   for (const [account, warning, insisting] of [
     [TYPOS.find((typo) => !isUsableAccount(typo)) ?? "", "can never be used", "Throw 1 credit away"],
@@ -56,7 +56,7 @@ scenario("a mistyped or unseen account gets nothing until the sender insists", {
 
     await press(page, insisting);
     await page.locator("input[name=number]:invalid").waitFor();
-    assert.equal((await node.get<Account>(`/v1/accounts/${account}`)).credits, 1);
+    assert.equal((await node.get<Balance>(`/v1/accounts/${account}`)).credits, 1);
   }
 });
 

@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import {
   chromium,
   firefox,
+  type Browser,
   type BrowserContext,
   type BrowserContextOptions,
   type Page,
 } from "playwright-core";
+import { installClock } from "./clock";
 import { TestNode } from "./node";
 import { unusedParameters } from "./routes";
 
@@ -25,13 +27,17 @@ function findProgram(variable: string, names: string[]): string {
   return path;
 }
 
+/** The headless shell is the same engine without the browser's own windows, and takes half the CPU time. */
+const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+
 const launchChromium = () =>
   chromium.launch({
-    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: findProgram("CHROMIUM", CHROMIUMS),
     args: [
       `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
       "--no-proxy-server",
       "--disable-gpu",
+      "--disable-software-rasterizer",
       "--disable-quic",
     ],
   });
@@ -43,6 +49,10 @@ const launchFirefox = () =>
     executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
     firefoxUserPrefs: { "network.dns.localDomains": HOST, "network.proxy.type": 0 },
   });
+
+/** The tests of a file share a browser. Each player has a context of their own, and so their own storage. */
+const browsers: { chromium?: Promise<Browser>; firefox?: Promise<Browser> } = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
 
 interface Where {
   context?: BrowserContext;
@@ -62,22 +72,38 @@ interface Options {
   /** Browsers log each failed request, which a test that breaks the connection cannot avoid. */
   requestsFail?: boolean;
   inFirefox?: boolean;
+  /** Gives each page the clock that `skippingTime` needs. */
+  skipsTime?: boolean;
 }
 
-/** A test with its own node and browser. It fails on a console error, a request to another host, or an unused parameter. */
+/** A test with its own node. It fails on a console error, a request to another host, or an unused parameter. */
 export function scenario(
   name: string,
-  { flags = [], requestsFail, inFirefox }: Options,
+  { flags = [], requestsFail, inFirefox, skipsTime }: Options,
   run: (stage: Stage) => Promise<void>,
 ) {
   test(name, async () => {
     const node = new TestNode(flags);
-    const browser = await (inFirefox ? launchFirefox() : launchChromium());
+    const browser = await (inFirefox
+      ? (browsers.firefox ??= launchFirefox())
+      : (browsers.chromium ??= launchChromium()));
+    const contexts: BrowserContext[] = [];
     const complaints: string[] = [];
+
+    async function newContext(options: BrowserContextOptions) {
+      // Without a GPU, drawing animations costs more than all else that a page does.
+      const context = await browser.newContext({
+        ...(!inFirefox && { reducedMotion: "reduce" }),
+        ...options,
+      });
+      contexts.push(context);
+      if (skipsTime) await context.addInitScript(installClock);
+      return context;
+    }
 
     async function open(path: string, { context, via = node, device }: Where = {}) {
       const origin = `http://${HOST}:${via.port}`;
-      const page = await (context ?? (await browser.newContext({ ...device, baseURL: origin }))).newPage();
+      const page = await (context ?? (await newContext({ ...device, baseURL: origin }))).newPage();
       page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => complaints.push(error.stack ?? error.message));
       page.on("request", (request) => {
@@ -98,12 +124,12 @@ export function scenario(
       await run({ node, open });
       assert.deepEqual(complaints, []);
     } catch (error) {
-      for (const page of browser.contexts().flatMap((context) => context.pages())) {
+      for (const page of contexts.flatMap((context) => context.pages())) {
         console.log(`${page.url()} showed:\n${await page.innerText("body")}`, complaints);
       }
       throw error;
     } finally {
-      await browser.close();
+      await Promise.all(contexts.map((context) => context.close()));
       await node.remove();
     }
   });
@@ -126,10 +152,10 @@ export const badgeSays = (page: Page, name: string) =>
 export const isAlarmed = (page: Page, about: string | RegExp) =>
   page.locator(".alarm").getByText(about).first().waitFor();
 export const holds = (page: Page, text: string) =>
-  page.locator(".purse").getByText(text, { exact: true }).waitFor();
+  page.locator(".wallet-link").getByText(text, { exact: true }).waitFor();
 
 export async function accountOf(page: Page): Promise<string> {
-  return (await page.locator(".purse").getAttribute("href"))?.split("/").at(-1) ?? "";
+  return (await page.locator(".wallet-link").getAttribute("href"))?.split("/").at(-1) ?? "";
 }
 
 /** The middle of a cell of a 32x32 board, on the screen. */

@@ -25,7 +25,7 @@ export type Palette = typeof PALETTES.light;
 
 export interface Scene {
   board: Board;
-  /** With the board before, new cells are brighter and those that died leave a trace. */
+  /** If the previous board is given, new cells are brighter and cells that died leave a trace. */
   previous?: Board;
   revived?: Cell[];
   chosen?: Cell[];
@@ -40,8 +40,8 @@ export interface Viewport {
   top: number;
 }
 
-/** Below this many pixels a cell, shapes are wasted and too many. */
-const SHAPELY_SCALE = 5;
+/** Below this many pixels per cell, rounded shapes cannot be seen and are too slow to draw. */
+const MIN_SHAPE_SCALE = 5;
 
 export function paint(
   context: CanvasRenderingContext2D,
@@ -63,7 +63,7 @@ export function paint(
     context.fillStyle = colour;
     for (const cell of cells) {
       const [x, y] = pixelsOf(one(cell));
-      if (scale < SHAPELY_SCALE) {
+      if (scale < MIN_SHAPE_SCALE) {
         context.fillRect(x, y, Math.max(scale, 2), Math.max(scale, 2));
       } else {
         const gap = Math.max(0.5, scale * 0.06);
@@ -74,20 +74,14 @@ export function paint(
     }
   };
 
-  if (scale < SHAPELY_SCALE) {
+  if (scale < MIN_SHAPE_SCALE) {
     paintPixels(context, board, view, palette);
   } else {
     const cells = sortCells(scene, visibleCells(board, view, context.canvas));
     const dot = Math.max(1, Math.round(scale / 11));
     context.fillStyle = palette.grid;
-    for (const { x, y } of cells.grid) {
-      context.fillRect(
-        Math.round(left + (x + 0.5) * scale - dot / 2),
-        Math.round(top + (y + 0.5) * scale - dot / 2),
-        dot,
-        dot,
-      );
-    }
+    const dotAt = (origin: number, cell: number) => Math.round(origin + (cell + 0.5) * scale - dot / 2);
+    for (const { x, y } of cells.grid) context.fillRect(dotAt(left, x), dotAt(top, y), dot, dot);
     for (const kind of ["trail", "alive", "born"] as const) fillCells(cells[kind], palette[kind]);
   }
   fillCells(scene.revived ?? [], palette.revived);
@@ -112,12 +106,7 @@ function visibleCells(board: Board, { scale, left, top }: Viewport, canvas: Size
 }
 
 function sortCells({ board, previous }: Scene, visible: Rect) {
-  const cells: Record<"grid" | "trail" | "alive" | "born", Cell[]> = {
-    grid: [],
-    trail: [],
-    alive: [],
-    born: [],
-  };
+  const cells = { grid: [] as Cell[], trail: [] as Cell[], alive: [] as Cell[], born: [] as Cell[] };
   for (let y = visible.y; y < visible.y + visible.height; y++) {
     for (let x = visible.x; x < visible.x + visible.width; x++) {
       const wasAlive = (previous ?? board).alive(x, y);
@@ -130,7 +119,7 @@ function sortCells({ board, previous }: Scene, visible: Rect) {
 
 export const channelsOf = (colour: string) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
-/** Draws a pixel a cell and stretches that. Where cells are smaller than pixels, blocks of them share one. */
+/** Draws one pixel per cell and scales the image. If cells are smaller than pixels, a block of cells shares one. */
 function paintPixels(
   context: CanvasRenderingContext2D,
   board: Board,
@@ -159,11 +148,6 @@ function paintPixels(
   bitmap.getContext("2d")?.putImageData(image, 0, 0);
   const { scale, left, top } = view;
   context.imageSmoothingEnabled = scale * block < 2;
-  context.drawImage(
-    bitmap,
-    left + firstColumn * scale,
-    top + visible.y * scale,
-    width * block * scale,
-    height * block * scale,
-  );
+  const [x, y, side] = [left + firstColumn * scale, top + visible.y * scale, block * scale];
+  context.drawImage(bitmap, x, y, width * side, height * side);
 }

@@ -8,25 +8,25 @@ import { resize } from "../life/edit";
 import { LIFE, ruleText, suitsLedger } from "../life/rule";
 import { parseRule } from "../life/spelling";
 import { useBalance } from "../state/balance";
-import { dim, isLost, spawnCost } from "../state/connection";
+import { dim, isOffline, spawnCost } from "../state/connection";
 import { movesOf, pendingMove, play } from "../state/moves";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { attempt, notify } from "../state/toasts";
 import { count, gameName, number } from "../text";
 import { Feed } from "../ui/Feed";
-import { GameTitle } from "../ui/Name";
+import { GameLink } from "../ui/Name";
 import { Mark } from "../ui/Proof";
 import { SpendButton } from "../ui/SpendButton";
-import { editor } from "./bench";
+import { editor } from "./session";
 import type { Draft } from "./link";
-import { Prospect, useProspect } from "./Prospect";
+import { Appraisal, useAppraisal } from "./Appraisal";
 import { requireTypedRule, typedRule } from "./typed-rule";
 import { useFate } from "./use-fate";
 
 const isSpawning = () => pendingMove("spawn") !== undefined;
 
-/** While a spawn is under way its own start is shown, whatever becomes of the draft. */
+/** While a spawn is pending, its start is shown even if the draft changes. */
 function useShownStart(): Draft {
   const call = pendingMove("spawn")?.calls[0];
   const spawning = useMemo(
@@ -39,7 +39,7 @@ function useShownStart(): Draft {
   return spawning ?? editor.draft.value;
 }
 
-/** The draft as it would be spawned, all that stands between it and the ledger, and the button that puts it there. */
+/** Shows the draft as it would be spawned, anything that prevents spawning, and the Spawn button. */
 export function Spawn() {
   const start = useShownStart();
   const { board, rule } = start;
@@ -49,11 +49,11 @@ export function Spawn() {
   const { fate, words, hasAnswer } = useFate(board, rule);
 
   const sameStart = rightSize ? api.games({ start: boardHash(board), limit: 1 }) : undefined;
-  const { value: twins, error } = useRead(sameStart, { followMs: 2000, settleMs: 200 });
-  const twin = twins?.items[0]?.game;
-  const isCandidate = hasAnswer && suitsLedger(rule) && twins?.items.length === 0 && !isLost.value;
-  const prospect = useProspect(isCandidate ? board : undefined, rule, fate);
-  const isAppraised = Boolean(prospect.value ?? prospect.error);
+  const { value: sameStarts, error } = useRead(sameStart, { followMs: 2000, settleMs: 200 });
+  const takenBy = sameStarts?.items[0]?.game;
+  const isCandidate = hasAnswer && suitsLedger(rule) && sameStarts?.items.length === 0 && !isOffline.value;
+  const appraisal = useAppraisal(isCandidate ? board : undefined, rule, fate);
+  const isAppraised = Boolean(appraisal.value ?? appraisal.error);
 
   const obstacles: ComponentChildren[] = [
     typedRule.value?.error && `Correct the rule first. ${typedRule.value.error}`,
@@ -66,13 +66,9 @@ export function Spawn() {
       </>
     ),
     !suitsLedger(rule) && "The ledger takes only rules of 4, 6 or 8 neighbours.",
-    twin !== undefined && (
+    takenBy !== undefined && (
       <>
-        This start is taken by{" "}
-        <a href={paths.game(twin)}>
-          <GameTitle game={twin} />
-        </a>
-        . <Mark status="unprovable" />
+        This start is taken by <GameLink game={takenBy} />. <Mark status="unprovable" />
       </>
     ),
     credits < cost && (
@@ -80,13 +76,13 @@ export function Spawn() {
         You need {count(cost - credits, "more credit")}. <a href={paths.games}>Evolve a Creator game</a>.
       </>
     ),
-    isLost.value ? "The node cannot be reached." : error,
+    isOffline.value ? "The node cannot be reached." : error,
   ].filter(Boolean);
 
   async function spawn() {
     if (isSpawning()) return;
     requireTypedRule();
-    if (editor.draft.value !== start) return; // The typed rule has only now been applied, and is yet to be shown.
+    if (editor.draft.value !== start) return; // The typed rule was only just applied, so the player has not seen it yet.
     const visit = route.value;
     const record = await play([{ call: "spawn", rule: ruleText(rule), rows: jsonRowsOf(board) }]);
     const game = record?.events[0]?.game;
@@ -115,10 +111,10 @@ export function Spawn() {
       >
         {isSpawning() ? "Spawning…" : `Spawn for ${count(cost, "credit")}`}
       </SpendButton>
-      {/* What comes and goes is below the button, which therefore never moves under a finger. */}
+      {/* Notes that come and go are below the button, so that the button never moves. */}
       <LaterGeneration />
       {spawns.length > 0 && <Feed moves={spawns} />}
-      <Prospect {...prospect} rule={rule} />
+      <Appraisal {...appraisal} rule={rule} />
       {obstacles.map((obstacle, i) => (
         <p key={i} class="caution">
           {obstacle}

@@ -9,7 +9,7 @@ import { attempt } from "../state/toasts";
 import { count, number } from "../text";
 import { Icon, IconButton } from "../ui/Icon";
 import { SpeedMenu } from "../ui/parts";
-import { editor, tool } from "./bench";
+import { editor, tool } from "./session";
 import { clear, paintStroke, selectStroke, transform } from "./tools";
 
 const TOOLS = { draw: "Draw", erase: "Erase", select: "Select and move", pan: "Pan" } as const;
@@ -21,7 +21,7 @@ const STROKES = {
   pan: undefined,
 };
 
-/** The board with its tools: all that is drawn again while it runs. */
+/** The board and its tools. Nothing else is redrawn while the board runs. */
 export function Workbench() {
   const { board, generation } = editor.now.value;
   const running = editor.running.value;

@@ -7,23 +7,20 @@ import type { FateRequest } from "./fate-worker";
 
 const SETTLE_MS = 150;
 
-/**
- * Finds a board's fate in a worker, once the board has stopped changing under the player's hand. A long search gives
- * provisional answers on the way.
- */
+/** Finds a board's fate in a worker, once the player has stopped editing. A long search gives provisional answers. */
 export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string; hasAnswer: boolean } {
   const [found, setFound] = useState<{ board: Board; rule: Rule; fate?: Fate }>();
 
   useEffect(() => {
     let worker: Worker | undefined;
-    const hear = (fate?: Fate) => {
+    const receive = (fate?: Fate) => {
       if (!fate || fate.settled || !fate.isProvisional) worker?.terminate();
       setFound({ board, rule, fate });
     };
     const timer = setTimeout(() => {
       worker = new Worker(HOME + FATE_WORKER_URL);
-      worker.onmessage = ({ data }: MessageEvent<Fate>) => hear(data);
-      worker.onerror = () => hear();
+      worker.onmessage = ({ data }: MessageEvent<Fate>) => receive(data);
+      worker.onerror = () => receive();
       worker.postMessage({ board, rule } satisfies FateRequest);
     }, SETTLE_MS);
     return () => {

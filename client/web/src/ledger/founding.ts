@@ -14,9 +14,9 @@ const SUCCESSION =
 
 export interface Succession {
   index: number;
-  /** The ledger's id before it. */
+  /** The ledger's id before the succession. */
   follows: string;
-  /** Of the new key, and it covers the succession. */
+  /** A checkpoint that the new key signed and that covers the succession. */
   checkpoint: Checkpoint;
 }
 
@@ -24,11 +24,11 @@ export interface Founding {
   id: string;
   key: string;
   genesis: { id: string; key: string };
-  /** The last, if there is one. */
+  /** The last succession, if there is one. */
   succession?: Succession;
 }
 
-const notAsFounded = () =>
+const foundingMismatch = () =>
   new Violation("The ledger's id, key or rules are not those of its founding entries.");
 
 export async function askLog(key: string, questions: Questions): Promise<SignedLog> {
@@ -37,26 +37,27 @@ export async function askLog(key: string, questions: Questions): Promise<SignedL
   return SignedLog.open(questions, await api.proofs(query).load(), key);
 }
 
-/** Throws a violation unless the log bears out what the node says of itself. */
+/** Throws a violation unless the founding entries match the id, key and rules that the node reports. */
 export async function readFounding({ id, key, dim, spawn_cost }: LedgerInfo): Promise<Founding> {
   const text = (await api.entry(0).load())?.text ?? "";
   const [, firstKey, ...rules] = GENESIS.exec(text) ?? [];
-  if (firstKey === undefined || rules.join() !== [dim, spawn_cost].join()) throw notAsFounded();
+  if (firstKey === undefined || rules.join() !== [dim, spawn_cost].join()) throw foundingMismatch();
   const genesis = { id: idOf(text), key: firstKey };
   if (id === genesis.id && key === genesis.key) return { id, key, genesis };
 
   const [successors, founders] = [parseLogKey(key), parseLogKey(firstKey)];
-  if (successors.name === founders.name || successors.publicKey === founders.publicKey) throw notAsFounded();
+  if (successors.name === founders.name || successors.publicKey === founders.publicKey)
+    throw foundingMismatch();
   return { id, key, genesis, succession: await readSuccession(id, key, text) };
 }
 
 async function readSuccession(id: string, key: string, genesis: string): Promise<Succession> {
   const index = parseWhole((await api.succession.load())?.trim() ?? "");
-  if (!index) throw notAsFounded();
+  if (!index) throw foundingMismatch();
   const log = await askLog(key, { entries: ["0", String(index)], prefixes: [index] });
   const text = log.entry(String(index))?.text ?? "";
   const [, follows = "", after, root = "", named] = SUCCESSION.exec(text) ?? [];
-  if (idOf(text) !== id || named !== key || log.entry("0")?.text !== genesis) throw notAsFounded();
+  if (idOf(text) !== id || named !== key || log.entry("0")?.text !== genesis) throw foundingMismatch();
   if (after !== String(index) || !log.beginsWith({ size: index, root }))
     throw new Violation("The succession does not come after the entries that it names.");
   return { index, follows, checkpoint: log.checkpoint };

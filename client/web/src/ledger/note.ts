@@ -1,4 +1,4 @@
-// Signed notes and cosignatures, as docs/log-formats.md sets them out.
+// Signed notes and cosignatures, as docs/log-formats.md defines them.
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { base64, hex, utf8 } from "@scure/base";
@@ -8,8 +8,8 @@ import { Violation } from "./violation";
 export const LOG_KEY = 1;
 export const COSIGNER_KEY = 4;
 const TIME_BYTES = 8;
-const MOST_SIGNATURES = 100;
-const REMEMBERED_VERDICTS = 256;
+const MAX_SIGNATURES = 100;
+const MAX_CACHED_RESULTS = 256;
 
 export interface NoteKey {
   name: string;
@@ -48,7 +48,7 @@ export function parseLogKey(text: string): NoteKey {
 export function parseNote(note: string, what: string): Note {
   const split = note.lastIndexOf("\n\n");
   const lines = note.slice(split + 2, -1).split("\n");
-  if (split < 0 || !note.endsWith("\n") || lines.length > MOST_SIGNATURES)
+  if (split < 0 || !note.endsWith("\n") || lines.length > MAX_SIGNATURES)
     throw new Violation(`${what} is not a signed note.`);
   const signatures = lines.map((line) => {
     const [, name, encoded = ""] = /^— (\S+) (\S+)$/.exec(line) ?? [];
@@ -59,25 +59,25 @@ export function parseNote(note: string, what: string): Note {
   return { text: note.slice(0, split + 1), signatures };
 }
 
-const verdicts = new Map<string, boolean>();
+const results = new Map<string, boolean>();
 
-/** A signature takes a phone tens of milliseconds. So each is checked once, and taps get in between. */
+/** A phone takes tens of milliseconds for a signature. So results are cached, and input is handled between checks. */
 async function verify(text: string, signature: Uint8Array, { publicKey }: NoteKey): Promise<boolean> {
-  const question = [publicKey, hex.encode(signature), text].join();
-  let verdict = verdicts.get(question);
-  if (verdict === undefined) {
+  const cacheKey = [publicKey, hex.encode(signature), text].join();
+  let isValid = results.get(cacheKey);
+  if (isValid === undefined) {
     await new Promise((resolve) => setTimeout(resolve));
-    verdict = isSigned(text, signature, hex.decode(publicKey));
-    if (verdicts.size >= REMEMBERED_VERDICTS) verdicts.clear();
-    verdicts.set(question, verdict);
+    isValid = isSigned(text, signature, hex.decode(publicKey));
+    if (results.size >= MAX_CACHED_RESULTS) results.clear();
+    results.set(cacheKey, isValid);
   }
-  return verdict;
+  return isValid;
 }
 
 const payloadsOf = ({ signatures }: Note, key: NoteKey) =>
   signatures.filter(({ name, id }) => name === key.name && id === key.id).map(({ payload }) => payload);
 
-/** Throws a violation unless the key signed the note. Others' signatures are passed over. */
+/** Throws a violation unless the key signed the note. Signatures of other keys are ignored. */
 export async function requireSigned(note: Note, key: NoteKey, what: string): Promise<void> {
   const signatures = payloadsOf(note, key);
   let signed = signatures.length > 0;
@@ -85,7 +85,7 @@ export async function requireSigned(note: Note, key: NoteKey, what: string): Pro
   if (!signed) throw new Violation(`${what} is not signed by the ledger's key.`);
 }
 
-/** When the key last cosigned the note, in Unix seconds, if it did. One line that fails is "forged". */
+/** When the key last cosigned the note, in Unix seconds. One bad signature from the key gives "forged". */
 export async function cosignedAt(note: Note, key: NoteKey): Promise<number | "forged" | undefined> {
   let latest: number | undefined;
   for (const payload of payloadsOf(note, key)) {

@@ -1,5 +1,5 @@
-/** A file that shows others what the node signed. */
-export interface Exhibit {
+/** A file that proves to others what the node signed. */
+export interface EvidenceFile {
   name: string;
   text: string;
 }
@@ -7,11 +7,11 @@ export interface Exhibit {
 export const wrongAnswer = (question: string) =>
   new Violation(`The node was asked for ${question}, and answered with something else.`);
 
-/** The node said something that cannot be true. Unlike a failed request, trying again does not mend it. */
+/** The node said something that cannot be true. Unlike a failed request, this raises an alarm. */
 export class Violation extends Error {
   constructor(
     message: string,
-    readonly exhibit?: Exhibit,
+    readonly evidence?: EvidenceFile,
   ) {
     super(message);
   }

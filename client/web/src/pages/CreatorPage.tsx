@@ -1,27 +1,23 @@
 import { Gallery } from "../game/Gallery";
 import { SpawnProgress } from "../game/SpawnProgress";
-import { paths, placeOf } from "../state/router";
+import { paths, historyState } from "../state/router";
 import { me } from "../state/wallet";
 import { useTitle } from "../ui/hooks";
-import { Empty, Segments } from "../ui/parts";
+import { Empty, Intro, Segments } from "../ui/parts";
 import { BackupReminder } from "../ui/Wallet";
 
 const NONE_OWNED =
   "You own no games yet. Earn credits by evolving any game here, then spawn one from the lab.";
 
 export function CreatorPage() {
-  const [which, setWhich] = placeOf<"all" | "mine">("games", "all");
+  const [which, setWhich] = historyState<"all" | "mine">("games", "all");
   const mine = which === "mine";
   useTitle("Creator");
   return (
     <div class="page">
-      <div class="intro">
-        <div>
-          <h1>Creator</h1>
-          <p class="quiet">Games that players designed. Evolve any of them to earn credits for your own.</p>
-        </div>
-        <SpawnProgress />
-      </div>
+      <Intro title="Creator" aside={<SpawnProgress />}>
+        Games that players designed. Evolve any of them to earn credits for your own.
+      </Intro>
       <BackupReminder />
       <div class="row spread wrap">
         <Segments

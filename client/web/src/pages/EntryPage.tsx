@@ -4,10 +4,10 @@ import { logSize } from "../state/connection";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { number } from "../text";
-import { rowClaim, textClaim } from "../trust/claims";
+import { rowCheck, textCheck } from "../trust/checks";
 import { proveEntry } from "../trust/saved-proofs";
-import { findings } from "../trust/verifier";
-import { Deeds } from "../ui/Feed";
+import { lastRound } from "../trust/verifier";
+import { CallText } from "../ui/CallText";
 import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Missing } from "../ui/Missing";
@@ -18,7 +18,7 @@ export function EntryPage({ index }: { index: number }) {
   const { value: entry, error } = useRead(api.entry(index), { followMs: 5000 });
   const record = entry?.transaction && ({ ...entry, index } as EntryRecord);
   useTitle(`Entry ${number(index)}`);
-  const isSigned = index < (findings.value?.checkpoint.size ?? 0);
+  const isSigned = index < (lastRound.value?.checkpoint.size ?? 0);
   if (entry === null && !isSigned) return <Missing>There is no entry {number(index)} yet.</Missing>;
   const isWithheld = entry === null || (entry?.text.startsWith("lifeledger/1 transaction") && !record);
   return (
@@ -46,7 +46,7 @@ export function EntryPage({ index }: { index: number }) {
                 <dt>What</dt>
                 <dd>
                   <Player account={record.transaction.sender} />{" "}
-                  <Deeds calls={record.transaction.calls} events={record.events} />
+                  <CallText calls={record.transaction.calls} events={record.events} />
                 </dd>
                 <dt>When</dt>
                 <dd>{new Date(record.time).toLocaleString()}, by the node’s clock</dd>
@@ -59,7 +59,7 @@ export function EntryPage({ index }: { index: number }) {
               <p>
                 {index === 0
                   ? "The first entry fixes the rules, and the ledger’s first key and id."
-                  : "Here a successor carried the world on under a new key and id. Games, tokens and credits stayed as they were."}
+                  : "Here a successor continued the ledger under a new key and id. Games, tokens and credits stayed as they were."}
               </p>
             )}
             <pre>{entry.text}</pre>
@@ -74,7 +74,7 @@ export function EntryPage({ index }: { index: number }) {
 }
 
 function ProofCard({ index, text, record }: { index: number; text: string; record?: EntryRecord }) {
-  const status = useProof([textClaim(index, text), ...(record ? [rowClaim(record)] : [])]);
+  const status = useProof([textCheck(index, text), ...(record ? [rowCheck(record)] : [])]);
   return (
     <Card title="Proof">
       {status === "proved" && (

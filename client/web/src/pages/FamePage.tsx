@@ -7,13 +7,13 @@ import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { count, number } from "../text";
 import { useTitle } from "../ui/hooks";
-import { GameTitle } from "../ui/Name";
+import { GameLink, GameTitle } from "../ui/Name";
 import { Paged } from "../ui/Paged";
-import { Player, Segments } from "../ui/parts";
-import { NodesWord } from "../ui/Proof";
+import { Intro, Menu, Player, Segments } from "../ui/parts";
+import { UnprovableNote } from "../ui/Proof";
 
-/** Scores change a moment after the log does, so its news is not enough. */
-const PACE = { followMs: 3000, repeatMs: () => 10_000 };
+/** Scores change a moment after the log does, so they are also polled. */
+const REFRESH = { followMs: 3000, repeatMs: () => 10_000 };
 
 const GAME_RANKINGS = {
   lifespan: "Longest life",
@@ -23,7 +23,7 @@ const GAME_RANKINGS = {
 };
 const PLAYER_RANKINGS = { best: "Best start", steps: "Most steps", lives: "Most lives given" };
 
-interface Ranking {
+interface RankingProps {
   sort: string;
   rule: string;
 }
@@ -35,23 +35,24 @@ export function FamePage() {
   const rule = /^B\d*\/S\d*[VH]?$/.exec(asked.get("rule") ?? "")?.[0] ?? "B3/S23";
   const show = (change: { by?: string; rule?: string }) =>
     navigate(paths.fame({ by: sort, rule, ...change }));
-  const rules = useRead(api.rules({ limit: 200 }), PACE).value?.items ?? [];
+  const rules = useRead(api.rules({ limit: 200 }), REFRESH).value?.items ?? [];
   const [moving, setMoving] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   const ofPlayers = sort in PLAYER_RANKINGS;
+  const rankings = ofPlayers ? PLAYER_RANKINGS : GAME_RANKINGS;
+  const ruleOptions = rules.map(({ rule, games }): [string, string] => [
+    rule,
+    `${rule} (${count(games, "game")})`,
+  ]);
+  if (!rules.some((listed) => listed.rule === rule)) ruleOptions.unshift([rule, rule]);
   const unscored = ledger.value?.unscored ?? 0;
   useTitle("Hall of fame");
 
   return (
     <div class="page">
-      <div class="intro">
-        <div>
-          <h1>Hall of fame</h1>
-          <p class="quiet">
-            A start’s lifespan is how long it runs before it falls into its final cycle. Whoever spawned it
-            first has the credit: shifted, turned and mirrored copies are left out.
-          </p>
-        </div>
-      </div>
+      <Intro title="Hall of fame">
+        A start’s lifespan is how long it runs before it falls into its final cycle. Whoever spawned it first
+        is its finder. Shifted, rotated and mirrored copies are left out.
+      </Intro>
       <div class="row wrap">
         <Segments
           label="What to rank"
@@ -59,43 +60,27 @@ export function FamePage() {
           chosen={ofPlayers ? "best" : "lifespan"}
           onChoose={(by) => show({ by })}
         />
-        <select
-          aria-label="Ranking"
+        <Menu
+          label="Ranking"
+          options={Object.entries(rankings)}
           value={sort}
-          onChange={(event) => show({ by: event.currentTarget.value })}
-        >
-          {Object.entries(ofPlayers ? PLAYER_RANKINGS : GAME_RANKINGS).map(([by, words]) => (
-            <option key={by} value={by}>
-              {words}
-            </option>
-          ))}
-        </select>
-        <select
-          aria-label="Rule"
-          value={rule}
-          onChange={(event) => show({ rule: event.currentTarget.value })}
-        >
-          {!rules.some((listed) => listed.rule === rule) && <option value={rule}>{rule}</option>}
-          {rules.map((listed) => (
-            <option key={listed.rule} value={listed.rule}>
-              {listed.rule} ({count(listed.games, "game")})
-            </option>
-          ))}
-        </select>
+          onChoose={(by) => show({ by })}
+        />
+        <Menu label="Rule" options={ruleOptions} value={rule} onChoose={(rule) => show({ rule })} />
         {!ofPlayers && <button onClick={() => setMoving(!moving)}>{moving ? "Pause" : "Play"}</button>}
       </div>
-      {unscored > 0 && <small>The node has yet to score {count(unscored, "game")}.</small>}
+      {unscored > 0 && <small>The node still has {count(unscored, "game")} to score.</small>}
       {ofPlayers ? <Players sort={sort} rule={rule} /> : <Games sort={sort} rule={rule} moving={moving} />}
-      <NodesWord>Scores, ranks and that nothing is left out</NodesWord>
+      <UnprovableNote>Scores, ranks and the choice of rows</UnprovableNote>
     </div>
   );
 }
 
-function Games({ sort, rule, moving }: Ranking & { moving: boolean }) {
+function Games({ sort, rule, moving }: RankingProps & { moving: boolean }) {
   return (
     <Paged
       pageAt={(cursor) => api.games({ sort, rule, cursor, limit: 12 })}
-      {...PACE}
+      {...REFRESH}
       empty={`No game under ${rule} is in this list yet.`}
     >
       {(games, { skipped, readAt }) => (
@@ -123,11 +108,11 @@ function Games({ sort, rule, moving }: Ranking & { moving: boolean }) {
   );
 }
 
-function Players({ sort, rule }: Ranking) {
+function Players({ sort, rule }: RankingProps) {
   return (
     <Paged
       pageAt={(cursor) => api.players({ sort, rule, cursor, limit: 25 })}
-      {...PACE}
+      {...REFRESH}
       empty="Nobody is in this ranking yet."
     >
       {(players, { skipped }) => (
@@ -143,10 +128,7 @@ function Players({ sort, rule }: Ranking) {
                   {sort === "lives" && `${count(lives, "life", "lives")} given`}
                   {sort === "best" && best && (
                     <>
-                      Lifespan {number(best.lifespan)}, in{" "}
-                      <a href={paths.game(best.game)}>
-                        <GameTitle game={best.game} />
-                      </a>
+                      Lifespan {number(best.lifespan)}, in <GameLink game={best.game} />
                     </>
                   )}
                 </span>

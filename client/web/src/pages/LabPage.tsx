@@ -1,10 +1,11 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { editor, isReady, openBench, openDraft } from "../lab/bench";
+import { RELEASE_1_LINK_WARNING } from "../earlier-releases";
+import { editor, isReady, startSession, openDraft } from "../lab/session";
 import { BoardCard, LibraryCard } from "../lab/BoardCard";
 import { FileCard } from "../lab/FileCard";
 import { decodeDraft } from "../lab/link";
 import { RuleCard } from "../lab/RuleCard";
-import { ShelfCard } from "../lab/ShelfCard";
+import { DraftsCard } from "../lab/DraftsCard";
 import { Spawn } from "../lab/Spawn";
 import { useShortcuts } from "../lab/use-shortcuts";
 import { Workbench } from "../lab/Workbench";
@@ -19,7 +20,7 @@ function openLink(fragment: string): void {
     const draft = decodeDraft(fragment);
     const notes = [
       openDraft(draft) && "Your own draft is under Earlier drafts.",
-      !draft.isWhole && "Warning: this is an older kind of link, which cannot show whether it was cut short.",
+      !draft.isWhole && RELEASE_1_LINK_WARNING,
     ];
     notify(["Opened the link.", ...notes].filter(Boolean).join(" "));
     replaceAddress(paths.lab);
@@ -32,7 +33,7 @@ function openLink(fragment: string): void {
 }
 
 export function LabPage() {
-  useLayoutEffect(openBench, []);
+  useLayoutEffect(startSession, []);
   return isReady.value ? <Lab /> : <Waiting />;
 }
 
@@ -54,7 +55,7 @@ function Lab() {
       </div>
       <div class="side">
         <RuleCard />
-        <ShelfCard />
+        <DraftsCard />
         <BoardCard />
         <LibraryCard />
         <FileCard />

@@ -3,26 +3,21 @@ import { paths } from "../state/router";
 import { number } from "../text";
 import { predecessorsCheckpoint, trusted } from "../trust/identity";
 import { allEntries } from "../trust/lists";
-import { findings } from "../trust/verifier";
-import { Checks } from "../ui/Checks";
+import { lastRound } from "../trust/verifier";
+import { ChecksCard } from "../ui/ChecksCard";
 import { Feed } from "../ui/Feed";
-import { download } from "../ui/files";
 import { useTitle } from "../ui/hooks";
 import { Paged } from "../ui/Paged";
-import { Card } from "../ui/parts";
+import { Card, Intro, SaveLink } from "../ui/parts";
 import { SearchBox } from "../ui/SearchBox";
 
 export function LedgerPage() {
   useTitle("Ledger");
   return (
     <div class="page">
-      <div class="intro">
-        <div>
-          <h1>Ledger</h1>
-          <p class="quiet">Every move ever made, in a signed log that can only grow.</p>
-        </div>
-        <SearchBox />
-      </div>
+      <Intro title="Ledger" aside={<SearchBox />}>
+        Every move ever made, in a signed log that can only grow.
+      </Intro>
       <div class="columns entries">
         <Card title="Entries" aside={<Extent />}>
           <Paged pageAt={allEntries} followMs={1000} empty="Nobody has moved yet.">
@@ -30,7 +25,7 @@ export function LedgerPage() {
           </Paged>
         </Card>
         <div class="stack">
-          <Checks />
+          <ChecksCard />
           <About />
         </div>
       </div>
@@ -38,12 +33,12 @@ export function LedgerPage() {
   );
 }
 
-/** The size is the signed one, not the one that the node merely reports. */
+/** Shows the signed size, not the size that the node reports. */
 const Extent = () =>
-  findings.value &&
+  lastRound.value &&
   trusted.value?.id === ledger.value?.id && (
     <small>
-      {number(findings.value.checkpoint.size)}, from the <a href={paths.entry(0)}>genesis</a> on
+      {number(lastRound.value.checkpoint.size)}, from the <a href={paths.entry(0)}>genesis</a> on
     </small>
   );
 
@@ -61,7 +56,7 @@ function About() {
         <dd>
           <code>{info.key}</code>
         </dd>
-        <Inheritance id={info.id} />
+        <SuccessionFacts id={info.id} />
         <dt>Board</dt>
         <dd>
           {info.dim}x{info.dim}
@@ -75,7 +70,7 @@ function About() {
   );
 }
 
-function Inheritance({ id }: { id: string }) {
+function SuccessionFacts({ id }: { id: string }) {
   const succession = trusted.value?.id === id ? trusted.value.succession : undefined;
   if (!succession) return null;
   const note = predecessorsCheckpoint(id);
@@ -85,9 +80,9 @@ function Inheritance({ id }: { id: string }) {
       <dd>
         since <a href={paths.entry(succession.index)}>entry {number(succession.index)}</a>.{" "}
         {note && (
-          <button class="plain" onClick={() => download("predecessor.checkpoint", note)}>
+          <SaveLink name="predecessor.checkpoint" text={note}>
             Save the old checkpoint
-          </button>
+          </SaveLink>
         )}
       </dd>
     </>

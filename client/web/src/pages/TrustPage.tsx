@@ -1,14 +1,15 @@
+import type { ReadonlySignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { ledger } from "../state/connection";
 import { notify } from "../state/toasts";
 import { dismissed } from "../trust/alarms";
 import { giveKey, givenKey, isWrongKey } from "../trust/identity";
 import { givenPolicy, givePolicy } from "../trust/policies";
-import { standing } from "../trust/standing";
-import { findings } from "../trust/verifier";
-import { Checks } from "../ui/Checks";
-import { download } from "../ui/files";
+import { badgeStatus } from "../trust/badge";
+import { lastRound } from "../trust/verifier";
+import { ChecksCard } from "../ui/ChecksCard";
 import { useTicks, useTitle } from "../ui/hooks";
-import { Card, Failure, Form } from "../ui/parts";
+import { Card, Failure, Form, SaveLink } from "../ui/parts";
 
 export function TrustPage() {
   useTitle("What is proved");
@@ -18,7 +19,7 @@ export function TrustPage() {
       <div class="columns">
         <div class="stack">
           <Meaning />
-          <Checks />
+          <ChecksCard />
           <Dismissed />
         </div>
         <div class="stack">
@@ -31,26 +32,26 @@ export function TrustPage() {
 }
 
 function Meaning() {
-  const { words, basis, meaning } = standing();
-  const backing = findings.value?.backing;
-  const validated = typeof backing === "object" && backing.ofValidators > 0;
+  const { words, basis, meaning } = badgeStatus();
+  const signers = lastRound.value?.signers;
+  const validated = typeof signers === "object" && signers.ofValidators > 0;
   useTicks(5000);
   return (
     <Card title={basis ? `${words}: ${basis}` : words}>
       <p>{meaning}</p>
       <p>
         About once a second the operator signs a <strong>seal</strong>: a fingerprint of every move, board and
-        balance. This browser holds what it shows you against the seal, so a lie in between is caught.
+        balance. This browser checks what it shows you against the seal, so a false reply is caught.
       </p>
       <p>
         {validated
           ? "Validators that you chose have replayed every move and signed the seal too. To cheat you, the operator would need them to lie as well."
-          : "No validator of yours has signed it, so the operator could seal a lie. It would be a signed lie, which any audit exposes. To rely on more than its word, give a policy. Its signature has no time either, so the time above is when this browser last asked."}
+          : "No validator of yours has signed it, so the operator could seal a false state. An audit would expose that. To rely on more than the operator, give a policy. The operator’s signature has no time, so the time above is when this browser last asked."}
       </p>
       <small>
-        Not in any seal, and so only the node’s word: names, scores and ranks, the population graph, and
-        counts such as a game’s players. Each list says below it whether it is proved to leave nothing out.
-        The node also serves this app, so the surest check is the <code>lifeledger</code> command.
+        Some things are in no seal, and so cannot be proved: names, scores and ranks, the population graph,
+        and counts such as a game’s players. Each list says below it whether it is proved to leave nothing
+        out. The node also serves this app, so the surest check is the <code>lifeledger</code> command.
       </small>
     </Card>
   );
@@ -62,78 +63,71 @@ function Dismissed() {
     <Card title="Dismissed warnings">
       {dismissed.value.map(({ message, exhibit }, i) => (
         <p key={i}>
-          {message}{" "}
-          <button class="plain" onClick={() => download(exhibit.name, exhibit.text)}>
-            Save its evidence
-          </button>
+          {message} <SaveLink {...exhibit}>Save its evidence</SaveLink>
         </p>
       ))}
     </Card>
   );
 }
 
-function KeyCard() {
-  const given = givenKey.text.value;
+interface SettingProps {
+  name: "Key" | "Policy";
+  value: ReadonlySignal<string | undefined>;
+  onSave: (pasted: string) => void;
+  placeholder: string;
+  children?: ComponentChildren;
+}
+
+function Setting({ name, value, onSave, placeholder, children }: SettingProps) {
   function save(field: (name: string) => string) {
-    giveKey(field("key"));
-    notify(givenKey.text.value ? "Key saved." : "Key removed.");
+    onSave(field("text"));
+    notify(`${name} ${value.value ? "saved" : "removed"}.`);
   }
+  const [text, rows] = [value.value, placeholder.split("\n").length + 2];
+  return (
+    <Form class="stack tight" onSubmit={save}>
+      <textarea
+        key={text}
+        name="text"
+        rows={rows}
+        aria-label={name}
+        placeholder={placeholder}
+        defaultValue={text}
+      />
+      <div class="row">
+        <button>Save {name.toLowerCase()}</button>
+        {children}
+      </div>
+    </Form>
+  );
+}
+
+function KeyCard() {
   return (
     <Card title="The ledger’s key">
       <p class="quiet">
         This browser trusts the key that it first met here. To be sure of it, get it another way, such as from
         the operator, and paste it. The node gives <code>{ledger.value?.key ?? "…"}</code>
       </p>
-      <Form class="stack tight" onSubmit={save}>
-        <textarea
-          key={given}
-          name="key"
-          rows={3}
-          aria-label="Key"
-          placeholder="name+1a2b3c4d+AbCd…"
-          defaultValue={given}
-        />
-        <div class="row">
-          <button>Save key</button>
-          {isWrongKey.value ? (
-            <Failure>It is not this ledger’s.</Failure>
-          ) : (
-            given && <span class="alive">It matches.</span>
-          )}
-        </div>
-      </Form>
+      <Setting name="Key" value={givenKey.text} onSave={giveKey} placeholder="name+1a2b3c4d+AbCd…">
+        {isWrongKey.value && <Failure>It is not this ledger’s.</Failure>}
+        {!isWrongKey.value && givenKey.text.value && <span class="alive">It matches.</span>}
+      </Setting>
     </Card>
   );
 }
 
 function PolicyCard() {
-  const given = givenPolicy.value;
-  function save(field: (name: string) => string) {
-    givePolicy(field("policy"));
-    notify(givenPolicy.value ? "Policy saved." : "Policy removed.");
-  }
+  const example =
+    "witness ada KEY\nwitness bo KEY\nwitness cy KEY\ngroup validators 2 ada bo cy\nquorum validators";
   return (
     <Card title="Your validators">
       <p class="quiet">
-        A policy names the validators that you count on. Get their lines from them: the node’s own policy
-        counts for nothing, since an operator can invent validators. It is kept for the ledger that you trust
-        now, and for no other. Save an empty one to remove it.
+        A policy names the validators that you trust. Get their lines from them: the node’s own policy is
+        ignored, since an operator can invent validators. It is kept for the ledger that you trust now, and
+        for no other. Save an empty one to remove it.
       </p>
-      <Form class="stack tight" onSubmit={save}>
-        <textarea
-          key={given}
-          name="policy"
-          rows={6}
-          aria-label="Policy"
-          placeholder={
-            "witness ada KEY\nwitness bo KEY\nwitness cy KEY\ngroup validators 2 ada bo cy\nquorum validators"
-          }
-          defaultValue={given}
-        />
-        <div class="row">
-          <button>Save policy</button>
-        </div>
-      </Form>
+      <Setting name="Policy" value={givenPolicy} onSave={givePolicy} placeholder={example} />
     </Card>
   );
 }

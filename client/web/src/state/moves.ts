@@ -1,106 +1,101 @@
-// The player's own moves, from the click to the receipt. Each shows in every tab until it is decided, and one that
-// is signed outlasts the page.
+// The player's own moves, from the click to the receipt. A move shows in every tab until it is made or fails. Once it
+// is signed, it survives closing the page.
 
 import { computed, signal } from "@preact/signals";
-import { isRefusal, PLAIN_WORDS, Refusal } from "../ledger/http";
+import { isRefusal, REFUSAL_MESSAGES, Refusal } from "../ledger/http";
 import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
-import { isTrusted, longestSeen, Unfollowed } from "../trust/identity";
-import { holdToReceipt } from "../trust/receipts";
-import { hearNews, news } from "./connection";
-import { findLanded, isPaced, land, LIFETIME_MS, RESEND_MS, signAndLand, type OnWait } from "./landing";
-import {
-  announceOutcome,
-  isInOtherTab,
-  listenToTabs,
-  storedMoves,
-  storeMove,
-  type SharedMove,
-  type Signing,
-} from "./shared-moves";
-import { foreignWrites, randomId } from "./storage";
-import { afterPaint, serialQueue, sleep, throttled } from "./timing";
+import { isTrusted, longestSeen, UntrustedLedger } from "../trust/identity";
+import { checkReceipt } from "../trust/receipts";
+import { noteLogChange, logChanges } from "./connection";
+import { findInLog, isPaced, submit, LIFETIME_MS, RESEND_MS, signAndSubmit, type OnWait } from "./submit";
+import { announceOutcome, isInOtherTab, listenToTabs, storedMoves, storeMove } from "./shared-moves";
+import type { SharedMove, Signing } from "./shared-moves";
+import { otherTabWrites, randomId } from "./storage";
+import { afterPaint, sleep, throttled } from "./timing";
 import { clearError, notify } from "./toasts";
 import { signingKey } from "./wallet";
 
-const SECOND_LOOK_MS = 3000;
+const RECHECK_MS = 3000;
 const NEVER_SIGNED = "Its tab was closed or asleep before it was signed, so it was not made.";
 
 export interface Move extends SharedMove {
-  /** All that this tab has sent. At most one lands. */
+  /** Every signed version that this tab has sent. At most one of them gets into the log. */
   sent: Transaction[];
   /** While it is in line: the earliest that its turn can come, by `performance.now()`. */
   turnAt?: number;
 }
 
 /** The moves that this tab is working on, and the failures that it shows. */
-const here = signal<Move[]>([]);
+const ownMoves = signal<Move[]>([]);
 
-const shared = computed(() => ({ revision: foreignWrites.value, here: here.value, stored: storedMoves() }));
+const shared = computed(() => ({
+  revision: otherTabWrites.value,
+  ownMoves: ownMoves.value,
+  stored: storedMoves(),
+}));
 
 /** The undecided moves of other tabs, open or closed. */
 const others = computed((): Move[] => {
-  const { here, stored } = shared.value;
-  return stored.flatMap((move) => (here.some(({ id }) => id === move.id) ? [] : [{ ...move, sent: [] }]));
+  const { ownMoves, stored } = shared.value;
+  return stored.flatMap((move) => (ownMoves.some(({ id }) => id === move.id) ? [] : [{ ...move, sent: [] }]));
 });
 
-export const moves = computed(() => [...here.value, ...others.value]);
+export const moves = computed(() => [...ownMoves.value, ...others.value]);
 
 export const movesOf = (...kinds: Call["call"][]) =>
   moves.value.filter(({ calls }) => calls.some(({ call }) => kinds.includes(call)));
 
-/** An undecided move with such a call, from any tab. While there is one, no other may be started. */
+/** An undecided move with such a call, from any tab. While there is one, no similar move may start. */
 export const pendingMove = (...kinds: Call["call"][]) => movesOf(...kinds).find(({ failure }) => !failure);
 
 const madeListeners = new Set<(calls: Call[]) => void>();
 
-/** Hears of each move that is made, in any tab, and perhaps more than once. Gives a function that stops it. */
+/** Calls the listener at least once for each move that is made, in any tab. Returns a function that unsubscribes. */
 export function onMade(listener: (calls: Call[]) => void): () => void {
   madeListeners.add(listener);
   return () => madeListeners.delete(listener);
 }
 
-const inOrder = serialQueue();
-
 export function dismiss({ id }: SharedMove): void {
-  here.value = here.value.filter((other) => other.id !== id);
+  ownMoves.value = ownMoves.value.filter((other) => other.id !== id);
 }
 
 function update(move: Move, change: Partial<Move>): void {
   Object.assign(move, change);
-  here.value = [...here.value];
+  ownMoves.value = [...ownMoves.value];
 }
 
 const isStored = ({ signature }: Transaction) =>
   storedMoves().some(({ signing }) => signing?.transaction.signature === signature);
 
-/** Moves go one at a time, but one that waits in line lets the others pass. */
-function inTurn<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const run = (release: () => void) => {
-      const onWait = (waitMs: number) => {
-        update(move, { turnAt: performance.now() + waitMs });
-        release();
-      };
-      void task(onWait).then(resolve, reject).finally(release);
-    };
-    void inOrder(() => new Promise<void>(run));
-  });
+let queue = Promise.resolve();
+
+/** Moves are sent one at a time, but a move that is waiting for its turn at Infinite lets the others pass. */
+async function inQueue<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Promise<T> {
+  const earlier = queue;
+  let release: () => void;
+  queue = new Promise((resolve) => (release = resolve));
+  await earlier;
+  return task((waitMs) => {
+    update(move, { turnAt: performance.now() + waitMs });
+    release();
+  }).finally(() => release());
 }
 
-/** Other calls to try after a refusal, or nothing. */
+/** Returns other calls to try after a refusal, or undefined to give up. */
 type Amend = (calls: Call[], refusal: Problem) => Call[] | undefined;
 
-/** Makes one transaction. On failure it tells the player why, and gives nothing. */
+/** Makes one transaction. On failure it tells the player why, and returns undefined. */
 export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefined> {
   const move: Move = { id: randomId(), calls, sent: [] };
   clearError();
   const askedAt = Date.now();
-  const claim = (transaction: Transaction) => {
-    if (!isTrusted(transaction.ledger)) throw new Unfollowed();
-    // A tab that took it up has told the player that it failed, so it must not land now.
+  const reserve = (transaction: Transaction) => {
+    if (!isTrusted(transaction.ledger)) throw new UntrustedLedger();
+    // Another tab took the move over and told the player that it failed, so it must not be made now.
     if (!storedMoves().some(({ id }) => id === move.id))
-      throw new Error(move.signing ? PLAIN_WORDS.bad_nonce : NEVER_SIGNED);
+      throw new Error(move.signing ? REFUSAL_MESSAGES.bad_nonce : NEVER_SIGNED);
     if (isStored(transaction)) return false;
     update(move, { signing: { transaction, seenBefore: longestSeen(transaction.ledger) } });
     storeMove(move);
@@ -108,14 +103,14 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
     return true;
   };
   storeMove(move);
-  return seeThrough(move, async () => {
+  return runToOutcome(move, async () => {
     await afterPaint();
     const key = signingKey();
-    return inTurn(move, async (onWait) => {
-      if (Date.now() > askedAt + LIFETIME_MS) throw new Error(PLAIN_WORDS.expired);
+    return inQueue(move, async (onWait) => {
+      if (Date.now() > askedAt + LIFETIME_MS) throw new Error(REFUSAL_MESSAGES.expired);
       for (;;) {
         try {
-          return await signAndLand(key, move.calls, claim, onWait);
+          return await signAndSubmit(key, move.calls, reserve, onWait);
         } catch (error) {
           const amended = error instanceof Refusal && amend?.(move.calls, error.problem);
           if (!amended) throw error;
@@ -126,27 +121,28 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
   });
 }
 
-/** Takes up what earlier pages left undecided, and from now on whatever another tab leaves. */
+/** Takes over the undecided moves of earlier pages, and from now on those of any tab that closes. */
 export function resumeMoves(): void {
-  listenToTabs(isInThisTab, hearOutcome);
-  for (const move of others.peek()) if (move.signing) takeUp(move);
+  listenToTabs(isInThisTab, receiveOutcome);
+  for (const move of others.peek()) if (move.signing) takeOver(move);
   others.subscribe((all) => all.forEach(({ id }) => void watch(id)));
-  news.subscribe(lookAgainAtFailures);
+  logChanges.subscribe(recheckFailures);
   addEventListener("beforeunload", (event) => {
-    if (here.peek().some(({ signing, failure }) => !signing && !failure)) event.preventDefault();
+    if (ownMoves.peek().some(({ signing, failure }) => !signing && !failure)) event.preventDefault();
   });
 }
 
-const isInThisTab = (id: string) => here.peek().some((move) => move.id === id && !move.failure);
+const isInThisTab = (id: string) => ownMoves.peek().some((move) => move.id === id && !move.failure);
 
-function hearOutcome(move: SharedMove): void {
+function receiveOutcome(move: SharedMove): void {
   if (!move.failure) noteMade(move);
-  else if (!here.peek().some(({ id }) => id === move.id)) here.value = [{ ...move, sent: [] }, ...here.value];
+  else if (!ownMoves.peek().some(({ id }) => id === move.id))
+    ownMoves.value = [{ ...move, sent: [] }, ...ownMoves.value];
 }
 
 const watched = new Set<string>();
 
-/** Leaves a move to its own tab for as long as that answers, since only that tab can sign it again. */
+/** Takes a move over only when its own tab stops answering, since only that tab can sign it again. */
 async function watch(id: string): Promise<void> {
   if (watched.has(id)) return;
   watched.add(id);
@@ -154,19 +150,19 @@ async function watch(id: string): Promise<void> {
   while (find() && (await isInOtherTab(id)));
   watched.delete(id);
   const abandoned = find();
-  if (abandoned) takeUp(abandoned);
+  if (abandoned) takeOver(abandoned);
 }
 
-function takeUp(move: Move): void {
-  void seeThrough(move, () => (move.signing ? resume(move) : Promise.reject(new Error(NEVER_SIGNED))));
+function takeOver(move: Move): void {
+  void runToOutcome(move, () => (move.signing ? resume(move) : Promise.reject(new Error(NEVER_SIGNED))));
 }
 
-/** Its own tab may still be open, and only that may sign it again. So this follows whatever is stored. */
+/** Sends the stored transaction. If the move's own tab has signed it again meanwhile, sends that version. */
 async function resume(move: Move): Promise<EntryRecord | undefined> {
   const { transaction } = move.signing as Signing;
   move.sent.push(transaction);
   try {
-    const record = await inTurn(move, (onWait) => land(transaction, onWait));
+    const record = await inQueue(move, (onWait) => submit(transaction, onWait));
     notify("Your pending move was made.");
     return record;
   } catch (error) {
@@ -178,12 +174,12 @@ async function resume(move: Move): Promise<EntryRecord | undefined> {
   }
 }
 
-async function seeThrough(move: Move, settle: () => Promise<EntryRecord | undefined>) {
-  here.value = [move, ...here.value];
+async function runToOutcome(move: Move, settle: () => Promise<EntryRecord | undefined>) {
+  ownMoves.value = [move, ...ownMoves.value];
   try {
     const record = await settle().catch(async (error: unknown) => {
-      const landed = await untilAnswered(() => findLanded(move.sent));
-      if (landed) return landed;
+      const logged = await untilAnswered(() => findInLog(move.sent));
+      if (logged) return logged;
       throw error;
     });
     if (record) accept(move, record);
@@ -197,7 +193,7 @@ async function seeThrough(move: Move, settle: () => Promise<EntryRecord | undefi
   }
 }
 
-/** While the node cannot be asked, a move is neither made nor failed. */
+/** While the node cannot be reached, a move stays undecided. */
 async function untilAnswered<T>(ask: () => Promise<T>): Promise<T> {
   for (;;) {
     try {
@@ -209,24 +205,24 @@ async function untilAnswered<T>(ask: () => Promise<T>): Promise<T> {
 }
 
 function accept(move: Move, record: EntryRecord): void {
-  holdToReceipt(record, move.signing?.seenBefore ?? 0);
+  checkReceipt(record, move.signing?.seenBefore ?? 0);
   // The listeners go first, so that no tab can offer to pay again for what this move has paid for.
   noteMade(move);
   announceOutcome({ ...move, failure: undefined });
 }
 
-/** The failures of earlier tries go with it. */
+/** Also removes the failures of earlier attempts at the same kind of move. */
 function noteMade(move: SharedMove): void {
   for (const listener of madeListeners) listener(move.calls);
   const kindOf = ({ calls }: SharedMove) => calls.at(-1)?.call;
-  here.value = here.value.filter((other) => !other.failure || kindOf(other) !== kindOf(move));
-  hearNews();
+  ownMoves.value = ownMoves.value.filter((other) => !other.failure || kindOf(other) !== kindOf(move));
+  noteLogChange();
 }
 
-/** A replica may have a move only later, and a refused one can be sent again by anyone until it expires. */
-const lookAgainAtFailures = throttled(SECOND_LOOK_MS, async () => {
-  for (const move of here.peek().filter(({ failure }) => failure)) {
-    const record = await findLanded(move.sent).catch(() => undefined);
+/** A failed move may still reach the log: a replica can lag, and anyone can resend a refused move until it expires. */
+const recheckFailures = throttled(RECHECK_MS, async () => {
+  for (const move of ownMoves.peek().filter(({ failure }) => failure)) {
+    const record = await findInLog(move.sent).catch(() => undefined);
     if (!record) continue;
     accept(move, record);
     notify("A move that had failed has been made after all.");

@@ -1,7 +1,7 @@
-// Names are the node's word, and in no log, so they are asked for again from time to time.
+// Names are not in the log, so they are polled.
 import { api } from "../ledger/api";
 import { isRefusal } from "../ledger/http";
-import { faultInName, signNaming } from "../ledger/naming";
+import { problemWithName, signNaming } from "../ledger/naming";
 import { ledger, nodeTime } from "./connection";
 import { readAgain, useRead } from "./reads";
 import { sleep } from "./timing";
@@ -12,7 +12,7 @@ export type Subject = string | number;
 
 const NAMES_PER_LOOKUP = 50;
 const REFRESH_MS = 20_000;
-/** Long enough for a page's other names to join in. */
+/** How long to wait for other names on the page, so that one request gets them all. */
 const GATHER_MS = 30;
 
 let gathering: { subjects: string[]; names: Promise<unknown[]> } | undefined;
@@ -28,7 +28,7 @@ async function lookUp(subject: string): Promise<string> {
   }
   const position = gathering.subjects.push(subject) - 1;
   const name = (await gathering.names)[position];
-  return typeof name === "string" && !faultInName(name) ? name : "";
+  return typeof name === "string" && !problemWithName(name) ? name : "";
 }
 
 const keyOf = (subject: Subject) => `name ${subject}`;
@@ -41,13 +41,14 @@ export function useName(subject: Subject): string {
 
 /** Names the player's account, or a game of theirs. An empty name removes the one that it has. */
 export async function giveName(name: string, game?: number): Promise<void> {
-  const fault = ledger.value ? faultInName(name) : "The node cannot be reached.";
-  if (fault) throw new Error(fault);
+  const problem = ledger.value ? problemWithName(name) : "The node cannot be reached.";
+  if (problem) throw new Error(problem);
   const key = signingKey();
   const send = (time: number) =>
     api.name(signNaming(key, { ledger: ledger.value?.id ?? "", game, time, name }));
   await send(nodeTime()).catch((error: unknown) => {
-    // The name's last change can have a later time than the clock. The node then gives one that it will take.
+    // The name's last change may have a later time than our clock. The refusal then gives a time that will be
+    // accepted.
     const expected = isRefusal(error, "expired") ? error.problem.expected : undefined;
     if (typeof expected !== "number") throw error;
     return send(expected);

@@ -1,5 +1,5 @@
-// Every screen reads the node through this one cache. A read is shared, is dropped when nobody waits for it, and is
-// tried until it works. One that follows the log is made again after news, but never over itself.
+// Every screen reads the node through this cache. A read is shared, is cancelled when nobody waits for it, and is
+// retried until it works. A read that follows the log is repeated when the log changes, but never runs twice at once.
 import { effect } from "@preact/signals";
 import { QueryClient, QueryObserver, type Query } from "@tanstack/query-core";
 import { useLayoutEffect, useMemo, useReducer } from "preact/hooks";
@@ -7,25 +7,25 @@ import type { Resource } from "../ledger/api";
 import { Violation } from "../ledger/violation";
 import { messageOf } from "../text";
 import { raiseAlarm } from "../trust/alarms";
-import { ledger, news } from "./connection";
+import { ledger, logChanges } from "./connection";
 import { sleep, throttled } from "./timing";
 
 const FRESH_MS = 60_000;
 const LONGEST_RETRY_MS = 3000;
 const TICK_MS = 50;
 
-export interface Pace<T> {
-  /** It changes with the log, and is read at most this often. */
+export interface Refresh<T> {
+  /** Read again when the log changes, but at most this often. */
   followMs?: number;
-  /** It changes by itself, and is read again after this long, if ever. */
+  /** Read again after this long, even if the log has not changed. */
   repeatMs?: (value: T) => number | false;
-  /** A hand that moves asks for more than anyone can see. It is read only if it is still wanted by then. */
+  /** Wait this long before reading, so that dragging a slider does not request every value on the way. */
   settleMs?: number;
 }
 
 export interface Reading<T> {
   value?: T;
-  /** Why the last try failed. It goes when one works. */
+  /** Why the last attempt failed. It is cleared when one succeeds. */
   error?: string;
   /** When the value was asked for, by `performance.now()`. */
   readAt: number;
@@ -35,7 +35,7 @@ interface Stamped<T> {
   value: T;
   readAt: number;
   tookMs: number;
-  news: number;
+  logChanges: number;
 }
 
 const client = new QueryClient({
@@ -49,13 +49,13 @@ const client = new QueryClient({
   },
 });
 
-function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }: Pace<T>) {
+function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }: Refresh<T>) {
   return new QueryObserver<Stamped<T>>(client, {
     queryKey: [key],
     queryFn: async ({ signal }) => {
       if (settleMs) await sleep(settleMs);
       signal.throwIfAborted();
-      const stamp = { readAt: performance.now(), news: news.peek() };
+      const stamp = { readAt: performance.now(), logChanges: logChanges.peek() };
       const value = await load(signal).catch((error: unknown) => {
         if (error instanceof Violation) raiseAlarm(error);
         throw error;
@@ -63,15 +63,16 @@ function observe<T>({ key, load }: Resource<T>, { followMs, repeatMs, settleMs }
       return { ...stamp, value, tookMs: performance.now() - stamp.readAt };
     },
     meta: { followMs },
-    staleTime: ({ state }) => (followMs !== undefined && state.data?.news !== news.peek() ? 0 : FRESH_MS),
+    staleTime: ({ state }) =>
+      followMs !== undefined && state.data?.logChanges !== logChanges.peek() ? 0 : FRESH_MS,
     refetchInterval: ({ state }) => (state.data && repeatMs ? repeatMs(state.data.value) : false),
   });
 }
 
 /** Without a resource it reads nothing. */
-export function useRead<T>(resource: Resource<T> | undefined, pace: Pace<T> = {}): Reading<T> {
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- a resource is its key
-  const observer = useMemo(() => resource && observe(resource, pace), [resource?.key]);
+export function useRead<T>(resource: Resource<T> | undefined, refresh: Refresh<T> = {}): Reading<T> {
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- the key identifies a resource
+  const observer = useMemo(() => resource && observe(resource, refresh), [resource?.key]);
   const [, redraw] = useReducer((draws: number) => draws + 1, 0);
   useLayoutEffect(() => observer?.subscribe(redraw), [observer]);
   const { data, failureReason } = observer?.getCurrentResult() ?? {};
@@ -84,10 +85,10 @@ export function useRead<T>(resource: Resource<T> | undefined, pace: Pace<T> = {}
 
 export const readAgain = (key: string) => client.invalidateQueries({ queryKey: [key] });
 
-/** When a read that follows the log is next due. It rests for as long as it took, which spares a slow link. */
+/** When a read that follows the log is next due. It pauses for as long as it took, to leave a slow link some room. */
 function dueAt({ meta, state }: Query): number | undefined {
   const [followMs, data] = [meta?.followMs as number | undefined, state.data as Stamped<unknown> | undefined];
-  if (followMs === undefined || data?.news === news.peek()) return undefined;
+  if (followMs === undefined || data?.logChanges === logChanges.peek()) return undefined;
   return data ? data.readAt + Math.max(followMs, 2 * data.tookMs) : Infinity;
 }
 
@@ -100,7 +101,7 @@ const catchUp = throttled(TICK_MS, () => {
 
 export function keepReadsCurrent(): void {
   client.mount();
-  news.subscribe(catchUp);
+  logChanges.subscribe(catchUp);
   let id: string | undefined;
   effect(() => {
     if (id && ledger.value?.id !== id) void client.resetQueries();

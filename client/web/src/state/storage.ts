@@ -1,30 +1,34 @@
 import { computed, signal } from "@preact/signals";
 import { HOME } from "../home";
 
-/** Nodes under two paths of one site are two nodes. */
+/** Nodes under different paths of one site get separate storage. */
 const PREFIX = `lifeledger${HOME}:`;
 
 /** What the browser refused to store. It lasts as long as the tab. */
 const unsaved = new Map<string, string>();
 
 /** Changes when another tab writes. */
-export const foreignWrites = signal(0);
-addEventListener("storage", () => foreignWrites.value++);
-// A page in the back-forward cache hears of no writes.
-addEventListener("pageshow", ({ persisted }) => persisted && foreignWrites.value++);
+export const otherTabWrites = signal(0);
+addEventListener("storage", () => otherTabWrites.value++);
+// A page in the back-forward cache gets no storage events.
+addEventListener("pageshow", ({ persisted }) => persisted && otherTabWrites.value++);
 
 /** A name that no other tab will choose. Plain HTTP has no `crypto.randomUUID`. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-/** `localStorage`, which may be full or forbidden, without the exceptions. */
+/** The browser's storage throws if it is forbidden. It then counts as empty. */
+export function unlessForbidden<T>(access: () => T): T | undefined {
+  try {
+    return access();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Wraps `localStorage`, and keeps in memory what that cannot store. */
 export const storage = {
-  get(name: string): string | undefined {
-    try {
-      return unsaved.get(name) ?? localStorage.getItem(PREFIX + name) ?? undefined;
-    } catch {
-      return undefined;
-    }
-  },
+  get: (name: string) =>
+    unsaved.get(name) ?? unlessForbidden(() => localStorage.getItem(PREFIX + name)) ?? undefined,
 
   set(name: string, value: string): void {
     try {
@@ -37,33 +41,25 @@ export const storage = {
 
   remove(name: string): void {
     unsaved.delete(name);
-    try {
-      localStorage.removeItem(PREFIX + name);
-    } catch {
-      // Storage is forbidden, so it was never there.
-    }
+    unlessForbidden(() => localStorage.removeItem(PREFIX + name));
   },
 
   isDurable: (name: string) => !unsaved.has(name),
 
   /** The rest of each name that starts with the prefix. */
   list(prefix: string): string[] {
-    const names = new Set([...unsaved.keys()].map((name) => PREFIX + name));
-    try {
-      for (const name of Object.keys(localStorage)) names.add(name);
-    } catch {
-      // Storage is forbidden, so the unsaved names are all there is.
-    }
+    const saved = unlessForbidden(() => Object.keys(localStorage)) ?? [];
+    const names = new Set([...saved, ...[...unsaved.keys()].map((name) => PREFIX + name)]);
     const start = PREFIX + prefix;
     return [...names].flatMap((name) => (name.startsWith(start) ? [name.slice(start.length)] : [])).sort();
   },
 };
 
-/** One stored text as a signal, which all tabs share. Setting none removes it. */
+/** A stored text as a signal that all tabs share. Setting it to undefined removes it. */
 export function stored(name: string) {
   const ownWrites = signal(0);
   const latest = computed(() => ({
-    revision: ownWrites.value + foreignWrites.value,
+    revision: ownWrites.value + otherTabWrites.value,
     text: storage.get(name),
   }));
   const set = (text?: string) => {

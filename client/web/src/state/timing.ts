@@ -1,7 +1,7 @@
 export const sleep = (milliseconds: number) =>
   new Promise<void>((resolve) => setTimeout(resolve, milliseconds));
 
-/** Lets the screen answer a tap before work that takes a while. A hidden page draws no frames. */
+/** Lets the screen respond to a tap before slow work starts. The timer is for hidden pages, which draw no frames. */
 export const afterPaint = () =>
   Promise.race([new Promise(requestAnimationFrame), sleep(100)]).then(() => sleep(0));
 
@@ -21,19 +21,9 @@ export function throttled(intervalMs: number, task: () => unknown): () => void {
   };
 }
 
-/** Runs tasks one at a time, in the order given. */
-export function serialQueue() {
-  let last: Promise<unknown> = Promise.resolve();
-  return <T>(task: () => Promise<T>): Promise<T> => {
-    const result = last.then(task);
-    last = result.catch(() => undefined);
-    return result;
-  };
-}
-
 const LONGEST_LAP_MS = 2000;
 
-/** Adds up the time between laps. A long gap, as when the network was down, counts for little. */
+/** Adds up the time between laps. A long gap, as when the network was down, counts as at most two seconds. */
 export class Stopwatch {
   #totalMs = 0;
   #lastAt?: number;

@@ -6,7 +6,7 @@ import { storage, stored } from "../state/storage";
 /** The id of the ledger that this browser trusts. */
 export const pinnedId = stored("ledger");
 
-/** Release 2 stored one policy for the address. One that is given before any ledger is met waits there too. */
+/** A policy that is given before any ledger is trusted waits here. */
 const unassigned = stored("policy");
 
 const kept = computed(() => {
@@ -19,17 +19,18 @@ export const policy = computed(() => new Policy(givenPolicy.value));
 
 /** An empty text removes it. */
 export function givePolicy(pasted: string): void {
+  // Pasted text may have Windows line ends, and other kinds of space such as no-break spaces.
   const text = pasted
     .replace(/\r\n?/g, "\n")
-    .replace(/[\u00a0\ufeff]/g, " ")
+    .replace(/[^\S\t\n]/g, " ")
     .trimEnd();
   if (text) new Policy(text);
   unassigned.set(undefined);
   kept.value.set(text || undefined);
 }
 
-/** Gives a policy that belongs to no ledger to the trusted one. */
-export function migratePolicy(): void {
+/** Moves a waiting policy to the trusted ledger. */
+export function assignWaitingPolicy(): void {
   const [id, text] = [pinnedId.text.peek(), unassigned.text.peek()];
   if (id === undefined || text === undefined) return;
   kept.peek().set(text);

@@ -1,66 +1,54 @@
-// Proofs for `lifeledger verify`, each with the words for what it proves. A seal can be older than the screen.
+// Proof files for `lifeledger verify`, each with a sentence on what it proves. A seal can be older than the screen.
 import { api } from "../ledger/api";
 import { openProof } from "../ledger/proof";
+import { describeRecord, type RecordKey } from "../ledger/records";
 import type { Seal } from "../ledger/seal";
-import type { Exhibit } from "../ledger/violation";
+import type { EvidenceFile } from "../ledger/violation";
 import { sleep } from "../state/timing";
-import { count, entries, gameName, number } from "../text";
+import { entries, number } from "../text";
 import { askConsistentLog } from "./history";
 import { trustedLedger } from "./identity";
 import { policy } from "./policies";
 
 /** A seal follows the log by about a second, which is worth waiting for. */
-const LOOKS_FOR_SEAL = 4;
-const LOOK_MS = 700;
+const SEAL_POLLS = 4;
+const SEAL_POLL_MS = 700;
 
-export interface SavedProof extends Exhibit {
+export interface SavedProof extends EvidenceFile {
   /** Ends the sentence "The file proves that ...". */
   proves: string;
-  /** Whole sentences on what it proves less than the player may expect. */
+  /** Sentences on where the file proves less than the player may expect. */
   limits: string[];
 }
 
-function describe(about: string, fields: string[] | undefined): string {
-  const [kind, name = ""] = about.split(" ");
-  if (kind === "account") {
-    const [, credits = 0, tokens = 0] = fields?.map(Number) ?? [];
-    return `account ${name.slice(0, 6)} held ${count(tokens, "token")} and ${count(credits, "credit")}`;
-  }
-  if (!fields) return `there was no ${about}`;
-  const [owner = "", state = "", generation] = fields;
-  if (kind === "token") return `${about} was ${state} and belonged to account ${owner.slice(0, 6)}`;
-  return `${gameName(name === "infinite" ? name : Number(name))} was at generation ${number(Number(generation))}`;
-}
-
 async function policyLimits(seal: Seal, key: string): Promise<string[]> {
-  const backing = await policy.peek().weigh(key, ...seal.notes);
-  return typeof backing === "string" ? [`Its seal does not meet your policy. ${backing}`] : [];
+  const signers = await policy.peek().evaluate(key, ...seal.notes);
+  return typeof signers === "string" ? [`Its seal does not meet your policy. ${signers}`] : [];
 }
 
-/** `about` is a record's first two fields. */
-export async function proveRecord(about: string): Promise<SavedProof> {
+export async function proveRecord(about: RecordKey): Promise<SavedProof> {
   const founding = await trustedLedger();
   const ask = () => askConsistentLog(founding, { records: [about] });
   let log = await ask();
   let seal = await log.seal(founding.id);
   const { size } = log.checkpoint;
-  for (let look = 1; look < LOOKS_FOR_SEAL && (seal?.checkpoint.size ?? 0) < size; look++) {
-    await sleep(LOOK_MS);
+  for (let look = 1; look < SEAL_POLLS && (seal?.checkpoint.size ?? 0) < size; look++) {
+    await sleep(SEAL_POLL_MS);
     log = await ask();
     seal = await log.seal(founding.id);
   }
   const record = seal && log.record(about, seal);
-  if (!seal || !record) throw new Error("The node has no seal to prove it under just now.");
+  if (!seal || !record) throw new Error("The node has no seal that can prove it yet.");
   const sealed = seal.checkpoint.size;
   const behind = `The seal is behind: the log has ${entries(size)}, and the file shows no change that the later ones made.`;
   return {
     ...record.proof,
-    proves: `${describe(about, record.fields)} after the first ${entries(sealed)}`,
+    proves: `${describeRecord(about, record.fields)} after the first ${entries(sealed)}`,
     limits: [...(sealed < size ? [behind] : []), ...(await policyLimits(seal, founding.key))],
   };
 }
 
-/** Under the seal where that covers it, since only that checkpoint has the validators' signatures. */
+/** Uses the seal's checkpoint if that covers the entry, since only that one has the validators' signatures. */
 export async function proveEntry(index: number, text: string): Promise<SavedProof> {
   const founding = await trustedLedger();
   const seal = await (await askConsistentLog(founding, {})).seal(founding.id);

@@ -1,14 +1,15 @@
 import type { ComponentChildren } from "preact";
+import type { RecordKey } from "../ledger/records";
 import { paths } from "../state/router";
-import { absenceClaim } from "../trust/claims";
+import { absenceCheck } from "../trust/checks";
 import { useTitle } from "./hooks";
 import { Proof } from "./Proof";
 import { SearchBox } from "./SearchBox";
 
 interface Props {
   children: ComponentChildren;
-  /** The record that the node says there is not, and when it was asked. */
-  about?: string;
+  /** The record that the node says does not exist, and when the node was asked. */
+  about?: RecordKey;
   readAt?: number;
 }
 
@@ -17,7 +18,7 @@ export function Missing({ children, about, readAt }: Props) {
   return (
     <div class="page narrow">
       <h1>
-        Not found <Proof claims={about ? [absenceClaim(about)] : []} readAt={readAt} />
+        Not found <Proof checks={about ? [absenceCheck(about)] : []} readAt={readAt} />
       </h1>
       <p>
         {children} Search the ledger, or go to <a href={paths.game("infinite")}>the shared board</a>.

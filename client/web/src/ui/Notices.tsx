@@ -1,17 +1,18 @@
 import { useEffect, useState } from "preact/hooks";
-import { isLost, ledger, stoppedBecause } from "../state/connection";
+import { isOffline, ledger, stoppedBecause } from "../state/connection";
 import { paths } from "../state/router";
 import { toast } from "../state/toasts";
 import { messageOf } from "../text";
-import { alarms, bestEvidence, dismissAlarms, isRewriting } from "../trust/alarms";
-import { Shorter } from "../trust/history";
+import { alarms, bestEvidence, dismissAlarms, isFork } from "../trust/alarms";
+import { ShorterLog } from "../trust/history";
 import { successor, isWrongKey, ledgerReplaced, trustNewLedger } from "../trust/identity";
-import { lateSeal } from "../trust/standing";
-import { doubt, findings } from "../trust/verifier";
+import { describeLateSeal } from "../trust/badge";
+import { roundFailure, lastRound } from "../trust/verifier";
 import { Banner } from "./Banner";
 import { download } from "./files";
 import { SuccessorNotice } from "./SuccessorNotice";
 import { IconButton } from "./Icon";
+import { SaveLink } from "./parts";
 import { STRAY_TAP_MS } from "./SpendButton";
 
 function Alarms() {
@@ -27,7 +28,7 @@ function Alarms() {
       ))}
       <p>
         Dismissing this keeps the evidence on the page behind the badge
-        {alarms.value.some(isRewriting) && ", and accepts the node’s present history"}.
+        {alarms.value.some(isFork) && ", and accepts the node’s present history"}.
       </p>
       <p class="row">
         <button onClick={save}>Save the evidence</button>
@@ -38,7 +39,7 @@ function Alarms() {
 }
 
 /** Which ledger this is, if it is not the one that the player trusts. */
-function Stranger() {
+function OtherLedgerNotice() {
   if (successor.value) return <SuccessorNotice successor={successor.value} />;
   if (ledgerReplaced.value) {
     return (
@@ -63,10 +64,10 @@ function Stranger() {
 }
 
 function Trouble() {
-  if (isLost.value)
+  if (isOffline.value)
     return <Banner>The node cannot be reached. Trying again; the lab works without it.</Banner>;
-  const { error, lasts } = doubt.value ?? {};
-  const found = findings.value;
+  const { error, lasts } = roundFailure.value ?? {};
+  const found = lastRound.value;
   return (
     <>
       {ledger.value?.role === "read_only" && (
@@ -78,14 +79,14 @@ function Trouble() {
       {lasts && (
         <Banner>
           The log could not be checked. {messageOf(error)}{" "}
-          {error instanceof Shorter && (
-            <button class="plain" onClick={() => download("checkpoint", error.known.note)}>
+          {error instanceof ShorterLog && (
+            <SaveLink name="checkpoint" text={error.known.note}>
               Save the longer checkpoint
-            </button>
+            </SaveLink>
           )}
         </Banner>
       )}
-      {!error && found?.isSealLate && <Banner>{lateSeal(found)}</Banner>}
+      {!error && found?.isSealLate && <Banner>{describeLateSeal(found)}</Banner>}
     </>
   );
 }
@@ -95,13 +96,13 @@ export function Banners() {
   return (
     <>
       {alarms.value.length > 0 && <Alarms />}
-      <Stranger />
+      <OtherLedgerNotice />
       <Trouble />
     </>
   );
 }
 
-/** A message that has gone still takes taps for a moment, since a control that spends may lie under it. */
+/** A closed message still catches taps for a moment, since a button that spends may be under it. */
 export function Toast() {
   const now = toast.value;
   const [last, setLast] = useState(now);

@@ -1,10 +1,11 @@
 import type { Signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import type { RecordKey } from "../ledger/records";
 import { attempt, notify } from "../state/toasts";
-import { UNPROVABLE, type Claim } from "../trust/claims";
-import { caseOf, watch } from "../trust/docket";
+import { UNPROVABLE, type Check } from "../trust/checks";
+import { pendingCheckOf, watch } from "../trust/pending-checks";
 import { proveRecord, type SavedProof } from "../trust/saved-proofs";
-import { unprovableShown, unprovedShown } from "../trust/standing";
+import { unprovableShown, unprovedShown } from "../trust/badge";
 import { download } from "./files";
 
 type Status = "proved" | "open" | "unprovable" | "false";
@@ -17,29 +18,29 @@ function useCounted(counter: Signal<number>, isCounted: boolean): void {
   }, [counter, isCounted]);
 }
 
-/** A screen is not verified while the node has yet to answer for a part of it, or has refused to. */
+/** Keeps the badge from saying Verified while a part of the screen has not loaded. */
 export const useUnanswered = (isUnanswered = true) => useCounted(unprovedShown, isUnanswered);
 
-/** Puts what is on the screen before the verifier. `readAt` is that of the read which gave it. */
-export function useProof(claims: Claim[], readAt = 0): Status {
-  const cases = claims.filter((claim) => claim !== UNPROVABLE).map(caseOf);
-  const statuses = cases.map(({ status }) => status.value);
+/** Hands the checks to the verifier while the component is shown. `readAt` is when the checked value was read. */
+export function useProof(checks: Check[], readAt = 0): Status {
+  const pendingChecks = checks.filter((check) => check !== UNPROVABLE).map(pendingCheckOf);
+  const statuses = pendingChecks.map(({ status }) => status.value);
   const status =
     (["false", "open"] as const).find((each) => statuses.includes(each)) ??
-    (claims.includes(UNPROVABLE) ? "unprovable" : "proved");
-  for (const each of cases) each.readAt = Math.max(each.readAt, readAt);
-  const keys = cases.map(({ claim }) => claim.key).join();
+    (checks.includes(UNPROVABLE) ? "unprovable" : "proved");
+  for (const each of pendingChecks) each.readAt = Math.max(each.readAt, readAt);
+  const keys = pendingChecks.map(({ check }) => check.key).join();
   useLayoutEffect(() => {
-    const releases = cases.map(watch);
+    const releases = pendingChecks.map(watch);
     return () => releases.forEach((release) => release());
-    // eslint-disable-next-line react-hooks/exhaustive-deps -- a claim is its key
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- the key identifies a check
   }, [keys]);
   useCounted(unprovedShown, status === "open" || status === "false");
   useCounted(unprovableShown, status === "unprovable");
   return status;
 }
 
-const WORDS = { open: "Not yet proved", unprovable: "Only the node’s word", false: "Proved false" };
+const WORDS = { open: "Not yet proved", unprovable: "Cannot be proved", false: "Proved false" };
 
 export function Mark({ status }: { status: Status }) {
   if (status === "proved") return <span class="proof" />;
@@ -47,23 +48,23 @@ export function Mark({ status }: { status: Status }) {
 }
 
 interface Props {
-  claims: Claim[];
+  checks: Check[];
   readAt?: number;
 }
 
 /** Goes beside whatever it is about, and marks it until it is proved. */
-export const Proof = ({ claims, readAt }: Props) => <Mark status={useProof(claims, readAt)} />;
+export const Proof = ({ checks, readAt }: Props) => <Mark status={useProof(checks, readAt)} />;
 
 const LIST_WORDS = {
   proved: "Nothing is left out.",
   open: "Checking that nothing is left out.",
-  unprovable: "That nothing is left out is only the node’s word.",
+  unprovable: "This browser cannot check that nothing is left out.",
   false: "The node has left something out.",
 };
 
-/** Goes below a list, with the claims that it leaves nothing out. */
-export function ListProof({ claims, readAt }: Props) {
-  const status = useProof(claims, readAt);
+/** Goes below a list, and says whether the list is proved to be complete. */
+export function ListProof({ checks, readAt }: Props) {
+  const status = useProof(checks, readAt);
   return (
     <small class="proof-note">
       {LIST_WORDS[status]} <Mark status={status} />
@@ -71,10 +72,10 @@ export function ListProof({ claims, readAt }: Props) {
   );
 }
 
-/** Marks what is in no log and no seal at all. The badge does not speak of such things. */
-export const NodesWord = ({ children }: { children: string }) => (
+/** Marks things that are in neither the log nor the seal. The badge does not cover them. */
+export const UnprovableNote = ({ children }: { children: string }) => (
   <small class="proof-note">
-    {children} are only the node’s word. <Mark status="unprovable" />
+    {children} come from the node without proof. <Mark status="unprovable" />
   </small>
 );
 
@@ -87,8 +88,7 @@ export function saveProof(prove: () => Promise<SavedProof>): void {
   });
 }
 
-/** `about` is a record's first two fields. */
-export function SaveProof({ about }: { about: string }) {
+export function SaveProof({ about }: { about: RecordKey }) {
   return (
     <button class="plain" title="For lifeledger verify" onClick={() => saveProof(() => proveRecord(about))}>
       Save a proof

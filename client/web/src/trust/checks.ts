@@ -1,68 +1,67 @@
-// What a screen asserts by showing something, in a form that can be held against the log or the sealed state.
+// A check states what must be in the log or in the sealed state for something on the screen to be true.
 import { NOTHING_HELD } from "../ledger/holdings";
+import type { RecordKey } from "../ledger/records";
 import { acorn, boardHash, firstGeneration } from "../ledger/rows";
 import { entryText, idOf, signedText } from "../ledger/transaction";
-import type { Account, EntryRecord, Game, GameId, Token } from "../ledger/types";
+import type { Balance, EntryRecord, Game, GameId, Token } from "../ledger/types";
 import type { Board } from "../life/board";
 import { gameName, number } from "../text";
 
 interface Common {
-  /** Two claims with one key say the same. */
+  /** Checks with the same key are the same check. */
   key: string;
   /** Ends the sentence "The node showed ...". */
   what: string;
-  /** What to say if it is false, in place of the usual sentence. */
-  charge?: string;
+  /** The alarm's text if the check fails, in place of the default. */
+  alarmText?: string;
 }
 
-export interface EntryClaim extends Common {
+export interface EntryCheck extends Common {
   /** An index, or `game:generation` for the entry that made it. */
   entry: string;
-  /** With an index: it is about every entry from there to this one, and is checked only while it is shown. */
+  /** If set, the check covers every entry from `entry` to this index, and runs only while it is on the screen. */
   through?: number;
   holds: (text: string) => boolean;
-  /** Hears how it was decided. */
-  onVerdict?: (isTrue: boolean) => void;
+  onDecided?: (isTrue: boolean) => void;
 }
 
-/** How what is shown stands to a sealed record, if both are true. */
+/** Whether the shown value can be an earlier or a later state than the sealed record. */
 export type Relation = "same" | "earlier" | "later" | "impossible";
 
 /** Stands for a record whose one field is the size of the sealed log. */
 export const LOG_SIZE = "log size";
 
-export interface RecordClaim extends Common {
-  /** A record's first two fields, or `LOG_SIZE`. */
-  about: string;
+export interface RecordCheck extends Common {
+  about: RecordKey | typeof LOG_SIZE;
   /** Gets the record's fields after `about`, or none if there is no such record. */
   relate: (sealed?: string[]) => Relation;
-  /** Shows from the log that it was once true, where no seal caught it. */
-  onceTrue?: EntryClaim;
-  /** A record that changes whenever this one leaves the value shown, or comes back to it. */
-  sentinel?: string;
+  /** Proves from the log that the shown value was once true, in case no seal was made at that moment. */
+  onceTrue?: EntryCheck;
+  /** Another record that changes whenever this one does. It reveals a value that changed and then changed back. */
+  changesWith?: RecordKey;
 }
 
-export type Provable = EntryClaim | RecordClaim;
+export type ProvableCheck = EntryCheck | RecordCheck;
 
-/** Stands for a claim that no proof can settle, or none of a size that a browser should ask for. */
+/** Stands for something that has no proof, or only one that is too large for a browser to fetch. */
 export const UNPROVABLE = "unprovable";
 
-export type Claim = Provable | typeof UNPROVABLE;
+export type Check = ProvableCheck | typeof UNPROVABLE;
 
-/** Keys from one to the other, both included. */
+/** Both ends are included. */
 export type Range = [from: number, to: number];
 
 export const sizeOf = (ranges: Range[]) => ranges.reduce((sum, [from, to]) => sum + to - from + 1, 0);
 
 /** That is four rounds of proofs. */
-export const MOST_ENTRIES_READ = 256;
+export const MAX_ENTRIES_READ = 256;
 
-/** Nothing sums up what the log lacks, so an absence is proved by reading each entry that could hold it. */
-export function rangeClaims(ranges: Range[], claim: Omit<EntryClaim, "entry">): Claim[] {
-  if (sizeOf(ranges) > MOST_ENTRIES_READ) return [UNPROVABLE];
+/** The log has no proofs of absence, so every entry in the ranges is read. Too many entries make it unprovable. */
+export function rangeChecks(ranges: Range[], check: Omit<EntryCheck, "entry">): Check[] {
+  if (sizeOf(ranges) > MAX_ENTRIES_READ) return [UNPROVABLE];
   return ranges.map(([from, through]) => ({
-    ...claim,
-    key: [claim.key, from, through].join(),
+    ...check,
+    key: [check.key, from, through].join(),
     entry: String(from),
     through,
   }));
@@ -70,8 +69,8 @@ export function rangeClaims(ranges: Range[], claim: Omit<EntryClaim, "entry">): 
 
 export const hasLine = (text: string, line: string) => text.includes(`\n${line}\n`);
 
-/** A row of a list. One that `fits` no list of its kind is false even if it is in the log. */
-export function rowClaim(record: EntryRecord, fits = true): EntryClaim {
+/** Checks a row of a list. If `fits` is false, the row does not belong there, and fails even if it is in the log. */
+export function rowCheck(record: EntryRecord, fits = true): EntryCheck {
   const text = entryText(record);
   return {
     key: [record.index, record.id, fits, text].join(),
@@ -81,7 +80,7 @@ export function rowClaim(record: EntryRecord, fits = true): EntryClaim {
   };
 }
 
-export const textClaim = (index: number, text: string): EntryClaim => ({
+export const textCheck = (index: number, text: string): EntryCheck => ({
   key: [index, text].join(),
   what: `entry ${number(index)}`,
   entry: String(index),
@@ -96,22 +95,22 @@ export function makes(text: string, game: GameId, generation: number, board: Boa
   return hasLine(text, `dim ${board.width}`) && board.equals(acorn(board.width));
 }
 
-/** For a number that never falls. */
+/** For a counter that never decreases. */
 export const relateCounts = (shown: number, sealed: number): Relation =>
   shown === sealed ? "same" : shown < sealed ? "earlier" : "later";
 
-export function gameClaim(
+export function gameCheck(
   { game, owner, rule, generation }: Pick<Game, "game" | "owner" | "rule" | "generation">,
   board: Board,
-): RecordClaim {
-  const [about, hash] = [`game ${game}`, boardHash(board)];
+): RecordCheck {
+  const [about, hash] = [`game ${game}` as const, boardHash(board)];
   const key = [about, owner, rule, generation, hash].join();
   const what = `generation ${number(generation)} of ${gameName(game)}`;
   const relate = (sealed?: string[]): Relation => {
     if (!sealed) return "later";
     if (sealed[0] !== (owner ?? "none") || sealed[1] !== rule) return "impossible";
     if (generation !== Number(sealed[2])) return relateCounts(generation, Number(sealed[2]));
-    // Only Infinite changes within a generation. Which board came first, its entries tell.
+    // Only Infinite changes within a generation, through revivals. The checks of its entries show their order.
     return sealed[3] === hash ? "same" : game === "infinite" ? "earlier" : "impossible";
   };
   const holds = (text: string) => makes(text, game, generation, board);
@@ -119,29 +118,29 @@ export function gameClaim(
   return { key, what, about, relate, onceTrue: game === "infinite" ? undefined : onceTrue };
 }
 
-export const absenceClaim = (about: string): RecordClaim => ({
+export const absenceCheck = (about: RecordKey): RecordCheck => ({
   key: `no ${about}`,
   what: `the absence of ${about}`,
   about,
   relate: (sealed) => (sealed ? "earlier" : "same"),
 });
 
-export const logSizeClaim = (size: number): RecordClaim => ({
+export const logSizeCheck = (size: number): RecordCheck => ({
   key: [LOG_SIZE, size].join(),
   what: "where the log ends",
   about: LOG_SIZE,
   relate: (sealed) => relateCounts(size, Number(sealed?.[0])),
 });
 
-export const spawningClaim = (game: number, entry: number): EntryClaim => ({
+export const spawningCheck = (game: number, entry: number): EntryCheck => ({
   key: ["spawning", game, entry].join(),
   what: `the entry that spawned ${gameName(game)}`,
   entry: String(entry),
   holds: (text) => (game === 0 ? entry === 0 : text.includes(`\nspawned ${game} `)),
 });
 
-export function startClaim(game: GameId, board: Board): RecordClaim {
-  const about = `start ${boardHash(board)}`;
+export function startCheck(game: GameId, board: Board): RecordCheck {
+  const about = `start ${boardHash(board)}` as const;
   return {
     key: [about, game].join(),
     what: `the start of ${gameName(game)}`,
@@ -150,16 +149,16 @@ export function startClaim(game: GameId, board: Board): RecordClaim {
   };
 }
 
-const numbersOf = (held: Account) => [held.nonce, held.credits, held.tokens, held.unused_tokens, held.games];
+const numbersOf = (held: Balance) => [held.nonce, held.credits, held.tokens, held.unused_tokens, held.games];
 
-/** Until an account moves, it can only be given things. */
+/** While an account's nonce stays the same, it can only receive things. Its number of games never decreases. */
 function canLeadTo(before: number[], after: number[]): boolean {
   const grew = before.map((n, i) => Math.sign((after[i] ?? NaN) - n));
   return grew[0] === 1 ? grew[4] !== -1 : grew.every((sign) => sign >= 0) && grew[4] === 0;
 }
 
-export function accountClaim(account: string, held: Account): RecordClaim {
-  const [about, shown] = [`account ${account}`, numbersOf(held)];
+export function accountCheck(account: string, held: Balance): RecordCheck {
+  const [about, shown] = [`account ${account}` as const, numbersOf(held)];
   const relate = (fields?: string[]): Relation => {
     const sealed = fields?.map(Number) ?? numbersOf(NOTHING_HELD);
     if (sealed.join() === shown.join()) return "same";
@@ -168,20 +167,20 @@ export function accountClaim(account: string, held: Account): RecordClaim {
   return { key: [about, shown].join(), what: `a balance of account ${account.slice(0, 6)}`, about, relate };
 }
 
-export function tokenClaims({ token, owner, used }: Token): Claim[] {
-  const [about, state] = [`token ${token}`, used ? "used" : "unused"];
-  const held: RecordClaim = {
+export function tokenChecks({ token, owner, used }: Token): Check[] {
+  const [about, state] = [`token ${token}` as const, used ? "used" : "unused"];
+  const held: RecordCheck = {
     key: [about, owner, state].join(),
     what: about,
     about,
-    sentinel: `account ${owner}`,
+    changesWith: `account ${owner}`,
     relate: (sealed) => {
       if (!sealed || (used && sealed[1] !== state)) return "later";
       return sealed.join() === [owner, state].join() ? "same" : "earlier";
     },
   };
   if (!used) return [held];
-  const spent: EntryClaim = {
+  const spent: EntryCheck = {
     key: [about, used.entry, used.generation, used.row, used.col].join(),
     what: `a use of ${about}`,
     entry: String(used.entry),
