@@ -83,6 +83,7 @@ ledger::Checkpoint StoreRebuilder::replay_own_entries(const StatusReport& report
   RehashedLog source(old);
   ledger::Checkpoint checkpoint = copy_log(folder(), source, options_, report);
   if (ledger::StoredLog(old).size() > checkpoint.size) throw Corruption("it has entries past its checkpoint");
+  if (ledger::schema::is_outdated(old)) return checkpoint;
   logging::info("comparing the old tables with the new");
   if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder()).database()))
     logging::warn("the old tables were damaged, so check this disk: " + *difference);

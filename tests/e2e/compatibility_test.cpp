@@ -136,7 +136,9 @@ TEST_F(Release1, OnlyItsOwnNodeMigratesAFolder) {
 
   support::Node node = configured_node();
   support::await_seal(node);
-  EXPECT_PRED2(mentions, node.stop().err, "migrated 260 of 260 entries");
+  const std::string logged = node.stop().err;
+  EXPECT_PRED2(mentions, logged, "migrated 260 of 260 entries");
+  EXPECT_FALSE(mentions(logged, "damaged")) << logged;
   EXPECT_EQ(std::distance(fs::directory_iterator(player_.path("data")), {}), 9)
       << "the database, the seals, the scores, the names, the key, its guard's three files, and needs-guard";
   node.restart();
@@ -158,20 +160,18 @@ TEST_F(Release1, AMigratedDatabaseKeepsItsPlaceAndItsPermissions) {
   EXPECT_EQ(fs::status(disk / "life.db").permissions(), own);
 }
 
-TEST_F(Release1, AMigrationBlessesNoDamage) {
+TEST_F(Release1, AMigrationRebuildsDamagedTablesFromTheLog) {
   const std::string sound = support::read(player_.path("data/ledger.db"));
-  for (const auto& [sql, difference] :
-       {std::pair("UPDATE games SET board = zeroblob(length(board)) WHERE game = -1", "board is 00"),
-        std::pair("UPDATE games SET start_hash = zeroblob(32) WHERE game = 1", "start_hash is 00"),
-        std::pair("UPDATE accounts SET credits = 99, nonce = 0", "nonce is 0"),
-        std::pair("UPDATE tokens SET revival = NULL", "revival is NULL"),
-        std::pair("DELETE FROM tokens", "tokens lacks")}) {
+  for (const char* sql : {"UPDATE games SET board = zeroblob(length(board)) WHERE game = -1",
+                          "UPDATE games SET start_hash = zeroblob(32) WHERE game = 1",
+                          "UPDATE accounts SET credits = 99, nonce = 0", "UPDATE tokens SET revival = NULL",
+                          "DELETE FROM tokens"}) {
     SCOPED_TRACE(sql);
     support::write(player_.path("data/ledger.db"), sound);
     support::tamper(player_.path("data"), sql);
-    EXPECT_PRED2(mentions, player_.type("audit data", 1), difference);
-    EXPECT_PRED2(mentions, configured_node().stop().err, difference);
-    player_.type("audit data");
+    EXPECT_PRED2(mentions, player_.complaint("audit data", 0), "only its log is audited");
+    expect_recorded_replies(configured_node(), "data");
+    EXPECT_FALSE(mentions(player_.complaint("audit data", 0), "only its log is audited"));
   }
 }
 
