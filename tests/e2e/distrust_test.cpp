@@ -174,21 +174,18 @@ TEST_F(Distrust, EveryKindOfSourceAuditsAlikeAndIsLeftUnchanged) {
     EXPECT_EQ(at(result, "/ok") + at(result, "/ledger") + at(result, "/size") + at(result, "/root"),
               "true" + at(about, "/id") + "3" + at(about, "/root"));
   };
-  // The node itself is writing to the folder until its guard has caught up.
-  const std::string newest = node.text("/checkpoint");
-  ASSERT_TRUE(support::eventually([&] {
-    return std::ranges::any_of(fs::directory_iterator(node.data()), [&](const fs::path& file) {
-      return file.extension() == ".checkpoint" && read(file) == newest;
-    });
-  }));
+  for (const std::string& source : {node.url(), host.url(), std::string("tiles")}) expect_sound(source);
+
+  // The node is frozen, so that only the audit could change its folder.
+  node.process().signal(SIGSTOP);
   auto before = contents_of(node.data());
-  for (const std::string& source : {node.url(), node.data(), host.url(), std::string("tiles")})
-    expect_sound(source);
+  expect_sound(node.data());
   // Every SQLite reader marks its place in the shared-memory index, which holds no data.
   const std::string index = node.data() + "/ledger.db-shm";
   before[index] = read(index);
   EXPECT_TRUE(contents_of(node.data()) == before);
 
+  node.process().signal(SIGCONT);
   node.stop();
   before = contents_of(node.data());
   expect_sound(node.data());
