@@ -10,9 +10,9 @@ packages_for() {
       libcurl4-openssl-dev libicu-dev libcsv-dev libgtest-dev libgmock-dev ;;
     web) command -v npm >/dev/null || echo nodejs npm ;;
     cluster) echo curl etcd-server ;;
-    test) echo curl openssl xxd chromium firefox-esr etcd-server golly nginx-light tinyproxy-bin ;;
+    test) echo curl openssl xxd chromium-headless-shell firefox-esr etcd-server golly nginx-light tinyproxy-bin ;;
     lint) echo clang-format-19 clang-tidy-22 shellcheck ;;
-    bench) echo golly chromium etcd-server ;;
+    bench) echo golly chromium-headless-shell etcd-server ;;
     fuzz) echo clang-19 libclang-rt-19-dev llvm-19 ;;
     locales) echo locales ;;
     *) echo "setup: there is no job named '$1'" >&2 && return 2 ;;

@@ -94,7 +94,7 @@ scenario("a wallet file may be UTF-8, or UTF-16 with its mark", {}, async ({ ope
     await sees(page, key.account);
   }
   await give(utf16(new SigningKey().toPem()));
-  await sees(page, "Save it as UTF-8.");
+  await sees(page, "save the file as UTF-8.");
 });
 
 scenario("the browser is asked to keep a wallet, and the player to back it up", {}, async ({ open }) => {

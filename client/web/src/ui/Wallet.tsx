@@ -2,7 +2,7 @@ import { useBalance } from "../state/balance";
 import { notify } from "../state/toasts";
 import { navigate, paths } from "../state/router";
 import { exportWallet, importWallet, me, switchWallet, wallets } from "../state/wallet";
-import { decodeText } from "./decode-text";
+import { decodeText } from "../patterns/decode";
 import { download } from "./files";
 import { Card, Failure, FileButton, Player } from "./parts";
 
