@@ -11,15 +11,15 @@ clang-format-19 --dry-run --Werror "${files[@]}"
 
 # Parsing headers is most of clang-tidy's work, so it gets a whole unity unit at a time. Some checks skip
 # included files, so each unit is rewritten to hold its sources' text, each after a line that names it.
-mapfile -t units < <(sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$build/compile_commands.json" | sort -u)
+compiled=$(sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$build/compile_commands.json" | sort -u)
+mapfile -t units < <(grep '\.cxx$' <<<"$compiled")
 for unit in "${units[@]}"; do
-  [[ $unit == *.cxx ]] || continue
   sources=$(sed -n 's|^#include "\(/.*\)"$|\1|p; s|^// Source: ||p' "$unit")
   xargs -d '\n' awk 'FNR == 1 { print "// Source: " FILENAME } { print }' <<<"$sources" >"$unit"
 done
 
 unit_of() {
-  printf '%s\n' "${units[@]}" | grep -Fx "$PWD/$1" || grep -lFx "// Source: $PWD/$1" "${units[@]}" ||
+  grep -Fx "$PWD/$1" <<<"$compiled" || grep -lFx "// Source: $PWD/$1" "${units[@]}" ||
     { echo "lint: no target compiles $1" >&2 && return 1; }
 }
 
