@@ -58,7 +58,7 @@ Node::Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOpt
                                        damage_,
                                        [this](const ledger::Finding& finding) { report_finding(finding); }});
   if (read_only) scratch_.emplace(ScratchFolder::unused_path());
-  const std::filesystem::path scores = scratch_ ? scores_in(scratch_->path()) : scores_in(ledger.data);
+  const fs::path scores = scratch_ ? scores_in(scratch_->path()) : scores_in(ledger.data);
   scorer_.emplace(Scorer::Dependencies{database_, reading_, scores, lineage_, scores_, feed_, damage_});
   names_.emplace(ledger.data, read_only);
   if (has_peers) name_copier_.emplace(*names_, *role_, lineage_);

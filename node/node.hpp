@@ -67,7 +67,7 @@ class Node {
   std::optional<HttpServer> server_;
   ledger::Lineage lineage_;
   /// What the readers open, and how.
-  std::filesystem::path database_;
+  fs::path database_;
   ledger::Database::Mode reading_ = ledger::Database::Mode::read_only;
   // Declared before the readers so that it closes after them, and can merge the write-ahead log into
   // ledger.db.

@@ -7,8 +7,6 @@
 namespace node {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The shortest lease that etcd grants.
 constexpr auto lease_asked = 1s;
 constexpr auto trim_interval = 2s;
@@ -37,16 +35,11 @@ void Election::leave() {
   if (lease_ != 0) Etcd(options_.etcd, {}).revoke(std::exchange(lease_, 0));
 }
 
-Election::View Election::view() const {
-  const std::lock_guard lock(mutex_);
-  return view_;
-}
-
 Worker::Next Election::step(Etcd& etcd) try {
-  publish(poll(etcd));
+  view_.set(poll(etcd));
   return Worker::after(std::clamp(std::chrono::milliseconds(lease_time()) / 8, shortest_poll, longest_poll));
 } catch (const std::exception& error) {
-  if (!worker_.stop_token().stop_requested()) publish({.trouble = error.what()});
+  if (!worker_.stop_token().stop_requested()) view_.set({.trouble = error.what()});
   throw;
 }
 
@@ -103,7 +96,7 @@ Election::View Election::poll(Etcd& etcd) {
   }
   if (holder_ != candidacy) return {.sequencer = upstream_, .others = others, .agreed_size = head.tree.size};
 
-  if (const auto now = std::chrono::steady_clock::now(); now >= next_trim_) {
+  if (const auto now = Clock::now(); now >= next_trim_) {
     tail_start_ = trimmer_.trim(etcd, peers).value_or(head.bytes);
     next_trim_ = now + trim_interval;
   }
@@ -111,11 +104,6 @@ Election::View Election::poll(Etcd& etcd) {
           .others = others,
           .agreed_size = head.tree.size,
           .tail_bytes = head.bytes - std::min(tail_start_, head.bytes)};
-}
-
-void Election::publish(View view) {
-  const std::lock_guard lock(mutex_);
-  view_ = std::move(view);
 }
 
 }  // namespace node

@@ -2,6 +2,7 @@
 
 #include "node/cluster/sequencer_monitor.hpp"
 #include "node/cluster/trimmer.hpp"
+#include "node/core/shared_value.hpp"
 #include "node/core/upstream.hpp"
 #include "node/core/worker.hpp"
 
@@ -40,7 +41,7 @@ class Election {
   /// Gives up the lease, so that another member can take over at once.
   void leave();
 
-  [[nodiscard]] View view() const;
+  [[nodiscard]] View view() const { return view_.get(); }
   /// The lease time that etcd last granted. A sequencer that stops responding is replaced after this long.
   [[nodiscard]] std::chrono::seconds lease_time() const { return lease_time_; }
 
@@ -50,7 +51,6 @@ class Election {
   /// The etcd writes, if any, that make this member the sequencer or make it resign.
   [[nodiscard]] Etcd::Txn campaign(const MemberStatus& status, const std::string& candidacy) const;
   void keep_lease(Etcd& etcd, const MemberStatus& status);
-  void publish(View view);
 
   const MemberOptions options_;
   std::function<MemberStatus()> status_;
@@ -60,11 +60,10 @@ class Election {
   std::optional<std::uint64_t> reported_size_;
   std::optional<std::string> holder_;
   std::shared_ptr<Upstream> upstream_;
-  std::chrono::steady_clock::time_point next_trim_;
+  Clock::time_point next_trim_;
   std::uint64_t tail_start_ = 0;
 
-  mutable std::mutex mutex_;
-  View view_;
+  SharedValue<View> view_;
   Wakeup wakeup_;
   SequencerMonitor monitor_{[this] { return view().sequencer; }, [this] { wakeup_.notify(); }};
   Worker worker_;

@@ -60,8 +60,7 @@ class Etcd {
   };
 
   /// Throws `BadInput` for a bad URL or certificate file. Connects to nothing yet.
-  Etcd(const EtcdOptions& options, const std::stop_token& stop,
-       std::chrono::milliseconds timeout = std::chrono::milliseconds(600));
+  Etcd(const EtcdOptions& options, const std::stop_token& stop, std::chrono::milliseconds timeout = 600ms);
 
   [[nodiscard]] Reply run(const Txn& txn);
 

@@ -105,7 +105,7 @@ void copy_successor(const MemberOptions& options, const ledger::VerifierKey& key
 }
 
 bool is_healthy(const layout::Peer& peer) try {
-  client::Http http(peer.url, {.timeout = std::chrono::seconds(1), .way = client::Way::direct});
+  client::Http http(peer.url, {.timeout = 1s, .way = client::Way::direct});
   return http.get("/healthz", limits::note_bytes).status == 200;
 } catch (const std::runtime_error&) {
   return false;

@@ -6,9 +6,6 @@
 namespace node {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
 constexpr const char* catching_up = "this member is catching up";
 constexpr const char* no_sequencer = "the cluster has no sequencer at the moment";
 constexpr const char* tail_is_full =

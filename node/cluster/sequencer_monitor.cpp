@@ -6,13 +6,12 @@ SequencerMonitor::SequencerMonitor(std::function<Sequencer()> current, std::func
     : current_(std::move(current)), on_gone_(std::move(on_gone)) {
   worker_.start([this] {
     probe();
-    return Worker::after(std::chrono::milliseconds(100));
+    return Worker::after(100ms);
   });
 }
 
 bool SequencerMonitor::is_gone(const Sequencer& sequencer) const {
-  const std::lock_guard lock(mutex_);
-  return sequencer && sequencer == gone_;
+  return sequencer && sequencer == gone_.get();
 }
 
 void SequencerMonitor::probe() try {
@@ -23,20 +22,16 @@ void SequencerMonitor::probe() try {
   }
   if (!watched_) return;
   if (!http_)
-    http_.emplace(watched_->url(), client::Http::Options{.timeout = std::chrono::seconds(1),
-                                                         .stop = worker_.stop_token(),
-                                                         .way = client::Way::direct});
+    http_.emplace(
+        watched_->url(),
+        client::Http::Options{.timeout = 1s, .stop = worker_.stop_token(), .way = client::Way::direct});
   (void)http_->get("/healthz", limits::note_bytes);
   has_answered_ = true;
-  set_gone(nullptr);
+  gone_.set(nullptr);
 } catch (const client::NoReply& silence) {
-  if (has_answered_ && silence.cause == client::NoReply::Cause::no_connection) set_gone(watched_);
-}
-
-void SequencerMonitor::set_gone(Sequencer sequencer) {
-  const std::lock_guard lock(mutex_);
-  gone_ = std::move(sequencer);
-  if (gone_) on_gone_();
+  if (!has_answered_ || silence.cause != client::NoReply::Cause::no_connection) return;
+  gone_.set(watched_);
+  on_gone_();
 }
 
 }  // namespace node

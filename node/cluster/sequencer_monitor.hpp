@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 
+#include "node/core/shared_value.hpp"
 #include "node/core/upstream.hpp"
 #include "node/core/worker.hpp"
 
@@ -23,7 +23,6 @@ class SequencerMonitor {
 
  private:
   void probe();
-  void set_gone(Sequencer sequencer);
 
   std::function<Sequencer()> current_;
   std::function<void()> on_gone_;
@@ -31,8 +30,7 @@ class SequencerMonitor {
   std::optional<client::Http> http_;
   bool has_answered_ = false;
 
-  mutable std::mutex mutex_;
-  Sequencer gone_;
+  SharedValue<Sequencer> gone_;
   Worker worker_{{.messages = {"cannot probe the sequencer", "probing the sequencer again"}}};
 };
 

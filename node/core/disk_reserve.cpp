@@ -5,8 +5,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::uint64_t default_reserve(const fs::path& folder) {
   std::error_code unknown;
   return std::min<std::uint64_t>(limits::disk_reserve_bytes, fs::space(folder, unknown).capacity / 10);

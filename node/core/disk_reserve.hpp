@@ -19,7 +19,7 @@ struct DiskLow : DiskError {
 class DiskReserve {
  public:
   /// Requires the data folder to exist.
-  DiskReserve(const std::filesystem::path& database, std::optional<std::uint64_t> reserve_mib);
+  DiskReserve(const fs::path& database, std::optional<std::uint64_t> reserve_mib);
 
   /// Checks the disk, and returns whether more than the reserve is free.
   bool has_space();
@@ -33,7 +33,7 @@ class DiskReserve {
   [[nodiscard]] std::uint64_t reserve_bytes() const { return reserve_bytes_; }
 
  private:
-  std::filesystem::path folder_;
+  fs::path folder_;
   std::uint64_t reserve_bytes_;
   std::atomic<std::uint64_t> free_bytes_ = 0;
   std::atomic<bool> is_low_ = false;

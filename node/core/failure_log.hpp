@@ -1,11 +1,11 @@
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "node/core/logging.hpp"
+#include "node/core/shared_value.hpp"
 
 namespace node {
 
@@ -23,25 +23,19 @@ class FailureLog {
   explicit FailureLog(Messages messages) : messages_(std::move(messages)) {}
 
   void failed(const std::string& cause) {
-    const std::lock_guard lock(mutex_);
-    if (std::exchange(cause_, cause) != cause) messages_.log_failure(messages_.failure + ": " + cause);
+    if (cause_.set(cause) != cause) messages_.log_failure(messages_.failure + ": " + cause);
   }
 
   void succeeded() {
-    const std::lock_guard lock(mutex_);
-    if (std::exchange(cause_, std::nullopt)) logging::info(messages_.recovery);
+    if (cause_.set(std::nullopt)) logging::info(messages_.recovery);
   }
 
   /// Why the last attempt failed, if it did.
-  [[nodiscard]] std::optional<std::string> cause() const {
-    const std::lock_guard lock(mutex_);
-    return cause_;
-  }
+  [[nodiscard]] std::optional<std::string> cause() const { return cause_.get(); }
 
  private:
   const Messages messages_;
-  mutable std::mutex mutex_;
-  std::optional<std::string> cause_;
+  SharedValue<std::optional<std::string>> cause_;
 };
 
 }  // namespace node

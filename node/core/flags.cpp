@@ -88,7 +88,7 @@ Task task_from(Flags flags) {
   if (flags.succeed) return SucceedOptions{flags, *flags.succeed, flags.up_to};
 
   // `PrivatePaths` could not tell a relative path from an ordinary word.
-  flags.data = std::filesystem::absolute(flags.data);
+  flags.data = fs::absolute(flags.data);
   const LedgerOptions& ledger = flags;
   const ServerOptions& server = flags;
   if (flags.read_only) return ReadOnlyOptions{ledger, server};

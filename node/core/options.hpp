@@ -26,7 +26,7 @@ struct LedgerOptions {
   /// Whether to audit the folder before serving, or after a job.
   bool audit = false;
 
-  [[nodiscard]] std::filesystem::path database() const { return ledger::schema::database_in(data); }
+  [[nodiscard]] fs::path database() const { return ledger::schema::database_in(data); }
 };
 
 /// For whatever uses the log key.
@@ -34,11 +34,9 @@ struct SignerOptions : LedgerOptions {
   std::optional<std::string> log_key;
   std::optional<std::string> guard_folder;
   /// Without it there is no second guard.
-  std::optional<std::filesystem::path> second_guard_folder;
+  std::optional<fs::path> second_guard_folder;
 
-  [[nodiscard]] std::filesystem::path log_key_path() const {
-    return log_key.value_or(std::filesystem::path(data) / "log.key");
-  }
+  [[nodiscard]] fs::path log_key_path() const { return log_key.value_or(fs::path(data) / "log.key"); }
 };
 
 /// For every role.

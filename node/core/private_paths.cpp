@@ -7,7 +7,6 @@
 namespace node {
 
 PrivatePaths::PrivatePaths(const RoleOptions& role) {
-  namespace fs = std::filesystem;
   std::error_code unknown;
   const auto add = [&](const fs::path& path, std::string_view placeholder) {
     if (path.empty()) return;

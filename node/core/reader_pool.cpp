@@ -5,8 +5,7 @@
 namespace node {
 
 // Open them all now, since file descriptors or disk space may run out later.
-ReaderPool::ReaderPool(const std::filesystem::path& database, ledger::Database::Mode mode,
-                       contract::Parameters parameters)
+ReaderPool::ReaderPool(const fs::path& database, ledger::Database::Mode mode, contract::Parameters parameters)
     : parameters_(parameters) {
   for (std::size_t count = limits::readers(); count > 0; --count) {
     connections_.push_back(std::make_unique<ledger::Database>(database, mode));

@@ -1,21 +1,20 @@
 #pragma once
 
 #include <condition_variable>
-#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include "ledger/store/indexes.hpp"
 #include "ledger/store/stored_log.hpp"
+#include "node/core/vocabulary.hpp"
 
 namespace node {
 
 /// A few read-only connections, lent to many threads.
 class ReaderPool {
  public:
-  ReaderPool(const std::filesystem::path& database, ledger::Database::Mode mode,
-             contract::Parameters parameters);
+  ReaderPool(const fs::path& database, ledger::Database::Mode mode, contract::Parameters parameters);
 
   /// A snapshot of the store. Release it soon, and never hold two: the pool could run out and deadlock.
   class View {

@@ -20,7 +20,7 @@ class Upstream;
 using Outcome = Answer<ledger::Receipt>;
 
 [[nodiscard]] inline tl::unexpected<Problem> ask_to_resend(const std::string& why) {
-  return decline({RequestError::unavailable, why + "; send the same bytes again"});
+  return decline(unavailable(why + "; send the same bytes again"));
 }
 
 [[nodiscard]] inline std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why) {

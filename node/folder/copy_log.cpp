@@ -10,19 +10,18 @@
 namespace node {
 
 ledger::ProgressReport logged_progress(StatusReport report) {
-  using Clock = std::chrono::steady_clock;
   return
       [report = std::move(report), logged = Clock::now()](std::uint64_t done, std::uint64_t total) mutable {
         const std::string status = fmt::format("replayed {} of {} entries", done, total);
         if (report) report(status);
-        if (done < total && Clock::now() - logged < std::chrono::seconds(2)) return;
+        if (done < total && Clock::now() - logged < 2s) return;
         logged = Clock::now();
         logging::info(status);
       };
 }
 
-ledger::Checkpoint copy_log(const std::filesystem::path& folder, ledger::LogSource& source,
-                            const LedgerOptions& options, const StatusReport& report) {
+ledger::Checkpoint copy_log(const fs::path& folder, ledger::LogSource& source, const LedgerOptions& options,
+                            const StatusReport& report) {
   // If the log cannot be opened or parsed, the replay below reports why.
   if (const auto opened = ledger::open_log(source, options.key)) {
     require_same_name(options, opened->key);

@@ -17,7 +17,7 @@ using StatusReport = std::function<void(const std::string& status)>;
 /// Replays a source into a folder's store, all or nothing, with progress in the log. Returns the checkpoint
 /// that the store then holds. Throws `Refused` on a fork or an illegal entry, and `BadInput` if a flag
 /// disagrees with the source's ledger.
-ledger::Checkpoint copy_log(const std::filesystem::path& folder, ledger::LogSource& source,
-                            const LedgerOptions& options, const StatusReport& report = {});
+ledger::Checkpoint copy_log(const fs::path& folder, ledger::LogSource& source, const LedgerOptions& options,
+                            const StatusReport& report = {});
 
 }  // namespace node

@@ -10,8 +10,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 ledger::Descriptor lock_or_throw(const std::string& folder) {
   std::optional<ledger::Descriptor> lock = ledger::try_lock(folder);
   if (!lock) throw IoError(fmt::format("the data folder {} is in use by another node", folder));

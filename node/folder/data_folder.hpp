@@ -19,10 +19,10 @@ void clear_leftovers_beside_key(const SignerOptions& options);
 void audit_or_refuse(const LedgerOptions& options);
 
 /// Where a rebuild works: beside the real database file, since ledger.db may be a link to another disk.
-[[nodiscard]] std::filesystem::path rebuild_folder(const LedgerOptions& options);
+[[nodiscard]] fs::path rebuild_folder(const LedgerOptions& options);
 /// Where `--succeed` works until it is done.
-[[nodiscard]] std::filesystem::path successor_work_folder(const LedgerOptions& options);
+[[nodiscard]] fs::path successor_work_folder(const LedgerOptions& options);
 /// `<file>.old-N`, with the smallest N that is free.
-[[nodiscard]] std::filesystem::path unused_backup_path(const std::filesystem::path& file);
+[[nodiscard]] fs::path unused_backup_path(const fs::path& file);
 
 }  // namespace node

@@ -11,8 +11,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 struct Transfer {
   struct stat owner;
   std::time_t since;

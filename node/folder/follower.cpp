@@ -94,7 +94,7 @@ Followed replay_up_to(const Checkpoint& offered, const ledger::VerifierKey& sign
   return followed;
 }
 
-void audit_own_store(const std::filesystem::path& folder, const ledger::ProgressReport& progress) {
+void audit_own_store(const fs::path& folder, const ledger::ProgressReport& progress) {
   logging::warn("an entry seems illegal; auditing this node's own folder before blaming anyone");
   try {
     const ledger::AuditResult audited = ledger::audit_data_folder(folder, {.progress = progress});
@@ -104,7 +104,7 @@ void audit_own_store(const std::filesystem::path& folder, const ledger::Progress
   }
 }
 
-Follower::Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key)
+Follower::Follower(const fs::path& folder, std::optional<ledger::VerifierKey> key)
     : database_(ledger::schema::database_in(folder)), key_(std::move(key)) {
   open_writer();
 }
@@ -157,7 +157,7 @@ Followed Follower::extend_ledger(ledger::LogSource& source, const ledger::Progre
 }
 
 Checkpoint Follower::require_successor(ledger::LogSource& source) {
-  const std::filesystem::path folder = database_.parent_path();
+  const fs::path folder = database_.parent_path();
   const ledger::VerifierKey earlier = writer_->lineage().key();
   const auto not_its_successor = [&](const std::string& why) {
     return CannotFollow(fmt::format(
@@ -178,7 +178,7 @@ Checkpoint Follower::require_successor(ledger::LogSource& source) {
 }
 
 Followed Follower::follow_successor(ledger::LogSource& source, const ledger::ProgressReport& progress) {
-  const std::filesystem::path folder = database_.parent_path();
+  const fs::path folder = database_.parent_path();
   const ledger::VerifierKey earlier = writer_->lineage().key();
   const Checkpoint offered = require_successor(source);
   ledger::keep_predecessor(folder, earlier, checkpoint_);

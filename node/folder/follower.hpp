@@ -37,7 +37,7 @@ using Followed = tl::expected<void, Misbehaviour>;
 
 /// Audits what the folder has committed, and throws `DamagedStore` if that fails. Call it before blaming
 /// anyone for an illegal entry: a stale row passes its checksum, and can make a legal entry look illegal.
-void audit_own_store(const std::filesystem::path& folder, const ledger::ProgressReport& progress);
+void audit_own_store(const fs::path& folder, const ledger::ProgressReport& progress);
 
 /// Writes a data folder that copies another node's log. It commits a checkpoint together with all the entries
 /// that it covers, or nothing.
@@ -45,7 +45,7 @@ class Follower {
  public:
   /// Without `key`, it uses the key of the folder's ledger, or else that of the first source. If `key` is not
   /// the folder's, it follows a succession to that key.
-  Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key);
+  Follower(const fs::path& folder, std::optional<ledger::VerifierKey> key);
 
   /// Copies up to the source's current checkpoint, if that is newer. It reports misbehaviour only after
   /// ruling out damage to this folder. It throws if the source's data is unsigned, garbled or missing, if the
@@ -67,7 +67,7 @@ class Follower {
   Followed commit_up_to(const ledger::Checkpoint& offered, ledger::LogSource& source,
                         const ledger::ProgressReport& progress);
 
-  std::filesystem::path database_;
+  fs::path database_;
   std::optional<ledger::VerifierKey> key_;
   ledger::Checkpoint checkpoint_;
   /// Empty before there is a ledger, and after a failure until the store has been read again.

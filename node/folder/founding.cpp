@@ -10,8 +10,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 template <typename Value>
 void require_same(const char* flag, const std::optional<Value>& given, const Value& actual) {
   if (!given || *given == actual) return;

@@ -31,6 +31,6 @@ void require_same_rules(const LedgerOptions& options, const contract::Parameters
 /// A new genesis as the flags describe it. Makes the log key if needed, and signs nothing.
 [[nodiscard]] OwnLedger make_genesis(const SignerOptions& options);
 /// Commits the genesis to a new store. Requires the ledger to have no succession.
-ledger::Checkpoint create_store(const std::filesystem::path& database, const OwnLedger& own);
+ledger::Checkpoint create_store(const fs::path& database, const OwnLedger& own);
 
 }  // namespace node

@@ -11,8 +11,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The write-ahead log is renamed too, or SQLite would apply it to the new file.
 void rename_if_damaged(const fs::path& data_folder) try {
   (void)NameFile::read_all(data_folder);

@@ -11,8 +11,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool needs_migration(const LedgerOptions& options) {
   if (!ledger::DataFolder::exists(options.data)) return false;
   ledger::Database database(options.database(), ledger::Database::Mode::read_write);

@@ -16,7 +16,7 @@ void migrate_for_signing(const LedgerOptions& options, const StatusReport& repor
 /// For a replica or a restore. Returns whether there was anything to migrate. `finish` gets the folder of the
 /// new store before that replaces the old one, and may throw to cancel the migration.
 bool migrate_for_copying(LedgerOptions options, const StatusReport& report,
-                         const std::function<void(const std::filesystem::path&)>& finish = {});
+                         const std::function<void(const fs::path&)>& finish = {});
 
 /// For a read-only node: a temporary data folder in the current schema, or null if none is needed.
 [[nodiscard]] std::unique_ptr<ScratchFolder> migrated_copy(const LedgerOptions& options,

@@ -16,7 +16,7 @@ class ReadOnly final : public Role {
   ReadOnly(const ReadOnlyOptions& options, Feed& feed, const DamageAlarm& damage, const StatusReport& report);
 
   /// What to serve, and how to open it.
-  [[nodiscard]] const std::filesystem::path& database() const { return database_; }
+  [[nodiscard]] const fs::path& database() const { return database_; }
   [[nodiscard]] ledger::Database::Mode mode() const { return mode_; }
   [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
 
@@ -30,7 +30,7 @@ class ReadOnly final : public Role {
  private:
   const DamageAlarm& damage_;
   std::unique_ptr<ScratchFolder> copy_;
-  std::filesystem::path database_;
+  fs::path database_;
   ledger::Database::Mode mode_;
   ledger::Lineage lineage_;
   Receipts receipts_;

@@ -13,7 +13,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
 using ledger::Database;
 using ledger::Tile;
 

@@ -23,14 +23,14 @@ class StoreRebuilder {
   /// Atomic, so that there is a complete ledger.db at every moment. Also copies a predecessor's checkpoint.
   void replace_old() const;
 
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
-  [[nodiscard]] const std::filesystem::path& old_file() const { return old_; }
+  [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
+  [[nodiscard]] const fs::path& old_file() const { return old_; }
 
  private:
-  [[nodiscard]] std::filesystem::path new_file() const { return ledger::schema::database_in(folder()); }
+  [[nodiscard]] fs::path new_file() const { return ledger::schema::database_in(folder()); }
 
   const LedgerOptions& options_;
-  std::filesystem::path old_;
+  fs::path old_;
   ScratchFolder folder_;
 };
 

@@ -17,7 +17,7 @@ namespace {
 ledger::Checkpoint restore_log(const RestoreOptions& options, ledger::LogSource& source) {
   const bool is_new = !ledger::Writer::exists(options.database());
   ledger::Checkpoint held;
-  const auto fill = [&](const std::filesystem::path& folder) { held = copy_log(folder, source, options); };
+  const auto fill = [&](const fs::path& folder) { held = copy_log(folder, source, options); };
   if (!migrate_for_copying(options, {}, fill)) fill(options.data);
   if (is_new) {
     set_guard_need(options.data, GuardNeed::current);
@@ -34,8 +34,8 @@ ledger::Checkpoint restore(const RestoreOptions& options, ledger::LogSource& sou
 }
 
 ledger::Checkpoint restore(const RestoreOptions& options) {
-  if (std::error_code absent; ledger::DataFolder::exists(options.source) &&
-                              std::filesystem::equivalent(options.source, options.data, absent))
+  if (std::error_code absent;
+      ledger::DataFolder::exists(options.source) && fs::equivalent(options.source, options.data, absent))
     throw BadInput("to rebuild a data folder from its own entries, use --rebuild");
   client::Source source(options.source);
   const ledger::Descriptor lock = lock_data_folder(options);

@@ -19,8 +19,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Removes a file or an empty folder if the job made it and then failed.
 class RemovedOnFailure {
  public:

@@ -10,8 +10,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::array<std::string_view, 3> need_texts{"none\n", "any\n", "current\n"};
 
 fs::path need_file_in(const fs::path& data_folder) { return data_folder / "needs-guard"; }

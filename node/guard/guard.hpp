@@ -16,7 +16,7 @@ class Guard {
  public:
   struct Signed {
     ledger::Checkpoint checkpoint;
-    std::filesystem::path file;
+    fs::path file;
   };
 
   /// The members of a cluster may share a guard.
@@ -59,7 +59,7 @@ class Guard {
 
   std::string data_;
   ledger::VerifierKey key_;
-  std::vector<std::filesystem::path> path_prefixes_;
+  std::vector<fs::path> path_prefixes_;
   std::vector<ledger::GuardFile> files_;
   std::vector<ledger::GuardFile> stopped_files_;
   std::vector<ledger::GuardFile> shown_files_;
@@ -77,8 +77,8 @@ enum class GuardNeed {
 };
 
 /// Empty if the folder has no record of it.
-[[nodiscard]] std::optional<GuardNeed> recorded_guard_need(const std::filesystem::path& data_folder);
+[[nodiscard]] std::optional<GuardNeed> recorded_guard_need(const fs::path& data_folder);
 /// A failure to write the record is only logged.
-void set_guard_need(const std::filesystem::path& data_folder, GuardNeed need);
+void set_guard_need(const fs::path& data_folder, GuardNeed need);
 
 }  // namespace node

@@ -16,7 +16,7 @@ GuardKeeper::GuardKeeper(const Guard& guard, ReaderPool& store, const Feed& feed
   for (const ledger::GuardFile& file : guard.files()) files_.emplace_back(file, files_.empty());
   worker_.start([this] {
     // Wait first, so that a starting node has checked its log before a guard moves.
-    if (pause_for(std::chrono::milliseconds(250), worker_.stop_token())) update();
+    if (pause_for(250ms, worker_.stop_token())) update();
     return Worker::after({});
   });
 }

@@ -37,8 +37,6 @@ class Connection {
   [[nodiscard]] int socket() const { return socket_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   [[nodiscard]] tl::expected<Headers, std::optional<Response>> take_headers(std::size_t head_bytes);
   [[nodiscard]] bool receive();
   [[nodiscard]] bool send(std::string_view bytes);

@@ -65,14 +65,13 @@ ConnectionThreads::ConnectionThreads(const AddressPolicy& policy,
     : policy_(policy), serve_(std::move(serve)), limit_(connection_limit()) {}
 
 void ConnectionThreads::accept_from(int listener, const std::stop_token& stop) {
-  using namespace std::chrono_literals;
   const std::stop_callback wake(stop, [listener] { shutdown(listener, SHUT_RDWR); });
-  for (std::chrono::steady_clock::time_point quiet_until; !stop.stop_requested();) {
+  for (Clock::time_point quiet_until; !stop.stop_requested();) {
     const int socket = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
     const int cause = errno;
     if (socket >= 0) admit(socket);
     if (socket >= 0 || cause == EINTR || cause == ECONNABORTED || !pause_for(10ms, stop)) continue;
-    if (const auto now = std::chrono::steady_clock::now(); now >= quiet_until) {
+    if (const auto now = Clock::now(); now >= quiet_until) {
       logging::warn("cannot accept a connection, and will keep trying: " +
                     std::generic_category().message(cause));
       quiet_until = now + 10s;
@@ -91,8 +90,7 @@ void ConnectionThreads::admit(int socket) {
           RequestError::rate_limited,
           fmt::format("one address may have {} connections; close some", limits::address_connections)};
     } else if (sockets_.size() - refusing_ >= limit_) {
-      client->refusal = {RequestError::unavailable,
-                         "the node has as many connections as it can hold; try again soon"};
+      client->refusal = unavailable("the node has as many connections as it can hold; try again soon");
     }
     sockets_.insert(socket);
     if (client->refusal) gets_thread = ++refusing_ <= most_refusal_threads;
@@ -112,7 +110,7 @@ void ConnectionThreads::admit(int socket) {
 void ConnectionThreads::close_all() {
   std::unique_lock lock(mutex_);
   for (const int socket : sockets_) shutdown(socket, SHUT_RD);
-  emptied_.wait_for(lock, std::chrono::seconds(3), [this] { return sockets_.empty(); });
+  emptied_.wait_for(lock, 3s, [this] { return sockets_.empty(); });
   for (const int socket : sockets_) shutdown(socket, SHUT_RDWR);
   emptied_.wait(lock, [this] { return sockets_.empty(); });
 }

@@ -52,8 +52,7 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
   keeps_alive_ = false;
   if (response_) return;
   if (node_is_stopping) {
-    response_ =
-        problem_response({RequestError::unavailable, "the node is stopping; send the same bytes again"});
+    response_ = problem_response(unavailable("the node is stopping; send the same bytes again"));
   } else if (connection_.timed_out()) {
     response_ = too_slow();
   } else {

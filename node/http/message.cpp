@@ -19,13 +19,15 @@ std::optional<std::string_view> Request::header(std::string_view lower_case_name
 }
 
 std::optional<std::string_view> Request::parameter(const std::string& name) const {
-  if (query.count(name) > 1) throw Rejection(Code::malformed, fmt::format("give ?{}= only once", name));
+  if (query.count(name) > 1) throw Rejection(Code::malformed, "give ?{}= only once", name);
   const auto found = query.find(name);
   return found == query.end() ? std::nullopt : std::optional<std::string_view>(found->second);
 }
 
-Response json_response(const Json& json) {
-  return {.content_type = "application/json", .body = ledger::dump(json)};
+Response json_response(const Json& json) { return json_text_response(ledger::dump(json)); }
+
+Response json_text_response(std::string text) {
+  return {.content_type = "application/json", .body = std::move(text)};
 }
 
 Response text_response(std::string text) {

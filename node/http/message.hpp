@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <exception>
 #include <functional>
 #include <map>
@@ -55,13 +57,16 @@ struct Response {
 inline constexpr const char* cache_forever = "public, max-age=31536000, immutable";
 
 [[nodiscard]] Response json_response(const Json& json);
+[[nodiscard]] Response json_text_response(std::string text);
 [[nodiscard]] Response text_response(std::string text);
 /// `status` overrides the problem's usual status, for errors in HTTP itself.
 [[nodiscard]] Response problem_response(const Problem& problem, std::optional<int> status = {});
 
 /// Thrown to end a route with an error response.
 struct Rejection : std::exception {
-  Rejection(Problem::Cause cause, std::string detail) : problem(cause, std::move(detail)) {}
+  template <typename... Values>
+  Rejection(Problem::Cause cause, fmt::format_string<Values...> format, Values&&... values)
+      : problem(cause, fmt::format(format, std::forward<Values>(values)...)) {}
   explicit Rejection(Problem why) : problem(std::move(why)) {}
   Problem problem;
 };

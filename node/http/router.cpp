@@ -31,9 +31,9 @@ bool matches(std::string_view pattern, std::string_view path, std::vector<std::s
 void require_known_parameters(const Request& request, const std::vector<std::string>& known) {
   for (const auto& [name, value] : request.query) {
     if (name.starts_with('_') || std::ranges::count(known, name) > 0) continue;
-    throw Rejection(Code::malformed,
-                    fmt::format("this route has no parameter '{:.100}'; it takes {}", ledger::printable(name),
-                                known.empty() ? "none" : fmt::format("{}", fmt::join(known, ", "))));
+    throw Rejection(Code::malformed, "this route has no parameter '{:.100}'; it takes {}",
+                    ledger::printable(name),
+                    known.empty() ? "none" : fmt::format("{}", fmt::join(known, ", ")));
   }
 }
 
@@ -54,8 +54,7 @@ Response Router::answer(Request& request) const {
     return problem_response(rejection.problem);
   } catch (const std::exception& error) {
     logging::error(fmt::format("{} {:.200}: {}", request.method, request.path, error.what()));
-    return problem_response(
-        {RequestError::unavailable, "the node could not answer, and its log says why; try again"});
+    return problem_response(unavailable("the node could not answer, and its log says why; try again"));
   }
 }
 

@@ -121,8 +121,7 @@ class HttpServer::Engine final : public httplib::Server {
            fill_reply(current->answer(handler_), reply);
          });
     set_exception_handler([](const httplib::Request&, httplib::Response& reply, const std::exception_ptr&) {
-      fill_reply(current->end_with({RequestError::unavailable, "the node could not answer; try again soon"}),
-                 reply);
+      fill_reply(current->end_with(unavailable("the node could not answer; try again soon")), reply);
     });
     set_error_handler(HandlerWithResponse([](const httplib::Request&, httplib::Response& reply) {
       if (!reply.body.empty()) return HandlerResponse::Unhandled;

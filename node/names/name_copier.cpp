@@ -8,8 +8,6 @@
 
 namespace node {
 
-using namespace std::chrono_literals;
-
 NameCopier::NameCopier(Names& names, const Role& role, const ledger::Lineage& lineage)
     : names_(names), role_(role), lineage_(lineage) {
   worker_.start([this] { return step(); });

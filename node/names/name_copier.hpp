@@ -17,8 +17,6 @@ class NameCopier {
   NameCopier(Names& names, const Role& role, const ledger::Lineage& lineage);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   struct Source {
     std::optional<client::Http> http;
     std::uint64_t cursor = 0;

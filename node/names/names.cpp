@@ -10,12 +10,12 @@ namespace node {
 template <typename Value, typename Operation>
 Answer<Value> Names::use(Connection& connection, const Operation& operation) {
   const std::lock_guard lock(connection.mutex);
-  const auto now = std::chrono::steady_clock::now();
+  const auto now = Clock::now();
   try {
     // A read-only node must leave no file behind, but must still see takedowns. So it opens the file for each
     // use.
     if (read_only_) {
-      if (!std::filesystem::exists(path_)) return {};
+      if (!fs::exists(path_)) return {};
       NameFile file(path_, ledger::mode_for_reading(path_));
       return operation(file);
     }
@@ -24,13 +24,13 @@ Answer<Value> Names::use(Connection& connection, const Operation& operation) {
       connection.file.emplace(path_, ledger::Database::Mode::read_write);
     if (connection.file) return operation(*connection.file);
   } catch (const std::runtime_error& error) {
-    connection.next_try = now + std::chrono::seconds(1);
+    connection.next_try = now + 1s;
     connection.failures.failed(error.what());
   }
-  return decline({RequestError::unavailable, "the node cannot use names.db, and its log says why"});
+  return decline(unavailable("the node cannot use names.db, and its log says why"));
 }
 
-Names::Names(const std::filesystem::path& data_folder, bool read_only)
+Names::Names(const fs::path& data_folder, bool read_only)
     : path_(NameFile::in(data_folder)), read_only_(read_only) {
   if (read_only) return;
   // Open both now, since file descriptors or disk space may run out later.

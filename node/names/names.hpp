@@ -21,7 +21,7 @@ class Names {
     std::optional<std::uint64_t> game;
   };
 
-  Names(const std::filesystem::path& data_folder, bool read_only);
+  Names(const fs::path& data_folder, bool read_only);
 
   [[nodiscard]] std::optional<std::string> name_of(const Account& account,
                                                    std::optional<std::uint64_t> game = {});
@@ -37,14 +37,14 @@ class Names {
     std::mutex mutex;
     std::optional<NameFile> file;
     /// When to try again, while the file cannot be opened.
-    std::chrono::steady_clock::time_point next_try;
+    Clock::time_point next_try;
     FailureLog failures{{.failure = "cannot use names.db, but moves still work"}};
   };
 
   template <typename Value, typename Operation>
   Answer<Value> use(Connection& connection, const Operation& operation);
 
-  std::filesystem::path path_;
+  fs::path path_;
   bool read_only_;
   // Separate connections, so that no read waits for a sync.
   Connection writer_;

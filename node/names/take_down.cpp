@@ -17,8 +17,8 @@ std::string take_down(const TakeDownOptions& options) {
   if (!account && !game)
     throw BadInput(fmt::format(
         "--take-down takes an account's 64 hex digits or a game's number, and not '{}'", subject));
-  const std::filesystem::path path = NameFile::in(options.data);
-  if (!std::filesystem::exists(path)) throw BadInput(options.data + " has no names.db");
+  const fs::path path = NameFile::in(options.data);
+  if (!fs::exists(path)) throw BadInput(options.data + " has no names.db");
 
   NameFile file(path, ledger::Database::Mode::read_write);
   std::vector<Naming> held =

@@ -48,7 +48,7 @@ void Access::load() {
 
 Access::List Access::List::load(const std::string& file) {
   // An absolute path keeps `-` from meaning standard input, which could not be read again.
-  const std::string text = ledger::read_text_file(std::filesystem::absolute(file), limits::access_list_bytes);
+  const std::string text = ledger::read_text_file(fs::absolute(file), limits::access_list_bytes);
   List list;
   std::size_t number = 0;
   for (const std::string_view line : ledger::pasted_lines(text)) {

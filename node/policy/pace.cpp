@@ -11,7 +11,7 @@ std::ptrdiff_t infinite_evolves(const ledger::Transaction& transaction) {
   return std::ranges::count(transaction.calls, Call(contract::Evolve{GameId::infinite}));
 }
 
-std::uint64_t milliseconds_until(Pace::Clock::time_point then, Pace::Clock::time_point now) {
+std::uint64_t milliseconds_until(Clock::time_point then, Clock::time_point now) {
   return static_cast<std::uint64_t>(
       std::chrono::ceil<std::chrono::milliseconds>(std::max(then, now) - now).count());
 }
@@ -72,7 +72,7 @@ std::optional<std::size_t> Pace::join(const IpAddress& address, const Account& a
   return place == 0 ? static_cast<std::size_t>(waiting - line_.begin()) : line_.size() + place - 1;
 }
 
-Pace::Clock::time_point Pace::earliest_turn(std::size_t turns_ahead, Clock::time_point now) const {
+Clock::time_point Pace::earliest_turn(std::size_t turns_ahead, Clock::time_point now) const {
   const Clock::time_point first = next_turn_;
   if (turns_ahead == 0) return first;
   // The first turn may be taken as soon as it can be, or it may run out.

@@ -14,8 +14,6 @@ namespace node {
 /// take turns, and so do the accounts within each address. Only `interval_ms` and `wait_ms` are thread-safe.
 class Pace {
  public:
-  using Clock = std::chrono::steady_clock;
-
   /// How long a turn waits for its owner, before it passes to the next in line.
   static constexpr std::chrono::milliseconds turn_timeout{2000};
 

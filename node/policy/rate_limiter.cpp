@@ -4,8 +4,6 @@
 
 namespace node {
 
-using namespace std::chrono_literals;
-
 RateLimiter::RateLimiter(Rule rule)
     : rule_(std::move(rule)), per_unit_(Clock::duration(1s) / std::max<std::uint64_t>(rule_.per_second, 1)) {}
 
@@ -14,7 +12,7 @@ Answer<void> RateLimiter::charge(const IpAddress& payer, std::uint64_t amount, C
   const std::lock_guard lock(mutex_);
   Clock::time_point* restored_at = restore_time_of(payer, now);
   if (restored_at == nullptr)
-    return decline({RequestError::unavailable, "too many addresses are sending at once; try again soon"});
+    return decline(unavailable("too many addresses are sending at once; try again soon"));
   const Clock::time_point after = std::max(*restored_at, now) + time_for(amount);
   return require_within_burst(after - now).map([&] { *restored_at = after; });
 }
@@ -38,7 +36,7 @@ Answer<void> RateLimiter::require_no_debt(const IpAddress& payer, Clock::time_po
   return found == restored_at_.end() ? Answer<void>() : require_within_burst(found->second - now);
 }
 
-RateLimiter::Clock::time_point* RateLimiter::restore_time_of(const IpAddress& payer, Clock::time_point now) {
+Clock::time_point* RateLimiter::restore_time_of(const IpAddress& payer, Clock::time_point now) {
   if (now >= next_sweep_) {
     std::erase_if(restored_at_, [now](const auto& address) { return address.second <= now; });
     next_sweep_ = now + 1s;

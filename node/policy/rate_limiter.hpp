@@ -12,8 +12,6 @@ namespace node {
 /// A rate limit for each address, which allows bursts. Thread-safe, and bounded in memory.
 class RateLimiter {
  public:
-  using Clock = std::chrono::steady_clock;
-
   struct Rule {
     /// 0 is no limit.
     std::uint64_t per_second = 0;

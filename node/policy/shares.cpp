@@ -8,8 +8,6 @@
 namespace node {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// CPU time, because wall time would charge one address for delays that others cause.
 std::chrono::microseconds thread_time() {
   timespec used{};
@@ -60,7 +58,7 @@ Answer<void> Shares::Reservation::hold(std::size_t bytes) {
                      limits::address_buffered_bytes / limits::mib)});
   }
   if (total_bytes_.take(bytes)) return {};
-  return decline({RequestError::unavailable, "the node's buffers are full; try again soon"});
+  return decline(unavailable("the node's buffers are full; try again soon"));
 }
 
 void Shares::Reservation::delay_if_deep_in_debt() const {
@@ -94,7 +92,7 @@ void Shares::Reservation::charge(std::size_t sent_bytes) {
   const std::chrono::microseconds used = thread_time();
   const auto worked_us = static_cast<std::uint64_t>((used - std::exchange(charged_, used)).count());
   shares_.work_us_.debit(*payer_, worked_us + 1000 * sent_bytes / limits::sent_bytes_per_work_ms,
-                         RateLimiter::Clock::now());
+                         Clock::now());
 }
 
 std::unique_lock<Semaphore> Shares::Reservation::acquire_own_slot() {
@@ -102,7 +100,7 @@ std::unique_lock<Semaphore> Shares::Reservation::acquire_own_slot() {
 }
 
 Answer<void> Shares::Reservation::require_no_debt() const {
-  return payer_ ? shares_.work_us_.require_no_debt(*payer_, RateLimiter::Clock::now()) : Answer<void>();
+  return payer_ ? shares_.work_us_.require_no_debt(*payer_, Clock::now()) : Answer<void>();
 }
 
 }  // namespace node

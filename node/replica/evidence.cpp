@@ -8,8 +8,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
-
 fs::path evidence_in(const fs::path& data_folder) { return data_folder / "evidence"; }
 constexpr const char* reason_file = "reason.txt";
 

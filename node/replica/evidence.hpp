@@ -8,14 +8,13 @@
 namespace node {
 
 /// Logs the misbehaviour and saves its evidence. Returns what to tell clients, even if the disk fails.
-[[nodiscard]] std::string record_misbehaviour(const std::filesystem::path& data_folder,
-                                              const Misbehaviour& misbehaviour);
+[[nodiscard]] std::string record_misbehaviour(const fs::path& data_folder, const Misbehaviour& misbehaviour);
 
 /// Lets a stopped replica follow a successor. The evidence moves to a folder that is named after the old
 /// key's id.
-void archive_evidence(const std::filesystem::path& data_folder, const ledger::VerifierKey& key);
+void archive_evidence(const fs::path& data_folder, const ledger::VerifierKey& key);
 
 /// What `record_misbehaviour` returned in an earlier run, if it was called.
-[[nodiscard]] std::optional<std::string> recorded_misbehaviour(const std::filesystem::path& data_folder);
+[[nodiscard]] std::optional<std::string> recorded_misbehaviour(const fs::path& data_folder);
 
 }  // namespace node

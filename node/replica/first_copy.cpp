@@ -13,7 +13,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
 using Health = Startup::Health;
 
 /// This file pins the first key that the upstream showed, until ledger.db holds it.

@@ -9,8 +9,6 @@
 
 namespace node {
 
-using namespace std::chrono_literals;
-
 Replica::Replica(const ReplicaOptions& options, Feed& feed, Metrics& metrics, DamageAlarm& damage,
                  DiskReserve& disk, const std::stop_token& stopping)
     : folder_(options.data),
@@ -51,18 +49,13 @@ Worker::Next Replica::stop_following(std::optional<std::string> reason) {
   return Worker::finished();
 }
 
-void Replica::set_disk_trouble(std::optional<std::string> trouble) {
-  const std::lock_guard lock(mutex_);
-  disk_trouble_ = std::move(trouble);
-}
-
 Role::Status Replica::status() const {
   const std::uint64_t held = feed_.size();
   const std::optional<std::string> damage = damage_.reason();
   const std::lock_guard lock(mutex_);
   return {.trouble = stopped_ ? stopped_
                      : damage ? damage
-                              : disk_trouble_,
+                              : disk_trouble_.get(),
           .lag_entries = std::max(upstream_size_.load(), held) - held,
           .pace_ms = pace_.interval_ms(),
           .pace_wait_ms = pace_.wait_ms()};
@@ -75,7 +68,7 @@ std::vector<std::string> Replica::name_sources() const {
 
 std::vector<Outcome> Replica::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
   if (const auto stopped = status().trouble)
-    return {transactions.size(), decline({RequestError::unavailable, *stopped + "; it takes no writes"})};
+    return {transactions.size(), decline(unavailable(*stopped + "; it takes no writes"))};
   if (caller.forwards == 0)
     return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a loop");
   std::vector<Outcome> replies = upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
@@ -90,17 +83,17 @@ Worker::Next Replica::follow(client::Http& http) try {
     upstream_size_ = total;
     disk_.require_space();
   };
-  const auto started = std::chrono::steady_clock::now();
+  const auto started = Clock::now();
   client::RemoteLog log(http);
   if (const Followed followed = Spool(log, folder_).feed(follower_, progress); !followed)
     return stop_following(record_misbehaviour(folder_, followed.error()));
   if (const std::uint64_t added = follower_.checkpoint().size - feed_.size(); added > 0) {
-    metrics_.count_commit(added, std::chrono::steady_clock::now() - started);
+    metrics_.count_commit(added, Clock::now() - started);
     pace_.refresh();
   }
   feed_.publish(follower_.checkpoint().size);
   disk_.require_space();
-  set_disk_trouble(std::nullopt);
+  disk_trouble_.set(std::nullopt);
   return Worker::after(1s);
 } catch (const DamagedStore& damage) {
   damage_.raise(damage);
@@ -110,7 +103,7 @@ Worker::Next Replica::follow(client::Http& http) try {
   logging::error(reason);
   return stop_following(reason);
 } catch (const DiskError& error) {
-  set_disk_trouble(fmt::format("this replica cannot store new entries: {}", error.what()));
+  disk_trouble_.set(fmt::format("this replica cannot store new entries: {}", error.what()));
   throw;
 }
 

@@ -4,6 +4,7 @@
 #include "node/core/disk_reserve.hpp"
 #include "node/core/metrics.hpp"
 #include "node/core/options.hpp"
+#include "node/core/shared_value.hpp"
 #include "node/core/upstream.hpp"
 #include "node/core/worker.hpp"
 #include "node/folder/follower.hpp"
@@ -34,9 +35,8 @@ class Replica final : public Role {
   Worker::Next listen(client::Http& http);
   /// Ends both workers for good. There is no reason if the damage alarm gives one.
   Worker::Next stop_following(std::optional<std::string> reason);
-  void set_disk_trouble(std::optional<std::string> trouble);
 
-  std::filesystem::path folder_;
+  fs::path folder_;
   Feed& feed_;
   Metrics& metrics_;
   DamageAlarm& damage_;
@@ -51,7 +51,7 @@ class Replica final : public Role {
 
   mutable std::mutex mutex_;
   std::optional<std::string> stopped_;
-  std::optional<std::string> disk_trouble_;
+  SharedValue<std::optional<std::string>> disk_trouble_;
   Worker listening_;
   Worker following_;
 };

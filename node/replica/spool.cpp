@@ -6,8 +6,6 @@
 
 namespace node {
 
-namespace fs = std::filesystem;
-
 Followed Spool::feed(Follower& follower, const ledger::ProgressReport& progress) {
   std::error_code ignored;
   recent_files_.clear();

@@ -11,7 +11,7 @@ namespace node {
 /// again.
 class Spool final : public ledger::LogSource {
  public:
-  Spool(ledger::LogSource& source, const std::filesystem::path& data_folder)
+  Spool(ledger::LogSource& source, const fs::path& data_folder)
       : source_(source), folder_(data_folder / "incoming") {}
 
   /// Runs one step of the follower, with this as its source.
@@ -23,9 +23,9 @@ class Spool final : public ledger::LogSource {
 
  private:
   ledger::LogSource& source_;
-  std::filesystem::path folder_;
+  fs::path folder_;
   /// The last files read. A tile is checked just after it is read, so a bad one is among these.
-  std::deque<std::filesystem::path> recent_files_;
+  std::deque<fs::path> recent_files_;
 };
 
 }  // namespace node

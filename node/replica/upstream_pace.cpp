@@ -8,8 +8,6 @@
 
 namespace node {
 
-using namespace std::chrono_literals;
-
 UpstreamPace::UpstreamPace(const std::string& url)
     : worker_({.messages = {"cannot read the upstream's pace", "reading the upstream's pace again"},
                .wakeup = &stale_,

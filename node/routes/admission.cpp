@@ -12,7 +12,7 @@ namespace node {
 
 Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls) {
   if (!request.from.payer) return {};
-  return services.charges.calls.charge(*request.from.payer, calls, RateLimiter::Clock::now());
+  return services.charges.calls.charge(*request.from.payer, calls, Clock::now());
 }
 
 // Each node decrements Max-Forwards, so that a loop of nodes cannot forward a request for ever.
@@ -26,14 +26,12 @@ Caller caller_of(const Services& services, const Request& request) {
 }
 
 Response forward(const Services& services, const Request& request) {
-  const auto unavailable = [](const std::string& why) {
-    return problem_response({RequestError::unavailable, why});
-  };
   const std::shared_ptr<Upstream> upstream = services.role.upstream();
   if (const auto trouble = services.role.status().trouble; trouble || !upstream)
-    return unavailable(trouble.value_or("no node orders the writes at the moment"));
+    return problem_response(unavailable(trouble.value_or("no node orders the writes at the moment")));
   const Caller caller = caller_of(services, request);
-  if (caller.forwards == 0) return unavailable("the request was forwarded too often, perhaps in a loop");
+  if (caller.forwards == 0)
+    return problem_response(unavailable("the request was forwarded too often, perhaps in a loop"));
 
   const bool is_post = request.method == "POST";
   try {
@@ -44,10 +42,10 @@ Response forward(const Services& services, const Request& request) {
     if (json && reply.status == 200) return json_response(*json);
     if (const auto problem = json ? ledger::problem_from_json(*json) : std::nullopt)
       return problem_response(*problem);
-    return unavailable(
-        fmt::format("the upstream answers with HTTP status {}, so it may be a static copy", reply.status));
+    return problem_response(unavailable(
+        fmt::format("the upstream answers with HTTP status {}, so it may be a static copy", reply.status)));
   } catch (const IoError&) {
-    return unavailable("the node that orders the writes does not answer");
+    return problem_response(unavailable("the node that orders the writes does not answer"));
   }
 }
 

@@ -1,7 +1,5 @@
 #include "node/routes/arguments.hpp"
 
-#include <fmt/core.h>
-
 #include "ledger/base/text.hpp"
 
 namespace node {
@@ -9,7 +7,7 @@ namespace {
 
 template <typename Value>
 Value well_formed(std::optional<Value> value, const char* name, const char* form) {
-  if (!value) throw Rejection(Code::malformed, fmt::format("{} must be {}", name, form));
+  if (!value) throw Rejection(Code::malformed, "{} must be {}", name, form);
   return *value;
 }
 
@@ -52,8 +50,7 @@ std::vector<std::string_view> list_parameter(const Request& request, const char*
   if (!text) return {};
   std::vector<std::string_view> items = ledger::split(*text, ',');
   if (items.size() > most)
-    throw Rejection(Code::malformed,
-                    fmt::format("?{}= may list at most {}; ask for fewer at a time", name, most));
+    throw Rejection(Code::malformed, "?{}= may list at most {}; ask for fewer at a time", name, most);
   return items;
 }
 

@@ -13,7 +13,7 @@ namespace node {
 /// Returns the value, or throws `not_found` with the message "there is no such <what>".
 template <typename Value>
 [[nodiscard]] Value found(std::optional<Value> value, const char* what) {
-  if (!value) throw Rejection(RequestError::not_found, std::string("there is no such ") + what);
+  if (!value) throw Rejection(RequestError::not_found, "there is no such {}", what);
   return std::move(*value);
 }
 

@@ -14,8 +14,6 @@
 namespace node {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Keeps proxies from closing a quiet stream, and finds viewers who have left.
 constexpr auto heartbeat = 5s;
 constexpr std::size_t bytes_per_write = 16 * limits::kib;
@@ -68,7 +66,6 @@ class Frames {
 
 void stream_from(std::uint64_t next, std::optional<GameId> game, Feed& feed, Frames& frames,
                  const Sink& send) {
-  using Clock = std::chrono::steady_clock;
   const auto await_frames = [&]() -> std::string {
     for (const auto deadline = Clock::now() + heartbeat; Clock::now() < deadline && !feed.closed();) {
       if (!feed.wait_for(next, std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now())))

@@ -66,7 +66,7 @@ std::string GameViews::json_text(std::size_t position) const {
 }
 
 Response game_response(ledger::GameRecord game, const Services& services) {
-  return {.content_type = "application/json", .body = GameViews({std::move(game)}, services).json_text(0)};
+  return json_text_response(GameViews({std::move(game)}, services).json_text(0));
 }
 
 }  // namespace node

@@ -21,8 +21,7 @@ Json name_json(const Naming& naming) {
 
 void require_signed(const Naming& naming, const Hash& ledger_id) {
   if (naming.ledger != ledger_id)
-    throw Rejection(Code::wrong_ledger,
-                    fmt::format("this ledger's id is {}; sign it for that", ledger_id.hex()));
+    throw Rejection(Code::wrong_ledger, "this ledger's id is {}; sign it for that", ledger_id.hex());
   if (!naming.is_authentic())
     throw Rejection(Code::bad_signature, "the signature is not the sender's over this naming's text");
 }
@@ -33,12 +32,10 @@ void require_permission(const Naming& naming, const contract::StateView& state) 
                     "only an account that has made a move can give a name; evolve a game first");
   if (!naming.game) return;
   const std::optional<contract::Game> game = state.game(contract::creator_game(*naming.game));
-  if (!game)
-    throw Rejection(Code::unknown_game,
-                    fmt::format("there is no game {}; choose one that exists", *naming.game));
+  if (!game) throw Rejection(Code::unknown_game, "there is no game {}; choose one that exists", *naming.game);
   if (game->owner != naming.sender)
-    throw Rejection(RequestError::forbidden,
-                    fmt::format("game {} is not yours, and only its owner can name it", *naming.game));
+    throw Rejection(RequestError::forbidden, "game {} is not yours, and only its owner can name it",
+                    *naming.game);
 }
 
 /// A repeat of the stored naming is accepted, since its sender may have missed the reply. If the stored one
@@ -50,9 +47,8 @@ void require_fresh(const Naming& naming, const std::optional<Naming>& held) {
   const std::uint64_t next = held ? held->time_ms + 1 : 0;
   if (naming.time_ms + limits::naming_window_ms < now ||
       naming.time_ms > std::max(now + limits::naming_window_ms, next)) {
-    throw Rejection(Code::expired,
-                    fmt::format("its time is {} and the node's clock says {}; sign it within {} s of that",
-                                naming.time_ms, now, limits::naming_window_ms / 1000));
+    throw Rejection(Code::expired, "its time is {} and the node's clock says {}; sign it within {} s of that",
+                    naming.time_ms, now, limits::naming_window_ms / 1000);
   }
   if (naming.time_ms >= next) return;
   Problem too_early(Code::expired, fmt::format("that name was last changed at {}; sign it with the time {}",
@@ -68,7 +64,7 @@ Response post_name(const Services& services, const Request& request) {
   value_or_throw(services.access.admit(naming.sender, caller_of(services, request).address));
   require_signed(naming, services.lineage.id());
   if (services.role.status().read_only) return problem_response(read_only_problem());
-  if (const auto shortage = services.disk.shortage()) throw Rejection(RequestError::unavailable, *shortage);
+  if (const auto shortage = services.disk.shortage()) throw Rejection(unavailable(*shortage));
   const bool forwards = services.role.upstream() != nullptr;
   if (forwards) {
     if (Response reply = forward(services, request); reply.status != 200) return reply;

@@ -23,7 +23,7 @@ Response page_response(std::string_view name, std::size_t found, std::uint64_t l
   for (; given < found && given < limit && body.size() < limits::page_bytes; ++given)
     body.append(given == 0 ? "" : ",").append(item_text(given));
   body += fmt::format("],\"next\":{}}}", ledger::dump(given < found ? cursor(given) : Json()));
-  return {.content_type = "application/json", .body = std::move(body)};
+  return json_text_response(std::move(body));
 }
 
 void continue_last_item(Response& page, Pieces rest) {

@@ -25,7 +25,7 @@ By sort_parameter(const Request& request, std::initializer_list<std::pair<std::s
     if (name == asked) return by;
     names.push_back(name);
   }
-  throw Rejection(Code::malformed, fmt::format("sort must be one of {}", fmt::join(names, ", ")));
+  throw Rejection(Code::malformed, "sort must be one of {}", fmt::join(names, ", "));
 }
 
 std::uint64_t rule_parameter(const Request& request) {
@@ -151,15 +151,14 @@ Response post_appraisal(const Services& services, const Request& request) {
   value_or_throw(charge(services, request, static_cast<std::uint64_t>((dim * dim + 1023) / 1024)));
   const Candidate candidate = value_or_throw(parse_body(request, candidate_from_json));
   const std::optional<life::Board> start = contract::board_of(candidate.spawn.rows, dim);
-  if (!start)
-    throw Rejection(Code::bad_board, fmt::format("a board here is {0} rows, each below 2^{0}", dim));
+  if (!start) throw Rejection(Code::bad_board, "a board here is {0} rows, each below 2^{0}", dim);
 
   const Hash shape = client::lab::shape_of(*start, candidate.spawn.rule);
   const std::uint64_t rule = rule_key(candidate.spawn.rule);
   const std::optional<GameId> same_start =
       services.store.view().state.game_started_from(contract::hash_of(*start));
   const std::uint64_t games = services.store.view().state.creator_game_count();
-  const bool complete = services.scores.wait_until_entered(games, std::chrono::seconds(1));
+  const bool complete = services.scores.wait_until_entered(games, 1s);
   return json_response(value_or_throw(services.scores.ask([&](const ScoreReader& reader) {
     const std::optional<std::uint64_t> copy_of = reader.first_with_shape(shape);
     const bool is_ranked = candidate.lifespan && !copy_of && !same_start;

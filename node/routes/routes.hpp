@@ -65,7 +65,7 @@ void add_web_routes(Router& router, const Services& services);
     try {
       return route(services, request);
     } catch (const DamagedStore& damage) {
-      return problem_response({RequestError::unavailable, services.damage.raise(damage)});
+      return problem_response(unavailable(services.damage.raise(damage)));
     }
   };
 }

@@ -1,7 +1,5 @@
 // Routes for the published seal, for proofs and statements under it, and for cosigning the next seal.
 
-#include <fmt/core.h>
-
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "node/routes/admission.hpp"
@@ -48,7 +46,7 @@ Response post_seal(const Services& services, const Request& request) {
     if (!taken) return problem_response(taken.error());
     return json_response(ledger::object("size", taken->size, "published", taken->published));
   } catch (const IoError&) {
-    return problem_response({RequestError::unavailable, "the node cannot write to its disk"});
+    return problem_response(unavailable("the node cannot write to its disk"));
   }
 }
 

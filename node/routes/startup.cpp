@@ -14,7 +14,7 @@ void Startup::report(Health health, const std::string& reason) {
 void Startup::wait(Health health, const std::string& reason) {
   report(health, reason);
   if (std::exchange(logged_, reason) != reason) logging::warn(reason);
-  if (!pause_for(std::chrono::milliseconds(500), stop_)) throw Interrupted();
+  if (!pause_for(500ms, stop_)) throw Interrupted();
 }
 
 void Startup::finish() {
@@ -32,8 +32,8 @@ bool Startup::wait_until_finished() {
 Response Startup::answer(const Request& request) const {
   const std::lock_guard lock(mutex_);
   if (request.path == "/healthz" && health_ == Health::alive)
-    return {.content_type = "application/json", .body = R"({"status":"starting","role":"replica","size":0})"};
-  return problem_response({RequestError::unavailable, reason_});
+    return json_text_response(R"({"status":"starting","role":"replica","size":0})");
+  return problem_response(unavailable(reason_));
 }
 
 }  // namespace node

@@ -31,8 +31,7 @@ class Startup {
  private:
   std::stop_token stop_;
   std::atomic<bool> finished_ = false;
-  std::chrono::steady_clock::time_point expected_ =
-      std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  Clock::time_point expected_ = Clock::now() + 2s;
   std::string logged_;
 
   mutable std::mutex mutex_;

@@ -38,8 +38,7 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
 }
 
 Response get_health(const Services& services, const Request& /*request*/) {
-  if (const auto trouble = services.role.status().trouble)
-    return problem_response({RequestError::unavailable, *trouble});
+  if (const auto trouble = services.role.status().trouble) return problem_response(unavailable(*trouble));
   return json_response(
       ledger::object("status", "ok", "role", services.role.name(), "size", services.feed.size()));
 }
@@ -89,17 +88,14 @@ Response get_metrics(const Services& services, const Request& /*request*/) {
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = services.metrics.text(gauges)};
 }
 
-Response get_description(const Request& /*request*/) {
-  return {.content_type = "application/json", .body = std::string(openapi_description())};
-}
-
 }  // namespace
 
 void add_status_routes(Router& router, const Services& services) {
   router.get("/v1/ledger", with(services, get_ledger));
   router.get("/healthz", with(services, get_health));
   router.get("/metrics", with(services, get_metrics));
-  router.get("/openapi.json", get_description);
+  router.get("/openapi.json",
+             [](const Request&) { return json_text_response(std::string(openapi_description())); });
 }
 
 }  // namespace node

@@ -51,7 +51,7 @@ std::vector<std::uint64_t> admit_each(const Services& services, const Request& r
     if (paid) paid = charge(services, request, transaction ? transaction->body.calls.size() : 1);
     if (paid && transaction && request.from.payer) {
       const std::uint64_t bytes = stored_bytes_of(transaction->body, services.lineage.parameters().dim);
-      paid = services.charges.stored_bytes.charge(*request.from.payer, bytes, RateLimiter::Clock::now());
+      paid = services.charges.stored_bytes.charge(*request.from.payer, bytes, Clock::now());
       if (paid) charged[i] = bytes;
     }
     if (!paid) transaction = decline(paid.error());
@@ -115,7 +115,7 @@ Response post_transaction(const Services& services, const Request& request) {
   one.push_back(parse_body(request, ledger::transaction_from_json));
   const Outcome outcome = std::move(submit(services, request, std::move(one)).front());
   if (!outcome) return problem_response(outcome.error());
-  return {.content_type = "application/json", .body = ledger::json_text(*outcome)};
+  return json_text_response(ledger::json_text(*outcome));
 }
 
 Response post_batch(const Services& services, const Request& request) {

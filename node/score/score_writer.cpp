@@ -32,8 +32,7 @@ CREATE TABLE places (ranking INTEGER, shortfall INTEGER, key INTEGER,
 
 }  // namespace
 
-ScoreWriter::ScoreWriter(const std::filesystem::path& file)
-    : database_(file, ledger::Database::Mode::read_write) {
+ScoreWriter::ScoreWriter(const fs::path& file) : database_(file, ledger::Database::Mode::read_write) {
   database_.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16000000;"
       "PRAGMA cache_size = -8192; PRAGMA secure_delete = OFF");

@@ -21,7 +21,7 @@ class ScoreWriter {
   enum class End { oldest, newest };
 
   /// Makes the file if need be.
-  explicit ScoreWriter(const std::filesystem::path& file);
+  explicit ScoreWriter(const fs::path& file);
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
   void note_log(std::uint64_t size, const Hash& last_entry);

@@ -12,7 +12,6 @@
 namespace node {
 namespace {
 
-using namespace std::chrono_literals;
 using End = ScoreWriter::End;
 
 constexpr std::uint64_t first_stage_limit = 1000;

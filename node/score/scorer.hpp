@@ -17,9 +17,9 @@ namespace node {
 class Scorer {
  public:
   struct Dependencies {
-    std::filesystem::path database;
+    fs::path database;
     ledger::Database::Mode reading;
-    std::filesystem::path file;
+    fs::path file;
     const ledger::Lineage& lineage;
     Scores& scores;
     Feed& feed;
@@ -32,8 +32,6 @@ class Scorer {
   ~Scorer();
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   Worker::Next step();
   /// Damaged scores are made again. A damaged ledger raises the alarm, and ends the scorer.
   Worker::Next handle(const DamagedStore& damage);

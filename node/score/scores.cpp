@@ -7,7 +7,7 @@ bool Scores::wait_until_entered(std::uint64_t games, std::chrono::milliseconds t
   return announced_.wait_for(lock, timeout, [&] { return entered_games_ >= games; });
 }
 
-void Scores::open(const std::filesystem::path& file) {
+void Scores::open(const fs::path& file) {
   const std::lock_guard lock(mutex_);
   database_.emplace(file, ledger::Database::Mode::read_only);
 }

@@ -8,9 +8,7 @@
 
 namespace node {
 
-[[nodiscard]] inline std::filesystem::path scores_in(const std::filesystem::path& folder) {
-  return folder / "scores.db";
-}
+[[nodiscard]] inline fs::path scores_in(const fs::path& folder) { return folder / "scores.db"; }
 
 /// The scores that the `Scorer` has committed, for the routes. Damage to their file affects only scores.
 /// Thread-safe.
@@ -29,7 +27,7 @@ class Scores {
       damage_ = damage;
       database_.reset();
     }
-    return decline({RequestError::unavailable, "this node has no scores at the moment; try again soon"});
+    return decline(unavailable("this node has no scores at the moment; try again soon"));
   }
 
   [[nodiscard]] std::uint64_t judged_games() const { return judged_games_; }
@@ -37,7 +35,7 @@ class Scores {
   [[nodiscard]] bool wait_until_entered(std::uint64_t games, std::chrono::milliseconds timeout);
 
   // For the scorer
-  void open(const std::filesystem::path& file);
+  void open(const fs::path& file);
   void close();
   void announce(std::uint64_t entered_games, std::uint64_t judged_games);
   /// Throws the damage that a question met, if any.

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chrono>
 #include <mutex>
 
 #include "ledger/log/policy.hpp"
+#include "node/core/vocabulary.hpp"
 
 namespace node {
 
@@ -11,7 +11,6 @@ namespace node {
 /// signature is overdue. Thread-safe.
 class CosignerHealth {
  public:
-  using Clock = std::chrono::steady_clock;
   /// How long a new proposal may go without a cosigner's signature.
   static constexpr std::chrono::seconds grace{5};
   /// How long a validator may be silent, even in a quiet world.

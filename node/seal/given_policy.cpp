@@ -31,11 +31,11 @@ ledger::Policy given_policy(const RoleOptions& role) {
 void require_policy_kept(const RoleOptions& role) {
   const ServerOptions& options = *part_of<ServerOptions>(role);
   const bool is_replica = std::holds_alternative<ReplicaOptions>(role);
-  const std::filesystem::path folder = ledger::seals_in(part_of<LedgerOptions>(role)->data);
+  const fs::path folder = ledger::seals_in(part_of<LedgerOptions>(role)->data);
   // A replica without --policy stores its upstream's policy, and need not keep to it. This file tells the two
   // cases apart.
-  const std::filesystem::path mark = folder / "policy-was-given";
-  const bool was_given = std::filesystem::exists(mark);
+  const fs::path mark = folder / "policy-was-given";
+  const bool was_given = fs::exists(mark);
   if (!options.policy && (was_given || !is_replica)) {
     ledger::TileFolder files(folder);
     const auto last =

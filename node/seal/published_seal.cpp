@@ -9,12 +9,10 @@
 
 namespace node {
 
-using namespace std::chrono_literals;
-
-PublishedSeal::PublishedSeal(const std::filesystem::path& data_folder, const ledger::Lineage& lineage)
-    : folder_(ledger::seals_in(data_folder)), startup_deadline_(std::chrono::steady_clock::now() + 3s) {
+PublishedSeal::PublishedSeal(const fs::path& data_folder, const ledger::Lineage& lineage)
+    : folder_(ledger::seals_in(data_folder)), startup_deadline_(Clock::now() + 3s) {
   ledger::TileFolder files(folder_);
-  policy_ = ledger::offered_policy(files, logging::warn);
+  policy_.set(ledger::offered_policy(files, logging::warn));
   const std::optional<std::string> text = ledger::offered_seal(files, logging::warn);
   if (!text) return;
   auto seal = Seal::open(*text, lineage.key());
@@ -23,13 +21,8 @@ PublishedSeal::PublishedSeal(const std::filesystem::path& data_folder, const led
                               seal ? "it is another ledger's" : seal.error()));
     return;
   }
-  seal_ = std::make_shared<const Seal>(std::move(*seal));
-  since_ = std::filesystem::last_write_time(folder_ / "seal");
-}
-
-std::shared_ptr<const Seal> PublishedSeal::seal() const {
-  const std::lock_guard lock(mutex_);
-  return seal_;
+  seal_.set(std::make_shared<const Seal>(std::move(*seal)));
+  since_ = fs::last_write_time(folder_ / "seal");
 }
 
 std::uint64_t PublishedSeal::size() const {
@@ -38,20 +31,14 @@ std::uint64_t PublishedSeal::size() const {
 }
 
 std::chrono::seconds PublishedSeal::age() const {
-  const std::lock_guard lock(mutex_);
-  return std::max(
-      0s, std::chrono::floor<std::chrono::seconds>(std::filesystem::file_time_type::clock::now() - since_));
-}
-
-std::optional<std::string> PublishedSeal::policy() const {
-  const std::lock_guard lock(mutex_);
-  return policy_;
+  return std::max(0s,
+                  std::chrono::floor<std::chrono::seconds>(fs::file_time_type::clock::now() - since_.load()));
 }
 
 template <typename Read>
 auto PublishedSeal::read_state(const Read& read)
     -> Answer<decltype(read(std::declval<ledger::StateTree&>()))> {
-  if (!seal()) return decline({RequestError::unavailable, "this node has published no seal yet"});
+  if (!seal()) return decline(unavailable("this node has published no seal yet"));
   std::unique_lock lock(state_mutex_);
   try {
     if (state_opened_.wait_until(lock, startup_deadline_, [this] { return top_.has_value(); })) {
@@ -62,7 +49,7 @@ auto PublishedSeal::read_state(const Read& read)
     damage_ = damage;
     top_.reset();
   }
-  return decline({RequestError::unavailable, "this node is replaying the state of its seal; ask again soon"});
+  return decline(unavailable("this node is replaying the state of its seal; ask again soon"));
 }
 
 Answer<std::vector<ledger::StateProof>> PublishedSeal::prove(std::span<const ledger::Subject> subjects) {
@@ -106,17 +93,15 @@ void PublishedSeal::amend(const Seal& seal) {
 }
 
 void PublishedSeal::set_seal(const Seal& seal) {
-  const std::lock_guard lock(mutex_);
-  if (!seal_ || seal_->head.size != seal.head.size) since_ = std::filesystem::file_time_type::clock::now();
-  seal_ = std::make_shared<const Seal>(seal);
+  if (size() != seal.head.size) since_ = fs::file_time_type::clock::now();
+  seal_.set(std::make_shared<const Seal>(seal));
 }
 
 void PublishedSeal::set_policy(const std::optional<std::string>& text) {
   if (text == policy()) return;
   if (text) ledger::make_folders(folder_);
   ledger::replace_or_remove(folder_ / "policy", text);
-  const std::lock_guard lock(mutex_);
-  policy_ = text;
+  policy_.set(text);
 }
 
 bool PublishedSeal::has_state() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <memory>
@@ -9,6 +10,7 @@
 #include "ledger/store/balances.hpp"
 #include "ledger/store/saved_state.hpp"
 #include "node/core/damage.hpp"
+#include "node/core/shared_value.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -20,15 +22,15 @@ using ledger::Seal;
 /// thread-safe; only one thread at a time may write.
 class PublishedSeal {
  public:
-  PublishedSeal(const std::filesystem::path& data_folder, const ledger::Lineage& lineage);
+  PublishedSeal(const fs::path& data_folder, const ledger::Lineage& lineage);
 
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
   /// Null until the first seal is published.
-  [[nodiscard]] std::shared_ptr<const Seal> seal() const;
+  [[nodiscard]] std::shared_ptr<const Seal> seal() const { return seal_.get(); }
   [[nodiscard]] std::uint64_t size() const;
   /// The time since a seal of this size was published, or since start-up if there is none.
   [[nodiscard]] std::chrono::seconds age() const;
-  [[nodiscard]] std::optional<std::string> policy() const;
+  [[nodiscard]] std::optional<std::string> policy() const { return policy_.get(); }
 
   /// These are `unavailable` without a seal, and while its state is being replayed.
   [[nodiscard]] Answer<std::vector<ledger::StateProof>> prove(std::span<const ledger::Subject> subjects);
@@ -52,12 +54,11 @@ class PublishedSeal {
   auto read_state(const Read& read) -> Answer<decltype(read(std::declval<ledger::StateTree&>()))>;
   void set_seal(const Seal& seal);
 
-  std::filesystem::path folder_;
+  fs::path folder_;
 
-  mutable std::mutex mutex_;
-  std::shared_ptr<const Seal> seal_;
-  std::filesystem::file_time_type since_ = std::filesystem::file_time_type::clock::now();
-  std::optional<std::string> policy_;
+  SharedValue<std::shared_ptr<const Seal>> seal_;
+  std::atomic<fs::file_time_type> since_ = fs::file_time_type::clock::now();
+  SharedValue<std::optional<std::string>> policy_;
 
   /// Held across a commit, so that a read never has the state of one seal and the text of another.
   mutable std::mutex state_mutex_;
@@ -66,7 +67,7 @@ class PublishedSeal {
   std::optional<ledger::StateTree::Top> top_;
   std::optional<DamagedStore> damage_;
   /// After a start, reads wait a moment for the sealer to open the state.
-  std::chrono::steady_clock::time_point startup_deadline_;
+  Clock::time_point startup_deadline_;
 };
 
 }  // namespace node

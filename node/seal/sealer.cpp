@@ -9,8 +9,6 @@
 namespace node {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr auto proposal_interval = 1s;
 constexpr auto first_proposal_timeout = 10s;
 constexpr std::chrono::seconds longest_proposal_timeout = 10min;

@@ -15,7 +15,7 @@ namespace node {
 class Sealer {
  public:
   struct Dependencies {
-    std::filesystem::path database;
+    fs::path database;
     ledger::Database::Mode reading;
     const ledger::Lineage& lineage;
     /// A replica has none, nor has a read-only node.
@@ -33,7 +33,6 @@ class Sealer {
   ~Sealer();
 
  private:
-  using Clock = std::chrono::steady_clock;
   /// The error is proof that the log key signed something invalid.
   using Checked = tl::expected<void, ledger::Finding>;
 

@@ -12,8 +12,8 @@ namespace node {
 
 using ledger::Finding;
 
-SealerReplay::SealerReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
-                           std::filesystem::path folder, ledger::Lineage lineage)
+SealerReplay::SealerReplay(const fs::path& database, ledger::Database::Mode reading, fs::path folder,
+                           ledger::Lineage lineage)
     : database_(database, reading), folder_(std::move(folder)), lineage_(std::move(lineage)) {}
 
 ledger::Checkpoint SealerReplay::log_checkpoint() { return log_.checkpoint_under(lineage_.key()); }

@@ -14,8 +14,8 @@ namespace node {
 /// `close`.
 class SealerReplay {
  public:
-  SealerReplay(const std::filesystem::path& database, ledger::Database::Mode reading,
-               std::filesystem::path folder, ledger::Lineage lineage);
+  SealerReplay(const fs::path& database, ledger::Database::Mode reading, fs::path folder,
+               ledger::Lineage lineage);
 
   /// The newest checkpoint that the node has committed.
   [[nodiscard]] ledger::Checkpoint log_checkpoint();
@@ -39,7 +39,7 @@ class SealerReplay {
  private:
   ledger::Database database_;
   ledger::StoredLog log_{database_};
-  std::filesystem::path folder_;
+  fs::path folder_;
   ledger::Lineage lineage_;
   std::optional<ledger::SavedState> state_;
 };

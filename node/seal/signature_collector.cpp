@@ -37,8 +37,8 @@ Answer<void> check_cosignatures(const Seal& seal, const ledger::VerifierKey& log
 
 }  // namespace
 
-SignatureCollector::SignatureCollector(const std::filesystem::path& data_folder,
-                                       const ledger::Lineage& lineage, ledger::Policy policy)
+SignatureCollector::SignatureCollector(const fs::path& data_folder, const ledger::Lineage& lineage,
+                                       ledger::Policy policy)
     : key_(lineage.key()),
       policy_(std::move(policy)),
       published_(data_folder, lineage),
@@ -48,7 +48,7 @@ SignatureCollector::SignatureCollector(const std::filesystem::path& data_folder,
 }
 
 std::shared_ptr<const Seal> SignatureCollector::next() const {
-  const auto waiting = proposal();
+  const auto waiting = proposal_.get();
   return waiting ? waiting : published_.seal();
 }
 
@@ -62,17 +62,16 @@ Answer<SignatureCollector::Taken> SignatureCollector::take(const Seal& signed_co
   }
   if (!valid) return decline(valid.error());
 
-  const bool is_late = target != proposal();
+  const bool is_late = target != proposal_.get();
   merge(target, signed_copy);
   if (is_late) return Taken{target->head.size, true};
   if (!complete_) return Taken{target->head.size, false};
-  proposal_ended_.wait_for(lock, std::chrono::seconds(3), [this] { return !complete_; });
+  proposal_ended_.wait_for(lock, 3s, [this] { return !complete_; });
   return Taken{target->head.size, published_.size() >= target->head.size};
 }
 
 void SignatureCollector::take(std::size_t cosigner, const ledger::Note& checkpoint) {
-  cosigner_health_.heard(cosigner, ledger::peek_checkpoint(checkpoint.bytes()).value().size,
-                         CosignerHealth::Clock::now());
+  cosigner_health_.heard(cosigner, ledger::peek_checkpoint(checkpoint.bytes()).value().size, Clock::now());
   const std::lock_guard lock(change_mutex_);
   if (const auto target = find_seal(checkpoint)) merge(target, {.checkpoint_note = checkpoint});
 }
@@ -83,37 +82,33 @@ void SignatureCollector::merge(const std::shared_ptr<const Seal>& target, const 
     const bool state = keep_newer_cosignature(merged.state_note, signed_copy.state_note, cosigner.key);
     const bool checkpoint =
         keep_newer_cosignature(merged.checkpoint_note, signed_copy.checkpoint_note, cosigner.key);
-    if (state || checkpoint) cosigner_health_.heard(i, merged.head.size, CosignerHealth::Clock::now());
+    if (state || checkpoint) cosigner_health_.heard(i, merged.head.size, Clock::now());
     ++i;
   }
   if (merged == *target) return;
-  if (target != proposal()) return published_.amend(merged);
+  if (target != proposal_.get()) return published_.amend(merged);
   complete_ = !shortfall(merged);
-  set_proposal(std::make_shared<const Seal>(std::move(merged)));
+  proposal_.set(std::make_shared<const Seal>(std::move(merged)));
   if (complete_) wakeup_.notify();
 }
 
 void SignatureCollector::propose(const Seal& seal) {
   const std::lock_guard lock(change_mutex_);
   complete_ = !shortfall(seal);
-  set_proposal(std::make_shared<const Seal>(seal));
-  cosigner_health_.expect_signatures(CosignerHealth::Clock::now());
+  proposal_.set(std::make_shared<const Seal>(seal));
+  cosigner_health_.expect_signatures(Clock::now());
 }
 
 void SignatureCollector::withdraw() {
   const std::lock_guard lock(change_mutex_);
-  complete_ = false;
-  set_proposal(nullptr);
-  proposal_ended_.notify_all();
+  end_proposal();
 }
 
 bool SignatureCollector::publish_proposal(ledger::SavedState& state) {
   const std::lock_guard lock(change_mutex_);
   if (!complete_) return false;
-  published_.publish(*proposal(), state);
-  complete_ = false;
-  set_proposal(nullptr);
-  proposal_ended_.notify_all();
+  published_.publish(*proposal_.get(), state);
+  end_proposal();
   return true;
 }
 
@@ -132,18 +127,14 @@ std::optional<std::string> SignatureCollector::shortfall(const Seal& seal) const
   return backing ? std::nullopt : std::optional(backing.error());
 }
 
-std::shared_ptr<const Seal> SignatureCollector::proposal() const {
-  const std::lock_guard lock(proposal_mutex_);
-  return proposal_;
-}
-
-void SignatureCollector::set_proposal(std::shared_ptr<const Seal> seal) {
-  const std::lock_guard lock(proposal_mutex_);
-  proposal_ = std::move(seal);
+void SignatureCollector::end_proposal() {
+  complete_ = false;
+  proposal_.set(nullptr);
+  proposal_ended_.notify_all();
 }
 
 std::shared_ptr<const Seal> SignatureCollector::find_seal(const ledger::Note& checkpoint) const {
-  for (const auto& seal : {proposal(), published_.seal()}) {
+  for (const auto& seal : {proposal_.get(), published_.seal()}) {
     if (seal && seal->checkpoint_note.text == checkpoint.text) return seal;
   }
   return nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "node/core/shared_value.hpp"
 #include "node/core/waiting.hpp"
 #include "node/seal/cosigner_health.hpp"
 #include "node/seal/published_seal.hpp"
@@ -16,8 +17,7 @@ class SignatureCollector {
   };
 
   /// Throws `BadInput` if the policy is for another log.
-  SignatureCollector(const std::filesystem::path& data_folder, const ledger::Lineage& lineage,
-                     ledger::Policy policy);
+  SignatureCollector(const fs::path& data_folder, const ledger::Lineage& lineage, ledger::Policy policy);
 
   [[nodiscard]] const ledger::Policy& policy() const { return policy_; }
   [[nodiscard]] bool has_policy() const { return !policy_.text().empty(); }
@@ -35,7 +35,7 @@ class SignatureCollector {
 
   void propose(const Seal& seal);
   void withdraw();
-  [[nodiscard]] bool has_proposal() const { return proposal() != nullptr; }
+  [[nodiscard]] bool has_proposal() const { return proposal_.get() != nullptr; }
   /// Publishes the proposal if it meets the policy. Requires `state` to be at it.
   bool publish_proposal(ledger::SavedState& state);
   void publish(const Seal& seal, ledger::SavedState& state);
@@ -47,8 +47,8 @@ class SignatureCollector {
   [[nodiscard]] Wakeup& wakeup() { return wakeup_; }
 
  private:
-  [[nodiscard]] std::shared_ptr<const Seal> proposal() const;
-  void set_proposal(std::shared_ptr<const Seal> seal);
+  /// Requires `change_mutex_`.
+  void end_proposal();
   /// The proposal or the published seal, whichever has this checkpoint.
   [[nodiscard]] std::shared_ptr<const Seal> find_seal(const ledger::Note& checkpoint) const;
   /// Keeps each cosigner's newer cosignature. Requires `change_mutex_`, and the cosignatures to be valid.
@@ -65,8 +65,7 @@ class SignatureCollector {
   std::condition_variable proposal_ended_;
   bool complete_ = false;
 
-  mutable std::mutex proposal_mutex_;
-  std::shared_ptr<const Seal> proposal_;
+  SharedValue<std::shared_ptr<const Seal>> proposal_;
 };
 
 }  // namespace node

@@ -7,8 +7,6 @@
 namespace node {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// An unchanged checkpoint is cosigned again this often, so that a reader can tell a quiet ledger from a
 /// stale copy. Public witnesses have quotas, so it is rare.
 constexpr auto witness_refresh = 10min;
@@ -52,16 +50,16 @@ Worker::Next WitnessLink::step(client::Http& http) try {
   const auto seal = collector_.next();
   if (!seal || !needs_cosignature(*seal) || !role_.status().leads) return Worker::idle(witness_poll);
   collector_.take(cosigner_, request_cosignature(http, *seal));
-  last_signed_ = std::chrono::steady_clock::now();
+  last_signed_ = Clock::now();
   return Worker::after(witness_poll);
 } catch (const std::exception&) {
-  collector_.cosigner_health().failed(cosigner_, CosignerHealth::Clock::now());
+  collector_.cosigner_health().failed(cosigner_, Clock::now());
   throw;
 }
 
 bool WitnessLink::needs_cosignature(const Seal& seal) const {
   if (!seal.checkpoint_note.has_line_of(witness_.key)) return true;
-  return seal.head.size == feed_.size() && std::chrono::steady_clock::now() > last_signed_ + witness_refresh;
+  return seal.head.size == feed_.size() && Clock::now() > last_signed_ + witness_refresh;
 }
 
 ledger::Note WitnessLink::request_cosignature(client::Http& http, const Seal& seal) {

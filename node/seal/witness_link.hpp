@@ -34,7 +34,7 @@ class WitnessLink {
 
   /// The size that the witness is believed to hold.
   std::uint64_t witness_size_ = 0;
-  std::chrono::steady_clock::time_point last_signed_ = std::chrono::steady_clock::now();
+  Clock::time_point last_signed_ = Clock::now();
   Worker worker_;
 };
 

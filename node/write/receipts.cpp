@@ -4,7 +4,7 @@
 
 namespace node {
 
-Receipts::Receipts(const std::filesystem::path& database, Feed& feed, ledger::Database::Mode mode)
+Receipts::Receipts(const fs::path& database, Feed& feed, ledger::Database::Mode mode)
     : feed_(feed),
       database_(database, mode),
       parameters_(ledger::StoredLog(database_).genesis().parameters) {}

@@ -12,7 +12,7 @@ namespace node {
 /// trusted. Thread-safe.
 class Receipts {
  public:
-  Receipts(const std::filesystem::path& database, Feed& feed,
+  Receipts(const fs::path& database, Feed& feed,
            ledger::Database::Mode mode = ledger::Database::Mode::read_only);
 
   /// Waits for the entries that the upstream's `replies` name. Replaces each receipt with the one from this

@@ -8,16 +8,13 @@ namespace node {
 
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::chrono::seconds longest_commit(limits::commit_seconds);
 constexpr const char* disk_stalled = "the node's disk seems to hang: a commit has not finished";
 
 }  // namespace
 
-Sequencer::Sequencer(std::filesystem::path database, const ledger::SigningKey& key,
-                     std::chrono::milliseconds pace, Feed& feed, Metrics& metrics, DamageAlarm& damage,
-                     DiskReserve& disk, Ordering* ordering)
+Sequencer::Sequencer(fs::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
+                     Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk, Ordering* ordering)
     : database_(std::move(database)),
       key_(key),
       pace_(pace),
@@ -41,7 +38,7 @@ Role::Status Sequencer::status() const {
           .queued_calls = queue_.queued_calls(),
           .leads = true,
           .pace_ms = pace_.interval_ms(),
-          .pace_wait_ms = pace_.wait_ms(Pace::Clock::now())};
+          .pace_wait_ms = pace_.wait_ms(Clock::now())};
 }
 
 std::vector<Outcome> Sequencer::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
@@ -162,7 +159,7 @@ void Sequencer::sign_and_commit(Clock::time_point started) {
 Outcome Sequencer::apply(const ledger::Verified& transaction, const IpAddress& client,
                          std::uint64_t time_ms) {
   if (!needs_turn(transaction.body(), time_ms)) return writer_->submit(transaction, time_ms);
-  const auto now = Pace::Clock::now();
+  const auto now = Clock::now();
   if (const Answer<void> due = pace_.admit(transaction.body(), client, now); !due)
     return decline(due.error());
   Outcome outcome = writer_->submit(transaction, time_ms);

@@ -23,9 +23,8 @@ class Sequencer final : public Role {
  public:
   /// Requires the database to hold a ledger whose log key is `key`. `ordering` is null on a single node. In a
   /// cluster, it agrees on entries before they are signed, and supplies those that other members ordered.
-  Sequencer(std::filesystem::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-            Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
-            Ordering* ordering = nullptr);
+  Sequencer(fs::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace, Feed& feed,
+            Metrics& metrics, DamageAlarm& damage, DiskReserve& disk, Ordering* ordering = nullptr);
   Sequencer(const Sequencer&) = delete;
   Sequencer& operator=(const Sequencer&) = delete;
   /// Commits and answers what is queued first.
@@ -46,8 +45,6 @@ class Sequencer final : public Role {
   void wake() { queue_.wake(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void run();
   /// A member must keep up with the cluster, and any node must notice when its disk fills up or recovers.
   [[nodiscard]] bool has_work_without_writes();
@@ -63,7 +60,7 @@ class Sequencer final : public Role {
   Outcome apply(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
 
-  std::filesystem::path database_;
+  fs::path database_;
   ledger::SigningKey key_;
   Pace pace_;
   Feed& feed_;

@@ -40,7 +40,7 @@ struct Line {
   }
 
   node::Pace pace;
-  node::Pace::Clock::time_point now = node::Pace::Clock::now();
+  node::Clock::time_point now = node::Clock::now();
 };
 
 TEST(Pace, OneWhoIsAloneWaitsOnlyForThePace) {
@@ -80,7 +80,7 @@ TEST(Pace, AskingMoreOftenOrWithMoreKeysGainsNothing) {
     Line line(interval);
     std::map<std::string, int> turns;
     // These two wait as they are told, over a link that takes 300 ms, so they are back in line within a pace.
-    std::map<std::string, node::Pace::Clock::time_point> people{{"p1", line.now}, {"q1", line.now}};
+    std::map<std::string, node::Clock::time_point> people{{"p1", line.now}, {"q1", line.now}};
     for (const auto end = line.now + 300 * (interval + 300ms); line.now < end; line.now += 50ms) {
       for (const char* bot : {"b1", "b2", "b3", "b4"}) turns[bot] += line.ask(bot) == 0s ? 1 : 0;
       for (auto& [person, next_try] : people) {

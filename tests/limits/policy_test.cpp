@@ -89,7 +89,7 @@ TEST(Addresses, OneMayHoldOnlySoManyConnections) {
 TEST(RateLimit, AllowsABurstAndThenTheRate) {
   node::Charges charges({});
   node::RateLimiter& limiter = charges.calls;
-  const auto now = node::RateLimiter::Clock::now();
+  const auto now = node::Clock::now();
   const node::IpAddress payer = address("192.0.2.1");
   EXPECT_TRUE(limiter.charge(payer, 2000, now));
   EXPECT_EQ(limiter.charge(payer, 1, now).error().retry_after_ms, 5);
@@ -102,7 +102,7 @@ TEST(RateLimit, AllowsABurstAndThenTheRate) {
 
 TEST(RateLimit, LetsWorkRunIntoDebtAndGivesBackWhatWasNotUsed) {
   node::RateLimiter limiter({.per_second = 100, .burst = 1000});
-  const auto now = node::RateLimiter::Clock::now();
+  const auto now = node::Clock::now();
   const node::IpAddress payer = address("192.0.2.1");
   limiter.debit(payer, 1000, now);
   EXPECT_TRUE(limiter.require_no_debt(payer, now));
@@ -114,7 +114,7 @@ TEST(RateLimit, LetsWorkRunIntoDebtAndGivesBackWhatWasNotUsed) {
 
 TEST(RateLimit, RemembersOnlySoManyAddresses) {
   node::RateLimiter limiter({.per_second = 1, .burst = 64});
-  const auto now = node::RateLimiter::Clock::now();
+  const auto now = node::Clock::now();
   for (std::size_t i = 0; i < limits::tracked_addresses; ++i)
     ASSERT_TRUE(limiter.charge(address(fmt::format("2001:db8:{:x}::", i)), 1, now));
   EXPECT_TRUE(limiter.charge(address("192.0.2.1"), 1, now).error().is(ledger::RequestError::unavailable));

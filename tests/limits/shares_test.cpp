@@ -228,7 +228,7 @@ TEST(Bytes, ByDefaultLetABotMoveTenTimesASecondForEver) {
   node::Charges charges({});
   const std::uint64_t bytes = node::stored_bytes_of(Player(1, Hash()).draft({evolve_infinite}), 32);
   const node::IpAddress payer = node::IpAddress::parse(pest).value();
-  auto now = node::RateLimiter::Clock::now();
+  auto now = node::Clock::now();
   for (int move = 0; move < 10 * 86'400; ++move)
     ASSERT_TRUE(charges.stored_bytes.charge(payer, bytes, now += std::chrono::milliseconds(100))) << move;
 }
