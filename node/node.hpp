@@ -13,8 +13,6 @@
 #include "node/names/name_copier.hpp"
 #include "node/routes/routes.hpp"
 #include "node/routes/startup.hpp"
-#include "node/score/scorer.hpp"
-#include "node/seal/sealer.hpp"
 
 namespace node {
 
@@ -29,7 +27,7 @@ class Node {
   ~Node();
 
   [[nodiscard]] const std::string& url() const { return server_->url(); }
-  [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
+  [[nodiscard]] const ledger::Lineage& lineage() const { return node_.lineage; }
   [[nodiscard]] const Router& router() const { return router_; }
   void reload_lists() { access_.reload(); }
 
@@ -38,7 +36,7 @@ class Node {
        std::stop_token stop);
 
   void listen();
-  /// These open the ledger and set `role_`. They return the log key, if the role has it.
+  /// These open the ledger and set the role. They return the log key, if the role has it.
   std::optional<ledger::SigningKey> take_role(const SequencerOptions& options);
   std::optional<ledger::SigningKey> take_role(const MemberOptions& options);
   std::optional<ledger::SigningKey> take_role(const ReplicaOptions& options);
@@ -46,7 +44,6 @@ class Node {
   [[nodiscard]] StatusReport startup_report();
   void begin_guarding(const SignerOptions& options, OwnLedger& own);
   void require_seal_meets_policy();
-  void report_finding(const ledger::Finding& finding);
   void look_for_damage();
   void add_routes();
 
@@ -56,31 +53,19 @@ class Node {
   Access access_;
   Charges charges_;
   ledger::Allowance viewers_{limits::viewers};
-  Metrics metrics_;
-  Feed feed_;
-  DamageAlarm damage_;
   ledger::Descriptor folder_lock_;
   std::vector<ledger::Descriptor> guard_locks_;
   std::optional<RollbackAlarm> rollback_;
-  DiskReserve disk_;
   Startup startup_;
   std::optional<HttpServer> server_;
-  ledger::Lineage lineage_;
-  /// What the readers open, and how.
-  fs::path database_;
-  ledger::Database::Mode reading_ = ledger::Database::Mode::read_only;
-  // Declared before the readers so that it closes after them, and can merge the write-ahead log into
-  // ledger.db.
-  std::unique_ptr<Role> role_;
-  std::optional<ReaderPool> store_;
-  std::optional<GzippedBundles> bundles_;
+  Context node_;
   std::optional<GuardKeeper> guard_keeper_;
   std::optional<SignatureCollector> seals_;
-  std::optional<Sealer> sealer_;
+  std::unique_ptr<BackgroundWork> sealer_;
   /// For the scores of a read-only node.
   std::optional<ScratchFolder> scratch_;
   Scores scores_;
-  std::optional<Scorer> scorer_;
+  std::unique_ptr<BackgroundWork> scorer_;
   std::optional<Names> names_;
   std::optional<NameCopier> name_copier_;
   std::optional<Services> services_;

@@ -3,6 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include "node/cluster/agreed_log.hpp"
+#include "node/cluster/forwarding_tokens.hpp"
+#include "node/core/context.hpp"
+#include "node/core/worker.hpp"
+#include "node/write/receipts.hpp"
+#include "node/write/sequencer.hpp"
+
 namespace node {
 namespace {
 
@@ -15,116 +22,147 @@ bool is_unavailable(const Outcome& outcome) {
   return !outcome && outcome.error().is(RequestError::unavailable);
 }
 
+class Member final : public Role {
+ public:
+  Member(Context& node, const MemberOptions& options, const ledger::SigningKey& key, RollbackAlarm& rollback)
+      : node_(node),
+        members_(options.members),
+        forwarding_tokens_(key),
+        election_(options),
+        log_(options, election_, rollback, stopping_.get_token()),
+        sequencer_(node, key, options.pace, &log_),
+        receipts_(node) {
+    // A silent watch may mean a frozen endpoint, so it moves on to the next one after this time-out.
+    Etcd etcd(options.etcd, watcher_.stop_token(), 2s);
+    watcher_.start([this, etcd = std::move(etcd)]() mutable { return watch(etcd); });
+    election_.start([this] {
+      return Election::MemberStatus{
+          .verified = log_.verified(),
+          .cannot_commit = log_.is_caught_up() ? sequencer_.status().trouble : catching_up,
+          .size = node_.feed.size()};
+    });
+  }
+
+  ~Member() override {
+    stopping_.request_stop();
+    election_.leave();
+  }
+
+  [[nodiscard]] std::string_view name() const override { return "member"; }
+
+  [[nodiscard]] Status status() const override {
+    Status status = sequencer_.status();
+    const Election::View view = election_.view();
+    const std::uint64_t held = node_.feed.size();
+    status.lag_entries = std::max(view.agreed_size, held) - held;
+    status.leads = view.term.has_value();
+    // Waiting for etcd, or copying a long log, looks like a stalled disk. Report the real cause instead.
+    if (sequencer_.is_stalled() && (view.trouble || !log_.is_caught_up())) status.trouble.reset();
+    if (!status.trouble) status.trouble = view.trouble;
+    if (!status.trouble && !log_.is_caught_up()) status.trouble = catching_up;
+    if (!status.trouble && !view.term && !view.sequencer) status.trouble = no_sequencer;
+    if (!status.trouble && view.tail_bytes > limits::etcd_tail_bytes) status.trouble = tail_is_full;
+    return status;
+  }
+
+  [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return election_.view().sequencer; }
+  [[nodiscard]] std::vector<std::string> name_sources() const override { return election_.view().others; }
+  [[nodiscard]] client::Way way() const override { return client::Way::direct; }
+
+  [[nodiscard]] Caller authenticate(const Caller& unverified) const override {
+    const IpAddress client =
+        forwarding_tokens_.read(unverified.forwarding_token).value_or(unverified.address);
+    return {client, unverified.forwards, forwarding_tokens_.write(client), unverified.checkpoint};
+  }
+
+  [[nodiscard]] Answer<bool> is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) override
+      try {
+    return log_.is_rolled_back(shown, held);
+  } catch (const NoAgreement& error) {
+    return ask_to_resend(error.what());
+  }
+
+  // Names are kept out of etcd, whose history would retain a name that was taken down. Instead, a majority of
+  // members stores each one.
+  [[nodiscard]] Answer<void> replicate_naming(const std::string& json) override {
+    std::set<std::string> holders;
+    // A member that has just started takes a moment to be listed.
+    const auto deadline = Clock::now() + 2s;
+    do {
+      const std::vector<std::string> others = election_.view().others;
+      const std::size_t needed = std::max(members_, others.size() + 1) / 2;
+      for (const std::string& url : others) {
+        if (holders.size() < needed && !holders.contains(url) && send_naming(url, json)) holders.insert(url);
+      }
+      if (holders.size() >= needed) return {};
+    } while (Clock::now() < deadline && !node_.feed.closed() && pause_for(100ms, stopping_.get_token()));
+    return ask_to_resend("too few members are running to store the name");
+  }
+
+  [[nodiscard]] bool is_replicated(std::string_view json, std::string_view forwarding_token) const override {
+    return forwarding_tokens_.is_for_naming(json, forwarding_token);
+  }
+
+  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
+                                            const Caller& caller) override {
+    // It could forward them, but it could not store the entries that its receipts must come from.
+    if (sequencer_.blocking_problem())
+      return all_unavailable(transactions.size(), status().trouble.value_or(catching_up));
+    // Only the first member that a write reaches forwards it, and retries it during an election.
+    if (caller.forwards == 0) return attempt(transactions, caller);
+    const std::chrono::seconds timeout = std::clamp(election_.lease_time() + 1s, 3s, 8s);
+    for (const auto deadline = Clock::now() + timeout;; std::this_thread::sleep_for(50ms)) {
+      std::vector<Outcome> outcomes = attempt(transactions, caller);
+      if (!std::ranges::all_of(outcomes, is_unavailable) || Clock::now() > deadline || node_.feed.closed())
+        return outcomes;
+    }
+  }
+
+ private:
+  std::vector<Outcome> attempt(std::span<const ledger::Verified> transactions, const Caller& caller) {
+    const Election::View view = election_.view();
+    if (view.tail_bytes > limits::etcd_tail_bytes) return all_unavailable(transactions.size(), tail_is_full);
+    if (view.term) return sequencer_.submit(transactions, caller);
+    if (!view.sequencer) return all_unavailable(transactions.size(), view.trouble.value_or(no_sequencer));
+    if (caller.forwards == 0) return all_unavailable(transactions.size(), "the sequencer has changed");
+    return receipts_.confirm(transactions, view.sequencer->send(transactions, caller.with_forwards(0)));
+  }
+
+  [[nodiscard]] bool send_naming(const std::string& url, const std::string& json) const try {
+    client::Http http(url, {.timeout = 2s, .stop = stopping_.get_token(), .way = client::Way::direct});
+    return http.post("/v1/names/copies", json,
+                     {{forwarding_token_header, forwarding_tokens_.write_for_naming(json)}})
+               .status == 200;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+
+  Worker::Next watch(Etcd& etcd) {
+    // The sequencer needs no watch, since it writes the batches itself.
+    if (election_.view().term) return Worker::idle(20ms);
+    etcd.watch(layout::batches_after(0, 0), [this](std::vector<std::string> batches) {
+      if (log_.announce(std::move(batches))) sequencer_.wake();
+      return !election_.view().term;
+    });
+    return Worker::after(20ms);
+  }
+
+  Context& node_;
+  std::size_t members_;
+  ForwardingTokens forwarding_tokens_;
+  std::stop_source stopping_;
+  Election election_;
+  AgreedLog log_;
+  Sequencer sequencer_;
+  Receipts receipts_;
+  Worker watcher_{{.messages = {"cannot watch etcd for batches", "watching etcd again"}}};
+};
+
 }  // namespace
 
-Member::Member(const MemberOptions& options, const ledger::SigningKey& key, Feed& feed, Metrics& metrics,
-               DamageAlarm& damage, RollbackAlarm& rollback, DiskReserve& disk)
-    : feed_(feed),
-      members_(options.members),
-      forwarding_tokens_(key),
-      election_(options),
-      log_(options, election_, rollback, stopping_.get_token()),
-      sequencer_(options.database(), key, options.pace, feed, metrics, damage, disk, &log_),
-      receipts_(options.database(), feed) {
-  // A silent watch may mean a frozen endpoint, so it moves on to the next one after this time-out.
-  Etcd etcd(options.etcd, watcher_.stop_token(), 2s);
-  watcher_.start([this, etcd = std::move(etcd)]() mutable { return watch(etcd); });
-  election_.start([this] {
-    return Election::MemberStatus{
-        .verified = log_.verified(),
-        .cannot_commit = log_.is_caught_up() ? sequencer_.status().trouble : catching_up,
-        .size = feed_.size()};
-  });
-}
-
-Member::~Member() {
-  stopping_.request_stop();
-  election_.leave();
-}
-
-Role::Status Member::status() const {
-  Status status = sequencer_.status();
-  const Election::View view = election_.view();
-  const std::uint64_t held = feed_.size();
-  status.lag_entries = std::max(view.agreed_size, held) - held;
-  status.leads = view.term.has_value();
-  // Waiting for etcd, or copying a long log, looks like a stalled disk. Report the real cause instead.
-  if (sequencer_.is_stalled() && (view.trouble || !log_.is_caught_up())) status.trouble.reset();
-  if (!status.trouble) status.trouble = view.trouble;
-  if (!status.trouble && !log_.is_caught_up()) status.trouble = catching_up;
-  if (!status.trouble && !view.term && !view.sequencer) status.trouble = no_sequencer;
-  if (!status.trouble && view.tail_bytes > limits::etcd_tail_bytes) status.trouble = tail_is_full;
-  return status;
-}
-
-Caller Member::authenticate(const Caller& unverified) const {
-  const IpAddress client = forwarding_tokens_.read(unverified.forwarding_token).value_or(unverified.address);
-  return {client, unverified.forwards, forwarding_tokens_.write(client), unverified.checkpoint};
-}
-
-Answer<bool> Member::is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) try {
-  return log_.is_rolled_back(shown, held);
-} catch (const NoAgreement& error) {
-  return ask_to_resend(error.what());
-}
-
-// Names are kept out of etcd, whose history would retain a name that was taken down. Instead, a majority of
-// members stores each one.
-Answer<void> Member::replicate_naming(const std::string& json) {
-  std::set<std::string> holders;
-  // A member that has just started takes a moment to be listed.
-  const auto deadline = Clock::now() + 2s;
-  do {
-    const std::vector<std::string> others = election_.view().others;
-    const std::size_t needed = std::max(members_, others.size() + 1) / 2;
-    for (const std::string& url : others) {
-      if (holders.size() < needed && !holders.contains(url) && send_naming(url, json)) holders.insert(url);
-    }
-    if (holders.size() >= needed) return {};
-  } while (Clock::now() < deadline && !feed_.closed() && pause_for(100ms, stopping_.get_token()));
-  return ask_to_resend("too few members are running to store the name");
-}
-
-bool Member::send_naming(const std::string& url, const std::string& json) const try {
-  client::Http http(url, {.timeout = 2s, .stop = stopping_.get_token(), .way = client::Way::direct});
-  return http.post("/v1/names/copies", json,
-                   {{forwarding_token_header, forwarding_tokens_.write_for_naming(json)}})
-             .status == 200;
-} catch (const std::runtime_error&) {
-  return false;
-}
-
-std::vector<Outcome> Member::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
-  // It could forward them, but it could not store the entries that its receipts must come from.
-  if (sequencer_.blocking_problem())
-    return all_unavailable(transactions.size(), status().trouble.value_or(catching_up));
-  // Only the first member that a write reaches forwards it, and retries it during an election.
-  if (caller.forwards == 0) return attempt(transactions, caller);
-  const std::chrono::seconds timeout = std::clamp(election_.lease_time() + 1s, 3s, 8s);
-  for (const auto deadline = Clock::now() + timeout;; std::this_thread::sleep_for(50ms)) {
-    std::vector<Outcome> outcomes = attempt(transactions, caller);
-    if (!std::ranges::all_of(outcomes, is_unavailable) || Clock::now() > deadline || feed_.closed())
-      return outcomes;
-  }
-}
-
-std::vector<Outcome> Member::attempt(std::span<const ledger::Verified> transactions, const Caller& caller) {
-  const Election::View view = election_.view();
-  if (view.tail_bytes > limits::etcd_tail_bytes) return all_unavailable(transactions.size(), tail_is_full);
-  if (view.term) return sequencer_.submit(transactions, caller);
-  if (!view.sequencer) return all_unavailable(transactions.size(), view.trouble.value_or(no_sequencer));
-  if (caller.forwards == 0) return all_unavailable(transactions.size(), "the sequencer has changed");
-  return receipts_.confirm(transactions, view.sequencer->send(transactions, caller.with_forwards(0)));
-}
-
-Worker::Next Member::watch(Etcd& etcd) {
-  // The sequencer needs no watch, since it writes the batches itself.
-  if (election_.view().term) return Worker::idle(20ms);
-  etcd.watch(layout::batches_after(0, 0), [this](std::vector<std::string> batches) {
-    if (log_.announce(std::move(batches))) sequencer_.wake();
-    return !election_.view().term;
-  });
-  return Worker::after(20ms);
+std::unique_ptr<Role> make_member(Context& node, const MemberOptions& options, const ledger::SigningKey& key,
+                                  RollbackAlarm& rollback) {
+  return std::make_unique<Member>(node, options, key, rollback);
 }
 
 }  // namespace node

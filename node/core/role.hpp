@@ -13,6 +13,10 @@
 #include "node/core/address_policy.hpp"
 #include "node/core/vocabulary.hpp"
 
+namespace ledger {
+struct Finding;
+}
+
 namespace node {
 
 class Upstream;
@@ -95,6 +99,8 @@ class Role {
                                            std::string_view /*forwarding_token*/) const {
     return false;
   }
+  /// A replica stops following, keeps the evidence, and returns true. Other roles have no upstream to blame.
+  virtual bool blame_upstream(const ledger::Finding& /*finding*/) { return false; }
   /// Returns one outcome for each transaction, in order, once every accepted one is durable on this node.
   [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                                     const Caller& caller) = 0;

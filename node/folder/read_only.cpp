@@ -5,19 +5,17 @@
 
 namespace node {
 
-ReadOnly::ReadOnly(const ReadOnlyOptions& options, Feed& feed, const DamageAlarm& damage,
-                   const StatusReport& report)
-    : damage_(damage),
-      copy_(migrated_copy(options, report)),
-      database_(copy_ ? ledger::schema::database_in(copy_->path()) : options.database()),
-      mode_(ledger::mode_for_reading(database_)),
-      receipts_(database_, feed, mode_) {
-  ledger::Database stored(database_, mode_);
+ReadOnly::ReadOnly(Context& node, const ReadOnlyOptions& options, const StatusReport& report)
+    : damage_(node.damage), copy_(migrated_copy(options, report)) {
+  if (copy_) node.database = ledger::schema::database_in(copy_->path());
+  node.reading = ledger::mode_for_reading(node.database);
+  receipts_.emplace(node);
+  ledger::Database stored(node.database, node.reading);
   ledger::schema::require_exact(stored);
   ledger::StoredLog log(stored);
-  lineage_ = log.lineage();
-  require_same_ledger(options, lineage_);
-  feed.publish(log.check_ends(log.checkpoint_under(lineage_.key()), lineage_).size());
+  node.lineage = log.lineage();
+  require_same_ledger(options, node.lineage);
+  node.feed.publish(log.check_ends(log.checkpoint_under(node.lineage.key()), node.lineage).size());
 }
 
 std::vector<Outcome> ReadOnly::submit(std::span<const ledger::Verified> transactions,
@@ -25,7 +23,7 @@ std::vector<Outcome> ReadOnly::submit(std::span<const ledger::Verified> transact
   std::vector<Outcome> outcomes;
   outcomes.reserve(transactions.size());
   for (const ledger::Verified& transaction : transactions) {
-    std::optional<ledger::Receipt> held = receipts_.find(transaction);
+    std::optional<ledger::Receipt> held = receipts_->find(transaction);
     outcomes.push_back(held ? Outcome(std::move(*held)) : decline(read_only_problem()));
   }
   return outcomes;

@@ -11,8 +11,8 @@ GuardKeeper::Kept::Kept(const ledger::GuardFile& guard_file, bool is_first)
                             is_first ? "" : "second ", is_first ? "--guard-folder" : "XDG_STATE_HOME"),
                 fmt::format("the {}guard checkpoint is kept again", is_first ? "" : "second ")}) {}
 
-GuardKeeper::GuardKeeper(const Guard& guard, ReaderPool& store, const Feed& feed, const Role& role)
-    : guard_(guard), store_(store), feed_(feed), role_(role), first_size_(feed.size()) {
+GuardKeeper::GuardKeeper(Context& node, const Guard& guard)
+    : guard_(guard), node_(node), first_size_(node.feed.size()) {
   for (const ledger::GuardFile& file : guard.files()) files_.emplace_back(file, files_.empty());
   worker_.start([this] {
     // Wait first, so that a starting node has checked its log before a guard moves.
@@ -28,13 +28,13 @@ GuardKeeper::~GuardKeeper() {
 }
 
 void GuardKeeper::update() {
-  const std::uint64_t size = feed_.size();
+  const std::uint64_t size = node_.feed.size();
   // A member that has not joined yet may hold an old copy, which must not become its guard.
-  if (size == first_size_ && role_.status().trouble) return;
+  if (size == first_size_ && node_.role->status().trouble) return;
   for (Kept& kept : files_) {
     if (kept.size == size) continue;
     try {
-      const std::string note = store_.view().log.checkpoint();
+      const std::string note = node_.store->view().log.checkpoint();
       kept.file.advance(note);
       kept.size = size;
       last_note_ = note;

@@ -2,9 +2,7 @@
 
 #include <list>
 
-#include "node/core/feed.hpp"
-#include "node/core/reader_pool.hpp"
-#include "node/core/role.hpp"
+#include "node/core/context.hpp"
 #include "node/core/worker.hpp"
 #include "node/guard/guard.hpp"
 
@@ -13,7 +11,7 @@ namespace node {
 /// Updates the guards in the background, so that no commit waits for them, and once more when the node stops.
 class GuardKeeper {
  public:
-  GuardKeeper(const Guard& guard, ReaderPool& store, const Feed& feed, const Role& role);
+  GuardKeeper(Context& node, const Guard& guard);
   ~GuardKeeper();
 
  private:
@@ -29,9 +27,7 @@ class GuardKeeper {
 
   const Guard& guard_;
   std::list<Kept> files_;
-  ReaderPool& store_;
-  const Feed& feed_;
-  const Role& role_;
+  Context& node_;
   const std::uint64_t first_size_;
   std::string last_note_;
   Worker worker_{{.messages = {"cannot update the guards", "updating the guards again"}}};

@@ -21,11 +21,11 @@ std::optional<std::uint64_t> size_unless_contains(ReaderPool& store, const ledge
 }  // namespace
 
 // A checkpoint is normally in the log, and then its signature need not be checked.
-Answer<void> RollbackAlarm::check(std::string_view note, ReaderPool& store, Role& role) {
+Answer<void> RollbackAlarm::check(std::string_view note) {
   const auto unverified = ledger::peek_checkpoint(note);
-  if (const auto held = unverified ? size_unless_contains(store, *unverified) : std::nullopt) {
+  if (const auto held = unverified ? size_unless_contains(*node_.store, *unverified) : std::nullopt) {
     if (const auto shown = ledger::open_checkpoint(note, guard_.key())) {
-      const Answer<bool> is_lost = role.is_rolled_back(*shown, *held);
+      const Answer<bool> is_lost = node_.role->is_rolled_back(*shown, *held);
       if (!is_lost) return decline(is_lost.error());
       if (*is_lost) raise(*shown);
     }
@@ -41,7 +41,7 @@ std::string RollbackAlarm::raise(const ledger::Checkpoint& shown) {
       "replica or a newer export with `lifeledgerd --data DIR --restore SOURCE`. If no copy has those "
       "entries, --succeed continues the ledger without them, under a new key",
       shown.size);
-  damage_.raise(cause);
+  node_.damage.raise(cause);
   const std::lock_guard lock(mutex_);
   if (!reason_) reason_ = "this node takes no more moves, because " + cause;
   // Save the longest, so that a restore must reach every checkpoint that was shown.

@@ -2,9 +2,7 @@
 
 #include <mutex>
 
-#include "node/core/damage.hpp"
-#include "node/core/reader_pool.hpp"
-#include "node/core/role.hpp"
+#include "node/core/context.hpp"
 #include "node/guard/guard.hpp"
 
 namespace node {
@@ -13,19 +11,19 @@ namespace node {
 /// whole machine from a snapshot restores its old guards too, so only clients can reveal that. Thread-safe.
 class RollbackAlarm {
  public:
-  RollbackAlarm(Guard guard, DamageAlarm& damage) : guard_(std::move(guard)), damage_(damage) {}
+  RollbackAlarm(Context& node, Guard guard) : guard_(std::move(guard)), node_(node) {}
 
   [[nodiscard]] const Guard& guard() const { return guard_; }
 
   /// Raises the alarm if the note proves a rollback. Returns `rolled_back` while the alarm is raised, and
   /// `unavailable` if the role cannot tell yet. A note with a bad signature is ignored.
-  [[nodiscard]] Answer<void> check(std::string_view note, ReaderPool& store, Role& role);
+  [[nodiscard]] Answer<void> check(std::string_view note);
   /// Requires the log key to have signed it. Returns the reason that the node gives from now on.
   std::string raise(const ledger::Checkpoint& shown);
 
  private:
   Guard guard_;
-  DamageAlarm& damage_;
+  Context& node_;
   std::mutex mutex_;
   std::uint64_t longest_shown_ = 0;
   std::optional<std::string> reason_;

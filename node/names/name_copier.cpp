@@ -8,20 +8,19 @@
 
 namespace node {
 
-NameCopier::NameCopier(Names& names, const Role& role, const ledger::Lineage& lineage)
-    : names_(names), role_(role), lineage_(lineage) {
+NameCopier::NameCopier(Context& node, Names& names) : names_(names), node_(node) {
   worker_.start([this] { return step(); });
 }
 
 Worker::Next NameCopier::step() {
-  for (const std::string& url : role_.name_sources()) {
+  for (const std::string& url : node_.role->name_sources()) {
     Source& source = sources_[url];
     if (Clock::now() < source.next_copy) continue;
     Clock::duration pause = 2s;
     try {
       if (!source.http)
-        source.http.emplace(
-            url, client::Http::Options{.timeout = 2s, .stop = worker_.stop_token(), .way = role_.way()});
+        source.http.emplace(url, client::Http::Options{
+                                     .timeout = 2s, .stop = worker_.stop_token(), .way = node_.role->way()});
       pause = copy_page(source);
     } catch (const std::runtime_error&) {
       source.http.reset();  // The role already reports a source that cannot be reached.
@@ -59,7 +58,7 @@ NameCopier::Clock::duration NameCopier::copy_page(Source& source) {
 bool NameCopier::should_copy(const Naming& naming) {
   const std::optional<Naming> held = names_.find(naming.sender, naming.game).value_or(std::nullopt);
   if (held && !naming.supersedes(*held)) return false;
-  return lineage_.has_had(naming.ledger) && naming.is_valid_or_takedown();
+  return node_.lineage.has_had(naming.ledger) && naming.is_valid_or_takedown();
 }
 
 }  // namespace node

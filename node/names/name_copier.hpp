@@ -3,8 +3,7 @@
 #include <map>
 
 #include "client/api/http.hpp"
-#include "ledger/format/founding.hpp"
-#include "node/core/role.hpp"
+#include "node/core/context.hpp"
 #include "node/core/worker.hpp"
 #include "node/names/names.hpp"
 
@@ -14,7 +13,7 @@ namespace node {
 /// no signature, so the source is trusted for those.
 class NameCopier {
  public:
-  NameCopier(Names& names, const Role& role, const ledger::Lineage& lineage);
+  NameCopier(Context& node, Names& names);
 
  private:
   struct Source {
@@ -30,8 +29,7 @@ class NameCopier {
   [[nodiscard]] bool should_copy(const Naming& naming);
 
   Names& names_;
-  const Role& role_;
-  const ledger::Lineage& lineage_;
+  Context& node_;
   std::map<std::string, Source> sources_;
   Worker worker_{{.messages = {"cannot copy names", "copying names again"}, .low_priority = true}};
 };

@@ -1,12 +1,14 @@
 // The log: entries, proofs, the checkpoint and tiles.
 
 #include <algorithm>
+#include <functional>
 
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "ledger/log/proof.hpp"
 #include "ledger/log/tile_tree.hpp"
 #include "node/routes/arguments.hpp"
+#include "node/routes/gzipped_bundles.hpp"
 #include "node/routes/page.hpp"
 #include "node/routes/routes.hpp"
 
@@ -75,13 +77,14 @@ Response get_succession(const Services& services, const Request& /*request*/) {
   return text_response(std::to_string(services.lineage.founded_at()) + '\n');
 }
 
-Response get_tile(const Services& services, const Request& request) {
+Response get_tile(const std::shared_ptr<GzippedBundles>& bundles, const Services& services,
+                  const Request& request) {
   const ledger::Tile tile = found(ledger::Tile::parse(std::string_view(request.path).substr(1)), "tile path");
   const bool is_gzipped = tile.is_bundle() && accepts_gzip(request);
   Response response{
       .content_type = "application/octet-stream",
-      .body = found(is_gzipped ? services.bundles.get(tile) : services.store.view().log.read_checked(tile),
-                    "tile yet"),
+      .body =
+          found(is_gzipped ? bundles->get(tile) : services.store.view().log.read_checked(tile), "tile yet"),
       .cache_control = cache_forever};
   if (!tile.is_bundle()) return response;
   return with_encoding(std::move(response), is_gzipped);
@@ -96,7 +99,8 @@ void add_log_routes(Router& router, const Services& services) {
   router.get("/v1/entries/{index}/proof", {"sealed"}, with(services, get_proof));
   router.get("/checkpoint", with(services, get_checkpoint));
   router.get("/succession", with(services, get_succession));
-  router.get("/tile/{path}", with(services, get_tile));
+  const auto bundles = std::make_shared<GzippedBundles>(services.store);
+  router.get("/tile/{path}", with(services, std::bind_front(get_tile, bundles)));
 }
 
 }  // namespace node

@@ -1,20 +1,13 @@
 #pragma once
 
 #include "ledger/base/allowance.hpp"
-#include "ledger/format/founding.hpp"
-#include "node/core/damage.hpp"
-#include "node/core/disk_reserve.hpp"
-#include "node/core/feed.hpp"
-#include "node/core/metrics.hpp"
-#include "node/core/reader_pool.hpp"
-#include "node/core/role.hpp"
+#include "node/core/context.hpp"
 #include "node/guard/rollback_alarm.hpp"
 #include "node/http/router.hpp"
 #include "node/http/server.hpp"
 #include "node/names/names.hpp"
 #include "node/policy/access.hpp"
 #include "node/policy/charges.hpp"
-#include "node/routes/gzipped_bundles.hpp"
 #include "node/score/scores.hpp"
 #include "node/seal/signature_collector.hpp"
 
@@ -24,7 +17,6 @@ namespace node {
 struct Services {
   const ledger::Lineage& lineage;
   ReaderPool& store;
-  GzippedBundles& bundles;
   Role& role;
   SignatureCollector& seals;
   Scores& scores;
@@ -59,8 +51,8 @@ void add_web_routes(Router& router, const Services& services);
 [[nodiscard]] Response rank_games(const Services& services, const Request& request);
 
 /// Turns a route's function into a handler, which raises the alarm if the route finds a damaged store.
-[[nodiscard]] inline Router::Handler with(const Services& services,
-                                          Response (*route)(const Services&, const Request&)) {
+template <typename Route>
+[[nodiscard]] Router::Handler with(const Services& services, Route route) {
   return [&services, route](const Request& request) {
     try {
       return route(services, request);

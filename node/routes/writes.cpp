@@ -78,8 +78,7 @@ std::vector<Outcome> submit_to_role(const Services& services, std::span<const le
   if (transactions.empty()) return {};
   if (services.rollback && !caller.checkpoint.empty()) {
     const std::string note = ledger::from_base64(caller.checkpoint).value_or("");
-    if (const Answer<void> consistent = services.rollback->check(note, services.store, services.role);
-        !consistent)
+    if (const Answer<void> consistent = services.rollback->check(note); !consistent)
       return {transactions.size(), decline(consistent.error())};
   }
   return services.role.submit(transactions, caller);

@@ -7,13 +7,16 @@
 #include <set>
 
 #include "client/lab/shape.hpp"
+#include "ledger/store/indexes.hpp"
+#include "ledger/store/stored_log.hpp"
 #include "node/core/logging.hpp"
+#include "node/core/worker.hpp"
+#include "node/score/score_writer.hpp"
 
 namespace node {
 namespace {
 
 using End = ScoreWriter::End;
-
 constexpr std::uint64_t first_stage_limit = 1000;
 constexpr std::uint64_t entries_per_tally = 512;
 /// Each tally rewrites the places of all who moved, so wait this long for more entries before a small one.
@@ -35,185 +38,216 @@ Hash hash_of_entry(ledger::StoredLog& log, std::uint64_t index) {
   return contract::sha256({log.entry_text(index).value_or("")});
 }
 
+class Scorer final : public BackgroundWork {
+ public:
+  Scorer(Context& node, fs::path file, Scores& scores)
+      : node_(node),
+        file_(std::move(file)),
+        scores_(scores),
+        ledger_(node_.database, node_.reading),
+        state_(ledger_, node_.lineage.parameters()),
+        stage_limits_(stage_limits_up_to(client::lab::contest_limit(state_.parameters().dim))),
+        next_ends_(stage_limits_.size(), End::oldest),
+        entries_seen_(node_.feed.size()),
+        worker_({.messages = {"cannot score for now, and will keep trying", "scoring works again"},
+                 .low_priority = true}) {
+    // Open the file now, so that even the first request sees the scores that it holds.
+    try {
+      open();
+    } catch (const DamagedStore& damage) {
+      if (handle(damage).kind == Worker::Next::Kind::finished) return;
+    } catch (const std::exception&) {
+      close();  // The first step tries again, and logs the failure.
+    }
+    worker_.start([this] { return step(); });
+  }
+
+  ~Scorer() override {
+    worker_.stop();
+    close();
+  }
+
+ private:
+  Worker::Next step() try {
+    if (!writer_) open();
+    scores_.throw_if_damaged();
+    if (round(stage_limits_.size())) return Worker::after(0ms);
+    if (pause_for(10ms, worker_.stop_token()))
+      (void)node_.feed.wait_for(writer_->progress().tallied_entries, 1s);
+    return Worker::idle(0ms);
+  } catch (const DamagedStore& damage) {
+    return handle(damage);
+  } catch (const std::exception&) {
+    close();
+    throw;
+  }
+
+  /// Damaged scores are made again. A damaged ledger raises the alarm, and ends the scorer.
+  Worker::Next handle(const DamagedStore& damage) {
+    if (damage.file_name != file_.filename()) {
+      node_.damage.raise(damage);
+      return Worker::finished();
+    }
+    logging::warn(fmt::format("{}; computing the scores again", damage.what()));
+    is_damaged_ = true;
+    close();
+    return Worker::retry();
+  }
+
+  void open() {
+    if (is_damaged_) ledger::Database::discard(file_);
+    is_damaged_ = false;
+    const ScoreWriter::Progress& progress = writer_.emplace(file_).progress();
+    if (progress.log_size > 0 && progress.last_entry != hash_of_entry(log_, progress.log_size - 1))
+      throw DamagedStore("it belongs to another log", file_);
+    scores_.open(file_);
+    scores_.announce(progress.entered_games, progress.judged_games);
+  }
+
+  // The writer closes after the reader, so that it can merge the write-ahead log into the file.
+  void close() {
+    scores_.close();
+    writer_.reset();
+  }
+
+  /// Runs one slice of each kind of work, with the stages before `end_stage`. These return whether there was
+  /// any work.
+  bool round(std::uint64_t end_stage) {
+    bool worked = slice([this] { return enter_game(); });
+    for (std::uint64_t stage = 0; stage < end_stage; ++stage)
+      worked = slice([&] { return search_fate(stage); }) || worked;
+    return slice([this] { return tally_entries(); }) || worked;
+  }
+
+  bool slice(const std::function<bool()>& work) {
+    slice_began_ = Clock::now();
+    if (!work()) return false;
+    while (!slice_is_over() && work()) {
+    }
+    end_slice();
+    return true;
+  }
+
+  bool enter_game() {
+    const std::uint64_t index = writer_->progress().entered_games;
+    if (index >= state_.creator_game_count()) return false;
+    const auto [game, start] = game_and_start(index);
+    writer_->enter(game, client::lab::shape_of(start, game.rule));
+    return true;
+  }
+
+  bool tally_entries() {
+    const std::uint64_t begin = writer_->progress().tallied_entries;
+    const std::uint64_t end = std::min(node_.feed.size(), begin + entries_per_tally);
+    if (begin >= end || (end - begin < entries_per_tally && Clock::now() < tallied_at_ + tally_interval))
+      return false;
+    tallied_at_ = Clock::now();
+
+    const ledger::Snapshot snapshot(ledger_);
+    // Each player's gains, and the first entry that had any.
+    std::map<Account, std::pair<Tally, std::uint64_t>> gains;
+    std::set<GameId> evolved;
+    log_.read_entries(begin, end, [&](std::uint64_t index, std::string_view text) {
+      if (node_.lineage.founds_at(index)) return;
+      const Result<ledger::EntryParts> entry = ledger::split_entry(text);
+      if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));
+      const ledger::Transaction& body = entry->transaction.body;
+      const auto gain = [&]() -> Tally& {
+        return gains.try_emplace(body.sender, Tally{body.sender}, index).first->second.first;
+      };
+      for (const Call& call : body.calls) {
+        if (std::holds_alternative<contract::GiveLife>(call)) gain().lives += 1;
+        if (const auto* evolve = std::get_if<contract::Evolve>(&call)) {
+          gain().steps += 1;
+          evolved.insert(evolve->game);
+        }
+      }
+    });
+
+    evolved.erase(GameId::infinite);
+    for (const GameId game : evolved)
+      writer_->set_generation(static_cast<std::uint64_t>(game), state_.game(game).value().generation);
+    for (const auto& [account, gained] : gains) writer_->add(gained.first, gained.second);
+    writer_->set_tallied(end);
+    return true;
+  }
+
+  bool search_fate(std::uint64_t stage) {
+    // Alternate between the oldest and the newest game, so that a flood of games delays neither.
+    End& end = next_ends_[stage];
+    const std::optional<std::uint64_t> index = writer_->waiting_in(stage, end);
+    if (!index) return false;
+    end = end == End::oldest ? End::newest : End::oldest;
+
+    const auto let_others_work = [&](std::uint64_t /*steps*/) {
+      if (!slice_is_over()) return;
+      end_slice();
+      round(stage);
+      slice_began_ = Clock::now();
+    };
+    const auto [game, start] = game_and_start(*index);
+    client::lab::FateReport outlook =
+        client::lab::fate_report_of(start, game.rule, stage_limits_[stage], let_others_work);
+    if (outlook.fate.cycle || stage_limits_[stage] == stage_limits_.back()) {
+      outlook.limit = stage_limits_.back();
+      writer_->judge(*index, stage, outlook);
+    } else {
+      writer_->promote(*index, stage);
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::pair<contract::Game, life::Board> game_and_start(std::uint64_t index) {
+    const GameId id = contract::creator_game(index);
+    const ledger::Snapshot snapshot(ledger_);
+    const ledger::Indexes indexes(ledger_, state_.parameters());
+    std::optional<ledger::GameRecord> game = indexes.game_record(id);
+    if (!game) throw DamagedStore("it has a game that the log lacks", file_);
+    std::optional<ledger::GenerationRecord> start = indexes.generation_record(*game, 0);
+    if (!start || state_.game_started_from(contract::hash_of(start->board)) != id)
+      throw DamagedStore(fmt::format("it has lost the start of game {}", index));
+    return {std::move(game->now), std::move(start->board)};
+  }
+
+  [[nodiscard]] bool slice_is_over() const { return Clock::now() - slice_began_ >= slice_time; }
+
+  void end_slice() {
+    const std::uint64_t size = log_.size();
+    writer_->note_log(size, hash_of_entry(log_, size - 1));
+    writer_->commit();
+    scores_.announce(writer_->progress().entered_games, writer_->progress().judged_games);
+
+    const auto new_entries = static_cast<Clock::rep>(size - std::exchange(entries_seen_, size));
+    pause_owed_ = std::min<Clock::duration>(pause_owed_ + new_entries * pause_per_entry, most_pause_owed);
+    const Clock::duration pause = std::min(pause_owed_, most_pause_per_work * (Clock::now() - slice_began_));
+    pause_owed_ -= pause;
+    if (!pause_for(std::chrono::floor<std::chrono::milliseconds>(pause), worker_.stop_token()))
+      throw Interrupted();
+  }
+
+  Context& node_;
+  fs::path file_;
+  Scores& scores_;
+  ledger::Database ledger_;
+  ledger::StoredLog log_{ledger_};
+  ledger::StateStore state_;
+  /// How many generations each stage looks at.
+  std::vector<std::uint64_t> stage_limits_;
+  std::vector<ScoreWriter::End> next_ends_;
+  std::optional<ScoreWriter> writer_;
+  bool is_damaged_ = false;
+
+  Clock::time_point slice_began_;
+  Clock::time_point tallied_at_;
+  std::uint64_t entries_seen_;
+  Clock::duration pause_owed_{};
+  Worker worker_;
+};
+
 }  // namespace
 
-Scorer::Scorer(Dependencies node)
-    : node_(std::move(node)),
-      ledger_(node_.database, node_.reading),
-      state_(ledger_, node_.lineage.parameters()),
-      stage_limits_(stage_limits_up_to(client::lab::contest_limit(state_.parameters().dim))),
-      next_ends_(stage_limits_.size(), End::oldest),
-      entries_seen_(node_.feed.size()),
-      worker_({.messages = {"cannot score for now, and will keep trying", "scoring works again"},
-               .low_priority = true}) {
-  // Open the file now, so that even the first request sees the scores that it holds.
-  try {
-    open();
-  } catch (const DamagedStore& damage) {
-    if (handle(damage).kind == Worker::Next::Kind::finished) return;
-  } catch (const std::exception&) {
-    close();  // The first step tries again, and logs the failure.
-  }
-  worker_.start([this] { return step(); });
-}
-
-Scorer::~Scorer() {
-  worker_.stop();
-  close();
-}
-
-Worker::Next Scorer::step() try {
-  if (!writer_) open();
-  node_.scores.throw_if_damaged();
-  if (round(stage_limits_.size())) return Worker::after(0ms);
-  if (pause_for(10ms, worker_.stop_token()))
-    (void)node_.feed.wait_for(writer_->progress().tallied_entries, 1s);
-  return Worker::idle(0ms);
-} catch (const DamagedStore& damage) {
-  return handle(damage);
-} catch (const std::exception&) {
-  close();
-  throw;
-}
-
-Worker::Next Scorer::handle(const DamagedStore& damage) {
-  if (damage.file_name != node_.file.filename()) {
-    node_.damage.raise(damage);
-    return Worker::finished();
-  }
-  logging::warn(fmt::format("{}; computing the scores again", damage.what()));
-  is_damaged_ = true;
-  close();
-  return Worker::retry();
-}
-
-void Scorer::open() {
-  if (is_damaged_) ledger::Database::discard(node_.file);
-  is_damaged_ = false;
-  const ScoreWriter::Progress& progress = writer_.emplace(node_.file).progress();
-  if (progress.log_size > 0 && progress.last_entry != hash_of_entry(log_, progress.log_size - 1))
-    throw DamagedStore("it belongs to another log", node_.file);
-  node_.scores.open(node_.file);
-  node_.scores.announce(progress.entered_games, progress.judged_games);
-}
-
-// The writer closes after the reader, so that it can merge the write-ahead log into the file.
-void Scorer::close() {
-  node_.scores.close();
-  writer_.reset();
-}
-
-bool Scorer::round(std::uint64_t end_stage) {
-  bool worked = slice([this] { return enter_game(); });
-  for (std::uint64_t stage = 0; stage < end_stage; ++stage)
-    worked = slice([&] { return search_fate(stage); }) || worked;
-  return slice([this] { return tally_entries(); }) || worked;
-}
-
-bool Scorer::slice(const std::function<bool()>& work) {
-  slice_began_ = Clock::now();
-  if (!work()) return false;
-  while (!slice_is_over() && work()) {
-  }
-  end_slice();
-  return true;
-}
-
-bool Scorer::enter_game() {
-  const std::uint64_t index = writer_->progress().entered_games;
-  if (index >= state_.creator_game_count()) return false;
-  const auto [game, start] = game_and_start(index);
-  writer_->enter(game, client::lab::shape_of(start, game.rule));
-  return true;
-}
-
-bool Scorer::tally_entries() {
-  const std::uint64_t begin = writer_->progress().tallied_entries;
-  const std::uint64_t end = std::min(node_.feed.size(), begin + entries_per_tally);
-  if (begin >= end || (end - begin < entries_per_tally && Clock::now() < tallied_at_ + tally_interval))
-    return false;
-  tallied_at_ = Clock::now();
-
-  const ledger::Snapshot snapshot(ledger_);
-  // Each player's gains, and the first entry that had any.
-  std::map<Account, std::pair<Tally, std::uint64_t>> gains;
-  std::set<GameId> evolved;
-  log_.read_entries(begin, end, [&](std::uint64_t index, std::string_view text) {
-    if (node_.lineage.founds_at(index)) return;
-    const Result<ledger::EntryParts> entry = ledger::split_entry(text);
-    if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));
-    const ledger::Transaction& body = entry->transaction.body;
-    const auto gain = [&]() -> Tally& {
-      return gains.try_emplace(body.sender, Tally{body.sender}, index).first->second.first;
-    };
-    for (const Call& call : body.calls) {
-      if (std::holds_alternative<contract::GiveLife>(call)) gain().lives += 1;
-      if (const auto* evolve = std::get_if<contract::Evolve>(&call)) {
-        gain().steps += 1;
-        evolved.insert(evolve->game);
-      }
-    }
-  });
-
-  evolved.erase(GameId::infinite);
-  for (const GameId game : evolved)
-    writer_->set_generation(static_cast<std::uint64_t>(game), state_.game(game).value().generation);
-  for (const auto& [account, gained] : gains) writer_->add(gained.first, gained.second);
-  writer_->set_tallied(end);
-  return true;
-}
-
-bool Scorer::search_fate(std::uint64_t stage) {
-  // Alternate between the oldest and the newest game, so that a flood of games delays neither.
-  End& end = next_ends_[stage];
-  const std::optional<std::uint64_t> index = writer_->waiting_in(stage, end);
-  if (!index) return false;
-  end = end == End::oldest ? End::newest : End::oldest;
-
-  const auto let_others_work = [&](std::uint64_t /*steps*/) {
-    if (!slice_is_over()) return;
-    end_slice();
-    round(stage);
-    slice_began_ = Clock::now();
-  };
-  const auto [game, start] = game_and_start(*index);
-  client::lab::FateReport outlook =
-      client::lab::fate_report_of(start, game.rule, stage_limits_[stage], let_others_work);
-  if (outlook.fate.cycle || stage_limits_[stage] == stage_limits_.back()) {
-    outlook.limit = stage_limits_.back();
-    writer_->judge(*index, stage, outlook);
-  } else {
-    writer_->promote(*index, stage);
-  }
-  return true;
-}
-
-std::pair<contract::Game, life::Board> Scorer::game_and_start(std::uint64_t index) {
-  const GameId id = contract::creator_game(index);
-  const ledger::Snapshot snapshot(ledger_);
-  const ledger::Indexes indexes(ledger_, state_.parameters());
-  std::optional<ledger::GameRecord> game = indexes.game_record(id);
-  if (!game) throw DamagedStore("it has a game that the log lacks", node_.file);
-  std::optional<ledger::GenerationRecord> start = indexes.generation_record(*game, 0);
-  if (!start || state_.game_started_from(contract::hash_of(start->board)) != id)
-    throw DamagedStore(fmt::format("it has lost the start of game {}", index));
-  return {std::move(game->now), std::move(start->board)};
-}
-
-bool Scorer::slice_is_over() const { return Clock::now() - slice_began_ >= slice_time; }
-
-void Scorer::end_slice() {
-  const std::uint64_t size = log_.size();
-  writer_->note_log(size, hash_of_entry(log_, size - 1));
-  writer_->commit();
-  node_.scores.announce(writer_->progress().entered_games, writer_->progress().judged_games);
-
-  const auto new_entries = static_cast<Clock::rep>(size - std::exchange(entries_seen_, size));
-  pause_owed_ = std::min<Clock::duration>(pause_owed_ + new_entries * pause_per_entry, most_pause_owed);
-  const Clock::duration pause = std::min(pause_owed_, most_pause_per_work * (Clock::now() - slice_began_));
-  pause_owed_ -= pause;
-  if (!pause_for(std::chrono::floor<std::chrono::milliseconds>(pause), worker_.stop_token()))
-    throw Interrupted();
+std::unique_ptr<BackgroundWork> start_scorer(Context& node, const fs::path& file, Scores& scores) {
+  return std::make_unique<Scorer>(node, file, scores);
 }
 
 }  // namespace node

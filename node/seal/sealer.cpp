@@ -2,9 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <list>
+
 #include "client/api/remote_log.hpp"
 #include "node/core/logging.hpp"
 #include "node/core/upstream.hpp"
+#include "node/core/worker.hpp"
+#include "node/seal/sealer_replay.hpp"
+#include "node/seal/witness_link.hpp"
 
 namespace node {
 namespace {
@@ -17,197 +22,246 @@ constexpr auto seal_poll = 250ms;
 /// one.
 constexpr auto slow_poll = 10s;
 
-}  // namespace
+class Sealer final : public BackgroundWork {
+ public:
+  Sealer(Context& node, SignatureCollector& collector, const std::optional<ledger::SigningKey>& key)
+      : node_(node),
+        key_(key),
+        collector_(collector),
+        published_(collector_.published()),
+        replay_(node, published_.folder()),
 
-Sealer::Sealer(Dependencies node)
-    : node_(std::move(node)),
-      collector_(node_.collector),
-      published_(collector_.published()),
-      replay_(node_.database, node_.reading, published_.folder(), node_.lineage),
-      proposal_timeout_(first_proposal_timeout),
-      worker_({.messages = {"cannot seal for now, and will keep trying", "sealing works again"},
-               .first_retry = 10ms,
-               .longest_retry = 2s,
-               .wakeup = &collector_.wakeup(),
-               .low_priority = true}) {
-  // Check for a rollback now, before the node accepts a move that would fork the log.
-  if (const Checked held = node_.role.status().leads ? check_seal_within_log() : Checked(); !held) {
-    node_.report_finding(held.error());
-    return;
-  }
-  for (std::size_t i = 0; node_.key && i < collector_.policy().cosigners().size(); ++i) {
-    if (collector_.policy().cosigners()[i].url)
-      witnesses_.emplace_back(i, node_.lineage.key(), collector_, node_.role, node_.store, node_.feed);
-  }
-  worker_.start([this] { return step(); });
-}
-
-// The writer closes after the reader, so that it can merge the write-ahead log into the file.
-Sealer::~Sealer() {
-  worker_.stop();
-  collector_.withdraw();
-  published_.drop_state();
-}
-
-Worker::Next Sealer::step() {
-  const auto abandon_proposal = [this] {
-    collector_.withdraw();
-    replay_.close();
-  };
-  try {
-    if (state_is_damaged_) replay_.discard();
-    state_is_damaged_ = false;
-    const Checked advanced = advance();
-    if (advanced) return Worker::after(50ms);
-    node_.report_finding(advanced.error());
-  } catch (const DamagedStore& damage) {
-    if (damage.file_name == ledger::SavedState::file_name) {
-      logging::warn(fmt::format("{}; rebuilding it from the log, and serving no proofs until that is done",
-                                damage.what()));
-      published_.drop_state();
-      state_is_damaged_ = true;
-      abandon_proposal();
-      return Worker::retry();
+        worker_({.messages = {"cannot seal for now, and will keep trying", "sealing works again"},
+                 .first_retry = 10ms,
+                 .longest_retry = 2s,
+                 .wakeup = &collector_.wakeup(),
+                 .low_priority = true}) {
+    // Check for a rollback now, before the node accepts a move that would fork the log.
+    if (const Checked held = node_.role->status().leads ? check_seal_within_log() : Checked(); !held) {
+      report(held.error());
+      return;
     }
-    node_.damage.raise(damage);
-  } catch (const std::exception&) {
-    abandon_proposal();
-    throw;
+    for (std::size_t i = 0; key_ && i < collector_.policy().cosigners().size(); ++i) {
+      if (collector_.policy().cosigners()[i].url) witnesses_.emplace_back(node_, collector_, i);
+    }
+    worker_.start([this] { return step(); });
   }
-  collector_.withdraw();
-  return Worker::finished();
-}
 
-Sealer::Checked Sealer::advance() {
-  if (Checked restored = restore_state(); !restored) return restored;
-  const Role::Status status = node_.role.status();
-  if (collector_.has_policy()) {
-    published_.set_policy(collector_.policy().text());
-  } else if (status.leads) {
-    published_.set_policy(std::nullopt);
+  // The writer closes after the reader, so that it can merge the write-ahead log into the file.
+  ~Sealer() override {
+    worker_.stop();
+    collector_.withdraw();
+    published_.drop_state();
   }
-  if (status.leads && !status.trouble) return lead();
 
-  collector_.withdraw();
-  collector_.cosigner_health().reset();
-  const std::shared_ptr<Upstream> upstream = node_.role.upstream();
-  return upstream && !status.trouble ? follow(upstream->url()) : Checked();
-}
+ private:
+  /// The error is proof that the log key signed something invalid.
+  using Checked = tl::expected<void, ledger::Finding>;
 
-Sealer::Checked Sealer::check_seal_within_log() const {
-  if (published_.size() <= node_.feed.size()) return {};
-  return found(ledger::Verdict::rollback,
-               fmt::format("the log has {} entries, but {} covers {}", node_.feed.size(),
-                           (published_.folder() / "seal").string(), published_.size()));
-}
+  Worker::Next step() {
+    const auto abandon_proposal = [this] {
+      collector_.withdraw();
+      replay_.close();
+    };
+    try {
+      if (state_is_damaged_) replay_.discard();
+      state_is_damaged_ = false;
+      const Checked advanced = advance();
+      if (advanced) return Worker::after(50ms);
+      report(advanced.error());
+    } catch (const DamagedStore& damage) {
+      if (damage.file_name == ledger::SavedState::file_name) {
+        logging::warn(fmt::format("{}; rebuilding it from the log, and serving no proofs until that is done",
+                                  damage.what()));
+        published_.drop_state();
+        state_is_damaged_ = true;
+        abandon_proposal();
+        return Worker::retry();
+      }
+      node_.damage.raise(damage);
+    } catch (const std::exception&) {
+      abandon_proposal();
+      throw;
+    }
+    collector_.withdraw();
+    return Worker::finished();
+  }
 
-Sealer::Checked Sealer::restore_state() {
-  const auto seal = published_.seal();
-  if (published_.has_state() || !seal || seal->head.size > node_.feed.size()) return {};
-  if (replay_.committed_size() > seal->head.size)
-    replay_.state().database().damaged("it is ahead of the seal");
-  return replay_.check_seal(*seal, worker_.stop_token()).map([&] { collector_.restore(replay_.state()); });
-}
+  /// Stops the node from adding to its log, because the log key signed something that it should not have.
+  // On a replica the fault is the upstream's. On any other node it is in the node's own folder.
+  void report(const ledger::Finding& finding) {
+    if (node_.role->blame_upstream(finding)) return;
+    node_.damage.raise(
+        fmt::format("its sealer found that the log key signed something invalid ({}): {}. Run `lifeledger "
+                    "audit` on the data folder",
+                    name_of(finding.verdict), finding.detail));
+  }
 
-Sealer::Checked Sealer::lead() {
-  if (Checked held = check_seal_within_log(); !held) return held;
-  for (const std::string& message : collector_.cosigner_health().review(Clock::now())) warn_with_lag(message);
+  Checked advance() {
+    if (Checked restored = restore_state(); !restored) return restored;
+    const Role::Status status = node_.role->status();
+    if (collector_.has_policy()) {
+      published_.set_policy(collector_.policy().text());
+    } else if (status.leads) {
+      published_.set_policy(std::nullopt);
+    }
+    if (status.leads && !status.trouble) return lead();
 
-  const auto next = collector_.next();
-  const bool has_grown = !next || next->head.size < node_.feed.size();
-  const auto waited = Clock::now() - proposed_at_;
-  if (!collector_.has_proposal()) {
-    satisfied_ = satisfied_ || (next && !collector_.shortfall(*next));
-    if ((has_grown || !satisfied_) && waited >= proposal_interval) {
+    collector_.withdraw();
+    collector_.cosigner_health().reset();
+    const std::shared_ptr<Upstream> upstream = node_.role->upstream();
+    return upstream && !status.trouble ? follow(upstream->url()) : Checked();
+  }
+
+  [[nodiscard]] Checked check_seal_within_log() const {
+    if (published_.size() <= node_.feed.size()) return {};
+    return found(ledger::Verdict::rollback,
+                 fmt::format("the log has {} entries, but {} covers {}", node_.feed.size(),
+                             (published_.folder() / "seal").string(), published_.size()));
+  }
+
+  Checked restore_state() {
+    const auto seal = published_.seal();
+    if (published_.has_state() || !seal || seal->head.size > node_.feed.size()) return {};
+    if (replay_.committed_size() > seal->head.size)
+      replay_.state().database().damaged("it is ahead of the seal");
+    return replay_.check_seal(*seal, worker_.stop_token()).map([&] { collector_.restore(replay_.state()); });
+  }
+
+  Checked lead() {
+    if (Checked held = check_seal_within_log(); !held) return held;
+    for (const std::string& message : collector_.cosigner_health().review(Clock::now()))
+      warn_with_lag(message);
+
+    const auto next = collector_.next();
+    const bool has_grown = !next || next->head.size < node_.feed.size();
+    const auto waited = Clock::now() - proposed_at_;
+    if (!collector_.has_proposal()) {
+      satisfied_ = satisfied_ || (next && !collector_.shortfall(*next));
+      if ((has_grown || !satisfied_) && waited >= proposal_interval) {
+        if (Checked proposed = propose(); !proposed) return proposed;
+      }
+    } else if (const auto missing =
+                   has_grown && waited >= proposal_timeout_ ? collector_.shortfall(*next) : std::nullopt) {
+      warn_with_lag(fmt::format("the proposal of {} entries is replaced after {} s: {}", next->head.size,
+                                proposal_timeout_.count(), *missing));
+      proposal_timeout_ = std::min(2 * proposal_timeout_, longest_proposal_timeout);
       if (Checked proposed = propose(); !proposed) return proposed;
     }
-  } else if (const auto missing =
-                 has_grown && waited >= proposal_timeout_ ? collector_.shortfall(*next) : std::nullopt) {
-    warn_with_lag(fmt::format("the proposal of {} entries is replaced after {} s: {}", next->head.size,
-                              proposal_timeout_.count(), *missing));
-    proposal_timeout_ = std::min(2 * proposal_timeout_, longest_proposal_timeout);
-    if (Checked proposed = propose(); !proposed) return proposed;
-  }
 
-  if (collector_.has_proposal() && collector_.publish_proposal(replay_.state())) {
-    proposal_timeout_ = first_proposal_timeout;
-    replay_.state().sync();
-  }
-  return {};
-}
-
-Sealer::Checked Sealer::propose() {
-  const Clock::time_point began = Clock::now();
-  const ledger::Checkpoint checkpoint = replay_.log_checkpoint();
-  if (!node_.feed.wait_for(checkpoint.size - 1, 1s)) return {};
-  if (replay_.committed_size() > checkpoint.size)
-    replay_.state().database().damaged("it is ahead of the log");
-  const bool replaces = collector_.has_proposal();
-  collector_.withdraw();
-  return replay_.replay_to(checkpoint, worker_.stop_token()).map([&] {
-    collector_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), node_.key.value()));
-    // After a long replay, start the clock now, so that validators still get their full time.
-    proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
-  });
-}
-
-Sealer::Checked Sealer::follow(const std::string& upstream) {
-  satisfied_ = false;
-  if (Clock::now() >= fetched_at_ + (awaited_ ? std::chrono::milliseconds(slow_poll) : seal_poll))
-    fetch_seal(upstream);
-  if (!awaited_ || awaited_->head.size > node_.feed.size()) return {};
-
-  const Seal seal = *std::exchange(awaited_, std::nullopt);
-  if (seal.head.size < std::max(published_.size(), replay_.committed_size())) return {};
-  const std::string fetched = std::exchange(last_fetched_, "");
-  return replay_.check_seal(seal, worker_.stop_token()).map([&] {
-    if (!collector_.shortfall(seal)) {
-      collector_.publish(seal, replay_.state());
+    if (collector_.has_proposal() && collector_.publish_proposal(replay_.state())) {
+      proposal_timeout_ = first_proposal_timeout;
       replay_.state().sync();
     }
-    last_fetched_ = fetched;
-  });
-}
-
-// The role already reports an upstream that cannot be reached, so that is ignored here.
-void Sealer::fetch_seal(const std::string& upstream) {
-  if (std::exchange(followed_, upstream) != upstream)
-    http_.emplace(upstream, client::Http::Options{
-                                .timeout = 5s, .stop = worker_.stop_token(), .way = node_.role.way()});
-  client::RemoteLog source(*http_);
-  fetched_at_ = Clock::now();
-  std::string fetched;
-  try {
-    fetched = source.seal().value_or("");
-  } catch (const IoError&) {
-    return;
+    return {};
   }
-  if (!collector_.has_policy() && (fetched != last_fetched_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
-    fetch_policy(source);
-  if (std::exchange(last_fetched_, fetched) == fetched) return;
-  auto seal = Seal::open(fetched, node_.lineage.key());
-  if (seal && node_.lineage.is_covered_by(seal->head)) awaited_ = std::move(*seal);
-}
 
-// The upstream's policy is only informative, so a failure to fetch it delays no seal.
-void Sealer::fetch_policy(ledger::LogSource& upstream) {
-  policy_fetched_at_ = fetched_at_;
-  std::optional<std::string> policy;
-  try {
-    policy = upstream.policy();
-  } catch (const IoError&) {
-    return;
+  Checked propose() {
+    const Clock::time_point began = Clock::now();
+    const ledger::Checkpoint checkpoint = replay_.log_checkpoint();
+    if (!node_.feed.wait_for(checkpoint.size - 1, 1s)) return {};
+    if (replay_.committed_size() > checkpoint.size)
+      replay_.state().database().damaged("it is ahead of the log");
+    const bool replaces = collector_.has_proposal();
+    collector_.withdraw();
+    return replay_.replay_to(checkpoint, worker_.stop_token()).map([&] {
+      collector_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), key_.value()));
+      // After a long replay, start the clock now, so that validators still get their full time.
+      proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
+    });
   }
-  published_.set_policy(policy && ledger::Policy::parse(*policy) ? policy : std::nullopt);
-}
 
-void Sealer::warn_with_lag(const std::string& message) const {
-  const std::uint64_t sealed = published_.size();
-  const std::string lag = ledger::counted(node_.feed.size() - sealed, "entry", "entries");
-  logging::warn(sealed == 0 ? fmt::format("{}; no seal is published yet, after {} s and {}", message,
-                                          published_.age().count(), lag)
-                            : fmt::format("{}; the published seal is {} s old, and lags by {}", message,
-                                          published_.age().count(), lag));
+  Checked follow(const std::string& upstream) {
+    satisfied_ = false;
+    if (Clock::now() >= fetched_at_ + (awaited_ ? std::chrono::milliseconds(slow_poll) : seal_poll))
+      fetch_seal(upstream);
+    if (!awaited_ || awaited_->head.size > node_.feed.size()) return {};
+
+    const Seal seal = *std::exchange(awaited_, std::nullopt);
+    if (seal.head.size < std::max(published_.size(), replay_.committed_size())) return {};
+    const std::string fetched = std::exchange(last_fetched_, "");
+    return replay_.check_seal(seal, worker_.stop_token()).map([&] {
+      if (!collector_.shortfall(seal)) {
+        collector_.publish(seal, replay_.state());
+        replay_.state().sync();
+      }
+      last_fetched_ = fetched;
+    });
+  }
+
+  // The role already reports an upstream that cannot be reached, so that is ignored here.
+  void fetch_seal(const std::string& upstream) {
+    if (std::exchange(followed_, upstream) != upstream)
+      http_.emplace(upstream, client::Http::Options{
+                                  .timeout = 5s, .stop = worker_.stop_token(), .way = node_.role->way()});
+    client::RemoteLog source(*http_);
+    fetched_at_ = Clock::now();
+    std::string fetched;
+    try {
+      fetched = source.seal().value_or("");
+    } catch (const IoError&) {
+      return;
+    }
+    if (!collector_.has_policy() &&
+        (fetched != last_fetched_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
+      fetch_policy(source);
+    if (std::exchange(last_fetched_, fetched) == fetched) return;
+    auto seal = Seal::open(fetched, node_.lineage.key());
+    if (seal && node_.lineage.is_covered_by(seal->head)) awaited_ = std::move(*seal);
+  }
+
+  // The upstream's policy is only informative, so a failure to fetch it delays no seal.
+  void fetch_policy(ledger::LogSource& upstream) {
+    policy_fetched_at_ = fetched_at_;
+    std::optional<std::string> policy;
+    try {
+      policy = upstream.policy();
+    } catch (const IoError&) {
+      return;
+    }
+    published_.set_policy(policy && ledger::Policy::parse(*policy) ? policy : std::nullopt);
+  }
+
+  void warn_with_lag(const std::string& message) const {
+    const std::uint64_t sealed = published_.size();
+    const std::string lag = ledger::counted(node_.feed.size() - sealed, "entry", "entries");
+    logging::warn(sealed == 0 ? fmt::format("{}; no seal is published yet, after {} s and {}", message,
+                                            published_.age().count(), lag)
+                              : fmt::format("{}; the published seal is {} s old, and lags by {}", message,
+                                            published_.age().count(), lag));
+  }
+
+  Context& node_;
+  std::optional<ledger::SigningKey> key_;
+  SignatureCollector& collector_;
+  PublishedSeal& published_;
+  SealerReplay replay_;
+  bool state_is_damaged_ = false;
+
+  // While it leads
+  Clock::time_point proposed_at_;
+  std::chrono::seconds proposal_timeout_ = first_proposal_timeout;
+  /// Whether the published seal is known to meet the policy.
+  bool satisfied_ = false;
+
+  // While it follows
+  std::optional<client::Http> http_;
+  std::string followed_;
+  Clock::time_point fetched_at_;
+  Clock::time_point policy_fetched_at_;
+  std::string last_fetched_;
+  /// An upstream's seal that this node's log has not reached yet.
+  std::optional<Seal> awaited_;
+
+  std::list<WitnessLink> witnesses_;
+  Worker worker_;
+};
+
+}  // namespace
+
+std::unique_ptr<BackgroundWork> start_sealer(Context& node, SignatureCollector& collector,
+                                             const std::optional<ledger::SigningKey>& key) {
+  return std::make_unique<Sealer>(node, collector, key);
 }
 
 }  // namespace node

@@ -12,9 +12,8 @@ namespace node {
 
 using ledger::Finding;
 
-SealerReplay::SealerReplay(const fs::path& database, ledger::Database::Mode reading, fs::path folder,
-                           ledger::Lineage lineage)
-    : database_(database, reading), folder_(std::move(folder)), lineage_(std::move(lineage)) {}
+SealerReplay::SealerReplay(const Context& node, fs::path folder)
+    : database_(node.database, node.reading), folder_(std::move(folder)), lineage_(node.lineage) {}
 
 ledger::Checkpoint SealerReplay::log_checkpoint() { return log_.checkpoint_under(lineage_.key()); }
 

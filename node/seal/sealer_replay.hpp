@@ -5,7 +5,7 @@
 #include "ledger/audit/audit.hpp"
 #include "ledger/store/saved_state.hpp"
 #include "ledger/store/stored_log.hpp"
-#include "node/core/vocabulary.hpp"
+#include "node/core/context.hpp"
 
 namespace node {
 
@@ -14,8 +14,7 @@ namespace node {
 /// `close`.
 class SealerReplay {
  public:
-  SealerReplay(const fs::path& database, ledger::Database::Mode reading, fs::path folder,
-               ledger::Lineage lineage);
+  SealerReplay(const Context& node, fs::path folder);
 
   /// The newest checkpoint that the node has committed.
   [[nodiscard]] ledger::Checkpoint log_checkpoint();

@@ -30,15 +30,12 @@ std::optional<std::uint64_t> size_reported_in(const client::Http::Reply& reply) 
 
 }  // namespace
 
-WitnessLink::WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, SignatureCollector& collector,
-                         const Role& role, ReaderPool& store, const Feed& feed)
+WitnessLink::WitnessLink(Context& node, SignatureCollector& collector, std::size_t cosigner)
     : cosigner_(cosigner),
       witness_(collector.policy().cosigners().at(cosigner)),
-      log_key_(std::move(log_key)),
+
       collector_(collector),
-      role_(role),
-      store_(store),
-      feed_(feed),
+      node_(node),
       worker_({.messages = {fmt::format("witness {} did not sign", witness_.name),
                             fmt::format("witness {} answers again", witness_.name), logging::warn},
                .longest_retry = 30s}) {
@@ -48,7 +45,7 @@ WitnessLink::WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, Sign
 
 Worker::Next WitnessLink::step(client::Http& http) try {
   const auto seal = collector_.next();
-  if (!seal || !needs_cosignature(*seal) || !role_.status().leads) return Worker::idle(witness_poll);
+  if (!seal || !needs_cosignature(*seal) || !node_.role->status().leads) return Worker::idle(witness_poll);
   collector_.take(cosigner_, request_cosignature(http, *seal));
   last_signed_ = Clock::now();
   return Worker::after(witness_poll);
@@ -59,12 +56,12 @@ Worker::Next WitnessLink::step(client::Http& http) try {
 
 bool WitnessLink::needs_cosignature(const Seal& seal) const {
   if (!seal.checkpoint_note.has_line_of(witness_.key)) return true;
-  return seal.head.size == feed_.size() && Clock::now() > last_signed_ + witness_refresh;
+  return seal.head.size == node_.feed.size() && Clock::now() > last_signed_ + witness_refresh;
 }
 
 ledger::Note WitnessLink::request_cosignature(client::Http& http, const Seal& seal) {
   constexpr int most_corrections = 3;
-  ledger::Note checkpoint = seal.checkpoint_note.only_signed_by(log_key_);
+  ledger::Note checkpoint = seal.checkpoint_note.only_signed_by(node_.lineage.key());
   if (witness_size_ > seal.head.size) witness_size_ = 0;
   for (int corrections = 0;; ++corrections) {
     const client::Http::Reply reply = http.post_text("/add-checkpoint", request_body(seal.head, checkpoint));
@@ -82,7 +79,7 @@ ledger::Note WitnessLink::request_cosignature(client::Http& http, const Seal& se
     if (!reported || corrections == most_corrections)
       throw IoError(
           fmt::format("it answered with HTTP status {}: {}", reply.status, meaning_of(reply.status)));
-    if (*reported > feed_.size()) {
+    if (*reported > node_.feed.size()) {
       throw IoError(
           fmt::format("it has signed {} entries, more than this log has: the log was rolled back, or someone "
                       "else has its key",
@@ -97,7 +94,7 @@ ledger::Note WitnessLink::request_cosignature(client::Http& http, const Seal& se
 std::string WitnessLink::request_body(const ledger::TreeHead& head, const ledger::Note& checkpoint) {
   std::vector<Hash> path;
   if (witness_size_ > 0)
-    path = store_.view().log.read_tree(
+    path = node_.store->view().log.read_tree(
         head, [&](ledger::TileTree& tree) { return tree.prove_prefix(witness_size_); });
   return fmt::format("old {}\n{}{}", witness_size_, ledger::path_text(path), checkpoint.bytes());
 }

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "client/api/http.hpp"
-#include "node/core/feed.hpp"
-#include "node/core/reader_pool.hpp"
-#include "node/core/role.hpp"
+#include "node/core/context.hpp"
 #include "node/core/worker.hpp"
 #include "node/seal/signature_collector.hpp"
 
@@ -14,8 +12,7 @@ namespace node {
 class WitnessLink {
  public:
   /// Requires that cosigner of the collector's policy to have a URL.
-  WitnessLink(std::size_t cosigner, ledger::VerifierKey log_key, SignatureCollector& collector,
-              const Role& role, ReaderPool& store, const Feed& feed);
+  WitnessLink(Context& node, SignatureCollector& collector, std::size_t cosigner);
 
  private:
   Worker::Next step(client::Http& http);
@@ -26,11 +23,9 @@ class WitnessLink {
 
   std::size_t cosigner_;
   const ledger::Policy::Cosigner& witness_;
-  ledger::VerifierKey log_key_;
+
   SignatureCollector& collector_;
-  const Role& role_;
-  ReaderPool& store_;
-  const Feed& feed_;
+  Context& node_;
 
   /// The size that the witness is believed to hold.
   std::uint64_t witness_size_ = 0;

@@ -4,9 +4,9 @@
 
 namespace node {
 
-Receipts::Receipts(const fs::path& database, Feed& feed, ledger::Database::Mode mode)
-    : feed_(feed),
-      database_(database, mode),
+Receipts::Receipts(Context& node)
+    : node_(node),
+      database_(node.database, node.reading),
       parameters_(ledger::StoredLog(database_).genesis().parameters) {}
 
 std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transactions,
@@ -14,7 +14,7 @@ std::vector<Outcome> Receipts::confirm(std::span<const ledger::Verified> transac
   constexpr std::chrono::seconds timeout(8);
   std::uint64_t last_index = 0;
   for (const Outcome& reply : replies) last_index = std::max(last_index, reply ? reply->index : 0);
-  (void)feed_.wait_for(last_index, timeout);
+  (void)node_.feed.wait_for(last_index, timeout);
 
   for (std::size_t i = 0; i < replies.size(); ++i) {
     Outcome& reply = replies[i];

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <filesystem>
-
 #include "ledger/store/indexes.hpp"
-#include "node/core/feed.hpp"
-#include "node/core/role.hpp"
+#include "node/core/context.hpp"
 
 namespace node {
 
@@ -12,8 +9,7 @@ namespace node {
 /// trusted. Thread-safe.
 class Receipts {
  public:
-  Receipts(const fs::path& database, Feed& feed,
-           ledger::Database::Mode mode = ledger::Database::Mode::read_only);
+  explicit Receipts(Context& node);
 
   /// Waits for the entries that the upstream's `replies` name. Replaces each receipt with the one from this
   /// node's log, or with `unavailable` if there is none. An error is kept, unless it is `unavailable` and the
@@ -24,7 +20,7 @@ class Receipts {
   [[nodiscard]] std::optional<ledger::Receipt> find(const ledger::Verified& transaction);
 
  private:
-  Feed& feed_;
+  Context& node_;
   std::mutex mutex_;
   ledger::Database database_;
   contract::Parameters parameters_;

@@ -13,16 +13,9 @@ constexpr const char* disk_stalled = "the node's disk seems to hang: a commit ha
 
 }  // namespace
 
-Sequencer::Sequencer(fs::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-                     Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk, Ordering* ordering)
-    : database_(std::move(database)),
-      key_(key),
-      pace_(pace),
-      feed_(feed),
-      metrics_(metrics),
-      damage_(damage),
-      disk_(disk),
-      ordering_(ordering) {
+Sequencer::Sequencer(Context& node, const ledger::SigningKey& key, std::chrono::milliseconds pace,
+                     Ordering* ordering)
+    : key_(key), pace_(pace), node_(node), ordering_(ordering) {
   open_writer();
   thread_ = std::thread([this] { run(); });
 }
@@ -48,8 +41,8 @@ std::vector<Outcome> Sequencer::submit(std::span<const ledger::Verified> transac
 }
 
 std::optional<std::string> Sequencer::blocking_problem() const {
-  if (std::optional<std::string> damage = damage_.reason()) return damage;
-  return is_stalled() ? disk_stalled : disk_.shortage();
+  if (std::optional<std::string> damage = node_.damage.reason()) return damage;
+  return is_stalled() ? disk_stalled : node_.disk.shortage();
 }
 
 bool Sequencer::is_stalled() const { return busy_since_.load() < Clock::now() - longest_commit; }
@@ -71,7 +64,7 @@ void Sequencer::run() {
 
 bool Sequencer::has_work_without_writes() {
   if (ordering_ != nullptr) return !queue_.drained();
-  return !disk_.has_space() || failures_.cause().has_value();
+  return !node_.disk.has_space() || failures_.cause().has_value();
 }
 
 std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrites& writes) {
@@ -82,14 +75,14 @@ std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrite
       results.push_back(all_unavailable(write->transactions.size(), why));
     return results;
   };
-  if (const std::optional<std::string> damage = damage_.reason()) return refuse_all(*damage);
+  if (const std::optional<std::string> damage = node_.damage.reason()) return refuse_all(*damage);
   try {
     std::vector<std::vector<Outcome>> results = apply_and_commit(writes);
     failures_.succeeded();
     return results;
   } catch (const DamagedStore& damage) {
     writer_.reset();
-    return refuse_all(damage_.raise(damage));
+    return refuse_all(node_.damage.raise(damage));
   } catch (const DiskLow& shortage) {
     failures_.failed(shortage.what());
     return refuse_all(shortage.what());
@@ -105,14 +98,15 @@ std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrite
 }
 
 void Sequencer::open_writer() {
-  writer_.emplace(database_);
-  if (writer_->size() < feed_.size()) throw Corruption("ledger.db has lost entries that this node served");
-  feed_.publish(writer_->size());
+  writer_.emplace(node_.database);
+  if (writer_->size() < node_.feed.size())
+    throw Corruption("ledger.db has lost entries that this node served");
+  node_.feed.publish(writer_->size());
 }
 
 std::vector<std::vector<Outcome>> Sequencer::apply_and_commit(const PendingWrites& writes) {
   const auto started = Clock::now();
-  disk_.require_space();
+  node_.disk.require_space();
   const bool recovering = !writer_;
   if (recovering) open_writer();
   const bool last_failed = failures_.cause().has_value();
@@ -145,15 +139,15 @@ void Sequencer::catch_up() {
     more = ordering_->fetch(*writer_);
     busy_since_ = Clock::now();
     if (writer_->size() > writer_->checkpoint().size) sign_and_commit(started);
-    if (more) disk_.require_space();
+    if (more) node_.disk.require_space();
   }
 }
 
 void Sequencer::sign_and_commit(Clock::time_point started) {
   const std::uint64_t added = writer_->size() - writer_->checkpoint().size;
   writer_->commit(ledger::sign_checkpoint(writer_->head(), writer_->lineage().key().name, key_));
-  feed_.publish(writer_->size());
-  metrics_.count_commit(added, Clock::now() - started);
+  node_.feed.publish(writer_->size());
+  node_.metrics.count_commit(added, Clock::now() - started);
 }
 
 Outcome Sequencer::apply(const ledger::Verified& transaction, const IpAddress& client,

@@ -6,11 +6,8 @@
 #include <thread>
 
 #include "ledger/store/writer.hpp"
-#include "node/core/damage.hpp"
-#include "node/core/disk_reserve.hpp"
+#include "node/core/context.hpp"
 #include "node/core/failure_log.hpp"
-#include "node/core/feed.hpp"
-#include "node/core/metrics.hpp"
 #include "node/policy/pace.hpp"
 #include "node/write/ordering.hpp"
 #include "node/write/write_queue.hpp"
@@ -23,8 +20,8 @@ class Sequencer final : public Role {
  public:
   /// Requires the database to hold a ledger whose log key is `key`. `ordering` is null on a single node. In a
   /// cluster, it agrees on entries before they are signed, and supplies those that other members ordered.
-  Sequencer(fs::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace, Feed& feed,
-            Metrics& metrics, DamageAlarm& damage, DiskReserve& disk, Ordering* ordering = nullptr);
+  Sequencer(Context& node, const ledger::SigningKey& key, std::chrono::milliseconds pace,
+            Ordering* ordering = nullptr);
   Sequencer(const Sequencer&) = delete;
   Sequencer& operator=(const Sequencer&) = delete;
   /// Commits and answers what is queued first.
@@ -60,13 +57,9 @@ class Sequencer final : public Role {
   Outcome apply(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
 
-  fs::path database_;
   ledger::SigningKey key_;
   Pace pace_;
-  Feed& feed_;
-  Metrics& metrics_;
-  DamageAlarm& damage_;
-  DiskReserve& disk_;
+  Context& node_;
   Ordering* ordering_;
   WriteQueue queue_;
 
