@@ -10,9 +10,21 @@
 //   lost          a checkpoint of the log key that the agreed log lacks; it stops every member
 //   probe         written after a failure, to learn whether etcd takes writes again
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "node/cluster/etcd.hpp"
 
 namespace node::layout {
+
+inline constexpr std::string_view member_prefix = "member/";
+
+template <typename Value>
+Value or_damaged(std::optional<Value> value) {
+  if (!value) throw NoAgreement("this ledger's data in etcd is damaged");
+  return std::move(*value);
+}
 
 inline constexpr const char* genesis_key = "genesis";
 inline constexpr const char* head_key = "head";
@@ -20,10 +32,19 @@ inline constexpr const char* sequencer_key = "sequencer";
 inline constexpr const char* lost_key = "lost";
 inline constexpr const char* probe_key = "probe";
 
-[[nodiscard]] std::string batch_key(std::uint64_t size_after);
+[[nodiscard]] inline std::string batch_key(std::uint64_t size_after) {
+  return fmt::format("batch/{:016}", size_after);
+}
+
 /// The first `limit` batches that reach past `size` entries.
-[[nodiscard]] Etcd::Range batches_after(std::uint64_t size, std::size_t limit);
-[[nodiscard]] Etcd::Range batches_within(std::uint64_t size);
+// '0' is the character after '/', so it ends a range of all keys in a folder.
+[[nodiscard]] inline Etcd::Range batches_after(std::uint64_t size, std::size_t limit) {
+  return {batch_key(size + 1), "batch0", limit};
+}
+
+[[nodiscard]] inline Etcd::Range batches_within(std::uint64_t size) {
+  return {batch_key(0), batch_key(size + 1)};
+}
 
 struct Head {
   ledger::TreeHead tree;
@@ -31,8 +52,21 @@ struct Head {
   std::uint64_t bytes = 0;
 
   /// Throws `NoAgreement` if it is absent or damaged.
-  [[nodiscard]] static Head parse(const std::optional<std::string>& text);
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] static Head parse(const std::optional<std::string>& text) {
+    if (!text) {
+      throw NoAgreement(
+          "etcd no longer holds this ledger; stop all members, and start the one with the most entries "
+          "first");
+    }
+    std::vector<std::string_view> fields = ledger::split(*text, ' ');
+    fields.resize(3);
+    return {{or_damaged(ledger::parse_number(fields[0])), or_damaged(Hash::parse(fields[1]))},
+            or_damaged(ledger::parse_number(fields[2]))};
+  }
+
+  [[nodiscard]] std::string text() const {
+    return fmt::format("{} {} {}", tree.size, tree.root.hex(), bytes);
+  }
 };
 
 /// Entries, unsigned: a member signs the head that they lead to only once etcd holds it.
@@ -42,20 +76,40 @@ struct Batch {
   /// In the format of an entry bundle.
   std::string bundle;
 
-  [[nodiscard]] static Batch parse(std::string_view text);
-  [[nodiscard]] std::string text() const;
-  [[nodiscard]] std::vector<std::string> entries() const;
+  [[nodiscard]] static Batch parse(std::string_view text) {
+    ledger::Lines lines(text);
+    return {.first = or_damaged(ledger::parse_number(or_damaged(lines.take()))),
+            .after = Head::parse(std::string(or_damaged(lines.take()))),
+            .bundle = std::string(lines.rest())};
+  }
+
+  [[nodiscard]] std::string text() const { return fmt::format("{}\n{}\n", first, after.text()) + bundle; }
+
+  [[nodiscard]] std::vector<std::string> entries() const {
+    const std::uint64_t count = after.tree.size - first;
+    return or_damaged(count <= bundle.size() ? ledger::parse_bundle(bundle, count) : std::nullopt).entries;
+  }
 };
 
 struct Peer {
   std::string url;
   std::uint64_t size = 0;
 
-  [[nodiscard]] Etcd::Pair pair(Etcd::Lease lease) const;
+  [[nodiscard]] Etcd::Pair pair(Etcd::Lease lease) const {
+    return {std::string(member_prefix) + url, std::to_string(size), lease};
+  }
 };
 
-[[nodiscard]] Etcd::Range all_members();
+[[nodiscard]] inline Etcd::Range all_members() { return {std::string(member_prefix), "member0"}; }
+
 /// Those that have stored the most come first.
-[[nodiscard]] std::vector<Peer> peers_in(const Etcd::Pairs& members);
+[[nodiscard]] inline std::vector<Peer> peers_in(const Etcd::Pairs& members) {
+  std::vector<Peer> peers;
+  for (const Etcd::Pair& member : members)
+    peers.push_back(
+        {member.key.substr(member_prefix.size()), or_damaged(ledger::parse_number(member.value))});
+  std::ranges::sort(peers, std::greater(), &Peer::size);
+  return peers;
+}
 
 }  // namespace node::layout

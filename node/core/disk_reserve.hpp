@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <atomic>
 #include <filesystem>
 #include <optional>
@@ -19,20 +21,48 @@ struct DiskLow : DiskError {
 class DiskReserve {
  public:
   /// Requires the data folder to exist.
-  DiskReserve(const fs::path& database, std::optional<std::uint64_t> reserve_mib);
+  // ledger.db may be a link to another disk.
+  DiskReserve(const fs::path& database, std::optional<std::uint64_t> reserve_mib)
+      : folder_(fs::weakly_canonical(database).parent_path()),
+        reserve_bytes_(reserve_mib ? *reserve_mib * limits::mib : default_reserve(folder_)) {
+    has_space();
+  }
 
   /// Checks the disk, and returns whether more than the reserve is free.
-  bool has_space();
+  bool has_space() {
+    std::error_code unknown;
+    const std::uint64_t free = fs::space(folder_, unknown).available;
+    if (!unknown) {
+      free_bytes_ = free;
+      // Resuming needs a little extra space, or every temporary file would stop and restart the writes.
+      is_low_ = free < reserve_bytes_ + (is_low_ ? reserve_bytes_ / 16 : 0);
+    }
+    return !is_low_;
+  }
+
   void require_space() {
     if (!has_space()) throw DiskLow(shortage().value_or("the disk was nearly full"));
   }
 
   /// These report the last check, so a stalled disk does not block them.
-  [[nodiscard]] std::optional<std::string> shortage() const;
+  [[nodiscard]] std::optional<std::string> shortage() const {
+    if (!is_low_) return std::nullopt;
+    return fmt::format(
+        "the node's disk is nearly full, down to its reserve of {} MiB; its operator must make room, or "
+        "lower "
+        "--disk-reserve",
+        (reserve_bytes_ + limits::mib - 1) / limits::mib);
+  }
+
   [[nodiscard]] std::uint64_t free_bytes() const { return free_bytes_; }
   [[nodiscard]] std::uint64_t reserve_bytes() const { return reserve_bytes_; }
 
  private:
+  static std::uint64_t default_reserve(const fs::path& folder) {
+    std::error_code unknown;
+    return std::min<std::uint64_t>(limits::disk_reserve_bytes, fs::space(folder, unknown).capacity / 10);
+  }
+
   fs::path folder_;
   std::uint64_t reserve_bytes_;
   std::atomic<std::uint64_t> free_bytes_ = 0;

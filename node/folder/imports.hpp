@@ -2,18 +2,54 @@
 
 // What a restore and a succession take from their source besides its log.
 
+#include <fmt/core.h>
+
 #include "client/api/source.hpp"
+#include "ledger/audit/seal_check.hpp"
+#include "ledger/base/files.hpp"
 #include "ledger/format/founding.hpp"
+#include "node/core/logging.hpp"
 #include "node/core/vocabulary.hpp"
+#include "node/folder/data_folder.hpp"
+#include "node/names/names.hpp"
 
 namespace node {
 
+// The write-ahead log is renamed too, or SQLite would apply it to the new file.
+inline void rename_if_damaged(const fs::path& data_folder) try {
+  (void)NameFile::read_all(data_folder);
+} catch (const ledger::DamagedStore& damage) {
+  const std::string file = NameFile::in(data_folder);
+  const std::string backup = unused_backup_path(file);
+  for (const char* suffix : {"-wal", "-shm", ""}) {
+    if (fs::exists(file + suffix)) fs::rename(file + suffix, backup + suffix);
+  }
+  logging::warn(fmt::format("{}; it is now {}", damage.what(), backup));
+}
+
 /// Adds the namings that are validly signed for this ledger or a predecessor, and logs how many it skips. A
 /// damaged names.db is renamed first. Requires the folder to be locked.
-void import_names(std::vector<ledger::Naming> namings, const fs::path& data_folder,
-                  const ledger::Lineage& lineage);
+inline void import_names(std::vector<Naming> namings, const fs::path& data_folder,
+                         const ledger::Lineage& lineage) {
+  rename_if_damaged(data_folder);
+  if (namings.empty()) return logging::info("the source holds no names");
+  const std::size_t left_out = std::erase_if(namings, [&](const Naming& naming) {
+    return !lineage.has_had(naming.ledger) || !naming.is_valid_or_takedown();
+  });
+  if (left_out > 0)
+    logging::warn(fmt::format("skipped {} not signed for this ledger", ledger::counted(left_out, "name")));
+  NameFile(NameFile::in(data_folder), ledger::Database::Mode::read_write).merge(namings);
+  logging::info(fmt::format("copied {} from the source",
+                            ledger::counted(namings.size(), "name or takedown", "names or takedowns")));
+}
 
 /// Saves the source's policy, so that a node on this folder cannot drop its validators by accident.
-void import_policy(ledger::LogSource& source, const fs::path& data_folder);
+inline void import_policy(ledger::LogSource& source, const fs::path& data_folder) {
+  const fs::path file = ledger::seals_in(data_folder) / "policy";
+  const std::optional<std::string> policy = ledger::offered_policy(source, logging::warn);
+  if (!policy) return;
+  ledger::make_folders(file.parent_path());
+  ledger::replace_file(file, *policy);
+}
 
 }  // namespace node

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "client/api/http.hpp"
+#include "client/api/session.hpp"
 #include "node/core/context.hpp"
 #include "node/core/worker.hpp"
 #include "node/names/names.hpp"
@@ -13,7 +17,9 @@ namespace node {
 /// no signature, so the source is trusted for those.
 class NameCopier {
  public:
-  NameCopier(Context& node, Names& names);
+  NameCopier(Context& node, Names& names) : names_(names), node_(node) {
+    worker_.start([this] { return step(); });
+  }
 
  private:
   struct Source {
@@ -23,10 +29,56 @@ class NameCopier {
     Clock::time_point next_full_pass;
   };
 
-  Worker::Next step();
+  Worker::Next step() {
+    for (const std::string& url : node_.role->name_sources()) {
+      Source& source = sources_[url];
+      if (Clock::now() < source.next_copy) continue;
+      Clock::duration pause = 2s;
+      try {
+        if (!source.http)
+          source.http.emplace(
+              url,
+              client::Http::Options{.timeout = 2s, .stop = worker_.stop_token(), .way = node_.role->way()});
+        pause = copy_page(source);
+      } catch (const std::runtime_error&) {
+        source.http.reset();  // The role already reports a source that cannot be reached.
+      }
+      source.next_copy = Clock::now() + pause;
+    }
+    return Worker::after(100ms);
+  }
+
   /// Copies one page, and returns how long to wait before asking that source again.
-  Clock::duration copy_page(Source& source);
-  [[nodiscard]] bool should_copy(const Naming& naming);
+  Clock::duration copy_page(Source& source) {
+    // One URL may lead to several members, whose serial numbers differ slightly. So read everything again
+    // hourly.
+    if (Clock::now() >= source.next_full_pass) {
+      source.cursor = 0;
+      source.next_full_pass = Clock::now() + 1h;
+    }
+    const client::Http::Reply reply = source.http->get(
+        fmt::format("/v1/names/changes?limit={}&cursor={}", limits::page_items, source.cursor),
+        limits::body_bytes);
+    if (reply.status == 404) return 30s;
+
+    const Json page = ledger::parse_json(reply.body).value_or(Json());
+    std::vector<Naming> fresh;
+    std::uint64_t cursor = source.cursor;
+    for (const Json& change : client::field_of(page, "changes")) {
+      cursor = client::number_of(change, "serial") + 1;
+      Result<Naming> naming = ledger::naming_or_takedown_from_json(change);
+      if (naming && should_copy(*naming)) fresh.push_back(std::move(*naming));
+    }
+    if (!fresh.empty() && !names_.merge(fresh)) return 2s;
+    source.cursor = cursor;
+    return client::field_of(page, "next").is_null() ? 400ms : 0ms;
+  }
+
+  [[nodiscard]] bool should_copy(const Naming& naming) {
+    const std::optional<Naming> held = names_.find(naming.sender, naming.game).value_or(std::nullopt);
+    if (held && !naming.supersedes(*held)) return false;
+    return node_.lineage.has_had(naming.ledger) && naming.is_valid_or_takedown();
+  }
 
   Names& names_;
   Context& node_;

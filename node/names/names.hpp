@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <mutex>
 
+#include "ledger/store/data_folder.hpp"
 #include "ledger/store/name_file.hpp"
 #include "node/core/failure_log.hpp"
 #include "node/core/vocabulary.hpp"
@@ -21,16 +24,57 @@ class Names {
     std::optional<std::uint64_t> game;
   };
 
-  Names(const fs::path& data_folder, bool read_only);
+  Names(const fs::path& data_folder, bool read_only)
+      : path_(NameFile::in(data_folder)), read_only_(read_only) {
+    if (read_only) return;
+    // Open both now, since file descriptors or disk space may run out later.
+    for (Connection* connection : {&writer_, &reader_})
+      (void)use<bool>(*connection, [](NameFile& file) { return file.changes(0, 1).empty(); });
+  }
 
   [[nodiscard]] std::optional<std::string> name_of(const Account& account,
-                                                   std::optional<std::uint64_t> game = {});
-  [[nodiscard]] std::vector<std::optional<std::string>> names_of(std::span<const Subject> subjects);
-  [[nodiscard]] Answer<std::optional<Naming>> find(const Account& sender, std::optional<std::uint64_t> game);
-  [[nodiscard]] Answer<std::vector<Naming>> starting_with(std::string_view start, std::uint64_t count);
-  [[nodiscard]] Answer<std::vector<NameFile::Change>> changes(std::uint64_t from_serial, std::uint64_t count);
+                                                   std::optional<std::uint64_t> game = {}) {
+    return names_of(std::array{Subject{account, game}})[0];
+  }
+
+  [[nodiscard]] std::vector<std::optional<std::string>> names_of(std::span<const Subject> subjects) {
+    std::vector<std::optional<std::string>> names(subjects.size());
+    if (std::ranges::none_of(subjects, [](const Subject& subject) { return subject.owner.has_value(); }))
+      return names;
+    (void)use<bool>(reader_, [&](NameFile& file) {
+      const ledger::Snapshot snapshot = file.snapshot();
+      for (std::size_t i = 0; i < subjects.size(); ++i) {
+        const auto& [owner, game] = subjects[i];
+        const std::optional<Naming> naming = owner ? file.find(*owner, game) : std::nullopt;
+        if (naming && !naming->name.empty()) names[i] = naming->name;
+      }
+      return true;
+    });
+    return names;
+  }
+
+  [[nodiscard]] Answer<std::optional<Naming>> find(const Account& sender, std::optional<std::uint64_t> game) {
+    return use<std::optional<Naming>>(reader_, [&](NameFile& file) { return file.find(sender, game); });
+  }
+
+  [[nodiscard]] Answer<std::vector<Naming>> starting_with(std::string_view start, std::uint64_t count) {
+    return use<std::vector<Naming>>(reader_,
+                                    [&](NameFile& file) { return file.starting_with(start, count); });
+  }
+
+  [[nodiscard]] Answer<std::vector<NameFile::Change>> changes(std::uint64_t from_serial,
+                                                              std::uint64_t count) {
+    return use<std::vector<NameFile::Change>>(
+        reader_, [&](NameFile& file) { return file.changes(from_serial, count); });
+  }
+
   /// Requires the node not to be read-only.
-  [[nodiscard]] Answer<void> merge(std::span<const Naming> namings);
+  [[nodiscard]] Answer<void> merge(std::span<const Naming> namings) {
+    return use<void>(writer_, [&](NameFile& file) {
+      file.merge(namings);
+      return Answer<void>();
+    });
+  }
 
  private:
   struct Connection {
@@ -42,7 +86,27 @@ class Names {
   };
 
   template <typename Value, typename Operation>
-  Answer<Value> use(Connection& connection, const Operation& operation);
+  Answer<Value> use(Connection& connection, const Operation& operation) {
+    const std::lock_guard lock(connection.mutex);
+    const auto now = Clock::now();
+    try {
+      // A read-only node must leave no file behind, but must still see takedowns. So it opens the file for
+      // each use.
+      if (read_only_) {
+        if (!fs::exists(path_)) return {};
+        NameFile file(path_, ledger::mode_for_reading(path_));
+        return operation(file);
+      }
+      // Both open it for writing, since either may be the one that creates the file.
+      if (!connection.file && now >= connection.next_try)
+        connection.file.emplace(path_, ledger::Database::Mode::read_write);
+      if (connection.file) return operation(*connection.file);
+    } catch (const std::runtime_error& error) {
+      connection.next_try = now + 1s;
+      connection.failures.failed(error.what());
+    }
+    return decline(unavailable("the node cannot use names.db, and its log says why"));
+  }
 
   fs::path path_;
   bool read_only_;

@@ -1,14 +1,35 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include "ledger/format/transaction.hpp"
 #include "node/core/options.hpp"
 #include "node/policy/rate_limiter.hpp"
 
 namespace node {
 
+// However low the rate is, the burst must allow the largest transaction.
+inline RateLimiter::Rule calls_rule(std::uint64_t per_second) {
+  return {per_second, std::max(per_second * limits::address_burst_seconds, limits::transaction_calls),
+          fmt::format("make {} calls a second", per_second)};
+}
+
+inline RateLimiter::Rule bytes_rule(std::uint64_t per_second) {
+  return {per_second, std::max(per_second * limits::address_byte_burst_seconds, 2 * limits::mib),
+          fmt::format("add {} bytes a second to the ledger", per_second)};
+}
+
+inline RateLimiter::Rule work_rule(std::uint64_t ms_per_second) {
+  return {1000 * ms_per_second, 1000 * ms_per_second * limits::address_burst_seconds,
+          fmt::format("cost the node {} ms of work a second", ms_per_second)};
+}
+
 /// The rate limits that apply to each client address, unless it is exempt.
 struct Charges {
-  explicit Charges(const ServerOptions& options);
+  explicit Charges(const ServerOptions& options)
+      : calls(calls_rule(options.rate_limit)),
+        stored_bytes(bytes_rule(options.rate_limit == 0 ? 0 : options.byte_limit)),
+        work_us(work_rule(options.rate_limit == 0 ? 0 : options.work_limit_ms)) {}
 
   RateLimiter calls;
   RateLimiter stored_bytes;
@@ -16,6 +37,33 @@ struct Charges {
 };
 
 /// Estimates how many bytes a transaction adds to the data folder, if it is accepted.
-[[nodiscard]] std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim);
+[[nodiscard]] inline std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim) {
+  // Overhead beyond the signed text: an entry's other lines, hashes and indexes, and each call's event and
+  // rows.
+  constexpr std::uint64_t entry_bytes = 310;
+  constexpr std::uint64_t call_bytes = 290;
+  const auto side = static_cast<std::uint64_t>(dim);
+  const std::uint64_t board_bytes = side * ((side + 7) / 8);
+
+  std::uint64_t bytes = ledger::to_text(transaction).size() + entry_bytes;
+  for (const Call& call : transaction.calls) {
+    bytes += call_bytes;
+    const std::optional<Event::Kind> event = event_of(call);
+    if (!event) continue;
+    switch (*event) {
+      case Event::Kind::evolved:
+        bytes += board_bytes / ledger::schema::board_interval;
+        break;
+      case Event::Kind::revived:
+        bytes += board_bytes;
+        break;
+      case Event::Kind::spawned:
+        // It is stored as the game's board, as its first generation, and in the sealer's state.
+        bytes += 3 * board_bytes + 2 * call_bytes;
+        break;
+    }
+  }
+  return bytes;
+}
 
 }  // namespace node

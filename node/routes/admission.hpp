@@ -2,16 +2,57 @@
 
 // Steps that are shared by the routes that may forward a request to another node.
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "ledger/format/wire.hpp"
+#include "node/core/upstream.hpp"
 #include "node/routes/routes.hpp"
 
 namespace node {
 
 /// Charges the client's address, unless it is exempt.
-[[nodiscard]] Answer<void> charge(const Services& services, const Request& request, std::uint64_t calls);
+[[nodiscard]] inline Answer<void> charge(const Services& services, const Request& request,
+                                         std::uint64_t calls) {
+  if (!request.from.payer) return {};
+  return services.charges.calls.charge(*request.from.payer, calls, Clock::now());
+}
 
-[[nodiscard]] Caller caller_of(const Services& services, const Request& request);
+// Each node decrements Max-Forwards, so that a loop of nodes cannot forward a request for ever.
+[[nodiscard]] inline Caller caller_of(const Services& services, const Request& request) {
+  const auto forwards = ledger::parse_number(request.header("max-forwards").value_or(""));
+  return services.role.authenticate(
+      {.address = request.from.address,
+       .forwards = std::min(forwards.value_or(limits::forwards), limits::forwards),
+       .forwarding_token = std::string(request.header(forwarding_token_header).value_or("")),
+       .checkpoint = std::string(request.header(ledger::checkpoint_header).value_or(""))});
+}
 
 /// Forwards a request with a small body or none to the role's upstream, and returns its response.
-[[nodiscard]] Response forward(const Services& services, const Request& request);
+[[nodiscard]] inline Response forward(const Services& services, const Request& request) {
+  const std::shared_ptr<Upstream> upstream = services.role.upstream();
+  if (const auto trouble = services.role.status().trouble; trouble || !upstream)
+    return problem_response(unavailable(trouble.value_or("no node orders the writes at the moment")));
+  const Caller caller = caller_of(services, request);
+  if (caller.forwards == 0)
+    return problem_response(unavailable("the request was forwarded too often, perhaps in a loop"));
+
+  const bool is_post = request.method == "POST";
+  try {
+    client::Http::Reply reply = upstream->relay(request.path, is_post ? &request.body : nullptr,
+                                                caller.with_forwards(caller.forwards - 1));
+    if (reply.status == 200 && !is_post) return text_response(std::move(reply.body));
+    const auto json = ledger::parse_json(reply.body);
+    if (json && reply.status == 200) return json_response(*json);
+    if (const auto problem = json ? ledger::problem_from_json(*json) : std::nullopt)
+      return problem_response(*problem);
+    return problem_response(unavailable(
+        fmt::format("the upstream answers with HTTP status {}, so it may be a static copy", reply.status)));
+  } catch (const IoError&) {
+    return problem_response(unavailable("the node that orders the writes does not answer"));
+  }
+}
 
 }  // namespace node

@@ -5,10 +5,17 @@
 #include <optional>
 #include <string>
 
+#include "ledger/base/text.hpp"
 #include "ledger/store/indexes.hpp"
 #include "node/http/message.hpp"
 
 namespace node {
+
+template <typename Value>
+Value well_formed(std::optional<Value> value, const char* name, const char* form) {
+  if (!value) throw Rejection(Code::malformed, "{} must be {}", name, form);
+  return *value;
+}
 
 /// Returns the value, or throws `not_found` with the message "there is no such <what>".
 template <typename Value>
@@ -24,16 +31,47 @@ Value value_or_throw(Answer<Value> answer) {
   if constexpr (!std::is_void_v<Value>) return std::move(*answer);
 }
 
-[[nodiscard]] std::uint64_t number_named(std::string_view text, const char* name);
-[[nodiscard]] Account account_named(std::string_view text);
-[[nodiscard]] Hash hash_named(std::string_view text, const char* name);
-[[nodiscard]] GameId game_id_named(std::string_view text);
-[[nodiscard]] ledger::GameRecord game_named(const ledger::Indexes& indexes, std::string_view text);
+[[nodiscard]] inline std::uint64_t number_named(std::string_view text, const char* name) {
+  return well_formed(ledger::parse_number(text), name,
+                     "a whole number below 2^53, without sign or leading zeros");
+}
 
-[[nodiscard]] std::optional<std::uint64_t> number_parameter(const Request& request, const char* name);
-[[nodiscard]] bool flag_parameter(const Request& request, const char* name);
+[[nodiscard]] inline Account account_named(std::string_view text) {
+  return well_formed(Account::parse(text), "an account", "64 lower-case hex digits");
+}
+
+[[nodiscard]] inline Hash hash_named(std::string_view text, const char* name) {
+  return well_formed(Hash::parse(text), name, "64 lower-case hex digits");
+}
+
+[[nodiscard]] inline GameId game_id_named(std::string_view text) {
+  return well_formed(ledger::parse_game(text), "a game", "'infinite' or a Creator game's number");
+}
+
+[[nodiscard]] inline ledger::GameRecord game_named(const ledger::Indexes& indexes, std::string_view text) {
+  return found(indexes.game_record(game_id_named(text)), "game; /v1/games lists them");
+}
+
+[[nodiscard]] inline std::optional<std::uint64_t> number_parameter(const Request& request, const char* name) {
+  const std::optional<std::string_view> text = request.parameter(name);
+  return text ? std::optional(number_named(*text, name)) : std::nullopt;
+}
+
+[[nodiscard]] inline bool flag_parameter(const Request& request, const char* name) {
+  const std::string_view text = request.parameter(name).value_or("false");
+  return well_formed(text == "true" || text == "false" ? std::optional(text == "true") : std::nullopt, name,
+                     "true or false");
+}
+
 /// The items of a comma-separated parameter.
-[[nodiscard]] std::vector<std::string_view> list_parameter(const Request& request, const char* name,
-                                                           std::size_t most);
+[[nodiscard]] inline std::vector<std::string_view> list_parameter(const Request& request, const char* name,
+                                                                  std::size_t most) {
+  const std::optional<std::string_view> text = request.parameter(name);
+  if (!text) return {};
+  std::vector<std::string_view> items = ledger::split(*text, ',');
+  if (items.size() > most)
+    throw Rejection(Code::malformed, "?{}= may list at most {}; ask for fewer at a time", name, most);
+  return items;
+}
 
 }  // namespace node

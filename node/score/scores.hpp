@@ -31,15 +31,38 @@ class Scores {
   }
 
   [[nodiscard]] std::uint64_t judged_games() const { return judged_games_; }
+
   /// Waits until the scorer has added that many games. Returns false on a time-out.
-  [[nodiscard]] bool wait_until_entered(std::uint64_t games, std::chrono::milliseconds timeout);
+  [[nodiscard]] bool wait_until_entered(std::uint64_t games, std::chrono::milliseconds timeout) {
+    std::unique_lock lock(mutex_);
+    return announced_.wait_for(lock, timeout, [&] { return entered_games_ >= games; });
+  }
 
   // For the scorer
-  void open(const fs::path& file);
-  void close();
-  void announce(std::uint64_t entered_games, std::uint64_t judged_games);
+
+  void open(const fs::path& file) {
+    const std::lock_guard lock(mutex_);
+    database_.emplace(file, ledger::Database::Mode::read_only);
+  }
+
+  void close() {
+    const std::lock_guard lock(mutex_);
+    database_.reset();
+    damage_.reset();
+  }
+
+  void announce(std::uint64_t entered_games, std::uint64_t judged_games) {
+    const std::lock_guard lock(mutex_);
+    entered_games_ = entered_games;
+    judged_games_ = judged_games;
+    announced_.notify_all();
+  }
+
   /// Throws the damage that a question met, if any.
-  void throw_if_damaged();
+  void throw_if_damaged() {
+    const std::lock_guard lock(mutex_);
+    if (damage_) throw ledger::DamagedStore(*damage_);
+  }
 
  private:
   std::mutex mutex_;

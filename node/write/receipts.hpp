@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ledger/store/indexes.hpp"
+#include "ledger/store/stored_log.hpp"
 #include "node/core/context.hpp"
 
 namespace node {
@@ -9,15 +10,41 @@ namespace node {
 /// trusted. Thread-safe.
 class Receipts {
  public:
-  explicit Receipts(Context& node);
+  explicit Receipts(Context& node)
+      : node_(node),
+        database_(node.database, node.reading),
+        parameters_(ledger::StoredLog(database_).genesis().parameters) {}
 
   /// Waits for the entries that the upstream's `replies` name. Replaces each receipt with the one from this
   /// node's log, or with `unavailable` if there is none. An error is kept, unless it is `unavailable` and the
   /// transaction is in the log after all.
   [[nodiscard]] std::vector<Outcome> confirm(std::span<const ledger::Verified> transactions,
-                                             std::vector<Outcome> replies);
+                                             std::vector<Outcome> replies) {
+    constexpr std::chrono::seconds timeout(8);
+    std::uint64_t last_index = 0;
+    for (const Outcome& reply : replies) last_index = std::max(last_index, reply ? reply->index : 0);
+    (void)node_.feed.wait_for(last_index, timeout);
+
+    for (std::size_t i = 0; i < replies.size(); ++i) {
+      Outcome& reply = replies[i];
+      if (!reply && !reply.error().is(RequestError::unavailable)) continue;
+      if (std::optional<ledger::Receipt> held = find(transactions[i])) {
+        held->duplicate = !reply || reply->duplicate;
+        reply = std::move(*held);
+      } else if (reply) {
+        reply = ask_to_resend("the transaction was acknowledged, but is not in the log that this node holds");
+      }
+    }
+    return replies;
+  }
+
   /// The first receipt of a transaction that is in the log.
-  [[nodiscard]] std::optional<ledger::Receipt> find(const ledger::Verified& transaction);
+  [[nodiscard]] std::optional<ledger::Receipt> find(const ledger::Verified& transaction) {
+    const std::lock_guard lock(mutex_);
+    const ledger::Snapshot snapshot(database_);
+    return ledger::Indexes(database_, parameters_)
+        .find_repeat(transaction, ledger::StateStore(database_, parameters_));
+  }
 
  private:
   Context& node_;
