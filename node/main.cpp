@@ -6,13 +6,12 @@
 
 #include "client/lab/instruction_set.hpp"
 #include "ledger/console/terminal.hpp"
-#include "node/core/flags.hpp"
 #include "node/core/logging.hpp"
+#include "node/core/options.hpp"
 #include "node/folder/data_folder.hpp"
 #include "node/folder/file_ownership.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
-#include "node/folder/succeed.hpp"
 #include "node/names/take_down.hpp"
 #include "node/node.hpp"
 

@@ -1,12 +1,10 @@
 #include "node/node.hpp"
 
-#include "node/cluster/joining.hpp"
 #include "node/cluster/member.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/data_folder.hpp"
-#include "node/folder/migration.hpp"
 #include "node/folder/read_only.hpp"
-#include "node/replica/first_copy.hpp"
+#include "node/folder/rebuild.hpp"
 #include "node/replica/replica.hpp"
 #include "node/score/scorer.hpp"
 #include "node/seal/given_policy.hpp"
@@ -147,7 +145,7 @@ void Node::add_routes() {
   add_game_routes(router_, services);
   add_ranking_routes(router_, services);
   add_name_routes(router_, services);
-  add_picture_routes(router_, services);
+  add_generation_routes(router_, services);
   add_account_routes(router_, services);
   add_log_routes(router_, services);
   add_seal_routes(router_, services);

@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "client/api/remote_log.hpp"
-#include "node/cluster/joining.hpp"
+#include "node/cluster/member.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/follower.hpp"
 

@@ -5,6 +5,7 @@
 
 #include "node/cluster/election.hpp"
 #include "node/guard/rollback_alarm.hpp"
+#include "node/write/sequencer.hpp"
 
 namespace node {
 

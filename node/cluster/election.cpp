@@ -19,7 +19,7 @@ std::string url_in(const std::string& term) { return term.substr(0, term.find(' 
 
 Election::Election(const MemberOptions& options)
     : options_(options),
-      trimmer_(options.members),
+
       worker_({.messages = {"cannot take part in elections", "taking part in elections again", logging::warn},
                .first_retry = shortest_poll,
                .longest_retry = longest_poll,
@@ -97,13 +97,27 @@ Election::View Election::poll(Etcd& etcd) {
   if (holder_ != candidacy) return {.sequencer = upstream_, .others = others, .agreed_size = head.tree.size};
 
   if (const auto now = Clock::now(); now >= next_trim_) {
-    tail_start_ = trimmer_.trim(etcd, peers).value_or(head.bytes);
+    tail_start_ = trim(etcd, peers).value_or(head.bytes);
     next_trim_ = now + trim_interval;
   }
   return {.term = candidacy,
           .others = others,
           .agreed_size = head.tree.size,
           .tail_bytes = head.bytes - std::min(tail_start_, head.bytes)};
+}
+
+std::optional<std::uint64_t> Election::trim(Etcd& etcd, const std::vector<layout::Peer>& peers) {
+  const std::size_t majority = std::max(options_.members, peers.size()) / 2 + 1;
+  const std::uint64_t stored = peers.size() < majority ? 0 : peers[majority - 1].size;
+  const std::uint64_t size = std::min(stored, std::exchange(safe_size_, stored));
+
+  const Etcd::Reply answer =
+      etcd.run({.deletions = {layout::batches_within(size)}, .reads = {layout::batches_after(0, 1)}});
+  if (std::exchange(compacted_revision_, answer.revision) != answer.revision) etcd.compact(answer.revision);
+
+  if (!answer.value(0)) return std::nullopt;
+  const layout::Batch oldest = layout::Batch::parse(*answer.value(0));
+  return oldest.after.bytes - oldest.bundle.size();
 }
 
 }  // namespace node

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "node/cluster/layout.hpp"
 #include "node/cluster/sequencer_monitor.hpp"
-#include "node/cluster/trimmer.hpp"
 #include "node/core/shared_value.hpp"
 #include "node/core/upstream.hpp"
 #include "node/core/worker.hpp"
@@ -51,10 +51,14 @@ class Election {
   /// The etcd writes, if any, that make this member the sequencer or make it resign.
   [[nodiscard]] Etcd::Txn campaign(const MemberStatus& status, const std::string& candidacy) const;
   void keep_lease(Etcd& etcd, const MemberStatus& status);
+  /// Keeps etcd small, by deleting the batches that a majority of members had stored at the previous call. So
+  /// a member that is slightly behind still finds its batches. Returns `Head::bytes` at the start of the
+  /// oldest remaining batch, if any.
+  [[nodiscard]] std::optional<std::uint64_t> trim(Etcd& etcd, const std::vector<layout::Peer>& peers);
 
   const MemberOptions options_;
   std::function<MemberStatus()> status_;
-  Trimmer trimmer_;
+
   Etcd::Lease lease_ = 0;
   std::atomic<std::chrono::seconds> lease_time_ = std::chrono::seconds(0);
   std::optional<std::uint64_t> reported_size_;
@@ -62,6 +66,8 @@ class Election {
   std::shared_ptr<Upstream> upstream_;
   Clock::time_point next_trim_;
   std::uint64_t tail_start_ = 0;
+  std::uint64_t safe_size_ = 0;
+  std::uint64_t compacted_revision_ = 0;
 
   SharedValue<View> view_;
   Wakeup wakeup_;

@@ -6,7 +6,7 @@
 
 #include "client/api/http.hpp"
 #include "node/core/options.hpp"
-#include "node/write/ordering.hpp"
+#include "node/core/role.hpp"
 
 namespace node {
 

@@ -1,4 +1,6 @@
-#include "node/cluster/joining.hpp"
+// How members come to agree on one genesis: the first to put its own in etcd wins.
+
+#include "node/cluster/member.hpp"
 
 #include <fmt/core.h>
 

@@ -14,6 +14,7 @@
 
 #include <algorithm>
 
+#include "ledger/log/tile.hpp"
 #include "node/cluster/etcd.hpp"
 
 namespace node::layout {

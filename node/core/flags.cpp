@@ -1,4 +1,4 @@
-#include "node/core/flags.hpp"
+#include "node/core/options.hpp"
 
 #include <fmt/core.h>
 

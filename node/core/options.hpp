@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "ledger/console/command.hpp"
 #include "ledger/log/checkpoint.hpp"
 #include "ledger/store/schema.hpp"
 #include "node/core/vocabulary.hpp"
@@ -117,5 +118,8 @@ struct TakeDownOptions {
 
 /// What one run of the program does.
 using Task = std::variant<RoleOptions, RestoreOptions, RebuildOptions, SucceedOptions, TakeDownOptions>;
+
+/// Declares the flags of `lifeledgerd`, and makes the command call `run` with the task that they describe.
+void declare_flags(const ledger::console::Command& command, void (*run)(const Task&));
 
 }  // namespace node

@@ -21,6 +21,11 @@ namespace node {
 
 class Upstream;
 
+/// The cluster did not agree, or could not be asked. The store itself is not damaged.
+struct NoAgreement : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 using Outcome = Answer<ledger::Receipt>;
 
 [[nodiscard]] inline tl::unexpected<Problem> ask_to_resend(const std::string& why) {

@@ -8,6 +8,7 @@
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/data_folder.hpp"
+#include "node/guard/guard.hpp"
 #include "node/score/scores.hpp"
 
 namespace node {
@@ -66,52 +67,92 @@ fs::path keep_copy(const fs::path& database) {
   return kept;
 }
 
+/// The steps of a rebuild, in order. Requires the data folder to be locked.
+class StoreRebuilder {
+ public:
+  explicit StoreRebuilder(const LedgerOptions& options)
+      : options_(options), old_(fs::canonical(options.database())), folder_(rebuild_folder(options)) {
+    // If a rebuild by root is interrupted, the node's user must be able to delete this folder.
+    if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
+      std::ignore = ::lchown(folder().c_str(), old.st_uid, old.st_gid);
+  }
+
+  /// Builds the new store in `folder()`. Throws `Refused` if the log itself is damaged or illegal.
+  ledger::Checkpoint replay_own_entries(const StatusReport& report) try {
+    // Opened for writing, so that closing it merges any write-ahead log into the file.
+    Database old(old_, Database::Mode::read_write);
+    if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
+    RehashedLog source(old);
+    ledger::Checkpoint checkpoint = copy_log(folder(), source, options_, report);
+    if (ledger::StoredLog(old).size() > checkpoint.size)
+      throw Corruption("it has entries past its checkpoint");
+    logging::info("comparing the old tables with the new");
+    if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder()).database()))
+      logging::warn("the old tables were damaged, so check this disk: " + *difference);
+    return checkpoint;
+  } catch (const Corruption& error) {
+    throw Refused(fmt::format(
+        "{} is unchanged, because the log in it is damaged ({}); fill a new folder with --restore",
+        options_.data, error.what()));
+  }
+
+  /// Throws `IoError` if either database still has a write-ahead log, without which it is incomplete.
+  void require_closed() const {
+    for (const fs::path& file : {old_, new_file()}) {
+      if (fs::exists(file.string() + "-wal"))
+        throw IoError(file.string() + " is open in another program, or its disk is full; try again");
+    }
+  }
+
+  /// Atomic, so that there is a complete ledger.db at every moment. Also copies a predecessor's checkpoint.
+  void replace_old() const {
+    // Not every file system has owners and permissions.
+    if (struct stat old{}; ::stat(old_.c_str(), &old) == 0) {
+      std::ignore = ::chown(new_file().c_str(), old.st_uid, old.st_gid);
+      std::ignore = ::chmod(new_file().c_str(), old.st_mode);
+    }
+    fs::rename(new_file(), old_);
+    for (const fs::path& file : fs::directory_iterator(folder())) {
+      if (file.extension() == ".checkpoint")
+        fs::copy_file(file, options_.data / file.filename(), fs::copy_options::overwrite_existing);
+    }
+    ledger::sync_to_disk(old_.parent_path());
+  }
+
+  [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
+  [[nodiscard]] const fs::path& old_file() const { return old_; }
+
+ private:
+  [[nodiscard]] fs::path new_file() const { return ledger::schema::database_in(folder()); }
+
+  const LedgerOptions& options_;
+  fs::path old_;
+  ScratchFolder folder_;
+};
+
+bool needs_migration(const LedgerOptions& options) {
+  if (!ledger::DataFolder::exists(options.data)) return false;
+  ledger::Database database(options.database(), ledger::Database::Mode::read_write);
+  return ledger::schema::is_outdated(database);
+}
+
+bool migrate(const LedgerOptions& options, const StatusReport& report,
+             const std::function<void(const StoreRebuilder&)>& before_replacing) {
+  if (!needs_migration(options)) return false;
+  const std::string job = fmt::format("migrating {} to schema {}", options.data, ledger::schema::version);
+  logging::info(job + ", by replaying its log; it is unchanged until that is done");
+  StoreRebuilder rebuilder(options);
+  const ledger::Checkpoint checkpoint = rebuilder.replay_own_entries([&](const std::string& status) {
+    if (report) report(job + ": " + status);
+  });
+  rebuilder.require_closed();
+  before_replacing(rebuilder);
+  rebuilder.replace_old();
+  logging::info(fmt::format("migrated {0} of {0} entries", checkpoint.size));
+  return true;
+}
+
 }  // namespace
-
-StoreRebuilder::StoreRebuilder(const LedgerOptions& options)
-    : options_(options), old_(fs::canonical(options.database())), folder_(rebuild_folder(options)) {
-  // If a rebuild by root is interrupted, the node's user must be able to delete this folder.
-  if (struct stat old{}; ::stat(old_.c_str(), &old) == 0)
-    std::ignore = ::lchown(folder().c_str(), old.st_uid, old.st_gid);
-}
-
-ledger::Checkpoint StoreRebuilder::replay_own_entries(const StatusReport& report) try {
-  // Opened for writing, so that closing it merges any write-ahead log into the file.
-  Database old(old_, Database::Mode::read_write);
-  if (!ledger::schema::holds_ledger(old)) throw Corruption("ledger.db is empty");
-  RehashedLog source(old);
-  ledger::Checkpoint checkpoint = copy_log(folder(), source, options_, report);
-  if (ledger::StoredLog(old).size() > checkpoint.size) throw Corruption("it has entries past its checkpoint");
-  logging::info("comparing the old tables with the new");
-  if (const auto difference = ledger::compare_tables(old, ledger::DataFolder(folder()).database()))
-    logging::warn("the old tables were damaged, so check this disk: " + *difference);
-  return checkpoint;
-} catch (const Corruption& error) {
-  throw Refused(
-      fmt::format("{} is unchanged, because the log in it is damaged ({}); fill a new folder with --restore",
-                  options_.data, error.what()));
-}
-
-void StoreRebuilder::require_closed() const {
-  for (const fs::path& file : {old_, new_file()}) {
-    if (fs::exists(file.string() + "-wal"))
-      throw IoError(file.string() + " is open in another program, or its disk is full; try again");
-  }
-}
-
-void StoreRebuilder::replace_old() const {
-  // Not every file system has owners and permissions.
-  if (struct stat old{}; ::stat(old_.c_str(), &old) == 0) {
-    std::ignore = ::chown(new_file().c_str(), old.st_uid, old.st_gid);
-    std::ignore = ::chmod(new_file().c_str(), old.st_mode);
-  }
-  fs::rename(new_file(), old_);
-  for (const fs::path& file : fs::directory_iterator(folder())) {
-    if (file.extension() == ".checkpoint")
-      fs::copy_file(file, options_.data / file.filename(), fs::copy_options::overwrite_existing);
-  }
-  ledger::sync_to_disk(old_.parent_path());
-}
 
 ledger::Checkpoint rebuild(const RebuildOptions& options) {
   if (!ledger::DataFolder::exists(options.data))
@@ -126,6 +167,40 @@ ledger::Checkpoint rebuild(const RebuildOptions& options) {
   logging::info(
       fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
   return checkpoint;
+}
+
+void migrate_for_signing(const LedgerOptions& options, const StatusReport& report) {
+  const auto allow_no_guard = [&] { set_guard_need(options.data, GuardNeed::none); };
+  // Release 1 is known by its schema, so record this before the schema changes.
+  migrate(options, report, [&](const StoreRebuilder& /*rebuilder*/) { allow_no_guard(); });
+  // Release 2 is known by having served the folder, which makes scores.db, without leaving this record.
+  if (!recorded_guard_need(options.data) && fs::exists(scores_in(options.data))) allow_no_guard();
+}
+
+bool migrate_for_copying(LedgerOptions options, const StatusReport& report,
+                         const std::function<void(const fs::path&)>& finish) {
+  // The key and the origin may be those of a successor that the folder's own log has not reached yet.
+  if (options.key) {
+    options.key.reset();
+    options.origin.reset();
+  }
+  return migrate(options, report, [&](const StoreRebuilder& rebuilder) {
+    if (!finish) return;
+    finish(rebuilder.folder());
+    rebuilder.require_closed();
+  });
+}
+
+std::unique_ptr<ScratchFolder> migrated_copy(const LedgerOptions& options, const StatusReport& report) {
+  ledger::DataFolder folder(options.data);
+  if (!ledger::schema::is_outdated(folder.database())) return nullptr;
+
+  auto copy = std::make_unique<ScratchFolder>(ScratchFolder::unused_path());
+  logging::info(
+      fmt::format("{} has an older schema, so a copy is served from {}; --rebuild brings it up to date",
+                  options.data, copy->path().string()));
+  copy_log(copy->path(), folder.log(), options, report);
+  return copy;
 }
 
 }  // namespace node

@@ -3,6 +3,8 @@
 // Makes a new ledger.db from only the old one's entries and checkpoint, so that damage to any other table is
 // not copied. A rebuild is all or nothing, and signs nothing.
 
+#include <memory>
+
 #include "node/folder/copy_log.hpp"
 #include "node/folder/scratch_folder.hpp"
 
@@ -11,27 +13,19 @@ namespace node {
 /// `--rebuild`. Keeps the old file beside the new one, and returns the checkpoint that both hold.
 ledger::Checkpoint rebuild(const RebuildOptions& options);
 
-/// The steps of a rebuild, in order. Requires the data folder to be locked.
-class StoreRebuilder {
- public:
-  explicit StoreRebuilder(const LedgerOptions& options);
+// A store with an older schema is migrated by a rebuild, and is unchanged until that has succeeded. All of
+// these require the folder to be locked.
 
-  /// Builds the new store in `folder()`. Throws `Refused` if the log itself is damaged or illegal.
-  ledger::Checkpoint replay_own_entries(const StatusReport& report);
-  /// Throws `IoError` if either database still has a write-ahead log, without which it is incomplete.
-  void require_closed() const;
-  /// Atomic, so that there is a complete ledger.db at every moment. Also copies a predecessor's checkpoint.
-  void replace_old() const;
+/// For a sequencer or a member. Earlier releases kept no guard, so their folders may sign without one.
+void migrate_for_signing(const LedgerOptions& options, const StatusReport& report = {});
 
-  [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
-  [[nodiscard]] const fs::path& old_file() const { return old_; }
+/// For a replica or a restore. Returns whether there was anything to migrate. `finish` gets the folder of the
+/// new store before that replaces the old one, and may throw to cancel the migration.
+bool migrate_for_copying(LedgerOptions options, const StatusReport& report,
+                         const std::function<void(const fs::path&)>& finish = {});
 
- private:
-  [[nodiscard]] fs::path new_file() const { return ledger::schema::database_in(folder()); }
-
-  const LedgerOptions& options_;
-  fs::path old_;
-  ScratchFolder folder_;
-};
+/// For a read-only node: a temporary data folder in the current schema, or null if none is needed.
+[[nodiscard]] std::unique_ptr<ScratchFolder> migrated_copy(const LedgerOptions& options,
+                                                           const StatusReport& report);
 
 }  // namespace node

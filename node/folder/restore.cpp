@@ -7,13 +7,11 @@
 #include "node/core/logging.hpp"
 #include "node/folder/data_folder.hpp"
 #include "node/folder/imports.hpp"
-#include "node/folder/migration.hpp"
+#include "node/folder/rebuild.hpp"
 #include "node/guard/guard.hpp"
 
 namespace node {
-namespace {
 
-/// Requires the data folder to be locked.
 ledger::Checkpoint restore_log(const RestoreOptions& options, ledger::LogSource& source) {
   const bool is_new = !ledger::Writer::exists(options.database());
   ledger::Checkpoint held;
@@ -24,13 +22,6 @@ ledger::Checkpoint restore_log(const RestoreOptions& options, ledger::LogSource&
     import_policy(source, options.data);
   }
   return held;
-}
-
-}  // namespace
-
-ledger::Checkpoint restore(const RestoreOptions& options, ledger::LogSource& source) {
-  const ledger::Descriptor lock = lock_data_folder(options);
-  return restore_log(options, source);
 }
 
 ledger::Checkpoint restore(const RestoreOptions& options) {

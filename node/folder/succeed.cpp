@@ -1,4 +1,4 @@
-#include "node/folder/succeed.hpp"
+#include "node/folder/restore.hpp"
 
 #include <fmt/core.h>
 

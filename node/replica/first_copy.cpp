@@ -1,4 +1,4 @@
-#include "node/replica/first_copy.hpp"
+#include "node/replica/replica.hpp"
 
 #include <fmt/core.h>
 

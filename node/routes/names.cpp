@@ -8,7 +8,6 @@
 #include "node/core/upstream.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
-#include "node/routes/body.hpp"
 #include "node/routes/page.hpp"
 
 namespace node {

@@ -8,9 +8,8 @@
 #include "ledger/format/wire.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
-#include "node/routes/body.hpp"
-#include "node/routes/game_views.hpp"
 #include "node/routes/page.hpp"
+#include "node/routes/views.hpp"
 
 namespace node {
 namespace {

@@ -37,7 +37,7 @@ void add_write_routes(Router& router, const Services& services);
 void add_game_routes(Router& router, const Services& services);
 void add_ranking_routes(Router& router, const Services& services);
 void add_name_routes(Router& router, const Services& services);
-void add_picture_routes(Router& router, const Services& services);
+void add_generation_routes(Router& router, const Services& services);
 void add_account_routes(Router& router, const Services& services);
 void add_log_routes(Router& router, const Services& services);
 void add_seal_routes(Router& router, const Services& services);

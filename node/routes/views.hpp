@@ -2,6 +2,12 @@
 
 // The store's records as the API shows them.
 
+#include <fmt/compile.h>
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "ledger/store/indexes.hpp"
@@ -24,6 +30,75 @@ namespace node {
 [[nodiscard]] inline Json to_json(const contract::Holdings& account, const Account& key) {
   return ledger::object("account", key.hex(), "nonce", account.nonce, "credits", account.credits, "tokens",
                         account.tokens, "unused_tokens", account.unused_tokens, "games", account.games);
+}
+
+/// Games as the API shows them, with their names and scores. For speed, each database is read once for all
+/// the games, and no JSON tree is built.
+class GameViews {
+ public:
+  GameViews(std::vector<ledger::GameRecord> games, const Services& services)
+      : games_(std::move(games)), scores_(games_.size()) {
+    std::vector<Names::Subject> subjects;
+    for (const ledger::GameRecord& game : games_) {
+      subjects.push_back({game.now.owner, static_cast<std::uint64_t>(game.id)});
+      subjects.push_back({game.now.owner});
+    }
+    names_ = services.names.names_of(subjects);
+
+    if (games_.empty() || games_[0].id == GameId::infinite) return;
+    (void)services.scores.ask([&](const ScoreReader& standings) {
+      for (std::size_t i = 0; i < games_.size(); ++i)
+        scores_[i] = standings.score(static_cast<std::uint64_t>(games_[i].id)).value_or(Score{});
+      return true;
+    });
+  }
+
+  /// Requires each key to be the number of a Creator game that exists.
+  GameViews(const std::vector<std::uint64_t>& keys, const ledger::Indexes& indexes, const Services& services)
+      : GameViews(records_of(keys, indexes), services) {}
+
+  [[nodiscard]] std::string json_text(std::size_t position) const {
+    const ledger::GameRecord& game = games_[position];
+    const Score& score = scores_[position];
+    const auto& [rule, generation, board, owner] = game.now;
+    const std::uint64_t population = board.population();
+    return fmt::format(
+        FMT_COMPILE(
+            R"({{"game":{},"name":{},"owner":{},"owner_name":{},"rule":"{}","generation":{},"population":{},)"
+            R"("rows":{},"board_hash":"{}","first_generation":{},"start_population":{},"extinct":{},)"
+            R"("players":{},"lives_given":{},"extinctions":{},"entry":{},"copy_of":{},"fate":{}}})"),
+        game.id == GameId::infinite ? R"("infinite")" : to_string(game.id),
+        text_or_null(names_[2 * position]), owner ? '"' + owner->hex() + '"' : "null",
+        text_or_null(names_[2 * position + 1]), protocol_spelling(rule), generation, population,
+        ledger::json_text(board), contract::hash_of(board).hex(), contract::first_generation(game.id),
+        game.start_population, population == 0, game.players, game.lives_given, game.extinctions, game.entry,
+        score.copy_of ? std::to_string(*score.copy_of) : "null",
+        // Damage to the scores must not spoil the rest.
+        !score.fate.empty() && Json::accept(score.fate) ? std::string_view(score.fate) : "null");
+  }
+
+ private:
+  static std::vector<ledger::GameRecord> records_of(const std::vector<std::uint64_t>& keys,
+                                                    const ledger::Indexes& indexes) {
+    std::vector<ledger::GameRecord> games;
+    games.reserve(keys.size());
+    for (const std::uint64_t key : keys)
+      games.push_back(indexes.game_record(contract::creator_game(key)).value());
+    return games;
+  }
+
+  static std::string text_or_null(const std::optional<std::string>& text) {
+    return text ? ledger::dump(*text) : "null";
+  }
+
+  std::vector<ledger::GameRecord> games_;
+  std::vector<Score> scores_;
+  /// Two for each game: its own name, and then its owner's.
+  std::vector<std::optional<std::string>> names_;
+};
+
+[[nodiscard]] inline Response game_response(ledger::GameRecord game, const Services& services) {
+  return json_text_response(GameViews({std::move(game)}, services).json_text(0));
 }
 
 }  // namespace node

@@ -11,7 +11,6 @@
 #include "node/policy/semaphore.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
-#include "node/routes/body.hpp"
 
 namespace node {
 namespace {

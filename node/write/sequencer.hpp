@@ -9,10 +9,23 @@
 #include "node/core/context.hpp"
 #include "node/core/failure_log.hpp"
 #include "node/policy/pace.hpp"
-#include "node/write/ordering.hpp"
 #include "node/write/write_queue.hpp"
 
 namespace node {
+
+/// How a sequencer in a cluster gets agreement on entries before it signs them. Only the sequencer's thread
+/// calls it. Any call may throw `NoAgreement`, and the caller must then roll back the writer.
+class Ordering {
+ public:
+  virtual ~Ordering() = default;
+
+  /// Appends some entries that are agreed and that the writer lacks. Returns whether there are more.
+  [[nodiscard]] virtual bool fetch(ledger::Writer& writer) = 0;
+  /// Returns once the writer's whole log, uncommitted entries included, is the agreed one.
+  virtual void propose(ledger::Writer& writer) = 0;
+  /// Tries a write that changes nothing, since reads may work where writes do not.
+  virtual void require_writable() = 0;
+};
 
 /// The role of a single node. One thread takes the queued writes, applies them in order, commits them all
 /// with one sync, and only then answers them.

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "ledger/store/data_folder.hpp"
-#include "node/folder/succeed.hpp"
+#include "node/folder/restore.hpp"
 #include "node/node.hpp"
 #include "tests/node/replies.hpp"
 #include "tests/support/player.hpp"
