@@ -63,7 +63,7 @@ void run(const node::RoleOptions& role) {
   Signals signals;
   try {
     node::Node node(role, signals.token());
-    node::logging::info(fmt::format("serving {} on {}", data, node.url()));
+    node::logging::info("serving {} on {}", data, node.url());
     ledger::console::say(
         fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.lineage().key().text()));
     while (signals.await_hang_up()) node.reload_lists();

@@ -23,10 +23,8 @@ Node::Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOpt
       addresses_(server.exempt, server.proxies),
       access_(server),
       charges_(server),
-
       folder_lock_(std::holds_alternative<ReadOnlyOptions>(role) ? lock_data_folder_read_only(ledger)
                                                                  : lock_data_folder(ledger)),
-
       startup_(std::move(stop)),
       node_{.damage = DamageAlarm(ledger.data),
             .disk = DiskReserve(ledger.database(), server.disk_reserve_mib),

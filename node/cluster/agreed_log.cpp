@@ -143,7 +143,7 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
         throw IoError(followed.error().text());
       }
       if (writer.size() == held) continue;
-      logging::info(fmt::format("caught up from {} to {} entries, from {}", held, writer.size(), peer.url));
+      logging::info("caught up from {} to {} entries, from {}", held, writer.size(), peer.url);
       return;
     } catch (const ledger::DamagedStore&) {
       throw;

@@ -19,7 +19,6 @@ std::string url_in(const std::string& term) { return term.substr(0, term.find(' 
 
 Election::Election(const MemberOptions& options)
     : options_(options),
-
       worker_({.messages = {"cannot take part in elections", "taking part in elections again", logging::warn},
                .first_retry = shortest_poll,
                .longest_retry = longest_poll,
@@ -50,7 +49,7 @@ void Election::keep_lease(Etcd& etcd, const MemberStatus& status) {
     const auto [lease, lifetime] = etcd.grant(lease_asked);
     lease_ = lease;
     if (lease_time_.exchange(lifetime) != lifetime)
-      logging::info(fmt::format("etcd granted a lease of {} s", lifetime.count()));
+      logging::info("etcd granted a lease of {} s", lifetime.count());
   }
   if (status.verified && status.size != reported_size_) {
     (void)etcd.run({.puts = {layout::Peer{options_.advertise, status.size}.pair(lease_)}});

@@ -29,8 +29,7 @@ Etcd::Reply initialise_etcd(Etcd& etcd, const ledger::Lineage& lineage, const le
        .puts = {{layout::genesis_key, lineage.text()}, {layout::head_key, layout::Head{head}.text()}},
        .reads = {{layout::genesis_key}, {layout::head_key}}});
   if (answer.succeeded)
-    logging::info(
-        fmt::format("the cluster starts from ledger {}, at size {}", lineage.id().hex(), head.size));
+    logging::info("the cluster starts from ledger {}, at size {}", lineage.id().hex(), head.size);
   return answer;
 }
 
@@ -153,7 +152,7 @@ OwnLedger open_or_join(const MemberOptions& options, Startup& startup) {
   try {
     check_against_etcd(options, etcd, writer);
   } catch (const NoAgreement& error) {
-    logging::warn(fmt::format("serving reads while waiting for etcd: {}", error.what()));
+    logging::warn("serving reads while waiting for etcd: {}", error.what());
   }
   return own;
 }

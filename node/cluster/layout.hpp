@@ -19,6 +19,11 @@
 
 namespace node::layout {
 
+inline constexpr const char* genesis_key = "genesis";
+inline constexpr const char* head_key = "head";
+inline constexpr const char* sequencer_key = "sequencer";
+inline constexpr const char* lost_key = "lost";
+inline constexpr const char* probe_key = "probe";
 inline constexpr std::string_view member_prefix = "member/";
 
 template <typename Value>
@@ -27,18 +32,12 @@ Value or_damaged(std::optional<Value> value) {
   return std::move(*value);
 }
 
-inline constexpr const char* genesis_key = "genesis";
-inline constexpr const char* head_key = "head";
-inline constexpr const char* sequencer_key = "sequencer";
-inline constexpr const char* lost_key = "lost";
-inline constexpr const char* probe_key = "probe";
-
 [[nodiscard]] inline std::string batch_key(std::uint64_t size_after) {
   return fmt::format("batch/{:016}", size_after);
 }
 
 /// The first `limit` batches that reach past `size` entries.
-// '0' is the character after '/', so it ends a range of all keys in a folder.
+/// '0' is the character after '/', so it ends a range of all keys in a folder.
 [[nodiscard]] inline Etcd::Range batches_after(std::uint64_t size, std::size_t limit) {
   return {batch_key(size + 1), "batch0", limit};
 }

@@ -103,11 +103,11 @@ class AddressPolicy {
   // A local proxy serves a whole site, so it is not held to one address's share of connections and reads.
   [[nodiscard]] Requester behind_local_proxy(const IpAddress& proxy) const {
     std::call_once(warned_, [&] {
-      logging::warn(fmt::format(
+      logging::warn(
           "requests come through a proxy at {0}, and all its clients share one address's calls and bytes. To "
           "tell them apart, {1}",
           proxy.text(),
-          proxies_.contains(proxy) ? "have it set X-Forwarded-For" : "set --trusted-proxy " + proxy.text()));
+          proxies_.contains(proxy) ? "have it set X-Forwarded-For" : "set --trusted-proxy " + proxy.text());
     });
     return {.address = unknown_client, .payer = unknown_client};
   }

@@ -21,7 +21,7 @@ struct DiskLow : DiskError {
 class DiskReserve {
  public:
   /// Requires the data folder to exist.
-  // ledger.db may be a link to another disk.
+  /// ledger.db may be a link to another disk.
   DiskReserve(const fs::path& database, std::optional<std::uint64_t> reserve_mib)
       : folder_(fs::weakly_canonical(database).parent_path()),
         reserve_bytes_(reserve_mib ? *reserve_mib * limits::mib : default_reserve(folder_)) {

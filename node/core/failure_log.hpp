@@ -17,7 +17,7 @@ class FailureLog {
     /// The cause follows this, after a colon.
     std::string failure;
     std::string recovery;
-    void (*log_failure)(std::string_view) = logging::error;
+    logging::Logger log_failure = logging::error;
   };
 
   explicit FailureLog(Messages messages) : messages_(std::move(messages)) {}

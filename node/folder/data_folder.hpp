@@ -41,8 +41,7 @@ inline ledger::Descriptor lock_or_throw(const std::string& folder) {
   const fs::path leftover = rebuild_folder(options);
   std::error_code failure;
   fs::remove_all(leftover, failure);
-  if (failure)
-    logging::warn(fmt::format("a failed run left {}; delete it ({})", leftover.string(), failure.message()));
+  if (failure) logging::warn("a failed run left {}; delete it ({})", leftover.string(), failure.message());
   return lock;
 }
 
@@ -72,7 +71,7 @@ inline void audit_or_refuse(const LedgerOptions& options) {
                                   ? with_repair_advice(DamagedStore(detail), options.data)
                                   : detail));
   }
-  logging::info(fmt::format("the audit passed: {} entries", result->checkpoint.size));
+  logging::info("the audit passed: {} entries", result->checkpoint.size);
 }
 
 /// Where `--succeed` works until it is done.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,7 +34,7 @@ class FileOwnership {
       change_owner_in(key.parent_path(), key_and_guards, 0);
       if (signer_->guard_folder) change_owner_in(*signer_->guard_folder, key_and_guards, 0);
     } catch (const std::exception& error) {
-      logging::warn(fmt::format("some files may still be root's: {}", error.what()));
+      logging::warn("some files may still be root's: {}", error.what());
     }
   }
 
@@ -63,8 +62,7 @@ class FileOwnership {
                            (is_folder || (S_ISREG(status.st_mode) && status.st_nlink == 1));
       if (is_ours &&
           fchownat(file.get(), "", transfer.owner.st_uid, transfer.owner.st_gid, AT_EMPTY_PATH) != 0)
-        logging::warn(
-            fmt::format("{} is still root's; give it to the node's user with chown", entry.string()));
+        logging::warn("{} is still root's; give it to the node's user with chown", entry.string());
     }
   }
 

@@ -184,7 +184,7 @@ Followed Follower::follow_successor(ledger::LogSource& source, const ledger::Pro
   ledger::keep_predecessor(folder, earlier, checkpoint_);
   return commit_up_to(offered, source, progress).map([&] {
     ledger::TileFolder(ledger::seals_in(folder)).drop_seal();
-    logging::info(fmt::format("followed the succession from {} to {}", earlier.name, key_->text()));
+    logging::info("followed the succession from {} to {}", earlier.name, key_->text());
   });
 }
 

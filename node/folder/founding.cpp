@@ -86,7 +86,7 @@ OwnLedger make_genesis(const SignerOptions& options) {
   }
   const fs::path path = options.log_key_path();
   if (ledger::SigningKey::generate().save_new(path))
-    logging::info(fmt::format("made the log key {}; back it up", path.string()));
+    logging::info("made the log key {}; back it up", path.string());
   const auto key = ledger::SigningKey::load(path);
 
   const contract::Parameters defaults;

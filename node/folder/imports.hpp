@@ -2,8 +2,6 @@
 
 // What a restore and a succession take from their source besides its log.
 
-#include <fmt/core.h>
-
 #include "client/api/source.hpp"
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
@@ -24,7 +22,7 @@ inline void rename_if_damaged(const fs::path& data_folder) try {
   for (const char* suffix : {"-wal", "-shm", ""}) {
     if (fs::exists(file + suffix)) fs::rename(file + suffix, backup + suffix);
   }
-  logging::warn(fmt::format("{}; it is now {}", damage.what(), backup));
+  logging::warn("{}; it is now {}", damage.what(), backup);
 }
 
 /// Adds the namings that are validly signed for this ledger or a predecessor, and logs how many it skips. A
@@ -36,11 +34,10 @@ inline void import_names(std::vector<Naming> namings, const fs::path& data_folde
   const std::size_t left_out = std::erase_if(namings, [&](const Naming& naming) {
     return !lineage.has_had(naming.ledger) || !naming.is_valid_or_takedown();
   });
-  if (left_out > 0)
-    logging::warn(fmt::format("skipped {} not signed for this ledger", ledger::counted(left_out, "name")));
+  if (left_out > 0) logging::warn("skipped {} not signed for this ledger", ledger::counted(left_out, "name"));
   NameFile(NameFile::in(data_folder), ledger::Database::Mode::read_write).merge(namings);
-  logging::info(fmt::format("copied {} from the source",
-                            ledger::counted(namings.size(), "name or takedown", "names or takedowns")));
+  logging::info("copied {} from the source",
+                ledger::counted(namings.size(), "name or takedown", "names or takedowns"));
 }
 
 /// Saves the source's policy, so that a node on this folder cannot drop its validators by accident.

@@ -148,7 +148,7 @@ bool migrate(const LedgerOptions& options, const StatusReport& report,
   rebuilder.require_closed();
   before_replacing(rebuilder);
   rebuilder.replace_old();
-  logging::info(fmt::format("migrated {0} of {0} entries", checkpoint.size));
+  logging::info("migrated {0} of {0} entries", checkpoint.size);
   return true;
 }
 
@@ -164,8 +164,7 @@ ledger::Checkpoint rebuild(const RebuildOptions& options) {
   const fs::path kept = keep_copy(rebuilder.old_file());
   rebuilder.replace_old();
   Database::discard(scores_in(options.data));
-  logging::info(
-      fmt::format("the old database is now {}; delete it when you no longer want it", kept.string()));
+  logging::info("the old database is now {}; delete it when you no longer want it", kept.string());
   return checkpoint;
 }
 
@@ -196,9 +195,8 @@ std::unique_ptr<ScratchFolder> migrated_copy(const LedgerOptions& options, const
   if (!ledger::schema::is_outdated(folder.database())) return nullptr;
 
   auto copy = std::make_unique<ScratchFolder>(ScratchFolder::unused_path());
-  logging::info(
-      fmt::format("{} has an older schema, so a copy is served from {}; --rebuild brings it up to date",
-                  options.data, copy->path().string()));
+  logging::info("{} has an older schema, so a copy is served from {}; --rebuild brings it up to date",
+                options.data, copy->path().string());
   copy_log(copy->path(), folder.log(), options, report);
   return copy;
 }

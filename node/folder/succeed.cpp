@@ -158,7 +158,7 @@ Succeeded succeed(const SucceedOptions& options) {
   for (const char* suffix : {"-wal", "-shm"}) fs::remove(options.database().string() + suffix);
   fs::rename(new_database, options.database());
   folder.keep();
-  if (key_file.keep()) logging::info(fmt::format("made the log key {}; back it up", key_path.string()));
+  if (key_file.keep()) logging::info("made the log key {}; back it up", key_path.string());
   ledger::sync_to_disk(options.data);
   Guard(options, successor.succession.key).begin(successor.checkpoint.note);
   return successor;

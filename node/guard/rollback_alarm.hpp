@@ -20,7 +20,7 @@ class RollbackAlarm {
 
   /// Raises the alarm if the note proves a rollback. Returns `rolled_back` while the alarm is raised, and
   /// `unavailable` if the role cannot tell yet. A note with a bad signature is ignored.
-  // A checkpoint is normally in the log, and then its signature need not be checked.
+  /// A checkpoint is normally in the log, and then its signature need not be checked.
   [[nodiscard]] Answer<void> check(std::string_view note) {
     const auto unverified = ledger::peek_checkpoint(note);
     if (const auto held = unverified ? size_unless_contains(*node_.store, *unverified) : std::nullopt) {

@@ -34,8 +34,7 @@ std::size_t connection_limit() {
 
   const std::size_t limit = std::max<rlim_t>(files.rlim_cur, 2 * (most_refusal_threads + other_files)) -
                             most_refusal_threads - other_files;
-  logging::warn(
-      fmt::format("only {} files may be open, so connections are limited to {}", files.rlim_cur, limit));
+  logging::warn("only {} files may be open, so connections are limited to {}", files.rlim_cur, limit);
   return limit;
 }
 
@@ -129,7 +128,7 @@ void ConnectionThreads::run(const Client& client) {
       serve_(connection, client.peer);
     }
   } catch (const std::exception& error) {
-    logging::error(fmt::format("a connection failed: {}", error.what()));
+    logging::error("a connection failed: {}", error.what());
   }
   release(client);
 }

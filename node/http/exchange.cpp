@@ -1,7 +1,5 @@
 #include "node/http/exchange.hpp"
 
-#include <fmt/core.h>
-
 #include "ledger/base/text.hpp"
 #include "node/core/logging.hpp"
 #include "node/http/head.hpp"
@@ -110,7 +108,7 @@ bool Exchange::send_pieces(const Sink& write) try {
   }
   return true;
 } catch (const std::exception& error) {
-  logging::error(fmt::format("the reply to {:.200} was cut short: {}", request_.path, error.what()));
+  logging::error("the reply to {:.200} was cut short: {}", request_.path, error.what());
   return false;
 }
 

@@ -53,7 +53,7 @@ Response Router::answer(Request& request) const {
   } catch (const Rejection& rejection) {
     return problem_response(rejection.problem);
   } catch (const std::exception& error) {
-    logging::error(fmt::format("{} {:.200}: {}", request.method, request.path, error.what()));
+    logging::error("{} {:.200}: {}", request.method, request.path, error.what());
     return problem_response(unavailable("the node could not answer, and its log says why; try again"));
   }
 }

@@ -28,7 +28,7 @@ class Access {
     try {
       load();
     } catch (const std::runtime_error& error) {
-      logging::error(fmt::format("the old lists stay in force: {}", error.what()));
+      logging::error("the old lists stay in force: {}", error.what());
     }
   }
 
@@ -85,9 +85,8 @@ class Access {
       std::swap(allowed_, allowed);
       std::swap(denied_, denied);
     }
-    if (allow_file_)
-      logging::info(fmt::format("writes are allowed by {} of {}", allowed_lines, *allow_file_));
-    if (deny_file_) logging::info(fmt::format("writes are denied by {} of {}", denied_lines, *deny_file_));
+    if (allow_file_) logging::info("writes are allowed by {} of {}", allowed_lines, *allow_file_);
+    if (deny_file_) logging::info("writes are denied by {} of {}", denied_lines, *deny_file_);
   }
 
   const std::optional<std::string> allow_file_;

@@ -24,12 +24,11 @@ inline constexpr const char* reason_file = "reason.txt";
     ledger::make_folders(folder);
     for (const auto& [name, bytes] : misbehaviour.evidence_files) ledger::replace_file(folder / name, bytes);
     ledger::replace_file(folder / reason_file, reason + "\n");
-    logging::error(fmt::format("{}; the evidence is in {}", reason, folder.string()));
+    logging::error("{}; the evidence is in {}", reason, folder.string());
   } catch (const IoError& error) {
-    logging::error(
-        fmt::format("{}; the evidence could not be saved ({}), so here it is", reason, error.what()));
+    logging::error("{}; the evidence could not be saved ({}), so here it is", reason, error.what());
     for (const auto& [name, bytes] : misbehaviour.evidence_files)
-      logging::error(fmt::format("{}, in base64: {}", name, ledger::to_base64(bytes)));
+      logging::error("{}, in base64: {}", name, ledger::to_base64(bytes));
   }
   return reason;
 }
@@ -41,7 +40,7 @@ inline void archive_evidence(const fs::path& data_folder, const ledger::Verifier
   const fs::path aside = fmt::format("{}-{}", folder.string(), key.id().hex());
   if (!fs::exists(folder) || fs::exists(aside)) return;
   fs::rename(folder, aside);
-  logging::info(fmt::format("the evidence against {} is now in {}", key.name, aside.string()));
+  logging::info("the evidence against {} is now in {}", key.name, aside.string());
 }
 
 /// What `record_misbehaviour` returned in an earlier run, if it was called.
@@ -50,7 +49,7 @@ inline void archive_evidence(const fs::path& data_folder, const ledger::Verifier
   std::optional<std::string> reason = ledger::read_file_if_present(folder / reason_file, limits::note_bytes);
   if (!reason) return std::nullopt;
   if (reason->ends_with('\n')) reason->pop_back();
-  logging::error(fmt::format("{}; to follow again, move {} away", *reason, folder.string()));
+  logging::error("{}; to follow again, move {} away", *reason, folder.string());
   return reason;
 }
 

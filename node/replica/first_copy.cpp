@@ -24,7 +24,7 @@ ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstre
   const auto opened = ledger::open_log(upstream, std::nullopt);
   if (!opened) throw IoError(opened.error());
   ledger::replace_file(pin_in(folder), opened->key.text());
-  logging::warn(fmt::format("no --key was given, so {} is pinned", opened->key.text()));
+  logging::warn("no --key was given, so {} is pinned", opened->key.text());
   return opened->key;
 }
 

@@ -77,7 +77,7 @@ void stream_from(std::uint64_t next, std::optional<GameId> game, Feed& feed, Fra
   try {
     for (bool reading = send(": connected\n\n"); reading && !feed.closed();) reading = send(await_frames());
   } catch (const std::exception& error) {
-    logging::error(fmt::format("the event stream failed at entry {}: {}", next, error.what()));
+    logging::error("the event stream failed at entry {}: {}", next, error.what());
   }
 }
 

@@ -88,7 +88,7 @@ class Scorer final : public BackgroundWork {
       node_.damage.raise(damage);
       return Worker::finished();
     }
-    logging::warn(fmt::format("{}; computing the scores again", damage.what()));
+    logging::warn("{}; computing the scores again", damage.what());
     is_damaged_ = true;
     close();
     return Worker::retry();

@@ -1,7 +1,5 @@
 #include "node/seal/published_seal.hpp"
 
-#include <fmt/core.h>
-
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/store/data_folder.hpp"
@@ -17,8 +15,8 @@ PublishedSeal::PublishedSeal(const fs::path& data_folder, const ledger::Lineage&
   if (!text) return;
   auto seal = Seal::open(*text, lineage.key());
   if (!seal || seal->ledger_id != lineage.id()) {
-    logging::warn(fmt::format("{} is ignored until there is a new one: {}", (folder_ / "seal").string(),
-                              seal ? "it is another ledger's" : seal.error()));
+    logging::warn("{} is ignored until there is a new one: {}", (folder_ / "seal").string(),
+                  seal ? "it is another ledger's" : seal.error());
     return;
   }
   seal_.set(std::make_shared<const Seal>(std::move(*seal)));

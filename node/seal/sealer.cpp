@@ -30,7 +30,6 @@ class Sealer final : public BackgroundWork {
         collector_(collector),
         published_(collector_.published()),
         replay_(node, published_.folder()),
-
         worker_({.messages = {"cannot seal for now, and will keep trying", "sealing works again"},
                  .first_retry = 10ms,
                  .longest_retry = 2s,
@@ -71,8 +70,8 @@ class Sealer final : public BackgroundWork {
       report(advanced.error());
     } catch (const DamagedStore& damage) {
       if (damage.file_name == ledger::SavedState::file_name) {
-        logging::warn(fmt::format("{}; rebuilding it from the log, and serving no proofs until that is done",
-                                  damage.what()));
+        logging::warn("{}; rebuilding it from the log, and serving no proofs until that is done",
+                      damage.what());
         published_.drop_state();
         state_is_damaged_ = true;
         abandon_proposal();
@@ -88,7 +87,7 @@ class Sealer final : public BackgroundWork {
   }
 
   /// Stops the node from adding to its log, because the log key signed something that it should not have.
-  // On a replica the fault is the upstream's. On any other node it is in the node's own folder.
+  /// On a replica the fault is the upstream's. On any other node it is in the node's own folder.
   void report(const ledger::Finding& finding) {
     if (node_.role->blame_upstream(finding)) return;
     node_.damage.raise(

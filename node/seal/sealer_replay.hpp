@@ -59,8 +59,7 @@ class SealerReplay {
         kept.database().damaged("it was made from another log");
       if (kept.size() == 0) kept.begin(lineage_.genesis());
       if (target.size - kept.size() > entries_worth_logging)
-        logging::info(fmt::format("building the state tree from entry {} to {}, while serving", kept.size(),
-                                  target.size));
+        logging::info("building the state tree from entry {} to {}, while serving", kept.size(), target.size);
 
       ledger::Balances balances(kept.database());
       const auto take = [&](std::uint64_t index, contract::Diff diff) {

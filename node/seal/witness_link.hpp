@@ -18,7 +18,6 @@ class WitnessLink {
   WitnessLink(Context& node, SignatureCollector& collector, std::size_t cosigner)
       : cosigner_(cosigner),
         witness_(collector.policy().cosigners().at(cosigner)),
-
         collector_(collector),
         node_(node),
         worker_({.messages = {fmt::format("witness {} did not sign", witness_.name),

@@ -2,8 +2,6 @@
 
 #include "node/core/logging.hpp"
 
-#include <fmt/core.h>
-
 namespace node {
 
 namespace {
@@ -57,8 +55,7 @@ void Sequencer::run() {
     const Clock::duration took = Clock::now() - busy_since_.exchange(Clock::time_point::max());
     for (std::size_t i = 0; i < writes.size(); ++i) writes[i]->answer(std::move(results[i]));
     if (took > longest_commit && !writes.empty())
-      logging::warn(
-          fmt::format("a commit took {} s, and writes got 503 meanwhile; check the disk", took / 1s));
+      logging::warn("a commit took {} s, and writes got 503 meanwhile; check the disk", took / 1s);
   }
 }
 
