@@ -15,7 +15,10 @@
 #include "node/names/take_down.hpp"
 #include "node/node.hpp"
 
+namespace node {
 namespace {
+
+using ledger::console::say;
 
 /// Turns SIGINT and SIGTERM into a stop token, and SIGHUP into a wake-up. Make it before any other thread, so
 /// that none receives them.
@@ -44,7 +47,7 @@ class Signals {
 
  private:
   sigset_t signals_{};
-  node::Wakeup hung_up_;
+  Wakeup hung_up_;
   std::stop_source source_;
   std::thread listener_;
 };
@@ -52,71 +55,69 @@ class Signals {
 /// By default glibc raises both thresholds to the largest block ever freed. Each of its arenas then keeps as
 /// much memory as the largest reply that it has built.
 void give_back_large_blocks() {
-  mallopt(M_MMAP_THRESHOLD, node::limits::mib);
-  mallopt(M_TRIM_THRESHOLD, 2 * node::limits::mib);
+  mallopt(M_MMAP_THRESHOLD, limits::mib);
+  mallopt(M_TRIM_THRESHOLD, 2 * limits::mib);
 }
 
-void run(const node::RoleOptions& role) {
-  const std::string& data = node::part_of<node::LedgerOptions>(role)->data;
-  const node::FileOwnership ownership(data, node::part_of<node::SignerOptions>(role));
+void run(const RoleOptions& role) {
+  const std::string& data = part_of<LedgerOptions>(role)->data;
+  const FileOwnership ownership(data, part_of<SignerOptions>(role));
   give_back_large_blocks();
   Signals signals;
   try {
-    node::Node node(role, signals.token());
-    node::logging::info("serving {} on {}", data, node.url());
-    ledger::console::say(
-        fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.lineage().key().text()));
+    Node node(role, signals.token());
+    logging::info("serving {} on {}", data, node.url());
+    say(fmt::format("Lifeledger is at {}\nIts key is {}", node.url(), node.lineage().key().text()));
     while (signals.await_hang_up()) node.reload_lists();
-    node::logging::info("stopping");
-  } catch (const node::DamagedStore& damage) {
-    throw ledger::Corruption(node::with_repair_advice(damage, data));
-  } catch (const node::Interrupted&) {
-    node::logging::info("stopping before there was a ledger to serve");
+    logging::info("stopping");
+  } catch (const DamagedStore& damage) {
+    throw ledger::Corruption(with_repair_advice(damage, data));
+  } catch (const Interrupted&) {
+    logging::info("stopping before there was a ledger to serve");
   }
-  node::logging::info("stopped");
+  logging::info("stopped");
 }
 
-void print_head(const node::LedgerOptions& options, const ledger::TreeHead& head) {
-  ledger::console::say(
-      fmt::format("{} holds {} entries, with root {}", options.data, head.size, head.root.hex()));
+void print_head(const LedgerOptions& options, const ledger::TreeHead& head) {
+  say(fmt::format("{} holds {} entries, with root {}", options.data, head.size, head.root.hex()));
 }
 
-void run(const node::RestoreOptions& options) {
-  const node::FileOwnership ownership(options.data);
-  print_head(options, node::restore(options));
-  if (options.audit) node::audit_or_refuse(options);
+void run(const RestoreOptions& options) {
+  const FileOwnership ownership(options.data);
+  print_head(options, restore(options));
+  if (options.audit) audit_or_refuse(options);
 }
 
-void run(const node::RebuildOptions& options) {
-  const node::FileOwnership ownership(options.data);
-  print_head(options, node::rebuild(options));
-  if (options.audit) node::audit_or_refuse(options);
+void run(const RebuildOptions& options) {
+  const FileOwnership ownership(options.data);
+  print_head(options, rebuild(options));
+  if (options.audit) audit_or_refuse(options);
 }
 
-void run(const node::SucceedOptions& options) {
-  using ledger::console::say;
-  const node::FileOwnership ownership(options.data, &options);
-  const auto [succession, checkpoint, left_behind] = node::succeed(options);
-  ledger::warn_if_exposed(options.log_key_path(), node::logging::warn);
+void run(const SucceedOptions& options) {
+  const FileOwnership ownership(options.data, &options);
+  const auto [succession, checkpoint, left_behind] = succeed(options);
+  ledger::warn_if_exposed(options.log_key_path(), logging::warn);
   print_head(options, checkpoint);
   say(fmt::format("Entry {} is the succession, which leaves {} of the source behind.", succession.index(),
                   left_behind == 0 ? "nothing" : ledger::counted(left_behind, "entry", "entries")));
   say(fmt::format("Its ledger id is {}\nIts key is {}", succession.id().hex(), succession.key.text()));
   say("Players need that key to follow the successor. Publish it somewhere that they already trust, and not "
       "only on the node.");
-  if (options.audit) node::audit_or_refuse(options);
+  if (options.audit) audit_or_refuse(options);
 }
 
-void run(const node::TakeDownOptions& options) {
-  const node::FileOwnership ownership(options.data);
-  ledger::console::say("Took down: " + node::take_down(options));
+void run(const TakeDownOptions& options) {
+  const FileOwnership ownership(options.data);
+  say("Took down: " + take_down(options));
 }
 
-void run_task(const node::Task& task) {
+void run_task(const Task& task) {
   std::visit([](const auto& options) { run(options); }, task);
 }
 
 }  // namespace
+}  // namespace node
 
 int main(int argc, char** argv) {
   ledger::console::Program program(
@@ -127,6 +128,6 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./life --restore ./backup\n"
       "  lifeledgerd --data ./successor --succeed ./backup --key \"$key\" --origin example.org/life-2");
   program.root().check(client::lab::choose_instruction_set);
-  node::declare_flags(program.root(), run_task);
+  node::declare_flags(program.root(), node::run_task);
   return program.run(argc, argv);
 }

@@ -6,7 +6,7 @@
 #include "node/folder/read_only.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/replica/replica.hpp"
-#include "node/score/scorer.hpp"
+#include "node/score/scores.hpp"
 #include "node/seal/given_policy.hpp"
 #include "node/seal/sealer.hpp"
 #include "node/write/sequencer.hpp"
@@ -39,20 +39,19 @@ Node::Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOpt
   // A replica or a member may wait a long time for its peers, so it listens early and tells clients why.
   if (has_peers) listen();
 
-  const std::optional<ledger::SigningKey> key =
-      std::visit([this](const auto& options) { return take_role(options); }, role);
+  std::visit([this](const auto& options) { take_role(options); }, role);
   node_.store.emplace(node_.database, node_.reading, node_.lineage.parameters());
   look_for_damage();
-  if (key) guard_keeper_.emplace(node_, rollback_->guard());
+  if (key_) guard_keeper_.emplace(node_, rollback_->guard());
   // A member checks these checkpoints against etcd instead, when it joins.
-  if (key && !has_peers) {
+  if (key_ && !has_peers) {
     for (const Guard::Signed& each : rollback_->guard().read_with_shown())
       (void)rollback_->check(each.checkpoint.note);
   }
 
   seals_.emplace(ledger.data, node_.lineage, policy_);
   if (read_only) require_seal_meets_policy();
-  sealer_ = start_sealer(node_, *seals_, key);
+  sealer_ = start_sealer(node_, *seals_, key_);
   if (read_only) scratch_.emplace(ScratchFolder::unused_path());
   scorer_ = start_scorer(node_, scratch_ ? scores_in(scratch_->path()) : scores_in(ledger.data), scores_);
   names_.emplace(ledger.data, read_only);
@@ -78,39 +77,34 @@ Node::~Node() {
   server_->stop();
 }
 
-std::optional<ledger::SigningKey> Node::take_role(const SequencerOptions& options) {
+void Node::take_role(const SequencerOptions& options) {
   migrate_for_signing(options, startup_report());
-  OwnLedger own = open_or_create(options);
-  begin_guarding(options, own);
-  node_.role = std::make_unique<Sequencer>(node_, own.key, options.pace);
-  return own.key;
+  begin_guarding(options, open_or_create(options));
+  node_.role = std::make_unique<Sequencer>(node_, *key_, options.pace);
 }
 
-std::optional<ledger::SigningKey> Node::take_role(const MemberOptions& options) {
+void Node::take_role(const MemberOptions& options) {
   migrate_for_signing(options, startup_report());
-  OwnLedger own = open_or_join(options, startup_);
-  begin_guarding(options, own);
-  node_.role = make_member(node_, options, own.key, *rollback_);
-  return own.key;
+  begin_guarding(options, open_or_join(options, startup_));
+  node_.role = make_member(node_, options, *key_, *rollback_);
 }
 
-std::optional<ledger::SigningKey> Node::take_role(const ReplicaOptions& options) {
+void Node::take_role(const ReplicaOptions& options) {
   migrate_for_copying(options, startup_report());
   node_.lineage = open_or_copy(options, node_.disk, startup_);
   node_.role = make_replica(node_, options, startup_.stop());
-  return std::nullopt;
 }
 
-std::optional<ledger::SigningKey> Node::take_role(const ReadOnlyOptions& options) {
+void Node::take_role(const ReadOnlyOptions& options) {
   node_.role = std::make_unique<ReadOnly>(node_, options, startup_report());
-  return std::nullopt;
 }
 
 StatusReport Node::startup_report() {
   return [this](const std::string& status) { startup_.report(Startup::Health::troubled, status); };
 }
 
-void Node::begin_guarding(const SignerOptions& options, OwnLedger& own) {
+void Node::begin_guarding(const SignerOptions& options, OwnLedger own) {
+  key_.emplace(own.key);
   node_.lineage = own.lineage;
   guard_locks_ = std::move(own.locks);
   rollback_.emplace(node_, Guard(options, node_.lineage.key()));
@@ -125,14 +119,12 @@ void Node::require_seal_meets_policy() {
 }
 
 // Nearly every client reads these two rows, so report damage to them at start-up.
-void Node::look_for_damage() {
-  try {
-    const auto view = node_.store->view();
-    (void)view.state.game(GameId::infinite);
-    (void)view.state.creator_game_count();
-  } catch (const DamagedStore& damage) {
-    node_.damage.raise(damage);
-  }
+void Node::look_for_damage() try {
+  const auto view = node_.store->view();
+  (void)view.state.game(GameId::infinite);
+  (void)view.state.creator_game_count();
+} catch (const DamagedStore& damage) {
+  node_.damage.raise(damage);
 }
 
 void Node::add_routes() {

@@ -22,8 +22,6 @@ class Node {
   /// A replica or a member with an empty folder waits here for its ledger. Throws `Interrupted` if `stop`
   /// comes first.
   explicit Node(const RoleOptions& role, std::stop_token stop = {});
-  Node(const Node&) = delete;
-  Node& operator=(const Node&) = delete;
   ~Node();
 
   [[nodiscard]] const std::string& url() const { return server_->url(); }
@@ -36,13 +34,13 @@ class Node {
        std::stop_token stop);
 
   void listen();
-  /// These open the ledger and set the role. They return the log key, if the role has it.
-  std::optional<ledger::SigningKey> take_role(const SequencerOptions& options);
-  std::optional<ledger::SigningKey> take_role(const MemberOptions& options);
-  std::optional<ledger::SigningKey> take_role(const ReplicaOptions& options);
-  std::optional<ledger::SigningKey> take_role(const ReadOnlyOptions& options);
+  /// These open the ledger and set the role.
+  void take_role(const SequencerOptions& options);
+  void take_role(const MemberOptions& options);
+  void take_role(const ReplicaOptions& options);
+  void take_role(const ReadOnlyOptions& options);
   [[nodiscard]] StatusReport startup_report();
-  void begin_guarding(const SignerOptions& options, OwnLedger& own);
+  void begin_guarding(const SignerOptions& options, OwnLedger own);
   void require_seal_meets_policy();
   void look_for_damage();
   void add_routes();
@@ -54,6 +52,8 @@ class Node {
   Charges charges_;
   ledger::Allowance viewers_{limits::viewers};
   ledger::Descriptor folder_lock_;
+  /// These three are empty in a node that does not sign.
+  std::optional<ledger::SigningKey> key_;
   std::vector<ledger::Descriptor> guard_locks_;
   std::optional<RollbackAlarm> rollback_;
   Startup startup_;

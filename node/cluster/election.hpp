@@ -2,7 +2,7 @@
 
 #include "node/cluster/layout.hpp"
 #include "node/cluster/sequencer_monitor.hpp"
-#include "node/core/shared_value.hpp"
+#include "node/core/threads.hpp"
 #include "node/core/upstream.hpp"
 #include "node/core/worker.hpp"
 

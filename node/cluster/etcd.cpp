@@ -120,7 +120,7 @@ Etcd::Etcd(const EtcdOptions& options, const std::stop_token& stop, std::chrono:
 }
 
 Etcd::Reply Etcd::run(const Txn& txn) {
-  const Json reply = call("/v3/kv/txn", to_json(txn), max_attempts());
+  const Json reply = call("/v3/kv/txn", to_json(txn));
   Reply answer{.succeeded = field_in(reply, "succeeded") == true,
                .revision = number_in(field_in(reply, "header"), "revision")};
   for (const Json& response : field_in(reply, "responses")) {
@@ -136,12 +136,12 @@ Etcd::Reply Etcd::run(const Txn& txn) {
 }
 
 Etcd::Grant Etcd::grant(std::chrono::seconds lifetime) {
-  const Json reply = call("/v3/lease/grant", object("TTL", lifetime.count()), max_attempts());
+  const Json reply = call("/v3/lease/grant", object("TTL", lifetime.count()));
   return {number_in(reply, "ID"), std::max(lifetime, std::chrono::seconds(number_in(reply, "TTL")))};
 }
 
 bool Etcd::renew(Lease lease) {
-  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)), max_attempts());
+  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)));
   return number_in(reply, "TTL") > 0;
 }
 
@@ -151,10 +151,9 @@ void Etcd::compact(std::uint64_t revision) {
   try_once("/v3/kv/compaction", object("revision", std::to_string(revision)));
 }
 
-void Etcd::try_once(const std::string& path, const Json& request) try {
-  (void)call(path, request, 1);
-} catch (const NoAgreement&) {
-  return;  // A lease expires by itself, and the next compaction makes up for this one.
+// A lease expires by itself, and the next compaction makes up for this one.
+void Etcd::try_once(const std::string& path, const Json& request) {
+  if (!ask(endpoints_[current_], path, ledger::dump(request))) current_ = (current_ + 1) % endpoints_.size();
 }
 
 void Etcd::watch(const Range& range, const std::function<bool(std::vector<std::string>)>& put) {
@@ -185,15 +184,16 @@ void Etcd::watch(const Range& range, const std::function<bool(std::vector<std::s
   }
 }
 
-Json Etcd::call(const std::string& path, const Json& request, std::size_t attempts) {
+Json Etcd::call(const std::string& path, const Json& request) {
   const std::string body = ledger::dump(request);
   // Report the greatest failure. That prefers one with a remedy, and does not depend on the order of
   // attempts.
   Failure reported;
-  for (; attempts > 0; --attempts, current_ = (current_ + 1) % endpoints_.size()) {
+  for (std::size_t attempt = 0; attempt < std::max<std::size_t>(endpoints_.size(), 3); ++attempt) {
     tl::expected<Json, Failure> reply = ask(endpoints_[current_], path, body);
     if (reply) return std::move(*reply);
     reported = std::max(reported, reply.error());
+    current_ = (current_ + 1) % endpoints_.size();
   }
   throw NoAgreement(reported.remedy.empty() ? "etcd is unreachable, or has no quorum: " + reported.detail
                                             : fmt::format("{} ({})", reported.remedy, reported.detail));

@@ -78,8 +78,7 @@ class Etcd {
 
  private:
   void try_once(const std::string& path, const Json& request);
-  [[nodiscard]] std::size_t max_attempts() const { return std::max<std::size_t>(endpoints_.size(), 3); }
-  [[nodiscard]] Json call(const std::string& path, const Json& request, std::size_t attempts);
+  [[nodiscard]] Json call(const std::string& path, const Json& request);
   [[nodiscard]] Json to_json(const Range& range) const;
   [[nodiscard]] Json to_json(const Txn& txn) const;
   [[nodiscard]] std::string encode_key(const std::string& key) const;

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "node/core/shared_value.hpp"
+#include "node/core/threads.hpp"
 #include "node/core/upstream.hpp"
 #include "node/core/worker.hpp"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "node/core/logging.hpp"
-#include "node/core/shared_value.hpp"
+#include "node/core/threads.hpp"
 
 namespace node {
 

@@ -71,20 +71,18 @@ std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactio
   return outcomes;
 }
 
-std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transactions, const Caller& caller) {
-  const client::Http::Headers headers = headers_for(caller);
-  try {
-    client::Http http = borrow();
-    const client::Http::Reply reply =
-        transactions.size() == 1
-            ? http.post("/v1/transactions", transactions.front(), headers)
-            : http.post("/v1/transactions/batch",
-                        fmt::format(R"({{"transactions":[{}]}})", fmt::join(transactions, ",")), headers);
-    give_back(std::move(http));
-    return outcomes_in(reply, transactions.size());
-  } catch (const std::runtime_error&) {
-    return all_unavailable(transactions.size(), "the node that orders writes does not answer");
-  }
+std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transactions,
+                                          const Caller& caller) try {
+  const bool is_one = transactions.size() == 1;
+  const std::string body =
+      is_one ? transactions.front() : fmt::format(R"({{"transactions":[{}]}})", fmt::join(transactions, ","));
+  client::Http http = borrow();
+  const client::Http::Reply reply =
+      http.post(is_one ? "/v1/transactions" : "/v1/transactions/batch", body, headers_for(caller));
+  give_back(std::move(http));
+  return outcomes_in(reply, transactions.size());
+} catch (const std::runtime_error&) {
+  return all_unavailable(transactions.size(), "the node that orders writes does not answer");
 }
 
 client::Http::Reply Upstream::relay(const std::string& path, const std::string* body, const Caller& caller) {

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "node/core/failure_log.hpp"
-#include "node/core/waiting.hpp"
+#include "node/core/threads.hpp"
 
 namespace node {
 
@@ -44,8 +44,6 @@ class Worker {
   };
 
   explicit Worker(Settings settings) : settings_(std::move(settings)) {}
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
   ~Worker() { stop(); }
 
   /// Call it at most once. `step` may own things that cannot be copied, such as a connection.

@@ -118,20 +118,18 @@ void Follower::open_writer() {
   checkpoint_ = writer_->checkpoint();
 }
 
-Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport& progress) {
-  try {
-    if (!writer_) open_writer();
-    Followed followed = writer_ ? extend_ledger(source, progress) : begin_ledger(source, progress);
-    if (followed) return {};
-    writer_.reset();
-    if (followed.error().verdict == ledger::Verdict::bad_entry && checkpoint_.size > 0)
-      audit_own_store(database_.parent_path(), progress);
-    return followed;
-  } catch (...) {
-    // Keep the writer if nothing was written, as when the source cannot be reached.
-    if (writer_ && (writer_->pending() || writer_->size() != checkpoint_.size)) writer_.reset();
-    throw;
-  }
+Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport& progress) try {
+  if (!writer_) open_writer();
+  Followed followed = writer_ ? extend_ledger(source, progress) : begin_ledger(source, progress);
+  if (followed) return {};
+  writer_.reset();
+  if (followed.error().verdict == ledger::Verdict::bad_entry && checkpoint_.size > 0)
+    audit_own_store(database_.parent_path(), progress);
+  return followed;
+} catch (...) {
+  // Keep the writer if nothing was written, as when the source cannot be reached.
+  if (writer_ && (writer_->pending() || writer_->size() != checkpoint_.size)) writer_.reset();
+  throw;
 }
 
 Followed Follower::begin_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {

@@ -11,7 +11,7 @@
 #include <system_error>
 
 #include "node/core/logging.hpp"
-#include "node/core/waiting.hpp"
+#include "node/core/threads.hpp"
 
 namespace node {
 namespace {

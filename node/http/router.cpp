@@ -47,15 +47,13 @@ Response preflight(const std::string& allowed) {
 
 }  // namespace
 
-Response Router::answer(Request& request) const {
-  try {
-    return dispatch(request);
-  } catch (const Rejection& rejection) {
-    return problem_response(rejection.problem);
-  } catch (const std::exception& error) {
-    logging::error("{} {:.200}: {}", request.method, request.path, error.what());
-    return problem_response(unavailable("the node could not answer, and its log says why; try again"));
-  }
+Response Router::answer(Request& request) const try {
+  return dispatch(request);
+} catch (const Rejection& rejection) {
+  return problem_response(rejection.problem);
+} catch (const std::exception& error) {
+  logging::error("{} {:.200}: {}", request.method, request.path, error.what());
+  return problem_response(unavailable("the node could not answer, and its log says why; try again"));
 }
 
 Response Router::dispatch(Request& request) const {

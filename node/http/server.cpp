@@ -137,8 +137,6 @@ class HttpServer::Engine final : public httplib::Server {
       }
     });
   }
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
   ~Engine() override {
     finish();
     if (svr_sock_ != INVALID_SOCKET) close(svr_sock_);

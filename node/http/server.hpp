@@ -20,8 +20,6 @@ class HttpServer {
 
   /// Binds the port, but answers nothing until `start`. `address` is HOST:PORT; port 0 is any free one.
   HttpServer(const std::string& address, const AddressPolicy& policy, RateLimiter& work_us);
-  HttpServer(const HttpServer&) = delete;
-  HttpServer& operator=(const HttpServer&) = delete;
   ~HttpServer();
 
   void start(Handler handler);

@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "ledger/base/allowance.hpp"
+#include "node/core/threads.hpp"
 #include "node/policy/rate_limiter.hpp"
-#include "node/policy/semaphore.hpp"
 
 namespace node {
 
@@ -28,8 +28,6 @@ class Shares {
 
     /// Without a payer, only the node's totals apply.
     Reservation(Shares& shares, const std::optional<IpAddress>& payer);
-    Reservation(const Reservation&) = delete;
-    Reservation& operator=(const Reservation&) = delete;
     ~Reservation();
 
     /// Limits an address's concurrent requests. Behind a proxy, its connections cannot be counted.

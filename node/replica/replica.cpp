@@ -13,7 +13,7 @@
 #include "client/api/session.hpp"
 #include "node/core/logging.hpp"
 #include "node/core/role.hpp"
-#include "node/core/shared_value.hpp"
+#include "node/core/threads.hpp"
 #include "node/core/upstream.hpp"
 #include "node/core/worker.hpp"
 #include "node/folder/follower.hpp"

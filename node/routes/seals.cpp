@@ -36,15 +36,13 @@ Response post_seal(const Services& services, const Request& request) {
   // Each signature line can cost a verification, so it is charged like a call.
   const std::size_t lines =
       seal ? seal->state_note.signatures.size() + seal->checkpoint_note.signatures.size() : 1;
-  if (const auto allowed = charge(services, request, lines); !allowed)
-    return problem_response(allowed.error());
+  value_or_throw(charge(services, request, lines));
   if (!seal) return problem_response({Code::malformed, "the body is not a seal: " + seal.error()});
   if (services.role.status().read_only) return problem_response(read_only_problem());
   if (!services.role.status().leads) return forward(services, request);
   try {
-    const Answer<SignatureCollector::Taken> taken = services.seals.take(*seal);
-    if (!taken) return problem_response(taken.error());
-    return json_response(ledger::object("size", taken->size, "published", taken->published));
+    const auto [size, published] = value_or_throw(services.seals.take(*seal));
+    return json_response(ledger::object("size", size, "published", published));
   } catch (const IoError&) {
     return problem_response(unavailable("the node cannot write to its disk"));
   }
@@ -74,15 +72,14 @@ Response get_statement(const Services& services, const Request& request) {
   const Page page(request);
   const Account account = account_named(request.arguments[0]);
   const bool newest_first = flag_parameter(request, "newest");
-  const auto lines = services.seals.published().balances(
-      account, newest_first ? page.downward() : page.upward(), newest_first);
-  if (!lines) return problem_response(lines.error());
+  const auto lines = value_or_throw(services.seals.published().balances(
+      account, newest_first ? page.downward() : page.upward(), newest_first));
 
   Page::Keys entries;
-  for (const ledger::Balances::Line& line : *lines) entries.push_back(line.entry);
+  for (const ledger::Balances::Line& line : lines) entries.push_back(line.entry);
   auto view = services.store.view();
   return page.respond_in_text("entries", entries, [&](std::size_t i) {
-    const auto& [index, after] = (*lines)[i];
+    const auto& [index, after] = lines[i];
     Json json = ledger::to_json(view.log.entry(index));
     json["text"] = view.log.entry_text(index).value();
     json["balance"] = to_json(after, account);

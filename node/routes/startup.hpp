@@ -4,7 +4,7 @@
 #include <string>
 
 #include "node/core/logging.hpp"
-#include "node/core/waiting.hpp"
+#include "node/core/threads.hpp"
 #include "node/http/message.hpp"
 
 namespace node {

@@ -8,7 +8,7 @@
 #include "ledger/base/cores.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
-#include "node/policy/semaphore.hpp"
+#include "node/core/threads.hpp"
 #include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
 

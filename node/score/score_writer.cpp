@@ -48,11 +48,6 @@ ScoreWriter::ScoreWriter(const fs::path& file) : database_(file, ledger::Databas
   progress_ = {row.number(0), row.fixed<Hash>(1), row.number(2), row.number(3), row.number(4)};
 }
 
-void ScoreWriter::note_log(std::uint64_t size, const Hash& last_entry) {
-  progress_.log_size = size;
-  progress_.last_entry = last_entry;
-}
-
 void ScoreWriter::enter(const contract::Game& game, const Hash& shape) {
   const std::uint64_t index = progress_.entered_games++;
   const std::uint64_t rule = rule_key(game.rule);
@@ -127,10 +122,11 @@ void ScoreWriter::add(const Tally& more, std::uint64_t entry) {
   raise({By::lives}, {before.lives, key}, before.lives + more.lives);
 }
 
-void ScoreWriter::commit() {
-  const auto& [log_size, last_entry, tallied_entries, entered_games, judged_games] = progress_;
+void ScoreWriter::commit(std::uint64_t log_size, const Hash& last_entry) {
+  progress_.log_size = log_size;
+  progress_.last_entry = last_entry;
   database_.run("INSERT OR REPLACE INTO progress VALUES (0, ?, ?, ?, ?, ?)", log_size, last_entry,
-                tallied_entries, entered_games, judged_games);
+                progress_.tallied_entries, progress_.entered_games, progress_.judged_games);
   database_.run("COMMIT");
   database_.run("BEGIN");
 }

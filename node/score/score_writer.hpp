@@ -24,7 +24,6 @@ class ScoreWriter {
   explicit ScoreWriter(const fs::path& file);
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
-  void note_log(std::uint64_t size, const Hash& last_entry);
 
   /// Adds the next Creator game, which then waits in stage 0.
   void enter(const contract::Game& game, const Hash& shape);
@@ -38,7 +37,8 @@ class ScoreWriter {
   void add(const Tally& more, std::uint64_t entry);
   void set_tallied(std::uint64_t entries) { progress_.tallied_entries = entries; }
 
-  void commit();
+  /// Also records how far the log has been read.
+  void commit(std::uint64_t log_size, const Hash& last_entry);
 
  private:
   void rank_by_lifespan(const Score& game, const Place& place);

@@ -1,4 +1,4 @@
-#include "node/score/scorer.hpp"
+#include "node/score/scores.hpp"
 
 #include <fmt/core.h>
 
@@ -213,8 +213,7 @@ class Scorer final : public BackgroundWork {
 
   void end_slice() {
     const std::uint64_t size = log_.size();
-    writer_->note_log(size, hash_of_entry(log_, size - 1));
-    writer_->commit();
+    writer_->commit(size, hash_of_entry(log_, size - 1));
     scores_.announce(writer_->progress().entered_games, writer_->progress().judged_games);
 
     const auto new_entries = static_cast<Clock::rep>(size - std::exchange(entries_seen_, size));

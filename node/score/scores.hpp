@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "node/core/context.hpp"
 #include "node/score/score_reader.hpp"
 
 namespace node {
@@ -72,5 +73,12 @@ class Scores {
   std::uint64_t entered_games_ = 0;
   std::atomic<std::uint64_t> judged_games_ = 0;
 };
+
+/// Updates the scores from the log in the background, so that commits do not wait for it.
+///
+/// A game's fate is searched for in stages, each ten times as many generations as the last. Adding new games,
+/// totalling players' moves and each stage take turns in short time slices, so that none can starve another.
+[[nodiscard]] std::unique_ptr<BackgroundWork> start_scorer(Context& node, const fs::path& file,
+                                                           Scores& scores);
 
 }  // namespace node

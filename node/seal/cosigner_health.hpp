@@ -30,15 +30,14 @@ class CosignerHealth {
 
   /// A cosigner is identified by its index in the policy.
   explicit CosignerHealth(const ledger::Policy& policy) {
-    for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
+    for (const ledger::Policy::Cosigner& cosigner : policy.cosigners())
       cosigners_.push_back({cosigner.name, cosigner.is_validator});
-      if (cosigner.is_validator) cosigners_.back().due = Clock::now() + longest_silence;
-    }
+    reset();
   }
 
-  void expect_signatures(Clock::time_point now) {
+  void expect_signatures() {
     const std::lock_guard lock(mutex_);
-    for (Cosigner& each : cosigners_) each.due = std::min(each.due, now + grace);
+    for (Cosigner& each : cosigners_) each.due = std::min(each.due, Clock::now() + grace);
   }
 
   /// Counts all as up. Call it while another node collects the signatures.
@@ -50,25 +49,26 @@ class CosignerHealth {
     }
   }
 
-  void heard(std::size_t cosigner, std::uint64_t size, Clock::time_point now) {
+  void heard(std::size_t cosigner, std::uint64_t size) {
     const std::lock_guard lock(mutex_);
     Cosigner& each = cosigners_.at(cosigner);
     each.size = std::max(each.size, size);
-    each.due = each.is_validator ? now + longest_silence : Clock::time_point::max();
+    each.due = each.is_validator ? Clock::now() + longest_silence : Clock::time_point::max();
   }
 
   // A validator may be given a URL that nothing listens on, since some programs' policies need one.
-  void failed(std::size_t cosigner, Clock::time_point now) {
+  void failed(std::size_t cosigner) {
     const std::lock_guard lock(mutex_);
-    if (Cosigner& each = cosigners_.at(cosigner); !each.is_validator) each.due = std::min(each.due, now);
+    if (Cosigner& each = cosigners_.at(cosigner); !each.is_validator)
+      each.due = std::min(each.due, Clock::now());
   }
 
   /// Marks overdue cosigners as down, and those that are back as up. Returns a log message for each change.
-  [[nodiscard]] std::vector<std::string> review(Clock::time_point now) {
+  [[nodiscard]] std::vector<std::string> review() {
     const std::lock_guard lock(mutex_);
     std::vector<std::string> changes;
     for (Cosigner& each : cosigners_) {
-      const bool up = now < each.due;
+      const bool up = Clock::now() < each.due;
       if (std::exchange(each.up, up) == up) continue;
       changes.push_back(fmt::format("{} {} {}", each.is_validator ? "validator" : "witness", each.name,
                                     up ? "signs again" : "is down"));

@@ -10,7 +10,7 @@
 #include "ledger/store/balances.hpp"
 #include "ledger/store/saved_state.hpp"
 #include "node/core/damage.hpp"
-#include "node/core/shared_value.hpp"
+#include "node/core/threads.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {

@@ -129,8 +129,7 @@ class Sealer final : public BackgroundWork {
 
   Checked lead() {
     if (Checked held = check_seal_within_log(); !held) return held;
-    for (const std::string& message : collector_.cosigner_health().review(Clock::now()))
-      warn_with_lag(message);
+    for (const std::string& message : collector_.cosigner_health().review()) warn_with_lag(message);
 
     const auto next = collector_.next();
     const bool has_grown = !next || next->head.size < node_.feed.size();

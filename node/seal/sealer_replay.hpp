@@ -12,7 +12,7 @@
 #include "ledger/store/stored_log.hpp"
 #include "node/core/context.hpp"
 #include "node/core/logging.hpp"
-#include "node/core/waiting.hpp"
+#include "node/core/threads.hpp"
 
 namespace node {
 

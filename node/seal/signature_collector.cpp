@@ -71,7 +71,7 @@ Answer<SignatureCollector::Taken> SignatureCollector::take(const Seal& signed_co
 }
 
 void SignatureCollector::take(std::size_t cosigner, const ledger::Note& checkpoint) {
-  cosigner_health_.heard(cosigner, ledger::peek_checkpoint(checkpoint.bytes()).value().size, Clock::now());
+  cosigner_health_.heard(cosigner, ledger::peek_checkpoint(checkpoint.bytes()).value().size);
   const std::lock_guard lock(change_mutex_);
   if (const auto target = find_seal(checkpoint)) merge(target, {.checkpoint_note = checkpoint});
 }
@@ -82,7 +82,7 @@ void SignatureCollector::merge(const std::shared_ptr<const Seal>& target, const 
     const bool state = keep_newer_cosignature(merged.state_note, signed_copy.state_note, cosigner.key);
     const bool checkpoint =
         keep_newer_cosignature(merged.checkpoint_note, signed_copy.checkpoint_note, cosigner.key);
-    if (state || checkpoint) cosigner_health_.heard(i, merged.head.size, Clock::now());
+    if (state || checkpoint) cosigner_health_.heard(i, merged.head.size);
     ++i;
   }
   if (merged == *target) return;
@@ -96,7 +96,7 @@ void SignatureCollector::propose(const Seal& seal) {
   const std::lock_guard lock(change_mutex_);
   complete_ = !shortfall(seal);
   proposal_.set(std::make_shared<const Seal>(seal));
-  cosigner_health_.expect_signatures(Clock::now());
+  cosigner_health_.expect_signatures();
 }
 
 void SignatureCollector::withdraw() {

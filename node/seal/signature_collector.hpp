@@ -1,7 +1,6 @@
 #pragma once
 
-#include "node/core/shared_value.hpp"
-#include "node/core/waiting.hpp"
+#include "node/core/threads.hpp"
 #include "node/seal/cosigner_health.hpp"
 #include "node/seal/published_seal.hpp"
 

@@ -56,7 +56,7 @@ class WitnessLink {
     last_signed_ = Clock::now();
     return Worker::after(witness_poll);
   } catch (const std::exception&) {
-    collector_.cosigner_health().failed(cosigner_, Clock::now());
+    collector_.cosigner_health().failed(cosigner_);
     throw;
   }
 

@@ -89,16 +89,14 @@ std::string preview_tags(const Services& services, const Request& request) {
                      fmt::arg("population", population), fmt::arg("node", address_of(request)));
 }
 
-Response board_page(const Services& services, const Request& request) {
-  try {
-    return page(request, 200, preview_tags(services, request));
-  } catch (const Rejection&) {
-    // The app says what is missing more helpfully than a problem document would.
-    return page(request, 404);
-  } catch (const DamagedStore& damage) {
-    services.damage.raise(damage);
-    return page(request);
-  }
+Response board_page(const Services& services, const Request& request) try {
+  return page(request, 200, preview_tags(services, request));
+} catch (const Rejection&) {
+  // The app says what is missing more helpfully than a problem document would.
+  return page(request, 404);
+} catch (const DamagedStore& damage) {
+  services.damage.raise(damage);
+  return page(request);
 }
 
 }  // namespace

@@ -35,8 +35,6 @@ class Sequencer final : public Role {
   /// cluster, it agrees on entries before they are signed, and supplies those that other members ordered.
   Sequencer(Context& node, const ledger::SigningKey& key, std::chrono::milliseconds pace,
             Ordering* ordering = nullptr);
-  Sequencer(const Sequencer&) = delete;
-  Sequencer& operator=(const Sequencer&) = delete;
   /// Commits and answers what is queued first.
   ~Sequencer() override;
 

@@ -6,6 +6,7 @@
 
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
+#include "node/folder/data_folder.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
 #include "tests/faults/machine.hpp"
@@ -14,6 +15,11 @@
 
 namespace faults {
 namespace {
+
+ledger::Checkpoint restore_from(const Machine& machine, ledger::LogSource& source) {
+  const ledger::Descriptor lock = node::lock_data_folder(machine.options);
+  return node::restore_log({machine.options}, source);
+}
 
 using Unsynced = FaultyDisk::Unsynced;
 using support::Player;
@@ -115,10 +121,10 @@ TEST_P(EachOperation, OfARestoreMayFail) {
     std::uint64_t reported = 0;
     for (support::LogFiles* backup : {&older, &newer}) {
       if (!machine.disk.struck())
-        std::ignore = failure_of([&] { reported = node::restore({machine.options}, *backup).size; });
+        std::ignore = failure_of([&] { reported = restore_from(machine, *backup).size; });
     }
     machine.kill();
-    if (sequel == Sequel::carrying_on) reported = node::restore({machine.options}, newer).size;
+    if (sequel == Sequel::carrying_on) reported = restore_from(machine, newer).size;
     if (sequel != Sequel::restart)
       machine.cut_power(sequel == Sequel::torn_power_cut ? Unsynced::torn : Unsynced::dropped, seed);
 
@@ -127,7 +133,7 @@ TEST_P(EachOperation, OfARestoreMayFail) {
     EXPECT_GE(held, reported);
     EXPECT_THAT(held, testing::AnyOf(0, 2, 3)) << "a restore is all or nothing";
 
-    EXPECT_EQ(node::restore({machine.options}, newer).note, newer.checkpoint());
+    EXPECT_EQ(restore_from(machine, newer).note, newer.checkpoint());
     machine.options.log_key = keys / "log.key";
     machine.options.confirmed_size = 3;
     machine.start();

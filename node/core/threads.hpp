@@ -1,9 +1,10 @@
 #pragma once
 
-// Waits that end as soon as a stop is requested.
+// What threads use to wait for each other and to share values.
 
 #include <chrono>
 #include <condition_variable>
+#include <cstddef>
 #include <mutex>
 #include <stop_token>
 #include <utility>
@@ -15,7 +16,7 @@ struct Interrupted : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "the node is stopping"; }
 };
 
-/// Wakes one sleeping thread. If none is sleeping, the next sleep ends at once.
+/// Wakes one sleeping thread. If none is sleeping, the next sleep ends at once. A stop ends any sleep.
 class Wakeup {
  public:
   void notify() {
@@ -48,5 +49,50 @@ class Wakeup {
 inline bool pause_for(std::chrono::milliseconds time, const std::stop_token& stop) {
   return Wakeup().sleep(time, stop);
 }
+
+/// A value that several threads read and replace as a whole.
+template <typename Value>
+class SharedValue {
+ public:
+  [[nodiscard]] Value get() const {
+    const std::lock_guard lock(mutex_);
+    return value_;
+  }
+
+  /// Returns the previous value.
+  Value set(Value value) {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(value_, std::move(value));
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  Value value_{};
+};
+
+/// A lock that a few threads may hold at once. (GCC 12's `std::counting_semaphore` can miss a release.)
+class Semaphore {
+ public:
+  explicit Semaphore(std::size_t count) : free_(count) {}
+
+  void lock() {
+    std::unique_lock guard(mutex_);
+    freed_.wait(guard, [this] { return free_ > 0; });
+    --free_;
+  }
+
+  void unlock() {
+    {
+      const std::lock_guard guard(mutex_);
+      ++free_;
+    }
+    freed_.notify_one();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  std::size_t free_;
+};
 
 }  // namespace node
