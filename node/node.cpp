@@ -39,7 +39,7 @@ Node::Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOpt
   // A replica or a member may wait a long time for its peers, so it listens early and tells clients why.
   if (has_peers) listen();
 
-  std::visit([this](const auto& options) { take_role(options); }, role);
+  take_role(role);
   node_.store.emplace(node_.database, node_.reading, node_.lineage.parameters());
   look_for_damage();
   if (key_) guard_keeper_.emplace(node_, rollback_->guard());
@@ -77,30 +77,25 @@ Node::~Node() {
   server_->stop();
 }
 
-void Node::take_role(const SequencerOptions& options) {
-  migrate_for_signing(options, startup_report());
-  begin_guarding(options, open_or_create(options));
-  node_.role = std::make_unique<Sequencer>(node_, *key_, options.pace);
-}
-
-void Node::take_role(const MemberOptions& options) {
-  migrate_for_signing(options, startup_report());
-  begin_guarding(options, open_or_join(options, startup_));
-  node_.role = make_member(node_, options, *key_, *rollback_);
-}
-
-void Node::take_role(const ReplicaOptions& options) {
-  migrate_for_copying(options, startup_report());
-  node_.lineage = open_or_copy(options, node_.disk, startup_);
-  node_.role = make_replica(node_, options, startup_.stop());
-}
-
-void Node::take_role(const ReadOnlyOptions& options) {
-  node_.role = std::make_unique<ReadOnly>(node_, options, startup_report());
-}
-
-StatusReport Node::startup_report() {
-  return [this](const std::string& status) { startup_.report(Startup::Health::troubled, status); };
+void Node::take_role(const RoleOptions& role) {
+  const auto report = [this](const std::string& status) {
+    startup_.report(Startup::Health::troubled, status);
+  };
+  if (const auto* sequencer = std::get_if<SequencerOptions>(&role)) {
+    migrate_for_signing(*sequencer, report);
+    begin_guarding(*sequencer, open_or_create(*sequencer));
+    node_.role = std::make_unique<Sequencer>(node_, *key_, sequencer->pace);
+  } else if (const auto* member = std::get_if<MemberOptions>(&role)) {
+    migrate_for_signing(*member, report);
+    begin_guarding(*member, open_or_join(*member, startup_));
+    node_.role = make_member(node_, *member, *key_, *rollback_);
+  } else if (const auto* replica = std::get_if<ReplicaOptions>(&role)) {
+    migrate_for_copying(*replica, report);
+    node_.lineage = open_or_copy(*replica, node_.disk, startup_);
+    node_.role = make_replica(node_, *replica, startup_.stop());
+  } else {
+    node_.role = std::make_unique<ReadOnly>(node_, std::get<ReadOnlyOptions>(role), report);
+  }
 }
 
 void Node::begin_guarding(const SignerOptions& options, OwnLedger own) {

@@ -34,12 +34,8 @@ class Node {
        std::stop_token stop);
 
   void listen();
-  /// These open the ledger and set the role.
-  void take_role(const SequencerOptions& options);
-  void take_role(const MemberOptions& options);
-  void take_role(const ReplicaOptions& options);
-  void take_role(const ReadOnlyOptions& options);
-  [[nodiscard]] StatusReport startup_report();
+  /// Opens the ledger, and sets the role.
+  void take_role(const RoleOptions& role);
   void begin_guarding(const SignerOptions& options, OwnLedger own);
   void require_seal_meets_policy();
   void look_for_damage();

@@ -58,7 +58,6 @@ class Election {
 
   const MemberOptions options_;
   std::function<MemberStatus()> status_;
-
   Etcd::Lease lease_ = 0;
   std::atomic<std::chrono::seconds> lease_time_ = std::chrono::seconds(0);
   std::optional<std::uint64_t> reported_size_;

@@ -66,10 +66,9 @@ OwnLedger own_ledger(const MemberOptions& options, const ledger::Lineage& lineag
   return {lineage, load_log_key(options, lineage)};
 }
 
-/// Copies the log from the first peer that can serve it. The error says why none could.
-tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& peers,
-                                              const MemberOptions& options, const ledger::VerifierKey& key,
-                                              Startup& startup) {
+/// Copies the log from the first peer that can serve it. Throws `NoAgreement` if none could.
+void copy_from_any(const std::vector<layout::Peer>& peers, const MemberOptions& options,
+                   const ledger::VerifierKey& key, Startup& startup) {
   const auto progress = logged_progress(
       [&](const std::string& status) { startup.report(Health::troubled, "this member " + status); });
   std::string failure = "none is up";
@@ -79,13 +78,13 @@ tl::expected<void, std::string> copy_from_any(const std::vector<layout::Peer>& p
       client::Http http(peer.url, {.stop = startup.stop(), .way = client::Way::direct});
       client::RemoteLog source(http);
       const Followed followed = Follower(options.data, key).step(source, progress);
-      if (followed) return {};
+      if (followed) return;
       failure = fmt::format("{}: {}", peer.url, followed.error().text());
     } catch (const std::runtime_error& error) {
       failure = fmt::format("{}: {}", peer.url, error.what());
     }
   }
-  return tl::make_unexpected(failure);
+  throw NoAgreement(failure);
 }
 
 /// A successor's key must not sign a log that ends before its succession. So a new member starts from a
@@ -96,9 +95,7 @@ void copy_successor(const MemberOptions& options, const ledger::VerifierKey& key
   while (true) {
     try {
       const Etcd::Reply members = etcd.run({.reads = {layout::all_members()}});
-      const auto copied = copy_from_any(layout::peers_in(members.found[0]), options, key, startup);
-      if (copied) return;
-      startup.wait(Health::troubled, waiting + copied.error());
+      return copy_from_any(layout::peers_in(members.found[0]), options, key, startup);
     } catch (const NoAgreement& error) {
       startup.wait(Health::troubled, waiting + error.what());
     }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <atomic>
-#include <filesystem>
 #include <optional>
 
 #include "ledger/base/errors.hpp"

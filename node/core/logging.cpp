@@ -1,4 +1,3 @@
-#include "node/core/logging.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>

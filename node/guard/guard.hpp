@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "ledger/log/guard_file.hpp"
 #include "ledger/store/writer.hpp"
 #include "node/core/options.hpp"

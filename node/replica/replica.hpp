@@ -2,7 +2,6 @@
 
 #include "ledger/format/founding.hpp"
 #include "node/core/context.hpp"
-#include "node/core/disk_reserve.hpp"
 #include "node/core/options.hpp"
 #include "node/routes/startup.hpp"
 

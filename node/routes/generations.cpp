@@ -14,30 +14,6 @@
 namespace node {
 namespace {
 
-constexpr std::string_view end_of_generation = "]}";
-
-/// The generation's JSON, up to and including the `[` of `revived`.
-std::string opening_of(const ledger::GenerationRecord& record) {
-  // clang-format off
-  std::string text = ledger::dump(ledger::object(
-      "generation", record.generation,
-      "rows", ledger::to_json(record.board),
-      "board_hash", contract::hash_of(record.board).hex(),
-      "population", record.board.population(),
-      "evolved_by", record.evolved_by ? Json(record.evolved_by->hex()) : Json(),
-      "entry", record.entry,
-      "revived", Json::array()));
-  // clang-format on
-  text.resize(text.size() - end_of_generation.size());
-  return text;
-}
-
-void append_piece(std::string& text, Revivals& revivals, const ledger::Indexes& indexes) {
-  for (const ledger::RevivalRecord& revival : revivals.take(indexes))
-    text.append(text.ends_with('[') ? "" : ",").append(ledger::dump(to_json(revival)));
-  if (revivals.done()) text += end_of_generation;
-}
-
 /// The revivals that a generation had when it was read, in log order. It may have one for each of its cells,
 /// which is too many to read at once. Each piece may come from a later view.
 class Revivals {
@@ -65,16 +41,35 @@ class Revivals {
   std::uint64_t end_;
 };
 
-struct GenerationText {
-  std::string start;
-  /// Empty if `start` is the whole JSON. Each piece takes its own view of the store.
-  Pieces rest;
-};
+constexpr std::string_view end_of_generation = "]}";
 
-/// The result's `start` holds at least one piece of revivals, and more until it is `least_bytes` long.
-[[nodiscard]] GenerationText generation_text(const Services& services, const ledger::Indexes& indexes,
-                                             const ledger::GameRecord& game, std::uint64_t generation,
-                                             std::size_t least_bytes = 0) {
+/// The generation's JSON, up to and including the `[` of `revived`.
+std::string opening_of(const ledger::GenerationRecord& record) {
+  // clang-format off
+  std::string text = ledger::dump(ledger::object(
+      "generation", record.generation,
+      "rows", ledger::to_json(record.board),
+      "board_hash", contract::hash_of(record.board).hex(),
+      "population", record.board.population(),
+      "evolved_by", record.evolved_by ? Json(record.evolved_by->hex()) : Json(),
+      "entry", record.entry,
+      "revived", Json::array()));
+  // clang-format on
+  text.resize(text.size() - end_of_generation.size());
+  return text;
+}
+
+void append_piece(std::string& text, Revivals& revivals, const ledger::Indexes& indexes) {
+  for (const ledger::RevivalRecord& revival : revivals.take(indexes))
+    text.append(text.ends_with('[') ? "" : ",").append(ledger::dump(to_json(revival)));
+  if (revivals.done()) text += end_of_generation;
+}
+
+/// The body holds at least one piece of revivals, and more until it is `least_bytes` long. Any others follow
+/// in `rest`, where each piece takes its own view of the store.
+[[nodiscard]] Response generation_response(const Services& services, const ledger::Indexes& indexes,
+                                           const ledger::GameRecord& game, std::uint64_t generation,
+                                           std::size_t least_bytes = 0) {
   const ledger::GenerationRecord record =
       found(indexes.generation_record(game, generation), "generation of that game");
   Revivals revivals(game, record);
@@ -82,18 +77,20 @@ struct GenerationText {
   do {
     append_piece(start, revivals, indexes);
   } while (!revivals.done() && start.size() < least_bytes);
-  if (revivals.done()) return {std::move(start)};
+  Response response = json_text_response(std::move(start));
+  if (revivals.done()) return response;
 
-  return {std::move(start), [&services, revivals]() mutable {
-            std::string piece;
-            try {
-              if (!revivals.done()) append_piece(piece, revivals, services.store.view().indexes);
-            } catch (const DamagedStore& damage) {
-              services.damage.raise(damage);
-              throw;
-            }
-            return piece;
-          }};
+  response.rest = [&services, revivals]() mutable {
+    std::string piece;
+    try {
+      if (!revivals.done()) append_piece(piece, revivals, services.store.view().indexes);
+    } catch (const DamagedStore& damage) {
+      services.damage.raise(damage);
+      throw;
+    }
+    return piece;
+  };
+  return response;
 }
 
 /// The existing generations from `?from=` to `?to=`, as a half-open range.
@@ -107,9 +104,8 @@ std::pair<std::uint64_t, std::uint64_t> asked_range(const Request& request, cons
 Response get_generation(const Services& services, const Request& request) {
   const auto view = services.store.view();
   const ledger::GameRecord game = game_named(view.indexes, request.arguments[0]);
-  auto [start, rest] =
-      generation_text(services, view.indexes, game, number_named(request.arguments[1], "a generation"));
-  return {.content_type = "application/json", .body = std::move(start), .rest = std::move(rest)};
+  return generation_response(services, view.indexes, game,
+                             number_named(request.arguments[1], "a generation"));
 }
 
 Response list_generations(const Services& services, const Request& request) {
@@ -128,10 +124,10 @@ Response list_generations(const Services& services, const Request& request) {
     // A generation that is sent in pieces fills the page, so it is always the last item.
     Pieces rest;
     Response response = page.respond_in_text("generations", keys, [&](std::size_t i) {
-      GenerationText text =
-          generation_text(services, view.indexes, game, number_at(keys[i]), limits::page_bytes);
-      rest = std::move(text.rest);
-      return std::move(text.start);
+      Response item =
+          generation_response(services, view.indexes, game, number_at(keys[i]), limits::page_bytes);
+      rest = std::move(item.rest);
+      return std::move(item.body);
     });
     if (rest) continue_last_item(response, std::move(rest));
     return response;

@@ -4,7 +4,6 @@
 
 #include <fmt/compile.h>
 
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 

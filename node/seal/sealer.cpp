@@ -54,9 +54,6 @@ class Sealer final : public BackgroundWork {
   }
 
  private:
-  /// The error is proof that the log key signed something invalid.
-  using Checked = tl::expected<void, ledger::Finding>;
-
   Worker::Next step() {
     const auto abandon_proposal = [this] {
       collector_.withdraw();

@@ -16,6 +16,9 @@
 
 namespace node {
 
+/// The error is proof that the log key signed something invalid.
+using Checked = tl::expected<void, ledger::Finding>;
+
 /// The sealer's own replay of the log, into a separate state and without checking signatures. It shares no
 /// table with the writer, so it checks every entry independently. After a finding or an exception, call
 /// `close`.
@@ -43,13 +46,12 @@ class SealerReplay {
 
   /// Brings the state to a checkpoint that the key signed. Requires it to be within the log, and no smaller
   /// than `committed_size`. Throws `Interrupted` once stopped.
-  [[nodiscard]] tl::expected<void, ledger::Finding> replay_to(const ledger::Checkpoint& target,
-                                                              const std::stop_token& stop) {
+  [[nodiscard]] Checked replay_to(const ledger::Checkpoint& target, const std::stop_token& stop) {
     constexpr std::uint64_t entries_worth_logging = 100'000;
     if (state().size() > target.size) close();
     ledger::SavedState& kept = state();
     const ledger::Checkpoint log = log_checkpoint();
-    return log_.read_tree(log, [&](ledger::TileTree& tree) -> tl::expected<void, ledger::Finding> {
+    return log_.read_tree(log, [&](ledger::TileTree& tree) -> Checked {
       if (!tree.extends(target)) {
         return found(ledger::Verdict::fork,
                      fmt::format("the first {} entries are not those of the seal", target.size),
@@ -76,9 +78,8 @@ class SealerReplay {
   }
 
   /// Replays up to the seal, and compares the state with it.
-  [[nodiscard]] tl::expected<void, ledger::Finding> check_seal(const ledger::Seal& seal,
-                                                               const std::stop_token& stop) {
-    return replay_to(seal.checkpoint(), stop).and_then([&]() -> tl::expected<void, ledger::Finding> {
+  [[nodiscard]] Checked check_seal(const ledger::Seal& seal, const std::stop_token& stop) {
+    return replay_to(seal.checkpoint(), stop).and_then([&]() -> Checked {
       if (auto finding = ledger::seal_mismatch(seal, state().lineage().id(), state().root()))
         return tl::make_unexpected(std::move(*finding));
       return {};

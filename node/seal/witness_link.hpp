@@ -109,7 +109,6 @@ class WitnessLink {
 
   std::size_t cosigner_;
   const ledger::Policy::Cosigner& witness_;
-
   SignatureCollector& collector_;
   Context& node_;
 

@@ -16,15 +16,15 @@
 namespace faults {
 namespace {
 
-ledger::Checkpoint restore_from(const Machine& machine, ledger::LogSource& source) {
-  const ledger::Descriptor lock = node::lock_data_folder(machine.options);
-  return node::restore_log({machine.options}, source);
-}
-
 using Unsynced = FaultyDisk::Unsynced;
 using support::Player;
 
 const Call evolve = contract::Evolve{GameId::infinite};
+
+ledger::Checkpoint restore_from(const Machine& machine, ledger::LogSource& source) {
+  const ledger::Descriptor lock = node::lock_data_folder(machine.options);
+  return node::restore_log({machine.options}, source);
+}
 
 /// What follows the fault. Any one of these could hide a loss that another shows.
 enum class Sequel { power_cut, torn_power_cut, restart, carrying_on };
