@@ -20,6 +20,15 @@ inline bool has_control_character(std::string_view value) {
   return std::ranges::any_of(value, [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7f; });
 }
 
+[[nodiscard]] inline Problem not_http() {
+  return {Code::malformed, "this is not a well-formed HTTP/1.1 request"};
+}
+
+[[nodiscard]] inline Problem body_too_large() {
+  return {RequestError::too_large,
+          fmt::format("a body may have at most {} bytes; send less at a time", limits::body_bytes)};
+}
+
 /// The length of the head, including its empty line, or 0 if it is not complete yet.
 [[nodiscard]] inline std::size_t head_length(std::string_view bytes) {
   for (std::size_t end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n', end + 1)) {
@@ -91,15 +100,6 @@ inline bool has_control_character(std::string_view value) {
       forwarding.has_proxy_header = true;
   }
   return forwarding;
-}
-
-[[nodiscard]] inline Problem not_http() {
-  return {Code::malformed, "this is not a well-formed HTTP/1.1 request"};
-}
-
-[[nodiscard]] inline Problem body_too_large() {
-  return {RequestError::too_large,
-          fmt::format("a body may have at most {} bytes; send less at a time", limits::body_bytes)};
 }
 
 }  // namespace node
