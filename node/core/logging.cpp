@@ -1,3 +1,4 @@
+#include "node/core/logging.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
