@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "client/api/remote_log.hpp"
-#include "node/cluster/joining.hpp"
+#include "node/cluster/member.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/follower.hpp"
 
@@ -131,8 +131,7 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
     const std::uint64_t held = writer.size();
     if (peer.size <= held || peer.url == options_.advertise) continue;
     try {
-      client::Http http(peer.url,
-                        {.timeout = std::chrono::seconds(5), .stop = stop_, .way = client::Way::direct});
+      client::Http http(peer.url, {.timeout = 5s, .stop = stop_, .way = client::Way::direct});
       client::RemoteLog source(http);
       // A copy, since the replay may add to the lineage.
       const ledger::VerifierKey key = writer.lineage().key();
@@ -144,7 +143,7 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
         throw IoError(followed.error().text());
       }
       if (writer.size() == held) continue;
-      logging::info(fmt::format("caught up from {} to {} entries, from {}", held, writer.size(), peer.url));
+      logging::info("caught up from {} to {} entries, from {}", held, writer.size(), peer.url);
       return;
     } catch (const ledger::DamagedStore&) {
       throw;

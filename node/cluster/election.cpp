@@ -7,8 +7,6 @@
 namespace node {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The shortest lease that etcd grants.
 constexpr auto lease_asked = 1s;
 constexpr auto trim_interval = 2s;
@@ -21,7 +19,6 @@ std::string url_in(const std::string& term) { return term.substr(0, term.find(' 
 
 Election::Election(const MemberOptions& options)
     : options_(options),
-      trimmer_(options.members),
       worker_({.messages = {"cannot take part in elections", "taking part in elections again", logging::warn},
                .first_retry = shortest_poll,
                .longest_retry = longest_poll,
@@ -37,16 +34,11 @@ void Election::leave() {
   if (lease_ != 0) Etcd(options_.etcd, {}).revoke(std::exchange(lease_, 0));
 }
 
-Election::View Election::view() const {
-  const std::lock_guard lock(mutex_);
-  return view_;
-}
-
 Worker::Next Election::step(Etcd& etcd) try {
-  publish(poll(etcd));
+  view_.set(poll(etcd));
   return Worker::after(std::clamp(std::chrono::milliseconds(lease_time()) / 8, shortest_poll, longest_poll));
 } catch (const std::exception& error) {
-  if (!worker_.stop_token().stop_requested()) publish({.trouble = error.what()});
+  if (!worker_.stop_token().stop_requested()) view_.set({.trouble = error.what()});
   throw;
 }
 
@@ -57,7 +49,7 @@ void Election::keep_lease(Etcd& etcd, const MemberStatus& status) {
     const auto [lease, lifetime] = etcd.grant(lease_asked);
     lease_ = lease;
     if (lease_time_.exchange(lifetime) != lifetime)
-      logging::info(fmt::format("etcd granted a lease of {} s", lifetime.count()));
+      logging::info("etcd granted a lease of {} s", lifetime.count());
   }
   if (status.verified && status.size != reported_size_) {
     (void)etcd.run({.puts = {layout::Peer{options_.advertise, status.size}.pair(lease_)}});
@@ -103,8 +95,8 @@ Election::View Election::poll(Etcd& etcd) {
   }
   if (holder_ != candidacy) return {.sequencer = upstream_, .others = others, .agreed_size = head.tree.size};
 
-  if (const auto now = std::chrono::steady_clock::now(); now >= next_trim_) {
-    tail_start_ = trimmer_.trim(etcd, peers).value_or(head.bytes);
+  if (const auto now = Clock::now(); now >= next_trim_) {
+    tail_start_ = trim(etcd, peers).value_or(head.bytes);
     next_trim_ = now + trim_interval;
   }
   return {.term = candidacy,
@@ -113,9 +105,18 @@ Election::View Election::poll(Etcd& etcd) {
           .tail_bytes = head.bytes - std::min(tail_start_, head.bytes)};
 }
 
-void Election::publish(View view) {
-  const std::lock_guard lock(mutex_);
-  view_ = std::move(view);
+std::optional<std::uint64_t> Election::trim(Etcd& etcd, const std::vector<layout::Peer>& peers) {
+  const std::size_t majority = std::max(options_.members, peers.size()) / 2 + 1;
+  const std::uint64_t stored = peers.size() < majority ? 0 : peers[majority - 1].size;
+  const std::uint64_t size = std::min(stored, std::exchange(safe_size_, stored));
+
+  const Etcd::Reply answer =
+      etcd.run({.deletions = {layout::batches_within(size)}, .reads = {layout::batches_after(0, 1)}});
+  if (std::exchange(compacted_revision_, answer.revision) != answer.revision) etcd.compact(answer.revision);
+
+  if (!answer.value(0)) return std::nullopt;
+  const layout::Batch oldest = layout::Batch::parse(*answer.value(0));
+  return oldest.after.bytes - oldest.bundle.size();
 }
 
 }  // namespace node

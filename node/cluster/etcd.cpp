@@ -2,13 +2,55 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
+#include "client/api/http.hpp"
 #include "ledger/base/json_build.hpp"
-#include "node/cluster/etcd_remedies.hpp"
 
 namespace node {
 namespace {
+
+/// Advice for the operator on each kind of etcd failure. It is empty if etcd may simply be down.
+std::string_view remedy_for(const client::Http::Reply& refusal) {
+  const auto says = [&](std::initializer_list<std::string_view> phrases) {
+    return std::ranges::any_of(phrases,
+                               [&](auto phrase) { return refusal.body.find(phrase) != std::string::npos; });
+  };
+  if (says({"database space exceeded", "etcdserver: no space"})) {
+    return "etcd is out of space (NOSPACE); run `etcdctl compact`, `etcdctl defrag` and `etcdctl alarm "
+           "disarm`, or raise its --quota-backend-bytes and disarm";
+  }
+  if (says({"user name is empty", "permission denied", "invalid auth token", "CommonName of client"})) {
+    return "etcd demands authentication, but a member cannot log in to etcd; run `etcdctl auth disable`, "
+           "and protect etcd with client certificates (--etcd-cert)";
+  }
+  if (refusal.status == 404) {
+    return "etcd's JSON gateway is off, or that is not the client port of an etcd 3.4 or later; start it "
+           "with --enable-grpc-gateway, which is off unless a config file says `enable-grpc-gateway: true`";
+  }
+  if (says({"HTTP request to an HTTPS server"})) return "etcd serves TLS; write https:// in --etcd";
+  if (says({"bad certificate", "authentication handshake failed"})) {
+    return "etcd's gateway cannot reach its own server; the server's certificate must allow use by a client "
+           "too";
+  }
+  return "";
+}
+
+[[nodiscard]] std::string_view remedy_for(const client::NoReply& failure) {
+  using enum client::NoReply::Cause;
+  if (failure.cause == untrusted_certificate) {
+    return "etcd's certificate is not trusted; give its CA with --etcd-ca, and use a name or address that "
+           "the certificate holds";
+  }
+  if (failure.cause == hung_up) {
+    return "etcd is unreachable: it closes the connection. If that continues, check that it is up with a "
+           "quorum, that "
+           "--etcd has the right one of http:// and https://, and that --etcd-cert and --etcd-key give any "
+           "client certificate that it demands";
+  }
+  return "";
+}
 
 using ledger::object;
 using ledger::to_base64;
@@ -78,7 +120,7 @@ Etcd::Etcd(const EtcdOptions& options, const std::stop_token& stop, std::chrono:
 }
 
 Etcd::Reply Etcd::run(const Txn& txn) {
-  const Json reply = call("/v3/kv/txn", to_json(txn), max_attempts());
+  const Json reply = call("/v3/kv/txn", to_json(txn));
   Reply answer{.succeeded = field_in(reply, "succeeded") == true,
                .revision = number_in(field_in(reply, "header"), "revision")};
   for (const Json& response : field_in(reply, "responses")) {
@@ -94,12 +136,12 @@ Etcd::Reply Etcd::run(const Txn& txn) {
 }
 
 Etcd::Grant Etcd::grant(std::chrono::seconds lifetime) {
-  const Json reply = call("/v3/lease/grant", object("TTL", lifetime.count()), max_attempts());
+  const Json reply = call("/v3/lease/grant", object("TTL", lifetime.count()));
   return {number_in(reply, "ID"), std::max(lifetime, std::chrono::seconds(number_in(reply, "TTL")))};
 }
 
 bool Etcd::renew(Lease lease) {
-  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)), max_attempts());
+  const Json reply = call("/v3/lease/keepalive", object("ID", std::to_string(lease)));
   return number_in(reply, "TTL") > 0;
 }
 
@@ -109,10 +151,9 @@ void Etcd::compact(std::uint64_t revision) {
   try_once("/v3/kv/compaction", object("revision", std::to_string(revision)));
 }
 
-void Etcd::try_once(const std::string& path, const Json& request) try {
-  (void)call(path, request, 1);
-} catch (const NoAgreement&) {
-  return;  // A lease expires by itself, and the next compaction makes up for this one.
+// A lease expires by itself, and the next compaction makes up for this one.
+void Etcd::try_once(const std::string& path, const Json& request) {
+  if (!ask(endpoints_[current_], path, ledger::dump(request))) current_ = (current_ + 1) % endpoints_.size();
 }
 
 void Etcd::watch(const Range& range, const std::function<bool(std::vector<std::string>)>& put) {
@@ -143,15 +184,16 @@ void Etcd::watch(const Range& range, const std::function<bool(std::vector<std::s
   }
 }
 
-Json Etcd::call(const std::string& path, const Json& request, std::size_t attempts) {
+Json Etcd::call(const std::string& path, const Json& request) {
   const std::string body = ledger::dump(request);
   // Report the greatest failure. That prefers one with a remedy, and does not depend on the order of
   // attempts.
   Failure reported;
-  for (; attempts > 0; --attempts, current_ = (current_ + 1) % endpoints_.size()) {
+  for (std::size_t attempt = 0; attempt < std::max<std::size_t>(endpoints_.size(), 3); ++attempt) {
     tl::expected<Json, Failure> reply = ask(endpoints_[current_], path, body);
     if (reply) return std::move(*reply);
     reported = std::max(reported, reply.error());
+    current_ = (current_ + 1) % endpoints_.size();
   }
   throw NoAgreement(reported.remedy.empty() ? "etcd is unreachable, or has no quorum: " + reported.detail
                                             : fmt::format("{} ({})", reported.remedy, reported.detail));

@@ -6,7 +6,7 @@
 
 #include "client/api/http.hpp"
 #include "node/core/options.hpp"
-#include "node/write/ordering.hpp"
+#include "node/core/role.hpp"
 
 namespace node {
 
@@ -60,8 +60,7 @@ class Etcd {
   };
 
   /// Throws `BadInput` for a bad URL or certificate file. Connects to nothing yet.
-  Etcd(const EtcdOptions& options, const std::stop_token& stop,
-       std::chrono::milliseconds timeout = std::chrono::milliseconds(600));
+  Etcd(const EtcdOptions& options, const std::stop_token& stop, std::chrono::milliseconds timeout = 600ms);
 
   [[nodiscard]] Reply run(const Txn& txn);
 
@@ -79,8 +78,7 @@ class Etcd {
 
  private:
   void try_once(const std::string& path, const Json& request);
-  [[nodiscard]] std::size_t max_attempts() const { return std::max<std::size_t>(endpoints_.size(), 3); }
-  [[nodiscard]] Json call(const std::string& path, const Json& request, std::size_t attempts);
+  [[nodiscard]] Json call(const std::string& path, const Json& request);
   [[nodiscard]] Json to_json(const Range& range) const;
   [[nodiscard]] Json to_json(const Txn& txn) const;
   [[nodiscard]] std::string encode_key(const std::string& key) const;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "node/core/logging.hpp"
+#include "node/core/threads.hpp"
 
 namespace node {
 
@@ -17,31 +17,25 @@ class FailureLog {
     /// The cause follows this, after a colon.
     std::string failure;
     std::string recovery;
-    void (*log_failure)(std::string_view) = logging::error;
+    logging::Logger log_failure = logging::error;
   };
 
   explicit FailureLog(Messages messages) : messages_(std::move(messages)) {}
 
   void failed(const std::string& cause) {
-    const std::lock_guard lock(mutex_);
-    if (std::exchange(cause_, cause) != cause) messages_.log_failure(messages_.failure + ": " + cause);
+    if (cause_.set(cause) != cause) messages_.log_failure(messages_.failure + ": " + cause);
   }
 
   void succeeded() {
-    const std::lock_guard lock(mutex_);
-    if (std::exchange(cause_, std::nullopt)) logging::info(messages_.recovery);
+    if (cause_.set(std::nullopt)) logging::info(messages_.recovery);
   }
 
   /// Why the last attempt failed, if it did.
-  [[nodiscard]] std::optional<std::string> cause() const {
-    const std::lock_guard lock(mutex_);
-    return cause_;
-  }
+  [[nodiscard]] std::optional<std::string> cause() const { return cause_.get(); }
 
  private:
   const Messages messages_;
-  mutable std::mutex mutex_;
-  std::optional<std::string> cause_;
+  SharedValue<std::optional<std::string>> cause_;
 };
 
 }  // namespace node

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "ledger/console/command.hpp"
 #include "ledger/log/checkpoint.hpp"
 #include "ledger/store/schema.hpp"
 #include "node/core/vocabulary.hpp"
@@ -26,7 +27,7 @@ struct LedgerOptions {
   /// Whether to audit the folder before serving, or after a job.
   bool audit = false;
 
-  [[nodiscard]] std::filesystem::path database() const { return ledger::schema::database_in(data); }
+  [[nodiscard]] fs::path database() const { return ledger::schema::database_in(data); }
 };
 
 /// For whatever uses the log key.
@@ -34,11 +35,9 @@ struct SignerOptions : LedgerOptions {
   std::optional<std::string> log_key;
   std::optional<std::string> guard_folder;
   /// Without it there is no second guard.
-  std::optional<std::filesystem::path> second_guard_folder;
+  std::optional<fs::path> second_guard_folder;
 
-  [[nodiscard]] std::filesystem::path log_key_path() const {
-    return log_key.value_or(std::filesystem::path(data) / "log.key");
-  }
+  [[nodiscard]] fs::path log_key_path() const { return log_key.value_or(fs::path(data) / "log.key"); }
 };
 
 /// For every role.
@@ -119,5 +118,8 @@ struct TakeDownOptions {
 
 /// What one run of the program does.
 using Task = std::variant<RoleOptions, RestoreOptions, RebuildOptions, SucceedOptions, TakeDownOptions>;
+
+/// Declares the flags of `lifeledgerd`, and makes the command call `run` with the task that they describe.
+void declare_flags(const ledger::console::Command& command, void (*run)(const Task&));
 
 }  // namespace node

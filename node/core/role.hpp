@@ -13,14 +13,23 @@
 #include "node/core/address_policy.hpp"
 #include "node/core/vocabulary.hpp"
 
+namespace ledger {
+struct Finding;
+}
+
 namespace node {
 
 class Upstream;
 
+/// The cluster did not agree, or could not be asked. The store itself is not damaged.
+struct NoAgreement : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 using Outcome = Answer<ledger::Receipt>;
 
 [[nodiscard]] inline tl::unexpected<Problem> ask_to_resend(const std::string& why) {
-  return decline({RequestError::unavailable, why + "; send the same bytes again"});
+  return decline(unavailable(why + "; send the same bytes again"));
 }
 
 [[nodiscard]] inline std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why) {
@@ -95,6 +104,8 @@ class Role {
                                            std::string_view /*forwarding_token*/) const {
     return false;
   }
+  /// A replica stops following, keeps the evidence, and returns true. Other roles have no upstream to blame.
+  virtual bool blame_upstream(const ledger::Finding& /*finding*/) { return false; }
   /// Returns one outcome for each transaction, in order, once every accepted one is durable on this node.
   [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
                                                     const Caller& caller) = 0;

@@ -94,7 +94,7 @@ Followed replay_up_to(const Checkpoint& offered, const ledger::VerifierKey& sign
   return followed;
 }
 
-void audit_own_store(const std::filesystem::path& folder, const ledger::ProgressReport& progress) {
+void audit_own_store(const fs::path& folder, const ledger::ProgressReport& progress) {
   logging::warn("an entry seems illegal; auditing this node's own folder before blaming anyone");
   try {
     const ledger::AuditResult audited = ledger::audit_data_folder(folder, {.progress = progress});
@@ -104,7 +104,7 @@ void audit_own_store(const std::filesystem::path& folder, const ledger::Progress
   }
 }
 
-Follower::Follower(const std::filesystem::path& folder, std::optional<ledger::VerifierKey> key)
+Follower::Follower(const fs::path& folder, std::optional<ledger::VerifierKey> key)
     : database_(ledger::schema::database_in(folder)), key_(std::move(key)) {
   open_writer();
 }
@@ -118,20 +118,18 @@ void Follower::open_writer() {
   checkpoint_ = writer_->checkpoint();
 }
 
-Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport& progress) {
-  try {
-    if (!writer_) open_writer();
-    Followed followed = writer_ ? extend_ledger(source, progress) : begin_ledger(source, progress);
-    if (followed) return {};
-    writer_.reset();
-    if (followed.error().verdict == ledger::Verdict::bad_entry && checkpoint_.size > 0)
-      audit_own_store(database_.parent_path(), progress);
-    return followed;
-  } catch (...) {
-    // Keep the writer if nothing was written, as when the source cannot be reached.
-    if (writer_ && (writer_->pending() || writer_->size() != checkpoint_.size)) writer_.reset();
-    throw;
-  }
+Followed Follower::step(ledger::LogSource& source, const ledger::ProgressReport& progress) try {
+  if (!writer_) open_writer();
+  Followed followed = writer_ ? extend_ledger(source, progress) : begin_ledger(source, progress);
+  if (followed) return {};
+  writer_.reset();
+  if (followed.error().verdict == ledger::Verdict::bad_entry && checkpoint_.size > 0)
+    audit_own_store(database_.parent_path(), progress);
+  return followed;
+} catch (...) {
+  // Keep the writer if nothing was written, as when the source cannot be reached.
+  if (writer_ && (writer_->pending() || writer_->size() != checkpoint_.size)) writer_.reset();
+  throw;
 }
 
 Followed Follower::begin_ledger(ledger::LogSource& source, const ledger::ProgressReport& progress) {
@@ -157,7 +155,7 @@ Followed Follower::extend_ledger(ledger::LogSource& source, const ledger::Progre
 }
 
 Checkpoint Follower::require_successor(ledger::LogSource& source) {
-  const std::filesystem::path folder = database_.parent_path();
+  const fs::path folder = database_.parent_path();
   const ledger::VerifierKey earlier = writer_->lineage().key();
   const auto not_its_successor = [&](const std::string& why) {
     return CannotFollow(fmt::format(
@@ -178,13 +176,13 @@ Checkpoint Follower::require_successor(ledger::LogSource& source) {
 }
 
 Followed Follower::follow_successor(ledger::LogSource& source, const ledger::ProgressReport& progress) {
-  const std::filesystem::path folder = database_.parent_path();
+  const fs::path folder = database_.parent_path();
   const ledger::VerifierKey earlier = writer_->lineage().key();
   const Checkpoint offered = require_successor(source);
   ledger::keep_predecessor(folder, earlier, checkpoint_);
   return commit_up_to(offered, source, progress).map([&] {
     ledger::TileFolder(ledger::seals_in(folder)).drop_seal();
-    logging::info(fmt::format("followed the succession from {} to {}", earlier.name, key_->text()));
+    logging::info("followed the succession from {} to {}", earlier.name, key_->text());
   });
 }
 

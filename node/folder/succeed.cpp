@@ -1,4 +1,4 @@
-#include "node/folder/succeed.hpp"
+#include "node/folder/restore.hpp"
 
 #include <fmt/core.h>
 
@@ -18,8 +18,6 @@
 
 namespace node {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Removes a file or an empty folder if the job made it and then failed.
 class RemovedOnFailure {
@@ -160,7 +158,7 @@ Succeeded succeed(const SucceedOptions& options) {
   for (const char* suffix : {"-wal", "-shm"}) fs::remove(options.database().string() + suffix);
   fs::rename(new_database, options.database());
   folder.keep();
-  if (key_file.keep()) logging::info(fmt::format("made the log key {}; back it up", key_path.string()));
+  if (key_file.keep()) logging::info("made the log key {}; back it up", key_path.string());
   ledger::sync_to_disk(options.data);
   Guard(options, successor.succession.key).begin(successor.checkpoint.note);
   return successor;

@@ -1,7 +1,5 @@
 #include "node/http/exchange.hpp"
 
-#include <fmt/core.h>
-
 #include "ledger/base/text.hpp"
 #include "node/core/logging.hpp"
 #include "node/http/head.hpp"
@@ -52,8 +50,7 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
   keeps_alive_ = false;
   if (response_) return;
   if (node_is_stopping) {
-    response_ =
-        problem_response({RequestError::unavailable, "the node is stopping; send the same bytes again"});
+    response_ = problem_response(unavailable("the node is stopping; send the same bytes again"));
   } else if (connection_.timed_out()) {
     response_ = too_slow();
   } else {
@@ -111,7 +108,7 @@ bool Exchange::send_pieces(const Sink& write) try {
   }
   return true;
 } catch (const std::exception& error) {
-  logging::error(fmt::format("the reply to {:.200} was cut short: {}", request_.path, error.what()));
+  logging::error("the reply to {:.200} was cut short: {}", request_.path, error.what());
   return false;
 }
 

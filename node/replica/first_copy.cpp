@@ -1,4 +1,4 @@
-#include "node/replica/first_copy.hpp"
+#include "node/replica/replica.hpp"
 
 #include <fmt/core.h>
 
@@ -13,7 +13,6 @@
 namespace node {
 namespace {
 
-namespace fs = std::filesystem;
 using Health = Startup::Health;
 
 /// This file pins the first key that the upstream showed, until ledger.db holds it.
@@ -25,7 +24,7 @@ ledger::VerifierKey pinned_key(const fs::path& folder, ledger::LogSource& upstre
   const auto opened = ledger::open_log(upstream, std::nullopt);
   if (!opened) throw IoError(opened.error());
   ledger::replace_file(pin_in(folder), opened->key.text());
-  logging::warn(fmt::format("no --key was given, so {} is pinned", opened->key.text()));
+  logging::warn("no --key was given, so {} is pinned", opened->key.text());
   return opened->key;
 }
 

@@ -1,59 +1,21 @@
 #pragma once
 
-#include "node/core/damage.hpp"
-#include "node/core/disk_reserve.hpp"
-#include "node/core/metrics.hpp"
+#include "ledger/format/founding.hpp"
+#include "node/core/context.hpp"
 #include "node/core/options.hpp"
-#include "node/core/upstream.hpp"
-#include "node/core/worker.hpp"
-#include "node/folder/follower.hpp"
-#include "node/replica/upstream_pace.hpp"
-#include "node/write/receipts.hpp"
+#include "node/routes/startup.hpp"
 
 namespace node {
 
+/// Returns the lineage of a replica's ledger. If the folder is empty, or has not yet followed a succession to
+/// `--key`, it is first filled from the upstream, however long that takes. If the upstream's log is illegal,
+/// this reports that until the node is stopped.
+[[nodiscard]] ledger::Lineage open_or_copy(const ReplicaOptions& options, DiskReserve& disk,
+                                           Startup& startup);
+
 /// The role of a node that follows another's log, checks all of it, and signs nothing.
-class Replica final : public Role {
- public:
-  /// Requires the data folder to hold a ledger.
-  Replica(const ReplicaOptions& options, Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
-          const std::stop_token& stopping);
-
-  [[nodiscard]] std::string_view name() const override { return "replica"; }
-  [[nodiscard]] Status status() const override;
-  [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return upstream_; }
-  [[nodiscard]] std::vector<std::string> name_sources() const override;
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            const Caller& caller) override;
-
-  /// Stops following, because the sealer has found misbehaviour.
-  void stop_for(const ledger::Finding& finding);
-
- private:
-  Worker::Next follow(client::Http& http);
-  Worker::Next listen(client::Http& http);
-  /// Ends both workers for good. There is no reason if the damage alarm gives one.
-  Worker::Next stop_following(std::optional<std::string> reason);
-  void set_disk_trouble(std::optional<std::string> trouble);
-
-  std::filesystem::path folder_;
-  Feed& feed_;
-  Metrics& metrics_;
-  DamageAlarm& damage_;
-  DiskReserve& disk_;
-  Follower follower_;
-  std::shared_ptr<Upstream> upstream_;
-  std::stop_callback<std::function<void()>> abandon_writes_;
-  Receipts receipts_;
-  UpstreamPace pace_;
-  Wakeup log_grew_;
-  std::atomic<std::uint64_t> upstream_size_ = 0;
-
-  mutable std::mutex mutex_;
-  std::optional<std::string> stopped_;
-  std::optional<std::string> disk_trouble_;
-  Worker listening_;
-  Worker following_;
-};
+/// Requires the data folder to hold a ledger.
+[[nodiscard]] std::unique_ptr<Role> make_replica(Context& node, const ReplicaOptions& options,
+                                                 const std::stop_token& stopping);
 
 }  // namespace node

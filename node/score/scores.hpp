@@ -4,13 +4,12 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "node/core/context.hpp"
 #include "node/score/score_reader.hpp"
 
 namespace node {
 
-[[nodiscard]] inline std::filesystem::path scores_in(const std::filesystem::path& folder) {
-  return folder / "scores.db";
-}
+[[nodiscard]] inline fs::path scores_in(const fs::path& folder) { return folder / "scores.db"; }
 
 /// The scores that the `Scorer` has committed, for the routes. Damage to their file affects only scores.
 /// Thread-safe.
@@ -29,19 +28,42 @@ class Scores {
       damage_ = damage;
       database_.reset();
     }
-    return decline({RequestError::unavailable, "this node has no scores at the moment; try again soon"});
+    return decline(unavailable("this node has no scores at the moment; try again soon"));
   }
 
   [[nodiscard]] std::uint64_t judged_games() const { return judged_games_; }
+
   /// Waits until the scorer has added that many games. Returns false on a time-out.
-  [[nodiscard]] bool wait_until_entered(std::uint64_t games, std::chrono::milliseconds timeout);
+  [[nodiscard]] bool wait_until_entered(std::uint64_t games, std::chrono::milliseconds timeout) {
+    std::unique_lock lock(mutex_);
+    return announced_.wait_for(lock, timeout, [&] { return entered_games_ >= games; });
+  }
 
   // For the scorer
-  void open(const std::filesystem::path& file);
-  void close();
-  void announce(std::uint64_t entered_games, std::uint64_t judged_games);
+
+  void open(const fs::path& file) {
+    const std::lock_guard lock(mutex_);
+    database_.emplace(file, ledger::Database::Mode::read_only);
+  }
+
+  void close() {
+    const std::lock_guard lock(mutex_);
+    database_.reset();
+    damage_.reset();
+  }
+
+  void announce(std::uint64_t entered_games, std::uint64_t judged_games) {
+    const std::lock_guard lock(mutex_);
+    entered_games_ = entered_games;
+    judged_games_ = judged_games;
+    announced_.notify_all();
+  }
+
   /// Throws the damage that a question met, if any.
-  void throw_if_damaged();
+  void throw_if_damaged() {
+    const std::lock_guard lock(mutex_);
+    if (damage_) throw ledger::DamagedStore(*damage_);
+  }
 
  private:
   std::mutex mutex_;
@@ -51,5 +73,12 @@ class Scores {
   std::uint64_t entered_games_ = 0;
   std::atomic<std::uint64_t> judged_games_ = 0;
 };
+
+/// Updates the scores from the log in the background, so that commits do not wait for it.
+///
+/// A game's fate is searched for in stages, each ten times as many generations as the last. Adding new games,
+/// totalling players' moves and each stage take turns in short time slices, so that none can starve another.
+[[nodiscard]] std::unique_ptr<BackgroundWork> start_scorer(Context& node, const fs::path& file,
+                                                           Scores& scores);
 
 }  // namespace node

@@ -1,21 +1,30 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
 #include <optional>
 #include <thread>
 
 #include "ledger/store/writer.hpp"
-#include "node/core/damage.hpp"
-#include "node/core/disk_reserve.hpp"
+#include "node/core/context.hpp"
 #include "node/core/failure_log.hpp"
-#include "node/core/feed.hpp"
-#include "node/core/metrics.hpp"
 #include "node/policy/pace.hpp"
-#include "node/write/ordering.hpp"
 #include "node/write/write_queue.hpp"
 
 namespace node {
+
+/// How a sequencer in a cluster gets agreement on entries before it signs them. Only the sequencer's thread
+/// calls it. Any call may throw `NoAgreement`, and the caller must then roll back the writer.
+class Ordering {
+ public:
+  virtual ~Ordering() = default;
+
+  /// Appends some entries that are agreed and that the writer lacks. Returns whether there are more.
+  [[nodiscard]] virtual bool fetch(ledger::Writer& writer) = 0;
+  /// Returns once the writer's whole log, uncommitted entries included, is the agreed one.
+  virtual void propose(ledger::Writer& writer) = 0;
+  /// Tries a write that changes nothing, since reads may work where writes do not.
+  virtual void require_writable() = 0;
+};
 
 /// The role of a single node. One thread takes the queued writes, applies them in order, commits them all
 /// with one sync, and only then answers them.
@@ -23,11 +32,8 @@ class Sequencer final : public Role {
  public:
   /// Requires the database to hold a ledger whose log key is `key`. `ordering` is null on a single node. In a
   /// cluster, it agrees on entries before they are signed, and supplies those that other members ordered.
-  Sequencer(std::filesystem::path database, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-            Feed& feed, Metrics& metrics, DamageAlarm& damage, DiskReserve& disk,
+  Sequencer(Context& node, const ledger::SigningKey& key, std::chrono::milliseconds pace,
             Ordering* ordering = nullptr);
-  Sequencer(const Sequencer&) = delete;
-  Sequencer& operator=(const Sequencer&) = delete;
   /// Commits and answers what is queued first.
   ~Sequencer() override;
 
@@ -46,8 +52,6 @@ class Sequencer final : public Role {
   void wake() { queue_.wake(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void run();
   /// A member must keep up with the cluster, and any node must notice when its disk fills up or recovers.
   [[nodiscard]] bool has_work_without_writes();
@@ -63,13 +67,9 @@ class Sequencer final : public Role {
   Outcome apply(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
 
-  std::filesystem::path database_;
   ledger::SigningKey key_;
   Pace pace_;
-  Feed& feed_;
-  Metrics& metrics_;
-  DamageAlarm& damage_;
-  DiskReserve& disk_;
+  Context& node_;
   Ordering* ordering_;
   WriteQueue queue_;
 
