@@ -63,11 +63,6 @@ Result<SignedTransaction> take_transaction(Lines& lines) {
   return SignedTransaction{std::move(body), *signature};
 }
 
-Hash id_of(const Transaction& transaction) { return sha256({to_text(transaction)}); }
-
-Verified::Verified(SignedTransaction transaction, std::string text)
-    : transaction_(std::move(transaction)), text_(std::move(text)), id_(sha256({text_})) {}
-
 Result<Verified> verify(SignedTransaction transaction, const Hash& ledger_id) {
   const Transaction& body = transaction.body;
   if (body.calls.empty() || body.calls.size() > limits::transaction_calls) {

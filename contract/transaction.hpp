@@ -32,7 +32,7 @@ struct SignedTransaction {
 /// Parses a transaction and its `signature` line from the front of an entry.
 [[nodiscard]] Result<SignedTransaction> take_transaction(Lines& lines);
 
-[[nodiscard]] Hash id_of(const Transaction& transaction);
+[[nodiscard]] inline Hash id_of(const Transaction& transaction) { return sha256({to_text(transaction)}); }
 
 /// A transaction that has passed every check that needs no state. Only `verify` makes one.
 class Verified {
@@ -44,7 +44,9 @@ class Verified {
 
  private:
   friend Result<Verified> verify(SignedTransaction transaction, const Hash& ledger_id);
-  Verified(SignedTransaction transaction, std::string text);
+
+  Verified(SignedTransaction transaction, std::string text)
+      : transaction_(std::move(transaction)), text_(std::move(text)), id_(sha256({text_})) {}
 
   SignedTransaction transaction_;
   std::string text_;

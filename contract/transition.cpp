@@ -198,13 +198,6 @@ Result<void> check_expiry(const Transaction& transaction, std::uint64_t time_ms)
       "sign it with a later time");
 }
 
-std::vector<Event> Changes::events() const {
-  std::vector<Event> events;
-  events.reserve(effects.size());
-  for (const Effect& effect : effects) events.push_back(effect.event);
-  return events;
-}
-
 Diff genesis_state(int dim) {
   life::Board acorn(dim, dim);
   int y = 3 * dim / 8;

@@ -36,7 +36,12 @@ struct Changes {
   /// In call order.
   std::vector<Effect> effects;
 
-  [[nodiscard]] std::vector<Event> events() const;
+  [[nodiscard]] std::vector<Event> events() const {
+    std::vector<Event> events;
+    events.reserve(effects.size());
+    for (const Effect& effect : effects) events.push_back(effect.event);
+    return events;
+  }
 };
 
 /// Checks the nonce, checks the expiry against `time_ms`, and runs the calls in order. If any call is

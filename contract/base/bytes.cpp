@@ -34,12 +34,6 @@ void append_hex(std::string& text, std::span<const std::uint8_t> bytes) {
   for (const std::uint8_t byte : bytes) out = std::ranges::copy(digit_pairs[byte], out).out;
 }
 
-std::string to_hex(std::span<const std::uint8_t> bytes) {
-  std::string hex;
-  append_hex(hex, bytes);
-  return hex;
-}
-
 bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes) {
   if (hex.size() != bytes.size() * 2) return false;
   for (std::size_t i = 0; i < bytes.size(); ++i) {

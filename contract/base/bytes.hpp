@@ -13,7 +13,13 @@
 namespace contract {
 
 void append_hex(std::string& text, std::span<const std::uint8_t> bytes);
-[[nodiscard]] std::string to_hex(std::span<const std::uint8_t> bytes);
+
+[[nodiscard]] inline std::string to_hex(std::span<const std::uint8_t> bytes) {
+  std::string hex;
+  append_hex(hex, bytes);
+  return hex;
+}
+
 /// False unless `hex` is lower case and fills `bytes` exactly.
 [[nodiscard]] bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes);
 

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
 #include <source_location>
 
 namespace contract {
 
-[[noreturn]] void invariant_broken(const char* what, std::source_location where);
+[[noreturn]] inline void invariant_broken(const char* what, std::source_location where) {
+  std::fprintf(stderr, "%s:%u: broken invariant: %s\n", where.file_name(), where.line(), what);
+  std::abort();
+}
 
 /// Aborts unless `holds`, in release builds too. Use it for bugs, never for bad input.
 inline void invariant(bool holds, const char* what,

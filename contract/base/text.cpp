@@ -27,20 +27,6 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
 }
 
-std::optional<std::string_view> Lines::take() {
-  const std::size_t end = rest_.find('\n');
-  if (end == std::string_view::npos) return std::nullopt;
-  const std::string_view line = rest_.substr(0, end);
-  rest_.remove_prefix(end + 1);
-  return line;
-}
-
-std::optional<std::string_view> Lines::take_field(std::string_view name) {
-  if (!rest_.starts_with(name) || !rest_.substr(name.size()).starts_with(' ')) return std::nullopt;
-  const auto line = take();
-  return line ? std::optional(line->substr(name.size() + 1)) : std::nullopt;
-}
-
 std::string to_base64(std::string_view bytes) {
   std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
   sodium_bin2base64(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()),

@@ -26,9 +26,20 @@ class Lines {
   explicit Lines(std::string_view text) : rest_(text) {}
 
   /// Takes the next line, without its line feed. Takes nothing if no complete line is left.
-  std::optional<std::string_view> take();
+  std::optional<std::string_view> take() {
+    const std::size_t end = rest_.find('\n');
+    if (end == std::string_view::npos) return std::nullopt;
+    const std::string_view line = rest_.substr(0, end);
+    rest_.remove_prefix(end + 1);
+    return line;
+  }
+
   /// If the next line is `<name> <value>`, takes it and returns the value. Otherwise takes nothing.
-  std::optional<std::string_view> take_field(std::string_view name);
+  std::optional<std::string_view> take_field(std::string_view name) {
+    if (!rest_.starts_with(name) || !rest_.substr(name.size()).starts_with(' ')) return std::nullopt;
+    const auto line = take();
+    return line ? std::optional(line->substr(name.size() + 1)) : std::nullopt;
+  }
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
 

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <vector>
 
+#include "contract/base/invariant.hpp"
+
 namespace contract::life {
 
 inline constexpr int max_side = 16384;
@@ -30,7 +32,12 @@ struct Size {
 class Board {
  public:
   /// Creates a board of dead cells. Requires each side to be 1 to `max_side`.
-  Board(int width, int height);
+  Board(int width, int height) : width_(width), height_(height) {
+    invariant(width >= 1 && width <= max_side && height >= 1 && height <= max_side,
+              "a board's size is legal");
+    words_.resize(words_per_row() * static_cast<std::size_t>(height));
+  }
+
   explicit Board(Size size) : Board(size.width, size.height) {}
 
   [[nodiscard]] int width() const { return width_; }
@@ -39,10 +46,23 @@ class Board {
   [[nodiscard]] std::size_t words_per_row() const { return (static_cast<std::size_t>(width_) + 63) / 64; }
 
   /// These require the cell to be on the board.
-  [[nodiscard]] bool alive(Cell cell) const;
-  void set(Cell cell, bool alive = true);
+  [[nodiscard]] bool alive(Cell cell) const {
+    const unsigned bit = bit_of(cell);
+    return ((row(cell.y)[bit / 64] >> (bit % 64)) & 1) != 0;
+  }
 
-  [[nodiscard]] std::uint64_t population() const;
+  void set(Cell cell, bool alive = true) {
+    const unsigned bit = bit_of(cell);
+    const std::uint64_t mask = std::uint64_t{1} << (bit % 64);
+    std::uint64_t& word = row(cell.y)[bit / 64];
+    word = alive ? word | mask : word & ~mask;
+  }
+
+  [[nodiscard]] std::uint64_t population() const {
+    std::uint64_t count = 0;
+    for (const std::uint64_t word : words_) count += static_cast<std::uint64_t>(std::popcount(word));
+    return count;
+  }
 
   [[nodiscard]] std::span<const std::uint64_t> words() const { return words_; }
   [[nodiscard]] std::span<std::uint64_t> words() { return words_; }
@@ -56,6 +76,11 @@ class Board {
   bool operator==(const Board&) const = default;
 
  private:
+  [[nodiscard]] unsigned bit_of(Cell cell) const {
+    invariant(cell.x >= 0 && cell.x < width_ && cell.y >= 0 && cell.y < height_, "the cell is on the board");
+    return static_cast<unsigned>(width_ - 1 - cell.x);
+  }
+
   int width_;
   int height_;
   std::vector<std::uint64_t> words_;

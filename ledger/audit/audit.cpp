@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "ledger/audit/auditor.hpp"
 #include "ledger/audit/compare.hpp"
 #include "ledger/store/data_folder.hpp"
@@ -53,12 +51,6 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
 }
 
 }  // namespace
-
-std::string_view name_of(Verdict verdict) {
-  constexpr std::array names = {"bad_checkpoint", "root_mismatch", "rollback", "fork",
-                                "diverged",       "bad_entry",     "bad_seal", "state_mismatch"};
-  return names.at(static_cast<std::size_t>(verdict));
-}
 
 Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose) {
   return {Verdict::diverged, fmt::format("this log is a successor of {}, and does not extend the {} {}",

@@ -3,6 +3,7 @@
 // An audit verifies a ledger with only its key: it checks the checkpoint and the tree, and replays every
 // entry.
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -27,7 +28,11 @@ enum class Verdict {
   state_mismatch
 };
 
-[[nodiscard]] std::string_view name_of(Verdict verdict);
+[[nodiscard]] inline std::string_view name_of(Verdict verdict) {
+  constexpr std::array names = {"bad_checkpoint", "root_mismatch", "rollback", "fork",
+                                "diverged",       "bad_entry",     "bad_seal", "state_mismatch"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
 
 /// Why an audit failed.
 struct Finding {

@@ -22,13 +22,6 @@ void check_hashes(TileTree& tree, EntryRange range) {
 
 }  // namespace
 
-Auditor::Auditor(LogSource& source, AuditOptions options, Database* tables)
-    : source_(source),
-      options_(std::move(options)),
-      saved_(options_.state, options_.notice),
-      times_(options_.notice),
-      table_database_(tables) {}
-
 AuditResult Auditor::advance() {
   return with_repair([&]() -> AuditResult {
     const std::optional<std::string> seal =
@@ -48,17 +41,6 @@ AuditResult Auditor::advance_to(const Seal& seal) {
     if (log->checkpoint.size < seal.head.size) log->checkpoint = seal.checkpoint();
     return run({*log, seal.checkpoint(), seal});
   });
-}
-
-void Auditor::accept(Accepted entry) {
-  times_.add(entry.index, entry.time_ms);
-  saved_.state().absorb(tables_ ? entry.changes.diff : std::move(entry.changes.diff));
-  if (tables_) tables_->accept(std::move(entry));
-}
-
-void Auditor::accept(const Succession& succession) {
-  saved_.state().absorb(succession);
-  if (tables_) tables_->accept(succession);
 }
 
 AuditResult Auditor::with_repair(const std::function<AuditResult()>& attempt) {

@@ -13,7 +13,12 @@ class Auditor final : private ReplayTarget {
  public:
   /// `tables`, if given, is an empty store. It is filled with the tables that a node would derive from the
   /// log.
-  Auditor(LogSource& source, AuditOptions options, Database* tables = nullptr);
+  Auditor(LogSource& source, AuditOptions options, Database* tables = nullptr)
+      : source_(source),
+        options_(std::move(options)),
+        saved_(options_.state, options_.notice),
+        times_(options_.notice),
+        table_database_(tables) {}
 
   /// Verifies up to the source's current checkpoint, including the source's seal.
   [[nodiscard]] AuditResult advance();
@@ -35,8 +40,17 @@ class Auditor final : private ReplayTarget {
 
   [[nodiscard]] const contract::StateView& state() override { return saved_.state().state(); }
   [[nodiscard]] const Lineage& lineage() override { return saved_.state().lineage(); }
-  void accept(Accepted entry) override;
-  void accept(const Succession& succession) override;
+
+  void accept(Accepted entry) override {
+    times_.add(entry.index, entry.time_ms);
+    saved_.state().absorb(tables_ ? entry.changes.diff : std::move(entry.changes.diff));
+    if (tables_) tables_->accept(std::move(entry));
+  }
+
+  void accept(const Succession& succession) override {
+    saved_.state().absorb(succession);
+    if (tables_) tables_->accept(succession);
+  }
 
   /// Runs `attempt`, and rolls back if it fails. If the saved state is damaged, deletes it and tries once
   /// more.

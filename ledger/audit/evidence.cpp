@@ -44,10 +44,6 @@ tl::expected<Evidence, std::string> take_two_histories(Lines& lines) {
 
 }  // namespace
 
-Prefix Prefix::of(TileTree& tree, const std::string& checkpoint, std::uint64_t size) {
-  return {{size, tree.frontier(size).root()}, tree.prove_prefix(size), checkpoint};
-}
-
 bool Evidence::has_heading(std::string_view text) { return Lines(text).take() == evidence_heading; }
 
 tl::expected<Evidence, std::string> Evidence::parse(std::string_view text) {

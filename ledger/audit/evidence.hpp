@@ -22,8 +22,12 @@ struct Prefix {
   [[nodiscard]] static Prefix whole(const Checkpoint& checkpoint) {
     return {checkpoint, {}, checkpoint.note};
   }
+
   /// Requires `checkpoint` to be the note of the tree's head.
-  [[nodiscard]] static Prefix of(TileTree& tree, const std::string& checkpoint, std::uint64_t size);
+  [[nodiscard]] static Prefix of(TileTree& tree, const std::string& checkpoint, std::uint64_t size) {
+    return {{size, tree.frontier(size).root()}, tree.prove_prefix(size), checkpoint};
+  }
+
   bool operator==(const Prefix&) const = default;
 };
 

@@ -185,8 +185,6 @@ void Command::config_file() const {
       ->configurable(false);
 }
 
-void Command::check(Action check) const { plan_->checks.emplace_back(app_, std::move(check)); }
-
 void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()> has_effect,
                             std::string why) const {
   check([*this, flags = std::move(flags), has_effect = std::move(has_effect), why = std::move(why)] {
@@ -218,8 +216,6 @@ Program::Program(const std::string& name, const std::string& summary, const std:
 }
 
 Program::~Program() = default;
-
-Command Program::root() { return {app_.get(), &plan_}; }
 
 int Program::run(int argc, const char* const* argv) {
   // A closed connection, or a file over its size limit, should give an error and not kill the process.

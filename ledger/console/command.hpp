@@ -55,7 +55,7 @@ class Command {
   void config_file() const;
 
   /// Runs `check` once all flags are read, and before the action. It may throw `BadInput`.
-  void check(Action check) const;
+  void check(Action check) const { plan_->checks.emplace_back(app_, std::move(check)); }
   /// Refuses any of these flags on the command line unless `has_effect` returns true. `why` completes the
   /// message "--flag would do nothing, for ...".
   void refuse_unless(std::vector<std::string> flags, std::function<bool()> has_effect, std::string why) const;
@@ -97,7 +97,7 @@ class Program {
   Program& operator=(const Program&) = delete;
   ~Program();
 
-  [[nodiscard]] Command root();
+  [[nodiscard]] Command root() { return {app_.get(), &plan_}; }
 
   /// Parses, runs the chosen action, and gives the exit status: 0 if it returns, 1 if it is `Refused`, and 2
   /// after any other exception, whose message is shown.

@@ -55,14 +55,6 @@ std::string Naming::text() const {
                      sender.hex(), game ? fmt::format("game {}\n", *game) : "", time_ms, name);
 }
 
-bool Naming::is_authentic() const { return signature && signature_is_valid(sender, text(), *signature); }
-
-bool Naming::supersedes(const Naming& other) const {
-  if (time_ms != other.time_ms) return time_ms > other.time_ms;
-  if (is_takedown() != other.is_takedown()) return is_takedown();
-  return signature > other.signature;
-}
-
 Result<void> check_name(std::string_view name) {
   if (name.size() > limits::name_bytes) {
     return refuse(Code::malformed, fmt::format("a name has at most {} bytes of UTF-8, and this has {}",

@@ -23,11 +23,18 @@ struct Naming {
   [[nodiscard]] bool is_takedown() const { return !signature; }
   /// What the sender signs.
   [[nodiscard]] std::string text() const;
-  [[nodiscard]] bool is_authentic() const;
+  [[nodiscard]] bool is_authentic() const {
+    return signature && signature_is_valid(sender, text(), *signature);
+  }
   /// A takedown is accepted unchecked, since it has no signature.
   [[nodiscard]] bool is_valid_or_takedown() const { return is_takedown() || is_authentic(); }
+
   /// Orders two namings of the same account or game, so that nodes agree whichever they receive first.
-  [[nodiscard]] bool supersedes(const Naming& other) const;
+  [[nodiscard]] bool supersedes(const Naming& other) const {
+    if (time_ms != other.time_ms) return time_ms > other.time_ms;
+    if (is_takedown() != other.is_takedown()) return is_takedown();
+    return signature > other.signature;
+  }
 
   bool operator==(const Naming&) const = default;
 };

@@ -2,6 +2,7 @@
 
 // Why a node refused a request: either the contract's rules, or a `RequestError`.
 
+#include <array>
 #include <variant>
 #include <vector>
 
@@ -23,6 +24,23 @@ enum class RequestError {
   rolled_back
 };
 
+struct RequestErrorSpelling {
+  std::string_view name;
+  int http_status;
+};
+
+/// In the order of `RequestError`.
+inline constexpr auto request_errors = std::to_array<RequestErrorSpelling>({{"not_found", 404},
+                                                                            {"method_not_allowed", 405},
+                                                                            {"too_large", 413},
+                                                                            {"rate_limited", 429},
+                                                                            {"unavailable", 503},
+                                                                            {"stale_seal", 409},
+                                                                            {"unknown_cosigner", 403},
+                                                                            {"read_only", 403},
+                                                                            {"forbidden", 403},
+                                                                            {"rolled_back", 409}});
+
 struct Problem {
   using Cause = std::variant<Code, RequestError>;
 
@@ -40,7 +58,13 @@ struct Problem {
   [[nodiscard]] bool is_temporary() const {
     return is(RequestError::rate_limited) || is(RequestError::unavailable);
   }
-  [[nodiscard]] int http_status() const;
+
+  [[nodiscard]] int http_status() const {
+    if (const auto* request_error = std::get_if<RequestError>(&cause))
+      return request_errors.at(static_cast<std::size_t>(*request_error)).http_status;
+    if (is(Code::malformed) || is(Code::wrong_ledger) || is(Code::bad_signature)) return 400;
+    return is(Code::bad_nonce) ? 409 : 422;
+  }
 
   Cause cause;
   std::string detail;
@@ -52,8 +76,19 @@ struct Problem {
 };
 
 /// Every stable `code` of the protocol.
-[[nodiscard]] std::vector<Problem::Cause> all_causes();
-[[nodiscard]] std::string_view name_of(Problem::Cause cause);
+[[nodiscard]] inline std::vector<Problem::Cause> all_causes() {
+  std::vector<Problem::Cause> causes;
+  causes.reserve(contract::code_count + request_errors.size());
+  for (std::size_t i = 0; i < contract::code_count; ++i) causes.emplace_back(static_cast<Code>(i));
+  for (std::size_t i = 0; i < request_errors.size(); ++i) causes.emplace_back(static_cast<RequestError>(i));
+  return causes;
+}
+
+[[nodiscard]] inline std::string_view name_of(Problem::Cause cause) {
+  const auto* request_error = std::get_if<RequestError>(&cause);
+  return request_error != nullptr ? request_errors.at(static_cast<std::size_t>(*request_error)).name
+                                  : contract::name_of(std::get<Code>(cause));
+}
 
 /// The result of a request to a node.
 template <typename Value>

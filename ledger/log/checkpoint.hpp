@@ -2,6 +2,9 @@
 
 // Checkpoints, as C2SP signed notes.
 
+#include <fmt/core.h>
+
+#include "ledger/base/text.hpp"
 #include "ledger/log/merkle.hpp"
 #include "ledger/log/note.hpp"
 
@@ -15,14 +18,40 @@ struct Checkpoint : TreeHead {
   [[nodiscard]] static Checkpoint none() { return {{0, Frontier().root()}, ""}; }
 };
 
-[[nodiscard]] Checkpoint sign_checkpoint(const TreeHead& head, const std::string& origin,
-                                         const SigningKey& key);
+[[nodiscard]] inline tl::expected<TreeHead, std::string> checkpoint_head_in(const Note& note) {
+  using tl::make_unexpected;
+  Lines text(note.text);
+  const std::string_view origin = text.take().value_or("");
+  const auto size = parse_number(text.take().value_or(""));
+  if (!size) return make_unexpected("its second line is not a size");
+  const auto root = Hash::from_raw(from_base64(text.take().value_or("")).value_or(""));
+  if (!root) return make_unexpected("its third line is not a root hash");
+  if (origin.empty() || note.text.find("\n\n") != std::string::npos)
+    return make_unexpected("its text has an empty line");
+  return TreeHead{*size, *root};
+}
+
+[[nodiscard]] inline Checkpoint sign_checkpoint(const TreeHead& head, const std::string& origin,
+                                                const SigningKey& key) {
+  std::string text = fmt::format("{}\n{}\n{}\n", origin, head.size, to_base64(head.root.raw()));
+  return {head, Note::sign(std::move(text), origin, key).bytes()};
+}
 
 /// Parses a checkpoint, and checks that `key` signed it and that its origin is the key's name.
-[[nodiscard]] tl::expected<Checkpoint, std::string> open_checkpoint(std::string_view note,
-                                                                    const VerifierKey& key);
+[[nodiscard]] inline tl::expected<Checkpoint, std::string> open_checkpoint(std::string_view note,
+                                                                           const VerifierKey& key) {
+  const auto parsed = Note::parse(note);
+  const auto head = parsed.and_then(checkpoint_head_in);
+  if (!head) return tl::make_unexpected(head.error());
+  if (const auto signed_by_key = parsed->check(key); !signed_by_key)
+    return tl::make_unexpected(signed_by_key.error());
+  if (Lines(note).take() != key.name) return tl::make_unexpected("its origin is not " + key.name);
+  return Checkpoint{*head, std::string(note)};
+}
 
 /// Parses a checkpoint without checking any signature.
-[[nodiscard]] tl::expected<TreeHead, std::string> peek_checkpoint(std::string_view note);
+[[nodiscard]] inline tl::expected<TreeHead, std::string> peek_checkpoint(std::string_view note) {
+  return Note::parse(note).and_then(checkpoint_head_in);
+}
 
 }  // namespace ledger

@@ -8,8 +8,6 @@
 namespace ledger {
 namespace {
 
-using namespace std::string_view_literals;
-
 struct Sibling {
   std::uint64_t begin;
   std::uint64_t size;
@@ -41,12 +39,6 @@ std::vector<Sibling> siblings_of_edge(std::uint64_t earlier, std::uint64_t size)
 }
 
 }  // namespace
-
-Hash leaf_hash(std::string_view entry) { return contract::sha256({"\x00"sv, entry}); }
-
-Hash node_hash(const Hash& left, const Hash& right) {
-  return contract::sha256({"\x01"sv, left.raw(), right.raw()});
-}
 
 Hash root_of(std::span<const Hash> hashes) {
   Frontier tree;

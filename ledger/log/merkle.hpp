@@ -14,8 +14,13 @@ namespace ledger {
 using contract::Hash;
 using contract::TreeHead;
 
-[[nodiscard]] Hash leaf_hash(std::string_view entry);
-[[nodiscard]] Hash node_hash(const Hash& left, const Hash& right);
+[[nodiscard]] inline Hash leaf_hash(std::string_view entry) {
+  return contract::sha256({std::string_view("\0", 1), entry});
+}
+
+[[nodiscard]] inline Hash node_hash(const Hash& left, const Hash& right) {
+  return contract::sha256({"\x01", left.raw(), right.raw()});
+}
 
 /// The root of a tree whose lowest level is `hashes`.
 [[nodiscard]] Hash root_of(std::span<const Hash> hashes);

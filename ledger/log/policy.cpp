@@ -6,10 +6,6 @@
 
 namespace ledger {
 
-bool Policy::admits(const VerifierKey& log) const {
-  return logs_.empty() || std::ranges::count(logs_, log) > 0;
-}
-
 tl::expected<CosignerSummary, std::string> Policy::check(const VerifierKey& log, const Note& checkpoint,
                                                          const Note* state) const {
   using tl::make_unexpected;

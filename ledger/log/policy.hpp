@@ -3,6 +3,7 @@
 // C2SP tlog-policy files, which say whose cosignatures a reader requires. As our extension, the witness or
 // group named `validators` must also sign the state.
 
+#include <algorithm>
 #include <filesystem>
 
 #include "ledger/log/note.hpp"
@@ -42,8 +43,11 @@ class Policy {
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::vector<Cosigner>& cosigners() const { return cosigners_; }
   [[nodiscard]] bool has_validators() const { return validators_.has_value(); }
+
   /// False if the policy lists logs and this is not one of them.
-  [[nodiscard]] bool admits(const VerifierKey& log) const;
+  [[nodiscard]] bool admits(const VerifierKey& log) const {
+    return logs_.empty() || std::ranges::count(logs_, log) > 0;
+  }
 
   /// Checks that a checkpoint meets the policy, and a seal's state note too if one is given. The caller must
   /// have checked that `log` signed them. The error says which signatures are missing.

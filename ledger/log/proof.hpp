@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <optional>
 #include <string>
 #include <tl/expected.hpp>
@@ -10,6 +12,26 @@
 
 namespace ledger {
 
+/// The hashes of a proof: one on each line in base64, and then an empty line.
+[[nodiscard]] inline std::string path_text(std::span<const Hash> path) {
+  std::string text;
+  for (const Hash& hash : path) text += to_base64(hash.raw()) + '\n';
+  return text + '\n';
+}
+
+[[nodiscard]] inline tl::expected<std::vector<Hash>, std::string> take_path(Lines& lines) {
+  std::vector<Hash> path;
+  for (auto line = lines.take(); line != ""; line = lines.take()) {
+    if (!line) return tl::make_unexpected("it ends before its checkpoint");
+    const auto hash = Hash::from_raw(from_base64(*line).value_or(""));
+    if (!hash)
+      return tl::make_unexpected(
+          fmt::format("hash {} of its path is not 32 bytes in base64", path.size() + 1));
+    path.push_back(*hash);
+  }
+  return path;
+}
+
 /// A `.tlog-proof` file. Parsing does not verify it.
 struct Proof {
   /// Lifeledger's proofs put the entry here.
@@ -19,16 +41,56 @@ struct Proof {
   std::string checkpoint;
 
   /// Requires `checkpoint` to be the signed note of the tree's head, and `index` to be in the tree.
-  [[nodiscard]] static Proof of_entry(TileTree& tree, const std::string& checkpoint, std::uint64_t index);
-  [[nodiscard]] static tl::expected<Proof, std::string> parse(std::string_view text);
-  [[nodiscard]] std::string text() const;
-  /// Checks that `extra` is entry `index` of the key's log, and returns the checkpoint that proves it.
-  [[nodiscard]] tl::expected<Checkpoint, std::string> check(const VerifierKey& key) const;
-  bool operator==(const Proof&) const = default;
-};
+  [[nodiscard]] static Proof of_entry(TileTree& tree, const std::string& checkpoint, std::uint64_t index) {
+    return {.extra = tree.entries(index / Tile::full_width).at(index % Tile::full_width),
+            .index = index,
+            .path = tree.prove(index),
+            .checkpoint = checkpoint};
+  }
 
-/// The hashes of a proof: one on each line in base64, and then an empty line.
-[[nodiscard]] std::string path_text(std::span<const Hash> path);
-[[nodiscard]] tl::expected<std::vector<Hash>, std::string> take_path(Lines& lines);
+  [[nodiscard]] static tl::expected<Proof, std::string> parse(std::string_view text) {
+    using tl::make_unexpected;
+    Lines lines(text);
+    if (lines.take() != first_line)
+      return make_unexpected(fmt::format("its first line is not {}", first_line));
+
+    Proof proof;
+    if (const auto extra = lines.take_field("extra")) {
+      proof.extra = from_base64(*extra);
+      if (!proof.extra) return make_unexpected("its extra line is not base64");
+    }
+    const auto index = parse_number(lines.take_field("index").value_or(""));
+    if (!index) return make_unexpected("it has no index line");
+    proof.index = *index;
+
+    auto path = take_path(lines);
+    if (!path) return make_unexpected(path.error());
+    proof.path = std::move(*path);
+    proof.checkpoint = lines.rest();
+    return proof;
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string text = fmt::format("{}\n", first_line);
+    if (extra) text += fmt::format("extra {}\n", to_base64(*extra));
+    return text + fmt::format("index {}\n", index) + path_text(path) + checkpoint;
+  }
+
+  /// Checks that `extra` is entry `index` of the key's log, and returns the checkpoint that proves it.
+  [[nodiscard]] tl::expected<Checkpoint, std::string> check(const VerifierKey& key) const {
+    using tl::make_unexpected;
+    auto head = open_checkpoint(checkpoint, key);
+    if (!head) return make_unexpected("its checkpoint is refused, because " + head.error());
+    if (!extra) return make_unexpected("it has no 'extra' line, so there is no entry to check");
+    if (!check_inclusion(path, leaf_hash(*extra), index, head->size, head->root))
+      return make_unexpected("its entry and path do not lead to the signed root");
+    return head;
+  }
+
+  bool operator==(const Proof&) const = default;
+
+ private:
+  static constexpr std::string_view first_line = "c2sp.org/tlog-proof@v1";
+};
 
 }  // namespace ledger

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 
+#include "ledger/base/files.hpp"
 #include "ledger/log/tile_tree.hpp"
 
 namespace ledger {
@@ -11,28 +13,93 @@ class TileFolder : public LogSource {
  public:
   explicit TileFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  [[nodiscard]] bool has_checkpoint() const;
-  [[nodiscard]] std::string checkpoint() override;
-  [[nodiscard]] std::optional<std::string> read(const Tile& tile) override;
-  [[nodiscard]] std::optional<std::string> seal() override;
-  [[nodiscard]] std::optional<std::string> policy() override;
-  [[nodiscard]] std::optional<std::string> succession() override;
+  [[nodiscard]] bool has_checkpoint() const { return std::filesystem::exists(folder_ / "checkpoint"); }
+  [[nodiscard]] std::string checkpoint() override {
+    return read_file(folder_ / "checkpoint", limits::reply_bytes);
+  }
+
+  [[nodiscard]] std::optional<std::string> read(const Tile& tile) override {
+    return read_file_if_present(folder_ / tile.path(), tile.max_bytes());
+  }
+
+  [[nodiscard]] std::optional<std::string> seal() override {
+    return read_file_if_present(folder_ / "seal", limits::seal_bytes);
+  }
+
+  [[nodiscard]] std::optional<std::string> policy() override {
+    return read_file_if_present(folder_ / "policy", limits::policy_bytes);
+  }
+
+  [[nodiscard]] std::optional<std::string> succession() override {
+    return read_file_if_present(folder_ / "succession", limits::hint_bytes);
+  }
 
   /// An index of 0 removes the hint.
-  void set_succession(std::uint64_t index);
+  void set_succession(std::uint64_t index) {
+    replace_or_remove(folder_ / "succession",
+                      index > 0 ? std::optional(std::to_string(index) + '\n') : std::nullopt);
+  }
+
   /// Removes the seal and its policy.
-  void drop_seal();
+  void drop_seal() {
+    std::filesystem::remove(folder_ / "seal");
+    std::filesystem::remove(folder_ / "policy");
+  }
 
   /// Copies each tile of `tree` that is missing or wrong in the folder. It writes the checkpoint last, so
   /// that an interrupted copy leaves a valid log. Requires `tree` to extend the `held` entries that the
   /// folder has. Returns how many tiles of those entries were repaired.
   std::uint64_t complete(TileTree& tree, const std::string& note, std::uint64_t held,
-                         const ProgressReport& progress);
+                         const ProgressReport& progress) {
+    const std::uint64_t size = tree.head().size;
+    std::uint64_t repaired = 0;
+    for (int level = Tile::entries_level; Tile::items_at(level, size) > 0; ++level) {
+      const std::uint64_t held_items = Tile::items_at(level, held);
+      for (std::uint64_t index = 0; index * Tile::full_width < Tile::items_at(level, size); ++index) {
+        const Tile tile = Tile::in_tree(level, index, size);
+        const bool is_new = tile.first() + tile.width > held_items;
+        if (const std::optional<std::string> kept = read(tile); !kept || !tree.matches(tile, *kept)) {
+          const std::string bytes = tree.bytes_of(tile);
+          make_folders((folder_ / tile.path()).parent_path());
+          replace_file(folder_ / tile.path(), bytes);
+          repaired += is_new ? 0 : 1;
+        }
+        if (tile.is_bundle() && progress) progress(tile.first() + tile.width, size);
+      }
+    }
+    if (size > held) replace_file(folder_ / "checkpoint", note);
+    remove_stale_files(size);
+    return repaired;
+  }
 
  private:
   /// Removes temporary files and old partial tiles. The previous partial tile stays, for a reader who has
   /// just fetched the previous checkpoint.
-  void remove_stale_files(std::uint64_t size);
+  void remove_stale_files(std::uint64_t size) {
+    namespace fs = std::filesystem;
+    std::vector<fs::path> folders{folder_};
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_ / "tile")) {
+      if (entry.is_directory()) folders.push_back(entry);
+    }
+    for (const fs::path& folder : folders) {
+      sweep_drafts(folder);
+      if (folder == folder_ || folder.extension() != ".p") continue;
+      std::vector<Tile> partials;
+      for (const fs::path& file : fs::directory_iterator(folder)) {
+        if (const auto partial = Tile::parse(file.lexically_relative(folder_).string()))
+          partials.push_back(*partial);
+      }
+      std::ranges::sort(partials, std::greater(), &Tile::width);
+      int kept = 0;
+      for (const Tile& partial : partials) {
+        const std::uint64_t items = Tile::items_at(partial.level, size);
+        const bool is_at_edge =
+            partial.first() + partial.width <= items && items < partial.first() + Tile::full_width;
+        if (!is_at_edge || ++kept > 2) fs::remove(folder_ / partial.path());
+      }
+      if (fs::is_empty(folder)) fs::remove(folder);
+    }
+  }
 
   std::filesystem::path folder_;
 };

@@ -67,20 +67,6 @@ TileTree::TileTree(LogSource& source, const TreeHead& head) : source_(source), h
   }
 }
 
-bool TileTree::extends(const TreeHead& earlier) {
-  return earlier.size <= head_.size && frontier(earlier.size).root() == earlier.root;
-}
-
-Frontier TileTree::frontier(std::uint64_t size) { return {reader(), 0, size}; }
-
-std::vector<Hash> TileTree::prove(std::uint64_t index, std::uint64_t size) {
-  return prove_inclusion(reader(), index, size);
-}
-
-std::vector<Hash> TileTree::prove_prefix(std::uint64_t size) {
-  return prove_consistency(reader(), size, head_.size);
-}
-
 bool TileTree::matches(const Tile& name, std::string_view bytes) {
   if (name != name.full()) return bytes == bytes_of(name);
   if (!name.is_bundle()) {
@@ -137,10 +123,6 @@ Hash TileTree::subtree(int height, std::uint64_t position) {
   const std::uint64_t first = position * count;
   const std::span<const Hash> hashes = tile(height / Tile::height, first / Tile::full_width);
   return root_of(hashes.subspan(first % Tile::full_width, count));
-}
-
-SubtreeReader TileTree::reader() {
-  return [this](int height, std::uint64_t position) { return subtree(height, position); };
 }
 
 std::string peek_entry(LogSource& source, std::uint64_t index, std::uint64_t size) {

@@ -34,15 +34,24 @@ class TileTree {
   [[nodiscard]] const TreeHead& head() const { return head_; }
 
   /// Whether `earlier` is a prefix of this tree. False if it is longer.
-  [[nodiscard]] bool extends(const TreeHead& earlier);
+  [[nodiscard]] bool extends(const TreeHead& earlier) {
+    return earlier.size <= head_.size && frontier(earlier.size).root() == earlier.root;
+  }
 
   /// These require their argument to be within the tree.
-  [[nodiscard]] Frontier frontier(std::uint64_t size);
+  [[nodiscard]] Frontier frontier(std::uint64_t size) { return {reader(), 0, size}; }
   [[nodiscard]] Hash leaf(std::uint64_t index) { return subtree(0, index); }
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return prove(index, head_.size); }
+
   /// The inclusion proof in the tree of the first `size` entries.
-  [[nodiscard]] std::vector<Hash> prove(std::uint64_t index, std::uint64_t size);
-  [[nodiscard]] std::vector<Hash> prove_prefix(std::uint64_t size);
+  [[nodiscard]] std::vector<Hash> prove(std::uint64_t index, std::uint64_t size) {
+    return prove_inclusion(reader(), index, size);
+  }
+
+  [[nodiscard]] std::vector<Hash> prove_prefix(std::uint64_t size) {
+    return prove_consistency(reader(), size, head_.size);
+  }
+
   /// Whether `bytes` are that tile's true contents. For a full tile, this reads only the tiles above it.
   [[nodiscard]] bool matches(const Tile& name, std::string_view bytes);
   /// The bytes of a tile or a bundle.
@@ -58,7 +67,10 @@ class TileTree {
   /// The reference is valid until another tile of that level is read.
   const std::vector<Hash>& tile(int level, std::uint64_t index);
   Hash subtree(int height, std::uint64_t position);
-  SubtreeReader reader();
+
+  SubtreeReader reader() {
+    return [this](int height, std::uint64_t position) { return subtree(height, position); };
+  }
 
   LogSource& source_;
   TreeHead head_;

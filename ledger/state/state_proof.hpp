@@ -1,7 +1,10 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <vector>
 
+#include "ledger/base/text.hpp"
 #include "ledger/state/record.hpp"
 #include "ledger/state/seal.hpp"
 
@@ -28,16 +31,63 @@ struct StateProof {
   Seal seal;
 
   /// Whether the text starts with the heading of a state proof. The rest may still be malformed.
-  [[nodiscard]] static bool has_heading(std::string_view text);
-  [[nodiscard]] static tl::expected<StateProof, std::string> parse(std::string_view text);
-  [[nodiscard]] std::string text_before_seal() const;
+  [[nodiscard]] static bool has_heading(std::string_view text) { return Lines(text).take() == heading; }
+
+  [[nodiscard]] static tl::expected<StateProof, std::string> parse(std::string_view text) {
+    using tl::make_unexpected;
+    Lines lines(text);
+    if (lines.take() != heading) return make_unexpected(fmt::format("its first line is not {}", heading));
+    auto about = Subject::parse(lines.take_field("about").value_or(""));
+    if (!about)
+      return make_unexpected(
+          "its about line is missing, or is not a record's kind and key in their exact spelling");
+    const auto record = lines.take_field("record");
+    if (!record) return make_unexpected("it has no record line");
+
+    StateTrail trail{std::string(*record)};
+    for (auto line = lines.take(); line != ""; line = lines.take()) {
+      if (!line) return make_unexpected("it ends before its seal");
+      const std::vector<std::string_view> words = split(*line, ' ');
+      const auto bit = parse_number(words.front());
+      const auto hash = Hash::parse(words.back());
+      if (words.size() != 2 || !bit || !hash)
+        return make_unexpected(
+            fmt::format("branch {} is not a bit number and a hash", trail.siblings.size() + 1));
+      if (*bit >= (trail.siblings.empty() ? StatePath::bits : trail.siblings.back().bit))
+        return make_unexpected("its bit numbers must be strictly decreasing, and at most 263");
+      trail.siblings.push_back({static_cast<unsigned>(*bit), *hash});
+    }
+    auto seal = Seal::parse(lines.rest());
+    if (!seal) return make_unexpected("its seal cannot be read: " + seal.error());
+    return StateProof{std::move(*about), std::move(trail), std::move(*seal)};
+  }
+
+  [[nodiscard]] std::string text_before_seal() const {
+    std::string text = fmt::format("{}\nabout {}\nrecord {}\n", heading, about.text, trail.record);
+    for (const auto& [bit, hash] : trail.siblings) text += fmt::format("{} {}\n", bit, hash.hex());
+    return text + '\n';
+  }
+
   [[nodiscard]] std::string text() const { return text_before_seal() + seal.text(); }
 
   /// Whether the trail hashes to the seal's state root.
-  [[nodiscard]] bool reaches_root() const;
+  [[nodiscard]] bool reaches_root() const {
+    Hash root = record_root(trail.record);
+    for (const auto& [bit, hash] : trail.siblings)
+      root = about.path.bit(bit) == 0 ? branch_root(bit, root, hash) : branch_root(bit, hash, root);
+    return root == seal.state_root;
+  }
+
   /// Verifies the whole proof: `reaches_root`, and then `Seal::check`.
   [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const VerifierKey& key,
-                                                                 const Policy& policy = {}) const;
+                                                                 const Policy& policy = {}) const {
+    if (!reaches_root())
+      return tl::make_unexpected("its record and hashes do not lead to the seal's state root");
+    return seal.check(key, policy).map_error([](const std::string& why) {
+      return "its seal is not accepted: " + why;
+    });
+  }
+
   /// The proved record, or nothing for a proof of absence. Call `check` first.
   [[nodiscard]] std::optional<std::string> record() const {
     return about.matches(trail.record) ? std::optional(trail.record) : std::nullopt;
@@ -48,6 +98,9 @@ struct StateProof {
   }
 
   bool operator==(const StateProof&) const = default;
+
+ private:
+  static constexpr std::string_view heading = "lifeledger/1 proof";
 };
 
 }  // namespace ledger

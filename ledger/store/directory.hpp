@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ledger/store/checksum.hpp"
 #include "ledger/store/sqlite.hpp"
 
 namespace ledger {
@@ -15,12 +16,30 @@ class Directory {
   explicit Directory(Database& database) : database_(database) {}
 
   /// Initialises an empty directory in a new store.
-  void create();
-  [[nodiscard]] std::optional<std::uint64_t> find(std::string_view name) const;
+  /// "!" sorts before every name, and "~" after every name.
+  void create() { write({.name = "!", .next = "~"}); }
+
+  [[nodiscard]] std::optional<std::uint64_t> find(std::string_view name) const {
+    const Link link = link_at(name);
+    return link.name == name ? std::optional(link.number) : std::nullopt;
+  }
+
   /// The first `count` names in the range, in order. They are not verified, so use them only for searching.
   [[nodiscard]] std::vector<std::string> names_between(std::string_view lowest, std::string_view highest,
-                                                       std::uint64_t count) const;
-  void put(std::string_view name, std::uint64_t number);
+                                                       std::uint64_t count) const {
+    Query rows =
+        database_.query("SELECT name FROM directory WHERE name BETWEEN ? AND ? ORDER BY name LIMIT ?",
+                        Blob{lowest}, Blob{highest}, count);
+    std::vector<std::string> names;
+    while (rows.next()) names.emplace_back(rows.bytes(0));
+    return names;
+  }
+
+  void put(std::string_view name, std::uint64_t number) {
+    const Link link = link_at(name);
+    if (link.name != name) write({link.name, link.number, std::string(name)});
+    write({std::string(name), number, link.next});
+  }
 
  private:
   struct Link {
@@ -28,12 +47,25 @@ class Directory {
     std::uint64_t number = 0;
     std::string next;
 
-    [[nodiscard]] std::uint64_t checksum() const;
+    [[nodiscard]] std::uint64_t checksum() const { return Checksum::of("link", name, number, next); }
   };
 
   /// The row with this name or, if the name is absent, the row just before it.
-  [[nodiscard]] Link link_at(std::string_view name) const;
-  void write(const Link& link);
+  [[nodiscard]] Link link_at(std::string_view name) const {
+    Query row = database_.query(
+        "SELECT name, number, next, checksum FROM directory WHERE name <= ? ORDER BY name DESC LIMIT 1",
+        Blob{name});
+    if (row.next()) {
+      Link link{std::string(row.bytes(0)), row.number(1), std::string(row.bytes(2))};
+      if (link.checksum() == row.number(3) && link.name <= name && name < link.next) return link;
+    }
+    throw DamagedStore("a row of its directory of accounts and games was changed or lost");
+  }
+
+  void write(const Link& link) {
+    database_.run("INSERT OR REPLACE INTO directory VALUES (?, ?, ?, ?)", Blob{link.name}, link.number,
+                  Blob{link.next}, link.checksum());
+  }
 
   Database& database_;
 };

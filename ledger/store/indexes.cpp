@@ -77,10 +77,6 @@ std::optional<std::uint64_t> Indexes::population(GameId game, std::uint64_t gene
       game, generation, schema::population_digits);
 }
 
-std::uint64_t Indexes::number_of(const Account& account) const {
-  return state_.find_number(account).value_or(0);
-}
-
 Entry Indexes::entry_of(const Account& sender, std::uint64_t nonce) const {
   const std::uint64_t number = number_of(sender);
   auto index =
@@ -118,10 +114,6 @@ std::optional<Entry> Indexes::find_transaction(const Hash& id) const {
     found = match_among(
         database_.query("SELECT entry FROM settled_ids WHERE block = ? AND prefix = ?", block, prefix));
   return found;
-}
-
-Indexes::Keys Indexes::tokens_of(const Account& owner, bool only_unused, Window window) const {
-  return TokenRuns(database_).of(number_of(owner), only_unused, window.start, window.count);
 }
 
 Indexes::Keys Indexes::entries_of_oldest_first(GameId game, Window window) const {

@@ -72,7 +72,10 @@ class Indexes {
   [[nodiscard]] std::optional<Entry> find_transaction(const Hash& id) const;
 
   /// These lists are in ascending order.
-  [[nodiscard]] Keys tokens_of(const Account& owner, bool only_unused, Window window) const;
+  [[nodiscard]] Keys tokens_of(const Account& owner, bool only_unused, Window window) const {
+    return TokenRuns(database_).of(number_of(owner), only_unused, window.start, window.count);
+  }
+
   [[nodiscard]] Keys entries_of_oldest_first(GameId game, Window window) const;
   [[nodiscard]] std::vector<RevivalRecord> revival_records(std::uint64_t generation, Window window) const;
 
@@ -83,7 +86,10 @@ class Indexes {
 
  private:
   /// Returns 0, which matches no row, for an account that is not in the log.
-  [[nodiscard]] std::uint64_t number_of(const Account& account) const;
+  [[nodiscard]] std::uint64_t number_of(const Account& account) const {
+    return state_.find_number(account).value_or(0);
+  }
+
   [[nodiscard]] life::Board past_board(const GameRecord& game, std::uint64_t generation) const;
 
   Database& database_;

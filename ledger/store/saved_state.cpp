@@ -57,8 +57,6 @@ SavedState::SavedState(const std::optional<std::filesystem::path>& folder)
   overlay_.emplace(static_cast<const StateView*>(this));
 }
 
-void SavedState::discard(const std::filesystem::path& folder) { Database::discard(folder / file_name); }
-
 void SavedState::begin(const Genesis& genesis) {
   contract::invariant(size_ == 0, "a state begins once");
   database_.execute(
@@ -72,17 +70,6 @@ void SavedState::begin(const Genesis& genesis) {
   flush();
 }
 
-void SavedState::absorb(contract::Diff diff) {
-  overlay_.value().absorb(std::move(diff));
-  size_ += 1;
-  if (overlay_->is_full() || tree_.is_cache_full()) flush();
-}
-
-void SavedState::absorb(const Succession& succession) {
-  lineage_.add(succession);
-  size_ += 1;
-}
-
 void SavedState::commit(const Checkpoint& checkpoint) {
   contract::invariant(checkpoint.size == size_, "a state is committed under its own checkpoint");
   const StateTree::Top top = flush();
@@ -92,8 +79,6 @@ void SavedState::commit(const Checkpoint& checkpoint) {
   database_.execute("COMMIT; BEGIN");
   committed_ = Head{lineage_, checkpoint, top};
 }
-
-void SavedState::sync() { database_.execute("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN"); }
 
 StateTree::Top SavedState::flush() {
   const contract::Diff diff = std::exchange(overlay_.value().diff, {});

@@ -32,7 +32,7 @@ class SavedState final : private contract::StateView {
   SavedState& operator=(const SavedState&) = delete;
 
   /// Deletes the file. Requires that nothing has it open.
-  static void discard(const std::filesystem::path& folder);
+  static void discard(const std::filesystem::path& folder) { Database::discard(folder / file_name); }
 
   [[nodiscard]] const std::optional<Head>& committed() const { return committed_; }
   /// The number of entries applied, committed or not.
@@ -44,13 +44,22 @@ class SavedState final : private contract::StateView {
 
   /// Call `begin` for entry 0, and `absorb` for each later entry.
   void begin(const Genesis& genesis);
-  void absorb(contract::Diff diff);
-  void absorb(const Succession& succession);
+
+  void absorb(contract::Diff diff) {
+    overlay_.value().absorb(std::move(diff));
+    size_ += 1;
+    if (overlay_->is_full() || tree_.is_cache_full()) flush();
+  }
+
+  void absorb(const Succession& succession) {
+    lineage_.add(succession);
+    size_ += 1;
+  }
 
   [[nodiscard]] Hash root() { return flush().root; }
   /// Requires the checkpoint to cover exactly the applied entries. The commit is not durable until `sync`.
   void commit(const Checkpoint& checkpoint);
-  void sync();
+  void sync() { database_.execute("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN"); }
 
  private:
   [[nodiscard]] contract::Parameters parameters() const override { return lineage_.parameters(); }

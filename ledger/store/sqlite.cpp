@@ -193,11 +193,6 @@ void Database::roll_back() noexcept {
   }
 }
 
-sqlite3_stmt* Database::prepare(const char* sql) {
-  insert_rows_before(sql);
-  return compile(sql);
-}
-
 sqlite3_stmt* Database::compile(const char* sql) {
   sqlite3_stmt*& statement = statements_[sql];
   if (statement == nullptr &&

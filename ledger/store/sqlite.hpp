@@ -173,7 +173,12 @@ class Database {
   void append_row(const char* table, std::initializer_list<Value> row);
   void insert_rows_before(std::string_view sql);
   void insert(BufferedRows& rows);
-  sqlite3_stmt* prepare(const char* sql);
+
+  sqlite3_stmt* prepare(const char* sql) {
+    insert_rows_before(sql);
+    return compile(sql);
+  }
+
   sqlite3_stmt* compile(const char* sql);
   [[nodiscard]] int changes() const;
 

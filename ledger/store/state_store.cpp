@@ -34,10 +34,6 @@ life::Board board_in(const Query& row, int column, int dim) {
   return std::move(*board);
 }
 
-void StateStore::look_up(const AnyLookup& lookup) const {
-  std::visit([&](const auto& each) { each.found = read(each.kind, each.key); }, lookup);
-}
-
 std::optional<contract::Game> StateStore::read(records::Games /*kind*/, GameId id) const {
   Query row = database_.query(
       "SELECT rule, generation, board, key, games.checksum FROM games LEFT JOIN accounts ON account = owner "
@@ -97,11 +93,6 @@ std::uint64_t StateStore::write_unbuffered(const Account& sender, const contract
     return owner == sender ? sender_number : accounts.number_of(owner);
   });
   return sender_number;
-}
-
-void StateStore::write_genesis(const contract::Diff& state) {
-  directory_.create();
-  write(state);
 }
 
 void StateStore::write(const contract::Diff& diff) {

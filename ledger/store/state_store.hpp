@@ -31,7 +31,11 @@ class StateStore final : public contract::StateView {
 
   // The methods below do not write the statistics in `games`, or a token's revival. The `Indexer` does.
 
-  void write_genesis(const contract::Diff& state);
+  void write_genesis(const contract::Diff& state) {
+    directory_.create();
+    write(state);
+  }
+
   /// The first half of a write. It numbers new rows and writes tokens, which cannot be buffered because the
   /// result depends on where each transaction ends. Call it for every transaction, in order. Returns the
   /// sender's account number.
@@ -57,7 +61,10 @@ class StateStore final : public contract::StateView {
     return tables_;
   }
 
-  void look_up(const AnyLookup& lookup) const override;
+  void look_up(const AnyLookup& lookup) const override {
+    std::visit([&](const auto& each) { each.found = read(each.kind, each.key); }, lookup);
+  }
+
   template <typename Kind>
   [[nodiscard]] auto read(Kind /*kind*/, const typename Kind::Key& key) const {
     return table<Kind>().read(key);

@@ -15,15 +15,6 @@ void StateTree::create_table(Database& database) {
       "ones_branch INTEGER, ones BLOB)");
 }
 
-StateTree::StateTree(Database& database, const std::optional<Top>& top) : database_(database) {
-  if (top) top_ = {.row = top->row, .root = top->root};
-}
-
-std::optional<std::string> StateTree::find(const Subject& subject) {
-  const std::string& record = nearest(subject.path);
-  return subject.matches(record) ? std::optional(record) : std::nullopt;
-}
-
 const std::string& StateTree::nearest(const StatePath& path) {
   Side* side = &top_;
   while (!side->is_record()) {
@@ -77,11 +68,6 @@ StateTree::Top StateTree::save() {
   return {top_.row, top_.root.value()};
 }
 
-bool StateTree::is_cache_full() const {
-  constexpr std::size_t max_branches = 16384;
-  return branches_in_memory_ > max_branches;
-}
-
 StateTree::Branch& StateTree::open(Side& side) {
   if (side.branch) return *side.branch;
   Query row = database_.query(
@@ -99,11 +85,6 @@ StateTree::Branch& StateTree::open(Side& side) {
   ++branches_in_memory_;
   side.branch = std::move(branch);
   return *side.branch;
-}
-
-std::uint64_t StateTree::new_row() {
-  if (last_row_ == 0) last_row_ = database_.number("SELECT max(branch) FROM branches").value_or(0);
-  return ++last_row_;
 }
 
 void StateTree::save(Side& side) {

@@ -21,9 +21,15 @@ class StateTree {
   static void create_table(Database& database);
 
   /// Without `top` the tree is empty, and only `put` may be called.
-  StateTree(Database& database, const std::optional<Top>& top);
+  StateTree(Database& database, const std::optional<Top>& top) : database_(database) {
+    if (top) top_ = {.row = top->row, .root = top->root};
+  }
 
-  [[nodiscard]] std::optional<std::string> find(const Subject& subject);
+  [[nodiscard]] std::optional<std::string> find(const Subject& subject) {
+    const std::string& record = nearest(subject.path);
+    return subject.matches(record) ? std::optional(record) : std::nullopt;
+  }
+
   /// The record that a path leads to. If no record has that path, it is a different record.
   [[nodiscard]] const std::string& nearest(const StatePath& path);
   /// The record that a path leads to, and its inclusion proof. Requires all changes to be saved.
@@ -32,8 +38,12 @@ class StateTree {
 
   /// Hashes and writes what has changed. Requires at least two records.
   Top save();
+
   /// Whether too many branches are in memory. The next `save` then frees them.
-  [[nodiscard]] bool is_cache_full() const;
+  [[nodiscard]] bool is_cache_full() const {
+    constexpr std::size_t max_branches = 16384;
+    return branches_in_memory_ > max_branches;
+  }
 
  private:
   struct Branch;
@@ -56,7 +66,11 @@ class StateTree {
 
   Branch& open(Side& side);
   void save(Side& side);
-  [[nodiscard]] std::uint64_t new_row();
+
+  [[nodiscard]] std::uint64_t new_row() {
+    if (last_row_ == 0) last_row_ = database_.number("SELECT max(branch) FROM branches").value_or(0);
+    return ++last_row_;
+  }
 
   Database& database_;
   Side top_;

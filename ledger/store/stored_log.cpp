@@ -63,8 +63,6 @@ std::optional<std::string> StoredLog::read_checked(const Tile& tile) {
   return bytes;
 }
 
-std::uint64_t StoredLog::size() { return database_.number("SELECT max(entry) + 1 FROM entries").value_or(0); }
-
 Genesis StoredLog::genesis() {
   const std::string text = entry_text(0).value_or("");
   require_known_version(0, text);

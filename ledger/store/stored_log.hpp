@@ -19,7 +19,9 @@ class StoredLog : public LogSource {
 
   /// Like `read`, but checks entries against their hashes. Requires a `Snapshot` if the log may be growing.
   [[nodiscard]] std::optional<std::string> read_checked(const Tile& tile);
-  [[nodiscard]] std::uint64_t size();
+  [[nodiscard]] std::uint64_t size() {
+    return database_.number("SELECT max(entry) + 1 FROM entries").value_or(0);
+  }
   [[nodiscard]] Genesis genesis();
   [[nodiscard]] Lineage lineage();
   [[nodiscard]] Checkpoint checkpoint_under(const VerifierKey& key);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "contract/overlay.hpp"
 #include "ledger/replay/replay.hpp"
 #include "ledger/store/indexer.hpp"
@@ -15,18 +17,36 @@ namespace ledger {
 /// with its own.
 class Tables {
  public:
-  Tables(Database& database, contract::Parameters parameters);
+  Tables(Database& database, contract::Parameters parameters)
+      : store_(database, parameters), indexer_(database) {}
+
   Tables(const Tables&) = delete;
   Tables& operator=(const Tables&) = delete;
 
-  void accept_genesis();
+  void accept_genesis() {
+    const contract::Diff state = contract::genesis_state(store_.parameters().dim);
+    store_.write_genesis(state);
+    for (const auto& [id, game] : state.games) indexer_.add_game(id, game.board, 0);
+  }
+
   /// The state after every accepted entry, flushed or not.
   [[nodiscard]] const contract::StateView& state() const { return overlay_; }
-  void accept(ReplayTarget::Accepted entry);
+
+  void accept(ReplayTarget::Accepted entry) {
+    const std::uint64_t sender = store_.write_unbuffered(entry.transaction.body().sender, entry.changes);
+    indexer_.add(entry.transaction, entry.changes, {sender, entry.index});
+    indexer_.index_recent(entry.index + 1);
+    overlay_.absorb(std::move(entry.changes.diff));
+    if (overlay_.is_full()) flush();
+  }
+
   void accept(const Succession& succession) { indexer_.index_recent(succession.index() + 1); }
 
   /// Writes the buffered changes. Call it before a commit. After a rollback, construct a new `Tables`.
-  void flush();
+  void flush() {
+    store_.write(std::exchange(overlay_.diff, {}));
+    indexer_.flush();
+  }
 
  private:
   StateStore store_;

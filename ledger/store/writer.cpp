@@ -85,11 +85,6 @@ bool Writer::exists(const std::filesystem::path& database) {
   return schema::holds_ledger(connection);
 }
 
-Hash Writer::root_at(std::uint64_t size) {
-  if (size == tree_.size()) return tree_.root();
-  return log_.read_tree(head(), [&](TileTree& tree) { return tree.frontier(size).root(); });
-}
-
 std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
   return Indexes(database_, lineage_.parameters()).find_repeat(transaction, state());
 }
@@ -105,11 +100,6 @@ Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_m
   accept(
       {size(), entry_text(transaction, time_ms, receipt.events), transaction, time_ms, std::move(*changes)});
   return receipt;
-}
-
-const contract::StateView& Writer::state() {
-  begin();
-  return tables_->state();
 }
 
 void Writer::accept(Accepted entry) {
@@ -142,10 +132,6 @@ void Writer::roll_back() {
   database_.roll_back();
   tree_ = committed_tree_;
   if (!lineage_.is_covered_by(checkpoint_)) lineage_ = lineage_.within(checkpoint_.size);
-}
-
-void Writer::begin() {
-  if (!database_.in_transaction()) database_.run("BEGIN IMMEDIATE");
 }
 
 void Writer::append(std::string_view entry) {

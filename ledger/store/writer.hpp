@@ -30,8 +30,13 @@ class Writer final : public ReplayTarget {
   /// These include uncommitted entries.
   [[nodiscard]] TreeHead head() const { return {tree_.size(), tree_.root()}; }
   [[nodiscard]] std::uint64_t size() const { return tree_.size(); }
+
   /// The root of the first `size` entries. Requires the log to have that many.
-  [[nodiscard]] Hash root_at(std::uint64_t size);
+  [[nodiscard]] Hash root_at(std::uint64_t size) {
+    if (size == tree_.size()) return tree_.root();
+    return log_.read_tree(head(), [&](TileTree& tree) { return tree.frontier(size).root(); });
+  }
+
   [[nodiscard]] bool extends(const TreeHead& earlier) {
     return earlier.size <= size() && root_at(earlier.size) == earlier.root;
   }
@@ -46,7 +51,11 @@ class Writer final : public ReplayTarget {
   [[nodiscard]] Result<Receipt> submit(const Verified& transaction, std::uint64_t time_ms);
 
   /// The interface for a replay. `state` opens the SQLite transaction, so call it before accepting an entry.
-  [[nodiscard]] const contract::StateView& state() override;
+  [[nodiscard]] const contract::StateView& state() override {
+    begin();
+    return tables_->state();
+  }
+
   [[nodiscard]] const Lineage& lineage() override { return lineage_; }
   void accept(Accepted entry) override;
   void accept(const Succession& succession) override;
@@ -57,7 +66,10 @@ class Writer final : public ReplayTarget {
   void roll_back();
 
  private:
-  void begin();
+  void begin() {
+    if (!database_.in_transaction()) database_.run("BEGIN IMMEDIATE");
+  }
+
   void append(std::string_view entry);
 
   Database database_;
