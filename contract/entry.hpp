@@ -56,4 +56,8 @@ struct VerifiedEntry {
 [[nodiscard]] Result<Changes> apply_entry(const StateView& state, const Transaction& transaction,
                                           std::uint64_t time_ms, std::string_view logged_events);
 
+/// Refuses an entry that no ledger could hold, whatever its state. Evidence is checked this way, because its
+/// reader has only the one entry.
+[[nodiscard]] Result<void> check_stateless(const Entry& entry);
+
 }  // namespace contract

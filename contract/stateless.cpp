@@ -1,4 +1,4 @@
-#include "contract/stateless.hpp"
+#include "contract/entry.hpp"
 
 #include <fmt/core.h>
 

@@ -4,9 +4,9 @@
 
 #include <string>
 
+#include "contract/base/bytes.hpp"
 #include "contract/base/note_key.hpp"
 #include "contract/base/text.hpp"
-#include "contract/base/tree_head.hpp"
 #include "contract/refusal.hpp"
 
 namespace contract {

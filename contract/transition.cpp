@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "contract/life/step.hpp"
-#include "contract/overlay.hpp"
+#include "contract/state_view.hpp"
 
 namespace contract {
 namespace {

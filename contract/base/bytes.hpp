@@ -54,4 +54,11 @@ using Hash = Bytes<32, struct HashTag>;
 /// SHA-256 of the parts, one after another.
 [[nodiscard]] Hash sha256(std::initializer_list<std::string_view> parts);
 
+/// The first `size` entries of a log, identified by their Merkle root.
+struct TreeHead {
+  std::uint64_t size = 0;
+  Hash root;
+  bool operator==(const TreeHead&) const = default;
+};
+
 }  // namespace contract

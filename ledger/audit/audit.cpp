@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "ledger/audit/auditor.hpp"
-#include "ledger/audit/compare.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "ledger/store/schema.hpp"
 

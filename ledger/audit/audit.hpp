@@ -95,4 +95,29 @@ using AuditResult = tl::expected<Audited, Finding>;
 /// `options.state` is set or the schema is older. It is safe to use while the node is running.
 [[nodiscard]] AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOptions& options);
 
+class Database;
+
+/// Describes the first difference between a store's derived tables and a replay's, if there is one.
+[[nodiscard]] std::optional<std::string> compare_tables(Database& stored, Database& replayed);
+
+/// Describes damage that comparing rows cannot find: a changed schema, or an index that disagrees with its
+/// table.
+[[nodiscard]] std::optional<std::string> check_structure(Database& stored);
+
+struct EvidenceResult {
+  /// `fork` or `bad_entry`, if the evidence proves that the key signed something that no honest operator
+  /// would.
+  std::optional<Verdict> proved_verdict;
+  /// A message that says what the evidence proves, and how to check further.
+  std::string detail;
+};
+
+/// Verifies evidence with only the log's key, and does not trust its author. An error means that it is
+/// invalid.
+[[nodiscard]] tl::expected<EvidenceResult, std::string> check_evidence(const Evidence& evidence,
+                                                                       const VerifierKey& key);
+
+/// Why the entry is illegal at that index in every possible ledger, if it is. Throws `NewerFormat`.
+[[nodiscard]] std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view entry);
+
 }  // namespace ledger

@@ -1,4 +1,4 @@
-#include "ledger/audit/compare.hpp"
+#include "ledger/audit/audit.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-#include "ledger/audit/evidence_check.hpp"
+#include "ledger/audit/audit.hpp"
 
 #include <fmt/core.h>
 
-#include "contract/stateless.hpp"
-#include "ledger/format/founding.hpp"
+#include "contract/entry.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/replay/replay.hpp"
 
 namespace ledger {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "ledger/audit/export_names.hpp"
-#include "ledger/audit/predecessor.hpp"
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/log/tile_folder.hpp"

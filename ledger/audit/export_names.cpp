@@ -1,4 +1,4 @@
-#include "ledger/audit/export_names.hpp"
+#include "ledger/audit/export.hpp"
 
 #include <fmt/core.h>
 

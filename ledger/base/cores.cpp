@@ -8,8 +8,6 @@
 #include <thread>
 #include <vector>
 
-#include "ledger/base/allowance.hpp"
-
 namespace ledger {
 
 std::size_t core_count() {

@@ -2,6 +2,7 @@
 
 // Runs long jobs on several cores, and reports their progress.
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -15,6 +16,41 @@ using ProgressReport = std::function<void(std::uint64_t done, std::uint64_t tota
 /// Shows the user a message while a job is running. `ignore_notice` discards it.
 using Notice = std::function<void(std::string_view)>;
 inline void ignore_notice(std::string_view /*words*/) {}
+
+/// A limited resource that threads share, such as buffered bytes or slots on the event stream.
+class Allowance {
+ public:
+  explicit Allowance(std::size_t limit) : limit_(limit) {}
+
+  [[nodiscard]] std::size_t used() const { return used_; }
+
+  /// The amount that one holder has taken. The destructor releases it.
+  class Share {
+   public:
+    explicit Share(Allowance& whole) : whole_(whole) {}
+    Share(const Share&) = delete;
+    Share& operator=(const Share&) = delete;
+    ~Share() { whole_.used_ -= held_; }
+
+    /// Returns false, and takes nothing, if less than `amount` is left.
+    [[nodiscard]] bool take(std::size_t amount) {
+      std::size_t used = whole_.used_;
+      do {
+        if (used + amount > whole_.limit_) return false;
+      } while (!whole_.used_.compare_exchange_weak(used, used + amount));
+      held_ += amount;
+      return true;
+    }
+
+   private:
+    Allowance& whole_;
+    std::size_t held_ = 0;
+  };
+
+ private:
+  std::size_t limit_;
+  std::atomic<std::size_t> used_ = 0;
+};
 
 /// The number of cores that this process may use.
 [[nodiscard]] std::size_t core_count();

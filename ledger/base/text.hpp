@@ -45,4 +45,7 @@ inline constexpr std::string_view blanks = " \t\n\r\v\f";
 /// Changes only ASCII letters, whatever the locale.
 [[nodiscard]] std::string lowercase(std::string_view text);
 
+/// Removes the `user:password@` of every address in the text.
+[[nodiscard]] std::string without_passwords(std::string_view text);
+
 }  // namespace ledger

@@ -12,7 +12,6 @@
 
 #include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
-#include "ledger/base/passwords.hpp"
 #include "ledger/base/pasted.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/console/config_file.hpp"

@@ -1,9 +1,16 @@
 #pragma once
 
+// The contract's entries and transactions, with what is needed to create them and to recognise newer ones.
+
 #include <fmt/core.h>
+#include <sodium.h>
 
 #include "contract/entry.hpp"
-#include "ledger/format/transaction.hpp"
+#include "contract/lineage.hpp"
+#include "ledger/base/keys.hpp"
+#include "ledger/base/text.hpp"
+#include "ledger/format/vocabulary.hpp"
+#include "ledger/log/checkpoint.hpp"
 
 namespace ledger {
 
@@ -11,10 +18,21 @@ using contract::Entry;
 using contract::entry_text;
 using contract::EntryParts;
 using contract::event_lines;
+using contract::Genesis;
+using contract::id_of;
+using contract::Lineage;
 using contract::parse_entry;
+using contract::parse_game;
 using contract::Receipt;
+using contract::Salt;
+using contract::SignedTransaction;
 using contract::split_entry;
+using contract::Succession;
+using contract::to_text;
+using contract::Transaction;
+using contract::Verified;
 using contract::VerifiedEntry;
+using contract::verify;
 using contract::verify_entry;
 
 /// The data comes from a later version of this program, so this version cannot tell whether it is valid.
@@ -31,6 +49,18 @@ inline void require_known_version(std::uint64_t index, std::string_view entry) {
   if (version.empty() || version.starts_with('0') || version == "1") return;
   throw NewerFormat(fmt::format("entry {} is in version {:.20} of the protocol, which needs a newer program",
                                 index, version));
+}
+
+[[nodiscard]] inline SignedTransaction sign(Transaction transaction, const SigningKey& key) {
+  const Signature signature = key.sign(to_text(transaction));
+  return {std::move(transaction), signature};
+}
+
+/// Its random salt gives each new ledger an id of its own.
+[[nodiscard]] inline Genesis new_genesis(VerifierKey key, contract::Parameters parameters) {
+  Genesis genesis{.key = std::move(key), .parameters = parameters};
+  randombytes_buf(genesis.salt.bytes.data(), Salt::size);
+  return genesis;
 }
 
 }  // namespace ledger

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "contract/base/tree_head.hpp"
+#include "contract/base/bytes.hpp"
 
 namespace ledger {
 

@@ -8,7 +8,6 @@
 
 #include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
-#include "ledger/base/passwords.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/log/policy.hpp"
 

@@ -2,7 +2,11 @@
 
 // The first step in reading someone else's log: find its key, and verify its checkpoint and founding entries.
 
-#include "ledger/format/founding.hpp"
+#include <filesystem>
+
+#include "ledger/base/files.hpp"
+#include "ledger/format/entry.hpp"
+#include "ledger/log/checkpoint.hpp"
 #include "ledger/log/tile_tree.hpp"
 
 namespace ledger {
@@ -49,5 +53,14 @@ struct OpenedLog {
 /// Text to append to an error, if the source says that it is a successor with a key other than `held`. It is
 /// empty otherwise, or if the source is unreachable.
 [[nodiscard]] std::string successor_warning(LogSource& source, const VerifierKey& held);
+
+/// Saves the last known checkpoint of a key that a successor has replaced, and returns the file's path. A
+/// successor could invent its history, so only this checkpoint proves what the earlier operator logged.
+inline std::filesystem::path keep_predecessor(const std::filesystem::path& folder, const VerifierKey& key,
+                                              const Checkpoint& checkpoint) {
+  std::filesystem::path file = folder / ("predecessor-" + key.id().hex() + ".checkpoint");
+  replace_file(file, checkpoint.note);
+  return file;
+}
 
 }  // namespace ledger

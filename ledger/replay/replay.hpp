@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "ledger/format/entry.hpp"
-#include "ledger/format/founding.hpp"
 #include "ledger/log/tile_tree.hpp"
 
 namespace ledger {

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "ledger/format/transaction.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/store/sqlite.hpp"
 
 namespace ledger {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "contract/overlay.hpp"
-#include "ledger/format/founding.hpp"
+#include "contract/state_view.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/store/state_tree.hpp"
 
 namespace ledger {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ledger/format/entry.hpp"
-#include "ledger/format/founding.hpp"
 #include "ledger/log/tile_tree.hpp"
 #include "ledger/store/sqlite.hpp"
 

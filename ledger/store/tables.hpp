@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "contract/overlay.hpp"
+#include "contract/state_view.hpp"
 #include "ledger/replay/replay.hpp"
 #include "ledger/store/indexer.hpp"
 #include "ledger/store/state_store.hpp"

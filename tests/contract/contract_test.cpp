@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "contract/overlay.hpp"
+#include "contract/state_view.hpp"
 #include "contract/transition.hpp"
 #include "tests/support/model.hpp"
 #include "tests/support/player.hpp"

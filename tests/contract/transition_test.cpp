@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "contract/overlay.hpp"
+#include "contract/state_view.hpp"
 #include "tests/support/shorthand.hpp"
 
 namespace {

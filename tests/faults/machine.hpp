@@ -5,7 +5,6 @@
 #include <span>
 
 #include "ledger/format/entry.hpp"
-#include "ledger/format/founding.hpp"
 #include "ledger/state/state_proof.hpp"
 #include "node/core/limits.hpp"
 #include "node/core/options.hpp"

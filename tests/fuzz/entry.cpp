@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "ledger/format/founding.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

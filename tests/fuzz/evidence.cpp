@@ -1,6 +1,6 @@
 // Evidence reads back as it was parsed, and none can be made against a key that has signed nothing wrong.
 
-#include "ledger/audit/evidence_check.hpp"
+#include "ledger/audit/audit.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "contract/overlay.hpp"
+#include "contract/state_view.hpp"
 #include "ledger/format/naming.hpp"
 #include "ledger/format/wire.hpp"
 #include "tests/fuzz/target.hpp"

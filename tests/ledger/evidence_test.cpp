@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "ledger/audit/evidence_check.hpp"
+#include "ledger/audit/audit.hpp"
 #include "tests/support/forge.hpp"
 #include "tests/support/shorthand.hpp"
 

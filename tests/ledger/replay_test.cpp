@@ -6,7 +6,7 @@
 
 #include <set>
 
-#include "contract/overlay.hpp"
+#include "contract/state_view.hpp"
 #include "ledger/replay/opening.hpp"
 #include "tests/support/forge.hpp"
 #include "tests/support/shorthand.hpp"

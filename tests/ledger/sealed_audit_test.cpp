@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "ledger/audit/audit.hpp"
 #include "ledger/audit/auditor.hpp"
-#include "ledger/audit/evidence_check.hpp"
 #include "ledger/audit/export.hpp"
 #include "tests/support/sealing.hpp"
 #include "tests/support/shorthand.hpp"

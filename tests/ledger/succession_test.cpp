@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ledger/audit/evidence_check.hpp"
+#include "ledger/audit/audit.hpp"
 #include "ledger/audit/export.hpp"
 #include "ledger/log/tile_folder.hpp"
 #include "tests/ledger/verdicts.hpp"

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <map>
 
-#include "ledger/format/founding.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/log/tile.hpp"
 #include "tests/support/model.hpp"
 #include "tests/support/player.hpp"

@@ -6,7 +6,7 @@
 #include <map>
 #include <random>
 
-#include "ledger/format/transaction.hpp"
+#include "ledger/format/entry.hpp"
 
 namespace support {
 

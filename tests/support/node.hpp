@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "client/api/http.hpp"
-#include "ledger/format/founding.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/format/wire.hpp"
 #include "tests/support/process.hpp"
 

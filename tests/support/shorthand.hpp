@@ -4,8 +4,8 @@
 
 #include <functional>
 
+#include "ledger/format/entry.hpp"
 #include "ledger/format/problem.hpp"
-#include "ledger/format/transaction.hpp"
 
 namespace support {
 
