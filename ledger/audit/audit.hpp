@@ -114,8 +114,7 @@ struct EvidenceResult {
 
 /// Verifies evidence with only the log's key, and does not trust its author. An error means that it is
 /// invalid.
-[[nodiscard]] tl::expected<EvidenceResult, std::string> check_evidence(const Evidence& evidence,
-                                                                       const VerifierKey& key);
+[[nodiscard]] OrError<EvidenceResult> check_evidence(const Evidence& evidence, const VerifierKey& key);
 
 /// Why the entry is illegal at that index in every possible ledger, if it is. Throws `NewerFormat`.
 [[nodiscard]] std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view entry);

@@ -59,7 +59,7 @@ AuditResult Auditor::with_repair(const std::function<AuditResult()>& attempt) {
   }
 }
 
-tl::expected<OpenedLog, std::string> Auditor::open() {
+OrError<OpenedLog> Auditor::open() {
   if (options_.key) (void)saved_.seen(*options_.key);
   const std::optional<SavedState::Head>& head = saved_.state().committed();
   if (!head) return open_log(source_, options_.key);
@@ -78,11 +78,9 @@ std::optional<Seal> Auditor::seal_to_check(const std::optional<std::string>& sea
   std::optional<Seal> opened = usable_seal(seal, log.key, log.checkpoint, options_.notice);
   const std::uint64_t saved_size = saved_.state().size();
   if (!opened || opened->head.size >= saved_size) return opened;
-  if (options_.state && options_.seal) {
-    throw BadInput(
-        fmt::format("the given seal covers {} entries, but the saved replay is at {}; audit without --state",
-                    opened->head.size, saved_size));
-  }
+  if (options_.state && options_.seal)
+    throw BadInput("the given seal covers {} entries, but the saved replay is at {}; audit without --state",
+                   opened->head.size, saved_size);
   if (options_.state) {
     options_.notice(fmt::format("The seal is ignored: it covers {} entries, but the saved replay is at {}.",
                                 opened->head.size, saved_size));

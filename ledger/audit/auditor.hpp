@@ -55,7 +55,7 @@ class Auditor final : private ReplayTarget {
   /// Runs `attempt`, and rolls back if it fails. If the saved state is damaged, deletes it and tries once
   /// more.
   AuditResult with_repair(const std::function<AuditResult()>& attempt);
-  tl::expected<OpenedLog, std::string> open();
+  OrError<OpenedLog> open();
   std::optional<Seal> seal_to_check(const std::optional<std::string>& seal, const OpenedLog& log);
   AuditResult run(const Plan& plan);
   std::optional<Finding> first_finding(const Plan& plan, TileTree& tree);

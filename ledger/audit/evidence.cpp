@@ -12,14 +12,13 @@ std::string text_of(const Prefix& prefix) {
          path_text(prefix.path) + prefix.checkpoint;
 }
 
-tl::expected<Prefix, std::string> take_prefix(Lines& lines) {
+OrError<Prefix> take_prefix(Lines& lines) {
   const std::vector<std::string_view> words = split(lines.take_field("prefix").value_or(""), ' ');
   const auto size = parse_number(words.front());
   const auto root = Hash::from_raw(from_base64(words.back()).value_or(""));
-  if (words.size() != 2 || !size || !root)
-    return tl::make_unexpected("a prefix line is missing or malformed");
+  if (words.size() != 2 || !size || !root) return reject("a prefix line is missing or malformed");
   auto path = take_path(lines);
-  if (!path) return tl::make_unexpected(path.error());
+  if (!path) return reject(path.error());
 
   // A note contains exactly one empty line, so the second empty line ends it.
   std::string note;
@@ -31,14 +30,14 @@ tl::expected<Prefix, std::string> take_prefix(Lines& lines) {
   return Prefix{{*size, *root}, std::move(*path), std::move(note)};
 }
 
-tl::expected<Evidence, std::string> take_two_histories(Lines& lines) {
+OrError<Evidence> take_two_histories(Lines& lines) {
   TwoHistories histories;
   for (Prefix& history : histories) {
     auto prefix = take_prefix(lines);
-    if (!prefix) return tl::make_unexpected(prefix.error());
+    if (!prefix) return reject(prefix.error());
     history = std::move(*prefix);
   }
-  if (!lines.rest().empty()) return tl::make_unexpected("it has extra text after its second checkpoint");
+  if (!lines.rest().empty()) return reject("it has extra text after its second checkpoint");
   return Evidence{std::move(histories)};
 }
 
@@ -46,10 +45,9 @@ tl::expected<Evidence, std::string> take_two_histories(Lines& lines) {
 
 bool Evidence::has_heading(std::string_view text) { return Lines(text).take() == evidence_heading; }
 
-tl::expected<Evidence, std::string> Evidence::parse(std::string_view text) {
+OrError<Evidence> Evidence::parse(std::string_view text) {
   Lines lines(text);
-  if (lines.take() != evidence_heading)
-    return tl::make_unexpected(fmt::format("its first line is not {}", evidence_heading));
+  if (lines.take() != evidence_heading) return reject("its first line is not {}", evidence_heading);
   const std::optional<std::string_view> kind = lines.take_field("of");
   if (lines.take() == "") {
     if (kind == "two checkpoints") return take_two_histories(lines);
@@ -58,7 +56,7 @@ tl::expected<Evidence, std::string> Evidence::parse(std::string_view text) {
     if (kind == "a seal")
       return Seal::parse(lines.rest()).map([](const Seal& seal) { return Evidence{seal}; });
   }
-  return tl::make_unexpected("it is not of a kind that this program knows");
+  return reject("it is not of a kind that this program knows");
 }
 
 std::string Evidence::text() const {

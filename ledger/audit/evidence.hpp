@@ -41,7 +41,7 @@ struct Evidence {
 
   /// Whether the text starts with the heading of evidence. The rest may still be malformed.
   [[nodiscard]] static bool has_heading(std::string_view text);
-  [[nodiscard]] static tl::expected<Evidence, std::string> parse(std::string_view text);
+  [[nodiscard]] static OrError<Evidence> parse(std::string_view text);
   [[nodiscard]] std::string text() const;
 
   /// The name depends on the violation, so finding it again overwrites the same file and no other.

@@ -9,11 +9,9 @@
 namespace ledger {
 namespace {
 
-using Checked = tl::expected<EvidenceResult, std::string>;
-
-Checked check_content(const Proof& proof, const VerifierKey& key) {
+OrError<EvidenceResult> check_content(const Proof& proof, const VerifierKey& key) {
   const auto checkpoint = proof.check(key);
-  if (!checkpoint) return tl::make_unexpected(checkpoint.error());
+  if (!checkpoint) return reject(checkpoint.error());
   const std::string logged =
       fmt::format("The key of {} signed entry {}, in a log of {}", key.name, proof.index, checkpoint->size);
   try {
@@ -31,7 +29,7 @@ Checked check_content(const Proof& proof, const VerifierKey& key) {
                                               logged, key.text())};
 }
 
-Checked check_content(const Seal& seal, const VerifierKey& key) {
+OrError<EvidenceResult> check_content(const Seal& seal, const VerifierKey& key) {
   return seal.check(key).map([&](const CosignerSummary& /*none*/) {
     return EvidenceResult{
         .detail = fmt::format("The key of {} signed that its first {} entries lead to the state root {}. "
@@ -41,14 +39,12 @@ Checked check_content(const Seal& seal, const VerifierKey& key) {
   });
 }
 
-Checked check_content(const TwoHistories& histories, const VerifierKey& key) {
+OrError<EvidenceResult> check_content(const TwoHistories& histories, const VerifierKey& key) {
   std::vector<Checkpoint> heads;
   bool proved = true;
   for (const Prefix& prefix : histories) {
     const auto head = open_checkpoint(prefix.checkpoint, key);
-    if (!head)
-      return tl::make_unexpected(
-          fmt::format("its checkpoint {} is refused, because {}", heads.size() + 1, head.error()));
+    if (!head) return reject("its checkpoint {} is refused, because {}", heads.size() + 1, head.error());
     heads.push_back(*head);
     proved = proved && check_consistency(prefix.path, prefix.head, *head);
   }
@@ -72,7 +68,7 @@ Checked check_content(const TwoHistories& histories, const VerifierKey& key) {
 
 }  // namespace
 
-tl::expected<EvidenceResult, std::string> check_evidence(const Evidence& evidence, const VerifierKey& key) {
+OrError<EvidenceResult> check_evidence(const Evidence& evidence, const VerifierKey& key) {
   return std::visit([&](const auto& content) { return check_content(content, key); }, evidence.content);
 }
 

@@ -113,9 +113,8 @@ void require_usable_folder(const std::filesystem::path& folder) {
     throw BadInput(folder.string() + " holds a log key; an export is public, and needs a folder of its own");
   for (const char* name : {"seal", "policy", "succession", names_file_name}) {
     if (std::filesystem::exists(folder / name))
-      throw BadInput(
-          fmt::format("{} is not an export, and its file '{}' would be replaced; name a new folder",
-                      folder.string(), name));
+      throw BadInput("{} is not an export, and its file '{}' would be replaced; name a new folder",
+                     folder.string(), name);
   }
 }
 

@@ -63,9 +63,8 @@ class ReplayFolder {
 
   /// Throws `BadInput`, to say that the key belongs to neither the folder's ledger nor a successor.
   [[noreturn]] void throw_wrong_key(const VerifierKey& key) {
-    throw BadInput(fmt::format("{} holds the ledger of {}, not of {}; use another folder",
-                               folder_.value().string(), state().committed().value().lineage.key().text(),
-                               key.text()));
+    throw BadInput("{} holds the ledger of {}, not of {}; use another folder", folder_.value().string(),
+                   state().committed().value().lineage.key().text(), key.text());
   }
 
   /// Saves the state durably. Requires the checkpoint to cover exactly the applied entries.
@@ -94,10 +93,10 @@ class ReplayFolder {
   [[nodiscard]] std::filesystem::path seen_file() const { return folder_.value() / "seen.checkpoint"; }
 
   [[noreturn]] void throw_checkpoint_lost(std::string_view how) const {
-    throw Corruption(fmt::format(
+    throw Corruption(
         "{}. The last verified checkpoint is therefore unknown. Restore the folder from its latest "
         "backup, or start with a new folder; a validator that starts again also needs a new key",
-        how));
+        how);
   }
 
   std::optional<std::filesystem::path> folder_;

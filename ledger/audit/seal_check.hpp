@@ -33,13 +33,11 @@ namespace ledger {
 }
 
 /// Parses a seal, and checks that the key signed it and that it is no larger than `head`.
-[[nodiscard]] inline tl::expected<Seal, std::string> seal_within(std::string_view text,
-                                                                 const VerifierKey& key,
-                                                                 const TreeHead& head) {
+[[nodiscard]] inline OrError<Seal> seal_within(std::string_view text, const VerifierKey& key,
+                                               const TreeHead& head) {
   auto seal = Seal::open(text, key);
   if (!seal || seal->head.size <= head.size) return seal;
-  return tl::make_unexpected(
-      fmt::format("it covers {} entries, and the checkpoint only {}", seal->head.size, head.size));
+  return reject("it covers {} entries, and the checkpoint only {}", seal->head.size, head.size);
 }
 
 /// Like `seal_within`, but skips an unusable seal with a notice.

@@ -1,20 +1,49 @@
 #pragma once
 
-// Exceptions for failures that stop a whole job. `what()` is written for the user. A contract refusal is a
-// value, not an exception.
+// A failure that stops a whole job is an exception, whose `what()` is written for the user. Invalid text and
+// a contract's refusal are values.
+
+#include <fmt/core.h>
 
 #include <stdexcept>
+#include <string>
+#include <tl/expected.hpp>
+#include <utility>
 
 namespace ledger {
 
-/// The caller gave something unusable: a flag, a file's contents, a request.
-struct BadInput : std::runtime_error {
+/// A value, or the reason why the text that should hold it is invalid.
+template <typename Value>
+using OrError = tl::expected<Value, std::string>;
+
+[[nodiscard]] inline tl::unexpected<std::string> reject(std::string why) {
+  return tl::make_unexpected(std::move(why));
+}
+template <typename... Values>
+[[nodiscard]] tl::unexpected<std::string> reject(fmt::format_string<const Values&...> why,
+                                                 const Values&... values)
+  requires(sizeof...(Values) > 0)
+{
+  return reject(fmt::format(why, values...));
+}
+
+/// Takes either a whole message, or a format string and its values.
+struct FormattedError : std::runtime_error {
   using std::runtime_error::runtime_error;
+  template <typename... Values>
+  FormattedError(fmt::format_string<const Values&...> what, const Values&... values)
+    requires(sizeof...(Values) > 0)
+      : std::runtime_error(fmt::format(what, values...)) {}
+};
+
+/// The caller gave something unusable: a flag, a file's contents, a request.
+struct BadInput : FormattedError {
+  using FormattedError::FormattedError;
 };
 
 /// A disk or a network failed. Trying again may help.
-struct IoError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct IoError : FormattedError {
+  using FormattedError::FormattedError;
 };
 
 /// The local disk failed, as opposed to the network or a peer.
@@ -23,13 +52,13 @@ struct DiskError : IoError {
 };
 
 /// What was stored is not what was written. Trying again will not help.
-struct Corruption : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Corruption : FormattedError {
+  using FormattedError::FormattedError;
 };
 
 /// The request was well formed but is rejected: a move is refused, or a log cannot be trusted.
-struct Refused : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Refused : FormattedError {
+  using FormattedError::FormattedError;
 };
 
 }  // namespace ledger

@@ -35,7 +35,7 @@ fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.
 }
 
 [[noreturn]] void fail_as_too_long(const fs::path& path, std::size_t max_bytes) {
-  throw BadInput(fmt::format("{} is longer than the limit of {} bytes", path.string(), max_bytes));
+  throw BadInput("{} is longer than the limit of {} bytes", path.string(), max_bytes);
 }
 
 Descriptor open_or_fail(const fs::path& path, int flags) {
@@ -152,7 +152,7 @@ std::optional<std::string> read_file_if_present(const fs::path& path, std::size_
 
 std::string read_text_file(const fs::path& path, std::size_t max_bytes) {
   auto text = decode_text(read_file(path, max_bytes));
-  if (!text) throw BadInput(fmt::format("{}: {}", path.string(), text.error()));
+  if (!text) throw BadInput("{}: {}", path.string(), text.error());
   // UTF-16 can grow when it becomes UTF-8.
   if (text->size() > max_bytes) fail_as_too_long(path, max_bytes);
   return std::move(*text);

@@ -98,11 +98,11 @@ class BoundedBuilder {
 
 }  // namespace
 
-tl::expected<Json, std::string> parse_json(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos) return tl::make_unexpected("it holds a NUL byte");
+OrError<Json> parse_json(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos) return reject("it holds a NUL byte");
   Json root;
   BoundedBuilder builder(root);
-  if (!Json::sax_parse(text, &builder)) return tl::make_unexpected(builder.error());
+  if (!Json::sax_parse(text, &builder)) return reject(builder.error());
   return root;
 }
 

@@ -3,7 +3,8 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
-#include <tl/expected.hpp>
+
+#include "ledger/base/errors.hpp"
 
 namespace ledger {
 
@@ -12,7 +13,7 @@ using Json = nlohmann::ordered_json;
 
 /// Parses untrusted JSON. It limits nesting and object size, and rejects a NUL. The value of a repeated key
 /// becomes `discarded`, which no reader accepts.
-[[nodiscard]] tl::expected<Json, std::string> parse_json(std::string_view text);
+[[nodiscard]] OrError<Json> parse_json(std::string_view text);
 
 /// Serialises to one line of ASCII. Invalid UTF-8 is replaced.
 [[nodiscard]] std::string dump(const Json& json);

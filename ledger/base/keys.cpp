@@ -82,37 +82,36 @@ SigningKey SigningKey::generate() {
   return SigningKey(seed);
 }
 
-tl::expected<SigningKey, std::string> SigningKey::from_pem(std::string_view pem) {
-  using tl::make_unexpected;
+OrError<SigningKey> SigningKey::from_pem(std::string_view pem) {
   if (pem.find("ENCRYPTED PRIVATE KEY") != std::string::npos)
-    return make_unexpected("it is encrypted; decrypt it with 'openssl pkey -in FILE -out NEW'");
+    return reject("it is encrypted; decrypt it with 'openssl pkey -in FILE -out NEW'");
 
   // OpenSSL's PEM reader rejects a block that was indented or rewrapped, as pasted keys often are.
   const std::size_t begin = pem.find(pem_begin);
   const std::size_t end = pem.find(pem_end, begin == std::string::npos ? begin : begin + pem_begin.size());
-  if (end == std::string::npos) return make_unexpected("it has no PEM block named PRIVATE KEY");
+  if (end == std::string::npos) return reject("it has no PEM block named PRIVATE KEY");
   std::string body(pem.substr(0, end).substr(begin + pem_begin.size()));
   std::erase_if(body, [](char c) { return blanks.find(c) != std::string_view::npos; });
   const auto der = from_base64(body);
-  if (!der) return make_unexpected("its base64 is damaged");
+  if (!der) return reject("its base64 is damaged");
 
   const auto pkcs8 = parse_der<OneAsymmetricKey>(*der, ASN1_ITEM_rptr(OneAsymmetricKey));
   if (!pkcs8 || OBJ_obj2nid(pkcs8->algorithm->algorithm) != NID_ED25519 ||
       pkcs8->algorithm->parameter != nullptr)
-    return make_unexpected("it is not an Ed25519 key");
+    return reject("it is not an Ed25519 key");
   const auto octets =
       parse_der<ASN1_OCTET_STRING>(contents_of(pkcs8->private_key), ASN1_ITEM_rptr(ASN1_OCTET_STRING));
   const auto seed = Seed::from_raw(octets ? contents_of(octets.get()) : "");
-  if (!seed) return make_unexpected("it is damaged: its private key is not 32 bytes long");
+  if (!seed) return reject("it is damaged: its private key is not 32 bytes long");
   SigningKey key(*seed);
   if (pkcs8->public_key != nullptr && contents_of(pkcs8->public_key) != key.public_key().raw())
-    return make_unexpected("it is damaged: its public key is not that of its private key");
+    return reject("it is damaged: its public key is not that of its private key");
   return key;
 }
 
 SigningKey SigningKey::load(const std::filesystem::path& path) {
   const auto key = from_pem(read_text_file(path, limits::key_file_bytes));
-  if (!key) throw BadInput(fmt::format("cannot use {} as a key: {}", path.string(), key.error()));
+  if (!key) throw BadInput("cannot use {} as a key: {}", path.string(), key.error());
   return *key;
 }
 

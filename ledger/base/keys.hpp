@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
-#include <tl/expected.hpp>
 
 #include "contract/base/signature.hpp"
+#include "ledger/base/errors.hpp"
 
 namespace ledger {
 
@@ -28,7 +28,7 @@ class SigningKey {
   [[nodiscard]] static SigningKey generate();
   /// Reads PKCS#8 version 1 or 2, as `openssl genpkey -algorithm ed25519` writes. The error never quotes the
   /// text.
-  [[nodiscard]] static tl::expected<SigningKey, std::string> from_pem(std::string_view pem);
+  [[nodiscard]] static OrError<SigningKey> from_pem(std::string_view pem);
   [[nodiscard]] static SigningKey load(const std::filesystem::path& path);
 
   [[nodiscard]] std::string to_pem() const;

@@ -2,7 +2,6 @@
 
 // Cleans up values that a person typed or pasted. Signed texts and the API are strict, and do not use this.
 
-#include <fmt/core.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -62,7 +61,7 @@ namespace ledger {
   if (const std::string home = home_folder(); is_home && !home.empty())
     return home + path.substr(first.size());
   if (!is_home && (first == path || std::filesystem::exists(first, absent))) return path;
-  throw BadInput(fmt::format("'{}' is not expanded here; write the whole path", first));
+  throw BadInput("'{}' is not expanded here; write the whole path", first);
 }
 
 /// Returns `$HOME`, or else the user's home folder from the password database, or else an empty string.

@@ -20,7 +20,7 @@ std::size_t printable_length(std::string_view text) {
 
 }  // namespace
 
-tl::expected<std::string, std::string> decode_text(std::string bytes) {
+OrError<std::string> decode_text(std::string bytes) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     const icu::UnicodeString utf16(bytes.data(), static_cast<std::int32_t>(bytes.size()), "UTF-16");
     bytes.clear();
@@ -28,8 +28,7 @@ tl::expected<std::string, std::string> decode_text(std::string bytes) {
   }
   if (const std::size_t nul = bytes.find('\0'); nul != std::string::npos) {
     const auto line = 1 + std::ranges::count(std::string_view(bytes).substr(0, nul), '\n');
-    return tl::make_unexpected(
-        fmt::format("line {}: this is binary data, not UTF-8 text; save the file as UTF-8", line));
+    return reject("line {}: this is binary data, not UTF-8 text; save the file as UTF-8", line);
   }
   // Files that were concatenated have byte-order marks in the middle too.
   constexpr std::string_view mark = "\ufeff";

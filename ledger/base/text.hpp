@@ -5,10 +5,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tl/expected.hpp>
 #include <vector>
 
 #include "contract/base/text.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/base/limits.hpp"
 
 namespace ledger {
@@ -23,7 +23,7 @@ using contract::to_base64;
 /// mark. Invalid sequences are not an error here, so that a parser can skip them in a comment: they stay as
 /// they are in UTF-8, and become U+FFFD in UTF-16. A NUL is an error, which starts "line N: ". Requires less
 /// than 1 GiB.
-[[nodiscard]] tl::expected<std::string, std::string> decode_text(std::string bytes);
+[[nodiscard]] OrError<std::string> decode_text(std::string bytes);
 
 [[nodiscard]] bool is_utf8(std::string_view text);
 

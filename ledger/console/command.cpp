@@ -189,7 +189,7 @@ void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()
   check([*this, flags = std::move(flags), has_effect = std::move(has_effect), why = std::move(why)] {
     for (const std::string& name : flags) {
       if (is_on_command_line(name) && !has_effect())
-        throw BadInput(fmt::format("{} would do nothing, for {}; leave it out", name, why));
+        throw BadInput("{} would do nothing, for {}; leave it out", name, why);
     }
   });
 }

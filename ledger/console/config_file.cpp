@@ -61,7 +61,7 @@ bool starts_list(std::string_view value) {
 
 }  // namespace
 
-void Setting::fail(std::string_view cause) const { throw BadInput(fmt::format("{}: {}", place, cause)); }
+void Setting::fail(std::string_view cause) const { throw BadInput("{}: {}", place, cause); }
 
 std::vector<Setting> read_settings(const std::string& path) {
   const std::vector<std::string> lines = pasted_lines(read_text_file(path, limits::mib));

@@ -2,7 +2,6 @@
 
 // The contract's entries and transactions, with what is needed to create them and to recognise newer ones.
 
-#include <fmt/core.h>
 #include <sodium.h>
 
 #include "contract/entry.hpp"
@@ -47,8 +46,8 @@ inline void require_known_version(std::uint64_t index, std::string_view entry) {
   entry.remove_prefix(prefix.size());
   const std::string_view version = entry.substr(0, entry.find_first_not_of("0123456789"));
   if (version.empty() || version.starts_with('0') || version == "1") return;
-  throw NewerFormat(fmt::format("entry {} is in version {:.20} of the protocol, which needs a newer program",
-                                index, version));
+  throw NewerFormat("entry {} is in version {:.20} of the protocol, which needs a newer program", index,
+                    version);
 }
 
 [[nodiscard]] inline SignedTransaction sign(Transaction transaction, const SigningKey& key) {

@@ -18,16 +18,15 @@ struct Checkpoint : TreeHead {
   [[nodiscard]] static Checkpoint none() { return {{0, Frontier().root()}, ""}; }
 };
 
-[[nodiscard]] inline tl::expected<TreeHead, std::string> checkpoint_head_in(const Note& note) {
-  using tl::make_unexpected;
+[[nodiscard]] inline OrError<TreeHead> checkpoint_head_in(const Note& note) {
   Lines text(note.text);
   const std::string_view origin = text.take().value_or("");
   const auto size = parse_number(text.take().value_or(""));
-  if (!size) return make_unexpected("its second line is not a size");
+  if (!size) return reject("its second line is not a size");
   const auto root = Hash::from_raw(from_base64(text.take().value_or("")).value_or(""));
-  if (!root) return make_unexpected("its third line is not a root hash");
+  if (!root) return reject("its third line is not a root hash");
   if (origin.empty() || note.text.find("\n\n") != std::string::npos)
-    return make_unexpected("its text has an empty line");
+    return reject("its text has an empty line");
   return TreeHead{*size, *root};
 }
 
@@ -38,19 +37,17 @@ struct Checkpoint : TreeHead {
 }
 
 /// Parses a checkpoint, and checks that `key` signed it and that its origin is the key's name.
-[[nodiscard]] inline tl::expected<Checkpoint, std::string> open_checkpoint(std::string_view note,
-                                                                           const VerifierKey& key) {
+[[nodiscard]] inline OrError<Checkpoint> open_checkpoint(std::string_view note, const VerifierKey& key) {
   const auto parsed = Note::parse(note);
   const auto head = parsed.and_then(checkpoint_head_in);
-  if (!head) return tl::make_unexpected(head.error());
-  if (const auto signed_by_key = parsed->check(key); !signed_by_key)
-    return tl::make_unexpected(signed_by_key.error());
-  if (Lines(note).take() != key.name) return tl::make_unexpected("its origin is not " + key.name);
+  if (!head) return reject(head.error());
+  if (const auto signed_by_key = parsed->check(key); !signed_by_key) return reject(signed_by_key.error());
+  if (Lines(note).take() != key.name) return reject("its origin is not " + key.name);
   return Checkpoint{*head, std::string(note)};
 }
 
 /// Parses a checkpoint without checking any signature.
-[[nodiscard]] inline tl::expected<TreeHead, std::string> peek_checkpoint(std::string_view note) {
+[[nodiscard]] inline OrError<TreeHead> peek_checkpoint(std::string_view note) {
   return Note::parse(note).and_then(checkpoint_head_in);
 }
 

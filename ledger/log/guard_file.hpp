@@ -34,11 +34,10 @@ class GuardFile {
   [[nodiscard]] std::optional<Checkpoint> read() const {
     if (std::error_code unreadable; !std::filesystem::is_regular_file(path_, unreadable)) return std::nullopt;
     auto checkpoint = open_checkpoint(read_file(path_, limits::note_bytes), key_);
-    if (!checkpoint) {
-      throw Corruption(fmt::format(
+    if (!checkpoint)
+      throw Corruption(
           "the guard checkpoint {} is damaged: {}; replace it with the ledger's newest /checkpoint",
-          path_.string(), checkpoint.error()));
-    }
+          path_.string(), checkpoint.error());
     return std::move(*checkpoint);
   }
 

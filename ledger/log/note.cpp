@@ -40,26 +40,25 @@ std::optional<std::uint64_t> time_if_valid(std::string_view payload, std::string
 
 }  // namespace
 
-tl::expected<std::vector<SignatureLine>, std::string> SignatureLine::parse_all(std::string_view text) {
+OrError<std::vector<SignatureLine>> SignatureLine::parse_all(std::string_view text) {
   std::vector<SignatureLine> all;
   for (Lines lines(text); !lines.rest().empty();) {
     auto signature = parse_signature(lines.take().value_or(""));
-    if (!signature) return tl::make_unexpected("a signature line is malformed");
-    if (all.size() == limits::note_signatures) return tl::make_unexpected("it has too many signatures");
+    if (!signature) return reject("a signature line is malformed");
+    if (all.size() == limits::note_signatures) return reject("it has too many signatures");
     all.push_back(std::move(*signature));
   }
   return all;
 }
 
-tl::expected<Note, std::string> Note::parse(std::string_view bytes) {
-  using tl::make_unexpected;
-  if (bytes.size() > limits::note_bytes) return make_unexpected("it is too long");
+OrError<Note> Note::parse(std::string_view bytes) {
+  if (bytes.size() > limits::note_bytes) return reject("it is too long");
   if (std::ranges::any_of(bytes, [](char c) { return static_cast<std::uint8_t>(c) < ' ' && c != '\n'; }))
-    return make_unexpected("it holds a control character");
+    return reject("it holds a control character");
   const std::size_t gap = bytes.rfind("\n\n");
-  if (gap == std::string_view::npos) return make_unexpected("it is not a signed note");
+  if (gap == std::string_view::npos) return reject("it is not a signed note");
   auto signatures = SignatureLine::parse_all(bytes.substr(gap + 2));
-  if (!signatures) return make_unexpected(signatures.error());
+  if (!signatures) return reject(signatures.error());
   return Note{std::string(bytes.substr(0, gap + 1)), std::move(*signatures)};
 }
 
@@ -76,25 +75,25 @@ std::string Note::bytes() const {
   return all;
 }
 
-tl::expected<void, std::string> Note::check(const VerifierKey& key) const {
+OrError<void> Note::check(const VerifierKey& key) const {
   bool signed_by_key = false;
   for (const SignatureLine& line : signatures) {
     if (!line.is_of(key)) continue;
     const auto signature = Signature::from_raw(line.payload);
     if (!signature || !signature_is_valid(key.public_key, text, *signature))
-      return tl::make_unexpected("its signature is not valid");
+      return reject("its signature is not valid");
     signed_by_key = true;
   }
-  if (!signed_by_key) return tl::make_unexpected("it is not signed by " + key.text());
+  if (!signed_by_key) return reject("it is not signed by " + key.text());
   return {};
 }
 
-tl::expected<std::optional<Cosignature>, std::string> Note::cosignature_of(const CosignerKey& key) const {
+OrError<std::optional<Cosignature>> Note::cosignature_of(const CosignerKey& key) const {
   std::optional<Cosignature> latest;
   for (const SignatureLine& line : signatures) {
     if (!line.is_of(key)) continue;
     const std::optional<std::uint64_t> time = time_if_valid(line.payload, text, key.public_key);
-    if (!time) return tl::make_unexpected(fmt::format("the cosignature of {} is not valid", key.name));
+    if (!time) return reject("the cosignature of {} is not valid", key.name);
     if (!latest || *time > latest->time) latest = {line, *time};
   }
   return latest;

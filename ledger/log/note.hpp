@@ -25,7 +25,7 @@ struct SignatureLine {
   std::string payload;
 
   /// Every line of the text must be a signature line.
-  [[nodiscard]] static tl::expected<std::vector<SignatureLine>, std::string> parse_all(std::string_view text);
+  [[nodiscard]] static OrError<std::vector<SignatureLine>> parse_all(std::string_view text);
 
   template <KeyType Type>
   [[nodiscard]] bool is_of(const NoteKey<Type>& key) const {
@@ -45,15 +45,14 @@ struct Note {
   std::string text;
   std::vector<SignatureLine> signatures;
 
-  [[nodiscard]] static tl::expected<Note, std::string> parse(std::string_view bytes);
+  [[nodiscard]] static OrError<Note> parse(std::string_view bytes);
   [[nodiscard]] static Note sign(std::string text, const std::string& name, const SigningKey& key);
   [[nodiscard]] std::string bytes() const;
 
   /// Succeeds if the note has a signature by the key, and all signatures by that key are valid.
-  [[nodiscard]] tl::expected<void, std::string> check(const VerifierKey& key) const;
+  [[nodiscard]] OrError<void> check(const VerifierKey& key) const;
   /// Returns the key's latest cosignature, if any. It is an error if any cosignature by that key is invalid.
-  [[nodiscard]] tl::expected<std::optional<Cosignature>, std::string> cosignature_of(
-      const CosignerKey& key) const;
+  [[nodiscard]] OrError<std::optional<Cosignature>> cosignature_of(const CosignerKey& key) const;
 
   /// Does not verify the signature.
   [[nodiscard]] bool has_line_of(const CosignerKey& key) const;

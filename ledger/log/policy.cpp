@@ -6,19 +6,16 @@
 
 namespace ledger {
 
-tl::expected<CosignerSummary, std::string> Policy::check(const VerifierKey& log, const Note& checkpoint,
-                                                         const Note* state) const {
-  using tl::make_unexpected;
-  if (!admits(log)) return make_unexpected("the policy lists logs, but not " + log.text());
+OrError<CosignerSummary> Policy::check(const VerifierKey& log, const Note& checkpoint,
+                                       const Note* state) const {
+  if (!admits(log)) return reject("the policy lists logs, but not " + log.text());
   const auto on_checkpoint = cosignature_times(checkpoint);
   const auto on_state = state != nullptr ? cosignature_times(*state) : on_checkpoint;
-  if (!on_checkpoint || !on_state) return make_unexpected((on_state ? on_checkpoint : on_state).error());
+  if (!on_checkpoint || !on_state) return reject((on_state ? on_checkpoint : on_state).error());
   for (const auto& clause : {validators_, quorum_}) {
-    if (const auto missing = shortfall(clause, *on_checkpoint))
-      return make_unexpected("its checkpoint " + *missing);
+    if (const auto missing = shortfall(clause, *on_checkpoint)) return reject("its checkpoint " + *missing);
   }
-  if (const auto missing = shortfall(validators_, *on_state))
-    return make_unexpected("its state note " + *missing);
+  if (const auto missing = shortfall(validators_, *on_state)) return reject("its state note " + *missing);
 
   CosignerSummary backing;
   const auto count = [&](const std::optional<std::uint64_t>& time) {
@@ -37,11 +34,11 @@ tl::expected<CosignerSummary, std::string> Policy::check(const VerifierKey& log,
   return backing;
 }
 
-tl::expected<Policy::Times, std::string> Policy::cosignature_times(const Note& note) const {
+OrError<Policy::Times> Policy::cosignature_times(const Note& note) const {
   Times times;
   for (const Cosigner& cosigner : cosigners_) {
     const auto found = note.cosignature_of(cosigner.key);
-    if (!found) return tl::make_unexpected(found.error());
+    if (!found) return reject(found.error());
     times.push_back(*found ? std::optional((*found)->time) : std::nullopt);
   }
   return times;

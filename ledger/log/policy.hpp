@@ -36,7 +36,7 @@ class Policy {
   /// Requires only the log's own signature.
   Policy() = default;
   /// The error starts "line N: ".
-  [[nodiscard]] static tl::expected<Policy, std::string> parse(std::string_view text);
+  [[nodiscard]] static OrError<Policy> parse(std::string_view text);
   /// Throws `BadInput` with the file, the line and the cause.
   [[nodiscard]] static Policy load(const std::filesystem::path& file);
 
@@ -51,9 +51,8 @@ class Policy {
 
   /// Checks that a checkpoint meets the policy, and a seal's state note too if one is given. The caller must
   /// have checked that `log` signed them. The error says which signatures are missing.
-  [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const VerifierKey& log,
-                                                                 const Note& checkpoint,
-                                                                 const Note* state = nullptr) const;
+  [[nodiscard]] OrError<CosignerSummary> check(const VerifierKey& log, const Note& checkpoint,
+                                               const Note* state = nullptr) const;
 
  private:
   class Parser;
@@ -68,7 +67,7 @@ class Policy {
   /// When each cosigner signed.
   using Times = std::vector<std::optional<std::uint64_t>>;
 
-  [[nodiscard]] tl::expected<Times, std::string> cosignature_times(const Note& note) const;
+  [[nodiscard]] OrError<Times> cosignature_times(const Note& note) const;
   [[nodiscard]] std::optional<std::string> shortfall(std::optional<std::size_t> clause,
                                                      const Times& times) const;
 

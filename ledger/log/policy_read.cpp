@@ -150,7 +150,7 @@ class Policy::Parser {
   bool has_quorum_ = false;
 };
 
-tl::expected<Policy, std::string> Policy::parse(std::string_view text) {
+OrError<Policy> Policy::parse(std::string_view text) {
   std::string whole(text);
   if (!whole.ends_with('\n')) whole += '\n';
   Parser parser;
@@ -158,13 +158,13 @@ tl::expected<Policy, std::string> Policy::parse(std::string_view text) {
     for (Lines lines(whole); const auto line = lines.take();) parser.read(*line);
     return parser.finish(whole);
   } catch (const BadInput& error) {
-    return tl::make_unexpected(fmt::format("line {}: {}", parser.line(), error.what()));
+    return reject("line {}: {}", parser.line(), error.what());
   }
 }
 
 Policy Policy::load(const std::filesystem::path& file) {
   auto policy = parse(read_text_file(file, limits::policy_bytes));
-  if (!policy) throw BadInput(fmt::format("{}, {}", file.string(), policy.error()));
+  if (!policy) throw BadInput("{}, {}", file.string(), policy.error());
   return std::move(*policy);
 }
 

@@ -4,9 +4,9 @@
 
 #include <optional>
 #include <string>
-#include <tl/expected.hpp>
 #include <vector>
 
+#include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/log/tile_tree.hpp"
 
@@ -19,14 +19,12 @@ namespace ledger {
   return text + '\n';
 }
 
-[[nodiscard]] inline tl::expected<std::vector<Hash>, std::string> take_path(Lines& lines) {
+[[nodiscard]] inline OrError<std::vector<Hash>> take_path(Lines& lines) {
   std::vector<Hash> path;
   for (auto line = lines.take(); line != ""; line = lines.take()) {
-    if (!line) return tl::make_unexpected("it ends before its checkpoint");
+    if (!line) return reject("it ends before its checkpoint");
     const auto hash = Hash::from_raw(from_base64(*line).value_or(""));
-    if (!hash)
-      return tl::make_unexpected(
-          fmt::format("hash {} of its path is not 32 bytes in base64", path.size() + 1));
+    if (!hash) return reject("hash {} of its path is not 32 bytes in base64", path.size() + 1);
     path.push_back(*hash);
   }
   return path;
@@ -48,23 +46,21 @@ struct Proof {
             .checkpoint = checkpoint};
   }
 
-  [[nodiscard]] static tl::expected<Proof, std::string> parse(std::string_view text) {
-    using tl::make_unexpected;
+  [[nodiscard]] static OrError<Proof> parse(std::string_view text) {
     Lines lines(text);
-    if (lines.take() != first_line)
-      return make_unexpected(fmt::format("its first line is not {}", first_line));
+    if (lines.take() != first_line) return reject("its first line is not {}", first_line);
 
     Proof proof;
     if (const auto extra = lines.take_field("extra")) {
       proof.extra = from_base64(*extra);
-      if (!proof.extra) return make_unexpected("its extra line is not base64");
+      if (!proof.extra) return reject("its extra line is not base64");
     }
     const auto index = parse_number(lines.take_field("index").value_or(""));
-    if (!index) return make_unexpected("it has no index line");
+    if (!index) return reject("it has no index line");
     proof.index = *index;
 
     auto path = take_path(lines);
-    if (!path) return make_unexpected(path.error());
+    if (!path) return reject(path.error());
     proof.path = std::move(*path);
     proof.checkpoint = lines.rest();
     return proof;
@@ -77,13 +73,12 @@ struct Proof {
   }
 
   /// Checks that `extra` is entry `index` of the key's log, and returns the checkpoint that proves it.
-  [[nodiscard]] tl::expected<Checkpoint, std::string> check(const VerifierKey& key) const {
-    using tl::make_unexpected;
+  [[nodiscard]] OrError<Checkpoint> check(const VerifierKey& key) const {
     auto head = open_checkpoint(checkpoint, key);
-    if (!head) return make_unexpected("its checkpoint is refused, because " + head.error());
-    if (!extra) return make_unexpected("it has no 'extra' line, so there is no entry to check");
+    if (!head) return reject("its checkpoint is refused, because " + head.error());
+    if (!extra) return reject("it has no 'extra' line, so there is no entry to check");
     if (!check_inclusion(path, leaf_hash(*extra), index, head->size, head->root))
-      return make_unexpected("its entry and path do not lead to the signed root");
+      return reject("its entry and path do not lead to the signed root");
     return head;
   }
 

@@ -1,8 +1,6 @@
 #include "ledger/log/tile_tree.hpp"
 #include "ledger/log/checkpoint.hpp"
 
-#include <fmt/core.h>
-
 namespace ledger {
 namespace {
 
@@ -24,12 +22,10 @@ Fetched fetch(LogSource& source, const Tile& tile) {
     if (Tile::items_at(tile.level, size) <= asked.first() + asked.width) break;
     asked = Tile::in_tree(tile.level, tile.index, size);
   }
-  throw MissingTile(fmt::format("{} is missing, though the checkpoint covers it", tile.path()));
+  throw MissingTile("{} is missing, though the checkpoint covers it", tile.path());
 }
 
-[[noreturn]] void fail_as_truncated(const Tile& tile) {
-  throw MissingTile(fmt::format("{} is cut short", tile.path()));
-}
+[[noreturn]] void fail_as_truncated(const Tile& tile) { throw MissingTile("{} is cut short", tile.path()); }
 
 std::vector<Hash> first_hashes(std::string_view bytes, std::size_t count) {
   std::vector<Hash> hashes(count);
@@ -62,9 +58,8 @@ TileTree::TileTree(LogSource& source, const TreeHead& head) : source_(source), h
     if (items % Tile::full_width == 0) continue;
     partial_tiles_[level] = fetch_hashes(source, Tile::in_tree(level, items / Tile::full_width, head.size));
   }
-  if (frontier(head.size).root() != head.root) {
-    throw RootMismatch(fmt::format("the hash tiles do not give the signed root of {} entries", head.size));
-  }
+  if (frontier(head.size).root() != head.root)
+    throw RootMismatch("the hash tiles do not give the signed root of {} entries", head.size);
 }
 
 bool TileTree::matches(const Tile& name, std::string_view bytes) {
@@ -86,9 +81,8 @@ std::vector<std::string> TileTree::entries(std::uint64_t bundle_index) {
   if (bundle.has_trailing_bytes) throw RootMismatch(name.path() + " has bytes after its last entry");
   const std::vector<Hash>& leaves = tile(0, bundle_index);
   for (std::size_t i = 0; i < leaves.size(); ++i) {
-    if (leaf_hash(bundle.entries[i]) != leaves[i]) {
-      throw RootMismatch(fmt::format("entry {} is not the one that the checkpoint covers", name.first() + i));
-    }
+    if (leaf_hash(bundle.entries[i]) != leaves[i])
+      throw RootMismatch("entry {} is not the one that the checkpoint covers", name.first() + i);
   }
   return std::move(bundle.entries);
 }

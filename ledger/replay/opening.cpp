@@ -9,9 +9,7 @@ namespace {
 
 std::string untrusted_message(const std::string& why) { return "the checkpoint cannot be trusted: " + why; }
 
-tl::unexpected<std::string> bad_checkpoint(const std::string& why) {
-  return tl::make_unexpected(untrusted_message(why));
-}
+tl::unexpected<std::string> bad_checkpoint(const std::string& why) { return reject(untrusted_message(why)); }
 
 std::optional<Succession> succession_in(std::uint64_t index, std::string_view entry) {
   Result<Succession> succession = Succession::parse(index, entry);
@@ -49,21 +47,20 @@ std::string successor_notice_for(const std::string& note, LogSource& source, con
 
 }  // namespace
 
-tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key, const std::string& note,
-                                                 LogSource& source) {
+OrError<Checkpoint> open_under(const VerifierKey& key, const std::string& note, LogSource& source) {
   auto checkpoint = open_checkpoint(note, key);
   if (!checkpoint) return bad_checkpoint(checkpoint.error() + successor_notice_for(note, source, key));
   if (checkpoint->size == 0) return bad_checkpoint("its size is 0");
   return checkpoint;
 }
 
-tl::expected<OpenedLog, std::string> open_log(LogSource& source, const std::optional<VerifierKey>& key) {
+OrError<OpenedLog> open_log(LogSource& source, const std::optional<VerifierKey>& key) {
   const std::string note = source.checkpoint();
   const auto unverified = peek_checkpoint(note);
   if (!unverified) return bad_checkpoint(unverified.error());
   if (unverified->size == 0) return bad_checkpoint("its size is 0");
   if (const auto checkpoint = key ? open_under(*key, note, source) : Checkpoint(); !checkpoint)
-    return tl::make_unexpected(checkpoint.error());
+    return reject(checkpoint.error());
 
   std::string genesis = peek_entry(source, 0, unverified->size);
   std::optional<VerifierKey> signer = key ? key : Genesis::key_in(genesis);
@@ -84,7 +81,7 @@ tl::expected<OpenedLog, std::string> open_log(LogSource& source, const std::opti
   return OpenedLog{*signer, std::move(*checkpoint), std::move(genesis), std::move(hinted)};
 }
 
-tl::expected<OpenedLog, std::string> reopen_log(LogSource& source, const Lineage& lineage) {
+OrError<OpenedLog> reopen_log(LogSource& source, const Lineage& lineage) {
   return open_under(lineage.key(), source.checkpoint(), source).map([&](Checkpoint&& checkpoint) {
     return OpenedLog{lineage.key(), std::move(checkpoint), lineage.genesis().text()};
   });
@@ -97,15 +94,15 @@ Result<Genesis> check_genesis(TileTree& tree, std::string_view text) {
   return Genesis::parse(text);
 }
 
-tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& tree, const OpenedLog& log) {
+OrError<std::optional<Succession>> find_succession(TileTree& tree, const OpenedLog& log) {
   std::optional<Succession> last = log.hinted;
   if (last && tree.leaf(last->index()) != leaf_hash(last->text()))
-    throw RootMismatch(fmt::format("entry {} is not the one that the checkpoint covers", last->index()));
+    throw RootMismatch("entry {} is not the one that the checkpoint covers", last->index());
   const VerifierKey first_key = Genesis::key_in(log.genesis).value_or(log.key);
   const auto last_key = [&] { return last ? last->key : first_key; };
   // The hint may be missing or out of date.
   if (last_key() != log.key) last = search_back(tree);
-  if (last_key() != log.key) return tl::make_unexpected(signed_by_another(last_key()));
+  if (last_key() != log.key) return reject(signed_by_another(last_key()));
   return last;
 }
 

@@ -23,16 +23,15 @@ struct OpenedLog {
 
 /// Verifies the checkpoint `note` with `key`. It reads from `source` only on failure, so that the error can
 /// say whether the source is a successor.
-[[nodiscard]] tl::expected<Checkpoint, std::string> open_under(const VerifierKey& key,
-                                                               const std::string& note, LogSource& source);
+[[nodiscard]] OrError<Checkpoint> open_under(const VerifierKey& key, const std::string& note,
+                                             LogSource& source);
 
 /// Fetches the checkpoint and verifies it with `key`, or by default with the key in the last founding entry.
-[[nodiscard]] tl::expected<OpenedLog, std::string> open_log(LogSource& source,
-                                                            const std::optional<VerifierKey>& key);
+[[nodiscard]] OrError<OpenedLog> open_log(LogSource& source, const std::optional<VerifierKey>& key);
 
 /// Like `open_log`, for a reader that has already verified the founding entries. On success it reads only the
 /// checkpoint.
-[[nodiscard]] tl::expected<OpenedLog, std::string> reopen_log(LogSource& source, const Lineage& lineage);
+[[nodiscard]] OrError<OpenedLog> reopen_log(LogSource& source, const Lineage& lineage);
 
 /// Parses the genesis. Throws `RootMismatch` unless `text` is the tree's entry 0, so a refusal always
 /// concerns signed text. Throws `NewerFormat` for a later version of the protocol.
@@ -40,8 +39,7 @@ struct OpenedLog {
 
 /// For a reader that does not replay the log. Returns the succession that names the log's key, nothing if the
 /// genesis names it, and an error if the last founding entry names another key.
-[[nodiscard]] tl::expected<std::optional<Succession>, std::string> find_succession(TileTree& tree,
-                                                                                   const OpenedLog& log);
+[[nodiscard]] OrError<std::optional<Succession>> find_succession(TileTree& tree, const OpenedLog& log);
 
 /// Whether the log contains the last founding entry of `earlier`, and got its own key from a later
 /// succession. It may still have dropped some of its predecessor's entries.

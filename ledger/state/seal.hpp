@@ -19,32 +19,31 @@ struct Seal {
   Note checkpoint_note;
 
   /// Checks that the two notes agree, but does not verify signatures.
-  [[nodiscard]] static tl::expected<Seal, std::string> parse(std::string_view text) {
-    using tl::make_unexpected;
-    if (text.size() > limits::seal_bytes) return make_unexpected("it is too long");
+  [[nodiscard]] static OrError<Seal> parse(std::string_view text) {
+    if (text.size() > limits::seal_bytes) return reject("it is too long");
     Lines lines(text);
-    if (lines.take() != heading) return make_unexpected(fmt::format("its first line is not {}", heading));
+    if (lines.take() != heading) return reject("its first line is not {}", heading);
     const auto ledger_id = Hash::parse(lines.take_field("ledger").value_or(""));
     const auto size = parse_number(lines.take_field("size").value_or(""));
     const auto log_root = Hash::parse(lines.take_field("log").value_or(""));
     const auto state_root = Hash::parse(lines.take_field("state").value_or(""));
     if (!ledger_id || !size || *size == 0 || !log_root || !state_root || lines.take() != "")
-      return make_unexpected("its state note must consist of the lines ledger, size, log and state");
+      return reject("its state note must consist of the lines ledger, size, log and state");
 
     const std::size_t gap = text.find("\n\n", text.size() - lines.rest().size());
-    if (gap == std::string_view::npos) return make_unexpected("it has no checkpoint");
+    if (gap == std::string_view::npos) return reject("it has no checkpoint");
     auto state_note = Note::parse(text.substr(0, gap + 1));
-    if (!state_note) return make_unexpected("its state note cannot be read: " + state_note.error());
+    if (!state_note) return reject("its state note cannot be read: " + state_note.error());
     const std::string_view checkpoint = text.substr(gap + 2);
     const auto head = peek_checkpoint(checkpoint);
-    if (!head) return make_unexpected("its checkpoint cannot be read: " + head.error());
+    if (!head) return reject("its checkpoint cannot be read: " + head.error());
     if (*head != TreeHead{*size, *log_root})
-      return make_unexpected("its state note and its checkpoint describe different logs");
+      return reject("its state note and its checkpoint describe different logs");
     return Seal{*ledger_id, *head, *state_root, std::move(*state_note), Note::parse(checkpoint).value()};
   }
 
   /// Parses a seal, and verifies that the key signed both notes.
-  [[nodiscard]] static tl::expected<Seal, std::string> open(std::string_view text, const VerifierKey& key) {
+  [[nodiscard]] static OrError<Seal> open(std::string_view text, const VerifierKey& key) {
     return parse(text).and_then(
         [&](const Seal& seal) { return seal.check(key).map([&](auto&&) { return seal; }); });
   }
@@ -67,12 +66,11 @@ struct Seal {
   }
 
   /// Verifies that the key signed both notes, and that their cosignatures meet the policy.
-  [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const VerifierKey& key,
-                                                                 const Policy& policy = {}) const {
+  [[nodiscard]] OrError<CosignerSummary> check(const VerifierKey& key, const Policy& policy = {}) const {
     if (const auto opened = open_checkpoint(checkpoint_note.bytes(), key); !opened)
-      return tl::make_unexpected("its checkpoint is refused, because " + opened.error());
+      return reject("its checkpoint is refused, because " + opened.error());
     if (const auto signed_by_key = state_note.check(key); !signed_by_key)
-      return tl::make_unexpected("its state note is refused, because " + signed_by_key.error());
+      return reject("its state note is refused, because " + signed_by_key.error());
     return policy.check(key, checkpoint_note, &state_note);
   }
 

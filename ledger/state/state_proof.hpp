@@ -33,32 +33,29 @@ struct StateProof {
   /// Whether the text starts with the heading of a state proof. The rest may still be malformed.
   [[nodiscard]] static bool has_heading(std::string_view text) { return Lines(text).take() == heading; }
 
-  [[nodiscard]] static tl::expected<StateProof, std::string> parse(std::string_view text) {
-    using tl::make_unexpected;
+  [[nodiscard]] static OrError<StateProof> parse(std::string_view text) {
     Lines lines(text);
-    if (lines.take() != heading) return make_unexpected(fmt::format("its first line is not {}", heading));
+    if (lines.take() != heading) return reject("its first line is not {}", heading);
     auto about = Subject::parse(lines.take_field("about").value_or(""));
     if (!about)
-      return make_unexpected(
-          "its about line is missing, or is not a record's kind and key in their exact spelling");
+      return reject("its about line is missing, or is not a record's kind and key in their exact spelling");
     const auto record = lines.take_field("record");
-    if (!record) return make_unexpected("it has no record line");
+    if (!record) return reject("it has no record line");
 
     StateTrail trail{std::string(*record)};
     for (auto line = lines.take(); line != ""; line = lines.take()) {
-      if (!line) return make_unexpected("it ends before its seal");
+      if (!line) return reject("it ends before its seal");
       const std::vector<std::string_view> words = split(*line, ' ');
       const auto bit = parse_number(words.front());
       const auto hash = Hash::parse(words.back());
       if (words.size() != 2 || !bit || !hash)
-        return make_unexpected(
-            fmt::format("branch {} is not a bit number and a hash", trail.siblings.size() + 1));
+        return reject("branch {} is not a bit number and a hash", trail.siblings.size() + 1);
       if (*bit >= (trail.siblings.empty() ? StatePath::bits : trail.siblings.back().bit))
-        return make_unexpected("its bit numbers must be strictly decreasing, and at most 263");
+        return reject("its bit numbers must be strictly decreasing, and at most 263");
       trail.siblings.push_back({static_cast<unsigned>(*bit), *hash});
     }
     auto seal = Seal::parse(lines.rest());
-    if (!seal) return make_unexpected("its seal cannot be read: " + seal.error());
+    if (!seal) return reject("its seal cannot be read: " + seal.error());
     return StateProof{std::move(*about), std::move(trail), std::move(*seal)};
   }
 
@@ -79,10 +76,8 @@ struct StateProof {
   }
 
   /// Verifies the whole proof: `reaches_root`, and then `Seal::check`.
-  [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const VerifierKey& key,
-                                                                 const Policy& policy = {}) const {
-    if (!reaches_root())
-      return tl::make_unexpected("its record and hashes do not lead to the seal's state root");
+  [[nodiscard]] OrError<CosignerSummary> check(const VerifierKey& key, const Policy& policy = {}) const {
+    if (!reaches_root()) return reject("its record and hashes do not lead to the seal's state root");
     return seal.check(key, policy).map_error([](const std::string& why) {
       return "its seal is not accepted: " + why;
     });

@@ -42,10 +42,9 @@ std::vector<Naming> namings_in(Query&& rows) {
 
 NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : database_(path, mode) {
   const std::uint64_t version = database_.number("PRAGMA user_version").value_or(0);
-  if (version > names_version) {
-    throw NewerFormat(fmt::format("{} has version {}, and this program knows up to {}; use a newer one",
-                                  path.string(), version, names_version));
-  }
+  if (version > names_version)
+    throw NewerFormat("{} has version {}, and this program knows up to {}; use a newer one", path.string(),
+                      version, names_version);
   if (mode != Database::Mode::read_write) return;
   // Each commit is copied from the write-ahead log at once, so a replaced name is erased from the file.
   database_.execute(

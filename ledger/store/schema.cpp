@@ -92,10 +92,9 @@ bool holds_ledger(Database& database) {
   if (database.number("PRAGMA application_id") != application_id || found == 0) {
     throw BadInput("ledger.db is a SQLite database, but not a Lifeledger one");
   }
-  if (found > version) {
-    throw NewerFormat(fmt::format(
-        "ledger.db has schema version {}, and this program knows up to {}; use a newer one", found, version));
-  }
+  if (found > version)
+    throw NewerFormat("ledger.db has schema version {}, and this program knows up to {}; use a newer one",
+                      found, version);
   return true;
 }
 

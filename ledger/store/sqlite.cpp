@@ -28,7 +28,7 @@ std::string name_of(sqlite3* handle) {
     case SQLITE_NOTADB:
       throw DamagedStore(sqlite3_errmsg(handle), name_of(handle));
     default:
-      throw DiskError(fmt::format("{}: {}", name_of(handle), sqlite3_errmsg(handle)));
+      throw DiskError("{}: {}", name_of(handle), sqlite3_errmsg(handle));
   }
 }
 
@@ -115,7 +115,7 @@ Database::Database(const std::string& path, Mode mode) {
     const int cause = sqlite3_system_errno(handle_);
     const std::string why = cause != 0 ? std::generic_category().message(cause) : sqlite3_errmsg(handle_);
     sqlite3_close(handle_);
-    throw DiskError(fmt::format("cannot open {}: {}", path, why));
+    throw DiskError("cannot open {}: {}", path, why);
   }
   sqlite3_busy_timeout(handle_, busy_timeout_ms);
   // An audit opens untrusted files, in which a view could pose as a table.
