@@ -2,8 +2,6 @@
 
 #include <fmt/compile.h>
 
-#include "contract/base/invariant.hpp"
-
 namespace contract {
 namespace {
 
@@ -41,18 +39,6 @@ std::string first_difference(std::string_view logged, std::string_view replayed)
 }
 
 }  // namespace
-
-std::string_view name_of(Event::Kind kind) {
-  switch (kind) {
-    case Event::Kind::evolved:
-      return "evolved";
-    case Event::Kind::revived:
-      return "revived";
-    case Event::Kind::spawned:
-      return "spawned";
-  }
-  invariant_broken("an event has a kind", std::source_location::current());
-}
 
 std::string event_lines(std::span<const Event> events) {
   std::string text;

@@ -2,6 +2,7 @@
 
 // The text of every entry but the founding ones: a signed transaction, the node's time, and the events.
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,7 +27,11 @@ struct Entry {
   SignedTransaction transaction;
 };
 
-[[nodiscard]] std::string_view name_of(Event::Kind kind);
+[[nodiscard]] inline std::string_view name_of(Event::Kind kind) {
+  constexpr std::array names = {"evolved", "revived", "spawned"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
 [[nodiscard]] std::string event_lines(std::span<const Event> events);
 [[nodiscard]] std::string entry_text(const Verified& transaction, std::uint64_t time_ms,
                                      std::span<const Event> events);

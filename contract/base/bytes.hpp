@@ -1,5 +1,7 @@
 #pragma once
 
+// Hashes, public keys and signatures: byte arrays of fixed size that are written in hex.
+
 #include <array>
 #include <compare>
 #include <cstdint>
@@ -53,6 +55,13 @@ using Hash = Bytes<32, struct HashTag>;
 
 /// SHA-256 of the parts, one after another.
 [[nodiscard]] Hash sha256(std::initializer_list<std::string_view> parts);
+
+using Signature = Bytes<64, struct SignatureTag>;
+
+/// Only libsodium may verify, because other libraries accept signatures that it rejects.
+[[nodiscard]] bool signature_is_valid(const PublicKey& signer, std::string_view message,
+                                      const Signature& signature);
+[[nodiscard]] bool has_prime_order(const PublicKey& key);
 
 /// The first `size` entries of a log, identified by their Merkle root.
 struct TreeHead {

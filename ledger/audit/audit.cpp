@@ -51,16 +51,6 @@ AuditResult audit_with_tables(DataFolder& folder, const AuditOptions& options) {
 
 }  // namespace
 
-Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose) {
-  return {Verdict::diverged, fmt::format("this log is a successor of {}, and does not extend the {} {}",
-                                         signer.name, counted(earlier.size, "entry", "entries"), whose)};
-}
-
-Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint, TileTree& tree) {
-  return {Verdict::bad_entry, illegal.fault(), illegal.index, illegal.refusal.code,
-          Evidence{Proof::of_entry(tree, checkpoint.note, illegal.index)}};
-}
-
 AuditResult audit(LogSource& source, const AuditOptions& options) {
   return Auditor(source, options).advance();
 }

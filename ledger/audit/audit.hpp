@@ -3,6 +3,8 @@
 // An audit verifies a ledger with only its key: it checks the checkpoint and the tree, and replays every
 // entry.
 
+#include <fmt/core.h>
+
 #include <array>
 #include <filesystem>
 #include <optional>
@@ -53,10 +55,18 @@ struct Finding {
 
 /// The finding for a successor that does not extend a checkpoint of an earlier key. The message ends with
 /// "the N entries", followed by `whose`.
-[[nodiscard]] Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose);
+[[nodiscard]] inline Finding diverged(const TreeHead& earlier, const VerifierKey& signer,
+                                      std::string_view whose) {
+  return {Verdict::diverged, fmt::format("this log is a successor of {}, and does not extend the {} {}",
+                                         signer.name, counted(earlier.size, "entry", "entries"), whose)};
+}
 
 /// Requires `checkpoint` to be the tree's head.
-[[nodiscard]] Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint, TileTree& tree);
+[[nodiscard]] inline Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint,
+                                       TileTree& tree) {
+  return {Verdict::bad_entry, illegal.fault(), illegal.index, illegal.refusal.code,
+          Evidence{Proof::of_entry(tree, checkpoint.note, illegal.index)}};
+}
 
 /// The result of a successful audit.
 struct Audited {

@@ -11,9 +11,7 @@ namespace {
 
 /// Verifies the entries' hashes. A finding counts only if the operator really signed the entries behind it.
 void check_hashes(TileTree& tree, EntryRange range) {
-  for (std::uint64_t bundle = range.first / Tile::full_width;
-       bundle * Tile::full_width < range.end && range.first < range.end; ++bundle)
-    (void)tree.entries(bundle);
+  while (range.first < range.end) (void)take_bundle(tree, range);
 }
 
 [[noreturn]] void throw_bad_since(const std::string& why) {

@@ -19,21 +19,19 @@ using OrError = tl::expected<Value, std::string>;
 [[nodiscard]] inline tl::unexpected<std::string> reject(std::string why) {
   return tl::make_unexpected(std::move(why));
 }
-template <typename... Values>
-[[nodiscard]] tl::unexpected<std::string> reject(fmt::format_string<const Values&...> why,
-                                                 const Values&... values)
-  requires(sizeof...(Values) > 0)
-{
-  return reject(fmt::format(why, values...));
+template <typename First, typename... More>
+[[nodiscard]] auto reject(fmt::format_string<const First&, const More&...> why, const First& first,
+                          const More&... more) {
+  return reject(fmt::format(why, first, more...));
 }
 
 /// Takes either a whole message, or a format string and its values.
 struct FormattedError : std::runtime_error {
   using std::runtime_error::runtime_error;
-  template <typename... Values>
-  FormattedError(fmt::format_string<const Values&...> what, const Values&... values)
-    requires(sizeof...(Values) > 0)
-      : std::runtime_error(fmt::format(what, values...)) {}
+  template <typename First, typename... More>
+  FormattedError(fmt::format_string<const First&, const More&...> what, const First& first,
+                 const More&... more)
+      : std::runtime_error(fmt::format(what, first, more...)) {}
 };
 
 /// The caller gave something unusable: a flag, a file's contents, a request.

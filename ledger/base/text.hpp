@@ -2,6 +2,9 @@
 
 // Helpers for reading and writing text.
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,12 +41,25 @@ struct Character {
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// "1 credit", "2 credits".
-[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
+[[nodiscard]] inline std::string counted(std::uint64_t count, std::string_view noun,
+                                         std::string_view plural = {}) {
+  if (count == 1) return fmt::format("1 {}", noun);
+  return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);
+}
 
 inline constexpr std::string_view blanks = " \t\n\r\v\f";
-[[nodiscard]] std::string_view trim(std::string_view text);
+
+[[nodiscard]] inline std::string_view trim(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
 /// Changes only ASCII letters, whatever the locale.
-[[nodiscard]] std::string lowercase(std::string_view text);
+[[nodiscard]] inline std::string lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
 
 /// Removes the `user:password@` of every address in the text.
 [[nodiscard]] std::string without_passwords(std::string_view text);

@@ -50,11 +50,6 @@ Naming read_naming(Fields& fields, bool is_signed) {
 
 }  // namespace
 
-std::string Naming::text() const {
-  return fmt::format("lifeledger/1 name\nledger {}\nsender {}\n{}time {}\nname {}\n", ledger.hex(),
-                     sender.hex(), game ? fmt::format("game {}\n", *game) : "", time_ms, name);
-}
-
 Result<void> check_name(std::string_view name) {
   if (name.size() > limits::name_bytes) {
     return refuse(Code::malformed, fmt::format("a name has at most {} bytes of UTF-8, and this has {}",

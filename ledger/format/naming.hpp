@@ -2,6 +2,8 @@
 
 // Names of accounts and games. They are signed, but are not in the log. docs/contest.md has the format.
 
+#include <fmt/core.h>
+
 #include "ledger/base/json.hpp"
 #include "ledger/base/keys.hpp"
 #include "ledger/format/vocabulary.hpp"
@@ -21,8 +23,13 @@ struct Naming {
   std::optional<Signature> signature;
 
   [[nodiscard]] bool is_takedown() const { return !signature; }
+
   /// What the sender signs.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() const {
+    return fmt::format("lifeledger/1 name\nledger {}\nsender {}\n{}time {}\nname {}\n", ledger.hex(),
+                       sender.hex(), game ? fmt::format("game {}\n", *game) : "", time_ms, name);
+  }
+
   [[nodiscard]] bool is_authentic() const {
     return signature && signature_is_valid(sender, text(), *signature);
   }

@@ -67,13 +67,6 @@ void Frontier::append(const Hash& leaf,
   ++size_;
 }
 
-Hash Frontier::root() const {
-  if (peaks_.empty()) return contract::sha256({});
-  Hash hash = peaks_.back();
-  for (std::size_t i = peaks_.size() - 1; i-- > 0;) hash = node_hash(peaks_[i], hash);
-  return hash;
-}
-
 std::vector<Hash> prove_inclusion(const SubtreeReader& subtree, std::uint64_t index, std::uint64_t size) {
   contract::invariant(index < size, "the leaf is in the tree");
   std::vector<Hash> path;

@@ -41,7 +41,13 @@ class Frontier {
               const std::function<void(int height, std::uint64_t position, const Hash&)>& completed = {});
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  [[nodiscard]] Hash root() const;
+
+  [[nodiscard]] Hash root() const {
+    if (peaks_.empty()) return contract::sha256({});
+    Hash hash = peaks_.back();
+    for (std::size_t i = peaks_.size() - 1; i-- > 0;) hash = node_hash(peaks_[i], hash);
+    return hash;
+  }
 
  private:
   std::uint64_t size_ = 0;

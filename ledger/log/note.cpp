@@ -62,11 +62,6 @@ OrError<Note> Note::parse(std::string_view bytes) {
   return Note{std::string(bytes.substr(0, gap + 1)), std::move(*signatures)};
 }
 
-Note Note::sign(std::string text, const std::string& name, const SigningKey& key) {
-  SignatureLine line{name, VerifierKey{name, key.public_key()}.id(), std::string(key.sign(text).raw())};
-  return {std::move(text), {std::move(line)}};
-}
-
 std::string Note::bytes() const {
   std::string all = text + '\n';
   for (const SignatureLine& line : signatures)
@@ -99,27 +94,11 @@ OrError<std::optional<Cosignature>> Note::cosignature_of(const CosignerKey& key)
   return latest;
 }
 
-bool Note::has_line_of(const CosignerKey& key) const {
-  return std::ranges::any_of(signatures, [&](const SignatureLine& line) { return line.is_of(key); });
-}
-
-Note Note::only_signed_by(const VerifierKey& key) const {
-  Note bare = *this;
-  std::erase_if(bare.signatures, [&](const SignatureLine& line) { return !line.is_of(key); });
-  return bare;
-}
-
 void Note::cosign(const std::string& name, const SigningKey& key, std::uint64_t time) {
   std::string payload;
   for (std::size_t i = time_bytes; i-- > 0;) payload.push_back(static_cast<char>(time >> 8 * i));
   payload += key.sign(cosigned_message(text, time)).raw();
   put({name, CosignerKey{name, key.public_key()}.id(), std::move(payload)});
-}
-
-void Note::put(SignatureLine line) {
-  std::erase_if(signatures,
-                [&](const SignatureLine& old) { return old.name == line.name && old.id == line.id; });
-  signatures.push_back(std::move(line));
 }
 
 }  // namespace ledger

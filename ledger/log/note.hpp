@@ -2,6 +2,7 @@
 
 // C2SP signed notes.
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -46,7 +47,12 @@ struct Note {
   std::vector<SignatureLine> signatures;
 
   [[nodiscard]] static OrError<Note> parse(std::string_view bytes);
-  [[nodiscard]] static Note sign(std::string text, const std::string& name, const SigningKey& key);
+
+  [[nodiscard]] static Note sign(std::string text, const std::string& name, const SigningKey& key) {
+    SignatureLine line{name, VerifierKey{name, key.public_key()}.id(), std::string(key.sign(text).raw())};
+    return {std::move(text), {std::move(line)}};
+  }
+
   [[nodiscard]] std::string bytes() const;
 
   /// Succeeds if the note has a signature by the key, and all signatures by that key are valid.
@@ -55,13 +61,25 @@ struct Note {
   [[nodiscard]] OrError<std::optional<Cosignature>> cosignature_of(const CosignerKey& key) const;
 
   /// Does not verify the signature.
-  [[nodiscard]] bool has_line_of(const CosignerKey& key) const;
+  [[nodiscard]] bool has_line_of(const CosignerKey& key) const {
+    return std::ranges::any_of(signatures, [&](const SignatureLine& line) { return line.is_of(key); });
+  }
+
   /// Returns a copy with only this key's signatures.
-  [[nodiscard]] Note only_signed_by(const VerifierKey& key) const;
+  [[nodiscard]] Note only_signed_by(const VerifierKey& key) const {
+    Note bare = *this;
+    std::erase_if(bare.signatures, [&](const SignatureLine& line) { return !line.is_of(key); });
+    return bare;
+  }
 
   void cosign(const std::string& name, const SigningKey& key, std::uint64_t time);
+
   /// Adds the line, and removes any other by the same key.
-  void put(SignatureLine line);
+  void put(SignatureLine line) {
+    std::erase_if(signatures,
+                  [&](const SignatureLine& old) { return old.name == line.name && old.id == line.id; });
+    signatures.push_back(std::move(line));
+  }
 
   bool operator==(const Note&) const = default;
 };

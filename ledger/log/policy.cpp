@@ -3,6 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "ledger/base/errors.hpp"
+#include "ledger/base/files.hpp"
+#include "ledger/base/text.hpp"
 
 namespace ledger {
 
@@ -63,6 +71,161 @@ std::optional<std::string> Policy::shortfall(std::optional<std::size_t> clause, 
   }
   return fmt::format("has {} of the {} that '{}' needs, and lacks {}", members_met(unmet), unmet.needed,
                      unmet.name, fmt::join(absent, ", "));
+}
+
+/// Parses one line at a time. Throws `BadInput` with the cause.
+class Policy::Parser {
+ public:
+  void read(std::string_view line) {
+    ++line_;
+    reject_control_characters(line);
+    const std::vector<std::string_view> all = words_of(line);
+    if (all.empty() || all.front().starts_with('#')) return;
+    const Words words = std::span(all).subspan(1);
+    if (all.front() == "log") return read_log(words);
+    if (all.front() == "witness") return read_witness(words);
+    if (all.front() == "group") return read_group(words);
+    if (all.front() == "quorum") return read_quorum(words);
+    fail("'{:.40}' is not log, witness, group or quorum", all.front());
+  }
+
+  [[nodiscard]] std::size_t line() const { return line_; }
+
+  Policy finish(std::string text) {
+    if (!has_quorum_) fail("it ends without a quorum line, such as 'quorum validators' or 'quorum none'");
+    if (const auto named = names_.find("validators"); named != names_.end()) mark_validators(named->second);
+    // The text is published and stored, so only `Cosigner::url` keeps a witness's password.
+    for (const Cosigner& cosigner : policy_.cosigners_) {
+      const std::string url = cosigner.url.value_or("");
+      const std::string bare = without_passwords(url);
+      while (bare != url && text.find(url) != std::string::npos)
+        text.replace(text.find(url), url.size(), bare);
+    }
+    policy_.text_ = std::move(text);
+    return std::move(policy_);
+  }
+
+ private:
+  using Words = std::span<const std::string_view>;
+
+  template <typename... Values>
+  [[noreturn]] static void fail(fmt::format_string<const Values&...> cause, const Values&... values) {
+    throw BadInput(printable(fmt::format(cause, values...)));
+  }
+
+  // The specification forbids these, and other programs may read the same file.
+  static void reject_control_characters(std::string_view line) {
+    for (const char c : line) {
+      if (c == '\r') fail("it holds a carriage return; save it with LF line ends");
+      if ((static_cast<std::uint8_t>(c) < ' ' && c != '\t') || c == '\x7f')
+        fail("it holds a control character");
+    }
+  }
+
+  static std::vector<std::string_view> words_of(std::string_view line) {
+    std::vector<std::string_view> words;
+    for (line = trim(line); !line.empty(); line = trim(line.substr(words.back().size())))
+      words.push_back(line.substr(0, line.find_first_of(" \t")));
+    return words;
+  }
+
+  [[noreturn]] static void fail_with_syntax(Words words, std::string_view syntax) {
+    const bool commented = std::ranges::any_of(words, [](auto word) { return word.starts_with('#'); });
+    fail("it should read '{}'{}", syntax, commented ? "; a comment needs a line of its own" : "");
+  }
+
+  void read_log(Words words) {
+    if (words.empty() || words.size() > 2) fail_with_syntax(words, "log VKEY [URL]");
+    const auto key = VerifierKey::parse(words[0]);
+    if (!key) fail("'{:.120}' is not a log's verifier key", words[0]);
+    if (!log_keys_.insert(key->public_key).second) fail("an earlier log has the same public key");
+    policy_.logs_.push_back(*key);
+  }
+
+  void read_witness(Words words) {
+    if (words.size() < 2 || words.size() > 3) fail_with_syntax(words, "witness NAME VKEY [URL]");
+    const auto key = CosignerKey::parse(words[1]);
+    if (!key && VerifierKey::parse(words[1]))
+      fail("the key of '{:.40}' has type 0x01, as a log's does; a witness needs type 0x04", words[0]);
+    if (!key) fail("'{:.120}' is not a cosigner's key, which reads NAME+8 hex digits+base64", words[1]);
+    if (!witness_keys_.insert(key->public_key).second) fail("an earlier witness has the same public key");
+    if (policy_.cosigners_.size() == limits::policy_cosigners)
+      fail("a policy has at most {} witnesses", limits::policy_cosigners);
+    define({.name = std::string(words[0]), .cosigner = policy_.cosigners_.size()});
+    policy_.cosigners_.push_back({std::string(words[0]), *key,
+                                  words.size() == 3 ? std::optional<std::string>(words[2]) : std::nullopt,
+                                  line_});
+  }
+
+  void read_group(Words words) {
+    if (words.size() < 3) fail_with_syntax(words, "group NAME all|any|K MEMBER...");
+    Clause group{.name = std::string(words[0])};
+    for (const std::string_view member : words.subspan(2)) {
+      group.members.push_back(find(member));
+      if (!listed_.insert(group.members.back()).second)
+        fail("'{:.40}' is already a member of a group", member);
+    }
+    const std::size_t size = group.members.size();
+    group.needed = words[1] == "all" ? size : words[1] == "any" ? 1 : parse_number(words[1]).value_or(0);
+    if (group.needed < 1 || group.needed > size)
+      fail("'{:.40}' is not all, any, or a number from 1 to {}", words[1], size);
+    define(std::move(group));
+  }
+
+  void read_quorum(Words words) {
+    if (words.size() != 1) fail_with_syntax(words, "quorum NAME");
+    if (std::exchange(has_quorum_, true)) fail("it is a second quorum line");
+    if (words[0] != "none") policy_.quorum_ = find(words[0]);
+  }
+
+  void define(Clause clause) {
+    if (clause.name == "none") fail("'none' cannot be a name");
+    if (!names_.emplace(clause.name, policy_.clauses_.size()).second)
+      fail("'{:.40}' is defined twice", clause.name);
+    policy_.clauses_.push_back(std::move(clause));
+  }
+
+  [[nodiscard]] std::size_t find(std::string_view name) const {
+    if (const auto named = names_.find(name); named != names_.end()) return named->second;
+    if (name.starts_with('#')) fail("a comment needs a line of its own");
+    fail("'{:.40}' is not a witness or a group defined on an earlier line", name);
+  }
+
+  void mark_validators(std::size_t clause) {
+    policy_.validators_ = clause;
+    for (std::vector<std::size_t> under = {clause}; !under.empty();) {
+      const Clause& next = policy_.clauses_[under.back()];
+      under.pop_back();
+      if (next.cosigner) policy_.cosigners_[*next.cosigner].is_validator = true;
+      under.insert(under.end(), next.members.begin(), next.members.end());
+    }
+  }
+
+  Policy policy_;
+  std::size_t line_ = 0;
+  std::map<std::string, std::size_t, std::less<>> names_;
+  std::set<std::size_t> listed_;
+  std::set<PublicKey> log_keys_;
+  std::set<PublicKey> witness_keys_;
+  bool has_quorum_ = false;
+};
+
+OrError<Policy> Policy::parse(std::string_view text) {
+  std::string whole(text);
+  if (!whole.ends_with('\n')) whole += '\n';
+  Parser parser;
+  try {
+    for (Lines lines(whole); const auto line = lines.take();) parser.read(*line);
+    return parser.finish(whole);
+  } catch (const BadInput& error) {
+    return reject("line {}: {}", parser.line(), error.what());
+  }
+}
+
+Policy Policy::load(const std::filesystem::path& file) {
+  auto policy = parse(read_text_file(file, limits::policy_bytes));
+  if (!policy) throw BadInput("{}, {}", file.string(), policy.error());
+  return std::move(*policy);
 }
 
 }  // namespace ledger

@@ -81,19 +81,6 @@ OrError<OpenedLog> open_log(LogSource& source, const std::optional<VerifierKey>&
   return OpenedLog{*signer, std::move(*checkpoint), std::move(genesis), std::move(hinted)};
 }
 
-OrError<OpenedLog> reopen_log(LogSource& source, const Lineage& lineage) {
-  return open_under(lineage.key(), source.checkpoint(), source).map([&](Checkpoint&& checkpoint) {
-    return OpenedLog{lineage.key(), std::move(checkpoint), lineage.genesis().text()};
-  });
-}
-
-Result<Genesis> check_genesis(TileTree& tree, std::string_view text) {
-  if (tree.leaf(0) != leaf_hash(text))
-    throw RootMismatch("entry 0, the genesis, is not the one that the checkpoint covers");
-  require_known_version(0, text);
-  return Genesis::parse(text);
-}
-
 OrError<std::optional<Succession>> find_succession(TileTree& tree, const OpenedLog& log) {
   std::optional<Succession> last = log.hinted;
   if (last && tree.leaf(last->index()) != leaf_hash(last->text()))
@@ -104,14 +91,6 @@ OrError<std::optional<Succession>> find_succession(TileTree& tree, const OpenedL
   if (last_key() != log.key) last = search_back(tree);
   if (last_key() != log.key) return reject(signed_by_another(last_key()));
   return last;
-}
-
-bool is_successor_of(const Lineage& earlier, TileTree& tree, const OpenedLog& log) {
-  if (!earlier.is_covered_by(tree.head()) ||
-      tree.leaf(earlier.founded_at()) != leaf_hash(earlier.founding_entry()))
-    return false;
-  const std::optional<Succession> last = find_succession(tree, log).value_or(std::nullopt);
-  return last && last->index() > earlier.founded_at();
 }
 
 std::string signed_by_another(const VerifierKey& last_founding_key) {

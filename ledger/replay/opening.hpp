@@ -31,11 +31,20 @@ struct OpenedLog {
 
 /// Like `open_log`, for a reader that has already verified the founding entries. On success it reads only the
 /// checkpoint.
-[[nodiscard]] OrError<OpenedLog> reopen_log(LogSource& source, const Lineage& lineage);
+[[nodiscard]] inline OrError<OpenedLog> reopen_log(LogSource& source, const Lineage& lineage) {
+  return open_under(lineage.key(), source.checkpoint(), source).map([&](Checkpoint&& checkpoint) {
+    return OpenedLog{lineage.key(), std::move(checkpoint), lineage.genesis().text()};
+  });
+}
 
 /// Parses the genesis. Throws `RootMismatch` unless `text` is the tree's entry 0, so a refusal always
 /// concerns signed text. Throws `NewerFormat` for a later version of the protocol.
-[[nodiscard]] Result<Genesis> check_genesis(TileTree& tree, std::string_view text);
+[[nodiscard]] inline Result<Genesis> check_genesis(TileTree& tree, std::string_view text) {
+  if (tree.leaf(0) != leaf_hash(text))
+    throw RootMismatch("entry 0, the genesis, is not the one that the checkpoint covers");
+  require_known_version(0, text);
+  return Genesis::parse(text);
+}
 
 /// For a reader that does not replay the log. Returns the succession that names the log's key, nothing if the
 /// genesis names it, and an error if the last founding entry names another key.
@@ -43,7 +52,13 @@ struct OpenedLog {
 
 /// Whether the log contains the last founding entry of `earlier`, and got its own key from a later
 /// succession. It may still have dropped some of its predecessor's entries.
-[[nodiscard]] bool is_successor_of(const Lineage& earlier, TileTree& tree, const OpenedLog& log);
+[[nodiscard]] inline bool is_successor_of(const Lineage& earlier, TileTree& tree, const OpenedLog& log) {
+  if (!earlier.is_covered_by(tree.head()) ||
+      tree.leaf(earlier.founded_at()) != leaf_hash(earlier.founding_entry()))
+    return false;
+  const std::optional<Succession> last = find_succession(tree, log).value_or(std::nullopt);
+  return last && last->index() > earlier.founded_at();
+}
 
 /// The message for a checkpoint that is not signed by the key in the last founding entry.
 [[nodiscard]] std::string signed_by_another(const VerifierKey& last_founding_key);

@@ -112,11 +112,6 @@ Replayed replay_rounds(const std::function<std::vector<std::string>()>& read, st
 
 }  // namespace
 
-std::string IllegalEntry::fault() const {
-  const std::string call = refusal.call ? fmt::format(", call {}", *refusal.call) : "";
-  return fmt::format("entry {}{}: {}", index, call, refusal.detail);
-}
-
 std::vector<std::string> take_bundle(TileTree& tree, EntryRange& unread) {
   std::vector<std::string> bundle = tree.entries(unread.first / Tile::full_width);
   bundle.erase(bundle.begin(), bundle.begin() + static_cast<std::ptrdiff_t>(unread.first % Tile::full_width));

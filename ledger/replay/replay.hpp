@@ -5,6 +5,8 @@
 // replicas, cluster members and restores. `replay_unsigned` skips signatures, and is used by a node's sealer
 // on the node's own log. Both check a transaction with `contract::apply_entry`.
 
+#include <fmt/core.h>
+
 #include <string>
 #include <vector>
 
@@ -40,7 +42,10 @@ struct IllegalEntry {
   Refusal refusal;
 
   /// Such as "entry 5, call 0: token 2 is used up".
-  [[nodiscard]] std::string fault() const;
+  [[nodiscard]] std::string fault() const {
+    const std::string call = refusal.call ? fmt::format(", call {}", *refusal.call) : "";
+    return fmt::format("entry {}{}: {}", index, call, refusal.detail);
+  }
 };
 
 /// A replay stops at the first illegal entry. The target has then accepted all entries before it.

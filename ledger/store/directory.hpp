@@ -30,9 +30,7 @@ class Directory {
     Query rows =
         database_.query("SELECT name FROM directory WHERE name BETWEEN ? AND ? ORDER BY name LIMIT ?",
                         Blob{lowest}, Blob{highest}, count);
-    std::vector<std::string> names;
-    while (rows.next()) names.emplace_back(rows.bytes(0));
-    return names;
+    return rows.all([](const Query& row) { return std::string(row.bytes(0)); });
   }
 
   void put(std::string_view name, std::uint64_t number) {

@@ -9,12 +9,6 @@
 namespace ledger {
 namespace {
 
-Indexes::Keys keys_in(Query&& rows) {
-  Indexes::Keys keys;
-  while (rows.next()) keys.push_back(rows.number(0));
-  return keys;
-}
-
 RevivalRecord revival_in(const Query& row) {
   return {.index = row.number(0),
           .call = {row.number(1), row.number(2), row.number(3)},
@@ -69,14 +63,6 @@ std::optional<RevivalRecord> Indexes::revival_record(std::uint64_t index) const 
   return row.next() ? std::optional(revival_in(row)) : std::nullopt;
 }
 
-std::optional<std::uint64_t> Indexes::population(GameId game, std::uint64_t generation) const {
-  return database_.number(
-      "SELECT CASE WHEN generation = ?2 THEN population WHEN (generation - ?2) * ?3 <= length(earlier) "
-      "THEN substr(earlier, (?2 - generation) * ?3, ?3) END "
-      "FROM generations WHERE game = ?1 AND generation >= ?2 ORDER BY generation LIMIT 1",
-      game, generation, schema::population_digits);
-}
-
 Entry Indexes::entry_of(const Account& sender, std::uint64_t nonce) const {
   const std::uint64_t number = number_of(sender);
   auto index =
@@ -116,38 +102,12 @@ std::optional<Entry> Indexes::find_transaction(const Hash& id) const {
   return found;
 }
 
-Indexes::Keys Indexes::entries_of_oldest_first(GameId game, Window window) const {
-  return keys_in(
-      database_.query("SELECT entry FROM game_entries WHERE game = ? AND entry >= ? ORDER BY entry LIMIT ?",
-                      game, window.start, window.count));
-}
-
 std::vector<RevivalRecord> Indexes::revival_records(std::uint64_t generation, Window window) const {
   Query rows = database_.query(
       "SELECT revival, token, row, col, generation, key, entry FROM revivals JOIN accounts USING (account) "
       "WHERE generation = ? AND revival >= ? ORDER BY revival LIMIT ?",
       generation, window.start, window.count);
-  std::vector<RevivalRecord> records;
-  while (rows.next()) records.push_back(revival_in(rows));
-  return records;
-}
-
-Indexes::Keys Indexes::games_of(const Account& owner, Window window) const {
-  return keys_in(
-      database_.query("SELECT game FROM games WHERE owner = ? AND game <= ? ORDER BY game DESC LIMIT ?",
-                      number_of(owner), window.start, window.count));
-}
-
-Indexes::Keys Indexes::entries_of(GameId game, Window window) const {
-  return keys_in(database_.query(
-      "SELECT entry FROM game_entries WHERE game = ? AND entry <= ? ORDER BY entry DESC LIMIT ?", game,
-      window.start, window.count));
-}
-
-Indexes::Keys Indexes::revivals_of(std::uint64_t generation, Window window) const {
-  return keys_in(database_.query(
-      "SELECT revival FROM revivals WHERE generation = ? AND revival <= ? ORDER BY revival DESC LIMIT ?",
-      generation, window.start, window.count));
+  return rows.all(revival_in);
 }
 
 life::Board Indexes::past_board(const GameRecord& game, std::uint64_t generation) const {

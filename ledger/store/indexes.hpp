@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ledger/format/entry.hpp"
+#include "ledger/store/schema.hpp"
 #include "ledger/store/state_store.hpp"
 
 namespace ledger {
@@ -61,7 +62,14 @@ class Indexes {
                                                                   std::uint64_t generation) const;
   [[nodiscard]] std::optional<TokenRecord> token_record(TokenId id) const;
   [[nodiscard]] std::optional<RevivalRecord> revival_record(std::uint64_t index) const;
-  [[nodiscard]] std::optional<std::uint64_t> population(GameId game, std::uint64_t generation) const;
+
+  [[nodiscard]] std::optional<std::uint64_t> population(GameId game, std::uint64_t generation) const {
+    return database_.number(
+        "SELECT CASE WHEN generation = ?2 THEN population WHEN (generation - ?2) * ?3 <= length(earlier) "
+        "THEN substr(earlier, (?2 - generation) * ?3, ?3) END "
+        "FROM generations WHERE game = ?1 AND generation >= ?2 ORDER BY generation LIMIT 1",
+        game, generation, schema::population_digits);
+  }
 
   /// Requires the sender to have used that nonce.
   [[nodiscard]] Entry entry_of(const Account& sender, std::uint64_t nonce) const;
@@ -76,13 +84,32 @@ class Indexes {
     return TokenRuns(database_).of(number_of(owner), only_unused, window.start, window.count);
   }
 
-  [[nodiscard]] Keys entries_of_oldest_first(GameId game, Window window) const;
+  [[nodiscard]] Keys entries_of_oldest_first(GameId game, Window window) const {
+    return database_.numbers(
+        "SELECT entry FROM game_entries WHERE game = ? AND entry >= ? ORDER BY entry LIMIT ?", game,
+        window.start, window.count);
+  }
+
   [[nodiscard]] std::vector<RevivalRecord> revival_records(std::uint64_t generation, Window window) const;
 
   /// These lists are in descending order.
-  [[nodiscard]] Keys games_of(const Account& owner, Window window) const;
-  [[nodiscard]] Keys entries_of(GameId game, Window window) const;
-  [[nodiscard]] Keys revivals_of(std::uint64_t generation, Window window) const;
+  [[nodiscard]] Keys games_of(const Account& owner, Window window) const {
+    return database_.numbers(
+        "SELECT game FROM games WHERE owner = ? AND game <= ? ORDER BY game DESC LIMIT ?", number_of(owner),
+        window.start, window.count);
+  }
+
+  [[nodiscard]] Keys entries_of(GameId game, Window window) const {
+    return database_.numbers(
+        "SELECT entry FROM game_entries WHERE game = ? AND entry <= ? ORDER BY entry DESC LIMIT ?", game,
+        window.start, window.count);
+  }
+
+  [[nodiscard]] Keys revivals_of(std::uint64_t generation, Window window) const {
+    return database_.numbers(
+        "SELECT revival FROM revivals WHERE generation = ? AND revival <= ? ORDER BY revival DESC LIMIT ?",
+        generation, window.start, window.count);
+  }
 
  private:
   /// Returns 0, which matches no row, for an account that is not in the log.

@@ -32,12 +32,6 @@ Naming naming_in(const Query& row) {
           .signature = row.fixed_or_null<Signature>(6)};
 }
 
-std::vector<Naming> namings_in(Query&& rows) {
-  std::vector<Naming> namings;
-  while (rows.next()) namings.push_back(naming_in(rows));
-  return namings;
-}
-
 }  // namespace
 
 NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : database_(path, mode) {
@@ -62,24 +56,23 @@ std::optional<Naming> NameFile::find(const Account& sender, std::optional<std::u
 }
 
 std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
-  return namings_in(database_.query("SELECT * FROM names WHERE game = ?", game));
+  return database_.query("SELECT * FROM names WHERE game = ?", game).all(naming_in);
 }
 
 std::vector<Naming> NameFile::starting_with(std::string_view prefix, std::uint64_t count) {
   // UTF-8 never contains the byte 0xff, so this sorts after every name with the prefix.
   const std::string upper_bound = std::string(prefix) + '\xff';
-  return namings_in(database_.query(
+  Query rows = database_.query(
       "SELECT * FROM names WHERE name COLLATE NOCASE BETWEEN max(CAST(? AS TEXT), ' ') AND CAST(? AS TEXT) "
       "ORDER BY name COLLATE NOCASE LIMIT ?",
-      prefix, upper_bound, count));
+      prefix, upper_bound, count);
+  return rows.all(naming_in);
 }
 
 std::vector<NameFile::Change> NameFile::changes(std::uint64_t from_serial, std::uint64_t count) {
-  Query row =
+  Query rows =
       database_.query("SELECT * FROM names WHERE serial >= ? ORDER BY serial LIMIT ?", from_serial, count);
-  std::vector<Change> found;
-  while (row.next()) found.push_back({row.number(0), naming_in(row)});
-  return found;
+  return rows.all([](const Query& row) { return Change{row.number(0), naming_in(row)}; });
 }
 
 std::vector<Naming> NameFile::read_all(const std::filesystem::path& data_folder) {
@@ -87,7 +80,7 @@ std::vector<Naming> NameFile::read_all(const std::filesystem::path& data_folder)
   if (!std::filesystem::exists(path)) return {};
   NameFile file(path, mode_for_reading(path));
   if (file.database_.number("PRAGMA user_version") == 0) return {};
-  return namings_in(file.database_.query("SELECT * FROM names"));
+  return file.database_.query("SELECT * FROM names").all(naming_in);
 }
 
 void NameFile::merge(std::span<const Naming> namings) try {

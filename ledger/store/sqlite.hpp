@@ -61,6 +61,14 @@ class Query {
   /// Moves to the next row; false after the last.
   [[nodiscard]] bool next();
 
+  /// Converts each of the remaining rows.
+  template <typename Convert>
+  [[nodiscard]] auto all(Convert convert) {
+    std::vector<std::invoke_result_t<Convert, const Query&>> items;
+    while (next()) items.push_back(convert(*this));
+    return items;
+  }
+
   [[nodiscard]] int column_count() const;
   [[nodiscard]] std::string_view column_name(int column) const;
   [[nodiscard]] bool is_null(int column) const;
@@ -146,6 +154,12 @@ class Database {
   [[nodiscard]] std::optional<std::uint64_t> number(const char* sql, const Values&... values) {
     Query row = query(sql, values...);
     return row.next() ? row.number_or_null(0) : std::nullopt;
+  }
+
+  /// The first column of every row.
+  template <typename... Values>
+  [[nodiscard]] std::vector<std::uint64_t> numbers(const char* sql, const Values&... values) {
+    return query(sql, values...).all([](const Query& row) { return row.number(0); });
   }
 
   /// Runs any number of statements, without caching them.

@@ -24,8 +24,6 @@ TokenId first_minted_in(const contract::Changes& changes) {
   return std::numeric_limits<TokenId>::max();
 }
 
-[[noreturn]] void throw_missing(const std::string& record) { throw DamagedStore(record + " is missing"); }
-
 }  // namespace
 
 life::Board board_in(const Query& row, int column, int dim) {
@@ -40,7 +38,8 @@ std::optional<contract::Game> StateStore::read(records::Games /*kind*/, GameId i
       "WHERE game = ?",
       id);
   if (!row.next()) {
-    if (id < contract::creator_game(creator_game_count())) throw_missing("game " + to_string(id));
+    if (id < contract::creator_game(creator_game_count()))
+      throw DamagedStore("game " + to_string(id) + " is missing");
     return std::nullopt;
   }
   const std::optional<life::Rule> rule = life::parse_protocol_rule(row.bytes(0));
@@ -56,7 +55,7 @@ std::optional<contract::Token> StateStore::read(records::Tokens /*kind*/, TokenI
   // Each step of Infinite mints one token, whose id is the new generation. So these tokens must exist.
   if (!token && id > contract::first_generation(GameId::infinite) &&
       id <= game(GameId::infinite).value().generation)
-    throw_missing("token " + std::to_string(id));
+    throw DamagedStore("token " + std::to_string(id) + " is missing");
   return token;
 }
 

@@ -78,8 +78,8 @@ StateTree::Branch& StateTree::open(Side& side) {
     if (row.number(column) != 0) return {.row = row.number(column), .root = row.fixed<Hash>(column + 1)};
     return {.record = std::string(row.bytes(column + 1)), .root = record_root(row.bytes(column + 1))};
   };
-  auto branch = std::make_unique<Branch>();
-  *branch = {static_cast<unsigned>(row.number(0)), {side_at(1), side_at(3)}};
+  auto branch =
+      std::make_unique<Branch>(Branch{static_cast<unsigned>(row.number(0)), {side_at(1), side_at(3)}});
   if (branch_root(branch->bit, branch->sides[0].root.value(), branch->sides[1].root.value()) != side.root)
     database_.damaged(fmt::format("branch {} does not match its root", side.row));
   ++branches_in_memory_;

@@ -14,12 +14,6 @@ void require_hash(std::uint64_t index, std::string_view entry, std::string_view 
 
 }  // namespace
 
-std::string StoredLog::checkpoint() {
-  Query row = database_.query("SELECT note FROM checkpoint WHERE id = 0");
-  if (!row.next()) throw DamagedStore("it has no checkpoint");
-  return std::string(row.bytes(0));
-}
-
 std::optional<std::string> StoredLog::read(const Tile& tile) {
   const std::uint64_t last = tile.first() + tile.width - 1;
   Query rows =
@@ -63,14 +57,6 @@ std::optional<std::string> StoredLog::read_checked(const Tile& tile) {
   return bytes;
 }
 
-Genesis StoredLog::genesis() {
-  const std::string text = entry_text(0).value_or("");
-  require_known_version(0, text);
-  Result<Genesis> genesis = Genesis::parse(text);
-  if (!genesis) throw DamagedStore(genesis.error().detail);
-  return std::move(*genesis);
-}
-
 Lineage StoredLog::lineage() {
   Lineage lineage(genesis());
   for (const std::uint64_t index : succession_indexes()) {
@@ -81,12 +67,6 @@ Lineage StoredLog::lineage() {
     lineage.add(*succession);
   }
   return lineage;
-}
-
-Checkpoint StoredLog::checkpoint_under(const VerifierKey& key) {
-  auto opened = open_checkpoint(checkpoint(), key);
-  if (!opened) throw DamagedStore("its checkpoint is refused, because " + opened.error());
-  return std::move(*opened);
 }
 
 Frontier StoredLog::check_ends(const TreeHead& head, const Lineage& lineage) {
@@ -126,24 +106,6 @@ Entry StoredLog::entry(std::uint64_t index) {
   Result<Entry> entry = parse_entry(index, entry_text(index).value_or(""));
   if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));
   return std::move(*entry);
-}
-
-bool StoredLog::exceeds(std::uint64_t size) {
-  for (int level = 0; level < 64 / Tile::height; ++level) {
-    if (database_.number("SELECT position FROM hashes WHERE level = ? AND position >= ? LIMIT 1",
-                         static_cast<std::uint64_t>(level), Tile::items_at(level, size))) {
-      return true;
-    }
-  }
-  return this->size() > size;
-}
-
-std::vector<std::uint64_t> StoredLog::succession_indexes() {
-  std::vector<std::uint64_t> indexes;
-  Query rows = database_.query(
-      "SELECT entry FROM entries WHERE substr(text, 1, 23) = 'lifeledger/2 succession' ORDER BY entry");
-  while (rows.next()) indexes.push_back(rows.number(0));
-  return indexes;
 }
 
 }  // namespace ledger
