@@ -21,7 +21,6 @@ struct Receipt {
   bool operator==(const Receipt&) const = default;
 };
 
-/// A parsed entry.
 struct Entry {
   Receipt receipt;
   SignedTransaction transaction;
@@ -53,8 +52,7 @@ struct VerifiedEntry {
   std::string event_lines;
 };
 
-/// Parses an entry and verifies its transaction. This is the part of a replay that needs no state.
-/// Thread-safe.
+/// The part of a replay that needs no state, and so is thread-safe.
 [[nodiscard]] Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id);
 
 /// Runs a logged transaction through the transition, and checks that it produces the logged events.

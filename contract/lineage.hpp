@@ -74,7 +74,7 @@ struct Succession {
   TreeHead after;
   VerifierKey key;
 
-  /// Whether the entry sets out to be one, however the rest of it reads.
+  /// Whether the entry starts as a succession does. The rest may still be malformed.
   [[nodiscard]] static bool has_heading(std::string_view entry) {
     return entry.substr(0, entry.find('\n')) == heading;
   }
@@ -132,7 +132,7 @@ class Lineage {
         names_{genesis_.key.name},
         public_keys_{genesis_.key.public_key} {}
 
-  /// Reads what `text` writes, and judges nothing.
+  /// Reads what `text` writes, without checking that the successions are legal.
   [[nodiscard]] static Result<Lineage> parse(std::string_view text) {
     const auto take_entry = [&] {
       const std::size_t end = text.find("\nlifeledger/");
@@ -169,7 +169,6 @@ class Lineage {
     return keys;
   }
 
-  /// Whether the ledger has that id, or had it.
   [[nodiscard]] bool has_had(const Hash& id) const {
     return id == id_ || std::ranges::find(successions_, id, &Succession::follows) != successions_.end();
   }
@@ -191,7 +190,7 @@ class Lineage {
 
   [[nodiscard]] bool is_successor() const { return !successions_.empty(); }
 
-  /// Whether the key may speak for so many entries. Any fewer are a predecessor's.
+  /// Whether the current key may sign a log of that size. A shorter log is a predecessor's.
   [[nodiscard]] bool is_covered_by(const TreeHead& head) const { return head.size > founded_at(); }
 
   /// As it was in the first `size` entries.
@@ -214,7 +213,7 @@ class Lineage {
     return admits(succession.key);
   }
 
-  /// The part of that which is about its key.
+  /// Whether a successor may use this key.
   [[nodiscard]] Result<void> admits(const VerifierKey& key) const {
     if (names_.contains(key.name))
       return refuse(Code::bad_succession,

@@ -45,7 +45,6 @@ inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::bad_suc
 
 struct Refusal {
   Code code;
-  /// What is wrong, in words.
   std::string detail;
   /// What the sender can do about it, if anything. A report on an illegal entry leaves it out.
   std::string advice;

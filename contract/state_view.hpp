@@ -4,7 +4,6 @@
 
 namespace contract {
 
-/// Read access to a state.
 class StateView {
  public:
   virtual ~StateView() = default;

@@ -11,7 +11,6 @@
 
 namespace contract {
 
-/// What a sender signs.
 struct Transaction {
   Hash ledger;
   Account sender;

@@ -30,7 +30,6 @@ struct Effect {
   GiveLife revival;
 };
 
-/// Everything that one transaction does.
 struct Changes {
   Diff diff;
   /// In call order.

@@ -1,7 +1,6 @@
 #pragma once
 
-// An audit verifies a ledger with only its key: it checks the checkpoint and the tree, and replays every
-// entry.
+// An audit needs only a ledger's key. It checks the checkpoint and the tree, and replays every entry.
 
 #include <fmt/core.h>
 
@@ -16,9 +15,8 @@
 
 namespace ledger {
 
-/// If several verdicts apply, the first in this list is reported. There is one exception: a checkpoint whose
-/// key is not that of the last founding entry can be detected only by the replay, so it ranks after
-/// `bad_seal`.
+/// If several verdicts apply, the first in this list is reported. But only the replay can detect a checkpoint
+/// whose key is not that of the last founding entry, so that case ranks after `bad_seal`.
 enum class Verdict {
   bad_checkpoint,
   root_mismatch,
@@ -36,7 +34,6 @@ enum class Verdict {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
-/// Why an audit failed.
 struct Finding {
   Verdict verdict;
   std::string detail;
@@ -68,7 +65,6 @@ struct Finding {
           Evidence{Proof::of_entry(tree, checkpoint.note, illegal.index)}};
 }
 
-/// The result of a successful audit.
 struct Audited {
   Hash ledger_id;
   VerifierKey key;
@@ -110,20 +106,17 @@ class Database;
 /// Describes the first difference between a store's derived tables and a replay's, if there is one.
 [[nodiscard]] std::optional<std::string> compare_tables(Database& stored, Database& replayed);
 
-/// Describes damage that comparing rows cannot find: a changed schema, or an index that disagrees with its
-/// table.
+/// Describes damage that rows do not show: a changed schema, or an index that disagrees with its table.
 [[nodiscard]] std::optional<std::string> check_structure(Database& stored);
 
 struct EvidenceResult {
-  /// `fork` or `bad_entry`, if the evidence proves that the key signed something that no honest operator
-  /// would.
+  /// `fork` or `bad_entry`, if the evidence proves that the operator was dishonest.
   std::optional<Verdict> proved_verdict;
   /// A message that says what the evidence proves, and how to check further.
   std::string detail;
 };
 
-/// Verifies evidence with only the log's key, and does not trust its author. An error means that it is
-/// invalid.
+/// Needs only the log's key, and does not trust the file's author. Returns an error for invalid evidence.
 [[nodiscard]] OrError<EvidenceResult> check_evidence(const Evidence& evidence, const VerifierKey& key);
 
 /// Why the entry is illegal at that index in every possible ledger, if it is. Throws `NewerFormat`.

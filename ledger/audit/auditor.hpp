@@ -11,8 +11,7 @@ namespace ledger {
 /// the next call continues from there.
 class Auditor final : private ReplayTarget {
  public:
-  /// `tables`, if given, is an empty store. It is filled with the tables that a node would derive from the
-  /// log.
+  /// `tables`, if given, is an empty store to fill with the tables that a node would derive from the log.
   Auditor(LogSource& source, AuditOptions options, Database* tables = nullptr)
       : source_(source),
         options_(std::move(options)),
@@ -25,7 +24,6 @@ class Auditor final : private ReplayTarget {
 
   /// Verifies up to a seal. Requires the seal to be signed by the key, and to be no smaller than `seen()`.
   [[nodiscard]] AuditResult advance_to(const Seal& seal);
-  /// Sets or clears the option `since`.
   void set_since(std::optional<std::string> checkpoint) { options_.since = std::move(checkpoint); }
   /// The latest checkpoint that was verified. Requires a key in the options.
   [[nodiscard]] Checkpoint seen() { return saved_.seen(options_.key.value()); }
@@ -52,8 +50,7 @@ class Auditor final : private ReplayTarget {
     if (tables_) tables_->accept(succession);
   }
 
-  /// Runs `attempt`, and rolls back if it fails. If the saved state is damaged, deletes it and tries once
-  /// more.
+  /// Rolls back if `attempt` fails. If the saved state is damaged, deletes it and tries once more.
   AuditResult with_repair(const std::function<AuditResult()>& attempt);
   OrError<OpenedLog> open();
   std::optional<Seal> seal_to_check(const std::optional<std::string>& seal, const OpenedLog& log);

@@ -1,7 +1,6 @@
 #pragma once
 
-// An evidence file lets anyone verify, offline, what the log's key signed. See docs/evidence.md for the
-// format.
+// An evidence file lets anyone verify, offline, what the log's key signed. See docs/evidence.md.
 
 #include <array>
 #include <variant>

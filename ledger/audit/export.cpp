@@ -17,8 +17,7 @@ class Export {
   Export(LogSource& source, const OpenedLog& log, const std::filesystem::path& folder)
       : source_(source), log_(log), folder_(folder), copy_(folder) {}
 
-  /// Reads the folder's existing checkpoint. It must have the source's key or, if `may_follow`, a
-  /// predecessor's.
+  /// Reads the folder's checkpoint, which must have the source's key or, if `may_follow`, a predecessor's.
   std::optional<Finding> open_copy(bool may_follow) {
     if (!copy_.has_checkpoint()) return std::nullopt;
     const auto checkpoint = open_checkpoint(copy_.checkpoint(), log_.key);
@@ -77,8 +76,7 @@ class Export {
     replace_file(folder_ / "seal", seal.text());
   }
 
-  /// The message for a bad tile. If the source is behind, the tile came from the folder and cannot be
-  /// repaired.
+  /// If the source is behind, the bad tile came from the folder and cannot be repaired.
   [[nodiscard]] std::string tile_error(const std::exception& fault) const {
     if (!source_is_behind()) return fault.what();
     return fmt::format("{} is damaged, and the source is too far behind to repair it: {}", folder_.string(),

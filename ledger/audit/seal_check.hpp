@@ -8,8 +8,7 @@
 
 namespace ledger {
 
-/// Call this before reading the checkpoint, so that the checkpoint covers the seal. A failure is only a
-/// notice.
+/// Call this first, so that the checkpoint that is read next covers the seal. A failure is only a notice.
 [[nodiscard]] inline std::optional<std::string> offered_seal(LogSource& source, const Notice& notice) {
   try {
     return source.seal();
@@ -19,8 +18,7 @@ namespace ledger {
   }
 }
 
-/// A policy that cannot be fetched or parsed is skipped with a notice. A static host may answer any path with
-/// an HTML page.
+/// A bad policy is skipped with a notice, because a static host may answer any path with an HTML page.
 [[nodiscard]] inline std::optional<std::string> offered_policy(LogSource& source, const Notice& notice) {
   try {
     std::optional<std::string> text = source.policy();
@@ -61,8 +59,7 @@ namespace ledger {
                  .evidence = fork_evidence(seal.checkpoint(), checkpoint, tree)};
 }
 
-/// Returns `bad_seal` unless the seal has the ledger id and the state root that a replay to its size
-/// produced.
+/// Returns `bad_seal` unless the seal has the ledger id and the state root of a replay to its size.
 [[nodiscard]] inline std::optional<Finding> seal_mismatch(const Seal& seal, const Hash& ledger_id,
                                                           const Hash& state_root) {
   const auto mismatch = [&](std::string_view what, const Hash& sealed, const Hash& replayed) {

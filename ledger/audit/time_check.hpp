@@ -45,8 +45,7 @@ class TimeCheck {
   /// Records an entry's time without checking it, because an earlier run already did.
   void restore(std::uint64_t index, std::uint64_t time_ms) {
     previous_ = {index, time_ms};
-    // Ignore a time in the future. It is clearly wrong, and would make every later entry look like a
-    // reversal.
+    // Ignore a time in the future, which would make every later entry look like a reversal.
     const bool is_past =
         time_ms <= 1000 * static_cast<std::uint64_t>(std::time(nullptr)) + clock_tolerance_ms;
     if (is_past && time_ms > latest_.time_ms) latest_ = previous_;

@@ -20,8 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Leftover drafts are deleted from folders that also hold the user's files, so the prefix must be
-/// distinctive.
+/// It must be distinctive, because leftover drafts are deleted from folders that hold the user's files.
 constexpr std::string_view draft_prefix = ".lifeledger-draft-";
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }

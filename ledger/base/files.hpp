@@ -36,15 +36,13 @@ class Descriptor {
 [[nodiscard]] std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 [[nodiscard]] std::optional<std::string> read_file_if_present(const std::filesystem::path& path,
                                                               std::size_t max_bytes);
-/// `read_file` and then `decode_text`, for any file that a person may have edited. Throws `BadInput` if it is
-/// not text.
+/// For any file that a person may have edited. It uses `decode_text`, and throws `BadInput` if that fails.
 [[nodiscard]] std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// Throws `BadInput` if the path leads to a private key, or to a part of a database.
 void require_replaceable(const std::filesystem::path& path);
 
-/// Replaces the file atomically and durably, after `require_replaceable`. A device or a pipe is written
-/// directly.
+/// Atomic and durable, and checks `require_replaceable` first. A device or a pipe is written directly.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 /// Like `replace_file`, but removes the file if `bytes` is `nullopt`.
 void replace_or_remove(const std::filesystem::path& path, const std::optional<std::string>& bytes);
@@ -58,7 +56,7 @@ void warn_if_exposed(const std::filesystem::path& secret, const Notice& notice);
 /// Removes the temporary files that killed processes left in the folder. It ignores errors and subfolders.
 void sweep_drafts(const std::filesystem::path& folder);
 
-/// Makes the folder and its parents, durably.
+/// Also makes the parents, and is durable.
 void make_folders(const std::filesystem::path& path, mode_t mode = 0777);
 
 /// Flushes a file, or a folder's list of names, to the disk.

@@ -1,7 +1,6 @@
 #pragma once
 
-// Builds JSON without nlohmann's brace syntax, which copies each member into an array and then guesses the
-// type.
+// Builds JSON without nlohmann's brace syntax, which copies each member and then guesses the type.
 
 #include <nlohmann/json.hpp>
 #include <optional>

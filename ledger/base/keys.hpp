@@ -26,8 +26,7 @@ class SigningKey {
   ~SigningKey();
 
   [[nodiscard]] static SigningKey generate();
-  /// Reads PKCS#8 version 1 or 2, as `openssl genpkey -algorithm ed25519` writes. The error never quotes the
-  /// text.
+  /// Reads PKCS#8 version 1 or 2, as `openssl genpkey` writes it. The error never quotes the text.
   [[nodiscard]] static OrError<SigningKey> from_pem(std::string_view pem);
   [[nodiscard]] static SigningKey load(const std::filesystem::path& path);
 

@@ -1,7 +1,5 @@
 #pragma once
 
-// Helpers for reading and writing text.
-
 #include <fmt/core.h>
 
 #include <algorithm>

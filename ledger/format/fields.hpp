@@ -26,8 +26,7 @@ namespace ledger {
   return index ? std::optional(contract::creator_game(*index)) : std::nullopt;
 }
 
-/// Reads the members of a JSON object. After an error it returns defaults, and `finish` reports the first
-/// error.
+/// Reads the members of a JSON object. After an error it returns defaults; `finish` reports the first one.
 class Fields {
  public:
   explicit Fields(const Json& json) : json_(json) {

@@ -24,7 +24,7 @@ struct Naming {
 
   [[nodiscard]] bool is_takedown() const { return !signature; }
 
-  /// What the sender signs.
+  /// The text that the sender signs.
   [[nodiscard]] std::string text() const {
     return fmt::format("lifeledger/1 name\nledger {}\nsender {}\n{}time {}\nname {}\n", ledger.hex(),
                        sender.hex(), game ? fmt::format("game {}\n", *game) : "", time_ms, name);

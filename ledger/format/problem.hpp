@@ -90,7 +90,6 @@ struct Problem {
                                   : contract::name_of(std::get<Code>(cause));
 }
 
-/// The result of a request to a node.
 template <typename Value>
 using Answer = tl::expected<Value, Problem>;
 

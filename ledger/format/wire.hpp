@@ -24,8 +24,7 @@ inline constexpr const char* checkpoint_header = "lifeledger-checkpoint";
 /// An RFC 9457 problem.
 [[nodiscard]] Json to_json(const Problem& problem);
 
-/// The same text as `dump(to_json(...))`, but faster: building the JSON value costs more than the move
-/// itself.
+/// The same text as `dump(to_json(...))`, but faster: building the JSON value costs more than the move.
 [[nodiscard]] std::string json_text(const Receipt& receipt);
 [[nodiscard]] std::string json_text(const life::Board& board);
 

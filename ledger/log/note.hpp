@@ -65,7 +65,6 @@ struct Note {
     return std::ranges::any_of(signatures, [&](const SignatureLine& line) { return line.is_of(key); });
   }
 
-  /// Returns a copy with only this key's signatures.
   [[nodiscard]] Note only_signed_by(const VerifierKey& key) const {
     Note bare = *this;
     std::erase_if(bare.signatures, [&](const SignatureLine& line) { return !line.is_of(key); });

@@ -123,8 +123,7 @@ class LogSource {
   /// Optional files that come with the log.
   [[nodiscard]] virtual std::optional<std::string> seal() { return std::nullopt; }
   [[nodiscard]] virtual std::optional<std::string> policy() { return std::nullopt; }
-  /// An untrusted hint: a line with the index of the entry that names the current key. It is absent for entry
-  /// 0.
+  /// An untrusted hint: a line with the index of the entry that names the current key, unless that is 0.
   [[nodiscard]] virtual std::optional<std::string> succession() { return std::nullopt; }
 };
 

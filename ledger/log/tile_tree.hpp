@@ -54,7 +54,6 @@ class TileTree {
 
   /// Whether `bytes` are that tile's true contents. For a full tile, this reads only the tiles above it.
   [[nodiscard]] bool matches(const Tile& name, std::string_view bytes);
-  /// The bytes of a tile or a bundle.
   [[nodiscard]] std::string bytes_of(const Tile& name);
   [[nodiscard]] std::vector<std::string> entries(std::uint64_t bundle_index);
 

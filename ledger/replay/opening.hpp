@@ -29,8 +29,7 @@ struct OpenedLog {
 /// Fetches the checkpoint and verifies it with `key`, or by default with the key in the last founding entry.
 [[nodiscard]] OrError<OpenedLog> open_log(LogSource& source, const std::optional<VerifierKey>& key);
 
-/// Like `open_log`, for a reader that has already verified the founding entries. On success it reads only the
-/// checkpoint.
+/// For a reader that has verified the founding entries. On success it reads only the checkpoint.
 [[nodiscard]] inline OrError<OpenedLog> reopen_log(LogSource& source, const Lineage& lineage) {
   return open_under(lineage.key(), source.checkpoint(), source).map([&](Checkpoint&& checkpoint) {
     return OpenedLog{lineage.key(), std::move(checkpoint), lineage.genesis().text()};

@@ -74,13 +74,13 @@ class Balances {
  private:
   /// The checksum includes the previous balances, so a missing line is detected too.
   static std::uint64_t checksum_of(const Account& account, const contract::Holdings& before,
-                                   const Balances::Line& line) {
+                                   const Line& line) {
     const contract::Holdings& after = line.after;
     return Checksum::of("balance", account.raw(), line.entry, before.nonce, before.credits, before.tokens,
                         after.nonce, after.credits, after.tokens, after.unused_tokens, after.games);
   }
 
-  static Balances::Line balance_in(const Query& row) {
+  static Line balance_in(const Query& row) {
     return {row.number(0), {row.number(1), row.number(2), row.number(3), row.number(4), row.number(5)}};
   }
 

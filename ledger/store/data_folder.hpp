@@ -14,9 +14,8 @@ namespace ledger {
   return data_folder / "seals";
 }
 
-/// The mode in which to read a database without creating files beside it. The choice is valid until a node is
-/// started in that folder.
-/// If there is no write-ahead log, no node is running. A normal read-only connection would create one.
+/// The mode in which to read a database without creating files beside it, as a normal read-only connection
+/// would. If there is no write-ahead log, no node is running. The choice is valid until one is started.
 [[nodiscard]] inline Database::Mode mode_for_reading(const std::filesystem::path& database) {
   // SQLite puts the write-ahead log beside the real file, not beside a symbolic link to it.
   const std::filesystem::path wal = std::filesystem::weakly_canonical(database).string() + "-wal";

@@ -31,8 +31,7 @@ class Indexer {
   void flush();
 
  private:
-  /// Amounts to add to a game's row. `entry` and `start_population` are added once, to columns that start at
-  /// 0.
+  /// Amounts to add to a game's row. `entry` and `start_population` are added once, to columns that hold 0.
   struct Counters {
     std::uint64_t entry = 0;
     std::uint64_t start_population = 0;

@@ -73,8 +73,7 @@ class Indexes {
 
   /// Requires the sender to have used that nonce.
   [[nodiscard]] Entry entry_of(const Account& sender, std::uint64_t nonce) const;
-  /// The original receipt, if the transaction is already in the log. `now` is the state at the end of the
-  /// log.
+  /// The original receipt, if the transaction is already in the log. `now` is the state at its end.
   [[nodiscard]] std::optional<Receipt> find_repeat(const Verified& transaction,
                                                    const contract::StateView& now) const;
   [[nodiscard]] std::optional<Entry> find_transaction(const Hash& id) const;

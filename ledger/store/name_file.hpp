@@ -10,8 +10,7 @@ namespace ledger {
 class NameFile {
  public:
   struct Change {
-    /// Increases with each change. It is based on the clock, so it keeps increasing after a backup is
-    /// restored.
+    /// Increases with each change. It follows the clock, so it increases even after a backup is restored.
     std::uint64_t serial = 0;
     Naming naming;
   };

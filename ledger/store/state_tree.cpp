@@ -7,8 +7,7 @@
 
 namespace ledger {
 
-// Each side has two columns: a child's row number and its hash, or else 0 and a record. Branches are never
-// removed.
+// Each side has two columns: a child's row number and hash, or 0 and a record. No branch is ever removed.
 void StateTree::create_table(Database& database) {
   database.execute(
       "CREATE TABLE branches (branch INTEGER PRIMARY KEY, bit INTEGER, zeros_branch INTEGER, zeros BLOB, "

@@ -9,8 +9,7 @@
 namespace ledger {
 namespace {
 
-/// Writes wait while the write-ahead log is copied into the database, so it is copied often, in small
-/// amounts.
+/// Writes wait while the write-ahead log is copied into the database, so it is copied in small amounts.
 constexpr int wal_copy_pages = 2048;
 constexpr int wal_restart_pages = 16384;
 constexpr int wal_restart_wait_ms = 100;
@@ -28,8 +27,7 @@ void configure_for_writing(Database& database) {
   database.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768;"
       "PRAGMA journal_size_limit = 100000000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF");
-  // The append-only triggers protect the log from other programs. Here they would only double an append's
-  // cost.
+  // The append-only triggers protect against other programs. Here they would only double an append's cost.
   sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
   sqlite3_wal_hook(database.handle(), copy_wal_when_long, nullptr);
 }

@@ -16,8 +16,7 @@ namespace ledger {
 /// After any exception, it is unknown what was committed. Destroy the writer, and open a new one.
 class Writer final : public ReplayTarget {
  public:
-  /// Opens an existing ledger, and verifies its checkpoint against the key and the tree. It does not read the
-  /// whole log.
+  /// Opens a ledger, and verifies its checkpoint against the key and the tree, without reading the whole log.
   explicit Writer(const std::filesystem::path& database);
   /// Creates a new ledger, which exists on disk only after the first commit.
   Writer(const std::filesystem::path& database, const Genesis& genesis);
