@@ -48,6 +48,13 @@ namespace ledger {
   return hex.starts_with("0x") ? hex.substr(2) : hex;
 }
 
+/// Returns `$HOME`, or else the user's home folder from the password database, or else an empty string.
+[[nodiscard]] inline std::string home_folder() {
+  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return home;
+  const passwd* const user = getpwuid(getuid());
+  return user != nullptr ? user->pw_dir : "";
+}
+
 /// Removes a trailing line end, and expands a leading `~` or `$HOME`, unless a file has exactly that name.
 /// Throws `BadInput` for other shell variables.
 [[nodiscard]] inline std::string pasted_path(std::string_view text) {
@@ -62,13 +69,6 @@ namespace ledger {
     return home + path.substr(first.size());
   if (!is_home && (first == path || std::filesystem::exists(first, absent))) return path;
   throw BadInput("'{}' is not expanded here; write the whole path", first);
-}
-
-/// Returns `$HOME`, or else the user's home folder from the password database, or else an empty string.
-[[nodiscard]] inline std::string home_folder() {
-  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return home;
-  const passwd* const user = getpwuid(getuid());
-  return user != nullptr ? user->pw_dir : "";
 }
 
 }  // namespace ledger
