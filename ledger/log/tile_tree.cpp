@@ -25,8 +25,6 @@ Fetched fetch(LogSource& source, const Tile& tile) {
   throw MissingTile("{} is missing, though the checkpoint covers it", tile.path());
 }
 
-[[noreturn]] void fail_as_truncated(const Tile& tile) { throw MissingTile("{} is cut short", tile.path()); }
-
 std::vector<Hash> first_hashes(std::string_view bytes, std::size_t count) {
   std::vector<Hash> hashes(count);
   for (std::size_t i = 0; i < count; ++i)
@@ -36,7 +34,7 @@ std::vector<Hash> first_hashes(std::string_view bytes, std::size_t count) {
 
 std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
-  if (bytes.size() < tile.width * Hash::size) fail_as_truncated(tile);
+  if (bytes.size() < tile.width * Hash::size) throw MissingTile("{} is cut short", tile.path());
   if (bytes.size() > tile.width * Hash::size)
     throw RootMismatch(tile.path() + " has bytes after its last hash");
   return first_hashes(bytes, wanted.width);
@@ -45,7 +43,7 @@ std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
 Bundle fetch_bundle(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
   std::optional<Bundle> bundle = parse_bundle(bytes, tile.width);
-  if (!bundle) fail_as_truncated(tile);
+  if (!bundle) throw MissingTile("{} is cut short", tile.path());
   bundle->entries.resize(wanted.width);
   return std::move(*bundle);
 }

@@ -1,7 +1,5 @@
 #include "ledger/replay/replay.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 #include <iterator>
