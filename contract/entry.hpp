@@ -2,6 +2,7 @@
 
 // The text of every entry but the founding ones: a signed transaction, the node's time, and the events.
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,13 +21,16 @@ struct Receipt {
   bool operator==(const Receipt&) const = default;
 };
 
-/// A parsed entry.
 struct Entry {
   Receipt receipt;
   SignedTransaction transaction;
 };
 
-[[nodiscard]] std::string_view name_of(Event::Kind kind);
+[[nodiscard]] inline std::string_view name_of(Event::Kind kind) {
+  constexpr std::array names = {"evolved", "revived", "spawned"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
 [[nodiscard]] std::string event_lines(std::span<const Event> events);
 [[nodiscard]] std::string entry_text(const Verified& transaction, std::uint64_t time_ms,
                                      std::span<const Event> events);
@@ -48,12 +52,15 @@ struct VerifiedEntry {
   std::string event_lines;
 };
 
-/// Parses an entry and verifies its transaction. This is the part of a replay that needs no state.
-/// Thread-safe.
+/// The part of a replay that needs no state, and so is thread-safe.
 [[nodiscard]] Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id);
 
 /// Runs a logged transaction through the transition, and checks that it produces the logged events.
 [[nodiscard]] Result<Changes> apply_entry(const StateView& state, const Transaction& transaction,
                                           std::uint64_t time_ms, std::string_view logged_events);
+
+/// Refuses an entry that no ledger could hold, whatever its state. Evidence is checked this way, because its
+/// reader has only the one entry.
+[[nodiscard]] Result<void> check_stateless(const Entry& entry);
 
 }  // namespace contract

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "contract/life/step.hpp"
-#include "contract/overlay.hpp"
+#include "contract/state_view.hpp"
 
 namespace contract {
 namespace {
@@ -196,13 +196,6 @@ Result<void> check_expiry(const Transaction& transaction, std::uint64_t time_ms)
       Code::expired,
       fmt::format("it expired at {} and the node's clock says {}", *transaction.expires_ms, time_ms),
       "sign it with a later time");
-}
-
-std::vector<Event> Changes::events() const {
-  std::vector<Event> events;
-  events.reserve(effects.size());
-  for (const Effect& effect : effects) events.push_back(effect.event);
-  return events;
 }
 
 Diff genesis_state(int dim) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Hashes, public keys and signatures: byte arrays of fixed size that are written in hex.
+
 #include <array>
 #include <compare>
 #include <cstdint>
@@ -13,7 +15,13 @@
 namespace contract {
 
 void append_hex(std::string& text, std::span<const std::uint8_t> bytes);
-[[nodiscard]] std::string to_hex(std::span<const std::uint8_t> bytes);
+
+[[nodiscard]] inline std::string to_hex(std::span<const std::uint8_t> bytes) {
+  std::string hex;
+  append_hex(hex, bytes);
+  return hex;
+}
+
 /// False unless `hex` is lower case and fills `bytes` exactly.
 [[nodiscard]] bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes);
 
@@ -47,5 +55,19 @@ using Hash = Bytes<32, struct HashTag>;
 
 /// SHA-256 of the parts, one after another.
 [[nodiscard]] Hash sha256(std::initializer_list<std::string_view> parts);
+
+using Signature = Bytes<64, struct SignatureTag>;
+
+/// Only libsodium may verify, because other libraries accept signatures that it rejects.
+[[nodiscard]] bool signature_is_valid(const PublicKey& signer, std::string_view message,
+                                      const Signature& signature);
+[[nodiscard]] bool has_prime_order(const PublicKey& key);
+
+/// The first `size` entries of a log, identified by their Merkle root.
+struct TreeHead {
+  std::uint64_t size = 0;
+  Hash root;
+  bool operator==(const TreeHead&) const = default;
+};
 
 }  // namespace contract

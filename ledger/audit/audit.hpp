@@ -1,8 +1,10 @@
 #pragma once
 
-// An audit verifies a ledger with only its key: it checks the checkpoint and the tree, and replays every
-// entry.
+// An audit needs only a ledger's key. It checks the checkpoint and the tree, and replays every entry.
 
+#include <fmt/core.h>
+
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -13,9 +15,8 @@
 
 namespace ledger {
 
-/// If several verdicts apply, the first in this list is reported. There is one exception: a checkpoint whose
-/// key is not that of the last founding entry can be detected only by the replay, so it ranks after
-/// `bad_seal`.
+/// If several verdicts apply, the first in this list is reported. But only the replay can detect a checkpoint
+/// whose key is not that of the last founding entry, so that case ranks after `bad_seal`.
 enum class Verdict {
   bad_checkpoint,
   root_mismatch,
@@ -27,9 +28,12 @@ enum class Verdict {
   state_mismatch
 };
 
-[[nodiscard]] std::string_view name_of(Verdict verdict);
+[[nodiscard]] inline std::string_view name_of(Verdict verdict) {
+  constexpr std::array names = {"bad_checkpoint", "root_mismatch", "rollback", "fork",
+                                "diverged",       "bad_entry",     "bad_seal", "state_mismatch"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
 
-/// Why an audit failed.
 struct Finding {
   Verdict verdict;
   std::string detail;
@@ -48,12 +52,19 @@ struct Finding {
 
 /// The finding for a successor that does not extend a checkpoint of an earlier key. The message ends with
 /// "the N entries", followed by `whose`.
-[[nodiscard]] Finding diverged(const TreeHead& earlier, const VerifierKey& signer, std::string_view whose);
+[[nodiscard]] inline Finding diverged(const TreeHead& earlier, const VerifierKey& signer,
+                                      std::string_view whose) {
+  return {Verdict::diverged, fmt::format("this log is a successor of {}, and does not extend the {} {}",
+                                         signer.name, counted(earlier.size, "entry", "entries"), whose)};
+}
 
 /// Requires `checkpoint` to be the tree's head.
-[[nodiscard]] Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint, TileTree& tree);
+[[nodiscard]] inline Finding bad_entry(const IllegalEntry& illegal, const Checkpoint& checkpoint,
+                                       TileTree& tree) {
+  return {Verdict::bad_entry, illegal.fault(), illegal.index, illegal.refusal.code,
+          Evidence{Proof::of_entry(tree, checkpoint.note, illegal.index)}};
+}
 
-/// The result of a successful audit.
 struct Audited {
   Hash ledger_id;
   VerifierKey key;
@@ -89,5 +100,26 @@ using AuditResult = tl::expected<Audited, Finding>;
 /// Audits the folder's log, and compares every derived table with the replay. The comparison is skipped if
 /// `options.state` is set or the schema is older. It is safe to use while the node is running.
 [[nodiscard]] AuditResult audit_data_folder(const std::filesystem::path& folder, const AuditOptions& options);
+
+class Database;
+
+/// Describes the first difference between a store's derived tables and a replay's, if there is one.
+[[nodiscard]] std::optional<std::string> compare_tables(Database& stored, Database& replayed);
+
+/// Describes damage that rows do not show: a changed schema, or an index that disagrees with its table.
+[[nodiscard]] std::optional<std::string> check_structure(Database& stored);
+
+struct EvidenceResult {
+  /// `fork` or `bad_entry`, if the evidence proves that the operator was dishonest.
+  std::optional<Verdict> proved_verdict;
+  /// A message that says what the evidence proves, and how to check further.
+  std::string detail;
+};
+
+/// Needs only the log's key, and does not trust the file's author. Returns an error for invalid evidence.
+[[nodiscard]] OrError<EvidenceResult> check_evidence(const Evidence& evidence, const VerifierKey& key);
+
+/// Why the entry is illegal at that index in every possible ledger, if it is. Throws `NewerFormat`.
+[[nodiscard]] std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view entry);
 
 }  // namespace ledger

@@ -11,9 +11,7 @@ namespace {
 
 /// Verifies the entries' hashes. A finding counts only if the operator really signed the entries behind it.
 void check_hashes(TileTree& tree, EntryRange range) {
-  for (std::uint64_t bundle = range.first / Tile::full_width;
-       bundle * Tile::full_width < range.end && range.first < range.end; ++bundle)
-    (void)tree.entries(bundle);
+  while (range.first < range.end) (void)take_bundle(tree, range);
 }
 
 [[noreturn]] void throw_bad_since(const std::string& why) {
@@ -21,13 +19,6 @@ void check_hashes(TileTree& tree, EntryRange range) {
 }
 
 }  // namespace
-
-Auditor::Auditor(LogSource& source, AuditOptions options, Database* tables)
-    : source_(source),
-      options_(std::move(options)),
-      saved_(options_.state, options_.notice),
-      times_(options_.notice),
-      table_database_(tables) {}
 
 AuditResult Auditor::advance() {
   return with_repair([&]() -> AuditResult {
@@ -50,17 +41,6 @@ AuditResult Auditor::advance_to(const Seal& seal) {
   });
 }
 
-void Auditor::accept(Accepted entry) {
-  times_.add(entry.index, entry.time_ms);
-  saved_.state().absorb(tables_ ? entry.changes.diff : std::move(entry.changes.diff));
-  if (tables_) tables_->accept(std::move(entry));
-}
-
-void Auditor::accept(const Succession& succession) {
-  saved_.state().absorb(succession);
-  if (tables_) tables_->accept(succession);
-}
-
 AuditResult Auditor::with_repair(const std::function<AuditResult()>& attempt) {
   for (bool is_retry = false;; is_retry = true) {
     try {
@@ -77,7 +57,7 @@ AuditResult Auditor::with_repair(const std::function<AuditResult()>& attempt) {
   }
 }
 
-tl::expected<OpenedLog, std::string> Auditor::open() {
+OrError<OpenedLog> Auditor::open() {
   if (options_.key) (void)saved_.seen(*options_.key);
   const std::optional<SavedState::Head>& head = saved_.state().committed();
   if (!head) return open_log(source_, options_.key);
@@ -96,11 +76,9 @@ std::optional<Seal> Auditor::seal_to_check(const std::optional<std::string>& sea
   std::optional<Seal> opened = usable_seal(seal, log.key, log.checkpoint, options_.notice);
   const std::uint64_t saved_size = saved_.state().size();
   if (!opened || opened->head.size >= saved_size) return opened;
-  if (options_.state && options_.seal) {
-    throw BadInput(
-        fmt::format("the given seal covers {} entries, but the saved replay is at {}; audit without --state",
-                    opened->head.size, saved_size));
-  }
+  if (options_.state && options_.seal)
+    throw BadInput("the given seal covers {} entries, but the saved replay is at {}; audit without --state",
+                   opened->head.size, saved_size);
   if (options_.state) {
     options_.notice(fmt::format("The seal is ignored: it covers {} entries, but the saved replay is at {}.",
                                 opened->head.size, saved_size));

@@ -1,7 +1,6 @@
 #pragma once
 
-// An evidence file lets anyone verify, offline, what the log's key signed. See docs/evidence.md for the
-// format.
+// An evidence file lets anyone verify, offline, what the log's key signed. See docs/evidence.md.
 
 #include <array>
 #include <variant>
@@ -22,8 +21,12 @@ struct Prefix {
   [[nodiscard]] static Prefix whole(const Checkpoint& checkpoint) {
     return {checkpoint, {}, checkpoint.note};
   }
+
   /// Requires `checkpoint` to be the note of the tree's head.
-  [[nodiscard]] static Prefix of(TileTree& tree, const std::string& checkpoint, std::uint64_t size);
+  [[nodiscard]] static Prefix of(TileTree& tree, const std::string& checkpoint, std::uint64_t size) {
+    return {{size, tree.frontier(size).root()}, tree.prove_prefix(size), checkpoint};
+  }
+
   bool operator==(const Prefix&) const = default;
 };
 
@@ -37,7 +40,7 @@ struct Evidence {
 
   /// Whether the text starts with the heading of evidence. The rest may still be malformed.
   [[nodiscard]] static bool has_heading(std::string_view text);
-  [[nodiscard]] static tl::expected<Evidence, std::string> parse(std::string_view text);
+  [[nodiscard]] static OrError<Evidence> parse(std::string_view text);
   [[nodiscard]] std::string text() const;
 
   /// The name depends on the violation, so finding it again overwrites the same file and no other.

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "ledger/audit/export_names.hpp"
-#include "ledger/audit/predecessor.hpp"
+#include <map>
+#include <nlohmann/json.hpp>
+
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
+#include "ledger/base/text.hpp"
 #include "ledger/log/tile_folder.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/store/data_folder.hpp"
@@ -19,8 +21,7 @@ class Export {
   Export(LogSource& source, const OpenedLog& log, const std::filesystem::path& folder)
       : source_(source), log_(log), folder_(folder), copy_(folder) {}
 
-  /// Reads the folder's existing checkpoint. It must have the source's key or, if `may_follow`, a
-  /// predecessor's.
+  /// Reads the folder's checkpoint, which must have the source's key or, if `may_follow`, a predecessor's.
   std::optional<Finding> open_copy(bool may_follow) {
     if (!copy_.has_checkpoint()) return std::nullopt;
     const auto checkpoint = open_checkpoint(copy_.checkpoint(), log_.key);
@@ -79,8 +80,7 @@ class Export {
     replace_file(folder_ / "seal", seal.text());
   }
 
-  /// The message for a bad tile. If the source is behind, the tile came from the folder and cannot be
-  /// repaired.
+  /// If the source is behind, the bad tile came from the folder and cannot be repaired.
   [[nodiscard]] std::string tile_error(const std::exception& fault) const {
     if (!source_is_behind()) return fault.what();
     return fmt::format("{} is damaged, and the source is too far behind to repair it: {}", folder_.string(),
@@ -115,9 +115,8 @@ void require_usable_folder(const std::filesystem::path& folder) {
     throw BadInput(folder.string() + " holds a log key; an export is public, and needs a folder of its own");
   for (const char* name : {"seal", "policy", "succession", names_file_name}) {
     if (std::filesystem::exists(folder / name))
-      throw BadInput(
-          fmt::format("{} is not an export, and its file '{}' would be replaced; name a new folder",
-                      folder.string(), name));
+      throw BadInput("{} is not an export, and its file '{}' would be replaced; name a new folder",
+                     folder.string(), name);
   }
 }
 
@@ -155,6 +154,58 @@ tl::expected<Exported, Finding> export_log(LogSource& source, const std::filesys
   } catch (const MissingTile& gap) {
     throw MissingTile(run.tile_error(gap));
   }
+}
+
+std::vector<Naming> parse_names(std::string_view text, const Notice& notice) {
+  std::vector<Naming> namings;
+  std::uint64_t unreadable = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    if (trim(line).empty()) continue;
+    if (Result<Naming> naming = naming_or_takedown_from_json(parse_json(line).value_or(Json()))) {
+      namings.push_back(std::move(*naming));
+    } else {
+      ++unreadable;
+    }
+  }
+  if (unreadable > 0)
+    notice(fmt::format("{} is damaged: {} cannot be read.", names_file_name, counted(unreadable, "line")));
+  return namings;
+}
+
+std::vector<Naming> names_in_export(const std::filesystem::path& folder, const Notice& notice) {
+  return parse_names(read_file_if_present(folder / names_file_name, limits::names_bytes).value_or(""),
+                     notice);
+}
+
+std::uint64_t export_names(std::vector<Naming> namings, const std::filesystem::path& folder,
+                           const Notice& notice) {
+  const Descriptor folder_lock = lock(folder);
+  std::map<std::pair<std::optional<std::uint64_t>, Account>, Naming> last;
+  for (Naming& held : names_in_export(folder, notice)) last[{held.game, held.sender}] = std::move(held);
+
+  std::uint64_t invalid = 0;
+  for (Naming& naming : namings) {
+    // Verify signatures only where the naming has changed, so that a repeated export is fast.
+    const auto held = last.find({naming.game, naming.sender});
+    if (held != last.end() &&
+        (held->second == naming || (held->second.supersedes(naming) && held->second.is_valid_or_takedown())))
+      continue;
+    if (naming.is_valid_or_takedown()) {
+      last[{naming.game, naming.sender}] = std::move(naming);
+    } else {
+      ++invalid;
+    }
+  }
+  if (invalid > 0) notice(fmt::format("Left out {} with a bad signature.", counted(invalid, "name")));
+
+  std::string text;
+  std::uint64_t names = 0;
+  for (const auto& [subject, naming] : last) {
+    text += dump(to_json(naming)) + '\n';
+    names += naming.name.empty() ? 0 : 1;
+  }
+  replace_or_remove(folder / names_file_name, text.empty() ? std::nullopt : std::optional(std::move(text)));
+  return names;
 }
 
 }  // namespace ledger

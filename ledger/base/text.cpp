@@ -20,7 +20,7 @@ std::size_t printable_length(std::string_view text) {
 
 }  // namespace
 
-tl::expected<std::string, std::string> decode_text(std::string bytes) {
+OrError<std::string> decode_text(std::string bytes) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     const icu::UnicodeString utf16(bytes.data(), static_cast<std::int32_t>(bytes.size()), "UTF-16");
     bytes.clear();
@@ -28,8 +28,7 @@ tl::expected<std::string, std::string> decode_text(std::string bytes) {
   }
   if (const std::size_t nul = bytes.find('\0'); nul != std::string::npos) {
     const auto line = 1 + std::ranges::count(std::string_view(bytes).substr(0, nul), '\n');
-    return tl::make_unexpected(
-        fmt::format("line {}: this is binary data, not UTF-8 text; save the file as UTF-8", line));
+    return reject("line {}: this is binary data, not UTF-8 text; save the file as UTF-8", line);
   }
   // Files that were concatenated have byte-order marks in the middle too.
   constexpr std::string_view mark = "\ufeff";
@@ -69,20 +68,22 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural) {
-  if (count == 1) return fmt::format("1 {}", noun);
-  return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);
-}
-
-std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::string lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
+std::string without_passwords(std::string_view text) {
+  constexpr std::size_t none = std::string_view::npos;
+  std::string result;
+  while (!text.empty()) {
+    std::string_view word = text.substr(0, std::min(text.find_first_of(blanks), text.size() - 1) + 1);
+    text.remove_prefix(word.size());
+    const std::size_t at = word.rfind('@');
+    const std::size_t colon = word.find(':');
+    const std::size_t user = colon != none && word.substr(colon).starts_with("://") ? colon + 3 : 0;
+    if (at != none && word.find(':', user) < at) {
+      result += word.substr(0, user);
+      word.remove_prefix(at + 1);
+    }
+    result += word;
+  }
+  return result;
 }
 
 }  // namespace ledger

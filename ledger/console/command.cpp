@@ -12,7 +12,6 @@
 
 #include "ledger/base/errors.hpp"
 #include "ledger/base/files.hpp"
-#include "ledger/base/passwords.hpp"
 #include "ledger/base/pasted.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/console/config_file.hpp"
@@ -185,14 +184,12 @@ void Command::config_file() const {
       ->configurable(false);
 }
 
-void Command::check(Action check) const { plan_->checks.emplace_back(app_, std::move(check)); }
-
 void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()> has_effect,
                             std::string why) const {
   check([*this, flags = std::move(flags), has_effect = std::move(has_effect), why = std::move(why)] {
     for (const std::string& name : flags) {
       if (is_on_command_line(name) && !has_effect())
-        throw BadInput(fmt::format("{} would do nothing, for {}; leave it out", name, why));
+        throw BadInput("{} would do nothing, for {}; leave it out", name, why);
     }
   });
 }
@@ -218,8 +215,6 @@ Program::Program(const std::string& name, const std::string& summary, const std:
 }
 
 Program::~Program() = default;
-
-Command Program::root() { return {app_.get(), &plan_}; }
 
 int Program::run(int argc, const char* const* argv) {
   // A closed connection, or a file over its size limit, should give an error and not kill the process.

@@ -8,8 +8,6 @@
 namespace ledger {
 namespace {
 
-using namespace std::string_view_literals;
-
 struct Sibling {
   std::uint64_t begin;
   std::uint64_t size;
@@ -42,12 +40,6 @@ std::vector<Sibling> siblings_of_edge(std::uint64_t earlier, std::uint64_t size)
 
 }  // namespace
 
-Hash leaf_hash(std::string_view entry) { return contract::sha256({"\x00"sv, entry}); }
-
-Hash node_hash(const Hash& left, const Hash& right) {
-  return contract::sha256({"\x01"sv, left.raw(), right.raw()});
-}
-
 Hash root_of(std::span<const Hash> hashes) {
   Frontier tree;
   for (const Hash& hash : hashes) tree.append(hash);
@@ -73,13 +65,6 @@ void Frontier::append(const Hash& leaf,
   }
   peaks_.push_back(hash);
   ++size_;
-}
-
-Hash Frontier::root() const {
-  if (peaks_.empty()) return contract::sha256({});
-  Hash hash = peaks_.back();
-  for (std::size_t i = peaks_.size() - 1; i-- > 0;) hash = node_hash(peaks_[i], hash);
-  return hash;
 }
 
 std::vector<Hash> prove_inclusion(const SubtreeReader& subtree, std::uint64_t index, std::uint64_t size) {

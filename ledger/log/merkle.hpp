@@ -7,15 +7,20 @@
 #include <string_view>
 #include <vector>
 
-#include "contract/base/tree_head.hpp"
+#include "contract/base/bytes.hpp"
 
 namespace ledger {
 
 using contract::Hash;
 using contract::TreeHead;
 
-[[nodiscard]] Hash leaf_hash(std::string_view entry);
-[[nodiscard]] Hash node_hash(const Hash& left, const Hash& right);
+[[nodiscard]] inline Hash leaf_hash(std::string_view entry) {
+  return contract::sha256({std::string_view("\0", 1), entry});
+}
+
+[[nodiscard]] inline Hash node_hash(const Hash& left, const Hash& right) {
+  return contract::sha256({"\x01", left.raw(), right.raw()});
+}
 
 /// The root of a tree whose lowest level is `hashes`.
 [[nodiscard]] Hash root_of(std::span<const Hash> hashes);
@@ -36,7 +41,13 @@ class Frontier {
               const std::function<void(int height, std::uint64_t position, const Hash&)>& completed = {});
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  [[nodiscard]] Hash root() const;
+
+  [[nodiscard]] Hash root() const {
+    if (peaks_.empty()) return contract::sha256({});
+    Hash hash = peaks_.back();
+    for (std::size_t i = peaks_.size() - 1; i-- > 0;) hash = node_hash(peaks_[i], hash);
+    return hash;
+  }
 
  private:
   std::uint64_t size_ = 0;

@@ -3,6 +3,7 @@
 // C2SP tlog-policy files, which say whose cosignatures a reader requires. As our extension, the witness or
 // group named `validators` must also sign the state.
 
+#include <algorithm>
 #include <filesystem>
 
 #include "ledger/log/note.hpp"
@@ -35,21 +36,23 @@ class Policy {
   /// Requires only the log's own signature.
   Policy() = default;
   /// The error starts "line N: ".
-  [[nodiscard]] static tl::expected<Policy, std::string> parse(std::string_view text);
+  [[nodiscard]] static OrError<Policy> parse(std::string_view text);
   /// Throws `BadInput` with the file, the line and the cause.
   [[nodiscard]] static Policy load(const std::filesystem::path& file);
 
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::vector<Cosigner>& cosigners() const { return cosigners_; }
   [[nodiscard]] bool has_validators() const { return validators_.has_value(); }
+
   /// False if the policy lists logs and this is not one of them.
-  [[nodiscard]] bool admits(const VerifierKey& log) const;
+  [[nodiscard]] bool admits(const VerifierKey& log) const {
+    return logs_.empty() || std::ranges::count(logs_, log) > 0;
+  }
 
   /// Checks that a checkpoint meets the policy, and a seal's state note too if one is given. The caller must
   /// have checked that `log` signed them. The error says which signatures are missing.
-  [[nodiscard]] tl::expected<CosignerSummary, std::string> check(const VerifierKey& log,
-                                                                 const Note& checkpoint,
-                                                                 const Note* state = nullptr) const;
+  [[nodiscard]] OrError<CosignerSummary> check(const VerifierKey& log, const Note& checkpoint,
+                                               const Note* state = nullptr) const;
 
  private:
   class Parser;
@@ -64,7 +67,7 @@ class Policy {
   /// When each cosigner signed.
   using Times = std::vector<std::optional<std::uint64_t>>;
 
-  [[nodiscard]] tl::expected<Times, std::string> cosignature_times(const Note& note) const;
+  [[nodiscard]] OrError<Times> cosignature_times(const Note& note) const;
   [[nodiscard]] std::optional<std::string> shortfall(std::optional<std::size_t> clause,
                                                      const Times& times) const;
 

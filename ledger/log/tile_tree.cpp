@@ -1,8 +1,6 @@
 #include "ledger/log/tile_tree.hpp"
 #include "ledger/log/checkpoint.hpp"
 
-#include <fmt/core.h>
-
 namespace ledger {
 namespace {
 
@@ -24,11 +22,7 @@ Fetched fetch(LogSource& source, const Tile& tile) {
     if (Tile::items_at(tile.level, size) <= asked.first() + asked.width) break;
     asked = Tile::in_tree(tile.level, tile.index, size);
   }
-  throw MissingTile(fmt::format("{} is missing, though the checkpoint covers it", tile.path()));
-}
-
-[[noreturn]] void fail_as_truncated(const Tile& tile) {
-  throw MissingTile(fmt::format("{} is cut short", tile.path()));
+  throw MissingTile("{} is missing, though the checkpoint covers it", tile.path());
 }
 
 std::vector<Hash> first_hashes(std::string_view bytes, std::size_t count) {
@@ -40,7 +34,7 @@ std::vector<Hash> first_hashes(std::string_view bytes, std::size_t count) {
 
 std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
-  if (bytes.size() < tile.width * Hash::size) fail_as_truncated(tile);
+  if (bytes.size() < tile.width * Hash::size) throw MissingTile("{} is cut short", tile.path());
   if (bytes.size() > tile.width * Hash::size)
     throw RootMismatch(tile.path() + " has bytes after its last hash");
   return first_hashes(bytes, wanted.width);
@@ -49,7 +43,7 @@ std::vector<Hash> fetch_hashes(LogSource& source, const Tile& wanted) {
 Bundle fetch_bundle(LogSource& source, const Tile& wanted) {
   const auto [tile, bytes] = fetch(source, wanted);
   std::optional<Bundle> bundle = parse_bundle(bytes, tile.width);
-  if (!bundle) fail_as_truncated(tile);
+  if (!bundle) throw MissingTile("{} is cut short", tile.path());
   bundle->entries.resize(wanted.width);
   return std::move(*bundle);
 }
@@ -62,23 +56,8 @@ TileTree::TileTree(LogSource& source, const TreeHead& head) : source_(source), h
     if (items % Tile::full_width == 0) continue;
     partial_tiles_[level] = fetch_hashes(source, Tile::in_tree(level, items / Tile::full_width, head.size));
   }
-  if (frontier(head.size).root() != head.root) {
-    throw RootMismatch(fmt::format("the hash tiles do not give the signed root of {} entries", head.size));
-  }
-}
-
-bool TileTree::extends(const TreeHead& earlier) {
-  return earlier.size <= head_.size && frontier(earlier.size).root() == earlier.root;
-}
-
-Frontier TileTree::frontier(std::uint64_t size) { return {reader(), 0, size}; }
-
-std::vector<Hash> TileTree::prove(std::uint64_t index, std::uint64_t size) {
-  return prove_inclusion(reader(), index, size);
-}
-
-std::vector<Hash> TileTree::prove_prefix(std::uint64_t size) {
-  return prove_consistency(reader(), size, head_.size);
+  if (frontier(head.size).root() != head.root)
+    throw RootMismatch("the hash tiles do not give the signed root of {} entries", head.size);
 }
 
 bool TileTree::matches(const Tile& name, std::string_view bytes) {
@@ -100,9 +79,8 @@ std::vector<std::string> TileTree::entries(std::uint64_t bundle_index) {
   if (bundle.has_trailing_bytes) throw RootMismatch(name.path() + " has bytes after its last entry");
   const std::vector<Hash>& leaves = tile(0, bundle_index);
   for (std::size_t i = 0; i < leaves.size(); ++i) {
-    if (leaf_hash(bundle.entries[i]) != leaves[i]) {
-      throw RootMismatch(fmt::format("entry {} is not the one that the checkpoint covers", name.first() + i));
-    }
+    if (leaf_hash(bundle.entries[i]) != leaves[i])
+      throw RootMismatch("entry {} is not the one that the checkpoint covers", name.first() + i);
   }
   return std::move(bundle.entries);
 }
@@ -137,10 +115,6 @@ Hash TileTree::subtree(int height, std::uint64_t position) {
   const std::uint64_t first = position * count;
   const std::span<const Hash> hashes = tile(height / Tile::height, first / Tile::full_width);
   return root_of(hashes.subspan(first % Tile::full_width, count));
-}
-
-SubtreeReader TileTree::reader() {
-  return [this](int height, std::uint64_t position) { return subtree(height, position); };
 }
 
 std::string peek_entry(LogSource& source, std::uint64_t index, std::uint64_t size) {

@@ -61,6 +61,14 @@ class Query {
   /// Moves to the next row; false after the last.
   [[nodiscard]] bool next();
 
+  /// Converts each of the remaining rows.
+  template <typename Convert>
+  [[nodiscard]] auto all(Convert convert) {
+    std::vector<std::invoke_result_t<Convert, const Query&>> items;
+    while (next()) items.push_back(convert(*this));
+    return items;
+  }
+
   [[nodiscard]] int column_count() const;
   [[nodiscard]] std::string_view column_name(int column) const;
   [[nodiscard]] bool is_null(int column) const;
@@ -148,6 +156,12 @@ class Database {
     return row.next() ? row.number_or_null(0) : std::nullopt;
   }
 
+  /// The first column of every row.
+  template <typename... Values>
+  [[nodiscard]] std::vector<std::uint64_t> numbers(const char* sql, const Values&... values) {
+    return query(sql, values...).all([](const Query& row) { return row.number(0); });
+  }
+
   /// Runs any number of statements, without caching them.
   void execute(const std::string& sql);
 
@@ -173,7 +187,12 @@ class Database {
   void append_row(const char* table, std::initializer_list<Value> row);
   void insert_rows_before(std::string_view sql);
   void insert(BufferedRows& rows);
-  sqlite3_stmt* prepare(const char* sql);
+
+  sqlite3_stmt* prepare(const char* sql) {
+    insert_rows_before(sql);
+    return compile(sql);
+  }
+
   sqlite3_stmt* compile(const char* sql);
   [[nodiscard]] int changes() const;
 

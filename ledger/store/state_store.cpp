@@ -24,8 +24,6 @@ TokenId first_minted_in(const contract::Changes& changes) {
   return std::numeric_limits<TokenId>::max();
 }
 
-[[noreturn]] void throw_missing(const std::string& record) { throw DamagedStore(record + " is missing"); }
-
 }  // namespace
 
 life::Board board_in(const Query& row, int column, int dim) {
@@ -34,17 +32,14 @@ life::Board board_in(const Query& row, int column, int dim) {
   return std::move(*board);
 }
 
-void StateStore::look_up(const AnyLookup& lookup) const {
-  std::visit([&](const auto& each) { each.found = read(each.kind, each.key); }, lookup);
-}
-
 std::optional<contract::Game> StateStore::read(records::Games /*kind*/, GameId id) const {
   Query row = database_.query(
       "SELECT rule, generation, board, key, games.checksum FROM games LEFT JOIN accounts ON account = owner "
       "WHERE game = ?",
       id);
   if (!row.next()) {
-    if (id < contract::creator_game(creator_game_count())) throw_missing("game " + to_string(id));
+    if (id < contract::creator_game(creator_game_count()))
+      throw DamagedStore("game " + to_string(id) + " is missing");
     return std::nullopt;
   }
   const std::optional<life::Rule> rule = life::parse_protocol_rule(row.bytes(0));
@@ -60,7 +55,7 @@ std::optional<contract::Token> StateStore::read(records::Tokens /*kind*/, TokenI
   // Each step of Infinite mints one token, whose id is the new generation. So these tokens must exist.
   if (!token && id > contract::first_generation(GameId::infinite) &&
       id <= game(GameId::infinite).value().generation)
-    throw_missing("token " + std::to_string(id));
+    throw DamagedStore("token " + std::to_string(id) + " is missing");
   return token;
 }
 
@@ -97,11 +92,6 @@ std::uint64_t StateStore::write_unbuffered(const Account& sender, const contract
     return owner == sender ? sender_number : accounts.number_of(owner);
   });
   return sender_number;
-}
-
-void StateStore::write_genesis(const contract::Diff& state) {
-  directory_.create();
-  write(state);
 }
 
 void StateStore::write(const contract::Diff& diff) {

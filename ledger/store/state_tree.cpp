@@ -7,21 +7,11 @@
 
 namespace ledger {
 
-// Each side has two columns: a child's row number and its hash, or else 0 and a record. Branches are never
-// removed.
+// Each side has two columns: a child's row number and hash, or 0 and a record. No branch is ever removed.
 void StateTree::create_table(Database& database) {
   database.execute(
       "CREATE TABLE branches (branch INTEGER PRIMARY KEY, bit INTEGER, zeros_branch INTEGER, zeros BLOB, "
       "ones_branch INTEGER, ones BLOB)");
-}
-
-StateTree::StateTree(Database& database, const std::optional<Top>& top) : database_(database) {
-  if (top) top_ = {.row = top->row, .root = top->root};
-}
-
-std::optional<std::string> StateTree::find(const Subject& subject) {
-  const std::string& record = nearest(subject.path);
-  return subject.matches(record) ? std::optional(record) : std::nullopt;
 }
 
 const std::string& StateTree::nearest(const StatePath& path) {
@@ -77,11 +67,6 @@ StateTree::Top StateTree::save() {
   return {top_.row, top_.root.value()};
 }
 
-bool StateTree::is_cache_full() const {
-  constexpr std::size_t max_branches = 16384;
-  return branches_in_memory_ > max_branches;
-}
-
 StateTree::Branch& StateTree::open(Side& side) {
   if (side.branch) return *side.branch;
   Query row = database_.query(
@@ -92,18 +77,13 @@ StateTree::Branch& StateTree::open(Side& side) {
     if (row.number(column) != 0) return {.row = row.number(column), .root = row.fixed<Hash>(column + 1)};
     return {.record = std::string(row.bytes(column + 1)), .root = record_root(row.bytes(column + 1))};
   };
-  auto branch = std::make_unique<Branch>();
-  *branch = {static_cast<unsigned>(row.number(0)), {side_at(1), side_at(3)}};
+  auto branch =
+      std::make_unique<Branch>(Branch{static_cast<unsigned>(row.number(0)), {side_at(1), side_at(3)}});
   if (branch_root(branch->bit, branch->sides[0].root.value(), branch->sides[1].root.value()) != side.root)
     database_.damaged(fmt::format("branch {} does not match its root", side.row));
   ++branches_in_memory_;
   side.branch = std::move(branch);
   return *side.branch;
-}
-
-std::uint64_t StateTree::new_row() {
-  if (last_row_ == 0) last_row_ = database_.number("SELECT max(branch) FROM branches").value_or(0);
-  return ++last_row_;
 }
 
 void StateTree::save(Side& side) {

@@ -9,8 +9,7 @@
 namespace ledger {
 namespace {
 
-/// Writes wait while the write-ahead log is copied into the database, so it is copied often, in small
-/// amounts.
+/// Writes wait while the write-ahead log is copied into the database, so it is copied in small amounts.
 constexpr int wal_copy_pages = 2048;
 constexpr int wal_restart_pages = 16384;
 constexpr int wal_restart_wait_ms = 100;
@@ -28,8 +27,7 @@ void configure_for_writing(Database& database) {
   database.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768;"
       "PRAGMA journal_size_limit = 100000000; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF");
-  // The append-only triggers protect the log from other programs. Here they would only double an append's
-  // cost.
+  // The append-only triggers protect against other programs. Here they would only double an append's cost.
   sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
   sqlite3_wal_hook(database.handle(), copy_wal_when_long, nullptr);
 }
@@ -85,11 +83,6 @@ bool Writer::exists(const std::filesystem::path& database) {
   return schema::holds_ledger(connection);
 }
 
-Hash Writer::root_at(std::uint64_t size) {
-  if (size == tree_.size()) return tree_.root();
-  return log_.read_tree(head(), [&](TileTree& tree) { return tree.frontier(size).root(); });
-}
-
 std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
   return Indexes(database_, lineage_.parameters()).find_repeat(transaction, state());
 }
@@ -105,11 +98,6 @@ Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_m
   accept(
       {size(), entry_text(transaction, time_ms, receipt.events), transaction, time_ms, std::move(*changes)});
   return receipt;
-}
-
-const contract::StateView& Writer::state() {
-  begin();
-  return tables_->state();
 }
 
 void Writer::accept(Accepted entry) {
@@ -142,10 +130,6 @@ void Writer::roll_back() {
   database_.roll_back();
   tree_ = committed_tree_;
   if (!lineage_.is_covered_by(checkpoint_)) lineage_ = lineage_.within(checkpoint_.size);
-}
-
-void Writer::begin() {
-  if (!database_.in_transaction()) database_.run("BEGIN IMMEDIATE");
 }
 
 void Writer::append(std::string_view entry) {

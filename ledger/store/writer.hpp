@@ -16,8 +16,7 @@ namespace ledger {
 /// After any exception, it is unknown what was committed. Destroy the writer, and open a new one.
 class Writer final : public ReplayTarget {
  public:
-  /// Opens an existing ledger, and verifies its checkpoint against the key and the tree. It does not read the
-  /// whole log.
+  /// Opens a ledger, and verifies its checkpoint against the key and the tree, without reading the whole log.
   explicit Writer(const std::filesystem::path& database);
   /// Creates a new ledger, which exists on disk only after the first commit.
   Writer(const std::filesystem::path& database, const Genesis& genesis);
@@ -30,8 +29,13 @@ class Writer final : public ReplayTarget {
   /// These include uncommitted entries.
   [[nodiscard]] TreeHead head() const { return {tree_.size(), tree_.root()}; }
   [[nodiscard]] std::uint64_t size() const { return tree_.size(); }
+
   /// The root of the first `size` entries. Requires the log to have that many.
-  [[nodiscard]] Hash root_at(std::uint64_t size);
+  [[nodiscard]] Hash root_at(std::uint64_t size) {
+    if (size == tree_.size()) return tree_.root();
+    return log_.read_tree(head(), [&](TileTree& tree) { return tree.frontier(size).root(); });
+  }
+
   [[nodiscard]] bool extends(const TreeHead& earlier) {
     return earlier.size <= size() && root_at(earlier.size) == earlier.root;
   }
@@ -46,7 +50,11 @@ class Writer final : public ReplayTarget {
   [[nodiscard]] Result<Receipt> submit(const Verified& transaction, std::uint64_t time_ms);
 
   /// The interface for a replay. `state` opens the SQLite transaction, so call it before accepting an entry.
-  [[nodiscard]] const contract::StateView& state() override;
+  [[nodiscard]] const contract::StateView& state() override {
+    begin();
+    return tables_->state();
+  }
+
   [[nodiscard]] const Lineage& lineage() override { return lineage_; }
   void accept(Accepted entry) override;
   void accept(const Succession& succession) override;
@@ -57,7 +65,10 @@ class Writer final : public ReplayTarget {
   void roll_back();
 
  private:
-  void begin();
+  void begin() {
+    if (!database_.in_transaction()) database_.run("BEGIN IMMEDIATE");
+  }
+
   void append(std::string_view entry);
 
   Database database_;

@@ -16,8 +16,7 @@ namespace {
 using layout::Batch;
 
 [[noreturn]] void diverged(const std::string& how) {
-  throw NoAgreement(
-      fmt::format("this member's log is not the cluster's: {}; join with an empty data folder", how));
+  throw NoAgreement("this member's log is not the cluster's: {}; join with an empty data folder", how);
 }
 
 }  // namespace
@@ -154,8 +153,8 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
       failure = fmt::format("{}: {}", peer.url, error.what());
     }
   }
-  throw NoAgreement(fmt::format("this member needs the entries from {} on, which etcd no longer has; {}",
-                                writer.size(), failure));
+  throw NoAgreement("this member needs the entries from {} on, which etcd no longer has; {}", writer.size(),
+                    failure);
 }
 
 void AgreedLog::check_own_store(const ledger::Writer& writer) {

@@ -119,7 +119,7 @@ void require_known_newest(const MemberOptions& options, Etcd& etcd, const Guard&
     return peer.url != options.advertise && is_healthy(peer);
   };
   if (std::ranges::none_of(layout::peers_in(etcd.run({.reads = {layout::all_members()}}).found[0]), confirms))
-    throw NoAgreement(fmt::format("no other member is up, and {}", refusal.what()));
+    throw NoAgreement("no other member is up, and {}", refusal.what());
 }
 
 }  // namespace
@@ -166,26 +166,26 @@ std::vector<Guard::Signed> check_against_etcd(const MemberOptions& options, Etcd
     held = initialise_etcd(etcd, writer.lineage(), writer.head());
   }
   if (held.value(0) != writer.lineage().text()) {
-    throw Refused(fmt::format(
+    throw Refused(
         "{} holds another ledger than the cluster's; join with an empty data folder, or give this ledger its "
         "own --etcd-prefix",
-        options.data));
+        options.data);
   }
   const ledger::TreeHead agreed = layout::Head::parse(held.value(1)).tree;
   if (writer.size() >= agreed.size && writer.head() != agreed) {
-    throw Refused(fmt::format(
+    throw Refused(
         "{} holds {} entries that are not the {} agreed in etcd. If etcd was put back from an old copy, stop "
         "all members, delete the keys under {}, and start the member with the most entries first",
-        options.data, writer.size(), agreed.size, options.etcd.prefix));
+        options.data, writer.size(), agreed.size, options.etcd.prefix);
   }
   if (!signed_before.empty() && agreed.size < signed_before.front().checkpoint.size) {
-    throw Refused(fmt::format(
+    throw Refused(
         "the cluster is behind: etcd has agreed on {0} entries, but {1} shows that the log key has signed "
         "{2}, so signing now would fork the log. Stop all members, catch up from a replica or a newer export "
         "with `lifeledgerd --data {3} --restore SOURCE`, delete the keys under {4}, and start this member "
         "first. If no copy has those entries, --succeed continues the ledger without them, under a new key",
         agreed.size, signed_before.front().file.string(), signed_before.front().checkpoint.size, options.data,
-        options.etcd.prefix));
+        options.etcd.prefix);
   }
   require_known_newest(options, etcd, guard, writer.size());
   return signed_before;

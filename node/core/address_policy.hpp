@@ -2,8 +2,6 @@
 
 // Works out which client a request comes from, for the per-address limits.
 
-#include <fmt/core.h>
-
 #include <mutex>
 #include <optional>
 #include <string>
@@ -75,8 +73,7 @@ class AddressPolicy {
     for (const std::string& list : texts) {
       for (const std::string_view text : ledger::split(list, ',')) {
         if (!ranges.add(text))
-          throw ledger::BadInput(
-              fmt::format("'{}' is not an IP address or a range such as 192.0.2.0/24", text));
+          throw ledger::BadInput("'{}' is not an IP address or a range such as 192.0.2.0/24", text);
       }
     }
     return ranges;

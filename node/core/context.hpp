@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/format/founding.hpp"
+#include "ledger/format/entry.hpp"
 #include "node/core/damage.hpp"
 #include "node/core/disk_reserve.hpp"
 #include "node/core/feed.hpp"

@@ -1,7 +1,5 @@
 #include "node/core/options.hpp"
 
-#include <fmt/core.h>
-
 #include "client/api/node_url.hpp"
 #include "ledger/log/guard_file.hpp"
 #include "node/core/address_policy.hpp"
@@ -50,7 +48,7 @@ std::string checked_range(const std::string& text) {
 
 std::string checked_origin(const std::string& name) {
   if (ledger::is_origin(name)) return name;
-  throw BadInput(fmt::format("'{}' is not 1 to 255 printable ASCII characters without a space or a +", name));
+  throw BadInput("'{}' is not 1 to 255 printable ASCII characters without a space or a +", name);
 }
 
 // A node's config file is also used for its jobs, so such flags are refused only on the command line.

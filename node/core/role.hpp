@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/api/http.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/format/entry.hpp"
 #include "ledger/log/checkpoint.hpp"
 #include "node/core/address_policy.hpp"
@@ -22,8 +23,8 @@ namespace node {
 class Upstream;
 
 /// The cluster did not agree, or could not be asked. The store itself is not damaged.
-struct NoAgreement : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct NoAgreement : ledger::FormattedError {
+  using FormattedError::FormattedError;
 };
 
 using Outcome = Answer<ledger::Receipt>;

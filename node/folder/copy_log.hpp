@@ -43,7 +43,7 @@ inline ledger::Checkpoint copy_log(const fs::path& folder, ledger::LogSource& so
 
   Follower follower(folder, options.key);
   const Followed followed = follower.step(source, logged_progress(report));
-  if (!followed) throw Refused(fmt::format("{} is unchanged: {}", options.data, followed.error().text()));
+  if (!followed) throw Refused("{} is unchanged: {}", options.data, followed.error().text());
   return follower.checkpoint();
 }
 

@@ -20,7 +20,7 @@ namespace node {
 
 inline ledger::Descriptor lock_or_throw(const std::string& folder) {
   std::optional<ledger::Descriptor> lock = ledger::try_lock(folder);
-  if (!lock) throw IoError(fmt::format("the data folder {} is in use by another node", folder));
+  if (!lock) throw IoError("the data folder {} is in use by another node", folder);
   return std::move(*lock);
 }
 
@@ -29,9 +29,9 @@ inline ledger::Descriptor lock_or_throw(const std::string& folder) {
 [[nodiscard]] inline ledger::Descriptor lock_data_folder(const LedgerOptions& options) {
   if (!fs::exists(options.database()) && ledger::TileFolder(options.data).has_checkpoint()) {
     throw BadInput(
-        fmt::format("{0} is an export, which is public; fill a data folder from it with `lifeledgerd --data "
-                    "NEW --restore {0}`",
-                    options.data));
+        "{0} is an export, which is public; fill a data folder from it with `lifeledgerd --data "
+        "NEW --restore {0}`",
+        options.data);
   }
   ledger::make_folders(options.data);
   ledger::Descriptor lock = lock_or_throw(options.data);
@@ -66,10 +66,10 @@ inline void audit_or_refuse(const LedgerOptions& options) {
   if (!result) {
     const ledger::Verdict verdict = result.error().verdict;
     const std::string& detail = result.error().detail;
-    throw Refused(fmt::format("the audit failed with {}: {}", name_of(verdict),
-                              verdict == ledger::Verdict::state_mismatch
-                                  ? with_repair_advice(DamagedStore(detail), options.data)
-                                  : detail));
+    throw Refused("the audit failed with {}: {}", name_of(verdict),
+                  verdict == ledger::Verdict::state_mismatch
+                      ? with_repair_advice(DamagedStore(detail), options.data)
+                      : detail);
   }
   logging::info("the audit passed: {} entries", result->checkpoint.size);
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "ledger/audit/predecessor.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/store/data_folder.hpp"
@@ -158,10 +157,10 @@ Checkpoint Follower::require_successor(ledger::LogSource& source) {
   const fs::path folder = database_.parent_path();
   const ledger::VerifierKey earlier = writer_->lineage().key();
   const auto not_its_successor = [&](const std::string& why) {
-    return CannotFollow(fmt::format(
+    return CannotFollow(
         "--key is {}, but {} holds the ledger of {}, and the source is no successor of that under this "
         "key ({}); leave the flag out, or use a new data folder",
-        key_->text(), folder.string(), earlier.text(), why));
+        key_->text(), folder.string(), earlier.text(), why);
   };
   const auto successor = ledger::open_log(source, key_);
   if (!successor) throw not_its_successor(successor.error());

@@ -1,7 +1,5 @@
 #include "node/folder/founding.hpp"
 
-#include <fmt/core.h>
-
 #include "ledger/store/writer.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/data_folder.hpp"
@@ -14,9 +12,9 @@ template <typename Value>
 void require_same(const char* flag, const std::optional<Value>& given, const Value& actual) {
   if (!given || *given == actual) return;
   throw BadInput(
-      fmt::format("{} is {}, but this ledger's is {} and cannot change; leave the flag out, or create a new "
-                  "ledger in a new data folder",
-                  flag, *given, actual));
+      "{} is {}, but this ledger's is {} and cannot change; leave the flag out, or create a new "
+      "ledger in a new data folder",
+      flag, *given, actual);
 }
 
 OwnLedger open_existing(const SequencerOptions& options) {
@@ -63,15 +61,14 @@ ledger::SigningKey load_log_key(const SignerOptions& options, const ledger::Line
   const fs::path path = options.log_key_path();
   if (!fs::exists(path)) {
     throw BadInput(
-        fmt::format("the log key {} is missing, and without it this ledger cannot be extended; put it back, "
-                    "or name it with --log-key. If it is lost, --read-only still serves the ledger, and "
-                    "--succeed continues it under a new key",
-                    path.string()));
+        "the log key {} is missing, and without it this ledger cannot be extended; put it back, "
+        "or name it with --log-key. If it is lost, --read-only still serves the ledger, and "
+        "--succeed continues it under a new key",
+        path.string());
   }
   const auto key = ledger::SigningKey::load(path);
   if (key.public_key() != lineage.key().public_key) {
-    throw BadInput(fmt::format("{} is not the log key of this ledger, which is {}", path.string(),
-                               lineage.key().text()));
+    throw BadInput("{} is not the log key of this ledger, which is {}", path.string(), lineage.key().text());
   }
   return key;
 }
@@ -80,9 +77,8 @@ OwnLedger make_genesis(const SignerOptions& options) {
   if (options.key)
     throw BadInput("--key names a ledger that exists; copy it here with --follow or --restore");
   if (fs::exists(successor_work_folder(options))) {
-    throw BadInput(
-        fmt::format("a --succeed into {} was cut off; run it again, or delete {} to create a new ledger",
-                    options.data, successor_work_folder(options).string()));
+    throw BadInput("a --succeed into {} was cut off; run it again, or delete {} to create a new ledger",
+                   options.data, successor_work_folder(options).string());
   }
   const fs::path path = options.log_key_path();
   if (ledger::SigningKey::generate().save_new(path))

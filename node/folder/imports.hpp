@@ -5,7 +5,7 @@
 #include "client/api/source.hpp"
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
-#include "ledger/format/founding.hpp"
+#include "ledger/format/entry.hpp"
 #include "node/core/logging.hpp"
 #include "node/core/vocabulary.hpp"
 #include "node/folder/data_folder.hpp"

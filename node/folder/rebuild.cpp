@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "ledger/audit/compare.hpp"
+#include "ledger/audit/audit.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/data_folder.hpp"
@@ -48,7 +48,7 @@ class RehashedLog final : public ledger::LogSource {
     }
     const Tile name{Tile::entries_level, tile.index, tile.width};
     const auto bundle = ledger::parse_bundle(log_.read(name).value_or(""), tile.width);
-    if (!bundle) throw Corruption(fmt::format("an entry of {} is missing", name.path()));
+    if (!bundle) throw Corruption("an entry of {} is missing", name.path());
     for (const std::string& entry : bundle->entries) found.push_back(ledger::leaf_hash(entry));
     return found;
   }
@@ -92,9 +92,8 @@ class StoreRebuilder {
       logging::warn("the old tables were damaged, so check this disk: " + *difference);
     return checkpoint;
   } catch (const Corruption& error) {
-    throw Refused(fmt::format(
-        "{} is unchanged, because the log in it is damaged ({}); fill a new folder with --restore",
-        options_.data, error.what()));
+    throw Refused("{} is unchanged, because the log in it is damaged ({}); fill a new folder with --restore",
+                  options_.data, error.what());
   }
 
   /// Throws `IoError` if either database still has a write-ahead log, without which it is incomplete.
@@ -157,7 +156,7 @@ bool migrate(const LedgerOptions& options, const StatusReport& report,
 
 ledger::Checkpoint rebuild(const RebuildOptions& options) {
   if (!ledger::DataFolder::exists(options.data))
-    throw BadInput(fmt::format("{} has no ledger.db to rebuild; see --restore", options.data));
+    throw BadInput("{} has no ledger.db to rebuild; see --restore", options.data);
   const ledger::Descriptor lock = lock_data_folder(options);
   StoreRebuilder rebuilder(options);
   ledger::Checkpoint checkpoint = rebuilder.replay_own_entries({});

@@ -1,7 +1,5 @@
 #include "node/folder/restore.hpp"
 
-#include <fmt/core.h>
-
 #include "client/api/source.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
@@ -34,9 +32,9 @@ ledger::Checkpoint restore(const RestoreOptions& options) {
   try {
     import_names(source.names(logging::warn), options.data, ledger::DataFolder(options.data).log().lineage());
   } catch (const std::runtime_error& error) {
-    throw IoError(fmt::format(
+    throw IoError(
         "the ledger is restored, but its names are not: {}. Restore again, from this source or another",
-        error.what()));
+        error.what());
   }
   return held;
 }

@@ -2,7 +2,7 @@
 
 // The jobs that fill a data folder from another copy of the ledger: `--restore` and `--succeed`.
 
-#include "ledger/format/founding.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/log/tile.hpp"
 #include "node/core/options.hpp"
 

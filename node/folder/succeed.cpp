@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "client/api/source.hpp"
-#include "ledger/audit/predecessor.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
@@ -50,12 +49,12 @@ void require_new_key(const ledger::VerifierKey& key, std::span<const ledger::Ver
                      const SucceedOptions& options) {
   for (const ledger::VerifierKey& earlier : earlier_keys) {
     if (earlier.name == key.name)
-      throw BadInput(fmt::format(
-          "this ledger or a predecessor has had the name {}; a successor needs a new --origin", key.name));
+      throw BadInput("this ledger or a predecessor has had the name {}; a successor needs a new --origin",
+                     key.name);
     if (earlier.public_key == key.public_key) {
-      throw BadInput(fmt::format(
+      throw BadInput(
           "{} is the log key of {}; a successor needs a new one, which is made if the file does not exist",
-          options.log_key_path().string(), earlier.name));
+          options.log_key_path().string(), earlier.name);
     }
   }
 }
@@ -82,8 +81,8 @@ void replay_source(ledger::TileTree& tree, const ledger::VerifierKey& signer, st
     const ledger::Replayed replayed = ledger::replay(
         tree, {1, size}, writer, [&](std::uint64_t done, std::uint64_t /*total*/) { progress(done, size); });
     if (!replayed) {
-      throw Refused(fmt::format("the source holds an illegal entry ({}): {}. {}",
-                                name_of(replayed.error().refusal.code), replayed.error().fault(), advice()));
+      throw Refused("the source holds an illegal entry ({}): {}. {}", name_of(replayed.error().refusal.code),
+                    replayed.error().fault(), advice());
     }
   } catch (const ledger::NewerFormat& newer) {
     throw ledger::NewerFormat(fmt::format("{}. {}", newer.what(), advice()));
@@ -99,7 +98,7 @@ Succeeded write_successor(const fs::path& database, ledger::LogSource& source, c
                           const ledger::SigningKey& key, const SucceedOptions& options) try {
   ledger::TileTree tree(source, log.checkpoint);
   const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
-  if (!genesis) throw Refused(fmt::format("the source has no valid genesis: {}", genesis.error().detail));
+  if (!genesis) throw Refused("the source has no valid genesis: {}", genesis.error().detail);
   require_same_rules(options, genesis->parameters);
   const ledger::VerifierKey new_key{options.origin.value(), key.public_key()};
   require_new_key(new_key, std::array{genesis->key, log.key}, options);
@@ -113,16 +112,16 @@ Succeeded write_successor(const fs::path& database, ledger::LogSource& source, c
   writer.commit(ledger::sign_checkpoint(writer.head(), new_key.name, key));
   return {succession, writer.checkpoint(), log.checkpoint.size - succession.index()};
 } catch (const ledger::RootMismatch& mismatch) {
-  throw Refused(fmt::format("the source is not what its key signed: {}. Try another copy", mismatch.what()));
+  throw Refused("the source is not what its key signed: {}. Try another copy", mismatch.what());
 }
 
 std::vector<ledger::Naming> names_to_inherit(client::Source& source) try {
   return source.names(logging::warn);
 } catch (const std::runtime_error& error) {
   throw IoError(
-      fmt::format("the source's names cannot be read: {}. To go on without them, export the source and "
-                  "succeed that export",
-                  error.what()));
+      "the source's names cannot be read: {}. To go on without them, export the source and "
+      "succeed that export",
+      error.what());
 }
 
 }  // namespace
@@ -133,8 +132,8 @@ Succeeded succeed(const SucceedOptions& options) {
   const auto log = ledger::open_log(source.log(), options.key);
   if (!log) throw Refused(log.error());
   if (options.up_to > log->checkpoint.size) {
-    throw BadInput(fmt::format("--up-to is {}, but the source has only {}", *options.up_to,
-                               ledger::counted(log->checkpoint.size, "entry", "entries")));
+    throw BadInput("--up-to is {}, but the source has only {}", *options.up_to,
+                   ledger::counted(log->checkpoint.size, "entry", "entries"));
   }
   std::vector<ledger::Naming> names = names_to_inherit(source);
 

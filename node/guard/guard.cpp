@@ -74,9 +74,9 @@ std::vector<ledger::Descriptor> Guard::lock(Lock kind) const {
     std::optional<ledger::Descriptor> lock = file.lock(kind == Lock::shared);
     if (!lock) {
       throw Refused(
-          fmt::format("another node is signing as {} with this log key, and holds the guard {}. Two would "
-                      "fork the log, so stop that one first, or make this one a replica with --follow",
-                      key_.name, file.path().string()));
+          "another node is signing as {} with this log key, and holds the guard {}. Two would "
+          "fork the log, so stop that one first, or make this one a replica with --follow",
+          key_.name, file.path().string());
     }
     locks.push_back(std::move(*lock));
   }
@@ -87,17 +87,17 @@ void Guard::require_caught_up(ledger::Writer& writer, const std::vector<Signed>&
   for (const auto& [checkpoint, file] : signed_before) {
     if (writer.size() < checkpoint.size) {
       throw Refused(
-          fmt::format("{0} is behind: it has {1} entries, but {2} shows that the log key has signed {3}, so "
-                      "signing now would fork the log. Catch up from a replica or a newer export with "
-                      "`lifeledgerd --data {0} --restore SOURCE`, then start again. If no copy has those "
-                      "entries, --succeed continues the ledger without them, under a new key",
-                      data_, writer.size(), file.string(), checkpoint.size));
+          "{0} is behind: it has {1} entries, but {2} shows that the log key has signed {3}, so "
+          "signing now would fork the log. Catch up from a replica or a newer export with "
+          "`lifeledgerd --data {0} --restore SOURCE`, then start again. If no copy has those "
+          "entries, --succeed continues the ledger without them, under a new key",
+          data_, writer.size(), file.string(), checkpoint.size);
     }
     if (!writer.extends(checkpoint)) {
-      throw Refused(fmt::format(
+      throw Refused(
           "{} holds another history than the checkpoint in {}, so signing now would fork the log. Fill a new "
           "data folder from a replica or an export with `lifeledgerd --data DIR --restore SOURCE`",
-          data_, file.string()));
+          data_, file.string());
     }
   }
 }
@@ -116,7 +116,7 @@ bool Guard::is_known_newest(std::uint64_t size) const {
 
 void Guard::require_known_newest(std::uint64_t size, std::optional<std::uint64_t> confirmed_size) const {
   if (confirmed_size == size || is_known_newest(size)) return;
-  throw Refused(fmt::format(
+  throw Refused(
       "{0} holds {1}, but the log key has no guard here to show that it has signed no more, so signing now "
       "could fork the log.{3} Do one of these:\n"
       "  If a replica or an export is newer, catch up with `lifeledgerd --data {0} --restore SOURCE`.\n"
@@ -124,17 +124,17 @@ void Guard::require_known_newest(std::uint64_t size, std::optional<std::uint64_t
       "  If you are sure that no newer copy exists and the old node is stopped, start once with "
       "--confirm-newest {2}",
       data_, ledger::counted(size, "entry", "entries"), size,
-      confirmed_size ? fmt::format(" --confirm-newest {} does not match that size.", *confirmed_size) : ""));
+      confirmed_size ? fmt::format(" --confirm-newest {} does not match that size.", *confirmed_size) : "");
 }
 
 void Guard::require_unused() const {
   const std::vector<Signed> signed_before = read();
   if (signed_before.empty()) return;
-  throw Refused(fmt::format(
+  throw Refused(
       "{0} holds no ledger, but {1} shows that the log key has signed {2} entries as {3}, so creating "
       "another would fork the log. Bring that ledger back with `lifeledgerd --data {0} --restore SOURCE`, or "
       "give a new ledger its own --origin or --log-key",
-      data_, signed_before.front().file.string(), signed_before.front().checkpoint.size, key_.name));
+      data_, signed_before.front().file.string(), signed_before.front().checkpoint.size, key_.name);
 }
 
 // Only the first guard is relied on, since a container loses its user's state folder.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "ledger/base/pasted.hpp"
@@ -18,8 +16,7 @@ namespace node {
   const std::optional<Account> account = Account::parse(ledger::pasted_hex(subject));
   const std::optional<std::uint64_t> game = ledger::parse_number(subject);
   if (!account && !game)
-    throw BadInput(fmt::format(
-        "--take-down takes an account's 64 hex digits or a game's number, and not '{}'", subject));
+    throw BadInput("--take-down takes an account's 64 hex digits or a game's number, and not '{}'", subject);
   const fs::path path = NameFile::in(options.data);
   if (!fs::exists(path)) throw BadInput(options.data + " has no names.db");
 
@@ -27,7 +24,7 @@ namespace node {
   std::vector<Naming> held =
       account ? std::vector{file.find(*account, {}).value_or(Naming{})} : file.namings_of(*game);
   std::erase_if(held, [](const Naming& naming) { return naming.name.empty(); });
-  if (held.empty()) throw Refused(fmt::format("{} {} has no name", account ? "account" : "game", subject));
+  if (held.empty()) throw Refused("{} {} has no name", account ? "account" : "game", subject);
 
   std::string name = held.front().name;
   for (Naming& naming : held) {

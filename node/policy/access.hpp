@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <mutex>
 #include <set>
 
@@ -61,10 +59,10 @@ class Access {
         if (const auto account = Account::parse(ledger::pasted_hex(item))) {
           list.accounts.insert(*account);
         } else if (!list.ranges.add(item)) {
-          throw BadInput(fmt::format(
+          throw BadInput(
               "{}, line {}: '{:.100}' is not one account's 64 hex digits, an IP address or a range "
               "such as 192.0.2.0/24; a comment must start with #",
-              file, number, ledger::printable(item)));
+              file, number, ledger::printable(item));
         }
       }
       return list;

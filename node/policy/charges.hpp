@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ledger/format/transaction.hpp"
+#include "ledger/format/entry.hpp"
 #include "node/core/options.hpp"
 #include "node/policy/rate_limiter.hpp"
 

@@ -7,7 +7,7 @@
 #include <chrono>
 #include <deque>
 
-#include "ledger/format/transaction.hpp"
+#include "ledger/format/entry.hpp"
 #include "node/core/address_policy.hpp"
 #include "node/core/vocabulary.hpp"
 

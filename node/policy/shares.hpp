@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "ledger/base/allowance.hpp"
+#include "ledger/base/cores.hpp"
 #include "node/core/threads.hpp"
 #include "node/policy/rate_limiter.hpp"
 

@@ -70,9 +70,9 @@ void require_successor_upstream(const ReplicaOptions& options, client::Http& htt
     Follower(options.data, options.key).require_successor(upstream);
   } catch (const IoError& error) {
     throw BadInput(
-        fmt::format("--key is {}, but {} holds the ledger of {}, and the upstream cannot be asked "
-                    "whether it is a successor of that: {}",
-                    options.key->text(), options.data, held.text(), error.what()));
+        "--key is {}, but {} holds the ledger of {}, and the upstream cannot be asked "
+        "whether it is a successor of that: {}",
+        options.key->text(), options.data, held.text(), error.what());
   }
 }
 

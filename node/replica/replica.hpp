@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/format/founding.hpp"
+#include "ledger/format/entry.hpp"
 #include "node/core/context.hpp"
 #include "node/core/options.hpp"
 #include "node/routes/startup.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ledger/base/allowance.hpp"
+#include "ledger/base/cores.hpp"
 #include "node/core/context.hpp"
 #include "node/guard/rollback_alarm.hpp"
 #include "node/http/router.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include "client/api/node_url.hpp"
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
@@ -25,7 +23,7 @@ namespace node {
         throw BadInput("the address is not a URL: it needs http:// or https://");
       (void)client::NodeUrl::parse(*cosigner.url);
     } catch (const BadInput& error) {
-      throw BadInput(fmt::format("{}, line {}: {}", *options.policy, cosigner.line, error.what()));
+      throw BadInput("{}, line {}: {}", *options.policy, cosigner.line, error.what());
     }
   }
   return policy;
@@ -47,10 +45,10 @@ inline void require_policy_kept(const RoleOptions& role) {
         ledger::Policy::parse(ledger::offered_policy(files, ledger::ignore_notice).value_or(""));
     if (last && !last->cosigners().empty()) {
       throw BadInput(
-          fmt::format("this ledger has validators or witnesses, and a start without --policy would drop "
-                      "them. Give --policy FILE; the last one is kept as {}. To go on without them, give a "
-                      "file that says: quorum none",
-                      (folder / "policy").string()));
+          "this ledger has validators or witnesses, and a start without --policy would drop "
+          "them. Give --policy FILE; the last one is kept as {}. To go on without them, give a "
+          "file that says: quorum none",
+          (folder / "policy").string());
     }
   }
   const bool is_given = is_replica && options.policy;

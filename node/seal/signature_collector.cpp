@@ -1,7 +1,5 @@
 #include "node/seal/signature_collector.hpp"
 
-#include <fmt/core.h>
-
 namespace node {
 namespace {
 
@@ -44,7 +42,7 @@ SignatureCollector::SignatureCollector(const fs::path& data_folder, const ledger
       published_(data_folder, lineage),
       cosigner_health_(policy_) {
   if (!policy_.admits(key_))
-    throw BadInput(fmt::format("--policy lists logs, and not this one; add the line: log {}", key_.text()));
+    throw BadInput("--policy lists logs, and not this one; add the line: log {}", key_.text());
 }
 
 std::shared_ptr<const Seal> SignatureCollector::next() const {

@@ -85,13 +85,12 @@ class WitnessLink {
       }
       const std::optional<std::uint64_t> reported = size_reported_in(reply);
       if (!reported || corrections == most_corrections)
-        throw IoError(
-            fmt::format("it answered with HTTP status {}: {}", reply.status, meaning_of(reply.status)));
+        throw IoError("it answered with HTTP status {}: {}", reply.status, meaning_of(reply.status));
       if (*reported > node_.feed.size()) {
-        throw IoError(fmt::format(
+        throw IoError(
             "it has signed {} entries, more than this log has: the log was rolled back, or someone "
             "else has its key",
-            *reported));
+            *reported);
       }
       if (*reported > seal.head.size)
         throw IoError("it has signed a later checkpoint than the one that was sent");
