@@ -1,4 +1,4 @@
-#include "client/patterns/brackets.hpp"
+// Arrays as JSON, Python, numpy, MATLAB or C writes them.
 
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "client/patterns/readers.hpp"
+#include "client/patterns/records.hpp"
 
 namespace client::patterns {
 namespace {

@@ -1,11 +1,10 @@
-#include "client/patterns/decode.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
 #include "client/api/gzip.hpp"
+#include "client/patterns/read.hpp"
 #include "client/patterns/scanning.hpp"
 #include "ledger/base/errors.hpp"
 

@@ -1,10 +1,10 @@
-#include "client/patterns/draw.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <string_view>
+
+#include "client/patterns/write.hpp"
 
 namespace client::patterns {
 namespace {

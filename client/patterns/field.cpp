@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
-#include "client/patterns/row_integers.hpp"
+#include "client/patterns/scanning.hpp"
+#include "contract/life/board.hpp"
 
 namespace client::patterns {
 namespace {
@@ -149,6 +151,32 @@ bool is_spreadsheet_error(std::string_view text) {
   if (!take_prefix(name, "#") || name.size() < 4 || !has_any_of(name.substr(name.size() - 1), "!?"))
     return false;
   return std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+std::optional<std::vector<std::uint64_t>> parse_row_integer(std::string_view text) {
+  using Wide = __uint128_t;
+  const int base = take_prefix(text, "0x") ? 16 : take_prefix(text, "0b") ? 2 : 10;
+  if (text.empty() || text.size() > life::max_side) return std::nullopt;
+
+  std::vector<std::uint64_t> words;
+  while (!text.empty()) {
+    const std::string_view digits = text.substr(0, 15);  // They fit a word in any of the bases.
+    text.remove_prefix(digits.size());
+    std::uint64_t value = 0;
+    const char* const stop = std::from_chars(digits.data(), digits.data() + digits.size(), value, base).ptr;
+    if (stop != digits.data() + digits.size()) return std::nullopt;
+
+    std::uint64_t scale = 1;
+    for (std::size_t i = 0; i < digits.size(); ++i) scale *= static_cast<std::uint64_t>(base);
+    Wide carry = value;
+    for (std::uint64_t& word : words) {
+      carry += Wide{word} * scale;
+      word = static_cast<std::uint64_t>(carry);
+      carry >>= 64;
+    }
+    if (carry != 0) words.push_back(static_cast<std::uint64_t>(carry));
+  }
+  return words;
 }
 
 }  // namespace client::patterns

@@ -7,10 +7,15 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/patterns/marks.hpp"
 
 namespace client::patterns {
+
+/// Parses decimal, `0x` or `0b` into words, least significant first. Returns `nullopt` if it is not such a
+/// number, or has far more digits than the widest row. The contract's rows stop at 256 bits; these do not.
+[[nodiscard]] std::optional<std::vector<std::uint64_t>> parse_row_integer(std::string_view text);
 
 /// A whole number, however a person or a program has written it.
 struct Whole {

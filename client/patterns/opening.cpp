@@ -1,10 +1,11 @@
-#include "client/patterns/opening.hpp"
+// Finds where a file's pattern starts, and in what format.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "client/patterns/readers.hpp"
 #include "client/patterns/records.hpp"
 
 namespace client::patterns {

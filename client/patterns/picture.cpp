@@ -1,5 +1,3 @@
-#include "client/patterns/picture.hpp"
-
 #include <fmt/format.h>
 #include <gif_lib.h>
 #include <png.h>
@@ -9,6 +7,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "client/patterns/write.hpp"
 #include "contract/base/invariant.hpp"
 #include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"

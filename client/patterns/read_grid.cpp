@@ -4,8 +4,7 @@
 #include <cmath>
 
 #include "client/patterns/canvas.hpp"
-#include "client/patterns/table_layout.hpp"
-#include "client/patterns/table_readers.hpp"
+#include "client/patterns/table.hpp"
 
 namespace client::patterns {
 namespace {

@@ -10,9 +10,8 @@
 #include <utility>
 
 #include "client/patterns/canvas.hpp"
-#include "client/patterns/row_integers.hpp"
-#include "client/patterns/table_layout.hpp"
-#include "client/patterns/table_readers.hpp"
+#include "client/patterns/field.hpp"
+#include "client/patterns/table.hpp"
 
 namespace client::patterns {
 namespace {

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "client/patterns/canvas.hpp"
-#include "client/patterns/table_layout.hpp"
-#include "client/patterns/table_readers.hpp"
+#include "client/patterns/table.hpp"
 
 namespace client::patterns {
 namespace {
@@ -81,16 +79,6 @@ void set_shape(const FileLine& line, Pattern& pattern, std::size_t width, std::s
   pattern.frame = pattern.torus =
       board_size(static_cast<std::int64_t>(width), static_cast<std::int64_t>(height));
   if (!pattern.frame) refuse_as_too_large(line);
-}
-
-void GapWatch::see(const Record& row) {
-  if (row.is_empty()) {
-    if (has_begun_ && gap_ == 0) gap_ = row.line.number();
-    return;
-  }
-  has_begun_ = true;
-  if (gap_ != 0 && !std::exchange(has_warned_, true))
-    pattern_.warnings.push_back(fmt::format("line {} is an empty row, and was left out", gap_));
 }
 
 }  // namespace client::patterns

@@ -50,4 +50,16 @@ void read_json_object(FileLine start, Reading& reading);
 /// Life 1.05 and 1.06 name their rule on any `#R` line.
 void read_rule_lines(FileLine line, Reading& reading);
 
+using FormatReader = void (*)(FileLine, Reading&);
+
+struct Opening {
+  FormatReader read;
+  FileLine line;
+  /// See `is_comment`.
+  bool hash_is_alive = false;
+};
+
+/// Fails if there is no pattern.
+[[nodiscard]] Opening find_opening(const FileLine& top);
+
 }  // namespace client::patterns

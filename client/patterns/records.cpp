@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "client/patterns/brackets.hpp"
 #include "client/patterns/canvas.hpp"
 #include "client/patterns/readers.hpp"
 

@@ -13,6 +13,13 @@
 
 namespace client::patterns {
 
+/// ASCII's record separator.
+inline constexpr char end_of_row = '\x1e';
+
+/// The text with all but the values blanked out, so that each stays on its line. If there are inner arrays,
+/// each ends in `end_of_row`. None if the text is no array.
+[[nodiscard]] std::optional<std::string> without_brackets(const FileLine& start);
+
 /// Room for the widest grid, with margins, and with a decimal comma in every field.
 inline constexpr std::size_t most_fields = std::size_t{3} * life::max_side;
 

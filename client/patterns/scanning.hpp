@@ -2,12 +2,18 @@
 
 // Helpers for parsing ASCII text, whatever the locale.
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "ledger/base/errors.hpp"
 #include "ledger/base/text.hpp"
 
 namespace client::patterns {
@@ -33,23 +39,57 @@ inline constexpr std::string_view decimal_digits = "0123456789";
   return has_any_of(text.substr(0, 1), characters);
 }
 
+inline std::string_view take(std::string_view& text, std::size_t count) {
+  const std::string_view taken = text.substr(0, count);
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
 /// If `text` starts with `prefix`, in any case, removes it. Requires a lower-case prefix.
-bool take_prefix(std::string_view& text, std::string_view prefix);
+inline bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (lowercase(text.substr(0, prefix.size())) != prefix) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
 /// Removes and returns the leading characters that are in `alphabet`.
-std::string_view take_while(std::string_view& text, std::string_view alphabet);
+inline std::string_view take_while(std::string_view& text, std::string_view alphabet) {
+  return take(text, text.find_first_not_of(alphabet));
+}
+
 /// Removes and returns a character, or a byte that is not UTF-8.
-std::string_view take_character(std::string_view& text);
+inline std::string_view take_character(std::string_view& text) {
+  const std::optional<ledger::Character> character = ledger::first_character(text);
+  return take(text, character ? character->bytes : 1);
+}
+
 /// Removes and returns the next word. Returns an empty string if there is none.
-std::string_view take_word(std::string_view& text, std::string_view separators = blanks);
+inline std::string_view take_word(std::string_view& text, std::string_view separators = blanks) {
+  take_while(text, separators);
+  return take(text, text.find_first_of(separators));
+}
 
 /// Replaces the range with spaces, but keeps its line ends so that line numbers do not change.
-void blank_out(std::string& text, std::size_t begin, std::size_t end);
+inline void blank_out(std::string& text, std::size_t begin, std::size_t end) {
+  for (char& c : std::span(text).subspan(begin, std::min(end, text.size()) - begin)) c = c == '\n' ? c : ' ';
+}
 
 /// A signed decimal below 10^18 in magnitude, so that two can be added.
-[[nodiscard]] std::optional<std::int64_t> to_integer(std::string_view text);
+[[nodiscard]] inline std::optional<std::int64_t> to_integer(std::string_view text) {
+  constexpr std::int64_t bound = 1'000'000'000'000'000'000;
+  if (text.size() > 1 && text[0] == '+' && is_digit(text[1])) text.remove_prefix(1);
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value > -bound && value < bound ? std::optional(value) : std::nullopt;
+}
 
 /// The start of `text`, quoted and escaped for a message.
-[[nodiscard]] std::string excerpt(std::string_view text);
+[[nodiscard]] inline std::string excerpt(std::string_view text) {
+  constexpr std::size_t max_bytes = 40;
+  return fmt::format("'{}{}'", ledger::printable(text.substr(0, max_bytes)),
+                     text.size() > max_bytes ? "..." : "");
+}
 
 /// A cursor over the lines of a text with LF line ends. A copy advances independently.
 class FileLine {
@@ -60,7 +100,15 @@ class FileLine {
   }
 
   [[nodiscard]] bool done() const { return done_; }
-  void advance();
+
+  void advance() {
+    done_ = rest_.empty();
+    if (!done_) ++number_;
+    onward_ = rest_;
+    line_ = take(rest_, rest_.find('\n'));
+    take(rest_, 1);
+  }
+
   /// Advances to the line that contains that character of the text.
   void advance_to(const char* place) {
     while (!rest_.empty() && place >= rest_.data()) advance();
@@ -73,7 +121,12 @@ class FileLine {
   [[nodiscard]] std::string_view onward() const { return onward_; }
 
   /// Throws `BadInput` with the line number, and with advice if the line is in an unsupported encoding.
-  [[noreturn]] void fail(std::string_view cause) const;
+  [[noreturn]] void fail(std::string_view cause) const {
+    const bool is_decoded = ledger::is_utf8(line_) && line_.find("\ufffd") == npos;
+    throw ledger::BadInput(
+        fmt::format("line {}: {}{}", number_, cause,
+                    is_decoded ? "" : ". This line is not UTF-8 text; save the file as UTF-8"));
+  }
 
  private:
   std::string_view rest_;

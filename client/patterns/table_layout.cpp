@@ -1,4 +1,4 @@
-#include "client/patterns/table_layout.hpp"
+// Decides what a table is. docs/patterns.md has the rules, and the web app follows the same.
 
 #include <fmt/core.h>
 
@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "client/patterns/table.hpp"
 #include "contract/life/board.hpp"
 
 namespace client::patterns {

@@ -7,7 +7,6 @@
 #include "client/lab/scan.hpp"
 #include "client/lab/search.hpp"
 #include "client/lab/ships.hpp"
-#include "client/patterns/draw.hpp"
 #include "client/patterns/place.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/rules.hpp"

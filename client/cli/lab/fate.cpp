@@ -8,7 +8,6 @@
 
 #include "client/lab/wraparound.hpp"
 #include "client/patterns/read.hpp"
-#include "client/patterns/stream.hpp"
 #include "ledger/base/json_build.hpp"
 
 namespace client::cli {

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "client/cli/commands.hpp"
-#include "client/patterns/draw.hpp"
 #include "client/patterns/write.hpp"
 #include "ledger/base/json.hpp"
 

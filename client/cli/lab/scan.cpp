@@ -6,7 +6,6 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
-#include "client/patterns/decode.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/records.hpp"
 #include "ledger/base/files.hpp"

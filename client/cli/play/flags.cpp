@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client/patterns/decode.hpp"
+#include "client/patterns/read.hpp"
 #include "ledger/base/pasted.hpp"
 
 namespace client::cli {
