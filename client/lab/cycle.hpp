@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "contract/life/board.hpp"
 #include "contract/life/rule.hpp"
@@ -38,6 +40,17 @@ using StepCallback = std::function<void(std::uint64_t steps)>;
 /// Compares whole boards rather than hashes, and keeps only a few in memory however long the cycle is.
 [[nodiscard]] Fate find_fate(const life::Board& start, const life::Rule& rule, std::uint64_t limit,
                              const StepCallback& on_steps = {});
+
+/// A `Fate` without its peak, which the lanes do not count.
+struct Ending {
+  std::optional<Cycle> cycle;
+  /// At the lifespan, or else at the limit.
+  life::Board board;
+};
+
+/// Returns the same cycles as `find_fate`. Batches of a few hundred starts keep the lanes busy.
+[[nodiscard]] std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
+                                               std::uint64_t limit, const StepCallback& on_steps = {});
 
 /// Brent's method takes a snapshot of the board and waits for it to recur. This returns the generation of the
 /// next snapshot. The generations double, and the last is the limit: if any board has repeated by then, that

@@ -1,8 +1,9 @@
-#include "client/lab/endings.hpp"
+// Finds the cycles of many boards at once. 32x32 boards, the default size, are stepped in parallel lanes.
 
 #include <algorithm>
 #include <bit>
 
+#include "client/lab/cycle.hpp"
 #include "client/lab/stack.hpp"
 #include "contract/base/invariant.hpp"
 

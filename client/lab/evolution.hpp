@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "client/lab/job_options.hpp"
 #include "client/lab/kernels.hpp"
 #include "contract/life/board.hpp"
 #include "contract/life/rule.hpp"
@@ -60,5 +61,10 @@ class Evolution {
   std::array<std::vector<Line>, 2> boards_;
   std::vector<Copy> halo_copies_;
 };
+
+/// Returns the board after that many generations. It uses several threads for a large board, and skips whole
+/// cycles once the board repeats.
+[[nodiscard]] life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t generations,
+                                 const JobOptions& job = {});
 
 }  // namespace client::lab

@@ -2,6 +2,8 @@
 
 // Statistics on how a set of soups ends under one rule.
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <set>
 #include <span>
@@ -9,6 +11,8 @@
 #include <string_view>
 
 #include "client/lab/cycle.hpp"
+#include "client/lab/outlook.hpp"
+#include "client/patterns/rules.hpp"
 
 namespace client::lab {
 
@@ -27,11 +31,52 @@ struct Census {
   std::set<std::string> ship_speeds;
 };
 
-[[nodiscard]] Census take_census(std::span<const life::Board> soups, const life::Rule& rule,
-                                 std::uint64_t limit, const StepCallback& on_steps = {});
+inline double ratio(std::uint64_t dividend, std::uint64_t divisor) {
+  return divisor == 0 ? 0 : static_cast<double>(dividend) / static_cast<double>(divisor);
+}
+
+inline std::string csv_field(const std::string& text) {
+  return text.find(',') == std::string::npos ? text : '"' + text + '"';
+}
+
+[[nodiscard]] inline Census take_census(std::span<const life::Board> soups, const life::Rule& rule,
+                                        std::uint64_t limit, const StepCallback& on_steps = {}) {
+  Census census{rule};
+  std::uint64_t cells_before = 0;
+  std::uint64_t cells_after = 0;
+  std::uint64_t lifespans = 0;
+  for (const life::Board& soup : soups) cells_before += soup.population();
+  for (const auto& [cycle, board] : find_endings(soups, rule, limit, on_steps)) {
+    const std::uint64_t population = board.population();
+    cells_after += population;
+    lifespans += cycle ? cycle->lifespan : 0;
+    if (!cycle) {
+      ++census.active;
+    } else if (population == 0 && cycle->period == 1) {
+      ++census.died;
+    } else {
+      ++census.settled;
+      census.periods.insert(cycle->period);
+      for (const Ship& ship : ships_on(board, rule, cycle->period)) {
+        ++census.ships;
+        census.ship_speeds.insert(ship.speed());
+      }
+    }
+  }
+  census.population_ratio = ratio(cells_after, cells_before);
+  census.mean_lifespan = ratio(lifespans, census.died + census.settled);
+  return census;
+}
 
 inline constexpr std::string_view census_header =
     "rule,number,soups,died,settled,active,population_ratio,mean_lifespan,periods,ships,ship_speeds\n";
-[[nodiscard]] std::string to_csv(const Census& census);
+
+[[nodiscard]] inline std::string to_csv(const Census& census) {
+  return fmt::format("{},{},{},{},{},{},{:.4f},{:.1f},{},{},{}\n", csv_field(patterns::spell(census.rule)),
+                     patterns::rule_number(census.rule), census.died + census.settled + census.active,
+                     census.died, census.settled, census.active, census.population_ratio,
+                     census.mean_lifespan, fmt::join(census.periods, " "), census.ships,
+                     csv_field(fmt::format("{}", fmt::join(census.ship_speeds, "; "))));
+}
 
 }  // namespace client::lab

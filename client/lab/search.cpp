@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "client/lab/endings.hpp"
+#include "client/lab/cycle.hpp"
 
 namespace client::lab {
 namespace {

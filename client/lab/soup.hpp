@@ -2,6 +2,8 @@
 
 // Random boards that depend only on the seed and the index, and so are the same on every machine.
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 
@@ -16,11 +18,28 @@ class Random {
   static constexpr int places = 16;
 
   /// Each `stream` of a seed is a sequence of its own.
-  explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
+  explicit Random(std::uint64_t seed, std::uint64_t stream = 0) : state_(seed) {
+    state_ = next() ^ stream;
+    state_ = next();
+  }
 
-  std::uint64_t next();
+  std::uint64_t next() {
+    std::uint64_t z = state_ += 0x9e3779b97f4a7c15;
+    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
+    z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
+    return z ^ (z >> 31);
+  }
+
   /// Returns a word in which each bit is set with probability `fraction / 2^places`.
-  std::uint64_t bits(std::uint32_t fraction);
+  std::uint64_t bits(std::uint32_t fraction) {
+    if (fraction >> places != 0) return ~std::uint64_t{0};
+    // AND with a random word halves the probability p, and OR makes it (1 + p) / 2. Each adds a binary place.
+    std::uint64_t word = 0;
+    for (int place = std::countr_zero(fraction); place < places; ++place) {
+      word = ((fraction >> place) & 1) != 0 ? word | next() : word & next();
+    }
+    return word;
+  }
 
  private:
   std::uint64_t state_;
@@ -33,7 +52,23 @@ struct Soups {
   double density = 0.5;
   std::uint64_t seed = 1;
 
-  [[nodiscard]] life::Board make(std::uint64_t index) const;
+  [[nodiscard]] life::Board make(std::uint64_t index) const {
+    Random random(seed, index);
+    const auto fraction = static_cast<std::uint32_t>(std::lround(density * (1 << Random::places)));
+    life::Board cells(patch.value_or(size));
+    const std::uint64_t last_word_mask = ~std::uint64_t{0} >> (63 - (cells.width() - 1) % 64);
+    for (int y = 0; y < cells.height(); ++y) {
+      for (std::uint64_t& word : cells.row(y)) word = random.bits(fraction);
+      cells.row(y).back() &= last_word_mask;
+    }
+    if (cells.size() == size) return cells;
+
+    life::Board board(size);
+    const life::Cell corner{size.width / 2 - cells.width() / 2, size.height / 2 - cells.height() / 2};
+    life::for_each_live_cell(cells,
+                             [&](life::Cell cell) { board.set({corner.x + cell.x, corner.y + cell.y}); });
+    return board;
+  }
 };
 
 }  // namespace client::lab

@@ -3,10 +3,9 @@
 #include <png.h>
 
 #include "client/lab/evolution.hpp"
-#include "client/lab/evolve.hpp"
+#include "client/lab/outlook.hpp"
 #include "client/lab/scan.hpp"
 #include "client/lab/search.hpp"
-#include "client/lab/ships.hpp"
 #include "client/patterns/place.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/rules.hpp"

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "client/lab/endings.hpp"
+#include "client/lab/cycle.hpp"
 #include "client/lab/evolution.hpp"
 #include "client/lab/instruction_set.hpp"
 #include "client/lab/soup.hpp"

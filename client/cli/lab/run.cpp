@@ -6,7 +6,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/lab/output.hpp"
-#include "client/lab/evolve.hpp"
+#include "client/lab/evolution.hpp"
 #include "contract/life/step.hpp"
 
 namespace client::cli {
