@@ -1,11 +1,10 @@
-#include "client/api/assured.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <thread>
 
 #include "client/api/balance_tracker.hpp"
+#include "client/api/sealed_state.hpp"
 
 namespace client {
 namespace {

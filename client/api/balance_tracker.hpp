@@ -13,9 +13,33 @@ class BalanceTracker {
       : account_(account), parameters_(parameters), held_(start) {}
 
   /// Returns whether the transaction names the account.
-  bool add(const contract::Transaction& transaction);
+  bool add(const contract::Transaction& transaction) {
+    const bool is_sender = transaction.sender == account_;
+    bool is_recipient = false;
+    held_.nonce += is_sender ? 1 : 0;
+    for (const Call& call : transaction.calls) {
+      const contract::BalanceEffect effect = balance_effect_of(call);
+      const std::uint64_t tokens = effect.transfer && effect.transfer->token ? 1 : 0;
+      if (is_sender) {
+        effect.apply_to(held_, parameters_);
+        tokens_sent_ += tokens;
+      }
+      if (effect.transfer && effect.transfer->to == account_) {
+        effect.transfer->add_to(held_);
+        tokens_received_ += tokens;
+        is_recipient = true;
+      }
+    }
+    return is_sender || is_recipient;
+  }
+
   /// Whether these balances are possible after the transactions so far.
-  [[nodiscard]] bool allows(const contract::Holdings& held) const;
+  [[nodiscard]] bool allows(const contract::Holdings& held) const {
+    // The subtraction is unsigned, so a count below the minimum wraps around to far above the maximum.
+    const std::uint64_t above_minimum = held.unused_tokens - (held_.unused_tokens - tokens_sent_);
+    return held.nonce == held_.nonce && held.credits == held_.credits && held.tokens == held_.tokens &&
+           held.games == held_.games && above_minimum <= tokens_sent_ + tokens_received_;
+  }
 
  private:
   Account account_;

@@ -40,12 +40,6 @@ Remembered parse_pin(const std::string& text) {
 
 }  // namespace
 
-fs::path pin_folder(const std::string& url) {
-  return data_home() / "nodes" / contract::sha256({url}).hex().substr(0, 32);
-}
-
-fs::path pin_file(const fs::path& folder) { return folder / "seen.json"; }
-
 std::optional<Remembered> load_pin(const fs::path& file, const std::string& url) {
   const std::optional<std::string> text = ledger::read_file_if_present(file, limits::mib);
   if (!text) return std::nullopt;
@@ -65,16 +59,6 @@ std::optional<std::pair<ledger::VerifierKey, ledger::Checkpoint>> peek_pin(const
   return {{key, ledger::open_checkpoint(pin.at("checkpoint").get<std::string>(), key).value()}};
 } catch (const std::exception&) {
   return std::nullopt;
-}
-
-fs::path policy_path(const ledger::VerifierKey& key) {
-  return data_home() / "policies" / (contract::sha256({key.text()}).hex().substr(0, 32) + ".policy");
-}
-
-std::optional<std::string> RememberedLog::read(const ledger::Tile& tile) {
-  if (const auto kept = remembered_.tiles.find(tile.path()); kept != remembered_.tiles.end())
-    return kept->second;
-  return node_ != nullptr ? node_->read(tile) : std::nullopt;
 }
 
 fs::path data_home() {
@@ -143,6 +127,22 @@ bool NodeMemory::forget(const ledger::Notice& notice) const {
         policy_path(pin->first).string()));
   }
   return had_any;
+}
+
+KeptEvidence keep_evidence(const ledger::Evidence& evidence, const std::optional<std::string>& file) {
+  try {
+    const std::filesystem::path path =
+        file ? std::filesystem::path(*file) : data_home() / "evidence" / evidence.file_name();
+    if (!file) ledger::make_folders(path.parent_path(), 0700);
+    ledger::replace_file(path, evidence.text());
+    return {path, fmt::format(
+                      "The evidence is saved. Anyone who has it and the ledger's key can see what it shows:\n"
+                      "  lifeledger verify {} --key VKEY",
+                      path.string())};
+  } catch (const std::runtime_error& error) {
+    return {.message = fmt::format("The evidence could not be saved ({}), so here it is:\n{}", error.what(),
+                                   evidence.text())};
+  }
 }
 
 }  // namespace client

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ledger/audit/evidence.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/format/founding.hpp"
 #include "ledger/log/policy.hpp"
@@ -15,6 +16,18 @@ namespace client {
 
 /// `$XDG_DATA_HOME/lifeledger`, or the same under `~/.local/share`.
 [[nodiscard]] std::filesystem::path data_home();
+
+struct KeptEvidence {
+  /// Empty if it could not be saved.
+  std::optional<std::filesystem::path> path;
+  /// Tells the user where it is and how to check it, or holds the evidence itself if it was not saved.
+  std::string message;
+};
+
+/// Saves it as that file, or by default in the user's data home. It never throws, so that a disk error cannot
+/// hide a verdict.
+[[nodiscard]] KeptEvidence keep_evidence(const ledger::Evidence& evidence,
+                                         const std::optional<std::string>& file = {});
 
 /// A pin: the key and checkpoint that a node has shown, which all its later answers must agree with.
 struct Remembered {
@@ -27,9 +40,17 @@ struct Remembered {
 };
 
 /// Where the pin of a canonical address is stored, and the user's policy for a ledger.
-[[nodiscard]] std::filesystem::path pin_folder(const std::string& url);
-[[nodiscard]] std::filesystem::path pin_file(const std::filesystem::path& folder);
-[[nodiscard]] std::filesystem::path policy_path(const ledger::VerifierKey& key);
+[[nodiscard]] inline std::filesystem::path pin_folder(const std::string& url) {
+  return data_home() / "nodes" / contract::sha256({url}).hex().substr(0, 32);
+}
+
+[[nodiscard]] inline std::filesystem::path pin_file(const std::filesystem::path& folder) {
+  return folder / "seen.json";
+}
+
+[[nodiscard]] inline std::filesystem::path policy_path(const ledger::VerifierKey& key) {
+  return data_home() / "policies" / (contract::sha256({key.text()}).hex().substr(0, 32) + ".policy");
+}
 
 /// Empty if the file is missing. Throws `Corruption` if it is damaged.
 [[nodiscard]] std::optional<Remembered> load_pin(const std::filesystem::path& file, const std::string& url);
@@ -43,7 +64,12 @@ class RememberedLog : public ledger::LogSource {
   RememberedLog(const Remembered& remembered, LogSource* node) : remembered_(remembered), node_(node) {}
 
   [[nodiscard]] std::string checkpoint() override { return remembered_.checkpoint.note; }
-  [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override;
+
+  [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override {
+    if (const auto kept = remembered_.tiles.find(tile.path()); kept != remembered_.tiles.end())
+      return kept->second;
+    return node_ != nullptr ? node_->read(tile) : std::nullopt;
+  }
 
  private:
   const Remembered& remembered_;

@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "client/api/kept_evidence.hpp"
+#include "client/api/node_memory.hpp"
 #include "client/api/successor_notice.hpp"
 #include "ledger/audit/predecessor.hpp"
 #include "ledger/replay/replay.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "client/api/kept_evidence.hpp"
+#include "client/api/node_memory.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 

@@ -125,14 +125,6 @@ std::string OutputFlags::render(const std::string& chosen_format, const FrameSeq
   return patterns::write(written, frame.board, frames.rule, picture);
 }
 
-void OutputFlags::deliver(std::string_view bytes) const { write_output(output.value_or("-"), bytes); }
-
-std::uint64_t OutputFlags::after(std::uint64_t generation, const FrameSequence& frames) const {
-  return generation + std::min(every, frames.last - generation);
-}
-
-bool covers_a_range(const std::string& format) { return format == "csv" || format == "gif"; }
-
 patterns::DrawOptions terminal_drawing(bool on_one_screen) {
   patterns::DrawOptions options{.colour = output_has_colour()};
   winsize window{};

@@ -44,14 +44,18 @@ struct OutputFlags {
   /// A GIF or a CSV covers all the frames, and any other format shows the last one.
   [[nodiscard]] std::string render(const std::string& chosen_format, const FrameSequence& frames) const;
   /// Writes to `--output` atomically, or to standard output.
-  void deliver(std::string_view bytes) const;
+  void deliver(std::string_view bytes) const { write_output(output.value_or("-"), bytes); }
 
   /// The generation to show after this one. The last is never skipped.
-  [[nodiscard]] std::uint64_t after(std::uint64_t generation, const FrameSequence& frames) const;
+  [[nodiscard]] std::uint64_t after(std::uint64_t generation, const FrameSequence& frames) const {
+    return generation + std::min(every, frames.last - generation);
+  }
 };
 
 /// Whether the format shows many generations.
-[[nodiscard]] bool covers_a_range(const std::string& format);
+[[nodiscard]] inline bool covers_a_range(const std::string& format) {
+  return format == "csv" || format == "gif";
+}
 
 /// Options that fit the terminal, if standard output is one.
 [[nodiscard]] patterns::DrawOptions terminal_drawing(bool on_one_screen = false);

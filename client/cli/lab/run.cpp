@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/lab/input.hpp"
 #include "client/cli/lab/output.hpp"
+#include "client/cli/lab/start.hpp"
 #include "client/lab/evolution.hpp"
 #include "contract/life/step.hpp"
 

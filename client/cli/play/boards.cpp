@@ -2,15 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <string>
+#include <string_view>
 #include <thread>
+#include <utility>
+#include <vector>
 
-#include "client/api/event_stream.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/output.hpp"
-#include "client/cli/play/assurance.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/base/text.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client::cli {
@@ -77,6 +81,30 @@ void show(const ShowOptions& options) {
   }
   state.require_policy_met(assured.assurance);
 }
+
+/// Parses server-sent events, which may arrive in pieces of any size.
+class EventStream {
+ public:
+  /// The `data` of each event that this piece completes. Throws `IoError` if an event is over 1 MiB.
+  [[nodiscard]] std::vector<std::string> feed(std::string_view piece) {
+    partial_line_ += piece;
+    std::vector<std::string> events;
+    ledger::Lines lines(partial_line_);
+    while (auto line = lines.take()) {
+      if (line->ends_with('\r')) line->remove_suffix(1);
+      if (line->starts_with("data:")) data_.append(line->substr(5)).push_back('\n');
+      if (line->empty() && !data_.empty()) events.push_back(std::exchange(data_, {}));
+    }
+    partial_line_.erase(0, partial_line_.size() - lines.rest().size());
+    if (partial_line_.size() + data_.size() > ledger::limits::mib)
+      throw ledger::IoError("the node sent an event that is too long");
+    return events;
+  }
+
+ private:
+  std::string partial_line_;
+  std::string data_;
+};
 
 struct WatchOptions {
   NodeFlags node;

@@ -1,11 +1,13 @@
 #pragma once
 
-// Formats games, accounts, calls and refusals for the terminal.
+// Formats games, accounts, calls and refusals for the terminal, and says how well an answer is proved.
 
 #include <span>
 #include <string>
 
 #include "client/api/names.hpp"
+#include "client/api/sealed_state.hpp"
+#include "client/cli/commands.hpp"
 
 namespace client::cli {
 
@@ -22,5 +24,14 @@ namespace client::cli {
 [[nodiscard]] std::string describe_time(std::uint64_t unix_ms);
 /// The refusal's message, followed by a command that would help, if there is one.
 [[nodiscard]] std::string advise(const Problem& refusal);
+
+/// Follows "proved" or "sealed". Such as "by 2 of 3 validators, at size 300, 4 s ago".
+[[nodiscard]] std::string describe(const SealSupport& support);
+/// Such as "proved by 2 of 3 validators, at size 300, 4 s ago".
+[[nodiscard]] std::string describe(const Assurance& assurance);
+[[nodiscard]] Json seal_json(const Assurance& assurance);
+
+/// Adds a capital letter and a full stop.
+[[nodiscard]] std::string sentence(std::string text);
 
 }  // namespace client::cli

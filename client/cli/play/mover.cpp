@@ -18,24 +18,6 @@ Json json_list(const Items& items) {
 
 }  // namespace
 
-void MoveFlags::declare(const Command& command) {
-  node.declare(command);
-  wallet.declare(command);
-  const Flag simulating = command.flag("--dry-run", &dry_run, "Say what would happen, and change nothing");
-  const Flag signing =
-      command
-          .flag("--sign-only", &sign_only,
-                "Write the signed transaction for 'submit'; with --ledger and --nonce, ask no node")
-          .excludes(simulating);
-  command.flag("--ledger ID", &ledger_id, "The ledger's id, from 'lifeledger account'").needs(signing);
-  command.flag("--nonce N", &nonce, "The account's next nonce, from 'lifeledger account'")
-      .needs(signing)
-      .within(0, limits::max_number);
-  command.flag("--expires MS", &expires_ms, "When it expires, in Unix milliseconds")
-      .needs(signing)
-      .within(0, limits::max_number);
-}
-
 bool Outcomes::add(std::span<const Call> calls, const Answer<ledger::Receipt>& outcome) {
   if (!outcome) {
     refusal_ = outcome.error();

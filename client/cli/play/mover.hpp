@@ -16,7 +16,23 @@ struct MoveFlags {
   std::optional<std::uint64_t> nonce;
   std::optional<std::uint64_t> expires_ms;
 
-  void declare(const Command& command);
+  void declare(const Command& command) {
+    node.declare(command);
+    wallet.declare(command);
+    const Flag simulating = command.flag("--dry-run", &dry_run, "Say what would happen, and change nothing");
+    const Flag signing =
+        command
+            .flag("--sign-only", &sign_only,
+                  "Write the signed transaction for 'submit'; with --ledger and --nonce, ask no node")
+            .excludes(simulating);
+    command.flag("--ledger ID", &ledger_id, "The ledger's id, from 'lifeledger account'").needs(signing);
+    command.flag("--nonce N", &nonce, "The account's next nonce, from 'lifeledger account'")
+        .needs(signing)
+        .within(0, limits::max_number);
+    command.flag("--expires MS", &expires_ms, "When it expires, in Unix milliseconds")
+        .needs(signing)
+        .within(0, limits::max_number);
+  }
 };
 
 /// Reports each transaction once it is logged, and any refusal that ends the command.

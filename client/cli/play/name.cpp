@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
@@ -16,6 +17,36 @@ struct NameOptions {
   std::string text;
   std::optional<std::uint64_t> game;
 };
+
+Answer<Json> post_naming(Session& session, ledger::Naming naming, const ledger::SigningKey& key) {
+  naming.signature = key.sign(naming.text());
+  const std::string body = ledger::dump(ledger::to_json(naming));
+
+  // Posting the same naming twice is harmless, so it can be retried.
+  const auto deadline = std::chrono::steady_clock::now() + session.options().timeout;
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(500))) {
+    const bool is_last_try = std::chrono::steady_clock::now() > deadline;
+    try {
+      Answer<Json> reply = session.read_reply(session.http().post("/v1/names", body));
+      if (reply || !reply.error().is_temporary()) return reply;
+      throw IoError(reply.error().detail);
+    } catch (const IoError&) {
+      if (is_last_try) throw;
+    }
+  }
+}
+
+/// Names the key's account, or a game. An empty name removes the current one.
+Answer<Json> give_name(Session& session, const ledger::SigningKey& key, std::optional<std::uint64_t> game,
+                       const std::string& name) {
+  ledger::Naming naming{session.log().lineage().id(), key.public_key(), game, session.now_ms(), name};
+  Answer<Json> reply = post_naming(session, naming, key);
+  if (reply || !reply.error().is(Code::expired) || !reply.error().expected) return reply;
+  // The previous naming has a later time, because the node's clock was ahead. Use the time that the node asks
+  // for.
+  naming.time_ms = *reply.error().expected;
+  return post_naming(session, naming, key);
+}
 
 void name(const NameOptions& options) {
   const std::string text(ledger::trim(options.text));

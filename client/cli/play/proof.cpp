@@ -3,7 +3,7 @@
 #include "client/api/sealed_state.hpp"
 #include "client/api/source.hpp"
 #include "client/cli/play/flags.hpp"
-#include "client/cli/play/proved.hpp"
+#include "client/cli/play/verify.hpp"
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/replay/opening.hpp"
 

@@ -1,12 +1,96 @@
+#include "client/cli/play/verify.hpp"
+
 #include <fmt/core.h>
 
+#include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
-#include "client/cli/play/proved.hpp"
 #include "ledger/audit/evidence_check.hpp"
 #include "ledger/base/json_build.hpp"
 
 namespace client::cli {
 namespace {
+
+/// Checks the key that a founding entry names. It may differ from the log's key only if a succession follows.
+tl::expected<std::string, std::string> read_founding(const std::string& words,
+                                                     const ledger::VerifierKey& named,
+                                                     const ledger::VerifierKey& key, bool is_last) {
+  if (named == key) return words;
+  if (is_last || named.name == key.name || named.public_key == key.public_key)
+    return tl::make_unexpected("the founding entry names another key");
+  return fmt::format("{}\nIt names another key, {}, so the log is a successor's or is illegal.", words,
+                     named.text());
+}
+
+/// Describes an entry of a log with `size` entries. Returns an error if the entry is invalid.
+tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std::string& entry,
+                                                  const ledger::VerifierKey& key, std::uint64_t size) {
+  ledger::require_known_version(index, entry);
+  if (index == 0) {
+    const Result<ledger::Genesis> genesis = ledger::Genesis::parse(entry);
+    if (!genesis) return tl::make_unexpected(genesis.error().detail);
+    return read_founding("It is the genesis of ledger " + genesis->id().hex() + ".", genesis->key, key,
+                         size == 1);
+  }
+  if (ledger::Succession::has_heading(entry)) {
+    const Result<ledger::Succession> succession = ledger::Succession::parse(index, entry);
+    if (!succession) return tl::make_unexpected(succession.error().detail);
+    return read_founding(fmt::format("It is the succession by which ledger {} follows ledger {}.",
+                                     succession->id().hex(), succession->follows.hex()),
+                         succession->key, key, size == index + 1);
+  }
+  const Result<ledger::Entry> record = ledger::parse_entry(index, entry);
+  if (!record) return tl::make_unexpected("the entry is malformed: " + record.error().detail);
+  const ledger::Transaction& body = record->transaction.body;
+  if (const auto verified = ledger::verify(record->transaction, body.ledger); !verified) {
+    return tl::make_unexpected(verified.error().code == Code::bad_signature
+                                   ? "the operator logged it, but its sender's signature is not valid"
+                                   : verified.error().detail);
+  }
+  return fmt::format("Account {} signed it, for ledger {}.\nBy the operator's record, at {} it {}.",
+                     body.sender.hex(), body.ledger.hex(), describe_time(record->receipt.time_ms),
+                     describe(body.calls, record->receipt.events));
+}
+
+/// Describes what a state proof shows, with an overload for each kind of record.
+struct RecordDescriber {
+  const ledger::StateProof& proof;
+
+  template <typename Kind>
+  std::string operator()(Kind kind) const {
+    if (!proof.record()) return "there is no " + proof.about.text;
+    return proof.about.text + rest_of_sentence(kind, ledger::parse_record<Kind>(proof.trail.record).value);
+  }
+  std::string operator()(records::Accounts /*kind*/) const {
+    return fmt::format("{} has {}{}", proof.about.text, proof.record() ? "" : "no record, so ",
+                       describe(proof.holdings()));
+  }
+
+  static std::string rest_of_sentence(records::Starts /*kind*/, GameId game) {
+    return " is that of " + describe(game);
+  }
+  static std::string rest_of_sentence(records::Tokens /*kind*/, const contract::Token& token) {
+    return fmt::format(" is {}, and belongs to {}", token.used ? "used" : "unused", token.owner.hex());
+  }
+  static std::string rest_of_sentence(records::Games /*kind*/, const ledger::GameSummary& game) {
+    return fmt::format(", of {} under {}, is at generation {}, whose board has the hash {}",
+                       game.owner ? game.owner->hex() : "nobody", protocol_spelling(game.rule),
+                       game.generation, game.board_hash.hex());
+  }
+};
+
+/// A dishonest operator can seal any text, so the record may be malformed.
+std::string words_for(const ledger::StateProof& proof) {
+  try {
+    return std::visit(RecordDescriber{proof}, proof.about.kind);
+  } catch (const Corruption&) {
+    return fmt::format("the record is \"{}\", which no honest ledger holds", proof.trail.record);
+  }
+}
+
+void add_backing(Json& json, const ledger::Policy& policy, const ledger::CosignerSummary& backing) {
+  json["validated"] = policy.has_validators();
+  json["signed_at"] = backing.signed_at ? Json(*backing.signed_at) : Json();
+}
 
 struct VerifyOptions {
   std::string file;
@@ -64,6 +148,42 @@ void verify_file(const VerifyOptions& options) {
 }
 
 }  // namespace
+
+Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
+  const auto result = [&](bool ok, const std::string& detail, const ledger::CosignerSummary& backing) {
+    Proved proved{ok, detail, ledger::object("ok", ok, "index", proof.index, "detail", detail)};
+    add_backing(proved.json, policy, backing);
+    return proved;
+  };
+  const auto checkpoint = proof.check(key);
+  if (!checkpoint) return result(false, checkpoint.error(), {});
+  const auto backing = policy.check(key, ledger::Note::parse(checkpoint->note).value());
+  if (!backing) return result(false, backing.error(), {});
+  const auto entry = read_entry(proof.index, *proof.extra, key, checkpoint->size);
+  if (!entry) return result(false, entry.error(), {});
+
+  std::string detail = fmt::format("The operator of {} logged this as entry {}, in a log of {}.\n{}\n",
+                                   key.name, proof.index, checkpoint->size, *entry);
+  if (backing->signed_at)
+    detail += fmt::format("That log was sealed {}.\n", describe(SealSupport{checkpoint->size, *backing}));
+  detail += backing->validated() ? "Validators sign only a log that they have found legal."
+                                 : "Only an audit shows that it was legal.";
+  return result(true, detail, *backing);
+}
+
+Proved check_proof(const ledger::StateProof& proof, const ledger::VerifierKey& key,
+                   const ledger::Policy& policy) {
+  const auto backing = proof.check(key, policy);
+  Proved proved{backing.has_value()};
+  proved.detail = backing ? fmt::format("In {}, {}.\nProved {}.", key.name, words_for(proof),
+                                        describe(SealSupport{proof.seal.head.size, *backing}))
+                          : backing.error();
+  proved.json =
+      ledger::object("ok", proved.ok, "size", proof.seal.head.size, "about", proof.about.text, "record",
+                     backing && proof.record() ? Json(*proof.record()) : Json(), "detail", proved.detail);
+  add_backing(proved.json, policy, backing.value_or(ledger::CosignerSummary{}));
+  return proved;
+}
 
 void add_verify_command(const Command& program) {
   const Command command = program.subcommand(

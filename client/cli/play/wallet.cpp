@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "client/api/node_url.hpp"
-#include "client/cli/play/assurance.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"

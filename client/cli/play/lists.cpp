@@ -1,17 +1,64 @@
-// games and players.
+// The commands that print lists: games, players and log.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "client/cli/lab/input.hpp"
-#include "client/cli/play/assurance.hpp"
 #include "client/cli/play/describe.hpp"
-#include "client/cli/play/listing.hpp"
+#include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/format/wire.hpp"
 
 namespace client::cli {
 namespace {
+
+struct ListFlags {
+  NodeFlags node;
+  std::uint64_t limit = 20;
+
+  void declare(const Command& command) {
+    command.flag("--limit N", &limit, "At most this many").within(1, 100'000);
+    node.declare(command);
+  }
+};
+
+/// Filters a list by account.
+struct WhoseFlags {
+  std::optional<std::string> account;
+  bool mine = false;
+  WalletFlag wallet;
+
+  /// Returns the two flags that choose an account.
+  std::pair<Flag, Flag> declare(const Command& command, const char* account_flag_name) {
+    const Flag named = command.flag(account_flag_name, &account, "Only this account's");
+    const Flag own = command.flag("--mine", &mine, "Only the wallet's").excludes(named);
+    wallet.declare(command);
+    command.refuse_unless({"--wallet"}, [this] { return mine; }, "only --mine filters the list by wallet");
+    return {named, own};
+  }
+
+  [[nodiscard]] std::optional<Account> load() const {
+    if (mine) return wallet.load().public_key();
+    return account ? std::optional(account_flag(*account)) : std::nullopt;
+  }
+};
+
+/// `?sort=...&rule=...`. Throws `BadInput` unless `sort` is one of the choices.
+std::string ranking_query(const std::string& sort, const std::vector<std::string_view>& choices,
+                          const life::Rule& rule) {
+  if (std::ranges::count(choices, sort) == 0)
+    throw BadInput(fmt::format("--sort is '{}'; it can be {}", sort, fmt::join(choices, ", ")));
+  return fmt::format("?sort={}&rule={}", sort, protocol_spelling(rule));
+}
+
+/// Says so if the node's rankings lack some games. Throws `Refused` if it has no rankings.
+void note_unscored(Session& session) {
+  const std::optional<std::uint64_t> unscored = number_if_any(session.get("/v1/ledger"), "unscored");
+  if (!unscored) throw Refused("this node's release has no rankings");
+  if (*unscored > 0) note(fmt::format("The node has not yet scored {}.", counted(*unscored, "game")));
+}
 
 struct GamesOptions {
   ListFlags list;
@@ -138,6 +185,46 @@ void list_players(const PlayersOptions& options) {
   }
 }
 
+struct LogOptions {
+  ListFlags list;
+  WhoseFlags whose;
+  std::optional<std::string> game;
+};
+
+void print_moves(Session& session, std::span<const ledger::Entry> entries) {
+  NameBook names;
+  names.learn(session, entries);
+  for (const auto& [receipt, transaction] : entries) {
+    const ledger::Transaction& body = transaction.body;
+    say(fmt::format("{:>6}  {}  {} {}", receipt.index, describe_time(receipt.time_ms),
+                    describe(body.sender, names.of(body.sender)),
+                    describe(body.calls, receipt.events, names)));
+  }
+}
+
+void list_moves(const LogOptions& options) {
+  const std::optional<Account> sender = options.whose.load();
+  const std::string entries =
+      options.game ? "/v1/entries?game=" + to_string(game_flag(*options.game)) : "/v1/entries";
+  const auto session = options.list.node.connect();
+  const std::vector<Json> listed = sender ? session->list("/v1/accounts/" + sender->hex() + "/transactions",
+                                                          "transactions", options.list.limit)
+                                          : session->list(entries, "entries", options.list.limit);
+
+  std::vector<ledger::Entry> checked;
+  for (const Json& item : listed) {
+    checked.push_back(session->entry(number_of(item, "index")));
+    if (!options.list.node.json && checked.size() == limits::names_per_lookup)
+      print_moves(*session, std::exchange(checked, {}));
+  }
+  if (options.list.node.json) {
+    const auto json_of = [](const ledger::Entry& entry) { return ledger::to_json(entry); };
+    return say_json(ledger::object("entries", ledger::array_of(checked, json_of)));
+  }
+  print_moves(*session, checked);
+  if (listed.empty()) note("No such moves yet. Make one with: lifeledger evolve");
+}
+
 }  // namespace
 
 void add_games_command(const Command& program) {
@@ -160,6 +247,16 @@ void add_players_command(const Command& program) {
   command.flag("--sort ORDER", &options.sort,
                "best (the best start, for --rule or B3/S23), steps, or lives (lives given)");
   options.rule.declare(command);
+  options.list.declare(command);
+}
+
+void add_log_command(const Command& program) {
+  const Command command =
+      program.subcommand(look_group, "log", "List recent moves, newest first",
+                         "  lifeledger log --game infinite\n  lifeledger log --mine --limit 5");
+  LogOptions& options = command.runs(list_moves);
+  const auto [named, own] = options.whose.declare(command, "--account ACCOUNT");
+  command.flag("--game G", &options.game, "Only those that changed this game").excludes(named).excludes(own);
   options.list.declare(command);
 }
 

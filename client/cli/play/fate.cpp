@@ -2,16 +2,128 @@
 
 #include <fmt/core.h>
 
-#include "client/cli/lab/fate.hpp"
-#include "client/cli/play/assurance.hpp"
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+#include <iostream>
+#include <optional>
+
+#include "client/cli/lab/start.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
+#include "client/lab/outlook.hpp"
 #include "client/lab/shape.hpp"
+#include "client/patterns/read.hpp"
+#include "contract/life/board.hpp"
+#include "contract/life/rule.hpp"
+#include "contract/life/step.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client::cli {
 namespace {
+
+/// The first generation, up to 100, in which the pattern spans the torus and so can interact with itself
+/// across the edge.
+std::optional<std::uint64_t> first_wraparound(const life::Board& board, const life::Rule& rule) {
+  constexpr int generations = 100;
+  // Under B0 the empty space around it comes alive, and a pattern has no extent.
+  const int last = (rule.birth & 1) == 0 ? generations : 0;
+  const int margin = (last + 1) * rule.radius();
+  life::Board padded(board.width() + 2 * margin, board.height() + 2 * margin);
+  life::for_each_live_cell(board, [&](life::Cell cell) { padded.set({cell.x + margin, cell.y + margin}); });
+
+  for (int generation = 0; generation <= last; ++generation, padded = life::step(padded, rule)) {
+    life::Cell least{padded.width(), padded.height()};
+    life::Cell most;
+    life::for_each_live_cell(padded, [&](life::Cell cell) {
+      least = {std::min(least.x, cell.x), std::min(least.y, cell.y)};
+      most = {std::max(most.x, cell.x), std::max(most.y, cell.y)};
+    });
+    const int gap = std::min(board.width() - (most.x - least.x + 1), board.height() - (most.y - least.y + 1));
+    if (gap < 2 * rule.radius()) return generation;
+  }
+  return std::nullopt;
+}
+
+/// The default limit depends on the board's size, so that the wait is about the same for most boards.
+lab::FateReport seek_fate(const Start& start, std::optional<std::uint64_t> limit) {
+  const auto default_limit =
+      std::clamp<std::uint64_t>(10'000'000'000 / start.board.words().size(), 100'000, 20'000'000);
+  return lab::fate_report_of(start.board, start.rule, limit.value_or(default_limit),
+                             [progress = show_progress("Looking for a repeat", "steps")](
+                                 std::uint64_t steps) { progress(steps, 0); });
+}
+
+/// Returns a warning if the default torus is small enough to change the pattern's fate.
+std::optional<std::string> torus_warning(const Start& start) {
+  const auto generation = start.is_tight_fit ? first_wraparound(start.board, start.rule) : std::nullopt;
+  if (!generation) return std::nullopt;
+  return fmt::format(
+      "the default {}x{} torus makes the pattern meet itself across the edge{}, so this may not be its fate "
+      "in "
+      "open space. Give a larger --size",
+      start.board.width(), start.board.height(),
+      *generation == 0 ? "" : fmt::format(" in generation {}", *generation));
+}
+
+Json fate_json(const Start& start, const lab::FateReport& outlook) {
+  Json json = ledger::object("width", start.board.width(), "height", start.board.height(), "rule",
+                             patterns::spell(start.rule), "fate", outlook.kind());
+  json.update(to_json(outlook));
+  return json;
+}
+
+void print_fate(const Start& start, const lab::FateReport& outlook) {
+  const lab::Fate& fate = outlook.fate;
+  say(fmt::format("Under {} on {}x{}, the pattern {}.", patterns::spell(start.rule), start.board.width(),
+                  start.board.height(), outlook.summary()));
+  if (fate.cycle) {
+    say(fmt::format("  lifespan    {}\n  period      {}{}", fate.cycle->lifespan, fate.cycle->period,
+                    outlook.ship ? ", to travel around the torus" : ""));
+  }
+  say(fmt::format("  population  {}\n  peak        {} at generation {}", fate.board.population(),
+                  fate.peak_population, fate.peak_generation));
+  if (!fate.cycle) return note("Raise --max-steps to look further.");
+  if (outlook.ship) return;
+  for (const lab::Ship& ship : lab::ships_on(fate.board, start.rule, fate.cycle->period)) {
+    say(fmt::format("  holds       a ship, {}, that moves ({},{})", ship.speed(), ship.dx, ship.dy));
+  }
+}
+
+/// Reads patterns from the file or standard input, and prints each fate as a line of JSON as soon as it is
+/// known.
+void print_fates_of_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
+  (void)flags.torus();  // Report a bad flag now, not as an error in each pattern.
+  const patterns::Layout layout = flags.layout.parse();
+  const std::string path = flags.file.value_or("-");
+  std::ifstream file;
+  if (path != "-") file.open(path, std::ios::binary);
+  std::istream& input = path == "-" ? std::cin : file;
+
+  std::uint64_t count = 0;
+  std::uint64_t failures = 0;
+  while (std::optional<std::string> text = patterns::take_pattern(input)) {
+    const std::string source = fmt::format("pattern {}", ++count);
+    try {
+      patterns::Pattern pattern = patterns::read_pattern(std::move(*text), source, layout);
+      Json reading = ledger::object("read_as", pattern.read_as, "warnings", pattern.warnings);
+      const Start start = flags.from(std::move(pattern), source);
+      if (const auto warning = torus_warning(start)) reading["warnings"].push_back(*warning);
+      Json json = fate_json(start, seek_fate(start, limit));
+      json.update(reading);
+      say_json(json);
+    } catch (const BadInput& error) {
+      ++failures;
+      say_json(ledger::object("error", ledger::printable(error.what())));
+    }
+  }
+  if (!input.eof())
+    throw IoError(fmt::format("cannot read {}: {}", patterns::source_name(path),
+                              std::generic_category().message(errno)));
+  if (failures > 0)
+    throw BadInput(fmt::format("{} of {} could not be read", failures, counted(count, "pattern")));
+}
 
 struct FateOptions {
   StartFlags start;
