@@ -1,3 +1,5 @@
+// Checks a node's answers against proofs of its sealed state.
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,13 +31,9 @@ auto with_retries(SealedState& state, const Read& read) {
   for (int attempt = 1;; ++attempt) {
     try {
       return read();
-    } catch (const Contradiction& contradiction) {
-      if (attempt == tries) {
-        throw Distrust(
-            fmt::format("{0} contradicts itself: {1}. Do not trust this node; check it with: "
-                        "lifeledger audit {0}",
-                        state.session().http().url(), contradiction.what()));
-      }
+    } catch (const Contradiction& error) {
+      if (attempt == tries)
+        throw false_answer(state.session().http().url(), fmt::format("contradicts itself: {}", error.what()));
       std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
     }
   }

@@ -5,19 +5,49 @@
 #include <thread>
 
 #include "client/api/node_memory.hpp"
-#include "client/api/successor_notice.hpp"
 #include "ledger/audit/predecessor.hpp"
+#include "ledger/base/text.hpp"
 #include "ledger/replay/replay.hpp"
 
 namespace client {
+namespace {
 
 using ledger::Prefix;
 using ledger::Tile;
 
-PinnedLog::PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice)
-    : url_(http.url()), remote_(http), given_key_(key), notice_(std::move(notice)) {
-  refresh();
+Distrust unsigned_log(const std::string& url, const ledger::RootMismatch& mismatch) {
+  return Distrust(fmt::format("{} serves a log that it did not sign: {}", url, mismatch.what()));
 }
+
+constexpr const char* key_warning =
+    "Anyone can make a successor, so get its key by a second channel too, such as from an operator whom you "
+    "know.";
+
+std::string entries_counted(std::uint64_t count) { return ledger::counted(count, "entry", "entries"); }
+
+/// `extends` is whether the successor's log extends the pinned checkpoint, which is saved at `kept`.
+std::string describe_succession(const std::string& url, const Remembered& before,
+                                const ledger::Succession& succession, bool extends,
+                                const std::filesystem::path& kept) {
+  const std::string seen = entries_counted(before.checkpoint.size);
+  std::string text =
+      fmt::format("{} has passed to a successor, which continues the ledger under a new key after {}.\n", url,
+                  entries_counted(succession.index()));
+  text += extends ? fmt::format("Its log extends all that was seen there, which is {}.\n", seen)
+                  : fmt::format(
+                        "WARNING: it has DIVERGED, as a fork does. Its log does not extend the {} that the "
+                        "old key signed, so moves that you saw, perhaps your own, are lost there.\n",
+                        seen);
+  if (succession.follows != before.lineage.id()) {
+    text +=
+        "It does not follow the pinned ledger directly. There was another succession, or this one is "
+        "illegal: an audit decides.\n";
+  }
+  return text + fmt::format("  old key  {}\n  new key  {}\nThe old key's checkpoint is kept in {}\n",
+                            before.lineage.key().text(), succession.key.text(), kept.string());
+}
+
+}  // namespace
 
 bool PinnedLog::await_size(std::uint64_t size) {
   constexpr int max_attempts = 12;
@@ -29,10 +59,6 @@ bool PinnedLog::await_size(std::uint64_t size) {
   return true;
 }
 
-void PinnedLog::throw_unsigned(const ledger::RootMismatch& mismatch) const {
-  throw Distrust(fmt::format("{} serves a log that it did not sign: {}", url_, mismatch.what()));
-}
-
 void PinnedLog::require_logged(std::uint64_t index, std::string_view entry, std::string_view what) {
   if (!await_size(index + 1)) {
     throw Distrust(fmt::format(
@@ -42,12 +68,11 @@ void PinnedLog::require_logged(std::uint64_t index, std::string_view entry, std:
   try {
     if (tree_->leaf(index) == ledger::leaf_hash(entry)) return;
   } catch (const ledger::RootMismatch& mismatch) {
-    throw_unsigned(mismatch);
+    throw unsigned_log(url_, mismatch);
   }
-  throw Distrust(
-      fmt::format("{0} says that {1} is entry {2}, but its signed log does not include it there. Do not "
-                  "trust this node; check it with: lifeledger audit {0}",
-                  url_, what, index));
+  throw false_answer(
+      url_,
+      fmt::format("says that {} is entry {}, but its signed log does not include it there", what, index));
 }
 
 void PinnedLog::require_extends(const ledger::Checkpoint& sealed) {
@@ -61,7 +86,7 @@ void PinnedLog::require_extends(const ledger::Checkpoint& sealed) {
         NodeMemory(url_), ledger::fork_evidence(sealed, checkpoint_, *tree_),
         fmt::format("its log of {} entries does not extend its seal of {}", checkpoint_.size, sealed.size));
   } catch (const ledger::RootMismatch& mismatch) {
-    throw_unsigned(mismatch);
+    throw unsigned_log(url_, mismatch);
   }
 }
 
@@ -73,7 +98,7 @@ std::optional<std::vector<std::string>> PinnedLog::entries_from(std::uint64_t fi
     for (ledger::EntryRange unread{first, checkpoint_.size}; unread.first < unread.end;)
       std::ranges::move(take_bundle(*tree_, unread), std::back_inserter(texts));
   } catch (const ledger::RootMismatch& mismatch) {
-    throw_unsigned(mismatch);
+    throw unsigned_log(url_, mismatch);
   }
   return texts;
 }
@@ -103,7 +128,7 @@ void PinnedLog::refresh() {
       pin_first_contact(memory);
     }
   } catch (const ledger::RootMismatch& mismatch) {
-    throw_unsigned(mismatch);
+    throw unsigned_log(url_, mismatch);
   } catch (const IoError&) {
     tree_.reset();  // It may not have been compared with the pin yet.
     throw;
@@ -139,7 +164,10 @@ void PinnedLog::pin_first_contact(const NodeMemory& memory) {
   adopt(*log);
   remember(memory);
   notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, lineage_.key().text()));
-  if (lineage_.is_successor() && !given_key_) notice_(first_contact_notice(lineage_));
+  if (lineage_.is_successor() && !given_key_) {
+    notice_(fmt::format("It is a successor of {}, and took over after {}.\n{}", lineage_.genesis().key.name,
+                        entries_counted(lineage_.founded_at()), key_warning));
+  }
 }
 
 bool PinnedLog::follow_successor(const NodeMemory& memory, const Remembered& before) {
@@ -150,13 +178,26 @@ bool PinnedLog::follow_successor(const NodeMemory& memory, const Remembered& bef
     return false;
   adopt(*log);
 
-  const SuccessorNotice successor{
-      url_, before, lineage_, tree_->extends(before.checkpoint),
-      ledger::keep_predecessor(memory.folder(), before.lineage.key(), before.checkpoint)};
-  if (given_key_ != lineage_.key()) throw Distrust(successor.how_to_follow(given_key_));
-  const auto policy = memory.policy_file(before.lineage.key());
+  const bool extends = tree_->extends(before.checkpoint);
+  const auto kept = ledger::keep_predecessor(memory.folder(), before.lineage.key(), before.checkpoint);
+  std::string text = describe_succession(url_, before, lineage_.successions().back(), extends, kept);
+  if (given_key_ != lineage_.key()) {
+    if (given_key_ && given_key_ != before.lineage.key())
+      text += "The key that you gave is NOT this successor's.\n";
+    // The command leaves the key out, because the user should get it from a source other than this node.
+    throw Distrust(
+        fmt::format("{}{}\nTo follow it, give the new key to any command, once:\n"
+                    "  lifeledger show --node {} --key NEW_KEY",
+                    text, key_warning, url_));
+  }
+  text += "You gave the new key, so it is now pinned.";
+  if (const auto policy = memory.policy_file(before.lineage.key())) {
+    text +=
+        fmt::format("\nA successor inherits no policy. Yours is in {}; give --policy again to keep using it.",
+                    policy->string());
+  }
   remember(memory);
-  notice_(successor.followed(policy));
+  notice_(text);
   return true;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <functional>
 #include <optional>
 
@@ -16,6 +18,12 @@ struct Distrust : Refused {
   using Refused::Refused;
 };
 
+/// For a false answer. `what` completes a sentence that starts with the node's address.
+[[nodiscard]] inline Distrust false_answer(const std::string& url, std::string_view what) {
+  return Distrust(
+      fmt::format("{0} {1}. Do not trust this node; check it with: lifeledger audit {0}", url, what));
+}
+
 using ledger::Notice;
 
 /// Checks that a node keeps to one history. It pins the key at first contact, and requires each checkpoint to
@@ -23,7 +31,10 @@ using ledger::Notice;
 class PinnedLog {
  public:
   /// `key`, if given, must be the node's. Giving a successor's key follows that successor.
-  PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice);
+  PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice)
+      : url_(http.url()), remote_(http), given_key_(key), notice_(std::move(notice)) {
+    refresh();
+  }
 
   [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
   [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
@@ -46,7 +57,6 @@ class PinnedLog {
  private:
   /// False if the node's log stays shorter.
   [[nodiscard]] bool await_size(std::uint64_t size);
-  [[noreturn]] void throw_unsigned(const ledger::RootMismatch& mismatch) const;
   void refresh();
   void adopt(const ledger::OpenedLog& log);
   void pin_first_contact(const NodeMemory& memory);

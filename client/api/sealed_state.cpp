@@ -90,10 +90,7 @@ tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::S
                                                                  const Http::Reply& reply) {
   if (reply.status != 200) return tl::make_unexpected(why_no_proof(reply));
   const auto refused = [&](std::string_view why) {
-    return Distrust(
-        fmt::format("{0} gives a false proof of {1}: {2}. Do not trust this node; check it with: "
-                    "lifeledger audit {0}",
-                    session_.http().url(), about.text, why));
+    return false_answer(session_.http().url(), fmt::format("gives a false proof of {}: {}", about.text, why));
   };
   auto proof = ledger::StateProof::parse(reply.body);
   if (!proof) throw refused(proof.error());

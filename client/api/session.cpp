@@ -80,11 +80,6 @@ contract::Game game_of(const Json& game, int dim) {
   return {rule_of(game), number_of(game, "generation"), board_of(game, dim), owner};
 }
 
-Session::Session(const Options& options)
-    : options_(options),
-      http_(options.url, {.timeout = options.timeout}),
-      log_(http_, options.key, options.notice) {}
-
 std::uint64_t Session::now_ms() { return number_of(get("/v1/ledger"), "time"); }
 
 std::uint64_t Session::pace_ms() { return number_if_any(get("/v1/ledger"), "pace_ms").value_or(0); }
@@ -172,10 +167,9 @@ void Session::require_in_log(const Generation& generation) {
         return;
     }
   }
-  throw Distrust(fmt::format(
-      "{0} shows a board for generation {1} that is not the one in its signed log. Do not trust this "
-      "node; check it with: lifeledger audit {0}",
-      http_.url(), generation.number));
+  throw false_answer(http_.url(),
+                     fmt::format("shows a board for generation {} that is not the one in its signed log",
+                                 generation.number));
 }
 
 std::string Session::entry_text(std::uint64_t index) {
@@ -183,8 +177,6 @@ std::string Session::entry_text(std::uint64_t index) {
   log_.require_logged(index, text, "the text that it sent");
   return text;
 }
-
-ledger::Entry Session::entry(std::uint64_t index) { return read_entry(index, entry_text(index)); }
 
 ledger::Entry Session::read_entry(std::uint64_t index, const std::string& text) {
   ledger::require_known_version(index, text);
@@ -194,13 +186,6 @@ ledger::Entry Session::read_entry(std::uint64_t index, const std::string& text) 
                                index, entry.error().detail, keep_evidence({proof(index)}).message));
   }
   return std::move(*entry);
-}
-
-ledger::Proof Session::proof(std::uint64_t index) {
-  return {.extra = entry_text(index),
-          .index = index,
-          .path = log_.prove(index),
-          .checkpoint = log_.checkpoint().note};
 }
 
 }  // namespace client

@@ -30,7 +30,10 @@ class Session {
     Notice notice;
   };
 
-  explicit Session(const Options& options);
+  explicit Session(const Options& options)
+      : options_(options),
+        http_(options.url, {.timeout = options.timeout}),
+        log_(http_, options.key, options.notice) {}
 
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] Http& http() { return http_; }
@@ -53,10 +56,16 @@ class Session {
   /// These are checked against the log. Without a number, it is the newest generation.
   [[nodiscard]] Generation generation(GameId game, std::optional<std::uint64_t> number = {});
   [[nodiscard]] std::string entry_text(std::uint64_t index);
-  [[nodiscard]] ledger::Entry entry(std::uint64_t index);
+  [[nodiscard]] ledger::Entry entry(std::uint64_t index) { return read_entry(index, entry_text(index)); }
   /// Requires the text to be checked already.
   [[nodiscard]] ledger::Entry read_entry(std::uint64_t index, const std::string& text);
-  [[nodiscard]] ledger::Proof proof(std::uint64_t index);
+
+  [[nodiscard]] ledger::Proof proof(std::uint64_t index) {
+    return {.extra = entry_text(index),
+            .index = index,
+            .path = log_.prove(index),
+            .checkpoint = log_.checkpoint().note};
+  }
 
   /// The JSON of a 200 reply, or a problem. Anything else, such as a proxy's error page, is thrown as
   /// `IoError`.

@@ -95,8 +95,7 @@ void confirm(Session& session, const ledger::Verified& transaction, const ledger
   const auto deadline = Clock::now() + retry_timeouts * session.options().timeout;
   while (true) {
     try {
-      session.log().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
-      return;
+      return session.log().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
     } catch (const DiskError& error) {
       throw DiskError(
           fmt::format("{0}\nThe node gave a receipt for entry {1}, so do not make the move again. "
@@ -132,11 +131,9 @@ bool is_nonce_used_by_another(Session& session, const ledger::Transaction& mine)
   return false;
 }
 
-/// If a transaction was signed just now, a duplicate in the log can only come from our own retry.
-enum class Signed { just_now, earlier };
+}  // namespace
 
-Answer<ledger::Receipt> submit_and_confirm(Session& session, const ledger::SignedTransaction& transaction,
-                                           Signed when) {
+Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction, Signed when) {
   const ledger::Checkpoint seen = session.log().longest_seen();
   const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().lineage().id());
   if (!verified) return refuse(verified.error());
@@ -153,12 +150,6 @@ Answer<ledger::Receipt> submit_and_confirm(Session& session, const ledger::Signe
   return receipt;
 }
 
-}  // namespace
-
-Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction) {
-  return submit_and_confirm(session, transaction, Signed::earlier);
-}
-
 Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
                                         const std::vector<Call>& calls) {
   ledger::Transaction transaction{.ledger = session.log().lineage().id(),
@@ -168,8 +159,7 @@ Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningK
   bool signed_again = false;
   for (int races = 0;;) {
     transaction.expires_ms = near_expiry_ms(session);
-    Answer<ledger::Receipt> receipt =
-        submit_and_confirm(session, ledger::sign(transaction, key), Signed::just_now);
+    Answer<ledger::Receipt> receipt = submit(session, ledger::sign(transaction, key), Signed::just_now);
     if (!receipt && is_worth_signing_again(session, calls, receipt.error())) {
       if (!std::exchange(signed_again, true))
         session.options().notice("Will send it again: " + receipt.error().detail);

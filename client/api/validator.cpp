@@ -42,12 +42,8 @@ Validator::Validator(const Options& options)
       auditor_(log_, options.audit),
       key_(load_validator_key(options)) {
   (void)auditor_.seen();
-  if (options.guard_folder) open_guard();
-}
-
-void Validator::open_guard() {
-  guard_.emplace(*options_.guard_folder / ("validator-" + key_.public_key().hex()),
-                 options_.audit.key.value());
+  if (!options.guard_folder) return;
+  guard_.emplace(*options.guard_folder / ("validator-" + key_.public_key().hex()), options.audit.key.value());
   guard_lock_ = guard_->lock();
   if (!guard_lock_)
     throw BadInput("another validator is running with this key; two could sign two histories");
@@ -70,10 +66,6 @@ void Validator::advance_guard(const ledger::Checkpoint& checkpoint) {
           "see XDG_STATE_HOME: {}",
           error.what()));
   }
-}
-
-std::string Validator::policy_line() const {
-  return fmt::format("witness {} {}", options_.name, cosigner().text());
 }
 
 tl::expected<Round, ledger::Finding> Validator::step() {

@@ -45,7 +45,9 @@ class Validator {
   explicit Validator(const Options& options);
 
   /// What an operator or a player puts in a policy.
-  [[nodiscard]] std::string policy_line() const;
+  [[nodiscard]] std::string policy_line() const {
+    return "witness " + options_.name + ' ' + cosigner().text();
+  }
 
   /// Handles the proposed seal. Throws if the node cannot be reached, or rejects the signatures.
   [[nodiscard]] tl::expected<Round, ledger::Finding> step();
@@ -54,7 +56,6 @@ class Validator {
   [[nodiscard]] ledger::CosignerKey cosigner() const { return {options_.name, key_.public_key()}; }
   [[nodiscard]] bool has_signed(const ledger::Seal& seal) const;
   [[nodiscard]] bool is_due_again(const ledger::Seal& seal);
-  void open_guard();
   void advance_guard(const ledger::Checkpoint& checkpoint);
   [[nodiscard]] Round post(ledger::Seal seal, const ledger::Audited& audited);
 

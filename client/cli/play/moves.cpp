@@ -64,7 +64,7 @@ void submit_file(const SubmitOptions& options) {
   options.check.warn_of_mistakes(*session, calls, !options.node.json);
   Outcomes outcomes(options.node.json);
   for (const ledger::SignedTransaction& transaction : transactions) {
-    if (!outcomes.add(transaction.body.calls, submit(*session, transaction))) break;
+    if (!outcomes.add(transaction.body.calls, submit(*session, transaction, Signed::earlier))) break;
   }
   outcomes.finish();
 }

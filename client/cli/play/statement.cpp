@@ -32,11 +32,8 @@ struct StatementLine {
 /// the balance.
 void read_statement(Session& session, const Account& account, const ledger::StateProof& proof,
                     const std::function<void(const StatementLine&)>& visit) {
-  const auto false_statement = [&](std::string_view why) {
-    return Distrust(
-        fmt::format("{0} gives a false statement: {1}. Do not trust this node; check it with: "
-                    "lifeledger audit {0}",
-                    session.http().url(), why));
+  const auto false_statement = [&](const std::string& why) {
+    return false_answer(session.http().url(), "gives a false statement: " + why);
   };
   StatementLine line;
   const auto take = [&](const Json& item) {
