@@ -18,16 +18,16 @@ namespace client {
 
 inline constexpr int v4_prefix_bits = 96;
 
-inline IpAddress from_v4(const in_addr& v4) {
-  IpAddress address;
-  address.bytes[10] = address.bytes[11] = 0xff;
-  std::memcpy(&address.bytes[12], &v4, sizeof v4);
-  return address;
-}
-
 /// IPv6, with IPv4 mapped into it.
 struct IpAddress {
   std::array<std::uint8_t, 16> bytes{};
+
+  [[nodiscard]] static IpAddress from_v4(const in_addr& v4) {
+    IpAddress address;
+    address.bytes[10] = address.bytes[11] = 0xff;
+    std::memcpy(&address.bytes[12], &v4, sizeof v4);
+    return address;
+  }
 
   [[nodiscard]] static std::optional<IpAddress> parse(std::string_view text) {
     if (text.find('\0') != std::string_view::npos) return std::nullopt;
