@@ -37,10 +37,10 @@ SealSupport weaker_of(const SealSupport& one, const SealSupport& other) {
           one.by_chosen_validators && other.by_chosen_validators};
 }
 
-SealedState::SealedState(Session& session, std::optional<ledger::Policy> given)
-    : session_(session), policy_(std::move(given)) {
-  const NodeMemory memory(session.http().url());
-  const ledger::VerifierKey& key = session.log().lineage().key();
+SealedState::SealedState(std::unique_ptr<Session> session, std::optional<ledger::Policy> given)
+    : session_(std::move(session)), policy_(std::move(given)) {
+  const NodeMemory memory(session_->http().url());
+  const ledger::VerifierKey& key = session_->log().lineage().key();
   if (policy_) {
     memory.save_policy(key, *policy_);
   } else if (const auto remembered = memory.policy_file(key)) {
@@ -56,11 +56,11 @@ void SealedState::require_policy_met(const Assurance& assurance) const {
 }
 
 bool SealedState::needs_cosigners() const {
-  return policy_ && !policy_->check(session_.log().lineage().key(), ledger::Note());
+  return policy_ && !policy_->check(session_->log().lineage().key(), ledger::Note());
 }
 
 tl::expected<ledger::StateProof, std::string> SealedState::prove(const ledger::Subject& about) {
-  return check(about, fetch_proof(session_.http(), about));
+  return check(about, fetch_proof(session_->http(), about));
 }
 
 tl::expected<std::vector<ledger::StateProof>, std::string> SealedState::prove_all(
@@ -71,9 +71,10 @@ tl::expected<std::vector<ledger::StateProof>, std::string> SealedState::prove_al
   std::vector<Http::Reply> replies(subjects.size());
   const auto fetch_share = [&](std::uint64_t share) {
     std::optional<Http> own;
-    if (share > 0) own.emplace(session_.options().url, Http::Options{.timeout = session_.options().timeout});
+    if (share > 0)
+      own.emplace(session_->options().url, Http::Options{.timeout = session_->options().timeout});
     for (std::size_t i = share; i < subjects.size(); i += connections)
-      replies[i] = fetch_proof(own ? *own : session_.http(), subjects[i]);
+      replies[i] = fetch_proof(own ? *own : session_->http(), subjects[i]);
   };
   ledger::parallel_for(connections, fetch_share, {.threads = connections});
 
@@ -90,7 +91,8 @@ tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::S
                                                                  const Http::Reply& reply) {
   if (reply.status != 200) return tl::make_unexpected(why_no_proof(reply));
   const auto refused = [&](std::string_view why) {
-    return false_answer(session_.http().url(), fmt::format("gives a false proof of {}: {}", about.text, why));
+    return false_answer(session_->http().url(),
+                        fmt::format("gives a false proof of {}: {}", about.text, why));
   };
   auto proof = ledger::StateProof::parse(reply.body);
   if (!proof) throw refused(proof.error());
@@ -98,12 +100,12 @@ tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::S
   if (!proof->reaches_root()) throw refused("its record and hashes do not lead to the seal's state root");
   if (proof->seal == seal_) return proof;
 
-  const ledger::Lineage& lineage = session_.log().lineage();
+  const ledger::Lineage& lineage = session_->log().lineage();
   if (const auto signed_by_key = proof->seal.check(lineage.key()); !signed_by_key)
     throw refused(signed_by_key.error());
   if (proof->seal.ledger_id != lineage.id() || !lineage.is_covered_by(proof->seal.head))
     throw refused("its seal is another ledger's");
-  session_.log().require_extends(proof->seal.checkpoint());
+  session_->log().require_extends(proof->seal.checkpoint());
   if (seal_ && seal_->head == proof->seal.head && seal_->state_root != proof->seal.state_root)
     throw refused(fmt::format("its key has sealed two states at {} entries", seal_->head.size));
   seal_ = proof->seal;
@@ -111,14 +113,14 @@ tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::S
 }
 
 SealSupport SealedState::support(const ledger::Seal& seal) {
-  const ledger::VerifierKey& key = session_.log().lineage().key();
+  const ledger::VerifierKey& key = session_->log().lineage().key();
   SealSupport support{seal.head.size};
   if (policy_) {
     const auto backing = seal.check(key, *policy_);
     support.backing = backing.value_or(ledger::CosignerSummary{});
     if (!backing) support.shortfall = backing.error();
   } else if (seal.state_note.signatures.size() > 1) {
-    RemoteLog node(session_.http());
+    RemoteLog node(session_->http());
     if (!nodes_policy_)
       nodes_policy_ = ledger::Policy::parse(ledger::offered_policy(node, ledger::ignore_notice).value_or(""))
                           .value_or(ledger::Policy());
@@ -130,10 +132,10 @@ SealSupport SealedState::support(const ledger::Seal& seal) {
 
 std::optional<std::vector<ledger::Entry>> SealedState::entries_since(std::uint64_t size) {
   constexpr std::uint64_t max_entries = 512;
-  const auto texts = session_.log().entries_from(size, max_entries);
+  const auto texts = session_->log().entries_from(size, max_entries);
   if (!texts) return std::nullopt;
   std::vector<ledger::Entry> entries;
-  for (const std::string& text : *texts) entries.push_back(session_.read_entry(size + entries.size(), text));
+  for (const std::string& text : *texts) entries.push_back(session_->read_entry(size + entries.size(), text));
   return entries;
 }
 

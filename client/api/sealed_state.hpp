@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "client/api/session.hpp"
@@ -43,9 +44,9 @@ struct Assurance {
 class SealedState {
  public:
   /// A given policy is saved for the ledger. Without one, the saved policy is used.
-  SealedState(Session& session, std::optional<ledger::Policy> given);
+  SealedState(std::unique_ptr<Session> session, std::optional<ledger::Policy> given);
 
-  [[nodiscard]] Session& session() { return session_; }
+  [[nodiscard]] Session& session() { return *session_; }
   [[nodiscard]] const std::optional<ledger::Policy>& policy() const { return policy_; }
 
   /// The error says why the node gives no proof.
@@ -66,7 +67,7 @@ class SealedState {
   [[nodiscard]] tl::expected<ledger::StateProof, std::string> check(const ledger::Subject& about,
                                                                     const Http::Reply& reply);
 
-  Session& session_;
+  std::unique_ptr<Session> session_;
   std::optional<ledger::Policy> policy_;
   std::optional<ledger::Policy> nodes_policy_;
   /// The last seal that passed the checks.

@@ -17,6 +17,10 @@ inline constexpr const char* look_group = "Look";
 inline constexpr const char* check_group = "Check";
 inline constexpr const char* lab_group = "Design offline";
 
+inline void say_result(bool wants_json, const Json& json, std::string_view text) {
+  wants_json ? say_json(json) : say(text);
+}
+
 // Commands that use a ledger, in play/.
 void add_wallet_commands(const Command& program);
 void add_move_commands(const Command& program);

@@ -105,15 +105,13 @@ void export_tiles(const ExportFlags& flags) {
     report(result.error(), flags);
   }
   const std::uint64_t names = export_names_of(source, flags.folder);
-  if (flags.json) {
-    say_json(ledger::object("ok", true, "key", result->key.text(), "size", result->head.size, "root",
+  say_result(flags.json,
+             ledger::object("ok", true, "key", result->key.text(), "size", result->head.size, "root",
                             result->head.root.hex(), "added", result->added, "mended", result->repaired,
-                            "names", names));
-  } else {
-    say(fmt::format("{} holds {}, {} of them new{}.", flags.folder,
-                    counted(result->head.size, "entry", "entries"), result->added,
-                    names > 0 ? ", and " + counted(names, "name") : ""));
-  }
+                            "names", names),
+             fmt::format("{} holds {}, {} of them new{}.", flags.folder,
+                         counted(result->head.size, "entry", "entries"), result->added,
+                         names > 0 ? ", and " + counted(names, "name") : ""));
   if (result->repaired > 0)
     note(fmt::format("Repaired the export: {} had been lost or damaged.", counted(result->repaired, "file")));
   note("An export leaves out the log key. If this is your ledger's backup, keep a copy of log.key too.");

@@ -55,16 +55,14 @@ void show(const ShowOptions& options) {
   if (options.from && !covers_a_range(format))
     throw BadInput("--from is for a format that shows many generations: gif or csv");
 
-  const std::optional<ledger::Policy> policy = options.policy.load();
-  const auto session = options.node.connect();
-  SealedState state(*session, policy);
+  SealedState state = options.policy.connect(options.node);
   const AssuredGeneration assured = assured_generation(state, game, options.generation);
   const Generation& last = assured.generation;
   if (options.from > last.number)
     throw BadInput(fmt::format("--from is past generation {}, the last one to show", last.number));
   if (formatted && (!options.node.json || options.output.to_file())) {
     const auto frame = [&](std::uint64_t number) {
-      const Generation one = number == last.number ? last : session->generation(game, number);
+      const Generation one = number == last.number ? last : state.session().generation(game, number);
       return Frame{one.board, one.revived};
     };
     const std::uint64_t first =

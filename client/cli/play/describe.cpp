@@ -179,7 +179,7 @@ Json seal_json(const Assurance& assurance) {
                         "size", is_sealed ? Json(support.size) : Json(),
                         "validated", support.backing.validated(),
                         "validators", support.backing.validators,
-                        "signed_at", support.backing.signed_at ? Json(*support.backing.signed_at) : Json(),
+                        "signed_at", ledger::or_null(support.backing.signed_at),
                         "detail", describe(assurance));
   // clang-format on
 }

@@ -61,8 +61,7 @@ std::optional<std::string> torus_warning(const Start& start) {
   if (!generation) return std::nullopt;
   return fmt::format(
       "the default {}x{} torus makes the pattern meet itself across the edge{}, so this may not be its fate "
-      "in "
-      "open space. Give a larger --size",
+      "in open space. Give a larger --size",
       start.board.width(), start.board.height(),
       *generation == 0 ? "" : fmt::format(" in generation {}", *generation));
 }
@@ -160,15 +159,14 @@ std::string describe_rank(Session& session, const Json& game) {
 
 void check_game(const FateOptions& options) {
   const GameId id = game_flag(*options.game);
-  const auto session = options.node.connect();
-  SealedState state(*session, std::nullopt);
+  SealedState state(options.node.connect(), std::nullopt);
   const auto number = id == GameId::infinite ? std::nullopt : std::optional<std::uint64_t>(0);
   const Generation first = assured_generation(state, id, number).generation;
   const Start start{first.board, first.rule};
   const std::uint64_t bound = lab::contest_limit(first.board.width());
   const lab::FateReport outlook = seek_fate(start, options.limit.value_or(bound));
 
-  const Json game = session->get("/v1/games/" + to_string(id));
+  const Json game = state.session().get("/v1/games/" + to_string(id));
   const bool is_scored = game.contains("fate") && !game["fate"].is_null();
   const std::optional<std::string> error =
       is_scored ? score_error(state, game, start, outlook.limit == bound ? outlook : seek_fate(start, bound))
@@ -182,7 +180,7 @@ void check_game(const FateOptions& options) {
   } else {
     say(fmt::format("From generation {} of {}:", first.number, describe(id, name_in(game, "name"))));
     print_fate(start, outlook);
-    if (is_scored && !error) say("The node's score agrees. " + describe_rank(*session, game));
+    if (is_scored && !error) say("The node's score agrees. " + describe_rank(state.session(), game));
     if (!is_scored && number) say("The node has not scored it.");
   }
   if (error) throw Refused(fmt::format("the node's score of {} is false: {}", describe(id), *error));

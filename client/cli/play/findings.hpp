@@ -34,9 +34,8 @@ struct FindingFlags {
   return ledger::object("ok", true, "ledger", audited.ledger_id.hex(), "key", audited.key.text(), "size",
                         audited.checkpoint.size, "root", audited.checkpoint.root.hex(), "state",
                         audited.state_root.hex(), "replayed", audited.replayed, "sealed",
-                        audited.sealed ? Json(*audited.sealed) : Json(), "succession",
-                        audited.succession ? Json(*audited.succession) : Json(), "time_reversals",
-                        ledger::array_of(audited.time_reversals, reversal));
+                        ledger::or_null(audited.sealed), "succession", ledger::or_null(audited.succession),
+                        "time_reversals", ledger::array_of(audited.time_reversals, reversal));
 }
 
 using ledger::Verdict;

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "client/api/session.hpp"
+#include "client/api/sealed_state.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/play/arguments.hpp"
 
@@ -64,6 +64,11 @@ struct PolicyFlag {
   [[nodiscard]] std::optional<ledger::Policy> load() const {
     return file ? std::optional(ledger::Policy::load(*file)) : std::nullopt;
   }
+
+  [[nodiscard]] SealedState connect(const NodeFlags& node) const {
+    const std::optional<ledger::Policy> policy = load();  // A bad file is reported before any request.
+    return {node.connect(), policy};
+  }
 };
 
 struct WalletFlag {
@@ -87,6 +92,23 @@ struct WalletFlag {
     ledger::warn_if_exposed(path(), note);
     return ledger::SigningKey::load(path());
   }
+};
+
+/// The flags of the commands that show one account.
+struct AccountFlags {
+  NodeFlags node;
+  WalletFlag wallet;
+  PolicyFlag policy;
+  std::optional<std::string> account;
+
+  void declare(const Command& command) {
+    command.flag("ACCOUNT", &account, "64 hex digits (default: the wallet's)");
+    node.declare(command);
+    wallet.declare(command);
+    policy.declare(command);
+  }
+
+  [[nodiscard]] Account load() const { return account ? account_flag(*account) : wallet.load().public_key(); }
 };
 
 }  // namespace client::cli

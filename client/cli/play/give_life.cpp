@@ -120,12 +120,13 @@ Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
 }
 
 /// Lists the dead cells whose revival keeps the board active longest.
-void print_suggestions(const life::Board& board, const life::Rule& rule, std::size_t count, bool json) {
-  const lab::FateReport alone = lab::fate_report_of(board, rule, max_generations);
-  const std::vector<lab::Suggestion> best =
-      lab::suggest(board, {rule, max_generations, count}, {.progress = show_progress("Trying", "cells")});
+void print_suggestions(const GiveLifeOptions& options) {
+  const Generation now = options.move.node.connect()->generation(GameId::infinite, options.generation);
+  const lab::FateReport alone = lab::fate_report_of(now.board, now.rule, max_generations);
+  const std::vector<lab::Suggestion> best = lab::suggest(now.board, {now.rule, max_generations, options.top},
+                                                         {.progress = show_progress("Trying", "cells")});
 
-  if (json) {
+  if (options.move.node.json) {
     Json list = Json::array();
     for (const auto& [cell, cycle] : best)
       list.push_back(with_cycle({{"row", cell.y}, {"col", cell.x}}, cycle));
@@ -143,13 +144,8 @@ void print_suggestions(const life::Board& board, const life::Rule& rule, std::si
                   best.front().cell.x));
 }
 
-void suggest(const GiveLifeOptions& options) {
-  const Generation now = options.move.node.connect()->generation(GameId::infinite, options.generation);
-  print_suggestions(now.board, now.rule, options.top, options.move.node.json);
-}
-
 void give_life(const GiveLifeOptions& options) {
-  if (options.suggest) return suggest(options);
+  if (options.suggest) return print_suggestions(options);
   if (!options.pattern && options.placement.is_given()) {
     throw BadInput("--at, --rotate and --flip place a --pattern");
   }

@@ -134,9 +134,9 @@ void list_games(const GamesOptions& options) {
     path += ranking_query(options.sort, {"newest", "lifespan", "period", "generations", "unsettled"}, rule);
 
   const std::optional<ledger::Policy> policy = options.policy.load();
-  const auto session = options.list.node.connect();
+  auto session = options.list.node.connect();
   if (of_one_rule) note_unscored(*session);
-  SealedState state(*session, policy);
+  SealedState state(std::move(session), policy);
   const std::vector<AssuredGame> games = assured_games(state, path, options.list.limit);
   if (options.list.node.json) {
     say_json(ledger::object("games", ledger::array_of(games, [](const AssuredGame& game) {

@@ -73,12 +73,6 @@ class Mover {
   /// Call this last. It prints the JSON, and throws after a refusal.
   void finish();
 
-  /// `make` and then `finish`.
-  void make_only(const std::vector<Call>& calls) {
-    make(calls);
-    finish();
-  }
-
  private:
   void sign(const std::vector<Call>& calls);
   void simulate(const std::vector<Call>& calls);

@@ -25,10 +25,7 @@ struct ProofOptions {
 /// An index, or a transaction's id.
 using EntryName = std::variant<std::uint64_t, Hash>;
 
-struct KeyedProof {
-  ledger::VerifierKey key;
-  ledger::Proof proof;
-};
+using KeyedProof = std::pair<ledger::VerifierKey, ledger::Proof>;
 
 std::uint64_t look_up(const Hash& id, Session& session) {
   const std::uint64_t index = number_of(session.get("/v1/transactions/" + id.hex()), "index");
@@ -135,17 +132,16 @@ void prove_entry(const std::string& entry, const std::optional<ledger::Policy>& 
 
 void prove_state(const ledger::Subject& about, const std::optional<ledger::Policy>& policy,
                  const ProofOptions& options) {
-  const auto session = options.node.connect();
-  SealedState state(*session, policy);
+  SealedState state(options.node.connect(), policy);
   const auto proof = state.prove(about);
   if (!proof) state.require_policy_met({.reason = proof.error()});
   if (!proof) throw IoError("no proof is available: " + proof.error());
-  const ledger::VerifierKey& key = session->log().lineage().key();
+  const ledger::VerifierKey& key = state.session().log().lineage().key();
   Proved proved = check_proof(*proof, key, state.policy().value_or(ledger::Policy()));
   // A remembered policy may reject the proof. If it does not, report what `verify` would with the same flags.
   if (proved.ok && !policy) proved = check_proof(*proof, key, ledger::Policy());
   proved.json["key"] = key.text();
-  if (const std::uint64_t logged = session->log().checkpoint().size; logged > proof->seal.head.size)
+  if (const std::uint64_t logged = state.session().log().checkpoint().size; logged > proof->seal.head.size)
     note(fmt::format("It leaves out {} newer than the seal.",
                      counted(logged - proof->seal.head.size, "entry", "entries")));
   output_proof(proof->text(), std::move(proved), options);

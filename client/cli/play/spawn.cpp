@@ -103,7 +103,8 @@ void spawn(const SpawnOptions& options) {
   const bool lives = report_fate(outlook);
   const bool is_new = mover.offline() || appraise(mover.session(), board, rule, outlook);
   if (!is_complete || !lives || !is_new) confirm_if_interactive(options);
-  mover.make_only({contract::Spawn{rule, contract::rows_of(board)}});
+  mover.make({contract::Spawn{rule, contract::rows_of(board)}});
+  mover.finish();
 }
 
 }  // namespace

@@ -12,51 +12,45 @@
 namespace client::cli {
 namespace {
 
-struct StatementOptions {
-  NodeFlags node;
-  WalletFlag wallet;
-  PolicyFlag policy;
-  std::optional<std::string> account;
+struct StatementOptions : AccountFlags {
   bool csv = false;
 };
 
-struct StatementLine {
-  ledger::Entry entry;
-  contract::Holdings before;
-  contract::Holdings after;
-};
-
-/// Calls `visit` for each entry that names the account, oldest first, up to the proof's seal. Throws
-/// `Distrust` unless each entry is in the log, each balance follows from the previous one, and the last
-/// balance equals the proved one. So an omitted move shows in the nonce, and an omitted incoming transfer in
-/// the balance.
+/// Calls `visit(entry, before, after)` for each entry that names the account, oldest first, up to the proof's
+/// seal. Throws `Distrust` unless each entry is in the log, each balance follows from the previous one, and
+/// the last balance equals the proved one. So an omitted move shows in the nonce, and an omitted incoming
+/// transfer in the balance.
+template <typename Visitor>
 void read_statement(Session& session, const Account& account, const ledger::StateProof& proof,
-                    const std::function<void(const StatementLine&)>& visit) {
+                    const Visitor& visit) {
   const auto false_statement = [&](const std::string& why) {
     return false_answer(session.http().url(), "gives a false statement: " + why);
   };
-  StatementLine line;
+  std::uint64_t last_index = 0;
+  contract::Holdings held;
   const auto take = [&](const Json& item) {
     const std::uint64_t index = number_of(item, "index");
     if (index >= proof.seal.head.size) return false;
-    if (index <= line.entry.receipt.index) throw false_statement("its entries are out of order");
+    if (index <= last_index) throw false_statement("its entries are out of order");
     const std::string text = text_of(item, "text");
     session.log().require_logged(index, text, "a line of the statement");
-    line = {session.read_entry(index, text), line.after, holdings_of(field_of(item, "balance"))};
+    const ledger::Entry entry = session.read_entry(index, text);
+    const contract::Holdings after = holdings_of(field_of(item, "balance"));
 
-    BalanceTracker tracker(account, line.before, session.parameters());
-    if (!tracker.add(line.entry.transaction.body) || !tracker.allows(line.after))
+    BalanceTracker tracker(account, held, session.parameters());
+    if (!tracker.add(entry.transaction.body) || !tracker.allows(after))
       throw false_statement(
           fmt::format("the balance after entry {} does not follow from the one before", index));
-    visit(line);
+    visit(entry, std::exchange(held, after), after);
+    last_index = index;
     return true;
   };
   // One URL can lead to several cluster members, and a follower gets a seal slightly later than the leader.
   constexpr int tries = 5;
   const std::string path = "/v1/accounts/" + account.hex() + "/statement";
   for (int attempt = 1; attempt <= tries; ++attempt) {
-    session.visit_list(path, "entries", limits::max_number, take, line.entry.receipt.index + 1);
-    if (line.after == proof.holdings()) return;
+    session.visit_list(path, "entries", limits::max_number, take, last_index + 1);
+    if (held == proof.holdings()) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
   }
   throw false_statement("its final balances differ from the proved record");
@@ -86,9 +80,9 @@ std::string describe_entry(const ledger::Entry& entry, const Account& account, c
 }
 
 /// Looks at the calls instead of the balances, because two transfers that cancel out still deserve a row.
-bool moves_anything(const StatementLine& line) {
+bool moves_anything(const ledger::Entry& entry) {
   const auto is_free = [](const Call& call) { return balance_effect_of(call) == contract::BalanceEffect{}; };
-  return !std::ranges::all_of(line.entry.transaction.body.calls, is_free);
+  return !std::ranges::all_of(entry.transaction.body.calls, is_free);
 }
 
 void print_table(const std::vector<StatementRow>& rows) {
@@ -134,11 +128,9 @@ ledger::StateProof await_proof(SealedState& state, const Account& account, const
 
 void statement(const StatementOptions& options) {
   if (options.csv && options.node.json) throw BadInput("choose one of --csv and --json");
-  const Account who = options.account ? account_flag(*options.account) : options.wallet.load().public_key();
-  const std::optional<ledger::Policy> policy = options.policy.load();
-  const auto session = options.node.connect();
-  SealedState state(*session, policy);
-  const contract::Holdings now = holdings_of(session->get("/v1/accounts/" + who.hex()));
+  const Account who = options.load();
+  SealedState state = options.policy.connect(options.node);
+  const contract::Holdings now = holdings_of(state.session().get("/v1/accounts/" + who.hex()));
   const ledger::StateProof proof = await_proof(state, who, now);
 
   // Print nothing until the whole statement is verified.
@@ -147,25 +139,26 @@ void statement(const StatementOptions& options) {
   const bool shows_names = !options.csv && !options.node.json;
   NameBook names;
   bool covers_now = now == contract::Holdings{};
-  read_statement(*session, who, proof,
-                 [&, progress = show_progress("Checking", "entries")](const StatementLine& line) {
-                   const auto& [entry, before, after] = line;
-                   progress(entry.receipt.index, proof.seal.head.size);
-                   covers_now = covers_now || after == now;
-                   if (!moves_anything(line)) return;
-                   if (shows_names) names.learn(*session, {&entry, 1});
-                   rows.push_back({entry.receipt.index, entry.receipt.time_ms,
-                                   static_cast<std::int64_t>(after.credits - before.credits),
-                                   static_cast<std::int64_t>(after.tokens - before.tokens), after,
-                                   describe_entry(entry, who, names)});
-                 });
+  read_statement(
+      state.session(), who, proof,
+      [&, progress = show_progress("Checking", "entries")](
+          const ledger::Entry& entry, const contract::Holdings& before, const contract::Holdings& after) {
+        progress(entry.receipt.index, proof.seal.head.size);
+        covers_now = covers_now || after == now;
+        if (!moves_anything(entry)) return;
+        if (shows_names) names.learn(state.session(), {&entry, 1});
+        rows.push_back({entry.receipt.index, entry.receipt.time_ms,
+                        static_cast<std::int64_t>(after.credits - before.credits),
+                        static_cast<std::int64_t>(after.tokens - before.tokens), after,
+                        describe_entry(entry, who, names)});
+      });
 
   const Assurance assurance{Assurance::Status::proved, state.support(proof.seal)};
   const std::string ending =
       fmt::format("It ends on {}: {}.", describe(proof.holdings()), describe(assurance));
   if (options.node.json) {
     say_json(ledger::object("account", who.hex(), "entries", ledger::array_of(rows, json_of), "record",
-                            proof.record() ? Json(*proof.record()) : Json(), "seal", seal_json(assurance)));
+                            ledger::or_null(proof.record()), "seal", seal_json(assurance)));
   } else {
     (options.csv ? print_csv : print_table)(rows);
     (options.csv ? note : say)(ending);
@@ -182,11 +175,8 @@ void add_statement_command(const Command& program) {
       look_group, "statement", "List every entry that changed an account's credits and tokens",
       "  lifeledger statement\n  lifeledger statement --csv > statement.csv");
   StatementOptions& options = command.runs(statement);
-  command.flag("ACCOUNT", &options.account, "64 hex digits (default: the wallet's)");
   command.flag("--csv", &options.csv, "Write it as CSV");
-  options.node.declare(command);
-  options.wallet.declare(command);
-  options.policy.declare(command);
+  options.declare(command);
 }
 
 }  // namespace client::cli

@@ -89,7 +89,7 @@ std::string words_for(const ledger::StateProof& proof) {
 
 void add_backing(Json& json, const ledger::Policy& policy, const ledger::CosignerSummary& backing) {
   json["validated"] = policy.has_validators();
-  json["signed_at"] = backing.signed_at ? Json(*backing.signed_at) : Json();
+  json["signed_at"] = ledger::or_null(backing.signed_at);
 }
 
 struct VerifyOptions {
@@ -115,11 +115,7 @@ Proved check_proof_text(const std::string& text, const ledger::VerifierKey& key,
 
 bool verify_proof(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
   const Proved proved = check_proof_text(text, key, options);
-  if (options.json) {
-    say_json(proved.json);
-  } else {
-    say(proved.words());
-  }
+  say_result(options.json, proved.json, proved.words());
   return proved.ok;
 }
 
@@ -129,13 +125,11 @@ bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, co
       [&](const ledger::Evidence& evidence) { return check_evidence(evidence, key); });
   const std::optional<ledger::Verdict> verdict = shown ? shown->proved_verdict : std::nullopt;
   const std::string detail = shown ? shown->detail : "It shows nothing: " + shown.error() + '.';
-  if (options.json) {
-    say_json(ledger::object("ok", verdict.has_value(), "verdict", verdict ? Json(name_of(*verdict)) : Json(),
-                            "detail", detail));
-  } else {
-    say(verdict ? fmt::format("PROVES MISBEHAVIOUR: {}\n{}", name_of(*verdict), detail)
-                : "DOES NOT PROVE MISBEHAVIOUR\n" + detail);
-  }
+  say_result(options.json,
+             ledger::object("ok", verdict.has_value(), "verdict", verdict ? Json(name_of(*verdict)) : Json(),
+                            "detail", detail),
+             verdict ? fmt::format("PROVES MISBEHAVIOUR: {}\n{}", name_of(*verdict), detail)
+                     : "DOES NOT PROVE MISBEHAVIOUR\n" + detail);
   return verdict.has_value();
 }
 

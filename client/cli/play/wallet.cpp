@@ -24,33 +24,21 @@ void keygen(const KeygenOptions& options) {
     throw Refused(
         fmt::format("{} exists, and a wallet is never overwritten; name another with --wallet", path));
   }
-  if (options.json) {
-    say_json(ledger::object("account", key.public_key().hex(), "wallet", path));
-  } else {
-    say(key.public_key().hex());
-  }
+  say_result(options.json, ledger::object("account", key.public_key().hex(), "wallet", path),
+             key.public_key().hex());
   note(fmt::format("That is your account. Its key is in {}; back it up, because nobody can replace it.",
                    path));
   ledger::warn_if_exposed(path, note);
 }
 
-struct AccountOptions {
-  NodeFlags node;
-  WalletFlag wallet;
-  PolicyFlag policy;
-  std::optional<std::string> account;
-};
-
-void account(const AccountOptions& options) {
+void account(const AccountFlags& options) {
   constexpr std::uint64_t tokens_shown = 20;
-  const Account who = options.account ? account_flag(*options.account) : options.wallet.load().public_key();
-  const std::optional<ledger::Policy> policy = options.policy.load();
-  const auto session = options.node.connect();
-  SealedState state(*session, policy);
+  const Account who = options.load();
+  SealedState state = options.policy.connect(options.node);
   auto [json, lowest, sealed, assurance] = assured_account(state, who, tokens_shown);
   const std::uint64_t unused = number_of(json, "unused_tokens");
 
-  const std::string ledger_id = session->log().lineage().id().hex();
+  const std::string ledger_id = state.session().log().lineage().id().hex();
   if (options.node.json) {
     json["ledger"] = ledger_id;
     json["lowest_unused_tokens"] = lowest;
@@ -61,11 +49,12 @@ void account(const AccountOptions& options) {
   const std::string which =
       lowest.empty() ? ""
                      : fmt::format(": {}{}", fmt::join(lowest, " "), unused > lowest.size() ? " ..." : "");
-  say(fmt::format(
-      "account  {}\nledger   {}\nnonce    {}\ncredits  {} (a spawn costs {})\ntokens   {}, {} "
-      "unused{}\ngames    {}",
-      who.hex(), ledger_id, number_of(json, "nonce"), number_of(json, "credits"),
-      session->parameters().spawn_cost, number_of(json, "tokens"), unused, which, number_of(json, "games")));
+  say(
+      fmt::format("account  {}\nledger   {}\nnonce    {}\ncredits  {} (a spawn costs {})\ntokens   {}, {} "
+                  "unused{}\ngames    {}",
+                  who.hex(), ledger_id, number_of(json, "nonce"), number_of(json, "credits"),
+                  state.session().parameters().spawn_cost, number_of(json, "tokens"), unused, which,
+                  number_of(json, "games")));
   if (const std::string name = name_in(json, "name"); !name.empty()) say("name     " + name);
   say("seal     " + describe(assurance));
   if (assurance.status == Assurance::Status::newer) say("         then: " + describe(sealed));
@@ -75,12 +64,9 @@ void account(const AccountOptions& options) {
 void forget(const NodeFlags& node) {
   const std::string url = NodeUrl::parse(node.url).url();
   const bool forgotten = NodeMemory(url).forget(note);
-  if (node.json) {
-    say_json(ledger::object("node", url, "forgotten", forgotten));
-  } else {
-    say(forgotten ? "Forgot " + url + ". The next command pins whatever key it has then."
-                  : "Nothing was remembered about " + url + ".");
-  }
+  say_result(node.json, ledger::object("node", url, "forgotten", forgotten),
+             forgotten ? "Forgot " + url + ". The next command pins whatever key it has then."
+                       : "Nothing was remembered about " + url + ".");
 }
 
 }  // namespace
@@ -94,11 +80,7 @@ void add_wallet_commands(const Command& program) {
 
   const Command looking = program.subcommand(
       look_group, "account", "Show an account's credits, tokens and nonce", "  lifeledger account");
-  AccountOptions& looked = looking.runs(account);
-  looking.flag("ACCOUNT", &looked.account, "64 hex digits (default: the wallet's)");
-  looked.node.declare(looking);
-  looked.wallet.declare(looking);
-  looked.policy.declare(looking);
+  looking.runs(account).declare(looking);
 
   const Command forgetting =
       program.subcommand(check_group, "forget", "Forget a node's pinned key, checkpoint and policy",
