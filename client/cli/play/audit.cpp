@@ -81,7 +81,7 @@ void audit(const AuditFlags& flags) {
       counted(result->replayed, "entry", "entries"),
       earlier > 0 ? fmt::format(" after the {} of earlier runs", earlier) : "", result->ledger_id.hex(),
       result->key.text(), checkpoint.root.hex(), result->state_root.hex()));
-  if (result->succession) print(fmt::format("  successor    since entry {}", *result->succession));
+  if (result->succession) print(fmt::format("  status  successor since entry {}", *result->succession));
   if (result->sealed) print(fmt::format("  seal    true, at size {}", *result->sealed));
   if (!flags.key) note("That key came from the ledger itself. Give --key to be sure whose ledger it is.");
 }
