@@ -73,27 +73,6 @@ Evolution::Evolution(const life::Board& board, const life::Rule& rule)
   fill_halo();
 }
 
-void Evolution::advance(std::uint64_t generations) {
-  for (; generations > 0; --generations) follow(*this);
-}
-
-void Evolution::follow(const Evolution& before) {
-  generation_ = before.generation_;
-  kernels::step_tiles(tiles_, rule_, before.present(), words(generation_ + 1), 0, tiles_.rows);
-  end_generation();
-}
-
-void Evolution::step_part(std::size_t part, std::size_t parts) {
-  const auto first_row_of = [&](std::size_t i) { return static_cast<int>(tiles_.rows * i / parts); };
-  kernels::step_tiles(tiles_, rule_, present(), words(generation_ + 1), first_row_of(part),
-                      first_row_of(part + 1));
-}
-
-void Evolution::end_generation() {
-  ++generation_;
-  fill_halo();
-}
-
 life::Board Evolution::board() const {
   life::Board board(size_);
   for (int row = 0; row < tiles_.rows; ++row) {

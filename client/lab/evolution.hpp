@@ -17,13 +17,28 @@ class Evolution {
  public:
   Evolution(const life::Board& board, const life::Rule& rule);
 
-  void advance(std::uint64_t generations = 1);
+  void advance(std::uint64_t generations = 1) {
+    for (; generations > 0; --generations) follow(*this);
+  }
+
   /// Sets this to the generation after `before`. Requires both to be copies of the same `Evolution`.
-  void follow(const Evolution& before);
+  void follow(const Evolution& before) {
+    generation_ = before.generation_;
+    kernels::step_tiles(tiles_, rule_, before.present(), words(generation_ + 1), 0, tiles_.rows);
+    end_generation();
+  }
 
   /// For stepping in parallel: each thread steps one part, and then one thread calls `end_generation`.
-  void step_part(std::size_t part, std::size_t parts);
-  void end_generation();
+  void step_part(std::size_t part, std::size_t parts) {
+    const auto first_row_of = [&](std::size_t i) { return static_cast<int>(tiles_.rows * i / parts); };
+    kernels::step_tiles(tiles_, rule_, present(), words(generation_ + 1), first_row_of(part),
+                        first_row_of(part + 1));
+  }
+
+  void end_generation() {
+    ++generation_;
+    fill_halo();
+  }
 
   /// The board given to the constructor is generation 0.
   [[nodiscard]] std::uint64_t generation() const { return generation_; }

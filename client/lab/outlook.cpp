@@ -81,17 +81,6 @@ std::vector<Cell> extract_object(Board& board, Cell seed, int radius) {
 
 }  // namespace
 
-std::string_view FateReport::kind() const {
-  if (!fate.cycle) return "not settled";
-  if (ship) return "ship";
-  if (fate.cycle->period > 1) return "oscillator";
-  return dies() ? "dies" : "still life";
-}
-
-bool FateReport::dies() const {
-  return fate.cycle && fate.cycle->period == 1 && fate.board.population() == 0;
-}
-
 std::string FateReport::summary() const {
   if (!fate.cycle) return fmt::format("is not settled after {}", ledger::counted(limit, "generation"));
   const auto [lifespan, period] = *fate.cycle;

@@ -39,8 +39,17 @@ struct FateReport {
   std::optional<Ship> ship;
 
   /// `dies`, `still life`, `oscillator`, `ship` or `not settled`.
-  [[nodiscard]] std::string_view kind() const;
-  [[nodiscard]] bool dies() const;
+  [[nodiscard]] std::string_view kind() const {
+    if (!fate.cycle) return "not settled";
+    if (ship) return "ship";
+    if (fate.cycle->period > 1) return "oscillator";
+    return dies() ? "dies" : "still life";
+  }
+
+  [[nodiscard]] bool dies() const {
+    return fate.cycle && fate.cycle->period == 1 && fate.board.population() == 0;
+  }
+
   /// Such as "settles after 70 generations as an oscillator of period 2".
   [[nodiscard]] std::string summary() const;
 };
