@@ -1,4 +1,4 @@
-#include "client/api/assured.hpp"
+// Checks a node's answers against proofs of its sealed state.
 
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "client/api/balance_tracker.hpp"
+#include "client/api/sealed_state.hpp"
 
 namespace client {
 namespace {
@@ -30,13 +31,9 @@ auto with_retries(SealedState& state, const Read& read) {
   for (int attempt = 1;; ++attempt) {
     try {
       return read();
-    } catch (const Contradiction& contradiction) {
-      if (attempt == tries) {
-        throw Distrust(
-            fmt::format("{0} contradicts itself: {1}. Do not trust this node; check it with: "
-                        "lifeledger audit {0}",
-                        state.session().http().url(), contradiction.what()));
-      }
+    } catch (const Contradiction& error) {
+      if (attempt == tries)
+        throw false_answer(state.session().http().url(), fmt::format("contradicts itself: {}", error.what()));
       std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
     }
   }

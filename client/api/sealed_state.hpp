@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <nlohmann/json.hpp>
+
 #include "client/api/session.hpp"
 #include "ledger/state/state_proof.hpp"
 
@@ -41,9 +44,9 @@ struct Assurance {
 class SealedState {
  public:
   /// A given policy is saved for the ledger. Without one, the saved policy is used.
-  SealedState(Session& session, std::optional<ledger::Policy> given);
+  SealedState(std::unique_ptr<Session> session, std::optional<ledger::Policy> given);
 
-  [[nodiscard]] Session& session() { return session_; }
+  [[nodiscard]] Session& session() { return *session_; }
   [[nodiscard]] const std::optional<ledger::Policy>& policy() const { return policy_; }
 
   /// The error says why the node gives no proof.
@@ -64,11 +67,41 @@ class SealedState {
   [[nodiscard]] tl::expected<ledger::StateProof, std::string> check(const ledger::Subject& about,
                                                                     const Http::Reply& reply);
 
-  Session& session_;
+  std::unique_ptr<Session> session_;
   std::optional<ledger::Policy> policy_;
   std::optional<ledger::Policy> nodes_policy_;
   /// The last seal that passed the checks.
   std::optional<ledger::Seal> seal_;
 };
+
+// Reads from a node, and checks its answers against proofs of its sealed state. An answer that differs from
+// the proof throws `Distrust`, unless the entries since the seal can explain the difference.
+
+struct AssuredAccount {
+  Json json;
+  std::vector<TokenId> lowest_unused;
+  /// The account's balances at the seal.
+  contract::Holdings sealed;
+  Assurance assurance;
+};
+
+struct AssuredGeneration {
+  Generation generation;
+  Assurance assurance;
+};
+
+struct AssuredGame {
+  Json json;
+  Assurance assurance;
+};
+
+[[nodiscard]] AssuredAccount assured_account(SealedState& state, const Account& account,
+                                             std::uint64_t tokens);
+/// Without a number, reads the newest generation.
+[[nodiscard]] AssuredGeneration assured_generation(SealedState& state, GameId game,
+                                                   std::optional<std::uint64_t> number);
+/// `path` is a route that returns a list of games.
+[[nodiscard]] std::vector<AssuredGame> assured_games(SealedState& state, const std::string& path,
+                                                     std::uint64_t count);
 
 }  // namespace client

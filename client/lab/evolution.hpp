@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "client/lab/job_options.hpp"
 #include "client/lab/kernels.hpp"
 #include "contract/life/board.hpp"
 #include "contract/life/rule.hpp"
@@ -16,13 +17,28 @@ class Evolution {
  public:
   Evolution(const life::Board& board, const life::Rule& rule);
 
-  void advance(std::uint64_t generations = 1);
+  void advance(std::uint64_t generations = 1) {
+    for (; generations > 0; --generations) follow(*this);
+  }
+
   /// Sets this to the generation after `before`. Requires both to be copies of the same `Evolution`.
-  void follow(const Evolution& before);
+  void follow(const Evolution& before) {
+    generation_ = before.generation_;
+    kernels::step_tiles(tiles_, rule_, before.present(), words(generation_ + 1), 0, tiles_.rows);
+    end_generation();
+  }
 
   /// For stepping in parallel: each thread steps one part, and then one thread calls `end_generation`.
-  void step_part(std::size_t part, std::size_t parts);
-  void end_generation();
+  void step_part(std::size_t part, std::size_t parts) {
+    const auto first_row_of = [&](std::size_t i) { return static_cast<int>(tiles_.rows * i / parts); };
+    kernels::step_tiles(tiles_, rule_, present(), words(generation_ + 1), first_row_of(part),
+                        first_row_of(part + 1));
+  }
+
+  void end_generation() {
+    ++generation_;
+    fill_halo();
+  }
 
   /// The board given to the constructor is generation 0.
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
@@ -60,5 +76,10 @@ class Evolution {
   std::array<std::vector<Line>, 2> boards_;
   std::vector<Copy> halo_copies_;
 };
+
+/// Returns the board after that many generations. It uses several threads for a large board, and skips whole
+/// cycles once the board repeats.
+[[nodiscard]] life::Board evolve(life::Board board, const life::Rule& rule, std::uint64_t generations,
+                                 const JobOptions& job = {});
 
 }  // namespace client::lab

@@ -4,9 +4,9 @@
 #include <thread>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/lab/input.hpp"
 #include "client/cli/lab/output.hpp"
-#include "client/lab/evolve.hpp"
+#include "client/cli/lab/start.hpp"
+#include "client/lab/evolution.hpp"
 #include "contract/life/step.hpp"
 
 namespace client::cli {

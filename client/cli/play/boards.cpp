@@ -2,15 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <string>
+#include <string_view>
 #include <thread>
+#include <utility>
+#include <vector>
 
-#include "client/api/event_stream.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/output.hpp"
-#include "client/cli/play/assurance.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
+#include "ledger/base/errors.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/base/text.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client::cli {
@@ -51,16 +55,14 @@ void show(const ShowOptions& options) {
   if (options.from && !covers_a_range(format))
     throw BadInput("--from is for a format that shows many generations: gif or csv");
 
-  const std::optional<ledger::Policy> policy = options.policy.load();
-  const auto session = options.node.connect();
-  SealedState state(*session, policy);
+  SealedState state = options.policy.connect(options.node);
   const AssuredGeneration assured = assured_generation(state, game, options.generation);
   const Generation& last = assured.generation;
   if (options.from > last.number)
     throw BadInput(fmt::format("--from is past generation {}, the last one to show", last.number));
   if (formatted && (!options.node.json || options.output.to_file())) {
     const auto frame = [&](std::uint64_t number) {
-      const Generation one = number == last.number ? last : session->generation(game, number);
+      const Generation one = number == last.number ? last : state.session().generation(game, number);
       return Frame{one.board, one.revived};
     };
     const std::uint64_t first =
@@ -77,6 +79,30 @@ void show(const ShowOptions& options) {
   }
   state.require_policy_met(assured.assurance);
 }
+
+/// Parses server-sent events, which may arrive in pieces of any size.
+class EventStream {
+ public:
+  /// The `data` of each event that this piece completes. Throws `IoError` if an event is over 1 MiB.
+  [[nodiscard]] std::vector<std::string> feed(std::string_view piece) {
+    partial_line_ += piece;
+    std::vector<std::string> events;
+    ledger::Lines lines(partial_line_);
+    while (auto line = lines.take()) {
+      if (line->ends_with('\r')) line->remove_suffix(1);
+      if (line->starts_with("data:")) data_.append(line->substr(5)).push_back('\n');
+      if (line->empty() && !data_.empty()) events.push_back(std::exchange(data_, {}));
+    }
+    partial_line_.erase(0, partial_line_.size() - lines.rest().size());
+    if (partial_line_.size() + data_.size() > ledger::limits::mib)
+      throw ledger::IoError("the node sent an event that is too long");
+    return events;
+  }
+
+ private:
+  std::string partial_line_;
+  std::string data_;
+};
 
 struct WatchOptions {
   NodeFlags node;
