@@ -1,6 +1,5 @@
 #include "client/api/gzip.hpp"
 
-#include <fmt/core.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -31,8 +30,7 @@ bool inflate_members(std::string_view packed, Receiver receive) {
     stream.avail_out = piece.size();
     const int status = inflate(&stream, Z_NO_FLUSH);
     if (status != Z_OK && status != Z_STREAM_END) {
-      throw ledger::BadInput(
-          fmt::format("the gzip data is damaged: {}", stream.msg ? stream.msg : "it is cut short"));
+      throw ledger::BadInput("the gzip data is damaged: {}", stream.msg ? stream.msg : "it is cut short");
     }
     if (!receive(std::string_view(piece.data(), piece.size() - stream.avail_out))) return false;
     if (status == Z_OK) continue;

@@ -153,15 +153,14 @@ class Http::Engine {
   template <typename Value>
   void set(CURLoption option, Value value) {
     if (const CURLcode code = curl_easy_setopt(easy_.get(), option, value); code != CURLE_OK)
-      throw ledger::IoError(
-          fmt::format("libcurl refuses its option {}: {}", int{option}, curl_easy_strerror(code)));
+      throw ledger::IoError("libcurl refuses its option {}: {}", int{option}, curl_easy_strerror(code));
   }
 
   void set_certificates() {
     const auto set_file = [&](CURLoption option, const std::string& file) {
       if (file.empty()) return;
       if (!std::ifstream(file))
-        throw ledger::BadInput(fmt::format("cannot set up TLS for {}: {} cannot be read", url_, file));
+        throw ledger::BadInput("cannot set up TLS for {}: {} cannot be read", url_, file);
       set(option, file.c_str());
     };
     // libcurl ignores OpenSSL's variables. It caches the authorities only if it has no folder of them.

@@ -46,8 +46,7 @@ std::optional<Remembered> load_pin(const fs::path& file, const std::string& url)
   try {
     return parse_pin(*text);
   } catch (const std::exception&) {
-    throw Corruption(
-        fmt::format("{} is damaged; start again with: lifeledger forget --node {}", file.string(), url));
+    throw Corruption("{} is damaged; start again with: lifeledger forget --node {}", file.string(), url);
   }
 }
 

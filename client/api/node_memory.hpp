@@ -8,7 +8,7 @@
 
 #include "ledger/audit/evidence.hpp"
 #include "ledger/base/files.hpp"
-#include "ledger/format/founding.hpp"
+#include "ledger/format/entry.hpp"
 #include "ledger/log/policy.hpp"
 #include "ledger/log/tile.hpp"
 

@@ -16,7 +16,7 @@ namespace client {
 namespace {
 
 [[noreturn]] void not_a_url(std::string_view why) {
-  throw ledger::BadInput(fmt::format("the address is not a URL such as http://127.0.0.1:8620: {}", why));
+  throw ledger::BadInput("the address is not a URL such as http://127.0.0.1:8620: {}", why);
 }
 
 std::optional<std::string> url_part(CURLU* url, CURLUPart part) {

@@ -1,7 +1,5 @@
 #include "client/api/old_pins.hpp"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "client/api/node_url.hpp"
@@ -87,10 +85,10 @@ void require_no_unmerged_pin(const fs::path& folder, const std::string& url) {
   if (!other) return;
   const std::optional<Remembered> pin = load_pin(pin_file(folder), url);
   throw Refused(
-      fmt::format("{0} has shown two ledgers, under two spellings of its address: one with the key {1}, and "
-                  "one with {2}. "
-                  "If you know which is right, run 'lifeledger forget --node {0}', and then give that --key",
-                  url, other->lineage.key().text(), pin ? pin->lineage.key().text() : "another key"));
+      "{0} has shown two ledgers, under two spellings of its address: one with the key {1}, and "
+      "one with {2}. "
+      "If you know which is right, run 'lifeledger forget --node {0}', and then give that --key",
+      url, other->lineage.key().text(), pin ? pin->lineage.key().text() : "another key");
 }
 
 }  // namespace client

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "client/api/node_memory.hpp"
-#include "ledger/audit/predecessor.hpp"
 #include "ledger/base/text.hpp"
+#include "ledger/replay/opening.hpp"
 #include "ledger/replay/replay.hpp"
 
 namespace client {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <thread>
 
 #include "client/api/http.hpp"
@@ -52,7 +50,7 @@ class RemoteLog : public ledger::LogSource {
     if (reply.status == 200) return std::move(reply.body);
     // Object stores answer 403 for a missing file.
     if (reply.status == 404 || reply.status == 403) return std::nullopt;
-    throw ledger::IoError(fmt::format("{}{} answered with HTTP status {}", http_.url(), path, reply.status));
+    throw ledger::IoError("{}{} answered with HTTP status {}", http_.url(), path, reply.status);
   }
 
   Http& http_;

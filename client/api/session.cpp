@@ -12,7 +12,7 @@ namespace client {
 namespace {
 
 [[noreturn]] void bad_field(std::string_view what) {
-  throw IoError(fmt::format("the node's reply has no proper \"{}\"", what));
+  throw IoError("the node's reply has no proper \"{}\"", what);
 }
 
 std::string cursor_in(const Json& page) {
@@ -88,8 +88,8 @@ Answer<Json> Session::read_reply(const Http::Reply& reply) const {
   auto json = ledger::parse_json(reply.body);
   if (json && reply.status == 200) return std::move(*json);
   if (const auto refusal = json ? ledger::problem_from_json(*json) : std::nullopt) return decline(*refusal);
-  throw IoError(fmt::format("{} answered with HTTP status {}, and not as a Lifeledger node does", http_.url(),
-                            reply.status));
+  throw IoError("{} answered with HTTP status {}, and not as a Lifeledger node does", http_.url(),
+                reply.status);
 }
 
 Json Session::get(const std::string& path) {

@@ -8,7 +8,7 @@
 #include "client/api/node_url.hpp"
 #include "client/api/remote_log.hpp"
 #include "client/api/session.hpp"
-#include "ledger/audit/export_names.hpp"
+#include "ledger/audit/export.hpp"
 #include "ledger/log/tile_folder.hpp"
 #include "ledger/store/name_file.hpp"
 
@@ -19,7 +19,7 @@ Http::Reply fetch_names(Http& http, const std::string& path, std::size_t max_byt
                         std::initializer_list<int> expected) {
   Http::Reply reply = http.get_patiently(path, max_bytes, {429, 502, 503, 504});
   if (std::ranges::count(expected, reply.status) == 0)
-    throw IoError(fmt::format("{}{} answered with HTTP status {}", http.url(), path, reply.status));
+    throw IoError("{}{} answered with HTTP status {}", http.url(), path, reply.status);
   return reply;
 }
 
@@ -44,8 +44,7 @@ std::vector<ledger::Naming> names_at(Http& http, const ledger::Notice& notice) {
       throw IoError(http.url() + " gives a cursor for its names that does not advance");
     cursor = number_of(page, "next");
   }
-  throw IoError(
-      fmt::format("{} has more than the limit of {} bytes of names", http.url(), limits::names_bytes));
+  throw IoError("{} has more than the limit of {} bytes of names", http.url(), limits::names_bytes);
 }
 
 }  // namespace
@@ -65,8 +64,8 @@ Source::Source(const std::string& name) : name_(name) {
   } else if (ledger::TileFolder(name).has_checkpoint()) {
     log_ = std::make_unique<ledger::TileFolder>(name);
   } else {
-    throw ledger::BadInput(fmt::format(
-        "{} is not a URL, and is neither a data folder with ledger.db nor an export with checkpoint", name));
+    throw ledger::BadInput(
+        "{} is not a URL, and is neither a data folder with ledger.db nor an export with checkpoint", name);
   }
 }
 

@@ -79,9 +79,9 @@ Answer<Json> send_until_decided(Session& session, const ledger::Verified& transa
     }
     if (Clock::now() + wait > deadline) {
       throw IoError(
-          fmt::format("{0}\nThe move may or may not have been made. Before making it again, look with:\n"
-                      "  lifeledger proof {1}",
-                      failure, transaction.id().hex()));
+          "{0}\nThe move may or may not have been made. Before making it again, look with:\n"
+          "  lifeledger proof {1}",
+          failure, transaction.id().hex());
     }
     if (backoff == 100ms && (may_be_logged || wait >= 1s))
       session.options().notice("Will send it again: " + failure);
@@ -104,9 +104,9 @@ void confirm(Session& session, const ledger::Verified& transaction, const ledger
     } catch (const IoError& error) {
       if (Clock::now() > deadline) {
         throw IoError(
-            fmt::format("{0}\nThe node gave a receipt for entry {1}, but its log could not be read. "
-                        "Check it later with:\n  lifeledger proof {1}",
-                        error.what(), receipt.index));
+            "{0}\nThe node gave a receipt for entry {1}, but its log could not be read. "
+            "Check it later with:\n  lifeledger proof {1}",
+            error.what(), receipt.index);
       }
       std::this_thread::sleep_for(250ms);
     }

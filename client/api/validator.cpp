@@ -29,9 +29,8 @@ Round waiting(std::string reason) { return {.reason = std::move(reason)}; }
 
 [[noreturn]] void throw_rejected(const Http& http, const char* path, const Http::Reply& reply) {
   const auto problem = ledger::problem_from_json(ledger::parse_json(reply.body).value_or(Json()));
-  throw IoError(
-      fmt::format("{}{} answered with HTTP status {}{}", http.url(), path, reply.status,
-                  problem ? fmt::format(" ({}): {}", name_of(problem->cause), problem->detail) : ""));
+  throw IoError("{}{} answered with HTTP status {}{}", http.url(), path, reply.status,
+                problem ? fmt::format(" ({}): {}", name_of(problem->cause), problem->detail) : "");
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -16,7 +15,7 @@ using ledger::BadInput;
 std::string unpacked(std::string_view packed) {
   const std::size_t limit = std::clamp(32 * packed.size(), std::size_t{32} << 20, max_file_bytes);
   if (std::optional<std::string> bytes = gunzip(packed, limit)) return std::move(*bytes);
-  throw BadInput(fmt::format("the gzip data unpacks to more than the limit of {} MiB", limit >> 20));
+  throw BadInput("the gzip data unpacks to more than the limit of {} MiB", limit >> 20);
 }
 
 struct Replacement {

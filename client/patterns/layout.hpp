@@ -2,8 +2,6 @@
 
 // Some tables can be read in more than one way. Then the reader refuses, and the user says which.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <initializer_list>
@@ -35,7 +33,7 @@ inline constexpr auto layouts_in_order =
 [[nodiscard]] inline Layout parse_layout(std::string_view name) {
   const auto* const found = std::ranges::find(layouts_in_order, lowercase(name));
   if (found != layouts_in_order.end()) return static_cast<Layout>(found - layouts_in_order.begin());
-  throw ledger::BadInput(fmt::format("{} is not a layout: give {}", excerpt(name), layout_names));
+  throw ledger::BadInput("{} is not a layout: give {}", excerpt(name), layout_names);
 }
 
 /// "give --as rows or --as grid".

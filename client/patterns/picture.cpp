@@ -30,8 +30,8 @@ int choose_scale(life::Size board, int wanted) {
   const int side = std::max(board.width, board.height);
   const int scale = wanted > 0 ? wanted : std::clamp((default_pixels + side / 2) / side, 1, 80);
   if (scale > life::max_side / side) {
-    throw ledger::BadInput(fmt::format("at a scale of {}, the picture is past the limit of {} pixels a side",
-                                       scale, life::max_side));
+    throw ledger::BadInput("at a scale of {}, the picture is past the limit of {} pixels a side", scale,
+                           life::max_side);
   }
   return scale;
 }
@@ -185,7 +185,7 @@ std::string to_png(const life::Board& board, const PictureOptions& options) {
       return png.substr(0, size);
     }
   }
-  throw ledger::IoError(fmt::format("cannot encode the PNG: {}", image.message));
+  throw ledger::IoError("cannot encode the PNG: {}", image.message);
 }
 
 struct Animation::Encoder {

@@ -1,7 +1,5 @@
 #include "client/patterns/place.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "client/patterns/canvas.hpp"
@@ -39,16 +37,15 @@ void resolve_frame(Pattern& pattern, life::Size board) {
     pattern.corner.y += board.height / 2 + pattern.origin->y;
     pattern.frame = board;
     if (fits(pattern.size(), board, pattern.corner) || !fits(pattern.size(), board)) return;
-    throw BadInput(
-        fmt::format("at the position that the file gives, the {}x{} pattern does not fit the {}x{} board",
-                    pattern.size().width, pattern.size().height, board.width, board.height));
+    throw BadInput("at the position that the file gives, the {}x{} pattern does not fit the {}x{} board",
+                   pattern.size().width, pattern.size().height, board.width, board.height);
   }
   if (pattern.right_aligned && pattern.frame->height == board.height) {
     pattern.corner.x += board.width - pattern.frame->width;
     pattern.frame = board;
     if (pattern.corner.x >= 0) return;
-    throw BadInput(fmt::format("row integers of {0}x{1} cells do not fit the {2}x{1} board",
-                               board.width - pattern.corner.x, board.height, board.width));
+    throw BadInput("row integers of {0}x{1} cells do not fit the {2}x{1} board",
+                   board.width - pattern.corner.x, board.height, board.width);
   }
 }
 
@@ -97,13 +94,13 @@ life::Board place(Pattern pattern, const Placement& placement) {
 
   const life::Size own = pattern.size();
   if (!fits(own, size)) {
-    throw BadInput(fmt::format("the pattern is {}x{}, which does not fit the {}x{} board", own.width,
-                               own.height, size.width, size.height));
+    throw BadInput("the pattern is {}x{}, which does not fit the {}x{} board", own.width, own.height,
+                   size.width, size.height);
   }
   const Point corner = placement.at ? Point{placement.at->x, placement.at->y} : centred_corner(pattern, size);
   if (!fits(own, size, corner)) {
-    throw BadInput(fmt::format("at row {}, column {}, the {}x{} pattern does not fit the {}x{} board",
-                               corner.y, corner.x, own.width, own.height, size.width, size.height));
+    throw BadInput("at row {}, column {}, the {}x{} pattern does not fit the {}x{} board", corner.y, corner.x,
+                   own.width, own.height, size.width, size.height);
   }
   if (own == size) return std::move(*pattern.cells);
 
@@ -119,8 +116,8 @@ life::Size parse_size(std::string_view text) {
   const auto width = to_integer(trim(text.substr(0, cross)));
   const auto height = cross == std::string_view::npos ? width : to_integer(trim(text.substr(cross + 1)));
   if (const auto size = board_size(width.value_or(0), height.value_or(0))) return *size;
-  throw BadInput(fmt::format("{0} is not a size: give WxH, from 1x1 to the limit of {1}x{1}", excerpt(text),
-                             life::max_side));
+  throw BadInput("{0} is not a size: give WxH, from 1x1 to the limit of {1}x{1}", excerpt(text),
+                 life::max_side);
 }
 
 life::Cell parse_row_and_column(std::string_view text) {
@@ -129,20 +126,20 @@ life::Cell parse_row_and_column(std::string_view text) {
   const std::int64_t column =
       comma == std::string_view::npos ? -1 : to_integer(trim(text.substr(comma + 1))).value_or(-1);
   if (board_size(column + 1, row + 1)) return {static_cast<int>(column), static_cast<int>(row)};
-  throw BadInput(fmt::format("{} is not a place on a board: give ROW,COL, counted from 0", excerpt(text)));
+  throw BadInput("{} is not a place on a board: give ROW,COL, counted from 0", excerpt(text));
 }
 
 int parse_rotation(std::string_view text) {
   const auto degrees = to_integer(text);
   if (degrees && *degrees % 90 == 0) return static_cast<int>((*degrees / 90 % 4 + 4) % 4);
-  throw BadInput(fmt::format("{} is not a rotation: give 90, 180 or 270 degrees, clockwise", excerpt(text)));
+  throw BadInput("{} is not a rotation: give 90, 180 or 270 degrees, clockwise", excerpt(text));
 }
 
 Flip parse_flip(std::string_view text) {
   const std::string name = lowercase(text);
   if (name == "horizontal" || name == "h" || name == "x") return Flip::left_right;
   if (name == "vertical" || name == "v" || name == "y") return Flip::top_bottom;
-  throw BadInput(fmt::format("{} is not a flip: give horizontal (left to right) or vertical", excerpt(text)));
+  throw BadInput("{} is not a flip: give horizontal (left to right) or vertical", excerpt(text));
 }
 
 }  // namespace client::patterns

@@ -1,7 +1,5 @@
 #include "client/patterns/read.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -64,13 +62,12 @@ std::string read_bytes(const std::string& path) {
         bytes.size() == piece.size() && !is_gzip(bytes) && !ledger::decode_text(bytes);
     if (std::feof(file) != 0 || starts_as_binary) return bytes;
     if (std::max<std::uintmax_t>(no_size ? 0 : size, bytes.size()) > max_file_bytes) {
-      throw BadInput(
-          fmt::format("{} is larger than the limit of {} MiB", source_name(path), max_file_bytes >> 20));
+      throw BadInput("{} is larger than the limit of {} MiB", source_name(path), max_file_bytes >> 20);
     }
     bytes.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file));
   }
   const std::string cause = std::generic_category().message(errno);
-  throw ledger::IoError(fmt::format("cannot read {}: {}", source_name(path), cause));
+  throw ledger::IoError("cannot read {}: {}", source_name(path), cause);
 }
 
 constexpr std::size_t max_streamed_bytes = 16 * ledger::limits::mib;
@@ -110,7 +107,7 @@ Pattern read_pattern(std::string bytes, std::string_view name, Layout layout) tr
   start.read(start.line, reading);
   return std::move(reading.pattern);
 } catch (const BadInput& error) {
-  throw BadInput(fmt::format("{}: {}", name, error.what()));
+  throw BadInput("{}: {}", name, error.what());
 }
 
 Pattern load_pattern(const std::string& path, Layout layout) {

@@ -254,7 +254,7 @@ RuleText parse_rule(std::string_view text, Neighbourhood unmarked) try {
   parsed.rule = parse_bare_rule(bare, unmarked);
   return parsed;
 } catch (const BadInput& cause) {
-  throw BadInput(fmt::format("rule {}: {}", excerpt(trim(text)), cause.what()));
+  throw BadInput("rule {}: {}", excerpt(trim(text)), cause.what());
 }
 
 Neighbourhood parse_neighbourhood(std::string_view text) {
@@ -264,7 +264,7 @@ Neighbourhood parse_neighbourhood(std::string_view text) {
   if (name == "8") return Neighbourhood::moore;
   if (name == "12") return Neighbourhood::diamond;
   if (name == "24") return Neighbourhood::square;
-  throw BadInput(fmt::format("{} is not a neighbourhood: choose 4, 6, 8, 12 or 24", excerpt(text)));
+  throw BadInput("{} is not a neighbourhood: choose 4, 6, 8, 12 or 24", excerpt(text));
 }
 
 std::string spell(const life::Rule& rule) {

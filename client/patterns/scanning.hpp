@@ -123,9 +123,8 @@ class FileLine {
   /// Throws `BadInput` with the line number, and with advice if the line is in an unsupported encoding.
   [[noreturn]] void fail(std::string_view cause) const {
     const bool is_decoded = ledger::is_utf8(line_) && line_.find("\ufffd") == npos;
-    throw ledger::BadInput(
-        fmt::format("line {}: {}{}", number_, cause,
-                    is_decoded ? "" : ". This line is not UTF-8 text; save the file as UTF-8"));
+    throw ledger::BadInput("line {}: {}{}", number_, cause,
+                           is_decoded ? "" : ". This line is not UTF-8 text; save the file as UTF-8");
   }
 
  private:

@@ -40,8 +40,8 @@ struct RuleFlags {
     const auto given = parse();
     const life::Rule chosen = given ? given->rule : otherwise;
     if (chosen.suits_ledger()) return chosen;
-    throw BadInput(fmt::format("the ledger has rules of 4, 6 or 8 neighbours, and {} has {}",
-                               patterns::spell(chosen), chosen.neighbours()));
+    throw BadInput("the ledger has rules of 4, 6 or 8 neighbours, and {} has {}", patterns::spell(chosen),
+                   chosen.neighbours());
   }
 };
 
@@ -57,12 +57,11 @@ struct SoupFlags {
   }
 
   [[nodiscard]] lab::Soups soups(life::Size size) const {
-    if (density < 0 || density > 1)
-      throw BadInput(fmt::format("--density is {}; it must be from 0 to 1", density));
+    if (density < 0 || density > 1) throw BadInput("--density is {}; it must be from 0 to 1", density);
     const life::Size filled = patch ? patterns::parse_size(*patch) : size;
     if (filled.width > size.width || filled.height > size.height) {
-      throw BadInput(fmt::format("the patch is {}x{}, which does not fit the {}x{} board", filled.width,
-                                 filled.height, size.width, size.height));
+      throw BadInput("the patch is {}x{}, which does not fit the {}x{} board", filled.width, filled.height,
+                     size.width, size.height);
     }
     return {size, filled, density, seed};
   }
@@ -116,7 +115,7 @@ struct PlacementFlags {
     try {
       return patterns::place(std::move(pattern), placement);
     } catch (const BadInput& error) {
-      throw BadInput(fmt::format("{}: {}", patterns::source_name(source), error.what()));
+      throw BadInput("{}: {}", patterns::source_name(source), error.what());
     }
   }
 };

@@ -24,9 +24,9 @@ bool is_format(const std::string& name) {
 void limit_frames(const OutputFlags& flags, const FrameSequence& frames, std::uint64_t max_frames) {
   if ((frames.last - frames.first) / flags.every < max_frames) return;
   throw BadInput(
-      fmt::format("generations {} to {} are more than the limit of {} for this output; leave some out "
-                  "with --every",
-                  frames.first, frames.last, max_frames));
+      "generations {} to {} are more than the limit of {} for this output; leave some out "
+      "with --every",
+      frames.first, frames.last, max_frames);
 }
 
 template <typename Visitor>
@@ -88,7 +88,7 @@ std::string OutputFlags::choose_format(const std::string& otherwise) const {
   if (to_file()) {
     const std::filesystem::path path(*output);
     if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path())) {
-      throw IoError(fmt::format("cannot write {}: its folder does not exist", *output));
+      throw IoError("cannot write {}: its folder does not exist", *output);
     }
     const std::string extension =
         path.has_extension() ? patterns::lowercase(path.extension().string().substr(1)) : "";
@@ -96,9 +96,9 @@ std::string OutputFlags::choose_format(const std::string& otherwise) const {
   }
   if (format) name = patterns::lowercase(*format);
   if (!is_format(name))
-    throw BadInput(fmt::format("{} is not a format; choose {}", patterns::excerpt(name), format_names));
+    throw BadInput("{} is not a format; choose {}", patterns::excerpt(name), format_names);
   if ((name == "png" || name == "gif") && !to_file() && output_is_terminal()) {
-    throw BadInput(fmt::format("a terminal cannot show that format; add --output board.{}", name));
+    throw BadInput("a terminal cannot show that format; add --output board.{}", name);
   }
   return name;
 }

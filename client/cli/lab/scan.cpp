@@ -44,8 +44,8 @@ Numbers parse_range(std::string_view text, std::uint64_t rule_count) {
   const auto first = patterns::to_integer(patterns::take_word(rest, "-.:"));
   const auto last = patterns::to_integer(patterns::take_word(rest, "-.:"));
   if (!first || !last || !rest.empty() || *last < *first || static_cast<std::uint64_t>(*last) >= rule_count) {
-    throw BadInput(fmt::format("{} is not a range of rules: give FIRST-LAST, within 0-{}",
-                               patterns::excerpt(text), rule_count - 1));
+    throw BadInput("{} is not a range of rules: give FIRST-LAST, within 0-{}", patterns::excerpt(text),
+                   rule_count - 1);
   }
   return {static_cast<std::uint64_t>(*first), static_cast<std::uint64_t>(*last - *first + 1)};
 }
@@ -56,7 +56,7 @@ Rules numbered_rules(const ScanOptions& options, life::Neighbourhood neighbourho
   const Numbers range = options.range ? parse_range(*options.range, rule_count) : Numbers{0, rule_count};
   const std::uint64_t wanted = std::min(options.sample.value_or(range.count), range.count);
   if (wanted > max_rules) {
-    throw BadInput(fmt::format("{} rules are more than the limit of {}; take a --sample", wanted, max_rules));
+    throw BadInput("{} rules are more than the limit of {}; take a --sample", wanted, max_rules);
   }
   // Floyd's algorithm: one draw for each number that is kept.
   lab::Random random(options.soup.seed, ~std::uint64_t{0});
@@ -104,7 +104,7 @@ void add_listed_rules(Rules& rules, const std::string& path, life::Neighbourhood
       }
     }
   } catch (const BadInput& error) {
-    throw BadInput(fmt::format("{}: {}", patterns::source_name(path), error.what()));
+    throw BadInput("{}: {}", patterns::source_name(path), error.what());
   }
 }
 
@@ -123,7 +123,7 @@ Rules choose_rules(const ScanOptions& options) {
 std::vector<life::Board> make_soups(const ScanOptions& options) {
   const lab::Soups recipe = options.soup.soups(patterns::parse_size(options.size));
   if (options.soups * recipe.size.width * recipe.size.height > max_soup_cells) {
-    throw BadInput(fmt::format("the soups together exceed the limit of {} cells", max_soup_cells));
+    throw BadInput("the soups together exceed the limit of {} cells", max_soup_cells);
   }
   std::vector<life::Board> soups;
   while (soups.size() < options.soups) soups.push_back(recipe.make(soups.size()));

@@ -2,8 +2,6 @@
 
 // Parses what a user types or pastes. Bad values throw `BadInput`.
 
-#include <fmt/core.h>
-
 #include "client/api/vocabulary.hpp"
 #include "client/patterns/read.hpp"
 #include "ledger/base/files.hpp"
@@ -16,22 +14,20 @@ namespace client::cli {
 template <typename Bytes>
 Bytes hex_flag(std::string_view text, std::string_view what) {
   const auto value = Bytes::parse(ledger::pasted_hex(text));
-  if (!value) throw BadInput(fmt::format("'{}' is not {}, which is 64 hex digits", text, what));
+  if (!value) throw BadInput("'{}' is not {}, which is 64 hex digits", text, what);
   return *value;
 }
 
 [[nodiscard]] inline GameId game_flag(std::string_view text) {
   const std::optional<GameId> game = ledger::parse_game(text == "Infinite" ? "infinite" : text);
-  if (!game)
-    throw BadInput(
-        fmt::format("'{}' is not a game: give 'infinite', or a number from 'lifeledger games'", text));
+  if (!game) throw BadInput("'{}' is not a game: give 'infinite', or a number from 'lifeledger games'", text);
   return *game;
 }
 
 [[nodiscard]] inline std::uint64_t number_flag(std::string_view text, std::string_view what) {
   while (text.size() > 1 && text.starts_with('0')) text.remove_prefix(1);
   const std::optional<std::uint64_t> number = ledger::parse_number(text);
-  if (!number) throw BadInput(fmt::format("'{}' is not {}, which is a whole number below 2^53", text, what));
+  if (!number) throw BadInput("'{}' is not {}, which is a whole number below 2^53", text, what);
   return *number;
 }
 
@@ -46,8 +42,7 @@ Bytes hex_flag(std::string_view text, std::string_view what) {
 [[nodiscard]] inline std::optional<ledger::VerifierKey> key_flag(const std::optional<std::string>& text) {
   if (!text) return std::nullopt;
   auto key = ledger::VerifierKey::parse(*text);
-  if (!key)
-    throw BadInput(fmt::format("'{}' is not a verifier key, which reads NAME+8 hex digits+base64", *text));
+  if (!key) throw BadInput("'{}' is not a verifier key, which reads NAME+8 hex digits+base64", *text);
   return key;
 }
 
@@ -63,7 +58,7 @@ Bytes hex_flag(std::string_view text, std::string_view what) {
     if (begin == std::string::npos) throw BadInput("it is empty");
     return text.substr(begin, text.find_last_not_of('\n') + 1 - begin) + '\n';
   } catch (const BadInput& error) {
-    throw BadInput(fmt::format("cannot read {}: {}", path, error.what()));
+    throw BadInput("cannot read {}: {}", path, error.what());
   }
 }
 

@@ -6,7 +6,6 @@
 #include "client/cli/play/findings.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/audit/export.hpp"
-#include "ledger/audit/export_names.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/state/state_proof.hpp"
 
@@ -93,7 +92,7 @@ struct ExportFlags : SourceFlags {
 std::uint64_t export_names_of(Source& source, const std::string& folder) try {
   return ledger::export_names(source.names(note), folder, note);
 } catch (const std::runtime_error& error) {
-  throw IoError(fmt::format("the log is exported, but the names are not: {}", error.what()));
+  throw IoError("the log is exported, but the names are not: {}", error.what());
 }
 
 void export_tiles(const ExportFlags& flags) {

@@ -59,7 +59,7 @@ void show(const ShowOptions& options) {
   const AssuredGeneration assured = assured_generation(state, game, options.generation);
   const Generation& last = assured.generation;
   if (options.from > last.number)
-    throw BadInput(fmt::format("--from is past generation {}, the last one to show", last.number));
+    throw BadInput("--from is past generation {}, the last one to show", last.number);
   if (formatted && (!options.node.json || options.output.to_file())) {
     const auto frame = [&](std::uint64_t number) {
       const Generation one = number == last.number ? last : state.session().generation(game, number);

@@ -118,10 +118,8 @@ void print_fates_of_stream(const StartFlags& flags, std::optional<std::uint64_t>
     }
   }
   if (!input.eof())
-    throw IoError(fmt::format("cannot read {}: {}", patterns::source_name(path),
-                              std::generic_category().message(errno)));
-  if (failures > 0)
-    throw BadInput(fmt::format("{} of {} could not be read", failures, counted(count, "pattern")));
+    throw IoError("cannot read {}: {}", patterns::source_name(path), std::generic_category().message(errno));
+  if (failures > 0) throw BadInput("{} of {} could not be read", failures, counted(count, "pattern"));
 }
 
 struct FateOptions {
@@ -183,7 +181,7 @@ void check_game(const FateOptions& options) {
     if (is_scored && !error) say("The node's score agrees. " + describe_rank(state.session(), game));
     if (!is_scored && number) say("The node has not scored it.");
   }
-  if (error) throw Refused(fmt::format("the node's score of {} is false: {}", describe(id), *error));
+  if (error) throw Refused("the node's score of {} is false: {}", describe(id), *error);
 }
 
 void fate(const FateOptions& options) {

@@ -2,8 +2,6 @@
 
 // Flags that several commands share. Bad values throw `BadInput`.
 
-#include <fmt/core.h>
-
 #include <filesystem>
 #include <memory>
 
@@ -47,7 +45,7 @@ struct NodeFlags {
     } catch (const ledger::DiskError&) {
       throw;
     } catch (const IoError& error) {
-      throw IoError(fmt::format("{}\nIs a node running there? Name another with --node URL.", error.what()));
+      throw IoError("{}\nIs a node running there? Name another with --node URL.", error.what());
     }
   }
 };
@@ -85,9 +83,9 @@ struct WalletFlag {
 
   [[nodiscard]] ledger::SigningKey load() const {
     if (file != "-" && !std::filesystem::exists(path())) {
-      throw BadInput(fmt::format(
+      throw BadInput(
           "there is no wallet at {}; make one with 'lifeledger keygen', or name yours with --wallet",
-          path().string()));
+          path().string());
     }
     ledger::warn_if_exposed(path(), note);
     return ledger::SigningKey::load(path());

@@ -73,8 +73,7 @@ std::vector<TokenId> choose_tokens(const GiveLifeOptions& options, Mover& mover,
   if (options.tokens) {
     std::vector<TokenId> tokens = numbers_in({*options.tokens}, "a token");
     if (tokens.size() != count)
-      throw BadInput(
-          fmt::format("--token names {} for {}", counted(tokens.size(), "token"), counted(count, "cell")));
+      throw BadInput("--token names {} for {}", counted(tokens.size(), "token"), counted(count, "cell"));
     return tokens;
   }
   if (mover.offline()) throw BadInput("with no node to ask, name the tokens with --token");
@@ -162,8 +161,7 @@ void give_life(const GiveLifeOptions& options) {
   if (!mover.offline()) now = mover.session().generation(GameId::infinite);
   if (options.pattern) cells = missing_cells(options, std::move(shape), now);
   if (cells.size() > max_cells)
-    throw BadInput(
-        fmt::format("one transaction holds at most {} cells, and these are {}", max_cells, cells.size()));
+    throw BadInput("one transaction holds at most {} cells, and these are {}", max_cells, cells.size());
   const std::vector<TokenId> tokens = choose_tokens(options, mover, cells.size());
 
   std::vector<Call> calls;

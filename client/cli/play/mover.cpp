@@ -36,7 +36,7 @@ void Outcomes::finish() const {
     json["receipts"] = json_list(receipts_);
     say_json(json);
   }
-  if (refusal_) throw Refused(fmt::format("refused ({}): {}", name_of(refusal_->cause), advise(*refusal_)));
+  if (refusal_) throw Refused("refused ({}): {}", name_of(refusal_->cause), advise(*refusal_));
 }
 
 Mover::Mover(const MoveFlags& flags) : flags_(flags), key_(flags.wallet.load()), outcomes_(flags.node.json) {
@@ -52,9 +52,8 @@ std::vector<TokenId> Mover::unused_tokens(std::size_t count) {
     tokens.push_back(number_of(token, "token"));
   }
   if (tokens.size() < count) {
-    throw Refused(
-        fmt::format("this takes {0} and you have {1} unused; earn {2} with: lifeledger evolve --times {2}",
-                    counted(count, "token"), tokens.size(), count - tokens.size()));
+    throw Refused("this takes {0} and you have {1} unused; earn {2} with: lifeledger evolve --times {2}",
+                  counted(count, "token"), tokens.size(), count - tokens.size());
   }
   return tokens;
 }

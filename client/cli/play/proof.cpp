@@ -70,7 +70,7 @@ std::uint64_t search_for(const Hash& id, ledger::TileTree& tree) {
     }
     progress(size - bundle * width, size);
   }
-  throw Refused(fmt::format("none of this copy's {} entries is that transaction", size));
+  throw Refused("none of this copy's {} entries is that transaction", size);
 }
 
 KeyedProof prove_by_copy(const EntryName& name, Source source, const std::optional<ledger::VerifierKey>& key,
@@ -85,8 +85,7 @@ KeyedProof prove_by_copy(const EntryName& name, Source source, const std::option
     const Hash* id = std::get_if<Hash>(&name);
     const std::uint64_t index = id != nullptr ? search_for(*id, tree) : std::get<std::uint64_t>(name);
     if (index >= tree.head().size)
-      throw Refused(
-          fmt::format("there is no entry {} in this copy, whose last is {}", index, tree.head().size - 1));
+      throw Refused("there is no entry {} in this copy, whose last is {}", index, tree.head().size - 1);
     ledger::Proof proof = ledger::Proof::of_entry(tree, opened->checkpoint.note, index);
     if (sealed) {
       const auto seal = ledger::usable_seal(seal_text, opened->key, opened->checkpoint, note);
@@ -96,7 +95,7 @@ KeyedProof prove_by_copy(const EntryName& name, Source source, const std::option
     }
     return {opened->key, proof};
   } catch (const ledger::RootMismatch& mismatch) {
-    throw Refused(fmt::format("this copy is not what the operator signed: {}", mismatch.what()));
+    throw Refused("this copy is not what the operator signed: {}", mismatch.what());
   }
 }
 

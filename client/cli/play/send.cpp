@@ -1,7 +1,5 @@
 // send-token and send-credits.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -65,13 +63,12 @@ std::vector<TokenId> tokens_named(std::span<const std::string> words) {
       const TokenId first = number_flag(ledger::trim(ends.front()), "a token");
       const TokenId last = number_flag(ledger::trim(ends.back()), "a token");
       if (ends.size() > 2 || first > last)
-        throw BadInput(fmt::format("'{}' is not a range of tokens, such as 4-9", piece));
+        throw BadInput("'{}' is not a range of tokens, such as 4-9", piece);
       for (TokenId token = first; token <= last && tokens.size() <= max_tokens_sent; ++token)
         tokens.insert(token);
     }
   }
-  if (tokens.size() > max_tokens_sent)
-    throw BadInput(fmt::format("one command sends at most {} tokens", max_tokens_sent));
+  if (tokens.size() > max_tokens_sent) throw BadInput("one command sends at most {} tokens", max_tokens_sent);
   return {tokens.begin(), tokens.end()};
 }
 
@@ -85,8 +82,7 @@ void require_owned(Mover& mover, const std::vector<TokenId>& tokens) {
   mover.session().visit_list("/v1/accounts/" + mover.account().hex() + "/tokens", "tokens",
                              limits::max_number, keep_reading, tokens.front());
   if (next != tokens.end())
-    throw Refused(fmt::format(
-        "nothing was sent: token {} is not yours\nSee your tokens with: lifeledger account", *next));
+    throw Refused("nothing was sent: token {} is not yours\nSee your tokens with: lifeledger account", *next);
 }
 
 void send_token(const SendTokenOptions& options) {

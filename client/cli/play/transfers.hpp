@@ -73,8 +73,8 @@ struct TransferCheck {
     const std::string warning =
         fmt::format("{} is no wallet's account, so what is sent there can never be used", account.hex());
     if (!yes)
-      throw Refused(fmt::format(
-          "nothing was sent: {}. A digit is probably wrong; to send it all the same, give --yes", warning));
+      throw Refused("nothing was sent: {}. A digit is probably wrong; to send it all the same, give --yes",
+                    warning);
     note(warning + '.');
   }
 

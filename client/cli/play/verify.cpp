@@ -4,7 +4,7 @@
 
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
-#include "ledger/audit/evidence_check.hpp"
+#include "ledger/audit/audit.hpp"
 #include "ledger/base/json_build.hpp"
 
 namespace client::cli {
@@ -109,8 +109,8 @@ Proved check_proof_text(const std::string& text, const ledger::VerifierKey& key,
   }
   const auto proof = ledger::Proof::parse(text);
   if (proof) return check_proof(*proof, key, policy);
-  throw BadInput(fmt::format("{} is not evidence or a state proof, and is not a .tlog-proof: {}",
-                             options.file, proof.error()));
+  throw BadInput("{} is not evidence or a state proof, and is not a .tlog-proof: {}", options.file,
+                 proof.error());
 }
 
 bool verify_proof(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {

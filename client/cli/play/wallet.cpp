@@ -21,8 +21,7 @@ void keygen(const KeygenOptions& options) {
     throw BadInput("name a file for the wallet: a secret key is never written to standard output");
   const auto key = ledger::SigningKey::generate();
   if (!key.save_new(path)) {
-    throw Refused(
-        fmt::format("{} exists, and a wallet is never overwritten; name another with --wallet", path));
+    throw Refused("{} exists, and a wallet is never overwritten; name another with --wallet", path);
   }
   say_result(options.json, ledger::object("account", key.public_key().hex(), "wallet", path),
              key.public_key().hex());
