@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 #include "contract/base/text.hpp"
 #include "contract/life/rule.hpp"
 #include "contract/rows.hpp"

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 #include "contract/base/limits.hpp"
 #include "contract/base/note_key.hpp"
 #include "contract/base/text.hpp"

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 #include "contract/life/board.hpp"
 
 namespace contract {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 #include "contract/base/text.hpp"
 #include "contract/calls.hpp"
 #include "contract/refusal.hpp"

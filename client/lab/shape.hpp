@@ -1,6 +1,6 @@
 #pragma once
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 #include "contract/life/board.hpp"
 #include "contract/life/rule.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 #include "contract/base/limits.hpp"
 #include "contract/base/text.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 #include "ledger/base/errors.hpp"
 
 namespace ledger {

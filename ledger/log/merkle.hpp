@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 
 namespace ledger {
 

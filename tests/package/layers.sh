@@ -15,7 +15,7 @@ check() {
 }
 
 check node/write/new.cpp '"client/api/http.hpp"'
-check ledger/log/new.cpp '"contract/base/bytes.hpp"'
+check ledger/log/new.cpp '"contract/base/crypto.hpp"'
 
 while read -r file header complaint; do
   if said=$(check "$file" "$header") || [[ $said != *"$complaint"* ]]; then

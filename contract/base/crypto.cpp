@@ -1,4 +1,4 @@
-#include "contract/base/bytes.hpp"
+#include "contract/base/crypto.hpp"
 
 // OpenSSL 3's newer API allocates memory for each hash, which is slow for our many short inputs.
 #define OPENSSL_API_COMPAT 10101
