@@ -3,7 +3,7 @@
 #include "ledger/store/data_folder.hpp"
 #include "node/core/context.hpp"
 #include "node/folder/founding.hpp"
-#include "node/folder/rebuild.hpp"
+#include "node/folder/migration.hpp"
 #include "node/write/receipts.hpp"
 
 namespace node {

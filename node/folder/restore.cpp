@@ -5,7 +5,7 @@
 #include "node/core/logging.hpp"
 #include "node/folder/data_folder.hpp"
 #include "node/folder/imports.hpp"
-#include "node/folder/rebuild.hpp"
+#include "node/folder/migration.hpp"
 #include "node/guard/guard.hpp"
 
 namespace node {

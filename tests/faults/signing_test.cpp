@@ -5,7 +5,7 @@
 
 #include "ledger/audit/audit.hpp"
 #include "ledger/store/data_folder.hpp"
-#include "node/folder/rebuild.hpp"
+#include "node/folder/migration.hpp"
 #include "tests/faults/machine.hpp"
 #include "tests/support/model.hpp"
 #include "tests/support/player.hpp"

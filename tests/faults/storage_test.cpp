@@ -7,7 +7,7 @@
 #include "ledger/store/schema.hpp"
 #include "ledger/store/writer.hpp"
 #include "node/folder/data_folder.hpp"
-#include "node/folder/rebuild.hpp"
+#include "node/folder/migration.hpp"
 #include "node/folder/restore.hpp"
 #include "tests/faults/machine.hpp"
 #include "tests/support/forge.hpp"
