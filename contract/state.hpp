@@ -122,7 +122,7 @@ struct Starts : Kind<Hash, GameId> {
 }  // namespace records
 
 using RecordKind = std::variant<records::Games, records::Tokens, records::Accounts, records::Starts>;
-static_assert(sizeof(Diff) == std::variant_size_v<RecordKind> * sizeof(Diff::games),
+static_assert(sizeof(Diff) == std::variant_size_v<RecordKind> * sizeof(decltype(Diff::games)),
               "RecordKind must list a kind for each member of Diff");
 
 /// Calls `visit` with a value of each kind in `RecordKind`.

@@ -49,7 +49,7 @@ void migrate_pin(const fs::path& folder) {
       destination = !current || old.checkpoint.size > current->checkpoint.size ? pin_file(target)
                                                                                : folder / "merged.json";
   } catch (const Corruption&) {
-    // It stays unmerged, and the next command for that address reports the damage.
+    destination = unmerged_pin(target);  // The next command for that address reports the damage.
   }
   if (fs::exists(destination))
     ledger::replace_file(folder / "replaced.json", ledger::read_file(destination, limits::mib));

@@ -204,7 +204,7 @@ std::uint64_t export_names(std::vector<Naming> namings, const std::filesystem::p
     text += dump(to_json(naming)) + '\n';
     names += naming.name.empty() ? 0 : 1;
   }
-  replace_or_remove(folder / names_file_name, text.empty() ? std::nullopt : std::optional(std::move(text)));
+  replace_or_remove(folder / names_file_name, text.empty() ? std::nullopt : std::optional(text));
   return names;
 }
 

@@ -29,9 +29,12 @@ void Election::start(std::function<MemberStatus()> status) {
   worker_.start([this, etcd = Etcd(options_.etcd, worker_.stop_token())]() mutable { return step(etcd); });
 }
 
-void Election::leave() {
+void Election::leave() try {
   worker_.stop();
   if (lease_ != 0) Etcd(options_.etcd, {}).revoke(std::exchange(lease_, 0));
+} catch (const std::exception& error) {
+  logging::warn("cannot give up the lease, so the other members must wait for it to expire: {}",
+                error.what());
 }
 
 Worker::Next Election::step(Etcd& etcd) try {

@@ -91,7 +91,7 @@ TEST(EtcdRefusals, APasswordGoesToAProxyInFrontOfItAndIsNotReported) {
 
   const Port port;
   Node member({"--etcd", with("secret"), "--listen", port.address(), "--advertise", port.url()});
-  EXPECT_EQ(insist(member, Player(1, member).next({one_step})).index, 1);
+  EXPECT_EQ(insist(member, Player(1, member).next({evolve})).index, 1);
   EXPECT_THAT(member.stop().err, Not(HasSubstr("secret")));
 }
 

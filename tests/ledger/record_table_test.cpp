@@ -21,7 +21,6 @@ struct Badge {
 /// A kind of record that no ledger has, with fields of the types that accounts lack.
 struct Badges : records::Kind<Hash, Badge> {
   static constexpr std::string_view name = "badge";
-  static constexpr std::uint8_t path_byte = 200;
   static auto fields(auto& badge) {
     return std::tuple{Field{"giver", badge.giver}, Field{"points", badge.points}, Field{"worn", badge.worn},
                       Field{"picture", badge.picture}};

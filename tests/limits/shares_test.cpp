@@ -23,7 +23,7 @@ using support::Player;
 using support::Socket;
 using testing::HasSubstr;
 
-const std::string pest = "198.51.100.1";
+const std::string abuser = "198.51.100.1";
 const std::string other = "198.51.100.2";
 const std::string bundle = "/tile/entries/000";
 
@@ -56,14 +56,14 @@ TEST(Shares, UnreadRepliesUseUpOnlyTheirOwnAddresses) {
   fill(node, player, 256);
   const std::string whole = node.text(bundle);
   {
-    Idlers idlers(node, pest, bundle, 60);
+    Idlers idlers(node, abuser, bundle, 60);
     EXPECT_GT(idlers.statuses[429], 0);
     EXPECT_EQ(idlers.statuses[200] + idlers.statuses[429], 60);
-    EXPECT_THAT(get_as(node, pest, bundle), is_problem(429, "rate_limited", "12 MiB"));
-    EXPECT_EQ(get_as(node, pest, "/v1/ledger").status(), 200);
+    EXPECT_THAT(get_as(node, abuser, bundle), is_problem(429, "rate_limited", "12 MiB"));
+    EXPECT_EQ(get_as(node, abuser, "/v1/ledger").status(), 200);
     EXPECT_TRUE(get_as(node, other, bundle).body == whole);
   }
-  EXPECT_TRUE(eventually([&] { return get_as(node, pest, bundle).body == whole; }));
+  EXPECT_TRUE(eventually([&] { return get_as(node, abuser, bundle).body == whole; }));
   EXPECT_EQ(Idlers(node, "203.0.113.9", bundle, 16).statuses[200], 16);
 }
 
@@ -92,7 +92,7 @@ TEST(Shares, OneAddressHoldsFewTurnsAndHealthNeedsNone) {
       sockets.emplace_back(port).send("GET /stuck HTTP/1.1\r\n" + from(client) + "\r\n");
   };
 
-  ask_many(pest);
+  ask_many(abuser);
   EXPECT_TRUE(eventually([&] { return stuck >= limits::address_readers; }));
   EXPECT_EQ(exchange(port, "GET", "/quick", from(other)).body, "done");
   EXPECT_EQ(stuck, limits::address_readers);
@@ -100,7 +100,7 @@ TEST(Shares, OneAddressHoldsFewTurnsAndHealthNeedsNone) {
   ask_many("127.0.0.2");
   EXPECT_TRUE(eventually([&] { return stuck == limits::readers(); }));
   for (const char* path : {"/healthz", "/metrics"})
-    EXPECT_EQ(exchange(port, "GET", path, from(pest)).body, "done");
+    EXPECT_EQ(exchange(port, "GET", path, from(abuser)).body, "done");
   release.set_value();
   for (Socket& socket : sockets) EXPECT_EQ(socket.read_message().body, "done");
 }
@@ -110,19 +110,19 @@ TEST(Work, IsChargedToWhoeverAsksForIt) {
   Player player(1, node);
   fill(node, player, 256);
   // One bundle is more than a whole burst.
-  EXPECT_EQ(get_as(node, pest, bundle).status(), 200);
-  const Message refusal = get_as(node, pest, "/v1/ledger");
+  EXPECT_EQ(get_as(node, abuser, bundle).status(), 200);
+  const Message refusal = get_as(node, abuser, "/v1/ledger");
   EXPECT_THAT(refusal, is_problem(429, "rate_limited", "1 ms of work a second"));
   EXPECT_NE(refusal.header("Retry-After"), "");
-  EXPECT_THAT(exchange(node.port(), "POST", "/v1/simulate", from(pest), std::string(100'000, ' ')),
+  EXPECT_THAT(exchange(node.port(), "POST", "/v1/simulate", from(abuser), std::string(100'000, ' ')),
               is_problem(429, "rate_limited", "of work"));
-  EXPECT_EQ(get_as(node, pest, "/healthz").status(), 200);
+  EXPECT_EQ(get_as(node, abuser, "/healthz").status(), 200);
   const std::string move = json_text(player.next({evolve_infinite}));
-  EXPECT_EQ(exchange(node.port(), "POST", "/v1/transactions", from(pest), move).status(), 200);
+  EXPECT_EQ(exchange(node.port(), "POST", "/v1/transactions", from(abuser), move).status(), 200);
   EXPECT_EQ(get_as(node, other, bundle).status(), 200);
 
   node.restart(behind_proxy({"--work-limit", "1", "--rate-limit", "0"}));
-  for (int read = 0; read < 3; ++read) EXPECT_EQ(get_as(node, pest, bundle).status(), 200);
+  for (int read = 0; read < 3; ++read) EXPECT_EQ(get_as(node, abuser, bundle).status(), 200);
 }
 
 TEST(Work, OfPackingABundleIsDoneOnce) {
@@ -187,7 +187,7 @@ TEST(Crowded, AGenerationOf60000RevivalsTakesLittleMemoryAndIsPaidFor) {
     return statuses;
   };
   EXPECT_EQ(read_at_once("203.0.113.9").count(200), 40);
-  EXPECT_TRUE(eventually([&] { return read_at_once(pest).contains(429); }));
+  EXPECT_TRUE(eventually([&] { return read_at_once(abuser).contains(429); }));
   EXPECT_EQ(get_as(node, other, "/v1/games/infinite").status(), 200);
   EXPECT_EQ(node.get(path + ".png").status, 200);
   expect_peak_memory_below(node.process().pid(), 256);
@@ -205,15 +205,15 @@ TEST(Bytes, AreChargedOnlyForWhatLands) {
   };
   const ledger::SignedTransaction first = player.next({spawn_of_soup(250, 0)});
   for (int again = 0; again < 60; ++again) {
-    ASSERT_EQ(send(pest, first).status(), 200);
-    ASSERT_EQ(send(pest, player.sign(first.body.calls)).status(), 422);
+    ASSERT_EQ(send(abuser, first).status(), 200);
+    ASSERT_EQ(send(abuser, player.sign(first.body.calls)).status(), 422);
   }
 
   Message reply;
   ledger::SignedTransaction last;
   do {
     last = player.next({spawn_of_soup(250, player.nonce())});
-    reply = send(pest, last);
+    reply = send(abuser, last);
   } while (reply.status() == 200 && player.nonce() < 200);
   EXPECT_THAT(reply, is_problem(429, "rate_limited", "1 bytes a second"));
   EXPECT_NEAR(static_cast<double>(player.nonce()), 48, 4) << "the least burst is 2 MiB";
@@ -221,13 +221,13 @@ TEST(Bytes, AreChargedOnlyForWhatLands) {
 
   node.restart(behind_proxy({"--byte-limit", "1", "--rate-limit", "0"}));
   for (int move = 0; move < 60; ++move)
-    ASSERT_EQ(send(pest, player.next({spawn_of_soup(250, player.nonce())})).status(), 200);
+    ASSERT_EQ(send(abuser, player.next({spawn_of_soup(250, player.nonce())})).status(), 200);
 }
 
 TEST(Bytes, ByDefaultLetABotMoveTenTimesASecondForEver) {
   node::Charges charges({});
   const std::uint64_t bytes = node::stored_bytes_of(Player(1, Hash()).draft({evolve_infinite}), 32);
-  const node::IpAddress payer = node::IpAddress::parse(pest).value();
+  const node::IpAddress payer = node::IpAddress::parse(abuser).value();
   auto now = node::Clock::now();
   for (int move = 0; move < 10 * 86'400; ++move)
     ASSERT_TRUE(charges.stored_bytes.charge(payer, bytes, now += std::chrono::milliseconds(100))) << move;

@@ -24,7 +24,7 @@ class Caller {
       : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)), script_(&script) {
     const sockaddr_in address{
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    if (connect(socket(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+    if (socket() < 0 || connect(socket(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
       throw std::runtime_error("cannot connect");
     const int yes = 1;
     setsockopt(socket(), IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
