@@ -1,3 +1,5 @@
+import type { Game } from "./ledger/types";
+
 const NUMBERS = new Intl.NumberFormat("en-US");
 
 export const number = (n: number) => NUMBERS.format(n);
@@ -33,4 +35,11 @@ export function ago(milliseconds: number): string {
   if (minutes < 60) return `${minutes} min ago`;
   if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h ago`;
   return `${number(Math.floor(minutes / (24 * 60)))} days ago`;
+}
+
+/** A game's score in a few words. */
+export function scoreOf({ fate }: Game): string {
+  if (!fate) return "Not scored yet";
+  if (fate.lifespan === null) return `Still changing after ${count(fate.max_steps, "generation")}`;
+  return `Lifespan ${number(fate.lifespan)} · period ${number(fate.period ?? 1)}`;
 }

@@ -1,6 +1,6 @@
 // A token's id is the generation of Infinite in which it was minted. That generation's board is its picture.
 import { useMemo, useRef } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { frameOf, pastFrameOf, type Frame } from "../game/frame";
 import { api } from "../ledger/api";
 import type { Generation } from "../ledger/types";

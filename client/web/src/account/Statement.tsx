@@ -1,5 +1,5 @@
 // An account's own moves and the transfers to it, newest first.
-import { concerns, effectOn, NOTHING_HELD } from "../ledger/holdings";
+import { concerns, effectOn, NOTHING_HELD } from "../ledger/transaction";
 import type { Balance, StatementLine } from "../ledger/types";
 import { ledger } from "../state/connection";
 import { useRead } from "../state/reads";

@@ -1,9 +1,10 @@
 import type { Signal } from "@preact/signals";
 import { useRef, useState } from "preact/hooks";
-import { clamp, contains, sameCell, type Cell } from "../life/board";
-import { moveCamera, viewportOf, type Camera } from "./camera";
+import { clamp, contains, sameCell, type Cell, type Size } from "../life/board";
+import { IconButton } from "../ui/Icon";
+import { closestZoom, moveCamera, viewportOf, type Camera } from "./camera";
+import { useCanvas } from "./canvas";
 import type { Scene } from "./paint";
-import { useCanvas } from "./use-canvas";
 
 /** Called for each further cell that a stroke reaches. */
 export type Stroke = (cell: Cell) => void;
@@ -152,5 +153,18 @@ export function BoardView({ label, onPick, onStroke, bookmark, camera, ...scene 
         {spoken && cursor && `Row ${cursor.y}, column ${cursor.x}: ${stateOf(cursor)}`}
       </span>
     </div>
+  );
+}
+
+export function ZoomButtons({ camera, board }: { camera: Signal<Camera>; board: Size }) {
+  const { zoom } = camera.value;
+  const closest = closestZoom(board);
+  const zoomBy = (factor: number) =>
+    (camera.value = { ...camera.value, zoom: clamp(zoom * factor, 1, closest) });
+  return (
+    <>
+      <IconButton icon="zoomOut" label="Zoom out" disabled={zoom <= 1} onClick={() => zoomBy(0.5)} />
+      <IconButton icon="zoomIn" label="Zoom in" disabled={zoom >= closest} onClick={() => zoomBy(2)} />
+    </>
   );
 }

@@ -1,17 +1,15 @@
 import { useMemo } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { boardOf } from "../ledger/rows";
 import type { Game } from "../ledger/types";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
-import { count, number } from "../text";
+import { count, number, scoreOf } from "../text";
 import { gameCheck } from "../trust/checks";
 import { gamesOf } from "../trust/lists";
-import { GameTitle } from "../ui/Name";
+import { GameTitle, Player } from "../ui/Name";
 import { Paged } from "../ui/Paged";
-import { Player } from "../ui/parts";
 import { Proof } from "../ui/Proof";
-import { scoreOf } from "./score";
 
 const AWAIT_FATE_MS = 3000;
 

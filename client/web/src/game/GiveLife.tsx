@@ -1,16 +1,15 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { useFate } from "../lab/use-fate";
 import type { Board } from "../life/board";
 import { LIFE } from "../life/rule";
 import { step } from "../life/step";
-import { useBalance } from "../state/balance";
 import { afterPaint, throttled } from "../state/timing";
 import { attempt } from "../state/toasts";
+import { useBalance } from "../state/wallet";
 import { count } from "../text";
 import { Graph } from "../ui/Graph";
-import { Card, Waiting } from "../ui/parts";
-import { SpendButton } from "../ui/SpendButton";
+import { Card, SpendButton, Waiting } from "../ui/parts";
 import {
   anyBoard,
   choice,

@@ -1,6 +1,6 @@
-import { useBalance } from "../state/balance";
 import { ledger } from "../state/connection";
 import { paths } from "../state/router";
+import { useBalance } from "../state/wallet";
 import { count } from "../text";
 
 export function SpawnProgress() {

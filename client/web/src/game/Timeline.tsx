@@ -7,8 +7,7 @@ import { copy } from "../ui/files";
 import { Graph } from "../ui/Graph";
 import { IconButton, type IconName } from "../ui/Icon";
 import { SpeedMenu } from "../ui/parts";
-import type { LiveGame } from "./use-game";
-import type { Playback } from "./use-playback";
+import type { LiveGame, Playback } from "./use-game";
 
 const GRAPH_POINTS = 256;
 

@@ -1,11 +1,15 @@
-import { useMemo } from "preact/hooks";
+// Follows a game, and keeps track of which of its generations is on the screen.
+import { useSignal, type Signal } from "@preact/signals";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { api } from "../ledger/api";
 import { firstGeneration } from "../ledger/rows";
 import type { Game, GameId } from "../ledger/types";
+import { clamp } from "../life/board";
 import type { Rule } from "../life/rule";
 import { parseRule } from "../life/spelling";
 import { useRead, type Reading } from "../state/reads";
-import { frameOf, type Frame } from "./frame";
+import { paths, replaceAddress, route } from "../state/router";
+import { frameOf, pastFrameOf, type Frame } from "./frame";
 
 const HEAD_MS = 350;
 const COUNTS_MS = 2000;
@@ -33,4 +37,87 @@ export function useGame(id: GameId): Reading<LiveGame | null> {
     rule &&
     head && { info: { ...info, game: id, first_generation: firstGeneration(id) }, rule, head };
   return { value: live, error: error ?? latest.error, readAt: info ? latest.readAt : readAt };
+}
+
+const SCRUB_SETTLE_MS = 40;
+/** Browsers limit how often a page may rewrite its address. */
+const ADDRESS_DELAY_MS = 300;
+
+export interface Playback {
+  /** The requested generation. It is undefined while the newest is followed. */
+  position?: number;
+  /** While the requested generation loads, this is still the previous one, with its own number. */
+  frame?: Frame;
+  isLoading: boolean;
+  /** The game has no such generation, so the newest is shown. */
+  isMissing: boolean;
+  error?: string;
+  playing: boolean;
+  /** In generations a second. */
+  speed: Signal<number>;
+  /** Seeking the newest generation follows the game from then on. */
+  seek: (generation: number) => void;
+  toggle: () => void;
+}
+
+/** Past generations load in chunks, so any of them costs the same to show. Only the newest can still change. */
+function useChunk({ info, head }: LiveGame, position: number | undefined, chunksAhead = 0) {
+  const length = head.board.width <= 64 ? 32 : 8;
+  const start = position === undefined ? Infinity : position - (position % length) + chunksAhead * length;
+  const [from, to] = [Math.max(info.first_generation, start - 1), Math.min(start + length, head.generation)];
+  return useRead(start < to ? api.generations(info.game, from, to) : undefined, {
+    settleMs: SCRUB_SETTLE_MS,
+  });
+}
+
+export function usePlayback(game: LiveGame, linked: number | undefined): Playback {
+  const { info, head, rule } = game;
+  const [id, first, visit] = [info.game, info.first_generation, route.value];
+  const [moved, setMoved] = useState({ visit, position: linked, playing: false });
+  const { position, playing } = moved.visit === visit ? moved : { position: linked, playing: false };
+  const speed = useSignal(10);
+
+  const isPast = position !== undefined && position >= first && position < head.generation;
+  const { value: chunk, error } = useChunk(game, isPast ? position : undefined);
+  useChunk(game, playing ? position : undefined, 1);
+  const past = useMemo(() => {
+    const at = chunk?.findIndex(({ generation }) => generation === position) ?? -1;
+    const [before, served, after] = [chunk?.[at - 1], chunk?.[at], chunk?.[at + 1]];
+    return served && after && pastFrameOf(id, [before, served, after], rule);
+  }, [id, chunk, position, rule]);
+  const shown = useRef<Frame>();
+  shown.current = isPast ? (past ?? shown.current) : head;
+  const isLoading = isPast && shown.current?.generation !== position;
+
+  const latest = useRef(head);
+  latest.current = head;
+  const goTo = (generation: number, keepPlaying = false) => {
+    const wanted = clamp(generation, first, latest.current.generation);
+    const isNewest = wanted === latest.current.generation;
+    setMoved({ visit, position: isNewest ? undefined : wanted, playing: keepPlaying && !isNewest });
+  };
+  const next = playing && !isLoading && position !== undefined ? position + 1 : undefined;
+  useEffect(() => {
+    if (next === undefined) return undefined;
+    const timer = setTimeout(() => goTo(next, true), 1000 / speed.peek());
+    return () => clearTimeout(timer);
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- each generation gets its time once
+  }, [next]);
+  useEffect(() => {
+    const address = position === undefined ? paths.game(id) : paths.generation(id, position);
+    const timer = setTimeout(() => route.peek() === visit && replaceAddress(address), ADDRESS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [id, position, visit]);
+
+  return {
+    position,
+    frame: shown.current,
+    isLoading,
+    isMissing: position !== undefined && !isPast && position !== head.generation,
+    error,
+    playing,
+    speed,
+    seek: (generation) => goTo(generation),
+    toggle: () => goTo(isPast ? position : first, !playing),
+  };
 }

@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { MAX_SIDE, sizeText } from "../life/board";
 import { fits, resize } from "../life/edit";
-
 import { LIBRARY } from "../patterns/library";
 import { place } from "../patterns/pattern";
 import { readPattern } from "../patterns/read";

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { sizeText } from "../life/board";
 import { ruleText } from "../life/rule";
 import { ago, count } from "../text";
 import { IconButton } from "../ui/Icon";
 import { Card, Failure } from "../ui/parts";
-import { current, openDraft } from "./session";
 import { cannotStore, discard, savedDrafts, type SavedDraft } from "./saved-drafts";
+import { current, openDraft } from "./session";
 
 const SHOWN_AT_FIRST = 4;
 

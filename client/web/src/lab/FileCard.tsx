@@ -11,9 +11,8 @@ import { paths } from "../state/router";
 import { attempt, notify } from "../state/toasts";
 import { copy, download } from "../ui/files";
 import { Card, FileButton, Form, Menu } from "../ui/parts";
-import { editor, layout, openFile, openText, reading } from "./session";
 import { encodeDraft } from "./link";
-import { requireTypedRule } from "./typed-rule";
+import { editor, layout, openFile, openText, reading, requireTypedRule } from "./session";
 
 const GIF_FRAMES = 100;
 /** Chromium does not open a longer URL. */

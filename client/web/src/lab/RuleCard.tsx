@@ -8,8 +8,7 @@ import {
 } from "../life/rule";
 import { NAMED_RULES } from "../life/spelling";
 import { Card, Failure, Menu } from "../ui/parts";
-import { editor } from "./session";
-import { applyTypedRule, setRule, typedRule } from "./typed-rule";
+import { applyTypedRule, editor, setRule, typedRule } from "./session";
 
 const SHAPES: Record<Neighbourhood, string> = {
   4: "4: von Neumann",

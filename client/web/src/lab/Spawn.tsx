@@ -1,27 +1,26 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { api } from "../ledger/api";
 import { boardHash, boardOf, jsonRowsOf } from "../ledger/rows";
-import { sizeText } from "../life/board";
+import { sizeText, type Board } from "../life/board";
 import { resize } from "../life/edit";
-import { LIFE, ruleText, suitsLedger } from "../life/rule";
+import type { Fate } from "../life/fate";
+import { LIFE, ruleText, suitsLedger, type Rule } from "../life/rule";
 import { parseRule } from "../life/spelling";
-import { useBalance } from "../state/balance";
 import { dim, isOffline, spawnCost } from "../state/connection";
 import { movesOf, pendingMove, play } from "../state/moves";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { attempt, notify } from "../state/toasts";
+import { useBalance } from "../state/wallet";
 import { count, gameName, number } from "../text";
 import { Feed } from "../ui/Feed";
 import { GameLink } from "../ui/Name";
+import { SpendButton } from "../ui/parts";
 import { Mark } from "../ui/Proof";
-import { SpendButton } from "../ui/SpendButton";
-import { editor } from "./session";
 import type { Draft } from "./link";
-import { Appraisal, useAppraisal } from "./Appraisal";
-import { requireTypedRule, typedRule } from "./typed-rule";
+import { editor, requireTypedRule, typedRule } from "./session";
 import { useFate } from "./use-fate";
 
 const isSpawning = () => pendingMove("spawn") !== undefined;
@@ -136,6 +135,39 @@ function LaterGeneration() {
       <button class="plain" onClick={() => editor.edit({})}>
         Start from this one instead
       </button>
+    </p>
+  );
+}
+
+/** The contest ranks a start only if it repeats within this many generations. */
+const contestLimit = ({ width }: Board) => (width <= 64 ? 1_000_000 : 100_000);
+
+/** Asks the node how a start would rank, once its fate is known. Without a board it sends no request. */
+function useAppraisal(board: Board | undefined, rule: Rule, fate: Fate | undefined) {
+  const isRanked = board && fate?.settled && fate.lifespan + fate.period <= contestLimit(board);
+  const lifespan = isRanked ? fate.lifespan : undefined;
+  return useRead(board && api.appraisal({ rule: ruleText(rule), rows: jsonRowsOf(board), lifespan }), {
+    followMs: 10_000,
+  });
+}
+
+function Appraisal({ value, error, rule }: ReturnType<typeof useAppraisal> & { rule: Rule }) {
+  if (error) return <p class="caution">Whether it is a copy is not known. {error}</p>;
+  if (!value) return null;
+  if (value.copy_of !== null) {
+    return (
+      <p class="caution">
+        This is a copy of <GameLink game={value.copy_of} />, shifted, rotated or mirrored. It would not be
+        ranked.
+      </p>
+    );
+  }
+  return (
+    <p class="quiet">
+      {value.rank === null
+        ? "It is not a copy. Its rank is not known until the node has run it further."
+        : `It would rank ${number(value.rank)} of ${number(value.ranked + 1)} under ${ruleText(rule)}.`}
+      {!value.complete && " The node has not scored every game yet, so it may still be a copy."}
     </p>
   );
 }

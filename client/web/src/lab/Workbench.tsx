@@ -1,8 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { BoardView } from "../board/BoardView";
+import { BoardView, ZoomButtons } from "../board/BoardView";
 import { WHOLE_BOARD } from "../board/camera";
-import { ZoomButtons } from "../board/ZoomButtons";
 import { sizeText, type Cell } from "../life/board";
 import { flipAcross, flipDown, rotateClockwise } from "../life/edit";
 import { attempt } from "../state/toasts";

@@ -1,7 +1,9 @@
 // The lab's one editor. Its draft is saved as it changes, and stays until the player deletes it.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { migrateRelease1Draft } from "../earlier-releases";
-import { LIFE, ruleText } from "../life/rule";
+import { resize } from "../life/edit";
+import { LIFE, ruleText, type Rule } from "../life/rule";
+import { parseRuleAndTorus } from "../life/spelling";
 import type { Layout } from "../patterns/layout";
 import { LIBRARY } from "../patterns/library";
 import { defaultSize, place } from "../patterns/pattern";
@@ -12,7 +14,7 @@ import { notify } from "../state/toasts";
 import { messageOf } from "../text";
 import { Editor, type Version } from "./editor";
 import type { Draft } from "./link";
-import { findSaved, saveDraft, loadSavedDrafts, putBack, type SavedDraft } from "./saved-drafts";
+import { findSaved, loadSavedDrafts, putBack, saveDraft, type SavedDraft } from "./saved-drafts";
 
 const SAVE_MS = 100;
 
@@ -105,4 +107,31 @@ export async function openFile(file: File): Promise<void> {
   } catch (error) {
     throw new Error(`${file.name}: ${messageOf(error)}`);
   }
+}
+
+/** The text in the rule field, until it is applied to the draft. */
+export const typedRule = signal<{ text: string; error?: string } | undefined>(undefined);
+
+computed(() => editor.rule).subscribe(() => (typedRule.value = undefined));
+
+/** A new rule applies to the start, not to the generation that the old rule reached. */
+export const setRule = (rule: Rule, board = editor.draft.value.board) => editor.edit({ rule, board });
+
+export function applyTypedRule(): void {
+  if (!typedRule.value) return;
+  const { text } = typedRule.value;
+  const { rule, board } = editor.draft.value;
+  try {
+    const parsed = parseRuleAndTorus(text, rule.neighbours);
+    setRule(parsed.rule, parsed.torus ? resize(board, parsed.torus) : board);
+    typedRule.value = undefined;
+  } catch (error) {
+    typedRule.value = { text, error: messageOf(error) };
+  }
+}
+
+/** Call this before saving or spawning. On a phone, tapping a button may leave the typed rule unapplied. */
+export function requireTypedRule(): void {
+  applyTypedRule();
+  if (typedRule.value?.error) throw new Error(`Correct the rule first. ${typedRule.value.error}`);
 }

@@ -1,8 +1,7 @@
 // The founding entries: the genesis, and any succession. The last of them gives a ledger its id and its key.
 import { parseWhole } from "../text";
 import { api } from "./api";
-import type { Checkpoint } from "./checkpoint";
-import { parseLogKey } from "./note";
+import { parseLogKey, type Checkpoint } from "./note";
 import { SignedLog, type Questions } from "./signed-log";
 import { idOf } from "./transaction";
 import type { LedgerInfo } from "./types";

@@ -1,7 +1,8 @@
-// Signed notes and cosignatures, as docs/log-formats.md defines them.
+// Signed notes, cosignatures and checkpoints, as docs/log-formats.md defines them.
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { base64, hex, utf8 } from "@scure/base";
+import { parseWhole } from "../text";
 import { isSigned } from "./keys";
 import { Violation } from "./violation";
 
@@ -95,4 +96,24 @@ export async function cosignedAt(note: Note, key: NoteKey): Promise<number | "fo
     latest = Math.max(latest ?? 0, Number(time));
   }
   return latest;
+}
+
+export interface Checkpoint {
+  size: number;
+  /** In hex. */
+  root: string;
+  /** The signed note, verbatim. */
+  note: string;
+}
+
+/** Throws a violation unless the key signed it. */
+export async function openCheckpoint(note: string, verifierKey: string): Promise<Checkpoint> {
+  const [key, parsed] = [parseLogKey(verifierKey), parseNote(note, "The checkpoint")];
+  await requireSigned(parsed, key, "The checkpoint");
+  const [origin, sizeLine = "", rootLine = ""] = parsed.text.split("\n");
+  const [size, root] = [parseWhole(sizeLine), fromBase64(rootLine)];
+  if (origin !== key.name || !size || root?.length !== 32) {
+    throw new Violation("The checkpoint does not give this ledger's origin, a size and a root.");
+  }
+  return { size, root: hex.encode(root), note };
 }

@@ -1,9 +1,8 @@
 // Inclusion proofs, and their `.tlog-proof` files.
 import { base64, hex, utf8 } from "@scure/base";
 import { number } from "../text";
-import { openCheckpoint, type Checkpoint } from "./checkpoint";
 import { leafHash, rootFromPath } from "./merkle";
-import { fromBase64 } from "./note";
+import { fromBase64, openCheckpoint, type Checkpoint } from "./note";
 import { Violation } from "./violation";
 
 const PROOF = /^c2sp\.org\/tlog-proof@v1\n(?:extra \S*\n)?index (\d+)\n((?:\S+\n)*)\n([^]*)$/;

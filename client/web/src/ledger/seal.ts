@@ -2,8 +2,7 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { hex, utf8 } from "@scure/base";
-import { openCheckpoint, type Checkpoint } from "./checkpoint";
-import { parseLogKey, parseNote, requireSigned, type Note } from "./note";
+import { openCheckpoint, parseLogKey, parseNote, requireSigned, type Checkpoint, type Note } from "./note";
 import { pathOf } from "./records";
 import { Violation } from "./violation";
 

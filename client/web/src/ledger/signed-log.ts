@@ -1,12 +1,11 @@
 import { hex } from "@scure/base";
 import { entries, number } from "../text";
-import { openCheckpoint, type Checkpoint } from "./checkpoint";
-import { Fork, type Prefix } from "./evidence";
 import { rootsFromConsistency } from "./merkle";
+import { openCheckpoint, type Checkpoint } from "./note";
 import { requireIncluded, type Inclusion } from "./proof";
 import { openSeal, provedRecord, type Seal } from "./seal";
 import type { Proofs } from "./types";
-import { Violation, type EvidenceFile } from "./violation";
+import { Fork, Violation, type EvidenceFile, type Prefix } from "./violation";
 
 export interface Questions {
   /** Each is an index, or `game:generation` for the entry that made it. */

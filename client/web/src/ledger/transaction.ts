@@ -2,7 +2,7 @@ import { sha256 } from "@noble/hashes/sha2";
 import { hex } from "@scure/base";
 import { factsOf, factsOfEvent } from "./calls";
 import { isSigned, type SigningKey } from "./keys";
-import type { Call, EntryRecord, GameEvent, Transaction, UnsignedTransaction } from "./types";
+import type { Balance, Call, EntryRecord, GameEvent, Transaction, UnsignedTransaction } from "./types";
 
 export const MAX_CALLS = 64;
 
@@ -42,3 +42,21 @@ const callLine = (call: Call) => [call.call, ...factsOf(call).fields].join(" ");
 
 const eventLine = (event: GameEvent) =>
   [event.event, ...factsOfEvent(event).fields, event.board_hash].join(" ");
+
+export const NOTHING_HELD: Balance = { nonce: 0, credits: 0, tokens: 0, unused_tokens: 0, games: 0 };
+
+/** What a transaction adds to an account. It cannot tell the change in unused tokens. */
+export function effectOn(account: string, { sender, calls }: Transaction, spawnCost: number) {
+  const own = Number(sender === account);
+  const effect = { nonce: own, credits: 0, tokens: 0 };
+  for (const call of calls) {
+    const { gain, recipient } = factsOf(call, spawnCost);
+    const share = own - Number(recipient === account);
+    effect.credits += share * (gain.credits ?? 0);
+    effect.tokens += share * (gain.tokens ?? 0);
+  }
+  return effect;
+}
+
+export const concerns = (account: string, { sender, calls }: Transaction) =>
+  sender === account || calls.some((call) => factsOf(call).recipient === account);

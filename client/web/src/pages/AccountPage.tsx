@@ -1,14 +1,11 @@
 import { Activity } from "../account/Statement";
 import { Tokens } from "../account/Tokens";
 import { Gallery } from "../game/Gallery";
-import { useHoldings } from "../state/balance";
-import { me } from "../state/wallet";
+import { me, useHoldings } from "../state/wallet";
 import { accountCheck } from "../trust/checks";
 import { copy } from "../ui/files";
-import { useTitle } from "../ui/hooks";
-import { Name } from "../ui/Name";
-import { NameForm } from "../ui/NameForm";
-import { Avatar, Card, Stats, Waiting } from "../ui/parts";
+import { Avatar, Name, NameForm } from "../ui/Name";
+import { Card, Stats, useTitle, Waiting } from "../ui/parts";
 import { Proof, SaveProof } from "../ui/Proof";
 import { Send } from "../ui/Send";
 import { WalletCard } from "../ui/Wallet";

@@ -1,9 +1,8 @@
 import { Gallery } from "../game/Gallery";
 import { SpawnProgress } from "../game/SpawnProgress";
-import { paths, historyState } from "../state/router";
+import { historyState, paths } from "../state/router";
 import { me } from "../state/wallet";
-import { useTitle } from "../ui/hooks";
-import { Empty, Intro, Segments } from "../ui/parts";
+import { Empty, Intro, Segments, useTitle } from "../ui/parts";
 import { BackupReminder } from "../ui/Wallet";
 
 const NONE_OWNED =

@@ -8,10 +8,10 @@ import { rowCheck, textCheck } from "../trust/checks";
 import { proveEntry } from "../trust/saved-proofs";
 import { lastRound } from "../trust/verifier";
 import { CallText } from "../ui/CallText";
-import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Missing } from "../ui/Missing";
-import { Card, Failure, Player, Waiting } from "../ui/parts";
+import { Player } from "../ui/Name";
+import { Card, Failure, useTitle, Waiting } from "../ui/parts";
 import { saveProof, useProof } from "../ui/Proof";
 
 export function EntryPage({ index }: { index: number }) {

@@ -1,35 +1,31 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { BoardView } from "../board/BoardView";
+import { BoardView, ZoomButtons } from "../board/BoardView";
 import { WHOLE_BOARD } from "../board/camera";
-import { ZoomButtons } from "../board/ZoomButtons";
-import { Caption } from "../game/Caption";
 import { choice, revivable, toggleChoice } from "../game/choice";
-import { EvolveButton } from "../game/EvolveButton";
 import type { Frame } from "../game/frame";
 import { GiveLife, GiveLifeButton } from "../game/GiveLife";
 import { SpawnProgress } from "../game/SpawnProgress";
-import { Ranking } from "../game/Ranking";
 import { Timeline } from "../game/Timeline";
-import { useGame, type LiveGame } from "../game/use-game";
-import { usePlayback } from "../game/use-playback";
+import { useGame, usePlayback, type LiveGame, type Playback } from "../game/use-game";
 import { encodeDraft } from "../lab/link";
+import { api } from "../ledger/api";
 import { factsOf } from "../ledger/calls";
-import type { GameId } from "../ledger/types";
-import { moves } from "../state/moves";
+import type { Game, GameId } from "../ledger/types";
+import { isOffline, paceEndsAt } from "../state/connection";
+import { moves, play } from "../state/moves";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
+import { isPaced } from "../state/submit";
 import { me } from "../state/wallet";
-import { count, gameName, number } from "../text";
-import { gameCheck, spawningCheck } from "../trust/checks";
+import { count, gameName, number, scoreOf } from "../text";
+import { gameCheck, spawningCheck, type Check } from "../trust/checks";
 import { latestMovesIn } from "../trust/lists";
 import { Feed } from "../ui/Feed";
-import { useTitle } from "../ui/hooks";
 import { Missing } from "../ui/Missing";
-import { GameTitle } from "../ui/Name";
-import { NameForm } from "../ui/NameForm";
-import { Card, Empty, Failure, Player, Stats, Waiting } from "../ui/parts";
-import { ListProof, UnprovableNote, Proof, SaveProof } from "../ui/Proof";
+import { GameLink, GameTitle, NameForm, Player } from "../ui/Name";
+import { Card, Empty, Failure, Stats, useTicks, useTitle, Waiting } from "../ui/parts";
+import { ListProof, Proof, SaveProof, UnprovableNote } from "../ui/Proof";
 import { BackupReminder } from "../ui/Wallet";
 
 export function GamePage({ id, generation }: { id: GameId; generation?: number }) {
@@ -126,6 +122,62 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
   );
 }
 
+interface CaptionProps {
+  frame: Frame;
+  playback: Playback;
+  isNewest: boolean;
+  /** The check of the game's current state. */
+  check: Check;
+  readAt: number;
+}
+
+function Caption({ frame, playback: { position, isLoading }, isNewest, check, readAt }: CaptionProps) {
+  const population = frame.board.population();
+  const following = position === undefined;
+  return (
+    <div class="caption">
+      <h2 aria-live={following ? "polite" : "off"}>Generation {number(frame.generation)}</h2>
+      <Proof checks={[...frame.checks, check]} readAt={readAt} />
+      {following && !isOffline.value && <span class="tag live">Live</span>}
+      {isLoading ? <span class="tag">Loading…</span> : !isNewest && <span class="tag">History</span>}
+      <small>
+        {population === 0 ? "Extinct" : `${number(population)} alive`}
+        {frame.revived.length > 0 && <span class="revived"> · {number(frame.revived.length)} revived</span>}
+        {frame.evolvedBy && (
+          <span class="roomy">
+            {" "}
+            · <a href={paths.entry(frame.entry)}>evolved</a> by <Player account={frame.evolvedBy} />
+          </span>
+        )}
+      </small>
+    </div>
+  );
+}
+
+function EvolveButton({ game, onPress }: { game: GameId; onPress: () => void }) {
+  const infinite = game === "infinite";
+  const waiting = infinite ? moves.value.find((move) => !move.failure && isPaced(move)) : undefined;
+  const seconds = infinite
+    ? Math.ceil(((waiting?.turnAt ?? paceEndsAt.value) - performance.now()) / 1000)
+    : 0;
+  useTicks(seconds > 0 ? 200 : undefined);
+
+  function evolve() {
+    if (waiting) return;
+    onPress();
+    void play([{ call: "evolve", game }]);
+  }
+
+  let words = seconds > 0 ? `Evolve in ${seconds} s` : "Evolve";
+  if (waiting) words = seconds > 0 ? `In line: your turn in ${seconds} s` : "Taking your turn…";
+  // This avoids `disabled`, which would drop the keyboard focus after every move.
+  return (
+    <button class="primary large evolve" aria-disabled={Boolean(waiting)} onClick={evolve}>
+      {words}
+    </button>
+  );
+}
+
 function Moves({ id }: { id: GameId }) {
   const { value: page, error, readAt } = useRead(latestMovesIn(id), { followMs: 1000 });
   const own = moves.value.filter(({ calls }) => calls.some((call) => factsOf(call).game === id));
@@ -167,5 +219,34 @@ function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: Li
       </dl>
       {info.owner === me.value && <NameForm account={info.owner} game={id} />}
     </Card>
+  );
+}
+
+/** A Creator game's score and rank, as rows of a description list. */
+function Ranking({ game }: { game: Game }) {
+  const place = useRead(game.fate ? api.rank(game.game) : undefined, { followMs: 10_000 }).value;
+  return (
+    <>
+      <dt>Fate</dt>
+      <dd>{scoreOf(game)}</dd>
+      {place && (
+        <>
+          <dt>Rank</dt>
+          <dd>
+            {game.copy_of === null ? (
+              <a href={paths.fame({ by: place.rank ? "lifespan" : "unsettled", rule: game.rule })}>
+                {place.rank
+                  ? `${number(place.rank)} of ${number(place.ranked)}`
+                  : "Not ranked: it has not settled"}
+              </a>
+            ) : (
+              <>
+                None: it is a copy of <GameLink game={game.copy_of} />
+              </>
+            )}
+          </dd>
+        </>
+      )}
+    </>
   );
 }

@@ -1,12 +1,12 @@
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { LIFE } from "../life/rule";
 import { advance } from "../life/step";
-import { readPattern } from "../patterns/read";
 import { place } from "../patterns/pattern";
+import { readPattern } from "../patterns/read";
 import { ledger } from "../state/connection";
 import { paths } from "../state/router";
 import { count } from "../text";
-import { useTitle } from "../ui/hooks";
+import { useTitle } from "../ui/parts";
 
 const GLIDER = place(readPattern("bo$2bo$3o!"), { width: 7, height: 7 });
 

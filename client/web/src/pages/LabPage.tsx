@@ -1,19 +1,18 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { RELEASE_1_LINK_WARNING } from "../earlier-releases";
-import { editor, isReady, startSession, openDraft } from "../lab/session";
 import { BoardCard, LibraryCard } from "../lab/BoardCard";
+import { DraftsCard } from "../lab/DraftsCard";
 import { FileCard } from "../lab/FileCard";
 import { decodeDraft } from "../lab/link";
 import { RuleCard } from "../lab/RuleCard";
-import { DraftsCard } from "../lab/DraftsCard";
+import { editor, isReady, openDraft, startSession } from "../lab/session";
 import { Spawn } from "../lab/Spawn";
 import { useShortcuts } from "../lab/use-shortcuts";
 import { Workbench } from "../lab/Workbench";
 import { paths, replaceAddress, route } from "../state/router";
 import { notify } from "../state/toasts";
 import { messageOf } from "../text";
-import { useTitle } from "../ui/hooks";
-import { Waiting } from "../ui/parts";
+import { useTitle, Waiting } from "../ui/parts";
 
 function openLink(fragment: string): void {
   try {

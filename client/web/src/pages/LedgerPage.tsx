@@ -6,10 +6,8 @@ import { allEntries } from "../trust/lists";
 import { lastRound } from "../trust/verifier";
 import { ChecksCard } from "../ui/ChecksCard";
 import { Feed } from "../ui/Feed";
-import { useTitle } from "../ui/hooks";
 import { Paged } from "../ui/Paged";
-import { Card, Intro, SaveLink } from "../ui/parts";
-import { SearchBox } from "../ui/SearchBox";
+import { Card, Intro, SaveLink, SearchBox, useTitle } from "../ui/parts";
 
 export function LedgerPage() {
   useTitle("Ledger");

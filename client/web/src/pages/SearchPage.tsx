@@ -4,11 +4,9 @@ import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { gameName, isHash, number, parseWhole, pastedHex, quote } from "../text";
 import { absenceCheck, accountCheck, logSizeCheck, rowCheck, UNPROVABLE, type Check } from "../trust/checks";
-import { useTitle } from "../ui/hooks";
 import { Name } from "../ui/Name";
-import { Card, Empty, Waiting } from "../ui/parts";
+import { Card, Empty, SearchBox, useTitle, Waiting } from "../ui/parts";
 import { ListProof, UnprovableNote } from "../ui/Proof";
-import { SearchBox } from "../ui/SearchBox";
 
 interface Match {
   href: string;

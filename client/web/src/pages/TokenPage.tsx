@@ -7,9 +7,9 @@ import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { number } from "../text";
 import { tokenChecks } from "../trust/checks";
-import { useTitle } from "../ui/hooks";
 import { Missing } from "../ui/Missing";
-import { Card, Player, Waiting } from "../ui/parts";
+import { Player } from "../ui/Name";
+import { Card, useTitle, Waiting } from "../ui/parts";
 import { Proof, SaveProof } from "../ui/Proof";
 import { Send } from "../ui/Send";
 

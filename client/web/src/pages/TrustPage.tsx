@@ -3,13 +3,12 @@ import type { ComponentChildren } from "preact";
 import { ledger } from "../state/connection";
 import { notify } from "../state/toasts";
 import { dismissed } from "../trust/alarms";
+import { badgeStatus } from "../trust/badge";
 import { giveKey, givenKey, isWrongKey } from "../trust/identity";
 import { givenPolicy, givePolicy } from "../trust/policies";
-import { badgeStatus } from "../trust/badge";
 import { lastRound } from "../trust/verifier";
 import { ChecksCard } from "../ui/ChecksCard";
-import { useTicks, useTitle } from "../ui/hooks";
-import { Card, Failure, Form, SaveLink } from "../ui/parts";
+import { Card, Failure, Form, SaveLink, useTicks, useTitle } from "../ui/parts";
 
 export function TrustPage() {
   useTitle("What is proved");

@@ -1,7 +1,11 @@
 // Each key is stored under its own account's name, so no import or race between tabs can overwrite one.
 
 import { computed, signal } from "@preact/signals";
+import { api } from "../ledger/api";
 import { SigningKey } from "../ledger/keys";
+import { NOTHING_HELD } from "../ledger/transaction";
+import type { Balance } from "../ledger/types";
+import { useRead, type Reading } from "./reads";
 import { askToPersist, otherTabWrites, storage } from "./storage";
 
 const ownWrites = signal(0);
@@ -50,3 +54,11 @@ export function exportWallet(): { account: string; pem: string } {
   remember(`backed-up:${key.account}`, "exported");
   return { account: key.account, pem: key.toPem() };
 }
+
+export function useHoldings(account: string | undefined): Reading<Balance> {
+  const reading = useRead(account === undefined ? undefined : api.account(account), { followMs: 700 });
+  return account === undefined ? { ...reading, value: NOTHING_HELD } : reading;
+}
+
+/** What the player holds, once that is known. */
+export const useBalance = () => useHoldings(me.value).value;

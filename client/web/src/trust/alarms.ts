@@ -1,7 +1,6 @@
 // The checks that the node has failed. They are stored and shown in every tab until the player dismisses them.
 import { computed } from "@preact/signals";
-import { FORK_FILE, ROLLBACK_FILE } from "../ledger/evidence";
-import type { EvidenceFile, Violation } from "../ledger/violation";
+import { FORK_FILE, ROLLBACK_FILE, type EvidenceFile, type Violation } from "../ledger/violation";
 import { ledger } from "../state/connection";
 import { storage, stored } from "../state/storage";
 import { chooseForAllTabs, isOutdated } from "./tabs";

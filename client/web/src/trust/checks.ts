@@ -1,8 +1,7 @@
 // A check states what must be in the log or in the sealed state for something on the screen to be true.
-import { NOTHING_HELD } from "../ledger/holdings";
 import type { RecordKey } from "../ledger/records";
 import { acorn, boardHash, firstGeneration } from "../ledger/rows";
-import { entryText, idOf, signedText } from "../ledger/transaction";
+import { entryText, idOf, NOTHING_HELD, signedText } from "../ledger/transaction";
 import type { Balance, EntryRecord, Game, GameId, Token } from "../ledger/types";
 import type { Board } from "../life/board";
 import { gameName, number } from "../text";

@@ -1,9 +1,8 @@
 // Checks that the node's log extends the longest signed log that this browser has seen, on this or an earlier visit.
-import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
-import { Fork } from "../ledger/evidence";
 import { askLog, type Founding } from "../ledger/founding";
+import { openCheckpoint, type Checkpoint } from "../ledger/note";
 import type { Questions, SignedLog } from "../ledger/signed-log";
-import { Violation } from "../ledger/violation";
+import { Fork, Violation } from "../ledger/violation";
 import { storage } from "../state/storage";
 import { entries, number } from "../text";
 import { longestSeen, newestCheckpoint } from "./identity";

@@ -1,9 +1,8 @@
 // Which ledger this browser trusts: the first that it meets at an address, until the player chooses another.
 
 import { batch, computed, signal } from "@preact/signals";
-import { openCheckpoint, type Checkpoint } from "../ledger/checkpoint";
 import { askLog, readFounding, type Founding, type Succession } from "../ledger/founding";
-import { LOG_KEY, parseKey } from "../ledger/note";
+import { LOG_KEY, openCheckpoint, parseKey, type Checkpoint } from "../ledger/note";
 import { ledger } from "../state/connection";
 import { reloadForNewHistory } from "../state/router";
 import { storage, stored } from "../state/storage";

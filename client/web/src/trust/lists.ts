@@ -2,8 +2,8 @@
 // list's keys are numbers, and a cursor is the key of a page's first row.
 import { api, derive, type Page, type Resource } from "../ledger/api";
 import { factsOfEvent } from "../ledger/calls";
-import { NOTHING_HELD } from "../ledger/holdings";
 import { firstGeneration } from "../ledger/rows";
+import { NOTHING_HELD } from "../ledger/transaction";
 import type { EntryRecord, Game, GameEvent, GameId, StatementLine, Token } from "../ledger/types";
 import { Violation } from "../ledger/violation";
 import { gameName } from "../text";

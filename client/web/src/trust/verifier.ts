@@ -1,7 +1,7 @@
 // Verifies in rounds. Each round is one request, with one checkpoint and one seal for all open checks.
 import { batch, signal } from "@preact/signals";
 import { api } from "../ledger/api";
-import type { Checkpoint } from "../ledger/checkpoint";
+import type { Checkpoint } from "../ledger/note";
 import type { Signers } from "../ledger/policy";
 import type { Seal } from "../ledger/seal";
 import type { SignedLog } from "../ledger/signed-log";
@@ -11,6 +11,8 @@ import { afterPaint, sleep, Stopwatch, throttled } from "../state/timing";
 import { entries } from "../text";
 import { raiseAlarm } from "./alarms";
 import { LOG_SIZE, type EntryCheck, type RecordCheck } from "./checks";
+import { askConsistentLog, ShorterLog } from "./history";
+import { isWrongKey, trustedLedger, UntrustedLedger } from "./identity";
 import {
   allPendingChecks,
   checksAdded,
@@ -20,8 +22,6 @@ import {
   type PendingCheck,
   type Records,
 } from "./pending-checks";
-import { askConsistentLog, ShorterLog } from "./history";
-import { isWrongKey, trustedLedger, UntrustedLedger } from "./identity";
 import { policy } from "./policies";
 import { resumeReceipts } from "./receipts";
 

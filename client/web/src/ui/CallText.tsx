@@ -4,8 +4,7 @@ import { factsOf } from "../ledger/calls";
 import type { Call, GameEvent } from "../ledger/types";
 import { paths } from "../state/router";
 import { count, number } from "../text";
-import { GameLink, GameTitle } from "./Name";
-import { Player } from "./parts";
+import { GameLink, GameTitle, Player } from "./Name";
 
 /** Calls with the same name, game and recipient, which are worded together. */
 type Group = [Call, ...Call[]];

@@ -7,9 +7,9 @@ import { me } from "../state/wallet";
 import { ago } from "../text";
 import { rowCheck } from "../trust/checks";
 import { CallText } from "./CallText";
-import { useTicks } from "./hooks";
 import { IconButton } from "./Icon";
-import { Player } from "./parts";
+import { Player } from "./Name";
+import { useTicks } from "./parts";
 import { Proof } from "./Proof";
 
 interface RowProps {

@@ -1,15 +1,14 @@
 import { useEffect } from "preact/hooks";
-import { useHoldings } from "../state/balance";
 import { paths, route } from "../state/router";
 import { askToPersist } from "../state/storage";
 import { toggleTheme } from "../state/theme";
-import { me } from "../state/wallet";
+import { me, useHoldings } from "../state/wallet";
 import { count } from "../text";
-import { accountCheck } from "../trust/checks";
 import { badgeStatus } from "../trust/badge";
-import { useTicks } from "./hooks";
+import { accountCheck } from "../trust/checks";
 import { Icon, IconButton } from "./Icon";
-import { Avatar } from "./parts";
+import { Avatar } from "./Name";
+import { useTicks } from "./parts";
 import { Proof } from "./Proof";
 import { useBackupDue } from "./Wallet";
 

@@ -2,9 +2,8 @@ import type { ComponentChildren } from "preact";
 import type { RecordKey } from "../ledger/records";
 import { paths } from "../state/router";
 import { absenceCheck } from "../trust/checks";
-import { useTitle } from "./hooks";
+import { SearchBox, useTitle } from "./parts";
 import { Proof } from "./Proof";
-import { SearchBox } from "./SearchBox";
 
 interface Props {
   children: ComponentChildren;

@@ -1,19 +1,34 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { isOffline, ledger, stoppedBecause } from "../state/connection";
 import { paths } from "../state/router";
 import { toast } from "../state/toasts";
-import { messageOf } from "../text";
+import { entries, messageOf } from "../text";
 import { alarms, bestEvidence, dismissAlarms, isFork } from "../trust/alarms";
-import { ShorterLog } from "../trust/history";
-import { successor, isWrongKey, ledgerReplaced, trustNewLedger } from "../trust/identity";
 import { describeLateSeal } from "../trust/badge";
-import { roundFailure, lastRound } from "../trust/verifier";
-import { Banner } from "./Banner";
+import { ShorterLog } from "../trust/history";
+import {
+  followSuccessor,
+  isWrongKey,
+  ledgerReplaced,
+  successor,
+  trustNewLedger,
+  type Successor,
+} from "../trust/identity";
+import { givenPolicy } from "../trust/policies";
+import { lastRound, roundFailure } from "../trust/verifier";
 import { download } from "./files";
-import { SuccessorNotice } from "./SuccessorNotice";
-import { IconButton } from "./Icon";
-import { SaveLink } from "./parts";
-import { STRAY_TAP_MS } from "./SpendButton";
+import { Icon, IconButton } from "./Icon";
+import { SaveLink, STRAY_TAP_MS } from "./parts";
+
+function Banner({ loud, children }: { loud?: boolean; children: ComponentChildren }) {
+  return (
+    <div class={loud ? "banner alarm" : "banner"} role="alert">
+      <Icon name="warning" />
+      <div>{children}</div>
+    </div>
+  );
+}
 
 function Alarms() {
   const save = () => {
@@ -33,6 +48,45 @@ function Alarms() {
       <p class="row">
         <button onClick={save}>Save the evidence</button>
         <button onClick={dismissAlarms}>Dismiss the warning</button>
+      </p>
+    </Banner>
+  );
+}
+
+function SuccessorNotice({ successor }: { successor: Successor }) {
+  const { key, succession, earlier, extendsSeen } = successor;
+  const seen = earlier.checkpoint;
+  return (
+    <Banner loud={!extendsSeen}>
+      <strong>
+        {extendsSeen
+          ? "This ledger has passed to a successor, under a new key."
+          : "This ledger has passed to a successor that has diverged from what you saw."}
+      </strong>
+      <p>
+        The succession comes after {entries(succession.index)}.{" "}
+        {extendsSeen
+          ? "Its log extends all that this browser had seen."
+          : `Like a fork, its log does not extend the ${entries(seen?.size ?? 0)} that the old key signed: moves that you saw, perhaps your own, are lost here.`}{" "}
+        {succession.follows !== earlier.id &&
+          "It does not follow your ledger directly: there was another succession, or this one is illegal, and an audit decides."}
+      </p>
+      <p>
+        New key: <code>{key}</code>
+      </p>
+      <p>
+        Anyone can make a successor, so get its key by a second channel too, such as from an operator whom you
+        know. Until you follow it, you can look but not move. Your wallet carries over.{" "}
+        {givenPolicy.value &&
+          "Your policy stays with the old ledger, so no validator counts here until you give one again."}
+      </p>
+      <p class="row">
+        <button onClick={() => followSuccessor(successor)}>Follow the successor</button>
+        {seen && (
+          <button onClick={() => download("predecessor.checkpoint", seen.note)}>
+            Save the old checkpoint
+          </button>
+        )}
       </p>
     </Banner>
   );

@@ -1,10 +1,10 @@
-import { useBalance } from "../state/balance";
-import { notify } from "../state/toasts";
-import { navigate, paths } from "../state/router";
-import { exportWallet, importWallet, me, switchWallet, wallets } from "../state/wallet";
 import { decodeText } from "../patterns/decode";
+import { navigate, paths } from "../state/router";
+import { notify } from "../state/toasts";
+import { exportWallet, importWallet, me, switchWallet, useBalance, wallets } from "../state/wallet";
 import { download } from "./files";
-import { Card, Failure, FileButton, Player } from "./parts";
+import { Player } from "./Name";
+import { Card, Failure, FileButton } from "./parts";
 
 const MAX_WALLET_BYTES = 64 * 1024;
 

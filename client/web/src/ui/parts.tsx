@@ -1,14 +1,29 @@
 // Small pieces that every page uses.
 
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
-import { paths } from "../state/router";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { navigate, paths } from "../state/router";
 import { attempt } from "../state/toasts";
-import { me } from "../state/wallet";
 import { number } from "../text";
 import { download } from "./files";
-import { Name } from "./Name";
 import { useUnanswered } from "./Proof";
+
+/** Draws the component again at an interval, for as long as one is given. */
+export function useTicks(intervalMs: number | undefined): number {
+  const [ticks, setTicks] = useState(0);
+  useEffect(() => {
+    if (intervalMs === undefined) return undefined;
+    const timer = setInterval(() => setTicks((n) => n + 1), intervalMs);
+    return () => clearInterval(timer);
+  }, [intervalMs]);
+  return ticks;
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · Lifeledger`;
+  }, [title]);
+}
 
 interface Parent {
   children: ComponentChildren;
@@ -52,22 +67,6 @@ export const Failure = ({ children }: Parent) => (
 export function Waiting({ error }: { error?: string }) {
   useUnanswered();
   return error ? <Failure>{error} Trying again…</Failure> : <Empty>Loading…</Empty>;
-}
-
-/** A colour of an account's own, so that players can be told apart at a glance. */
-export function Avatar({ account }: { account: string }) {
-  const hue = (at: number) => `hsl(${parseInt(account.slice(at, at + 3), 16) % 360} 65% 58%)`;
-  return <span class="avatar" style={{ background: `linear-gradient(135deg, ${hue(0)}, ${hue(3)})` }} />;
-}
-
-export function Player({ account }: { account: string }) {
-  return (
-    <a class="player" href={paths.account(account)} title={account}>
-      <Avatar account={account} />
-      {account === me.value ? <strong>you</strong> : <code>{account.slice(0, 6)}</code>}
-      <Name of={account} />
-    </a>
-  );
 }
 
 interface SegmentsProps<Choice extends string> {
@@ -160,5 +159,42 @@ export function Form({ children, onSubmit, ...rest }: FormProps) {
     <form {...rest} onSubmit={submit} autocomplete="off" spellcheck={false}>
       {children}
     </form>
+  );
+}
+
+/** For this long after the screen changes, a tap was probably meant for what was there before. */
+export const STRAY_TAP_MS = 700;
+
+interface SpendProps {
+  class?: string;
+  disabled?: boolean;
+  onClick: () => void;
+  children: ComponentChildren;
+}
+
+/** A button that spends with one press. It is disabled at first, since another control may just have been there. */
+export function SpendButton({ disabled, ...rest }: SpendProps) {
+  const [isNew, setIsNew] = useState(true);
+  useEffect(() => {
+    const timer = setTimeout(() => setIsNew(false), STRAY_TAP_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return <button {...rest} disabled={isNew || disabled} />;
+}
+
+export function SearchBox({ query }: { query?: string }) {
+  return (
+    <Form class="row search" onSubmit={(field) => navigate(paths.search({ q: field("query") }))}>
+      <input
+        class="grow"
+        name="query"
+        type="search"
+        required
+        defaultValue={query}
+        aria-label="Search for an account, a name, a game, a token, an entry or a transaction"
+        placeholder="Name, number, account or id"
+      />
+      <button>Find</button>
+    </Form>
   );
 }

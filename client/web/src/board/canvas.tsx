@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { theme } from "../state/theme";
-import { viewportOf, type Camera } from "./camera";
+import { viewportOf, WHOLE_BOARD, type Camera } from "./camera";
 import { paint, PALETTES, type Scene } from "./paint";
 
 /** Keeps a canvas painted at the screen's resolution. Returns its ref, and its size in device pixels. */
@@ -29,4 +29,9 @@ export function useCanvas(scene: Scene, camera: Camera) {
   }, [board, previous, revived, chosen, selection, cursor, camera, size, palette]);
 
   return { ref, size };
+}
+
+export function Thumbnail({ label, ...scene }: Scene & { label: string }) {
+  const { ref, size } = useCanvas(scene, WHOLE_BOARD);
+  return <canvas ref={ref} {...size} class="thumbnail" role="img" aria-label={label} />;
 }
