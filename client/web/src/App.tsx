@@ -12,6 +12,7 @@ import { SearchPage } from "./pages/SearchPage";
 import { TokenPage } from "./pages/TokenPage";
 import { TrustPage } from "./pages/TrustPage";
 import { route } from "./state/router";
+import { later } from "./state/timing";
 import { me } from "./state/wallet";
 import { Header } from "./ui/Header";
 import { Missing } from "./ui/Missing";
@@ -61,10 +62,7 @@ function Guarded({ path }: { path: string }) {
   const shown = useRef(path);
   if (shown.current !== path && error) reset();
   shown.current = path;
-  useEffect(() => {
-    const timer = error ? setTimeout(reset, SECOND_TRY_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [error, reset]);
+  useEffect(() => (error ? later(SECOND_TRY_MS, reset) : undefined), [error, reset]);
   if (!error) return <Page path={path} />;
   const reason =
     error instanceof UnknownCall ? error.message : "The node sent something that this page cannot show.";

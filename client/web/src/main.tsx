@@ -1,18 +1,15 @@
 import { render } from "preact";
 import { App } from "./App";
 import { migrateRelease2Policy } from "./earlier-releases";
-import { sendCheckpointsFrom } from "./ledger/api";
 import { connect } from "./state/connection";
 import { resumeMoves } from "./state/moves";
 import { keepReadsCurrent } from "./state/reads";
 import { startRouting } from "./state/router";
-import { newestCheckpoint } from "./trust/identity";
 import { watchOtherTabs } from "./trust/tabs";
 import { startVerifying } from "./trust/verifier";
 import "./styles/index.css";
 
 migrateRelease2Policy();
-sendCheckpointsFrom(newestCheckpoint);
 startRouting();
 keepReadsCurrent();
 startVerifying();

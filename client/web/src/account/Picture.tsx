@@ -45,16 +45,11 @@ export function Picture({ frame, readAt }: { frame?: Frame; readAt: number }) {
   return (
     <span class="marked">
       {frame ? (
-        <>
-          <Thumbnail board={frame.board} revived={frame.revived} label={`Generation ${frame.generation}`} />
-          <Proof checks={frame.checks} readAt={readAt} />
-        </>
+        <Thumbnail board={frame.board} revived={frame.revived} label={`Generation ${frame.generation}`} />
       ) : (
-        <>
-          <span class="thumbnail" />
-          <Mark status="open" />
-        </>
+        <span class="thumbnail" />
       )}
+      {frame ? <Proof checks={frame.checks} readAt={readAt} /> : <Mark status="open" />}
     </span>
   );
 }

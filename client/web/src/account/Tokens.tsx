@@ -8,8 +8,10 @@ import { Card, Form, Segments } from "../ui/parts";
 import { Proof } from "../ui/Proof";
 import { Picture, usePictures } from "./Picture";
 
+const VIEWS = { all: "All", unused: "Unused" };
+
 export function Tokens({ account }: { account: string }) {
-  const [which, setWhich] = historyState<"all" | "unused">("tokens", "all");
+  const [which, setWhich] = historyState<keyof typeof VIEWS>("tokens", "all");
   const [from, setFrom] = historyState<string | undefined>("first token", undefined);
   const unused = which === "unused";
   function jump(field: (name: string) => string) {
@@ -21,14 +23,7 @@ export function Tokens({ account }: { account: string }) {
   return (
     <Card
       title="Tokens"
-      aside={
-        <Segments
-          label="Which tokens"
-          choices={{ all: "All", unused: "Unused" }}
-          chosen={which}
-          onChoose={setWhich}
-        />
-      }
+      aside={<Segments label="Which tokens" choices={VIEWS} chosen={which} onChoose={setWhich} />}
     >
       <Form class="row" onSubmit={jump}>
         <input

@@ -21,7 +21,8 @@ export const PALETTES = {
   },
 };
 
-export type Palette = typeof PALETTES.light;
+type Palette = typeof PALETTES.light;
+type Context = CanvasRenderingContext2D;
 
 export interface Scene {
   board: Board;
@@ -43,12 +44,7 @@ export interface Viewport {
 /** Below this many pixels per cell, rounded shapes cannot be seen and are too slow to draw. */
 const MIN_SHAPE_SCALE = 5;
 
-export function paint(
-  context: CanvasRenderingContext2D,
-  scene: Scene,
-  view: Viewport,
-  palette: Palette,
-): void {
+export function paint(context: Context, scene: Scene, view: Viewport, palette: Palette): void {
   const { scale, left, top } = view;
   const { board, selection, cursor } = scene;
   const pixelsOf = ({ x, y, width, height }: Rect) =>
@@ -120,12 +116,7 @@ function sortCells({ board, previous }: Scene, visible: Rect) {
 export const channelsOf = (colour: string) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
 /** Draws one pixel per cell and scales the image. If cells are smaller than pixels, a block of cells shares one. */
-function paintPixels(
-  context: CanvasRenderingContext2D,
-  board: Board,
-  view: Viewport,
-  palette: Palette,
-): void {
+function paintPixels(context: Context, board: Board, view: Viewport, palette: Palette): void {
   const visible = visibleCells(board, view, context.canvas);
   const block = Math.min(32, 2 ** Math.max(0, Math.ceil(-Math.log2(view.scale))));
   const firstColumn = visible.x - (visible.x % block);

@@ -5,7 +5,6 @@ import type { Board } from "../life/board";
 import { LIFE } from "../life/rule";
 import { step } from "../life/step";
 import { afterPaint, throttled } from "../state/timing";
-import { attempt } from "../state/toasts";
 import { useBalance } from "../state/wallet";
 import { count } from "../text";
 import { Graph } from "../ui/Graph";
@@ -62,7 +61,7 @@ export function GiveLifeButton({ head, viewingPast }: Props) {
       <SpendButton
         class="primary violet"
         disabled={short > 0 || cells === 0 || isGivingLife.value}
-        onClick={() => attempt(() => confirmChoice(head))}
+        onClick={() => confirmChoice(head)}
       >
         {isGivingLife.value ? "Giving life…" : words}
       </SpendButton>
@@ -93,7 +92,7 @@ export function GiveLife({ head, viewingPast }: Props) {
         </button>
       }
     >
-      <label class="option">
+      <label class="option row">
         <input
           type="checkbox"
           checked={anyBoard.value}

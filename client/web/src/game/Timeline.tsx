@@ -1,4 +1,3 @@
-import type { ComponentChildren } from "preact";
 import { api } from "../ledger/api";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
@@ -6,19 +5,13 @@ import { number } from "../text";
 import { copy } from "../ui/files";
 import { Graph } from "../ui/Graph";
 import { IconButton, type IconName } from "../ui/Icon";
-import { SpeedMenu } from "../ui/parts";
+import { SpeedMenu, type Parent } from "../ui/parts";
 import type { LiveGame, Playback } from "./use-game";
 
 const GRAPH_POINTS = 256;
 
-interface Props {
-  game: LiveGame;
-  playback: Playback;
-  /** More buttons for its row. */
-  children: ComponentChildren;
-}
-
-export function Timeline({ game, playback, children }: Props) {
+/** The children are more buttons for its row. */
+export function Timeline({ game, playback, children }: Parent & { game: LiveGame; playback: Playback }) {
   const [first, last] = [game.info.first_generation, game.head.generation];
   const at = playback.position ?? last;
   const { playing } = playback;
@@ -36,7 +29,7 @@ export function Timeline({ game, playback, children }: Props) {
         slider={{ "aria-label": "Generation", min: first, max: last, value: at }}
         onSlide={playback.seek}
       />
-      <div class="row transport">
+      <div class="row wrap transport">
         {seekButton("first", "First generation", first, at <= first)}
         {seekButton("back", "Back", at - 1, at <= first)}
         <IconButton

@@ -1,5 +1,5 @@
 // Follows a game, and keeps track of which of its generations is on the screen.
-import { useSignal, type Signal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { api } from "../ledger/api";
 import { firstGeneration } from "../ledger/rows";
@@ -9,6 +9,7 @@ import type { Rule } from "../life/rule";
 import { parseRule } from "../life/spelling";
 import { useRead, type Reading } from "../state/reads";
 import { paths, replaceAddress, route } from "../state/router";
+import { later } from "../state/timing";
 import { frameOf, pastFrameOf, type Frame } from "./frame";
 
 const HEAD_MS = 350;
@@ -43,22 +44,7 @@ const SCRUB_SETTLE_MS = 40;
 /** Browsers limit how often a page may rewrite its address. */
 const ADDRESS_DELAY_MS = 300;
 
-export interface Playback {
-  /** The requested generation. It is undefined while the newest is followed. */
-  position?: number;
-  /** While the requested generation loads, this is still the previous one, with its own number. */
-  frame?: Frame;
-  isLoading: boolean;
-  /** The game has no such generation, so the newest is shown. */
-  isMissing: boolean;
-  error?: string;
-  playing: boolean;
-  /** In generations a second. */
-  speed: Signal<number>;
-  /** Seeking the newest generation follows the game from then on. */
-  seek: (generation: number) => void;
-  toggle: () => void;
-}
+export type Playback = ReturnType<typeof usePlayback>;
 
 /** Past generations load in chunks, so any of them costs the same to show. Only the newest can still change. */
 function useChunk({ info, head }: LiveGame, position: number | undefined, chunksAhead = 0) {
@@ -70,7 +56,7 @@ function useChunk({ info, head }: LiveGame, position: number | undefined, chunks
   });
 }
 
-export function usePlayback(game: LiveGame, linked: number | undefined): Playback {
+export function usePlayback(game: LiveGame, linked: number | undefined) {
   const { info, head, rule } = game;
   const [id, first, visit] = [info.game, info.first_generation, route.value];
   const [moved, setMoved] = useState({ visit, position: linked, playing: false });
@@ -98,26 +84,28 @@ export function usePlayback(game: LiveGame, linked: number | undefined): Playbac
   };
   const next = playing && !isLoading && position !== undefined ? position + 1 : undefined;
   useEffect(() => {
-    if (next === undefined) return undefined;
-    const timer = setTimeout(() => goTo(next, true), 1000 / speed.peek());
-    return () => clearTimeout(timer);
+    return next === undefined ? undefined : later(1000 / speed.peek(), () => goTo(next, true));
     // eslint-disable-next-line react-hooks/exhaustive-deps -- each generation gets its time once
   }, [next]);
   useEffect(() => {
     const address = position === undefined ? paths.game(id) : paths.generation(id, position);
-    const timer = setTimeout(() => route.peek() === visit && replaceAddress(address), ADDRESS_DELAY_MS);
-    return () => clearTimeout(timer);
+    return later(ADDRESS_DELAY_MS, () => route.peek() === visit && replaceAddress(address));
   }, [id, position, visit]);
 
   return {
+    /** The requested generation. It is undefined while the newest is followed. */
     position,
+    /** While the requested generation loads, this is still the previous one, with its own number. */
     frame: shown.current,
     isLoading,
+    /** The game has no such generation, so the newest is shown. */
     isMissing: position !== undefined && !isPast && position !== head.generation,
     error,
     playing,
+    /** In generations a second. */
     speed,
-    seek: (generation) => goTo(generation),
+    /** Seeking the newest generation follows the game from then on. */
+    seek: (generation: number) => goTo(generation),
     toggle: () => goTo(isPast ? position : first, !playing),
   };
 }

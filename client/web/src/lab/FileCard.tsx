@@ -92,7 +92,7 @@ export function FileCard() {
           <small class="caution">{reading.value.warnings.join(" ")}</small>
         </p>
       )}
-      <div class="row formats" role="group" aria-label="Save as">
+      <div class="row wrap formats" role="group" aria-label="Save as">
         <small>Save as</small>
         {FORMATS.map((format) => (
           <button

@@ -106,7 +106,7 @@ export function Spawn() {
       <SpendButton
         class="primary large"
         disabled={obstacles.length > 0 || !isAppraised || isSpawning()}
-        onClick={() => attempt(spawn)}
+        onClick={spawn}
       >
         {isSpawning() ? "Spawning…" : `Spawn for ${count(cost, "credit")}`}
       </SpendButton>

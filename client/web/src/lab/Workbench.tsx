@@ -23,6 +23,7 @@ const STROKES = {
 /** The board and its tools. Nothing else is redrawn while the board runs. */
 export function Workbench() {
   const { board, generation } = editor.now.value;
+  const atStart = generation === 0;
   const running = editor.running.value;
   const population = board.population();
   const camera = useSignal(WHOLE_BOARD);
@@ -42,14 +43,9 @@ export function Workbench() {
         bookmark={() => editor.bookmark()}
         camera={camera}
       />
-      <div class="row transport">
-        <IconButton icon="first" label="Reset" disabled={generation === 0} onClick={() => editor.reset()} />
-        <IconButton
-          icon="back"
-          label="Step back"
-          disabled={generation === 0}
-          onClick={() => editor.stepBack()}
-        />
+      <div class="row wrap transport">
+        <IconButton icon="first" label="Reset" disabled={atStart} onClick={() => editor.reset()} />
+        <IconButton icon="back" label="Step back" disabled={atStart} onClick={() => editor.stepBack()} />
         <button class="primary run" onClick={() => editor.toggleRunning()}>
           <Icon name={running ? "pause" : "play"} /> {running ? "Pause" : "Run"}
         </button>
@@ -69,7 +65,7 @@ function Toolbar() {
   const what = editor.selection.value ? "the selection" : "the board";
   const apply = (change: typeof flipDown) => () => attempt(() => transform(editor, change));
   return (
-    <div class="row spread toolbar">
+    <div class="row spread wrap toolbar">
       <div class="segments" role="group" aria-label="Tool">
         {(Object.keys(TOOLS) as (keyof typeof TOOLS)[]).map((name) => (
           <IconButton
@@ -81,7 +77,7 @@ function Toolbar() {
           />
         ))}
       </div>
-      <div class="row transport">
+      <div class="row wrap transport">
         <IconButton icon="rotate" label={`Rotate ${what}`} onClick={apply(rotateClockwise)} />
         <IconButton icon="flipAcross" label={`Flip ${what} left to right`} onClick={apply(flipAcross)} />
         <IconButton icon="flipDown" label={`Flip ${what} top to bottom`} onClick={apply(flipDown)} />

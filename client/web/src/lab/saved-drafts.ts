@@ -1,10 +1,11 @@
 // The player's drafts. They are in IndexedDB, so that a large one cannot fill the localStorage that holds the wallet.
 import { signal } from "@preact/signals";
 import { createStore, promisifyRequest, values } from "idb-keyval";
+import { orUndefined } from "../errors";
 import { HOME } from "../home";
 import { Board } from "../life/board";
 import { ruleText } from "../life/rule";
-import { randomId, unlessForbidden } from "../state/storage";
+import { randomId } from "../state/storage";
 import type { Draft } from "./link";
 
 const NAME = `lifeledger${HOME}:drafts`;
@@ -48,7 +49,7 @@ export const discard = (stored: SavedDraft) => void change([stored], []);
 /** Each version gets a new id, so that no other tab can overwrite it. It replaces any identical draft. */
 export function saveDraft({ board, rule }: Draft, replaced?: SavedDraft): [SavedDraft, Promise<void>] {
   const stored = { board, rule, id: randomId(), savedAt: Date.now() };
-  unlessForbidden(() => sessionStorage.setItem(NAME, stored.id));
+  orUndefined(() => sessionStorage.setItem(NAME, stored.id));
   const removed = savedDrafts.value.filter((other) => other === replaced || isSame(other, stored));
   return [stored, change(removed, [stored])];
 }
@@ -64,6 +65,6 @@ export async function loadSavedDrafts(migrate: () => Promise<void>): Promise<Sav
   }
   // An old draft that cannot be read stays where it is, and the others still open.
   await migrate().catch(() => undefined);
-  const ownId = unlessForbidden(() => sessionStorage.getItem(NAME));
+  const ownId = orUndefined(() => sessionStorage.getItem(NAME));
   return savedDrafts.value.find(({ id }) => id === ownId) ?? savedDrafts.value[0];
 }

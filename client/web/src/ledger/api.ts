@@ -88,20 +88,13 @@ function chosenGenerations(game: GameId, query: Query, chosen: number[]): Resour
   });
 }
 
-/** Returns the signed note of the newest verified checkpoint of a ledger, if there is one. */
-type CheckpointSource = (ledgerId: string) => string | undefined;
-let newestCheckpoint: CheckpointSource | undefined;
-
-/** Each move carries a checkpoint, from which a node can tell that it was restored from an old copy. */
-export function sendCheckpointsFrom(source: CheckpointSource): void {
-  newestCheckpoint = source;
-}
-
 /** Sends a batch of one, because its refusal comes with status 200. Browsers log any other status as an error. */
-async function submit(transaction: Transaction): Promise<Receipt> {
+async function submit(transaction: Transaction, checkpoint?: string): Promise<Receipt> {
   const batch = { transactions: [transaction] };
-  const note = newestCheckpoint?.(transaction.ledger);
-  const headers = note ? { "Lifeledger-Checkpoint": base64.encode(utf8.decode(note)) } : undefined;
+  // From the checkpoint, a node can tell that it was restored from an old copy.
+  const headers = checkpoint
+    ? { "Lifeledger-Checkpoint": base64.encode(utf8.decode(checkpoint)) }
+    : undefined;
   const [result] = (await post<"BatchResults">("/v1/transactions/batch", batch, { headers })).results;
   if (!result) throw new Error("The node sent no result for the move.");
   if ("code" in result) throw new Refusal(result);

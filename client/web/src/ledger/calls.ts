@@ -4,7 +4,7 @@ import type { Call, GameEvent, GameId } from "./types";
 
 export type CallOf<Name extends Call["call"]> = Extract<Call, { call: Name }>;
 
-export interface CallFacts {
+interface CallFacts {
   /** What follows the call's name on its line of the signed text. */
   fields: (string | number)[];
   /** What the sender gains. A loss is negative. */
@@ -64,10 +64,7 @@ export const NUMBER_FIELDS_OF_CALLS: Record<
 > = { amount: true, col: true, game: true, generation: true, row: true, token: true };
 
 /** `fields` stand between the event's name and its hash in an entry. `previous` is the game's generation before it. */
-export function factsOfEvent({ event, game, generation }: GameEvent): {
-  fields: unknown[];
-  previous: number;
-} {
+export function factsOfEvent({ event, game, generation }: GameEvent) {
   switch (event) {
     case "evolved":
       return { fields: [game, generation], previous: generation - 1 };

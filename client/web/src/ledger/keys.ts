@@ -4,6 +4,7 @@ import * as ed25519 from "@noble/ed25519";
 import { sha512 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { base64, hex, utf8 } from "@scure/base";
+import { orUndefined } from "../errors";
 
 ed25519.etc.sha512Sync = (...parts) => sha512(concatBytes(...parts));
 
@@ -28,7 +29,9 @@ export class SigningKey {
     if (label === "ENCRYPTED PRIVATE KEY") {
       throw new Error("That key is encrypted. Decrypt it first: openssl pkey -in FILE -out wallet.pem");
     }
-    const [, seed, publicKey] = PKCS8.exec(hex.encode(decodeBody(body))) ?? [];
+    const der = orUndefined(() => base64.decode(body.replace(/\s/g, "")));
+    if (!der) throw new Error("That wallet is damaged: its base64 does not decode.");
+    const [, seed, publicKey] = PKCS8.exec(hex.encode(der)) ?? [];
     if (!seed) throw new Error("That is not a wallet: it is not an Ed25519 key in PKCS#8 form.");
     const key = new SigningKey(hex.decode(seed));
     if (publicKey && publicKey !== key.account)
@@ -46,22 +49,10 @@ export class SigningKey {
   }
 }
 
-function decodeBody(body: string): Uint8Array {
-  try {
-    return base64.decode(body.replace(/\s/g, ""));
-  } catch {
-    throw new Error("That wallet is damaged: its base64 does not decode.");
-  }
-}
-
 /** Whether a wallet can have this account. About one mistyped account in 16 still passes. */
 export function isUsableAccount(account: string): boolean {
-  try {
-    const point = ed25519.Point.fromHex(account);
-    return !point.isSmallOrder() && point.isTorsionFree();
-  } catch {
-    return false; // It is not on the curve.
-  }
+  const point = orUndefined(() => ed25519.Point.fromHex(account)); // It may not be on the curve.
+  return point !== undefined && !point.isSmallOrder() && point.isTorsionFree();
 }
 
 const littleEndian = (bytes: Uint8Array) => BigInt(`0x0${hex.encode(bytes.slice().reverse())}`);

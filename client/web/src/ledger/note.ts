@@ -2,6 +2,7 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { base64, hex, utf8 } from "@scure/base";
+import { orUndefined } from "../errors";
 import { parseWhole } from "../text";
 import { isSigned } from "./keys";
 import { Violation } from "./violation";
@@ -24,13 +25,7 @@ export interface Note {
   signatures: { name: string; id: string; payload: Uint8Array }[];
 }
 
-export function fromBase64(text: string): Uint8Array | undefined {
-  try {
-    return base64.decode(text);
-  } catch {
-    return undefined;
-  }
-}
+export const fromBase64 = (text: string) => orUndefined(() => base64.decode(text));
 
 export function parseKey(text: string, type: number): NoteKey | undefined {
   const [, name = "", id = "", encoded = ""] = /^([^+\s]+)\+([0-9a-f]{8})\+(\S+)$/.exec(text) ?? [];

@@ -5,19 +5,13 @@ import { openCheckpoint, type Checkpoint } from "./note";
 import { requireIncluded, type Inclusion } from "./proof";
 import { openSeal, provedRecord, type Seal } from "./seal";
 import type { Proofs } from "./types";
-import { Fork, Violation, type EvidenceFile, type Prefix } from "./violation";
+import { Fork, Violation, type Prefix } from "./violation";
 
 export interface Questions {
   /** Each is an index, or `game:generation` for the entry that made it. */
   entries?: string[];
   records?: string[];
   prefixes?: number[];
-}
-
-export interface SealedRecord {
-  /** The record's fields after its key. Undefined if there is no such record. */
-  fields?: string[];
-  proof: EvidenceFile;
 }
 
 const hashesOf = (path: string[]) => path.map((hash) => hex.decode(hash));
@@ -88,8 +82,8 @@ export class SignedLog {
     return seal;
   }
 
-  /** Undefined if the node gave no proof. */
-  record(about: string, seal: Seal): SealedRecord | undefined {
+  /** Undefined if the node gave no proof. It has no `fields` if there is no such record. */
+  record(about: string, seal: Seal) {
     const text = this.reply.records[this.asked.records?.indexOf(about) ?? -1];
     if (text === undefined) return undefined;
     const name = `${about.replace(" ", "-").slice(0, 24)}-at-${seal.checkpoint.size}.proof`;

@@ -28,7 +28,7 @@ export function AccountPage({ account }: { account: string }) {
 
   return (
     <div class="page">
-      <div class="intro">
+      <div class="intro row spread wrap bottom">
         <div>
           <h1>
             <Avatar account={account} /> {title}

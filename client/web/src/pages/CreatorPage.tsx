@@ -2,16 +2,16 @@ import { Gallery } from "../game/Gallery";
 import { SpawnProgress } from "../game/SpawnProgress";
 import { historyState, paths } from "../state/router";
 import { me } from "../state/wallet";
-import { Empty, Intro, Segments, useTitle } from "../ui/parts";
+import { Empty, Intro, Segments } from "../ui/parts";
 import { BackupReminder } from "../ui/Wallet";
 
+const VIEWS = { all: "All", mine: "Mine" };
 const NONE_OWNED =
   "You own no games yet. Earn credits by evolving any game here, then spawn one from the lab.";
 
 export function CreatorPage() {
-  const [which, setWhich] = historyState<"all" | "mine">("games", "all");
+  const [which, setWhich] = historyState<keyof typeof VIEWS>("games", "all");
   const mine = which === "mine";
-  useTitle("Creator");
   return (
     <div class="page">
       <Intro title="Creator" aside={<SpawnProgress />}>
@@ -19,12 +19,7 @@ export function CreatorPage() {
       </Intro>
       <BackupReminder />
       <div class="row spread wrap">
-        <Segments
-          label="Which games"
-          choices={{ all: "All", mine: "Mine" }}
-          chosen={which}
-          onChoose={setWhich}
-        />
+        <Segments label="Which games" choices={VIEWS} chosen={which} onChoose={setWhich} />
         <div class="row">
           <a class="button" href={paths.fame()}>
             Hall of fame

@@ -11,7 +11,7 @@ import { CallText } from "../ui/CallText";
 import { Icon } from "../ui/Icon";
 import { Missing } from "../ui/Missing";
 import { Player } from "../ui/Name";
-import { Card, Failure, useTitle, Waiting } from "../ui/parts";
+import { Card, Fact, Failure, useTitle, Waiting } from "../ui/parts";
 import { saveProof, useProof } from "../ui/Proof";
 
 export function EntryPage({ index }: { index: number }) {
@@ -43,17 +43,14 @@ export function EntryPage({ index }: { index: number }) {
           <Card title={record ? "Move" : index === 0 ? "Genesis" : "Succession"}>
             {record ? (
               <dl class="facts">
-                <dt>What</dt>
-                <dd>
+                <Fact name="What">
                   <Player account={record.transaction.sender} />{" "}
                   <CallText calls={record.transaction.calls} events={record.events} />
-                </dd>
-                <dt>When</dt>
-                <dd>{new Date(record.time).toLocaleString()}, by the node’s clock</dd>
-                <dt>Id</dt>
-                <dd>
+                </Fact>
+                <Fact name="When">{new Date(record.time).toLocaleString()}, by the node’s clock</Fact>
+                <Fact name="Id">
                   <code>{record.id}</code>
-                </dd>
+                </Fact>
               </dl>
             ) : (
               <p>

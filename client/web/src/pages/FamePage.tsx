@@ -13,7 +13,7 @@ import { count, gameName, number, scoreOf } from "../text";
 import { gameCheck, startCheck } from "../trust/checks";
 import { GameLink, GameTitle, Player } from "../ui/Name";
 import { Paged } from "../ui/Paged";
-import { Intro, Menu, Segments, useTitle } from "../ui/parts";
+import { Intro, Menu, Segments } from "../ui/parts";
 import { Proof, UnprovableNote, useUnanswered } from "../ui/Proof";
 
 /** Scores change a moment after the log does, so they are also polled. */
@@ -49,7 +49,6 @@ export function FamePage() {
   ]);
   if (!rules.some((listed) => listed.rule === rule)) ruleOptions.unshift([rule, rule]);
   const unscored = ledger.value?.unscored ?? 0;
-  useTitle("Hall of fame");
 
   return (
     <div class="page">

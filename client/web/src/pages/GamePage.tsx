@@ -19,12 +19,12 @@ import { paths } from "../state/router";
 import { isPaced } from "../state/submit";
 import { me } from "../state/wallet";
 import { count, gameName, number, scoreOf } from "../text";
-import { gameCheck, spawningCheck, type Check } from "../trust/checks";
+import { gameCheck, spawningCheck } from "../trust/checks";
 import { latestMovesIn } from "../trust/lists";
 import { Feed } from "../ui/Feed";
 import { Missing } from "../ui/Missing";
 import { GameLink, GameTitle, NameForm, Player } from "../ui/Name";
-import { Card, Empty, Failure, Stats, useTicks, useTitle, Waiting } from "../ui/parts";
+import { Card, Empty, Fact, Failure, Stats, useTicks, useTitle, Waiting, type Parent } from "../ui/parts";
 import { ListProof, Proof, SaveProof, UnprovableNote } from "../ui/Proof";
 import { BackupReminder } from "../ui/Wallet";
 
@@ -59,7 +59,9 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
   return (
     <div class="stage">
       <section class="hero" aria-label="Board" aria-busy={isLoading}>
-        <Caption frame={frame} playback={playback} isNewest={isNewest} check={check} readAt={readAt} />
+        <Caption frame={frame} playback={playback} isNewest={isNewest}>
+          <Proof checks={[...frame.checks, check]} readAt={readAt} />
+        </Caption>
         {isMissing && (
           <Failure>There is no generation {number(position)} in this game. This is the newest.</Failure>
         )}
@@ -122,22 +124,15 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
   );
 }
 
-interface CaptionProps {
-  frame: Frame;
-  playback: Playback;
-  isNewest: boolean;
-  /** The check of the game's current state. */
-  check: Check;
-  readAt: number;
-}
+type CaptionProps = Parent & { playback: Playback; frame: Frame; isNewest: boolean };
 
-function Caption({ frame, playback: { position, isLoading }, isNewest, check, readAt }: CaptionProps) {
+function Caption({ frame, playback: { position, isLoading }, isNewest, children }: CaptionProps) {
   const population = frame.board.population();
   const following = position === undefined;
   return (
-    <div class="caption">
+    <div class="caption row">
       <h2 aria-live={following ? "polite" : "off"}>Generation {number(frame.generation)}</h2>
-      <Proof checks={[...frame.checks, check]} readAt={readAt} />
+      {children}
       {following && !isOffline.value && <span class="tag live">Live</span>}
       {isLoading ? <span class="tag">Loading…</span> : !isNewest && <span class="tag">History</span>}
       <small>
@@ -202,51 +197,39 @@ function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: Li
       aside={<a href={`${paths.lab}#${encodeDraft({ board: frame.board, rule })}`}>Open in the lab</a>}
     >
       <dl class="facts">
-        <dt>Owner</dt>
-        <dd>{info.owner ? <Player account={info.owner} /> : "Nobody: it came with the ledger"}</dd>
-        <dt>Rule</dt>
-        <dd>{info.rule}</dd>
-        <Ranking game={info} />
-        <dt>Players</dt>
-        <dd>{number(info.players)}</dd>
-        <dt>Generations</dt>
-        <dd>{number(head.generation)}</dd>
-        <dt>Spawned in</dt>
-        <dd>
+        <Fact name="Owner">
+          {info.owner ? <Player account={info.owner} /> : "Nobody: it came with the ledger"}
+        </Fact>
+        <Fact name="Rule">{info.rule}</Fact>
+        <Fact name="Fate">{scoreOf(info)}</Fact>
+        <Rank game={info} />
+        <Fact name="Players">{number(info.players)}</Fact>
+        <Fact name="Generations">{number(head.generation)}</Fact>
+        <Fact name="Spawned in">
           <a href={paths.entry(info.entry)}>entry {number(info.entry)}</a>{" "}
           <Proof checks={[spawningCheck(id, info.entry)]} />
-        </dd>
+        </Fact>
       </dl>
       {info.owner === me.value && <NameForm account={info.owner} game={id} />}
     </Card>
   );
 }
 
-/** A Creator game's score and rank, as rows of a description list. */
-function Ranking({ game }: { game: Game }) {
+function Rank({ game }: { game: Game }) {
   const place = useRead(game.fate ? api.rank(game.game) : undefined, { followMs: 10_000 }).value;
+  if (!place) return null;
+  const { rank, ranked } = place;
   return (
-    <>
-      <dt>Fate</dt>
-      <dd>{scoreOf(game)}</dd>
-      {place && (
+    <Fact name="Rank">
+      {game.copy_of === null ? (
+        <a href={paths.fame({ by: rank ? "lifespan" : "unsettled", rule: game.rule })}>
+          {rank ? `${number(rank)} of ${number(ranked)}` : "Not ranked: it has not settled"}
+        </a>
+      ) : (
         <>
-          <dt>Rank</dt>
-          <dd>
-            {game.copy_of === null ? (
-              <a href={paths.fame({ by: place.rank ? "lifespan" : "unsettled", rule: game.rule })}>
-                {place.rank
-                  ? `${number(place.rank)} of ${number(place.ranked)}`
-                  : "Not ranked: it has not settled"}
-              </a>
-            ) : (
-              <>
-                None: it is a copy of <GameLink game={game.copy_of} />
-              </>
-            )}
-          </dd>
+          None: it is a copy of <GameLink game={game.copy_of} />
         </>
       )}
-    </>
+    </Fact>
   );
 }

@@ -6,9 +6,14 @@ import { readPattern } from "../patterns/read";
 import { ledger } from "../state/connection";
 import { paths } from "../state/router";
 import { count } from "../text";
-import { useTitle } from "../ui/parts";
+import { Fact, useTitle } from "../ui/parts";
 
 const GLIDER = place(readPattern("bo$2bo$3o!"), { width: 7, height: 7 });
+
+function Keys({ keys, children }: { keys: string; children: string }) {
+  const caps = keys.split(" ").map((key, i) => [i > 0 && " ", <kbd key={key}>{key}</kbd>]);
+  return <Fact name={caps}>{children}</Fact>;
+}
 
 export function HelpPage() {
   const cost = ledger.value ? count(ledger.value.spawn_cost, "credit") : "enough credits";
@@ -57,30 +62,12 @@ export function HelpPage() {
       </p>
       <h2>Keyboard</h2>
       <dl class="facts">
-        <dt>
-          <kbd>Arrows</kbd> <kbd>Enter</kbd>
-        </dt>
-        <dd>Move over a board’s cells, and choose or draw one</dd>
-        <dt>
-          <kbd>Shift</kbd> <kbd>Arrows</kbd>
-        </dt>
-        <dd>In the lab, drag: draw, select, or move a selection</dd>
-        <dt>
-          <kbd>Space</kbd> <kbd>.</kbd> <kbd>,</kbd>
-        </dt>
-        <dd>Run or pause, step, and step back</dd>
-        <dt>
-          <kbd>D</kbd> <kbd>E</kbd> <kbd>S</kbd> <kbd>P</kbd>
-        </dt>
-        <dd>Draw, erase, select and pan</dd>
-        <dt>
-          <kbd>R</kbd> <kbd>X</kbd> <kbd>Y</kbd> <kbd>Delete</kbd>
-        </dt>
-        <dd>Rotate, flip either way, and clear</dd>
-        <dt>
-          <kbd>Ctrl</kbd> <kbd>Z</kbd> <kbd>Y</kbd> <kbd>C</kbd> <kbd>V</kbd>
-        </dt>
-        <dd>Undo, redo, copy and paste</dd>
+        <Keys keys="Arrows Enter">Move over a board’s cells, and choose or draw one</Keys>
+        <Keys keys="Shift Arrows">In the lab, drag: draw, select, or move a selection</Keys>
+        <Keys keys="Space . ,">Run or pause, step, and step back</Keys>
+        <Keys keys="D E S P">Draw, erase, select and pan</Keys>
+        <Keys keys="R X Y Delete">Rotate, flip either way, and clear</Keys>
+        <Keys keys="Ctrl Z Y C V">Undo, redo, copy and paste</Keys>
       </dl>
     </article>
   );

@@ -7,10 +7,9 @@ import { lastRound } from "../trust/verifier";
 import { ChecksCard } from "../ui/ChecksCard";
 import { Feed } from "../ui/Feed";
 import { Paged } from "../ui/Paged";
-import { Card, Intro, SaveLink, SearchBox, useTitle } from "../ui/parts";
+import { Card, Fact, Intro, SaveLink, SearchBox } from "../ui/parts";
 
 export function LedgerPage() {
-  useTitle("Ledger");
   return (
     <div class="page">
       <Intro title="Ledger" aside={<SearchBox />}>
@@ -46,23 +45,19 @@ function About() {
   return (
     <Card title="This ledger">
       <dl class="facts">
-        <dt>Id</dt>
-        <dd>
+        <Fact name="Id">
           <code>{info.id}</code>
-        </dd>
-        <dt>Key</dt>
-        <dd>
+        </Fact>
+        <Fact name="Key">
           <code>{info.key}</code>
-        </dd>
+        </Fact>
         <SuccessionFacts id={info.id} />
-        <dt>Board</dt>
-        <dd>
+        <Fact name="Board">
           {info.dim}x{info.dim}
-        </dd>
-        <dt>Node</dt>
-        <dd>
+        </Fact>
+        <Fact name="Node">
           {info.role.replace("_", "-")}, version {info.version}
-        </dd>
+        </Fact>
       </dl>
     </Card>
   );
@@ -73,16 +68,13 @@ function SuccessionFacts({ id }: { id: string }) {
   if (!succession) return null;
   const note = predecessorsCheckpoint(id);
   return (
-    <>
-      <dt>Successor</dt>
-      <dd>
-        since <a href={paths.entry(succession.index)}>entry {number(succession.index)}</a>.{" "}
-        {note && (
-          <SaveLink name="predecessor.checkpoint" text={note}>
-            Save the old checkpoint
-          </SaveLink>
-        )}
-      </dd>
-    </>
+    <Fact name="Successor">
+      since <a href={paths.entry(succession.index)}>entry {number(succession.index)}</a>.{" "}
+      {note && (
+        <SaveLink name="predecessor.checkpoint" text={note}>
+          Save the old checkpoint
+        </SaveLink>
+      )}
+    </Fact>
   );
 }

@@ -24,6 +24,7 @@ interface Found {
 const NUMBERED = /^(entry|game|token)?\s*(#)?\s*(\d[\d,\s]*)$/i;
 
 const ofGame = (game: number): Match => ({ href: paths.game(game), words: gameName(game), named: game });
+const ofToken = (token: number): Match => ({ href: paths.token(token), words: `Token ${token}` });
 const ofEntry = (index: number): Match => ({ href: paths.entry(index), words: `Entry ${number(index)}` });
 const ofAccount = (account: string): Match => ({
   href: paths.account(account),
@@ -55,12 +56,7 @@ async function findByNumber(query: string): Promise<Found> {
   const isToken = n > 1 && n <= (latest?.[0]?.generation ?? 0);
   const asked = [
     { kind: "game", exists: n < games, match: ofGame(n), absence: absenceCheck(`game ${n}`) },
-    {
-      kind: "token",
-      exists: isToken,
-      match: { href: paths.token(n), words: `Token ${n}` },
-      absence: absenceCheck(`token ${n}`),
-    },
+    { kind: "token", exists: isToken, match: ofToken(n), absence: absenceCheck(`token ${n}`) },
     { kind: "entry", exists: n < size, match: ofEntry(n), absence: logSizeCheck(size) },
   ].filter(({ kind }) => isAsked(kind));
   return {

@@ -9,7 +9,7 @@ import { number } from "../text";
 import { tokenChecks } from "../trust/checks";
 import { Missing } from "../ui/Missing";
 import { Player } from "../ui/Name";
-import { Card, useTitle, Waiting } from "../ui/parts";
+import { Card, Fact, useTitle, Waiting } from "../ui/parts";
 import { Proof, SaveProof } from "../ui/Proof";
 import { Send } from "../ui/Send";
 
@@ -40,20 +40,16 @@ function Facts({ token, readAt }: { token: Token; readAt: number }) {
       <div class="pictured">
         <Picture frame={minting} readAt={pictures.readAt} />
         <dl class="facts">
-          <dt>Owner</dt>
-          <dd>
+          <Fact name="Owner">
             <Player account={token.owner} /> <Proof checks={tokenChecks(token)} readAt={readAt} />
-          </dd>
-          <dt>State</dt>
-          <dd>
+          </Fact>
+          <Fact name="State">
             <Use used={token.used} />
-          </dd>
-          <dt>Minted by</dt>
-          <dd>{minting?.evolvedBy && <Player account={minting.evolvedBy} />}</dd>
-          <dt>Minted in</dt>
-          <dd>
+          </Fact>
+          <Fact name="Minted by">{minting?.evolvedBy && <Player account={minting.evolvedBy} />}</Fact>
+          <Fact name="Minted in">
             <a href={paths.generation("infinite", id)}>generation {number(id)}</a>
-          </dd>
+          </Fact>
         </dl>
       </div>
     </Card>

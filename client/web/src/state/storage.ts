@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { orUndefined } from "../errors";
 import { HOME } from "../home";
 
 /** Nodes under different paths of one site get separate storage. */
@@ -16,19 +17,10 @@ addEventListener("pageshow", ({ persisted }) => persisted && otherTabWrites.valu
 /** A name that no other tab will choose. Plain HTTP has no `crypto.randomUUID`. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-/** The browser's storage throws if it is forbidden. It then counts as empty. */
-export function unlessForbidden<T>(access: () => T): T | undefined {
-  try {
-    return access();
-  } catch {
-    return undefined;
-  }
-}
-
-/** Wraps `localStorage`, and keeps in memory what that cannot store. */
+/** Wraps `localStorage`, and keeps in memory what that cannot store. Forbidden storage counts as empty. */
 export const storage = {
   get: (name: string) =>
-    unsaved.get(name) ?? unlessForbidden(() => localStorage.getItem(PREFIX + name)) ?? undefined,
+    unsaved.get(name) ?? orUndefined(() => localStorage.getItem(PREFIX + name)) ?? undefined,
 
   set(name: string, value: string): void {
     try {
@@ -41,14 +33,14 @@ export const storage = {
 
   remove(name: string): void {
     unsaved.delete(name);
-    unlessForbidden(() => localStorage.removeItem(PREFIX + name));
+    orUndefined(() => localStorage.removeItem(PREFIX + name));
   },
 
   isDurable: (name: string) => !unsaved.has(name),
 
   /** The rest of each name that starts with the prefix. */
   list(prefix: string): string[] {
-    const saved = unlessForbidden(() => Object.keys(localStorage)) ?? [];
+    const saved = orUndefined(() => Object.keys(localStorage)) ?? [];
     const names = new Set([...saved, ...[...unsaved.keys()].map((name) => PREFIX + name)]);
     const start = PREFIX + prefix;
     return [...names].flatMap((name) => (name.startsWith(start) ? [name.slice(start.length)] : [])).sort();

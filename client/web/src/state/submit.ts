@@ -7,6 +7,7 @@ import { isRefusal, Refusal } from "../ledger/http";
 import type { SigningKey } from "../ledger/keys";
 import { isAuthentic, sign, signedText } from "../ledger/transaction";
 import type { Call, EntryRecord, Transaction } from "../ledger/types";
+import { newestCheckpoint } from "../trust/identity";
 import { ledger, nodeTime } from "./connection";
 import { sleep } from "./timing";
 
@@ -69,15 +70,11 @@ function randomExpiry(): number {
 
 /** Sends the same bytes until the node accepts or refuses them. A `duplicate` receipt counts as accepted. */
 export async function submit(transaction: Transaction, onWait: OnWait): Promise<EntryRecord> {
-  const record = await sendUntilDecided(transaction, onWait);
-  nextNonces.set(transaction.sender, transaction.nonce + 1);
-  return record;
-}
-
-async function sendUntilDecided(transaction: Transaction, onWait: OnWait): Promise<EntryRecord> {
   for (;;) {
     try {
-      return { ...(await api.submit(transaction)), transaction };
+      const receipt = await api.submit(transaction, newestCheckpoint(transaction.ledger));
+      nextNonces.set(transaction.sender, transaction.nonce + 1);
+      return { ...receipt, transaction };
     } catch (error) {
       const problem = error instanceof Refusal ? error.problem : undefined;
       if (problem && problem.status < 500 && problem.status !== 429) throw error;

@@ -1,6 +1,12 @@
 export const sleep = (milliseconds: number) =>
   new Promise<void>((resolve) => setTimeout(resolve, milliseconds));
 
+/** Runs an action after a delay. Returns a function that cancels it, as an effect does. */
+export function later(milliseconds: number, action: () => unknown): () => void {
+  const timer = setTimeout(action, milliseconds);
+  return () => clearTimeout(timer);
+}
+
 /** Lets the screen respond to a tap before slow work starts. The timer is for hidden pages, which draw no frames. */
 export const afterPaint = () =>
   Promise.race([new Promise(requestAnimationFrame), sleep(100)]).then(() => sleep(0));

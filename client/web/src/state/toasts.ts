@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../text";
+import { later } from "./timing";
 
 interface Toast {
   text: string;
@@ -10,12 +11,9 @@ export const toast = signal<Toast | undefined>(undefined);
 
 export function notify(text: string, tone: Toast["tone"] = "note"): void {
   const shown = (toast.value = { text, tone });
-  setTimeout(
-    () => {
-      if (toast.value === shown) toast.value = undefined;
-    },
-    tone === "error" ? 12_000 : 5000,
-  );
+  later(tone === "error" ? 12_000 : 5000, () => {
+    if (toast.value === shown) toast.value = undefined;
+  });
 }
 
 /** An error message is about the player's last action, so the next action clears it. */

@@ -18,7 +18,7 @@ export const unprovedShown = signal(0);
 /** How many things on the screen are marked as impossible to prove. */
 export const unprovableShown = signal(0);
 
-export interface BadgeStatus {
+interface BadgeStatus {
   tone: "good" | "waiting" | "unsure" | "bad";
   words: string;
   /** Who signed the seal, and when. */

@@ -25,7 +25,7 @@ export interface EntryCheck extends Common {
 }
 
 /** Whether the shown value can be an earlier or a later state than the sealed record. */
-export type Relation = "same" | "earlier" | "later" | "impossible";
+type Relation = "same" | "earlier" | "later" | "impossible";
 
 /** Stands for a record whose one field is the size of the sealed log. */
 export const LOG_SIZE = "log size";

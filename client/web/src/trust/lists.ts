@@ -29,7 +29,7 @@ const MAX_RECORDS_READ = 64;
 const MAX_PAGES_READ = 4;
 const FIRST_TOKEN = 2;
 
-export interface CheckedPage<T> extends Page<T> {
+interface CheckedPage<T> extends Page<T> {
   /** These prove that the page leaves nothing out. */
   checks?: Check[];
 }

@@ -1,15 +1,14 @@
-import type { ComponentChildren } from "preact";
 import { stepsChecked } from "../game/frame";
 import { HOME } from "../home";
 import { paths } from "../state/router";
 import { count, entries } from "../text";
 import { alarms } from "../trust/alarms";
-import { provedSize } from "../trust/pending-checks";
 import { UntrustedLedger } from "../trust/identity";
+import { provedSize } from "../trust/pending-checks";
 import { awaitedReceipts, provedReceipts } from "../trust/receipts";
-import { roundFailure, lastRound } from "../trust/verifier";
+import { lastRound, roundFailure } from "../trust/verifier";
 import { Icon } from "./Icon";
-import { Card, Failure, SaveLink } from "./parts";
+import { Card, Failure, SaveLink, type Parent } from "./parts";
 
 export function ChecksCard() {
   const isOtherLedger = roundFailure.value?.error instanceof UntrustedLedger;
@@ -61,7 +60,7 @@ export function ChecksCard() {
   );
 }
 
-function Item({ name, done, children }: { name: string; done: boolean; children: ComponentChildren }) {
+function Item({ name, done, children }: Parent & { name: string; done: boolean }) {
   return (
     <li class={done ? "alive" : "quiet"}>
       <Icon name={done ? "checked" : "minus"} />

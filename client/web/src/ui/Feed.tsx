@@ -1,4 +1,3 @@
-import type { ComponentChildren } from "preact";
 import type { EntryRecord } from "../ledger/types";
 import { nodeTime } from "../state/connection";
 import { dismiss, type Move } from "../state/moves";
@@ -9,17 +8,11 @@ import { rowCheck } from "../trust/checks";
 import { CallText } from "./CallText";
 import { IconButton } from "./Icon";
 import { Player } from "./Name";
-import { useTicks } from "./parts";
+import { useTicks, type Parent } from "./parts";
 import { Proof } from "./Proof";
 
-interface RowProps {
-  record: EntryRecord;
-  /** Whether the record belongs in this list. */
-  fits?: boolean;
-  children?: ComponentChildren;
-}
-
-export function Row({ record, fits, children }: RowProps) {
+/** `fits` is whether the record belongs in this list. */
+export function Row({ record, fits, children }: Partial<Parent> & { record: EntryRecord; fits: boolean }) {
   const { index, time, transaction, events } = record;
   useTicks(30_000);
   return (
@@ -28,7 +21,7 @@ export function Row({ record, fits, children }: RowProps) {
         <Player account={transaction.sender} /> <CallText calls={transaction.calls} events={events} />
         {children}
       </span>
-      <span class="when">
+      <span class="when row">
         <Proof checks={[rowCheck(record, fits)]} />
         <a href={paths.entry(index)} title={`Entry ${index}`}>
           <span class="index">#{index} · </span>

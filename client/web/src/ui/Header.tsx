@@ -20,13 +20,8 @@ const SECTIONS = [
   { name: "Help", href: paths.help, covers: /^\/help/ },
 ];
 
-const GLIDER = [
-  [1, 0],
-  [2, 1],
-  [0, 2],
-  [1, 2],
-  [2, 2],
-] as const;
+/** The live cells of the logo, counted row by row on a 3 by 3 grid. */
+const GLIDER = [1, 5, 6, 7, 8];
 
 const ICONS = { good: "checked", waiting: "shield", unsure: "warning", bad: "warning" } as const;
 
@@ -53,7 +48,7 @@ function WalletLink() {
   }, [isBackupDue]);
   return (
     <a
-      class={isBackupDue ? "wallet-link at-risk" : "wallet-link"}
+      class={isBackupDue ? "wallet-link row at-risk" : "wallet-link row"}
       href={account ? paths.account(account) : paths.wallet}
       title={isBackupDue ? "Your wallet is not backed up" : "Your wallet: unused tokens, and credits"}
     >
@@ -67,11 +62,18 @@ function WalletLink() {
 
 export function Header() {
   return (
-    <header class="masthead">
-      <a class="brand" href={paths.game("infinite")} aria-label="Lifeledger">
+    <header class="masthead row">
+      <a class="brand row" href={paths.game("infinite")} aria-label="Lifeledger">
         <svg viewBox="0 0 3 3" aria-hidden="true">
-          {GLIDER.map(([x, y]) => (
-            <rect key={`${x}${y}`} x={x + 0.06} y={y + 0.06} width={0.88} height={0.88} rx={0.22} />
+          {GLIDER.map((at) => (
+            <rect
+              key={at}
+              x={(at % 3) + 0.06}
+              y={Math.floor(at / 3) + 0.06}
+              width={0.88}
+              height={0.88}
+              rx={0.22}
+            />
           ))}
         </svg>
         <span>Lifeledger</span>

@@ -1,18 +1,11 @@
-import type { ComponentChildren } from "preact";
 import type { RecordKey } from "../ledger/records";
 import { paths } from "../state/router";
 import { absenceCheck } from "../trust/checks";
-import { SearchBox, useTitle } from "./parts";
+import { SearchBox, useTitle, type Parent } from "./parts";
 import { Proof } from "./Proof";
 
-interface Props {
-  children: ComponentChildren;
-  /** The record that the node says does not exist, and when the node was asked. */
-  about?: RecordKey;
-  readAt?: number;
-}
-
-export function Missing({ children, about, readAt }: Props) {
+/** `about` is the record that the node says does not exist, and `readAt` is when the node was asked. */
+export function Missing({ children, about, readAt }: Parent & { about?: RecordKey; readAt?: number }) {
   useTitle("Not found");
   return (
     <div class="page narrow">

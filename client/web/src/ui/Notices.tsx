@@ -1,7 +1,7 @@
-import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { isOffline, ledger, stoppedBecause } from "../state/connection";
 import { paths } from "../state/router";
+import { later } from "../state/timing";
 import { toast } from "../state/toasts";
 import { entries, messageOf } from "../text";
 import { alarms, bestEvidence, dismissAlarms, isFork } from "../trust/alarms";
@@ -19,11 +19,11 @@ import { givenPolicy } from "../trust/policies";
 import { lastRound, roundFailure } from "../trust/verifier";
 import { download } from "./files";
 import { Icon, IconButton } from "./Icon";
-import { SaveLink, STRAY_TAP_MS } from "./parts";
+import { SaveLink, STRAY_TAP_MS, type Parent } from "./parts";
 
-function Banner({ loud, children }: { loud?: boolean; children: ComponentChildren }) {
+function Banner({ loud, children }: Parent & { loud?: boolean }) {
   return (
-    <div class={loud ? "banner alarm" : "banner"} role="alert">
+    <div class={loud ? "banner row alarm" : "banner row"} role="alert">
       <Icon name="warning" />
       <div>{children}</div>
     </div>
@@ -160,10 +160,7 @@ export function Banners() {
 export function Toast() {
   const now = toast.value;
   const [last, setLast] = useState(now);
-  useEffect(() => {
-    const timer = setTimeout(() => setLast(now), now ? 0 : STRAY_TAP_MS);
-    return () => clearTimeout(timer);
-  }, [now]);
+  useEffect(() => later(now ? 0 : STRAY_TAP_MS, () => setLast(now)), [now]);
   const shown = now ?? last;
   return (
     <div class="toasts" aria-live="assertive">

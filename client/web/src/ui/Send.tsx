@@ -6,7 +6,7 @@ import type { CallOf } from "../ledger/calls";
 import { isUsableAccount } from "../ledger/keys";
 import { movesOf, onMade, pendingMove, play } from "../state/moves";
 import { randomId, stored } from "../state/storage";
-import { attempt, notify } from "../state/toasts";
+import { notify } from "../state/toasts";
 import { me, useBalance } from "../state/wallet";
 import { count, isHash, parseWhole, pastedHex } from "../text";
 import { Feed } from "./Feed";
@@ -16,8 +16,6 @@ type Transfer = CallOf<"send_token" | "send_credits">;
 
 const describeAmount = (call: Transfer) =>
   call.call === "send_token" ? `token ${call.token}` : count(call.amount, "credit");
-
-const describeTransfer = (call: Transfer) => `${describeAmount(call)} to ${call.to}`;
 
 /** The id of the last press of Send in any tab. Only that press may lead to a transfer, so a retry cancels the first. */
 const latestPress = stored("send");
@@ -48,7 +46,8 @@ async function warningsAbout(call: Transfer): Promise<Warnings> {
   return { reasons: reasons.filter((reason) => typeof reason === "string"), lost: false };
 }
 
-type Kind = "credits" | "token";
+const KINDS = { credits: "Credits", token: "A token" };
+type Kind = keyof typeof KINDS;
 
 function readTransfer(kind: Kind, field: (name: string) => string, credits = Infinity): Transfer {
   const [to, n] = [pastedHex(field("to")), parseWhole(field("number").trim())];
@@ -87,7 +86,7 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
     const withdrawn = request.peek();
     request.value = undefined;
     if (withdrawn && !withdrawn.warnings)
-      notify(`Stopped before sending ${describeTransfer(withdrawn.call)}.`);
+      notify(`Stopped before sending ${describeAmount(withdrawn.call)} to ${withdrawn.call.to}.`);
   }, [request]);
   useEffect(() => withdraw, [withdraw]);
   useSignalEffect(() => {
@@ -142,44 +141,22 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
     kind.value = chosen;
     withdraw();
   }
+  const editable = { required: true, readOnly: locked.value, onInput: withdraw };
   const [asked, transfers] = [request.value, movesOf(...TRANSFERS)];
   return (
     <Card
       title="Send"
-      aside={
-        <Segments
-          label="What to send"
-          choices={{ credits: "Credits", token: "A token" }}
-          chosen={kind.value}
-          onChoose={choose}
-        />
-      }
+      aside={<Segments label="What to send" choices={KINDS} chosen={kind.value} onChoose={choose} />}
     >
       <Form class="stack tight" onSubmit={check}>
         <label>
           To account{" "}
-          <input
-            ref={toField}
-            name="to"
-            required
-            readOnly={locked.value}
-            defaultValue={recipient}
-            placeholder="64 hex digits"
-            onInput={withdraw}
-          />
+          <input ref={toField} name="to" defaultValue={recipient} placeholder="64 hex digits" {...editable} />
         </label>
         <div class="row bottom">
           <label class="grow">
             {kind.value === "token" ? "Token number" : "Amount"}{" "}
-            <input
-              ref={numberField}
-              name="number"
-              defaultValue={token}
-              required
-              readOnly={locked.value}
-              inputMode="numeric"
-              onInput={withdraw}
-            />
+            <input ref={numberField} name="number" defaultValue={token} inputMode="numeric" {...editable} />
           </label>
           <button class="primary" disabled={isBusy()}>
             Send
@@ -188,19 +165,14 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
       </Form>
       {isChecking() && <small role="status">Checking…</small>}
       {asked?.warnings && (
-        <Question
-          call={asked.call}
-          {...asked.warnings}
-          onCancel={withdraw}
-          onSend={() => attempt(() => send(asked))}
-        />
+        <Question call={asked.call} {...asked.warnings} onCancel={withdraw} onSend={() => send(asked)} />
       )}
       {transfers.length > 0 && <Feed moves={transfers} />}
     </Card>
   );
 }
 
-type QuestionProps = Warnings & { call: Transfer; onCancel: () => void; onSend: () => void };
+type QuestionProps = Warnings & { call: Transfer; onCancel: () => void; onSend: () => unknown };
 
 function Question({ call, reasons, lost, onCancel, onSend }: QuestionProps) {
   const cancel = useRef<HTMLButtonElement>(null);

@@ -38,7 +38,7 @@ export function useBackupDue(): boolean {
 export function BackupReminder() {
   if (!useBackupDue()) return null;
   return (
-    <div class="reminder">
+    <div class="reminder row spread">
       <span>
         {wallets.value.durable
           ? "Your wallet exists only in this browser, which may delete it. Safari does after seven days away."

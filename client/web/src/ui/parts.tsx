@@ -3,20 +3,20 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { navigate, paths } from "../state/router";
+import { later } from "../state/timing";
 import { attempt } from "../state/toasts";
 import { number } from "../text";
 import { download } from "./files";
 import { useUnanswered } from "./Proof";
 
 /** Draws the component again at an interval, for as long as one is given. */
-export function useTicks(intervalMs: number | undefined): number {
-  const [ticks, setTicks] = useState(0);
+export function useTicks(intervalMs: number | undefined): void {
+  const [, setTicks] = useState(0);
   useEffect(() => {
     if (intervalMs === undefined) return undefined;
     const timer = setInterval(() => setTicks((n) => n + 1), intervalMs);
     return () => clearInterval(timer);
   }, [intervalMs]);
-  return ticks;
 }
 
 export function useTitle(title: string): void {
@@ -25,7 +25,7 @@ export function useTitle(title: string): void {
   }, [title]);
 }
 
-interface Parent {
+export interface Parent {
   children: ComponentChildren;
 }
 
@@ -34,7 +34,7 @@ type Titled = Parent & { title: string; aside?: ComponentChildren };
 export function Card({ title, aside, children }: Titled) {
   return (
     <section class="card" aria-label={title}>
-      <header>
+      <header class="row spread wrap">
         <h2>{title}</h2>
         {aside}
       </header>
@@ -55,6 +55,14 @@ export function Stats({ values }: { values: Record<string, number> }) {
     </dl>
   );
 }
+
+/** One row of a `facts` list. */
+export const Fact = ({ name, children }: Parent & { name: ComponentChildren }) => (
+  <>
+    <dt>{name}</dt>
+    <dd>{children}</dd>
+  </>
+);
 
 export const Empty = ({ children }: Parent) => <p class="empty">{children}</p>;
 
@@ -136,15 +144,18 @@ export const SaveLink = ({ name, text, children }: Parent & { name: string; text
   </button>
 );
 
-export const Intro = ({ title, aside, children }: Titled) => (
-  <div class="intro">
-    <div>
-      <h1>{title}</h1>
-      <p class="quiet">{children}</p>
+export function Intro({ title, aside, children }: Titled) {
+  useTitle(title);
+  return (
+    <div class="intro row spread wrap bottom">
+      <div>
+        <h1>{title}</h1>
+        <p class="quiet">{children}</p>
+      </div>
+      {aside}
     </div>
-    {aside}
-  </div>
-);
+  );
+}
 
 type FormProps = Parent & { class: string; onSubmit: (field: (name: string) => string) => unknown };
 
@@ -165,21 +176,13 @@ export function Form({ children, onSubmit, ...rest }: FormProps) {
 /** For this long after the screen changes, a tap was probably meant for what was there before. */
 export const STRAY_TAP_MS = 700;
 
-interface SpendProps {
-  class?: string;
-  disabled?: boolean;
-  onClick: () => void;
-  children: ComponentChildren;
-}
+type SpendProps = Parent & { class?: string; disabled?: boolean; onClick: () => unknown };
 
 /** A button that spends with one press. It is disabled at first, since another control may just have been there. */
-export function SpendButton({ disabled, ...rest }: SpendProps) {
+export function SpendButton({ disabled, onClick, ...rest }: SpendProps) {
   const [isNew, setIsNew] = useState(true);
-  useEffect(() => {
-    const timer = setTimeout(() => setIsNew(false), STRAY_TAP_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  return <button {...rest} disabled={isNew || disabled} />;
+  useEffect(() => later(STRAY_TAP_MS, () => setIsNew(false)), []);
+  return <button {...rest} disabled={isNew || disabled} onClick={() => attempt(onClick)} />;
 }
 
 export function SearchBox({ query }: { query?: string }) {
