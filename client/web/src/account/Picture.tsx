@@ -1,6 +1,6 @@
 // A token's id is the generation of Infinite in which it was minted. That generation's board is its picture.
 import { useMemo, useRef } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { frameOf, pastFrameOf, type Frame } from "../game/frame";
 import { api } from "../ledger/api";
 import type { Generation } from "../ledger/types";
@@ -45,16 +45,11 @@ export function Picture({ frame, readAt }: { frame?: Frame; readAt: number }) {
   return (
     <span class="marked">
       {frame ? (
-        <>
-          <Thumbnail board={frame.board} revived={frame.revived} label={`Generation ${frame.generation}`} />
-          <Proof checks={frame.checks} readAt={readAt} />
-        </>
+        <Thumbnail board={frame.board} revived={frame.revived} label={`Generation ${frame.generation}`} />
       ) : (
-        <>
-          <span class="thumbnail" />
-          <Mark status="open" />
-        </>
+        <span class="thumbnail" />
       )}
+      {frame ? <Proof checks={frame.checks} readAt={readAt} /> : <Mark status="open" />}
     </span>
   );
 }

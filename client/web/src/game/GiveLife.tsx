@@ -1,16 +1,14 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Thumbnail } from "../board/Thumbnail";
+import { Thumbnail } from "../board/canvas";
 import { useFate } from "../lab/use-fate";
 import type { Board } from "../life/board";
 import { LIFE } from "../life/rule";
 import { step } from "../life/step";
-import { useBalance } from "../state/balance";
 import { afterPaint, throttled } from "../state/timing";
-import { attempt } from "../state/toasts";
+import { useBalance } from "../state/wallet";
 import { count } from "../text";
 import { Graph } from "../ui/Graph";
-import { Card, Waiting } from "../ui/parts";
-import { SpendButton } from "../ui/SpendButton";
+import { Card, SpendButton, Waiting } from "../ui/parts";
 import {
   anyBoard,
   choice,
@@ -63,7 +61,7 @@ export function GiveLifeButton({ head, viewingPast }: Props) {
       <SpendButton
         class="primary violet"
         disabled={short > 0 || cells === 0 || isGivingLife.value}
-        onClick={() => attempt(() => confirmChoice(head))}
+        onClick={() => confirmChoice(head)}
       >
         {isGivingLife.value ? "Giving life…" : words}
       </SpendButton>
@@ -94,7 +92,7 @@ export function GiveLife({ head, viewingPast }: Props) {
         </button>
       }
     >
-      <label class="option">
+      <label class="option row">
         <input
           type="checkbox"
           checked={anyBoard.value}

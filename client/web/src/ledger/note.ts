@@ -1,7 +1,9 @@
-// Signed notes and cosignatures, as docs/log-formats.md defines them.
+// Signed notes, cosignatures and checkpoints, as docs/log-formats.md defines them.
 import { sha256 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
 import { base64, hex, utf8 } from "@scure/base";
+import { orUndefined } from "../errors";
+import { parseWhole } from "../text";
 import { isSigned } from "./keys";
 import { Violation } from "./violation";
 
@@ -23,13 +25,7 @@ export interface Note {
   signatures: { name: string; id: string; payload: Uint8Array }[];
 }
 
-export function fromBase64(text: string): Uint8Array | undefined {
-  try {
-    return base64.decode(text);
-  } catch {
-    return undefined;
-  }
-}
+export const fromBase64 = (text: string) => orUndefined(() => base64.decode(text));
 
 export function parseKey(text: string, type: number): NoteKey | undefined {
   const [, name = "", id = "", encoded = ""] = /^([^+\s]+)\+([0-9a-f]{8})\+(\S+)$/.exec(text) ?? [];
@@ -95,4 +91,24 @@ export async function cosignedAt(note: Note, key: NoteKey): Promise<number | "fo
     latest = Math.max(latest ?? 0, Number(time));
   }
   return latest;
+}
+
+export interface Checkpoint {
+  size: number;
+  /** In hex. */
+  root: string;
+  /** The signed note, verbatim. */
+  note: string;
+}
+
+/** Throws a violation unless the key signed it. */
+export async function openCheckpoint(note: string, verifierKey: string): Promise<Checkpoint> {
+  const [key, parsed] = [parseLogKey(verifierKey), parseNote(note, "The checkpoint")];
+  await requireSigned(parsed, key, "The checkpoint");
+  const [origin, sizeLine = "", rootLine = ""] = parsed.text.split("\n");
+  const [size, root] = [parseWhole(sizeLine), fromBase64(rootLine)];
+  if (origin !== key.name || !size || root?.length !== 32) {
+    throw new Violation("The checkpoint does not give this ledger's origin, a size and a root.");
+  }
+  return { size, root: hex.encode(root), note };
 }

@@ -1,24 +1,17 @@
 import { hex } from "@scure/base";
 import { entries, number } from "../text";
-import { openCheckpoint, type Checkpoint } from "./checkpoint";
-import { Fork, type Prefix } from "./evidence";
 import { rootsFromConsistency } from "./merkle";
+import { openCheckpoint, type Checkpoint } from "./note";
 import { requireIncluded, type Inclusion } from "./proof";
 import { openSeal, provedRecord, type Seal } from "./seal";
 import type { Proofs } from "./types";
-import { Violation, type EvidenceFile } from "./violation";
+import { Fork, Violation, type Prefix } from "./violation";
 
 export interface Questions {
   /** Each is an index, or `game:generation` for the entry that made it. */
   entries?: string[];
   records?: string[];
   prefixes?: number[];
-}
-
-export interface SealedRecord {
-  /** The record's fields after its key. Undefined if there is no such record. */
-  fields?: string[];
-  proof: EvidenceFile;
 }
 
 const hashesOf = (path: string[]) => path.map((hash) => hex.decode(hash));
@@ -89,8 +82,8 @@ export class SignedLog {
     return seal;
   }
 
-  /** Undefined if the node gave no proof. */
-  record(about: string, seal: Seal): SealedRecord | undefined {
+  /** Undefined if the node gave no proof. It has no `fields` if there is no such record. */
+  record(about: string, seal: Seal) {
     const text = this.reply.records[this.asked.records?.indexOf(about) ?? -1];
     if (text === undefined) return undefined;
     const name = `${about.replace(" ", "-").slice(0, 24)}-at-${seal.checkpoint.size}.proof`;

@@ -2,8 +2,8 @@
 // list's keys are numbers, and a cursor is the key of a page's first row.
 import { api, derive, type Page, type Resource } from "../ledger/api";
 import { factsOfEvent } from "../ledger/calls";
-import { NOTHING_HELD } from "../ledger/holdings";
 import { firstGeneration } from "../ledger/rows";
+import { NOTHING_HELD } from "../ledger/transaction";
 import type { EntryRecord, Game, GameEvent, GameId, StatementLine, Token } from "../ledger/types";
 import { Violation } from "../ledger/violation";
 import { gameName } from "../text";
@@ -29,7 +29,7 @@ const MAX_RECORDS_READ = 64;
 const MAX_PAGES_READ = 4;
 const FIRST_TOKEN = 2;
 
-export interface CheckedPage<T> extends Page<T> {
+interface CheckedPage<T> extends Page<T> {
   /** These prove that the page leaves nothing out. */
   checks?: Check[];
 }

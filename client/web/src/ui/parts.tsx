@@ -1,16 +1,31 @@
 // Small pieces that every page uses.
 
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
-import { paths } from "../state/router";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { navigate, paths } from "../state/router";
+import { later } from "../state/timing";
 import { attempt } from "../state/toasts";
-import { me } from "../state/wallet";
 import { number } from "../text";
 import { download } from "./files";
-import { Name } from "./Name";
 import { useUnanswered } from "./Proof";
 
-interface Parent {
+/** Draws the component again at an interval, for as long as one is given. */
+export function useTicks(intervalMs: number | undefined): void {
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    if (intervalMs === undefined) return undefined;
+    const timer = setInterval(() => setTicks((n) => n + 1), intervalMs);
+    return () => clearInterval(timer);
+  }, [intervalMs]);
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · Lifeledger`;
+  }, [title]);
+}
+
+export interface Parent {
   children: ComponentChildren;
 }
 
@@ -19,7 +34,7 @@ type Titled = Parent & { title: string; aside?: ComponentChildren };
 export function Card({ title, aside, children }: Titled) {
   return (
     <section class="card" aria-label={title}>
-      <header>
+      <header class="row spread wrap">
         <h2>{title}</h2>
         {aside}
       </header>
@@ -41,6 +56,14 @@ export function Stats({ values }: { values: Record<string, number> }) {
   );
 }
 
+/** One row of a `facts` list. */
+export const Fact = ({ name, children }: Parent & { name: ComponentChildren }) => (
+  <>
+    <dt>{name}</dt>
+    <dd>{children}</dd>
+  </>
+);
+
 export const Empty = ({ children }: Parent) => <p class="empty">{children}</p>;
 
 export const Failure = ({ children }: Parent) => (
@@ -52,22 +75,6 @@ export const Failure = ({ children }: Parent) => (
 export function Waiting({ error }: { error?: string }) {
   useUnanswered();
   return error ? <Failure>{error} Trying again…</Failure> : <Empty>Loading…</Empty>;
-}
-
-/** A colour of an account's own, so that players can be told apart at a glance. */
-export function Avatar({ account }: { account: string }) {
-  const hue = (at: number) => `hsl(${parseInt(account.slice(at, at + 3), 16) % 360} 65% 58%)`;
-  return <span class="avatar" style={{ background: `linear-gradient(135deg, ${hue(0)}, ${hue(3)})` }} />;
-}
-
-export function Player({ account }: { account: string }) {
-  return (
-    <a class="player" href={paths.account(account)} title={account}>
-      <Avatar account={account} />
-      {account === me.value ? <strong>you</strong> : <code>{account.slice(0, 6)}</code>}
-      <Name of={account} />
-    </a>
-  );
 }
 
 interface SegmentsProps<Choice extends string> {
@@ -137,15 +144,18 @@ export const SaveLink = ({ name, text, children }: Parent & { name: string; text
   </button>
 );
 
-export const Intro = ({ title, aside, children }: Titled) => (
-  <div class="intro">
-    <div>
-      <h1>{title}</h1>
-      <p class="quiet">{children}</p>
+export function Intro({ title, aside, children }: Titled) {
+  useTitle(title);
+  return (
+    <div class="intro row spread wrap bottom">
+      <div>
+        <h1>{title}</h1>
+        <p class="quiet">{children}</p>
+      </div>
+      {aside}
     </div>
-    {aside}
-  </div>
-);
+  );
+}
 
 type FormProps = Parent & { class: string; onSubmit: (field: (name: string) => string) => unknown };
 
@@ -160,5 +170,34 @@ export function Form({ children, onSubmit, ...rest }: FormProps) {
     <form {...rest} onSubmit={submit} autocomplete="off" spellcheck={false}>
       {children}
     </form>
+  );
+}
+
+/** For this long after the screen changes, a tap was probably meant for what was there before. */
+export const STRAY_TAP_MS = 700;
+
+type SpendProps = Parent & { class?: string; disabled?: boolean; onClick: () => unknown };
+
+/** A button that spends with one press. It is disabled at first, since another control may just have been there. */
+export function SpendButton({ disabled, onClick, ...rest }: SpendProps) {
+  const [isNew, setIsNew] = useState(true);
+  useEffect(() => later(STRAY_TAP_MS, () => setIsNew(false)), []);
+  return <button {...rest} disabled={isNew || disabled} onClick={() => attempt(onClick)} />;
+}
+
+export function SearchBox({ query }: { query?: string }) {
+  return (
+    <Form class="row search" onSubmit={(field) => navigate(paths.search({ q: field("query") }))}>
+      <input
+        class="grow"
+        name="query"
+        type="search"
+        required
+        defaultValue={query}
+        aria-label="Search for an account, a name, a game, a token, an entry or a transaction"
+        placeholder="Name, number, account or id"
+      />
+      <button>Find</button>
+    </Form>
   );
 }
