@@ -49,7 +49,7 @@ struct WhoseFlags {
 std::string ranking_query(const std::string& sort, const std::vector<std::string_view>& choices,
                           const life::Rule& rule) {
   if (std::ranges::count(choices, sort) == 0)
-    throw BadInput("--sort is '{}'; it can be {}", sort, fmt::join(choices, ", "));
+    throw BadInput(fmt::format("--sort is '{}'; it can be {}", sort, fmt::join(choices, ", ")));
   return fmt::format("?sort={}&rule={}", sort, protocol_spelling(rule));
 }
 
