@@ -87,9 +87,9 @@ Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id
   return VerifiedEntry{std::move(*verified), parts->time_ms, std::string(parts->event_lines)};
 }
 
-Result<Changes> apply_entry(const StateView& state, const Transaction& body, std::uint64_t time_ms,
+Result<Changes> apply_entry(const StateView& state, const Transaction& transaction, std::uint64_t time_ms,
                             std::string_view logged_events) {
-  auto changes = transition(state, body, time_ms);
+  auto changes = transition(state, transaction, time_ms);
   if (!changes) return changes;
   if (const std::string replayed = event_lines(changes->events()); replayed != logged_events)
     return refuse(Code::wrong_events, first_difference(logged_events, replayed));

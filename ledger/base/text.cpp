@@ -53,6 +53,7 @@ bool is_utf8(std::string_view text) {
 std::optional<Character> first_character(std::string_view text) {
   std::size_t length = 0;
   UChar32 code = U_SENTINEL;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the increment is inside ICU's macro.
   if (!text.empty()) U8_NEXT(text, length, text.size(), code);
   return code < 0 ? std::nullopt : std::optional(Character{static_cast<char32_t>(code), length});
 }

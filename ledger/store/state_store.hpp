@@ -66,7 +66,7 @@ class StateStore final : public contract::StateView {
   }
 
   template <typename Kind>
-  [[nodiscard]] auto read(Kind /*kind*/, const typename Kind::Key& key) const {
+  [[nodiscard]] std::optional<typename Kind::Value> read(Kind /*kind*/, const typename Kind::Key& key) const {
     return table<Kind>().read(key);
   }
   // These kinds do not use a `RecordTable`. Their own tables also serve the API's queries.

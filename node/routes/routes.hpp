@@ -53,7 +53,7 @@ void add_web_routes(Router& router, const Services& services);
 /// Turns a route's function into a handler, which raises the alarm if the route finds a damaged store.
 template <typename Route>
 [[nodiscard]] Router::Handler with(const Services& services, Route route) {
-  return [&services, route](const Request& request) {
+  return [&services, route = std::move(route)](const Request& request) {
     try {
       return route(services, request);
     } catch (const DamagedStore& damage) {
