@@ -2,6 +2,8 @@
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
+# Tests spend about half of their time waiting.
+TEST_JOBS ?= $(shell echo $$((2 * $(JOBS))))
 LISTEN ?= 127.0.0.1:8620
 DATA ?= .data/node
 CLUSTER_DATA ?= .data/cluster
@@ -41,7 +43,7 @@ validators: build
 test: configure
 	@tools/setup.sh test
 	@cmake --build "$(BUILD)" -j $(JOBS)
-	@ctest --test-dir "$(BUILD)" -j $(JOBS) --output-on-failure --no-tests=error
+	@ctest --test-dir "$(BUILD)" -j $(TEST_JOBS) --output-on-failure --no-tests=error
 
 collection: configure
 	@cmake --build "$(BUILD)" -j $(JOBS) --target collection_test
