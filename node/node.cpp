@@ -26,36 +26,36 @@ Node::Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOpt
       folder_lock_(std::holds_alternative<ReadOnlyOptions>(role) ? lock_data_folder_read_only(ledger)
                                                                  : lock_data_folder(ledger)),
       startup_(std::move(stop)),
-      node_{.damage = DamageAlarm(ledger.data),
-            .disk = DiskReserve(ledger.database(), server.disk_reserve_mib),
-            .database = ledger.database()} {
+      context_{.damage = DamageAlarm(ledger.data),
+               .disk = DiskReserve(ledger.database(), server.disk_reserve_mib),
+               .database = ledger.database()} {
   const bool read_only = std::holds_alternative<ReadOnlyOptions>(role);
   const bool has_peers = !read_only && !std::holds_alternative<SequencerOptions>(role);
 
   if (const auto* signer = part_of<SignerOptions>(role)) clear_leftovers_beside_key(*signer);
   if (!read_only) require_policy_kept(role);
-  if (ledger.audit && (read_only || ledger::Writer::exists(node_.database))) audit_or_refuse(ledger);
+  if (ledger.audit && (read_only || ledger::Writer::exists(context_.database))) audit_or_refuse(ledger);
   server_.emplace(server.listen, addresses_, charges_.work_us);
   // A replica or a member may wait a long time for its peers, so it listens early and tells clients why.
   if (has_peers) listen();
 
   take_role(role);
-  node_.store.emplace(node_.database, node_.reading, node_.lineage.parameters());
+  context_.store.emplace(context_.database, context_.reading, context_.lineage.parameters());
   look_for_damage();
-  if (key_) guard_keeper_.emplace(node_, rollback_->guard());
+  if (key_) guard_keeper_.emplace(context_, rollback_->guard());
   // A member checks these checkpoints against etcd instead, when it joins.
   if (key_ && !has_peers) {
     for (const Guard::Signed& each : rollback_->guard().read_with_shown())
       (void)rollback_->check(each.checkpoint.note);
   }
 
-  seals_.emplace(ledger.data, node_.lineage, policy_);
+  seals_.emplace(ledger.data, context_.lineage, policy_);
   if (read_only) require_seal_meets_policy();
-  sealer_ = start_sealer(node_, *seals_, key_);
+  sealer_ = start_sealer(context_, *seals_, key_);
   if (read_only) scratch_.emplace(ScratchFolder::unused_path());
-  scorer_ = start_scorer(node_, scratch_ ? scores_in(scratch_->path()) : scores_in(ledger.data), scores_);
+  scorer_ = start_scorer(context_, scratch_ ? scores_in(scratch_->path()) : scores_in(ledger.data), scores_);
   names_.emplace(ledger.data, read_only);
-  if (has_peers) name_copier_.emplace(node_, *names_);
+  if (has_peers) name_copier_.emplace(context_, *names_);
 
   add_routes();
   if (!has_peers) listen();
@@ -73,7 +73,7 @@ void Node::listen() {
 }
 
 Node::~Node() {
-  node_.feed.close();
+  context_.feed.close();
   server_->stop();
 }
 
@@ -84,25 +84,25 @@ void Node::take_role(const RoleOptions& role) {
   if (const auto* sequencer = std::get_if<SequencerOptions>(&role)) {
     migrate_for_signing(*sequencer, report);
     begin_guarding(*sequencer, open_or_create(*sequencer));
-    node_.role = std::make_unique<Sequencer>(node_, *key_, sequencer->pace);
+    context_.role = std::make_unique<Sequencer>(context_, *key_, sequencer->pace);
   } else if (const auto* member = std::get_if<MemberOptions>(&role)) {
     migrate_for_signing(*member, report);
     begin_guarding(*member, open_or_join(*member, startup_));
-    node_.role = make_member(node_, *member, *key_, *rollback_);
+    context_.role = make_member(context_, *member, *key_, *rollback_);
   } else if (const auto* replica = std::get_if<ReplicaOptions>(&role)) {
     migrate_for_copying(*replica, report);
-    node_.lineage = open_or_copy(*replica, node_.disk, startup_);
-    node_.role = make_replica(node_, *replica, startup_.stop());
+    context_.lineage = open_or_copy(*replica, context_.disk, startup_);
+    context_.role = make_replica(context_, *replica, startup_.stop());
   } else {
-    node_.role = std::make_unique<ReadOnly>(node_, std::get<ReadOnlyOptions>(role), report);
+    context_.role = std::make_unique<ReadOnly>(context_, std::get<ReadOnlyOptions>(role), report);
   }
 }
 
 void Node::begin_guarding(const SignerOptions& options, OwnLedger own) {
   key_.emplace(own.key);
-  node_.lineage = own.lineage;
+  context_.lineage = own.lineage;
   guard_locks_ = std::move(own.locks);
-  rollback_.emplace(node_, Guard(options, node_.lineage.key()));
+  rollback_.emplace(context_, Guard(options, context_.lineage.key()));
   ledger::warn_if_exposed(options.log_key_path(), logging::warn);
 }
 
@@ -115,17 +115,17 @@ void Node::require_seal_meets_policy() {
 
 // Nearly every client reads these two rows, so report damage to them at start-up.
 void Node::look_for_damage() try {
-  const auto view = node_.store->view();
+  const auto view = context_.store->view();
   (void)view.state.game(GameId::infinite);
   (void)view.state.creator_game_count();
 } catch (const DamagedStore& damage) {
-  node_.damage.raise(damage);
+  context_.damage.raise(damage);
 }
 
 void Node::add_routes() {
-  const Services& services = services_.emplace(
-      Services{node_.lineage, *node_.store, *node_.role, *seals_, scores_, *names_, node_.feed, node_.metrics,
-               node_.damage, rollback_, node_.disk, access_, charges_, viewers_, *server_});
+  const Services& services = services_.emplace(Services{
+      context_.lineage, *context_.store, *context_.role, *seals_, scores_, *names_, context_.feed,
+      context_.metrics, context_.damage, rollback_, context_.disk, access_, charges_, viewers_, *server_});
   add_write_routes(router_, services);
   add_game_routes(router_, services);
   add_ranking_routes(router_, services);

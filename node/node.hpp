@@ -25,7 +25,7 @@ class Node {
   ~Node();
 
   [[nodiscard]] const std::string& url() const { return server_->url(); }
-  [[nodiscard]] const ledger::Lineage& lineage() const { return node_.lineage; }
+  [[nodiscard]] const ledger::Lineage& lineage() const { return context_.lineage; }
   [[nodiscard]] const Router& router() const { return router_; }
   void reload_lists() { access_.reload(); }
 
@@ -43,7 +43,7 @@ class Node {
 
   ledger::Policy policy_;
   PrivatePaths private_paths_;
-  AddressPolicy addresses_;
+  ClientIdentifier addresses_;
   Access access_;
   Charges charges_;
   ledger::Allowance viewers_{limits::viewers};
@@ -54,7 +54,7 @@ class Node {
   std::optional<RollbackAlarm> rollback_;
   Startup startup_;
   std::optional<HttpServer> server_;
-  Context node_;
+  Context context_;
   std::optional<GuardKeeper> guard_keeper_;
   std::optional<SignatureCollector> seals_;
   std::unique_ptr<BackgroundWork> sealer_;

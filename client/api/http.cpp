@@ -41,8 +41,8 @@ bool is_in_no_proxy_ipv6_range(const std::string& origin) {
 }
 
 /// libcurl applies `no_proxy` itself. It would also use a proxy for loopback, and ignore `HTTP_PROXY`.
-std::string proxy_for(const NodeUrl& address, Way way) {
-  if (way == Way::direct || address.is_local || is_in_no_proxy_ipv6_range(address.origin)) return "";
+std::string proxy_for(const NodeUrl& address, ProxyUse proxy_use) {
+  if (proxy_use == ProxyUse::none || address.is_local || is_in_no_proxy_ipv6_range(address.origin)) return "";
   return address.uses_tls() ? environment("https_proxy", "HTTPS_PROXY")
                             : environment("http_proxy", "HTTP_PROXY");
 }
@@ -59,7 +59,7 @@ class Http::Engine {
       : address_(std::move(address)),
         url_(address_.url()),
         options_(std::move(options)),
-        proxy_(proxy_for(address_, options_.way)) {
+        proxy_(proxy_for(address_, options_.proxy_use)) {
     if (!easy_ || !multi_) throw std::bad_alloc();
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});

@@ -23,7 +23,7 @@ struct NoReply : ledger::IoError {
 };
 
 /// Whether `http_proxy` and `https_proxy` apply. They never apply to loopback.
-enum class Way { by_any_proxy, direct };
+enum class ProxyUse { from_environment, none };
 
 /// One kept-alive connection, for one thread at a time. Every reply is limited in size and time, and
 /// certificates are verified. A POST is never sent twice.
@@ -38,7 +38,7 @@ class Http {
     std::string key_file;
     /// A stop makes the current call and all later ones fail.
     std::stop_token stop;
-    Way way = Way::by_any_proxy;
+    ProxyUse proxy_use = ProxyUse::from_environment;
   };
 
   using Headers = std::vector<std::pair<std::string, std::string>>;

@@ -44,7 +44,7 @@ class NameBook {
     for (std::span rest(unknown); !rest.empty();) {
       const std::span asked = rest.first(std::min(rest.size(), limits::names_per_lookup));
       rest = rest.subspan(asked.size());
-      const Answer<Json> reply = session.read_reply(
+      const OrProblem<Json> reply = session.read_reply(
           session.http().get_patiently(fmt::format("/v1/names/lookup?of={}", fmt::join(asked, ","))));
       if (!reply) return;  // The node keeps no names.
       const Json& names = field_of(*reply, "names");

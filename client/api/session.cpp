@@ -84,16 +84,16 @@ std::uint64_t Session::now_ms() { return number_of(get("/v1/ledger"), "time"); }
 
 std::uint64_t Session::pace_ms() { return number_if_any(get("/v1/ledger"), "pace_ms").value_or(0); }
 
-Answer<Json> Session::read_reply(const Http::Reply& reply) const {
+OrProblem<Json> Session::read_reply(const Http::Reply& reply) const {
   auto json = ledger::parse_json(reply.body);
   if (json && reply.status == 200) return std::move(*json);
-  if (const auto refusal = json ? ledger::problem_from_json(*json) : std::nullopt) return decline(*refusal);
+  if (const auto refusal = json ? ledger::problem_from_json(*json) : std::nullopt) return fail_with(*refusal);
   throw IoError("{} answered with HTTP status {}, and not as a Lifeledger node does", http_.url(),
                 reply.status);
 }
 
 Json Session::get(const std::string& path) {
-  Answer<Json> json = read_reply(http_.get_patiently(path));
+  OrProblem<Json> json = read_reply(http_.get_patiently(path));
   if (json) return std::move(*json);
   if (json.error().is(RequestError::unavailable)) throw IoError(json.error().detail);
   throw Refused(json.error().detail);
@@ -122,11 +122,11 @@ void Session::visit_list(const std::string& path, const char* name, std::uint64_
   }
 }
 
-Answer<std::vector<Event>> Session::simulate(const Account& sender, std::span<const Call> calls) {
+OrProblem<std::vector<Event>> Session::simulate(const Account& sender, std::span<const Call> calls) {
   const Json request = ledger::object("sender", sender.hex(), "calls", ledger::to_json(calls));
-  const Answer<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
-  if (!reply) return decline(reply.error());
-  Answer<std::vector<Event>> events = ledger::events_from_json(field_of(*reply, "events"));
+  const OrProblem<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
+  if (!reply) return fail_with(reply.error());
+  OrProblem<std::vector<Event>> events = ledger::events_from_json(field_of(*reply, "events"));
   if (!events) bad_field("events");
   return events;
 }

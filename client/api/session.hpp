@@ -51,7 +51,7 @@ class Session {
   /// The same, one at a time, for as long as `visit` returns true.
   void visit_list(const std::string& path, const char* name, std::uint64_t count,
                   const std::function<bool(const Json&)>& visit, std::optional<std::uint64_t> from = {});
-  [[nodiscard]] Answer<std::vector<Event>> simulate(const Account& sender, std::span<const Call> calls);
+  [[nodiscard]] OrProblem<std::vector<Event>> simulate(const Account& sender, std::span<const Call> calls);
 
   /// These are checked against the log. Without a number, it is the newest generation.
   [[nodiscard]] Generation generation(GameId game, std::optional<std::uint64_t> number = {});
@@ -69,7 +69,7 @@ class Session {
 
   /// The JSON of a 200 reply, or a problem. Anything else, such as a proxy's error page, is thrown as
   /// `IoError`.
-  [[nodiscard]] Answer<Json> read_reply(const Http::Reply& reply) const;
+  [[nodiscard]] OrProblem<Json> read_reply(const Http::Reply& reply) const;
 
  private:
   void require_in_log(const Generation& generation);

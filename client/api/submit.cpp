@@ -47,7 +47,7 @@ Http::Headers newest_checkpoint_header(Session& session) {
 }
 
 /// Returns the node's decision. Network errors and temporary refusals are retried.
-Answer<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
+OrProblem<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
   const std::string body = ledger::dump(ledger::to_json(transaction.transaction()));
   const Http::Headers headers = newest_checkpoint_header(session);
   const auto retry_time = retry_timeouts * session.options().timeout;
@@ -59,7 +59,7 @@ Answer<Json> send_until_decided(Session& session, const ledger::Verified& transa
     std::chrono::milliseconds wait = backoff;
     auto deadline = started + retry_time;
     try {
-      Answer<Json> reply = session.read_reply(session.http().post("/v1/transactions", body, headers));
+      OrProblem<Json> reply = session.read_reply(session.http().post("/v1/transactions", body, headers));
       // A successor refuses a move signed for its predecessor, even if its log already has that move.
       const bool met_successor = !reply && may_be_logged && reply.error().is(Code::wrong_ledger);
       if (reply || !(met_successor || reply.error().is_temporary())) return reply;
@@ -133,14 +133,15 @@ bool is_nonce_used_by_another(Session& session, const ledger::Transaction& mine)
 
 }  // namespace
 
-Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction, Signed when) {
+OrProblem<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction,
+                                  Signed when) {
   const ledger::Checkpoint seen = session.log().longest_seen();
   const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().lineage().id());
   if (!verified) return refuse(verified.error());
-  const Answer<Json> reply = send_until_decided(session, *verified);
-  if (!reply) return decline(reply.error());
+  const OrProblem<Json> reply = send_until_decided(session, *verified);
+  if (!reply) return fail_with(reply.error());
 
-  Answer<ledger::Receipt> receipt = ledger::receipt_from_json(*reply);
+  OrProblem<ledger::Receipt> receipt = ledger::receipt_from_json(*reply);
   if (!receipt || receipt->id != verified->id()) {
     throw Distrust(fmt::format("{} answered with a receipt that is not for transaction {}",
                                session.http().url(), verified->id().hex()));
@@ -150,8 +151,8 @@ Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction
   return receipt;
 }
 
-Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
-                                        const std::vector<Call>& calls) {
+OrProblem<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
+                                           const std::vector<Call>& calls) {
   ledger::Transaction transaction{.ledger = session.log().lineage().id(),
                                   .sender = key.public_key(),
                                   .nonce = next_nonce(session, key.public_key()),
@@ -159,7 +160,7 @@ Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningK
   bool signed_again = false;
   for (int races = 0;;) {
     transaction.expires_ms = near_expiry_ms(session);
-    Answer<ledger::Receipt> receipt = submit(session, ledger::sign(transaction, key), Signed::just_now);
+    OrProblem<ledger::Receipt> receipt = submit(session, ledger::sign(transaction, key), Signed::just_now);
     if (!receipt && is_worth_signing_again(session, calls, receipt.error())) {
       if (!std::exchange(signed_again, true))
         session.options().notice("Will send it again: " + receipt.error().detail);

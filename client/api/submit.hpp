@@ -11,12 +11,12 @@ enum class Signed { just_now, earlier };
 
 /// Sends the same bytes until the node decides, then checks that its signed log includes them. If no
 /// decision comes, the `IoError` says how to look the transaction up.
-[[nodiscard]] Answer<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction,
-                                             Signed when);
+[[nodiscard]] OrProblem<ledger::Receipt> submit(Session& session,
+                                                const ledger::SignedTransaction& transaction, Signed when);
 
 /// Signs the calls with the next nonce and a near expiry, and submits them.
-[[nodiscard]] Answer<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
-                                                      const std::vector<Call>& calls);
+[[nodiscard]] OrProblem<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
+                                                         const std::vector<Call>& calls);
 
 [[nodiscard]] std::uint64_t next_nonce(Session& session, const Account& sender);
 

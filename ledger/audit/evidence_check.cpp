@@ -79,7 +79,7 @@ std::optional<Refusal> stateless_fault(std::uint64_t index, std::string_view ent
   };
   if (index == 0) return fault_of(Genesis::parse(entry));
   if (Succession::has_heading(entry)) return fault_of(Succession::parse(index, entry));
-  return fault_of(parse_entry(index, entry).and_then(contract::check_stateless));
+  return fault_of(parse_entry(index, entry).and_then(contract::check_lone_entry));
 }
 
 }  // namespace ledger

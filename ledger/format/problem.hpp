@@ -91,20 +91,20 @@ struct Problem {
 }
 
 template <typename Value>
-using Answer = tl::expected<Value, Problem>;
+using OrProblem = tl::expected<Value, Problem>;
 
-[[nodiscard]] inline tl::unexpected<Problem> decline(Problem problem) {
+[[nodiscard]] inline tl::unexpected<Problem> fail_with(Problem problem) {
   return tl::unexpected<Problem>(std::move(problem));
 }
 
 template <typename Value>
-[[nodiscard]] Answer<Value> to_answer(Result<Value> result) {
+[[nodiscard]] OrProblem<Value> to_problem(Result<Value> result) {
   return std::move(result).map_error([](const Refusal& refusal) { return Problem(refusal); });
 }
 
 namespace vocabulary {
-using ledger::Answer;
-using ledger::decline;
+using ledger::fail_with;
+using ledger::OrProblem;
 using ledger::Problem;
 using ledger::RequestError;
 }  // namespace vocabulary

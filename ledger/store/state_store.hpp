@@ -39,7 +39,7 @@ class StateStore final : public contract::StateView {
   /// The first half of a write. It numbers new rows and writes tokens, which cannot be buffered because the
   /// result depends on where each transaction ends. Call it for every transaction, in order. Returns the
   /// sender's account number.
-  std::uint64_t write_unbuffered(const Account& sender, const contract::Changes& changes);
+  std::uint64_t write_tokens_and_number_rows(const Account& sender, const contract::Changes& changes);
   /// The second half: writes everything but tokens, from the merged diffs of any number of transactions.
   /// Their tokens cannot be read from this store until then, because a token's row refers to its owner's.
   void write(const contract::Diff& diff);

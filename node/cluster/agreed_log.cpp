@@ -130,7 +130,7 @@ void AgreedLog::copy_from_peer(const std::vector<layout::Peer>& peers, ledger::W
     const std::uint64_t held = writer.size();
     if (peer.size <= held || peer.url == options_.advertise) continue;
     try {
-      client::Http http(peer.url, {.timeout = 5s, .stop = stop_, .way = client::Way::direct});
+      client::Http http(peer.url, {.timeout = 5s, .stop = stop_, .proxy_use = client::ProxyUse::none});
       client::RemoteLog source(http);
       // A copy, since the replay may add to the lineage.
       const ledger::VerifierKey key = writer.lineage().key();

@@ -10,7 +10,7 @@
 namespace node {
 
 /// The log in the order that etcd agreed. Each batch replaces the head with a compare-and-swap.
-class AgreedLog final : public Ordering {
+class AgreedLog final : public ClusterAgreement {
  public:
   AgreedLog(const MemberOptions& options, const Election& election, RollbackAlarm& rollback,
             const std::stop_token& stop)

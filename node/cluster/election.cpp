@@ -88,7 +88,7 @@ Election::View Election::poll(Etcd& etcd) {
     // Fail the writes that are waiting on the old sequencer now, since it may be frozen.
     if (upstream_) upstream_->abandon();
     const bool another = holder_ && url_in(*holder_) != options_.advertise;
-    upstream_ = another ? std::make_shared<Upstream>(url_in(*holder_), client::Way::direct) : nullptr;
+    upstream_ = another ? std::make_shared<Upstream>(url_in(*holder_), client::ProxyUse::none) : nullptr;
   }
   const layout::Head head = layout::Head::parse(answer.value(1));
   const std::vector<layout::Peer> peers = layout::peers_in(answer.found[2]);

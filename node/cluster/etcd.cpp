@@ -115,7 +115,7 @@ Etcd::Etcd(const EtcdOptions& options, const std::stop_token& stop, std::chrono:
                                                   .certificate_file = options.certificate_file,
                                                   .key_file = options.key_file,
                                                   .stop = stop,
-                                                  .way = client::Way::direct});
+                                                  .proxy_use = client::ProxyUse::none});
   }
 }
 

@@ -75,7 +75,7 @@ void copy_from_any(const std::vector<layout::Peer>& peers, const MemberOptions& 
   for (const layout::Peer& peer : peers) {
     if (peer.url == options.advertise) continue;
     try {
-      client::Http http(peer.url, {.stop = startup.stop(), .way = client::Way::direct});
+      client::Http http(peer.url, {.stop = startup.stop(), .proxy_use = client::ProxyUse::none});
       client::RemoteLog source(http);
       const Followed followed = Follower(options.data, key).step(source, progress);
       if (followed) return;
@@ -103,7 +103,7 @@ void copy_successor(const MemberOptions& options, const ledger::VerifierKey& key
 }
 
 bool is_healthy(const layout::Peer& peer) try {
-  client::Http http(peer.url, {.timeout = 1s, .way = client::Way::direct});
+  client::Http http(peer.url, {.timeout = 1s, .proxy_use = client::ProxyUse::none});
   return http.get("/healthz", limits::note_bytes).status == 200;
 } catch (const std::runtime_error&) {
   return false;

@@ -8,10 +8,10 @@
 
 #include "ledger/base/keys.hpp"
 #include "node/cluster/agreed_log.hpp"
-#include "node/core/address_policy.hpp"
+#include "node/core/client_identifier.hpp"
 #include "node/core/context.hpp"
 #include "node/core/worker.hpp"
-#include "node/write/receipts.hpp"
+#include "node/write/receipt_lookup.hpp"
 #include "node/write/sequencer.hpp"
 
 namespace node {
@@ -62,20 +62,21 @@ constexpr const char* no_sequencer = "the cluster has no sequencer at the moment
 constexpr const char* tail_is_full =
     "too few members are running to store the entries that etcd holds; start a majority of them";
 
-bool is_unavailable(const Outcome& outcome) {
+bool is_unavailable(const ReceiptOrProblem& outcome) {
   return !outcome && outcome.error().is(RequestError::unavailable);
 }
 
 class Member final : public Role {
  public:
-  Member(Context& node, const MemberOptions& options, const ledger::SigningKey& key, RollbackAlarm& rollback)
-      : node_(node),
+  Member(Context& context, const MemberOptions& options, const ledger::SigningKey& key,
+         RollbackAlarm& rollback)
+      : context_(context),
         members_(options.members),
         forwarding_tokens_(key),
         election_(options),
         log_(options, election_, rollback, stopping_.get_token()),
-        sequencer_(node, key, options.pace, &log_),
-        receipts_(node) {
+        sequencer_(context, key, options.pace, &log_),
+        receipts_(context) {
     // A silent watch may mean a frozen endpoint, so it moves on to the next one after this time-out.
     Etcd etcd(options.etcd, watcher_.stop_token(), 2s);
     watcher_.start([this, etcd = std::move(etcd)]() mutable { return watch(etcd); });
@@ -83,7 +84,7 @@ class Member final : public Role {
       return Election::MemberStatus{
           .verified = log_.verified(),
           .cannot_commit = log_.is_caught_up() ? sequencer_.status().trouble : catching_up,
-          .size = node_.feed.size()};
+          .size = context_.feed.size()};
     });
   }
 
@@ -97,7 +98,7 @@ class Member final : public Role {
   [[nodiscard]] Status status() const override {
     Status status = sequencer_.status();
     const Election::View view = election_.view();
-    const std::uint64_t held = node_.feed.size();
+    const std::uint64_t held = context_.feed.size();
     status.lag_entries = std::max(view.agreed_size, held) - held;
     status.leads = view.term.has_value();
     // Waiting for etcd, or copying a long log, looks like a stalled disk. Report the real cause instead.
@@ -111,15 +112,15 @@ class Member final : public Role {
 
   [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return election_.view().sequencer; }
   [[nodiscard]] std::vector<std::string> name_sources() const override { return election_.view().others; }
-  [[nodiscard]] client::Way way() const override { return client::Way::direct; }
+  [[nodiscard]] client::ProxyUse proxy_use() const override { return client::ProxyUse::none; }
 
-  [[nodiscard]] Caller authenticate(const Caller& unverified) const override {
+  [[nodiscard]] ForwardedClient authenticate(const ForwardedClient& unverified) const override {
     const IpAddress client =
         forwarding_tokens_.read(unverified.forwarding_token).value_or(unverified.address);
     return {client, unverified.forwards, forwarding_tokens_.write(client), unverified.checkpoint};
   }
 
-  [[nodiscard]] Answer<bool> is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) override
+  [[nodiscard]] OrProblem<bool> is_rolled_back(const ledger::Checkpoint& shown, std::uint64_t held) override
       try {
     return log_.is_rolled_back(shown, held);
   } catch (const NoAgreement& error) {
@@ -128,7 +129,7 @@ class Member final : public Role {
 
   // Names are kept out of etcd, whose history would retain a name that was taken down. Instead, a majority of
   // members stores each one.
-  [[nodiscard]] Answer<void> replicate_naming(const std::string& json) override {
+  [[nodiscard]] OrProblem<void> replicate_naming(const std::string& json) override {
     std::set<std::string> holders;
     // A member that has just started takes a moment to be listed.
     const auto deadline = Clock::now() + 2s;
@@ -139,7 +140,7 @@ class Member final : public Role {
         if (holders.size() < needed && !holders.contains(url) && send_naming(url, json)) holders.insert(url);
       }
       if (holders.size() >= needed) return {};
-    } while (Clock::now() < deadline && !node_.feed.closed() && pause_for(100ms, stopping_.get_token()));
+    } while (Clock::now() < deadline && !context_.feed.closed() && pause_for(100ms, stopping_.get_token()));
     return ask_to_resend("too few members are running to store the name");
   }
 
@@ -147,8 +148,8 @@ class Member final : public Role {
     return forwarding_tokens_.is_for_naming(json, forwarding_token);
   }
 
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            const Caller& caller) override {
+  [[nodiscard]] std::vector<ReceiptOrProblem> submit(std::span<const ledger::Verified> transactions,
+                                                     const ForwardedClient& caller) override {
     // It could forward them, but it could not store the entries that its receipts must come from.
     if (sequencer_.blocking_problem())
       return all_unavailable(transactions.size(), status().trouble.value_or(catching_up));
@@ -156,14 +157,15 @@ class Member final : public Role {
     if (caller.forwards == 0) return attempt(transactions, caller);
     const std::chrono::seconds timeout = std::clamp(election_.lease_time() + 1s, 3s, 8s);
     for (const auto deadline = Clock::now() + timeout;; std::this_thread::sleep_for(50ms)) {
-      std::vector<Outcome> outcomes = attempt(transactions, caller);
-      if (!std::ranges::all_of(outcomes, is_unavailable) || Clock::now() > deadline || node_.feed.closed())
+      std::vector<ReceiptOrProblem> outcomes = attempt(transactions, caller);
+      if (!std::ranges::all_of(outcomes, is_unavailable) || Clock::now() > deadline || context_.feed.closed())
         return outcomes;
     }
   }
 
  private:
-  std::vector<Outcome> attempt(std::span<const ledger::Verified> transactions, const Caller& caller) {
+  std::vector<ReceiptOrProblem> attempt(std::span<const ledger::Verified> transactions,
+                                        const ForwardedClient& caller) {
     const Election::View view = election_.view();
     if (view.tail_bytes > limits::etcd_tail_bytes) return all_unavailable(transactions.size(), tail_is_full);
     if (view.term) return sequencer_.submit(transactions, caller);
@@ -173,7 +175,8 @@ class Member final : public Role {
   }
 
   [[nodiscard]] bool send_naming(const std::string& url, const std::string& json) const try {
-    client::Http http(url, {.timeout = 2s, .stop = stopping_.get_token(), .way = client::Way::direct});
+    client::Http http(url,
+                      {.timeout = 2s, .stop = stopping_.get_token(), .proxy_use = client::ProxyUse::none});
     return http.post("/v1/names/copies", json,
                      {{forwarding_token_header, forwarding_tokens_.write_for_naming(json)}})
                .status == 200;
@@ -191,22 +194,22 @@ class Member final : public Role {
     return Worker::after(20ms);
   }
 
-  Context& node_;
+  Context& context_;
   std::size_t members_;
   ForwardingTokens forwarding_tokens_;
   std::stop_source stopping_;
   Election election_;
   AgreedLog log_;
   Sequencer sequencer_;
-  Receipts receipts_;
+  ReceiptLookup receipts_;
   Worker watcher_{{.messages = {"cannot watch etcd for batches", "watching etcd again"}}};
 };
 
 }  // namespace
 
-std::unique_ptr<Role> make_member(Context& node, const MemberOptions& options, const ledger::SigningKey& key,
-                                  RollbackAlarm& rollback) {
-  return std::make_unique<Member>(node, options, key, rollback);
+std::unique_ptr<Role> make_member(Context& context, const MemberOptions& options,
+                                  const ledger::SigningKey& key, RollbackAlarm& rollback) {
+  return std::make_unique<Member>(context, options, key, rollback);
 }
 
 }  // namespace node

@@ -38,9 +38,9 @@ class SequencerMonitor {
     }
     if (!watched_) return;
     if (!http_)
-      http_.emplace(
-          watched_->url(),
-          client::Http::Options{.timeout = 1s, .stop = worker_.stop_token(), .way = client::Way::direct});
+      http_.emplace(watched_->url(),
+                    client::Http::Options{
+                        .timeout = 1s, .stop = worker_.stop_token(), .proxy_use = client::ProxyUse::none});
     (void)http_->get("/healthz", limits::note_bytes);
     has_answered_ = true;
     gone_.set(nullptr);

@@ -2,7 +2,7 @@
 
 #include "client/api/node_url.hpp"
 #include "ledger/log/guard_file.hpp"
-#include "node/core/address_policy.hpp"
+#include "node/core/client_identifier.hpp"
 
 namespace node {
 namespace {
@@ -42,7 +42,7 @@ ledger::VerifierKey key_from(const std::string& text) {
 std::string checked_key(const std::string& text) { return key_from(text).text(); }
 
 std::string checked_range(const std::string& text) {
-  (void)AddressPolicy({text}, {});
+  (void)ClientIdentifier({text}, {});
   return text;
 }
 

@@ -29,7 +29,7 @@ namespace node {
 /// The counters and histograms that `/metrics` reports. Thread-safe.
 class Metrics {
  public:
-  void count(const Outcome& outcome) {
+  void count(const ReceiptOrProblem& outcome) {
     if (outcome) {
       ++(outcome->duplicate ? repeated_ : accepted_);
       return;

@@ -11,7 +11,7 @@
 #include "ledger/base/errors.hpp"
 #include "ledger/format/entry.hpp"
 #include "ledger/log/checkpoint.hpp"
-#include "node/core/address_policy.hpp"
+#include "node/core/client_identifier.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace ledger {
@@ -27,13 +27,14 @@ struct NoAgreement : ledger::FormattedError {
   using FormattedError::FormattedError;
 };
 
-using Outcome = Answer<ledger::Receipt>;
+using ReceiptOrProblem = OrProblem<ledger::Receipt>;
 
 [[nodiscard]] inline tl::unexpected<Problem> ask_to_resend(const std::string& why) {
-  return decline(unavailable(why + "; send the same bytes again"));
+  return fail_with(unavailable(why + "; send the same bytes again"));
 }
 
-[[nodiscard]] inline std::vector<Outcome> all_unavailable(std::size_t count, const std::string& why) {
+[[nodiscard]] inline std::vector<ReceiptOrProblem> all_unavailable(std::size_t count,
+                                                                   const std::string& why) {
   return {count, ask_to_resend(why)};
 }
 
@@ -44,7 +45,7 @@ using Outcome = Answer<ledger::Receipt>;
 }
 
 /// The client behind a request, which this node may forward to another node.
-struct Caller {
+struct ForwardedClient {
   IpAddress address;
   /// How many more times the request may be forwarded.
   std::uint64_t forwards = 0;
@@ -53,7 +54,7 @@ struct Caller {
   /// The newest checkpoint that the client has seen, in base64 as its header gave it.
   std::string checkpoint;
 
-  [[nodiscard]] Caller with_forwards(std::uint64_t left) const {
+  [[nodiscard]] ForwardedClient with_forwards(std::uint64_t left) const {
     return {address, left, forwarding_token, checkpoint};
   }
 };
@@ -85,21 +86,21 @@ class Role {
   /// The URLs of the nodes whose names this one copies.
   [[nodiscard]] virtual std::vector<std::string> name_sources() const { return {}; }
   /// Whether those nodes and the upstream may be reached through a proxy.
-  [[nodiscard]] virtual client::Way way() const { return client::Way::by_any_proxy; }
+  [[nodiscard]] virtual client::ProxyUse proxy_use() const { return client::ProxyUse::from_environment; }
   /// Returns the caller that this node trusts and forwards for. Only members accept and issue forwarding
   /// tokens.
-  [[nodiscard]] virtual Caller authenticate(const Caller& unverified) const {
+  [[nodiscard]] virtual ForwardedClient authenticate(const ForwardedClient& unverified) const {
     return {unverified.address, unverified.forwards, "", unverified.checkpoint};
   }
   /// `shown` is signed by the log key, but this node's `held` entries do not contain it. Returns true if
   /// entries were lost, and false if the node is only behind. Only a member can be behind its own key.
-  [[nodiscard]] virtual Answer<bool> is_rolled_back(const ledger::Checkpoint& /*shown*/,
-                                                    std::uint64_t /*held*/) {
+  [[nodiscard]] virtual OrProblem<bool> is_rolled_back(const ledger::Checkpoint& /*shown*/,
+                                                       std::uint64_t /*held*/) {
     return true;
   }
   /// Returns once enough other nodes hold a naming, given as JSON, for it to survive the loss of this node's
   /// disk. Only a member has such nodes.
-  [[nodiscard]] virtual Answer<void> replicate_naming(const std::string& /*json*/) { return {}; }
+  [[nodiscard]] virtual OrProblem<void> replicate_naming(const std::string& /*json*/) { return {}; }
   /// Whether a member has sent that JSON with this forwarding token.
   [[nodiscard]] virtual bool is_replicated(std::string_view /*json*/,
                                            std::string_view /*forwarding_token*/) const {
@@ -108,8 +109,8 @@ class Role {
   /// A replica stops following, keeps the evidence, and returns true. Other roles have no upstream to blame.
   virtual bool blame_upstream(const ledger::Finding& /*finding*/) { return false; }
   /// Returns one outcome for each transaction, in order, once every accepted one is durable on this node.
-  [[nodiscard]] virtual std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                                    const Caller& caller) = 0;
+  [[nodiscard]] virtual std::vector<ReceiptOrProblem> submit(std::span<const ledger::Verified> transactions,
+                                                             const ForwardedClient& caller) = 0;
 };
 
 /// The node's clock, in Unix milliseconds.

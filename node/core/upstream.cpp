@@ -9,7 +9,7 @@
 namespace node {
 namespace {
 
-client::Http::Headers headers_for(const Caller& caller) {
+client::Http::Headers headers_for(const ForwardedClient& caller) {
   client::Http::Headers headers = {{"Max-Forwards", std::to_string(caller.forwards)}};
   // A player on loopback is counted as this node itself, so no client address is forwarded.
   if (const std::string player = caller.address.text(); player != "127.0.0.1" && player != "::1")
@@ -27,16 +27,16 @@ std::optional<Problem> problem_of_transaction(const Json& json) {
   return about_route ? std::nullopt : problem;
 }
 
-Outcome outcome_from_json(const Json& json) {
-  if (std::optional<Problem> problem = problem_of_transaction(json)) return decline(std::move(*problem));
-  if (Outcome receipt = ledger::receipt_from_json(json)) return receipt;
+ReceiptOrProblem outcome_from_json(const Json& json) {
+  if (std::optional<Problem> problem = problem_of_transaction(json)) return fail_with(std::move(*problem));
+  if (ReceiptOrProblem receipt = ledger::receipt_from_json(json)) return receipt;
   return ask_to_resend("the upstream's answer cannot be read");
 }
 
-std::vector<Outcome> outcomes_in(const client::Http::Reply& reply, std::size_t count) {
+std::vector<ReceiptOrProblem> outcomes_in(const client::Http::Reply& reply, std::size_t count) {
   const Json json = ledger::parse_json(reply.body).value_or(Json());
   if (reply.status != 200) {
-    if (const auto problem = problem_of_transaction(json)) return {count, decline(*problem)};
+    if (const auto problem = problem_of_transaction(json)) return {count, fail_with(*problem)};
     return all_unavailable(
         count, fmt::format("the upstream answers writes with HTTP status {}, so it may be a static copy",
                            reply.status));
@@ -45,15 +45,16 @@ std::vector<Outcome> outcomes_in(const client::Http::Reply& reply, std::size_t c
   const auto results = json.find("results");
   if (results == json.end() || !results->is_array() || results->size() != count)
     return all_unavailable(count, "the upstream's answer cannot be read");
-  std::vector<Outcome> outcomes;
+  std::vector<ReceiptOrProblem> outcomes;
   for (const Json& result : *results) outcomes.push_back(outcome_from_json(result));
   return outcomes;
 }
 
 }  // namespace
 
-std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactions, const Caller& caller) {
-  std::vector<Outcome> outcomes;
+std::vector<ReceiptOrProblem> Upstream::send(std::span<const ledger::Verified> transactions,
+                                             const ForwardedClient& caller) {
+  std::vector<ReceiptOrProblem> outcomes;
   while (outcomes.size() < transactions.size()) {
     // Our JSON for a batch can be longer than the sender's, so it may need several requests.
     std::vector<std::string> texts;
@@ -62,17 +63,17 @@ std::vector<Outcome> Upstream::send(std::span<const ledger::Verified> transactio
       bytes += texts.back().size();
       if (bytes > limits::body_bytes / 2) break;
     }
-    for (Outcome& outcome : send_texts(texts, caller)) outcomes.push_back(std::move(outcome));
+    for (ReceiptOrProblem& outcome : send_texts(texts, caller)) outcomes.push_back(std::move(outcome));
     // The rest would only be refused for their nonces.
     if (!outcomes.back() && outcomes.back().error().is_temporary()) {
-      outcomes.resize(transactions.size(), Outcome(outcomes.back()));
+      outcomes.resize(transactions.size(), ReceiptOrProblem(outcomes.back()));
     }
   }
   return outcomes;
 }
 
-std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transactions,
-                                          const Caller& caller) try {
+std::vector<ReceiptOrProblem> Upstream::send_texts(std::span<const std::string> transactions,
+                                                   const ForwardedClient& caller) try {
   const bool is_one = transactions.size() == 1;
   const std::string body =
       is_one ? transactions.front() : fmt::format(R"({{"transactions":[{}]}})", fmt::join(transactions, ","));
@@ -85,7 +86,8 @@ std::vector<Outcome> Upstream::send_texts(std::span<const std::string> transacti
   return all_unavailable(transactions.size(), "the node that orders writes does not answer");
 }
 
-client::Http::Reply Upstream::relay(const std::string& path, const std::string* body, const Caller& caller) {
+client::Http::Reply Upstream::relay(const std::string& path, const std::string* body,
+                                    const ForwardedClient& caller) {
   const client::Http::Headers headers = headers_for(caller);
   client::Http http = borrow();
   client::Http::Reply reply =
@@ -96,7 +98,7 @@ client::Http::Reply Upstream::relay(const std::string& path, const std::string* 
 
 client::Http Upstream::borrow() {
   const std::lock_guard lock(mutex_);
-  if (idle_.empty()) return {url_, {.stop = abandoned_.get_token(), .way = way_}};
+  if (idle_.empty()) return {url_, {.stop = abandoned_.get_token(), .proxy_use = proxy_use_}};
   client::Http connection = std::move(idle_.back());
   idle_.pop_back();
   return connection;

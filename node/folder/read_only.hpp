@@ -4,7 +4,7 @@
 #include "node/core/context.hpp"
 #include "node/folder/founding.hpp"
 #include "node/folder/migration.hpp"
-#include "node/write/receipts.hpp"
+#include "node/write/receipt_lookup.hpp"
 
 namespace node {
 
@@ -12,17 +12,17 @@ namespace node {
 class ReadOnly final : public Role {
  public:
   /// Requires the data folder to be locked. Sets the context's `database`, `reading` and `lineage`.
-  ReadOnly(Context& node, const ReadOnlyOptions& options, const StatusReport& report)
-      : damage_(node.damage), copy_(migrated_copy(options, report)) {
-    if (copy_) node.database = ledger::schema::database_in(copy_->path());
-    node.reading = ledger::mode_for_reading(node.database);
-    receipts_.emplace(node);
-    ledger::Database stored(node.database, node.reading);
+  ReadOnly(Context& context, const ReadOnlyOptions& options, const StatusReport& report)
+      : damage_(context.damage), copy_(migrated_copy(options, report)) {
+    if (copy_) context.database = ledger::schema::database_in(copy_->path());
+    context.reading = ledger::mode_for_reading(context.database);
+    receipts_.emplace(context);
+    ledger::Database stored(context.database, context.reading);
     ledger::schema::require_exact(stored);
     ledger::StoredLog log(stored);
-    node.lineage = log.lineage();
-    require_same_ledger(options, node.lineage);
-    node.feed.publish(log.check_ends(log.checkpoint_under(node.lineage.key()), node.lineage).size());
+    context.lineage = log.lineage();
+    require_same_ledger(options, context.lineage);
+    context.feed.publish(log.check_ends(log.checkpoint_under(context.lineage.key()), context.lineage).size());
   }
 
   [[nodiscard]] std::string_view name() const override { return "read_only"; }
@@ -30,13 +30,13 @@ class ReadOnly final : public Role {
 
   /// A transaction that is already in the log still gets its receipt, in case its sender missed the first
   /// reply.
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            const Caller& /*caller*/) override {
-    std::vector<Outcome> outcomes;
+  [[nodiscard]] std::vector<ReceiptOrProblem> submit(std::span<const ledger::Verified> transactions,
+                                                     const ForwardedClient& /*caller*/) override {
+    std::vector<ReceiptOrProblem> outcomes;
     outcomes.reserve(transactions.size());
     for (const ledger::Verified& transaction : transactions) {
       std::optional<ledger::Receipt> held = receipts_->find(transaction);
-      outcomes.push_back(held ? Outcome(std::move(*held)) : decline(read_only_problem()));
+      outcomes.push_back(held ? ReceiptOrProblem(std::move(*held)) : fail_with(read_only_problem()));
     }
     return outcomes;
   }
@@ -44,7 +44,7 @@ class ReadOnly final : public Role {
  private:
   const DamageAlarm& damage_;
   std::unique_ptr<ScratchFolder> copy_;
-  std::optional<Receipts> receipts_;
+  std::optional<ReceiptLookup> receipts_;
 };
 
 }  // namespace node

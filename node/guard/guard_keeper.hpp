@@ -13,7 +13,8 @@ namespace node {
 /// Updates the guards in the background, so that no commit waits for them, and once more when the node stops.
 class GuardKeeper {
  public:
-  GuardKeeper(Context& node, const Guard& guard) : guard_(guard), node_(node), first_size_(node.feed.size()) {
+  GuardKeeper(Context& context, const Guard& guard)
+      : guard_(guard), context_(context), first_size_(context.feed.size()) {
     for (const ledger::GuardFile& file : guard.files()) files_.emplace_back(file, files_.empty());
     worker_.start([this] {
       // Wait first, so that a starting node has checked its log before a guard moves.
@@ -44,13 +45,13 @@ class GuardKeeper {
   };
 
   void update() {
-    const std::uint64_t size = node_.feed.size();
+    const std::uint64_t size = context_.feed.size();
     // A member that has not joined yet may hold an old copy, which must not become its guard.
-    if (size == first_size_ && node_.role->status().trouble) return;
+    if (size == first_size_ && context_.role->status().trouble) return;
     for (Kept& kept : files_) {
       if (kept.size == size) continue;
       try {
-        const std::string note = node_.store->view().log.checkpoint();
+        const std::string note = context_.store->view().log.checkpoint();
         kept.file.advance(note);
         kept.size = size;
         last_note_ = note;
@@ -63,7 +64,7 @@ class GuardKeeper {
 
   const Guard& guard_;
   std::list<Kept> files_;
-  Context& node_;
+  Context& context_;
   const std::uint64_t first_size_;
   std::string last_note_;
   Worker worker_{{.messages = {"cannot update the guards", "updating the guards again"}}};

@@ -14,24 +14,24 @@ namespace node {
 /// whole machine from a snapshot restores its old guards too, so only clients can reveal that. Thread-safe.
 class RollbackAlarm {
  public:
-  RollbackAlarm(Context& node, Guard guard) : guard_(std::move(guard)), node_(node) {}
+  RollbackAlarm(Context& context, Guard guard) : guard_(std::move(guard)), context_(context) {}
 
   [[nodiscard]] const Guard& guard() const { return guard_; }
 
   /// Raises the alarm if the note proves a rollback. Returns `rolled_back` while the alarm is raised, and
   /// `unavailable` if the role cannot tell yet. A note with a bad signature is ignored.
   /// A checkpoint is normally in the log, and then its signature need not be checked.
-  [[nodiscard]] Answer<void> check(std::string_view note) {
+  [[nodiscard]] OrProblem<void> check(std::string_view note) {
     const auto unverified = ledger::peek_checkpoint(note);
-    if (const auto held = unverified ? size_unless_contains(*node_.store, *unverified) : std::nullopt) {
+    if (const auto held = unverified ? size_unless_contains(*context_.store, *unverified) : std::nullopt) {
       if (const auto shown = ledger::open_checkpoint(note, guard_.key())) {
-        const Answer<bool> is_lost = node_.role->is_rolled_back(*shown, *held);
-        if (!is_lost) return decline(is_lost.error());
+        const OrProblem<bool> is_lost = context_.role->is_rolled_back(*shown, *held);
+        if (!is_lost) return fail_with(is_lost.error());
         if (*is_lost) raise(*shown);
       }
     }
     const std::lock_guard lock(mutex_);
-    return reason_ ? decline({RequestError::rolled_back, *reason_}) : Answer<void>();
+    return reason_ ? fail_with({RequestError::rolled_back, *reason_}) : OrProblem<void>();
   }
 
   /// Requires the log key to have signed it. Returns the reason that the node gives from now on.
@@ -43,7 +43,7 @@ class RollbackAlarm {
         "replica or a newer export with `lifeledgerd --data DIR --restore SOURCE`. If no copy has those "
         "entries, --succeed continues the ledger without them, under a new key",
         shown.size);
-    node_.damage.raise(cause);
+    context_.damage.raise(cause);
     const std::lock_guard lock(mutex_);
     if (!reason_) reason_ = "this node takes no more moves, because " + cause;
     // Save the longest, so that a restore must reach every checkpoint that was shown.
@@ -70,7 +70,7 @@ class RollbackAlarm {
   }
 
   Guard guard_;
-  Context& node_;
+  Context& context_;
   std::mutex mutex_;
   std::uint64_t longest_shown_ = 0;
   std::optional<std::string> reason_;

@@ -59,7 +59,7 @@ struct ConnectionThreads::Client {
   std::optional<Problem> refusal;
 };
 
-ConnectionThreads::ConnectionThreads(const AddressPolicy& policy,
+ConnectionThreads::ConnectionThreads(const ClientIdentifier& policy,
                                      std::function<void(Connection&, const IpAddress&)> serve)
     : policy_(policy), serve_(std::move(serve)), limit_(connection_limit()) {}
 

@@ -15,7 +15,7 @@ namespace node {
 /// connection over a limit is refused at once, where a thread pool would leave it waiting.
 class ConnectionThreads {
  public:
-  ConnectionThreads(const AddressPolicy& policy, std::function<void(Connection&, const IpAddress&)> serve);
+  ConnectionThreads(const ClientIdentifier& policy, std::function<void(Connection&, const IpAddress&)> serve);
 
   /// Accepts connections until it is stopped. It retries after any failure, since most are temporary, such as
   /// running out of file descriptors.
@@ -33,7 +33,7 @@ class ConnectionThreads {
   void run(const Client& client);
   void release(const Client& client);
 
-  const AddressPolicy& policy_;
+  const ClientIdentifier& policy_;
   std::function<void(Connection&, const IpAddress&)> serve_;
   std::size_t limit_;
 

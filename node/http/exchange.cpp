@@ -22,7 +22,7 @@ void Exchange::begin(std::string method, std::string path, std::multimap<std::st
   request_.query = std::move(query);
   is_http_1_1_ = is_http_1_1;
 
-  const Answer<bool> body =
+  const OrProblem<bool> body =
       reservation_.check_request_count().and_then([this] { return expects_body(request_); });
   if (!body) response_ = problem_response(body.error());
   has_body_ = body == true && request_.method == "POST";
@@ -34,8 +34,8 @@ void Exchange::begin(std::string method, std::string path, std::multimap<std::st
 
 bool Exchange::add_to_body(std::string_view bytes) {
   const std::size_t size = request_.body.size() + bytes.size();
-  Answer<void> reserved = size > small_bytes ? reservation_.hold(bytes.size()) : Answer<void>();
-  if (size > limits::body_bytes) reserved = decline(body_too_large());
+  OrProblem<void> reserved = size > small_bytes ? reservation_.hold(bytes.size()) : OrProblem<void>();
+  if (size > limits::body_bytes) reserved = fail_with(body_too_large());
   if (reserved) {
     request_.body += bytes;
   } else {
@@ -59,15 +59,15 @@ void Exchange::end_body(bool is_whole, bool node_is_stopping) {
 }
 
 Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
-  reservation_.delay_if_deep_in_debt();
+  reservation_.delay_if_far_over_work_limit();
   if (response_) return *response_;
-  const Answer<Shares::Reservation::ReadSlot> slot = wait_for_permission();
+  const OrProblem<Shares::Reservation::ReadSlot> slot = wait_for_permission();
   Response& response = response_.emplace(slot ? handler(request_) : problem_response(slot.error()));
 
   // A reply stays in memory until the client has read it. Its first piece is the longest, so reserve that
   // much.
   if (response.body.size() > small_bytes && !response.must_be_sent) {
-    if (const Answer<void> reserved = reservation_.hold(response.body.size()); !reserved)
+    if (const OrProblem<void> reserved = reservation_.hold(response.body.size()); !reserved)
       response = problem_response(reserved.error());
   }
   reservation_.charge(response.body.size());
@@ -78,11 +78,11 @@ Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
 // A read needs one of a few slots, because its reply's size is unknown until it is built. A POST takes no
 // slot, because it may wait for a commit. A small POST also skips the work limit: its route charges it by the
 // call.
-Answer<Shares::Reservation::ReadSlot> Exchange::wait_for_permission() {
+OrProblem<Shares::Reservation::ReadSlot> Exchange::wait_for_permission() {
   if (request_.method != "POST" && !needs_no_read_slot(request_.path)) return reservation_.admit_read();
-  const Answer<void> paid =
-      request_.body.size() > small_bytes ? reservation_.wait_out_debt() : Answer<void>();
-  return paid.map([] { return Shares::Reservation::ReadSlot(); });
+  const OrProblem<void> within_limit =
+      request_.body.size() > small_bytes ? reservation_.wait_until_within_work_limit() : OrProblem<void>();
+  return within_limit.map([] { return Shares::Reservation::ReadSlot(); });
 }
 
 bool Exchange::send_body(const Sink& write) {

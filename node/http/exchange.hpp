@@ -1,7 +1,7 @@
 #pragma once
 
+#include "node/admission/shares.hpp"
 #include "node/http/connection.hpp"
-#include "node/policy/shares.hpp"
 
 namespace node {
 
@@ -35,7 +35,7 @@ class Exchange {
   [[nodiscard]] bool keeps_alive() const { return keeps_alive_; }
 
  private:
-  [[nodiscard]] Answer<Shares::Reservation::ReadSlot> wait_for_permission();
+  [[nodiscard]] OrProblem<Shares::Reservation::ReadSlot> wait_for_permission();
   [[nodiscard]] bool send_pieces(const Sink& write);
 
   Connection& connection_;

@@ -69,7 +69,7 @@ inline bool has_control_character(std::string_view value) {
 }
 
 /// Decides from the headers alone whether a body follows and may be read.
-[[nodiscard]] inline Answer<bool> expects_body(const Request& request) {
+[[nodiscard]] inline OrProblem<bool> expects_body(const Request& request) {
   const std::string encoding = ledger::lowercase(request.header("content-encoding").value_or(""));
   if (!encoding.empty() && encoding != "identity")
     return refuse(Code::malformed, "send the body without a Content-Encoding");
@@ -88,7 +88,7 @@ inline bool has_control_character(std::string_view value) {
   if (digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos)
     return refuse(Code::malformed, "Content-Length is not a number");
   const std::uint64_t length = std::strtoull(digits.c_str(), nullptr, 10);
-  if (length > limits::body_bytes) return decline(body_too_large());
+  if (length > limits::body_bytes) return fail_with(body_too_large());
   return length > 0;
 }
 

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "node/core/address_policy.hpp"
+#include "node/core/client_identifier.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {

@@ -99,8 +99,8 @@ void fill_reply(Response& response, httplib::Response& reply) {
 /// cpp-httplib's `process_request` calls the hooks that the constructor sets, and they call our handler.
 class HttpServer::Engine final : public httplib::Server {
  public:
-  Engine(const AddressPolicy& policy, RateLimiter& work_us)
-      : policy_(policy),
+  Engine(const ClientIdentifier& policy, RateLimiter& work_us)
+      : clients_(policy),
         shares_(work_us),
         threads_(policy, [this](Connection& connection, const IpAddress& peer) { serve(connection, peer); }) {
     // The default, SO_REUSEPORT, would let two nodes share a port without any error.
@@ -172,7 +172,7 @@ class HttpServer::Engine final : public httplib::Server {
         return;
       }
       Request request{.headers = std::move(*headers)};
-      request.from = policy_.identify(peer, forwarding_of(request));
+      request.from = clients_.identify(peer, forwarding_of(request));
       again = serve_request(connection, std::move(request));
     }
     connection.linger();
@@ -193,7 +193,7 @@ class HttpServer::Engine final : public httplib::Server {
     return connection.flush() && written && exchange.keeps_alive();
   }
 
-  const AddressPolicy& policy_;
+  const ClientIdentifier& clients_;
   HttpServer::Handler handler_;
   Shares shares_;
   ConnectionThreads threads_;
@@ -201,7 +201,7 @@ class HttpServer::Engine final : public httplib::Server {
   std::jthread acceptor_;
 };
 
-HttpServer::HttpServer(const std::string& address, const AddressPolicy& policy, RateLimiter& work_us)
+HttpServer::HttpServer(const std::string& address, const ClientIdentifier& policy, RateLimiter& work_us)
     : engine_(std::make_unique<Engine>(policy, work_us)) {
   const std::size_t colon = address.rfind(':');
   const auto port =

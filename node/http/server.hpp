@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "node/admission/rate_limiter.hpp"
 #include "node/http/message.hpp"
-#include "node/policy/rate_limiter.hpp"
 
 namespace node {
 
@@ -19,7 +19,7 @@ class HttpServer {
   using Handler = std::function<Response(Request&)>;
 
   /// Binds the port, but answers nothing until `start`. `address` is HOST:PORT; port 0 is any free one.
-  HttpServer(const std::string& address, const AddressPolicy& policy, RateLimiter& work_us);
+  HttpServer(const std::string& address, const ClientIdentifier& policy, RateLimiter& work_us);
   ~HttpServer();
 
   void start(Handler handler);

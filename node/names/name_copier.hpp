@@ -17,7 +17,7 @@ namespace node {
 /// no signature, so the source is trusted for those.
 class NameCopier {
  public:
-  NameCopier(Context& node, Names& names) : names_(names), node_(node) {
+  NameCopier(Context& context, Names& names) : names_(names), context_(context) {
     worker_.start([this] { return step(); });
   }
 
@@ -30,15 +30,15 @@ class NameCopier {
   };
 
   Worker::Next step() {
-    for (const std::string& url : node_.role->name_sources()) {
+    for (const std::string& url : context_.role->name_sources()) {
       Source& source = sources_[url];
       if (Clock::now() < source.next_copy) continue;
       Clock::duration pause = 2s;
       try {
         if (!source.http)
           source.http.emplace(
-              url,
-              client::Http::Options{.timeout = 2s, .stop = worker_.stop_token(), .way = node_.role->way()});
+              url, client::Http::Options{
+                       .timeout = 2s, .stop = worker_.stop_token(), .proxy_use = context_.role->proxy_use()});
         pause = copy_page(source);
       } catch (const std::runtime_error&) {
         source.http.reset();  // The role already reports a source that cannot be reached.
@@ -77,11 +77,11 @@ class NameCopier {
   [[nodiscard]] bool should_copy(const Naming& naming) {
     const std::optional<Naming> held = names_.find(naming.sender, naming.game).value_or(std::nullopt);
     if (held && !naming.supersedes(*held)) return false;
-    return node_.lineage.has_had(naming.ledger) && naming.is_valid_or_takedown();
+    return context_.lineage.has_had(naming.ledger) && naming.is_valid_or_takedown();
   }
 
   Names& names_;
-  Context& node_;
+  Context& context_;
   std::map<std::string, Source> sources_;
   Worker worker_{{.messages = {"cannot copy names", "copying names again"}, .low_priority = true}};
 };

@@ -53,26 +53,27 @@ class Names {
     return names;
   }
 
-  [[nodiscard]] Answer<std::optional<Naming>> find(const Account& sender, std::optional<std::uint64_t> game) {
+  [[nodiscard]] OrProblem<std::optional<Naming>> find(const Account& sender,
+                                                      std::optional<std::uint64_t> game) {
     return use<std::optional<Naming>>(reader_, [&](NameFile& file) { return file.find(sender, game); });
   }
 
-  [[nodiscard]] Answer<std::vector<Naming>> starting_with(std::string_view start, std::uint64_t count) {
+  [[nodiscard]] OrProblem<std::vector<Naming>> starting_with(std::string_view start, std::uint64_t count) {
     return use<std::vector<Naming>>(reader_,
                                     [&](NameFile& file) { return file.starting_with(start, count); });
   }
 
-  [[nodiscard]] Answer<std::vector<NameFile::Change>> changes(std::uint64_t from_serial,
-                                                              std::uint64_t count) {
+  [[nodiscard]] OrProblem<std::vector<NameFile::Change>> changes(std::uint64_t from_serial,
+                                                                 std::uint64_t count) {
     return use<std::vector<NameFile::Change>>(
         reader_, [&](NameFile& file) { return file.changes(from_serial, count); });
   }
 
   /// Requires the node not to be read-only.
-  [[nodiscard]] Answer<void> merge(std::span<const Naming> namings) {
+  [[nodiscard]] OrProblem<void> merge(std::span<const Naming> namings) {
     return use<void>(writer_, [&](NameFile& file) {
       file.merge(namings);
-      return Answer<void>();
+      return OrProblem<void>();
     });
   }
 
@@ -86,7 +87,7 @@ class Names {
   };
 
   template <typename Value, typename Operation>
-  Answer<Value> use(Connection& connection, const Operation& operation) {
+  OrProblem<Value> use(Connection& connection, const Operation& operation) {
     const std::lock_guard lock(connection.mutex);
     const auto now = Clock::now();
     try {
@@ -105,7 +106,7 @@ class Names {
       connection.next_try = now + 1s;
       connection.failures.failed(error.what());
     }
-    return decline(unavailable("the node cannot use names.db, and its log says why"));
+    return fail_with(unavailable("the node cannot use names.db, and its log says why"));
   }
 
   fs::path path_;

@@ -18,7 +18,7 @@
 #include "node/folder/follower.hpp"
 #include "node/replica/evidence.hpp"
 #include "node/replica/spool.hpp"
-#include "node/write/receipts.hpp"
+#include "node/write/receipt_lookup.hpp"
 
 namespace node {
 namespace {
@@ -67,13 +67,13 @@ class UpstreamPace {
 
 class Replica final : public Role {
  public:
-  Replica(Context& node, const ReplicaOptions& options, const std::stop_token& stopping)
+  Replica(Context& context, const ReplicaOptions& options, const std::stop_token& stopping)
       : folder_(options.data),
-        node_(node),
+        context_(context),
         follower_(folder_, options.key),
-        upstream_(std::make_shared<Upstream>(options.upstream, client::Way::by_any_proxy)),
+        upstream_(std::make_shared<Upstream>(options.upstream, client::ProxyUse::from_environment)),
         abandon_writes_(stopping, [this] { upstream_->abandon(); }),
-        receipts_(node),
+        receipts_(context),
         pace_(upstream_->url()),
         stopped_(recorded_misbehaviour(folder_)),
         listening_(
@@ -82,7 +82,7 @@ class Replica final : public Role {
             {.messages = {"cannot follow for now, and will keep trying", "following again", logging::warn},
              .wakeup = &log_grew_,
              .least_delay = 2ms}) {
-    node_.feed.publish(follower_.checkpoint().size);
+    context_.feed.publish(follower_.checkpoint().size);
     if (stopped_) return;
     client::Http events(upstream_->url(), {.timeout = 15s, .stop = listening_.stop_token()});
     listening_.start([this, http = std::move(events)]() mutable { return listen(http); });
@@ -93,8 +93,8 @@ class Replica final : public Role {
   [[nodiscard]] std::string_view name() const override { return "replica"; }
 
   [[nodiscard]] Status status() const override {
-    const std::uint64_t held = node_.feed.size();
-    const std::optional<std::string> damage = node_.damage.reason();
+    const std::uint64_t held = context_.feed.size();
+    const std::optional<std::string> damage = context_.damage.reason();
     const std::lock_guard lock(mutex_);
     return {.trouble = stopped_ ? stopped_
                        : damage ? damage
@@ -111,13 +111,14 @@ class Replica final : public Role {
     return {upstream_->url()};
   }
 
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            const Caller& caller) override {
+  [[nodiscard]] std::vector<ReceiptOrProblem> submit(std::span<const ledger::Verified> transactions,
+                                                     const ForwardedClient& caller) override {
     if (const auto stopped = status().trouble)
-      return {transactions.size(), decline(unavailable(*stopped + "; it takes no writes"))};
+      return {transactions.size(), fail_with(unavailable(*stopped + "; it takes no writes"))};
     if (caller.forwards == 0)
       return all_unavailable(transactions.size(), "the write was forwarded too often, perhaps in a loop");
-    std::vector<Outcome> replies = upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
+    std::vector<ReceiptOrProblem> replies =
+        upstream_->send(transactions, caller.with_forwards(caller.forwards - 1));
     log_grew_.notify();
     return receipts_.confirm(transactions, std::move(replies));
   }
@@ -132,26 +133,26 @@ class Replica final : public Role {
 
  private:
   Worker::Next follow(client::Http& http) try {
-    if (node_.damage.reason()) return stop_following(std::nullopt);
+    if (context_.damage.reason()) return stop_following(std::nullopt);
     const auto progress = [&](std::uint64_t /*done*/, std::uint64_t total) {
       if (following_.stop_token().stop_requested()) throw Interrupted();
       upstream_size_ = total;
-      node_.disk.require_space();
+      context_.disk.require_space();
     };
     const auto started = Clock::now();
     client::RemoteLog log(http);
     if (const Followed followed = Spool(log, folder_).feed(follower_, progress); !followed)
       return stop_following(record_misbehaviour(folder_, followed.error()));
-    if (const std::uint64_t added = follower_.checkpoint().size - node_.feed.size(); added > 0) {
-      node_.metrics.count_commit(added, Clock::now() - started);
+    if (const std::uint64_t added = follower_.checkpoint().size - context_.feed.size(); added > 0) {
+      context_.metrics.count_commit(added, Clock::now() - started);
       pace_.refresh();
     }
-    node_.feed.publish(follower_.checkpoint().size);
-    node_.disk.require_space();
+    context_.feed.publish(follower_.checkpoint().size);
+    context_.disk.require_space();
     disk_trouble_.set(std::nullopt);
     return Worker::after(1s);
   } catch (const DamagedStore& damage) {
-    node_.damage.raise(damage);
+    context_.damage.raise(damage);
     return stop_following(std::nullopt);
   } catch (const ledger::NewerFormat& error) {
     const std::string reason = fmt::format("this replica stopped following: {}", error.what());
@@ -183,11 +184,11 @@ class Replica final : public Role {
   }
 
   fs::path folder_;
-  Context& node_;
+  Context& context_;
   Follower follower_;
   std::shared_ptr<Upstream> upstream_;
   std::stop_callback<std::function<void()>> abandon_writes_;
-  Receipts receipts_;
+  ReceiptLookup receipts_;
   UpstreamPace pace_;
   Wakeup log_grew_;
   std::atomic<std::uint64_t> upstream_size_ = 0;
@@ -201,9 +202,9 @@ class Replica final : public Role {
 
 }  // namespace
 
-std::unique_ptr<Role> make_replica(Context& node, const ReplicaOptions& options,
+std::unique_ptr<Role> make_replica(Context& context, const ReplicaOptions& options,
                                    const std::stop_token& stopping) {
-  return std::make_unique<Replica>(node, options, stopping);
+  return std::make_unique<Replica>(context, options, stopping);
 }
 
 }  // namespace node

@@ -15,7 +15,7 @@ namespace node {
 
 /// The role of a node that follows another's log, checks all of it, and signs nothing.
 /// Requires the data folder to hold a ledger.
-[[nodiscard]] std::unique_ptr<Role> make_replica(Context& node, const ReplicaOptions& options,
+[[nodiscard]] std::unique_ptr<Role> make_replica(Context& context, const ReplicaOptions& options,
                                                  const std::stop_token& stopping);
 
 }  // namespace node

@@ -59,11 +59,13 @@ Response get_token(const Services& services, const Request& request) {
 }  // namespace
 
 void add_account_routes(Router& router, const Services& services) {
-  router.get("/v1/accounts", {"start"}, with(services, search_accounts));
-  router.get("/v1/accounts/{account}", with(services, get_account));
-  router.get("/v1/accounts/{account}/tokens", {"unused", "limit", "cursor"}, with(services, list_tokens));
-  router.get("/v1/accounts/{account}/transactions", {"limit", "cursor"}, with(services, list_transactions));
-  router.get("/v1/tokens/{id}", with(services, get_token));
+  router.get("/v1/accounts", {"start"}, with_damage_alarm(services, search_accounts));
+  router.get("/v1/accounts/{account}", with_damage_alarm(services, get_account));
+  router.get("/v1/accounts/{account}/tokens", {"unused", "limit", "cursor"},
+             with_damage_alarm(services, list_tokens));
+  router.get("/v1/accounts/{account}/transactions", {"limit", "cursor"},
+             with_damage_alarm(services, list_transactions));
+  router.get("/v1/tokens/{id}", with_damage_alarm(services, get_token));
 }
 
 }  // namespace node

@@ -26,7 +26,7 @@ template <typename Value>
 
 /// Returns the value, or throws its problem as a `Rejection`.
 template <typename Value>
-Value value_or_throw(Answer<Value> answer) {
+Value value_or_throw(OrProblem<Value> answer) {
   if (!answer) throw Rejection(std::move(answer.error()));
   if constexpr (!std::is_void_v<Value>) return std::move(*answer);
 }

@@ -152,14 +152,14 @@ Response get_tile(const std::shared_ptr<GzippedBundles>& bundles, const Services
 }  // namespace
 
 void add_log_routes(Router& router, const Services& services) {
-  router.get("/v1/transactions/{id}", with(services, get_transaction));
-  router.get("/v1/entries", {"game", "from", "limit", "cursor"}, with(services, list_entries));
-  router.get("/v1/entries/{index}", with(services, get_entry));
-  router.get("/v1/entries/{index}/proof", {"sealed"}, with(services, get_proof));
-  router.get("/checkpoint", with(services, get_checkpoint));
-  router.get("/succession", with(services, get_succession));
+  router.get("/v1/transactions/{id}", with_damage_alarm(services, get_transaction));
+  router.get("/v1/entries", {"game", "from", "limit", "cursor"}, with_damage_alarm(services, list_entries));
+  router.get("/v1/entries/{index}", with_damage_alarm(services, get_entry));
+  router.get("/v1/entries/{index}/proof", {"sealed"}, with_damage_alarm(services, get_proof));
+  router.get("/checkpoint", with_damage_alarm(services, get_checkpoint));
+  router.get("/succession", with_damage_alarm(services, get_succession));
   const auto bundles = std::make_shared<GzippedBundles>(services.store);
-  router.get("/tile/{path}", with(services, std::bind_front(get_tile, bundles)));
+  router.get("/tile/{path}", with_damage_alarm(services, std::bind_front(get_tile, bundles)));
 }
 
 }  // namespace node

@@ -75,12 +75,13 @@ Response get_revival(const Services& services, const Request& request) {
 }  // namespace
 
 void add_game_routes(Router& router, const Services& services) {
-  router.get("/v1/games", {"owner", "start", "sort", "rule", "limit", "cursor"}, with(services, list_games));
-  router.get("/v1/games/{game}", with(services, get_game));
-  router.get("/v1/starts/{board_hash}", with(services, get_game_by_start));
-  router.get("/v1/revivals", {"generation", "limit", "cursor"}, with(services, list_revivals));
-  router.get("/v1/revivals/latest", with(services, get_latest_revival));
-  router.get("/v1/revivals/{index}", with(services, get_revival));
+  router.get("/v1/games", {"owner", "start", "sort", "rule", "limit", "cursor"},
+             with_damage_alarm(services, list_games));
+  router.get("/v1/games/{game}", with_damage_alarm(services, get_game));
+  router.get("/v1/starts/{board_hash}", with_damage_alarm(services, get_game_by_start));
+  router.get("/v1/revivals", {"generation", "limit", "cursor"}, with_damage_alarm(services, list_revivals));
+  router.get("/v1/revivals/latest", with_damage_alarm(services, get_latest_revival));
+  router.get("/v1/revivals/{index}", with_damage_alarm(services, get_revival));
 }
 
 }  // namespace node

@@ -185,9 +185,10 @@ Response render(const Services& services, const Request& request, Format format,
 
 void add_generation_routes(Router& router, const Services& services) {
   router.get("/v1/games/{game}/generations", {"from", "to", "at", "latest", "limit", "cursor"},
-             with(services, list_generations));
-  router.get("/v1/games/{game}/generations/{n}", with(services, get_generation));
-  router.get("/v1/games/{game}/populations", {"from", "to", "limit"}, with(services, sample_populations));
+             with_damage_alarm(services, list_generations));
+  router.get("/v1/games/{game}/generations/{n}", with_damage_alarm(services, get_generation));
+  router.get("/v1/games/{game}/populations", {"from", "to", "limit"},
+             with_damage_alarm(services, sample_populations));
 
   const auto add = [&](const std::string& extension, Format format, const char* content_type) {
     router.get("/v1/games/{game}/generations/{n}." + extension,

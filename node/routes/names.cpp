@@ -6,9 +6,9 @@
 
 #include "ledger/base/json_build.hpp"
 #include "node/core/upstream.hpp"
-#include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
+#include "node/routes/posts.hpp"
 
 namespace node {
 namespace {
@@ -59,7 +59,7 @@ void require_fresh(const Naming& naming, const std::optional<Naming>& held) {
 Response post_name(const Services& services, const Request& request) {
   value_or_throw(charge(services, request, 1));
   const Naming naming = value_or_throw(parse_body(request, ledger::naming_from_json));
-  value_or_throw(ledger::to_answer(ledger::check_new_name(naming.name)));
+  value_or_throw(ledger::to_problem(ledger::check_new_name(naming.name)));
   value_or_throw(services.access.admit(naming.sender, caller_of(services, request).address));
   require_signed(naming, services.lineage.id());
   if (services.role.status().read_only) return problem_response(read_only_problem());
@@ -129,11 +129,11 @@ Response list_name_changes(const Services& services, const Request& request) {
 }  // namespace
 
 void add_name_routes(Router& router, const Services& services) {
-  router.post("/v1/names", with(services, post_name));
-  router.post("/v1/names/copies", with(services, post_copy_of_name));
-  router.get("/v1/names/lookup", {"of"}, with(services, look_up_names));
-  router.get("/v1/names/search", {"start"}, with(services, search_names));
-  router.get("/v1/names/changes", {"limit", "cursor"}, with(services, list_name_changes));
+  router.post("/v1/names", with_damage_alarm(services, post_name));
+  router.post("/v1/names/copies", with_damage_alarm(services, post_copy_of_name));
+  router.get("/v1/names/lookup", {"of"}, with_damage_alarm(services, look_up_names));
+  router.get("/v1/names/search", {"start"}, with_damage_alarm(services, search_names));
+  router.get("/v1/names/changes", {"limit", "cursor"}, with_damage_alarm(services, list_name_changes));
 }
 
 }  // namespace node

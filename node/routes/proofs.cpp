@@ -96,7 +96,7 @@ Response get_proofs(const Services& services, const Request& request) {
 }  // namespace
 
 void add_proofs_route(Router& router, const Services& services) {
-  router.get("/v1/proofs", {"entries", "records", "prefixes"}, with(services, get_proofs));
+  router.get("/v1/proofs", {"entries", "records", "prefixes"}, with_damage_alarm(services, get_proofs));
 }
 
 }  // namespace node

@@ -6,9 +6,9 @@
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/fields.hpp"
 #include "ledger/format/wire.hpp"
-#include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
+#include "node/routes/posts.hpp"
 #include "node/routes/views.hpp"
 
 namespace node {
@@ -185,10 +185,10 @@ Response rank_games(const Services& services, const Request& request) {
 }
 
 void add_ranking_routes(Router& router, const Services& services) {
-  router.get("/v1/games/{game}/rank", with(services, get_rank));
-  router.get("/v1/players", {"sort", "rule", "limit", "cursor"}, with(services, rank_players));
-  router.get("/v1/rules", {"limit", "cursor"}, with(services, rank_rules));
-  router.post("/v1/appraise", with(services, post_appraisal));
+  router.get("/v1/games/{game}/rank", with_damage_alarm(services, get_rank));
+  router.get("/v1/players", {"sort", "rule", "limit", "cursor"}, with_damage_alarm(services, rank_players));
+  router.get("/v1/rules", {"limit", "cursor"}, with_damage_alarm(services, rank_rules));
+  router.post("/v1/appraise", with_damage_alarm(services, post_appraisal));
 }
 
 }  // namespace node

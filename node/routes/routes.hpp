@@ -1,13 +1,13 @@
 #pragma once
 
 #include "ledger/base/cores.hpp"
+#include "node/admission/access.hpp"
+#include "node/admission/charges.hpp"
 #include "node/core/context.hpp"
 #include "node/guard/rollback_alarm.hpp"
 #include "node/http/router.hpp"
 #include "node/http/server.hpp"
 #include "node/names/names.hpp"
-#include "node/policy/access.hpp"
-#include "node/policy/charges.hpp"
 #include "node/score/scores.hpp"
 #include "node/seal/signature_collector.hpp"
 
@@ -52,7 +52,7 @@ void add_web_routes(Router& router, const Services& services);
 
 /// Turns a route's function into a handler, which raises the alarm if the route finds a damaged store.
 template <typename Route>
-[[nodiscard]] Router::Handler with(const Services& services, Route route) {
+[[nodiscard]] Router::Handler with_damage_alarm(const Services& services, Route route) {
   return [&services, route = std::move(route)](const Request& request) {
     try {
       return route(services, request);

@@ -2,9 +2,9 @@
 
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
-#include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
+#include "node/routes/posts.hpp"
 #include "node/routes/views.hpp"
 
 namespace node {
@@ -90,16 +90,16 @@ Response get_statement(const Services& services, const Request& request) {
 }  // namespace
 
 void add_seal_routes(Router& router, const Services& services) {
-  router.get("/seal", with(services, get_seal));
-  router.get("/policy", with(services, get_policy));
-  router.get("/v1/seals/next", with(services, get_next_seal));
-  router.post("/v1/seals", with(services, post_seal));
-  router.get("/v1/accounts/{account}/proof", with(services, prove_account));
-  router.get("/v1/tokens/{id}/proof", with(services, prove_token));
-  router.get("/v1/games/{game}/proof", with(services, prove_game));
-  router.get("/v1/starts/{board_hash}/proof", with(services, prove_start));
+  router.get("/seal", with_damage_alarm(services, get_seal));
+  router.get("/policy", with_damage_alarm(services, get_policy));
+  router.get("/v1/seals/next", with_damage_alarm(services, get_next_seal));
+  router.post("/v1/seals", with_damage_alarm(services, post_seal));
+  router.get("/v1/accounts/{account}/proof", with_damage_alarm(services, prove_account));
+  router.get("/v1/tokens/{id}/proof", with_damage_alarm(services, prove_token));
+  router.get("/v1/games/{game}/proof", with_damage_alarm(services, prove_game));
+  router.get("/v1/starts/{board_hash}/proof", with_damage_alarm(services, prove_start));
   router.get("/v1/accounts/{account}/statement", {"newest", "limit", "cursor"},
-             with(services, get_statement));
+             with_damage_alarm(services, get_statement));
 }
 
 }  // namespace node

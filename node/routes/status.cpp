@@ -91,9 +91,9 @@ Response get_metrics(const Services& services, const Request& /*request*/) {
 }  // namespace
 
 void add_status_routes(Router& router, const Services& services) {
-  router.get("/v1/ledger", with(services, get_ledger));
-  router.get("/healthz", with(services, get_health));
-  router.get("/metrics", with(services, get_metrics));
+  router.get("/v1/ledger", with_damage_alarm(services, get_ledger));
+  router.get("/healthz", with_damage_alarm(services, get_health));
+  router.get("/metrics", with_damage_alarm(services, get_metrics));
   router.get("/openapi.json",
              [](const Request&) { return json_text_response(std::string(openapi_description())); });
 }

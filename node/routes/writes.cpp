@@ -9,22 +9,22 @@
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 #include "node/core/threads.hpp"
-#include "node/routes/admission.hpp"
 #include "node/routes/arguments.hpp"
+#include "node/routes/posts.hpp"
 
 namespace node {
 namespace {
 
 /// A transaction, or the error that it already has. An error passes unchanged through the later steps.
-using Parsed = Answer<ledger::SignedTransaction>;
+using Parsed = OrProblem<ledger::SignedTransaction>;
 
-Answer<std::vector<Parsed>> batch_from_json(const Json& json) {
+OrProblem<std::vector<Parsed>> batch_from_json(const Json& json) {
   const auto list = json.is_object() && json.size() == 1 ? json.find("transactions") : json.end();
   if (list == json.end() || !list->is_array())
     return refuse(Code::malformed, R"(send {"transactions": [...]})");
   if (list->size() > limits::batch_transactions) {
-    return decline({RequestError::too_large, fmt::format("a batch holds at most {} transactions; split it",
-                                                         limits::batch_transactions)});
+    return fail_with({RequestError::too_large, fmt::format("a batch holds at most {} transactions; split it",
+                                                           limits::batch_transactions)});
   }
   std::vector<Parsed> parsed;
   parsed.reserve(list->size());
@@ -38,32 +38,33 @@ std::vector<std::uint64_t> admit_each(const Services& services, const Request& r
                                       const IpAddress& client, std::vector<Parsed>& transactions) {
   std::vector<std::uint64_t> charged(transactions.size());
   // Once one is over a limit, refuse the rest too. They would only fail on their nonces.
-  Answer<void> paid;
+  OrProblem<void> within_limit;
   for (std::size_t i = 0; i < transactions.size(); ++i) {
     Parsed& transaction = transactions[i];
     if (const auto allowed =
-            transaction ? services.access.admit(transaction->body.sender, client) : Answer<void>();
+            transaction ? services.access.admit(transaction->body.sender, client) : OrProblem<void>();
         !allowed) {
-      transaction = decline(allowed.error());
+      transaction = fail_with(allowed.error());
       continue;
     }
-    if (paid) paid = charge(services, request, transaction ? transaction->body.calls.size() : 1);
-    if (paid && transaction && request.from.payer) {
+    if (within_limit)
+      within_limit = charge(services, request, transaction ? transaction->body.calls.size() : 1);
+    if (within_limit && transaction && request.from.payer) {
       const std::uint64_t bytes = stored_bytes_of(transaction->body, services.lineage.parameters().dim);
-      paid = services.charges.stored_bytes.charge(*request.from.payer, bytes, Clock::now());
-      if (paid) charged[i] = bytes;
+      within_limit = services.charges.stored_bytes.charge(*request.from.payer, bytes, Clock::now());
+      if (within_limit) charged[i] = bytes;
     }
-    if (!paid) transaction = decline(paid.error());
+    if (!within_limit) transaction = fail_with(within_limit.error());
   }
   return charged;
 }
 
 /// Signatures are the most expensive step and need no state, so they are checked here, before the queue.
-std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
-  std::vector<Answer<ledger::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
+std::vector<OrProblem<contract::Verified>> verify_all(std::vector<Parsed> parsed, const Hash& ledger_id) {
+  std::vector<OrProblem<contract::Verified>> verified(parsed.size(), refuse(Code::malformed, ""));
   const auto verify_one = [&](std::uint64_t i) {
     verified[i] = std::move(parsed[i]).and_then([&](ledger::SignedTransaction&& transaction) {
-      return ledger::to_answer(ledger::verify(std::move(transaction), ledger_id));
+      return ledger::to_problem(contract::verify(std::move(transaction), ledger_id));
     });
   };
   ledger::parallel_for(parsed.size(), verify_one, {.grain = ledger::signature_grain});
@@ -72,35 +73,37 @@ std::vector<Answer<ledger::Verified>> verify_all(std::vector<Parsed> parsed, con
 
 /// First checks the checkpoint that the client sent. If this node was rolled back, these transactions would
 /// fork the log.
-std::vector<Outcome> submit_to_role(const Services& services, std::span<const ledger::Verified> transactions,
-                                    const Caller& caller) {
+std::vector<ReceiptOrProblem> submit_to_role(const Services& services,
+                                             std::span<const contract::Verified> transactions,
+                                             const ForwardedClient& caller) {
   if (transactions.empty()) return {};
   if (services.rollback && !caller.checkpoint.empty()) {
     const std::string note = ledger::from_base64(caller.checkpoint).value_or("");
-    if (const Answer<void> consistent = services.rollback->check(note); !consistent)
-      return {transactions.size(), decline(consistent.error())};
+    if (const OrProblem<void> consistent = services.rollback->check(note); !consistent)
+      return {transactions.size(), fail_with(consistent.error())};
   }
   return services.role.submit(transactions, caller);
 }
 
-std::vector<Outcome> submit(const Services& services, const Request& request, std::vector<Parsed> parsed) {
-  const Caller caller = caller_of(services, request);
+std::vector<ReceiptOrProblem> submit(const Services& services, const Request& request,
+                                     std::vector<Parsed> parsed) {
+  const ForwardedClient caller = caller_of(services, request);
   const std::vector<std::uint64_t> charged = admit_each(services, request, caller.address, parsed);
-  std::vector<Answer<ledger::Verified>> checked = verify_all(std::move(parsed), services.lineage.id());
+  std::vector<OrProblem<contract::Verified>> checked = verify_all(std::move(parsed), services.lineage.id());
 
-  std::vector<ledger::Verified> valid;
+  std::vector<contract::Verified> valid;
   valid.reserve(checked.size());
-  for (Answer<ledger::Verified>& transaction : checked) {
+  for (OrProblem<contract::Verified>& transaction : checked) {
     if (transaction) valid.push_back(std::move(*transaction));
   }
-  std::vector<Outcome> decided = submit_to_role(services, valid, caller);
+  std::vector<ReceiptOrProblem> decided = submit_to_role(services, valid, caller);
 
   // Put the outcomes back in the request's order, and refund the storage of whatever added no entry.
-  std::vector<Outcome> outcomes;
+  std::vector<ReceiptOrProblem> outcomes;
   outcomes.reserve(checked.size());
   auto decision = decided.begin();
-  for (const Answer<ledger::Verified>& transaction : checked) {
-    outcomes.push_back(transaction ? std::move(*decision++) : decline(transaction.error()));
+  for (const OrProblem<contract::Verified>& transaction : checked) {
+    outcomes.push_back(transaction ? std::move(*decision++) : fail_with(transaction.error()));
     services.metrics.count(outcomes.back());
     if (request.from.payer && (!outcomes.back() || outcomes.back()->duplicate))
       services.charges.stored_bytes.refund(*request.from.payer, charged[outcomes.size() - 1]);
@@ -111,27 +114,29 @@ std::vector<Outcome> submit(const Services& services, const Request& request, st
 Response post_transaction(const Services& services, const Request& request) {
   std::vector<Parsed> one;
   one.push_back(parse_body(request, ledger::transaction_from_json));
-  const Outcome outcome = std::move(submit(services, request, std::move(one)).front());
+  const ReceiptOrProblem outcome = std::move(submit(services, request, std::move(one)).front());
   if (!outcome) return problem_response(outcome.error());
   return json_text_response(ledger::json_text(*outcome));
 }
 
 Response post_batch(const Services& services, const Request& request) {
-  Answer<std::vector<Parsed>> batch = parse_body(request, batch_from_json);
+  OrProblem<std::vector<Parsed>> batch = parse_body(request, batch_from_json);
   if (!batch) {
-    services.metrics.count(decline(batch.error()));
+    services.metrics.count(fail_with(batch.error()));
     return problem_response(batch.error());
   }
-  const std::vector<Outcome> outcomes = submit(services, request, std::move(*batch));
+  const std::vector<ReceiptOrProblem> outcomes = submit(services, request, std::move(*batch));
   // If every transaction failed in one of these two ways, the whole request gets that error's status.
-  const auto is_temporary = [](const Outcome& outcome) { return !outcome && outcome.error().is_temporary(); };
+  const auto is_temporary = [](const ReceiptOrProblem& outcome) {
+    return !outcome && outcome.error().is_temporary();
+  };
   if (!outcomes.empty() && std::ranges::all_of(outcomes, is_temporary)) {
     // Report the shortest wait, so that the client misses no turn.
-    const auto wait_ms = [](const Outcome& outcome) { return outcome.error().retry_after_ms; };
+    const auto wait_ms = [](const ReceiptOrProblem& outcome) { return outcome.error().retry_after_ms; };
     return problem_response(std::ranges::min_element(outcomes, {}, wait_ms)->error());
   }
 
-  const auto is_forbidden = [](const Outcome& outcome) {
+  const auto is_forbidden = [](const ReceiptOrProblem& outcome) {
     return !outcome &&
            (outcome.error().is(RequestError::forbidden) || outcome.error().is(RequestError::rolled_back));
   };
@@ -139,7 +144,7 @@ Response post_batch(const Services& services, const Request& request) {
     return problem_response(outcomes[0].error());
 
   std::string body = R"({"results":[)";
-  for (const Outcome& outcome : outcomes) {
+  for (const ReceiptOrProblem& outcome : outcomes) {
     if (&outcome != &outcomes.front()) body += ',';
     body += outcome ? ledger::json_text(*outcome) : ledger::dump(ledger::to_json(outcome.error()));
   }
@@ -152,7 +157,7 @@ Result<contract::Changes> simulate(const contract::StateView& state, const ledge
 }
 
 Response post_simulation(const Services& services, const Request& request) {
-  const Answer<ledger::Simulation> parsed = parse_body(request, ledger::simulation_from_json);
+  const OrProblem<ledger::Simulation> parsed = parse_body(request, ledger::simulation_from_json);
   value_or_throw(charge(services, request, parsed ? parsed->calls.size() : 1));
   const ledger::Simulation simulation = value_or_throw(parsed);
 
@@ -172,9 +177,9 @@ Response post_simulation(const Services& services, const Request& request) {
 }  // namespace
 
 void add_write_routes(Router& router, const Services& services) {
-  router.post("/v1/transactions", with(services, post_transaction));
-  router.post("/v1/transactions/batch", with(services, post_batch));
-  router.post("/v1/simulate", with(services, post_simulation));
+  router.post("/v1/transactions", with_damage_alarm(services, post_transaction));
+  router.post("/v1/transactions/batch", with_damage_alarm(services, post_batch));
+  router.post("/v1/simulate", with_damage_alarm(services, post_simulation));
 }
 
 }  // namespace node

@@ -40,15 +40,15 @@ Hash hash_of_entry(ledger::StoredLog& log, std::uint64_t index) {
 
 class Scorer final : public BackgroundWork {
  public:
-  Scorer(Context& node, fs::path file, Scores& scores)
-      : node_(node),
+  Scorer(Context& context, fs::path file, Scores& scores)
+      : context_(context),
         file_(std::move(file)),
         scores_(scores),
-        ledger_(node_.database, node_.reading),
-        state_(ledger_, node_.lineage.parameters()),
+        ledger_(context_.database, context_.reading),
+        state_(ledger_, context_.lineage.parameters()),
         stage_limits_(stage_limits_up_to(client::lab::contest_limit(state_.parameters().dim))),
         next_ends_(stage_limits_.size(), End::oldest),
-        entries_seen_(node_.feed.size()),
+        entries_seen_(context_.feed.size()),
         worker_({.messages = {"cannot score for now, and will keep trying", "scoring works again"},
                  .low_priority = true}) {
     // Open the file now, so that even the first request sees the scores that it holds.
@@ -73,7 +73,7 @@ class Scorer final : public BackgroundWork {
     scores_.throw_if_damaged();
     if (round(stage_limits_.size())) return Worker::after(0ms);
     if (pause_for(10ms, worker_.stop_token()))
-      (void)node_.feed.wait_for(writer_->progress().tallied_entries, 1s);
+      (void)context_.feed.wait_for(writer_->progress().tallied_entries, 1s);
     return Worker::idle(0ms);
   } catch (const DamagedStore& damage) {
     return handle(damage);
@@ -85,7 +85,7 @@ class Scorer final : public BackgroundWork {
   /// Damaged scores are made again. A damaged ledger raises the alarm, and ends the scorer.
   Worker::Next handle(const DamagedStore& damage) {
     if (damage.file_name != file_.filename()) {
-      node_.damage.raise(damage);
+      context_.damage.raise(damage);
       return Worker::finished();
     }
     logging::warn("{}; computing the scores again", damage.what());
@@ -138,7 +138,7 @@ class Scorer final : public BackgroundWork {
 
   bool tally_entries() {
     const std::uint64_t begin = writer_->progress().tallied_entries;
-    const std::uint64_t end = std::min(node_.feed.size(), begin + entries_per_tally);
+    const std::uint64_t end = std::min(context_.feed.size(), begin + entries_per_tally);
     if (begin >= end || (end - begin < entries_per_tally && Clock::now() < tallied_at_ + tally_interval))
       return false;
     tallied_at_ = Clock::now();
@@ -148,7 +148,7 @@ class Scorer final : public BackgroundWork {
     std::map<Account, std::pair<Tally, std::uint64_t>> gains;
     std::set<GameId> evolved;
     log_.read_entries(begin, end, [&](std::uint64_t index, std::string_view text) {
-      if (node_.lineage.founds_at(index)) return;
+      if (context_.lineage.founds_at(index)) return;
       const Result<ledger::EntryParts> entry = ledger::split_entry(text);
       if (!entry) throw DamagedStore(fmt::format("entry {}: {}", index, entry.error().detail));
       const ledger::Transaction& body = entry->transaction.body;
@@ -224,7 +224,7 @@ class Scorer final : public BackgroundWork {
       throw Interrupted();
   }
 
-  Context& node_;
+  Context& context_;
   fs::path file_;
   Scores& scores_;
   ledger::Database ledger_;
@@ -245,8 +245,8 @@ class Scorer final : public BackgroundWork {
 
 }  // namespace
 
-std::unique_ptr<BackgroundWork> start_scorer(Context& node, const fs::path& file, Scores& scores) {
-  return std::make_unique<Scorer>(node, file, scores);
+std::unique_ptr<BackgroundWork> start_scorer(Context& context, const fs::path& file, Scores& scores) {
+  return std::make_unique<Scorer>(context, file, scores);
 }
 
 }  // namespace node

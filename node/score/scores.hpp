@@ -17,7 +17,7 @@ class Scores {
  public:
   /// Runs `question` on a snapshot of the scores. Returns `unavailable` if there are none.
   template <typename Question>
-  [[nodiscard]] Answer<std::invoke_result_t<Question, const ScoreReader&>> ask(const Question& question) {
+  [[nodiscard]] OrProblem<std::invoke_result_t<Question, const ScoreReader&>> ask(const Question& question) {
     const std::lock_guard lock(mutex_);
     try {
       if (database_) {
@@ -28,7 +28,7 @@ class Scores {
       damage_ = damage;
       database_.reset();
     }
-    return decline(unavailable("this node has no scores at the moment; try again soon"));
+    return fail_with(unavailable("this node has no scores at the moment; try again soon"));
   }
 
   [[nodiscard]] std::uint64_t judged_games() const { return judged_games_; }
@@ -78,7 +78,7 @@ class Scores {
 ///
 /// A game's fate is searched for in stages, each ten times as many generations as the last. Adding new games,
 /// totalling players' moves and each stage take turns in short time slices, so that none can starve another.
-[[nodiscard]] std::unique_ptr<BackgroundWork> start_scorer(Context& node, const fs::path& file,
+[[nodiscard]] std::unique_ptr<BackgroundWork> start_scorer(Context& context, const fs::path& file,
                                                            Scores& scores);
 
 }  // namespace node

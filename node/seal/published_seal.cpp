@@ -35,8 +35,8 @@ std::chrono::seconds PublishedSeal::age() const {
 
 template <typename Read>
 auto PublishedSeal::read_state(const Read& read)
-    -> Answer<decltype(read(std::declval<ledger::StateTree&>()))> {
-  if (!seal()) return decline(unavailable("this node has published no seal yet"));
+    -> OrProblem<decltype(read(std::declval<ledger::StateTree&>()))> {
+  if (!seal()) return fail_with(unavailable("this node has published no seal yet"));
   std::unique_lock lock(state_mutex_);
   try {
     if (state_opened_.wait_until(lock, startup_deadline_, [this] { return top_.has_value(); })) {
@@ -47,10 +47,10 @@ auto PublishedSeal::read_state(const Read& read)
     damage_ = damage;
     top_.reset();
   }
-  return decline(unavailable("this node is replaying the state of its seal; ask again soon"));
+  return fail_with(unavailable("this node is replaying the state of its seal; ask again soon"));
 }
 
-Answer<std::vector<ledger::StateProof>> PublishedSeal::prove(std::span<const ledger::Subject> subjects) {
+OrProblem<std::vector<ledger::StateProof>> PublishedSeal::prove(std::span<const ledger::Subject> subjects) {
   return read_state([&](ledger::StateTree& tree) {
     const std::shared_ptr<const Seal> under = seal();
     std::vector<ledger::StateProof> proofs;
@@ -59,9 +59,9 @@ Answer<std::vector<ledger::StateProof>> PublishedSeal::prove(std::span<const led
   });
 }
 
-Answer<std::vector<ledger::Balances::Line>> PublishedSeal::balances(const Account& account,
-                                                                    ledger::Indexes::Window window,
-                                                                    bool newest_first) {
+OrProblem<std::vector<ledger::Balances::Line>> PublishedSeal::balances(const Account& account,
+                                                                       ledger::Indexes::Window window,
+                                                                       bool newest_first) {
   return read_state([&](ledger::StateTree& tree) {
     const std::optional<std::string> record = tree.find(ledger::Subject::of<records::Accounts>(account));
     const contract::Holdings last =

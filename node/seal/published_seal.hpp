@@ -33,10 +33,10 @@ class PublishedSeal {
   [[nodiscard]] std::optional<std::string> policy() const { return policy_.get(); }
 
   /// These are `unavailable` without a seal, and while its state is being replayed.
-  [[nodiscard]] Answer<std::vector<ledger::StateProof>> prove(std::span<const ledger::Subject> subjects);
-  [[nodiscard]] Answer<std::vector<ledger::Balances::Line>> balances(const Account& account,
-                                                                     ledger::Indexes::Window window,
-                                                                     bool newest_first);
+  [[nodiscard]] OrProblem<std::vector<ledger::StateProof>> prove(std::span<const ledger::Subject> subjects);
+  [[nodiscard]] OrProblem<std::vector<ledger::Balances::Line>> balances(const Account& account,
+                                                                        ledger::Indexes::Window window,
+                                                                        bool newest_first);
 
   /// Requires `state` to be at the seal, which is no smaller than the last.
   void publish(const Seal& seal, ledger::SavedState& state);
@@ -51,7 +51,7 @@ class PublishedSeal {
 
  private:
   template <typename Read>
-  auto read_state(const Read& read) -> Answer<decltype(read(std::declval<ledger::StateTree&>()))>;
+  auto read_state(const Read& read) -> OrProblem<decltype(read(std::declval<ledger::StateTree&>()))>;
   void set_seal(const Seal& seal);
 
   fs::path folder_;

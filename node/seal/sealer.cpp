@@ -24,24 +24,24 @@ constexpr auto slow_poll = 10s;
 
 class Sealer final : public BackgroundWork {
  public:
-  Sealer(Context& node, SignatureCollector& collector, const std::optional<ledger::SigningKey>& key)
-      : node_(node),
+  Sealer(Context& context, SignatureCollector& collector, const std::optional<ledger::SigningKey>& key)
+      : context_(context),
         key_(key),
         collector_(collector),
         published_(collector_.published()),
-        replay_(node, published_.folder()),
+        replay_(context, published_.folder()),
         worker_({.messages = {"cannot seal for now, and will keep trying", "sealing works again"},
                  .first_retry = 10ms,
                  .longest_retry = 2s,
                  .wakeup = &collector_.wakeup(),
                  .low_priority = true}) {
     // Check for a rollback now, before the node accepts a move that would fork the log.
-    if (const Checked held = node_.role->status().leads ? check_seal_within_log() : Checked(); !held) {
+    if (const Checked held = context_.role->status().leads ? check_seal_within_log() : Checked(); !held) {
       report(held.error());
       return;
     }
     for (std::size_t i = 0; key_ && i < collector_.policy().cosigners().size(); ++i) {
-      if (collector_.policy().cosigners()[i].url) witnesses_.emplace_back(node_, collector_, i);
+      if (collector_.policy().cosigners()[i].url) witnesses_.emplace_back(context_, collector_, i);
     }
     worker_.start([this] { return step(); });
   }
@@ -74,7 +74,7 @@ class Sealer final : public BackgroundWork {
         abandon_proposal();
         return Worker::retry();
       }
-      node_.damage.raise(damage);
+      context_.damage.raise(damage);
     } catch (const std::exception&) {
       abandon_proposal();
       throw;
@@ -86,8 +86,8 @@ class Sealer final : public BackgroundWork {
   /// Stops the node from adding to its log, because the log key signed something that it should not have.
   /// On a replica the fault is the upstream's. On any other node it is in the node's own folder.
   void report(const ledger::Finding& finding) {
-    if (node_.role->blame_upstream(finding)) return;
-    node_.damage.raise(
+    if (context_.role->blame_upstream(finding)) return;
+    context_.damage.raise(
         fmt::format("its sealer found that the log key signed something invalid ({}): {}. Run `lifeledger "
                     "audit` on the data folder",
                     name_of(finding.verdict), finding.detail));
@@ -95,7 +95,7 @@ class Sealer final : public BackgroundWork {
 
   Checked advance() {
     if (Checked restored = restore_state(); !restored) return restored;
-    const Role::Status status = node_.role->status();
+    const Role::Status status = context_.role->status();
     if (collector_.has_policy()) {
       published_.set_policy(collector_.policy().text());
     } else if (status.leads) {
@@ -105,20 +105,20 @@ class Sealer final : public BackgroundWork {
 
     collector_.withdraw();
     collector_.cosigner_health().reset();
-    const std::shared_ptr<Upstream> upstream = node_.role->upstream();
+    const std::shared_ptr<Upstream> upstream = context_.role->upstream();
     return upstream && !status.trouble ? follow(upstream->url()) : Checked();
   }
 
   [[nodiscard]] Checked check_seal_within_log() const {
-    if (published_.size() <= node_.feed.size()) return {};
+    if (published_.size() <= context_.feed.size()) return {};
     return found(ledger::Verdict::rollback,
-                 fmt::format("the log has {} entries, but {} covers {}", node_.feed.size(),
+                 fmt::format("the log has {} entries, but {} covers {}", context_.feed.size(),
                              (published_.folder() / "seal").string(), published_.size()));
   }
 
   Checked restore_state() {
     const auto seal = published_.seal();
-    if (published_.has_state() || !seal || seal->head.size > node_.feed.size()) return {};
+    if (published_.has_state() || !seal || seal->head.size > context_.feed.size()) return {};
     if (replay_.committed_size() > seal->head.size)
       replay_.state().database().damaged("it is ahead of the seal");
     return replay_.check_seal(*seal, worker_.stop_token()).map([&] { collector_.restore(replay_.state()); });
@@ -129,7 +129,7 @@ class Sealer final : public BackgroundWork {
     for (const std::string& message : collector_.cosigner_health().review()) warn_with_lag(message);
 
     const auto next = collector_.next();
-    const bool has_grown = !next || next->head.size < node_.feed.size();
+    const bool has_grown = !next || next->head.size < context_.feed.size();
     const auto waited = Clock::now() - proposed_at_;
     if (!collector_.has_proposal()) {
       satisfied_ = satisfied_ || (next && !collector_.shortfall(*next));
@@ -154,13 +154,13 @@ class Sealer final : public BackgroundWork {
   Checked propose() {
     const Clock::time_point began = Clock::now();
     const ledger::Checkpoint checkpoint = replay_.log_checkpoint();
-    if (!node_.feed.wait_for(checkpoint.size - 1, 1s)) return {};
+    if (!context_.feed.wait_for(checkpoint.size - 1, 1s)) return {};
     if (replay_.committed_size() > checkpoint.size)
       replay_.state().database().damaged("it is ahead of the log");
     const bool replaces = collector_.has_proposal();
     collector_.withdraw();
     return replay_.replay_to(checkpoint, worker_.stop_token()).map([&] {
-      collector_.propose(Seal::sign(node_.lineage.id(), checkpoint, replay_.state().root(), key_.value()));
+      collector_.propose(Seal::sign(context_.lineage.id(), checkpoint, replay_.state().root(), key_.value()));
       // After a long replay, start the clock now, so that validators still get their full time.
       proposed_at_ = replaces || Clock::now() - began > proposal_interval ? Clock::now() : began;
     });
@@ -170,7 +170,7 @@ class Sealer final : public BackgroundWork {
     satisfied_ = false;
     if (Clock::now() >= fetched_at_ + (awaited_ ? std::chrono::milliseconds(slow_poll) : seal_poll))
       fetch_seal(upstream);
-    if (!awaited_ || awaited_->head.size > node_.feed.size()) return {};
+    if (!awaited_ || awaited_->head.size > context_.feed.size()) return {};
 
     const Seal seal = *std::exchange(awaited_, std::nullopt);
     if (seal.head.size < std::max(published_.size(), replay_.committed_size())) return {};
@@ -187,8 +187,9 @@ class Sealer final : public BackgroundWork {
   // The role already reports an upstream that cannot be reached, so that is ignored here.
   void fetch_seal(const std::string& upstream) {
     if (std::exchange(followed_, upstream) != upstream)
-      http_.emplace(upstream, client::Http::Options{
-                                  .timeout = 5s, .stop = worker_.stop_token(), .way = node_.role->way()});
+      http_.emplace(upstream, client::Http::Options{.timeout = 5s,
+                                                    .stop = worker_.stop_token(),
+                                                    .proxy_use = context_.role->proxy_use()});
     client::RemoteLog source(*http_);
     fetched_at_ = Clock::now();
     std::string fetched;
@@ -201,8 +202,8 @@ class Sealer final : public BackgroundWork {
         (fetched != last_fetched_ || fetched_at_ >= policy_fetched_at_ + slow_poll))
       fetch_policy(source);
     if (std::exchange(last_fetched_, fetched) == fetched) return;
-    auto seal = Seal::open(fetched, node_.lineage.key());
-    if (seal && node_.lineage.is_covered_by(seal->head)) awaited_ = std::move(*seal);
+    auto seal = Seal::open(fetched, context_.lineage.key());
+    if (seal && context_.lineage.is_covered_by(seal->head)) awaited_ = std::move(*seal);
   }
 
   // The upstream's policy is only informative, so a failure to fetch it delays no seal.
@@ -219,14 +220,14 @@ class Sealer final : public BackgroundWork {
 
   void warn_with_lag(const std::string& message) const {
     const std::uint64_t sealed = published_.size();
-    const std::string lag = ledger::counted(node_.feed.size() - sealed, "entry", "entries");
+    const std::string lag = ledger::counted(context_.feed.size() - sealed, "entry", "entries");
     logging::warn(sealed == 0 ? fmt::format("{}; no seal is published yet, after {} s and {}", message,
                                             published_.age().count(), lag)
                               : fmt::format("{}; the published seal is {} s old, and lags by {}", message,
                                             published_.age().count(), lag));
   }
 
-  Context& node_;
+  Context& context_;
   std::optional<ledger::SigningKey> key_;
   SignatureCollector& collector_;
   PublishedSeal& published_;
@@ -254,9 +255,9 @@ class Sealer final : public BackgroundWork {
 
 }  // namespace
 
-std::unique_ptr<BackgroundWork> start_sealer(Context& node, SignatureCollector& collector,
+std::unique_ptr<BackgroundWork> start_sealer(Context& context, SignatureCollector& collector,
                                              const std::optional<ledger::SigningKey>& key) {
-  return std::make_unique<Sealer>(node, collector, key);
+  return std::make_unique<Sealer>(context, collector, key);
 }
 
 }  // namespace node

@@ -9,7 +9,7 @@ namespace node {
 /// orders writes proposes seals, and any other publishes its upstream's. The state is committed only when a
 /// seal is published. Until then a proposal's changes stay in an open transaction, so proofs under the old
 /// seal still work. A replica has no `key`, nor has a read-only node.
-[[nodiscard]] std::unique_ptr<BackgroundWork> start_sealer(Context& node, SignatureCollector& collector,
+[[nodiscard]] std::unique_ptr<BackgroundWork> start_sealer(Context& context, SignatureCollector& collector,
                                                            const std::optional<ledger::SigningKey>& key);
 
 }  // namespace node

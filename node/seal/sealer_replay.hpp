@@ -24,8 +24,8 @@ using Checked = tl::expected<void, ledger::Finding>;
 /// `close`.
 class SealerReplay {
  public:
-  SealerReplay(const Context& node, fs::path folder)
-      : database_(node.database, node.reading), folder_(std::move(folder)), lineage_(node.lineage) {}
+  SealerReplay(const Context& context, fs::path folder)
+      : database_(context.database, context.reading), folder_(std::move(folder)), lineage_(context.lineage) {}
 
   /// The newest checkpoint that the node has committed.
   [[nodiscard]] ledger::Checkpoint log_checkpoint() { return log_.checkpoint_under(lineage_.key()); }

@@ -13,8 +13,8 @@ bool keep_newer_cosignature(ledger::Note& held, const ledger::Note& offered, con
   return true;
 }
 
-Answer<void> check_cosignatures(const Seal& seal, const ledger::VerifierKey& log,
-                                const ledger::Policy& policy) {
+OrProblem<void> check_cosignatures(const Seal& seal, const ledger::VerifierKey& log,
+                                   const ledger::Policy& policy) {
   bool known = false;
   for (const ledger::Policy::Cosigner& cosigner : policy.cosigners()) {
     for (const ledger::Note* note : {&seal.state_note, &seal.checkpoint_note}) {
@@ -24,7 +24,7 @@ Answer<void> check_cosignatures(const Seal& seal, const ledger::VerifierKey& log
     }
   }
   if (!known) {
-    return decline(
+    return fail_with(
         {RequestError::unknown_cosigner,
          "no cosignature is from a key in this node's policy; give its operator your policy line"});
   }
@@ -50,15 +50,15 @@ std::shared_ptr<const Seal> SignatureCollector::next() const {
   return waiting ? waiting : published_.seal();
 }
 
-Answer<SignatureCollector::Taken> SignatureCollector::take(const Seal& signed_copy) {
-  const Answer<void> valid = check_cosignatures(signed_copy, key_, policy_);
+OrProblem<SignatureCollector::Taken> SignatureCollector::take(const Seal& signed_copy) {
+  const OrProblem<void> valid = check_cosignatures(signed_copy, key_, policy_);
   std::unique_lock lock(change_mutex_);
   const auto target = find_seal(signed_copy.checkpoint_note);
   if (!target || !target->has_texts_of(signed_copy)) {
-    return decline({RequestError::stale_seal,
-                    "it is neither the waiting proposal nor the published seal; sign /v1/seals/next"});
+    return fail_with({RequestError::stale_seal,
+                      "it is neither the waiting proposal nor the published seal; sign /v1/seals/next"});
   }
-  if (!valid) return decline(valid.error());
+  if (!valid) return fail_with(valid.error());
 
   const bool is_late = target != proposal_.get();
   merge(target, signed_copy);

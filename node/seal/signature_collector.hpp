@@ -26,7 +26,7 @@ class SignatureCollector {
   [[nodiscard]] std::shared_ptr<const Seal> next() const;
 
   /// `POST /v1/seals`. If the signatures complete the proposal, it waits a moment for that to be published.
-  [[nodiscard]] Answer<Taken> take(const Seal& signed_copy);
+  [[nodiscard]] OrProblem<Taken> take(const Seal& signed_copy);
   /// Adds a witness's cosignature, if its checkpoint is still proposed or published. Requires it to be valid.
   void take(std::size_t cosigner, const ledger::Note& checkpoint);
 

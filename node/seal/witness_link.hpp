@@ -15,11 +15,11 @@ namespace node {
 class WitnessLink {
  public:
   /// Requires that cosigner of the collector's policy to have a URL.
-  WitnessLink(Context& node, SignatureCollector& collector, std::size_t cosigner)
+  WitnessLink(Context& context, SignatureCollector& collector, std::size_t cosigner)
       : cosigner_(cosigner),
         witness_(collector.policy().cosigners().at(cosigner)),
         collector_(collector),
-        node_(node),
+        context_(context),
         worker_({.messages = {fmt::format("witness {} did not sign", witness_.name),
                               fmt::format("witness {} answers again", witness_.name), logging::warn},
                  .longest_retry = 30s}) {
@@ -51,7 +51,8 @@ class WitnessLink {
 
   Worker::Next step(client::Http& http) try {
     const auto seal = collector_.next();
-    if (!seal || !needs_cosignature(*seal) || !node_.role->status().leads) return Worker::idle(witness_poll);
+    if (!seal || !needs_cosignature(*seal) || !context_.role->status().leads)
+      return Worker::idle(witness_poll);
     collector_.take(cosigner_, request_cosignature(http, *seal));
     last_signed_ = Clock::now();
     return Worker::after(witness_poll);
@@ -62,13 +63,13 @@ class WitnessLink {
 
   [[nodiscard]] bool needs_cosignature(const Seal& seal) const {
     if (!seal.checkpoint_note.has_line_of(witness_.key)) return true;
-    return seal.head.size == node_.feed.size() && Clock::now() > last_signed_ + witness_refresh;
+    return seal.head.size == context_.feed.size() && Clock::now() > last_signed_ + witness_refresh;
   }
 
   /// Returns the checkpoint with the witness's cosignature, or throws with the cause.
   ledger::Note request_cosignature(client::Http& http, const Seal& seal) {
     constexpr int most_corrections = 3;
-    ledger::Note checkpoint = seal.checkpoint_note.only_signed_by(node_.lineage.key());
+    ledger::Note checkpoint = seal.checkpoint_note.only_signed_by(context_.lineage.key());
     if (witness_size_ > seal.head.size) witness_size_ = 0;
     for (int corrections = 0;; ++corrections) {
       const client::Http::Reply reply =
@@ -86,7 +87,7 @@ class WitnessLink {
       const std::optional<std::uint64_t> reported = size_reported_in(reply);
       if (!reported || corrections == most_corrections)
         throw IoError("it answered with HTTP status {}: {}", reply.status, meaning_of(reply.status));
-      if (*reported > node_.feed.size()) {
+      if (*reported > context_.feed.size()) {
         throw IoError(
             "it has signed {} entries, more than this log has: the log was rolled back, or someone "
             "else has its key",
@@ -101,7 +102,7 @@ class WitnessLink {
   [[nodiscard]] std::string request_body(const ledger::TreeHead& head, const ledger::Note& checkpoint) {
     std::vector<Hash> path;
     if (witness_size_ > 0)
-      path = node_.store->view().log.read_tree(
+      path = context_.store->view().log.read_tree(
           head, [&](ledger::TileTree& tree) { return tree.prove_prefix(witness_size_); });
     return fmt::format("old {}\n{}{}", witness_size_, ledger::path_text(path), checkpoint.bytes());
   }
@@ -109,7 +110,7 @@ class WitnessLink {
   std::size_t cosigner_;
   const ledger::Policy::Cosigner& witness_;
   SignatureCollector& collector_;
-  Context& node_;
+  Context& context_;
 
   /// The size that the witness is believed to hold.
   std::uint64_t witness_size_ = 0;

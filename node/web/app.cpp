@@ -107,10 +107,10 @@ void add_web_routes(Router& router, const Services& services) {
     router.get(std::string(asset.path),
                [&asset](const Request& request) { return serve_asset(asset, request); });
   }
-  router.get("/", with(services, board_page));
+  router.get("/", with_damage_alarm(services, board_page));
   for (const std::string ending : {"", "/"}) {
     for (const char* path : {"/games/{game}", "/games/{game}/generations/{n}"})
-      router.get(path + ending, with(services, board_page));
+      router.get(path + ending, with_damage_alarm(services, board_page));
     for (const char* path : {"/games", "/fame", "/lab", "/ledger", "/help", "/trust", "/search", "/account",
                              "/accounts/{account}", "/entries/{index}", "/tokens/{id}"})
       router.get(path + ending, [](const Request& request) { return page(request); });

@@ -11,9 +11,9 @@ constexpr const char* disk_stalled = "the node's disk seems to hang: a commit ha
 
 }  // namespace
 
-Sequencer::Sequencer(Context& node, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-                     Ordering* ordering)
-    : key_(key), pace_(pace), node_(node), ordering_(ordering) {
+Sequencer::Sequencer(Context& context, const ledger::SigningKey& key, std::chrono::milliseconds pace,
+                     ClusterAgreement* cluster)
+    : key_(key), pace_(pace), context_(context), cluster_(cluster) {
   open_writer();
   thread_ = std::thread([this] { run(); });
 }
@@ -32,25 +32,26 @@ Role::Status Sequencer::status() const {
           .pace_wait_ms = pace_.wait_ms(Clock::now())};
 }
 
-std::vector<Outcome> Sequencer::submit(std::span<const ledger::Verified> transactions, const Caller& caller) {
+std::vector<ReceiptOrProblem> Sequencer::submit(std::span<const contract::Verified> transactions,
+                                                const ForwardedClient& caller) {
   // Refuse at once, since each waiting write holds a connection that reads may need.
   if (is_stalled()) return all_unavailable(transactions.size(), disk_stalled);
   return queue_.submit(transactions, caller.address.subscriber());
 }
 
 std::optional<std::string> Sequencer::blocking_problem() const {
-  if (std::optional<std::string> damage = node_.damage.reason()) return damage;
-  return is_stalled() ? disk_stalled : node_.disk.shortage();
+  if (std::optional<std::string> damage = context_.damage.reason()) return damage;
+  return is_stalled() ? disk_stalled : context_.disk.shortage();
 }
 
 bool Sequencer::is_stalled() const { return busy_since_.load() < Clock::now() - longest_commit; }
 
 void Sequencer::run() {
-  if (ordering_ != nullptr) wake();
+  if (cluster_ != nullptr) wake();
   while (!queue_.drained()) {
-    const PendingWrites writes = queue_.take(ordering_ != nullptr ? 250ms : 1000ms);
+    const PendingWrites writes = queue_.take(cluster_ != nullptr ? 250ms : 1000ms);
     busy_since_ = Clock::now();
-    std::vector<std::vector<Outcome>> results;
+    std::vector<std::vector<ReceiptOrProblem>> results;
     if (!writes.empty() || has_work_without_writes()) results = commit_or_refuse(writes);
     const Clock::duration took = Clock::now() - busy_since_.exchange(Clock::time_point::max());
     for (std::size_t i = 0; i < writes.size(); ++i) writes[i]->answer(std::move(results[i]));
@@ -60,26 +61,26 @@ void Sequencer::run() {
 }
 
 bool Sequencer::has_work_without_writes() {
-  if (ordering_ != nullptr) return !queue_.drained();
-  return !node_.disk.has_space() || failures_.cause().has_value();
+  if (cluster_ != nullptr) return !queue_.drained();
+  return !context_.disk.has_space() || failures_.cause().has_value();
 }
 
-std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrites& writes) {
+std::vector<std::vector<ReceiptOrProblem>> Sequencer::commit_or_refuse(const PendingWrites& writes) {
   const auto refuse_all = [&](const std::string& why) {
-    std::vector<std::vector<Outcome>> results;
+    std::vector<std::vector<ReceiptOrProblem>> results;
     results.reserve(writes.size());
     for (const PendingWrite* write : writes)
       results.push_back(all_unavailable(write->transactions.size(), why));
     return results;
   };
-  if (const std::optional<std::string> damage = node_.damage.reason()) return refuse_all(*damage);
+  if (const std::optional<std::string> damage = context_.damage.reason()) return refuse_all(*damage);
   try {
-    std::vector<std::vector<Outcome>> results = apply_and_commit(writes);
+    std::vector<std::vector<ReceiptOrProblem>> results = apply_and_commit(writes);
     failures_.succeeded();
     return results;
   } catch (const DamagedStore& damage) {
     writer_.reset();
-    return refuse_all(node_.damage.raise(damage));
+    return refuse_all(context_.damage.raise(damage));
   } catch (const DiskLow& shortage) {
     failures_.failed(shortage.what());
     return refuse_all(shortage.what());
@@ -95,31 +96,31 @@ std::vector<std::vector<Outcome>> Sequencer::commit_or_refuse(const PendingWrite
 }
 
 void Sequencer::open_writer() {
-  writer_.emplace(node_.database);
-  if (writer_->size() < node_.feed.size())
+  writer_.emplace(context_.database);
+  if (writer_->size() < context_.feed.size())
     throw Corruption("ledger.db has lost entries that this node served");
-  node_.feed.publish(writer_->size());
+  context_.feed.publish(writer_->size());
 }
 
-std::vector<std::vector<Outcome>> Sequencer::apply_and_commit(const PendingWrites& writes) {
+std::vector<std::vector<ReceiptOrProblem>> Sequencer::apply_and_commit(const PendingWrites& writes) {
   const auto started = Clock::now();
-  node_.disk.require_space();
+  context_.disk.require_space();
   const bool recovering = !writer_;
   if (recovering) open_writer();
   const bool last_failed = failures_.cause().has_value();
-  if (ordering_ != nullptr && (writes.empty() || last_failed)) catch_up();
-  if (ordering_ != nullptr && last_failed) ordering_->require_writable();
+  if (cluster_ != nullptr && (writes.empty() || last_failed)) catch_up();
+  if (cluster_ != nullptr && last_failed) cluster_->require_writable();
 
   const std::uint64_t time_ms = now_ms();
-  std::vector<std::vector<Outcome>> results;
+  std::vector<std::vector<ReceiptOrProblem>> results;
   for (const PendingWrite* write : writes) {
-    std::vector<Outcome>& outcomes = results.emplace_back();
+    std::vector<ReceiptOrProblem>& outcomes = results.emplace_back();
     outcomes.reserve(write->transactions.size());
-    for (const ledger::Verified& transaction : write->transactions)
+    for (const contract::Verified& transaction : write->transactions)
       outcomes.push_back(apply(transaction, write->client, time_ms));
   }
 
-  if (ordering_ != nullptr && !writes.empty()) ordering_->propose(*writer_);
+  if (cluster_ != nullptr && !writes.empty()) cluster_->propose(*writer_);
 
   // After a failure, commit even if nothing was added, to learn whether the disk works again.
   if (writer_->size() > writer_->checkpoint().size || recovering) {
@@ -133,27 +134,27 @@ std::vector<std::vector<Outcome>> Sequencer::apply_and_commit(const PendingWrite
 void Sequencer::catch_up() {
   for (bool more = true; more;) {
     const auto started = Clock::now();
-    more = ordering_->fetch(*writer_);
+    more = cluster_->fetch(*writer_);
     busy_since_ = Clock::now();
     if (writer_->size() > writer_->checkpoint().size) sign_and_commit(started);
-    if (more) node_.disk.require_space();
+    if (more) context_.disk.require_space();
   }
 }
 
 void Sequencer::sign_and_commit(Clock::time_point started) {
   const std::uint64_t added = writer_->size() - writer_->checkpoint().size;
   writer_->commit(ledger::sign_checkpoint(writer_->head(), writer_->lineage().key().name, key_));
-  node_.feed.publish(writer_->size());
-  node_.metrics.count_commit(added, Clock::now() - started);
+  context_.feed.publish(writer_->size());
+  context_.metrics.count_commit(added, Clock::now() - started);
 }
 
-Outcome Sequencer::apply(const ledger::Verified& transaction, const IpAddress& client,
-                         std::uint64_t time_ms) {
+ReceiptOrProblem Sequencer::apply(const contract::Verified& transaction, const IpAddress& client,
+                                  std::uint64_t time_ms) {
   if (!needs_turn(transaction.body(), time_ms)) return writer_->submit(transaction, time_ms);
   const auto now = Clock::now();
-  if (const Answer<void> due = pace_.admit(transaction.body(), client, now); !due)
-    return decline(due.error());
-  Outcome outcome = writer_->submit(transaction, time_ms);
+  if (const OrProblem<void> due = pace_.admit(transaction.body(), client, now); !due)
+    return fail_with(due.error());
+  ReceiptOrProblem outcome = writer_->submit(transaction, time_ms);
   if (outcome) pace_.record(now);
   return outcome;
 }

@@ -5,18 +5,18 @@
 #include <thread>
 
 #include "ledger/store/writer.hpp"
+#include "node/admission/pace.hpp"
 #include "node/core/context.hpp"
 #include "node/core/failure_log.hpp"
-#include "node/policy/pace.hpp"
 #include "node/write/write_queue.hpp"
 
 namespace node {
 
 /// How a sequencer in a cluster gets agreement on entries before it signs them. Only the sequencer's thread
 /// calls it. Any call may throw `NoAgreement`, and the caller must then roll back the writer.
-class Ordering {
+class ClusterAgreement {
  public:
-  virtual ~Ordering() = default;
+  virtual ~ClusterAgreement() = default;
 
   /// Appends some entries that are agreed and that the writer lacks. Returns whether there are more.
   [[nodiscard]] virtual bool fetch(ledger::Writer& writer) = 0;
@@ -30,17 +30,17 @@ class Ordering {
 /// with one sync, and only then answers them.
 class Sequencer final : public Role {
  public:
-  /// Requires the database to hold a ledger whose log key is `key`. `ordering` is null on a single node. In a
+  /// Requires the database to hold a ledger whose log key is `key`. `cluster` is null on a single node. In a
   /// cluster, it agrees on entries before they are signed, and supplies those that other members ordered.
-  Sequencer(Context& node, const ledger::SigningKey& key, std::chrono::milliseconds pace,
-            Ordering* ordering = nullptr);
+  Sequencer(Context& context, const ledger::SigningKey& key, std::chrono::milliseconds pace,
+            ClusterAgreement* cluster = nullptr);
   /// Commits and answers what is queued first.
   ~Sequencer() override;
 
   [[nodiscard]] std::string_view name() const override { return "sequencer"; }
   [[nodiscard]] Status status() const override;
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            const Caller& caller) override;
+  [[nodiscard]] std::vector<ReceiptOrProblem> submit(std::span<const contract::Verified> transactions,
+                                                     const ForwardedClient& caller) override;
 
   /// Why the node cannot store entries now, if it cannot: damage, or a stalled or full disk. Never blocks on
   /// the disk.
@@ -56,21 +56,22 @@ class Sequencer final : public Role {
   /// A member must keep up with the cluster, and any node must notice when its disk fills up or recovers.
   [[nodiscard]] bool has_work_without_writes();
   /// Returns the outcomes of each write. If the commit fails, they are all `unavailable`.
-  std::vector<std::vector<Outcome>> commit_or_refuse(const PendingWrites& writes);
+  std::vector<std::vector<ReceiptOrProblem>> commit_or_refuse(const PendingWrites& writes);
   void open_writer();
   /// Applies every transaction, and returns once the accepted ones are durable. Throws if the commit fails.
-  std::vector<std::vector<Outcome>> apply_and_commit(const PendingWrites& writes);
+  std::vector<std::vector<ReceiptOrProblem>> apply_and_commit(const PendingWrites& writes);
   /// Commits the entries that other members have ordered.
   void catch_up();
   void sign_and_commit(Clock::time_point started);
   /// Applies the pace, and then runs the transaction and appends its entry. Nothing is committed yet.
-  Outcome apply(const ledger::Verified& transaction, const IpAddress& client, std::uint64_t time_ms);
+  ReceiptOrProblem apply(const contract::Verified& transaction, const IpAddress& client,
+                         std::uint64_t time_ms);
   [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
 
   ledger::SigningKey key_;
   Pace pace_;
-  Context& node_;
-  Ordering* ordering_;
+  Context& context_;
+  ClusterAgreement* cluster_;
   WriteQueue queue_;
 
   /// Empty after a failure, until the store has been read again.

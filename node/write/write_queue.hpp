@@ -13,8 +13,8 @@ namespace node {
 /// One request's transactions. The HTTP thread owns this object, and waits on it for the sequencer's answer.
 class PendingWrite {
  public:
-  PendingWrite(std::span<const ledger::Verified> verified, const IpAddress& sender)
-      : transactions(verified), client(sender), calls(calls_in(verified)) {
+  PendingWrite(std::span<const contract::Verified> verified, const IpAddress& client_address)
+      : transactions(verified), client(client_address), calls(calls_in(verified)) {
     sem_init(&answered_, 0, 0);
   }
 
@@ -23,29 +23,29 @@ class PendingWrite {
   ~PendingWrite() { sem_destroy(&answered_); }
 
   /// Wakes the HTTP thread, which may destroy this object before the call returns.
-  void answer(std::vector<Outcome> outcomes) {
+  void answer(std::vector<ReceiptOrProblem> outcomes) {
     outcomes_ = std::move(outcomes);
     sem_post(&answered_);
   }
 
-  [[nodiscard]] std::vector<Outcome> wait_for_outcomes() {
+  [[nodiscard]] std::vector<ReceiptOrProblem> wait_for_outcomes() {
     while (sem_wait(&answered_) != 0) {
     }
     return std::move(outcomes_);
   }
 
-  const std::span<const ledger::Verified> transactions;
+  const std::span<const contract::Verified> transactions;
   const IpAddress client;
   const std::size_t calls;
 
  private:
-  static std::size_t calls_in(std::span<const ledger::Verified> transactions) {
+  static std::size_t calls_in(std::span<const contract::Verified> transactions) {
     std::size_t calls = 0;
-    for (const ledger::Verified& transaction : transactions) calls += transaction.body().calls.size();
+    for (const contract::Verified& transaction : transactions) calls += transaction.body().calls.size();
     return calls;
   }
 
-  std::vector<Outcome> outcomes_;
+  std::vector<ReceiptOrProblem> outcomes_;
   /// A POSIX semaphore costs the sequencer one system call. A promise costs two, and `std::binary_semaphore`
   /// spins.
   sem_t answered_{};
@@ -57,8 +57,8 @@ using PendingWrites = std::vector<PendingWrite*>;
 class WriteQueue {
  public:
   /// Queues the transactions, and blocks until the sequencer has answered.
-  [[nodiscard]] std::vector<Outcome> submit(std::span<const ledger::Verified> transactions,
-                                            const IpAddress& client) {
+  [[nodiscard]] std::vector<ReceiptOrProblem> submit(std::span<const contract::Verified> transactions,
+                                                     const IpAddress& client) {
     PendingWrite write(transactions, client);
     {
       const std::lock_guard lock(mutex_);

@@ -75,7 +75,7 @@ class SimulatedPlayer {
         if (reply.status == 503) return;
         const ledger::Json json = ledger::parse_json(reply.body).value();
         outcomes.push_back(reply.status == 200 ? Outcome(ledger::receipt_from_json(json).value())
-                                               : decline(ledger::problem_from_json(json).value()));
+                                               : fail_with(ledger::problem_from_json(json).value()));
         ++moves;
       });
     }

@@ -22,7 +22,7 @@ std::string own_host() {
 
 Outcome outcome_from(const ledger::Json& json) {
   const std::optional<Problem> refusal = ledger::problem_from_json(json);
-  return refusal ? decline(*refusal) : Outcome(ledger::receipt_from_json(json).value());
+  return refusal ? fail_with(*refusal) : Outcome(ledger::receipt_from_json(json).value());
 }
 
 }  // namespace

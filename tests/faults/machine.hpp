@@ -20,7 +20,7 @@ namespace faults {
 
 using namespace ledger::vocabulary;
 namespace limits = node::limits;
-using Outcome = ledger::Answer<ledger::Receipt>;
+using Outcome = ledger::OrProblem<ledger::Receipt>;
 
 /// A sequencer of a small board where games are cheap, unless `options` is changed.
 class Machine {

@@ -161,7 +161,7 @@ TEST_F(HostileNode, NeitherStopsNorMisleadsAReplica) {
 }
 
 TEST(EndlessReply, IsGivenUpWhetherFastOrSlow) {
-  const node::AddressPolicy policy({}, {});
+  const node::ClientIdentifier policy({}, {});
   node::RateLimiter no_limit({});
   node::HttpServer server("127.0.0.1:0", policy, no_limit);
   server.start([](const node::Request& request) {

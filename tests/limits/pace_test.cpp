@@ -1,6 +1,6 @@
 // Who gets to evolve Infinite, and when.
 
-#include "node/policy/pace.hpp"
+#include "node/admission/pace.hpp"
 
 #include <fmt/core.h>
 
@@ -29,12 +29,12 @@ struct Line {
   milliseconds ask(const std::string& who) {
     node::IpAddress address;
     address.bytes[0] = static_cast<std::uint8_t>(who[0]);
-    const Answer<void> answer = ask(address, Account{contract::sha256({who}).bytes});
+    const OrProblem<void> answer = ask(address, Account{contract::sha256({who}).bytes});
     return milliseconds(answer ? 0 : answer.error().retry_after_ms.value());
   }
 
-  Answer<void> ask(const node::IpAddress& address, const Account& sender) {
-    Answer<void> answer = pace.admit({.sender = sender, .calls = {evolve_infinite}}, address, now);
+  OrProblem<void> ask(const node::IpAddress& address, const Account& sender) {
+    OrProblem<void> answer = pace.admit({.sender = sender, .calls = {evolve_infinite}}, address, now);
     if (answer) pace.record(now);
     return answer;
   }

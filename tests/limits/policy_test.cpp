@@ -6,8 +6,8 @@
 #include <future>
 
 #include "ledger/base/errors.hpp"
+#include "node/admission/charges.hpp"
 #include "node/http/connection_threads.hpp"
-#include "node/policy/charges.hpp"
 #include "node/write/write_queue.hpp"
 #include "tests/limits/probe.hpp"
 
@@ -25,7 +25,7 @@ using testing::Not;
 node::IpAddress address(std::string_view text) { return node::IpAddress::parse(text).value(); }
 
 TEST(Addresses, OnlyANamedProxyIsBelieved) {
-  const node::AddressPolicy policy({"203.0.113.0/25"}, {"192.0.2.1,192.0.2.2"});
+  const node::ClientIdentifier policy({"203.0.113.0/25"}, {"192.0.2.1,192.0.2.2"});
   const struct {
     const char *peer, *forwarded_for, *payer;
   } cases[] = {
@@ -58,11 +58,11 @@ TEST(Addresses, OnlyANamedProxyIsBelieved) {
   }
   EXPECT_EQ(policy.payer_of_connection(address("192.0.2.1")), std::nullopt);
   for (const char* bad : {"", "example.org", "192.0.2.0/33", "::/129", "192.0.2.0/"})
-    EXPECT_THROW(node::AddressPolicy({bad}, {}), ledger::BadInput) << bad;
+    EXPECT_THROW(node::ClientIdentifier({bad}, {}), ledger::BadInput) << bad;
 }
 
 TEST(Addresses, OneMayHoldOnlySoManyConnections) {
-  const node::AddressPolicy policy({}, {});
+  const node::ClientIdentifier policy({}, {});
   node::ConnectionThreads threads(policy, [](node::Connection& connection, const node::IpAddress&) {
     if (!connection.write("served\r\n\r\n") || !connection.flush()) return;
     for (char byte = 0; recv(connection.socket(), &byte, 1, 0) != 0;) continue;

@@ -7,8 +7,8 @@
 
 #include "client/api/gzip.hpp"
 #include "client/lab/soup.hpp"
+#include "node/admission/charges.hpp"
 #include "node/http/server.hpp"
-#include "node/policy/charges.hpp"
 #include "tests/limits/probe.hpp"
 #include "tests/support/shorthand.hpp"
 
@@ -76,7 +76,7 @@ TEST(Shares, AProxysClientHasOnlySoManyRequestsUnderWay) {
 }
 
 TEST(Shares, OneAddressHoldsFewTurnsAndHealthNeedsNone) {
-  const node::AddressPolicy policy({}, {"127.0.0.1"});
+  const node::ClientIdentifier policy({}, {"127.0.0.1"});
   node::RateLimiter no_limit({});
   std::promise<void> release;
   std::atomic<std::size_t> stuck = 0;

@@ -57,10 +57,10 @@ ledger::Checkpoint Node::checkpoint() const {
   return ledger::open_checkpoint(text("/checkpoint"), key()).value();
 }
 
-ledger::Answer<ledger::Receipt> Node::submit(const ledger::SignedTransaction& transaction) const {
+ledger::OrProblem<ledger::Receipt> Node::submit(const ledger::SignedTransaction& transaction) const {
   const auto [status, body, type] = post("/v1/transactions", ledger::dump(ledger::to_json(transaction)));
   const ledger::Json reply = ledger::parse_json(body).value();
-  if (status != 200) return ledger::decline(ledger::problem_from_json(reply).value());
+  if (status != 200) return ledger::fail_with(ledger::problem_from_json(reply).value());
   return ledger::receipt_from_json(reply).value();
 }
 

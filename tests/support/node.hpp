@@ -32,7 +32,7 @@ class Node {
   [[nodiscard]] ledger::Hash ledger_id() const;
   [[nodiscard]] ledger::VerifierKey key() const;
   [[nodiscard]] ledger::Checkpoint checkpoint() const;
-  [[nodiscard]] ledger::Answer<ledger::Receipt> submit(const ledger::SignedTransaction& transaction) const;
+  [[nodiscard]] ledger::OrProblem<ledger::Receipt> submit(const ledger::SignedTransaction& transaction) const;
 
   /// SIGTERM and SIGKILL. Both wait for the end.
   Finished stop();

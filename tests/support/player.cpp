@@ -28,7 +28,7 @@ ledger::SignedTransaction Player::next(std::vector<Call> calls) {
   return transaction;
 }
 
-ledger::Answer<ledger::Receipt> Player::attempt(const Node& node, std::vector<Call> calls) {
+ledger::OrProblem<ledger::Receipt> Player::attempt(const Node& node, std::vector<Call> calls) {
   auto receipt = node.submit(sign(std::move(calls)));
   if (receipt) advance();
   return receipt;

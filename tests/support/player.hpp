@@ -32,7 +32,7 @@ class Player {
   void follow(const ledger::Hash& ledger_id) { ledger_id_ = ledger_id; }
 
   /// Submits, and moves on if the node accepts.
-  [[nodiscard]] ledger::Answer<ledger::Receipt> attempt(const Node& node, std::vector<ledger::Call> calls);
+  [[nodiscard]] ledger::OrProblem<ledger::Receipt> attempt(const Node& node, std::vector<ledger::Call> calls);
   /// The same, but a refusal is thrown.
   ledger::Receipt play(const Node& node, std::vector<ledger::Call> calls);
 

@@ -258,9 +258,9 @@ bool logs(support::Process& process, const std::string& words) {
   return eventually([&] { return process.err().find(words) != std::string::npos; });
 }
 
-ledger::Answer<ledger::Receipt> settle(const support::Node& node,
-                                       const ledger::SignedTransaction& transaction) {
-  ledger::Answer<ledger::Receipt> outcome;
+ledger::OrProblem<ledger::Receipt> settle(const support::Node& node,
+                                          const ledger::SignedTransaction& transaction) {
+  ledger::OrProblem<ledger::Receipt> outcome;
   std::ignore = eventually([&] {
     outcome = node.submit(transaction);
     return outcome || !outcome.error().is(ledger::RequestError::unavailable);
@@ -269,7 +269,7 @@ ledger::Answer<ledger::Receipt> settle(const support::Node& node,
 }
 
 ledger::Receipt insist(const support::Node& node, const ledger::SignedTransaction& transaction) {
-  const ledger::Answer<ledger::Receipt> outcome = settle(node, transaction);
+  const ledger::OrProblem<ledger::Receipt> outcome = settle(node, transaction);
   if (!outcome) throw std::runtime_error(outcome.error().detail);
   return *outcome;
 }

@@ -150,8 +150,8 @@ class Cluster {
 [[nodiscard]] bool logs(support::Process& process, const std::string& words);
 
 /// Sends the same bytes again after every 503, as a client must.
-[[nodiscard]] ledger::Answer<ledger::Receipt> settle(const support::Node& node,
-                                                     const ledger::SignedTransaction& transaction);
+[[nodiscard]] ledger::OrProblem<ledger::Receipt> settle(const support::Node& node,
+                                                        const ledger::SignedTransaction& transaction);
 /// The same, but a refusal is thrown.
 ledger::Receipt insist(const support::Node& node, const ledger::SignedTransaction& transaction);
 /// "ok", or the verdict.

@@ -8,7 +8,7 @@ set(layers
   contract/base contract/life contract
   ledger/base ledger/log ledger/format ledger/state ledger/replay ledger/store ledger/audit ledger/console
   client/api client/patterns client/lab client/cli/lab client/cli/play
-  node/core node/guard node/policy node/http node/write node/seal node/score node/names
+  node/core node/guard node/admission node/http node/write node/seal node/score node/names
   node/routes node/web node/folder node/replica node/cluster node)
 
 # Each is: which files, what they may not include even so, and why.

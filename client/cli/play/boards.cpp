@@ -150,7 +150,7 @@ class Watcher {
 
   bool changes_board(const std::string& data) {
     const auto json = ledger::parse_json(data);
-    const Answer<ledger::Receipt> receipt = ledger::receipt_from_json(json.value_or(Json()));
+    const OrProblem<ledger::Receipt> receipt = ledger::receipt_from_json(json.value_or(Json()));
     if (!receipt || receipt->index <= seen_) return false;
     seen_ = receipt->index;
     return std::ranges::any_of(receipt->events, [&](const Event& event) { return event.game == game_; });

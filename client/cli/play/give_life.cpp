@@ -90,7 +90,7 @@ std::optional<contract::Expect> expectation(const GiveLifeOptions& options,
 
 /// Leaves out each cell that has come alive meanwhile, and says which generation the others changed.
 Mover::Review skip_living_cells(const Generation& seen) {
-  return [&seen](const Answer<ledger::Receipt>& outcome, std::vector<Call>& calls) {
+  return [&seen](const OrProblem<ledger::Receipt>& outcome, std::vector<Call>& calls) {
     if (outcome && !outcome->events.empty()) {
       const std::uint64_t applied_to = outcome->events.front().generation;
       note(applied_to > seen.number

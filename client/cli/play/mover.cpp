@@ -18,7 +18,7 @@ Json json_list(const Items& items) {
 
 }  // namespace
 
-bool Outcomes::add(std::span<const Call> calls, const Answer<ledger::Receipt>& outcome) {
+bool Outcomes::add(std::span<const Call> calls, const OrProblem<ledger::Receipt>& outcome) {
   if (!outcome) {
     refusal_ = outcome.error();
   } else if (json_) {
@@ -69,7 +69,7 @@ bool Mover::make(std::vector<Call> calls, const Review& review) {
   }
   try {
     while (true) {
-      const Answer<ledger::Receipt> outcome = sign_and_submit(session(), key_, calls);
+      const OrProblem<ledger::Receipt> outcome = sign_and_submit(session(), key_, calls);
       if (!review || !review(outcome, calls)) return outcomes_.add(calls, outcome);
     }
   } catch (const IoError&) {
@@ -99,9 +99,9 @@ void Mover::sign(const std::vector<Call>& calls) {
 }
 
 void Mover::simulate(const std::vector<Call>& calls) {
-  const Answer<std::vector<Event>> events = session().simulate(account(), calls);
+  const OrProblem<std::vector<Event>> events = session().simulate(account(), calls);
   if (!events) {
-    outcomes_.add(calls, decline(events.error()));
+    outcomes_.add(calls, fail_with(events.error()));
     outcomes_.finish();
   } else if (flags_.node.json) {
     say_json(ledger::object("events", json_list(*events), "receipts", Json::array()));

@@ -41,7 +41,7 @@ class Outcomes {
   explicit Outcomes(bool json) : json_(json) {}
 
   /// False after a refusal.
-  bool add(std::span<const Call> calls, const Answer<ledger::Receipt>& outcome);
+  bool add(std::span<const Call> calls, const OrProblem<ledger::Receipt>& outcome);
   /// Writes the JSON, if that was asked for. Throws `Refused` after a refusal.
   void finish() const;
 
@@ -66,7 +66,7 @@ class Mover {
   [[nodiscard]] std::vector<TokenId> unused_tokens(std::size_t count);
 
   /// Sees an outcome before it is reported. It may change the calls and return true, to try again.
-  using Review = std::function<bool(const Answer<ledger::Receipt>& outcome, std::vector<Call>& calls)>;
+  using Review = std::function<bool(const OrProblem<ledger::Receipt>& outcome, std::vector<Call>& calls)>;
 
   /// Makes one transaction. Returns false if the command should make no more.
   bool make(std::vector<Call> calls, const Review& review = {});

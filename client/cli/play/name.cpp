@@ -18,7 +18,7 @@ struct NameOptions {
   std::optional<std::uint64_t> game;
 };
 
-Answer<Json> post_naming(Session& session, ledger::Naming naming, const ledger::SigningKey& key) {
+OrProblem<Json> post_naming(Session& session, ledger::Naming naming, const ledger::SigningKey& key) {
   naming.signature = key.sign(naming.text());
   const std::string body = ledger::dump(ledger::to_json(naming));
 
@@ -27,7 +27,7 @@ Answer<Json> post_naming(Session& session, ledger::Naming naming, const ledger::
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(500))) {
     const bool is_last_try = std::chrono::steady_clock::now() > deadline;
     try {
-      Answer<Json> reply = session.read_reply(session.http().post("/v1/names", body));
+      OrProblem<Json> reply = session.read_reply(session.http().post("/v1/names", body));
       if (reply || !reply.error().is_temporary()) return reply;
       throw IoError(reply.error().detail);
     } catch (const IoError&) {
@@ -37,10 +37,10 @@ Answer<Json> post_naming(Session& session, ledger::Naming naming, const ledger::
 }
 
 /// Names the key's account, or a game. An empty name removes the current one.
-Answer<Json> give_name(Session& session, const ledger::SigningKey& key, std::optional<std::uint64_t> game,
-                       const std::string& name) {
+OrProblem<Json> give_name(Session& session, const ledger::SigningKey& key, std::optional<std::uint64_t> game,
+                          const std::string& name) {
   ledger::Naming naming{session.log().lineage().id(), key.public_key(), game, session.now_ms(), name};
-  Answer<Json> reply = post_naming(session, naming, key);
+  OrProblem<Json> reply = post_naming(session, naming, key);
   if (reply || !reply.error().is(Code::expired) || !reply.error().expected) return reply;
   // The previous naming has a later time, because the node's clock was ahead. Use the time that the node asks
   // for.
@@ -52,7 +52,7 @@ void name(const NameOptions& options) {
   const std::string text(ledger::trim(options.text));
   if (const Result<void> valid = ledger::check_new_name(text); !valid) throw BadInput(valid.error().detail);
   const ledger::SigningKey key = options.wallet.load();
-  const Answer<Json> reply = give_name(*options.node.connect(), key, options.game, text);
+  const OrProblem<Json> reply = give_name(*options.node.connect(), key, options.game, text);
   if (options.node.json) say_json(reply ? *reply : ledger::to_json(reply.error()));
   if (!reply) {
     throw Refused(reply.error().is(RequestError::not_found)

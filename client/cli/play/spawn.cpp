@@ -54,11 +54,11 @@ bool appraise(Session& session, const life::Board& start, const life::Rule& rule
               const lab::FateReport& outlook) {
   Json question = ledger::object("rule", protocol_spelling(rule), "rows", ledger::to_json(start));
   if (outlook.fate.cycle) question["lifespan"] = outlook.fate.cycle->lifespan;
-  const Answer<Json> answer = [&]() -> Answer<Json> {
+  const OrProblem<Json> answer = [&]() -> OrProblem<Json> {
     try {
       return session.read_reply(session.http().post("/v1/appraise", ledger::dump(question)));
     } catch (const IoError& error) {
-      return decline({RequestError::unavailable, error.what()});
+      return fail_with({RequestError::unavailable, error.what()});
     }
   }();
   if (!answer) {

@@ -6,7 +6,7 @@
 #include <map>
 #include <mutex>
 
-#include "node/core/address_policy.hpp"
+#include "node/core/client_identifier.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -27,12 +27,12 @@ class RateLimiter {
         per_unit_(Clock::duration(1s) / std::max<std::uint64_t>(rule_.per_second, 1)) {}
 
   /// For a cost that is known beforehand. If it is refused, nothing is charged.
-  [[nodiscard]] Answer<void> charge(const IpAddress& payer, std::uint64_t amount, Clock::time_point now) {
+  [[nodiscard]] OrProblem<void> charge(const IpAddress& payer, std::uint64_t amount, Clock::time_point now) {
     if (rule_.per_second == 0) return {};
     const std::lock_guard lock(mutex_);
     Clock::time_point* restored_at = restore_time_of(payer, now);
     if (restored_at == nullptr)
-      return decline(unavailable("too many addresses are sending at once; try again soon"));
+      return fail_with(unavailable("too many addresses are sending at once; try again soon"));
     const Clock::time_point after = std::max(*restored_at, now) + time_for(amount);
     return require_within_burst(after - now).map([&] { *restored_at = after; });
   }
@@ -51,10 +51,10 @@ class RateLimiter {
       *restored_at = std::max(*restored_at, now) + time_for(amount);
   }
 
-  [[nodiscard]] Answer<void> require_no_debt(const IpAddress& payer, Clock::time_point now) {
+  [[nodiscard]] OrProblem<void> require_no_debt(const IpAddress& payer, Clock::time_point now) {
     const std::lock_guard lock(mutex_);
     const auto found = restored_at_.find(payer);
-    return found == restored_at_.end() ? Answer<void>() : require_within_burst(found->second - now);
+    return found == restored_at_.end() ? OrProblem<void>() : require_within_burst(found->second - now);
   }
 
  private:
@@ -72,12 +72,12 @@ class RateLimiter {
     return has_room ? &restored_at_[payer] : nullptr;
   }
 
-  [[nodiscard]] Answer<void> require_within_burst(Clock::duration spent) const {
+  [[nodiscard]] OrProblem<void> require_within_burst(Clock::duration spent) const {
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(spent - time_for(rule_.burst));
     if (wait <= 0ms) return {};
-    return decline({RequestError::rate_limited,
-                    fmt::format("one address may {}; wait, then send it again", rule_.allowance),
-                    static_cast<std::uint64_t>(wait.count())});
+    return fail_with({RequestError::rate_limited,
+                      fmt::format("one address may {}; wait, then send it again", rule_.allowance),
+                      static_cast<std::uint64_t>(wait.count())});
   }
 
   Rule rule_;

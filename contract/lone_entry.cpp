@@ -101,7 +101,7 @@ class CallChecker {
 
 }  // namespace
 
-Result<void> check_stateless(const Entry& entry) {
+Result<void> check_lone_entry(const Entry& entry) {
   const Transaction& body = entry.transaction.body;
   if (const auto verified = verify(entry.transaction, body.ledger); !verified)
     return refuse(verified.error());

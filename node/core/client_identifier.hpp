@@ -36,10 +36,10 @@ struct Requester {
 };
 
 /// Thread-safe.
-class AddressPolicy {
+class ClientIdentifier {
  public:
   /// Each text is an address or a CIDR range, or several with commas. Throws `BadInput`.
-  AddressPolicy(const std::vector<std::string>& exempt, const std::vector<std::string>& proxies)
+  ClientIdentifier(const std::vector<std::string>& exempt, const std::vector<std::string>& proxies)
       : exempt_(parse_ranges(exempt)), proxies_(parse_ranges(proxies)) {}
 
   /// The address that a connection counts against, if any. A trusted proxy is exempt, since it serves many

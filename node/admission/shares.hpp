@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "ledger/base/cores.hpp"
+#include "node/admission/rate_limiter.hpp"
 #include "node/core/threads.hpp"
-#include "node/policy/rate_limiter.hpp"
 
 namespace node {
 
@@ -31,18 +31,18 @@ class Shares {
     ~Reservation();
 
     /// Limits an address's concurrent requests. Behind a proxy, its connections cannot be counted.
-    [[nodiscard]] Answer<void> check_request_count() const;
+    [[nodiscard]] OrProblem<void> check_request_count() const;
     /// Reserves memory until the request ends.
-    [[nodiscard]] Answer<void> hold(std::size_t bytes);
+    [[nodiscard]] OrProblem<void> hold(std::size_t bytes);
 
     /// Sleeps briefly if the request will be refused for debt. Otherwise refusals alone could keep every core
     /// busy.
-    void delay_if_deep_in_debt() const;
+    void delay_if_far_over_work_limit() const;
     /// Sleeps until a small debt is paid off, so that an ordinary client is only slowed. Refuses a large
     /// debt.
-    [[nodiscard]] Answer<void> wait_out_debt() const;
+    [[nodiscard]] OrProblem<void> wait_until_within_work_limit() const;
     /// For the start of a read: waits out any debt, and takes a slot.
-    [[nodiscard]] Answer<ReadSlot> admit_read();
+    [[nodiscard]] OrProblem<ReadSlot> admit_read();
     [[nodiscard]] ReadSlot acquire_read_slot();
     /// For a reply that has already begun, and so cannot be refused.
     void delay_if_in_debt() const;
@@ -52,7 +52,7 @@ class Shares {
 
    private:
     [[nodiscard]] std::unique_lock<Semaphore> acquire_own_slot();
-    [[nodiscard]] Answer<void> require_no_debt() const;
+    [[nodiscard]] OrProblem<void> require_no_debt() const;
 
     Shares& shares_;
     std::optional<IpAddress> payer_;

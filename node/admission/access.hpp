@@ -6,7 +6,7 @@
 #include "ledger/base/files.hpp"
 #include "ledger/base/pasted.hpp"
 #include "ledger/base/text.hpp"
-#include "node/core/address_policy.hpp"
+#include "node/core/client_identifier.hpp"
 #include "node/core/logging.hpp"
 #include "node/core/options.hpp"
 
@@ -30,14 +30,15 @@ class Access {
     }
   }
 
-  [[nodiscard]] Answer<void> admit(const Account& account, const IpAddress& address) const {
+  [[nodiscard]] OrProblem<void> admit(const Account& account, const IpAddress& address) const {
     const std::lock_guard lock(mutex_);
     if (denied_.matches(account, address))
-      return decline(
+      return fail_with(
           {RequestError::forbidden, "this node's operator has blocked this account or this address"});
     if (!allow_file_ || allowed_.matches(account, address)) return {};
-    return decline({RequestError::forbidden,
-                    "only listed players may write here; ask this node's operator to add " + account.hex()});
+    return fail_with(
+        {RequestError::forbidden,
+         "only listed players may write here; ask this node's operator to add " + account.hex()});
   }
 
  private:

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "ledger/format/entry.hpp"
+#include "node/admission/rate_limiter.hpp"
 #include "node/core/options.hpp"
-#include "node/policy/rate_limiter.hpp"
 
 namespace node {
 

@@ -16,14 +16,14 @@
 namespace node {
 
 /// Charges the client's address, unless it is exempt.
-[[nodiscard]] inline Answer<void> charge(const Services& services, const Request& request,
-                                         std::uint64_t calls) {
+[[nodiscard]] inline OrProblem<void> charge(const Services& services, const Request& request,
+                                            std::uint64_t calls) {
   if (!request.from.payer) return {};
   return services.charges.calls.charge(*request.from.payer, calls, Clock::now());
 }
 
 // Each node decrements Max-Forwards, so that a loop of nodes cannot forward a request for ever.
-[[nodiscard]] inline Caller caller_of(const Services& services, const Request& request) {
+[[nodiscard]] inline ForwardedClient caller_of(const Services& services, const Request& request) {
   const auto forwards = ledger::parse_number(request.header("max-forwards").value_or(""));
   return services.role.authenticate(
       {.address = request.from.address,
@@ -37,7 +37,7 @@ namespace node {
   const std::shared_ptr<Upstream> upstream = services.role.upstream();
   if (const auto trouble = services.role.status().trouble; trouble || !upstream)
     return problem_response(unavailable(trouble.value_or("no node orders the writes at the moment")));
-  const Caller caller = caller_of(services, request);
+  const ForwardedClient caller = caller_of(services, request);
   if (caller.forwards == 0)
     return problem_response(unavailable("the request was forwarded too often, perhaps in a loop"));
 
@@ -65,8 +65,8 @@ namespace node {
 }
 
 template <typename Value, typename Error>
-[[nodiscard]] Answer<Value> parse_body(const Request& request,
-                                       tl::expected<Value, Error> (*read)(const Json&)) {
+[[nodiscard]] OrProblem<Value> parse_body(const Request& request,
+                                          tl::expected<Value, Error> (*read)(const Json&)) {
   const auto lock = lock_if_large(request);
   const auto json = ledger::parse_json(request.body);
   if (!json) return refuse(Code::malformed, "the body cannot be read: " + json.error());

@@ -1,4 +1,4 @@
-#include "node/policy/shares.hpp"
+#include "node/admission/shares.hpp"
 
 #include <fmt/core.h>
 
@@ -15,11 +15,11 @@ std::chrono::microseconds thread_time() {
   return std::chrono::seconds(used.tv_sec) + std::chrono::microseconds(used.tv_nsec / 1000);
 }
 
-std::chrono::milliseconds wait_asked_by(const Answer<void>& verdict) {
+std::chrono::milliseconds wait_asked_by(const OrProblem<void>& verdict) {
   return std::chrono::milliseconds(verdict ? 0 : verdict.error().retry_after_ms.value_or(0));
 }
 
-bool is_deep_debt(const Answer<void>& verdict) {
+bool is_deep_debt(const OrProblem<void>& verdict) {
   return wait_asked_by(verdict) > std::chrono::milliseconds(limits::work_wait_ms);
 }
 
@@ -43,40 +43,41 @@ Shares::Reservation::~Reservation() {
   if (--share_->requests == 0) shares_.by_address_.erase(*payer_);
 }
 
-Answer<void> Shares::Reservation::check_request_count() const {
+OrProblem<void> Shares::Reservation::check_request_count() const {
   if (within_request_limit_) return {};
-  return decline({RequestError::rate_limited,
-                  fmt::format("one address may have {} requests in progress; wait for some to finish",
-                              limits::address_connections)});
+  return fail_with({RequestError::rate_limited,
+                    fmt::format("one address may have {} requests in progress; wait for some to finish",
+                                limits::address_connections)});
 }
 
-Answer<void> Shares::Reservation::hold(std::size_t bytes) {
+OrProblem<void> Shares::Reservation::hold(std::size_t bytes) {
   if (own_bytes_ && !own_bytes_->take(bytes)) {
-    return decline(
+    return fail_with(
         {RequestError::rate_limited,
          fmt::format("one address may have {} MiB of bodies and replies in progress; wait for some to finish",
                      limits::address_buffered_bytes / limits::mib)});
   }
   if (total_bytes_.take(bytes)) return {};
-  return decline(unavailable("the node's buffers are full; try again soon"));
+  return fail_with(unavailable("the node's buffers are full; try again soon"));
 }
 
-void Shares::Reservation::delay_if_deep_in_debt() const {
+void Shares::Reservation::delay_if_far_over_work_limit() const {
   if (is_deep_debt(require_no_debt()))
     std::this_thread::sleep_for(std::chrono::milliseconds(limits::debtor_delay_ms));
 }
 
-Answer<void> Shares::Reservation::wait_out_debt() const {
-  Answer<void> balance = require_no_debt();
+OrProblem<void> Shares::Reservation::wait_until_within_work_limit() const {
+  OrProblem<void> balance = require_no_debt();
   if (is_deep_debt(balance)) return balance;
   std::this_thread::sleep_for(wait_asked_by(balance));
   return {};
 }
 
 // Check the debt while holding the address's own slot, when its earlier reads have been charged.
-Answer<Shares::Reservation::ReadSlot> Shares::Reservation::admit_read() {
+OrProblem<Shares::Reservation::ReadSlot> Shares::Reservation::admit_read() {
   std::unique_lock own = acquire_own_slot();
-  return wait_out_debt().map([&] { return ReadSlot{std::move(own), std::unique_lock(shares_.read_slots_)}; });
+  return wait_until_within_work_limit().map(
+      [&] { return ReadSlot{std::move(own), std::unique_lock(shares_.read_slots_)}; });
 }
 
 Shares::Reservation::ReadSlot Shares::Reservation::acquire_read_slot() {
@@ -99,8 +100,8 @@ std::unique_lock<Semaphore> Shares::Reservation::acquire_own_slot() {
   return share_ != nullptr ? std::unique_lock(share_->read_slots) : std::unique_lock<Semaphore>();
 }
 
-Answer<void> Shares::Reservation::require_no_debt() const {
-  return payer_ ? shares_.work_us_.require_no_debt(*payer_, Clock::now()) : Answer<void>();
+OrProblem<void> Shares::Reservation::require_no_debt() const {
+  return payer_ ? shares_.work_us_.require_no_debt(*payer_, Clock::now()) : OrProblem<void>();
 }
 
 }  // namespace node

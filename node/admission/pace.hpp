@@ -8,7 +8,7 @@
 #include <deque>
 
 #include "ledger/format/entry.hpp"
-#include "node/core/address_policy.hpp"
+#include "node/core/client_identifier.hpp"
 #include "node/core/vocabulary.hpp"
 
 namespace node {
@@ -28,8 +28,8 @@ class Pace {
   }
 
   /// A sender who is refused joins the line, or keeps their place in it. Requires `applies_to`.
-  [[nodiscard]] Answer<void> admit(const ledger::Transaction& transaction, const IpAddress& address,
-                                   Clock::time_point now) {
+  [[nodiscard]] OrProblem<void> admit(const ledger::Transaction& transaction, const IpAddress& address,
+                                      Clock::time_point now) {
     if (infinite_evolves(transaction) > 1)
       return refuse_for_now("put one evolve in each transaction", interval_ms());
     drop_missed_turns(now);
@@ -111,10 +111,10 @@ class Pace {
   }
 
   [[nodiscard]] tl::unexpected<Problem> refuse_for_now(std::string_view advice, std::uint64_t wait_ms) const {
-    return decline({RequestError::rate_limited,
-                    fmt::format("this node evolves Infinite at most once in {} s; {}",
-                                std::chrono::duration<double>(interval_).count(), advice),
-                    wait_ms});
+    return fail_with({RequestError::rate_limited,
+                      fmt::format("this node evolves Infinite at most once in {} s; {}",
+                                  std::chrono::duration<double>(interval_).count(), advice),
+                      wait_ms});
   }
 
   std::chrono::milliseconds interval_;
