@@ -33,7 +33,7 @@ struct SignedTransaction {
 
 [[nodiscard]] inline Hash id_of(const Transaction& transaction) { return sha256({to_text(transaction)}); }
 
-/// A transaction that has passed every check that needs no state. Only `verify` makes one.
+/// A transaction whose size, ledger id and signature have been checked. Only `verify` makes one.
 class Verified {
  public:
   [[nodiscard]] const SignedTransaction& transaction() const { return transaction_; }

@@ -1,4 +1,4 @@
-add_component(ledger FOLDERS base log format replay store audit
+add_component(ledger FOLDERS base log format state replay store audit
          LINKS contract PkgConfig::sodium OpenSSL::Crypto ICU::uc SQLite::SQLite3 nlohmann_json::nlohmann_json
                Threads::Threads)
 

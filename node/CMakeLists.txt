@@ -1,4 +1,4 @@
-add_component(node FOLDERS core guard admission http write seal score routes web folder replica cluster .
+add_component(node FOLDERS core guard admission http write seal score names routes web folder replica cluster .
          APART core/logging.cpp http/server.cpp LINKS client console)
 target_link_libraries(node PRIVATE httplib spdlog::spdlog)
 

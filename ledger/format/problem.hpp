@@ -90,6 +90,7 @@ struct Problem {
                                   : contract::name_of(std::get<Code>(cause));
 }
 
+/// A node's result for a request. The contract's `Result` holds a `Refusal` instead, and converts to this.
 template <typename Value>
 using OrProblem = tl::expected<Value, Problem>;
 

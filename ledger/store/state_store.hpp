@@ -41,7 +41,7 @@ class StateStore final : public contract::StateView {
   /// sender's account number.
   std::uint64_t write_tokens_and_number_rows(const Account& sender, const contract::Changes& changes);
   /// The second half: writes everything but tokens, from the merged diffs of any number of transactions.
-  /// Their tokens cannot be read from this store until then, because a token's row refers to its owner's.
+  /// A token from the first half cannot be read from this store until this has stored its owner's row.
   void write(const contract::Diff& diff);
 
  private:

@@ -35,6 +35,7 @@ struct Requester {
   std::optional<IpAddress> share;
 };
 
+/// Finds the client behind a connection and its proxies, and the address that its limits apply to.
 /// Thread-safe.
 class ClientIdentifier {
  public:

@@ -93,7 +93,8 @@ class Role {
     return {unverified.address, unverified.forwards, "", unverified.checkpoint};
   }
   /// `shown` is signed by the log key, but this node's `held` entries do not contain it. Returns true if
-  /// entries were lost, and false if the node is only behind. Only a member can be behind its own key.
+  /// entries were lost, and false if the node is only behind. Only a cluster member can be behind, because
+  /// other members sign with the same key.
   [[nodiscard]] virtual OrProblem<bool> is_rolled_back(const ledger::Checkpoint& /*shown*/,
                                                        std::uint64_t /*held*/) {
     return true;

@@ -25,8 +25,8 @@ void Exchange::begin(std::string method, std::string path, std::multimap<std::st
   const OrProblem<bool> body =
       reservation_.check_request_count().and_then([this] { return expects_body(request_); });
   if (!body) response_ = problem_response(body.error());
-  has_body_ = body == true && request_.method == "POST";
-  keeps_alive_ = (has_body_ || body == false) && is_http_1_1 &&
+  has_body_ = body.has_value() && *body && request_.method == "POST";
+  keeps_alive_ = (has_body_ || (body.has_value() && !*body)) && is_http_1_1 &&
                  ledger::lowercase(request_.header("connection").value_or("")) != "close";
   // The limit is doubled because it also counts the framing of a chunked body.
   connection_.set_read_limit(has_body_ ? 2 * limits::body_bytes : 0);
@@ -76,8 +76,8 @@ Response& Exchange::answer(const std::function<Response(Request&)>& handler) {
 }
 
 // A read needs one of a few slots, because its reply's size is unknown until it is built. A POST takes no
-// slot, because it may wait for a commit. A small POST also skips the work limit: its route charges it by the
-// call.
+// slot, because it may wait for a commit. A small POST also skips the work limit: its route charges the
+// address for each game call in it.
 OrProblem<Shares::Reservation::ReadSlot> Exchange::wait_for_permission() {
   if (request_.method != "POST" && !needs_no_read_slot(request_.path)) return reservation_.admit_read();
   const OrProblem<void> within_limit =

@@ -33,6 +33,7 @@ namespace node {
 }
 
 /// Forwards a request with a small body or none to the role's upstream, and returns its response.
+/// Transactions do not use this: they go through `Role::submit`.
 [[nodiscard]] inline Response forward(const Services& services, const Request& request) {
   const std::shared_ptr<Upstream> upstream = services.role.upstream();
   if (const auto trouble = services.role.status().trouble; trouble || !upstream)
