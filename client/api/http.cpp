@@ -69,7 +69,9 @@ class Http::Engine {
     set(CURLOPT_DNS_CACHE_TIMEOUT, 0L);
     set(CURLOPT_QUICK_EXIT, 1L);  // A stop does not wait for a name lookup.
     set(CURLOPT_PROXY, proxy_.c_str());
-    set(CURLOPT_PROXYPORT, 80L);  // Unless the proxy's address has a port.
+    // libcurl would use port 1080 for a plain HTTP proxy whose address has none.
+    if (proxy_.find("://") == std::string::npos || ledger::lowercase(proxy_).starts_with("http://"))
+      set(CURLOPT_PROXYPORT, 80L);
     set(CURLOPT_ERRORBUFFER, error_.data());
     set(CURLOPT_PREREQFUNCTION, on_send);
     set(CURLOPT_HEADERFUNCTION, on_header);

@@ -68,7 +68,7 @@ fs::path data_home() {
 }
 
 NodeMemory::NodeMemory(std::string url) : url_(std::move(url)), folder_(pin_folder(url_)) {
-  migrate_old_pins();
+  migrate_old_pins(url_);
   ledger::make_folders(folder_, 0700);
   lock_ = ledger::lock(folder_);
   ledger::sweep_drafts(folder_);

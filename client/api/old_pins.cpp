@@ -32,19 +32,17 @@ std::optional<std::string> canonical_address(const std::string& pin) try {
 }
 
 /// Of two pins of one ledger, the one with the longer checkpoint applies.
-void migrate_pin(const fs::path& folder) {
+void migrate_pin(const fs::path& folder, const std::string& url) {
   const fs::path file = pin_file(folder);
-  const std::optional<std::string> url =
-      fs::exists(file) ? canonical_address(ledger::read_file(file, limits::mib)) : std::nullopt;
-  if (!url || pin_folder(*url) == folder) return;
-  const fs::path target = pin_folder(*url);
+  const fs::path target = pin_folder(url);
+  if (target == folder) return;
   ledger::make_folders(target, 0700);
   const ledger::Descriptor lock = ledger::lock(target);
 
   fs::path destination = unmerged_pin(target);
   try {
-    const Remembered old = load_pin(file, *url).value();
-    const std::optional<Remembered> current = load_pin(pin_file(target), *url);
+    const Remembered old = load_pin(file, url).value();
+    const std::optional<Remembered> current = load_pin(pin_file(target), url);
     if (!current || current->lineage.id() == old.lineage.id())
       destination = !current || old.checkpoint.size > current->checkpoint.size ? pin_file(target)
                                                                                : folder / "merged.json";
@@ -59,7 +57,7 @@ void migrate_pin(const fs::path& folder) {
 
 }  // namespace
 
-void migrate_old_pins() {
+void migrate_old_pins(const std::string& url) {
   const fs::path nodes = data_home() / "nodes";
   const fs::path done = data_home() / "pins-migrated";
   if (fs::exists(done)) return;
@@ -67,11 +65,17 @@ void migrate_old_pins() {
   const ledger::Descriptor lock = ledger::lock(nodes);
   bool is_complete = true;
   for (const fs::path& folder : std::vector<fs::path>(fs::directory_iterator(nodes), {})) {
+    std::optional<std::string> address;
     try {
+      if (fs::exists(pin_file(folder)))
+        address = canonical_address(ledger::read_file(pin_file(folder), limits::mib));
       migrate_policy(folder);
-      migrate_pin(folder);
+      if (address) migrate_pin(folder, *address);
     } catch (const std::runtime_error&) {
-      is_complete = false;  // One unreadable folder must not block other addresses. The next command retries.
+      // Going on would ignore this address's pin or policy. Other addresses are not held up, and the next
+      // command retries.
+      if (address == url || folder == pin_folder(url)) throw;
+      is_complete = false;
     }
   }
   std::error_code ignored;

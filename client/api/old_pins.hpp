@@ -7,8 +7,9 @@
 
 namespace client {
 
-/// Moves old pins and policies to where they belong now, once for each data home. Deletes nothing.
-void migrate_old_pins();
+/// Moves old pins and policies to where they belong now, once for each data home. Deletes nothing. Throws
+/// if those of `url` cannot be moved.
+void migrate_old_pins(const std::string& url);
 
 /// An old pin that could not be merged with the pin in that folder.
 [[nodiscard]] std::filesystem::path unmerged_pin(const std::filesystem::path& folder);

@@ -102,11 +102,14 @@ CLI::Option& option_for(const Setting& setting, CLI::App& app) {
     return option != nullptr && option->get_configurable() ? option : nullptr;
   };
   if (CLI::Option* const option = find(setting.name)) return *option;
-  std::string meant = lowercase(setting.name.substr(0, setting.name.find_first_of(": \t")));
+  // The rest of the line is not quoted, because it may hold part of a password.
+  const std::string first_word = setting.name.substr(0, setting.name.find_first_of(": \t"));
+  std::string meant = lowercase(first_word);
   meant.erase(0, meant.find_first_not_of('-'));
   std::ranges::replace(meant, '_', '-');
   setting.fail(fmt::format(
-      "'{}' is not a setting; {}", setting.name,
+      "'{}' is not a setting; {}",
+      first_word == setting.name ? first_word : setting.name.substr(0, first_word.size() + 1) + "...",
       find(meant) != nullptr ? fmt::format("write: {} = ...", meant) : "see --help for the names"));
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <span>
 #include <utility>
@@ -76,14 +77,17 @@ std::optional<std::string> Policy::shortfall(std::optional<std::size_t> clause, 
 /// Parses one line at a time. Throws `BadInput` with the cause.
 class Policy::Parser {
  public:
-  void read(std::string_view line) {
+  void read(std::string_view written) {
     ++line_;
-    reject_control_characters(line);
+    reject_control_characters(written);
+    // The text is published, stored and quoted in errors, so only `Cosigner::url` keeps a password.
+    const std::string line = with_public_words(written);
+    (policy_.text_ += line) += '\n';
     const std::vector<std::string_view> all = words_of(line);
     if (all.empty() || all.front().starts_with('#')) return;
     const Words words = std::span(all).subspan(1);
     if (all.front() == "log") return read_log(words);
-    if (all.front() == "witness") return read_witness(words);
+    if (all.front() == "witness") return read_witness(words, words_of(written).back());
     if (all.front() == "group") return read_group(words);
     if (all.front() == "quorum") return read_quorum(words);
     fail("'{:.40}' is not log, witness, group or quorum", all.front());
@@ -91,17 +95,9 @@ class Policy::Parser {
 
   [[nodiscard]] std::size_t line() const { return line_; }
 
-  Policy finish(std::string text) {
+  Policy finish() {
     if (!has_quorum_) fail("it ends without a quorum line, such as 'quorum validators' or 'quorum none'");
     if (const auto named = names_.find("validators"); named != names_.end()) mark_validators(named->second);
-    // The text is published and stored, so only `Cosigner::url` keeps a witness's password.
-    for (const Cosigner& cosigner : policy_.cosigners_) {
-      const std::string url = cosigner.url.value_or("");
-      const std::string bare = without_passwords(url);
-      while (bare != url && text.find(url) != std::string::npos)
-        text.replace(text.find(url), url.size(), bare);
-    }
-    policy_.text_ = std::move(text);
     return std::move(policy_);
   }
 
@@ -129,6 +125,18 @@ class Policy::Parser {
     return words;
   }
 
+  /// A key's name may contain `:` and `@`, so keys are left as they are.
+  static std::string with_public_words(std::string_view written) {
+    std::string line(written);
+    const std::vector<std::string_view> words = words_of(written);
+    for (const std::string_view word : std::views::reverse(words)) {
+      if (VerifierKey::parse(word) || CosignerKey::parse(word)) continue;
+      line.replace(static_cast<std::size_t>(word.data() - written.data()), word.size(),
+                   without_passwords(word));
+    }
+    return line;
+  }
+
   [[noreturn]] static void fail_with_syntax(Words words, std::string_view syntax) {
     const bool commented = std::ranges::any_of(words, [](auto word) { return word.starts_with('#'); });
     fail("it should read '{}'{}", syntax, commented ? "; a comment needs a line of its own" : "");
@@ -142,7 +150,7 @@ class Policy::Parser {
     policy_.logs_.push_back(*key);
   }
 
-  void read_witness(Words words) {
+  void read_witness(Words words, std::string_view url) {
     if (words.size() < 2 || words.size() > 3) fail_with_syntax(words, "witness NAME VKEY [URL]");
     const auto key = CosignerKey::parse(words[1]);
     if (!key && VerifierKey::parse(words[1]))
@@ -153,8 +161,7 @@ class Policy::Parser {
       fail("a policy has at most {} witnesses", limits::policy_cosigners);
     define({.name = std::string(words[0]), .cosigner = policy_.cosigners_.size()});
     policy_.cosigners_.push_back({std::string(words[0]), *key,
-                                  words.size() == 3 ? std::optional<std::string>(words[2]) : std::nullopt,
-                                  line_});
+                                  words.size() == 3 ? std::optional<std::string>(url) : std::nullopt, line_});
   }
 
   void read_group(Words words) {
@@ -216,7 +223,7 @@ OrError<Policy> Policy::parse(std::string_view text) {
   Parser parser;
   try {
     for (Lines lines(whole); const auto line = lines.take();) parser.read(*line);
-    return parser.finish(whole);
+    return parser.finish();
   } catch (const BadInput& error) {
     return reject("line {}: {}", parser.line(), error.what());
   }

@@ -46,7 +46,8 @@ inline void require_policy_kept(const RoleOptions& role) {
     if (last && !last->cosigners().empty()) {
       throw BadInput(
           "this ledger has validators or witnesses, and a start without --policy would drop "
-          "them. Give --policy FILE; the last one is kept as {}. To go on without them, give a "
+          "them. Give --policy FILE; the last one is kept as {}, without any passwords. To go on without "
+          "them, give a "
           "file that says: quorum none",
           (folder / "policy").string());
     }

@@ -75,6 +75,8 @@ class Sealer final : public BackgroundWork {
         return Worker::retry();
       }
       context_.damage.raise(damage);
+    } catch (const Interrupted&) {
+      throw;
     } catch (const std::exception&) {
       abandon_proposal();
       throw;

@@ -304,9 +304,11 @@ TEST_F(Password, IsInNoErrorAboutAFlagOrAConfigFile) {
   const auto hides_it = AllOf(HasSubstr(gate.url()), Not(HasSubstr("cret")));
   EXPECT_THAT(user.complaint("show " + address(), 2), hides_it);
   const std::string config = user.path("node.conf");
-  for (const std::string& line : {"follow = \"" + address(), "follow: " + address()}) {
+  for (const std::string& line : {"follow = \"" + address(), "follow: " + address(),
+                                  std::string("follow: https://ann:secret==@example.org")}) {
     write(config, line + '\n');
-    EXPECT_THAT(run({program("lifeledgerd"), "--data", user.path("data"), "--config", config}).err, hides_it);
+    EXPECT_THAT(run({program("lifeledgerd"), "--data", user.path("data"), "--config", config}).err,
+                AllOf(HasSubstr("line 1"), Not(HasSubstr("cret"))));
   }
   EXPECT_THAT(run({program("lifeledgerd"), "--data", user.path("data"), "--etcd", gate.url(), "--advertise",
                    address()})

@@ -110,6 +110,23 @@ TEST(Pasted, APinFromRelease1HoldsUnderEverySpelling) {
   EXPECT_THAT(torn.complaint(show, 0), HasSubstr("First contact"));
 }
 
+TEST(Pasted, APinThatCannotBeMigratedStopsCommandsForItsAddressOnly) {
+  const support::Node node;
+  const support::Node other;
+  const std::string port = std::to_string(node.port());
+  const support::User user("");
+  pin_as_typed(user, other, "http://LocalHost:" + port);
+  // The policy beside the pin cannot move, because a file is in the place of its new folder.
+  support::write(fs::directory_iterator(user.path("lifeledger/nodes"))->path() / "policy", "quorum none\n");
+  support::write(user.path("lifeledger/policies"), "");
+
+  const std::string show = "show --node localhost:" + port;
+  EXPECT_THAT(user.complaint(show, 2), HasSubstr("policies"));
+  user.type("log --node " + other.url());
+  fs::remove(user.path("lifeledger/policies"));
+  EXPECT_THAT(user.complaint(show), HasSubstr("the key pinned for it"));
+}
+
 TEST(Pasted, OfTwoPinsFromRelease1TheLongerAppliesAndBothAreKept) {
   const support::Node node;
   const std::string port = std::to_string(node.port());

@@ -111,6 +111,20 @@ TEST_F(Policies, AreRefusedWithTheLineAndTheCause) {
     EXPECT_THAT(Policy::parse(after_witnesses(rest)).error(), HasSubstr(complaint));
 }
 
+TEST_F(Policies, KeepAPasswordOnlyInTheUrlOfItsWitness) {
+  const std::string witness = cosigners[0].policy_line();
+  const std::string secret = "ann:" + std::string(50, 's') + '@';
+  const auto text = [&](const std::string& credentials) {
+    return "# was https://" + credentials + "old.example\n" + witness + "\t https://" + credentials +
+           "w.example \nquorum a\n";
+  };
+  const Policy policy = Policy::parse(text(secret)).value();
+  EXPECT_EQ(policy.text(), text(""));
+  EXPECT_EQ(policy.cosigners().at(0).url, "https://" + secret + "w.example");
+  EXPECT_EQ(Policy::parse(witness + "\nhttps://" + secret + "w.example\n").error(),
+            "line 2: 'https://w.example' is not log, witness, group or quorum");
+}
+
 TEST_F(Policies, LoadFromUtf8OrUtf16WithAMark) {
   const TempFolder folder;
   const std::string file = folder / "mine.policy";
