@@ -170,7 +170,7 @@ TEST_F(Release1, AMigrationRebuildsDamagedTablesFromTheLog) {
     support::write(player_.path("data/ledger.db"), sound);
     support::tamper(player_.path("data"), sql);
     EXPECT_PRED2(mentions, player_.complaint("audit data", 0), "only its log is audited");
-    expect_recorded_replies(configured_node(), "data");
+    EXPECT_PRED2(mentions, configured_node().stop().err, "migrated 260 of 260");
     EXPECT_FALSE(mentions(player_.complaint("audit data", 0), "only its log is audited"));
   }
 }

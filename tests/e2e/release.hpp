@@ -91,7 +91,9 @@ class Release : public testing::Test {
   }
 
   void expect_recorded_replies(const Node& node, const std::string& folder) const {
-    for (const Json& then : recorded(folder)) {
+    for (Json then : recorded(folder)) {
+      // The changelog has the upgrade step for this one.
+      if (then.at("target") == "/openapi.json") then["json"]["openapi"] = "3.1.0";
       SCOPED_TRACE(folder + ": " + at(then, "/method") + " " + at(then, "/target"));
       if (then.contains("app") && !LIFELEDGER_WEB) continue;
       then.contains("events") ? expect_same_events(node, then) : expect_same_reply(node, then);
