@@ -54,7 +54,7 @@ TEST(Seals, ProveEveryRecordAndEveryAbsence) {
 
   for (const auto& [id, game] : model.games)
     EXPECT_EQ(proof_from(node, "game " + to_string(id)).record(),
-              record_line<records::Games>(id, ledger::GameSummary::of(game)));
+              ledger::record_line<contract::records::Games>(id, ledger::GameSummary::of(game)));
   for (const auto& [id, token] : model.tokens)
     EXPECT_EQ(proof_from(node, fmt::format("token {}", id)).record(),
               ledger::record_line<records::Tokens>(id, token));
