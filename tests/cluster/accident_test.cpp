@@ -138,8 +138,8 @@ TEST_F(OldCluster, AMemberRefusesUntilItIsCaughtUpAsItSays) {
   ASSERT_EQ(lifeledgerd({"--data", cluster.data(0), "--restore", newest()}).status, 0);
   etcd.wipe();
   etcd.start();
-  Node& mended = cluster.start(0);
-  EXPECT_EQ(insist(mended, Player(2, mended).next(one_step)).index, 3);
+  Node& repaired = cluster.start(0);
+  EXPECT_EQ(insist(repaired, Player(2, repaired).next(one_step)).index, 3);
 }
 
 TEST_F(OldCluster, AMemberSignsNoPartOfAForkThatAnUnguardedOneMade) {

@@ -197,7 +197,7 @@ TEST(Replica, StopsForGoodAtAnIllegalEntryAndKeepsTheProof) {
   EXPECT_THAT(verify_evidence(evidence, upstream.forge.genesis.key).out, HasSubstr("signed entry 5"));
 
   upstream.forge.entries.pop_back();
-  const ledger::Checkpoint mended = upstream.publish();
+  const ledger::Checkpoint repaired = upstream.publish();
   replica.restart();
   EXPECT_THAT(replica.get("/healthz").body, HasSubstr("bad_entry"));
   EXPECT_EQ(replica.text("/checkpoint"), good.note);
@@ -207,7 +207,7 @@ TEST(Replica, StopsForGoodAtAnIllegalEntryAndKeepsTheProof) {
 
   fs::remove_all(evidence);
   replica.restart();
-  EXPECT_TRUE(reaches(replica, mended));
+  EXPECT_TRUE(reaches(replica, repaired));
 }
 
 TEST(Replica, ServesNothingOfALogThatIsIllegalFromTheStart) {

@@ -31,7 +31,7 @@ struct Member {
       wire->set_cut(false);
       wire->set_losing_replies(false);
     }
-    machine.disk.mend();
+    machine.disk.repair();
     if (!machine.running()) machine.start();
   }
 
@@ -103,7 +103,7 @@ class ClusterSimulation {
       players_.emplace_back(players_.size(), random_(), members_[0].machine.genesis().id(), urls);
   }
   ~ClusterSimulation() {
-    for (Member& member : members_) member.machine.disk.mend();
+    for (Member& member : members_) member.machine.disk.repair();
   }
 
   void run(int rounds) {
@@ -160,7 +160,7 @@ class ClusterSimulation {
         return member.machine.disk.hang();
       case 5:
         return etcd_.signal(0, SIGSTOP);
-      case 6:  // Not death, which only a restart mends.
+      case 6:  // Not death, which only a restart repairs.
         return member.machine.disk.plan(every_fault[dice % 3], dice / 3 % 30);
       default:  // It cannot give up its lease.
         member.to_etcd.set_cut(true);

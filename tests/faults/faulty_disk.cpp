@@ -164,7 +164,7 @@ bool FaultyDisk::struck() const {
   return struck_;
 }
 
-void FaultyDisk::mend() {
+void FaultyDisk::repair() {
   const std::lock_guard lock(mutex_);
   planned_.reset();
   hanging_ = full_ = frozen_ = false;
@@ -178,7 +178,7 @@ void FaultyDisk::freeze() {
 
 void FaultyDisk::cut_power(Unsynced unsynced, std::uint64_t seed) {
   constexpr std::size_t sector_bytes = 512;
-  mend();
+  repair();
   const std::lock_guard lock(mutex_);
   std::mt19937_64 random(seed);
   // Mostly kept, or a torn commit would hardly ever get past its first page.

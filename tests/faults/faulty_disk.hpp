@@ -47,7 +47,7 @@ class FaultyDisk {
   /// Whether the planned fault has come.
   [[nodiscard]] bool struck() const;
   /// Ends the fault, and forgets the plan.
-  void mend();
+  void repair();
   /// Until `mend` or `freeze`, every sync waits.
   void hang() { hanging_ = true; }
   /// From now on nothing changes a file, so a node can be destroyed as if it had been killed.

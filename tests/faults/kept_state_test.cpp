@@ -227,7 +227,7 @@ TEST_F(Sealers, OutlastEachFailedOperationAndAPowerCut) {
     if (!machine.running()) machine.start();
     Promises promises;
     promises.note(machine);
-    disk.mend();
+    disk.repair();
     if (fault == Fault::death || operation % 3 != 0) {
       machine.cut_power(operation % 2 == 0 ? Unsynced::dropped : Unsynced::torn, operation);
       machine.start();

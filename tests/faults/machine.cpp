@@ -55,8 +55,8 @@ void Machine::kill() {
   disk.freeze();
   seals_disk.freeze();
   stop();
-  disk.mend();
-  seals_disk.mend();
+  disk.repair();
+  seals_disk.repair();
 }
 
 void Machine::cut_power(FaultyDisk::Unsynced unsynced, std::uint64_t seed) {

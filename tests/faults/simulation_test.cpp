@@ -98,7 +98,7 @@ class Simulation {
     }
     require(support::eventually([&] { return replica_caught_up(); }), "the replica catches up");
     for (Machine* machine : {&sequencer_, &replica_}) {
-      machine->seals_disk.mend();
+      machine->seals_disk.repair();
       machine->await_seal();
       compare_proof(*machine);
       promises_.expect_kept_by(*machine);
@@ -175,7 +175,7 @@ class Simulation {
     faults_ += sequencer_.disk.struck() ? 1 : 0;
     promises_.note(sequencer_);
     if (fault == Fault::death || random_.below(3) == 0) crash(sequencer_);
-    sequencer_.disk.mend();
+    sequencer_.disk.repair();
     if (answered) return;
     settle(batch);
     play(sequencer_, batch);
@@ -188,12 +188,12 @@ class Simulation {
             "the replica follows");
     faults_ += replica_.disk.struck() ? 1 : 0;
     if (fault == Fault::death || random_.below(2) == 0) crash(replica_);
-    replica_.disk.mend();
+    replica_.disk.repair();
   }
 
   /// The sealer meets it whenever it next writes. A dead disk waits for the next crash.
   void upset_sealer(Machine& machine) {
-    machine.seals_disk.mend();
+    machine.seals_disk.repair();
     machine.seals_disk.plan(every_fault[random_.below(std::size(every_fault))], random_.below(30));
   }
 

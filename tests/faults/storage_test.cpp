@@ -92,7 +92,7 @@ TEST_P(EachOperation, OfAShortRunMayFail) {
     if (sequel == Sequel::restart || (sequel == Sequel::carrying_on && GetParam() == Fault::death))
       machine.kill();
     if (sequel == Sequel::restart || sequel == Sequel::carrying_on) {
-      machine.disk.mend();
+      machine.disk.repair();
       if (!machine.running()) machine.start();
       run.promises.note(machine);
     }

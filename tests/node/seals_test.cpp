@@ -57,7 +57,7 @@ TEST(Seals, ProveEveryRecordAndEveryAbsence) {
               ledger::record_line<contract::records::Games>(id, ledger::GameSummary::of(game)));
   for (const auto& [id, token] : model.tokens)
     EXPECT_EQ(proof_from(node, fmt::format("token {}", id)).record(),
-              ledger::record_line<records::Tokens>(id, token));
+              ledger::record_line<contract::records::Tokens>(id, token));
   for (const Player& player : table.players)
     EXPECT_EQ(proof_from(node, "account " + player.account().hex()).holdings(),
               model.holdings(player.account()));
