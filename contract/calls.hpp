@@ -45,10 +45,15 @@ struct GiveLife {
 struct Spawn {
   life::Rule rule;
   std::vector<Row> rows;
+  /// The salt of the sender's claim on this start. With it, the call has another name in the signed text.
+  std::optional<Salt> salt;
 
   static constexpr std::string_view name = "spawn";
+  static constexpr std::string_view claimed_name = "spawn_claimed";
   static constexpr std::optional<EventKind> event = EventKind::spawned;
-  static auto fields(auto& call) { return std::tuple{Field{"rule", call.rule}, Field{"rows", call.rows}}; }
+  static auto fields(auto& call) {
+    return std::tuple{Field{"salt", call.salt}, Field{"rule", call.rule}, Field{"rows", call.rows}};
+  }
   [[nodiscard]] BalanceEffect balance_effect() const { return {.games_spawned = 1}; }
   bool operator==(const Spawn&) const = default;
 };
@@ -90,7 +95,41 @@ struct SendCredits {
   bool operator==(const SendCredits&) const = default;
 };
 
-using Call = std::variant<Evolve, GiveLife, Spawn, Expect, SendToken, SendCredits>;
+struct Grant {
+  PublicKey key;
+  KeyRole role = KeyRole::play;
+  std::optional<std::uint64_t> until;
+
+  static constexpr std::string_view name = "grant";
+  static constexpr std::optional<EventKind> event = std::nullopt;
+  static auto fields(auto& call) {
+    return std::tuple{Field{"key", call.key}, Field{"role", call.role}, Field{"until", call.until}};
+  }
+  [[nodiscard]] BalanceEffect balance_effect() const { return {}; }
+  bool operator==(const Grant&) const = default;
+};
+
+struct Revoke {
+  PublicKey key;
+
+  static constexpr std::string_view name = "revoke";
+  static constexpr std::optional<EventKind> event = std::nullopt;
+  static auto fields(auto& call) { return std::tuple{Field{"key", call.key}}; }
+  [[nodiscard]] BalanceEffect balance_effect() const { return {}; }
+  bool operator==(const Revoke&) const = default;
+};
+
+struct Claim {
+  Hash hash;
+
+  static constexpr std::string_view name = "claim";
+  static constexpr std::optional<EventKind> event = std::nullopt;
+  static auto fields(auto& call) { return std::tuple{Field{"hash", call.hash}}; }
+  [[nodiscard]] BalanceEffect balance_effect() const { return {}; }
+  bool operator==(const Claim&) const = default;
+};
+
+using Call = std::variant<Evolve, GiveLife, Spawn, Expect, SendToken, SendCredits, Grant, Revoke, Claim>;
 
 [[nodiscard]] inline std::string_view name_of(const Call& call) {
   return std::visit([](const auto& each) { return each.name; }, call);

@@ -6,11 +6,17 @@ namespace contract {
 namespace {
 
 std::optional<Event> parse_event(std::string_view line) {
-  const std::vector<std::string_view> words = split(line, ' ');
+  std::vector<std::string_view> words = split(line, ' ');
+  std::optional<std::uint64_t> claimed;
+  if (words[0] == name_of(Event::Kind::spawned) && words.size() == 4) {
+    claimed = parse_number(words.back());
+    if (claimed) words.pop_back();
+  }
   const auto event = [&](Event::Kind kind, std::optional<GameId> game,
                          std::optional<std::uint64_t> generation) {
     const auto hash = Hash::parse(words.back());
-    return game && generation && hash ? std::optional(Event{kind, *game, *generation, *hash}) : std::nullopt;
+    return game && generation && hash ? std::optional(Event{kind, *game, *generation, *hash, claimed})
+                                      : std::nullopt;
   };
   const auto is = [&](Event::Kind kind, std::size_t size) {
     return words[0] == name_of(kind) && words.size() == size;
@@ -48,6 +54,7 @@ std::string event_lines(std::span<const Event> events) {
     if (event.kind != Event::Kind::revived) text.append(to_string(event.game)).push_back(' ');
     if (event.kind != Event::Kind::spawned) text.append(std::to_string(event.generation)).push_back(' ');
     append_hex(text, event.board_hash.bytes);
+    if (event.claimed) text.append(" ").append(std::to_string(*event.claimed));
     text.push_back('\n');
   }
   return text;
@@ -87,9 +94,9 @@ Result<VerifiedEntry> verify_entry(std::string_view entry, const Hash& ledger_id
   return VerifiedEntry{std::move(*verified), parts->time_ms, std::string(parts->event_lines)};
 }
 
-Result<Changes> apply_entry(const StateView& state, const Transaction& transaction, std::uint64_t time_ms,
+Result<Changes> apply_entry(const StateView& state, const Transaction& transaction, const Place& place,
                             std::string_view logged_events) {
-  auto changes = transition(state, transaction, time_ms);
+  auto changes = transition(state, transaction, place);
   if (!changes) return changes;
   if (const std::string replayed = event_lines(changes->events()); replayed != logged_events)
     return refuse(Code::wrong_events, first_difference(logged_events, replayed));

@@ -57,7 +57,7 @@ struct VerifiedEntry {
 
 /// Runs a logged transaction through the transition, and checks that it produces the logged events.
 [[nodiscard]] Result<Changes> apply_entry(const StateView& state, const Transaction& transaction,
-                                          std::uint64_t time_ms, std::string_view logged_events);
+                                          const Place& place, std::string_view logged_events);
 
 /// Refuses an entry that no ledger could hold, whatever its state. Evidence is checked this way, because its
 /// reader has only the one entry.

@@ -11,12 +11,16 @@
 
 #include "contract/base/crypto.hpp"
 #include "contract/base/text.hpp"
+#include "contract/keys.hpp"
 #include "contract/life/rule.hpp"
 #include "contract/rows.hpp"
 
 namespace contract {
 
+/// An account is named by its first key.
 using Account = PublicKey;
+
+using Salt = Bytes<16, struct SaltTag>;
 
 /// A warden token's id is the generation of Infinite whose step minted it.
 using TokenId = std::uint64_t;
@@ -58,6 +62,7 @@ class WordWriter {
   void operator()(const char* /*name*/, std::uint64_t number) { add(std::to_string(number)); }
   void operator()(const char* /*name*/, GameId game) { add(to_string(game)); }
   void operator()(const char* /*name*/, const life::Rule& rule) { add(protocol_spelling(rule)); }
+  void operator()(const char* /*name*/, KeyRole role) { add(name_of(role)); }
   template <std::size_t Size, typename Tag>
   void operator()(const char* /*name*/, const Bytes<Size, Tag>& bytes) {
     append_hex(line_ += ' ', bytes.bytes);
@@ -68,7 +73,7 @@ class WordWriter {
   void operator()(const char* /*name*/, const std::optional<Account>& account) {
     add(account ? account->hex() : "none");
   }
-  /// Any other absent value is left out, so it must be the last field.
+  /// Any other absent value is left out, so it must be a salt or the last field.
   template <typename Value>
   void operator()(const char* name, const std::optional<Value>& value) {
     if (value) (*this)(name, *value);
@@ -76,6 +81,14 @@ class WordWriter {
   /// Rows take the rest of the line.
   void operator()(const char* /*name*/, const std::vector<Row>& rows) {
     for (const Row& row : rows) add(to_string(row));
+  }
+  /// So do keys, with three words each.
+  void operator()(const char* name, const KeyList& keys) {
+    for (const auto& [key, rights] : keys) {
+      (*this)(name, key);
+      (*this)(name, rights.role);
+      add(rights.until ? std::to_string(*rights.until) : "never");
+    }
   }
 
  private:
@@ -97,6 +110,7 @@ class WordReader {
   void operator()(const char* /*name*/, std::uint64_t& number) { set(number, parse_number(take())); }
   void operator()(const char* /*name*/, GameId& game) { set(game, parse_game(take())); }
   void operator()(const char* /*name*/, life::Rule& rule) { set(rule, life::parse_protocol_rule(take())); }
+  void operator()(const char* /*name*/, KeyRole& role) { set(role, parse_role(take())); }
   template <std::size_t Size, typename Tag>
   void operator()(const char* /*name*/, Bytes<Size, Tag>& bytes) {
     set(bytes, bytes.parse(take()));
@@ -109,6 +123,10 @@ class WordReader {
   void operator()(const char* /*name*/, std::optional<Account>& account) {
     if (const std::string_view word = take(); word != "none") set(account.emplace(), Account::parse(word));
   }
+  /// The line's first word says whether it has a salt, so the caller has already set one or left it empty.
+  void operator()(const char* name, std::optional<Salt>& salt) {
+    if (salt) (*this)(name, *salt);
+  }
   template <typename Value>
   void operator()(const char* name, std::optional<Value>& value) {
     if (next_ < words_.size()) (*this)(name, value.emplace());
@@ -116,6 +134,17 @@ class WordReader {
   void operator()(const char* /*name*/, std::vector<Row>& rows) {
     do {
       set(rows.emplace_back(), parse_row(take()));
+    } while (all_parsed_ && next_ < words_.size());
+  }
+  void operator()(const char* name, KeyList& keys) {
+    do {
+      PublicKey key;
+      (*this)(name, key);
+      all_parsed_ &= keys.empty() || keys.rbegin()->first < key;
+      KeyRights& rights = keys[key];
+      (*this)(name, rights.role);
+      if (const std::string_view word = take(); word != "never")
+        set(rights.until.emplace(), parse_number(word));
     } while (all_parsed_ && next_ < words_.size());
   }
 

@@ -17,8 +17,6 @@
 
 namespace contract {
 
-using Salt = Bytes<16, struct SaltTag>;
-
 /// Entry 0.
 struct Genesis {
   VerifierKey key;

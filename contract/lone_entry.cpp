@@ -15,7 +15,7 @@ namespace {
 class CallChecker {
  public:
   explicit CallChecker(const Entry& entry)
-      : sender_(entry.transaction.body.sender), events_(entry.receipt.events) {}
+      : sender_(entry.transaction.body.sender), index_(entry.receipt.index), events_(entry.receipt.events) {}
 
   Result<void> operator()(const Evolve& call) {
     const Event* event = take(*call.event);
@@ -49,6 +49,9 @@ class CallChecker {
     const Event* event = take(*call.event);
     if (event == nullptr || event->board_hash != start || !generations_.emplace(event->game, 0).second)
       return wrong_event();
+    if (event->claimed.has_value() != call.salt.has_value() || event->claimed == 0U ||
+        event->claimed > index_)
+      return wrong_event();
     return {};
   }
 
@@ -67,6 +70,24 @@ class CallChecker {
     if (call.amount == 0) return refuse(Code::out_of_range, "it sends no credits");
     return {};
   }
+
+  Result<void> operator()(const Grant& call) {
+    if (!has_prime_order(call.key)) return refuse(Code::bad_key, "its key is not of prime order");
+    revoked_.erase(call.key);
+    granted_.insert(call.key);
+    // The signer is one more key.
+    if (granted_.size() >= limits::account_keys)
+      return refuse(Code::too_many_keys, "it grants too many keys");
+    return {};
+  }
+
+  Result<void> operator()(const Revoke& call) {
+    granted_.erase(call.key);
+    if (!revoked_.insert(call.key).second) return refuse(Code::unknown_key, "its key has just been revoked");
+    return {};
+  }
+
+  Result<void> operator()(const Claim& /*call*/) const { return {}; }
 
   [[nodiscard]] bool has_events_left() const { return !events_.empty(); }
 
@@ -90,11 +111,14 @@ class CallChecker {
   }
 
   Account sender_;
+  std::uint64_t index_;
   std::span<const Event> events_;
   std::map<GameId, std::uint64_t> generations_;
   std::set<TokenId> used_;
   std::set<TokenId> sent_away_;
   std::set<Hash> starts_;
+  std::set<PublicKey> granted_;
+  std::set<PublicKey> revoked_;
   /// Generation, row and column.
   std::set<std::tuple<std::uint64_t, std::uint64_t, std::uint64_t>> revived_;
 };
@@ -107,8 +131,15 @@ Result<void> check_lone_entry(const Entry& entry) {
     return refuse(verified.error());
   if (Result<void> in_time = check_expiry(body, entry.receipt.time_ms); !in_time) return in_time;
   CallChecker checker(entry);
+  // The entry does not show the signer's role, but one role must permit all of its calls.
+  std::vector roles = {KeyRole::owner, KeyRole::full, KeyRole::play};
   for (std::size_t position = 0; position < body.calls.size(); ++position) {
-    if (Result<void> legal = std::visit(checker, body.calls[position]); !legal) {
+    const Call& call = body.calls[position];
+    std::erase_if(roles, [&](KeyRole role) { return !check_permission(call, body.signing_key(), role); });
+    Result<void> legal = roles.empty()
+                             ? refuse(Code::not_allowed, "no role permits it and the calls before it")
+                             : std::visit(checker, call);
+    if (!legal) {
       legal.error().call = position;
       return legal;
     }

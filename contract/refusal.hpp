@@ -15,9 +15,11 @@ enum class Code {
   malformed,
   wrong_ledger,
   bad_signature,
+  bad_signer,
   bad_nonce,
   expired,
   // A call
+  not_allowed,
   unknown_game,
   unknown_token,
   not_token_owner,
@@ -28,6 +30,10 @@ enum class Code {
   duplicate_game,
   insufficient_credits,
   stale_board,
+  bad_key,
+  too_many_keys,
+  unknown_key,
+  unknown_claim,
   // An entry under replay
   wrong_events,
   bad_succession,
@@ -36,9 +42,12 @@ inline constexpr std::size_t code_count = static_cast<std::size_t>(Code::bad_suc
 
 [[nodiscard]] constexpr std::string_view name_of(Code code) {
   constexpr auto names = std::to_array<std::string_view>(
-      {"malformed", "wrong_ledger", "bad_signature", "bad_nonce", "expired", "unknown_game", "unknown_token",
-       "not_token_owner", "token_used", "out_of_range", "cell_alive", "bad_board", "duplicate_game",
-       "insufficient_credits", "stale_board", "wrong_events", "bad_succession"});
+      {"malformed",     "wrong_ledger",    "bad_signature",  "bad_signer",
+       "bad_nonce",     "expired",         "not_allowed",    "unknown_game",
+       "unknown_token", "not_token_owner", "token_used",     "out_of_range",
+       "cell_alive",    "bad_board",       "duplicate_game", "insufficient_credits",
+       "stale_board",   "bad_key",         "too_many_keys",  "unknown_key",
+       "unknown_claim", "wrong_events",    "bad_succession"});
   static_assert(names.size() == code_count);
   return names.at(static_cast<std::size_t>(code));
 }

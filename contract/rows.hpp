@@ -2,7 +2,9 @@
 
 // A board as the protocol writes it: row integers, and the bytes that are hashed.
 
+#include <algorithm>
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -18,7 +20,12 @@ namespace contract {
 /// An integer below 2^256, least significant word first.
 struct Row {
   std::array<std::uint64_t, 4> words{};
+
   bool operator==(const Row&) const = default;
+  std::strong_ordering operator<=>(const Row& other) const {
+    return std::lexicographical_compare_three_way(words.rbegin(), words.rend(), other.words.rbegin(),
+                                                  other.words.rend());
+  }
 };
 
 /// Decimal, without sign or leading zeros.

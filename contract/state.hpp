@@ -61,6 +61,10 @@ struct Diff {
   std::map<TokenId, Token> tokens;
   /// Each Creator game, by the hash of its generation 0.
   std::map<Hash, GameId> starts;
+  /// Only for accounts that have made a grant or a revocation.
+  std::map<Account, KeyList> keys;
+  /// The index of the first entry that made each claim.
+  std::map<Hash, std::uint64_t> claims;
   bool operator==(const Diff&) const = default;
 };
 
@@ -119,9 +123,24 @@ struct Starts : Kind<Hash, GameId> {
   static auto fields(auto& game) { return std::tuple{Field{"game", game}}; }
 };
 
+struct Keys : Kind<Account, KeyList> {
+  static constexpr std::string_view name = "keys";
+  static constexpr std::uint8_t path_byte = 4;
+  static constexpr auto in_diff = &Diff::keys;
+  static auto fields(auto& keys) { return std::tuple{Field{"keys", keys}}; }
+};
+
+struct Claims : Kind<Hash, std::uint64_t> {
+  static constexpr std::string_view name = "claim";
+  static constexpr std::uint8_t path_byte = 5;
+  static constexpr auto in_diff = &Diff::claims;
+  static auto fields(auto& entry) { return std::tuple{Field{"entry", entry}}; }
+};
+
 }  // namespace records
 
-using RecordKind = std::variant<records::Games, records::Tokens, records::Accounts, records::Starts>;
+using RecordKind = std::variant<records::Games, records::Tokens, records::Accounts, records::Starts,
+                                records::Keys, records::Claims>;
 static_assert(sizeof(Diff) == std::variant_size_v<RecordKind> * sizeof(decltype(Diff::games)),
               "RecordKind must list a kind for each member of Diff");
 

@@ -26,6 +26,10 @@ class StateView {
   [[nodiscard]] std::optional<GameId> game_started_from(const Hash& board_hash) const {
     return find<records::Starts>(board_hash);
   }
+  [[nodiscard]] KeyList keys(const Account& account) const {
+    std::optional<KeyList> recorded = find<records::Keys>(account);
+    return recorded ? std::move(*recorded) : first_keys(account);
+  }
 
  protected:
   template <typename Kind>

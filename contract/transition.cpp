@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "contract/base/limits.hpp"
+#include "contract/claim.hpp"
 #include "contract/life/step.hpp"
 #include "contract/state_view.hpp"
 
@@ -9,19 +11,22 @@ namespace contract {
 namespace {
 
 /// Runs one transaction's calls, each on the changes of those before it. There is an overload with the rules
-/// of each call. It changes games, tokens and starts; `run` applies the call's effect on balances.
+/// of each call. It changes every record but accounts; `run` applies the call's effect on balances.
 class Execution {
  public:
-  Execution(const StateView& state, const Account& sender, const Holdings& holdings)
+  Execution(const StateView& state, const Account& sender, const Holdings& holdings, std::uint64_t index)
       : state_(&state),
         parameters_(state.parameters()),
         sender_(sender),
+        index_(index),
         own_(state_.diff.accounts[sender] = holdings) {}
 
-  Result<Changes> run(std::span<const Call> calls) && {
+  Result<Changes> run(std::span<const Call> calls, const PublicKey& signer, KeyRole role) && {
     effects_.reserve(calls.size());
     for (std::size_t position = 0; position < calls.size(); ++position) {
-      if (Result<void> done = std::visit(*this, calls[position]); !done) {
+      Result<void> done = check_permission(calls[position], signer, role);
+      if (done) done = std::visit(*this, calls[position]);
+      if (!done) {
         done.error().call = position;
         return refuse(std::move(done.error()));
       }
@@ -75,6 +80,13 @@ class Execution {
       return refuse(Code::bad_board,
                     fmt::format("a board here is {0} rows, each below 2^{0}", parameters_.dim));
     }
+    std::optional<std::uint64_t> claimed;
+    if (call.salt) {
+      claimed = state_.find<records::Claims>(sha256({claim_text(sender_, *call.salt, call.rule, *board)}));
+      if (!claimed)
+        return refuse(Code::unknown_claim, "no claim matches this sender, salt, rule and start",
+                      "claim it first");
+    }
     const Hash start = hash_of(*board);
     if (const std::optional<GameId> earlier = state_.game_started_from(start)) {
       return refuse(Code::duplicate_game, fmt::format("game {} began with this board", to_string(*earlier)),
@@ -86,6 +98,7 @@ class Execution {
     state_.diff.starts[start] = id;
     state_.diff.games.emplace(id, Game{.rule = call.rule, .board = std::move(*board), .owner = sender_});
     add_event(*call.event, id, *edit(id));
+    effects_.back().event.claimed = claimed;
     return {};
   }
 
@@ -122,6 +135,28 @@ class Execution {
     return require_credits("this transfer", call.amount);
   }
 
+  Result<void> operator()(const Grant& call) {
+    if (!has_prime_order(call.key))
+      return refuse(Code::bad_key, call.key.hex() + " is not an Ed25519 key of prime order",
+                    "check that it is copied exactly");
+    KeyList& keys = edit_keys();
+    keys[call.key] = {call.role, call.until};
+    if (keys.size() <= limits::account_keys) return {};
+    return refuse(Code::too_many_keys,
+                  fmt::format("an account has at most {} keys, including expired ones", limits::account_keys),
+                  "revoke one first");
+  }
+
+  Result<void> operator()(const Revoke& call) {
+    if (edit_keys().erase(call.key) > 0) return {};
+    return refuse(Code::unknown_key, call.key.hex() + " is not one of the account's keys");
+  }
+
+  Result<void> operator()(const Claim& call) {
+    if (!state_.find<records::Claims>(call.hash)) state_.diff.claims[call.hash] = index_;
+    return {};
+  }
+
  private:
   static tl::unexpected<Refusal> unknown_game(GameId id) {
     return refuse(Code::unknown_game, "there is no game " + to_string(id), "choose one that exists");
@@ -152,6 +187,8 @@ class Execution {
     return state_.diff.accounts.try_emplace(account, state_.holdings(account)).first->second;
   }
 
+  KeyList& edit_keys() { return state_.diff.keys.try_emplace(sender_, state_.keys(sender_)).first->second; }
+
   /// Null if there is no such game.
   Game* edit(GameId id) {
     auto& changed = state_.diff.games;
@@ -167,6 +204,7 @@ class Execution {
   Overlay state_;
   const Parameters parameters_;
   const Account& sender_;
+  const std::uint64_t index_;
   /// The sender's holdings, within the diff.
   Holdings& own_;
   std::vector<Effect> effects_;
@@ -174,7 +212,9 @@ class Execution {
 
 }  // namespace
 
-Result<Changes> transition(const StateView& state, const Transaction& transaction, std::uint64_t time_ms) {
+Result<Changes> transition(const StateView& state, const Transaction& transaction, const Place& place) {
+  const Result<KeyRole> role = role_of(state, transaction.sender, transaction.signing_key(), place.time_ms);
+  if (!role) return refuse(role.error());
   Holdings sender = state.holdings(transaction.sender);
   if (transaction.nonce != sender.nonce) {
     return refuse({.code = Code::bad_nonce,
@@ -183,11 +223,51 @@ Result<Changes> transition(const StateView& state, const Transaction& transactio
                    .advice = "sign it with that",
                    .expected_nonce = sender.nonce});
   }
-  if (const Result<void> in_time = check_expiry(transaction, time_ms); !in_time)
+  if (const Result<void> in_time = check_expiry(transaction, place.time_ms); !in_time)
     return refuse(in_time.error());
 
   sender.nonce += 1;
-  return Execution(state, transaction.sender, sender).run(transaction.calls);
+  return Execution(state, transaction.sender, sender, place.index)
+      .run(transaction.calls, transaction.signing_key(), *role);
+}
+
+Result<KeyRole> role_of(const StateView& state, const Account& account, const PublicKey& key,
+                        std::uint64_t time_ms) {
+  const KeyList keys = state.keys(account);
+  const auto found = keys.find(key);
+  if (found == keys.end()) {
+    return refuse(
+        Code::bad_signer,
+        fmt::format("key {} is not one of the account's keys: it was revoked, or never granted", key.hex()),
+        "sign with one that is");
+  }
+  const KeyRights& rights = found->second;
+  if (!rights.has_expired(time_ms)) return rights.role;
+  return refuse(Code::bad_signer,
+                fmt::format("key {} expired at {} and the node's clock says {}", key.hex(),
+                            rights.until.value(), time_ms),
+                "an owner key can grant it again");
+}
+
+Result<void> check_permission(const Call& call, const PublicKey& signer, KeyRole role) {
+  const auto* grant = std::get_if<Grant>(&call);
+  const auto* revoke = std::get_if<Revoke>(&call);
+  const bool names_signer =
+      (grant != nullptr && grant->key == signer) || (revoke != nullptr && revoke->key == signer);
+  if (role == KeyRole::owner) {
+    if (!names_signer) return {};
+    return refuse(Code::not_allowed, "an owner key cannot grant or revoke itself",
+                  "sign with another owner key");
+  }
+  if (grant != nullptr || (revoke != nullptr && !names_signer)) {
+    return refuse(Code::not_allowed,
+                  fmt::format("a {} key cannot grant a key, or revoke any but itself", name_of(role)),
+                  "sign with an owner key");
+  }
+  if (role == KeyRole::play && balance_effect_of(call).transfer)
+    return refuse(Code::not_allowed, "a play key cannot send tokens or credits",
+                  "sign with a full or an owner key");
+  return {};
 }
 
 Result<void> check_expiry(const Transaction& transaction, std::uint64_t time_ms) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The rules of the game. Pure: the same state, transaction and time give the same result on every machine.
+// The rules of the game. Pure: the same state, transaction and place give the same result on every machine.
 
 #include <vector>
 
@@ -18,6 +18,8 @@ struct Event {
   GameId game = GameId::infinite;
   std::uint64_t generation = 0;
   Hash board_hash;
+  /// For a claimed spawn, the index of its claim's entry.
+  std::optional<std::uint64_t> claimed;
   bool operator==(const Event&) const = default;
 };
 
@@ -43,12 +45,22 @@ struct Changes {
   }
 };
 
-/// Checks the nonce, checks the expiry against `time_ms`, and runs the calls in order. If any call is
-/// refused, so is the whole transaction.
-/// Requires the sender to have signed the transaction for this ledger.
-[[nodiscard]] Result<Changes> transition(const StateView& state, const Transaction& transaction,
-                                         std::uint64_t time_ms);
+/// Where a transaction is logged, or would be.
+struct Place {
+  std::uint64_t index = 0;
+  std::uint64_t time_ms = 0;
+};
 
+/// Checks the signer, the nonce and the expiry, and runs the calls in order. If any call is refused, so is
+/// the whole transaction. Requires a valid signature for this ledger.
+[[nodiscard]] Result<Changes> transition(const StateView& state, const Transaction& transaction,
+                                         const Place& place);
+
+/// The key's role in the account at that time. Refuses with `bad_signer` if it has none.
+[[nodiscard]] Result<KeyRole> role_of(const StateView& state, const Account& account, const PublicKey& key,
+                                      std::uint64_t time_ms);
+/// Refuses with `not_allowed` unless a signer with that role may make the call.
+[[nodiscard]] Result<void> check_permission(const Call& call, const PublicKey& signer, KeyRole role);
 [[nodiscard]] Result<void> check_expiry(const Transaction& transaction, std::uint64_t time_ms);
 
 /// The whole state of a new ledger: two games.

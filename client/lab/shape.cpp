@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <compare>
-#include <utility>
+
+#include "contract/claim.hpp"
 
 namespace client::lab {
 namespace {
@@ -38,24 +39,6 @@ std::vector<Symmetry> symmetries_of(life::Neighbourhood neighbourhood) {
   return found;
 }
 
-/// Finds the start of the lexicographically least rotation, in linear time. If a candidate loses after `same`
-/// equal items, the next `same` candidates cannot win either.
-template <typename Item>
-std::size_t least_rotation(std::size_t size, const Item& item) {
-  std::size_t one = 0;
-  std::size_t other = 1;
-  for (std::size_t same = 0; one < size && other < size && same < size;) {
-    const auto order = item((one + same) % size) <=> item((other + same) % size);
-    if (std::is_eq(order)) {
-      ++same;
-      continue;
-    }
-    (std::is_gt(order) ? one : other) += std::exchange(same, 0) + 1;
-    if (one == other) ++other;
-  }
-  return std::min(one, other);
-}
-
 /// A board with one byte for each cell. Each row is stored twice, so that any shift of it is a substring.
 class Image {
  public:
@@ -75,13 +58,13 @@ class Image {
   /// only the shifts that give the least rotation of the column populations, and usually there is just one.
   void update_least(std::string& least) const {
     const auto columns_from = [&](std::size_t x) { return std::u16string_view(columns_).substr(x, side_); };
-    const std::size_t first = least_rotation(side_, [&](std::size_t x) { return columns_[x]; });
+    const std::size_t first = contract::least_rotation(side_, [&](std::size_t x) { return columns_[x]; });
     for (std::size_t x = 0; x < side_; ++x) {
       if (columns_from(x) != columns_from(first)) continue;
       const auto row = [&](std::size_t y) {
         return std::string_view(rows_).substr(2 * side_ * y + x, side_);
       };
-      const std::size_t top = least_rotation(side_, row);
+      const std::size_t top = contract::least_rotation(side_, row);
       std::strong_ordering order = least.empty() ? std::strong_ordering::less : std::strong_ordering::equal;
       for (std::size_t y = 0; y < side_ && std::is_eq(order); ++y)
         order = row((top + y) % side_) <=> std::string_view(least).substr(y * side_, side_);

@@ -39,13 +39,20 @@ struct NewerFormat : BadInput {
   using BadInput::BadInput;
 };
 
-/// Throws `NewerFormat` if the entry starts with `lifeledger/<n>` for n above 1, unless it is a succession.
+/// The newest version of the protocol that this program knows.
+inline constexpr std::uint64_t protocol_version = 2;
+
+/// Throws `NewerFormat` if the entry starts with `lifeledger/<n>` for n above 1, unless it is a succession or
+/// a version 2 transaction.
 inline void require_known_version(std::uint64_t index, std::string_view entry) {
   constexpr std::string_view prefix = "lifeledger/";
-  if (!entry.starts_with(prefix) || Succession::has_heading(entry)) return;
+  if (!entry.starts_with(prefix) || Succession::has_heading(entry) ||
+      entry.substr(0, entry.find('\n')) == contract::version_2_heading)
+    return;
   entry.remove_prefix(prefix.size());
   const std::string_view version = entry.substr(0, entry.find_first_not_of("0123456789"));
   if (version.empty() || version.starts_with('0') || version == "1") return;
+  if (version == "2") throw NewerFormat("entry {} is of an unknown kind, which needs a newer program", index);
   throw NewerFormat("entry {} is in version {:.20} of the protocol, which needs a newer program", index,
                     version);
 }

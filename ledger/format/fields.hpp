@@ -59,11 +59,21 @@ class Fields {
     return read(key, convert,
                 "a rule such as B3/S23, with ascending digits and at most a V or an H after them");
   }
+  contract::KeyRole role(std::string_view key) {
+    const auto convert = [](const Json& json) {
+      return contract::parse_role(string_from(json).value_or(""));
+    };
+    return read(key, convert, "owner, full or play");
+  }
   template <typename Bytes>
   Bytes hex(std::string_view key) {
     static const std::string form = fmt::format("{} lower-case hex digits", 2 * Bytes::size);
     const auto convert = [](const Json& json) { return Bytes::parse(string_from(json).value_or("")); };
     return read(key, convert, form.c_str());
+  }
+  template <typename Bytes>
+  std::optional<Bytes> hex_if_present(std::string_view key) {
+    return has(key) ? std::optional(hex<Bytes>(key)) : std::nullopt;
   }
   template <typename Value>
   Value nested(std::string_view key, Result<Value> (*convert)(const Json&)) {

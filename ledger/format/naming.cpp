@@ -42,6 +42,8 @@ Naming read_naming(Fields& fields, bool is_signed) {
                 .game = fields.number_if_present("game"),
                 .time_ms = fields.number("time")};
   if (!is_signed) return naming;
+  naming.signer = fields.hex_if_present<PublicKey>("signer");
+  if (naming.signer == naming.sender) fields.fail("the signer is the sender; leave the signer out");
   naming.name = fields.string("name");
   naming.signature = fields.hex<Signature>("signature");
   if (const Result<void> checked = check_name(naming.name); !checked) fields.fail(checked.error().detail);
@@ -82,6 +84,7 @@ Result<void> check_new_name(std::string_view name) {
 
 Json to_json(const Naming& naming) {
   Json json = object("ledger", naming.ledger.hex(), "sender", naming.sender.hex(), "time", naming.time_ms);
+  if (naming.signer) json["signer"] = naming.signer->hex();
   if (naming.game) json["game"] = *naming.game;
   if (naming.signature) {
     json["name"] = naming.name;

@@ -21,17 +21,23 @@ struct Naming {
   std::string name;
   /// A takedown has no signature.
   std::optional<Signature> signature;
+  /// The key that signs, unless that is the sender itself.
+  std::optional<PublicKey> signer;
 
   [[nodiscard]] bool is_takedown() const { return !signature; }
 
-  /// The text that the sender signs.
+  [[nodiscard]] const PublicKey& signing_key() const { return signer ? *signer : sender; }
+
+  /// The text that is signed.
   [[nodiscard]] std::string text() const {
-    return fmt::format("lifeledger/1 name\nledger {}\nsender {}\n{}time {}\nname {}\n", ledger.hex(),
-                       sender.hex(), game ? fmt::format("game {}\n", *game) : "", time_ms, name);
+    return fmt::format("lifeledger/{} name\nledger {}\nsender {}\n{}{}time {}\nname {}\n", signer ? 2 : 1,
+                       ledger.hex(), sender.hex(), signer ? fmt::format("signer {}\n", signer->hex()) : "",
+                       game ? fmt::format("game {}\n", *game) : "", time_ms, name);
   }
 
+  /// Whether the signature is valid. Only the log shows whether its key may sign for the sender.
   [[nodiscard]] bool is_authentic() const {
-    return signature && signature_is_valid(sender, text(), *signature);
+    return signature && signature_is_valid(signing_key(), text(), *signature);
   }
   /// A takedown is accepted unchecked, since it has no signature.
   [[nodiscard]] bool is_valid_or_takedown() const { return is_takedown() || is_authentic(); }

@@ -18,6 +18,7 @@ inline constexpr const char* checkpoint_header = "lifeledger-checkpoint";
 [[nodiscard]] Json to_json(const life::Board& board);
 [[nodiscard]] Json to_json(std::span<const Call> calls);
 [[nodiscard]] Json to_json(const SignedTransaction& transaction);
+[[nodiscard]] Json to_json(const contract::KeyList& keys);
 [[nodiscard]] Json to_json(const Event& event);
 [[nodiscard]] Json to_json(const Receipt& receipt);
 [[nodiscard]] Json to_json(const Entry& entry);
@@ -31,6 +32,7 @@ inline constexpr const char* checkpoint_header = "lifeledger-checkpoint";
 struct Simulation {
   Account sender;
   std::vector<Call> calls;
+  std::optional<PublicKey> signer;
 };
 
 /// These parse requests, and refuse unknown keys.

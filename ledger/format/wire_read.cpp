@@ -35,6 +35,7 @@ struct FieldReader {
 
   void operator()(const char* name, std::uint64_t& number) const { number = json.number(name); }
   void operator()(const char* name, GameId& game) const { game = json.game(name); }
+  void operator()(const char* name, contract::KeyRole& role) const { role = json.role(name); }
   /// The rule is optional, and defaults to B3/S23.
   void operator()(const char* name, life::Rule& rule) const {
     if (json.has(name)) rule = json.rule(name);
@@ -80,8 +81,8 @@ Result<Event> event_from_json(const Json& json) {
   const std::string_view name = fields.string("event");
   for (const Event::Kind kind : {Event::Kind::evolved, Event::Kind::revived, Event::Kind::spawned}) {
     if (name != name_of(kind)) continue;
-    return fields.finish(
-        Event{kind, fields.game("game"), fields.number("generation"), fields.hex<Hash>("board_hash")});
+    return fields.finish(Event{kind, fields.game("game"), fields.number("generation"),
+                               fields.hex<Hash>("board_hash"), fields.number_if_present("claimed")});
   }
   return refuse(Code::malformed, "\"event\" must be evolved, revived or spawned");
 }
@@ -92,6 +93,7 @@ Result<SignedTransaction> transaction_from_json(const Json& json) {
   Fields fields(json);
   SignedTransaction transaction{{.ledger = fields.hex<Hash>("ledger"),
                                  .sender = fields.hex<Account>("sender"),
+                                 .signer = fields.hex_if_present<PublicKey>("signer"),
                                  .nonce = fields.number("nonce"),
                                  .expires_ms = fields.number_if_present("expires"),
                                  .calls = fields.nested("calls", calls_from_json)},
@@ -102,7 +104,8 @@ Result<SignedTransaction> transaction_from_json(const Json& json) {
 
 Result<Simulation> simulation_from_json(const Json& json) {
   Fields fields(json);
-  Simulation simulation{fields.hex<Account>("sender"), fields.nested("calls", calls_from_json)};
+  Simulation simulation{fields.hex<Account>("sender"), fields.nested("calls", calls_from_json),
+                        fields.hex_if_present<PublicKey>("signer")};
   fields.refuse_other_keys();
   return fields.finish(std::move(simulation));
 }

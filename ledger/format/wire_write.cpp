@@ -25,6 +25,7 @@ struct FieldWriter {
   void operator()(const char* name, std::uint64_t number) const { json[name] = number; }
   void operator()(const char* name, GameId game) const { json[name] = to_json(game); }
   void operator()(const char* name, const life::Rule& rule) const { json[name] = protocol_spelling(rule); }
+  void operator()(const char* name, contract::KeyRole role) const { json[name] = name_of(role); }
   template <std::size_t Size, typename Tag>
   void operator()(const char* name, const contract::Bytes<Size, Tag>& bytes) const {
     json[name] = bytes.hex();
@@ -59,16 +60,28 @@ Json to_json(std::span<const Call> calls) {
 
 Json to_json(const SignedTransaction& transaction) {
   const Transaction& body = transaction.body;
-  Json json = object("ledger", body.ledger.hex(), "sender", body.sender.hex(), "nonce", body.nonce, "expires",
-                     body.expires_ms.value_or(0), "calls", to_json(body.calls), "signature",
-                     transaction.signature.hex());
-  if (!body.expires_ms) json.erase("expires");
+  Json json = object("ledger", body.ledger.hex(), "sender", body.sender.hex());
+  const FieldWriter add{json};
+  add("signer", body.signer);
+  add("nonce", body.nonce);
+  add("expires", body.expires_ms);
+  json["calls"] = to_json(body.calls);
+  add("signature", transaction.signature);
   return json;
 }
 
+Json to_json(const contract::KeyList& keys) {
+  return array_of(keys, [](const auto& each) {
+    const auto& [key, rights] = each;
+    return object("key", key.hex(), "role", name_of(rights.role), "until", or_null(rights.until));
+  });
+}
+
 Json to_json(const Event& event) {
-  return object("event", name_of(event.kind), "game", to_json(event.game), "generation", event.generation,
-                "board_hash", event.board_hash.hex());
+  Json json = object("event", name_of(event.kind), "game", to_json(event.game), "generation",
+                     event.generation, "board_hash", event.board_hash.hex());
+  if (event.claimed) json["claimed"] = *event.claimed;
+  return json;
 }
 
 Json to_json(const Receipt& receipt) {
@@ -122,7 +135,9 @@ std::string json_text(const Receipt& receipt) {
         .append(event.game == GameId::infinite ? R"("infinite")" : to_string(event.game));
     text.append(R"(,"generation":)").append(std::to_string(event.generation));
     contract::append_hex(text.append(R"(,"board_hash":")"), event.board_hash.bytes);
-    text += R"("})";
+    text += '"';
+    if (event.claimed) text.append(R"(,"claimed":)").append(std::to_string(*event.claimed));
+    text += '}';
   }
   text += "]}";
   return text;

@@ -68,8 +68,8 @@ Result<void> apply_and_accept(std::uint64_t index, std::string_view text, const 
                               ReplayTarget& target) {
   require_known_version(index, text);
   if (!entry) return refuse(entry.error());
-  auto changes =
-      contract::apply_entry(target.state(), entry->transaction.body(), entry->time_ms, entry->event_lines);
+  auto changes = contract::apply_entry(target.state(), entry->transaction.body(), {index, entry->time_ms},
+                                       entry->event_lines);
   if (!changes) return refuse(changes.error());
   target.accept({index, text, entry->transaction, entry->time_ms, std::move(*changes)});
   return {};
@@ -144,7 +144,7 @@ Replayed replay_unsigned(TileTree& tree, EntryRange range, const UnsignedReplayT
       return check_succession(target.lineage, tree, index, text).map(target.accept_succession);
     return split_entry(text)
         .and_then([&](const EntryParts& parts) {
-          return contract::apply_entry(target.state, parts.transaction.body, parts.time_ms,
+          return contract::apply_entry(target.state, parts.transaction.body, {index, parts.time_ms},
                                        parts.event_lines);
         })
         .map([&](contract::Changes&& changes) { target.accept_diff(index, std::move(changes.diff)); });

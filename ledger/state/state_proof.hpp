@@ -91,6 +91,10 @@ struct StateProof {
   [[nodiscard]] contract::Holdings holdings() const {
     return record() ? parse_record<records::Accounts>(trail.record).value : contract::Holdings{};
   }
+  /// Requires the proof to be about that account's keys.
+  [[nodiscard]] contract::KeyList keys(const Account& account) const {
+    return record() ? parse_record<records::Keys>(trail.record).value : contract::first_keys(account);
+  }
 
   bool operator==(const StateProof&) const = default;
 

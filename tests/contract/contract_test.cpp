@@ -78,11 +78,12 @@ TEST(Contract, EveryRefusalAndWhichOneWins) {
       {"3*send_credits 1 " + other, "insufficient_credits@2"},
   };
   for (const auto& [script, expected] : table) {
-    EXPECT_EQ(outcome_of(transition(state, next_of(state, account_from(1), calls_from(script)), 0)), expected)
+    EXPECT_EQ(outcome_of(transition(state, next_of(state, account_from(1), calls_from(script)), {})),
+              expected)
         << script;
     EXPECT_EQ(outcome_of(Model(state).run(account_from(1), calls_from(script))), expected) << script;
   }
-  const Refusal poor = transition(state, next_of(state, account_from(1), calls_from(spawn)), 0).error();
+  const Refusal poor = transition(state, next_of(state, account_from(1), calls_from(spawn)), {}).error();
   EXPECT_EQ(poor.detail, "a spawn costs 3 credits and you have 2");
   EXPECT_EQ(poor.advice, "earn 1 by evolving a Creator game");
   EXPECT_EQ(poor.missing_credits, 1);
@@ -107,10 +108,10 @@ TEST(Contract, AgreesWithTheModelAndConservesCredits) {
     CallMaker maker(dim, accounts);
     for (int turn = 0; turn < 6000 / dim; ++turn) {
       SCOPED_TRACE("dim " + std::to_string(dim) + ", turn " + std::to_string(turn));
-      const Account& sender = accounts[maker.below(accounts.size())];
-      const Transaction transaction = next_of(model, sender, maker.calls(model, sender));
-      const auto expected = model.apply(transaction);
-      const auto changes = transition(state, transaction, 0);
+      const Transaction transaction = maker.transaction(model, Player(1 + maker.below(3), Hash())).body;
+      const Place place{.index = model.size, .time_ms = 1000};
+      const auto expected = model.apply(transaction, place.time_ms);
+      const auto changes = transition(state, transaction, place);
       ASSERT_EQ(outcome_of(changes), outcome_of(expected));
       if (!changes) {
         met.insert(changes.error().code);
@@ -119,6 +120,7 @@ TEST(Contract, AgreesWithTheModelAndConservesCredits) {
       state.absorb(changes->diff);
       ASSERT_TRUE(changes->events() == *expected);
       ASSERT_TRUE(whole.games == model.games && whole.tokens == model.tokens);
+      ASSERT_TRUE(whole.keys == model.key_lists && whole.claims == model.claims);
       ASSERT_EQ(state.creator_game_count(), model.starts.size());
       for (const auto& [hash, id] : whole.starts) ASSERT_EQ(model.game_started_from(hash), id);
 
@@ -133,7 +135,7 @@ TEST(Contract, AgreesWithTheModelAndConservesCredits) {
       ASSERT_EQ(whole.tokens.size() + 1, whole.games.at(GameId::infinite).generation);
     }
   }
-  EXPECT_EQ(met.size(), 10U) << "the random calls should meet every refusal of a call";
+  EXPECT_EQ(met.size(), 17U) << "the random moves should meet every refusal but too_many_keys";
 }
 
 TEST(Rows, AreDecimalAndBelowTwoToThe256) {

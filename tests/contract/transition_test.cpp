@@ -56,7 +56,7 @@ void expect_each(const std::vector<Case>& cases) {
     const Result<Changes> changes = transition(
         state,
         {.sender = me, .nonce = each.nonce, .expires_ms = each.expires_ms, .calls = calls_from(each.calls)},
-        now_ms);
+        {1, now_ms});
     EXPECT_EQ(changes ? described(changes->diff) : outcome_of(changes), each.expected) << each.calls;
   }
 }

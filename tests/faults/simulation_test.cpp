@@ -126,11 +126,8 @@ class Simulation {
         batch.push_back(sent_[random_.below(sent_.size())]);
         continue;
       }
-      const support::Player& player = players_[random_.below(player_count)];
-      ledger::Transaction body = player.draft(random_.calls(oracle_.model, player.account()));
-      body.nonce = oracle_.model.nonce(player.account()) + (random_.below(10) == 0 ? 1 : 0);
-      if (random_.below(10) == 0) body.expires_ms = random_.below(2) == 0 ? 1 : limits::max_number;
-      batch.push_back(sent_.emplace_back(ledger::sign(body, player.key())));
+      batch.push_back(
+          sent_.emplace_back(random_.transaction(oracle_.model, players_[random_.below(player_count)])));
     }
     return batch;
   }
@@ -267,7 +264,10 @@ class Simulation {
       require(state.token(id) == token, "each token is the model's");
     for (const Account& account : accounts()) {
       require(state.holdings(account) == model.holdings(account), "each account is the model's");
+      require(state.keys(account) == model.keys(account), "each account's keys are the model's");
     }
+    for (const auto& [hash, entry] : model.claims)
+      require(state.find<records::Claims>(hash) == entry, "each claim is the model's");
   }
 
   std::uint64_t seed_;

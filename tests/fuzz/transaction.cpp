@@ -16,7 +16,7 @@ Json through_text(const Json& json) { return parse_json(dump(json)).value(); }
 /// Whatever parses may reach the contract.
 void execute(const Account& sender, const std::vector<Call>& calls) {
   static const contract::Overlay state({.dim = 8, .spawn_cost = 0}, contract::genesis_state(8));
-  const auto changes = contract::transition(state, {.sender = sender, .calls = calls}, 0);
+  const auto changes = contract::transition(state, {.sender = sender, .calls = calls}, {});
   invariant(changes ? changes->effects.size() <= calls.size() : changes.error().call < calls.size(),
             "a call has at most one effect, and a refusal names its call");
 }

@@ -75,6 +75,7 @@ Forge::Forge(const contract::Parameters& parameters)
 
 void Forge::play(Player& player, std::vector<ledger::Call> calls) {
   const ledger::SignedTransaction transaction = player.next(std::move(calls));
+  model.size = entries.size();
   append(transaction, ledger::event_lines(model.apply(transaction.body, time_ms).value()));
 }
 

@@ -8,6 +8,7 @@ namespace support {
 namespace {
 
 using namespace ledger::vocabulary;
+using contract::KeyRole;
 using Outcome = std::optional<Code>;
 
 bool bit_of(const contract::Row& row, int bit) {
@@ -45,6 +46,14 @@ struct Rules {
   Account sender;
   std::vector<Event> events;
 
+  static bool permits(KeyRole role, const ledger::PublicKey& signer, const Call& call) {
+    if (const auto* grant = std::get_if<contract::Grant>(&call))
+      return role == KeyRole::owner && grant->key != signer;
+    if (const auto* revoke = std::get_if<contract::Revoke>(&call))
+      return (role == KeyRole::owner) != (revoke->key == signer);
+    return role != KeyRole::play || !name_of(call).starts_with("send_");
+  }
+
   void announce(Event::Kind kind, GameId id) {
     const contract::Game& game = model.games.at(id);
     events.push_back({kind, id, game.generation, naive_hash(game.board)});
@@ -79,6 +88,8 @@ struct Rules {
   Outcome operator()(const contract::Spawn& call) {
     const std::optional<life::Board> board = board_from(call.rows, model.settings.dim);
     if (!board) return Code::bad_board;
+    const auto claimed = call.salt ? value_in(model.claims, naive_claim(sender, call)) : std::nullopt;
+    if (call.salt && !claimed) return Code::unknown_claim;
     if (model.game_started_from(naive_hash(*board))) return Code::duplicate_game;
     if (model.credits(sender) < model.settings.spawn_cost) return Code::insufficient_credits;
     model.balances[sender] -= model.settings.spawn_cost;
@@ -86,6 +97,7 @@ struct Rules {
     model.games.emplace(id, contract::Game{call.rule, 0, *board, sender});
     model.starts.push_back(naive_hash(*board));
     announce(Event::Kind::spawned, id);
+    events.back().claimed = claimed;
     return {};
   }
 
@@ -111,7 +123,38 @@ struct Rules {
     model.balances[call.to] += call.amount;
     return {};
   }
+
+  Outcome operator()(const contract::Grant& call) {
+    contract::KeyList keys = model.keys(sender);
+    if (!contract::has_prime_order(call.key)) return Code::bad_key;
+    if (!keys.contains(call.key) && keys.size() == 16) return Code::too_many_keys;
+    keys[call.key] = {call.role, call.until};
+    model.key_lists[sender] = keys;
+    return {};
+  }
+
+  Outcome operator()(const contract::Revoke& call) {
+    contract::KeyList keys = model.keys(sender);
+    if (keys.erase(call.key) == 0) return Code::unknown_key;
+    model.key_lists[sender] = keys;
+    return {};
+  }
+
+  Outcome operator()(const contract::Claim& call) {
+    model.claims.emplace(call.hash, model.size);
+    return {};
+  }
 };
+
+/// The keys that `CallMaker` grants.
+const std::vector<ledger::SigningKey>& device_keys() {
+  static const auto keys = [] {
+    std::vector<ledger::SigningKey> made;
+    for (std::uint64_t seed = 9000; seed < 9006; ++seed) made.push_back(key_from(seed));
+    return made;
+  }();
+  return keys;
+}
 
 }  // namespace
 
@@ -127,6 +170,30 @@ Hash naive_hash(const life::Board& board) {
   return contract::sha256({bytes});
 }
 
+life::Board naive_least_shift(const life::Board& board) {
+  const int dim = board.width();
+  const auto alive = [&](life::Cell shift, int cell) {
+    return board.alive({(cell % dim + shift.x) % dim, (cell / dim + shift.y) % dim});
+  };
+  life::Cell best;
+  for (int place = 0; place < dim * dim; ++place) {
+    const life::Cell shift{place % dim, place / dim};
+    int cell = 0;
+    while (cell < dim * dim && alive(shift, cell) == alive(best, cell)) ++cell;
+    if (cell < dim * dim && !alive(shift, cell)) best = shift;
+  }
+  life::Board least(dim, dim);
+  for (int cell = 0; cell < dim * dim; ++cell) least.set({cell % dim, cell / dim}, alive(best, cell));
+  return least;
+}
+
+Hash naive_claim(const Account& sender, const contract::Spawn& spawn) {
+  const life::Board start = board_from(spawn.rows, static_cast<int>(spawn.rows.size())).value();
+  return contract::sha256({"lifeledger/2 claim\nsender ", sender.hex(), "\nsalt ", spawn.salt.value().hex(),
+                           "\nrule ", protocol_spelling(spawn.rule), "\nstart ",
+                           naive_hash(naive_least_shift(start)).hex(), "\n"});
+}
+
 Model::Model(const contract::Parameters& chosen) : settings(chosen) {
   const life::Board acorn = board_from(acorn_rows(chosen.dim), chosen.dim).value();
   games.emplace(GameId::infinite, contract::Game{{}, 1, acorn});
@@ -134,22 +201,29 @@ Model::Model(const contract::Parameters& chosen) : settings(chosen) {
   starts.push_back(naive_hash(acorn));
 }
 
-Result<std::vector<Event>> Model::run(const Account& sender, const std::vector<Call>& calls) {
+Result<std::vector<Event>> Model::run(const Account& sender, const std::vector<Call>& calls,
+                                      const std::optional<ledger::PublicKey>& signer) {
+  const KeyRole role = keys(sender).at(signer.value_or(sender)).role;
   Model trial = *this;
   Rules rules{trial, sender, {}};
   for (std::size_t position = 0; position < calls.size(); ++position) {
+    if (!Rules::permits(role, signer.value_or(sender), calls[position]))
+      return refuse({.code = Code::not_allowed, .call = position});
     if (const Outcome code = std::visit(rules, calls[position]))
       return refuse({.code = *code, .call = position});
   }
   *this = trial;
+  ++size;
   return rules.events;
 }
 
 Result<std::vector<Event>> Model::apply(const ledger::Transaction& transaction, std::uint64_t time_ms) {
+  const auto rights = value_in(keys(transaction.sender), transaction.signer.value_or(transaction.sender));
+  if (!rights || time_ms > rights->until.value_or(time_ms)) return refuse({.code = Code::bad_signer});
   const std::uint64_t expected = nonce(transaction.sender);
   if (transaction.nonce != expected) return refuse({.code = Code::bad_nonce, .expected_nonce = expected});
   if (transaction.expires_ms && time_ms > *transaction.expires_ms) return refuse({.code = Code::expired});
-  auto events = run(transaction.sender, transaction.calls);
+  auto events = run(transaction.sender, transaction.calls, transaction.signer);
   if (events) ++nonces[transaction.sender];
   return events;
 }
@@ -184,6 +258,13 @@ std::optional<GameId> Model::read(records::Starts /*kind*/, const Hash& hash) co
   return contract::creator_game(static_cast<std::uint64_t>(found - starts.begin()));
 }
 
+std::optional<contract::KeyList> Model::read(records::Keys /*kind*/, const Account& account) const {
+  return value_in(key_lists, account);
+}
+std::optional<std::uint64_t> Model::read(records::Claims /*kind*/, const Hash& hash) const {
+  return value_in(claims, hash);
+}
+
 std::vector<Call> CallMaker::calls(const Model& model, const Account& sender) {
   std::vector<Call> made(below(2) == 0 ? 1 : 1 + below(4));
   for (Call& each : made) each = call(model, sender);
@@ -197,15 +278,28 @@ std::vector<Call> CallMaker::legal_calls(const Model& model, const Account& send
   }
 }
 
+ledger::SignedTransaction CallMaker::transaction(const Model& model, const Player& sender) {
+  ledger::Transaction body = sender.draft(calls(model, sender.account()));
+  body.nonce = model.nonce(sender.account()) + (below(16) == 0 ? 1 : 0);
+  if (below(10) == 0) body.expires_ms = below(2) == 0 ? 1 : contract::limits::max_number;
+  const ledger::PublicKey chosen = key(model, sender.account());
+  if (chosen == sender.account()) return ledger::sign(body, sender.key());
+  body.signer = chosen;
+  return ledger::sign(body, *std::ranges::find(device_keys(), chosen, &ledger::SigningKey::public_key));
+}
+
 Call CallMaker::call(const Model& model, const Account& sender) {
   const auto dim = static_cast<std::uint64_t>(model.settings.dim);
   const Account& to = accounts_[below(accounts_.size())];
-  const std::uint64_t kind = below(12);
+  const std::uint64_t kind = below(16);
   if (kind < 6) return contract::Evolve{game(model)};
   if (kind < 8) return contract::GiveLife{token(model, sender), below(dim + 1), below(dim + 1)};
   if (kind == 8) return spawn(model.settings.dim);
   if (kind == 9) return expect(model);
   if (kind == 10) return contract::SendToken{token(model, sender), to};
+  if (kind == 11) return grant(model, sender);
+  if (kind == 12) return contract::Revoke{key(model, sender)};
+  if (kind < 15) return claim_or_claimed_spawn(model.settings.dim, sender);
   return contract::SendCredits{below(model.credits(sender) + 2), to};
 }
 
@@ -250,6 +344,34 @@ contract::Expect CallMaker::expect(const Model& model) {
     if (below(2) == 0) made.board_hash = below(4) == 0 ? Hash{} : naive_hash(known->board);
   }
   return made;
+}
+
+/// Mostly one of the account's keys.
+ledger::PublicKey CallMaker::key(const Model& model, const Account& sender) {
+  const contract::KeyList keys = model.keys(sender);
+  if (below(8) != 0) return std::next(keys.begin(), static_cast<std::ptrdiff_t>(below(keys.size())))->first;
+  return below(3) == 0 ? sender : device_keys()[below(device_keys().size())].public_key();
+}
+
+contract::Grant CallMaker::grant(const Model& model, const Account& sender) {
+  contract::Grant made{device_keys()[below(device_keys().size())].public_key(),
+                       static_cast<KeyRole>(below(3))};
+  if (below(4) == 0) made.key = below(3) == 0 ? ledger::PublicKey() : key(model, sender);
+  // These times are long past or far ahead, so that the outcome does not depend on a node's clock.
+  if (made.role != KeyRole::owner && below(2) == 0)
+    made.until = below(4) == 0 ? 1 : contract::limits::max_number;
+  return made;
+}
+
+/// There are only two starts, at any shift, so that a spawn often finds its claim.
+Call CallMaker::claim_or_claimed_spawn(int dim, const Account& sender) {
+  const auto side = static_cast<std::uint64_t>(dim);
+  const int length = 2 + static_cast<int>(below(2));
+  const life::Cell corner{static_cast<int>(below(side)), static_cast<int>(below(side))};
+  life::Board start(dim, dim);
+  for (int i = 0; i < length; ++i) start.set({(corner.x + i) % dim, corner.y});
+  const contract::Spawn spawn{.rows = contract::rows_of(start), .salt = ledger::Salt{{7}}};
+  return below(2) == 0 ? Call(spawn) : contract::Claim{naive_claim(sender, spawn)};
 }
 
 }  // namespace support

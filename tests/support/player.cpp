@@ -15,7 +15,11 @@ ledger::SigningKey key_from(std::uint64_t seed) {
 Player::Player(std::uint64_t seed, const Node& node) : Player(seed, node.ledger_id()) {}
 
 ledger::Transaction Player::draft(std::vector<Call> calls) const {
-  return {.ledger = ledger_id_, .sender = account(), .nonce = nonce_, .calls = std::move(calls)};
+  return {.ledger = ledger_id_,
+          .sender = account_,
+          .signer = key_.public_key() == account_ ? std::nullopt : std::optional(key_.public_key()),
+          .nonce = nonce_,
+          .calls = std::move(calls)};
 }
 
 ledger::SignedTransaction Player::sign(std::vector<Call> calls) const {

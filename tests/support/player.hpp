@@ -14,11 +14,12 @@ class Node;
 /// An account on one ledger, which keeps count of its nonce.
 class Player {
  public:
-  Player(std::uint64_t seed, const ledger::Hash& ledger_id) : key_(key_from(seed)), ledger_id_(ledger_id) {}
+  Player(std::uint64_t seed, const ledger::Hash& ledger_id)
+      : key_(key_from(seed)), account_(key_.public_key()), ledger_id_(ledger_id) {}
   Player(std::uint64_t seed, const Node& node);
 
   [[nodiscard]] const ledger::SigningKey& key() const { return key_; }
-  [[nodiscard]] const ledger::Account& account() const { return key_.public_key(); }
+  [[nodiscard]] const ledger::Account& account() const { return account_; }
   [[nodiscard]] std::uint64_t nonce() const { return nonce_; }
 
   /// Unsigned, at the present nonce.
@@ -28,6 +29,8 @@ class Player {
   /// Signs, and moves on to the next nonce.
   [[nodiscard]] ledger::SignedTransaction next(std::vector<ledger::Call> calls);
   void advance() { ++nonce_; }
+  /// Signs with the key of that seed from now on, for the same account.
+  void use_key(std::uint64_t seed) { key_ = key_from(seed); }
   /// Signs for a successor from now on.
   void follow(const ledger::Hash& ledger_id) { ledger_id_ = ledger_id; }
 
@@ -38,6 +41,7 @@ class Player {
 
  private:
   ledger::SigningKey key_;
+  ledger::Account account_;
   ledger::Hash ledger_id_;
   std::uint64_t nonce_ = 0;
 };

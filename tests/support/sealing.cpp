@@ -73,6 +73,14 @@ ledger::Hash naive_state_root(const Model& model) {
   }
   for (std::size_t game = 0; game < model.starts.size(); ++game)
     records[bits_of(3, model.starts[game])] = fmt::format("start {} {}", model.starts[game].hex(), game);
+  for (const auto& [account, keys] : model.key_lists) {
+    std::string& line = records[bits_of(4, contract::sha256({account.raw()}))] = "keys " + account.hex();
+    for (const auto& [key, rights] : keys)
+      line += fmt::format(" {} {} {}", key.hex(), name_of(rights.role),
+                          rights.until ? std::to_string(*rights.until) : "never");
+  }
+  for (const auto& [hash, entry] : model.claims)
+    records[bits_of(5, hash)] = fmt::format("claim {} {}", hash.hex(), entry);
   return root_over(records);
 }
 

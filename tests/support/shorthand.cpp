@@ -3,7 +3,8 @@
 namespace support {
 
 std::vector<ledger::Call> calls_from(std::string_view script) {
-  std::string text = ledger::to_text(ledger::Transaction{});
+  // With a signer the text is in version 2, whatever its calls.
+  std::string text = ledger::to_text(ledger::Transaction{.signer = ledger::PublicKey{{1}}});
   for (std::string_view line : ledger::split(script, ';')) {
     if (line.starts_with(' ')) line.remove_prefix(1);
     const std::vector<std::string_view> factors = ledger::split(line, '*');

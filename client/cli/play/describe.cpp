@@ -53,6 +53,14 @@ struct CallDescriber {
   std::string operator()(const contract::SendCredits& call) const {
     return fmt::format("sent {} to {}", counted(call.amount, "credit"), named(call.to));
   }
+  std::string operator()(const contract::Grant& call) const {
+    return fmt::format("granted key {} the role {}{}", describe(call.key), name_of(call.role),
+                       call.until ? " until " + describe_time(*call.until) : "");
+  }
+  std::string operator()(const contract::Revoke& call) const { return "revoked key " + describe(call.key); }
+  std::string operator()(const contract::Claim& call) const {
+    return "made the claim " + call.hash.hex().substr(0, 8);
+  }
 };
 
 /// Whether `call` repeats the previous evolve, or sends the next token to the same account.

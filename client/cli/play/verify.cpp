@@ -68,6 +68,14 @@ struct RecordDescriber {
   static std::string rest_of_sentence(records::Starts /*kind*/, GameId game) {
     return " is that of " + describe(game);
   }
+  static std::string rest_of_sentence(records::Claims /*kind*/, std::uint64_t entry) {
+    return fmt::format(" was made in entry {}", entry);
+  }
+  static std::string rest_of_sentence(records::Keys /*kind*/, const contract::KeyList& keys) {
+    std::string text = " are:";
+    for (const auto& [key, rights] : keys) text += fmt::format("\n  {} {}", key.hex(), name_of(rights.role));
+    return text;
+  }
   static std::string rest_of_sentence(records::Tokens /*kind*/, const contract::Token& token) {
     return fmt::format(" is {}, and belongs to {}", token.used ? "used" : "unused", token.owner.hex());
   }
