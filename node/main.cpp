@@ -96,11 +96,15 @@ void run(const RebuildOptions& options) {
 
 void run(const SucceedOptions& options) {
   const FileOwnership ownership(options.data, &options);
-  const auto [succession, checkpoint, left_behind] = succeed(options);
+  const auto [succession, checkpoint, left_behind, dropped_revocations] = succeed(options);
   ledger::warn_if_exposed(options.log_key_path(), logging::warn);
   print_head(options, checkpoint);
   say(fmt::format("Entry {} is the succession, which leaves {} of the source behind.", succession.index(),
                   left_behind == 0 ? "nothing" : ledger::counted(left_behind, "entry", "entries")));
+  if (!dropped_revocations.empty())
+    say("These revocations are left behind too. Tell their accounts to check `lifeledger keys`, and to "
+        "revoke again:");
+  for (const std::string& revocation : dropped_revocations) say("  " + revocation);
   say(fmt::format("Its ledger id is {}\nIts key is {}", succession.id().hex(), succession.key.text()));
   say("Players need that key to follow the successor. Publish it somewhere that they already trust, and not "
       "only on the node.");

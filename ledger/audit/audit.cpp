@@ -16,7 +16,7 @@ struct Table {
   std::string scan;
 };
 
-/// Every table except those of the log, which the replay has already verified against the checkpoint.
+/// Everything except the log, which the replay has already verified against the checkpoint.
 std::vector<Table> derived_tables(Database& database) {
   Query rows = database.query(
       "SELECT name, (SELECT max(pk) FROM pragma_table_info(listed.name)) FROM sqlite_schema AS listed "
@@ -27,6 +27,7 @@ std::vector<Table> derived_tables(Database& database) {
     table.scan = fmt::format("SELECT * FROM {} ORDER BY 1", table.name);
     for (int column = 2; column <= table.key_columns; ++column) table.scan += fmt::format(", {}", column);
   }
+  tables.push_back({"checkpoint", 1, "SELECT id, keys_branch, keys_root FROM checkpoint"});
   return tables;
 }
 

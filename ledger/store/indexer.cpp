@@ -51,6 +51,11 @@ void Indexer::add(const Verified& transaction, const contract::Changes& changes,
     database_.append("game_entries", id, author.entry);
     if (evolved(changes, id)) add_player(id, author.account);
   }
+  for (const Call& call : transaction.body().calls) {
+    const auto* grant = std::get_if<contract::Grant>(&call);
+    if (grant != nullptr && grant->role != contract::KeyRole::play)
+      database_.run("INSERT OR IGNORE INTO naming_keys VALUES (?, ?)", author.account, grant->key);
+  }
   database_.append("recent", author.entry, schema::id_prefix(transaction.id()), author.account,
                    transaction.body().nonce);
 }

@@ -78,6 +78,12 @@ class Indexes {
                                                    const contract::StateView& now) const;
   [[nodiscard]] std::optional<Entry> find_transaction(const Hash& id) const;
 
+  /// Whether the key is, or once was, an owner or full key of the account, and so could sign its namings.
+  [[nodiscard]] bool could_name(const Account& account, const PublicKey& key) const {
+    return key == account || database_.number("SELECT 1 FROM naming_keys WHERE account = ? AND key = ?",
+                                              number_of(account), key);
+  }
+
   /// These lists are in ascending order.
   [[nodiscard]] Keys tokens_of(const Account& owner, bool only_unused, Window window) const {
     return TokenRuns(database_).of(number_of(owner), only_unused, window.start, window.count);

@@ -11,7 +11,7 @@
 namespace ledger {
 namespace {
 
-constexpr std::uint64_t names_version = 1;
+constexpr std::uint64_t names_version = 2;
 
 // An account's own name is stored under game -1. A game's name is keyed by its sender too, so that a file
 // from another history of the ledger cannot name someone else's game.
@@ -20,6 +20,7 @@ CREATE TABLE IF NOT EXISTS names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NU
   game INTEGER NOT NULL, time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, UNIQUE (game, sender));
 CREATE INDEX IF NOT EXISTS names_in_order ON names (name COLLATE NOCASE);
 )";
+constexpr const char* signer_column = "ALTER TABLE names ADD COLUMN signer BLOB;";
 constexpr auto own_name = static_cast<std::uint64_t>(-1);
 
 Naming naming_in(const Query& row) {
@@ -29,7 +30,9 @@ Naming naming_in(const Query& row) {
           .game = row.number(3) == own_name ? std::nullopt : std::optional(row.number(3)),
           .time_ms = row.number(4),
           .name = std::string(row.bytes(5)),
-          .signature = row.fixed_or_null<Signature>(6)};
+          .signature = row.fixed_or_null<Signature>(6),
+          // A file of version 1 lacks this column, and is not migrated if it is only read.
+          .signer = row.column_count() > 7 ? row.fixed_or_null<PublicKey>(7) : std::nullopt};
 }
 
 }  // namespace
@@ -44,9 +47,13 @@ NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : dat
   database_.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1;"
       "PRAGMA secure_delete = ON");
-  if (version == 0)
+  if (version == names_version) return;
+  // Another process may be creating or migrating the file too, so look again under the lock.
+  database_.run("BEGIN IMMEDIATE");
+  if (database_.number("PRAGMA user_version") < names_version)
     database_.execute(
-        fmt::format("BEGIN IMMEDIATE; PRAGMA user_version = {}; {} COMMIT", names_version, name_tables));
+        fmt::format("PRAGMA user_version = {}; {} {}", names_version, name_tables, signer_column));
+  database_.run("COMMIT");
 }
 
 std::optional<Naming> NameFile::find(const Account& sender, std::optional<std::uint64_t> game) {
@@ -92,9 +99,9 @@ void NameFile::merge(std::span<const Naming> namings) try {
     if (const std::optional<Naming> stored = find(naming.sender, naming.game);
         stored && !naming.supersedes(*stored))
       continue;
-    database_.run("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?, ?, ?, ?)", ++serial, naming.ledger,
+    database_.run("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ++serial, naming.ledger,
                   naming.sender, naming.game.value_or(own_name), naming.time_ms, naming.name,
-                  naming.signature);
+                  naming.signature, naming.signer);
   }
   database_.run("COMMIT");
 } catch (...) {

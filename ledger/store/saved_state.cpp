@@ -13,11 +13,13 @@
 namespace ledger {
 namespace {
 
-/// This is part of the checksum, so a file of any other version counts as damaged and is rebuilt.
-constexpr std::uint64_t saved_state_version = 1;
+/// This is part of the checksum, so a file of a later version counts as damaged and is rebuilt. Version 1 has
+/// no records of keys or claims, and is otherwise the same.
+constexpr std::uint64_t saved_state_version = 2;
 
-std::uint64_t checksum_of(std::string_view lineage, std::string_view checkpoint, const StateTree::Top& top) {
-  return Checksum::of("head", saved_state_version, lineage, checkpoint, top.row, top.root.raw());
+std::uint64_t checksum_of(std::string_view lineage, std::string_view checkpoint, const StateTree::Top& top,
+                          std::uint64_t version = saved_state_version) {
+  return Checksum::of("head", version, lineage, checkpoint, top.row, top.root.raw());
 }
 
 const auto& summary_of(const auto& value) { return value; }
@@ -38,7 +40,8 @@ std::optional<SavedState::Head> SavedState::Head::read(Database& database) {
   Query row = database.query("SELECT lineage, checkpoint, branch, root, checksum FROM head");
   if (!row.next()) database.damaged("its head is missing");
   const StateTree::Top top{row.number(2), row.fixed<Hash>(3)};
-  if (row.number(4) != checksum_of(row.bytes(0), row.bytes(1), top))
+  if (row.number(4) != checksum_of(row.bytes(0), row.bytes(1), top) &&
+      row.number(4) != checksum_of(row.bytes(0), row.bytes(1), top, 1))
     database.damaged("its head fails its checksum");
   const Result<Lineage> lineage = Lineage::parse(row.bytes(0));
   const auto head = peek_checkpoint(row.bytes(1));

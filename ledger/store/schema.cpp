@@ -5,6 +5,7 @@
 #include <map>
 
 #include "ledger/format/entry.hpp"
+#include "ledger/store/state_tree.hpp"
 
 namespace ledger::schema {
 namespace {
@@ -23,7 +24,8 @@ CREATE TRIGGER entries_never_give_way BEFORE INSERT ON entries
   BEGIN SELECT RAISE(ABORT, 'entries are append-only'); END;
 CREATE TABLE hashes (level INTEGER, position INTEGER, hash BLOB NOT NULL,
   PRIMARY KEY (level DESC, position)) WITHOUT ROWID;
-CREATE TABLE checkpoint (id INTEGER PRIMARY KEY CHECK (id = 0), note TEXT NOT NULL);
+CREATE TABLE checkpoint (id INTEGER PRIMARY KEY CHECK (id = 0), note TEXT NOT NULL,
+  keys_branch INTEGER NOT NULL, keys_root BLOB NOT NULL);
 )";
 
 // The rest is derived from the log. Accounts are numbered from 1 as they first appear; Infinite is game -1.
@@ -36,6 +38,8 @@ CREATE TABLE games (game INTEGER PRIMARY KEY, owner INTEGER, rule TEXT NOT NULL,
   lives_given INTEGER NOT NULL, extinctions INTEGER NOT NULL, board BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE tokens (last INTEGER PRIMARY KEY, length INTEGER NOT NULL, owner INTEGER NOT NULL,
   revival INTEGER, settled INTEGER NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE claims (claim INTEGER PRIMARY KEY, key BLOB NOT NULL, entry INTEGER NOT NULL,
+  checksum INTEGER NOT NULL);
 CREATE TABLE directory (name BLOB PRIMARY KEY, number INTEGER NOT NULL, next BLOB NOT NULL,
   checksum INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE generations (game INTEGER, generation INTEGER, evolved_by INTEGER, entry INTEGER NOT NULL,
@@ -45,6 +49,7 @@ CREATE TABLE recent (entry INTEGER PRIMARY KEY, prefix INTEGER NOT NULL, sender 
 CREATE TABLE revivals (revival INTEGER PRIMARY KEY, token INTEGER NOT NULL, generation INTEGER NOT NULL,
   row INTEGER NOT NULL, col INTEGER NOT NULL, account INTEGER NOT NULL, entry INTEGER NOT NULL);
 CREATE TABLE players (game INTEGER, account INTEGER, PRIMARY KEY (game, account)) WITHOUT ROWID;
+CREATE TABLE naming_keys (account INTEGER, key BLOB, PRIMARY KEY (account, key)) WITHOUT ROWID;
 CREATE TABLE game_entries (game INTEGER, entry INTEGER, PRIMARY KEY (game, entry)) WITHOUT ROWID;
 CREATE TABLE transactions (sender INTEGER, nonce INTEGER, entry INTEGER NOT NULL,
   PRIMARY KEY (sender, nonce)) WITHOUT ROWID;
@@ -82,6 +87,7 @@ std::uint64_t id_prefix(const Hash& id) {
 void create_tables(Database& database) {
   database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {} {}", application_id,
                                version, log_tables, derived_tables));
+  StateTree::create_table(database);
 }
 
 void create_read_indexes(Database& database) { database.execute(read_indexes); }

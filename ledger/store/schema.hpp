@@ -6,7 +6,7 @@
 
 namespace ledger::schema {
 
-inline constexpr std::uint64_t version = 2;
+inline constexpr std::uint64_t version = 3;
 
 /// A generation's board is stored if its number is a multiple of this, if it is a game's first, or if it has
 /// a revived cell. Other boards are recomputed from the last stored one, which is faster than reading them.
@@ -40,7 +40,7 @@ void create_read_indexes(Database& database);
 
 /// False for an empty database. Throws if it has a newer schema, or is not a Lifeledger database.
 [[nodiscard]] bool holds_ledger(Database& database);
-/// Whether it holds a ledger of an older schema. The log's tables are the same in every version, so a
+/// Whether it holds a ledger of an older schema. Every version stores the log in the same columns, so a
 /// `StoredLog` reads them all, and a migration replays that log.
 [[nodiscard]] bool is_outdated(Database& database);
 

@@ -78,8 +78,7 @@ std::vector<Account> StateStore::accounts_between(const Account& lowest, const A
 
 // The order in which rows are numbered is part of the stored format: the sender, then the owners of tokens,
 // then the rest in key order.
-std::uint64_t StateStore::write_tokens_and_number_rows(const Account& sender,
-                                                       const contract::Changes& changes) {
+std::uint64_t StateStore::write_unbuffered(const Account& sender, const contract::Changes& changes) {
   const contract::Diff& diff = changes.diff;
   RecordTable<records::Accounts>& accounts = table<records::Accounts>();
   const std::uint64_t sender_number = accounts.number_of(sender);
@@ -92,6 +91,7 @@ std::uint64_t StateStore::write_tokens_and_number_rows(const Account& sender,
   tokens_.write(diff.tokens, first_minted_in(changes), sender, [&](const Account& owner) {
     return owner == sender ? sender_number : accounts.number_of(owner);
   });
+  for (const auto& [account, keys] : diff.keys) keys_.write(account, keys);
   return sender_number;
 }
 

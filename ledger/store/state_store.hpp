@@ -1,21 +1,23 @@
 #pragma once
 
+#include "ledger/store/key_store.hpp"
 #include "ledger/store/record_table.hpp"
 #include "ledger/store/token_runs.hpp"
 
 namespace ledger {
 
-/// Reads and writes the consensus state in ledger.db: accounts, games, tokens and starts. It applies no
+/// Reads and writes the consensus state in ledger.db. It applies no
 /// rules, and only stores the diffs that the transition produced.
 ///
-/// Reads verify checksums and detect missing rows, and throw `DamagedStore` on a failure. They cannot detect
-/// a row that was replaced by an earlier version of itself.
+/// Reads verify checksums and detect missing rows, and throw `DamagedStore` on a failure. Except for keys,
+/// they cannot detect a row that was replaced by an earlier version of itself.
 class StateStore final : public contract::StateView {
  public:
   StateStore(Database& database, contract::Parameters parameters)
       : database_(database),
         directory_(database),
         tokens_(database),
+        keys_(database),
         tables_(database),
         parameters_(parameters) {}
 
@@ -33,14 +35,15 @@ class StateStore final : public contract::StateView {
 
   void write_genesis(const contract::Diff& state) {
     directory_.create();
+    keys_.create();
     write(state);
   }
 
-  /// The first half of a write. It numbers new rows and writes tokens, which cannot be buffered because the
-  /// result depends on where each transaction ends. Call it for every transaction, in order. Returns the
-  /// sender's account number.
-  std::uint64_t write_tokens_and_number_rows(const Account& sender, const contract::Changes& changes);
-  /// The second half: writes everything but tokens, from the merged diffs of any number of transactions.
+  /// The first half of a write. It numbers new rows and writes tokens and keys, which cannot be buffered
+  /// because the result depends on where each transaction ends. Call it for every transaction, in order.
+  /// Returns the sender's account number.
+  std::uint64_t write_unbuffered(const Account& sender, const contract::Changes& changes);
+  /// The second half: writes everything else, from the merged diffs of any number of transactions.
   /// A token from the first half cannot be read from this store until this has stored its owner's row.
   void write(const contract::Diff& diff);
 
@@ -69,16 +72,20 @@ class StateStore final : public contract::StateView {
   [[nodiscard]] std::optional<typename Kind::Value> read(Kind /*kind*/, const typename Kind::Key& key) const {
     return table<Kind>().read(key);
   }
-  // These kinds do not use a `RecordTable`. Their own tables also serve the API's queries.
+  // These kinds have their own storage, and no `RecordTable`.
   [[nodiscard]] std::optional<contract::Game> read(records::Games, GameId id) const;
   [[nodiscard]] std::optional<contract::Token> read(records::Tokens, TokenId id) const;
   [[nodiscard]] std::optional<GameId> read(records::Starts, const Hash& board_hash) const;
+  [[nodiscard]] std::optional<contract::KeyList> read(records::Keys /*kind*/, const Account& account) const {
+    return keys_.read(account);
+  }
 
   Database& database_;
   Directory directory_;
   TokenRuns tokens_;
+  KeyStore keys_;
   /// Every other kind must be listed here, or `look_up` does not compile.
-  RecordTables<records::Accounts> tables_;
+  RecordTables<records::Accounts, records::Claims> tables_;
   contract::Parameters parameters_;
 };
 

@@ -33,8 +33,7 @@ class Tables {
   [[nodiscard]] const contract::StateView& state() const { return overlay_; }
 
   void accept(ReplayTarget::Accepted entry) {
-    const std::uint64_t sender =
-        store_.write_tokens_and_number_rows(entry.transaction.body().sender, entry.changes);
+    const std::uint64_t sender = store_.write_unbuffered(entry.transaction.body().sender, entry.changes);
     indexer_.add(entry.transaction, entry.changes, {sender, entry.index});
     indexer_.index_recent(entry.index + 1);
     overlay_.absorb(std::move(entry.changes.diff));

@@ -88,7 +88,7 @@ std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
 }
 
 Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_ms) {
-  Result<contract::Changes> changes = contract::transition(state(), transaction.body(), time_ms);
+  Result<contract::Changes> changes = contract::transition(state(), transaction.body(), {size(), time_ms});
   if (!changes) {
     // A repeated transaction is always refused, because its nonce is used. So look for one only here.
     if (std::optional<Receipt> first = find_repeat(transaction)) return std::move(*first);
@@ -119,7 +119,8 @@ void Writer::commit(Checkpoint checkpoint) {
   contract::invariant(head() == checkpoint, "a checkpoint covers exactly what is committed with it");
   begin();
   tables_->flush();
-  database_.run("INSERT OR REPLACE INTO checkpoint VALUES (0, ?)", checkpoint.note);
+  if (database_.run("UPDATE checkpoint SET note = ? WHERE id = 0", checkpoint.note) == 0)
+    throw DamagedStore("it has no checkpoint");
   database_.run("COMMIT");
   checkpoint_ = std::move(checkpoint);
   committed_tree_ = tree_;

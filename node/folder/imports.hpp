@@ -6,6 +6,7 @@
 #include "ledger/audit/seal_check.hpp"
 #include "ledger/base/files.hpp"
 #include "ledger/format/entry.hpp"
+#include "ledger/store/indexes.hpp"
 #include "node/core/logging.hpp"
 #include "node/core/vocabulary.hpp"
 #include "node/folder/data_folder.hpp"
@@ -25,16 +26,23 @@ inline void rename_if_damaged(const fs::path& data_folder) try {
   logging::warn("{}; it is now {}", damage.what(), backup);
 }
 
-/// Adds the namings that are validly signed for this ledger or a predecessor, and logs how many it skips. A
-/// damaged names.db is renamed first. Requires the folder to be locked.
-inline void import_names(std::vector<Naming> namings, const fs::path& data_folder,
-                         const ledger::Lineage& lineage) {
+/// Adds the namings that are validly signed for the ledger in `store` or a predecessor, by a key that its log
+/// shows, and logs how many it skips. A damaged names.db is renamed first. Requires the folder to be locked.
+inline void import_names(std::vector<Naming> namings, const fs::path& data_folder, ledger::DataFolder store) {
   rename_if_damaged(data_folder);
   if (namings.empty()) return logging::info("the source holds no names");
-  const std::size_t left_out = std::erase_if(namings, [&](const Naming& naming) {
+  const ledger::Lineage lineage = store.log().lineage();
+  const ledger::Indexes indexes(store.database(), lineage.parameters());
+  const std::size_t foreign = std::erase_if(namings, [&](const Naming& naming) {
     return !lineage.has_had(naming.ledger) || !naming.is_valid_or_takedown();
   });
-  if (left_out > 0) logging::warn("skipped {} not signed for this ledger", ledger::counted(left_out, "name"));
+  if (foreign > 0) logging::warn("skipped {} not signed for this ledger", ledger::counted(foreign, "name"));
+  const std::size_t unauthorised = std::erase_if(namings, [&](const Naming& naming) {
+    return !indexes.could_name(naming.sender, naming.signing_key());
+  });
+  if (unauthorised > 0)
+    logging::warn("skipped {} signed by a key that this log never grants as owner or full",
+                  ledger::counted(unauthorised, "name"));
   NameFile(NameFile::in(data_folder), ledger::Database::Mode::read_write).merge(namings);
   logging::info("copied {} from the source",
                 ledger::counted(namings.size(), "name or takedown", "names or takedowns"));

@@ -30,9 +30,14 @@ inline bool migrate(const LedgerOptions& options, const StatusReport& report,
 
 /// For a sequencer or a member. Earlier releases kept no guard, so their folders may sign without one.
 inline void migrate_for_signing(const LedgerOptions& options, const StatusReport& report = {}) {
+  if (!ledger::DataFolder::exists(options.data)) return;
   const auto allow_no_guard = [&] { set_guard_need(options.data, GuardNeed::none); };
   // Release 1 is known by its schema, so record this before the schema changes.
-  migrate(options, report, [&](const fs::path& /*new_folder*/) { allow_no_guard(); });
+  const bool is_release_1 = ledger::Database(options.database(), ledger::Database::Mode::read_write)
+                                .number("PRAGMA user_version") == 1U;
+  migrate(options, report, [&](const fs::path& /*new_folder*/) {
+    if (is_release_1) allow_no_guard();
+  });
   // Release 2 is known by having served the folder, which makes scores.db, without leaving this record.
   if (!recorded_guard_need(options.data) && fs::exists(scores_in(options.data))) allow_no_guard();
 }

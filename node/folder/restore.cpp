@@ -30,7 +30,7 @@ ledger::Checkpoint restore(const RestoreOptions& options) {
   const ledger::Descriptor lock = lock_data_folder(options);
   ledger::Checkpoint held = restore_log(options, source.log());
   try {
-    import_names(source.names(logging::warn), options.data, ledger::DataFolder(options.data).log().lineage());
+    import_names(source.names(logging::warn), options.data, ledger::DataFolder(options.data));
   } catch (const std::runtime_error& error) {
     throw IoError(
         "the ledger is restored, but its names are not: {}. Restore again, from this source or another",

@@ -20,6 +20,8 @@ struct Succeeded {
   ledger::Checkpoint checkpoint;
   /// How many of the source's entries came after those that the successor took over.
   std::uint64_t left_behind = 0;
+  /// A sentence about each revocation in those entries.
+  std::vector<std::string> dropped_revocations;
 };
 
 /// Replays what `--succeed` names into a new data folder, and adds a succession. The source is only read. It

@@ -10,6 +10,7 @@
 #include "node/core/logging.hpp"
 #include "node/folder/copy_log.hpp"
 #include "node/folder/data_folder.hpp"
+#include "node/folder/dropped_revocations.hpp"
 #include "node/folder/founding.hpp"
 #include "node/folder/imports.hpp"
 #include "node/folder/scratch_folder.hpp"
@@ -108,9 +109,10 @@ Succeeded write_successor(const fs::path& database, ledger::LogSource& source, c
   replay_source(tree, log.key, options.up_to.value_or(log.checkpoint.size), writer);
   require_new_key(new_key, writer.lineage().keys(), options);
   const ledger::Succession succession{writer.lineage().id(), writer.head(), new_key};
+  std::vector<std::string> dropped = dropped_revocations(tree, succession.index(), writer.state());
   writer.accept(succession);
   writer.commit(ledger::sign_checkpoint(writer.head(), new_key.name, key));
-  return {succession, writer.checkpoint(), log.checkpoint.size - succession.index()};
+  return {succession, writer.checkpoint(), log.checkpoint.size - succession.index(), std::move(dropped)};
 } catch (const ledger::RootMismatch& mismatch) {
   throw Refused("the source is not what its key signed: {}. Try another copy", mismatch.what());
 }
@@ -151,7 +153,7 @@ Succeeded succeed(const SucceedOptions& options) {
   Succeeded successor = write_successor(new_database, source.log(), *log, key, options);
   if (fs::exists(new_database.string() + "-wal")) throw IoError("the disk of " + options.data + " is full");
 
-  import_names(std::move(names), options.data, ledger::DataFolder(work_folder.path()).log().lineage());
+  import_names(std::move(names), options.data, ledger::DataFolder(work_folder.path()));
   set_guard_need(options.data, GuardNeed::none);
   ledger::keep_predecessor(options.data, log->key, log->checkpoint);
   for (const char* suffix : {"-wal", "-shm"}) fs::remove(options.database().string() + suffix);

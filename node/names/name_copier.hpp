@@ -4,6 +4,7 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "client/api/http.hpp"
 #include "client/api/session.hpp"
@@ -13,8 +14,8 @@
 
 namespace node {
 
-/// Copies names from the role's sources in the background. It checks each naming's signature. A takedown has
-/// no signature, so the source is trusted for those.
+/// Copies names from the role's sources in the background. It checks each naming's signature, and that this
+/// node's log shows its signer. A takedown has no signature, so the source is trusted for those.
 class NameCopier {
  public:
   NameCopier(Context& context, Names& names) : names_(names), context_(context) {
@@ -45,6 +46,11 @@ class NameCopier {
       }
       source.next_copy = Clock::now() + pause;
     }
+    if (!waiting_.empty() && context_.feed.size() > checked_size_ && Clock::now() >= next_check_) {
+      checked_size_ = context_.feed.size();
+      next_check_ = Clock::now() + 1s;
+      store_or_keep_waiting(std::exchange(waiting_, {}));
+    }
     return Worker::after(100ms);
   }
 
@@ -69,9 +75,24 @@ class NameCopier {
       Result<Naming> naming = ledger::naming_or_takedown_from_json(change);
       if (naming && should_copy(*naming)) fresh.push_back(std::move(*naming));
     }
-    if (!fresh.empty() && !names_.merge(fresh)) return 2s;
+    if (!store_or_keep_waiting(std::move(fresh))) return 2s;
     source.cursor = cursor;
     return client::field_of(page, "next").is_null() ? 400ms : 0ms;
+  }
+
+  /// A naming can arrive before the entry that grants its signer, so one with an unknown signer waits for the
+  /// log to grow. Any that are dropped are read again in the next full pass. False if names.db failed.
+  bool store_or_keep_waiting(std::vector<Naming> namings) {
+    constexpr std::size_t max_waiting = 10'000;
+    std::vector<Naming> known;
+    for (Naming& naming : namings) {
+      if (context_.store->view().indexes.could_name(naming.sender, naming.signing_key())) {
+        known.push_back(std::move(naming));
+      } else if (waiting_.size() < max_waiting) {
+        waiting_.push_back(std::move(naming));
+      }
+    }
+    return known.empty() || names_.merge(known);
   }
 
   [[nodiscard]] bool should_copy(const Naming& naming) {
@@ -83,6 +104,10 @@ class NameCopier {
   Names& names_;
   Context& context_;
   std::map<std::string, Source> sources_;
+  std::vector<Naming> waiting_;
+  /// The size of the log when `waiting_` was last checked.
+  std::uint64_t checked_size_ = 0;
+  Clock::time_point next_check_;
   Worker worker_{{.messages = {"cannot copy names", "copying names again"}, .low_priority = true}};
 };
 

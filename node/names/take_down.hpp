@@ -30,6 +30,7 @@ namespace node {
   for (Naming& naming : held) {
     naming.time_ms = std::max(naming.time_ms, now_ms());
     naming.name.clear();
+    naming.signer.reset();
     naming.signature.reset();
   }
   file.merge(held);

@@ -1,4 +1,4 @@
-// Accounts, and what they hold.
+// Accounts, their keys, and what they hold.
 
 #include <nlohmann/json.hpp>
 
@@ -32,6 +32,11 @@ Response search_accounts(const Services& services, const Request& request) {
       "accounts", ledger::array_of(accounts, [](const Account& account) { return account.hex(); })));
 }
 
+Response list_keys(const Services& services, const Request& request) {
+  const Account account = account_named(request.arguments[0]);
+  return json_response(ledger::object("keys", ledger::to_json(services.store.view().state.keys(account))));
+}
+
 Response list_tokens(const Services& services, const Request& request) {
   const Page page(request);
   const auto view = services.store.view();
@@ -56,16 +61,24 @@ Response get_token(const Services& services, const Request& request) {
   return json_response(to_json(found(view.indexes.token_record(id), "token"), view.indexes));
 }
 
+Response get_claim(const Services& services, const Request& request) {
+  const Hash hash = hash_named(request.arguments[0], "a claim");
+  const std::uint64_t entry = found(services.store.view().state.find<records::Claims>(hash), "claim");
+  return json_response(ledger::object("hash", hash.hex(), "entry", entry));
+}
+
 }  // namespace
 
 void add_account_routes(Router& router, const Services& services) {
   router.get("/v1/accounts", {"start"}, with_damage_alarm(services, search_accounts));
   router.get("/v1/accounts/{account}", with_damage_alarm(services, get_account));
+  router.get("/v1/accounts/{account}/keys", with_damage_alarm(services, list_keys));
   router.get("/v1/accounts/{account}/tokens", {"unused", "limit", "cursor"},
              with_damage_alarm(services, list_tokens));
   router.get("/v1/accounts/{account}/transactions", {"limit", "cursor"},
              with_damage_alarm(services, list_transactions));
   router.get("/v1/tokens/{id}", with_damage_alarm(services, get_token));
+  router.get("/v1/claims/{hash}", with_damage_alarm(services, get_claim));
 }
 
 }  // namespace node

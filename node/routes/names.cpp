@@ -22,10 +22,16 @@ void require_signed(const Naming& naming, const Hash& ledger_id) {
   if (naming.ledger != ledger_id)
     throw Rejection(Code::wrong_ledger, "this ledger's id is {}; sign it for that", ledger_id.hex());
   if (!naming.is_authentic())
-    throw Rejection(Code::bad_signature, "the signature is not the sender's over this naming's text");
+    throw Rejection(Code::bad_signature, "the signature is not the {}'s over this naming's text",
+                    naming.signer ? "signer" : "sender");
 }
 
 void require_permission(const Naming& naming, const contract::StateView& state) {
+  const Result<contract::KeyRole> role = role_of(state, naming.sender, naming.signing_key(), now_ms());
+  if (!role) throw Rejection(Problem(RequestError::forbidden, role.error().message_for_sender()));
+  if (role == contract::KeyRole::play)
+    throw Rejection(RequestError::forbidden,
+                    "a play key cannot give names; sign with a full or an owner key");
   if (state.holdings(naming.sender).nonce == 0)
     throw Rejection(RequestError::forbidden,
                     "only an account that has made a move can give a name; evolve a game first");
@@ -56,6 +62,17 @@ void require_fresh(const Naming& naming, const std::optional<Naming>& held) {
   throw Rejection(too_early);
 }
 
+/// Whether this node's own log shows that the signer could name the account. Waits briefly for the entry with
+/// its grant, which another node may have had first.
+bool await_known_signer(const Services& services, const Naming& naming) {
+  for (const auto deadline = Clock::now() + 1s;;) {
+    const std::uint64_t size = services.feed.size();
+    if (services.store.view().indexes.could_name(naming.sender, naming.signing_key())) return true;
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+    if (left <= 0ms || !services.feed.wait_for(size, left)) return false;
+  }
+}
+
 Response post_name(const Services& services, const Request& request) {
   value_or_throw(charge(services, request, 1));
   const Naming naming = value_or_throw(parse_body(request, ledger::naming_from_json));
@@ -67,6 +84,8 @@ Response post_name(const Services& services, const Request& request) {
   const bool forwards = services.role.upstream() != nullptr;
   if (forwards) {
     if (Response reply = forward(services, request); reply.status != 200) return reply;
+    // The `NameCopier` gets the naming later, if the log comes to show its signer.
+    if (!await_known_signer(services, naming)) return json_response(name_json(naming));
   } else {
     require_permission(naming, services.store.view().state);
     require_fresh(naming, value_or_throw(services.names.find(naming.sender, naming.game)));
@@ -82,6 +101,8 @@ Response post_copy_of_name(const Services& services, const Request& request) {
                     "only a member of this cluster may post here; give names at /v1/names");
   const Naming naming = value_or_throw(parse_body(request, ledger::naming_from_json));
   require_signed(naming, services.lineage.id());
+  if (!await_known_signer(services, naming))
+    throw Rejection(unavailable("this member's log does not have the grant of that signer yet"));
   value_or_throw(services.names.merge({&naming, 1}));
   return json_response(name_json(naming));
 }

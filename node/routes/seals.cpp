@@ -68,6 +68,14 @@ Response prove_start(const Services& services, const Request& request) {
   return proof_of(services, Subject::of<records::Starts>(hash_named(request.arguments[0], "a board's hash")));
 }
 
+Response prove_keys(const Services& services, const Request& request) {
+  return proof_of(services, Subject::of<records::Keys>(account_named(request.arguments[0])));
+}
+
+Response prove_claim(const Services& services, const Request& request) {
+  return proof_of(services, Subject::of<records::Claims>(hash_named(request.arguments[0], "a claim")));
+}
+
 Response get_statement(const Services& services, const Request& request) {
   const Page page(request);
   const Account account = account_named(request.arguments[0]);
@@ -98,6 +106,8 @@ void add_seal_routes(Router& router, const Services& services) {
   router.get("/v1/tokens/{id}/proof", with_damage_alarm(services, prove_token));
   router.get("/v1/games/{game}/proof", with_damage_alarm(services, prove_game));
   router.get("/v1/starts/{board_hash}/proof", with_damage_alarm(services, prove_start));
+  router.get("/v1/accounts/{account}/keys/proof", with_damage_alarm(services, prove_keys));
+  router.get("/v1/claims/{hash}/proof", with_damage_alarm(services, prove_claim));
   router.get("/v1/accounts/{account}/statement", {"newest", "limit", "cursor"},
              with_damage_alarm(services, get_statement));
 }

@@ -32,6 +32,7 @@ Response get_ledger(const Services& services, const Request& /*request*/) {
                                       "role", services.role.name(),
                                       "leads", status.leads,
                                       "version", ledger::console::version(),
+                                      "protocol", ledger::protocol_version,
                                       "pace_ms", status.pace_ms,
                                       "pace_wait_ms", status.pace_wait_ms));
   // clang-format on

@@ -47,12 +47,12 @@ std::vector<std::uint64_t> admit_each(const Services& services, const Request& r
       transaction = fail_with(allowed.error());
       continue;
     }
-    if (within_limit)
-      within_limit = charge(services, request, transaction ? transaction->body.calls.size() : 1);
-    if (within_limit && transaction && request.from.payer) {
-      const std::uint64_t bytes = stored_bytes_of(transaction->body, services.lineage.parameters().dim);
-      within_limit = services.charges.stored_bytes.charge(*request.from.payer, bytes, Clock::now());
-      if (within_limit) charged[i] = bytes;
+    if (within_limit && request.from.payer) {
+      const OrProblem<std::uint64_t> bytes =
+          transaction ? services.charges.charge(*request.from.payer, transaction->body,
+                                                services.lineage.parameters().dim)
+                      : charge(services, request, 1).map([] { return std::uint64_t{0}; });
+      within_limit = bytes.map([&](std::uint64_t amount) { charged[i] = amount; });
     }
     if (!within_limit) transaction = fail_with(within_limit.error());
   }
@@ -151,9 +151,14 @@ Response post_batch(const Services& services, const Request& request) {
   return {.content_type = "application/json", .body = std::move(body.append("]}")), .must_be_sent = true};
 }
 
-Result<contract::Changes> simulate(const contract::StateView& state, const ledger::Simulation& asked) {
-  const std::uint64_t nonce = state.holdings(asked.sender).nonce;
-  return transition(state, {.sender = asked.sender, .nonce = nonce, .calls = asked.calls}, now_ms());
+Result<contract::Changes> simulate(ReaderPool::View view, const ledger::Simulation& asked) {
+  const ledger::Transaction transaction{.sender = asked.sender,
+                                        .signer = asked.signer,
+                                        .nonce = view.state.holdings(asked.sender).nonce,
+                                        .calls = asked.calls};
+  return check_form(transaction).and_then([&] {
+    return transition(view.state, transaction, {view.log.size(), now_ms()});
+  });
 }
 
 Response post_simulation(const Services& services, const Request& request) {
@@ -164,7 +169,7 @@ Response post_simulation(const Services& services, const Request& request) {
   // The JSON of 64 large boards takes megabytes, so only a few simulations run at once.
   static Semaphore simulating(ledger::core_count());
   const std::lock_guard slot(simulating);
-  const Result<contract::Changes> changes = simulate(services.store.view().state, simulation);
+  const Result<contract::Changes> changes = simulate(services.store.view(), simulation);
   if (!changes) return problem_response(changes.error());
   return json_response(
       ledger::object("events", ledger::array_of(changes->effects, [](const contract::Effect& effect) {

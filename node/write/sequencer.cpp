@@ -159,10 +159,12 @@ ReceiptOrProblem Sequencer::apply(const contract::Verified& transaction, const I
   return outcome;
 }
 
-// A duplicate or an expired transaction gets its answer at once, without waiting for a turn.
+// A duplicate or an expired transaction gets its answer at once, without waiting for a turn. So does one with
+// a bad signer, who must not get a place in the line in the sender's name.
 bool Sequencer::needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms) {
   return pace_.applies_to(transaction) && time_ms <= transaction.expires_ms.value_or(time_ms) &&
-         transaction.nonce >= writer_->state().holdings(transaction.sender).nonce;
+         transaction.nonce >= writer_->state().holdings(transaction.sender).nonce &&
+         role_of(writer_->state(), transaction.sender, transaction.signing_key(), time_ms).has_value();
 }
 
 }  // namespace node
