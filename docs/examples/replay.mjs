@@ -4,7 +4,7 @@
 //   node replay.mjs EXPORT
 //
 // It stops at an illegal move. It is an example, not an audit. It keeps everything in memory, parses loosely,
-// and uses Node's signature check, which accepts some unusual keys that the protocol refuses.
+// and does not refuse the unusual keys that Node's signature check accepts and the protocol does not.
 
 /* global console */
 import { Buffer } from "node:buffer";
@@ -55,6 +55,20 @@ function boardHash(board) {
   return hex(sha256(Buffer.from(board.map((row) => row.toString(16).padStart(digits, "0")).join(""), "hex")));
 }
 
+function leastShift(board) {
+  const dim = BigInt(board.length);
+  let least = board;
+  for (let right = 0n; right < dim; right++) {
+    const turned = board.map((row) => (row >> right) | BigInt.asUintN(board.length, row << (dim - right)));
+    for (let top = 0; top < dim; top++) {
+      const shifted = [...turned.slice(top), ...turned.slice(0, top)];
+      const first = shifted.findIndex((row, at) => row !== least[at]);
+      if (shifted[first] < least[first]) least = shifted;
+    }
+  }
+  return least;
+}
+
 function step(board, rule) {
   const [, born, survives, shape] = rule.match(/^B(\d*)\/S(\d*)([VH]?)$/);
   const dim = board.length;
@@ -71,16 +85,24 @@ function step(board, rule) {
 
 // The contract
 
+function permits(role, signer, [name, key]) {
+  if (name === "grant") return role === "owner" && key !== signer;
+  if (name === "revoke") return role === "owner" ? key !== signer : key === signer;
+  return role !== "play" || !["send_token", "send_credits"].includes(name);
+}
+
 class World {
   games = new Map();
   tokens = new Map();
   accounts = new Map();
   starts = new Map();
+  keyLists = new Map();
+  claims = new Map();
 
   constructor(genesis) {
     const field = (name) => Number(genesis.toString().match(`\n${name} (\\d+)\n`)[1]);
     this.id = hex(sha256(genesis));
-    this.keys = [genesis.toString().match(/\nkey (\S+)\n/)[1]];
+    this.logKeys = [genesis.toString().match(/\nkey (\S+)\n/)[1]];
     this.dim = field("dim");
     this.spawnCost = field("spawn_cost");
     const acorn = Array(this.dim).fill(0n);
@@ -93,6 +115,10 @@ class World {
   account(key) {
     if (!this.accounts.has(key)) this.accounts.set(key, { nonce: 0, credits: 0, tokens: 0, unused: 0, games: 0 });
     return this.accounts.get(key);
+  }
+
+  keysOf(account) {
+    return this.keyLists.get(account) ?? new Map([[account, { role: "owner", until: "never" }]]);
   }
 
   game(name) {
@@ -118,6 +144,22 @@ class World {
     need((this.account(sender).credits -= amount) >= 0, "insufficient_credits");
   }
 
+  board(rows) {
+    const board = rows.map(BigInt);
+    need(board.length === this.dim && board.every((row) => row >> BigInt(this.dim) === 0n), "bad_board");
+    return board;
+  }
+
+  spawn(sender, rule, board) {
+    need(!this.starts.has(boardHash(board)), "duplicate_game");
+    this.spend(sender, this.spawnCost);
+    const name = String(this.starts.size);
+    this.starts.set(boardHash(board), name);
+    this.games.set(name, { owner: sender, rule, generation: 0, board });
+    this.account(sender).games += 1;
+    return `spawned ${name} ${boardHash(board)}`;
+  }
+
   /** Each call returns its event line, if it has one. */
   calls = {
     evolve: (sender, name) => {
@@ -139,16 +181,25 @@ class World {
       board[row] |= column(board, col);
       return `revived ${generation} ${boardHash(board)}\n`;
     },
-    spawn: (sender, rule, ...rows) => {
-      const board = rows.map(BigInt);
-      need(board.length === this.dim && board.every((row) => row >> BigInt(this.dim) === 0n), "bad_board");
-      need(!this.starts.has(boardHash(board)), "duplicate_game");
-      this.spend(sender, this.spawnCost);
-      const name = String(this.starts.size);
-      this.starts.set(boardHash(board), name);
-      this.games.set(name, { owner: sender, rule, generation: 0, board });
-      this.account(sender).games += 1;
-      return `spawned ${name} ${boardHash(board)}\n`;
+    spawn: (sender, rule, ...rows) => `${this.spawn(sender, rule, this.board(rows))}\n`,
+    spawn_claimed: (sender, salt, rule, ...rows) => {
+      const board = this.board(rows);
+      const start = boardHash(leastShift(board));
+      const claim = hex(sha256(`lifeledger/2 claim\nsender ${sender}\nsalt ${salt}\nrule ${rule}\nstart ${start}\n`));
+      need(this.claims.has(claim), "unknown_claim");
+      return `${this.spawn(sender, rule, board)} ${this.claims.get(claim)}\n`;
+    },
+    claim: (_, hash) => {
+      if (!this.claims.has(hash)) this.claims.set(hash, this.index);
+    },
+    grant: (sender, key, role, until = "never") => {
+      need(["full", "play"].includes(role) || (role === "owner" && until === "never"), "malformed");
+      this.keyLists.set(sender, this.keysOf(sender).set(key, { role, until }));
+      need(this.keysOf(sender).size <= 16, "too_many_keys");
+    },
+    revoke: (sender, key) => {
+      this.keyLists.set(sender, this.keysOf(sender));
+      need(this.keysOf(sender).delete(key), "unknown_key");
     },
     expect: (_, name, generation, hash) => {
       const game = this.game(name);
@@ -168,26 +219,33 @@ class World {
     need(follows === this.id && after === `${earlier.length} ${hex(logRoot(earlier))}`, "bad_succession");
     const nameAndKey = (vkey) => vkey.split(/\+\w{8}\+(.*)/, 2);
     const [name, publicKey] = nameAndKey(key);
-    need(this.keys.map(nameAndKey).every((old) => old[0] !== name && old[1] !== publicKey), "bad_succession");
-    this.keys.push(key);
+    need(this.logKeys.map(nameAndKey).every((old) => old[0] !== name && old[1] !== publicKey), "bad_succession");
+    this.logKeys.push(key);
     this.id = hex(sha256(entry));
   }
 
-  apply(entry) {
+  apply(entry, index) {
     const parts = entry.match(
-      /^(lifeledger\/1 transaction\nledger (\w+)\nsender (\w+)\nnonce (\d+)\n(?:expires (\d+)\n)?(.+?)\n)signature (\w+)\ntime (\d+)\n(.*)$/s,
+      /^(lifeledger\/(\d) transaction\nledger (\w+)\nsender (\w+)\n(?:signer (\w+)\n)?nonce (\d+)\n(?:expires (\d+)\n)?(.+?)\n)signature (\w+)\ntime (\d+)\n(.*)$/s,
     );
     need(parts, "malformed");
-    const [, signed, ledger, sender, nonce, expires = Infinity, calls, signature, time, events] = parts;
+    const [, signed, version, ledger, sender, named, nonce, expires = Infinity, calls, signature, time, events] = parts;
+    const isNew = named || /^(grant|revoke|claim|spawn_claimed) /m.test(calls);
+    need(version === (isNew ? "2" : "1") && named !== sender, "malformed");
     need(ledger === this.id, "wrong_ledger");
-    const x = Buffer.from(sender, "hex").toString("base64url");
+    const signer = named ?? sender;
+    const x = Buffer.from(signer, "hex").toString("base64url");
     const key = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x } });
     need(verify(null, Buffer.from(signed), key, Buffer.from(signature, "hex")), "bad_signature");
+    const { role, until } = this.keysOf(sender).get(signer) ?? {};
+    need(role && (until === "never" || Number(time) <= Number(until)), "bad_signer");
     need(Number(nonce) === this.account(sender).nonce++, "bad_nonce");
     need(Number(time) <= Number(expires), "expired");
+    this.index = index;
     const made = calls.split("\n").map((line) => {
       const [name, ...fields] = line.split(" ");
       need(Object.hasOwn(this.calls, name), "malformed");
+      need(permits(role, signer, [name, ...fields]), "not_allowed");
       return this.calls[name](sender, ...fields);
     });
     need(made.join("") === events, "wrong_events");
@@ -196,16 +254,21 @@ class World {
   /** Each record's line, with its path as a 264-bit number. */
   *records() {
     const record = (kind, place, ...fields) => ({ path: (kind << 256n) + BigInt(place), line: fields.join(" ") });
+    const placeOf = (account) => `0x${hex(sha256(Buffer.from(account, "hex")))}`;
     for (const [name, { owner, rule, generation, board }] of this.games) {
       const place = name === "infinite" ? 0 : Number(name) + 1;
       yield record(0n, place, "game", name, owner, rule, generation, boardHash(board));
     }
     for (const [id, { owner, used }] of this.tokens) yield record(1n, id, "token", id, owner, used ? "used" : "unused");
     for (const [key, { nonce, credits, tokens, unused, games }] of this.accounts) {
-      const place = `0x${hex(sha256(Buffer.from(key, "hex")))}`;
-      yield record(2n, place, "account", key, nonce, credits, tokens, unused, games);
+      yield record(2n, placeOf(key), "account", key, nonce, credits, tokens, unused, games);
     }
     for (const [hash, name] of this.starts) yield record(3n, `0x${hash}`, "start", hash, name);
+    for (const [account, keys] of this.keyLists) {
+      const listed = [...keys].map(([key, { role, until }]) => `${key} ${role} ${until}`);
+      yield record(4n, placeOf(account), "keys", account, ...listed.sort());
+    }
+    for (const [hash, index] of this.claims) yield record(5n, `0x${hash}`, "claim", hash, index);
   }
 }
 
@@ -224,7 +287,7 @@ for (let index = 1; index < entries.length; index++) {
   try {
     const entry = entries[index].toString();
     if (entry.startsWith("lifeledger/2 succession\n")) world.succeed(entry, entries.slice(0, index));
-    else world.apply(entry);
+    else world.apply(entry, index);
   } catch (error) {
     console.error(`entry ${index}: ${error.message}`);
     process.exit(1);
