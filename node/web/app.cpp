@@ -112,7 +112,8 @@ void add_web_routes(Router& router, const Services& services) {
     for (const char* path : {"/games/{game}", "/games/{game}/generations/{n}"})
       router.get(path + ending, with_damage_alarm(services, board_page));
     for (const char* path : {"/games", "/fame", "/lab", "/ledger", "/help", "/trust", "/search", "/account",
-                             "/accounts/{account}", "/entries/{index}", "/tokens/{id}"})
+                             "/secure", "/sign-in", "/devices", "/approve", "/accounts/{account}",
+                             "/accounts/{account}/keys", "/entries/{index}", "/tokens/{id}"})
       router.get(path + ending, [](const Request& request) { return page(request); });
   }
   router.otherwise(unknown_page);

@@ -1,7 +1,10 @@
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { KeyNotices } from "./devices/KeyNotices";
 import { UnknownCall } from "./ledger/calls";
 import { AccountPage, NewcomerPage } from "./pages/AccountPage";
+import { ApprovePage } from "./pages/ApprovePage";
 import { CreatorPage } from "./pages/CreatorPage";
+import { DevicesPage } from "./pages/DevicesPage";
 import { EntryPage } from "./pages/EntryPage";
 import { FamePage } from "./pages/FamePage";
 import { GamePage } from "./pages/GamePage";
@@ -9,6 +12,8 @@ import { HelpPage } from "./pages/HelpPage";
 import { LabPage } from "./pages/LabPage";
 import { LedgerPage } from "./pages/LedgerPage";
 import { SearchPage } from "./pages/SearchPage";
+import { SecurePage } from "./pages/SecurePage";
+import { SignInPage } from "./pages/SignInPage";
 import { TokenPage } from "./pages/TokenPage";
 import { TrustPage } from "./pages/TrustPage";
 import { route } from "./state/router";
@@ -29,10 +34,14 @@ const PLAIN_PAGES = new Map([
   ["/search", SearchPage],
   ["/trust", TrustPage],
   ["/help", HelpPage],
+  ["/secure", SecurePage],
+  ["/sign-in", SignInPage],
+  ["/approve", ApprovePage],
 ]);
 
 // A number of up to 15 digits is exact as a double.
 const GAME = /^\/games\/(infinite|\d{1,15})(?:\/generations\/(\d{1,15}))?$/;
+const ACCOUNT = /^\/accounts\/([0-9a-f]{64})(\/keys)?$/;
 const NUMBERED = /^\/(entries|tokens)\/(\d{1,15})$/;
 
 function Page({ path }: { path: string }) {
@@ -46,10 +55,11 @@ function Page({ path }: { path: string }) {
       <GamePage key={id} id={id} generation={generation === undefined ? undefined : Number(generation)} />
     );
   }
-  const account =
-    path === "/account" ? me.value : /^\/accounts\/([0-9a-f]{64})$/.exec(path.toLowerCase())?.[1];
-  if (account) return <AccountPage key={account} account={account} />;
-  if (path === "/account") return <NewcomerPage />;
+  const isOwn = path === "/account" || path === "/devices";
+  const [, account = isOwn ? me.value : undefined, keys] = ACCOUNT.exec(path.toLowerCase()) ?? [];
+  const OfAccount = keys || path === "/devices" ? DevicesPage : AccountPage;
+  if (account) return <OfAccount key={account} account={account} />;
+  if (isOwn) return <NewcomerPage />;
   const [, kind, n] = NUMBERED.exec(path) ?? [];
   if (kind === "entries") return <EntryPage index={Number(n)} />;
   if (kind === "tokens") return <TokenPage id={Number(n)} />;
@@ -81,6 +91,7 @@ export function App() {
       </div>
       <main ref={main} tabIndex={-1}>
         <Banners />
+        <KeyNotices />
         <Guarded path={path} />
       </main>
       <Toast />

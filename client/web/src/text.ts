@@ -25,6 +25,18 @@ export const pastedHex = (text: string) =>
     .toLowerCase()
     .replace(/^0x/, "");
 
+export const SIGNER_NOTE = "Only a replay of the log shows that a signer was one of the sender’s keys.";
+
+export const shortKey = (key: string) => key.slice(0, 8);
+
+/** For comparing a key or an account on two screens. It has 80 bits, too many for anyone to make a look-alike. */
+export const codeOf = (key: string) => key.slice(0, 20).replace(/.{4}(?!$)/g, "$& ");
+
+export const dateOf = (time: number) =>
+  time > 8.64e15
+    ? "the far future"
+    : new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 export const entries = (size: number) => count(size, "entry", "entries");
 
 export const gameName = (game: "infinite" | number) => (game === "infinite" ? "Infinite" : `Game ${game}`);

@@ -7,7 +7,7 @@ import { historyState } from "../state/router";
 import { count } from "../text";
 import { accountCheck, MAX_ENTRIES_READ, rowCheck, UNPROVABLE } from "../trust/checks";
 import { incomplete, movesOf, restOfStatement, statementOf } from "../trust/lists";
-import { Feed, Row } from "../ui/Feed";
+import { Feed, Row, SignerNote } from "../ui/Feed";
 import { Paged, type Shown } from "../ui/Paged";
 import { Card, Segments, Waiting } from "../ui/parts";
 import { ListProof, Proof } from "../ui/Proof";
@@ -90,6 +90,7 @@ function Statement(props: Props) {
           );
         })}
       </ol>
+      <SignerNote records={lines} />
       <Completeness {...props} spawnCost={spawnCost} />
     </>
   );

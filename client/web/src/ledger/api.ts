@@ -1,8 +1,9 @@
 import { base64, utf8 } from "@scure/base";
 import { gameName } from "../text";
+import { ROLES } from "./account-keys";
 import { isRefusal, Refusal, request, urlOf, type Query } from "./http";
 import { idOf, signedText } from "./transaction";
-import type { GameId, Generation, Naming, Receipt, Rows, Schemas, Transaction } from "./types";
+import type { GameId, Generation, Naming, Problem, Receipt, Rows, Schemas, Transaction } from "./types";
 import { wrongAnswer } from "./violation";
 
 /** Something to read from the node. Resources with the same key have the same value. */
@@ -88,15 +89,19 @@ function chosenGenerations(game: GameId, query: Query, chosen: number[]): Resour
   });
 }
 
-/** Sends a batch of one, because its refusal comes with status 200. Browsers log any other status as an error. */
-async function submit(transaction: Transaction, checkpoint?: string): Promise<Receipt> {
-  const batch = { transactions: [transaction] };
+async function submitBatch(transactions: Transaction[], checkpoint?: string) {
   // From the checkpoint, a node can tell that it was restored from an old copy.
   const headers = checkpoint
     ? { "Lifeledger-Checkpoint": base64.encode(utf8.decode(checkpoint)) }
     : undefined;
-  const [result] = (await post<"BatchResults">("/v1/transactions/batch", batch, { headers })).results;
-  if (!result) throw new Error("The node sent no result for the move.");
+  const { results } = await post<"BatchResults">("/v1/transactions/batch", { transactions }, { headers });
+  if (results.length !== transactions.length) throw new Error("The node sent no result for the move.");
+  return results;
+}
+
+/** Sends a batch of one, because its refusal comes with status 200. Browsers log any other status as an error. */
+async function submit(transaction: Transaction, checkpoint?: string): Promise<Receipt> {
+  const [result] = (await submitBatch([transaction], checkpoint)) as [Receipt | Problem];
   if ("code" in result) throw new Refusal(result);
   return result;
 }
@@ -105,6 +110,7 @@ type Paging = Query & { limit: number; cursor?: string };
 
 export const api = {
   submit,
+  submitBatch,
   name: (naming: Naming) => post<"NameRecord">("/v1/names", naming),
 
   ledger: get<"Ledger">("/v1/ledger"),
@@ -115,7 +121,8 @@ export const api = {
   proof: (index: number, sealed: boolean) => read<string>("text", `/v1/entries/${index}/proof`, { sealed }),
 
   entry: (index: number) => optional(get<"Entry">(`/v1/entries/${index}`)),
-  entries: (query: Paging & { game?: GameId }) => list("entries", get<"EntryPage">("/v1/entries", query)),
+  entries: (query: Paging & { game?: GameId; from?: number }) =>
+    list("entries", get<"EntryPage">("/v1/entries", query)),
   transaction: (id: string) =>
     optional(
       answering(
@@ -160,6 +167,12 @@ export const api = {
       ({ accounts }) => accounts.every((account) => account.startsWith(start)),
     ),
   account: (account: string) => get<"Holdings">(`/v1/accounts/${account}`),
+  keys: (account: string) =>
+    answering(
+      derive(get<"Keys">(`/v1/accounts/${account}/keys`), ({ keys }) => keys),
+      "an account’s keys",
+      (keys) => keys.every(({ key, role }) => typeof key === "string" && ROLES.includes(role)),
+    ),
   token: (token: number) => optional(get<"Token">(`/v1/tokens/${token}`)),
   tokens: (account: string, query: Paging & { unused?: true }) =>
     answering(

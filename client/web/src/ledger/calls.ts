@@ -5,6 +5,8 @@ import type { Call, GameEvent, GameId } from "./types";
 export type CallOf<Name extends Call["call"]> = Extract<Call, { call: Name }>;
 
 interface CallFacts {
+  /** The call's name in the signed text, if that is not its name in JSON. */
+  name?: string;
   /** What follows the call's name on its line of the signed text. */
   fields: (string | number)[];
   /** What the sender gains. A loss is negative. */
@@ -15,6 +17,8 @@ interface CallFacts {
   game?: GameId;
   /** Whether a node with a pace makes it wait for its turn. */
   isPaced?: boolean;
+  /** Whether it makes its transaction one of version 2. */
+  isVersion2?: boolean;
 }
 
 /** The node is newer than this page, or it is lying. Either way, the move can be neither shown nor proved. */
@@ -44,8 +48,19 @@ export function factsOf(call: Call, spawnCost = 0): CallFacts {
     }
     case "give_life":
       return { fields: [call.token, call.row, call.col], gain: {}, game: "infinite" };
-    case "spawn":
-      return { fields: [call.rule ?? "B3/S23", ...call.rows], gain: { credits: -spawnCost } };
+    case "spawn": {
+      const [fields, gain] = [[call.rule ?? "B3/S23", ...call.rows], { credits: -spawnCost }];
+      if (call.salt === undefined) return { fields, gain };
+      return { name: "spawn_claimed", fields: [call.salt, ...fields], gain, isVersion2: true };
+    }
+    case "claim":
+      return { fields: [call.hash], gain: {}, isVersion2: true };
+    case "grant": {
+      const until = call.until === undefined ? [] : [call.until];
+      return { fields: [call.key, call.role, ...until], gain: {}, isVersion2: true };
+    }
+    case "revoke":
+      return { fields: [call.key], gain: {}, isVersion2: true };
     case "send_token":
       return { fields: [call.token, call.to], gain: { tokens: -1 }, recipient: call.to };
     case "send_credits":
@@ -61,7 +76,7 @@ type NumberField<Each> = { [Field in keyof Each]-?: number extends Each[Field] ?
 export const NUMBER_FIELDS_OF_CALLS: Record<
   { [Name in Call["call"]]: NumberField<CallOf<Name>> }[Call["call"]],
   true
-> = { amount: true, col: true, game: true, generation: true, row: true, token: true };
+> = { amount: true, col: true, game: true, generation: true, row: true, token: true, until: true };
 
 /** `fields` stand between the event's name and its hash in an entry. `previous` is the game's generation before it. */
 export function factsOfEvent({ event, game, generation }: GameEvent) {

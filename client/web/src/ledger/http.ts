@@ -17,6 +17,12 @@ export const REFUSAL_MESSAGES = {
   expired: "It took too long to reach the node, so it was not done.",
   wrong_ledger: "It was signed for the ledger that was here before, and is not in this one.",
   bad_nonce: "Another move of this wallet went first, so this one was not made.",
+  bad_signer:
+    "The key that signed it is not one of the account’s keys. It was revoked, has expired, or was never granted.",
+  not_allowed: "This key’s role does not allow that. A play key cannot send tokens or credits.",
+  bad_key: "No device can have that key.",
+  too_many_keys: "The account has 16 keys, which is the most, and expired ones count. Revoke one first.",
+  unknown_key: "That is not one of the account’s keys.",
   read_only: "This node is read-only, so nothing can be changed here.",
   rolled_back:
     "This node has lost moves that it had signed, and takes no more until its operator restores it. This move was not made.",
@@ -48,7 +54,7 @@ export function urlOf(path: string, query: Query = {}): string {
 
 /** Some of these names are also used for lists. */
 const NUMBER_FIELDS = new Set([
-  ..."index time nonce entry credits tokens unused_tokens games size".split(" "),
+  ..."index time nonce entry credits tokens unused_tokens games size claimed".split(" "),
   ...Object.keys(NUMBER_FIELDS_OF_CALLS),
 ]);
 

@@ -3,45 +3,34 @@
 import * as ed25519 from "@noble/ed25519";
 import { sha512 } from "@noble/hashes/sha2";
 import { concatBytes } from "@noble/hashes/utils";
-import { base64, hex, utf8 } from "@scure/base";
+import { hex, utf8 } from "@scure/base";
 import { orUndefined } from "../errors";
 
 ed25519.etc.sha512Sync = (...parts) => sha512(concatBytes(...parts));
 
-/** The DER of a PKCS#8 Ed25519 key, up to its 32-byte seed. */
-const PKCS8_PREFIX = "302e020100300506032b657004220420";
-/** PKCS#8 version 1 or 2, in hex. Version 2 may add attributes and the public key. */
-const PKCS8 = /^30(?:[0-7].|81..|82....)02010[01]300506032b657004220420(.{64})(?:(?:..)*2100(.{64})|.*)$/;
-
+/** A private key, and the account that it plays as. That is the key's own unless another is given. */
 export class SigningKey {
+  readonly publicKey: string;
   readonly account: string;
   readonly #seed: Uint8Array;
 
-  constructor(seed: Uint8Array = crypto.getRandomValues(new Uint8Array(32))) {
+  constructor(seed: Uint8Array = crypto.getRandomValues(new Uint8Array(32)), account?: string) {
     this.#seed = seed;
-    this.account = hex.encode(ed25519.getPublicKey(seed));
+    this.publicKey = hex.encode(ed25519.getPublicKey(seed));
+    this.account = account ?? this.publicKey;
   }
 
-  static fromPem(pem: string): SigningKey {
-    const [, label, body = ""] =
-      /-----BEGIN ([A-Z ]*PRIVATE KEY)-----([^-]*)-----END \1-----/.exec(pem) ?? [];
-    if (!label) throw new Error("That is not a wallet: it holds no PEM private key.");
-    if (label === "ENCRYPTED PRIVATE KEY") {
-      throw new Error("That key is encrypted. Decrypt it first: openssl pkey -in FILE -out wallet.pem");
-    }
-    const der = orUndefined(() => base64.decode(body.replace(/\s/g, "")));
-    if (!der) throw new Error("That wallet is damaged: its base64 does not decode.");
-    const [, seed, publicKey] = PKCS8.exec(hex.encode(der)) ?? [];
-    if (!seed) throw new Error("That is not a wallet: it is not an Ed25519 key in PKCS#8 form.");
-    const key = new SigningKey(hex.decode(seed));
-    if (publicKey && publicKey !== key.account)
-      throw new Error("That wallet is damaged: its public key is not that of its private key.");
-    return key;
+  get seed(): Uint8Array {
+    return this.#seed;
   }
 
-  toPem(): string {
-    const der = concatBytes(hex.decode(PKCS8_PREFIX), this.#seed);
-    return `-----BEGIN PRIVATE KEY-----\n${base64.encode(der)}\n-----END PRIVATE KEY-----\n`;
+  /** The `signer` of what it signs. An account's first key has none. */
+  get signer(): string | undefined {
+    return this.publicKey === this.account ? undefined : this.publicKey;
+  }
+
+  playingAs(account: string): SigningKey {
+    return new SigningKey(this.#seed, account);
   }
 
   sign(text: string): Uint8Array {

@@ -1,5 +1,6 @@
 import { hex } from "@scure/base";
 import type { SigningKey } from "./keys";
+import { lines } from "./transaction";
 import type { Naming } from "./types";
 
 const MAX_NAME_BYTES = 64;
@@ -14,9 +15,17 @@ export function problemWithName(name: string): string | undefined {
   return SHOWS_NOTHING.test(name) ? "A name needs at least one character that can be seen." : undefined;
 }
 
-export function signNaming(key: SigningKey, fields: Omit<Naming, "sender" | "signature">): Naming {
+export function signNaming(key: SigningKey, fields: Omit<Naming, "sender" | "signer" | "signature">): Naming {
   const { ledger, game, time, name } = fields;
-  const subject = game === undefined ? "" : `game ${game}\n`;
-  const text = `lifeledger/1 name\nledger ${ledger}\nsender ${key.account}\n${subject}time ${time}\nname ${name}\n`;
-  return { ...fields, sender: key.account, signature: hex.encode(key.sign(text)) };
+  const { account: sender, signer } = key;
+  const text = lines(
+    `lifeledger/${signer ? 2 : 1} name`,
+    `ledger ${ledger}`,
+    `sender ${sender}`,
+    signer !== undefined && `signer ${signer}`,
+    game !== undefined && `game ${game}`,
+    `time ${time}`,
+    `name ${name}`,
+  );
+  return { ...fields, sender, signer, signature: hex.encode(key.sign(text)) };
 }

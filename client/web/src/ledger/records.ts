@@ -1,7 +1,8 @@
 // What the app knows about each kind of state record, as docs/seals.md defines them. A new kind needs an entry here.
 import { sha256 } from "@noble/hashes/sha2";
 import { hex } from "@scure/base";
-import { count, gameName, isHash, number, parseWhole } from "../text";
+import { count, gameName, isHash, number, parseWhole, shortKey } from "../text";
+import { keysOfRecord } from "./account-keys";
 
 interface Kind {
   /** The first byte of a record's path in the state tree. */
@@ -11,6 +12,10 @@ interface Kind {
   /** Ends the sentence "The file proves that ...". There are no fields if the record is absent. */
   describe: (name: string, fields?: string[]) => string | undefined;
 }
+
+const hashOfAccount = (name: string) =>
+  isHash(name) ? `0x${hex.encode(sha256(hex.decode(name)))}` : undefined;
+const hashItself = (name: string) => (isHash(name) ? `0x${name}` : undefined);
 
 const KINDS = {
   game: {
@@ -29,15 +34,29 @@ const KINDS = {
   },
   account: {
     prefix: 2,
-    position: (name) => (isHash(name) ? `0x${hex.encode(sha256(hex.decode(name)))}` : undefined),
+    position: hashOfAccount,
     describe: (name, [, credits = "0", tokens = "0"] = []) =>
       `account ${name.slice(0, 6)} held ${count(Number(tokens), "token")} and ${count(Number(credits), "credit")}`,
   },
   start: {
     prefix: 3,
-    position: (name) => (isHash(name) ? `0x${name}` : undefined),
+    position: hashItself,
     describe: (name, [game] = []) =>
       game && `board ${name.slice(0, 6)} was the start of ${gameName(Number(game))}`,
+  },
+  keys: {
+    prefix: 4,
+    position: hashOfAccount,
+    describe: (name, fields) => {
+      const keys = keysOfRecord(name, fields).map(({ key, role }) => `${shortKey(key)} (${role})`);
+      return `account ${name.slice(0, 6)} had ${keys.length === 1 ? "only the key" : "the keys"} ${keys.join(", ")}`;
+    },
+  },
+  claim: {
+    prefix: 5,
+    position: hashItself,
+    describe: (name, [entry] = []) =>
+      entry && `claim ${name.slice(0, 6)} had been made in entry ${number(Number(entry))}`,
   },
 } satisfies Record<string, Kind>;
 

@@ -1,36 +1,35 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { hex } from "@scure/base";
 import { factsOf, factsOfEvent } from "./calls";
-import { isSigned, type SigningKey } from "./keys";
+import type { SigningKey } from "./keys";
 import type { Balance, Call, EntryRecord, GameEvent, Transaction, UnsignedTransaction } from "./types";
 
 export const MAX_CALLS = 64;
 
 /** Line breaks are replaced, so that a field from the node cannot add a line. */
-const lines = (...all: (string | false)[]) =>
+export const lines = (...all: (string | false)[]) =>
   all.map((line) => (line ? `${line.replaceAll("\n", " ")}\n` : "")).join("");
 
 /** The id of a transaction's signed text, or of the ledger that a genesis starts. */
 export const idOf = (text: string) => hex.encode(sha256(text));
 
-export function signedText({ ledger, sender, nonce, expires, calls }: UnsignedTransaction): string {
+export function signedText({ ledger, sender, signer, nonce, expires, calls }: UnsignedTransaction): string {
+  const isVersion2 = signer !== undefined || calls.some((call) => factsOf(call).isVersion2);
   return lines(
-    "lifeledger/1 transaction",
+    `lifeledger/${isVersion2 ? 2 : 1} transaction`,
     `ledger ${ledger}`,
     `sender ${sender}`,
+    signer !== undefined && `signer ${signer}`,
     `nonce ${nonce}`,
     expires !== undefined && `expires ${expires}`,
     ...calls.map(callLine),
   );
 }
 
-export function sign(key: SigningKey, fields: Omit<UnsignedTransaction, "sender">): Transaction {
-  const unsigned = { ...fields, sender: key.account };
+export function sign(key: SigningKey, fields: Omit<UnsignedTransaction, "sender" | "signer">): Transaction {
+  const unsigned = { ...fields, sender: key.account, signer: key.signer };
   return { ...unsigned, signature: hex.encode(key.sign(signedText(unsigned))) };
 }
-
-export const isAuthentic = (transaction: Transaction) =>
-  isSigned(signedText(transaction), hex.decode(transaction.signature), hex.decode(transaction.sender));
 
 /** The bytes that the log must hold for a record to be true. */
 export function entryText({ transaction, time, events }: EntryRecord): string {
@@ -38,10 +37,15 @@ export function entryText({ transaction, time, events }: EntryRecord): string {
   return signedText(transaction) + outcome;
 }
 
-const callLine = (call: Call) => [call.call, ...factsOf(call).fields].join(" ");
+function callLine(call: Call): string {
+  const { name = call.call, fields } = factsOf(call);
+  return [name, ...fields].join(" ");
+}
 
-const eventLine = (event: GameEvent) =>
-  [event.event, ...factsOfEvent(event).fields, event.board_hash].join(" ");
+function eventLine(event: GameEvent): string {
+  const claimed = event.claimed === undefined ? [] : [event.claimed];
+  return [event.event, ...factsOfEvent(event).fields, event.board_hash, ...claimed].join(" ");
+}
 
 export const NOTHING_HELD: Balance = { nonce: 0, credits: 0, tokens: 0, unused_tokens: 0, games: 0 };
 

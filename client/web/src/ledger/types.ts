@@ -3,6 +3,7 @@ import type { components } from "../../generated/api";
 
 export type Schemas = components["schemas"];
 
+export type AccountKey = Schemas["AccountKey"];
 export type Balance = Omit<Schemas["Holdings"], "account" | "name">;
 export type Call = Schemas["Call"];
 export type EntryRecord = Schemas["Record"];
@@ -16,6 +17,7 @@ export type Problem = Schemas["Problem"];
 export type Proofs = Schemas["Proofs"];
 export type Receipt = Schemas["Receipt"];
 export type Revival = Schemas["Revival"];
+export type KeyRole = Schemas["KeyRole"];
 export type Rows = Schemas["Rows"];
 export type StatementLine = Schemas["StatementEntry"];
 export type Token = Schemas["Token"];

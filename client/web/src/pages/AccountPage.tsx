@@ -1,6 +1,7 @@
 import { Activity } from "../account/Statement";
 import { Tokens } from "../account/Tokens";
 import { Gallery } from "../game/Gallery";
+import { paths } from "../state/router";
 import { me, useHoldings } from "../state/wallet";
 import { accountCheck } from "../trust/checks";
 import { copy } from "../ui/files";
@@ -39,7 +40,10 @@ export function AccountPage({ account }: { account: string }) {
             <button class="plain" onClick={() => void copy(account, "Account")}>
               Copy
             </button>{" "}
-            · <SaveProof about={`account ${account}`} />
+            · <SaveProof about={`account ${account}`} /> ·{" "}
+            <a class="plain" href={paths.keys(account)}>
+              Keys
+            </a>
           </p>
         </div>
       </div>

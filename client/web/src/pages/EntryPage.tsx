@@ -3,7 +3,7 @@ import type { EntryRecord } from "../ledger/types";
 import { logSize } from "../state/connection";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
-import { number } from "../text";
+import { number, SIGNER_NOTE } from "../text";
 import { rowCheck, textCheck } from "../trust/checks";
 import { proveEntry } from "../trust/saved-proofs";
 import { lastRound } from "../trust/verifier";
@@ -14,13 +14,27 @@ import { Player } from "../ui/Name";
 import { Card, Fact, Failure, useTitle, Waiting } from "../ui/parts";
 import { saveProof, useProof } from "../ui/Proof";
 
+const OTHER_KINDS = new Map<string | undefined, keyof typeof MEANINGS>([
+  ["lifeledger/1 genesis", "Genesis"],
+  ["lifeledger/2 succession", "Succession"],
+]);
+
+const MEANINGS = {
+  Genesis: "The first entry fixes the rules, and the ledger’s first key and id.",
+  Succession:
+    "Here a successor continued the ledger under a new key and id. Games, tokens and credits stayed as they were.",
+  "Unknown entry": "This entry needs a newer program. Reload the page to update the app.",
+};
+
 export function EntryPage({ index }: { index: number }) {
   const { value: entry, error } = useRead(api.entry(index), { followMs: 5000 });
   const record = entry?.transaction && ({ ...entry, index } as EntryRecord);
   useTitle(`Entry ${number(index)}`);
   const isSigned = index < (lastRound.value?.checkpoint.size ?? 0);
   if (entry === null && !isSigned) return <Missing>There is no entry {number(index)} yet.</Missing>;
-  const isWithheld = entry === null || (entry?.text.startsWith("lifeledger/1 transaction") && !record);
+  const isWithheld =
+    entry === null || (entry && /^lifeledger\/[12] transaction\n/.test(entry.text) && !record);
+  const kind = OTHER_KINDS.get(entry?.text.split("\n")[0]) ?? "Unknown entry";
   return (
     <div class="page narrow">
       <div class="row spread">
@@ -40,12 +54,16 @@ export function EntryPage({ index }: { index: number }) {
       </div>
       {entry && !isWithheld ? (
         <>
-          <Card title={record ? "Move" : index === 0 ? "Genesis" : "Succession"}>
+          <Card title={record ? "Move" : kind}>
             {record ? (
               <dl class="facts">
                 <Fact name="What">
                   <Player account={record.transaction.sender} />{" "}
                   <CallText calls={record.transaction.calls} events={record.events} />
+                </Fact>
+                <Fact name="Signer">
+                  <code>{record.transaction.signer ?? record.transaction.sender}</code>
+                  {record.transaction.signer === undefined && ", the account’s first key"}. {SIGNER_NOTE}
                 </Fact>
                 <Fact name="When">{new Date(record.time).toLocaleString()}, by the node’s clock</Fact>
                 <Fact name="Id">
@@ -53,11 +71,7 @@ export function EntryPage({ index }: { index: number }) {
                 </Fact>
               </dl>
             ) : (
-              <p>
-                {index === 0
-                  ? "The first entry fixes the rules, and the ledger’s first key and id."
-                  : "Here a successor continued the ledger under a new key and id. Games, tokens and credits stayed as they were."}
-              </p>
+              <p>{MEANINGS[kind]}</p>
             )}
             <pre>{entry.text}</pre>
           </Card>

@@ -52,7 +52,8 @@ export function HelpPage() {
       <h2>Your wallet</h2>
       <p>
         There is no sign-up, and nothing costs money. Your first move makes a key, which stays in this browser
-        and signs your moves. Nobody can recover it for you, so <a href={paths.wallet}>export it</a>.
+        and signs your moves. Nobody can recover it for you, so <a href={paths.secure}>secure your account</a>{" "}
+        with 24 words. You can then <a href={paths.devices}>add devices</a>, and cut off one that you lose.
       </p>
       <h2>Why a ledger</h2>
       <p>

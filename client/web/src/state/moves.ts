@@ -3,6 +3,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { isRefusal, REFUSAL_MESSAGES, Refusal } from "../ledger/http";
+import type { SigningKey } from "../ledger/keys";
 import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
 import { isTrusted, longestSeen, UntrustedLedger } from "../trust/identity";
@@ -88,7 +89,20 @@ type Amend = (calls: Call[], refusal: Problem) => Call[] | undefined;
 
 /** Makes one transaction. On failure it tells the player why, and returns undefined. */
 export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefined> {
+  let account: string | undefined;
+  const keyOf = () => signingKey((account ??= signingKey().account));
+  return start({ id: randomId(), calls, sent: [] }, keyOf, amend);
+}
+
+/** Makes one transaction with a key that the browser need not hold. Throws on failure. */
+export async function playWith(key: SigningKey, calls: Call[]): Promise<EntryRecord> {
   const move: Move = { id: randomId(), calls, sent: [] };
+  const record = await start(move, () => key);
+  if (!record) throw new Error(move.failure);
+  return record;
+}
+
+function start(move: Move, keyOf: () => SigningKey, amend?: Amend): Promise<EntryRecord | undefined> {
   clearError();
   const askedAt = Date.now();
   const reserve = (transaction: Transaction) => {
@@ -105,12 +119,12 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
   storeMove(move);
   return runToOutcome(move, async () => {
     await afterPaint();
-    const key = signingKey();
+    keyOf(); // This fixes the account, which the player may switch while the move is queued.
     return inQueue(move, async (onWait) => {
       if (Date.now() > askedAt + LIFETIME_MS) throw new Error(REFUSAL_MESSAGES.expired);
       for (;;) {
         try {
-          return await signAndSubmit(key, move.calls, reserve, onWait);
+          return await signAndSubmit(keyOf, move.calls, reserve, onWait);
         } catch (error) {
           const amended = error instanceof Refusal && amend?.(move.calls, error.problem);
           if (!amended) throw error;

@@ -1,6 +1,8 @@
 // Names are not in the log, so they are polled.
+import { liveKey } from "../ledger/account-keys";
 import { api } from "../ledger/api";
-import { isRefusal } from "../ledger/http";
+import { isRefusal, REFUSAL_MESSAGES } from "../ledger/http";
+import type { SigningKey } from "../ledger/keys";
 import { problemWithName, signNaming } from "../ledger/naming";
 import { ledger, nodeTime } from "./connection";
 import { readAgain, useRead } from "./reads";
@@ -39,6 +41,12 @@ export function useName(subject: Subject): string {
   return useRead(subject === "" ? undefined : resource, { repeatMs: () => REFRESH_MS }).value ?? "";
 }
 
+async function requireMayName({ account, publicKey }: SigningKey): Promise<void> {
+  const own = liveKey(await api.keys(account).load(), publicKey, nodeTime());
+  if (!own) throw new Error(REFUSAL_MESSAGES.bad_signer);
+  if (own.role === "play") throw new Error("This browser has a play key, which cannot give names.");
+}
+
 /** Names the player's account, or a game of theirs. An empty name removes the one that it has. */
 export async function giveName(name: string, game?: number): Promise<void> {
   const problem = ledger.value ? problemWithName(name) : "The node cannot be reached.";
@@ -46,7 +54,8 @@ export async function giveName(name: string, game?: number): Promise<void> {
   const key = signingKey();
   const send = (time: number) =>
     api.name(signNaming(key, { ledger: ledger.value?.id ?? "", game, time, name }));
-  await send(nodeTime()).catch((error: unknown) => {
+  await send(nodeTime()).catch(async (error: unknown) => {
+    if (isRefusal(error, "forbidden")) await requireMayName(key);
     // The name's last change may have a later time than our clock. The refusal then gives a time that will be
     // accepted.
     const expected = isRefusal(error, "expired") ? error.problem.expected : undefined;

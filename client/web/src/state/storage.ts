@@ -14,6 +14,11 @@ addEventListener("storage", () => otherTabWrites.value++);
 // A page in the back-forward cache gets no storage events.
 addEventListener("pageshow", ({ persisted }) => persisted && otherTabWrites.value++);
 
+const erasures = new BroadcastChannel(`${PREFIX}erasures`);
+erasures.onmessage = ({ data }: MessageEvent<string>) => {
+  if (unsaved.delete(data)) otherTabWrites.value++;
+};
+
 /** A name that no other tab will choose. Plain HTTP has no `crypto.randomUUID`. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
@@ -34,6 +39,12 @@ export const storage = {
   remove(name: string): void {
     unsaved.delete(name);
     orUndefined(() => localStorage.removeItem(PREFIX + name));
+  },
+
+  /** Also removes it from other tabs that could not store it. */
+  erase(name: string): void {
+    storage.remove(name);
+    erasures.postMessage(name);
   },
 
   isDurable: (name: string) => !unsaved.has(name),

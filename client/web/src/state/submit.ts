@@ -5,9 +5,10 @@ import { api } from "../ledger/api";
 import { factsOf } from "../ledger/calls";
 import { isRefusal, Refusal } from "../ledger/http";
 import type { SigningKey } from "../ledger/keys";
-import { isAuthentic, sign, signedText } from "../ledger/transaction";
+import { entryText, sign, signedText } from "../ledger/transaction";
 import type { Call, EntryRecord, Transaction } from "../ledger/types";
-import { newestCheckpoint } from "../trust/identity";
+import { askConsistentLog } from "../trust/history";
+import { newestCheckpoint, trustedLedger } from "../trust/identity";
 import { ledger, nodeTime } from "./connection";
 import { sleep } from "./timing";
 
@@ -25,38 +26,44 @@ export type OnWait = (waitMs: number) => void;
 const nextNonces = new Map<string, number>();
 
 /**
- * Tabs share a wallet but have no lock (plain HTTP offers none), so they race for each nonce and the loser signs
- * again. `reserve` gets each transaction before it is sent, and returns false if another tab has signed the same
- * bytes.
+ * An account's devices and tabs race for each nonce, and the loser signs again. `keyOf` gives the key for each
+ * signing, since a browser can give its key up meanwhile. `reserve` gets each transaction before it is sent, and
+ * returns false if another tab has signed the same bytes.
  */
 export async function signAndSubmit(
-  key: SigningKey,
+  keyOf: () => SigningKey,
   calls: Call[],
   reserve: (transaction: Transaction) => boolean,
   onWait: OnWait,
 ): Promise<EntryRecord> {
   if (!ledger.value) throw new Error("The node cannot be reached.");
   const { id } = ledger.value;
-  let nonce = nextNonces.get(key.account) ?? (await api.account(key.account).load()).nonce;
+  const { account } = keyOf();
+  const readNonce = async () => (await api.account(account).load()).nonce;
+  let nonce = nextNonces.get(account) ?? (await readNonce());
   /** A nonce that the node refused as too high. That refusal may be false, so no higher nonce may be signed. */
   let uncertainNonce = Infinity;
   const signings: Transaction[] = [];
 
   for (let attempt = 1; attempt <= NONCE_ATTEMPTS && nonce <= uncertainNonce; attempt++) {
-    const transaction = sign(key, { ledger: id, nonce, expires: randomExpiry(), calls });
+    const transaction = sign(keyOf(), { ledger: id, nonce, expires: randomExpiry(), calls });
     if (!reserve(transaction)) continue;
     signings.push(transaction);
     try {
       return await submit(transaction, onWait);
     } catch (error) {
-      nextNonces.delete(key.account);
+      nextNonces.delete(account);
       // It expired while waiting in line. Signing again is safe, because a nonce can be used only once.
       if (isRefusal(error, "expired") && isPaced(transaction)) continue;
       if (!isRefusal(error, "bad_nonce")) throw error;
       const { expected = nonce } = error.problem;
-      if (expected < nonce) uncertainNonce = nonce;
-      else if (!(await isNonceTaken(transaction, signings))) break;
-      nonce = expected;
+      if (expected < nonce) {
+        [uncertainNonce, nonce] = [nonce, expected];
+        continue;
+      }
+      if (!(await isNonceTaken(transaction, signings))) break;
+      // Another device may have moved on while that was being proved.
+      nonce = Math.max(expected, await readNonce().catch(() => 0));
     }
   }
   throw new Error("The node keeps refusing this wallet’s move as out of order.");
@@ -110,12 +117,23 @@ export async function findInLog(signings: Transaction[]): Promise<EntryRecord | 
   return undefined;
 }
 
-/** Whether the log has another move with this nonce and our signature. Only that proves that this one cannot be made. */
+async function isInSignedLog(record: EntryRecord): Promise<boolean> {
+  const index = String(record.index);
+  const log = await askConsistentLog(await trustedLedger(), { entries: [index] });
+  return log.entry(index)?.text === entryText(record);
+}
+
+/**
+ * Whether the signed log has another move with this nonce. Only that proves that this one cannot be made. The other's
+ * signature would not, since a node can sign a move with a key of its own as the signer.
+ */
 async function isNonceTaken(transaction: Transaction, signings: Transaction[]): Promise<boolean> {
   for (let lookup = 0; lookup < NONCE_LOOKUPS; lookup++) {
     await sleep(100 * lookup); // A replica may not have it yet.
-    const other = (await loggedWithNonceOf(transaction).catch(() => undefined))?.transaction;
-    if (other) return !signings.some((own) => isSame(other, own)) && isAuthentic(other);
+    const other = await loggedWithNonceOf(transaction).catch(() => undefined);
+    if (!other) continue;
+    if (signings.some((own) => isSame(other.transaction, own))) return false;
+    if (await isInSignedLog(other).catch(() => false)) return true;
   }
   return false;
 }

@@ -1,59 +1,102 @@
-// Each key is stored under its own account's name, so no import or race between tabs can overwrite one.
+// The keys that this browser holds. Each is stored under its own name, so no import or race between tabs can overwrite
+// one. The name is the account, and then the key if that is not the account's first.
 
 import { computed, signal } from "@preact/signals";
+import { findKey } from "../ledger/account-keys";
 import { api } from "../ledger/api";
 import { SigningKey } from "../ledger/keys";
 import { NOTHING_HELD } from "../ledger/transaction";
-import type { Balance } from "../ledger/types";
+import type { AccountKey, Balance } from "../ledger/types";
+import { readWallet, walletText } from "../ledger/wallet-file";
 import { useRead, type Reading } from "./reads";
 import { askToPersist, otherTabWrites, storage } from "./storage";
+
+/** A stored key, without its secret. */
+export interface Wallet {
+  name: string;
+  account: string;
+  publicKey: string;
+}
+
+const nameOf = ({ account, signer }: SigningKey) => (signer ? `${account}:${signer}` : account);
+
+const storedWallets = (): Wallet[] =>
+  storage.list("wallet:").map((name) => ({ name, account: name.slice(0, 64), publicKey: name.slice(-64) }));
+
+/** If the chosen key has been removed, another key of its account takes its place. */
+function activeWallet(account?: string): Wallet | undefined {
+  const chosen = storage.get("account") ?? "";
+  const ofAccount = storedWallets().filter((each) => each.account === (account ?? chosen.slice(0, 64)));
+  return ofAccount.find(({ name }) => name === chosen) ?? ofAccount[0];
+}
 
 const ownWrites = signal(0);
 
 export const wallets = computed(() => {
   const revision = ownWrites.value + otherTabWrites.value;
-  const active = storage.get("account");
+  const [active, all] = [activeWallet(), storedWallets()];
+  const isFirstKey = ({ name }: Wallet) => name === active?.account;
   return {
     revision,
     active,
-    accounts: storage.list("wallet:"),
-    backedUp: storage.list("backed-up:"),
-    durable: active === undefined || storage.isDurable(`wallet:${active}`),
+    all,
+    /** Whether this browser has the only copy of the account's first key. */
+    isOnlyCopy: all.some((each) => isFirstKey(each) && !storage.get(`backed-up:${each.name}`)),
+    durable: active === undefined || storage.isDurable(`wallet:${active.name}`),
   };
 });
 
 /** The player's account, once there is one. */
-export const me = computed(() => wallets.value.active);
+export const me = computed(() => wallets.value.active?.account);
 
 function remember(name: string, value: string): void {
   storage.set(name, value);
   ownWrites.value++;
 }
 
-export const switchWallet = (account: string) => remember("account", account);
+export const switchWallet = (name: string) => remember("account", name);
 
-function adopt(key: SigningKey): SigningKey {
-  storage.set(`wallet:${key.account}`, key.toPem());
-  switchWallet(key.account);
+export const noteBackup = (key: SigningKey) => remember(`backed-up:${nameOf(key)}`, "yes");
+
+/** Stores the key, and plays with it from now on. */
+export function adopt(key: SigningKey): SigningKey {
+  // A second write could fail, and make a stored key look unstored.
+  if (!isStored(key)) storage.set(`wallet:${nameOf(key)}`, walletText(key));
+  switchWallet(nameOf(key));
   askToPersist();
   return key;
 }
 
-/** The active key, made now if this is the first move. */
-export function signingKey(): SigningKey {
-  const pem = storage.get(`wallet:${storage.get("account") ?? ""}`);
-  return pem === undefined ? adopt(new SigningKey()) : SigningKey.fromPem(pem);
+/** Whether the key will still be here after the tab has closed. */
+export function isStored(key: SigningKey): boolean {
+  const name = `wallet:${nameOf(key)}`;
+  return storage.isDurable(name) && storage.get(name) === walletText(key);
 }
 
-export function importWallet(pem: string): void {
-  remember(`backed-up:${adopt(SigningKey.fromPem(pem)).account}`, "imported");
+/** Removes the key from every tab, for every account that it plays as. */
+export function forget(publicKey: string): void {
+  for (const { name } of storedWallets().filter((each) => each.publicKey === publicKey))
+    storage.erase(`wallet:${name}`);
+  ownWrites.value++;
+  if (storedWallets().some((each) => each.publicKey === publicKey))
+    throw new Error("This browser’s storage would not remove the owner key, so it is still here. Try again.");
 }
 
-export function exportWallet(): { account: string; pem: string } {
-  const key = signingKey();
-  remember(`backed-up:${key.account}`, "exported");
-  return { account: key.account, pem: key.toPem() };
+export const keyOf = ({ name }: Wallet) => readWallet(storage.get(`wallet:${name}`) ?? "");
+
+/** The key for an account, or else the active key, which is made now if this is the first move. */
+export function signingKey(account?: string): SigningKey {
+  const wallet = activeWallet(account);
+  if (wallet) return keyOf(wallet);
+  if (account) throw new Error("This browser no longer has a key of that account.");
+  return adopt(new SigningKey());
 }
+
+/** An owner key of the account that this browser holds. */
+export const heldOwner = (account: string, keys: AccountKey[]) =>
+  wallets.value.all.find(
+    (each) => each.account === account && findKey(keys, each.publicKey)?.role === "owner",
+  );
 
 export function useHoldings(account: string | undefined): Reading<Balance> {
   const reading = useRead(account === undefined ? undefined : api.account(account), { followMs: 700 });
@@ -62,3 +105,6 @@ export function useHoldings(account: string | undefined): Reading<Balance> {
 
 /** What the player holds, once that is known. */
 export const useBalance = () => useHoldings(me.value).value;
+
+export const useKeys = (account: string | undefined) =>
+  useRead(account === undefined ? undefined : api.keys(account), { followMs: 2000 });

@@ -3,7 +3,7 @@ import { computed } from "@preact/signals";
 import { FORK_FILE, ROLLBACK_FILE, type EvidenceFile, type Violation } from "../ledger/violation";
 import { ledger } from "../state/connection";
 import { storage, stored } from "../state/storage";
-import { chooseForAllTabs, isOutdated } from "./tabs";
+import { chooseForAllTabs, isOutdated, keysToReview } from "./tabs";
 
 const MAX_ALARMS = 5;
 const MAX_DISMISSED = 10;
@@ -56,6 +56,7 @@ export function dismissAlarms(): void {
   chooseForAllTabs(() => {
     archive.set(JSON.stringify([warning, ...dismissed.value].slice(0, MAX_DISMISSED)));
     for (const alarm of alarms.value.filter(isFork)) storage.remove(`checkpoint:${alarm.ledger}`);
+    if (alarms.value.some(isFork)) keysToReview.set("due");
     kept.set(undefined);
   });
 }

@@ -1,8 +1,9 @@
 // A check states what must be in the log or in the sealed state for something on the screen to be true.
+import { keysOfRecord } from "../ledger/account-keys";
 import type { RecordKey } from "../ledger/records";
 import { acorn, boardHash, firstGeneration } from "../ledger/rows";
 import { entryText, idOf, NOTHING_HELD, signedText } from "../ledger/transaction";
-import type { Balance, EntryRecord, Game, GameId, Token } from "../ledger/types";
+import type { AccountKey, Balance, EntryRecord, Game, GameId, Token } from "../ledger/types";
 import type { Board } from "../life/board";
 import { gameName, number } from "../text";
 
@@ -90,7 +91,8 @@ export const textCheck = (index: number, text: string): EntryCheck => ({
 export function makes(text: string, game: GameId, generation: number, board: Board): boolean {
   if (generation > firstGeneration(game))
     return hasLine(text, `evolved ${game} ${generation} ${boardHash(board)}`);
-  if (game !== "infinite" && game !== 0) return hasLine(text, `spawned ${game} ${boardHash(board)}`);
+  // A claim's entry index may follow the hash.
+  if (game !== "infinite" && game !== 0) return text.includes(`\nspawned ${game} ${boardHash(board)}`);
   return hasLine(text, `dim ${board.width}`) && board.equals(acorn(board.width));
 }
 
@@ -164,6 +166,19 @@ export function accountCheck(account: string, held: Balance): RecordCheck {
     return canLeadTo(shown, sealed) ? "earlier" : canLeadTo(sealed, shown) ? "later" : "impossible";
   };
   return { key: [about, shown].join(), what: `a balance of account ${account.slice(0, 6)}`, about, relate };
+}
+
+export function keysCheck(account: string, keys: AccountKey[]): RecordCheck {
+  const textOf = (list: AccountKey[]) =>
+    JSON.stringify(list.map(({ key, role, until }) => [key, role, until]));
+  const [about, shown] = [`keys ${account}` as const, textOf(keys)];
+  return {
+    key: [about, shown].join(),
+    what: `the keys of account ${account.slice(0, 6)}`,
+    about,
+    changesWith: `account ${account}`,
+    relate: (sealed) => (textOf(keysOfRecord(account, sealed)) === shown ? "same" : "earlier"),
+  };
 }
 
 export function tokenChecks({ token, owner, used }: Token): Check[] {

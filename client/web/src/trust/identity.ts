@@ -7,7 +7,7 @@ import { ledger } from "../state/connection";
 import { reloadForNewHistory } from "../state/router";
 import { storage, stored } from "../state/storage";
 import { assignWaitingPolicy, pinnedId } from "./policies";
-import { chooseForAllTabs, isOutdated } from "./tabs";
+import { chooseForAllTabs, isOutdated, keysToReview } from "./tabs";
 
 /** A successor of the trusted ledger, which the player has not chosen to follow. */
 export interface Successor extends Founding {
@@ -76,6 +76,7 @@ export function followSuccessor(chosen: Successor): void {
   chooseForAllTabs(() => {
     storage.set(`predecessor:${chosen.id}`, chosen.earlier.id);
     storage.set(`checkpoint:${chosen.id}`, newestCheckpoint(chosen.id) ?? chosen.succession.checkpoint.note);
+    if (!chosen.extendsSeen) keysToReview.set("due");
     pin(chosen);
     forgetKeyUnless(chosen.key);
   });

@@ -4,19 +4,20 @@ import { openProof } from "../ledger/proof";
 import { describeRecord, type RecordKey } from "../ledger/records";
 import type { Seal } from "../ledger/seal";
 import type { EvidenceFile } from "../ledger/violation";
-import { sleep } from "../state/timing";
-import { entries, number } from "../text";
+import { entries, number, shortKey, SIGNER_NOTE } from "../text";
 import { askConsistentLog } from "./history";
 import { trustedLedger } from "./identity";
 import { policy } from "./policies";
+import { sealedRecord } from "./sealed-records";
 
 /** A seal follows the log by about a second, which is worth waiting for. */
 const SEAL_POLLS = 4;
-const SEAL_POLL_MS = 700;
 
 export interface SavedProof extends EvidenceFile {
   /** Ends the sentence "The file proves that ...". */
   proves: string;
+  /** A sentence that goes with that. */
+  note?: string;
   /** Sentences on where the file proves less than the player may expect. */
   limits: string[];
 }
@@ -27,18 +28,7 @@ async function policyLimits(seal: Seal, key: string): Promise<string[]> {
 }
 
 export async function proveRecord(about: RecordKey): Promise<SavedProof> {
-  const founding = await trustedLedger();
-  const ask = () => askConsistentLog(founding, { records: [about] });
-  let log = await ask();
-  let seal = await log.seal(founding.id);
-  const { size } = log.checkpoint;
-  for (let look = 1; look < SEAL_POLLS && (seal?.checkpoint.size ?? 0) < size; look++) {
-    await sleep(SEAL_POLL_MS);
-    log = await ask();
-    seal = await log.seal(founding.id);
-  }
-  const record = seal && log.record(about, seal);
-  if (!seal || !record) throw new Error("The node has no seal that can prove it yet.");
+  const { founding, seal, record, size } = await sealedRecord(about, SEAL_POLLS);
   const sealed = seal.checkpoint.size;
   const behind = `The seal is behind: the log has ${entries(size)}, and the file shows no change that the later ones made.`;
   return {
@@ -55,10 +45,12 @@ export async function proveEntry(index: number, text: string): Promise<SavedProo
   const isSealed = seal !== undefined && index < seal.checkpoint.size;
   const file = await api.proof(index, isSealed).load();
   const { checkpoint } = await openProof(file, index, text, founding.key);
+  const [, signer] = /\nsigner (\w+)\n/.exec(text) ?? [];
   return {
     name: `entry-${index}.tlog-proof`,
     text: file,
     proves: `entry ${number(index)} is in a signed log of ${entries(checkpoint.size)}`,
+    note: signer && `Its signer is key ${shortKey(signer)}. ${SIGNER_NOTE}`,
     limits: isSealed
       ? await policyLimits(seal, founding.key)
       : ["No seal covers it yet, so only the operator has signed that log."],

@@ -3,10 +3,10 @@ import { Fragment, type JSX } from "preact";
 import { factsOf } from "../ledger/calls";
 import type { Call, GameEvent } from "../ledger/types";
 import { paths } from "../state/router";
-import { count, number } from "../text";
-import { GameLink, GameTitle, Player } from "./Name";
+import { count, dateOf, number } from "../text";
+import { GameLink, GameTitle, Key, Player } from "./Name";
 
-/** Calls with the same name, game and recipient, which are worded together. */
+/** Calls with the same name, game, recipient and key, which are worded together. */
 type Group = [Call, ...Call[]];
 
 /** With events, it says what a move did: "sent 2 credits". Without, it says what a move is to do: "send 2 credits". */
@@ -14,7 +14,7 @@ export function CallText({ calls, events }: { calls: Call[]; events?: GameEvent[
   const groups = new Map<string, Group>();
   for (const call of calls) {
     const { game, recipient } = factsOf(call);
-    const key = [call.call, game, recipient].join();
+    const key = [call.call, game, recipient, "key" in call && JSON.stringify(call)].join();
     if (call.call !== "expect" || calls.length === 1) groups.set(key, [call, ...(groups.get(key) ?? [])]);
   }
   return [...groups].map(([key, group], i) => (
@@ -49,6 +49,11 @@ function wordsFor(group: Group, events?: GameEvent[]): JSX.Element | string {
       return (
         <>
           spawned {made && group.length === 1 ? <GameLink game={made.game} /> : count(group.length, "game")}
+          {group.length === 1 && made?.claimed !== undefined && (
+            <>
+              , claimed in <a href={paths.entry(made.claimed)}>entry {number(made.claimed)}</a>
+            </>
+          )}
         </>
       );
     }
@@ -69,6 +74,21 @@ function wordsFor(group: Group, events?: GameEvent[]): JSX.Element | string {
         </>
       );
     }
+    case "claim":
+      return `${events ? "claimed" : "claim"} ${group.length === 1 ? "a start" : count(group.length, "start")}`;
+    case "grant":
+      return (
+        <>
+          {events ? "granted" : "grant"} key <Key of={call.key} /> the role {call.role}
+          {call.until !== undefined && ` until ${dateOf(call.until)}`}
+        </>
+      );
+    case "revoke":
+      return (
+        <>
+          {events ? "revoked" : "revoke"} key <Key of={call.key} />
+        </>
+      );
     case "expect":
       return (
         <>

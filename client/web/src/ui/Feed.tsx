@@ -3,11 +3,11 @@ import { nodeTime } from "../state/connection";
 import { dismiss, type Move } from "../state/moves";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
-import { ago } from "../text";
+import { ago, SIGNER_NOTE } from "../text";
 import { rowCheck } from "../trust/checks";
 import { CallText } from "./CallText";
 import { IconButton } from "./Icon";
-import { Player } from "./Name";
+import { Key, Player } from "./Name";
 import { useTicks, type Parent } from "./parts";
 import { Proof } from "./Proof";
 
@@ -19,6 +19,12 @@ export function Row({ record, fits, children }: Partial<Parent> & { record: Entr
     <li>
       <span>
         <Player account={transaction.sender} /> <CallText calls={transaction.calls} events={events} />
+        {transaction.signer !== undefined && (
+          <small class="signer">
+            {" "}
+            · signer <Key of={transaction.signer} />
+          </small>
+        )}
         {children}
       </span>
       <span class="when row">
@@ -31,6 +37,12 @@ export function Row({ record, fits, children }: Partial<Parent> & { record: Entr
     </li>
   );
 }
+
+/** Goes below a list of rows. */
+export const SignerNote = ({ records }: { records: EntryRecord[] }) =>
+  records.some(({ transaction }) => transaction.signer !== undefined) && (
+    <small class="proof-note">{SIGNER_NOTE}</small>
+  );
 
 function MoveRow({ move }: { move: Move }) {
   return (
@@ -59,13 +71,16 @@ interface Props {
 export function Feed({ records = [], belongs = () => true, moves = [] }: Props) {
   const isInOrder = ({ index }: EntryRecord, i: number) => index < (records[i - 1]?.index ?? Infinity);
   return (
-    <ol class="feed">
-      {moves.map((move) => (
-        <MoveRow key={move.id} move={{ ...move }} />
-      ))}
-      {records.map((record, i) => (
-        <Row key={record.index} record={record} fits={belongs(record) && isInOrder(record, i)} />
-      ))}
-    </ol>
+    <>
+      <ol class="feed">
+        {moves.map((move) => (
+          <MoveRow key={move.id} move={{ ...move }} />
+        ))}
+        {records.map((record, i) => (
+          <Row key={record.index} record={record} fits={belongs(record) && isInOrder(record, i)} />
+        ))}
+      </ol>
+      <SignerNote records={records} />
+    </>
   );
 }

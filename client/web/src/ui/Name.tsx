@@ -3,7 +3,7 @@ import { giveName, useName, type Subject } from "../state/names";
 import { paths } from "../state/router";
 import { notify } from "../state/toasts";
 import { me } from "../state/wallet";
-import { gameName } from "../text";
+import { gameName, shortKey } from "../text";
 import { Form } from "./parts";
 
 /** A name follows a short account or a game's number and never replaces it, because names are not unique. */
@@ -35,6 +35,8 @@ export function Player({ account }: { account: string }) {
     </a>
   );
 }
+
+export const Key = ({ of }: { of: string }) => <code title={of}>{shortKey(of)}</code>;
 
 export function GameTitle({ game }: { game: GameId }) {
   return (

@@ -21,7 +21,7 @@ import { download } from "./files";
 import { Icon, IconButton } from "./Icon";
 import { SaveLink, STRAY_TAP_MS, type Parent } from "./parts";
 
-function Banner({ loud, children }: Parent & { loud?: boolean }) {
+export function Banner({ loud, children }: Parent & { loud?: boolean }) {
   return (
     <div class={loud ? "banner row alarm" : "banner row"} role="alert">
       <Icon name="warning" />

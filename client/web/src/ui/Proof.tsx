@@ -82,9 +82,10 @@ export const UnprovableNote = ({ children }: { children: string }) => (
 /** Saves the file, and says what it proves. */
 export function saveProof(prove: () => Promise<SavedProof>): void {
   attempt(async () => {
-    const { name, text, proves, limits } = await prove();
+    const { name, text, proves, note, limits } = await prove();
     download(name, text);
-    notify([`The file proves that ${proves}.`, ...limits].join(" "), limits.length > 0 ? "error" : "note");
+    const sentences = [`The file proves that ${proves}.`, note, ...limits].filter(Boolean);
+    notify(sentences.join(" "), limits.length > 0 ? "error" : "note");
   });
 }
 

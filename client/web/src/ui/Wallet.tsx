@@ -1,80 +1,133 @@
+import { keysOfRecord } from "../ledger/account-keys";
+import { readWallet, refuseDer, walletText } from "../ledger/wallet-file";
+import type { SigningKey } from "../ledger/keys";
 import { decodeText } from "../patterns/decode";
 import { navigate, paths } from "../state/router";
 import { notify } from "../state/toasts";
-import { exportWallet, importWallet, me, switchWallet, useBalance, wallets } from "../state/wallet";
+import {
+  adopt,
+  heldOwner,
+  me,
+  noteBackup,
+  signingKey,
+  switchWallet,
+  useBalance,
+  useKeys,
+  wallets,
+  type Wallet,
+} from "../state/wallet";
+import { shortKey } from "../text";
 import { download } from "./files";
-import { Player } from "./Name";
+import { Key, Player } from "./Name";
 import { Card, Failure, FileButton } from "./parts";
 
 const MAX_WALLET_BYTES = 64 * 1024;
 
+export function downloadWallet(key: SigningKey): void {
+  const name = [key.account, key.signer].flatMap((part) => (part ? shortKey(part) : [])).join("-");
+  download(`lifeledger-${name}.pem`, walletText(key));
+}
+
 function saveWallet(): void {
-  const { account, pem } = exportWallet();
-  download(`lifeledger-${account.slice(0, 8)}.pem`, pem);
+  const key = signingKey();
+  noteBackup(key);
+  downloadWallet(key);
+}
+
+/** Shows the account that the browser has just begun to play as. `before` is the one that it played as until then. */
+export function showNewAccount(news: string, before: string | undefined): void {
+  navigate(paths.account(me.value ?? ""));
+  notify(before && before !== me.value ? `${news} Your earlier account is kept too.` : news);
 }
 
 async function openWallet(file: File): Promise<void> {
   if (file.size > MAX_WALLET_BYTES) throw new Error("That is not a wallet: the file is far too large.");
-  const before = me.value;
-  importWallet(decodeText(new Uint8Array(await file.arrayBuffer())));
-  notify(
-    before && before !== me.value ? "Wallet imported. Your earlier one is kept too." : "Wallet imported.",
-  );
-  navigate(paths.account(me.value ?? ""));
+  const [bytes, before] = [new Uint8Array(await file.arrayBuffer()), me.value];
+  refuseDer(bytes);
+  noteBackup(adopt(readWallet(decodeText(bytes))));
+  showNewAccount("Wallet imported.", before);
 }
 
-function use(account: string): void {
-  switchWallet(account);
+function switchTo({ name, account }: Wallet): void {
+  switchWallet(name);
   navigate(paths.account(account));
 }
 
 /** Whether the wallet holds something, and this browser has its only copy. */
 export function useBackupDue(): boolean {
-  const { active, backedUp } = wallets.value;
   const { tokens = 0, credits = 0, games = 0 } = useBalance() ?? {};
-  return active !== undefined && !backedUp.includes(active) && tokens + credits + games > 0;
+  return wallets.value.isOnlyCopy && tokens + credits + games > 0;
 }
+
+export const SecureLink = () => (
+  <a class="button primary" href={paths.secure}>
+    Secure my account
+  </a>
+);
 
 export function BackupReminder() {
   if (!useBackupDue()) return null;
   return (
-    <div class="reminder row spread">
+    <div class="reminder row spread wrap">
       <span>
         {wallets.value.durable
           ? "Your wallet exists only in this browser, which may delete it. Safari does after seven days away."
           : "This browser cannot store your wallet: it will go when this tab closes."}
       </span>
-      <button onClick={saveWallet}>Back it up</button>
+      <div class="row wrap">
+        <a class="button" href={paths.secure}>
+          Secure my account
+        </a>
+        <button onClick={saveWallet}>Back it up</button>
+      </div>
     </div>
   );
 }
 
 export function WalletCard() {
-  const { active, accounts, backedUp, durable } = wallets.value;
-  const others = accounts.filter((account) => account !== active);
+  const { active, all, isOnlyCopy, durable } = wallets.value;
+  const keys = useKeys(active?.account).value;
+  const holdsOwner = active && heldOwner(active.account, keys ?? keysOfRecord(active.account));
+  const others = all.filter(({ name }) => name !== active?.name);
   return (
     <Card title="Wallet">
       <p class="quiet">
-        {active
-          ? "Your key stays in this browser. Its file also works with the lifeledger command, and whoever has the file can play as you."
-          : "You have no wallet yet. Your first move makes one, or you can import one."}
+        {!active
+          ? "You have no wallet yet. Your first move makes one. If you have an account already, sign in or import its wallet."
+          : holdsOwner
+            ? "This browser holds your account’s owner key, so whoever takes the browser or the key’s file can take the account."
+            : "This browser has a key of its own, which you can revoke. Whoever has the key’s file can play as you until then."}
       </p>
-      {active && !backedUp.includes(active) && (
+      {isOnlyCopy && (
         <Failure>
           Not backed up. It is lost for good if this site’s data is cleared, which Safari does after seven
           days without a visit.
         </Failure>
       )}
       {!durable && <Failure>This browser cannot store it, so it lasts only as long as this tab.</Failure>}
-      <div class="row">
+      <div class="row wrap">
+        {holdsOwner && <SecureLink />}
+        {active && (
+          <a class="button" href={paths.devices}>
+            Devices
+          </a>
+        )}
+        <a class="button" href={paths.signIn}>
+          Sign in
+        </a>
         {active && <button onClick={saveWallet}>Export wallet</button>}
         <FileButton onFile={openWallet}>Import wallet</FileButton>
       </div>
       {others.length > 0 && <h3>Also in this browser</h3>}
-      {others.map((account) => (
-        <div key={account} class="row spread">
-          <Player account={account} />
-          <button onClick={() => use(account)}>Switch to it</button>
+      {others.map((wallet) => (
+        <div key={wallet.name} class="row spread wrap">
+          <span>
+            <Player account={wallet.account} />{" "}
+            <small>
+              key <Key of={wallet.publicKey} />
+            </small>
+          </span>
+          <button onClick={() => switchTo(wallet)}>Switch to it</button>
         </div>
       ))}
     </Card>
