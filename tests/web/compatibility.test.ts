@@ -1,10 +1,15 @@
 // What a release left in a browser opens, whole. See tests/fixtures.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import type { Balance, LedgerInfo } from "../../client/web/src/ledger/types";
+import { sign } from "../../client/web/src/ledger/transaction";
+import { readWallet } from "../../client/web/src/ledger/wallet-file";
+import { secure, storesSecretOf } from "./support/devices";
+import { evolves, type TestNode } from "./support/node";
 import { badgeSays, follow, holds, press, scenario, sees, type Stage } from "./support/browser";
 
 const fixture = (path: string) => join(VECTORS_FOLDER, "../fixtures", path);
@@ -84,3 +89,49 @@ scenario(
     );
   },
 );
+
+/** Release 2's browser has a policy, so it believes a grant only when that release's validator has signed a seal. */
+async function validatingWhile(node: TestNode, task: Promise<unknown>): Promise<void> {
+  const state = join(node.folder, "validator");
+  cpSync(fixture("release-2/validator"), state, { recursive: true });
+  chmodSync(join(state, "validator.key"), 0o600);
+  const { key } = await node.get<LedgerInfo>("/v1/ledger");
+  const flags = ["--key", key, "--state", state, "--name", "example.net/validator", "--once"];
+  const isDone = task.then(() => true);
+  while (!(await Promise.race([isDone, sleep(300)]))) await node.cli("validate", node.url, ...flags);
+}
+
+for (const release of ["release-1", "release-2"]) {
+  scenario(
+    `${release}'s pending move resumes, and its account can be secured`,
+    {
+      requestsFail: true,
+      flags: release === "release-2" ? ["--policy", fixture("release-2/trusted.policy")] : [],
+    },
+    async (stage) => {
+      const page = await openAsLeftBy(release, stage);
+      const first = readWallet(
+        await page.evaluate(() =>
+          String(
+            localStorage.getItem(`lifeledger:wallet:${String(localStorage.getItem("lifeledger:account"))}`),
+          ),
+        ),
+      );
+      const { id: ledger } = await stage.node.get<LedgerInfo>("/v1/ledger");
+      const { nonce, credits } = await stage.node.get<Balance>(`/v1/accounts/${first.account}`);
+      const transaction = sign(first, { ledger, nonce, expires: Date.now() + 120_000, calls: evolves(1, 0) });
+      await page.evaluate(
+        (move) => localStorage.setItem("lifeledger:move:1-2", move),
+        JSON.stringify({ transaction, seenBefore: 0 }),
+      );
+      await page.goto("/games/0");
+      await holds(page, `${credits + 1} credits`);
+
+      await (release === "release-2" ? validatingWhile(stage.node, secure(page)) : secure(page));
+      assert.equal(await storesSecretOf(page, first), false);
+      await page.goto("/games/0");
+      await press(page, "Evolve");
+      await holds(page, `${credits + 2} credits`);
+    },
+  );
+}

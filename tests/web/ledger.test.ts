@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { createPrivateKey, generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
 import { UnknownCall } from "../../client/web/src/ledger/calls";
 import { SigningKey } from "../../client/web/src/ledger/keys";
@@ -61,23 +60,22 @@ test("each call has its effect on both balances, and an unknown call is an error
   assert.throws(() => signedText(unknown), UnknownCall);
 });
 
-test("a wallet is the PEM that OpenSSL writes, and nothing else is taken for one", () => {
-  const encoding = { type: "pkcs8", format: "pem" } as const;
-  const pem = generateKeyPairSync("ed25519").privateKey.export(encoding).toString();
-  assert.equal(SigningKey.fromPem(pem.replaceAll("\n", "\r\n")).toPem(), pem);
-
-  const encrypted = createPrivateKey(pem).export({
-    ...encoding,
-    cipher: "aes-128-cbc",
-    passphrase: "secret",
-  });
-  assert.throws(() => SigningKey.fromPem(encrypted.toString()), /encrypted/);
-  assert.throws(
-    () => SigningKey.fromPem(generateKeyPairSync("x25519").privateKey.export(encoding).toString()),
-    /Ed25519/,
+test("a signer, or one of the four calls, makes a transaction one of version 2", () => {
+  const text = (call: Call, signer?: string) =>
+    signedText({ ledger: "l", sender: "a", signer, nonce: 3, calls: [call] });
+  assert.equal(
+    text({ call: "evolve", game: 0 }, "k"),
+    "lifeledger/2 transaction\nledger l\nsender a\nsigner k\nnonce 3\nevolve 0\n",
   );
-  assert.throws(() => SigningKey.fromPem(pem.replace("MC4", "M")), /damaged/);
-  assert.throws(() => SigningKey.fromPem("hello"), /no PEM/);
+  const lines: [Call, string][] = [
+    [{ call: "grant", key: "k", role: "full" }, "grant k full"],
+    [{ call: "grant", key: "k", role: "play", until: 0 }, "grant k play 0"],
+    [{ call: "revoke", key: "k" }, "revoke k"],
+    [{ call: "claim", hash: "h" }, "claim h"],
+    [{ call: "spawn", salt: "s", rows: [1, 2] }, "spawn_claimed s B3/S23 1 2"],
+  ];
+  for (const [call, line] of lines)
+    assert.equal(text(call), `lifeledger/2 transaction\nledger l\nsender a\nnonce 3\n${line}\n`);
 });
 
 test("a checkpoint needs the ledger's signature, and may carry others", async () => {

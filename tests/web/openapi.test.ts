@@ -9,7 +9,7 @@ import { SigningKey } from "../../client/web/src/ledger/keys";
 import { signNaming } from "../../client/web/src/ledger/naming";
 import { sign } from "../../client/web/src/ledger/transaction";
 import type { Call, EntryRecord, Generation, LedgerInfo } from "../../client/web/src/ledger/types";
-import { evolves, spawnOf, TestNode } from "./support/node";
+import { claimedSpawn, evolves, spawnOf, TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
 import { resolve, type Content, type Description, type Parameter } from "./support/routes";
 import { vectorFile } from "./support/vectors";
@@ -113,6 +113,20 @@ test("every route's request and reply fit their schemas, with each query paramet
       { call: "send_credits", amount: 1, to: account },
     ]),
   );
+  const device = new SigningKey(Buffer.alloc(32, 2), account);
+  const { publicKey: bot } = new SigningKey(Buffer.alloc(32, 3));
+  const [claim, spawn] = claimedSpawn(account);
+  await post(
+    "/v1/transactions",
+    move([
+      ...evolves(10, 0),
+      { call: "grant", key: bot, role: "play" },
+      { call: "revoke", key: bot },
+      { call: "grant", key: device.publicKey, role: "full", until: Date.now() + 3_600_000 },
+      claim,
+    ]),
+  );
+  await post("/v1/transactions", sign(device, { ledger, nonce: nonce++, calls: [...evolves(1, 0), spawn] }));
   for (const deadline = Date.now() + 120_000; ;) {
     const { size, sealed, unscored } = await node.get<LedgerInfo>("/v1/ledger");
     if (sealed === size && unscored === 0) break;
@@ -120,13 +134,13 @@ test("every route's request and reply fit their schemas, with each query paramet
     await sleep(50);
   }
 
-  const naming = signNaming(player, { ledger, game: 1, time: Date.now(), name: "Zoë" });
+  const naming = signNaming(device, { ledger, game: 1, time: Date.now(), name: "Zoë" });
   const bodies: Record<string, () => object | string> = {
     "/v1/transactions": () => move(evolves(1, 1)),
     "/v1/transactions/batch": () => ({
       transactions: [sign(player, { ledger, nonce, calls: evolves(1, 99) }), move(evolves(1, 1))],
     }),
-    "/v1/simulate": () => ({ sender: account, calls: evolves(1, 1) }),
+    "/v1/simulate": () => ({ sender: account, signer: device.publicKey, calls: evolves(1, 1) }),
     "/v1/appraise": () => ({ rows: Array<number>(32).fill(0), lifespan: 0 }),
     "/v1/names": () => naming,
   };
@@ -150,13 +164,14 @@ test("every route's request and reply fit their schemas, with each query paramet
     const examples: Record<string, string[]> = {
       ...Object.fromEntries(["unused", "sealed", "newest"].map((flag) => [flag, ["true"]])),
       game: ["infinite"],
-      records: ["token+2,game+9"],
+      records: ["token+2,game+9", `keys+${account},claim+${claim.hash}`],
       entries: ["1,0:0,99"],
       start: [
         route.startsWith("/v1/names") ? "z" : board_hash,
         ...(route === "/v1/accounts" ? [account] : []),
       ],
       board_hash: [board_hash],
+      hash: [claim.hash],
       rule: ["B/S"],
       account: [account],
       owner: [account],

@@ -30,6 +30,11 @@ serving("every permalink is the app, under a strict policy; other paths stay pro
     "/entries/0",
     "/help",
     "/account",
+    "/secure",
+    "/sign-in",
+    "/devices",
+    "/approve",
+    `/accounts/${"0".repeat(64)}/keys`,
     `/accounts/${"0".repeat(64)}`,
   ];
   for (const path of paths) {

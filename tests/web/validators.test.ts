@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { SigningKey } from "../../client/web/src/ledger/keys";
+import { walletText } from "../../client/web/src/ledger/wallet-file";
 import type { LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
 import {
   accountOf,
@@ -47,7 +48,7 @@ scenario(
     async function validate() {
       for (const [i, [line, seed]] of VALIDATORS.slice(0, 2).entries()) {
         const pem = join(node.folder, `${i}.pem`);
-        writeFileSync(pem, new SigningKey(Buffer.from(seed, "hex")).toPem(), { mode: 0o600 });
+        writeFileSync(pem, walletText(new SigningKey(Buffer.from(seed, "hex"))), { mode: 0o600 });
         const name = line.split("+")[0] ?? "";
         await node.cli(
           "validate",

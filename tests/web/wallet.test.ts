@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SigningKey } from "../../client/web/src/ledger/keys";
+import { walletText } from "../../client/web/src/ledger/wallet-file";
 import { accountOf, holds, press, save, scenario, sees } from "./support/browser";
 
 scenario(
@@ -90,10 +91,10 @@ scenario("a wallet file may be UTF-8, or UTF-16 with its mark", {}, async ({ ope
     (pem: string) => utf16(`\ufeff${pem}`).swap16(),
   ]) {
     const key = new SigningKey();
-    await give(encode(key.toPem()));
+    await give(encode(walletText(key)));
     await sees(page, key.account);
   }
-  await give(utf16(new SigningKey().toPem()));
+  await give(utf16(walletText(new SigningKey())));
   await sees(page, "save the file as UTF-8.");
 });
 

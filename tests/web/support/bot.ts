@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { createPrivateKey, sign } from "node:crypto";
+import { createPrivateKey, sign, type KeyObject } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SigningKey } from "../../../client/web/src/ledger/keys";
 import { signedText } from "../../../client/web/src/ledger/transaction";
-import type { Call, LedgerInfo } from "../../../client/web/src/ledger/types";
+import type { Balance, Call, LedgerInfo } from "../../../client/web/src/ledger/types";
+import { walletText } from "../../../client/web/src/ledger/wallet-file";
 import type { TestNode } from "./node";
 
 const TICK_MS = 20;
@@ -11,28 +12,50 @@ const BATCH = 1000;
 
 /** A player that signs with OpenSSL, which is quick enough to keep a world busy. */
 export class Bot {
-  readonly #wallet = new SigningKey();
-  readonly #key = createPrivateKey(this.#wallet.toPem());
-  readonly account = this.#wallet.account;
+  readonly account: string;
+  readonly #key: KeyObject;
   moves = 0;
   #ledger?: string;
 
-  constructor(readonly node: TestNode) {}
+  constructor(
+    readonly node: TestNode,
+    readonly wallet = new SigningKey(),
+  ) {
+    this.account = wallet.account;
+    this.#key = createPrivateKey(walletText(wallet));
+  }
 
-  /** Each list of calls is one transaction. */
-  async play(all: Call[][]): Promise<void> {
+  /** Returns the node's reply, whatever it is. Each list of calls is one transaction. */
+  async send(all: Call[][], firstNonce: number): Promise<string> {
     const ledger = (this.#ledger ??= (await this.node.get<LedgerInfo>("/v1/ledger")).id);
+    const transactions = all.map((calls, i) => {
+      const unsigned = {
+        ledger,
+        sender: this.account,
+        signer: this.wallet.signer,
+        nonce: firstNonce + i,
+        calls,
+      };
+      return {
+        ...unsigned,
+        signature: sign(null, Buffer.from(signedText(unsigned)), this.#key).toString("hex"),
+      };
+    });
+    const body = JSON.stringify({ transactions });
+    return (await fetch(`${this.node.url}/v1/transactions/batch`, { method: "POST", body })).text();
+  }
+
+  /** For an account that has other keys, and so moves that this bot has not counted. */
+  async catchUpAndPlay(...calls: Call[]): Promise<void> {
+    this.moves = (await this.node.get<Balance>(`/v1/accounts/${this.account}`)).nonce;
+    await this.play([calls]);
+  }
+
+  async play(all: Call[][]): Promise<void> {
     for (let at = 0; at < all.length; at += BATCH) {
-      const transactions = all.slice(at, at + BATCH).map((calls) => {
-        const unsigned = { ledger, sender: this.account, nonce: this.moves++, calls };
-        return {
-          ...unsigned,
-          signature: sign(null, Buffer.from(signedText(unsigned)), this.#key).toString("hex"),
-        };
-      });
-      const body = JSON.stringify({ transactions });
-      const response = await fetch(`${this.node.url}/v1/transactions/batch`, { method: "POST", body });
-      assert.doesNotMatch(await response.text(), /"code"/);
+      const [batch, nonce] = [all.slice(at, at + BATCH), this.moves];
+      this.moves += batch.length;
+      assert.doesNotMatch(await this.send(batch, nonce), /"code"/);
     }
   }
 

@@ -34,7 +34,7 @@ const launchChromium = () =>
   chromium.launch({
     executablePath: findProgram("CHROMIUM", CHROMIUMS),
     args: [
-      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND`,
       "--no-proxy-server",
       "--disable-gpu",
       "--disable-software-rasterizer",
@@ -74,12 +74,14 @@ interface Options {
   inFirefox?: boolean;
   /** Gives each page the clock that `skippingTime` needs. */
   skipsTime?: boolean;
+  /** Opens the app at `localhost`, which is a secure context, as passkeys need. */
+  isSecure?: boolean;
 }
 
 /** A test with its own node. It fails on a console error, a request to another host, or an unused parameter. */
 export function scenario(
   name: string,
-  { flags = [], requestsFail, inFirefox, skipsTime }: Options,
+  { flags = [], requestsFail, inFirefox, skipsTime, isSecure }: Options,
   run: (stage: Stage) => Promise<void>,
 ) {
   test(name, async () => {
@@ -102,7 +104,7 @@ export function scenario(
     }
 
     async function open(path: string, { context, via = node, device }: Where = {}) {
-      const origin = `http://${HOST}:${via.port}`;
+      const origin = `http://${isSecure ? "localhost" : HOST}:${via.port}`;
       const page = await (context ?? (await newContext({ ...device, baseURL: origin }))).newPage();
       page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => complaints.push(error.stack ?? error.message));

@@ -6,8 +6,10 @@ import { cpSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import type { CallOf } from "../../../client/web/src/ledger/calls";
 import { SigningKey } from "../../../client/web/src/ledger/keys";
-import { sign } from "../../../client/web/src/ledger/transaction";
+import { boardHash, boardOf } from "../../../client/web/src/ledger/rows";
+import { idOf, sign } from "../../../client/web/src/ledger/transaction";
 import type { Call, GameId, LedgerInfo } from "../../../client/web/src/ledger/types";
 
 export const evolves = (times: number, game: GameId = "infinite") =>
@@ -17,6 +19,16 @@ export const spawnOf = (...rows: number[]): Call => ({
   call: "spawn",
   rows: [...rows, ...Array<number>(32 - rows.length).fill(0)],
 });
+
+/** A claim, and the spawn under it. The start is its own least shift. */
+export function claimedSpawn(sender: string): [claim: CallOf<"claim">, spawn: Call] {
+  const [salt, rows] = ["5a".repeat(16), [...Array<number>(31).fill(0), 15]];
+  const text = `lifeledger/2 claim\nsender ${sender}\nsalt ${salt}\nrule B3/S23\nstart ${boardHash(boardOf(rows))}\n`;
+  return [
+    { call: "claim", hash: idOf(text) },
+    { call: "spawn", salt, rows },
+  ];
+}
 
 /** A real `lifeledgerd` on loopback, with a folder of its own. */
 export class TestNode {

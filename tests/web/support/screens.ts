@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import type axe from "../../../client/web/node_modules/axe-core";
 import { badgeSays, button, clickCell, holds, press, scenario, sees } from "./browser";
+import { answerWordCheck, finishSecuring, linkOf, ownKeyOf, readWordsOf, giveWords } from "./devices";
 import { evolves, spawnOf } from "./node";
 import { Proxy } from "./proxy";
 import { soonVerified } from "./lies";
@@ -58,7 +59,7 @@ export async function inspect(page: Page, name: string): Promise<string[]> {
 export function everyScreen(size: string, device: BrowserContextOptions): void {
   scenario(
     `each screen fits a ${size}, and passes axe in the light and in the dark theme`,
-    { flags: ["--spawn-cost", "0"], requestsFail: true, skipsTime: true },
+    { flags: ["--spawn-cost", "0"], requestsFail: true, skipsTime: true, isSecure: true },
     async ({ node, open }) => {
       await node.strangerPlays(evolves(64), 20);
       await node.strangerPlays([spawnOf(3, 6, 2), spawnOf(32, 8, 103, 1), ...evolves(40, 1)]);
@@ -95,6 +96,42 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
         await soonVerified(page);
         await look(screen);
       }
+
+      // These share their parts with the screens above, so each is inspected in one theme.
+      const glance = async (on: Page, screen: string) =>
+        faults.push(...(await inspect(on, `${size} ${screen}`)));
+      await page.goto("/secure");
+      await button(page, "Show the words").waitFor();
+      await glance(page, "securing");
+      const words = await readWordsOf(page);
+      await glance(page, "words");
+      await answerWordCheck(page, words);
+      await glance(page, "word check");
+      await finishSecuring(page);
+      await glance(page, "secured");
+
+      const other = await open("/sign-in", { via: link, device });
+      await glance(other, "sign in");
+      await page.goto(await linkOf(other));
+      await glance(other, "QR code");
+      await page.getByLabel("Your 24 words").waitFor();
+      await glance(page, "approving");
+      await giveWords(page, "Approve", words);
+      await sees(page, "The device is approved");
+      await button(other, "Join this account").waitFor();
+      await glance(other, "joining");
+      await press(other, "Join this account");
+      await sees(other, "This device is signed in");
+
+      await page.goto("/devices");
+      await press(page, "Make a key for a bot");
+      await press(page, `Revoke ${await ownKeyOf(other)}`);
+      await glance(page, "devices");
+      await giveWords(page.getByRole("region", { name: "Keys", exact: true }), "Revoke", words);
+      await sees(other, "has been revoked");
+      await glance(other, "revoked");
+      await other.close();
+
       link.lie = (path, body) => (path.includes("entries?") ? body.replace('"nonce":0', '"nonce":9') : body);
       await page.goto("/ledger");
       await badgeSays(page, "Check failed");
