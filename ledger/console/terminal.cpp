@@ -1,8 +1,11 @@
 #include "ledger/console/terminal.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <openssl/evp.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
@@ -62,6 +65,15 @@ bool agrees(std::string_view question) {
   const int answer = std::getchar();
   for (int rest = answer; rest != '\n' && rest != EOF;) rest = std::getchar();
   return answer == 'y' || answer == 'Y';
+}
+
+std::optional<std::string> ask_secret(std::string_view prompt) {
+  // Without a terminal, OpenSSL would read standard input.
+  if (Descriptor(::open("/dev/tty", O_RDWR | O_CLOEXEC)).get() < 0) return std::nullopt;
+  std::array<char, 1024> typed{};
+  if (EVP_read_pw_string(typed.data(), typed.size() - 1, printable(prompt).c_str(), 0) != 0)
+    throw BadInput("no passphrase was entered");
+  return typed.data();
 }
 
 bool output_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }

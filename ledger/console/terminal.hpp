@@ -3,6 +3,7 @@
 // Results go to standard output; progress and errors go to standard error.
 
 #include <exception>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,6 +32,10 @@ void note(std::string_view line);
 [[nodiscard]] bool someone_is_there();
 /// Asks on standard error, and reads a line. Anything but a yes is a no.
 [[nodiscard]] bool agrees(std::string_view question);
+
+/// Asks on the controlling terminal, without echo, so standard input stays free. Empty if there is no
+/// terminal.
+[[nodiscard]] std::optional<std::string> ask_secret(std::string_view prompt);
 
 [[nodiscard]] bool output_is_terminal();
 /// True on a terminal, unless `NO_COLOR` is set or `TERM` is `dumb`.
