@@ -7,10 +7,11 @@ packages_for() {
     build) echo g++ cmake ninja-build pkg-config dpkg-dev file ca-certificates libsqlite3-dev libsodium-dev \
       nlohmann-json3-dev libcli11-dev libspdlog-dev libfmt-dev libexpected-dev libhwy-dev zlib1g-dev \
       libpng-dev libgif-dev libssl-dev libcpp-httplib-dev libbrotli-dev \
-      libcurl4-openssl-dev libicu-dev libcsv-dev libgtest-dev libgmock-dev ;;
+      libcurl4-openssl-dev libicu-dev libcsv-dev libgtest-dev libgmock-dev python3-mnemonic ;;
     web) command -v npm >/dev/null || echo nodejs npm ;;
     cluster) echo curl etcd-server ;;
-    test) echo curl openssl xxd chromium-headless-shell firefox-esr etcd-server golly nginx-light tinyproxy-bin ;;
+    test) echo curl openssl openssh-client xxd chromium-headless-shell firefox-esr etcd-server golly \
+      nginx-light tinyproxy-bin ;;
     lint) echo clang-format-19 clang-tidy-22 shellcheck ;;
     bench) echo golly chromium-headless-shell etcd-server ;;
     fuzz) echo clang-19 libclang-rt-19-dev llvm-19 ;;

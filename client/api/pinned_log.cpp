@@ -198,6 +198,7 @@ bool PinnedLog::follow_successor(const NodeMemory& memory, const Remembered& bef
   }
   remember(memory);
   notice_(text);
+  has_followed_successor_ = true;
   return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 
@@ -41,6 +42,13 @@ class PinnedLog {
 
   /// The longest checkpoint ever seen at this address. It is longer than `checkpoint()` while the node lags.
   [[nodiscard]] const ledger::Checkpoint& longest_seen() const { return longest_seen_; }
+  /// The same, at any address.
+  [[nodiscard]] ledger::Checkpoint longest_seen_anywhere() const {
+    return std::ranges::max(longest_seen_, NodeMemory(url_).newest_of(lineage_.key()), {},
+                            &ledger::Checkpoint::size);
+  }
+  /// Whether this command moved the pin to a successor.
+  [[nodiscard]] bool has_followed_successor() const { return has_followed_successor_; }
 
   /// Requires that the log has exactly this entry there. Waits a while for a node that lags.
   void require_logged(std::uint64_t index, std::string_view entry, std::string_view what);
@@ -78,6 +86,7 @@ class PinnedLog {
   ledger::Checkpoint checkpoint_;
   ledger::Checkpoint longest_seen_;
   std::optional<ledger::TileTree> tree_;
+  bool has_followed_successor_ = false;
 };
 
 }  // namespace client

@@ -13,7 +13,10 @@ namespace {
 /// `token 2` is at `/v1/tokens/2/proof`.
 Http::Reply fetch_proof(Http& http, const ledger::Subject& about) {
   const std::vector<std::string_view> words = ledger::split(about.text, ' ');
-  return http.get_patiently(fmt::format("/v1/{}s/{}/proof", words[0], words[1]), limits::proof_bytes);
+  return http.get_patiently(std::holds_alternative<records::Keys>(about.kind)
+                                ? fmt::format("/v1/accounts/{}/keys/proof", words[1])
+                                : fmt::format("/v1/{}s/{}/proof", words[0], words[1]),
+                            limits::proof_bytes);
 }
 
 std::string why_no_proof(const Http::Reply& reply) {

@@ -95,6 +95,13 @@ struct AssuredGame {
   Assurance assurance;
 };
 
+struct AssuredKeys {
+  contract::KeyList keys;
+  Assurance assurance;
+};
+
+/// Waits a few seconds for a seal that covers all that this computer has seen of the log.
+[[nodiscard]] AssuredKeys assured_keys(SealedState& state, const Account& account);
 [[nodiscard]] AssuredAccount assured_account(SealedState& state, const Account& account,
                                              std::uint64_t tokens);
 /// Without a number, reads the newest generation.

@@ -122,8 +122,10 @@ void Session::visit_list(const std::string& path, const char* name, std::uint64_
   }
 }
 
-OrProblem<std::vector<Event>> Session::simulate(const Account& sender, std::span<const Call> calls) {
-  const Json request = ledger::object("sender", sender.hex(), "calls", ledger::to_json(calls));
+OrProblem<std::vector<Event>> Session::simulate(const ledger::Simulation& simulation) {
+  Json request =
+      ledger::object("sender", simulation.sender.hex(), "calls", ledger::to_json(simulation.calls));
+  if (simulation.signer) request["signer"] = simulation.signer->hex();
   const OrProblem<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
   if (!reply) return fail_with(reply.error());
   OrProblem<std::vector<Event>> events = ledger::events_from_json(field_of(*reply, "events"));

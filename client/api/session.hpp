@@ -5,6 +5,7 @@
 
 #include "client/api/pinned_log.hpp"
 #include "ledger/format/entry.hpp"
+#include "ledger/format/wire.hpp"
 #include "ledger/log/proof.hpp"
 
 namespace client {
@@ -51,7 +52,7 @@ class Session {
   /// The same, one at a time, for as long as `visit` returns true.
   void visit_list(const std::string& path, const char* name, std::uint64_t count,
                   const std::function<bool(const Json&)>& visit, std::optional<std::uint64_t> from = {});
-  [[nodiscard]] OrProblem<std::vector<Event>> simulate(const Account& sender, std::span<const Call> calls);
+  [[nodiscard]] OrProblem<std::vector<Event>> simulate(const ledger::Simulation& simulation);
 
   /// These are checked against the log. Without a number, it is the newest generation.
   [[nodiscard]] Generation generation(GameId game, std::optional<std::uint64_t> number = {});

@@ -4,6 +4,7 @@
 #include <sodium.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -17,14 +18,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::uint32_t lifetime_ms = 5 * 60 * 1000;
 constexpr std::uint32_t lifetime_spread_ms = 60 * 1000;
-constexpr std::chrono::milliseconds min_lifetime(lifetime_ms - lifetime_spread_ms);
-constexpr int retry_timeouts = 6;
+static_assert(min_lifetime == std::chrono::milliseconds(lifetime_ms - lifetime_spread_ms));
 constexpr int max_nonce_races = 100;
-
-std::chrono::milliseconds wait_asked_by(const Problem& refusal) {
-  return std::chrono::milliseconds(
-      std::clamp<std::uint64_t>(refusal.retry_after_ms.value_or(1000), 1, lifetime_ms));
-}
 
 /// The wait for a turn at Infinite can outlast a transaction's expiry. Signing again helps, unless the pace
 /// alone is longer than a transaction lives.
@@ -34,16 +29,6 @@ bool is_worth_signing_again(Session& session, const std::vector<Call>& calls, co
     return false;
   const std::chrono::milliseconds pace(session.pace_ms());
   return pace > 0ms && pace < min_lifetime;
-}
-
-/// This tells a node that was restored from an old copy that it is behind, before it forks its log.
-Http::Headers newest_checkpoint_header(Session& session) {
-  const ledger::VerifierKey& key = session.log().lineage().key();
-  const ledger::Checkpoint newest =
-      std::ranges::max(session.log().longest_seen(), NodeMemory(session.http().url()).newest_of(key), {},
-                       &ledger::Checkpoint::size);
-  return {{ledger::checkpoint_header,
-           ledger::to_base64(ledger::Note::parse(newest.note).value().only_signed_by(key).bytes())}};
 }
 
 /// Returns the node's decision. Network errors and temporary refusals are retried.
@@ -113,67 +98,94 @@ void confirm(Session& session, const ledger::Verified& transaction, const ledger
   }
 }
 
-/// Only our own signature on another transaction with that nonce proves that this one can never be logged.
-/// Without that proof, a node could trick us into signing the same move twice.
-bool is_nonce_used_by_another(Session& session, const ledger::Transaction& mine) {
-  constexpr int max_attempts = 10;
-  for (int attempt = 0; attempt < max_attempts; ++attempt) {
-    std::this_thread::sleep_for(attempt * 100ms);  // A replica may not have it yet.
-    const Json page = session.get(
-        fmt::format("/v1/accounts/{}/transactions?limit=1&cursor={}", mine.sender.hex(), mine.nonce));
-    for (const Json& record : field_of(page, "transactions")) {
-      const auto other = ledger::transaction_from_json(field_of(record, "transaction"));
-      if (other && other->body.sender == mine.sender && other->body.nonce == mine.nonce) {
-        return other->body != mine && ledger::verify(*other, mine.ledger).has_value();
-      }
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 OrProblem<ledger::Receipt> submit(Session& session, const ledger::SignedTransaction& transaction,
                                   Signed when) {
-  const ledger::Checkpoint seen = session.log().longest_seen();
   const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().lineage().id());
   if (!verified) return refuse(verified.error());
-  const OrProblem<Json> reply = send_until_decided(session, *verified);
-  if (!reply) return fail_with(reply.error());
-
-  OrProblem<ledger::Receipt> receipt = ledger::receipt_from_json(*reply);
-  if (!receipt || receipt->id != verified->id()) {
-    throw Distrust(fmt::format("{} answered with a receipt that is not for transaction {}",
-                               session.http().url(), verified->id().hex()));
-  }
-  confirm(session, *verified, *receipt);
-  if (when == Signed::just_now || !receipt->duplicate) session.log().require_past(seen, receipt->index);
-  return receipt;
+  return send_until_decided(session, *verified).map([&](const Json& reply) {
+    return confirmed_receipt(session, *verified, reply, when);
+  });
 }
 
-OrProblem<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
+OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& wallet,
                                            const std::vector<Call>& calls) {
   ledger::Transaction transaction{.ledger = session.log().lineage().id(),
-                                  .sender = key.public_key(),
-                                  .nonce = next_nonce(session, key.public_key()),
+                                  .sender = wallet.account,
+                                  .signer = wallet.signer(),
+                                  .expires_ms = near_expiry_ms(session),
                                   .calls = calls};
-  bool signed_again = false;
+  // The nonce is read last, so that another device has little time to use it.
+  transaction.nonce = next_nonce(session, wallet.account);
+  std::set<Hash> signed_ids;
+  bool has_waited = false;
   for (int races = 0;;) {
-    transaction.expires_ms = near_expiry_ms(session);
-    OrProblem<ledger::Receipt> receipt = submit(session, ledger::sign(transaction, key), Signed::just_now);
+    signed_ids.insert(ledger::id_of(transaction));
+    OrProblem<ledger::Receipt> receipt =
+        submit(session, ledger::sign(transaction, wallet.key), Signed::just_now);
     if (!receipt && is_worth_signing_again(session, calls, receipt.error())) {
-      if (!std::exchange(signed_again, true))
+      if (!std::exchange(has_waited, true))
         session.options().notice("Will send it again: " + receipt.error().detail);
       std::this_thread::sleep_for(std::min<std::chrono::milliseconds>(wait_asked_by(receipt.error()), 1min));
+      transaction.expires_ms = near_expiry_ms(session);
       continue;
     }
-    // After signing again, the nonce may have been used by an earlier signature of this same move.
-    if (receipt || !receipt.error().is(Code::bad_nonce) || signed_again || races++ == max_nonce_races)
-      return receipt;
+    if (receipt || !receipt.error().is(Code::bad_nonce) || races++ == max_nonce_races) return receipt;
     const std::uint64_t expected = receipt.error().expected.value_or(0);
-    if (expected <= transaction.nonce || !is_nonce_used_by_another(session, transaction)) return receipt;
-    transaction.nonce = std::max(expected, next_nonce(session, key.public_key()));
+    if (expected <= transaction.nonce) return receipt;
+
+    // Only another entry with this nonce in the signed log shows that the move cannot be logged any more. A
+    // signature would not, because a node can make one up with any signer.
+    const std::optional<ledger::Entry> winner = entry_with_nonce(session, wallet.account, transaction.nonce);
+    if (!winner) return receipt;
+    if (winner->transaction.body == transaction) {
+      throw false_answer(session.http().url(),
+                         fmt::format("refused your move, but logged it as entry {}, so do not make it again",
+                                     winner->receipt.index));
+    }
+    if (signed_ids.contains(winner->receipt.id)) return winner->receipt;
+    transaction.expires_ms = near_expiry_ms(session);
+    transaction.nonce = std::max(expected, next_nonce(session, wallet.account));
   }
+}
+
+Http::Headers newest_checkpoint_header(Session& session) {
+  const ledger::Note note = ledger::Note::parse(session.log().longest_seen_anywhere().note).value();
+  return {{ledger::checkpoint_header,
+           ledger::to_base64(note.only_signed_by(session.log().lineage().key()).bytes())}};
+}
+
+ledger::Receipt confirmed_receipt(Session& session, const ledger::Verified& transaction, const Json& reply,
+                                  Signed when) {
+  const ledger::Checkpoint seen = session.log().longest_seen();
+  const Result<ledger::Receipt> receipt = ledger::receipt_from_json(reply);
+  if (!receipt || receipt->id != transaction.id()) {
+    throw Distrust(fmt::format("{} answered with a receipt that is not for transaction {}",
+                               session.http().url(), transaction.id().hex()));
+  }
+  confirm(session, transaction, *receipt);
+  if (when == Signed::just_now || !receipt->duplicate) session.log().require_past(seen, receipt->index);
+  return *receipt;
+}
+
+std::optional<ledger::Entry> entry_with_nonce(Session& session, const Account& sender, std::uint64_t nonce) {
+  constexpr int max_attempts = 10;
+  for (int attempt = 0; attempt < max_attempts; ++attempt) {
+    std::this_thread::sleep_for(attempt * 100ms);  // A replica may not have it yet.
+    const Json page =
+        session.get(fmt::format("/v1/accounts/{}/transactions?limit=1&cursor={}", sender.hex(), nonce));
+    const Json& records = list_of(page, "transactions");
+    if (records.empty()) continue;
+    ledger::Entry entry = session.entry(number_of(records.front(), "index"));
+    if (entry.transaction.body.sender == sender && entry.transaction.body.nonce == nonce) return entry;
+  }
+  return std::nullopt;
+}
+
+std::chrono::milliseconds wait_asked_by(const Problem& refusal) {
+  return std::chrono::milliseconds(
+      std::clamp<std::uint64_t>(refusal.retry_after_ms.value_or(1000), 1, lifetime_ms));
 }
 
 std::uint64_t next_nonce(Session& session, const Account& sender) {

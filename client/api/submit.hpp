@@ -3,8 +3,14 @@
 // Gets a move into the ledger exactly once.
 
 #include "client/api/session.hpp"
+#include "client/api/wallet.hpp"
 
 namespace client {
+
+/// A move is sent again for this many time-outs before the client gives up.
+inline constexpr int retry_timeouts = 6;
+/// The least time for which `near_expiry_ms` keeps a transaction valid.
+inline constexpr std::chrono::minutes min_lifetime(4);
 
 /// If a transaction was signed just now, a duplicate in the log can only come from our own retry.
 enum class Signed { just_now, earlier };
@@ -15,8 +21,22 @@ enum class Signed { just_now, earlier };
                                                 const ledger::SignedTransaction& transaction, Signed when);
 
 /// Signs the calls with the next nonce and a near expiry, and submits them.
-[[nodiscard]] OrProblem<ledger::Receipt> sign_and_submit(Session& session, const ledger::SigningKey& key,
+[[nodiscard]] OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& wallet,
                                                          const std::vector<Call>& calls);
+
+/// Goes with every move. It tells a node that was restored from an old copy that it is behind, before it
+/// forks its log.
+[[nodiscard]] Http::Headers newest_checkpoint_header(Session& session);
+
+/// Reads the node's receipt, and requires its signed log to include the transaction.
+[[nodiscard]] ledger::Receipt confirmed_receipt(Session& session, const ledger::Verified& transaction,
+                                                const Json& reply, Signed when);
+
+/// The entry that used a nonce of the account, checked against the signed log. Empty if the node shows none.
+[[nodiscard]] std::optional<ledger::Entry> entry_with_nonce(Session& session, const Account& sender,
+                                                            std::uint64_t nonce);
+
+[[nodiscard]] std::chrono::milliseconds wait_asked_by(const Problem& refusal);
 
 [[nodiscard]] std::uint64_t next_nonce(Session& session, const Account& sender);
 

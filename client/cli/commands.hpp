@@ -13,6 +13,7 @@ using namespace ledger::console;
 using ledger::counted;
 
 inline constexpr const char* play_group = "Play";
+inline constexpr const char* keys_group = "Wallets and keys";
 inline constexpr const char* look_group = "Look";
 inline constexpr const char* check_group = "Check";
 inline constexpr const char* lab_group = "Design offline";
@@ -23,11 +24,14 @@ inline void say_result(bool wants_json, const Json& json, std::string_view text)
 
 // Commands that use a ledger, in play/.
 void add_wallet_commands(const Command& program);
-void add_move_commands(const Command& program);
+void add_key_commands(const Command& program);
+void add_evolve_command(const Command& program);
 void add_give_life_command(const Command& program);
 void add_spawn_command(const Command& program);
 void add_send_commands(const Command& program);
 void add_name_command(const Command& program);
+void add_submit_command(const Command& program);
+void add_account_commands(const Command& program);
 void add_board_commands(const Command& program);
 void add_games_command(const Command& program);
 void add_players_command(const Command& program);

@@ -18,4 +18,12 @@ find_package(CURL 7.87 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_library(csv_library csv REQUIRED)
 
+# The English word list of BIP-39. A different list would make every backup unreadable, so its hash is checked.
+find_file(LIFELEDGER_WORD_LIST english.txt PATHS /usr/lib/python3/dist-packages/mnemonic/wordlist
+          NO_DEFAULT_PATH REQUIRED DOC "BIP-39's english.txt, from python3-mnemonic")
+file(SHA256 "${LIFELEDGER_WORD_LIST}" word_list_hash)
+if(NOT word_list_hash STREQUAL "2f5eed53a4727b4bf8880d8f3f199efc90e58503646d9ff8eff3a2ed3b24dbda")
+  message(FATAL_ERROR "${LIFELEDGER_WORD_LIST} is not the English word list of BIP-39")
+endif()
+
 include("${CMAKE_CURRENT_LIST_DIR}/Httplib.cmake")

@@ -20,6 +20,7 @@ install(FILES "${package}/lifeledgerd.service" "${package}/lifeledger-validator.
         DESTINATION lib/systemd/system)
 install(FILES README.md CHANGELOG.md "${package}/lifeledgerd.conf" "${package}/validator.env" "${package}/nginx.conf" TYPE DOC)
 install(FILES LICENSE RENAME copyright TYPE DOC)
+install(FILES "${package}/copyright.word-list" TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # Only the package owns a file outside the prefix.
 install(FILES "${package}/lifeledgerd.conf" "${package}/validator.env"

@@ -13,11 +13,17 @@ namespace {
 struct CallDescriber {
   std::span<const Event> events;
   const NameBook& names;
+  /// False for calls that have no events yet. Their reader checks them, so accounts and keys are in full.
+  bool has_events = true;
+  bool follows_have = false;
   std::size_t repeats = 1;
 
-  template <typename Subject>
-  [[nodiscard]] std::string named(const Subject& subject) const {
-    return describe(subject, names.of(subject));
+  [[nodiscard]] std::string named(GameId game) const { return describe(game, names.of(game)); }
+  [[nodiscard]] std::string named(const Account& account) const {
+    return has_events ? describe(account, names.of(account)) : account.hex();
+  }
+  [[nodiscard]] std::string named_key(const contract::PublicKey& key) const {
+    return has_events ? describe(key) : key.hex();
   }
 
   /// Tolerates too few events, because a node's events may not match the calls.
@@ -29,6 +35,10 @@ struct CallDescriber {
   }
 
   std::string operator()(const contract::Evolve& call) {
+    if (!has_events) {
+      return fmt::format("evolved {} by {}, for {}", named(call.game), counted(repeats, "step"),
+                         counted(repeats, call.game == GameId::infinite ? "token" : "credit"));
+    }
     const std::uint64_t generation = take_events(repeats).generation;
     const std::string earned = call.game != GameId::infinite ? counted(repeats, "credit")
                                : repeats == 1
@@ -38,10 +48,16 @@ struct CallDescriber {
   }
   std::string operator()(const contract::GiveLife& call) {
     take_events(1);
-    return fmt::format("gave life to row {}, column {} with token {}", call.row, call.col, call.token);
+    return fmt::format("{} life to row {}, column {} with token {}", follows_have ? "given" : "gave",
+                       call.row, call.col, call.token);
   }
   std::string operator()(const contract::Spawn& call) {
-    return fmt::format("spawned {} under {}", named(take_events(1).game), protocol_spelling(call.rule));
+    const Event spawned = take_events(1);
+    const std::string claim = spawned.claimed ? fmt::format(", with the claim of entry {}", *spawned.claimed)
+                              : call.salt     ? ", with an earlier claim"
+                                              : "";
+    return fmt::format("spawned {} under {}{}", has_events ? named(spawned.game) : "a game",
+                       protocol_spelling(call.rule), claim);
   }
   std::string operator()(const contract::Expect& call) const {
     return fmt::format("found {} at generation {}", named(call.game), call.generation);
@@ -54,10 +70,10 @@ struct CallDescriber {
     return fmt::format("sent {} to {}", counted(call.amount, "credit"), named(call.to));
   }
   std::string operator()(const contract::Grant& call) const {
-    return fmt::format("granted key {} the role {}{}", describe(call.key), name_of(call.role),
+    return fmt::format("granted key {} the role {}{}", named_key(call.key), name_of(call.role),
                        call.until ? " until " + describe_time(*call.until) : "");
   }
-  std::string operator()(const contract::Revoke& call) const { return "revoked key " + describe(call.key); }
+  std::string operator()(const contract::Revoke& call) const { return "revoked key " + named_key(call.key); }
   std::string operator()(const contract::Claim& call) const {
     return "made the claim " + call.hash.hex().substr(0, 8);
   }
@@ -68,6 +84,17 @@ bool continues(const Call& call, const Call& previous) {
   if (const auto* sent = std::get_if<contract::SendToken>(&previous))
     return call == Call(contract::SendToken{sent->token + 1, sent->to});
   return std::holds_alternative<contract::Evolve>(call) && call == previous;
+}
+
+std::string describe_all(std::span<const Call> calls, CallDescriber describer) {
+  std::string text;
+  for (std::size_t i = 0; i < calls.size(); i += describer.repeats) {
+    describer.repeats = 1;
+    for (std::size_t next = i + 1; next < calls.size() && continues(calls[next], calls[next - 1]); ++next)
+      ++describer.repeats;
+    text.append(i == 0 ? "" : "; ").append(std::visit(describer, calls[i]));
+  }
+  return text;
 }
 
 std::string time_since(std::uint64_t unix_seconds) {
@@ -113,15 +140,18 @@ std::string describe(const Account& account, std::string_view name) {
 }
 
 std::string describe(std::span<const Call> calls, std::span<const Event> events, const NameBook& names) {
-  CallDescriber describer{events, names};
-  std::string text;
-  for (std::size_t i = 0; i < calls.size(); i += describer.repeats) {
-    describer.repeats = 1;
-    for (std::size_t next = i + 1; next < calls.size() && continues(calls[next], calls[next - 1]); ++next)
-      ++describer.repeats;
-    text.append(i == 0 ? "" : "; ").append(std::visit(describer, calls[i]));
-  }
-  return text;
+  return describe_all(calls, {.events = events, .names = names});
+}
+
+std::string describe_dry_run(std::span<const Call> calls, std::optional<std::span<const Event>> events) {
+  return "would have " + describe_all(calls, {.events = events.value_or(std::span<const Event>()),
+                                              .names = {},
+                                              .has_events = events.has_value(),
+                                              .follows_have = true});
+}
+
+std::string signer_remark(const contract::Transaction& transaction) {
+  return transaction.signer ? fmt::format(" (signed by key {})", describe(*transaction.signer)) : "";
 }
 
 std::string describe(const contract::Holdings& held) {
@@ -154,6 +184,11 @@ std::string advise(const Problem& refusal) {
     case Code::not_token_owner:
     case Code::token_used:
       return refusal.detail + "\nSee your tokens with: lifeledger account";
+    case Code::bad_signer:
+    case Code::not_allowed:
+    case Code::too_many_keys:
+    case Code::unknown_key:
+      return refusal.detail + "\nSee the account's keys with: lifeledger keys";
     default:
       return refusal.detail;
   }

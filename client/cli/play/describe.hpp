@@ -20,6 +20,14 @@ namespace client::cli {
 /// Describes the calls in the past tense, and merges runs of similar calls. `events` are those of the calls.
 [[nodiscard]] std::string describe(std::span<const Call> calls, std::span<const Event> events,
                                    const NameBook& names = {});
+/// The same, starting with "would have". `events` are a simulation's, if there was one.
+[[nodiscard]] std::string describe_dry_run(std::span<const Call> calls,
+                                           std::optional<std::span<const Event>> events = {});
+/// " (signed by key 3fa85c1e)", or nothing for the account's first key.
+[[nodiscard]] std::string signer_remark(const contract::Transaction& transaction);
+/// Goes with any output that names a signer.
+inline constexpr const char* signer_caveat =
+    "Only a replay, such as 'lifeledger audit', shows that a signer was one of the account's keys.";
 [[nodiscard]] std::string describe(const contract::Holdings& held);
 [[nodiscard]] std::string describe_time(std::uint64_t unix_ms);
 /// The refusal's message, followed by a command that would help, if there is one.

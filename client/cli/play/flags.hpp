@@ -2,12 +2,13 @@
 
 // Flags that several commands share. Bad values throw `BadInput`.
 
-#include <filesystem>
 #include <memory>
 
 #include "client/api/sealed_state.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/play/arguments.hpp"
+#include "client/cli/play/key_table.hpp"
+#include "client/cli/play/wallet_flags.hpp"
 
 namespace client::cli {
 
@@ -34,7 +35,15 @@ struct NodeFlags {
         .from_environment("LIFELEDGER_NODE");
   }
 
-  [[nodiscard]] std::unique_ptr<Session> connect() const {
+  /// If this follows a successor, it shows the keys of the wallet's account.
+  [[nodiscard]] std::unique_ptr<Session> connect(const WalletFlags& wallet = {}) const {
+    std::unique_ptr<Session> session = open_session();
+    if (session->log().has_followed_successor()) note_keys_after_succession(session->options(), wallet);
+    return session;
+  }
+
+ private:
+  [[nodiscard]] std::unique_ptr<Session> open_session() const {
     if (timeout_seconds < 0.1 || timeout_seconds > 3600)
       throw BadInput("--timeout must be 0.1 to 3600 seconds");
     const auto timeout =
@@ -63,39 +72,16 @@ struct PolicyFlag {
     return file ? std::optional(ledger::Policy::load(*file)) : std::nullopt;
   }
 
-  [[nodiscard]] SealedState connect(const NodeFlags& node) const {
+  [[nodiscard]] SealedState connect(const NodeFlags& node, const WalletFlags& wallet = {}) const {
     const std::optional<ledger::Policy> policy = load();  // A bad file is reported before any request.
-    return {node.connect(), policy};
-  }
-};
-
-struct WalletFlag {
-  std::optional<std::string> file;
-
-  void declare(const Command& command) {
-    command.flag("--wallet FILE", &file, "The key file (default: wallet.pem in ~/.local/share/lifeledger)")
-        .from_environment("LIFELEDGER_WALLET");
-  }
-
-  [[nodiscard]] std::filesystem::path path() const {
-    return file ? std::filesystem::path(*file) : data_home() / "wallet.pem";
-  }
-
-  [[nodiscard]] ledger::SigningKey load() const {
-    if (file != "-" && !std::filesystem::exists(path())) {
-      throw BadInput(
-          "there is no wallet at {}; make one with 'lifeledger keygen', or name yours with --wallet",
-          path().string());
-    }
-    ledger::warn_if_exposed(path(), note);
-    return ledger::SigningKey::load(path());
+    return {node.connect(wallet), policy};
   }
 };
 
 /// The flags of the commands that show one account.
 struct AccountFlags {
   NodeFlags node;
-  WalletFlag wallet;
+  WalletFlags wallet;
   PolicyFlag policy;
   std::optional<std::string> account;
 
@@ -106,7 +92,8 @@ struct AccountFlags {
     policy.declare(command);
   }
 
-  [[nodiscard]] Account load() const { return account ? account_flag(*account) : wallet.load().public_key(); }
+  [[nodiscard]] Account load() const { return account ? account_flag(*account) : wallet.account(); }
+  [[nodiscard]] SealedState connect() const { return policy.connect(node, wallet); }
 };
 
 }  // namespace client::cli

@@ -120,7 +120,8 @@ Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
 
 /// Lists the dead cells whose revival keeps the board active longest.
 void print_suggestions(const GiveLifeOptions& options) {
-  const Generation now = options.move.node.connect()->generation(GameId::infinite, options.generation);
+  const Generation now =
+      options.move.node.connect(options.move.wallet)->generation(GameId::infinite, options.generation);
   const lab::FateReport alone = lab::fate_report_of(now.board, now.rule, max_generations);
   const std::vector<lab::Suggestion> best = lab::suggest(now.board, {now.rule, max_generations, options.top},
                                                          {.progress = show_progress("Trying", "cells")});

@@ -28,19 +28,20 @@ struct ListFlags {
 struct WhoseFlags {
   std::optional<std::string> account;
   bool mine = false;
-  WalletFlag wallet;
+  WalletFlags wallet;
 
   /// Returns the two flags that choose an account.
   std::pair<Flag, Flag> declare(const Command& command, const char* account_flag_name) {
     const Flag named = command.flag(account_flag_name, &account, "Only this account's");
     const Flag own = command.flag("--mine", &mine, "Only the wallet's").excludes(named);
     wallet.declare(command);
-    command.refuse_unless({"--wallet"}, [this] { return mine; }, "only --mine filters the list by wallet");
+    command.refuse_unless(
+        {"--wallet", "--passphrase-file"}, [this] { return mine; }, "only --mine filters the list by wallet");
     return {named, own};
   }
 
   [[nodiscard]] std::optional<Account> load() const {
-    if (mine) return wallet.load().public_key();
+    if (mine) return wallet.account();
     return account ? std::optional(account_flag(*account)) : std::nullopt;
   }
 };
@@ -134,7 +135,7 @@ void list_games(const GamesOptions& options) {
     path += ranking_query(options.sort, {"newest", "lifespan", "period", "generations", "unsettled"}, rule);
 
   const std::optional<ledger::Policy> policy = options.policy.load();
-  auto session = options.list.node.connect();
+  auto session = options.list.node.connect(options.whose.wallet);
   if (of_one_rule) note_unscored(*session);
   SealedState state(std::move(session), policy);
   const std::vector<AssuredGame> games = assured_games(state, path, options.list.limit);
@@ -196,9 +197,9 @@ void print_moves(Session& session, std::span<const ledger::Entry> entries) {
   names.learn(session, entries);
   for (const auto& [receipt, transaction] : entries) {
     const ledger::Transaction& body = transaction.body;
-    say(fmt::format("{:>6}  {}  {} {}", receipt.index, describe_time(receipt.time_ms),
-                    describe(body.sender, names.of(body.sender)),
-                    describe(body.calls, receipt.events, names)));
+    say(fmt::format("{:>6}  {}  {} {}{}", receipt.index, describe_time(receipt.time_ms),
+                    describe(body.sender, names.of(body.sender)), describe(body.calls, receipt.events, names),
+                    signer_remark(body)));
   }
 }
 
@@ -206,23 +207,27 @@ void list_moves(const LogOptions& options) {
   const std::optional<Account> sender = options.whose.load();
   const std::string entries =
       options.game ? "/v1/entries?game=" + to_string(game_flag(*options.game)) : "/v1/entries";
-  const auto session = options.list.node.connect();
+  const auto session = options.list.node.connect(options.whose.wallet);
   const std::vector<Json> listed = sender ? session->list("/v1/accounts/" + sender->hex() + "/transactions",
                                                           "transactions", options.list.limit)
                                           : session->list(entries, "entries", options.list.limit);
 
   std::vector<ledger::Entry> checked;
+  bool has_signer = false;
   for (const Json& item : listed) {
     checked.push_back(session->entry(number_of(item, "index")));
+    has_signer = has_signer || checked.back().transaction.body.signer;
     if (!options.list.node.json && checked.size() == limits::names_per_lookup)
       print_moves(*session, std::exchange(checked, {}));
   }
   if (options.list.node.json) {
     const auto json_of = [](const ledger::Entry& entry) { return ledger::to_json(entry); };
-    return say_json(ledger::object("entries", ledger::array_of(checked, json_of)));
+    say_json(ledger::object("entries", ledger::array_of(checked, json_of)));
+  } else {
+    print_moves(*session, checked);
+    if (listed.empty()) note("No such moves yet. Make one with: lifeledger evolve");
   }
-  print_moves(*session, checked);
-  if (listed.empty()) note("No such moves yet. Make one with: lifeledger evolve");
+  if (has_signer) note(signer_caveat);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "client/api/revocation.hpp"
 #include "client/api/submit.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/play/describe.hpp"
@@ -30,20 +31,33 @@ bool Outcomes::add(std::span<const Call> calls, const OrProblem<ledger::Receipt>
   return outcome.has_value();
 }
 
-void Outcomes::finish() const {
+void Outcomes::finish(const Json& more) const {
   if (json_) {
     Json json = refusal_ ? ledger::to_json(*refusal_) : Json::object();
     json["receipts"] = json_list(receipts_);
+    json.update(more);
     say_json(json);
   }
   if (refusal_) throw Refused("refused ({}): {}", name_of(refusal_->cause), advise(*refusal_));
 }
 
-Mover::Mover(const MoveFlags& flags) : flags_(flags), key_(flags.wallet.load()), outcomes_(flags.node.json) {
-  if (offline()) return;
-  if (std::filesystem::is_regular_file(flags.wallet.path())) wallet_lock_ = ledger::lock(flags.wallet.path());
-  session_ = flags.node.connect();
+Mover::Mover(const MoveFlags& flags, Turn turn)
+    : flags_(flags), wallet_(flags.wallet.load()), outcomes_(flags.node.json) {
+  if (!offline()) {
+    if (turn == Turn::wait && std::filesystem::is_regular_file(flags.wallet.path()))
+      wallet_lock_ = ledger::lock(flags.wallet.path());
+    session_ = flags.node.connect(flags.wallet);
+  }
+  if (!flags.expires_ms) return;
+  if (const std::uint64_t now = now_ms(); *flags.expires_ms < now) {
+    throw BadInput(
+        "--expires {} is already past: it is {}. Give Unix milliseconds, which are now {} by {} clock",
+        *flags.expires_ms, describe_time(*flags.expires_ms), now,
+        offline() ? "this computer's" : "the node's");
+  }
 }
+
+std::uint64_t Mover::now_ms() { return offline() ? local_time_ms() : session().now_ms(); }
 
 std::vector<TokenId> Mover::unused_tokens(std::size_t count) {
   std::vector<TokenId> tokens;
@@ -64,12 +78,15 @@ bool Mover::make(std::vector<Call> calls, const Review& review) {
     return true;
   }
   if (flags_.dry_run) {
-    simulate(calls);
+    dry_run(calls);
     return false;  // A later transaction would need this one's changes.
   }
   try {
     while (true) {
-      const OrProblem<ledger::Receipt> outcome = sign_and_submit(session(), key_, calls);
+      const auto* revoke = calls.size() == 1 ? std::get_if<contract::Revoke>(&calls.front()) : nullptr;
+      const OrProblem<ledger::Receipt> outcome = revoke != nullptr
+                                                     ? sign_and_revoke(session(), wallet_, revoke->key)
+                                                     : sign_and_submit(session(), wallet_, calls);
       if (!review || !review(outcome, calls)) return outcomes_.add(calls, outcome);
     }
   } catch (const IoError&) {
@@ -78,9 +95,9 @@ bool Mover::make(std::vector<Call> calls, const Review& review) {
   }
 }
 
-void Mover::finish() {
+void Mover::finish(const Json& more) {
   if (flags_.dry_run) return;
-  if (!flags_.sign_only) return outcomes_.finish();
+  if (!flags_.sign_only) return outcomes_.finish(more);
   say_json(signed_.size() == 1 ? ledger::to_json(signed_.front())
                                : ledger::object("transactions", json_list(signed_)));
   if (!signed_.front().body.expires_ms)
@@ -88,26 +105,36 @@ void Mover::finish() {
 }
 
 void Mover::sign(const std::vector<Call>& calls) {
-  ledger::Transaction transaction{.sender = account(), .expires_ms = flags_.expires_ms, .calls = calls};
-  transaction.ledger =
-      flags_.ledger_id ? hash_flag(*flags_.ledger_id, "a ledger's id") : session().log().lineage().id();
-  transaction.nonce = !signed_.empty() ? signed_.back().body.nonce + 1
-                      : flags_.nonce   ? *flags_.nonce
-                                       : next_nonce(session(), account());
-  if (!transaction.expires_ms && !offline()) transaction.expires_ms = near_expiry_ms(session());
-  signed_.push_back(ledger::sign(std::move(transaction), key_));
+  ledger::Transaction transaction;
+  if (signed_.empty()) {
+    transaction = {
+        .ledger =
+            flags_.ledger_id ? hash_flag(*flags_.ledger_id, "a ledger's id") : session().log().lineage().id(),
+        .sender = account(),
+        .signer = wallet_.signer(),
+        .nonce = flags_.nonce ? *flags_.nonce : next_nonce(session(), account()),
+        .expires_ms = flags_.expires_ms || offline() ? flags_.expires_ms : near_expiry_ms(session())};
+  } else {
+    transaction = signed_.back().body;
+    ++transaction.nonce;
+  }
+  transaction.calls = calls;
+  signed_.push_back(ledger::sign(std::move(transaction), wallet_.key));
 }
 
-void Mover::simulate(const std::vector<Call>& calls) {
-  const OrProblem<std::vector<Event>> events = session().simulate(account(), calls);
+std::vector<Event> Mover::simulate(const std::vector<Call>& calls) {
+  const OrProblem<std::vector<Event>> events = session().simulate({account(), calls, wallet_.signer()});
   if (!events) {
     outcomes_.add(calls, fail_with(events.error()));
     outcomes_.finish();
-  } else if (flags_.node.json) {
-    say_json(ledger::object("events", json_list(*events), "receipts", Json::array()));
-  } else {
-    say(fmt::format("Dry run, so nothing changed. You would have {}.", describe(calls, *events)));
   }
+  return *events;
+}
+
+void Mover::dry_run(const std::vector<Call>& calls) {
+  const std::vector<Event> events = simulate(calls);
+  say_result(flags_.node.json, ledger::object("events", json_list(events), "receipts", Json::array()),
+             fmt::format("Dry run, so nothing changed. You {}.", describe_dry_run(calls, events)));
 }
 
 }  // namespace client::cli

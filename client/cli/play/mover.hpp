@@ -6,17 +6,23 @@
 
 namespace client::cli {
 
+[[nodiscard]] inline std::uint64_t local_time_ms() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return static_cast<std::uint64_t>(std::chrono::floor<std::chrono::milliseconds>(now).count());
+}
+
 /// The flags of every command that signs.
 struct MoveFlags {
   NodeFlags node;
-  WalletFlag wallet;
+  WalletFlags wallet;
   bool dry_run = false;
   bool sign_only = false;
   std::optional<std::string> ledger_id;
   std::optional<std::uint64_t> nonce;
   std::optional<std::uint64_t> expires_ms;
 
-  void declare(const Command& command) {
+  /// Returns `--sign-only`.
+  Flag declare(const Command& command) {
     node.declare(command);
     wallet.declare(command);
     const Flag simulating = command.flag("--dry-run", &dry_run, "Say what would happen, and change nothing");
@@ -32,6 +38,7 @@ struct MoveFlags {
     command.flag("--expires MS", &expires_ms, "When it expires, in Unix milliseconds")
         .needs(signing)
         .within(0, limits::max_number);
+    return signing;
   }
 };
 
@@ -42,8 +49,8 @@ class Outcomes {
 
   /// False after a refusal.
   bool add(std::span<const Call> calls, const OrProblem<ledger::Receipt>& outcome);
-  /// Writes the JSON, if that was asked for. Throws `Refused` after a refusal.
-  void finish() const;
+  /// Writes the JSON, if that was asked for, with the fields of `more`. Throws `Refused` after a refusal.
+  void finish(const Json& more = Json::object()) const;
 
  private:
   bool json_;
@@ -55,13 +62,20 @@ class Outcomes {
 /// the wallet's lock, so that commands on one wallet take turns.
 class Mover {
  public:
-  explicit Mover(const MoveFlags& flags);
+  /// A revocation must not wait for a command that keeps moving.
+  enum class Turn { wait, skip };
 
-  [[nodiscard]] const Account& account() const { return key_.public_key(); }
+  explicit Mover(const MoveFlags& flags, Turn turn = Turn::wait);
+
+  [[nodiscard]] const Account& account() const { return wallet_.account; }
   /// Whether the flags give all that signing needs. Then no node is contacted.
   [[nodiscard]] bool offline() const { return flags_.sign_only && flags_.ledger_id && flags_.nonce; }
   /// Requires `!offline()`.
   [[nodiscard]] Session& session() { return *session_; }
+  /// By the node's clock, or offline by this computer's.
+  [[nodiscard]] std::uint64_t now_ms();
+  /// The events that the node expects. Throws `Refused` if it would refuse the calls. Requires `!offline()`.
+  std::vector<Event> simulate(const std::vector<Call>& calls);
   /// Those with the lowest ids. Requires `!offline()`, and throws `Refused` if there are too few.
   [[nodiscard]] std::vector<TokenId> unused_tokens(std::size_t count);
 
@@ -70,15 +84,16 @@ class Mover {
 
   /// Makes one transaction. Returns false if the command should make no more.
   bool make(std::vector<Call> calls, const Review& review = {});
-  /// Call this last. It prints the JSON, and throws after a refusal.
-  void finish();
+  /// Call this last. It prints the JSON, with the fields of `more` beside the receipts, and throws after a
+  /// refusal.
+  void finish(const Json& more = Json::object());
 
  private:
   void sign(const std::vector<Call>& calls);
-  void simulate(const std::vector<Call>& calls);
+  void dry_run(const std::vector<Call>& calls);
 
   const MoveFlags& flags_;
-  ledger::SigningKey key_;
+  Wallet wallet_;
   ledger::Descriptor wallet_lock_;
   std::unique_ptr<Session> session_;
   Outcomes outcomes_;

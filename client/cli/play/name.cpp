@@ -13,7 +13,7 @@ namespace {
 
 struct NameOptions {
   NodeFlags node;
-  WalletFlag wallet;
+  WalletFlags wallet;
   std::string text;
   std::optional<std::uint64_t> game;
 };
@@ -36,23 +36,28 @@ OrProblem<Json> post_naming(Session& session, ledger::Naming naming, const ledge
   }
 }
 
-/// Names the key's account, or a game. An empty name removes the current one.
-OrProblem<Json> give_name(Session& session, const ledger::SigningKey& key, std::optional<std::uint64_t> game,
+/// Names the wallet's account, or a game. An empty name removes the current one.
+OrProblem<Json> give_name(Session& session, const Wallet& wallet, std::optional<std::uint64_t> game,
                           const std::string& name) {
-  ledger::Naming naming{session.log().lineage().id(), key.public_key(), game, session.now_ms(), name};
-  OrProblem<Json> reply = post_naming(session, naming, key);
+  ledger::Naming naming{.ledger = session.log().lineage().id(),
+                        .sender = wallet.account,
+                        .game = game,
+                        .time_ms = session.now_ms(),
+                        .name = name,
+                        .signer = wallet.signer()};
+  OrProblem<Json> reply = post_naming(session, naming, wallet.key);
   if (reply || !reply.error().is(Code::expired) || !reply.error().expected) return reply;
   // The previous naming has a later time, because the node's clock was ahead. Use the time that the node asks
   // for.
   naming.time_ms = *reply.error().expected;
-  return post_naming(session, naming, key);
+  return post_naming(session, naming, wallet.key);
 }
 
 void name(const NameOptions& options) {
   const std::string text(ledger::trim(options.text));
   if (const Result<void> valid = ledger::check_new_name(text); !valid) throw BadInput(valid.error().detail);
-  const ledger::SigningKey key = options.wallet.load();
-  const OrProblem<Json> reply = give_name(*options.node.connect(), key, options.game, text);
+  const Wallet wallet = options.wallet.load();
+  const OrProblem<Json> reply = give_name(*options.node.connect(options.wallet), wallet, options.game, text);
   if (options.node.json) say_json(reply ? *reply : ledger::to_json(reply.error()));
   if (!reply) {
     throw Refused(reply.error().is(RequestError::not_found)
@@ -61,7 +66,7 @@ void name(const NameOptions& options) {
   }
   if (options.node.json) return;
   const std::string subject =
-      options.game ? fmt::format("Game {}", *options.game) : "Account " + describe(key.public_key());
+      options.game ? fmt::format("Game {}", *options.game) : "Account " + describe(wallet.account);
   say(text.empty() ? subject + " has no name now." : with_name(subject + " is now", text) + '.');
 }
 

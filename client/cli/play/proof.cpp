@@ -18,6 +18,8 @@ struct ProofOptions {
   std::optional<std::string> token;
   std::optional<std::string> game;
   std::optional<std::string> start;
+  std::optional<std::string> keys;
+  std::optional<std::string> claim;
   std::optional<std::string> source;
   std::string output = "-";
 };
@@ -151,7 +153,10 @@ ledger::Subject subject_of(const ProofOptions& options) {
   if (options.token) return ledger::Subject::of<records::Tokens>(number_flag(*options.token, "a token's id"));
   if (options.game) return ledger::Subject::of<records::Games>(game_flag(*options.game));
   if (options.start) return ledger::Subject::of<records::Starts>(hash_flag(*options.start, "a board's hash"));
-  throw BadInput("say what to prove: an ENTRY, or one of --account, --token, --game and --start");
+  if (options.keys) return ledger::Subject::of<records::Keys>(account_flag(*options.keys));
+  if (options.claim) return ledger::Subject::of<records::Claims>(hash_flag(*options.claim, "a claim"));
+  throw BadInput(
+      "say what to prove: an ENTRY, or one of --account, --token, --game, --start, --keys and --claim");
 }
 
 void fetch_proof(const ProofOptions& options) {
@@ -164,7 +169,7 @@ void fetch_proof(const ProofOptions& options) {
 
 void add_proof_command(const Command& program) {
   const Command command = program.subcommand(
-      check_group, "proof", "Get the proof of an entry, a balance, a token or a game",
+      check_group, "proof", "Get the proof of an entry, or of a record such as a balance",
       "  lifeledger proof 1 --output move.tlog-proof\n  lifeledger proof 1 --from ./backup\n"
       "  lifeledger proof --account \"$account\" --policy trusted.policy --output balance.proof");
   ProofOptions& options = command.runs(fetch_proof);
@@ -175,7 +180,9 @@ void add_proof_command(const Command& program) {
       command.flag("--game G", &options.game,
                    "Prove a game's generation and board, or that it does not exist"),
       command.flag("--start HASH", &options.start,
-                   "Prove which game began with that board, or that none did")};
+                   "Prove which game began with that board, or that none did"),
+      command.flag("--keys ACCOUNT", &options.keys, "Prove an account's keys"),
+      command.flag("--claim HASH", &options.claim, "Prove which entry made that claim, or that none did")};
   for (std::size_t i = 0; i < subjects.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) subjects[i].excludes(subjects[j]);
   }

@@ -63,6 +63,7 @@ struct StatementRow {
   std::int64_t tokens_change = 0;
   contract::Holdings after;
   std::string what;
+  std::optional<PublicKey> signer;
 };
 
 std::string describe_entry(const ledger::Entry& entry, const Account& account, const NameBook& names) {
@@ -109,7 +110,8 @@ void print_csv(const std::vector<StatementRow>& rows) {
 Json json_of(const StatementRow& row) {
   return ledger::object("entry", row.entry, "time", row.time_ms, "credits_change", row.credits_change,
                         "tokens_change", row.tokens_change, "credits", row.after.credits, "tokens",
-                        row.after.tokens, "unused_tokens", row.after.unused_tokens, "what", row.what);
+                        row.after.tokens, "unused_tokens", row.after.unused_tokens, "what", row.what,
+                        "signer", row.signer ? Json(row.signer->hex()) : Json());
 }
 
 /// A move that was just made is usually sealed within a second or two.
@@ -129,7 +131,7 @@ ledger::StateProof await_proof(SealedState& state, const Account& account, const
 void statement(const StatementOptions& options) {
   if (options.csv && options.node.json) throw BadInput("choose one of --csv and --json");
   const Account who = options.load();
-  SealedState state = options.policy.connect(options.node);
+  SealedState state = options.connect();
   const contract::Holdings now = holdings_of(state.session().get("/v1/accounts/" + who.hex()));
   const ledger::StateProof proof = await_proof(state, who, now);
 
@@ -150,7 +152,8 @@ void statement(const StatementOptions& options) {
         rows.push_back({entry.receipt.index, entry.receipt.time_ms,
                         static_cast<std::int64_t>(after.credits - before.credits),
                         static_cast<std::int64_t>(after.tokens - before.tokens), after,
-                        describe_entry(entry, who, names)});
+                        describe_entry(entry, who, names) + signer_remark(entry.transaction.body),
+                        entry.transaction.body.signer});
       });
 
   const Assurance assurance{Assurance::Status::proved, state.support(proof.seal)};
@@ -163,6 +166,8 @@ void statement(const StatementOptions& options) {
     (options.csv ? print_csv : print_table)(rows);
     (options.csv ? note : say)(ending);
   }
+  if (std::ranges::any_of(rows, [](const StatementRow& row) { return row.signer.has_value(); }))
+    note(signer_caveat);
   if (!covers_now)
     note(fmt::format("Newer than the seal, and so not listed: the node now says {}.", describe(now)));
   state.require_policy_met(assurance);

@@ -42,12 +42,18 @@ tl::expected<std::string, std::string> read_entry(std::uint64_t index, const std
   if (!record) return tl::make_unexpected("the entry is malformed: " + record.error().detail);
   const ledger::Transaction& body = record->transaction.body;
   if (const auto verified = ledger::verify(record->transaction, body.ledger); !verified) {
-    return tl::make_unexpected(verified.error().code == Code::bad_signature
-                                   ? "the operator logged it, but its sender's signature is not valid"
-                                   : verified.error().detail);
+    return tl::make_unexpected(
+        verified.error().code == Code::bad_signature
+            ? fmt::format("the operator logged it, but its {}'s signature is not valid",
+                          body.signer ? "signer" : "sender")
+            : verified.error().detail);
   }
-  return fmt::format("Account {} signed it, for ledger {}.\nBy the operator's record, at {} it {}.",
-                     body.sender.hex(), body.ledger.hex(), describe_time(record->receipt.time_ms),
+  const std::string who =
+      body.signer ? fmt::format("Key {} signed it for account {}, on ledger {}.\n{}", body.signer->hex(),
+                                body.sender.hex(), body.ledger.hex(), signer_caveat)
+                  : fmt::format("Account {} signed it, for ledger {}.", body.sender.hex(), body.ledger.hex());
+  return fmt::format("{}\nBy the operator's record, at {} {} {}.", who,
+                     describe_time(record->receipt.time_ms), body.signer ? "the account" : "it",
                      describe(body.calls, record->receipt.events));
 }
 
@@ -64,17 +70,23 @@ struct RecordDescriber {
     return fmt::format("{} has {}{}", proof.about.text, proof.record() ? "" : "no record, so ",
                        describe(proof.holdings()));
   }
+  std::string operator()(records::Keys /*kind*/) const {
+    const std::string_view account = ledger::split(proof.about.text, ' ').back();
+    if (!proof.record())
+      return fmt::format("account {} has changed no keys, so its only key is its first, as owner", account);
+    std::string text = fmt::format("account {} has these keys:", account);
+    for (const auto& [key, rights] : ledger::parse_record<records::Keys>(proof.trail.record).value) {
+      text += fmt::format("\n  {}, {}{}", key.hex(), name_of(rights.role),
+                          rights.until ? ", until " + describe_time(*rights.until) : "");
+    }
+    return text;
+  }
 
   static std::string rest_of_sentence(records::Starts /*kind*/, GameId game) {
     return " is that of " + describe(game);
   }
   static std::string rest_of_sentence(records::Claims /*kind*/, std::uint64_t entry) {
     return fmt::format(" was made in entry {}", entry);
-  }
-  static std::string rest_of_sentence(records::Keys /*kind*/, const contract::KeyList& keys) {
-    std::string text = " are:";
-    for (const auto& [key, rights] : keys) text += fmt::format("\n  {} {}", key.hex(), name_of(rights.role));
-    return text;
   }
   static std::string rest_of_sentence(records::Tokens /*kind*/, const contract::Token& token) {
     return fmt::format(" is {}, and belongs to {}", token.used ? "used" : "unused", token.owner.hex());
@@ -170,7 +182,11 @@ Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key, c
     detail += fmt::format("That log was sealed {}.\n", describe(SealSupport{checkpoint->size, *backing}));
   detail += backing->validated() ? "Validators sign only a log that they have found legal."
                                  : "Only an audit shows that it was legal.";
-  return result(true, detail, *backing);
+  Proved proved = result(true, detail, *backing);
+  const Result<ledger::Entry> move = ledger::parse_entry(proof.index, *proof.extra);
+  proved.json["signer"] =
+      move && move->transaction.body.signer ? Json(move->transaction.body.signer->hex()) : Json();
+  return proved;
 }
 
 Proved check_proof(const ledger::StateProof& proof, const ledger::VerifierKey& key,

@@ -1,0 +1,66 @@
+// Reads an account's keys from a state proof, and never presents an old list as the current one.
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "client/api/sealed_state.hpp"
+
+namespace client {
+namespace {
+
+AssuredKeys reported_keys(Session& session, const Account& account, std::string why_unproved) {
+  AssuredKeys reported{.assurance = {.reason = std::move(why_unproved)}};
+  const Json reply = session.get("/v1/accounts/" + account.hex() + "/keys");
+  for (const Json& item : list_of(reply, "keys")) {
+    const auto key = contract::PublicKey::parse(text_of(item, "key"));
+    const auto role = contract::parse_role(text_of(item, "role"));
+    if (!key || !role) throw IoError("the node's reply has no proper \"keys\"");
+    reported.keys[*key] = {*role, number_if_any(item, "until")};
+  }
+  return reported;
+}
+
+void apply_key_changes(contract::KeyList& keys, const std::vector<Call>& calls) {
+  for (const Call& call : calls) {
+    if (const auto* grant = std::get_if<contract::Grant>(&call))
+      keys[grant->key] = {grant->role, grant->until};
+    if (const auto* revoke = std::get_if<contract::Revoke>(&call)) keys.erase(revoke->key);
+  }
+}
+
+}  // namespace
+
+AssuredKeys assured_keys(SealedState& state, const Account& account) {
+  using namespace std::chrono_literals;
+  Session& session = state.session();
+  const auto deadline = std::chrono::steady_clock::now() + 3s;
+  const std::uint64_t seen = session.log().longest_seen_anywhere().size;
+  const ledger::Subject about = ledger::Subject::of<records::Keys>(account);
+  auto proof = state.prove(about);
+  while ((!proof || proof->seal.head.size < seen) && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(200ms);
+    proof = state.prove(about);
+  }
+  if (!proof) return reported_keys(session, account, proof.error());
+
+  const contract::KeyList sealed = proof->keys(account);
+  AssuredKeys assured{sealed, {Assurance::Status::proved, state.support(proof->seal)}};
+  if (proof->seal.head.size >= seen) return assured;
+
+  const auto entries = state.entries_since(proof->seal.head.size);
+  if (!entries || session.log().checkpoint().size < seen) {
+    return reported_keys(
+        session, account,
+        fmt::format("its seal covers only {} of {} entries, so the keys may have changed since",
+                    proof->seal.head.size, seen));
+  }
+  for (const ledger::Entry& entry : *entries) {
+    if (entry.transaction.body.sender == account)
+      apply_key_changes(assured.keys, entry.transaction.body.calls);
+  }
+  if (assured.keys != sealed) assured.assurance.status = Assurance::Status::newer;
+  return assured;
+}
+
+}  // namespace client
