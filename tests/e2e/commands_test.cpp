@@ -158,10 +158,52 @@ TEST_F(Commands, AnOfflineKeySignsAndAnyoneSubmits) {
   EXPECT_EQ(at(courier.json("submit moves"), "/receipts/1/duplicate"), "false");
   EXPECT_EQ(at(courier.json("submit moves"), "/receipts/1/duplicate"), "true");
   courier.type("submit -", 0, offline.type("give-life 0 0 --token 2" + flags + "2"));
-  write(courier.path("late"), offline.type("evolve" + flags + "3 --expires 1"));
-  EXPECT_PRED2(mentions, courier.complaint("submit late"), "expired");
+  ledger::Transaction late = Player(1, node).draft(calls_from("evolve infinite"));
+  late.nonce = 3;
+  late.expires_ms = 1;
+  write(courier.path("late"), ledger::dump(ledger::to_json(ledger::sign(late, key_from(1)))));
+  for (const char* line : {"submit late --dry-run", "submit late"})
+    EXPECT_PRED2(mentions, courier.complaint(line), "expired");
   EXPECT_EQ(size(), 4U);
   EXPECT_EQ(requests, 0);
+}
+
+TEST_F(Commands, SigningRefusesAPastExpiryAndTooManySteps) {
+  for (const std::string& where : {std::string(), " --nonce 0 --ledger " + node.genesis().id().hex()}) {
+    EXPECT_PRED2(mentions, user.complaint("evolve --sign-only --expires 1800000000" + where, 2),
+                 "already past: it is 1970-01-21");
+    EXPECT_PRED2(mentions, user.complaint("evolve --sign-only --times 9007199254740991" + where, 2),
+                 "which is --times 640000");
+  }
+}
+
+TEST_F(Commands, ASignedFileIsDescribedWithOrWithoutANode) {
+  write(user.path("steps"), user.type("evolve --game 0 --times 65 --sign-only"));
+  write(user.path("gift"), user.type("send-credits 70 " + other + " --sign-only"));
+  write(user.path("forged"), edited(read(user.path("gift")), "\"amount\":70", "\"amount\":7"));
+  const std::string words = user.type("submit steps --dry-run");
+  EXPECT_PRED2(mentions, words, "Account " + me + " would have evolved game 0 by 64 steps, for 64 credits.");
+  EXPECT_PRED2(mentions, words, "evolved game 0 to generation 64");
+  EXPECT_PRED2(mentions, user.type("submit gift --dry-run", 1),
+               "would have sent 70 credits to " + other + ".");
+  EXPECT_EQ(at(user.json("submit gift --dry-run", 1), "/code"), "insufficient_credits");
+  EXPECT_EQ(size(), 1U);
+
+  user.type("submit steps");
+  EXPECT_PRED2(mentions, user.type("submit steps --dry-run"), "in the ledger already");
+  EXPECT_EQ(at(user.json("submit gift --dry-run", 1), "/code"), "bad_nonce");
+  node.stop();
+  const Json unchecked = user.json("submit gift --dry-run");
+  EXPECT_EQ(at(unchecked, "/checked"), "false");
+  EXPECT_PRED2(mentions, at(unchecked, "/detail"), "sent 70 credits");
+  EXPECT_EQ(at(user.json("submit forged --dry-run", 1), "/code"), "bad_signature");
+}
+
+TEST_F(Commands, TheManualsWayToReplaceALeakedKeyWorks) {
+  const Finished done = follow(user, "docs/terminal.md", "## An account's keys", "\n## Backups");
+  ASSERT_EQ(done.status, 0) << done.err;
+  EXPECT_PRED2(mentions, user.complaint("evolve"), "bad_signer");
+  EXPECT_EQ(at(user.json("account --wallet owner.pem"), "/tokens"), "1");
 }
 
 TEST_F(Commands, CommandsAtOnceOnOneWalletAllSucceed) {
@@ -227,8 +269,9 @@ TEST_F(Commands, BadUsageNamesItsCauseAndExitsWith2) {
 
 TEST(Help, EveryCommandHasAnExample) {
   for (const std::string name :
-       {"keygen", "evolve", "give-life", "spawn", "show", "audit", "export", "verify", "account", "games",
-        "log", "send-token", "send-credits", "proof", "watch", "submit", "forget"}) {
+       {"keygen",  "evolve", "give-life", "spawn",      "show",         "audit",  "export", "verify",
+        "account", "games",  "log",       "send-token", "send-credits", "proof",  "watch",  "submit",
+        "forget",  "wallet", "keys",      "grant",      "revoke",       "backup", "recover"}) {
     const Finished help = run(User::command(name + " --help"));
     EXPECT_EQ(help.status, 0);
     EXPECT_PRED2(mentions, help.out, "\n  lifeledger " + name);
