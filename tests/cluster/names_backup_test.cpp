@@ -155,7 +155,8 @@ TEST(NamesInACluster, OneThatIsAcknowledgedOutlivesTheSequencersDisk) {
   Node& second = cluster[(first + 1) % 3];
   Node& third = cluster[(first + 2) % 3];
   Player ann(1, second);
-  insist(second, ann.next(support::calls_from("evolve 0")));
+  insist(second, ann.next({contract::Grant{support::account_from(2), contract::KeyRole::full}}));
+  ann.use_key(2);
   const std::string account = "/v1/accounts/" + ann.account().hex();
   EXPECT_EQ(second.post("/v1/names/copies", naming_body(ann, "Unvouched")).status, 403);
 

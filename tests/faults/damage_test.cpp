@@ -37,11 +37,13 @@ class Damage : public testing::Test {
       if (turn % 8 == 0) paths_.push_back("/v1/transactions/" + receipt->id.hex());
     }
     for (const support::Player& player : players) {
-      for (const char* list : {"", "/tokens", "/transactions"})
+      for (const char* list : {"", "/keys", "/tokens", "/transactions"})
         paths_.push_back("/v1/accounts/" + player.account().hex() + list);
       next_moves_.push_back(player.sign(maker.legal_calls(model, player.account())));
     }
     paths_.push_back("/v1/starts/" + model.starts.back().hex());
+    ASSERT_FALSE(model.claims.empty() || model.key_lists.empty()) << "the ledger is too plain to show much";
+    for (const auto& [hash, entry] : model.claims) paths_.push_back("/v1/claims/" + hash.hex());
     // Fates come in the background, and are part of the answers.
     ASSERT_TRUE(support::eventually(
         [&] { return machine_.get("/v1/games").body.find(R"("fate":null)") == std::string::npos; }));
@@ -153,7 +155,7 @@ TEST_F(Damage, AnEditOfAnyColumnIsCaught) {
       "DROP TABLE tokens",
       "ALTER TABLE accounts ADD COLUMN extra",
       "CREATE TRIGGER gift AFTER INSERT ON entries BEGIN UPDATE accounts SET credits = 99; END",
-      "PRAGMA user_version = 3",
+      "PRAGMA user_version = 4",
   };
   {
     Database connection(database(), Database::Mode::immutable);

@@ -18,7 +18,7 @@ using ledger::Database;
 using support::Player;
 using testing::HasSubstr;
 
-constexpr std::array consensus_tables = {"accounts", "games", "tokens", "directory"};
+constexpr std::array consensus_tables = {"accounts", "games", "tokens", "directory", "claims", "branches"};
 
 class Signing : public testing::Test {
  protected:
@@ -41,13 +41,26 @@ class Signing : public testing::Test {
       return probe;
     };
 
+    const auto key = [](std::uint64_t seed) { return support::account_from(seed).hex(); };
+    const std::string claimed_spawn = "spawn_claimed " + ledger::Salt().hex() + " B3/S23 0 0 0 1 2 0 0 0";
+    const std::string claim =
+        "claim " + support::naive_claim(players[1].account(),
+                                        std::get<contract::Spawn>(support::calls_from(claimed_spawn)[0]))
+                       .hex();
+
     for (const Probe& move :
          {plan(players[0], "3*evolve infinite; 4*evolve 0; give_life 2 0 0; spawn B3/S23 1 2 3 4 5 6 7 8"),
-          plan(players[1], "evolve infinite; 2*evolve 1; spawn B36/S23 8 7 6 5 4 3 2 1"),
-          plan(players[0], "send_token 3" + to(2) + "; send_credits 1" + to(2))}) {
+          plan(players[1], "evolve infinite; 2*evolve 1; spawn B36/S23 8 7 6 5 4 3 2 1; " + claim),
+          plan(players[0], "send_token 3" + to(2) + "; send_credits 1" + to(2) + "; grant " + key(7) +
+                               " play; grant " + key(8) + " full; revoke " + key(8))}) {
       ASSERT_TRUE(machine_.submit(move.transaction));
     }
     // First what damage could make legal, and then a use of every record.
+    for (const std::uint64_t seed : {7, 8}) {
+      Player device = players[0];
+      device.use_key(seed);
+      probes_.push_back(plan(device, "send_credits 1" + to(1)));
+    }
     for (Player& player : players) {
       Player amnesiac(1 + (&player - players.data()), machine_.genesis().id());
       if (player.nonce() > 0) probes_.push_back(plan(amnesiac, "evolve 0"));
@@ -67,6 +80,7 @@ class Signing : public testing::Test {
     probes_.push_back(plan(players[1], "give_life 5 7 1; evolve infinite"));
     probes_.push_back(plan(players[2], "give_life 3 7 2; send_credits 1" + to(1)));
     probes_.push_back(plan(players[1], "give_life 2 7 3"));
+    probes_.push_back(plan(players[1], claim + "; evolve 0; " + claimed_spawn));
     machine_.back_up();
     ASSERT_FALSE(notices_damage());
   }
@@ -198,6 +212,56 @@ TEST_F(Signing, ADeletedOrInventedRowIsCaught) {
   for (const std::string& sql : edits) {
     ASSERT_TRUE(edit(sql)) << sql;
     EXPECT_TRUE(notices_damage()) << sql;
+  }
+}
+
+/// Each table goes back to how it was before a revocation: alone, and with all but the log.
+TEST(StaleRows, NeverBringARevokedKeyBack) {
+  Machine machine;
+  const support::TempFolder earlier;
+  const auto snapshot = [&](const std::string& name) {
+    machine.stop();
+    std::filesystem::copy(machine.options.database(), earlier / name);
+    machine.start();
+  };
+  machine.start();
+  Player ann(1, machine.genesis().id());
+  ASSERT_TRUE(machine.submit(ann.next({contract::Evolve{}})));
+  snapshot("before-the-grant");
+  const Player at_first = ann;
+  ASSERT_TRUE(
+      machine.submit(ann.next({contract::Grant{support::account_from(2), contract::KeyRole::owner}})));
+  snapshot("before-the-revocation");
+  const Player later = ann;
+  ann.use_key(2);
+  ASSERT_TRUE(machine.submit(ann.next({contract::Revoke{ann.account()}})));
+  ann.use_key(1);
+  machine.await_seal();
+  machine.back_up();
+
+  const std::vector<std::string> tables =
+      Database(machine.options.database(), Database::Mode::immutable)
+          .query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('entries', 'hashes')")
+          .all([](const ledger::Query& row) { return std::string(row.bytes(0)); });
+  std::vector<std::string> edits = {"", "DELETE FROM branches;", "UPDATE checkpoint SET keys_branch = 0;"};
+  for (const std::string& table : tables) {
+    edits.push_back(fmt::format("DELETE FROM {0}; INSERT INTO {0} SELECT * FROM earlier.{0};", table));
+    if (table != "checkpoint") edits.front() += edits.back();
+  }
+  for (const char* name : {"before-the-grant", "before-the-revocation"}) {
+    for (const std::string& sql : edits) {
+      SCOPED_TRACE(sql + name);
+      support::tamper(machine.options.data, fmt::format("ATTACH '{}' AS earlier; {}", earlier / name, sql));
+      if (!machine.try_start()) {
+        for (const Player& thief : {at_first, later, ann}) {
+          const std::string outcome =
+              support::outcome_of(machine.submit(thief.sign({contract::Evolve{}, contract::Evolve{}})));
+          EXPECT_EQ(outcome, machine.get("/healthz").status == 200 ? "bad_signer" : "unavailable");
+        }
+        EXPECT_EQ(machine.checkpoint().size, 4U);
+      }
+      machine.put_back();
+    }
   }
 }
 

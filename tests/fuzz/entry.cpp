@@ -32,8 +32,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   invariant(text == fmt::format("{}signature {}\ntime {}\n{}", to_text(transaction.body),
                                 transaction.signature.hex(), receipt.time_ms, event_lines(receipt.events)),
             "the entry reads back");
-  if (const auto claim = verify_entry(text, transaction.body.ledger)) {
-    invariant(claim->transaction.id() == receipt.id, "a replay and a reader agree on the id");
+  if (const auto verified = verify_entry(text, transaction.body.ledger)) {
+    invariant(verified->transaction.id() == receipt.id, "a replay and a reader agree on the id");
   }
   return 0;
 }

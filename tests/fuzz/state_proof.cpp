@@ -5,12 +5,29 @@
 #include "tests/fuzz/target.hpp"
 #include "tests/fuzz/vector_key.hpp"
 
+namespace {
+
+void check_spelling(const std::string& line) try {
+  const std::optional<ledger::Subject> subject = ledger::Subject::of_record(line);
+  if (!subject) return;
+  std::visit(
+      [&]<typename Kind>(Kind /*kind*/) {
+        const auto [key, value] = ledger::parse_record<Kind>(line);
+        invariant(ledger::record_line<Kind>(key, value) == line, "the record reads back");
+      },
+      subject->kind);
+} catch (const ledger::Corruption&) {
+  return;  // A dishonest operator can seal any line.
+}
+
+}  // namespace
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace ledger;
   auto proof = StateProof::parse(text_of(data, size));
   if (!proof) return 0;
   invariant(proof->text() == text_of(data, size), "the proof reads back");
-  (void)Subject::of_record(proof->trail.record);
+  check_spelling(proof->trail.record);
   if (!proof->check(vector_key)) return 0;
 
   // The sealed ledger has the tokens 2 to 106.

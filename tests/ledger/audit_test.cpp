@@ -165,9 +165,11 @@ TEST_F(Audit, ThrowsWhereItCannotJudge) {
   EXPECT_THROW((void)verdict_on(forge.publish(), {.since = foreign}), BadInput);
   EXPECT_THROW((void)verdict_on(with(0, "lifeledger/2 genesis\n")), NewerFormat);
   EXPECT_THROW((void)verdict_on(with(3, "lifeledger/10 transaction\n")), NewerFormat);
+  EXPECT_THROW((void)verdict_on(with(3, "lifeledger/2 transactions\n")), NewerFormat);
+  EXPECT_EQ(verdict_on(with(3, "lifeledger/2 transaction\n")), "bad_entry 3 malformed");
 
   forge.entries[1] = "junk";
-  EXPECT_EQ(verdict_on(with(3, "lifeledger/2 transaction\n")), "bad_entry 1 malformed");
+  EXPECT_EQ(verdict_on(with(3, "lifeledger/3 transaction\n")), "bad_entry 1 malformed");
 }
 
 }  // namespace

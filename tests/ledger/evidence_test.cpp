@@ -131,6 +131,10 @@ TEST_F(Weighing, NoLegalEntryIsAtFaultInItself) {
 TEST_F(Weighing, AnIllegalEntryConvictsWhereItAloneShowsThat) {
   const auto move = [&](const std::string& script) { return player.sign(calls_from(script)); };
   const std::string board = " " + Hash{}.hex() + "\n";
+  const std::string own = player.account().hex();
+  const std::string other = account_from(2).hex();
+  const std::string claimed_spawn = "spawn_claimed " + Salt{}.hex() + " B3/S23 0 0 0 0 0 0 0 0";
+  const std::string spawned = "spawned 999 " + naive_hash(life::Board(8, 8)).hex();
   Transaction late = player.draft(calls_from("expect 0 0"));
   late.expires_ms = forge.time_ms - 1;
   Transaction elsewhere = player.draft(calls_from("expect 0 0"));
@@ -153,6 +157,14 @@ TEST_F(Weighing, AnIllegalEntryConvictsWhereItAloneShowsThat) {
       {move("2*evolve 0"), "evolved 0 9" + board + "evolved 0 3" + board, "bad_entry"},
       {move("expect 0 4; evolve 0"), "evolved 0 4" + board, "bad_entry"},
       {move("evolve 0; expect 0 4"), "evolved 0 5" + board, "bad_entry"},
+      {move("revoke " + other + "; revoke " + own), "", "bad_entry"},
+      {move("grant " + own + " owner"), "", "bad_entry"},
+      {move("grant " + Account{}.hex() + " play"), "", "bad_entry"},
+      {move("2*revoke " + other), "", "bad_entry"},
+      {move(claimed_spawn), spawned + "\n", "bad_entry"},
+      {move(claimed_spawn), spawned + " 301\n", "bad_entry"},
+      {move(claimed_spawn), spawned + " 300\n", "unproved"},
+      {move("revoke " + own), "", "unproved"},
       {move("evolve 0"), "evolved 0 1" + board, "unproved"},
       {move("give_life 9999 0 0"), "revived 1" + board, "unproved"},
       {move("send_credits 9999 " + player.account().hex()), "", "unproved"},

@@ -271,7 +271,7 @@ TEST_F(Store, TriggersKeepEntriesAppendOnly) {
 
 TEST_F(Store, RefusesANewerOrForeignSchemaUntouched) {
   play_and_close();
-  for (const auto& [sql, complaint] : {std::pair("PRAGMA user_version = 3", "schema version 3"),
+  for (const auto& [sql, complaint] : {std::pair("PRAGMA user_version = 4", "schema version 4"),
                                        std::pair("PRAGMA application_id = 1", "not a Lifeledger one")}) {
     tamper(sql);
     const std::string before = read(path);

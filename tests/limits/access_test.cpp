@@ -55,6 +55,35 @@ TEST_F(Lists, DenyWinsAndOtherwiseEitherAnAccountOrAnAddressWillDo) {
   EXPECT_EQ(metric(*node, "log_size"), 3);
 }
 
+TEST_F(Lists, TheSenderCountsAndOnlyItsOwnKeysMaySign) {
+  start(account(1) + "\n", "");
+  const auto status = [&](std::uint64_t sender, std::uint64_t signer, std::uint64_t nonce) {
+    Player player(sender, *node);
+    player.use_key(signer);
+    while (player.nonce() < nonce) player.advance();
+    return post("192.0.2.1", "/v1/transactions", json_text(player.sign({evolve_creator}))).status();
+  };
+  EXPECT_EQ(status(1, 2, 0), 422);
+  EXPECT_EQ(status(2, 1, 0), 403);
+  Player(1, *node).play(*node, {contract::Grant{support::account_from(2)}});
+  EXPECT_EQ(status(1, 2, 1), 200);
+  EXPECT_EQ(metric(*node, "log_size"), 3);
+}
+
+TEST(Revocations, HaveALimitThatOtherMovesCannotUseUp) {
+  const Node node({"--rate-limit", "1", "--trusted-proxy", "127.0.0.1"});
+  Player ann(1, node);
+  const auto post = [&](const std::vector<Call>& calls) {
+    return exchange(node.port(), "POST", "/v1/transactions", from("192.0.2.1"), json_text(ann.sign(calls)));
+  };
+  const contract::Revoke revoke{support::account_from(2)};
+  ASSERT_EQ(post(std::vector<Call>(64, contract::Grant{revoke.key})).status(), 200);
+  ann.advance();
+  EXPECT_THAT(post(std::vector(64, evolve_creator)), is_problem(429, "rate_limited", "1 calls a second"));
+  EXPECT_THAT(post(std::vector<Call>(64, revoke)), is_problem(422, "unknown_key", "not one of"));
+  EXPECT_THAT(post(std::vector<Call>(64, revoke)), is_problem(429, "rate_limited", "1 revocations a second"));
+}
+
 TEST_F(Lists, AForwardedAddressMayHaveAPortAndOneThatCannotBeReadIsNotLoopback) {
   start("127.0.0.1\n192.0.2.0/24\n2001:db8::/32\n", "192.0.2.7\n2001:db8::7\n");
   for (const char* client : {"192.0.2.8:51234", "[2001:db8::8]:51234"})

@@ -169,6 +169,12 @@ TEST(Pace, TurnsGoRoundTheAddressesThatCanBeBelieved) {
   ledger::Transaction late = first.draft({evolve_infinite});
   late.expires_ms = 1;
   EXPECT_TRUE(node.submit(ledger::sign(late, first.key())).error().is(Code::expired));
+  Player impostor = first;
+  impostor.use_key(99);
+  EXPECT_EQ(support::exchange(node.port(), "POST", "/v1/transactions", "",
+                              json_text(impostor.sign({evolve_infinite})))
+                .status(),
+            422);
   EXPECT_EQ(turn_given(node, Player(8, node), "127.0.0.4"), 5);
 }
 

@@ -108,7 +108,7 @@ TEST(Program, ChecksTheTreeAtStartAndEverythingWithAudit) {
   tamper(node.data(), "UPDATE hashes SET hash = zeroblob(32) WHERE position = 1");
   expect_no_start(node.data(), {}, 2, "ledger.db is damaged");
   expect_no_start(node.data(), {}, 2, "`lifeledgerd --data " + node.data() + " --rebuild`");
-  tamper(node.data(), "PRAGMA user_version = 3");
+  tamper(node.data(), "PRAGMA user_version = 4");
   const std::string before = read(node.data() + "/ledger.db");
   expect_no_start(node.data(), {}, 2, "use a newer one");
   EXPECT_TRUE(read(node.data() + "/ledger.db") == before);

@@ -32,6 +32,7 @@ namespace support {
   static std::uint64_t last_ms = 0;
   last_ms = std::max(node::now_ms(), last_ms + 1);
   ledger::Naming naming{player.draft({}).ledger, player.account(), game, time_ms.value_or(last_ms), name};
+  naming.signer = player.draft({}).signer;
   naming.signature = player.key().sign(naming.text());
   return ledger::dump(ledger::to_json(naming));
 }
