@@ -16,11 +16,11 @@ constexpr std::uint64_t names_version = 2;
 // An account's own name is stored under game -1. A game's name is keyed by its sender too, so that a file
 // from another history of the ledger cannot name someone else's game.
 constexpr const char* name_tables = R"(
-CREATE TABLE IF NOT EXISTS names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLOB NOT NULL,
-  game INTEGER NOT NULL, time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, UNIQUE (game, sender));
-CREATE INDEX IF NOT EXISTS names_in_order ON names (name COLLATE NOCASE);
+CREATE TABLE names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLOB NOT NULL,
+  game INTEGER NOT NULL, time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, signer BLOB,
+  UNIQUE (game, sender));
+CREATE INDEX names_in_order ON names (name COLLATE NOCASE);
 )";
-constexpr const char* signer_column = "ALTER TABLE names ADD COLUMN signer BLOB;";
 constexpr auto own_name = static_cast<std::uint64_t>(-1);
 
 Naming naming_in(const Query& row) {
@@ -50,10 +50,10 @@ NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : dat
   if (version == names_version) return;
   // Another process may be creating or migrating the file too, so look again under the lock.
   database_.run("BEGIN IMMEDIATE");
-  if (database_.number("PRAGMA user_version") < names_version)
-    database_.execute(
-        fmt::format("PRAGMA user_version = {}; {} {}", names_version, name_tables, signer_column));
-  database_.run("COMMIT");
+  const std::optional<std::uint64_t> locked_version = database_.number("PRAGMA user_version");
+  if (locked_version == 0U) database_.execute(name_tables);
+  if (locked_version == 1U) database_.execute("ALTER TABLE names ADD COLUMN signer BLOB");
+  database_.execute(fmt::format("PRAGMA user_version = {}; COMMIT", names_version));
 }
 
 std::optional<Naming> NameFile::find(const Account& sender, std::optional<std::uint64_t> game) {

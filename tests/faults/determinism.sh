@@ -16,7 +16,7 @@ for locale in "${locales[@]:1}"; do
 done
 
 audits=0
-for ledger in honest honest-dim-70; do
+for ledger in honest honest-dim-70 devices; do
   root=$(sed -n 3p "$vectors/$ledger/checkpoint" | base64 -d | od -An -v -tx1 | tr -d ' \n')
   for build in "$@"; do
     for simd in "" off; do

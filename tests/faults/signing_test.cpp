@@ -80,7 +80,7 @@ class Signing : public testing::Test {
     probes_.push_back(plan(players[1], "give_life 5 7 1; evolve infinite"));
     probes_.push_back(plan(players[2], "give_life 3 7 2; send_credits 1" + to(1)));
     probes_.push_back(plan(players[1], "give_life 2 7 3"));
-    probes_.push_back(plan(players[1], claim + "; evolve 0; " + claimed_spawn));
+    probes_.push_back(plan(players[1], claim + "; evolve 0; " + claimed_spawn + "; claim " + key(1)));
     machine_.back_up();
     ASSERT_FALSE(notices_damage());
   }
@@ -204,6 +204,7 @@ TEST_F(Signing, ADeletedOrInventedRowIsCaught) {
   for (const std::string table : consensus_tables) {
     const std::string key = columns_of(table).front();
     for (const std::string& row : conditions_for(table, key)) {
+      if (row == "branch = 1") continue;  // It holds only the tree's placeholders, which nothing reads.
       // Its first row, and its count of accounts, matter only to a newcomer.
       if (row != "name = X'21'" && !support::mentions(row, "6163636F756E7473"))
         edits.push_back(fmt::format("DELETE FROM {} WHERE {}", table, row));

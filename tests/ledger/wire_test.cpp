@@ -32,7 +32,7 @@ Result<SignedTransaction> read_transaction(const std::string& text) {
 
 TEST(Vectors, EveryLogGetsItsVerdict) {
   const Json verdicts = parse_json(read(vector_path("verdicts.json"))).value();
-  ASSERT_EQ(verdicts.size(), 8U);
+  ASSERT_EQ(verdicts.size(), 9U);
   for (const auto& [name, expected] : verdicts.items()) {
     SCOPED_TRACE(name);
     TileFolder folder(vector_path(name));
@@ -140,7 +140,7 @@ TEST(Wire, EveryCodeHasItsStatusAndSurvivesTheTrip) {
       {"method_not_allowed", 405}, {"bad_nonce", 409},    {"too_large", 413},        {"rate_limited", 429},
       {"unavailable", 503},        {"stale_seal", 409},   {"unknown_cosigner", 403}, {"read_only", 403},
       {"forbidden", 403},          {"rolled_back", 409}};
-  EXPECT_EQ(all_causes().size(), 27U);
+  EXPECT_EQ(all_causes().size(), 33U);
   for (const Problem::Cause cause : all_causes()) {
     Problem problem(cause, "bad \xff byte", 3);
     problem.call = 1;

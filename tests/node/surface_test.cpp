@@ -54,7 +54,8 @@ class Subject {
     const std::string to = player_.account().hex();
     for (int round = 0; round < 3; ++round)
       play("2*evolve infinite; 20*evolve 0; " + spawn_line("B3/S23", round));
-    play("give_life 2 0 0; give_life 3 0 1; expect 0 60; send_token 2 " + to + "; send_credits 1 " + to);
+    play("give_life 2 0 0; give_life 3 0 1; expect 0 60; send_token 2 " + to + "; send_credits 1 " + to +
+         "; claim " + to + "; grant " + account_from(9).hex() + " full");
     EXPECT_TRUE(eventually([&] { return sealed() == parsed(ask("GET", "/v1/ledger").body).at("size"); }));
     await_scores();
   }
@@ -149,7 +150,7 @@ class Subject {
     if (name == "rule") return "B/S";
     if (name == "sort") return parameter.at("schema").at("enum").at(1);
     if (name == "cursor" && mentions(parameter.at("schema").value("$ref", ""), "Place")) return "2000-7";
-    if (name == "account" || name == "owner") return player_.account().hex();
+    if (name == "account" || name == "owner" || name == "hash") return player_.account().hex();
     if (name == "board_hash" || name == "start")
       return parsed(ask("GET", "/v1/games/0/generations/0").body).at("board_hash");
     if (name == "id") return pattern.starts_with("/v1/tokens") ? "2" : last_id_;
