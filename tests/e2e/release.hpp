@@ -111,6 +111,11 @@ class Release : public testing::Test {
       launch.environment.back() = "LIFELEDGER_NODE=" + node.url();
 
       const Finished now = run(User::command(line), launch);
+      // An expiry that is already past is now refused, as the changelog says.
+      if (mentions(line, " --expires 9 ")) {
+        EXPECT_PRED2(mentions, now.err, "already past");
+        continue;
+      }
       ASSERT_EQ(now.status, then.at("status")) << now.err;
       EXPECT_FALSE(mentions(now.err, "First contact"));
       // One phrase of a `detail` has been reworded since.
