@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SigningKey } from "../../client/web/src/ledger/keys";
 import { walletText } from "../../client/web/src/ledger/wallet-file";
 import { accountOf, holds, press, save, scenario, sees } from "./support/browser";
+import { giveWords, secure } from "./support/devices";
 
 scenario(
   "a wallet moves to the command line and back, and importing loses none",
@@ -46,6 +48,30 @@ scenario(
     await holds(page, "3 tokens");
   },
 );
+
+scenario("words and granted wallets from either client work in the other", {}, async ({ node, open }) => {
+  const file = (name: string) => join(node.folder, `${name}.pem`);
+  const page = await open("/");
+  await press(page, "Evolve");
+  await holds(page, "1 token");
+  const input = await secure(page);
+  execFileSync(join(BIN_FOLDER, "lifeledger"), ["recover", "--wallet", file("first")], { input });
+  await node.cli("grant", "--role", "owner", "--output", file("second"), "--wallet", file("first"));
+  const { words } = await node.cli("backup", "--wallet", file("second"));
+  const account = await accountOf(page);
+
+  const phone = await open("/sign-in");
+  await giveWords(phone, "Sign in", `${String(words)} ${account}`);
+  await holds(phone, "1 token");
+  copyFileSync(await save(phone, "Export wallet"), file("phone"));
+  chmodSync(file("phone"), 0o600);
+  await node.cli("evolve", "--wallet", file("phone"));
+  await holds(phone, "2 tokens");
+
+  const tablet = await open("/account");
+  await tablet.locator("input[type=file]").setInputFiles(file("second"));
+  await holds(tablet, "2 tokens");
+});
 
 scenario("a wallet in PKCS#8 version 2 imports in both clients", {}, async ({ node, open }) => {
   const page = await open("/account");
