@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client/api/revocation.hpp"
+#include "client/api/key_changes.hpp"
 #include "client/api/submit.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/play/describe.hpp"

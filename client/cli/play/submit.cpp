@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "client/api/revocation.hpp"
+#include "client/api/key_changes.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/mover.hpp"
 #include "client/cli/play/transfers.hpp"

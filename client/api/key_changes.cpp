@@ -1,4 +1,4 @@
-#include "client/api/revocation.hpp"
+#include "client/api/key_changes.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
