@@ -16,18 +16,18 @@ struct Table {
   std::string scan;
 };
 
-/// Everything except the log, which the replay has already verified against the checkpoint.
+/// Every table except the entries and their hashes, which the replay has already verified against the
+/// checkpoint.
 std::vector<Table> derived_tables(Database& database) {
   Query rows = database.query(
       "SELECT name, (SELECT max(pk) FROM pragma_table_info(listed.name)) FROM sqlite_schema AS listed "
-      "WHERE type = 'table' AND name NOT IN ('entries', 'hashes', 'checkpoint')");
+      "WHERE type = 'table' AND name NOT IN ('entries', 'hashes')");
   std::vector<Table> tables;
   while (rows.next()) {
     Table& table = tables.emplace_back(Table{std::string(rows.bytes(0)), static_cast<int>(rows.number(1))});
     table.scan = fmt::format("SELECT * FROM {} ORDER BY 1", table.name);
     for (int column = 2; column <= table.key_columns; ++column) table.scan += fmt::format(", {}", column);
   }
-  tables.push_back({"checkpoint", 1, "SELECT id, keys_branch, keys_root FROM checkpoint"});
   return tables;
 }
 

@@ -103,7 +103,7 @@ AuditResult Auditor::run(const Plan& plan) {
     return found(Verdict::root_mismatch, mismatch.what());
   }
   saved_.save(plan.end);
-  if (tables_) tables_->flush();
+  if (tables_) tables_->finish(plan.end);
   replayed_ += plan.end.size - first;
   if (plan.seal && lineage().is_covered_by(plan.seal->head)) {
     sealed_ = plan.seal->head.size;

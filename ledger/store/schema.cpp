@@ -25,7 +25,7 @@ CREATE TRIGGER entries_never_give_way BEFORE INSERT ON entries
 CREATE TABLE hashes (level INTEGER, position INTEGER, hash BLOB NOT NULL,
   PRIMARY KEY (level DESC, position)) WITHOUT ROWID;
 CREATE TABLE checkpoint (id INTEGER PRIMARY KEY CHECK (id = 0), note TEXT NOT NULL,
-  keys_branch INTEGER NOT NULL, keys_root BLOB NOT NULL);
+  keys_branch INTEGER NOT NULL, keys_root BLOB NOT NULL, checksum INTEGER NOT NULL);
 )";
 
 // The rest is derived from the log. Accounts are numbered from 1 as they first appear; Infinite is game -1.

@@ -46,6 +46,8 @@ class StateStore final : public contract::StateView {
   /// The second half: writes everything else, from the merged diffs of any number of transactions.
   /// A token from the first half cannot be read from this store until this has stored its owner's row.
   void write(const contract::Diff& diff);
+  /// The checkpoint's row also holds the root of the keys.
+  void write_checkpoint(std::string_view note) { keys_.write_checkpoint(note); }
 
  private:
   /// One `RecordTable` for each of `Kinds`.

@@ -11,7 +11,7 @@ namespace ledger {
 
 /// Updates all tables that are derived from the log, by passing each entry to the `StateStore` and the
 /// `Indexer`. Almost every transaction changes the same few accounts and games, so diffs are merged in a
-/// bounded overlay in memory, and written by `flush`.
+/// bounded overlay in memory, and written in bulk.
 ///
 /// The rows must depend only on the log, and never on when they were flushed, because an audit compares them
 /// with its own.
@@ -42,13 +42,19 @@ class Tables {
 
   void accept(const Succession& succession) { indexer_.index_recent(succession.index() + 1); }
 
-  /// Writes the buffered changes. Call it before a commit. After a rollback, construct a new `Tables`.
+  /// Writes the buffered changes, and the checkpoint that covers them. Call it before a commit. After a
+  /// rollback, construct a new `Tables`.
+  void finish(const Checkpoint& checkpoint) {
+    flush();
+    store_.write_checkpoint(checkpoint.note);
+  }
+
+ private:
   void flush() {
     store_.write(std::exchange(overlay_.diff, {}));
     indexer_.flush();
   }
 
- private:
   StateStore store_;
   contract::Overlay overlay_{&store_};
   Indexer indexer_;

@@ -118,9 +118,7 @@ void Writer::accept(const Succession& succession) {
 void Writer::commit(Checkpoint checkpoint) {
   contract::invariant(head() == checkpoint, "a checkpoint covers exactly what is committed with it");
   begin();
-  tables_->flush();
-  if (database_.run("UPDATE checkpoint SET note = ? WHERE id = 0", checkpoint.note) == 0)
-    throw DamagedStore("it has no checkpoint");
+  tables_->finish(checkpoint);
   database_.run("COMMIT");
   checkpoint_ = std::move(checkpoint);
   committed_tree_ = tree_;

@@ -249,6 +249,9 @@ TEST(StaleRows, NeverBringARevokedKeyBack) {
     edits.push_back(fmt::format("DELETE FROM {0}; INSERT INTO {0} SELECT * FROM earlier.{0};", table));
     if (table != "checkpoint") edits.front() += edits.back();
   }
+  edits.push_back(edits.front() +
+                  "UPDATE checkpoint SET (keys_branch, keys_root, checksum) = (SELECT keys_branch, "
+                  "keys_root, checksum FROM earlier.checkpoint)");
   for (const char* name : {"before-the-grant", "before-the-revocation"}) {
     for (const std::string& sql : edits) {
       SCOPED_TRACE(sql + name);
