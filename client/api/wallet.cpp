@@ -33,6 +33,11 @@ std::string outside_the_key(std::string_view text) {
   return outside;
 }
 
+bool is_mostly_hex(std::string_view word, std::ptrdiff_t min_digits) {
+  const auto digits = std::ranges::count_if(word, [](unsigned char c) { return std::isxdigit(c) != 0; });
+  return digits >= min_digits && 4 * digits >= 3 * std::ssize(word);
+}
+
 bool is_misspelt_account_word(std::string_view word) {
   const auto foreign =
       std::ranges::count_if(word, [](char c) { return account_word.find(c) == std::string::npos; });
@@ -52,7 +57,7 @@ ledger::OrError<std::optional<std::string>> account_digits_on(std::string_view l
   }
   if (words.front() != account_word) return std::nullopt;
   const std::string rest = fmt::format("{}", fmt::join(words.begin() + 1, words.end(), ""));
-  return words.size() <= 2 || resembles_account(rest) ? std::optional(rest) : std::nullopt;
+  return rest.empty() || is_mostly_hex(rest, words.size() == 2 ? 4 : 16) ? std::optional(rest) : std::nullopt;
 }
 
 }  // namespace
@@ -70,10 +75,7 @@ std::vector<std::string> alphanumeric_words(std::string_view text) {
   return words;
 }
 
-bool resembles_account(std::string_view word) {
-  const auto digits = std::ranges::count_if(word, [](unsigned char c) { return std::isxdigit(c) != 0; });
-  return digits >= 16 && 4 * digits >= 3 * std::ssize(word);
-}
+bool resembles_account(std::string_view word) { return is_mostly_hex(word, 16); }
 
 ledger::OrError<Account> checked_account(std::string_view hex) {
   const std::string digits = ledger::pasted_hex(hex);

@@ -68,7 +68,7 @@ TEST_F(Wallets, TheAccountLineSurvivesEditorsAndIsNeverSilentlyDropped) {
   for (const std::string& text :
        {line + "\n" + pem, "\ufeff" + line + "\r" + pem, "\t " + capitals + " \r\n\r\n" + pem, utf_16,
         pem + line, line + " " + pem, "Account:\u00a00x" + other + "\n" + pem,
-        "# account " + me + "\naccount of my bot\n" + line + "\n" + pem}) {
+        "# account " + me + "\naccount of my bot\naccount alice\naccount 2\n" + line + "\n" + pem}) {
     write(file, text);
     EXPECT_EQ(at(user.json("wallet"), "/account"), other) << text;
   }
@@ -190,10 +190,23 @@ TEST_F(Wallets, WordsAreReadAsPeopleWriteThem) {
                            list[row + 16]);
   std::string capitals = words;
   std::ranges::transform(capitals, capitals.begin(), [](unsigned char c) { return std::toupper(c); });
-  for (const std::string& text : {words, columns, capitals, fmt::format("{}", fmt::join(list, ",\u00a0")),
-                                  fmt::format("• {}", fmt::join(list, "\r• "))}) {
+  std::string labelled;
+  std::string two_lists;
+  std::string shortened;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    labelled += fmt::format("Word {}: {}\n", i + 1, list[i]);
+    two_lists += fmt::format("{}. {}\n", i % 12 + 1, list[i]);
+    shortened += fmt::format("{:.4} ", list[i]);
+  }
+  std::string groups = "\nAccount:\n";
+  for (std::size_t at = 0; at < other.size(); at += 8)
+    groups += other.substr(at, 8) + (at == 24 ? "\n" : " ");
+  EXPECT_EQ(recovered(groups + columns), me + " " + other);
+  for (const std::string& text :
+       {words, columns, capitals, labelled, two_lists, shortened,
+        fmt::format("{}", fmt::join(list, ",\u00a0")), fmt::format("• {}", fmt::join(list, "\r• "))}) {
     EXPECT_EQ(recovered(text), me + " " + me) << text;
-    for (const std::string& ending : {"\naccount " + other, " Account: 0x" + other, " " + other})
+    for (const std::string& ending : {"\naccount " + other, " Account: 0x" + other, " " + other, groups})
       EXPECT_EQ(recovered(text + ending), me + " " + other) << text << ending;
   }
 
@@ -205,7 +218,8 @@ TEST_F(Wallets, WordsAreReadAsPeopleWriteThem) {
       {words + " zoo", "and this has 25"},
       {"zoo" + rest, "the checksum is wrong"},
       {edited(columns, fmt::format("#18 {}", list[17]), "#18 zooo"), "word 18, 'zooo', is not"},
-      {edited(columns, "#18", "#17"), "two words have the number 17"},
+      {edited(columns, "#18", "#17"), "none has the number 18"},
+      {edited(columns, fmt::format("#18 {}", list[17]), ""), "this has 23; none has the number 18"},
       {words + "\naccount " + other.substr(1), "the account is damaged: it has 63"},
       {words + " " + other + " " + me, "more than one account"},
       {pem, "a key file"},

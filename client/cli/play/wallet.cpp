@@ -91,9 +91,11 @@ void require_owner(const Wallet& wallet, const BackupOptions& options) {
     keys = assured_keys(state, wallet.account).keys;
   } catch (const BadInput&) {
     throw;
-  } catch (const std::runtime_error&) {
+  } catch (const std::runtime_error& error) {
     return note(
-        "No node could confirm that this key is an owner of the account. Check later with: lifeledger keys");
+        fmt::format("No node could confirm that this key is an owner of the account: {}\nCheck later with: "
+                    "lifeledger keys",
+                    error.what()));
   }
   const auto found = keys.find(wallet.key.public_key());
   if (found != keys.end() && found->second.role == contract::KeyRole::owner) return;
@@ -139,6 +141,10 @@ void recover(const NewWalletOptions& options) {
   bool is_protected = options.protect || options.wallet.passphrase_file;
   if (!std::filesystem::exists(path) && wallet.save_new(path, options.passphrase())) {
     note(fmt::format("That is the account. Its wallet is now in {}.", path));
+    if (!wallet.signer() && !options.account)
+      note(
+          "If your backup also has an account line, this is not your account yet. Add it with: lifeledger "
+          "wallet --account ACCOUNT");
     ledger::warn_if_exposed(path, note);
   } else {
     const auto holds_it = [&] {
