@@ -21,12 +21,21 @@ AssuredKeys reported_keys(Session& session, const Account& account, std::string 
   return reported;
 }
 
-void apply_key_changes(contract::KeyList& keys, const std::vector<Call>& calls) {
-  for (const Call& call : calls) {
+/// Applies an entry's grants and revocations. False if its signer could not have made them.
+bool apply_key_changes(contract::KeyList& keys, const ledger::Entry& entry, const Hash& ledger_id) {
+  const ledger::Transaction& body = entry.transaction.body;
+  const auto signer = keys.find(body.signing_key());
+  if (signer == keys.end() || signer->second.has_expired(entry.receipt.time_ms) ||
+      !ledger::verify(entry.transaction, ledger_id))
+    return false;
+  const contract::KeyRole role = signer->second.role;
+  for (const Call& call : body.calls) {
+    if (!check_permission(call, body.signing_key(), role)) return false;
     if (const auto* grant = std::get_if<contract::Grant>(&call))
       keys[grant->key] = {grant->role, grant->until};
     if (const auto* revoke = std::get_if<contract::Revoke>(&call)) keys.erase(revoke->key);
   }
+  return true;
 }
 
 }  // namespace
@@ -56,8 +65,12 @@ AssuredKeys assured_keys(SealedState& state, const Account& account) {
                     proof->seal.head.size, seen));
   }
   for (const ledger::Entry& entry : *entries) {
-    if (entry.transaction.body.sender == account)
-      apply_key_changes(assured.keys, entry.transaction.body.calls);
+    if (entry.transaction.body.sender == account &&
+        !apply_key_changes(assured.keys, entry, session.log().lineage().id())) {
+      throw false_answer(session.http().url(),
+                         fmt::format("logged entry {}, which none of the account's keys could have signed",
+                                     entry.receipt.index));
+    }
   }
   if (assured.keys != sealed) assured.assurance.status = Assurance::Status::newer;
   return assured;

@@ -15,14 +15,17 @@ using namespace std::chrono_literals;
 /// nonce should be by the time that it arrives.
 class NonceRuns {
  public:
+  /// The nonces of a run are this far apart.
+  explicit NonceRuns(std::uint64_t step) : step_(step) {}
+
   [[nodiscard]] std::uint64_t length() const { return length_; }
   void set_known(std::uint64_t nonce) { known_ = nonce; }
 
   /// In ascending order. The known nonce is always first, in case the other key pauses.
   [[nodiscard]] std::vector<std::uint64_t> next() const {
-    const std::uint64_t first = known_ + std::max(moved_, length_ / 2 + 1) - length_ / 2;
+    const std::uint64_t first = known_ + step_ * (std::max(moved_ / step_, length_ / 2 + 1) - length_ / 2);
     std::vector<std::uint64_t> nonces{known_};
-    for (std::uint64_t nonce = first; nonces.size() < length_; ++nonce) nonces.push_back(nonce);
+    for (std::uint64_t nonce = first; nonces.size() < length_; nonce += step_) nonces.push_back(nonce);
     return nonces;
   }
 
@@ -42,19 +45,20 @@ class NonceRuns {
   /// A node's limit for one batch.
   static constexpr std::uint64_t max_length = 1000;
 
+  std::uint64_t step_;
   std::uint64_t known_ = 0;
   std::uint64_t moved_ = 0;
   std::uint64_t length_ = 1;
   std::uint64_t misses_ = 0;
 };
 
-class Revocation {
+class KeyChange {
  public:
-  /// Gives the revocation for a nonce, or for the nearest nonce that it was signed for.
+  /// Gives the transaction for a nonce, or for the nearest nonce that it was signed for.
   using SignFor = std::function<ledger::SignedTransaction(std::uint64_t nonce)>;
 
-  Revocation(Session& session, Account sender, SignFor sign_for, Signed when)
-      : session_(session), sender_(sender), sign_for_(std::move(sign_for)), when_(when) {}
+  KeyChange(Session& session, Account sender, SignFor sign_for, Signed when, std::uint64_t nonce_step = 1)
+      : session_(session), sender_(sender), sign_for_(std::move(sign_for)), when_(when), runs_(nonce_step) {}
 
   OrProblem<ledger::Receipt> land() {
     const auto deadline = Clock::now() + min_lifetime;
@@ -80,13 +84,14 @@ class Revocation {
       if (Clock::now() + wait > deadline ||
           Clock::now() > last_answer + retry_timeouts * session_.options().timeout) {
         throw IoError(
-            "{}\nThe key may not be revoked yet. It is safe to try again, or look with: lifeledger keys",
+            "{}\nThe account's keys may not have changed yet. It is safe to try again, or look with: "
+            "lifeledger keys",
             refusal->detail);
       }
       if (!previous) {
         session_.options().notice(
             refusal->is(Code::bad_nonce)
-                ? "Another key is using the account's nonces, so the revocation is now sent for many at once."
+                ? "Another key is using the account's nonces, so this is now sent for many at once."
                 : "Will send it again: " + refusal->detail);
       }
       previous = refusal;
@@ -181,17 +186,24 @@ class Revocation {
 
 }  // namespace
 
-OrProblem<ledger::Receipt> sign_and_revoke(Session& session, const Wallet& wallet, const PublicKey& key) {
+OrProblem<ledger::Receipt> sign_and_change_keys(Session& session, const Wallet& wallet, const Call& call) {
+  std::vector calls = {call};
+  const bool is_grant = std::holds_alternative<contract::Grant>(call);
+  if (is_grant) {
+    // After a lost reply, a second run could repeat the grant. So runs are kept for when they are needed.
+    OrProblem<ledger::Receipt> receipt = sign_and_submit(session, wallet, calls, {.max_races = 2});
+    if (receipt || !receipt.error().is(Code::bad_nonce)) return receipt;
+  }
   ledger::Transaction transaction{.ledger = session.log().lineage().id(),
                                   .sender = wallet.account,
                                   .signer = wallet.signer(),
                                   .expires_ms = near_expiry_ms(session),
-                                  .calls = {contract::Revoke{key}}};
+                                  .calls = calls};
   const auto sign_for = [&](std::uint64_t nonce) {
     transaction.nonce = std::min(nonce, limits::max_number);
     return ledger::sign(transaction, wallet.key);
   };
-  return Revocation(session, wallet.account, sign_for, Signed::just_now).land();
+  return KeyChange(session, wallet.account, sign_for, Signed::just_now, is_grant ? 2 : 1).land();
 }
 
 bool is_revocation_run(std::span<const ledger::SignedTransaction> transactions) {
@@ -211,7 +223,7 @@ OrProblem<ledger::Receipt> submit_revocation_run(Session& session,
   const auto nearest = [&](std::uint64_t nonce) {
     return run[std::clamp(nonce, first.nonce, run.back().body.nonce) - first.nonce];
   };
-  return Revocation(session, first.sender, nearest, Signed::earlier).land();
+  return KeyChange(session, first.sender, nearest, Signed::earlier).land();
 }
 
 }  // namespace client

@@ -1,7 +1,8 @@
 #pragma once
 
-// Gets a revocation into the ledger, even while the key that it revokes keeps using up the account's nonces.
-// The same revocation is sent for a run of nonces. At most one can land, because the key is gone after that.
+// Gets a revocation or a grant into the ledger, even while another key keeps using up the account's nonces,
+// by sending it for a run of nonces at once. At most one revocation can land, because the key is gone after
+// that. Grants use every second nonce, so at most one of each batch lands, and a repeat would change nothing.
 
 #include <span>
 
@@ -9,8 +10,13 @@
 
 namespace client {
 
-[[nodiscard]] OrProblem<ledger::Receipt> sign_and_revoke(Session& session, const Wallet& wallet,
-                                                         const PublicKey& key);
+[[nodiscard]] inline bool is_key_change(const Call& call) {
+  return std::holds_alternative<contract::Grant>(call) || std::holds_alternative<contract::Revoke>(call);
+}
+
+/// Requires `is_key_change`.
+[[nodiscard]] OrProblem<ledger::Receipt> sign_and_change_keys(Session& session, const Wallet& wallet,
+                                                              const Call& call);
 
 /// Whether these are one revocation, signed for several consecutive nonces.
 [[nodiscard]] bool is_revocation_run(std::span<const ledger::SignedTransaction> transactions);

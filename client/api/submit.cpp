@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::uint32_t lifetime_ms = 5 * 60 * 1000;
 constexpr std::uint32_t lifetime_spread_ms = 60 * 1000;
 static_assert(min_lifetime == std::chrono::milliseconds(lifetime_ms - lifetime_spread_ms));
-constexpr int max_nonce_races = 100;
+constexpr int races_before_notice = 3;
 
 /// The wait for a turn at Infinite can outlast a transaction's expiry. Signing again helps, unless the pace
 /// alone is longer than a transaction lives.
@@ -109,15 +109,18 @@ OrProblem<ledger::Receipt> submit(Session& session, const ledger::SignedTransact
   });
 }
 
-OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& wallet,
-                                           const std::vector<Call>& calls) {
-  ledger::Transaction transaction{.ledger = session.log().lineage().id(),
-                                  .sender = wallet.account,
-                                  .signer = wallet.signer(),
-                                  .expires_ms = near_expiry_ms(session),
-                                  .calls = calls};
-  // The nonce is read last, so that another device has little time to use it.
-  transaction.nonce = next_nonce(session, wallet.account);
+OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& wallet, std::vector<Call>& calls,
+                                           const SigningOptions& options) {
+  ledger::Transaction transaction{
+      .ledger = session.log().lineage().id(), .sender = wallet.account, .signer = wallet.signer()};
+  const auto use_next_nonce = [&](std::uint64_t at_least) {
+    transaction.expires_ms = near_expiry_ms(session);
+    // The nonce is read late, so that another device has little time to use it.
+    transaction.nonce = std::max(at_least, next_nonce(session, wallet.account));
+    if (options.update) options.update(calls);
+    transaction.calls = calls;
+  };
+  use_next_nonce(0);
   std::set<Hash> signed_ids;
   bool has_waited = false;
   for (int races = 0;;) {
@@ -131,7 +134,11 @@ OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& walle
       transaction.expires_ms = near_expiry_ms(session);
       continue;
     }
-    if (receipt || !receipt.error().is(Code::bad_nonce) || races++ == max_nonce_races) return receipt;
+    if (receipt || !receipt.error().is(Code::bad_nonce) || races++ == options.max_races) return receipt;
+    if (races == races_before_notice)
+      session.options().notice(
+          "Another of the account's keys keeps using the nonce first. Still trying; see them with: "
+          "lifeledger keys");
     const std::uint64_t expected = receipt.error().expected.value_or(0);
     if (expected <= transaction.nonce) return receipt;
 
@@ -145,8 +152,7 @@ OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& walle
                                      winner->receipt.index));
     }
     if (signed_ids.contains(winner->receipt.id)) return winner->receipt;
-    transaction.expires_ms = near_expiry_ms(session);
-    transaction.nonce = std::max(expected, next_nonce(session, wallet.account));
+    use_next_nonce(expected);
   }
 }
 

@@ -20,9 +20,17 @@ enum class Signed { just_now, earlier };
 [[nodiscard]] OrProblem<ledger::Receipt> submit(Session& session,
                                                 const ledger::SignedTransaction& transaction, Signed when);
 
+struct SigningOptions {
+  /// How often another key may use the nonce first, before the answer is `bad_nonce`.
+  int max_races = 100;
+  /// May change the calls. It runs after each nonce is read, so whatever it reads is at least as new.
+  std::function<void(std::vector<Call>&)> update;
+};
+
 /// Signs the calls with the next nonce and a near expiry, and submits them.
 [[nodiscard]] OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& wallet,
-                                                         const std::vector<Call>& calls);
+                                                         std::vector<Call>& calls,
+                                                         const SigningOptions& options);
 
 /// Goes with every move. It tells a node that was restored from an old copy that it is behind, before it
 /// forks its log.

@@ -239,6 +239,62 @@ TEST_F(Keys, SeveralDevicesMoveAtOnceAndEachMoveLandsOnce) {
   EXPECT_EQ(held("credits") + " " + held("nonce"), "1284 27");
 }
 
+TEST_F(Keys, DevicesThatWantTheSameTokenEachGetOne) {
+  user.type("grant --role full " + ninth);
+  user.type("evolve --times 4");
+  // Each time, the other device spends the lowest token just ahead of the command.
+  std::uint64_t token = 2;
+  for (const std::string& line :
+       {"send-token --count 1 " + ninth, std::string("give-life 1 1 --any-board")}) {
+    std::atomic<int> posts = 0;
+    const ScriptedServer overtaken([&](const Message& request) {
+      if (request.target() == "/v1/transactions" && ++posts == 1)
+        std::ignore =
+            node.submit(signed_by(9, std::stoull(held("nonce")), fmt::format("give_life {0} 0 {0}", token)));
+      return relay(node.url(), request);
+    });
+    EXPECT_THAT(user.type(line + " --node " + overtaken.url()),
+                HasSubstr(fmt::format("token {}", token + 1)));
+    token += 2;
+  }
+  EXPECT_EQ(held("tokens") + held("unused_tokens"), "30");
+  EXPECT_EQ(node.json("/v1/accounts/" + ninth)["unused_tokens"], 1);
+}
+
+TEST_F(Keys, ANewOwnerIsGrantedOnceWhileAnotherKeyTakesEveryNextNonce) {
+  user.type("grant --role play " + ninth);
+  std::uint64_t nonce = 1;
+  const ScriptedServer overtaken([&](const Message& request) {
+    for (int i = 0; i < 6 && request.method() == "POST"; ++i)
+      std::ignore = node.submit(signed_by(9, nonce++, "evolve 0"));
+    return relay(node.url(), request);
+  });
+  user.type("grant --role owner --output owner.pem --node " + overtaken.url());
+  EXPECT_EQ(std::stoull(held("nonce")), std::stoull(held("credits")) + 2);
+  user.type("revoke --wallet owner.pem " + me);
+}
+
+TEST(KeysNewerThanTheSeal, AreNotChangedByAnEntryThatNoKeyCouldHaveSigned) {
+  Forge forge;
+  Player ann = forge.player(1);
+  forge.play(ann, calls_from("grant " + account_from(2).hex() + " full"));
+  const TempFolder folder;
+  forge.publish().write_to(folder / "export");
+  ASSERT_TRUE(forge.key.save_new(folder / "log.key"));
+  ASSERT_EQ(rig::lifeledgerd({"--data", folder / "data", "--restore", folder / "export"}).status, 0);
+  const Node node({"--log-key", folder / "log.key", "--confirm-newest", "2"}, folder / "data");
+  await_seal(node);
+
+  ann.use_key(9);
+  forge.append(ann.sign(calls_from("revoke " + account_from(2).hex())));
+  forge.publish().write_to(folder / "export");
+  const ScriptedServer liar([&](const Message& request) {
+    const bool is_log = request.target() == "/checkpoint" || request.target().starts_with("/tile/");
+    return is_log ? serve_file(folder / "export", request) : relay(node.url(), request);
+  });
+  EXPECT_THAT(User(liar.url(), 1).complaint("keys"), HasSubstr("entry 2, which none of the account's keys"));
+}
+
 TEST_F(Keys, AMoveIsSignedAgainOnlyIfTheLogShowsThatAnotherUsedItsNonce) {
   user.type("grant --role play " + ninth);
   std::atomic<int> posts = 0;

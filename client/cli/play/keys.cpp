@@ -13,7 +13,8 @@ namespace {
 void list_keys(const AccountFlags& options) {
   const Account account = options.load();
   std::optional<PublicKey> own;
-  if (!options.account && !options.wallet.file().is_protected()) own = options.wallet.load().key.public_key();
+  if (!options.account && (options.wallet.passphrase_file || !options.wallet.file().is_protected()))
+    own = options.wallet.load().key.public_key();
   SealedState state = options.connect();
   const auto [keys, assurance] = assured_keys(state, account);
   const std::uint64_t now_ms = state.session().now_ms();
@@ -48,6 +49,12 @@ PublicKey public_key_flag(const std::string& text) {
   const auto key = ledger::public_key_from_pem(contents);
   if (!key) throw BadInput("cannot use {} as a public key: {}", path, key.error());
   return *key;
+}
+
+bool is_wallet_of(const Account& account, const std::string& key_flag) {
+  const std::string path = ledger::pasted_path(key_flag);
+  return std::filesystem::is_regular_file(path) &&
+         account_line_in(ledger::read_key_file(path)).value_or(std::nullopt) == account;
 }
 
 struct GrantOptions {
@@ -111,7 +118,8 @@ void grant(const GrantOptions& options) {
     }
     throw;
   }
-  if (options.key && !options.move.dry_run && call.key != mover.account()) {
+  if (options.key && !options.move.dry_run && call.key != mover.account() &&
+      !is_wallet_of(mover.account(), *options.key)) {
     note(fmt::format(
         "If that key's wallet does not name this account yet, run there:\n  lifeledger wallet --account {}",
         mover.account().hex()));

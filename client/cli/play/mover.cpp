@@ -60,6 +60,7 @@ Mover::Mover(const MoveFlags& flags, Turn turn)
 std::uint64_t Mover::now_ms() { return offline() ? local_time_ms() : session().now_ms(); }
 
 std::vector<TokenId> Mover::unused_tokens(std::size_t count) {
+  chooses_tokens_ = true;
   std::vector<TokenId> tokens;
   for (const Json& token :
        session().list("/v1/accounts/" + account().hex() + "/tokens?unused=true", "tokens", count)) {
@@ -72,6 +73,16 @@ std::vector<TokenId> Mover::unused_tokens(std::size_t count) {
   return tokens;
 }
 
+void Mover::choose_tokens_again(std::vector<Call>& calls) {
+  std::vector<TokenId*> places;
+  for (Call& call : calls) {
+    if (auto* spent = std::get_if<contract::GiveLife>(&call)) places.push_back(&spent->token);
+    if (auto* sent = std::get_if<contract::SendToken>(&call)) places.push_back(&sent->token);
+  }
+  const std::vector<TokenId> tokens = unused_tokens(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) *places[i] = tokens[i];
+}
+
 bool Mover::make(std::vector<Call> calls, const Review& review) {
   if (flags_.sign_only) {
     sign(calls);
@@ -81,16 +92,22 @@ bool Mover::make(std::vector<Call> calls, const Review& review) {
     dry_run(calls);
     return false;  // A later transaction would need this one's changes.
   }
+  SigningOptions signing;
+  if (chooses_tokens_) signing.update = [this](std::vector<Call>& each) { choose_tokens_again(each); };
   try {
     while (true) {
-      const auto* revoke = calls.size() == 1 ? std::get_if<contract::Revoke>(&calls.front()) : nullptr;
-      const OrProblem<ledger::Receipt> outcome = revoke != nullptr
-                                                     ? sign_and_revoke(session(), wallet_, revoke->key)
-                                                     : sign_and_submit(session(), wallet_, calls);
+      const OrProblem<ledger::Receipt> outcome = calls.size() == 1 && is_key_change(calls.front())
+                                                     ? sign_and_change_keys(session(), wallet_, calls.front())
+                                                     : sign_and_submit(session(), wallet_, calls, signing);
       if (!review || !review(outcome, calls)) return outcomes_.add(calls, outcome);
+      // The node may only pretend to have refused, so the next try must conflict with this one.
+      signing.update = nullptr;
     }
   } catch (const IoError&) {
     outcomes_.finish();  // The earlier receipts are still valid, so print them.
+    throw;
+  } catch (const Refused&) {
+    outcomes_.finish();
     throw;
   }
 }
@@ -100,8 +117,10 @@ void Mover::finish(const Json& more) {
   if (!flags_.sign_only) return outcomes_.finish(more);
   say_json(signed_.size() == 1 ? ledger::to_json(signed_.front())
                                : ledger::object("transactions", json_list(signed_)));
-  if (!signed_.front().body.expires_ms)
-    note("It has no --expires, so whoever gets it can submit it until its nonce is used.");
+  if (signed_.front().body.expires_ms) return;
+  note(is_revocation_run(signed_)
+           ? "They have no --expires, so whoever gets them can revoke that key again if you grant it again."
+           : "It has no --expires, so whoever gets it can submit it until its nonce is used.");
 }
 
 void Mover::sign(const std::vector<Call>& calls) {

@@ -76,7 +76,8 @@ class Mover {
   [[nodiscard]] std::uint64_t now_ms();
   /// The events that the node expects. Throws `Refused` if it would refuse the calls. Requires `!offline()`.
   std::vector<Event> simulate(const std::vector<Call>& calls);
-  /// Those with the lowest ids. Requires `!offline()`, and throws `Refused` if there are too few.
+  /// Those with the lowest ids. Requires `!offline()`, and throws `Refused` if there are too few. Another
+  /// device may take them first, so from now on `make` chooses each transaction's tokens again as it signs.
   [[nodiscard]] std::vector<TokenId> unused_tokens(std::size_t count);
 
   /// Sees an outcome before it is reported. It may change the calls and return true, to try again.
@@ -89,6 +90,7 @@ class Mover {
   void finish(const Json& more = Json::object());
 
  private:
+  void choose_tokens_again(std::vector<Call>& calls);
   void sign(const std::vector<Call>& calls);
   void dry_run(const std::vector<Call>& calls);
 
@@ -97,6 +99,7 @@ class Mover {
   ledger::Descriptor wallet_lock_;
   std::unique_ptr<Session> session_;
   Outcomes outcomes_;
+  bool chooses_tokens_ = false;
   std::vector<ledger::SignedTransaction> signed_;
 };
 
