@@ -38,6 +38,7 @@ test("a granted key's wallet names its account, and a damaged line is never igno
     text.replaceAll("\n", "\r\n"),
     text.replaceAll("\n", " "),
     `Bot\n\t${line.toUpperCase()} \n${pem}`,
+    `account alice\nAccount: ${ACCOUNT} # my bot\n${pem}`,
   ])
     assert.equal(walletText(readWallet(saved)), text);
   for (const damaged of [
@@ -47,11 +48,21 @@ test("a granted key's wallet names its account, and a damaged line is never igno
     ACCOUNT,
     "account",
     `${line} x`,
+    `account ${"0".repeat(64)}`,
     `${line}\n${line}`,
   ])
     assert.throws(() => readWallet(`${damaged}\n${pem}`), /account line/, damaged);
   assert.throws(() => readWallet(pem + line), /before the key/);
-  assert.equal(readWallet(`Account of Ada, key ${key.publicKey}\n${pem}`).account, key.publicKey);
+  for (const comment of [
+    `Account of Ada, key ${key.publicKey}`,
+    `account ${key.publicKey}`,
+    "account alice",
+    "account 2",
+    `ledger ${ACCOUNT}`,
+    `# ${line}`,
+  ])
+    for (const saved of [`${comment}\n${pem}`, pem + comment])
+      assert.equal(readWallet(saved).account, key.publicKey, comment);
 });
 
 test("the words are BIP-39's, however they are written down", () => {
@@ -62,13 +73,22 @@ test("the words are BIP-39's, however they are written down", () => {
   const columns = Array.from({ length: 12 }, (_, i) =>
     [numbered("N. ")[i], numbered("N. ")[i + 12]].join("\t"),
   );
-  const lists = [words, numbered("N. "), numbered("N)"), numbered("#N "), columns];
+  const lists = [
+    ...["", "N. ", "N)", "#N ", "Word N: ", "1. "].map(numbered),
+    columns,
+    words.map((word) => word.slice(0, 4)),
+    words.map((word, i) => `${(i % 12) + 1}. ${word}`),
+  ];
+  const groups = ACCOUNT.replace(/.{4}/g, "$& ");
   for (const written of lists.flatMap((list) => [list.join(" "), list.join(",\r\n").toUpperCase()])) {
     assert.equal(readWords(written).account, key.publicKey, written);
     for (const withAccount of [
       `${written}\naccount ${ACCOUNT}`,
       `${written} Account: ${ACCOUNT}`,
       `${ACCOUNT}\n${written}`,
+      `${written}\naccount ${groups}`,
+      `Account:\n${groups}\n${written}`,
+      `${written}\naccount ${ACCOUNT.slice(0, 30)}\r\n${ACCOUNT.slice(30)}`,
     ])
       assert.equal(walletText(readWords(withAccount)), walletText(key.playingAs(ACCOUNT)), withAccount);
   }
@@ -79,6 +99,24 @@ test("the words are BIP-39's, however they are written down", () => {
   );
   assert.throws(() => readWords(`${words.slice(1).join(" ")}\naccount ${ACCOUNT}`), /this has 23 words/);
   assert.throws(() => readWords([...words].reverse().join(" ")), /checksum/);
-  assert.throws(() => readWords(numbered("N. ").join(" ").replace("5.", "6.")), /none has the number 5/);
+  assert.throws(() => readWords(columns.join("\n").replace(/\b5\./, "6.")), /None has the number 5/);
+  assert.throws(
+    () => readWords(columns.join("\n").replace(/\b17\. \w+/, "")),
+    /23 words. None has the number 17/,
+  );
+  assert.throws(() => readWords(columns.join("\n").replace(/\b17\. \w+/, "17. glyder")), /Word 17, “glyder”/);
+  assert.throws(() => readWords(words.join("")), /Word 1, “[a-z]{12}”/);
+  assert.throws(() => readWords(walletText(key)), /a key file/);
+  assert.throws(() => readWords(`${words.join(" ")}\naccount ${groups.slice(5)}`), /64 hex digits/);
+  assert.throws(() => readWords(`${words.join(" ")}\naccount ${"0".repeat(64)}`), /one of them is wrong/);
   assert.throws(() => readWords(`${words.join(" ")}\naccount ${ACCOUNT.slice(1)}`), /64 hex digits/);
+});
+
+test("“word”, “account” and words of hex digits are words too", () => {
+  const words = `face ${"word account ".repeat(11)}better`.split(" ");
+  for (const label of ["", "N ", "Word N: "]) {
+    const written = words.map((word, i) => label.replace("N", String(i + 1)) + word).join(" ");
+    const key = readWords(`account ${ACCOUNT.replace(/.{8}/g, "$& ")}\n${written}`);
+    assert.deepEqual([wordsOf(key), key.account], [words, ACCOUNT]);
+  }
 });

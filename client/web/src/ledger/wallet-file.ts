@@ -2,7 +2,7 @@
 import { concatBytes } from "@noble/hashes/utils";
 import { base64, hex } from "@scure/base";
 import { orUndefined } from "../errors";
-import { SigningKey } from "./keys";
+import { isUsableAccount, SigningKey } from "./keys";
 
 /** The DER of a PKCS#8 Ed25519 key, up to its 32-byte seed. */
 const PKCS8_PREFIX = "302e020100300506032b657004220420";
@@ -35,14 +35,18 @@ export function readWallet(text: string): SigningKey {
     );
   }
   const key = keyOfPkcs8(body);
-  if (accountLines(after, key).length > 0)
-    throw new Error("That wallet is damaged: its account line must come before the key.");
-  const [line, another] = accountLines(before, key);
-  if (line === undefined) return key;
-  if (another) throw new Error("That wallet is damaged: it has more than one account line.");
-  const [, account] = /^account\s+([0-9a-f]{64})$/.exec(line) ?? [];
-  if (!account)
-    throw new Error("That wallet is damaged: its account line must be the word account and 64 hex digits.");
+  const [above, below] = [accountLines(before), accountLines(after)];
+  if ([...above, ...below].every((line) => line.includes(key.publicKey))) return key;
+  if (below.length > 0) throw new Error("That wallet is damaged: its account line must come before the key.");
+  if (above.length > 1) throw new Error("That wallet is damaged: it has more than one account line.");
+  const [, account] = /^account (?:0x)?([0-9a-f]{64})$/.exec(above[0] ?? "") ?? [];
+  if (!account) {
+    throw new Error(
+      "That wallet is damaged: its account line must be the word account and 64 hex digits. If the line is a comment, start it with #.",
+    );
+  }
+  if (!isUsableAccount(account))
+    throw new Error("That wallet is damaged: one of the digits on its account line is wrong.");
   return key.playingAs(account);
 }
 
@@ -57,17 +61,25 @@ function keyOfPkcs8(body: string): SigningKey {
   return key;
 }
 
+const isMostlyHex = (text: string, least: number) =>
+  text.length >= least && 4 * text.replace(/[^0-9a-f]/g, "").length >= 3 * text.length;
+
 /** Damaged lines count too. Were one taken for a comment, the key would play as another account. */
-function accountLines(text: string, { publicKey }: SigningKey): string[] {
-  const isAboutAccount = (line: string) =>
-    /^account\W*\w*$/.test(line) ||
-    (/^account\b.*[0-9a-f]{8}|[0-9a-f]{48}/.test(line) && !line.includes(publicKey));
-  return text
+function isAccountLine([first = "", ...rest]: string[]): boolean {
+  if (first === "account") return rest.length === 0 || isMostlyHex(rest.join(""), 4);
+  if (rest.length === 0) return isMostlyHex(first, 16);
+  const isMisspelt = first.length >= 4 && first.replace(/[acount]/g, "").length <= 1;
+  return rest.some((word, i) => isMostlyHex(word, 16) && (isMisspelt || rest[i - 1] === "account"));
+}
+
+/** Gives each as its words, with single spaces between them. A comment may start with `#`. */
+const accountLines = (text: string) =>
+  text
     .toLowerCase()
     .split(/[\r\n]/)
-    .map((line) => line.trim())
-    .filter(isAboutAccount);
-}
+    .map((line) => line.replace(/#.*/, "").match(/[0-9a-z]+/g) ?? [])
+    .filter(isAccountLine)
+    .map((words) => words.join(" "));
 
 /** Throws if the file is a key in DER, which would otherwise be called binary data. */
 export function refuseDer(file: Uint8Array): void {
