@@ -5,8 +5,20 @@ import { SigningKey } from "../../client/web/src/ledger/keys";
 import { idOf, sign, signedText } from "../../client/web/src/ledger/transaction";
 import type { Balance, Call, Transaction } from "../../client/web/src/ledger/types";
 import { Bot } from "./support/bot";
-import { holds, press, scenario, sees, type Stage } from "./support/browser";
+import {
+  button,
+  clickCell,
+  follow,
+  holds,
+  press,
+  scenario,
+  sees,
+  visit,
+  type Stage,
+} from "./support/browser";
+import { skippingTime } from "./support/clock";
 import { giveWords, importWallet, rolesOf } from "./support/devices";
+import { FRIEND } from "./support/lies";
 import { evolves, type TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
 import { slowLinkTo } from "./support/slow-link";
@@ -29,7 +41,7 @@ async function playingWith(key: SigningKey, { open }: Stage, via?: Proxy) {
   const page = await open("/account", { via });
   await importWallet(page, key);
   await sees(page, "Wallet imported");
-  await page.goto("/games/0");
+  await visit(page, "/games/0");
   return page;
 }
 
@@ -46,28 +58,119 @@ scenario("two devices and a second tab move at once, and each move lands once", 
   assert.equal((await heldBy(stage.node, owner.account)).nonce, 13);
 });
 
-scenario("a move that the node signs itself is no proof that a nonce was used", FAILING, async (stage) => {
+scenario(
+  "a move that the node signs itself is no proof that a nonce was used",
+  { ...FAILING, skipsTime: true },
+  async (stage) => {
+    const { owner, devices } = await accountWithTwoDevices(stage.node);
+    const link = await Proxy.to(stage.node);
+    const page = await playingWith(devices[0], stage, link);
+    link.script = async (forward, nth) => {
+      await forward();
+      const { transactions } = JSON.parse(link.posts[nth - 1] ?? "") as { transactions: [Transaction] };
+      const [{ ledger, nonce }] = transactions;
+      const transaction = sign(new SigningKey().playingAs(owner.account), {
+        ledger,
+        nonce,
+        calls: evolves(1, 0),
+      });
+      const record = { id: idOf(signedText(transaction)), index: 1 + nth, time: 1, transaction, events: [] };
+      link.lie = (path, body) =>
+        path.includes("/transactions?limit=1&")
+          ? JSON.stringify({ transactions: [record], next: null })
+          : body;
+      return JSON.stringify({
+        results: [{ status: 409, code: "bad_nonce", detail: "", expected: nonce + 1 }],
+      });
+    };
+    await press(page, "Evolve");
+    await skippingTime(page, sees(page, "Failed: The node keeps refusing"));
+    assert.deepEqual([link.posts.length, (await heldBy(stage.node, owner.account)).credits], [1, 1]);
+  },
+);
+
+scenario(
+  "a device that keeps losing the nonce says so, and its move lands at most once",
+  {},
+  async (stage) => {
+    const { owner, devices } = await accountWithTwoDevices(stage.node);
+    const link = await Proxy.to(stage.node);
+    const page = await playingWith(devices[0], stage, link);
+    link.script = (forward) => owner.play([evolves(1)]).then(forward);
+    await press(page, "Evolve");
+    await sees(page, "keeps moving first. Still trying");
+    await sees(page, "Failed: Another device or bot of your account keeps moving first");
+
+    const last = link.posts.length + 5;
+    link.script = (forward, nth) => (nth < last ? owner.play([evolves(1)]).then(forward) : forward());
+    await press(page, "Evolve");
+    await sees(page, "Your move got through");
+    assert.equal((await heldBy(stage.node, owner.account)).credits, 1);
+  },
+);
+
+scenario("a device whose token another has just spent takes the next, and only once", {}, async (stage) => {
   const { owner, devices } = await accountWithTwoDevices(stage.node);
+  await owner.play([evolves(6)]); // These earn tokens 2 to 7.
   const link = await Proxy.to(stage.node);
   const page = await playingWith(devices[0], stage, link);
+  await follow(page, "Infinite");
+  const unusedTokens = async () => (await heldBy(stage.node, owner.account)).unused_tokens;
+  const sendAway = (token: number) => owner.catchUpAndPlay({ call: "send_token", token, to: FRIEND });
+  async function giveLifeAfter(other: () => Promise<unknown>) {
+    const first = link.posts.length + 1;
+    link.script = (forward, nth) => (nth === first ? other().then(forward) : forward());
+    await press(page, "Give life to 1 cell");
+  }
+
+  await clickCell(page, 0, 0);
+  await giveLifeAfter(() => sendAway(2));
+  await holds(page, "4 tokens");
+  await sees(page, "Choose dead cells on the board");
+
+  // The node makes the move, lets the cell die, and then says that the token was used before.
+  await clickCell(page, 0, 4);
+  await page.getByLabel("Even if the board moves on first").check();
+  const lied = link.posts.length + 1;
   link.script = async (forward, nth) => {
-    await forward();
-    const { transactions } = JSON.parse(link.posts[nth - 1] ?? "") as { transactions: [Transaction] };
-    const [{ ledger, nonce }] = transactions;
-    const transaction = sign(new SigningKey().playingAs(owner.account), {
-      ledger,
-      nonce,
-      calls: evolves(1, 0),
-    });
-    const record = { id: idOf(signedText(transaction)), index: 1 + nth, time: 1, transaction, events: [] };
-    link.lie = (path, body) =>
-      path.includes("/transactions?limit=1&") ? JSON.stringify({ transactions: [record], next: null }) : body;
-    return JSON.stringify({ results: [{ status: 409, code: "bad_nonce", detail: "", expected: nonce + 1 }] });
+    const reply = await forward();
+    if (nth !== lied) return reply;
+    await stage.node.strangerPlays(evolves(1));
+    return JSON.stringify({ results: [{ status: 422, code: "token_used", detail: "", call: 0 }] });
   };
-  await press(page, "Evolve");
-  await sees(page, "Failed: The node keeps refusing");
-  assert.deepEqual([link.posts.length, (await heldBy(stage.node, owner.account)).credits], [1, 1]);
+  await press(page, "Give life to 1 cell");
+  await sees(page, /^You gave life to 1 cell in generation/);
+  assert.equal(await unusedTokens(), 3);
+
+  await clickCell(page, 0, 8);
+  await giveLifeAfter(async () => {
+    for (const token of [5, 6, 7]) await sendAway(token);
+  });
+  await sees(page, "Failed: Another device of your account has just used or sent a token");
+  await button(page, "Give life to 1 cell").waitFor();
 });
+
+scenario(
+  "a device signs in while another key moves ahead of every request, and a reply is lost",
+  FAILING,
+  async ({ node, open }) => {
+    const { owner } = await accountWithTwoDevices(node);
+    await owner.play([evolves(1)]);
+    const link = await Proxy.to(node);
+    const page = await open("/sign-in", { via: link });
+    let hasLanded = false;
+    link.script = async (forward) => {
+      if (!hasLanded) await owner.play([evolves(1, 0), evolves(1, 0)]);
+      const reply = await forward();
+      hasLanded ||= reply.includes('"index"');
+      return reply.includes('"index"') ? undefined : reply;
+    };
+    await giveWords(page, "Sign in", owner.wallet);
+    await sees(page, "This device is signed in");
+    assert.deepEqual(await rolesOf(node, owner.account), ["full", "full", "full", "owner"]);
+    assert.equal((await heldBy(node, owner.account)).nonce, owner.moves + 1);
+  },
+);
 
 scenario(
   "a revocation lands over a slow link while the stolen key moves at full speed",

@@ -146,6 +146,13 @@ export const press = (page: Page, name: string) => button(page, name).click();
 export const follow = (page: Page, name: string) =>
   page.getByRole("link", { name, exact: true }).first().click();
 
+/** Goes to an address as a link of the app would, which costs far less than loading the app again. */
+export const visit = (page: Page, address: string) =>
+  page.evaluate((url) => {
+    history.pushState(null, "", url);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }, address);
+
 export const seesGeneration = (page: Page, n: number) =>
   page.getByRole("heading", { name: `Generation ${n.toLocaleString("en-US")}`, exact: true }).waitFor();
 

@@ -8,7 +8,8 @@ import { notify } from "../state/toasts";
 import { Key } from "../ui/Name";
 import { Card, Form, Menu } from "../ui/parts";
 import { downloadWallet } from "../ui/Wallet";
-import { grant, requireRoom } from "./grants";
+import { requireRoom } from "./grants";
+import { grant } from "./key-changes";
 import { OwnerStep } from "./OwnerStep";
 import { canUsePasskeys, createPasskey } from "./passkeys";
 

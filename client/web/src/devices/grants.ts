@@ -1,14 +1,13 @@
-// Grants keys. Nothing counts as granted, and no key is given up, until a seal proves it.
+// Gives this browser a key of its own. Nothing counts as granted, and no key is given up, until a seal proves it.
 import { findKey, MAX_KEYS } from "../ledger/account-keys";
-import type { CallOf } from "../ledger/calls";
 import { REFUSAL_MESSAGES } from "../ledger/http";
 import { SigningKey } from "../ledger/keys";
 import type { AccountKey } from "../ledger/types";
 import { readWallet, walletText } from "../ledger/wallet-file";
-import { playWith } from "../state/moves";
 import { storage } from "../state/storage";
 import { adopt, forget, isStored, keyOf, noteBackup, wallets } from "../state/wallet";
 import { provedKeys } from "../trust/sealed-records";
+import { grant } from "./key-changes";
 
 export function requireOwner(keys: AccountKey[], { account, publicKey }: SigningKey): void {
   if (findKey(keys, publicKey)?.role === "owner") return;
@@ -19,18 +18,6 @@ export function requireOwner(keys: AccountKey[], { account, publicKey }: Signing
 
 export function requireRoom(keys: AccountKey[]): void {
   if (keys.length >= MAX_KEYS) throw new Error(REFUSAL_MESSAGES.too_many_keys);
-}
-
-/** Returns the account's proved keys, with the new one. */
-export async function grant(
-  owner: SigningKey,
-  granted: Omit<CallOf<"grant">, "call">,
-): Promise<AccountKey[]> {
-  const { index } = await playWith(owner, [{ call: "grant", ...granted }]);
-  const keys = await provedKeys(owner.account, index);
-  if (findKey(keys, granted.key)?.role !== granted.role)
-    throw new Error("The node accepted the grant, but its seal does not have the key.");
-  return keys;
 }
 
 /** A key that waits for its grant. It is stored first, so that a second try after an interruption finds it again. */

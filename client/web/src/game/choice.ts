@@ -68,6 +68,18 @@ async function unusedTokens(account: string | undefined, limit: number): Promise
   }
 }
 
+/** Another device of the account may have used or sent a token since this one picked it. */
+async function withOtherTokens(account: string | undefined, calls: Call[]): Promise<Call[]> {
+  const picked = calls.flatMap((call) => (call.call === "give_life" ? call.token : []));
+  const tokens = (await unusedTokens(account, picked.length)).map(({ token }) => token);
+  if (tokens.length < picked.length || tokens.join() === picked.join()) {
+    throw new Error(
+      "Another device of your account has just used or sent a token that this move needed. Your choice is kept.",
+    );
+  }
+  return calls.map((call) => (call.call === "give_life" ? { ...call, token: Number(tokens.shift()) } : call));
+}
+
 /** The move applies only to the previewed board, unless the player has allowed any board. */
 export async function confirmChoice({ board, generation }: Frame): Promise<void> {
   if (isGivingLife.value) return;
@@ -84,7 +96,10 @@ export async function confirmChoice({ board, generation }: Frame): Promise<void>
     return { call: "give_life", token, row: y, col: x };
   });
   const expect: Call = { call: "expect", game: "infinite", generation, board_hash: boardHash(board) };
-  const record = await (guarded ? play([expect, ...lives]) : play(lives, withoutLiveCell));
+  const record = await play(guarded ? [expect, ...lives] : lives, async (calls, refusal) => {
+    if (["token_used", "not_token_owner"].includes(refusal.code)) return withOtherTokens(account, calls);
+    return guarded ? undefined : withoutLiveCell(calls, refusal);
+  });
   if (!record || guarded) return;
   const { events } = record;
   notify(outcome(chosen.length, events.length, generation, events[0]?.generation ?? generation));

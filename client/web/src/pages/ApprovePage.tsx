@@ -1,6 +1,7 @@
 // Opens from a new device's QR code or link, which names only that device's public key.
 import { AccountSummary, Code } from "../devices/AccountSummary";
-import { grant, requireRoom } from "../devices/grants";
+import { requireRoom } from "../devices/grants";
+import { grant } from "../devices/key-changes";
 import { OwnerStep } from "../devices/OwnerStep";
 import { findKey } from "../ledger/account-keys";
 import { isUsableAccount, type SigningKey } from "../ledger/keys";

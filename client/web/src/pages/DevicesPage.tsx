@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { AddBot, AddDevice, AddPasskey } from "../devices/AddKeys";
+import { revoke } from "../devices/key-changes";
 import { KeyList } from "../devices/KeyList";
 import { OwnerStep } from "../devices/OwnerStep";
-import { revoke } from "../devices/revoke";
 import { MAX_KEYS } from "../ledger/account-keys";
 import { api } from "../ledger/api";
 import type { SigningKey } from "../ledger/keys";
@@ -10,7 +10,7 @@ import type { AccountKey, EntryRecord } from "../ledger/types";
 import { nodeTime } from "../state/connection";
 import { useRead } from "../state/reads";
 import { notify } from "../state/toasts";
-import { heldOwner, me, useKeys } from "../state/wallet";
+import { heldOwner, me, useKeys, wallets } from "../state/wallet";
 import { ago, shortKey } from "../text";
 import { Card, Intro } from "../ui/parts";
 import { SaveProof, UnprovableNote } from "../ui/Proof";
@@ -102,6 +102,9 @@ function Revocation({
       <p>
         Revoke <code>{revoked.key}</code>?
       </p>
+      {revoked.key === wallets.value.active?.publicKey && (
+        <p class="caution">This browser plays with that key, and will have to sign in again.</p>
+      )}
       {revoked.role === "owner" && (
         <p class="caution">
           It is an owner key. The words or the passkey that give it will no longer open this account. A

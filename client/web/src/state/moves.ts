@@ -2,14 +2,14 @@
 // is signed, it survives closing the page.
 
 import { computed, signal } from "@preact/signals";
-import { isRefusal, REFUSAL_MESSAGES, Refusal } from "../ledger/http";
-import type { SigningKey } from "../ledger/keys";
-import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
+import { isRefusal, REFUSAL_MESSAGES } from "../ledger/http";
+import type { Call, EntryRecord, Transaction } from "../ledger/types";
 import { messageOf } from "../text";
 import { isTrusted, longestSeen, UntrustedLedger } from "../trust/identity";
 import { checkReceipt } from "../trust/receipts";
 import { noteLogChange, logChanges } from "./connection";
-import { findInLog, isPaced, submit, LIFETIME_MS, RESEND_MS, signAndSubmit, type OnWait } from "./submit";
+import { findInLog, isPaced, submit, LIFETIME_MS, RESEND_MS, signAndSubmit } from "./submit";
+import type { Amend, OnWait } from "./submit";
 import { announceOutcome, isInOtherTab, listenToTabs, storedMoves, storeMove } from "./shared-moves";
 import type { SharedMove, Signing } from "./shared-moves";
 import { otherTabWrites, randomId } from "./storage";
@@ -84,25 +84,11 @@ async function inQueue<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Pro
   }).finally(() => release());
 }
 
-/** Returns other calls to try after a refusal, or undefined to give up. */
-type Amend = (calls: Call[], refusal: Problem) => Call[] | undefined;
-
 /** Makes one transaction. On failure it tells the player why, and returns undefined. */
 export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefined> {
+  const move: Move = { id: randomId(), calls, sent: [] };
   let account: string | undefined;
   const keyOf = () => signingKey((account ??= signingKey().account));
-  return start({ id: randomId(), calls, sent: [] }, keyOf, amend);
-}
-
-/** Makes one transaction with a key that the browser need not hold. Throws on failure. */
-export async function playWith(key: SigningKey, calls: Call[]): Promise<EntryRecord> {
-  const move: Move = { id: randomId(), calls, sent: [] };
-  const record = await start(move, () => key);
-  if (!record) throw new Error(move.failure);
-  return record;
-}
-
-function start(move: Move, keyOf: () => SigningKey, amend?: Amend): Promise<EntryRecord | undefined> {
   clearError();
   const askedAt = Date.now();
   const reserve = (transaction: Transaction) => {
@@ -111,7 +97,8 @@ function start(move: Move, keyOf: () => SigningKey, amend?: Amend): Promise<Entr
     if (!storedMoves().some(({ id }) => id === move.id))
       throw new Error(move.signing ? REFUSAL_MESSAGES.bad_nonce : NEVER_SIGNED);
     if (isStored(transaction)) return false;
-    update(move, { signing: { transaction, seenBefore: longestSeen(transaction.ledger) } });
+    const signing = { transaction, seenBefore: longestSeen(transaction.ledger) };
+    update(move, { calls: transaction.calls, signing });
     storeMove(move);
     move.sent.push(transaction);
     return true;
@@ -122,15 +109,7 @@ function start(move: Move, keyOf: () => SigningKey, amend?: Amend): Promise<Entr
     keyOf(); // This fixes the account, which the player may switch while the move is queued.
     return inQueue(move, async (onWait) => {
       if (Date.now() > askedAt + LIFETIME_MS) throw new Error(REFUSAL_MESSAGES.expired);
-      for (;;) {
-        try {
-          return await signAndSubmit(keyOf, move.calls, reserve, onWait);
-        } catch (error) {
-          const amended = error instanceof Refusal && amend?.(move.calls, error.problem);
-          if (!amended) throw error;
-          update(move, { calls: amended });
-        }
-      }
+      return signAndSubmit(keyOf, calls, reserve, onWait, amend);
     });
   });
 }

@@ -6,11 +6,12 @@ import { factsOf } from "../ledger/calls";
 import { isRefusal, Refusal } from "../ledger/http";
 import type { SigningKey } from "../ledger/keys";
 import { entryText, sign, signedText } from "../ledger/transaction";
-import type { Call, EntryRecord, Transaction } from "../ledger/types";
+import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { askConsistentLog } from "../trust/history";
 import { newestCheckpoint, trustedLedger } from "../trust/identity";
 import { ledger, nodeTime } from "./connection";
 import { sleep } from "./timing";
+import { notify } from "./toasts";
 
 export const LIFETIME_MS = 120_000;
 export const RESEND_MS = 1000;
@@ -19,11 +20,18 @@ const LIFETIME_SPREAD_MS = 60_000;
 const IN_LINE_ASK_MS = 2500;
 const NONCE_ATTEMPTS = 100;
 const NONCE_LOOKUPS = 10;
+const RACES_BEFORE_NOTICE = 4;
+const OUTRUN = "Another device or bot of your account keeps moving first";
 
 /** Called when a move is waiting in line for its turn at Infinite, with the least time until that turn. */
 export type OnWait = (waitMs: number) => void;
 
+/** Returns other calls to try after a refusal, or undefined to give up. */
+export type Amend = (calls: Call[], refusal: Problem) => Promise<Call[] | undefined>;
+
 const nextNonces = new Map<string, number>();
+
+export const noteAccepted = ({ sender, nonce }: Transaction) => nextNonces.set(sender, nonce + 1);
 
 /**
  * An account's devices and tabs race for each nonce, and the loser signs again. `keyOf` gives the key for each
@@ -35,6 +43,7 @@ export async function signAndSubmit(
   calls: Call[],
   reserve: (transaction: Transaction) => boolean,
   onWait: OnWait,
+  amend?: Amend,
 ): Promise<EntryRecord> {
   if (!ledger.value) throw new Error("The node cannot be reached.");
   const { id } = ledger.value;
@@ -44,24 +53,39 @@ export async function signAndSubmit(
   /** A nonce that the node refused as too high. That refusal may be false, so no higher nonce may be signed. */
   let uncertainNonce = Infinity;
   const signings: Transaction[] = [];
+  let lostRaces = 0;
 
   for (let attempt = 1; attempt <= NONCE_ATTEMPTS && nonce <= uncertainNonce; attempt++) {
     const transaction = sign(keyOf(), { ledger: id, nonce, expires: randomExpiry(), calls });
     if (!reserve(transaction)) continue;
     signings.push(transaction);
     try {
-      return await submit(transaction, onWait);
+      const record = await submit(transaction, onWait);
+      if (lostRaces >= RACES_BEFORE_NOTICE) notify("Your move got through.");
+      return record;
     } catch (error) {
       nextNonces.delete(account);
       // It expired while waiting in line. Signing again is safe, because a nonce can be used only once.
       if (isRefusal(error, "expired") && isPaced(transaction)) continue;
-      if (!isRefusal(error, "bad_nonce")) throw error;
+      if (!(error instanceof Refusal)) throw error;
+      if (error.problem.code !== "bad_nonce") {
+        // The refusal may be false, so the amended move keeps the nonce, and only one of the two can land.
+        const amended = await amend?.(calls, error.problem);
+        if (!amended) throw error;
+        calls = amended;
+        continue;
+      }
       const { expected = nonce } = error.problem;
       if (expected < nonce) {
         [uncertainNonce, nonce] = [nonce, expected];
         continue;
       }
       if (!(await isNonceTaken(transaction, signings))) break;
+      if (attempt === NONCE_ATTEMPTS)
+        throw new Error(
+          `${OUTRUN}, so this move was not made. Stop it, or revoke its key on the Devices page.`,
+        );
+      if (++lostRaces >= RACES_BEFORE_NOTICE) notify(`${OUTRUN}. Still trying…`);
       // Another device may have moved on while that was being proved.
       nonce = Math.max(expected, await readNonce().catch(() => 0));
     }
@@ -80,7 +104,7 @@ export async function submit(transaction: Transaction, onWait: OnWait): Promise<
   for (;;) {
     try {
       const receipt = await api.submit(transaction, newestCheckpoint(transaction.ledger));
-      nextNonces.set(transaction.sender, transaction.nonce + 1);
+      noteAccepted(transaction);
       return { ...receipt, transaction };
     } catch (error) {
       const problem = error instanceof Refusal ? error.problem : undefined;

@@ -1,13 +1,15 @@
-// An account's keys share one nonce, so a stolen key that keeps moving could starve its own revocation. The revocation
-// is therefore sent for a run of nonces at once. At most one lands, since the key is unknown to the next.
+// An account's keys share one nonce, so a key that keeps moving could starve a grant, or its own revocation. The change
+// is therefore sent for a run of nonces at once. At most one revocation lands, since the key is unknown to the next.
+// A grant takes every second nonce, so one that lands does not make way for the next.
 import { findKey } from "../ledger/account-keys";
 import { api } from "../ledger/api";
+import type { CallOf } from "../ledger/calls";
 import { Refusal } from "../ledger/http";
 import type { SigningKey } from "../ledger/keys";
 import { sign } from "../ledger/transaction";
-import type { Problem, Transaction } from "../ledger/types";
+import type { AccountKey, Problem, Transaction } from "../ledger/types";
 import { nodeTime, noteLogChange } from "../state/connection";
-import { LIFETIME_MS, RESEND_MS } from "../state/submit";
+import { LIFETIME_MS, noteAccepted, RESEND_MS } from "../state/submit";
 import { afterPaint, sleep } from "../state/timing";
 import { messageOf } from "../text";
 import { longestSeen, newestCheckpoint, trustedLedger } from "../trust/identity";
@@ -23,25 +25,43 @@ const SLOW_RUN_MS = 4000;
 
 const isPassing = ({ status }: Problem) => status === 429 || status >= 500;
 
+type Grant = Omit<CallOf<"grant">, "call">;
+
+const isGranted = (keys: AccountKey[], { key, role, until }: Grant) =>
+  keys.some((each) => each.key === key && each.role === role && each.until === (until ?? null));
+
+/** Returns the account's proved keys, with the new one. */
+export async function grant(owner: SigningKey, granted: Grant): Promise<AccountKey[]> {
+  const keys = await change(owner, { call: "grant", ...granted });
+  if (!isGranted(keys, granted))
+    throw new Error("The node accepted the grant, but its seal does not have the key.");
+  return keys;
+}
+
 /** Returns once a seal proves that the key is gone. */
 export async function revoke(owner: SigningKey, key: string): Promise<void> {
-  const entry = await land(owner, key);
-  noteLogChange();
-  const keys = await provedKeys(owner.account, entry).catch((error: unknown) => {
-    throw new Error(`The node says that the key is revoked, but that is not proved. ${messageOf(error)}`);
-  });
-  if (findKey(keys, key))
+  if (findKey(await change(owner, { call: "revoke", key }), key))
     throw new Error("The node says that the key is revoked, but its seal still has it. Try again.");
 }
 
-/** The last known nonce, and a run of `length` that is centred `drift` after it. */
-function aim(known: number, drift: number, length: number): number[] {
-  const first = known + Math.max(1, drift - Math.floor(length / 2));
-  return [known, ...Array.from({ length }, (_, i) => first + i)];
+type Change = CallOf<"grant" | "revoke">;
+
+async function change(owner: SigningKey, call: Change): Promise<AccountKey[]> {
+  const entry = await land(owner, call);
+  noteLogChange();
+  return provedKeys(owner.account, entry).catch((error: unknown) => {
+    throw new Error(`The node says that it is done, but that is not proved. ${messageOf(error)}`);
+  });
 }
 
-/** Returns the revocation's entry, or undefined if the node says that the key is gone, as after a lost reply. */
-async function land(owner: SigningKey, key: string): Promise<number | undefined> {
+/** The last known nonce, and a run of `length` nonces, `step` apart, that is centred `drift` after it. */
+function aim(known: number, drift: number, length: number, step: number): number[] {
+  const first = Math.max(1, Math.floor(drift / step) - Math.floor(length / 2));
+  return [known, ...Array.from({ length }, (_, i) => known + step * (first + i))];
+}
+
+/** Returns the change's entry, or undefined if the node says that it was made already, as after a lost reply. */
+async function land(owner: SigningKey, call: Change): Promise<number | undefined> {
   const { id: ledger } = await trustedLedger();
   const [deadline, seenBefore] = [Date.now() + PATIENCE_MS, longestSeen(ledger)];
   // A refusal gives the nonce too, so a node that limits this address's reads stops nothing.
@@ -49,13 +69,18 @@ async function land(owner: SigningKey, key: string): Promise<number | undefined>
     .account(owner.account)
     .load()
     .catch(() => ({ nonce: 0 }));
+  const reportedKeys = () =>
+    api
+      .keys(owner.account)
+      .load()
+      .catch(() => []);
   let [drift, length, misses] = [0, 0, 0];
 
   while (Date.now() < deadline) {
     await afterPaint();
     const [startedAt, expires] = [performance.now(), nodeTime() + LIFETIME_MS];
-    const run = aim(known, drift, length).map((nonce) =>
-      sign(owner, { ledger, nonce, expires, calls: [{ call: "revoke", key }] }),
+    const run = aim(known, drift, length, call.call === "grant" ? 2 : 1).map((nonce) =>
+      sign(owner, { ledger, nonce, expires, calls: [call] }),
     );
     const results = await api.submitBatch(run, newestCheckpoint(ledger)).catch((error: unknown) => {
       if (error instanceof Refusal) return [error.problem];
@@ -63,7 +88,9 @@ async function land(owner: SigningKey, key: string): Promise<number | undefined>
     });
     for (const [i, result] of results.entries()) {
       if ("code" in result) continue;
-      checkReceipt({ ...result, transaction: run[i] as Transaction }, seenBefore);
+      const transaction = run[i] as Transaction;
+      noteAccepted(transaction);
+      checkReceipt({ ...result, transaction }, seenBefore);
       return result.index;
     }
     const problems = results as Problem[];
@@ -73,6 +100,8 @@ async function land(owner: SigningKey, key: string): Promise<number | undefined>
       (each) => each.code !== "bad_nonce" && each.status !== 408 && !isPassing(each),
     );
     if (fatal) throw new Refusal(fatal);
+    // No refusal shows that a grant has landed.
+    if (call.call === "grant" && isGranted(await reportedKeys(), call)) return undefined;
 
     const expected = problems.findLast(({ code }) => code === "bad_nonce")?.expected;
     if (typeof expected !== "number") {
@@ -86,6 +115,6 @@ async function land(owner: SigningKey, key: string): Promise<number | undefined>
     length = Math.min(LONGEST_RUN, Math.max(SHORTEST_RUN, mayGrow ? 2 * length : length));
   }
   throw new Error(
-    "The revocation did not get through in five minutes, so the key may still work. Try again.",
+    "It did not get through in five minutes, so the account’s keys may be as before. Try again.",
   );
 }
