@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import {
   badgeSays,
   clickCell,
@@ -40,5 +41,10 @@ scenario(
     await page.locator(".wallet-link").click();
     await sees(page, "−1 credit");
     await badgeSays(page, "Verified");
+
+    // Chromium has no `autocorrect` property.
+    await follow(page, "Sign in");
+    const settings = (field: HTMLElement) => [field.getAttribute("autocorrect"), field.spellcheck];
+    assert.deepEqual(await page.getByLabel("Your 24 words").evaluate(settings), ["off", false]);
   },
 );

@@ -4,7 +4,18 @@ import type { Page } from "playwright-core";
 import { SigningKey } from "../../client/web/src/ledger/keys";
 import { readWords, wordsOf } from "../../client/web/src/ledger/words";
 import { Bot } from "./support/bot";
-import { button, follow, holds, press, scenario, sees, type Stage } from "./support/browser";
+import {
+  button,
+  follow,
+  holds,
+  isAlarmed,
+  press,
+  scenario,
+  sees,
+  visit,
+  type Stage,
+} from "./support/browser";
+import { skippingTime } from "./support/clock";
 import {
   answerWordCheck,
   finishSecuring,
@@ -46,7 +57,7 @@ scenario("a wrong word, a refusal and a reload each leave the owner key in place
   await sees(page, "Check what you wrote down");
 
   link.script = () => Promise.resolve(JSON.stringify({ status: 403, code: "forbidden", detail: "" }));
-  await field.fill(` ${right.toUpperCase()} `);
+  await field.fill(` ${right.slice(0, 4).toUpperCase()} `);
   await press(page, "Finish");
   await sees(page, "This node does not let you do that");
   assert.ok(await storesSecretOf(page, owner));
@@ -117,13 +128,17 @@ scenario(
     const first = new Bot(node);
     const owner = new SigningKey().playingAs(first.account);
     await first.play([[...evolves(1), { call: "grant", key: owner.publicKey, role: "owner" }]]);
+    // As if the words had signed in without their account line before.
+    await new Bot(node, owner.playingAs(owner.publicKey)).play([
+      [{ call: "grant", key: first.account, role: "full" }],
+    ]);
     const page = await open("/account");
     await importWallet(page, owner);
     await follow(page, "Secure my account");
     await readWordsOf(page);
     await sees(page, `account ${first.account}`);
 
-    await page.goto("/sign-in");
+    await visit(page, "/sign-in");
     await giveWords(page, "Sign in", owner);
     await button(page, "Sign in anyway").waitFor();
     await press(page, "Go back");
@@ -148,8 +163,25 @@ scenario(
     }
     await secure(page);
     assert.equal(await storesSecretOf(page, one.wallet), false);
-    await page.goto("/account");
+    await visit(page, "/account");
     await press(page, "Switch to it");
     await earnsSecondToken(page);
+  },
+);
+
+scenario(
+  "the node’s word alone does not show that an account is secured",
+  { skipsTime: true },
+  async ({ node, open }) => {
+    const first = new Bot(node);
+    const owner = new SigningKey().playingAs(first.account);
+    await first.play([[{ call: "grant", key: owner.publicKey, role: "owner" }]]);
+    const link = await Proxy.to(node);
+    link.lie = (path, body) => (path.endsWith("/keys") ? body.replaceAll("owner", "full") : body);
+    const page = await open("/account", { via: link });
+    await importWallet(page, owner);
+    await sees(page, "Wallet imported");
+    await visit(page, "/secure");
+    await skippingTime(page, isAlarmed(page, "showed the keys of account"));
   },
 );

@@ -22,6 +22,9 @@ export function useTask(): [boolean, (task: () => Promise<void>) => Promise<void
 
 export const Working = () => <small role="status">Working. Keep this page open…</small>;
 
+/** A keyboard must not correct or learn the words. Preact would set `autocorrect`, a boolean property, to true. */
+export const SECRET_FIELD = { required: true, autocapitalize: "off", autoCorrect: "off" } as const;
+
 interface AskProps {
   /** A verb, which starts each button's label. */
   action: string;
@@ -34,7 +37,7 @@ export function WordsOrPasskey({ action, onKey }: AskProps) {
     <Form class="stack tight" onSubmit={(field) => run(async () => onKey(readWords(field("words"))))}>
       <label>
         Your 24 words
-        <textarea name="words" rows={4} required autocapitalize="off" autocorrect="off" readOnly={isBusy} />
+        <textarea name="words" rows={4} {...SECRET_FIELD} readOnly={isBusy} />
       </label>
       <div class="row wrap">
         <button class="primary" disabled={isBusy}>

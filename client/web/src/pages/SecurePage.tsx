@@ -1,20 +1,22 @@
 // Moves the owner key from the browser to paper, and gives the browser a key that can be revoked.
 import { useMemo, useState } from "preact/hooks";
 import { takeOwnKey } from "../devices/grants";
-import { useTask, Working } from "../devices/OwnerStep";
+import { SECRET_FIELD, useTask, Working } from "../devices/OwnerStep";
 import { orUndefined } from "../errors";
 import type { SigningKey } from "../ledger/keys";
 import type { AccountKey } from "../ledger/types";
-import { wordsOf } from "../ledger/words";
+import { wordFor, wordsOf } from "../ledger/words";
 import { paths } from "../state/router";
 import { heldOwner, keyOf, useKeys, wallets, type Wallet } from "../state/wallet";
+import { keysCheck } from "../trust/checks";
 import { Card, Form, useTitle, Waiting } from "../ui/parts";
+import { Proof } from "../ui/Proof";
 
 const WORDS_CHECKED = 3;
 
 export function SecurePage() {
   const { active } = wallets.value;
-  const { value: keys, error } = useKeys(active?.account);
+  const { value: keys, error, readAt } = useKeys(active?.account);
   useTitle("Secure my account");
   return (
     <div class="page narrow">
@@ -24,12 +26,19 @@ export function SecurePage() {
           You have no account yet. Your first move makes one, or you can <a href={paths.signIn}>sign in</a>.
         </p>
       )}
-      {active && (keys ? <Progress active={active} keys={keys} /> : <Waiting error={error} />)}
+      {active &&
+        (keys ? <Progress active={active} keys={keys} readAt={readAt} /> : <Waiting error={error} />)}
     </div>
   );
 }
 
-function Progress({ active: { account, publicKey }, keys }: { active: Wallet; keys: AccountKey[] }) {
+interface ProgressProps {
+  active: Wallet;
+  keys: AccountKey[];
+  readAt: number;
+}
+
+function Progress({ active: { account, publicKey }, keys, readAt }: ProgressProps) {
   const held = heldOwner(account, keys);
   // Another tab may just have removed it.
   const owner = useMemo(() => held && orUndefined(() => keyOf(held)), [held]);
@@ -37,7 +46,10 @@ function Progress({ active: { account, publicKey }, keys }: { active: Wallet; ke
   if (publicKey === account)
     return <p>This browser’s key is no longer an owner, so it cannot secure the account.</p>;
   return (
-    <Card title="Your account is secured">
+    <Card
+      title="Your account is secured"
+      aside={<Proof checks={[keysCheck(account, keys)]} readAt={readAt} />}
+    >
       <p>
         This browser holds no owner key, and plays with a key of its own. If you lose it, revoke that key from
         any other device with your words. Keep them safe: nobody can give them to you again.
@@ -107,12 +119,8 @@ function Backup({ owner }: { owner: SigningKey }) {
   }
 
   async function finish(positions: number[], field: (name: string) => string) {
-    const wrong = positions.find(
-      (at) =>
-        field(`word-${at}`)
-          .toLowerCase()
-          .replace(/[^a-z]/g, "") !== words[at],
-    );
+    const typed = (at: number) => field(`word-${at}`).toLowerCase();
+    const wrong = positions.find((at) => wordFor(typed(at).replace(/[^a-z]/g, "")) !== words[at]);
     if (wrong !== undefined) throw new Error(`That is not word ${wrong + 1}. Check what you wrote down.`);
     await takeOwnKey(owner);
   }
@@ -122,7 +130,7 @@ function Backup({ owner }: { owner: SigningKey }) {
         {step.map((at) => (
           <label key={at}>
             Word {at + 1}
-            <input name={`word-${at}`} required autocapitalize="off" autocorrect="off" readOnly={isBusy} />
+            <input name={`word-${at}`} {...SECRET_FIELD} readOnly={isBusy} />
           </label>
         ))}
         <div class="row wrap">

@@ -33,7 +33,7 @@ export function SignInPage() {
 
 function WithOwnerKey() {
   const [account, setAccount] = useState<string>();
-  const [unseen, setUnseen] = useState<SigningKey>();
+  const [empty, setEmpty] = useState<SigningKey>();
   const [isBusy, run] = useTask();
 
   async function signIn(owner: SigningKey) {
@@ -44,24 +44,24 @@ function WithOwnerKey() {
   }
   /** Words that have lost their account line would open an empty account. */
   async function check(owner: SigningKey) {
-    const { nonce, credits, tokens } = await api.account(owner.account).load();
-    if (owner.signer === undefined && nonce + credits + tokens === 0) setUnseen(owner);
+    const { credits, tokens, games } = await api.account(owner.account).load();
+    if (owner.signer === undefined && credits + tokens + games === 0) setEmpty(owner);
     else await signIn(owner);
   }
 
-  if (unseen) {
+  if (empty) {
     return (
-      <Card title="This ledger has never seen that account">
-        <AccountSummary account={unseen.account} />
+      <Card title="That account holds nothing here">
+        <AccountSummary account={empty.account} />
         <p>
           If your backup has an account line, go back and type it after the words. If you played on another
           ledger, you start here with nothing.
         </p>
         <div class="row wrap">
-          <button disabled={isBusy} onClick={() => setUnseen(undefined)}>
+          <button disabled={isBusy} onClick={() => setEmpty(undefined)}>
             Go back
           </button>
-          <SpendButton disabled={isBusy} onClick={() => run(() => signIn(unseen))}>
+          <SpendButton disabled={isBusy} onClick={() => run(() => signIn(empty))}>
             Sign in anyway
           </SpendButton>
         </div>
@@ -76,7 +76,7 @@ function WithOwnerKey() {
         The words are not stored. If your backup has an account line, type it after them.{" "}
         {account && (
           <>
-            If the account has too many keys, or a stolen one keeps moving first,{" "}
+            If the account has too many keys, or one was stolen, you can{" "}
             <a href={paths.keys(account)}>revoke a key</a> before you sign in.
           </>
         )}
