@@ -16,6 +16,7 @@ import {
   save,
   scenario,
   sees,
+  visit,
 } from "./support/browser";
 import { skippingTime } from "./support/clock";
 import {
@@ -49,12 +50,12 @@ scenario(
     const laptop = await open("/");
     await press(laptop, "Evolve");
     await holds(laptop, "1 token");
-    await laptop.goto("/games/0");
+    await visit(laptop, "/games/0");
     for (let i = 0; i < 3; i++) await press(laptop, "Evolve");
     await holds(laptop, "3 credits");
     const account = await accountOf(laptop);
     const words = await secure(laptop);
-    await laptop.goto("/lab");
+    await visit(laptop, "/lab");
     await laptop.getByRole("button", { name: /^Spawn/ }).click();
     await laptop.getByLabel("Name this game").fill("Heron");
     await press(laptop, "Save name");
@@ -81,13 +82,15 @@ scenario(
     for (const device of [laptop, phone]) assert.equal(await storesSecretOf(device, readWords(words)), false);
 
     const lost = await ownKeyOf(laptop);
+    await press(phone, `Revoke ${await ownKeyOf(phone)}`);
+    await sees(phone, "This browser plays with that key");
     await press(phone, `Revoke ${lost}`);
     await press(phone, "Revoke with a passkey");
     await sees(phone, `Key ${lost} is revoked`);
     await sees(phone, "The seal proves that these are all of the account’s keys");
     assert.deepEqual(await rolesOf(node, account), ["full", "owner", "owner"]);
 
-    await laptop.goto("/account");
+    await visit(laptop, "/account");
     await sees(laptop, "This browser’s key has been revoked");
     await laptop.getByLabel("To account").fill(FRIEND);
     await laptop.getByLabel("Amount").fill("2");
@@ -150,7 +153,7 @@ scenario(
     await page.goto("/games/0");
     await press(page, "Evolve");
     await holds(page, "1 credit");
-    await page.goto("/sign-in");
+    await visit(page, "/sign-in");
     await press(page, "Sign in with a passkey");
     await sees(page, "Your earlier account is kept too");
     await holds(page, "1 token");
@@ -194,7 +197,7 @@ scenario(
     await holds(page, "2 tokens");
 
     // A link must not take an owner's role away.
-    await page.goto(`/approve#key=${owner.account}`);
+    await visit(page, `/approve#key=${owner.account}`);
     await sees(page, "one of your account’s keys already");
     await page.goto(`/approve#key=${key.slice(1)}`);
     await sees(page, "damaged or cut short");
@@ -233,7 +236,7 @@ scenario(
     const other = await open("/sign-in");
     await giveWords(other, "Sign in", owner.wallet);
     await sees(other, "Revoke one first");
-    await other.goto("/account");
+    await visit(other, "/account");
     await importWallet(other, expired);
     await sees(other, "This browser’s key expired on");
     await importWallet(other, bot);

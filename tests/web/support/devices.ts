@@ -4,7 +4,7 @@ import type { SigningKey } from "../../../client/web/src/ledger/keys";
 import type { AccountKey } from "../../../client/web/src/ledger/types";
 import { walletText } from "../../../client/web/src/ledger/wallet-file";
 import { wordsOf } from "../../../client/web/src/ledger/words";
-import { press, sees } from "./browser";
+import { press, sees, visit } from "./browser";
 import type { TestNode } from "./node";
 
 export const keysOf = async (node: TestNode, account: string) =>
@@ -34,7 +34,7 @@ export async function finishSecuring(page: Page): Promise<void> {
 
 /** Returns the words. */
 export async function secure(page: Page): Promise<string> {
-  await page.goto("/secure");
+  await visit(page, "/secure");
   const words = await readWordsOf(page);
   await answerWordCheck(page, words);
   await finishSecuring(page);

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import type axe from "../../../client/web/node_modules/axe-core";
-import { badgeSays, button, clickCell, holds, press, scenario, sees } from "./browser";
+import { badgeSays, button, clickCell, holds, press, scenario, sees, visit } from "./browser";
 import { answerWordCheck, finishSecuring, linkOf, ownKeyOf, readWordsOf, giveWords } from "./devices";
 import { evolves, spawnOf } from "./node";
 import { Proxy } from "./proxy";
@@ -100,7 +100,7 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
       // These share their parts with the screens above, so each is inspected in one theme.
       const glance = async (on: Page, screen: string) =>
         faults.push(...(await inspect(on, `${size} ${screen}`)));
-      await page.goto("/secure");
+      await visit(page, "/secure");
       await button(page, "Show the words").waitFor();
       await glance(page, "securing");
       const words = await readWordsOf(page);
@@ -112,7 +112,7 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
 
       const other = await open("/sign-in", { via: link, device });
       await glance(other, "sign in");
-      await page.goto(await linkOf(other));
+      await visit(page, await linkOf(other));
       await glance(other, "QR code");
       await page.getByLabel("Your 24 words").waitFor();
       await glance(page, "approving");
@@ -123,7 +123,7 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
       await press(other, "Join this account");
       await sees(other, "This device is signed in");
 
-      await page.goto("/devices");
+      await visit(page, "/devices");
       await press(page, "Make a key for a bot");
       await press(page, `Revoke ${await ownKeyOf(other)}`);
       await glance(page, "devices");
