@@ -24,13 +24,12 @@ AssuredKeys reported_keys(Session& session, const Account& account, std::string 
 /// Applies an entry's grants and revocations. False if its signer could not have made them.
 bool apply_key_changes(contract::KeyList& keys, const ledger::Entry& entry, const Hash& ledger_id) {
   const ledger::Transaction& body = entry.transaction.body;
-  const auto signer = keys.find(body.signing_key());
-  if (signer == keys.end() || signer->second.has_expired(entry.receipt.time_ms) ||
-      !ledger::verify(entry.transaction, ledger_id))
-    return false;
-  const contract::KeyRole role = signer->second.role;
+  const contract::Overlay state({}, {.keys = {{body.sender, keys}}});
+  const Result<contract::KeyRole> role =
+      role_of(state, body.sender, body.signing_key(), entry.receipt.time_ms);
+  if (!role || !ledger::verify(entry.transaction, ledger_id)) return false;
   for (const Call& call : body.calls) {
-    if (!check_permission(call, body.signing_key(), role)) return false;
+    if (!check_permission(call, body.signing_key(), *role)) return false;
     if (const auto* grant = std::get_if<contract::Grant>(&call))
       keys[grant->key] = {grant->role, grant->until};
     if (const auto* revoke = std::get_if<contract::Revoke>(&call)) keys.erase(revoke->key);
