@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "ledger/base/clock.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client {
@@ -110,11 +111,10 @@ bool Validator::is_due_again(const ledger::Seal& seal) {
 // Other cosigners' lines are left out, so that a 200 means that this validator's were accepted.
 Round Validator::post(ledger::Seal seal, const ledger::Audited& audited) {
   constexpr const char* path = "/v1/seals";
-  const auto now =
-      std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch());
+  const std::uint64_t now_seconds = ledger::now_ms() / 1000;
   for (ledger::Note* note : {&seal.state_note, &seal.checkpoint_note}) {
     *note = note->only_signed_by(audited.key);
-    note->cosign(options_.name, key_, static_cast<std::uint64_t>(now.count()));
+    note->cosign(options_.name, key_, now_seconds);
   }
   const Http::Reply reply = http_.post_text(path, seal.text());
   if (reply.status == 409) return waiting("the node had moved on to another seal");

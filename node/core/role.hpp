@@ -114,11 +114,4 @@ class Role {
                                                              const ForwardedClient& caller) = 0;
 };
 
-/// The node's clock, in Unix milliseconds.
-[[nodiscard]] inline std::uint64_t now_ms() {
-  using namespace std::chrono;
-  return static_cast<std::uint64_t>(
-      duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count());
-}
-
 }  // namespace node

@@ -6,6 +6,7 @@
 #include "client/api/submit.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/play/describe.hpp"
+#include "ledger/base/clock.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 
@@ -57,7 +58,7 @@ Mover::Mover(const MoveFlags& flags, Turn turn)
   }
 }
 
-std::uint64_t Mover::now_ms() { return offline() ? local_time_ms() : session().now_ms(); }
+std::uint64_t Mover::now_ms() { return offline() ? ledger::now_ms() : session().now_ms(); }
 
 std::vector<TokenId> Mover::unused_tokens(std::size_t count) {
   chooses_tokens_ = true;

@@ -6,11 +6,6 @@
 
 namespace client::cli {
 
-[[nodiscard]] inline std::uint64_t local_time_ms() {
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return static_cast<std::uint64_t>(std::chrono::floor<std::chrono::milliseconds>(now).count());
-}
-
 /// The flags of every command that signs.
 struct MoveFlags {
   NodeFlags node;
