@@ -28,6 +28,7 @@ struct Successor : World {
 
   /// The flags of a node whose one validator is hers.
   [[nodiscard]] Flags validated_by_ann(const char* state) const {
+    support::await_seal(*node);  // Otherwise the validator may stop at an earlier seal.
     const std::string said = support::run(User::command(validate(state)), ann.launch()).out;
     support::write(folder / "policy",
                    said.substr(0, said.find('\n')) + "\ngroup validators all v\nquorum validators\n");
