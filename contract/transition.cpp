@@ -90,7 +90,7 @@ class Execution {
     const Hash start = hash_of(*board);
     if (const std::optional<GameId> earlier = state_.game_started_from(start)) {
       return refuse(Code::duplicate_game, fmt::format("game {} began with this board", to_string(*earlier)),
-                    "change or move a cell");
+                    "find a start of your own");
     }
     if (Result<void> paid = require_credits("a spawn", parameters_.spawn_cost); !paid) return paid;
 

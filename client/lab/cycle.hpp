@@ -42,15 +42,15 @@ using StepCallback = std::function<void(std::uint64_t steps)>;
                              const StepCallback& on_steps = {});
 
 /// A `Fate` without its peak, which the lanes do not count.
-struct Ending {
+struct Outcome {
   std::optional<Cycle> cycle;
   /// At the lifespan, or else at the limit.
   life::Board board;
 };
 
 /// Returns the same cycles as `find_fate`. Batches of a few hundred starts keep the lanes busy.
-[[nodiscard]] std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
-                                               std::uint64_t limit, const StepCallback& on_steps = {});
+[[nodiscard]] std::vector<Outcome> find_outcomes(std::span<const life::Board> starts, const life::Rule& rule,
+                                                 std::uint64_t limit, const StepCallback& on_steps = {});
 
 /// Brent's method takes a snapshot of the board and waits for it to recur. This returns the generation of the
 /// next snapshot. The generations double, and the last is the limit: if any board has repeated by then, that

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "client/lab/job_options.hpp"
@@ -44,8 +46,15 @@ class Evolution {
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
   [[nodiscard]] life::Board board() const;
   [[nodiscard]] std::uint64_t population() const;
-  /// Requires the same size and neighbourhood.
+
+  // These require the same size and neighbourhood.
+
   [[nodiscard]] bool has_same_cells(const Evolution& other) const;
+  /// Inverts each cell that is alive in `other`.
+  void toggle(const Evolution& other) {
+    std::uint64_t* const cells = words(generation_);
+    std::transform(cells, cells + tiles_.size(), other.present(), cells, std::bit_xor());
+  }
 
  private:
   /// Aligns the words for the widest vector.

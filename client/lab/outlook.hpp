@@ -60,7 +60,4 @@ struct FateReport {
 /// The form of a game's `fate` in the API.
 [[nodiscard]] ledger::Json to_json(const FateReport& outlook);
 
-/// The generation by which a Creator game's start must repeat to be ranked, on a `dim` by `dim` board.
-[[nodiscard]] constexpr std::uint64_t contest_limit(int dim) { return dim <= 64 ? 1'000'000 : 100'000; }
-
 }  // namespace client::lab

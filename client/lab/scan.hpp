@@ -46,7 +46,7 @@ inline std::string csv_field(const std::string& text) {
   std::uint64_t cells_after = 0;
   std::uint64_t lifespans = 0;
   for (const life::Board& soup : soups) cells_before += soup.population();
-  for (const auto& [cycle, board] : find_endings(soups, rule, limit, on_steps)) {
+  for (const auto& [cycle, board] : find_outcomes(soups, rule, limit, on_steps)) {
     const std::uint64_t population = board.population();
     cells_after += population;
     lifespans += cycle ? cycle->lifespan : 0;

@@ -15,9 +15,9 @@ void keep_best(std::vector<Item>& items, std::size_t places, Order order) {
   items.erase(items.begin() + kept, items.end());
 }
 
-void record(Ranking& ranking, std::uint64_t first, const std::vector<Ending>& endings, std::size_t places) {
-  for (std::size_t i = 0; i < endings.size(); ++i) {
-    if (const auto& cycle = endings[i].cycle) {
+void record(Ranking& ranking, std::uint64_t first, const std::vector<Outcome>& outcomes, std::size_t places) {
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    if (const auto& cycle = outcomes[i].cycle) {
       ranking.generations += cycle->lifespan;
       ranking.best.push_back({first + i, *cycle});
     } else {
@@ -25,7 +25,7 @@ void record(Ranking& ranking, std::uint64_t first, const std::vector<Ending>& en
       ranking.still_active.push_back(first + i);
     }
   }
-  ranking.tried += endings.size();
+  ranking.tried += outcomes.size();
   keep_best(ranking.still_active, places, std::less());
   keep_best(ranking.best, places, [](const RankedStart& a, const RankedStart& b) {
     return std::pair(b.cycle.lifespan, a.index) < std::pair(a.cycle.lifespan, b.index);
@@ -41,9 +41,9 @@ Ranking rank(std::uint64_t count, const std::function<life::Board(std::uint64_t)
     std::vector<life::Board> starts;
     while (starts.size() < std::min(batch_size, count - first))
       starts.push_back(make_start(first + starts.size()));
-    const auto endings = find_endings(starts, options.rule, options.limit, on_steps);
+    const auto outcomes = find_outcomes(starts, options.rule, options.limit, on_steps);
     const std::lock_guard lock(ranking_mutex);
-    record(ranking, first, endings, options.places);
+    record(ranking, first, outcomes, options.places);
   };
   job.run(count / batch_size + (count % batch_size == 0 ? 0 : 1), run_batch,
           [&](std::uint64_t batches) { job.report(std::min(count, batches * batch_size), count); });

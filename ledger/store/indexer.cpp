@@ -31,8 +31,8 @@ std::size_t run_length(std::span<const contract::Effect> effects) {
 
 }  // namespace
 
-void Indexer::add_game(GameId id, const life::Board& start, std::uint64_t entry) {
-  counters_[id] = {.entry = entry, .start_population = start.population()};
+void Indexer::add_game(GameId id, const life::Board& start, std::uint64_t entry, std::uint64_t found) {
+  counters_[id] = {.entry = entry, .found = found, .start_population = start.population()};
   database_.run("INSERT INTO generations VALUES (?, ?, NULL, ?, ?, ?, '')", id,
                 contract::first_generation(id), entry, start.population(), Blob{contract::pack(start)});
 }
@@ -45,7 +45,8 @@ void Indexer::add(const Verified& transaction, const contract::Changes& changes,
     const Event& event = effect.event;
     if (event.kind == Event::Kind::evolved) add_steps(run, author);
     if (event.kind == Event::Kind::revived) add_revival(effect, author);
-    if (event.kind == Event::Kind::spawned) add_game(event.game, effect.board, author.entry);
+    if (event.kind == Event::Kind::spawned)
+      add_game(event.game, effect.board, author.entry, event.claimed.value_or(author.entry));
   }
   for (const auto& [id, game] : changes.diff.games) {
     database_.append("game_entries", id, author.entry);
@@ -63,9 +64,9 @@ void Indexer::add(const Verified& transaction, const contract::Changes& changes,
 void Indexer::flush() {
   for (const auto& [id, more] : counters_) {
     database_.run(
-        "UPDATE games SET entry = entry + ?, start_population = start_population + ?, players = players + ?, "
-        "lives_given = lives_given + ?, extinctions = extinctions + ? WHERE game = ?",
-        more.entry, more.start_population, more.players, more.lives_given, more.extinctions, id);
+        "UPDATE games SET entry = entry + ?, found = found + ?, start_population = start_population + ?, "
+        "players = players + ?, lives_given = lives_given + ?, extinctions = extinctions + ? WHERE game = ?",
+        more.entry, more.found, more.start_population, more.players, more.lives_given, more.extinctions, id);
   }
   counters_.clear();
 }

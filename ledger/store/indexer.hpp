@@ -21,7 +21,7 @@ class Indexer {
   explicit Indexer(Database& database) : database_(database) {}
 
   /// Records a new game's first generation.
-  void add_game(GameId id, const life::Board& start, std::uint64_t entry);
+  void add_game(GameId id, const life::Board& start, std::uint64_t entry, std::uint64_t found);
   /// Records one transaction. Requires that the `StateStore` has written its tokens.
   void add(const Verified& transaction, const contract::Changes& changes, const Author& author);
   /// Call this after every entry, with the size of the log. At fixed sizes, it copies rows in bulk from the
@@ -31,9 +31,10 @@ class Indexer {
   void flush();
 
  private:
-  /// Amounts to add to a game's row. `entry` and `start_population` are added once, to columns that hold 0.
+  /// Amounts to add to a game's row. The first three are added once, to columns that hold 0.
   struct Counters {
     std::uint64_t entry = 0;
+    std::uint64_t found = 0;
     std::uint64_t start_population = 0;
     std::uint64_t players = 0;
     std::uint64_t lives_given = 0;

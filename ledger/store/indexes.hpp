@@ -12,6 +12,8 @@ struct GameRecord {
   GameId id = GameId::infinite;
   contract::Game now;
   std::uint64_t entry = 0;
+  /// The entry of its claim, or else its own.
+  std::uint64_t found = 0;
   std::uint64_t start_population = 0;
   std::uint64_t players = 0;
   std::uint64_t lives_given = 0;

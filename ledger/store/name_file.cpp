@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "ledger/base/search_text.hpp"
 #include "ledger/format/entry.hpp"
 #include "ledger/store/data_folder.hpp"
 
@@ -19,7 +20,12 @@ constexpr const char* name_tables = R"(
 CREATE TABLE names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLOB NOT NULL,
   game INTEGER NOT NULL, time INTEGER NOT NULL, name TEXT NOT NULL, signature BLOB, signer BLOB,
   UNIQUE (game, sender));
-CREATE INDEX names_in_order ON names (name COLLATE NOCASE);
+)";
+// Each name in its search form, from each of its words on.
+constexpr const char* word_tables = R"(
+CREATE {} TABLE words (is_later INTEGER NOT NULL, text BLOB NOT NULL, serial INTEGER NOT NULL,
+  PRIMARY KEY (is_later, text, serial)) WITHOUT ROWID;
+CREATE INDEX words_by_name ON words (serial);
 )";
 constexpr auto own_name = static_cast<std::uint64_t>(-1);
 
@@ -52,8 +58,23 @@ NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : dat
   database_.run("BEGIN IMMEDIATE");
   const std::optional<std::uint64_t> locked_version = database_.number("PRAGMA user_version");
   if (locked_version == 0U) database_.execute(name_tables);
-  if (locked_version == 1U) database_.execute("ALTER TABLE names ADD COLUMN signer BLOB");
+  if (locked_version == 1U)
+    database_.execute("ALTER TABLE names ADD COLUMN signer BLOB; DROP INDEX names_in_order");
+  if (locked_version < names_version) index_all_words("");
   database_.execute(fmt::format("PRAGMA user_version = {}; COMMIT", names_version));
+}
+
+void NameFile::index_all_words(std::string_view kind_of_table) {
+  database_.execute(fmt::format(word_tables, kind_of_table));
+  for (Query row = database_.query("SELECT serial, name FROM names"); row.next();)
+    index_words(row.number(0), row.bytes(1));
+}
+
+void NameFile::index_words(std::uint64_t serial, std::string_view name) {
+  std::uint64_t is_later = 0;
+  for (const std::string& form : search_forms_by_word(name))
+    database_.run("INSERT OR IGNORE INTO words VALUES (?, ?, ?)", std::exchange(is_later, 1), Blob{form},
+                  serial);
 }
 
 std::optional<Naming> NameFile::find(const Account& sender, std::optional<std::uint64_t> game) {
@@ -66,14 +87,22 @@ std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
   return database_.query("SELECT * FROM names WHERE game = ?", game).all(naming_in);
 }
 
-std::vector<Naming> NameFile::starting_with(std::string_view prefix, std::uint64_t count) {
-  // UTF-8 never contains the byte 0xff, so this sorts after every name with the prefix.
-  const std::string upper_bound = std::string(prefix) + '\xff';
+std::vector<Naming> NameFile::search(std::string_view text, std::uint64_t count) {
+  // A file of version 1 is not migrated if it is only read.
+  if (database_.number("PRAGMA user_version") == 1) index_all_words("TEMP");
+  const std::string prefix = search_form(text);
+  if (prefix.empty() && !text.empty()) return {};
+  // UTF-8 never contains the byte 0xff, so this sorts after every text with the prefix.
+  const std::string upper_bound = prefix + '\xff';
   Query rows = database_.query(
-      "SELECT * FROM names WHERE name COLLATE NOCASE BETWEEN max(CAST(? AS TEXT), ' ') AND CAST(? AS TEXT) "
-      "ORDER BY name COLLATE NOCASE LIMIT ?",
-      prefix, upper_bound, count);
-  return rows.all(naming_in);
+      "SELECT names.* FROM words CROSS JOIN names USING (serial) "
+      "WHERE is_later IN (0, 1) AND text BETWEEN ? AND ? ORDER BY is_later, text, words.serial",
+      Blob{prefix}, Blob{upper_bound});
+  std::vector<Naming> namings;
+  for (std::set<std::uint64_t> seen; namings.size() < count && rows.next();) {
+    if (seen.insert(rows.number(0)).second) namings.push_back(naming_in(rows));
+  }
+  return namings;
 }
 
 std::vector<NameFile::Change> NameFile::changes(std::uint64_t from_serial, std::uint64_t count) {
@@ -99,9 +128,12 @@ void NameFile::merge(std::span<const Naming> namings) try {
     if (const std::optional<Naming> stored = find(naming.sender, naming.game);
         stored && !naming.supersedes(*stored))
       continue;
+    database_.run("DELETE FROM words WHERE serial = (SELECT serial FROM names WHERE game = ? AND sender = ?)",
+                  naming.game.value_or(own_name), naming.sender);
     database_.run("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ++serial, naming.ledger,
                   naming.sender, naming.game.value_or(own_name), naming.time_ms, naming.name,
                   naming.signature, naming.signer);
+    index_words(serial, naming.name);
   }
   database_.run("COMMIT");
 } catch (...) {

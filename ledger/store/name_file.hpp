@@ -30,14 +30,18 @@ class NameFile {
   [[nodiscard]] std::optional<Naming> find(const Account& sender, std::optional<std::uint64_t> game);
   /// The game's namings, from any sender.
   [[nodiscard]] std::vector<Naming> namings_of(std::uint64_t game);
-  /// Sorted by name. The match and the order ignore ASCII case.
-  [[nodiscard]] std::vector<Naming> starting_with(std::string_view prefix, std::uint64_t count);
+  /// The names in which the text begins at a word, comparing search forms. Those that start with it come
+  /// first.
+  [[nodiscard]] std::vector<Naming> search(std::string_view text, std::uint64_t count);
   [[nodiscard]] std::vector<Change> changes(std::uint64_t from_serial, std::uint64_t count);
 
   /// Durably stores each naming, unless it fails to supersede a stored one.
   void merge(std::span<const Naming> namings);
 
  private:
+  void index_all_words(std::string_view kind_of_table);
+  void index_words(std::uint64_t serial, std::string_view name);
+
   Database database_;
 };
 

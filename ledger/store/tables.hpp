@@ -26,7 +26,7 @@ class Tables {
   void accept_genesis() {
     const contract::Diff state = contract::genesis_state(store_.parameters().dim);
     store_.write_genesis(state);
-    for (const auto& [id, game] : state.games) indexer_.add_game(id, game.board, 0);
+    for (const auto& [id, game] : state.games) indexer_.add_game(id, game.board, 0, 0);
   }
 
   /// The state after every accepted entry, flushed or not.

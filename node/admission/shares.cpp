@@ -2,18 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <ctime>
 #include <thread>
+#include "node/core/threads.hpp"
 
 namespace node {
 namespace {
-
-/// CPU time, because wall time would charge one address for delays that others cause.
-std::chrono::microseconds thread_time() {
-  timespec used{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  return std::chrono::seconds(used.tv_sec) + std::chrono::microseconds(used.tv_nsec / 1000);
-}
 
 std::chrono::milliseconds wait_asked_by(const OrProblem<void>& verdict) {
   return std::chrono::milliseconds(verdict ? 0 : verdict.error().retry_after_ms.value_or(0));

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
+#include <ctime>
 #include <mutex>
 #include <stop_token>
 #include <utility>
@@ -48,6 +49,13 @@ class Wakeup {
 /// False once stopped.
 inline bool pause_for(std::chrono::milliseconds time, const std::stop_token& stop) {
   return Wakeup().sleep(time, stop);
+}
+
+/// The CPU time that the calling thread has used. Unlike wall time, it leaves out delays that others cause.
+[[nodiscard]] inline std::chrono::microseconds thread_time() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return std::chrono::seconds(used.tv_sec) + std::chrono::microseconds(used.tv_nsec / 1000);
 }
 
 /// A value that several threads read and replace as a whole.

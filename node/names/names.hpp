@@ -58,9 +58,8 @@ class Names {
     return use<std::optional<Naming>>(reader_, [&](NameFile& file) { return file.find(sender, game); });
   }
 
-  [[nodiscard]] OrProblem<std::vector<Naming>> starting_with(std::string_view start, std::uint64_t count) {
-    return use<std::vector<Naming>>(reader_,
-                                    [&](NameFile& file) { return file.starting_with(start, count); });
+  [[nodiscard]] OrProblem<std::vector<Naming>> search(std::string_view text, std::uint64_t count) {
+    return use<std::vector<Naming>>(reader_, [&](NameFile& file) { return file.search(text, count); });
   }
 
   [[nodiscard]] OrProblem<std::vector<NameFile::Change>> changes(std::uint64_t from_serial,

@@ -17,9 +17,11 @@ std::uint64_t revival_count(const ledger::Indexes& indexes) {
 Response list_games(const Services& services, const Request& request) {
   const auto owner = request.parameter("owner");
   const auto start = request.parameter("start");
-  const bool ranked = request.parameter("sort").value_or("newest") != "newest" || request.parameter("rule");
+  const bool ranked = request.parameter("sort").value_or("newest") != "newest" || request.parameter("rule") ||
+                      request.parameter("max_cells");
   if (int{owner.has_value()} + int{start.has_value()} + int{ranked} > 1)
-    throw Rejection(Code::malformed, "give only one of ?owner=, ?start= and the ranking ?sort=&rule=");
+    throw Rejection(Code::malformed,
+                    "give only one of ?owner=, ?start= and the ranking ?sort=&rule=&max_cells=");
   if (ranked) return rank_games(services, request);
 
   const Page page(request);
@@ -75,7 +77,7 @@ Response get_revival(const Services& services, const Request& request) {
 }  // namespace
 
 void add_game_routes(Router& router, const Services& services) {
-  router.get("/v1/games", {"owner", "start", "sort", "rule", "limit", "cursor"},
+  router.get("/v1/games", {"owner", "start", "sort", "rule", "max_cells", "limit", "cursor"},
              with_damage_alarm(services, list_games));
   router.get("/v1/games/{game}", with_damage_alarm(services, get_game));
   router.get("/v1/starts/{board_hash}", with_damage_alarm(services, get_game_by_start));

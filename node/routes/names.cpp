@@ -123,8 +123,8 @@ Response look_up_names(const Services& services, const Request& request) {
 }
 
 Response search_names(const Services& services, const Request& request) {
-  const std::vector<Naming> namings = value_or_throw(
-      services.names.starting_with(request.parameter("start").value_or(""), limits::search_results));
+  const std::vector<Naming> namings =
+      value_or_throw(services.names.search(request.parameter("start").value_or(""), limits::search_results));
   const auto view = services.store.view();
   Json matches = Json::array();
   for (const Naming& naming : namings) {

@@ -37,13 +37,22 @@ std::uint64_t rule_parameter(const Request& request) {
   return rule_key(*rule);
 }
 
+std::uint64_t class_parameter(const Request& request) {
+  const std::optional<std::uint64_t> max_cells = number_parameter(request, "max_cells");
+  if (max_cells && std::ranges::count(client::lab::class_max_cells, *max_cells) == 0)
+    throw Rejection(Code::malformed, "max_cells must be {}", fmt::join(client::lab::class_max_cells, " or "));
+  return max_cells.value_or(open_class);
+}
+
 /// One page of a ranking. A cursor is a score and a key, so it stays valid while scores change.
 class RankingPage {
  public:
   RankingPage(Scores& scores, const Ranking& ranking, const Request& request) : limit_(page_limit(request)) {
-    const Place from = cursor_in(request);
-    places_ = value_or_throw(
-        scores.ask([&](const ScoreReader& reader) { return reader.places(ranking, from, limit_ + 1); }));
+    Place from = cursor_in(request);
+    places_ = value_or_throw(scores.ask([&](const ScoreReader& reader) {
+      if (ranking.lists_games()) from.found = reader.score(from.key).value_or(Score{}).order.found;
+      return reader.places(ranking, from, limit_ + 1);
+    }));
   }
 
   [[nodiscard]] const std::vector<Place>& places() const { return places_; }
@@ -116,30 +125,73 @@ Response rank_rules(const Services& services, const Request& request) {
   });
 }
 
+/// A start whose ranks are asked for.
+struct Entrant {
+  std::uint64_t rule = 0;
+  std::uint64_t cells = 0;
+  FindingOrder order;
+  Traits traits;
+  std::optional<std::uint64_t> lifespan;
+};
+
+/// Its `copy_of`, `rank` and `ranked` in the open class, and under `classes` in each of its other classes.
+Json standing_of(const Entrant& entrant, const ScoreReader& reader) {
+  Json classes = Json::array();
+  const auto in_class = [&](std::uint64_t max_cells) {
+    const Ranking ranking{By::lifespan, entrant.rule, max_cells};
+    const std::optional<std::uint64_t> copy_of = reader.copy_of(entrant.traits, entrant.order, max_cells);
+    const Place place{entrant.lifespan.value_or(0), entrant.order.game, entrant.order.found};
+    return ledger::object("copy_of", ledger::or_null(copy_of), "rank",
+                          entrant.lifespan && !copy_of ? Json(reader.rank(ranking, place)) : Json(), "ranked",
+                          reader.ranked(ranking));
+  };
+  for (const std::uint64_t max_cells : client::lab::class_max_cells) {
+    if (entrant.cells > max_cells) continue;
+    classes.push_back(in_class(max_cells));
+    classes.back()["max_cells"] = max_cells;
+  }
+  Json standing = in_class(open_class);
+  standing["classes"] = std::move(classes);
+  return standing;
+}
+
 Response get_rank(const Services& services, const Request& request) {
   const ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
-  const auto index = static_cast<std::uint64_t>(game.id);
-  const std::uint64_t rule = rule_key(game.now.rule);
   return json_response(value_or_throw(services.scores.ask([&](const ScoreReader& reader) {
-    const Score score = reader.score(index).value_or(Score{});
-    const bool is_ranked = score.lifespan && !score.copy_of;
-    return ledger::object("rank",
-                          is_ranked ? Json(1 + reader.ahead_of(rule, {*score.lifespan, index})) : Json(),
-                          "ranked", reader.ranked(rule));
+    const Score score = reader.score(static_cast<std::uint64_t>(game.id)).value_or(Score{});
+    return standing_of(
+        {rule_key(game.now.rule), game.id == GameId::infinite ? open_class : game.start_population,
+         score.order, score.traits, score.cycle ? std::optional(score.cycle->lifespan) : std::nullopt},
+        reader);
+  })));
+}
+
+Response get_rank_of_lifespan(const Services& services, const Request& request) {
+  const Ranking ranking{By::lifespan, rule_parameter(request), class_parameter(request)};
+  const std::optional<std::uint64_t> lifespan = number_parameter(request, "lifespan");
+  return json_response(value_or_throw(services.scores.ask([&](const ScoreReader& reader) {
+    return ledger::object(
+        "rank",
+        lifespan ? Json(reader.rank(ranking, {.score = *lifespan, .found = limits::max_number})) : Json(),
+        "ranked", reader.ranked(ranking));
   })));
 }
 
 struct Candidate {
   contract::Spawn spawn;
-  /// Taken from the client unchecked, since it is expensive to compute.
+  /// These two are taken from the client unchecked, since they are expensive to compute.
   std::optional<std::uint64_t> lifespan;
+  std::optional<Hash> ending;
+  std::uint64_t found = 0;
 };
 
 Result<Candidate> candidate_from_json(const Json& json) {
   ledger::Fields fields(json);
   Candidate candidate{{fields.has("rule") ? fields.rule("rule") : life::Rule{},
                        fields.nested("rows", ledger::rows_from_json)},
-                      fields.number_if_present("lifespan")};
+                      fields.number_if_present("lifespan"),
+                      fields.hex_if_present<Hash>("ending"),
+                      fields.number_if_present("found").value_or(limits::max_number)};
   fields.refuse_other_keys();
   return fields.finish(std::move(candidate));
 }
@@ -152,31 +204,42 @@ Response post_appraisal(const Services& services, const Request& request) {
   const std::optional<life::Board> start = contract::board_of(candidate.spawn.rows, dim);
   if (!start) throw Rejection(Code::bad_board, "a board here is {0} rows, each below 2^{0}", dim);
 
-  const Hash shape = client::lab::shape_of(*start, candidate.spawn.rule);
-  const std::uint64_t rule = rule_key(candidate.spawn.rule);
-  const std::optional<GameId> same_start =
-      services.store.view().state.game_started_from(contract::hash_of(*start));
+  const auto taken = [&]() -> std::optional<ledger::GameRecord> {
+    const auto view = services.store.view();
+    const std::optional<GameId> game = view.state.game_started_from(contract::hash_of(*start));
+    return game ? view.indexes.game_record(*game) : std::nullopt;
+  }();
+  // Rows that were taken after the claim are no obstacle, since any shift of them will do.
+  const bool is_too_late = taken && taken->entry <= candidate.found;
+  const Entrant entrant{rule_key(candidate.spawn.rule),
+                        start->population(),
+                        {candidate.found, limits::max_number},
+                        {client::lab::shape_of(*start, candidate.spawn.rule), candidate.ending},
+                        is_too_late ? std::nullopt : candidate.lifespan};
   const std::uint64_t games = services.store.view().state.creator_game_count();
-  const bool complete = services.scores.wait_until_entered(games, 1s);
+  const bool has_all_games = services.scores.wait_until_entered(games, 1s);
   return json_response(value_or_throw(services.scores.ask([&](const ScoreReader& reader) {
-    const std::optional<std::uint64_t> copy_of = reader.first_with_shape(shape);
-    const bool is_ranked = candidate.lifespan && !copy_of && !same_start;
-    return ledger::object("taken_by", same_start ? ledger::to_json(*same_start) : Json(), "copy_of",
-                          ledger::or_null(copy_of), "rank",
-                          is_ranked ? Json(1 + reader.lasting(rule, *candidate.lifespan)) : Json(), "ranked",
-                          reader.ranked(rule), "complete", complete);
+    Json answer = standing_of(entrant, reader);
+    answer["taken_by"] = taken ? ledger::to_json(taken->id) : Json();
+    answer["complete"] =
+        has_all_games && !(candidate.ending && reader.has_waiting(entrant.rule, candidate.found));
+    return answer;
   })));
 }
 
 }  // namespace
 
 Response rank_games(const Services& services, const Request& request) {
-  const By by = sort_parameter(request, {{"newest", By::newest},
-                                         {"lifespan", By::lifespan},
-                                         {"period", By::period},
-                                         {"generations", By::generations},
-                                         {"unsettled", By::unsettled}});
-  const RankingPage page(services.scores, {by, rule_parameter(request)}, request);
+  const std::uint64_t max_cells = class_parameter(request);
+  if (max_cells != open_class && request.parameter("sort").value_or("lifespan") != "lifespan")
+    throw Rejection(Code::malformed, "a class is ranked only by lifespan; leave out max_cells or sort");
+  const By by = max_cells != open_class ? By::lifespan
+                                        : sort_parameter(request, {{"newest", By::newest},
+                                                                   {"lifespan", By::lifespan},
+                                                                   {"period", By::period},
+                                                                   {"generations", By::generations},
+                                                                   {"unsettled", By::unsettled}});
+  const RankingPage page(services.scores, {by, rule_parameter(request), max_cells}, request);
   std::vector<std::uint64_t> keys;
   for (const Place& place : page.places()) keys.push_back(place.key);
   // The view is taken after the places, so it has all their games.
@@ -186,6 +249,8 @@ Response rank_games(const Services& services, const Request& request) {
 
 void add_ranking_routes(Router& router, const Services& services) {
   router.get("/v1/games/{game}/rank", with_damage_alarm(services, get_rank));
+  router.get("/v1/rank", {"lifespan", "rule", "max_cells"},
+             with_damage_alarm(services, get_rank_of_lifespan));
   router.get("/v1/players", {"sort", "rule", "limit", "cursor"}, with_damage_alarm(services, rank_players));
   router.get("/v1/rules", {"limit", "cursor"}, with_damage_alarm(services, rank_rules));
   router.post("/v1/appraise", with_damage_alarm(services, post_appraisal));

@@ -45,9 +45,13 @@ class GameViews {
     names_ = services.names.names_of(subjects);
 
     if (games_.empty() || games_[0].id == GameId::infinite) return;
-    (void)services.scores.ask([&](const ScoreReader& standings) {
-      for (std::size_t i = 0; i < games_.size(); ++i)
-        scores_[i] = standings.score(static_cast<std::uint64_t>(games_[i].id)).value_or(Score{});
+    (void)services.scores.ask([&](const ScoreReader& reader) {
+      for (std::size_t i = 0; i < games_.size(); ++i) {
+        std::optional<Score> score = reader.score(static_cast<std::uint64_t>(games_[i].id));
+        if (!score) continue;
+        scores_[i].fate = std::move(score->fate);
+        if (score->is_copy) scores_[i].copy_of = reader.copy_of(score->traits, score->order, open_class);
+      }
       return true;
     });
   }
@@ -58,25 +62,31 @@ class GameViews {
 
   [[nodiscard]] std::string json_text(std::size_t position) const {
     const ledger::GameRecord& game = games_[position];
-    const Score& score = scores_[position];
+    const ShownScore& score = scores_[position];
     const auto& [rule, generation, board, owner] = game.now;
     const std::uint64_t population = board.population();
     return fmt::format(
         FMT_COMPILE(
             R"({{"game":{},"name":{},"owner":{},"owner_name":{},"rule":"{}","generation":{},"population":{},)"
             R"("rows":{},"board_hash":"{}","first_generation":{},"start_population":{},"extinct":{},)"
-            R"("players":{},"lives_given":{},"extinctions":{},"entry":{},"copy_of":{},"fate":{}}})"),
+            R"("players":{},"lives_given":{},"extinctions":{},"entry":{},"found":{},"copy_of":{},"fate":{}}})"),
         game.id == GameId::infinite ? R"("infinite")" : to_string(game.id),
         text_or_null(names_[2 * position]), owner ? '"' + owner->hex() + '"' : "null",
         text_or_null(names_[2 * position + 1]), protocol_spelling(rule), generation, population,
         ledger::json_text(board), contract::hash_of(board).hex(), contract::first_generation(game.id),
         game.start_population, population == 0, game.players, game.lives_given, game.extinctions, game.entry,
+        game.id == GameId::infinite ? "null" : std::to_string(game.found),
         score.copy_of ? std::to_string(*score.copy_of) : "null",
         // Damage to the scores must not spoil the rest.
         !score.fate.empty() && Json::accept(score.fate) ? std::string_view(score.fate) : "null");
   }
 
  private:
+  struct ShownScore {
+    std::optional<std::uint64_t> copy_of;
+    std::string fate;
+  };
+
   static std::vector<ledger::GameRecord> records_of(const std::vector<std::uint64_t>& keys,
                                                     const ledger::Indexes& indexes) {
     std::vector<ledger::GameRecord> games;
@@ -91,7 +101,7 @@ class GameViews {
   }
 
   std::vector<ledger::GameRecord> games_;
-  std::vector<Score> scores_;
+  std::vector<ShownScore> scores_;
   /// Two for each game: its own name, and then its owner's.
   std::vector<std::optional<std::string>> names_;
 };

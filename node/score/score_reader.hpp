@@ -5,15 +5,31 @@
 
 namespace node {
 
+/// What makes a start a copy of another.
+struct Traits {
+  Hash shape;
+  /// The ending of its test length.
+  std::optional<Hash> ending;
+};
+
+/// Half of a hash identifies a trait, which halves the largest table.
+[[nodiscard]] inline ledger::Blob trait_key(const Hash& trait) { return {trait.raw().substr(0, 16)}; }
+
 /// What is known of a Creator game so far.
 struct Score {
+  FindingOrder order;
   std::uint64_t rule = 0;
   std::optional<Account> owner;
-  std::optional<std::uint64_t> copy_of;
+  std::uint64_t cells = 0;
   std::uint64_t generation = 0;
-  std::optional<std::uint64_t> lifespan;
+  Traits traits;
+  /// In the open class. A game that is a copy stays one.
+  bool is_copy = false;
+  std::optional<client::lab::Cycle> cycle;
   /// JSON, or empty.
   std::string fate;
+
+  [[nodiscard]] Place place(std::uint64_t score) const { return {score, order.game, order.found}; }
 };
 
 struct Tally {
@@ -29,42 +45,62 @@ class ScoreReader {
 
   [[nodiscard]] std::optional<Score> score(std::uint64_t game) const {
     ledger::Query row = database_.query(
-        "SELECT rule, owner, copy_of, generation, lifespan, fate FROM games WHERE game = ?", game);
+        "SELECT found, rule, owner, cells, generation, shape, ending, is_copy, lifespan, period, fate "
+        "FROM games WHERE game = ?",
+        game);
     if (!row.next()) return std::nullopt;
-    return Score{row.number(0), row.fixed_or_null<Account>(1), row.number_or_null(2),
-                 row.number(3), row.number_or_null(4),         std::string(row.bytes(5))};
+    return Score{.order = {row.number(0), game},
+                 .rule = row.number(1),
+                 .owner = row.fixed_or_null<Account>(2),
+                 .cells = row.number(3),
+                 .generation = row.number(4),
+                 .traits = {row.fixed<Hash>(5), row.fixed_or_null<Hash>(6)},
+                 .is_copy = row.number(7) != 0,
+                 .cycle = row.is_null(8) ? std::nullopt
+                                         : std::optional(client::lab::Cycle{row.number(8), row.number(9)}),
+                 .fate = std::string(row.bytes(10))};
   }
 
-  [[nodiscard]] std::optional<std::uint64_t> first_with_shape(const Hash& shape) const {
-    return database_.number("SELECT game FROM shapes WHERE shape = ?", shape);
+  /// The first game of the class that has this shape or this ending.
+  [[nodiscard]] std::optional<FindingOrder> first_with(const Hash& trait, std::uint64_t max_cells) const {
+    ledger::Query row = database_.query("SELECT found, game FROM firsts WHERE trait = ? AND max_cells = ?",
+                                        trait_key(trait), max_cells);
+    return row.next() ? std::optional(FindingOrder{row.number(0), row.number(1)}) : std::nullopt;
+  }
+
+  /// The game of the class that a start with these traits is a copy of, if any comes before it.
+  [[nodiscard]] std::optional<std::uint64_t> copy_of(const Traits& traits, const FindingOrder& order,
+                                                     std::uint64_t max_cells) const {
+    FindingOrder first = std::min(order, first_with(traits.shape, max_cells).value_or(order));
+    if (traits.ending) first = std::min(first, first_with(*traits.ending, max_cells).value_or(order));
+    return first < order ? std::optional(first.game) : std::nullopt;
+  }
+
+  /// Whether a game of the rule, found by that entry, still waits for its fate.
+  [[nodiscard]] bool has_waiting(std::uint64_t rule, std::uint64_t found) const {
+    return database_.number("SELECT 1 FROM waiting WHERE rule = ? AND found <= ?", rule, found).has_value();
   }
 
   [[nodiscard]] std::vector<Place> places(const Ranking& ranking, const Place& from,
                                           std::uint64_t count) const {
-    ledger::Query rows = database_.query(
-        "SELECT shortfall, key FROM places WHERE ranking = ? AND (shortfall, key) >= (?, ?) "
-        "ORDER BY shortfall, key LIMIT ?",
-        ranking.id(), from.shortfall(), from.key, count);
-    std::vector<Place> found;
-    while (rows.next()) found.push_back({limits::max_number - rows.number(0), rows.number(1)});
-    return found;
-  }
-
-  /// How many games are ranked by lifespan under the rule, and how many of those are ahead of a place.
-  [[nodiscard]] std::uint64_t ranked(std::uint64_t rule) const { return lasting(rule, 0); }
-
-  [[nodiscard]] std::uint64_t ahead_of(std::uint64_t rule, const Place& place) const {
-    const auto equals =
-        database_.number("SELECT count(*) FROM places WHERE ranking = ? AND shortfall = ? AND key < ?",
-                         Ranking{Ranking::By::lifespan, rule}.id(), place.shortfall(), place.key);
-    return lasting(rule, place.score + 1) + equals.value_or(0);
-  }
-
-  /// How many ranked games live at least that long.
-  [[nodiscard]] std::uint64_t lasting(std::uint64_t rule, std::uint64_t lifespan) const {
     return database_
-        .number("SELECT sum(games) FROM lifespans WHERE rule = ? AND lifespan >= ?", rule, lifespan)
-        .value_or(0);
+        .query(
+            "SELECT shortfall, key, found FROM places WHERE ranking = ? AND (shortfall, found, key) >= (?, "
+            "?, ?) "
+            "ORDER BY shortfall, found, key LIMIT ?",
+            ranking.id(), from.shortfall(), from.found, from.key, count)
+        .all(place_in);
+  }
+
+  /// The length of a ranking by lifespan.
+  [[nodiscard]] std::uint64_t ranked(const Ranking& ranking) const { return lasting(ranking, 0); }
+
+  /// The rank that a place has, or would have, in a ranking by lifespan.
+  [[nodiscard]] std::uint64_t rank(const Ranking& ranking, const Place& place) const {
+    const auto later_ties = database_.number(
+        "SELECT count(*) FROM places WHERE ranking = ? AND shortfall = ? AND (found, key) >= (?, ?)",
+        ranking.id(), place.shortfall(), place.found, place.key);
+    return 1 + lasting(ranking, place.score) - later_ties.value_or(0);
   }
 
   [[nodiscard]] std::optional<std::uint64_t> player_key(const Account& account) const {
@@ -80,12 +116,26 @@ class ScoreReader {
 
   /// The account's best place in the ranking by lifespan.
   [[nodiscard]] std::optional<Place> best_of(const Account& account, std::uint64_t rule) const {
-    ledger::Query row =
-        database_.query("SELECT lifespan, game FROM bests WHERE account = ? AND rule = ?", account, rule);
-    return row.next() ? std::optional(Place{row.number(0), row.number(1)}) : std::nullopt;
+    ledger::Query row = database_.query(
+        "SELECT shortfall, game, found FROM owned WHERE account = ? AND rule = ? "
+        "ORDER BY shortfall, found, game LIMIT 1",
+        account, rule);
+    return row.next() ? std::optional(place_in(row)) : std::nullopt;
   }
 
  private:
+  static Place place_in(const ledger::Query& row) {
+    return {limits::max_number - row.number(0), row.number(1), row.number(2)};
+  }
+
+  /// How many of the ranking's games live at least that long.
+  [[nodiscard]] std::uint64_t lasting(const Ranking& ranking, std::uint64_t lifespan) const {
+    return database_
+        .number("SELECT sum(games) FROM lifespans WHERE ranking = ? AND lifespan >= ?", ranking.id(),
+                lifespan)
+        .value_or(0);
+  }
+
   ledger::Database& database_;
 };
 

@@ -3,31 +3,38 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 namespace node {
 namespace {
 
 using By = Ranking::By;
 
-/// Raise it when a table, a shape or a fate changes: a file of any other version is made again.
-constexpr std::uint64_t scores_version = 1;
+/// Raise it when a table, a trait or a fate changes: a file of any other version is made again.
+constexpr std::uint64_t scores_version = 2;
 
+// `firsts` has the first game of each class with each shape and ending. `owned` has each account's ranked
+// games. `rules` and `lifespans` count ranked games.
 constexpr const char* score_tables = R"(
 CREATE TABLE progress (id INTEGER PRIMARY KEY, log_size INTEGER, last_entry BLOB, tallied_entries INTEGER,
   entered_games INTEGER, judged_games INTEGER);
 INSERT INTO progress VALUES (0, 0, zeroblob(32), 0, 0, 0);
-CREATE TABLE games (game INTEGER PRIMARY KEY, rule INTEGER, owner BLOB, copy_of INTEGER, generation INTEGER,
-  lifespan INTEGER, fate TEXT);
-CREATE TABLE shapes (shape BLOB PRIMARY KEY, game INTEGER) WITHOUT ROWID;
-CREATE TABLE waiting (stage INTEGER, game INTEGER, PRIMARY KEY (stage, game)) WITHOUT ROWID;
+CREATE TABLE games (game INTEGER PRIMARY KEY, found INTEGER, rule INTEGER, owner BLOB, cells INTEGER,
+  generation INTEGER, shape BLOB, ending BLOB, is_copy INTEGER, lifespan INTEGER, period INTEGER, fate TEXT);
+CREATE TABLE firsts (trait BLOB, max_cells INTEGER, found INTEGER, game INTEGER,
+  PRIMARY KEY (trait, max_cells)) WITHOUT ROWID;
+CREATE TABLE waiting (game INTEGER PRIMARY KEY, stage INTEGER, rule INTEGER, owner BLOB, found INTEGER);
+CREATE INDEX waiting_by_owner ON waiting (stage, owner);
+CREATE INDEX waiting_by_rule ON waiting (stage, rule);
+CREATE INDEX waiting_by_finding ON waiting (rule, found);
 CREATE TABLE rules (rule INTEGER PRIMARY KEY, games INTEGER);
-CREATE TABLE lifespans (rule INTEGER, lifespan INTEGER, games INTEGER,
-  PRIMARY KEY (rule, lifespan)) WITHOUT ROWID;
+CREATE TABLE lifespans (ranking INTEGER, lifespan INTEGER, games INTEGER,
+  PRIMARY KEY (ranking, lifespan)) WITHOUT ROWID;
 CREATE TABLE players (player INTEGER PRIMARY KEY, account BLOB UNIQUE, steps INTEGER, lives INTEGER);
-CREATE TABLE bests (account BLOB, rule INTEGER, lifespan INTEGER, game INTEGER,
-  PRIMARY KEY (account, rule)) WITHOUT ROWID;
-CREATE TABLE places (ranking INTEGER, shortfall INTEGER, key INTEGER,
-  PRIMARY KEY (ranking, shortfall, key)) WITHOUT ROWID;
+CREATE TABLE owned (account BLOB, rule INTEGER, shortfall INTEGER, found INTEGER, game INTEGER,
+  PRIMARY KEY (account, rule, shortfall, found, game)) WITHOUT ROWID;
+CREATE TABLE places (ranking INTEGER, shortfall INTEGER, found INTEGER, key INTEGER,
+  PRIMARY KEY (ranking, shortfall, found, key)) WITHOUT ROWID;
 )";
 
 }  // namespace
@@ -48,67 +55,101 @@ ScoreWriter::ScoreWriter(const fs::path& file) : database_(file, ledger::Databas
   progress_ = {row.number(0), row.fixed<Hash>(1), row.number(2), row.number(3), row.number(4)};
 }
 
-void ScoreWriter::enter(const contract::Game& game, const Hash& shape) {
+void ScoreWriter::enter(const ledger::GameRecord& game, const Hash& shape) {
   const std::uint64_t index = progress_.entered_games++;
-  const std::uint64_t rule = rule_key(game.rule);
-  const std::optional<std::uint64_t> copy_of = reader_.first_with_shape(shape);
-  database_.run("INSERT INTO games VALUES (?, ?, ?, ?, ?, NULL, NULL)", index, rule, game.owner, copy_of,
-                game.generation);
-  database_.run("INSERT INTO waiting VALUES (0, ?)", index);
-  put({By::newest, rule}, {index, index});
-  if (copy_of) return;
-
-  database_.run("INSERT INTO shapes VALUES (?, ?)", shape, index);
-  put({By::generations, rule}, {game.generation, index});
-  const std::uint64_t earlier = database_.number("SELECT games FROM rules WHERE rule = ?", rule).value_or(0);
-  database_.run("INSERT OR REPLACE INTO rules VALUES (?, ?)", rule, earlier + 1);
-  raise({By::games}, {earlier, rule}, earlier + 1);
+  database_.run("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0, NULL, NULL, NULL)", index,
+                game.found, rule_key(game.now.rule), game.now.owner, game.start_population,
+                game.now.generation, shape);
+  const Score score = score_of(index);
+  set_listed({By::newest, score.rule}, score.place(index), true);
+  add_traits(score, {&shape, 1});
 }
 
-std::optional<std::uint64_t> ScoreWriter::waiting_in(std::uint64_t stage, End end) {
-  return database_.number(end == End::oldest ? "SELECT min(game) FROM waiting WHERE stage = ?"
-                                             : "SELECT max(game) FROM waiting WHERE stage = ?",
-                          stage);
-}
-
-void ScoreWriter::promote(std::uint64_t game, std::uint64_t from_stage) {
-  database_.run("UPDATE waiting SET stage = stage + 1 WHERE stage = ? AND game = ?", from_stage, game);
-}
-
-void ScoreWriter::judge(std::uint64_t game, std::uint64_t stage, const client::lab::FateReport& outlook) {
-  const std::optional<client::lab::Cycle>& cycle = outlook.fate.cycle;
-  database_.run("DELETE FROM waiting WHERE stage = ? AND game = ?", stage, game);
-  database_.run("UPDATE games SET lifespan = ?, fate = ? WHERE game = ?",
-                cycle ? std::optional(cycle->lifespan) : std::nullopt, ledger::dump(to_json(outlook)), game);
+void ScoreWriter::judge(const SearchResult& result) {
+  const std::optional<client::lab::Cycle>& cycle = result.report.fate.cycle;
+  database_.run("UPDATE games SET ending = ?, lifespan = ?, period = ?, fate = ? WHERE game = ?",
+                result.endings.tested(), cycle ? std::optional(cycle->lifespan) : std::nullopt,
+                cycle ? std::optional(cycle->period) : std::nullopt, ledger::dump(to_json(result.report)),
+                result.game);
   progress_.judged_games += 1;
-
-  const std::optional<Score> score = reader_.score(game);
-  if (!score) database_.damaged("it lists a waiting game that it does not have");
-  if (score->copy_of) return;
-  if (!cycle) return put({By::unsettled, score->rule}, {0, game});
-  put({By::period, score->rule}, {cycle->period, game});
-  rank_by_lifespan(*score, {cycle->lifespan, game});
+  std::vector<Hash> endings;
+  for (const auto& [length, ending] : result.endings.by_length()) endings.push_back(ending);
+  add_traits(score_of(result.game), endings);
 }
 
-void ScoreWriter::rank_by_lifespan(const Score& game, const Place& place) {
-  put({By::lifespan, game.rule}, place);
-  database_.run("INSERT INTO lifespans VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET games = games + 1",
-                game.rule, place.score);
-  if (!game.owner) return;
+Score ScoreWriter::score_of(std::uint64_t game) {
+  std::optional<Score> score = reader_.score(game);
+  if (!score) database_.damaged("it lists a game that it does not have");
+  return std::move(*score);
+}
 
+// A game that is not a copy is the first with each of its traits. So when another game takes the first place
+// for a trait, only the game that had it can become a copy.
+void ScoreWriter::add_traits(const Score& game, std::span<const Hash> traits) {
+  std::set<std::uint64_t> displaced;
+  for (const std::uint64_t max_cells : classes_of(game.cells)) {
+    for (const Hash& trait : traits) {
+      const std::optional<FindingOrder> first = reader_.first_with(trait, max_cells);
+      if (first && *first < game.order) continue;
+      if (first) displaced.insert(first->game);
+      database_.run("INSERT OR REPLACE INTO firsts VALUES (?, ?, ?, ?)", trait_key(trait), max_cells,
+                    game.order.found, game.order.game);
+    }
+  }
+  for (const std::uint64_t other : displaced) update_places(score_of(other));
+  update_places(game);
+}
+
+void ScoreWriter::update_places(const Score& game) {
+  for (const std::uint64_t max_cells : classes_of(game.cells)) {
+    const bool is_ranked = !reader_.copy_of(game.traits, game.order, max_cells);
+    if (game.cycle) set_ranked_by_lifespan(game, max_cells, is_ranked);
+    if (max_cells != open_class) continue;
+
+    if (!is_ranked) database_.run("UPDATE games SET is_copy = 1 WHERE game = ?", game.order.game);
+    if (set_listed({By::generations, game.rule}, game.place(game.generation), is_ranked))
+      count_game(game.rule, is_ranked);
+    if (game.cycle) {
+      set_listed({By::period, game.rule}, game.place(game.cycle->period), is_ranked);
+    } else if (!game.fate.empty()) {
+      set_listed({By::unsettled, game.rule}, game.place(0), is_ranked);
+    }
+  }
+}
+
+void ScoreWriter::set_ranked_by_lifespan(const Score& game, std::uint64_t max_cells, bool is_ranked) {
+  const Ranking ranking{By::lifespan, game.rule, max_cells};
+  const Place place = game.place(game.cycle.value().lifespan);
+  if (!set_listed(ranking, place, is_ranked)) return;
+  database_.run(is_ranked
+                    ? "INSERT INTO lifespans VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET games = games + 1"
+                    : "UPDATE lifespans SET games = games - 1 WHERE ranking = ? AND lifespan = ?",
+                ranking.id(), place.score);
+  if (max_cells != open_class || !game.owner) return;
+
+  const std::optional<Place> old_best = reader_.best_of(*game.owner, game.rule);
+  database_.run(is_ranked
+                    ? "INSERT INTO owned VALUES (?, ?, ?, ?, ?)"
+                    : "DELETE FROM owned WHERE (account, rule, shortfall, found, game) = (?, ?, ?, ?, ?)",
+                *game.owner, game.rule, place.shortfall(), place.found, place.key);
   const std::optional<Place> best = reader_.best_of(*game.owner, game.rule);
-  if (best && best->is_ahead_of(place)) return;
-  if (best) remove({By::best, game.rule}, *best);
-  put({By::best, game.rule}, place);
-  database_.run("INSERT OR REPLACE INTO bests VALUES (?, ?, ?, ?)", *game.owner, game.rule, place.score,
-                place.key);
+  if (best == old_best) return;
+  if (old_best) set_listed({By::best, game.rule}, *old_best, false);
+  if (best) set_listed({By::best, game.rule}, *best, true);
+}
+
+void ScoreWriter::count_game(std::uint64_t rule, bool is_added) {
+  const std::uint64_t before = database_.number("SELECT games FROM rules WHERE rule = ?", rule).value_or(0);
+  const std::uint64_t after = is_added ? before + 1 : before - 1;
+  database_.run("INSERT OR REPLACE INTO rules VALUES (?, ?)", rule, after);
+  rescore({By::games}, {before, rule}, after);
 }
 
 void ScoreWriter::set_generation(std::uint64_t game, std::uint64_t generation) {
   const std::optional<Score> score = reader_.score(game);
-  if (!score || score->copy_of) return;
+  if (!score || score->is_copy) return;
   database_.run("UPDATE games SET generation = ? WHERE game = ?", generation, game);
-  raise({By::generations, score->rule}, {score->generation, game}, generation);
+  rescore({By::generations, score->rule}, score->place(score->generation), generation);
 }
 
 void ScoreWriter::add(const Tally& more, std::uint64_t entry) {
@@ -118,8 +159,8 @@ void ScoreWriter::add(const Tally& more, std::uint64_t entry) {
   database_.run(
       "INSERT INTO players VALUES (?1, ?2, ?3, ?4) ON CONFLICT (player) DO UPDATE SET steps = ?3, lives = ?4",
       key, more.account, before.steps + more.steps, before.lives + more.lives);
-  raise({By::steps}, {before.steps, key}, before.steps + more.steps);
-  raise({By::lives}, {before.lives, key}, before.lives + more.lives);
+  rescore({By::steps}, {before.steps, key}, before.steps + more.steps);
+  rescore({By::lives}, {before.lives, key}, before.lives + more.lives);
 }
 
 void ScoreWriter::commit(std::uint64_t log_size, const Hash& last_entry) {
@@ -131,19 +172,17 @@ void ScoreWriter::commit(std::uint64_t log_size, const Hash& last_entry) {
   database_.run("BEGIN");
 }
 
-void ScoreWriter::put(const Ranking& ranking, const Place& place) {
-  database_.run("INSERT INTO places VALUES (?, ?, ?)", ranking.id(), place.shortfall(), place.key);
+bool ScoreWriter::set_listed(const Ranking& ranking, const Place& place, bool is_listed) {
+  return database_.run(is_listed ? "INSERT OR IGNORE INTO places VALUES (?, ?, ?, ?)"
+                                 : "DELETE FROM places WHERE (ranking, shortfall, found, key) = (?, ?, ?, ?)",
+                       ranking.id(), place.shortfall(), place.found, place.key) > 0;
 }
 
-void ScoreWriter::remove(const Ranking& ranking, const Place& place) {
-  database_.run("DELETE FROM places WHERE ranking = ? AND shortfall = ? AND key = ?", ranking.id(),
-                place.shortfall(), place.key);
-}
-
-void ScoreWriter::raise(const Ranking& ranking, const Place& from, std::uint64_t to_score) {
-  if (to_score == from.score) return;
-  remove(ranking, from);
-  put(ranking, {to_score, from.key});
+void ScoreWriter::rescore(const Ranking& ranking, Place place, std::uint64_t to_score) {
+  if (to_score == place.score) return;
+  set_listed(ranking, place, false);
+  place.score = to_score;
+  set_listed(ranking, place, true);
 }
 
 }  // namespace node

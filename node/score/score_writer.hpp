@@ -1,7 +1,8 @@
 #pragma once
 
-#include "client/lab/outlook.hpp"
-#include "node/score/score_reader.hpp"
+#include "ledger/store/indexes.hpp"
+#include "node/score/fate_search.hpp"
+#include "node/score/waiting_games.hpp"
 
 namespace node {
 
@@ -18,18 +19,18 @@ class ScoreWriter {
     std::uint64_t judged_games = 0;
   };
 
-  enum class End { oldest, newest };
-
   /// Makes the file if need be.
   explicit ScoreWriter(const fs::path& file);
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
 
-  /// Adds the next Creator game, which then waits in stage 0.
-  void enter(const contract::Game& game, const Hash& shape);
-  [[nodiscard]] std::optional<std::uint64_t> waiting_in(std::uint64_t stage, End end);
-  void promote(std::uint64_t game, std::uint64_t from_stage);
-  void judge(std::uint64_t game, std::uint64_t stage, const client::lab::FateReport& outlook);
+  [[nodiscard]] WaitingGames& waiting() { return waiting_; }
+
+  /// Adds the next Creator game. Follow it with `judge` or `postpone`.
+  void enter(const ledger::GameRecord& game, const Hash& shape);
+  /// Records a game's fate.
+  void judge(const SearchResult& result);
+  void postpone(std::uint64_t game, std::uint64_t stage) { waiting_.add(score_of(game), stage); }
 
   /// Does nothing for a game that is yet to be entered.
   void set_generation(std::uint64_t game, std::uint64_t generation);
@@ -41,13 +42,18 @@ class ScoreWriter {
   void commit(std::uint64_t log_size, const Hash& last_entry);
 
  private:
-  void rank_by_lifespan(const Score& game, const Place& place);
-  void put(const Ranking& ranking, const Place& place);
-  void remove(const Ranking& ranking, const Place& place);
-  void raise(const Ranking& ranking, const Place& from, std::uint64_t to_score);
+  [[nodiscard]] Score score_of(std::uint64_t game);
+  void add_traits(const Score& game, std::span<const Hash> traits);
+  void update_places(const Score& game);
+  void set_ranked_by_lifespan(const Score& game, std::uint64_t max_cells, bool is_ranked);
+  void count_game(std::uint64_t rule, bool is_added);
+  /// Returns whether that was a change.
+  bool set_listed(const Ranking& ranking, const Place& place, bool is_listed);
+  void rescore(const Ranking& ranking, Place place, std::uint64_t to_score);
 
   ledger::Database database_;
   ScoreReader reader_{database_};
+  WaitingGames waiting_{database_};
   Progress progress_;
 };
 

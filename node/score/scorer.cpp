@@ -16,8 +16,8 @@
 namespace node {
 namespace {
 
-using End = ScoreWriter::End;
-constexpr std::uint64_t first_stage_limit = 1000;
+/// Each stage looks at this fraction of the contest's limit. Stage 0 runs as a game is entered.
+constexpr std::array<std::uint64_t, 4> stage_divisors{500, 100, 10, 1};
 constexpr std::uint64_t entries_per_tally = 512;
 /// Each tally rewrites the places of all who moved, so wait this long for more entries before a small one.
 constexpr auto tally_interval = 100ms;
@@ -27,12 +27,6 @@ constexpr auto slice_time = 5ms;
 constexpr auto pause_per_entry = 500us;
 constexpr int most_pause_per_work = 7;
 constexpr auto most_pause_owed = 200ms;
-
-std::vector<std::uint64_t> stage_limits_up_to(std::uint64_t limit) {
-  std::vector<std::uint64_t> stage_limits{first_stage_limit};
-  while (stage_limits.back() < limit) stage_limits.push_back(std::min(10 * stage_limits.back(), limit));
-  return stage_limits;
-}
 
 Hash hash_of_entry(ledger::StoredLog& log, std::uint64_t index) {
   return contract::sha256({log.entry_text(index).value_or("")});
@@ -46,8 +40,7 @@ class Scorer final : public BackgroundWork {
         scores_(scores),
         ledger_(context_.database, context_.reading),
         state_(ledger_, context_.lineage.parameters()),
-        stage_limits_(stage_limits_up_to(client::lab::contest_limit(state_.parameters().dim))),
-        next_ends_(stage_limits_.size(), End::oldest),
+        limit_(client::lab::contest_limit(state_.parameters().dim)),
         entries_seen_(context_.feed.size()),
         worker_({.messages = {"cannot score for now, and will keep trying", "scoring works again"},
                  .low_priority = true}) {
@@ -71,8 +64,13 @@ class Scorer final : public BackgroundWork {
   Worker::Next step() try {
     if (!writer_) open();
     scores_.throw_if_damaged();
-    if (round(stage_limits_.size())) return Worker::after(0ms);
-    if (pause_for(10ms, worker_.stop_token()))
+    bool worked = slice([this] { return enter_game(); });
+    worked = slice([this] { return collect_searches(); }) || worked;
+    worked = slice([this] { return tally_entries(); }) || worked;
+    begin_searches();
+    if (worked) return Worker::after(0ms);
+    if (pause_for(10ms, worker_.stop_token()) &&
+        std::ranges::none_of(searches_, &BackgroundSearch::is_running))
       (void)context_.feed.wait_for(writer_->progress().tallied_entries, 1s);
     return Worker::idle(0ms);
   } catch (const DamagedStore& damage) {
@@ -110,15 +108,7 @@ class Scorer final : public BackgroundWork {
     writer_.reset();
   }
 
-  /// Runs one slice of each kind of work, with the stages before `end_stage`. These return whether there was
-  /// any work.
-  bool round(std::uint64_t end_stage) {
-    bool worked = slice([this] { return enter_game(); });
-    for (std::uint64_t stage = 0; stage < end_stage; ++stage)
-      worked = slice([&] { return search_fate(stage); }) || worked;
-    return slice([this] { return tally_entries(); }) || worked;
-  }
-
+  /// Repeats one kind of work for a short time, and commits it. These return whether there was any work.
   bool slice(const std::function<bool()>& work) {
     slice_began_ = Clock::now();
     if (!work()) return false;
@@ -132,7 +122,8 @@ class Scorer final : public BackgroundWork {
     const std::uint64_t index = writer_->progress().entered_games;
     if (index >= state_.creator_game_count()) return false;
     const auto [game, start] = game_and_start(index);
-    writer_->enter(game, client::lab::shape_of(start, game.rule));
+    writer_->enter(game, client::lab::shape_of(start, game.now.rule));
+    record(FateSearch{index, start, game.now.rule, limit_ / stage_divisors[0]}.run(), 0);
     return true;
   }
 
@@ -172,32 +163,36 @@ class Scorer final : public BackgroundWork {
     return true;
   }
 
-  bool search_fate(std::uint64_t stage) {
-    // Alternate between the oldest and the newest game, so that a flood of games delays neither.
-    End& end = next_ends_[stage];
-    const std::optional<std::uint64_t> index = writer_->waiting_in(stage, end);
-    if (!index) return false;
-    end = end == End::oldest ? End::newest : End::oldest;
-
-    const auto let_others_work = [&](std::uint64_t /*steps*/) {
-      if (!slice_is_over()) return;
-      end_slice();
-      round(stage);
-      slice_began_ = Clock::now();
-    };
-    const auto [game, start] = game_and_start(*index);
-    client::lab::FateReport outlook =
-        client::lab::fate_report_of(start, game.rule, stage_limits_[stage], let_others_work);
-    if (outlook.fate.cycle || stage_limits_[stage] == stage_limits_.back()) {
-      outlook.limit = stage_limits_.back();
-      writer_->judge(*index, stage, outlook);
-    } else {
-      writer_->promote(*index, stage);
+  void begin_searches() {
+    for (std::size_t stage = 1; stage < stage_divisors.size(); ++stage) {
+      BackgroundSearch& search = searches_[stage - 1];
+      const auto index = search.is_running() ? std::nullopt : writer_->waiting().next_in(stage);
+      if (!index) continue;
+      auto [game, start] = game_and_start(*index);
+      search.begin({*index, std::move(start), game.now.rule, limit_ / stage_divisors[stage]}, budget_);
     }
-    return true;
   }
 
-  [[nodiscard]] std::pair<contract::Game, life::Board> game_and_start(std::uint64_t index) {
+  bool collect_searches() {
+    bool worked = false;
+    for (std::size_t stage = 1; stage < stage_divisors.size(); ++stage) {
+      std::optional<SearchResult> result = searches_[stage - 1].take();
+      // The file may have been made again since the search began.
+      if (!result || !writer_->waiting().remove(result->game, stage)) continue;
+      record(std::move(*result), stage);
+      worked = true;
+    }
+    return worked;
+  }
+
+  void record(SearchResult result, std::size_t stage) {
+    if (!result.report.fate.cycle && result.report.limit < limit_)
+      return writer_->postpone(result.game, stage + 1);
+    result.report.limit = limit_;
+    writer_->judge(result);
+  }
+
+  [[nodiscard]] std::pair<ledger::GameRecord, life::Board> game_and_start(std::uint64_t index) {
     const GameId id = contract::creator_game(index);
     const ledger::Snapshot snapshot(ledger_);
     const ledger::Indexes indexes(ledger_, state_.parameters());
@@ -206,7 +201,7 @@ class Scorer final : public BackgroundWork {
     std::optional<ledger::GenerationRecord> start = indexes.generation_record(*game, 0);
     if (!start || state_.game_started_from(contract::hash_of(start->board)) != id)
       throw DamagedStore(fmt::format("it has lost the start of game {}", index));
-    return {std::move(game->now), std::move(start->board)};
+    return {std::move(*game), std::move(start->board)};
   }
 
   [[nodiscard]] bool slice_is_over() const { return Clock::now() - slice_began_ >= slice_time; }
@@ -230,9 +225,10 @@ class Scorer final : public BackgroundWork {
   ledger::Database ledger_;
   ledger::StoredLog log_{ledger_};
   ledger::StateStore state_;
-  /// How many generations each stage looks at.
-  std::vector<std::uint64_t> stage_limits_;
-  std::vector<ScoreWriter::End> next_ends_;
+  std::uint64_t limit_;
+  CpuBudget budget_;
+  /// One for each stage after the first.
+  std::array<BackgroundSearch, stage_divisors.size() - 1> searches_;
   std::optional<ScoreWriter> writer_;
   bool is_damaged_ = false;
 

@@ -76,8 +76,8 @@ class Scores {
 
 /// Updates the scores from the log in the background, so that commits do not wait for it.
 ///
-/// A game's fate is searched for in stages, each ten times as many generations as the last. Adding new games,
-/// totalling players' moves and each stage take turns in short time slices, so that none can starve another.
+/// A game's fate is searched for in stages of more and more generations. The first stage runs at once. Each
+/// of the others has a thread, and they share a fixed budget of CPU time.
 [[nodiscard]] std::unique_ptr<BackgroundWork> start_scorer(Context& context, const fs::path& file,
                                                            Scores& scores);
 

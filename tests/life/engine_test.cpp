@@ -120,11 +120,11 @@ void expect_remembered_fates(const std::vector<Board>& starts, const Rule& rule,
     EXPECT_EQ(fate.peak_generation, wanted.peak_generation);
   }
   on_every_instruction_set([&] {
-    const std::vector<client::lab::Ending> endings = client::lab::find_endings(starts, rule, limit);
-    ASSERT_EQ(endings.size(), starts.size());
+    const std::vector<client::lab::Outcome> outcomes = client::lab::find_outcomes(starts, rule, limit);
+    ASSERT_EQ(outcomes.size(), starts.size());
     for (std::size_t i = 0; i < starts.size(); ++i) {
-      EXPECT_EQ(endings[i].cycle, expected[i].cycle) << i;
-      EXPECT_TRUE(endings[i].board == expected[i].board) << i;
+      EXPECT_EQ(outcomes[i].cycle, expected[i].cycle) << i;
+      EXPECT_TRUE(outcomes[i].board == expected[i].board) << i;
     }
   });
 }
@@ -150,8 +150,8 @@ TEST(Cycles, CountAsSettledExactlyWhenTheRepeatIsWithinTheLimit) {
     expect_remembered_fates(starts, Rule{}, limit);
   }
   EXPECT_TRUE(std::ranges::any_of(
-      client::lab::find_endings(starts, Rule{}, 131), [](const client::lab::Ending& ending) {
-        return ending.cycle && ending.cycle->period == 128 && ending.cycle->lifespan > 0;
+      client::lab::find_outcomes(starts, Rule{}, 131), [](const client::lab::Outcome& outcome) {
+        return outcome.cycle && outcome.cycle->period == 128 && outcome.cycle->lifespan > 0;
       }));
 }
 

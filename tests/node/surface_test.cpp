@@ -149,6 +149,7 @@ class Subject {
     if (name == "start" && pattern.starts_with("/v1/names")) return "z";
     if (name == "rule") return "B/S";
     if (name == "sort") return parameter.at("schema").at("enum").at(1);
+    if (name == "max_cells") return "12";
     if (name == "cursor" && mentions(parameter.at("schema").value("$ref", ""), "Place")) return "2000-7";
     if (name == "account" || name == "owner" || name == "hash") return player_.account().hex();
     if (name == "board_hash" || name == "start")

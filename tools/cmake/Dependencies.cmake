@@ -15,7 +15,7 @@ find_package(PNG REQUIRED)
 find_package(GIF REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(CURL 7.87 REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_library(csv_library csv REQUIRED)
 
 # The English word list of BIP-39. A different list would make every backup unreadable, so its hash is checked.

@@ -11,6 +11,7 @@
 #include "client/cli/lab/start.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
+#include "client/lab/contest.hpp"
 #include "client/lab/outlook.hpp"
 #include "client/lab/shape.hpp"
 #include "client/patterns/read.hpp"

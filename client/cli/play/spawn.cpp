@@ -3,6 +3,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/play/mover.hpp"
+#include "client/lab/contest.hpp"
 #include "client/lab/outlook.hpp"
 #include "client/patterns/read.hpp"
 #include "ledger/base/json_build.hpp"

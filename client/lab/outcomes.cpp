@@ -41,16 +41,16 @@ class Lanes {
 /// Most boards end with a period of 1 or 2. That is detected as soon as it starts, since each step overwrites
 /// the board of two generations ago. Brent's method finds longer periods, and a second pass finds their
 /// lifespans.
-class EndingFinder {
+class OutcomeFinder {
  public:
-  EndingFinder(std::span<const life::Board> starts, const life::Rule& rule, std::uint64_t limit,
-               const StepCallback& on_steps)
+  OutcomeFinder(std::span<const life::Board> starts, const life::Rule& rule, std::uint64_t limit,
+                const StepCallback& on_steps)
       : starts_(starts), rule_(rule), limit_(limit), on_steps_(on_steps) {
-    endings_.reserve(starts.size());
-    for (const life::Board& start : starts) endings_.push_back({.board = start});
+    outcomes_.reserve(starts.size());
+    for (const life::Board& start : starts) outcomes_.push_back({.board = start});
   }
 
-  std::vector<Ending> find() && {
+  std::vector<Outcome> find() && {
     find_periods();
     // Group boards that took a similar time, so that few lanes wait for the slowest.
     std::ranges::sort(known_periods_, {}, &KnownPeriod::found_at);
@@ -58,7 +58,7 @@ class EndingFinder {
          rest = rest.subspan(std::min(lane_count, rest.size()))) {
       find_lifespans(rest.first(std::min(lane_count, rest.size())));
     }
-    return std::move(endings_);
+    return std::move(outcomes_);
   }
 
  private:
@@ -111,16 +111,16 @@ class EndingFinder {
   /// Returns whether the lane is done with its board.
   bool review(std::size_t lane, Repeats repeats) {
     LaneState& state = states_[lane];
-    Ending& ending = endings_[state.index];
+    Outcome& outcome = outcomes_[state.index];
     const std::uint64_t generation = current_.steps() - state.began_at_step;
-    if (generation == limit_) current_.present().take(lane, ending.board);
+    if (generation == limit_) current_.present().take(lane, outcome.board);
 
     if ((repeats.overwritten & lane_bit(lane)) != 0) {
       const Cycle cycle{std::max<std::uint64_t>(generation, 2) - 2,
                         (current_.present().matches(current_.past()) & lane_bit(lane)) != 0 ? 1U : 2U};
       if (cycle.lifespan + cycle.period > limit_) return true;
-      ending.cycle = cycle;
-      current_.present().take(lane, ending.board);
+      outcome.cycle = cycle;
+      current_.present().take(lane, outcome.board);
       return true;
     }
     if ((repeats.sought & lane_bit(lane)) != 0) {
@@ -155,9 +155,9 @@ class EndingFinder {
     for (LaneSet apart = (1 << group.size()) - 1; apart != 0 && behind.steps() < limit_;) {
       for_each_lane(met & apart, [&](std::size_t lane) {
         if (behind.steps() + group[lane].period > limit_) return;
-        Ending& ending = endings_[group[lane].index];
-        ending.cycle = {behind.steps(), group[lane].period};
-        behind.present().take(lane, ending.board);
+        Outcome& outcome = outcomes_[group[lane].index];
+        outcome.cycle = {behind.steps(), group[lane].period};
+        behind.present().take(lane, outcome.board);
       });
       apart &= ~met;
       advance(ahead, snapshots_);
@@ -182,24 +182,24 @@ class EndingFinder {
   const StepCallback& on_steps_;
   std::uint64_t steps_ = 0;
   std::vector<KnownPeriod> known_periods_;
-  std::vector<Ending> endings_;
+  std::vector<Outcome> outcomes_;
 };
 
 }  // namespace
 
-std::vector<Ending> find_endings(std::span<const life::Board> starts, const life::Rule& rule,
-                                 std::uint64_t limit, const StepCallback& on_steps) {
+std::vector<Outcome> find_outcomes(std::span<const life::Board> starts, const life::Rule& rule,
+                                   std::uint64_t limit, const StepCallback& on_steps) {
   contract::invariant(limit >= 1 && limit <= max_step_limit, "the step limit is in range");
   if (std::ranges::all_of(starts, [](const life::Board& start) { return start.size() == lane_size; })) {
-    return EndingFinder(starts, rule, limit, on_steps).find();
+    return OutcomeFinder(starts, rule, limit, on_steps).find();
   }
-  std::vector<Ending> endings;
-  endings.reserve(starts.size());
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(starts.size());
   for (const life::Board& start : starts) {
     Fate fate = find_fate(start, rule, limit, on_steps);
-    endings.push_back({fate.cycle, std::move(fate.board)});
+    outcomes.push_back({fate.cycle, std::move(fate.board)});
   }
-  return endings;
+  return outcomes;
 }
 
 }  // namespace client::lab

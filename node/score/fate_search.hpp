@@ -1,0 +1,99 @@
+#pragma once
+
+// Searches for a game's fate, at once or in the background.
+
+#include <future>
+#include <thread>
+
+#include "client/lab/outlook.hpp"
+#include "node/core/threads.hpp"
+#include "node/score/ranking.hpp"
+
+namespace node {
+
+struct SearchResult {
+  std::uint64_t game = 0;
+  client::lab::FateReport report;
+  client::lab::Endings endings;
+};
+
+struct FateSearch {
+  std::uint64_t game = 0;
+  life::Board start;
+  life::Rule rule;
+  /// How many generations it looks at.
+  std::uint64_t limit = 0;
+
+  [[nodiscard]] SearchResult run(const client::lab::StepCallback& on_steps = {}) const {
+    SearchResult result{game, client::lab::fate_report_of(start, rule, limit, on_steps)};
+    if (const auto& cycle = result.report.fate.cycle)
+      result.endings = {start, rule, cycle->lifespan, on_steps};
+    return result;
+  }
+};
+
+/// Holds the threads that share it to an eighth of one core, in the order in which they ask. Thread-safe.
+class CpuBudget {
+ public:
+  /// Sleeps until the budget covers CPU time that was just used. Returns false once stopped.
+  bool spend(Clock::duration used, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    const Clock::time_point now = Clock::now();
+    covered_at_ =
+        std::max(covered_at_, now - most_saved * wall_time_per_cpu_time) + used * wall_time_per_cpu_time;
+    const auto wait = std::chrono::floor<std::chrono::milliseconds>(covered_at_ - now);
+    lock.unlock();
+    return pause_for(wait, stop);
+  }
+
+ private:
+  static constexpr int wall_time_per_cpu_time = 8;
+  /// Enough for one 32x32 start that never settles, so that an idle node scores it without a pause.
+  static constexpr auto most_saved = 300ms;
+
+  std::mutex mutex_;
+  Clock::time_point covered_at_ = Clock::now() - most_saved * wall_time_per_cpu_time;
+};
+
+/// Runs one search at a time on a thread of its own, within a budget.
+class BackgroundSearch {
+ public:
+  [[nodiscard]] bool is_running() const { return result_.valid(); }
+
+  void begin(FateSearch search, CpuBudget& budget) {
+    std::packaged_task<SearchResult(const std::stop_token&)> task(
+        [search = std::move(search), &budget](const std::stop_token& stop) {
+          return run_within(budget, search, stop);
+        });
+    std::future<SearchResult> result = task.get_future();
+    thread_ = std::jthread(std::move(task));
+    result_ = std::move(result);
+  }
+
+  /// The result, if the search has just ended.
+  [[nodiscard]] std::optional<SearchResult> take() {
+    if (!is_running() || result_.wait_for(0s) != std::future_status::ready) return std::nullopt;
+    return result_.get();
+  }
+
+ private:
+  static SearchResult run_within(CpuBudget& budget, const FateSearch& search, const std::stop_token& stop) {
+    // Searches that pay for equal slices in turn get equal shares.
+    constexpr auto slice = 2ms;
+    std::chrono::microseconds paid{};
+    const auto pay_if_owing = [&](std::chrono::microseconds least) {
+      const std::chrono::microseconds owed = thread_time() - paid;
+      if (owed < least) return;
+      paid += owed;
+      if (!budget.spend(owed, stop)) throw Interrupted();
+    };
+    SearchResult result = search.run([&](std::uint64_t /*steps*/) { pay_if_owing(slice); });
+    pay_if_owing(0us);
+    return result;
+  }
+
+  std::future<SearchResult> result_;
+  std::jthread thread_;
+};
+
+}  // namespace node
