@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <nlohmann/json.hpp>
 
 #include "client/patterns/place.hpp"
 #include "client/patterns/read.hpp"
+#include "ledger/base/json.hpp"
 #include "tests/support/process.hpp"
 
 namespace {
@@ -219,6 +221,31 @@ TEST(Search, PipesItsWinnerOn) {
   EXPECT_THAT(shell("lifeledger search --seed 1 --soups 500 | lifeledger fate - --json").out,
               HasSubstr(cycle));
   EXPECT_THAT(shell("lifeledger fate - --json", found).out, HasSubstr(cycle));
+}
+
+TEST(Search, KeepsToItsCellsAndItsPatch) {
+  struct Case {
+    std::string flags;
+    std::uint64_t most_cells;
+    std::size_t most_rows = 32;
+  };
+  for (const auto& [flags, most_cells, most_rows] :
+       {Case{"--max-cells 1", 1}, Case{"--max-cells 12", 12}, Case{"--max-cells 50 --density 0.2", 50},
+        Case{"--max-cells 12 --patch 20x1", 10, 1}, Case{"--max-cells 8 --patch 3x3 --density 1", 8, 3},
+        Case{"--max-cells 12 --density 0", 0, 0}}) {
+    const std::string found = output_of("lifeledger search --seed 1 --soups 200 --top 200 --json " + flags);
+    const ledger::Json best = ledger::parse_json(found).value().at("best");
+    std::uint64_t fullest = 0;
+    for (const ledger::Json& soup : best) {
+      std::vector<std::uint32_t> rows = soup.at("rows");
+      std::erase(rows, 0U);
+      EXPECT_LE(rows.size(), most_rows) << flags;
+      std::uint64_t cells = 0;
+      for (const std::uint32_t row : rows) cells += static_cast<std::uint64_t>(std::popcount(row));
+      fullest = std::max(fullest, cells);
+    }
+    EXPECT_EQ(fullest, most_cells) << flags;
+  }
 }
 
 TEST(Search, StartsFromARandomSeedThatItPrints) {

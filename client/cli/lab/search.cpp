@@ -27,6 +27,7 @@ struct SearchOptions {
   SoupFlags soup;
   std::optional<std::uint64_t> soups;
   std::optional<double> seconds;
+  std::optional<std::uint64_t> max_cells;
   std::uint64_t top = 10;
   std::uint64_t limit = 100'000;
   std::uint64_t threads = 0;
@@ -59,7 +60,8 @@ std::string to_rle(const lab::Ranking& ranking, const lab::Soups& soups, const l
 
 void search(const SearchOptions& options) {
   const patterns::RuleText asked = options.rule.parse().value_or(patterns::RuleText{});
-  const lab::Soups soups = options.soup.soups(lab::Soups{}.size);
+  lab::Soups soups = options.soup.soups(lab::Soups{}.size);
+  soups.max_cells = options.max_cells;
   if (asked.torus.value_or(soups.size) != soups.size) throw BadInput("a search is always on the 32x32 torus");
 
   if (options.seconds && *options.seconds <= 0) throw BadInput("--seconds must be more than 0");
@@ -92,7 +94,7 @@ void search(const SearchOptions& options) {
 void add_search_command(const Command& program) {
   const Command command = program.subcommand(lab_group, "search", "Find the 32x32 starts that live longest",
                                              "  lifeledger search --seconds 60 > best.rle\n"
-                                             "  lifeledger search --patch 5x5 | lifeledger spawn -");
+                                             "  lifeledger search --max-cells 12 | lifeledger spawn -");
   SearchOptions& options = command.runs(search);
   options.rule.declare(command);
   command.flag("--soups N", &options.soups, "How many to try (default: 100000); Ctrl-C keeps the best so far")
@@ -106,6 +108,10 @@ void add_search_command(const Command& program) {
     options.soup.seed = random_seed();
     note(fmt::format("Searching from --seed {}.", options.soup.seed));
   });
+  command
+      .flag("--max-cells N", &options.max_cells,
+            "Try only starts of at most this many cells, such as 12 or 50")
+      .within(1, 1024);
   command.flag("--top N", &options.top, "How many of the best to list").within(1, 10'000);
   command.flag("--max-steps,--steps N", &options.limit, "Give up on a soup at this generation")
       .within(1, lab::max_step_limit);
