@@ -10,15 +10,8 @@ namespace client {
 namespace {
 
 AssuredKeys reported_keys(Session& session, const Account& account, std::string why_unproved) {
-  AssuredKeys reported{.assurance = {.reason = std::move(why_unproved)}};
-  const Json reply = session.get("/v1/accounts/" + account.hex() + "/keys");
-  for (const Json& item : list_of(reply, "keys")) {
-    const auto key = contract::PublicKey::parse(text_of(item, "key"));
-    const auto role = contract::parse_role(text_of(item, "role"));
-    if (!key || !role) throw IoError("the node's reply has no proper \"keys\"");
-    reported.keys[*key] = {*role, number_if_any(item, "until")};
-  }
-  return reported;
+  return {keys_of(session.get("/v1/accounts/" + account.hex() + "/keys")),
+          {.reason = std::move(why_unproved)}};
 }
 
 /// Applies an entry's grants and revocations. False if its signer could not have made them.

@@ -28,6 +28,12 @@ life::Rule rule_of(const Json& game) {
   return *rule;
 }
 
+Json json_or_throw(OrProblem<Json> json) {
+  if (json) return std::move(*json);
+  if (json.error().is(RequestError::unavailable)) throw IoError(json.error().detail);
+  throw Refused(json.error().detail);
+}
+
 }  // namespace
 
 const Json& field_of(const Json& object, const char* key) {
@@ -64,6 +70,17 @@ contract::Holdings holdings_of(const Json& account) {
           number_of(account, "unused_tokens"), number_of(account, "games")};
 }
 
+contract::KeyList keys_of(const Json& reply) {
+  contract::KeyList keys;
+  for (const Json& item : list_of(reply, "keys")) {
+    const auto key = contract::PublicKey::parse(text_of(item, "key"));
+    const auto role = contract::parse_role(text_of(item, "role"));
+    if (!key || !role) bad_field("keys");
+    keys[*key] = {*role, number_if_any(item, "until")};
+  }
+  return keys;
+}
+
 life::Board board_of(const Json& game, int dim) {
   const auto rows = ledger::rows_from_json(field_of(game, "rows"));
   auto board = rows ? contract::board_of(*rows, dim) : std::nullopt;
@@ -92,11 +109,12 @@ OrProblem<Json> Session::read_reply(const Http::Reply& reply) const {
                 reply.status);
 }
 
-Json Session::get(const std::string& path) {
+Json Session::get(const std::string& path) { return json_or_throw(read_reply(http_.get_patiently(path))); }
+
+std::optional<Json> Session::get_if_present(const std::string& path) {
   OrProblem<Json> json = read_reply(http_.get_patiently(path));
-  if (json) return std::move(*json);
-  if (json.error().is(RequestError::unavailable)) throw IoError(json.error().detail);
-  throw Refused(json.error().detail);
+  if (!json && json.error().is(RequestError::not_found)) return std::nullopt;
+  return std::optional<Json>(std::in_place, json_or_throw(std::move(json)));
 }
 
 std::vector<Json> Session::list(const std::string& path, const char* name, std::uint64_t count) {

@@ -47,6 +47,8 @@ class Session {
 
   /// The reply is not checked against the log. Throws `Refused` if it is a problem.
   [[nodiscard]] Json get(const std::string& path);
+  /// The same, but empty if the node answers `not_found`.
+  [[nodiscard]] std::optional<Json> get_if_present(const std::string& path);
   /// Up to `count` items of a list. `path` has no `limit` or `cursor`.
   [[nodiscard]] std::vector<Json> list(const std::string& path, const char* name, std::uint64_t count);
   /// The same, one at a time, for as long as `visit` returns true.
@@ -88,6 +90,7 @@ class Session {
 [[nodiscard]] std::optional<std::uint64_t> number_if_any(const Json& object, const char* key);
 [[nodiscard]] std::string text_of(const Json& object, const char* key);
 [[nodiscard]] contract::Holdings holdings_of(const Json& account);
+[[nodiscard]] contract::KeyList keys_of(const Json& reply);
 [[nodiscard]] life::Board board_of(const Json& game, int dim);
 [[nodiscard]] contract::Game game_of(const Json& game, int dim);
 

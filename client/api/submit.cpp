@@ -113,14 +113,15 @@ OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& walle
                                            const SigningOptions& options) {
   ledger::Transaction transaction{
       .ledger = session.log().lineage().id(), .sender = wallet.account, .signer = wallet.signer()};
-  const auto use_next_nonce = [&](std::uint64_t at_least) {
+  const auto use_next_nonce = [&](std::uint64_t at_least, std::optional<std::uint64_t> given = {}) {
     transaction.expires_ms = near_expiry_ms(session);
     // The nonce is read late, so that another device has little time to use it.
-    transaction.nonce = std::max(at_least, next_nonce(session, wallet.account));
+    transaction.nonce = given ? *given : std::max(at_least, next_nonce(session, wallet.account));
+    if (options.on_nonce) options.on_nonce(transaction.nonce);
     if (options.update) options.update(calls);
     transaction.calls = calls;
   };
-  use_next_nonce(0);
+  use_next_nonce(0, options.nonce);
   std::set<Hash> signed_ids;
   bool has_waited = false;
   for (int races = 0;;) {
@@ -146,6 +147,7 @@ OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& walle
     // signature would not, because a node can make one up with any signer.
     const std::optional<ledger::Entry> winner = entry_with_nonce(session, wallet.account, transaction.nonce);
     if (!winner) return receipt;
+    if (options.is_earlier_try && options.is_earlier_try(*winner)) return winner->receipt;
     if (winner->transaction.body == transaction) {
       throw false_answer(session.http().url(),
                          fmt::format("refused your move, but logged it as entry {}, so do not make it again",

@@ -25,6 +25,13 @@ struct SigningOptions {
   int max_races = 100;
   /// May change the calls. It runs after each nonce is read, so whatever it reads is at least as new.
   std::function<void(std::vector<Call>&)> update;
+  /// The nonce to try first, in place of the next one. With an earlier try's, at most one of them is logged.
+  std::optional<std::uint64_t> nonce;
+  /// Gets each nonce before anything is signed with it.
+  std::function<void(std::uint64_t)> on_nonce;
+  /// Whether the entry that used the nonce first is an earlier try at this move. Its receipt is then the
+  /// result.
+  std::function<bool(const ledger::Entry&)> is_earlier_try;
 };
 
 /// Signs the calls with the next nonce and a near expiry, and submits them.

@@ -43,7 +43,7 @@ struct Commands : testing::Test {
 TEST_F(Commands, TheReadmeTourRuns) {
   const Finished tour = follow(User(node.url()), "README.md", "## A one-minute tour", "\n## ");
   EXPECT_EQ(tour.status, 0) << tour.err;
-  EXPECT_PRED2(mentions, tour.out, "OK: 5 entries replayed");
+  EXPECT_PRED2(mentions, tour.out, "OK: 6 entries replayed");
   EXPECT_EQ(at(node.json("/v1/games/infinite"), "/lives_given"), "3");
   EXPECT_EQ(at(node.json("/v1/games/1"), "/population"), "5");
 }

@@ -32,8 +32,9 @@ struct Terminal : testing::Test {
 
 TEST_F(Terminal, SpawnTellsTheRankOrTheCopyAndListsShowThem) {
   await_scores();
-  EXPECT_THAT(ann.complaint("spawn r.rle", 0), HasSubstr("would rank 1 of 2 under B3/S23"));
-  EXPECT_THAT(ann.complaint("spawn r.rle --rotate 90 --at 0,0 --dry-run", 0), HasSubstr("a copy of game 1"));
+  EXPECT_THAT(ann.complaint("spawn r.rle --timeout 90", 0), HasSubstr("would rank 1 of 2 under B3/S23"));
+  EXPECT_THAT(ann.complaint("spawn r.rle --rotate 90 --at 0,0 --dry-run --no-claim --timeout 90", 0),
+              HasSubstr("a copy of game 1"));
   ann.type("spawn r.rle --flip vertical --at 1,1");
   ann.type("evolve --game 0 --times 2");
   ann.type("name Zoë<b>");
@@ -61,16 +62,53 @@ TEST_F(Terminal, SpawnTellsTheRankOrTheCopyAndListsShowThem) {
   EXPECT_EQ(at(bo.json("fate --game 2"), "/node_agrees"), "true");
 }
 
-TEST_F(Terminal, FateCatchesAFalseScore) {
-  ann.type("spawn r.rle");
+TEST_F(Terminal, ACopyByItsEndingIsStillRankedInItsClass) {
+  // Game 1 is generation 20 of the R-pentomino, which has 32 cells.
+  bo.type("spawn -", 0, ann.type("run r.rle --size 32x32 --steps 20 --format rle"));
   await_scores();
-  for (const auto& lie :
-       {std::pair{R"("lifespan":414)", R"("lifespan":999)"}, {R"("copy_of":null)", R"("copy_of":0)"}}) {
+  EXPECT_THAT(ann.complaint("spawn r.rle --timeout 90", 0),
+              AllOf(HasSubstr("a copy of game 1"), HasSubstr("at most 12 cells it would rank 1 of 2"),
+                    Not(HasSubstr("at most 50"))));
+  await_scores();
+  EXPECT_THAT(bo.type("fate --game 2"),
+              AllOf(HasSubstr("found in entry 3"), HasSubstr("agrees. It is a copy of game 1"),
+                    HasSubstr("at most 12 cells, the node ranks it 1 of 2"),
+                    HasSubstr("at most 50 cells, it is a copy of game 1")));
+  const ledger::Json fate = bo.json("fate --game 2");
+  EXPECT_EQ(at(fate, "/found") + " " + at(fate, "/copy_of") + " " + at(fate, "/classes/0/rank"), "3 1 1");
+  EXPECT_EQ(at(bo.json("fate --game 0"), "/found") + at(bo.json("fate --game infinite"), "/found"), "0null");
+
+  EXPECT_THAT(bo.type("games --max-cells 12"), ContainsRegex("\n +1 +2 .*not in this class\n +2 +0 "));
+  EXPECT_EQ(at(bo.json("games --max-cells 50 --sort lifespan"), "/games/0/game"), "1");
+  EXPECT_THAT(bo.complaint("games --max-cells 13", 2), HasSubstr("12 and 50"));
+  EXPECT_THAT(bo.complaint("games --max-cells 12 --sort period", 2), HasSubstr("only by lifespan"));
+}
+
+TEST_F(Terminal, FateCatchesAFalseScore) {
+  ann.type("spawn r.rle --rule HighLife --at 0,0");
+  ann.type("spawn -", 0, ann.type("run r.rle --size 32x32 --steps 20 --format rle"));
+  ann.type("spawn r.rle");
+  ann.type("spawn r.rle --rotate 90");
+  await_scores();
+  struct Lie {
+    std::string path, from, to, complaint;
+  };
+  const std::string original = R"("copy_of":2)";
+  for (const Lie& lie :
+       std::vector<Lie>{{"", R"("lifespan":414)", R"("lifespan":999)", "lifespan as 999"},
+                        {"", R"("found":5)", R"("found":6)", "found as 6, and not 5"},
+                        {"", original, R"("copy_of":0)", "another shape and another ending"},
+                        {"", original, R"("copy_of":1)", "another rule"},
+                        {"", original, R"("copy_of":3)", "does not come before it"},
+                        {"", original, R"("copy_of":4)", "found in entry 7"},
+                        {"/rank", R"("copy_of":null)", original, "not in the class of at most 12 cells"}}) {
+    const std::string target = "/v1/games/3" + lie.path;
     const ScriptedServer liar([&](const Message& request) {
-      if (request.target() != "/v1/games/1") return relay(node.url(), request);
-      return http_reply(200, edited(node.text("/v1/games/1"), lie.first, lie.second));
+      if (request.target() != target) return relay(node.url(), request);
+      return http_reply(200, edited(node.text(target), lie.from, lie.to));
     });
-    EXPECT_THAT(bo.complaint("fate --game 1 --node " + liar.url()), HasSubstr("score of game 1 is false"));
+    EXPECT_THAT(bo.complaint("fate --game 3 --node " + liar.url()),
+                AllOf(HasSubstr("score of game 3 is false"), HasSubstr(lie.complaint)));
   }
 }
 

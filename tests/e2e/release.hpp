@@ -105,6 +105,8 @@ class Release : public testing::Test {
       std::string line = at(then, "/command") + " --json";
       // The seed was 1 by default, and is now random: this is the changelog's upgrade step.
       if (line.starts_with("search ")) line += " --seed 1";
+      // A spawn now logs a claim first, which moves later entries: this is the upgrade step that avoids it.
+      if (line.starts_with("spawn ")) line += " --no-claim";
       SCOPED_TRACE(line);
       if (mentions(line, "{url}")) line = edited(line, "{url}", node.url());
       Launch launch = player_.launch(then.value("input", ""));

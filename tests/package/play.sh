@@ -22,14 +22,14 @@ LIFELEDGER_NODE=$(grep -o 'http://.*' out)
 "$client" evolve --game 0 --times 3
 # shellcheck disable=SC2016 # The dollars are RLE.
 "$client" spawn - <<<'b2o$2o$bo!'
-[[ $("$client" audit "$LIFELEDGER_NODE" --json) == '{"ok":true,'*'"size":5,'* ]]
+[[ $("$client" audit "$LIFELEDGER_NODE" --json) == '{"ok":true,'*'"size":6,'* ]]
 "$client" audit "my ledger"
 [[ $("$client" --version) == "lifeledger "[0-9]* && $("$node" --version) == "lifeledgerd "[0-9]* ]]
 [[ $web == 0 || $(curl -fsS "$LIFELEDGER_NODE/") == *'<script'* ]]
 
 if [[ $web == 1 ]]; then
   [[ $(node "$examples/bot.mjs" "$LIFELEDGER_NODE" wallet.pem 2 | grep -c 'gave life') == 2 ]]
-  [[ $("$client" audit "$LIFELEDGER_NODE" --json) == '{"ok":true,'*'"size":9,'* ]]
+  [[ $("$client" audit "$LIFELEDGER_NODE" --json) == '{"ok":true,'*'"size":10,'* ]]
 fi
 
 echo 'listne = "127.0.0.1:0"' >>node.conf

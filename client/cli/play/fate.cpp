@@ -11,9 +11,9 @@
 #include "client/cli/lab/start.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
+#include "client/cli/play/score_check.hpp"
 #include "client/lab/contest.hpp"
 #include "client/lab/outlook.hpp"
-#include "client/lab/shape.hpp"
 #include "client/patterns/read.hpp"
 #include "contract/life/board.hpp"
 #include "contract/life/rule.hpp"
@@ -131,56 +131,53 @@ struct FateOptions {
   NodeFlags node;
 };
 
-/// Why the node's score of a game is false, if it is. An unreported copy cannot be detected here.
-std::optional<std::string> score_error(SealedState& state, const Json& game, const Start& start,
-                                       const lab::FateReport& outlook) {
-  const Json computed = to_json(outlook);
-  for (const auto& [key, value] : computed.items()) {
-    if (const Json& reported = field_of(game["fate"], key.c_str()); reported != value)
-      return fmt::format("it gives {} as {}, and not {}", key, ledger::dump(reported), ledger::dump(value));
-  }
-  const std::optional<std::uint64_t> original = number_if_any(game, "copy_of");
-  if (!original) return std::nullopt;
-  const Generation theirs = assured_generation(state, contract::creator_game(*original), 0).generation;
-  const bool is_copy = *original < number_of(game, "game") &&
-                       lab::shape_of(theirs.board, theirs.rule) == lab::shape_of(start.board, start.rule);
-  return is_copy ? std::nullopt : std::optional(fmt::format("it is not a copy of game {}", *original));
-}
-
-std::string describe_rank(Session& session, const Json& game) {
-  if (const auto original = number_if_any(game, "copy_of"))
-    return fmt::format("It is a copy of game {}, and so is not ranked.", *original);
-  const Json place = session.get(fmt::format("/v1/games/{}/rank", number_of(game, "game")));
-  const std::optional<std::uint64_t> rank = number_if_any(place, "rank");
-  return rank ? fmt::format("The node ranks it {} of {}.", *rank, number_of(place, "ranked"))
-              : "It is listed outside the ranking.";
+void print_ranks(const Json& standing) {
+  const auto rank_in = [](const Json& ranking) {
+    if (const auto original = number_if_any(ranking, "copy_of"))
+      return fmt::format("it is a copy of game {}, and so is not ranked", *original);
+    const std::optional<std::uint64_t> rank = number_if_any(ranking, "rank");
+    return rank ? fmt::format("the node ranks it {} of {}", *rank, number_of(ranking, "ranked"))
+                : "it is listed outside the ranking";
+  };
+  say("The node's score agrees. " + sentence(rank_in(standing)));
+  for (const Json& in_class : standing.value("classes", Json::array()))
+    say(fmt::format("Among starts of at most {} cells, {}.", number_of(in_class, "max_cells"),
+                    rank_in(in_class)));
 }
 
 void check_game(const FateOptions& options) {
   const GameId id = game_flag(*options.game);
   SealedState state(options.node.connect(), std::nullopt);
+  Session& session = state.session();
   const auto number = id == GameId::infinite ? std::nullopt : std::optional<std::uint64_t>(0);
   const Generation first = assured_generation(state, id, number).generation;
+  const auto logged = number ? std::optional(found_start(session, first)) : std::nullopt;
   const Start start{first.board, first.rule};
   const std::uint64_t bound = lab::contest_limit(first.board.width());
   const lab::FateReport outlook = seek_fate(start, options.limit.value_or(bound));
 
-  const Json game = state.session().get("/v1/games/" + to_string(id));
-  const bool is_scored = game.contains("fate") && !game["fate"].is_null();
+  const std::string path = "/v1/games/" + to_string(id);
+  const Json game = session.get(path);
+  const bool is_scored = logged && game.contains("fate") && !game["fate"].is_null();
+  const Json standing = is_scored ? session.get(path + "/rank") : Json::object();
   const std::optional<std::string> error =
-      is_scored ? score_error(state, game, start, outlook.limit == bound ? outlook : seek_fate(start, bound))
-                : std::nullopt;
+      logged ? score_error(session, *logged, outlook.limit == bound ? outlook : seek_fate(start, bound), game,
+                           standing)
+             : std::nullopt;
   if (options.node.json) {
+    using ledger::or_null;
     Json json = fate_json(start, outlook);
-    json.update(ledger::object("game", ledger::to_json(id), "copy_of",
-                               ledger::or_null(number_if_any(game, "copy_of")), "node_agrees",
-                               is_scored ? Json(!error) : Json()));
+    json.update(ledger::object(
+        "game", ledger::to_json(id), "found", logged ? Json(logged->found) : Json(), "copy_of",
+        or_null(number_if_any(game, "copy_of")), "rank", or_null(number_if_any(standing, "rank")), "classes",
+        standing.value("classes", Json::array()), "node_agrees", is_scored || error ? Json(!error) : Json()));
     say_json(json);
   } else {
     say(fmt::format("From generation {} of {}:", first.number, describe(id, name_in(game, "name"))));
     print_fate(start, outlook);
-    if (is_scored && !error) say("The node's score agrees. " + describe_rank(state.session(), game));
-    if (!is_scored && number) say("The node has not scored it.");
+    if (logged) say(fmt::format("The signed log shows that it was found in entry {}.", logged->found));
+    if (is_scored && !error) print_ranks(standing);
+    if (!is_scored && logged) say("The node has not scored it.");
   }
   if (error) throw Refused("the node's score of {} is false: {}", describe(id), *error);
 }

@@ -8,6 +8,7 @@
 #include "client/cli/lab/input.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
+#include "client/lab/contest.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/wire.hpp"
 
@@ -66,6 +67,7 @@ struct GamesOptions {
   WhoseFlags whose;
   PolicyFlag policy;
   std::string sort = "newest";
+  std::optional<std::uint64_t> max_cells;
   RuleFlags rule;
 };
 
@@ -96,16 +98,16 @@ std::string lifespan_cell(const Json& game) {
 }
 
 /// Names come last, so that their width cannot shift a column.
-std::string remarks_on(const Json& game) {
+std::string remarks_on(const Json& game, bool in_class) {
   std::string remarks;
   if (const auto original = number_if_any(game, "copy_of"))
-    remarks = fmt::format(" a copy of game {}", *original);
+    remarks = fmt::format(" a copy of game {}{}", *original, in_class ? ", which is not in this class" : "");
   remarks = with_name(remarks, name_in(game, "name"));
   const std::string owner = name_in(game, "owner_name");
   return owner.empty() ? remarks : with_name(remarks + " by", owner);
 }
 
-void print_games(const std::vector<AssuredGame>& games, bool ranked) {
+void print_games(const std::vector<AssuredGame>& games, bool ranked, bool in_class) {
   constexpr std::string_view columns = "{:>6}  {:<8}  {:>10}  {:>10}  {:>7}  {:<{}}  {:>9}  {:>6}";
   std::size_t rule_width = 4;
   for (const AssuredGame& game : games) rule_width = std::max(rule_width, text_of(game.json, "rule").size());
@@ -114,7 +116,7 @@ void print_games(const std::vector<AssuredGame>& games, bool ranked) {
   for (std::size_t rank = 1; const auto& [game, assurance] : games) {
     const std::uint64_t population = number_of(game, "population");
     const std::optional<std::uint64_t> period = number_if_any(game.value("fate", Json()), "period");
-    const std::string remarks = remarks_on(game);
+    const std::string remarks = remarks_on(game, in_class);
     say((ranked ? fmt::format("{:>4}  ", rank++) : "") +
         fmt::format(columns, number_of(game, "game"),
                     field_of(game, "owner").is_null() ? "-" : text_of(game, "owner").substr(0, 8),
@@ -133,6 +135,7 @@ void list_games(const GamesOptions& options) {
   std::string path = owner ? "/v1/games?owner=" + owner->hex() : "/v1/games";
   if (of_one_rule)
     path += ranking_query(options.sort, {"newest", "lifespan", "period", "generations", "unsettled"}, rule);
+  if (options.max_cells) path += fmt::format("&max_cells={}", *options.max_cells);
 
   const std::optional<ledger::Policy> policy = options.policy.load();
   auto session = options.list.node.connect(options.whose.wallet);
@@ -149,7 +152,8 @@ void list_games(const GamesOptions& options) {
     note(owner ? "That account owns no game. Make one with: lifeledger spawn FILE"
                : fmt::format("That list has no game under {}.", protocol_spelling(rule)));
   } else {
-    print_games(games, options.sort != "newest" && options.sort != "unsettled");
+    print_games(games, options.sort != "newest" && options.sort != "unsettled",
+                options.max_cells.has_value());
     print_proof_status(games);
   }
   for (const AssuredGame& game : games) state.require_policy_met(game.assurance);
@@ -233,12 +237,25 @@ void list_moves(const LogOptions& options) {
 }  // namespace
 
 void add_games_command(const Command& program) {
-  const Command command = program.subcommand(look_group, "games", "List or rank Creator games",
-                                             "  lifeledger games --mine\n  lifeledger games --sort "
-                                             "lifespan\n  lifeledger games --sort period --rule HighLife");
+  const Command command = program.subcommand(
+      look_group, "games", "List or rank Creator games",
+      "  lifeledger games --mine\n  lifeledger games --sort "
+      "lifespan\n  lifeledger games --sort period --rule HighLife\n  lifeledger games --max-cells 12");
   GamesOptions& options = command.runs(list_games);
   command.flag("--sort ORDER", &options.sort,
                "newest; or lifespan, period, generations or unsettled, for --rule or B3/S23");
+  command.flag("--max-cells N", &options.max_cells,
+               "Rank by lifespan the class of starts with at most 12 cells, or at most 50");
+  command.check([command, &options] {
+    if (!options.max_cells) return;
+    if (std::ranges::count(lab::class_max_cells, *options.max_cells) == 0) {
+      throw BadInput(fmt::format("--max-cells is {}; the classes are {}", *options.max_cells,
+                                 fmt::join(lab::class_max_cells, " and ")));
+    }
+    if (command.is_on_command_line("--sort") && options.sort != "lifespan")
+      throw BadInput("a class is ranked only by lifespan, so leave out --sort or --max-cells");
+    options.sort = "lifespan";
+  });
   options.rule.declare(command);
   options.whose.declare(command, "--owner ACCOUNT");
   options.list.declare(command);

@@ -90,7 +90,7 @@ bool Mover::make(std::vector<Call> calls, const Review& review) {
     return true;
   }
   if (flags_.dry_run) {
-    dry_run(calls);
+    report_dry_run(calls, simulate(calls));
     return false;  // A later transaction would need this one's changes.
   }
   SigningOptions signing;
@@ -142,19 +142,22 @@ void Mover::sign(const std::vector<Call>& calls) {
   signed_.push_back(ledger::sign(std::move(transaction), wallet_.key));
 }
 
+void Mover::require_accepted(const OrProblem<std::vector<Event>>& events) {
+  if (events) return;
+  outcomes_.add({}, fail_with(events.error()));
+  outcomes_.finish();
+}
+
 std::vector<Event> Mover::simulate(const std::vector<Call>& calls) {
   const OrProblem<std::vector<Event>> events = session().simulate({account(), calls, wallet_.signer()});
-  if (!events) {
-    outcomes_.add(calls, fail_with(events.error()));
-    outcomes_.finish();
-  }
+  require_accepted(events);
   return *events;
 }
 
-void Mover::dry_run(const std::vector<Call>& calls) {
-  const std::vector<Event> events = simulate(calls);
-  say_result(flags_.node.json, ledger::object("events", json_list(events), "receipts", Json::array()),
-             fmt::format("Dry run, so nothing changed. You {}.", describe_dry_run(calls, events)));
+void Mover::report_dry_run(const std::vector<Call>& calls, const OrProblem<std::vector<Event>>& events) {
+  require_accepted(events);
+  say_result(flags_.node.json, ledger::object("events", json_list(*events), "receipts", Json::array()),
+             fmt::format("Dry run, so nothing changed. You {}.", describe_dry_run(calls, *events)));
 }
 
 }  // namespace client::cli

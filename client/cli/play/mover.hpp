@@ -62,6 +62,7 @@ class Mover {
 
   explicit Mover(const MoveFlags& flags, Turn turn = Turn::wait);
 
+  [[nodiscard]] const Wallet& wallet() const { return wallet_; }
   [[nodiscard]] const Account& account() const { return wallet_.account; }
   /// Whether the flags give all that signing needs. Then no node is contacted.
   [[nodiscard]] bool offline() const { return flags_.sign_only && flags_.ledger_id && flags_.nonce; }
@@ -71,6 +72,8 @@ class Mover {
   [[nodiscard]] std::uint64_t now_ms();
   /// The events that the node expects. Throws `Refused` if it would refuse the calls. Requires `!offline()`.
   std::vector<Event> simulate(const std::vector<Call>& calls);
+  /// Prints the result of a dry run, given its events or its refusal. Throws `Refused` after a refusal.
+  void report_dry_run(const std::vector<Call>& calls, const OrProblem<std::vector<Event>>& events);
   /// Those with the lowest ids. Requires `!offline()`, and throws `Refused` if there are too few. Another
   /// device may take them first, so from now on `make` chooses each transaction's tokens again as it signs.
   [[nodiscard]] std::vector<TokenId> unused_tokens(std::size_t count);
@@ -87,7 +90,7 @@ class Mover {
  private:
   void choose_tokens_again(std::vector<Call>& calls);
   void sign(const std::vector<Call>& calls);
-  void dry_run(const std::vector<Call>& calls);
+  void require_accepted(const OrProblem<std::vector<Event>>& events);
 
   const MoveFlags& flags_;
   Wallet wallet_;

@@ -6,6 +6,7 @@
 #include "client/cli/play/flags.hpp"
 #include "ledger/audit/audit.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/format/claim_proof.hpp"
 
 namespace client::cli {
 namespace {
@@ -119,18 +120,64 @@ struct VerifyOptions {
   bool json = false;
 };
 
+/// Whether the text is a claim file as a client writes it.
+bool is_exact_claim(std::string_view text) {
+  const auto claim = ledger::ClaimProof::parse(text);
+  return claim && ledger::Note::parse(claim->proof.checkpoint);
+}
+
+/// Removes the indentation and the trailing spaces that pasting adds.
+std::string with_trimmed_lines(std::string_view text) {
+  std::string trimmed;
+  for (const std::string& line : ledger::pasted_lines(ledger::trim(text))) trimmed += line + '\n';
+  return trimmed;
+}
+
+Proved check_claim(const ledger::ClaimProof& file, const ledger::VerifierKey& key,
+                   const ledger::Policy& policy) {
+  Proved proved = check_proof(file.proof, key, policy);
+  if (!proved.ok) return proved;
+  const Hash claim = file.claim();
+  const Result<ledger::Entry> entry = ledger::parse_entry(file.proof.index, *file.proof.extra);
+  proved.json["ok"] = proved.ok = entry && ledger::makes_claim(*entry, claim);
+  if (proved.ok) {
+    proved.detail = fmt::format(
+        "Account {} knew this start by entry {}: {} on {}x{}, under {}, with the board hash {}.\n{}",
+        file.sender.hex(), file.proof.index, counted(file.start.population(), "cell"), file.start.width(),
+        file.start.height(), protocol_spelling(file.rule), contract::hash_of(file.start).hex(),
+        proved.detail);
+    proved.json.update(ledger::object("claim", claim.hex(), "sender", file.sender.hex(), "rule",
+                                      protocol_spelling(file.rule), "rows", ledger::to_json(file.start)));
+  } else {
+    proved.detail = fmt::format(
+        "its sender, salt, rule and rows make the claim {}, which is not in entry {}. One of those four "
+        "lines "
+        "was changed, or the proof is of another entry",
+        claim.hex(), file.proof.index);
+  }
+  proved.json["detail"] = proved.detail;
+  return proved;
+}
+
+Proved invalid_proof(const std::string& why) {
+  return {false, why, ledger::object("ok", false, "detail", why)};
+}
+
 Proved check_proof_text(const std::string& text, const ledger::VerifierKey& key,
                         const VerifyOptions& options) {
   const ledger::Policy policy = options.policy.load().value_or(ledger::Policy());
+  if (ledger::trim(text).starts_with(ledger::ClaimProof::heading)) {
+    const auto claim = ledger::ClaimProof::parse(is_exact_claim(text) ? text : with_trimmed_lines(text));
+    return claim ? check_claim(*claim, key, policy) : invalid_proof(claim.error());
+  }
   if (ledger::StateProof::has_heading(text)) {
     const auto proof = ledger::StateProof::parse(text);
-    if (proof) return check_proof(*proof, key, policy);
-    return {false, proof.error(), ledger::object("ok", false, "detail", proof.error())};
+    return proof ? check_proof(*proof, key, policy) : invalid_proof(proof.error());
   }
   const auto proof = ledger::Proof::parse(text);
   if (proof) return check_proof(*proof, key, policy);
-  throw BadInput("{} is not evidence or a state proof, and is not a .tlog-proof: {}", options.file,
-                 proof.error());
+  throw BadInput("{} is not evidence, a claim file or a state proof, and is not a .tlog-proof: {}",
+                 options.file, proof.error());
 }
 
 bool verify_proof(const std::string& text, const ledger::VerifierKey& key, const VerifyOptions& options) {
@@ -155,9 +202,12 @@ bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, co
 
 void verify_file(const VerifyOptions& options) {
   const ledger::VerifierKey key = *key_flag(options.key);
-  // Evidence is read verbatim. Otherwise an operator could sign text that normalising would change.
+  // Evidence and claim files are read verbatim. Otherwise an operator could sign text that normalising would
+  // change.
   const auto is_evidence = ledger::Evidence::has_heading;
-  const std::string text = read_pasted_file(options.file, limits::proof_bytes, is_evidence);
+  const std::string text = read_pasted_file(options.file, limits::proof_bytes, [](std::string_view bytes) {
+    return ledger::Evidence::has_heading(bytes) || is_exact_claim(bytes);
+  });
   if (!(is_evidence(text) ? verify_evidence : verify_proof)(text, key, options)) throw AlreadyRefused();
 }
 
@@ -205,12 +255,14 @@ Proved check_proof(const ledger::StateProof& proof, const ledger::VerifierKey& k
 
 void add_verify_command(const Command& program) {
   const Command command = program.subcommand(
-      check_group, "verify", "Check a proof, or evidence against an operator, offline",
+      check_group, "verify", "Check a proof, a claim, or evidence against an operator, offline",
       "  lifeledger verify move.tlog-proof --key \"$key\"\n"
       "  lifeledger verify balance.proof --key \"$key\" --policy trusted.policy\n"
+      "  lifeledger verify start.claim --key \"$key\"\n"
       "  lifeledger verify fork.evidence --key \"$key\"   # status 0 if it proves misbehaviour");
   VerifyOptions& options = command.runs(verify_file);
-  command.flag("FILE", &options.file, "A state proof, a .tlog-proof, or an evidence file").required();
+  command.flag("FILE", &options.file, "A state proof, a .tlog-proof, a .claim, or an evidence file")
+      .required();
   command.flag("--key VKEY", &options.key, "The ledger's verifier key").required();
   command.flag("--policy FILE", &options.policy.file, "The validators and witnesses that must have signed");
   declare_json(command, options.json);

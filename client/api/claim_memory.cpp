@@ -1,0 +1,59 @@
+#include "client/api/claim_memory.hpp"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include "client/api/session.hpp"
+#include "ledger/base/json_build.hpp"
+
+namespace client {
+namespace {
+
+std::string short_name(const Hash& hash) { return hash.hex().substr(0, 24); }
+
+[[noreturn]] void throw_damaged_claim(const std::string& file) {
+  throw Corruption("{} is damaged. Restore it from a backup, or delete it to go on without it", file);
+}
+
+}  // namespace
+
+ClaimMemory::ClaimMemory(const ledger::Lineage& lineage, const Account& account, const life::Rule& rule,
+                         const life::Board& start)
+    : stem_(data_home() / "claims" / short_name(contract::sha256({claim_text(account, {}, rule, start)}))),
+      progress_file_(fmt::format("{}-{}.json", stem_, short_name(lineage.genesis().id()))),
+      ledger_id_(lineage.id()) {
+  // The folder is private, because it holds starts that nobody else has seen.
+  ledger::make_folders(data_home() / "claims", 0700);
+  const std::string salt_file = stem_ + ".salt";
+  randombytes_buf(salt_.bytes.data(), ledger::Salt::size);
+  std::ignore = ledger::create_secret_file(salt_file, salt_.hex() + '\n');
+  lock_ = ledger::lock(salt_file);
+  const auto stored = ledger::Salt::parse(ledger::trim(ledger::read_file(salt_file, limits::kib)));
+  if (!stored) throw_damaged_claim(salt_file);
+  salt_ = *stored;
+
+  const auto json =
+      ledger::parse_json(ledger::read_file_if_present(progress_file_, limits::kib).value_or("{}"));
+  if (!json) throw_damaged_claim(progress_file_);
+  try {
+    progress_ = {number_if_any(*json, "entry"), number_if_any(*json, "nonce")};
+  } catch (const IoError&) {
+    throw_damaged_claim(progress_file_);
+  }
+}
+
+void ClaimMemory::save(const Progress& progress) {
+  using ledger::or_null;
+  ledger::replace_file(progress_file_, ledger::dump(ledger::object("entry", or_null(progress.entry), "nonce",
+                                                                   or_null(progress.nonce))) +
+                                           '\n');
+  progress_ = progress;
+}
+
+std::filesystem::path ClaimMemory::save(const ledger::ClaimProof& proof) const {
+  const std::string file = fmt::format("{}-{}-{}.claim", stem_, short_name(ledger_id_), proof.proof.index);
+  ledger::replace_file(file, proof.text());
+  return file;
+}
+
+}  // namespace client

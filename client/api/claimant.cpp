@@ -1,0 +1,143 @@
+#include "client/api/claimant.hpp"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/api/submit.hpp"
+
+namespace client {
+namespace {
+
+constexpr std::size_t max_shifts = 5;
+
+/// A shift that has not been tried. A symmetric board has few shifts, so there may be none.
+std::optional<life::Board> random_shift(const std::vector<life::Board>& tried) {
+  // If there is one, each draw finds it with a chance of at least 1 in `max_shifts + 1`.
+  constexpr int max_draws = 200;
+  const int dim = tried.front().width();
+  const auto draw = [dim] { return static_cast<int>(randombytes_uniform(static_cast<std::uint32_t>(dim))); };
+  for (int draws = 0; draws < max_draws; ++draws) {
+    const life::Cell by{draw(), draw()};
+    life::Board shift(dim, dim);
+    life::for_each_live_cell(
+        tried.front(), [&](life::Cell cell) { shift.set({(cell.x + by.x) % dim, (cell.y + by.y) % dim}); });
+    if (std::ranges::count(tried, shift) == 0) return shift;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Claimant::Claimant(Session& session, const Wallet& wallet, const life::Rule& rule, const life::Board& start)
+    : session_(session),
+      wallet_(wallet),
+      rule_(rule),
+      start_(start),
+      memory_(session.log().lineage(), wallet.account, rule, start),
+      hash_(contract::sha256({claim_text(wallet.account, memory_.salt(), rule, start)})) {}
+
+bool Claimant::is_claimed_in(std::uint64_t index) {
+  const Result<ledger::Entry> entry = ledger::parse_entry(index, session_.entry_text(index));
+  // `verify` would reject the proof of an entry with a false signature.
+  return entry && ledger::makes_claim(*entry, hash_) &&
+         verify(entry->transaction, entry->transaction.body.ledger);
+}
+
+void Claimant::keep_claim(std::uint64_t index) {
+  claim_ = {hash_, index,
+            memory_.save(
+                ledger::ClaimProof{wallet_.account, memory_.salt(), rule_, start_, session_.proof(index)})};
+  memory_.save({index, memory_.progress().nonce});
+}
+
+const std::optional<LoggedClaim>& Claimant::find_claim() {
+  const auto consider = [this](std::optional<std::uint64_t> index) {
+    if (index && (!claim_ || *index < claim_->entry) && is_claimed_in(*index)) keep_claim(*index);
+  };
+  // A successor may have dropped the remembered entry.
+  if (memory_.progress().entry < session_.log().checkpoint().size) consider(memory_.progress().entry);
+  const std::optional<Json> recorded = session_.get_if_present("/v1/claims/" + hash_.hex());
+  consider(recorded ? number_if_any(*recorded, "entry") : std::nullopt);
+  return claim_;
+}
+
+OrProblem<LoggedClaim> Claimant::make_claim() {
+  std::vector<Call> calls{contract::Claim{hash_}};
+  return sign_and_submit(session_, wallet_, calls, {}).map([this](const ledger::Receipt& receipt) {
+    // Anyone may have posted the same hash first, and then that entry counts.
+    if (!find_claim() || receipt.index < claim_->entry) keep_claim(receipt.index);
+    return *claim_;
+  });
+}
+
+bool Claimant::is_own_spawn(const ledger::Entry& entry) const {
+  return std::ranges::any_of(entry.transaction.body.calls, [this](const Call& call) {
+    const auto* spawn = std::get_if<contract::Spawn>(&call);
+    return spawn != nullptr && spawn->salt == memory_.salt();
+  });
+}
+
+std::optional<ledger::Receipt> Claimant::unreported_spawn() {
+  const std::optional<std::uint64_t> nonce = memory_.progress().nonce;
+  if (!nonce || next_nonce(session_, wallet_.account) <= *nonce) return std::nullopt;
+  const std::optional<ledger::Entry> entry = entry_with_nonce(session_, wallet_.account, *nonce);
+  return entry && is_own_spawn(*entry) ? std::optional(entry->receipt) : std::nullopt;
+}
+
+std::optional<std::uint64_t> Claimant::own_game() {
+  constexpr std::uint64_t max_games = 10'000;
+  std::optional<std::uint64_t> own;
+  session_.visit_list("/v1/games?owner=" + wallet_.account.hex(), "games", max_games, [&](const Json& game) {
+    if (number_if_any(game, "found") == claim_.value().entry) own = number_of(game, "game");
+    return !own && number_of(game, "entry") > claim_.value().entry;
+  });
+  return own;
+}
+
+bool Claimant::is_too_late() {
+  // The node has the claim's entry, so a game that it does not have yet came later.
+  const std::optional<Json> game = session_.get_if_present("/v1/starts/" + contract::hash_of(start_).hex());
+  if (game && (number_of(*game, "entry") <= claim_.value().entry ||
+               field_of(*game, "owner") == wallet_.account.hex()))
+    return true;
+  return own_game().has_value();
+}
+
+OrProblem<ledger::Receipt> Claimant::spawn() {
+  // A node may only pretend to refuse. So every try has the same nonce, in a later command too, until the
+  // signed log shows another transaction with that nonce.
+  const std::uint64_t next = next_nonce(session_, wallet_.account);
+  SigningOptions signing{.nonce = std::min(next, memory_.progress().nonce.value_or(next))};
+  signing.on_nonce = [&](std::uint64_t nonce) {
+    memory_.save({claim_.value().entry, nonce});
+    signing.nonce = nonce;
+  };
+  signing.is_earlier_try = [this](const ledger::Entry& entry) { return is_own_spawn(entry); };
+
+  for (std::vector tried{start_};;) {
+    std::vector<Call> calls{contract::Spawn{rule_, contract::rows_of(tried.back()), memory_.salt()}};
+    OrProblem<ledger::Receipt> outcome = sign_and_submit(session_, wallet_, calls, signing);
+    if (outcome || !outcome.error().is(Code::duplicate_game)) return outcome;
+    if (const auto receipt = unreported_spawn()) return *receipt;
+
+    if (tried.size() == 1 && is_too_late()) {
+      if (const auto game = own_game())
+        outcome.error().detail = fmt::format("you have already spawned this start, as game {}", *game);
+      return outcome;
+    }
+    std::optional<life::Board> shift = tried.size() <= max_shifts ? random_shift(tried) : std::nullopt;
+    if (!shift) {
+      outcome.error().detail = fmt::format("the node says that others took each board first, in {}",
+                                           ledger::counted(tried.size(), "try", "tries"));
+      return outcome;
+    }
+    session_.options().notice(
+        "The node says that someone else has spawned these rows. Trying a random shift of them, under the "
+        "same claim.");
+    tried.push_back(std::move(*shift));
+  }
+}
+
+}  // namespace client

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "client/api/claim_memory.hpp"
+#include "client/api/session.hpp"
+#include "client/api/wallet.hpp"
+
+namespace client {
+
+/// A claim that is in the signed log, and whose proof is on the disk.
+struct LoggedClaim {
+  Hash hash;
+  std::uint64_t entry = 0;
+  std::filesystem::path file;
+};
+
+/// Claims a start, and then spawns it at most once, also if an earlier command began the work.
+class Claimant {
+ public:
+  Claimant(Session& session, const Wallet& wallet, const life::Rule& rule, const life::Board& start);
+
+  /// These two show the node only the claim's hash. The first looks for the claim, and the second makes it.
+  [[nodiscard]] const std::optional<LoggedClaim>& find_claim();
+  [[nodiscard]] OrProblem<LoggedClaim> make_claim();
+
+  // The rest require a logged claim.
+
+  /// The receipt of a spawn that was signed earlier and logged without the player's knowledge, if any.
+  [[nodiscard]] std::optional<ledger::Receipt> unreported_spawn();
+  /// Whether a game with exactly these rows is the reason to stop, and not to try a shift.
+  [[nodiscard]] bool is_too_late();
+  /// Tries a few random shifts if someone else has taken the rows since the claim.
+  [[nodiscard]] OrProblem<ledger::Receipt> spawn();
+  /// Call this once the player has the receipt.
+  void finish() { memory_.save({.entry = claim_.value().entry}); }
+
+ private:
+  [[nodiscard]] bool is_claimed_in(std::uint64_t index);
+  void keep_claim(std::uint64_t index);
+  [[nodiscard]] bool is_own_spawn(const ledger::Entry& entry) const;
+  /// The game that the account has already spawned under this claim, by the node's word.
+  [[nodiscard]] std::optional<std::uint64_t> own_game();
+
+  Session& session_;
+  const Wallet& wallet_;
+  life::Rule rule_;
+  life::Board start_;
+  ClaimMemory memory_;
+  Hash hash_;
+  std::optional<LoggedClaim> claim_;
+};
+
+}  // namespace client
