@@ -35,15 +35,12 @@ struct FateSearch {
 /// Holds the threads that share it to an eighth of one core, in the order in which they ask. Thread-safe.
 class CpuBudget {
  public:
-  /// Sleeps until the budget covers CPU time that was just used. Returns false once stopped.
-  bool spend(Clock::duration used, const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    const Clock::time_point now = Clock::now();
+  /// Records CPU time that was just used, and returns how long its thread must now pause.
+  [[nodiscard]] std::chrono::milliseconds spend(Clock::duration used, Clock::time_point now) {
+    const std::lock_guard lock(mutex_);
     covered_at_ =
         std::max(covered_at_, now - most_saved * wall_time_per_cpu_time) + used * wall_time_per_cpu_time;
-    const auto wait = std::chrono::floor<std::chrono::milliseconds>(covered_at_ - now);
-    lock.unlock();
-    return pause_for(wait, stop);
+    return std::max(0ms, std::chrono::floor<std::chrono::milliseconds>(covered_at_ - now));
   }
 
  private:
@@ -52,7 +49,7 @@ class CpuBudget {
   static constexpr auto most_saved = 300ms;
 
   std::mutex mutex_;
-  Clock::time_point covered_at_ = Clock::now() - most_saved * wall_time_per_cpu_time;
+  Clock::time_point covered_at_ = Clock::time_point::min();
 };
 
 /// Runs one search at a time on a thread of its own, within a budget.
@@ -85,7 +82,7 @@ class BackgroundSearch {
       const std::chrono::microseconds owed = thread_time() - paid;
       if (owed < least) return;
       paid += owed;
-      if (!budget.spend(owed, stop)) throw Interrupted();
+      if (!pause_for(budget.spend(owed, Clock::now()), stop)) throw Interrupted();
     };
     SearchResult result = search.run([&](std::uint64_t /*steps*/) { pay_if_owing(slice); });
     pay_if_owing(0us);

@@ -39,6 +39,11 @@ CREATE TABLE places (ranking INTEGER, shortfall INTEGER, found INTEGER, key INTE
 
 }  // namespace
 
+bool ScoreWriter::is_outdated(const fs::path& file) {
+  return ledger::Database(file, ledger::Database::Mode::read_write).number("PRAGMA user_version") <
+         scores_version;
+}
+
 ScoreWriter::ScoreWriter(const fs::path& file) : database_(file, ledger::Database::Mode::read_write) {
   database_.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16000000;"

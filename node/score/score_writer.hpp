@@ -19,6 +19,9 @@ class ScoreWriter {
     std::uint64_t judged_games = 0;
   };
 
+  /// Whether the file has the scores of an earlier release, which must be computed again.
+  [[nodiscard]] static bool is_outdated(const fs::path& file);
+
   /// Makes the file if need be.
   explicit ScoreWriter(const fs::path& file);
 

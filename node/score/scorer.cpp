@@ -93,7 +93,7 @@ class Scorer final : public BackgroundWork {
   }
 
   void open() {
-    if (is_damaged_) ledger::Database::discard(file_);
+    if (is_damaged_ || ScoreWriter::is_outdated(file_)) ledger::Database::discard(file_);
     is_damaged_ = false;
     const ScoreWriter::Progress& progress = writer_.emplace(file_).progress();
     if (progress.log_size > 0 && progress.last_entry != hash_of_entry(log_, progress.log_size - 1))

@@ -6,10 +6,9 @@
 #include <algorithm>
 
 #include "client/lab/outlook.hpp"
-#include "client/lab/soup.hpp"
 #include "ledger/store/sqlite.hpp"
-#include "tests/node/replies.hpp"
-#include "tests/support/node.hpp"
+#include "node/score/score_writer.hpp"
+#include "tests/node/contest.hpp"
 
 namespace {
 
@@ -19,35 +18,6 @@ using ledger::Json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using namespace support;
-
-life::Board soup(std::uint64_t index, int side = 32) {
-  return lab::Soups{.size = {side, side}, .seed = 7}.make(index);
-}
-
-life::Board turned(const life::Board& board) {
-  life::Board image(board.size());
-  life::for_each_live_cell(board, [&](life::Cell cell) { image.set({(cell.y + 5) % 32, 31 - cell.x}); });
-  return image;
-}
-
-ledger::Call spawning(const life::Board& start, const std::string& rule = "B3/S23") {
-  return contract::Spawn{life::parse_protocol_rule(rule).value(), contract::rows_of(start)};
-}
-
-bool is_scored(const Node& node) {
-  return eventually([&] { return node.json("/v1/ledger")["unscored"] == 0; });
-}
-
-/// One field of each item, over all the pages.
-std::vector<Json> listed(const Node& node, const std::string& path, const std::string& field = "game") {
-  std::vector<Json> found;
-  for (std::string cursor;;) {
-    const Json page = node.json(fmt::format("{}&limit=3{}", path, cursor));
-    for (const Json& item : page.front()) found.push_back(item.at(field));
-    if (page["next"].is_null()) return found;
-    cursor = "&cursor=" + page["next"].get<std::string>();
-  }
-}
 
 /// All that a node says of the contest.
 std::string contest_on(const Node& node) {
@@ -111,8 +81,8 @@ TEST_F(Contest, RankingsGoByScoreAndThenByIndexAndLeaveCopiesOut) {
   const std::vector<Json> by_lifespan = ranked_by("/fate/lifespan");
   EXPECT_EQ(listed(node, "/v1/games?sort=lifespan&rule=B3/S23"), by_lifespan);
   for (std::size_t i = 0; i < by_lifespan.size(); ++i)
-    EXPECT_EQ(node.json("/v1/games/" + by_lifespan[i].dump() + "/rank"),
-              ledger::object("rank", i + 1, "ranked", 23));
+    EXPECT_EQ(node.json("/v1/games/" + by_lifespan[i].dump() + "/rank")["rank"], i + 1);
+  EXPECT_EQ(node.json("/v1/games/21/rank")["ranked"], 23);
   EXPECT_EQ(node.json("/v1/games/21/rank")["rank"], nullptr);
 
   EXPECT_THAT(listed(node, "/v1/games?sort=lifespan&rule=B2/S"), ElementsAre());
@@ -133,7 +103,8 @@ TEST_F(Contest, RankingsGoByScoreAndThenByIndexAndLeaveCopiesOut) {
   EXPECT_THAT(listed(node, "/v1/players?sort=lives", "lives"), ElementsAre(1));
 
   for (const char* query : {"games?sort=age", "games?sort=lifespan&rule=b3s23", "games?sort=period&cursor=5",
-                            "games?rule=B3/S23&start=0", "players?sort=lifespan"})
+                            "games?rule=B3/S23&start=0", "players?sort=lifespan", "games?max_cells=13",
+                            "games?sort=period&max_cells=12", "rank?lifespan=x"})
     EXPECT_EQ(node.get(std::string("/v1/") + query).status, 400) << query;
 }
 
@@ -142,15 +113,20 @@ TEST_F(Contest, AStartIsAppraisedBeforeItIsSpawned) {
     const Json question = ledger::object("rule", rule, "rows", ledger::to_json(start), "lifespan", lifespan);
     return parsed(node.post("/v1/appraise", ledger::dump(question)).body);
   };
-  EXPECT_EQ(appraise(turned(soup(9)), "B3/S23", 5),
-            parsed(R"({"taken_by":null, "copy_of":9, "rank":null, "ranked":23, "complete":true})"));
+  EXPECT_EQ(
+      appraise(turned(soup(9)), "B3/S23", 5),
+      parsed(R"({"copy_of":9, "rank":null, "ranked":23, "classes":[], "taken_by":null, "complete":true})"));
   EXPECT_EQ(appraise(turned(soup(9)), "B36/S23", 5)["rank"], 1);
   EXPECT_EQ(appraise(soup(9), "B36/S23", 5)["taken_by"], 9);
   EXPECT_EQ(appraise(soup(30), "B3/S23", 0)["rank"], 24);
   EXPECT_EQ(appraise(soup(30, 8), "B3/S23", 0)["code"], "bad_board");
 
-  const Json promised =
-      appraise(soup(30), "B3/S23", lab::find_fate(soup(30), {}, 100'000).cycle.value().lifespan);
+  const std::uint64_t lifespan = lab::find_fate(soup(30), {}, 100'000).cycle.value().lifespan;
+  const Json promised = appraise(soup(30), "B3/S23", lifespan);
+  EXPECT_EQ(node.json(fmt::format("/v1/rank?lifespan={}", lifespan)),
+            ledger::object("rank", promised["rank"], "ranked", 23));
+  // A new start comes after the acorn, which lives as long, and before the two that are empty at once.
+  EXPECT_EQ(node.json("/v1/rank?lifespan=70&max_cells=12"), ledger::object("rank", 2, "ranked", 3));
   ann.play(node, {spawning(soup(30))});
   EXPECT_EQ(appraise(turned(soup(30)), "B3/S23", 0)["copy_of"], 25);
   ASSERT_TRUE(is_scored(node));
@@ -199,15 +175,60 @@ TEST(Scores, MovesGoOnWithoutThem) {
 TEST(Scores, GamesThatDoNotSettleHoldUpNoOther) {
   const Node node({"--dim", "250", "--spawn-cost", "0"});
   Player player(1, node);
+  player.play(node, {spawning(soup(0, 250), "B2/S")});
+  ASSERT_TRUE(is_scored(node));
+  EXPECT_EQ(node.json("/v1/games?sort=unsettled&rule=B2/S")["games"][0]["fate"]["max_steps"], 100'000);
+
   constexpr std::uint64_t flood = 60;
-  for (std::uint64_t i = 0; i < flood; ++i) player.play(node, {spawning(soup(i, 250), "B2/S")});
-  player.play(node, {spawning(soup(flood, 250))});
-  ASSERT_TRUE(eventually([&] { return !node.json("/v1/games/61")["fate"].is_null(); }));
-  EXPECT_GT(node.json("/v1/games/61")["fate"]["lifespan"], 1000);
+  for (std::uint64_t i = 1; i <= flood; ++i) player.play(node, {spawning(soup(i, 250), "B2/S")});
+  player.play(node, {spawning(soup(flood + 1, 250))});
+  ASSERT_TRUE(eventually([&] { return !node.json("/v1/games/62")["fate"].is_null(); }));
+  EXPECT_GT(node.json("/v1/games/62")["fate"]["lifespan"], 1000);
   EXPECT_GT(node.json("/v1/ledger")["unscored"], flood / 2);
-  ASSERT_TRUE(eventually([&] { return !listed(node, "/v1/games?sort=unsettled&rule=B2/S").empty(); }));
-  EXPECT_EQ(node.json("/v1/games?sort=unsettled&rule=B2/S&limit=1")["games"][0]["fate"]["max_steps"],
-            100'000);
+}
+
+TEST(Scores, LongSearchesGetAnEighthOfACoreInTurn) {
+  using namespace std::chrono_literals;
+  node::CpuBudget budget;
+  const node::Clock::time_point start = node::Clock::now();
+  EXPECT_EQ(budget.spend(300ms, start), 0ms);
+  EXPECT_EQ(budget.spend(2ms, start), 16ms);
+  EXPECT_EQ(budget.spend(2ms, start), 32ms);
+  EXPECT_EQ(budget.spend(2ms, start + 40ms), 8ms);
+  // A day without work saves no more than a moment does.
+  EXPECT_EQ(budget.spend(301ms, start + 24h), 8ms);
+}
+
+TEST(Scores, NoFloodTakesEveryTurn) {
+  struct Entry {
+    std::uint64_t owner;
+    std::uint64_t rule;
+  };
+  const std::uint64_t life = node::rule_key({});
+  // Each flood gives the owner and the rule of its game number i. Then comes another player's game.
+  const std::vector<std::pair<Entry (*)(std::uint64_t), Entry>> floods{
+      {[](std::uint64_t /*i*/) { return Entry{1, 4}; }, {2, 4}},
+      {[](std::uint64_t i) { return Entry{1, i}; }, {2, 150}},
+      {[](std::uint64_t i) { return Entry{i, 4}; }, {200, 5}},
+      {[](std::uint64_t i) { return Entry{i, i}; }, {200, life}},
+      {[](std::uint64_t /*i*/) { return Entry{1, node::rule_key({})}; }, {2, life}}};
+  for (const auto& [flood, other] : floods) {
+    const TempFolder folder;
+    node::ScoreWriter writer(folder / "scores.db");
+    constexpr std::uint64_t last = 100;
+    for (std::uint64_t game = 0; game <= last; ++game) {
+      const Entry entry = game == last ? other : flood(game);
+      writer.waiting().add({.order = {game, game}, .rule = entry.rule, .owner = account_from(entry.owner)},
+                           1);
+    }
+    std::vector<std::uint64_t> order;
+    while (const auto game = writer.waiting().next_in(1)) {
+      ASSERT_TRUE(writer.waiting().remove(*game, 1));
+      order.push_back(*game);
+    }
+    ASSERT_EQ(order.size(), last + 1);
+    EXPECT_THAT(std::span(order).first(5), testing::Contains(last)) << other.owner << " " << other.rule;
+  }
 }
 
 TEST(Scores, GamesOfRelease1GetTheirs) {

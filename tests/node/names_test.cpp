@@ -74,7 +74,7 @@ TEST_F(Names, ShowAtOnceAndStayOutOfTheLog) {
             parsed(R"(["Slow burn", null, null, "Zoë <b>", null])"));
   EXPECT_EQ(node.json("/v1/names/search?start=sLOW")["names"][0]["game"], 1);
   EXPECT_EQ(node.json("/v1/names/search?start=zo%C3%AB")["names"][0]["account"], ann.account().hex());
-  for (const char* start : {"burn", "%25", "Slow+burns"})
+  for (const char* start : {"urn", "%25", "%27", "Slow+burns"})
     EXPECT_EQ(node.json(std::string("/v1/names/search?start=") + start)["names"].size(), 0U) << start;
   EXPECT_EQ(node.text("/checkpoint"), checkpoint);
 
@@ -84,6 +84,35 @@ TEST_F(Names, ShowAtOnceAndStayOutOfTheLog) {
   EXPECT_EQ(name_at(node, ann), "Zoë <b>");
   EXPECT_EQ(post_naming(node, naming_body(ann, "")), "ok");
   EXPECT_EQ(name_at(node, ann), nullptr);
+}
+
+TEST_F(Names, AreFoundByAnyWordWhateverItsCaseAccentsOrApostrophes) {
+  const auto found_by = [&](std::string_view text) {
+    std::string query;
+    for (const char byte : text) query += fmt::format("%{:02x}", static_cast<unsigned char>(byte));
+    return node.json("/v1/names/search?start=" + query)["names"];
+  };
+  const std::vector<std::pair<const char*, std::vector<const char*>>> cases{
+      {"Conway’s Slow  Burn", {"conway's", "CONWAYS slow", "conway´s", "slow burn ", "BURN", "ｂｕｒｎ"}},
+      {"l'Étoile de Łódź", {"etoile", "E\u0301TOILE", "l’etoile", "lodz"}},
+      {"Große_Søren-Straße", {"GROSSE", "soren", "strasse"}},
+      {"Ο Σίσυφος İzmir", {"ΣΙΣΥΦΟΣ", "σισ", "izmir", "ızmır"}},
+      {"Новая Ёлка", {"елка", "НОВ"}},
+      {"我的生命游戏", {"生命", "游戏"}},
+      {"เกมแห่งชีวิต", {"ชีวิต"}},
+      {"لُعبة أحمد", {"لعبة", "احمد"}},
+      {"생명 게임", {"게임"}},
+      {"👩\u200d🔬 lab ***", {"👩", "lab", "***"}}};
+  for (const auto& [name, texts] : cases) {
+    ASSERT_EQ(post_naming(node, naming_body(ann, name)), "ok");
+    for (const char* text : texts) EXPECT_EQ(found_by(text).size(), 1U) << text << " in " << name;
+  }
+  EXPECT_EQ(found_by("burn").size(), 0U);
+
+  ASSERT_EQ(post_naming(node, naming_body(ann, "Another zoo, a zoo")), "ok");
+  ASSERT_EQ(post_naming(node, naming_body(bo, "Zoology")), "ok");
+  ASSERT_EQ(found_by("zoo").size(), 2U);
+  EXPECT_EQ(found_by("zoo")[0]["name"], "Zoology");
 }
 
 TEST_F(Names, AreGivenOnlyByWhomTheyConcernAndNeverReplayed) {
@@ -146,7 +175,8 @@ TEST_F(Names, AreTakenDownWithoutAStopAndReplicasFollow) {
   EXPECT_EQ(on_folder(node, {"--take-down", ann.account().hex()}).out, "Took down: Rude word\n");
   EXPECT_EQ(on_folder(node, {"--take-down", "1"}).status, 0);
   EXPECT_EQ(name_at(node, ann), nullptr);
-  EXPECT_THAT(read(node.data() + "/names.db"), Not(HasSubstr("Rude")));
+  EXPECT_THAT(read(node.data() + "/names.db"), Not(HasSubstr("ude word")));
+  EXPECT_THAT(read(node.data() + "/names.db"), Not(HasSubstr("uder")));
   EXPECT_EQ(post_naming(replica, rude), "expired");
   EXPECT_TRUE(eventually([&] { return !mentions(further.text("/v1/names/changes"), "Rude"); }));
   EXPECT_EQ(name_at(further, bo), "Bo");

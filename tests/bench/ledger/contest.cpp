@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <mutex>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <thread>
 
-#include "client/lab/soup.hpp"
+#include "client/lab/search.hpp"
+#include "contract/life/step.hpp"
 #include "tests/bench/ledger/report.hpp"
 #include "tests/bench/ledger/subject.hpp"
 #include "tests/support/sealing.hpp"
@@ -25,6 +28,16 @@ ledger::Call new_soup(const char* rule, int side = 32) {
 }
 
 ledger::Call spawn_life() { return new_soup("B3/S23"); }
+/// These have about 12 cells, so that both classes have games.
+ledger::Call spawn_small() {
+  static std::mutex mutex;
+  static std::set<ledger::Hash> starts;
+  const std::lock_guard lock(mutex);
+  for (static std::uint64_t made = 0;;) {
+    const life::Board start = client::lab::Soups{.patch = life::Size{6, 6}, .density = 0.35}.make(made++);
+    if (starts.insert(contract::hash_of(start)).second) return contract::Spawn{{}, contract::rows_of(start)};
+  }
+}
 /// Under Seeds, no soup settles.
 ledger::Call spawn_seeds() { return new_soup("B2/S"); }
 ledger::Call spawn_large_seeds() { return new_soup("B2/S", 250); }
@@ -40,23 +53,64 @@ void await_scores(const support::Node& node) {
     throw std::runtime_error("the games were not scored");
 }
 
+/// From the spawn's receipt to its fate.
+double wait_ms(const support::Node& node, support::Player& player, const ledger::Call& spawn) {
+  const ledger::GameId game = player.play(node, {spawn}).events.at(0).game;
+  const auto start = Clock::now();
+  while (node.json("/v1/games/" + to_string(game))["fate"].is_null()) {
+    if (seconds_since(start) > 120) throw std::runtime_error("no fate came");
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return seconds_since(start) * 1000;
+}
+
 void time_fates(Report& report, const std::string& name, const support::Node& node, int side) {
   support::Player player(std::hash<std::string>()(name), node);
-  for (int i = 0; i < 25; ++i) {
-    const ledger::GameId game = player.play(node, {new_soup("B3/S23", side)}).events.at(0).game;
-    const auto start = Clock::now();
-    while (node.json("/v1/games/" + to_string(game))["fate"].is_null()) {
-      if (seconds_since(start) > 60) throw std::runtime_error("no fate came");
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  for (int i = 0; i < 25; ++i) report.add(name, wait_ms(node, player, new_soup("B3/S23", side)));
+}
+
+/// A start that lives at least 5,000 generations.
+life::Board long_lived_start() {
+  const client::lab::Soups soups{.seed = 5};
+  const client::lab::RankedStart best =
+      client::lab::search(soups, 2'000'000, {{}, 100'000, 1}, {}).best.at(0);
+  if (best.cycle.lifespan < 5025)
+    throw std::runtime_error(fmt::format("no start lives long enough: {}", best.cycle.lifespan));
+  return soups.make(best.index);
+}
+
+/// Games that never settle arrive as fast as the default limits allow one address. Each has a new account.
+void time_flood(Report& report) {
+  life::Board start = long_lived_start();
+  support::Node node({"--spawn-cost", "0"});
+  const ledger::Hash ledger_id = node.ledger_id();
+  const std::jthread flood([&](const std::stop_token& stop) {
+    auto due = Clock::now();
+    for (std::uint64_t seed = 2; !stop.stop_requested(); ++seed) {
+      support::Player(seed, ledger_id).play(node, {spawn_seeds()});
+      std::this_thread::sleep_until(due += std::chrono::milliseconds(53));
     }
-    report.add(name, seconds_since(start) * 1000);
+  });
+  const std::uint64_t ticks = cpu_ticks_of(node.process().pid());
+  constexpr int seconds = 30;
+  std::this_thread::sleep_for(std::chrono::seconds(seconds));
+  report.add("During a flood: the whole node's CPU, % of a core",
+             static_cast<double>(cpu_ticks_of(node.process().pid()) - ticks) / seconds);
+
+  support::Player player(1, ledger_id);
+  for (int i = 0; i < 25; ++i, start = life::step(start, {})) {
+    report.add("During a flood: the fate of a start that lives 5,000 generations, ms",
+               wait_ms(node, player, contract::Spawn{{}, contract::rows_of(start)}));
   }
+  report.add("During a flood: the fate of another rule's start that never settles, ms",
+             wait_ms(node, player, new_soup("B25/S")));
 }
 
 /// A thousand pages, each of which starts where the last ended.
 void time_pages(Report& report, const support::Node& node, std::size_t rounds) {
-  for (const std::string ranking : {"games?sort=lifespan", "games?sort=period", "games?sort=generations",
-                                    "players?sort=best", "players?sort=steps"}) {
+  for (const std::string ranking :
+       {"games?sort=lifespan", "games?sort=period", "games?sort=generations", "games?max_cells=12",
+        "games?max_cells=50", "games?rule=B3/S23", "players?sort=best", "players?sort=steps"}) {
     Script script;
     for (std::string cursor; script.size() < 1000;) {
       const std::string path = fmt::format("/v1/{}{}", ranking, cursor);
@@ -95,7 +149,8 @@ void time_writes(Report& report, Subject& subject, const std::string& name, cons
 void measure_contest(std::size_t rounds) {
   Report report;
   Subject subject({}, {"--spawn-cost", "0"});
-  subject.write({500, 2, game_count / 1000, 1, spawn_life});
+  subject.write({500, 2, game_count / 1250, 1, spawn_life});
+  subject.write({500, 2, game_count / 5000, 1, spawn_small});
   subject.write({500, 2, 20, 1, evolve_any});
   await_scores(subject.node());
 
@@ -119,6 +174,8 @@ void measure_contest(std::size_t rounds) {
     time_writes(report, subject, "One spawn per request, /s", {64, 150, 1, 1, spawn_life});
   }
   subject.node().stop();
+
+  time_flood(report);
 
   Subject large({}, {"--spawn-cost", "0", "--dim", "250"});
   large.write({10, 20, 1, 1, spawn_large_seeds});

@@ -37,6 +37,8 @@ Script sign_script(support::Player& player, const Workload& workload) {
   return script;
 }
 
+}  // namespace
+
 std::uint64_t cpu_ticks_of(pid_t process) {
   constexpr int fields_before_user_time = 13;
   std::ifstream stat(fmt::format("/proc/{}/stat", process));
@@ -47,8 +49,6 @@ std::uint64_t cpu_ticks_of(pid_t process) {
   stat >> user >> system;
   return user + system;
 }
-
-}  // namespace
 
 double peak_mb_of(pid_t process) {
   std::ifstream status(fmt::format("/proc/{}/status", process));

@@ -30,6 +30,8 @@ struct Cost {
 };
 
 [[nodiscard]] double peak_mb_of(pid_t process);
+/// The CPU time that it has used, in hundredths of a second.
+[[nodiscard]] std::uint64_t cpu_ticks_of(pid_t process);
 
 /// A ledger under measurement: real nodes with default flags, and the players who write to them.
 class Subject {
