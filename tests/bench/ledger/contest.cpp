@@ -8,7 +8,7 @@
 #include <set>
 #include <thread>
 
-#include "client/lab/search.hpp"
+#include "client/lab/soup.hpp"
 #include "contract/life/step.hpp"
 #include "tests/bench/ledger/report.hpp"
 #include "tests/bench/ledger/subject.hpp"
@@ -69,19 +69,10 @@ void time_fates(Report& report, const std::string& name, const support::Node& no
   for (int i = 0; i < 25; ++i) report.add(name, wait_ms(node, player, new_soup("B3/S23", side)));
 }
 
-/// A start that lives at least 5,000 generations.
-life::Board long_lived_start() {
-  const client::lab::Soups soups{.seed = 5};
-  const client::lab::RankedStart best =
-      client::lab::search(soups, 2'000'000, {{}, 100'000, 1}, {}).best.at(0);
-  if (best.cycle.lifespan < 5025)
-    throw std::runtime_error(fmt::format("no start lives long enough: {}", best.cycle.lifespan));
-  return soups.make(best.index);
-}
-
 /// Games that never settle arrive as fast as the default limits allow one address. Each has a new account.
 void time_flood(Report& report) {
-  life::Board start = long_lived_start();
+  // `lifeledger search --seed 5` finds this one, which lives 6,015 generations.
+  life::Board start = client::lab::Soups{.seed = 5}.make(835'806);
   support::Node node({"--spawn-cost", "0"});
   const ledger::Hash ledger_id = node.ledger_id();
   const std::jthread flood([&](const std::stop_token& stop) {
@@ -99,7 +90,7 @@ void time_flood(Report& report) {
 
   support::Player player(1, ledger_id);
   for (int i = 0; i < 25; ++i, start = life::step(start, {})) {
-    report.add("During a flood: the fate of a start that lives 5,000 generations, ms",
+    report.add("During a flood: the fate of a start that lives 6,000 generations, ms",
                wait_ms(node, player, contract::Spawn{{}, contract::rows_of(start)}));
   }
   report.add("During a flood: the fate of another rule's start that never settles, ms",
