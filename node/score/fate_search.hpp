@@ -32,7 +32,7 @@ struct FateSearch {
   }
 };
 
-/// Holds the threads that share it to an eighth of one core, in the order in which they ask. Thread-safe.
+/// Holds the threads that share it to a tenth of one core, in the order in which they ask. Thread-safe.
 class CpuBudget {
  public:
   /// Records CPU time that was just used, and returns how long its thread must now pause.
@@ -44,7 +44,7 @@ class CpuBudget {
   }
 
  private:
-  static constexpr int wall_time_per_cpu_time = 8;
+  static constexpr int wall_time_per_cpu_time = 10;
   /// Enough for one 32x32 start that never settles, so that an idle node scores it without a pause.
   static constexpr auto most_saved = 300ms;
 

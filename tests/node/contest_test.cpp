@@ -187,16 +187,16 @@ TEST(Scores, GamesThatDoNotSettleHoldUpNoOther) {
   EXPECT_GT(node.json("/v1/ledger")["unscored"], flood / 2);
 }
 
-TEST(Scores, LongSearchesGetAnEighthOfACoreInTurn) {
+TEST(Scores, LongSearchesGetATenthOfACoreInTurn) {
   using namespace std::chrono_literals;
   node::CpuBudget budget;
   const node::Clock::time_point start = node::Clock::now();
   EXPECT_EQ(budget.spend(300ms, start), 0ms);
-  EXPECT_EQ(budget.spend(2ms, start), 16ms);
-  EXPECT_EQ(budget.spend(2ms, start), 32ms);
-  EXPECT_EQ(budget.spend(2ms, start + 40ms), 8ms);
+  EXPECT_EQ(budget.spend(2ms, start), 20ms);
+  EXPECT_EQ(budget.spend(2ms, start), 40ms);
+  EXPECT_EQ(budget.spend(2ms, start + 50ms), 10ms);
   // A day without work saves no more than a moment does.
-  EXPECT_EQ(budget.spend(301ms, start + 24h), 8ms);
+  EXPECT_EQ(budget.spend(301ms, start + 24h), 10ms);
 }
 
 TEST(Scores, NoFloodTakesEveryTurn) {
