@@ -36,7 +36,9 @@ ClaimMemory::ClaimMemory(const ledger::Lineage& lineage, const Account& account,
       ledger::parse_json(ledger::read_file_if_present(progress_file_, limits::kib).value_or("{}"));
   if (!json) throw_damaged_claim(progress_file_);
   try {
-    progress_ = {number_if_any(*json, "entry"), number_if_any(*json, "nonce")};
+    progress_ = {number_if_any(*json, "entry"), number_if_any(*json, "nonce"),
+                 json->contains("ledger") ? Hash::parse(text_of(*json, "ledger")) : std::nullopt,
+                 number_if_any(*json, "spawned")};
   } catch (const IoError&) {
     throw_damaged_claim(progress_file_);
   }
@@ -44,9 +46,10 @@ ClaimMemory::ClaimMemory(const ledger::Lineage& lineage, const Account& account,
 
 void ClaimMemory::save(const Progress& progress) {
   using ledger::or_null;
-  ledger::replace_file(progress_file_, ledger::dump(ledger::object("entry", or_null(progress.entry), "nonce",
-                                                                   or_null(progress.nonce))) +
-                                           '\n');
+  Json json = ledger::object("entry", or_null(progress.entry), "nonce", or_null(progress.nonce), "spawned",
+                             or_null(progress.spawned));
+  if (progress.ledger_id) json["ledger"] = progress.ledger_id->hex();
+  ledger::replace_file(progress_file_, ledger::dump(json) + '\n');
   progress_ = progress;
 }
 

@@ -8,8 +8,8 @@
 
 namespace client {
 
-/// What this computer keeps about an account's claim on a start and all its shifts. Every change is on the
-/// disk when its function returns. Other commands for the same claim wait while this object lives.
+/// What this computer keeps about an account's claim on a start and all its shifts. Saving is durable. Other
+/// commands for the same claim wait while this object lives.
 class ClaimMemory {
  public:
   struct Progress {
@@ -17,6 +17,10 @@ class ClaimMemory {
     std::optional<std::uint64_t> entry;
     /// The nonce of the last spawn that was signed, until the player has been told that it was logged.
     std::optional<std::uint64_t> nonce;
+    /// The ledger for which that spawn was signed.
+    std::optional<Hash> ledger_id;
+    /// The entry of the last spawn that the player was told about.
+    std::optional<std::uint64_t> spawned;
   };
 
   /// Chooses the salt, unless there is one already.

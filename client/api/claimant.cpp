@@ -49,7 +49,9 @@ void Claimant::keep_claim(std::uint64_t index) {
   claim_ = {hash_, index,
             memory_.save(
                 ledger::ClaimProof{wallet_.account, memory_.salt(), rule_, start_, session_.proof(index)})};
-  memory_.save({index, memory_.progress().nonce});
+  ClaimMemory::Progress progress = memory_.progress();
+  progress.entry = index;
+  memory_.save(progress);
 }
 
 const std::optional<LoggedClaim>& Claimant::find_claim() {
@@ -86,14 +88,31 @@ std::optional<ledger::Receipt> Claimant::unreported_spawn() {
   return entry && is_own_spawn(*entry) ? std::optional(entry->receipt) : std::nullopt;
 }
 
-std::optional<std::uint64_t> Claimant::own_game() {
-  constexpr std::uint64_t max_games = 10'000;
-  std::optional<std::uint64_t> own;
-  session_.visit_list("/v1/games?owner=" + wallet_.account.hex(), "games", max_games, [&](const Json& game) {
-    if (number_if_any(game, "found") == claim_.value().entry) own = number_of(game, "game");
-    return !own && number_of(game, "entry") > claim_.value().entry;
-  });
-  return own;
+std::optional<GameId> Claimant::own_game() {
+  const std::optional<std::uint64_t> index = memory_.progress().spawned;
+  if (!index || *index >= session_.log().longest_seen().size) return std::nullopt;
+  const Result<ledger::Entry> entry = ledger::parse_entry(*index, session_.entry_text(*index));
+  if (!entry || !is_own_spawn(*entry) || entry->receipt.events.empty()) return std::nullopt;
+  return entry->receipt.events.front().game;
+}
+
+std::uint64_t Claimant::first_nonce() {
+  const ClaimMemory::Progress& progress = memory_.progress();
+  if (progress.nonce && progress.ledger_id == session_.log().lineage().id()) return *progress.nonce;
+  // A successor may have dropped some of the account's moves.
+  return std::min(next_nonce(session_, wallet_.account), progress.nonce.value_or(limits::max_number));
+}
+
+void Claimant::keep_nonce(std::uint64_t nonce) {
+  ClaimMemory::Progress progress = memory_.progress();
+  if (progress.nonce == nonce && progress.ledger_id == session_.log().lineage().id()) return;
+  // Later commands keep to this nonce, so one that is too high would block them at every node.
+  if (nonce > 0 && !entry_with_nonce(session_, wallet_.account, nonce - 1))
+    throw IoError("the node says that your next nonce is {}, but shows no move with the one before it",
+                  nonce);
+  progress.nonce = nonce;
+  progress.ledger_id = session_.log().lineage().id();
+  memory_.save(progress);
 }
 
 bool Claimant::is_too_late() {
@@ -108,10 +127,9 @@ bool Claimant::is_too_late() {
 OrProblem<ledger::Receipt> Claimant::spawn() {
   // A node may only pretend to refuse. So every try has the same nonce, in a later command too, until the
   // signed log shows another transaction with that nonce.
-  const std::uint64_t next = next_nonce(session_, wallet_.account);
-  SigningOptions signing{.nonce = std::min(next, memory_.progress().nonce.value_or(next))};
+  SigningOptions signing{.nonce = first_nonce()};
   signing.on_nonce = [&](std::uint64_t nonce) {
-    memory_.save({claim_.value().entry, nonce});
+    keep_nonce(nonce);
     signing.nonce = nonce;
   };
   signing.is_earlier_try = [this](const ledger::Entry& entry) { return is_own_spawn(entry); };
@@ -124,7 +142,8 @@ OrProblem<ledger::Receipt> Claimant::spawn() {
 
     if (tried.size() == 1 && is_too_late()) {
       if (const auto game = own_game())
-        outcome.error().detail = fmt::format("you have already spawned this start, as game {}", *game);
+        outcome.error().detail =
+            fmt::format("you have already spawned this start, as game {}", to_string(*game));
       return outcome;
     }
     std::optional<life::Board> shift = tried.size() <= max_shifts ? random_shift(tried) : std::nullopt;

@@ -31,14 +31,18 @@ class Claimant {
   /// Tries a few random shifts if someone else has taken the rows since the claim.
   [[nodiscard]] OrProblem<ledger::Receipt> spawn();
   /// Call this once the player has the receipt.
-  void finish() { memory_.save({.entry = claim_.value().entry}); }
+  void finish(const ledger::Receipt& receipt) {
+    memory_.save({.entry = claim_.value().entry, .spawned = receipt.index});
+  }
 
  private:
   [[nodiscard]] bool is_claimed_in(std::uint64_t index);
   void keep_claim(std::uint64_t index);
   [[nodiscard]] bool is_own_spawn(const ledger::Entry& entry) const;
-  /// The game that the account has already spawned under this claim, by the node's word.
-  [[nodiscard]] std::optional<std::uint64_t> own_game();
+  /// The game of the last spawn under this claim that the player was told about, if this log has it.
+  [[nodiscard]] std::optional<GameId> own_game();
+  [[nodiscard]] std::uint64_t first_nonce();
+  void keep_nonce(std::uint64_t nonce);
 
   Session& session_;
   const Wallet& wallet_;

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 
+#include "ledger/base/clock.hpp"
 #include "ledger/format/claim_proof.hpp"
 #include "tests/e2e/user.hpp"
 #include "tests/support/rig.hpp"
@@ -272,7 +273,6 @@ TEST_F(Claims, ATryThatWasOnlySaidToBeRefusedCannotLandBesideAnother) {
   int tries = 0;
   set_script([&](const Message& request) -> std::optional<std::string> {
     if (request.target().starts_with("/v1/starts/")) return refusal_reply(ledger::RequestError::not_found);
-    if (request.target().starts_with("/v1/games?")) return http_reply(200, R"({"games":[]})");
     if (request.target() == account && !stale.empty()) return http_reply(200, std::exchange(stale, ""));
     if (!posted<contract::Spawn>(request) || ++tries > 1) return std::nullopt;
     stale = node.text(account);
@@ -282,6 +282,28 @@ TEST_F(Claims, ATryThatWasOnlySaidToBeRefusedCannotLandBesideAnother) {
   EXPECT_EQ(at(finder.json("spawn r.rle"), "/receipts/0/events/0/game"), "1");
   set_script({});
   EXPECT_EQ(fmt::format("{} {}", tries, held("games")), "2 1");
+}
+
+TEST_F(Claims, AFalseNonceNeitherBlocksALaterCommandNorGetsASecondPayment) {
+  const std::string account = "/v1/accounts/" + account_from(1).hex();
+  const auto report_nonce = [&](std::uint64_t nonce) {
+    set_script([&, nonce](const Message& request) -> std::optional<std::string> {
+      if (request.target() != account) return std::nullopt;
+      Json json = node.json(account);
+      json["nonce"] = nonce;
+      return http_reply(200, ledger::dump(json));
+    });
+  };
+  spawn_until([](const Message& request) { return request.target() == "/v1/appraise"; });
+  report_nonce(1000);
+  EXPECT_THAT(finder.complaint("spawn r.rle", 2), HasSubstr("next nonce is 1000"));
+
+  spawn_until([&](const Message& request) {
+    steal_once(request);
+    return posted<contract::Spawn>(request) && relay(node.url(), request).starts_with("HTTP/1.1 200");
+  });
+  report_nonce(0);
+  EXPECT_EQ(at(finder.json("spawn r.rle"), "/receipts/0/events/0/game") + " " + held("games"), "2 1");
 }
 
 TEST_F(Claims, ABrokenAppraisalStopsNothingAndALostConnectionLeavesTheFile) {
@@ -334,9 +356,19 @@ TEST_F(Claims, TheFileIsReadAsPastedAndFailsIfChanged) {
   EXPECT_THAT(finder.type(command, 1, edited(text, salt, "00")), HasSubstr("line 3"));
   EXPECT_THAT(finder.type(command, 1, edited(text, "index 3", "index 2")), HasSubstr("signed root"));
 
-  write(finder.path("strict.policy"), validators_policy({Cosigner("example.net/validator", 7)}, 1));
+  const Cosigner validator("example.net/validator", 7);
+  write(finder.path("strict.policy"), validators_policy({validator}, 1));
   EXPECT_EQ(at(Json::parse(finder.type(command + " --json --policy strict.policy", 1, text)), "/ok"),
             "false");
+  // With a proof under the validator's seal, as the manual describes, it meets the policy.
+  node.restart({"--policy", finder.path("strict.policy")});
+  ASSERT_EQ(
+      node.post("/v1/seals", validator.cosigned(await_next(node, 5).text(), ledger::now_ms() / 1000)).status,
+      200);
+  await_seal(node);
+  const std::string sealed = text.substr(0, text.find("c2sp.org")) +
+                             finder.type("proof 3 --policy strict.policy --node " + node.url());
+  EXPECT_THAT(finder.type(command + " --policy strict.policy", 0, sealed), HasSubstr("by 1 of 1 validator"));
 }
 
 }  // namespace

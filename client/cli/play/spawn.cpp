@@ -155,9 +155,11 @@ void spawn_with_claim(const SpawnOptions& options, Mover& mover, const Candidate
   };
 
   Outcomes outcomes(options.move.node.json);
+  OrProblem<ledger::Receipt> outcome;
   std::exception_ptr failure;
   try {
-    outcomes.add(std::array{spawn_call(candidate)}, claim_and_spawn());
+    outcome = claim_and_spawn();
+    outcomes.add(std::array{spawn_call(candidate)}, outcome);
   } catch (const std::runtime_error&) {
     failure = std::current_exception();
   }
@@ -171,7 +173,7 @@ void spawn_with_claim(const SpawnOptions& options, Mover& mover, const Candidate
   } catch (const std::runtime_error& error) {
     throw IoError("{}\n{}", error.what(), remedy(claim, session));
   }
-  claimant.finish();
+  claimant.finish(outcome.value());
 }
 
 void spawn(const SpawnOptions& options) {
