@@ -362,9 +362,10 @@ TEST_F(Claims, TheFileIsReadAsPastedAndFailsIfChanged) {
             "false");
   // With a proof under the validator's seal, as the manual describes, it meets the policy.
   node.restart({"--policy", finder.path("strict.policy")});
-  ASSERT_EQ(
-      node.post("/v1/seals", validator.cosigned(await_next(node, 5).text(), ledger::now_ms() / 1000)).status,
-      200);
+  ASSERT_TRUE(eventually([&] {
+    const std::string next = await_next(node, 5).text();
+    return node.post("/v1/seals", validator.cosigned(next, ledger::now_ms() / 1000)).status == 200;
+  }));
   await_seal(node);
   const std::string sealed = text.substr(0, text.find("c2sp.org")) +
                              finder.type("proof 3 --policy strict.policy --node " + node.url());

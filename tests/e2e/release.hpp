@@ -92,6 +92,9 @@ class Release : public testing::Test {
 
   void expect_recorded_replies(const Node& node, const std::string& folder) const {
     for (Json then : recorded(folder)) {
+      // This advice would now lead a player to a copy.
+      if (const std::string old = "change or move a cell"; mentions(then.dump(), old))
+        then = Json::parse(edited(then.dump(), old, "find a start of your own"));
       // The changelog has the upgrade step for this one.
       if (then.at("target") == "/openapi.json") then["json"]["openapi"] = "3.1.0";
       SCOPED_TRACE(folder + ": " + at(then, "/method") + " " + at(then, "/target"));

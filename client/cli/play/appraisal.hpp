@@ -11,6 +11,9 @@ struct Candidate {
   life::Rule rule;
   life::Board start;
   std::optional<std::uint64_t> lifespan;
+
+  /// The call that spawns it without a claim.
+  [[nodiscard]] Call open_spawn() const { return contract::Spawn{rule, contract::rows_of(start)}; }
 };
 
 /// Shows the node only the rule and the lifespan, and so cannot tell whether the start is a copy.

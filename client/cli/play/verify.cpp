@@ -150,9 +150,8 @@ Proved check_claim(const ledger::ClaimProof& file, const ledger::VerifierKey& ke
                                       protocol_spelling(file.rule), "rows", ledger::to_json(file.start)));
   } else {
     proved.detail = fmt::format(
-        "its sender, salt, rule and rows make the claim {}, which is not in entry {}. One of those four "
-        "lines "
-        "was changed, or the proof is of another entry",
+        "its sender, salt, rule and rows make the claim {}, which is not in entry {}. "
+        "One of those four lines was changed, or the proof is of another entry",
         claim.hex(), file.proof.index);
   }
   proved.json["detail"] = proved.detail;
