@@ -54,7 +54,8 @@ void ClaimMemory::save(const Progress& progress) {
 }
 
 std::filesystem::path ClaimMemory::save(const ledger::ClaimProof& proof) const {
-  const std::string file = fmt::format("{}-{}-{}.claim", stem_, short_name(ledger_id_), proof.proof.index);
+  std::filesystem::path file =
+      fmt::format("{}-{}-{}.claim", stem_, short_name(ledger_id_), proof.proof.index);
   ledger::replace_file(file, proof.text());
   return file;
 }

@@ -80,19 +80,20 @@ std::optional<std::string> score_error(Session& session, const FoundStart& start
   // Each original, with the most cells that it may have.
   std::map<std::uint64_t, std::uint64_t> originals;
   const auto add_original = [&](const Json& json) {
-    const std::uint64_t max_cells = number_if_any(json, "max_cells").value_or(limits::max_number);
+    const std::uint64_t most_cells = number_if_any(json, "max_cells").value_or(limits::max_number);
     if (const auto number = number_if_any(json, "copy_of"))
-      originals[*number] = std::min(max_cells, originals.try_emplace(*number, max_cells).first->second);
+      originals[*number] = std::min(most_cells, originals.try_emplace(*number, most_cells).first->second);
   };
   add_original(game);
   add_original(standing);
   for (const Json& in_class : standing.value("classes", Json::array())) add_original(in_class);
-  for (const auto& [number, max_cells] : originals) {
+  for (const auto& [number, most_cells] : originals) {
     const FoundStart original = found_start(session, session.generation(contract::creator_game(number), 0));
     if (const auto why = why_not_a_copy(start, outlook, original))
       return fmt::format("it is not a copy of game {}, {}", number, *why);
-    if (original.board.population() > max_cells)
-      return fmt::format("its original, game {}, is not in the class of at most {} cells", number, max_cells);
+    if (original.board.population() > most_cells)
+      return fmt::format("its original, game {}, is not in the class of at most {} cells", number,
+                         most_cells);
   }
   return std::nullopt;
 }
