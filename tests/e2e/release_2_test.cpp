@@ -11,12 +11,30 @@ namespace {
 class Release2 : public support::Release {
  protected:
   Release2() : Release("release-2") {}
+
+  /// An upgraded node scores its games and players afresh.
+  static void await_scores(const support::Node& node) {
+    EXPECT_TRUE(support::eventually([&] {
+      return node.json("/v1/ledger")["unscored"] == 0 &&
+             !node.json("/v1/players?sort=steps")["players"].empty();
+    }));
+  }
 };
 
 TEST_F(Release2, EveryRouteAnswersAsItDid) {
   support::Node node = configured_node();
+  await_scores(node);
   expect_recorded_replies(node, "data");
   EXPECT_FALSE(support::mentions(node.stop().err, "damaged"));
+}
+
+TEST_F(Release2, ItsNamesAreFoundByAnyWordWhetherOrNotTheyAreMigrated) {
+  const auto finds_a_name = [](const support::Node& node) {
+    return node.json("/v1/names/search?start=forsta")["names"].size() == 1 &&
+           node.json("/v1/names/search?start=SPEL")["names"].size() == 1;
+  };
+  EXPECT_TRUE(finds_a_name(support::Node({"--read-only"}, player_.path("data"), player_.launch())));
+  EXPECT_TRUE(finds_a_name(configured_node()));
 }
 
 TEST_F(Release2, AMigratedFolderKeepsItsSealAndNamesAndTakesKeys) {
@@ -65,6 +83,7 @@ TEST_F(Release2, TheValidatorStillRefusesAForkOfWhatItSigned) {
 TEST_F(Release2, EveryCommandPrintsWhatItDid) {
   const support::Node node = configured_node();
   pin(node);
+  await_scores(node);
   expect_recorded_commands(node);
 }
 
