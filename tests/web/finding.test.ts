@@ -3,6 +3,7 @@ import type { LedgerInfo } from "../../client/web/src/ledger/types";
 import { Bot } from "./support/bot";
 import { accountOf, badgeSays, follow, holds, press, save, scenario, search, sees } from "./support/browser";
 import { evolves } from "./support/node";
+import { isInView } from "./support/screens";
 
 scenario(
   "one box finds an account, a name, a game, a token, an entry or an id",
@@ -12,16 +13,21 @@ scenario(
     await press(page, "Evolve");
     await holds(page, "1 token");
     await node.strangerPlays(evolves(1, 0));
+    await search(page, "zoë");
+    await sees(page, "no account or word of a name starts with it");
     await page.locator(".wallet-link").click();
-    await page.locator("input[name=name]").fill("Zoë <b>");
+    await page.locator("input[name=name]").fill("Zoë <b> O’Dead 2nd Ёж");
     await press(page, "Save name");
     await sees(page, "Name saved");
     const [account, { id }] = [await accountOf(page), await node.get<{ id: string }>("/v1/entries/1")];
 
     for (const [query, path] of [
+      ["zoë", `/accounts/${account}`],
+      ["o'dead", `/accounts/${account}`],
+      ["2ND", `/accounts/${account}`],
+      ["ёж", `/accounts/${account}`],
       [`0X${account} `, `/accounts/${account}`],
       [account.slice(0, 6), `/accounts/${account}`],
-      ["zoë", `/accounts/${account}`],
       ["Game 0", "/games/0"],
       ["token #2", "/tokens/2"],
       ["#0", "/entries/0"],
@@ -33,6 +39,14 @@ scenario(
     const { key } = await node.get<LedgerInfo>("/v1/ledger");
     const { ok, index } = await node.cli("verify", await save(page, "Save the proof"), "--key", key);
     assert.deepEqual([ok, index], [true, 1]);
+
+    // A name changes without the log, so an earlier search says nothing about this one.
+    await page.locator(".wallet-link").click();
+    await page.locator("input[name=name]").fill("Ann");
+    await press(page, "Save name");
+    await page.getByRole("heading", { level: 1 }).getByText("Ann").waitFor();
+    await search(page, "zoë");
+    await sees(page, "no account or word of a name starts with it");
 
     await search(page, "2");
     await sees(page, "Entry 2");
@@ -86,6 +100,7 @@ scenario("any of 5,000 tokens can be reached, and a list keeps its place", {}, a
   for (const balance of ["now 4,600 tokens", "now 4,100 tokens"]) {
     await activity.getByRole("button", { name: "Next" }).click();
     await sees(page, balance);
+    assert.ok(await isInView(activity.getByRole("listitem").first()), "a new page is shown from its top");
   }
   await badgeSays(page, "Verified");
 

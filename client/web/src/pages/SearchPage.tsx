@@ -1,7 +1,9 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { api } from "../ledger/api";
+import { refreshName } from "../state/names";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
+import { randomId } from "../state/storage";
 import { gameName, isHash, number, parseWhole, pastedHex, quote } from "../text";
 import { absenceCheck, accountCheck, logSizeCheck, rowCheck, UNPROVABLE, type Check } from "../trust/checks";
 import { Name } from "../ui/Name";
@@ -20,6 +22,9 @@ interface Found {
   /** These prove that the matches are right and complete. */
   checks: Check[];
 }
+
+/** Names are not in the log, so a search is repeated even while the log stays the same. */
+const REPEAT_MS = 10_000;
 
 const NUMBERED = /^(entry|game|token)?\s*(#)?\s*(\d[\d,\s]*)$/i;
 
@@ -87,6 +92,7 @@ async function find(query: string): Promise<Found> {
     ? [{ href: paths.game("infinite"), words: "Infinite" }]
     : [];
   const named = names.map(({ account, game }) => (game === null ? ofAccount(account) : ofGame(game)));
+  for (const { account, game } of names) refreshName(game ?? account);
   const all = [...infinite, ...numbered.matches, ...accounts.matches, ...named];
   return {
     matches: [...new Map(all.map((match) => [match.href, match])).values()],
@@ -99,25 +105,32 @@ function whyNothing(query: string): string {
   if (isHash(hex)) return "The ledger has no transaction or account with that id.";
   if (/^[0-9a-f]{16,}$/.test(hex))
     return `An account or an id has 64 hex digits, and this has ${hex.length}.`;
-  return `Nothing has the number ${quote(query)}, and no name or account starts with it.`;
+  return `Nothing has the number ${quote(query)}, and no account or word of a name starts with it.`;
 }
 
 export function SearchPage() {
-  const query = new URLSearchParams(route.value.fragment).get("q")?.trim().slice(0, 200) ?? "";
-  const search = query ? { key: `search ${query}`, load: () => find(query) } : undefined;
-  const { value: found, error, readAt } = useRead(search, { followMs: 3000 });
+  const visit = route.value;
+  const query = new URLSearchParams(visit.fragment).get("q")?.trim().slice(0, 200) ?? "";
+  // Each search has a key of its own, so that it never shows or follows the answer to an earlier one.
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- a visit is a search
+  const key = useMemo(() => `search ${randomId()}`, [visit]);
+  const search = query ? { key, load: () => find(query) } : undefined;
+  const { value: found, error, readAt } = useRead(search, { followMs: 3000, repeatMs: () => REPEAT_MS });
   const matches = found?.matches;
-  const only = matches?.length === 1 ? matches[0]?.href : undefined;
+  const answered = useRef<string>();
   useTitle("Search");
   useLayoutEffect(() => {
-    if (only) navigate(only, { replace: true });
-  }, [only]);
+    // A match that turns up later is only listed, since the player may be typing by then.
+    if (!matches || answered.current === key) return;
+    answered.current = key;
+    if (matches.length === 1 && matches[0]) navigate(matches[0].href, { replace: true });
+  }, [key, matches]);
   return (
     <div class="page narrow">
       <h1>Search</h1>
       <SearchBox key={query} query={query} />
       <p class="quiet">
-        Give an account or its first six digits, a transaction’s id, the start of a name, or a number, as in
+        Give an account or its first six digits, a transaction’s id, any word of a name, or a number, as in
         “game 12”, “token 40” or “entry 7”.
       </p>
       {query && (

@@ -35,6 +35,9 @@ async function lookUp(subject: string): Promise<string> {
 
 const keyOf = (subject: Subject) => `name ${subject}`;
 
+/** For a name that is known to have changed, or may have. */
+export const refreshName = (subject: Subject) => void readAgain(keyOf(subject));
+
 /** Empty while none is known. */
 export function useName(subject: Subject): string {
   const resource = { key: keyOf(subject), load: () => lookUp(String(subject)) };
@@ -62,5 +65,5 @@ export async function giveName(name: string, game?: number): Promise<void> {
     if (typeof expected !== "number") throw error;
     return send(expected);
   });
-  void readAgain(keyOf(game ?? key.account));
+  refreshName(game ?? key.account);
 }

@@ -1,5 +1,6 @@
 // Shows a long list one page at a time. The current page is kept in the browser's history.
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import type { Page } from "../ledger/api";
 import { isOffline } from "../state/connection";
 import { useRead, type Refresh } from "../state/reads";
@@ -27,13 +28,21 @@ interface Props<T> extends Refresh<Page<T>> {
 }
 
 export function Paged<T>({ pageAt, empty, children, ...refresh }: Props<T>) {
-  const [turns, setTurns] = historyState<Turn[]>(pageAt().key, []);
+  const [turns, storeTurns] = historyState<Turn[]>(pageAt().key, []);
+  const top = useRef<HTMLElement>(null);
+  /** The buttons are below the list, but the new page is read from its top, by eye or by a screen reader. */
+  function setTurns(to: Turn[]) {
+    storeTurns(to);
+    top.current?.focus({ preventScroll: true });
+    top.current?.scrollIntoView({ block: "nearest" });
+  }
   const { cursor, skipped = 0 } = turns.at(-1) ?? {};
   const { value: page, error, readAt } = useRead(pageAt(cursor), refresh);
   const { items = [], next = null } = page ?? {};
   const turn = (to: string) => setTurns([...turns, { cursor: to, skipped: skipped + items.length }]);
   return (
     <>
+      <span ref={top} class="unseen list-top" tabIndex={-1} />
       {(!page || (error && !isOffline.value)) && <Waiting error={error} />}
       {page && items.length === 0 && <Empty>{empty}</Empty>}
       {items.length > 0 && children(items, { skipped, readAt, next })}
