@@ -81,7 +81,7 @@ scenario(
 
     await follow(page, "Lab");
     await load(page, "x = 3, y = 1, rule = B3/S23\n3o!");
-    await sees(page, "It changed the rule from B36/S23 to B3/S23");
+    await sees(page, "The rule changed from B36/S23 to B3/S23");
   },
 );
 

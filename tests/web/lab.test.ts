@@ -186,22 +186,54 @@ scenario(
   },
 );
 
-scenario("being told how a table was read, and settling one that is in doubt", {}, async ({ open }) => {
-  const page = await open("/lab");
-  const load = async (text: string) => {
-    await page.getByLabel("Pattern text").fill(text);
+scenario(
+  "being told how a table was read, settling one that is in doubt, and which rule it runs under",
+  {},
+  async ({ open }) => {
+    const page = await open("/lab");
+    const load = async (text: string) => {
+      await page.getByLabel("Pattern text").fill(text);
+      await press(page, "Load text");
+    };
+    await load("A;B;C\n0;1;0\n0;0;1\n1;1;1");
+    await sees(page, "Read the text as a 3x3 grid with a header row.");
+
+    await load("0,1\n1,2\n2,0\n2,1");
+    await sees(page, "Line 1: these pairs may be cells");
+    await page.getByLabel("Read as").selectOption({ label: "Cells as row, column" });
     await press(page, "Load text");
-  };
-  await load("A;B;C\n0;1;0\n0;0;1\n1;1;1");
-  await sees(page, "Read the text as a 3x3 grid with a header row.");
+    await sees(page, "Read the text as the row and column of 4 cells.");
+    await sees(page, "Generation 0 · 4 alive");
 
-  await load("0,1\n1,2\n2,0\n2,1");
-  await sees(page, "Line 1: these pairs may be cells");
-  await page.getByLabel("Read as").selectOption({ label: "Cells as row, column" });
-  await press(page, "Load text");
-  await sees(page, "Read the text as the row and column of 4 cells.");
-  await sees(page, "Generation 0 · 4 alive");
+    await load("x = 3, y = 3\nbo$2bo$");
+    await sees(page, "Warning: it seems cut short");
 
-  await load("x = 3, y = 3\nbo$2bo$");
-  await sees(page, "Warning: it seems cut short");
-});
+    // A spreadsheet copies its cells as text and as a picture. A file manager copies a file and its name.
+    const paste = (text: string, name: string, type: string, content: string) =>
+      page.evaluate(
+        (copied) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.items.add(new File([copied.content], copied.name, { type: copied.type }));
+          clipboardData.setData("text/plain", copied.text);
+          const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
+          return document.activeElement?.dispatchEvent(event);
+        },
+        { text, name, type, content },
+      );
+    const table = ["1\t1\t0\r\n1\t0\t1\r\n0\t1\t1\r\n", "image.png", "image/png", "\x89PNG"] as const;
+    await paste(...table);
+    await sees(page, "Generation 0 · 6 alive");
+    await paste("blinker.rle", "blinker.rle", "", "3o!");
+    await sees(page, "Read blinker.rle as");
+    await page.getByLabel("Pattern text").focus();
+    assert.ok(await paste(...table), "a field takes the text as usual");
+
+    await press(page, "Born with 6 neighbours");
+    await load("OO\nOO");
+    await sees(page, "It names no rule, so it runs under Life. The rule changed from B36/S23 to B3/S23.");
+    await press(page, "Survives with 2 neighbours");
+    await press(page, "Glider");
+    await sees(page, "Glider is a pattern of Life. The rule changed from B3/S3 to B3/S23.");
+    await sees(page, "A ship of 5 cells");
+  },
+);

@@ -1,16 +1,15 @@
-import { useState } from "preact/hooks";
 import { Thumbnail } from "../board/canvas";
 import { MAX_SIDE, sizeText } from "../life/board";
 import { fits, resize } from "../life/edit";
+import { LIFE } from "../life/rule";
 import { LIBRARY } from "../patterns/library";
 import { place } from "../patterns/pattern";
 import { readPattern } from "../patterns/read";
+import { notify } from "../state/toasts";
 import { Card, Form } from "../ui/parts";
-import { editor, openDraft } from "./session";
-import { randomise } from "./tools";
+import { density, editor, openUnderRule } from "./session";
 
 export function BoardCard() {
-  const [percent, setPercent] = useState(35);
   const { board } = editor.draft.value;
   const setSize = (field: (name: string) => string) =>
     editor.edit({
@@ -29,19 +28,16 @@ export function BoardCard() {
         </label>
         <button>Resize</button>
       </Form>
-      <div class="row bottom">
-        <label class="grow">
-          Density {percent}%
-          <input
-            type="range"
-            min={1}
-            max={99}
-            value={percent}
-            onInput={(event) => setPercent(event.currentTarget.valueAsNumber)}
-          />
-        </label>
-        <button onClick={() => randomise(editor, percent / 100)}>Random fill</button>
-      </div>
+      <label>
+        Density of Random fill: {density.value}%
+        <input
+          type="range"
+          min={1}
+          max={99}
+          value={density.value}
+          onInput={(event) => (density.value = event.currentTarget.valueAsNumber)}
+        />
+      </label>
     </Card>
   );
 }
@@ -52,23 +48,20 @@ const CLASSICS = Object.entries(LIBRARY).map(([name, rle]) => {
   return { name, pattern, picture: place(pattern, { width: side, height: side }) };
 });
 
+function openClassic({ name, pattern, picture }: (typeof CLASSICS)[number]): void {
+  const board = place(pattern, fits(picture, editor.board) ? editor.board : undefined);
+  const change = openUnderRule({ board, rule: LIFE });
+  if (change) notify(`${name} is a pattern of Life. ${change}`);
+}
+
 export function LibraryCard() {
   return (
     <Card title="Classics" aside={<small>of B3/S23</small>}>
       <div class="library">
-        {CLASSICS.map(({ name, pattern, picture }) => (
-          <button
-            key={name}
-            aria-label={name}
-            onClick={() =>
-              openDraft({
-                board: place(pattern, fits(picture, editor.board) ? editor.board : undefined),
-                rule: editor.rule,
-              })
-            }
-          >
-            <Thumbnail board={picture} label={name} />
-            {name}
+        {CLASSICS.map((classic) => (
+          <button key={classic.name} aria-label={classic.name} onClick={() => openClassic(classic)}>
+            <Thumbnail board={classic.picture} label={classic.name} />
+            {classic.name}
           </button>
         ))}
       </div>

@@ -8,8 +8,8 @@ import { attempt } from "../state/toasts";
 import { count, number } from "../text";
 import { Icon, IconButton } from "../ui/Icon";
 import { SpeedMenu } from "../ui/parts";
-import { editor, tool } from "./session";
-import { clear, paintStroke, selectStroke, transform } from "./tools";
+import { density, editor, tool } from "./session";
+import { clear, paintStroke, randomise, selectStroke, transform } from "./tools";
 
 const TOOLS = { draw: "Draw", erase: "Erase", select: "Select and move", pan: "Pan" } as const;
 
@@ -54,9 +54,14 @@ export function Workbench() {
         <span class="grow" />
         <ZoomButtons camera={camera} board={board} />
       </div>
-      <small class="readout" aria-live={running ? "off" : "polite"}>
-        Generation {number(generation)} · {number(population)} alive
-      </small>
+      <div class="row spread">
+        <small class="readout" aria-live={running ? "off" : "polite"}>
+          Generation {number(generation)} · {number(population)} alive
+        </small>
+        <button class="compact" onClick={() => randomise(editor, density.value / 100)}>
+          Random fill
+        </button>
+      </div>
     </section>
   );
 }

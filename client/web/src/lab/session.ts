@@ -23,6 +23,8 @@ export const isReady = signal(false);
 /** The saved copy of the editor's draft. */
 export const current = signal<SavedDraft | undefined>(undefined);
 export const tool = signal<"draw" | "erase" | "select" | "pan">("draw");
+/** Of Random fill, in percent. */
+export const density = signal(35);
 
 /** How to read the next table, if the user has said. */
 export const layout = signal<Layout | undefined>(undefined);
@@ -87,14 +89,20 @@ export function openDraft({ board, rule }: Draft): boolean {
   return hadOne;
 }
 
-/** A pattern without a size gets the ledger's, if it fits. A pattern without a rule keeps the lab's rule. */
+/** Opens a pattern under its own rule. If that is not the rule that the lab had, it returns a sentence that says so. */
+export function openUnderRule(draft: Draft): string | undefined {
+  const [before, after] = [ruleText(editor.rule), ruleText(draft.rule)];
+  openDraft(draft);
+  return before === after ? undefined : `The rule changed from ${before} to ${after}.`;
+}
+
+/** A pattern without a size gets the ledger's, if it fits. One without a rule is of Life, as in the terminal. */
 export function openText(text: string, name = "the text"): void {
   const pattern = readPattern(text, layout.value);
   const size = defaultSize(pattern, { width: dim.value, height: dim.value });
-  const [before, rule] = [ruleText(editor.rule), pattern.rule ?? editor.rule];
-  openDraft({ board: place(pattern, size), rule });
-  const change = ruleText(rule) === before ? "" : ` It changed the rule from ${before} to ${ruleText(rule)}.`;
-  const said = `Read ${name} as ${pattern.readAs}.${change}`;
+  const change = openUnderRule({ board: place(pattern, size), rule: pattern.rule ?? LIFE });
+  const why = change && !pattern.rule && "It names no rule, so it runs under Life.";
+  const said = [`Read ${name} as ${pattern.readAs}.`, why, change].filter(Boolean).join(" ");
   const warnings = (pattern.warnings ?? []).map((warning) => `Warning: ${warning}.`);
   reading.value = { draft: editor.draft.value, said, warnings };
   layout.value = undefined;

@@ -3,6 +3,7 @@
 import type { Stroke } from "../board/BoardView";
 import { Board, boundsOf, clamp, contains, sameCell, type Cell, type Rect } from "../life/board";
 import { centre, crop, fill, line, requireFit, stamp } from "../life/edit";
+import { randomShare } from "../life/random";
 import type { Editor } from "./editor";
 
 const areaOf = (editor: Editor) => editor.selection.value ?? editor.board.rect;
@@ -86,7 +87,7 @@ export function clear(editor: Editor): void {
 
 export function randomise(editor: Editor, density: number): void {
   editor.replace(
-    { board: fill(editor.board, areaOf(editor), () => Math.random() < density) },
+    { board: fill(editor.board, areaOf(editor), () => randomShare() < density) },
     editor.selection.value,
   );
 }

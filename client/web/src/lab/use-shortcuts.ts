@@ -55,7 +55,9 @@ function onCopy(event: ClipboardEvent): void {
 }
 
 function receive(event: Event, data: DataTransfer | null): void {
-  const [file, text] = [data?.files[0], data?.getData("text/plain").replaceAll("\r\n", "\n") ?? ""];
+  const text = data?.getData("text/plain").replaceAll("\r\n", "\n") ?? "";
+  // A spreadsheet copies a picture of its cells along with their text. A file manager copies a file with its name.
+  const file = [...(data?.files ?? [])].find(({ type }) => !text || !type.startsWith("image/"));
   if (!file && isTyping(event)) return;
   event.preventDefault();
   if (file) attempt(() => openFile(file));
