@@ -85,6 +85,7 @@ bench: configure
 	"$(BUILD)/tests/ledger_bench"
 	"$(BUILD)/tests/lab_bench"
 	$(if $(WEB),node client/web/scripts/test.js tests/web/strain.bench.ts "$(BUILD)/bin")
+	$(if $(WEB),node client/web/scripts/test.js tests/web/search.bench.ts "$(BUILD)/bin")
 
 lint: build
 	@tools/setup.sh lint

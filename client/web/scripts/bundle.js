@@ -45,9 +45,11 @@ function page(assets) {
 
 /** Returns the page, and every other file with the path that it is served at. */
 export async function bundleApp() {
-  const [worker] = await bundle(["src/lab/fate-worker.ts"]);
+  const [fateWorker] = await bundle(["src/lab/fate-worker.ts"]);
+  const [searchWorker] = await bundle(["src/lab/search-worker.ts"]);
   const app = await bundle(["src/main.tsx", "src/icon.svg"], {
-    FATE_WORKER_URL: JSON.stringify(worker.path),
+    FATE_WORKER_URL: JSON.stringify(fateWorker.path),
+    SEARCH_WORKER_URL: JSON.stringify(searchWorker.path),
   });
-  return { page: page(app), assets: [worker, ...app, licences()] };
+  return { page: page(app), assets: [fateWorker, searchWorker, ...app, licences()] };
 }

@@ -1,5 +1,6 @@
-/** Where the bundler put the worker's script. */
+/** Where the bundler put the workers' scripts. */
 declare const FATE_WORKER_URL: string;
+declare const SEARCH_WORKER_URL: string;
 
 declare module "gifenc" {
   export function GIFEncoder(): {

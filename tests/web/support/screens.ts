@@ -100,6 +100,18 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
       // These share their parts with the screens above, so each is inspected in one theme.
       const glance = async (on: Page, screen: string) =>
         faults.push(...(await inspect(on, `${size} ${screen}`)));
+      await visit(page, "/lab");
+      await press(page, "Improve this one");
+      await button(page, "Put it on the board").waitFor();
+      await press(page, "Find a long-lived start");
+      await button(page, "Put it on the board").nth(1).waitFor();
+      await press(page, "Stop searching");
+      await page
+        .getByText(/^Would rank/)
+        .nth(1)
+        .waitFor();
+      await glance(page, "searching");
+
       await visit(page, "/secure");
       await button(page, "Show the words").waitFor();
       await glance(page, "securing");

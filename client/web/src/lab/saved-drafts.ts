@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { createStore, promisifyRequest, values } from "idb-keyval";
 import { orUndefined } from "../errors";
 import { HOME } from "../home";
-import { Board } from "../life/board";
+import { restoredBoard } from "../life/board";
 import { ruleText } from "../life/rule";
 import { randomId } from "../state/storage";
 import type { Draft } from "./link";
@@ -44,6 +44,11 @@ async function change(removed: SavedDraft[], added: SavedDraft[]): Promise<void>
 /** Saves a draft again, because the tab that drew it may have replaced it since. */
 export const putBack = (stored: SavedDraft) => void change([stored], [stored]);
 
+/** Adds a draft that is not in the editor. */
+export function keepDraft(draft: Draft): void {
+  if (!findSaved(draft)) void change([], [{ ...draft, id: randomId(), savedAt: Date.now() }]);
+}
+
 export const discard = (stored: SavedDraft) => void change([stored], []);
 
 /** Each version gets a new id, so that no other tab can overwrite it. It replaces any identical draft. */
@@ -58,7 +63,7 @@ export function saveDraft({ board, rule }: Draft, replaced?: SavedDraft): [Saved
 export async function loadSavedDrafts(migrate: () => Promise<void>): Promise<SavedDraft | undefined> {
   try {
     savedDrafts.value = (await values<SavedDraft>(store))
-      .map(({ board, ...rest }) => ({ ...rest, board: new Board(board.width, board.height, board.words) }))
+      .map(({ board, ...rest }) => ({ ...rest, board: restoredBoard(board) }))
       .sort((a, b) => b.savedAt - a.savedAt);
   } catch {
     cannotStore.value = true;

@@ -93,6 +93,10 @@ export class Board {
   }
 }
 
+/** Restores a board that was stored or sent to a worker, and so has lost its methods. */
+export const restoredBoard = ({ width, height, words }: Pick<Board, "width" | "height" | "words">) =>
+  new Board(width, height, words);
+
 /** The smallest rectangle around some cells, if there are any. */
 export function boundsOf(cells: Iterable<Cell>): Rect | undefined {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];

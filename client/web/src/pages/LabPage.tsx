@@ -5,6 +5,7 @@ import { DraftsCard } from "../lab/DraftsCard";
 import { FileCard } from "../lab/FileCard";
 import { decodeDraft } from "../lab/link";
 import { RuleCard } from "../lab/RuleCard";
+import { SearchCard } from "../lab/SearchCard";
 import { editor, isReady, openDraft, startSession } from "../lab/session";
 import { Spawn } from "../lab/Spawn";
 import { useShortcuts } from "../lab/use-shortcuts";
@@ -46,13 +47,14 @@ function Lab() {
   }, [visit]);
 
   return (
-    <div class="stage">
+    <div class="stage lab">
       <Workbench />
       <div class="lead">
         <h1>Lab</h1>
         <Spawn />
       </div>
       <div class="side">
+        <SearchCard />
         <RuleCard />
         <DraftsCard />
         <BoardCard />
