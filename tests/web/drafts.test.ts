@@ -52,8 +52,8 @@ scenario(
   async ({ node, open }) => {
     const link = await Proxy.to(node);
     const page = await open("/lab", { via: link });
-    await press(page, "Born with 6 neighbours");
     await load(page, "OOO\n.O.");
+    await press(page, "Born with 6 neighbours");
     await sees(page, "Spawns this start, under B36/S23");
     await press(page, "Step");
     await sees(page, "Spawn takes generation 0, not the later one on the screen");

@@ -113,7 +113,6 @@ scenario(
   { flags: ["--dim", "24", "--spawn-cost", "0"] },
   async ({ node, open }) => {
     const page = await open("/lab");
-    await press(page, "Make it 24x24");
     await press(page, "Born with 6 neighbours");
     await press(page, "≤ 12 cells");
     await sees(page, "under B36/S23");
@@ -132,6 +131,11 @@ scenario(
       rule: "B36/S23",
       max_cells: "12",
     });
+    const usual = /^\/(assets\/.*|healthz|succession|v1\/(ledger|events|entries\/0|proofs|rank))$/;
+    assert.deepEqual(
+      asked.filter(({ pathname }) => !usual.test(pathname)),
+      [],
+    );
 
     await press(page, "Any size");
     await button(page, "Find a long-lived start").waitFor();
@@ -155,6 +159,7 @@ scenario(
     await press(page, "Undo");
     await sees(page, "Generation 0 · 5 alive");
 
+    await press(page, "Make it 24x24");
     const drawn = await node.cli("fate", await save(page, "RLE"));
     await press(page, "Improve this one");
     const improved = panel(page, "Edits of your drawing").getByRole("button", {

@@ -105,7 +105,9 @@ function Result({ search, isRunning }: { search: SavedSearch; isRunning: boolean
       <div class="find">
         {best
           ? `No edit has outlived your drawing’s ${count(best.lifespan, "generation")} yet.`
-          : "Nothing has settled yet."}
+          : goal.drawing && tried === 0
+            ? "Running your drawing first…"
+            : "Nothing has settled yet."}
         {counts}
       </div>
     );

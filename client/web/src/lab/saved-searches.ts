@@ -57,9 +57,14 @@ function merged(earlier: SavedSearch | undefined, search: SavedSearch): SavedSea
 export function save(search: SavedSearch): void {
   const slot = ownSlot(search.goal);
   show(merged(searches.value[slot], search));
-  update<SavedSearch>(slot, (stored) => merged(stored && restored(stored), search), store).catch(
-    () => (cannotStore.value = true),
-  );
+  const write = (stored?: SavedSearch) => {
+    const written = merged(stored && restored(stored), search);
+    // This tab learns of a better start that another has found.
+    const shown = searches.value[slot];
+    if (shown?.id === written.id) show(merged(written, shown));
+    return written;
+  };
+  update(slot, write, store).catch(() => (cannotStore.value = true));
 }
 
 /** Takes in what other tabs and earlier visits have found. */

@@ -12,6 +12,8 @@ import { editsOf, randomStart } from "./starts";
  */
 const LEAST_PATIENCE = 10_000;
 const PATIENCE_IN_LIFESPANS = 8;
+/** The drawing is run for longer, since all else is compared with it, but not for so long that the search seems stuck. */
+const DRAWING_PATIENCE = 100_000;
 const MOST_FINGERPRINTS = 10_000;
 
 export interface Goal {
@@ -54,14 +56,15 @@ export class Search {
    * lifespan to beat, the drawing itself is tried first, so that no worse edit is taken for an improvement.
    */
   run(milliseconds: number, toBeat = -1): Progress {
-    const { drawing } = this.goal;
+    const { drawing, rule } = this.goal;
     const progress: Progress = { tried: 0, givenUp: 0 };
-    const consider = (board: Board) => {
-      const lifespan = this.#lifespanOf(board);
-      if (lifespan !== undefined && lifespan > toBeat)
-        [progress.best, toBeat] = [{ board, lifespan }, lifespan];
+    const consider = (board: Board, limit = contestLimit(board)) => {
+      const fate = findFate(board, rule, limit);
+      if (!fate.settled || fate.lifespan <= toBeat) return;
+      progress.best = { board, lifespan: fate.lifespan };
+      toBeat = fate.lifespan;
     };
-    if (drawing && toBeat < 0 && !this.#triedDrawing) consider(drawing);
+    if (drawing && toBeat < 0 && !this.#triedDrawing) consider(drawing, DRAWING_PATIENCE);
     this.#triedDrawing = true;
 
     const patience = Math.max(LEAST_PATIENCE, PATIENCE_IN_LIFESPANS * toBeat);
@@ -70,6 +73,7 @@ export class Search {
       for (const { start, settledBy, fingerprint } of this.#lanes.runRound(patience, toBeat)) {
         progress.tried++;
         if (settledBy === undefined) progress.givenUp++;
+        // The lanes give only an upper bound of the lifespan.
         else if (settledBy > toBeat && this.#isNew(fingerprint)) consider(start);
       }
     } while (!progress.best && performance.now() < deadline);
@@ -83,11 +87,5 @@ export class Search {
     if (this.#fingerprints.size === MOST_FINGERPRINTS) this.#fingerprints.clear();
     this.#fingerprints.add(fingerprint);
     return true;
-  }
-
-  /** The lanes give only an upper bound. This is exact, and missing if the contest would not rank the start. */
-  #lifespanOf(start: Board): number | undefined {
-    const fate = findFate(start, this.goal.rule, contestLimit(start));
-    return fate.settled ? fate.lifespan : undefined;
   }
 }
