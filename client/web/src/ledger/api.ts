@@ -149,7 +149,9 @@ export const api = {
   populations: (game: GameId, limit: number) =>
     get<"Populations">(`/v1/games/${game}/populations`, { limit }),
 
-  rank: (game: GameId) => get<"Rank">(`/v1/games/${game}/rank`),
+  /** The rank that a new start would take. `ranked` does not count it. */
+  rank: (query: { lifespan: number; rule: string; max_cells?: number }) => get<"Rank">("/v1/rank", query),
+  standing: (game: GameId) => get<"Standing">(`/v1/games/${game}/rank`),
   appraisal: (start: { rule: string; rows: Rows; lifespan?: number }): Resource<Schemas["Appraisal"]> => ({
     key: JSON.stringify(start),
     load: (signal) => post<"Appraisal">("/v1/appraise", start, { signal }),

@@ -216,7 +216,7 @@ function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: Li
 }
 
 function Rank({ game }: { game: Game }) {
-  const place = useRead(game.fate ? api.rank(game.game) : undefined, { followMs: 10_000 }).value;
+  const place = useRead(game.fate ? api.standing(game.game) : undefined, { followMs: 10_000 }).value;
   if (!place) return null;
   const { rank, ranked } = place;
   return (
