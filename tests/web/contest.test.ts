@@ -1,8 +1,14 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { accountOf, button, clickCell, follow, holds, press, scenario, sees } from "./support/browser";
+import { encodeDraft } from "../../client/web/src/lab/link";
+import { boardOf, jsonRowsOf } from "../../client/web/src/ledger/rows";
+import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import { parseRule } from "../../client/web/src/life/spelling";
+import { step } from "../../client/web/src/life/step";
+import { accountOf, button, clickCell, follow, holds, press, scenario, sees, visit } from "./support/browser";
 import { spawnOf } from "./support/node";
 import { Proxy } from "./support/proxy";
+import { inspect, PHONE } from "./support/screens";
 
 const FREE = { flags: ["--spawn-cost", "0"] };
 
@@ -19,21 +25,16 @@ async function saveName(page: Page, name: string): Promise<void> {
 scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node, open }) => {
   await node.strangerPlays([spawnOf(3, 6, 2)]);
   const page = await open("/lab");
-  await draw(page, [
-    [9, 9],
-    [10, 9],
-    [10, 10],
-    [11, 10],
-    [10, 11],
-  ]);
-  await sees(page, /This is a copy of Game 1/);
+  await press(page, "Spawn for 0 credits");
+  await sees(page, /This start is a copy of Game 1/);
+  await press(page, "Do not spawn");
   await draw(page, [
     [9, 9],
     [9, 10],
     [9, 11],
     [10, 10],
   ]);
-  await sees(page, "It would rank 3 of 3 under B3/S23.");
+  await sees(page, "it would rank 3 of 3 under B3/S23. Up to 12 cells: 3 of 3. Up to 50 cells: 3 of 3.");
   await press(page, "Spawn for 0 credits");
   await sees(page, "Lifespan 9 · period 2");
   await sees(page, "3 of 3");
@@ -57,7 +58,7 @@ scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node,
   const visitor = await open("/games", { device: { reducedMotion: "no-preference" } });
   await follow(visitor, "Hall of fame");
   await sees(visitor, "Zoë <b>");
-  assert.deepEqual(await visitor.locator(".tiles strong").allTextContents(), [
+  assert.deepEqual(await visitor.locator(".tiles .row strong").allTextContents(), [
     "Game 1",
     "Game 0",
     "Game 2 <i>Tee</i>",
@@ -81,6 +82,45 @@ scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node,
   await sees(visitor, "3 of 3");
   assert.equal(await button(visitor, "Save name").count(), 0);
 });
+
+scenario(
+  "a later generation is a copy, which may still be ranked in a class",
+  FREE,
+  async ({ node, open }) => {
+    const [rule, first] = [parseRule("B36/S23"), boardOf([12, 29, 39, 44, ...Array<number>(28).fill(0)])];
+    await node.strangerPlays([{ call: "spawn", rule: "B36/S23", rows: jsonRowsOf(first) }]);
+    const page = await open("/games/1", { device: PHONE });
+    await sees(page, /Lifespan \d+/);
+    await sees(page, "entry 1, with no claim");
+
+    const later = step(first, rule);
+    assert.ok(first.population() > 12 && later.population() <= 12);
+    await visit(page, `/lab#${encodeDraft({ board: later, rule })}`);
+    await sees(page, "Opened the link");
+    await press(page, "Spawn for 0 credits");
+    await sees(page, /This start is a copy of Game 1, which was found earlier/);
+    await sees(page, "It would still rank 1 of 1 among starts of up to 12 cells.");
+    assert.deepEqual(await inspect(page, "phone copy warning"), []);
+    assert.equal((await node.get<LedgerInfo>("/v1/ledger")).games, 2);
+    await press(page, "Spawn the copy");
+
+    await sees(page, "entry 2, by a claim");
+    await sees(page, "None: it is a copy of Game 1");
+    await sees(page, "Not ranked: it is a copy of Game 1");
+    await page.getByRole("region", { name: "About" }).scrollIntoViewIfNeeded();
+    assert.deepEqual(await inspect(page, "phone copy"), []);
+    await follow(page, "1 of 1");
+    await page.reload();
+    await sees(page, "Game 2");
+    assert.deepEqual(await page.locator(".tiles .row strong").allTextContents(), ["Game 2"]);
+    await page.getByLabel("Class").selectOption("Up to 50 cells");
+    await sees(page, "Game 1");
+    assert.match(page.url(), /max_cells=50/);
+    assert.deepEqual(await page.locator(".tiles .row strong").allTextContents(), ["Game 1"]);
+    await page.getByLabel("Ranking").selectOption("Most played");
+    await page.getByLabel("Class").waitFor({ state: "detached" });
+  },
+);
 
 scenario(
   "a naming that is too early is signed once more, with the time that the node asks for",

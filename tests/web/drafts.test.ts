@@ -67,7 +67,7 @@ scenario(
       return forward();
     };
     await press(page, "Spawn for 0 credits");
-    await sees(page, "asked to spawn a game");
+    await sees(page, "asked to claim a start");
     assert.ok(await button(page, "Spawning…").isDisabled());
     await clickCell(page, 3, 3);
     await sees(page, "Generation 0 · 8 alive");

@@ -49,7 +49,6 @@ scenario(
     assert.equal(await page.getByText("Game 0").count(), 0);
 
     await page.goto("/lab");
-    await sees(page, "This start is taken by Game 1");
     await page.getByLabel("Neighbourhood").selectOption("24");
     await sees(page, "only rules of 4, 6 or 8 neighbours");
     await page.getByLabel("Width").fill("40");
@@ -144,7 +143,7 @@ scenario(
     await press(page, "Evolve");
     await seesGeneration(page, 1);
     await follow(page, "Ledger");
-    await sees(page, "2 moves of this visit proven to be in the log.");
+    await sees(page, "3 moves of this visit proven to be in the log.");
     await sees(page, "1 step that you watched");
   },
 );

@@ -1,7 +1,5 @@
 import { pointAt, press, scenario, sees } from "./support/browser";
-import { everyScreen } from "./support/screens";
-
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+import { everyScreen, PHONE } from "./support/screens";
 
 everyScreen("phone", PHONE);
 

@@ -7,9 +7,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { CallOf } from "../../../client/web/src/ledger/calls";
+import { claimHash } from "../../../client/web/src/ledger/claim";
 import { SigningKey } from "../../../client/web/src/ledger/keys";
-import { boardHash, boardOf } from "../../../client/web/src/ledger/rows";
-import { idOf, sign } from "../../../client/web/src/ledger/transaction";
+import { sign } from "../../../client/web/src/ledger/transaction";
 import type { Call, GameId, LedgerInfo } from "../../../client/web/src/ledger/types";
 
 export const evolves = (times: number, game: GameId = "infinite") =>
@@ -20,12 +20,11 @@ export const spawnOf = (...rows: number[]): Call => ({
   rows: [...rows, ...Array<number>(32 - rows.length).fill(0)],
 });
 
-/** A claim, and the spawn under it. The start is its own least shift. */
+/** A claim, and the spawn under it. */
 export function claimedSpawn(sender: string): [claim: CallOf<"claim">, spawn: Call] {
   const [salt, rows] = ["5a".repeat(16), [...Array<number>(31).fill(0), 15]];
-  const text = `lifeledger/2 claim\nsender ${sender}\nsalt ${salt}\nrule B3/S23\nstart ${boardHash(boardOf(rows))}\n`;
   return [
-    { call: "claim", hash: idOf(text) },
+    { call: "claim", hash: claimHash({ sender, salt, rule: "B3/S23", rows }) },
     { call: "spawn", salt, rows },
   ];
 }

@@ -19,6 +19,8 @@ function statusOf(body: string): number {
 
 /** A real link to a node, kept alive, on which a test decides what becomes of each move and each read. */
 export class Proxy {
+  /** Every request, whole: its method and address on the first line, and then its headers and its body. */
+  readonly requests: string[] = [];
   readonly posts: string[] = [];
   /** The `Lifeledger-Checkpoint` header of each of those. */
   readonly checkpoints: (string | undefined)[] = [];
@@ -47,7 +49,12 @@ export class Proxy {
     return (this.#server.address() as AddressInfo).port;
   }
 
+  #record({ method, url, rawHeaders }: IncomingMessage, body = ""): void {
+    this.requests.push([`${String(method)} ${String(url)}`, ...rawHeaders, body].join("\n"));
+  }
+
   #get(path: string, incoming: IncomingMessage, reply: ServerResponse): void {
+    this.#record(incoming);
     const headers = { accept: incoming.headers.accept ?? "*/*", "x-forwarded-prefix": this.prefix };
     const onward = request(this.node.url + path, { agent: false, headers }, (answer) => {
       delete answer.headers.connection;
@@ -69,6 +76,7 @@ export class Proxy {
 
   async #post(path: string, incoming: IncomingMessage, reply: ServerResponse): Promise<void> {
     const body = await text(incoming);
+    this.#record(incoming, body);
     const checkpoint = incoming.headers["lifeledger-checkpoint"] as string | undefined;
     this.checkpoints.push(checkpoint);
     const headers = { connection: "close", ...(checkpoint && { "lifeledger-checkpoint": checkpoint }) };

@@ -10,13 +10,19 @@ import { Proxy } from "./proxy";
 import { soonVerified } from "./lies";
 
 const AXE = readFileSync(join(VECTORS_FOLDER, "../../client/web/node_modules/axe-core/axe.min.js"), "utf8");
+export const PHONE = {
+  viewport: { width: 360, height: 640 },
+  hasTouch: true,
+  isMobile: true,
+  deviceScaleFactor: 2,
+};
 const WIDE = "W".repeat(64);
 const SCREENS = [
   "/games",
   "/games/3",
   "/games/infinite/generations/1000",
   "/fame",
-  "/fame#by=steps",
+  "/fame#by=best",
   "/lab",
   "/ledger",
   "/entries/1",

@@ -1,39 +1,37 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { Thumbnail } from "../board/canvas";
-import { api } from "../ledger/api";
-import { boardHash, boardOf, jsonRowsOf } from "../ledger/rows";
-import { sizeText, type Board } from "../life/board";
+import { boardOf } from "../ledger/rows";
+import { sizeText } from "../life/board";
+import { contestLimit } from "../life/contest";
 import { resize } from "../life/edit";
-import type { Fate } from "../life/fate";
-import { LIFE, ruleText, suitsLedger, type Rule } from "../life/rule";
+import { LIFE, ruleText, suitsLedger } from "../life/rule";
 import { parseRule } from "../life/spelling";
 import { dim, isOffline, spawnCost } from "../state/connection";
-import { movesOf, pendingMove, play } from "../state/moves";
-import { useRead } from "../state/reads";
-import { navigate, paths, route } from "../state/router";
-import { attempt, notify } from "../state/toasts";
-import { useBalance } from "../state/wallet";
-import { count, gameName, number } from "../text";
+import { movesOf, pendingMove } from "../state/moves";
+import { paths } from "../state/router";
+import { claimUnderWay, isSpawning, question, spawn } from "../state/spawning";
+import { attempt } from "../state/toasts";
+import { signingKey, useBalance } from "../state/wallet";
+import { count, number } from "../text";
+import { Claims } from "../ui/Claims";
 import { Feed } from "../ui/Feed";
-import { GameLink } from "../ui/Name";
 import { SpendButton } from "../ui/parts";
-import { Mark } from "../ui/Proof";
+import { ExpectedRanks } from "../ui/Ranks";
 import type { Draft } from "./link";
 import { editor, requireTypedRule, typedRule } from "./session";
+import { SpawnQuestion } from "./SpawnQuestion";
 import { useFate } from "./use-fate";
 
-const isSpawning = () => pendingMove("spawn") !== undefined;
-
-/** While a spawn is pending, its start is shown even if the draft changes. */
+/** While a spawn is under way, its start is shown even if the draft changes. */
 function useShownStart(): Draft {
   const call = pendingMove("spawn")?.calls[0];
+  const { rows, rule = ruleText(LIFE) } =
+    claimUnderWay.value ?? question.value?.claim ?? (call?.call === "spawn" ? call : undefined) ?? {};
+  const text = rows?.join();
   const spawning = useMemo(
-    () =>
-      call?.call === "spawn"
-        ? { board: boardOf(call.rows), rule: call.rule ? parseRule(call.rule) : LIFE }
-        : undefined,
-    [call],
+    () => (text === undefined ? undefined : { board: boardOf(text.split(",")), rule: parseRule(rule) }),
+    [text, rule],
   );
   return spawning ?? editor.draft.value;
 }
@@ -46,13 +44,8 @@ export function Spawn() {
   const [cost, credits] = [spawnCost.value, useBalance()?.credits ?? Infinity];
   const rightSize = sizeText(board) === sizeText(size);
   const { fate, words, hasAnswer } = useFate(board, rule);
-
-  const sameStart = rightSize ? api.games({ start: boardHash(board), limit: 1 }) : undefined;
-  const { value: sameStarts, error } = useRead(sameStart, { followMs: 2000, settleMs: 200 });
-  const takenBy = sameStarts?.items[0]?.game;
-  const isCandidate = hasAnswer && suitsLedger(rule) && sameStarts?.items.length === 0 && !isOffline.value;
-  const appraisal = useAppraisal(isCandidate ? board : undefined, rule, fate);
-  const isAppraised = Boolean(appraisal.value ?? appraisal.error);
+  const isRanked = fate?.settled && fate.lifespan + fate.period <= contestLimit(board);
+  const lifespan = isRanked ? fate.lifespan : undefined;
 
   const obstacles: ComponentChildren[] = [
     typedRule.value?.error && `Correct the rule first. ${typedRule.value.error}`,
@@ -65,32 +58,24 @@ export function Spawn() {
       </>
     ),
     !suitsLedger(rule) && "The ledger takes only rules of 4, 6 or 8 neighbours.",
-    takenBy !== undefined && (
-      <>
-        This start is taken by <GameLink game={takenBy} />. <Mark status="unprovable" />
-      </>
-    ),
     credits < cost && (
       <>
         You need {count(cost - credits, "more credit")}. <a href={paths.games}>Evolve a Creator game</a>.
       </>
     ),
-    isOffline.value ? "The node cannot be reached." : error,
+    isOffline.value && "The node cannot be reached.",
   ].filter(Boolean);
 
-  async function spawn() {
-    if (isSpawning()) return;
+  async function spawnDraft() {
     requireTypedRule();
     if (editor.draft.value !== start) return; // The typed rule was only just applied, so the player has not seen it yet.
-    const visit = route.value;
-    const record = await play([{ call: "spawn", rule: ruleText(rule), rows: jsonRowsOf(board) }]);
-    const game = record?.events[0]?.game;
-    if (game === undefined) return;
-    if (route.value === visit) navigate(paths.game(game));
-    else notify(`You spawned ${gameName(game)}.`);
+    await spawn({ sender: signingKey().account, rule: ruleText(rule), board, lifespan });
   }
 
-  const spawns = movesOf("spawn");
+  // A claimed spawn that has failed is shown with its claim.
+  const spawns = movesOf("claim", "spawn").filter(
+    ({ failure, calls }) => !failure || !calls.some((call) => "salt" in call && call.salt),
+  );
   const diesAtOnce = fate?.settled && fate.population === 0 && fate.period === 1 && fate.lifespan <= 1;
   return (
     <>
@@ -105,15 +90,18 @@ export function Spawn() {
       </div>
       <SpendButton
         class="primary large"
-        disabled={obstacles.length > 0 || !isAppraised || isSpawning()}
-        onClick={spawn}
+        disabled={obstacles.length > 0 || !hasAnswer || isSpawning() || question.value !== undefined}
+        onClick={spawnDraft}
       >
         {isSpawning() ? "Spawning…" : `Spawn for ${count(cost, "credit")}`}
       </SpendButton>
       {/* Notes that come and go are below the button, so that the button never moves. */}
+      {question.value && <SpawnQuestion {...question.value} />}
       <LaterGeneration />
       {spawns.length > 0 && <Feed moves={spawns} />}
-      <Appraisal {...appraisal} rule={rule} />
+      {lifespan !== undefined && rightSize && suitsLedger(rule) && !question.value && (
+        <ExpectedRanks lifespan={lifespan} rule={ruleText(rule)} cells={board.population()} />
+      )}
       {obstacles.map((obstacle, i) => (
         <p key={i} class="caution">
           {obstacle}
@@ -122,6 +110,7 @@ export function Spawn() {
       {diesAtOnce && obstacles.length === 0 && (
         <p class="caution">This would be an empty game from its first step on.</p>
       )}
+      <Claims />
     </>
   );
 }
@@ -135,39 +124,6 @@ function LaterGeneration() {
       <button class="plain" onClick={() => editor.edit({})}>
         Start from this one instead
       </button>
-    </p>
-  );
-}
-
-/** The contest ranks a start only if it repeats within this many generations. */
-const contestLimit = ({ width }: Board) => (width <= 64 ? 1_000_000 : 100_000);
-
-/** Asks the node how a start would rank, once its fate is known. Without a board it sends no request. */
-function useAppraisal(board: Board | undefined, rule: Rule, fate: Fate | undefined) {
-  const isRanked = board && fate?.settled && fate.lifespan + fate.period <= contestLimit(board);
-  const lifespan = isRanked ? fate.lifespan : undefined;
-  return useRead(board && api.appraisal({ rule: ruleText(rule), rows: jsonRowsOf(board), lifespan }), {
-    followMs: 10_000,
-  });
-}
-
-function Appraisal({ value, error, rule }: ReturnType<typeof useAppraisal> & { rule: Rule }) {
-  if (error) return <p class="caution">Whether it is a copy is not known. {error}</p>;
-  if (!value) return null;
-  if (value.copy_of !== null) {
-    return (
-      <p class="caution">
-        This is a copy of <GameLink game={value.copy_of} />, shifted, rotated or mirrored. It would not be
-        ranked.
-      </p>
-    );
-  }
-  return (
-    <p class="quiet">
-      {value.rank === null
-        ? "It is not a copy. Its rank is not known until the node has run it further."
-        : `It would rank ${number(value.rank)} of ${number(value.ranked + 1)} under ${ruleText(rule)}.`}
-      {!value.complete && " The node has not scored every game yet, so it may still be a copy."}
     </p>
   );
 }

@@ -3,9 +3,10 @@ import { HOME } from "../home";
 import type { Board } from "../life/board";
 import { describeFate, type Fate } from "../life/fate";
 import type { Rule } from "../life/rule";
-import type { FateRequest } from "./fate-worker";
+import type { FateRequest, Score } from "./fate-worker";
 
 const SETTLE_MS = 150;
+const LIFESPAN_SEARCH_MS = 4000;
 
 /** Finds a board's fate in a worker, once the player has stopped editing. A long search gives provisional answers. */
 export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string; hasAnswer: boolean } {
@@ -35,4 +36,15 @@ export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string;
     hasAnswer: true,
     words: found.fate ? describeFate(found.fate) : "Its fate could not be worked out.",
   };
+}
+
+/** Works out a start's ending in a worker, and its lifespan unless that is given. Undefined if it gives up. */
+export function findScore(board: Board, rule: Rule, lifespan?: number): Promise<Score | undefined> {
+  const worker = new Worker(HOME + FATE_WORKER_URL);
+  return new Promise<Score | undefined>((resolve) => {
+    worker.onmessage = ({ data }: MessageEvent<Score>) => resolve(data);
+    worker.onerror = () => resolve(undefined);
+    worker.postMessage({ board, rule, score: { lifespan } } satisfies FateRequest);
+    if (lifespan === undefined) setTimeout(resolve, LIFESPAN_SEARCH_MS);
+  }).finally(() => worker.terminate());
 }

@@ -3,7 +3,7 @@ import { gameName } from "../text";
 import { ROLES } from "./account-keys";
 import { isRefusal, Refusal, request, urlOf, type Query } from "./http";
 import { idOf, signedText } from "./transaction";
-import type { GameId, Generation, Naming, Problem, Receipt, Rows, Schemas, Transaction } from "./types";
+import type { GameId, Generation, Naming, Problem, Receipt, Schemas, Transaction } from "./types";
 import { wrongAnswer } from "./violation";
 
 /** Something to read from the node. Resources with the same key have the same value. */
@@ -133,7 +133,9 @@ export const api = {
     ),
 
   game: (game: GameId) => optional(get<"Game">(`/v1/games/${game}`)),
-  games: (query: Paging & { owner?: string; start?: string; sort?: string; rule?: string }) =>
+  games: (
+    query: Paging & { owner?: string; start?: string; sort?: string; rule?: string; max_cells?: number },
+  ) =>
     answering(list("games", get<"GamePage">("/v1/games", query)), "a list of games", ({ items }) =>
       items.every(({ rule, owner }) => rule === (query.rule ?? rule) && owner === (query.owner ?? owner)),
     ),
@@ -152,9 +154,18 @@ export const api = {
   /** The rank that a new start would take. `ranked` does not count it. */
   rank: (query: { lifespan: number; rule: string; max_cells?: number }) => get<"Rank">("/v1/rank", query),
   standing: (game: GameId) => get<"Standing">(`/v1/games/${game}/rank`),
-  appraisal: (start: { rule: string; rows: Rows; lifespan?: number }): Resource<Schemas["Appraisal"]> => ({
+  claim: (hash: string) => optional(get<"ClaimRecord">(`/v1/claims/${hash}`)),
+  /** This shows the start to the node, so it must wait until the claim is proved. */
+  appraisal: (start: Schemas["AppraisalRequest"]): Resource<Schemas["Appraisal"]> => ({
     key: JSON.stringify(start),
-    load: (signal) => post<"Appraisal">("/v1/appraise", start, { signal }),
+    load: async (signal) => {
+      const appraisal = await post<"Appraisal">("/v1/appraise", start, { signal });
+      const { classes, ...overall } = appraisal;
+      // A reply that the lab cannot show would hide the player's claim with the rest of the page.
+      if (![overall, ...classes].every(({ copy_of }) => copy_of === null || Number.isSafeInteger(copy_of)))
+        throw new Error("The node sent no appraisal.");
+      return appraisal;
+    },
   }),
   players: (query: Paging & { sort: string; rule: string }) =>
     list("players", get<"PlayerPage">("/v1/players", query)),

@@ -14,6 +14,7 @@ export const REFUSAL_MESSAGES = {
   not_token_owner: "That token is not yours.",
   insufficient_credits: "You do not have enough credits.",
   duplicate_game: "Another game already starts with that board.",
+  unknown_claim: "The node says that it has no claim on that start.",
   expired: "It took too long to reach the node, so it was not done.",
   wrong_ledger: "It was signed for the ledger that was here before, and is not in this one.",
   bad_nonce: "Another move of this wallet went first, so this one was not made.",
@@ -54,7 +55,7 @@ export function urlOf(path: string, query: Query = {}): string {
 
 /** Some of these names are also used for lists. */
 const NUMBER_FIELDS = new Set([
-  ..."index time nonce entry credits tokens unused_tokens games size claimed".split(" "),
+  ..."index time nonce entry credits tokens unused_tokens games size claimed found".split(" "),
   ...Object.keys(NUMBER_FIELDS_OF_CALLS),
 ]);
 

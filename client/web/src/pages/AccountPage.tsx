@@ -4,6 +4,7 @@ import { Gallery } from "../game/Gallery";
 import { paths } from "../state/router";
 import { me, useHoldings } from "../state/wallet";
 import { accountCheck } from "../trust/checks";
+import { Claims } from "../ui/Claims";
 import { copy } from "../ui/files";
 import { Avatar, Name, NameForm } from "../ui/Name";
 import { Card, Stats, useTitle, Waiting } from "../ui/parts";
@@ -64,6 +65,7 @@ export function AccountPage({ account }: { account: string }) {
           ) : (
             <Waiting error={error} />
           )}
+          {mine && <Claims />}
           <Tokens account={account} />
           <Card title="Games">
             <Gallery owner={account} empty="No games owned yet." />

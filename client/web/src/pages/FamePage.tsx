@@ -4,6 +4,7 @@ import { api } from "../ledger/api";
 import { boardOf } from "../ledger/rows";
 import type { Game } from "../ledger/types";
 import type { Board } from "../life/board";
+import { CLASSES } from "../life/contest";
 import { parseRule } from "../life/spelling";
 import { step } from "../life/step";
 import { ledger } from "../state/connection";
@@ -15,9 +16,7 @@ import { GameLink, GameTitle, Player } from "../ui/Name";
 import { Paged } from "../ui/Paged";
 import { Intro, Menu, Segments } from "../ui/parts";
 import { Proof, UnprovableNote, useUnanswered } from "../ui/Proof";
-
-/** Scores change a moment after the log does, so they are also polled. */
-const REFRESH = { followMs: 3000, repeatMs: () => 10_000 };
+import { className, rankingPath, SCORE_REFRESH } from "../ui/Ranks";
 
 const GAME_RANKINGS = {
   lifespan: "Longest life",
@@ -26,6 +25,10 @@ const GAME_RANKINGS = {
   unsettled: "Unsettled",
 };
 const PLAYER_RANKINGS = { best: "Best start", steps: "Most steps", lives: "Most lives given" };
+const CLASS_OPTIONS = [
+  [0, "All starts"] as const,
+  ...CLASSES.map((most) => [most, className(most)] as const),
+];
 
 interface RankingProps {
   sort: string;
@@ -37,9 +40,8 @@ export function FamePage() {
   const sort =
     Object.keys({ ...GAME_RANKINGS, ...PLAYER_RANKINGS }).find((by) => by === asked.get("by")) ?? "lifespan";
   const rule = /^B\d*\/S\d*[VH]?$/.exec(asked.get("rule") ?? "")?.[0] ?? "B3/S23";
-  const show = (change: { by?: string; rule?: string }) =>
-    navigate(paths.fame({ by: sort, rule, ...change }));
-  const rules = useRead(api.rules({ limit: 200 }), REFRESH).value?.items ?? [];
+  const maxCells = CLASSES.find((most) => sort === "lifespan" && String(most) === asked.get("max_cells"));
+  const rules = useRead(api.rules({ limit: 200 }), SCORE_REFRESH).value?.items ?? [];
   const [moving, setMoving] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   const ofPlayers = sort in PLAYER_RANKINGS;
   const rankings = ofPlayers ? PLAYER_RANKINGS : GAME_RANKINGS;
@@ -53,37 +55,54 @@ export function FamePage() {
   return (
     <div class="page">
       <Intro title="Hall of fame">
-        A start’s lifespan is how long it runs before it falls into its final cycle. Whoever spawned it first
-        is its finder. Shifted, rotated and mirrored copies are left out.
+        A start’s lifespan is how long it runs before it falls into its final cycle. Whoever claimed it first
+        is its finder. A copy, which has the shape or the ending of an earlier find, is left out.
       </Intro>
       <div class="row wrap">
         <Segments
           label="What to rank"
           choices={{ lifespan: "Games", best: "Players" }}
           chosen={ofPlayers ? "best" : "lifespan"}
-          onChoose={(by) => show({ by })}
+          onChoose={(by) => navigate(rankingPath(by, rule))}
         />
         <Menu
           label="Ranking"
           options={Object.entries(rankings)}
           value={sort}
-          onChoose={(by) => show({ by })}
+          onChoose={(by) => navigate(rankingPath(by, rule))}
         />
-        <Menu label="Rule" options={ruleOptions} value={rule} onChoose={(rule) => show({ rule })} />
+        {sort === "lifespan" && (
+          <Menu
+            label="Class"
+            options={CLASS_OPTIONS}
+            value={maxCells ?? 0}
+            onChoose={(most) => navigate(rankingPath(sort, rule, most))}
+          />
+        )}
+        <Menu
+          label="Rule"
+          options={ruleOptions}
+          value={rule}
+          onChoose={(rule) => navigate(rankingPath(sort, rule, maxCells))}
+        />
         {!ofPlayers && <button onClick={() => setMoving(!moving)}>{moving ? "Pause" : "Play"}</button>}
       </div>
       {unscored > 0 && <small>The node still has {count(unscored, "game")} to score.</small>}
-      {ofPlayers ? <Players sort={sort} rule={rule} /> : <Games sort={sort} rule={rule} moving={moving} />}
+      {ofPlayers ? (
+        <Players sort={sort} rule={rule} />
+      ) : (
+        <Games sort={sort} rule={rule} maxCells={maxCells} moving={moving} />
+      )}
       <UnprovableNote>Scores, ranks and the choice of rows</UnprovableNote>
     </div>
   );
 }
 
-function Games({ sort, rule, moving }: RankingProps & { moving: boolean }) {
+function Games({ sort, rule, maxCells, moving }: RankingProps & { maxCells?: number; moving: boolean }) {
   return (
     <Paged
-      pageAt={(cursor) => api.games({ sort, rule, cursor, limit: 12 })}
-      {...REFRESH}
+      pageAt={(cursor) => api.games({ sort, rule, max_cells: maxCells, cursor, limit: 12 })}
+      {...SCORE_REFRESH}
       empty={`No game under ${rule} is in this list yet.`}
     >
       {(games, { skipped, readAt }) => (
@@ -154,7 +173,7 @@ function Players({ sort, rule }: RankingProps) {
   return (
     <Paged
       pageAt={(cursor) => api.players({ sort, rule, cursor, limit: 25 })}
-      {...REFRESH}
+      {...SCORE_REFRESH}
       empty="Nobody is in this ranking yet."
     >
       {(players, { skipped }) => (

@@ -9,9 +9,8 @@ import { SpawnProgress } from "../game/SpawnProgress";
 import { Timeline } from "../game/Timeline";
 import { useGame, usePlayback, type LiveGame, type Playback } from "../game/use-game";
 import { encodeDraft } from "../lab/link";
-import { api } from "../ledger/api";
 import { factsOf } from "../ledger/calls";
-import type { Game, GameId } from "../ledger/types";
+import type { GameId } from "../ledger/types";
 import { isOffline, paceEndsAt } from "../state/connection";
 import { moves, play } from "../state/moves";
 import { useRead } from "../state/reads";
@@ -23,9 +22,10 @@ import { gameCheck, spawningCheck } from "../trust/checks";
 import { latestMovesIn } from "../trust/lists";
 import { Feed } from "../ui/Feed";
 import { Missing } from "../ui/Missing";
-import { GameLink, GameTitle, NameForm, Player } from "../ui/Name";
+import { GameTitle, NameForm, Player } from "../ui/Name";
 import { Card, Empty, Fact, Failure, Stats, useTicks, useTitle, Waiting, type Parent } from "../ui/parts";
 import { ListProof, Proof, SaveProof, UnprovableNote } from "../ui/Proof";
+import { GameRanks } from "../ui/Ranks";
 import { BackupReminder } from "../ui/Wallet";
 
 export function GamePage({ id, generation }: { id: GameId; generation?: number }) {
@@ -191,6 +191,7 @@ function Moves({ id }: { id: GameId }) {
 }
 
 function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: LiveGame; frame: Frame }) {
+  const found = info.found ?? info.entry;
   return (
     <Card
       title="About"
@@ -202,34 +203,19 @@ function Facts({ id, game: { info, rule, head }, frame }: { id: number; game: Li
         </Fact>
         <Fact name="Rule">{info.rule}</Fact>
         <Fact name="Fate">{scoreOf(info)}</Fact>
-        <Rank game={info} />
+        <GameRanks game={info} />
         <Fact name="Players">{number(info.players)}</Fact>
         <Fact name="Generations">{number(head.generation)}</Fact>
+        <Fact name="Found in">
+          <a href={paths.entry(found)}>entry {number(found)}</a>
+          {found === info.entry ? ", with no claim" : ", by a claim"}
+        </Fact>
         <Fact name="Spawned in">
           <a href={paths.entry(info.entry)}>entry {number(info.entry)}</a>{" "}
-          <Proof checks={[spawningCheck(id, info.entry)]} />
+          <Proof checks={[spawningCheck(id, info.entry, found)]} />
         </Fact>
       </dl>
       {info.owner === me.value && <NameForm account={info.owner} game={id} />}
     </Card>
-  );
-}
-
-function Rank({ game }: { game: Game }) {
-  const place = useRead(game.fate ? api.standing(game.game) : undefined, { followMs: 10_000 }).value;
-  if (!place) return null;
-  const { rank, ranked } = place;
-  return (
-    <Fact name="Rank">
-      {game.copy_of === null ? (
-        <a href={paths.fame({ by: rank ? "lifespan" : "unsettled", rule: game.rule })}>
-          {rank ? `${number(rank)} of ${number(ranked)}` : "Not ranked: it has not settled"}
-        </a>
-      ) : (
-        <>
-          None: it is a copy of <GameLink game={game.copy_of} />
-        </>
-      )}
-    </Fact>
   );
 }

@@ -47,7 +47,14 @@ export function HelpPage() {
         Evolving a <a href={paths.games}>Creator</a> game earns a credit. Design a start in the{" "}
         <a href={paths.lab}>lab</a>, which is free and runs on your own device, and with {cost} spawn it as a
         game of your own. No two games may have the same start. The aim is to find a start that lives long:
-        the <a href={paths.fame()}>hall of fame</a> ranks them, and credits whoever spawned each first.
+        the <a href={paths.fame()}>hall of fame</a> ranks them all, and also those of up to 12 and up to 50
+        cells.
+      </p>
+      <p>
+        Your start stays on your device until <strong>Spawn</strong> has put a claim on it in the log, so
+        nobody who sees the spawn can take the credit. A start is a copy, and is not ranked, if one that was
+        found earlier has the same shape or the same ending. So shifting, rotating or mirroring a start makes
+        a copy, and so does stepping it or adding a cell that changes nothing. You are warned before you pay.
       </p>
       <h2>Your wallet</h2>
       <p>

@@ -9,7 +9,7 @@ import { isTrusted, longestSeen, UntrustedLedger } from "../trust/identity";
 import { checkReceipt } from "../trust/receipts";
 import { noteLogChange, logChanges } from "./connection";
 import { findInLog, isPaced, submit, LIFETIME_MS, RESEND_MS, signAndSubmit } from "./submit";
-import type { Amend, OnWait } from "./submit";
+import type { Amend, OnWait, Retrying } from "./submit";
 import { announceOutcome, isInOtherTab, listenToTabs, storedMoves, storeMove } from "./shared-moves";
 import type { SharedMove, Signing } from "./shared-moves";
 import { otherTabWrites, randomId } from "./storage";
@@ -85,9 +85,15 @@ async function inQueue<T>(move: Move, task: (onWait: OnWait) => Promise<T>): Pro
 }
 
 /** Makes one transaction. On failure it tells the player why, and returns undefined. */
-export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefined> {
+export const play = (calls: Call[], amend?: Amend) => playOrThrow(calls, { amend }).catch(tellFailure);
+
+function tellFailure(error: unknown): undefined {
+  notify(messageOf(error), "error");
+}
+
+/** The move is the active account's, unless another is given. */
+export function playOrThrow(calls: Call[], { account, ...retrying }: Retrying & { account?: string }) {
   const move: Move = { id: randomId(), calls, sent: [] };
-  let account: string | undefined;
   const keyOf = () => signingKey((account ??= signingKey().account));
   clearError();
   const askedAt = Date.now();
@@ -109,7 +115,9 @@ export function play(calls: Call[], amend?: Amend): Promise<EntryRecord | undefi
     keyOf(); // This fixes the account, which the player may switch while the move is queued.
     return inQueue(move, async (onWait) => {
       if (Date.now() > askedAt + LIFETIME_MS) throw new Error(REFUSAL_MESSAGES.expired);
-      return signAndSubmit(keyOf, calls, reserve, onWait, amend);
+      return signAndSubmit(keyOf, calls, reserve, onWait, retrying).finally(() =>
+        move.sent.push(...(retrying.attempts?.list() ?? [])),
+      );
     });
   });
 }
@@ -147,7 +155,9 @@ async function watch(id: string): Promise<void> {
 }
 
 function takeOver(move: Move): void {
-  void runToOutcome(move, () => (move.signing ? resume(move) : Promise.reject(new Error(NEVER_SIGNED))));
+  runToOutcome(move, () => (move.signing ? resume(move) : Promise.reject(new Error(NEVER_SIGNED)))).catch(
+    tellFailure,
+  );
 }
 
 /** Sends the stored transaction. If the move's own tab has signed it again meanwhile, sends that version. */
@@ -181,8 +191,7 @@ async function runToOutcome(move: Move, settle: () => Promise<EntryRecord | unde
   } catch (error) {
     update(move, { failure: messageOf(error) });
     announceOutcome(move);
-    notify(messageOf(error), "error");
-    return undefined;
+    throw error;
   }
 }
 
@@ -198,7 +207,9 @@ async function untilAnswered<T>(ask: () => Promise<T>): Promise<T> {
 }
 
 function accept(move: Move, record: EntryRecord): void {
-  checkReceipt(record, move.signing?.seenBefore ?? 0);
+  // An earlier version of the move may be older than the log that was seen when the latest was signed.
+  const isLatest = record.transaction.signature === move.signing?.transaction.signature;
+  checkReceipt(record, isLatest ? (move.signing?.seenBefore ?? 0) : 0);
   // The listeners go first, so that no tab can offer to pay again for what this move has paid for.
   noteMade(move);
   announceOutcome({ ...move, failure: undefined });

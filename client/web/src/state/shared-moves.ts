@@ -41,13 +41,16 @@ const tabs = new BroadcastChannel(`lifeledger${HOME}:moves`);
 const tell = (message: Message) => tabs.postMessage(message);
 const answered = new Set<string>();
 
+/** The ids of work, other than single moves, that this tab answers for. */
+export const tasksOfThisTab = new Set<string>();
+
 /** Removes a move that was made or has failed, and tells the other tabs which. */
 export function announceOutcome({ id, calls, failure }: SharedMove): void {
   tell({ decided: { id, calls, failure } });
   storage.remove(`move:${id}`);
 }
 
-/** Whether another tab is working on the move. One that is closed or frozen does not answer. */
+/** Whether another tab is working on the move or task. One that is closed or frozen does not answer. */
 export async function isInOtherTab(id: string): Promise<boolean> {
   answered.delete(id);
   tell({ whoHas: id });
@@ -59,6 +62,6 @@ export function listenToTabs(isInThisTab: (id: string) => boolean, onOutcome: (m
   tabs.onmessage = ({ data }: MessageEvent<Message>) => {
     if ("decided" in data) onOutcome(data.decided);
     else if ("has" in data) answered.add(data.has);
-    else if (isInThisTab(data.whoHas)) tell({ has: data.whoHas });
+    else if (isInThisTab(data.whoHas) || tasksOfThisTab.has(data.whoHas)) tell({ has: data.whoHas });
   };
 }

@@ -29,6 +29,17 @@ export type OnWait = (waitMs: number) => void;
 /** Returns other calls to try after a refusal, or undefined to give up. */
 export type Amend = (calls: Call[], refusal: Problem) => Promise<Call[] | undefined>;
 
+/** The signed versions of a move that the player can ask for again, in any tab. At most one gets into the log. */
+export interface Attempts {
+  list: () => Transaction[];
+  add: (transaction: Transaction) => void;
+}
+
+export interface Retrying {
+  amend?: Amend;
+  attempts?: Attempts;
+}
+
 const nextNonces = new Map<string, number>();
 
 export const noteAccepted = ({ sender, nonce }: Transaction) => nextNonces.set(sender, nonce + 1);
@@ -43,22 +54,28 @@ export async function signAndSubmit(
   calls: Call[],
   reserve: (transaction: Transaction) => boolean,
   onWait: OnWait,
-  amend?: Amend,
+  { amend, attempts }: Retrying,
 ): Promise<EntryRecord> {
   if (!ledger.value) throw new Error("The node cannot be reached.");
   const { id } = ledger.value;
   const { account } = keyOf();
   const readNonce = async () => (await api.account(account).load()).nonce;
-  let nonce = nextNonces.get(account) ?? (await readNonce());
+  const earlier = () => attempts?.list() ?? [];
+  /** The nonce of an earlier attempt is never skipped, until another move is proved to have used it. */
+  const withoutSkipping = (next: number, used = -1) =>
+    Math.min(next, ...earlier().flatMap(({ nonce }) => (nonce > used ? nonce : [])));
+  let nonce = withoutSkipping(nextNonces.get(account) ?? (await readNonce()));
   /** A nonce that the node refused as too high. That refusal may be false, so no higher nonce may be signed. */
   let uncertainNonce = Infinity;
   const signings: Transaction[] = [];
   let lostRaces = 0;
 
   for (let attempt = 1; attempt <= NONCE_ATTEMPTS && nonce <= uncertainNonce; attempt++) {
+    if (attempts && !earlier().some((each) => each.nonce === nonce)) await requireReached(account, nonce);
     const transaction = sign(keyOf(), { ledger: id, nonce, expires: randomExpiry(), calls });
     if (!reserve(transaction)) continue;
     signings.push(transaction);
+    attempts?.add(transaction);
     try {
       const record = await submit(transaction, onWait);
       if (lostRaces >= RACES_BEFORE_NOTICE) notify("Your move got through.");
@@ -80,14 +97,14 @@ export async function signAndSubmit(
         [uncertainNonce, nonce] = [nonce, expected];
         continue;
       }
-      if (!(await isNonceTaken(transaction, signings))) break;
+      if (!(await isNonceTaken(transaction, [...signings, ...earlier()]))) break;
       if (attempt === NONCE_ATTEMPTS)
         throw new Error(
           `${OUTRUN}, so this move was not made. Stop it, or revoke its key on the Devices page.`,
         );
       if (++lostRaces >= RACES_BEFORE_NOTICE) notify(`${OUTRUN}. Still trying…`);
       // Another device may have moved on while that was being proved.
-      nonce = Math.max(expected, await readNonce().catch(() => 0));
+      nonce = withoutSkipping(Math.max(expected, await readNonce().catch(() => 0)), nonce);
     }
   }
   throw new Error("The node keeps refusing this wallet’s move as out of order.");
@@ -125,11 +142,11 @@ export const isPaced = ({ calls }: { calls: Call[] }) =>
 
 const isSame = (one: Transaction, other: Transaction) => signedText(one) === signedText(other);
 
-async function loggedWithNonceOf({ ledger, sender, nonce }: Transaction): Promise<EntryRecord | undefined> {
+type NonceOf = Pick<Transaction, "sender" | "nonce">;
+
+async function loggedWithNonceOf({ sender, nonce }: NonceOf): Promise<EntryRecord | undefined> {
   const { items } = await api.transactions(sender, { limit: 1, cursor: String(nonce) }).load();
-  return items.find(
-    ({ transaction: other }) => other.ledger === ledger && other.sender === sender && other.nonce === nonce,
-  );
+  return items.find(({ transaction: other }) => other.sender === sender && other.nonce === nonce);
 }
 
 /** Finds the entry of any signed version of a move. A refusal does not prove that an earlier request failed too. */
@@ -151,7 +168,7 @@ async function isInSignedLog(record: EntryRecord): Promise<boolean> {
  * Whether the signed log has another move with this nonce. Only that proves that this one cannot be made. The other's
  * signature would not, since a node can sign a move with a key of its own as the signer.
  */
-async function isNonceTaken(transaction: Transaction, signings: Transaction[]): Promise<boolean> {
+async function isNonceTaken(transaction: NonceOf, signings: Transaction[]): Promise<boolean> {
   for (let lookup = 0; lookup < NONCE_LOOKUPS; lookup++) {
     await sleep(100 * lookup); // A replica may not have it yet.
     const other = await loggedWithNonceOf(transaction).catch(() => undefined);
@@ -160,4 +177,11 @@ async function isNonceTaken(transaction: Transaction, signings: Transaction[]): 
     if (await isInSignedLog(other).catch(() => false)) return true;
   }
   return false;
+}
+
+/** An attempt that is signed with a nonce from the future could land after another attempt has. */
+async function requireReached(sender: string, nonce: number): Promise<void> {
+  if (nonce === 0 || (await isNonceTaken({ sender, nonce: nonce - 1 }, []))) return;
+  nextNonces.delete(sender);
+  throw new Error("The node gave no proof of this account’s last move.");
 }

@@ -2,6 +2,8 @@ import { signal } from "@preact/signals";
 import { messageOf } from "../text";
 import { later } from "./timing";
 
+const READING_MS_PER_CHARACTER = 80;
+
 interface Toast {
   text: string;
   tone: "note" | "error";
@@ -11,7 +13,7 @@ export const toast = signal<Toast | undefined>(undefined);
 
 export function notify(text: string, tone: Toast["tone"] = "note"): void {
   const shown = (toast.value = { text, tone });
-  later(tone === "error" ? 12_000 : 5000, () => {
+  later(Math.max(tone === "error" ? 12_000 : 5000, READING_MS_PER_CHARACTER * text.length), () => {
     if (toast.value === shown) toast.value = undefined;
   });
 }

@@ -133,12 +133,16 @@ export const logSizeCheck = (size: number): RecordCheck => ({
   relate: (sealed) => relateCounts(size, Number(sealed?.[0])),
 });
 
-export const spawningCheck = (game: number, entry: number): EntryCheck => ({
-  key: ["spawning", game, entry].join(),
-  what: `the entry that spawned ${gameName(game)}`,
-  entry: String(entry),
-  holds: (text) => (game === 0 ? entry === 0 : text.includes(`\nspawned ${game} `)),
-});
+/** `found` is the entry of the game's claim, which its event names, or else its own entry. */
+export function spawningCheck(game: number, entry: number, found: number): EntryCheck {
+  const holds = (text: string) => {
+    if (game === 0) return entry === 0 && found === 0;
+    const event = text.split("\n").find((line) => line.startsWith(`spawned ${game} `));
+    return event !== undefined && Number(event.split(" ")[3] ?? entry) === found;
+  };
+  const what = `the entry that spawned ${gameName(game)}`;
+  return { key: ["spawning", game, entry, found].join(), what, entry: String(entry), holds };
+}
 
 export function startCheck(game: GameId, board: Board): RecordCheck {
   const about = `start ${boardHash(board)}` as const;

@@ -1,0 +1,72 @@
+import { useMemo } from "preact/hooks";
+import { Thumbnail } from "../board/canvas";
+import { boardOf } from "../ledger/rows";
+import { claims, fileOf, proofsOf, removeClaim, type Claim } from "../state/claims";
+import { spawnCost } from "../state/connection";
+import { useRead } from "../state/reads";
+import { navigate, paths, route } from "../state/router";
+import { findSpawn } from "../state/spawn";
+import { claimUnderWay, isSpawning, spawn } from "../state/spawning";
+import { count, number } from "../text";
+import { pinnedId } from "../trust/policies";
+import { Card, SaveLink, SpendButton } from "./parts";
+
+const REMOVAL_WARNING =
+  "Remove this claim from the browser? The start can then no longer be spawned under it, and only a saved claim file shows that you knew it.";
+
+/** The starts that this browser has claimed and not spawned, newest first. It needs nothing from the node. */
+export function Claims() {
+  const open = claims.value.filter((claim) => claim.game === undefined && proofsOf(claim).length > 0);
+  if (open.length === 0) return null;
+  return (
+    <Card title="Claimed, and not spawned">
+      <ul class="claims stack">
+        {open.reverse().map((claim) => (
+          <ClaimRow key={claim.hash} claim={claim} />
+        ))}
+      </ul>
+      <small>
+        A claim file shows that you knew the start at that entry. Anyone can check it offline, with{" "}
+        <code>lifeledger verify</code>.
+      </small>
+    </Card>
+  );
+}
+
+function ClaimRow({ claim }: { claim: Claim }) {
+  const board = useMemo(() => boardOf(claim.rows), [claim.rows]);
+  const ledgerId = pinnedId.text.value ?? "";
+  const isUnderWay = claimUnderWay.value?.hash === claim.hash;
+  // A spawn that failed may still get into the log, which removes this row.
+  const lateSpawn = { key: `spawn under ${claim.hash}`, load: () => findSpawn(claim, ledgerId) };
+  useRead(isUnderWay ? undefined : lateSpawn, { followMs: 5000 });
+
+  function spawnInLab() {
+    if (route.value.path !== "/lab") navigate(paths.lab);
+    return spawn({ ...claim, board });
+  }
+
+  return (
+    <li>
+      <Thumbnail board={board} label={`The claimed start, with ${count(board.population(), "live cell")}`} />
+      <div class="stack tight">
+        {proofsOf(claim).map((proof) => (
+          <p key={proof.ledger}>
+            Claimed under {claim.rule} in entry {number(proof.index)}
+            {proof.ledger !== ledgerId && " of another ledger"}.{" "}
+            <SaveLink {...fileOf(claim, proof)}>Save the claim file</SaveLink>
+          </p>
+        ))}
+        {claim.failure && <p class="failure">{claim.failure}</p>}
+        <div class="row wrap">
+          <SpendButton disabled={isSpawning()} onClick={spawnInLab}>
+            Spawn it for {count(spawnCost.value, "credit")}
+          </SpendButton>
+          <button disabled={isUnderWay} onClick={() => confirm(REMOVAL_WARNING) && removeClaim(claim)}>
+            Remove
+          </button>
+        </div>
+      </div>
+    </li>
+  );
+}
