@@ -92,6 +92,9 @@ class Release : public testing::Test {
 
   void expect_recorded_replies(const Node& node, const std::string& folder) const {
     for (Json then : recorded(folder)) {
+      // This advice would now lead a player to a copy.
+      if (const std::string old = "change or move a cell"; mentions(then.dump(), old))
+        then = Json::parse(edited(then.dump(), old, "find a start of your own"));
       // The changelog has the upgrade step for this one.
       if (then.at("target") == "/openapi.json") then["json"]["openapi"] = "3.1.0";
       SCOPED_TRACE(folder + ": " + at(then, "/method") + " " + at(then, "/target"));
@@ -105,6 +108,8 @@ class Release : public testing::Test {
       std::string line = at(then, "/command") + " --json";
       // The seed was 1 by default, and is now random: this is the changelog's upgrade step.
       if (line.starts_with("search ")) line += " --seed 1";
+      // A spawn now logs a claim first, which moves later entries: this is the upgrade step that avoids it.
+      if (line.starts_with("spawn ")) line += " --no-claim";
       SCOPED_TRACE(line);
       if (mentions(line, "{url}")) line = edited(line, "{url}", node.url());
       Launch launch = player_.launch(then.value("input", ""));

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { button, pointAt, press, scenario, sees } from "./support/browser";
-import { everyScreen, isInView } from "./support/screens";
-
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+import { everyScreen, isInView, PHONE } from "./support/screens";
 
 everyScreen("phone", PHONE);
 

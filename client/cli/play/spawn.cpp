@@ -2,12 +2,11 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
-#include "client/cli/play/mover.hpp"
+#include "client/cli/play/claimed_spawn.hpp"
 #include "client/lab/contest.hpp"
 #include "client/lab/outlook.hpp"
 #include "client/patterns/read.hpp"
 #include "ledger/base/json_build.hpp"
-#include "ledger/format/wire.hpp"
 
 namespace client::cli {
 namespace {
@@ -20,6 +19,7 @@ struct SpawnOptions {
   RuleFlags rule;
   PlacementFlags placement;
   bool yes = false;
+  bool no_claim = false;
   std::uint64_t offline_dim = contract::Parameters().dim;
 };
 
@@ -50,40 +50,6 @@ bool report_fate(const lab::FateReport& outlook) {
   return !dies_at_once;
 }
 
-/// Says how the start would rank, if the node can tell. Returns false, after a warning, if it is a copy.
-bool appraise(Session& session, const life::Board& start, const life::Rule& rule,
-              const lab::FateReport& outlook) {
-  Json question = ledger::object("rule", protocol_spelling(rule), "rows", ledger::to_json(start));
-  if (outlook.fate.cycle) question["lifespan"] = outlook.fate.cycle->lifespan;
-  const OrProblem<Json> answer = [&]() -> OrProblem<Json> {
-    try {
-      return session.read_reply(session.http().post("/v1/appraise", ledger::dump(question)));
-    } catch (const IoError& error) {
-      return fail_with({RequestError::unavailable, error.what()});
-    }
-  }();
-  if (!answer) {
-    if (!answer.error().is(RequestError::not_found))
-      note("Whether it is a copy is not known: " + answer.error().detail);
-    return true;
-  }
-
-  if (number_if_any(*answer, "taken_by")) return true;  // The node will refuse it, and say why.
-  if (const auto original = number_if_any(*answer, "copy_of")) {
-    note(
-        fmt::format("Warning: it is a copy of game {}, shifted, turned or mirrored, and would not be ranked.",
-                    *original));
-    return false;
-  }
-  const std::optional<std::uint64_t> rank = number_if_any(*answer, "rank");
-  note(rank ? fmt::format("By lifespan it would rank {} of {} under {}.", *rank,
-                          number_of(*answer, "ranked") + 1, protocol_spelling(rule))
-            : "With no lifespan, it would be listed outside the ranking.");
-  if (field_of(*answer, "complete") == false)
-    note("It may be a copy of a game that the node has not scored yet.");
-  return true;
-}
-
 /// A script cannot answer, so it gets only the warning.
 void confirm_if_interactive(const SpawnOptions& options) {
   const bool pays = !options.move.dry_run && !options.move.sign_only;
@@ -101,18 +67,37 @@ void spawn(const SpawnOptions& options) {
       options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
 
   const lab::FateReport outlook = lab::fate_report_of(board, rule, lab::contest_limit(dim));
-  const bool lives = report_fate(outlook);
-  const bool is_new = mover.offline() || appraise(mover.session(), board, rule, outlook);
-  if (!is_complete || !lives || !is_new) confirm_if_interactive(options);
-  mover.make({contract::Spawn{rule, contract::rows_of(board)}});
-  mover.finish();
+  const bool is_sound = report_fate(outlook) && is_complete;
+  const Candidate candidate{rule, board,
+                            outlook.fate.cycle ? std::optional(outlook.fate.cycle->lifespan) : std::nullopt};
+  const std::vector<Call> calls{candidate.open_spawn()};
+
+  if (options.move.sign_only) {
+    note(
+        "Warning: this spawn is unprotected, because it has no claim. "
+        "Whoever sees it before it is logged can spawn the start first, and take the credit.");
+  }
+  if (options.no_claim) {
+    const bool is_new = mover.offline() || appraise(mover.session(), candidate, {}, [] { return true; });
+    if (!is_sound || !is_new) confirm_if_interactive(options);
+  } else if (!options.move.dry_run && !options.move.sign_only) {
+    if (!is_sound) confirm_if_interactive(options);
+    return spawn_with_claim(mover, candidate, options.move.node.json,
+                            [&] { confirm_if_interactive(options); });
+  } else if (!mover.offline()) {
+    note_rank_of_lifespan(mover.session(), candidate);
+    note("The node has not been shown the start, so whether it is taken or is a copy is not known.");
+    if (options.move.dry_run) return mover.report_dry_run(calls, simulate_privately(mover, candidate));
+  }
+  mover.make(calls);
+  mover.finish(ledger::object("claim", Json()));
 }
 
 }  // namespace
 
 void add_spawn_command(const Command& program) {
   const Command command =
-      program.subcommand(play_group, "spawn", "Spend credits on a new Creator game",
+      program.subcommand(play_group, "spawn", "Claim a start, and spend credits to make it a Creator game",
                          "  lifeledger spawn glider.rle\n  lifeledger search | lifeledger spawn -");
   SpawnOptions& options = command.runs(spawn);
   const Flag file = command.flag("FILE", &options.file, "A pattern in any format that 'run' reads");
@@ -121,6 +106,8 @@ void add_spawn_command(const Command& program) {
   options.rule.declare(command);
   options.placement.declare(command);
   command.flag("--yes", &options.yes, "Pay without asking, also after a warning");
+  command.flag("--no-claim", &options.no_claim,
+               "Show the node the start without claiming it, so that others could take the credit");
   options.move.declare(command);
   command.flag("--dim N", &options.offline_dim, "The ledger's board size, when signing with no node to ask")
       .within(limits::min_dim, limits::max_dim);
