@@ -52,8 +52,8 @@ scenario(
   async ({ node, open }) => {
     const link = await Proxy.to(node);
     const page = await open("/lab", { via: link });
-    await press(page, "Born with 6 neighbours");
     await load(page, "OOO\n.O.");
+    await press(page, "Born with 6 neighbours");
     await sees(page, "Spawns this start, under B36/S23");
     await press(page, "Step");
     await sees(page, "Spawn takes generation 0, not the later one on the screen");
@@ -67,7 +67,7 @@ scenario(
       return forward();
     };
     await press(page, "Spawn for 0 credits");
-    await sees(page, "asked to spawn a game");
+    await sees(page, "asked to claim a start");
     assert.ok(await button(page, "Spawning…").isDisabled());
     await clickCell(page, 3, 3);
     await sees(page, "Generation 0 · 8 alive");
@@ -81,7 +81,7 @@ scenario(
 
     await follow(page, "Lab");
     await load(page, "x = 3, y = 1, rule = B3/S23\n3o!");
-    await sees(page, "It changed the rule from B36/S23 to B3/S23");
+    await sees(page, "The rule changed from B36/S23 to B3/S23");
   },
 );
 

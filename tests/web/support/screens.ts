@@ -10,13 +10,19 @@ import { Proxy } from "./proxy";
 import { soonVerified } from "./lies";
 
 const AXE = readFileSync(join(VECTORS_FOLDER, "../../client/web/node_modules/axe-core/axe.min.js"), "utf8");
+export const PHONE = {
+  viewport: { width: 360, height: 640 },
+  hasTouch: true,
+  isMobile: true,
+  deviceScaleFactor: 2,
+};
 const WIDE = "W".repeat(64);
 const SCREENS = [
   "/games",
   "/games/3",
   "/games/infinite/generations/1000",
   "/fame",
-  "/fame#by=steps",
+  "/fame#by=best",
   "/lab",
   "/ledger",
   "/entries/1",
@@ -100,6 +106,18 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
       // These share their parts with the screens above, so each is inspected in one theme.
       const glance = async (on: Page, screen: string) =>
         faults.push(...(await inspect(on, `${size} ${screen}`)));
+      await visit(page, "/lab");
+      await press(page, "Improve this one");
+      await button(page, "Put it on the board").waitFor();
+      await press(page, "Find a long-lived start");
+      await button(page, "Put it on the board").nth(1).waitFor();
+      await press(page, "Stop searching");
+      await page
+        .getByText(/^Would rank/)
+        .nth(1)
+        .waitFor();
+      await glance(page, "searching");
+
       await visit(page, "/secure");
       await button(page, "Show the words").waitFor();
       await glance(page, "securing");
