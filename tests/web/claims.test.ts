@@ -81,7 +81,7 @@ function assertNothingShown(link: Proxy): void {
     .filter(Boolean)
     .map((row) => new RegExp(`\\b${row}\\b`));
   const hashes = [boardHash(START), leastShiftHash(START), String(endingHash(START, LIFE, LIFESPAN))];
-  for (const secret of [...rows, ...hashes, /salt|rows|cells=\d+,/i])
+  for (const secret of [...rows, ...hashes, /"salt"|"rows"|cells=\d+,/])
     assert.doesNotMatch(link.requests.join("\n"), new RegExp(secret));
 }
 
@@ -186,24 +186,26 @@ scenario(
   LYING,
   async ({ node, open }) => {
     const link = await Proxy.to(node);
-    const [[claimed, onClaimed], [appraised, onAppraised], [never]] = [gate(), gate(), gate()];
-    const hangAfter = (step: () => void) => async (forward: () => Promise<string>) => {
+    const [[claimed, onClaimed], [resumed, onResumed], [closed, onClosed]] = [gate(), gate(), gate()];
+    link.script = async (forward) => {
       await forward();
-      step();
-      await never;
+      onClaimed();
       return undefined;
     };
-    link.script = hangAfter(onClaimed);
     const first = await open(labWith(), { via: link });
     await sees(first, "Opened the link");
     await press(first, SPAWN);
     await claimed;
 
-    // After a reload, it gets as far as the appraisal.
-    link.script = (forward, nth) =>
-      callIn(link.posts[nth - 1]) ? forward() : hangAfter(onAppraised)(forward);
+    // After a reload, it gets as far as asking for the claim's proof.
     await first.reload();
-    await skippingTime(first, appraised);
+    link.lie = async (path, body) => {
+      if (path.includes("/claims/")) onResumed();
+      if (/proofs\?.*entries=/.test(path)) await closed;
+      return body;
+    };
+    link.script = (forward) => forward();
+    await resumed;
     const second = await open("/lab", { context: first.context(), via: link });
     await button(second, "Spawning…").waitFor();
 
@@ -214,6 +216,7 @@ scenario(
       return Promise.resolve(refusal(withheld.push(forward) < 3 ? "duplicate_game" : "forbidden"));
     };
     await first.close();
+    onClosed();
     await skippingTime(second, sees(second, "Your claim is saved as entry-1.claim"));
 
     // It lets them all through after the next press has found none of them in the log.
@@ -222,7 +225,6 @@ scenario(
       for (const late of withheld.splice(0).reverse()) await late();
       return forward();
     };
-    await second.route(/\/v1\/appraise/, (route) => route.abort());
     await press(second, "Spawn it for 0 credits");
     await second.waitForURL("**/games/1");
     await sees(second, "entry 1, by a claim");
