@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
+import { encodeDraft } from "../../client/web/src/lab/link";
+import { boardOf } from "../../client/web/src/ledger/rows";
 import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import { LIFE } from "../../client/web/src/life/rule";
 import { Bot } from "./support/bot";
 import { accountOf, badgeSays, follow, holds, press, save, scenario, search, sees } from "./support/browser";
 import { evolves } from "./support/node";
@@ -47,6 +50,28 @@ scenario(
     await page.getByRole("heading", { level: 1 }).getByText("Ann").waitFor();
     await search(page, "zoë");
     await sees(page, "no account or word of a name starts with it");
+
+    const sent: string[] = [];
+    page.on("request", (request) => sent.push(decodeURIComponent(request.url())));
+    for (const pattern of [
+      "x = 3, y = 3 b2o$2o$bo!",
+      "b2o$2o$bo!",
+      "!Name: R .OO OO. .O.",
+      "xq4_153",
+      "31337 6 2",
+      '{"rows":[31337,6,2]}',
+      "01101100 ".repeat(8),
+    ]) {
+      await search(page, pattern);
+      await sees(page, "That looks like a pattern, so it was not sent");
+    }
+    await search(page, "A note on my best start, which is longer than any name can ever be");
+    await sees(page, "That is too long to be a name");
+    // A search is cut at 200 characters, and this link is longer.
+    const board = boardOf(Array<number>(32).fill(31337));
+    await search(page, `https://another.example/lab#${encodeDraft({ board, rule: LIFE })}`);
+    await sees(page, `Generation 0 · ${board.population()} alive`);
+    assert.doesNotMatch(sent.join("\n"), /names\/search|accounts\?|3133762|01101100/);
 
     await search(page, "2");
     await sees(page, "Entry 2");

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { api } from "../ledger/api";
+import { looksLikePattern } from "../patterns/looks-like";
 import { refreshName } from "../state/names";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
@@ -26,7 +27,10 @@ interface Found {
 /** Names are not in the log, so a search is repeated even while the log stays the same. */
 const REPEAT_MS = 10_000;
 
-const NUMBERED = /^(entry|game|token)?\s*(#)?\s*(\d[\d,\s]*)$/i;
+const NUMBERED = /^(entry|game|token)?\s*(#)?\s*(\d+(?:[,\s]\d{3})*)$/i;
+const LAB_LINK = /(?:\/lab#|^#?(?=cells=\d))(\S+)/;
+const MAX_NAME_BYTES = 64;
+const NOTHING: Found = { matches: [], checks: [] };
 
 const ofGame = (game: number): Match => ({ href: paths.game(game), words: gameName(game), named: game });
 const ofToken = (token: number): Match => ({ href: paths.token(token), words: `Token ${token}` });
@@ -53,7 +57,7 @@ async function findByHash(hash: string): Promise<Found> {
 async function findByNumber(query: string): Promise<Found> {
   const [, word, hash, digits = ""] = NUMBERED.exec(query) ?? [];
   const n = parseWhole(digits.replace(/[,\s]|^0+(?=\d)/g, ""));
-  if (n === undefined) return { matches: [], checks: [] };
+  if (n === undefined) return NOTHING;
   const isAsked = (kind: string) => (word?.toLowerCase() ?? (hash ? "entry" : kind)) === kind;
   const newest = api.latestGenerations("infinite", 1);
   const [{ size, games }, latest] = await Promise.all([api.ledger.load(), newest.load()]);
@@ -73,7 +77,7 @@ async function findByNumber(query: string): Promise<Found> {
 /** The app shows an account as its first six digits, so those can be searched for. */
 async function findByShortAccount(query: string): Promise<Found> {
   const start = pastedHex(query).replace(/(…|\.+)$/, "");
-  if (!/^[0-9a-f]{6,63}$/.test(start)) return { matches: [], checks: [] };
+  if (!/^[0-9a-f]{6,63}$/.test(start)) return NOTHING;
   // A seal cannot prove which accounts start with these digits.
   return {
     matches: (await api.accountsStarting(start).load()).accounts.map(ofAccount),
@@ -81,12 +85,19 @@ async function findByShortAccount(query: string): Promise<Found> {
   };
 }
 
+/** A start must not reach the node before it is claimed. A number or an id may be written in groups, as rows are. */
+const mayBeStart = (query: string) =>
+  looksLikePattern(query) && !NUMBERED.test(query) && !/^\d*[a-f][0-9a-f]*$/.test(pastedHex(query));
+
+const mayBeName = (query: string) => new Blob([query.normalize()]).size <= MAX_NAME_BYTES;
+
 async function find(query: string): Promise<Found> {
+  if (mayBeStart(query)) return NOTHING;
   if (isHash(pastedHex(query))) return findByHash(pastedHex(query));
   const [numbered, accounts, { names }] = await Promise.all([
     findByNumber(query),
     findByShortAccount(query),
-    api.namesStarting(query).load(),
+    mayBeName(query) ? api.namesStarting(query).load() : { names: [] },
   ]);
   const infinite = /^(game )?infinite$/i.test(query)
     ? [{ href: paths.game("infinite"), words: "Infinite" }]
@@ -101,16 +112,21 @@ async function find(query: string): Promise<Found> {
 }
 
 function whyNothing(query: string): string {
+  if (mayBeStart(query))
+    return "That looks like a pattern, so it was not sent to the node. To open it, paste it in the lab.";
   const hex = pastedHex(query);
   if (isHash(hex)) return "The ledger has no transaction or account with that id.";
   if (/^[0-9a-f]{16,}$/.test(hex))
     return `An account or an id has 64 hex digits, and this has ${hex.length}.`;
+  if (!mayBeName(query)) return "That is too long to be a name, so it was not sent to the node.";
   return `Nothing has the number ${quote(query)}, and no account or word of a name starts with it.`;
 }
 
 export function SearchPage() {
   const visit = route.value;
-  const query = new URLSearchParams(visit.fragment).get("q")?.trim().slice(0, 200) ?? "";
+  const given = new URLSearchParams(visit.fragment).get("q")?.trim() ?? "";
+  const draft = LAB_LINK.exec(given)?.[1];
+  const query = draft ? "" : given.slice(0, 200);
   // Each search has a key of its own, so that it never shows or follows the answer to an earlier one.
   // eslint-disable-next-line react-hooks/exhaustive-deps -- a visit is a search
   const key = useMemo(() => `search ${randomId()}`, [visit]);
@@ -119,6 +135,9 @@ export function SearchPage() {
   const matches = found?.matches;
   const answered = useRef<string>();
   useTitle("Search");
+  useLayoutEffect(() => {
+    if (draft) navigate(`${paths.lab}#${draft}`, { replace: true });
+  }, [draft]);
   useLayoutEffect(() => {
     // A match that turns up later is only listed, since the player may be typing by then.
     if (!matches || answered.current === key) return;
@@ -148,7 +167,9 @@ export function SearchPage() {
             ))}
           </ul>
           {found && found.checks.length > 0 && <ListProof checks={found.checks} readAt={readAt} />}
-          {found && !isHash(pastedHex(query)) && <UnprovableNote>Matches by name</UnprovableNote>}
+          {found && !mayBeStart(query) && !isHash(pastedHex(query)) && (
+            <UnprovableNote>Matches by name</UnprovableNote>
+          )}
         </Card>
       )}
     </div>
