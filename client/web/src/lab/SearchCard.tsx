@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Thumbnail } from "../board/canvas";
 import { api } from "../ledger/api";
 import { CLASSES } from "../life/contest";
@@ -63,6 +63,7 @@ export function SearchCard() {
         <Segments label="Class" choices={CHOICES} chosen={choiceOf(maxCells)} onChoose={chosenClass.set} />
       </div>
       <SearchPanel improves={false} isReady={isReady} />
+      <p class="quiet">Or try small edits of the start that is on the board.</p>
       <SearchPanel improves isReady={isReady} />
     </Card>
   );
@@ -74,11 +75,22 @@ function SearchPanel({ improves, isReady }: { improves: boolean; isReady: boolea
   const isRunning = running.value?.slot === slot;
   // No search goes on unseen, after the player has chosen another rule, class or page.
   useEffect(() => () => (running.peek()?.slot === slot ? stopSearching() : undefined), [slot]);
+  const panel = useRef<HTMLDivElement>(null);
+  // On a phone, the result may appear below the edge of the screen.
+  const hasBest = search?.best !== undefined;
+  useEffect(() => {
+    if (isRunning) panel.current?.scrollIntoView({ block: "nearest" });
+  }, [isRunning, hasBest]);
 
   const hasBegun = search && (search.tried > 0 || search.best);
   const idleText = improves ? "Improve this one" : hasBegun ? "Resume the search" : "Find a long-lived start";
   return (
-    <div class="stack tight" role="group" aria-label={improves ? "Edits of your drawing" : "Random starts"}>
+    <div
+      ref={panel}
+      class="stack tight"
+      role="group"
+      aria-label={improves ? "Edits of your drawing" : "Random starts"}
+    >
       <button disabled={!isReady} onClick={() => attempt(isRunning ? stopSearching : () => start(improves))}>
         {isRunning ? `Stop ${improves ? "improving" : "searching"}` : idleText}
       </button>
@@ -115,6 +127,7 @@ function Result({ search, isRunning }: { search: SavedSearch; isRunning: boolean
 
   const { board, lifespan } = best;
   const putOnBoard = () => {
+    stopSearching();
     openDraft({ board, rule: goal.rule });
     // On a phone, the board and Spawn are above this card.
     scrollTo(0, 0);

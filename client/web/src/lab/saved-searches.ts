@@ -10,6 +10,9 @@ import { cannotStore, keepDraft } from "./saved-drafts";
 
 const store = createStore(`lifeledger${HOME}:searches`, "searches");
 
+/** A browser that forbids storage throws at once, and this makes that a rejection too. */
+const inStore = async <T>(action: () => Promise<T>) => await action();
+
 export interface SavedSearch extends Progress {
   /** Stays the same when the search is resumed, in any tab. */
   id: string;
@@ -64,12 +67,12 @@ export function save(search: SavedSearch): void {
     if (shown?.id === written.id) show(merged(written, shown));
     return written;
   };
-  update(slot, write, store).catch(() => (cannotStore.value = true));
+  inStore(() => update(slot, write, store)).catch(() => (cannotStore.value = true));
 }
 
 /** Takes in what other tabs and earlier visits have found. */
 export async function loadSearches(): Promise<void> {
-  const stored = await values<SavedSearch>(store).catch(() => []);
+  const stored = await inStore(() => values<SavedSearch>(store)).catch(() => []);
   const loaded = { ...searches.value };
   for (const search of stored.map(restored)) {
     const slot = ownSlot(search.goal);
