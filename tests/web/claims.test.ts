@@ -98,6 +98,8 @@ scenario(
     link.lie = (path, body) => (/proofs\?.*entries=/.test(path) ? undefined : body);
     await press(page, SPAWN);
     await skippingTime(page, sees(page, "The node gave no proof that your claim is in its log."));
+    await page.reload();
+    await sees(page, "The node gave no proof that your claim is in its log.");
     // It names an entry that does not have the claim.
     link.lie = (path, body) => (path.includes("/claims/") ? body.replace('"entry":1', '"entry":0') : body);
     await press(page, SPAWN);
@@ -122,8 +124,9 @@ scenario(
     );
     await sees(page, "entry 1, by a claim");
     await follow(page, "1 of 2");
-    await sees(page, "Game 3");
-    assert.deepEqual(await page.locator(".tiles .row strong").allTextContents(), ["Game 3", "Game 0"]);
+    const ranked = page.locator(".tiles .row strong");
+    await ranked.first().waitFor();
+    assert.deepEqual(await ranked.allTextContents(), ["Game 3", "Game 0"]);
     for (const game of [1, 2]) assert.equal((await node.get<Game>(`/v1/games/${game}`)).copy_of, 3);
     assert.equal(sent(link, "claim").length, 1);
 
@@ -144,7 +147,6 @@ scenario("a front end blocks every try, and the finder's file verifies", LYING, 
     return forward();
   };
   const page = await open(labWith(), { via: link, device: PHONE });
-  await sees(page, "Opened the link");
   const file = await save(page, SPAWN);
   await sees(page, /every shift of it that was tried, has been taken. Your claim is saved as entry-1\.claim/);
   assert.equal(new Set(sent(link, "spawn").map(({ rows }) => rows.join())).size, 6);
@@ -193,7 +195,6 @@ scenario(
       return undefined;
     };
     const first = await open(labWith(), { via: link });
-    await sees(first, "Opened the link");
     await press(first, SPAWN);
     await claimed;
 
@@ -217,7 +218,7 @@ scenario(
     };
     await first.close();
     onClosed();
-    await skippingTime(second, sees(second, "Your claim is saved as entry-1.claim"));
+    await skippingTime(second, second.waitForEvent("download"));
 
     // It lets them all through after the next press has found none of them in the log.
     link.script = async (forward, nth) => {
@@ -234,6 +235,44 @@ scenario(
   },
 );
 
+scenario("a spawn that is no longer wanted does not go on", LYING, async ({ node, open }) => {
+  const link = await Proxy.to(node);
+  /** Holds back the appraisal, which is the last step before paying, and then drops it. */
+  async function whileAppraising(page: Page, meanwhile: () => Promise<unknown>) {
+    const [[asked, onAsked], [done, onDone]] = [gate(), gate()];
+    link.script = async (forward, nth) => {
+      if (callIn(link.posts[nth - 1])) return forward();
+      onAsked();
+      await done;
+      return undefined;
+    };
+    await press(page, SPAWN);
+    await asked;
+    await meanwhile();
+    onDone();
+  }
+  const first = await open(labWith(), { via: link, device: PHONE });
+  await sees(first, "Settles after");
+  const second = await open("/lab", { context: first.context(), via: link });
+
+  await whileAppraising(first, async () => {
+    await press(second, "Cancel the spawn");
+    await button(first, SPAWN).waitFor();
+  });
+  await sees(first, "Claimed under B3/S23 in entry 1");
+  await second.close();
+
+  // The phone is put away for an hour.
+  await whileAppraising(first, () =>
+    first.evaluate(() => {
+      const now = Date.now;
+      Date.now = () => now() + 3_600_000;
+    }),
+  );
+  await sees(first, "The spawn was not finished within 10 minutes, so it was stopped.");
+  assert.deepEqual(sent(link, "spawn"), []);
+});
+
 scenario(
   "a start is spawned in the open only by choice, and one that was there first is not shifted",
   FREE,
@@ -241,7 +280,6 @@ scenario(
     const link = await Proxy.to(node);
     link.script = () => Promise.resolve(refusal("malformed"));
     const page = await open(labWith(), { via: link });
-    await sees(page, "Opened the link");
     await press(page, SPAWN);
     await press(page, "Do not spawn");
 
@@ -287,7 +325,6 @@ scenario(
     const isSpawn = (nth: number) => callIn(link.posts[nth - 1])?.call === "spawn";
     link.script = (forward, nth) => (isSpawn(nth) ? Promise.resolve(refusal("forbidden")) : forward());
     const page = await open(labWith(), { via: link });
-    await sees(page, "Opened the link");
     await save(page, SPAWN);
     await node.succeed("successor", 1);
     await Promise.all([page.waitForEvent("load"), press(page, "Follow the successor")]);

@@ -25,6 +25,8 @@ async function saveName(page: Page, name: string): Promise<void> {
 scenario("a start is appraised, spawned, named and ranked", FREE, async ({ node, open }) => {
   await node.strangerPlays([spawnOf(3, 6, 2)]);
   const page = await open("/lab");
+  // The node can name a copy only once it has scored both games.
+  await sees(page, "it would rank 2 of 3");
   await press(page, "Spawn for 0 credits");
   await sees(page, /This start is a copy of Game 1/);
   await press(page, "Do not spawn");

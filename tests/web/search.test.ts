@@ -15,6 +15,7 @@ import { editsOf, randomStart } from "../../client/web/src/life/starts";
 import { place } from "../../client/web/src/patterns/pattern";
 import { readPattern } from "../../client/web/src/patterns/read";
 import { button, follow, press, save, scenario, sees } from "./support/browser";
+import { isInView, PHONE } from "./support/screens";
 
 const placed = (rle: string, side = 32) => place(readPattern(rle), { width: side, height: side });
 const GLIDER = "bo$2bo$3o!";
@@ -166,8 +167,8 @@ scenario(
       name: "Put it on the board",
     });
     await improved.waitFor();
-    await press(page, "Stop improving");
     await improved.click();
+    await button(page, "Improve this one").waitFor();
     const edited = await node.cli("fate", await save(page, "RLE"));
     assert.equal(edited.lifespan, await lifespanIn(page, "Edits of your drawing"));
     assert.ok(edited.lifespan > Number(drawn.lifespan));
@@ -192,5 +193,30 @@ scenario(
       .getByRole("region", { name: "Earlier drafts" })
       .getByText(/^[34]\d cells/)
       .waitFor();
+  },
+);
+
+scenario(
+  "on a phone that forbids storage, a player still finds a start, and gets its claim as a file",
+  { flags: ["--spawn-cost", "0"] },
+  async ({ open }) => {
+    const page = await open("/help", { device: PHONE });
+    await page.addInitScript(() => {
+      const forbid = () => {
+        throw new DOMException("Access is denied.", "SecurityError");
+      };
+      Object.defineProperty(window, "localStorage", { get: forbid });
+      IDBFactory.prototype.open = forbid;
+    });
+    await page.goto("/lab");
+    await sees(page, "it would rank");
+    await button(page, "Find a long-lived start").evaluate((element) => element.scrollIntoView(false));
+    await press(page, "Find a long-lived start");
+    await sees(page, "Would rank");
+    assert.ok(await isInView(page.getByText(/^Lives /)));
+    await press(page, "Put it on the board");
+    await button(page, "Resume the search").waitFor();
+    await save(page, "Spawn for 0 credits");
+    await sees(page, "This browser could not store your claim, so it is saved as entry-1.claim.");
   },
 );

@@ -10,7 +10,7 @@ import { parseRule } from "../life/spelling";
 import { dim, isOffline, spawnCost } from "../state/connection";
 import { movesOf, pendingMove } from "../state/moves";
 import { paths } from "../state/router";
-import { claimUnderWay, isSpawning, question, spawn } from "../state/spawning";
+import { canCancel, cancelSpawn, claimUnderWay, isSpawning, question, spawn } from "../state/spawning";
 import { attempt } from "../state/toasts";
 import { signingKey, useBalance } from "../state/wallet";
 import { count, number } from "../text";
@@ -72,10 +72,8 @@ export function Spawn() {
     await spawn({ sender: signingKey().account, rule: ruleText(rule), board, lifespan });
   }
 
-  // A claimed spawn that has failed is shown with its claim.
-  const spawns = movesOf("claim", "spawn").filter(
-    ({ failure, calls }) => !failure || !calls.some((call) => "salt" in call && call.salt),
-  );
+  // A failure is shown with its start, under Claims.
+  const spawns = movesOf("claim", "spawn").filter(({ failure }) => !failure);
   const diesAtOnce = fate?.settled && fate.population === 0 && fate.period === 1 && fate.lifespan <= 1;
   return (
     <>
@@ -96,6 +94,7 @@ export function Spawn() {
         {isSpawning() ? "Spawning…" : `Spawn for ${count(cost, "credit")}`}
       </SpendButton>
       {/* Notes that come and go are below the button, so that the button never moves. */}
+      {canCancel() && <button onClick={cancelSpawn}>Cancel the spawn</button>}
       {question.value && <SpawnQuestion {...question.value} />}
       <LaterGeneration />
       {spawns.length > 0 && <Feed moves={spawns} />}

@@ -2,7 +2,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { boardOf } from "../ledger/rows";
 import type { Schemas } from "../ledger/types";
-import { question, spawn, type Question } from "../state/spawning";
+import { isSpawning, question, spawn, type Question } from "../state/spawning";
 import { number } from "../text";
 import { CopyOf } from "../ui/Ranks";
 import { SpendButton } from "../ui/parts";
@@ -21,7 +21,9 @@ export function SpawnQuestion({ claim, consent, appraisal }: Question) {
         <button ref={cancel} onClick={() => (question.value = undefined)}>
           Do not spawn
         </button>
-        <SpendButton onClick={goOn}>{appraisal ? "Spawn the copy" : "Spawn in the open"}</SpendButton>
+        <SpendButton disabled={isSpawning()} onClick={goOn}>
+          {appraisal ? "Spawn the copy" : "Spawn in the open"}
+        </SpendButton>
       </div>
     </div>
   );

@@ -6,6 +6,7 @@ import { claimFile, claimHash, leastShiftHash, type ClaimedStart } from "../ledg
 import { jsonRowsOf } from "../ledger/rows";
 import type { Transaction } from "../ledger/types";
 import type { Board } from "../life/board";
+import { download } from "../ui/files";
 import { otherTabWrites, storage } from "./storage";
 import type { Attempts } from "./submit";
 
@@ -96,6 +97,13 @@ export const fileOf = (claim: Claim, { index, text }: ClaimProof) => ({
   name: `entry-${index}.claim`,
   text: claimFile(claim, text),
 });
+
+/** Saves the claim file among the player's downloads, and returns its name. */
+export function saveFile(claim: Claim, proof: ClaimProof): string {
+  const { name, text } = fileOf(claim, proof);
+  download(name, text);
+  return name;
+}
 
 /** The spawns of any shift of the start that have been signed, and that may be in the log or still get there. */
 export function attemptsAt({ subject }: Claim, ledgerId: string): Attempts {

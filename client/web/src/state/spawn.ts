@@ -11,13 +11,11 @@ import { parseRule } from "../life/spelling";
 import { count, gameName } from "../text";
 import { proveClaim, proveSpawn } from "../trust/claims";
 import { trustedLedger } from "../trust/identity";
-import { download } from "../ui/files";
-import { attemptsAt, fileOf, noteOutcome, storeProof, type Claim } from "./claims";
+import { attemptsAt, noteOutcome, saveFile, storeProof, type Claim } from "./claims";
 import { dim, ledger, spawnCost } from "./connection";
 import { playOrThrow } from "./moves";
 import { findInLog, type Amend } from "./submit";
 
-const APPRAISAL_MS = 8000;
 const MAX_SHIFTS = 5;
 /** A symmetric board has few shifts, so a random one may have been tried already. */
 const SHIFT_DRAWS = 64;
@@ -51,29 +49,41 @@ export interface Spawned {
   isShifted: boolean;
   /** Whether the check for a copy was incomplete. */
   mayBeCopy?: boolean;
+  /** The name of the claim file, if it was saved because the browser could not store the claim. */
+  savedAs?: string;
 }
 
-/** With `isNew`, the claim has never been sent. */
-export async function claimAndSpawn(claim: Claim, consent: Consent, isNew: boolean): Promise<Spawned> {
+interface Press {
+  consent: Consent;
+  /** Whether the claim has never been sent. */
+  isNew: boolean;
+  /** Called before each step that cannot be undone. It throws if the spawn is no longer wanted. */
+  before: (step: "claim" | "show" | "pay") => void;
+}
+
+export async function claimAndSpawn(claim: Claim, { consent, isNew, before }: Press): Promise<Spawned> {
   const { id } = await trustedLedger();
   const earlier = await findSpawn(claim, id);
   if (earlier) return { ...earlier, wasSpawned: true };
   await requireSpawnable(claim);
 
+  before("claim");
   const { sender, rule, rows, lifespan } = claim;
   const scoring = consent.evenIfCopy ? undefined : findScore(boardOf(rows), parseRule(rule), lifespan);
-  const found = consent.inTheOpen ? undefined : await logClaim(claim, isNew);
-
+  const { found, savedAs } = consent.inTheOpen ? {} : await logClaim(claim, isNew);
   const score = await scoring;
+
+  before("show");
   const appraisal = consent.evenIfCopy
     ? undefined
     : await api
         .appraisal({ rule, rows, ...score, found })
-        .load(AbortSignal.timeout(APPRAISAL_MS))
+        .load()
         .catch(() => undefined);
   if (appraisal && appraisal.taken_by !== null) await requireShiftable(claim, boardOf(rows), found);
   if (appraisal && appraisal.copy_of !== null) throw new IsCopy(appraisal);
 
+  before("pay");
   const record = await playOrThrow(
     [{ call: "spawn", salt: consent.inTheOpen ? undefined : claim.salt, rule, rows }],
     {
@@ -85,7 +95,7 @@ export async function claimAndSpawn(claim: Claim, consent: Consent, isNew: boole
   // Without a record, another tab has seen the move through.
   const spawned = record ? await acceptSpawn(claim, record) : await findSpawn(claim, id);
   if (!spawned) throw new Error("The start was not spawned.");
-  return { ...spawned, mayBeCopy: !consent.evenIfCopy && !(score && appraisal?.complete) };
+  return { ...spawned, savedAs, mayBeCopy: !consent.evenIfCopy && !(score && appraisal?.complete) };
 }
 
 /** Looks in the log for an earlier attempt, which may have been accepted even if the node refused it. */
@@ -108,8 +118,8 @@ async function requireSpawnable({ sender, rows }: Claim): Promise<void> {
   if (missing > 0) throw new Error(`You need ${count(missing, "more credit")}.`);
 }
 
-/** Sends the claim unless the log has it, and stores its proof. Returns the index of its entry. */
-async function logClaim(claim: Claim, isNew: boolean): Promise<number> {
+/** Sends the claim unless the log has it, and stores its proof. `found` is the index of its entry. */
+async function logClaim(claim: Claim, isNew: boolean): Promise<{ found: number; savedAs?: string }> {
   if ((ledger.value?.protocol ?? 1) < 2) throw new NoClaims();
   const { hash, sender } = claim;
   const firstEntry = async () =>
@@ -130,11 +140,7 @@ async function logClaim(claim: Claim, isNew: boolean): Promise<number> {
     if (index === Infinity) throw new Error("The claim was not made.");
   }
   const proof = await proveClaim(hash, index);
-  if (!storeProof(claim, proof)) {
-    const { name, text } = fileOf(claim, proof);
-    download(name, text);
-  }
-  return index;
+  return { found: index, savedAs: storeProof(claim, proof) ? undefined : saveFile(claim, proof) };
 }
 
 /** Throws unless it was someone else who spawned this board, after the claim. */

@@ -7,28 +7,34 @@ import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { findSpawn } from "../state/spawn";
 import { claimUnderWay, isSpawning, spawn } from "../state/spawning";
+import { me } from "../state/wallet";
 import { count, number } from "../text";
 import { pinnedId } from "../trust/policies";
+import { Player } from "./Name";
 import { Card, SaveLink, SpendButton } from "./parts";
 
 const REMOVAL_WARNING =
   "Remove this claim from the browser? The start can then no longer be spawned under it, and only a saved claim file shows that you knew it.";
 
-/** The starts that this browser has claimed and not spawned, newest first. It needs nothing from the node. */
+/** The starts that this browser has claimed or tried to claim, and has not spawned, newest first. It needs nothing from the node. */
 export function Claims() {
-  const open = claims.value.filter((claim) => claim.game === undefined && proofsOf(claim).length > 0);
+  const open = claims.value.filter(
+    (claim) => claim.game === undefined && (claim.failure !== undefined || proofsOf(claim).length > 0),
+  );
   if (open.length === 0) return null;
   return (
-    <Card title="Claimed, and not spawned">
+    <Card title="Not spawned yet">
       <ul class="claims stack">
         {open.reverse().map((claim) => (
           <ClaimRow key={claim.hash} claim={claim} />
         ))}
       </ul>
-      <small>
-        A claim file shows that you knew the start at that entry. Anyone can check it offline, with{" "}
-        <code>lifeledger verify</code>.
-      </small>
+      {open.some((claim) => proofsOf(claim).length > 0) && (
+        <small>
+          A claim file shows that you knew the start at that entry. Anyone can check it offline, with{" "}
+          <code>lifeledger verify</code>.
+        </small>
+      )}
     </Card>
   );
 }
@@ -48,7 +54,7 @@ function ClaimRow({ claim }: { claim: Claim }) {
 
   return (
     <li>
-      <Thumbnail board={board} label={`The claimed start, with ${count(board.population(), "live cell")}`} />
+      <Thumbnail board={board} label={`A start with ${count(board.population(), "live cell")}`} />
       <div class="stack tight">
         {proofsOf(claim).map((proof) => (
           <p key={proof.ledger}>
@@ -57,6 +63,11 @@ function ClaimRow({ claim }: { claim: Claim }) {
             <SaveLink {...fileOf(claim, proof)}>Save the claim file</SaveLink>
           </p>
         ))}
+        {claim.sender !== me.value && (
+          <p>
+            It belongs to <Player account={claim.sender} />, which would pay for it.
+          </p>
+        )}
         {claim.failure && <p class="failure">{claim.failure}</p>}
         <div class="row wrap">
           <SpendButton disabled={isSpawning()} onClick={spawnInLab}>
