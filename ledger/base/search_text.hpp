@@ -8,7 +8,7 @@
 
 namespace ledger {
 
-/// The form in which texts are compared: "Zoë’s Łódź" becomes "zoes lodz".
+/// The form in which texts are compared: "Zoë’s Łódź-2" becomes "zoes lodz 2". It may end inside a character.
 [[nodiscard]] std::string search_form(std::string_view text);
 
 /// The search form of the text from each of its words to its end, longest first.

@@ -23,7 +23,7 @@ CREATE TABLE names (serial INTEGER PRIMARY KEY, ledger BLOB NOT NULL, sender BLO
 )";
 // Each name in its search form, from each of its words on.
 constexpr const char* word_tables = R"(
-CREATE {} TABLE words (is_later INTEGER NOT NULL, text BLOB NOT NULL, serial INTEGER NOT NULL,
+CREATE TABLE words (is_later INTEGER NOT NULL, text BLOB NOT NULL, serial INTEGER NOT NULL,
   PRIMARY KEY (is_later, text, serial)) WITHOUT ROWID;
 CREATE INDEX words_by_name ON words (serial);
 )";
@@ -60,12 +60,12 @@ NameFile::NameFile(const std::filesystem::path& path, Database::Mode mode) : dat
   if (locked_version == 0U) database_.execute(name_tables);
   if (locked_version == 1U)
     database_.execute("ALTER TABLE names ADD COLUMN signer BLOB; DROP INDEX names_in_order");
-  if (locked_version < names_version) index_all_words("");
+  if (locked_version < names_version) index_all_words();
   database_.execute(fmt::format("PRAGMA user_version = {}; COMMIT", names_version));
 }
 
-void NameFile::index_all_words(std::string_view kind_of_table) {
-  database_.execute(fmt::format(word_tables, kind_of_table));
+void NameFile::index_all_words() {
+  database_.execute(word_tables);
   for (Query row = database_.query("SELECT serial, name FROM names"); row.next();)
     index_words(row.number(0), row.bytes(1));
 }
@@ -88,8 +88,16 @@ std::vector<Naming> NameFile::namings_of(std::uint64_t game) {
 }
 
 std::vector<Naming> NameFile::search(std::string_view text, std::uint64_t count) {
-  // A file of version 1 is not migrated if it is only read.
-  if (database_.number("PRAGMA user_version") == 1) index_all_words("TEMP");
+  // A file of version 1 is not migrated if it is only read, and has an index of whole names only.
+  if (database_.number("PRAGMA user_version") == 1) {
+    return database_
+        .query(
+            "SELECT * FROM names WHERE name COLLATE NOCASE BETWEEN max(CAST(?1 AS TEXT), ' ') AND ?1 || "
+            "x'ff' "
+            "ORDER BY name COLLATE NOCASE LIMIT ?2",
+            text, count)
+        .all(naming_in);
+  }
   const std::string prefix = search_form(text);
   if (prefix.empty() && !text.empty()) return {};
   // UTF-8 never contains the byte 0xff, so this sorts after every text with the prefix.

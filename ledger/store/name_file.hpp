@@ -39,7 +39,7 @@ class NameFile {
   void merge(std::span<const Naming> namings);
 
  private:
-  void index_all_words(std::string_view kind_of_table);
+  void index_all_words();
   void index_words(std::uint64_t serial, std::string_view name);
 
   Database database_;

@@ -32,35 +32,43 @@ struct FateSearch {
   }
 };
 
-/// Holds the threads that share it to a tenth of one core, in the order in which they ask. Thread-safe.
+/// Holds the threads that share it to a fraction of one core, in the order in which they ask. Thread-safe.
 class CpuBudget {
  public:
+  explicit CpuBudget(int percent) : percent_(percent) {}
+
   /// Records CPU time that was just used, and returns how long its thread must now pause.
   [[nodiscard]] std::chrono::milliseconds spend(Clock::duration used, Clock::time_point now) {
     const std::lock_guard lock(mutex_);
-    covered_at_ =
-        std::max(covered_at_, now - most_saved * wall_time_per_cpu_time) + used * wall_time_per_cpu_time;
+    covered_at_ = std::max(covered_at_, now - time_to_earn(most_saved)) + time_to_earn(used);
     return std::max(0ms, std::chrono::floor<std::chrono::milliseconds>(covered_at_ - now));
   }
 
  private:
-  static constexpr int wall_time_per_cpu_time = 10;
   /// Enough for one 32x32 start that never settles, so that an idle node scores it without a pause.
   static constexpr auto most_saved = 300ms;
 
+  [[nodiscard]] Clock::duration time_to_earn(Clock::duration cpu_time) const {
+    return cpu_time * 100 / percent_;
+  }
+
+  int percent_;
   std::mutex mutex_;
   Clock::time_point covered_at_ = Clock::time_point::min();
 };
 
-/// Runs one search at a time on a thread of its own, within a budget.
+/// Runs one search at a time on a thread of its own.
 class BackgroundSearch {
  public:
+  /// Gets the CPU time that the search has just used, and returns how long it must pause.
+  using Pay = std::function<std::chrono::milliseconds(Clock::duration)>;
+
   [[nodiscard]] bool is_running() const { return result_.valid(); }
 
-  void begin(FateSearch search, CpuBudget& budget) {
+  void begin(FateSearch search, Pay pay) {
     std::packaged_task<SearchResult(const std::stop_token&)> task(
-        [search = std::move(search), &budget](const std::stop_token& stop) {
-          return run_within(budget, search, stop);
+        [search = std::move(search), pay = std::move(pay)](const std::stop_token& stop) {
+          return run(search, pay, stop);
         });
     std::future<SearchResult> result = task.get_future();
     thread_ = std::jthread(std::move(task));
@@ -74,7 +82,7 @@ class BackgroundSearch {
   }
 
  private:
-  static SearchResult run_within(CpuBudget& budget, const FateSearch& search, const std::stop_token& stop) {
+  static SearchResult run(const FateSearch& search, const Pay& pay, const std::stop_token& stop) {
     // Searches that pay for equal slices in turn get equal shares.
     constexpr auto slice = 2ms;
     std::chrono::microseconds paid{};
@@ -82,7 +90,7 @@ class BackgroundSearch {
       const std::chrono::microseconds owed = thread_time() - paid;
       if (owed < least) return;
       paid += owed;
-      if (!pause_for(budget.spend(owed, Clock::now()), stop)) throw Interrupted();
+      if (!pause_for(pay(owed), stop)) throw Interrupted();
     };
     SearchResult result = search.run([&](std::uint64_t /*steps*/) { pay_if_owing(slice); });
     pay_if_owing(0us);

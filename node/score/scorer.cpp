@@ -169,8 +169,15 @@ class Scorer final : public BackgroundWork {
       const auto index = search.is_running() ? std::nullopt : writer_->waiting().next_in(stage);
       if (!index) continue;
       auto [game, start] = game_and_start(*index);
-      search.begin({*index, std::move(start), game.now.rule, limit_ / stage_divisors[stage]}, budget_);
+      search.begin({*index, std::move(start), game.now.rule, limit_ / stage_divisors[stage]},
+                   [this, stage](Clock::duration used) { return pay(stage, used); });
     }
+  }
+
+  /// Nearly every real entry settles by stage 1, so it goes first, and the later stages get what it leaves.
+  std::chrono::milliseconds pay(std::size_t stage, Clock::duration used) {
+    const std::chrono::milliseconds pause = whole_budget_.spend(used, Clock::now());
+    return stage == 1 ? stage_1_budget_.spend(used, Clock::now()) : pause;
   }
 
   bool collect_searches() {
@@ -226,7 +233,9 @@ class Scorer final : public BackgroundWork {
   ledger::StoredLog log_{ledger_};
   ledger::StateStore state_;
   std::uint64_t limit_;
-  CpuBudget budget_;
+  CpuBudget whole_budget_{10};
+  /// Enough for all the games that one address can spawn within the default limits.
+  CpuBudget stage_1_budget_{8};
   /// One for each stage after the first.
   std::array<BackgroundSearch, stage_divisors.size() - 1> searches_;
   std::optional<ScoreWriter> writer_;

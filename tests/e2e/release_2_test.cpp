@@ -28,13 +28,13 @@ TEST_F(Release2, EveryRouteAnswersAsItDid) {
   EXPECT_FALSE(support::mentions(node.stop().err, "damaged"));
 }
 
-TEST_F(Release2, ItsNamesAreFoundByAnyWordWhetherOrNotTheyAreMigrated) {
-  const auto finds_a_name = [](const support::Node& node) {
-    return node.json("/v1/names/search?start=forsta")["names"].size() == 1 &&
-           node.json("/v1/names/search?start=SPEL")["names"].size() == 1;
+TEST_F(Release2, ItsNamesAreFoundByTheirStartAndOnceMigratedByAnyWord) {
+  const auto matches = [](const support::Node& node, const std::string& text) {
+    return node.json("/v1/names/search?start=" + text)["names"].size();
   };
-  EXPECT_TRUE(finds_a_name(support::Node({"--read-only"}, player_.path("data"), player_.launch())));
-  EXPECT_TRUE(finds_a_name(configured_node()));
+  EXPECT_EQ(matches(support::Node({"--read-only"}, player_.path("data"), player_.launch()), "f%C3%B6r"), 1U);
+  const support::Node migrated = configured_node();
+  for (const char* text : {"forsta", "SPEL"}) EXPECT_EQ(matches(migrated, text), 1U) << text;
 }
 
 TEST_F(Release2, AMigratedFolderKeepsItsSealAndNamesAndTakesKeys) {

@@ -187,9 +187,9 @@ TEST(Scores, GamesThatDoNotSettleHoldUpNoOther) {
   EXPECT_GT(node.json("/v1/ledger")["unscored"], flood / 2);
 }
 
-TEST(Scores, LongSearchesGetATenthOfACoreInTurn) {
+TEST(Scores, LongSearchesTakeTurnsWithinTheirBudget) {
   using namespace std::chrono_literals;
-  node::CpuBudget budget;
+  node::CpuBudget budget(10);
   const node::Clock::time_point start = node::Clock::now();
   EXPECT_EQ(budget.spend(300ms, start), 0ms);
   EXPECT_EQ(budget.spend(2ms, start), 20ms);

@@ -102,7 +102,9 @@ TEST_F(Names, AreFoundByAnyWordWhateverItsCaseAccentsOrApostrophes) {
       {"เกมแห่งชีวิต", {"ชีวิต"}},
       {"لُعبة أحمد", {"لعبة", "احمد"}},
       {"생명 게임", {"게임"}},
-      {"👩\u200d🔬 lab ***", {"👩", "lab", "***"}}};
+      {"👩\u200d🔬 lab", {"👩", "lab"}},
+      {"ג׳ורג׳", {"ג'ורג'"}},
+      {"*** (R-pentomino)", {"***", "r pentomino", "R–pento", "pentomino"}}};
   for (const auto& [name, texts] : cases) {
     ASSERT_EQ(post_naming(node, naming_body(ann, name)), "ok");
     for (const char* text : texts) EXPECT_EQ(found_by(text).size(), 1U) << text << " in " << name;

@@ -69,19 +69,23 @@ void time_fates(Report& report, const std::string& name, const support::Node& no
   for (int i = 0; i < 25; ++i) report.add(name, wait_ms(node, player, new_soup("B3/S23", side)));
 }
 
-/// Games that never settle arrive as fast as the default limits allow one address. Each has a new account.
+/// Games arrive as fast as the default limits allow one address, each from a new account. Most never settle,
+/// and every fourth is a long-lived start under Life.
 void time_flood(Report& report) {
-  // `lifeledger search --seed 5` finds this one, which lives 6,015 generations.
+  // `lifeledger search --seed 5` finds these two soups, which live 6,015 and 5,740 generations.
   life::Board start = client::lab::Soups{.seed = 5}.make(835'806);
   support::Node node({"--spawn-cost", "0"});
   const ledger::Hash ledger_id = node.ledger_id();
-  const std::jthread flood([&](const std::stop_token& stop) {
-    auto due = Clock::now();
-    for (std::uint64_t seed = 2; !stop.stop_requested(); ++seed) {
-      support::Player(seed, ledger_id).play(node, {spawn_seeds()});
-      std::this_thread::sleep_until(due += std::chrono::milliseconds(53));
-    }
-  });
+  const std::jthread flood(
+      [&, later = client::lab::Soups{.seed = 5}.make(1'078'143)](const std::stop_token& stop) mutable {
+        auto due = Clock::now();
+        for (std::uint64_t seed = 2; !stop.stop_requested(); ++seed) {
+          if (seed % 4 == 0) later = life::step(later, {});
+          support::Player(seed, ledger_id)
+              .play(node, {seed % 4 == 0 ? contract::Spawn{{}, contract::rows_of(later)} : spawn_seeds()});
+          std::this_thread::sleep_until(due += std::chrono::milliseconds(53));
+        }
+      });
   const std::uint64_t ticks = cpu_ticks_of(node.process().pid());
   constexpr int seconds = 30;
   std::this_thread::sleep_for(std::chrono::seconds(seconds));
