@@ -18,20 +18,25 @@ std::string short_name(const Hash& hash) { return hash.hex().substr(0, 24); }
 }  // namespace
 
 ClaimMemory::ClaimMemory(const ledger::Lineage& lineage, const Account& account, const life::Rule& rule,
-                         const life::Board& start)
-    : stem_(data_home() / "claims" / short_name(contract::sha256({claim_text(account, {}, rule, start)}))),
-      progress_file_(fmt::format("{}-{}.json", stem_, short_name(lineage.genesis().id()))),
-      ledger_id_(lineage.id()) {
+                         const life::Board& start, const std::optional<ledger::Salt>& salt)
+    : ledger_id_(lineage.id()) {
+  const auto stem_for = [&](const ledger::Salt& key) {
+    return data_home() / "claims" / short_name(contract::sha256({claim_text(account, key, rule, start)}));
+  };
+  stem_ = stem_for({});
   // The folder is private, because it holds starts that nobody else has seen.
   ledger::make_folders(data_home() / "claims", 0700);
   const std::string salt_file = stem_ + ".salt";
   randombytes_buf(salt_.bytes.data(), ledger::Salt::size);
-  std::ignore = ledger::create_secret_file(salt_file, salt_.hex() + '\n');
+  std::ignore = ledger::create_secret_file(salt_file, salt.value_or(salt_).hex() + '\n');
   lock_ = ledger::lock(salt_file);
   const auto stored = ledger::Salt::parse(ledger::trim(ledger::read_file(salt_file, limits::kib)));
   if (!stored) throw_damaged_claim(salt_file);
-  salt_ = *stored;
+  salt_ = salt.value_or(*stored);
+  // Another device's claim on the same start has files of its own.
+  if (salt_ != *stored) stem_ = stem_for(salt_);
 
+  progress_file_ = fmt::format("{}-{}.json", stem_, short_name(lineage.genesis().id()));
   const auto json =
       ledger::parse_json(ledger::read_file_if_present(progress_file_, limits::kib).value_or("{}"));
   if (!json) throw_damaged_claim(progress_file_);

@@ -23,9 +23,9 @@ class ClaimMemory {
     std::optional<std::uint64_t> spawned;
   };
 
-  /// Chooses the salt, unless there is one already.
+  /// Without a salt it chooses one, unless there is one already.
   ClaimMemory(const ledger::Lineage& lineage, const Account& account, const life::Rule& rule,
-              const life::Board& start);
+              const life::Board& start, const std::optional<ledger::Salt>& salt);
 
   [[nodiscard]] const ledger::Salt& salt() const { return salt_; }
   /// A ledger shares it with its successors.

@@ -30,12 +30,13 @@ std::optional<life::Board> random_shift(const std::vector<life::Board>& tried) {
 
 }  // namespace
 
-Claimant::Claimant(Session& session, const Wallet& wallet, const life::Rule& rule, const life::Board& start)
+Claimant::Claimant(Session& session, const Wallet& wallet, const life::Rule& rule, const life::Board& start,
+                   const std::optional<ledger::Salt>& salt)
     : session_(session),
       wallet_(wallet),
       rule_(rule),
       start_(start),
-      memory_(session.log().lineage(), wallet.account, rule, start),
+      memory_(session.log().lineage(), wallet.account, rule, start, salt),
       hash_(contract::sha256({claim_text(wallet.account, memory_.salt(), rule, start)})) {}
 
 bool Claimant::is_claimed_in(std::uint64_t index) {
@@ -89,11 +90,22 @@ std::optional<ledger::Receipt> Claimant::unreported_spawn() {
 }
 
 std::optional<GameId> Claimant::own_game() {
-  const std::optional<std::uint64_t> index = memory_.progress().spawned;
-  if (!index || *index >= session_.log().longest_seen().size) return std::nullopt;
-  const Result<ledger::Entry> entry = ledger::parse_entry(*index, session_.entry_text(*index));
-  if (!entry || !is_own_spawn(*entry) || entry->receipt.events.empty()) return std::nullopt;
-  return entry->receipt.events.front().game;
+  const auto spawned_in = [this](std::optional<std::uint64_t> index) -> std::optional<GameId> {
+    if (!index) return std::nullopt;
+    const Result<ledger::Entry> entry = ledger::parse_entry(*index, session_.entry_text(*index));
+    if (!entry || !is_own_spawn(*entry) || entry->receipt.events.empty()) return std::nullopt;
+    return entry->receipt.events.front().game;
+  };
+  // A successor may have dropped the remembered entry.
+  if (memory_.progress().spawned < session_.log().longest_seen().size) {
+    if (const std::optional<GameId> game = spawned_in(memory_.progress().spawned)) return game;
+  }
+  // Another device may have spawned it, from the claim file.
+  constexpr std::uint64_t recent_games = 100;
+  for (const Json& game : session_.list("/v1/games?owner=" + wallet_.account.hex(), "games", recent_games)) {
+    if (number_if_any(game, "found") == claim_.value().entry) return spawned_in(number_of(game, "entry"));
+  }
+  return std::nullopt;
 }
 
 std::uint64_t Claimant::first_nonce() {
@@ -116,12 +128,20 @@ void Claimant::keep_nonce(std::uint64_t nonce) {
 }
 
 bool Claimant::is_too_late() {
+  if (own_game()) return true;
   // The node has the claim's entry, so a game that it does not have yet came later.
-  const std::optional<Json> game = session_.get_if_present("/v1/starts/" + contract::hash_of(start_).hex());
-  if (game && (number_of(*game, "entry") <= claim_.value().entry ||
-               field_of(*game, "owner") == wallet_.account.hex()))
-    return true;
-  return own_game().has_value();
+  const Hash rows = contract::hash_of(start_);
+  const std::optional<Json> game = session_.get_if_present("/v1/starts/" + rows.hex());
+  if (!game) return false;
+  const std::uint64_t index = number_of(*game, "entry");
+  // Game 0 is in the genesis.
+  if (index == 0) return contract::genesis_state(start_.width()).starts.contains(rows);
+  const Result<ledger::Entry> entry = ledger::parse_entry(index, session_.entry_text(index));
+  const auto has_rows = [&](const Event& event) {
+    return event.kind == Event::Kind::spawned && event.board_hash == rows;
+  };
+  return entry && std::ranges::any_of(entry->receipt.events, has_rows) &&
+         (index <= claim_.value().entry || entry->transaction.body.sender == wallet_.account);
 }
 
 OrProblem<ledger::Receipt> Claimant::spawn() {
@@ -141,6 +161,7 @@ OrProblem<ledger::Receipt> Claimant::spawn() {
     if (const auto receipt = unreported_spawn()) return *receipt;
 
     if (tried.size() == 1 && is_too_late()) {
+      was_too_late_ = true;
       if (const auto game = own_game())
         outcome.error().detail =
             fmt::format("you have already spawned this start, as game {}", to_string(*game));

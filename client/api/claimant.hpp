@@ -16,7 +16,9 @@ struct LoggedClaim {
 /// Claims a start, and then spawns it at most once, also if an earlier command began the work.
 class Claimant {
  public:
-  Claimant(Session& session, const Wallet& wallet, const life::Rule& rule, const life::Board& start);
+  /// Without a salt, it takes the one that this computer has for the start, or else a new one.
+  Claimant(Session& session, const Wallet& wallet, const life::Rule& rule, const life::Board& start,
+           const std::optional<ledger::Salt>& salt);
 
   /// These two show the node only the claim's hash. The first looks for the claim, and the second makes it.
   [[nodiscard]] const std::optional<LoggedClaim>& find_claim();
@@ -30,6 +32,8 @@ class Claimant {
   [[nodiscard]] bool is_too_late();
   /// Tries a few random shifts if someone else has taken the rows since the claim.
   [[nodiscard]] OrProblem<ledger::Receipt> spawn();
+  /// Whether `spawn` stopped because the signed log shows that no later try can succeed.
+  [[nodiscard]] bool was_too_late() const { return was_too_late_; }
   /// Call this once the player has the receipt.
   void finish(const ledger::Receipt& receipt) {
     memory_.save({.entry = claim_.value().entry, .spawned = receipt.index});
@@ -39,7 +43,7 @@ class Claimant {
   [[nodiscard]] bool is_claimed_in(std::uint64_t index);
   void keep_claim(std::uint64_t index);
   [[nodiscard]] bool is_own_spawn(const ledger::Entry& entry) const;
-  /// The game of the last spawn under this claim that the player was told about, if this log has it.
+  /// A game that was spawned under this claim, if the signed log has one.
   [[nodiscard]] std::optional<GameId> own_game();
   [[nodiscard]] std::uint64_t first_nonce();
   void keep_nonce(std::uint64_t nonce);
@@ -51,6 +55,7 @@ class Claimant {
   ClaimMemory memory_;
   Hash hash_;
   std::optional<LoggedClaim> claim_;
+  bool was_too_late_ = false;
 };
 
 }  // namespace client

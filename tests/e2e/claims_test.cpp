@@ -225,9 +225,45 @@ TEST_F(Claims, NoClaimIsMadeWithoutTheCreditsOrTheKey) {
 
 TEST_F(Claims, RowsThatWereSpawnedBeforeTheClaimAreNotShifted) {
   User(node.url(), 2).type("spawn - --no-claim", 0, read(finder.path("r.rle")));
-  EXPECT_THAT(finder.complaint("spawn r.rle"),
-              AllOf(HasSubstr("duplicate_game"), HasSubstr("game 1 began"), Not(HasSubstr("shift"))));
+  EXPECT_THAT(finder.complaint("spawn r.rle"), AllOf(HasSubstr("duplicate_game"), HasSubstr("game 1 began"),
+                                                     Not(HasSubstr("shift")), Not(HasSubstr("tries again"))));
+  write(finder.path("acorn.json"), node.json("/v1/games/0/generations/0").at("rows").dump());
+  EXPECT_THAT(finder.complaint("spawn acorn.json"),
+              AllOf(HasSubstr("game 0 began"), Not(HasSubstr("shift"))));
   EXPECT_EQ(held("games"), "0");
+}
+
+TEST_F(Claims, AFrontEndCannotBackdateItsCopy) {
+  set_script([&](const Message& request) -> std::optional<std::string> {
+    steal_once(request);
+    if (!request.target().starts_with("/v1/starts/")) return std::nullopt;
+    return http_reply(200, R"({"game":1, "entry":1})");
+  });
+  finder.type("spawn r.rle");
+  EXPECT_EQ(at(node.json("/v1/games/2"), "/found"), "3");
+}
+
+TEST_F(Claims, TheClaimFileSpawnsItsStartFromAnotherComputer) {
+  set_script([&](const Message& request) {
+    return posted<contract::Spawn>(request) ? std::optional(refusal_reply(ledger::Code::bad_board))
+                                            : std::nullopt;
+  });
+  const Finished blocked = run(User::command("spawn - --json"), finder.launch("b2o$2o$bo!"));
+  const std::string file = at(Json::parse(blocked.out), "/claim/file");
+  EXPECT_THAT(blocked.err, HasSubstr("lifeledger spawn " + file));
+  EXPECT_THAT(User(node.url(), 2).complaint("spawn " + file, 2), HasSubstr(account_from(1).hex()));
+  EXPECT_THAT(finder.complaint("spawn --flip vertical " + file, 2), HasSubstr("its own rule and rows"));
+
+  // That computer has made a later claim of its own.
+  const User elsewhere(front_end.url(), 1);
+  elsewhere.type("spawn -", 1, "b2o$2o$bo!");
+  set_script([&](const Message& request) {
+    steal_once(request);
+    return std::nullopt;
+  });
+  EXPECT_EQ(at(elsewhere.json("spawn " + file), "/receipts/0/events/0/claimed"), "3");
+  EXPECT_THAT(finder.complaint("spawn " + file), HasSubstr("already spawned this start, as game 2"));
+  EXPECT_EQ(held("games"), "1");
 }
 
 TEST_F(Claims, AKilledSpawnGoesOnUnderItsFirstClaim) {

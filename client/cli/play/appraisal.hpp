@@ -11,6 +11,8 @@ struct Candidate {
   life::Rule rule;
   life::Board start;
   std::optional<std::uint64_t> lifespan;
+  /// That of the claim file from which it was read.
+  std::optional<ledger::Salt> salt;
 
   /// The call that spawns it without a claim.
   [[nodiscard]] Call open_spawn() const { return contract::Spawn{rule, contract::rows_of(start)}; }

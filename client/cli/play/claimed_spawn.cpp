@@ -47,9 +47,10 @@ std::string shell_word(const std::string& text) {
 std::string remedy(const std::optional<LoggedClaim>& claim, Session& session) {
   if (!claim) return "This command has not shown the start to the node.";
   return fmt::format(
-      "Your claim is saved. This shows, offline, that you knew the start by entry {}:\n"
-      "  lifeledger verify {} --key {}\n"
-      "If you run the command again, at any node, it goes on under that claim and never pays twice.",
+      "Your claim is saved. This shows, offline, that you knew the start by entry {0}:\n"
+      "  lifeledger verify {1} --key {2}\n"
+      "This tries again under that claim, at any node, and does not pay twice:\n"
+      "  lifeledger spawn {1}",
       claim->entry, shell_word(claim->file), shell_word(session.log().lineage().key().text()));
 }
 
@@ -87,7 +88,7 @@ OrProblem<std::vector<Event>> simulate_privately(Mover& mover, const Candidate& 
 void spawn_with_claim(Mover& mover, const Candidate& candidate, bool json,
                       const std::function<void()>& confirm_copy) {
   Session& session = mover.session();
-  Claimant claimant(session, mover.wallet(), candidate.rule, candidate.start);
+  Claimant claimant(session, mover.wallet(), candidate.rule, candidate.start, candidate.salt);
   std::optional<LoggedClaim> claim;
   const auto claim_and_spawn = [&]() -> OrProblem<ledger::Receipt> {
     const OrProblem<LoggedClaim> logged = claim_start(claimant, mover, candidate);
@@ -114,6 +115,7 @@ void spawn_with_claim(Mover& mover, const Candidate& candidate, bool json,
     outcomes.finish(ledger::object("claim", claim ? claim_json(*claim) : Json()));
     if (failure) std::rethrow_exception(failure);
   } catch (const Refused& error) {
+    if (claimant.was_too_late()) throw;
     throw Refused("{}\n{}", error.what(), remedy(claim, session));
   } catch (const std::runtime_error& error) {
     throw IoError("{}\n{}", error.what(), remedy(claim, session));

@@ -11,7 +11,7 @@ namespace client::cli {
 [[nodiscard]] OrProblem<std::vector<Event>> simulate_privately(Mover& mover, const Candidate& candidate);
 
 /// Claims the start, spawns it, and prints the result. `confirm_copy` runs after a warning that the start is
-/// a copy, and may throw `Refused`. Every error says whether there is a claim, and where its proof is.
+/// a copy, and may throw `Refused`. An error says whether there is a claim, and where its proof is.
 void spawn_with_claim(Mover& mover, const Candidate& candidate, bool json,
                       const std::function<void()>& confirm_copy);
 

@@ -3,6 +3,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/play/claimed_spawn.hpp"
+#include "client/cli/play/verify.hpp"
 #include "client/lab/contest.hpp"
 #include "client/lab/outlook.hpp"
 #include "client/patterns/read.hpp"
@@ -57,19 +58,22 @@ void confirm_if_interactive(const SpawnOptions& options) {
     throw Refused("nothing was spawned");
 }
 
-void spawn(const SpawnOptions& options) {
-  patterns::Pattern pattern = read_start(options);
-  const life::Rule rule = options.rule.for_ledger(pattern.rule.value_or(life::Rule{}));
-  Mover mover(options.move);
-  const int dim = mover.offline() ? static_cast<int>(options.offline_dim) : mover.session().parameters().dim;
-  const bool is_complete = has_all_rows(pattern, dim) && pattern.warnings.empty();
-  const life::Board board =
-      options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
+/// The claim file, if FILE is one.
+std::optional<ledger::ClaimProof> read_claim(const SpawnOptions& options) {
+  if (!options.file || !options.file->ends_with(".claim")) return std::nullopt;
+  if (options.rule.rule || options.layout.layout || options.placement.is_given())
+    throw BadInput(
+        "a claim file has its own rule and rows, so leave out --rule, --as, --at, --rotate and --flip");
+  auto claim = parse_claim_file(read_pasted_file(*options.file, limits::proof_bytes));
+  if (!claim) throw BadInput("{} is not a claim file: {}", *options.file, claim.error());
+  return std::move(*claim);
+}
 
-  const lab::FateReport outlook = lab::fate_report_of(board, rule, lab::contest_limit(dim));
+void spawn_candidate(const SpawnOptions& options, Mover& mover, Candidate candidate, bool is_complete) {
+  const lab::FateReport outlook =
+      lab::fate_report_of(candidate.start, candidate.rule, lab::contest_limit(candidate.start.width()));
   const bool is_sound = report_fate(outlook) && is_complete;
-  const Candidate candidate{rule, board,
-                            outlook.fate.cycle ? std::optional(outlook.fate.cycle->lifespan) : std::nullopt};
+  if (outlook.fate.cycle) candidate.lifespan = outlook.fate.cycle->lifespan;
   const std::vector<Call> calls{candidate.open_spawn()};
 
   if (options.move.sign_only) {
@@ -93,6 +97,25 @@ void spawn(const SpawnOptions& options) {
   mover.finish(ledger::object("claim", Json()));
 }
 
+void spawn(const SpawnOptions& options) {
+  if (const std::optional<ledger::ClaimProof> claim = read_claim(options)) {
+    Mover mover(options.move);
+    if (claim->sender != mover.account())
+      throw BadInput("this claim is account {}'s, so use one of that account's wallets", claim->sender.hex());
+    return spawn_candidate(options, mover, {.rule = claim->rule, .start = claim->start, .salt = claim->salt},
+                           true);
+  }
+
+  patterns::Pattern pattern = read_start(options);
+  const life::Rule rule = options.rule.for_ledger(pattern.rule.value_or(life::Rule{}));
+  Mover mover(options.move);
+  const int dim = mover.offline() ? static_cast<int>(options.offline_dim) : mover.session().parameters().dim;
+  const bool is_complete = has_all_rows(pattern, dim) && pattern.warnings.empty();
+  life::Board board =
+      options.placement.place(std::move(pattern), life::Size{dim, dim}, options.file.value_or("--rows"));
+  spawn_candidate(options, mover, {rule, std::move(board)}, is_complete);
+}
+
 }  // namespace
 
 void add_spawn_command(const Command& program) {
@@ -100,7 +123,8 @@ void add_spawn_command(const Command& program) {
       program.subcommand(play_group, "spawn", "Claim a start, and spend credits to make it a Creator game",
                          "  lifeledger spawn glider.rle\n  lifeledger search | lifeledger spawn -");
   SpawnOptions& options = command.runs(spawn);
-  const Flag file = command.flag("FILE", &options.file, "A pattern in any format that 'run' reads");
+  const Flag file =
+      command.flag("FILE", &options.file, "A pattern in any format that 'run' reads, or a .claim file");
   command.flag("--rows R0 R1", &options.rows, "The board's row integers, top row first").excludes(file);
   options.layout.declare(command);
   options.rule.declare(command);

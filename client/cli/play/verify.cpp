@@ -166,7 +166,7 @@ Proved check_proof_text(const std::string& text, const ledger::VerifierKey& key,
                         const VerifyOptions& options) {
   const ledger::Policy policy = options.policy.load().value_or(ledger::Policy());
   if (ledger::trim(text).starts_with(ledger::ClaimProof::heading)) {
-    const auto claim = ledger::ClaimProof::parse(is_exact_claim(text) ? text : with_trimmed_lines(text));
+    const auto claim = parse_claim_file(text);
     return claim ? check_claim(*claim, key, policy) : invalid_proof(claim.error());
   }
   if (ledger::StateProof::has_heading(text)) {
@@ -211,6 +211,10 @@ void verify_file(const VerifyOptions& options) {
 }
 
 }  // namespace
+
+ledger::OrError<ledger::ClaimProof> parse_claim_file(const std::string& text) {
+  return ledger::ClaimProof::parse(is_exact_claim(text) ? text : with_trimmed_lines(text));
+}
 
 Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key, const ledger::Policy& policy) {
   const auto result = [&](bool ok, const std::string& detail, const ledger::CosignerSummary& backing) {

@@ -4,6 +4,7 @@
 
 #include "client/cli/commands.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/format/claim_proof.hpp"
 #include "ledger/log/proof.hpp"
 #include "ledger/state/state_proof.hpp"
 
@@ -17,6 +18,9 @@ struct Proved {
 
   [[nodiscard]] std::string words() const { return (ok ? "OK: " : "FAILED: ") + detail; }
 };
+
+/// Also reads one that was pasted with indentation.
+[[nodiscard]] ledger::OrError<ledger::ClaimProof> parse_claim_file(const std::string& text);
 
 [[nodiscard]] Proved check_proof(const ledger::Proof& proof, const ledger::VerifierKey& key,
                                  const ledger::Policy& policy);
