@@ -89,16 +89,16 @@ std::optional<ledger::Receipt> Claimant::unreported_spawn() {
   return entry && is_own_spawn(*entry) ? std::optional(entry->receipt) : std::nullopt;
 }
 
-std::optional<GameId> Claimant::own_game() {
-  const auto spawned_in = [this](std::optional<std::uint64_t> index) -> std::optional<GameId> {
+std::optional<ledger::Receipt> Claimant::own_spawn() {
+  const auto spawned_in = [this](std::optional<std::uint64_t> index) -> std::optional<ledger::Receipt> {
     if (!index) return std::nullopt;
     const Result<ledger::Entry> entry = ledger::parse_entry(*index, session_.entry_text(*index));
     if (!entry || !is_own_spawn(*entry) || entry->receipt.events.empty()) return std::nullopt;
-    return entry->receipt.events.front().game;
+    return entry->receipt;
   };
   // A successor may have dropped the remembered entry.
   if (memory_.progress().spawned < session_.log().longest_seen().size) {
-    if (const std::optional<GameId> game = spawned_in(memory_.progress().spawned)) return game;
+    if (auto receipt = spawned_in(memory_.progress().spawned)) return receipt;
   }
   // Another device may have spawned it, from the claim file.
   constexpr std::uint64_t recent_games = 100;
@@ -128,7 +128,7 @@ void Claimant::keep_nonce(std::uint64_t nonce) {
 }
 
 bool Claimant::is_too_late() {
-  if (own_game()) return true;
+  if (own_spawn()) return true;
   // The node has the claim's entry, so a game that it does not have yet came later.
   const Hash rows = contract::hash_of(start_);
   const std::optional<Json> game = session_.get_if_present("/v1/starts/" + rows.hex());
@@ -161,10 +161,13 @@ OrProblem<ledger::Receipt> Claimant::spawn() {
     if (const auto receipt = unreported_spawn()) return *receipt;
 
     if (tried.size() == 1 && is_too_late()) {
+      const std::optional<ledger::Receipt> own = own_spawn();
+      if (own && own->index != memory_.progress().spawned) return *own;
+      if (own) {
+        outcome.error().detail = fmt::format("you have already spawned this start, as game {}",
+                                             to_string(own->events.front().game));
+      }
       was_too_late_ = true;
-      if (const auto game = own_game())
-        outcome.error().detail =
-            fmt::format("you have already spawned this start, as game {}", to_string(*game));
       return outcome;
     }
     std::optional<life::Board> shift = tried.size() <= max_shifts ? random_shift(tried) : std::nullopt;

@@ -43,8 +43,8 @@ class Claimant {
   [[nodiscard]] bool is_claimed_in(std::uint64_t index);
   void keep_claim(std::uint64_t index);
   [[nodiscard]] bool is_own_spawn(const ledger::Entry& entry) const;
-  /// A game that was spawned under this claim, if the signed log has one.
-  [[nodiscard]] std::optional<GameId> own_game();
+  /// The receipt of a spawn under this claim, if the signed log has one.
+  [[nodiscard]] std::optional<ledger::Receipt> own_spawn();
   [[nodiscard]] std::uint64_t first_nonce();
   void keep_nonce(std::uint64_t nonce);
 

@@ -262,7 +262,7 @@ TEST_F(Claims, TheClaimFileSpawnsItsStartFromAnotherComputer) {
     return std::nullopt;
   });
   EXPECT_EQ(at(elsewhere.json("spawn " + file), "/receipts/0/events/0/claimed"), "3");
-  EXPECT_THAT(finder.complaint("spawn " + file), HasSubstr("already spawned this start, as game 2"));
+  EXPECT_EQ(at(finder.json("spawn " + file), "/receipts/0/events/0/game"), "2");
   EXPECT_EQ(held("games"), "1");
 }
 
