@@ -309,6 +309,7 @@ TEST_F(Claims, ATryThatWasOnlySaidToBeRefusedCannotLandBesideAnother) {
   int tries = 0;
   set_script([&](const Message& request) -> std::optional<std::string> {
     if (request.target().starts_with("/v1/starts/")) return refusal_reply(ledger::RequestError::not_found);
+    if (request.target().starts_with("/v1/games?")) return http_reply(200, R"({"games":[], "next":null})");
     if (request.target() == account && !stale.empty()) return http_reply(200, std::exchange(stale, ""));
     if (!posted<contract::Spawn>(request) || ++tries > 1) return std::nullopt;
     stale = node.text(account);
