@@ -25,9 +25,16 @@ struct Wallets : testing::Test {
   [[nodiscard]] Finished at_prompts(const std::string& line,
                                     const std::vector<std::pair<std::string, std::string>>& answers) const {
     std::string typist;
-    for (const auto& [prompt, answer] : answers)
-      typist += fmt::format("until grep -qs '{}' screen; do sleep 0.05; done; echo '{}'; ", prompt, answer);
-    return shell(fmt::format("rm -f screen; ({}) | script -qfec 'lifeledger {}' screen", typist, line));
+    // OpenSSL turns the echo off just after it prints a prompt, which only a script can outrun.
+    for (const auto& [prompt, answer] : answers) {
+      typist += fmt::format(
+          "until grep -qs '{}' screen && stty -aF \"$(cat terminal)\" | grep -qw -- -echo; do sleep 0.05; "
+          "done; "
+          "echo '{}'; ",
+          prompt, answer);
+    }
+    return shell(
+        fmt::format("rm -f screen; ({}) | script -qfec 'tty >terminal; lifeledger {}' screen", typist, line));
   }
 
   [[nodiscard]] std::string recovered(const std::string& text) const {
