@@ -50,11 +50,12 @@ std::string address_of(const Request& request) {
                      prefix_of(request));
 }
 
-Response page(const Request& request, int status = 200, std::string_view preview_tags = {}) {
+Response page(const Request& request, int status = 200, std::string_view preview_tags = {},
+              std::string_view preload_tags = {}) {
   return {.status = status,
           .content_type = "text/html; charset=utf-8",
           .body = fmt::format(fmt::runtime(page_template()), fmt::arg("prefix", prefix_of(request)),
-                              fmt::arg("preview", preview_tags)),
+                              fmt::arg("preview", preview_tags), fmt::arg("preloads", preload_tags)),
           .headers = {{"Content-Security-Policy", content_security_policy},
                       {"Referrer-Policy", "no-referrer"},
                       {"Vary", "X-Forwarded-Prefix"}}};
@@ -67,15 +68,14 @@ Response unknown_page(const Request& request, Response problem) {
   return is_browsing ? page(request, 404) : std::move(problem);
 }
 
-/// Open Graph tags for the board that a link shows. The path's arguments are the game and the generation,
-/// which default to Infinite and the newest.
-std::string preview_tags(const Services& services, const Request& request) {
+/// Open Graph tags for the board that a link shows. The path's second argument is the generation, which
+/// defaults to the newest.
+std::string preview_tags(const ledger::Indexes& indexes, const ledger::GameRecord& game,
+                         const Request& request) {
   const std::vector<std::string_view>& arguments = request.arguments;
-  const auto view = services.store.view();
-  const ledger::GameRecord game = game_named(view.indexes, arguments.empty() ? "infinite" : arguments[0]);
   const std::uint64_t generation =
       arguments.size() > 1 ? number_named(arguments[1], "a generation") : game.now.generation;
-  const std::uint64_t population = found(view.indexes.population(game.id, generation), "generation");
+  const std::uint64_t population = found(indexes.population(game.id, generation), "generation");
 
   const std::string id = contract::to_string(game.id);
   return fmt::format(R"(<meta property="og:site_name" content="Lifeledger" />
@@ -89,8 +89,33 @@ std::string preview_tags(const Services& services, const Request& request) {
                      fmt::arg("population", population), fmt::arg("node", address_of(request)));
 }
 
+/// Has the browser read a path while the app's script loads, which saves a round trip after it.
+std::string preload_tag(const Request& request, std::string_view path) {
+  return fmt::format(R"(<link rel="preload" as="fetch" crossorigin href="{}{}" />)", prefix_of(request),
+                     path);
+}
+
+/// The paths must be those that `useGame` reads in the app.
+std::string board_preloads(const Request& request, GameId game) {
+  const std::string path = "/v1/games/" + contract::to_string(game);
+  return preload_tag(request, path) + preload_tag(request, path + "/generations?latest=2");
+}
+
+/// Serves a page whose code is in one of client/web/src/chunks.
+auto page_in_chunk(std::string_view name) {
+  const std::string start = fmt::format("/assets/{}-", name);
+  const auto chunk =
+      std::ranges::find_if(assets(), [&](const Asset& asset) { return asset.path.starts_with(start); });
+  return [path = chunk->path](const Request& request) {
+    return page(request, 200, {}, preload_tag(request, path));
+  };
+}
+
 Response board_page(const Services& services, const Request& request) try {
-  return page(request, 200, preview_tags(services, request));
+  const auto view = services.store.view();
+  const ledger::GameRecord game =
+      game_named(view.indexes, request.arguments.empty() ? "infinite" : request.arguments[0]);
+  return page(request, 200, preview_tags(view.indexes, game, request), board_preloads(request, game.id));
 } catch (const Rejection&) {
   // The app says what is missing more helpfully than a problem document would.
   return page(request, 404);
@@ -111,9 +136,11 @@ void add_web_routes(Router& router, const Services& services) {
   for (const std::string ending : {"", "/"}) {
     for (const char* path : {"/games/{game}", "/games/{game}/generations/{n}"})
       router.get(path + ending, with_damage_alarm(services, board_page));
-    for (const char* path : {"/games", "/fame", "/lab", "/ledger", "/help", "/trust", "/search", "/account",
-                             "/secure", "/sign-in", "/devices", "/approve", "/accounts/{account}",
-                             "/accounts/{account}/keys", "/entries/{index}", "/tokens/{id}"})
+    router.get("/lab" + ending, page_in_chunk("lab"));
+    for (const char* path : {"/secure", "/sign-in", "/devices", "/approve", "/accounts/{account}/keys"})
+      router.get(path + ending, page_in_chunk("recovery"));
+    for (const char* path : {"/games", "/fame", "/ledger", "/help", "/trust", "/search", "/account",
+                             "/accounts/{account}", "/entries/{index}", "/tokens/{id}"})
       router.get(path + ending, [](const Request& request) { return page(request); });
   }
   router.otherwise(unknown_page);

@@ -18,7 +18,8 @@ struct Asset {
 /// Everything but the page. Empty in a build without the web app.
 [[nodiscard]] std::span<const Asset> assets();
 
-/// The app's one page, with `{prefix}` before each path, and `{preview}` where a link's preview tags go.
+/// The app's one page, with `{prefix}` before each path, `{preview}` where a link's preview tags go, and
+/// `{preloads}` where the tags go that start its first reads.
 [[nodiscard]] std::string_view page_template();
 
 }  // namespace node

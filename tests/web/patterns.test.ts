@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { decodeDraft, encodeDraft } from "../../client/web/src/lab/link";
+import { encodeDraft } from "../../client/web/src/lab/link";
+import { decodeDraft } from "../../client/web/src/lab/read-link";
 import { Board } from "../../client/web/src/life/board";
 import { fill } from "../../client/web/src/life/edit";
 import { findFate } from "../../client/web/src/life/fate";

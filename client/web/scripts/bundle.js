@@ -8,12 +8,13 @@ import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
+const CHUNKS = ["src/chunks/lab.ts", "src/chunks/recovery.ts"];
+
 /** Each file's name holds a hash of its content, so it can be cached for ever. */
-async function bundle(entryPoints, define = {}) {
+async function bundle(entryPoints, options = {}) {
   const { outputFiles } = await build({
     absWorkingDir: root,
     entryPoints,
-    define,
     bundle: true,
     minify: true,
     target: ["es2022", "chrome111", "firefox121", "safari16.4"],
@@ -21,6 +22,7 @@ async function bundle(entryPoints, define = {}) {
     entryNames: "[name]-[hash]",
     outdir: "assets",
     write: false,
+    ...options,
   });
   return outputFiles.map(({ path, contents }) => ({ path: `/assets/${basename(path)}`, bytes: contents }));
 }
@@ -47,9 +49,20 @@ function page(assets) {
 export async function bundleApp() {
   const [fateWorker] = await bundle(["src/lab/fate-worker.ts"]);
   const [searchWorker] = await bundle(["src/lab/search-worker.ts"]);
-  const app = await bundle(["src/main.tsx", "src/icon.svg"], {
-    FATE_WORKER_URL: JSON.stringify(fateWorker.path),
-    SEARCH_WORKER_URL: JSON.stringify(searchWorker.path),
+  const looks = await bundle([{ in: "src/styles/index.css", out: "main" }, "src/icon.svg"]);
+  // Every chunk imports the whole app, so esbuild puts the app in the one script that they share, and the page loads
+  // that. The first screen then takes one request, and so does a chunk, which can therefore be tried again alone.
+  const scripts = await bundle(CHUNKS, {
+    format: "esm",
+    splitting: true,
+    chunkNames: "main-[hash]",
+    define: {
+      FATE_WORKER_URL: JSON.stringify(fateWorker.path),
+      SEARCH_WORKER_URL: JSON.stringify(searchWorker.path),
+    },
   });
+  if (scripts.length !== CHUNKS.length + 1)
+    throw new Error("Chunks may share only code that the app imports.");
+  const app = [...scripts, ...looks];
   return { page: page(app), assets: [fateWorker, searchWorker, ...app, licences()] };
 }

@@ -1,19 +1,17 @@
+import type { ComponentType } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { lazyPage } from "./chunks/lazy-page";
+import { lab, recovery } from "./chunks/load";
 import { KeyNotices } from "./devices/KeyNotices";
 import { UnknownCall } from "./ledger/calls";
 import { AccountPage, NewcomerPage } from "./pages/AccountPage";
-import { ApprovePage } from "./pages/ApprovePage";
 import { CreatorPage } from "./pages/CreatorPage";
-import { DevicesPage } from "./pages/DevicesPage";
 import { EntryPage } from "./pages/EntryPage";
 import { FamePage } from "./pages/FamePage";
 import { GamePage } from "./pages/GamePage";
 import { HelpPage } from "./pages/HelpPage";
-import { LabPage } from "./pages/LabPage";
 import { LedgerPage } from "./pages/LedgerPage";
 import { SearchPage } from "./pages/SearchPage";
-import { SecurePage } from "./pages/SecurePage";
-import { SignInPage } from "./pages/SignInPage";
 import { TokenPage } from "./pages/TokenPage";
 import { TrustPage } from "./pages/TrustPage";
 import { route } from "./state/router";
@@ -26,7 +24,13 @@ import { Waiting } from "./ui/parts";
 
 const SECOND_TRY_MS = 3000;
 
-const PLAIN_PAGES = new Map([
+const LabPage = lazyPage("Lab", lab, (pages) => pages.LabPage);
+const SecurePage = lazyPage("Secure my account", recovery, (pages) => pages.SecurePage);
+const SignInPage = lazyPage("Sign in", recovery, (pages) => pages.SignInPage);
+const ApprovePage = lazyPage("Add a device", recovery, (pages) => pages.ApprovePage);
+const DevicesPage = lazyPage("Devices", recovery, (pages) => pages.DevicesPage);
+
+const PLAIN_PAGES = new Map<string, ComponentType>([
   ["/games", CreatorPage],
   ["/fame", FamePage],
   ["/lab", LabPage],

@@ -1,10 +1,7 @@
-// Opens what earlier releases stored in the browser, and the links that they made.
-import { decodeDraft } from "./lab/link";
+// Opens the drafts that earlier releases stored in the browser, and the links that they made.
+import { decodeDraft } from "./lab/read-link";
 import { cannotStore, saveDraft } from "./lab/saved-drafts";
 import { storage } from "./state/storage";
-
-/** Release 2 stored one policy for the whole address, under the key where a policy now waits for its ledger. */
-export { assignWaitingPolicy as migrateRelease2Policy } from "./trust/policies";
 
 /** A link of release 1 is today's link without the cell count. */
 export const RELEASE_1_LINK_WARNING =

@@ -1,16 +1,17 @@
 import { render } from "preact";
 import { App } from "./App";
-import { migrateRelease2Policy } from "./earlier-releases";
+import { cacheChunksLater } from "./chunks/load";
 import { connect } from "./state/connection";
 import { resumeMoves } from "./state/moves";
 import { keepReadsCurrent } from "./state/reads";
 import { startRouting } from "./state/router";
 import { resumeSpawns } from "./state/spawning";
+import { assignWaitingPolicy } from "./trust/policies";
 import { watchOtherTabs } from "./trust/tabs";
 import { startVerifying } from "./trust/verifier";
-import "./styles/index.css";
 
-migrateRelease2Policy();
+// Release 2 stored one policy for the whole address, under the key where a policy now waits for its ledger.
+assignWaitingPolicy();
 startRouting();
 keepReadsCurrent();
 startVerifying();
@@ -18,5 +19,6 @@ watchOtherTabs();
 connect();
 resumeMoves();
 resumeSpawns();
+cacheChunksLater();
 document.body.replaceChildren();
 render(<App />, document.body);

@@ -113,7 +113,7 @@ export function scenario(
         if (!url.includes(origin) || unusedParameters(request.method(), url).length > 0) complaints.push(url);
       });
       page.on("console", (message) => {
-        const excused = requestsFail && message.text().startsWith("Failed to load resource");
+        const excused = requestsFail && /^(Failed to load|Loading module from) /.test(message.text());
         if (message.type() === "error" && !excused)
           complaints.push(`${message.text()} ${message.location().url}`);
       });

@@ -27,12 +27,15 @@ export class Proxy {
   script: Script = (forward) => forward();
   /** Gives the answer to a GET in place of the node's. Giving nothing drops the connection. */
   lie: (path: string, body: string) => string | undefined | Promise<string | undefined> = (_, body) => body;
+  /** Answers for the scripts of the lab and of account recovery, in place of the node. */
+  answerChunk?: (reply: ServerResponse) => void;
   /** The path that it serves the node under. */
   prefix = "";
   readonly #server = createServer((incoming, reply) => {
     const path = incoming.url?.slice(this.prefix.length) ?? "";
     if (!incoming.url?.startsWith(`${this.prefix}/`)) reply.writeHead(404).end();
     else if (incoming.method === "POST") this.#post(path, incoming, reply).catch(() => reply.destroy());
+    else if (this.answerChunk && /^\/assets\/(lab|recovery)-/.test(path)) this.answerChunk(reply);
     else this.#get(path, incoming, reply);
   });
 

@@ -23,7 +23,7 @@ export interface LiveGame {
   head: Frame;
 }
 
-/** Null if there is no such game. */
+/** Null if there is no such game. The page preloads both reads: see node/web/app.cpp. */
 export function useGame(id: GameId): Reading<LiveGame | null> {
   const game = useRead(api.game(id), {
     followMs: COUNTS_MS,

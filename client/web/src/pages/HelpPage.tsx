@@ -1,14 +1,13 @@
 import { Thumbnail } from "../board/canvas";
+import { boardOf } from "../ledger/rows";
 import { LIFE } from "../life/rule";
 import { advance } from "../life/step";
-import { place } from "../patterns/pattern";
-import { readPattern } from "../patterns/read";
 import { ledger } from "../state/connection";
 import { paths } from "../state/router";
 import { count } from "../text";
 import { Fact, useTitle } from "../ui/parts";
 
-const GLIDER = place(readPattern("bo$2bo$3o!"), { width: 7, height: 7 });
+const GLIDER = boardOf([0, 0, 0b0001000, 0b0000100, 0b0011100, 0, 0]);
 
 function Keys({ keys, children }: { keys: string; children: string }) {
   const caps = keys.split(" ").map((key, i) => [i > 0 && " ", <kbd key={key}>{key}</kbd>]);

@@ -3,7 +3,7 @@ import { RELEASE_1_LINK_WARNING } from "../earlier-releases";
 import { BoardCard, LibraryCard } from "../lab/BoardCard";
 import { DraftsCard } from "../lab/DraftsCard";
 import { FileCard } from "../lab/FileCard";
-import { decodeDraft } from "../lab/link";
+import { decodeDraft } from "../lab/read-link";
 import { RuleCard } from "../lab/RuleCard";
 import { SearchCard } from "../lab/SearchCard";
 import { editor, isReady, openDraft, startSession } from "../lab/session";

@@ -6,6 +6,7 @@ import { parseRuleAndTorus } from "../life/spelling";
 import { messageOf } from "../text";
 import { errorAt, excerpt, lineAt, type Line } from "./lines";
 import { Sketch, tooLarge, type Pattern, type Reader } from "./pattern";
+import { runsOf } from "./runs";
 
 export const RLE_HEADER = /^[,;\s]*(x|y|rule)\s*=/i;
 
@@ -124,27 +125,6 @@ export const readMcell: Reader = (lines) => {
   const { live } = readBody(valuesOf("L"), lines.at(-1) ?? lines[0]);
   return { ...(rule && ruleAt(rule, rule.text)), ...(torus && { torus }), live, readAs: "MCell" };
 };
-
-/** The cells alone, as runs such as `2o` and `3$`. */
-export function runsOf(board: Board): string[] {
-  const runs: { mark: string; length: number }[] = [];
-  const add = (mark: string, length: number) => {
-    const last = runs.at(-1);
-    if (last?.mark === mark) last.length += length;
-    else if (length > 0) runs.push({ mark, length });
-  };
-  let pen = { x: 0, y: 0 };
-  for (const { x, y } of board.cells()) {
-    add("$", y - pen.y);
-    add("b", y === pen.y ? x - pen.x : x);
-    add("o", 1);
-    pen = { x: x + 1, y };
-  }
-  return [
-    ...runs.map(({ mark, length }) => (length > 1 ? `${length}${mark}` : mark)),
-    runs.length > 0 ? "!" : "b!",
-  ];
-}
 
 /** Keeps the rule, the torus and the position, in Golly too. */
 export function writeRle(board: Board, rule: Rule): string {

@@ -3,9 +3,10 @@ import { batch, computed, signal } from "@preact/signals";
 import { api } from "../ledger/api";
 import { isRefusal, urlOf } from "../ledger/http";
 import type { LedgerInfo } from "../ledger/types";
-import { throttled } from "./timing";
+import { sleep, throttled } from "./timing";
 
 const BUSY_POLL_MS = 350;
+const FIRST_POLL_WAIT_MS = 20;
 const POLL_MS = 1000;
 const POLL_BESIDE_STREAM_MS = 10_000;
 const HEALTH_MS = 5000;
@@ -35,6 +36,14 @@ let clockOffsetMs = 0;
 let nextPoll: ReturnType<typeof setTimeout> | undefined;
 
 export const nodeTime = () => Date.now() + clockOffsetMs;
+
+/** A board can show, and be tapped, before the first poll has been answered. This waits for that answer. */
+export async function knownLedger(): Promise<LedgerInfo> {
+  while (!ledger.peek() && !isOffline.peek()) await sleep(FIRST_POLL_WAIT_MS);
+  const info = ledger.peek();
+  if (!info) throw new Error("The node cannot be reached.");
+  return info;
+}
 
 export function noteLogChange(): void {
   logChanges.value++;

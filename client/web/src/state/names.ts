@@ -4,7 +4,7 @@ import { api } from "../ledger/api";
 import { isRefusal, REFUSAL_MESSAGES } from "../ledger/http";
 import type { SigningKey } from "../ledger/keys";
 import { problemWithName, signNaming } from "../ledger/naming";
-import { ledger, nodeTime } from "./connection";
+import { knownLedger, nodeTime } from "./connection";
 import { readAgain, useRead } from "./reads";
 import { sleep } from "./timing";
 import { signingKey } from "./wallet";
@@ -52,11 +52,11 @@ async function requireMayName({ account, publicKey }: SigningKey): Promise<void>
 
 /** Names the player's account, or a game of theirs. An empty name removes the one that it has. */
 export async function giveName(name: string, game?: number): Promise<void> {
-  const problem = ledger.value ? problemWithName(name) : "The node cannot be reached.";
+  const { id } = await knownLedger();
+  const problem = problemWithName(name);
   if (problem) throw new Error(problem);
   const key = signingKey();
-  const send = (time: number) =>
-    api.name(signNaming(key, { ledger: ledger.value?.id ?? "", game, time, name }));
+  const send = (time: number) => api.name(signNaming(key, { ledger: id, game, time, name }));
   await send(nodeTime()).catch(async (error: unknown) => {
     if (isRefusal(error, "forbidden")) await requireMayName(key);
     // The name's last change may have a later time than our clock. The refusal then gives a time that will be

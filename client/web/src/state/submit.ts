@@ -9,7 +9,7 @@ import { entryText, sign, signedText } from "../ledger/transaction";
 import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { askConsistentLog } from "../trust/history";
 import { newestCheckpoint, trustedLedger } from "../trust/identity";
-import { ledger, nodeTime } from "./connection";
+import { knownLedger, ledger, nodeTime } from "./connection";
 import { sleep } from "./timing";
 import { notify } from "./toasts";
 
@@ -56,8 +56,7 @@ export async function signAndSubmit(
   onWait: OnWait,
   { amend, attempts }: Retrying,
 ): Promise<EntryRecord> {
-  if (!ledger.value) throw new Error("The node cannot be reached.");
-  const { id } = ledger.value;
+  const { id } = await knownLedger();
   const { account } = keyOf();
   const readNonce = async () => (await api.account(account).load()).nonce;
   const earlier = () => attempts?.list() ?? [];

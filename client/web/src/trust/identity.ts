@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { askLog, readFounding, type Founding, type Succession } from "../ledger/founding";
 import { LOG_KEY, openCheckpoint, parseKey, type Checkpoint } from "../ledger/note";
-import { ledger } from "../state/connection";
+import { knownLedger, ledger } from "../state/connection";
 import { reloadForNewHistory } from "../state/router";
 import { storage, stored } from "../state/storage";
 import { assignWaitingPolicy, pinnedId } from "./policies";
@@ -105,8 +105,7 @@ async function asSuccessor(founding: Founding): Promise<Successor | undefined> {
 
 /** Throws unless the node serves the ledger that this browser trusts. */
 export async function trustedLedger(): Promise<Founding> {
-  const info = ledger.value;
-  if (!info) throw new Error("The node cannot be reached.");
+  const info = await knownLedger();
   const reported = [info.id, info.key, info.dim, info.spawn_cost].join(" ");
   if (checked?.reported !== reported) checked = { reported, founding: await readFounding(info) };
   const { founding } = checked;
