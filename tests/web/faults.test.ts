@@ -129,6 +129,9 @@ scenario("a move that is logged below the size seen before shows a rollback", FA
 
 scenario("a visit that saw the log at that size detects the fork at once", FAILING, async (stage) => {
   const page = await evolveAfterRollback(stage, { reload: false });
+  // That move had a nonce from the lost history.
+  await sees(page, "Failed: The node refused this move as out of order");
+  await press(page, "Evolve");
   await isAlarmed(page, "does not extend the signed log of 3");
   assert.equal((await verifyEvidence(page, stage.node)).verdict, "fork");
 });

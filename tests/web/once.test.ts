@@ -100,6 +100,19 @@ scenario("a false bad_nonce gets no payment signed twice", {}, async (stage) => 
   }
 });
 
+scenario("a falsely high nonce gets no payment signed twice", {}, async (stage) => {
+  const { link, page, paid } = await aboutToPay(stage);
+  link.lie = (path, body) =>
+    /accounts\/\w+$/.test(path) ? body.replace(/"nonce": ?3\b/, '"nonce":4') : body;
+  await press(page, "Send");
+  await page.locator("input[name=number]:invalid, .failed").first().waitFor();
+  // The node has kept all that was signed, and logs whatever has become valid.
+  for (const body of link.posts)
+    await fetch(`${stage.node.url}/v1/transactions/batch`, { method: "POST", body });
+  assert.equal(await paid(), 0);
+  await sees(page, "refused this move as out of order");
+});
+
 for (const reached of [true, false]) {
   scenario(
     `a double click pays once, pending across a reload, when the node ${reached ? "has" : "lacks"} it`,

@@ -84,7 +84,7 @@ scenario(
       });
     };
     await press(page, "Evolve");
-    await skippingTime(page, sees(page, "Failed: The node keeps refusing"));
+    await skippingTime(page, sees(page, "Failed: The node refused this move as out of order"));
     assert.deepEqual([link.posts.length, (await heldBy(stage.node, owner.account)).credits], [1, 1]);
   },
 );

@@ -64,12 +64,10 @@ export async function signAndSubmit(
   const withoutSkipping = (next: number, used = -1) =>
     Math.min(next, ...earlier().flatMap(({ nonce }) => (nonce > used ? nonce : [])));
   let nonce = withoutSkipping(nextNonces.get(account) ?? (await readNonce()));
-  /** A nonce that the node refused as too high. That refusal may be false, so no higher nonce may be signed. */
-  let uncertainNonce = Infinity;
   const signings: Transaction[] = [];
   let lostRaces = 0;
 
-  for (let attempt = 1; attempt <= NONCE_ATTEMPTS && nonce <= uncertainNonce; attempt++) {
+  for (let attempt = 1; attempt <= NONCE_ATTEMPTS; attempt++) {
     if (attempts && !earlier().some((each) => each.nonce === nonce)) await requireReached(account, nonce);
     const transaction = sign(keyOf(), { ledger: id, nonce, expires: randomExpiry(), calls });
     if (!reserve(transaction)) continue;
@@ -92,11 +90,8 @@ export async function signAndSubmit(
         continue;
       }
       const { expected = nonce } = error.problem;
-      if (expected < nonce) {
-        [uncertainNonce, nonce] = [nonce, expected];
-        continue;
-      }
-      if (!(await isNonceTaken(transaction, [...signings, ...earlier()]))) break;
+      // With a lower nonce the move could land twice: first that version, and then this one.
+      if (expected < nonce || !(await isNonceTaken(transaction, [...signings, ...earlier()]))) break;
       if (attempt === NONCE_ATTEMPTS)
         throw new Error(
           `${OUTRUN}, so this move was not made. Stop it, or revoke its key on the Devices page.`,
@@ -106,7 +101,7 @@ export async function signAndSubmit(
       nonce = withoutSkipping(Math.max(expected, await readNonce().catch(() => 0)), nonce);
     }
   }
-  throw new Error("The node keeps refusing this wallet’s move as out of order.");
+  throw new Error("The node refused this move as out of order.");
 }
 
 /** The expiry is random, so that identical moves from two tabs are different transactions. */
