@@ -73,11 +73,9 @@ export function paint(context: Context, scene: Scene, view: Viewport, palette: P
   if (scale < MIN_SHAPE_SCALE) {
     paintPixels(context, board, view, palette);
   } else {
-    const cells = sortCells(scene, visibleCells(board, view, context.canvas));
-    const dot = Math.max(1, Math.round(scale / 11));
-    context.fillStyle = palette.grid;
-    const dotAt = (origin: number, cell: number) => Math.round(origin + (cell + 0.5) * scale - dot / 2);
-    for (const { x, y } of cells.grid) context.fillRect(dotAt(left, x), dotAt(top, y), dot, dot);
+    const visible = visibleCells(board, view, context.canvas);
+    paintDots(context, visible, view, palette);
+    const cells = sortCells(scene, visible);
     for (const kind of ["trail", "alive", "born"] as const) fillCells(cells[kind], palette[kind]);
   }
   fillCells(scene.revived ?? [], palette.revived);
@@ -101,13 +99,28 @@ function visibleCells(board: Board, { scale, left, top }: Viewport, canvas: Size
   return { x, y, width, height };
 }
 
+/** Puts a dot in every cell, by drawing a line along each row and covering it between the columns. */
+function paintDots(context: Context, { x, y, width, height }: Rect, view: Viewport, palette: Palette): void {
+  const dot = Math.max(1, Math.round(view.scale / 11));
+  const dotAt = (origin: number, cell: number) => Math.round(origin + (cell + 0.5) * view.scale - dot / 2);
+  const [left, right] = [dotAt(view.left, x), dotAt(view.left, x + width - 1) + dot];
+  const [top, bottom] = [dotAt(view.top, y), dotAt(view.top, y + height - 1) + dot];
+  context.fillStyle = palette.grid;
+  for (let row = y; row < y + height; row++) context.fillRect(left, dotAt(view.top, row), right - left, dot);
+  context.fillStyle = palette.ground;
+  for (let column = x + 1; column < x + width; column++) {
+    const from = dotAt(view.left, column - 1) + dot;
+    context.fillRect(from, top, dotAt(view.left, column) - from, bottom - top);
+  }
+}
+
 function sortCells({ board, previous }: Scene, visible: Rect) {
-  const cells = { grid: [] as Cell[], trail: [] as Cell[], alive: [] as Cell[], born: [] as Cell[] };
+  const cells = { trail: [] as Cell[], alive: [] as Cell[], born: [] as Cell[] };
   for (let y = visible.y; y < visible.y + visible.height; y++) {
     for (let x = visible.x; x < visible.x + visible.width; x++) {
       const wasAlive = (previous ?? board).alive(x, y);
       if (board.alive(x, y)) cells[wasAlive ? "alive" : "born"].push({ x, y });
-      else cells[wasAlive ? "trail" : "grid"].push({ x, y });
+      else if (wasAlive) cells.trail.push({ x, y });
     }
   }
   return cells;

@@ -4,7 +4,7 @@ import { useFate } from "../lab/use-fate";
 import type { Board } from "../life/board";
 import { LIFE } from "../life/rule";
 import { step } from "../life/step";
-import { afterPaint, throttled } from "../state/timing";
+import { afterPaint, sleep, throttled } from "../state/timing";
 import { useBalance } from "../state/wallet";
 import { count } from "../text";
 import { Graph } from "../ui/Graph";
@@ -22,7 +22,7 @@ import type { Frame } from "./frame";
 
 const HORIZON = 100;
 
-const STEPS_BETWEEN_FRAMES = 25;
+const STEPS_IN_A_BATCH = 25;
 
 /** Computes the next generations in small batches, to stay responsive. The old result shows meanwhile. */
 function useFuture(start: Board): Board[] | undefined {
@@ -32,10 +32,11 @@ function useFuture(start: Board): Board[] | undefined {
   const workOut = useMemo(
     () =>
       throttled(0, async () => {
+        await afterPaint();
         let board = wanted.current;
         const boards = [board];
         while (boards.length <= HORIZON) {
-          if (boards.length % STEPS_BETWEEN_FRAMES === 1) await afterPaint();
+          if (boards.length % STEPS_IN_A_BATCH === 0) await sleep(0);
           boards.push((board = step(board, LIFE)));
         }
         setFuture(boards);

@@ -8,6 +8,9 @@ import type { FateRequest, Score } from "./fate-worker";
 const SETTLE_MS = 150;
 const LIFESPAN_SEARCH_MS = 4000;
 
+/** A busy board needs several fates a second, and starting a worker costs more than most of them. */
+const idleWorkers: Worker[] = [];
+
 /** Finds a board's fate in a worker, once the player has stopped editing. A long search gives provisional answers. */
 export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string; hasAnswer: boolean } {
   const [found, setFound] = useState<{ board: Board; rule: Rule; fate?: Fate }>();
@@ -15,11 +18,14 @@ export function useFate(board: Board, rule: Rule): { fate?: Fate; words: string;
   useEffect(() => {
     let worker: Worker | undefined;
     const receive = (fate?: Fate) => {
-      if (!fate || fate.settled || !fate.isProvisional) worker?.terminate();
+      if (worker && fate && (fate.settled || !fate.isProvisional)) {
+        idleWorkers.push(worker);
+        worker = undefined;
+      }
       setFound({ board, rule, fate });
     };
     const timer = setTimeout(() => {
-      worker = new Worker(HOME + FATE_WORKER_URL);
+      worker = idleWorkers.pop() ?? new Worker(HOME + FATE_WORKER_URL);
       worker.onmessage = ({ data }: MessageEvent<Fate>) => receive(data);
       worker.onerror = () => receive();
       worker.postMessage({ board, rule } satisfies FateRequest);

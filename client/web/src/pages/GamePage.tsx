@@ -9,8 +9,9 @@ import { SpawnProgress } from "../game/SpawnProgress";
 import { Timeline } from "../game/Timeline";
 import { useGame, usePlayback, type LiveGame, type Playback } from "../game/use-game";
 import { encodeDraft } from "../lab/link";
+import type { Page } from "../ledger/api";
 import { factsOf } from "../ledger/calls";
-import type { GameId } from "../ledger/types";
+import type { EntryRecord, GameId } from "../ledger/types";
 import { isOffline, paceEndsAt } from "../state/connection";
 import { moves, play } from "../state/moves";
 import { useRead } from "../state/reads";
@@ -27,6 +28,9 @@ import { Card, Empty, Fact, Failure, Stats, useTicks, useTitle, Waiting, type Pa
 import { ListProof, Proof, SaveProof, UnprovableNote } from "../ui/Proof";
 import { GameRanks } from "../ui/Ranks";
 import { BackupReminder } from "../ui/Wallet";
+
+const FEED_MS = 1000;
+const BUSY_FEED_MS = 4000;
 
 export function GamePage({ id, generation }: { id: GameId; generation?: number }) {
   const { value: game, error, readAt } = useGame(id);
@@ -173,8 +177,14 @@ function EvolveButton({ game, onPress }: { game: GameId; onPress: () => void }) 
   );
 }
 
+/** A page of moves that is replaced whole every second cannot be read, and is the screen's most costly work. */
+function feedPauseMs({ items, next }: Page<EntryRecord>): number {
+  const spanMs = (items[0]?.time ?? 0) - (items.at(-1)?.time ?? 0);
+  return next !== null && spanMs < FEED_MS ? BUSY_FEED_MS : FEED_MS;
+}
+
 function Moves({ id }: { id: GameId }) {
-  const { value: page, error, readAt } = useRead(latestMovesIn(id), { followMs: 1000 });
+  const { value: page, error, readAt } = useRead(latestMovesIn(id), { followMs: feedPauseMs });
   const own = moves.value.filter(({ calls }) => calls.some((call) => factsOf(call).game === id));
   return (
     <Card title="Moves" aside={<SaveProof about={`game ${id}`} />}>

@@ -15,7 +15,7 @@ import type { SharedMove, Signing } from "./shared-moves";
 import { otherTabWrites, randomId } from "./storage";
 import { afterPaint, sleep, throttled } from "./timing";
 import { clearError, notify } from "./toasts";
-import { signingKey } from "./wallet";
+import { signingAccount } from "./wallet";
 
 const RECHECK_MS = 3000;
 const NEVER_SIGNED = "Its tab was closed or asleep before it was signed, so it was not made.";
@@ -94,7 +94,6 @@ function tellFailure(error: unknown): undefined {
 /** The move is the active account's, unless another is given. */
 export function playOrThrow(calls: Call[], { account, ...retrying }: Retrying & { account?: string }) {
   const move: Move = { id: randomId(), calls, sent: [] };
-  const keyOf = () => signingKey((account ??= signingKey().account));
   clearError();
   const askedAt = Date.now();
   const reserve = (transaction: Transaction) => {
@@ -112,10 +111,10 @@ export function playOrThrow(calls: Call[], { account, ...retrying }: Retrying & 
   storeMove(move);
   return runToOutcome(move, async () => {
     await afterPaint();
-    keyOf(); // This fixes the account, which the player may switch while the move is queued.
+    const sender = account ?? signingAccount(); // The player may switch accounts while the move is queued.
     return inQueue(move, async (onWait) => {
       if (Date.now() > askedAt + LIFETIME_MS) throw new Error(REFUSAL_MESSAGES.expired);
-      return signAndSubmit(keyOf, calls, reserve, onWait, retrying).finally(() =>
+      return signAndSubmit(sender, calls, reserve, onWait, retrying).finally(() =>
         move.sent.push(...(retrying.attempts?.list() ?? [])),
       );
     });

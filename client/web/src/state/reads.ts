@@ -16,7 +16,7 @@ const TICK_MS = 50;
 
 export interface Refresh<T> {
   /** Read again when the log changes, but at most this often. */
-  followMs?: number;
+  followMs?: number | ((value: T) => number);
   /** Read again after this long, even if the log has not changed. */
   repeatMs?: (value: T) => number | false;
   /** Wait this long before reading, so that dragging a slider does not request every value on the way. */
@@ -87,9 +87,12 @@ export const readAgain = (key: string) => client.invalidateQueries({ queryKey: [
 
 /** When a read that follows the log is next due. It pauses for as long as it took, to leave a slow link some room. */
 function dueAt({ meta, state }: Query): number | undefined {
-  const [followMs, data] = [meta?.followMs as number | undefined, state.data as Stamped<unknown> | undefined];
+  const [{ followMs }, data] = [meta as Refresh<unknown>, state.data as Stamped<unknown> | undefined];
   if (followMs === undefined || data?.logChanges === logChanges.peek()) return undefined;
-  return data ? data.readAt + Math.max(followMs, 2 * data.tookMs) : Infinity;
+  if (!data) return Infinity;
+  return (
+    data.readAt + Math.max(typeof followMs === "number" ? followMs : followMs(data.value), 2 * data.tookMs)
+  );
 }
 
 const catchUp = throttled(TICK_MS, () => {

@@ -4,7 +4,6 @@
 import { api } from "../ledger/api";
 import { factsOf } from "../ledger/calls";
 import { isRefusal, Refusal } from "../ledger/http";
-import type { SigningKey } from "../ledger/keys";
 import { entryText, sign, signedText } from "../ledger/transaction";
 import type { Call, EntryRecord, Problem, Transaction } from "../ledger/types";
 import { askConsistentLog } from "../trust/history";
@@ -12,6 +11,7 @@ import { newestCheckpoint, trustedLedger } from "../trust/identity";
 import { knownLedger, ledger, nodeTime } from "./connection";
 import { sleep } from "./timing";
 import { notify } from "./toasts";
+import { signingKey } from "./wallet";
 
 export const LIFETIME_MS = 120_000;
 export const RESEND_MS = 1000;
@@ -45,19 +45,18 @@ const nextNonces = new Map<string, number>();
 export const noteAccepted = ({ sender, nonce }: Transaction) => nextNonces.set(sender, nonce + 1);
 
 /**
- * An account's devices and tabs race for each nonce, and the loser signs again. `keyOf` gives the key for each
+ * An account's devices and tabs race for each nonce, and the loser signs again. The key is loaded for each
  * signing, since a browser can give its key up meanwhile. `reserve` gets each transaction before it is sent, and
  * returns false if another tab has signed the same bytes.
  */
 export async function signAndSubmit(
-  keyOf: () => SigningKey,
+  account: string,
   calls: Call[],
   reserve: (transaction: Transaction) => boolean,
   onWait: OnWait,
   { amend, attempts }: Retrying,
 ): Promise<EntryRecord> {
   const { id } = await knownLedger();
-  const { account } = keyOf();
   const readNonce = async () => (await api.account(account).load()).nonce;
   const earlier = () => attempts?.list() ?? [];
   /** The nonce of an earlier attempt is never skipped, until another move is proved to have used it. */
@@ -69,7 +68,7 @@ export async function signAndSubmit(
 
   for (let attempt = 1; attempt <= NONCE_ATTEMPTS; attempt++) {
     if (attempts && !earlier().some((each) => each.nonce === nonce)) await requireReached(account, nonce);
-    const transaction = sign(keyOf(), { ledger: id, nonce, expires: randomExpiry(), calls });
+    const transaction = sign(signingKey(account), { ledger: id, nonce, expires: randomExpiry(), calls });
     if (!reserve(transaction)) continue;
     signings.push(transaction);
     attempts?.add(transaction);

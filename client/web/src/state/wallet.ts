@@ -92,6 +92,9 @@ export function signingKey(account?: string): SigningKey {
   return adopt(new SigningKey());
 }
 
+/** The account that `signingKey` plays as. Loading a key takes a multiplication on the curve, which this avoids. */
+export const signingAccount = () => (activeWallet() ?? signingKey()).account;
+
 /** An owner key of the account that this browser holds. */
 export const heldOwner = (account: string, keys: AccountKey[]) =>
   wallets.value.all.find(

@@ -1,3 +1,5 @@
+import { useMemo } from "preact/hooks";
+
 interface Props {
   label: string;
   series: { values: number[]; tone: "alive" | "chosen" }[];
@@ -10,22 +12,31 @@ export function Graph({ label, series, slider, onSlide }: Props) {
   const { min, max, value } = slider;
   const mark = 100 * (max > min ? Math.min(1, (value - min) / (max - min)) : 1);
   const peak = Math.max(1, ...series.flatMap(({ values }) => values));
-  const pointsOf = (values: number[]) =>
-    (values.length === 1 ? [...values, ...values] : values)
-      .map((value, i, all) => `${(100 * i) / (all.length - 1)},${100 - (94 * value) / peak}`)
-      .join(" ");
   return (
     <div class="scrubber">
       <svg class="graph" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label={label}>
         {series.map(({ values, tone }) => (
-          <g key={tone} class={tone}>
-            <polygon points={`0,100 ${pointsOf(values)} 100,100`} />
-            <polyline points={pointsOf(values)} />
-          </g>
+          <Curve key={tone} values={values} tone={tone} peak={peak} />
         ))}
         <line x1={mark} x2={mark} y1={0} y2={100} />
       </svg>
       <input type="range" {...slider} onInput={(event) => onSlide(event.currentTarget.valueAsNumber)} />
     </div>
+  );
+}
+
+function Curve({ values, tone, peak }: Props["series"][number] & { peak: number }) {
+  const points = useMemo(
+    () =>
+      (values.length === 1 ? [...values, ...values] : values)
+        .map((value, i, all) => `${(100 * i) / (all.length - 1)},${100 - (94 * value) / peak}`)
+        .join(" "),
+    [values, peak],
+  );
+  return (
+    <g class={tone}>
+      <polygon points={`0,100 ${points} 100,100`} />
+      <polyline points={points} />
+    </g>
   );
 }
