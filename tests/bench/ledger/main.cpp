@@ -18,6 +18,7 @@ void measure(const Options& options) {
   const std::uint64_t rounds = options.rounds;
   const std::vector<std::pair<std::string, std::function<void()>>> parts = {
       {"writes", [&] { measure_writes(rounds); }},
+      {"costs", [&] { measure_costs(rounds); }},
       {"replays", [&] { measure_replays(rounds); }},
       {"reads", [&] { measure_reads(rounds); }},
       {"slow-disk", [&] { measure_slow_disk(rounds); }},
@@ -44,9 +45,10 @@ int main(int argc, char** argv) {
                                    "  ledger_bench writes --rounds 3");
   const ledger::console::Command command = program.root();
   Options& options = command.runs(measure);
-  command.flag("PARTS", &options.parts,
-               "writes, replays, reads, slow-disk, cluster, contest, abuse, growth, seals, long-replays "
-               "(default: all)");
+  command.flag(
+      "PARTS", &options.parts,
+      "writes, costs, replays, reads, slow-disk, cluster, contest, abuse, growth, seals, long-replays "
+      "(default: all)");
   command.flag("--rounds N", &options.rounds, "How often each rate is measured").within(1, 25);
   command.flag("--transactions N", &options.transactions, "The size of the ledger in the last three parts")
       .within(100'000, 10'000'000);

@@ -33,6 +33,32 @@ void await(int port, const std::string& path) {
   if (!up) throw std::runtime_error("a peer did not start");
 }
 
+/// Verifying branches on the signature, so repeating a single one would let the processor learn it.
+class Signatures {
+ public:
+  static constexpr std::size_t checks = 12000;
+
+  Signatures() {
+    for (auto& [signer, signature] : signed_) {
+      const auto key = ledger::SigningKey::generate();
+      signer = key.public_key();
+      signature = key.sign(text_);
+    }
+  }
+
+  void check() const {
+    for (std::size_t i = 0; i < checks; ++i) {
+      const auto& [signer, signature] = signed_[i % signed_.size()];
+      if (!ledger::signature_is_valid(signer, text_, signature))
+        throw std::runtime_error("a signature failed");
+    }
+  }
+
+ private:
+  std::string text_ = std::string(signed_bytes, 'x');
+  std::array<std::pair<ledger::Account, ledger::Signature>, 256> signed_;
+};
+
 }  // namespace
 
 int free_port() {
@@ -48,28 +74,19 @@ int free_port() {
 }
 
 double verifications_per_second() {
-  constexpr std::size_t each = 12000;
-  constexpr std::size_t distinct = 256;
-  // Verifying branches on the signature, so repeating one would let the processor learn it.
-  std::vector<std::pair<ledger::Account, ledger::Signature>> signatures;
-  const std::string text(signed_bytes, 'x');
-  while (signatures.size() < distinct) {
-    const auto key = ledger::SigningKey::generate();
-    signatures.emplace_back(key.public_key(), key.sign(text));
-  }
+  const Signatures signatures;
   const auto start = Clock::now();
   std::vector<std::future<void>> cores(ledger::core_count());
-  for (std::future<void>& core : cores) {
-    core = std::async(std::launch::async, [&] {
-      for (std::size_t i = 0; i < each; ++i) {
-        const auto& [signer, signature] = signatures[i % distinct];
-        if (!ledger::signature_is_valid(signer, text, signature))
-          throw std::runtime_error("a signature failed");
-      }
-    });
-  }
+  for (std::future<void>& core : cores) core = std::async(std::launch::async, [&] { signatures.check(); });
   for (std::future<void>& core : cores) core.get();
-  return static_cast<double>(each * cores.size()) / seconds_since(start);
+  return static_cast<double>(Signatures::checks * cores.size()) / seconds_since(start);
+}
+
+double signature_check_us() {
+  const Signatures signatures;
+  const std::clock_t start = std::clock();
+  signatures.check();
+  return 1e6 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / Signatures::checks;
 }
 
 double bare_commit_ms() {

@@ -14,6 +14,9 @@ namespace bench {
 /// libsodium on every core, over a text the size of one evolve.
 [[nodiscard]] double verifications_per_second();
 
+/// The CPU time of one such check.
+[[nodiscard]] double signature_check_us();
+
 /// The median of commits of one entry-sized row, with the node's own journal and sync settings.
 [[nodiscard]] double bare_commit_ms();
 

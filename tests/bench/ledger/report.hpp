@@ -34,6 +34,7 @@ class Report {
 
 /// The parts of the benchmark.
 void measure_writes(std::size_t rounds);
+void measure_costs(std::size_t rounds);
 void measure_replays(std::size_t rounds);
 void measure_reads(std::size_t rounds);
 void measure_slow_disk(std::size_t rounds);

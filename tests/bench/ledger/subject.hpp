@@ -18,6 +18,9 @@ struct Workload {
   ledger::Call (*call)() = [] { return ledger::Call(contract::Evolve{}); };
 };
 
+inline constexpr Workload singles{.connections = 64, .requests_each = 500};
+inline constexpr Workload batches{.connections = 16, .requests_each = 40, .transactions_per_request = 100};
+
 struct Written {
   Timings timings;
   /// Counts only transactions that were found in the ledger afterwards.

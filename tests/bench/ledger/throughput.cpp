@@ -10,8 +10,6 @@
 namespace bench {
 namespace {
 
-constexpr Workload singles{.connections = 64, .requests_each = 500};
-constexpr Workload batches{.connections = 16, .requests_each = 40, .transactions_per_request = 100};
 constexpr Workload long_transactions{.connections = 64, .requests_each = 120, .calls_per_transaction = 64};
 constexpr Workload one_player{.connections = 1, .requests_each = 1000};
 
