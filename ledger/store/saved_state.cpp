@@ -13,8 +13,8 @@
 namespace ledger {
 namespace {
 
-/// This is part of the checksum, so a file of a later version counts as damaged and is rebuilt. Version 1 has
-/// no records of keys or claims, and is otherwise the same.
+/// This is part of the checksum, so a file of a later version counts as damaged and is rebuilt. A file of
+/// version 1 is also a valid one of version 2.
 constexpr std::uint64_t saved_state_version = 2;
 
 std::uint64_t checksum_of(std::string_view lineage, std::string_view checkpoint, const StateTree::Top& top,

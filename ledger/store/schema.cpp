@@ -13,6 +13,7 @@ namespace {
 constexpr std::uint64_t application_id = 0x4c696665;  // "Life"
 
 // The text of these statements is part of the format: `require_exact` compares it.
+// See compact_text.hpp for the column `text`, and hash_rows.hpp for the table `hashes`.
 constexpr const char* log_tables = R"(
 CREATE TABLE entries (entry INTEGER PRIMARY KEY, text TEXT NOT NULL);
 CREATE TRIGGER entries_never_change BEFORE UPDATE ON entries

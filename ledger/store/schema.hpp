@@ -40,8 +40,8 @@ void create_read_indexes(Database& database);
 
 /// False for an empty database. Throws if it has a newer schema, or is not a Lifeledger database.
 [[nodiscard]] bool holds_ledger(Database& database);
-/// Whether it holds a ledger of an older schema. Every version stores the log in the same columns, so a
-/// `StoredLog` reads them all, and a migration replays that log.
+/// Whether it holds a ledger of an older schema. Its log is also valid in the current schema, so a
+/// `StoredLog` reads it, and a migration replays it.
 [[nodiscard]] bool is_outdated(Database& database);
 
 /// Throws `DamagedStore` unless tables, indexes and triggers are exactly those of the current version.

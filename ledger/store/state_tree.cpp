@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <utility>
+#include "ledger/store/compact_text.hpp"
 
 namespace ledger {
 
-// Each side has two columns: a child's row number and hash, or 0 and a record. No branch is ever removed.
+// Each side has two columns: a child's row number and hash, or 0 and a compacted record. No branch is ever
+// removed.
 void StateTree::create_table(Database& database) {
   database.execute(
       "CREATE TABLE branches (branch INTEGER PRIMARY KEY, bit INTEGER, zeros_branch INTEGER, zeros BLOB, "
@@ -75,7 +77,9 @@ StateTree::Branch& StateTree::open(Side& side) {
   if (row.number(0) >= StatePath::bits) row.damaged(0);
   const auto side_at = [&](int column) -> Side {
     if (row.number(column) != 0) return {.row = row.number(column), .root = row.fixed<Hash>(column + 1)};
-    return {.record = std::string(row.bytes(column + 1)), .root = record_root(row.bytes(column + 1))};
+    Side leaf{.record = expand(row.bytes(column + 1))};
+    leaf.root = record_root(leaf.record);
+    return leaf;
   };
   auto branch =
       std::make_unique<Branch>(Branch{static_cast<unsigned>(row.number(0)), {side_at(1), side_at(3)}});
@@ -96,15 +100,16 @@ void StateTree::save(Side& side) {
   save(zeros);
   save(ones);
   const auto contents = [](const Side& half) {
-    return Blob{half.is_record() ? std::string_view(half.record) : half.root.value().raw()};
+    return half.is_record() ? compact(half.record) : std::string(half.root.value().raw());
   };
   const std::uint64_t bit = side.branch->bit;
   if (side.row == 0) {
     side.row = new_row();
-    database_.append("branches", side.row, bit, zeros.row, contents(zeros), ones.row, contents(ones));
+    database_.append("branches", side.row, bit, zeros.row, Blob{contents(zeros)}, ones.row,
+                     Blob{contents(ones)});
   } else {
     database_.run("REPLACE INTO branches VALUES (?, ?, ?, ?, ?, ?)", side.row, bit, zeros.row,
-                  contents(zeros), ones.row, contents(ones));
+                  Blob{contents(zeros)}, ones.row, Blob{contents(ones)});
   }
   side.root = branch_root(side.branch->bit, zeros.root.value(), ones.root.value());
 }

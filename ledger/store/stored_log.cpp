@@ -3,39 +3,38 @@
 #include <fmt/core.h>
 
 #include "ledger/replay/opening.hpp"
+#include "ledger/store/compact_text.hpp"
 
 namespace ledger {
 namespace {
 
-void require_hash(std::uint64_t index, std::string_view entry, std::string_view hash) {
-  if (leaf_hash(entry).raw() != hash)
+/// `hashes` are the stored leaves from that of entry `first` on.
+void require_hash(std::uint64_t index, std::string_view entry, std::uint64_t first, std::string_view hashes) {
+  hashes.remove_prefix(std::min(hashes.size(), (index - first) * Hash::size));
+  if (!hashes.starts_with(leaf_hash(entry).raw()))
     throw DamagedStore(fmt::format("entry {} does not match its hash", index));
+}
+
+std::string text_in(const Query& row) {
+  if (row.bytes(0).size() > limits::entry_bytes) row.damaged(0);
+  std::string text = expand(row.bytes(0));
+  if (text.size() > limits::entry_bytes) row.damaged(0);
+  return text;
 }
 
 }  // namespace
 
 std::optional<std::string> StoredLog::read(const Tile& tile) {
-  const std::uint64_t last = tile.first() + tile.width - 1;
-  Query rows =
-      tile.is_bundle()
-          ? database_.query("SELECT text FROM entries WHERE entry BETWEEN ? AND ? ORDER BY entry",
-                            tile.first(), last)
-          : database_.query(
-                "SELECT hash FROM hashes WHERE level = ? AND position BETWEEN ? AND ? ORDER BY position",
-                static_cast<std::uint64_t>(tile.level), tile.first(), last);
-  std::string bytes;
-  std::uint64_t count = 0;
-  for (; rows.next(); ++count) {
-    if (!tile.is_bundle()) {
-      bytes += rows.fixed<Hash>(0).raw();
-    } else if (rows.bytes(0).size() <= limits::entry_bytes) {
-      append_to_bundle(bytes, rows.bytes(0));
-    } else {
-      rows.damaged(0);
-    }
+  if (!tile.is_bundle()) {
+    std::string hashes = hashes_.read(tile.level, tile.first(), tile.width);
+    return hashes.size() == tile.width * Hash::size ? std::optional(std::move(hashes)) : std::nullopt;
   }
-  if (count != tile.width) return std::nullopt;
-  return bytes;
+  Query rows = database_.query("SELECT text FROM entries WHERE entry BETWEEN ? AND ? ORDER BY entry",
+                               tile.first(), tile.first() + tile.width - 1);
+  std::string bundle;
+  std::uint64_t count = 0;
+  for (; rows.next(); ++count) append_to_bundle(bundle, text_in(rows));
+  return count == tile.width ? std::optional(std::move(bundle)) : std::nullopt;
 }
 
 std::optional<std::string> StoredLog::succession() {
@@ -48,12 +47,10 @@ std::optional<std::string> StoredLog::read_checked(const Tile& tile) {
   if (!bytes && tile.first() + tile.width <= Tile::items_at(tile.level, size()))
     throw DamagedStore(tile.path() + " is incomplete");
   if (!bytes || !tile.is_bundle()) return bytes;
-  std::string hashes = read({0, tile.index, tile.width}).value_or("");
-  hashes.resize(tile.width * Hash::size);
+  const std::string hashes = hashes_.read(0, tile.first(), tile.width);
   const Bundle bundle = parse_bundle(*bytes, tile.width).value();
   for (std::size_t i = 0; i < tile.width; ++i)
-    require_hash(tile.first() + i, bundle.entries[i],
-                 std::string_view(hashes).substr(i * Hash::size, Hash::size));
+    require_hash(tile.first() + i, bundle.entries[i], tile.first(), hashes);
   return bytes;
 }
 
@@ -82,23 +79,22 @@ Frontier StoredLog::check_ends(const TreeHead& head, const Lineage& lineage) {
 }
 
 std::optional<std::string> StoredLog::entry_text(std::uint64_t index) {
-  Query row = database_.query(
-      "SELECT text, hash FROM entries LEFT JOIN hashes ON level = 0 AND position = entry WHERE entry = ?",
-      index);
+  Query row = database_.query("SELECT text FROM entries WHERE entry = ?", index);
   if (!row.next()) return std::nullopt;
-  require_hash(index, row.bytes(0), row.bytes(1));
-  return std::string(row.bytes(0));
+  std::string text = text_in(row);
+  require_hash(index, text, index, hashes_.read(0, index, 1));
+  return text;
 }
 
 void StoredLog::read_entries(std::uint64_t first, std::uint64_t end,
                              const std::function<void(std::uint64_t, std::string_view)>& read) {
   Query texts = database_.query("SELECT text FROM entries WHERE entry >= ? ORDER BY entry", first);
-  Query hashes =
-      database_.query("SELECT hash FROM hashes WHERE level = 0 AND position >= ? ORDER BY position", first);
+  const std::string hashes = hashes_.read(0, first, end - first);
   for (std::uint64_t index = first; index < end; ++index) {
-    if (!texts.next() || !hashes.next()) throw DamagedStore(fmt::format("entry {} is missing", index));
-    require_hash(index, texts.bytes(0), hashes.bytes(0));
-    read(index, texts.bytes(0));
+    if (!texts.next()) throw DamagedStore(fmt::format("entry {} is missing", index));
+    const std::string text = text_in(texts);
+    require_hash(index, text, first, hashes);
+    read(index, text);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "ledger/format/entry.hpp"
 #include "ledger/log/tile_tree.hpp"
-#include "ledger/store/sqlite.hpp"
+#include "ledger/store/hash_rows.hpp"
 
 namespace ledger {
 
@@ -10,7 +10,7 @@ namespace ledger {
 /// The other methods check each entry against its stored hash, and throw `DamagedStore` on a mismatch.
 class StoredLog : public LogSource {
  public:
-  explicit StoredLog(Database& database) : database_(database) {}
+  explicit StoredLog(Database& database) : database_(database), hashes_(database) {}
 
   [[nodiscard]] std::string checkpoint() override {
     Query row = database_.query("SELECT note FROM checkpoint WHERE id = 0");
@@ -55,10 +55,7 @@ class StoredLog : public LogSource {
   /// Whether the store has entries or hashes beyond a tree of this size.
   [[nodiscard]] bool exceeds(std::uint64_t size) {
     for (int level = 0; level < 64 / Tile::height; ++level) {
-      if (database_.number("SELECT position FROM hashes WHERE level = ? AND position >= ? LIMIT 1",
-                           static_cast<std::uint64_t>(level), Tile::items_at(level, size))) {
-        return true;
-      }
+      if (hashes_.exceeds(level, Tile::items_at(level, size))) return true;
     }
     return this->size() > size;
   }
@@ -84,6 +81,7 @@ class StoredLog : public LogSource {
   }
 
   Database& database_;
+  HashRows hashes_;
 };
 
 }  // namespace ledger

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "contract/base/invariant.hpp"
+#include "ledger/store/compact_text.hpp"
 #include "ledger/store/indexes.hpp"
 #include "ledger/store/schema.hpp"
 
@@ -72,7 +73,7 @@ Writer::Writer(const std::filesystem::path& database, const Genesis& genesis)
   schema::create_tables(database_);
   schema::create_read_indexes(database_);
   tables_->accept_genesis();
-  append(genesis.text());
+  append_founding(genesis.text());
   sqlite3_busy_timeout(database_.handle(), wal_restart_wait_ms);
 }
 
@@ -84,6 +85,7 @@ bool Writer::exists(const std::filesystem::path& database) {
 }
 
 std::optional<Receipt> Writer::find_repeat(const Verified& transaction) {
+  hashes_.flush();
   return Indexes(database_, lineage_.parameters()).find_repeat(transaction, state());
 }
 
@@ -103,14 +105,15 @@ Result<Receipt> Writer::submit(const Verified& transaction, std::uint64_t time_m
 void Writer::accept(Accepted entry) {
   contract::invariant(entry.index == size() && pending(),
                       "an accepted entry is the next one, and was checked against `state()`");
-  append(entry.text);
+  database_.append("entries", entry.index, Blob{compact(entry.text)});
+  add_to_tree(entry.text);
   tables_->accept(std::move(entry));
 }
 
 void Writer::accept(const Succession& succession) {
   contract::invariant(succession.after == head(), "a succession comes after the entries that it names");
   begin();
-  append(succession.text());
+  append_founding(succession.text());
   tables_->accept(succession);
   lineage_.add(succession);
 }
@@ -118,6 +121,7 @@ void Writer::accept(const Succession& succession) {
 void Writer::commit(Checkpoint checkpoint) {
   contract::invariant(head() == checkpoint, "a checkpoint covers exactly what is committed with it");
   begin();
+  hashes_.flush();
   tables_->finish(checkpoint);
   database_.run("COMMIT");
   checkpoint_ = std::move(checkpoint);
@@ -126,17 +130,21 @@ void Writer::commit(Checkpoint checkpoint) {
 
 void Writer::roll_back() {
   tables_.emplace(database_, lineage_.parameters());
+  hashes_.discard();
   database_.roll_back();
   tree_ = committed_tree_;
   if (!lineage_.is_covered_by(checkpoint_)) lineage_ = lineage_.within(checkpoint_.size);
 }
 
-void Writer::append(std::string_view entry) {
-  database_.append("entries", tree_.size(), entry);
+void Writer::append_founding(std::string_view entry) {
+  database_.append("entries", size(), entry);
+  add_to_tree(entry);
+}
+
+void Writer::add_to_tree(std::string_view entry) {
   tree_.append(leaf_hash(entry), [this](int height, std::uint64_t position, const Hash& hash) {
     // Store only the tree's levels that tiles hold. The levels between them can be recomputed.
-    if (height % Tile::height != 0) return;
-    database_.append("hashes", static_cast<std::uint64_t>(height / Tile::height), position, hash);
+    if (height % Tile::height == 0) hashes_.append(height / Tile::height, position, hash);
   });
 }
 

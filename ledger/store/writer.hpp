@@ -33,7 +33,7 @@ class Writer final : public ReplayTarget {
   /// The root of the first `size` entries. Requires the log to have that many.
   [[nodiscard]] Hash root_at(std::uint64_t size) {
     if (size == tree_.size()) return tree_.root();
-    return log_.read_tree(head(), [&](TileTree& tree) { return tree.frontier(size).root(); });
+    return log().read_tree(head(), [&](TileTree& tree) { return tree.frontier(size).root(); });
   }
 
   [[nodiscard]] bool extends(const TreeHead& earlier) {
@@ -41,7 +41,11 @@ class Writer final : public ReplayTarget {
   }
   /// Whether a SQLite transaction is open.
   [[nodiscard]] bool pending() const { return database_.in_transaction(); }
-  [[nodiscard]] StoredLog& log() { return log_; }
+  /// The log, with the uncommitted entries. Call this again after adding more.
+  [[nodiscard]] StoredLog& log() {
+    hashes_.flush();
+    return log_;
+  }
 
   /// The original receipt, if the transaction is already in the log.
   [[nodiscard]] std::optional<Receipt> find_repeat(const Verified& transaction);
@@ -69,10 +73,13 @@ class Writer final : public ReplayTarget {
     if (!database_.in_transaction()) database_.run("BEGIN IMMEDIATE");
   }
 
-  void append(std::string_view entry);
+  /// Founding entries stay plain text, so that SQL can find the successions.
+  void append_founding(std::string_view entry);
+  void add_to_tree(std::string_view entry);
 
   Database database_;
   StoredLog log_;
+  HashRows hashes_{database_};
   Lineage lineage_;
   std::optional<Tables> tables_{std::in_place, database_, lineage_.parameters()};
   Checkpoint checkpoint_;
