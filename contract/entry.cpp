@@ -53,7 +53,7 @@ std::string event_lines(std::span<const Event> events) {
     text.append(name_of(event.kind)).push_back(' ');
     if (event.kind != Event::Kind::revived) text.append(to_string(event.game)).push_back(' ');
     if (event.kind != Event::Kind::spawned) text.append(std::to_string(event.generation)).push_back(' ');
-    append_hex(text, event.board_hash.bytes);
+    event.board_hash.append_hex_to(text);
     if (event.claimed) text.append(" ").append(std::to_string(*event.claimed));
     text.push_back('\n');
   }

@@ -65,7 +65,7 @@ class WordWriter {
   void operator()(const char* /*name*/, KeyRole role) { add(name_of(role)); }
   template <std::size_t Size, typename Tag>
   void operator()(const char* /*name*/, const Bytes<Size, Tag>& bytes) {
-    append_hex(line_ += ' ', bytes.bytes);
+    bytes.append_hex_to(line_ += ' ');
   }
   /// A flag named `used` is written as `used` or `unused`.
   void operator()(const char* name, bool flag) { line_.append(flag ? " " : " un").append(name); }

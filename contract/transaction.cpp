@@ -42,9 +42,9 @@ std::string to_text(const Transaction& transaction) {
   constexpr std::size_t usual_bytes = 256;
   std::string text;
   text.reserve(usual_bytes);
-  append_hex(text.append(heading_of(transaction)).append("\nledger "), transaction.ledger.bytes);
-  append_hex(text.append("\nsender "), transaction.sender.bytes);
-  if (transaction.signer) append_hex(text.append("\nsigner "), transaction.signer->bytes);
+  transaction.ledger.append_hex_to(text.append(heading_of(transaction)).append("\nledger "));
+  transaction.sender.append_hex_to(text.append("\nsender "));
+  if (transaction.signer) transaction.signer->append_hex_to(text.append("\nsigner "));
   text.append("\nnonce ").append(std::to_string(transaction.nonce)).push_back('\n');
   if (transaction.expires_ms)
     text.append("expires ").append(std::to_string(*transaction.expires_ms)).push_back('\n');

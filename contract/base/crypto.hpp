@@ -14,26 +14,29 @@
 
 namespace contract {
 
-void append_hex(std::string& text, std::span<const std::uint8_t> bytes);
-
-[[nodiscard]] inline std::string to_hex(std::span<const std::uint8_t> bytes) {
-  std::string hex;
-  append_hex(hex, bytes);
-  return hex;
-}
-
-/// False unless `hex` is lower case and fills `bytes` exactly.
-[[nodiscard]] bool from_hex(std::string_view hex, std::span<std::uint8_t> bytes);
-
 /// A byte array of fixed size. The tag makes distinct types, so that a key cannot be passed as a hash.
 template <std::size_t Size, typename Tag>
 struct Bytes {
   static constexpr std::size_t size = Size;
   std::array<std::uint8_t, Size> bytes{};
 
+  /// Accepts only lower case. The loops here have a fixed length and no branch, so compilers vectorise them.
   [[nodiscard]] static std::optional<Bytes> parse(std::string_view hex) {
+    if (hex.size() != 2 * Size) return std::nullopt;
+    std::array<std::uint8_t, 2 * Size> digits{};
+    std::uint8_t all_bits = 0;
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+      const auto decimal = static_cast<std::uint8_t>(hex[i] - '0');
+      const auto letter = static_cast<std::uint8_t>(hex[i] - 'a');
+      const std::uint8_t otherwise = letter < 6 ? letter + 10 : 16;
+      digits[i] = decimal < 10 ? decimal : otherwise;
+      all_bits |= digits[i];
+    }
+    if (all_bits >= 16) return std::nullopt;
     Bytes value;
-    return from_hex(hex, value.bytes) ? std::optional(value) : std::nullopt;
+    for (std::size_t i = 0; i < Size; ++i)
+      value.bytes[i] = static_cast<std::uint8_t>(digits[2 * i] << 4 | digits[2 * i + 1]);
+    return value;
   }
   [[nodiscard]] static std::optional<Bytes> from_raw(std::string_view raw) {
     if (raw.size() != Size) return std::nullopt;
@@ -42,7 +45,22 @@ struct Bytes {
     return value;
   }
 
-  [[nodiscard]] std::string hex() const { return to_hex(bytes); }
+  void append_hex_to(std::string& text) const {
+    const auto digit = [](std::uint8_t value) {
+      return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10));
+    };
+    std::array<char, 2 * Size> digits{};
+    for (std::size_t i = 0; i < Size; ++i) {
+      digits[2 * i] = digit(bytes[i] >> 4);
+      digits[2 * i + 1] = digit(bytes[i] & 15);
+    }
+    text.append(digits.data(), digits.size());
+  }
+  [[nodiscard]] std::string hex() const {
+    std::string text;
+    append_hex_to(text);
+    return text;
+  }
   [[nodiscard]] std::string_view raw() const { return {reinterpret_cast<const char*>(bytes.data()), Size}; }
 
   bool operator==(const Bytes&) const = default;

@@ -124,7 +124,7 @@ std::string json_text(const Receipt& receipt) {
   constexpr std::size_t bytes_for_each_part = 160;
   std::string text;
   text.reserve((1 + receipt.events.size()) * bytes_for_each_part);
-  contract::append_hex(text.append(R"({"id":")"), receipt.id.bytes);
+  receipt.id.append_hex_to(text.append(R"({"id":")"));
   text.append(R"(","index":)").append(std::to_string(receipt.index));
   text.append(R"(,"time":)").append(std::to_string(receipt.time_ms));
   text.append(R"(,"duplicate":)").append(receipt.duplicate ? "true" : "false").append(R"(,"events":[)");
@@ -134,7 +134,7 @@ std::string json_text(const Receipt& receipt) {
     text.append(R"(","game":)")
         .append(event.game == GameId::infinite ? R"("infinite")" : to_string(event.game));
     text.append(R"(,"generation":)").append(std::to_string(event.generation));
-    contract::append_hex(text.append(R"(,"board_hash":")"), event.board_hash.bytes);
+    event.board_hash.append_hex_to(text.append(R"(,"board_hash":")"));
     text += '"';
     if (event.claimed) text.append(R"(,"claimed":)").append(std::to_string(*event.claimed));
     text += '}';

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <endian.h>
 #include <sodium.h>
 
 #include <array>
@@ -23,9 +24,8 @@ class Checksum {
 
  private:
   void add(std::uint64_t number) {
-    std::array<char, sizeof number> bytes{};
-    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(number >> 8 * i);
-    bytes_.append(bytes.data(), bytes.size());
+    const std::uint64_t little_endian = htole64(number);
+    bytes_.append(reinterpret_cast<const char*>(&little_endian), sizeof little_endian);
   }
 
   void add(GameId game) { add(static_cast<std::uint64_t>(game)); }

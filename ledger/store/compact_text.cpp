@@ -56,8 +56,8 @@ std::string expand(std::string_view stored) {
   while (!stored.empty()) {
     const auto code = static_cast<std::uint8_t>(stored.front());
     stored.remove_prefix(1);
-    if (code == hex_code && stored.size() >= Hash::size) {
-      contract::append_hex(text, {reinterpret_cast<const std::uint8_t*>(stored.data()), Hash::size});
+    if (const auto bytes = code == hex_code ? Hash::from_raw(stored.substr(0, Hash::size)) : std::nullopt) {
+      bytes->append_hex_to(text);
       stored.remove_prefix(Hash::size);
     } else if (code >= first_phrase_code && code < first_phrase_code + phrases.size()) {
       text += phrases[code - first_phrase_code];

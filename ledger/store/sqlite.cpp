@@ -85,8 +85,8 @@ std::string Query::quoted(int column) const {
   const int type = sqlite3_column_type(statement_, column);
   if (type == SQLITE_NULL) return "NULL";
   const std::string_view shown = bytes(column).substr(0, shown_bytes);
-  const std::string hex =
-      contract::to_hex({reinterpret_cast<const std::uint8_t*>(shown.data()), shown.size()});
+  std::string hex;
+  for (const std::uint8_t byte : shown) hex += fmt::format("{:02x}", byte);
   return (type == SQLITE_BLOB ? hex : std::string(shown)) + (bytes(column).size() > shown_bytes ? "..." : "");
 }
 

@@ -7,6 +7,7 @@
 
 #include "ledger/base/cores.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/format/quick_read.hpp"
 #include "ledger/format/wire.hpp"
 #include "node/core/threads.hpp"
 #include "node/routes/arguments.hpp"
@@ -30,6 +31,17 @@ OrProblem<std::vector<Parsed>> batch_from_json(const Json& json) {
   parsed.reserve(list->size());
   for (const Json& transaction : *list) parsed.emplace_back(ledger::transaction_from_json(transaction));
   return parsed;
+}
+
+Parsed read_transaction(const Request& request) {
+  if (auto usual = ledger::quick_read_transaction(request.body)) return std::move(*usual);
+  return parse_body(request, ledger::transaction_from_json);
+}
+
+OrProblem<std::vector<Parsed>> read_batch(const Request& request) {
+  if (auto usual = ledger::quick_read_batch(request.body, limits::batch_transactions))
+    return std::vector<Parsed>(std::move_iterator(usual->begin()), std::move_iterator(usual->end()));
+  return parse_body(request, batch_from_json);
 }
 
 /// Replaces a transaction with an error if its sender may not write, or if the address is over a rate limit.
@@ -113,14 +125,14 @@ std::vector<ReceiptOrProblem> submit(const Services& services, const Request& re
 
 Response post_transaction(const Services& services, const Request& request) {
   std::vector<Parsed> one;
-  one.push_back(parse_body(request, ledger::transaction_from_json));
+  one.push_back(read_transaction(request));
   const ReceiptOrProblem outcome = std::move(submit(services, request, std::move(one)).front());
   if (!outcome) return problem_response(outcome.error());
   return json_text_response(ledger::json_text(*outcome));
 }
 
 Response post_batch(const Services& services, const Request& request) {
-  OrProblem<std::vector<Parsed>> batch = parse_body(request, batch_from_json);
+  OrProblem<std::vector<Parsed>> batch = read_batch(request);
   if (!batch) {
     services.metrics.count(fail_with(batch.error()));
     return problem_response(batch.error());
