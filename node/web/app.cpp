@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "contract/base/invariant.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/routes.hpp"
 #include "node/web/assets.hpp"
@@ -106,6 +107,7 @@ auto page_in_chunk(std::string_view name) {
   const std::string start = fmt::format("/assets/{}-", name);
   const auto chunk =
       std::ranges::find_if(assets(), [&](const Asset& asset) { return asset.path.starts_with(start); });
+  contract::invariant(chunk != assets().end(), "the web app has this chunk");
   return [path = chunk->path](const Request& request) {
     return page(request, 200, {}, preload_tag(request, path));
   };

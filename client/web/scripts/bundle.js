@@ -49,7 +49,7 @@ function page(assets) {
 export async function bundleApp() {
   const [fateWorker] = await bundle(["src/lab/fate-worker.ts"]);
   const [searchWorker] = await bundle(["src/lab/search-worker.ts"]);
-  const looks = await bundle([{ in: "src/styles/index.css", out: "main" }, "src/icon.svg"]);
+  const styles = await bundle([{ in: "src/styles/index.css", out: "main" }, "src/icon.svg"]);
   // Every chunk imports the whole app, so esbuild puts the app in the one script that they share, and the page loads
   // that. The first screen then takes one request, and so does a chunk, which can therefore be tried again alone.
   const scripts = await bundle(CHUNKS, {
@@ -63,6 +63,6 @@ export async function bundleApp() {
   });
   if (scripts.length !== CHUNKS.length + 1)
     throw new Error("Chunks may share only code that the app imports.");
-  const app = [...scripts, ...looks];
+  const app = [...scripts, ...styles];
   return { page: page(app), assets: [fateWorker, searchWorker, ...app, licences()] };
 }

@@ -107,13 +107,17 @@ export function scenario(
       const origin = `http://${isSecure ? "localhost" : HOST}:${via.port}`;
       const page = await (context ?? (await newContext({ ...device, baseURL: origin }))).newPage();
       page.setDefaultTimeout(PATIENCE_MS);
-      page.on("pageerror", (error) => complaints.push(error.stack ?? error.message));
+      page.on("pageerror", (error) => {
+        // Firefox reports a failed import in this way, even if the page catches it.
+        const text = error.stack ?? error.message;
+        if (!(requestsFail && text.startsWith("Loading module from"))) complaints.push(text);
+      });
       page.on("request", (request) => {
         const url = request.url();
         if (!url.includes(origin) || unusedParameters(request.method(), url).length > 0) complaints.push(url);
       });
       page.on("console", (message) => {
-        const excused = requestsFail && /^(Failed to load|Loading module from) /.test(message.text());
+        const excused = requestsFail && /^Failed to load (resource|module script)/.test(message.text());
         if (message.type() === "error" && !excused)
           complaints.push(`${message.text()} ${message.location().url}`);
       });
