@@ -100,12 +100,18 @@ class WordWriter {
 /// Reads what `WordWriter` writes, and no other spelling.
 class WordReader {
  public:
-  explicit WordReader(std::string_view line) : words_(split(line, ' ')) {}
+  explicit WordReader(std::string_view line) : rest_(line) {}
 
   /// The next word. After the last one it is empty, and the line is no longer valid.
-  std::string_view take() { return next_++ < words_.size() ? words_[next_ - 1] : ""; }
+  std::string_view take() {
+    all_parsed_ &= has_more_;
+    const std::string_view word = rest_.substr(0, rest_.find(' '));
+    has_more_ = word.size() < rest_.size();
+    rest_.remove_prefix(word.size() + (has_more_ ? 1 : 0));
+    return word;
+  }
   /// Whether every field was read, and no word is left over.
-  [[nodiscard]] bool is_valid() const { return all_parsed_ && next_ == words_.size(); }
+  [[nodiscard]] bool is_valid() const { return all_parsed_ && !has_more_; }
 
   void operator()(const char* /*name*/, std::uint64_t& number) { set(number, parse_number(take())); }
   void operator()(const char* /*name*/, GameId& game) { set(game, parse_game(take())); }
@@ -129,12 +135,12 @@ class WordReader {
   }
   template <typename Value>
   void operator()(const char* name, std::optional<Value>& value) {
-    if (next_ < words_.size()) (*this)(name, value.emplace());
+    if (has_more_) (*this)(name, value.emplace());
   }
   void operator()(const char* /*name*/, std::vector<Row>& rows) {
     do {
       set(rows.emplace_back(), parse_row(take()));
-    } while (all_parsed_ && next_ < words_.size());
+    } while (all_parsed_ && has_more_);
   }
   void operator()(const char* name, KeyList& keys) {
     do {
@@ -145,7 +151,7 @@ class WordReader {
       (*this)(name, rights.role);
       if (const std::string_view word = take(); word != "never")
         set(rights.until.emplace(), parse_number(word));
-    } while (all_parsed_ && next_ < words_.size());
+    } while (all_parsed_ && has_more_);
   }
 
  private:
@@ -155,8 +161,8 @@ class WordReader {
     if (parsed) member = *parsed;
   }
 
-  std::vector<std::string_view> words_;
-  std::size_t next_ = 0;
+  std::string_view rest_;
+  bool has_more_ = true;
   bool all_parsed_ = true;
 };
 

@@ -36,12 +36,12 @@ std::string compact(std::string_view text) {
     return text.size() > 1 && text[1] == phrase[1] && text.starts_with(phrase);
   };
   for (std::size_t taken = 0; !text.empty(); text.remove_prefix(taken)) {
-    if (const std::optional<Hash> bytes = Hash::parse(text.substr(0, 2 * Hash::size))) {
-      (stored += static_cast<char>(hex_code)) += bytes->raw();
-      taken = 2 * Hash::size;
-    } else if (const auto* phrase = std::ranges::find_if(phrases, comes_next); phrase != phrases.end()) {
+    if (const auto* phrase = std::ranges::find_if(phrases, comes_next); phrase != phrases.end()) {
       stored += static_cast<char>(first_phrase_code + (phrase - phrases.begin()));
       taken = phrase->size();
+    } else if (const std::optional<Hash> bytes = Hash::parse(text.substr(0, 2 * Hash::size))) {
+      (stored += static_cast<char>(hex_code)) += bytes->raw();
+      taken = 2 * Hash::size;
     } else {
       taken = first_word_length(text);
       stored += text.substr(0, taken);

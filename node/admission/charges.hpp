@@ -28,10 +28,9 @@ inline RateLimiter::Rule work_rule(std::uint64_t ms_per_second) {
 
 /// Estimates how many bytes a transaction adds to the data folder, if it is accepted.
 [[nodiscard]] inline std::uint64_t stored_bytes_of(const ledger::Transaction& transaction, int dim) {
-  // Overhead beyond the signed text: an entry's other lines, hashes and indexes, and each call's event and
-  // rows.
-  constexpr std::uint64_t entry_bytes = 310;
-  constexpr std::uint64_t call_bytes = 290;
+  // What an entry and each of its calls take beyond the length of the signed text, with hashes and indexes.
+  constexpr std::uint64_t entry_bytes = 110;
+  constexpr std::uint64_t call_bytes = 185;
   const auto side = static_cast<std::uint64_t>(dim);
   const std::uint64_t board_bytes = side * ((side + 7) / 8);
 
@@ -39,7 +38,7 @@ inline RateLimiter::Rule work_rule(std::uint64_t ms_per_second) {
   for (const Call& call : transaction.calls) {
     bytes += call_bytes;
     // A grant also pays for its key's records, and for the transaction that will revoke it.
-    if (std::holds_alternative<contract::Grant>(call)) bytes += 5 * call_bytes;
+    if (std::holds_alternative<contract::Grant>(call)) bytes += 6 * call_bytes;
     const std::optional<Event::Kind> event = event_of(call);
     if (!event) continue;
     switch (*event) {
@@ -51,7 +50,7 @@ inline RateLimiter::Rule work_rule(std::uint64_t ms_per_second) {
         break;
       case Event::Kind::spawned:
         // It is stored as the game's board, as its first generation, and in the sealer's state.
-        bytes += 3 * board_bytes + 2 * call_bytes;
+        bytes += 3 * board_bytes + 4 * call_bytes;
         break;
     }
   }

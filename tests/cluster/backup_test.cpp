@@ -136,9 +136,8 @@ TEST_F(Backup, ARebuildMendsEveryDerivedTableAndKeepsTheOldFile) {
 TEST_F(Backup, ARebuildFromDamagedEntriesChangesNothing) {
   player.play(node, {evolve});
   node.stop();
-  support::tamper(
-      node.data(),
-      "DROP TRIGGER entries_never_change; UPDATE entries SET text = replace(text, 'time ', 'time 1')");
+  support::tamper(node.data(),
+                  "DROP TRIGGER entries_never_change; UPDATE entries SET text = text || '1' WHERE entry = 1");
   const std::string before = support::read(node.data() + "/ledger.db");
   const Finished refused = lifeledgerd({"--data", node.data(), "--rebuild"});
   EXPECT_EQ(refused.status, 1);

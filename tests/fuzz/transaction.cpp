@@ -4,6 +4,7 @@
 
 #include "contract/state_view.hpp"
 #include "ledger/format/naming.hpp"
+#include "ledger/format/quick_read.hpp"
 #include "ledger/format/wire.hpp"
 #include "ledger/state/record.hpp"
 #include "tests/fuzz/target.hpp"
@@ -49,6 +50,8 @@ void check(const SignedTransaction& transaction) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const auto json = parse_json(text_of(data, size));
+  if (const auto quick = quick_read_transaction(text_of(data, size)))
+    invariant(json && transaction_from_json(*json).value() == *quick, "both readers agree");
   if (!json) return 0;
   if (const auto transaction = transaction_from_json(*json)) {
     check(*transaction);

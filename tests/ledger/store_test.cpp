@@ -261,6 +261,23 @@ TEST(WaitingRows, AreThereForWhateverReadsOrCommitsThem) {
   EXPECT_EQ(sound_rows(), 194U);
 }
 
+TEST_F(Store, HashesReadBackHoweverCommitsAndRollbacksCutTheirRows) {
+  std::vector<Hash> leaves{leaf_hash(forge.genesis.text())};
+  for (std::uint64_t count = 1; leaves.size() < 300; count += 3) {
+    Player undone = player;
+    for (std::uint64_t i = 0; i < count; ++i) ASSERT_TRUE(submit(undone.next(calls_from("evolve infinite"))));
+    writer->roll_back();
+    for (std::uint64_t i = 0; i < count; ++i) ASSERT_TRUE(submit(player.next(calls_from("evolve 0"))));
+    while (leaves.size() < writer->size())
+      leaves.push_back(leaf_hash(writer->log().entry_text(leaves.size()).value()));
+    commit();
+    writer.emplace(path);
+    EXPECT_TRUE(writer->root_at(leaves.size() - 1) == root_of(std::span(leaves).first(leaves.size() - 1)));
+  }
+  writer.reset();
+  EXPECT_EQ(audited(), "ok");
+}
+
 TEST_F(Store, TriggersKeepEntriesAppendOnly) {
   play_and_close();
   for (const char* sql : {"UPDATE entries SET text = '' WHERE entry = 1", "DELETE FROM entries",
@@ -288,7 +305,8 @@ TEST_F(Store, OpensOnlyIfTheCheckpointFitsTheKeyAndTheTree) {
   for (const auto& [sql, verdict] : {
            std::pair("UPDATE checkpoint SET note = replace(note, char(10) || 2 || char(10), '\n1\n')",
                      "bad_checkpoint"),
-           std::pair("UPDATE hashes SET hash = zeroblob(32) WHERE position = 1", "root_mismatch"),
+           std::pair("UPDATE hashes SET hash = zeroblob(64)", "root_mismatch"),
+           std::pair("UPDATE hashes SET hash = CAST(hash || zeroblob(32) AS BLOB)", "root_mismatch"),
            std::pair("INSERT INTO entries VALUES (2, 'unsigned')", "root_mismatch"),
            std::pair("INSERT INTO hashes VALUES (1, 0, zeroblob(32))", "root_mismatch"),
            std::pair("DROP TRIGGER entries_never_leave", "state_mismatch"),

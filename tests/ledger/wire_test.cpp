@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ledger/audit/audit.hpp"
+#include "ledger/format/quick_read.hpp"
 #include "ledger/log/proof.hpp"
 #include "ledger/log/tile_folder.hpp"
 #include "ledger/store/writer.hpp"
@@ -132,6 +133,39 @@ TEST(Wire, ReadsOnlyStrictTransactions) {
   }
   for (const auto& [from, to] : table)
     EXPECT_EQ(outcome_of(read_transaction(edited(text, from, to))), "malformed") << to.substr(0, 80);
+}
+
+TEST(Wire, TheQuickReaderAgreesWithTheFullOneOrGivesNothing) {
+  const std::string hex(64, 'a');
+  SignedTransaction transaction = Player(1, Hash{}).sign(calls_from(
+      "evolve 4; evolve infinite; expect 0 1; expect infinite 2 " + hex + "; give_life 2 3 5; claim " + hex));
+  EXPECT_TRUE(quick_read_transaction(to_json(transaction).dump(1)) == transaction);
+  transaction.body.signer = PublicKey{};
+  transaction.body.expires_ms = 10;
+  const std::string text = dump(to_json(transaction));
+  EXPECT_TRUE(quick_read_transaction(text) == transaction);
+
+  const auto expect_agreement = [](const std::string& changed) {
+    const auto quick = quick_read_transaction(changed);
+    EXPECT_TRUE(!quick || (read_transaction(changed) && *read_transaction(changed) == *quick)) << changed;
+  };
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    expect_agreement(text.substr(0, at));
+    expect_agreement(std::string(text).erase(at, 1));
+    for (const char mark : std::string_view(" \f\"\\,:[]{}09-.eA\0", 17)) {
+      expect_agreement(std::string(text).insert(at, 1, mark));
+      expect_agreement(std::string(text).replace(at, 1, 1, mark));
+    }
+  }
+
+  const std::string batch = R"({"transactions": [)" + text + ", " + text + "]}\n";
+  EXPECT_TRUE(quick_read_batch(batch, 2) == std::vector(2, transaction));
+  for (const std::string& other :
+       {batch + "x", edited(batch, "]}\n", ",]}"), edited(batch, "]}\n", R"(],"a":1})")})
+    EXPECT_FALSE(quick_read_batch(other, 3)) << other;
+  EXPECT_FALSE(quick_read_batch(batch, 1));
+  transaction.body.calls = calls_from("65*evolve 0");
+  EXPECT_FALSE(quick_read_transaction(dump(to_json(transaction))));
 }
 
 TEST(Wire, EveryCodeHasItsStatusAndSurvivesTheTrip) {

@@ -133,7 +133,7 @@ TEST(Work, OfPackingABundleIsDoneOnce) {
   const auto packed = [&] { return exchange(node.port(), "GET", bundle, "Accept-Encoding: gzip\r\n").body; };
   EXPECT_TRUE(client::gunzip(packed(), whole.size()) == whole);
   // To pack it again, the node would have to read these.
-  support::tamper(node.data(), "DELETE FROM hashes WHERE level = 0 AND position = 7");
+  support::tamper(node.data(), "DELETE FROM hashes WHERE level = 0 AND position = 16");
   EXPECT_TRUE(client::gunzip(packed(), whole.size()) == whole);
   EXPECT_EQ(exchange(node.port(), "GET", bundle).status(), 503);
 }

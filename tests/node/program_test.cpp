@@ -105,7 +105,7 @@ TEST(Program, ChecksTheTreeAtStartAndEverythingWithAudit) {
   expect_no_start(node.data(), {"--audit"}, 1, "state_mismatch");
   node.restart({});
   node.stop();
-  tamper(node.data(), "UPDATE hashes SET hash = zeroblob(32) WHERE position = 1");
+  tamper(node.data(), "UPDATE hashes SET hash = zeroblob(length(hash))");
   expect_no_start(node.data(), {}, 2, "ledger.db is damaged");
   expect_no_start(node.data(), {}, 2, "`lifeledgerd --data " + node.data() + " --rebuild`");
   tamper(node.data(), "PRAGMA user_version = 4");
