@@ -12,6 +12,8 @@ namespace ledger {
 
 /// The request header in which a client sends the newest checkpoint that it has seen, in base64.
 inline constexpr const char* checkpoint_header = "lifeledger-checkpoint";
+/// How often `/v1/proofs` takes `?read=`.
+inline constexpr std::size_t reads_per_request = 8;
 
 [[nodiscard]] Json to_json(GameId game);
 /// Rows are JSON numbers if the board is at most 53 cells wide, and decimal strings otherwise.

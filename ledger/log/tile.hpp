@@ -39,6 +39,14 @@ struct Tile {
     return {level, index, std::min(items - index * full_width, full_width)};
   }
 
+  /// The hash tiles on the right edge of a tree of `size` entries.
+  [[nodiscard]] static std::vector<Tile> last_of_each_level(std::uint64_t size) {
+    std::vector<Tile> tiles;
+    for (int level = 0; items_at(level, size) > 0; ++level)
+      tiles.push_back(in_tree(level, (items_at(level, size) - 1) / full_width, size));
+    return tiles;
+  }
+
   /// Accepts only the exact form that `path` returns.
   [[nodiscard]] static std::optional<Tile> parse(std::string_view path) {
     const std::size_t partial = path.find(".p/");

@@ -40,6 +40,7 @@ class TileTree {
 
   /// These require their argument to be within the tree.
   [[nodiscard]] Frontier frontier(std::uint64_t size) { return {reader(), 0, size}; }
+  [[nodiscard]] Hash subtree(int height, std::uint64_t position);
   [[nodiscard]] Hash leaf(std::uint64_t index) { return subtree(0, index); }
   [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return prove(index, head_.size); }
 
@@ -65,7 +66,6 @@ class TileTree {
 
   /// The reference is valid until another tile of that level is read.
   const std::vector<Hash>& tile(int level, std::uint64_t index);
-  Hash subtree(int height, std::uint64_t position);
 
   SubtreeReader reader() {
     return [this](int height, std::uint64_t position) { return subtree(height, position); };

@@ -30,9 +30,10 @@ class Router {
     routes_.push_back({"GET", std::move(pattern), std::move(parameters), std::move(handler)});
   }
   void get(std::string pattern, Handler handler) { get(std::move(pattern), {}, std::move(handler)); }
-  void post(std::string pattern, Handler handler) {
-    routes_.push_back({"POST", std::move(pattern), {}, std::move(handler)});
+  void post(std::string pattern, std::vector<std::string> parameters, Handler handler) {
+    routes_.push_back({"POST", std::move(pattern), std::move(parameters), std::move(handler)});
   }
+  void post(std::string pattern, Handler handler) { post(std::move(pattern), {}, std::move(handler)); }
 
   /// Sets a handler for unknown paths. It gets the 404 response, and may return another.
   void otherwise(std::function<Response(const Request&, Response)> handler) {

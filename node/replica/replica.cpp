@@ -9,7 +9,7 @@
 
 #include "client/api/http.hpp"
 #include "client/api/remote_log.hpp"
-#include "client/api/session.hpp"
+#include "client/api/replies.hpp"
 #include "node/core/logging.hpp"
 #include "node/core/role.hpp"
 #include "node/core/threads.hpp"

@@ -145,8 +145,8 @@ Json standing_of(const Entrant& entrant, const ScoreReader& reader) {
                           entrant.lifespan && !copy_of ? Json(reader.rank(ranking, place)) : Json(), "ranked",
                           reader.ranked(ranking));
   };
-  for (const std::uint64_t max_cells : client::lab::class_max_cells) {
-    if (entrant.cells > max_cells) continue;
+  for (const std::uint64_t max_cells : classes_of(entrant.cells)) {
+    if (max_cells == open_class) continue;
     classes.push_back(in_class(max_cells));
     classes.back()["max_cells"] = max_cells;
   }

@@ -62,6 +62,15 @@ template <typename Route>
   };
 }
 
+/// The same for a route that gives receipts. If the request asks for them, it adds their `proofs`.
+[[nodiscard]] Router::Handler with_proofs(const Services& services,
+                                          Response (*write)(const Services&, const Request&));
+
+/// The node's own policy, or else the one that came with the seal that it copied.
+[[nodiscard]] inline std::optional<std::string> offered_policy(const Services& services) {
+  return services.seals.has_policy() ? services.seals.policy().text() : services.seals.published().policy();
+}
+
 /// The text of node/routes/openapi.json.
 [[nodiscard]] std::string_view openapi_description();
 

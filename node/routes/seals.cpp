@@ -22,8 +22,7 @@ Response get_seal(const Services& services, const Request& /*request*/) {
 }
 
 Response get_policy(const Services& services, const Request& /*request*/) {
-  if (services.seals.has_policy()) return text_response(services.seals.policy().text());
-  return text_response(found(services.seals.published().policy(), "policy here"));
+  return text_response(found(offered_policy(services), "policy here"));
 }
 
 Response get_next_seal(const Services& services, const Request& request) {

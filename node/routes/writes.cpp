@@ -194,8 +194,8 @@ Response post_simulation(const Services& services, const Request& request) {
 }  // namespace
 
 void add_write_routes(Router& router, const Services& services) {
-  router.post("/v1/transactions", with_damage_alarm(services, post_transaction));
-  router.post("/v1/transactions/batch", with_damage_alarm(services, post_batch));
+  router.post("/v1/transactions", {"seen", "with"}, with_proofs(services, post_transaction));
+  router.post("/v1/transactions/batch", {"seen", "with"}, with_proofs(services, post_batch));
   router.post("/v1/simulate", with_damage_alarm(services, post_simulation));
 }
 

@@ -145,6 +145,8 @@ class Subject {
                                       const Json& parameter) const {
     if (name == "game") return "infinite";
     if (name == "records") return "token+2,game+9";
+    if (name == "with") return "entries,records,tiles,policy";
+    if (name == "read") return "/v1/games/0";
     if (name == "entries") return "1,0:0,99";
     if (name == "start" && pattern.starts_with("/v1/names")) return "z";
     if (name == "rule") return "B/S";
