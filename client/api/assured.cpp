@@ -33,43 +33,39 @@ auto with_retries(SealedState& state, const Read& read) {
       return read();
     } catch (const Contradiction& error) {
       if (attempt == tries)
-        throw false_answer(state.session().http().url(), fmt::format("contradicts itself: {}", error.what()));
+        throw false_answer(state.session().url(), fmt::format("contradicts itself: {}", error.what()));
       std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
     }
   }
 }
 
 /// Whether the entries since the seal can explain the balances that the node showed.
-bool is_explained_by_log(SealedState& state, const Account& account, const AssuredAccount& shown) {
+bool is_explained_by_log(Answer& answer, const Account& account, const AssuredAccount& shown) {
   const contract::Holdings now = holdings_of(shown.json);
-  const auto entries = state.entries_since(shown.assurance.support.size);
+  const auto entries = answer.entries_since(shown.assurance.support.size);
   if (!entries) return now.nonce >= shown.sealed.nonce && now.games >= shown.sealed.games;
-  BalanceTracker tracker(account, shown.sealed, state.session().parameters());
+  BalanceTracker tracker(account, shown.sealed, answer.session().parameters());
   return std::ranges::any_of(*entries, [&](const ledger::Entry& entry) {
     return tracker.add(entry.transaction.body) && (now == shown.sealed || tracker.allows(now));
   });
 }
 
 AssuredAccount read_account(SealedState& state, const Account& account, std::uint64_t tokens) {
-  // Fetch the proof first, so that the other answers are at least as new.
-  const auto proof = state.prove(Subject::of<records::Accounts>(account));
   const std::string path = "/v1/accounts/" + account.hex();
-  AssuredAccount shown{state.session().get(path)};
-  std::vector<Subject> subjects;
-  for (const Json& token : state.session().list(path + "/tokens?unused=true", "tokens", tokens))
-    subjects.push_back(
-        Subject::of<records::Tokens>(shown.lowest_unused.emplace_back(number_of(token, "token"))));
-  const auto token_proofs =
-      proof.and_then([&](const StateProof& /*account's*/) { return state.prove_all(subjects); });
-  if (!token_proofs) {
-    shown.assurance.reason = token_proofs.error();
+  const List unused{path + "/tokens?unused=true", "tokens", tokens};
+  Answer answer = state.ask({.reads = {path, unused.page()}, .with_records = true});
+  const auto proof = state.prove(answer, Subject::of<records::Accounts>(account));
+  AssuredAccount shown{answer.get(path)};
+  for (const Json& token : answer.items(unused)) shown.lowest_unused.push_back(number_of(token, "token"));
+  if (!proof) {
+    shown.assurance.reason = proof.error();
     return shown;
   }
 
   shown.sealed = proof->holdings();
   shown.assurance = {Status::proved, state.support(proof->seal)};
   const auto require_change = [&](const std::string& what, const StateProof& against) {
-    if (shown.assurance.status != Status::newer && !is_explained_by_log(state, account, shown))
+    if (shown.assurance.status != Status::newer && !is_explained_by_log(answer, account, shown))
       throw Contradiction(what, against);
     shown.assurance.status = Status::newer;
   };
@@ -77,15 +73,16 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
     require_change('"' + ledger::record_line<records::Accounts>(account, now) + '"', *proof);
   if (std::ranges::adjacent_find(shown.lowest_unused, std::greater_equal()) != shown.lowest_unused.end())
     throw Contradiction("its tokens out of order", *proof);
-  if (subjects.size() != std::min(tokens, shown.sealed.unused_tokens))
-    require_change("a list of " + ledger::counted(subjects.size(), "unused token"), *proof);
+  if (shown.lowest_unused.size() != std::min(tokens, shown.sealed.unused_tokens))
+    require_change("a list of " + ledger::counted(shown.lowest_unused.size(), "unused token"), *proof);
 
   SealSupport weakest = shown.assurance.support;
-  for (std::size_t i = 0; i < subjects.size(); ++i) {
-    const StateProof& of_token = (*token_proofs)[i];
-    if (of_token.record() != ledger::record_line<records::Tokens>(shown.lowest_unused[i], {account}))
-      require_change(subjects[i].text + " as this account's, and unused", of_token);
-    if (of_token.seal != proof->seal) weakest = weaker_of(weakest, state.support(of_token.seal));
+  for (const TokenId token : shown.lowest_unused) {
+    const auto of_token = state.prove(answer, Subject::of<records::Tokens>(token));
+    if (!of_token) return {shown.json, shown.lowest_unused, {}, {.reason = of_token.error()}};
+    if (of_token->record() != ledger::record_line<records::Tokens>(token, {account}))
+      require_change(of_token->about.text + " as this account's, and unused", *of_token);
+    if (of_token->seal != proof->seal) weakest = weaker_of(weakest, state.support(of_token->seal));
   }
   shown.assurance.support = weakest;
   return shown;
@@ -96,10 +93,10 @@ std::optional<ledger::GameSummary> sealed_game(const StateProof& proof) {
                         : std::nullopt;
 }
 
-Generation ask_for_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number,
-                              const StateProof& proof) {
+Generation generation_beside(Answer& answer, GameId game, std::optional<std::uint64_t> number,
+                             const StateProof& proof) {
   try {
-    return state.session().generation(game, number);
+    return generation_in(answer, game, number);
   } catch (const Distrust&) {
     throw;
   } catch (const Refused&) {
@@ -113,9 +110,12 @@ Generation ask_for_generation(SealedState& state, GameId game, std::optional<std
 // The board is already verified against the signed log. The seal also proves the rule, and whether the board
 // was the newest.
 AssuredGeneration read_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number) {
-  const auto proof = state.prove(Subject::of<records::Games>(game));
-  if (!proof) return {state.session().generation(game, number), {.reason = proof.error()}};
-  const Generation shown = ask_for_generation(state, game, number, *proof);
+  Question question = generation_question(game, number);
+  question.record = Subject::of<records::Games>(game);
+  Answer answer = state.ask(question);
+  const auto proof = state.prove(answer, *question.record);
+  if (!proof) return {generation_in(answer, game, number), {.reason = proof.error()}};
+  const Generation shown = generation_beside(answer, game, number, *proof);
 
   const std::optional<ledger::GameSummary> sealed = sealed_game(*proof);
   const auto as = [&](Status status) {
@@ -131,22 +131,21 @@ AssuredGeneration read_generation(SealedState& state, GameId game, std::optional
                       *proof);
 }
 
-/// Checks the rows of a list of games against their proofs, which were fetched after the list.
+/// Checks the rows of a list of games against their proofs.
 class GameRows {
  public:
-  GameRows(SealedState& state, std::uint64_t size_before) : state_(state), size_before_(size_before) {}
+  GameRows(SealedState& state, Answer& answer) : state_(state), answer_(answer) {}
 
-  Assurance assure(Json& row, const StateProof& proof) {
-    const std::optional<ledger::GameSummary> sealed = sealed_game(proof);
-    if (sealed && number_of(row, "generation") < sealed->generation && proof.seal.head.size > size_before_) {
-      row = state_.session().get(fmt::format("/v1/games/{}", number_of(row, "game")));
-      since_.clear();
-    }
+  /// Requires the row to be from the answer's current page.
+  Assurance assure(const Json& row) {
     const GameId id = contract::creator_game(number_of(row, "game"));
+    const auto proved = state_.prove(answer_, Subject::of<records::Games>(id));
+    if (!proved) return {.reason = proved.error()};
+    const StateProof& proof = *proved;
+    const std::optional<ledger::GameSummary> sealed = sealed_game(proof);
     const contract::Game game = game_of(row, state_.session().parameters().dim);
     const ledger::GameSummary shown = ledger::GameSummary::of(game);
-    const bool is_consistent = Subject::of<records::Games>(id) == proof.about &&
-                               number_of(row, "population") == game.board.population() &&
+    const bool is_consistent = number_of(row, "population") == game.board.population() &&
                                text_of(row, "board_hash") == shown.board_hash.hex();
     if (!is_consistent ||
         (shown != sealed && !is_explained_by_log(id, shown, sealed, proof.seal.head.size))) {
@@ -164,39 +163,34 @@ class GameRows {
     if (sealed && (sealed->owner != shown.owner || sealed->rule != shown.rule ||
                    sealed->generation >= shown.generation))
       return false;
-    if (!since_.contains(size)) since_[size] = state_.entries_since(size);
+    if (const std::pair range(size, answer_.log_size()); std::exchange(since_range_, range) != range)
+      since_ = answer_.entries_since(size);
     const auto produced_it = [&](const Event& event) {
       return event.game == id && event.generation == shown.generation && event.board_hash == shown.board_hash;
     };
-    const auto& entries = since_[size];
-    return !entries || std::ranges::any_of(*entries, [&](const ledger::Entry& entry) {
+    return !since_ || std::ranges::any_of(*since_, [&](const ledger::Entry& entry) {
       return std::ranges::any_of(entry.receipt.events, produced_it);
     });
   }
 
   SealedState& state_;
-  std::uint64_t size_before_;
-  /// The entries since each seal, keyed by the seal's size.
-  std::map<std::uint64_t, std::optional<std::vector<ledger::Entry>>> since_;
+  Answer& answer_;
+  /// The entries between a seal and a checkpoint, and the sizes of those two.
+  std::optional<std::vector<ledger::Entry>> since_;
+  std::pair<std::uint64_t, std::uint64_t> since_range_;
   std::optional<ledger::Seal> seal_;
   SealSupport support_;
 };
 
 std::vector<AssuredGame> read_games(SealedState& state, const std::string& path, std::uint64_t count) {
-  constexpr std::size_t proofs_at_once = 1000;
-  GameRows rows(state, state.session().log().checkpoint().size);
+  const List list{path, "games", count};
+  Answer answer = state.ask({.reads = {list.page()}, .with_records = true});
+  GameRows rows(state, answer);
   std::vector<AssuredGame> games;
-  for (Json& row : state.session().list(path, "games", count)) games.push_back({std::move(row)});
-
-  for (std::span rest(games); !rest.empty(); rest = rest.subspan(std::min(rest.size(), proofs_at_once))) {
-    std::vector<Subject> subjects;
-    for (const AssuredGame& game : rest.first(std::min(rest.size(), proofs_at_once)))
-      subjects.push_back(Subject::of<records::Games>(contract::creator_game(number_of(game.json, "game"))));
-    const auto proofs = state.prove_all(subjects);
-    for (std::size_t i = 0; i < subjects.size(); ++i)
-      rest[i].assurance =
-          proofs ? rows.assure(rest[i].json, (*proofs)[i]) : Assurance{.reason = proofs.error()};
-  }
+  answer.visit(list, [&](const Json& row) {
+    games.push_back({row, rows.assure(row)});
+    return true;
+  });
   return games;
 }
 

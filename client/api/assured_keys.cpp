@@ -33,15 +33,20 @@ bool apply_key_changes(contract::KeyList& keys, const ledger::Entry& entry, cons
 }  // namespace
 
 AssuredKeys assured_keys(SealedState& state, const Account& account) {
+  return assured_keys(state, account, state.session().ask(keys_question(state, account)));
+}
+
+AssuredKeys assured_keys(SealedState& state, const Account& account, Answer answer) {
   using namespace std::chrono_literals;
   Session& session = state.session();
   const auto deadline = std::chrono::steady_clock::now() + 3s;
   const std::uint64_t seen = session.log().longest_seen_anywhere().size;
-  const ledger::Subject about = ledger::Subject::of<records::Keys>(account);
-  auto proof = state.prove(about);
+  const Question question = keys_question(state, account);
+  auto proof = state.prove(answer, *question.record);
   while ((!proof || proof->seal.head.size < seen) && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(200ms);
-    proof = state.prove(about);
+    answer = session.ask(question);
+    proof = state.prove(answer, *question.record);
   }
   if (!proof) return reported_keys(session, account, proof.error());
 
@@ -49,8 +54,8 @@ AssuredKeys assured_keys(SealedState& state, const Account& account) {
   AssuredKeys assured{sealed, {Assurance::Status::proved, state.support(proof->seal)}};
   if (proof->seal.head.size >= seen) return assured;
 
-  const auto entries = state.entries_since(proof->seal.head.size);
-  if (!entries || session.log().checkpoint().size < seen) {
+  const auto entries = answer.entries_since(proof->seal.head.size);
+  if (!entries || proof->seal.head.size + entries->size() < seen) {
     return reported_keys(
         session, account,
         fmt::format("its seal covers only {} of {} entries, so the keys may have changed since",
@@ -59,7 +64,7 @@ AssuredKeys assured_keys(SealedState& state, const Account& account) {
   for (const ledger::Entry& entry : *entries) {
     if (entry.transaction.body.sender == account &&
         !apply_key_changes(assured.keys, entry, session.log().lineage().id())) {
-      throw false_answer(session.http().url(),
+      throw false_answer(session.url(),
                          fmt::format("logged entry {}, which none of the account's keys could have signed",
                                      entry.receipt.index));
     }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <sodium.h>
 
-#include "client/api/session.hpp"
+#include "client/api/replies.hpp"
 #include "ledger/base/json_build.hpp"
 
 namespace client {

@@ -39,38 +39,41 @@ Claimant::Claimant(Session& session, const Wallet& wallet, const life::Rule& rul
       memory_(session.log().lineage(), wallet.account, rule, start, salt),
       hash_(contract::sha256({claim_text(wallet.account, memory_.salt(), rule, start)})) {}
 
-bool Claimant::is_claimed_in(std::uint64_t index) {
-  const Result<ledger::Entry> entry = ledger::parse_entry(index, session_.entry_text(index));
+bool Claimant::is_claimed_in(const ledger::Proof& proof) const {
+  const Result<ledger::Entry> entry = ledger::parse_entry(proof.index, *proof.extra);
   // `verify` would reject the proof of an entry with a false signature.
   return entry && ledger::makes_claim(*entry, hash_) &&
          verify(entry->transaction, entry->transaction.body.ledger);
 }
 
-void Claimant::keep_claim(std::uint64_t index) {
-  claim_ = {hash_, index,
-            memory_.save(
-                ledger::ClaimProof{wallet_.account, memory_.salt(), rule_, start_, session_.proof(index)})};
+void Claimant::keep_claim(const ledger::Proof& proof) {
+  claim_ = {hash_, proof.index,
+            memory_.save(ledger::ClaimProof{wallet_.account, memory_.salt(), rule_, start_, proof})};
   ClaimMemory::Progress progress = memory_.progress();
-  progress.entry = index;
+  progress.entry = proof.index;
   memory_.save(progress);
 }
 
-const std::optional<LoggedClaim>& Claimant::find_claim() {
-  const auto consider = [this](std::optional<std::uint64_t> index) {
-    if (index && (!claim_ || *index < claim_->entry) && is_claimed_in(*index)) keep_claim(*index);
+const std::optional<LoggedClaim>& Claimant::find_claim(Answer& answer) {
+  const auto consider = [&](std::optional<std::uint64_t> index) {
+    if (index && (!claim_ || *index < claim_->entry) && is_claimed_in(answer.proof(*index)))
+      keep_claim(answer.proof(*index));
   };
   // A successor may have dropped the remembered entry.
-  if (memory_.progress().entry < session_.log().checkpoint().size) consider(memory_.progress().entry);
-  const std::optional<Json> recorded = session_.get_if_present("/v1/claims/" + hash_.hex());
+  if (memory_.progress().entry < answer.log_size()) consider(memory_.progress().entry);
+  const std::optional<Json> recorded = answer.get_if_present(claim_question().reads.front());
   consider(recorded ? number_if_any(*recorded, "entry") : std::nullopt);
   return claim_;
 }
 
-OrProblem<LoggedClaim> Claimant::make_claim() {
+OrProblem<LoggedClaim> Claimant::make_claim(std::uint64_t nonce) {
   std::vector<Call> calls{contract::Claim{hash_}};
-  return sign_and_submit(session_, wallet_, calls, {}).map([this](const ledger::Receipt& receipt) {
+  const SigningOptions signing{.nonce = nonce, .on_nonce = [&](std::uint64_t used) { nonce = used; }};
+  return sign_and_submit(session_, wallet_, calls, signing).map([&](const ledger::Receipt& receipt) {
+    nonce_after_claim_ = nonce + 1;
     // Anyone may have posted the same hash first, and then that entry counts.
-    if (!find_claim() || receipt.index < claim_->entry) keep_claim(receipt.index);
+    Answer answer = session_.ask(claim_question());
+    if (!find_claim(answer) || receipt.index < claim_->entry) keep_claim(answer.proof(receipt.index));
     return *claim_;
   });
 }
@@ -92,7 +95,7 @@ std::optional<ledger::Receipt> Claimant::unreported_spawn() {
 std::optional<ledger::Receipt> Claimant::own_spawn() {
   const auto spawned_in = [this](std::optional<std::uint64_t> index) -> std::optional<ledger::Receipt> {
     if (!index) return std::nullopt;
-    const Result<ledger::Entry> entry = ledger::parse_entry(*index, session_.entry_text(*index));
+    const Result<ledger::Entry> entry = ledger::parse_entry(*index, Answer(session_).entry_text(*index));
     if (!entry || !is_own_spawn(*entry) || entry->receipt.events.empty()) return std::nullopt;
     return entry->receipt;
   };
@@ -102,7 +105,8 @@ std::optional<ledger::Receipt> Claimant::own_spawn() {
   }
   // Another device may have spawned it, from the claim file.
   constexpr std::uint64_t recent_games = 100;
-  for (const Json& game : session_.list("/v1/games?owner=" + wallet_.account.hex(), "games", recent_games)) {
+  for (const Json& game :
+       Answer(session_).items({"/v1/games?owner=" + wallet_.account.hex(), "games", recent_games})) {
     if (number_if_any(game, "found") == claim_.value().entry) return spawned_in(number_of(game, "entry"));
   }
   return std::nullopt;
@@ -112,14 +116,15 @@ std::uint64_t Claimant::first_nonce() {
   const ClaimMemory::Progress& progress = memory_.progress();
   if (progress.nonce && progress.ledger_id == session_.log().lineage().id()) return *progress.nonce;
   // A successor may have dropped some of the account's moves.
-  return std::min(next_nonce(session_, wallet_.account), progress.nonce.value_or(limits::max_number));
+  return std::min(nonce_after_claim_ ? *nonce_after_claim_ : next_nonce(session_, wallet_.account),
+                  progress.nonce.value_or(limits::max_number));
 }
 
 void Claimant::keep_nonce(std::uint64_t nonce) {
   ClaimMemory::Progress progress = memory_.progress();
   if (progress.nonce == nonce && progress.ledger_id == session_.log().lineage().id()) return;
   // Later commands keep to this nonce, so one that is too high would block them at every node.
-  if (nonce > 0 && !entry_with_nonce(session_, wallet_.account, nonce - 1))
+  if (nonce > 0 && nonce != nonce_after_claim_ && !entry_with_nonce(session_, wallet_.account, nonce - 1))
     throw IoError("the node says that your next nonce is {}, but shows no move with the one before it",
                   nonce);
   progress.nonce = nonce;
@@ -127,16 +132,17 @@ void Claimant::keep_nonce(std::uint64_t nonce) {
   memory_.save(progress);
 }
 
-bool Claimant::is_too_late() {
-  if (own_spawn()) return true;
+bool Claimant::are_rows_taken() {
   // The node has the claim's entry, so a game that it does not have yet came later.
   const Hash rows = contract::hash_of(start_);
-  const std::optional<Json> game = session_.get_if_present("/v1/starts/" + rows.hex());
+  const std::string path = "/v1/starts/" + rows.hex();
+  Answer answer = session_.ask({.reads = {path}, .with_entries = true});
+  const std::optional<Json> game = answer.get_if_present(path);
   if (!game) return false;
   const std::uint64_t index = number_of(*game, "entry");
   // Game 0 is in the genesis.
   if (index == 0) return contract::genesis_state(start_.width()).starts.contains(rows);
-  const Result<ledger::Entry> entry = ledger::parse_entry(index, session_.entry_text(index));
+  const Result<ledger::Entry> entry = ledger::parse_entry(index, answer.entry_text(index));
   const auto has_rows = [&](const Event& event) {
     return event.kind == Event::Kind::spawned && event.board_hash == rows;
   };
@@ -160,8 +166,8 @@ OrProblem<ledger::Receipt> Claimant::spawn() {
     if (outcome || !outcome.error().is(Code::duplicate_game)) return outcome;
     if (const auto receipt = unreported_spawn()) return *receipt;
 
-    if (tried.size() == 1 && is_too_late()) {
-      const std::optional<ledger::Receipt> own = own_spawn();
+    const std::optional<ledger::Receipt> own = tried.size() == 1 ? own_spawn() : std::nullopt;
+    if (own || (tried.size() == 1 && are_rows_taken())) {
       if (own && own->index != memory_.progress().spawned) return *own;
       if (own) {
         outcome.error().detail = fmt::format("you have already spawned this start, as game {}",

@@ -82,7 +82,7 @@ class Http::Engine {
 
   /// A POST if there is a body. Returns the status, also when `receive` ended the reply.
   int exchange(const std::string& path, const std::string* body, const Headers& headers,
-               const Receiver& receive) {
+               const Receiver& receive, std::optional<std::chrono::milliseconds> timeout = {}) {
     std::unique_ptr<curl_slist, void (*)(curl_slist*)> lines(curl_slist_append(nullptr, "Expect:"),
                                                              curl_slist_free_all);
     for (const auto& [name, value] : headers) {
@@ -99,7 +99,8 @@ class Http::Engine {
     call_ = {.path = path,
              .is_post = body != nullptr,
              .receive = &receive,
-             .deadline = Clock::now() + 2 * options_.timeout};
+             .timeout = timeout.value_or(options_.timeout)};
+    call_.deadline = Clock::now() + 2 * call_.timeout;
 
     const CURLcode code = perform();
     if (call_.exception) std::rethrow_exception(call_.exception);
@@ -109,15 +110,16 @@ class Http::Engine {
     return status();
   }
 
-  Reply fetch(const std::string& path, const std::string* sent, std::size_t max_bytes, Headers headers) {
+  Reply fetch(const std::string& path, const std::string* sent, std::size_t max_bytes, Headers headers,
+              std::optional<std::chrono::milliseconds> timeout = {}) {
     headers.emplace_back("Accept-Encoding", "gzip");
     std::string body;
-    const int code =
-        exchange(path, sent, headers, [&](std::string_view piece) -> std::optional<Clock::duration> {
-          if (piece.size() > max_bytes - body.size()) return std::nullopt;
-          body += piece;
-          return Clock::duration(std::chrono::seconds(1)) * piece.size() / slowest_bytes_per_second;
-        });
+    const auto receive = [&](std::string_view piece) -> std::optional<Clock::duration> {
+      if (piece.size() > max_bytes - body.size()) return std::nullopt;
+      body += piece;
+      return Clock::duration(std::chrono::seconds(1)) * piece.size() / slowest_bytes_per_second;
+    };
+    const int code = exchange(path, sent, headers, receive, timeout);
     std::optional<std::string> whole = call_.ended ? std::nullopt : decompress(std::move(body), max_bytes);
     if (!whole) fail(fmt::format("the reply is longer than the limit of {} bytes", max_bytes));
     return {code, std::move(*whole),
@@ -143,6 +145,7 @@ class Http::Engine {
     std::string path;
     bool is_post = false;
     const Receiver* receive = nullptr;
+    std::chrono::milliseconds timeout{};
     Clock::time_point deadline;
     bool was_sent = false;
     std::size_t header_bytes = 0;
@@ -195,7 +198,7 @@ class Http::Engine {
     Call& call = self.call_;
     try {
       if (const std::optional<Clock::duration> earned = (*call.receive)({data, size})) {
-        call.deadline = std::min(call.deadline + *earned, Clock::now() + 2 * self.options_.timeout);
+        call.deadline = std::min(call.deadline + *earned, Clock::now() + 2 * call.timeout);
         return size;
       }
     } catch (...) {
@@ -219,12 +222,13 @@ class Http::Engine {
       if (const CURLMsg* done = curl_multi_info_read(multi_.get(), &unused)) return done->data.result;
       if (active_sockets > 0) last_activity = Clock::now();
       const auto left = std::chrono::ceil<std::chrono::milliseconds>(
-          std::min(call_.deadline, last_activity + options_.timeout) - Clock::now());
+          std::min(call_.deadline, last_activity + call_.timeout) - Clock::now());
       if (left.count() <= 0) {
         fail(call_.was_sent ? "the reply did not come in time"
              : address_.uses_tls()
                  ? "no TLS connection was made in time. If it serves plain HTTP, write http://"
-                 : "no connection was made in time");
+                 : "no connection was made in time",
+             NoReply::Cause::timed_out);
       }
       curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(left.count()), &active_sockets);
     }
@@ -257,7 +261,7 @@ class Http::Engine {
     fail(fmt::format("its Content-Encoding is {:.40}, and only gzip was asked for",
                      ledger::printable(encoding)));
   } catch (const ledger::BadInput& damage) {
-    fail(damage.what());
+    fail(damage.what(), NoReply::Cause::hung_up);
   }
 
   /// libcurl's own message may quote a bad proxy address, password included, so those cases leave it out.
@@ -322,26 +326,41 @@ Http::Reply Http::get(const std::string& path, std::size_t max_bytes, const Head
   return engine_->fetch(path, nullptr, max_bytes, headers);
 }
 
-Http::Reply Http::get_patiently(const std::string& path, std::size_t max_bytes,
-                                std::initializer_list<int> busy) {
+Http::Reply Http::read(const std::string& path, const Read& how) {
   using namespace std::chrono_literals;
   using Clock = Engine::Clock;
   const Clock::time_point deadline = Clock::now() + 3 * engine_->options().timeout;
-  for (Clock::duration backoff = 250ms;; backoff = std::min<Clock::duration>(2 * backoff, 2s)) {
-    Reply reply = get(path, max_bytes);
-    const std::chrono::seconds asked(
-        std::min<std::uint64_t>(ledger::parse_number(engine_->header("Retry-After")).value_or(0), 3600));
-    const Clock::time_point again = Clock::now() + std::max<Clock::duration>(asked, backoff);
-    if (std::ranges::count(busy, reply.status) == 0 || again > deadline) return reply;
+  int retries = engine_->options().retries;
+  for (Clock::duration backoff = 100ms;; backoff = std::min<Clock::duration>(2 * backoff, 2s)) {
+    Clock::time_point again;
+    try {
+      Reply reply = how.json ? post(path, *how.json) : get(path, how.max_bytes);
+      const std::chrono::seconds asked(
+          std::min<std::uint64_t>(ledger::parse_number(engine_->header("Retry-After")).value_or(0), 3600));
+      again = Clock::now() + std::max<Clock::duration>(asked, backoff);
+      const bool is_outage = reply.status >= 502 && reply.status <= 504;
+      if (reply.status == 429 || (is_outage && how.waits_out_outage)) {
+        if (again > deadline) return reply;
+      } else {
+        const bool is_lost = is_outage || (reply.status == 200 && how.is_whole && !how.is_whole(reply.body));
+        if (!is_lost || retries-- == 0 || asked > engine_->options().timeout) return reply;
+      }
+    } catch (const NoReply& silence) {
+      const bool is_lost =
+          silence.cause == NoReply::Cause::hung_up || silence.cause == NoReply::Cause::timed_out;
+      if (!is_lost || retries-- == 0) throw;
+      again = Clock::now() + backoff;
+    }
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any().wait_until(lock, engine_->options().stop, again, [] { return false; });
   }
 }
 
-Http::Reply Http::post(const std::string& path, const std::string& json, Headers headers) {
+Http::Reply Http::post(const std::string& path, const std::string& json, Headers headers,
+                       std::optional<std::chrono::milliseconds> timeout) {
   headers.emplace_back("Content-Type", "application/json");
-  return engine_->fetch(path, &json, ledger::limits::reply_bytes, std::move(headers));
+  return engine_->fetch(path, &json, ledger::limits::reply_bytes, std::move(headers), timeout);
 }
 
 Http::Reply Http::post_text(const std::string& path, const std::string& text, Headers headers) {

@@ -2,8 +2,8 @@
 
 #include <chrono>
 #include <functional>
-#include <initializer_list>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -16,7 +16,7 @@ namespace client {
 
 /// No complete reply came. The server may still have acted on the request.
 struct NoReply : ledger::IoError {
-  enum class Cause { no_connection, untrusted_certificate, hung_up, other };
+  enum class Cause { no_connection, untrusted_certificate, hung_up, timed_out, other };
 
   NoReply(Cause why, const std::string& message) : IoError(message), cause(why) {}
   Cause cause;
@@ -26,7 +26,7 @@ struct NoReply : ledger::IoError {
 enum class ProxyUse { from_environment, none };
 
 /// One kept-alive connection, for one thread at a time. Every reply is limited in size and time, and
-/// certificates are verified. A POST is never sent twice.
+/// certificates are verified. Only `read` repeats a POST.
 class Http {
  public:
   struct Options {
@@ -39,7 +39,12 @@ class Http {
     /// A stop makes the current call and all later ones fail.
     std::stop_token stop;
     ProxyUse proxy_use = ProxyUse::from_environment;
+    /// How often `read` asks again for a lost reply. A job that has a retry loop of its own leaves it at 0.
+    int retries = 0;
   };
+
+  /// The `retries` of a command, which would otherwise end.
+  static constexpr int command_retries = 3;
 
   using Headers = std::vector<std::pair<std::string, std::string>>;
 
@@ -65,11 +70,21 @@ class Http {
   /// except a redirect or a demand for a password.
   [[nodiscard]] Reply get(const std::string& path, std::size_t max_bytes = ledger::limits::reply_bytes,
                           const Headers& headers = {});
-  /// Retries while the status is one of `busy`, obeying `Retry-After`, for up to three time-outs.
-  [[nodiscard]] Reply get_patiently(const std::string& path,
-                                    std::size_t max_bytes = ledger::limits::reply_bytes,
-                                    std::initializer_list<int> busy = {429});
-  [[nodiscard]] Reply post(const std::string& path, const std::string& json, Headers headers = {});
+  struct Read {
+    std::size_t max_bytes = ledger::limits::reply_bytes;
+    /// Whether 502, 503 and 504 are waited out like 429.
+    bool waits_out_outage = false;
+    /// Makes it a POST, which must change nothing.
+    std::optional<std::string> json;
+    /// Tells whether a 200 reply is complete, since a server need not state its length.
+    std::function<bool(const std::string& body)> is_whole;
+  };
+  /// Asks again if the reply is cut off, is late, or is a 502, 503 or 504. After a 429 it asks again for up
+  /// to three time-outs. It obeys `Retry-After`.
+  [[nodiscard]] Reply read(const std::string& path, const Read& how);
+  /// A `timeout` replaces the usual one.
+  [[nodiscard]] Reply post(const std::string& path, const std::string& json, Headers headers = {},
+                           std::optional<std::chrono::milliseconds> timeout = {});
   /// For signed notes. The reply must be short.
   [[nodiscard]] Reply post_text(const std::string& path, const std::string& text, Headers headers = {});
 

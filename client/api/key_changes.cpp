@@ -60,12 +60,13 @@ class KeyChange {
   KeyChange(Session& session, Account sender, SignFor sign_for, Signed when, std::uint64_t nonce_step = 1)
       : session_(session), sender_(sender), sign_for_(std::move(sign_for)), when_(when), runs_(nonce_step) {}
 
-  OrProblem<ledger::Receipt> land() {
+  OrProblem<ledger::Receipt> land(std::uint64_t nonce) {
+    runs_.set_known(nonce);
     const auto deadline = Clock::now() + min_lifetime;
     auto last_answer = Clock::now();
     for (std::optional<Problem> previous;;) {
-      const std::optional<Problem> refusal = attempt(previous && previous->is(Code::bad_nonce));
-      if (!refusal) return confirmed_receipt(session_, *landed_, receipt_, when_);
+      const std::optional<Problem> refusal = attempt(!previous || previous->is(Code::bad_nonce));
+      if (!refusal) return confirmed_receipt(session_, *landed_, receipt_, proofs_, when_);
 
       std::chrono::milliseconds wait = wait_asked_by(*refusal);
       if (refusal->is(Code::bad_nonce) && refusal->expected &&
@@ -125,9 +126,9 @@ class KeyChange {
     const auto json_of = [](const ledger::SignedTransaction& transaction) {
       return ledger::to_json(transaction);
     };
-    const OrProblem<Json> reply = session_.read_reply(session_.http().post(
-        "/v1/transactions/batch",
-        ledger::dump(ledger::object("transactions", ledger::array_of(run, json_of))), headers_));
+    const OrProblem<Json> reply =
+        session_.post_moves("/v1/transactions/batch",
+                            ledger::dump(ledger::object("transactions", ledger::array_of(run, json_of))));
     if (!reply) return noted(reply.error());
     const Json& results = list_of(*reply, "results");
     if (results.size() != run.size()) throw IoError("the node's reply has no proper \"results\"");
@@ -143,6 +144,7 @@ class KeyChange {
         if (!verified) return verified.error();
         landed_ = std::move(*verified);
         receipt_ = results[i];
+        proofs_ = proofs_in(*reply);
         return std::nullopt;
       }
       if (const int own = weight(noted(*problem)); !refusal || own > weight(*refusal)) refusal = problem;
@@ -159,12 +161,13 @@ class KeyChange {
   /// would be among the account's newest moves.
   OrProblem<ledger::Receipt> settle(const Problem& refusal) {
     if (!may_be_logged_ && when_ == Signed::just_now) return fail_with(refusal);
-    const std::string path = "/v1/accounts/" + sender_.hex() + "/transactions";
+    const std::string path = account_path(sender_) + "/transactions";
     for (const std::uint64_t count : {16, 16, 1000}) {
-      for (const Json& record : session_.list(path, "transactions", count)) {
+      Answer answer(session_);
+      for (const Json& record : answer.items({path, "transactions", count})) {
         const auto listed = ledger::transaction_from_json(field_of(record, "transaction"));
         if (!listed || *listed != sign_for_(listed->body.nonce)) continue;
-        ledger::Entry entry = session_.entry(number_of(record, "index"));
+        ledger::Entry entry = answer.entry(number_of(record, "index"));
         entry.receipt.duplicate = !may_be_logged_;
         if (entry.transaction == *listed) return entry.receipt;
       }
@@ -177,33 +180,36 @@ class KeyChange {
   Account sender_;
   SignFor sign_for_;
   Signed when_;
-  Http::Headers headers_ = newest_checkpoint_header(session_);
   NonceRuns runs_;
   bool may_be_logged_ = false;
   std::optional<ledger::Verified> landed_;
   Json receipt_;
+  Json proofs_;
 };
 
 }  // namespace
 
-OrProblem<ledger::Receipt> sign_and_change_keys(Session& session, const Wallet& wallet, const Call& call) {
+OrProblem<ledger::Receipt> sign_and_change_keys(Session& session, const Wallet& wallet, const Call& call,
+                                                std::uint64_t nonce) {
   std::vector calls = {call};
   const bool is_grant = std::holds_alternative<contract::Grant>(call);
   if (is_grant) {
     // After a lost reply, a second run could repeat the grant. So runs are kept for when they are needed.
-    OrProblem<ledger::Receipt> receipt = sign_and_submit(session, wallet, calls, {.max_races = 2});
+    OrProblem<ledger::Receipt> receipt =
+        sign_and_submit(session, wallet, calls, {.max_races = 2, .nonce = nonce});
     if (receipt || !receipt.error().is(Code::bad_nonce)) return receipt;
+    nonce = next_nonce(session, wallet.account);
   }
   ledger::Transaction transaction{.ledger = session.log().lineage().id(),
                                   .sender = wallet.account,
                                   .signer = wallet.signer(),
                                   .expires_ms = near_expiry_ms(session),
                                   .calls = calls};
-  const auto sign_for = [&](std::uint64_t nonce) {
-    transaction.nonce = std::min(nonce, limits::max_number);
+  const auto sign_for = [&](std::uint64_t each) {
+    transaction.nonce = std::min(each, limits::max_number);
     return ledger::sign(transaction, wallet.key);
   };
-  return KeyChange(session, wallet.account, sign_for, Signed::just_now, is_grant ? 2 : 1).land();
+  return KeyChange(session, wallet.account, sign_for, Signed::just_now, is_grant ? 2 : 1).land(nonce);
 }
 
 bool is_revocation_run(std::span<const ledger::SignedTransaction> transactions) {
@@ -223,7 +229,7 @@ OrProblem<ledger::Receipt> submit_revocation_run(Session& session,
   const auto nearest = [&](std::uint64_t nonce) {
     return run[std::clamp(nonce, first.nonce, run.back().body.nonce) - first.nonce];
   };
-  return KeyChange(session, first.sender, nearest, Signed::earlier).land();
+  return KeyChange(session, first.sender, nearest, Signed::earlier).land(next_nonce(session, first.sender));
 }
 
 }  // namespace client

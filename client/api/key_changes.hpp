@@ -14,9 +14,9 @@ namespace client {
   return std::holds_alternative<contract::Grant>(call) || std::holds_alternative<contract::Revoke>(call);
 }
 
-/// Requires `is_key_change`.
+/// Requires `is_key_change`. `nonce` is the account's next one, as far as the caller knows.
 [[nodiscard]] OrProblem<ledger::Receipt> sign_and_change_keys(Session& session, const Wallet& wallet,
-                                                              const Call& call);
+                                                              const Call& call, std::uint64_t nonce);
 
 /// Whether these are one revocation, signed for several consecutive nonces.
 [[nodiscard]] bool is_revocation_run(std::span<const ledger::SignedTransaction> transactions);

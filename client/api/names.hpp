@@ -44,8 +44,8 @@ class NameBook {
     for (std::span rest(unknown); !rest.empty();) {
       const std::span asked = rest.first(std::min(rest.size(), limits::names_per_lookup));
       rest = rest.subspan(asked.size());
-      const OrProblem<Json> reply = session.read_reply(
-          session.http().get_patiently(fmt::format("/v1/names/lookup?of={}", fmt::join(asked, ","))));
+      const OrProblem<Json> reply =
+          read_json(session.http(), fmt::format("/v1/names/lookup?of={}", fmt::join(asked, ",")));
       if (!reply) return;  // The node keeps no names.
       const Json& names = field_of(*reply, "names");
       for (std::size_t i = 0; names.is_array() && i < std::min(names.size(), asked.size()); ++i)

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <thread>
-
 #include "client/api/node_memory.hpp"
 #include "ledger/base/text.hpp"
 #include "ledger/replay/opening.hpp"
@@ -13,10 +11,30 @@ namespace client {
 namespace {
 
 using ledger::Prefix;
+using ledger::RootMismatch;
 using ledger::Tile;
 
-Distrust unsigned_log(const std::string& url, const ledger::RootMismatch& mismatch) {
-  return Distrust(fmt::format("{} serves a log that it did not sign: {}", url, mismatch.what()));
+/// Runs checks of hashes, and blames the node if they do not match.
+template <typename Check>
+auto checking_hashes(const std::string& url, const Check& check) try {
+  return check();
+} catch (const RootMismatch& mismatch) {
+  throw Distrust(fmt::format("{} serves a log that it did not sign: {}", url, mismatch.what()));
+}
+
+/// The last founding entry, if it is a succession.
+std::optional<ledger::Succession> succession_in(const Proofs& founding) {
+  if (founding.entries.size() < 2) return std::nullopt;
+  const auto& [index, proof] = *founding.entries.rbegin();
+  const Result<ledger::Succession> succession = ledger::Succession::parse(index, *proof.extra);
+  return succession ? std::optional(*succession) : std::nullopt;
+}
+
+/// The key that the last founding entry names. It is unverified.
+std::optional<ledger::VerifierKey> key_named_in(const Proofs& founding) {
+  if (!founding.entries.contains(0)) return std::nullopt;
+  if (const auto succession = succession_in(founding)) return succession->key;
+  return ledger::Genesis::key_in(*founding.entries.at(0).extra);
 }
 
 constexpr const char* key_warning =
@@ -49,139 +67,175 @@ std::string describe_succession(const std::string& url, const Remembered& before
 
 }  // namespace
 
-bool PinnedLog::await_size(std::uint64_t size) {
-  constexpr int max_attempts = 12;
-  for (int attempt = 0; !tree_ || checkpoint_.size < size; ++attempt) {
-    if (attempt == max_attempts) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(100 * attempt));
-    refresh();
-  }
-  return true;
+PinnedLog::PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice)
+    : http_(http), url_(http.url()), remote_(http), given_key_(key), notice_(std::move(notice)) {
+  const NodeMemory memory(url_);
+  const std::optional<Remembered> before = memory.load();
+  if (before) latest_ = pin_ = *before;
+  checking_hashes(url_, [&] {
+    if (!before) return pin_first_contact(memory);
+    if (given_key_ && given_key_ != lineage().key() && !follow_successor(memory, *before))
+      throw_changed("was pinned with another key than the one given, " + lineage().key().text());
+  });
 }
 
-void PinnedLog::require_logged(std::uint64_t index, std::string_view entry, std::string_view what) {
-  if (!await_size(index + 1)) {
-    throw Distrust(fmt::format(
-        "{} says that {} is entry {}, but its signed log does not include it: it has only {} entries", url_,
-        what, index, checkpoint_.size));
-  }
-  try {
-    if (tree_->leaf(index) == ledger::leaf_hash(entry)) return;
-  } catch (const ledger::RootMismatch& mismatch) {
-    throw unsigned_log(url_, mismatch);
-  }
-  throw false_answer(
-      url_,
-      fmt::format("says that {} is entry {}, but its signed log does not include it there", what, index));
+void PinnedLog::accept(const Proofs& proofs) {
+  const NodeMemory memory(url_);
+  const Remembered stored = memory.load().value_or(pin_);
+  if (stored.lineage.id() != lineage().id())
+    throw Refused("another command has pinned a new key for {} meanwhile; run this one again", url_);
+  checking_hashes(url_, [&] {
+    require_readable(proofs.checkpoint);
+    const auto now = ledger::open_checkpoint(proofs.checkpoint, lineage().key());
+    if (!now) {
+      (void)follow_successor(memory, stored);  // It throws for a successor, whose key was not given.
+      throw_changed("no longer signs with the key pinned for it: its checkpoint is refused, because " +
+                    now.error());
+    }
+    if (!lineage().is_covered_by(*now))
+      throw Distrust(fmt::format("{} signed a checkpoint of entries from before its key took over", url_));
+    const bool lags_anew = now->size < pin_.checkpoint.size && now->size != checkpoint().size;
+    take(*now, proofs);
+
+    // Another command may have moved the pin since the request was sent.
+    if (stored.checkpoint != pin_.checkpoint) require_same_history(memory, pin_);
+    require_same_history(memory, stored);
+    if (lags_anew) {
+      notice_(fmt::format("{} lags: it has {} of the {} entries seen there before.", url_, now->size,
+                          pin_.checkpoint.size));
+    }
+    pin_ = stored;
+    if (now->size > pin_.checkpoint.size) remember(memory);
+  });
 }
 
 void PinnedLog::require_extends(const ledger::Checkpoint& sealed) {
-  if (!await_size(sealed.size)) {
+  if (sealed.size > checkpoint().size) {
     throw Distrust(fmt::format("{} shows a seal of {} entries, but its signed log has only {}", url_,
-                               sealed.size, checkpoint_.size));
+                               sealed.size, checkpoint().size));
   }
-  try {
-    if (tree_->extends(sealed)) return;
+  if (const auto conflict = checking_hashes(url_, [&] { return conflict_with_shorter(sealed); })) {
     throw_fork(
-        NodeMemory(url_), ledger::fork_evidence(sealed, checkpoint_, *tree_),
-        fmt::format("its log of {} entries does not extend its seal of {}", checkpoint_.size, sealed.size));
-  } catch (const ledger::RootMismatch& mismatch) {
-    throw unsigned_log(url_, mismatch);
+        NodeMemory(url_), *conflict,
+        fmt::format("its log of {} entries does not extend its seal of {}", checkpoint().size, sealed.size));
   }
 }
 
-std::optional<std::vector<std::string>> PinnedLog::entries_from(std::uint64_t first, std::uint64_t most) {
-  refresh();
-  if (checkpoint_.size > first + most) return std::nullopt;
-  std::vector<std::string> texts;
-  try {
-    for (ledger::EntryRange unread{first, checkpoint_.size}; unread.first < unread.end;)
-      std::ranges::move(take_bundle(*tree_, unread), std::back_inserter(texts));
-  } catch (const ledger::RootMismatch& mismatch) {
-    throw unsigned_log(url_, mismatch);
-  }
-  return texts;
+std::vector<std::string> PinnedLog::bundle_from(std::uint64_t first) {
+  ledger::EntryRange unread{first, checkpoint().size};
+  if (first >= unread.end) return {};
+  return checking_hashes(url_, [&] { return take_bundle(tree(), unread); });
 }
 
 void PinnedLog::require_past(const ledger::Checkpoint& seen, std::uint64_t index) {
-  if (checkpoint_.size >= seen.size) return;
+  if (checkpoint().size >= seen.size) return;
   const NodeMemory memory(url_);
   if (std::optional<Remembered> remembered = memory.load()) {
-    remembered->conflicting = checkpoint_;
+    remembered->conflicting = checkpoint();
     memory.save(*remembered);
   }
   throw_fork(
-      memory, ledger::two_checkpoints(seen, checkpoint_),
+      memory, ledger::two_checkpoints(seen, checkpoint()),
       fmt::format(
           "it took your new move as entry {}, though it had signed {} entries before. So it does not lag: "
           "its log was rolled back",
           index, seen.size));
 }
 
-void PinnedLog::refresh() {
-  const NodeMemory memory(url_);
-  const std::optional<Remembered> before = memory.load();
-  try {
-    if (before) {
-      compare(memory, *before);
-    } else {
-      pin_first_contact(memory);
-    }
-  } catch (const ledger::RootMismatch& mismatch) {
-    throw unsigned_log(url_, mismatch);
-  } catch (const IoError&) {
-    tree_.reset();  // It may not have been compared with the pin yet.
-    throw;
+void PinnedLog::require_readable(const std::string& note) const {
+  if (const auto head = ledger::peek_checkpoint(note); !head || head->size == 0) {
+    throw Distrust(fmt::format("{} sent a checkpoint that cannot be read: {}", url_,
+                               head ? "its size is 0" : head.error()));
   }
 }
 
-void PinnedLog::adopt(const ledger::OpenedLog& log) {
-  longest_seen_ = checkpoint_ = log.checkpoint;
-  ledger::TileTree& tree = tree_.emplace(remote_, checkpoint_);
+void PinnedLog::take(const ledger::Checkpoint& now, const Proofs& proofs) {
+  tree_.reset();
+  latest_.checkpoint = now;
+  // The node leaves out the tiles that the pin has.
+  latest_.tiles = proofs.tiles;
+  latest_.tiles.insert(pin_.tiles.begin(), pin_.tiles.end());
+  prefixes_ = proofs.prefixes;
+  for (const auto& [index, proof] : proofs.entries) {
+    if (!ledger::check_inclusion(proof.path, ledger::leaf_hash(*proof.extra), index, now.size, now.root))
+      throw false_answer(
+          url_, fmt::format("shows a text as entry {}, but its signed log does not include it there", index));
+  }
+}
+
+ledger::TileTree& PinnedLog::tree() { return tree_ ? *tree_ : tree_.emplace(tiles_, checkpoint()); }
+
+Prefix PinnedLog::prefix(std::uint64_t size) {
+  if (size == checkpoint().size) return Prefix::whole(checkpoint());
+  const auto given = prefixes_.find(size);
+  if (given == prefixes_.end()) return Prefix::of(tree(), checkpoint().note, size);
+  if (!ledger::check_consistency(given->second.path, given->second.head, checkpoint()))
+    throw RootMismatch("its proof of the first {} entries does not lead to the signed root", size);
+  return given->second;
+}
+
+void PinnedLog::adopt(const ledger::Checkpoint& now, const Proofs& founding) {
+  pin_ = {};
+  take(now, founding);
   const auto illegal = [&](std::uint64_t index, const Refusal& refusal) {
     return Distrust(
-        fmt::format("{}: {}\n{}", url_, refusal.detail,
-                    keep_evidence({ledger::Proof::of_entry(tree, checkpoint_.note, index)}).message));
+        fmt::format("{}: {}\n{}", url_, refusal.detail, keep_evidence({founding.entries.at(index)}).message));
   };
-  const Result<ledger::Genesis> genesis = ledger::check_genesis(tree, log.genesis);
+  const std::string& first = *founding.entries.at(0).extra;
+  ledger::require_known_version(0, first);
+  const Result<ledger::Genesis> genesis = ledger::Genesis::parse(first);
   if (!genesis) throw illegal(0, genesis.error());
-  const auto found = find_succession(tree, log);
-  if (!found) throw Distrust(fmt::format("{}: {}", url_, found.error()));
-  lineage_ = ledger::Lineage(*genesis);
-  if (!*found) return;
+  latest_.lineage = ledger::Lineage(*genesis);
+  const std::optional<ledger::Succession> succession = succession_in(founding);
+  if (!succession) return;
 
   // It may follow an earlier succession, which only a replay would find.
-  const ledger::Succession& succession = **found;
-  const Result<void> legal = lineage_.admits({lineage_.id(), succession.after, succession.key},
-                                             {succession.index(), tree.frontier(succession.index()).root()});
-  if (!legal) throw illegal(succession.index(), legal.error());
-  lineage_.add(succession);
+  const Result<void> legal = lineage().admits({lineage().id(), succession->after, succession->key},
+                                              prefix(succession->index()).head);
+  if (!legal) throw illegal(succession->index(), legal.error());
+  latest_.lineage.add(*succession);
 }
 
 void PinnedLog::pin_first_contact(const NodeMemory& memory) {
-  const auto log = ledger::open_log(remote_, given_key_);
-  if (!log) throw Distrust(fmt::format("{}: {}", url_, log.error()));
-  adopt(*log);
+  const Proofs founding = Proofs::parse(fetch_proofs(http_, "seen=0&with=tiles", true));
+  require_readable(founding.checkpoint);
+  if (!founding.entries.contains(0)) throw false_answer(url_, "gives no proof of its genesis");
+  const std::optional<ledger::VerifierKey> named = key_named_in(founding);
+  if (!named && !given_key_) {
+    ledger::require_known_version(0, *founding.entries.at(0).extra);
+    throw Distrust(
+        fmt::format("{}: the checkpoint cannot be trusted: the genesis has no readable key", url_));
+  }
+  const ledger::VerifierKey& key = given_key_ ? *given_key_ : *named;
+  const auto now = ledger::open_under(key, founding.checkpoint, remote_);
+  if (!now) throw Distrust(fmt::format("{}: {}", url_, now.error()));
+  adopt(*now, founding);
+  if (lineage().key() != key)
+    throw Distrust(fmt::format("{}: {}", url_, ledger::signed_by_another(lineage().key())));
   remember(memory);
-  notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, lineage_.key().text()));
-  if (lineage_.is_successor() && !given_key_) {
-    notice_(fmt::format("It is a successor of {}, and took over after {}.\n{}", lineage_.genesis().key.name,
-                        entries_counted(lineage_.founded_at()), key_warning));
+  notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, key.text()));
+  if (lineage().is_successor() && !given_key_) {
+    notice_(fmt::format("It is a successor of {}, and took over after {}.\n{}", lineage().genesis().key.name,
+                        entries_counted(lineage().founded_at()), key_warning));
   }
 }
 
 bool PinnedLog::follow_successor(const NodeMemory& memory, const Remembered& before) {
-  auto log = given_key_ ? ledger::open_log(remote_, given_key_) : tl::make_unexpected("");
-  if (!log) log = ledger::open_log(remote_, std::nullopt);
+  const Proofs founding = Proofs::parse(
+      fetch_proofs(http_, fmt::format("seen=0&with=tiles&prefixes={}", before.checkpoint.size), true));
+  const std::optional<ledger::VerifierKey> key = key_named_in(founding);
   const ledger::Genesis& genesis = before.lineage.genesis();
-  if (!log || log->genesis != genesis.text() || log->key == genesis.key || log->key == before.lineage.key())
+  if (!key || founding.entries.at(0).extra != genesis.text() || key == genesis.key ||
+      key == before.lineage.key())
     return false;
-  adopt(*log);
+  const auto now = ledger::open_checkpoint(founding.checkpoint, *key);
+  if (!now) return false;
+  adopt(*now, founding);
 
-  const bool extends = tree_->extends(before.checkpoint);
+  const bool extends = before.checkpoint.size <= now->size && !conflict_with_shorter(before.checkpoint);
   const auto kept = ledger::keep_predecessor(memory.folder(), before.lineage.key(), before.checkpoint);
-  std::string text = describe_succession(url_, before, lineage_.successions().back(), extends, kept);
-  if (given_key_ != lineage_.key()) {
+  std::string text = describe_succession(url_, before, lineage().successions().back(), extends, kept);
+  if (given_key_ != lineage().key()) {
     if (given_key_ && given_key_ != before.lineage.key())
       text += "The key that you gave is NOT this successor's.\n";
     // The command leaves the key out, because the user should get it from a source other than this node.
@@ -202,71 +256,50 @@ bool PinnedLog::follow_successor(const NodeMemory& memory, const Remembered& bef
   return true;
 }
 
-void PinnedLog::compare(const NodeMemory& memory, const Remembered& before) {
-  const std::string note = remote_.checkpoint();
-  if (const auto head = ledger::peek_checkpoint(note); !head || head->size == 0) {
-    throw Distrust(fmt::format("{} sent a checkpoint that cannot be read: {}", url_,
-                               head ? "its size is 0" : head.error()));
-  }
-  const auto now = ledger::open_checkpoint(note, before.lineage.key());
-  if (!now && follow_successor(memory, before)) return;
-  lineage_ = before.lineage;
-  if (given_key_ && given_key_ != lineage_.key())
-    throw_changed("was pinned with another key than the one given, " + lineage_.key().text());
-  if (!now)
-    throw_changed("no longer signs with the key pinned for it: its checkpoint is refused, because " +
-                  now.error());
-  if (!lineage_.is_covered_by(*now))
-    throw Distrust(fmt::format("{} signed a checkpoint of entries from before its key took over", url_));
-  checkpoint_ = *now;
-  tree_.emplace(remote_, checkpoint_);
+void PinnedLog::require_same_history(const NodeMemory& memory, const Remembered& before) {
+  const std::optional<ledger::Evidence> conflict = checkpoint().size < before.checkpoint.size
+                                                       ? conflict_with_longer(before)
+                                                       : conflict_with_shorter(before.checkpoint);
+  if (!conflict) return;
+  throw_fork(memory, *conflict,
+             fmt::format("its log of {} entries does not extend the {} that it signed before",
+                         checkpoint().size, before.checkpoint.size));
+}
 
-  const bool lags = now->size < before.checkpoint.size;
-  longest_seen_ = lags ? before.checkpoint : *now;
-  std::optional<ledger::Evidence> conflict = lags ? conflict_with_longer(before) : std::nullopt;
-  if (!lags && !tree_->extends(before.checkpoint))
-    conflict = ledger::fork_evidence(before.checkpoint, *now, *tree_);
-  if (conflict) {
-    throw_fork(memory, *conflict,
-               fmt::format("its log of {} entries does not extend the {} that it signed before", now->size,
-                           before.checkpoint.size));
-  }
-  if (lags)
-    notice_(fmt::format("{} lags: it has {} of the {} entries seen there before.", url_, now->size,
-                        before.checkpoint.size));
-  if (now->size > before.checkpoint.size) remember(memory);
+std::optional<ledger::Evidence> PinnedLog::conflict_with_shorter(const ledger::Checkpoint& earlier) {
+  const Prefix now = prefix(earlier.size);
+  if (now.head.root == earlier.root) return std::nullopt;
+  return {{ledger::TwoHistories{Prefix::whole(earlier), now}}};
 }
 
 std::optional<ledger::Evidence> PinnedLog::conflict_with_longer(const Remembered& before) {
   RememberedLog log(before, &remote_);
   ledger::TileTree seen(log, before.checkpoint);
-  ledger::Evidence without_hashes = ledger::two_checkpoints(before.checkpoint, checkpoint_);
+  ledger::Evidence without_hashes = ledger::two_checkpoints(before.checkpoint, checkpoint());
   // The pin holds only the last tile at each level. If those cannot give the root at this size, they may give
   // it at the size rounded down to a whole tile.
-  for (int height = 0; checkpoint_.size >> height > 0; height += Tile::height) {
-    const std::uint64_t size = checkpoint_.size >> height << height;
+  for (int height = 0; checkpoint().size >> height > 0; height += Tile::height) {
+    const std::uint64_t size = checkpoint().size >> height << height;
     try {
-      if (seen.frontier(size).root() == tree_->frontier(size).root()) break;
+      if (seen.frontier(size).root() == tree().frontier(size).root()) break;
       return {{ledger::TwoHistories{Prefix::of(seen, before.checkpoint.note, size),
-                                    Prefix::of(*tree_, checkpoint_.note, size)}}};
-    } catch (const ledger::RootMismatch&) {
+                                    Prefix::of(tree(), checkpoint().note, size)}}};
+    } catch (const RootMismatch&) {
       return without_hashes;
     } catch (const IoError&) {
       continue;
     }
   }
-  return before.conflicting && tree_->extends(*before.conflicting) ? std::optional(without_hashes)
+  return before.conflicting && tree().extends(*before.conflicting) ? std::optional(without_hashes)
                                                                    : std::nullopt;
 }
 
 void PinnedLog::remember(const NodeMemory& memory) {
-  Remembered remembered{lineage_, checkpoint_};
-  for (int level = 0; Tile::items_at(level, checkpoint_.size) > 0; ++level) {
-    const std::uint64_t items = Tile::items_at(level, checkpoint_.size);
-    const Tile last = Tile::in_tree(level, (items - 1) / Tile::full_width, checkpoint_.size);
-    remembered.tiles[last.path()] = tree_->bytes_of(last);
-  }
+  Remembered remembered{lineage(), checkpoint()};
+  for (const Tile& last : Tile::last_of_each_level(checkpoint().size))
+    remembered.tiles[last.path()] = tree().bytes_of(last);
   memory.save(remembered);
+  pin_ = std::move(remembered);
 }
 
 void PinnedLog::throw_fork(const NodeMemory& memory, const ledger::Evidence& evidence,

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "client/api/node_memory.hpp"
+#include "client/api/proofs.hpp"
 #include "client/api/remote_log.hpp"
 #include "client/api/vocabulary.hpp"
 #include "ledger/audit/evidence.hpp"
@@ -32,45 +33,49 @@ using ledger::Notice;
 class PinnedLog {
  public:
   /// `key`, if given, must be the node's. Giving a successor's key follows that successor.
-  PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice)
-      : url_(http.url()), remote_(http), given_key_(key), notice_(std::move(notice)) {
-    refresh();
-  }
+  /// It asks the node only at first contact, or if `key` is not the pinned one.
+  PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice);
+  PinnedLog(const PinnedLog&) = delete;
 
-  [[nodiscard]] const ledger::Lineage& lineage() const { return lineage_; }
-  [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return checkpoint_; }
+  [[nodiscard]] const ledger::Lineage& lineage() const { return latest_.lineage; }
+  /// That of the last reply, or the pinned one before any reply.
+  [[nodiscard]] const ledger::Checkpoint& checkpoint() const { return latest_.checkpoint; }
 
   /// The longest checkpoint ever seen at this address. It is longer than `checkpoint()` while the node lags.
-  [[nodiscard]] const ledger::Checkpoint& longest_seen() const { return longest_seen_; }
+  [[nodiscard]] const ledger::Checkpoint& longest_seen() const { return pin_.checkpoint; }
   /// The same, at any address.
   [[nodiscard]] ledger::Checkpoint longest_seen_anywhere() const {
-    return std::ranges::max(longest_seen_, NodeMemory(url_).newest_of(lineage_.key()), {},
+    return std::ranges::max(longest_seen(), NodeMemory(url_).newest_of(lineage().key()), {},
                             &ledger::Checkpoint::size);
   }
   /// Whether this command moved the pin to a successor.
   [[nodiscard]] bool has_followed_successor() const { return has_followed_successor_; }
 
-  /// Requires that the log has exactly this entry there. Waits a while for a node that lags.
-  void require_logged(std::uint64_t index, std::string_view entry, std::string_view what);
-  /// Requires the log to extend a checkpoint that its key signed. Also waits for a node that lags.
+  /// Checks a reply's checkpoint against the pin, and its entries against that checkpoint. Then moves the
+  /// pin.
+  void accept(const Proofs& proofs);
+  /// Requires `checkpoint()` to extend another that the log's key signed.
   void require_extends(const ledger::Checkpoint& sealed);
-  /// The entries from `first` to the node's current checkpoint, unless there are more than `most`.
-  [[nodiscard]] std::optional<std::vector<std::string>> entries_from(std::uint64_t first, std::uint64_t most);
+  /// The entries from `first` to the end of its bundle. Empty if the log ends before `first`.
+  [[nodiscard]] std::vector<std::string> bundle_from(std::uint64_t first);
   /// Detects a rollback. The entry at `index` was made after `seen`, so the log cannot be shorter than
   /// `seen`.
   void require_past(const ledger::Checkpoint& seen, std::uint64_t index);
-  /// The inclusion proof of an entry that passed `require_logged`, against `checkpoint()`.
-  [[nodiscard]] std::vector<Hash> prove(std::uint64_t index) { return tree_->prove(index); }
 
  private:
-  /// False if the node's log stays shorter.
-  [[nodiscard]] bool await_size(std::uint64_t size);
-  void refresh();
-  void adopt(const ledger::OpenedLog& log);
+  void require_readable(const std::string& note) const;
+  void take(const ledger::Checkpoint& now, const Proofs& proofs);
+  /// The tree of `checkpoint()`. It asks the node for any tile that neither the reply nor the pin has.
+  [[nodiscard]] ledger::TileTree& tree();
+  /// The verified root of the first `size` entries under `checkpoint()`.
+  [[nodiscard]] ledger::Prefix prefix(std::uint64_t size);
+  /// Takes the lineage from the founding entries.
+  void adopt(const ledger::Checkpoint& now, const Proofs& founding);
   void pin_first_contact(const NodeMemory& memory);
   /// False if the node is not a successor of the pinned ledger. If it is one, this follows it or throws.
   [[nodiscard]] bool follow_successor(const NodeMemory& memory, const Remembered& before);
-  void compare(const NodeMemory& memory, const Remembered& before);
+  void require_same_history(const NodeMemory& memory, const Remembered& before);
+  [[nodiscard]] std::optional<ledger::Evidence> conflict_with_shorter(const ledger::Checkpoint& earlier);
   /// Evidence that a shorter log is a fork. Empty if the node only lags, or if that is not known yet.
   [[nodiscard]] std::optional<ledger::Evidence> conflict_with_longer(const Remembered& before);
   void remember(const NodeMemory& memory);
@@ -78,13 +83,17 @@ class PinnedLog {
                                std::string_view how) const;
   [[noreturn]] void throw_changed(std::string_view how, std::string_view evidence = {}) const;
 
+  Http& http_;
   std::string url_;
   RemoteLog remote_;
   std::optional<ledger::VerifierKey> given_key_;
   Notice notice_;
-  ledger::Lineage lineage_;
-  ledger::Checkpoint checkpoint_;
-  ledger::Checkpoint longest_seen_;
+  /// The stored pin, as this command last saw it.
+  Remembered pin_;
+  /// What the last reply showed.
+  Remembered latest_;
+  std::map<std::uint64_t, ledger::Prefix> prefixes_;
+  RememberedLog tiles_{latest_, &remote_};
   std::optional<ledger::TileTree> tree_;
   bool has_followed_successor_ = false;
 };

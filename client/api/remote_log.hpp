@@ -14,39 +14,29 @@ class RemoteLog : public ledger::LogSource {
   explicit RemoteLog(Http& http) : http_(http) {}
 
   [[nodiscard]] std::string checkpoint() override {
-    std::optional<std::string> note = fetch("/checkpoint", ledger::limits::mib);
+    std::optional<std::string> note = fetch("/checkpoint", {.max_bytes = ledger::limits::mib});
     if (!note) throw ledger::IoError(http_.url() + " has no /checkpoint; is it a Lifeledger node or export?");
     return std::move(*note);
   }
 
   [[nodiscard]] std::optional<std::string> read(const ledger::Tile& tile) override {
-    const std::string path = "/" + tile.path();
-    return body_of(http_.get_patiently(path, tile.max_bytes(), {429, 502, 503, 504}), path);
+    return fetch("/" + tile.path(), {.max_bytes = tile.max_bytes(), .waits_out_outage = true});
   }
 
   [[nodiscard]] std::optional<std::string> seal() override {
-    return fetch("/seal", ledger::limits::seal_bytes);
+    return fetch("/seal", {.max_bytes = ledger::limits::seal_bytes});
   }
   [[nodiscard]] std::optional<std::string> policy() override {
-    return fetch("/policy", ledger::limits::policy_bytes);
+    return fetch("/policy", {.max_bytes = ledger::limits::policy_bytes});
   }
 
   [[nodiscard]] std::optional<std::string> succession() override {
-    return fetch("/succession", ledger::limits::hint_bytes);
+    return fetch("/succession", {.max_bytes = ledger::limits::hint_bytes});
   }
 
  private:
-  // These files are fetched first, so a lasting 503 means that the node is not ready. That is reported soon.
-  std::optional<std::string> fetch(const std::string& path, std::size_t max_bytes) {
-    constexpr int attempts = 3;
-    for (int attempt = 1;; ++attempt) {
-      Http::Reply reply = http_.get_patiently(path, max_bytes);
-      if (reply.status != 503 || attempt == attempts) return body_of(std::move(reply), path);
-      std::this_thread::sleep_for(std::chrono::milliseconds(250 * attempt));
-    }
-  }
-
-  [[nodiscard]] std::optional<std::string> body_of(Http::Reply reply, const std::string& path) const {
+  std::optional<std::string> fetch(const std::string& path, const Http::Read& how) {
+    Http::Reply reply = http_.read(path, how);
     if (reply.status == 200) return std::move(reply.body);
     // Object stores answer 403 for a missing file.
     if (reply.status == 404 || reply.status == 403) return std::nullopt;
@@ -56,8 +46,8 @@ class RemoteLog : public ledger::LogSource {
   Http& http_;
 };
 
-/// For a replay, whose work is lost if a read fails. It retries a tile at least once, and then for as long as
-/// the replay has run, up to five minutes.
+/// For a replay, whose work is lost if a read fails. It retries a tile for as long as the
+/// replay has run, up to five minutes.
 class PatientLog : public RemoteLog {
  public:
   using RemoteLog::RemoteLog;
@@ -72,13 +62,12 @@ class PatientLog : public RemoteLog {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point asked = Clock::now();
     const Clock::time_point deadline = asked + std::min<Clock::duration>(asked - began_, 5min);
-    for (bool first = true;; first = false) {
+    for (;; std::this_thread::sleep_for(1s)) {
       try {
         return RemoteLog::read(tile);
       } catch (const ledger::IoError&) {
-        if (!first && Clock::now() > deadline) throw;
+        if (Clock::now() > deadline) throw;
       }
-      std::this_thread::sleep_for(first ? 100ms : 1000ms);
     }
   }
 

@@ -4,31 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ledger/audit/seal_check.hpp"
-#include "ledger/format/wire.hpp"
-
 namespace client {
-namespace {
 
-/// `token 2` is at `/v1/tokens/2/proof`.
-Http::Reply fetch_proof(Http& http, const ledger::Subject& about) {
-  const std::vector<std::string_view> words = ledger::split(about.text, ' ');
-  return http.get_patiently(std::holds_alternative<records::Keys>(about.kind)
-                                ? fmt::format("/v1/accounts/{}/keys/proof", words[1])
-                                : fmt::format("/v1/{}s/{}/proof", words[0], words[1]),
-                            limits::proof_bytes);
-}
-
-std::string why_no_proof(const Http::Reply& reply) {
-  if (reply.status == 404) return "this node offers no seals";
-  const auto problem = ledger::problem_from_json(ledger::parse_json(reply.body).value_or(Json()));
-  // The node's own message is not shown, because it could pretend to be a proof's result.
-  return problem && problem->is(RequestError::unavailable)
-             ? "this node has no seal for a proof yet"
-             : fmt::format("the node answers a request for a proof with HTTP status {}", reply.status);
-}
-
-}  // namespace
+constexpr const char* no_seal_yet = "this node has no seal for a proof yet";
 
 SealSupport weaker_of(const SealSupport& one, const SealSupport& other) {
   return {std::min(one.size, other.size),
@@ -40,9 +18,9 @@ SealSupport weaker_of(const SealSupport& one, const SealSupport& other) {
           one.by_chosen_validators && other.by_chosen_validators};
 }
 
-SealedState::SealedState(std::unique_ptr<Session> session, std::optional<ledger::Policy> given)
+SealedState::SealedState(std::shared_ptr<Session> session, std::optional<ledger::Policy> given)
     : session_(std::move(session)), policy_(std::move(given)) {
-  const NodeMemory memory(session_->http().url());
+  const NodeMemory memory(session_->url());
   const ledger::VerifierKey& key = session_->log().lineage().key();
   if (policy_) {
     memory.save_policy(key, *policy_);
@@ -62,57 +40,51 @@ bool SealedState::needs_cosigners() const {
   return policy_ && !policy_->check(session_->log().lineage().key(), ledger::Note());
 }
 
-tl::expected<ledger::StateProof, std::string> SealedState::prove(const ledger::Subject& about) {
-  return check(about, fetch_proof(session_->http(), about));
+Question SealedState::prepare(Question question) const {
+  question.with_policy = !policy_;
+  return question;
 }
 
-tl::expected<std::vector<ledger::StateProof>, std::string> SealedState::prove_all(
-    std::span<const ledger::Subject> subjects) {
-  // On a slow link, round trips take most of the time.
-  constexpr std::size_t max_connections = 6;
-  const std::size_t connections = std::min(max_connections, (subjects.size() + 1) / 2);
-  std::vector<Http::Reply> replies(subjects.size());
-  const auto fetch_share = [&](std::uint64_t share) {
-    std::optional<Http> own;
-    if (share > 0)
-      own.emplace(session_->options().url, Http::Options{.timeout = session_->options().timeout});
-    for (std::size_t i = share; i < subjects.size(); i += connections)
-      replies[i] = fetch_proof(own ? *own : session_->http(), subjects[i]);
-  };
-  ledger::parallel_for(connections, fetch_share, {.threads = connections});
-
-  std::vector<ledger::StateProof> proofs;
-  for (std::size_t i = 0; i < subjects.size(); ++i) {
-    auto proof = check(subjects[i], std::exchange(replies[i], {}));
-    if (!proof) return tl::make_unexpected(proof.error());
-    proofs.push_back(std::move(*proof));
+tl::expected<ledger::StateProof, std::string> SealedState::prove(const Answer& answer,
+                                                                 const ledger::Subject& about) {
+  const Proofs& proofs = answer.proofs();
+  if (proofs.seal.empty()) return tl::make_unexpected(no_seal_yet);
+  const std::string line = fmt::format("about {}", about.text);
+  for (const std::string& record : proofs.records) {
+    ledger::Lines lines(record);
+    if (lines.take() && lines.take() == line) return check(about, record, proofs);
   }
-  return proofs;
+  return prove(about);
 }
 
-tl::expected<ledger::StateProof, std::string> SealedState::check(const ledger::Subject& about,
-                                                                 const Http::Reply& reply) {
-  if (reply.status != 200) return tl::make_unexpected(why_no_proof(reply));
+tl::expected<ledger::StateProof, std::string> SealedState::prove(const ledger::Subject& about) {
+  const Answer answer = ask({.record = about});
+  if (answer.proofs().records.empty()) return tl::make_unexpected(no_seal_yet);
+  return check(about, answer.proofs().records.front(), answer.proofs());
+}
+
+ledger::StateProof SealedState::check(const ledger::Subject& about, const std::string& record,
+                                      const Proofs& proofs) {
   const auto refused = [&](std::string_view why) {
-    return false_answer(session_->http().url(),
-                        fmt::format("gives a false proof of {}: {}", about.text, why));
+    return false_answer(session_->url(), fmt::format("gives a false proof of {}: {}", about.text, why));
   };
-  auto proof = ledger::StateProof::parse(reply.body);
+  auto proof = ledger::StateProof::parse(record + proofs.seal);
   if (!proof) throw refused(proof.error());
   if (proof->about != about) throw refused("it is about " + proof->about.text);
   if (!proof->reaches_root()) throw refused("its record and hashes do not lead to the seal's state root");
-  if (proof->seal == seal_) return proof;
+  if (proof->seal == seal_) return std::move(*proof);
 
   const ledger::Lineage& lineage = session_->log().lineage();
   if (const auto signed_by_key = proof->seal.check(lineage.key()); !signed_by_key)
     throw refused(signed_by_key.error());
   if (proof->seal.ledger_id != lineage.id() || !lineage.is_covered_by(proof->seal.head))
     throw refused("its seal is another ledger's");
-  session_->log().require_extends(proof->seal.checkpoint());
+  session_->require_extends(proof->seal.checkpoint());
   if (seal_ && seal_->head == proof->seal.head && seal_->state_root != proof->seal.state_root)
     throw refused(fmt::format("its key has sealed two states at {} entries", seal_->head.size));
   seal_ = proof->seal;
-  return proof;
+  nodes_policy_ = ledger::Policy::parse(proofs.policy).value_or(ledger::Policy());
+  return std::move(*proof);
 }
 
 SealSupport SealedState::support(const ledger::Seal& seal) {
@@ -123,23 +95,10 @@ SealSupport SealedState::support(const ledger::Seal& seal) {
     support.backing = backing.value_or(ledger::CosignerSummary{});
     if (!backing) support.shortfall = backing.error();
   } else if (seal.state_note.signatures.size() > 1) {
-    RemoteLog node(session_->http());
-    if (!nodes_policy_)
-      nodes_policy_ = ledger::Policy::parse(ledger::offered_policy(node, ledger::ignore_notice).value_or(""))
-                          .value_or(ledger::Policy());
     support.by_chosen_validators =
-        seal.check(key, *nodes_policy_).value_or(ledger::CosignerSummary{}).validated();
+        seal.check(key, nodes_policy_).value_or(ledger::CosignerSummary{}).validated();
   }
   return support;
-}
-
-std::optional<std::vector<ledger::Entry>> SealedState::entries_since(std::uint64_t size) {
-  constexpr std::uint64_t max_entries = 512;
-  const auto texts = session_->log().entries_from(size, max_entries);
-  if (!texts) return std::nullopt;
-  std::vector<ledger::Entry> entries;
-  for (const std::string& text : *texts) entries.push_back(session_->read_entry(size + entries.size(), text));
-  return entries;
 }
 
 }  // namespace client

@@ -3,7 +3,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "client/api/session.hpp"
+#include "client/api/generations.hpp"
 #include "ledger/state/state_proof.hpp"
 
 namespace client {
@@ -44,32 +44,34 @@ struct Assurance {
 class SealedState {
  public:
   /// A given policy is saved for the ledger. Without one, the saved policy is used.
-  SealedState(std::unique_ptr<Session> session, std::optional<ledger::Policy> given);
+  SealedState(std::shared_ptr<Session> session, std::optional<ledger::Policy> given);
 
   [[nodiscard]] Session& session() { return *session_; }
   [[nodiscard]] const std::optional<ledger::Policy>& policy() const { return policy_; }
 
-  /// The error says why the node gives no proof.
+  /// Adds to a question what `prove` needs for the records that it asks about.
+  [[nodiscard]] Question prepare(Question question) const;
+  [[nodiscard]] Answer ask(Question question) { return session_->ask(prepare(std::move(question))); }
+  /// The error says why the node gives no proof. If the answer lacks this one, it is asked for, and may then
+  /// have another seal.
+  [[nodiscard]] tl::expected<ledger::StateProof, std::string> prove(const Answer& answer,
+                                                                    const ledger::Subject& about);
   [[nodiscard]] tl::expected<ledger::StateProof, std::string> prove(const ledger::Subject& about);
-  /// Uses a few connections at once. The proofs may have different seals.
-  [[nodiscard]] tl::expected<std::vector<ledger::StateProof>, std::string> prove_all(
-      std::span<const ledger::Subject> subjects);
 
   [[nodiscard]] SealSupport support(const ledger::Seal& seal);
   /// Whether there is a policy that the operator's signature alone does not meet.
   [[nodiscard]] bool needs_cosigners() const;
   /// Throws `Refused` if the policy is not met, also when that is because there is no seal.
   void require_policy_met(const Assurance& assurance) const;
-  /// The entries after a seal of that size. Empty if there are too many to read.
-  [[nodiscard]] std::optional<std::vector<ledger::Entry>> entries_since(std::uint64_t size);
 
  private:
-  [[nodiscard]] tl::expected<ledger::StateProof, std::string> check(const ledger::Subject& about,
-                                                                    const Http::Reply& reply);
+  [[nodiscard]] ledger::StateProof check(const ledger::Subject& about, const std::string& record,
+                                         const Proofs& proofs);
 
-  std::unique_ptr<Session> session_;
+  std::shared_ptr<Session> session_;
   std::optional<ledger::Policy> policy_;
-  std::optional<ledger::Policy> nodes_policy_;
+  /// As it came with the last seal.
+  ledger::Policy nodes_policy_;
   /// The last seal that passed the checks.
   std::optional<ledger::Seal> seal_;
 };
@@ -102,6 +104,11 @@ struct AssuredKeys {
 
 /// Waits a few seconds for a seal that covers all that this computer has seen of the log.
 [[nodiscard]] AssuredKeys assured_keys(SealedState& state, const Account& account);
+/// The same, for a caller that has more to ask: `answer` is to a question that includes `keys_question`.
+[[nodiscard]] AssuredKeys assured_keys(SealedState& state, const Account& account, Answer answer);
+[[nodiscard]] inline Question keys_question(const SealedState& state, const Account& account) {
+  return state.prepare({.record = ledger::Subject::of<records::Keys>(account)});
+}
 [[nodiscard]] AssuredAccount assured_account(SealedState& state, const Account& account,
                                              std::uint64_t tokens);
 /// Without a number, reads the newest generation.

@@ -3,17 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
-#include "client/api/node_memory.hpp"
+#include "ledger/base/clock.hpp"
 #include "ledger/base/json_build.hpp"
-#include "ledger/format/wire.hpp"
 
 namespace client {
 namespace {
 
-[[noreturn]] void bad_field(std::string_view what) {
-  throw IoError("the node's reply has no proper \"{}\"", what);
-}
+constexpr const char* about_path = "/v1/ledger";
 
 std::string cursor_in(const Json& page) {
   if (!field_of(page, "next").is_string()) return std::to_string(number_of(page, "next"));
@@ -22,190 +20,210 @@ std::string cursor_in(const Json& page) {
   return cursor;
 }
 
-life::Rule rule_of(const Json& game) {
-  const auto rule = life::parse_protocol_rule(text_of(game, "rule"));
-  if (!rule) bad_field("rule");
-  return *rule;
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const unsigned char c : text) {
+    const bool is_plain = std::isalnum(c) != 0 || c == '/' || c == '_' || c == ',';
+    encoded += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return encoded;
 }
 
-Json json_or_throw(OrProblem<Json> json) {
-  if (json) return std::move(*json);
-  if (json.error().is(RequestError::unavailable)) throw IoError(json.error().detail);
-  throw Refused(json.error().detail);
+std::string query_of(const Question& question, std::uint64_t seen) {
+  std::string query =
+      fmt::format("seen={}&with=tiles{}{}{}", seen, question.with_entries ? ",entries" : "",
+                  question.with_records ? ",records" : "", question.with_policy ? ",policy" : "");
+  if (question.entries)
+    query += fmt::format("&entries={}-{}", question.entries->first, question.entries->second);
+  if (question.record) query += "&records=" + percent_encoded(question.record->text);
+  if (question.prefix) query += fmt::format("&prefixes={}", *question.prefix);
+  for (const std::string& read : question.reads) query += "&read=" + percent_encoded(read);
+  return query;
+}
+
+/// Calls `has_caught_up` until it returns true, for a few seconds at most.
+bool await_log(const std::function<bool()>& has_caught_up) {
+  constexpr int max_attempts = 12;
+  for (int attempt = 0; attempt < max_attempts; ++attempt) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100 * attempt));
+    if (has_caught_up()) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
-const Json& field_of(const Json& object, const char* key) {
-  const auto found = object.find(key);
-  if (found == object.end()) bad_field(key);
-  return *found;
+std::string List::page() const {
+  return fmt::format("{}{}limit={}{}{}", path, path.find('?') == std::string::npos ? '?' : '&',
+                     std::min(count, limits::page_items), cursor.empty() ? "" : "&cursor=", cursor);
 }
 
-const Json& list_of(const Json& object, const char* key) {
-  const Json& list = field_of(object, key);
-  if (!list.is_array()) bad_field(key);
-  return list;
+OrProblem<Json> Answer::try_get(const std::string& path) {
+  if (!session_->has_answered_) *this = session_->ask({.reads = {path}});
+  const auto held = replies_.find(path);
+  return held != replies_.end() ? held->second : read_json(session_->http(), path);
 }
 
-std::uint64_t number_of(const Json& object, const char* key) {
-  const Json& value = field_of(object, key);
-  if (!value.is_number_unsigned() || value.get<std::uint64_t>() > limits::max_number) bad_field(key);
-  return value.get<std::uint64_t>();
-}
-
-std::optional<std::uint64_t> number_if_any(const Json& object, const char* key) {
-  return object.contains(key) && !object[key].is_null() ? std::optional(number_of(object, key))
-                                                        : std::nullopt;
-}
-
-std::string text_of(const Json& object, const char* key) {
-  const Json& value = field_of(object, key);
-  if (!value.is_string()) bad_field(key);
-  return value.get<std::string>();
-}
-
-contract::Holdings holdings_of(const Json& account) {
-  return {number_of(account, "nonce"), number_of(account, "credits"), number_of(account, "tokens"),
-          number_of(account, "unused_tokens"), number_of(account, "games")};
-}
-
-contract::KeyList keys_of(const Json& reply) {
-  contract::KeyList keys;
-  for (const Json& item : list_of(reply, "keys")) {
-    const auto key = contract::PublicKey::parse(text_of(item, "key"));
-    const auto role = contract::parse_role(text_of(item, "role"));
-    if (!key || !role) bad_field("keys");
-    keys[*key] = {*role, number_if_any(item, "until")};
-  }
-  return keys;
-}
-
-life::Board board_of(const Json& game, int dim) {
-  const auto rows = ledger::rows_from_json(field_of(game, "rows"));
-  auto board = rows ? contract::board_of(*rows, dim) : std::nullopt;
-  if (!board) bad_field("rows");
-  return std::move(*board);
-}
-
-contract::Game game_of(const Json& game, int dim) {
-  std::optional<Account> owner;
-  if (!field_of(game, "owner").is_null()) {
-    owner = Account::parse(text_of(game, "owner"));
-    if (!owner) bad_field("owner");
-  }
-  return {rule_of(game), number_of(game, "generation"), board_of(game, dim), owner};
-}
-
-std::uint64_t Session::now_ms() { return number_of(get("/v1/ledger"), "time"); }
-
-std::uint64_t Session::pace_ms() { return number_if_any(get("/v1/ledger"), "pace_ms").value_or(0); }
-
-OrProblem<Json> Session::read_reply(const Http::Reply& reply) const {
-  auto json = ledger::parse_json(reply.body);
-  if (json && reply.status == 200) return std::move(*json);
-  if (const auto refusal = json ? ledger::problem_from_json(*json) : std::nullopt) return fail_with(*refusal);
-  throw IoError("{} answered with HTTP status {}, and not as a Lifeledger node does", http_.url(),
-                reply.status);
-}
-
-Json Session::get(const std::string& path) { return json_or_throw(read_reply(http_.get_patiently(path))); }
-
-std::optional<Json> Session::get_if_present(const std::string& path) {
-  OrProblem<Json> json = read_reply(http_.get_patiently(path));
+std::optional<Json> Answer::get_if_present(const std::string& path) {
+  OrProblem<Json> json = try_get(path);
   if (!json && json.error().is(RequestError::not_found)) return std::nullopt;
   return std::optional<Json>(std::in_place, json_or_throw(std::move(json)));
 }
 
-std::vector<Json> Session::list(const std::string& path, const char* name, std::uint64_t count) {
+void Answer::visit(List list, const std::function<bool(const Json&)>& visit) {
+  while (list.count > 0) {
+    if (!replies_.contains(list.page()) && (paging_.with_entries || paging_.with_records)) {
+      paging_.reads = {list.page()};
+      *this = session_->ask(paging_);
+    }
+    const Json page = get(list.page());
+    for (const Json& item : list_of(page, list.name)) {
+      if (!visit(item) || --list.count == 0) return;
+    }
+    if (list_of(page, list.name).empty() || field_of(page, "next").is_null()) return;
+    list.cursor = cursor_in(page);
+  }
+}
+
+std::vector<Json> Answer::items(const List& list) {
   std::vector<Json> items;
-  visit_list(path, name, count, [&](const Json& item) {
+  visit(list, [&](const Json& item) {
     items.push_back(item);
     return true;
   });
   return items;
 }
 
-void Session::visit_list(const std::string& path, const char* name, std::uint64_t count,
-                         const std::function<bool(const Json&)>& visit, std::optional<std::uint64_t> from) {
-  const char separator = path.find('?') == std::string::npos ? '?' : '&';
-  for (std::string cursor = from ? fmt::format("&cursor={}", *from) : ""; count > 0;) {
-    const Json page =
-        get(fmt::format("{}{}limit={}{}", path, separator, std::min(count, limits::page_items), cursor));
-    for (const Json& item : list_of(page, name)) {
-      if (!visit(item) || --count == 0) return;
-    }
-    if (list_of(page, name).empty() || field_of(page, "next").is_null()) return;
-    cursor = "&cursor=" + cursor_in(page);
+bool Answer::fetch_entries(std::uint64_t index, std::uint64_t last) {
+  if (proofs_.entries.contains(index)) return true;
+  Answer more = session_->ask({.entries = {{index, last}}});
+  proofs_.entries.merge(more.proofs_.entries);
+  if (index < more.log_size_ && !proofs_.entries.contains(index))
+    throw false_answer(session_->url(),
+                       fmt::format("gives no proof of entry {}, which it has signed", index));
+  return index < more.log_size_;
+}
+
+const ledger::Proof& Answer::proof(std::uint64_t index) {
+  if (!fetch_entries(index, index)) throw Refused("there is no such entry");
+  return proofs_.entries.at(index);
+}
+
+ledger::Entry Answer::entry(std::uint64_t index) {
+  const std::string& text = entry_text(index);
+  ledger::require_known_version(index, text);
+  Result<ledger::Entry> entry = ledger::parse_entry(index, text);
+  if (!entry) {
+    throw Distrust(fmt::format("{} signed an entry that is no transaction: entry {}: {}\n{}", session_->url(),
+                               index, entry.error().detail, keep_evidence({proof(index)}).message));
   }
+  return std::move(*entry);
+}
+
+void Answer::require_logged(std::uint64_t index, std::string_view entry, std::string_view what) {
+  if (!await_log([&] { return fetch_entries(index, index); })) {
+    throw Distrust(fmt::format(
+        "{} says that {} is entry {}, but its signed log does not include it: it has only {} entries",
+        session_->url(), what, index, session_->log().checkpoint().size));
+  }
+  if (entry_text(index) == entry) return;
+  throw false_answer(
+      session_->url(),
+      fmt::format("says that {} is entry {}, but its signed log does not include it there", what, index));
+}
+
+std::optional<std::vector<ledger::Entry>> Answer::entries_since(std::uint64_t size) {
+  constexpr std::uint64_t max_entries = 512;
+  if (log_size_ > size + max_entries) return std::nullopt;
+  std::vector<ledger::Entry> entries;
+  // A cluster member that lags may give only some of them.
+  for (std::uint64_t index = size; index < log_size_ && fetch_entries(index, log_size_ - 1); ++index)
+    entries.push_back(entry(index));
+  return entries;
+}
+
+Answer Session::ask(Question question) {
+  if (!is_about_recent()) question.reads.insert(question.reads.begin(), about_path);
+  question.reads.resize(std::min(question.reads.size(), ledger::reads_per_request));
+  Json json = fetch_proofs(http_, query_of(question, log_.longest_seen().size), !has_answered_);
+  Answer answer = accept(json);
+  has_answered_ = true;
+
+  answer.paging_ = {.with_entries = question.with_entries,
+                    .with_records = question.with_records,
+                    .with_policy = question.with_policy};
+  for (const std::string& path : question.reads) {
+    if (answer.replies_.contains(path)) continue;
+    const Json& reply = field_of(field_of(json, "replies"), path.c_str());
+    const Json& body = field_of(reply, "body");
+    if (number_of(reply, "status") == 200) {
+      answer.replies_.emplace(path, OrProblem<Json>(tl::in_place, std::move(json["replies"][path]["body"])));
+    } else if (const auto problem = ledger::problem_from_json(body);
+               problem && !problem->is_temporary() && !problem->is(RequestError::too_large)) {
+      answer.replies_.emplace(path, fail_with(*problem));
+    }
+  }
+  if (!question.reads.empty() && question.reads.front() == about_path) {
+    about_ = answer.get(about_path);
+    about_at_ms_ = ledger::now_ms();
+  }
+  return answer;
+}
+
+Answer Session::accept(const Json& proofs) {
+  Answer answer(*this);
+  answer.proofs_ = Proofs::parse(proofs);
+  log_.accept(answer.proofs_);
+  answer.log_size_ = log_.checkpoint().size;
+  return answer;
+}
+
+Http& Session::http() {
+  if (!has_answered_) (void)ask({});
+  return http_;
+}
+
+OrProblem<Json> Session::post_moves(const std::string& path, const std::string& body) {
+  Http& node = http();
+  // This tells a node that was restored from an old copy that it is behind, before it forks its log.
+  const ledger::Note newest = ledger::Note::parse(log_.longest_seen_anywhere().note).value();
+  const Http::Headers headers = {
+      {ledger::checkpoint_header, ledger::to_base64(newest.only_signed_by(log_.lineage().key()).bytes())}};
+  return json_of(node, node.post(path + '?' + query_of({}, log_.longest_seen().size), body, headers));
+}
+
+void Session::require_extends(const ledger::Checkpoint& sealed) {
+  await_log([&] {
+    return log_.checkpoint().size >= sealed.size || ask({.prefix = sealed.size}).log_size() >= sealed.size;
+  });
+  log_.require_extends(sealed);
+}
+
+bool Session::is_about_recent() const {
+  // The difference wraps around if the clock was set back.
+  constexpr std::uint64_t max_age_ms = 30'000;
+  return ledger::now_ms() - about_at_ms_ < max_age_ms;
+}
+
+const Json& Session::about() {
+  if (!is_about_recent()) (void)ask({});
+  return about_;
+}
+
+std::uint64_t Session::now_ms() {
+  const std::uint64_t then = number_of(about(), "time");
+  return then + (std::max(ledger::now_ms(), about_at_ms_) - about_at_ms_);
 }
 
 OrProblem<std::vector<Event>> Session::simulate(const ledger::Simulation& simulation) {
   Json request =
       ledger::object("sender", simulation.sender.hex(), "calls", ledger::to_json(simulation.calls));
   if (simulation.signer) request["signer"] = simulation.signer->hex();
-  const OrProblem<Json> reply = read_reply(http_.post("/v1/simulate", ledger::dump(request)));
+  const OrProblem<Json> reply = read_json(http(), "/v1/simulate", ledger::dump(request));
   if (!reply) return fail_with(reply.error());
   OrProblem<std::vector<Event>> events = ledger::events_from_json(field_of(*reply, "events"));
   if (!events) bad_field("events");
   return events;
-}
-
-Generation Session::generation(GameId game, std::optional<std::uint64_t> number) {
-  const Json about = get("/v1/games/" + to_string(game));
-  if (!number) number = number_of(about, "generation");
-  const Json json = get(fmt::format("/v1/games/{}/generations/{}", to_string(game), *number));
-
-  const int dim = parameters().dim;
-  Generation generation{.game = game,
-                        .number = *number,
-                        .rule = rule_of(about),
-                        .board = board_of(json, dim),
-                        .entry = number_of(json, "entry")};
-  for (const Json& revival : list_of(json, "revived")) {
-    const std::uint64_t row = number_of(revival, "row");
-    const std::uint64_t col = number_of(revival, "col");
-    if (std::max(row, col) >= static_cast<std::uint64_t>(dim)) bad_field("revived");
-    generation.revived.push_back({.x = static_cast<int>(col), .y = static_cast<int>(row)});
-    generation.entry = number_of(revival, "entry");
-  }
-  require_in_log(generation);
-  return generation;
-}
-
-void Session::require_in_log(const Generation& generation) {
-  if (generation.entry == 0) {
-    const auto games = contract::genesis_state(parameters().dim).games;
-    const auto start = games.find(generation.game);
-    if (start != games.end() &&
-        start->second == contract::Game{generation.rule, generation.number, generation.board})
-      return;
-  } else {
-    const Hash hash = contract::hash_of(generation.board);
-    for (const Event& event : entry(generation.entry).receipt.events) {
-      if (event.game == generation.game && event.generation == generation.number && event.board_hash == hash)
-        return;
-    }
-  }
-  throw false_answer(http_.url(),
-                     fmt::format("shows a board for generation {} that is not the one in its signed log",
-                                 generation.number));
-}
-
-std::string Session::entry_text(std::uint64_t index) {
-  std::string text = text_of(get(fmt::format("/v1/entries/{}", index)), "text");
-  log_.require_logged(index, text, "the text that it sent");
-  return text;
-}
-
-ledger::Entry Session::read_entry(std::uint64_t index, const std::string& text) {
-  ledger::require_known_version(index, text);
-  Result<ledger::Entry> entry = ledger::parse_entry(index, text);
-  if (!entry) {
-    throw Distrust(fmt::format("{} signed an entry that is no transaction: entry {}: {}\n{}", http_.url(),
-                               index, entry.error().detail, keep_evidence({proof(index)}).message));
-  }
-  return std::move(*entry);
 }
 
 }  // namespace client

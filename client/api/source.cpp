@@ -7,7 +7,7 @@
 
 #include "client/api/node_url.hpp"
 #include "client/api/remote_log.hpp"
-#include "client/api/session.hpp"
+#include "client/api/replies.hpp"
 #include "ledger/audit/export.hpp"
 #include "ledger/log/tile_folder.hpp"
 #include "ledger/store/name_file.hpp"
@@ -17,7 +17,7 @@ namespace {
 
 Http::Reply fetch_names(Http& http, const std::string& path, std::size_t max_bytes,
                         std::initializer_list<int> expected) {
-  Http::Reply reply = http.get_patiently(path, max_bytes, {429, 502, 503, 504});
+  Http::Reply reply = http.read(path, {.max_bytes = max_bytes, .waits_out_outage = true});
   if (std::ranges::count(expected, reply.status) == 0)
     throw IoError("{}{} answered with HTTP status {}", http.url(), path, reply.status);
   return reply;
@@ -58,7 +58,7 @@ std::vector<ledger::Naming> Source::names(const ledger::Notice& notice) {
 
 Source::Source(const std::string& name) : name_(name) {
   if (is_address(name)) {
-    log_ = std::make_unique<PatientLog>(http_.emplace(name));
+    log_ = std::make_unique<PatientLog>(http_.emplace(name, Http::Options{.retries = Http::command_retries}));
   } else if (ledger::DataFolder::exists(name)) {
     data_.emplace(name);
   } else if (ledger::TileFolder(name).has_checkpoint()) {

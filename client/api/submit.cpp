@@ -34,7 +34,7 @@ bool is_worth_signing_again(Session& session, const std::vector<Call>& calls, co
 /// Returns the node's decision. Network errors and temporary refusals are retried.
 OrProblem<Json> send_until_decided(Session& session, const ledger::Verified& transaction) {
   const std::string body = ledger::dump(ledger::to_json(transaction.transaction()));
-  const Http::Headers headers = newest_checkpoint_header(session);
+  (void)session.http();  // A failure to reach the node at all leaves no doubt about the move.
   const auto retry_time = retry_timeouts * session.options().timeout;
   const auto started = Clock::now();
   bool may_be_logged = false;
@@ -44,7 +44,7 @@ OrProblem<Json> send_until_decided(Session& session, const ledger::Verified& tra
     std::chrono::milliseconds wait = backoff;
     auto deadline = started + retry_time;
     try {
-      OrProblem<Json> reply = session.read_reply(session.http().post("/v1/transactions", body, headers));
+      OrProblem<Json> reply = session.post_moves("/v1/transactions", body);
       // A successor refuses a move signed for its predecessor, even if its log already has that move.
       const bool met_successor = !reply && may_be_logged && reply.error().is(Code::wrong_ledger);
       if (reply || !(met_successor || reply.error().is_temporary())) return reply;
@@ -74,13 +74,15 @@ OrProblem<Json> send_until_decided(Session& session, const ledger::Verified& tra
   }
 }
 
-/// Retries, because the node may go down between giving the receipt and serving its log.
-void confirm(Session& session, const ledger::Verified& transaction, const ledger::Receipt& receipt) {
+/// A receipt without proofs needs more requests. They are retried, because the node may go down meanwhile.
+void confirm(Session& session, const ledger::Verified& transaction, const ledger::Receipt& receipt,
+             const Json& proofs) {
   const std::string entry = ledger::entry_text(transaction, receipt.time_ms, receipt.events);
   const auto deadline = Clock::now() + retry_timeouts * session.options().timeout;
-  while (true) {
+  for (bool is_first = true;; is_first = false) {
     try {
-      return session.log().require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
+      Answer answer = is_first && !proofs.is_null() ? session.accept(proofs) : Answer(session);
+      return answer.require_logged(receipt.index, entry, "your transaction " + receipt.id.hex());
     } catch (const DiskError& error) {
       throw DiskError(
           fmt::format("{0}\nThe node gave a receipt for entry {1}, so do not make the move again. "
@@ -105,7 +107,7 @@ OrProblem<ledger::Receipt> submit(Session& session, const ledger::SignedTransact
   const Result<ledger::Verified> verified = ledger::verify(transaction, session.log().lineage().id());
   if (!verified) return refuse(verified.error());
   return send_until_decided(session, *verified).map([&](const Json& reply) {
-    return confirmed_receipt(session, *verified, reply, when);
+    return confirmed_receipt(session, *verified, reply, proofs_in(reply), when);
   });
 }
 
@@ -114,11 +116,12 @@ OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& walle
   ledger::Transaction transaction{
       .ledger = session.log().lineage().id(), .sender = wallet.account, .signer = wallet.signer()};
   const auto use_next_nonce = [&](std::uint64_t at_least, std::optional<std::uint64_t> given = {}) {
+    const auto read_nonce = [&] {
+      return options.read_nonce ? options.read_nonce(calls) : next_nonce(session, wallet.account);
+    };
+    transaction.nonce = given ? *given : std::max(at_least, read_nonce());
     transaction.expires_ms = near_expiry_ms(session);
-    // The nonce is read late, so that another device has little time to use it.
-    transaction.nonce = given ? *given : std::max(at_least, next_nonce(session, wallet.account));
     if (options.on_nonce) options.on_nonce(transaction.nonce);
-    if (options.update) options.update(calls);
     transaction.calls = calls;
   };
   use_next_nonce(0, options.nonce);
@@ -149,7 +152,7 @@ OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& walle
     if (!winner) return receipt;
     if (options.is_earlier_try && options.is_earlier_try(*winner)) return winner->receipt;
     if (winner->transaction.body == transaction) {
-      throw false_answer(session.http().url(),
+      throw false_answer(session.url(),
                          fmt::format("refused your move, but logged it as entry {}, so do not make it again",
                                      winner->receipt.index));
     }
@@ -158,21 +161,15 @@ OrProblem<ledger::Receipt> sign_and_submit(Session& session, const Wallet& walle
   }
 }
 
-Http::Headers newest_checkpoint_header(Session& session) {
-  const ledger::Note note = ledger::Note::parse(session.log().longest_seen_anywhere().note).value();
-  return {{ledger::checkpoint_header,
-           ledger::to_base64(note.only_signed_by(session.log().lineage().key()).bytes())}};
-}
-
 ledger::Receipt confirmed_receipt(Session& session, const ledger::Verified& transaction, const Json& reply,
-                                  Signed when) {
+                                  const Json& proofs, Signed when) {
   const ledger::Checkpoint seen = session.log().longest_seen();
   const Result<ledger::Receipt> receipt = ledger::receipt_from_json(reply);
   if (!receipt || receipt->id != transaction.id()) {
-    throw Distrust(fmt::format("{} answered with a receipt that is not for transaction {}",
-                               session.http().url(), transaction.id().hex()));
+    throw Distrust(fmt::format("{} answered with a receipt that is not for transaction {}", session.url(),
+                               transaction.id().hex()));
   }
-  confirm(session, transaction, *receipt);
+  confirm(session, transaction, *receipt, proofs);
   if (when == Signed::just_now || !receipt->duplicate) session.log().require_past(seen, receipt->index);
   return *receipt;
 }
@@ -181,11 +178,11 @@ std::optional<ledger::Entry> entry_with_nonce(Session& session, const Account& s
   constexpr int max_attempts = 10;
   for (int attempt = 0; attempt < max_attempts; ++attempt) {
     std::this_thread::sleep_for(attempt * 100ms);  // A replica may not have it yet.
-    const Json page =
-        session.get(fmt::format("/v1/accounts/{}/transactions?limit=1&cursor={}", sender.hex(), nonce));
-    const Json& records = list_of(page, "transactions");
+    const List list{account_path(sender) + "/transactions", "transactions", 1, std::to_string(nonce)};
+    Answer answer = session.ask({.reads = {list.page()}, .with_entries = true});
+    const std::vector<Json> records = answer.items(list);
     if (records.empty()) continue;
-    ledger::Entry entry = session.entry(number_of(records.front(), "index"));
+    ledger::Entry entry = answer.entry(number_of(records.front(), "index"));
     if (entry.transaction.body.sender == sender && entry.transaction.body.nonce == nonce) return entry;
   }
   return std::nullopt;
@@ -197,7 +194,7 @@ std::chrono::milliseconds wait_asked_by(const Problem& refusal) {
 }
 
 std::uint64_t next_nonce(Session& session, const Account& sender) {
-  return number_of(session.get("/v1/accounts/" + sender.hex()), "nonce");
+  return number_of(session.get(account_path(sender)), "nonce");
 }
 
 std::uint64_t near_expiry_ms(Session& session) {

@@ -23,8 +23,8 @@ enum class Signed { just_now, earlier };
 struct SigningOptions {
   /// How often another key may use the nonce first, before the answer is `bad_nonce`.
   int max_races = 100;
-  /// May change the calls. It runs after each nonce is read, so whatever it reads is at least as new.
-  std::function<void(std::vector<Call>&)> update;
+  /// Reads the next nonce, in place of `next_nonce`. It may also change the calls to suit what it reads.
+  std::function<std::uint64_t(std::vector<Call>&)> read_nonce;
   /// The nonce to try first, in place of the next one. With an earlier try's, at most one of them is logged.
   std::optional<std::uint64_t> nonce;
   /// Gets each nonce before anything is signed with it.
@@ -39,19 +39,19 @@ struct SigningOptions {
                                                          std::vector<Call>& calls,
                                                          const SigningOptions& options);
 
-/// Goes with every move. It tells a node that was restored from an old copy that it is behind, before it
-/// forks its log.
-[[nodiscard]] Http::Headers newest_checkpoint_header(Session& session);
-
-/// Reads the node's receipt, and requires its signed log to include the transaction.
+/// Reads the node's receipt, and requires its signed log to include the transaction. `proofs` came with it.
 [[nodiscard]] ledger::Receipt confirmed_receipt(Session& session, const ledger::Verified& transaction,
-                                                const Json& reply, Signed when);
+                                                const Json& reply, const Json& proofs, Signed when);
 
 /// The entry that used a nonce of the account, checked against the signed log. Empty if the node shows none.
 [[nodiscard]] std::optional<ledger::Entry> entry_with_nonce(Session& session, const Account& sender,
                                                             std::uint64_t nonce);
 
 [[nodiscard]] std::chrono::milliseconds wait_asked_by(const Problem& refusal);
+
+[[nodiscard]] inline std::string account_path(const Account& account) {
+  return "/v1/accounts/" + account.hex();
+}
 
 [[nodiscard]] std::uint64_t next_nonce(Session& session, const Account& sender);
 

@@ -38,7 +38,7 @@ Round waiting(std::string reason) { return {.reason = std::move(reason)}; }
 
 Validator::Validator(const Options& options)
     : options_(with_checked_name(options)),
-      http_(options.url),
+      http_(options.url, {.retries = Http::command_retries}),
       auditor_(log_, options.audit),
       key_(load_validator_key(options)) {
   (void)auditor_.seen();
@@ -70,7 +70,7 @@ void Validator::advance_guard(const ledger::Checkpoint& checkpoint) {
 
 tl::expected<Round, ledger::Finding> Validator::step() {
   constexpr const char* path = "/v1/seals/next";
-  const Http::Reply offer = http_.get_patiently(path, limits::seal_bytes);
+  const Http::Reply offer = http_.read(path, {.max_bytes = limits::seal_bytes});
   if (offer.status == 404) return waiting(http_.url() + " offers no seal");
   if (offer.status != 200) throw_rejected(http_, path, offer);
   auto seal = ledger::Seal::open(offer.body, options_.audit.key.value());

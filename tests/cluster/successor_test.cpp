@@ -176,7 +176,7 @@ TEST_F(Successor, LeavesAMoveWhoseReplyWasLostInDoubtAndNotRefused) {
   const support::ScriptedServer proxy([&](const support::Message& request) {
     if (swallowed && !passed_on) return support::http_reply(503, "");
     const std::string reply = support::relay(port.url(), request);
-    return request.target() == "/v1/transactions" && !swallowed.exchange(true) ? "" : reply;
+    return request.path() == "/v1/transactions" && !swallowed.exchange(true) ? "" : reply;
   });
   const User bo(proxy.url(), 2);
   support::Process move(User::command("evolve --game 0"), bo.launch());

@@ -10,6 +10,7 @@
 #include "ledger/base/clock.hpp"
 #include "ledger/format/claim_proof.hpp"
 #include "tests/e2e/user.hpp"
+#include "tests/support/proof_scripts.hpp"
 #include "tests/support/rig.hpp"
 #include "tests/support/sealing.hpp"
 #include "tests/support/socket.hpp"
@@ -25,7 +26,7 @@ using namespace support;
 /// The call of a request that posts a transaction, if it is of that kind.
 template <typename Kind>
 std::optional<Kind> posted(const Message& request) {
-  if (request.target() != "/v1/transactions") return std::nullopt;
+  if (request.path() != "/v1/transactions") return std::nullopt;
   const ledger::Call call = ledger::transaction_from_json(Json::parse(request.body)).value().body.calls.at(0);
   return std::holds_alternative<Kind>(call) ? std::optional(std::get<Kind>(call)) : std::nullopt;
 }
@@ -98,12 +99,12 @@ class Claims : public testing::Test {
   bool has_stolen_ = false;
 
  protected:
-  ScriptedServer front_end{[this](const Message& request) {
+  ScriptedServer front_end{each_read([this](const Message& request) {
     const std::lock_guard lock(mutex_);
     requests_.push_back(request);
     const std::optional<std::string> reply = script_ ? script_(request) : std::nullopt;
     return reply ? *reply : relay(node.url(), request);
-  }};
+  })};
   /// The first claim is entry 3.
   User finder{front_end.url(), 1};
 };
@@ -172,11 +173,13 @@ TEST_F(Claims, NothingAboutTheStartLeavesBeforeItsClaimIsInTheSignedLog) {
   const auto expect_no_start = [&] {
     for (const Message& request : take_requests()) {
       if (posted<contract::Claim>(request)) continue;
+      // Each read inside a request for proofs is listed as a request too.
       EXPECT_THAT(
           request.method() + " " + request.target() + request.body,
-          testing::MatchesRegex("GET /(checkpoint|succession|tile/.*|v1/(ledger|entries/[0-9]+|claims/"
-                                "[0-9a-f]+|rank\\?lifespan=414&rule=B3/S23(&max_cells=(12|50))?|accounts/" +
-                                account_from(1).hex() + "(/keys)?))"));
+          testing::MatchesRegex(
+              "GET /v1/(proofs\\?seen=[0-9]+&with=[a-z,]+(&entries=[0-9-]+)?(&read=[^&]+)*|ledger|claims/"
+              "[0-9a-f]+|rank\\?lifespan=414&rule=B3/S23(&max_cells=(12|50))?|accounts/" +
+              account_from(1).hex() + "(/keys)?)"));
     }
   };
   const Json dry_run = finder.json("spawn r.rle --dry-run");

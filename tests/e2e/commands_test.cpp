@@ -116,7 +116,7 @@ TEST_F(Commands, GiveLifeLandsEveryCellInOneGuardedTransaction) {
 TEST_F(Commands, GiveLifeSpendsNothingIfTheBoardMovesOn) {
   user.type("evolve");
   const ScriptedServer slow_road([&](const Message& request) {
-    if (request.target() == "/v1/transactions") rival.play(node, calls_from("evolve infinite"));
+    if (request.path() == "/v1/transactions") rival.play(node, calls_from("evolve infinite"));
     return relay(node.url(), request);
   });
   EXPECT_PRED2(mentions, user.complaint("give-life 0 0 --node " + slow_road.url()),

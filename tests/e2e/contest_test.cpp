@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "tests/e2e/user.hpp"
+#include "tests/support/proof_scripts.hpp"
 #include "tests/support/sealing.hpp"
 #include "tests/support/socket.hpp"
 
@@ -103,10 +104,10 @@ TEST_F(Terminal, FateCatchesAFalseScore) {
                         {"", original, R"("copy_of":4)", "found in entry 7"},
                         {"/rank", R"("copy_of":null)", original, "not in the class of at most 12 cells"}}) {
     const std::string target = "/v1/games/3" + lie.path;
-    const ScriptedServer liar([&](const Message& request) {
+    const ScriptedServer liar(each_read([&](const Message& request) {
       if (request.target() != target) return relay(node.url(), request);
       return http_reply(200, edited(node.text(target), lie.from, lie.to));
-    });
+    }));
     EXPECT_THAT(bo.complaint("fate --game 3 --node " + liar.url()),
                 AllOf(HasSubstr("score of game 3 is false"), HasSubstr(lie.complaint)));
   }

@@ -7,6 +7,7 @@
 #include "ledger/log/tile_folder.hpp"
 #include "tests/e2e/user.hpp"
 #include "tests/support/forge.hpp"
+#include "tests/support/proof_scripts.hpp"
 #include "tests/support/socket.hpp"
 
 namespace {
@@ -23,11 +24,11 @@ std::map<fs::path, std::string> contents_of(const fs::path& folder) {
 }
 
 struct Distrust : testing::Test {
-  /// Passes everything on to the node, but for requests to that one target.
-  [[nodiscard]] ScriptedServer proxy(const std::string& target, const ScriptedServer::Script& script) const {
-    return ScriptedServer([this, target, script](const Message& request) {
-      return request.target() == target ? script(request) : relay(node.url(), request);
-    });
+  /// Passes everything on to the node, but for requests to that one path.
+  [[nodiscard]] ScriptedServer proxy(const std::string& path, const ScriptedServer::Script& script) const {
+    return ScriptedServer(each_read([this, path, script](const Message& request) {
+      return request.path() == path ? script(request) : relay(node.url(), request);
+    }));
   }
 
   [[nodiscard]] std::string infinite_generation() const {
@@ -63,13 +64,15 @@ TEST_F(Distrust, AfterALostReplyTheSameBytesAreSentAgain) {
   EXPECT_EQ(infinite_generation(), "2");
 }
 
-TEST_F(Distrust, AReceiptIsCheckedOnceTheLogCanBeReadAgain) {
+TEST_F(Distrust, AReceiptWithoutProofsIsCheckedOnceTheLogCanBeReadAgain) {
   std::atomic<int> looks = 0;
-  const ScriptedServer flaky = proxy("/checkpoint", [&](const Message& request) {
-    return ++looks == 2 ? http_reply(502, "Bad Gateway") : relay(node.url(), request);
+  const ScriptedServer flaky([&](const Message& request) {
+    if (request.method() == "POST") return http_reply(200, node.post(request.path(), request.body).body);
+    return mentions(request.target(), "entries=1") && ++looks <= 4 ? http_reply(502, "Bad Gateway")
+                                                                   : relay(node.url(), request);
   });
   EXPECT_EQ(at(user.json("evolve --node " + flaky.url()), "/receipts/0/index"), "1");
-  EXPECT_EQ(looks, 3);
+  EXPECT_EQ(looks, 5);
 }
 
 TEST_F(Distrust, AfterATimeOutTheMoveIsMadeOnce) {
@@ -112,12 +115,13 @@ TEST_F(Distrust, ABoardOrEntryThatIsNotInTheLogIsCaught) {
   rival.play(node, calls_from("evolve infinite"));
   const std::vector<std::array<std::string, 4>> table = {
       {"show --generation 1", "/v1/games/infinite/generations/1", "[0,", "[1,"},
-      {"show", "/v1/games/infinite/generations/2", "[0,", "[1,"},
-      {"log", "/v1/entries/1", "evolve infinite", "evolve 0"},
+      {"show", "/v1/games/infinite/generations", "[0,", "[1,"},
+      {"log", "/v1/proofs", "evolve infinite", "evolve 0"},
   };
   for (const std::array<std::string, 4>& row : table) {
-    const ScriptedServer liar = proxy(row[1], [&](const Message& /*request*/) {
-      return http_reply(200, edited(node.text(row[1]), row[2], row[3]));
+    const ScriptedServer liar = proxy(row[1], [&](const Message& request) {
+      const std::string honest = node.text(request.target());
+      return http_reply(200, mentions(honest, row[2]) ? edited(honest, row[2], row[3]) : honest);
     });
     EXPECT_PRED2(mentions, user.complaint(row[0] + " --node " + liar.url()), "Do not trust this node");
   }

@@ -7,7 +7,9 @@
 #include <deque>
 #include <thread>
 
+#include "ledger/base/json_build.hpp"
 #include "tests/e2e/user.hpp"
+#include "tests/support/proof_scripts.hpp"
 #include "tests/support/rig.hpp"
 #include "tests/support/sealing.hpp"
 #include "tests/support/socket.hpp"
@@ -219,7 +221,7 @@ TEST_F(Keys, AWalletIsOnTheDiskBeforeItsGrantIsSent) {
   std::atomic<bool> was_there = false;
   const ScriptedServer liar([&](const Message& request) {
     std::string reply = relay(node.url(), request);
-    if (request.target() != "/v1/transactions") return reply;
+    if (request.path() != "/v1/transactions") return reply;
     was_there = fs::exists(user.path("new.pem"));
     return http_reply(422, R"({"status":422,"code":"too_many_keys","detail":"no"})");
   });
@@ -248,7 +250,7 @@ TEST_F(Keys, DevicesThatWantTheSameTokenEachGetOne) {
        {"send-token --count 1 " + ninth, std::string("give-life 1 1 --any-board")}) {
     std::atomic<int> posts = 0;
     const ScriptedServer overtaken([&](const Message& request) {
-      if (request.target() == "/v1/transactions" && ++posts == 1)
+      if (request.path() == "/v1/transactions" && ++posts == 1)
         std::ignore =
             node.submit(signed_by(9, std::stoull(held("nonce")), fmt::format("give_life {0} 0 {0}", token)));
       return relay(node.url(), request);
@@ -288,9 +290,19 @@ TEST(KeysNewerThanTheSeal, AreNotChangedByAnEntryThatNoKeyCouldHaveSigned) {
   ann.use_key(9);
   forge.append(ann.sign(calls_from("revoke " + account_from(2).hex())));
   forge.publish().write_to(folder / "export");
+  LogFiles log = forge.publish();
+  ledger::TileTree tree(log, ledger::peek_checkpoint(log.checkpoint()).value());
   const ScriptedServer liar([&](const Message& request) {
-    const bool is_log = request.target() == "/checkpoint" || request.target().starts_with("/tile/");
-    return is_log ? serve_file(folder / "export", request) : relay(node.url(), request);
+    if (request.target().starts_with("/tile/")) return serve_file(folder / "export", request);
+    return relay_editing_proofs(node.url(), request, [&](Json& proofs) {
+      proofs.update(
+          {{"checkpoint", log.checkpoint()}, {"prefixes", Json::array()}, {"entries", Json::array()}});
+      for (const std::uint64_t index : {0, 2}) {
+        const Json path =
+            ledger::array_of(tree.prove(index), [](const ledger::Hash& hash) { return hash.hex(); });
+        proofs["entries"].push_back({{"index", index}, {"text", forge.entries[index]}, {"path", path}});
+      }
+    });
   });
   EXPECT_THAT(User(liar.url(), 1).complaint("keys"), HasSubstr("entry 2, which none of the account's keys"));
 }
@@ -299,7 +311,7 @@ TEST_F(Keys, AMoveIsSignedAgainOnlyIfTheLogShowsThatAnotherUsedItsNonce) {
   user.type("grant --role play " + ninth);
   std::atomic<int> posts = 0;
   const ScriptedServer overtaken([&](const Message& request) {
-    if (request.target() == "/v1/transactions" && ++posts == 1)
+    if (request.path() == "/v1/transactions" && ++posts == 1)
       std::ignore = node.submit(signed_by(9, 1, "evolve 0"));
     return relay(node.url(), request);
   });
@@ -310,15 +322,19 @@ TEST_F(Keys, AMoveIsSignedAgainOnlyIfTheLogShowsThatAnotherUsedItsNonce) {
   const ledger::Entry made_up{{.index = 2}, signed_by(8, 3, "evolve 0")};
   const std::string text = ledger::entry_text(ledger::verify(made_up.transaction, ledger_id).value(), 0, {});
   posts = 0;
-  const ScriptedServer liar([&](const Message& request) {
-    if (request.target() == "/v1/transactions") {
+  const ScriptedServer liar(each_read([&](const Message& request) {
+    if (request.path() == "/v1/transactions") {
       ++posts;
       return http_reply(409, R"({"status":409,"code":"bad_nonce","detail":"sign again","expected":4})");
     }
-    if (request.target() == "/v1/entries/2") return http_reply(200, Json{{"text", text}}.dump());
-    if (!mentions(request.target(), "/transactions?")) return relay(node.url(), request);
-    return http_reply(200, R"({"transactions":[)" + ledger::dump(ledger::to_json(made_up)) + "]}");
-  });
+    if (mentions(request.target(), "/transactions?"))
+      return http_reply(200, R"({"transactions":[)" + ledger::dump(ledger::to_json(made_up)) + "]}");
+    return relay_editing_proofs(node.url(), request, [&](Json& proofs) {
+      for (Json& entry : proofs["entries"]) {
+        if (entry["index"] == 2) entry["text"] = text;
+      }
+    });
+  }));
   EXPECT_THAT(user.complaint("evolve --node " + liar.url()), HasSubstr("its signed log does not include it"));
   EXPECT_EQ(posts, 1);
 }
@@ -378,12 +394,14 @@ TEST_F(Keys, ARevocationWhoseReplyIsLostIsFoundAndWaitsForNoOtherCommand) {
 TEST_F(Keys, AListIsNeitherTakenOnTrustNorShownStale) {
   user.type("grant --role full " + ninth);
   await_seal(node);
-  const std::string path = "/v1/accounts/" + me + "/keys/proof";
-  const std::string old_proof = node.text(path);
+  const Json old = node.json("/v1/proofs?records=keys+" + me);
+  const std::string old_proof = old["records"][0];
   user.type("revoke " + ninth);
   const auto serving = [&](const std::string& proof) {
     return ScriptedServer([&, proof](const Message& request) {
-      return request.target() == path ? http_reply(200, proof) : relay(node.url(), request);
+      return relay_editing_proofs(node.url(), request, [&](Json& proofs) {
+        proofs.update({{"seal", old["seal"]}, {"records", {proof}}});
+      });
     });
   };
   const Json lagging = user.json("keys --node " + serving(old_proof).url());

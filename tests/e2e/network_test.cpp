@@ -73,8 +73,8 @@ class Network : public testing::Test {
 TEST_F(Network, FirstContactFetchesOnlyTheGenesis) {
   const ScriptedServer between(noting([&](const Message& request) { return relay(node.url(), request); }));
   User(between.url()).type("show");
-  EXPECT_THAT(heads(), AllOf(Contains(HasSubstr("/tile/entries/000.p/1 ")),
-                             Not(Contains(HasSubstr("/tile/entries/000 ")))));
+  EXPECT_THAT(heads(),
+              testing::ElementsAre(HasSubstr("/v1/proofs?seen=0&"), HasSubstr("/v1/proofs?seen=300&")));
 }
 
 TEST_F(Network, ABusyHostIsAskedAgain) {
@@ -82,11 +82,12 @@ TEST_F(Network, ABusyHostIsAskedAgain) {
   const ScriptedServer busy([&](const Message& request) {
     const int times = ++asked[request.target()];
     if (request.target() == "/tile/0/000" && times <= 4) return http_reply(503, "");
-    if (request.target().starts_with("/v1/games") && times == 1)
+    if (request.target().starts_with("/v1/proofs") && times == 1)
       return http_reply(429, "", "Retry-After: 1\r\n");
     return relay(node.url(), request);
   });
   EXPECT_EQ(at(User(busy.url()).json("show"), "/generation"), "300");
+  EXPECT_EQ(at(User("").json("audit " + busy.url()), "/size"), "300");
 }
 
 TEST_F(Network, AStaticHostMayCompressEverything) {
@@ -122,7 +123,7 @@ TEST_F(Network, ClientsAndReplicasGoThroughTheProxyButNotToLoopback) {
   const Finished moved = type_with(User("http://life.test:8620", 1), "evolve", {setting});
   EXPECT_EQ(moved.status, 0) << moved.err;
   EXPECT_THAT(heads(),
-              Contains(AllOf(HasSubstr("POST http://life.test:8620/v1/transactions "),
+              Contains(AllOf(HasSubstr("POST http://life.test:8620/v1/transactions?"),
                              HasSubstr("Proxy-Authorization: Basic " + ledger::to_base64("ann:p@ss")))));
   const Node replica({"--follow", "http://life.test:8620"}, {}, {.environment = {setting, "no_proxy="}});
   EXPECT_EQ(Player(3, replica).play(replica, {contract::Evolve{}}).index, 302);

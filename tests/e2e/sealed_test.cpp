@@ -5,6 +5,7 @@
 
 #include "client/api/validator.hpp"
 #include "tests/e2e/user.hpp"
+#include "tests/support/proof_scripts.hpp"
 #include "tests/support/sealing.hpp"
 
 namespace {
@@ -39,10 +40,18 @@ struct Sealed : testing::Test {
   /// Passes everything on, with one change to the replies whose target holds `part`.
   [[nodiscard]] ScriptedServer liar(const std::string& part, const std::string& from,
                                     const std::string& to) const {
-    return ScriptedServer([=, this](const Message& request) {
+    return ScriptedServer(each_read([=, this](const Message& request) {
       const auto reply = node.get(request.target());
       const bool lies = mentions(request.target(), part) && mentions(reply.body, from);
       return http_reply(reply.status, lies ? edited(reply.body, from, to) : reply.body);
+    }));
+  }
+
+  [[nodiscard]] ScriptedServer without_seals() const {
+    return ScriptedServer([this](const Message& request) {
+      return relay_editing_proofs(node.url(), request, [](Json& proofs) {
+        proofs.update({{"seal", nullptr}, {"records", Json::array()}});
+      });
     });
   }
 
@@ -96,7 +105,7 @@ TEST_F(Sealed, AFalseBalanceGameOrProofIsCaught) {
       {"account", "/tokens?", R"("token":3)", R"("token":9)", "contradicts itself"},
       {"account", "/tokens?", R"("token":3)", R"("token":2)", "out of order"},
       {"account", "/tokens?", R"("tokens":[)", R"("tokens":[],"hidden":[)", "a list of 0 unused tokens"},
-      {"account", "/proof", " 1 3 2 2 1\n", " 1 30 2 2 1\n", "false proof"},
+      {"account", "/proof", " 1 3 2 2 1\\n", " 1 30 2 2 1\\n", "false proof"},
       {"account", "/proof", "about account " + account, "about account " + std::string(64, '0'),
        "false proof"},
       {"games", "/v1/games", R"("generation":4)", R"("generation":40)", "contradicts itself"},
@@ -111,9 +120,7 @@ TEST_F(Sealed, AFalseBalanceGameOrProofIsCaught) {
 
 TEST_F(Sealed, APolicyThatIsNotMetFailsEveryCheckAtAnyAddress) {
   const ScriptedServer moved([&](const Message& request) { return relay(node.url(), request); });
-  const ScriptedServer sealless([&](const Message& request) {
-    return request.target().ends_with("/proof") ? http_reply(404, "") : relay(node.url(), request);
-  });
+  const ScriptedServer sealless = without_seals();
   user.type("account --policy ada.policy", 1);
   const std::string nobodys = "games --owner " + key_from(9).public_key().hex();
   for (const std::string& url : {node.url(), moved.url(), sealless.url()}) {
@@ -132,11 +139,14 @@ TEST_F(Sealed, APolicyThatIsNotMetFailsEveryCheckAtAnyAddress) {
 }
 
 TEST_F(Sealed, AnAnswerIsOnlyAsGoodAsTheWeakestOfItsSeals) {
-  const std::string unvalidated = node.text("/v1/tokens/3/proof");
+  const std::string unvalidated = node.text("/seal");
   require_validator();
+  // It leaves out the last token's proof, and gives it under the other seal when it is asked for.
   const ScriptedServer mixing([&](const Message& request) {
-    return request.target() == "/v1/tokens/3/proof" ? http_reply(200, unvalidated)
-                                                    : relay(node.url(), request);
+    return relay_editing_proofs(node.url(), request, [&](Json& proofs) {
+      if (proofs["records"].size() == 1) proofs["seal"] = unvalidated;
+      if (proofs["records"].size() == 3) proofs["records"].erase(2);
+    });
   });
   EXPECT_THAT(says("account --policy ada.policy --node " + mixing.url(), 1),
               HasSubstr("DOES NOT MEET YOUR POLICY"));
@@ -147,24 +157,18 @@ TEST_F(Sealed, AMemberWhoseSealLagsIsNotAccused) {
   player.play(node, calls_from("evolve 0"));
   await_seal(node);
   std::atomic<int> pages = 0;
-  const ScriptedServer balancer([&](const Message& request) {
-    return mentions(request.target(), "/statement") && pages++ == 0 ? http_reply(200, earlier)
-                                                                    : relay(node.url(), request);
-  });
+  const ScriptedServer balancer(each_read([&](const Message& request) {
+    return request.path().ends_with("/statement") && pages++ == 0 ? http_reply(200, earlier)
+                                                                  : relay(node.url(), request);
+  }));
   EXPECT_EQ(user.json("statement --node " + balancer.url())["entries"].size(), 2U);
 }
 
 TEST_F(Sealed, ANodeWithoutSealsIsOnlyTakenAtItsWord) {
-  const ScriptedServer older([&](const Message& request) {
-    const std::string target = request.target();
-    const bool is_new = target == "/seal" || target == "/policy" ||
-                        (target.ends_with("/proof") && !target.starts_with("/v1/entries"));
-    return is_new ? http_reply(404, R"({"status":404,"code":"not_found","detail":"no such route"})")
-                  : relay(node.url(), request);
-  });
+  const ScriptedServer sealless = without_seals();
   for (const char* look : looks)
-    EXPECT_THAT(says(fmt::format("{} --node {}", look, older.url())), HasSubstr("this node offers no seals"));
-  EXPECT_THAT(user.complaint("proof --token 2 --node " + older.url(), 2), HasSubstr("offers no seals"));
+    EXPECT_THAT(says(fmt::format("{} --node {}", look, sealless.url())), HasSubstr("this node has no seal"));
+  EXPECT_THAT(user.complaint("proof --token 2 --node " + sealless.url(), 2), HasSubstr("has no seal"));
 }
 
 TEST_F(Sealed, ProofsOfPresenceAndAbsenceAreCheckedOffline) {
@@ -216,12 +220,12 @@ TEST_F(Sealed, AStatementRunsToTheProvedRecord) {
   const ScriptedServer generous = liar("/statement", R"("credits":7)", R"("credits":8)");
   EXPECT_THAT(user.complaint("statement --node " + generous.url()),
               HasSubstr("after entry 3 does not follow"));
-  const ScriptedServer forgetful([&](const Message& request) {
-    if (!mentions(request.target(), "/statement")) return relay(node.url(), request);
+  const ScriptedServer forgetful(each_read([&](const Message& request) {
+    if (!request.path().ends_with("/statement")) return relay(node.url(), request);
     Json page = node.json(request.target());
     page["entries"].erase(1);
     return http_reply(200, page.dump());
-  });
+  }));
   EXPECT_THAT(user.complaint("statement --node " + forgetful.url()), HasSubstr("false statement"));
 }
 

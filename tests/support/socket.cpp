@@ -10,6 +10,7 @@
 #include "client/api/http.hpp"
 #include "ledger/base/text.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/shorthand.hpp"
 
 namespace support {
 namespace {
@@ -119,13 +120,13 @@ std::string http_reply(int status, const std::string& body, const std::string& h
          "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body;
 }
 
-ScriptedServer::ScriptedServer(Script script) : listener_(bound_to("127.0.0.1")) {
+ScriptedServer::ScriptedServer(Script script, Connections kind) : listener_(bound_to("127.0.0.1")) {
   sockaddr_in address{};
   socklen_t size = sizeof address;
   require(::listen(listener_.get(), SOMAXCONN) == 0, "listen");
   require(::getsockname(listener_.get(), reinterpret_cast<sockaddr*>(&address), &size) == 0, "getsockname");
   port_ = ntohs(address.sin_port);
-  thread_ = std::thread([this, script = std::move(script)] { serve(script); });
+  thread_ = std::thread([this, script = std::move(script), kind] { serve(script, kind); });
 }
 
 ScriptedServer::~ScriptedServer() {
@@ -133,13 +134,19 @@ ScriptedServer::~ScriptedServer() {
   thread_.join();
 }
 
-void ScriptedServer::serve(const Script& script) const {
+void ScriptedServer::serve(const Script& script, Connections kind) {
   while (true) {
     ledger::Descriptor accepted(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
     if (accepted.get() < 0) return;
     try {
       Socket socket(std::move(accepted));
-      if (const Message request = socket.read_message(); !request.head.empty()) socket.send(script(request));
+      ++connections_;
+      for (Message request; !(request = socket.read_message()).head.empty();) {
+        const std::string reply = script(request);
+        const bool stays = kind == Connections::kept_alive;
+        socket.send(stays && !reply.empty() ? edited(reply, "Connection: close\r\n", "") : reply);
+        if (!stays) break;
+      }
     } catch (const std::exception&) {
       continue;
     }

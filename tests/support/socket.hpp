@@ -2,6 +2,7 @@
 
 // Loopback TCP by hand, for what a proper HTTP client or server would not do.
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -20,6 +21,8 @@ struct Message {
 
   [[nodiscard]] std::string method() const { return word(0); }
   [[nodiscard]] std::string target() const { return word(1); }
+  /// The target without its query.
+  [[nodiscard]] std::string path() const { return target().substr(0, target().find('?')); }
   [[nodiscard]] int status() const { return std::stoi(word(1)); }
   /// Whatever the case of the name. Empty if there is none.
   [[nodiscard]] std::string header(std::string_view name) const;
@@ -58,25 +61,31 @@ Message exchange(int port, const std::string& method, const std::string& target,
 /// The bytes of a whole reply, which closes its connection.
 [[nodiscard]] std::string http_reply(int status, const std::string& body, const std::string& headers = {});
 
-/// Serves one request a connection, one at a time, on a thread of its own.
+/// Serves one connection at a time, on a thread of its own.
 class ScriptedServer {
  public:
   /// Gives the bytes to send before hanging up. A script that throws sends none.
   using Script = std::function<std::string(const Message& request)>;
 
-  explicit ScriptedServer(Script script);
+  /// A connection that is kept alive lasts until the client closes it, whatever the script gives.
+  enum class Connections { one_request_each, kept_alive };
+
+  explicit ScriptedServer(Script script, Connections kind = Connections::one_request_each);
   ScriptedServer(const ScriptedServer&) = delete;
   ScriptedServer& operator=(const ScriptedServer&) = delete;
   ~ScriptedServer();
 
   [[nodiscard]] int port() const { return port_; }
   [[nodiscard]] std::string url() const { return "http://127.0.0.1:" + std::to_string(port_); }
+  /// How many it has accepted.
+  [[nodiscard]] int connections() const { return connections_; }
 
  private:
-  void serve(const Script& script) const;
+  void serve(const Script& script, Connections kind);
 
   ledger::Descriptor listener_;
   int port_ = 0;
+  std::atomic<int> connections_ = 0;
   std::thread thread_;
 };
 

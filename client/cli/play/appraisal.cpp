@@ -9,13 +9,7 @@
 namespace client::cli {
 namespace {
 
-/// A connection that gives up soon, so that advice does not hold up a spawn.
-Http impatient_connection(const Session& session) {
-  return {session.options().url, {.timeout = session.options().timeout / 3}};
-}
-
-Json advice_in(const Session& session, const Http::Reply& reply) {
-  OrProblem<Json> json = session.read_reply(reply);
+Json advice_in(OrProblem<Json> json) {
   if (!json) throw IoError(json.error().detail);
   if (!json->is_object()) throw IoError("the node's reply is not a JSON object");
   return std::move(*json);
@@ -41,12 +35,17 @@ void note_rank_of_lifespan(Session& session, const Candidate& candidate) {
   if (!candidate.lifespan) return note_rank(Json::object(), candidate.rule);
   const std::string path =
       fmt::format("/v1/rank?lifespan={}&rule={}", *candidate.lifespan, protocol_spelling(candidate.rule));
+  // It asks about every class, so that the node does not learn which ones the start fits.
+  const auto path_in = [&](std::uint64_t max_cells) {
+    return fmt::format("{}&max_cells={}", path, max_cells);
+  };
+  Question question{.reads = {path}};
+  std::ranges::transform(lab::class_max_cells, std::back_inserter(question.reads), path_in);
+  Answer answer = session.ask(question);
   try {
-    Http http = impatient_connection(session);
-    note_rank(advice_in(session, http.get(path)), candidate.rule);
+    note_rank(advice_in(answer.try_get(path)), candidate.rule);
     for (const std::uint64_t max_cells : lab::class_max_cells) {
-      // It asks about every class, so that the node does not learn which ones the start fits.
-      const Json standing = advice_in(session, http.get(fmt::format("{}&max_cells={}", path, max_cells)));
+      const Json standing = advice_in(answer.try_get(path_in(max_cells)));
       if (candidate.start.population() <= max_cells) note_class_rank(standing, max_cells);
     }
   } catch (const IoError& error) {
@@ -64,9 +63,11 @@ bool appraise(Session& session, const Candidate& candidate, std::optional<std::u
     const lab::Endings endings(candidate.start, candidate.rule, *candidate.lifespan);
     if (endings.tested()) question["ending"] = endings.tested()->hex();
   }
+  Http& http = session.http();
   try {
-    const Json answer =
-        advice_in(session, impatient_connection(session).post("/v1/appraise", ledger::dump(question)));
+    // This gives up soon, so that advice does not hold up a spawn.
+    const Json answer = advice_in(
+        json_of(http, http.post("/v1/appraise", ledger::dump(question), {}, session.options().timeout / 3)));
     if (number_if_any(answer, "taken_by") && will_be_refused()) return true;
 
     const std::optional<std::uint64_t> original = number_if_any(answer, "copy_of");

@@ -61,8 +61,9 @@ void show(const ShowOptions& options) {
   if (options.from > last.number)
     throw BadInput("--from is past generation {}, the last one to show", last.number);
   if (formatted && (!options.node.json || options.output.to_file())) {
+    GameHistory history(state.session(), last);
     const auto frame = [&](std::uint64_t number) {
-      const Generation one = number == last.number ? last : state.session().generation(game, number);
+      const Generation& one = history.at(number);
       return Frame{one.board, one.revived};
     };
     const std::uint64_t first =
@@ -119,6 +120,7 @@ class Watcher {
         stream_(options.node.url, {.timeout = 30s}) {}
 
   void run() {
+    (void)session_->ask({});  // `redraw` needs the size of this node's log, and the pin may be ahead of it.
     redraw();
     while (wants_more()) {
       try {
@@ -159,7 +161,7 @@ class Watcher {
   /// Draws the newest board, so a busy game skips frames rather than falls behind.
   void redraw() {
     const std::uint64_t logged = session_->log().checkpoint().size;
-    const Generation now = session_->generation(game_);
+    const Generation now = fetch_generation(*session_, game_);
     seen_ = std::max({seen_, now.entry, logged - 1});
     if (std::exchange(drawn_entry_, now.entry) == now.entry) return;
     ++drawn_;
@@ -172,7 +174,7 @@ class Watcher {
 
   const WatchOptions& options_;
   GameId game_;
-  std::unique_ptr<Session> session_;
+  std::shared_ptr<Session> session_;
   Http stream_;
   std::uint64_t seen_ = 0;
   std::optional<std::uint64_t> drawn_entry_;

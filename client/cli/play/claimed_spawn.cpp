@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "client/api/claimant.hpp"
+#include "client/api/submit.hpp"
 #include "ledger/base/json_build.hpp"
 
 namespace client::cli {
@@ -15,16 +16,45 @@ Problem without_claims(Problem refusal) {
   return refusal;
 }
 
+std::string keys_path(const Mover& mover) { return account_path(mover.account()) + "/keys"; }
+
+OrProblem<std::vector<Event>> simulate_with(Answer& answer, Mover& mover, const Candidate& candidate) {
+  Session& session = mover.session();
+  const Json about = session.about();
+  if (number_if_any(about, "protocol").value_or(1) < 2)
+    return fail_with(without_claims({Code::malformed, "the node says that it does not support claims"}));
+
+  const Account& account = mover.account();
+  const contract::Holdings held = holdings_of(answer.get(account_path(account)));
+  const contract::Overlay state(
+      session.parameters(),
+      {.accounts = {{account, held}}, .keys = {{account, keys_of(answer.get(keys_path(mover)))}}});
+  return ledger::to_problem(transition(state,
+                                       {.sender = account,
+                                        .signer = mover.wallet().signer(),
+                                        .nonce = held.nonce,
+                                        .calls = {candidate.open_spawn()}},
+                                       {.time_ms = number_of(about, "time")})
+                                .map([&](const contract::Changes& changes) {
+                                  std::vector<Event> events = changes.events();
+                                  events.front().game = contract::creator_game(number_of(about, "games"));
+                                  return events;
+                                }));
+}
+
 OrProblem<LoggedClaim> claim_start(Claimant& claimant, Mover& mover, const Candidate& candidate) {
+  Question question = claimant.claim_question();
+  question.reads.push_back(keys_path(mover));
+  Answer answer = mover.ask(question);
   // This comes before the check of the credits, since an earlier command may have spent them on this start.
-  if (const std::optional<LoggedClaim>& earlier = claimant.find_claim()) {
+  if (const std::optional<LoggedClaim>& earlier = claimant.find_claim(answer)) {
     note(fmt::format("Going on under your claim in entry {}. Its proof is in {}", earlier->entry,
                      earlier->file.string()));
     return *earlier;
   }
-  if (const auto expected = simulate_privately(mover, candidate); !expected)
+  if (const auto expected = simulate_with(answer, mover, candidate); !expected)
     return fail_with(expected.error());
-  OrProblem<LoggedClaim> made = claimant.make_claim();
+  OrProblem<LoggedClaim> made = claimant.make_claim(mover.nonce());
   if (made) {
     note(fmt::format("Claimed it in entry {}. The proof is in {}", made->entry, made->file.string()));
   } else if (made.error().is(Code::malformed)) {
@@ -61,28 +91,8 @@ Json claim_json(const LoggedClaim& claim) {
 }  // namespace
 
 OrProblem<std::vector<Event>> simulate_privately(Mover& mover, const Candidate& candidate) {
-  Session& session = mover.session();
-  const Json about = session.get("/v1/ledger");
-  if (number_if_any(about, "protocol").value_or(1) < 2)
-    return fail_with(without_claims({Code::malformed, "the node says that it does not support claims"}));
-
-  const Account& account = mover.account();
-  const std::string path = "/v1/accounts/" + account.hex();
-  const contract::Holdings held = holdings_of(session.get(path));
-  const contract::Overlay state(
-      session.parameters(),
-      {.accounts = {{account, held}}, .keys = {{account, keys_of(session.get(path + "/keys"))}}});
-  return ledger::to_problem(transition(state,
-                                       {.sender = account,
-                                        .signer = mover.wallet().signer(),
-                                        .nonce = held.nonce,
-                                        .calls = {candidate.open_spawn()}},
-                                       {.time_ms = number_of(about, "time")})
-                                .map([&](const contract::Changes& changes) {
-                                  std::vector<Event> events = changes.events();
-                                  events.front().game = contract::creator_game(number_of(about, "games"));
-                                  return events;
-                                }));
+  Answer answer = mover.ask({.reads = {keys_path(mover)}});
+  return simulate_with(answer, mover, candidate);
 }
 
 void spawn_with_claim(Mover& mover, const Candidate& candidate, bool json,

@@ -16,7 +16,7 @@ struct EvolveOptions {
 void evolve(const EvolveOptions& options) {
   const contract::Evolve call{game_flag(options.game)};
   Mover mover(options.move);
-  const bool paced = call.game == GameId::infinite && !mover.offline() && mover.session().pace_ms() > 0;
+  const bool paced = call.game == GameId::infinite && !mover.offline() && mover.pace_ms() > 0;
   const std::uint64_t per_transaction = paced ? 1 : limits::transaction_calls;
   if (options.move.sign_only && options.times > max_signed_transactions * per_transaction) {
     throw BadInput("--times is too large: --sign-only writes at most {} transactions, which is --times {}",

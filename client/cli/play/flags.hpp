@@ -36,26 +36,15 @@ struct NodeFlags {
   }
 
   /// If this follows a successor, it shows the keys of the wallet's account.
-  [[nodiscard]] std::unique_ptr<Session> connect(const WalletFlags& wallet = {}) const {
-    std::unique_ptr<Session> session = open_session();
-    if (session->log().has_followed_successor()) note_keys_after_succession(session->options(), wallet);
-    return session;
-  }
-
- private:
-  [[nodiscard]] std::unique_ptr<Session> open_session() const {
+  [[nodiscard]] std::shared_ptr<Session> connect(const WalletFlags& wallet = {}) const {
     if (timeout_seconds < 0.1 || timeout_seconds > 3600)
       throw BadInput("--timeout must be 0.1 to 3600 seconds");
     const auto timeout =
         std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout_seconds));
-    try {
-      return std::make_unique<Session>(
-          Session::Options{.url = url, .key = key_flag(key), .timeout = timeout, .notice = note});
-    } catch (const ledger::DiskError&) {
-      throw;
-    } catch (const IoError& error) {
-      throw IoError("{}\nIs a node running there? Name another with --node URL.", error.what());
-    }
+    auto session = std::make_shared<Session>(
+        Session::Options{.url = url, .key = key_flag(key), .timeout = timeout, .notice = note});
+    if (session->log().has_followed_successor()) note_keys_after_succession(session, wallet);
+    return session;
   }
 };
 

@@ -69,15 +69,16 @@ std::vector<contract::GiveLife> missing_cells(const GiveLifeOptions& options, pa
   return cells;
 }
 
-std::vector<TokenId> choose_tokens(const GiveLifeOptions& options, Mover& mover, std::size_t count) {
+std::vector<TokenId> choose_tokens(const GiveLifeOptions& options, Mover& mover,
+                                   std::optional<Answer>& answer, std::size_t count) {
   if (options.tokens) {
     std::vector<TokenId> tokens = numbers_in({*options.tokens}, "a token");
     if (tokens.size() != count)
       throw BadInput("--token names {} for {}", counted(tokens.size(), "token"), counted(count, "cell"));
     return tokens;
   }
-  if (mover.offline()) throw BadInput("with no node to ask, name the tokens with --token");
-  return mover.unused_tokens(count);
+  if (!answer) throw BadInput("with no node to ask, name the tokens with --token");
+  return mover.choose_tokens(*answer, mover.unused_tokens(max_cells), count);
 }
 
 /// Makes the move valid only on the board that the player saw, if that is known.
@@ -121,7 +122,7 @@ Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
 /// Lists the dead cells whose revival keeps the board active longest.
 void print_suggestions(const GiveLifeOptions& options) {
   const Generation now =
-      options.move.node.connect(options.move.wallet)->generation(GameId::infinite, options.generation);
+      fetch_generation(*options.move.node.connect(options.move.wallet), GameId::infinite, options.generation);
   const lab::FateReport alone = lab::fate_report_of(now.board, now.rule, max_generations);
   const std::vector<lab::Suggestion> best = lab::suggest(now.board, {now.rule, max_generations, options.top},
                                                          {.progress = show_progress("Trying", "cells")});
@@ -159,11 +160,16 @@ void give_life(const GiveLifeOptions& options) {
 
   Mover mover(options.move);
   std::optional<Generation> now;
-  if (!mover.offline()) now = mover.session().generation(GameId::infinite);
+  std::optional<Answer> answer;
+  if (!mover.offline()) {
+    Question question = generation_question(GameId::infinite);
+    if (!options.tokens) question.reads.push_back(mover.unused_tokens(max_cells).page());
+    now = generation_in(answer.emplace(mover.ask(question)), GameId::infinite);
+  }
   if (options.pattern) cells = missing_cells(options, std::move(shape), now);
   if (cells.size() > max_cells)
     throw BadInput("one transaction holds at most {} cells, and these are {}", max_cells, cells.size());
-  const std::vector<TokenId> tokens = choose_tokens(options, mover, cells.size());
+  const std::vector<TokenId> tokens = choose_tokens(options, mover, answer, cells.size());
 
   std::vector<Call> calls;
   if (const auto expected = expectation(options, now)) calls.emplace_back(*expected);

@@ -22,11 +22,11 @@ std::string key_table(const contract::KeyList& keys, const Account& account, std
   return table;
 }
 
-void note_keys_after_succession(const Session::Options& node, const WalletFlags& wallet) {
+void note_keys_after_succession(const std::shared_ptr<Session>& session, const WalletFlags& wallet) {
   note("A succession that leaves entries behind can bring a revoked key back.");
   try {
     const Account account = wallet.account();
-    SealedState state(std::make_unique<Session>(node), std::nullopt);
+    SealedState state(session, std::nullopt);
     const auto [keys, assurance] = assured_keys(state, account);
     note(fmt::format(
         "These keys can now sign for account {}:\n{}\n{}\nRemove any that should not with: lifeledger revoke "

@@ -11,6 +11,6 @@ namespace client::cli {
 
 /// A successor may lack a revocation, even one that this computer never saw. So this shows the keys of the
 /// wallet's account on standard error, or else says how to see them.
-void note_keys_after_succession(const Session::Options& node, const WalletFlags& wallet);
+void note_keys_after_succession(const std::shared_ptr<Session>& session, const WalletFlags& wallet);
 
 }  // namespace client::cli

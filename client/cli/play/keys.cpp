@@ -132,9 +132,10 @@ struct RevokeOptions {
   std::uint64_t nonces = 1;
 };
 
-PublicKey key_starting_with(const std::string& start, const Account& account, const RevokeOptions& options) {
-  SealedState state(options.move.node.connect(), std::nullopt);
-  contract::KeyList matches = assured_keys(state, account).keys;
+PublicKey key_starting_with(const std::string& start, Mover& mover) {
+  const Account& account = mover.account();
+  SealedState state = mover.sealed_state();
+  contract::KeyList matches = assured_keys(state, account, mover.ask(keys_question(state, account))).keys;
   std::erase_if(matches, [&](const auto& item) { return !item.first.hex().starts_with(start); });
   if (matches.empty())
     throw Refused("none of the account's keys starts with {}; list them with: lifeledger keys", start);
@@ -158,7 +159,7 @@ void revoke_key(const RevokeOptions& options) {
 
   Mover mover(options.move, Mover::Turn::skip);
   if (is_start && mover.offline()) throw BadInput("with no node to ask, give all 64 digits of the key");
-  if (is_start) call.key = key_starting_with(digits, mover.account(), options);
+  if (is_start) call.key = key_starting_with(digits, mover);
   for (std::uint64_t i = 0; i < options.nonces; ++i) mover.make({call});
   mover.finish(ledger::object("account", mover.account().hex(), "key", call.key.hex()));
 }

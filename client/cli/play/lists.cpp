@@ -55,11 +55,10 @@ std::string ranking_query(const std::string& sort, const std::vector<std::string
   return fmt::format("?sort={}&rule={}", sort, protocol_spelling(rule));
 }
 
-/// Says so if the node's rankings lack some games. Throws `Refused` if it has no rankings.
+/// Says so if the node's rankings lack some games.
 void note_unscored(Session& session) {
-  const std::optional<std::uint64_t> unscored = number_if_any(session.get("/v1/ledger"), "unscored");
-  if (!unscored) throw Refused("this node's release has no rankings");
-  if (*unscored > 0) note(fmt::format("The node has not yet scored {}.", counted(*unscored, "game")));
+  const std::uint64_t unscored = number_of(session.about(), "unscored");
+  if (unscored > 0) note(fmt::format("The node has not yet scored {}.", counted(unscored, "game")));
 }
 
 struct GamesOptions {
@@ -137,11 +136,9 @@ void list_games(const GamesOptions& options) {
     path += ranking_query(options.sort, {"newest", "lifespan", "period", "generations", "unsettled"}, rule);
   if (options.max_cells) path += fmt::format("&max_cells={}", *options.max_cells);
 
-  const std::optional<ledger::Policy> policy = options.policy.load();
-  auto session = options.list.node.connect(options.whose.wallet);
-  if (of_one_rule) note_unscored(*session);
-  SealedState state(std::move(session), policy);
+  SealedState state = options.policy.connect(options.list.node, options.whose.wallet);
   const std::vector<AssuredGame> games = assured_games(state, path, options.list.limit);
+  if (of_one_rule) note_unscored(state.session());
   if (options.list.node.json) {
     say_json(ledger::object("games", ledger::array_of(games, [](const AssuredGame& game) {
                               Json json = game.json;
@@ -172,8 +169,9 @@ void list_players(const PlayersOptions& options) {
   const std::string query =
       ranking_query(options.sort, {"best", "steps", "lives"}, options.rule.for_ledger());
   const auto session = options.list.node.connect();
+  const std::vector<Json> players =
+      Answer(*session).items({"/v1/players" + query, "players", options.list.limit});
   note_unscored(*session);
-  const std::vector<Json> players = session->list("/v1/players" + query, "players", options.list.limit);
   if (options.list.node.json) return say_json(ledger::object("players", players));
   if (players.empty()) return note("Nobody is in that ranking yet.");
 
@@ -212,24 +210,26 @@ void list_moves(const LogOptions& options) {
   const std::string entries =
       options.game ? "/v1/entries?game=" + to_string(game_flag(*options.game)) : "/v1/entries";
   const auto session = options.list.node.connect(options.whose.wallet);
-  const std::vector<Json> listed = sender ? session->list("/v1/accounts/" + sender->hex() + "/transactions",
-                                                          "transactions", options.list.limit)
-                                          : session->list(entries, "entries", options.list.limit);
+  const List list =
+      sender ? List{"/v1/accounts/" + sender->hex() + "/transactions", "transactions", options.list.limit}
+             : List{entries, "entries", options.list.limit};
+  Answer answer = session->ask({.reads = {list.page()}, .with_entries = true});
 
   std::vector<ledger::Entry> checked;
   bool has_signer = false;
-  for (const Json& item : listed) {
-    checked.push_back(session->entry(number_of(item, "index")));
-    has_signer = has_signer || checked.back().transaction.body.signer;
-    if (!options.list.node.json && checked.size() == limits::names_per_lookup)
+  answer.visit(list, [&](const Json& item) {
+    if (!options.list.node.json && checked.size() == limits::page_items)
       print_moves(*session, std::exchange(checked, {}));
-  }
+    checked.push_back(answer.entry(number_of(item, "index")));
+    has_signer = has_signer || checked.back().transaction.body.signer;
+    return true;
+  });
   if (options.list.node.json) {
     const auto json_of = [](const ledger::Entry& entry) { return ledger::to_json(entry); };
     say_json(ledger::object("entries", ledger::array_of(checked, json_of)));
   } else {
     print_moves(*session, checked);
-    if (listed.empty()) note("No such moves yet. Make one with: lifeledger evolve");
+    if (checked.empty()) note("No such moves yet. Make one with: lifeledger evolve");
   }
   if (has_signer) note(signer_caveat);
 }

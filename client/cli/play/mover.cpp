@@ -58,15 +58,42 @@ Mover::Mover(const MoveFlags& flags, Turn turn)
   }
 }
 
-std::uint64_t Mover::now_ms() { return offline() ? ledger::now_ms() : session().now_ms(); }
+Answer Mover::ask(Question question) {
+  // The nonce comes first, so that the other replies are at least as new.
+  question.reads.insert(question.reads.begin(), account_path(account()));
+  Answer answer = session().ask(std::move(question));
+  nonce_ = number_of(answer.get(account_path(account())), "nonce");
+  return answer;
+}
 
-std::vector<TokenId> Mover::unused_tokens(std::size_t count) {
+std::uint64_t Mover::nonce() {
+  if (!nonce_) (void)ask({});
+  return *nonce_;
+}
+
+// The reply with the nonce also has the node's pace and time.
+std::uint64_t Mover::pace_ms() {
+  (void)nonce();
+  return session().pace_ms();
+}
+
+std::uint64_t Mover::now_ms() {
+  if (offline()) return ledger::now_ms();
+  (void)nonce();
+  return session().now_ms();
+}
+
+List Mover::unused_tokens(std::size_t count) const {
+  return {account_path(account()) + "/tokens?unused=true", "tokens", count};
+}
+
+std::vector<TokenId> Mover::choose_tokens(Answer& answer, const List& unused, std::size_t count) {
   chooses_tokens_ = true;
   std::vector<TokenId> tokens;
-  for (const Json& token :
-       session().list("/v1/accounts/" + account().hex() + "/tokens?unused=true", "tokens", count)) {
+  answer.visit(unused, [&](const Json& token) {
     tokens.push_back(number_of(token, "token"));
-  }
+    return tokens.size() < count;
+  });
   if (tokens.size() < count) {
     throw Refused("this takes {0} and you have {1} unused; earn {2} with: lifeledger evolve --times {2}",
                   counted(count, "token"), tokens.size(), count - tokens.size());
@@ -74,14 +101,30 @@ std::vector<TokenId> Mover::unused_tokens(std::size_t count) {
   return tokens;
 }
 
-void Mover::choose_tokens_again(std::vector<Call>& calls) {
+std::uint64_t Mover::read_again(std::vector<Call>& calls) {
+  was_overtaken_ = true;
+  if (!chooses_tokens_) return next_nonce(session(), account());
   std::vector<TokenId*> places;
   for (Call& call : calls) {
     if (auto* spent = std::get_if<contract::GiveLife>(&call)) places.push_back(&spent->token);
     if (auto* sent = std::get_if<contract::SendToken>(&call)) places.push_back(&sent->token);
   }
-  const std::vector<TokenId> tokens = unused_tokens(places.size());
+  const List unused = unused_tokens(places.size());
+  Answer answer = ask({.reads = {unused.page()}});
+  const std::vector<TokenId> tokens = choose_tokens(answer, unused, places.size());
   for (std::size_t i = 0; i < places.size(); ++i) *places[i] = tokens[i];
+  return nonce();
+}
+
+OrProblem<ledger::Receipt> Mover::send(std::vector<Call>& calls) {
+  if (calls.size() == 1 && is_key_change(calls.front()))
+    return sign_and_change_keys(session(), wallet_, calls.front(), nonce());
+  OrProblem<ledger::Receipt> outcome =
+      sign_and_submit(session(), wallet_, calls,
+                      {.read_nonce = [this](std::vector<Call>& each) { return read_again(each); },
+                       .nonce = was_overtaken_ ? std::nullopt : std::optional(nonce())});
+  if (outcome) nonce_ = nonce() + 1;
+  return outcome;
 }
 
 bool Mover::make(std::vector<Call> calls, const Review& review) {
@@ -93,16 +136,12 @@ bool Mover::make(std::vector<Call> calls, const Review& review) {
     report_dry_run(calls, simulate(calls));
     return false;  // A later transaction would need this one's changes.
   }
-  SigningOptions signing;
-  if (chooses_tokens_) signing.update = [this](std::vector<Call>& each) { choose_tokens_again(each); };
   try {
     while (true) {
-      const OrProblem<ledger::Receipt> outcome = calls.size() == 1 && is_key_change(calls.front())
-                                                     ? sign_and_change_keys(session(), wallet_, calls.front())
-                                                     : sign_and_submit(session(), wallet_, calls, signing);
+      const OrProblem<ledger::Receipt> outcome = send(calls);
       if (!review || !review(outcome, calls)) return outcomes_.add(calls, outcome);
       // The node may only pretend to have refused, so the next try must conflict with this one.
-      signing.update = nullptr;
+      chooses_tokens_ = false;
     }
   } catch (const IoError&) {
     outcomes_.finish();  // The earlier receipts are still valid, so print them.
@@ -132,7 +171,7 @@ void Mover::sign(const std::vector<Call>& calls) {
             flags_.ledger_id ? hash_flag(*flags_.ledger_id, "a ledger's id") : session().log().lineage().id(),
         .sender = account(),
         .signer = wallet_.signer(),
-        .nonce = flags_.nonce ? *flags_.nonce : next_nonce(session(), account()),
+        .nonce = flags_.nonce ? *flags_.nonce : nonce(),
         .expires_ms = flags_.expires_ms || offline() ? flags_.expires_ms : near_expiry_ms(session())};
   } else {
     transaction = signed_.back().body;

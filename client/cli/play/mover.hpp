@@ -68,15 +68,23 @@ class Mover {
   [[nodiscard]] bool offline() const { return flags_.sign_only && flags_.ledger_id && flags_.nonce; }
   /// Requires `!offline()`.
   [[nodiscard]] Session& session() { return *session_; }
+  [[nodiscard]] SealedState sealed_state() { return {session_, std::nullopt}; }
+  /// Also reads what signing needs, so that the move itself takes one more request. Requires `!offline()`.
+  [[nodiscard]] Answer ask(Question question);
+  /// These two require `!offline()`.
+  [[nodiscard]] std::uint64_t nonce();
+  [[nodiscard]] std::uint64_t pace_ms();
   /// By the node's clock, or offline by this computer's.
   [[nodiscard]] std::uint64_t now_ms();
   /// The events that the node expects. Throws `Refused` if it would refuse the calls. Requires `!offline()`.
   std::vector<Event> simulate(const std::vector<Call>& calls);
   /// Prints the result of a dry run, given its events or its refusal. Throws `Refused` after a refusal.
   void report_dry_run(const std::vector<Call>& calls, const OrProblem<std::vector<Event>>& events);
-  /// Those with the lowest ids. Requires `!offline()`, and throws `Refused` if there are too few. Another
-  /// device may take them first, so from now on `make` chooses each transaction's tokens again as it signs.
-  [[nodiscard]] std::vector<TokenId> unused_tokens(std::size_t count);
+  /// The list of the account's `count` lowest unused tokens.
+  [[nodiscard]] List unused_tokens(std::size_t count) const;
+  /// Reads that list, and returns its first `count` tokens. Throws `Refused` if there are too few. If another
+  /// device moves first, `make` chooses each transaction's tokens again as it signs.
+  [[nodiscard]] std::vector<TokenId> choose_tokens(Answer& answer, const List& unused, std::size_t count);
 
   /// Sees an outcome before it is reported. It may change the calls and return true, to try again.
   using Review = std::function<bool(const OrProblem<ledger::Receipt>& outcome, std::vector<Call>& calls)>;
@@ -88,16 +96,21 @@ class Mover {
   void finish(const Json& more = Json::object());
 
  private:
-  void choose_tokens_again(std::vector<Call>& calls);
+  [[nodiscard]] std::uint64_t read_again(std::vector<Call>& calls);
+  [[nodiscard]] OrProblem<ledger::Receipt> send(std::vector<Call>& calls);
   void sign(const std::vector<Call>& calls);
   void require_accepted(const OrProblem<std::vector<Event>>& events);
 
   const MoveFlags& flags_;
   Wallet wallet_;
   ledger::Descriptor wallet_lock_;
-  std::unique_ptr<Session> session_;
+  std::shared_ptr<Session> session_;
   Outcomes outcomes_;
+  /// The account's next nonce, as far as this command knows.
+  std::optional<std::uint64_t> nonce_;
   bool chooses_tokens_ = false;
+  /// Whether another device has used a nonce first, and so may have taken any of the chosen tokens.
+  bool was_overtaken_ = false;
   std::vector<ledger::SignedTransaction> signed_;
 };
 

@@ -27,7 +27,7 @@ OrProblem<Json> post_naming(Session& session, ledger::Naming naming, const ledge
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(500))) {
     const bool is_last_try = std::chrono::steady_clock::now() > deadline;
     try {
-      OrProblem<Json> reply = session.read_reply(session.http().post("/v1/names", body));
+      OrProblem<Json> reply = json_of(session.http(), session.http().post("/v1/names", body));
       if (reply || !reply.error().is_temporary()) return reply;
       throw IoError(reply.error().detail);
     } catch (const IoError&) {

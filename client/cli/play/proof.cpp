@@ -29,33 +29,36 @@ using EntryName = std::variant<std::uint64_t, Hash>;
 
 using KeyedProof = std::pair<ledger::VerifierKey, ledger::Proof>;
 
-std::uint64_t look_up(const Hash& id, Session& session) {
-  const std::uint64_t index = number_of(session.get("/v1/transactions/" + id.hex()), "index");
-  if (session.entry(index).receipt.id != id)
+std::uint64_t look_up(const Hash& id, Answer& answer) {
+  const std::string path = "/v1/transactions/" + id.hex();
+  answer = answer.session().ask({.reads = {path}, .with_entries = true});
+  const std::uint64_t index = number_of(answer.get(path), "index");
+  if (answer.entry(index).receipt.id != id)
     throw Distrust(fmt::format("the node names entry {}, but that is another transaction", index));
   return index;
 }
 
 ledger::Proof sealed_proof(std::uint64_t index, Session& session) {
-  const Http::Reply reply = session.http().get_patiently(
-      fmt::format("/v1/entries/{}/proof?sealed=true", index), limits::proof_bytes);
-  if (reply.status != 200) throw Refused(session.read_reply(reply).error().detail);
+  const Http::Reply reply = session.http().read(fmt::format("/v1/entries/{}/proof?sealed=true", index),
+                                                {.max_bytes = limits::proof_bytes});
+  if (reply.status != 200) throw Refused(json_of(session.http(), reply).error().detail);
   const auto proof = ledger::Proof::parse(reply.body);
   const auto checkpoint = proof.and_then(
       [&](const ledger::Proof& parsed) { return parsed.check(session.log().lineage().key()); });
   if (!checkpoint || proof->index != index) {
-    throw Distrust(fmt::format("{} gives a false proof of entry {}: {}", session.http().url(), index,
+    throw Distrust(fmt::format("{} gives a false proof of entry {}: {}", session.url(), index,
                                checkpoint ? "it proves a different entry" : checkpoint.error()));
   }
-  session.log().require_extends(*checkpoint);
+  session.require_extends(*checkpoint);
   return *proof;
 }
 
 KeyedProof prove_by_node(const EntryName& name, const NodeFlags& node, bool sealed) {
   const auto session = node.connect();
   const Hash* id = std::get_if<Hash>(&name);
-  const std::uint64_t index = id != nullptr ? look_up(*id, *session) : std::get<std::uint64_t>(name);
-  return {session->log().lineage().key(), sealed ? sealed_proof(index, *session) : session->proof(index)};
+  Answer answer(*session);
+  const std::uint64_t index = id != nullptr ? look_up(*id, answer) : std::get<std::uint64_t>(name);
+  return {session->log().lineage().key(), sealed ? sealed_proof(index, *session) : answer.proof(index)};
 }
 
 /// An export has no index of ids, so this scans the entries, starting with the newest bundle.

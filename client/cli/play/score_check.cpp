@@ -37,7 +37,7 @@ FoundStart found_start(Session& session, const Generation& first) {
   FoundStart start{static_cast<std::uint64_t>(first.game), first.entry, first.rule, first.board};
   if (first.entry == 0) return start;
 
-  const auto [receipt, transaction] = session.entry(first.entry);
+  const auto [receipt, transaction] = Answer(session).entry(first.entry);
   const auto has_first_board = [&](const Call& call) {
     const auto* spawn = std::get_if<contract::Spawn>(&call);
     return spawn != nullptr && spawn->rule == first.rule && spawn->rows == contract::rows_of(first.board);
@@ -45,7 +45,7 @@ FoundStart found_start(Session& session, const Generation& first) {
   const auto call = std::ranges::find_if(transaction.body.calls, has_first_board);
   const auto event = std::ranges::find(receipt.events, first.game, &Event::game);
   if (call == transaction.body.calls.end() || event == receipt.events.end()) {
-    throw false_answer(session.http().url(),
+    throw false_answer(session.url(),
                        fmt::format("shows a start or a rule for game {} that entry {} does not spawn",
                                    start.game, first.entry));
   }
@@ -55,9 +55,9 @@ FoundStart found_start(Session& session, const Generation& first) {
   const std::optional<ledger::Salt>& salt = std::get<contract::Spawn>(*call).salt;
   if (!salt || start.found > first.entry ||
       !ledger::makes_claim(
-          session.entry(start.found),
+          Answer(session).entry(start.found),
           contract::sha256({claim_text(transaction.body.sender, *salt, first.rule, first.board)}))) {
-    throw false_answer(session.http().url(),
+    throw false_answer(session.url(),
                        fmt::format("logged game {} as claimed in entry {}, which has no such claim",
                                    start.game, start.found));
   }
@@ -88,7 +88,8 @@ std::optional<std::string> score_error(Session& session, const FoundStart& start
   add_original(standing);
   for (const Json& in_class : standing.value("classes", Json::array())) add_original(in_class);
   for (const auto& [number, most_cells] : originals) {
-    const FoundStart original = found_start(session, session.generation(contract::creator_game(number), 0));
+    const FoundStart original =
+        found_start(session, fetch_generation(session, contract::creator_game(number), 0));
     if (const auto why = why_not_a_copy(start, outlook, original))
       return fmt::format("it is not a copy of game {}, {}", number, *why);
     if (original.board.population() > most_cells)

@@ -2,7 +2,7 @@
 
 // Checks what a node says about a Creator game against its signed log.
 
-#include "client/api/session.hpp"
+#include "client/api/generations.hpp"
 #include "client/lab/outlook.hpp"
 
 namespace client::cli {

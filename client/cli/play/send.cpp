@@ -20,8 +20,25 @@ struct SendFlags {
     move.declare(command);
   }
 
+  void warn(Answer& answer, std::span<const Call> calls, const std::vector<TokenId>& used = {}) const {
+    check.warn_of_mistakes(answer, calls, used, !move.dry_run && !move.node.json);
+  }
+
+  /// Sends calls that the user spelled out.
+  void check_and_send(Mover& mover, std::span<const Call> calls) const {
+    if (mover.offline()) return send(mover, calls);
+    Answer answer = mover.ask(transfer_question(mover.account(), calls));
+    const SentTokens tokens(answer, mover.account(), tokens_sent_by(calls));
+    // Several transactions are not atomic, so look for a mistake before sending the first.
+    if (calls.size() > limits::transaction_calls && !tokens.not_owned.empty()) {
+      throw Refused("nothing was sent: token {} is not yours\nSee your tokens with: lifeledger account",
+                    tokens.not_owned.front());
+    }
+    warn(answer, calls, tokens.used);
+    send(mover, calls);
+  }
+
   void send(Mover& mover, std::span<const Call> calls) const {
-    if (!mover.offline()) check.warn_of_mistakes(mover.session(), calls, !move.dry_run && !move.node.json);
     if (move.dry_run && calls.size() > limits::transaction_calls)
       note("A dry run covers the first transaction only.");
     for (bool ok = true; ok && !calls.empty();) {
@@ -43,7 +60,7 @@ void send_credits(const SendCreditsOptions& options) {
   const Account to = account_flag(options.to);
   options.flags.check.require_usable(to);
   Mover mover(options.flags.move);
-  options.flags.send(mover, std::vector<Call>{contract::SendCredits{options.amount, to}});
+  options.flags.check_and_send(mover, std::vector<Call>{contract::SendCredits{options.amount, to}});
 }
 
 struct SendTokenOptions {
@@ -72,36 +89,27 @@ std::vector<TokenId> tokens_named(std::span<const std::string> words) {
   return {tokens.begin(), tokens.end()};
 }
 
-/// Several transactions are not atomic, so look for a mistake before sending the first.
-void require_owned(Mover& mover, const std::vector<TokenId>& tokens) {
-  auto next = tokens.begin();
-  const auto keep_reading = [&](const Json& owned) {
-    if (number_of(owned, "token") == *next) ++next;
-    return next != tokens.end() && number_of(owned, "token") < *next;
-  };
-  mover.session().visit_list("/v1/accounts/" + mover.account().hex() + "/tokens", "tokens",
-                             limits::max_number, keep_reading, tokens.front());
-  if (next != tokens.end())
-    throw Refused("nothing was sent: token {} is not yours\nSee your tokens with: lifeledger account", *next);
+std::vector<Call> calls_to_send(const std::vector<TokenId>& tokens, const Account& to) {
+  std::vector<Call> calls;
+  calls.reserve(tokens.size());
+  for (const TokenId token : tokens) calls.emplace_back(contract::SendToken{token, to});
+  return calls;
 }
 
 void send_token(const SendTokenOptions& options) {
-  std::vector<TokenId> tokens = tokens_named(std::span(options.words).first(options.words.size() - 1));
+  const std::vector<TokenId> tokens = tokens_named(std::span(options.words).first(options.words.size() - 1));
   if (tokens.empty() == !options.count)
     throw BadInput("give either the tokens or --count, and then the account that gets them");
   const Account to = account_flag(options.words.back());
   options.flags.check.require_usable(to);
 
   Mover mover(options.flags.move);
-  if (options.count) {
-    if (mover.offline()) throw BadInput("with no node to ask, name the tokens in place of --count");
-    tokens = mover.unused_tokens(*options.count);
-  } else if (tokens.size() > limits::transaction_calls && !mover.offline()) {
-    require_owned(mover, tokens);
-  }
-  std::vector<Call> calls;
-  calls.reserve(tokens.size());
-  for (const TokenId token : tokens) calls.emplace_back(contract::SendToken{token, to});
+  if (!options.count) return options.flags.check_and_send(mover, calls_to_send(tokens, to));
+  if (mover.offline()) throw BadInput("with no node to ask, name the tokens in place of --count");
+  const List unused = mover.unused_tokens(*options.count);
+  Answer answer = mover.ask({.reads = {account_path(to), unused.page()}});
+  const std::vector<Call> calls = calls_to_send(mover.choose_tokens(answer, unused, unused.count), to);
+  options.flags.warn(answer, calls);
   options.flags.send(mover, calls);
 }
 

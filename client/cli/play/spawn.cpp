@@ -82,6 +82,7 @@ void spawn_candidate(const SpawnOptions& options, Mover& mover, Candidate candid
         "Whoever sees it before it is logged can spawn the start first, and take the credit.");
   }
   if (options.no_claim) {
+    if (!mover.offline()) (void)mover.nonce();  // The first request can bring it.
     const bool is_new = mover.offline() || appraise(mover.session(), candidate, {}, [] { return true; });
     if (!is_sound || !is_new) confirm_if_interactive(options);
   } else if (!options.move.dry_run && !options.move.sign_only) {

@@ -16,15 +16,22 @@ struct StatementOptions : AccountFlags {
   bool csv = false;
 };
 
+List statement_from(const Account& account, std::uint64_t index) {
+  return {.path = "/v1/accounts/" + account.hex() + "/statement",
+          .name = "entries",
+          .cursor = std::to_string(index)};
+}
+
 /// Calls `visit(entry, before, after)` for each entry that names the account, oldest first, up to the proof's
 /// seal. Throws `Distrust` unless each entry is in the log, each balance follows from the previous one, and
 /// the last balance equals the proved one. So an omitted move shows in the nonce, and an omitted incoming
 /// transfer in the balance.
 template <typename Visitor>
-void read_statement(Session& session, const Account& account, const ledger::StateProof& proof,
+void read_statement(Answer& answer, const Account& account, const ledger::StateProof& proof,
                     const Visitor& visit) {
+  Session& session = answer.session();
   const auto false_statement = [&](const std::string& why) {
-    return false_answer(session.http().url(), "gives a false statement: " + why);
+    return false_answer(session.url(), "gives a false statement: " + why);
   };
   std::uint64_t last_index = 0;
   contract::Holdings held;
@@ -32,9 +39,8 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
     const std::uint64_t index = number_of(item, "index");
     if (index >= proof.seal.head.size) return false;
     if (index <= last_index) throw false_statement("its entries are out of order");
-    const std::string text = text_of(item, "text");
-    session.log().require_logged(index, text, "a line of the statement");
-    const ledger::Entry entry = session.read_entry(index, text);
+    answer.require_logged(index, text_of(item, "text"), "a line of the statement");
+    const ledger::Entry entry = answer.entry(index);
     const contract::Holdings after = holdings_of(field_of(item, "balance"));
 
     BalanceTracker tracker(account, held, session.parameters());
@@ -47,9 +53,10 @@ void read_statement(Session& session, const Account& account, const ledger::Stat
   };
   // One URL can lead to several cluster members, and a follower gets a seal slightly later than the leader.
   constexpr int tries = 5;
-  const std::string path = "/v1/accounts/" + account.hex() + "/statement";
   for (int attempt = 1; attempt <= tries; ++attempt) {
-    session.visit_list(path, "entries", limits::max_number, take, last_index + 1);
+    const List rest = statement_from(account, last_index + 1);
+    if (attempt > 1) answer = session.ask({.reads = {rest.page()}, .with_entries = true});
+    answer.visit(rest, take);
     if (held == proof.holdings()) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(200 * attempt));
   }
@@ -107,22 +114,28 @@ void print_csv(const std::vector<StatementRow>& rows) {
   }
 }
 
-Json json_of(const StatementRow& row) {
+Json row_json(const StatementRow& row) {
   return ledger::object("entry", row.entry, "time", row.time_ms, "credits_change", row.credits_change,
                         "tokens_change", row.tokens_change, "credits", row.after.credits, "tokens",
                         row.after.tokens, "unused_tokens", row.after.unused_tokens, "what", row.what,
                         "signer", row.signer ? Json(row.signer->hex()) : Json());
 }
 
-/// A move that was just made is usually sealed within a second or two.
-ledger::StateProof await_proof(SealedState& state, const Account& account, const contract::Holdings& now) {
+/// A move that was just made is usually sealed within a second or two. If this has to wait, it also replaces
+/// the answer, whose page ends at the earlier seal.
+ledger::StateProof await_proof(SealedState& state, Answer& answer, const ledger::Subject& about,
+                               const contract::Holdings& now) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(3);
-  const std::uint64_t logged = state.session().log().checkpoint().size;
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
-    const auto proof = state.prove(ledger::Subject::of<records::Accounts>(account));
+  const std::uint64_t logged = answer.log_size();
+  while (true) {
+    const auto proof = state.prove(answer, about);
     const bool is_late = std::chrono::steady_clock::now() > deadline;
     if (proof && (is_late || proof->seal.head.size >= logged || proof->holdings() == now)) return *proof;
-    if (!is_late) continue;
+    if (!is_late) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+      answer = state.ask({.with_entries = true, .record = about});
+      continue;
+    }
     state.require_policy_met({.reason = proof.error()});
     throw IoError("a statement needs a proof of the final balances, but " + proof.error());
   }
@@ -132,35 +145,48 @@ void statement(const StatementOptions& options) {
   if (options.csv && options.node.json) throw BadInput("choose one of --csv and --json");
   const Account who = options.load();
   SealedState state = options.connect();
-  const contract::Holdings now = holdings_of(state.session().get("/v1/accounts/" + who.hex()));
-  const ledger::StateProof proof = await_proof(state, who, now);
+  const std::string path = "/v1/accounts/" + who.hex();
+  const ledger::Subject about = ledger::Subject::of<records::Accounts>(who);
+  Answer answer =
+      state.ask({.reads = {path, statement_from(who, 1).page()}, .with_entries = true, .record = about});
+  const contract::Holdings now = holdings_of(answer.get(path));
+  const ledger::StateProof proof = await_proof(state, answer, about, now);
 
   // Print nothing until the whole statement is verified.
   std::vector<StatementRow> rows;
   // Names are untrusted text, so they appear only in the table, and not in CSV or JSON.
   const bool shows_names = !options.csv && !options.node.json;
   NameBook names;
+  // The entries of the last rows. They are described together, so that their names take few requests.
+  std::vector<ledger::Entry> undescribed;
+  const auto describe_rows = [&] {
+    if (shows_names) names.learn(state.session(), undescribed);
+    auto row = rows.end() - std::ssize(undescribed);
+    for (const ledger::Entry& entry : std::exchange(undescribed, {}))
+      (row++)->what = describe_entry(entry, who, names) + signer_remark(entry.transaction.body);
+  };
   bool covers_now = now == contract::Holdings{};
   read_statement(
-      state.session(), who, proof,
+      answer, who, proof,
       [&, progress = show_progress("Checking", "entries")](
           const ledger::Entry& entry, const contract::Holdings& before, const contract::Holdings& after) {
         progress(entry.receipt.index, proof.seal.head.size);
         covers_now = covers_now || after == now;
         if (!moves_anything(entry)) return;
-        if (shows_names) names.learn(state.session(), {&entry, 1});
         rows.push_back({entry.receipt.index, entry.receipt.time_ms,
                         static_cast<std::int64_t>(after.credits - before.credits),
-                        static_cast<std::int64_t>(after.tokens - before.tokens), after,
-                        describe_entry(entry, who, names) + signer_remark(entry.transaction.body),
+                        static_cast<std::int64_t>(after.tokens - before.tokens), after, "",
                         entry.transaction.body.signer});
+        undescribed.push_back(entry);
+        if (undescribed.size() == limits::page_items) describe_rows();
       });
+  describe_rows();
 
   const Assurance assurance{Assurance::Status::proved, state.support(proof.seal)};
   const std::string ending =
       fmt::format("It ends on {}: {}.", describe(proof.holdings()), describe(assurance));
   if (options.node.json) {
-    say_json(ledger::object("account", who.hex(), "entries", ledger::array_of(rows, json_of), "record",
+    say_json(ledger::object("account", who.hex(), "entries", ledger::array_of(rows, row_json), "record",
                             ledger::or_null(proof.record()), "seal", seal_json(assurance)));
   } else {
     (options.csv ? print_csv : print_table)(rows);

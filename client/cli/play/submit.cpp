@@ -45,6 +45,17 @@ std::vector<Call> calls_in(const SignedFile& file) {
   return calls;
 }
 
+void warn_of_mistakes(Session& session, const SignedFile& file, const TransferCheck& check, bool may_ask) {
+  const std::vector<Call> calls = calls_in(file);
+  Answer answer = session.ask(transfer_question(file.front().body.sender, calls));
+  std::map<Account, std::set<TokenId>> sent;
+  for (const auto& [body, signature] : file) sent[body.sender].merge(tokens_sent_by(body.calls));
+  std::vector<TokenId> used;
+  for (const auto& [sender, tokens] : sent)
+    std::ranges::copy(SentTokens(answer, sender, tokens).used, std::back_inserter(used));
+  check.warn_of_mistakes(answer, calls, used, may_ask);
+}
+
 /// One paragraph for each transaction, or one for a whole run of revocations.
 std::string words_for_file(const SignedFile& file) {
   const bool is_run = is_revocation_run(file);
@@ -77,9 +88,10 @@ OrProblem<Forecast> forecast(Session& session, const SignedFile& file) {
   }
   const auto is_logged = [&](const ledger::Transaction& body) {
     const Hash id = ledger::id_of(body);
-    const OrProblem<Json> found =
-        session.read_reply(session.http().get_patiently("/v1/transactions/" + id.hex()));
-    return found && session.entry(number_of(*found, "index")).receipt.id == id;
+    const std::string path = "/v1/transactions/" + id.hex();
+    Answer answer = session.ask({.reads = {path}, .with_entries = true});
+    const OrProblem<Json> found = answer.try_get(path);
+    return found && answer.entry(number_of(*found, "index")).receipt.id == id;
   };
   std::size_t logged = 0;
   while (logged < rest.size() && is_logged(rest[logged].body)) ++logged;
@@ -115,11 +127,10 @@ void preview_file(const SignedFile& file, const SubmitOptions& options) {
       return outcomes.finish(json);
     }
   }
-  const std::vector<Call> calls = calls_in(file);
-  options.check.require_usable_accounts(calls);
+  options.check.require_usable_accounts(calls_in(file));
   try {
     const auto session = options.node.connect();
-    options.check.warn_of_mistakes(*session, calls, false);
+    warn_of_mistakes(*session, file, options.check, false);
     const OrProblem<Forecast> expected = forecast(*session, file);
     json["checked"] = true;
     if (expected) {
@@ -140,10 +151,9 @@ void preview_file(const SignedFile& file, const SubmitOptions& options) {
 void submit_file(const SubmitOptions& options) {
   const SignedFile file = read_transactions(options.file);
   if (options.dry_run) return preview_file(file, options);
-  const std::vector<Call> calls = calls_in(file);
-  options.check.require_usable_accounts(calls);
+  options.check.require_usable_accounts(calls_in(file));
   const auto session = options.node.connect();
-  options.check.warn_of_mistakes(*session, calls, !options.node.json);
+  warn_of_mistakes(*session, file, options.check, !options.node.json);
   Outcomes outcomes(options.node.json);
   if (is_revocation_run(file)) {
     outcomes.add(file.front().body.calls, submit_revocation_run(*session, file));

@@ -9,7 +9,7 @@
 #include <set>
 #include <span>
 
-#include "client/api/session.hpp"
+#include "client/api/submit.hpp"
 #include "client/cli/commands.hpp"
 
 namespace client::cli {
@@ -23,41 +23,55 @@ inline std::set<Account> recipients_of(std::span<const Call> calls) {
 }
 
 /// An account that has sent away everything still counts as seen, because its nonce is above 0.
-inline bool is_unseen(Session& session, const Account& account) {
-  const Json held = session.get("/v1/accounts/" + account.hex());
+inline bool is_unseen(Answer& answer, const Account& account) {
+  const Json held = answer.get(account_path(account));
   return std::ranges::all_of(std::array{"nonce", "credits", "tokens"},
                              [&](const char* field) { return number_of(held, field) == 0; });
 }
 
-/// The used tokens among those that the calls send. They usually have one owner, so reading that owner's list
-/// saves requests.
-inline std::vector<TokenId> used_among(Session& session, std::span<const Call> calls) {
-  std::set<TokenId> unknown;
+inline std::set<TokenId> tokens_sent_by(std::span<const Call> calls) {
+  std::set<TokenId> tokens;
   for (const Call& call : calls) {
     const auto transfer = balance_effect_of(call).transfer;
-    if (transfer && transfer->token) unknown.insert(*transfer->token);
+    if (transfer && transfer->token) tokens.insert(*transfer->token);
   }
+  return tokens;
+}
+
+/// One page of an owner's tokens, from the lowest of these. Requires at least one.
+inline List page_from(const Account& owner, const std::set<TokenId>& tokens) {
+  return {account_path(owner) + "/tokens", "tokens",
+          std::min(*tokens.rbegin() - *tokens.begin() + 1, limits::page_items),
+          std::to_string(*tokens.begin())};
+}
+
+/// Sorts out the tokens that a sender names, by the sender's own list.
+struct SentTokens {
   std::vector<TokenId> used;
-  const auto look_at = [&](const Json& token) {
-    if (unknown.erase(number_of(token, "token")) > 0 && !field_of(token, "used").is_null())
-      used.push_back(number_of(token, "token"));
-    return true;
-  };
-  try {
+  std::vector<TokenId> not_owned;
+
+  SentTokens(Answer& answer, const Account& sender, std::set<TokenId> unknown) {
     while (!unknown.empty()) {
-      const TokenId lowest = *unknown.begin();
-      const Json token = session.get(fmt::format("/v1/tokens/{}", lowest));
-      look_at(token);
-      unknown.erase(lowest);
-      const std::optional<Account> owner = Account::parse(text_of(token, "owner"));
-      if (owner && !unknown.empty())
-        session.visit_list("/v1/accounts/" + owner->hex() + "/tokens", "tokens", unknown.size(), look_at,
-                           *unknown.begin());
+      const std::size_t before = unknown.size();
+      const auto take_lowest = [&] { return unknown.extract(unknown.begin()).value(); };
+      for (const Json& token : answer.items(page_from(sender, unknown))) {
+        const TokenId id = number_of(token, "token");
+        while (!unknown.empty() && *unknown.begin() < id) not_owned.push_back(take_lowest());
+        if (unknown.erase(id) > 0 && !field_of(token, "used").is_null()) used.push_back(id);
+      }
+      if (unknown.size() == before) break;  // The sender has no higher token.
     }
-  } catch (const Refused&) {
-    return used;  // The token does not exist. The node will report that when it refuses the move.
+    not_owned.insert(not_owned.end(), unknown.begin(), unknown.end());
   }
-  return used;
+};
+
+/// What `SentTokens` and `warn_of_mistakes` read first.
+inline Question transfer_question(const Account& sender, std::span<const Call> calls) {
+  Question question;
+  if (const auto tokens = tokens_sent_by(calls); !tokens.empty())
+    question.reads.push_back(page_from(sender, tokens).page());
+  for (const Account& account : recipients_of(calls)) question.reads.push_back(account_path(account));
+  return question;
 }
 
 struct TransferCheck {
@@ -84,14 +98,15 @@ struct TransferCheck {
 
   /// Warns about a recipient that the ledger has never seen, and about a used token. If `may_ask` and the
   /// terminal is interactive, asks for confirmation and throws `Refused` without it.
-  void warn_of_mistakes(Session& session, std::span<const Call> calls, bool may_ask) const {
+  void warn_of_mistakes(Answer& answer, std::span<const Call> calls, const std::vector<TokenId>& used,
+                        bool may_ask) const {
     std::vector<std::string> warnings;
     for (const Account& account : recipients_of(calls)) {
-      if (ledger::has_prime_order(account) && is_unseen(session, account))
+      if (ledger::has_prime_order(account) && is_unseen(answer, account))
         warnings.push_back(fmt::format(
             "this ledger has never seen the account {}. It is new, or a digit is wrong", account.hex()));
     }
-    if (const std::vector<TokenId> used = used_among(session, calls); !used.empty()) {
+    if (!used.empty()) {
       warnings.push_back(fmt::format(
           "token {} has been used, so it cannot give life again{}", used.front(),
           used.size() == 1 ? ""
