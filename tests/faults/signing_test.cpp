@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "ledger/audit/audit.hpp"
+#include "ledger/store/compact_text.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/folder/migration.hpp"
 #include "tests/faults/machine.hpp"
@@ -278,7 +279,9 @@ TEST_F(Signing, AnOldEntryThatIsDamagedIsNotServed) {
   ASSERT_TRUE(machine_.submit(moves).back());
   machine_.await_seal();  // Or the sealer could meet the damage before a reader does.
   machine_.stop();
-  support::write(database(), support::edited(support::read(database()), "\nnonce 105\n", "\nnonce 115\n"));
+  support::write(database(),
+                 support::edited(support::read(database()), ledger::compact("\nnonce 105\nevolve infinite"),
+                                 ledger::compact("\nnonce 115\nevolve infinite")));
 
   for (const char* path : {"/v1/entries/109", "/v1/entries/109/proof", "/tile/entries/000"}) {
     machine_.start();

@@ -165,7 +165,10 @@ test("every route's request and reply fit their schemas, with each query paramet
       ...Object.fromEntries(["unused", "sealed", "newest"].map((flag) => [flag, ["true"]])),
       game: ["infinite"],
       records: ["token+2,game+9", `keys+${account},claim+${claim.hash}`],
-      entries: ["1,0:0,99"],
+      entries: ["1,0:0,99", "1-3"],
+      seen: ["0", "7"],
+      with: ["entries,records,tiles,policy"],
+      read: ["/v1/games/0", "/v1/games/99"],
       start: [
         route.startsWith("/v1/names") ? "z" : board_hash,
         ...(route === "/v1/accounts" ? [account] : []),
