@@ -40,7 +40,7 @@ ScriptedServer::Script each_read(ScriptedServer::Script script) {
       const Message reply = message_in(bytes);
       replies[read] = {{"status", reply.status()}, {"body", Json::parse(reply.body)}};
     }
-    const std::string reply = script(request);
+    std::string reply = script(request);
     if (replies.empty() || !is_success(reply)) return reply;
     Json proofs = Json::parse(message_in(reply).body);
     proofs["replies"] = replies;
@@ -50,7 +50,7 @@ ScriptedServer::Script each_read(ScriptedServer::Script script) {
 
 std::string relay_editing_proofs(const std::string& url, const Message& request,
                                  const std::function<void(Json&)>& edit) {
-  const std::string reply = relay(url, request);
+  std::string reply = relay(url, request);
   if (!is_success(reply) || request.target().find("seen=") == std::string::npos) return reply;
   Json json = Json::parse(message_in(reply).body);
   edit(json.contains("proofs") ? json["proofs"] : json);
