@@ -167,11 +167,11 @@ Request read_named(const Request& outer, std::string_view target) {
   if (!path.starts_with("/v1/") || path.find('.') != std::string::npos || path.ends_with("/proof") ||
       path == "/v1/proofs" || path == "/v1/events" || path == "/v1/seals/next")
     throw Rejection(Code::malformed,
-                    "each ?read= must be a route under /v1/ that gives JSON, but not this one");
+                    "each ?read= must be a route under /v1/ that gives JSON, other than /v1/proofs");
   if (mark == std::string_view::npos) return read;
   for (const std::string_view pair : ledger::split(target.substr(mark + 1), '&')) {
     const std::string_view name = pair.substr(0, pair.find('='));
-    read.query.emplace(name, pair.substr(std::min(pair.size(), name.size() + 1)));
+    if (!pair.empty()) read.query.emplace(name, pair.substr(std::min(pair.size(), name.size() + 1)));
   }
   return read;
 }

@@ -74,6 +74,7 @@ TEST(Proofs, ComeWithReadsWithinTheLimits) {
       413);
   EXPECT_EQ(proved_entries(node, node.json("/v1/proofs?seen=0&entries=2-4")),
             (std::vector<std::uint64_t>{0, 2, 3, 4}));
+  EXPECT_EQ(node.json("/v1/proofs?read=/v1/games%3F")["replies"]["/v1/games?"]["status"], 200);
   EXPECT_EQ(node.json("/v1/proofs?seen=1&with=tiles")["tiles"].size(), 1U);
   EXPECT_EQ(node.json(fmt::format("/v1/proofs?seen={}&with=tiles", size))["tiles"].size(), 0U);
 
