@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -67,7 +68,8 @@ int connect(int fd, const sockaddr* addr, socklen_t len) {
 }
 
 int clock_gettime(clockid_t clock_id, timespec* tp) noexcept {
-  const int status = real("clock_gettime", clock_id, tp);
+  // AddressSanitizer reads the clock inside `free`, where `dlsym` must not be called.
+  const auto status = static_cast<int>(syscall(SYS_clock_gettime, clock_id, tp));
   if (status == 0 && clock_id == CLOCK_REALTIME && is_on("clock-ahead")) tp->tv_sec += 86'400;
   return status;
 }
