@@ -249,7 +249,7 @@ TEST_F(Keys, DevicesThatWantTheSameTokenEachGetOne) {
   for (const std::string& line :
        {"send-token --count 1 " + ninth, std::string("give-life 1 1 --any-board")}) {
     std::atomic<int> posts = 0;
-    const ScriptedServer overtaken([&](const Message& request) {
+    const ScriptedServer overtaken([&, token](const Message& request) {
       if (request.path() == "/v1/transactions" && ++posts == 1)
         std::ignore =
             node.submit(signed_by(9, std::stoull(held("nonce")), fmt::format("give_life {0} 0 {0}", token)));

@@ -221,7 +221,7 @@ TEST_F(BroughtProofs, ALostReadIsAskedAgainAFewTimes) {
        {std::string(), whole.substr(0, whole.size() / 2), unframed, http_reply(200, ""), http_reply(502, ""),
         http_reply(503, ""), http_reply(504, "")}) {
     // Every other request is lost: one with proofs, and then the names or the simulation.
-    set_script([&, requests = 0](const Message& request) mutable {
+    set_script([this, loss, requests = 0](const Message& request) mutable {
       return requests++ % 2 == 0 ? loss : relay(node.url(), request);
     });
     user.type(loss == unframed ? "evolve --dry-run" : "log");
