@@ -51,7 +51,7 @@ bool is_explained_by_log(Answer& answer, const Account& account, const AssuredAc
 }
 
 AssuredAccount read_account(SealedState& state, const Account& account, std::uint64_t tokens) {
-  const std::string path = "/v1/accounts/" + account.hex();
+  const std::string path = account_path(account);
   const List unused{path + "/tokens?unused=true", "tokens", tokens};
   Answer answer = state.ask({.reads = {path, unused.page()}, .with_records = true});
   const auto proof = state.prove(answer, Subject::of<records::Accounts>(account));

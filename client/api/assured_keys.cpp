@@ -10,8 +10,7 @@ namespace client {
 namespace {
 
 AssuredKeys reported_keys(Session& session, const Account& account, std::string why_unproved) {
-  return {keys_of(session.get("/v1/accounts/" + account.hex() + "/keys")),
-          {.reason = std::move(why_unproved)}};
+  return {keys_of(session.get(account_path(account) + "/keys")), {.reason = std::move(why_unproved)}};
 }
 
 /// Applies an entry's grants and revocations. False if its signer could not have made them.

@@ -46,8 +46,8 @@ class RemoteLog : public ledger::LogSource {
   Http& http_;
 };
 
-/// For a replay, whose work is lost if a read fails. It retries a tile for as long as the
-/// replay has run, up to five minutes.
+/// For a replay, whose work is lost if a read fails. It retries a tile for as long as the replay has run, up
+/// to five minutes.
 class PatientLog : public RemoteLog {
  public:
   using RemoteLog::RemoteLog;

@@ -9,6 +9,10 @@
 
 namespace client {
 
+[[nodiscard]] inline std::string account_path(const Account& account) {
+  return "/v1/accounts/" + account.hex();
+}
+
 /// What one request asks of a node.
 struct Question {
   /// Routes that give JSON, each with its query. The node answers them in order.

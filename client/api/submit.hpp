@@ -49,10 +49,6 @@ struct SigningOptions {
 
 [[nodiscard]] std::chrono::milliseconds wait_asked_by(const Problem& refusal);
 
-[[nodiscard]] inline std::string account_path(const Account& account) {
-  return "/v1/accounts/" + account.hex();
-}
-
 [[nodiscard]] std::uint64_t next_nonce(Session& session, const Account& sender);
 
 /// A few minutes past the node's clock, and random, so that two equal moves have different bytes.

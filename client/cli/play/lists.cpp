@@ -210,9 +210,8 @@ void list_moves(const LogOptions& options) {
   const std::string entries =
       options.game ? "/v1/entries?game=" + to_string(game_flag(*options.game)) : "/v1/entries";
   const auto session = options.list.node.connect(options.whose.wallet);
-  const List list =
-      sender ? List{"/v1/accounts/" + sender->hex() + "/transactions", "transactions", options.list.limit}
-             : List{entries, "entries", options.list.limit};
+  const List list = sender ? List{account_path(*sender) + "/transactions", "transactions", options.list.limit}
+                           : List{entries, "entries", options.list.limit};
   Answer answer = session->ask({.reads = {list.page()}, .with_entries = true});
 
   std::vector<ledger::Entry> checked;

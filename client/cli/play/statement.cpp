@@ -17,9 +17,7 @@ struct StatementOptions : AccountFlags {
 };
 
 List statement_from(const Account& account, std::uint64_t index) {
-  return {.path = "/v1/accounts/" + account.hex() + "/statement",
-          .name = "entries",
-          .cursor = std::to_string(index)};
+  return {.path = account_path(account) + "/statement", .name = "entries", .cursor = std::to_string(index)};
 }
 
 /// Calls `visit(entry, before, after)` for each entry that names the account, oldest first, up to the proof's
@@ -145,7 +143,7 @@ void statement(const StatementOptions& options) {
   if (options.csv && options.node.json) throw BadInput("choose one of --csv and --json");
   const Account who = options.load();
   SealedState state = options.connect();
-  const std::string path = "/v1/accounts/" + who.hex();
+  const std::string path = account_path(who);
   const ledger::Subject about = ledger::Subject::of<records::Accounts>(who);
   Answer answer =
       state.ask({.reads = {path, statement_from(who, 1).page()}, .with_entries = true, .record = about});
