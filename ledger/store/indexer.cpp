@@ -57,6 +57,10 @@ void Indexer::add(const Verified& transaction, const contract::Changes& changes,
     if (grant != nullptr && grant->role != contract::KeyRole::play)
       database_.run("INSERT OR IGNORE INTO naming_keys VALUES (?, ?)", author.account, grant->key);
   }
+  for (const auto& [account, held] : changes.diff.accounts) {
+    if (account != transaction.body().sender)
+      database_.append("account_entries", state_.find_number(account).value(), author.entry);
+  }
   database_.append("recent", author.entry, schema::id_prefix(transaction.id()), author.account,
                    transaction.body().nonce);
 }
@@ -113,9 +117,11 @@ void Indexer::add_player(GameId id, std::uint64_t account) {
 }
 
 void Indexer::index_recent(std::uint64_t size) {
-  if (size % schema::recent_nonces == 0) {
+  if (size % schema::recent_senders == 0) {
     database_.run("INSERT OR FAIL INTO transactions SELECT sender, nonce, entry FROM recent WHERE entry >= ?",
-                  size - schema::recent_nonces);
+                  size - schema::recent_senders);
+    database_.run("INSERT OR FAIL INTO account_entries SELECT sender, entry FROM recent WHERE entry >= ?",
+                  size - schema::recent_senders);
   }
   if (size % schema::recent_ids == 0) {
     database_.run("INSERT OR FAIL INTO settled_ids SELECT ?, prefix, entry FROM recent ORDER BY prefix",

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "ledger/format/entry.hpp"
-#include "ledger/store/sqlite.hpp"
+#include "ledger/store/state_store.hpp"
 
 namespace ledger {
 
@@ -18,7 +18,7 @@ class Indexer {
     std::uint64_t entry = 0;
   };
 
-  explicit Indexer(Database& database) : database_(database) {}
+  Indexer(Database& database, const StateStore& state) : database_(database), state_(state) {}
 
   /// Records a new game's first generation.
   void add_game(GameId id, const life::Board& start, std::uint64_t entry, std::uint64_t found);
@@ -46,6 +46,7 @@ class Indexer {
   void add_player(GameId id, std::uint64_t account);
 
   Database& database_;
+  const StateStore& state_;
   std::map<GameId, Counters> counters_;
   /// A bounded cache of rows that are already in the table `players`.
   std::set<std::pair<GameId, std::uint64_t>> known_players_;

@@ -19,6 +19,16 @@ RevivalRecord revival_in(const Query& row) {
 
 }  // namespace
 
+Indexes::Found Indexes::select(const Keys& candidates, std::uint64_t count,
+                               const std::function<bool(std::uint64_t)>& matches) {
+  Keys keys;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (i == max_candidates || keys.size() == count) return {keys, candidates[i]};
+    if (matches(candidates[i])) keys.push_back(candidates[i]);
+  }
+  return {keys};
+}
+
 std::optional<GameRecord> Indexes::game_record(GameId id) const {
   std::optional<contract::Game> now = state_.game(id);
   Query row = database_.query(

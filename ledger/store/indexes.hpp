@@ -56,6 +56,19 @@ class Indexes {
   };
   using Keys = std::vector<std::uint64_t>;
 
+  /// A page of a list that no single index holds. Its search checks at most `max_candidates` keys.
+  struct Found {
+    Keys keys;
+    /// The first key that the search did not check, unless it reached the end of the list.
+    std::optional<std::uint64_t> rest;
+  };
+  static constexpr std::uint64_t max_candidates = 1024;
+
+  /// The first `count` of the candidates that match. Give one more than `max_candidates`, if there are so
+  /// many.
+  [[nodiscard]] static Found select(const Keys& candidates, std::uint64_t count,
+                                    const std::function<bool(std::uint64_t)>& matches);
+
   Indexes(Database& database, contract::Parameters parameters)
       : database_(database), state_(database, parameters) {}
 
@@ -91,24 +104,12 @@ class Indexes {
     return TokenRuns(database_).of(number_of(owner), only_unused, window.start, window.count);
   }
 
-  [[nodiscard]] Keys entries_of_oldest_first(GameId game, Window window) const {
-    return database_.numbers(
-        "SELECT entry FROM game_entries WHERE game = ? AND entry >= ? ORDER BY entry LIMIT ?", game,
-        window.start, window.count);
-  }
-
   [[nodiscard]] std::vector<RevivalRecord> revival_records(std::uint64_t generation, Window window) const;
 
   /// These lists are in descending order.
   [[nodiscard]] Keys games_of(const Account& owner, Window window) const {
     return database_.numbers(
         "SELECT game FROM games WHERE owner = ? AND game <= ? ORDER BY game DESC LIMIT ?", number_of(owner),
-        window.start, window.count);
-  }
-
-  [[nodiscard]] Keys entries_of(GameId game, Window window) const {
-    return database_.numbers(
-        "SELECT entry FROM game_entries WHERE game = ? AND entry <= ? ORDER BY entry DESC LIMIT ?", game,
         window.start, window.count);
   }
 

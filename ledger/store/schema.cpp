@@ -53,6 +53,7 @@ CREATE TABLE revivals (revival INTEGER PRIMARY KEY, token INTEGER NOT NULL, gene
 CREATE TABLE players (game INTEGER, account INTEGER, PRIMARY KEY (game, account)) WITHOUT ROWID;
 CREATE TABLE naming_keys (account INTEGER, key BLOB, PRIMARY KEY (account, key)) WITHOUT ROWID;
 CREATE TABLE game_entries (game INTEGER, entry INTEGER, PRIMARY KEY (game, entry)) WITHOUT ROWID;
+CREATE TABLE account_entries (account INTEGER, entry INTEGER, PRIMARY KEY (account, entry)) WITHOUT ROWID;
 CREATE TABLE transactions (sender INTEGER, nonce INTEGER, entry INTEGER NOT NULL,
   PRIMARY KEY (sender, nonce)) WITHOUT ROWID;
 CREATE TABLE settled_ids (block INTEGER, prefix INTEGER, entry INTEGER,

@@ -19,8 +19,9 @@ inline constexpr std::size_t population_digits = 5;
 /// transaction. They are first appended to the table `recent`, which readers scan. Ids then move to
 /// `settled_ids` in batches of this size.
 inline constexpr std::uint64_t recent_ids = 8192;
-/// Senders and nonces are looked up more often, so they are copied to `transactions` in smaller batches.
-inline constexpr std::uint64_t recent_nonces = 1024;
+/// Senders are looked up more often, so they are copied to `transactions` and `account_entries` in smaller
+/// batches.
+inline constexpr std::uint64_t recent_senders = 1024;
 /// Tokens are added to the index by owner in blocks of this size.
 inline constexpr std::uint64_t token_block = 1024;
 /// `settled_ids` is sorted within blocks of this many entries, which limits the pages that a batch rewrites.

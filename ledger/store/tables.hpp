@@ -18,7 +18,7 @@ namespace ledger {
 class Tables {
  public:
   Tables(Database& database, contract::Parameters parameters)
-      : store_(database, parameters), indexer_(database) {}
+      : store_(database, parameters), indexer_(database, store_) {}
 
   Tables(const Tables&) = delete;
   Tables& operator=(const Tables&) = delete;

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "ledger/store/indexes.hpp"
+#include "ledger/store/entry_search.hpp"
 #include "ledger/store/stored_log.hpp"
 #include "node/core/limits.hpp"
 #include "node/core/vocabulary.hpp"
@@ -47,10 +47,12 @@ class ReaderPool {
           snapshot_(*database_),
           state(*database_, pool.parameters_),
           indexes(*database_, pool.parameters_),
+          entries(*database_, state),
           log(*database_) {}
 
     ledger::StateStore state;
     ledger::Indexes indexes;
+    ledger::EntrySearch entries;
     ledger::StoredLog log;
   };
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "ledger/base/text.hpp"
-#include "ledger/store/indexes.hpp"
+#include "ledger/store/entry_search.hpp"
 #include "node/http/message.hpp"
 
 namespace node {
@@ -55,6 +55,15 @@ Value value_or_throw(OrProblem<Value> answer) {
 [[nodiscard]] inline std::optional<std::uint64_t> number_parameter(const Request& request, const char* name) {
   const std::optional<std::string_view> text = request.parameter(name);
   return text ? std::optional(number_named(*text, name)) : std::nullopt;
+}
+
+/// `?game=` and `?account=`.
+[[nodiscard]] inline ledger::EntryFilter entry_filter(const ledger::Indexes& indexes,
+                                                      const Request& request) {
+  ledger::EntryFilter filter;
+  if (const auto account = request.parameter("account")) filter.account = account_named(*account);
+  if (const auto game = request.parameter("game")) filter.game = game_named(indexes, *game).id;
+  return filter;
 }
 
 [[nodiscard]] inline bool flag_parameter(const Request& request, const char* name) {

@@ -83,20 +83,21 @@ Response get_transaction(const Services& services, const Request& request) {
 Response list_entries(const Services& services, const Request& request) {
   const Page page(request);
   auto view = services.store.view();
-  const auto game = request.parameter("game");
+  using Order = ledger::EntrySearch::Order;
+  const ledger::EntryFilter filter = entry_filter(view.indexes, request);
   const auto is_founding = [&](std::uint64_t index) { return services.lineage.founds_at(index); };
   const std::optional<std::uint64_t> from = number_parameter(request, "from");
-  Page::Keys keys;
-  if (!game) {
-    keys = from ? page.count_up(*from, view.log.size(), is_founding)
-                : page.count_down(0, view.log.size(), is_founding);
-  } else if (const GameId id = game_named(view.indexes, *game).id; from) {
-    keys =
-        view.indexes.entries_of_oldest_first(id, {std::max(*from, page.upward().start), page.upward().count});
+  Page::Found entries;
+  if (filter.selects_all()) {
+    entries.keys = from ? page.count_up(*from, view.log.size(), is_founding)
+                        : page.count_down(0, view.log.size(), is_founding);
+  } else if (from) {
+    const auto [cursor, count] = page.upward();
+    entries = view.entries.find(filter, Order::oldest_first, {std::max(*from, cursor), count});
   } else {
-    keys = view.indexes.entries_of(id, page.downward());
+    entries = view.entries.find(filter, Order::newest_first, page.downward());
   }
-  return page.respond("entries", keys,
+  return page.respond("entries", entries,
                       [&](std::uint64_t index) { return ledger::to_json(view.log.entry(index)); });
 }
 
@@ -153,7 +154,8 @@ Response get_tile(const std::shared_ptr<GzippedBundles>& bundles, const Services
 
 void add_log_routes(Router& router, const Services& services) {
   router.get("/v1/transactions/{id}", with_damage_alarm(services, get_transaction));
-  router.get("/v1/entries", {"game", "from", "limit", "cursor"}, with_damage_alarm(services, list_entries));
+  router.get("/v1/entries", {"game", "account", "from", "limit", "cursor"},
+             with_damage_alarm(services, list_entries));
   router.get("/v1/entries/{index}", with_damage_alarm(services, get_entry));
   router.get("/v1/entries/{index}/proof", {"sealed"}, with_damage_alarm(services, get_proof));
   router.get("/checkpoint", with_damage_alarm(services, get_checkpoint));

@@ -5,6 +5,7 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "ledger/base/json_build.hpp"
 #include "ledger/store/indexes.hpp"
 #include "node/http/message.hpp"
 #include "node/routes/arguments.hpp"
@@ -19,15 +20,16 @@ namespace node {
 }
 
 /// Builds `{"<name>": [...], "next": ...}` from as many of the `found` items as fit. `next` is the cursor of
-/// the first item that is left over, or null.
+/// the first item that is left over, or else `rest`.
 [[nodiscard]] inline Response page_response(std::string_view name, std::size_t found, std::uint64_t limit,
                                             const std::function<std::string(std::size_t)>& item_text,
-                                            const std::function<Json(std::size_t)>& cursor) {
+                                            const std::function<Json(std::size_t)>& cursor,
+                                            const Json& rest = {}) {
   std::string body = fmt::format("{{\"{}\":[", name);
   std::size_t given = 0;
   for (; given < found && given < limit && body.size() < limits::page_bytes; ++given)
     body.append(given == 0 ? "" : ",").append(item_text(given));
-  body += fmt::format("],\"next\":{}}}", ledger::dump(given < found ? cursor(given) : Json()));
+  body += fmt::format("],\"next\":{}}}", ledger::dump(given < found ? cursor(given) : rest));
   return json_text_response(std::move(body));
 }
 
@@ -46,6 +48,7 @@ inline void continue_last_item(Response& page, Pieces rest) {
 class Page {
  public:
   using Keys = ledger::Indexes::Keys;
+  using Found = ledger::Indexes::Found;
 
   explicit Page(const Request& request)
       : cursor_(number_parameter(request, "cursor")), limit_(page_limit(request)) {}
@@ -79,7 +82,15 @@ class Page {
 
   [[nodiscard]] Response respond(std::string_view name, const Keys& keys,
                                  const std::function<Json(std::uint64_t)>& item) const {
-    return respond_in_text(name, keys, [&](std::size_t i) { return ledger::dump(item(keys[i])); });
+    return respond(name, Found{keys}, item);
+  }
+
+  /// The page of a search may be short, or empty, and still have a next one.
+  [[nodiscard]] Response respond(std::string_view name, const Found& found,
+                                 const std::function<Json(std::uint64_t)>& item) const {
+    return page_response(
+        name, found.keys.size(), limit_, [&](std::size_t i) { return ledger::dump(item(found.keys[i])); },
+        [&](std::size_t i) { return Json(found.keys[i]); }, ledger::or_null(found.rest));
   }
 
   /// `item_text` gets a position among the keys.

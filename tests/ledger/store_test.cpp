@@ -157,7 +157,7 @@ TEST_F(Store, FindsIdsBeforeAndAfterTheySettle) {
 TEST_F(Store, FindsNoncesAcrossASuccessionThatEndsABlock) {
   std::vector<std::uint64_t> indexes;
   while (writer->size() < schema::recent_ids + 10) {
-    if (writer->size() == schema::recent_nonces - 1) {
+    if (writer->size() == schema::recent_senders - 1) {
       forge.succeed("successor", 9);
       writer->accept(Succession::parse(writer->size(), forge.entries.back()).value());
     }
@@ -326,6 +326,7 @@ TEST_F(Store, AnAuditComparesEveryDerivedTable) {
       {"UPDATE tokens SET revival = NULL", "tokens"},
       {"INSERT INTO tokens VALUES (3, 1, 1, NULL, 0, 0)", "tokens"},
       {"INSERT INTO transactions VALUES (1, 0, 1)", "transactions"},
+      {"INSERT INTO account_entries VALUES (1, 1)", "account_entries"},
       {"INSERT INTO settled_ids VALUES (0, 0, 1)", "settled_ids"},
   };
   for (const std::string name : {"accounts", "games", "tokens", "directory", "generations", "revivals",

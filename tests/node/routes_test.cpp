@@ -149,6 +149,10 @@ TEST_F(Routes, EveryListIsTheSameInPagesOfAnySize) {
       {"/v1/entries", "index", "9 8 7 6 5 4 3 2 1"},
       {"/v1/entries?game=infinite", "index", "5 3 2 1"},
       {"/v1/entries?game=0", "index", "9 6"},
+      {"/v1/entries?account=@B", "index", "9 8 5 4 3"},
+      {"/v1/entries?account=@B&from=4", "index", "4 5 8 9"},
+      {"/v1/entries?account=@B&game=infinite", "index", "5 3"},
+      {"/v1/entries?account=" + nobody, "index", ""},
       {"/v1/revivals", "token", "4 3 2"},
       {"/v1/revivals?generation=4", "index", "1 0"},
   };
@@ -177,7 +181,8 @@ TEST_F(Routes, BadReadsGetProblems) {
                            "/v1/games?limit=0", "/v1/games?limit=1&limit=2", "/v1/games?cursor=x",
                            "/v1/games?owner=", "/v1/events?after=x", "/v1/accounts/@A/tokens?unused=1",
                            "/v1/games/0/generations?from=2&to=1", "/v1/games/0/generations?at=1&latest=1",
-                           "/v1/games/0/generations?at=1,,2", "/v1/tokens/%ff"}) {
+                           "/v1/games/0/generations?at=1,,2", "/v1/tokens/%ff", "/v1/entries?account=abc",
+                           "/v1/events?account="}) {
     SCOPED_TRACE(path);
     expect_problem(support::exchange(node.port(), "GET", named(path)), 400, "malformed");
   }
