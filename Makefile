@@ -92,7 +92,7 @@ lint: build
 	@cmake -B "$(BUILD)/lint" $(CMAKE_FLAGS)
 	tools/lint.sh "$(BUILD)/lint"
 	shellcheck .ci/run $$(git ls-files '*.sh')
-	$(if $(WEB),cd client/web && npm run --silent lint)
+	$(if $(WEB),cd client && npm run --silent lint)
 
 format:
 	@tools/setup.sh lint

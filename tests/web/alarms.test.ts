@@ -1,7 +1,7 @@
 // Which faults of a node or a network raise an alarm, and which only leave the screen unproved.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import type { Generation, Proofs } from "../../client/web/src/ledger/types";
+import type { Generation, Proofs } from "@sdk/ledger/types";
 import { badgeSays, holds, isAlarmed, press, scenario, sees, seesGeneration } from "./support/browser";
 import { skippingTime } from "./support/clock";
 import { FRIEND, LYING, soonAlarmed, soonVerified } from "./support/lies";

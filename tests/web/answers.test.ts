@@ -1,6 +1,6 @@
 // A proxy answers another question than the one asked, or says that there is no such thing.
 import assert from "node:assert/strict";
-import type { Call, EntryRecord } from "../../client/web/src/ledger/types";
+import type { Call, EntryRecord } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
 import { scenario } from "./support/browser";
 import { skippingTime } from "./support/clock";

@@ -5,12 +5,12 @@ import { chmodSync, cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import type { Balance, LedgerInfo } from "../../client/web/src/ledger/types";
-import { sign } from "../../client/web/src/ledger/transaction";
-import { readWallet } from "../../client/web/src/ledger/wallet-file";
+import { sign } from "@sdk/ledger/transaction";
+import type { Balance, LedgerInfo } from "@sdk/ledger/types";
+import { readWallet } from "@sdk/ledger/wallet-file";
+import { badgeSays, follow, holds, press, scenario, sees, type Stage } from "./support/browser";
 import { secure, storesSecretOf } from "./support/devices";
 import { evolves, type TestNode } from "./support/node";
-import { badgeSays, follow, holds, press, scenario, sees, type Stage } from "./support/browser";
 
 const fixture = (path: string) => join(VECTORS_FOLDER, "../fixtures", path);
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
+import { boardOf, jsonRowsOf } from "@sdk/ledger/rows";
+import type { LedgerInfo } from "@sdk/ledger/types";
+import { parseRule } from "@sdk/life/spelling";
+import { step } from "@sdk/life/step";
 import { encodeDraft } from "../../client/web/src/lab/link";
-import { boardOf, jsonRowsOf } from "../../client/web/src/ledger/rows";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
-import { parseRule } from "../../client/web/src/life/spelling";
-import { step } from "../../client/web/src/life/step";
 import { accountOf, button, clickCell, follow, holds, press, scenario, sees, visit } from "./support/browser";
 import { spawnOf } from "./support/node";
 import { Proxy } from "./support/proxy";

@@ -1,10 +1,10 @@
 // An account with several devices, passkeys and bots.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import type { Call } from "../../client/web/src/ledger/types";
-import { readWallet } from "../../client/web/src/ledger/wallet-file";
-import { readWords } from "../../client/web/src/ledger/words";
+import { SigningKey } from "@sdk/ledger/keys";
+import type { Call } from "@sdk/ledger/types";
+import { readWallet } from "@sdk/ledger/wallet-file";
+import { readWords } from "@sdk/ledger/words";
 import { Bot } from "./support/bot";
 import {
   accountOf,

@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
+import type { Game, LedgerInfo } from "@sdk/ledger/types";
+import { Board } from "@sdk/life/board";
+import { NEIGHBOURHOODS } from "@sdk/life/rule";
 import { encodeDraft } from "../../client/web/src/lab/link";
 import { decodeDraft } from "../../client/web/src/lab/read-link";
-import type { Game, LedgerInfo } from "../../client/web/src/ledger/types";
-import { Board } from "../../client/web/src/life/board";
-import { NEIGHBOURHOODS } from "../../client/web/src/life/rule";
 import {
   button,
   clickCell,

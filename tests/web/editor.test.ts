@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { flipAcross, resize, rotateClockwise } from "@sdk/life/edit";
+import { LIFE } from "@sdk/life/rule";
+import { advance } from "@sdk/life/step";
 import { Editor } from "../../client/web/src/lab/editor";
 import { clear, paintStroke, selectStroke, transform } from "../../client/web/src/lab/tools";
-import { flipAcross, resize, rotateClockwise } from "../../client/web/src/life/edit";
-import { LIFE } from "../../client/web/src/life/rule";
-import { advance } from "../../client/web/src/life/step";
 import { drawingOf, drawn } from "./support/vectors";
 
 const editing = (...rows: string[]) => new Editor({ board: drawn(...rows), rule: LIFE });

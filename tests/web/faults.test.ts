@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import type { Page } from "playwright-core";
-import type { LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
+import type { LedgerInfo, Proofs } from "@sdk/ledger/types";
 import {
   badgeSays,
   follow,

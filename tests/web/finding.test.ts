@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { boardOf } from "@sdk/ledger/rows";
+import type { LedgerInfo } from "@sdk/ledger/types";
+import { LIFE } from "@sdk/life/rule";
 import { encodeDraft } from "../../client/web/src/lab/link";
-import { boardOf } from "../../client/web/src/ledger/rows";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
-import { LIFE } from "../../client/web/src/life/rule";
 import { Bot } from "./support/bot";
 import { accountOf, badgeSays, follow, holds, press, save, scenario, search, sees } from "./support/browser";
 import { evolves } from "./support/node";

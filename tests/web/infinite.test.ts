@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Balance, Game, Generation } from "../../client/web/src/ledger/types";
+import type { Balance, Game, Generation } from "@sdk/ledger/types";
 import {
   accountOf,
   button,

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { createPrivateKey, generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import { readWallet, refuseDer, walletText } from "../../client/web/src/ledger/wallet-file";
-import { readWords, wordsOf } from "../../client/web/src/ledger/words";
+import { SigningKey } from "@sdk/ledger/keys";
+import { readWallet, refuseDer, walletText } from "@sdk/ledger/wallet-file";
+import { readWords, wordsOf } from "@sdk/ledger/words";
 
 const PEM = { type: "pkcs8", format: "pem" } as const;
 const ACCOUNT = new SigningKey(Buffer.alloc(32, 9)).account;

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Game } from "../../client/web/src/ledger/types";
-import { Board } from "../../client/web/src/life/board";
-import { usualLimit } from "../../client/web/src/life/fate";
+import type { Game } from "@sdk/ledger/types";
+import { Board } from "@sdk/life/board";
+import { usualLimit } from "@sdk/life/fate";
 import {
   accountOf,
   button,

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { UnknownCall } from "../../client/web/src/ledger/calls";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import { leafHash, nodeHash, rootsFromConsistency, splitPoint } from "../../client/web/src/ledger/merkle";
-import { openCheckpoint } from "../../client/web/src/ledger/note";
-import { openProof, proofFile } from "../../client/web/src/ledger/proof";
-import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
-import { effectOn, entryText, idOf, sign, signedText } from "../../client/web/src/ledger/transaction";
-import type { Call, GameEvent, Transaction } from "../../client/web/src/ledger/types";
-import { Violation } from "../../client/web/src/ledger/violation";
+import { UnknownCall } from "@sdk/ledger/calls";
+import { SigningKey } from "@sdk/ledger/keys";
+import { leafHash, nodeHash, rootsFromConsistency, splitPoint } from "@sdk/ledger/merkle";
+import { openCheckpoint } from "@sdk/ledger/note";
+import { openProof, proofFile } from "@sdk/ledger/proof";
+import { boardHash, boardOf } from "@sdk/ledger/rows";
+import { effectOn, entryText, idOf, sign, signedText } from "@sdk/ledger/transaction";
+import type { Call, GameEvent, Transaction } from "@sdk/ledger/types";
+import { Violation } from "@sdk/ledger/violation";
 import { vectorFile } from "./support/vectors";
 
 const walkthrough = JSON.parse(vectorFile("walkthrough.json").toString()) as {

@@ -1,7 +1,7 @@
 // A proxy lies to a real browser. The badge must not say Verified, and the alarm must last.
 import assert from "node:assert/strict";
-import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
-import type { Generation, LedgerInfo } from "../../client/web/src/ledger/types";
+import { boardHash, boardOf } from "@sdk/ledger/rows";
+import type { Generation, LedgerInfo } from "@sdk/ledger/types";
 import { badgeSays, isAlarmed, press, save, scenario } from "./support/browser";
 import { FRIEND, LYING, soonAlarmed, soonVerified } from "./support/lies";
 import { evolves, spawnOf } from "./support/node";

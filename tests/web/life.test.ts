@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { findFate } from "../../client/web/src/life/fate";
-import { ruleNumber, ruleText } from "../../client/web/src/life/rule";
-import { parseRule, parseRuleAndTorus } from "../../client/web/src/life/spelling";
-import { advance } from "../../client/web/src/life/step";
-import { place } from "../../client/web/src/patterns/pattern";
+import { findFate } from "@sdk/life/fate";
+import { ruleNumber, ruleText } from "@sdk/life/rule";
+import { parseRule, parseRuleAndTorus } from "@sdk/life/spelling";
+import { advance } from "@sdk/life/step";
+import { place } from "@sdk/patterns/pattern";
 import { readPattern } from "../../client/web/src/patterns/read";
 import { drawingOf, drawn, labCases, saying } from "./support/vectors";
 

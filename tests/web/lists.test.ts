@@ -1,6 +1,6 @@
 // An honest node's lists and past boards are proved whole, or else marked. They never raise an alarm.
 import type { Page } from "playwright-core";
-import type { Call } from "../../client/web/src/ledger/types";
+import type { Call } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
 import { badgeSays, press, scenario, sees } from "./support/browser";
 import { FREE, loneCell } from "./support/lies";

@@ -1,5 +1,5 @@
 // A proxy leaves rows out of lists that have several pages, or whose rows lie far apart in the log.
-import type { Call, StatementLine } from "../../client/web/src/ledger/types";
+import type { Call, StatementLine } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
 import { scenario } from "./support/browser";
 import { catchAll, drop, editRows, leftOutOf, LYING } from "./support/lies";

@@ -1,6 +1,6 @@
 // A proxy leaves out rows and revived cells. All that it still shows is true, and it is caught all the same.
-import { boardHash, boardOf } from "../../client/web/src/ledger/rows";
-import type { Generation } from "../../client/web/src/ledger/types";
+import { boardHash, boardOf } from "@sdk/ledger/rows";
+import type { Generation } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
 import { scenario } from "./support/browser";
 import { catchAll, drop, editRows, leftOutOf, LYING, loneCell, type Edit, type Lie } from "./support/lies";

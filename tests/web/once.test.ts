@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import type { Balance, LedgerInfo } from "../../client/web/src/ledger/types";
+import type { Balance, LedgerInfo } from "@sdk/ledger/types";
 import { button, holds, press, scenario, sees, type Stage } from "./support/browser";
 import { evolves, type TestNode } from "./support/node";
 import { gate, Proxy } from "./support/proxy";

@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
-import * as noble from "../../client/web/node_modules/@noble/ed25519";
-import { isSigned } from "../../client/web/src/ledger/keys";
-import { Policy } from "../../client/web/src/ledger/policy";
-import { openSeal, provedRecord } from "../../client/web/src/ledger/seal";
-import { signedText } from "../../client/web/src/ledger/transaction";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
-import { Violation } from "../../client/web/src/ledger/violation";
+import { isSigned } from "@sdk/ledger/keys";
+import { Policy } from "@sdk/ledger/policy";
+import { openSeal, provedRecord } from "@sdk/ledger/seal";
+import { signedText } from "@sdk/ledger/transaction";
+import type { LedgerInfo } from "@sdk/ledger/types";
+import { Violation } from "@sdk/ledger/violation";
+import * as noble from "../../client/node_modules/@noble/ed25519";
 import { evolves, TestNode } from "./support/node";
 import { saying, vectorFile } from "./support/vectors";
 

@@ -1,8 +1,8 @@
 // Securing an account loses nothing, wherever it is interrupted.
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import { readWords, wordsOf } from "../../client/web/src/ledger/words";
+import { SigningKey } from "@sdk/ledger/keys";
+import { readWords, wordsOf } from "@sdk/ledger/words";
 import { Bot } from "./support/bot";
 import {
   button,

@@ -1,9 +1,9 @@
 // All of an account's keys share one nonce.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import { idOf, sign, signedText } from "../../client/web/src/ledger/transaction";
-import type { Balance, Call, Transaction } from "../../client/web/src/ledger/types";
+import { SigningKey } from "@sdk/ledger/keys";
+import { idOf, sign, signedText } from "@sdk/ledger/transaction";
+import type { Balance, Call, Transaction } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
 import {
   button,

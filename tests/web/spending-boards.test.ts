@@ -1,7 +1,7 @@
 // Give life and Spawn spend only what the screen shows, and their buttons stay in place.
 import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
-import type { Generation } from "../../client/web/src/ledger/types";
+import type { Generation } from "@sdk/ledger/types";
 import { button, clickCell, holds, press, scenario, sees, type Stage } from "./support/browser";
 import { Proxy } from "./support/proxy";
 import { dropMoves, holdBack, isDisabled, isEnabled } from "./support/spending";

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import type { Balance } from "../../client/web/src/ledger/types";
+import { SigningKey } from "@sdk/ledger/keys";
+import type { Balance } from "@sdk/ledger/types";
 import { button, follow, holds, press, scenario, sees, type Stage } from "./support/browser";
 import { evolves } from "./support/node";
 import { Proxy } from "./support/proxy";

@@ -1,7 +1,7 @@
 // How the app holds up, with Chromium's CPU slowed four times. See docs/performance.md.
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import type { Game } from "../../client/web/src/ledger/types";
+import type { Game } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
 import { button, holds, pointAt, press, scenario, type Stage } from "./support/browser";
 import { evolves, spawnOf } from "./support/node";

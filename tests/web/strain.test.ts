@@ -1,6 +1,6 @@
 // The app works under strain. How quickly is for strain.bench.ts to say.
 import assert from "node:assert/strict";
-import type { Call } from "../../client/web/src/ledger/types";
+import type { Call } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
 import { badgeSays, follow, holds, press, scenario, sees, seesGeneration } from "./support/browser";
 import { evolves } from "./support/node";

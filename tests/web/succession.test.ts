@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import type { LedgerInfo } from "@sdk/ledger/types";
 import { badgeSays, follow, holds, press, save, scenario, sees } from "./support/browser";
 import { evolves } from "./support/node";
 

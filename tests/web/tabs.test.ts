@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import type { Page } from "playwright-core";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import type { LedgerInfo } from "@sdk/ledger/types";
 import { badgeSays, isAlarmed, press, scenario, sees, type Stage } from "./support/browser";
 import { skippingTime } from "./support/clock";
 import { evolves, TestNode } from "./support/node";

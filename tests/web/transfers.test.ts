@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { isUsableAccount, SigningKey } from "../../client/web/src/ledger/keys";
-import type { Balance, LedgerInfo, Token } from "../../client/web/src/ledger/types";
+import { isUsableAccount, SigningKey } from "@sdk/ledger/keys";
+import type { Balance, LedgerInfo, Token } from "@sdk/ledger/types";
 import { clickCell, holds, press, scenario, sees } from "./support/browser";
 import { evolves } from "./support/node";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Game, Generation, Transaction } from "../../client/web/src/ledger/types";
+import type { Game, Generation, Transaction } from "@sdk/ledger/types";
 import { clickCell, holds, press, scenario, sees } from "./support/browser";
 import { evolves } from "./support/node";
 import { Proxy } from "./support/proxy";

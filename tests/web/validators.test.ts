@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import { walletText } from "../../client/web/src/ledger/wallet-file";
-import type { LedgerInfo, Proofs } from "../../client/web/src/ledger/types";
+import { SigningKey } from "@sdk/ledger/keys";
+import type { LedgerInfo, Proofs } from "@sdk/ledger/types";
+import { walletText } from "@sdk/ledger/wallet-file";
 import {
   accountOf,
   badgeSays,

@@ -1,7 +1,7 @@
 // Entries that have a signer, a claim or a claimed spawn are shown and proved like any other.
 import assert from "node:assert/strict";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import type { LedgerInfo } from "../../client/web/src/ledger/types";
+import { SigningKey } from "@sdk/ledger/keys";
+import type { LedgerInfo } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
 import { badgeSays, save, scenario, sees } from "./support/browser";
 import { claimedSpawn, evolves } from "./support/node";

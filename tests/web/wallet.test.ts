@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { SigningKey } from "../../client/web/src/ledger/keys";
-import { walletText } from "../../client/web/src/ledger/wallet-file";
+import { SigningKey } from "@sdk/ledger/keys";
+import { walletText } from "@sdk/ledger/wallet-file";
 import { accountOf, holds, press, save, scenario, sees } from "./support/browser";
 import { giveWords, secure } from "./support/devices";
 

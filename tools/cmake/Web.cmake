@@ -18,28 +18,34 @@ if(NOT NODEJS OR NOT NPM)
                       "or leave the app out with -DLIFELEDGER_WEB=OFF.")
 endif()
 
-set(web "${PROJECT_SOURCE_DIR}/client/web")
+set(client "${PROJECT_SOURCE_DIR}/client")
+set(web "${client}/web")
 set(web_embedder "${PROJECT_SOURCE_DIR}/node/web/embed.mjs")
-set(web_packages "${web}/node_modules/.package-lock.json")
-set(web_types "${web}/generated/api.d.ts")
+set(npm_packages "${client}/node_modules/.package-lock.json")
+set(api_types "${client}/sdk/generated/api.ts")
+file(GLOB_RECURSE sdk_sources CONFIGURE_DEPENDS "${client}/sdk/src/*")
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS "${web}/src/*")
 
-add_custom_command(OUTPUT "${web_packages}"
+add_custom_command(OUTPUT "${npm_packages}"
   COMMAND "${NPM}" ci --include=dev --ignore-scripts --prefer-offline --loglevel=error
-  DEPENDS "${web}/package-lock.json"
-  WORKING_DIRECTORY "${web}" COMMENT "Installing the web app's packages" VERBATIM)
+  DEPENDS "${client}/package-lock.json"
+  WORKING_DIRECTORY "${client}" COMMENT "Installing the npm packages" VERBATIM)
 
-add_custom_command(OUTPUT "${web_types}"
+add_custom_command(OUTPUT "${api_types}"
   COMMAND "${NPM}" run --silent types
-  DEPENDS "${web_packages}" "${PROJECT_SOURCE_DIR}/node/routes/openapi.json"
-  WORKING_DIRECTORY "${web}" COMMENT "Generating the web app's API types" VERBATIM)
+  DEPENDS "${npm_packages}" "${PROJECT_SOURCE_DIR}/node/routes/openapi.json"
+  WORKING_DIRECTORY "${client}" COMMENT "Generating the API's types" VERBATIM)
+# Two targets need these files, and must not make them at the same time.
+add_custom_target(npm_setup DEPENDS "${api_types}")
 
 add_custom_command(OUTPUT "${web_assets}"
   COMMAND "${NODEJS}" "${web_embedder}" "${web_assets}"
-  DEPENDS "${web_packages}" "${web_embedder}" "${web}/scripts/bundle.js" "${web}/tsconfig.json" ${web_sources}
+  DEPENDS "${npm_packages}" "${web_embedder}" "${web}/scripts/bundle.js" "${client}/tsconfig.json"
+          ${sdk_sources} ${web_sources}
   WORKING_DIRECTORY "${web}" COMMENT "Bundling the web app" VERBATIM)
 
-target_sources(web_assets PRIVATE "${web_assets}" "${web_types}")
+target_sources(web_assets PRIVATE "${web_assets}")
+add_dependencies(web_assets npm_setup)
 target_compile_options(web_assets PRIVATE -Wno-overlength-strings)
 
 if(LIFELEDGER_TESTS)

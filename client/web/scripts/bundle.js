@@ -28,9 +28,9 @@ async function bundle(entryPoints, options = {}) {
 }
 
 function licences() {
-  const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const { dependencies } = JSON.parse(readFileSync(join(root, "../package.json"), "utf8"));
   const notices = Object.keys(dependencies).map((name) => {
-    const folder = join(root, "node_modules", name);
+    const folder = join(root, "../node_modules", name);
     const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
     return `${name}\n\n${readFileSync(join(folder, file), "utf8")}`;
   });

@@ -9,7 +9,7 @@ const [file, bin] = argv.slice(2);
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 // Node.js 18 cannot run TypeScript. The bundle goes where it can find playwright-core.
-const outfile = here(`../node_modules/.cache/${basename(file)}.mjs`);
+const outfile = here(`../../node_modules/.cache/${basename(file)}.mjs`);
 await build({
   entryPoints: [resolve(file)],
   outfile,

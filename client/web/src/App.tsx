@@ -1,9 +1,9 @@
 import type { ComponentType } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { UnknownCall } from "@sdk/ledger/calls";
 import { lazyPage } from "./chunks/lazy-page";
 import { lab, recovery } from "./chunks/load";
 import { KeyNotices } from "./devices/KeyNotices";
-import { UnknownCall } from "./ledger/calls";
 import { AccountPage, NewcomerPage } from "./pages/AccountPage";
 import { CreatorPage } from "./pages/CreatorPage";
 import { EntryPage } from "./pages/EntryPage";
@@ -79,7 +79,9 @@ function Guarded({ path }: { path: string }) {
   useEffect(() => (error ? later(SECOND_TRY_MS, reset) : undefined), [error, reset]);
   if (!error) return <Page path={path} />;
   const reason =
-    error instanceof UnknownCall ? error.message : "The node sent something that this page cannot show.";
+    error instanceof UnknownCall
+      ? `${error.message} Reload the page to update the app.`
+      : "The node sent something that this page cannot show.";
   return <Waiting error={reason} />;
 }
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { createPrivateKey, sign, type KeyObject } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SigningKey } from "../../../client/web/src/ledger/keys";
-import { signedText } from "../../../client/web/src/ledger/transaction";
-import type { Balance, Call, LedgerInfo } from "../../../client/web/src/ledger/types";
-import { walletText } from "../../../client/web/src/ledger/wallet-file";
+import { SigningKey } from "@sdk/ledger/keys";
+import { signedText } from "@sdk/ledger/transaction";
+import type { Balance, Call, LedgerInfo } from "@sdk/ledger/types";
+import { walletText } from "@sdk/ledger/wallet-file";
 import type { TestNode } from "./node";
 
 const TICK_MS = 20;

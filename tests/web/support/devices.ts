@@ -1,9 +1,9 @@
 // What a player does with words, passkeys and devices.
 import type { Locator, Page } from "playwright-core";
-import type { SigningKey } from "../../../client/web/src/ledger/keys";
-import type { AccountKey } from "../../../client/web/src/ledger/types";
-import { walletText } from "../../../client/web/src/ledger/wallet-file";
-import { wordsOf } from "../../../client/web/src/ledger/words";
+import type { SigningKey } from "@sdk/ledger/keys";
+import type { AccountKey } from "@sdk/ledger/types";
+import { walletText } from "@sdk/ledger/wallet-file";
+import { wordsOf } from "@sdk/ledger/words";
 import { press, sees, visit } from "./browser";
 import type { TestNode } from "./node";
 

@@ -1,5 +1,5 @@
 import type { Page } from "playwright-core";
-import type { Call } from "../../../client/web/src/ledger/types";
+import type { Call } from "@sdk/ledger/types";
 import { badgeSays, isAlarmed, type Stage } from "./browser";
 import { skippingTime } from "./clock";
 import { Proxy } from "./proxy";

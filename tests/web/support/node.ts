@@ -6,11 +6,11 @@ import { cpSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import type { CallOf } from "../../../client/web/src/ledger/calls";
-import { claimHash } from "../../../client/web/src/ledger/claim";
-import { SigningKey } from "../../../client/web/src/ledger/keys";
-import { sign } from "../../../client/web/src/ledger/transaction";
-import type { Call, GameId, LedgerInfo } from "../../../client/web/src/ledger/types";
+import type { CallOf } from "@sdk/ledger/calls";
+import { claimHash } from "@sdk/ledger/claim";
+import { SigningKey } from "@sdk/ledger/keys";
+import { sign } from "@sdk/ledger/transaction";
+import type { Call, GameId, LedgerInfo } from "@sdk/ledger/types";
 
 export const evolves = (times: number, game: GameId = "infinite") =>
   Array<Call>(times).fill({ call: "evolve", game });

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
-import type axe from "../../../client/web/node_modules/axe-core";
+import type axe from "../../../client/node_modules/axe-core";
 import { badgeSays, button, clickCell, holds, press, scenario, sees, visit } from "./browser";
 import { answerWordCheck, finishSecuring, linkOf, ownKeyOf, readWordsOf, giveWords } from "./devices";
+import { soonVerified } from "./lies";
 import { evolves, spawnOf } from "./node";
 import { Proxy } from "./proxy";
-import { soonVerified } from "./lies";
 
-const AXE = readFileSync(join(VECTORS_FOLDER, "../../client/web/node_modules/axe-core/axe.min.js"), "utf8");
+const AXE = readFileSync(join(VECTORS_FOLDER, "../../client/node_modules/axe-core/axe.min.js"), "utf8");
 export const PHONE = {
   viewport: { width: 360, height: 640 },
   hasTouch: true,

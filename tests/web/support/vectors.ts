@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Board } from "../../../client/web/src/life/board";
-import { fill } from "../../../client/web/src/life/edit";
+import { Board } from "@sdk/life/board";
+import { fill } from "@sdk/life/edit";
 
 export const vectorFile = (path: string) => readFileSync(join(VECTORS_FOLDER, path));
 

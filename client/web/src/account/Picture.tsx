@@ -1,10 +1,10 @@
 // A token's id is the generation of Infinite in which it was minted. That generation's board is its picture.
 import { useMemo, useRef } from "preact/hooks";
+import type { Generation } from "@sdk/ledger/types";
+import { LIFE, ruleText } from "@sdk/life/rule";
+import { api } from "../api";
 import { Thumbnail } from "../board/canvas";
 import { frameOf, pastFrameOf, type Frame } from "../game/frame";
-import { api } from "../ledger/api";
-import type { Generation } from "../ledger/types";
-import { LIFE, ruleText } from "../life/rule";
 import { useRead } from "../state/reads";
 import { gameCheck } from "../trust/checks";
 import { Mark, Proof, useUnanswered } from "../ui/Proof";

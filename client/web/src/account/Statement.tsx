@@ -1,6 +1,6 @@
 // An account's own moves and the transfers to it, newest first.
-import { concerns, effectOn, NOTHING_HELD } from "../ledger/transaction";
-import type { Balance, StatementLine } from "../ledger/types";
+import { concerns, effectOn, NOTHING_HELD } from "@sdk/ledger/transaction";
+import type { Balance, StatementLine } from "@sdk/ledger/types";
 import { ledger } from "../state/connection";
 import { useRead } from "../state/reads";
 import { historyState } from "../state/router";
@@ -9,8 +9,8 @@ import { accountCheck, MAX_ENTRIES_READ, rowCheck, UNPROVABLE } from "../trust/c
 import { incomplete, movesOf, restOfStatement, statementOf } from "../trust/lists";
 import { Feed, Row, SignerNote } from "../ui/Feed";
 import { Paged, type Shown } from "../ui/Paged";
-import { Card, Segments, Waiting } from "../ui/parts";
 import { ListProof, Proof } from "../ui/Proof";
+import { Card, Segments, Waiting } from "../ui/parts";
 
 const PAGE_ROWS = 10;
 const FOLLOW_MS = 1000;

@@ -1,11 +1,11 @@
-import type { Revival, Token } from "../ledger/types";
+import type { Revival, Token } from "@sdk/ledger/types";
 import { paths, historyState } from "../state/router";
 import { number, parseWhole } from "../text";
 import { tokenChecks } from "../trust/checks";
 import { tokensOf } from "../trust/lists";
 import { Paged } from "../ui/Paged";
-import { Card, Form, Segments } from "../ui/parts";
 import { Proof } from "../ui/Proof";
+import { Card, Form, Segments } from "../ui/parts";
 import { Picture, usePictures } from "./Picture";
 
 const VIEWS = { all: "All", unused: "Unused" };

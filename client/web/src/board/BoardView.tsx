@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import { useRef, useState } from "preact/hooks";
-import { clamp, contains, sameCell, type Cell, type Size } from "../life/board";
+import { clamp, contains, sameCell, type Cell, type Size } from "@sdk/life/board";
 import { IconButton } from "../ui/Icon";
 import { closestZoom, moveCamera, viewportOf, type Camera } from "./camera";
 import { useCanvas } from "./canvas";

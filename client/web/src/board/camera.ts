@@ -1,4 +1,4 @@
-import { clamp, type Cell, type Size } from "../life/board";
+import { clamp, type Cell, type Size } from "@sdk/life/board";
 import type { Viewport } from "./paint";
 
 /** Zoom 1 shows the whole board. `x` and `y` are the point in the middle, as fractions of the board. */

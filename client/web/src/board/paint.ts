@@ -1,4 +1,4 @@
-import { clamp, type Board, type Cell, type Rect, type Size } from "../life/board";
+import { clamp, type Board, type Cell, type Rect, type Size } from "@sdk/life/board";
 
 export const PALETTES = {
   light: {

@@ -1,8 +1,8 @@
 import type { ComponentType } from "preact";
 import { useRead } from "../state/reads";
 import { wallets } from "../state/wallet";
-import { Failure, useTitle, Waiting } from "../ui/parts";
 import { WalletCard } from "../ui/Wallet";
+import { Failure, useTitle, Waiting } from "../ui/parts";
 import { APP_REPLACED, type Chunk } from "./load";
 
 /** A page that loads its chunk when it is first shown. */

@@ -1,7 +1,7 @@
 // A chunk is a script with pages that are too large to load with the first screen.
 import { signal } from "@preact/signals";
+import { isRefusal, request } from "@sdk/ledger/http";
 import { HOME } from "../home";
-import { isRefusal, request } from "../ledger/http";
 import { later } from "../state/timing";
 
 const CACHE_AFTER_MS = 30_000;

@@ -1,16 +1,16 @@
 // The cards that add a key to the player's account.
 import { useState } from "preact/hooks";
-import { SigningKey } from "../ledger/keys";
-import type { AccountKey } from "../ledger/types";
+import { SigningKey } from "@sdk/ledger/keys";
+import type { AccountKey } from "@sdk/ledger/types";
 import { nodeTime } from "../state/connection";
 import { navigate, paths } from "../state/router";
 import { notify } from "../state/toasts";
 import { Key } from "../ui/Name";
-import { Card, Form, Menu } from "../ui/parts";
 import { downloadWallet } from "../ui/Wallet";
+import { Card, Form, Menu } from "../ui/parts";
+import { OwnerStep } from "./OwnerStep";
 import { requireRoom } from "./grants";
 import { grant } from "./key-changes";
-import { OwnerStep } from "./OwnerStep";
 import { canUsePasskeys, createPasskey } from "./passkeys";
 
 const DAY_MS = 24 * 60 * 60_000;

@@ -1,22 +1,22 @@
 // A new device shows its public key, and waits for an account to grant it. Anyone can grant any key, and a node can
 // name any account, so the player confirms the account and a seal proves the grant.
 import { useEffect, useState } from "preact/hooks";
-import { liveKey } from "../ledger/account-keys";
-import { api } from "../ledger/api";
-import type { SigningKey } from "../ledger/keys";
+import { liveKey } from "@sdk/ledger/account-keys";
+import type { SigningKey } from "@sdk/ledger/keys";
+import { api } from "../api";
 import { logSize, nodeTime } from "../state/connection";
 import { paths } from "../state/router";
 import { sleep } from "../state/timing";
 import { me } from "../state/wallet";
 import { pastedHex } from "../text";
-import { provedKeys } from "../trust/sealed-records";
+import { provedKeys } from "../trust/proved-keys";
+import { showNewAccount } from "../ui/Wallet";
 import { copy } from "../ui/files";
 import { Form, SpendButton } from "../ui/parts";
-import { showNewAccount } from "../ui/Wallet";
 import { AccountSummary, Code } from "./AccountSummary";
-import { adoptGranted, waitingKey } from "./grants";
 import { useTask, Working } from "./OwnerStep";
 import { QrCode } from "./QrCode";
+import { adoptGranted, waitingKey } from "./grants";
 
 const PURPOSE = "link";
 const POLL_MS = 1000;

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { isExpired } from "../ledger/account-keys";
-import type { AccountKey } from "../ledger/types";
+import { isExpired } from "@sdk/ledger/account-keys";
+import type { AccountKey } from "@sdk/ledger/types";
 import { nodeTime } from "../state/connection";
 import { useKeys, wallets } from "../state/wallet";
 import { dateOf } from "../text";
@@ -9,8 +9,8 @@ import { provedSize } from "../trust/pending-checks";
 import { awaitedReceipts, provedReceipts } from "../trust/receipts";
 import { lastRound } from "../trust/verifier";
 import { Key } from "../ui/Name";
-import { useTicks, Waiting } from "../ui/parts";
 import { Mark, useProof } from "../ui/Proof";
+import { useTicks, Waiting } from "../ui/parts";
 
 const KINDS = { owner: "Passkey or words", full: "Device", play: "Bot" };
 

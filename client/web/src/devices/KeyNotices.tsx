@@ -1,8 +1,8 @@
 // What the player must know about the account's keys, above every page.
 import { useEffect, useState } from "preact/hooks";
-import { findKey, liveKey } from "../ledger/account-keys";
-import { api } from "../ledger/api";
-import { SigningKey } from "../ledger/keys";
+import { findKey, liveKey } from "@sdk/ledger/account-keys";
+import { SigningKey } from "@sdk/ledger/keys";
+import { api } from "../api";
 import { nodeTime } from "../state/connection";
 import { readAgain } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
@@ -14,8 +14,8 @@ import { ledgerReplaced, successor, trusted } from "../trust/identity";
 import { keysToReview } from "../trust/tabs";
 import { Player } from "../ui/Name";
 import { Banner } from "../ui/Notices";
-import { useTicks } from "../ui/parts";
 import { useProof } from "../ui/Proof";
+import { useTicks } from "../ui/parts";
 import { KeyList } from "./KeyList";
 
 export function KeyNotices() {

@@ -1,8 +1,8 @@
 // Asks for an owner key. It stays in memory only until the step that needs it has ended.
 import { useSignal } from "@preact/signals";
-import type { SigningKey } from "../ledger/keys";
-import type { AccountKey } from "../ledger/types";
-import { readWords } from "../ledger/words";
+import type { SigningKey } from "@sdk/ledger/keys";
+import type { AccountKey } from "@sdk/ledger/types";
+import { readWords } from "@sdk/ledger/words";
 import { attempt } from "../state/toasts";
 import { heldOwner, keyOf } from "../state/wallet";
 import { Form, SpendButton } from "../ui/parts";

@@ -1,12 +1,12 @@
 // Gives this browser a key of its own. Nothing counts as granted, and no key is given up, until a seal proves it.
-import { findKey, MAX_KEYS } from "../ledger/account-keys";
-import { REFUSAL_MESSAGES } from "../ledger/http";
-import { SigningKey } from "../ledger/keys";
-import type { AccountKey } from "../ledger/types";
-import { readWallet, walletText } from "../ledger/wallet-file";
+import { findKey, MAX_KEYS } from "@sdk/ledger/account-keys";
+import { SigningKey } from "@sdk/ledger/keys";
+import type { AccountKey } from "@sdk/ledger/types";
+import { readWallet, walletText } from "@sdk/ledger/wallet-file";
+import { REFUSAL_MESSAGES } from "../refusals";
 import { storage } from "../state/storage";
 import { adopt, forget, isStored, keyOf, noteBackup, wallets } from "../state/wallet";
-import { provedKeys } from "../trust/sealed-records";
+import { provedKeys } from "../trust/proved-keys";
 import { grant } from "./key-changes";
 
 export function requireOwner(keys: AccountKey[], { account, publicKey }: SigningKey): void {

@@ -1,7 +1,7 @@
 // A passkey gives the same 32 bytes each time, through WebAuthn's PRF. They are the seed of a key that is never stored.
 import { concatBytes, randomBytes } from "@noble/hashes/utils";
 import { hex, utf8 } from "@scure/base";
-import { SigningKey } from "../ledger/keys";
+import { SigningKey } from "@sdk/ledger/keys";
 
 const ACCOUNT_BYTES = 32;
 /** An authenticator replaces a passkey that has the same user handle, so random bytes follow the account. */

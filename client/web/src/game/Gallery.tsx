@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
+import { boardOf } from "@sdk/ledger/rows";
+import type { Game } from "@sdk/ledger/types";
 import { Thumbnail } from "../board/canvas";
-import { boardOf } from "../ledger/rows";
-import type { Game } from "../ledger/types";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, number, scoreOf } from "../text";

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Board } from "@sdk/life/board";
+import { LIFE } from "@sdk/life/rule";
+import { step } from "@sdk/life/step";
 import { Thumbnail } from "../board/canvas";
 import { useFate } from "../lab/use-fate";
-import type { Board } from "../life/board";
-import { LIFE } from "../life/rule";
-import { step } from "../life/step";
 import { afterPaint, sleep, throttled } from "../state/timing";
 import { useBalance } from "../state/wallet";
 import { count } from "../text";

@@ -1,10 +1,10 @@
-import { api } from "../ledger/api";
+import { api } from "../api";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { number } from "../text";
-import { copy } from "../ui/files";
 import { Graph } from "../ui/Graph";
 import { IconButton, type IconName } from "../ui/Icon";
+import { copy } from "../ui/files";
 import { SpeedMenu, type Parent } from "../ui/parts";
 import type { LiveGame, Playback } from "./use-game";
 

@@ -1,11 +1,11 @@
 // The cells that the player has chosen to revive. The choice is kept when the board changes, and all tabs share it.
 
 import { computed, signal } from "@preact/signals";
-import { api } from "../ledger/api";
-import { boardHash } from "../ledger/rows";
-import { MAX_CALLS } from "../ledger/transaction";
-import type { Call, Problem, Token } from "../ledger/types";
-import { contains, sameCell, type Board, type Cell } from "../life/board";
+import { boardHash } from "@sdk/ledger/rows";
+import { MAX_CALLS } from "@sdk/ledger/transaction";
+import type { Call, Problem, Token } from "@sdk/ledger/types";
+import { contains, sameCell, type Board, type Cell } from "@sdk/life/board";
+import { api } from "../api";
 import { onMade, pendingMove, play } from "../state/moves";
 import { stored } from "../state/storage";
 import { notify } from "../state/toasts";

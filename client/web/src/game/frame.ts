@@ -1,12 +1,13 @@
 // One generation as it is shown, with the checks that prove it.
 import { signal } from "@preact/signals";
-import { boardHash, boardOf, firstGeneration } from "../ledger/rows";
-import type { GameId, Generation } from "../ledger/types";
-import type { Board, Cell } from "../life/board";
-import { ruleText, type Rule } from "../life/rule";
-import { step } from "../life/step";
+import { boardHash, boardOf, firstGeneration } from "@sdk/ledger/rows";
+import { hasLine } from "@sdk/ledger/transaction";
+import type { GameId, Generation } from "@sdk/ledger/types";
+import type { Board, Cell } from "@sdk/life/board";
+import { ruleText, type Rule } from "@sdk/life/rule";
+import { step } from "@sdk/life/step";
 import { gameName, number } from "../text";
-import { hasLine, makes, rangeChecks, type Check } from "../trust/checks";
+import { makes, rangeChecks, type Check } from "../trust/checks";
 
 export const stepsChecked = signal(0);
 

@@ -1,12 +1,12 @@
 // Follows a game, and keeps track of which of its generations is on the screen.
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { api } from "../ledger/api";
-import { firstGeneration } from "../ledger/rows";
-import type { Game, GameId } from "../ledger/types";
-import { clamp } from "../life/board";
-import type { Rule } from "../life/rule";
-import { parseRule } from "../life/spelling";
+import { firstGeneration } from "@sdk/ledger/rows";
+import type { Game, GameId } from "@sdk/ledger/types";
+import { clamp } from "@sdk/life/board";
+import type { Rule } from "@sdk/life/rule";
+import { parseRule } from "@sdk/life/spelling";
+import { api } from "../api";
 import { useRead, type Reading } from "../state/reads";
 import { paths, replaceAddress, route } from "../state/router";
 import { later } from "../state/timing";

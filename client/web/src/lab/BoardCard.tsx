@@ -1,9 +1,9 @@
+import { MAX_SIDE, sizeText } from "@sdk/life/board";
+import { fits, resize } from "@sdk/life/edit";
+import { LIFE } from "@sdk/life/rule";
+import { place } from "@sdk/patterns/pattern";
 import { Thumbnail } from "../board/canvas";
-import { MAX_SIDE, sizeText } from "../life/board";
-import { fits, resize } from "../life/edit";
-import { LIFE } from "../life/rule";
 import { LIBRARY } from "../patterns/library";
-import { place } from "../patterns/pattern";
 import { readPattern } from "../patterns/read";
 import { notify } from "../state/toasts";
 import { Card, Form } from "../ui/parts";

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
+import { sizeText } from "@sdk/life/board";
+import { ruleText } from "@sdk/life/rule";
 import { Thumbnail } from "../board/canvas";
-import { sizeText } from "../life/board";
-import { ruleText } from "../life/rule";
 import { ago, count } from "../text";
 import { IconButton } from "../ui/Icon";
 import { Card, Failure } from "../ui/parts";

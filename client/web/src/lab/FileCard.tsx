@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import type { Board } from "../life/board";
-import { LIFE, ruleText, type Rule } from "../life/rule";
+import type { Board } from "@sdk/life/board";
+import { LIFE, ruleText, type Rule } from "@sdk/life/rule";
+import { writeRle } from "@sdk/patterns/rle";
 import { writeGrid } from "../patterns/grid";
 import { LAYOUTS, type Layout } from "../patterns/layout";
 import { toGif, toPng } from "../patterns/pictures";
 import { writePlaintext } from "../patterns/plaintext";
-import { writeRle } from "../patterns/rle";
 import { writeRows } from "../patterns/rows";
 import { paths } from "../state/router";
 import { attempt, notify } from "../state/toasts";

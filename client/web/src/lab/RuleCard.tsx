@@ -5,8 +5,8 @@ import {
   ruleText,
   type Neighbourhood,
   type Rule,
-} from "../life/rule";
-import { NAMED_RULES } from "../life/spelling";
+} from "@sdk/life/rule";
+import { NAMED_RULES } from "@sdk/life/spelling";
 import { Card, Failure, Menu } from "../ui/parts";
 import { applyTypedRule, editor, setRule, typedRule } from "./session";
 

@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { CLASSES } from "@sdk/life/contest";
+import { resize } from "@sdk/life/edit";
+import { ruleText, suitsLedger } from "@sdk/life/rule";
+import type { Goal } from "@sdk/life/search";
+import { api } from "../api";
 import { Thumbnail } from "../board/canvas";
-import { api } from "../ledger/api";
-import { CLASSES } from "../life/contest";
-import { resize } from "../life/edit";
-import { ruleText, suitsLedger } from "../life/rule";
-import type { Goal } from "../life/search";
 import { dim, isOffline, ledger } from "../state/connection";
 import { useRead } from "../state/reads";
 import { randomId, stored } from "../state/storage";

@@ -1,12 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import { boardOf } from "@sdk/ledger/rows";
+import { sizeText } from "@sdk/life/board";
+import { contestLimit } from "@sdk/life/contest";
+import { resize } from "@sdk/life/edit";
+import { LIFE, ruleText, suitsLedger } from "@sdk/life/rule";
+import { parseRule } from "@sdk/life/spelling";
 import { Thumbnail } from "../board/canvas";
-import { boardOf } from "../ledger/rows";
-import { sizeText } from "../life/board";
-import { contestLimit } from "../life/contest";
-import { resize } from "../life/edit";
-import { LIFE, ruleText, suitsLedger } from "../life/rule";
-import { parseRule } from "../life/spelling";
 import { dim, isOffline, spawnCost } from "../state/connection";
 import { movesOf, pendingMove } from "../state/moves";
 import { paths } from "../state/router";
@@ -16,11 +16,11 @@ import { signingKey, useBalance } from "../state/wallet";
 import { count, number } from "../text";
 import { Claims } from "../ui/Claims";
 import { Feed } from "../ui/Feed";
-import { SpendButton } from "../ui/parts";
 import { ExpectedRanks } from "../ui/Ranks";
+import { SpendButton } from "../ui/parts";
+import { SpawnQuestion } from "./SpawnQuestion";
 import type { Draft } from "./link";
 import { editor, requireTypedRule, typedRule } from "./session";
-import { SpawnQuestion } from "./SpawnQuestion";
 import { useFate } from "./use-fate";
 
 /** While a spawn is under way, its start is shown even if the draft changes. */

@@ -1,7 +1,7 @@
 // The two questions that can interrupt a spawn before any credits are spent.
 import { useEffect, useRef } from "preact/hooks";
-import { boardOf } from "../ledger/rows";
-import type { Schemas } from "../ledger/types";
+import { boardOf } from "@sdk/ledger/rows";
+import type { Schemas } from "@sdk/ledger/types";
 import { isSpawning, question, spawn, type Question } from "../state/spawning";
 import { number } from "../text";
 import { CopyOf } from "../ui/Ranks";

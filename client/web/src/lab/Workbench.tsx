@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { sizeText, type Cell } from "@sdk/life/board";
+import { flipAcross, flipDown, rotateClockwise } from "@sdk/life/edit";
 import { BoardView, ZoomButtons } from "../board/BoardView";
 import { WHOLE_BOARD } from "../board/camera";
-import { sizeText, type Cell } from "../life/board";
-import { flipAcross, flipDown, rotateClockwise } from "../life/edit";
 import { attempt } from "../state/toasts";
 import { count, number } from "../text";
 import { Icon, IconButton } from "../ui/Icon";

@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Board, Rect } from "../life/board";
-import type { Rule } from "../life/rule";
-import { advance, step } from "../life/step";
+import type { Board, Rect } from "@sdk/life/board";
+import type { Rule } from "@sdk/life/rule";
+import { advance, step } from "@sdk/life/step";
 import type { Draft } from "./link";
 
 const MEMORY_BYTES = 128 << 20;

@@ -1,20 +1,13 @@
-import { Board } from "../life/board";
-import { contestLimit } from "../life/contest";
-import { endingHash } from "../life/ending";
-import { findFate, usualLimit, type Fate } from "../life/fate";
-import type { Rule } from "../life/rule";
+import { Board } from "@sdk/life/board";
+import { scoreOf, type Score } from "@sdk/life/ending";
+import { findFate, usualLimit, type Fate } from "@sdk/life/fate";
+import type { Rule } from "@sdk/life/rule";
 
 export interface FateRequest {
   board: Pick<Board, "width" | "height" | "words">;
   rule: Rule;
   /** Asks for a `Score` in place of the fate. */
   score?: Pick<Score, "lifespan">;
-}
-
-/** What the node needs to appraise a start. It is empty if the start does not settle in time to be ranked. */
-export interface Score {
-  lifespan?: number;
-  ending?: string;
 }
 
 /** A provisional answer is given after a second or two of work: this many words of cells, or generations. */
@@ -30,12 +23,6 @@ function answerFate(start: Board, rule: Rule): void {
       if (generations >= first) answer({ settled: false, generations, isProvisional: true });
     }),
   );
-}
-
-function scoreOf(start: Board, rule: Rule, lifespan?: number): Score {
-  if (lifespan !== undefined) return { lifespan, ending: endingHash(start, rule, lifespan) };
-  const fate = findFate(start, rule, contestLimit(start));
-  return fate.settled ? scoreOf(start, rule, fate.lifespan) : {};
 }
 
 addEventListener("message", ({ data: { board, rule, score } }: MessageEvent<FateRequest>) => {

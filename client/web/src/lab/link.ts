@@ -1,7 +1,7 @@
 // A draft as one line of RLE, which fits in a link's fragment and so is never sent to the node.
-import type { Board } from "../life/board";
-import { ruleText, type Rule } from "../life/rule";
-import { runsOf } from "../patterns/runs";
+import type { Board } from "@sdk/life/board";
+import { ruleText, type Rule } from "@sdk/life/rule";
+import { runsOf } from "@sdk/patterns/runs";
 
 export interface Draft {
   board: Board;

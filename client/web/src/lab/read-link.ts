@@ -1,6 +1,6 @@
 // Apart from link.ts, because a game's page makes links and should not load the pattern readers.
-import { LIFE } from "../life/rule";
-import { place } from "../patterns/pattern";
+import { LIFE } from "@sdk/life/rule";
+import { place } from "@sdk/patterns/pattern";
 import { readPattern } from "../patterns/read";
 import { count, number } from "../text";
 import type { Draft } from "./link";

@@ -1,10 +1,10 @@
 // The player's drafts. They are in IndexedDB, so that a large one cannot fill the localStorage that holds the wallet.
 import { signal } from "@preact/signals";
 import { createStore, promisifyRequest, values } from "idb-keyval";
-import { orUndefined } from "../errors";
+import { orUndefined } from "@sdk/errors";
+import { restoredBoard } from "@sdk/life/board";
+import { ruleText } from "@sdk/life/rule";
 import { HOME } from "../home";
-import { restoredBoard } from "../life/board";
-import { ruleText } from "../life/rule";
 import { randomId } from "../state/storage";
 import type { Draft } from "./link";
 

@@ -2,10 +2,10 @@
 // and one for improving a drawing. A start that has to leave its slot is kept as a draft.
 import { signal } from "@preact/signals";
 import { createStore, update, values } from "idb-keyval";
+import { restoredBoard } from "@sdk/life/board";
+import { ruleText } from "@sdk/life/rule";
+import type { Find, Goal, Progress } from "@sdk/life/search";
 import { HOME } from "../home";
-import { restoredBoard } from "../life/board";
-import { ruleText } from "../life/rule";
-import type { Find, Goal, Progress } from "../life/search";
 import { cannotStore, keepDraft } from "./saved-drafts";
 
 const store = createStore(`lifeledger${HOME}:searches`, "searches");

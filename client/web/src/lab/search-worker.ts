@@ -1,6 +1,6 @@
 // Answers each request with the progress of one slice of a search.
-import { restoredBoard } from "../life/board";
-import { Search, type Goal } from "../life/search";
+import { restoredBoard } from "@sdk/life/board";
+import { Search, type Goal } from "@sdk/life/search";
 
 export interface SearchRequest {
   /** The same in each request to one worker. */

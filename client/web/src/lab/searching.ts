@@ -1,7 +1,7 @@
 // Runs one search at a time, in workers.
 import { signal } from "@preact/signals";
+import type { Progress } from "@sdk/life/search";
 import { HOME } from "../home";
-import type { Progress } from "../life/search";
 import { throttled } from "../state/timing";
 import { notify } from "../state/toasts";
 import {

@@ -1,12 +1,12 @@
 // The lab's one editor. Its draft is saved as it changes, and stays until the player deletes it.
 import { computed, signal } from "@preact/signals";
+import { resize } from "@sdk/life/edit";
+import { LIFE, ruleText, type Rule } from "@sdk/life/rule";
+import { parseRuleAndTorus } from "@sdk/life/spelling";
+import { defaultSize, place } from "@sdk/patterns/pattern";
 import { migrateRelease1Draft } from "../earlier-releases";
-import { resize } from "../life/edit";
-import { LIFE, ruleText, type Rule } from "../life/rule";
-import { parseRuleAndTorus } from "../life/spelling";
 import type { Layout } from "../patterns/layout";
 import { LIBRARY } from "../patterns/library";
-import { defaultSize, place } from "../patterns/pattern";
 import { readPattern, textOf } from "../patterns/read";
 import { dim } from "../state/connection";
 import { throttled } from "../state/timing";

@@ -1,9 +1,9 @@
 // What each tool does to the editor. Those that need an area take the selection, or else the whole board.
 
+import { Board, boundsOf, clamp, contains, sameCell, type Cell, type Rect } from "@sdk/life/board";
+import { centre, crop, fill, line, requireFit, stamp } from "@sdk/life/edit";
+import { randomShare } from "@sdk/life/random";
 import type { Stroke } from "../board/BoardView";
-import { Board, boundsOf, clamp, contains, sameCell, type Cell, type Rect } from "../life/board";
-import { centre, crop, fill, line, requireFit, stamp } from "../life/edit";
-import { randomShare } from "../life/random";
 import type { Editor } from "./editor";
 
 const areaOf = (editor: Editor) => editor.selection.value ?? editor.board.rect;

@@ -1,9 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Board } from "@sdk/life/board";
+import type { Score } from "@sdk/life/ending";
+import { describeFate, type Fate } from "@sdk/life/fate";
+import type { Rule } from "@sdk/life/rule";
 import { HOME } from "../home";
-import type { Board } from "../life/board";
-import { describeFate, type Fate } from "../life/fate";
-import type { Rule } from "../life/rule";
-import type { FateRequest, Score } from "./fate-worker";
+import type { FateRequest } from "./fate-worker";
 
 const SETTLE_MS = 150;
 const LIFESPAN_SEARCH_MS = 4000;

@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
-import { crop, flipAcross, flipDown, rotateClockwise } from "../life/edit";
-import { writeRle } from "../patterns/rle";
+import { crop, flipAcross, flipDown, rotateClockwise } from "@sdk/life/edit";
+import { writeRle } from "@sdk/patterns/rle";
 import { attempt, notify } from "../state/toasts";
 import { editor, openFile, openText, tool } from "./session";
 import { clear, insert, transform } from "./tools";

@@ -5,12 +5,12 @@ import { paths } from "../state/router";
 import { me, useHoldings } from "../state/wallet";
 import { accountCheck } from "../trust/checks";
 import { Claims } from "../ui/Claims";
-import { copy } from "../ui/files";
 import { Avatar, Name, NameForm } from "../ui/Name";
-import { Card, Stats, useTitle, Waiting } from "../ui/parts";
 import { Proof, SaveProof } from "../ui/Proof";
 import { Send } from "../ui/Send";
 import { WalletCard } from "../ui/Wallet";
+import { copy } from "../ui/files";
+import { Card, Stats, useTitle, Waiting } from "../ui/parts";
 
 export function NewcomerPage() {
   useTitle("Your account");

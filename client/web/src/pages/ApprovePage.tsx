@@ -1,19 +1,19 @@
 // Opens from a new device's QR code or link, which names only that device's public key.
+import { findKey } from "@sdk/ledger/account-keys";
+import { isUsableAccount, type SigningKey } from "@sdk/ledger/keys";
+import type { AccountKey } from "@sdk/ledger/types";
 import { AccountSummary, Code } from "../devices/AccountSummary";
+import { OwnerStep } from "../devices/OwnerStep";
 import { requireRoom } from "../devices/grants";
 import { grant } from "../devices/key-changes";
-import { OwnerStep } from "../devices/OwnerStep";
-import { findKey } from "../ledger/account-keys";
-import { isUsableAccount, type SigningKey } from "../ledger/keys";
-import type { AccountKey } from "../ledger/types";
 import { paths, route } from "../state/router";
 import { me, useKeys } from "../state/wallet";
 import { isHash } from "../text";
 import { keysCheck } from "../trust/checks";
-import { provedKeys } from "../trust/sealed-records";
+import { provedKeys } from "../trust/proved-keys";
 import { Name } from "../ui/Name";
-import { Card, Failure, useTitle, Waiting } from "../ui/parts";
 import { Proof } from "../ui/Proof";
+import { Card, Failure, useTitle, Waiting } from "../ui/parts";
 
 /** A grant replaces a key's role, so a link must never reach a key that the account has. */
 const ALREADY_A_KEY = "That key is one of your account’s keys already, in another role. Nothing was changed.";

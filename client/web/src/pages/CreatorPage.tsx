@@ -2,8 +2,8 @@ import { Gallery } from "../game/Gallery";
 import { SpawnProgress } from "../game/SpawnProgress";
 import { historyState, paths } from "../state/router";
 import { me } from "../state/wallet";
-import { Empty, Intro, Segments } from "../ui/parts";
 import { BackupReminder } from "../ui/Wallet";
+import { Empty, Intro, Segments } from "../ui/parts";
 
 const VIEWS = { all: "All", mine: "Mine" };
 const NONE_OWNED =

@@ -1,20 +1,20 @@
 import { useState } from "preact/hooks";
+import { MAX_KEYS } from "@sdk/ledger/account-keys";
+import type { SigningKey } from "@sdk/ledger/keys";
+import type { AccountKey, EntryRecord } from "@sdk/ledger/types";
+import { api } from "../api";
 import { AddBot, AddDevice, AddPasskey } from "../devices/AddKeys";
-import { revoke } from "../devices/key-changes";
 import { KeyList } from "../devices/KeyList";
 import { OwnerStep } from "../devices/OwnerStep";
-import { MAX_KEYS } from "../ledger/account-keys";
-import { api } from "../ledger/api";
-import type { SigningKey } from "../ledger/keys";
-import type { AccountKey, EntryRecord } from "../ledger/types";
+import { revoke } from "../devices/key-changes";
 import { nodeTime } from "../state/connection";
 import { useRead } from "../state/reads";
 import { notify } from "../state/toasts";
 import { heldOwner, me, useKeys, wallets } from "../state/wallet";
 import { ago, shortKey } from "../text";
-import { Card, Intro } from "../ui/parts";
 import { SaveProof, UnprovableNote } from "../ui/Proof";
 import { SecureLink } from "../ui/Wallet";
+import { Card, Intro } from "../ui/parts";
 
 const RECENT_MOVES = 30;
 

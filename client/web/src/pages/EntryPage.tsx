@@ -1,5 +1,5 @@
-import { api } from "../ledger/api";
-import type { EntryRecord } from "../ledger/types";
+import type { EntryRecord } from "@sdk/ledger/types";
+import { api } from "../api";
 import { logSize } from "../state/connection";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
@@ -11,8 +11,8 @@ import { CallText } from "../ui/CallText";
 import { Icon } from "../ui/Icon";
 import { Missing } from "../ui/Missing";
 import { Player } from "../ui/Name";
-import { Card, Fact, Failure, useTitle, Waiting } from "../ui/parts";
 import { saveProof, useProof } from "../ui/Proof";
+import { Card, Fact, Failure, useTitle, Waiting } from "../ui/parts";
 
 const OTHER_KINDS = new Map<string | undefined, keyof typeof MEANINGS>([
   ["lifeledger/1 genesis", "Genesis"],

@@ -1,12 +1,12 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { boardOf } from "@sdk/ledger/rows";
+import type { Game } from "@sdk/ledger/types";
+import type { Board } from "@sdk/life/board";
+import { CLASSES } from "@sdk/life/contest";
+import { parseRule } from "@sdk/life/spelling";
+import { step } from "@sdk/life/step";
+import { api } from "../api";
 import { Thumbnail } from "../board/canvas";
-import { api } from "../ledger/api";
-import { boardOf } from "../ledger/rows";
-import type { Game } from "../ledger/types";
-import type { Board } from "../life/board";
-import { CLASSES } from "../life/contest";
-import { parseRule } from "../life/spelling";
-import { step } from "../life/step";
 import { ledger } from "../state/connection";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
@@ -14,9 +14,9 @@ import { count, gameName, number, scoreOf } from "../text";
 import { gameCheck, startCheck } from "../trust/checks";
 import { GameLink, GameTitle, Player } from "../ui/Name";
 import { Paged } from "../ui/Paged";
-import { Intro, Menu, Segments } from "../ui/parts";
 import { Proof, UnprovableNote, useUnanswered } from "../ui/Proof";
 import { className, rankingPath, SCORE_REFRESH } from "../ui/Ranks";
+import { Intro, Menu, Segments } from "../ui/parts";
 
 const GAME_RANKINGS = {
   lifespan: "Longest life",

@@ -1,22 +1,23 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
+import type { Page } from "@sdk/ledger/api";
+import { factsOf } from "@sdk/ledger/calls";
+import type { EntryRecord, GameId } from "@sdk/ledger/types";
+import { isPaced } from "@sdk/session/submit";
 import { BoardView, ZoomButtons } from "../board/BoardView";
 import { WHOLE_BOARD } from "../board/camera";
-import { choice, revivable, toggleChoice } from "../game/choice";
-import type { Frame } from "../game/frame";
 import { GiveLife, GiveLifeButton } from "../game/GiveLife";
 import { SpawnProgress } from "../game/SpawnProgress";
 import { Timeline } from "../game/Timeline";
+import { choice, revivable, toggleChoice } from "../game/choice";
+import type { Frame } from "../game/frame";
 import { useGame, usePlayback, type LiveGame, type Playback } from "../game/use-game";
 import { encodeDraft } from "../lab/link";
-import type { Page } from "../ledger/api";
-import { factsOf } from "../ledger/calls";
-import type { EntryRecord, GameId } from "../ledger/types";
 import { isOffline, paceEndsAt } from "../state/connection";
 import { moves, play } from "../state/moves";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
-import { isPaced } from "../state/submit";
+import { session } from "../state/session";
 import { me } from "../state/wallet";
 import { count, gameName, number, scoreOf } from "../text";
 import { gameCheck, spawningCheck } from "../trust/checks";
@@ -24,10 +25,10 @@ import { latestMovesIn } from "../trust/lists";
 import { Feed } from "../ui/Feed";
 import { Missing } from "../ui/Missing";
 import { GameTitle, NameForm, Player } from "../ui/Name";
-import { Card, Empty, Fact, Failure, Stats, useTicks, useTitle, Waiting, type Parent } from "../ui/parts";
 import { ListProof, Proof, SaveProof, UnprovableNote } from "../ui/Proof";
 import { GameRanks } from "../ui/Ranks";
 import { BackupReminder } from "../ui/Wallet";
+import { Card, Empty, Fact, Failure, Stats, useTicks, useTitle, Waiting, type Parent } from "../ui/parts";
 
 const FEED_MS = 1000;
 const BUSY_FEED_MS = 4000;
@@ -155,7 +156,7 @@ function Caption({ frame, playback: { position, isLoading }, isNewest, children 
 
 function EvolveButton({ game, onPress }: { game: GameId; onPress: () => void }) {
   const infinite = game === "infinite";
-  const waiting = infinite ? moves.value.find((move) => !move.failure && isPaced(move)) : undefined;
+  const waiting = infinite ? moves.value.find((move) => !move.failure && isPaced(session, move)) : undefined;
   const seconds = infinite
     ? Math.ceil(((waiting?.turnAt ?? paceEndsAt.value) - performance.now()) / 1000)
     : 0;

@@ -1,7 +1,7 @@
+import { boardOf } from "@sdk/ledger/rows";
+import { LIFE } from "@sdk/life/rule";
+import { advance } from "@sdk/life/step";
 import { Thumbnail } from "../board/canvas";
-import { boardOf } from "../ledger/rows";
-import { LIFE } from "../life/rule";
-import { advance } from "../life/step";
 import { ledger } from "../state/connection";
 import { paths } from "../state/router";
 import { count } from "../text";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { api } from "../ledger/api";
+import { api } from "../api";
 import { looksLikePattern } from "../patterns/looks-like";
 import { refreshName } from "../state/names";
 import { useRead } from "../state/reads";
@@ -8,8 +8,8 @@ import { randomId } from "../state/storage";
 import { gameName, isHash, number, parseWhole, pastedHex, quote } from "../text";
 import { absenceCheck, accountCheck, logSizeCheck, rowCheck, UNPROVABLE, type Check } from "../trust/checks";
 import { Name } from "../ui/Name";
-import { Card, Empty, SearchBox, useTitle, Waiting } from "../ui/parts";
 import { ListProof, UnprovableNote } from "../ui/Proof";
+import { Card, Empty, SearchBox, useTitle, Waiting } from "../ui/parts";
 
 interface Match {
   href: string;

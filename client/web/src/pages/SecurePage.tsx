@@ -1,16 +1,16 @@
 // Moves the owner key from the browser to paper, and gives the browser a key that can be revoked.
 import { useMemo, useState } from "preact/hooks";
-import { takeOwnKey } from "../devices/grants";
+import { orUndefined } from "@sdk/errors";
+import type { SigningKey } from "@sdk/ledger/keys";
+import type { AccountKey } from "@sdk/ledger/types";
+import { wordFor, wordsOf } from "@sdk/ledger/words";
 import { SECRET_FIELD, useTask, Working } from "../devices/OwnerStep";
-import { orUndefined } from "../errors";
-import type { SigningKey } from "../ledger/keys";
-import type { AccountKey } from "../ledger/types";
-import { wordFor, wordsOf } from "../ledger/words";
+import { takeOwnKey } from "../devices/grants";
 import { paths } from "../state/router";
 import { heldOwner, keyOf, useKeys, wallets, type Wallet } from "../state/wallet";
 import { keysCheck } from "../trust/checks";
-import { Card, Form, useTitle, Waiting } from "../ui/parts";
 import { Proof } from "../ui/Proof";
+import { Card, Form, useTitle, Waiting } from "../ui/parts";
 
 const WORDS_CHECKED = 3;
 

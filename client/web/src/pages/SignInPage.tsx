@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
+import type { SigningKey } from "@sdk/ledger/keys";
+import { api } from "../api";
 import { AccountSummary } from "../devices/AccountSummary";
-import { takeOwnKey } from "../devices/grants";
 import { JoinByLink } from "../devices/JoinByLink";
 import { useTask, WordsOrPasskey, Working } from "../devices/OwnerStep";
-import { api } from "../ledger/api";
-import type { SigningKey } from "../ledger/keys";
+import { takeOwnKey } from "../devices/grants";
 import { historyState, paths } from "../state/router";
 import { me } from "../state/wallet";
-import { Card, Intro, SpendButton } from "../ui/parts";
 import { showNewAccount } from "../ui/Wallet";
+import { Card, Intro, SpendButton } from "../ui/parts";
 
 export function SignInPage() {
   const [showsLink, setShowsLink] = historyState("link", false);

@@ -1,7 +1,7 @@
+import type { Token } from "@sdk/ledger/types";
 import { Picture, usePictures } from "../account/Picture";
 import { Use } from "../account/Tokens";
-import { api } from "../ledger/api";
-import type { Token } from "../ledger/types";
+import { api } from "../api";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
@@ -9,9 +9,9 @@ import { number } from "../text";
 import { tokenChecks } from "../trust/checks";
 import { Missing } from "../ui/Missing";
 import { Player } from "../ui/Name";
-import { Card, Fact, useTitle, Waiting } from "../ui/parts";
 import { Proof, SaveProof } from "../ui/Proof";
 import { Send } from "../ui/Send";
+import { Card, Fact, useTitle, Waiting } from "../ui/parts";
 
 export function TokenPage({ id }: { id: number }) {
   const { value: token, error, readAt } = useRead(api.token(id), { followMs: 1000 });

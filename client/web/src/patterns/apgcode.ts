@@ -1,5 +1,6 @@
-import { errorAt, excerpt } from "./lines";
-import { Sketch, type Reader } from "./pattern";
+import { errorAt, excerpt } from "@sdk/patterns/lines";
+import { Sketch } from "@sdk/patterns/pattern";
+import type { Reader } from "./layout";
 
 const STRIP_HEIGHT = 5;
 

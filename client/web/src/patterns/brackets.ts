@@ -1,6 +1,6 @@
 // Arrays as JSON, Python, numpy, MATLAB or C writes them.
 
-import { errorAt, excerpt, hasContent, isComment, type Line } from "./lines";
+import { errorAt, excerpt, hasContent, isComment, type Line } from "@sdk/patterns/lines";
 
 /** The values of one inner array, or of the only one, on the lines that they came from. */
 export type Bracketed = Line[];

@@ -1,7 +1,7 @@
 // What one field of a table says, taken alone.
 
-import { MAX_SIDE } from "../life/board";
-import { isSpreadsheetError } from "./lines";
+import { MAX_SIDE } from "@sdk/life/board";
+import { isSpreadsheetError } from "@sdk/patterns/lines";
 import { countMarks, MARKS, type Mark } from "./marks";
 
 /** A whole number, however a person or a program has written it. */

@@ -1,10 +1,10 @@
-import { MAX_SIDE, sizeText, type Board } from "../life/board";
+import { MAX_SIDE, sizeText, type Board } from "@sdk/life/board";
+import { errorAt, excerpt, type Line } from "@sdk/patterns/lines";
+import { Sketch, tooLarge, type Pattern } from "@sdk/patterns/pattern";
 import { count } from "../text";
 import { isDrawn, isEmpty, isFilled, toField, WHITE, type Field } from "./field";
 import { howToChoose, type Layout } from "./layout";
-import { errorAt, excerpt, type Line } from "./lines";
 import { Legend } from "./marks";
-import { Sketch, tooLarge, type Pattern } from "./pattern";
 import { tabulate } from "./plaintext";
 import { filled, isEmptyRow, MOST_FIELDS, type Row } from "./records";
 import { LARGEST_UNFOLDED_ROW, type Table } from "./table";

@@ -1,10 +1,10 @@
 // Finds the board in a JSON object, and hands it to the reader of tables.
 
+import { errorAt, excerpt, lineAt, type Line } from "@sdk/patterns/lines";
+import { ruleAt } from "@sdk/patterns/rle";
 import { isCell, toField } from "./field";
-import { errorAt, excerpt, lineAt, type Line } from "./lines";
-import type { Reader } from "./pattern";
+import type { Reader } from "./layout";
 import { readTable } from "./read-table";
-import { ruleAt } from "./rle";
 
 type Json = string | null | Json[] | { [key: string]: Json };
 type NamedList = [key: string, items: Json[]];

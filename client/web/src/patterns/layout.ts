@@ -1,4 +1,6 @@
 // Some tables can be read in more than one way. Then the reader refuses, and the user says which.
+import type { Line } from "@sdk/patterns/lines";
+import type { Pattern } from "@sdk/patterns/pattern";
 
 export const LAYOUTS = {
   grid: "A grid of cells",
@@ -20,6 +22,9 @@ export interface Reading {
   /** A comment above the pattern names LifeHistory. */
   history?: boolean;
 }
+
+/** Reads one format, from the pattern's first line on. */
+export type Reader = (lines: [Line, ...Line[]], reading: Reading) => Pattern;
 
 export const howToChoose = (...layouts: Layout[]) =>
   `set Read as to ${layouts.map((layout) => `“${LAYOUTS[layout]}”`).join(" or ")}`;

@@ -1,9 +1,10 @@
 // A macrocell file is a quadtree with shared branches, so a few lines can describe a vast pattern. Each node's
 // bounding box is worked out as it is read, and no cell is drawn until the root's is known to fit.
 
-import { Board, MAX_SIDE, type Cell } from "../life/board";
-import { errorAt, excerpt, hasContent, type Line } from "./lines";
-import { tooLarge, type Reader } from "./pattern";
+import { Board, MAX_SIDE, type Cell } from "@sdk/life/board";
+import { errorAt, excerpt, hasContent, type Line } from "@sdk/patterns/lines";
+import { tooLarge } from "@sdk/patterns/pattern";
+import type { Reader } from "./layout";
 import { ruleOnLines } from "./plaintext";
 
 const LEAF_LEVEL = 3;

@@ -1,7 +1,7 @@
 // The characters that people draw cells with.
 
+import { errorAt, excerpt, type Line } from "@sdk/patterns/lines";
 import { howToChoose, type Layout } from "./layout";
-import { errorAt, excerpt, type Line } from "./lines";
 
 export interface Mark {
   /** Equivalent characters, such as O, o and *, have the same name. */

@@ -1,7 +1,5 @@
 // Finds where a file's pattern starts, and in what format.
 
-import { isApgcode, readApgcode } from "./apgcode";
-import { readJson } from "./json";
 import {
   errorAt,
   excerpt,
@@ -11,14 +9,16 @@ import {
   lineAt,
   straysIn,
   type Line,
-} from "./lines";
+} from "@sdk/patterns/lines";
+import { readMcell, readRle, RLE_HEADER } from "@sdk/patterns/rle";
+import { isApgcode, readApgcode } from "./apgcode";
+import { readJson } from "./json";
+import type { Reader } from "./layout";
 import { readMacrocell } from "./macrocell";
 import { countMarks } from "./marks";
-import type { Reader } from "./pattern";
 import { readLife105, readLife106, readPlaintext } from "./plaintext";
 import { readTable } from "./read-table";
 import { looksLikeValues } from "./records";
-import { readMcell, readRle, RLE_HEADER } from "./rle";
 
 interface Opening {
   read: Reader;

@@ -1,8 +1,8 @@
 import { GIFEncoder } from "gifenc";
+import type { Board } from "@sdk/life/board";
+import type { Rule } from "@sdk/life/rule";
+import { step } from "@sdk/life/step";
 import { channelsOf, paint, PALETTES } from "../board/paint";
-import type { Board } from "../life/board";
-import type { Rule } from "../life/rule";
-import { step } from "../life/step";
 import { sleep } from "../state/timing";
 
 const MAX_PICTURE_SIDE = 4096;

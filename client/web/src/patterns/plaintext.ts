@@ -1,11 +1,12 @@
 // The formats that draw or list their cells one by one: plaintext, and Life 1.05 and 1.06.
 
-import type { Board, Cell } from "../life/board";
-import { LIFE, ruleText, type Rule } from "../life/rule";
-import { errorAt, excerpt, hasContent, isComment, type Line } from "./lines";
+import type { Board, Cell } from "@sdk/life/board";
+import { LIFE, ruleText, type Rule } from "@sdk/life/rule";
+import { errorAt, excerpt, hasContent, isComment, type Line } from "@sdk/patterns/lines";
+import { Sketch } from "@sdk/patterns/pattern";
+import { ruleAt } from "@sdk/patterns/rle";
+import type { Reader } from "./layout";
 import { Legend, MARKS } from "./marks";
-import { Sketch, type Reader } from "./pattern";
-import { ruleAt } from "./rle";
 
 /** Draws a row of marks, and returns its width. Blanks are either dead cells or mere spacing. */
 function drawRow(sketch: Sketch, legend: Legend, line: Line, { x, y }: Cell, blanksAreDead = false): number {

@@ -1,14 +1,14 @@
 // A table is a grid of cells, row integers, or the coordinates of live cells.
 
-import { clamp } from "../life/board";
+import { clamp } from "@sdk/life/board";
+import { errorAt, excerpt } from "@sdk/patterns/lines";
+import { Sketch, type Pattern } from "@sdk/patterns/pattern";
 import { count } from "../text";
 import { axesNamed } from "./columns";
 import { isBit } from "./field";
 import { readGrid } from "./grid";
-import type { Layout } from "./layout";
-import { errorAt, excerpt } from "./lines";
+import type { Layout, Reader } from "./layout";
 import { Legend } from "./marks";
-import { Sketch, type Pattern, type Reader } from "./pattern";
 import { ruleOnLines } from "./plaintext";
 import { filled } from "./records";
 import { readRows } from "./rows";

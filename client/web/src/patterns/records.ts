@@ -1,11 +1,11 @@
 // Splits the text of a table into records and fields, and says nothing of what they mean.
 
 import Papa from "papaparse";
-import { MAX_SIDE } from "../life/board";
+import { MAX_SIDE } from "@sdk/life/board";
+import { isComment, lineAt, withoutRemark, type Line } from "@sdk/patterns/lines";
+import { tooLarge } from "@sdk/patterns/pattern";
 import { withoutBrackets, type Bracketed } from "./brackets";
 import { isDrawn, isFilled, isNumber, toField, type Field } from "./field";
-import { isComment, lineAt, withoutRemark, type Line } from "./lines";
-import { tooLarge } from "./pattern";
 
 export interface Row {
   line: Line;

@@ -1,13 +1,13 @@
 // Reads row integers from a table. A wrong digit or a lost row gives a different game, so any sign of one is
 // an error.
 
-import { rowsOf } from "../ledger/rows";
-import { MAX_SIDE, type Board } from "../life/board";
+import { rowsOf } from "@sdk/ledger/rows";
+import { MAX_SIDE, type Board } from "@sdk/life/board";
+import { errorAt, excerpt, lineAt, type Line } from "@sdk/patterns/lines";
+import { Sketch, tooLarge, type Pattern } from "@sdk/patterns/pattern";
 import { count } from "../text";
 import { isBit, isEmpty, isFilled, toField, type Field, type Whole } from "./field";
 import { howToChoose, type Layout } from "./layout";
-import { errorAt, excerpt, lineAt, type Line } from "./lines";
-import { Sketch, tooLarge, type Pattern } from "./pattern";
 import { filled, isEmptyRow } from "./records";
 import { USUAL_ROW_COUNT, type Table } from "./table";
 import { isPowerOfTwo, joined } from "./table-layout";

@@ -1,10 +1,10 @@
 // Decides what a table is. docs/patterns.md has the rules, and the terminal follows the same.
 
-import { MAX_SIDE } from "../life/board";
+import { MAX_SIDE } from "@sdk/life/board";
+import { errorAt, excerpt, type Line } from "@sdk/patterns/lines";
 import { axesNamed, stepOf } from "./columns";
 import { isBit, isBits, isCell, isDrawn, isPlain, packedWidth, toField, WHITE, type Field } from "./field";
 import { howToChoose, type Layout } from "./layout";
-import { errorAt, excerpt, type Line } from "./lines";
 import { filled, type Row } from "./records";
 import { LARGEST_UNFOLDED_ROW, USUAL_ROW_COUNT, type Table } from "./table";
 

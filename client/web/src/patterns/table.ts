@@ -1,6 +1,7 @@
 // A table without its margins: headings, a header row, a size line, an index and columns of text.
 
-import { MAX_SIDE } from "../life/board";
+import { MAX_SIDE } from "@sdk/life/board";
+import { errorAt, excerpt, type Line } from "@sdk/patterns/lines";
 import {
   axesNamed,
   columnOf,
@@ -13,7 +14,6 @@ import {
 } from "./columns";
 import { isBit, isDrawn, isFilled, isNumber, isPlain, packedWidth, type Field } from "./field";
 import type { Layout, Reading } from "./layout";
-import { errorAt, excerpt, type Line } from "./lines";
 import { filled, isEmptyRow, recordsOf, type Row } from "./records";
 
 /** A ledger's usual side, and so the likeliest number of row integers. */

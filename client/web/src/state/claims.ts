@@ -1,14 +1,14 @@
 // The claims that this browser has made, with their proofs and the spawns that it has signed for them. Each has a
 // name of its own in the storage, so that no tab can overwrite another's.
 import { computed, signal } from "@preact/signals";
-import { hex } from "@scure/base";
-import { claimFile, claimHash, leastShiftHash, type ClaimedStart } from "../ledger/claim";
-import { jsonRowsOf } from "../ledger/rows";
-import type { Transaction } from "../ledger/types";
-import type { Board } from "../life/board";
+import { claimFile, claimHash, randomSalt, subjectOf, type ClaimedStart } from "@sdk/ledger/claim";
+import { jsonRowsOf } from "@sdk/ledger/rows";
+import type { Transaction } from "@sdk/ledger/types";
+import type { Board } from "@sdk/life/board";
+import type { ClaimProof } from "@sdk/session/spawn";
+import type { Attempts } from "@sdk/session/submit";
 import { download } from "../ui/files";
 import { otherTabWrites, storage } from "./storage";
-import type { Attempts } from "./submit";
 
 /** This many claims are kept after their spawn, in case the log loses it. */
 const SPAWNED_KEPT = 20;
@@ -25,13 +25,6 @@ export interface Claim extends ClaimedStart {
   game?: number;
   /** Why the last attempt to spawn it failed. */
   failure?: string;
-}
-
-export interface ClaimProof {
-  ledger: string;
-  index: number;
-  /** The entry's `.tlog-proof`. */
-  text: string;
 }
 
 const ownWrites = signal(0);
@@ -55,9 +48,9 @@ export const claims = computed(() => latest.value.all);
 
 /** Stores a claim on the start. That is the sender's first claim on any shift of it, or else a new one. */
 export function claimOn(sender: string, rule: string, board: Board, lifespan?: number) {
-  const [subject, rows] = [[sender, rule, leastShiftHash(board)].join(" "), jsonRowsOf(board)];
+  const [subject, rows] = [subjectOf(sender, rule, board), jsonRowsOf(board)];
   const first = storedClaims().find((each) => each.subject === subject);
-  const salt = first?.salt ?? hex.encode(crypto.getRandomValues(new Uint8Array(16)));
+  const salt = first?.salt ?? randomSalt();
   const start = { sender, salt, rule, rows };
   const claim: Claim = {
     ...start,

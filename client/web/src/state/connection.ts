@@ -1,8 +1,9 @@
 // Learns when the log grows. It polls, and also listens to the event stream while the ledger is quiet.
 import { batch, computed, signal } from "@preact/signals";
-import { api } from "../ledger/api";
-import { isRefusal, urlOf } from "../ledger/http";
-import type { LedgerInfo } from "../ledger/types";
+import { isRefusal } from "@sdk/ledger/http";
+import type { LedgerInfo } from "@sdk/ledger/types";
+import { api } from "../api";
+import { HOME } from "../home";
 import { sleep, throttled } from "./timing";
 
 const BUSY_POLL_MS = 350;
@@ -53,7 +54,7 @@ export function noteLogChange(): void {
 function openStream(): void {
   if (stream || !mayStream || document.hidden || performance.now() < streamAgainAt) return;
   windows.postMessage("taken");
-  stream = new EventSource(urlOf("/v1/events", { after: logSize.value - 1 }));
+  stream = new EventSource(`${HOME}/v1/events?after=${logSize.value - 1}`);
   stream.onmessage = () => {
     if (++eventsSincePoll > BUSY_ENTRIES) closeStream();
     noteLogChange();

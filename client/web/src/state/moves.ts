@@ -2,22 +2,26 @@
 // is signed, it survives closing the page.
 
 import { computed, signal } from "@preact/signals";
-import { isRefusal, REFUSAL_MESSAGES } from "../ledger/http";
-import type { Call, EntryRecord, Transaction } from "../ledger/types";
+import { isRefusal } from "@sdk/ledger/http";
+import { sign } from "@sdk/ledger/transaction";
+import type { Call, EntryRecord, Transaction } from "@sdk/ledger/types";
+import { findInLog, isPaced, OUTRUN, RESEND_MS, signAndSubmit, submit } from "@sdk/session/submit";
+import type { Amend, OnWait, Retrying, Submission } from "@sdk/session/submit";
+import { REFUSAL_MESSAGES } from "../refusals";
 import { messageOf } from "../text";
 import { isTrusted, longestSeen, UntrustedLedger } from "../trust/identity";
 import { checkReceipt } from "../trust/receipts";
-import { noteLogChange, logChanges } from "./connection";
-import { findInLog, isPaced, submit, LIFETIME_MS, RESEND_MS, signAndSubmit } from "./submit";
-import type { Amend, OnWait, Retrying } from "./submit";
+import { knownLedger, logChanges, noteLogChange } from "./connection";
+import { session } from "./session";
 import { announceOutcome, isInOtherTab, listenToTabs, storedMoves, storeMove } from "./shared-moves";
 import type { SharedMove, Signing } from "./shared-moves";
 import { otherTabWrites, randomId } from "./storage";
 import { afterPaint, sleep, throttled } from "./timing";
 import { clearError, notify } from "./toasts";
-import { signingAccount } from "./wallet";
+import { signingAccount, signingKey } from "./wallet";
 
 const RECHECK_MS = 3000;
+const RACES_BEFORE_NOTICE = 4;
 const NEVER_SIGNED = "Its tab was closed or asleep before it was signed, so it was not made.";
 
 export interface Move extends SharedMove {
@@ -96,6 +100,7 @@ export function playOrThrow(calls: Call[], { account, ...retrying }: Retrying & 
   const move: Move = { id: randomId(), calls, sent: [] };
   clearError();
   const askedAt = Date.now();
+  /** Returns false if another tab has signed the same bytes. */
   const reserve = (transaction: Transaction) => {
     if (!isTrusted(transaction.ledger)) throw new UntrustedLedger();
     // Another tab took the move over and told the player that it failed, so it must not be made now.
@@ -113,12 +118,30 @@ export function playOrThrow(calls: Call[], { account, ...retrying }: Retrying & 
     await afterPaint();
     const sender = account ?? signingAccount(); // The player may switch accounts while the move is queued.
     return inQueue(move, async (onWait) => {
-      if (Date.now() > askedAt + LIFETIME_MS) throw new Error(REFUSAL_MESSAGES.expired);
-      return signAndSubmit(sender, calls, reserve, onWait, retrying).finally(() =>
+      if (Date.now() > askedAt + session.lifetimeMs) throw new Error(REFUSAL_MESSAGES.expired);
+      return signAndSend({ account: sender, calls, onWait, ...retrying }, reserve).finally(() =>
         move.sent.push(...(retrying.attempts?.list() ?? [])),
       );
     });
   });
+}
+
+/** The key is loaded for each signing, since a browser can give its key up meanwhile. */
+async function signAndSend(move: Omit<Submission, "sign">, reserve: (transaction: Transaction) => boolean) {
+  const { id } = await knownLedger();
+  let lostRaces = 0;
+  const record = await signAndSubmit(session, {
+    ...move,
+    sign(fields) {
+      const transaction = sign(signingKey(move.account), { ledger: id, ...fields });
+      return reserve(transaction) ? transaction : undefined;
+    },
+    onLostRace() {
+      if (++lostRaces >= RACES_BEFORE_NOTICE) notify(`${OUTRUN}. Still trying…`);
+    },
+  });
+  if (lostRaces >= RACES_BEFORE_NOTICE) notify("Your move got through.");
+  return record;
 }
 
 /** Takes over the undecided moves of earlier pages, and from now on those of any tab that closes. */
@@ -164,11 +187,11 @@ async function resume(move: Move): Promise<EntryRecord | undefined> {
   const { transaction } = move.signing as Signing;
   move.sent.push(transaction);
   try {
-    const record = await inQueue(move, (onWait) => submit(transaction, onWait));
+    const record = await inQueue(move, (onWait) => submit(session, transaction, onWait));
     notify("Your pending move was made.");
     return record;
   } catch (error) {
-    if (isRefusal(error, "bad_nonce") || (isRefusal(error, "expired") && isPaced(transaction)))
+    if (isRefusal(error, "bad_nonce") || (isRefusal(error, "expired") && isPaced(session, transaction)))
       await sleep(3 * RESEND_MS);
     if (isStored(transaction)) throw error;
     const signing = storedMoves().find(({ id }) => id === move.id)?.signing;
@@ -180,7 +203,7 @@ async function runToOutcome(move: Move, settle: () => Promise<EntryRecord | unde
   ownMoves.value = [move, ...ownMoves.value];
   try {
     const record = await settle().catch(async (error: unknown) => {
-      const logged = await untilAnswered(() => findInLog(move.sent));
+      const logged = await untilAnswered(() => findInLog(session, move.sent));
       if (logged) return logged;
       throw error;
     });
@@ -225,7 +248,7 @@ function noteMade(move: SharedMove): void {
 /** A failed move may still reach the log: a replica can lag, and anyone can resend a refused move until it expires. */
 const recheckFailures = throttled(RECHECK_MS, async () => {
   for (const move of ownMoves.peek().filter(({ failure }) => failure)) {
-    const record = await findInLog(move.sent).catch(() => undefined);
+    const record = await findInLog(session, move.sent).catch(() => undefined);
     if (!record) continue;
     accept(move, record);
     notify("A move that had failed has been made after all.");

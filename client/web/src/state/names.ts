@@ -1,11 +1,14 @@
 // Names are not in the log, so they are polled.
-import { liveKey } from "../ledger/account-keys";
-import { api } from "../ledger/api";
-import { isRefusal, REFUSAL_MESSAGES } from "../ledger/http";
-import type { SigningKey } from "../ledger/keys";
-import { problemWithName, signNaming } from "../ledger/naming";
+import { liveKey } from "@sdk/ledger/account-keys";
+import { isRefusal } from "@sdk/ledger/http";
+import type { SigningKey } from "@sdk/ledger/keys";
+import { problemWithName } from "@sdk/ledger/naming";
+import { sendName } from "@sdk/session/names";
+import { api } from "../api";
+import { REFUSAL_MESSAGES } from "../refusals";
 import { knownLedger, nodeTime } from "./connection";
 import { readAgain, useRead } from "./reads";
+import { session } from "./session";
 import { sleep } from "./timing";
 import { signingKey } from "./wallet";
 
@@ -53,17 +56,10 @@ async function requireMayName({ account, publicKey }: SigningKey): Promise<void>
 /** Names the player's account, or a game of theirs. An empty name removes the one that it has. */
 export async function giveName(name: string, game?: number): Promise<void> {
   const { id } = await knownLedger();
-  const problem = problemWithName(name);
-  if (problem) throw new Error(problem);
   const key = signingKey();
-  const send = (time: number) => api.name(signNaming(key, { ledger: id, game, time, name }));
-  await send(nodeTime()).catch(async (error: unknown) => {
+  await sendName(session, key, { ledger: id, game, name }).catch(async (error: unknown) => {
     if (isRefusal(error, "forbidden")) await requireMayName(key);
-    // The name's last change may have a later time than our clock. The refusal then gives a time that will be
-    // accepted.
-    const expected = isRefusal(error, "expired") ? error.problem.expected : undefined;
-    if (typeof expected !== "number") throw error;
-    return send(expected);
+    throw error;
   });
   refreshName(game ?? key.account);
 }

@@ -3,8 +3,8 @@
 import { effect } from "@preact/signals";
 import { QueryClient, QueryObserver, type Query } from "@tanstack/query-core";
 import { useLayoutEffect, useMemo, useReducer } from "preact/hooks";
-import type { Resource } from "../ledger/api";
-import { Violation } from "../ledger/violation";
+import type { Resource } from "@sdk/ledger/api";
+import { Violation } from "@sdk/ledger/violation";
 import { messageOf } from "../text";
 import { raiseAlarm } from "../trust/alarms";
 import { ledger, logChanges } from "./connection";

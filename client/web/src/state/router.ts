@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
+import type { GameId } from "@sdk/ledger/types";
 import { HOME } from "../home";
-import type { GameId } from "../ledger/types";
 import { storage } from "./storage";
 import { clearError } from "./toasts";
 

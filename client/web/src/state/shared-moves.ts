@@ -1,7 +1,7 @@
 // What the tabs of one browser know of each other's moves. Every undecided move is stored, so all tabs can show it.
 
+import type { Call, Transaction } from "@sdk/ledger/types";
 import { HOME } from "../home";
-import type { Call, Transaction } from "../ledger/types";
 import { storage } from "./storage";
 import { sleep } from "./timing";
 

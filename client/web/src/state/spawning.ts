@@ -1,7 +1,9 @@
 // The one spawn that is under way in this browser. Every tab shows it, and another page takes it over if its own closes.
 import { computed, signal } from "@preact/signals";
-import type { Schemas } from "../ledger/types";
-import type { Board } from "../life/board";
+import { isRefusal } from "@sdk/ledger/http";
+import type { Schemas } from "@sdk/ledger/types";
+import type { Board } from "@sdk/life/board";
+import { IsCopy, NoClaims, type Consent } from "@sdk/session/spawn";
 import { gameName, messageOf } from "../text";
 import { pinnedId } from "../trust/policies";
 import { claimOn, claims, noteOutcome, proofsOf, saveFile, type Claim } from "./claims";
@@ -9,7 +11,7 @@ import { ledger } from "./connection";
 import { pendingMove } from "./moves";
 import { navigate, paths, route } from "./router";
 import { isInOtherTab, tasksOfThisTab } from "./shared-moves";
-import { claimAndSpawn, IsCopy, NoClaims, StartTaken, type Consent, type Spawned } from "./spawn";
+import { claimAndSpawn, type Spawned } from "./spawn";
 import { randomId, storage, stored } from "./storage";
 import { sleep } from "./timing";
 import { clearError, notify } from "./toasts";
@@ -122,7 +124,9 @@ function reportFailure(claim: Claim, error: unknown): void {
   if (claims.value.some(({ hash, game }) => hash === claim.hash && game === undefined))
     noteOutcome(claim, { failure });
   const proof = proofsOf(claim).find((each) => each.ledger === pinnedId.text.value);
-  const name = proof && !(error instanceof StartTaken) && saveFile(claim, proof);
+  // A start that someone had before the claim is not worth a file.
+  const isTaken = isRefusal(error, "duplicate_game") && error.isOwn;
+  const name = proof && !isTaken && saveFile(claim, proof);
   const saved = name ? ` Your claim is saved as ${name}, which shows that you knew this start.` : "";
   notify(failure + saved, "error");
 }

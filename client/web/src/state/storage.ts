@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { orUndefined } from "../errors";
+import { orUndefined } from "@sdk/errors";
 import { HOME } from "../home";
 
 /** Nodes under different paths of one site get separate storage. */

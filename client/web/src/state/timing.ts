@@ -1,5 +1,6 @@
-export const sleep = (milliseconds: number) =>
-  new Promise<void>((resolve) => setTimeout(resolve, milliseconds));
+import { sleep } from "@sdk/timing";
+
+export { sleep };
 
 /** Runs an action after a delay. Returns a function that cancels it, as an effect does. */
 export function later(milliseconds: number, action: () => unknown): () => void {

@@ -2,12 +2,12 @@
 // one. The name is the account, and then the key if that is not the account's first.
 
 import { computed, signal } from "@preact/signals";
-import { findKey } from "../ledger/account-keys";
-import { api } from "../ledger/api";
-import { SigningKey } from "../ledger/keys";
-import { NOTHING_HELD } from "../ledger/transaction";
-import type { AccountKey, Balance } from "../ledger/types";
-import { readWallet, walletText } from "../ledger/wallet-file";
+import { findKey } from "@sdk/ledger/account-keys";
+import { SigningKey } from "@sdk/ledger/keys";
+import { NOTHING_HELD } from "@sdk/ledger/transaction";
+import type { AccountKey, Balance } from "@sdk/ledger/types";
+import { readWallet, walletText } from "@sdk/ledger/wallet-file";
+import { api } from "../api";
 import { useRead, type Reading } from "./reads";
 import { askToPersist, otherTabWrites, storage } from "./storage";
 

@@ -1,6 +1,6 @@
 // The checks that the node has failed. They are stored and shown in every tab until the player dismisses them.
 import { computed } from "@preact/signals";
-import { FORK_FILE, ROLLBACK_FILE, type EvidenceFile, type Violation } from "../ledger/violation";
+import { FORK_FILE, ROLLBACK_FILE, Violation, type EvidenceFile } from "@sdk/ledger/violation";
 import { ledger } from "../state/connection";
 import { storage, stored } from "../state/storage";
 import { chooseForAllTabs, isOutdated, keysToReview } from "./tabs";
@@ -37,6 +37,12 @@ export function raiseAlarm({ message, evidence: exhibit }: Violation): void {
     : earlier.length < MAX_ALARMS && earlier.every((alarm) => alarm.message !== message);
   const { id = "", key = "" } = ledger.peek() ?? {};
   if (isNew) kept.set(JSON.stringify([...earlier, { message, ledger: id, key, exhibit }]));
+}
+
+/** For `catch`, after a step that checks the node. */
+export function alarmAndRethrow(error: unknown): never {
+  if (error instanceof Violation) raiseAlarm(error);
+  throw error;
 }
 
 /** The strongest evidence, for `lifeledger verify`. If there is none, a text file of the alarms. */

@@ -1,12 +1,12 @@
 // Turns the results of all checks into the badge's label and its explanation.
 import { signal } from "@preact/signals";
-import type { Signers } from "../ledger/policy";
+import type { Signers } from "@sdk/ledger/policy";
+import { ShorterLog } from "@sdk/session/history";
 import { isOffline } from "../state/connection";
 import { ago, count, entries, messageOf, number } from "../text";
 import { alarms } from "./alarms";
-import { hasOpenChecksOffScreen, provedSize } from "./pending-checks";
-import { ShorterLog } from "./history";
 import { successor, isWrongKey, ledgerReplaced } from "./identity";
+import { hasOpenChecksOffScreen, provedSize } from "./pending-checks";
 import { awaitedReceipts } from "./receipts";
 import { roundFailure, lastRound, type RoundResult } from "./verifier";
 

@@ -1,10 +1,10 @@
 // A check states what must be in the log or in the sealed state for something on the screen to be true.
-import { keysOfRecord } from "../ledger/account-keys";
-import type { RecordKey } from "../ledger/records";
-import { acorn, boardHash, firstGeneration } from "../ledger/rows";
-import { entryText, idOf, NOTHING_HELD, signedText } from "../ledger/transaction";
-import type { AccountKey, Balance, EntryRecord, Game, GameId, Token } from "../ledger/types";
-import type { Board } from "../life/board";
+import { keysOfRecord } from "@sdk/ledger/account-keys";
+import type { RecordKey } from "@sdk/ledger/records";
+import { acorn, boardHash, firstGeneration } from "@sdk/ledger/rows";
+import { entryText, hasLine, idOf, NOTHING_HELD, signedText } from "@sdk/ledger/transaction";
+import type { AccountKey, Balance, EntryRecord, Game, GameId, Token } from "@sdk/ledger/types";
+import type { Board } from "@sdk/life/board";
 import { gameName, number } from "../text";
 
 interface Common {
@@ -66,8 +66,6 @@ export function rangeChecks(ranges: Range[], check: Omit<EntryCheck, "entry">): 
     through,
   }));
 }
-
-export const hasLine = (text: string, line: string) => text.includes(`\n${line}\n`);
 
 /** Checks a row of a list. If `fits` is false, the row does not belong there, and fails even if it is in the log. */
 export function rowCheck(record: EntryRecord, fits = true): EntryCheck {

@@ -1,8 +1,10 @@
 // Which ledger this browser trusts: the first that it meets at an address, until the player chooses another.
 
 import { batch, computed, signal } from "@preact/signals";
-import { askLog, readFounding, type Founding, type Succession } from "../ledger/founding";
-import { LOG_KEY, openCheckpoint, parseKey, type Checkpoint } from "../ledger/note";
+import { askLog, readFounding, type Founding, type Succession } from "@sdk/ledger/founding";
+import { LOG_KEY, openCheckpoint, parseKey, type Checkpoint } from "@sdk/ledger/note";
+import { sizeOfNote } from "@sdk/session/history";
+import { api } from "../api";
 import { knownLedger, ledger } from "../state/connection";
 import { reloadForNewHistory } from "../state/router";
 import { storage, stored } from "../state/storage";
@@ -43,7 +45,7 @@ export const isTrusted = (ledgerId: string) => isPinned(ledgerId) && !isWrongKey
 /** The note of the longest log that this browser has ever seen signed, in any tab. */
 export const newestCheckpoint = (ledgerId: string) => storage.get(`checkpoint:${ledgerId}`);
 
-export const longestSeen = (ledgerId: string) => Number(newestCheckpoint(ledgerId)?.split("\n")[1] ?? 0);
+export const longestSeen = (ledgerId: string) => sizeOfNote(newestCheckpoint(ledgerId));
 
 /** Giving a successor's key follows that successor, as in the terminal client. An empty text removes the key. */
 export function giveKey(pasted: string): void {
@@ -99,7 +101,7 @@ async function asSuccessor(founding: Founding): Promise<Successor | undefined> {
   const note = newestCheckpoint(id);
   const checkpoint = note === undefined ? undefined : await openCheckpoint(note, key);
   const extendsSeen =
-    !checkpoint || (await askLog(founding.key, { prefixes: [checkpoint.size] })).beginsWith(checkpoint);
+    !checkpoint || (await askLog(api, founding.key, { prefixes: [checkpoint.size] })).beginsWith(checkpoint);
   return { ...founding, succession, earlier: { id, key, checkpoint }, extendsSeen };
 }
 
@@ -107,7 +109,7 @@ async function asSuccessor(founding: Founding): Promise<Successor | undefined> {
 export async function trustedLedger(): Promise<Founding> {
   const info = await knownLedger();
   const reported = [info.id, info.key, info.dim, info.spawn_cost].join(" ");
-  if (checked?.reported !== reported) checked = { reported, founding: await readFounding(info) };
+  if (checked?.reported !== reported) checked = { reported, founding: await readFounding(api, info) };
   const { founding } = checked;
 
   if (isPinned(founding.id)) successor.value = undefined;

@@ -1,11 +1,12 @@
 // The lists that screens show, with the checks that a page leaves no row out. Each row also has checks of its own. A
 // list's keys are numbers, and a cursor is the key of a page's first row.
-import { api, derive, type Page, type Resource } from "../ledger/api";
-import { factsOfEvent } from "../ledger/calls";
-import { firstGeneration } from "../ledger/rows";
-import { NOTHING_HELD } from "../ledger/transaction";
-import type { EntryRecord, Game, GameEvent, GameId, StatementLine, Token } from "../ledger/types";
-import { Violation } from "../ledger/violation";
+import { derive, type Page, type Resource } from "@sdk/ledger/api";
+import { factsOfEvent } from "@sdk/ledger/calls";
+import { firstGeneration } from "@sdk/ledger/rows";
+import { NOTHING_HELD } from "@sdk/ledger/transaction";
+import type { EntryRecord, Game, GameEvent, GameId, StatementLine, Token } from "@sdk/ledger/types";
+import { Violation } from "@sdk/ledger/violation";
+import { api } from "../api";
 import { gameName } from "../text";
 import {
   absenceCheck,

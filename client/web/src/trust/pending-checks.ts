@@ -1,9 +1,9 @@
 // Keeps each check until it is decided, even if what it is about has left the screen.
 import { computed, signal } from "@preact/signals";
-import { proofFile } from "../ledger/proof";
-import type { Seal } from "../ledger/seal";
-import type { SignedLog } from "../ledger/signed-log";
-import { Violation, type EvidenceFile } from "../ledger/violation";
+import { proofFile } from "@sdk/ledger/proof";
+import type { Seal } from "@sdk/ledger/seal";
+import type { SignedLog } from "@sdk/ledger/signed-log";
+import { Violation, type EvidenceFile } from "@sdk/ledger/violation";
 import { Stopwatch } from "../state/timing";
 import { raiseAlarm } from "./alarms";
 import type { EntryCheck, ProvableCheck, RecordCheck } from "./checks";

@@ -1,6 +1,6 @@
 // The player's own policy. Validators sign for one ledger, so each ledger has its own.
 import { computed } from "@preact/signals";
-import { Policy } from "../ledger/policy";
+import { Policy } from "@sdk/ledger/policy";
 import { storage, stored } from "../state/storage";
 
 /** The id of the ledger that this browser trusts. */

@@ -1,7 +1,7 @@
 // A receipt says that a move is in the log. It is stored until that has been proved or disproved.
 import { signal } from "@preact/signals";
-import { entryText } from "../ledger/transaction";
-import type { EntryRecord } from "../ledger/types";
+import { entryText } from "@sdk/ledger/transaction";
+import type { EntryRecord } from "@sdk/ledger/types";
 import { storage } from "../state/storage";
 import { number } from "../text";
 import { textCheck } from "./checks";

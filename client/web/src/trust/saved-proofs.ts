@@ -1,17 +1,17 @@
 // Proof files for `lifeledger verify`, each with a sentence on what it proves. A seal can be older than the screen.
-import { api } from "../ledger/api";
-import { openProof } from "../ledger/proof";
-import { describeRecord, type RecordKey } from "../ledger/records";
-import type { Seal } from "../ledger/seal";
-import type { EvidenceFile } from "../ledger/violation";
+import { openProof } from "@sdk/ledger/proof";
+import { describeRecord, type RecordKey } from "@sdk/ledger/records";
+import type { Seal } from "@sdk/ledger/seal";
+import type { EvidenceFile } from "@sdk/ledger/violation";
+import { sealedRecord } from "@sdk/session/proved";
+import { api } from "../api";
+import { session } from "../state/session";
 import { entries, number, shortKey, SIGNER_NOTE } from "../text";
-import { askConsistentLog } from "./history";
 import { trustedLedger } from "./identity";
 import { policy } from "./policies";
-import { sealedRecord } from "./sealed-records";
 
 /** A seal follows the log by about a second, which is worth waiting for. */
-const SEAL_POLLS = 4;
+const SEAL_WAIT_MS = 2100;
 
 export interface SavedProof extends EvidenceFile {
   /** Ends the sentence "The file proves that ...". */
@@ -28,7 +28,7 @@ async function policyLimits(seal: Seal, key: string): Promise<string[]> {
 }
 
 export async function proveRecord(about: RecordKey): Promise<SavedProof> {
-  const { founding, seal, record, size } = await sealedRecord(about, SEAL_POLLS);
+  const { founding, seal, record, size } = await sealedRecord(session, about, SEAL_WAIT_MS);
   const sealed = seal.checkpoint.size;
   const behind = `The seal is behind: the log has ${entries(size)}, and the file shows no change that the later ones made.`;
   return {
@@ -41,7 +41,7 @@ export async function proveRecord(about: RecordKey): Promise<SavedProof> {
 /** Uses the seal's checkpoint if that covers the entry, since only that one has the validators' signatures. */
 export async function proveEntry(index: number, text: string): Promise<SavedProof> {
   const founding = await trustedLedger();
-  const seal = await (await askConsistentLog(founding, {})).seal(founding.id);
+  const seal = await (await session.askLog({})).seal(founding.id);
   const isSealed = seal !== undefined && index < seal.checkpoint.size;
   const file = await api.proof(index, isSealed).load();
   const { checkpoint } = await openProof(file, index, text, founding.key);

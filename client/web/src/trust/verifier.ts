@@ -1,17 +1,18 @@
 // Verifies in rounds. Each round is one request, with one checkpoint and one seal for all open checks.
 import { batch, signal } from "@preact/signals";
-import { api } from "../ledger/api";
-import type { Checkpoint } from "../ledger/note";
-import type { Signers } from "../ledger/policy";
-import type { Seal } from "../ledger/seal";
-import type { SignedLog } from "../ledger/signed-log";
-import { Violation } from "../ledger/violation";
+import type { Checkpoint } from "@sdk/ledger/note";
+import type { Signers } from "@sdk/ledger/policy";
+import type { Seal } from "@sdk/ledger/seal";
+import type { SignedLog } from "@sdk/ledger/signed-log";
+import { Violation } from "@sdk/ledger/violation";
+import { ShorterLog } from "@sdk/session/history";
+import { api } from "../api";
 import { ledger, logChanges } from "../state/connection";
+import { askConsistentLog } from "../state/session";
 import { afterPaint, sleep, Stopwatch, throttled } from "../state/timing";
 import { entries } from "../text";
 import { raiseAlarm } from "./alarms";
 import { LOG_SIZE, type EntryCheck, type RecordCheck } from "./checks";
-import { askConsistentLog, ShorterLog } from "./history";
 import { isWrongKey, trustedLedger, UntrustedLedger } from "./identity";
 import {
   allPendingChecks,

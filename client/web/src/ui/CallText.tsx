@@ -1,7 +1,7 @@
 // How each call is worded on the screen.
 import { Fragment, type JSX } from "preact";
-import { factsOf } from "../ledger/calls";
-import type { Call, GameEvent } from "../ledger/types";
+import { factsOf } from "@sdk/ledger/calls";
+import type { Call, GameEvent } from "@sdk/ledger/types";
 import { paths } from "../state/router";
 import { count, dateOf, number } from "../text";
 import { GameLink, GameTitle, Key, Player } from "./Name";

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
+import { boardOf } from "@sdk/ledger/rows";
 import { Thumbnail } from "../board/canvas";
-import { boardOf } from "../ledger/rows";
 import { claims, fileOf, proofsOf, removeClaim, type Claim } from "../state/claims";
 import { spawnCost } from "../state/connection";
 import { useRead } from "../state/reads";

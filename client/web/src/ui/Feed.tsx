@@ -1,4 +1,4 @@
-import type { EntryRecord } from "../ledger/types";
+import type { EntryRecord } from "@sdk/ledger/types";
 import { nodeTime } from "../state/connection";
 import { dismiss, type Move } from "../state/moves";
 import { paths } from "../state/router";
@@ -8,8 +8,8 @@ import { rowCheck } from "../trust/checks";
 import { CallText } from "./CallText";
 import { IconButton } from "./Icon";
 import { Key, Player } from "./Name";
-import { useTicks, type Parent } from "./parts";
 import { Proof } from "./Proof";
+import { useTicks, type Parent } from "./parts";
 
 /** `fits` is whether the record belongs in this list. */
 export function Row({ record, fits, children }: Partial<Parent> & { record: EntryRecord; fits: boolean }) {

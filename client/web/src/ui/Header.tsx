@@ -8,9 +8,9 @@ import { badgeStatus } from "../trust/badge";
 import { accountCheck } from "../trust/checks";
 import { Icon, IconButton } from "./Icon";
 import { Avatar } from "./Name";
-import { useTicks } from "./parts";
 import { Proof } from "./Proof";
 import { useBackupDue } from "./Wallet";
+import { useTicks } from "./parts";
 
 const SECTIONS = [
   { name: "Infinite", href: paths.game("infinite"), covers: /^\/$|^\/games\/infinite/ },

@@ -1,8 +1,8 @@
-import type { RecordKey } from "../ledger/records";
+import type { RecordKey } from "@sdk/ledger/records";
 import { paths } from "../state/router";
 import { absenceCheck } from "../trust/checks";
-import { SearchBox, useTitle, type Parent } from "./parts";
 import { Proof } from "./Proof";
+import { SearchBox, useTitle, type Parent } from "./parts";
 
 /** `about` is the record that the node says does not exist, and `readAt` is when the node was asked. */
 export function Missing({ children, about, readAt }: Parent & { about?: RecordKey; readAt?: number }) {

@@ -1,4 +1,4 @@
-import type { GameId } from "../ledger/types";
+import type { GameId } from "@sdk/ledger/types";
 import { giveName, useName, type Subject } from "../state/names";
 import { paths } from "../state/router";
 import { notify } from "../state/toasts";

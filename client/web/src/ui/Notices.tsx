@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { ShorterLog } from "@sdk/session/history";
 import { isOffline, ledger, stoppedBecause } from "../state/connection";
 import { paths } from "../state/router";
 import { later } from "../state/timing";
@@ -6,7 +7,6 @@ import { toast } from "../state/toasts";
 import { entries, messageOf } from "../text";
 import { alarms, bestEvidence, dismissAlarms, isFork } from "../trust/alarms";
 import { describeLateSeal } from "../trust/badge";
-import { ShorterLog } from "../trust/history";
 import {
   followSuccessor,
   isWrongKey,
@@ -17,8 +17,8 @@ import {
 } from "../trust/identity";
 import { givenPolicy } from "../trust/policies";
 import { lastRound, roundFailure } from "../trust/verifier";
-import { download } from "./files";
 import { Icon, IconButton } from "./Icon";
+import { download } from "./files";
 import { SaveLink, STRAY_TAP_MS, type Parent } from "./parts";
 
 export function Banner({ loud, children }: Parent & { loud?: boolean }) {

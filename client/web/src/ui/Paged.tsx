@@ -1,13 +1,13 @@
 // Shows a long list one page at a time. The current page is kept in the browser's history.
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import type { Page } from "../ledger/api";
+import type { Page } from "@sdk/ledger/api";
 import { isOffline } from "../state/connection";
 import { useRead, type Refresh } from "../state/reads";
 import { historyState } from "../state/router";
 import type { List } from "../trust/lists";
-import { Empty, Waiting } from "./parts";
 import { ListProof } from "./Proof";
+import { Empty, Waiting } from "./parts";
 
 interface Turn {
   cursor: string;

@@ -1,11 +1,11 @@
 import type { Signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import type { RecordKey } from "../ledger/records";
+import type { RecordKey } from "@sdk/ledger/records";
 import { attempt, notify } from "../state/toasts";
+import { unprovableShown, unprovedShown } from "../trust/badge";
 import { UNPROVABLE, type Check } from "../trust/checks";
 import { pendingCheckOf, watch } from "../trust/pending-checks";
 import { proveRecord, type SavedProof } from "../trust/saved-proofs";
-import { unprovableShown, unprovedShown } from "../trust/badge";
 import { download } from "./files";
 
 type Status = "proved" | "open" | "unprovable" | "false";

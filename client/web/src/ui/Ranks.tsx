@@ -1,7 +1,7 @@
 // Where a start stands in the contest: among all starts, and in each class that it fits.
-import { api } from "../ledger/api";
-import type { Game, Schemas } from "../ledger/types";
-import { CLASSES } from "../life/contest";
+import type { Game, Schemas } from "@sdk/ledger/types";
+import { CLASSES } from "@sdk/life/contest";
+import { api } from "../api";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
 import { number } from "../text";

@@ -1,9 +1,9 @@
 // A transfer cannot be undone, so each is checked before it is signed.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useCallback, useEffect, useRef } from "preact/hooks";
-import { api } from "../ledger/api";
-import type { CallOf } from "../ledger/calls";
-import { isUsableAccount } from "../ledger/keys";
+import type { CallOf } from "@sdk/ledger/calls";
+import { isUsableAccount } from "@sdk/ledger/keys";
+import { api } from "../api";
 import { movesOf, onMade, pendingMove, play } from "../state/moves";
 import { randomId, stored } from "../state/storage";
 import { notify } from "../state/toasts";

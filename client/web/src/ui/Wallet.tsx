@@ -1,7 +1,7 @@
-import { keysOfRecord } from "../ledger/account-keys";
-import { readWallet, refuseDer, walletText } from "../ledger/wallet-file";
-import type { SigningKey } from "../ledger/keys";
-import { decodeText } from "../patterns/decode";
+import { keysOfRecord } from "@sdk/ledger/account-keys";
+import type { SigningKey } from "@sdk/ledger/keys";
+import { readWallet, refuseDer, walletText } from "@sdk/ledger/wallet-file";
+import { decodeText } from "@sdk/patterns/decode";
 import { navigate, paths } from "../state/router";
 import { notify } from "../state/toasts";
 import {
@@ -17,8 +17,8 @@ import {
   type Wallet,
 } from "../state/wallet";
 import { shortKey } from "../text";
-import { download } from "./files";
 import { Key, Player } from "./Name";
+import { download } from "./files";
 import { Card, Failure, FileButton } from "./parts";
 
 const MAX_WALLET_BYTES = 64 * 1024;

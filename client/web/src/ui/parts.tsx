@@ -6,8 +6,8 @@ import { navigate, paths } from "../state/router";
 import { later } from "../state/timing";
 import { attempt } from "../state/toasts";
 import { number } from "../text";
-import { download } from "./files";
 import { useUnanswered } from "./Proof";
+import { download } from "./files";
 
 /** Draws the component again at an interval, for as long as one is given. */
 export function useTicks(intervalMs: number | undefined): void {
