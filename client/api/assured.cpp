@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
 #include "client/api/balance_tracker.hpp"
@@ -88,6 +89,53 @@ AssuredAccount read_account(SealedState& state, const Account& account, std::uin
   return shown;
 }
 
+/// Adds the tokens that the entries since a seal minted, used or sent. False if there are too many entries.
+bool add_changed_tokens(Answer& answer, std::uint64_t sealed_size, std::set<TokenId>& changed) {
+  const auto entries = answer.entries_since(sealed_size);
+  if (!entries) return false;
+  for (const auto& [receipt, transaction] : *entries) {
+    for (const Event& event : receipt.events) {
+      if (event.kind == Event::Kind::evolved && event.game == GameId::infinite)
+        changed.insert(event.generation);
+    }
+    for (const Call& call : transaction.body.calls) {
+      if (const auto* use = std::get_if<contract::GiveLife>(&call)) changed.insert(use->token);
+      if (const auto* send = std::get_if<contract::SendToken>(&call)) changed.insert(send->token);
+    }
+  }
+  return true;
+}
+
+AssuredTokens read_tokens(SealedState& state, const Account& account, bool only_unused, std::uint64_t count) {
+  const List list{fmt::format("{}/tokens?unused={}", account_path(account), only_unused), "tokens", count};
+  // An empty list brings no proof, so the account's record gives the seal.
+  const Subject owner = Subject::of<records::Accounts>(account);
+  Answer answer = state.ask({.reads = {list.page()}, .with_records = true, .record = owner});
+  const auto first = state.prove(answer, owner);
+  if (!first) return {answer.items(list), {.reason = first.error()}};
+
+  AssuredTokens shown{.assurance = {Status::proved, state.support(first->seal)}};
+  ledger::Seal seal = first->seal;
+  std::set<TokenId> changed;
+  answer.visit(list, [&](const Json& token) {
+    shown.tokens.push_back(token);
+    const TokenId id = number_of(token, "token");
+    const auto proof = state.prove(answer, Subject::of<records::Tokens>(id));
+    if (!proof) shown.assurance = {.reason = proof.error()};
+    if (shown.assurance.status == Status::unproved) return true;
+    if (std::exchange(seal, proof->seal) != proof->seal)
+      shown.assurance.support = weaker_of(shown.assurance.support, state.support(seal));
+    const std::string line =
+        ledger::record_line<records::Tokens>(id, {account, !field_of(token, "used").is_null()});
+    if (proof->record() == line) return true;
+    if (!changed.contains(id) && add_changed_tokens(answer, seal.head.size, changed) && !changed.contains(id))
+      throw Contradiction('"' + line + '"', *proof);
+    shown.assurance.status = Status::newer;
+    return true;
+  });
+  return shown;
+}
+
 std::optional<ledger::GameSummary> sealed_game(const StateProof& proof) {
   return proof.record() ? std::optional(ledger::parse_record<records::Games>(*proof.record()).value)
                         : std::nullopt;
@@ -109,26 +157,41 @@ Generation generation_beside(Answer& answer, GameId game, std::optional<std::uin
 
 // The board is already verified against the signed log. The seal also proves the rule, and whether the board
 // was the newest.
+AssuredGeneration assure_board(SealedState& state, const Generation& shown, const StateProof& proof,
+                               bool may_be_earlier) {
+  const std::optional<ledger::GameSummary> sealed = sealed_game(proof);
+  const auto as = [&](Status status) {
+    return AssuredGeneration{shown, {status, state.support(proof.seal)}};
+  };
+  if (!sealed || sealed->rule == shown.rule) {
+    if (shown.entry >= proof.seal.head.size) return as(Status::newer);
+    if (sealed && sealed->generation == shown.number && sealed->board_hash == contract::hash_of(shown.board))
+      return as(Status::proved);
+    if (sealed && may_be_earlier && shown.number <= sealed->generation) return as(Status::earlier);
+  }
+  throw Contradiction(fmt::format("generation {} under {}", shown.number, protocol_spelling(shown.rule)),
+                      proof);
+}
+
 AssuredGeneration read_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number) {
   Question question = generation_question(game, number);
   question.record = Subject::of<records::Games>(game);
   Answer answer = state.ask(question);
   const auto proof = state.prove(answer, *question.record);
   if (!proof) return {generation_in(answer, game, number), {.reason = proof.error()}};
-  const Generation shown = generation_beside(answer, game, number, *proof);
+  const auto sealed = sealed_game(*proof);
+  return assure_board(state, generation_beside(answer, game, number, *proof), *proof,
+                      number && sealed && *number < sealed->generation);
+}
 
-  const std::optional<ledger::GameSummary> sealed = sealed_game(*proof);
-  const auto as = [&](Status status) {
-    return AssuredGeneration{shown, {status, state.support(proof->seal)}};
-  };
-  if (!sealed || sealed->rule == shown.rule) {
-    if (shown.entry >= proof->seal.head.size) return as(Status::newer);
-    if (sealed && sealed->generation == shown.number && sealed->board_hash == contract::hash_of(shown.board))
-      return as(Status::proved);
-    if (sealed && number && shown.number < sealed->generation) return as(Status::earlier);
-  }
-  throw Contradiction(fmt::format("generation {} under {}", shown.number, protocol_spelling(shown.rule)),
-                      *proof);
+AssuredGeneration read_past_generation(SealedState& state, GameId game, std::uint64_t entry) {
+  Question question = past_generation_question(game, entry);
+  question.record = Subject::of<records::Games>(game);
+  Answer answer = state.ask(question);
+  const auto proof = state.prove(answer, *question.record);
+  const auto [shown, has_changed_since] = past_generation_in(answer, game, entry);
+  if (!proof) return {shown, {.reason = proof.error()}};
+  return assure_board(state, shown, *proof, has_changed_since);
 }
 
 /// Checks the rows of a list of games against their proofs.
@@ -198,6 +261,15 @@ std::vector<AssuredGame> read_games(SealedState& state, const std::string& path,
 
 AssuredAccount assured_account(SealedState& state, const Account& account, std::uint64_t tokens) {
   return with_retries(state, [&] { return read_account(state, account, tokens); });
+}
+
+AssuredTokens assured_tokens(SealedState& state, const Account& account, bool only_unused,
+                             std::uint64_t count) {
+  return with_retries(state, [&] { return read_tokens(state, account, only_unused, count); });
+}
+
+AssuredGeneration assured_past_generation(SealedState& state, GameId game, std::uint64_t entry) {
+  return with_retries(state, [&] { return read_past_generation(state, game, entry); });
 }
 
 AssuredGeneration assured_generation(SealedState& state, GameId game, std::optional<std::uint64_t> number) {

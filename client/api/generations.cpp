@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "contract/life/step.hpp"
 
 namespace client {
@@ -31,6 +33,26 @@ std::optional<life::Cell> cell_at(std::uint64_t row, std::uint64_t col, int dim)
   return life::Cell{.x = static_cast<int>(col), .y = static_cast<int>(row)};
 }
 
+life::Cell revived_cell(const Json& revival, int dim) {
+  const auto cell = cell_at(number_of(revival, "row"), number_of(revival, "col"), dim);
+  if (!cell) bad_field("revived");
+  return *cell;
+}
+
+/// The index of the only entry in a page, if it has one.
+std::optional<std::uint64_t> only_entry_in(const Json& page) {
+  const Json& entries = list_of(page, "entries");
+  return entries.empty() ? std::nullopt : std::optional(number_of(entries.front(), "index"));
+}
+
+/// The events of one game in an entry. Throws `IoError` if there are none.
+std::vector<Event> events_of(GameId game, const ledger::Entry& entry) {
+  std::vector<Event> events = entry.receipt.events;
+  std::erase_if(events, [&](const Event& event) { return event.game != game; });
+  if (events.empty()) bad_field("entries");
+  return events;
+}
+
 }  // namespace
 
 Question generation_question(GameId game, std::optional<std::uint64_t> number) {
@@ -54,9 +76,7 @@ Generation generation_in(Answer& answer, GameId game, std::optional<std::uint64_
                         .board = board_of(json, dim),
                         .entry = number_of(json, "entry")};
   for (const Json& revival : list_of(json, "revived")) {
-    const auto cell = cell_at(number_of(revival, "row"), number_of(revival, "col"), dim);
-    if (!cell) bad_field("revived");
-    generation.revived.push_back(*cell);
+    generation.revived.push_back(revived_cell(revival, dim));
     generation.entry = number_of(revival, "entry");
   }
   if (!is_in_log(answer, generation)) throw board_not_logged(answer.session(), generation.number);
@@ -66,6 +86,53 @@ Generation generation_in(Answer& answer, GameId game, std::optional<std::uint64_
 Generation fetch_generation(Session& session, GameId game, std::optional<std::uint64_t> number) {
   Answer answer = session.ask(generation_question(game, number));
   return generation_in(answer, game, number);
+}
+
+Question past_generation_question(GameId game, std::uint64_t entry) {
+  const std::string entries = "/v1/entries?limit=1&game=" + to_string(game);
+  return {
+      .reads = {fmt::format("/v1/games/{}?at={}", to_string(game), entry),
+                fmt::format("{}&cursor={}", entries, entry), fmt::format("{}&from={}", entries, entry + 1)},
+      .with_entries = true};
+}
+
+PastGeneration past_generation_in(Answer& answer, GameId game, std::uint64_t entry) {
+  Session& session = answer.session();
+  const std::vector<std::string> reads = past_generation_question(game, entry).reads;
+  const contract::Game then = game_of(answer.get(reads[0]), session.parameters().dim);
+  Generation shown{.game = game,
+                   .number = then.generation,
+                   .rule = then.rule,
+                   .board = then.board,
+                   .entry = only_entry_in(answer.get(reads[1])).value_or(0)};
+  const std::optional<std::uint64_t> next = only_entry_in(answer.get(reads[2]));
+  const auto not_then = [&] {
+    return false_answer(
+        session.url(),
+        fmt::format("shows a board for entry {} that is not the one in its signed log", entry));
+  };
+  if (shown.entry > entry || entry >= answer.log_size() || !is_in_log(answer, shown)) throw not_then();
+  if (next) {
+    const Event change = events_of(game, answer.entry(*next)).front();
+    const bool is_step = change.kind == Event::Kind::evolved;
+    if (*next <= entry || change.generation != shown.number + (is_step ? 1 : 0) ||
+        (is_step && change.board_hash != contract::hash_of(life::step(shown.board, shown.rule))))
+      throw not_then();
+  }
+  if (shown.entry == 0) return {shown, next.has_value()};
+
+  const Event last = events_of(game, answer.entry(shown.entry)).back();
+  if (last.generation != shown.number || last.board_hash != contract::hash_of(shown.board)) throw not_then();
+  if (last.kind == Event::Kind::revived) {
+    const auto dim = static_cast<std::uint64_t>(session.parameters().dim);
+    const List revivals{fmt::format("/v1/revivals?generation={}", shown.number), "revivals", dim * dim};
+    for (const Json& revival : Answer(session).items(revivals)) {
+      if (number_of(revival, "entry") <= entry)
+        shown.revived.push_back(revived_cell(revival, shown.board.width()));
+    }
+    std::ranges::reverse(shown.revived);
+  }
+  return {shown, next.has_value()};
 }
 
 const Generation& GameHistory::at(std::uint64_t number) {

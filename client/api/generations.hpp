@@ -25,6 +25,16 @@ struct Generation {
 [[nodiscard]] Generation fetch_generation(Session& session, GameId game,
                                           std::optional<std::uint64_t> number = {});
 
+/// A board as it was just after an entry. The game's entries before and after that one prove its generation.
+struct PastGeneration {
+  Generation generation;
+  /// Whether the node shows a later entry of the game.
+  bool has_changed_since = false;
+};
+
+[[nodiscard]] Question past_generation_question(GameId game, std::uint64_t entry);
+[[nodiscard]] PastGeneration past_generation_in(Answer& answer, GameId game, std::uint64_t entry);
+
 /// Reads the generations up to a known one, in order. It computes a board from the one before and the game's
 /// entries, and compares it with the hash in the signed log.
 class GameHistory {

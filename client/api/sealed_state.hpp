@@ -97,6 +97,11 @@ struct AssuredGame {
   Assurance assurance;
 };
 
+struct AssuredTokens {
+  std::vector<Json> tokens;
+  Assurance assurance;
+};
+
 struct AssuredKeys {
   contract::KeyList keys;
   Assurance assurance;
@@ -111,6 +116,10 @@ struct AssuredKeys {
 }
 [[nodiscard]] AssuredAccount assured_account(SealedState& state, const Account& account,
                                              std::uint64_t tokens);
+[[nodiscard]] AssuredTokens assured_tokens(SealedState& state, const Account& account, bool only_unused,
+                                           std::uint64_t count);
+/// A game's board just after an entry.
+[[nodiscard]] AssuredGeneration assured_past_generation(SealedState& state, GameId game, std::uint64_t entry);
 /// Without a number, reads the newest generation.
 [[nodiscard]] AssuredGeneration assured_generation(SealedState& state, GameId game,
                                                    std::optional<std::uint64_t> number);

@@ -71,7 +71,7 @@ std::optional<Json> Answer::get_if_present(const std::string& path) {
 }
 
 void Answer::visit(List list, const std::function<bool(const Json&)>& visit) {
-  while (list.count > 0) {
+  for (std::uint64_t empty_pages = 0; list.count > 0;) {
     if (!replies_.contains(list.page()) && (paging_.with_entries || paging_.with_records)) {
       paging_.reads = {list.page()};
       *this = session_->ask(paging_);
@@ -80,7 +80,10 @@ void Answer::visit(List list, const std::function<bool(const Json&)>& visit) {
     for (const Json& item : list_of(page, list.name)) {
       if (!visit(item) || --list.count == 0) return;
     }
-    if (list_of(page, list.name).empty() || field_of(page, "next").is_null()) return;
+    const bool is_empty = list_of(page, list.name).empty();
+    if ((is_empty && !list.is_search) || field_of(page, "next").is_null()) return;
+    // An empty page passes over at least one entry's worth of the log, so a list cannot go on for ever.
+    if (is_empty && ++empty_pages > session_->log().checkpoint().size) bad_field("next");
     list.cursor = cursor_in(page);
   }
 }

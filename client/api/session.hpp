@@ -36,6 +36,8 @@ struct List {
   std::uint64_t count = limits::max_number;
   /// Empty for the start of the list.
   std::string cursor;
+  /// Whether a page can be empty and still have a next one.
+  bool is_search = false;
 
   /// The path and query of its first page.
   [[nodiscard]] std::string page() const;

@@ -32,6 +32,7 @@ void add_send_commands(const Command& program);
 void add_name_command(const Command& program);
 void add_submit_command(const Command& program);
 void add_account_commands(const Command& program);
+void add_tokens_command(const Command& program);
 void add_board_commands(const Command& program);
 void add_games_command(const Command& program);
 void add_players_command(const Command& program);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ledger/store/compact_text.hpp"
 #include "ledger/store/schema.hpp"
 
 namespace ledger {
@@ -32,7 +33,7 @@ std::size_t run_length(std::span<const contract::Effect> effects) {
 }  // namespace
 
 void Indexer::add_game(GameId id, const life::Board& start, std::uint64_t entry, std::uint64_t found) {
-  counters_[id] = {.entry = entry, .found = found, .start_population = start.population()};
+  origins_.push_back({id, entry, found, start.population()});
   database_.run("INSERT INTO generations VALUES (?, ?, NULL, ?, ?, ?, '')", id,
                 contract::first_generation(id), entry, start.population(), Blob{contract::pack(start)});
 }
@@ -49,30 +50,56 @@ void Indexer::add(const Verified& transaction, const contract::Changes& changes,
       add_game(event.game, effect.board, author.entry, event.claimed.value_or(author.entry));
   }
   for (const auto& [id, game] : changes.diff.games) {
-    database_.append("game_entries", id, author.entry);
+    database_.append("game_entries", id, author.entry, game.generation);
     if (evolved(changes, id)) add_player(id, author.account);
   }
+  for (const auto& [id, more] : std::exchange(counters_, {})) more.add_to(database_, id, author.entry);
   for (const Call& call : transaction.body().calls) {
     const auto* grant = std::get_if<contract::Grant>(&call);
     if (grant != nullptr && grant->role != contract::KeyRole::play)
       database_.run("INSERT OR IGNORE INTO naming_keys VALUES (?, ?)", author.account, grant->key);
   }
-  for (const auto& [account, held] : changes.diff.accounts) {
-    if (account != transaction.body().sender)
-      database_.append("account_entries", state_.find_number(account).value(), author.entry);
-  }
-  database_.append("recent", author.entry, schema::id_prefix(transaction.id()), author.account,
-                   transaction.body().nonce);
+  add_accounts(transaction, changes.diff, author);
 }
 
 void Indexer::flush() {
-  for (const auto& [id, more] : counters_) {
-    database_.run(
-        "UPDATE games SET entry = entry + ?, found = found + ?, start_population = start_population + ?, "
-        "players = players + ?, lives_given = lives_given + ?, extinctions = extinctions + ? WHERE game = ?",
-        more.entry, more.found, more.start_population, more.players, more.lives_given, more.extinctions, id);
+  for (const Origin& origin : std::exchange(origins_, {})) {
+    database_.run("UPDATE games SET entry = ?, found = ?, start_population = ? WHERE game = ?", origin.entry,
+                  origin.found, origin.start_population, origin.game);
   }
-  counters_.clear();
+}
+
+void Indexer::add_accounts(const Verified& transaction, const contract::Diff& diff, const Author& author) {
+  const Account& sender = transaction.body().sender;
+  for (const auto& [account, held] : diff.accounts) {
+    if (account == sender) {
+      database_.append("recent", author.entry, schema::id_prefix(transaction.id()), author.account,
+                       transaction.body().nonce, held.credits, held.tokens, held.unused_tokens, held.games);
+    } else {
+      database_.append("account_entries", state_.find_number(account).value(), author.entry, held.nonce,
+                       held.credits, held.tokens, held.unused_tokens, held.games);
+    }
+  }
+  // A transaction changes only the keys and the tokens of its sender.
+  for (const auto& [account, keys] : diff.keys) {
+    database_.append("key_lists", author.account, author.entry,
+                     Blob{compact(record_line<records::Keys>(account, keys))});
+  }
+  for (const auto& [id, token] : diff.tokens) {
+    const bool is_sent = token.owner != sender;
+    if (is_sent)
+      database_.append("token_transfers", id, author.entry, state_.find_number(token.owner).value());
+    if (is_sent || token.used) add_spent_token(id, author);
+  }
+}
+
+void Indexer::add_spent_token(TokenId id, const Author& author) {
+  for (std::uint64_t level = 0, block = id; level < schema::spending_levels;
+       ++level, block /= schema::spending_block) {
+    database_.run(
+        "INSERT OR FAIL INTO spent_tokens VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET entry = ?4",
+        author.account, level, block, author.entry);
+  }
 }
 
 // Writes one row for the run's last generation, with the populations of the others in the column `earlier`.
@@ -120,8 +147,10 @@ void Indexer::index_recent(std::uint64_t size) {
   if (size % schema::recent_senders == 0) {
     database_.run("INSERT OR FAIL INTO transactions SELECT sender, nonce, entry FROM recent WHERE entry >= ?",
                   size - schema::recent_senders);
-    database_.run("INSERT OR FAIL INTO account_entries SELECT sender, entry FROM recent WHERE entry >= ?",
-                  size - schema::recent_senders);
+    database_.run(
+        "INSERT OR FAIL INTO account_entries SELECT sender, entry, nonce + 1, credits, tokens, "
+        "unused_tokens, games FROM recent WHERE entry >= ?",
+        size - schema::recent_senders);
   }
   if (size % schema::recent_ids == 0) {
     database_.run("INSERT OR FAIL INTO settled_ids SELECT ?, prefix, entry FROM recent ORDER BY prefix",

@@ -4,12 +4,13 @@
 #include <set>
 
 #include "ledger/format/entry.hpp"
+#include "ledger/store/game_counts.hpp"
 #include "ledger/store/state_store.hpp"
 
 namespace ledger {
 
-/// Writes the history tables that the API reads through `Indexes`: past boards, who played what, and which
-/// entry holds each transaction. The transition never reads them.
+/// Writes the history tables that the API reads through `Indexes`, `EntrySearch` and `PastState`: past boards
+/// and balances, who played what, and which entry holds each transaction. The transition never reads them.
 class Indexer {
  public:
   /// A transaction's sender, by its account number in the `StateStore`, and the index of its entry.
@@ -27,27 +28,29 @@ class Indexer {
   /// Call this after every entry, with the size of the log. At fixed sizes, it copies rows in bulk from the
   /// table `recent` to the sorted tables.
   void index_recent(std::uint64_t size);
-  /// Adds the buffered counters to the table `games`. Call it after the `StateStore` has written those rows.
+  /// Writes the origins of new games to the table `games`. Call it after the `StateStore` has written those
+  /// rows.
   void flush();
 
  private:
-  /// Amounts to add to a game's row. The first three are added once, to columns that hold 0.
-  struct Counters {
+  struct Origin {
+    GameId game = GameId::infinite;
     std::uint64_t entry = 0;
     std::uint64_t found = 0;
     std::uint64_t start_population = 0;
-    std::uint64_t players = 0;
-    std::uint64_t lives_given = 0;
-    std::uint64_t extinctions = 0;
   };
 
   void add_steps(std::span<const contract::Effect> run, const Author& author);
   void add_revival(const contract::Effect& effect, const Author& author);
   void add_player(GameId id, std::uint64_t account);
+  void add_accounts(const Verified& transaction, const contract::Diff& diff, const Author& author);
+  void add_spent_token(TokenId id, const Author& author);
 
   Database& database_;
   const StateStore& state_;
-  std::map<GameId, Counters> counters_;
+  std::vector<Origin> origins_;
+  /// What the current transaction adds to the counts of games.
+  std::map<GameId, GameCounts> counters_;
   /// A bounded cache of rows that are already in the table `players`.
   std::set<std::pair<GameId, std::uint64_t>> known_players_;
 };

@@ -31,18 +31,10 @@ Indexes::Found Indexes::select(const Keys& candidates, std::uint64_t count,
 
 std::optional<GameRecord> Indexes::game_record(GameId id) const {
   std::optional<contract::Game> now = state_.game(id);
-  Query row = database_.query(
-      "SELECT entry, found, start_population, players, lives_given, extinctions FROM games WHERE game = ?",
-      id);
+  Query row = database_.query("SELECT entry, found, start_population FROM games WHERE game = ?", id);
   if (!now || !row.next()) return std::nullopt;
-  return GameRecord{id,
-                    std::move(*now),
-                    row.number(0),
-                    row.number(1),
-                    row.number(2),
-                    row.number(3),
-                    row.number(4),
-                    row.number(5)};
+  return GameRecord{
+      id, std::move(*now), row.number(0), row.number(1), row.number(2), GameCounts::read(database_, id)};
 }
 
 std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& game,

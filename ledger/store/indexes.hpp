@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ledger/format/entry.hpp"
+#include "ledger/store/game_counts.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/state_store.hpp"
 
@@ -15,9 +16,7 @@ struct GameRecord {
   /// The entry of its claim, or else its own.
   std::uint64_t found = 0;
   std::uint64_t start_population = 0;
-  std::uint64_t players = 0;
-  std::uint64_t lives_given = 0;
-  std::uint64_t extinctions = 0;
+  GameCounts counts;
 };
 
 struct RevivalRecord {

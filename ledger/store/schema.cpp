@@ -30,14 +30,14 @@ CREATE TABLE checkpoint (id INTEGER PRIMARY KEY CHECK (id = 0), note TEXT NOT NU
 )";
 
 // The rest is derived from the log. Accounts are numbered from 1 as they first appear; Infinite is game -1.
+// A row whose key ends in `entry` holds the values just after that entry.
 constexpr const char* derived_tables = R"(
 CREATE TABLE accounts (account INTEGER PRIMARY KEY, key BLOB NOT NULL, nonce INTEGER NOT NULL,
   credits INTEGER NOT NULL, tokens INTEGER NOT NULL, unused_tokens INTEGER NOT NULL, games INTEGER NOT NULL,
   checksum INTEGER NOT NULL);
 CREATE TABLE games (game INTEGER PRIMARY KEY, owner INTEGER, rule TEXT NOT NULL, entry INTEGER NOT NULL,
   found INTEGER NOT NULL, start_population INTEGER NOT NULL, generation INTEGER NOT NULL,
-  players INTEGER NOT NULL, lives_given INTEGER NOT NULL, extinctions INTEGER NOT NULL, board BLOB NOT NULL,
-  checksum INTEGER NOT NULL);
+  board BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE tokens (last INTEGER PRIMARY KEY, length INTEGER NOT NULL, owner INTEGER NOT NULL,
   revival INTEGER, settled INTEGER NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE claims (claim INTEGER PRIMARY KEY, key BLOB NOT NULL, entry INTEGER NOT NULL,
@@ -47,13 +47,25 @@ CREATE TABLE directory (name BLOB PRIMARY KEY, number INTEGER NOT NULL, next BLO
 CREATE TABLE generations (game INTEGER, generation INTEGER, evolved_by INTEGER, entry INTEGER NOT NULL,
   population INTEGER NOT NULL, board BLOB, earlier TEXT NOT NULL, PRIMARY KEY (game, generation)) WITHOUT ROWID;
 CREATE TABLE recent (entry INTEGER PRIMARY KEY, prefix INTEGER NOT NULL, sender INTEGER NOT NULL,
-  nonce INTEGER NOT NULL);
+  nonce INTEGER NOT NULL, credits INTEGER NOT NULL, tokens INTEGER NOT NULL, unused_tokens INTEGER NOT NULL,
+  games INTEGER NOT NULL);
 CREATE TABLE revivals (revival INTEGER PRIMARY KEY, token INTEGER NOT NULL, generation INTEGER NOT NULL,
   row INTEGER NOT NULL, col INTEGER NOT NULL, account INTEGER NOT NULL, entry INTEGER NOT NULL);
 CREATE TABLE players (game INTEGER, account INTEGER, PRIMARY KEY (game, account)) WITHOUT ROWID;
 CREATE TABLE naming_keys (account INTEGER, key BLOB, PRIMARY KEY (account, key)) WITHOUT ROWID;
-CREATE TABLE game_entries (game INTEGER, entry INTEGER, PRIMARY KEY (game, entry)) WITHOUT ROWID;
-CREATE TABLE account_entries (account INTEGER, entry INTEGER, PRIMARY KEY (account, entry)) WITHOUT ROWID;
+CREATE TABLE game_entries (game INTEGER, entry INTEGER, generation INTEGER NOT NULL,
+  PRIMARY KEY (game, entry)) WITHOUT ROWID;
+CREATE TABLE game_counts (game INTEGER, entry INTEGER, players INTEGER NOT NULL, lives_given INTEGER NOT NULL,
+  extinctions INTEGER NOT NULL, PRIMARY KEY (game, entry)) WITHOUT ROWID;
+CREATE TABLE account_entries (account INTEGER, entry INTEGER, nonce INTEGER NOT NULL,
+  credits INTEGER NOT NULL, tokens INTEGER NOT NULL, unused_tokens INTEGER NOT NULL, games INTEGER NOT NULL,
+  PRIMARY KEY (account, entry)) WITHOUT ROWID;
+CREATE TABLE key_lists (account INTEGER, entry INTEGER, record BLOB NOT NULL,
+  PRIMARY KEY (account, entry)) WITHOUT ROWID;
+CREATE TABLE token_transfers (token INTEGER, entry INTEGER, recipient INTEGER NOT NULL,
+  PRIMARY KEY (token, entry)) WITHOUT ROWID;
+CREATE TABLE spent_tokens (account INTEGER, level INTEGER, block INTEGER, entry INTEGER NOT NULL,
+  PRIMARY KEY (account, level, block)) WITHOUT ROWID;
 CREATE TABLE transactions (sender INTEGER, nonce INTEGER, entry INTEGER NOT NULL,
   PRIMARY KEY (sender, nonce)) WITHOUT ROWID;
 CREATE TABLE settled_ids (block INTEGER, prefix INTEGER, entry INTEGER,

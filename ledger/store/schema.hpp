@@ -24,6 +24,10 @@ inline constexpr std::uint64_t recent_ids = 8192;
 inline constexpr std::uint64_t recent_senders = 1024;
 /// Tokens are added to the index by owner in blocks of this size.
 inline constexpr std::uint64_t token_block = 1024;
+/// `spent_tokens` has the last entry in which an account used or sent each token, at level 0. Each higher
+/// level has the last such entry for each block of this many rows of the level below.
+inline constexpr std::uint64_t spending_block = 256;
+inline constexpr std::uint64_t spending_levels = 3;
 /// `settled_ids` is sorted within blocks of this many entries, which limits the pages that a batch rewrites.
 inline constexpr std::uint64_t id_block_entries = std::uint64_t{1} << 18;
 

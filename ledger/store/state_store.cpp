@@ -101,7 +101,7 @@ void StateStore::write(const contract::Diff& diff) {
   });
   for (const auto& [id, game] : diff.games) {
     database_.run(
-        "INSERT INTO games VALUES (?1, ?2, ?3, 0, 0, 0, ?4, 0, 0, 0, ?5, ?6) "
+        "INSERT INTO games VALUES (?1, ?2, ?3, 0, 0, 0, ?4, ?5, ?6) "
         "ON CONFLICT (game) DO UPDATE SET generation = ?4, board = ?5, checksum = ?6",
         id, game.owner ? std::optional(table<records::Accounts>().number_of(*game.owner)) : std::nullopt,
         protocol_spelling(game.rule), game.generation, Blob{contract::pack(game.board)},

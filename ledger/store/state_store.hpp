@@ -31,7 +31,7 @@ class StateStore final : public contract::StateView {
     return table<records::Accounts>().find_number(account);
   }
 
-  // The methods below do not write the statistics in `games`, or a token's revival. The `Indexer` does.
+  // The methods below do not write the origin of a game, or a token's revival. The `Indexer` does.
 
   void write_genesis(const contract::Diff& state) {
     directory_.create();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ledger/store/entry_search.hpp"
+#include "ledger/store/past_state.hpp"
 #include "ledger/store/stored_log.hpp"
 #include "node/core/limits.hpp"
 #include "node/core/vocabulary.hpp"
@@ -49,6 +50,11 @@ class ReaderPool {
           indexes(*database_, pool.parameters_),
           entries(*database_, state),
           log(*database_) {}
+
+    /// Requires the log to have that entry.
+    [[nodiscard]] ledger::PastState after(std::uint64_t entry) const {
+      return {*database_, state, indexes, entry};
+    }
 
     ledger::StateStore state;
     ledger::Indexes indexes;

@@ -14,9 +14,16 @@
 namespace node {
 namespace {
 
+contract::Holdings holdings_asked_for(const Services& services, const Request& request,
+                                      const Account& account) {
+  auto view = services.store.view();
+  const auto past = past_state(view, request);
+  return past ? past->holdings(account) : view.state.holdings(account);
+}
+
 Response get_account(const Services& services, const Request& request) {
   const Account key = account_named(request.arguments[0]);
-  Json json = to_json(services.store.view().state.holdings(key), key);
+  Json json = to_json(holdings_asked_for(services, request, key), key);
   json["name"] = ledger::or_null(services.names.name_of(key));
   return json_response(json);
 }
@@ -34,16 +41,24 @@ Response search_accounts(const Services& services, const Request& request) {
 
 Response list_keys(const Services& services, const Request& request) {
   const Account account = account_named(request.arguments[0]);
-  return json_response(ledger::object("keys", ledger::to_json(services.store.view().state.keys(account))));
+  auto view = services.store.view();
+  const auto past = past_state(view, request);
+  return json_response(
+      ledger::object("keys", ledger::to_json(past ? past->keys(account) : view.state.keys(account))));
 }
 
 Response list_tokens(const Services& services, const Request& request) {
   const Page page(request);
-  const auto view = services.store.view();
+  auto view = services.store.view();
   const Account owner = account_named(request.arguments[0]);
-  return page.respond(
-      "tokens", view.indexes.tokens_of(owner, flag_parameter(request, "unused"), page.upward()),
-      [&](TokenId id) { return to_json(view.indexes.token_record(id).value(), view.indexes); });
+  const bool only_unused = flag_parameter(request, "unused");
+  if (const auto past = past_state(view, request)) {
+    return page.respond("tokens", past->tokens_of(owner, only_unused, page.upward()),
+                        [&](TokenId id) { return to_json(past->token_record(id).value(), view.indexes); });
+  }
+  return page.respond("tokens", view.indexes.tokens_of(owner, only_unused, page.upward()), [&](TokenId id) {
+    return to_json(view.indexes.token_record(id).value(), view.indexes);
+  });
 }
 
 Response list_transactions(const Services& services, const Request& request) {
@@ -56,9 +71,12 @@ Response list_transactions(const Services& services, const Request& request) {
 }
 
 Response get_token(const Services& services, const Request& request) {
-  const auto view = services.store.view();
+  auto view = services.store.view();
   const TokenId id = number_named(request.arguments[0], "a token's id");
-  return json_response(to_json(found(view.indexes.token_record(id), "token"), view.indexes));
+  const auto past = past_state(view, request);
+  const ledger::TokenRecord token = past ? found(past->token_record(id), "token at that entry")
+                                         : found(view.indexes.token_record(id), "token");
+  return json_response(to_json(token, view.indexes));
 }
 
 Response get_claim(const Services& services, const Request& request) {
@@ -71,13 +89,13 @@ Response get_claim(const Services& services, const Request& request) {
 
 void add_account_routes(Router& router, const Services& services) {
   router.get("/v1/accounts", {"start"}, with_damage_alarm(services, search_accounts));
-  router.get("/v1/accounts/{account}", with_damage_alarm(services, get_account));
-  router.get("/v1/accounts/{account}/keys", with_damage_alarm(services, list_keys));
-  router.get("/v1/accounts/{account}/tokens", {"unused", "limit", "cursor"},
+  router.get("/v1/accounts/{account}", {"at"}, with_damage_alarm(services, get_account));
+  router.get("/v1/accounts/{account}/keys", {"at"}, with_damage_alarm(services, list_keys));
+  router.get("/v1/accounts/{account}/tokens", {"at", "unused", "limit", "cursor"},
              with_damage_alarm(services, list_tokens));
   router.get("/v1/accounts/{account}/transactions", {"limit", "cursor"},
              with_damage_alarm(services, list_transactions));
-  router.get("/v1/tokens/{id}", with_damage_alarm(services, get_token));
+  router.get("/v1/tokens/{id}", {"at"}, with_damage_alarm(services, get_token));
   router.get("/v1/claims/{hash}", with_damage_alarm(services, get_claim));
 }
 

@@ -7,6 +7,7 @@
 
 #include "ledger/base/text.hpp"
 #include "ledger/store/entry_search.hpp"
+#include "node/core/reader_pool.hpp"
 #include "node/http/message.hpp"
 
 namespace node {
@@ -64,6 +65,17 @@ Value value_or_throw(OrProblem<Value> answer) {
   if (const auto account = request.parameter("account")) filter.account = account_named(*account);
   if (const auto game = request.parameter("game")) filter.game = game_named(indexes, *game).id;
   return filter;
+}
+
+/// The state that `?at=` asks for, if it is given.
+[[nodiscard]] inline std::optional<ledger::PastState> past_state(ReaderPool::View& view,
+                                                                 const Request& request) {
+  const std::optional<std::uint64_t> entry = number_parameter(request, "at");
+  if (!entry) return std::nullopt;
+  if (const std::uint64_t size = view.log.size(); *entry >= size)
+    throw Rejection(RequestError::not_found, "there is no entry {} yet; the newest is entry {}", *entry,
+                    size - 1);
+  return view.after(*entry);
 }
 
 [[nodiscard]] inline bool flag_parameter(const Request& request, const char* name) {

@@ -11,7 +11,7 @@ namespace node {
 namespace {
 
 std::uint64_t revival_count(const ledger::Indexes& indexes) {
-  return indexes.game_record(GameId::infinite).value().lives_given;
+  return indexes.game_record(GameId::infinite).value().counts.lives_given;
 }
 
 Response list_games(const Services& services, const Request& request) {
@@ -38,9 +38,15 @@ Response list_games(const Services& services, const Request& request) {
   return page.respond_in_text("games", keys, [&](std::size_t i) { return games.json_text(i); });
 }
 
+ledger::GameRecord game_asked_for(const Services& services, const Request& request) {
+  auto view = services.store.view();
+  const auto past = past_state(view, request);
+  return past ? found(past->game_record(game_id_named(request.arguments[0])), "game at that entry")
+              : game_named(view.indexes, request.arguments[0]);
+}
+
 Response get_game(const Services& services, const Request& request) {
-  ledger::GameRecord game = game_named(services.store.view().indexes, request.arguments[0]);
-  return game_response(std::move(game), services);
+  return game_response(game_asked_for(services, request), services);
 }
 
 Response get_game_by_start(const Services& services, const Request& request) {
@@ -79,7 +85,7 @@ Response get_revival(const Services& services, const Request& request) {
 void add_game_routes(Router& router, const Services& services) {
   router.get("/v1/games", {"owner", "start", "sort", "rule", "max_cells", "limit", "cursor"},
              with_damage_alarm(services, list_games));
-  router.get("/v1/games/{game}", with_damage_alarm(services, get_game));
+  router.get("/v1/games/{game}", {"at"}, with_damage_alarm(services, get_game));
   router.get("/v1/starts/{board_hash}", with_damage_alarm(services, get_game_by_start));
   router.get("/v1/revivals", {"generation", "limit", "cursor"}, with_damage_alarm(services, list_revivals));
   router.get("/v1/revivals/latest", with_damage_alarm(services, get_latest_revival));

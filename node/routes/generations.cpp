@@ -19,7 +19,7 @@ namespace {
 class Revivals {
  public:
   Revivals(const ledger::GameRecord& game, const ledger::GenerationRecord& record)
-      : generation_(record.generation), end_(record.may_be_revived ? game.lives_given : 0) {}
+      : generation_(record.generation), end_(record.may_be_revived ? game.counts.lives_given : 0) {}
 
   [[nodiscard]] bool done() const { return next_ >= end_; }
 

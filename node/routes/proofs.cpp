@@ -26,14 +26,15 @@ struct Wanted {
   std::vector<ledger::Subject> records;
   std::set<std::uint64_t> prefixes;
 
-  /// Adds what a successful reply shows, as far as `?with=` asks for it.
-  void add_shown_in(const std::string& reply) {
+  /// Adds what a successful reply shows, as far as `?with=` asks for it. A record of the sealed state does
+  /// not prove a past value, so such a reply gets none.
+  void add_shown_in(const std::string& reply, bool is_past = false) {
     if (!extras.contains("entries") && !extras.contains("records")) return;
-    for_each_object(Json::parse(reply), [this](const Json& object) {
+    for_each_object(Json::parse(reply), [&](const Json& object) {
       if (extras.contains("entries") && entries.size() < limits::page_items) {
         if (const auto entry = entry_shown_by(object)) entries.push_back(entry);
       }
-      if (extras.contains("records") && records.size() < limits::page_items) {
+      if (extras.contains("records") && !is_past && records.size() < limits::page_items) {
         if (auto record = record_shown_by(object)) records.push_back(std::move(*record));
       }
     });
@@ -185,7 +186,7 @@ std::string answer_reads(const Router& router, const Request& request, Wanted& w
     Request read = read_named(request, target);
     Response reply = replies.size() > limits::page_bytes ? problem_response(too_large) : router.answer(read);
     if (reply.rest) reply = problem_response(too_large);
-    if (reply.status == 200) wanted.add_shown_in(reply.body);
+    if (reply.status == 200) wanted.add_shown_in(reply.body, read.parameter("at").has_value());
     replies += fmt::format(R"({}{}:{{"status":{},"body":{}}})", replies.empty() ? "" : ",",
                            ledger::dump(target), reply.status, reply.body);
   }

@@ -74,7 +74,8 @@ class GameViews {
         text_or_null(names_[2 * position]), owner ? '"' + owner->hex() + '"' : "null",
         text_or_null(names_[2 * position + 1]), protocol_spelling(rule), generation, population,
         ledger::json_text(board), contract::hash_of(board).hex(), contract::first_generation(game.id),
-        game.start_population, population == 0, game.players, game.lives_given, game.extinctions, game.entry,
+        game.start_population, population == 0, game.counts.players, game.counts.lives_given,
+        game.counts.extinctions, game.entry,
         game.id == GameId::infinite ? "null" : std::to_string(game.found),
         score.copy_of ? std::to_string(*score.copy_of) : "null",
         // Damage to the scores must not spoil the rest.

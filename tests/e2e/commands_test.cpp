@@ -269,9 +269,9 @@ TEST_F(Commands, BadUsageNamesItsCauseAndExitsWith2) {
 
 TEST(Help, EveryCommandHasAnExample) {
   for (const std::string name :
-       {"keygen",  "evolve", "give-life", "spawn",      "show",         "audit",  "export", "verify",
-        "account", "games",  "log",       "send-token", "send-credits", "proof",  "watch",  "submit",
-        "forget",  "wallet", "keys",      "grant",      "revoke",       "backup", "recover"}) {
+       {"keygen",  "evolve", "give-life", "spawn",      "show",         "audit",  "export",  "verify",
+        "account", "games",  "log",       "send-token", "send-credits", "proof",  "watch",   "submit",
+        "forget",  "wallet", "keys",      "grant",      "revoke",       "backup", "recover", "tokens"}) {
     const Finished help = run(User::command(name + " --help"));
     EXPECT_EQ(help.status, 0);
     EXPECT_PRED2(mentions, help.out, "\n  lifeledger " + name);

@@ -199,9 +199,8 @@ TEST_F(Signing, AnEditOfAnyValueIsCaughtBeforeUseOrIsHarmless) {
 TEST_F(Signing, ADeletedOrInventedRowIsCaught) {
   std::vector<std::string> edits{
       "INSERT INTO tokens SELECT 6, length, owner, revival, settled, checksum FROM tokens WHERE last = 4",
-      "INSERT INTO games SELECT 3, owner, rule, 0, 0, 0, generation, 0, 0, 0, board, checksum FROM games "
-      "WHERE "
-      "game = 2",
+      "INSERT INTO games SELECT 3, owner, rule, 0, 0, 0, generation, board, checksum FROM games WHERE game = "
+      "2",
       "DELETE FROM directory"};
   for (const std::string table : consensus_tables) {
     const std::string key = columns_of(table).front();

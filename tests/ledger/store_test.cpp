@@ -326,11 +326,11 @@ TEST_F(Store, AnAuditComparesEveryDerivedTable) {
       {"UPDATE tokens SET revival = NULL", "tokens"},
       {"INSERT INTO tokens VALUES (3, 1, 1, NULL, 0, 0)", "tokens"},
       {"INSERT INTO transactions VALUES (1, 0, 1)", "transactions"},
-      {"INSERT INTO account_entries VALUES (1, 1)", "account_entries"},
+      {"INSERT INTO account_entries VALUES (1, 1, 1, 0, 0, 0, 0)", "account_entries"},
       {"INSERT INTO settled_ids VALUES (0, 0, 1)", "settled_ids"},
   };
   for (const std::string name : {"accounts", "games", "tokens", "directory", "generations", "revivals",
-                                 "players", "game_entries", "recent"}) {
+                                 "players", "game_entries", "game_counts", "spent_tokens", "recent"}) {
     table.emplace_back("DELETE FROM " + name, name + " lacks");
   }
   EXPECT_EQ(audited(), "ok");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "client/api/node_url.hpp"
+#include "client/api/past.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
@@ -10,11 +11,13 @@
 namespace client::cli {
 namespace {
 
-void account(const AccountFlags& options) {
+void account(const AccountAtFlags& options) {
   constexpr std::uint64_t tokens_shown = 20;
   const Account who = options.load();
   SealedState state = options.connect();
-  auto [json, lowest, sealed, assurance] = assured_account(state, who, tokens_shown);
+  auto [json, lowest, sealed, assurance] = options.at
+                                               ? past_account(state.session(), who, tokens_shown, *options.at)
+                                               : assured_account(state, who, tokens_shown);
   const std::uint64_t unused = number_of(json, "unused_tokens");
 
   const std::string ledger_id = state.session().log().lineage().id().hex();
@@ -22,7 +25,7 @@ void account(const AccountFlags& options) {
     json["ledger"] = ledger_id;
     json["lowest_unused_tokens"] = lowest;
     json["seal"] = seal_json(assurance);
-    say_json(json);
+    say_json(with_entry(json, options.at));
     return state.require_policy_met(assurance);
   }
   const std::string which =
@@ -51,8 +54,9 @@ void forget(const NodeFlags& node) {
 }  // namespace
 
 void add_account_commands(const Command& program) {
-  const Command looking = program.subcommand(
-      look_group, "account", "Show an account's credits, tokens and nonce", "  lifeledger account");
+  const Command looking =
+      program.subcommand(look_group, "account", "Show an account's credits, tokens and nonce",
+                         "  lifeledger account\n  lifeledger account --at 40");
   looking.runs(account).declare(looking);
 
   const Command forgetting =

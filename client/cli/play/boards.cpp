@@ -43,6 +43,7 @@ struct ShowOptions {
   NodeFlags node;
   std::string game = "infinite";
   std::optional<std::uint64_t> generation;
+  std::optional<std::uint64_t> at;
   std::optional<std::uint64_t> from;
   OutputFlags output;
   PolicyFlag policy;
@@ -56,7 +57,8 @@ void show(const ShowOptions& options) {
     throw BadInput("--from is for a format that shows many generations: gif or csv");
 
   SealedState state = options.policy.connect(options.node);
-  const AssuredGeneration assured = assured_generation(state, game, options.generation);
+  const AssuredGeneration assured = options.at ? assured_past_generation(state, game, *options.at)
+                                               : assured_generation(state, game, options.generation);
   const Generation& last = assured.generation;
   if (options.from > last.number)
     throw BadInput("--from is past generation {}, the last one to show", last.number);
@@ -73,10 +75,18 @@ void show(const ShowOptions& options) {
   if (options.node.json) {
     Json json = to_json(last);
     json["seal"] = seal_json(assured.assurance);
-    say_json(json);
+    say_json(with_entry(json, options.at));
   } else {
     if (!formatted) emit(drawing(last));
     note(sentence(describe(assured.assurance)));
+  }
+  // A revived cell can die at the next step without a trace, so the next entry does not rule one out.
+  if (game == GameId::infinite && options.at > last.entry &&
+      assured.assurance.status == Assurance::Status::earlier) {
+    note(
+        fmt::format("The signed log shows this board after entry {}. No proof shows that no cell was revived "
+                    "between then and entry {}.",
+                    last.entry, *options.at));
   }
   state.require_policy_met(assured.assurance);
 }
@@ -193,9 +203,11 @@ void add_board_commands(const Command& program) {
                          "  lifeledger show --from 1 --output infinite.gif");
   ShowOptions& shown = showing.runs(show);
   showing.flag("--game G", &shown.game, "'infinite', or a Creator game's number");
-  showing.flag("--generation N", &shown.generation, "Which generation (default: the newest)")
-      .within(0, limits::max_number);
-  showing.flag("--from N", &shown.from, "Where a GIF or a CSV starts; it ends at --generation");
+  const Flag generation =
+      showing.flag("--generation N", &shown.generation, "Which generation (default: the newest)")
+          .within(0, limits::max_number);
+  declare_at(showing, shown.at).excludes(generation);
+  showing.flag("--from N", &shown.from, "Where a GIF or a CSV starts; it ends at --generation or --at");
   shown.output.declare(showing);
   shown.node.declare(showing);
   shown.policy.declare(showing);

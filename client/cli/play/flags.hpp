@@ -16,6 +16,17 @@ inline void declare_json(const Command& command, bool& json) {
   command.flag("--json", &json, "Write the result as JSON");
 }
 
+inline Flag declare_at(const Command& command, std::optional<std::uint64_t>& at) {
+  return command.flag("--at ENTRY", &at, "As it was just after this entry of the log (default: now)")
+      .within(0, limits::max_number - 1);
+}
+
+/// Adds the field `at` to a result, if `--at` was given.
+[[nodiscard]] inline Json with_entry(Json result, std::optional<std::uint64_t> at) {
+  if (at) result["at"] = *at;
+  return result;
+}
+
 struct NodeFlags {
   std::string url = "http://127.0.0.1:8620";
   std::optional<std::string> key;
@@ -83,6 +94,16 @@ struct AccountFlags {
 
   [[nodiscard]] Account load() const { return account ? account_flag(*account) : wallet.account(); }
   [[nodiscard]] SealedState connect() const { return policy.connect(node, wallet); }
+};
+
+/// The same, for those that can also show the past.
+struct AccountAtFlags : AccountFlags {
+  std::optional<std::uint64_t> at;
+
+  void declare(const Command& command) {
+    declare_at(command, at);
+    AccountFlags::declare(command);
+  }
 };
 
 }  // namespace client::cli

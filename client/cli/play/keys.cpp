@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "client/api/past.hpp"
 #include "client/cli/play/describe.hpp"
 #include "client/cli/play/duration.hpp"
 #include "client/cli/play/mover.hpp"
@@ -10,23 +11,26 @@
 namespace client::cli {
 namespace {
 
-void list_keys(const AccountFlags& options) {
+void list_keys(const AccountAtFlags& options) {
   const Account account = options.load();
   std::optional<PublicKey> own;
   if (!options.account && (options.wallet.passphrase_file || !options.wallet.file().is_protected()))
     own = options.wallet.load().key.public_key();
   SealedState state = options.connect();
-  const auto [keys, assurance] = assured_keys(state, account);
-  const std::uint64_t now_ms = state.session().now_ms();
+  const auto [assured, now_ms] = options.at
+                                     ? past_keys(state.session(), account, *options.at)
+                                     : PastKeys{assured_keys(state, account), state.session().now_ms()};
+  const auto& [keys, assurance] = assured;
   Json list = Json::array();
   for (const auto& [key, rights] : keys) {
     list.push_back(ledger::object("key", key.hex(), "role", name_of(rights.role), "until",
                                   ledger::or_null(rights.until), "expired", rights.has_expired(now_ms)));
   }
   say_result(options.node.json,
-             ledger::object("account", account.hex(), "keys", list, "seal", seal_json(assurance)),
+             with_entry(ledger::object("account", account.hex(), "keys", list, "seal", seal_json(assurance)),
+                        options.at),
              key_table(keys, account, now_ms, own) + '\n' + sentence(describe(assurance)));
-  if (own && !keys.contains(*own))
+  if (own && !options.at && !keys.contains(*own))
     note(fmt::format("This wallet's key, {}, is not among them: it was revoked, or never granted.",
                      own->hex()));
   state.require_policy_met(assurance);
@@ -168,7 +172,7 @@ void revoke_key(const RevokeOptions& options) {
 
 void add_key_commands(const Command& program) {
   const Command listing = program.subcommand(keys_group, "keys", "List the keys that can sign for an account",
-                                             "  lifeledger keys");
+                                             "  lifeledger keys\n  lifeledger keys --at 40");
   listing.runs(list_keys).declare(listing);
 
   const Command granting = program.subcommand(

@@ -192,6 +192,7 @@ struct LogOptions {
   ListFlags list;
   WhoseFlags whose;
   std::optional<std::string> game;
+  std::optional<std::string> involving;
 };
 
 void print_moves(Session& session, std::span<const ledger::Entry> entries) {
@@ -207,11 +208,17 @@ void print_moves(Session& session, std::span<const ledger::Entry> entries) {
 
 void list_moves(const LogOptions& options) {
   const std::optional<Account> sender = options.whose.load();
+  std::vector<std::string> filters;
+  if (options.game) filters.push_back("game=" + to_string(game_flag(*options.game)));
+  if (options.involving) filters.push_back("account=" + account_flag(*options.involving).hex());
   const std::string entries =
-      options.game ? "/v1/entries?game=" + to_string(game_flag(*options.game)) : "/v1/entries";
+      fmt::format("/v1/entries{}{}", filters.empty() ? "" : "?", fmt::join(filters, "&"));
   const auto session = options.list.node.connect(options.whose.wallet);
   const List list = sender ? List{account_path(*sender) + "/transactions", "transactions", options.list.limit}
-                           : List{entries, "entries", options.list.limit};
+                           : List{.path = entries,
+                                  .name = "entries",
+                                  .count = options.list.limit,
+                                  .is_search = filters.size() > 1};
   Answer answer = session->ask({.reads = {list.page()}, .with_entries = true});
 
   std::vector<ledger::Entry> checked;
@@ -278,6 +285,11 @@ void add_log_command(const Command& program) {
   LogOptions& options = command.runs(list_moves);
   const auto [named, own] = options.whose.declare(command, "--account ACCOUNT");
   command.flag("--game G", &options.game, "Only those that changed this game").excludes(named).excludes(own);
+  command
+      .flag("--involving ACCOUNT", &options.involving,
+            "Only those that this account sent, or received something in")
+      .excludes(named)
+      .excludes(own);
   options.list.declare(command);
 }
 

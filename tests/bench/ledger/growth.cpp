@@ -57,6 +57,13 @@ Figures time_reads(Subject& subject, std::size_t seed) {
   time("The largest account", [&](std::uint64_t) { return std::string(account); });
   time("A deep page of its tokens", numbered(account + "/tokens?cursor="));
   time("A deep page of its transactions", numbered(account + "/transactions?cursor=", "", 2));
+  time("A deep page of its entries",
+       numbered("/v1/entries?account=" + subject.first_player().hex() + "&cursor="));
+  time("The same in one game",
+       numbered("/v1/entries?game=infinite&account=" + subject.first_player().hex() + "&cursor="));
+  time("That account at an entry", numbered(account + "?at="));
+  time("A page of its tokens at an entry", numbered(account + "/tokens?at="));
+  time("Infinite at an entry", numbered("/v1/games/infinite?at="));
   time("A population graph", numbered("/v1/games/infinite/populations?to="));
   figures.emplace_back("The slowest of these, p99 ms", slowest_ms);
   return figures;
