@@ -44,13 +44,15 @@ Indexes::Keys EntrySearch::of(std::uint64_t account, Order order, Indexes::Windo
 // Takes candidates from the list that has fewer entries here, because it reaches further with the same work.
 Indexes::Found EntrySearch::of_both(GameId game, std::uint64_t account, Order order,
                                     Indexes::Window window) const {
-  const Indexes::Window scan{window.start, Indexes::max_candidates + 1};
-  const Indexes::Keys of_game = of(game, order, scan);
-  const Indexes::Keys of_account = of(account, order, scan);
-  const bool game_is_sparser = of_game.size() == scan.count && of_account.size() == scan.count
-                                   ? (of_game.back() > of_account.back()) == (order == Order::oldest_first)
-                                   : of_game.size() < of_account.size();
-  return Indexes::select(game_is_sparser ? of_game : of_account, window.count, [&](std::uint64_t entry) {
+  const auto candidates = [&](Indexes::Window scan) {
+    const Indexes::Keys of_game = of(game, order, scan);
+    const Indexes::Keys of_account = of(account, order, scan);
+    const bool game_is_sparser = of_game.size() == scan.count && of_account.size() == scan.count
+                                     ? (of_game.back() > of_account.back()) == (order == Order::oldest_first)
+                                     : of_game.size() < of_account.size();
+    return game_is_sparser ? of_game : of_account;
+  };
+  return Indexes::search(window, candidates, [&](std::uint64_t entry) {
     return database_.number(
                "SELECT 1 FROM game_entries WHERE game = ?1 AND entry = ?3 AND ("
                "EXISTS (SELECT 1 FROM account_entries WHERE account = ?2 AND entry = ?3) OR "

@@ -19,14 +19,21 @@ RevivalRecord revival_in(const Query& row) {
 
 }  // namespace
 
-Indexes::Found Indexes::select(const Keys& candidates, std::uint64_t count,
+Indexes::Found Indexes::search(Window window, const std::function<Keys(Window)>& candidates,
                                const std::function<bool(std::uint64_t)>& matches) {
-  Keys keys;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (i == max_candidates || keys.size() == count) return {keys, candidates[i]};
-    if (matches(candidates[i])) keys.push_back(candidates[i]);
+  // Most searches end early, so candidates are read a few at a time.
+  constexpr std::uint64_t batch = 128;
+  Found found{.rest = window.start};
+  for (std::uint64_t checked = 0;
+       checked < max_candidates && found.rest && found.keys.size() < window.count;) {
+    const Keys keys = candidates({*found.rest, batch + 1});
+    std::size_t i = 0;
+    for (; i < std::min(keys.size(), batch) && found.keys.size() < window.count; ++i, ++checked) {
+      if (matches(keys[i])) found.keys.push_back(keys[i]);
+    }
+    found.rest = i < keys.size() ? std::optional(keys[i]) : std::nullopt;
   }
-  return {keys};
+  return found;
 }
 
 std::optional<GameRecord> Indexes::game_record(GameId id) const {

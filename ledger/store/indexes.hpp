@@ -63,9 +63,9 @@ class Indexes {
   };
   static constexpr std::uint64_t max_candidates = 1024;
 
-  /// The first `count` of the candidates that match. Give one more than `max_candidates`, if there are so
-  /// many.
-  [[nodiscard]] static Found select(const Keys& candidates, std::uint64_t count,
+  /// Searches for the keys that match. `candidates` lists keys that include them all, and may give more than
+  /// it is asked for.
+  [[nodiscard]] static Found search(Window window, const std::function<Keys(Window)>& candidates,
                                     const std::function<bool(std::uint64_t)>& matches);
 
   Indexes(Database& database, contract::Parameters parameters)

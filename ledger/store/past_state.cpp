@@ -72,12 +72,14 @@ std::optional<TokenRecord> PastState::token_record(TokenId id) const {
 
 // A token that the owner had then is either unchanged, or was used or sent away by that owner later.
 Indexes::Found PastState::tokens_of(const Account& owner, bool only_unused, Indexes::Window window) const {
-  const Indexes::Window scan{window.start, Indexes::max_candidates + 1};
-  Indexes::Keys candidates;
-  std::ranges::set_union(indexes_.tokens_of(owner, only_unused, scan), tokens_spent_later(owner, scan),
-                         std::back_inserter(candidates));
-  candidates.erase(std::ranges::upper_bound(candidates, generation_of(GameId::infinite)), candidates.end());
-  return Indexes::select(candidates, window.count, [&](TokenId id) {
+  const auto candidates = [&](Indexes::Window scan) {
+    Indexes::Keys ids;
+    std::ranges::set_union(indexes_.tokens_of(owner, only_unused, scan), tokens_spent_later(owner, scan),
+                           std::back_inserter(ids));
+    ids.erase(std::ranges::upper_bound(ids, generation_of(GameId::infinite)), ids.end());
+    return ids;
+  };
+  return Indexes::search(window, candidates, [&](TokenId id) {
     const TokenRecord token = token_record(id).value();
     return token.owner == owner && !(only_unused && token.revival);
   });

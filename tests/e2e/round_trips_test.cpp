@@ -90,6 +90,8 @@ TEST(RoundTrips, EachCommandMakesFewRequestsOnOneConnection) {
                    {"log", 2},
                    {"log --mine --limit 300", 2},
                    {"log --game infinite --json", 1},
+                   {"tokens --at 5", 1},
+                   {"account --at 5", 1},
                    {"players", 1},
                    {"proof 300", 1}});
   for (const std::string& policy : {std::string(), " --policy " + folder / "policy"}) {

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "ledger/store/indexes.hpp"
 #include "tests/node/replies.hpp"
 #include "tests/support/filling.hpp"
 #include "tests/support/node.hpp"
@@ -20,8 +19,10 @@ struct Following : testing::Test {
 
   Following() {
     for (int round = 0; round < 3; ++round) {
-      add(a, "evolve 0", 600, {a_only, a_in_0, in_0});
-      add(b, "evolve infinite", 600, {b_only});
+      for (int turn = 0; turn < 600; ++turn) {
+        add(a, "evolve 0", {a_only, a_in_0, in_0});
+        add(b, "evolve infinite", {b_only});
+      }
       if (round != 1) add_rare_moves();
     }
     send();
@@ -29,22 +30,21 @@ struct Following : testing::Test {
 
   void add_rare_moves() {
     const auto pay = [](const Player& to) { return "; send_credits 1 " + to.account().hex(); };
-    add(a, "evolve infinite", 1, {a_only, a_in_infinite});
-    add(a, "evolve 0" + pay(a) + pay(quiet) + pay(quiet), 1, {a_only, a_in_0, in_0, quiet_only, quiet_in_0});
-    add(b, "evolve infinite; send_token 2 " + (size < 2000 ? b : a).account().hex(), 1, {b_only});
+    add(a, "evolve infinite", {a_only, a_in_infinite});
+    add(a, "evolve 0" + pay(a) + pay(quiet) + pay(quiet), {a_only, a_in_0, in_0, quiet_only, quiet_in_0});
+    add(b, "evolve infinite; send_token 2 " + (size < 2000 ? b : a).account().hex(), {b_only});
     if (size > 2000) {
       for (const std::string& filter : {a_only, a_in_infinite}) expected[filter].push_back(size - 1);
     }
-    add(quiet, "claim " + Hash{}.hex(), 1, {quiet_only});
+    add(quiet, "claim " + Hash{}.hex(), {quiet_only});
   }
 
   /// Signs moves, and notes the filters that select them.
-  void add(Player& player, const std::string& script, int times, const std::vector<std::string>& filters) {
-    for (int i = 0; i < times; ++i, ++size) {
-      unsent.push_back(player.next(calls_from(script)));
-      for (const std::string& filter : filters) expected[filter].push_back(size);
-      if (unsent.size() == 1000) send();
-    }
+  void add(Player& player, const std::string& script, const std::vector<std::string>& filters) {
+    unsent.push_back(player.next(calls_from(script)));
+    for (const std::string& filter : filters) expected[filter].push_back(size);
+    ++size;
+    if (unsent.size() == 1000) send();
   }
 
   void send() {
@@ -105,10 +105,10 @@ TEST_F(Following, ListsAndStreamsGiveEachMatchOnceUpToTheNewestEntry) {
                         entries.front()));
     EXPECT_EQ(viewers.at(filter).read_message().status(), 200);
   }
-  add(b, "evolve 0", 1, {b_only, in_0});
-  add(b, "evolve infinite; send_credits 1 " + a.account().hex(), 1, {b_only, a_only, a_in_infinite});
-  add(quiet, "evolve 0", 1, {in_0, quiet_only, quiet_in_0});
-  add(a, "evolve 0", 1, {a_only, a_in_0, in_0});
+  add(b, "evolve 0", {b_only, in_0});
+  add(b, "evolve infinite; send_credits 1 " + a.account().hex(), {b_only, a_only, a_in_infinite});
+  add(quiet, "evolve 0", {in_0, quiet_only, quiet_in_0});
+  add(a, "evolve 0", {a_only, a_in_0, in_0});
   send();
   for (auto& [filter, viewer] : viewers) {
     for (const std::uint64_t index : std::span(expected[filter]).subspan(1)) {

@@ -195,7 +195,8 @@ TEST(OpenApi, AParameterThatIsNotDescribedIsRefused) {
     EXPECT_EQ(subject.ask(example.method, target + "_=1", example.body).status(), 200) << target;
   }
   const std::string account(64, '0');
-  for (const std::string& target : {"/v1/games?account=" + account, "/v1/accounts/" + account + "?at=5"})
+  for (const std::string& target :
+       {"/v1/games?account=" + account, "/v1/accounts/" + account + "/transactions?at=5"})
     EXPECT_EQ(parsed(subject.ask("GET", target).body)["code"], "malformed");
   EXPECT_EQ(subject.ask("GET", "/checkpoint?fresh=1").status(), 200);
 }
