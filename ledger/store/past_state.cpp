@@ -72,6 +72,8 @@ std::optional<TokenRecord> PastState::token_record(TokenId id) const {
 
 // A token that the owner had then is either unchanged, or was used or sent away by that owner later.
 Indexes::Found PastState::tokens_of(const Account& owner, bool only_unused, Indexes::Window window) const {
+  if (const contract::Holdings held = holdings(owner); (only_unused ? held.unused_tokens : held.tokens) == 0)
+    return {};
   const auto candidates = [&](Indexes::Window scan) {
     Indexes::Keys ids;
     std::ranges::set_union(indexes_.tokens_of(owner, only_unused, scan), tokens_spent_later(owner, scan),

@@ -149,9 +149,7 @@ class PastOfRelease2 : public Release {
   PastOfRelease2() : Release("release-2") {}
 };
 
-TEST_F(PastOfRelease2, EqualsTheModelOnceMigrated) {
-  PastCheck(configured_node()).expect_every_entry();
-}
+TEST_F(PastOfRelease2, EqualsTheModelOnceMigrated) { PastCheck(configured_node()).expect_every_entry(); }
 
 /// Generation 4 of Infinite is made in entry 1, and gets a revived cell in each of entries 3 and 5.
 struct Past : testing::Test {
@@ -268,6 +266,7 @@ TEST_F(Past, ALongHistoryTakesOneRequestAndTokensReceivedLaterTakeSeveral) {
     const Json page = node.json(fmt::format("{}/tokens?unused=true&limit=2&at={}", path, before + sent));
     EXPECT_EQ(page.at("tokens").at(1).at("token"), first + sent);
   }
+  EXPECT_TRUE(node.json("/v1/accounts/" + other + "/tokens?at=1").at("next").is_null());
   const Json page = node.json(fmt::format("/v1/accounts/{}/tokens?cursor=5&at={}", other, before));
   EXPECT_TRUE(page.at("tokens").empty() && page.at("next").is_number()) << page;
   expect_kept(Json::array({object("token", 4), object("token", end)}),

@@ -39,7 +39,7 @@ void list_tokens(const TokensOptions& options) {
         with_entry(ledger::object("account", account.hex(), "tokens", tokens, "seal", seal_json(assurance)),
                    options.at));
   } else {
-    tokens.empty() ? note("That list has no token. Earn one with: lifeledger evolve") : print_tokens(tokens);
+    tokens.empty() ? note("That list has no token.") : print_tokens(tokens);
     if (tokens.size() == options.limit) note("There may be more. See them with a higher --limit.");
     note(sentence(describe(assurance)));
     if (assurance.status == Assurance::Status::proved)
