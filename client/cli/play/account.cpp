@@ -57,7 +57,7 @@ void add_account_commands(const Command& program) {
   const Command looking =
       program.subcommand(look_group, "account", "Show an account's credits, tokens and nonce",
                          "  lifeledger account\n  lifeledger account --at 40");
-  looking.runs(account).declare(looking);
+  looking.runs(account).declare_with_at(looking);
 
   const Command forgetting =
       program.subcommand(check_group, "forget", "Forget a node's pinned key, checkpoint and policy",

@@ -100,9 +100,9 @@ struct AccountFlags {
 struct AccountAtFlags : AccountFlags {
   std::optional<std::uint64_t> at;
 
-  void declare(const Command& command) {
+  void declare_with_at(const Command& command) {
     declare_at(command, at);
-    AccountFlags::declare(command);
+    declare(command);
   }
 };
 

@@ -173,7 +173,7 @@ void revoke_key(const RevokeOptions& options) {
 void add_key_commands(const Command& program) {
   const Command listing = program.subcommand(keys_group, "keys", "List the keys that can sign for an account",
                                              "  lifeledger keys\n  lifeledger keys --at 40");
-  listing.runs(list_keys).declare(listing);
+  listing.runs(list_keys).declare_with_at(listing);
 
   const Command granting = program.subcommand(
       keys_group, "grant", "Let another key sign for your account, or change its role",

@@ -56,7 +56,7 @@ void add_tokens_command(const Command& program) {
   TokensOptions& options = command.runs(list_tokens);
   command.flag("--unused", &options.unused, "Only those that can still give life");
   command.flag("--limit N", &options.limit, "At most this many").within(1, 100'000);
-  options.declare(command);
+  options.declare_with_at(command);
 }
 
 }  // namespace client::cli
