@@ -10,6 +10,7 @@
 #include "node/core/options.hpp"
 #include "node/folder/data_folder.hpp"
 #include "node/folder/file_ownership.hpp"
+#include "node/folder/local_fork.hpp"
 #include "node/folder/rebuild.hpp"
 #include "node/folder/restore.hpp"
 #include "node/names/take_down.hpp"
@@ -24,15 +25,19 @@ using ledger::console::say;
 /// that none receives them.
 class Signals {
  public:
-  Signals() {
+  /// With `stop`, a hang-up stops the program too, unless it is ignored, as under nohup.
+  enum class OnHangUp { wake, stop };
+
+  explicit Signals(OnHangUp on_hang_up) {
+    const bool wakes = on_hang_up == OnHangUp::wake || std::signal(SIGHUP, SIG_DFL) == SIG_IGN;
     sigemptyset(&signals_);
     sigaddset(&signals_, SIGINT);
     sigaddset(&signals_, SIGTERM);
     sigaddset(&signals_, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-    listener_ = std::thread([this] {
+    listener_ = std::thread([this, wakes] {
       int signal = 0;
-      while (sigwait(&signals_, &signal) == 0 && signal == SIGHUP) hung_up_.notify();
+      while (sigwait(&signals_, &signal) == 0 && signal == SIGHUP && wakes) hung_up_.notify();
       source_.request_stop();
     });
   }
@@ -63,7 +68,7 @@ void run(const RoleOptions& role) {
   const std::string& data = part_of<LedgerOptions>(role)->data;
   const FileOwnership ownership(data, part_of<SignerOptions>(role));
   give_back_large_blocks();
-  Signals signals;
+  Signals signals(Signals::OnHangUp::wake);
   try {
     Node node(role, signals.token());
     logging::info("serving {} on {}", data, node.url());
@@ -76,6 +81,28 @@ void run(const RoleOptions& role) {
     logging::info("stopping before there was a ledger to serve");
   }
   logging::info("stopped");
+}
+
+void run(const ForkOptions& options) {
+  give_back_large_blocks();
+  Signals signals(Signals::OnHangUp::stop);
+  const ForkFolder folder;
+  const SequencerOptions serving = make_local_fork(options, folder, signals.token());
+  const Node node(serving);
+  // Even a killed fork leaves no key behind.
+  fs::remove(serving.log_key_path());
+
+  const ledger::Lineage& lineage = node.lineage();
+  say(
+      fmt::format("Lifeledger is at {0}\nIts key is {1}\n"
+                  "This is a local fork of {2}, after {3}.\n"
+                  "Nothing here counts in the real ledger, and all of it is deleted when you press Ctrl-C.\n"
+                  "Open that address in a browser, or play with your own wallet:\n"
+                  "  export LIFELEDGER_NODE={0}\n  lifeledger account\n  lifeledger evolve",
+                  node.url(), lineage.key().text(), lineage.within(lineage.founded_at()).key().text(),
+                  ledger::counted(lineage.founded_at(), "entry", "entries")));
+  while (signals.await_hang_up()) logging::info("ignoring a hang-up");
+  logging::info("stopping, and deleting the local fork");
 }
 
 void print_head(const LedgerOptions& options, const ledger::TreeHead& head) {
@@ -129,6 +156,7 @@ int main(int argc, char** argv) {
       "  lifeledgerd --data ./life\n"
       "  lifeledgerd --data ./life --listen 0.0.0.0:8620 --origin example.org/life --pace 5\n"
       "  lifeledgerd --data ./copy --listen 127.0.0.1:8621 --follow https://life.example.org\n"
+      "  lifeledgerd --fork https://life.example.org\n"
       "  lifeledgerd --data ./life --restore ./backup\n"
       "  lifeledgerd --data ./successor --succeed ./backup --key \"$key\" --origin example.org/life-2");
   program.root().check(client::lab::choose_instruction_set);

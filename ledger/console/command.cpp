@@ -154,6 +154,12 @@ Flag Flag::from_environment(const std::string& variable) const { return Flag(opt
 Flag Flag::excludes(Flag other) const { return Flag(option_->excludes(other.option_)); }
 Flag Flag::needs(Flag other) const { return Flag(option_->needs(other.option_)); }
 
+// CLI11 reads every value before it looks for flags that are missing.
+Flag Flag::required_unless(Flag other) const {
+  other.option_->each([option = option_](const std::string& /*value*/) { option->required(false); });
+  return required();
+}
+
 Flag Flag::read_by(std::string (*read)(const std::string&)) const {
   return Flag(option_->transform(
       validating([read](const std::string& text) { return read(std::string(without_padding(text))); })));
@@ -199,6 +205,12 @@ void Command::refuse_unless(std::vector<std::string> flags, std::function<bool()
 
 bool Command::is_on_command_line(const std::string& name) const {
   return std::ranges::count(app_->parse_order(), app_->get_option(name)) > 0;
+}
+
+std::vector<std::string> Command::flags_on_command_line() const {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : app_->parse_order()) names.push_back(option->get_name());
+  return names;
 }
 
 Command Command::subcommand(const std::string& group, const std::string& name, const std::string& summary,

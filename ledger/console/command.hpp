@@ -29,6 +29,7 @@ class Flag {
   explicit Flag(CLI::Option* option) : option_(option) {}
 
   Flag required() const;
+  Flag required_unless(Flag other) const;
   Flag from_environment(const std::string& variable) const;
   Flag excludes(Flag other) const;
   Flag needs(Flag other) const;
@@ -61,6 +62,7 @@ class Command {
   void refuse_unless(std::vector<std::string> flags, std::function<bool()> has_effect, std::string why) const;
   /// False for a flag that is set only in a config file or in the environment.
   [[nodiscard]] bool is_on_command_line(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> flags_on_command_line() const;
 
   /// `examples` is shown at the end of `--help`.
   [[nodiscard]] Command subcommand(const std::string& group, const std::string& name,

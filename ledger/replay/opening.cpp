@@ -37,6 +37,8 @@ std::string successor_notice_for(const std::string& note, LogSource& source, con
   const std::optional<Succession> successor =
       follow_hint(source, peek_checkpoint(note).value_or(TreeHead()).size);
   if (!successor || successor->key == held || !open_checkpoint(note, successor->key)) return "";
+  if (is_local_fork(successor->key))
+    return ". The source says that it is a local fork, which has a new key each time that it is made";
   return fmt::format(
       ". The source says that it is a successor, which took over after {} under the key {}. "
       "Anyone can make a successor, so get that key by a second channel too before you give it as --key",

@@ -6,6 +6,7 @@
 
 #include "ledger/base/files.hpp"
 #include "ledger/format/entry.hpp"
+#include "ledger/format/local_fork.hpp"
 #include "ledger/log/checkpoint.hpp"
 #include "ledger/log/tile_tree.hpp"
 
@@ -50,9 +51,10 @@ struct OpenedLog {
 [[nodiscard]] OrError<std::optional<Succession>> find_succession(TileTree& tree, const OpenedLog& log);
 
 /// Whether the log contains the last founding entry of `earlier`, and got its own key from a later
-/// succession. It may still have dropped some of its predecessor's entries.
+/// succession. It may still have dropped some of its predecessor's entries. A local fork does not count,
+/// because a copy that followed it could never go back to the real ledger.
 [[nodiscard]] inline bool is_successor_of(const Lineage& earlier, TileTree& tree, const OpenedLog& log) {
-  if (!earlier.is_covered_by(tree.head()) ||
+  if (is_local_fork(log.key) || !earlier.is_covered_by(tree.head()) ||
       tree.leaf(earlier.founded_at()) != leaf_hash(earlier.founding_entry()))
     return false;
   const std::optional<Succession> last = find_succession(tree, log).value_or(std::nullopt);

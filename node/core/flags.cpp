@@ -1,6 +1,9 @@
 #include "node/core/options.hpp"
 
+#include <set>
+
 #include "client/api/node_url.hpp"
+#include "ledger/format/local_fork.hpp"
 #include "ledger/log/guard_file.hpp"
 #include "node/core/client_identifier.hpp"
 
@@ -17,6 +20,7 @@ struct Flags : MemberOptions {
   std::optional<std::string> restore;
   bool rebuild = false;
   std::optional<std::string> succeed;
+  std::optional<std::string> fork;
   std::optional<std::uint64_t> up_to;
   std::optional<std::string> take_down;
 
@@ -47,6 +51,8 @@ std::string checked_range(const std::string& text) {
 }
 
 std::string checked_origin(const std::string& name) {
+  if (name.starts_with(ledger::local_fork_prefix))
+    throw BadInput("names that start with {} are only for --fork", ledger::local_fork_prefix);
   if (ledger::is_origin(name)) return name;
   throw BadInput("'{}' is not 1 to 255 printable ASCII characters without a space or a +", name);
 }
@@ -70,6 +76,26 @@ void refuse_flags_without_effect(const ledger::console::Command& command, const 
       "--take-down does not read the ledger");
 }
 
+// Nothing of a real node may reach a local fork, so it takes no config file either.
+void refuse_flags_beside_fork(const ledger::console::Command& command, Flags& flags) {
+  command.check([command, &flags] {
+    if (flags.up_to && !flags.succeed && !flags.fork) throw BadInput("--up-to requires --succeed or --fork");
+    if (!flags.fork) return;
+    for (const std::string& name : command.flags_on_command_line()) {
+      if (!std::set<std::string>{"--fork", "--up-to", "--key", "--listen", "--disk-reserve"}.contains(name))
+        throw BadInput(
+            "--fork takes only --up-to, --key, --listen and --disk-reserve, since it has a temporary folder, "
+            "its own key and no limits; leave out {}",
+            name);
+    }
+    if (!command.is_on_command_line("--listen")) flags.listen = "127.0.0.1:8630";
+    std::string host = flags.listen.substr(0, flags.listen.rfind(':'));
+    std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+    if (host != "localhost" && !IpAddress::parse(host).value_or(IpAddress()).is_loopback())
+      throw BadInput("a local fork listens only on loopback; give --listen as 127.0.0.1:PORT");
+  });
+}
+
 std::chrono::milliseconds pace_from(double seconds) {
   constexpr double day_seconds = 86400;
   if (seconds < 0 || seconds > day_seconds) throw BadInput("--pace must be 0 to 86400 seconds");
@@ -80,6 +106,8 @@ Task task_from(Flags flags) {
   if (flags.take_down) return TakeDownOptions{flags.data, *flags.take_down};
 
   if (flags.key_text) flags.key = key_from(*flags.key_text);
+  if (flags.fork)
+    return ForkOptions{*flags.fork, flags.up_to, flags.key, flags.listen, flags.disk_reserve_mib};
   flags.second_guard_folder = ledger::users_guard_folder();
   if (flags.restore) return RestoreOptions{flags, *flags.restore};
   if (flags.rebuild) return RebuildOptions{flags};
@@ -105,7 +133,8 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
   command.set_action([parsed, run] { run(task_from(*parsed)); });
   Flags& flags = *parsed;
 
-  command.flag("--data DIR", &flags.data, "The data folder; made on first start").required();
+  const auto data =
+      command.flag("--data DIR", &flags.data, "The data folder; made on first start. --fork needs none");
   command.flag("--listen HOST:PORT", &flags.listen, "Where to serve; port 0 is any free one");
   const auto log_key = command.flag("--log-key FILE", &flags.log_key,
                                     "The key that signs checkpoints (default: log.key in the data folder)");
@@ -204,9 +233,11 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
                            .excludes(follow)
                            .excludes(restore)
                            .excludes(rebuild);
-  command.flag("--up-to N", &flags.up_to, "Keep only the source's first N entries")
-      .within(1, limits::max_number)
-      .needs(succeed);
+  data.required_unless(
+      command.flag("--fork SOURCE", &flags.fork,
+                   "Serve a throwaway copy of that ledger for rehearsals, by default at 127.0.0.1:8630"));
+  command.flag("--up-to N", &flags.up_to, "With --succeed or --fork, keep only the source's first N entries")
+      .within(1, limits::max_number);
   command.flag("--read-only", &flags.read_only, "Serve the data folder as it is, without its log key")
       .excludes(follow)
       .excludes(etcd)
@@ -220,6 +251,7 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
       .excludes(rebuild)
       .excludes(succeed);
   command.config_file();
+  refuse_flags_beside_fork(command, flags);
   refuse_flags_without_effect(command, flags);
 }
 

@@ -97,6 +97,16 @@ template <typename Part>
       role);
 }
 
+/// A local fork copies its source into a temporary folder, and is then a sequencer there.
+struct ForkOptions {
+  std::string source;
+  std::optional<std::uint64_t> up_to;
+  /// The source's.
+  std::optional<ledger::VerifierKey> key;
+  std::string listen;
+  std::optional<std::uint64_t> disk_reserve_mib;
+};
+
 // Jobs, which end without serving.
 
 struct RestoreOptions : LedgerOptions {
@@ -117,7 +127,8 @@ struct TakeDownOptions {
 };
 
 /// What one run of the program does.
-using Task = std::variant<RoleOptions, RestoreOptions, RebuildOptions, SucceedOptions, TakeDownOptions>;
+using Task =
+    std::variant<RoleOptions, ForkOptions, RestoreOptions, RebuildOptions, SucceedOptions, TakeDownOptions>;
 
 /// Declares the flags of `lifeledgerd`, and makes the command call `run` with the task that they describe.
 void declare_flags(const ledger::console::Command& command, void (*run)(const Task&));

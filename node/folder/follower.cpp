@@ -166,7 +166,8 @@ Checkpoint Follower::require_successor(ledger::LogSource& source) {
   if (!successor) throw not_its_successor(successor.error());
   TileTree tree(source, successor->checkpoint);
   if (!is_successor_of(writer_->lineage(), tree, *successor))
-    throw not_its_successor("its log has no such succession");
+    throw not_its_successor(ledger::is_local_fork(*key_) ? "it is a local fork"
+                                                         : "its log has no such succession");
   if (!tree.extends(checkpoint_)) {
     const std::string whose = fmt::format("in {}; to follow it, use a new data folder", folder.string());
     throw CannotFollow(ledger::diverged(checkpoint_, earlier, whose).detail);

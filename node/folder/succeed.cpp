@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "client/api/source.hpp"
+#include "ledger/format/local_fork.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/store/data_folder.hpp"
 #include "node/core/logging.hpp"
@@ -64,6 +65,17 @@ std::string use_up_to(std::uint64_t size) {
   return fmt::format("To keep only the valid entries, give --up-to {}", size);
 }
 
+/// Players sign moves on a local fork in the belief that those never count.
+void require_no_rehearsal(const ledger::Lineage& lineage) {
+  const auto fork =
+      std::ranges::find_if(lineage.successions(), ledger::is_local_fork, &ledger::Succession::key);
+  if (fork == lineage.successions().end()) return;
+  throw Refused(
+      "the source is a local fork, whose moves are only rehearsals. To keep only the real entries, give "
+      "--up-to {}",
+      fork->index());
+}
+
 /// The index of the succession that replaced the key, if any. The key's signatures are not valid past it.
 std::optional<std::uint64_t> replaced_at(const ledger::VerifierKey& key, const ledger::Lineage& lineage) {
   const std::vector<ledger::VerifierKey> keys = lineage.keys();
@@ -109,7 +121,11 @@ Succeeded write_successor(const fs::path& database, ledger::LogSource& source, c
   replay_source(tree, log.key, options.up_to.value_or(log.checkpoint.size), writer);
   require_new_key(new_key, writer.lineage().keys(), options);
   const ledger::Succession succession{writer.lineage().id(), writer.head(), new_key};
-  std::vector<std::string> dropped = dropped_revocations(tree, succession.index(), writer.state());
+  std::vector<std::string> dropped;
+  if (!ledger::is_local_fork(new_key)) {
+    require_no_rehearsal(writer.lineage());
+    dropped = dropped_revocations(tree, succession.index(), writer.state());
+  }
   writer.accept(succession);
   writer.commit(ledger::sign_checkpoint(writer.head(), new_key.name, key));
   return {succession, writer.checkpoint(), log.checkpoint.size - succession.index(), std::move(dropped)};
@@ -122,7 +138,7 @@ std::vector<ledger::Naming> names_to_inherit(client::Source& source) try {
 } catch (const std::runtime_error& error) {
   throw IoError(
       "the source's names cannot be read: {}. To go on without them, export the source and "
-      "succeed that export",
+      "use that export",
       error.what());
 }
 
