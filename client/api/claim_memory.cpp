@@ -5,6 +5,7 @@
 
 #include "client/api/replies.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/format/local_fork.hpp"
 
 namespace client {
 namespace {
@@ -36,7 +37,15 @@ ClaimMemory::ClaimMemory(const ledger::Lineage& lineage, const Account& account,
   // Another device's claim on the same start has files of its own.
   if (salt_ != *stored) stem_ = stem_for(salt_);
 
-  progress_file_ = fmt::format("{}-{}.json", stem_, short_name(lineage.genesis().id()));
+  // A local fork shares the salt, so that it can rehearse the spawn of a real claim, but no progress.
+  const bool is_fork = ledger::is_local_fork(lineage.key());
+  if (is_fork) {
+    const std::filesystem::path folder = data_home() / "local-fork-claims";
+    ledger::make_folders(folder, 0700);
+    stem_ = folder / std::filesystem::path(stem_).filename();
+  }
+  progress_file_ =
+      fmt::format("{}-{}.json", stem_, short_name(is_fork ? lineage.id() : lineage.genesis().id()));
   const auto json =
       ledger::parse_json(ledger::read_file_if_present(progress_file_, limits::kib).value_or("{}"));
   if (!json) throw_damaged_claim(progress_file_);

@@ -28,7 +28,7 @@ class ClaimMemory {
               const life::Board& start, const std::optional<ledger::Salt>& salt);
 
   [[nodiscard]] const ledger::Salt& salt() const { return salt_; }
-  /// A ledger shares it with its successors.
+  /// A ledger shares it with its successors, but not with a local fork.
   [[nodiscard]] const Progress& progress() const { return progress_; }
   void save(const Progress& progress);
   /// Returns the file. It never replaces the proof of another entry, or one from another ledger.

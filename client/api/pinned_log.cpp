@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "client/api/node_memory.hpp"
+#include "client/api/node_url.hpp"
 #include "ledger/base/text.hpp"
+#include "ledger/format/local_fork.hpp"
 #include "ledger/replay/opening.hpp"
 #include "ledger/replay/replay.hpp"
 
@@ -65,6 +67,14 @@ std::string describe_succession(const std::string& url, const Remembered& before
                             before.lineage.key().text(), succession.key.text(), kept.string());
 }
 
+Distrust fork_at_pin(const std::string& url, const Remembered& pin) {
+  return Distrust(fmt::format(
+      "{} says that it is a local fork, but this address is pinned to {}, and that pin stays.\n"
+      "If you started the fork, serve it on another port with --listen, or give each command the --key that "
+      "it printed. If you did not, do not trust this node.",
+      url, pin.lineage.key().text()));
+}
+
 }  // namespace
 
 PinnedLog::PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, Notice notice)
@@ -74,19 +84,28 @@ PinnedLog::PinnedLog(Http& http, const std::optional<ledger::VerifierKey>& key, 
   if (before) latest_ = pin_ = *before;
   checking_hashes(url_, [&] {
     if (!before) return pin_first_contact(memory);
-    if (given_key_ && given_key_ != lineage().key() && !follow_successor(memory, *before))
+    if (!given_key_ || given_key_ == lineage().key()) return;
+    if (ledger::is_local_fork(*given_key_)) {
+      is_stored_ = false;
+      meet();
+      remember(memory);
+    } else if (!follow_successor(memory, *before)) {
       throw_changed("was pinned with another key than the one given, " + lineage().key().text());
+    }
   });
+  if (ledger::is_local_fork(lineage().key())) notice_(ledger::local_fork_notice(url_));
 }
 
 void PinnedLog::accept(const Proofs& proofs) {
   const NodeMemory memory(url_);
-  const Remembered stored = memory.load().value_or(pin_);
+  const Remembered stored = is_stored_ ? memory.load().value_or(pin_) : pin_;
   if (stored.lineage.id() != lineage().id())
     throw Refused("another command has pinned a new key for {} meanwhile; run this one again", url_);
   checking_hashes(url_, [&] {
     require_readable(proofs.checkpoint);
     const auto now = ledger::open_checkpoint(proofs.checkpoint, lineage().key());
+    if (!now && !is_stored_)
+      throw Refused("the local fork at {} is gone, and another ledger or a new fork is there now", url_);
     if (!now) {
       (void)follow_successor(memory, stored);  // It throws for a successor, whose key was not given.
       throw_changed("no longer signs with the key pinned for it: its checkpoint is refused, because " +
@@ -130,7 +149,7 @@ std::vector<std::string> PinnedLog::bundle_from(std::uint64_t first) {
 void PinnedLog::require_past(const ledger::Checkpoint& seen, std::uint64_t index) {
   if (checkpoint().size >= seen.size) return;
   const NodeMemory memory(url_);
-  if (std::optional<Remembered> remembered = memory.load()) {
+  if (std::optional<Remembered> remembered = is_stored_ ? memory.load() : std::nullopt) {
     remembered->conflicting = checkpoint();
     memory.save(*remembered);
   }
@@ -196,7 +215,7 @@ void PinnedLog::adopt(const ledger::Checkpoint& now, const Proofs& founding) {
   latest_.lineage.add(*succession);
 }
 
-void PinnedLog::pin_first_contact(const NodeMemory& memory) {
+void PinnedLog::meet() {
   const Proofs founding = Proofs::parse(fetch_proofs(http_, "seen=0&with=tiles", true));
   require_readable(founding.checkpoint);
   if (!founding.entries.contains(0)) throw false_answer(url_, "gives no proof of its genesis");
@@ -212,8 +231,15 @@ void PinnedLog::pin_first_contact(const NodeMemory& memory) {
   adopt(*now, founding);
   if (lineage().key() != key)
     throw Distrust(fmt::format("{}: {}", url_, ledger::signed_by_another(lineage().key())));
+}
+
+void PinnedLog::pin_first_contact(const NodeMemory& memory) {
+  meet();
+  // Elsewhere, a node could avoid ever being pinned by calling itself a local fork.
+  is_stored_ = !ledger::is_local_fork(lineage().key()) || !NodeUrl::parse(url_).is_local;
   remember(memory);
-  notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, key.text()));
+  if (!is_stored_) return;
+  notice_(fmt::format("First contact with {}. Its key is now pinned: {}", url_, lineage().key().text()));
   if (lineage().is_successor() && !given_key_) {
     notice_(fmt::format("It is a successor of {}, and took over after {}.\n{}", lineage().genesis().key.name,
                         entries_counted(lineage().founded_at()), key_warning));
@@ -224,6 +250,7 @@ bool PinnedLog::follow_successor(const NodeMemory& memory, const Remembered& bef
   const Proofs founding = Proofs::parse(
       fetch_proofs(http_, fmt::format("seen=0&with=tiles&prefixes={}", before.checkpoint.size), true));
   const std::optional<ledger::VerifierKey> key = key_named_in(founding);
+  if (key && key != before.lineage.key() && ledger::is_local_fork(*key)) throw fork_at_pin(url_, before);
   const ledger::Genesis& genesis = before.lineage.genesis();
   if (!key || founding.entries.at(0).extra != genesis.text() || key == genesis.key ||
       key == before.lineage.key())
@@ -298,12 +325,13 @@ void PinnedLog::remember(const NodeMemory& memory) {
   Remembered remembered{lineage(), checkpoint()};
   for (const Tile& last : Tile::last_of_each_level(checkpoint().size))
     remembered.tiles[last.path()] = tree().bytes_of(last);
-  memory.save(remembered);
+  if (is_stored_) memory.save(remembered);
   pin_ = std::move(remembered);
 }
 
 void PinnedLog::throw_fork(const NodeMemory& memory, const ledger::Evidence& evidence,
                            std::string_view how) const {
+  if (!is_stored_) throw Distrust(fmt::format("{} has signed two histories: {}", url_, how));
   const auto& [earlier, conflicting] = std::get<ledger::TwoHistories>(evidence.content);
   ledger::replace_file(memory.folder() / "earlier.checkpoint", earlier.checkpoint);
   ledger::replace_file(memory.folder() / "conflicting.checkpoint", conflicting.checkpoint);

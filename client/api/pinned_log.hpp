@@ -30,6 +30,9 @@ using ledger::Notice;
 
 /// Checks that a node keeps to one history. It pins the key at first contact, and requires each checkpoint to
 /// extend the last one that any command saw. A failed check throws `Distrust`.
+///
+/// A local fork is held to one history only within this command, and nothing is stored about it. That applies
+/// at a loopback address without a pin, and at an address with another pin if the fork's key is given.
 class PinnedLog {
  public:
   /// `key`, if given, must be the node's. Giving a successor's key follows that successor.
@@ -48,6 +51,8 @@ class PinnedLog {
     return std::ranges::max(longest_seen(), NodeMemory(url_).newest_of(lineage().key()), {},
                             &ledger::Checkpoint::size);
   }
+  /// False for a local fork that is not pinned.
+  [[nodiscard]] bool is_stored() const { return is_stored_; }
   /// Whether this command moved the pin to a successor.
   [[nodiscard]] bool has_followed_successor() const { return has_followed_successor_; }
 
@@ -71,6 +76,8 @@ class PinnedLog {
   [[nodiscard]] ledger::Prefix prefix(std::uint64_t size);
   /// Takes the lineage from the founding entries.
   void adopt(const ledger::Checkpoint& now, const Proofs& founding);
+  /// Asks for the founding entries, and adopts them under the given key or else the one that they name.
+  void meet();
   void pin_first_contact(const NodeMemory& memory);
   /// False if the node is not a successor of the pinned ledger. If it is one, this follows it or throws.
   [[nodiscard]] bool follow_successor(const NodeMemory& memory, const Remembered& before);
@@ -96,6 +103,7 @@ class PinnedLog {
   RememberedLog tiles_{latest_, &remote_};
   std::optional<ledger::TileTree> tree_;
   bool has_followed_successor_ = false;
+  bool is_stored_ = true;
 };
 
 }  // namespace client

@@ -20,6 +20,7 @@ SealSupport weaker_of(const SealSupport& one, const SealSupport& other) {
 
 SealedState::SealedState(std::shared_ptr<Session> session, std::optional<ledger::Policy> given)
     : session_(std::move(session)), policy_(std::move(given)) {
+  if (!session_->log().is_stored()) return;
   const NodeMemory memory(session_->url());
   const ledger::VerifierKey& key = session_->log().lineage().key();
   if (policy_) {

@@ -30,6 +30,8 @@ class Export {
       return std::nullopt;
     }
     if (log_.key == Genesis::key_in(log_.genesis)) return of_another_ledger(checkpoint.error());
+    if (is_local_fork(log_.key))
+      return of_another_ledger("the source is a local fork, which needs a new folder");
     const auto own = open_log(copy_, std::nullopt);
     const auto lineage = Lineage::parse(own ? own->genesis + (own->hinted ? own->hinted->text() : "") : "");
     TileTree tree(source_, log_.checkpoint);

@@ -85,7 +85,8 @@ void Node::restart(std::vector<std::string> flags) {
 }
 
 void Node::start(const std::string& address) {
-  std::vector<std::string> arguments{program("lifeledgerd"), "--data", data_};
+  std::vector<std::string> arguments{program("lifeledgerd")};
+  if (std::ranges::count(flags_, "--fork") == 0) arguments.insert(arguments.end(), {"--data", data_});
   if (std::ranges::count(flags_, "--listen") == 0) arguments.insert(arguments.end(), {"--listen", address});
   arguments.insert(arguments.end(), flags_.begin(), flags_.end());
   Process& child = process_.emplace(arguments, launch_);

@@ -7,6 +7,7 @@
 #include "client/cli/play/flags.hpp"
 #include "ledger/audit/export.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/format/local_fork.hpp"
 #include "ledger/state/state_proof.hpp"
 
 namespace client::cli {
@@ -62,12 +63,24 @@ ledger::AuditResult run_audit(const AuditFlags& flags) {
   return ledger::audit(Source(flags.source).log(), options);
 }
 
+/// A later audit of the real ledger needs the checkpoint that it saved.
+void require_no_real_checkpoint(const std::string& file) {
+  if (!std::filesystem::is_regular_file(file)) return;
+  const std::string held = read_pasted_file(file, limits::note_bytes);
+  if (ledger::peek_checkpoint(held) && !held.starts_with(ledger::local_fork_prefix))
+    throw BadInput("{} holds a real ledger's checkpoint, which a local fork's never replaces", file);
+}
+
 void audit(const AuditFlags& flags) {
   if (flags.json && flags.save == "-") throw BadInput("--json and --save - cannot share standard output");
   const auto print = flags.save == "-" ? note : say;
   const ledger::AuditResult result = run_audit(flags);
   if (!result) report(result.error(), flags);
   const ledger::Checkpoint& checkpoint = result->checkpoint;
+  if (ledger::is_local_fork(result->key)) {
+    note(ledger::local_fork_notice("the source"));
+    if (flags.save) require_no_real_checkpoint(*flags.save);
+  }
   if (flags.save) write_output(*flags.save, checkpoint.note);
   if (flags.state && ledger::DataFolder::exists(flags.source))
     note(
@@ -113,7 +126,10 @@ void export_tiles(const ExportFlags& flags) {
                          names > 0 ? ", and " + counted(names, "name") : ""));
   if (result->repaired > 0)
     note(fmt::format("Repaired the export: {} had been lost or damaged.", counted(result->repaired, "file")));
-  note("An export leaves out the log key. If this is your ledger's backup, keep a copy of log.key too.");
+  note(
+      ledger::is_local_fork(result->key)
+          ? ledger::local_fork_notice("the source")
+          : "An export leaves out the log key. If this is your ledger's backup, keep a copy of log.key too.");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "client/cli/play/duration.hpp"
 #include "client/cli/play/mover.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/format/local_fork.hpp"
 
 namespace client::cli {
 namespace {
@@ -118,6 +119,8 @@ void grant(const GrantOptions& options) {
     }
     throw;
   }
+  if (writes_wallet && !mover.offline() && ledger::is_local_fork(mover.session().log().lineage().key()))
+    note("That wallet works only on this local fork. Keep the wallet that you have for the real ledger.");
   if (options.key && !options.move.dry_run && call.key != mover.account() &&
       !is_wallet_of(mover.account(), *options.key)) {
     note(fmt::format(

@@ -7,6 +7,7 @@
 #include "ledger/audit/audit.hpp"
 #include "ledger/base/json_build.hpp"
 #include "ledger/format/claim_proof.hpp"
+#include "ledger/format/local_fork.hpp"
 
 namespace client::cli {
 namespace {
@@ -201,6 +202,7 @@ bool verify_evidence(const std::string& text, const ledger::VerifierKey& key, co
 
 void verify_file(const VerifyOptions& options) {
   const ledger::VerifierKey key = *key_flag(options.key);
+  if (ledger::is_local_fork(key)) note(ledger::local_fork_notice("that key's ledger"));
   // Evidence and claim files are read verbatim. Otherwise an operator could sign text that normalising would
   // change.
   const auto is_evidence = ledger::Evidence::has_heading;

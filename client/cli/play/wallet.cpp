@@ -5,6 +5,7 @@
 #include "client/api/words.hpp"
 #include "client/cli/play/flags.hpp"
 #include "ledger/base/json_build.hpp"
+#include "ledger/format/local_fork.hpp"
 
 namespace client::cli {
 namespace {
@@ -88,6 +89,8 @@ void require_owner(const Wallet& wallet, const BackupOptions& options) {
   contract::KeyList keys;
   try {
     SealedState state(options.node.connect(options.wallet), std::nullopt);
+    if (ledger::is_local_fork(state.session().log().lineage().key()))
+      throw Refused("a local fork may have other keys than the real ledger");
     keys = assured_keys(state, wallet.account).keys;
   } catch (const BadInput&) {
     throw;
