@@ -1,5 +1,6 @@
 #include "node/node.hpp"
 
+#include "ledger/format/local_fork.hpp"
 #include "node/cluster/member.hpp"
 #include "node/core/logging.hpp"
 #include "node/folder/data_folder.hpp"
@@ -64,7 +65,10 @@ Node::Node(const RoleOptions& role, const LedgerOptions& ledger, const ServerOpt
 
 void Node::listen() {
   server_->start([this](Request& request) {
-    Response response = startup_.wait_until_finished() ? router_.answer(request) : startup_.answer(request);
+    const bool is_ready = startup_.wait_until_finished();
+    Response response = is_ready ? router_.answer(request) : startup_.answer(request);
+    // The next local fork at this address has other entries and boards under the same paths.
+    if (is_ready && ledger::is_local_fork(lineage().key())) response.cache_control = "no-store";
     // A batch reports failures inside a response with status 200.
     if (response.status >= 500 || request.path == "/v1/transactions/batch")
       private_paths_.hide_in(response.body);

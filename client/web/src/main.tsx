@@ -6,6 +6,7 @@ import { resumeMoves } from "./state/moves";
 import { keepReadsCurrent } from "./state/reads";
 import { startRouting } from "./state/router";
 import { resumeSpawns } from "./state/spawning";
+import { watchForLocalForks } from "./trust/local-fork";
 import { assignWaitingPolicy } from "./trust/policies";
 import { watchOtherTabs } from "./trust/tabs";
 import { startVerifying } from "./trust/verifier";
@@ -13,6 +14,7 @@ import { startVerifying } from "./trust/verifier";
 // Release 2 stored one policy for the whole address, under the key where a policy now waits for its ledger.
 assignWaitingPolicy();
 startRouting();
+watchForLocalForks();
 keepReadsCurrent();
 startVerifying();
 watchOtherTabs();

@@ -34,9 +34,11 @@ export class TestNode {
   readonly folder = mkdtempSync(join(tmpdir(), "lifeledger-web-"));
   readonly data = join(this.folder, "data");
   port = 0;
+  /** If set, the next start serves a local fork of that source. */
+  forkOf?: string;
   #process?: ChildProcess;
   /** The second guard is in the data folder too, so that a copy of that stands for the whole machine. */
-  readonly #env = { ...process.env, XDG_STATE_HOME: join(this.data, "state") };
+  readonly #env = { ...process.env, XDG_STATE_HOME: join(this.data, "state"), TMPDIR: this.folder };
 
   constructor(readonly flags: string[]) {}
 
@@ -46,7 +48,8 @@ export class TestNode {
 
   /** After a stop, comes back on the same port. */
   async start(): Promise<void> {
-    const flags = ["--data", this.data, "--listen", `127.0.0.1:${this.port}`, ...this.flags];
+    const source = this.forkOf ? ["--fork", this.forkOf] : ["--data", this.data, ...this.flags];
+    const flags = [...source, "--listen", `127.0.0.1:${this.port}`];
     const child = (this.#process = spawn(join(BIN_FOLDER, "lifeledgerd"), flags, { env: this.#env }));
     let [output, errors] = ["", ""];
     child.stderr.on("data", (chunk: Buffer) => (errors += chunk.toString()));

@@ -6,6 +6,7 @@ import { readWallet, walletText } from "@sdk/ledger/wallet-file";
 import { REFUSAL_MESSAGES } from "../refusals";
 import { storage } from "../state/storage";
 import { adopt, forget, isStored, keyOf, noteBackup, wallets } from "../state/wallet";
+import { isLocalFork } from "../trust/local-fork";
 import { provedKeys } from "../trust/proved-keys";
 import { grant } from "./key-changes";
 
@@ -49,6 +50,8 @@ const heldCopies = ({ publicKey }: SigningKey) =>
 export async function takeOwnKey(owner: SigningKey): Promise<void> {
   const keys = await provedKeys(owner.account);
   requireOwner(keys, owner);
+  // A key that is granted on a local fork could not replace the owner key in the real ledger, or in the next fork.
+  if (isLocalFork.peek() && heldCopies(owner).length > 0) return void adopt(owner);
   // One key can own several accounts, and the browser must keep them all.
   for (const { account } of heldCopies(owner).filter(({ account }) => account !== owner.account)) {
     const theirs = await provedKeys(account);

@@ -9,6 +9,7 @@ import { takeOwnKey } from "../devices/grants";
 import { paths } from "../state/router";
 import { heldOwner, keyOf, useKeys, wallets, type Wallet } from "../state/wallet";
 import { keysCheck } from "../trust/checks";
+import { isLocalFork } from "../trust/local-fork";
 import { Proof } from "../ui/Proof";
 import { Card, Form, useTitle, Waiting } from "../ui/parts";
 
@@ -42,6 +43,8 @@ function Progress({ active: { account, publicKey }, keys, readAt }: ProgressProp
   const held = heldOwner(account, keys);
   // Another tab may just have removed it.
   const owner = useMemo(() => held && orUndefined(() => keyOf(held)), [held]);
+  if (isLocalFork.value)
+    return <p>An account cannot be secured on a local fork. Do that where you play for real.</p>;
   if (owner) return <Backup key={account + owner.publicKey} owner={owner} />;
   if (publicKey === account)
     return <p>This browser’s key is no longer an owner, so it cannot secure the account.</p>;

@@ -8,6 +8,20 @@ const PREFIX = `lifeledger${HOME}:`;
 /** What the browser refused to store. It lasts as long as the tab. */
 const unsaved = new Map<string, string>();
 
+let memoryOnly: RegExp | undefined;
+
+/** Throws if the name may not be stored, as the browser does if it forbids storage. */
+function storageFor(name: string): Storage {
+  if (memoryOnly?.test(name)) throw new Error(`${name} is kept in memory only.`);
+  return localStorage;
+}
+
+/** From now on this page neither reads nor changes what is stored under such names. It has its own, in memory. */
+export function keepInMemory(names: RegExp): void {
+  memoryOnly = names;
+  otherTabWrites.value++;
+}
+
 /** Changes when another tab writes. */
 export const otherTabWrites = signal(0);
 addEventListener("storage", () => otherTabWrites.value++);
@@ -25,11 +39,11 @@ export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-
 /** Wraps `localStorage`, and keeps in memory what that cannot store. Forbidden storage counts as empty. */
 export const storage = {
   get: (name: string) =>
-    unsaved.get(name) ?? orUndefined(() => localStorage.getItem(PREFIX + name)) ?? undefined,
+    unsaved.get(name) ?? orUndefined(() => storageFor(name).getItem(PREFIX + name)) ?? undefined,
 
   set(name: string, value: string): void {
     try {
-      localStorage.setItem(PREFIX + name, value);
+      storageFor(name).setItem(PREFIX + name, value);
       unsaved.delete(name);
     } catch {
       unsaved.set(name, value);
@@ -38,7 +52,7 @@ export const storage = {
 
   remove(name: string): void {
     unsaved.delete(name);
-    orUndefined(() => localStorage.removeItem(PREFIX + name));
+    orUndefined(() => storageFor(name).removeItem(PREFIX + name));
   },
 
   /** Also removes it from other tabs that could not store it. */

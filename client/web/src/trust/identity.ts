@@ -1,7 +1,7 @@
 // Which ledger this browser trusts: the first that it meets at an address, until the player chooses another.
 
 import { batch, computed, signal } from "@preact/signals";
-import { askLog, readFounding, type Founding, type Succession } from "@sdk/ledger/founding";
+import { askLog, isFork, readFounding, type Founding, type Succession } from "@sdk/ledger/founding";
 import { LOG_KEY, openCheckpoint, parseKey, type Checkpoint } from "@sdk/ledger/note";
 import { sizeOfNote } from "@sdk/session/history";
 import { api } from "../api";
@@ -93,16 +93,26 @@ function pin({ id, key, genesis, succession }: Founding): void {
   });
 }
 
+/** The genesis and the key of the pinned ledger, if that is a successor. */
+const pinnedSuccessor = () => storage.get(`heir:${storage.get("ledger") ?? ""}`)?.split(" ") ?? [];
+
+/** A pin never moves to a local fork, unless it is that of another one. */
+export const mayReplacePin = (key: string) => !isFork(key) || isFork(pinnedSuccessor()[1] ?? "");
+
 async function asSuccessor(founding: Founding): Promise<Successor | undefined> {
   const { genesis, succession } = founding;
   const id = storage.get("ledger") ?? "";
-  const [genesisId = id, key = genesis.key] = storage.get(`heir:${id}`)?.split(" ") ?? [];
-  if (!succession || genesisId !== genesis.id) return undefined;
+  const [genesisId = id, key = genesis.key] = pinnedSuccessor();
+  if (!succession || genesisId !== genesis.id || !mayReplacePin(founding.key)) return undefined;
   const note = newestCheckpoint(id);
   const checkpoint = note === undefined ? undefined : await openCheckpoint(note, key);
   const extendsSeen =
     !checkpoint || (await askLog(api, founding.key, { prefixes: [checkpoint.size] })).beginsWith(checkpoint);
   return { ...founding, succession, earlier: { id, key, checkpoint }, extendsSeen };
+}
+
+function requireCurrentPage(): void {
+  if (isOutdated()) throw new Error("The ledger to check has changed since this page loaded. Load it again.");
 }
 
 /** Throws unless the node serves the ledger that this browser trusts. */
@@ -112,13 +122,14 @@ export async function trustedLedger(): Promise<Founding> {
   if (checked?.reported !== reported) checked = { reported, founding: await readFounding(api, info) };
   const { founding } = checked;
 
+  requireCurrentPage();
   if (isPinned(founding.id)) successor.value = undefined;
   else if (successor.value?.id !== founding.id) successor.value = await asSuccessor(founding);
   ledgerReplaced.value = !isPinned(founding.id) && !successor.value;
   if (!isTrusted(founding.id)) throw new UntrustedLedger();
   // The site's data was cleared while this page was open, and the address has served another ledger since.
   if (trusted.value && trusted.value.id !== founding.id && !isOutdated()) reloadForNewHistory();
-  if (isOutdated()) throw new Error("You have chosen what to trust since this page loaded. Load it again.");
+  requireCurrentPage();
   if (trusted.value !== founding) pin(founding);
   return (trusted.value = founding);
 }

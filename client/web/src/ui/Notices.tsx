@@ -11,10 +11,12 @@ import {
   followSuccessor,
   isWrongKey,
   ledgerReplaced,
+  mayReplacePin,
   successor,
   trustNewLedger,
   type Successor,
 } from "../trust/identity";
+import { isLocalFork } from "../trust/local-fork";
 import { givenPolicy } from "../trust/policies";
 import { lastRound, roundFailure } from "../trust/verifier";
 import { Icon, IconButton } from "./Icon";
@@ -95,6 +97,17 @@ function SuccessorNotice({ successor }: { successor: Successor }) {
 /** Which ledger this is, if it is not the one that the player trusts. */
 function OtherLedgerNotice() {
   if (successor.value) return <SuccessorNotice successor={successor.value} />;
+  if (ledgerReplaced.value && !mayReplacePin(ledger.value?.key ?? "")) {
+    return (
+      <Banner loud>
+        <strong>This address now serves a local fork, and not the ledger that you trust here.</strong>
+        <p>
+          Nothing is checked and you can make no move. If you started the fork, serve it on another port with{" "}
+          <code>--listen</code>. If you did not, do not trust this node.
+        </p>
+      </Banner>
+    );
+  }
   if (ledgerReplaced.value) {
     return (
       <Banner loud>
@@ -149,6 +162,12 @@ function Trouble() {
 export function Banners() {
   return (
     <>
+      {isLocalFork.value && (
+        <Banner>
+          <strong>This is a local fork.</strong> It is only a rehearsal: no move, claim or change of keys here
+          counts in the real ledger.
+        </Banner>
+      )}
       {alarms.value.length > 0 && <Alarms />}
       <OtherLedgerNotice />
       <Trouble />

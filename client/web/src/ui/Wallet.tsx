@@ -17,6 +17,7 @@ import {
   type Wallet,
 } from "../state/wallet";
 import { shortKey } from "../text";
+import { isLocalFork } from "../trust/local-fork";
 import { Key, Player } from "./Name";
 import { download } from "./files";
 import { Card, Failure, FileButton } from "./parts";
@@ -53,10 +54,10 @@ function switchTo({ name, account }: Wallet): void {
   navigate(paths.account(account));
 }
 
-/** Whether the wallet holds something, and this browser has its only copy. */
+/** Whether the wallet holds something real, and this browser has its only copy. */
 export function useBackupDue(): boolean {
   const { tokens = 0, credits = 0, games = 0 } = useBalance() ?? {};
-  return wallets.value.isOnlyCopy && tokens + credits + games > 0;
+  return wallets.value.isOnlyCopy && tokens + credits + games > 0 && !isLocalFork.value;
 }
 
 export const SecureLink = () => (
