@@ -36,8 +36,11 @@ export function watchForLocalForks(): void {
   let ownFork: string | undefined;
   ledger.subscribe((info) => {
     if (!info || info.id === ownFork || isOutdated()) return;
-    // A page checks one history of one ledger.
-    if (ownFork) return reloadForNewHistory();
+    if (ownFork) {
+      // A page checks one history of one ledger.
+      reloadForNewHistory();
+      return;
+    }
     if ((storage.get(LAST_FORK) ?? info.id) !== info.id) discardRehearsal();
     if (!mayGoUnpinned(info)) return;
     storage.set(LAST_FORK, (ownFork = info.id));
