@@ -19,7 +19,7 @@ MAKEFLAGS += --no-print-directory
 export CMAKE_GENERATOR ?= Ninja
 WEB = $(if $(findstring LIFELEDGER_WEB=OFF,$(CMAKE_FLAGS)),,web)
 
-.PHONY: build configure run cluster validators test collection sanitize fuzz simulate determinism package bench lint format clean
+.PHONY: build configure sdk run cluster validators test collection sanitize fuzz simulate determinism package bench lint format clean
 
 build: configure
 	@cmake --build "$(BUILD)" -j $(JOBS) --target programs
@@ -27,6 +27,9 @@ build: configure
 configure:
 	@tools/setup.sh build $(WEB)
 	@cmake -B "$(BUILD)" $(CMAKE_FLAGS)
+
+sdk: configure
+	@cmake --build "$(BUILD)" --target sdk
 
 run: build
 	@tools/run.sh "$(BUILD)/bin" "$(DATA)" "$(LISTEN)"

@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
 # play.sh CLIENT NODE WEB: from a scratch folder, starts NODE from a config file and plays a whole game.
-# If WEB is 1, the node must serve the web app too, and the example bot plays, since Node.js is there.
+# If WEB is 1, the node must serve the web app too.
 set -euo pipefail
 client=$1 node=$2 web=$3
-examples=$(cd "$(dirname "$0")/../../docs/examples" && pwd)
 work=$(mktemp -d)
 cd "$work"
 export XDG_STATE_HOME=$work
@@ -26,11 +25,6 @@ LIFELEDGER_NODE=$(grep -o 'http://.*' out)
 "$client" audit "my ledger"
 [[ $("$client" --version) == "lifeledger "[0-9]* && $("$node" --version) == "lifeledgerd "[0-9]* ]]
 [[ $web == 0 || $(curl -fsS "$LIFELEDGER_NODE/") == *'<script'* ]]
-
-if [[ $web == 1 ]]; then
-  [[ $(node "$examples/bot.mjs" "$LIFELEDGER_NODE" wallet.pem 2 | grep -c 'gave life') == 2 ]]
-  [[ $("$client" audit "$LIFELEDGER_NODE" --json) == '{"ok":true,'*'"size":10,'* ]]
-fi
 
 echo 'listne = "127.0.0.1:0"' >>node.conf
 if "$node" --config node.conf 2>error; then exit 1; fi

@@ -56,7 +56,7 @@ scenario(
     const page = await open("/help", { via: link });
     for (const address of ["/", "/ledger", "/entries/1", `/accounts/${account}`]) {
       await page.goto(address);
-      await sees(page, "This page does not know the call “burn”");
+      await sees(page, "does not know the call “burn”. Reload the page");
       await badgeSays(page, "Not yet proved");
     }
     link.lie = (_, body) => body.replace('"event":"evolved"', '"event":"burned"');

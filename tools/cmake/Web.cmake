@@ -1,4 +1,4 @@
-# Builds client/web into the node, and registers tests/web with CTest.
+# Builds client/web into the node, packs client/sdk, and registers their tests with CTest.
 
 set(web_assets "${PROJECT_BINARY_DIR}/web_assets.cpp")
 add_library(web_assets STATIC)
@@ -48,11 +48,21 @@ target_sources(web_assets PRIVATE "${web_assets}")
 add_dependencies(web_assets npm_setup)
 target_compile_options(web_assets PRIVATE -Wno-overlength-strings)
 
+set(sdk_package "${PROJECT_BINARY_DIR}/lifeledger-${PROJECT_VERSION}.tgz")
+file(GLOB sdk_files CONFIGURE_DEPENDS LIST_DIRECTORIES false "${client}/sdk/*")
+add_custom_command(OUTPUT "${sdk_package}"
+  COMMAND "${NODEJS}" "${client}/sdk/pack.js" "${PROJECT_VERSION}" "${PROJECT_BINARY_DIR}"
+  DEPENDS "${api_types}" ${sdk_files} ${sdk_sources}
+  COMMENT "Packing the library" VERBATIM)
+add_custom_target(sdk ALL DEPENDS "${sdk_package}")
+add_dependencies(sdk npm_setup)
+
 if(LIFELEDGER_TESTS)
-  file(GLOB web_tests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/web/*.test.ts")
-  foreach(file IN LISTS web_tests)
-    get_filename_component(name "${file}" NAME_WE)
-    add_test(NAME "web/${name}" COMMAND "${NODEJS}" "${web}/scripts/test.js" "${file}" "$<TARGET_FILE_DIR:lifeledgerd>")
-    set_tests_properties("web/${name}" PROPERTIES TIMEOUT 600)
+  file(GLOB tests CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/tests/*/*.test.ts")
+  foreach(file IN LISTS tests)
+    string(REPLACE ".test.ts" "" name "${file}")
+    add_test(NAME "${name}" COMMAND "${NODEJS}" "${web}/scripts/test.js" "${PROJECT_SOURCE_DIR}/tests/${file}"
+             "$<TARGET_FILE_DIR:lifeledgerd>" "${sdk_package}")
+    set_tests_properties("${name}" PROPERTIES TIMEOUT 600)
   endforeach()
 endif()

@@ -1,10 +1,11 @@
 // Bundles the app, in memory.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath, URL } from "node:url";
 import { Buffer } from "node:buffer";
 import { build } from "esbuild";
+import { licencesOf } from "../../scripts/licences.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -29,12 +30,7 @@ async function bundle(entryPoints, options = {}) {
 
 function licences() {
   const { dependencies } = JSON.parse(readFileSync(join(root, "../package.json"), "utf8"));
-  const notices = Object.keys(dependencies).map((name) => {
-    const folder = join(root, "../node_modules", name);
-    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    return `${name}\n\n${readFileSync(join(folder, file), "utf8")}`;
-  });
-  return { path: "/licences.txt", bytes: Buffer.from(notices.join("\n\n")) };
+  return { path: "/licences.txt", bytes: Buffer.from(licencesOf(Object.keys(dependencies))) };
 }
 
 /** The page, with each `{main.js}` replaced by that file's path. */

@@ -4,6 +4,7 @@ import { UnknownCall } from "@sdk/ledger/calls";
 import { lazyPage } from "./chunks/lazy-page";
 import { lab, recovery } from "./chunks/load";
 import { KeyNotices } from "./devices/KeyNotices";
+import { messageOf } from "./messages";
 import { AccountPage, NewcomerPage } from "./pages/AccountPage";
 import { CreatorPage } from "./pages/CreatorPage";
 import { EntryPage } from "./pages/EntryPage";
@@ -80,7 +81,7 @@ function Guarded({ path }: { path: string }) {
   if (!error) return <Page path={path} />;
   const reason =
     error instanceof UnknownCall
-      ? `${error.message} Reload the page to update the app.`
+      ? messageOf(error)
       : "The node sent something that this page cannot show.";
   return <Waiting error={reason} />;
 }

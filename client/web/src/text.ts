@@ -2,7 +2,7 @@ import type { Game } from "@sdk/ledger/types";
 import { count, number } from "@sdk/text";
 
 export * from "@sdk/text";
-export { messageOf } from "./refusals";
+export { messageOf } from "./messages";
 
 export const SIGNER_NOTE = "Only a replay of the log shows that a signer was one of the sender’s keys.";
 

@@ -52,6 +52,11 @@ export class Proxy {
     return (this.#server.address() as AddressInfo).port;
   }
 
+  /** Cuts every open connection, event streams too. */
+  cut(): void {
+    this.#server.closeAllConnections();
+  }
+
   #record({ method, url, rawHeaders }: IncomingMessage, body = ""): void {
     this.requests.push([`${String(method)} ${String(url)}`, ...rawHeaders, body].join("\n"));
   }

@@ -3,7 +3,7 @@ import { findKey, MAX_KEYS } from "@sdk/ledger/account-keys";
 import { SigningKey } from "@sdk/ledger/keys";
 import type { AccountKey } from "@sdk/ledger/types";
 import { readWallet, walletText } from "@sdk/ledger/wallet-file";
-import { REFUSAL_MESSAGES } from "../refusals";
+import { REFUSAL_MESSAGES } from "../messages";
 import { storage } from "../state/storage";
 import { adopt, forget, isStored, keyOf, noteBackup, wallets } from "../state/wallet";
 import { provedKeys } from "../trust/proved-keys";

@@ -7,7 +7,7 @@ import { sign } from "@sdk/ledger/transaction";
 import type { Call, EntryRecord, Transaction } from "@sdk/ledger/types";
 import { findInLog, isPaced, OUTRUN, RESEND_MS, signAndSubmit, submit } from "@sdk/session/submit";
 import type { Amend, OnWait, Retrying, Submission } from "@sdk/session/submit";
-import { REFUSAL_MESSAGES } from "../refusals";
+import { REFUSAL_MESSAGES } from "../messages";
 import { messageOf } from "../text";
 import { isTrusted, longestSeen, UntrustedLedger } from "../trust/identity";
 import { checkReceipt } from "../trust/receipts";

@@ -5,7 +5,7 @@ import type { SigningKey } from "@sdk/ledger/keys";
 import { problemWithName } from "@sdk/ledger/naming";
 import { sendName } from "@sdk/session/names";
 import { api } from "../api";
-import { REFUSAL_MESSAGES } from "../refusals";
+import { REFUSAL_MESSAGES } from "../messages";
 import { knownLedger, nodeTime } from "./connection";
 import { readAgain, useRead } from "./reads";
 import { session } from "./session";

@@ -1,3 +1,5 @@
+// What the player reads when something fails.
+import { UnknownCall } from "@sdk/ledger/calls";
 import { Refusal } from "@sdk/ledger/http";
 import type { Problem } from "@sdk/ledger/types";
 import { messageOf as plainMessageOf } from "@sdk/text";
@@ -33,6 +35,7 @@ export const REFUSAL_MESSAGES = {
 } satisfies Partial<Record<Problem["code"], string>>;
 
 export function messageOf(error: unknown): string {
+  if (error instanceof UnknownCall) return `${error.message} Reload the page to update the app.`;
   if (!(error instanceof Refusal) || error.isOwn) return plainMessageOf(error);
   return (REFUSAL_MESSAGES as Record<string, string>)[error.code] ?? "The node did not understand that.";
 }

@@ -1,0 +1,183 @@
+// A program's session with one node: it retries, pins the key, and proves each receipt before it returns.
+import { platform } from "#platform";
+import { orUndefined } from "../errors.js";
+import { apiAt, type Api } from "../ledger/api.js";
+import { readFounding, type Founding } from "../ledger/founding.js";
+import { isTemporary, Refusal, request, Unreachable } from "../ledger/http.js";
+import { Policy } from "../ledger/policy.js";
+import type { Questions, SignedLog } from "../ledger/signed-log.js";
+import { entryText } from "../ledger/transaction.js";
+import type { LedgerInfo, Transaction } from "../ledger/types.js";
+import { Violation } from "../ledger/violation.js";
+import { History, ShorterLog, type Hints } from "../session/history.js";
+import { Unproved } from "../session/proved.js";
+import { LIFETIME_MS, type Session } from "../session/session.js";
+import { number } from "../text.js";
+import { queue, sleep } from "../timing.js";
+import { requireKnown, wholeNumber } from "./arguments.js";
+import { checkedKey, pin, UntrustedLedger } from "./pin.js";
+import { itemOf, type Storage } from "./storage.js";
+import type { Wallet } from "./wallet.js";
+
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 2000;
+/** A wrong address should fail soon, but a node that is just starting should be met. */
+const FIRST_CONTACT_MS = 3000;
+
+export interface Options {
+  /** Without one, the world can only be read. */
+  wallet?: Wallet;
+  /** The ledger's verifier key, from a source that you trust. Without it, the first key at this address is pinned. */
+  key?: string;
+  /** The text of a policy file, which names the validators and witnesses that must have signed what is read. */
+  policy?: string;
+  /** A folder, or an object like `localStorage`. The default is `~/.local/share/lifeledger/sdk`, or `localStorage`. */
+  storage?: Storage | string;
+  /** How long a request is tried again while the node is unreachable, busy or behind. The default is two minutes. */
+  timeoutMs?: number;
+}
+
+export const mayPass = (error: unknown) =>
+  error instanceof Unreachable || (error instanceof Refusal && isTemporary(error.problem));
+
+async function retrying<T>(
+  timeoutMs: number,
+  task: () => Promise<T>,
+  signal?: AbortSignal | null,
+): Promise<T> {
+  const deadline = performance.now() + timeoutMs;
+  for (let delayMs = FIRST_RETRY_MS; ; delayMs = Math.min(LONGEST_RETRY_MS, 2 * delayMs)) {
+    try {
+      return await task();
+    } catch (error) {
+      const waitMs = Math.max(delayMs, (error instanceof Refusal && error.problem.retry_after_ms) || 0);
+      const isWorthIt = mayPass(error) || error instanceof ShorterLog;
+      if (!isWorthIt || signal?.aborted || performance.now() + waitMs > deadline) throw error;
+      await sleep(waitMs);
+    }
+  }
+}
+
+const patientApi = (url: string, timeoutMs: number) =>
+  apiAt(url, (target, as, init) => retrying(timeoutMs, () => request(target, as, init), init?.signal));
+
+function baseOf(address: string | URL): string {
+  const url = orUndefined(() => new URL(address));
+  // The address is not shown, since it may hold a password.
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search)
+    throw new TypeError("A node’s address looks like http://127.0.0.1:8620, with no password or query.");
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}
+
+export class Connection implements Session {
+  readonly api: Api;
+  readonly nextNonces = new Map<string, number>();
+  /** For requests that their caller repeats in its own way. */
+  readonly #once: Api;
+  readonly #history: History;
+  /** Two replies that were checked at the same time would not be checked against each other. */
+  readonly #inTurn = queue();
+  readonly #policy: Policy;
+  #info: LedgerInfo;
+  #clockOffsetMs: number;
+
+  static async open(address: string | URL, options: Options): Promise<Connection> {
+    requireKnown(options, "wallet", "key", "policy", "storage", "timeoutMs");
+    const url = baseOf(address);
+    const key = options.key === undefined ? undefined : checkedKey(options.key);
+    const policy = new Policy(options.policy?.replace(/\r\n?/g, "\n").replace(/[^\S\n]/g, " "));
+    const timeoutMs = wholeNumber(options.timeoutMs ?? LIFETIME_MS, "timeoutMs", 1000);
+    const storage = typeof options.storage === "object" ? options.storage : platform.storage(options.storage);
+
+    const api = patientApi(url, timeoutMs);
+    const info = await patientApi(url, FIRST_CONTACT_MS)
+      .ledger.load()
+      .catch((cause: unknown) => {
+        if (cause instanceof Refusal && mayPass(cause)) return api.ledger.load();
+        throw new Unreachable(`No Lifeledger node answers at ${url}.`, { cause });
+      });
+    if (!(info.protocol >= 2))
+      throw new Error(`The node at ${url} is too old: this library needs protocol 2.`);
+    const founding = await readFounding(api, info);
+    const connection = new Connection(
+      url,
+      founding,
+      pin(storage, url, founding.key, key),
+      timeoutMs,
+      policy,
+      info,
+    );
+    await connection.askLog({});
+    return connection;
+  }
+
+  private constructor(
+    readonly url: string,
+    readonly founding: Founding,
+    readonly storage: Storage,
+    readonly lifetimeMs: number,
+    policy: Policy,
+    info: LedgerInfo,
+  ) {
+    [this.api, this.#once] = [patientApi(url, lifetimeMs), apiAt(url)];
+    // It is stored by key, so that neither another address nor a new genesis can hide a rewritten history.
+    this.#history = new History(this.#once, founding, itemOf(storage, "checkpoint", founding.key));
+    [this.#policy, this.#info, this.#clockOffsetMs] = [policy, info, info.time - Date.now()];
+  }
+
+  readonly info = () => this.#info;
+  readonly nodeTime = () => Date.now() + this.#clockOffsetMs;
+  readonly policy = () => this.#policy;
+  readonly trustedLedger = () => Promise.resolve(this.founding);
+
+  /** The size of the longest log that this connection has seen. */
+  get size(): number {
+    return this.#history.newest?.size ?? 0;
+  }
+
+  /** Learns the node's clock and pace again. Throws if the address now serves another ledger. */
+  async refresh(): Promise<void> {
+    const { key, time, pace_ms } = await this.api.ledger.load();
+    if (key !== this.founding.key) throw new UntrustedLedger(this.url, this.founding.key, key);
+    [this.#info, this.#clockOffsetMs] = [{ ...this.#info, pace_ms }, time - Date.now()];
+  }
+
+  readonly askLog = (questions: Questions) =>
+    retrying(this.lifetimeMs, () => this.#ask(questions), questions.signal);
+
+  async #ask(questions: Questions, hints?: Hints): Promise<SignedLog> {
+    try {
+      return await this.#inTurn(() => this.#history.ask(questions, hints));
+    } catch (error) {
+      // A successor's checkpoints are not forgeries.
+      const served = error instanceof Violation && (await this.#once.ledger.load().catch(() => undefined));
+      if (served && served.key !== this.founding.key)
+        throw new UntrustedLedger(this.url, this.founding.key, served.key);
+      throw error;
+    }
+  }
+
+  /** A receipt that is not proved counts as a lost reply, so the caller sends the same bytes again. */
+  readonly send = async (transactions: Transaction[]) => {
+    const { size } = this;
+    const { results, proofs } = await this.#once.submit(transactions, this.#history.newest?.note, size);
+    let offered = proofs;
+    for (const [i, result] of results.entries()) {
+      // The clocks may have drifted apart.
+      if ("code" in result && result.code === "expired") await this.refresh();
+      if ("code" in result) continue;
+      const move = {
+        index: result.index,
+        text: entryText({ ...result, transaction: transactions[i] as Transaction }),
+      };
+      const earlyMove = !result.duplicate && move.index < size ? move : undefined;
+      const log = await this.#ask({ entries: [String(move.index)] }, { offered, earlyMove });
+      const logged = log.entry(String(move.index));
+      if (!logged) throw new Unproved("The node gave no proof that your move is in its log.");
+      if (logged.text !== move.text)
+        throw new Violation(`The node said that your move is entry ${number(move.index)}, and it is not.`);
+      offered = undefined;
+    }
+    return results;
+  };
+}

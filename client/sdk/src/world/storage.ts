@@ -1,0 +1,20 @@
+/** Where pins, checkpoints and claims are kept. `localStorage` is one. Each name starts with "lifeledger ". */
+export interface Storage {
+  getItem: (name: string) => string | null | undefined;
+  setItem: (name: string, value: string) => void;
+}
+
+/** Keeps nothing after the program ends, so each run trusts the first key that it meets unless it is given one. */
+export function memoryStorage(): Storage {
+  const items = new Map<string, string>();
+  return { getItem: (name) => items.get(name), setItem: (name, value) => void items.set(name, value) };
+}
+
+/** One item of a storage. */
+export function itemOf(storage: Storage, kind: "pin" | "checkpoint" | "claim", of: string) {
+  const name = `lifeledger ${kind} ${of}`;
+  return {
+    get: () => storage.getItem(name) ?? undefined,
+    set: (value: string) => storage.setItem(name, value),
+  };
+}

@@ -1,0 +1,175 @@
+// What a lying node says is never returned.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join as joinPath } from "node:path";
+import {
+  connect,
+  Fork,
+  memoryStorage,
+  ShorterLog,
+  Undecided,
+  Unproved,
+  UntrustedLedger,
+  Violation,
+  Wallet,
+} from "lifeledger";
+import type { Proofs } from "@sdk/ledger/types";
+import { TestNode } from "../web/support/node";
+import { vectorFile } from "../web/support/vectors";
+import { R_PENTOMINO, withNode } from "./support";
+
+const replacing = (from: string | RegExp, to: string) => (_: string, body: string) => body.replace(from, to);
+
+withNode("a false read throws, and only an unchecked one believes it", [], async ({ link, join }) => {
+  const world = await join();
+  const me = world.wallet.account;
+  await world.send([
+    { call: "evolve", game: 0 },
+    { call: "evolve", game: "infinite" },
+  ]);
+  await world.account();
+
+  link.lie = replacing('"credits":1', '"credits":9');
+  assert.deepEqual([(await world.unchecked.account()).credits, (await world.account()).credits], [9, 1]);
+  const lies: [typeof link.lie, () => Promise<unknown>][] = [
+    [replacing(`account ${me} 1 1`, `account ${me} 1 9`), () => world.account()],
+    [replacing(`${me} unused`, `${me} used`), () => world.token(2)],
+    [replacing("record token 2", "record token 3"), () => world.token(2)],
+    [replacing('"rows":[0,', '"rows":[1,'), () => world.game()],
+    [replacing("B3/S23 1 ", "B3/S23 2 "), () => world.game(0)],
+    [replacing(/(\\nstate )\w{8}/, "$100000000"), () => world.keys()],
+  ];
+  for (const [lie, read] of lies) {
+    link.lie = lie;
+    await assert.rejects(read, Violation);
+  }
+});
+
+withNode(
+  "an old seal, or one that lacks the policy's signatures, proves nothing",
+  [],
+  async ({ node, link, join }) => {
+    const world = await join({ timeoutMs: 1000 });
+    await (await join()).account(world.wallet.account);
+    const old = await node.get<Proofs>(`/v1/proofs?records=account+${world.wallet.account}`);
+    await world.evolve(0);
+    link.lie = async (path, body) => {
+      if (!path.includes("records=")) return body;
+      return JSON.stringify({
+        ...(await node.get<Proofs>(`${path},1`)),
+        seal: old.seal,
+        records: old.records,
+      });
+    };
+    await assert.rejects(
+      world.account(),
+      (error) => error instanceof Unproved && error.message.includes("behind"),
+    );
+
+    const { cosigner_seeds } = JSON.parse(vectorFile("seals.json").toString()) as { cosigner_seeds: object };
+    const policy = `\ufeffwitness v ${String(Object.keys(cosigner_seeds)[0])}\r\ngroup validators all v\r\nquorum validators\r\n`;
+    const careful = await join({ policy }, node.url);
+    await assert.rejects(
+      careful.game(),
+      (error) => error instanceof Unproved && error.message.includes("lacks v"),
+    );
+  },
+);
+
+withNode(
+  "a false receipt throws, and no start is shown on its word",
+  ["--spawn-cost", "0"],
+  async ({ link, join }) => {
+    const world = await join({ timeoutMs: 1000 });
+    let receipt = "";
+    link.script = async (forward) => (receipt = await forward());
+    await world.evolve(0);
+
+    link.script = () => Promise.resolve(receipt);
+    await assert.rejects(world.evolve(0), Violation);
+    await assert.rejects(world.spawn(R_PENTOMINO), Violation);
+    assert.ok(!link.requests.some((request) => request.includes('"rows"')));
+    const { results } = JSON.parse(receipt) as { results: object[] };
+    link.script = () => Promise.resolve(JSON.stringify({ results: [{ ...results[0], index: 2 }] }));
+    await assert.rejects(world.evolve(0), Undecided);
+    link.script = async (forward) => (await forward()).replace('"generation":2', '"generation":7');
+    await assert.rejects(world.evolve(0), Violation);
+  },
+);
+
+withNode("rewritten history is caught, in a later run too", [], async ({ node, join }) => {
+  const restore = await node.snapshot();
+  // With no storage given, it is the default folder.
+  const reconnect = () => connect(node.url, { timeoutMs: 1000 });
+  await node.strangerPlays([{ call: "evolve", game: 0 }], 2);
+  const { key } = await reconnect();
+  const running = await join({}, node.url);
+
+  await restore();
+  await assert.rejects(reconnect, ShorterLog);
+  await node.strangerPlays([{ call: "evolve", game: "infinite" }], 2);
+  await assert.rejects(reconnect, Fork);
+  const error: unknown = await running.game().catch((thrown: unknown) => thrown);
+  assert.ok(error instanceof Fork);
+  const file = joinPath(node.folder, "fork.evidence");
+  writeFileSync(file, error.evidence?.text ?? "");
+  assert.equal((await node.cli("verify", file, "--key", key)).verdict, "fork");
+});
+
+withNode("another key is refused until it is given", [], async ({ node, link, join }) => {
+  const [storage, wallet] = [memoryStorage(), Wallet.generate()];
+  const world = await join({ storage, wallet });
+  await world.evolve(0);
+  const key = await node.succeed("example.org/second");
+
+  const isRefused = (error: unknown) => error instanceof UntrustedLedger && error.servedKey === key;
+  const posts = link.posts.length;
+  await assert.rejects(join({ storage }), isRefused);
+  await assert.rejects(join({ key: world.key }), isRefused);
+  assert.equal(link.posts.length, posts);
+  await assert.rejects(world.account(), isRefused);
+  await assert.rejects(world.evolve(0), isRefused);
+
+  await (await join({ storage, wallet, key })).evolve(0);
+  const later = await join({ storage, wallet });
+  assert.equal((await later.account()).credits, 2);
+  const indexes = [];
+  for await (const { index } of later.follow({ after: 0 })) if (indexes.push(index) === 2) break;
+  assert.deepEqual(indexes, [1, 3]);
+});
+
+withNode("a local fork stores nothing, and gets past no pin", [], async ({ node, link, join }) => {
+  const items = new Map<string, string>();
+  const storage = { getItem: (name: string) => items.get(name), setItem: items.set.bind(items) };
+  const wallet = Wallet.generate();
+  const real = await join({ storage, wallet });
+  await real.evolve(0, { times: 10 });
+  const stored = [...items];
+
+  const fork = new TestNode([]);
+  for (let made = 0; made < 2; made++) {
+    const process = spawn(joinPath(BIN_FOLDER, "lifeledgerd"), [
+      "--fork",
+      node.url,
+      "--listen",
+      `127.0.0.1:${fork.port}`,
+    ]);
+    try {
+      fork.port = await TestNode.portOf(process);
+      const rehearsal = await join({ storage, wallet }, fork.url);
+      assert.deepEqual([rehearsal.isFork, (await rehearsal.spawn(R_PENTOMINO)).game], [true, 1]);
+
+      link.node = fork;
+      await assert.rejects(join({ storage }), UntrustedLedger);
+      assert.equal((await join({ storage, key: rehearsal.key })).isFork, true);
+      link.node = node;
+    } finally {
+      if (process.kill()) await once(process, "close");
+    }
+  }
+  await fork.remove();
+  assert.deepEqual([...items], stored);
+  assert.deepEqual([real.isFork, (await real.spawn(R_PENTOMINO)).wasSpawned], [false, undefined]);
+});
