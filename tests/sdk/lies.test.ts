@@ -122,7 +122,7 @@ withNode("another key is refused until it is given", [], async ({ node, link, jo
   const [storage, wallet] = [memoryStorage(), Wallet.generate()];
   const world = await join({ storage, wallet });
   await world.evolve(0);
-  const key = await node.succeed("example.org/second");
+  const key = await node.succeed("second.example.org");
 
   const isRefused = (error: unknown) => error instanceof UntrustedLedger && error.servedKey === key;
   const posts = link.posts.length;

@@ -130,13 +130,14 @@ scenario("a page of another site plays, follows and pins", {}, async ({ node, op
   });
   await once(site.listen(0, "127.0.0.1").unref(), "listening");
   const page = await open("/", { via: site.address() as AddressInfo });
+  const url = `http://lifeledger.test:${node.port}`;
   const seen: unknown = await page.evaluate(`(async () => {
     const { connect, Wallet } = await import("/lifeledger.js");
-    const world = await connect("${node.url}", { wallet: Wallet.generate() });
+    const world = await connect("${url}", { wallet: Wallet.generate() });
     const entries = world.follow({ account: world.wallet.account });
     const [{ value }] = await Promise.all([entries.next(), world.evolve(0)]);
     await entries.return();
-    return [value.index, (await world.account()).credits, localStorage["lifeledger pin ${node.url}"] === world.key];
+    return [value.index, (await world.account()).credits, localStorage["lifeledger pin ${url}"] === world.key];
   })()`);
   assert.deepEqual(seen, [1, 1, true]);
 });

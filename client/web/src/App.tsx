@@ -80,9 +80,7 @@ function Guarded({ path }: { path: string }) {
   useEffect(() => (error ? later(SECOND_TRY_MS, reset) : undefined), [error, reset]);
   if (!error) return <Page path={path} />;
   const reason =
-    error instanceof UnknownCall
-      ? messageOf(error)
-      : "The node sent something that this page cannot show.";
+    error instanceof UnknownCall ? messageOf(error) : "The node sent something that this page cannot show.";
   return <Waiting error={reason} />;
 }
 

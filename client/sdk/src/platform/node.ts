@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { env } from "node:process";
 import { base64, hex } from "@scure/base";
 import { idOf } from "../ledger/transaction.js";
+import { messageOf } from "../text.js";
 import type { Storage } from "../world/storage.js";
 import type { Platform } from "./platform.js";
 
@@ -33,8 +34,16 @@ function folderStorage(folder: string): Storage {
     getItem: (name) => (fs.existsSync(pathOf(name)) ? fs.readFileSync(pathOf(name), "utf8") : null),
     setItem(name, value) {
       const draft = join(folder, `${randomUUID()}.tmp`);
-      writeNewFile(draft, value);
-      fs.renameSync(draft, pathOf(name));
+      try {
+        writeNewFile(draft, value);
+        fs.renameSync(draft, pathOf(name));
+      } catch (cause) {
+        if (fs.existsSync(draft)) fs.rmSync(draft);
+        throw new Error(
+          `${folder} cannot be written. Give connect() another \`storage\`. ${messageOf(cause)}`,
+          { cause },
+        );
+      }
     },
   };
 }

@@ -7,8 +7,9 @@ import { isTemporary, Refusal } from "../ledger/http.js";
 import type { SigningKey } from "../ledger/keys.js";
 import { sign } from "../ledger/transaction.js";
 import type { AccountKey, EntryRecord, Problem, Transaction } from "../ledger/types.js";
+import { Violation } from "../ledger/violation.js";
 import { sleep } from "../timing.js";
-import { unlessViolation, Unproved } from "./proved.js";
+import { Unproved } from "./proved.js";
 import type { Session } from "./session.js";
 import { noteAccepted, RESEND_MS } from "./submit.js";
 
@@ -68,11 +69,10 @@ export async function sendKeyChange(
     const run = aim(known, drift, length, call.call === "grant" ? 2 : 1).map((nonce) =>
       sign(owner, { ledger, nonce, expires, calls: [call] }),
     );
-    const results = await session
-      .send(run)
-      .catch((error: unknown) =>
-        error instanceof Refusal ? [error.problem] : (unlessViolation(error) ?? []),
-      );
+    const results = await session.send(run).catch((error: unknown) => {
+      if (error instanceof Violation) throw error;
+      return error instanceof Refusal ? [error.problem] : [];
+    });
     for (const [i, result] of results.entries()) {
       if ("code" in result) continue;
       const transaction = run[i] as Transaction;
