@@ -19,20 +19,22 @@ RevivalRecord revival_in(const Query& row) {
 
 }  // namespace
 
+Indexes::Found Indexes::select(const Keys& candidates, std::uint64_t count,
+                               const std::function<bool(std::uint64_t)>& matches) {
+  Keys keys;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (i == max_candidates || keys.size() == count) return {keys, candidates[i]};
+    if (matches(candidates[i])) keys.push_back(candidates[i]);
+  }
+  return {keys};
+}
+
 std::optional<GameRecord> Indexes::game_record(GameId id) const {
   std::optional<contract::Game> now = state_.game(id);
-  Query row = database_.query(
-      "SELECT entry, found, start_population, players, lives_given, extinctions FROM games WHERE game = ?",
-      id);
+  Query row = database_.query("SELECT entry, found, start_population FROM games WHERE game = ?", id);
   if (!now || !row.next()) return std::nullopt;
-  return GameRecord{id,
-                    std::move(*now),
-                    row.number(0),
-                    row.number(1),
-                    row.number(2),
-                    row.number(3),
-                    row.number(4),
-                    row.number(5)};
+  return GameRecord{
+      id, std::move(*now), row.number(0), row.number(1), row.number(2), GameCounts::read(database_, id)};
 }
 
 std::optional<GenerationRecord> Indexes::generation_record(const GameRecord& game,

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ledger/format/entry.hpp"
+#include "ledger/store/game_counts.hpp"
 #include "ledger/store/schema.hpp"
 #include "ledger/store/state_store.hpp"
 
@@ -15,9 +16,7 @@ struct GameRecord {
   /// The entry of its claim, or else its own.
   std::uint64_t found = 0;
   std::uint64_t start_population = 0;
-  std::uint64_t players = 0;
-  std::uint64_t lives_given = 0;
-  std::uint64_t extinctions = 0;
+  GameCounts counts;
 };
 
 struct RevivalRecord {
@@ -56,6 +55,19 @@ class Indexes {
   };
   using Keys = std::vector<std::uint64_t>;
 
+  /// A page of a list that no single index holds. Its search checks at most `max_candidates` keys.
+  struct Found {
+    Keys keys;
+    /// The first key that the search did not check, unless it reached the end of the list.
+    std::optional<std::uint64_t> rest;
+  };
+  static constexpr std::uint64_t max_candidates = 1024;
+
+  /// The first `count` of the candidates that match. Give one more than `max_candidates`, if there are so
+  /// many.
+  [[nodiscard]] static Found select(const Keys& candidates, std::uint64_t count,
+                                    const std::function<bool(std::uint64_t)>& matches);
+
   Indexes(Database& database, contract::Parameters parameters)
       : database_(database), state_(database, parameters) {}
 
@@ -91,24 +103,12 @@ class Indexes {
     return TokenRuns(database_).of(number_of(owner), only_unused, window.start, window.count);
   }
 
-  [[nodiscard]] Keys entries_of_oldest_first(GameId game, Window window) const {
-    return database_.numbers(
-        "SELECT entry FROM game_entries WHERE game = ? AND entry >= ? ORDER BY entry LIMIT ?", game,
-        window.start, window.count);
-  }
-
   [[nodiscard]] std::vector<RevivalRecord> revival_records(std::uint64_t generation, Window window) const;
 
   /// These lists are in descending order.
   [[nodiscard]] Keys games_of(const Account& owner, Window window) const {
     return database_.numbers(
         "SELECT game FROM games WHERE owner = ? AND game <= ? ORDER BY game DESC LIMIT ?", number_of(owner),
-        window.start, window.count);
-  }
-
-  [[nodiscard]] Keys entries_of(GameId game, Window window) const {
-    return database_.numbers(
-        "SELECT entry FROM game_entries WHERE game = ? AND entry <= ? ORDER BY entry DESC LIMIT ?", game,
         window.start, window.count);
   }
 

@@ -5,7 +5,8 @@
 #include <mutex>
 #include <vector>
 
-#include "ledger/store/indexes.hpp"
+#include "ledger/store/entry_search.hpp"
+#include "ledger/store/past_state.hpp"
 #include "ledger/store/stored_log.hpp"
 #include "node/core/limits.hpp"
 #include "node/core/vocabulary.hpp"
@@ -47,10 +48,17 @@ class ReaderPool {
           snapshot_(*database_),
           state(*database_, pool.parameters_),
           indexes(*database_, pool.parameters_),
+          entries(*database_, state),
           log(*database_) {}
+
+    /// Requires the log to have that entry.
+    [[nodiscard]] ledger::PastState after(std::uint64_t entry) const {
+      return {*database_, state, indexes, entry};
+    }
 
     ledger::StateStore state;
     ledger::Indexes indexes;
+    ledger::EntrySearch entries;
     ledger::StoredLog log;
   };
 
