@@ -15,10 +15,12 @@ function collect(world: World, following: Following) {
     for await (const { index } of world.follow({ ...following, signal: stopping.signal }))
       indexes.push(index);
   })();
+  const ended = done.finally(() => stopping.abort());
   return {
     indexes,
-    reaches: (index: number) => Promise.race([done, until(() => indexes.includes(index))]),
-    stop: () => (stopping.abort(), done),
+    reaches: (index: number) =>
+      Promise.race([ended, until(() => stopping.signal.aborted || indexes.includes(index))]),
+    stop: () => (stopping.abort(), ended),
   };
 }
 

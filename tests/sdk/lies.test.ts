@@ -1,7 +1,5 @@
 // What a lying node says is never returned.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
 import {
@@ -149,15 +147,10 @@ withNode("a local fork stores nothing, and gets past no pin", [], async ({ node,
   const stored = [...items];
 
   const fork = new TestNode([]);
-  for (let made = 0; made < 2; made++) {
-    const process = spawn(joinPath(BIN_FOLDER, "lifeledgerd"), [
-      "--fork",
-      node.url,
-      "--listen",
-      `127.0.0.1:${fork.port}`,
-    ]);
-    try {
-      fork.port = await TestNode.portOf(process);
+  fork.forkOf = node.url;
+  try {
+    for (let made = 0; made < 2; made++) {
+      await fork.start();
       const rehearsal = await join({ storage, wallet }, fork.url);
       assert.deepEqual([rehearsal.isFork, (await rehearsal.spawn(R_PENTOMINO)).game], [true, 1]);
 
@@ -165,11 +158,11 @@ withNode("a local fork stores nothing, and gets past no pin", [], async ({ node,
       await assert.rejects(join({ storage }), UntrustedLedger);
       assert.equal((await join({ storage, key: rehearsal.key })).isFork, true);
       link.node = node;
-    } finally {
-      if (process.kill()) await once(process, "close");
+      await fork.kill();
     }
+  } finally {
+    await fork.remove();
   }
-  await fork.remove();
   assert.deepEqual([...items], stored);
   assert.deepEqual([real.isFork, (await real.spawn(R_PENTOMINO)).wasSpawned], [false, undefined]);
 });

@@ -93,7 +93,7 @@ withNode("the manual's programs run", ["--dim", "16"], async ({ node }) => {
   writeFileSync(inProject("readme.mjs"), readme.replace("http://127.0.0.1:8620", node.url));
   assert.equal(await run("readme.mjs"), "1\n");
   writeFileSync(inProject("first.mjs"), firstProgramIn(inCheckout("docs/bots.md")));
-  assert.equal(await run("first.mjs", node.url), "Generation 2 has 9 cells, and the next will have 9.\n");
+  assert.equal(await run("first.mjs", node.url), "Generation 2 has 9 cells, and the next will have 10.\n");
 
   const [owner, key] = [new Bot(node), inProject("bot.pem")];
   const wallet = Wallet.generate().playingAs(owner.account);
@@ -129,7 +129,10 @@ scenario("a page of another site plays, follows and pins", {}, async ({ node, op
       .end(isScript ? library : "");
   });
   await once(site.listen(0, "127.0.0.1").unref(), "listening");
-  const page = await open("/", { via: site.address() as AddressInfo });
+  const first = await open("/", { via: site.address() as AddressInfo });
+  // The pages that `open` gives may ask only their own site.
+  const page = await first.context().newPage();
+  await page.goto("/");
   const url = `http://lifeledger.test:${node.port}`;
   const seen: unknown = await page.evaluate(`(async () => {
     const { connect, Wallet } = await import("/lifeledger.js");

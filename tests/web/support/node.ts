@@ -50,17 +50,12 @@ export class TestNode {
   async start(): Promise<void> {
     const source = this.forkOf ? ["--fork", this.forkOf] : ["--data", this.data, ...this.flags];
     const flags = [...source, "--listen", `127.0.0.1:${this.port}`];
-    this.#process = spawn(join(BIN_FOLDER, "lifeledgerd"), flags, { env: this.#env });
-    this.port = await TestNode.portOf(this.#process);
-  }
-
-  /** Waits until a node says where it listens. */
-  static portOf(child: ChildProcess): Promise<number> {
+    const child = (this.#process = spawn(join(BIN_FOLDER, "lifeledgerd"), flags, { env: this.#env }));
     let [output, errors] = ["", ""];
-    child.stderr?.on("data", (chunk: Buffer) => (errors += chunk.toString()));
-    return new Promise((resolve, reject) => {
+    child.stderr.on("data", (chunk: Buffer) => (errors += chunk.toString()));
+    this.port = await new Promise((resolve, reject) => {
       child.on("error", reject).on("close", () => reject(new Error(`The node stopped: ${errors}`)));
-      child.stdout?.on("data", (chunk: Buffer) => {
+      child.stdout.on("data", (chunk: Buffer) => {
         const port = /http:\/\/127\.0\.0\.1:(\d+)\D/.exec((output += chunk.toString()))?.[1];
         if (port) resolve(Number(port));
       });
