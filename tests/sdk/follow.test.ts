@@ -84,12 +84,21 @@ withNode("a changed, missing or misplaced entry throws", [], async ({ node, link
     [{}, withoutSecond, /left out an entry before entry 3/],
     [{ game: 0 }, withoutSecond, /left out an entry before entry 3/],
     [{ account: player.account }, withoutSecond, /left out an entry before entry 3/],
+    [{ game: 0, after: 1 }, withoutSecond, /left out an entry before entry 3/],
+    [{ account: player.account, after: 1 }, withoutSecond, /left out an entry before entry 3/],
+    [{ game: 0 }, editing((entries) => entries.slice(1)), /left out an entry before entry 2/],
+    [{ account: player.account }, editing((entries) => entries.slice(1)), /left out an entry before entry 2/],
   ];
   for (const [filter, lie, message] of lies) {
     link.lie = lie;
-    const { reaches } = collect(world, { ...filter, after: 0 });
+    const { reaches } = collect(world, { after: 0, ...filter });
     await assert.rejects(reaches(4), (error) => error instanceof Violation && message.test(error.message));
   }
   link.lie = (_, body) => body;
+  for (const filter of [{ game: 0 }, { account: player.account }]) {
+    const entries = world.follow({ ...filter, after: 2 });
+    assert.equal((await entries.next()).value?.index, 3);
+    await entries.return();
+  }
   await refusedAs(world.follow({ game: 9 }).next(), "not_found");
 });

@@ -73,6 +73,7 @@ withNode(
       careful.game(),
       (error) => error instanceof Unproved && error.message.includes("lacks v"),
     );
+    await assert.rejects(careful.follow({ after: 0 }).next(), Unproved);
   },
 );
 
@@ -152,11 +153,11 @@ withNode("a local fork stores nothing, and gets past no pin", [], async ({ node,
     for (let made = 0; made < 2; made++) {
       await fork.start();
       const rehearsal = await join({ storage, wallet }, fork.url);
-      assert.deepEqual([rehearsal.isFork, (await rehearsal.spawn(R_PENTOMINO)).game], [true, 1]);
+      assert.deepEqual([rehearsal.isLocalFork, (await rehearsal.spawn(R_PENTOMINO)).game], [true, 1]);
 
       link.node = fork;
       await assert.rejects(join({ storage }), UntrustedLedger);
-      assert.equal((await join({ storage, key: rehearsal.key })).isFork, true);
+      assert.equal((await join({ storage, key: rehearsal.key })).isLocalFork, true);
       link.node = node;
       await fork.kill();
     }
@@ -164,5 +165,47 @@ withNode("a local fork stores nothing, and gets past no pin", [], async ({ node,
     await fork.remove();
   }
   assert.deepEqual([...items], stored);
-  assert.deepEqual([real.isFork, (await real.spawn(R_PENTOMINO)).wasSpawned], [false, undefined]);
+  assert.deepEqual([real.isLocalFork, (await real.spawn(R_PENTOMINO)).wasSpawned], [false, undefined]);
 });
+
+withNode(
+  "fields that an entry's text does not prove are dropped",
+  ["--spawn-cost", "0"],
+  async ({ node, link, join }) => {
+    const world = await join();
+    const [me, key] = [world.wallet.account, Wallet.generate().publicKey];
+    const forge = (body: string) =>
+      body
+        .replaceAll('{"call":"evolve"', '{"amount":1000,"call":"evolve"')
+        .replaceAll('"event":"evolved"', '"event":"evolved","population":5')
+        .replaceAll(`"sender":"${me}"`, `"sender":["${me}"]`);
+    link.lie = (_, body) => forge(body);
+    link.script = async (forward) => forge(await forward());
+    const { board_hash } = await world.game();
+    const first = await world.send([
+      { call: "expect", game: "infinite", generation: 1, board_hash },
+      { call: "expect", game: 0, generation: 0 },
+      { call: "evolve", game: "infinite" },
+      { call: "evolve", game: 0 },
+      { call: "give_life", token: 2, row: 1, col: 2 },
+      { call: "send_token", token: 2, to: key },
+      { call: "send_credits", amount: 1, to: key },
+      { call: "grant", key, role: "full" },
+      { call: "grant", key, role: "play", until: 7 },
+      { call: "revoke", key },
+      { call: "spawn", rows: Array<number>(32).fill(3) },
+    ]);
+    await world.spawn(R_PENTOMINO);
+
+    const followed = [];
+    for await (const entry of world.follow({ after: 0 })) if (followed.push(entry) === 3) break;
+    const { entries } = await node.get<{ entries: object[] }>("/v1/entries?from=1");
+    assert.deepEqual(
+      [first, ...followed].map((entry) => ({ ...entry, duplicate: false })),
+      [entries[0], ...entries],
+    );
+
+    link.lie = replacing('"rule":"B3/S23","rows":[3,', '"rule":"B3/S23 3","rows":[');
+    await assert.rejects(world.follow({ after: 0 }).next(), Violation);
+  },
+);

@@ -65,6 +65,8 @@ withNode("every call works, and reads see it at once", [], async ({ node, link, 
   assert.deepEqual(await world.token(2), { token: 2, owner: me, used: true, at });
   assert.deepEqual([await world.token(5), await world.game(1)], [null, null]);
   assert.equal((await world.unchecked.account(me, { at: 1 })).credits, 1);
+  assert.equal(await world.unchecked.token(4, { at: 1 }), null);
+  await refusedAs(world.unchecked.game("infinite", { at: 99 }), "not_found");
   assert.equal((await world.unchecked.token(4, { at: entry.index }))?.owner, me);
   assert.deepEqual(
     (await world.unchecked.tokens()).map(({ token }) => token),
@@ -92,6 +94,10 @@ withNode("a wrong argument is named, and nothing is sent", [], async ({ link, jo
     [() => join({ policy: "quorum nobody" }), /Line 1: “nobody”/],
     [() => join({ wallet: "wallet.pem" as never }), /must be a Wallet/],
     [() => join({}, "127.0.0.1:8620"), /looks like http:/],
+    [() => join({ storage: "" }), /empty/],
+    [() => join({ storage: { getItem: () => Promise.resolve(null) } as never }), /must not be async/],
+    [() => world.account(undefined, { at: 1 } as never), /world.unchecked/],
+    [() => world.sendCredits(1n as never, world.wallet.account), /not 1n/],
     [() => reader.evolve(), /needs a wallet/],
     [() => world.evolve("0" as never), /whole number.*“0”/],
     [() => world.evolve(0, 3 as never), /options are an object/],
@@ -176,21 +182,63 @@ withNode("a move lands once, whatever becomes of its requests", [], async ({ lin
   assert.equal(failures.length, 0);
 });
 
-withNode("a move with no answer is undecided, and the next one goes on", [], async ({ link, join }) => {
-  const world = await join({ timeoutMs: 1000 });
+withNode("a move that may have landed is undecided, and the next one goes on", [], async ({ link, join }) => {
+  const [storage, disk] = [memoryStorage(), { isFull: false }];
+  const setItem = (name: string, value: string) =>
+    disk.isFull ? assert.fail("no space") : storage.setItem(name, value);
+  const world = await join({ timeoutMs: 1000, storage: { ...storage, setItem } });
+  const limited = problem(429, "rate_limited", { retry_after_ms: 0 });
+  const honest = { script: link.script, lie: link.lie };
+  const credits = async () => (await world.unchecked.account()).credits;
+
   link.script = () => Promise.resolve(undefined);
   await assert.rejects(world.evolve(0), Undecided);
   assert.equal(new Set(link.posts).size, 1);
-  link.script = (forward) => forward();
-  await until(() => world.evolve(0).then(Boolean, () => false));
-  assert.equal((await world.unchecked.account()).credits, 1);
+
+  // The move lands, and then nothing can be read.
+  link.script = async (forward) => {
+    link.lie = () => limited;
+    return forward().then(() => limited);
+  };
+  await assert.rejects(world.evolve(0), Undecided);
+  assert.ok(link.posts.length < 40, "it waits between tries, even if it is told not to");
+  Object.assign(link, honest);
+  assert.equal(await credits(), 1);
+
+  disk.isFull = true;
+  await assert.rejects(
+    world.evolve(0),
+    (error) => error instanceof Undecided && error.message.includes("no space"),
+  );
+  disk.isFull = false;
+  await world.evolve(0);
+  assert.equal(await credits(), 3);
 });
+
+withNode(
+  "a grant is signed for one nonce, and a revocation needs no read",
+  [],
+  async ({ node, link, join }) => {
+    const [world, key] = [await join({ timeoutMs: 86_400_000 }), Wallet.generate().publicKey];
+    await world.grant(key, "full");
+    const [{ expires = Infinity } = {}, ...spare] = link.posts.flatMap(transactionsIn);
+    assert.deepEqual([expires < Date.now() + 200_000, spare], [true, []]);
+
+    link.lie = (path, body) => (path.startsWith("/v1/accounts/") ? problem(429, "rate_limited") : body);
+    assert.equal((await world.revoke(key)).length, 1);
+    assert.equal(
+      (await node.get<{ keys: unknown[] }>(`/v1/accounts/${world.wallet.account}/keys`)).keys.length,
+      1,
+    );
+  },
+);
 
 withNode(
   "moves wait for the pace, and are signed again if they expire in line",
   ["--pace", "3"],
   async ({ link, join }) => {
     const world = await join({ timeoutMs: 1000 });
+    await refusedAs(world.evolve("infinite", { times: 2 }), "rate_limited");
     await Promise.all([world.evolve(), world.evolve()]);
     const signed = link.posts.flatMap(transactionsIn).filter(({ nonce }) => nonce === 1);
     assert.ok(new Set(signed.map(({ signature }) => signature)).size > 1);
@@ -205,17 +253,22 @@ withNode(
     const [wallet, storage] = [Wallet.generate(), memoryStorage()];
     const [world, thief] = [await join({ wallet, storage }), await join({}, node.url)];
     await refusedAs(world.spawn(R_PENTOMINO), "insufficient_credits");
-    await Promise.all([world.evolve(0, { times: 3 }), thief.evolve(0)]);
+    await thief.evolve(0);
 
     // The node blocks the spawn, so the claim's file must show who knew the start.
     const rows = toRows(fromRle(R_PENTOMINO).board);
     const showsStart = (request: string) => request.includes(JSON.stringify(rows));
     link.script = (forward) =>
       link.posts.at(-1)?.includes('"spawn"') ? Promise.resolve(problem(403, "forbidden")) : forward();
-    await refusedAs(world.spawn(R_PENTOMINO), "forbidden");
+    await Promise.all([world.evolve(0, { times: 3 }), refusedAs(world.spawn(R_PENTOMINO), "forbidden")]);
     assert.ok(
       link.requests.findIndex((each) => each.includes('"claim"')) < link.requests.findIndex(showsStart),
     );
+    // Nor can it have that file replaced with a later one, by denying the first claim.
+    link.lie = (path, body) => (path.startsWith("/v1/claims/") ? problem(404, "not_found") : body);
+    await refusedAs(world.spawn(fromRle(R_PENTOMINO)), "forbidden");
+    link.lie = (_, body) => body;
+    assert.match(world.claimFile(rows) ?? "", /\nindex 3\n/);
     const file = joinPath(node.folder, "start.claim");
     writeFileSync(file, world.claimFile(rows) ?? "");
     assert.equal((await node.cli("verify", file, "--key", world.key)).status, 0);

@@ -55,6 +55,12 @@ test("boards, steps, fates and RLE", () => {
     ship: { dx: 1, dy: 1, period: 4 },
   });
 
+  assert.deepEqual([...board.with([{ x: -1, y: 32 }]).cells()][0], { x: 31, y: 0 });
+  assert.ok(board.alive(16 - 32, 15 + 32));
+  assert.throws(() => board.with([{ row: 1, col: 1 } as never]), /A cell is \{ x, y \}/);
+  assert.throws(() => step(board, 5 as never), /A rule is a text/);
+  assert.ok(fromRle(Buffer.from(`\ufeff${GLIDER}`, "utf16le")).board.equals(board));
+
   const wide = fromRows([2n ** 63n, ...Array<number>(63).fill(1)]);
   const read = fromRle(toRle(wide, "HighLife"));
   assert.deepEqual([read.rule, toRows(read.board)], ["B36/S23", toRows(wide)]);

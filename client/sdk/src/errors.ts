@@ -6,3 +6,8 @@ export function orUndefined<T>(call: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** The client's own storage cannot be read or written, so asking the node again would not help. */
+export class StorageFailure extends Error {
+  override name = "StorageFailure";
+}

@@ -1,4 +1,5 @@
 // The package's public names. README.md describes them.
+export { StorageFailure } from "./errors.js";
 export { Refusal, Unreachable } from "./ledger/http.js";
 export { boardHash } from "./ledger/rows.js";
 export type {

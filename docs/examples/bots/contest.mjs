@@ -1,11 +1,10 @@
 // Searches for a long-lived start of at most 12 cells, earns the credits for it, and enters it in the contest.
-//
-//   node contest.mjs NODE WALLET [SECONDS]
 
 import { argv, stdout } from "node:process";
 import { connect, IsCopy, search, toRle, Wallet } from "lifeledger";
 
 const [node, walletFile, seconds = 30] = argv.slice(2);
+if (!walletFile) throw new Error("Usage: node contest.mjs NODE WALLET [SECONDS]");
 const world = await connect(node, { wallet: Wallet.load(walletFile) });
 
 const { board, lifespan } = await search({ seconds: Number(seconds), dim: world.dim, maxCells: 12 });

@@ -1,11 +1,10 @@
 // Evolves Infinite, and plants an R-pentomino whenever the board is about to settle.
-//
-//   node keep-alive.mjs NODE WALLET [TURNS]
 
 import { argv, stdout } from "node:process";
 import { connect, fate, fromRle, Refusal, Wallet } from "lifeledger";
 
 const [node, walletFile, turns = Infinity] = argv.slice(2);
+if (!walletFile) throw new Error("Usage: node keep-alive.mjs NODE WALLET [TURNS]");
 const world = await connect(node, { wallet: Wallet.load(walletFile) });
 const seed = [...fromRle("b2o$2o$bo!", { dim: world.dim }).board.cells()];
 

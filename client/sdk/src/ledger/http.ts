@@ -3,6 +3,7 @@ import { NUMBER_FIELDS_OF_CALLS } from "./calls.js";
 import type { Problem } from "./types.js";
 
 const TIMEOUT_MS = 20_000;
+const LEAST_RETRY_MS = 50;
 
 /** The node answered with a problem. `code` is one of the protocol's. */
 export class Refusal extends Error {
@@ -27,6 +28,10 @@ export const isRefusal = (error: unknown, code: Problem["code"]): error is Refus
 
 /** Whether the same request may succeed later. */
 export const isTemporary = ({ status }: Problem) => status === 429 || status >= 500;
+
+/** How long to wait before sending a request again. Even a node that says 0 must not cause a busy loop. */
+export const retryDelayMs = (problem: Problem | undefined, usualMs: number) =>
+  Math.max(LEAST_RETRY_MS, problem?.retry_after_ms ?? usualMs) || usualMs;
 
 /** No reply came, or not the node's own: a proxy's error page and half a reply count too. */
 export class Unreachable extends Error {
@@ -61,6 +66,7 @@ export async function request<T>(url: string, as: "json" | "text", init: Request
   const controller = new AbortController();
   const abort = () => controller.abort();
   const timer = setTimeout(abort, TIMEOUT_MS);
+  if (init.signal?.aborted) abort();
   init.signal?.addEventListener("abort", abort);
   let problem: Partial<Problem> | undefined;
   let cause: unknown;

@@ -56,6 +56,10 @@ export class Policy {
     if (!this.#quorum) throw new Error("The policy lacks a quorum line, such as “quorum validators”.");
   }
 
+  get needsCosigners(): boolean {
+    return this.#quorum !== "none" || this.#clauses.has("validators");
+  }
+
   /** Returns who cosigned a seal, or why that does not meet the policy. The caller checks the log's own signature. */
   async evaluate(verifierKey: string, checkpoint: Note, state: Note): Promise<Signers | string> {
     const { name, publicKey } = parseLogKey(verifierKey);

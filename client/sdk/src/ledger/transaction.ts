@@ -10,6 +10,10 @@ export const MAX_CALLS = 64;
 export const lines = (...all: (string | false)[]) =>
   all.map((line) => (line ? `${line.replaceAll("\n", " ")}\n` : "")).join("");
 
+/** So are spaces, so that it cannot stand for two fields. */
+const words = (...all: (string | number)[]) =>
+  all.map((word) => String(word).replaceAll(" ", "\ufffd")).join(" ");
+
 export const hasLine = (text: string, line: string) => text.includes(`\n${line}\n`);
 
 /** The id of a transaction's signed text, or of the ledger that a genesis starts. */
@@ -41,12 +45,12 @@ export function entryText({ transaction, time, events }: EntryRecord): string {
 
 function callLine(call: Call): string {
   const { name = call.call, fields } = factsOf(call);
-  return [name, ...fields].join(" ");
+  return words(name, ...fields);
 }
 
 function eventLine(event: GameEvent): string {
   const claimed = event.claimed === undefined ? [] : [event.claimed];
-  return [event.event, ...factsOfEvent(event).fields, event.board_hash, ...claimed].join(" ");
+  return words(event.event, ...factsOfEvent(event).fields, event.board_hash, ...claimed);
 }
 
 export const NOTHING_HELD: Balance = { nonce: 0, credits: 0, tokens: 0, unused_tokens: 0, games: 0 };

@@ -21,6 +21,12 @@ export const sizeText = ({ width, height }: Size) => `${width}x${height}`;
 
 export const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
+function wrapped(at: number, side: number): number {
+  if (at >>> 0 === at && at < side) return at;
+  if (Number.isSafeInteger(at)) return ((at % side) + side) % side;
+  throw new TypeError(`A cell is { x, y }, with whole numbers, and not ${at}.`);
+}
+
 /**
  * A torus with one bit per cell: column x is bit `x % 32` of word `x / 32` of its row. Spare bits are zero. Only
  * the code that creates a board calls `set`. After that it never changes, so boards can be compared by identity.
@@ -45,7 +51,10 @@ export class Board {
     return { x: 0, y: 0, width: this.width, height: this.height };
   }
 
+  /** The edges wrap, so -1 is the last column or row. */
   alive(x: number, y: number): boolean {
+    x = wrapped(x, this.width);
+    y = wrapped(y, this.height);
     return ((this.words[y * this.stride + (x >> 5)] ?? 0) & (1 << x)) !== 0;
   }
 
@@ -59,9 +68,10 @@ export class Board {
     return new Board(this.width, this.height, this.words.slice());
   }
 
+  /** A copy in which these cells are alive, or dead. The edges wrap. */
   with(cells: Iterable<Cell>, alive = true): Board {
     const board = this.clone();
-    for (const { x, y } of cells) board.set(x, y, alive);
+    for (const { x, y } of cells) board.set(wrapped(x, this.width), wrapped(y, this.height), alive);
     return board;
   }
 

@@ -5,7 +5,6 @@ import { dirname, join, resolve } from "node:path";
 import { env } from "node:process";
 import { base64, hex } from "@scure/base";
 import { idOf } from "../ledger/transaction.js";
-import { messageOf } from "../text.js";
 import type { Storage } from "../world/storage.js";
 import type { Platform } from "./platform.js";
 
@@ -28,8 +27,9 @@ function writeNewFile(path: string, text: string): void {
 
 /** Each item is a file, which is replaced whole, so several processes can share the folder. */
 function folderStorage(folder: string): Storage {
-  // A name may be too long for a file, or have slashes.
-  const pathOf = (name: string) => join(folder, `${name.split(" ")[1] ?? ""}-${idOf(name).slice(0, 32)}`);
+  // A name may be too long for a file, or have slashes. Its start stays readable, so that a person can find it.
+  const pathOf = (name: string) =>
+    join(folder, `${name.replace(/\W+/g, "-").slice(0, 80)}-${idOf(name).slice(0, 32)}`);
   return {
     getItem: (name) => (fs.existsSync(pathOf(name)) ? fs.readFileSync(pathOf(name), "utf8") : null),
     setItem(name, value) {
@@ -37,12 +37,8 @@ function folderStorage(folder: string): Storage {
       try {
         writeNewFile(draft, value);
         fs.renameSync(draft, pathOf(name));
-      } catch (cause) {
+      } finally {
         if (fs.existsSync(draft)) fs.rmSync(draft);
-        throw new Error(
-          `${folder} cannot be written. Give connect() another \`storage\`. ${messageOf(cause)}`,
-          { cause },
-        );
       }
     },
   };

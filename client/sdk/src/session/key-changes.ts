@@ -3,13 +3,12 @@
 // A grant takes every second nonce, so one that lands does not make way for the next.
 import { findKey } from "../ledger/account-keys.js";
 import type { CallOf } from "../ledger/calls.js";
-import { isTemporary, Refusal } from "../ledger/http.js";
+import { isTemporary, Refusal, retryDelayMs } from "../ledger/http.js";
 import type { SigningKey } from "../ledger/keys.js";
 import { sign } from "../ledger/transaction.js";
 import type { AccountKey, EntryRecord, Problem, Transaction } from "../ledger/types.js";
-import { Violation } from "../ledger/violation.js";
 import { sleep } from "../timing.js";
-import { Unproved } from "./proved.js";
+import { unlessFinal, Unproved } from "./proved.js";
 import type { Session } from "./session.js";
 import { noteAccepted, RESEND_MS } from "./submit.js";
 
@@ -47,8 +46,9 @@ export async function sendKeyChange(
   session: Session,
   owner: SigningKey,
   call: KeyChange,
+  api = session.api,
 ): Promise<EntryRecord | undefined> {
-  const { api, lifetimeMs } = session;
+  const { lifetimeMs } = session;
   const { id: ledger } = await session.trustedLedger();
   const deadline = Date.now() + PATIENCE_IN_LIFETIMES * lifetimeMs;
   // A refusal gives the nonce too, so a node that limits this address's reads stops nothing.
@@ -70,7 +70,7 @@ export async function sendKeyChange(
       sign(owner, { ledger, nonce, expires, calls: [call] }),
     );
     const results = await session.send(run).catch((error: unknown) => {
-      if (error instanceof Violation) throw error;
+      unlessFinal(error);
       return error instanceof Refusal ? [error.problem] : [];
     });
     for (const [i, result] of results.entries()) {
@@ -92,7 +92,7 @@ export async function sendKeyChange(
     const expected = problems.findLast(({ code }) => code === "bad_nonce")?.expected;
     if (typeof expected !== "number") {
       length = Math.floor(length / 2);
-      await sleep(Math.min(problems[0]?.retry_after_ms ?? RESEND_MS, lifetimeMs));
+      await sleep(Math.min(retryDelayMs(problems[0], RESEND_MS), lifetimeMs));
       continue;
     }
     [drift, known] = [expected - known, expected];

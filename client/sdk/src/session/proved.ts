@@ -1,4 +1,5 @@
 // Entries and records, for a step that cannot go on until they are proved.
+import { StorageFailure } from "../errors.js";
 import { keysOfRecord } from "../ledger/account-keys.js";
 import type { Inclusion } from "../ledger/proof.js";
 import type { RecordKey } from "../ledger/records.js";
@@ -29,7 +30,7 @@ export async function provedEntry(
   await session.trustedLedger();
   for (let lookup = 0; lookup < LOOKUPS; lookup++) {
     if (lookup > 0) await sleep(150 * lookup);
-    const log = await session.askLog({ entries: [String(index)] }).catch(unlessViolation);
+    const log = await session.askLog({ entries: [String(index)] }).catch(unlessFinal);
     const entry = log?.entry(String(index));
     if (!entry) continue;
     if (holds(entry.text)) return entry;
@@ -42,8 +43,8 @@ export const proveMove = (session: Session, record: EntryRecord, what: string) =
   provedEntry(session, record.index, what, (text) => text === entryText(record));
 
 /** For `catch`, where any other failure is worth another try. */
-export function unlessViolation(error: unknown): undefined {
-  if (error instanceof Violation) throw error;
+export function unlessFinal(error: unknown): undefined {
+  if (error instanceof Violation || error instanceof StorageFailure) throw error;
 }
 
 /** Waits for a seal of `size`, which is the log's present size or else `atLeast`. The last seal may still be smaller. */

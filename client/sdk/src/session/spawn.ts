@@ -2,7 +2,7 @@
 // Nothing that identifies the start is sent until the claim's proof is stored. The steps can be repeated at any point,
 // and pay at most once.
 import { claimHash, shifted, type ClaimedStart } from "../ledger/claim.js";
-import { ownRefusal } from "../ledger/http.js";
+import { ownRefusal, Refusal } from "../ledger/http.js";
 import { proofFile } from "../ledger/proof.js";
 import { boardHash, boardOf, jsonRowsOf } from "../ledger/rows.js";
 import { hasLine } from "../ledger/transaction.js";
@@ -39,6 +39,13 @@ export class IsCopy extends Error {
 
   constructor(readonly appraisal: Schemas["Appraisal"]) {
     super("The start is a copy, so it has not been spawned yet.");
+  }
+}
+
+/** Another game had these cells before the claim, or is the player's own. A shift would only be a copy. */
+export class StartTaken extends Refusal {
+  constructor(detail: string) {
+    super({ status: 422, code: "duplicate_game", detail }, true);
   }
 }
 
@@ -167,7 +174,7 @@ async function logClaim(
   return index;
 }
 
-/** Refuses as `duplicate_game` unless it was someone else who spawned this board, after the claim. */
+/** Throws unless it was someone else who spawned this board, after the claim. */
 async function requireShiftable(
   { api }: Session,
   claim: ClaimedStart,
@@ -177,10 +184,9 @@ async function requireShiftable(
   const [taker] = (await api.games({ start: boardHash(board), limit: 1 }).load()).items;
   if (!taker) return;
   const game = gameName(taker.game);
-  if (taker.owner === claim.sender)
-    throw ownRefusal("duplicate_game", `You have already spawned this start, as ${game}.`);
+  if (taker.owner === claim.sender) throw new StartTaken(`You have already spawned this start, as ${game}.`);
   if (taker.entry < found && board.equals(boardOf(claim.rows)))
-    throw ownRefusal("duplicate_game", `This start is taken by ${game}, which was there first.`);
+    throw new StartTaken(`This start is taken by ${game}, which was there first.`);
 }
 
 function shiftWhenTaken(session: Session, claim: ClaimedStart, found: number): Amend {
@@ -191,7 +197,8 @@ function shiftWhenTaken(session: Session, claim: ClaimedStart, found: number): A
     await requireShiftable(session, claim, board, found);
     const next = tried.push(board) <= MAX_SHIFTS && untriedShift(board, tried);
     if (!next)
-      throw new Unproved(
+      throw ownRefusal(
+        "duplicate_game",
         "The node says that this start, and every shift of it that was tried, has been taken.",
       );
     return [{ ...call, rows: jsonRowsOf(next) }];

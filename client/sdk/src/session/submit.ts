@@ -1,13 +1,12 @@
 // Gets a move into the log at most once. A browser may resend a request by itself, so a client cannot know how often a
 // move was sent. It therefore resends the same bytes, and signs again only when at most one version can be accepted.
 import { factsOf } from "../ledger/calls.js";
-import { isRefusal, isTemporary, ownRefusal, Refusal } from "../ledger/http.js";
+import { isRefusal, isTemporary, ownRefusal, Refusal, retryDelayMs } from "../ledger/http.js";
 import { entryText, signedText } from "../ledger/transaction.js";
 import type { Call, EntryRecord, Problem, Receipt, Transaction } from "../ledger/types.js";
-import { Violation } from "../ledger/violation.js";
 import { randomBelow } from "../life/random.js";
 import { sleep } from "../timing.js";
-import { unlessViolation, Unproved } from "./proved.js";
+import { unlessFinal, Unproved } from "./proved.js";
 import type { Session } from "./session.js";
 
 export const RESEND_MS = 1000;
@@ -93,7 +92,7 @@ export async function signAndSubmit(
       nonce = withoutSkipping(Math.max(expected, await readNonce().catch(() => 0)), nonce);
     }
   }
-  throw ownRefusal("bad_nonce", "The node refused this move as out of order.");
+  throw new Unproved("The node refused this move as out of order.");
 }
 
 /** The expiry is random, so that identical moves from two tabs or processes are different transactions. */
@@ -114,9 +113,12 @@ export async function submit(
       return { ...result, transaction };
     } catch (error) {
       const problem = error instanceof Refusal ? error.problem : undefined;
-      if (error instanceof Violation || (problem && !isTemporary(problem))) throw error;
-      const waitMs = problem?.retry_after_ms ?? RESEND_MS;
+      unlessFinal(error);
+      if (problem && !isTemporary(problem)) throw error;
+      const waitMs = retryDelayMs(problem, RESEND_MS);
       const paced = problem?.status === 429 && isPaced(session, transaction);
+      // A node with a pace never takes two evolves of Infinite together, however long they wait.
+      if (paced && transaction.calls.filter((call) => factsOf(call).isPaced).length > 1) throw error;
       if (paced) onWait?.(waitMs);
 
       if (session.nodeTime() > (transaction.expires ?? 0) + (paced ? IN_LINE_ASK_MS : 0)) throw error;
@@ -170,7 +172,7 @@ async function isNonceTaken(
     const other = await loggedWithNonceOf(session, transaction).catch(() => undefined);
     if (!other) continue;
     if (signings.some((own) => isSame(other.transaction, own))) return false;
-    if (await isInSignedLog(session, other).catch(unlessViolation)) return true;
+    if (await isInSignedLog(session, other).catch(unlessFinal)) return true;
   }
   return false;
 }

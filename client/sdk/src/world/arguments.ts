@@ -2,9 +2,24 @@
 import { factsOf } from "../ledger/calls.js";
 import { isUsableAccount } from "../ledger/keys.js";
 import type { Call, GameId } from "../ledger/types.js";
+import { decodeText } from "../patterns/decode.js";
 import { isHash, pastedHex, quote } from "../text.js";
 
-const shown = (value: unknown) => (typeof value === "string" ? quote(value) : String(value));
+const shown = (value: unknown) =>
+  typeof value === "string"
+    ? quote(value)
+    : typeof value === "bigint"
+      ? `${value.toString()}n`
+      : String(value);
+
+/** A text, or the bytes of a text file. */
+export type Text = string | Uint8Array;
+
+export function textOf(text: Text, what: string): string {
+  if (text instanceof Uint8Array) return decodeText(text);
+  if (typeof text === "string") return text.replaceAll("\ufeff", "");
+  throw new TypeError(`${what} must be a string or a file’s bytes, and not ${shown(text)}.`);
+}
 
 /** A misspelt option would otherwise be ignored, even one that asks for a check. */
 export function requireKnown<T extends object>(options: T, ...names: (keyof T & string)[]): T {

@@ -2,7 +2,7 @@
 import { orUndefined } from "../errors.js";
 import { boardOf, jsonRowsOf } from "../ledger/rows.js";
 import type { Rows } from "../ledger/types.js";
-import type { Board } from "../life/board.js";
+import { Board } from "../life/board.js";
 import { contestLimit } from "../life/contest.js";
 import { findFate, type Fate } from "../life/fate.js";
 import { ruleText, suitsLedger, type Rule } from "../life/rule.js";
@@ -13,12 +13,22 @@ import { hasContent, linesOf } from "../patterns/lines.js";
 import { place } from "../patterns/pattern.js";
 import { readComments, readRle, RLE_HEADER, writeRle } from "../patterns/rle.js";
 import { sleep } from "../timing.js";
-import { requireKnown, wholeNumber } from "./arguments.js";
+import { requireKnown, textOf, wholeNumber, type Text } from "./arguments.js";
 
 export const DEFAULT_RULE = "B3/S23";
 const SEARCH_SLICE_MS = 50;
 /** A search places cells in clusters of this many. */
 const FEWEST_CELLS = 6;
+
+export function requireBoard(board: Board): Board {
+  if (board instanceof Board) return board;
+  throw new TypeError("That needs a Board, such as a game’s `board`.");
+}
+
+function ruleOf(text: string): Rule {
+  if (typeof text === "string") return parseRule(text);
+  throw new TypeError(`A rule is a text such as "${DEFAULT_RULE}", and not ${String(text)}.`);
+}
 
 /** A square board from its row integers. Column 0 is a row's most significant bit. */
 export function fromRows(rows: readonly (number | string | bigint)[]): Board {
@@ -30,12 +40,12 @@ export function fromRows(rows: readonly (number | string | bigint)[]): Board {
   );
 }
 
-export const toRows = (board: Board): Rows => jsonRowsOf(board);
+export const toRows = (board: Board): Rows => jsonRowsOf(requireBoard(board));
 
 /** Places a pattern on a square board, where the terminal client would. Without `dim`, the text's torus or 32x32. */
-export function fromRle(text: string, options: { dim?: number } = {}): { board: Board; rule: string } {
+export function fromRle(text: Text, options: { dim?: number } = {}): { board: Board; rule: string } {
   const { dim } = requireKnown(options, "dim");
-  const lines = linesOf(text.replaceAll("\ufeff", ""));
+  const lines = linesOf(textOf(text, "RLE"));
   const first = lines.find((line) => RLE_HEADER.test(line.text)) ?? lines.find(hasContent);
   if (!first) throw new Error("The text has no pattern.");
   const { history, ...declared } = readComments(lines.slice(0, first.number - 1));
@@ -48,18 +58,19 @@ export function fromRle(text: string, options: { dim?: number } = {}): { board: 
   };
 }
 
-export const toRle = (board: Board, rule = DEFAULT_RULE): string => writeRle(board, parseRule(rule));
+export const toRle = (board: Board, rule = DEFAULT_RULE): string =>
+  writeRle(requireBoard(board), ruleOf(rule));
 
 /** The board after some generations. It does not change `board`. */
 export const step = (board: Board, rule = DEFAULT_RULE, generations = 1): Board =>
-  advance(board, parseRule(rule), wholeNumber(generations, "The number of generations"));
+  advance(requireBoard(board), ruleOf(rule), wholeNumber(generations, "The number of generations"));
 
 /** Runs a board until it repeats, or up to `limit`, which by default is the contest's. */
 export const fate = (board: Board, rule = DEFAULT_RULE, limit = contestLimit(board)): Fate =>
-  findFate(board, parseRule(rule), wholeNumber(limit, "The limit", 1));
+  findFate(requireBoard(board), ruleOf(rule), wholeNumber(limit, "The limit", 1));
 
 export function ledgerRule(text: string): Rule {
-  const rule = parseRule(text);
+  const rule = ruleOf(text);
   if (suitsLedger(rule)) return rule;
   throw new TypeError(`The ledger has only rules of 4, 6 or 8 neighbours, and ${ruleText(rule)} has more.`);
 }
@@ -73,7 +84,7 @@ interface SearchOptions {
 }
 
 /** Tries random starts for a while, and returns the one that lives longest. It lets other tasks run meanwhile. */
-export async function search(options: SearchOptions = {}): Promise<Find> {
+export async function search(options: SearchOptions = {}): Promise<Find & { rule: string }> {
   requireKnown(options, "seconds", "dim", "rule", "maxCells");
   const { seconds = 10, dim = 32, rule = DEFAULT_RULE, maxCells } = options;
   if (!Number.isFinite(seconds) || seconds <= 0) throw new TypeError("seconds must be a number above 0.");
@@ -85,6 +96,6 @@ export async function search(options: SearchOptions = {}): Promise<Find> {
     best = searching.run(SEARCH_SLICE_MS, best?.lifespan).best ?? best;
     await sleep(0);
   } while (performance.now() < deadline);
-  if (best) return best;
+  if (best) return { ...best, rule: ruleText(searching.goal.rule) };
   throw new Error("No start settled in that time. Search for longer, or under another rule.");
 }

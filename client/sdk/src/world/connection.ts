@@ -1,9 +1,10 @@
 // A program's session with one node: it retries, pins the key, and proves each receipt before it returns.
 import { platform } from "#platform";
-import { orUndefined } from "../errors.js";
+import { orUndefined, StorageFailure } from "../errors.js";
 import { apiAt, type Api } from "../ledger/api.js";
 import { readFounding, type Founding } from "../ledger/founding.js";
-import { isTemporary, Refusal, request, Unreachable } from "../ledger/http.js";
+import { isRefusal, isTemporary, Refusal, request, retryDelayMs, Unreachable } from "../ledger/http.js";
+import { openCheckpoint } from "../ledger/note.js";
 import { Policy } from "../ledger/policy.js";
 import type { Questions, SignedLog } from "../ledger/signed-log.js";
 import { entryText } from "../ledger/transaction.js";
@@ -14,7 +15,7 @@ import { Unproved } from "../session/proved.js";
 import { LIFETIME_MS, type Session } from "../session/session.js";
 import { number } from "../text.js";
 import { queue, sleep } from "../timing.js";
-import { requireKnown, wholeNumber } from "./arguments.js";
+import { requireKnown, textOf, wholeNumber, type Text } from "./arguments.js";
 import { checkedKey, pin, UntrustedLedger } from "./pin.js";
 import { itemOf, type Storage } from "./storage.js";
 import type { Wallet } from "./wallet.js";
@@ -29,8 +30,8 @@ export interface Options {
   wallet?: Wallet;
   /** The ledger's verifier key, from a source that you trust. Without it, the first key at this address is pinned. */
   key?: string;
-  /** The text of a policy file, which names the validators and witnesses that must have signed what is read. */
-  policy?: string;
+  /** The contents of a policy file, which names the validators and witnesses that must have signed what is read. */
+  policy?: Text;
   /** A folder, or an object like `localStorage`. The default is `~/.local/share/lifeledger/sdk`, or `localStorage`. */
   storage?: Storage | string;
   /** How long a request is tried again while the node is unreachable, busy or behind. The default is two minutes. */
@@ -50,10 +51,10 @@ async function retrying<T>(
     try {
       return await task();
     } catch (error) {
-      const waitMs = Math.max(delayMs, (error instanceof Refusal && error.problem.retry_after_ms) || 0);
+      const waitMs = retryDelayMs(error instanceof Refusal ? error.problem : undefined, delayMs);
       const isWorthIt = mayPass(error) || error instanceof ShorterLog;
       if (!isWorthIt || signal?.aborted || performance.now() + waitMs > deadline) throw error;
-      await sleep(waitMs);
+      await sleep(waitMs, signal);
     }
   }
 }
@@ -73,7 +74,8 @@ export class Connection implements Session {
   readonly api: Api;
   readonly nextNonces = new Map<string, number>();
   /** For requests that their caller repeats in its own way. */
-  readonly #once: Api;
+  readonly once: Api;
+  readonly lifetimeMs: number;
   readonly #history: History;
   /** Two replies that were checked at the same time would not be checked against each other. */
   readonly #inTurn = queue();
@@ -85,8 +87,10 @@ export class Connection implements Session {
     requireKnown(options, "wallet", "key", "policy", "storage", "timeoutMs");
     const url = baseOf(address);
     const key = options.key === undefined ? undefined : checkedKey(options.key);
-    const policy = new Policy(options.policy?.replace(/\r\n?/g, "\n").replace(/[^\S\n]/g, " "));
+    const policyText = options.policy === undefined ? undefined : textOf(options.policy, "A policy");
+    const policy = new Policy(policyText?.replace(/\r\n?/g, "\n").replace(/[^\S\n]/g, " "));
     const timeoutMs = wholeNumber(options.timeoutMs ?? LIFETIME_MS, "timeoutMs", 1000);
+    if (options.storage === "") throw new TypeError("The storage’s folder is an empty text.");
     const storage = typeof options.storage === "object" ? options.storage : platform.storage(options.storage);
 
     const api = patientApi(url, timeoutMs);
@@ -99,14 +103,14 @@ export class Connection implements Session {
     if (!(info.protocol >= 2))
       throw new Error(`The node at ${url} is too old: this library needs protocol 2.`);
     const founding = await readFounding(api, info);
-    const connection = new Connection(
-      url,
-      founding,
-      pin(storage, url, founding.key, key),
-      timeoutMs,
-      policy,
-      info,
-    );
+    const storageOfLedger = pin(storage, url, founding.key, key);
+    // It is stored by key, so that neither another address nor a new genesis can hide a rewritten history.
+    const checkpoint = itemOf(storageOfLedger, "checkpoint", founding.key);
+    const note = checkpoint.get();
+    if (note !== undefined && !(await openCheckpoint(note, founding.key).catch(() => false)))
+      throw new StorageFailure(`The storage’s item “${checkpoint.name}” is damaged. Delete it.`);
+    const history = new History(apiAt(url), founding, checkpoint);
+    const connection = new Connection(url, founding, storageOfLedger, timeoutMs, history, policy, info);
     await connection.askLog({});
     return connection;
   }
@@ -115,14 +119,16 @@ export class Connection implements Session {
     readonly url: string,
     readonly founding: Founding,
     readonly storage: Storage,
-    readonly lifetimeMs: number,
+    private readonly timeoutMs: number,
+    history: History,
     policy: Policy,
     info: LedgerInfo,
   ) {
-    [this.api, this.#once] = [patientApi(url, lifetimeMs), apiAt(url)];
-    // It is stored by key, so that neither another address nor a new genesis can hide a rewritten history.
-    this.#history = new History(this.#once, founding, itemOf(storage, "checkpoint", founding.key));
-    [this.#policy, this.#info, this.#clockOffsetMs] = [policy, info, info.time - Date.now()];
+    [this.api, this.once] = [patientApi(url, timeoutMs), apiAt(url)];
+    // Whoever sees a signed move can use it until it expires, so more patience must not make that longer.
+    this.lifetimeMs = Math.min(timeoutMs, LIFETIME_MS);
+    [this.#history, this.#policy] = [history, policy];
+    [this.#info, this.#clockOffsetMs] = [info, info.time - Date.now()];
   }
 
   readonly info = () => this.#info;
@@ -136,21 +142,23 @@ export class Connection implements Session {
   }
 
   /** Learns the node's clock and pace again. Throws if the address now serves another ledger. */
-  async refresh(): Promise<void> {
-    const { key, time, pace_ms } = await this.api.ledger.load();
+  async refresh(api = this.api): Promise<void> {
+    const { key, time, pace_ms } = await api.ledger.load();
     if (key !== this.founding.key) throw new UntrustedLedger(this.url, this.founding.key, key);
     [this.#info, this.#clockOffsetMs] = [{ ...this.#info, pace_ms }, time - Date.now()];
   }
 
+  readonly #refreshIfPossible = () => this.refresh(this.once).catch(() => undefined);
+
   readonly askLog = (questions: Questions) =>
-    retrying(this.lifetimeMs, () => this.#ask(questions), questions.signal);
+    retrying(this.timeoutMs, () => this.#ask(questions), questions.signal);
 
   async #ask(questions: Questions, hints?: Hints): Promise<SignedLog> {
     try {
       return await this.#inTurn(() => this.#history.ask(questions, hints));
     } catch (error) {
       // A successor's checkpoints are not forgeries.
-      const served = error instanceof Violation && (await this.#once.ledger.load().catch(() => undefined));
+      const served = error instanceof Violation && (await this.once.ledger.load().catch(() => undefined));
       if (served && served.key !== this.founding.key)
         throw new UntrustedLedger(this.url, this.founding.key, served.key);
       throw error;
@@ -160,11 +168,18 @@ export class Connection implements Session {
   /** A receipt that is not proved counts as a lost reply, so the caller sends the same bytes again. */
   readonly send = async (transactions: Transaction[]) => {
     const { size } = this;
-    const { results, proofs } = await this.#once.submit(transactions, this.#history.newest?.note, size);
+    const { results, proofs } = await this.once
+      .submit(transactions, this.#history.newest?.note, size)
+      .catch(async (error: unknown) => {
+        // The node may have been restarted with a pace.
+        if (isRefusal(error, "rate_limited") && this.#info.pace_ms === 0) await this.#refreshIfPossible();
+        throw error;
+      });
+    // The clocks may have drifted apart.
+    if (results.some((result) => "code" in result && result.code === "expired"))
+      await this.#refreshIfPossible();
     let offered = proofs;
     for (const [i, result] of results.entries()) {
-      // The clocks may have drifted apart.
-      if ("code" in result && result.code === "expired") await this.refresh();
       if ("code" in result) continue;
       const move = {
         index: result.index,

@@ -1,15 +1,15 @@
 // Reads the log in order, in pages that bring their proofs. Only the position is kept, so a lost connection can cause
 // neither a gap nor a repeat.
-import { factsOfEvent } from "../ledger/calls.js";
 import { withQuery } from "../ledger/http.js";
-import { concerns, entryText } from "../ledger/transaction.js";
-import type { EntryRecord, GameId, Schemas } from "../ledger/types.js";
-import { Violation, wrongAnswer } from "../ledger/violation.js";
-import { provedEntry, Unproved } from "../session/proved.js";
+import { entryText } from "../ledger/transaction.js";
+import type { GameId, Schemas } from "../ledger/types.js";
+import { Violation } from "../ledger/violation.js";
+import { provedRecord, Unproved } from "../session/proved.js";
 import { number } from "../text.js";
 import { sleep } from "../timing.js";
 import { mayPass, type Connection } from "./connection.js";
 import { entryOf, type Entry } from "./entry.js";
+import { Sequence } from "./sequence.js";
 import { Wakeups } from "./wakeups.js";
 
 const PAGE_ENTRIES = 250;
@@ -34,22 +34,41 @@ export async function* follow(
 ): AsyncGenerator<Entry, void> {
   const [wakeups, sequence] = [new Wakeups(), new Sequence(connection, { game, account }, after)];
   const close = () => wakeups.close();
+  let validated = connection.policy().needsCosigners ? 0 : Infinity;
+
+  /** Undefined once the loop is to end. */
+  async function untilAnswered<T>(ask: () => Promise<T>): Promise<T | undefined> {
+    while (!signal?.aborted) {
+      try {
+        return await ask();
+      } catch (error) {
+        if (!mayPass(error)) throw error;
+        await sleep(RETRY_MS, signal);
+      }
+    }
+    return undefined;
+  }
+
+  async function check(entry: Entry): Promise<void> {
+    // Any record will do, since only the seal matters.
+    if (entry.index > validated)
+      validated = (await provedRecord(connection, "game infinite", "new entries")).at;
+    await sequence.add(entry);
+  }
+
   signal?.addEventListener("abort", close);
   try {
-    for (let from = after + 1; !signal?.aborted;) {
+    for (let from = after + 1; ;) {
       const read = withQuery("/v1/entries", { game, account, from, limit: PAGE_ENTRIES });
-      const page = await readPage(connection, read, signal).catch(async (error: unknown) => {
-        if (!mayPass(error)) throw error;
-        if (!signal?.aborted) await sleep(RETRY_MS);
-      });
-      if (!page) continue;
-      for (const record of page.records) {
-        await sequence.add(record);
+      const page = await untilAnswered(() => readPage(connection, read, signal));
+      if (!page) return;
+      for (const entry of page.proved) {
+        await untilAnswered(() => check(entry));
         if (signal?.aborted) return;
-        yield entryOf(record);
-        from = record.index + 1;
+        from = entry.index + 1;
+        yield entry;
       }
-      if (page.next !== null && (page.next > from || page.records.length > 0)) {
+      if (page.next !== null && (page.next > from || page.proved.length > 0)) {
         from = Math.max(from, page.next);
       } else if (!signal?.aborted) {
         await wakeups.wait(connection.url + withQuery("/v1/events", { game, account, after: from - 1 }));
@@ -66,54 +85,16 @@ export async function* follow(
 async function readPage(connection: Connection, read: string, signal?: AbortSignal) {
   const log = await connection.askLog({ read, signal });
   const { entries, next } = log.body as Schemas["EntryPage"];
-  const records: EntryRecord[] = [];
+  const proved: Entry[] = [];
   for (const record of entries) {
     const logged = log.entry(String(record.index));
-    if (!logged && records.length > 0) return { records, next: record.index };
+    if (!logged && proved.length > 0) return { proved, next: record.index };
     if (!logged) throw new Unproved(`The node gave no proof of entry ${number(record.index)}.`);
     if (logged.text !== entryText(record))
       throw new Violation(
         `The node showed entry ${number(record.index)} falsely: its signed log says otherwise.`,
       );
-    records.push(record);
+    proved.push(entryOf(record));
   }
-  return { records, next };
-}
-
-/** The log has no proofs of absence, but indexes, generations and nonces all count up by one. */
-class Sequence {
-  #generation?: number;
-  #nonce?: number;
-
-  constructor(
-    private readonly connection: Connection,
-    private readonly filter: Pick<Following, "game" | "account">,
-    private index: number,
-  ) {}
-
-  /** Throws a violation if the entry does not belong here, or shows that one was left out. */
-  async add({ index, transaction, events }: EntryRecord): Promise<void> {
-    const { game, account } = this.filter;
-    const ofGame = events.filter((event) => event.game === game);
-    const fits = (game === undefined || ofGame.length > 0) && (!account || concerns(account, transaction));
-    if (!fits || index <= this.index) throw wrongAnswer(`the entries after ${number(this.index)}`);
-    const leftOut = () => new Violation(`The node left out an entry before entry ${number(index)}.`);
-
-    if (game === undefined && !account) {
-      for (let skipped = this.index + 1; skipped < index; skipped++) {
-        const { text } = await provedEntry(this.connection, skipped, "an entry", () => true);
-        if (!text.startsWith("lifeledger/2 succession\n")) throw leftOut();
-      }
-    } else if (!account) {
-      for (const event of ofGame) {
-        const { previous } = factsOfEvent(event);
-        if (previous !== (this.#generation ?? previous)) throw leftOut();
-        this.#generation = event.generation;
-      }
-    } else if (game === undefined && transaction.sender === account) {
-      if (transaction.nonce !== (this.#nonce ?? transaction.nonce)) throw leftOut();
-      this.#nonce = transaction.nonce + 1;
-    }
-    this.index = index;
-  }
+  return { proved, next };
 }

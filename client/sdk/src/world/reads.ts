@@ -1,14 +1,17 @@
 // Reads that return only what a seal proves, and those that return the node's word.
-import type { Api } from "../ledger/api.js";
+import type { Api, Resource } from "../ledger/api.js";
 import type { Query } from "../ledger/http.js";
 import { boardHash, boardOf, jsonRowsOf } from "../ledger/rows.js";
 import type { Balance, GameId, Rows, Token } from "../ledger/types.js";
 import { Violation } from "../ledger/violation.js";
 import type { Board } from "../life/board.js";
-import { provedRecord } from "../session/proved.js";
+import { provedRecord, Unproved } from "../session/proved.js";
 import type { Session } from "../session/session.js";
 import { gameName } from "../text.js";
+import { sleep } from "../timing.js";
 import { gameId, hexKey, requireKnown, wholeNumber } from "./arguments.js";
+
+const LOOKUPS = 5;
 
 interface Sealed {
   /** The index of the last entry that the seal covers. */
@@ -47,14 +50,23 @@ export async function provedToken(session: Session, token: number): Promise<Prov
   return owner === undefined ? null : { token, owner, used: state === "used", at };
 }
 
+/** One address can be several nodes, and this one may not have that entry yet. */
+async function boardAt({ api }: Session, game: GameId, at: number): Promise<Board> {
+  for (let lookup = 1; lookup <= LOOKUPS; lookup++) {
+    const shown = await api.game(game, at).load();
+    if (shown) return boardOf(shown.rows);
+    await sleep(100 * lookup);
+  }
+  throw new Unproved(`The node does not show the board of ${gameName(game)} that its seal proves.`);
+}
+
 /** The seal has only the board's hash, and the game may have moved on, so its rows are read as they were then. */
 export async function provedGame(session: Session, game: GameId): Promise<ProvedGame | null> {
   const { fields, at } = await provedRecord(session, `game ${game}`, "the game");
   if (!fields) return null;
   const [owner = "", rule = "", generation, board_hash = ""] = fields;
-  const shown = await session.api.game(game, at).load();
-  const board = shown && boardOf(shown.rows);
-  if (!board || boardHash(board) !== board_hash)
+  const board = await boardAt(session, game, at);
+  if (boardHash(board) !== board_hash)
     throw new Violation(`The node showed the board of ${gameName(game)} falsely: its seal proves otherwise.`);
   return {
     game,
@@ -78,14 +90,22 @@ const atOf = (options: At = {}) => requireKnown(options, "at").at;
 
 /** Each gives the reply of its route, with no proof. `accountOr` supplies the wallet's account. */
 export function uncheckedReads(api: Api, accountOr: (account?: string) => string) {
+  /** Null means that there was no such thing then. So an entry beyond the log must be refused, as it is for an account. */
+  async function orNull<T>(read: (at?: number) => Resource<T | null>, options?: At): Promise<T | null> {
+    const at = atOf(options);
+    const found = await read(at).load();
+    if (!found && at !== undefined) await api.get(`/v1/entries/${at}`).load();
+    return found;
+  }
+
   return {
     account: async (account?: string, options?: At) => api.account(accountOr(account), atOf(options)).load(),
     keys: async (account?: string, options?: At) => api.keys(accountOr(account), atOf(options)).load(),
     token: async (token: number, options?: At) =>
-      api.token(wholeNumber(token, "A token"), atOf(options)).load(),
+      orNull((at) => api.token(wholeNumber(token, "A token"), at), options),
 
     async game(game: GameId = "infinite", options?: At) {
-      const shown = await api.game(gameId(game), atOf(options)).load();
+      const shown = await orNull((at) => api.game(gameId(game), at), options);
       return shown && { ...shown, board: boardOf(shown.rows) };
     },
 

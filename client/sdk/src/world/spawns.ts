@@ -5,10 +5,10 @@ import type { Transaction } from "../ledger/types.js";
 import { Board } from "../life/board.js";
 import { scoreOf } from "../life/ending.js";
 import { ruleText } from "../life/rule.js";
-import { claimAndSpawn, type Spawned } from "../session/spawn.js";
+import { claimAndSpawn, type ClaimProof, type Spawned } from "../session/spawn.js";
 import { queue } from "../timing.js";
-import { requireKnown } from "./arguments.js";
-import { DEFAULT_RULE, fromRle, fromRows, ledgerRule } from "./boards.js";
+import { requireKnown, type Text } from "./arguments.js";
+import { DEFAULT_RULE, fromRle, fromRows, ledgerRule, requireBoard } from "./boards.js";
 import type { Connection } from "./connection.js";
 import type { Mover } from "./moves.js";
 import { itemOf } from "./storage.js";
@@ -16,11 +16,11 @@ import { itemOf } from "./storage.js";
 /** The check for a copy blocks the program, so it stops after about this many cells times generations. */
 const MOST_CELL_STEPS = 100_000_000;
 
-/** A board, its row integers, or RLE. */
-export type Start = Board | readonly (number | string | bigint)[] | string;
+/** A board, its row integers, RLE, or what `fromRle` and `search` return. */
+export type Start = Board | readonly (number | string | bigint)[] | Text | { board: Board; rule?: string };
 
 export interface SpawnOptions {
-  /** The default is the RLE's own, or else B3/S23. */
+  /** The default is the start's own, or else B3/S23. */
   rule?: string;
   /** Spawns a start even if it is a copy, which is not ranked. */
   evenIfCopy?: boolean;
@@ -29,8 +29,14 @@ export interface SpawnOptions {
 interface StoredClaim {
   salt: string;
   attempts: Transaction[];
-  /** The claim file, once the claim is proved. */
-  file?: string;
+  /** For each ledger, the claim file of the earliest entry that has the claim. */
+  files: ClaimProof[];
+}
+
+function patternOf(start: Start, dim: number): { board: Board; rule?: string } {
+  if (typeof start === "string" || start instanceof Uint8Array) return fromRle(start, { dim });
+  if (start instanceof Board) return { board: start };
+  return "length" in start ? { board: fromRows(start) } : start;
 }
 
 export class Spawner {
@@ -45,10 +51,14 @@ export class Spawner {
     const { evenIfCopy } = requireKnown(options, "rule", "evenIfCopy");
     const { board, rule, read, write } = this.#claimOn(start, options.rule);
     const { connection, mover } = this;
-    return this.#inTurn(() => {
+    // Earlier moves may earn its credits.
+    const earlierMoves = mover.settled();
+    return this.#inTurn(async () => {
+      await earlierMoves;
       const stored = read();
       const salt = stored?.salt ?? randomSalt();
-      const update = (change: Partial<StoredClaim>) => write({ salt, attempts: [], ...read(), ...change });
+      const update = (change: Partial<StoredClaim>) =>
+        write({ salt, attempts: [], files: [], ...read(), ...change });
       const list = () => read()?.attempts.filter(({ ledger }) => ledger === connection.founding.id) ?? [];
       const claim: ClaimedStart = {
         sender: mover.wallet.account,
@@ -67,24 +77,29 @@ export class Spawner {
         play: (calls, retrying) => mover.play(() => calls, retrying),
         score: () =>
           Promise.resolve(scoreOf(board, rule, undefined, Math.ceil(MOST_CELL_STEPS / board.width ** 2))),
-        storeProof: (proof) => update({ file: claimFile(claim, proof.text) }),
+        storeProof(proof) {
+          const files = read()?.files ?? [];
+          if (files.some(({ ledger, index }) => ledger === proof.ledger && index <= proof.index)) return;
+          update({ files: [...files, { ...proof, text: claimFile(claim, proof.text) }] });
+        },
         before: (step) => step === "claim" && update({}),
       });
     });
   }
 
   claimFile(start: Start, options: Pick<SpawnOptions, "rule">): string | undefined {
-    return this.#claimOn(start, requireKnown(options, "rule").rule).read()?.file;
+    const files = this.#claimOn(start, requireKnown(options, "rule").rule).read()?.files ?? [];
+    return files.sort((a, b) => a.index - b.index)[0]?.text;
   }
 
   #claimOn(start: Start, ruleGiven?: string) {
     const { storage, founding, info } = this.connection;
     const { dim } = info();
-    const pattern =
-      typeof start === "string"
-        ? fromRle(start, { dim })
-        : { board: start instanceof Board ? start.clone() : fromRows(start), rule: DEFAULT_RULE };
-    const [{ board }, rule] = [pattern, ledgerRule(ruleGiven ?? pattern.rule)];
+    const pattern = patternOf(start, dim);
+    const [board, rule] = [
+      requireBoard(pattern.board).clone(),
+      ledgerRule(ruleGiven ?? pattern.rule ?? DEFAULT_RULE),
+    ];
     if (board.width !== dim || board.height !== dim)
       throw new TypeError(
         `The ledger’s boards are ${dim}x${dim}, and this one is ${board.width}x${board.height}.`,

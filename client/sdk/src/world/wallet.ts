@@ -2,8 +2,7 @@ import { platform } from "#platform";
 import { SigningKey } from "../ledger/keys.js";
 import { readWallet, refuseDer, walletText } from "../ledger/wallet-file.js";
 import { readWords, wordsOf } from "../ledger/words.js";
-import { decodeText } from "../patterns/decode.js";
-import { requireKnown, usableAccount } from "./arguments.js";
+import { requireKnown, textOf, usableAccount, type Text } from "./arguments.js";
 
 const PLAIN_KEY = /-----BEGIN PRIVATE KEY-----[^]*/;
 const ENCRYPTED_KEY = /-----BEGIN ENCRYPTED PRIVATE KEY-----([^-]*)-----END ENCRYPTED PRIVATE KEY-----/;
@@ -21,27 +20,26 @@ export class Wallet extends SigningKey {
     return new Wallet();
   }
 
-  /** Reads the text of a wallet file. */
-  static fromPem(text: string, options: Protection = {}): Wallet {
+  /** Reads the contents of a wallet file. */
+  static fromPem(text: Text, options: Protection = {}): Wallet {
     const { passphrase } = requireKnown(options, "passphrase");
+    if (text instanceof Uint8Array) refuseDer(text);
     const decrypt = (_: string, body: string) => {
       if (passphrase === undefined) throw new Error("That wallet is protected, so give its passphrase.");
       const pem = `-----BEGIN ENCRYPTED PRIVATE KEY-----\n${body.replace(/\s/g, "")}\n-----END ENCRYPTED PRIVATE KEY-----\n`;
       return platform.decryptKey(pem, passphrase);
     };
-    return walletOf(readWallet(text.replace(ENCRYPTED_KEY, decrypt)));
+    return walletOf(readWallet(textOf(text, "A wallet").replace(ENCRYPTED_KEY, decrypt)));
   }
 
   /** Reads the 24 words of a backup, and the account if it is among them. */
-  static fromWords(words: string): Wallet {
-    return walletOf(readWords(words));
+  static fromWords(words: Text): Wallet {
+    return walletOf(readWords(textOf(words, "A backup")));
   }
 
   /** Reads a wallet file, in Node.js. Without a path, it reads the one that the terminal client uses. */
   static load(path?: string, options?: Protection): Wallet {
-    const bytes = platform.readWalletFile(path);
-    refuseDer(bytes);
-    return Wallet.fromPem(decodeText(bytes), options);
+    return Wallet.fromPem(platform.readWalletFile(path), options);
   }
 
   /** The same key, playing as an account that has granted it or will. */

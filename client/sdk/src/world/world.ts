@@ -1,10 +1,10 @@
-import { findKey } from "../ledger/account-keys.js";
 import { isFork } from "../ledger/founding.js";
 import { ownRefusal } from "../ledger/http.js";
 import { boardOf } from "../ledger/rows.js";
 import { MAX_CALLS } from "../ledger/transaction.js";
 import type { AccountKey, Call, GameEvent, GameId, KeyRole } from "../ledger/types.js";
 import type { Board } from "../life/board.js";
+import { requireChanged } from "../session/key-changes.js";
 import { sendName } from "../session/names.js";
 import { provedKeys } from "../session/proved.js";
 import type { Spawned } from "../session/spawn.js";
@@ -26,6 +26,11 @@ export async function connect(url: string | URL, options: Options = {}): Promise
   return new World(await Connection.open(url, options), options.wallet);
 }
 
+function requirePresent(options: unknown): void {
+  if (typeof options === "object")
+    throw new TypeError("A seal proves only the present. For `at`, use the same read of world.unchecked.");
+}
+
 /** A cell of Infinite, and the token to pay with. Without one, the account's lowest unused token is taken. */
 interface Revival {
   row: number;
@@ -42,7 +47,7 @@ export class World {
   readonly dim: number;
   readonly spawnCost: number;
   /** Whether this is a local fork, where nothing counts in the real world. */
-  readonly isFork: boolean;
+  readonly isLocalFork: boolean;
   /** Reads that believe the node. They are quicker, and have more fields. */
   readonly unchecked: ReturnType<typeof uncheckedReads>;
   readonly #connection: Connection;
@@ -53,7 +58,7 @@ export class World {
     this.#connection = connection;
     ({ id: this.id, key: this.key } = connection.founding);
     ({ dim: this.dim, spawn_cost: this.spawnCost } = connection.info());
-    this.isFork = isFork(this.key);
+    this.isLocalFork = isFork(this.key);
     this.unchecked = uncheckedReads(connection.api, (account) => this.#accountOr(account));
     const mover = wallet && new Mover(connection, wallet);
     this.#player = mover && { mover, spawner: new Spawner(connection, mover) };
@@ -143,18 +148,15 @@ export class World {
     const { until } = requireKnown(options, "until");
     if (until !== undefined && wholeNumber(until, "until") < this.#connection.nodeTime())
       throw new TypeError("until is in the past. It is a time in Unix milliseconds, as Date.now() gives.");
-    return (await this.#playing.mover.changeKeys({ call: "grant", key: hexKey(key, "A key"), role, until }))
-      .keys;
+    // Unlike a revocation, it is signed for one nonce. A spare signature could bring the key back later.
+    const call = { call: "grant", key: hexKey(key, "A key"), role, until } as const;
+    const { index } = await this.send(call);
+    return requireChanged(await provedKeys(this.#connection, this.wallet.account, index), call);
   }
 
   /** It gets through even while that key keeps moving. Returns the account's proved keys. */
   async revoke(key: string): Promise<AccountKey[]> {
-    const call = { call: "revoke", key: hexKey(key, "A key") } as const;
-    // After a lost reply, the node refuses a revocation just as it does for a mistyped key.
-    const wasListed = findKey(await this.unchecked.keys(), call.key);
-    const { keys, isNew } = await this.#playing.mover.changeKeys(call);
-    if (!isNew && !wasListed) throw ownRefusal("unknown_key", "That is not one of the account’s keys.");
-    return keys;
+    return this.#playing.mover.revoke(hexKey(key, "A key"));
   }
 
   /** Names the account, or a game that it owns. An empty name removes the one that it has. */
@@ -181,23 +183,27 @@ export class World {
   }
 
   /** The default is the wallet's account. Like the next three, it waits for a seal that covers every earlier move. */
-  async account(account?: string): Promise<ProvedAccount> {
+  async account(account?: string, options?: never): Promise<ProvedAccount> {
+    requirePresent(options);
     return provedAccount(this.#connection, this.#accountOr(account));
   }
 
-  async keys(account?: string): Promise<AccountKey[]> {
+  async keys(account?: string, options?: never): Promise<AccountKey[]> {
+    requirePresent(options);
     return provedKeys(this.#connection, this.#accountOr(account));
   }
 
   /** Infinite always exists. Another game is null if the seal proves that there is none. */
   game(game?: "infinite"): Promise<ProvedGame>;
   game(game: GameId): Promise<ProvedGame | null>;
-  async game(game: GameId = "infinite"): Promise<ProvedGame | null> {
+  async game(game: GameId = "infinite", options?: never): Promise<ProvedGame | null> {
+    requirePresent(options);
     return provedGame(this.#connection, gameId(game));
   }
 
   /** Null if the seal proves that there is no such token. */
-  async token(token: number): Promise<ProvedToken | null> {
+  async token(token: number, options?: never): Promise<ProvedToken | null> {
+    requirePresent(options);
     return provedToken(this.#connection, wholeNumber(token, "A token"));
   }
 

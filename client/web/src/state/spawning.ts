@@ -1,9 +1,8 @@
 // The one spawn that is under way in this browser. Every tab shows it, and another page takes it over if its own closes.
 import { computed, signal } from "@preact/signals";
-import { isRefusal } from "@sdk/ledger/http";
 import type { Schemas } from "@sdk/ledger/types";
 import type { Board } from "@sdk/life/board";
-import { IsCopy, NoClaims, type Consent } from "@sdk/session/spawn";
+import { IsCopy, NoClaims, StartTaken, type Consent } from "@sdk/session/spawn";
 import { gameName, messageOf } from "../text";
 import { pinnedId } from "../trust/policies";
 import { claimOn, claims, noteOutcome, proofsOf, saveFile, type Claim } from "./claims";
@@ -125,7 +124,7 @@ function reportFailure(claim: Claim, error: unknown): void {
     noteOutcome(claim, { failure });
   const proof = proofsOf(claim).find((each) => each.ledger === pinnedId.text.value);
   // A start that someone had before the claim is not worth a file.
-  const isTaken = isRefusal(error, "duplicate_game") && error.isOwn;
+  const isTaken = error instanceof StartTaken;
   const name = proof && !isTaken && saveFile(claim, proof);
   const saved = name ? ` Your claim is saved as ${name}, which shows that you knew this start.` : "";
   notify(failure + saved, "error");
