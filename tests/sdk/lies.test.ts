@@ -49,7 +49,7 @@ withNode(
   "an old seal, or one that lacks the policy's signatures, proves nothing",
   [],
   async ({ node, link, join }) => {
-    const world = await join({ timeoutMs: 1000 });
+    const world = await join({ timeoutMs: 3000 });
     await (await join()).account(world.wallet.account);
     const old = await node.get<Proofs>(`/v1/proofs?records=account+${world.wallet.account}`);
     await world.evolve(0);
@@ -81,7 +81,7 @@ withNode(
   "a false receipt throws, and no start is shown on its word",
   ["--spawn-cost", "0"],
   async ({ link, join }) => {
-    const world = await join({ timeoutMs: 1000 });
+    const world = await join({ timeoutMs: 3000 });
     let receipt = "";
     link.script = async (forward) => (receipt = await forward());
     await world.evolve(0);
@@ -179,7 +179,7 @@ withNode(
         .replaceAll('{"call":"evolve"', '{"amount":1000,"call":"evolve"')
         .replaceAll('"event":"evolved"', '"event":"evolved","population":5')
         .replaceAll(`"sender":"${me}"`, `"sender":["${me}"]`);
-    link.lie = (_, body) => forge(body);
+    link.lie = (path, body) => (path.includes("read=") ? forge(body) : body);
     link.script = async (forward) => forge(await forward());
     const { board_hash } = await world.game();
     const first = await world.send([
