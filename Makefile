@@ -87,8 +87,8 @@ bench: configure
 	@cmake --build "$(BUILD)" -j $(JOBS) --target programs ledger_bench lab_bench
 	"$(BUILD)/tests/ledger_bench"
 	"$(BUILD)/tests/lab_bench"
-	$(if $(WEB),node client/web/scripts/test.js tests/web/strain.bench.ts "$(BUILD)/bin")
-	$(if $(WEB),node client/web/scripts/test.js tests/web/search.bench.ts "$(BUILD)/bin")
+	$(if $(WEB),node client/scripts/test.js tests/web/strain.bench.ts "$(BUILD)/bin")
+	$(if $(WEB),node client/scripts/test.js tests/web/search.bench.ts "$(BUILD)/bin")
 
 lint: build
 	@tools/setup.sh lint

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { extname } from "node:path";
 import { argv } from "node:process";
 import { gzipSync } from "node:zlib";
-import { bundleApp } from "../../client/web/scripts/bundle.js";
+import { bundleApp } from "../../client/web/bundle.js";
 
 const CONTENT_TYPES = {
   ".css": "text/css; charset=utf-8",

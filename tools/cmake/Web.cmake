@@ -40,7 +40,7 @@ add_custom_target(npm_setup DEPENDS "${api_types}")
 
 add_custom_command(OUTPUT "${web_assets}"
   COMMAND "${NODEJS}" "${web_embedder}" "${web_assets}"
-  DEPENDS "${npm_packages}" "${web_embedder}" "${web}/scripts/bundle.js" "${client}/tsconfig.json"
+  DEPENDS "${npm_packages}" "${web_embedder}" "${web}/bundle.js" "${client}/tsconfig.json"
           ${sdk_sources} ${web_sources}
   WORKING_DIRECTORY "${web}" COMMENT "Bundling the web app" VERBATIM)
 
@@ -61,7 +61,7 @@ if(LIFELEDGER_TESTS)
   file(GLOB tests CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/tests/*/*.test.ts")
   foreach(file IN LISTS tests)
     string(REPLACE ".test.ts" "" name "${file}")
-    add_test(NAME "${name}" COMMAND "${NODEJS}" "${web}/scripts/test.js" "${PROJECT_SOURCE_DIR}/tests/${file}"
+    add_test(NAME "${name}" COMMAND "${NODEJS}" "${client}/scripts/test.js" "${PROJECT_SOURCE_DIR}/tests/${file}"
              "$<TARGET_FILE_DIR:lifeledgerd>" "${sdk_package}")
     set_tests_properties("${name}" PROPERTIES TIMEOUT 600)
   endforeach()

@@ -1,4 +1,4 @@
-// Set by client/web/scripts/test.js.
+// Set by client/scripts/test.js.
 declare const BIN_FOLDER: string;
 /** The temporary npm project that the test runs in. */
 declare const PROJECT_FOLDER: string;

@@ -21,7 +21,7 @@ if (basename(dirname(file)) === "sdk") {
   process.env.XDG_DATA_HOME = join(project, "data");
 }
 mkdirSync(join(project, "node_modules"), { recursive: true });
-symlinkSync(here("../../node_modules/playwright-core"), join(project, "node_modules/playwright-core"));
+symlinkSync(here("../node_modules/playwright-core"), join(project, "node_modules/playwright-core"));
 
 // Node.js 18 cannot run TypeScript.
 const outfile = join(project, "test.mjs");
@@ -37,7 +37,7 @@ await build({
   define: {
     BIN_FOLDER: JSON.stringify(bin),
     PROJECT_FOLDER: JSON.stringify(project),
-    VECTORS_FOLDER: JSON.stringify(here("../../../tests/vectors")),
+    VECTORS_FOLDER: JSON.stringify(here("../../tests/vectors")),
   },
 });
 

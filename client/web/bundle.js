@@ -5,9 +5,9 @@ import { basename, join } from "node:path";
 import { fileURLToPath, URL } from "node:url";
 import { Buffer } from "node:buffer";
 import { build } from "esbuild";
-import { licencesOf } from "../../scripts/licences.js";
+import { licencesOf } from "../scripts/licences.js";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
+const root = fileURLToPath(new URL(".", import.meta.url));
 
 const CHUNKS = ["src/chunks/lab.ts", "src/chunks/recovery.ts"];
 
