@@ -1,4 +1,4 @@
-// Words, passkeys and device linking. See scripts/bundle.js for why it imports the app.
+// Words, passkeys and device linking. See bundle.js for why it imports the app.
 import "../main";
 
 export { ApprovePage } from "../pages/ApprovePage";
