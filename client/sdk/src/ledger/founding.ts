@@ -30,8 +30,8 @@ export interface Founding {
 const foundingMismatch = () =>
   new Violation("The ledger's id, key or rules are not those of its founding entries.");
 
-/** Whether the key is that of a local fork, which `lifeledgerd --fork` makes. */
-export const isFork = (key: string) => key.startsWith("fork.invalid/");
+/** `lifeledgerd --fork` gives its key such a name. */
+export const isLocalForkKey = (key: string) => key.startsWith("fork.invalid/");
 
 /** Only at such an address may a local fork go unpinned. Elsewhere, any node could avoid being pinned that way. */
 export const isLoopback = (url: string) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);

@@ -41,6 +41,14 @@ export function parseLogKey(text: string): NoteKey {
   return key;
 }
 
+/** For a key that a person gave. A bad one is their mistake, and not the node's. */
+export function requireLogKey(text: string): string {
+  if (parseKey(text, LOG_KEY)) return text;
+  throw new TypeError(
+    "That is not a ledger’s key, or it is cut short. A key has the form NAME+8 hex digits+44 more characters.",
+  );
+}
+
 export function parseNote(note: string, what: string): Note {
   const split = note.lastIndexOf("\n\n");
   const lines = note.slice(split + 2, -1).split("\n");

@@ -36,6 +36,13 @@ function shortfall(clause: Clause | undefined, times: Map<Clause, number>): stri
   return `It has ${present} of the ${clause.needed} that ${quote(clause.name)} needs, and lacks ${absent.join(", ")}.`;
 }
 
+/** Pasted text may have Windows line ends, and other kinds of space such as no-break spaces. */
+export const pastedPolicy = (text: string) =>
+  text
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\S\t\n]/g, " ")
+    .trimEnd();
+
 export class Policy {
   readonly #logs: NoteKey[] = [];
   readonly #cosigners: Cosigner[] = [];

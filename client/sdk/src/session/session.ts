@@ -11,7 +11,7 @@ export const LIFETIME_MS = 120_000;
 export interface Session {
   api: Api;
   lifetimeMs: number;
-  /** Each account's next nonce, as far as this session's own moves show it. */
+  /** Each account's next nonce, as far as the client's own moves show it. */
   nextNonces: Map<string, number>;
   /** The node's last reply to `/v1/ledger`, if one has come. */
   info: () => LedgerInfo | undefined;

@@ -4,19 +4,19 @@ import { orUndefined, StorageFailure } from "../errors.js";
 import { apiAt, type Api } from "../ledger/api.js";
 import { readFounding, type Founding } from "../ledger/founding.js";
 import { isRefusal, isTemporary, Refusal, request, retryDelayMs, Unreachable } from "../ledger/http.js";
-import { openCheckpoint } from "../ledger/note.js";
-import { Policy } from "../ledger/policy.js";
+import { openCheckpoint, requireLogKey } from "../ledger/note.js";
+import { pastedPolicy, Policy } from "../ledger/policy.js";
 import type { Questions, SignedLog } from "../ledger/signed-log.js";
 import { entryText } from "../ledger/transaction.js";
 import type { LedgerInfo, Transaction } from "../ledger/types.js";
 import { Violation } from "../ledger/violation.js";
-import { History, ShorterLog, type Hints } from "../session/history.js";
+import { History, ShorterLog, type Hints, type StoredCheckpoint } from "../session/history.js";
 import { Unproved } from "../session/proved.js";
 import { LIFETIME_MS, type Session } from "../session/session.js";
 import { number } from "../text.js";
 import { queue, sleep } from "../timing.js";
 import { requireKnown, textOf, wholeNumber, type Text } from "./arguments.js";
-import { checkedKey, pin, UntrustedLedger } from "./pin.js";
+import { pin, UntrustedLedger } from "./pin.js";
 import { itemOf, type Storage } from "./storage.js";
 import type { Wallet } from "./wallet.js";
 
@@ -38,7 +38,8 @@ export interface Options {
   timeoutMs?: number;
 }
 
-export const mayPass = (error: unknown) =>
+/** Whether the node is unreachable or busy. */
+export const isOutage = (error: unknown) =>
   error instanceof Unreachable || (error instanceof Refusal && isTemporary(error.problem));
 
 async function retrying<T>(
@@ -52,7 +53,7 @@ async function retrying<T>(
       return await task();
     } catch (error) {
       const waitMs = retryDelayMs(error instanceof Refusal ? error.problem : undefined, delayMs);
-      const isWorthIt = mayPass(error) || error instanceof ShorterLog;
+      const isWorthIt = isOutage(error) || error instanceof ShorterLog;
       if (!isWorthIt || signal?.aborted || performance.now() + waitMs > deadline) throw error;
       await sleep(waitMs, signal);
     }
@@ -86,9 +87,10 @@ export class Connection implements Session {
   static async open(address: string | URL, options: Options): Promise<Connection> {
     requireKnown(options, "wallet", "key", "policy", "storage", "timeoutMs");
     const url = baseOf(address);
-    const key = options.key === undefined ? undefined : checkedKey(options.key);
-    const policyText = options.policy === undefined ? undefined : textOf(options.policy, "A policy");
-    const policy = new Policy(policyText?.replace(/\r\n?/g, "\n").replace(/[^\S\n]/g, " "));
+    const key = options.key === undefined ? undefined : requireLogKey(options.key.trim());
+    const policy = new Policy(
+      options.policy === undefined ? undefined : pastedPolicy(textOf(options.policy, "A policy")),
+    );
     const timeoutMs = wholeNumber(options.timeoutMs ?? LIFETIME_MS, "timeoutMs", 1000);
     if (options.storage === "") throw new TypeError("The storage’s folder is an empty text.");
     const storage = typeof options.storage === "object" ? options.storage : platform.storage(options.storage);
@@ -97,7 +99,7 @@ export class Connection implements Session {
     const info = await patientApi(url, FIRST_CONTACT_MS)
       .ledger.load()
       .catch((cause: unknown) => {
-        if (cause instanceof Refusal && mayPass(cause)) return api.ledger.load();
+        if (cause instanceof Refusal && isOutage(cause)) return api.ledger.load();
         throw new Unreachable(`No Lifeledger node answers at ${url}.`, { cause });
       });
     if (!(info.protocol >= 2))
@@ -109,8 +111,7 @@ export class Connection implements Session {
     const note = checkpoint.get();
     if (note !== undefined && !(await openCheckpoint(note, founding.key).catch(() => false)))
       throw new StorageFailure(`The storage’s item “${checkpoint.name}” is damaged. Delete it.`);
-    const history = new History(apiAt(url), founding, checkpoint);
-    const connection = new Connection(url, founding, storageOfLedger, timeoutMs, history, policy, info);
+    const connection = new Connection(url, founding, storageOfLedger, timeoutMs, checkpoint, policy, info);
     await connection.askLog({});
     return connection;
   }
@@ -120,14 +121,15 @@ export class Connection implements Session {
     readonly founding: Founding,
     readonly storage: Storage,
     private readonly timeoutMs: number,
-    history: History,
+    checkpoint: StoredCheckpoint,
     policy: Policy,
     info: LedgerInfo,
   ) {
     [this.api, this.once] = [patientApi(url, timeoutMs), apiAt(url)];
     // Whoever sees a signed move can use it until it expires, so more patience must not make that longer.
     this.lifetimeMs = Math.min(timeoutMs, LIFETIME_MS);
-    [this.#history, this.#policy] = [history, policy];
+    this.#history = new History(this.once, founding, checkpoint);
+    this.#policy = policy;
     [this.#info, this.#clockOffsetMs] = [info, info.time - Date.now()];
   }
 
@@ -144,8 +146,12 @@ export class Connection implements Session {
   /** Learns the node's clock and pace again. Throws if the address now serves another ledger. */
   async refresh(api = this.api): Promise<void> {
     const { key, time, pace_ms } = await api.ledger.load();
-    if (key !== this.founding.key) throw new UntrustedLedger(this.url, this.founding.key, key);
+    this.#requireSameKey(key);
     [this.#info, this.#clockOffsetMs] = [{ ...this.#info, pace_ms }, time - Date.now()];
+  }
+
+  #requireSameKey(served: string): void {
+    if (served !== this.founding.key) throw new UntrustedLedger(this.url, this.founding.key, served);
   }
 
   readonly #refreshIfPossible = () => this.refresh(this.once).catch(() => undefined);
@@ -159,8 +165,7 @@ export class Connection implements Session {
     } catch (error) {
       // A successor's checkpoints are not forgeries.
       const served = error instanceof Violation && (await this.once.ledger.load().catch(() => undefined));
-      if (served && served.key !== this.founding.key)
-        throw new UntrustedLedger(this.url, this.founding.key, served.key);
+      if (served) this.#requireSameKey(served.key);
       throw error;
     }
   }

@@ -7,7 +7,7 @@ import { Violation } from "../ledger/violation.js";
 import { provedRecord, Unproved } from "../session/proved.js";
 import { number } from "../text.js";
 import { sleep } from "../timing.js";
-import { mayPass, type Connection } from "./connection.js";
+import { isOutage, type Connection } from "./connection.js";
 import { entryOf, type Entry } from "./entry.js";
 import { Sequence } from "./sequence.js";
 import { Wakeups } from "./wakeups.js";
@@ -42,7 +42,7 @@ export async function* follow(
       try {
         return await ask();
       } catch (error) {
-        if (!mayPass(error)) throw error;
+        if (!isOutage(error)) throw error;
         await sleep(RETRY_MS, signal);
       }
     }

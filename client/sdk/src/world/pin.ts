@@ -1,6 +1,5 @@
 // Which key a program trusts at an address: the one that it gives, or else the first that it met there.
-import { isFork, isLoopback } from "../ledger/founding.js";
-import { LOG_KEY, parseKey } from "../ledger/note.js";
+import { isLocalForkKey, isLoopback } from "../ledger/founding.js";
 import { printable } from "../text.js";
 import { itemOf, memoryStorage, type Storage } from "./storage.js";
 
@@ -20,18 +19,12 @@ export class UntrustedLedger extends Error {
   }
 }
 
-export function checkedKey(pasted: string): string {
-  const key = pasted.trim();
-  if (parseKey(key, LOG_KEY)) return key;
-  throw new TypeError("That is not a ledger’s key. A key has the form NAME+8 hex digits+44 more characters.");
-}
-
 /** Throws unless `served` is trusted. Returns the storage for that ledger, which for a local fork keeps nothing. */
 export function pin(storage: Storage, url: string, served: string, given?: string): Storage {
   const pinned = itemOf(storage, "pin", url);
   const trusted = given ?? pinned.get() ?? served;
   if (trusted !== served) throw new UntrustedLedger(url, trusted, served);
-  if (isFork(served) && isLoopback(url)) return memoryStorage();
+  if (isLocalForkKey(served) && isLoopback(url)) return memoryStorage();
   if (pinned.get() !== served) pinned.set(served);
   return storage;
 }

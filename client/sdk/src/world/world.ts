@@ -1,4 +1,4 @@
-import { isFork } from "../ledger/founding.js";
+import { isLocalForkKey } from "../ledger/founding.js";
 import { ownRefusal } from "../ledger/http.js";
 import { boardOf } from "../ledger/rows.js";
 import { MAX_CALLS } from "../ledger/transaction.js";
@@ -58,7 +58,7 @@ export class World {
     this.#connection = connection;
     ({ id: this.id, key: this.key } = connection.founding);
     ({ dim: this.dim, spawn_cost: this.spawnCost } = connection.info());
-    this.isLocalFork = isFork(this.key);
+    this.isLocalFork = isLocalForkKey(this.key);
     this.unchecked = uncheckedReads(connection.api, (account) => this.#accountOr(account));
     const mover = wallet && new Mover(connection, wallet);
     this.#player = mover && { mover, spawner: new Spawner(connection, mover) };

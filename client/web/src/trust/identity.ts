@@ -1,8 +1,8 @@
 // Which ledger this browser trusts: the first that it meets at an address, until the player chooses another.
 
 import { batch, computed, signal } from "@preact/signals";
-import { askLog, isFork, readFounding, type Founding, type Succession } from "@sdk/ledger/founding";
-import { LOG_KEY, openCheckpoint, parseKey, type Checkpoint } from "@sdk/ledger/note";
+import { askLog, isLocalForkKey, readFounding, type Founding, type Succession } from "@sdk/ledger/founding";
+import { openCheckpoint, requireLogKey, type Checkpoint } from "@sdk/ledger/note";
 import { sizeOfNote } from "@sdk/session/history";
 import { api } from "../api";
 import { knownLedger, ledger } from "../state/connection";
@@ -50,11 +50,7 @@ export const longestSeen = (ledgerId: string) => sizeOfNote(newestCheckpoint(led
 /** Giving a successor's key follows that successor, as in the terminal client. An empty text removes the key. */
 export function giveKey(pasted: string): void {
   const key = pasted.replace(/[\s"'“”]/g, "");
-  if (key && !parseKey(key, LOG_KEY))
-    throw new Error(
-      "That is not a ledger’s key, or it is cut short. A key has the form NAME+8 hex digits+44 more characters.",
-    );
-  givenKey.set(key || undefined);
+  givenKey.set(key ? requireLogKey(key) : undefined);
   if (successor.value?.key === key) followSuccessor(successor.value);
 }
 
@@ -97,7 +93,8 @@ function pin({ id, key, genesis, succession }: Founding): void {
 const pinnedSuccessor = () => storage.get(`heir:${storage.get("ledger") ?? ""}`)?.split(" ") ?? [];
 
 /** A pin never moves to a local fork, unless it is that of another one. */
-export const mayReplacePin = (key: string) => !isFork(key) || isFork(pinnedSuccessor()[1] ?? "");
+export const mayReplacePin = (key: string) =>
+  !isLocalForkKey(key) || isLocalForkKey(pinnedSuccessor()[1] ?? "");
 
 async function asSuccessor(founding: Founding): Promise<Successor | undefined> {
   const { genesis, succession } = founding;

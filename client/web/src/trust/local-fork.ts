@@ -1,7 +1,7 @@
 // A local fork is a throwaway copy of a ledger, for rehearsals. At a loopback address without a pin, each page checks
 // it as usual, but keeps what it trusts in memory only.
 import { computed } from "@preact/signals";
-import { isFork, isLoopback } from "@sdk/ledger/founding";
+import { isLocalForkKey, isLoopback } from "@sdk/ledger/founding";
 import type { LedgerInfo } from "@sdk/ledger/types";
 import { ledger } from "../state/connection";
 import { reloadForNewHistory } from "../state/router";
@@ -16,11 +16,11 @@ const REHEARSED_NAMES = /^(receipt|claim|claim-proof|attempt|spawning|granted)(:
 const LAST_FORK = "local-fork";
 
 /** The key is checked against the signed log before anything is proved or signed. */
-export const isLocalFork = computed(() => isFork(ledger.value?.key ?? ""));
+export const isLocalFork = computed(() => isLocalForkKey(ledger.value?.key ?? ""));
 
 /** A key that the player has given counts as a pin. */
 const mayGoUnpinned = ({ key }: LedgerInfo) =>
-  isFork(key) &&
+  isLocalForkKey(key) &&
   isLoopback(location.href) &&
   storage.get("ledger") === undefined &&
   (storage.get("key") ?? key) === key;

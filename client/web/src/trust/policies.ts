@@ -1,6 +1,6 @@
 // The player's own policy. Validators sign for one ledger, so each ledger has its own.
 import { computed } from "@preact/signals";
-import { Policy } from "@sdk/ledger/policy";
+import { pastedPolicy, Policy } from "@sdk/ledger/policy";
 import { storage, stored } from "../state/storage";
 
 /** The id of the ledger that this browser trusts. */
@@ -19,11 +19,7 @@ export const policy = computed(() => new Policy(givenPolicy.value));
 
 /** An empty text removes it. */
 export function givePolicy(pasted: string): void {
-  // Pasted text may have Windows line ends, and other kinds of space such as no-break spaces.
-  const text = pasted
-    .replace(/\r\n?/g, "\n")
-    .replace(/[^\S\t\n]/g, " ")
-    .trimEnd();
+  const text = pastedPolicy(pasted);
   if (text) new Policy(text);
   unassigned.set(undefined);
   kept.value.set(text || undefined);
