@@ -59,28 +59,10 @@ Ranking search(const Soups& soups, std::uint64_t count, const RankingOptions& op
   return rank(count, [&](std::uint64_t index) { return soups.make(index); }, batch_size, options, job);
 }
 
-std::vector<Suggestion> suggest(const life::Board& board, const RankingOptions& options,
-                                const JobOptions& job) {
-  std::vector<life::Cell> dead;
-  for (int y = 0; y < board.height(); ++y) {
-    for (int x = 0; x < board.width(); ++x) {
-      if (!board.alive({x, y})) dead.push_back({x, y});
-    }
-  }
-  const auto revive = [&](std::uint64_t index) {
-    life::Board revived = board;
-    revived.set(dead[index]);
-    return revived;
-  };
+Ranking rank_changes(std::uint64_t count, const std::function<life::Board(std::uint64_t)>& make_start,
+                     const RankingOptions& options, const JobOptions& job) {
   constexpr std::uint64_t batch_size = 128;
-  const Ranking ranking = rank(dead.size(), revive, batch_size, options, job);
-
-  std::vector<Suggestion> suggestions;
-  suggestions.reserve(ranking.still_active.size() + ranking.best.size());
-  for (const std::uint64_t index : ranking.still_active) suggestions.push_back({dead[index]});
-  for (const RankedStart& start : ranking.best) suggestions.push_back({dead[start.index], start.cycle});
-  suggestions.resize(std::min(suggestions.size(), options.places));
-  return suggestions;
+  return rank(count, make_start, batch_size, options, job);
 }
 
 }  // namespace client::lab

@@ -42,14 +42,9 @@ struct Ranking {
 [[nodiscard]] Ranking search(const Soups& soups, std::uint64_t count, const RankingOptions& options,
                              const JobOptions& job);
 
-struct Suggestion {
-  life::Cell cell;
-  /// `nullopt` if the board is still active at the limit, which ranks above any lifespan.
-  std::optional<Cycle> cycle;
-};
-
-/// Tries giving life to each dead cell, and returns the best.
-[[nodiscard]] std::vector<Suggestion> suggest(const life::Board& board, const RankingOptions& options,
-                                              const JobOptions& job);
+/// Ranks starts 0 to `count - 1`, which are changes to one board.
+[[nodiscard]] Ranking rank_changes(std::uint64_t count,
+                                   const std::function<life::Board(std::uint64_t)>& make_start,
+                                   const RankingOptions& options, const JobOptions& job);
 
 }  // namespace client::lab

@@ -5,7 +5,7 @@
 #include "client/lab/evolution.hpp"
 #include "client/lab/outlook.hpp"
 #include "client/lab/scan.hpp"
-#include "client/lab/search.hpp"
+#include "client/lab/suggest.hpp"
 #include "client/patterns/place.hpp"
 #include "client/patterns/read.hpp"
 #include "client/patterns/rules.hpp"
@@ -169,11 +169,32 @@ TEST(Suggest, FindsTheCellThatKeepsTheAcornActiveLongest) {
     revived.set({cell % 32, cell / 32});
     longest = std::max(longest, client::lab::find_fate(revived, {}, 100'000).cycle->lifespan);
   }
-  const std::vector<Suggestion> best = suggest(acorn, {.limit = 100'000, .places = 5}, {});
+  const std::vector<Suggestion> best = suggest_cells(acorn, 70, {.limit = 100'000, .places = 5}, {});
   ASSERT_EQ(best.size(), 5);
   EXPECT_GT(longest, 70);
   EXPECT_EQ(best[0].cycle->lifespan, longest);
-  EXPECT_FALSE(suggest(acorn, {.limit = 100, .places = 1}, {}).at(0).cycle);
+  EXPECT_FALSE(suggest_cells(acorn, 70, {.limit = 200, .places = 1}, {}).at(0).cycle);
+  for (const Suggestion& each : suggest_cells(acorn, 70, {.limit = 100'000, .places = 1024}, {}))
+    EXPECT_GE(each.cycle->lifespan, 120);
+}
+
+TEST(Suggest, OffersTheCheapestShapeWhenNoCellHelps) {
+  const RankingOptions options{.limit = 100'000, .places = 1};
+  for (const int side : {32, 64}) {
+    const Board empty(side, side);
+    EXPECT_TRUE(suggest_cells(empty, 0, options, {}).empty());
+    EXPECT_EQ(suggest_shape(empty, 0, options, {}).value().cells.size(), 5);
+  }
+  // Cells that are alive already cost nothing.
+  Board block = board_of("2o$2o!");
+  const Suggestion shape = suggest_shape(block, 0, options, {}).value();
+  EXPECT_LT(shape.cells.size(), 5);
+  for (const life::Cell cell : shape.cells) {
+    EXPECT_FALSE(block.alive(cell));
+    block.set(cell);
+  }
+  EXPECT_EQ(client::lab::find_fate(block, {}, 100'000).cycle, shape.cycle);
+  EXPECT_GE(shape.cycle->lifespan, 50);
 }
 
 TEST(Scan, CountsEachKindOfEndingAndTheShipsAmongDebris) {

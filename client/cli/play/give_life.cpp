@@ -6,10 +6,8 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/cli/play/mover.hpp"
-#include "client/lab/outlook.hpp"
-#include "client/lab/search.hpp"
+#include "client/cli/play/suggestions.hpp"
 #include "contract/life/board.hpp"
-#include "contract/life/rule.hpp"
 
 namespace client::cli {
 namespace {
@@ -110,43 +108,12 @@ Mover::Review skip_living_cells(const Generation& seen) {
   };
 }
 
-/// Few games are evolved further than this, and it takes under a second on any ledger's board.
-constexpr std::uint64_t max_generations = 100'000;
-
-Json with_cycle(Json json, const std::optional<lab::Cycle>& cycle) {
-  json["lifespan"] = cycle ? Json(cycle->lifespan) : Json();
-  json["period"] = cycle ? Json(cycle->period) : Json();
-  return json;
-}
-
-/// Lists the dead cells whose revival keeps the board active longest.
-void print_suggestions(const GiveLifeOptions& options) {
-  const Generation now =
-      fetch_generation(*options.move.node.connect(options.move.wallet), GameId::infinite, options.generation);
-  const lab::FateReport alone = lab::fate_report_of(now.board, now.rule, max_generations);
-  const std::vector<lab::Suggestion> best = lab::suggest(now.board, {now.rule, max_generations, options.top},
-                                                         {.progress = show_progress("Trying", "cells")});
-
-  if (options.move.node.json) {
-    Json list = Json::array();
-    for (const auto& [cell, cycle] : best)
-      list.push_back(with_cycle({{"row", cell.y}, {"col", cell.x}}, cycle));
-    return say_json(
-        {{"left_alone", with_cycle(Json::object(), alone.fate.cycle)}, {"suggestions", std::move(list)}});
-  }
-  say(fmt::format("Left alone, the board {}.", alone.summary()));
-  if (best.empty()) return say("It has no dead cell.");
-  say("\nrow  col  settles after  period");
-  for (const auto& [cell, cycle] : best) {
-    say(cycle ? fmt::format("{:3}  {:3}  {:13}  {:6}", cell.y, cell.x, cycle->lifespan, cycle->period)
-              : fmt::format("{:3}  {:3}  not by {:6}", cell.y, cell.x, max_generations));
-  }
-  say(fmt::format("\nPlay the first with: lifeledger give-life {} {}", best.front().cell.y,
-                  best.front().cell.x));
-}
-
 void give_life(const GiveLifeOptions& options) {
-  if (options.suggest) return print_suggestions(options);
+  if (options.suggest) {
+    const auto session = options.move.node.connect(options.move.wallet);
+    return print_suggestions(fetch_generation(*session, GameId::infinite, options.generation), options.top,
+                             options.move.node.json);
+  }
   if (!options.pattern && options.placement.is_given()) {
     throw BadInput("--at, --rotate and --flip place a --pattern");
   }
@@ -200,7 +167,7 @@ void add_give_life_command(const Command& program) {
   options.placement.declare(command);
   const Flag suggesting = command
                               .flag("--suggest", &options.suggest,
-                                    "Spend nothing, and list the cells that keep Infinite active longest")
+                                    "Spend nothing, and find cells or a shape that keep Infinite active")
                               .excludes(cells)
                               .excludes(pattern);
   command.flag("--top N", &options.top, "How many cells to suggest").within(1, 10'000).needs(suggesting);
