@@ -73,6 +73,8 @@ struct IpAddress {
 
   /// The same for all addresses of one subscriber. In IPv6, a subscriber has at least a /64.
   [[nodiscard]] IpAddress subscriber() const { return is_v4() ? *this : masked(64); }
+  /// The same for all addresses of an IPv6 /48, which may be one subscriber's, or serve many of a carrier's.
+  [[nodiscard]] IpAddress network() const { return is_v4() ? *this : masked(48); }
 
   auto operator<=>(const IpAddress&) const = default;
 };

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "ledger/format/paced_calls.hpp"
 #include "ledger/format/wire.hpp"
 
 namespace client {
@@ -21,12 +22,11 @@ constexpr std::uint32_t lifetime_spread_ms = 60 * 1000;
 static_assert(min_lifetime == std::chrono::milliseconds(lifetime_ms - lifetime_spread_ms));
 constexpr int races_before_notice = 3;
 
-/// The wait for a turn at Infinite can outlast a transaction's expiry. Signing again helps, unless the pace
+/// The wait for a pace can outlast a transaction's expiry. Signing again helps, unless the pace
 /// alone is longer than a transaction lives.
 bool is_worth_signing_again(Session& session, const std::vector<Call>& calls, const Problem& refusal) {
-  if (!refusal.is(RequestError::rate_limited) ||
-      std::ranges::count(calls, Call(contract::Evolve{GameId::infinite})) != 1)
-    return false;
+  const ledger::PacedCalls paced(calls);
+  if (!refusal.is(RequestError::rate_limited) || !paced.any() || !paced.fit_in_one_pace()) return false;
   const std::chrono::milliseconds pace(session.pace_ms());
   return pace > 0ms && pace < min_lifetime;
 }
@@ -37,11 +37,14 @@ OrProblem<Json> send_until_decided(Session& session, const ledger::Verified& tra
   (void)session.http();  // A failure to reach the node at all leaves no doubt about the move.
   const auto retry_time = retry_timeouts * session.options().timeout;
   const auto started = Clock::now();
+  const bool fits_a_pace = ledger::PacedCalls(transaction.body().calls).fit_in_one_pace();
   bool may_be_logged = false;
+  bool has_told = false;
   for (std::chrono::milliseconds backoff = 100ms;;
        backoff = std::min<std::chrono::milliseconds>(2 * backoff, 2s)) {
     std::string failure;
     std::chrono::milliseconds wait = backoff;
+    std::uint64_t turn_in_ms = 0;
     auto deadline = started + retry_time;
     try {
       OrProblem<Json> reply = session.post_moves("/v1/transactions", body);
@@ -55,7 +58,8 @@ OrProblem<Json> send_until_decided(Session& session, const ledger::Verified& tra
         may_be_logged = true;
       } else {
         wait = wait_asked_by(reply.error());
-        deadline = started + min_lifetime;
+        turn_in_ms = reply.error().turn_in_ms.value_or(0);
+        deadline = fits_a_pace || session.pace_ms() == 0 ? started + min_lifetime : started;
         if (Clock::now() + wait > deadline && !may_be_logged) return reply;
       }
     } catch (const IoError& error) {
@@ -68,7 +72,7 @@ OrProblem<Json> send_until_decided(Session& session, const ledger::Verified& tra
           "  lifeledger proof {1}",
           failure, transaction.id().hex());
     }
-    if (backoff == 100ms && (may_be_logged || wait >= 1s))
+    if ((may_be_logged || wait >= 1s || turn_in_ms >= 1000) && !std::exchange(has_told, true))
       session.options().notice("Will send it again: " + failure);
     std::this_thread::sleep_for(wait);
   }

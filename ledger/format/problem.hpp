@@ -73,6 +73,8 @@ struct Problem {
   std::optional<std::uint64_t> expected;
   std::optional<std::uint64_t> missing_credits;
   std::optional<std::uint64_t> retry_after_ms;
+  /// For a player in the pace's line, the estimated time until their turn.
+  std::optional<std::uint64_t> turn_in_ms;
 };
 
 /// Every stable `code` of the protocol.

@@ -137,6 +137,7 @@ std::optional<Problem> problem_from_json(const Json& json) {
     problem.call = fields.number_if_present("call");
     problem.expected = fields.number_if_present("expected");
     problem.missing_credits = fields.number_if_present("missing_credits");
+    problem.turn_in_ms = fields.number_if_present("turn_in_ms");
     if (fields.finish(true)) return problem;
   }
   return std::nullopt;

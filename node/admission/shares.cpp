@@ -23,33 +23,35 @@ Shares::Reservation::Reservation(Shares& shares, const std::optional<IpAddress>&
   if (!payer_) return;
   charged_ = thread_time();
   const std::lock_guard lock(shares_.mutex_);
-  share_ = &shares_.by_address_[*payer_];
-  within_request_limit_ = ++share_->requests <= limits::address_connections;
-  own_bytes_.emplace(share_->bytes);
+  counted_ = shares_.requests_.add(*payer_);
+  own_ = &shares_.by_address_.try_emplace(*payer_, 1).first->second;
+  network_ = &shares_.by_network_.try_emplace(payer_->network(), limits::network_shares).first->second;
+  ++own_->users;
+  ++network_->users;
+  own_bytes_.emplace(own_->bytes);
+  network_bytes_.emplace(network_->bytes);
 }
 
 Shares::Reservation::~Reservation() {
   if (!payer_) return;
   charge(0);
   own_bytes_.reset();
+  network_bytes_.reset();
   const std::lock_guard lock(shares_.mutex_);
-  if (--share_->requests == 0) shares_.by_address_.erase(*payer_);
-}
-
-OrProblem<void> Shares::Reservation::check_request_count() const {
-  if (within_request_limit_) return {};
-  return fail_with({RequestError::rate_limited,
-                    fmt::format("one address may have {} requests in progress; wait for some to finish",
-                                limits::address_connections)});
+  if (counted_) shares_.requests_.remove(*payer_);
+  if (--own_->users == 0) shares_.by_address_.erase(*payer_);
+  if (--network_->users == 0) shares_.by_network_.erase(payer_->network());
 }
 
 OrProblem<void> Shares::Reservation::hold(std::size_t bytes) {
-  if (own_bytes_ && !own_bytes_->take(bytes)) {
+  const auto refuse_more = [](std::string_view who, std::size_t times) {
     return fail_with(
         {RequestError::rate_limited,
-         fmt::format("one address may have {} MiB of bodies and replies in progress; wait for some to finish",
-                     limits::address_buffered_bytes / limits::mib)});
-  }
+         fmt::format("one {} may have {} MiB of bodies and replies in progress; wait for some to finish", who,
+                     times * limits::address_buffered_bytes / limits::mib)});
+  };
+  if (own_bytes_ && !own_bytes_->take(bytes)) return refuse_more("address", 1);
+  if (network_bytes_ && !network_bytes_->take(bytes)) return refuse_more("IPv6 /48", limits::network_shares);
   if (total_bytes_.take(bytes)) return {};
   return fail_with(unavailable("the node's buffers are full; try again soon"));
 }
@@ -66,15 +68,20 @@ OrProblem<void> Shares::Reservation::wait_until_within_work_limit() const {
   return {};
 }
 
-// Check the debt while holding the address's own slot, when its earlier reads have been charged.
+// Check the debt while holding the slots of the address and its network, when their earlier reads have been
+// charged.
 OrProblem<Shares::Reservation::ReadSlot> Shares::Reservation::admit_read() {
-  std::unique_lock own = acquire_own_slot();
-  return wait_until_within_work_limit().map(
-      [&] { return ReadSlot{std::move(own), std::unique_lock(shares_.read_slots_)}; });
+  ReadSlot slot = acquire_own_slots();
+  return wait_until_within_work_limit().map([&] {
+    slot.total = std::unique_lock(shares_.read_slots_);
+    return std::move(slot);
+  });
 }
 
 Shares::Reservation::ReadSlot Shares::Reservation::acquire_read_slot() {
-  return {acquire_own_slot(), std::unique_lock(shares_.read_slots_)};
+  ReadSlot slot = acquire_own_slots();
+  slot.total = std::unique_lock(shares_.read_slots_);
+  return slot;
 }
 
 void Shares::Reservation::delay_if_in_debt() const {
@@ -89,8 +96,9 @@ void Shares::Reservation::charge(std::size_t sent_bytes) {
                          Clock::now());
 }
 
-std::unique_lock<Semaphore> Shares::Reservation::acquire_own_slot() {
-  return share_ != nullptr ? std::unique_lock(share_->read_slots) : std::unique_lock<Semaphore>();
+Shares::Reservation::ReadSlot Shares::Reservation::acquire_own_slots() {
+  if (!payer_) return {};
+  return {.own = std::unique_lock(own_->read_slots), .network = std::unique_lock(network_->read_slots)};
 }
 
 OrProblem<void> Shares::Reservation::require_no_debt() const {

@@ -5,15 +5,16 @@
 
 #include "ledger/base/cores.hpp"
 #include "node/admission/rate_limiter.hpp"
+#include "node/core/address_counts.hpp"
 #include "node/core/threads.hpp"
 
 namespace node {
 
-/// Limits what requests use while they run: memory, read slots and CPU time. Each address has a share of
-/// them, so that it runs out before the node does. CPU time is charged afterwards, so an address can be in
-/// debt. Thread-safe.
+/// Limits what requests use while they run: memory, read slots and CPU time. Each address and each network
+/// has a share of them, so that it runs out before the node does. CPU time is charged afterwards, so an
+/// address can be in debt. Thread-safe.
 class Shares {
-  struct AddressShare;
+  struct Share;
 
  public:
   explicit Shares(RateLimiter& work_us) : work_us_(work_us) {}
@@ -23,6 +24,7 @@ class Shares {
    public:
     struct ReadSlot {
       std::unique_lock<Semaphore> own;
+      std::unique_lock<Semaphore> network;
       std::unique_lock<Semaphore> total;
     };
 
@@ -31,7 +33,7 @@ class Shares {
     ~Reservation();
 
     /// Limits an address's concurrent requests. Behind a proxy, its connections cannot be counted.
-    [[nodiscard]] OrProblem<void> check_request_count() const;
+    [[nodiscard]] OrProblem<void> check_request_count() const { return counted_; }
     /// Reserves memory until the request ends.
     [[nodiscard]] OrProblem<void> hold(std::size_t bytes);
 
@@ -51,30 +53,38 @@ class Shares {
     void charge(std::size_t sent_bytes);
 
    private:
-    [[nodiscard]] std::unique_lock<Semaphore> acquire_own_slot();
+    [[nodiscard]] ReadSlot acquire_own_slots();
     [[nodiscard]] OrProblem<void> require_no_debt() const;
 
     Shares& shares_;
     std::optional<IpAddress> payer_;
-    AddressShare* share_ = nullptr;
-    bool within_request_limit_ = true;
+    Share* own_ = nullptr;
+    Share* network_ = nullptr;
+    OrProblem<void> counted_;
     std::chrono::microseconds charged_{};
     std::optional<ledger::Allowance::Share> own_bytes_;
+    std::optional<ledger::Allowance::Share> network_bytes_;
     ledger::Allowance::Share total_bytes_;
   };
 
  private:
-  struct AddressShare {
-    std::size_t requests = 0;
-    ledger::Allowance bytes{limits::address_buffered_bytes};
-    Semaphore read_slots{limits::address_readers};
+  struct Share {
+    explicit Share(std::size_t times)
+        : bytes(times * limits::address_buffered_bytes), read_slots(times * limits::address_readers) {}
+
+    /// It is erased when no reservation uses it.
+    std::size_t users = 0;
+    ledger::Allowance bytes;
+    Semaphore read_slots;
   };
 
   RateLimiter& work_us_;
   ledger::Allowance bytes_{limits::buffered_body_bytes};
   Semaphore read_slots_{limits::readers()};
   std::mutex mutex_;
-  std::map<IpAddress, AddressShare> by_address_;
+  AddressCounts requests_{"requests in progress", "wait for some to finish"};
+  std::map<IpAddress, Share> by_address_;
+  std::map<IpAddress, Share> by_network_;
 };
 
 }  // namespace node

@@ -110,6 +110,7 @@ class Member final : public Role {
     return status;
   }
 
+  [[nodiscard]] LineStatus line_status() const override { return sequencer_.line_status(); }
   [[nodiscard]] std::shared_ptr<Upstream> upstream() const override { return election_.view().sequencer; }
   [[nodiscard]] std::vector<std::string> name_sources() const override { return election_.view().others; }
   [[nodiscard]] client::ProxyUse proxy_use() const override { return client::ProxyUse::none; }

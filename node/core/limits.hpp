@@ -45,8 +45,14 @@ inline constexpr std::uint64_t work_wait_ms = 200;
 inline constexpr std::uint64_t debtor_delay_ms = 50;
 inline constexpr std::size_t address_readers = 2;
 inline constexpr std::size_t tracked_addresses = 65536;
-inline constexpr std::size_t addresses_in_line = 1024;
-inline constexpr std::size_t address_accounts_in_line = 64;
+/// An IPv6 /48 has 65,536 addresses. Together they get this many times the share of one, so that a subscriber
+/// gains little by using them all, and one address cannot use up what its neighbours have.
+inline constexpr std::size_t network_shares = 2;
+/// Higher, because a mobile carrier's players need connections even while they only watch.
+inline constexpr std::size_t network_connections = 4 * address_connections;
+inline constexpr std::size_t networks_in_line = 1024;
+inline constexpr std::size_t network_places_in_line = 128;
+inline constexpr std::size_t address_places_in_line = 64;
 /// How far from the node's clock the time in a naming may be.
 inline constexpr std::uint64_t naming_window_ms = 120'000;
 inline constexpr std::size_t access_list_bytes = 16 * mib;

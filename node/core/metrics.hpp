@@ -44,6 +44,11 @@ class Metrics {
     batch_entries_.observe(static_cast<double>(entries));
   }
 
+  void count_turn(std::chrono::duration<double> waited) {
+    const std::lock_guard lock(mutex_);
+    pace_wait_seconds_.observe(waited.count());
+  }
+
   /// The counters, then the caller's `gauges`, and then the histograms.
   [[nodiscard]] std::string text(const std::string& gauges) const {
     std::string text = metric("transactions_accepted_total", "counter",
@@ -58,7 +63,8 @@ class Metrics {
                           refused_.contains(cause) ? refused_.at(cause) : 0);
     }
     return text + gauges + commit_seconds_.text("commit_seconds", "Time to apply and sync one batch.") +
-           batch_entries_.text("batch_entries", "Entries in one commit.");
+           batch_entries_.text("batch_entries", "Entries in one commit.") +
+           pace_wait_seconds_.text("pace_wait_seconds", "Time from joining the line to evolving Infinite.");
   }
 
  private:
@@ -98,6 +104,7 @@ class Metrics {
   std::map<Problem::Cause, std::uint64_t> refused_;
   Histogram commit_seconds_{{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5}};
   Histogram batch_entries_{{1, 4, 16, 64, 256, 1024, 4096}};
+  Histogram pace_wait_seconds_{{1, 2.5, 5, 10, 30, 60, 120, 300, 900}};
 };
 
 }  // namespace node

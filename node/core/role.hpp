@@ -63,6 +63,11 @@ struct ForwardedClient {
 /// read-only. The routes see only this interface. Thread-safe.
 class Role {
  public:
+  struct LineStatus {
+    std::uint64_t length = 0;
+    std::uint64_t newcomer_wait_ms = 0;
+  };
+
   struct Status {
     /// Why the node is unhealthy, if it is.
     std::optional<std::string> trouble;
@@ -81,6 +86,8 @@ class Role {
 
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual Status status() const = 0;
+  /// The pace's line, which only a node that leads has.
+  [[nodiscard]] virtual LineStatus line_status() const { return {}; }
   /// The node that this one follows at the moment, if any.
   [[nodiscard]] virtual std::shared_ptr<Upstream> upstream() const { return nullptr; }
   /// The URLs of the nodes whose names this one copies.

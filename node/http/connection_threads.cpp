@@ -1,6 +1,5 @@
 #include "node/http/connection_threads.hpp"
 
-#include <fmt/core.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -84,10 +83,10 @@ void ConnectionThreads::admit(int socket) {
   bool gets_thread = true;
   {
     const std::lock_guard lock(mutex_);
-    if (client->payer && ++by_address_[*client->payer] > limits::address_connections) {
-      client->refusal = {
-          RequestError::rate_limited,
-          fmt::format("one address may have {} connections; close some", limits::address_connections)};
+    if (const OrProblem<void> counted = client->payer ? counts_.add(*client->payer) : OrProblem<void>();
+        !counted) {
+      client->refusal = counted.error();
+      client->payer.reset();
     } else if (sockets_.size() - refusing_ >= limit_) {
       client->refusal = unavailable("the node has as many connections as it can hold; try again soon");
     }
@@ -135,7 +134,7 @@ void ConnectionThreads::run(const Client& client) {
 
 void ConnectionThreads::release(const Client& client) {
   const std::lock_guard lock(mutex_);
-  if (client.payer && --by_address_[*client.payer] == 0) by_address_.erase(*client.payer);
+  if (client.payer) counts_.remove(*client.payer);
   if (client.refusal) --refusing_;
   sockets_.erase(client.socket);
   close(client.socket);

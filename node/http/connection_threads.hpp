@@ -2,11 +2,11 @@
 
 #include <condition_variable>
 #include <functional>
-#include <map>
 #include <mutex>
 #include <set>
 #include <stop_token>
 
+#include "node/core/address_counts.hpp"
 #include "node/http/connection.hpp"
 
 namespace node {
@@ -41,7 +41,7 @@ class ConnectionThreads {
   std::condition_variable emptied_;
   std::set<int> sockets_;
   std::size_t refusing_ = 0;
-  std::map<IpAddress, std::size_t> by_address_;
+  AddressCounts counts_{"connections", "close some"};
 };
 
 }  // namespace node

@@ -85,7 +85,13 @@ Response get_metrics(const Services& services, const Request& /*request*/) {
   gauge("seal_lag_entries", "Entries in the log that it does not cover.",
         entries - std::min(sealed, entries));
   gauge("seal_age_seconds", "Time since it was published.", seal_age);
-  if (status.leads) gauges += cosigner_gauges(services.seals.cosigner_health().cosigners());
+  if (status.leads) {
+    const Role::LineStatus line = services.role.line_status();
+    gauge("pace_line_length", "Players waiting to evolve Infinite.", line.length);
+    gauge("pace_line_wait_seconds", "How long a newcomer would wait for a turn.",
+          (line.newcomer_wait_ms + 999) / 1000);
+    gauges += cosigner_gauges(services.seals.cosigner_health().cosigners());
+  }
   return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = services.metrics.text(gauges)};
 }
 

@@ -1,5 +1,7 @@
 #include "node/write/sequencer.hpp"
 
+#include <map>
+
 #include "node/core/logging.hpp"
 
 namespace node {
@@ -9,11 +11,24 @@ namespace {
 constexpr std::chrono::seconds longest_commit(limits::commit_seconds);
 constexpr const char* disk_stalled = "the node's disk seems to hang: a commit has not finished";
 
+/// A transaction that follows one which must wait has only come too early, so it is told to wait too.
+void extend_waits(std::span<const contract::Verified> transactions, std::span<ReceiptOrProblem> outcomes) {
+  std::map<Account, const Problem*> waits;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    if (outcomes[i]) continue;
+    const ledger::Transaction& transaction = transactions[i].body();
+    Problem& problem = outcomes[i].error();
+    if (problem.is(RequestError::rate_limited)) waits.emplace(transaction.sender, &problem);
+    const bool is_early = problem.is(Code::bad_nonce) && problem.expected < transaction.nonce;
+    if (is_early && waits.contains(transaction.sender)) problem = *waits.at(transaction.sender);
+  }
+}
+
 }  // namespace
 
 Sequencer::Sequencer(Context& context, const ledger::SigningKey& key, std::chrono::milliseconds pace,
                      ClusterAgreement* cluster)
-    : key_(key), pace_(pace), context_(context), cluster_(cluster) {
+    : key_(key), pace_(pace, context.metrics), context_(context), cluster_(cluster) {
   open_writer();
   thread_ = std::thread([this] { run(); });
 }
@@ -36,7 +51,15 @@ std::vector<ReceiptOrProblem> Sequencer::submit(std::span<const contract::Verifi
                                                 const ForwardedClient& caller) {
   // Refuse at once, since each waiting write holds a connection that reads may need.
   if (is_stalled()) return all_unavailable(transactions.size(), disk_stalled);
-  return queue_.submit(transactions, caller.address.subscriber());
+  std::vector<ReceiptOrProblem> outcomes = queue_.submit(transactions, caller.address);
+  // A held transaction waits on its connection's thread, so that it delays nobody else's.
+  while (outcomes.size() < transactions.size()) {
+    std::this_thread::sleep_for(Pace::hold_step);
+    std::ranges::move(queue_.submit(transactions.subspan(outcomes.size()), caller.address),
+                      std::back_inserter(outcomes));
+  }
+  extend_waits(transactions, outcomes);
+  return outcomes;
 }
 
 std::optional<std::string> Sequencer::blocking_problem() const {
@@ -116,8 +139,11 @@ std::vector<std::vector<ReceiptOrProblem>> Sequencer::apply_and_commit(const Pen
   for (const PendingWrite* write : writes) {
     std::vector<ReceiptOrProblem>& outcomes = results.emplace_back();
     outcomes.reserve(write->transactions.size());
-    for (const contract::Verified& transaction : write->transactions)
-      outcomes.push_back(apply(transaction, write->client, time_ms));
+    for (const contract::Verified& transaction : write->transactions) {
+      std::optional<ReceiptOrProblem> outcome = apply(transaction, write->client, time_ms);
+      if (!outcome) break;
+      outcomes.push_back(std::move(*outcome));
+    }
   }
 
   if (cluster_ != nullptr && !writes.empty()) cluster_->propose(*writer_);
@@ -148,23 +174,16 @@ void Sequencer::sign_and_commit(Clock::time_point started) {
   context_.metrics.count_commit(added, Clock::now() - started);
 }
 
-ReceiptOrProblem Sequencer::apply(const contract::Verified& transaction, const IpAddress& client,
-                                  std::uint64_t time_ms) {
-  if (!needs_turn(transaction.body(), time_ms)) return writer_->submit(transaction, time_ms);
-  const auto now = Clock::now();
-  if (const OrProblem<void> due = pace_.admit(transaction.body(), client, now); !due)
-    return fail_with(due.error());
-  ReceiptOrProblem outcome = writer_->submit(transaction, time_ms);
-  if (outcome) pace_.record(now);
-  return outcome;
-}
-
-// A duplicate or an expired transaction gets its answer at once, without waiting for a turn. So does one with
-// a bad signer, who must not get a place in the line in the sender's name.
-bool Sequencer::needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms) {
-  return pace_.applies_to(transaction) && time_ms <= transaction.expires_ms.value_or(time_ms) &&
-         transaction.nonce >= writer_->state().holdings(transaction.sender).nonce &&
-         role_of(writer_->state(), transaction.sender, transaction.signing_key(), time_ms).has_value();
+std::optional<ReceiptOrProblem> Sequencer::apply(const contract::Verified& transaction,
+                                                 const IpAddress& client, std::uint64_t time_ms) {
+  // A duplicate, or a transaction that the contract refuses, is answered at once and uses up nothing.
+  if (pace_.applies_to(transaction.body()) &&
+      transition(writer_->state(), transaction.body(), {writer_->size(), time_ms})) {
+    const OrProblem<Pace::Verdict> verdict = pace_.admit(transaction.body(), client, Clock::now());
+    if (!verdict) return fail_with(verdict.error());
+    if (*verdict == Pace::Verdict::hold) return std::nullopt;
+  }
+  return ReceiptOrProblem(writer_->submit(transaction, time_ms));
 }
 
 }  // namespace node

@@ -39,6 +39,7 @@ class Sequencer final : public Role {
 
   [[nodiscard]] std::string_view name() const override { return "sequencer"; }
   [[nodiscard]] Status status() const override;
+  [[nodiscard]] LineStatus line_status() const override { return pace_.line_status(Clock::now()); }
   [[nodiscard]] std::vector<ReceiptOrProblem> submit(std::span<const contract::Verified> transactions,
                                                      const ForwardedClient& caller) override;
 
@@ -63,10 +64,10 @@ class Sequencer final : public Role {
   /// Commits the entries that other members have ordered.
   void catch_up();
   void sign_and_commit(Clock::time_point started);
-  /// Applies the pace, and then runs the transaction and appends its entry. Nothing is committed yet.
-  ReceiptOrProblem apply(const contract::Verified& transaction, const IpAddress& client,
-                         std::uint64_t time_ms);
-  [[nodiscard]] bool needs_turn(const ledger::Transaction& transaction, std::uint64_t time_ms);
+  /// Applies the pace, and then runs the transaction and appends its entry. Nothing is committed yet. Returns
+  /// nothing if the pace holds the transaction.
+  std::optional<ReceiptOrProblem> apply(const contract::Verified& transaction, const IpAddress& client,
+                                        std::uint64_t time_ms);
 
   ledger::SigningKey key_;
   Pace pace_;

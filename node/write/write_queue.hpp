@@ -56,7 +56,8 @@ using PendingWrites = std::vector<PendingWrite*>;
 /// Passes writes from the HTTP threads to the sequencer's thread. When it is full, new writes are refused.
 class WriteQueue {
  public:
-  /// Queues the transactions, and blocks until the sequencer has answered.
+  /// Queues the transactions, and blocks until the sequencer has answered. The outcomes end before a
+  /// transaction that the pace holds.
   [[nodiscard]] std::vector<ReceiptOrProblem> submit(std::span<const contract::Verified> transactions,
                                                      const IpAddress& client) {
     PendingWrite write(transactions, client);

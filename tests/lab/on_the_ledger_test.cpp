@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <iterator>
+#include <sstream>
+
 #include "tests/support/node.hpp"
 
 namespace {
@@ -71,6 +74,28 @@ TEST_F(OnTheLedger, SuggestComparesWithLeavingTheAcornAlone) {
               AllOf(HasSubstr("settles after 70 generations"), HasSubstr("lifeledger give-life ")));
   EXPECT_THAT(lifeledger({"give-life", "--suggest", "--json"}).out,
               StartsWith(R"({"left_alone":{"lifespan":70,"period":2},"suggestions":[{"row":)"));
+}
+
+TEST_F(OnTheLedger, SuggestOffersAShapeForAnEmptyBoard) {
+  // One cell makes the acorn die out.
+  ASSERT_EQ(lifeledger({"evolve"}).status, 0);
+  ASSERT_EQ(lifeledger({"give-life", "14,27"}).status, 0);
+  ASSERT_EQ(lifeledger({"evolve", "--times", "9"}).status, 0);
+  EXPECT_THAT(
+      lifeledger({"give-life", "--suggest", "--json"}).out,
+      AllOf(HasSubstr(R"("suggestions":[],"shape":{"name":"R-pentomino")"), HasSubstr(R"("tokens":5)")));
+  const std::string advice = lifeledger({"give-life", "--suggest"}).out;
+  EXPECT_THAT(advice, AllOf(HasSubstr("the board is empty"), HasSubstr("for 5 tokens")));
+  std::istringstream command(advice.substr(advice.find("give-life")));
+  EXPECT_EQ(lifeledger({std::istream_iterator<std::string>(command), {}}).status, 0);
+  EXPECT_THAT(lifeledger({"give-life", "--suggest"}).out, HasSubstr("Left alone, the board settles after"));
+}
+
+TEST_F(OnTheLedger, GiveLifeWaitsForThePace) {
+  ASSERT_EQ(lifeledger({"evolve", "--times", "70"}).status, 0);
+  node_.restart({"--pace", "2"});
+  for (const char* place : {"0,0", "31,0"})
+    EXPECT_EQ(lifeledger({"give-life", "--pattern", "-", "--at", place}, "32o!").status, 0);
 }
 
 TEST_F(OnTheLedger, ShowAnimatesARangeAsRunWould) {

@@ -1,10 +1,8 @@
-// Who gets to evolve Infinite, and when.
-
-#include "node/admission/pace.hpp"
+// The pace of a running node. line_test.cpp has the order and the times of turns.
 
 #include <fmt/core.h>
 
-#include <map>
+#include <thread>
 
 #include "tests/limits/probe.hpp"
 #include "tests/support/turns.hpp"
@@ -12,7 +10,6 @@
 namespace probe {
 namespace {
 
-using namespace std::chrono_literals;
 using std::chrono::milliseconds;
 using support::eventually;
 using support::Message;
@@ -21,99 +18,67 @@ using support::Player;
 using support::turn_given;
 using testing::HasSubstr;
 
-/// A pace on a clock of the test's own. Players are written as "a1": address a, account 1.
-struct Line {
-  explicit Line(milliseconds interval) : pace(interval) {}
-
-  /// Zero if the move is made, and otherwise the wait that is asked for.
-  milliseconds ask(const std::string& who) {
-    node::IpAddress address;
-    address.bytes[0] = static_cast<std::uint8_t>(who[0]);
-    const OrProblem<void> answer = ask(address, Account{contract::sha256({who}).bytes});
-    return milliseconds(answer ? 0 : answer.error().retry_after_ms.value());
-  }
-
-  OrProblem<void> ask(const node::IpAddress& address, const Account& sender) {
-    OrProblem<void> answer = pace.admit({.sender = sender, .calls = {evolve_infinite}}, address, now);
-    if (answer) pace.record(now);
-    return answer;
-  }
-
-  node::Pace pace;
-  node::Clock::time_point now = node::Clock::now();
-};
-
-TEST(Pace, OneWhoIsAloneWaitsOnlyForThePace) {
-  Line line(5s);
-  EXPECT_EQ(line.ask("a1"), 0s);
-  for (int turn = 0; turn < 3; ++turn) {
-    EXPECT_EQ(line.ask("a1"), 5s);
-    line.now += 4999ms;
-    EXPECT_EQ(line.ask("a1"), 1ms);
-    line.now += 1ms;
-    EXPECT_EQ(line.ask("a1"), 0s);
-  }
-  EXPECT_EQ(line.ask("a1"), 5s);
-  line.now += 7s;
-  EXPECT_EQ(line.ask("a2"), 0s);
+Message post_from(const Node& node, const std::string& client, const ledger::SignedTransaction& transaction) {
+  return support::exchange(node.port(), "POST", "/v1/transactions", from(client), json_text(transaction));
 }
 
-TEST(Pace, ATurnIsHeldForTwoSecondsAndAMissDropsTheAddress) {
-  Line line(5s);
-  EXPECT_EQ(line.ask("z1"), 0s);
-  EXPECT_EQ(line.ask("a1"), 5s);
-  EXPECT_EQ(line.ask("b1"), 10s);
-  EXPECT_EQ(line.ask("c1"), 15s);
-  EXPECT_EQ(line.ask("b2"), 20s);
-  line.now += 5s + 1999ms;
-  EXPECT_EQ(line.ask("c1"), 8001ms);
-  EXPECT_EQ(line.ask("a1"), 0s);
+TEST(Pace, AWaiterPassesThoseWhoHaveLeft) {
+  const Node node({"--pace", "1", "--trusted-proxy", "127.0.0.1"});
+  // On a slow machine, some of them find that a turn has come.
+  double turns = 0;
+  for (int i = 0; i < 30; ++i)
+    turns +=
+        post_from(node, fmt::format("192.0.2.{}", i), Player(i, node).sign({evolve_infinite})).status() == 200
+            ? 1
+            : 0;
 
-  line.now += 5s + 2s;
-  EXPECT_EQ(line.ask("c1"), 3s);
-  EXPECT_EQ(line.ask("d1"), 8s);
-  EXPECT_EQ(line.ask("b2"), 13s);
-}
-
-TEST(Pace, AskingMoreOftenOrWithMoreKeysGainsNothing) {
-  for (const milliseconds interval : {400ms, 2000ms, 5000ms}) {
-    Line line(interval);
-    std::map<std::string, int> turns;
-    // These two wait as they are told, over a link that takes 300 ms, so they are back in line within a pace.
-    std::map<std::string, node::Clock::time_point> people{{"p1", line.now}, {"q1", line.now}};
-    for (const auto end = line.now + 300 * (interval + 300ms); line.now < end; line.now += 50ms) {
-      for (const char* bot : {"b1", "b2", "b3", "b4"}) turns[bot] += line.ask(bot) == 0s ? 1 : 0;
-      for (auto& [person, next_try] : people) {
-        if (line.now < next_try) continue;
-        const milliseconds wait = line.ask(person);
-        turns[person] += wait == 0s ? 1 : 0;
-        next_try = line.now + wait + 300ms;
-      }
-    }
-    const int bots = turns["b1"] + turns["b2"] + turns["b3"] + turns["b4"];
-    EXPECT_GE(bots, 100);
-    EXPECT_NEAR(turns["p1"], bots, 2);
-    EXPECT_NEAR(turns["q1"], bots, 2);
-    EXPECT_NEAR(turns["b1"], turns["b4"], 2);
+  // The move after the evolve shows that a batch goes on in order once the node has held it.
+  Player waiter(99, node);
+  const std::string batch =
+      batch_text(std::vector{waiter.next({evolve_infinite}), waiter.next({evolve_creator})});
+  Message reply;
+  for (int asks = 0; asks < 10 && reply.head.find(" 200 ") == std::string::npos; ++asks) {
+    reply = support::exchange(node.port(), "POST", "/v1/transactions/batch", from("198.51.100.1"), batch);
+    std::this_thread::sleep_for(milliseconds(ledger::parse_json(reply.body)->value("retry_after_ms", 0)));
   }
+  EXPECT_EQ(occurrences(reply.body, R"("duplicate":false)"), 2) << reply.body;
+  EXPECT_EQ(node.json("/v1/games/infinite")["generation"], turns + 2);
+  EXPECT_EQ(metric(node, "pace_wait_seconds_count"), turns + 1);
+  EXPECT_TRUE(eventually([&] { return metric(node, "pace_line_length") == 0; }));
 }
 
-TEST(Pace, TheLineIsBounded) {
-  Line line(1s);
-  EXPECT_EQ(line.ask("z1"), 0s);
-  const auto ask = [&](std::size_t address, std::size_t account) {
-    return line
-        .ask(node::IpAddress::parse(fmt::format("10.0.{}.{}", address / 256, address % 256)).value(),
-             Account{contract::sha256({std::to_string(account)}).bytes})
-        .error()
-        .detail;
+TEST(Pace, LimitsTheCellsOfEveryAddress) {
+  Node node;
+  Player player(1, node);
+  for (int i = 0; i < 3; ++i) player.play(node, std::vector(64, evolve_infinite));
+  node.restart(
+      {"--pace", "3600", "--rate-limit", "0", "--spare", "2001:db8::/32", "--trusted-proxy", "127.0.0.1"});
+  const ledger::Json rows = node.json("/v1/games/infinite")["rows"];
+  std::vector<Call> dead;
+  for (std::uint64_t cell = 0; dead.size() < 190; ++cell) {
+    if (rows[cell / 32] == 0) dead.emplace_back(contract::GiveLife{2 + dead.size(), cell / 32, cell % 32});
+  }
+  const auto cells = [&](int first, int count) {
+    return std::vector(dead.begin() + first, dead.begin() + first + count);
   };
-  for (std::size_t i = 0; i < limits::address_accounts_in_line; ++i)
-    ASSERT_THAT(ask(0, i), HasSubstr("in line"));
-  EXPECT_THAT(ask(0, limits::address_accounts_in_line), HasSubstr("line is full"));
-  for (std::size_t i = 1; i < limits::addresses_in_line; ++i) ASSERT_THAT(ask(i, 0), HasSubstr("in line"));
-  EXPECT_THAT(ask(limits::addresses_in_line, 0), HasSubstr("line is full"));
-  EXPECT_THAT(ask(1, 0), HasSubstr("in line"));
+
+  EXPECT_THAT(post_from(node, "127.0.0.1", player.sign(cells(0, 64))),
+              is_problem(429, "rate_limited", "never be accepted"));
+  const ledger::SignedTransaction first = player.next(cells(0, 60));
+  EXPECT_TRUE(node.submit(first));
+  EXPECT_TRUE(node.submit(first).value().duplicate);
+  EXPECT_TRUE(player.attempt(node, cells(59, 3)).error().is(Code::token_used));
+  const ledger::SignedTransaction fits = player.next(cells(60, 3));
+  Player ahead = player;
+  const std::string batch = batch_text(std::vector{fits, ahead.next(cells(63, 1)), ahead.next(cells(64, 1))});
+  const std::string results = node.post("/v1/transactions/batch", batch).body;
+  EXPECT_EQ(occurrences(results, R"("duplicate":false)"), 1);
+  EXPECT_EQ(occurrences(results, "at most 63 cells in 3600 s"), 2);
+
+  EXPECT_EQ(post_from(node, "2001:db8:0:1::1", player.next(cells(63, 63))).status(), 200);
+  const Message refusal = post_from(node, "2001:db8:0:2::1", player.sign(cells(126, 1)));
+  EXPECT_THAT(refusal, is_problem(429, "rate_limited", "63 cells"));
+  EXPECT_GT(std::stoi(refusal.header("Retry-After")), 3000);
 }
 
 TEST(Pace, HoldsBackOnlyNewEvolvesOfInfinite) {
@@ -176,6 +141,8 @@ TEST(Pace, TurnsGoRoundTheAddressesThatCanBeBelieved) {
                 .status(),
             422);
   EXPECT_EQ(turn_given(node, Player(8, node), "127.0.0.4"), 5);
+  EXPECT_EQ(metric(node, "pace_line_length"), 7);
+  EXPECT_GT(metric(node, "pace_line_wait_seconds"), 5 * 3600);
 }
 
 TEST(Pace, AReplicaShowsItAndIsOneAddressUnlessItIsTrusted) {

@@ -100,6 +100,18 @@ TEST(RateLimit, AllowsABurstAndThenTheRate) {
   EXPECT_TRUE(node::Charges({.rate_limit = 0}).calls.charge(payer, 1'000'000, now));
 }
 
+TEST(RateLimit, GivesAnIpv6NetworkTwoShares) {
+  node::RateLimiter limiter({.per_second = 100, .burst = 1000});
+  const auto now = node::Clock::now();
+  EXPECT_TRUE(limiter.charge(address("2001:db8:0:1::"), 1000, now));
+  EXPECT_FALSE(limiter.charge(address("2001:db8:0:1::"), 1, now));
+  EXPECT_TRUE(limiter.charge(address("2001:db8:0:2::"), 1000, now));
+  EXPECT_THAT(limiter.charge(address("2001:db8:0:3::"), 1, now).error().detail, HasSubstr("/48"));
+  EXPECT_TRUE(limiter.charge(address("2001:db8:1:3::"), 1000, now));
+  limiter.debit(address("2001:db8:0:3::"), 200, now);
+  EXPECT_EQ(limiter.require_no_debt(address("2001:db8:0:4::"), now).error().retry_after_ms, 1000);
+}
+
 TEST(RateLimit, LetsWorkRunIntoDebtAndGivesBackWhatWasNotUsed) {
   node::RateLimiter limiter({.per_second = 100, .burst = 1000});
   const auto now = node::Clock::now();

@@ -65,6 +65,11 @@ TEST(Shares, UnreadRepliesUseUpOnlyTheirOwnAddresses) {
   }
   EXPECT_TRUE(eventually([&] { return get_as(node, abuser, bundle).body == whole; }));
   EXPECT_EQ(Idlers(node, "203.0.113.9", bundle, 16).statuses[200], 16);
+
+  std::vector<Idlers> network;
+  for (int i = 0; i < 5; ++i) network.emplace_back(node, fmt::format("2001:db8:0:{}::1", i), bundle, 7);
+  EXPECT_THAT(get_as(node, "2001:db8:0:ff::1", bundle),
+              is_problem(429, "rate_limited", "/48 may have 24 MiB"));
 }
 
 TEST(Shares, AProxysClientHasOnlySoManyRequestsUnderWay) {
@@ -72,6 +77,14 @@ TEST(Shares, AProxysClientHasOnlySoManyRequestsUnderWay) {
   Idlers viewers(node, "2001:db8::1", "/v1/events", limits::address_connections);
   EXPECT_EQ(viewers.statuses[200], limits::address_connections);
   EXPECT_THAT(get_as(node, "2001:db8::2", "/v1/events"), is_problem(429, "rate_limited", "64 requests"));
+  std::vector<Idlers> neighbours;
+  for (std::size_t i = 1; i < limits::network_connections / limits::address_connections; ++i) {
+    neighbours.emplace_back(node, fmt::format("2001:db8:0:{}::1", i), "/v1/events",
+                            limits::address_connections);
+    EXPECT_EQ(neighbours.back().statuses[200], limits::address_connections);
+  }
+  EXPECT_THAT(get_as(node, "2001:db8:0:ff::1", "/v1/ledger"),
+              is_problem(429, "rate_limited", "/48 may have 256"));
   EXPECT_EQ(get_as(node, "2001:db8:1::1", "/v1/ledger").status(), 200);
 }
 
@@ -96,6 +109,12 @@ TEST(Shares, OneAddressHoldsFewTurnsAndHealthNeedsNone) {
   EXPECT_TRUE(eventually([&] { return stuck >= limits::address_readers; }));
   EXPECT_EQ(exchange(port, "GET", "/quick", from(other)).body, "done");
   EXPECT_EQ(stuck, limits::address_readers);
+
+  for (const char* neighbour : {"2001:db8:0:1::", "2001:db8:0:2::", "2001:db8:0:3::"}) ask_many(neighbour);
+  const std::size_t held = (1 + limits::network_shares) * limits::address_readers;
+  EXPECT_TRUE(eventually([&] { return stuck >= held; }));
+  EXPECT_EQ(exchange(port, "GET", "/quick", from(other)).body, "done");
+  EXPECT_EQ(stuck, held);
 
   ask_many("127.0.0.2");
   EXPECT_TRUE(eventually([&] { return stuck == limits::readers(); }));

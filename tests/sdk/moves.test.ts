@@ -2,6 +2,10 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
+import { test } from "node:test";
+import { Refusal as NodeRefusal } from "@sdk/ledger/http";
+import type { Session } from "@sdk/session/session";
+import { submit } from "@sdk/session/submit";
 import { fromRle, IsCopy, memoryStorage, Refusal, step, toRows, Undecided, Wallet } from "lifeledger";
 import type { Call, Transaction } from "lifeledger";
 import { GLIDER, problem, R_PENTOMINO, refusedAs, until, withNode } from "./support";
@@ -247,6 +251,49 @@ withNode(
     assert.equal((await world.unchecked.account()).tokens, made);
   },
 );
+
+test("a waiting move reports the time until its turn, or until it may give life", async () => {
+  const cases: [Call, { turn_in_ms?: number }, number][] = [
+    [{ call: "evolve", game: "infinite" }, { turn_in_ms: 15_000 }, 15_000],
+    [{ call: "give_life", token: 2, row: 0, col: 0 }, {}, 60],
+  ];
+  for (const [call, turn, expected] of cases) {
+    const waits: number[] = [];
+    const refusal = new NodeRefusal({
+      status: 429,
+      code: "rate_limited",
+      detail: "",
+      retry_after_ms: 60,
+      ...turn,
+    });
+    const session = {
+      info: () => ({ pace_ms: 5000 }),
+      nodeTime: () => 0,
+      nextNonces: new Map(),
+      send: () => (waits.length === 0 ? Promise.reject(refusal) : Promise.resolve([{}])),
+    } as unknown as Session;
+    await submit(session, { calls: [call] } as Transaction, (waitMs) => waits.push(waitMs));
+    assert.deepEqual(waits, [expected]);
+  }
+});
+
+withNode("cells wait for the pace, unless there are too many for it", [], async ({ node, link, join }) => {
+  const world = await join();
+  for (const times of [64, 6]) await world.evolve("infinite", { times });
+  await node.kill();
+  node.flags.push("--pace", "2");
+  await node.start();
+  const { board } = await world.game();
+  const dead = Array.from({ length: 128 }, (_, i) => ({ row: i >> 5, col: i % 32 })).filter(
+    ({ row, col }) => !board.alive(col, row),
+  );
+  link.posts.length = 0;
+  await refusedAs(world.giveLife(dead.slice(0, 64)), "rate_limited");
+  assert.equal(link.posts.length, 1);
+  await world.giveLife(dead.slice(0, 63));
+  await world.giveLife(dead.slice(63, 65));
+  assert.equal((await world.unchecked.account()).unused_tokens, 5);
+});
 
 withNode(
   "a spawn is claimed first, and is paid for once",

@@ -12,12 +12,17 @@ import type { Session } from "./session.js";
 export const RESEND_MS = 1000;
 /** A move that waits in line is resent this often, to learn early if it must be signed again. */
 const IN_LINE_ASK_MS = 2500;
+/** Under a pace, an address gives life to at most this many cells in each interval. */
+const CELLS_PER_PACE = 63;
 const NONCE_ATTEMPTS = 100;
 const NONCE_LOOKUPS = 10;
 
 export const OUTRUN = "Another device or bot of your account keeps moving first";
 
-/** Called when a move is waiting in line for its turn at Infinite, with the least time until that turn. */
+/**
+ * Called when a move is waiting for the node's pace, with the estimated time until its turn at Infinite, or until it
+ * may give life.
+ */
 export type OnWait = (waitMs: number) => void;
 
 /** Returns other calls to try after a refusal, or undefined to give up. */
@@ -68,12 +73,16 @@ export async function signAndSubmit(
     if (!transaction) continue;
     signings.push(transaction);
     attempts?.add(transaction);
+    let hasWaited = false;
     try {
-      return await submit(session, transaction, onWait);
+      return await submit(session, transaction, (waitMs) => {
+        hasWaited = true;
+        onWait?.(waitMs);
+      });
     } catch (error) {
       nextNonces.delete(account);
       // It expired while waiting in line. Signing again is safe, because a nonce can be used only once.
-      if (isRefusal(error, "expired") && isPaced(session, transaction)) continue;
+      if (isRefusal(error, "expired") && (hasWaited || isPaced(session, transaction))) continue;
       if (!(error instanceof Refusal)) throw error;
       if (error.problem.code !== "bad_nonce") {
         // The refusal may be false, so the amended move keeps the nonce, and only one of the two can land.
@@ -116,10 +125,11 @@ export async function submit(
       unlessFinal(error);
       if (problem && !isTemporary(problem)) throw error;
       const waitMs = retryDelayMs(problem, RESEND_MS);
-      const paced = problem?.status === 429 && isPaced(session, transaction);
-      // A node with a pace never takes two evolves of Infinite together, however long they wait.
-      if (paced && transaction.calls.filter((call) => factsOf(call).isPaced).length > 1) throw error;
-      if (paced) onWait?.(waitMs);
+      const { evolves, cells } = pacedCalls(session, transaction);
+      const paced = problem?.status === 429 && evolves + cells > 0;
+      // A node with a pace never takes these, however long they wait.
+      if (paced && (evolves > 1 || cells > CELLS_PER_PACE)) throw error;
+      if (paced) onWait?.(problem.turn_in_ms ?? waitMs);
 
       if (session.nodeTime() > (transaction.expires ?? 0) + (paced ? IN_LINE_ASK_MS : 0)) throw error;
       await sleep(Math.min(waitMs, paced ? IN_LINE_ASK_MS : session.lifetimeMs));
@@ -127,9 +137,17 @@ export async function submit(
   }
 }
 
-/** Assumes that the node has a pace until it has said otherwise. */
-export const isPaced = ({ info }: Session, { calls }: { calls: Call[] }) =>
-  info()?.pace_ms !== 0 && calls.some((call) => factsOf(call).isPaced);
+/** Counts the calls that a pace limits. Assumes that the node has a pace until it has said otherwise. */
+function pacedCalls({ info }: Session, { calls }: { calls: Call[] }) {
+  const limited = info()?.pace_ms === 0 ? [] : calls;
+  return {
+    evolves: limited.filter((call) => factsOf(call).isPaced).length,
+    cells: limited.filter(({ call }) => call === "give_life").length,
+  };
+}
+
+/** Whether the move needs a turn at Infinite. */
+export const isPaced = (session: Session, move: { calls: Call[] }) => pacedCalls(session, move).evolves > 0;
 
 const isSame = (one: Transaction, other: Transaction) => signedText(one) === signedText(other);
 
