@@ -44,6 +44,7 @@ function page(assets) {
 /** Returns the page, and every other file with the path that it is served at. */
 export async function bundleApp() {
   const [fateWorker] = await bundle(["src/lab/fate-worker.ts"]);
+  const [forecastWorker] = await bundle(["src/forecast/forecast-worker.ts"]);
   const [searchWorker] = await bundle(["src/lab/search-worker.ts"]);
   const styles = await bundle([{ in: "src/styles/index.css", out: "main" }, "src/icon.svg"]);
   // Every chunk imports the whole app, so esbuild puts the app in the one script that they share, and the page loads
@@ -54,11 +55,12 @@ export async function bundleApp() {
     chunkNames: "main-[hash]",
     define: {
       FATE_WORKER_URL: JSON.stringify(fateWorker.path),
+      FORECAST_WORKER_URL: JSON.stringify(forecastWorker.path),
       SEARCH_WORKER_URL: JSON.stringify(searchWorker.path),
     },
   });
   if (scripts.length !== CHUNKS.length + 1)
     throw new Error("Chunks may share only code that the app imports.");
   const app = [...scripts, ...styles];
-  return { page: page(app), assets: [fateWorker, searchWorker, ...app, licences()] };
+  return { page: page(app), assets: [fateWorker, forecastWorker, searchWorker, ...app, licences()] };
 }

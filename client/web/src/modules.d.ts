@@ -1,5 +1,6 @@
 /** Where the bundler put the workers' scripts. */
 declare const FATE_WORKER_URL: string;
+declare const FORECAST_WORKER_URL: string;
 declare const SEARCH_WORKER_URL: string;
 
 declare module "gifenc" {

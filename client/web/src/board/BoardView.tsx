@@ -18,6 +18,10 @@ interface Props extends Scene {
   /** Returns a function that undoes a stroke. It is used when the finger turns out to start a pinch. */
   bookmark?: () => () => void;
   camera: Signal<Camera>;
+  /** The R key. */
+  onTurn?: () => void;
+  /** More about a live cell, for a screen reader. */
+  describe?: (cell: Cell) => string | undefined;
 }
 
 const ARROWS: Record<string, Cell> = {
@@ -30,7 +34,7 @@ const ARROWS: Record<string, Cell> = {
 /** A press that moves no more than this many CSS pixels is a click. */
 const CLICK_SLACK = 6;
 
-export function BoardView({ label, onPick, onStroke, bookmark, camera, ...scene }: Props) {
+export function BoardView({ label, onPick, onStroke, bookmark, camera, onTurn, describe, ...scene }: Props) {
   const { board } = scene;
   const [cursor, setCursor] = useState<Cell>();
   const [spoken, setSpoken] = useState(false);
@@ -107,6 +111,7 @@ export function BoardView({ label, onPick, onStroke, bookmark, camera, ...scene 
 
   function type(event: KeyboardEvent) {
     const arrow = ARROWS[event.key];
+    if (event.key.toLowerCase() === "r" && !event.ctrlKey && !event.metaKey) onTurn?.();
     if (!interactive || (!arrow && event.key !== "Enter")) return;
     event.preventDefault();
     const from = onBoard(cursor ?? { x: board.width >> 1, y: board.height >> 1 });
@@ -128,7 +133,7 @@ export function BoardView({ label, onPick, onStroke, bookmark, camera, ...scene 
 
   const stateOf = (cell: Cell) => {
     if (scene.chosen?.some((other) => sameCell(other, cell))) return "chosen";
-    return board.alive(cell.x, cell.y) ? "alive" : "dead";
+    return board.alive(cell.x, cell.y) ? (describe?.(cell) ?? "alive") : "dead";
   };
 
   return (

@@ -9,7 +9,7 @@ import type { FateRequest } from "./fate-worker";
 const SETTLE_MS = 150;
 const LIFESPAN_SEARCH_MS = 4000;
 
-/** A busy board needs several fates a second, and starting a worker costs more than most of them. */
+/** Starting a worker costs more than most fates do. */
 const idleWorkers: Worker[] = [];
 
 /** Finds a board's fate in a worker, once the player has stopped editing. A long search gives provisional answers. */

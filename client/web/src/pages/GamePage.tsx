@@ -3,21 +3,23 @@ import { useMemo } from "preact/hooks";
 import type { Page } from "@sdk/ledger/api";
 import { factsOf } from "@sdk/ledger/calls";
 import type { EntryRecord, GameId } from "@sdk/ledger/types";
-import { isPaced } from "@sdk/session/submit";
 import { BoardView, ZoomButtons } from "../board/BoardView";
+import { Legend } from "../board/Legend";
 import { WHOLE_BOARD } from "../board/camera";
-import { GiveLife, GiveLifeButton } from "../game/GiveLife";
+import { useForecast } from "../forecast/use-forecast";
+import { CreatorStatus, InfiniteStatus } from "../game/BoardStatus";
+import { Controls } from "../game/Controls";
+import { EvolveButton } from "../game/EvolveButton";
+import { Preview } from "../game/Preview";
 import { SpawnProgress } from "../game/SpawnProgress";
 import { Timeline } from "../game/Timeline";
-import { choice, revivable, toggleChoice } from "../game/choice";
+import { choice, pickCell, revivable, turnShape } from "../game/choice";
 import type { Frame } from "../game/frame";
 import { useGame, usePlayback, type LiveGame, type Playback } from "../game/use-game";
 import { encodeDraft } from "../lab/link";
-import { isOffline, paceEndsAt } from "../state/connection";
-import { moves, play } from "../state/moves";
+import { moves } from "../state/moves";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
-import { session } from "../state/session";
 import { me } from "../state/wallet";
 import { count, gameName, number, scoreOf } from "../text";
 import { gameCheck, spawningCheck } from "../trust/checks";
@@ -28,7 +30,10 @@ import { GameTitle, NameForm, Player } from "../ui/Name";
 import { ListProof, Proof, SaveProof, UnprovableNote } from "../ui/Proof";
 import { GameRanks } from "../ui/Ranks";
 import { BackupReminder } from "../ui/Wallet";
-import { Card, Empty, Fact, Failure, Stats, useTicks, useTitle, Waiting, type Parent } from "../ui/parts";
+import { Card, Empty, Fact, Failure, Stats, useTitle, Waiting, type Parent } from "../ui/parts";
+
+const COLOURS = { alive: "alive", born: "born", trail: "died" };
+const INFINITE_COLOURS = { ...COLOURS, revived: "given life", chosen: "your choice" };
 
 const FEED_MS = 1000;
 const BUSY_FEED_MS = 4000;
@@ -49,20 +54,30 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
   const playback = usePlayback(game, linked);
   const camera = useSignal(WHOLE_BOARD);
   const { frame, position = 0, isLoading, isMissing, error } = playback;
-  const [board, cells] = [game.head.board, choice.value];
-  const chosen = useMemo(() => revivable(board, cells), [board, cells]);
+  const { info, head } = game;
+  const [id, infinite, cells] = [info.game, info.game === "infinite", choice.value];
+  const chosen = useMemo(() => revivable(head.board, cells), [head.board, cells]);
+  const forecast = useForecast(infinite ? { ...head, cells } : {});
   if (!frame) return <Waiting error={error} />;
 
-  const { info, head } = game;
-  const [id, infinite] = [info.game, info.game === "infinite"];
   const isNewest = frame === head && !isLoading;
   const chooses = infinite && isNewest;
   const check = gameCheck({ ...info, generation: head.generation }, head.board);
-  const evolve = (
-    <EvolveButton game={id} onPress={() => playback.position !== undefined && playback.seek(Infinity)} />
-  );
+  const showNewest = () => playback.position !== undefined && playback.seek(Infinity);
+  const evolve = <EvolveButton game={id} onPress={showNewest} />;
+  function showBoard() {
+    showNewest();
+    camera.value = WHOLE_BOARD;
+  }
   return (
-    <div class="stage">
+    <div class={infinite ? "stage game infinite" : "stage game"}>
+      <div class="lead">
+        <h1>
+          <GameTitle game={id} />
+        </h1>
+        {infinite && <p>Conway’s Game of Life, on one shared board.</p>}
+      </div>
+
       <section class="hero" aria-label="Board" aria-busy={isLoading}>
         <Caption frame={frame} playback={playback} isNewest={isNewest}>
           <Proof checks={[...frame.checks, check]} readAt={readAt} />
@@ -77,38 +92,42 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
           revived={frame.revived}
           chosen={chooses ? chosen : undefined}
           label={`${gameName(id)} at generation ${frame.generation}, with ${count(frame.board.population(), "live cell")}.`}
-          onPick={chooses ? (cell) => toggleChoice(frame.board, cell) : undefined}
+          onPick={chooses ? (cell) => pickCell(frame.board, cell) : undefined}
+          onTurn={chooses ? () => turnShape(frame.board) : undefined}
           camera={camera}
         />
+        <div class="board-notes">
+          <Legend names={infinite ? INFINITE_COLOURS : COLOURS} />
+          <p class="status">
+            {isNewest &&
+              (infinite ? <InfiniteStatus game={game} forecast={forecast} /> : <CreatorStatus game={game} />)}
+          </p>
+        </div>
+      </section>
+
+      {infinite ? (
+        <Controls
+          head={head}
+          viewingPast={!isNewest}
+          forecast={forecast?.cells === cells ? forecast : undefined}
+          evolve={evolve}
+          showBoard={showBoard}
+        />
+      ) : (
+        <div class="controls">
+          {evolve}
+          <SpawnProgress />
+        </div>
+      )}
+
+      <div class="history">
         <Timeline game={game} playback={playback}>
           <ZoomButtons camera={camera} board={frame.board} />
         </Timeline>
-      </section>
-
-      <div class="lead">
-        <h1>
-          <GameTitle game={id} />
-        </h1>
-        <p class="quiet">
-          {infinite
-            ? "One board, shared by everyone. Evolve it to earn a token, and spend tokens to bring cells to life."
-            : "Evolve this game to earn a credit."}
-        </p>
-        {infinite ? (
-          <div class="action-bar">
-            {evolve}
-            <GiveLifeButton head={head} viewingPast={!isNewest} />
-          </div>
-        ) : (
-          <>
-            {evolve}
-            <SpawnProgress />
-          </>
-        )}
       </div>
 
       <div class="side">
-        {infinite && <GiveLife head={head} viewingPast={!isNewest} />}
+        {chooses && chosen.length > 0 && <Preview board={head.board} forecast={forecast} />}
         <BackupReminder />
         {id === "infinite" ? (
           <Stats
@@ -132,16 +151,14 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
 type CaptionProps = Parent & { playback: Playback; frame: Frame; isNewest: boolean };
 
 function Caption({ frame, playback: { position, isLoading }, isNewest, children }: CaptionProps) {
-  const population = frame.board.population();
   const following = position === undefined;
   return (
     <div class="caption row">
       <h2 aria-live={following ? "polite" : "off"}>Generation {number(frame.generation)}</h2>
       {children}
-      {following && !isOffline.value && <span class="tag live">Live</span>}
       {isLoading ? <span class="tag">Loading…</span> : !isNewest && <span class="tag">History</span>}
       <small>
-        {population === 0 ? "Extinct" : `${number(population)} alive`}
+        {number(frame.board.population())} alive
         {frame.revived.length > 0 && <span class="revived"> · {number(frame.revived.length)} revived</span>}
         {frame.evolvedBy && (
           <span class="roomy">
@@ -151,30 +168,6 @@ function Caption({ frame, playback: { position, isLoading }, isNewest, children 
         )}
       </small>
     </div>
-  );
-}
-
-function EvolveButton({ game, onPress }: { game: GameId; onPress: () => void }) {
-  const infinite = game === "infinite";
-  const waiting = infinite ? moves.value.find((move) => !move.failure && isPaced(session, move)) : undefined;
-  const seconds = infinite
-    ? Math.ceil(((waiting?.turnAt ?? paceEndsAt.value) - performance.now()) / 1000)
-    : 0;
-  useTicks(seconds > 0 ? 200 : undefined);
-
-  function evolve() {
-    if (waiting) return;
-    onPress();
-    void play([{ call: "evolve", game }]);
-  }
-
-  let words = seconds > 0 ? `Evolve in ${seconds} s` : "Evolve";
-  if (waiting) words = seconds > 0 ? `In line: your turn in ${seconds} s` : "Taking your turn…";
-  // This avoids `disabled`, which would drop the keyboard focus after every move.
-  return (
-    <button class="primary large evolve" aria-disabled={Boolean(waiting)} onClick={evolve}>
-      {words}
-    </button>
   );
 }
 

@@ -1,9 +1,6 @@
-import { useEffect, useState } from "preact/hooks";
 import { ShorterLog } from "@sdk/session/history";
 import { isOffline, ledger, stoppedBecause } from "../state/connection";
 import { paths } from "../state/router";
-import { later } from "../state/timing";
-import { toast } from "../state/toasts";
 import { entries, messageOf } from "../text";
 import { alarms, bestEvidence, dismissAlarms, isFork } from "../trust/alarms";
 import { describeLateSeal } from "../trust/badge";
@@ -19,9 +16,9 @@ import {
 import { isLocalFork } from "../trust/local-fork";
 import { givenPolicy } from "../trust/policies";
 import { lastRound, roundFailure } from "../trust/verifier";
-import { Icon, IconButton } from "./Icon";
+import { Icon } from "./Icon";
 import { download } from "./files";
-import { SaveLink, STRAY_TAP_MS, type Parent } from "./parts";
+import { SaveLink, type Parent } from "./parts";
 
 export function Banner({ loud, children }: Parent & { loud?: boolean }) {
   return (
@@ -174,21 +171,4 @@ export function Banners() {
     </>
   );
 }
-
-/** A closed message still catches taps for a moment, since a button that spends may be under it. */
-export function Toast() {
-  const now = toast.value;
-  const [last, setLast] = useState(now);
-  useEffect(() => later(now ? 0 : STRAY_TAP_MS, () => setLast(now)), [now]);
-  const shown = now ?? last;
-  return (
-    <div class="toasts" aria-live="assertive">
-      {shown && (
-        <div class={`toast ${now ? shown.tone : "gone"}`}>
-          <span>{shown.text}</span>
-          <IconButton icon="close" label="Close the message" onClick={() => (toast.value = undefined)} />
-        </div>
-      )}
-    </div>
-  );
-}
+export { Toast } from "./Toast";

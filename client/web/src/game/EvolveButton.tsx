@@ -1,0 +1,61 @@
+import { factsOf } from "@sdk/ledger/calls";
+import type { GameId } from "@sdk/ledger/types";
+import { ledger, paceEndsAt } from "../state/connection";
+import { movesOf, play, type Move } from "../state/moves";
+import { count } from "../text";
+import { useTicks } from "../ui/parts";
+
+const TICK_MS = 250;
+/** While a bot plays, the pace runs out for a moment before each of its moves. */
+const LINE_LINGERS_MS = 1000;
+
+/** How long a pending move still has to wait for the node's pace. */
+export function useSecondsToTurn(move: Move | undefined): number {
+  const seconds = Math.ceil(((move?.turnAt ?? 0) - performance.now()) / 1000);
+  useTicks(seconds > 0 ? TICK_MS : undefined);
+  return seconds;
+}
+
+/** A button's name, with a smaller line that describes it. */
+export const Label = ({ id, name, detail }: Record<"id" | "name" | "detail", string>) => (
+  <>
+    {name}
+    <small id={id} aria-hidden="true">
+      {detail}
+    </small>
+  </>
+);
+
+export function EvolveButton({ game, onPress }: { game: GameId; onPress: () => void }) {
+  const pending = movesOf("evolve").filter(
+    ({ failure, calls }) => !failure && calls.some((call) => factsOf(call).game === game),
+  );
+  const hasPace = game === "infinite" && ledger.value?.pace_ms !== 0;
+  const waiting = hasPace ? pending[0] : undefined;
+  const seconds = useSecondsToTurn(waiting);
+  const hasLine = hasPace && paceEndsAt.value > 0 && performance.now() < paceEndsAt.value + LINE_LINGERS_MS;
+  useTicks(hasLine ? TICK_MS : undefined);
+
+  function evolve() {
+    if (waiting) return;
+    onPress();
+    void play([{ call: "evolve", game }]);
+  }
+
+  let detail = `One step earns a ${game === "infinite" ? "token" : "credit"}`;
+  if (hasLine) detail = "Press to join the line";
+  if (pending.length > 0) detail = `Sending ${count(pending.length, "step")}…`;
+  if (waiting?.turnAt) detail = seconds > 0 ? `Your turn in about ${seconds} s` : "Your turn is near…";
+  // This avoids `disabled`, which would drop the keyboard focus after every move.
+  return (
+    <button
+      id="evolve"
+      class={pending.length > 0 ? "primary move sending" : "primary move"}
+      aria-disabled={Boolean(waiting)}
+      aria-describedby="evolve-detail"
+      onClick={evolve}
+    >
+      <Label id="evolve-detail" name={waiting?.turnAt ? "In line" : "Evolve"} detail={detail} />
+    </button>
+  );
+}

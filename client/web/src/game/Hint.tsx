@@ -1,0 +1,43 @@
+// Leads a newcomer from the first Evolve to the first shape.
+import { stored } from "../state/storage";
+import { useBalance } from "../state/wallet";
+import { count } from "../text";
+import { IconButton } from "../ui/Icon";
+import { SHAPES } from "./shapes";
+
+const hintsOff = stored("hints-off");
+
+/** The hints end when they are dismissed, or once the player has given life. */
+export function Hint({ otherwise }: { otherwise: string }) {
+  const held = useBalance();
+  if (!held) return null;
+  if (hintsOff.text.value || held.tokens > held.unused_tokens) return <p class="quiet">{otherwise}</p>;
+
+  const missing = SHAPES.Glider.length - held.tokens;
+  function dismiss() {
+    hintsOff.set("yes");
+    document.getElementById("evolve")?.focus();
+  }
+  return (
+    <>
+      <p class="hint">
+        {held.tokens === 0 ? (
+          <>
+            Press <strong>Evolve</strong>. Each cell then lives or dies by its neighbours, and you earn a token.
+          </>
+        ) : missing > 0 ? (
+          <>
+            A token gives life to one cell, but a lone cell dies. <strong>Evolve</strong>{" "}
+            {count(missing, "more time")} to afford a shape.
+          </>
+        ) : (
+          <>
+            Now pick from <strong>Shapes</strong>, or let <strong>Suggest</strong> find cells that keep the board
+            going.
+          </>
+        )}
+      </p>
+      <IconButton icon="close" label="Dismiss the hints" onClick={dismiss} />
+    </>
+  );
+}
