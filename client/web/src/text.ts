@@ -9,6 +9,14 @@ export const SIGNER_NOTE = "Only a replay of the log shows that a signer was one
 /** For comparing a key or an account on two screens. It has 80 bits, too many for anyone to make a look-alike. */
 export const codeOf = (key: string) => key.slice(0, 20).replace(/.{4}(?!$)/g, "$& ");
 
+/** Reads a whole number as people type it, such as "1,000" or "1 000". "1,00" and "1.000" could be fractions. */
+export function parseCount(text: string): number | undefined {
+  const typed = text.normalize("NFKC").trim();
+  if (!/^(\d+|[1-9]\d{0,2}([, ])\d{3}(\2\d{3})*)$/.test(typed)) return undefined;
+  const value = Number(typed.replace(/\D/g, ""));
+  return Number.isSafeInteger(value) ? value : undefined;
+}
+
 export const dateOf = (time: number) =>
   time > 8.64e15
     ? "the far future"
