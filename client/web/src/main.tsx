@@ -10,6 +10,7 @@ import { watchForLocalForks } from "./trust/local-fork";
 import { assignWaitingPolicy } from "./trust/policies";
 import { watchOtherTabs } from "./trust/tabs";
 import { startVerifying } from "./trust/verifier";
+import { keepFocus } from "./ui/focus";
 
 // Release 2 stored one policy for the whole address, under the key where a policy now waits for its ledger.
 assignWaitingPolicy();
@@ -22,5 +23,6 @@ connect();
 resumeMoves();
 resumeSpawns();
 cacheChunksLater();
+keepFocus();
 document.body.replaceChildren();
 render(<App />, document.body);

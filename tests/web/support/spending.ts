@@ -1,8 +1,10 @@
 import type { Locator, Page } from "playwright-core";
 import { gate, Proxy } from "./proxy";
 
-export const isEnabled = (control: Locator) => control.and(control.page().locator(":enabled")).waitFor();
-export const isDisabled = (control: Locator) => control.and(control.page().locator(":disabled")).waitFor();
+const DISABLED = ":disabled, [aria-disabled=true]";
+export const isEnabled = (control: Locator) =>
+  control.and(control.page().locator(`:not(${DISABLED})`)).waitFor();
+export const isDisabled = (control: Locator) => control.and(control.page().locator(DISABLED)).waitFor();
 
 /** Drops every move on its way to the node. Returns a function that repairs the link. */
 export function dropMoves(link: Proxy): () => void {

@@ -5,7 +5,7 @@ import type { AccountKey } from "@sdk/ledger/types";
 import { readWords } from "@sdk/ledger/words";
 import { attempt } from "../state/toasts";
 import { heldOwner, keyOf } from "../state/wallet";
-import { Form, SpendButton } from "../ui/parts";
+import { Button, Form, SpendButton } from "../ui/parts";
 import { requireOwner } from "./grants";
 import { canUsePasskeys, keyOfPasskey } from "./passkeys";
 
@@ -40,17 +40,17 @@ export function WordsOrPasskey({ action, onKey }: AskProps) {
         <textarea name="words" rows={4} {...SECRET_FIELD} readOnly={isBusy} />
       </label>
       <div class="row wrap">
-        <button class="primary" disabled={isBusy}>
+        <Button class="primary" disabled={isBusy}>
           {action} with the words
-        </button>
+        </Button>
         {canUsePasskeys() && (
-          <button
+          <Button
             type="button"
             disabled={isBusy}
             onClick={() => attempt(() => run(async () => onKey(await keyOfPasskey())))}
           >
             {action} with a passkey
-          </button>
+          </Button>
         )}
       </div>
       {isBusy && <Working />}

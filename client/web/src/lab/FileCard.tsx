@@ -10,7 +10,7 @@ import { writeRows } from "../patterns/rows";
 import { paths } from "../state/router";
 import { attempt, notify } from "../state/toasts";
 import { copy, download } from "../ui/files";
-import { Card, FileButton, Form, Menu } from "../ui/parts";
+import { Button, Card, FileButton, Form, Menu } from "../ui/parts";
 import { encodeDraft } from "./link";
 import { editor, layout, openFile, openText, reading, requireTypedRule } from "./session";
 
@@ -95,14 +95,14 @@ export function FileCard() {
       <div class="row wrap formats" role="group" aria-label="Save as">
         <small>Save as</small>
         {FORMATS.map((format) => (
-          <button
+          <Button
             key={format.name}
             class="plain"
             disabled={saving !== undefined}
             onClick={() => attempt(() => save(format))}
           >
             {format.name === saving ? "Saving…" : format.name}
-          </button>
+          </Button>
         ))}
       </div>
     </Card>

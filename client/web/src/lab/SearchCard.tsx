@@ -10,7 +10,7 @@ import { useRead } from "../state/reads";
 import { randomId, stored } from "../state/storage";
 import { attempt, notify } from "../state/toasts";
 import { count, number } from "../text";
-import { Card, Segments } from "../ui/parts";
+import { Button, Card, Segments } from "../ui/parts";
 import { loadSearches, newSearch, save, searches, slotOf, type SavedSearch } from "./saved-searches";
 import { running, startSearching, stopSearching } from "./searching";
 import { editor, openDraft, requireTypedRule } from "./session";
@@ -91,9 +91,9 @@ function SearchPanel({ improves, isReady }: { improves: boolean; isReady: boolea
       role="group"
       aria-label={improves ? "Edits of your drawing" : "Random starts"}
     >
-      <button disabled={!isReady} onClick={() => attempt(isRunning ? stopSearching : () => start(improves))}>
+      <Button disabled={!isReady} onClick={() => attempt(isRunning ? stopSearching : () => start(improves))}>
         {isRunning ? `Stop ${improves ? "improving" : "searching"}` : idleText}
-      </button>
+      </Button>
       {search && (hasBegun || isRunning) && <Result search={search} isRunning={isRunning} />}
     </div>
   );

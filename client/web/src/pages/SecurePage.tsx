@@ -11,7 +11,7 @@ import { heldOwner, keyOf, useKeys, wallets, type Wallet } from "../state/wallet
 import { keysCheck } from "../trust/checks";
 import { isLocalFork } from "../trust/local-fork";
 import { Proof } from "../ui/Proof";
-import { Card, Form, useTitle, Waiting } from "../ui/parts";
+import { Button, Card, Form, useTitle, Waiting } from "../ui/parts";
 
 const WORDS_CHECKED = 3;
 
@@ -137,12 +137,12 @@ function Backup({ owner }: { owner: SigningKey }) {
           </label>
         ))}
         <div class="row wrap">
-          <button class="primary" disabled={isBusy}>
+          <Button class="primary" disabled={isBusy}>
             Finish
-          </button>
-          <button type="button" disabled={isBusy} onClick={() => setStep("write")}>
+          </Button>
+          <Button type="button" disabled={isBusy} onClick={() => setStep("write")}>
             Show the words again
-          </button>
+          </Button>
         </div>
         {isBusy && <Working />}
       </Form>

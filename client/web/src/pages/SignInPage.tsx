@@ -8,7 +8,7 @@ import { takeOwnKey } from "../devices/grants";
 import { historyState, paths } from "../state/router";
 import { me } from "../state/wallet";
 import { showNewAccount } from "../ui/Wallet";
-import { Card, Intro, SpendButton } from "../ui/parts";
+import { Button, Card, Intro, SpendButton } from "../ui/parts";
 
 export function SignInPage() {
   const [showsLink, setShowsLink] = historyState("link", false);
@@ -58,9 +58,9 @@ function WithOwnerKey() {
           ledger, you start here with nothing.
         </p>
         <div class="row wrap">
-          <button disabled={isBusy} onClick={() => setEmpty(undefined)}>
+          <Button disabled={isBusy} onClick={() => setEmpty(undefined)}>
             Go back
-          </button>
+          </Button>
           <SpendButton disabled={isBusy} onClick={() => run(() => signIn(empty))}>
             Sign in anyway
           </SpendButton>

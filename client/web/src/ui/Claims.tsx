@@ -11,7 +11,7 @@ import { me } from "../state/wallet";
 import { count, number } from "../text";
 import { pinnedId } from "../trust/policies";
 import { Player } from "./Name";
-import { Card, SaveLink, SpendButton } from "./parts";
+import { Button, Card, SaveLink, SpendButton } from "./parts";
 
 const REMOVAL_WARNING =
   "Remove this claim from the browser? The start can then no longer be spawned under it, and only a saved claim file shows that you knew it.";
@@ -73,9 +73,9 @@ function ClaimRow({ claim }: { claim: Claim }) {
           <SpendButton disabled={isSpawning()} onClick={spawnInLab}>
             Spawn it for {count(spawnCost.value, "credit")}
           </SpendButton>
-          <button disabled={isUnderWay} onClick={() => confirm(REMOVAL_WARNING) && removeClaim(claim)}>
+          <Button disabled={isUnderWay} onClick={() => confirm(REMOVAL_WARNING) && removeClaim(claim)}>
             Remove
-          </button>
+          </Button>
         </div>
       </div>
     </li>

@@ -7,7 +7,7 @@ import { useRead, type Refresh } from "../state/reads";
 import { historyState } from "../state/router";
 import type { List } from "../trust/lists";
 import { ListProof } from "./Proof";
-import { Empty, Waiting } from "./parts";
+import { Button, Empty, Waiting } from "./parts";
 
 interface Turn {
   cursor: string;
@@ -50,12 +50,12 @@ export function Paged<T>({ pageAt, empty, children, ...refresh }: Props<T>) {
       {(next !== null || turns.length > 0) && (
         <div class="row pager">
           {turns.length > 1 && <button onClick={() => setTurns([])}>First</button>}
-          <button disabled={turns.length === 0} onClick={() => setTurns(turns.slice(0, -1))}>
+          <Button disabled={turns.length === 0} onClick={() => setTurns(turns.slice(0, -1))}>
             Previous
-          </button>
-          <button disabled={next === null} onClick={() => next !== null && turn(next)}>
+          </Button>
+          <Button disabled={next === null} onClick={() => next !== null && turn(next)}>
             Next
-          </button>
+          </Button>
         </div>
       )}
     </>

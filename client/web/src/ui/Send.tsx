@@ -10,7 +10,7 @@ import { notify } from "../state/toasts";
 import { me, useBalance } from "../state/wallet";
 import { count, isHash, parseWhole, pastedHex } from "../text";
 import { Feed } from "./Feed";
-import { Card, Form, Segments, SpendButton } from "./parts";
+import { Button, Card, Form, Segments, SpendButton } from "./parts";
 
 type Transfer = CallOf<"send_token" | "send_credits">;
 
@@ -158,9 +158,9 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
             {kind.value === "token" ? "Token number" : "Amount"}{" "}
             <input ref={numberField} name="number" defaultValue={token} inputMode="numeric" {...editable} />
           </label>
-          <button class="primary" disabled={isBusy()}>
+          <Button class="primary" disabled={isBusy()}>
             Send
-          </button>
+          </Button>
         </div>
       </Form>
       {isChecking() && <small role="status">Checking…</small>}

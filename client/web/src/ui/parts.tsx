@@ -1,6 +1,6 @@
 // Small pieces that every page uses.
 
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { navigate, paths } from "../state/router";
 import { later } from "../state/timing";
@@ -176,13 +176,23 @@ export function Form({ children, onSubmit, ...rest }: FormProps) {
 /** For this long after the screen changes, a tap was probably meant for what was there before. */
 export const STRAY_TAP_MS = 700;
 
-type SpendProps = Parent & { class?: string; disabled?: boolean; onClick: () => unknown };
+type ButtonProps = Omit<JSX.IntrinsicElements["button"], "disabled" | "onClick"> & {
+  disabled?: boolean;
+  onClick?: () => unknown;
+};
+
+/** For any button that can be disabled. It avoids the attribute `disabled`, which would drop the keyboard focus. */
+export function Button({ disabled, onClick, ...rest }: ButtonProps) {
+  // Enter in a field clicks its form's button, so this stops that too.
+  const press = (event: Event) => (disabled ? event.preventDefault() : onClick?.());
+  return <button {...rest} aria-disabled={disabled} onClick={press} />;
+}
 
 /** A button that spends with one press. It is disabled at first, since another control may just have been there. */
-export function SpendButton({ disabled, onClick, ...rest }: SpendProps) {
+export function SpendButton({ disabled, onClick, ...rest }: ButtonProps & { onClick: () => unknown }) {
   const [isNew, setIsNew] = useState(true);
   useEffect(() => later(STRAY_TAP_MS, () => setIsNew(false)), []);
-  return <button {...rest} disabled={isNew || disabled} onClick={() => attempt(onClick)} />;
+  return <Button {...rest} disabled={isNew || disabled} onClick={() => attempt(onClick)} />;
 }
 
 export function SearchBox({ query }: { query?: string }) {
