@@ -270,7 +270,7 @@ scenario("a format that drops the rule says so", {}, async ({ open }) => {
 
 scenario("a draft of a million cells outlasts a reload", {}, async ({ open }) => {
   const page = await open("/lab");
-  await page.getByLabel("Width").fill("1800");
+  await page.getByLabel("Width").fill("1,800");
   await page.getByLabel("Height").fill("1800");
   await press(page, "Resize");
   await page.getByLabel("Neighbourhood").selectOption("24");

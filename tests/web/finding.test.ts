@@ -109,7 +109,9 @@ scenario("any of 5,000 tokens can be reached, and a list keeps its place", {}, a
   ]);
   await giver.play([[...evolves(3, 0), { call: "send_credits", amount: 3, to: rich.account }]]);
   const page = await open(`/accounts/${rich.account}`, { device: { viewport: { width: 360, height: 640 } } });
-  await sees(page, /\+3 credits · now 5,000 tokens, 3 credits/);
+  await sees(page, /\+3 credits · now 4,999 tokens, 3 credits/);
+  await sees(page, "−1 token · now 4,999 tokens, 0 credits");
+  await sees(page, /^Tokens4,999$/);
 
   const [tokens, activity] = [
     page.getByRole("region", { name: "Tokens" }),

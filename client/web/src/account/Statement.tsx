@@ -1,6 +1,6 @@
 // An account's own moves and the transfers to it, newest first.
 import { concerns, effectOn, NOTHING_HELD } from "@sdk/ledger/transaction";
-import type { Balance, StatementLine } from "@sdk/ledger/types";
+import type { Balance, StatementLine, Transaction } from "@sdk/ledger/types";
 import { ledger } from "../state/connection";
 import { useRead } from "../state/reads";
 import { historyState } from "../state/router";
@@ -9,7 +9,7 @@ import { accountCheck, MAX_ENTRIES_READ, rowCheck, UNPROVABLE } from "../trust/c
 import { incomplete, movesOf, restOfStatement, statementOf } from "../trust/lists";
 import { Feed, Row, SignerNote } from "../ui/Feed";
 import { Paged, type Shown } from "../ui/Paged";
-import { ListProof, Proof } from "../ui/Proof";
+import { ListProof, Proof, UnprovableNote } from "../ui/Proof";
 import { Card, Segments, Waiting } from "../ui/parts";
 
 const PAGE_ROWS = 10;
@@ -48,19 +48,38 @@ const signed = (change: number, unit: string) =>
 type Props = { account: string; lines: StatementLine[] } & Shown;
 
 const isSameBalance = (one: Balance, other: Balance) =>
-  one.nonce === other.nonce && one.credits === other.credits && one.tokens === other.tokens;
+  (["nonce", "credits", "tokens", "unused_tokens"] as const).every((field) => one[field] === other[field]);
+
+/** The least and the most that a transaction adds to the unused tokens. A transfer does not say if its token is used. */
+function unusedChange(account: string, transaction: Transaction): [least: number, most: number] {
+  let [least, most] = [0, 0];
+  for (const call of transaction.calls) {
+    const change = effectOn(account, { ...transaction, calls: [call] }, 0).tokens;
+    const spent = Number(call.call === "give_life" && transaction.sender === account);
+    least += (call.call === "send_token" ? Math.min(change, 0) : change) - spent;
+    most += Math.max(change, 0) - spent;
+  }
+  return [least, most];
+}
 
 /** Whether a row's balance follows from the older row's, or from an empty account if it is the first row. */
 function follows(account: string, spawnCost: number, line: StatementLine, older?: StatementLine): boolean {
   const before = older?.balance ?? NOTHING_HELD;
   const { nonce, credits, tokens } = effectOn(account, line.transaction, spawnCost);
   const after = {
-    ...before,
+    ...line.balance,
     nonce: before.nonce + nonce,
     credits: before.credits + credits,
     tokens: before.tokens + tokens,
   };
-  return line.index > (older?.index ?? 0) && isSameBalance(after, line.balance);
+  const [least, most] = unusedChange(account, line.transaction);
+  const unused = line.balance.unused_tokens - before.unused_tokens;
+  return (
+    line.index > (older?.index ?? 0) &&
+    isSameBalance(after, line.balance) &&
+    least <= unused &&
+    unused <= most
+  );
 }
 
 function Statement(props: Props) {
@@ -71,9 +90,13 @@ function Statement(props: Props) {
     <>
       <ol class="feed">
         {lines.map((line, i) => {
-          const { credits, tokens } = effectOn(account, line.transaction, spawnCost);
-          const changes = [signed(tokens, "token"), signed(credits, "credit")].filter(Boolean).join(", ");
           const isOlderUnknown = next !== null && i === lines.length - 1;
+          const { credits } = effectOn(account, line.transaction, spawnCost);
+          // Like the header, a statement counts the tokens that can still be spent.
+          const [least, most] = unusedChange(account, line.transaction);
+          const difference = line.balance.unused_tokens - (lines[i + 1]?.balance.unused_tokens ?? 0);
+          const tokens = least === most ? least : isOlderUnknown ? 0 : difference;
+          const changes = [signed(tokens, "token"), signed(credits, "credit")].filter(Boolean).join(", ");
           const fits =
             concerns(account, line.transaction) &&
             (isOlderUnknown || follows(account, spawnCost, line, lines[i + 1]));
@@ -81,7 +104,7 @@ function Statement(props: Props) {
             <Row key={line.index} record={line} fits={fits}>
               <small class="balance">
                 {changes && <strong>{changes} · </strong>}
-                now {count(line.balance.tokens, "token")}, {count(line.balance.credits, "credit")}{" "}
+                now {count(line.balance.unused_tokens, "token")}, {count(line.balance.credits, "credit")}{" "}
                 {skipped + i === 0 && (
                   <Proof checks={[accountCheck(account, line.balance)]} readAt={readAt} />
                 )}
@@ -121,5 +144,12 @@ function Completeness({ account, lines, next, spawnCost }: Props & { spawnCost: 
     const fits = (i !== start || isPart) && follows(account, spawnCost, line, whole[i + 1]);
     return { ...rowCheck(line, fits), ...(!fits && incomplete("a statement")) };
   });
-  return <ListProof checks={[accountCheck(account, newest.balance), ...rows]} readAt={top.readAt} />;
+  // The sealed balance shows how many of the transferred tokens were used, but not which.
+  const transfers = whole.filter(({ transaction }) => new Set(unusedChange(account, transaction)).size > 1);
+  return (
+    <>
+      <ListProof checks={[accountCheck(account, newest.balance), ...rows]} readAt={top.readAt} />
+      {transfers.length > 1 && <UnprovableNote>Counts of tokens between two transfers</UnprovableNote>}
+    </>
+  );
 }

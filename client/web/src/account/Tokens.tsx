@@ -1,6 +1,6 @@
 import type { Revival, Token } from "@sdk/ledger/types";
 import { paths, historyState } from "../state/router";
-import { number, parseWhole } from "../text";
+import { number, parseCount } from "../text";
 import { tokenChecks } from "../trust/checks";
 import { tokensOf } from "../trust/lists";
 import { Paged } from "../ui/Paged";
@@ -15,9 +15,10 @@ export function Tokens({ account }: { account: string }) {
   const [from, setFrom] = historyState<string | undefined>("first token", undefined);
   const unused = which === "unused";
   function jump(field: (name: string) => string) {
-    const typed = field("from").replace(/[\s,#]/g, "");
-    if (typed && parseWhole(typed) === undefined) throw new Error("A token’s number is a whole number.");
-    setFrom(typed || undefined);
+    const typed = field("from").replace("#", "").trim();
+    const first = parseCount(typed);
+    if (typed && first === undefined) throw new Error("A token’s number is a whole number.");
+    setFrom(first?.toString());
   }
   const none = `No ${unused ? "unused " : ""}tokens${from ? ` from ${from} on.` : " yet. Each Evolve of Infinite earns one."}`;
   return (

@@ -16,7 +16,7 @@ export function AccountSummary({ account }: { account: string }) {
       <Player account={account} />{" "}
       {held && (
         <small>
-          {count(held.tokens, "token")}, {count(held.credits, "credit")}, {count(held.games, "game")}{" "}
+          {count(held.unused_tokens, "token")}, {count(held.credits, "credit")}, {count(held.games, "game")}{" "}
           <Proof checks={[accountCheck(account, held)]} readAt={readAt} />
         </small>
       )}

@@ -6,16 +6,23 @@ import { Thumbnail } from "../board/canvas";
 import { LIBRARY } from "../patterns/library";
 import { readPattern } from "../patterns/read";
 import { notify } from "../state/toasts";
+import { number, parseCount } from "../text";
 import { Card, Form } from "../ui/parts";
 import { density, editor, openUnderRule } from "./session";
+
+function readSide(typed: string): number {
+  const side = parseCount(typed);
+  if (!side || side > MAX_SIDE) throw new Error(`A side is a whole number from 1 to ${number(MAX_SIDE)}.`);
+  return side;
+}
 
 export function BoardCard() {
   const { board } = editor.draft.value;
   const setSize = (field: (name: string) => string) =>
     editor.edit({
-      board: resize(editor.board, { width: Number(field("width")), height: Number(field("height")) }),
+      board: resize(editor.board, { width: readSide(field("width")), height: readSide(field("height")) }),
     });
-  const side = { type: "number", min: 1, max: MAX_SIDE, required: true } as const;
+  const side = { inputMode: "numeric", required: true } as const;
 
   return (
     <Card title="Board">

@@ -54,8 +54,8 @@ export function AccountPage({ account }: { account: string }) {
             <div class="marked">
               <Stats
                 values={{
-                  Tokens: held.tokens,
-                  Unused: held.unused_tokens,
+                  Tokens: held.unused_tokens,
+                  "Used tokens": held.tokens - held.unused_tokens,
                   Credits: held.credits,
                   Games: held.games,
                 }}

@@ -6,7 +6,7 @@ import type { EvidenceFile } from "@sdk/ledger/violation";
 import { sealedRecord } from "@sdk/session/proved";
 import { api } from "../api";
 import { session } from "../state/session";
-import { entries, number, shortKey, SIGNER_NOTE } from "../text";
+import { count, entries, number, shortKey, SIGNER_NOTE } from "../text";
 import { trustedLedger } from "./identity";
 import { policy } from "./policies";
 
@@ -31,8 +31,11 @@ export async function proveRecord(about: RecordKey): Promise<SavedProof> {
   const { founding, seal, record, size } = await sealedRecord(session, about, SEAL_WAIT_MS);
   const sealed = seal.checkpoint.size;
   const behind = `The seal is behind: the log has ${entries(size)}, and the file shows no change that the later ones made.`;
+  // The record counts used tokens too, unlike the rest of the app.
+  const [, , tokens = 0, unused = 0] = about.startsWith("account ") ? (record.fields ?? []).map(Number) : [];
   return {
     ...record.proof,
+    note: tokens > unused ? `That includes ${count(tokens - unused, "used token")}.` : undefined,
     proves: `${describeRecord(about, record.fields)} after the first ${entries(sealed)}`,
     limits: [...(sealed < size ? [behind] : []), ...(await policyLimits(seal, founding.key))],
   };

@@ -8,7 +8,7 @@ import { movesOf, onMade, pendingMove, play } from "../state/moves";
 import { randomId, stored } from "../state/storage";
 import { notify } from "../state/toasts";
 import { me, useBalance } from "../state/wallet";
-import { count, isHash, parseWhole, pastedHex } from "../text";
+import { count, isHash, parseCount, pastedHex } from "../text";
 import { Feed } from "./Feed";
 import { Button, Card, Form, Segments, SpendButton } from "./parts";
 
@@ -33,6 +33,8 @@ async function warningsAbout(call: Transfer): Promise<Warnings> {
       "No wallet can have that account, so what is sent there can never be used. A digit is probably wrong.";
     return { reasons: [reason], lost: true };
   }
+  if (call.to === me.value)
+    return { reasons: ["That is your own account, so you would only send it to yourself."], lost: false };
   const [{ nonce, credits, tokens }, token] = await Promise.all([
     api.account(call.to).load(),
     call.call === "send_token" ? api.token(call.token).load() : undefined,
@@ -50,9 +52,12 @@ const KINDS = { credits: "Credits", token: "A token" };
 type Kind = keyof typeof KINDS;
 
 function readTransfer(kind: Kind, field: (name: string) => string, credits = Infinity): Transfer {
-  const [to, n] = [pastedHex(field("to")), parseWhole(field("number").trim())];
+  const [to, n] = [pastedHex(field("to")), parseCount(field("number"))];
   if (!isHash(to)) throw new Error("An account is 64 hex digits. Copy it from its owner’s page.");
-  if (!n) throw new Error(`The ${kind === "token" ? "token" : "amount"} must be a whole number above 0.`);
+  if (!n)
+    throw new Error(
+      `The ${kind === "token" ? "token" : "amount"} must be a whole number above 0, such as 25 or 1,000.`,
+    );
   if (kind === "token") return { call: "send_token", token: n, to };
   if (n > credits) throw new Error(`You have only ${count(credits, "credit")}.`);
   return { call: "send_credits", amount: n, to };
@@ -100,8 +105,7 @@ export function Send({ recipient, token }: { recipient?: string; token?: number 
         if (call?.call !== "send_token" && call?.call !== "send_credits") return;
         const [to, number] = [toField.current, numberField.current];
         const n = "token" in call ? call.token : call.amount;
-        if (!to || !number || pastedHex(to.value) !== call.to || parseWhole(number.value.trim()) !== n)
-          return;
+        if (!to || !number || pastedHex(to.value) !== call.to || parseCount(number.value) !== n) return;
         number.value = "";
         notify(`Sent ${describeAmount(call)}.`);
       }),
