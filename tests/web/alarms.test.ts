@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import type { Generation, Proofs } from "@sdk/ledger/types";
-import { badgeSays, holds, isAlarmed, press, scenario, sees, seesGeneration } from "./support/browser";
+import { BADGE, badgeSays, holds, isAlarmed, press, scenario, sees, seesGeneration } from "./support/browser";
 import { skippingTime } from "./support/clock";
 import { FRIEND, LYING, soonAlarmed, soonVerified } from "./support/lies";
 import { evolves, TestNode } from "./support/node";
@@ -41,7 +41,7 @@ scenario(
     await page.goto(`/accounts/${account}`);
     await page.locator(".stats").getByText("999").waitFor();
     await page.locator(".trust").click();
-    assert.doesNotMatch(await page.locator(".trust").innerText(), /Verified/);
+    assert.notEqual(await page.locator(".trust a").innerText(), BADGE.Verified);
     await soonAlarmed(page, "a balance of account");
   },
 );

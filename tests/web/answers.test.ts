@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import type { Call, EntryRecord } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
-import { scenario } from "./support/browser";
+import { BADGE, scenario } from "./support/browser";
 import { skippingTime } from "./support/clock";
 import { catchAll, LYING, loneCell } from "./support/lies";
 import { evolves, spawnOf } from "./support/node";
@@ -82,6 +82,6 @@ scenario("a screen with a part that the node withholds is not verified", LYING, 
     await page.goto(address);
     // Two rounds of proofs are complete by the time that a third is asked for.
     for (let round = 0; round < 3; round++) await skippingTime(page, page.waitForRequest("**/v1/proofs*"));
-    assert.equal(await page.locator(".trust a").innerText(), "Not yet proved", address);
+    assert.equal(await page.locator(".trust a").innerText(), BADGE["Not yet proved"], address);
   }
 });

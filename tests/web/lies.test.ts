@@ -1,4 +1,4 @@
-// A proxy lies to a real browser. The badge must not say Verified, and the alarm must last.
+// A proxy lies to a real browser. The badge must not call the screen proved, and the alarm must last.
 import assert from "node:assert/strict";
 import { boardHash, boardOf } from "@sdk/ledger/rows";
 import type { Generation, LedgerInfo } from "@sdk/ledger/types";

@@ -2,7 +2,7 @@
 import type { Page } from "playwright-core";
 import type { Call } from "@sdk/ledger/types";
 import { Bot } from "./support/bot";
-import { badgeSays, press, scenario, sees } from "./support/browser";
+import { badgeSays, press, scenario, sees, type BADGE } from "./support/browser";
 import { FREE, loneCell } from "./support/lies";
 import { evolves, spawnOf, TestNode } from "./support/node";
 import { Proxy } from "./support/proxy";
@@ -50,7 +50,7 @@ scenario("honest lists raise no alarm while they change, or on a replica that la
       await stage.open("/games", { via: link }),
       await stage.open("/ledger", { via: link }),
     ];
-    const allSay = (words: string) => Promise.all(pages.map((page) => badgeSays(page, words)));
+    const allSay = (words: keyof typeof BADGE) => Promise.all(pages.map((page) => badgeSays(page, words)));
     await allSay("Verified");
     while ((await replica.get<{ size: number }>("/v1/ledger")).size < 32) await pages[0]?.waitForTimeout(100);
 

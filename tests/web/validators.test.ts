@@ -77,7 +77,12 @@ scenario(
     await sealAll();
     const page = await open("/");
     await badgeSays(page, "Verified");
-    await sees(page, "operator only,  ");
+    await sees(page, "not independently checked");
+
+    await give(page, "Policy", policyOf(2).replaceAll("validators", "friends"));
+    await sees(page, "No validator counts, because your policy has no group named validators.");
+    await sees(page, "Signed by operator + 2 witnesses, ");
+    await sees(page, "not independently checked");
 
     await give(page, "Policy", "quorum validators");
     await sees(page, "Line 1: “validators” is not a witness or a group");
@@ -90,7 +95,9 @@ scenario(
     await give(page, "Policy", `\ufeff${policyOf(2).replaceAll("\n", " \r\n")}`);
     await badgeSays(page, "Verified");
     await page.reload();
+    await sees(page, "confirmed by 2 of 3 checkers");
     await sees(page, "2 of 3 validators, ");
+    assert.equal(await page.getByText("No validator counts").count(), 0);
 
     await follow(page, "Infinite");
     await press(page, "Evolve");
@@ -141,7 +148,7 @@ scenario(
     await page.clock.setFixedTime(Date.now() + 3_600_000);
     await page.reload();
     await badgeSays(page, "Seal is old");
-    await sees(page, "2 of 3 validators, 1 h ago");
+    await sees(page, "last confirmed 1 h ago");
   },
 );
 

@@ -136,5 +136,5 @@ scenario("the browser is asked to keep a wallet, and the player to back it up", 
   await page.locator("body[data-persist]").waitFor();
   await sees(page, "Safari does after seven days");
   await save(page, "Back it up");
-  await page.locator(".reminder, .at-risk").first().waitFor({ state: "detached" });
+  await page.locator(".reminder").waitFor({ state: "detached" });
 });

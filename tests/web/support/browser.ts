@@ -160,8 +160,24 @@ export const visit = (page: Page, address: string) =>
 export const seesGeneration = (page: Page, n: number) =>
   page.getByRole("heading", { name: `Generation ${n.toLocaleString("en-US")}`, exact: true }).waitFor();
 
-export const badgeSays = (page: Page, name: string) =>
-  page.locator(".trust").getByRole("link", { name, exact: true }).waitFor();
+/** The badge's words for each result of the checks. */
+export const BADGE = {
+  Verified: "Game record OK",
+  "Partly verified": "Record partly checked",
+  "Not yet proved": "Game record OK so far",
+  "Seal is behind": "Checks are delayed",
+  "Seal is old": "May be out of date",
+  "Policy not met": "Record not confirmed",
+  "Log is shorter": "Moves are missing",
+  Offline: "Offline",
+  "New key": "Record has a new keeper",
+  Diverged: "Record has lost moves",
+  "Another ledger": "Record was replaced",
+  "Check failed": "This site failed a check",
+};
+
+export const badgeSays = (page: Page, result: keyof typeof BADGE) =>
+  page.locator(".trust").getByRole("link", { name: BADGE[result], exact: true }).waitFor();
 export const isAlarmed = (page: Page, about: string | RegExp) =>
   page.locator(".alarm").getByText(about).first().waitFor();
 export const holds = (page: Page, text: string) =>

@@ -5,19 +5,20 @@ import { notify } from "../state/toasts";
 import { dismissed } from "../trust/alarms";
 import { badgeStatus } from "../trust/badge";
 import { giveKey, givenKey, isWrongKey } from "../trust/identity";
-import { givenPolicy, givePolicy } from "../trust/policies";
+import { givenPolicy, givePolicy, lacksValidators } from "../trust/policies";
 import { lastRound } from "../trust/verifier";
 import { ChecksCard } from "../ui/ChecksCard";
 import { Card, Failure, Form, SaveLink, useTicks, useTitle } from "../ui/parts";
 
 export function TrustPage() {
-  useTitle("What is proved");
+  useTitle("How the game is checked");
   return (
     <div class="page">
-      <h1>What is proved</h1>
+      <h1>How the game is checked</h1>
       <div class="columns">
         <div class="stack">
           <Meaning />
+          <Detail />
           <ChecksCard />
           <Dismissed />
         </div>
@@ -30,20 +31,43 @@ export function TrustPage() {
   );
 }
 
-function Meaning() {
-  const { words, basis, meaning } = badgeStatus();
+function isValidated(): boolean {
   const signers = lastRound.value?.signers;
-  const validated = typeof signers === "object" && signers.ofValidators > 0;
+  return typeof signers === "object" && signers.ofValidators > 0;
+}
+
+function Meaning() {
+  const { words, meaning } = badgeStatus();
   useTicks(5000);
   return (
-    <Card title={basis ? `${words}: ${basis}` : words}>
-      <p>{meaning}</p>
+    <Card title={words}>
+      <p>Every move in this game is written in a public record, which this site keeps and signs. {meaning}</p>
       <p>
-        About once a second the operator signs a <strong>seal</strong>: a fingerprint of every move, board and
-        balance. This browser checks what it shows you against the seal, so a false reply is caught.
+        {isValidated()
+          ? "Outside checkers that you chose have replayed the moves too. To cheat you, this site would need them to lie as well."
+          : "Your browser has only this site’s word that the record follows the rules. Anyone can replay the record to find out, and you can choose outside checkers, called validators, who do that for you."}
       </p>
       <p>
-        {validated
+        You need do nothing to play. If your browser catches this site in a false answer, a red warning
+        appears.
+      </p>
+    </Card>
+  );
+}
+
+function Detail() {
+  const { detail, signedBy } = badgeStatus();
+  useTicks(5000);
+  return (
+    <Card title="In detail" aside={signedBy && <small>Signed by {signedBy}</small>}>
+      {detail && <p>{detail}</p>}
+      <p>
+        The record is a ledger, and its operator runs this site. About once a second the operator signs a{" "}
+        <strong>seal</strong>: a fingerprint of every move, board and balance. This browser checks what it
+        shows you against the seal, so a false reply is caught.
+      </p>
+      <p>
+        {isValidated()
           ? "Validators that you chose have replayed every move and signed the seal too. To cheat you, the operator would need them to lie as well."
           : "No validator of yours has signed it, so the operator could seal a false state. An audit would expose that. To rely on more than the operator, give a policy. The operator’s signature has no time, so the time above is when this browser last asked."}
       </p>
@@ -126,6 +150,12 @@ function PolicyCard() {
         ignored, since an operator can invent validators. It is kept for the ledger that you trust now, and
         for no other. Save an empty one to remove it.
       </p>
+      {lacksValidators.value && (
+        <p class="caution">
+          No validator counts, because your policy has no group named <code>validators</code>. Everyone in it
+          is taken as a witness, who does not check the moves. Put your validators in a group of that name.
+        </p>
+      )}
       <Setting name="Policy" value={givenPolicy} onSave={givePolicy} placeholder={example} />
     </Card>
   );

@@ -16,6 +16,10 @@ const kept = computed(() => {
 
 export const givenPolicy = computed(() => kept.value.text.value);
 export const policy = computed(() => new Policy(givenPolicy.value));
+/** Whether the player has given a policy in which nothing has the one name that makes a validator count. */
+export const lacksValidators = computed(
+  () => givenPolicy.value !== undefined && !/^\s*(group|witness)\s+validators\s/m.test(givenPolicy.value),
+);
 
 /** An empty text removes it. */
 export function givePolicy(pasted: string): void {

@@ -26,15 +26,15 @@ const GLIDER = [1, 5, 6, 7, 8];
 const ICONS = { good: "checked", waiting: "shield", unsure: "warning", bad: "warning" } as const;
 
 function Badge() {
-  const { tone, words, basis } = badgeStatus();
+  const { tone, words, note } = badgeStatus();
   useTicks(5000);
   return (
     <div class={`trust ${tone}`}>
       <Icon name={ICONS[tone]} />
-      <a href={paths.trust} title="What this means" aria-describedby="basis">
+      <a href={paths.trust} title="What this means" aria-describedby="badge-note">
         {words}
       </a>
-      <small id="basis">{basis}</small>
+      <small id="badge-note">{note}</small>
     </div>
   );
 }
@@ -48,13 +48,13 @@ function WalletLink() {
   }, [isBackupDue]);
   return (
     <a
-      class={isBackupDue ? "wallet-link row at-risk" : "wallet-link row"}
+      class="wallet-link row"
       href={account ? paths.account(account) : paths.wallet}
-      title={isBackupDue ? "Your wallet is not backed up" : "Your wallet: unused tokens, and credits"}
+      title="Your account, and the tokens and credits that you can spend"
     >
       {account && <Avatar account={account} />}
-      <span>{held ? count(held.unused_tokens, "token") : "… tokens"}</span>
-      <span>{held ? count(held.credits, "credit") : "… credits"}</span>
+      <span>{held ? count(held.unused_tokens, "token") : "Account"}</span>
+      {held && <span>{count(held.credits, "credit")}</span>}
       {account && held && <Proof checks={[accountCheck(account, held)]} readAt={readAt} />}
     </a>
   );

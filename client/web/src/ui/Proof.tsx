@@ -18,7 +18,7 @@ function useCounted(counter: Signal<number>, isCounted: boolean): void {
   }, [counter, isCounted]);
 }
 
-/** Keeps the badge from saying Verified while a part of the screen has not loaded. */
+/** Keeps the badge from calling the screen proved while a part of the screen has not loaded. */
 export const useUnanswered = (isUnanswered = true) => useCounted(unprovedShown, isUnanswered);
 
 /** Hands the checks to the verifier while the component is shown. `readAt` is when the checked value was read. */
