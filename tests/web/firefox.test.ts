@@ -48,3 +48,31 @@ scenario(
     assert.deepEqual(await page.getByLabel("Your 24 words").evaluate(settings), ["off", false]);
   },
 );
+
+scenario(
+  "with cookies blocked, a player can play, and is told what the tab would take with it",
+  { inFirefox: "with cookies blocked", flags: ["--spawn-cost", "0"], isSecure: true },
+  async ({ open }) => {
+    const page = await open("/");
+    const asksBeforeLeaving = () =>
+      page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await sees(page, "closing or reloading this tab loses your tokens, credits and drafts");
+    await badgeSays(page, "Verified");
+    assert.equal(await asksBeforeLeaving(), false);
+
+    await press(page, "Evolve");
+    await holds(page, "1 token");
+    assert.equal(await asksBeforeLeaving(), true);
+    await press(page, "Save your wallet as a file");
+    await sees(page, "A wallet file brings an account back.");
+    assert.equal(await asksBeforeLeaving(), false);
+
+    await follow(page, "Lab");
+    await clickCell(page, 3, 3);
+    await sees(page, "Generation 0 · 6 alive");
+    await sees(page, "cannot store your drafts");
+    await press(page, "Spawn for 0 credits");
+    await sees(page, "could not store your claim, so it is saved as");
+    assert.equal(await asksBeforeLeaving(), true);
+  },
+);

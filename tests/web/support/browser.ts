@@ -43,15 +43,19 @@ const launchChromium = () =>
   });
 
 /** That channel drives an ordinary Firefox, over WebDriver BiDi. */
-const launchFirefox = () =>
+const launchFirefox = (blocksCookies = false) =>
   firefox.launch({
     channel: "moz-firefox",
     executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
-    firefoxUserPrefs: { "network.dns.localDomains": HOST, "network.proxy.type": 0 },
+    firefoxUserPrefs: {
+      "network.dns.localDomains": HOST,
+      "network.proxy.type": 0,
+      ...(blocksCookies && { "network.cookie.cookieBehavior": 2 }),
+    },
   });
 
 /** The tests of a file share a browser. Each player has a context of their own, and so their own storage. */
-const browsers: { chromium?: Promise<Browser>; firefox?: Promise<Browser> } = {};
+const browsers: Record<string, Promise<Browser>> = {};
 after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
 
 interface Where {
@@ -71,7 +75,7 @@ interface Options {
   flags?: string[];
   /** Browsers log each failed request, which a test that breaks the connection cannot avoid. */
   requestsFail?: boolean;
-  inFirefox?: boolean;
+  inFirefox?: true | "with cookies blocked";
   /** Gives each page the clock that `skippingTime` needs. */
   skipsTime?: boolean;
   /** Opens the app at `localhost`, which is a secure context, as passkeys need. */
@@ -87,7 +91,7 @@ export function scenario(
   test(name, async () => {
     const node = new TestNode(flags);
     const browser = await (inFirefox
-      ? (browsers.firefox ??= launchFirefox())
+      ? (browsers[`firefox ${inFirefox}`] ??= launchFirefox(inFirefox !== true))
       : (browsers.chromium ??= launchChromium()));
     const contexts: BrowserContext[] = [];
     const complaints: string[] = [];

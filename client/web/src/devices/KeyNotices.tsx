@@ -15,15 +15,17 @@ import { keysToReview } from "../trust/tabs";
 import { Player } from "../ui/Name";
 import { Banner } from "../ui/Notices";
 import { useProof } from "../ui/Proof";
+import { StorageNotice } from "../ui/Wallet";
 import { useTicks } from "../ui/parts";
 import { KeyList } from "./KeyList";
 
 export function KeyNotices() {
   const { active, all } = wallets.value;
   const ledgerId = ledgerReplaced.value || successor.value ? undefined : trusted.value?.id;
-  if (!active || !ledgerId) return null;
+  if (!active || !ledgerId) return <StorageNotice />;
   return (
     <>
+      <StorageNotice />
       <DeadKeyNotice key={active.name} wallet={active} ledgerId={ledgerId} />
       {keysToReview.text.value && <ReviewNotice accounts={[...new Set(all.map(({ account }) => account))]} />}
     </>

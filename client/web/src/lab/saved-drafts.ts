@@ -5,7 +5,7 @@ import { orUndefined } from "@sdk/errors";
 import { restoredBoard } from "@sdk/life/board";
 import { ruleText } from "@sdk/life/rule";
 import { HOME } from "../home";
-import { randomId } from "../state/storage";
+import { askBeforeLeaving, randomId } from "../state/storage";
 import type { Draft } from "./link";
 
 const NAME = `lifeledger${HOME}:drafts`;
@@ -19,6 +19,7 @@ export interface SavedDraft extends Draft {
 /** Newest first. */
 export const savedDrafts = signal<SavedDraft[]>([]);
 export const cannotStore = signal(false);
+askBeforeLeaving(() => cannotStore.peek() && savedDrafts.peek().length > 0);
 
 const isSame = (one: Draft, other: Draft) =>
   ruleText(one.rule) === ruleText(other.rule) && one.board.equals(other.board);

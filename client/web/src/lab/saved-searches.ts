@@ -6,6 +6,7 @@ import { restoredBoard } from "@sdk/life/board";
 import { ruleText } from "@sdk/life/rule";
 import type { Find, Goal, Progress } from "@sdk/life/search";
 import { HOME } from "../home";
+import { askBeforeLeaving } from "../state/storage";
 import { cannotStore, keepDraft } from "./saved-drafts";
 
 const store = createStore(`lifeledger${HOME}:searches`, "searches");
@@ -27,6 +28,7 @@ export const slotOf = ({ side, rule, maxCells }: Goal, improves: boolean): Slot 
 export const ownSlot = (goal: Goal) => slotOf(goal, goal.drawing !== undefined);
 
 export const searches = signal<Record<Slot, SavedSearch>>({});
+askBeforeLeaving(() => cannotStore.peek() && Object.values(searches.peek()).some(({ best }) => best));
 
 /** Without an id it is the first search of its slot, so two tabs that both begin that one share their best start. */
 export const newSearch = (goal: Goal, id = "first"): SavedSearch => ({ id, goal, tried: 0, givenUp: 0 });

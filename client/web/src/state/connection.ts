@@ -4,6 +4,7 @@ import { isRefusal } from "@sdk/ledger/http";
 import type { LedgerInfo } from "@sdk/ledger/types";
 import { api } from "../api";
 import { HOME } from "../home";
+import { channelToTabs } from "./storage";
 import { sleep, throttled } from "./timing";
 
 const BUSY_POLL_MS = 350;
@@ -28,7 +29,7 @@ export const logChanges = signal(0);
 export const paceEndsAt = signal(0);
 
 /** A browser allows only six connections to a host, so only the most recently used window keeps a stream. */
-const windows = new BroadcastChannel("lifeledger:stream");
+const windows = channelToTabs<"taken">("lifeledger:stream");
 let mayStream = true;
 let stream: EventSource | undefined;
 let streamAgainAt = 0;
@@ -53,7 +54,7 @@ export function noteLogChange(): void {
 
 function openStream(): void {
   if (stream || !mayStream || document.hidden || performance.now() < streamAgainAt) return;
-  windows.postMessage("taken");
+  windows.tell("taken");
   stream = new EventSource(`${HOME}/v1/events?after=${logSize.value - 1}`);
   stream.onmessage = () => {
     if (++eventsSincePoll > BUSY_ENTRIES) closeStream();
@@ -113,11 +114,11 @@ export function connect(): void {
     mayStream = true;
     poll();
   };
-  windows.onmessage = () => {
+  windows.listen(() => {
     mayStream = false;
     closeStream();
     poll();
-  };
+  });
   document.addEventListener("visibilitychange", () => (document.hidden ? closeStream() : onForeground()));
   addEventListener("focus", onForeground);
   addEventListener("online", poll);

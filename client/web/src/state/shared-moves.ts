@@ -2,7 +2,7 @@
 
 import type { Call, Transaction } from "@sdk/ledger/types";
 import { HOME } from "../home";
-import { storage } from "./storage";
+import { channelToTabs, storage } from "./storage";
 import { sleep } from "./timing";
 
 const ANSWER_MS = 4000;
@@ -37,8 +37,7 @@ export const storeMove = ({ id, calls, signing }: SharedMove) =>
 
 type Message = { whoHas: string } | { has: string } | { decided: SharedMove };
 
-const tabs = new BroadcastChannel(`lifeledger${HOME}:moves`);
-const tell = (message: Message) => tabs.postMessage(message);
+const { tell, listen } = channelToTabs<Message>(`lifeledger${HOME}:moves`);
 const answered = new Set<string>();
 
 /** The ids of work, other than single moves, that this tab answers for. */
@@ -59,9 +58,9 @@ export async function isInOtherTab(id: string): Promise<boolean> {
 }
 
 export function listenToTabs(isInThisTab: (id: string) => boolean, onOutcome: (move: SharedMove) => void) {
-  tabs.onmessage = ({ data }: MessageEvent<Message>) => {
+  listen((data) => {
     if ("decided" in data) onOutcome(data.decided);
     else if ("has" in data) answered.add(data.has);
     else if (isInThisTab(data.whoHas) || tasksOfThisTab.has(data.whoHas)) tell({ has: data.whoHas });
-  };
+  });
 }

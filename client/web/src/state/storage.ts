@@ -28,10 +28,23 @@ addEventListener("storage", () => otherTabWrites.value++);
 // A page in the back-forward cache gets no storage events.
 addEventListener("pageshow", ({ persisted }) => persisted && otherTabWrites.value++);
 
-const erasures = new BroadcastChannel(`${PREFIX}erasures`);
-erasures.onmessage = ({ data }: MessageEvent<string>) => {
-  if (unsaved.delete(data)) otherTabWrites.value++;
-};
+/** Whether the browser lets this site store nothing, as when it blocks cookies. */
+export const isStorageBlocked = orUndefined(() => localStorage.length) === undefined;
+
+/** A channel to the other tabs. Firefox forbids one where it blocks cookies, and each tab is then on its own. */
+export function channelToTabs<Message>(name: string) {
+  const channel = orUndefined(() => new BroadcastChannel(name));
+  return {
+    tell: (message: Message) => channel?.postMessage(message),
+    listen: (listener: (message: Message) => void) =>
+      channel?.addEventListener("message", ({ data }: MessageEvent<Message>) => listener(data)),
+  };
+}
+
+const erasures = channelToTabs<string>(`${PREFIX}erasures`);
+erasures.listen((name) => {
+  if (unsaved.delete(name)) otherTabWrites.value++;
+});
 
 /** A name that no other tab will choose. Plain HTTP has no `crypto.randomUUID`. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -58,7 +71,7 @@ export const storage = {
   /** Also removes it from other tabs that could not store it. */
   erase(name: string): void {
     storage.remove(name);
-    erasures.postMessage(name);
+    erasures.tell(name);
   },
 
   isDurable: (name: string) => !unsaved.has(name),
@@ -85,6 +98,13 @@ export function stored(name: string) {
     ownWrites.value++;
   };
   return { text: computed(() => latest.value.text), set };
+}
+
+/** Has the browser ask before it closes or reloads the page, whenever that would lose something. */
+export function askBeforeLeaving(wouldLose: () => boolean): void {
+  addEventListener("beforeunload", (event) => {
+    if (wouldLose()) event.preventDefault();
+  });
 }
 
 /** Asks the browser not to delete the site's storage by itself. Plain HTTP cannot ask. */

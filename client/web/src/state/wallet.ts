@@ -9,7 +9,7 @@ import type { AccountKey, Balance } from "@sdk/ledger/types";
 import { readWallet, walletText } from "@sdk/ledger/wallet-file";
 import { api } from "../api";
 import { useRead, type Reading } from "./reads";
-import { askToPersist, otherTabWrites, storage } from "./storage";
+import { askBeforeLeaving, askToPersist, otherTabWrites, storage } from "./storage";
 
 /** A stored key, without its secret. */
 export interface Wallet {
@@ -36,15 +36,22 @@ export const wallets = computed(() => {
   const revision = ownWrites.value + otherTabWrites.value;
   const [active, all] = [activeWallet(), storedWallets()];
   const isFirstKey = ({ name }: Wallet) => name === active?.account;
+  const lacksBackup = ({ name }: Wallet) => !storage.get(`backed-up:${name}`);
   return {
     revision,
     active,
     all,
     /** Whether this browser has the only copy of the account's first key. */
-    isOnlyCopy: all.some((each) => isFirstKey(each) && !storage.get(`backed-up:${each.name}`)),
+    isOnlyCopy: all.some((each) => isFirstKey(each) && lacksBackup(each)),
+    /** The accounts' first keys that exist only in this tab's memory. */
+    lostWithTab: all.filter(
+      (each) => each.name === each.account && lacksBackup(each) && !storage.isDurable(`wallet:${each.name}`),
+    ),
     durable: active === undefined || storage.isDurable(`wallet:${active.name}`),
   };
 });
+
+askBeforeLeaving(() => wallets.peek().lostWithTab.length > 0);
 
 /** The player's account, once there is one. */
 export const me = computed(() => wallets.value.active?.account);

@@ -3,10 +3,12 @@ import type { SigningKey } from "@sdk/ledger/keys";
 import { readWallet, refuseDer, walletText } from "@sdk/ledger/wallet-file";
 import { decodeText } from "@sdk/patterns/decode";
 import { navigate, paths } from "../state/router";
+import { isStorageBlocked } from "../state/storage";
 import { notify } from "../state/toasts";
 import {
   adopt,
   heldOwner,
+  keyOf,
   me,
   noteBackup,
   signingKey,
@@ -29,11 +31,12 @@ export function downloadWallet(key: SigningKey): void {
   download(`lifeledger-${name}.pem`, walletText(key));
 }
 
-function saveWallet(): void {
-  const key = signingKey();
+function backUp(key: SigningKey): void {
   noteBackup(key);
   downloadWallet(key);
 }
+
+const saveWallet = () => backUp(signingKey());
 
 /** Shows the account that the browser has just begun to play as. `before` is the one that it played as until then. */
 export function showNewAccount(news: string, before: string | undefined): void {
@@ -66,14 +69,33 @@ export const SecureLink = () => (
   </a>
 );
 
+/** Goes above every page. It is there before the first move, if the browser is known to store nothing. */
+export function StorageNotice() {
+  const { lostWithTab, durable } = wallets.value;
+  if (!isStorageBlocked && durable && lostWithTab.length === 0) return null;
+  return (
+    <div class="banner row" role="alert">
+      <div>
+        This browser {isStorageBlocked ? "blocks cookies and site data" : "could not store your wallet"}, so
+        closing or reloading this tab loses {isStorageBlocked ? "your tokens, credits and drafts" : "it"}.{" "}
+        {lostWithTab.length > 0 ? (
+          <button class="plain" onClick={() => lostWithTab.map(keyOf).forEach(backUp)}>
+            Save your wallet as a file
+          </button>
+        ) : (
+          <a href={paths.wallet}>A wallet file brings an account back.</a>
+        )}
+      </div>
+    </div>
+  );
+}
+
 export function BackupReminder() {
-  if (!useBackupDue()) return null;
+  if (!useBackupDue() || !wallets.value.durable) return null;
   return (
     <div class="reminder row spread wrap">
       <span>
-        {wallets.value.durable
-          ? "Your wallet exists only in this browser, which may delete it. Safari does after seven days away."
-          : "This browser cannot store your wallet: it will go when this tab closes."}
+        Your wallet exists only in this browser, which may delete it. Safari does after seven days away.
       </span>
       <div class="row wrap">
         <a class="button" href={paths.secure}>
@@ -99,13 +121,12 @@ export function WalletCard() {
             ? "This browser holds your account’s owner key, so whoever takes the browser or the key’s file can take the account."
             : "This browser has a key of its own, which you can revoke. Whoever has the key’s file can play as you until then."}
       </p>
-      {isOnlyCopy && (
+      {isOnlyCopy && durable && (
         <Failure>
           Not backed up. It is lost for good if this site’s data is cleared, which Safari does after seven
           days without a visit.
         </Failure>
       )}
-      {!durable && <Failure>This browser cannot store it, so it lasts only as long as this tab.</Failure>}
       <div class="row wrap">
         {holdsOwner && <SecureLink />}
         {active && (
