@@ -26,6 +26,6 @@ export const lifespanOf = (fate: Fate) => (fate.settled ? fate.lifespan : fate.g
 
 export function futureOf(start: Board): Future {
   const boards = [start];
-  for (let board = start; boards.length <= HORIZON; ) boards.push((board = step(board, LIFE)));
+  for (let board = start; boards.length <= HORIZON;) boards.push((board = step(board, LIFE)));
   return { boards, fate: fateOf(start) };
 }

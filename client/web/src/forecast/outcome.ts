@@ -28,5 +28,6 @@ function describe(alone: Future, helped: Future): string {
 
 export const outcomeOf = (alone: Future, helped: Future): Outcome => ({
   words: describe(alone, helped),
-  isWorthwhile: !helped.fate.settled || helped.fate.lifespan - lifespanOf(alone.fate) >= WORTHWHILE_GENERATIONS,
+  isWorthwhile:
+    !helped.fate.settled || helped.fate.lifespan - lifespanOf(alone.fate) >= WORTHWHILE_GENERATIONS,
 });

@@ -33,7 +33,10 @@ function useSettledSince({ info, head }: LiveGame): number | undefined {
   const generation = lives > 0 ? revival?.generation : first;
   const isPast = generation !== undefined && generation < head.generation;
   const [served] = useRead(isPast ? api.generationsAt("infinite", [generation]) : undefined).value ?? [];
-  const forecast = useForecast({ generation, board: useMemo(() => served && boardOf(served.rows), [served]) });
+  const forecast = useForecast({
+    generation,
+    board: useMemo(() => served && boardOf(served.rows), [served]),
+  });
   if (head.revived.length > 0) return head.generation;
   if (!forecast?.alone.fate.settled || forecast.generation !== generation) return undefined;
   const since = forecast.generation + forecast.alone.fate.lifespan;

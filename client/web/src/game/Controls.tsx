@@ -145,11 +145,18 @@ function Tools({ head: { board }, showBoard }: Pick<Props, "head" | "showBoard">
   }
   return (
     <div class="tools" onKeyDown={({ key }) => key === "Escape" && setIsOpen(false)}>
-      <button class="opener" aria-expanded={isOpen} aria-controls="palette" onClick={() => setIsOpen(!isOpen)}>
+      <button
+        class="opener"
+        aria-expanded={isOpen}
+        aria-controls="palette"
+        onClick={() => setIsOpen(!isOpen)}
+      >
         Shapes
       </button>
       <Palette onChoose={hold} />
-      {tool(isSuggesting.value ? "Searching…" : "Suggest", !isSuggesting.value, () => chooseSuggestion(board))}
+      {tool(isSuggesting.value ? "Searching…" : "Suggest", !isSuggesting.value, () =>
+        chooseSuggestion(board),
+      )}
       {tool("Turn", source.value.held !== undefined, () => turnShape(board))}
       {tool("Clear", choice.value.length > 0, clearChoice)}
     </div>

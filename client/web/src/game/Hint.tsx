@@ -23,7 +23,8 @@ export function Hint({ otherwise }: { otherwise: string }) {
       <p class="hint">
         {held.tokens === 0 ? (
           <>
-            Press <strong>Evolve</strong>. Each cell then lives or dies by its neighbours, and you earn a token.
+            Press <strong>Evolve</strong>. Each cell then lives or dies by its neighbours, and you earn a
+            token.
           </>
         ) : missing > 0 ? (
           <>
@@ -32,8 +33,8 @@ export function Hint({ otherwise }: { otherwise: string }) {
           </>
         ) : (
           <>
-            Now pick from <strong>Shapes</strong>, or let <strong>Suggest</strong> find cells that keep the board
-            going.
+            Now pick from <strong>Shapes</strong>, or let <strong>Suggest</strong> find cells that keep the
+            board going.
           </>
         )}
       </p>

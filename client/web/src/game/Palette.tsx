@@ -17,7 +17,12 @@ const HABITS: Record<keyof typeof SHAPES, string> = {
 
 type OnChoose = { onChoose: (shape: Shape) => void };
 
-function ShapeButton({ name, habit, shape, onChoose }: OnChoose & { name: string; habit: string; shape: Shape }) {
+function ShapeButton({
+  name,
+  habit,
+  shape,
+  onChoose,
+}: OnChoose & { name: string; habit: string; shape: Shape }) {
   const [board, cells] = useMemo(() => {
     const { width = 0, height = 0 } = boundsOf(shape) ?? {};
     const side = Math.max(3, width, height) + 2;

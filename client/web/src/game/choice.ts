@@ -25,8 +25,8 @@ interface Source {
 
 const lastChosen = signal<Source & { text?: string }>({});
 /** Where the choice came from, unless another tab has changed it since. */
-export const source = computed(
-  (): Source => (lastChosen.value.text === storedChoice.text.value ? lastChosen.value : {}),
+export const source = computed((): Source =>
+  lastChosen.value.text === storedChoice.text.value ? lastChosen.value : {},
 );
 
 function store(cells: Cell[], from: Source = {}): void {

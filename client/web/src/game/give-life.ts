@@ -91,10 +91,12 @@ export async function giveLife({ board, generation }: Frame): Promise<void> {
     return guarded ? undefined : withoutLiveCell(calls, refusal);
   };
   outrunMoves.value.forEach(dismiss);
-  const record = await playOrThrow(guarded ? [expect, ...lives] : lives, { amend }).catch((error: unknown) => {
-    // That refusal shows beside the button, with a way to go on.
-    if (!isRefusal(error, "stale_board")) throw error;
-  });
+  const record = await playOrThrow(guarded ? [expect, ...lives] : lives, { amend }).catch(
+    (error: unknown) => {
+      // That refusal shows beside the button, with a way to go on.
+      if (!isRefusal(error, "stale_board")) throw error;
+    },
+  );
   if (!record) return;
   const { index: entry, events } = record;
   const actual = events[0]?.generation ?? generation;

@@ -28,7 +28,8 @@ function place(element: HTMLElement): void {
         .map((other) => ({ box: other.getBoundingClientRect(), cost })),
     )
     .filter(({ box }) => overlap(box, screen) > 0);
-  const costOf = (rect: DOMRect) => obstacles.reduce((sum, { box, cost }) => sum + cost * overlap(box, rect), 0);
+  const costOf = (rect: DOMRect) =>
+    obstacles.reduce((sum, { box, cost }) => sum + cost * overlap(box, rect), 0);
 
   const now = element.getBoundingClientRect();
   const fits = element.style.top !== "" && now.right <= screen.right && now.bottom <= screen.bottom;
