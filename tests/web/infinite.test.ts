@@ -67,7 +67,7 @@ scenario(
       { times: 1 },
     );
     await press(page, "Give life to 2 cells");
-    await sees(page, "Failed: The board moved on first");
+    await sees(page, "The board moved on first, so nothing was spent");
     await seesGeneration(page, 4);
     await press(page, "Give life to 2 cells");
     await sees(page, "you gave life to 2 cells");
@@ -100,7 +100,7 @@ scenario("history has permalinks, steps, scrubs and plays", {}, async ({ node, o
   await seesGeneration(page, 185);
   await press(page, "Play");
   await seesGeneration(page, 193);
-  await page.getByText("Live", { exact: true }).waitFor();
+  await sees(page, "Settled since generation 71");
   assert.equal(await page.getByRole("alert").count(), 0);
 });
 

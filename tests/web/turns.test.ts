@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Game, Generation, Transaction } from "@sdk/ledger/types";
-import { clickCell, holds, press, scenario, sees } from "./support/browser";
+import { button, clickCell, holds, press, scenario, sees, seesGeneration } from "./support/browser";
 import { evolves } from "./support/node";
 import { Proxy } from "./support/proxy";
 
@@ -9,15 +9,18 @@ const paced = (seconds: number) => ({ flags: ["--pace", String(seconds)], reques
 scenario("one click joins the line, and other moves pass it", paced(3600), async ({ node, open }) => {
   const page = await open("/");
   await press(page, "Evolve");
-  await sees(await open("/"), /Evolve in 3\d{3} s/);
-  await page.getByRole("button", { name: /Evolve in 3\d{3} s/ }).click();
-  await sees(page, /your turn in 3\d{3} s/);
+  await sees(await open("/"), "Press to join the line");
+  await holds(page, "1 token");
+  await press(page, "Evolve");
+  await button(page, "In line")
+    .getByText(/Your turn in about 3\d{3} s/)
+    .waitFor();
 
   await clickCell(page, 0, 0);
   await press(page, "Give life to 1 cell");
   await sees(page, "you gave life to 1 cell");
   await page.reload();
-  await sees(page, /your turn in 3\d{3} s|Another move of this wallet went first/);
+  await sees(page, /Your turn in about 3\d{3} s|Another move of this wallet went first/);
   assert.equal((await node.get<Game>("/v1/games/infinite")).generation, 2);
 });
 
@@ -29,7 +32,7 @@ scenario("each click is logged against a bot that polls", paced(0.5), async ({ n
   try {
     const page = await open("/");
     for (const tokens of ["1 token", "2 tokens", "3 tokens"]) {
-      await page.getByRole("button", { name: /^Evolve/ }).click();
+      await press(page, "Evolve");
       await holds(page, tokens);
     }
   } finally {
@@ -66,25 +69,35 @@ scenario(
   },
 );
 
-scenario("life can be given whatever the board has become", {}, async ({ node, open }) => {
+scenario("a refused give-life can be made anyway, and that is remembered", {}, async ({ node, open }) => {
   const proxy = await Proxy.to(node);
   const page = await open("/", { via: proxy });
-  for (const tokens of ["1 token", "2 tokens"]) {
+  for (const tokens of ["1 token", "2 tokens", "3 tokens"]) {
     await press(page, "Evolve");
     await holds(page, tokens);
   }
   proxy.script = async (forward, nth) => {
-    if (nth === 3) await node.strangerPlays([...evolves(2), { call: "give_life", token: 5, row: 3, col: 3 }]);
+    if (nth === 4) await node.strangerPlays(evolves(1));
+    if (nth === 6) await node.strangerPlays([...evolves(2), { call: "give_life", token: 7, row: 3, col: 3 }]);
     return forward();
   };
+  await clickCell(page, 20, 3);
+  await press(page, "Give life to 1 cell");
+  await sees(page, "The board moved on first, so nothing was spent. Dies out after 1 generation");
+  await holds(page, "3 tokens");
+  await press(page, "Give life anyway");
+  await holds(page, "2 tokens");
+
+  await page.reload();
+  await seesGeneration(page, 5);
   await clickCell(page, 3, 3);
   await clickCell(page, 6, 6);
-  await page.getByLabel("Even if the board moves on first").check();
+  assert.ok(await page.getByLabel("Give life even if the board moves on first").isChecked());
   await press(page, "Give life to 2 cells");
   await sees(
     page,
-    "You gave life to 1 cell in generation 5, 2 after the one you saw. Left out because already alive: 1 cell",
+    "You gave life to 1 cell in generation 7, 2 after the one you saw. Left out because already alive: 1 cell",
   );
   await holds(page, "1 token");
-  assert.equal((await node.get<Generation>("/v1/games/infinite/generations/5")).revived.at(-1)?.row, 6);
+  assert.equal((await node.get<Generation>("/v1/games/infinite/generations/7")).revived.at(-1)?.row, 6);
 });

@@ -8,7 +8,7 @@ import { paths } from "../state/router";
 import { attempt } from "../state/toasts";
 import { me, useBalance } from "../state/wallet";
 import { count } from "../text";
-import { SpendButton } from "../ui/parts";
+import { Button, SpendButton } from "../ui/parts";
 import { Label, useSecondsToTurn } from "./EvolveButton";
 import { Hint } from "./Hint";
 import { Palette } from "./Palette";
@@ -39,7 +39,10 @@ export function Controls({ head, viewingPast, forecast, evolve, showBoard }: Pro
       </div>
       <div class="advice row" id="advice" role="status">
         {viewingPast ? (
-          <p class="quiet">The past is fixed. Go to the newest generation to choose cells.</p>
+          <>
+            <p class="quiet">The past is fixed. Life can be given only in the newest generation.</p>
+            <button onClick={showBoard}>Go there</button>
+          </>
         ) : (
           <Advice head={head} outcome={outcome} />
         )}
@@ -89,7 +92,8 @@ function Advice({ head, outcome }: { head: Frame; outcome?: Outcome }) {
   if (given) {
     return (
       <p>
-        {given.words} Evolve to go on, or <a href={paths.entry(given.entry)}>see what becomes of them</a>.
+        {given.words} Evolve to move them on, or{" "}
+        <a href={paths.entry(given.entry)}>see what becomes of them</a>.
       </p>
     );
   }
@@ -131,9 +135,9 @@ function Tools({ head: { board }, showBoard }: Pick<Props, "head" | "showBoard">
       attempt(action);
     }
     return (
-      <button aria-disabled={!isEnabled} onClick={isEnabled ? use : undefined}>
+      <Button disabled={!isEnabled} onClick={use}>
         {name}
-      </button>
+      </Button>
     );
   };
   function hold(shape: Shape) {

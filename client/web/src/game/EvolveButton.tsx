@@ -3,7 +3,7 @@ import type { GameId } from "@sdk/ledger/types";
 import { ledger, paceEndsAt } from "../state/connection";
 import { movesOf, play, type Move } from "../state/moves";
 import { count } from "../text";
-import { useTicks } from "../ui/parts";
+import { Button, useTicks } from "../ui/parts";
 
 const TICK_MS = 250;
 /** While a bot plays, the pace runs out for a moment before each of its moves. */
@@ -37,7 +37,6 @@ export function EvolveButton({ game, onPress }: { game: GameId; onPress: () => v
   useTicks(hasLine ? TICK_MS : undefined);
 
   function evolve() {
-    if (waiting) return;
     onPress();
     void play([{ call: "evolve", game }]);
   }
@@ -46,16 +45,15 @@ export function EvolveButton({ game, onPress }: { game: GameId; onPress: () => v
   if (hasLine) detail = "Press to join the line";
   if (pending.length > 0) detail = `Sending ${count(pending.length, "step")}…`;
   if (waiting?.turnAt) detail = seconds > 0 ? `Your turn in about ${seconds} s` : "Your turn is near…";
-  // This avoids `disabled`, which would drop the keyboard focus after every move.
   return (
-    <button
+    <Button
       id="evolve"
       class={pending.length > 0 ? "primary move sending" : "primary move"}
-      aria-disabled={Boolean(waiting)}
+      disabled={Boolean(waiting)}
       aria-describedby="evolve-detail"
       onClick={evolve}
     >
       <Label id="evolve-detail" name={waiting?.turnAt ? "In line" : "Evolve"} detail={detail} />
-    </button>
+    </Button>
   );
 }

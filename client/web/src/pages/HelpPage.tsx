@@ -37,9 +37,14 @@ export function HelpPage() {
       <h2>Keep Infinite alive</h2>
       <p>
         <a href={paths.game("infinite")}>Infinite</a> is one board that everyone shares. Press{" "}
-        <strong>Evolve</strong> to advance it, and you get a token with that generation’s picture. Left alone,
-        the board settles down. So spend tokens: <span class="chosen">choose</span> dead cells, preview what
-        they change, and <span class="revived">give them life</span>.
+        <strong>Evolve</strong> to advance it by one generation, and you earn a token. Left alone, the board
+        settles: it only repeats itself, or is empty. So spend tokens to{" "}
+        <span class="revived">give life</span> to cells, one token for each.
+      </p>
+      <p>
+        A lone cell dies at once. <span class="chosen">Choose</span> a shape, or press{" "}
+        <strong>Suggest</strong> for the cheapest cells that keep the board changing. You see what they would
+        do before you pay, and Infinite later lists what became of them.
       </p>
       <h2>Create your own</h2>
       <p>
@@ -67,10 +72,17 @@ export function HelpPage() {
         against that log, and marks what is not yet proved with a dotted ring. The badge at the top says{" "}
         <a href={paths.trust}>what is proved</a>, and who signed it. A red warning appears if a check fails.
       </p>
-      <h2>Keyboard</h2>
+      <h2>Keys on Infinite’s board</h2>
       <dl class="facts">
-        <Keys keys="Arrows Enter">Move over a board’s cells, and choose or draw one</Keys>
-        <Keys keys="Shift Arrows">In the lab, drag: draw, select, or move a selection</Keys>
+        <Keys keys="Arrows">Move over the cells</Keys>
+        <Keys keys="Enter">Choose the cell, or put your shape there</Keys>
+        <Keys keys="R">Turn your shape</Keys>
+        <Keys keys="Tab">Go on to Evolve, and then to Give life</Keys>
+      </dl>
+      <h2>Keys in the lab</h2>
+      <dl class="facts">
+        <Keys keys="Arrows Enter">Move over the board’s cells, and draw one</Keys>
+        <Keys keys="Shift Arrows">Drag on the board: draw, select, or move a selection</Keys>
         <Keys keys="Space . ,">Run or pause, step, and step back</Keys>
         <Keys keys="D E S P">Draw, erase, select and pan</Keys>
         <Keys keys="R X Y Delete">Rotate, flip either way, and clear</Keys>

@@ -1,0 +1,173 @@
+// Infinite explains itself, from the first screen to the first shape.
+import assert from "node:assert/strict";
+import type { Locator, Page } from "playwright-core";
+import { boardOf } from "@sdk/ledger/rows";
+import type { Call, Generation } from "@sdk/ledger/types";
+import { button, clickCell, follow, holds, press, scenario, sees, seesGeneration } from "./support/browser";
+import { evolves } from "./support/node";
+import { PHONE } from "./support/screens";
+import { holdBack, isEnabled } from "./support/spending";
+
+const shape = (page: Page, name: string | RegExp) =>
+  page.getByRole("group", { name: "Shapes" }).getByRole("button", { name });
+
+/** Whether it is wholly on the screen, with nothing on top of it. */
+const isInSight = (locator: Locator) =>
+  locator.evaluate((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const isOnTop = (y: number) => element.contains(document.elementFromPoint((left + right) / 2, y));
+    return isOnTop(top + 2) && isOnTop(bottom - 2);
+  });
+
+const hasFocus = (control: Locator) => control.and(control.page().locator(":focus")).waitFor();
+
+const revivedIn = ({ revived }: Generation) => revived.map(({ row, col }) => `${row},${col}`).sort();
+
+scenario("on a phone, hints lead from the first screen to a shape", {}, async ({ node, open }) => {
+  await node.strangerPlays(evolves(40), 2);
+  const page = await open("/", { device: PHONE });
+  const firstScreen = [
+    page.getByText("Conway’s Game of Life, on one shared board."),
+    page.getByRole("application"),
+    page.getByRole("list", { name: "Colours of the cells" }),
+    page.getByText("Settled since generation 71. Add a shape!"),
+    page.getByText("Press Evolve."),
+    button(page, "Evolve"),
+  ];
+  for (const part of firstScreen) await part.waitFor();
+  for (const part of firstScreen) assert.ok(await isInSight(part), String(part));
+
+  const move = await holdBack(page, /transactions\/batch/);
+  await press(page, "Evolve");
+  await button(page, "Evolve").getByText("Sending 1 step…").waitFor();
+  await move.release();
+  await sees(page, "Evolve 4 more times to afford a shape");
+
+  await clickCell(page, 28, 3);
+  const outcome = page.getByText("Dies out after 1 generation, and changes nothing.");
+  await outcome.waitFor();
+  assert.ok((await isInSight(outcome)) && (await isInSight(button(page, "Give life to 1 cell"))));
+  await press(page, "Clear");
+  for (let i = 0; i < 4; i++) await press(page, "Evolve");
+  await sees(page, "Now pick from Shapes");
+  await seesGeneration(page, 86);
+
+  await press(page, "Shapes");
+  await shape(page, /^Glider.*5 tokens$/).click();
+  await clickCell(page, 0, 20);
+  await press(page, "Turn");
+  await sees(page, "Tap the board to move it");
+  await press(page, "Give life to 5 cells");
+  await sees(page, "You gave life to 5 cells.");
+  const revived = revivedIn(await node.get("/v1/games/infinite/generations/86"));
+  assert.deepEqual(revived, ["0,19", "0,21", "1,19", "1,20", "31,19"]);
+  await page.reload();
+  await sees(page, "To give life, choose empty cells");
+});
+
+scenario("the board says how it is doing, and Suggest wakes it", {}, async ({ node, open }) => {
+  const page = await open("/");
+  await sees(page, "Still changing, for about 70 more generations.");
+  await press(page, "Dismiss the hints");
+  await page.reload();
+  await sees(page, "To give life, choose empty cells");
+
+  // The settled board has a blinker, so each step spoils the cells that were suggested for it.
+  await node.strangerPlays(evolves(40), 2);
+  await sees(page, "Settled since generation 71.");
+  await press(page, "Suggest");
+  await sees(page, "You need 2 more tokens");
+  for (const generation of [82, 83, 84]) {
+    await press(page, "Evolve");
+    await seesGeneration(page, generation);
+  }
+  await sees(page, /Wakes the board for \d{3,} generations/);
+  await press(page, "Clear");
+
+  // A lone cell delays the board by one generation.
+  await node.strangerPlays([...evolves(1), { call: "give_life", token: 85, row: 28, col: 3 }, ...evolves(5)]);
+  await sees(page, "Settled since generation 86.");
+
+  // A full board dies at once.
+  const player = node.stranger();
+  for (let i = 0; i < 16; i++) await player(evolves(64));
+  const { rows, generation } = await node.get<Generation>("/v1/games/infinite");
+  const dead = [...boardOf(rows.map((row) => ~Number(row) >>> 0)).cells()];
+  const lives = dead.map(({ x, y }, i): Call => ({ call: "give_life", token: 91 + i, row: y, col: x }));
+  while (lives.length > 0) await player(lives.splice(0, 64));
+  await player(evolves(3));
+  await sees(page, `Empty since generation ${(generation + 1).toLocaleString("en-US")}. Add a shape!`);
+  await press(page, "Suggest");
+  await button(page, "Give life to 5 cells").waitFor();
+  await sees(page, /Wakes the board for \d{3,} generations/);
+});
+
+scenario("the preview arrives while the board never rests", {}, async ({ node, open }) => {
+  const page = await open("/");
+  const [bot, stop] = [node.stranger(), new AbortController()];
+  const playing = (async () => {
+    while (!stop.signal.aborted) await bot(evolves(1));
+  })();
+  try {
+    await sees(page, "Settled since generation 71");
+    await shape(page, /^Acorn/).click();
+    await sees(page, "Wakes the board for");
+    // Once it has arrived, it stays through five more boards.
+    for (let boards = 0; boards < 5; boards++) {
+      const caption = await page.locator(".caption h2").innerText();
+      await page.getByText(caption, { exact: true }).waitFor({ state: "detached" });
+      assert.equal(await page.getByText("Looking ahead…").count(), 0);
+    }
+  } finally {
+    stop.abort();
+    await playing;
+  }
+});
+
+scenario("a shape is placed and paid for by the keys that Help lists", {}, async ({ node, open }) => {
+  const page = await open("/");
+  await button(page, "Evolve").focus();
+  for (const tokens of ["1 token", "2 tokens", "3 tokens"]) {
+    await page.keyboard.press("Enter");
+    await holds(page, tokens);
+  }
+  await seesGeneration(page, 4);
+  await shape(page, /^Blinker/).press("Enter");
+  await hasFocus(page.getByRole("application"));
+  for (const key of ["ArrowLeft", "Enter", "r", "Tab", "Tab"]) await page.keyboard.press(key);
+  await isEnabled(button(page, "Give life to 3 cells"));
+  await page.keyboard.press("Enter");
+  await sees(page, "You gave life to 3 cells.");
+  await hasFocus(button(page, "Give life"));
+  assert.deepEqual(revivedIn(await node.get("/v1/games/infinite/generations/4")), [
+    "15,15",
+    "16,15",
+    "17,15",
+  ]);
+});
+
+scenario("a toast covers no control, wherever the page is scrolled to", {}, async ({ open }) => {
+  const page = await open("/", { device: PHONE });
+  async function coversNothingAfter(action: () => Promise<unknown>) {
+    await action();
+    await page.waitForFunction(() => {
+      const toast = document.querySelector(".toast:not(.gone)");
+      const a = toast?.getBoundingClientRect();
+      return (
+        a &&
+        [...document.querySelectorAll("a, button, input, select, textarea, [role=application]")].every(
+          (control) => {
+            const b = control.getBoundingClientRect();
+            const isApart = b.bottom <= a.top || b.top >= a.bottom || b.right <= a.left || b.left >= a.right;
+            return isApart || toast?.contains(control);
+          },
+        )
+      );
+    });
+  }
+  await coversNothingAfter(() => clickCell(page, 14, 31));
+  await coversNothingAfter(() => press(page, "Copy a link to this generation"));
+  await follow(page, "Lab");
+  await page.getByLabel("Pattern text").fill("OO\nOO");
+  await coversNothingAfter(() => press(page, "Load text"));
+});
