@@ -70,7 +70,7 @@ function GiveLifeButton({ head, viewingPast }: Pick<Props, "head" | "viewingPast
   const cells = viewingPast ? 0 : revivable(head.board).length;
   const short = cells - (useBalance()?.unused_tokens ?? Infinity);
   const seconds = useSecondsToTurn(pendingMove("give_life"));
-  let [name, detail] = ["Give life", "One token for each cell"];
+  let [name, detail] = ["Give life", "One token per cell"];
   if (cells > 0) [name, detail] = [`Give life to ${count(cells, "cell")}`, `Spends ${count(cells, "token")}`];
   if (short > 0) detail = `You need ${count(short, "more token")}`;
   if (isGivingLife.value) [name, detail] = ["Giving life…", seconds > 0 ? `Waiting ${seconds} s` : "Sending"];
