@@ -126,6 +126,19 @@ std::vector<RevivalRecord> Indexes::revival_records(std::uint64_t generation, Wi
   return rows.all(revival_in);
 }
 
+// Revivals are numbered in log order, so the count before an entry is the index of its first.
+std::vector<RevivalRecord> Indexes::revivals_in_entry(std::uint64_t entry) const {
+  if (entry == 0) return {};
+  const auto count_after = [&](std::uint64_t index) {
+    return GameCounts::read(database_, GameId::infinite, index).lives_given;
+  };
+  Query rows = database_.query(
+      "SELECT revival, token, row, col, generation, key, entry FROM revivals JOIN accounts USING (account) "
+      "WHERE revival >= ? AND revival < ? ORDER BY revival",
+      count_after(entry - 1), count_after(entry));
+  return rows.all(revival_in);
+}
+
 life::Board Indexes::past_board(const GameRecord& game, std::uint64_t generation) const {
   if (generation == game.now.generation) return game.now.board;
   Query stored = database_.query(

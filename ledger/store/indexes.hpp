@@ -105,6 +105,14 @@ class Indexes {
 
   [[nodiscard]] std::vector<RevivalRecord> revival_records(std::uint64_t generation, Window window) const;
 
+  /// Empty if the entry gave no life.
+  [[nodiscard]] std::vector<RevivalRecord> revivals_in_entry(std::uint64_t entry) const;
+
+  /// The first generation of Infinite, from this one on, that has a revival.
+  [[nodiscard]] std::optional<std::uint64_t> next_revived_generation(std::uint64_t from) const {
+    return database_.number("SELECT min(generation) FROM revivals WHERE generation >= ?", from);
+  }
+
   /// These lists are in descending order.
   [[nodiscard]] Keys games_of(const Account& owner, Window window) const {
     return database_.numbers(
@@ -116,6 +124,13 @@ class Indexes {
     return database_.numbers(
         "SELECT revival FROM revivals WHERE generation = ? AND revival <= ? ORDER BY revival DESC LIMIT ?",
         generation, window.start, window.count);
+  }
+
+  /// The entries in which the account gave life.
+  [[nodiscard]] Keys lives_of(const Account& account, Window window) const {
+    return database_.numbers(
+        "SELECT DISTINCT entry FROM revivals WHERE account = ? AND entry <= ? ORDER BY entry DESC LIMIT ?",
+        number_of(account), window.start, window.count);
   }
 
  private:

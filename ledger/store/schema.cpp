@@ -76,6 +76,7 @@ CREATE TABLE settled_ids (block INTEGER, prefix INTEGER, entry INTEGER,
 constexpr const char* read_indexes = R"(
 CREATE INDEX games_by_owner ON games (owner);
 CREATE INDEX revivals_by_generation ON revivals (generation);
+CREATE INDEX revivals_by_account ON revivals (account, entry);
 CREATE INDEX unused_tokens_by_owner ON tokens (owner) WHERE settled AND revival IS NULL;
 CREATE INDEX used_tokens_by_owner ON tokens (owner) WHERE settled AND revival IS NOT NULL;
 CREATE INDEX successions ON entries (entry) WHERE substr(text, 1, 23) = 'lifeledger/2 succession';

@@ -1,7 +1,8 @@
-// Games and revivals.
+// Games, revivals, and the moves that gave life.
 
 #include <nlohmann/json.hpp>
 
+#include "contract/life/step.hpp"
 #include "node/routes/arguments.hpp"
 #include "node/routes/page.hpp"
 #include "node/routes/routes.hpp"
@@ -9,6 +10,8 @@
 
 namespace node {
 namespace {
+
+constexpr std::uint64_t lives_per_page = 16;
 
 std::uint64_t revival_count(const ledger::Indexes& indexes) {
   return indexes.game_record(GameId::infinite).value().counts.lives_given;
@@ -80,6 +83,53 @@ Response get_revival(const Services& services, const Request& request) {
   return json_response(to_json(found(services.store.view().indexes.revival_record(index), "revival")));
 }
 
+/// All that a client needs to work out what became of an entry's cells. It comes from one view, so that a
+/// null `next_revival` still holds at `newest_generation`.
+Json life_json(ReaderPool::View& view, std::uint64_t entry) {
+  const std::vector<ledger::RevivalRecord> revivals = view.indexes.revivals_in_entry(entry);
+  if (revivals.empty()) throw Rejection(RequestError::not_found, "entry {} gave life to no cell", entry);
+
+  // The entry may evolve the board before it gives life.
+  contract::Game before = view.after(entry - 1).game_record(GameId::infinite).value().now;
+  for (std::size_t steps = 0;
+       before.generation + steps < revivals.front().generation && steps < limits::transaction_calls; ++steps)
+    before.board = life::step(before.board, before.rule);
+
+  Json listed = Json::array();
+  for (const ledger::RevivalRecord& revival : revivals) listed.push_back(to_json(revival));
+  const auto next = view.indexes.revival_record(revivals.back().index + 1);
+  // clang-format off
+  return ledger::object(
+      "entry", entry,
+      "time", view.log.entry(entry).receipt.time_ms,
+      "rows_before", ledger::to_json(before.board),
+      "revivals", std::move(listed),
+      "next_revival", next ? to_json(*next) : Json(),
+      "newest_generation", view.state.game(GameId::infinite).value().generation,
+      "size", view.log.size());
+  // clang-format on
+}
+
+Response get_life(const Services& services, const Request& request) {
+  const std::uint64_t entry = number_named(request.arguments[0], "an entry's index");
+  auto view = services.store.view();
+  if (entry >= view.log.size()) throw Rejection(RequestError::not_found, "there is no entry {} yet", entry);
+  return json_response(life_json(view, entry));
+}
+
+Response list_lives(const Services& services, const Request& request) {
+  const Page page(request);
+  const Account account = account_named(request.arguments[0]);
+  auto view = services.store.view();
+  // Pages are short, because each board has to be worked out.
+  Page::Found lives{view.indexes.lives_of(account, {page.downward().start, lives_per_page + 1})};
+  if (lives.keys.size() > lives_per_page) {
+    lives.rest = lives.keys.back();
+    lives.keys.pop_back();
+  }
+  return page.respond("lives", lives, [&](std::uint64_t entry) { return life_json(view, entry); });
+}
+
 }  // namespace
 
 void add_game_routes(Router& router, const Services& services) {
@@ -90,6 +140,8 @@ void add_game_routes(Router& router, const Services& services) {
   router.get("/v1/revivals", {"generation", "limit", "cursor"}, with_damage_alarm(services, list_revivals));
   router.get("/v1/revivals/latest", with_damage_alarm(services, get_latest_revival));
   router.get("/v1/revivals/{index}", with_damage_alarm(services, get_revival));
+  router.get("/v1/lives/{entry}", with_damage_alarm(services, get_life));
+  router.get("/v1/accounts/{account}/lives", {"limit", "cursor"}, with_damage_alarm(services, list_lives));
 }
 
 }  // namespace node

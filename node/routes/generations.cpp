@@ -153,7 +153,16 @@ Response sample_populations(const Services& services, const Request& request) {
   for (std::uint64_t generation = begin; generation < end; generation += step) {
     populations.push_back(view.indexes.population(game.id, generation).value());
   }
-  return json_response(ledger::object("from", begin, "step", step, "populations", std::move(populations)));
+  // One seek for each interval that has a revival, however many it has.
+  Json revived_in = Json::array();
+  for (std::uint64_t from = begin; game.id == GameId::infinite && from < end;) {
+    const std::uint64_t generation = view.indexes.next_revived_generation(from).value_or(end);
+    if (generation < from || generation >= end) break;
+    revived_in.push_back(generation);
+    from = generation - (generation - begin) % step + step;
+  }
+  return json_response(ledger::object("from", begin, "step", step, "populations", std::move(populations),
+                                      "revived_in", std::move(revived_in)));
 }
 
 using client::patterns::Format;

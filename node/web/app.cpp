@@ -69,25 +69,16 @@ Response unknown_page(const Request& request, Response problem) {
   return is_browsing ? page(request, 404) : std::move(problem);
 }
 
-/// Open Graph tags for the board that a link shows. The path's second argument is the generation, which
-/// defaults to the newest.
-std::string preview_tags(const ledger::Indexes& indexes, const ledger::GameRecord& game,
-                         const Request& request) {
-  const std::vector<std::string_view>& arguments = request.arguments;
-  const std::uint64_t generation =
-      arguments.size() > 1 ? number_named(arguments[1], "a generation") : game.now.generation;
-  const std::uint64_t population = found(indexes.population(game.id, generation), "generation");
-
-  const std::string id = contract::to_string(game.id);
+/// Open Graph tags, with a generation's board as their picture. The texts are not escaped.
+std::string preview_tags(const Request& request, std::string_view title, std::string_view description,
+                         GameId game, std::uint64_t generation) {
   return fmt::format(R"(<meta property="og:site_name" content="Lifeledger" />
     <meta property="og:type" content="website" />
-    <meta property="og:title" content="{name}, generation {generation}" />
-    <meta property="og:description" content="Conway's Game of Life on a signed ledger. Cells alive: {population}." />
-    <meta property="og:image" content="{node}/v1/games/{id}/generations/{generation}.png" />
+    <meta property="og:title" content="{}" />
+    <meta property="og:description" content="Conway's Game of Life on a signed ledger. {}" />
+    <meta property="og:image" content="{}/v1/games/{}/generations/{}.png" />
     <meta name="twitter:card" content="summary" />)",
-                     fmt::arg("name", game.id == GameId::infinite ? "Infinite" : "Game " + id),
-                     fmt::arg("id", id), fmt::arg("generation", generation),
-                     fmt::arg("population", population), fmt::arg("node", address_of(request)));
+                     title, description, address_of(request), contract::to_string(game), generation);
 }
 
 /// Has the browser read a path while the app's script loads, which saves a round trip after it.
@@ -113,11 +104,39 @@ auto page_in_chunk(std::string_view name) {
   };
 }
 
-Response board_page(const Services& services, const Request& request) try {
-  const auto view = services.store.view();
-  const ledger::GameRecord game =
-      game_named(view.indexes, request.arguments.empty() ? "infinite" : request.arguments[0]);
-  return page(request, 200, preview_tags(view.indexes, game, request), board_preloads(request, game.id));
+/// The path's second argument is the generation, which defaults to the newest.
+Response board_page(const ledger::Indexes& indexes, const Request& request) {
+  const std::vector<std::string_view>& arguments = request.arguments;
+  const ledger::GameRecord game = game_named(indexes, arguments.empty() ? "infinite" : arguments[0]);
+  const std::uint64_t generation =
+      arguments.size() > 1 ? number_named(arguments[1], "a generation") : game.now.generation;
+  const std::uint64_t population = found(indexes.population(game.id, generation), "generation");
+  const std::string name = game.id == GameId::infinite ? "Infinite" : "Game " + contract::to_string(game.id);
+  return page(request, 200,
+              preview_tags(request, fmt::format("{}, generation {}", name, generation),
+                           fmt::format("Cells alive: {}.", population), game.id, generation),
+              board_preloads(request, game.id));
+}
+
+Response life_page(const ledger::Indexes& indexes, const Request& request) {
+  const std::uint64_t entry = number_named(request.arguments[0], "an entry's index");
+  const std::vector<ledger::RevivalRecord> revivals = indexes.revivals_in_entry(entry);
+  if (revivals.empty()) return page(request, 404);
+  const std::uint64_t generation = revivals.back().generation;
+  const bool is_one = revivals.size() == 1;
+  const std::string title = fmt::format("Life given to {} {} in generation {}", revivals.size(),
+                                        is_one ? "cell" : "cells", generation);
+  return page(request, 200,
+              preview_tags(request, title, is_one ? "See what became of it." : "See what became of them.",
+                           GameId::infinite, generation),
+              preload_tag(request, fmt::format("/v1/lives/{}", entry)));
+}
+
+using StoredPage = Response (*)(const ledger::Indexes&, const Request&);
+
+/// Serves a page about something in the store. The app loads even if that is missing or damaged.
+Response page_from_store(StoredPage make, const Services& services, const Request& request) try {
+  return make(services.store.view().indexes, request);
 } catch (const Rejection&) {
   // The app says what is missing more helpfully than a problem document would.
   return page(request, 404);
@@ -134,10 +153,14 @@ void add_web_routes(Router& router, const Services& services) {
     router.get(std::string(asset.path),
                [&asset](const Request& request) { return serve_asset(asset, request); });
   }
-  router.get("/", with_damage_alarm(services, board_page));
+  const auto from_store = [&services](StoredPage make) {
+    return [&services, make](const Request& request) { return page_from_store(make, services, request); };
+  };
+  router.get("/", from_store(board_page));
   for (const std::string ending : {"", "/"}) {
     for (const char* path : {"/games/{game}", "/games/{game}/generations/{n}"})
-      router.get(path + ending, with_damage_alarm(services, board_page));
+      router.get(path + ending, from_store(board_page));
+    router.get("/lives/{entry}" + ending, from_store(life_page));
     router.get("/lab" + ending, page_in_chunk("lab"));
     for (const char* path : {"/secure", "/sign-in", "/devices", "/approve", "/accounts/{account}/keys"})
       router.get(path + ending, page_in_chunk("recovery"));

@@ -115,6 +115,17 @@ TEST_F(Routes, ReadsTellTheStory) {
       {"/v1/tokens/5", R"({"owner":"@B", "minted_by":"@B", "used":null})"},
       {"/v1/revivals/1", R"({"index":1, "token":3, "col":7, "entry":2})"},
       {"/v1/revivals/latest", R"({"index":2, "token":4, "entry":5})"},
+      {"/v1/games/infinite/populations", R"({"revived_in":[4, 5]})"},
+      {"/v1/games/infinite/populations?from=5", R"({"revived_in":[5]})"},
+      {"/v1/games/infinite/populations?to=3", R"({"revived_in":[]})"},
+      {"/v1/games/infinite/populations?limit=2", R"({"step":3, "revived_in":[4]})"},
+      {"/v1/games/0/populations", R"({"revived_in":[]})"},
+      {"/v1/lives/2",
+       R"({"entry":2, "next_revival":{"entry":5, "by":"@B"}, "newest_generation":5, "size":10})"},
+      {"/v1/lives/2", dump(object("time", receipts[2].time_ms, "rows_before",
+                                  node.json("/v1/games/infinite?at=1").at("rows")))},
+      {"/v1/lives/5",
+       dump(object("revivals", Json::array({node.json("/v1/revivals/2")}), "next_revival", Json()))},
       {"/v1/entries/0", dump(object("index", 0, "text", node.genesis().text()))},
       {"/v1/entries/7", dump(to_json(receipts[7]))},
       {"/v1/transactions/" + receipts[8].id.hex(),
@@ -155,6 +166,8 @@ TEST_F(Routes, EveryListIsTheSameInPagesOfAnySize) {
       {"/v1/entries?account=" + nobody, "index", ""},
       {"/v1/revivals", "token", "4 3 2"},
       {"/v1/revivals?generation=4", "index", "1 0"},
+      {"/v1/accounts/@A/lives", "entry", "2"},
+      {"/v1/accounts/" + nobody + "/lives", "entry", ""},
   };
   for (const auto& [path, field, expected] : table) {
     for (const std::size_t limit : {1, 2, 3, 5000}) EXPECT_EQ(walk(path, field, limit), expected) << path;
@@ -164,14 +177,42 @@ TEST_F(Routes, EveryListIsTheSameInPagesOfAnySize) {
   EXPECT_EQ(node.json(named("/v1/accounts/@A/tokens?limit=5000")).at("tokens").size(), 1000U);
 }
 
+TEST_F(Routes, AnAccountsLivesComeInShortPages) {
+  std::string expected = "5";
+  for (int token = 6; token < 46; token += 2) {
+    play(b, "2*evolve infinite; give_life " + std::to_string(token) + " 30 5; give_life " +
+                std::to_string(token + 1) + " 30 9");
+    expected.insert(0, std::to_string(receipts.back().index) + " ");
+  }
+  for (const std::size_t limit : {1, 3, 16, 5000})
+    EXPECT_EQ(walk("/v1/accounts/@B/lives", "entry", limit), expected);
+  EXPECT_EQ(node.json(named("/v1/accounts/@B/lives")).at("lives").size(), 16U);
+}
+
 TEST_F(Routes, BadReadsGetProblems) {
   const std::string zeros = Hash{}.hex();
-  for (const std::string& path : std::vector<std::string>{
-           "/v1/nothing", "/v1/games/4", "/v1/games/4/generations", "/v1/games/infinite/generations/0",
-           "/v1/games/0/generations/22", "/v1/games/0/generations?at=1,22", "/v1/tokens/1", "/v1/tokens/6",
-           "/v1/entries/10", "/v1/entries/10/proof", "/v1/entries?game=4", "/v1/revivals/3",
-           "/v1/starts/" + zeros, "/v1/transactions/" + zeros, "/tile/0/000", "/tile/0/000.p/11",
-           "/tile/1/000.p/1", "/tile/entries/001.p/1", "/tile/0/0"}) {
+  for (const std::string& path : std::vector<std::string>{"/v1/nothing",
+                                                          "/v1/games/4",
+                                                          "/v1/games/4/generations",
+                                                          "/v1/games/infinite/generations/0",
+                                                          "/v1/games/0/generations/22",
+                                                          "/v1/games/0/generations?at=1,22",
+                                                          "/v1/tokens/1",
+                                                          "/v1/tokens/6",
+                                                          "/v1/entries/10",
+                                                          "/v1/entries/10/proof",
+                                                          "/v1/entries?game=4",
+                                                          "/v1/revivals/3",
+                                                          "/v1/lives/0",
+                                                          "/v1/lives/3",
+                                                          "/v1/lives/10",
+                                                          "/v1/starts/" + zeros,
+                                                          "/v1/transactions/" + zeros,
+                                                          "/tile/0/000",
+                                                          "/tile/0/000.p/11",
+                                                          "/tile/1/000.p/1",
+                                                          "/tile/entries/001.p/1",
+                                                          "/tile/0/0"}) {
     SCOPED_TRACE(path);
     const Message reply = support::exchange(node.port(), "GET", path);
     expect_problem(reply, 404, "not_found");

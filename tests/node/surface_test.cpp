@@ -159,6 +159,7 @@ class Subject {
     if (name == "id") return pattern.starts_with("/v1/tokens") ? "2" : last_id_;
     if (name == "path") return "entries/000.p/2";
     if (name == "unused" || name == "sealed" || name == "newest") return "true";
+    if (name == "entry") return "6";
     return name == "index" ? "1" : "7";
   }
 

@@ -181,6 +181,7 @@ test("every route's request and reply fit their schemas, with each query paramet
       id: [route.startsWith("/v1/tokens") ? "2" : id],
       path: ["entries/000.p/2"],
       index: ["1"],
+      entry: ["6"],
       // A limit of 1 makes `next` a cursor, where otherwise it is null.
       limit: ["7", "1"],
     };
