@@ -4,6 +4,7 @@ import { UnknownCall } from "@sdk/ledger/calls";
 import { lazyPage } from "./chunks/lazy-page";
 import { lab, recovery } from "./chunks/load";
 import { KeyNotices } from "./devices/KeyNotices";
+import { LifePage } from "./lives/LifePage";
 import { messageOf } from "./messages";
 import { AccountPage, NewcomerPage } from "./pages/AccountPage";
 import { CreatorPage } from "./pages/CreatorPage";
@@ -47,7 +48,7 @@ const PLAIN_PAGES = new Map<string, ComponentType>([
 // A number of up to 15 digits is exact as a double.
 const GAME = /^\/games\/(infinite|\d{1,15})(?:\/generations\/(\d{1,15}))?$/;
 const ACCOUNT = /^\/accounts\/([0-9a-f]{64})(\/keys)?$/;
-const NUMBERED = /^\/(entries|tokens)\/(\d{1,15})$/;
+const NUMBERED = /^\/(entries|lives|tokens)\/(\d{1,15})$/;
 
 function Page({ path }: { path: string }) {
   const Plain = PLAIN_PAGES.get(path);
@@ -67,6 +68,7 @@ function Page({ path }: { path: string }) {
   if (isOwn) return <NewcomerPage />;
   const [, kind, n] = NUMBERED.exec(path) ?? [];
   if (kind === "entries") return <EntryPage index={Number(n)} />;
+  if (kind === "lives") return <LifePage key={n} entry={Number(n)} />;
   if (kind === "tokens") return <TokenPage id={Number(n)} />;
   return <Missing>There is no page at this address.</Missing>;
 }

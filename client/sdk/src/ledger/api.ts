@@ -2,8 +2,8 @@ import { base64, utf8 } from "@scure/base";
 import { gameName } from "../text.js";
 import { ROLES } from "./account-keys.js";
 import { isRefusal, request, withQuery, type Query } from "./http.js";
-import { idOf, signedText } from "./transaction.js";
-import type { GameId, Generation, Naming, Schemas, Transaction } from "./types.js";
+import { idOf, MAX_CALLS, signedText } from "./transaction.js";
+import type { GameId, Generation, Life, Naming, Schemas, Transaction } from "./types.js";
 import { wrongAnswer } from "./violation.js";
 
 /** Something to read from the node. Resources with the same key have the same value. */
@@ -49,6 +49,25 @@ const list = <Field extends string, Json extends Record<Field, unknown[]> & { ne
     items: json[field],
     next: json.next?.toString() ?? null,
   }));
+
+/** Refuses a life whose parts do not fit together, and so also bounds the steps that its boards take. */
+function orderly(life: Schemas["Life"], fits: boolean): Life {
+  const { entry, revivals, next_revival: next, newest_generation, size } = life;
+  const [first, ...others] = revivals;
+  const ascend = (...all: number[]) => all.every((n, i) => Number.isSafeInteger(n) && n >= (all[i - 1] ?? 0));
+  const generations = revivals.map(({ generation }) => generation);
+  const isOrderly =
+    first &&
+    revivals.length <= MAX_CALLS &&
+    revivals.every(
+      (revival) => revival.entry === entry && revival.generation < first.generation + MAX_CALLS,
+    ) &&
+    ascend(...generations, next?.generation ?? newest_generation, newest_generation) &&
+    ascend(entry + 1, next?.entry ?? size, size) &&
+    [...revivals, next ?? first].every(({ row, col }) => ascend(row) && ascend(col));
+  if (!fits || !isOrderly) throw wrongAnswer("a move that gave life");
+  return { ...life, revivals: [first, ...others] };
+}
 
 type Paging = Query & { limit: number; cursor?: string };
 
@@ -146,8 +165,19 @@ export function apiAt(base: string, send = request) {
         Array.from({ length: to - from + 1 }, (_, i) => from + i),
       ),
     generationsAt: (game: GameId, at: number[]) => chosenGenerations(game, { at: at.join() }, at),
-    populations: (game: GameId, limit: number) =>
-      get<"Populations">(`/v1/games/${game}/populations`, { limit }),
+    populations: (game: GameId, query: { from?: number; to?: number; limit: number }) =>
+      get<"Populations">(`/v1/games/${game}/populations`, query),
+    life: (entry: number) =>
+      optional(derive(get<"Life">(`/v1/lives/${entry}`), (life) => orderly(life, life.entry === entry))),
+    /** The latest moves in which an account gave life, newest first. */
+    lives: (account: string, limit: number) =>
+      derive(get<"LifePage">(`/v1/accounts/${account}/lives`, { limit }), ({ lives }) =>
+        lives
+          .slice(0, limit)
+          .map((life, i) =>
+            orderly(life, life.revivals[0]?.by === account && life.entry < (lives[i - 1]?.entry ?? Infinity)),
+          ),
+      ),
 
     /** The rank that a new start would take. `ranked` does not count it. */
     rank: (query: { lifespan: number; rule: string; max_cells?: number }) => get<"Rank">("/v1/rank", query),

@@ -12,6 +12,7 @@ export type GameEvent = Schemas["Event"];
 export type GameId = Schemas["GameId"];
 export type Generation = Schemas["Generation"];
 export type LedgerInfo = Schemas["Ledger"];
+export type Life = Omit<Schemas["Life"], "revivals"> & { revivals: [Revival, ...Revival[]] };
 export type Naming = Schemas["Naming"];
 export type Problem = Schemas["Problem"];
 export type Proofs = Schemas["Proofs"];

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { boardHash, boardOf, firstGeneration } from "@sdk/ledger/rows";
 import { hasLine } from "@sdk/ledger/transaction";
-import type { GameId, Generation } from "@sdk/ledger/types";
+import type { GameId, Generation, Revival } from "@sdk/ledger/types";
 import type { Board, Cell } from "@sdk/life/board";
 import { ruleText, type Rule } from "@sdk/life/rule";
 import { step } from "@sdk/life/step";
@@ -17,6 +17,8 @@ export interface Frame {
   /** The board before, where it is known. */
   previous?: Board;
   revived: Cell[];
+  /** Who revived those cells. `checks` does not prove that, but `RevivedBy` does. */
+  revivals: Revival[];
   evolvedBy: string | null;
   entry: number;
   checks: Check[];
@@ -65,7 +67,8 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
       onDecided: (isTrue) => (stepsChecked.value += Number(isTrue)),
     });
   }
-  return { generation, board, previous, revived, evolvedBy, entry, checks };
+  const revivals = served.revived.map((revival) => ({ ...revival, generation }));
+  return { generation, board, previous, revived, revivals, evolvedBy, entry, checks };
 }
 
 /**

@@ -59,7 +59,7 @@ export function EntryPage({ index }: { index: number }) {
               <dl class="facts">
                 <Fact name="What">
                   <Player account={record.transaction.sender} />{" "}
-                  <CallText calls={record.transaction.calls} events={record.events} />
+                  <CallText calls={record.transaction.calls} logged={record} />
                 </Fact>
                 <Fact name="Signer">
                   <code>{record.transaction.signer ?? record.transaction.sender}</code>

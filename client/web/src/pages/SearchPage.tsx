@@ -1,12 +1,21 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { firstGeneration } from "@sdk/ledger/rows";
 import { api } from "../api";
 import { looksLikePattern } from "../patterns/looks-like";
 import { refreshName } from "../state/names";
 import { useRead } from "../state/reads";
 import { navigate, paths, route } from "../state/router";
 import { randomId } from "../state/storage";
-import { gameName, isHash, number, parseWhole, pastedHex, quote } from "../text";
-import { absenceCheck, accountCheck, logSizeCheck, rowCheck, UNPROVABLE, type Check } from "../trust/checks";
+import { gameName, isHash, number, parseCount, parseWhole, pastedHex, quote } from "../text";
+import {
+  absenceCheck,
+  accountCheck,
+  logSizeCheck,
+  noGenerationCheck,
+  rowCheck,
+  UNPROVABLE,
+  type Check,
+} from "../trust/checks";
 import { Name } from "../ui/Name";
 import { ListProof, UnprovableNote } from "../ui/Proof";
 import { Card, Empty, SearchBox, useTitle, Waiting } from "../ui/parts";
@@ -28,6 +37,8 @@ interface Found {
 const REPEAT_MS = 10_000;
 
 const NUMBERED = /^(entry|game|token)?\s*(#)?\s*(\d+(?:[,\s]\d{3})*)$/i;
+/** The game is Infinite unless another is named. The word may be left out of a search that is only a number. */
+const GENERATION = /^(?:(?:game\s*(\d{1,15})|infinite)?[,\s]*gen(?:eration)?\s*#?\s*)?(\d[\d,\s]*)$/i;
 const LAB_LINK = /(?:\/lab#|^#?(?=cells=\d))(\S+)/;
 const MAX_NAME_BYTES = 64;
 const NOTHING: Found = { matches: [], checks: [] };
@@ -74,6 +85,16 @@ async function findByNumber(query: string): Promise<Found> {
   };
 }
 
+async function findGeneration(query: string): Promise<Found> {
+  const [, named, digits = ""] = GENERATION.exec(query) ?? [];
+  const [id, n] = [named === undefined ? ("infinite" as const) : Number(named), parseCount(digits)];
+  if (n === undefined || n < firstGeneration(id)) return NOTHING;
+  const [newest] = (await api.latestGenerations(id, 1).load()) ?? [];
+  if (!newest || n > newest.generation) return { matches: [], checks: [noGenerationCheck(id, n)] };
+  const words = `Generation ${number(n)} of ${gameName(id)}`;
+  return { matches: [{ href: paths.generation(id, n), words }], checks: [] };
+}
+
 /** The app shows an account as its first six digits, so those can be searched for. */
 async function findByShortAccount(query: string): Promise<Found> {
   const start = pastedHex(query).replace(/(…|\.+)$/, "");
@@ -85,16 +106,22 @@ async function findByShortAccount(query: string): Promise<Found> {
   };
 }
 
+const namesGeneration = (query: string) => /gen/i.test(query) && GENERATION.test(query);
+
 /** A start must not reach the node before it is claimed. A number or an id may be written in groups, as rows are. */
 const mayBeStart = (query: string) =>
-  looksLikePattern(query) && !NUMBERED.test(query) && !/^\d*[a-f][0-9a-f]*$/.test(pastedHex(query));
+  looksLikePattern(query) &&
+  !NUMBERED.test(query) &&
+  !namesGeneration(query) &&
+  !/^\d*[a-f][0-9a-f]*$/.test(pastedHex(query));
 
 const mayBeName = (query: string) => new Blob([query.normalize()]).size <= MAX_NAME_BYTES;
 
 async function find(query: string): Promise<Found> {
   if (mayBeStart(query)) return NOTHING;
   if (isHash(pastedHex(query))) return findByHash(pastedHex(query));
-  const [numbered, accounts, { names }] = await Promise.all([
+  const [generation, numbered, accounts, { names }] = await Promise.all([
+    findGeneration(query),
     findByNumber(query),
     findByShortAccount(query),
     mayBeName(query) ? api.namesStarting(query).load() : { names: [] },
@@ -104,10 +131,10 @@ async function find(query: string): Promise<Found> {
     : [];
   const named = names.map(({ account, game }) => (game === null ? ofAccount(account) : ofGame(game)));
   for (const { account, game } of names) refreshName(game ?? account);
-  const all = [...infinite, ...numbered.matches, ...accounts.matches, ...named];
+  const all = [...infinite, ...generation.matches, ...numbered.matches, ...accounts.matches, ...named];
   return {
     matches: [...new Map(all.map((match) => [match.href, match])).values()],
-    checks: [...numbered.checks, ...accounts.checks],
+    checks: [...generation.checks, ...numbered.checks, ...accounts.checks],
   };
 }
 
@@ -118,6 +145,7 @@ function whyNothing(query: string): string {
   if (isHash(hex)) return "The ledger has no transaction or account with that id.";
   if (/^[0-9a-f]{16,}$/.test(hex))
     return `An account or an id has 64 hex digits, and this has ${hex.length}.`;
+  if (namesGeneration(query)) return "There is no such generation yet.";
   if (!mayBeName(query)) return "That is too long to be a name, so it was not sent to the node.";
   return `Nothing has the number ${quote(query)}, and no account or word of a name starts with it.`;
 }
@@ -150,7 +178,7 @@ export function SearchPage() {
       <SearchBox key={query} query={query} />
       <p class="quiet">
         Give an account or its first six digits, a transaction’s id, any word of a name, or a number, as in
-        “game 12”, “token 40” or “entry 7”.
+        “generation 1,000”, “game 12”, “game 12 generation 5”, “token 40” or “entry 7”.
       </p>
       {query && (
         <Card title="Found">

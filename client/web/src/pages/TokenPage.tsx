@@ -46,6 +46,11 @@ function Facts({ token, readAt }: { token: Token; readAt: number }) {
           <Fact name="State">
             <Use used={token.used} />
           </Fact>
+          {token.used && (
+            <Fact name="Outcome">
+              <a href={paths.life(token.used.entry)}>What became of this cell</a>
+            </Fact>
+          )}
           <Fact name="Minted by">{minting?.evolvedBy && <Player account={minting.evolvedBy} />}</Fact>
           <Fact name="Minted in">
             <a href={paths.generation("infinite", id)}>generation {number(id)}</a>

@@ -30,6 +30,7 @@ export const paths = {
   generation: (game: GameId, generation: number) => `${HOME}/games/${game}/generations/${generation}`,
   account: (account: string) => `${HOME}/accounts/${account}`,
   entry: (index: number) => `${HOME}/entries/${index}`,
+  life: (entry: number) => `${HOME}/lives/${entry}`,
   token: (token: number) => `${HOME}/tokens/${token}`,
 };
 

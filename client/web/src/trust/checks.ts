@@ -124,6 +124,13 @@ export const absenceCheck = (about: RecordKey): RecordCheck => ({
   relate: (sealed) => (sealed ? "earlier" : "same"),
 });
 
+export const noGenerationCheck = (game: GameId, generation: number): RecordCheck => ({
+  key: `no generation ${game} ${generation}`,
+  what: `the absence of generation ${number(generation)} of ${gameName(game)}`,
+  about: `game ${game}`,
+  relate: (sealed) => (sealed && Number(sealed[2]) >= generation ? "earlier" : "same"),
+});
+
 export const logSizeCheck = (size: number): RecordCheck => ({
   key: [LOG_SIZE, size].join(),
   what: "where the log ends",

@@ -1,7 +1,7 @@
 // How each call is worded on the screen.
 import { Fragment, type JSX } from "preact";
 import { factsOf } from "@sdk/ledger/calls";
-import type { Call, GameEvent } from "@sdk/ledger/types";
+import type { Call, EntryRecord } from "@sdk/ledger/types";
 import { paths } from "../state/router";
 import { count, dateOf, number } from "../text";
 import { GameLink, GameTitle, Key, Player } from "./Name";
@@ -9,8 +9,10 @@ import { GameLink, GameTitle, Key, Player } from "./Name";
 /** Calls with the same name, game, recipient and key, which are worded together. */
 type Group = [Call, ...Call[]];
 
-/** With events, it says what a move did: "sent 2 credits". Without, it says what a move is to do: "send 2 credits". */
-export function CallText({ calls, events }: { calls: Call[]; events?: GameEvent[] }) {
+type Logged = Pick<EntryRecord, "index" | "events">;
+
+/** For a logged move, it says what a move did: "sent 2 credits". Otherwise, what it is to do: "send 2 credits". */
+export function CallText({ calls, logged }: { calls: Call[]; logged?: Logged }) {
   const groups = new Map<string, Group>();
   for (const call of calls) {
     const { game, recipient } = factsOf(call);
@@ -20,13 +22,13 @@ export function CallText({ calls, events }: { calls: Call[]; events?: GameEvent[
   return [...groups].map(([key, group], i) => (
     <Fragment key={key}>
       {i > 0 && ", "}
-      {wordsFor(group, events)}
+      {wordsFor(group, logged)}
     </Fragment>
   ));
 }
 
-function wordsFor(group: Group, events?: GameEvent[]): JSX.Element | string {
-  const [call] = group;
+function wordsFor(group: Group, logged?: Logged): JSX.Element | string {
+  const [[call], events] = [group, logged?.events];
   switch (call.call) {
     case "evolve": {
       if (!events) return "evolve";
@@ -41,7 +43,12 @@ function wordsFor(group: Group, events?: GameEvent[]): JSX.Element | string {
     }
     case "give_life": {
       const cells = count(group.length, "cell");
-      return events ? <span class="revived">gave life to {cells}</span> : `give life to ${cells}`;
+      if (!logged) return `give life to ${cells}`;
+      return (
+        <a class="revived" href={paths.life(logged.index)}>
+          gave life to {cells}
+        </a>
+      );
     }
     case "spawn": {
       if (!events) return "spawn a game";

@@ -13,12 +13,12 @@ import { useTicks, type Parent } from "./parts";
 
 /** `fits` is whether the record belongs in this list. */
 export function Row({ record, fits, children }: Partial<Parent> & { record: EntryRecord; fits: boolean }) {
-  const { index, time, transaction, events } = record;
+  const { index, time, transaction } = record;
   useTicks(30_000);
   return (
     <li>
       <span>
-        <Player account={transaction.sender} /> <CallText calls={transaction.calls} events={events} />
+        <Player account={transaction.sender} /> <CallText calls={transaction.calls} logged={record} />
         {transaction.signer !== undefined && (
           <small class="signer">
             {" "}
