@@ -57,7 +57,7 @@ scenario("the first board needs one script, and no read after it", {}, async ({ 
   assert.deepEqual(scriptsAsked(link).map(nameOf), ["main", "recovery"]);
 });
 
-for (const inFirefox of [false, true]) {
+for (const inFirefox of [undefined, true] as const) {
   const name = `a page whose script fails to load says why, and opens later, in ${inFirefox ? "Firefox" : "Chromium"}`;
   scenario(name, { requestsFail: true, inFirefox }, async ({ node, open }) => {
     const link = await Proxy.to(node);

@@ -81,6 +81,20 @@ serving("a game's or generation's link has a picture", async (node) => {
   }
 });
 
+serving("a move that gave life has a picture and a title, and any other entry has none", async (node) => {
+  const cells = [2, 3].map((token) => ({ call: "give_life" as const, token, row: 0, col: token }));
+  await node.strangerPlays([...evolves(2), ...cells, ...evolves(1)]);
+  await node.strangerPlays(evolves(1));
+  const html = await (await fetch(`${node.url}/lives/1`)).text();
+  assert.equal(previewOf(html), `${node.url}/v1/games/infinite/generations/3.png`);
+  assert.match(html, /og:title" content="Life given to 2 cells in generation 3"/);
+  for (const entry of ["0", "2", "3", "x"]) {
+    const reply = await fetch(`${node.url}/lives/${entry}`);
+    assert.deepEqual([reply.status, previewOf(await reply.text())], [404, undefined]);
+    assert.match(reply.headers.get("content-type") ?? "", /^text\/html/);
+  }
+});
+
 serving("a Host header never becomes markup", async ({ url }) => {
   const html = await new Promise<string>((resolve, reject) => {
     get(url, { headers: { host: '"><script>alert(1)</script>' } }, (reply) => resolve(text(reply))).on(

@@ -7,7 +7,7 @@ import { number, parseCount } from "../text";
 import { Graph } from "../ui/Graph";
 import { Icon, IconButton, type IconName } from "../ui/Icon";
 import { copy } from "../ui/files";
-import { Form, SpeedMenu, type Parent } from "../ui/parts";
+import { Button, Form, SpeedMenu, type Parent } from "../ui/parts";
 import type { LiveGame, Playback } from "./use-game";
 import { useGraphZoom } from "./use-graph-zoom";
 
@@ -41,14 +41,10 @@ export function Timeline({ game, playback, children }: Parent & { game: LiveGame
         <div class="row wrap">
           {seekButton("first", "First generation", first, at <= first)}
           {seekButton("back", "Back", at - 1, at <= first)}
-          <button
-            class="replay"
-            aria-disabled={first === last}
-            onClick={first === last ? undefined : playback.toggle}
-          >
+          <Button class="replay" disabled={first === last} onClick={playback.toggle}>
             <Icon name={playing ? "pause" : "replay"} />
             {playing ? "Pause" : "Replay"}
-          </button>
+          </Button>
           {seekButton("forward", "Forward", at + 1, at >= last)}
           {seekButton("last", "Newest generation", last, at === last)}
           <SpeedMenu speed={playback.speed} choices={[1, 4, 10, 30, 60]} />

@@ -4,6 +4,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Life } from "@sdk/ledger/types";
 import { clamp, type Board } from "@sdk/life/board";
 import { BoardView, ZoomButtons } from "../board/BoardView";
+import { Legend } from "../board/Legend";
 import { WHOLE_BOARD } from "../board/camera";
 import { later } from "../state/timing";
 import { count, number } from "../text";
@@ -68,8 +69,15 @@ export function PlayOn({ life, futures }: { life: Life; futures: Futures }) {
       </div>
       <BoardView
         {...scene}
-        label={`Generation ${at}, with ${count(board.population(), "live cell")}.`}
+        label={`Generation ${at}, with ${count(board.population(), "live cell")}: ${revived.length} only with ${them}. Without, ${chosen.length} others would be alive.`}
         camera={camera}
+      />
+      <Legend
+        names={{
+          revived: `alive only with ${them}`,
+          chosen: `would be alive without ${them}`,
+          alive: "alive either way",
+        }}
       />
       <div class="row wrap transport">
         <button
@@ -84,15 +92,6 @@ export function PlayOn({ life, futures }: { life: Life; futures: Futures }) {
         <span class="grow" />
         <ZoomButtons camera={camera} board={board} />
       </div>
-      <ul class="difference" aria-label="Legend">
-        <li class="revived">
-          {number(revived.length)} alive only because of {them}
-        </li>
-        <li class="alive">{number(board.population() - revived.length)} alive either way</li>
-        <li class="chosen">
-          {number(chosen.length)} dead, but alive without {them}
-        </li>
-      </ul>
       <Graph
         label={`Live cells by generation, with and without ${them}`}
         series={series}
