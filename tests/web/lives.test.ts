@@ -79,11 +79,11 @@ test("the sentence tells what has happened from what is forecast", async () => {
     [[block, tee, 9], "These cells kept the board going for 9 more generations."],
     [
       [block, tee, 8],
-      "So far these cells have kept the board going for 8 more generations, and if nobody else gives life that will reach 9.",
+      "So far these cells have kept the board going for 8 more generations, and if nobody else gives life that will grow to 9 generations.",
     ],
     [
       [block, tee, 4, "bob"],
-      "These cells kept the board going for 4 more generations, until another player gave life in generation 104; left alone, that would have reached 9.",
+      "These cells kept the board going for 4 more generations, until another player gave life in generation 104; left alone, that would have grown to 9 generations.",
     ],
     [
       [block, tee, 5000, "ann"],

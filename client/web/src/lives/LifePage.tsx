@@ -55,7 +55,7 @@ function Story({ life, readAt }: { life: Life; readAt: number }) {
       <div class="stack tight">
         <h1>What became of {cells}</h1>
         <p class="quiet">
-          <Player account={revivals[0].by} /> gave life to {cells} on the shared board in{" "}
+          <Player account={revivals[0].by} /> gave life to {cells} on this shared Game of Life board in{" "}
           <a href={paths.generation("infinite", first)}>generation {number(first)}</a>
           {last > first && ` to ${number(last)}`}, {ago(nodeTime() - time)}.
         </p>
@@ -95,7 +95,7 @@ function endingOf(run: Run): string {
   if (!run.cycle) return `Still changing in generation ${number(run.knownTo)}`;
   const { from } = run.cycle;
   const state = run.populationAt(from) === 0 ? "Empty" : "Settled";
-  return from === run.first ? `${state} at once` : `${state} from generation ${number(from)}`;
+  return from === run.first ? `${state} already` : `${state} from generation ${number(from)}`;
 }
 
 function BeforeAndAfter({ life, futures }: { life: Life; futures: Futures }) {

@@ -49,8 +49,8 @@ function OwnLife({ life, readAt }: { life: Life; readAt: number }) {
       <div>
         <a href={paths.life(entry)}>
           {count(revivals.length, "cell")} in generation {number(revivals[0].generation)}
-        </a>
-        <small> · {ago(nodeTime() - time)}</small>
+        </a>{" "}
+        <small>{ago(nodeTime() - time)}</small>
         <p>
           {story?.sentence ?? "Working it out…"} {story && <Proof checks={story.checks} readAt={readAt} />}
         </p>

@@ -64,8 +64,16 @@ export function PlayOn({ life, futures }: { life: Life; futures: Futures }) {
   return (
     <section class="play-on" aria-label="Play on">
       <div class="row spread wrap">
-        <h2>Generation {number(at)}</h2>
-        <span class="tag">{at <= realUntil(life) ? "Really happened" : unreal}</span>
+        <div>
+          <h2>Generation {number(at)}</h2>
+          <span class="tag">{at <= realUntil(life) ? "Really happened" : unreal}</span>
+        </div>
+        <button
+          class="primary watch"
+          onClick={() => setPlace({ at: at === last ? first : at, playing: !playing })}
+        >
+          {playing ? "Pause" : "Watch"}
+        </button>
       </div>
       <BoardView
         {...scene}
@@ -80,12 +88,6 @@ export function PlayOn({ life, futures }: { life: Life; futures: Futures }) {
         }}
       />
       <div class="row wrap transport">
-        <button
-          class="primary watch"
-          onClick={() => setPlace({ at: at === last ? first : at, playing: !playing })}
-        >
-          {playing ? "Pause" : "Watch"}
-        </button>
         <IconButton icon="back" label="Back" disabled={at === first} onClick={() => seek(at - 1)} />
         <IconButton icon="forward" label="Forward" disabled={at === last} onClick={() => seek(at + 1)} />
         <SpeedMenu speed={speed} choices={[1, 4, 10, 30, 60]} />

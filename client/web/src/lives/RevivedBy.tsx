@@ -49,12 +49,15 @@ export function RevivedBy({ frame: { generation, revivals } }: { frame: Frame })
   return (
     <ul class="revived-by" aria-label={`Life given in generation ${number(generation)}`}>
       {moves.slice(0, shown).map((move, i) => (
-        <li key={move.entry}>
-          <Player account={move.by} /> revived{" "}
-          <a class="revived" href={paths.life(move.entry)}>
-            {count(move.revivals.length, "cell")}
-          </a>{" "}
-          <span class="quiet">in {placeOf(move.revivals)}</span> <Proof checks={checks.slice(i, i + 1)} />
+        <li key={move.entry} class="row spread">
+          <span>
+            <Player account={move.by} /> revived{" "}
+            <a class="revived" href={paths.life(move.entry)}>
+              {count(move.revivals.length, "cell")}
+            </a>{" "}
+            <span class="quiet">in {placeOf(move.revivals)}</span>
+          </span>
+          <Proof checks={checks.slice(i, i + 1)} />
         </li>
       ))}
       {moves.length > shown && (

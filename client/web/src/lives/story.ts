@@ -67,14 +67,14 @@ export function storyOf(life: Life, futures: Futures, viewer?: string): string {
   const [played, gained] = [reached - futures.withCells.first, reached - gainsFrom];
   const [happened, wouldHave] = [`${cells} ${verb[1]} ${rest}`, `${cells} would have ${verb[1]} ${rest}`];
   const isEmptied = futures.withCells.populationAt(at) === 0;
-  const total = () => number(at - gainsFrom) + (isEmptied ? ", ending with an empty board" : "");
+  const total = () => generations(at - gainsFrom) + (isEmptied ? ", ending with an empty board" : "");
   const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
   if (!next) {
     if (reached >= at) return sentence(happened);
     if (gained > 0)
       return sentence(
-        `so far ${cells} ${have} kept ${keptGoing(gained)}, and if nobody else gives life that will reach ${total()}`,
+        `so far ${cells} ${have} kept ${keptGoing(gained)}, and if nobody else gives life that will grow to ${total()}`,
       );
     const soFar = played === 0 ? "nobody has evolved the board since" : `it is ${generations(played)} later`;
     return sentence(`${soFar}, and the forecast is that ${cells} will ${verb[0]} ${rest}`);
@@ -88,7 +88,7 @@ export function storyOf(life: Life, futures: Futures, viewer?: string): string {
   if (reached >= at) return sentence(`${happened}, and then ${gaveThen}`);
   if (gained > 0)
     return sentence(
-      `${cells} kept ${keptGoing(gained)}, until ${gaveThen}; left alone, that would have reached ${total()}`,
+      `${cells} kept ${keptGoing(gained)}, until ${gaveThen}; left alone, that would have grown to ${total()}`,
     );
   return sentence(`${gave} ${generations(played)} later; left alone, ${wouldHave}`);
 }
