@@ -22,7 +22,7 @@ import { inspect, PHONE } from "./support/screens";
 const cellsOf = (picture: string, left = 10, top = 10): Cell[] =>
   picture
     .split("/")
-    .flatMap((row, y) => [...row].flatMap((c, x) => (c === "o" ? [{ x: left + x, y: top + y }] : [])));
+    .flatMap((row, y) => row.split("").flatMap((c, x) => (c === "o" ? [{ x: left + x, y: top + y }] : [])));
 
 const [T_SHAPE, BLOCK, GLIDER] = ["ooo/.o.", "oo/oo", ".o./..o/ooo"];
 
