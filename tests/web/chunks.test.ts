@@ -10,7 +10,9 @@ import { gate, Proxy } from "./support/proxy";
 const MOST_SCRIPT_BYTES = 125_000;
 
 const pathsAsked = ({ requests }: Proxy) => requests.map((request) => request.split(/\s/)[1] ?? "");
-const scriptsAsked = (link: Proxy) => pathsAsked(link).filter((path) => path.endsWith(".js"));
+/** The board does not wait for the worker that makes its forecast. */
+const scriptsAsked = (link: Proxy) =>
+  pathsAsked(link).filter((path) => path.endsWith(".js") && !path.includes("/forecast-worker-"));
 const nameOf = (script: string) => script.replace(/^\/assets\/|-\w+\.js$/g, "");
 
 const seesLab = (page: Page) => sees(page, "Generation 0 · 5 alive");

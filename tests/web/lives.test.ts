@@ -208,6 +208,7 @@ scenario(
     await marksAre(3);
     await slider.press("Home");
     await sees(page, "generations 751–1,001");
+    await seesGeneration(page, 876);
     assert.deepEqual(await inspect(page, "lives history"), []);
 
     const box = await slider.boundingBox();
