@@ -98,7 +98,7 @@ scenario("history has permalinks, steps, scrubs and plays", {}, async ({ node, o
   await seesGeneration(page, 1);
   await page.getByRole("slider", { name: "Generation" }).fill("185");
   await seesGeneration(page, 185);
-  await press(page, "Play");
+  await press(page, "Replay");
   await seesGeneration(page, 193);
   await sees(page, "Settled since generation 71");
   assert.equal(await page.getByRole("alert").count(), 0);

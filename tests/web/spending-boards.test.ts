@@ -22,7 +22,7 @@ async function aboutToGiveLife({ node, open }: Stage) {
 
 async function hasNoChoice(page: Page): Promise<void> {
   await holds(page, "1 token");
-  await sees(page, /choose empty cells on the board|You gave life to 1 cell/);
+  await sees(page, /choose empty cells|You gave life to 1 cell/);
   await isDisabled(button(page, "Give life"));
 }
 

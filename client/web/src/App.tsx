@@ -21,7 +21,8 @@ import { later } from "./state/timing";
 import { me } from "./state/wallet";
 import { Header } from "./ui/Header";
 import { Missing } from "./ui/Missing";
-import { Banners, Toast } from "./ui/Notices";
+import { Banners } from "./ui/Notices";
+import { Toast } from "./ui/Toast";
 import { Waiting } from "./ui/parts";
 
 const SECOND_TRY_MS = 3000;

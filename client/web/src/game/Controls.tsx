@@ -93,12 +93,11 @@ function Advice({ head, outcome }: { head: Frame; outcome?: Outcome }) {
     return (
       <p>
         {given.words} Evolve to move them on, or{" "}
-        <a href={paths.entry(given.entry)}>see what becomes of them</a>.
+        <a href={paths.life(given.entry)}>see what becomes of them</a>.
       </p>
     );
   }
-  if (choice.value.length === 0)
-    return <Hint otherwise="To give life, choose empty cells on the board, or a shape." />;
+  if (choice.value.length === 0) return <Hint />;
   if (revivable(head.board).length === 0) return <p class="caution">The chosen cells are alive already.</p>;
   if (!outcome) return <p class="quiet">Looking ahead…</p>;
 

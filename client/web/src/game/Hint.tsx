@@ -1,4 +1,6 @@
 // Leads a newcomer from the first Evolve to the first shape.
+import { useOwnLives } from "../lives/OwnLives";
+import { paths } from "../state/router";
 import { stored } from "../state/storage";
 import { useBalance } from "../state/wallet";
 import { count } from "../text";
@@ -7,11 +9,22 @@ import { SHAPES } from "./shapes";
 
 const hintsOff = stored("hints-off");
 
+/** What a player sees once the hints have ended. */
+function Reminder() {
+  const [latest] = useOwnLives().value ?? [];
+  return (
+    <p class="quiet">
+      To give life, choose empty cells or a shape.{" "}
+      {latest && <a href={paths.life(latest.entry)}>See what became of your last ones.</a>}
+    </p>
+  );
+}
+
 /** The hints end when they are dismissed, or once the player has given life. */
-export function Hint({ otherwise }: { otherwise: string }) {
+export function Hint() {
   const held = useBalance();
   if (!held) return null;
-  if (hintsOff.text.value || held.tokens > held.unused_tokens) return <p class="quiet">{otherwise}</p>;
+  if (hintsOff.text.value || held.tokens > held.unused_tokens) return <Reminder />;
 
   const missing = SHAPES.Glider.length - held.tokens;
   function dismiss() {

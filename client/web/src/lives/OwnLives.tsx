@@ -13,10 +13,12 @@ import { useStory } from "./use-story";
 
 const SHOWN = 3;
 
+export const useOwnLives = () =>
+  useRead(me.value ? api.lives(me.value, SHOWN) : undefined, { followMs: 3000 });
+
 /** The player's latest moves that gave life. A player who has made none sees nothing. */
 export function OwnLives() {
-  const account = me.value;
-  const { value, readAt } = useRead(account ? api.lives(account, SHOWN) : undefined, { followMs: 3000 });
+  const { value, readAt } = useOwnLives();
   if (!value?.length) return null;
   return (
     <Card title="What became of your cells">

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Page } from "@sdk/ledger/api";
 import { factsOf } from "@sdk/ledger/calls";
 import type { EntryRecord, GameId } from "@sdk/ledger/types";
+import type { Cell } from "@sdk/life/board";
 import { BoardView, ZoomButtons } from "../board/BoardView";
 import { Legend } from "../board/Legend";
 import { WHOLE_BOARD } from "../board/camera";
@@ -13,13 +14,16 @@ import { EvolveButton } from "../game/EvolveButton";
 import { Preview } from "../game/Preview";
 import { SpawnProgress } from "../game/SpawnProgress";
 import { Timeline } from "../game/Timeline";
-import { choice, pickCell, revivable, turnShape } from "../game/choice";
+import { choice, pickCell, revivable, source, turnShape } from "../game/choice";
 import type { Frame } from "../game/frame";
 import { useGame, usePlayback, type LiveGame, type Playback } from "../game/use-game";
 import { encodeDraft } from "../lab/link";
+import { OwnLives } from "../lives/OwnLives";
+import { describeRevived, RevivedBy } from "../lives/RevivedBy";
 import { moves } from "../state/moves";
 import { useRead } from "../state/reads";
 import { paths } from "../state/router";
+import { notify } from "../state/toasts";
 import { me } from "../state/wallet";
 import { count, gameName, number, scoreOf } from "../text";
 import { gameCheck, spawningCheck } from "../trust/checks";
@@ -65,6 +69,12 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
   const check = gameCheck({ ...info, generation: head.generation }, head.board);
   const showNewest = () => playback.position !== undefined && playback.seek(Infinity);
   const evolve = <EvolveButton game={id} onPress={showNewest} />;
+  const describe = (cell: Cell) => describeRevived(frame, cell);
+  function pick(cell: Cell) {
+    const giver = describe(cell);
+    if (giver && !(chooses && source.value.held)) notify(giver);
+    else if (chooses) pickCell(head.board, cell);
+  }
   function showBoard() {
     showNewest();
     camera.value = WHOLE_BOARD;
@@ -92,7 +102,8 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
           revived={frame.revived}
           chosen={chooses ? chosen : undefined}
           label={`${gameName(id)} at generation ${frame.generation}, with ${count(frame.board.population(), "live cell")}.`}
-          onPick={chooses ? (cell) => pickCell(frame.board, cell) : undefined}
+          onPick={chooses || frame.revived.length > 0 ? pick : undefined}
+          describe={describe}
           onTurn={chooses ? () => turnShape(frame.board) : undefined}
           camera={camera}
         />
@@ -124,10 +135,12 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
         <Timeline game={game} playback={playback}>
           <ZoomButtons camera={camera} board={frame.board} />
         </Timeline>
+        <RevivedBy frame={frame} />
       </div>
 
       <div class="side">
         {chooses && chosen.length > 0 && <Preview board={head.board} forecast={forecast} />}
+        {infinite && <OwnLives />}
         <BackupReminder />
         {id === "infinite" ? (
           <Stats

@@ -79,6 +79,11 @@ export function HelpPage() {
         <Keys keys="R">Turn your shape</Keys>
         <Keys keys="Tab">Go on to Evolve, and then to Give life</Keys>
       </dl>
+      <h2>Keys on a game’s graph</h2>
+      <dl class="facts">
+        <Keys keys="Arrows">Step through its history</Keys>
+        <Keys keys="+ -">Zoom in and out</Keys>
+      </dl>
       <h2>Keys in the lab</h2>
       <dl class="facts">
         <Keys keys="Arrows Enter">Move over the board’s cells, and draw one</Keys>

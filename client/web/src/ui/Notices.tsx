@@ -171,4 +171,3 @@ export function Banners() {
     </>
   );
 }
-export { Toast } from "./Toast";
