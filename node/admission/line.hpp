@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
@@ -57,16 +58,13 @@ class Line {
     std::vector<Place>& places = network->places;
     if (const auto own = std::ranges::find(places, player, &Place::player); own != places.end()) return &*own;
 
-    const auto shares_address = [&](const Place& place) { return place.player.address == player.address; };
     const auto is_full = [&] {
       return places.size() == limits::network_places_in_line ||
-             std::ranges::count_if(places, shares_address) == limits::address_places_in_line;
+             places_of(player.address, places).size() == limits::address_places_in_line;
     };
     if (is_full()) drop_absent(*network, now);
     if (is_full()) return nullptr;
-    const auto after_address =
-        std::find_if_not(std::ranges::find_if(places, shares_address), places.end(), shares_address);
-    return &*places.insert(after_address, {.player = player, .joined_at = now});
+    return &*places.insert(places_of(player.address, places).end(), {.player = player, .joined_at = now});
   }
 
   /// A player without a place comes after everyone.
@@ -98,9 +96,10 @@ class Line {
   void serve(const Player& player) {
     count_missed_turns(player);
     if (const auto network = find_network(player); network != networks_.end()) {
-      std::erase_if(network->places, [&](const Place& place) { return place.player == player; });
-      std::ranges::stable_partition(
-          network->places, [&](const Place& place) { return place.player.address != player.address; });
+      std::vector<Place>& places = network->places;
+      std::erase_if(places, [&](const Place& place) { return place.player == player; });
+      const auto same_address = places_of(player.address, places);
+      std::rotate(same_address.begin(), same_address.end(), places.end());
       std::rotate(network, network + 1, networks_.end());
     }
     std::erase_if(networks_, is_empty);
@@ -149,6 +148,15 @@ class Line {
     std::size_t size = 0;
     std::size_t before_own = 0;
   };
+
+  using PlaceRange = std::ranges::subrange<std::vector<Place>::iterator>;
+
+  /// If the address has none, the empty range is at the end.
+  static PlaceRange places_of(const IpAddress& address, std::vector<Place>& places) {
+    const auto is_there = [&](const Place& place) { return place.player.address == address; };
+    const auto first = std::ranges::find_if(places, is_there);
+    return {first, std::find_if_not(first, places.end(), is_there)};
+  }
 
   static bool is_empty(const Network& network) { return network.places.empty(); }
 

@@ -67,6 +67,7 @@ TEST(Shares, UnreadRepliesUseUpOnlyTheirOwnAddresses) {
   EXPECT_EQ(Idlers(node, "203.0.113.9", bundle, 16).statuses[200], 16);
 
   std::vector<Idlers> network;
+  network.reserve(5);
   for (int i = 0; i < 5; ++i) network.emplace_back(node, fmt::format("2001:db8:0:{}::1", i), bundle, 7);
   EXPECT_THAT(get_as(node, "2001:db8:0:ff::1", bundle),
               is_problem(429, "rate_limited", "/48 may have 24 MiB"));

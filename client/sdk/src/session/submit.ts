@@ -73,7 +73,7 @@ export async function signAndSubmit(
     if (!transaction) continue;
     signings.push(transaction);
     attempts?.add(transaction);
-    let hasWaited = false;
+    let hasWaited = false as boolean;
     try {
       return await submit(session, transaction, (waitMs) => {
         hasWaited = true;
