@@ -92,8 +92,7 @@ function Advice({ head, outcome }: { head: Frame; outcome?: Outcome }) {
   if (given) {
     return (
       <p>
-        {given.words} Evolve to move them on, or{" "}
-        <a href={paths.life(given.entry)}>see what becomes of them</a>.
+        {given.words} Evolve to play on, or <a href={paths.life(given.entry)}>see what happens next</a>.
       </p>
     );
   }

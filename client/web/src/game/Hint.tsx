@@ -41,8 +41,10 @@ export function Hint() {
           </>
         ) : missing > 0 ? (
           <>
-            A token gives life to one cell, but a lone cell dies. <strong>Evolve</strong>{" "}
-            {count(missing, "more time")} to afford a shape.
+            {held.tokens < 3
+              ? "A token gives life to one cell, but a lone cell dies."
+              : "What leaves the board at one edge comes back opposite."}{" "}
+            <strong>Evolve</strong> {count(missing, "more time")} to afford a shape.
           </>
         ) : (
           <>

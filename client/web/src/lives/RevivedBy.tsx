@@ -51,7 +51,7 @@ export function RevivedBy({ frame: { generation, revivals } }: { frame: Frame })
       {moves.slice(0, shown).map((move, i) => (
         <li key={move.entry} class="row spread">
           <span>
-            <Player account={move.by} /> revived{" "}
+            <Player account={move.by} /> gave life to{" "}
             <a class="revived" href={paths.life(move.entry)}>
               {count(move.revivals.length, "cell")}
             </a>{" "}
@@ -77,5 +77,5 @@ export function describeRevived({ revivals }: Frame, cell: Cell): string | undef
   const revival = revivals.find((each) => sameCell(cellOf(each), cell));
   if (!revival) return undefined;
   const who = revival.by === me.value ? "You" : `Player ${revival.by.slice(0, 6)}`;
-  return `${who} gave life to this cell, in entry ${number(revival.entry)}.`;
+  return `${who} gave life to this cell.`;
 }

@@ -110,8 +110,13 @@ function Stage({ game, linked, readAt }: { game: LiveGame; linked?: number; read
         <div class="board-notes">
           <Legend names={infinite ? INFINITE_COLOURS : COLOURS} />
           <p class="status">
-            {isNewest &&
-              (infinite ? <InfiniteStatus game={game} forecast={forecast} /> : <CreatorStatus game={game} />)}
+            {!isNewest ? (
+              "This is the past. Step through it below."
+            ) : infinite ? (
+              <InfiniteStatus game={game} forecast={forecast} />
+            ) : (
+              <CreatorStatus game={game} />
+            )}
           </p>
         </div>
       </section>
@@ -172,7 +177,9 @@ function Caption({ frame, playback: { position, isLoading }, isNewest, children 
       {isLoading ? <span class="tag">Loading…</span> : !isNewest && <span class="tag">History</span>}
       <small>
         {number(frame.board.population())} alive
-        {frame.revived.length > 0 && <span class="revived"> · {number(frame.revived.length)} revived</span>}
+        {frame.revived.length > 0 && (
+          <span class="revived"> · {number(frame.revived.length)} given life</span>
+        )}
         {frame.evolvedBy && (
           <span class="roomy">
             {" "}
