@@ -26,6 +26,7 @@ const LIES: [string, RegExp, Edit, RegExp][] = [
   ["/accounts/ME", /accounts\/\w+$/, swap('"credits":2', '"credits":1'), /a balance of account/],
   ["/accounts/ME", /tokens\?/, swap('"token":4', '"token":5'), /token 5 falsely/],
   ["/accounts/ME", /statement/, swap('"credits":3', '"credits":4'), /entry \d falsely/],
+  ["/accounts/ME", /statement/, swap('"unused_tokens":4', '"unused_tokens":1'), /entry \d falsely/],
   ["/tokens/2", /tokens\/2$/, swap(/"used":\{.*\}\}/, '"used":null}'), /token 2 falsely/],
   ["/", /latest=/, addBlock, /generation 5 of Infinite falsely/],
   ["/games/infinite/generations/3", /from=/, addBlock, /generation 3 of Infinite falsely/],

@@ -130,6 +130,7 @@ for (const reached of [true, false]) {
       await button(page, "Send").dblclick();
       await sent;
       await isPending(page);
+      assert.equal(await page.locator("button:focus[aria-disabled=true]").innerText(), "Send");
       await page.reload();
       await isPending(page);
       await sees(page, /asked to send 1 credit to/);

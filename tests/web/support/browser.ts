@@ -75,7 +75,7 @@ interface Options {
   flags?: string[];
   /** Browsers log each failed request, which a test that breaks the connection cannot avoid. */
   requestsFail?: boolean;
-  inFirefox?: true | "with cookies blocked";
+  inFirefox?: boolean | "with cookies blocked";
   /** Gives each page the clock that `skippingTime` needs. */
   skipsTime?: boolean;
   /** Opens the app at `localhost`, which is a secure context, as passkeys need. */

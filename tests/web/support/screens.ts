@@ -39,11 +39,16 @@ export async function isInView(locator: Locator): Promise<boolean> {
   return Boolean(box && view && box.y >= 0 && box.y + box.height <= view.height);
 }
 
-/** Returns what is wrong. With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
+/** With SCREENSHOTS set to a folder, it leaves a picture there, to look at. */
+async function takePicture(page: Page, name: string): Promise<void> {
+  const folder = process.env.SCREENSHOTS;
+  if (folder) await page.screenshot({ path: `${folder}/${name.replace(/\W+/g, "-")}.png` });
+}
+
+/** Returns what is wrong. */
 export async function inspect(page: Page, name: string): Promise<string[]> {
   await page.evaluate(() => document.fonts.ready.then(() => undefined));
-  if (process.env.SCREENSHOTS)
-    await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name.replace(/\W+/g, "-")}.png` });
+  await takePicture(page, name);
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
   const { violations } = await page.evaluate<axe.AxeResults>(
     'axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))',
@@ -61,6 +66,41 @@ export async function inspect(page: Page, name: string): Promise<string[]> {
   return [...barriers, ...overflowing].map((fault) => `${name}: ${fault}`);
 }
 
+/** Runs in the page. Names the innermost things that leave the screen, or whose text leaves them or is cut off. */
+function outOfReach(width: number): string[] {
+  const faulty = [...document.querySelectorAll<HTMLElement>("body *")].filter((element) => {
+    const { left, right } = element.getBoundingClientRect();
+    // A name is cut short on purpose, a field scrolls, and the rest is only for screen readers.
+    const isExempt = element.closest(".name, .unseen, .lab h1, svg *, option") !== null;
+    if (isExempt || right === left) return false;
+    const isCut =
+      !element.matches("input, textarea, select, .wallet-link") &&
+      element.scrollWidth > element.clientWidth + 1;
+    return left < -1 || right > width + 1 || isCut;
+  });
+  return faulty
+    .filter((element) => !faulty.some((other) => other !== element && element.contains(other)))
+    .map(({ outerHTML }) => outerHTML.slice(0, 120));
+}
+
+/** Returns what is wrong with the browser's default font size at 150% and at 200%. */
+async function inspectLargeText(page: Page, name: string): Promise<string[]> {
+  const browser = await page.context().newCDPSession(page);
+  const faults: string[] = [];
+  for (const standard of [24, 32, 16]) {
+    await browser.send("Page.setFontSizes", { fontSizes: { standard } });
+    await page.waitForFunction(
+      (px) => getComputedStyle(document.documentElement).fontSize === `${px}px`,
+      standard,
+    );
+    if (standard === 16) break;
+    const found = await page.evaluate(outOfReach, PHONE.viewport.width);
+    faults.push(...found.map((fault) => `${name}, with text of ${standard}px: ${fault}`));
+    await takePicture(page, `${name} ${standard}px`);
+  }
+  return faults;
+}
+
 /** Defines a test that opens every screen on one device, and checks its layout and accessibility. */
 export function everyScreen(size: string, device: BrowserContextOptions): void {
   scenario(
@@ -73,6 +113,9 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
       const page = await open("/", { via: link, device });
       const faults: string[] = [];
       const themes: ("light" | "dark")[] = ["light", "dark"];
+      async function enlarge(on: Page, screen: string) {
+        if (device.isMobile) faults.push(...(await inspectLargeText(on, `${size} ${screen}`)));
+      }
       async function look(screen: string) {
         for (const colorScheme of themes) {
           await page.emulateMedia({ colorScheme });
@@ -81,9 +124,23 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
         }
         // The next screen loads in the theme that this one ended in.
         themes.reverse();
+        await enlarge(page, screen);
       }
+      await soonVerified(page);
+      // The badge is calm: a move changes neither its colour nor the height of the header.
+      const looks = await page.evaluateHandle(() => {
+        const [header, badge] = [".masthead", ".trust"].map((name) => document.querySelector(name)) as [
+          Element,
+          Element,
+        ];
+        const seen = new Set<string>();
+        const note = () => seen.add(`${header.clientHeight} ${getComputedStyle(badge).color}`);
+        new MutationObserver(note).observe(header, { subtree: true, childList: true, attributes: true });
+        return note();
+      });
       await press(page, "Evolve");
       await holds(page, "1 token");
+      assert.equal(await looks.evaluate(({ size }) => size), 1);
       await clickCell(page, 0, 0);
       await sees(page, "Settles after");
       assert.ok(await isInView(button(page, "Give life to 1 cell")));
@@ -104,8 +161,10 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
       }
 
       // These share their parts with the screens above, so each is inspected in one theme.
-      const glance = async (on: Page, screen: string) =>
+      async function glance(on: Page, screen: string) {
         faults.push(...(await inspect(on, `${size} ${screen}`)));
+        await enlarge(on, screen);
+      }
       await visit(page, "/lab");
       await press(page, "Improve this one");
       await button(page, "Put it on the board").waitFor();
@@ -122,6 +181,7 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
       await button(page, "Show the words").waitFor();
       await glance(page, "securing");
       const words = await readWordsOf(page);
+      assert.equal(await page.locator("main :focus").count(), 1, "the focus stays when its button goes");
       await glance(page, "words");
       await answerWordCheck(page, words);
       await glance(page, "word check");

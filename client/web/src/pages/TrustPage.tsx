@@ -48,7 +48,7 @@ function Meaning() {
           : "Your browser has only this site’s word that the record follows the rules. Anyone can replay the record to find out, and you can choose outside checkers, called validators, who do that for you."}
       </p>
       <p>
-        You need do nothing to play. If your browser catches this site in a false answer, a red warning
+        None of this is needed to play. If your browser catches this site in a false answer, a red warning
         appears.
       </p>
     </Card>
