@@ -57,6 +57,9 @@ function Meaning() {
 
 function Detail() {
   const { detail, signedBy } = badgeStatus();
+  const whyNone = lacksValidators.value
+    ? "Your policy has no group named “validators”"
+    : "No validator of yours has signed it";
   useTicks(5000);
   return (
     <Card title="In detail" aside={signedBy && <small>Signed by {signedBy}</small>}>
@@ -69,7 +72,7 @@ function Detail() {
       <p>
         {isValidated()
           ? "Validators that you chose have replayed every move and signed the seal too. To cheat you, the operator would need them to lie as well."
-          : "No validator of yours has signed it, so the operator could seal a false state. An audit would expose that. To rely on more than the operator, give a policy. The operator’s signature has no time, so the time above is when this browser last asked."}
+          : `${whyNone}, so the operator could seal a false state. An audit would expose that. To rely on more than the operator, name validators in a policy. The operator’s signature has no time, so unless a witness has signed, the time above is when this browser last asked.`}
       </p>
       <small>
         Some things are in no seal, and so cannot be proved: names, scores and ranks, the population graph,
