@@ -94,6 +94,11 @@ async function inspectLargeText(page: Page, name: string): Promise<string[]> {
       standard,
     );
     if (standard === 16) break;
+    // A toast that has grown takes a moment to find a new place.
+    await page.waitForFunction(
+      (width) => (document.querySelector(".toast")?.getBoundingClientRect().right ?? 0) <= width,
+      PHONE.viewport.width,
+    );
     const found = await page.evaluate(outOfReach, PHONE.viewport.width);
     faults.push(...found.map((fault) => `${name}, with text of ${standard}px: ${fault}`));
     await takePicture(page, `${name} ${standard}px`);
