@@ -21,6 +21,7 @@ import {
 } from "./support/browser";
 import { gate, Proxy } from "./support/proxy";
 import { drawn } from "./support/vectors";
+import { isEnabled } from "./support/spending";
 
 async function load(page: Page, text: string): Promise<void> {
   await page.getByLabel("Pattern text").fill(text);
@@ -234,7 +235,7 @@ scenario("a mistyped rule stops Spawn and Save", { flags: ["--spawn-cost", "0"] 
   // A phone's tap leaves the field in focus, and a mouse's click does not.
   for (const tap of [() => spawn.dispatchEvent("click"), () => spawn.click({ force: true })]) {
     await field.fill("B36/S2x");
-    await spawn.and(page.locator(":enabled")).waitFor();
+    await isEnabled(spawn);
     await tap();
     await page.locator(".lead").getByText("Correct the rule first.").waitFor();
     assert.ok(await spawn.isDisabled());
