@@ -20,8 +20,8 @@ import {
   type Stage,
 } from "./support/browser";
 import { gate, Proxy } from "./support/proxy";
-import { drawn } from "./support/vectors";
 import { isEnabled } from "./support/spending";
+import { drawn } from "./support/vectors";
 
 async function load(page: Page, text: string): Promise<void> {
   await page.getByLabel("Pattern text").fill(text);

@@ -55,8 +55,8 @@ const launchFirefox = (blocksCookies = false) =>
   });
 
 /** The tests of a file share a browser. Each player has a context of their own, and so their own storage. */
-const browsers: Record<string, Promise<Browser>> = {};
-after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
+const browsers: Partial<Record<string, Promise<Browser>>> = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser)?.close())));
 
 interface Where {
   context?: BrowserContext;

@@ -80,7 +80,7 @@ function outOfReach(width: number): string[] {
   });
   return faulty
     .filter((element) => !faulty.some((other) => other !== element && element.contains(other)))
-    .map(({ outerHTML }) => outerHTML.slice(0, 120));
+    .map((each) => `${each.tagName} ${String(each.classList)} “${each.textContent.slice(0, 40)}”`);
 }
 
 /** Returns what is wrong with the browser's default font size at 150% and at 200%. */
