@@ -26,6 +26,7 @@ const SCREENS = [
   "/lab",
   "/ledger",
   "/entries/1",
+  "/lives/23",
   "/tokens/2",
   "/account",
   "/search#q=WW",
