@@ -126,11 +126,11 @@ scenario("a device whose token another has just spent takes the next, and only o
   await clickCell(page, 0, 0);
   await giveLifeAfter(() => sendAway(2));
   await holds(page, "4 tokens");
-  await sees(page, "Choose dead cells on the board");
+  await sees(page, "You gave life to 1 cell.");
 
   // The node makes the move, lets the cell die, and then says that the token was used before.
   await clickCell(page, 0, 4);
-  await page.getByLabel("Even if the board moves on first").check();
+  await page.getByLabel("Give life even if the board moves on first").check();
   const lied = link.posts.length + 1;
   link.script = async (forward, nth) => {
     const reply = await forward();
@@ -139,7 +139,7 @@ scenario("a device whose token another has just spent takes the next, and only o
     return JSON.stringify({ results: [{ status: 422, code: "token_used", detail: "", call: 0 }] });
   };
   await press(page, "Give life to 1 cell");
-  await sees(page, /^You gave life to 1 cell in generation/);
+  await sees(page, "You gave life to 1 cell.");
   assert.equal(await unusedTokens(), 3);
 
   await clickCell(page, 0, 8);
