@@ -55,8 +55,8 @@ const launchFirefox = (blocksCookies = false) =>
   });
 
 /** The tests of a file share a browser. Each player has a context of their own, and so their own storage. */
-const browsers: Record<string, Promise<Browser>> = {};
-after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
+const browsers: Partial<Record<string, Promise<Browser>>> = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser)?.close())));
 
 interface Where {
   context?: BrowserContext;
@@ -75,7 +75,7 @@ interface Options {
   flags?: string[];
   /** Browsers log each failed request, which a test that breaks the connection cannot avoid. */
   requestsFail?: boolean;
-  inFirefox?: true | "with cookies blocked";
+  inFirefox?: boolean | "with cookies blocked";
   /** Gives each page the clock that `skippingTime` needs. */
   skipsTime?: boolean;
   /** Opens the app at `localhost`, which is a secure context, as passkeys need. */
