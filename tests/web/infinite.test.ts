@@ -81,6 +81,8 @@ scenario(
         [9, 10, 4],
       ],
     );
+    await clickCell(page, 9, 9);
+    await sees(page, "You gave life to this cell.");
     await page.locator(".wallet-link").click();
     await sees(page, "Used in generation 4, at row 9, column 10");
   },

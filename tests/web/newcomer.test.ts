@@ -171,3 +171,17 @@ scenario("a toast covers no control, wherever the page is scrolled to", {}, asyn
   await page.getByLabel("Pattern text").fill("OO\nOO");
   await coversNothingAfter(() => press(page, "Load text"));
 });
+
+scenario("the lab's draft is a shape, with its price", {}, async ({ open }) => {
+  const page = await open("/");
+  await page.getByRole("link", { name: "Your draft Draw one in the lab" }).click();
+  await press(page, "Pulsar");
+  await sees(page, "oscillator of 48 cells");
+  await follow(page, "Infinite");
+  await shape(page, /^Your draft.*48 tokens$/).click();
+  await button(page, "Give life to 48 cells").getByText("You need 48 more tokens").waitFor();
+  await follow(page, "Lab");
+  await press(page, "Random fill");
+  await follow(page, "Infinite");
+  await page.getByRole("link", { name: "Your draft Has over 63 cells" }).waitFor();
+});

@@ -151,8 +151,13 @@ export function everyScreen(size: string, device: BrowserContextOptions): void {
       await sees(page, "Settles after");
       assert.ok(await isInView(button(page, "Give life to 1 cell")));
       await look("giving life");
+      if (await button(page, "Shapes").isVisible()) {
+        await press(page, "Shapes");
+        await look("shapes");
+        await press(page, "Shapes");
+      }
       await press(page, "Give life to 1 cell");
-      await sees(page, "1 revived");
+      await sees(page, "1 given life");
       const [wallet, pattern] = [join(node.folder, "wallet.pem"), join(node.folder, "start.rle")];
       writeFileSync(pattern, "x = 3, y = 1\n3o!");
       for (const words of [["keygen"], ["spawn", pattern], ["name", WIDE], ["name", WIDE, "--game", "3"]])

@@ -1,3 +1,4 @@
+import { orUndefined } from "../errors.js";
 import type { Platform } from "./platform.js";
 
 function needsNode(what: string): never {
@@ -7,9 +8,11 @@ function needsNode(what: string): never {
 export const platform: Platform = {
   storage(folder) {
     if (folder !== undefined) needsNode("A folder as the storage");
-    if (typeof localStorage === "undefined")
+    // A browser that blocks cookies throws as soon as it is named.
+    const storage = orUndefined(() => localStorage);
+    if (!storage)
       throw new Error("There is no localStorage here, so give connect() a storage, such as memoryStorage().");
-    return localStorage;
+    return storage;
   },
   readWalletFile: () => needsNode("Reading a file"),
   writeNewFile: () => needsNode("Writing a file"),

@@ -67,7 +67,7 @@ function Tiles({ tokens, readAt }: { tokens: Token[]; readAt: number }) {
 export function Use({ used }: { used: Revival | null }) {
   if (!used) return <>Unused</>;
   return (
-    <a class="revived" href={paths.generation("infinite", used.generation)}>
+    <a class="revived" href={paths.life(used.entry)}>
       Used in generation {number(used.generation)}, at row {used.row}, column {used.col}
     </a>
   );

@@ -1,8 +1,10 @@
 import { useMemo } from "preact/hooks";
-import { Board, boundsOf } from "@sdk/life/board";
+import { Board } from "@sdk/life/board";
 import { Thumbnail } from "../board/canvas";
+import { paths } from "../state/router";
 import { count } from "../text";
-import { placed, SHAPES, type Shape } from "./shapes";
+import { useLabShape } from "./lab-shape";
+import { placed, SHAPES, sizeOf, type Shape } from "./shapes";
 
 /** What each shape does on an empty board. */
 const HABITS: Record<keyof typeof SHAPES, string> = {
@@ -24,8 +26,7 @@ function ShapeButton({
   onChoose,
 }: OnChoose & { name: string; habit: string; shape: Shape }) {
   const [board, cells] = useMemo(() => {
-    const { width = 0, height = 0 } = boundsOf(shape) ?? {};
-    const side = Math.max(3, width, height) + 2;
+    const side = Math.max(3, sizeOf(shape)) + 2;
     const empty = new Board(side, side);
     return [empty, placed(shape, { x: side >> 1, y: side >> 1 }, empty)];
   }, [shape]);
@@ -40,11 +41,19 @@ function ShapeButton({
 }
 
 export function Palette({ onChoose }: OnChoose) {
+  const own = useLabShape();
   return (
     <div id="palette" class="palette" role="group" aria-label="Shapes">
       {(Object.keys(SHAPES) as (keyof typeof SHAPES)[]).map((name) => (
         <ShapeButton key={name} name={name} habit={HABITS[name]} shape={SHAPES[name]} onChoose={onChoose} />
       ))}
+      {typeof own === "string" ? (
+        <a class="button" href={paths.lab}>
+          Your draft <small>{own}</small>
+        </a>
+      ) : (
+        <ShapeButton name="Your draft" habit="from the lab" shape={own} onChoose={onChoose} />
+      )}
     </div>
   );
 }

@@ -9,6 +9,12 @@ export function shapeOf(cells: Cell[]): Shape {
   return cells.map(({ x, y }) => ({ x: x - left - (width >> 1), y: y - top - (height >> 1) }));
 }
 
+/** The side of the smallest square that holds it. */
+export function sizeOf(shape: Shape): number {
+  const { width = 0, height = 0 } = boundsOf(shape) ?? {};
+  return Math.max(width, height);
+}
+
 const drawn = (...rows: string[]) =>
   shapeOf(rows.flatMap((row, y) => [...row.matchAll(/O/g)].map(({ index: x }) => ({ x, y }))));
 

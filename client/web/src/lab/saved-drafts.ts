@@ -60,12 +60,18 @@ export function saveDraft({ board, rule }: Draft, replaced?: SavedDraft): [Saved
   return [stored, change(removed, [stored])];
 }
 
+const readAll = async () =>
+  (await values<SavedDraft>(store))
+    .map(({ board, ...rest }) => ({ ...rest, board: restoredBoard(board) }))
+    .sort((a, b) => b.savedAt - a.savedAt);
+
+/** The newest draft of any tab. It leaves `savedDrafts` alone, since the lab tells drafts apart by identity. */
+export const readLatestDraft = async () => (await readAll().catch(() => savedDrafts.peek()))[0];
+
 /** Returns the draft that this tab had open, or else the newest. */
 export async function loadSavedDrafts(migrate: () => Promise<void>): Promise<SavedDraft | undefined> {
   try {
-    savedDrafts.value = (await values<SavedDraft>(store))
-      .map(({ board, ...rest }) => ({ ...rest, board: restoredBoard(board) }))
-      .sort((a, b) => b.savedAt - a.savedAt);
+    savedDrafts.value = await readAll();
   } catch {
     cannotStore.value = true;
   }

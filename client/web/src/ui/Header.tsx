@@ -13,7 +13,7 @@ import { useBackupDue } from "./Wallet";
 import { useTicks } from "./parts";
 
 const SECTIONS = [
-  { name: "Infinite", href: paths.game("infinite"), covers: /^\/$|^\/games\/infinite/ },
+  { name: "Infinite", href: paths.game("infinite"), covers: /^\/$|^\/games\/infinite|^\/lives/ },
   { name: "Creator", href: paths.games, covers: /^\/games(\/\d|$)|^\/fame/ },
   { name: "Lab", href: paths.lab, covers: /^\/lab/ },
   { name: "Ledger", href: paths.ledger, covers: /^\/(ledger|entries)/ },

@@ -36,7 +36,7 @@ function Alarms() {
   };
   return (
     <Banner loud>
-      <strong>This node failed a check. Do not trust what it shows.</strong>
+      <strong>This site failed a check. Do not trust what it shows.</strong>
       {alarms.value.map(({ message }) => (
         <p key={message}>{message}</p>
       ))}
