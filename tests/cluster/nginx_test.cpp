@@ -105,6 +105,30 @@ TEST_F(Nginx, NamesTheClientWhateverItClaimsAndLimitsItsConnections) {
   EXPECT_THAT(viewers.front().read_through("id: 1\n"), HasSubstr("id: 1\n"));
 }
 
+TEST_F(Nginx, CountsIpv6ClientsByAddressAndByNetwork) {
+  // Loopback has only one IPv6 address, so a header stands in for the others.
+  ASSERT_NO_FATAL_FAILURE(start([](const std::string& site) {
+    return "set_real_ip_from 127.0.0.1;" +
+           edited(edited(site, "addresses 64", "addresses 1"), "networks 256", "networks 2");
+  }));
+  const auto request = [](const char* path, const char* client) {
+    return fmt::format("GET {} HTTP/1.1\r\nHost: a\r\nX-Real-IP: {}\r\n\r\n", path, client);
+  };
+  const auto status_for = [&](const char* client) {
+    return ask("127.0.0.1", request("/healthz", client)).status();
+  };
+  std::vector<Socket> viewers;
+  const auto watch_from = [&](const char* client) {
+    viewers.emplace_back(plain.number(), "127.0.0.1").send(request("/v1/events", client));
+    EXPECT_THAT(viewers.back().read_through(": connected"), HasSubstr("200 OK"));
+  };
+  watch_from("2001:db8:a:1::1");
+  EXPECT_EQ(status_for("2001:db8:a:1::2"), 429);
+  watch_from("2001:db8:a:2::1");
+  EXPECT_EQ(status_for("2001:db8:a:3::1"), 429);
+  EXPECT_EQ(status_for("2001:db8:b:1::1"), 200);
+}
+
 TEST_F(Nginx, GivesLinkPreviewsThePortAndThePrefix) {
   if (node.get("/").status == 404) GTEST_SKIP() << "this build has no web app";
   ASSERT_NO_FATAL_FAILURE(start([](const std::string& site) {
