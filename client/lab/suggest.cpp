@@ -20,6 +20,7 @@ constexpr auto long_lived_shapes = std::to_array<NamedShape>({{"R-pentomino", {"
 
 struct PlacedShape {
   const NamedShape* shape;
+  bool is_mirrored;
   int quarter_turns;
   life::Cell origin;
 
@@ -29,6 +30,7 @@ struct PlacedShape {
       for (int x = 0; const char mark : row) {
         life::Cell offset{x++, y};
         if (mark != 'o') continue;
+        if (is_mirrored) offset.x = -offset.x;
         for (int turn = 0; turn < quarter_turns; ++turn) offset = {-offset.y, offset.x};
         const life::Cell cell{(origin.x + offset.x + board.width()) % board.width(),
                               (origin.y + offset.y + board.height()) % board.height()};
@@ -45,9 +47,12 @@ std::map<std::size_t, std::vector<PlacedShape>> shapes_by_price(const life::Boar
   std::map<std::size_t, std::vector<PlacedShape>> by_price;
   const auto [width, height] = board.size();
   for (const NamedShape& shape : long_lived_shapes) {
-    for (int turns = 0; turns < 4; ++turns) {
+    for (int orientation = 0; orientation < 8; ++orientation) {
       for (int i = 0; i < width * height; ++i) {
-        const PlacedShape placed{&shape, turns, {(i + width / 2) % width, (i / width + height / 2) % height}};
+        const PlacedShape placed{&shape,
+                                 orientation >= 4,
+                                 orientation % 4,
+                                 {(i + width / 2) % width, (i / width + height / 2) % height}};
         if (const std::size_t price = placed.dead_cells(board).size(); price > 0)
           by_price[price].push_back(placed);
       }

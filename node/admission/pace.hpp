@@ -49,7 +49,8 @@ class Pace {
 
     const std::lock_guard lock(mutex_);
     if (calls.cells > 0) {
-      const std::optional<Clock::time_point> allowed = cells_.allowed_at(address.network(), calls.cells, now);
+      const std::optional<Clock::time_point> allowed =
+          cells_.ask(address.network(), transaction.sender, calls.cells, now);
       if (!allowed) return fail_with(unavailable("too many addresses are giving life; try again soon"));
       if (*allowed > now) return refuse_cells("wait, then send it again", *allowed - now);
     }

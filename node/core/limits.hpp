@@ -53,6 +53,7 @@ inline constexpr std::size_t network_connections = 4 * address_connections;
 inline constexpr std::size_t networks_in_line = 1024;
 inline constexpr std::size_t network_places_in_line = 128;
 inline constexpr std::size_t address_places_in_line = 64;
+inline constexpr std::size_t network_accounts_waiting_to_give_life = 16;
 /// How far from the node's clock the time in a naming may be.
 inline constexpr std::uint64_t naming_window_ms = 120'000;
 inline constexpr std::size_t access_list_bytes = 16 * mib;

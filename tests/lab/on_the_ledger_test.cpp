@@ -76,6 +76,12 @@ TEST_F(OnTheLedger, SuggestComparesWithLeavingTheAcornAlone) {
               StartsWith(R"({"left_alone":{"lifespan":70,"period":2},"suggestions":[{"row":)"));
 }
 
+TEST_F(OnTheLedger, SuggestTriesMirrorImages) {
+  ASSERT_EQ(lifeledger({"evolve", "--times", "80"}).status, 0);
+  EXPECT_THAT(lifeledger({"give-life", "--suggest"}).out,
+              HasSubstr("for 2 tokens. The board then settles after 686 generations"));
+}
+
 TEST_F(OnTheLedger, SuggestOffersAShapeForAnEmptyBoard) {
   // One cell makes the acorn die out.
   ASSERT_EQ(lifeledger({"evolve"}).status, 0);

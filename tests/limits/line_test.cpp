@@ -29,8 +29,8 @@ struct PacedNode {
   }
 
   /// Zero if it is accepted, and otherwise the wait that is asked for.
-  milliseconds give_life(const std::string& address, std::size_t cells) {
-    const auto answer = ask(address, 0, std::vector<Call>(cells, contract::GiveLife{}));
+  milliseconds give_life(const std::string& address, std::size_t cells, int account = 0) {
+    const auto answer = ask(address, account, std::vector<Call>(cells, contract::GiveLife{}));
     return milliseconds(answer ? 0 : answer.error().retry_after_ms.value());
   }
 
@@ -246,6 +246,27 @@ TEST(Cells, ANetworkGets63InAnyStretchAsLongAsThePace) {
   EXPECT_TRUE(node.ask("192.0.2.1"));
   EXPECT_FALSE(node.ask("192.0.2.1", 0, {contract::GiveLife{}, evolve_infinite}));
   EXPECT_EQ(node.give_life("192.0.2.1", 63), 0s);
+}
+
+TEST(Cells, SmallMovesDoNotStarveALargeOne) {
+  PacedNode node(5s);
+  const std::string school = "192.0.2.1";
+  EXPECT_EQ(node.give_life(school, 1, 1), 0s);
+  EXPECT_EQ(node.give_life(school, 63, 2), 5s);
+  node.now = 4s;
+  EXPECT_EQ(node.give_life(school, 1, 1), 1500ms);
+  node.now = 5s;
+  EXPECT_EQ(node.give_life(school, 63, 2), 0s);
+  // Asking again at once does not pass the one who waits.
+  EXPECT_EQ(node.give_life(school, 63, 2), 5s);
+  node.now = 5500ms;
+  EXPECT_EQ(node.give_life(school, 1, 1), 4500ms);
+  node.now = 10s;
+  EXPECT_EQ(node.give_life(school, 63, 2), 500ms);
+  EXPECT_EQ(node.give_life(school, 1, 1), 0s);
+  // One who has left holds nobody up for long.
+  node.now = 12500ms;
+  EXPECT_EQ(node.give_life(school, 1, 1), 0s);
 }
 
 TEST(Cells, AreCountedForOnlySoManyNetworks) {

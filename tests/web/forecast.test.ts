@@ -42,22 +42,22 @@ test("if no one cell helps, the suggestion builds on the cells that are alive", 
 
 test("the outcome says what the cells change", () => {
   const block = EMPTY.with(cells([1, 1], [1, 2], [2, 1], [2, 2]));
-  const cases: [Board, Cell[], string, boolean][] = [
-    [EMPTY, cells([5, 5]), "Dies out after 1 generation, and changes nothing.", false],
-    [ACORN, cells([5, 5]), "Dies out after 1 generation, and changes nothing.", false],
-    [EMPTY, [...block.cells()], "Lives on, but never changes.", false],
-    [EMPTY, placed(SHAPES.Glider, MIDDLE, EMPTY), "Lives on, and repeats itself for ever.", false],
-    [block, cells([3, 1]), "The whole board dies out after 4 generations.", false],
-    [EMPTY, [...ACORN.cells()], "Wakes the board for 70 generations.", true],
+  const cases: [Board, Cell[], string, string][] = [
+    [EMPTY, cells([5, 5]), "Dies out after 1 generation, and changes nothing.", "wasted"],
+    [ACORN, cells([5, 5]), "Dies out after 1 generation, and changes nothing.", "wasted"],
+    [EMPTY, [...block.cells()], "Lives on, but never changes.", "harmless"],
+    [EMPTY, placed(SHAPES.Glider, MIDDLE, EMPTY), "Lives on, and repeats itself for ever.", "harmless"],
+    [block, cells([3, 1]), "The whole board dies out after 4 generations.", "wasted"],
+    [EMPTY, [...ACORN.cells()], "Wakes the board for 70 generations.", "worthwhile"],
     [
       ACORN,
       suggest(ACORN),
       `Keeps the board changing ${(lifespanWith(ACORN, suggest(ACORN)) - 70).toLocaleString("en-US")} generations longer.`,
-      true,
+      "worthwhile",
     ],
   ];
-  for (const [board, added, words, isWorthwhile] of cases)
-    assert.deepEqual(outcomeOf(futureOf(board), futureOf(board.with(added))), { words, isWorthwhile });
+  for (const [board, added, words, worth] of cases)
+    assert.deepEqual(outcomeOf(futureOf(board), futureOf(board.with(added))), { words, worth });
 });
 
 test("a shape keeps all its cells at an edge, when turned, and on the smallest board", () => {
@@ -69,4 +69,12 @@ test("a shape keeps all its cells at an edge, when turned, and on the smallest b
   const crowded = EMPTY.with(placed(SHAPES.Blinker, MIDDLE, EMPTY));
   const glider = placed(SHAPES.Glider, clearPlace(crowded, SHAPES.Glider), crowded);
   assert.equal(advance(crowded.with(glider), LIFE, 1).population(), 8);
+});
+
+test("a suggestion that ends with an empty board is not called useless", () => {
+  const small = new Board(12, 12);
+  assert.deepEqual(outcomeOf(futureOf(small), futureOf(small.with(suggest(small)))), {
+    words: "Wakes the board for 95 generations, and then it dies out.",
+    worth: "worthwhile",
+  });
 });

@@ -95,7 +95,7 @@ test("the sentence tells what has happened from what is forecast", async () => {
     ],
     [
       [five, sixth, 3],
-      "It is 3 generations later, and the forecast is that this cell will keep the board going for 6 more generations, ending with an empty board.",
+      "It is 3 generations later, and the forecast is that this cell will keep the board going 6 generations longer than it would have gone, ending with an empty board.",
     ],
     [
       [five, sixth, 3, "bob", "bob"],

@@ -53,7 +53,13 @@ scenario("on a phone, hints lead from the first screen to a shape", {}, async ({
   await seesGeneration(page, 86);
 
   await press(page, "Shapes");
+  for (const key of ["Tab", "Escape"]) await page.keyboard.press(key);
+  await hasFocus(button(page, "Shapes"));
+  for (const key of ["Enter", "Shift+Tab"]) await page.keyboard.press(key);
+  await shape(page, /^Glider/).waitFor({ state: "hidden" });
+  await press(page, "Shapes");
   await shape(page, /^Glider.*5 tokens$/).click();
+  await page.reload();
   await clickCell(page, 0, 20);
   await press(page, "Turn");
   await sees(page, "Tap the board to move it");
@@ -72,15 +78,15 @@ scenario("the board says how it is doing, and Suggest wakes it", {}, async ({ no
   await page.reload();
   await sees(page, "To give life, choose empty cells");
 
-  // The settled board has a blinker, so each step spoils the cells that were suggested for it.
   await node.strangerPlays(evolves(40), 2);
   await sees(page, "Settled since generation 71.");
   await press(page, "Suggest");
+  await sees(page, "Wakes the board for 686 generations.");
   await sees(page, "You need 2 more tokens");
-  for (const generation of [82, 83, 84]) {
-    await press(page, "Evolve");
-    await seesGeneration(page, generation);
-  }
+  // The settled board has a blinker, so a step spoils the cells that were suggested for it.
+  await node.strangerPlays(evolves(3));
+  await sees(page, "The board has moved on. Suggest again.");
+  await press(page, "Suggest");
   await sees(page, /Wakes the board for \d{3,} generations/);
   await press(page, "Clear");
 
@@ -100,6 +106,19 @@ scenario("the board says how it is doing, and Suggest wakes it", {}, async ({ no
   await press(page, "Suggest");
   await button(page, "Give life to 5 cells").waitFor();
   await sees(page, /Wakes the board for \d{3,} generations/);
+
+  const glider = [
+    [0, 1],
+    [1, 2],
+    [2, 0],
+    [2, 1],
+    [2, 2],
+  ] as const;
+  await player([
+    ...evolves(5),
+    ...glider.map(([row, col], i): Call => ({ call: "give_life", token: generation + 4 + i, row, col })),
+  ]);
+  await sees(page, "In a loop since generation");
 });
 
 scenario("the preview arrives while the board never rests", {}, async ({ node, open }) => {
@@ -170,6 +189,13 @@ scenario("a toast covers no control, wherever the page is scrolled to", {}, asyn
   await follow(page, "Lab");
   await page.getByLabel("Pattern text").fill("OO\nOO");
   await coversNothingAfter(() => press(page, "Load text"));
+
+  // With large text the lab has no free place, so the page makes room.
+  await page.evaluate(() => (document.documentElement.style.fontSize = "32px"));
+  await coversNothingAfter(async () => {
+    await press(page, "Load text");
+    await page.evaluate(() => scrollTo(0, 0));
+  });
 });
 
 scenario("the lab's draft is a shape, with its price", {}, async ({ open }) => {

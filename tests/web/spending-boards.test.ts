@@ -68,6 +68,29 @@ scenario("a choice that changes before it is signed is not paid for", {}, async 
   );
 });
 
+scenario(
+  "Give life waits for the player's own step, and for no board but the previewed one",
+  {},
+  async (stage) => {
+    const { page } = await aboutToGiveLife(stage);
+    const step = await holdBack(page, /transactions\/batch/);
+    await isEnabled(button(page, "Give life to 1 cell"));
+    await press(page, "Evolve");
+    await step.asked;
+    await isDisabled(button(page, "Give life to 1 cell"));
+    await step.release();
+    await sees(page, "Still changing, for about 67 more");
+
+    // From here on no forecast arrives, as on a slow phone with a large board.
+    await page.evaluate(() => (Worker.prototype.postMessage = () => undefined));
+    await stage.node.strangerPlays(evolves(1));
+    await sees(page, "In generation 4: Dies out");
+    await press(page, "Give life to 1 cell");
+    await sees(page, "The board moved on first, so nothing was spent");
+    await holds(page, "3 tokens");
+  },
+);
+
 async function middleOf(control: Locator): Promise<[number, number]> {
   const box = await control.boundingBox();
   assert.ok(box);

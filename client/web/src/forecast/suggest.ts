@@ -9,6 +9,7 @@ const LONG_LIVED = [SHAPES["R-pentomino"], SHAPES["Pi-heptomino"], SHAPES["B-hep
 /** All of a usual board. On a larger one, shapes are tried only around the middle. */
 const MOST_PLACES = 1024;
 const MS_FOR_A_PRICE = 1500;
+const MS_IN_ALL = 6000;
 /** The lanes give only an upper bound of a lifespan, so this many of the best are run again, exactly. */
 const FINALISTS = 12;
 
@@ -32,19 +33,19 @@ function* choicesByPrice(board: Board): Generator<Cell[][]> {
 }
 
 /** The choices that seem to last longest, of those that there was time to try. */
-function finalists(board: Board, choices: Cell[][]): Cell[][] {
-  const [deadline, limit] = [performance.now() + MS_FOR_A_PRICE, limitFor(board)];
+function finalists(board: Board, choices: Cell[][], deadline: number): Cell[][] {
+  const [lastStart, limit] = [performance.now() + MS_FOR_A_PRICE, limitFor(board)];
   const [waiting, running] = [choices.values(), new Map<Board, Cell[]>()];
   const empty = new Board(board.width, board.height);
   const lanes = new Lanes(board.width, LIFE, () => {
-    const cells = performance.now() < deadline ? waiting.next().value : undefined;
+    const cells = performance.now() < lastStart ? waiting.next().value : undefined;
     if (!cells) return empty;
     const start = board.with(cells);
     running.set(start, cells);
     return start;
   });
   const tried: { cells: Cell[]; settledBy: number }[] = [];
-  while (running.size > 0) {
+  while (running.size > 0 && performance.now() < deadline) {
     for (const { start, settledBy = limit } of lanes.runRound(limit)) {
       const cells = running.get(start);
       if (cells) tried.push({ cells, settledBy });
@@ -52,20 +53,23 @@ function finalists(board: Board, choices: Cell[][]): Cell[][] {
     }
   }
   tried.sort((a, b) => b.settledBy - a.settledBy);
-  return tried.slice(0, FINALISTS).map(({ cells }) => cells);
+  return [...running.values(), ...tried.map(({ cells }) => cells)].slice(0, FINALISTS);
 }
 
 /** If nothing is worthwhile, it gives the cells that help most, or none. */
 export function suggest(board: Board): Cell[] {
-  const alone = lifespanOf(fateOf(board));
+  const deadline = performance.now() + MS_IN_ALL;
+  const alone = fateOf(board);
+  if (!alone.settled) return [];
   // Any cell that dies at once delays a settled board by a generation or two.
-  let best = { cells: [] as Cell[], lifespan: alone + 2 };
+  let best = { cells: [] as Cell[], lifespan: alone.lifespan + 2 };
   for (const choices of choicesByPrice(board)) {
-    for (const cells of finalists(board, choices)) {
+    for (const cells of finalists(board, choices, deadline)) {
       const lifespan = lifespanOf(fateOf(board.with(cells)));
       if (lifespan > best.lifespan) best = { cells, lifespan };
+      if (performance.now() > deadline) return best.cells;
     }
-    if (best.lifespan >= alone + WORTHWHILE_GENERATIONS) break;
+    if (best.lifespan >= alone.lifespan + WORTHWHILE_GENERATIONS) break;
   }
   return best.cells;
 }

@@ -12,8 +12,9 @@ const stillChanging = (generations: string) => `Still changing, for ${generation
 
 const about = (left: number) => `${left > 1 ? "about " : ""}${count(left, "more generation")}`;
 
-function settled({ head }: LiveGame, since: number | undefined): string {
-  const state = head.board.population() === 0 ? "Empty" : "Settled";
+/** A glider never stops, although the board repeats, so a long cycle is not called settled. */
+function settled({ head }: LiveGame, period: number, since: number | undefined): string {
+  const state = head.board.population() === 0 ? "Empty" : period > 2 ? "In a loop" : "Settled";
   return since === undefined ? `${state}.` : `${state} since generation ${number(since)}.`;
 }
 
@@ -23,7 +24,7 @@ export function CreatorStatus({ game }: { game: LiveGame }) {
   if (!fate) return null;
   if (fate.lifespan === null) return <>{generation < fate.max_steps && stillChanging("a very long time")}</>;
   const left = fate.lifespan - generation;
-  return <>{left > 0 ? stillChanging(about(left)) : settled(game, fate.lifespan)}</>;
+  return <>{left > 0 ? stillChanging(about(left)) : settled(game, fate.period ?? 1, fate.lifespan)}</>;
 }
 
 /** When a board that has settled did so. Nothing has changed its course since life was last given. */
@@ -43,10 +44,10 @@ function useSettledSince({ info, head }: LiveGame): number | undefined {
   return since <= head.generation ? since : undefined;
 }
 
-function Settled({ game }: { game: LiveGame }) {
+function Settled({ game, period }: { game: LiveGame; period: number }) {
   return (
     <>
-      {settled(game, useSettledSince(game))} <strong>Add a shape!</strong>
+      {settled(game, period, useSettledSince(game))} <strong>Add a shape!</strong>
     </>
   );
 }
@@ -55,6 +56,6 @@ export function InfiniteStatus({ game, forecast }: { game: LiveGame; forecast?: 
   if (!forecast) return null;
   const { fate } = forecast.alone;
   const left = lifespanOf(fate);
-  if (left === 0) return <Settled game={game} />;
+  if (fate.settled && left === 0) return <Settled game={game} period={fate.period} />;
   return <>{stillChanging(fate.settled ? about(left) : `over ${count(left, "generation")}`)}</>;
 }

@@ -1,27 +1,21 @@
 // All that a player presses in Infinite. On a phone it stays at the bottom of the screen while the board is in view.
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { outcomeOf, type Outcome } from "../forecast/outcome";
 import type { Forecast } from "../forecast/use-forecast";
 import { pendingMove } from "../state/moves";
-import { paths } from "../state/router";
-import { attempt } from "../state/toasts";
-import { me, useBalance } from "../state/wallet";
+import { useBalance } from "../state/wallet";
 import { count } from "../text";
-import { Button, SpendButton } from "../ui/parts";
-import { Label, useSecondsToTurn } from "./EvolveButton";
-import { Hint } from "./Hint";
-import { Palette } from "./Palette";
-import { choice, chooseSuggestion, clearChoice, holdShape, isSuggesting, revivable } from "./choice";
-import { isChoiceLocked, source, turnShape } from "./choice";
+import { SpendButton } from "../ui/parts";
+import { Advice } from "./Advice";
+import { isOwnStepComing, Label, useSecondsToTurn } from "./EvolveButton";
+import { Tools } from "./Tools";
+import { revivable } from "./choice";
 import type { Frame } from "./frame";
-import { allowAnyBoard, giveLife, isGivingLife, lastGiven, outrunMoves } from "./give-life";
-import type { Shape } from "./shapes";
+import { anyBoard, giveLife, isGivingLife } from "./give-life";
 
 interface Props {
   head: Frame;
   viewingPast: boolean;
-  /** Only if it is for the present choice. */
+  /** Only if it is for the present choice. It may be for an earlier board. */
   forecast?: Forecast;
   evolve: ComponentChildren;
   /** Shows the whole of the newest board. */
@@ -29,13 +23,13 @@ interface Props {
 }
 
 export function Controls({ head, viewingPast, forecast, evolve, showBoard }: Props) {
-  const outcome = forecast?.helped && outcomeOf(forecast.alone, forecast.helped);
-  useFreshSuggestion(head, forecast?.board === head.board ? outcome : undefined);
+  // The player pays for the outcome that they read, so a guarded move names the board that it is for.
+  const pay = () => giveLife(anyBoard.value ? head : (forecast ?? head));
   return (
     <section class="controls" aria-label="Your move">
       <div class="moves">
         {evolve}
-        <GiveLifeButton head={head} viewingPast={viewingPast} />
+        <GiveLifeButton head={head} viewingPast={viewingPast} onPay={pay} />
       </div>
       <div class="advice row" id="advice" role="status">
         {viewingPast ? (
@@ -44,7 +38,7 @@ export function Controls({ head, viewingPast, forecast, evolve, showBoard }: Pro
             <button onClick={showBoard}>Go there</button>
           </>
         ) : (
-          <Advice head={head} outcome={outcome} />
+          <Advice head={head} forecast={forecast} onPay={pay} />
         )}
       </div>
       <Tools head={head} showBoard={showBoard} />
@@ -52,26 +46,19 @@ export function Controls({ head, viewingPast, forecast, evolve, showBoard }: Pro
   );
 }
 
-/** A player who evolves to pay for a suggestion changes the board that it was for. If that spoils it, it is replaced. */
-function useFreshSuggestion({ board, generation, evolvedBy }: Frame, outcome: Outcome | undefined): void {
-  const { isSuggested } = source.value;
-  const suggestedAt = useRef(generation);
-  const isSpoiled = outcome?.isWorthwhile === false && evolvedBy === me.value && !isChoiceLocked.value;
-  const isDue = isSuggested && isSpoiled && !isSuggesting.value && suggestedAt.current !== generation;
-  useEffect(() => {
-    if (!isDue) return;
-    suggestedAt.current = generation;
-    attempt(() => chooseSuggestion(board));
-  }, [isDue, board, generation]);
-}
+type ButtonProps = Pick<Props, "head" | "viewingPast"> & { onPay: () => unknown };
 
 /** The button is there even when nothing is chosen, so it never appears where another control was. */
-function GiveLifeButton({ head, viewingPast }: Pick<Props, "head" | "viewingPast">) {
+function GiveLifeButton({ head, viewingPast, onPay }: ButtonProps) {
   const cells = viewingPast ? 0 : revivable(head.board).length;
   const short = cells - (useBalance()?.unused_tokens ?? Infinity);
   const seconds = useSecondsToTurn(pendingMove("give_life"));
+  const tokens = count(cells, "token");
   let [name, detail] = ["Give life", "One token per cell"];
-  if (cells > 0) [name, detail] = [`Give life to ${count(cells, "cell")}`, `Spends ${count(cells, "token")}`];
+  if (cells > 0) {
+    name = `Give life to ${count(cells, "cell")}`;
+    detail = anyBoard.value ? `${tokens}, on any board` : `Spends ${tokens}`;
+  }
   if (short > 0) detail = `You need ${count(short, "more token")}`;
   if (isGivingLife.value) [name, detail] = ["Giving life…", seconds > 0 ? `Waiting ${seconds} s` : "Sending"];
   return (
@@ -79,88 +66,10 @@ function GiveLifeButton({ head, viewingPast }: Pick<Props, "head" | "viewingPast
       id="give-life"
       class="primary violet move"
       aria-describedby="give-life-detail advice"
-      disabled={short > 0 || cells === 0 || isGivingLife.value}
-      onClick={() => giveLife(head)}
+      disabled={short > 0 || cells === 0 || isGivingLife.value || isOwnStepComing(head)}
+      onClick={onPay}
     >
       <Label id="give-life-detail" name={name} detail={detail} />
     </SpendButton>
-  );
-}
-
-function Advice({ head, outcome }: { head: Frame; outcome?: Outcome }) {
-  const given = lastGiven.value;
-  if (given) {
-    return (
-      <p>
-        {given.words} Evolve to play on, or <a href={paths.life(given.entry)}>see what happens next</a>.
-      </p>
-    );
-  }
-  if (choice.value.length === 0) return <Hint />;
-  if (revivable(head.board).length === 0) return <p class="caution">The chosen cells are alive already.</p>;
-  if (!outcome) return <p class="quiet">Looking ahead…</p>;
-
-  const words = <strong class={outcome.isWorthwhile ? "chosen" : "caution"}>{outcome.words}</strong>;
-  if (outrunMoves.value.length > 0) {
-    const goOn = () => {
-      allowAnyBoard(true);
-      document.getElementById("give-life")?.focus();
-      return giveLife(head);
-    };
-    return (
-      <>
-        <p>The board moved on first, so nothing was spent. {words}</p>
-        <SpendButton class="anyway" onClick={goOn}>
-          Give life anyway
-        </SpendButton>
-      </>
-    );
-  }
-  const next = source.value.held ? "Tap the board to move it." : !outcome.isWorthwhile && "Try Suggest.";
-  return (
-    <p>
-      {words} <span class="quiet">{next}</span>
-    </p>
-  );
-}
-
-function Tools({ head: { board }, showBoard }: Pick<Props, "head" | "showBoard">) {
-  const [isOpen, setIsOpen] = useState(false);
-  const tool = (name: string, isEnabled: boolean, action: () => unknown) => {
-    function use() {
-      setIsOpen(false);
-      showBoard();
-      attempt(action);
-    }
-    return (
-      <Button disabled={!isEnabled} onClick={use}>
-        {name}
-      </Button>
-    );
-  };
-  function hold(shape: Shape) {
-    setIsOpen(false);
-    showBoard();
-    holdShape(board, shape);
-    // The arrow keys and Enter then move the shape.
-    document.querySelector<HTMLElement>(".board canvas")?.focus();
-  }
-  return (
-    <div class="tools" onKeyDown={({ key }) => key === "Escape" && setIsOpen(false)}>
-      <button
-        class="opener"
-        aria-expanded={isOpen}
-        aria-controls="palette"
-        onClick={() => setIsOpen(!isOpen)}
-      >
-        Shapes
-      </button>
-      <Palette onChoose={hold} />
-      {tool(isSuggesting.value ? "Searching…" : "Suggest", !isSuggesting.value, () =>
-        chooseSuggestion(board),
-      )}
-      {tool("Turn", source.value.held !== undefined, () => turnShape(board))}
-      {tool("Clear", choice.value.length > 0, clearChoice)}
-    </div>
   );
 }

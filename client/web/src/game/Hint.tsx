@@ -5,6 +5,7 @@ import { stored } from "../state/storage";
 import { useBalance } from "../state/wallet";
 import { count } from "../text";
 import { IconButton } from "../ui/Icon";
+import { isInLine } from "./EvolveButton";
 import { SHAPES } from "./shapes";
 
 const hintsOff = stored("hints-off");
@@ -20,39 +21,47 @@ function Reminder() {
   );
 }
 
+function hintFor(tokens: number) {
+  const missing = SHAPES.Glider.length - tokens;
+  if (isInLine())
+    return "Players take turns to evolve the board. Keep this page open, and your step is made for you.";
+  if (tokens === 0)
+    return (
+      <>
+        Press <strong>Evolve</strong>. Each cell then lives or dies by its neighbours, and you earn a token.
+      </>
+    );
+  if (missing <= 0)
+    return (
+      <>
+        Now pick from <strong>Shapes</strong>, or let <strong>Suggest</strong> find cells that keep the board
+        going.
+      </>
+    );
+  const fact =
+    tokens < 3
+      ? "A token gives life to one cell, but a lone cell dies."
+      : "What leaves the board at one edge comes back opposite.";
+  return (
+    <>
+      {fact} <strong>Evolve</strong> {count(missing, "more time")} to afford a shape.
+    </>
+  );
+}
+
+function dismiss() {
+  hintsOff.set("yes");
+  document.getElementById("evolve")?.focus();
+}
+
 /** The hints end when they are dismissed, or once the player has given life. */
 export function Hint() {
   const held = useBalance();
   if (!held) return null;
   if (hintsOff.text.value || held.tokens > held.unused_tokens) return <Reminder />;
-
-  const missing = SHAPES.Glider.length - held.tokens;
-  function dismiss() {
-    hintsOff.set("yes");
-    document.getElementById("evolve")?.focus();
-  }
   return (
     <>
-      <p class="hint">
-        {held.tokens === 0 ? (
-          <>
-            Press <strong>Evolve</strong>. Each cell then lives or dies by its neighbours, and you earn a
-            token.
-          </>
-        ) : missing > 0 ? (
-          <>
-            {held.tokens < 3
-              ? "A token gives life to one cell, but a lone cell dies."
-              : "What leaves the board at one edge comes back opposite."}{" "}
-            <strong>Evolve</strong> {count(missing, "more time")} to afford a shape.
-          </>
-        ) : (
-          <>
-            Now pick from <strong>Shapes</strong>, or let <strong>Suggest</strong> find cells that keep the
-            board going.
-          </>
-        )}
-      </p>
+      <p>{hintFor(held.tokens)}</p>
       <IconButton icon="close" label="Dismiss the hints" onClick={dismiss} />
     </>
   );

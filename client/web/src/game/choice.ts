@@ -7,6 +7,7 @@ import { findSuggestion } from "../forecast/workers";
 import { onMade, pendingMove } from "../state/moves";
 import { stored } from "../state/storage";
 import { notify } from "../state/toasts";
+import type { Frame } from "./frame";
 import { clearPlace, placed, turned, type Shape } from "./shapes";
 
 /** One call of the transaction is its `expect`. */
@@ -20,19 +21,21 @@ export const isChoiceLocked = computed(() => pendingMove("give_life") !== undefi
 
 interface Source {
   held?: { shape: Shape; at: Cell };
-  isSuggested?: true;
+  /** The generation that it was suggested for. */
+  suggestedIn?: number;
 }
 
-const lastChosen = signal<Source & { text?: string }>({});
-/** Where the choice came from, unless another tab has changed it since. */
-export const source = computed((): Source =>
-  lastChosen.value.text === storedChoice.text.value ? lastChosen.value : {},
-);
+const storedSource = stored("choice-source");
+/** Where the choice came from. It names its cells, so it never describes another choice. */
+export const source = computed((): Source => {
+  const saved = JSON.parse(storedSource.text.value ?? "{}") as Source & { cells?: string };
+  return saved.cells === storedChoice.text.value ? saved : {};
+});
 
-function store(cells: Cell[], from: Source = {}): void {
-  const text = JSON.stringify(cells);
-  lastChosen.value = { ...from, text };
-  storedChoice.set(text);
+function store(chosen: Cell[], from?: Source): void {
+  const cells = JSON.stringify(chosen);
+  storedSource.set(from && JSON.stringify({ ...from, cells }));
+  storedChoice.set(cells);
 }
 
 function choose(cells: Cell[], from?: Source): void {
@@ -73,12 +76,12 @@ export function pickCell(board: Board, cell: Cell): void {
 
 export const isSuggesting = signal(false);
 
-export async function chooseSuggestion(board: Board): Promise<void> {
+export async function chooseSuggestion({ board, generation }: Frame): Promise<void> {
   if (isSuggesting.value) return;
   const before = choice.value;
   isSuggesting.value = true;
   const cells = await findSuggestion(board).finally(() => (isSuggesting.value = false));
   if (choice.value !== before) return; // The player has chosen something else meanwhile.
-  if (cells.length > 0) choose(cells, { isSuggested: true });
-  else notify("Suggest found nothing that keeps this board changing for longer.");
+  if (cells.length > 0) choose(cells, { suggestedIn: generation });
+  else notify("Suggest found nothing that keeps this board changing for longer. Keep your tokens for now.");
 }

@@ -71,7 +71,7 @@ async function withOtherTokens(account: string | undefined, calls: Call[]): Prom
 }
 
 /** The move applies only to the previewed board, unless the player has allowed any board. */
-export async function giveLife({ board, generation }: Frame): Promise<void> {
+export async function giveLife({ board, generation }: Pick<Frame, "board" | "generation">): Promise<void> {
   if (isGivingLife.value) return;
   const [chosen, cells, guarded, account] = [choice.value, revivable(board), !anyBoard.value, me.value];
   const tokens = await unusedTokens(account, cells.length);

@@ -67,7 +67,8 @@ export function storyOf(life: Life, futures: Futures, viewer?: string): string {
   const [played, gained] = [reached - futures.withCells.first, reached - gainsFrom];
   const [happened, wouldHave] = [`${cells} ${verb[1]} ${rest}`, `${cells} would have ${verb[1]} ${rest}`];
   const isEmptied = futures.withCells.populationAt(at) === 0;
-  const total = () => generations(at - gainsFrom) + (isEmptied ? ", ending with an empty board" : "");
+  const total = (compared = "") =>
+    generations(at - gainsFrom) + compared + (isEmptied ? ", ending with an empty board" : "");
   const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
   if (!next) {
@@ -77,7 +78,12 @@ export function storyOf(life: Life, futures: Futures, viewer?: string): string {
         `so far ${cells} ${have} kept ${keptGoing(gained)}, and if nobody else gives life that will grow to ${total()}`,
       );
     const soFar = played === 0 ? "nobody has evolved the board since" : `it is ${generations(played)} later`;
-    return sentence(`${soFar}, and the forecast is that ${cells} will ${verb[0]} ${rest}`);
+    // Here "more generations" would seem to count from now.
+    const effect =
+      at > gainsFrom
+        ? `keep the board going ${total(" longer than it would have gone")}`
+        : `${verb[0]} ${rest}`;
+    return sentence(`${soFar}, and the forecast is that ${cells} will ${effect}`);
   }
 
   const isAgain = next.by === revivals[0].by;
