@@ -81,6 +81,7 @@ scenario(
         [9, 10, 4],
       ],
     );
+    await sees(page, "2 given life");
     await clickCell(page, 9, 9);
     await sees(page, "You gave life to this cell.");
     await page.locator(".wallet-link").click();

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
 import type { Generation } from "@sdk/ledger/types";
 import { button, clickCell, holds, press, scenario, sees, type Stage } from "./support/browser";
+import { evolves } from "./support/node";
 import { Proxy } from "./support/proxy";
 import { dropMoves, holdBack, isDisabled, isEnabled } from "./support/spending";
 
