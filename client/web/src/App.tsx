@@ -94,14 +94,16 @@ export function App() {
   useEffect(() => () => main.current?.focus({ preventScroll: true }), [path]);
   return (
     <>
-      <div class="top">
-        <Header />
+      <div class="screen">
+        <div class="top">
+          <Header />
+        </div>
+        <main ref={main} tabIndex={-1}>
+          <Banners />
+          <KeyNotices />
+          <Guarded path={path} />
+        </main>
       </div>
-      <main ref={main} tabIndex={-1}>
-        <Banners />
-        <KeyNotices />
-        <Guarded path={path} />
-      </main>
       <Toast />
     </>
   );

@@ -84,26 +84,35 @@ function outOfReach(width: number): string[] {
     .map((each) => `${each.tagName} ${String(each.classList)} “${each.textContent.slice(0, 40)}”`);
 }
 
-/** Returns what is wrong with the browser's default font size at 150% and at 200%. */
+/** Returns what is wrong with text at 150% and 200% by the browser's setting, and at 200% by a style sheet. */
 async function inspectLargeText(page: Page, name: string): Promise<string[]> {
   const browser = await page.context().newCDPSession(page);
-  const faults: string[] = [];
-  for (const standard of [24, 32, 16]) {
+  async function setText(standard: number, scale = 1) {
     await browser.send("Page.setFontSizes", { fontSizes: { standard } });
+    await page.evaluate((size) => (document.documentElement.style.fontSize = size), `${100 * scale}%`);
     await page.waitForFunction(
       (px) => getComputedStyle(document.documentElement).fontSize === `${px}px`,
-      standard,
+      standard * scale,
     );
-    if (standard === 16) break;
+  }
+  const faults: string[] = [];
+  for (const [standard, scale] of [
+    [24, 1],
+    [32, 1],
+    [16, 2],
+  ] as const) {
+    await setText(standard, scale);
+    const size = `${scale} x ${standard}px`;
     // A toast that has grown takes a moment to find a new place.
     await page.waitForFunction(
       (width) => (document.querySelector(".toast")?.getBoundingClientRect().right ?? 0) <= width,
       PHONE.viewport.width,
     );
     const found = await page.evaluate(outOfReach, PHONE.viewport.width);
-    faults.push(...found.map((fault) => `${name}, with text of ${standard}px: ${fault}`));
-    await takePicture(page, `${name} ${standard}px`);
+    faults.push(...found.map((fault) => `${name}, with text of ${size}: ${fault}`));
+    await takePicture(page, `${name} ${size}`);
   }
+  await setText(16);
   return faults;
 }
 
