@@ -16,7 +16,8 @@ function shapeOfDraft(board: Board | undefined, side: number): Shape | string {
 
 /** It is read again when the player comes back from another tab, which may have the lab open. */
 export function useLabShape(): Shape | string {
-  const [side, [shape, setShape]] = [dim.value, useState(shapeOfDraft(undefined, 0))];
+  const side = dim.value;
+  const [shape, setShape] = useState(shapeOfDraft(undefined, side));
   useEffect(() => {
     const read = () => void readLatestDraft().then((draft) => setShape(shapeOfDraft(draft?.board, side)));
     read();
