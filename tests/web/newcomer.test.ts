@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
 import { boardOf } from "@sdk/ledger/rows";
 import type { Call, Generation } from "@sdk/ledger/types";
+import { Bot } from "./support/bot";
 import { button, clickCell, follow, holds, press, scenario, sees, seesGeneration } from "./support/browser";
 import { evolves } from "./support/node";
 import { PHONE } from "./support/screens";
@@ -123,24 +124,21 @@ scenario("the board says how it is doing, and Suggest wakes it", {}, async ({ no
 
 scenario("the preview arrives while the board never rests", {}, async ({ node, open }) => {
   const page = await open("/");
-  const [bot, stop] = [node.stranger(), new AbortController()];
-  const playing = (async () => {
-    while (!stop.signal.aborted) await bot(evolves(1));
-  })();
-  try {
-    await sees(page, "Settled since generation 71");
-    await shape(page, /^Acorn/).click();
-    await sees(page, "Wakes the board for");
-    // Once it has arrived, it stays through five more boards.
-    for (let boards = 0; boards < 5; boards++) {
-      const caption = await page.locator(".caption h2").innerText();
-      await page.getByText(caption, { exact: true }).waitFor({ state: "detached" });
-      assert.equal(await page.getByText("Looking ahead…").count(), 0);
-    }
-  } finally {
-    stop.abort();
-    await playing;
-  }
+  await new Bot(node).busyWhile(
+    200,
+    () => evolves(1),
+    async () => {
+      await sees(page, "Settled since generation 71");
+      await shape(page, /^Acorn/).click();
+      await sees(page, "Wakes the board for");
+      // Once it has arrived, it stays through five more boards.
+      for (let boards = 0; boards < 5; boards++) {
+        const caption = await page.locator(".caption h2").innerText();
+        await page.getByText(caption, { exact: true }).waitFor({ state: "detached" });
+        assert.equal(await page.getByText("Looking ahead…").count(), 0);
+      }
+    },
+  );
 });
 
 scenario("a shape is placed and paid for by the keys that Help lists", {}, async ({ node, open }) => {

@@ -17,6 +17,8 @@ export function parseCount(text: string): number | undefined {
   return Number.isSafeInteger(value) ? value : undefined;
 }
 
+export const generations = (n: number) => count(n, "generation");
+
 export const dateOf = (time: number) =>
   time > 8.64e15
     ? "the far future"

@@ -167,6 +167,7 @@ export function apiAt(base: string, send = request) {
     generationsAt: (game: GameId, at: number[]) => chosenGenerations(game, { at: at.join() }, at),
     populations: (game: GameId, query: { from?: number; to?: number; limit: number }) =>
       get<"Populations">(`/v1/games/${game}/populations`, query),
+    revival: (index: number) => get<"Revival">(`/v1/revivals/${index}`),
     life: (entry: number) =>
       optional(derive(get<"Life">(`/v1/lives/${entry}`), (life) => orderly(life, life.entry === entry))),
     /** The latest moves in which an account gave life, newest first. */

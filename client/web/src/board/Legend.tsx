@@ -1,11 +1,10 @@
-import { theme } from "../state/theme";
-import { PALETTES } from "./paint";
+import { currentPalette } from "./canvas";
 
-type Colour = keyof typeof PALETTES.light;
+type Colour = keyof ReturnType<typeof currentPalette>;
 
 /** Says what the colours of a board's cells mean. */
 export function Legend({ names }: { names: Partial<Record<Colour, string>> }) {
-  const palette = PALETTES[theme.value === "dark" ? "dark" : "light"];
+  const palette = currentPalette();
   return (
     <ul class="legend row wrap" aria-label="Colours of the cells">
       {(Object.keys(names) as Colour[]).map((colour) => (

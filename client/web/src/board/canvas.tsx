@@ -3,11 +3,13 @@ import { theme } from "../state/theme";
 import { viewportOf, WHOLE_BOARD, type Camera } from "./camera";
 import { paint, PALETTES, type Scene } from "./paint";
 
+export const currentPalette = () => PALETTES[theme.value === "dark" ? "dark" : "light"];
+
 /** Keeps a canvas painted at the screen's resolution. Returns its ref, and its size in device pixels. */
 export function useCanvas(scene: Scene, camera: Camera) {
   const ref = useRef<HTMLCanvasElement>(null);
   const [size, setSize] = useState({ width: 0, height: 0 });
-  const palette = PALETTES[theme.value === "dark" ? "dark" : "light"];
+  const palette = currentPalette();
 
   useLayoutEffect(() => {
     const canvas = ref.current;

@@ -1,5 +1,5 @@
 // Says what some cells would do, for a player who is about to pay for them.
-import { count } from "../text";
+import { generations } from "../text";
 import { lifespanOf, WORTHWHILE_GENERATIONS, type Future } from "./future";
 
 export interface Outcome {
@@ -7,7 +7,6 @@ export interface Outcome {
   worth: "worthwhile" | "harmless" | "wasted";
 }
 
-const generations = (n: number) => count(n, "generation");
 const wasted = (words: string): Outcome => ({ words, worth: "wasted" });
 const harmless = (words: string): Outcome => ({ words, worth: "harmless" });
 

@@ -26,7 +26,14 @@ function inWorker<Task extends keyof Tasks>(task: Task, board: Board): Promise<R
 
 export const findSuggestion = (board: Board) => inWorker("suggest", board);
 
+/** Choosing another cell asks again about the same board. */
+const futures = new WeakMap<Board, Future>();
+
 export async function findFuture(board: Board): Promise<Future> {
+  const known = futures.get(board);
+  if (known) return known;
   const { boards, fate } = await inWorker("futureOf", board);
-  return { boards: boards.map(restoredBoard), fate };
+  const future = { boards: boards.map(restoredBoard), fate };
+  futures.set(board, future);
+  return future;
 }

@@ -30,7 +30,7 @@ export function CreatorStatus({ game }: { game: LiveGame }) {
 /** When a board that has settled did so. Nothing has changed its course since life was last given. */
 function useSettledSince({ info, head }: LiveGame): number | undefined {
   const { lives_given: lives, first_generation: first } = info;
-  const revival = useRead(lives > 0 ? api.get<"Revival">(`/v1/revivals/${lives - 1}`) : undefined).value;
+  const revival = useRead(lives > 0 ? api.revival(lives - 1) : undefined).value;
   const generation = lives > 0 ? revival?.generation : first;
   const isPast = generation !== undefined && generation < head.generation;
   const [served] = useRead(isPast ? api.generationsAt("infinite", [generation]) : undefined).value ?? [];

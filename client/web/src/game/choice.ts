@@ -7,7 +7,7 @@ import { findSuggestion } from "../forecast/workers";
 import { onMade, pendingMove } from "../state/moves";
 import { stored } from "../state/storage";
 import { notify } from "../state/toasts";
-import type { Frame } from "./frame";
+import { cellOf, type Frame } from "./frame";
 import { clearPlace, placed, turned, type Shape } from "./shapes";
 
 /** One call of the transaction is its `expect`. */
@@ -47,7 +47,7 @@ export const clearChoice = () => choose([]);
 
 onMade((calls) => {
   const isPaidFor = (cell: Cell) =>
-    calls.some((call) => call.call === "give_life" && sameCell(cell, { x: call.col, y: call.row }));
+    calls.some((call) => call.call === "give_life" && sameCell(cell, cellOf(call)));
   if (choice.peek().some(isPaidFor)) store([]);
 });
 

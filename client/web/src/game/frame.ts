@@ -11,6 +11,8 @@ import { makes, rangeChecks, type Check } from "../trust/checks";
 
 export const stepsChecked = signal(0);
 
+export const cellOf = ({ row, col }: Pick<Revival, "row" | "col">): Cell => ({ x: col, y: row });
+
 export interface Frame {
   generation: number;
   board: Board;
@@ -29,7 +31,7 @@ export function frameOf(game: GameId, served: Generation, before?: Generation, r
   const { generation, entry, evolved_by: evolvedBy } = served;
   const board = boardOf(served.rows);
   const previous = before?.generation === generation - 1 ? boardOf(before.rows) : undefined;
-  const revived = served.revived.map(({ row, col }) => ({ x: col, y: row }));
+  const revived = served.revived.map(cellOf);
   const evolved = board.with(revived, false);
 
   const what = `generation ${number(generation)} of ${gameName(game)}`;

@@ -2,7 +2,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Revival } from "@sdk/ledger/types";
 import { boundsOf, sameCell, type Cell } from "@sdk/life/board";
-import type { Frame } from "../game/frame";
+import { cellOf, type Frame } from "../game/frame";
 import { paths } from "../state/router";
 import { me } from "../state/wallet";
 import { count, number } from "../text";
@@ -10,7 +10,6 @@ import { MAX_ENTRIES_READ, UNPROVABLE, type Check } from "../trust/checks";
 import { Player } from "../ui/Name";
 import { Proof } from "../ui/Proof";
 import { giverCheck } from "./checks";
-import { cellOf } from "./futures";
 
 const FIRST_SHOWN = 3;
 const MORE_SHOWN = 20;

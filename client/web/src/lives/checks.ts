@@ -3,10 +3,11 @@ import { boardHash } from "@sdk/ledger/rows";
 import { hasLine } from "@sdk/ledger/transaction";
 import type { Life, Revival } from "@sdk/ledger/types";
 import { LIFE, ruleText } from "@sdk/life/rule";
+import { cellOf } from "../game/frame";
 import { number } from "../text";
 import { gameCheck, makes, rangeChecks, UNPROVABLE, type Check, type Range } from "../trust/checks";
 import { incomplete } from "../trust/lists";
-import { cellOf, realUntil, type Futures } from "./futures";
+import { realUntil, type Futures } from "./futures";
 
 /** While a range still grows, only its last piece is read again. */
 const RANGE_PIECE = 16;

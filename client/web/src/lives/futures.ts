@@ -1,18 +1,17 @@
 // What a move that gave life did to the board, and how the board goes on with its cells and without them.
 import { boardOf } from "@sdk/ledger/rows";
-import type { Life, Revival } from "@sdk/ledger/types";
-import type { Board, Cell } from "@sdk/life/board";
+import type { Life } from "@sdk/ledger/types";
+import type { Board } from "@sdk/life/board";
 import { LIFE } from "@sdk/life/rule";
 import { advance } from "@sdk/life/step";
 import { sleep } from "@sdk/timing";
+import { cellOf } from "../game/frame";
 import { Run } from "./run";
 
 /** A run is given up after this many generations, or on a large board after this many words of cells. */
 const MOST_GENERATIONS = 50_000;
 const MOST_WORDS = 40_000_000;
 const SLICE_MS = 8;
-
-export const cellOf = ({ row, col }: Revival): Cell => ({ x: col, y: row });
 
 /** The cells that are still where they were put once the move has given its last. */
 export const lastCellsOf = ({ revivals }: Life) =>

@@ -1,9 +1,9 @@
 // Says in one sentence what became of a move's cells. Only what the real board has reached is in the past tense.
 import type { Life } from "@sdk/ledger/types";
-import { count, number } from "../text";
-import { cellOf, realUntil, type Futures } from "./futures";
+import { cellOf } from "../game/frame";
+import { count, generations, number } from "../text";
+import { realUntil, type Futures } from "./futures";
 
-const generations = (n: number) => count(n, "generation");
 const keptGoing = (n: number) => `the board going for ${count(n, "more generation")}`;
 
 /** What the cells do if nobody else gives life. */

@@ -15,7 +15,7 @@ import { knownLedger, logChanges, noteLogChange } from "./connection";
 import { session } from "./session";
 import { announceOutcome, isInOtherTab, listenToTabs, storedMoves, storeMove } from "./shared-moves";
 import type { SharedMove, Signing } from "./shared-moves";
-import { otherTabWrites, randomId } from "./storage";
+import { askBeforeLeaving, otherTabWrites, randomId } from "./storage";
 import { afterPaint, sleep, throttled } from "./timing";
 import { clearError, notify } from "./toasts";
 import { signingAccount, signingKey } from "./wallet";
@@ -150,9 +150,7 @@ export function resumeMoves(): void {
   for (const move of others.peek()) if (move.signing) takeOver(move);
   others.subscribe((all) => all.forEach(({ id }) => void watch(id)));
   logChanges.subscribe(recheckFailures);
-  addEventListener("beforeunload", (event) => {
-    if (ownMoves.peek().some(({ signing, failure }) => !signing && !failure)) event.preventDefault();
-  });
+  askBeforeLeaving(() => ownMoves.peek().some(({ signing, failure }) => !signing && !failure));
 }
 
 const isInThisTab = (id: string) => ownMoves.peek().some((move) => move.id === id && !move.failure);
