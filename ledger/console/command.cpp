@@ -125,10 +125,13 @@ void check_values(const Setting& setting, const CLI::Option& option) {
         fmt::format("{} takes one value. Put it in quotes if it has a space or a comma", setting.name));
 }
 
+/// Fails at a switch's value that is neither true nor false.
 bool turns_off(const Setting& setting, const CLI::Option& option) {
   bool is_on = true;
-  return option.get_expected_min() == 0 && !setting.is_bare &&
-         CLI::detail::lexical_cast(setting.values.front(), is_on) && !is_on;
+  const bool has_value = option.get_expected_min() == 0 && !setting.is_bare;
+  if (has_value && !CLI::detail::lexical_cast(setting.values.front(), is_on))
+    setting.fail(fmt::format("{} needs true or false, not '{}'", setting.name, setting.values.front()));
+  return !is_on;
 }
 
 /// Skips the options in `decided`, and then adds to it those that the settings name.
@@ -147,6 +150,10 @@ void apply_settings(const std::vector<Setting>& settings, CLI::App& app,
     }
     // A switch that is off must not count as given, or it would exclude other flags.
     if ((setting.values.empty() && !setting.is_bare) || turns_off(setting, option)) continue;
+    // An empty text or folder can mean none. Any other empty value would fail later, far from its line.
+    const bool may_be_empty = option.get_type_name() == "TEXT" || option.get_type_name() == "DIR";
+    if (setting.values == std::vector<std::string>{""} && !may_be_empty)
+      setting.fail(fmt::format("{} has no value", setting.name));
     try {
       option.add_result(setting.is_bare ? std::vector<std::string>{"true"} : setting.values)->run_callback();
     } catch (const CLI::Error& error) {

@@ -35,9 +35,10 @@ class Access {
       return fail_with(
           {RequestError::forbidden, "this node's operator has blocked this account or this address"});
     if (!allow_file_ || allowed_.matches(account, address)) return {};
-    return fail_with(
-        {RequestError::forbidden,
-         "only listed players may write here; ask this node's operator to add " + account.hex()});
+    const char* const so_far = allowed_.lines == 0 ? ", and the list is empty" : "";
+    return fail_with({RequestError::forbidden,
+                      fmt::format("only listed players may write here{}; ask this node's operator to add {}",
+                                  so_far, account.hex())});
   }
 
  private:
@@ -76,6 +77,7 @@ class Access {
   void load() {
     List allowed = allow_file_ ? List::load(*allow_file_) : List();
     List denied = deny_file_ ? List::load(*deny_file_) : List();
+    const bool allows_nobody = allow_file_ && allowed.lines == 0;
     const std::string allowed_lines = ledger::counted(allowed.lines, "line");
     const std::string denied_lines = ledger::counted(denied.lines, "line");
     {
@@ -83,6 +85,10 @@ class Access {
       std::swap(allowed_, allowed);
       std::swap(denied_, denied);
     }
+    if (allows_nobody)
+      logging::warn(
+          "the --allow file {} is empty, so nobody may write; list someone in it, or leave out the flag",
+          *allow_file_);
     if (allow_file_) logging::info("writes are allowed by {} of {}", allowed_lines, *allow_file_);
     if (deny_file_) logging::info("writes are denied by {} of {}", denied_lines, *deny_file_);
   }

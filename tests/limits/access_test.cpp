@@ -55,6 +55,15 @@ TEST_F(Lists, DenyWinsAndOtherwiseEitherAnAccountOrAnAddressWillDo) {
   EXPECT_EQ(metric(*node, "log_size"), 3);
 }
 
+TEST_F(Lists, AnEmptyAllowListIsNamedToTheOperatorAndToThePlayer) {
+  start("# The class\n\n", "");
+  EXPECT_TRUE(rig::logs(node->process(), "the --allow file " + allow + " is empty, so nobody may write"));
+  const Message refusal =
+      post("192.0.2.1", "/v1/transactions", json_text(Player(1, *node).sign({evolve_creator})));
+  EXPECT_EQ(refusal.status(), 403);
+  EXPECT_THAT(refusal.body, HasSubstr("the list is empty"));
+}
+
 TEST_F(Lists, TheSenderCountsAndOnlyItsOwnKeysMaySign) {
   start(account(1) + "\n", "");
   const auto status = [&](std::uint64_t sender, std::uint64_t signer, std::uint64_t nonce) {
