@@ -1,6 +1,6 @@
 add_component(client FOLDERS api patterns lab KERNELS lab/kernels.cpp lab/stack.cpp
-         LINKS ledger ZLIB::ZLIB PNG::PNG GIF::GIF)
-target_link_libraries(client PRIVATE CURL::libcurl "${csv_library}")
+         LINKS ledger ZLIB::ZLIB PNG::PNG GIF::GIF PkgConfig::re2)
+target_link_libraries(client PRIVATE CURL::libcurl)
 
 file(STRINGS "${LIFELEDGER_WORD_LIST}" words)
 list(JOIN words "\",\n\"" words)

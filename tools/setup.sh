@@ -7,7 +7,7 @@ packages_for() {
     build) echo g++ cmake ninja-build pkg-config dpkg-dev file ca-certificates libsqlite3-dev libsodium-dev \
       nlohmann-json3-dev libcli11-dev libspdlog-dev libfmt-dev libexpected-dev libhwy-dev zlib1g-dev \
       libpng-dev libgif-dev libssl-dev libcpp-httplib-dev libbrotli-dev \
-      libcurl4-openssl-dev libicu-dev libcsv-dev libgtest-dev libgmock-dev python3-mnemonic ;;
+      libcurl4-openssl-dev libicu-dev libre2-dev libgtest-dev libgmock-dev python3-mnemonic ;;
     web) command -v npm >/dev/null || echo nodejs npm ;;
     cluster) echo curl etcd-server ;;
     test) echo curl openssl openssh-client xxd chromium-headless-shell firefox-esr etcd-server golly \

@@ -1,164 +1,121 @@
-// Arrays as JSON, Python, numpy, MATLAB or C writes them.
+// Parses arrays and objects as JSON, Python, numpy, MATLAB or C writes them. A JSON parser would lose the
+// line of each value, and the digits of a long one.
 
-#include <fmt/core.h>
+#include "client/patterns/brackets.hpp"
 
-#include <algorithm>
 #include <utility>
-
-#include "client/patterns/readers.hpp"
-#include "client/patterns/records.hpp"
 
 namespace client::patterns {
 namespace {
 
-constexpr std::string_view openers = "[({";
-constexpr std::string_view closers = "])}";
+struct BracketParser {
+  FieldPool& pool;
+  FileLine line;
+  /// The open groups. The first stands for the text outside all brackets.
+  std::vector<Group> open{Group{{line}}};
+  /// The last value, which may yet turn out to be a key, or a name as in `Uint8Array(4) [`.
+  const Field* held = nullptr;
+  std::optional<std::string> key;
+  std::string_view previous = " ";
 
-bool is_one_of(char c, std::string_view characters) { return characters.find(c) != npos; }
-
-/// A table may have brackets in its title or its remarks, but its lines of values start outside them.
-bool is_array(FileLine line) {
-  if (!has_any_of(line.onward(), openers)) return false;
-  std::int64_t depth = 0;
-  bool began = false;
-  std::string_view last;
-  for (; !line.done(); line.advance()) {
-    const std::string_view text = without_remark(line.text());
-    if (text.empty() || is_comment(text)) continue;
-    if (depth == 0 && (is_digit(text[0]) || text[0] == ',') && !text.ends_with(':')) return false;
-    began = began || is_one_of(text[0], openers) || has_any_of(text, "=");
-    for (const char c : text) depth += is_one_of(c, openers) ? 1 : is_one_of(c, closers) ? -1 : 0;
-    last = text.substr(0, text.find_last_not_of(",; \t") + 1);
-  }
-  return depth > 0 ? began : !last.empty() && is_one_of(last.back(), closers);
-}
-
-class Unwrapper {
- public:
-  explicit Unwrapper(const FileLine& start) : start_(start), text_(start.onward()) {}
-
-  std::string run() && {
-    std::ranges::replace(text_, '\'', '"');
-    std::ranges::replace(text_, '\t', ' ');
-    for (FileLine line = start_; !line.done() && !is_over_; line.advance()) read(line);
-    if (depth_ > 0 && !is_over_) fail(text_.size() - 1, "the array is cut short: a bracket is not closed");
-    blank_up_to(text_.size());
-    if (rows_ == 1) std::ranges::replace(text_, end_of_row, ' ');
-    return std::move(text_);
-  }
-
- private:
-  void read(const FileLine& line) {
-    const std::string_view text = line.text();
-    const auto begin = static_cast<std::size_t>(text.data() - start_.onward().data());
-    if (is_comment(text) || text.starts_with("//")) return blank_out(text_, begin, begin + text.size());
-    const std::size_t end = begin + without_remark(text).size();
-    blank_out(text_, end, begin + text.size());
-    bool has_words = false;
-    for (std::size_t at = begin; at < end && !is_over_; ++at) {
-      if (is_one_of(text_[at], "([")) blank_lone_number(at);
-      const char c = text_[at];
-      if (is_one_of(c, openers)) open(at);
-      if (is_one_of(c, closers) && depth_ > 0) close(at);
-      // What follows is such as numpy's `dtype=uint8`.
-      is_over_ = c == '=' && depth_ > 0 && rows_ > 0;
-      if (depth_ > 0 || (!is_letter(c) && c != '=')) continue;
-      has_words = true;
-      start_afresh(at);
+  void read(std::string_view token) {
+    const char sign = token.size() == 1 ? token[0] : ' ';
+    if (sign == ':' || sign == '=') {
+      key = held != nullptr ? std::exchange(held, nullptr)->text : "";
+    } else if (starts_with_any(token, "[({")) {
+      if (previous != ")" && !is_letter(previous[0])) keep();
+      if (open.size() > 64) line.fail("brackets are nested more than 64 deep");
+      open.push_back(start(sign));
+      held = nullptr;
+    } else {
+      keep();
+      if (starts_with_any(token, "])}")) close(sign);
+      if (sign == ';') end_row();
+      if (sign == ',' && previous == ",") open.back().fields.emplace_back(pool.make("", line.number()));
+      if (!starts_with_any(token, "])};,")) held = &pool.make(token, line.number());
     }
-    if (has_words && depth_ == 0 && !has_values_) start_afresh(begin + text.size());
+    previous = token;
   }
 
-  /// `(32) [` and `Out[7]:` hold no value, and `int64(4)` is no array.
-  void blank_lone_number(std::size_t opener) {
-    std::string_view rest = std::string_view(text_).substr(opener + 1);
-    const std::size_t closer = opener + 1 + take_while(rest, decimal_digits).size();
-    const bool is_round = text_[opener] == '(';
-    if (closer == opener + 1 || !take_prefix(rest, is_round ? ")" : "]")) return;
-    take_while(rest, " ");
-    if (starts_with_any(rest, is_round ? "[{" : "{:")) return blank_out(text_, opener, closer + 1);
-    std::size_t name = opener;
-    while (name > done_ &&
-           (is_letter(text_[name - 1]) || is_digit(text_[name - 1]) || text_[name - 1] == '.'))
-      --name;
-    if (!is_round || depth_ == 0 || !is_letter(text_[name])) return;
-    blank_out(text_, name, opener + 1);
-    blank_out(text_, closer, closer + 1);
+  /// Puts the held value in its group. One before the array is part of a title or a declaration.
+  void keep() {
+    if (held == nullptr) return;
+    const Field& field = *std::exchange(held, nullptr);
+    Group& group = open.back();
+    if (group.opener == 0 && !group.groups.empty() && field.text != "-")
+      group.line_of(field).fail("other text follows the array");
+    if (group.opener != 0 && !key) group.fields.emplace_back(field);
+    if (group.opener != 0 && key) group.groups.push_back(start(0, {field}));
+    key.reset();
   }
 
-  /// Brackets so far were those of a title or a declaration, as in `int board[3][3] =`.
-  void start_afresh(std::size_t at) {
-    if (has_values_) fail(at, "there is other text after the array; give only the array");
-    if (rows_ > 0) blank_out(text_, 0, at);
-    rows_ = 0;
-    is_complete_ = false;
+  Group start(char opener, Fields fields = {}) {
+    const FileLine first = fields.empty() ? line : FileLine("", fields[0].get().line);
+    return {{first, line.number(), std::move(fields)}, opener, std::exchange(key, {})};
   }
 
-  void open(std::size_t at) {
-    if (depth_ > 0) require_no_values_up_to(at);
-    blank_up_to(at + 1);
-    ++depth_;
-    is_in_row_ = true;
+  void end_row() {
+    if (!open.back().fields.empty())
+      open.back().groups.push_back(start(';', std::exchange(open.back().fields, {})));
   }
 
-  void close(std::size_t at) {
-    --depth_;
-    if (!std::exchange(is_in_row_, false)) {
-      require_no_values_up_to(at);
-      is_complete_ = true;
-      return blank_up_to(at + 1);
-    }
-    if (is_complete_) fail(at, "the array holds more than one board; give only one");
-    const std::string_view row = trim(std::string_view(text_).substr(done_, at - done_));
-    has_values_ = has_values_ || (!row.empty() && !is_letter(row[0]) && has_any_of(row, ", ")) || depth_ > 0;
-    drop_trailing_commas(at);
-    text_[at] = end_of_row;
-    done_ = at + 1;
-    ++rows_;
-  }
-
-  /// A comma at the end of a line or a row does not leave an empty cell, as it does in CSV.
-  void drop_trailing_commas(std::size_t end) {
-    const bool is_whole_array = depth_ == 0 && rows_ == 0;
-    for (bool at_end = true; end-- > done_;) {
-      char& c = text_[end];
-      if (c == ',' && at_end) c = ' ';
-      at_end = (c == '\n' && is_whole_array) || (at_end && is_blank(c));
+  void close(char closer) {
+    if (!open.back().groups.empty() && open.back().groups[0].opener == ';') end_row();
+    if (std::string_view("[](){}").find(std::string{open.back().opener, closer}) == npos)
+      line.fail("unexpected '{}'", closer);
+    Group group = std::move(open.back());
+    open.pop_back();
+    group.last = line.number();
+    // The likes of `dtype=uint8` follow numpy's array.
+    if (closer == ')' && !group.is_object())
+      std::erase_if(group.groups, [](const Group& one) { return one.key; });
+    // Before the array, short brackets and those of words are part of a title or of `int board[3][3] =`.
+    const bool is_label = open.size() == 1 && open[0].groups.empty() && group.groups.empty() &&
+                          (group.fields.size() < 2 || std::ranges::all_of(group.fields, &Field::is_word));
+    if (closer == ')' && group.fields.size() == 1) {
+      held = &group.at(0);
+      key = group.key;
+    } else if (!is_label) {
+      open.back().groups.push_back(std::move(group));
     }
   }
-
-  void require_no_values_up_to(std::size_t end) const {
-    std::string_view between = std::string_view(text_).substr(done_, end - done_);
-    for (std::string_view word; !(word = take_word(between, ",; \t\n")).empty();) {
-      if (!is_letter(word[0])) fail(end, fmt::format("{} stands between the array's rows", excerpt(word)));
-    }
-  }
-
-  void blank_up_to(std::size_t end) { blank_out(text_, std::exchange(done_, end), end); }
-
-  [[noreturn]] void fail(std::size_t at, std::string_view cause) const {
-    FileLine line = start_;
-    line.advance_to(start_.onward().data() + at);
-    line.fail(cause);
-  }
-
-  FileLine start_;
-  std::string text_;
-  /// All before this has been dealt with.
-  std::size_t done_ = 0;
-  std::int64_t depth_ = 0;
-  std::int64_t rows_ = 0;
-  bool is_in_row_ = false;
-  bool has_values_ = false;
-  /// An array of rows has been closed.
-  bool is_complete_ = false;
-  bool is_over_ = false;
 };
 
 }  // namespace
 
-std::optional<std::string> without_brackets(const FileLine& start) {
-  return is_array(start) ? std::optional(Unwrapper(start).run()) : std::nullopt;
+/// A table may have brackets in its title or its remarks, but its lines of values start outside them.
+bool is_array(FileLine line) {
+  std::int64_t depth = 0;
+  bool began = false;
+  std::string_view last;
+  for (; !line.done(); line.advance()) {
+    if (line.text().empty() || is_comment(line.text())) continue;
+    last = without_remark(line.text());
+    if (depth == 0 && starts_with_any(last, "0123456789,") && !last.ends_with(':')) return false;
+    began = began || starts_with_any(last, "[({") || last.find('=') != npos;
+    for (const char c : last)
+      depth += c == '[' || c == '(' || c == '{' ? 1 : c == ']' || c == ')' || c == '}' ? -1 : 0;
+  }
+  return depth > 0 ? began : R"([\])}][,; ]{0,8}$)"_re.test(last);
+}
+
+Group parse_brackets(FileLine line, FieldPool& pool) {
+  const Regex& next = R"(//.*|/\*.{0,200}?\*/|"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|[^\s[\](){},;:="]+|\S)"_re;
+  BracketParser parser{pool, line};
+  for (; !line.done(); line.advance()) {
+    if (line.text().empty() || is_comment(line.text())) continue;
+    parser.line = line;
+    for (std::string_view text = without_remark(line.text()); const Match token = next.take(text);) {
+      if (!token[0].starts_with("//") && !token[0].starts_with("/*")) parser.read(token[0]);
+    }
+  }
+  if (parser.open.size() > 1) parser.line.fail("the array is cut short: a bracket is not closed");
+  parser.keep();
+  std::vector<Group>& found = parser.open[0].groups;
+  if (found.size() > 1 && (found[1].key || !found[1].groups.empty()))
+    found[1].line.fail("a second array starts here; give only one");
+  if (!found.empty()) found[0].key.reset();
+  return std::move(found.size() == 1 ? found[0] : parser.open[0]);
 }
 
 }  // namespace client::patterns

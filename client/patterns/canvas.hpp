@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <functional>
@@ -31,8 +29,8 @@ struct Box {
     const std::int64_t width = box->last.x - box->first.x + 1;
     const std::int64_t height = box->last.y - box->first.y + 1;
     if (board_size(width, height)) return;
-    line.fail(fmt::format("the pattern is too large: it spans at least {0}x{1}, and the limit is {2}x{2}",
-                          width, height, life::max_side));
+    line.fail("the pattern is too large: it spans at least {0}x{1}, and the limit is {2}x{2}", width, height,
+              life::max_side);
   }
 
   [[nodiscard]] life::Size size() const {
@@ -68,7 +66,14 @@ class Canvas {
 };
 
 [[noreturn]] inline void refuse_as_too_large(const FileLine& line) {
-  line.fail(fmt::format("the board is too large: the limit is {0}x{0}", life::max_side));
+  line.fail("the board is too large: the limit is {0}x{0}", life::max_side);
+}
+
+/// Sets the frame and the torus, or fails at `line`.
+inline void set_shape(const FileLine& line, Pattern& pattern, std::size_t width, std::size_t height) {
+  pattern.frame = pattern.torus =
+      board_size(static_cast<std::int64_t>(width), static_cast<std::int64_t>(height));
+  if (!pattern.frame) refuse_as_too_large(line);
 }
 
 }  // namespace client::patterns

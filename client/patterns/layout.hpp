@@ -1,28 +1,17 @@
 #pragma once
 
-// Some tables can be read in more than one way. Then the reader refuses, and the user says which.
+// Some files can be read in more than one way. Then the reader refuses, and the user says which.
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
-#include <string>
 #include <string_view>
 
 #include "client/patterns/scanning.hpp"
-#include "ledger/base/errors.hpp"
 
 namespace client::patterns {
 
-enum class Layout {
-  unknown,
-  grid,    ///< A field for each cell. Empty ones and 0 are dead, and any other number is alive.
-  rows,    ///< Every number is a row integer.
-  column,  ///< One row integer on each line, which may hold separators or follow an index.
-  xy,      ///< A live cell on each line.
-  yx,
-  live_x,  ///< Cells of X and O, of which X is alive.
-  live_o,
-};
+/// docs/patterns.md says what each reads.
+enum class Layout { unknown, grid, rows, column, xy, yx, live_x, live_o };
 
 inline constexpr std::string_view layout_names = "grid, rows, column, xy, yx, live-x or live-o";
 
@@ -36,14 +25,30 @@ inline constexpr auto layouts_in_order =
   throw ledger::BadInput("{} is not a layout: give {}", excerpt(name), layout_names);
 }
 
-/// "give --as rows or --as grid".
-[[nodiscard]] inline std::string how_to_choose(std::initializer_list<Layout> layouts) {
-  std::string advice;
-  for (const Layout layout : layouts) {
-    advice += advice.empty() ? "give --as " : " or --as ";
-    advice += layouts_in_order[static_cast<std::size_t>(layout)];
+struct Choices {
+  Layout layout = Layout::unknown;
+  std::size_t skip_lines = 0;
+  /// The file's rule is not used, so it need not be supported.
+  bool has_own_rule = false;
+};
+
+/// The flags that would settle a doubt. A message ends with them.
+struct Remedies {
+  std::initializer_list<Layout> layouts;
+  std::size_t skip_lines = 0;
+
+  [[nodiscard]] std::string text() const {
+    std::string flags = skip_lines > 0 ? fmt::format(", or --skip-lines {}", skip_lines) : "";
+    for (const Layout layout : layouts)
+      flags += fmt::format(", or --as {}", layouts_in_order[static_cast<std::size_t>(layout)]);
+    return flags.empty() ? "" : ". To choose a reading, give" + flags.substr(4);
   }
-  return advice;
+};
+
+template <typename... Values>
+[[noreturn]] void doubt(const FileLine& line, Remedies remedies, fmt::format_string<Values...> cause,
+                        Values&&... values) {
+  line.fail("{}{}", fmt::format(cause, std::forward<Values>(values)...), remedies.text());
 }
 
 }  // namespace client::patterns

@@ -2,92 +2,42 @@
 
 // The characters that people draw cells with.
 
-#include <fmt/core.h>
-
-#include <array>
-#include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "client/patterns/layout.hpp"
-#include "client/patterns/scanning.hpp"
+#include "client/patterns/regex.hpp"
 
 namespace client::patterns {
 
-struct Mark {
-  /// Equivalent characters, such as O, o and *, have the same name.
-  std::string_view name;
-  bool alive = false;
-};
+[[nodiscard]] inline bool is_dead_mark(std::string_view sign) { return "^[-.·_░□○]$"_re.test(sign); }
 
-inline constexpr auto signs = std::to_array<std::pair<std::string_view, Mark>>({
-    {".", {".", false}},
-    {"O", {"O", true}},
-    {"o", {"O", true}},
-    {"*", {"O", true}},
-    {"X", {"X", true}},
-    {"x", {"X", true}},
-    {"#", {"#", true}},
-    {"@", {"@", true}},
-    {"█", {"█", true}},
-    {"■", {"■", true}},
-    {"●", {"●", true}},
-    {"-", {"-", false}},
-    {"_", {"_", false}},
-    {"·", {".", false}},
-    {"░", {"░", false}},
-    {"□", {"□", false}},
-    {"○", {"○", false}},
-});
-
-inline bool is_x_or_o(std::string_view name) { return name == "X" || name == "O"; }
-
-/// If `text` starts with a mark, removes it.
-[[nodiscard]] inline std::optional<Mark> take_mark(std::string_view& text) {
-  for (const auto& [sign, mark] : signs) {
-    if (!text.starts_with(sign)) continue;
-    text.remove_prefix(sign.size());
-    return mark;
-  }
-  return std::nullopt;
+/// Any symbol that has no other meaning in a file can be a live cell. So can a letter or a digit in a
+/// drawing.
+[[nodiscard]] inline bool are_marks(std::string_view signs) {
+  return !R"([\s\pC\pM,;:|"'`~!?>()[\]{}\x{fffd}])"_re.test(signs);
 }
 
-/// Counts the marks. Returns 0 if the text has anything other than marks and characters of `between`.
-[[nodiscard]] inline std::size_t count_marks(std::string_view text, std::string_view between = {}) {
-  std::size_t count = 0;
-  for (take_while(text, between); take_mark(text); take_while(text, between)) ++count;
-  return text.empty() ? count : 0;
-}
+/// Checks that a pattern uses one mark for each state. A third mark is a mistake or a third state.
+struct Legend {
+  Layout layout = Layout::unknown;
+  std::string live;
+  std::string dead;
 
-/// Checks that a pattern uses one mark for live cells and one for dead ones. A third mark is a mistake or a
-/// third state.
-class Legend {
- public:
-  explicit Legend(Layout layout) : layout_(layout) {}
-
-  /// Fails at `line` if a different mark was already used for the same state.
-  [[nodiscard]] bool is_alive(const FileLine& line, Mark mark) {
-    if (layout_ == Layout::live_x || layout_ == Layout::live_o) {
-      if (is_x_or_o(mark.name)) mark.alive = (mark.name == "X") == (layout_ == Layout::live_x);
-    }
-    std::string& known = names_[mark.alive ? 1 : 0];
-    if (known.empty()) known = mark.name;
-    if (known == mark.name) return mark.alive;
-    if (is_x_or_o(known) && is_x_or_o(mark.name)) {
-      line.fail("there are both X and O, and either may be the live cell; " +
-                how_to_choose({Layout::live_x, Layout::live_o}));
-    }
-    line.fail(fmt::format("unexpected {}: {} cells are {} so far", excerpt(mark.name),
-                          mark.alive ? "live" : "dead", excerpt(known)));
+  bool is_alive(const FileLine& line, std::string_view sign, bool alive) {
+    if (sign == (alive ? live : dead)) return alive;
+    std::string name = sign.size() > 1 ? lowercase(sign) : std::string(sign);
+    name = sign == "o" || sign == "*" ? "O" : sign == "x" ? "X" : sign == "·" ? "." : name;
+    if ((layout == Layout::live_x || layout == Layout::live_o) && (name == "X" || name == "O"))
+      alive = (name == "X") == (layout == Layout::live_x);
+    std::string& known = alive ? live : dead;
+    if (known.empty()) known = name;
+    if (known == name) return alive;
+    if ("^(XO|OX)$"_re.test(known + name))
+      doubt(line, {{Layout::live_x, Layout::live_o}}, "there are both X and O");
+    line.fail("unexpected {}: {} cells are {} so far", excerpt(sign), alive ? "live" : "dead",
+              excerpt(known));
   }
-
-  /// Empty until a live cell has been read.
-  [[nodiscard]] const std::string& live_mark() const { return names_[1]; }
-
- private:
-  Layout layout_;
-  std::array<std::string, 2> names_;
 };
 
 }  // namespace client::patterns

@@ -1,191 +1,162 @@
 // Finds where a file's pattern starts, and in what format.
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <utility>
+#include <set>
 
 #include "client/patterns/readers.hpp"
-#include "client/patterns/records.hpp"
+#include "client/patterns/table.hpp"
 
 namespace client::patterns {
 namespace {
 
 /// Lines above a pattern that are neither blank nor comments.
-constexpr int most_titles = 1000;
+constexpr std::size_t most_titles = 1000;
 
-/// The format that this line announces outright.
-FormatReader announced_format(std::string_view line) {
-  if (is_rle_header(line)) return read_rle;
-  if (take_prefix(line, "[m2]")) return read_macrocell;
-  if (take_prefix(line, "#mcell") || take_prefix(line, "#mclife")) return read_mcell;
-  if (!take_prefix(line, "#life")) return nullptr;
-  if (trim(line).starts_with("1.05")) return read_life_105;
-  return trim(line).starts_with("1.06") ? read_life_106 : nullptr;
-}
+bool has_content(std::string_view line) { return !line.empty() && !is_comment(line); }
+bool is_hash_row(std::string_view line) { return made_of(line, "-#._,;|[](){}\"' \t"); }
 
 bool looks_like_rle(std::string_view line) {
-  const std::string_view body = line.substr(0, line.find('!'));
-  if (has_any_of(body, "$")) return !has_any_of(body, blanks) || made_of(body, "0123456789bo.A$ \t");
-  if (!made_of(body, "0123456789bo") || !has_any_of(body, "bo")) return false;
-  return body != line || (has_any_of(body, "o") && !made_of(body, "o"));
+  return R"(^([^\s!$]*\$[^\s!]*|[\dbo.A\s]*\$[\dbo.A$\s]*)(!|$)|^\d*[bo][\dbo]*!)"_re.test(line) ||
+         R"(^[\dbo]*(o[\db]|[\db]o)[\dbo]*$)"_re.test(line);
 }
 
 /// Anything may come before a header, since it leaves no doubt where the pattern starts.
 std::optional<Opening> find_header(FileLine line) {
-  for (int other_lines = 0; !line.done() && other_lines < most_titles; line.advance()) {
-    if (const FormatReader read = announced_format(line.text())) return Opening{read, line};
-    if (line.text().empty() || is_comment(line.text())) continue;
-    if (has_any_of(line.text(), "$!") && looks_like_rle(line.text())) break;
-    ++other_lines;
+  for (std::size_t others = 0; !line.done() && others < most_titles; line.advance()) {
+    const std::string_view text = line.text();
+    if (is_rle_header(text)) return Opening{read_rle, line};
+    if (R"((?i)^\[m2\])"_re.test(text)) return Opening{read_macrocell, line};
+    if ("(?i)^#mc(ell|life)"_re.test(text)) return Opening{read_mcell, line};
+    if (const Match version = R"((?i)^#life\s*1\.0([56]))"_re.find(text))
+      return Opening{version[1] == "5" ? read_life_105 : read_life_106, line};
+    if (has_content(text) && has_any_of(text, "$!") && looks_like_rle(text)) break;
+    others += has_content(text) ? 1 : 0;
   }
   return std::nullopt;
 }
 
-/// Whether a line is surely words, such as a title, and not a row of cells with a mistake in it.
-bool is_prose(std::string_view line) {
-  const auto could_be_in_a_word = [](char c) {
-    return (is_letter(c) && !has_any_of({&c, 1}, "bOoXx")) || static_cast<unsigned char>(c) >= 0xe3;
-  };
-  return std::ranges::count_if(line, could_be_in_a_word) >= 2 && !starts_with_any(line, ".*");
-}
-
-/// Whether the only live cells are drawn with #. Then lines that start with one need not be comments.
+/// A line of `#` and dead marks is a row if no other marks follow.
 bool is_drawn_with_hash(FileLine line) {
-  bool has_rows = false;
-  for (; !line.done(); line.advance()) {
+  while (!line.done() && (line.text().find('#') == npos || !is_hash_row(line.text()))) line.advance();
+  if (line.done()) return false;
+  while (!line.done() && (!has_content(line.text()) || is_hash_row(line.text()))) line.advance();
+  return line.done();
+}
+
+/// Finds the likes of `dtype: int64`, and pandas' `[3 rows x 3 columns]`. Without a note, gives the end.
+FileLine note_below(FileLine line, bool hash_is_alive) {
+  std::optional<FileLine> note;
+  for (std::size_t above = 0; !line.done(); line.advance()) {
     const std::string_view text = line.text();
-    if (made_of(text, number_separators)) continue;
-    if (is_comment(text, true)) continue;
-    if (made_of(text, hash_row_characters)) {
-      has_rows = has_rows || has_any_of(text, "#");
-    } else if (!has_any_of(text, "#")) {
-      std::string_view rest = text;
-      const bool is_size =
-          to_integer(take_word(rest, ", ")) > 1 && to_integer(trim(take_word(rest, ", "))) && rest.empty();
-      if (has_rows || (!is_prose(text) && !is_size) || looks_like_values(text) != is_size) return false;
-    }
+    if (text.empty() || is_comment(text, hash_is_alive)) continue;
+    const bool stands_apart = line.number() > above + 1 && !has_any_of(text, ",;\t");
+    const bool is_words = above > 0 && R"(^\pL[^\])}]*$)"_re.test(text) && !looks_like_values(text);
+    const bool is_note = text.ends_with(" columns]") || (is_words && (has_any_of(text, ":") || stands_apart));
+    note = is_note ? note.value_or(line) : std::optional<FileLine>();
+    above = line.number();
   }
-  return has_rows;
+  return note.value_or(line);
 }
 
-/// A line of # below a comment may be the edge of a banner. It is a row only if it is as wide as the rest.
-void refuse_banner(FileLine line) {
-  bool follows_comment = false;
-  for (; !line.done() && (line.text().empty() || is_comment(line.text(), true) || made_of(line.text(), "#"));
-       line.advance()) {
-    if (line.text().empty()) continue;
-    FileLine below = line;
-    below.advance();
-    const bool is_beside_comment = follows_comment || is_comment(below.text(), true);
-    follows_comment = is_comment(line.text(), true);
-    if (!follows_comment && is_beside_comment &&
-        (below.text().size() != line.text().size() || is_comment(below.text(), true)))
-      line.fail(
-          fmt::format("{} may be a comment or a row of cells. Start comments with !", excerpt(line.text())));
+/// The format that the first of these lines could start.
+FormatReader* apparent_format(std::span<const FileLine> content) {
+  const std::string_view text = content[0].text();
+  const std::string_view below = content.size() > 1 ? content[1].text() : "";
+  if (match_apgcode(text)) return read_apgcode;
+  if (starts_drawing(text, below)) {
+    // Spreadsheets copy single marks between tabs. Above numbers, an x is a column's name.
+    const auto has_tab = [](const FileLine& line) { return has_any_of(line.untrimmed(), "\t"); };
+    const auto is_tabbed = [](const FileLine& line) {
+      return R"(^[^.\s](\t+[^.\s])*$)"_re.test(line.text());
+    };
+    const bool heads_numbers = has_any_of(below, decimal_digits) && looks_like_values(below) &&
+                               !R"([.\d])"_re.test(text) && !below.starts_with('.');
+    const bool is_copied = std::ranges::all_of(content, is_tabbed) && std::ranges::any_of(content, has_tab);
+    return is_copied || heads_numbers ? read_table : read_plaintext;
   }
-}
-
-/// The next line that is neither blank nor a comment.
-FileLine after(FileLine line, bool hash_is_alive) {
-  line.advance();
-  while (!line.done() && (line.text().empty() || is_comment(line.text(), hash_is_alive))) line.advance();
-  return line;
-}
-
-/// Whether single marks stand between tabs, as when cells are copied from a spreadsheet.
-bool is_tabbed(FileLine line, bool hash_is_alive) {
-  bool has_tabs = false;
-  for (; !line.done(); line = after(line, hash_is_alive)) {
-    has_tabs = has_tabs || has_any_of(line.untrimmed(), "\t");
-    std::string_view rest = line.text();
-    for (std::string_view cell; !(cell = take_word(rest, "\t")).empty();) {
-      if (cell == "." || count_marks(cell) != 1) return false;
-    }
-  }
-  return has_tabs;
-}
-
-bool is_json_object(const FileLine& line) {
-  const std::string_view text = line.onward();
-  const std::size_t first = text.substr(0, 4096).find_first_not_of("[ \t\n");
-  return first != npos && text[first] == '{' && (has_any_of(text, ":") || !has_any_of(text, ","));
-}
-
-/// The format that this line could start. It must not be a comment.
-FormatReader apparent_format(const FileLine& line, bool hash_is_alive) {
-  const std::string_view text = line.text();
-  if (is_json_object(line)) return read_json_object;
-  if (is_apgcode(text)) return read_apgcode;
   if (looks_like_rle(text)) return read_rle;
-  if (count_marks(text, blanks) == 0) {
-    const bool is_garbled_row =
-        starts_with_any(text, ".#") && !has_any_of(text, ",;|") && !is_spreadsheet_error(text);
-    return is_garbled_row ? read_plaintext : looks_like_values(text) ? read_table : nullptr;
+  if (R"(^(\.[^,;|]*|#[-#._]*.[-#._]*)$)"_re.test(text)) return read_plaintext;
+  return looks_like_values(text) && !made_of(text, "=*+~-") ? read_table : nullptr;
+}
+
+/// A title has two different letters that are not cells. Anything else may be a row with a mistake in it.
+bool is_title(std::string_view text) {
+  std::set<std::string_view> letters;
+  for (Match letter; letters.size() < 2 && (letter = R"([^boxBOX\PL])"_re.take(text));)
+    letters.insert(letter[0]);
+  return letters.size() == 2;
+}
+
+/// Fails at a first line that may be a title or cells. A drawing below `#P` is Life 1.05.
+Opening open_cells(const Opening& found, std::string_view below, FileLine above) {
+  const auto& [read, line, hash_is_alive, has_note] = found;
+  const bool is_wrapped = line.text().size() >= 20 && has_any_of(line.onward(), "$!");
+  if (read == read_rle && !has_any_of(line.text(), "$!") && "^[^$!]"_re.test(below) && !is_wrapped)
+    doubt(line, {{}, line.number()}, "{} may be a title, or a row of RLE that needs a $ at its end",
+          excerpt(line.text()));
+  for (; above.number() < line.number(); above.advance()) {
+    if (read == read_plaintext && R"(^#P(\s|$))"_re.test(above.text())) return {read_life_105, above};
+    const bool is_banner = above.number() + 1 == line.number() && above.text().starts_with('#');
+    if (is_banner && made_of(line.text(), "#") && line.text().size() != below.size())
+      doubt(line, {{}, line.number()}, "{} may be part of a comment, or a row of cells",
+            excerpt(line.text()));
   }
-  if (is_tabbed(line, hash_is_alive)) return read_table;
-  // Above numbers, an x is a column's name.
-  const std::string_view below = after(line, hash_is_alive).text();
-  const bool heads_table =
-      has_any_of(below, decimal_digits) && looks_like_values(below) && !has_any_of(text, ".");
-  return heads_table ? read_table : read_plaintext;
+  return found;
 }
 
 }  // namespace
 
-Opening find_opening(const FileLine& top) {
-  if (const auto header = find_header(top)) return *header;
-  const bool hash_is_alive = is_drawn_with_hash(top);
-  if (hash_is_alive) refuse_banner(top);
-
-  std::optional<FileLine> first_block;
-  std::optional<FileLine> first_text;
-  std::optional<FileLine> first_unlike_title;
-  std::size_t title_width = 0;
-  FormatReader read = nullptr;
-  FileLine line = top;
-  for (int titles = 0; !line.done() && titles < most_titles; line.advance()) {
-    const std::string_view text = line.text();
-    if (text.starts_with("#P") && !first_block) first_block = line;
-    if (made_of(line.untrimmed(), " ") || is_comment(text, hash_is_alive)) continue;
-    if (!first_text) first_text = line;
-    const bool is_underline = text.size() == std::exchange(title_width, text.size()) && made_of(text, "-=");
-    if (made_of(text, ",; \t") || is_underline) continue;
-    read = apparent_format(line, hash_is_alive);
-    if (read != nullptr) break;
-    ++titles;
-    if (!is_prose(text) && !first_unlike_title) first_unlike_title = line;
+Opening find_opening(const FileLine& file) {
+  if (const auto header = find_header(file)) return *header;
+  const bool hash_is_alive = is_drawn_with_hash(file);
+  std::vector<FileLine> content;
+  std::optional<FileLine> top;
+  FileLine end = file;
+  for (; !end.done() && content.size() < most_titles; end.advance()) {
+    if (made_of(end.untrimmed(), " ") || is_comment(end.text(), hash_is_alive)) continue;
+    top = top.value_or(end);
+    if (!end.text().empty()) content.push_back(end);
   }
-  if (!first_text || made_of(first_text->onward(), blanks))
-    line.fail("there is no pattern: the file is empty, or holds only comments");
-  // A table has titles, headers and empty rows of its own to tell apart.
-  if (read == read_table || (read == nullptr && has_any_of(first_text->onward(), ",;\t")))
-    return {read_table, *first_text, hash_is_alive};
+  if (content.empty()) end.fail("there is no pattern: the file is empty, or holds only comments");
 
-  const bool is_title =
-      !first_unlike_title || (read != read_plaintext && !is_digit(first_unlike_title->text()[0]));
-  if (read == read_plaintext && is_title && first_block) return {read_life_105, *first_block};
-  if (read != nullptr && is_title) return {read, line, hash_is_alive};
-  const FileLine& culprit = first_unlike_title ? *first_unlike_title : *first_text;
-  culprit.fail(
-      fmt::format("{} is not a pattern; expected RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, a "
-                  "grid or row integers",
-                  excerpt(culprit.text())));
+  const FileLine note = note_below(file, hash_is_alive);
+  const Opening table{read_table, top->up_to(note), hash_is_alive, !note.done()};
+  const bool has_array = is_array(table.line);
+  const FileLine* stray = nullptr;
+  for (std::size_t n = 0; n < content.size(); ++n) {
+    const std::string_view text = content[n].text();
+    const bool is_underline = n > 0 && made_of(text, "-=") && text.size() == content[n - 1].text().size();
+    if (made_of(text, ",; \t") || is_underline) continue;
+    if (has_array && has_any_of(text, "[({"))
+      return {read_array, content[n].up_to(note), false, table.has_note};
+    FormatReader* const read = has_array ? nullptr : apparent_format(std::span(content).subspan(n));
+    if (read == read_table) return table;
+    if (read == nullptr && stray == nullptr && !is_title(text)) stray = &content[n];
+    if (read == nullptr) continue;
+    if (stray != nullptr && (read == read_plaintext || is_digit(stray->text()[0]))) break;
+    return open_cells({read, content[n], hash_is_alive}, n + 1 < content.size() ? content[n + 1].text() : "",
+                      file);
+  }
+  const auto has_fields = [](const FileLine& line) { return has_any_of(line.untrimmed(), ",;\t"); };
+  if (stray == nullptr && std::ranges::any_of(content, has_fields)) return table;
+  const FileLine& culprit = stray != nullptr ? *stray : content[0];
+  const std::size_t skip = stray != nullptr && stray != &content.back() ? stray->number() : 0;
+  doubt(culprit, {{}, skip}, "{} is not a pattern in any format that is known here", excerpt(culprit.text()));
 }
 
-std::string_view without_remark(std::string_view line) {
-  const std::size_t at = std::min(line.find(" # "), line.find(" //"));
-  const bool is_remark =
-      at != npos && std::ranges::any_of(line.substr(at), is_letter) && !has_any_of(line.substr(at), "\"");
-  return is_remark ? line.substr(0, at) : line;
+bool starts_drawing(std::string_view line, std::string_view below) {
+  if (R"(^[-.·_░□○\sOo*Xx#]*$)"_re.test(line)) return true;
+  const std::string both = fmt::format("{}\n{}", line, below);
+  const std::string_view mark = R"([^-.·_░□○\s])"_re.find(both)[0];
+  if (!are_marks(mark) || !Regex(fmt::format(R"(^(?:[-.·_░□○\s]|\Q{}\E)*$)", mark)).test(both)) return false;
+  // Letters and digits are words and numbers, unless they stand among dots.
+  return is_digit(mark[0]) ? R"((^|[.\n])\.)"_re.test(both)
+                           : !R"(\pL)"_re.test(mark) || "[-.·_░□○]"_re.test(both);
 }
 
 bool is_comment(std::string_view line, bool hash_is_alive) {
-  if (!line.starts_with('#')) return line.starts_with('!');
-  if (!hash_is_alive) return !is_spreadsheet_error(line);
+  if (!starts_with_any(line, "#!") || is_spreadsheet_error(line)) return false;
   // A row with one wrong mark in it is still a row.
-  const auto strays = std::ranges::count_if(line, [](char c) { return hash_row_characters.find(c) == npos; });
-  return strays > 1 || (strays == 1 && (line.size() < 3 || has_any_of(line, " ")));
+  return !hash_is_alive || (!is_hash_row(line) && !R"(^#[-#._]*[^-#._\s][-#._]+$)"_re.test(line));
 }
 
 }  // namespace client::patterns

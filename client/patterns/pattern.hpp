@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,8 +31,8 @@ struct Pattern {
   std::optional<life::Size> torus;
   /// Where (0, 0) is on that torus, counted from its centre cell.
   std::optional<Point> origin;
-  /// Row integers have no width, so they are aligned to the frame's right edge.
-  bool right_aligned = false;
+  /// Only row integers have this. They have no width, so they are aligned to the frame's right edge.
+  std::optional<std::size_t> widest_row_line;
 
   std::optional<life::Rule> rule;
 
@@ -39,6 +41,11 @@ struct Pattern {
   std::vector<std::string> warnings;
 
   [[nodiscard]] life::Size size() const { return cells ? cells->size() : life::Size{}; }
+
+  template <typename... Values>
+  void warn(fmt::format_string<Values...> warning, Values&&... values) {
+    warnings.push_back(fmt::format(warning, std::forward<Values>(values)...));
+  }
 };
 
 }  // namespace client::patterns

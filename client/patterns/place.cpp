@@ -40,12 +40,15 @@ void resolve_frame(Pattern& pattern, life::Size board) {
     throw BadInput("at the position that the file gives, the {}x{} pattern does not fit the {}x{} board",
                    pattern.size().width, pattern.size().height, board.width, board.height);
   }
-  if (pattern.right_aligned && pattern.frame->height == board.height) {
+  if (pattern.widest_row_line && pattern.frame->height == board.height) {
     pattern.corner.x += board.width - pattern.frame->width;
     pattern.frame = board;
     if (pattern.corner.x >= 0) return;
-    throw BadInput("row integers of {0}x{1} cells do not fit the {2}x{1} board",
-                   board.width - pattern.corner.x, board.height, board.width);
+    FileLine("", *pattern.widest_row_line)
+        .fail(
+            "this row integer needs {0} columns, so the rows are {0}x{2}, but the board is {1}x{2}. If rows "
+            "are missing, add them",
+            board.width - pattern.corner.x, board.width, board.height);
   }
 }
 

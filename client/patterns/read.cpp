@@ -8,8 +8,6 @@
 #include <memory>
 
 #include "client/api/gzip.hpp"
-#include "client/patterns/columns.hpp"
-#include "client/patterns/marks.hpp"
 #include "client/patterns/readers.hpp"
 #include "client/patterns/rules.hpp"
 #include "ledger/base/errors.hpp"
@@ -19,32 +17,14 @@ namespace {
 
 using ledger::BadInput;
 
-/// Finds a field such as `Pos=-16,-16`.
-std::optional<Point> position_in(const FileLine& line) {
-  std::string_view text = line.text();
-  text.remove_prefix(std::min(text.find("Pos"), text.size()));
-  if (!take_prefix(text, "pos")) return std::nullopt;
-  const auto x = to_integer(take_word(text, "=, \t"));
-  const auto y = to_integer(take_word(text, "=, \t"));
-  if (!x || !y) line.fail("the position should be two whole numbers, as in Pos=-16,-16");
-  return Point{*x, *y};
-}
-
 void read_comment(const FileLine& line, Reading& reading) {
-  std::string_view text = line.text();
-  if (text.starts_with("#CXRLE")) {
-    reading.pattern.origin = position_in(line);
-  } else if (text.starts_with("#r ") || (text.starts_with("#R ") && has_any_of(text, "/"))) {
-    // Without a slash, #R is RLE's old mark for a position.
-    reading.set_rule(line, text.substr(3));
-  } else if (take_prefix(text, "!rule:") && has_any_of(text, "/,")) {
-    reading.set_rule(line, take_word(text));
-  } else if (take_prefix(text, "# ") && reading.layout == Layout::unknown) {
-    // The header that numpy writes.
-    const std::vector names{lowercase(take_word(text, ",; \t")), lowercase(take_word(text, ",; \t"))};
-    const std::optional<Axes> axes = text.empty() ? axes_named(names) : std::nullopt;
-    if (axes) reading.layout = axes->x == 0 ? Layout::xy : Layout::yx;
-  }
+  const Match position = R"(^#CXRLE.*Pos\s*=\s*(-?\d{1,15})\s*,\s*(-?\d{1,15})\b)"_re.find(line.text());
+  if (position) reading.pattern.origin = {*to_integer(position[1]), *to_integer(position[2])};
+  if (!position && "^#CXRLE.*Pos"_re.test(line.text()))
+    line.fail("the position should be two whole numbers, as in Pos=-16,-16");
+  // Without a slash, #R is RLE's old mark for a position.
+  const Match rule = R"(^#r (.+)|^#R (.*/.*)|^(?i:!rule:)\s*([^\s/,]*[/,]\S*))"_re.find(line.text());
+  if (rule) reading.set_rule(line, fmt::format("{}{}{}", rule[1], rule[2], rule[3]));
 }
 
 /// Stops early at binary data, since a device such as /dev/zero never ends.
@@ -84,7 +64,7 @@ bool append_line(std::istream& stream, std::string& text) {
 /// Whether a pattern that starts with this line can have more lines. Any other line is read as a whole
 /// pattern.
 bool may_continue(std::string_view line) {
-  return is_rle_header(line) || line.starts_with("[M2]") || count_marks(line, blanks) > 0 ||
+  return is_rle_header(line) || line.starts_with("[M2]") || starts_drawing(line) ||
          made_of(line, "0123456789bo$");
 }
 
@@ -94,26 +74,40 @@ void Reading::set_rule(const FileLine& line, std::string_view text) try {
   const RuleText parsed = parse_rule(text);
   pattern.rule = parsed.rule;
   if (parsed.torus) pattern.torus = parsed.torus;
-  history = parsed.history;
+  states = parsed.states;
 } catch (const BadInput& error) {
-  line.fail(error.what());
+  if (!has_own_rule) line.fail("{}. To use the cells anyway, give --rule", error.what());
+  // The rule is not used, but its torus still counts.
+  if (const Match torus = R"((?i):\s*T[1-9]\d*(,\s*[1-9]\d*)?\s*$)"_re.find(text))
+    pattern.torus = parse_rule(fmt::format("Life{}", torus[0])).torus;
 }
 
-Pattern read_pattern(std::string bytes, std::string_view name, Layout layout) try {
-  const std::string text = decode(std::move(bytes));
-  const Opening start = find_opening(FileLine(text));
-  Reading reading{.layout = layout, .hash_is_alive = start.hash_is_alive};
-  for (FileLine line(text); line.number() < start.line.number(); line.advance()) read_comment(line, reading);
-  start.read(start.line, reading);
+Pattern read_pattern(std::string bytes, std::string_view name, const Choices& choices) try {
+  const std::string plain = plain_text(std::move(bytes));
+  FileLine text(plain);
+  while (!text.done() && text.number() <= choices.skip_lines) text.advance();
+  if (choices.skip_lines > 0 && made_of(text.onward(), blanks))
+    throw BadInput("nothing is left after the first {} lines", choices.skip_lines);
+  const FileLine file = code_in(text);
+  refuse_other_formats(file.onward());
+  const Opening opening = find_opening(file);
+  Reading reading{choices, file, opening.hash_is_alive};
+  for (FileLine line = file; line.number() < opening.line.number(); line.advance())
+    read_comment(line, reading);
+  const FileLine start = up_to_next_header(opening.line);
+  for (FileLine line = start; !line.done(); line.advance()) reading.last_line = line.number();
+  opening.read(start, reading);
+  warn_of_others(text, start.number(), reading.last_line, reading.pattern);
+  if (opening.has_note) reading.pattern.read_as += ", above a note";
   return std::move(reading.pattern);
 } catch (const BadInput& error) {
   throw BadInput("{}: {}", name, error.what());
 }
 
-Pattern load_pattern(const std::string& path, Layout layout) {
+Pattern load_pattern(const std::string& path, const Choices& choices) {
   std::error_code ignored;
-  const bool is_literal = is_apgcode(path) && !std::filesystem::exists(path, ignored);
-  return read_pattern(is_literal ? path : read_bytes(path), source_name(path), layout);
+  const bool is_literal = match_apgcode(path) && !std::filesystem::exists(path, ignored);
+  return read_pattern(is_literal ? path : read_bytes(path), source_name(path), choices);
 }
 
 std::string source_name(const std::string& path) { return path == "-" ? "standard input" : path; }

@@ -17,16 +17,16 @@ namespace client::patterns {
 /// Enough for the largest board as a numeric grid.
 inline constexpr std::size_t max_file_bytes = std::size_t{640} << 20;
 
-/// Unpacks gzip, decodes the text, normalises line ends and typographic characters, and blanks out what a
+/// Unpacks gzip, decodes the text, normalises line ends and typographic characters, and removes what a
 /// forum or an e-mail put around the pattern. Line numbers are preserved. Throws `BadInput`.
 [[nodiscard]] std::string decode(std::string bytes);
 
 /// `name` is only for messages.
-[[nodiscard]] Pattern read_pattern(std::string bytes, std::string_view name, Layout layout = Layout::unknown);
+[[nodiscard]] Pattern read_pattern(std::string bytes, std::string_view name, const Choices& choices = {});
 
 /// `-` means standard input. An apgcode is read as a pattern unless a file has that name. May throw
 /// `IoError`.
-[[nodiscard]] Pattern load_pattern(const std::string& path, Layout layout = Layout::unknown);
+[[nodiscard]] Pattern load_pattern(const std::string& path, const Choices& choices = {});
 
 /// The name for that path in messages.
 [[nodiscard]] std::string source_name(const std::string& path);

@@ -1,155 +1,105 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
-
-#include "client/patterns/canvas.hpp"
 #include "client/patterns/table.hpp"
 
 namespace client::patterns {
 namespace {
 
-class GridReader {
- public:
-  GridReader(const Table& table, Reading& reading)
-      : table_(table),
-        pattern_(reading.pattern),
-        is_chosen_(reading.layout == Layout::grid),
-        is_packed_(is_packed(table)),
-        legend_(reading.layout) {
-    const auto is_one = [](const Field& field) { return field.value == 1; };
-    const auto has_one = [&](const Record& row) { return std::ranges::any_of(row.fields, is_one); };
-    live_number_ = std::ranges::any_of(table.rows(), has_one) ? 1 : Field::white;
-  }
-
-  void read() {
-    measure();
-    Canvas::fill(pattern_, [&](Canvas& canvas) { draw(canvas); });
-    const std::string& mark = legend_.live_mark();
-    const std::string trait = !writes_dead_ && has_empty_fields_ ? "empty cells for dead ones"
-                              : mark.empty() || mark == "1"      ? ""
-                                                                 : mark + " for alive";
-    const std::string size = fmt::format("{}x{}", pattern_.frame->width, pattern_.frame->height);
-    const bool starts_with_vowel =
-        size.starts_with('8') || size.starts_with("11x") || size.starts_with("18x");
-    pattern_.read_as =
-        described(fmt::format("{} {} grid", starts_with_vowel ? "an" : "a", size), table_, trait);
-  }
-
- private:
-  /// With a field for each cell.
-  void for_each_row(const std::function<void(const Record&)>& visit) const {
-    table_.for_each_row([&](const Record& row) {
-      if (is_packed_) return unpack(row, visit);
-      const auto side = static_cast<std::size_t>(std::sqrt(row.fields.size()));
-      if (table_.rows().size() > 1 || row.fields.size() <= largest_unfolded_row || !is_chosen_ ||
-          side * side != row.fields.size())
-        return visit(row);
-      for (auto at = row.fields.begin(); at != row.fields.end(); at += static_cast<std::ptrdiff_t>(side))
-        visit({row.line, {at, at + static_cast<std::ptrdiff_t>(side)}});
-    });
-  }
-
-  static void unpack(const Record& row, const std::function<void(const Record&)>& visit) {
-    for (const Field& field : row.fields) {
-      if (field.text.size() > most_fields) refuse_as_too_large(row.line);
-      Record cells{row.line};
+/// Gives each cell a field, if rows are packed or the board is on one line. Otherwise returns no rows.
+std::vector<Row> unfolded(Rows rows, bool is_chosen, FieldPool& pool) {
+  std::vector<Row> cells;
+  for (const Row& row : packed_width(rows) > 0 ? rows : Rows()) {
+    for (const Field& field : row.values()) {
+      if (field.text.size() > std::size_t{4} * life::max_side) refuse_as_too_large(row.line);
+      Fields& fields = cells.emplace_back(Row{row.line_of(field)}).fields;
       for (std::string_view rest = field.text; !rest.empty();)
-        cells.fields.emplace_back(take_character(rest));
-      if (!cells.fields.empty()) visit(cells);
+        fields.emplace_back(pool.make(take_character(rest)));
     }
   }
+  const Fields& all_cells = rows[0].fields;
+  const auto side = static_cast<std::ptrdiff_t>(side_of(all_cells.size()));
+  if (!cells.empty() || rows.size() > 1 || !is_chosen || all_cells.size() <= most_unfolded) return cells;
+  for (auto at = all_cells.begin(); std::ssize(cells) < side; at += side)
+    cells.push_back({rows[0].line, 0, {at, at + side}});
+  return cells;
+}
 
-  bool is_alive(const FileLine& line, const Field& field) {
-    if (field.is(Field::Kind::mark)) return legend_.is_alive(line, field.mark());
-    require_value(line, field);
-    if (field.is_drawn()) line.fail(fmt::format("{} is not one cell", excerpt(field.text)));
-    if (field.value == 0) return legend_.is_alive(line, {"0", false});
-    if (field.value == 1 || is_chosen_) return legend_.is_alive(line, {"1", true});
-    if (field.value == live_number_) return legend_.is_alive(line, {"255", true});
-    line.fail(fmt::format("{} in a grid is neither 0 nor 1. Correct it, or {}", excerpt(field.text),
-                          how_to_choose({Layout::grid, Layout::rows})));
-  }
+/// The lines to skip if this row is a heading, which only the first can be.
+std::size_t as_heading(const Table& table, const Row& row) {
+  return &row == table.rows.data() && table.separator != 0 ? row.last : 0;
+}
 
-  /// If dead cells are written explicitly, empty rows and columns are padding. Otherwise they are dead cells.
-  void measure() {
-    std::size_t height = 0;
-    std::size_t filled_rows = 0;
-    GapWatch gaps(pattern_);
-    for_each_row([&](const Record& row) {
-      is_ragged_ = is_ragged_ || (height > 0 && row.fields.size() != is_used_.size());
-      is_used_.resize(std::max(is_used_.size(), row.fields.size()));
-      for (std::size_t x = 0; x < row.fields.size(); ++x) {
-        has_empty_fields_ = has_empty_fields_ || row.fields[x].is_empty();
-        if (row.fields[x].is_empty()) continue;
-        is_used_[x] = 1;
-        if (!is_alive(row.line, row.fields[x])) writes_dead_ = true;
-      }
-      gaps.see(row);
-      ++height;
-      if (!row.is_empty() && ++filled_rows > life::max_side) refuse_as_too_large(row.line);
-    });
-    if (!writes_dead_) {
-      pattern_.warnings.clear();
-      std::ranges::fill(is_used_, 1);
-    }
-    const auto first = std::ranges::find(is_used_, 1);
-    const auto width = std::ranges::count(is_used_, 1);
-    if (std::count(first, first + width, 1) < width)
-      pattern_.warnings.emplace_back("an empty column between others was left out");
-  }
-
-  void draw(Canvas& canvas) {
-    const auto width = static_cast<std::size_t>(std::ranges::count(is_used_, 1));
-    std::int64_t y = 0;
-    std::size_t last_line = 0;
-    for_each_row([&](const Record& row) {
-      if (writes_dead_ && row.is_empty()) return;
-      // An editor that strips the tabs from the ends of lines leaves nothing of an empty row.
-      if (!writes_dead_ && is_ragged_ && last_line != 0 && table_.records().separator() == '\t')
-        y += static_cast<std::int64_t>(row.line.number() - last_line - 1);
-      last_line = row.line.number();
-      if (row.filled() != width && (writes_dead_ || !has_empty_fields_) && !is_chosen_)
-        refuse_gaps(row, width);
-      std::int64_t x = 0;
-      for (std::size_t i = 0; i < row.fields.size(); x += is_used_[i++]) {
-        if (!row.fields[i].is_empty() && is_alive(row.line, row.fields[i])) canvas.add(row.line, {x, y});
-      }
-      ++y;
-    });
-    set_shape(table_.rows()[0].line, pattern_, width, static_cast<std::size_t>(y));
-  }
-
-  [[noreturn]] void refuse_gaps(const Record& row, std::size_t width) const {
-    const Record* odd = &row;
-    const auto is_full = [&](const Record& other) { return other.filled() == width; };
-    // If one row alone is long, that is the one at fault.
-    if (table_.rows().size() > 2 && std::ranges::count_if(table_.rows(), is_full) == 1) {
-      odd = &*std::ranges::find_if(table_.rows(), is_full);
-      width = row.filled();
-    }
-    odd->line.fail(
-        fmt::format("this row of the grid has {}, and others have {}. If missing cells are dead, {}",
-                    ledger::counted(odd->filled(), "cell"), width, how_to_choose({Layout::grid})));
-  }
-
-  const Table& table_;
-  Pattern& pattern_;
-  /// The user has said that it is a grid.
-  bool is_chosen_;
-  bool is_packed_;
-  Legend legend_;
-  std::int64_t live_number_ = 1;
-
-  bool writes_dead_ = false;
-  bool has_empty_fields_ = false;
-  bool is_ragged_ = false;
-  /// For each column, 1 unless it is padding.
-  std::vector<std::uint8_t> is_used_;
-};
+void require_same_widths(const Table& table, Rows rows, std::size_t columns) {
+  std::vector<std::size_t> widths;
+  for (const Row& row : rows) widths.push_back(row.width());
+  std::ranges::sort(widths);
+  const std::size_t usual = widths[widths.size() / 2];
+  const auto odd = std::ranges::find_if(rows, [&](const Row& row) { return row.width() != usual; });
+  if (odd == rows.end() && usual == columns) return;
+  const Row& row = odd == rows.end() ? rows[0] : *odd;
+  doubt(row.line, {{Layout::grid}, as_heading(table, row)}, "this row has {}, and the grid has {} columns",
+        ledger::counted(row.width(), "cell"), odd == rows.end() ? columns : usual);
+}
 
 }  // namespace
 
-void read_grid(const Table& table, Reading& reading) { GridReader(table, reading).read(); }
+/// If dead cells are written explicitly, empty rows and columns are padding. Otherwise they are dead cells.
+void read_grid(const Table& table, Reading& reading) {
+  const bool is_chosen = reading.layout == Layout::grid;
+  FieldPool pool;
+  const std::vector<Row> cells = unfolded(table.rows, is_chosen, pool);
+  const Rows rows = cells.empty() ? table.rows : cells;
+  const std::int64_t live_number = any(rows, &Field::is_one) ? 1 : 255;
+  Legend legend{reading.layout};
+  const auto is_alive = [&](const Row& row, const Field& field) {
+    table.require_value(row, field);
+    if (field.kind == Field::Kind::drawing)
+      row.line_of(field).fail("{} is not one cell", excerpt(field.text));
+    if (field.is_number() && !field.is_zero() && field.value != live_number && !is_chosen)
+      doubt(row.line_of(field), {{Layout::grid, Layout::rows}, as_heading(table, row)},
+            "{} in a grid is neither 0 nor 1", excerpt(field.text));
+    const std::string_view number = field.is_zero() ? "0" : field.is_one() || is_chosen ? "1" : "255";
+    return field.is_filled() &&
+           legend.is_alive(row.line_of(field), field.is_number() ? number : field.text, !field.is_zero());
+  };
+  for (const Row& row : rows) {
+    for (const Field& field : row.fields) is_alive(row, field);
+  }
+
+  const Columns columns =
+      columns_with(rows, [&](const Field& field) { return field.is_filled() || legend.dead.empty(); });
+  const bool counts_empty = legend.dead.empty() && !columns_with(rows, &Field::is_empty).empty();
+  if (!counts_empty && !is_chosen) require_same_widths(table, rows, columns.size());
+  // An editor that strips the tabs from the ends of lines leaves nothing of an empty row.
+  const auto is_short = [&](const Row& row) { return row.fields.size() < columns.size(); };
+  const bool counts_lines = table.separator == '\t' && std::ranges::any_of(rows, is_short);
+  Pattern& pattern = reading.pattern;
+  Canvas::fill(pattern, [&](Canvas& canvas) {
+    std::size_t y = 0;
+    for (std::size_t n = 0; n < rows.size(); ++n, ++y) {
+      if (counts_empty)
+        y += counts_lines && n > 0 ? rows[n].line.number() - rows[n - 1].last - 1 : rows[n].empties;
+      for (Point at{0, static_cast<std::int64_t>(y)}; const std::size_t column : columns) {
+        if (is_alive(rows[n], rows[n].at(column))) canvas.add(rows[n].line, at);
+        ++at.x;
+      }
+    }
+    set_shape(rows.back().line, pattern, columns.size(), y + (counts_empty ? table.empties_below : 0));
+  });
+
+  if (!counts_empty) table.check_gap(pattern, columns.size() > 2 ? columns.size() : 0);
+  if (columns.back() - columns.front() >= columns.size())
+    pattern.warn("an empty column between others was left out");
+  // Life 1.06 without its header looks the same, if its cells are those of a block at the origin.
+  const auto is_repeated = [&](const Row& row) {
+    return std::ranges::count(rows, row.line.text(), [](const Row& other) { return other.line.text(); }) > 1;
+  };
+  const bool is_narrow =
+      columns.size() == 2 && rows.size() > 2 && rows.size() < 5 && table.separator == ' ' && cells.empty();
+  if (is_narrow && !is_chosen && std::ranges::none_of(rows, is_repeated))
+    pattern.warn("these may be the x and y of cells{}", Remedies{{Layout::xy}}.text());
+  const std::string size = fmt::format("{}x{}", pattern.frame->width, pattern.frame->height);
+  const std::string mark = legend.live.empty() || legend.live == "1" ? "" : legend.live + " for alive";
+  pattern.read_as = table.describe(fmt::format("{} {} grid", "^(8|11x|18x)"_re.test(size) ? "an" : "a", size),
+                                   counts_empty ? "empty cells for dead ones" : mark);
+}
 
 }  // namespace client::patterns

@@ -1,8 +1,6 @@
 // A macrocell file is a quadtree with shared branches, so a few lines can describe a vast pattern. Each
 // node's bounding box is worked out as it is read, and no cell is drawn until the root's is known to fit.
 
-#include <fmt/core.h>
-
 #include <array>
 #include <vector>
 
@@ -37,7 +35,7 @@ Node read_leaf(const FileLine& line) {
       at = {0, at.y + 1};
       continue;
     }
-    if (c != '.' && c != '*') line.fail(fmt::format("unexpected {} in a macrocell leaf", excerpt({&c, 1})));
+    if (c != '.' && c != '*') line.fail("unexpected {} in a macrocell leaf", excerpt({&c, 1}));
     if (at.x >= leaf_side || at.y >= leaf_side) line.fail("a macrocell leaf is larger than 8x8");
     if (c == '*') {
       node.leaf |= std::uint64_t{1} << (leaf_side * at.y + at.x);
@@ -57,15 +55,15 @@ Node read_branch(const FileLine& line, const std::vector<Node>& nodes) {
   };
   const std::size_t level = take_number();
   if (level <= leaf_level) line.fail("a node below level 4 is multi-state macrocell, which is not supported");
-  if (level > max_level) line.fail(fmt::format("the pattern is too large: the limit is level {}", max_level));
+  if (level > max_level) line.fail("the pattern is too large: the limit is level {}", max_level);
 
   Node node{.level = static_cast<int>(level)};
   for (std::size_t i = 0; i < node.children.size(); ++i) {
     const std::size_t index = node.children[i] = take_number();
-    if (index >= nodes.size()) line.fail(fmt::format("node {} is used before it is defined", index));
+    if (index >= nodes.size()) line.fail("node {} is used before it is defined", index);
     const Node& child = nodes[index];
     if (index != 0 && child.level != node.level - 1) {
-      line.fail(fmt::format("node {} has level {}, not {}", index, child.level, node.level - 1));
+      line.fail("node {} has level {}, not {}", index, child.level, node.level - 1);
     }
     if (!child.box) continue;
     Box::extend(node.box, {child_corner(node, child.box->first, i), child_corner(node, child.box->last, i)},

@@ -1,7 +1,5 @@
 // The formats that draw or list their cells one by one: plaintext, Life 1.05 and 1.06, and apgcode.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "client/patterns/canvas.hpp"
@@ -16,30 +14,32 @@ std::int64_t draw_row(Canvas& canvas, Legend& legend, const FileLine& line, Poin
                       bool blanks_are_dead = false) {
   std::int64_t width = 0;
   for (std::string_view rest = line.untrimmed(); !rest.empty();) {
-    if (is_blank(rest[0])) {
-      rest.remove_prefix(1);
-      width += blanks_are_dead ? 1 : 0;
-    } else if (const std::optional<Mark> mark = take_mark(rest)) {
-      if (legend.is_alive(line, *mark)) canvas.add(line, {start.x + width, start.y});
-      ++width;
-    } else {
-      line.fail(fmt::format("unexpected {} in the row {}; a cell is . or O", excerpt(take_character(rest)),
-                            excerpt(line.text())));
-    }
+    const std::string_view sign = take_character(rest);
+    const bool is_known = sign == legend.live || sign == legend.dead;
+    if (is_blank(sign[0]) && !blanks_are_dead) continue;
+    if (!is_known && !is_blank(sign[0]) && !are_marks(sign))
+      line.fail("unexpected {} in a row; a cell is . or O", excerpt(sign));
+    const bool alive = is_known ? sign == legend.live
+                                : !is_blank(sign[0]) && legend.is_alive(line, sign, !is_dead_mark(sign));
+    if (alive) canvas.add(line, {start.x + width, start.y});
+    ++width;
   }
   return width;
 }
 
-bool draws_dead_cells(FileLine line, const Reading& reading) {
-  Legend legend(reading.layout);
-  for (; !line.done(); line.advance()) {
-    if (is_comment(line.text(), reading.hash_is_alive)) continue;
-    for (std::string_view rest = line.text(); const std::optional<Mark> mark = take_mark(rest);
-         take_while(rest, blanks)) {
-      if (!legend.is_alive(line, *mark)) return true;
+/// A drawing's lines, with the blank ones between its rows.
+std::vector<FileLine> lines_of_drawing(FileLine line, bool hash_is_alive) {
+  std::vector<FileLine> lines;
+  for (FileLine next = line; !next.done(); next.advance()) {
+    if (next.text().empty() || is_comment(next.text(), hash_is_alive)) continue;
+    for (; !line.done() && line.number() <= next.number(); line.advance()) {
+      if (is_comment(line.text(), hash_is_alive))
+        doubt(line, {{}, line.number()}, "a second pattern may follow this comment");
+      if (lines.size() > std::size_t{4} * life::max_side) refuse_as_too_large(line);
+      lines.push_back(line);
     }
   }
-  return false;
+  return lines;
 }
 
 /// Whether cells seem to be two characters wide: every other column is blank, or, with block characters,
@@ -55,14 +55,17 @@ bool is_stretched(const life::Board& cells, bool is_of_blocks) {
 }
 
 Point read_point(const FileLine& line, std::string_view text) {
-  constexpr std::string_view separators = ",; \t";
-  const auto x = to_integer(take_word(text, separators));
-  const auto y = to_integer(take_word(text, separators));
-  if (!x || !y || !made_of(text, separators)) {
-    line.fail(fmt::format("expected x and y, two whole numbers of at most 18 digits, not {}",
-                          excerpt(line.text())));
+  const Match pair = R"(^[,;\s]*([+-]?\d{1,15})[,;\s]+([+-]?\d{1,15})[,;\s]*$)"_re.find(text);
+  if (!pair) line.fail("expected x and y, two whole numbers, not {}", excerpt(line.text()));
+  return {*to_integer(pair[1]), *to_integer(pair[2])};
+}
+
+/// Life 1.05 and 1.06 name their rule on any `#R` line.
+void read_rule_lines(FileLine line, Reading& reading) {
+  for (; !line.done(); line.advance()) {
+    if (line.text() == "#N") reading.pattern.rule = life::Rule{};
+    if (line.text().starts_with("#R")) reading.set_rule(line, line.text().substr(2));
   }
-  return {*x, *y};
 }
 
 constexpr std::string_view base36 = "0123456789abcdefghijklmnopqrstuvwxyz";
@@ -72,8 +75,7 @@ void draw_strips(Canvas& canvas, const FileLine& line, std::string_view code) {
   Point at;
   for (std::size_t i = 0; i < code.size(); ++i) {
     const std::size_t digit = base36.find(code[i]);
-    if (digit == std::string_view::npos)
-      line.fail(fmt::format("unexpected {} in an apgcode", excerpt(code.substr(i, 1))));
+    if (digit == std::string_view::npos) line.fail("unexpected {} in an apgcode", excerpt(code.substr(i, 1)));
     if (code[i] == 'z') {
       at = {0, at.y + strip_height};
     } else if (code[i] == 'y') {
@@ -94,41 +96,48 @@ void draw_strips(Canvas& canvas, const FileLine& line, std::string_view code) {
 }  // namespace
 
 void read_plaintext(FileLine start, Reading& reading) {
-  const bool blanks_are_dead = !draws_dead_cells(start, reading);
-  Legend legend(reading.layout);
-  Canvas::fill(reading.pattern, [&](Canvas& canvas) {
-    Point extent;
-    std::int64_t y = 0;
-    for (FileLine line = start; !line.done(); line.advance()) {
-      if (is_comment(line.text(), reading.hash_is_alive)) continue;
-      if (!line.text().empty()) {
-        const std::int64_t width = draw_row(canvas, legend, line, {0, y}, blanks_are_dead);
-        extent = {std::max(extent.x, width), y + 1};
-      }
-      ++y;
-    }
-    if (!blanks_are_dead) reading.pattern.frame = board_size(extent.x, extent.y);
-  });
-  const std::string& mark = legend.live_mark();
-  if ((blanks_are_dead || mark == "█") && reading.pattern.cells &&
-      is_stretched(*reading.pattern.cells, mark == "█"))
-    reading.pattern.warnings.emplace_back(
-        "each character was taken for a cell, though it may be drawn with two to a cell");
-  reading.pattern.read_as =
-      mark.empty() || mark == "O" ? "plaintext" : fmt::format("plaintext with {} for alive", mark);
-}
+  const std::vector<FileLine> lines = lines_of_drawing(start, reading.hash_is_alive);
+  const auto is_gap = [](const FileLine& line) { return line.text().empty(); };
+  const auto fits_spacing = [&](const FileLine& line) {
+    return is_gap(line) || (&line - lines.data()) % 2 == 0;
+  };
+  const auto gap = std::ranges::find_if(lines, is_gap);
+  const bool is_spaced =
+      std::ranges::count_if(lines, std::not_fn(is_gap)) > 2 && std::ranges::all_of(lines, fits_spacing);
+  if (is_spaced && reading.layout != Layout::grid)
+    doubt(*gap, {{Layout::grid}},
+          "the rows are double-spaced. If every other row is empty, draw its dead cells");
 
-void read_rule_lines(FileLine line, Reading& reading) {
-  for (; !line.done(); line.advance()) {
-    if (line.text() == "#N") reading.pattern.rule = life::Rule{};
-    if (line.text().starts_with("#R")) reading.set_rule(line, line.text().substr(2));
+  Pattern& pattern = reading.pattern;
+  Legend legend{reading.layout};
+  // Blanks are dead cells only if no mark is.
+  for (const FileLine& line : lines) {
+    if (Canvas trial; legend.dead.empty()) draw_row(trial, legend, line, {});
   }
+  Canvas::fill(pattern, [&](Canvas& canvas) {
+    Point extent;
+    for (std::size_t n = 0; n < lines.size(); n += is_spaced ? 2 : 1)
+      extent.x = std::max(extent.x, draw_row(canvas, legend, lines[n], {0, extent.y++}, legend.dead.empty()));
+    if (!legend.dead.empty()) pattern.frame = board_size(extent.x, extent.y);
+  });
+  // A drawing that writes every dead cell would write an empty row too.
+  const auto is_full = [&](const FileLine& line) {
+    return is_gap(line) || count_characters(line.text()) == count_characters(start.text());
+  };
+  if (gap != lines.end() && !is_spaced && std::ranges::all_of(lines, is_full))
+    pattern.warn("line {} is blank, and was taken for an empty row, not the end of the pattern",
+                 gap->number());
+  const std::string& mark = legend.live;
+  if ((legend.dead.empty() || mark == "█") && pattern.cells && is_stretched(*pattern.cells, mark == "█"))
+    pattern.warn("each character was taken for a cell, though it may be drawn with two to a cell");
+  pattern.read_as =
+      mark.empty() || mark == "O" ? "plaintext" : fmt::format("plaintext with {} for alive", mark);
 }
 
 void read_life_105(FileLine start, Reading& reading) {
   read_rule_lines(start, reading);
   reading.pattern.read_as = "Life 1.05";
-  Legend legend(reading.layout);
+  Legend legend{reading.layout};
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
     Point at;
     for (FileLine line = start; !line.done(); line.advance()) {
@@ -152,20 +161,21 @@ void read_life_106(FileLine start, Reading& reading) {
   });
 }
 
-bool is_apgcode(std::string_view line) {
-  if (!line.starts_with("xs") && !line.starts_with("xp") && !line.starts_with("xq")) return false;
-  line.remove_prefix(2);
-  return !take_while(line, decimal_digits).empty() && line.starts_with('_') && !has_any_of(line, "./");
+Match match_apgcode(std::string_view line) {
+  return R"(^(?:<?\S*/object/)?x[spq]\d+_([^./?#>]*)(?:/([^.?#>]*?)/?)?(?:[?#>]\S*)?$)"_re.find(line);
 }
 
 void read_apgcode(FileLine start, Reading& reading) {
-  const std::string_view code = start.text().substr(start.text().find('_') + 1);
+  const Match parts = match_apgcode(start.text());
+  const std::string_view code = parts[1];
+  reading.last_line = start.number();
   reading.pattern.read_as = "an apgcode";
   if (code.empty()) start.fail("the apgcode is cut short: nothing follows '_'");
   Canvas::fill(reading.pattern, [&](Canvas& canvas) { draw_strips(canvas, start, code); });
-  for (start.advance(); !start.done(); start.advance()) {
-    if (is_apgcode(start.text())) start.fail("this is a second apgcode; give one at a time");
+  for (FileLine line = start; line.advance(), !line.done();) {
+    if (match_apgcode(line.text())) line.fail("this is a second apgcode; give one at a time");
   }
+  if (!parts[2].empty()) reading.set_rule(start, parts[2]);
 }
 
 }  // namespace client::patterns

@@ -1,7 +1,5 @@
 // RLE, and MCell, whose cells are RLE on lines that start with #L.
 
-#include <fmt/core.h>
-
 #include "client/patterns/canvas.hpp"
 #include "client/patterns/readers.hpp"
 
@@ -9,17 +7,6 @@ namespace client::patterns {
 namespace {
 
 constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-
-/// If `text` starts with `key =`, removes that and returns the key.
-std::optional<std::string> take_key(std::string_view& text) {
-  std::string_view rest = text;
-  take_while(rest, ",; \t");
-  const std::string_view key = take_while(rest, letters);
-  take_while(rest, blanks);
-  if (key.empty() || !take_prefix(rest, "=")) return std::nullopt;
-  text = trim(rest);
-  return lowercase(key);
-}
 
 /// A value may hold commas and spaces, so it runs to the next key, or to the word where the cells start.
 std::string_view take_value(std::string_view& text) {
@@ -30,10 +17,8 @@ std::string_view take_value(std::string_view& text) {
   } else if (end != npos && has_any_of(text.substr(end, 1), "$!")) {
     end = text.find_last_of(blanks, end);
   }
-  std::string_view value = text.substr(0, end);
-  text.remove_prefix(value.size());
-  value = value.substr(0, value.find_last_not_of(",; \t") + 1);
-  return value;
+  const std::string_view value = take(text, end);
+  return value.substr(0, value.find_last_not_of(",; \t") + 1);
 }
 
 /// Returns what follows the fields on the header's line.
@@ -41,7 +26,8 @@ std::string_view read_header(const FileLine& line, Reading& reading) {
   std::string_view text = line.text();
   std::optional<std::int64_t> width;
   std::optional<std::int64_t> height;
-  while (const auto key = take_key(text)) {
+  while (const Match field = R"(^[,;\s]*([a-zA-Z]+)\s*=\s*)"_re.take(text)) {
+    const std::string key = lowercase(field[1]);
     if (key == "x" || key == "y") {
       (key == "x" ? width : height) = to_integer(take_while(text, "+-0123456789"));
     } else if (const std::string_view value = take_value(text); key == "rule" && !value.empty()) {
@@ -56,7 +42,7 @@ std::string_view read_header(const FileLine& line, Reading& reading) {
 /// Reads the runs of an RLE body, a line at a time.
 class Body {
  public:
-  Body(Canvas& canvas, bool history) : canvas_(canvas), history_(history) {}
+  Body(Canvas& canvas, int states) : canvas_(canvas), states_(states) {}
 
   /// Returns whether the closing `!` was on this line.
   bool read(const FileLine& line, std::string_view text) {
@@ -81,19 +67,26 @@ class Body {
     if (!started_) line.fail("the pattern is cut short: no cells follow the header");
   }
 
-  [[nodiscard]] std::int64_t rows() const { return at_.y + (at_.x > 0 ? 1 : 0); }
-  [[nodiscard]] bool is_between_rows() const { return at_.x == 0; }
+  /// Warns if a body without a closing `!` seems to be truncated.
+  void warn_if_short(Pattern& pattern) const {
+    constexpr std::string_view cut = "it seems cut short, with rows missing";
+    const std::int64_t rows = at_.y + (at_.x > 0 ? 1 : 0);
+    pattern.warnings.clear();
+    if (pattern.frame && rows < pattern.frame->height)
+      pattern.warn("{}: it has {} of the header's {}, and no closing !", cut, rows, pattern.frame->height);
+    if (!pattern.frame && at_.x == 0) pattern.warn("{}: it ends in $, and not in !", cut);
+  }
 
  private:
   static constexpr std::int64_t no_count = -1;
 
-  void read_character(const FileLine& line, std::string_view text) {
+  void read_character(const FileLine& line, std::string_view& text) {
     const char c = text.front();
     if (is_blank(c)) return;
     if (is_digit(c)) {
       count_ = (count_ == no_count ? 0 : count_) * 10 + (c - '0');
       if (count_ <= life::max_side) return;
-      line.fail(fmt::format("a run is too large: the limit is {} cells", life::max_side));
+      line.fail("a run is too large: the limit is {} cells", life::max_side);
     }
     const std::int64_t length = count_ == no_count ? 1 : count_;
     count_ = no_count;
@@ -107,47 +100,33 @@ class Body {
     at_.x += length;
   }
 
-  [[nodiscard]] bool is_alive(const FileLine& line, std::string_view text) const {
-    const char c = text.front();
-    if (c == 'b' || c == '.') return false;
-    if (c == 'o' || c == 'A') return true;
-    if (history_ && c >= 'B' && c <= 'F') return c == 'C' || c == 'E';
-
+  /// Removes the first letter of a state that has two.
+  [[nodiscard]] bool is_alive(const FileLine& line, std::string_view& text) const {
     const auto is_state = [](char letter) { return letter >= 'A' && letter <= 'X'; };
-    const bool is_prefix = c >= 'p' && c <= 'y';
-    if (is_prefix && (text.size() == 1 || !is_state(text[1]))) return true;
-    if (is_prefix || is_state(c)) {
-      line.fail(fmt::format("{} is a state of a multi-state rule, which is not supported; a cell is b or o",
-                            excerpt(text.substr(0, is_prefix ? 2 : 1))));
-    }
-    line.fail(fmt::format("unexpected {} in RLE, at {}; a cell is b or o", excerpt({&c, 1}), excerpt(text)));
+    if (text[0] == 'b' || text[0] == '.') return false;
+    const bool is_prefix = text[0] >= 'p' && text[0] <= 'y';
+    const std::string_view tag = text.substr(0, is_prefix && text.size() > 1 && is_state(text[1]) ? 2 : 1);
+    if (tag == "o" || (is_prefix && tag.size() == 1)) return true;
+    if (!is_state(tag.back()))
+      line.fail("unexpected {} in RLE; a cell is b or o", excerpt(take_character(text)));
+    const int state = tag.back() - 'A' + 1 + (is_prefix ? 24 * (tag[0] - 'o') : 0);
+    if (state >= states_)
+      line.fail("{} is a state of a multi-state rule, which is not supported", excerpt(tag));
+    text.remove_prefix(tag.size() - 1);
+    return state % 2 == 1;
   }
 
   Canvas& canvas_;
-  bool history_;
+  int states_;
   Point at_;
   std::int64_t count_ = no_count;
   bool in_script_ = false;
   bool started_ = false;
 };
 
-/// Warns if a body without a closing `!` seems to be truncated.
-std::vector<std::string> truncation_warnings(const Body& body, const Pattern& pattern) {
-  if (pattern.frame && body.rows() < pattern.frame->height) {
-    return {
-        fmt::format("it seems cut short, with rows missing: it has {} of the header's {}, and no closing !",
-                    body.rows(), pattern.frame->height)};
-  }
-  if (pattern.frame || !body.is_between_rows()) return {};
-  return {"it seems cut short, with rows missing: it ends in $, and not in !"};
-}
-
 }  // namespace
 
-bool is_rle_header(std::string_view line) {
-  const auto key = take_key(line);
-  return key == "x" || key == "y" || key == "rule";
-}
+bool is_rle_header(std::string_view line) { return R"((?i)^[,;\s]*(x|y|rule)\s*=)"_re.test(line); }
 
 void read_rle(FileLine start, Reading& reading) {
   reading.pattern.read_as = "RLE";
@@ -160,14 +139,17 @@ void read_rle(FileLine start, Reading& reading) {
       first = start.text();
     }
   }
+  if (!start.done() && R"(^[$\s]*\d[\d$\s]*(!|$))"_re.test({first.begin(), start.onward().end()}))
+    start.fail("these are digits, but RLE's cells are b and o. Write rows of 0 and 1 without $");
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
-    Body body(canvas, reading.history);
+    Body body(canvas, reading.states);
     FileLine line = start;
     for (std::string_view text = first; !line.done(); line.advance(), text = line.text()) {
+      reading.last_line = line.number();
       if (body.read(line, text)) return;
     }
     body.check_open_end(line);
-    reading.pattern.warnings = truncation_warnings(body, reading.pattern);
+    body.warn_if_short(reading.pattern);
     reading.pattern.read_as = "RLE that has no closing mark";
   });
 }
@@ -178,7 +160,7 @@ void read_mcell(FileLine start, Reading& reading) {
   for (FileLine line = start; !line.done(); line.advance()) {
     std::string_view text = line.text();
     if (take_prefix(text, "#game ") && lowercase(trim(text)) != "life")
-      line.fail(fmt::format("MCell files must be of the game Life, not {}", excerpt(trim(text))));
+      line.fail("MCell files must be of the game Life, not {}", excerpt(trim(text)));
     if (take_prefix(text, "#rule ")) reading.set_rule(line, text);
     if (take_prefix(text, "#wrap ")) wraps = trim(text) == "1";
     if (!take_prefix(text, "#board ")) continue;
@@ -187,7 +169,7 @@ void read_mcell(FileLine start, Reading& reading) {
   }
   if (wraps && board) reading.pattern.torus = board;
   Canvas::fill(reading.pattern, [&](Canvas& canvas) {
-    Body body(canvas, /*history=*/false);
+    Body body(canvas, 2);
     FileLine line = start;
     for (; !line.done(); line.advance()) {
       if (line.text().starts_with("#L ") && body.read(line, line.text().substr(2))) return;

@@ -1,194 +1,149 @@
 // Reads row integers from a table. A wrong digit or a lost row gives a different game, so any sign of one is
 // an error.
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <bit>
-#include <cmath>
-#include <span>
-#include <utility>
-
-#include "client/patterns/canvas.hpp"
-#include "client/patterns/field.hpp"
 #include "client/patterns/table.hpp"
 
 namespace client::patterns {
 namespace {
 
-struct RowInteger {
-  FileLine line;
-  Field field;
-  Whole whole;
-};
+/// Each has its line.
+using RowIntegers = std::vector<Field>;
 
-RowInteger row_integer(const FileLine& line, const Field& field) {
-  std::optional<Whole> whole = to_whole(field.text);
-  if (!whole || field.value < 0 || whole->digits.size() > life::max_side + 2) {
-    line.fail(fmt::format("{} is not a row integer: a whole number, 0 or more, in decimal, 0x or 0b",
-                          excerpt(field.text)));
-  }
-  return {line, field, std::move(*whole)};
-}
+FileLine line_of(const Field& row) { return FileLine("", row.line); }
 
-/// Empty fields count as 0 if the table has no explicit 0 and each row integer has a fixed position.
-bool counts_empty_fields(const Table& table) {
-  const auto is_zero = [](const Field& field) { return !field.is_empty() && field.value == 0; };
-  const auto has_zero = [&](const Record& row) { return std::ranges::any_of(row.fields, is_zero); };
-  if (std::ranges::any_of(table.rows(), has_zero)) return false;
-  const Record& first = table.rows()[0];
-  const auto gap = std::ranges::find_if(first.fields, &Field::is_empty) - first.fields.begin();
-  return table.first_index() || (table.rows().size() == 1 && std::cmp_less(gap, first.filled()));
-}
-
-/// Leaves off the empty columns on the table's left, and the empty fields on the row's right.
-std::span<const Field> without_padding(const Record& row, std::size_t indent) {
-  std::span<const Field> fields = std::span(row.fields).subspan(std::min(indent, row.fields.size()));
-  while (!fields.empty() && fields.back().is_empty()) fields = fields.first(fields.size() - 1);
-  return fields;
-}
-
-std::size_t indent_of(const Table& table) {
-  std::size_t indent = table.rows().size() > 1 ? npos : 0;
-  for (const Record& row : table.rows()) {
-    const auto first = std::ranges::find_if_not(row.fields, &Field::is_empty);
-    indent = std::min(indent, static_cast<std::size_t>(first - row.fields.begin()));
-  }
-  return indent;
-}
-
-std::vector<RowInteger> gather(const Table& table, Layout layout, Pattern& pattern) {
-  const bool counts_empty = counts_empty_fields(table);
-  const std::size_t indent = indent_of(table);
-  std::vector<RowInteger> rows;
-  GapWatch gaps(pattern);
-  table.for_each_row([&](Record& row) {
-    const bool is_one_number = table.first_index() || (layout == Layout::column && !row.is_empty());
-    if (is_one_number) row.fields = {joined(table, row)};
-    if (!table.first_index()) gaps.see(row);
-    const bool tops_column = rows.empty() && row.fields.size() == 1 && !table.line_above();
-    const bool is_padded = !is_one_number && !tops_column && (!counts_empty || row.is_empty());
-    for (const Field& field : is_padded ? without_padding(row, indent) : row.fields) {
+RowIntegers gather(const Table& table, bool is_column) {
+  const Row& top = table.rows[0];
+  // Empty fields count as 0 if the table has no explicit 0 and each row integer has a fixed position.
+  const bool has_gaps = std::ranges::any_of(std::span(top.fields).first(top.width()), &Field::is_empty);
+  const bool counts_empty =
+      (is_column || (table.rows.size() == 1 && has_gaps)) && !any(table.rows, &Field::is_zero);
+  const std::size_t indent = table.rows.size() > 1 ? columns_with(table.rows)[0] : 0;
+  RowIntegers rows;
+  for (const Row& row : table.rows) {
+    std::size_t end = is_column ? indent + 1 : row.fields.size();
+    while (!is_column && !counts_empty && end > 0 && row.at(end - 1).is_empty()) --end;
+    for (std::size_t n = indent; n < end; ++n) {
+      Field& field = rows.emplace_back(is_column ? table.joined(row) : row.at(n));
+      const FileLine line = row.line_of(field);
       if (field.is_empty() && !counts_empty)
-        row.line.fail("a row integer is missing here. If it is 0, write that");
-      rows.push_back(row_integer(row.line, field.is_empty() ? Field("0") : field));
+        line.fail("a row integer is missing here. If it is 0, write that");
+      if (field.is_filled() && (!field.is_number() || field.value < 0))
+        line.fail("{} is not a row integer, which is a whole number, 0 or more", excerpt(field.text));
+      field.line = line.number();
     }
     if (rows.size() > life::max_side) refuse_as_too_large(row.line);
-  });
+  }
   return rows;
 }
 
-/// Uses the other rows to decide whether 4.000 is 4 or 4000, and rejects numbers that were rounded.
-void settle_digits(std::vector<RowInteger>& rows) {
-  const bool has_groups = std::ranges::any_of(rows, [](const RowInteger& row) { return row.whole.grouped; });
-  const bool all_float = std::ranges::all_of(rows, [](const RowInteger& row) { return row.whole.floating; });
-  std::size_t precision = 3;
-  for (const RowInteger& row : rows) precision = std::max(precision, row.whole.precision);
+/// The digits before an exponent.
+std::string mantissa(std::string text) { return R"((?i)e.*|\D)"_re.replace(std::move(text)); }
 
-  for (auto& [line, field, whole] : rows) {
-    if (whole.may_be_thousands && !all_float) {
-      if (!has_groups)
-        line.fail(fmt::format("{0} may be {1} or {1}000. Write it in digits alone", excerpt(field.text),
-                              whole.digits));
-      whole.digits += "000";
+/// Uses the other rows to decide whether 4.000 is 4 or 4000, and refuses floats that were rounded.
+void check_floats(RowIntegers& rows) {
+  const bool has_groups = std::ranges::any_of(rows, &Field::grouped);
+  const bool all_float = std::ranges::all_of(rows, &Field::floating);
+  const auto is_scaled = [](const Field& row) { return row.floating && has_any_of(row.text, "eE"); };
+  std::size_t precision = 3;
+  for (const Field& row : rows)
+    precision = std::max(precision, is_scaled(row) ? mantissa(row.text).size() : 0);
+  for (Field& row : rows) {
+    if (!all_float && R"(^[1-9]\d{0,2}[.,]000$)"_re.test(row.text)) {
+      if (!has_groups) line_of(row).fail("{0} may be {1} or {1}000", excerpt(row.text), row.digits);
+      row.digits += "000";
     }
-    const bool is_cut_off = whole.precision > 0 && whole.digits.size() > precision;
-    if (is_cut_off || (whole.floating && field.value > std::int64_t{1} << 53))
-      line.fail(fmt::format("{} may have been rounded. Write the row integer in full", excerpt(field.text)));
+    if ((is_scaled(row) && std::to_string(row.value).size() > precision) ||
+        (row.floating && row.value == most_exact))
+      line_of(row).fail("{} may have been rounded. Write the row integer in full", excerpt(row.text));
   }
+}
+
+/// A program that keeps a row as a double prints the fewest digits that identify it, and then zeros.
+void check_rounding(const RowIntegers& rows, Pattern& pattern) {
+  const Field* inexact = nullptr;
+  const Field* bare = nullptr;
+  for (const Field& row : rows) {
+    if (!row.plain || row.value < most_exact) continue;
+    const double nearest = std::strtod(row.digits.c_str(), nullptr);
+    if (row.digits != fmt::format("{:0<{}}", mantissa(fmt::format("{}", nearest)), row.digits.size())) return;
+    if (inexact == nullptr && row.digits != fmt::format("{:.0f}", nearest)) inexact = &row;
+    if (bare == nullptr && !row.quoted) bare = &row;
+  }
+  const Field* const doubtful = inexact != nullptr ? inexact : bare;
+  if (doubtful == nullptr) return;
+  const std::string cause = excerpt(doubtful->text) + " may have been rounded by JavaScript or a spreadsheet";
+  if (doubtful == inexact && !inexact->quoted)
+    line_of(*inexact).fail("{}. Write the exact rows as strings, in quotes", cause);
+  pattern.warn("{}", cause);
 }
 
 /// A board's side is usually a power of two, so one row more or fewer suggests that a line was misread.
-void check_count(const Table& table, const std::vector<RowInteger>& rows, Reading& reading) {
+void check_count(const Table& table, const RowIntegers& rows, const std::optional<FileLine>& above,
+                 Pattern& pattern) {
   const std::size_t count = rows.size();
-  if (table.first_index() && table.first_index() != 0 && table.first_index() != 1)
-    rows[0].line.fail(fmt::format("the index starts at {}, so rows are missing", *table.first_index()));
-  if (reading.layout != Layout::unknown || table.rows().size() < count) return;
-
-  if (const std::optional<FileLine>& above = table.line_above(); above && count > 2) {
-    const bool may_hide_a_row = has_any_of(above->text(), decimal_digits) || table.starts_empty();
-    if (may_hide_a_row ? std::has_single_bit(count + 1) : count + 1 == usual_row_count) {
-      above->fail(fmt::format("{} row integers follow {}, one short of {}. If none is missing, {}", count,
-                              excerpt(above->text()), count + 1, how_to_choose({Layout::rows})));
-    }
-  }
-  if (table.first_index() || table.records().is_array() || count < 7 || std::has_single_bit(count)) return;
-  std::size_t expected = table.margins().empty() ? 1 : rows[0].line.number();
-  if (std::has_single_bit(rows.back().line.number() - rows[0].line.number() + 1))
-    expected = rows[0].line.number();
-  if (const std::size_t lines = rows.back().line.number() - expected + 1; std::has_single_bit(lines)) {
-    for (auto row = rows.begin(); row->line.number() == expected; ++row) ++expected;
-    FileLine("", expected)
-        .fail(fmt::format("there is no number here, so {} lines hold {} row integers. If it is 0, write "
-                          "that. If none is missing, {}",
-                          lines, count, how_to_choose({Layout::rows})));
-  }
-  const std::int64_t first = rows[0].field.value;
-  if (std::has_single_bit(count - 1) && (first == 0 || std::cmp_equal(first + 1, count))) {
-    reading.pattern.warnings.push_back(
-        fmt::format("if line {} is a header or a count, remove it: it was taken for the first of {} rows",
-                    rows[0].line.number(), count));
-  }
-}
-
-/// Warns of signs that these are not decimal row integers, unless the user chose the layout.
-void check_digits(const std::vector<RowInteger>& rows, Pattern& pattern) {
-  const auto count = [&](auto test) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(rows, [&](const RowInteger& row) { return test(row.field); }));
-  };
-  const auto is_hex_wide = [&](const Field& field) {
-    return 4 * field.text.size() == rows.size() && made_of(field.text, decimal_digits);
-  };
-  if (rows.size() >= 16 && count(is_hex_wide) == rows.size() &&
-      count(std::mem_fn(&Field::plain)) < rows.size())
-    rows[0].line.fail("these may be in hex. If so, write 0x before each; if not, " +
-                      how_to_choose({Layout::rows}));
-
-  constexpr std::size_t kept_digits = 15;
-  const auto is_long = [](const Field& field) { return field.plain && field.text.size() >= kept_digits + 3; };
-  const auto is_cut = [&](const Field& field) {
-    return is_long(field) && made_of(field.text.substr(kept_digits), "0");
-  };
-  if (count(is_long) > 0 && count(is_cut) == count(is_long))
-    pattern.warnings.emplace_back(
-        "the long rows end in zeros after 15 digits, as if a spreadsheet had rounded them");
-
-  const auto side = static_cast<std::size_t>(std::sqrt(rows.size()));
-  if (side >= 3 && side * side == rows.size() && count(std::mem_fn(&Field::is_bit)) == rows.size() &&
-      count(std::mem_fn(&Field::value)) > 0)
-    pattern.warnings.push_back(
-        fmt::format("if these are the cells of a {0}x{0} board, put each row on a line", side));
-}
-
-void draw_row_integer(Canvas& canvas, const RowInteger& row, Point right_end) {
-  const auto words = parse_row_integer(row.whole.digits);
-  if (!words) refuse_as_too_large(row.line);
-  for (const std::uint64_t bits : *words) {
-    for (std::uint64_t rest = bits; rest != 0; rest &= rest - 1)
-      canvas.add(row.line, {right_end.x - std::countr_zero(rest), right_end.y});
-    right_end.x -= 64;
-  }
+  const Row& top = table.rows[0];
+  const bool is_column = table.rows.size() == count && table.first_index != 0 && table.separator != 0;
+  const bool may_hide_row =
+      count + 1 == usual_side || (count > 2 && above && R"(^[^#!]*\d)"_re.test(above->text()));
+  std::size_t missing = top.empties > 0                           ? top.line.number() - 1
+                        : !may_hide_row || top.line.number() == 1 ? 0
+                        : above                                   ? above->number()
+                                                                  : 1;
+  if (above && !std::has_single_bit(count + 1)) missing = 0;
+  if (const std::size_t gap = table.rows_above_gap(); gap > 0) missing = table.rows[gap - 1].last + 1;
+  if (is_column && !std::has_single_bit(count) && missing > 0)
+    doubt(FileLine("", missing), {{Layout::rows}}, "there are {} row integers, and one may be missing here",
+          count);
+  const auto is_hex_wide = [&](const Field& row) { return 4 * row.text.size() == count; };
+  const auto is_padded = [](const Field& row) { return R"(^0\d)"_re.test(row.text); };
+  if (count >= 16 && std::ranges::all_of(rows, is_hex_wide) && std::ranges::any_of(rows, is_padded))
+    doubt(top.line, {{Layout::rows}}, "these may be in hex. If they are, write 0x before each");
+  const auto fits_usual = [](const Field& row) { return row.value >> usual_side == 0; };
+  if (is_column && count > usual_side && count < usual_side + 4 && std::ranges::all_of(rows, fits_usual))
+    doubt(top.line, {{Layout::rows}, table.rows[count - usual_side - 1].last},
+          "the {} rows may start with a header or a size", count);
+  if (side_of(count) >= 3 && std::ranges::all_of(rows, &Field::is_bit) &&
+      std::ranges::any_of(rows, &Field::is_one))
+    pattern.warn("if these are the cells of a {0}x{0} board, put each row on a line", side_of(count));
 }
 
 }  // namespace
 
-void read_row_integers(const Table& table, Layout layout, Reading& reading) {
+void read_row_integers(const Table& table, bool is_column, const std::optional<FileLine>& above,
+                       Reading& reading) {
   Pattern& pattern = reading.pattern;
-  std::vector<RowInteger> rows = gather(table, layout, pattern);
-  settle_digits(rows);
-  check_count(table, rows, reading);
-  if (reading.layout == Layout::unknown) check_digits(rows, pattern);
+  const Row& top = table.rows[0];
+  if (table.first_index.value_or(0) != 0 && table.first_index != 1)
+    top.line.fail("the index starts at {}, so rows are missing", *table.first_index);
+  RowIntegers rows = gather(table, is_column || table.first_index);
+  check_floats(rows);
+  check_rounding(rows, pattern);
+  const bool is_chosen = reading.layout != Layout::unknown;
+  if (!is_chosen) check_count(table, rows, above, pattern);
+  const std::size_t per_line = is_column ? 1 : std::max<std::size_t>(top.width(), 1);
+  if (rows.size() != usual_side)
+    table.check_gap(pattern, is_chosen || usual_side % per_line != 0 ? 0 : usual_side / per_line);
 
-  set_shape(rows[0].line, pattern, rows.size(), rows.size());
-  pattern.right_aligned = true;
+  set_shape(top.line, pattern, rows.size(), rows.size());
   Canvas::fill(pattern, [&](Canvas& canvas) {
-    for (Point end{std::ssize(rows) - 1, 0}; const RowInteger& row : rows)
-      draw_row_integer(canvas, row, {end.x, end.y++});
+    std::int64_t leftmost = std::ssize(rows);
+    pattern.widest_row_line = rows[0].line;
+    for (Point end{0, 0}; const Field& row : rows) {
+      end.x = std::ssize(rows) - 1;
+      for (const std::uint64_t bits : parse_row_integer(row.digits)) {
+        for (std::uint64_t rest = bits; rest != 0; rest &= rest - 1) {
+          const std::int64_t x = end.x - std::countr_zero(rest);
+          canvas.add(line_of(row), {x, end.y});
+          if (x < leftmost) std::tie(leftmost, pattern.widest_row_line) = std::pair(x, row.line);
+        }
+        end.x -= 64;
+      }
+      ++end.y;
+    }
   });
-  const bool has_groups = std::ranges::any_of(rows, [](const RowInteger& row) { return row.whole.grouped; });
+  const bool has_groups = std::ranges::any_of(rows, &Field::grouped);
   pattern.read_as =
-      described(ledger::counted(rows.size(), "row integer"), table, has_groups ? "thousands separators" : "");
+      table.describe(ledger::counted(rows.size(), "row integer"), has_groups ? "thousands separators" : "");
 }
 
 }  // namespace client::patterns

@@ -66,7 +66,7 @@ constexpr auto named_rules = std::to_array<NamedRule>({
 
 constexpr auto multi_state_names =
     std::to_array<std::string_view>({"briansbrain", "starwars", "wireworld", "langtonsloops", "langtonsant",
-                                     "lifesuper", "immigration", "quadlife", "jvn29"});
+                                     "immigration", "quadlife", "jvn29"});
 
 constexpr std::string_view multi_state = "multi-state rules are not supported; a cell is dead or alive";
 constexpr std::string_view non_totalistic =
@@ -248,9 +248,8 @@ RuleText parse_rule(std::string_view text, Neighbourhood unmarked) try {
     parsed.torus = parse_torus(bare.substr(colon + 1));
     bare = bare.substr(0, colon);
   }
-  constexpr std::string_view history = "history";
-  parsed.history = bare.ends_with(history);
-  if (parsed.history) bare.remove_suffix(history.size());
+  parsed.states = bare.ends_with("history") ? 7 : bare.ends_with("super") ? 26 : 2;
+  if (parsed.states > 2) bare = bare.substr(0, bare.rfind(parsed.states == 7 ? "history" : "super"));
   parsed.rule = parse_bare_rule(bare, unmarked);
   return parsed;
 } catch (const BadInput& cause) {

@@ -17,8 +17,8 @@ struct RuleText {
   life::Rule rule;
   /// From a suffix such as `:T32,32`.
   std::optional<life::Size> torus;
-  /// True for LifeHistory and similar rules, whose files use letters for dead cells too.
-  bool history = false;
+  /// More than 2 for the likes of LifeHistory and LifeSuper, whose odd states are alive.
+  int states = 2;
 };
 
 /// Reads any notation, name or number. `unmarked` is the neighbourhood to assume if the text gives none.

@@ -9,7 +9,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -59,19 +58,19 @@ inline std::string_view take_while(std::string_view& text, std::string_view alph
 
 /// Removes and returns a character, or a byte that is not UTF-8.
 inline std::string_view take_character(std::string_view& text) {
+  if (static_cast<unsigned char>(text[0]) < 0x80) return take(text, 1);
   const std::optional<ledger::Character> character = ledger::first_character(text);
   return take(text, character ? character->bytes : 1);
+}
+
+[[nodiscard]] inline std::size_t count_characters(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
 }
 
 /// Removes and returns the next word. Returns an empty string if there is none.
 inline std::string_view take_word(std::string_view& text, std::string_view separators = blanks) {
   take_while(text, separators);
   return take(text, text.find_first_of(separators));
-}
-
-/// Replaces the range with spaces, but keeps its line ends so that line numbers do not change.
-inline void blank_out(std::string& text, std::size_t begin, std::size_t end) {
-  for (char& c : std::span(text).subspan(begin, std::min(end, text.size()) - begin)) c = c == '\n' ? c : ' ';
 }
 
 /// A signed decimal below 10^18 in magnitude, so that two can be added.
@@ -87,8 +86,9 @@ inline void blank_out(std::string& text, std::size_t begin, std::size_t end) {
 /// The start of `text`, quoted and escaped for a message.
 [[nodiscard]] inline std::string excerpt(std::string_view text) {
   constexpr std::size_t max_bytes = 40;
-  return fmt::format("'{}{}'", ledger::printable(text.substr(0, max_bytes)),
-                     text.size() > max_bytes ? "..." : "");
+  std::string start(text.substr(0, max_bytes));
+  std::ranges::replace(start, '\t', ' ');
+  return fmt::format("'{}{}'", ledger::printable(start), text.size() > max_bytes ? "..." : "");
 }
 
 /// A cursor over the lines of a text with LF line ends. A copy advances independently.
@@ -109,21 +109,24 @@ class FileLine {
     take(rest_, 1);
   }
 
-  /// Advances to the line that contains that character of the text.
-  void advance_to(const char* place) {
-    while (!rest_.empty() && place >= rest_.data()) advance();
-  }
-
   [[nodiscard]] std::size_t number() const { return number_; }
   [[nodiscard]] std::string_view text() const { return trim(line_); }
   [[nodiscard]] std::string_view untrimmed() const { return line_; }
   /// This line and all after it.
   [[nodiscard]] std::string_view onward() const { return onward_; }
 
+  /// The same line, in a text that ends where a later line starts.
+  [[nodiscard]] FileLine up_to(const FileLine& end) const {
+    return end.done_ ? *this
+                     : FileLine({onward_.begin(), std::max(onward_.begin(), end.onward_.begin())}, number_);
+  }
+
   /// Throws `BadInput` with the line number, and with advice if the line is in an unsupported encoding.
-  [[noreturn]] void fail(std::string_view cause) const {
-    const bool is_decoded = ledger::is_utf8(line_) && line_.find("\ufffd") == npos;
-    throw ledger::BadInput("line {}: {}{}", number_, cause,
+  template <typename... Values>
+  [[noreturn]] void fail(fmt::format_string<Values...> cause, Values&&... values) const {
+    const std::string text = fmt::format(cause, std::forward<Values>(values)...);
+    const bool is_decoded = line_.find("\ufffd") == npos && text.find("\ufffd") == npos;
+    throw ledger::BadInput("line {}: {}{}", number_, text,
                            is_decoded ? "" : ". This line is not UTF-8 text; save the file as UTF-8");
   }
 

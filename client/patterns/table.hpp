@@ -1,117 +1,129 @@
 #pragma once
 
-// Tables, the choice of their layout, and one reader for each layout.
+// A table, questions about its rows and columns, and the steps that read it.
 
-#include <fmt/core.h>
-
-#include <cstdint>
+#include <bit>
 #include <functional>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
+#include <span>
 
-#include "client/patterns/columns.hpp"
+#include "client/patterns/canvas.hpp"
+#include "client/patterns/field.hpp"
 #include "client/patterns/readers.hpp"
 
 namespace client::patterns {
 
 /// A ledger's usual side, and so the likeliest number of row integers.
-inline constexpr std::size_t usual_row_count = 32;
+inline constexpr std::size_t usual_side = 32;
 /// More values than any ledger has rows may be a whole board on one line.
-inline constexpr std::size_t largest_unfolded_row = 256;
+inline constexpr std::size_t most_unfolded = 256;
 
-/// A table without its margins: titles, a header row, a size line, an index and columns of text.
-class Table {
- public:
-  Table(const FileLine& start, const Reading& reading);
+using Fields = std::vector<std::reference_wrapper<const Field>>;
+using Columns = std::vector<std::size_t>;
 
-  /// The rows that are not empty. Of a table too large for any ledger's row integers, only the first ones.
-  [[nodiscard]] const std::vector<Record>& rows() const { return rows_; }
-  /// Every row, and empty ones too. Fails where the index stops counting.
-  void for_each_row(const std::function<void(Record&)>& visit) const;
+struct Row {
+  FileLine line{""};
+  /// The number of the line on which it ends.
+  std::size_t last = 0;
+  Fields fields;
+  /// How many rows of empty fields are directly above it.
+  std::size_t empties = 0;
 
-  /// The header's, in lower case. Empty without one.
-  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-  [[nodiscard]] std::optional<Axes> axes() const;
-  /// The last line of words above the rows, unless an index from 0 shows where they start.
-  [[nodiscard]] const std::optional<FileLine>& line_above() const { return line_above_; }
-  [[nodiscard]] bool starts_empty() const { return ends_[0] > skipped_records_ + 1; }
-  /// The index column's first number.
-  [[nodiscard]] std::optional<std::int64_t> first_index() const { return first_index_; }
-  /// What was left out, in words.
-  [[nodiscard]] const std::vector<std::string>& margins() const { return margins_; }
-  [[nodiscard]] const Records& records() const { return records_; }
-
- private:
-  void take_headings(const FileLine& start);
-  void take_header(Rows headings);
-  void take_text_columns();
-  bool take_size_of_list();
-  bool take_size_of_grid();
-  void take_numbered_header();
-  void take_index(Layout layout);
-  void take_label_of_only_row();
-
-  void drop_rows(std::size_t count);
-  void drop_column(std::size_t column);
-
-  Records records_;
-  std::vector<Record> rows_;
-  /// For each of `rows_`, how many records the file has up to its end.
-  std::vector<std::size_t> ends_;
-  std::size_t skipped_records_ = 0;
-  /// Each is counted without those before it. An index comes last.
-  std::vector<std::size_t> dropped_columns_;
-
-  std::vector<std::string> names_;
-  std::optional<FileLine> line_above_;
-  std::optional<std::int64_t> first_index_;
-  std::vector<std::string> margins_;
-};
-
-/// A grid, rows, a column, or xy. Fails, and says how to choose, where it could be more than one.
-[[nodiscard]] Layout layout_of(const Table& table);
-
-/// Whether each field is a whole row, such as `0110`.
-[[nodiscard]] bool is_packed(const Table& table);
-
-/// Rejoins a number that was split at its thousands separators, such as 1,024.
-[[nodiscard]] Field joined(const Table& table, const Record& row);
-
-/// Fails at a field that is no value.
-void require_value(const FileLine& line, const Field& field);
-
-void read_grid(const Table& table, Reading& reading);
-/// `rows` or `column`.
-void read_row_integers(const Table& table, Layout layout, Reading& reading);
-
-/// Adds the margins, as in "a 5x5 grid with a header row and an index column".
-[[nodiscard]] std::string described(std::string what, const Table& table, const std::string& trait = {});
-
-/// Sets the frame and the torus, or fails at `line`.
-void set_shape(const FileLine& line, Pattern& pattern, std::size_t width, std::size_t height);
-
-/// Warns of the first empty row that is left out from between others.
-class GapWatch {
- public:
-  explicit GapWatch(Pattern& pattern) : pattern_(pattern) {}
-
-  void see(const Record& row) {
-    if (row.is_empty()) {
-      if (has_begun_ && gap_ == 0) gap_ = row.line.number();
-      return;
-    }
-    has_begun_ = true;
-    if (gap_ != 0 && !std::exchange(has_warned_, true))
-      pattern_.warnings.push_back(fmt::format("line {} is an empty row, and was left out", gap_));
+  /// An empty one past the row's end.
+  [[nodiscard]] const Field& at(std::size_t column) const;
+  /// The fields that are not empty, and how many there are.
+  [[nodiscard]] Fields values() const;
+  [[nodiscard]] std::size_t width() const { return std::ranges::count_if(fields, &Field::is_filled); }
+  [[nodiscard]] FileLine line_of(const Field& field) const {
+    return field.line > 0 ? FileLine("", field.line) : line;
   }
-
- private:
-  Pattern& pattern_;
-  std::size_t gap_ = 0;
-  bool has_begun_ = false;
-  bool has_warned_ = false;
 };
+
+using Rows = std::span<const Row>;
+
+/// This and the next two look only at the fields that are not empty.
+[[nodiscard]] bool any(Rows rows, auto test) {
+  const auto passes = [&](const Field& field) { return field.is_filled() && std::invoke(test, field); };
+  return std::ranges::any_of(rows, [&](const Row& row) { return std::ranges::any_of(row.fields, passes); });
+}
+[[nodiscard]] bool all(Rows rows, auto test) { return !any(rows, std::not_fn(test)); }
+[[nodiscard]] Fields values_of(Rows rows, std::size_t most = npos);
+
+template <typename Test = decltype(&Field::is_filled)>
+[[nodiscard]] Columns columns_with(Rows rows, Test test = &Field::is_filled) {
+  std::vector<char> has;
+  for (const Row& row : rows) {
+    has.resize(std::max(has.size(), row.fields.size()));
+    for (std::size_t n = 0; n < row.fields.size(); ++n) has[n] = has[n] || std::invoke(test, row.fields[n]);
+  }
+  Columns columns;
+  for (std::size_t n = 0; n < has.size(); ++n) {
+    if (has[n] != 0) columns.push_back(n);
+  }
+  return columns;
+}
+
+[[nodiscard]] Fields column_of(Rows rows, std::size_t column);
+/// The step by which numbers go up, if it is always the same. A single number counts up.
+[[nodiscard]] std::optional<std::int64_t> step_of(const Fields& fields);
+/// How many cells are in each field, if each is a whole row such as `0110` or `.XX.`. Otherwise 0.
+[[nodiscard]] std::size_t packed_width(Rows rows);
+/// The side of a square of that many cells, or 0.
+[[nodiscard]] std::size_t side_of(std::size_t cells);
+
+struct Table {
+  /// A space stands for any run of blanks. An array has no separator.
+  char separator = 0;
+  /// Those that are not empty in the file.
+  std::vector<Row> rows;
+  std::size_t empties_below = 0;
+  /// The header's, in lower case.
+  std::vector<std::string> names;
+  /// The index column's first number.
+  std::optional<std::int64_t> first_index;
+  /// What was left out, in words.
+  std::vector<std::string> margins;
+
+  void add(Row row);
+  void drop_rows(std::size_t count) {
+    rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(count));
+  }
+  void drop_column(std::size_t column);
+  [[nodiscard]] Rows from(std::size_t row) const { return Rows(rows).subspan(std::min(row, rows.size())); }
+  /// Fails at a word or a bad field.
+  void require_value(const Row& row, const Field& field) const;
+  /// Rejoins a number that was split at its thousands separators, such as 1,024.
+  [[nodiscard]] Field joined(const Row& row) const;
+  /// How many rows are above the first gap between two. 0 if there is none, or all are spaced like that.
+  [[nodiscard]] std::size_t rows_above_gap() const;
+  /// Warns of a gap, or refuses it if there are as many rows above it as a board has.
+  void check_gap(Pattern& pattern, std::size_t height = 0) const;
+  /// Adds the margins, as in "a 5x5 grid with a header row and an index column".
+  [[nodiscard]] std::string describe(const std::string& what, const std::string& trait = {}) const;
+};
+
+/// Removes a trailing comment that starts with `#` or `//`.
+[[nodiscard]] std::string_view without_remark(std::string_view line);
+/// Whether a line is mostly values. A bad one in such a line is reported, and not skipped as part of a title.
+[[nodiscard]] bool looks_like_values(std::string_view line);
+[[nodiscard]] bool is_array(FileLine line);
+/// The text and the pool must outlive the table.
+[[nodiscard]] Table split_records(const FileLine& start, char separator, FieldPool& pool);
+
+/// The columns that a header names as x and y, or none.
+[[nodiscard]] Columns axes_named(const std::vector<std::string>& names);
+void take_margins(Table& table, const FileLine& start, Layout layout);
+/// How many of the first pairs may be a size or a count, and not cells.
+[[nodiscard]] std::size_t count_size_lines(Rows rows);
+/// Refuses numbers above the table, such as a size that does not match it or a number of generations.
+void refuse_numbers_above(const Table& table, bool pairs_are_cells = false);
+/// A grid, rows, a column, or xy. Fails, and says how to choose, where it could be more than one.
+[[nodiscard]] Layout layout_of(const Table& table, std::string_view above);
+
+/// Removes the margins, and calls one of the readers below.
+void interpret(Table table, const FileLine& start, Reading& reading);
+void read_grid(const Table& table, Reading& reading);
+void read_row_integers(const Table& table, bool is_column, const std::optional<FileLine>& above,
+                       Reading& reading);
+void read_coordinates(const Table& table, std::size_t across, std::size_t down, Reading& reading);
 
 }  // namespace client::patterns

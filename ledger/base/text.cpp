@@ -20,6 +20,12 @@ std::size_t printable_length(std::string_view text) {
 
 }  // namespace
 
+std::string to_utf8(std::string text) {
+  if (is_utf8(text)) return text;
+  std::string valid;
+  return icu::UnicodeString::fromUTF8(text).toUTF8String(valid);
+}
+
 OrError<std::string> decode_text(std::string bytes) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     const icu::UnicodeString utf16(bytes.data(), static_cast<std::int32_t>(bytes.size()), "UTF-16");

@@ -27,6 +27,8 @@ using contract::to_base64;
 [[nodiscard]] OrError<std::string> decode_text(std::string bytes);
 
 [[nodiscard]] bool is_utf8(std::string_view text);
+/// Replaces each invalid sequence with U+FFFD.
+[[nodiscard]] std::string to_utf8(std::string text);
 
 struct Character {
   char32_t code = 0;

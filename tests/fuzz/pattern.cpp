@@ -19,7 +19,8 @@ bool is_small(life::Size size) { return size.width <= 256 && size.height <= 256;
 void check_round_trips(const life::Board& board, const life::Rule& rule) {
   for (const Format format :
        {Format::rle, Format::cells, Format::life106, Format::grid, Format::sheet, Format::rows}) {
-    const Pattern copy = read_pattern(write(format, board, rule), "copy");
+    const Pattern copy = read_pattern(write(format, board, rule), "copy",
+                                      {format == Format::rows ? Layout::rows : Layout::unknown});
     const Placement placement{.size = format == Format::rows ? std::optional(board.size()) : std::nullopt};
     contract::invariant(place(copy, placement) == board, "the board reads back");
     contract::invariant(copy.rule.value_or(rule) == rule, "the rule reads back");

@@ -56,6 +56,32 @@ TEST(Run, SaysHowItReadAFileAndTakesALayoutForAnAmbiguousTable) {
   EXPECT_THAT(shell("lifeledger run - --as pairs", pairs).err, HasSubstr("give grid, rows"));
 }
 
+TEST(Run, SkipsLinesWhereARefusalOffersThat) {
+  const std::string sized = "40 40\n1 0\n2 1\n0 2\n1 2\n2 2\n";
+  const Finished refused = shell("lifeledger run -", sized);
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, AllOf(HasSubstr("line 1: '40 40'"), HasSubstr("--skip-lines 1")));
+  EXPECT_EQ(output_of("lifeledger run - --skip-lines 1", sized), output_of("lifeledger run -", glider));
+  EXPECT_THAT(shell("lifeledger run - --as xy", sized).err, HasSubstr("line 1 was taken for a cell"));
+  EXPECT_EQ(output_of("lifeledger fate --stream --skip-lines 1", "7 7 7\nxs4_33\nxp2_7\n"),
+            output_of("lifeledger fate --stream", "xs4_33\nxp2_7\n"));
+}
+
+TEST(Run, TakesItsRuleFromTheFlagAndThenFromALink) {
+  const std::string other = std::string("x = 3, y = 3, rule = B3/S2-i34q\n") + glider;
+  EXPECT_THAT(shell("lifeledger run -", other).err, AllOf(HasSubstr("non-totalistic"), HasSubstr("--rule")));
+  EXPECT_EQ(output_of("lifeledger run - --rule Life", other), output_of("lifeledger run -", glider));
+  for (const std::string link : {"xs4_33/b36s23", "https://catagolue.hatsya.com/object/xs4_33/b36s23"})
+    EXPECT_EQ(output_of("lifeledger run " + link), output_of("lifeledger run xs4_33 --rule HighLife"));
+}
+
+TEST(Run, NamesItsOwnPicturesAsPictures) {
+  for (const auto& [format, name] : {std::pair("png", "a PNG"), {"gif", "a GIF"}, {"svg", "an SVG"}}) {
+    EXPECT_THAT(shell(std::string("lifeledger run xs4_33 --format ") + format + " | lifeledger run -").err,
+                HasSubstr(std::string("standard input: this is ") + name + " picture"));
+  }
+}
+
 TEST(Run, ReadsItsOwnCsvOrSaysThatItHoldsNoBoard) {
   const support::TempFolder folder;
   EXPECT_EQ(output_of("lifeledger run - --output a.csv && lifeledger run a.csv", glider, folder.path()),
@@ -65,7 +91,7 @@ TEST(Run, ReadsItsOwnCsvOrSaysThatItHoldsNoBoard) {
       HasSubstr("holds no board"));
 }
 
-TEST(Run, ReadsATableLargerThanItsSampleAndChecksItToTheEnd) {
+TEST(Run, ReadsALargeTableAndChecksItToTheEnd) {
   const std::string board = "lifeledger run --random --size 500x400";
   const std::string indexed = board + " --format sheet | awk '{ print NR \",\" $0 }'";
   EXPECT_EQ(output_of(indexed + " | lifeledger run -"), output_of(board));

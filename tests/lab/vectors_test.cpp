@@ -41,8 +41,10 @@ std::optional<life::Size> size_at(const json& test, const char* key) {
 void expect_error(const json& test, const ledger::BadInput& error) {
   ASSERT_TRUE(test.contains("error")) << error.what();
   EXPECT_THAT(error.what(), HasSubstr(test["error"].get<std::string>()));
-  if (test.contains("line")) {
-    EXPECT_THAT(error.what(), HasSubstr("case: line " + test["line"].dump() + ":"));
+  if (test.value("line", 1) == 0) {
+    EXPECT_THAT(error.what(), testing::Not(HasSubstr("line ")));
+  } else if (test.contains("line")) {
+    EXPECT_THAT(error.what(), testing::ContainsRegex("^(case: )?line " + test["line"].dump() + ":"));
   }
 }
 
@@ -81,7 +83,9 @@ void expect_readings(const std::string& file) {
   for (const json& test : cases(file)) {
     SCOPED_TRACE(test["name"].dump());
     try {
-      const Pattern pattern = read_pattern(file_of(test), "case", parse_layout(test.value("as", "")));
+      const Choices choices{parse_layout(test.value("as", "")), test.value("skip_lines", 0U),
+                            test.value("own_rule", false)};
+      const Pattern pattern = read_pattern(file_of(test), "case", choices);
       const life::Board board = place(pattern, {.size = size_at(test, "size")});
       json cells = json::array();
       life::for_each_live_cell(board, [&](life::Cell cell) { cells.push_back({cell.x, cell.y}); });
@@ -93,8 +97,10 @@ void expect_readings(const std::string& file) {
       EXPECT_EQ(json(pattern.warnings), test.value("warnings", json::array()));
     } catch (const ledger::BadInput& error) {
       expect_error(test, error);
-      for (const json& layout : test.value("settled_by", json::array()))
-        EXPECT_THAT(error.what(), HasSubstr("--as " + layout.get<std::string>()));
+      for (const json& remedy : test.value("settled_by", json::array())) {
+        EXPECT_THAT(error.what(), HasSubstr(remedy.is_number() ? "--skip-lines " + remedy.dump()
+                                                               : "--as " + remedy.get<std::string>()));
+      }
     }
   }
 }
@@ -103,11 +109,13 @@ TEST(Vectors, Patterns) { expect_readings("patterns.json"); }
 
 TEST(Vectors, Tables) { expect_readings("tables.json"); }
 
+TEST(Vectors, Doubts) { expect_readings("doubts.json"); }
+
 TEST(Vectors, Encodings) { expect_readings("encodings.json"); }
 
 life::Board start_of(const json& test) {
   if (test.contains("board")) return board_from_rows(test["board"]);
-  const Pattern pattern = read_pattern(test["rle"].get<std::string>(), "case", parse_layout(""));
+  const Pattern pattern = read_pattern(test["rle"].get<std::string>(), "case");
   return place(pattern, {.size = size_at(test, "size")});
 }
 

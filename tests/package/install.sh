@@ -11,7 +11,7 @@ if [[ $1 == deb ]]; then
   cpack --config "$2/CPackConfig.cmake" -B "$work"
   dpkg-deb --extract "$work"/lifeledger_*.deb "$work/a root"
   depends=$(dpkg-deb --field "$work"/lifeledger_*.deb Depends)
-  for library in libsodium libsqlite3 libssl libcurl libhwy libpng libgif libcsv; do [[ $depends == *$library* ]]; done
+  for library in libsodium libsqlite3 libssl libcurl libhwy libpng libgif libre2; do [[ $depends == *$library* ]]; done
   test -s "$work/a root/etc/lifeledger/lifeledgerd.conf"
   test -s "$work/a root/etc/lifeledger/validator.env"
 else

@@ -67,6 +67,7 @@ test("boards, steps, fates and RLE", () => {
   assert.throws(() => fromRows([2 ** 63, ...Array<number>(63).fill(1)]), /strings or bigints/);
   assert.throws(() => fromRows([8, 0, 0]), /below 2\^3/);
   assert.throws(() => fromRle("x = 3, y = 3\nbo$2bo$"), /cut short/);
+  assert.throws(() => fromRle(`${GLIDER}\n3o!`), /a second pattern follows, on line 2/);
   assert.throws(() => fromRle("40o!", { dim: 32 }), /does not fit/);
 });
 

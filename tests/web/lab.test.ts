@@ -198,11 +198,24 @@ scenario(
     await sees(page, "Read the text as a 3x3 grid with a header row.");
 
     await load("0,1\n1,2\n2,0\n2,1");
-    await sees(page, "Line 1: these pairs may be cells");
+    await sees(page, "Line 1: these pairs can be read in several ways");
     await page.getByLabel("Read as").selectOption({ label: "Cells as row, column" });
     await press(page, "Load text");
     await sees(page, "Read the text as the row and column of 4 cells.");
     await sees(page, "Generation 0 · 4 alive");
+
+    await load("40 40\n1 0\n2 1\n0 2\n1 2\n2 2");
+    await sees(page, "Line 1: '40 40' may be a size or a count above the pattern");
+    await page.getByLabel("Skip lines").fill("1");
+    await press(page, "Load text");
+    await sees(page, "Read the text as the x and y of 5 cells.");
+    assert.equal(await page.getByLabel("Skip lines").inputValue(), "");
+
+    await load("x = 3, y = 1, rule = B3/S2-i34q\n3o!");
+    await sees(page, "To use the cells anyway, tick");
+    await page.getByLabel("Keep the lab’s rule").check();
+    await press(page, "Load text");
+    await sees(page, "Generation 0 · 3 alive");
 
     await load("x = 3, y = 3\nbo$2bo$");
     await sees(page, "Warning: it seems cut short");

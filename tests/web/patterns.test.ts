@@ -7,28 +7,27 @@ import { findFate } from "@sdk/life/fate";
 import { LIFE, ruleText } from "@sdk/life/rule";
 import { parseRule } from "@sdk/life/spelling";
 import { advance } from "@sdk/life/step";
-import { decodeText } from "@sdk/patterns/decode";
 import { place } from "@sdk/patterns/pattern";
 import { writeRle } from "@sdk/patterns/rle";
 import { encodeDraft } from "../../client/web/src/lab/link";
 import { decodeDraft } from "../../client/web/src/lab/read-link";
-import { writeGrid } from "../../client/web/src/patterns/grid";
 import { LAYOUTS, type Layout } from "../../client/web/src/patterns/layout";
 import { LIBRARY } from "../../client/web/src/patterns/library";
-import { writePlaintext } from "../../client/web/src/patterns/plaintext";
 import { readPattern, textOf } from "../../client/web/src/patterns/read";
-import { writeRows } from "../../client/web/src/patterns/rows";
+import { writeGrid, writePlaintext, writeRows } from "../../client/web/src/patterns/write";
 import { drawingOf, labCases, saying } from "./support/vectors";
 
 interface Case {
   name: string;
   as?: Layout;
+  skip_lines?: number;
+  own_rule?: boolean;
   text?: string;
   hex?: string;
   size?: [number, number];
   error?: string;
   line?: number;
-  settled_by?: Layout[];
+  settled_by?: (Layout | number)[];
   read_as?: string;
   warnings?: string[];
   rule?: string;
@@ -37,19 +36,24 @@ interface Case {
   cells?: number[][];
 }
 
-for (const { name, text, hex = "", as, size, ...expected } of ["patterns", "tables", "encodings"].flatMap(
-  labCases<Case>,
-)) {
-  const read = () => {
-    const pattern = readPattern(text ?? decodeText(Buffer.from(hex, "hex")), as);
+const cases = ["patterns", "tables", "encodings", "doubts"].flatMap(labCases<Case>);
+
+for (const { name, text, hex = "", as, skip_lines, own_rule, size, ...expected } of cases) {
+  const read = async () => {
+    const file = text ?? (await textOf(new Blob([new Uint8Array(Buffer.from(hex, "hex"))])));
+    const pattern = readPattern(file, { layout: as, skipLines: skip_lines, hasOwnRule: own_rule });
     return { pattern, board: place(pattern, size && { width: size[0], height: size[1] }) };
   };
-  test(`reading: ${name}`, () => {
+  test(`reading: ${name}`, async () => {
     const { error, line, settled_by = [] } = expected;
-    for (const cause of error ? [error, ...settled_by.map((layout) => LAYOUTS[layout])] : [])
-      assert.throws(read, saying(cause, line ? `Line ${line}:` : ""));
+    const remedies = settled_by.map((one) =>
+      typeof one === "number" ? `Skip lines to ${one}` : LAYOUTS[one],
+    );
+    for (const cause of error ? [error, ...remedies] : [])
+      await assert.rejects(read, saying(cause, line ? `Line ${line}:` : ""));
+    if (error && line === 0) await assert.rejects(read, /^Error: (?!Line)/);
     if (error) return;
-    const { pattern, board } = read();
+    const { pattern, board } = await read();
     assert.equal(ruleText(pattern.rule ?? LIFE), expected.rule ?? "B3/S23");
     assert.deepEqual([board.width, board.height], [expected.width, expected.height]);
     assert.deepEqual(

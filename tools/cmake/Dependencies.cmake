@@ -16,7 +16,7 @@ find_package(GIF REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(CURL 7.87 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
-find_library(csv_library csv REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 # The English word list of BIP-39. A different list would make every backup unreadable, so its hash is checked.
 find_file(LIFELEDGER_WORD_LIST english.txt PATHS /usr/lib/python3/dist-packages/mnemonic/wordlist

@@ -74,19 +74,25 @@ inline void print_reading(const patterns::Pattern& pattern, const std::string& s
   for (const std::string& warning : pattern.warnings) note(fmt::format("Warning: {}: {}.", name, warning));
 }
 
-/// The `--as` flag. `load` reads a pattern and tells the user how it was interpreted.
-struct LayoutFlag {
+/// How to read a pattern file. `load` reads one and tells the user how it was interpreted.
+struct ReadingFlags {
   std::optional<std::string> layout;
+  std::uint64_t skip_lines = 0;
 
   void declare(const Command& command) {
     command.flag("--as LAYOUT", &layout,
                  fmt::format("How to read an ambiguous table: {}", patterns::layout_names));
+    command.flag("--skip-lines N", &skip_lines, "Leave out the first N lines of the file, such as its size");
   }
 
-  [[nodiscard]] patterns::Layout parse() const { return patterns::parse_layout(layout.value_or("")); }
+  [[nodiscard]] bool is_given() const { return layout || skip_lines > 0; }
 
-  [[nodiscard]] patterns::Pattern load(const std::string& path) const {
-    patterns::Pattern pattern = patterns::load_pattern(path, parse());
+  [[nodiscard]] patterns::Choices parse(bool has_own_rule) const {
+    return {patterns::parse_layout(layout.value_or("")), skip_lines, has_own_rule};
+  }
+
+  [[nodiscard]] patterns::Pattern load(const std::string& path, bool has_own_rule) const {
+    patterns::Pattern pattern = patterns::load_pattern(path, parse(has_own_rule));
     print_reading(pattern, path);
     return pattern;
   }

@@ -7,7 +7,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/lab/input.hpp"
 #include "client/patterns/read.hpp"
-#include "client/patterns/records.hpp"
+#include "client/patterns/table.hpp"
 #include "ledger/base/files.hpp"
 
 namespace client::cli {
@@ -78,11 +78,10 @@ std::vector<std::pair<patterns::FileLine, std::string>> listed_rules(std::string
   patterns::take_while(header, "\"");
   if (patterns::take_prefix(header, "rule") && patterns::has_any_of(header, ",;\t")) {
     line.advance();
-    patterns::split_records(line, {.separator = header[header.find_first_of(",;\t")]},
-                            [&](const patterns::Record& record) {
-                              if (!record.is_empty()) rules.emplace_back(record.line, record.fields[0].text);
-                              return true;
-                            });
+    patterns::FieldPool pool;
+    for (const patterns::Row& row : split_records(line, header[header.find_first_of(",;\t")], pool).rows) {
+      if (!patterns::is_comment(row.line.text())) rules.emplace_back(row.line, row.at(0).text);
+    }
     return rules;
   }
   for (; !line.done(); line.advance()) {
@@ -100,7 +99,7 @@ void add_listed_rules(Rules& rules, const std::string& path, life::Neighbourhood
       try {
         rules.push_back(patterns::parse_rule(rule, neighbourhood).rule);
       } catch (const BadInput& error) {
-        line.fail(error.what());
+        line.fail("{}", error.what());
       }
     }
   } catch (const BadInput& error) {

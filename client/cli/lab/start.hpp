@@ -18,7 +18,7 @@ struct StartFlags {
   std::optional<std::string> file;
   bool random = false;
   std::optional<std::string> size;
-  LayoutFlag layout;
+  ReadingFlags reading;
   RuleFlags rule;
   SoupFlags soup;
   PlacementFlags placement;
@@ -28,14 +28,14 @@ struct StartFlags {
         command.flag("FILE", &file, "A pattern in any format, - for standard input, or an apgcode");
     command.flag("--size WxH", &size,
                  "The torus (default: the file's, else 32x32, else the pattern with a margin)");
-    layout.declare(command);
+    reading.declare(command);
     rule.declare(command);
     placement.declare(command);
     command.flag("--random", &random, "Start from a seeded soup").excludes(from_file);
     soup.declare(command);
     command.refuse_unless(
         {"--density", "--patch", "--seed"}, [this] { return random; }, "it applies only to --random");
-    command.refuse_unless({"--as"}, [this] { return !random; }, "--random reads no file");
+    command.refuse_unless({"--as", "--skip-lines"}, [this] { return !random; }, "--random reads no file");
   }
 
   [[nodiscard]] Start load() const {
@@ -43,7 +43,7 @@ struct StartFlags {
     if (random)
       return {soup.soups(torus().value_or(lab::Soups{}.size)).make(0),
               rule.parse().value_or(patterns::RuleText{}).rule};
-    return from(layout.load(*file), *file);
+    return from(reading.load(*file, rule.rule.has_value()), *file);
   }
 
   /// Like `load`, but for a pattern that has already been read.

@@ -95,18 +95,20 @@ void print_fate(const Start& start, const lab::FateReport& outlook) {
 /// known.
 void print_fates_of_stream(const StartFlags& flags, std::optional<std::uint64_t> limit) {
   (void)flags.torus();  // Report a bad flag now, not as an error in each pattern.
-  const patterns::Layout layout = flags.layout.parse();
+  patterns::Choices choices = flags.reading.parse(flags.rule.rule.has_value());
   const std::string path = flags.file.value_or("-");
   std::ifstream file;
   if (path != "-") file.open(path, std::ios::binary);
   std::istream& input = path == "-" ? std::cin : file;
+  for (std::size_t left = std::exchange(choices.skip_lines, 0); left > 0 && input; --left)
+    input.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
 
   std::uint64_t count = 0;
   std::uint64_t failures = 0;
   while (std::optional<std::string> text = patterns::take_pattern(input)) {
     const std::string source = fmt::format("pattern {}", ++count);
     try {
-      patterns::Pattern pattern = patterns::read_pattern(std::move(*text), source, layout);
+      patterns::Pattern pattern = patterns::read_pattern(std::move(*text), source, choices);
       Json reading = ledger::object("read_as", pattern.read_as, "warnings", pattern.warnings);
       const Start start = flags.from(std::move(pattern), source);
       if (const auto warning = torus_warning(start)) reading["warnings"].push_back(*warning);

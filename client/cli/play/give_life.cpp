@@ -21,7 +21,7 @@ struct GiveLifeOptions {
   std::optional<std::string> tokens;
   std::optional<std::uint64_t> generation;
   std::optional<std::string> pattern;
-  LayoutFlag layout;
+  ReadingFlags reading;
   PlacementFlags placement;
   bool any_board = false;
   bool suggest = false;
@@ -120,7 +120,7 @@ void give_life(const GiveLifeOptions& options) {
   std::vector<contract::GiveLife> cells;
   patterns::Pattern shape;
   if (options.pattern) {
-    shape = options.layout.load(*options.pattern);
+    shape = options.reading.load(*options.pattern, /*has_own_rule=*/true);
   } else {
     cells = named_cells(options);
   }
@@ -163,7 +163,7 @@ void add_give_life_command(const Command& program) {
                            .flag("--pattern FILE", &options.pattern,
                                  "A shape in any format; cells that are alive already are skipped")
                            .excludes(cells);
-  options.layout.declare(command);
+  options.reading.declare(command);
   options.placement.declare(command);
   const Flag suggesting = command
                               .flag("--suggest", &options.suggest,

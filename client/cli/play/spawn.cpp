@@ -16,7 +16,7 @@ struct SpawnOptions {
   MoveFlags move;
   std::optional<std::string> file;
   std::vector<std::string> rows;
-  LayoutFlag layout;
+  ReadingFlags reading;
   RuleFlags rule;
   PlacementFlags placement;
   bool yes = false;
@@ -25,18 +25,18 @@ struct SpawnOptions {
 };
 
 patterns::Pattern read_start(const SpawnOptions& options) {
-  if (options.file) return options.layout.load(*options.file);
+  if (options.file) return options.reading.load(*options.file, options.rule.rule.has_value());
   if (options.rows.empty()) throw BadInput("give a pattern FILE, or the board's rows with --rows");
   std::string text;
   for (const std::string& row : options.rows) text.append(row).push_back(' ');
-  patterns::Pattern pattern = patterns::read_pattern(text, "--rows", options.layout.parse());
+  patterns::Pattern pattern = patterns::read_pattern(text, "--rows", options.reading.parse(false));
   print_reading(pattern, "--rows");
   return pattern;
 }
 
 /// Returns false, after a warning, if row integers that seem meant to fill the board are too few or too many.
 bool has_all_rows(const patterns::Pattern& pattern, int dim) {
-  const int count = pattern.right_aligned ? pattern.frame->height : dim;
+  const int count = pattern.widest_row_line ? pattern.frame->height : dim;
   if (count == dim || 2 * count <= dim) return true;
   note(
       fmt::format("Warning: the board has {} rows, and not {}, so these are put in its middle.", dim, count));
@@ -61,9 +61,10 @@ void confirm_if_interactive(const SpawnOptions& options) {
 /// The claim file, if FILE is one.
 std::optional<ledger::ClaimProof> read_claim(const SpawnOptions& options) {
   if (!options.file || !options.file->ends_with(".claim")) return std::nullopt;
-  if (options.rule.rule || options.layout.layout || options.placement.is_given())
+  if (options.rule.rule || options.reading.is_given() || options.placement.is_given())
     throw BadInput(
-        "a claim file has its own rule and rows, so leave out --rule, --as, --at, --rotate and --flip");
+        "a claim file has its own rule and rows, so leave out --rule, --as, --skip-lines, --at, --rotate and "
+        "--flip");
   auto claim = parse_claim_file(read_pasted_file(*options.file, limits::proof_bytes));
   if (!claim) throw BadInput("{} is not a claim file: {}", *options.file, claim.error());
   return std::move(*claim);
@@ -127,7 +128,7 @@ void add_spawn_command(const Command& program) {
   const Flag file =
       command.flag("FILE", &options.file, "A pattern in any format that 'run' reads, or a .claim file");
   command.flag("--rows R0 R1", &options.rows, "The board's row integers, top row first").excludes(file);
-  options.layout.declare(command);
+  options.reading.declare(command);
   options.rule.declare(command);
   options.placement.declare(command);
   command.flag("--yes", &options.yes, "Pay without asking, also after a warning");

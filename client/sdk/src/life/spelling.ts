@@ -20,11 +20,19 @@ export const NAMED_RULES: Record<string, string> = {
   Replicator: "B1357/S1357",
 };
 
-const simplify = (name: string) => name.toLowerCase().replace(/and|[&\s'’_-]/g, "");
+/** The terminal client knows these too. The lab's menu leaves them out. */
+const OTHER_NAMES =
+  "Conway=B3/S23 ConwaysLife=B3/S23 ConwaysGameOfLife=B3/S23 GameOfLife=B3/S23 Amoeba=B357/S1358 " +
+  "AntiLife=B0123478/S01234678 Assimilation=B345/S4567 Coagulations=B378/S235678 DotLife=B3/S023 " +
+  "EightLife=B3/S238 Fredkin=B1357/S02468 Gnarl=B1/S1 HoneyLife=B38/S238 Flakes=B3/S012345678 " +
+  "LiveFreeOrDie=B2/S0 LongLife=B345/S5 LowDeath=B368/S238 Move=B368/S245 PedestrianLife=B38/S23 " +
+  "PseudoLife=B357/S238 Serviettes=B234/S Stains=B3678/S235678 Vote=B5678/S45678 WalledCities=B45678/S2345";
+
+const simplify = (name: string) => name.toLowerCase().replace(/and|[^a-z\d]/g, "");
 
 const SPELLING_BY_NAME = new Map(
-  Object.entries({ ...NAMED_RULES, LifeHistory: "B3/S23", "Conway's Life": "B3/S23", Move: "B368/S245" }).map(
-    ([name, spelling]) => [simplify(name), spelling],
+  [...Object.entries(NAMED_RULES), ...OTHER_NAMES.split(" ").map((pair) => pair.split("="))].map(
+    ([name = "", spelling]) => [simplify(name), spelling],
   ),
 );
 
@@ -33,7 +41,8 @@ const RANGE_SHAPES: Record<string, Neighbourhood> = { "1n": 4, "1h": 6, "1m": 8,
 
 /** Reads a rule's name, any B/S spelling, a range rule, or its number on the given neighbourhood. */
 export function parseRule(written: string, neighbours: Neighbourhood = 8): Rule {
-  const text = (SPELLING_BY_NAME.get(simplify(written)) ?? written).toLowerCase().replace(/\s/g, "");
+  const bare = written.trim().replace(/(history|super)$/i, "");
+  const text = (SPELLING_BY_NAME.get(simplify(bare)) ?? bare).toLowerCase().replace(/\s/g, "");
   const refuse = (why: string) => new Error(`${quote(written.trim())} ${why}.`);
 
   const rule = readNumber(text, neighbours) ?? readRange(text, refuse) ?? readCounts(text);
@@ -53,13 +62,13 @@ const OTHER_GRIDS: Record<string, string> = {
 
 /** Reads a rule with Golly's suffix for the board, as in `B3/S23:T32,32`, or without. */
 export function parseRuleAndTorus(written: string, neighbours?: Neighbourhood): { rule: Rule; torus?: Size } {
-  const [name = "", grid] = written.split(":").map((part) => part.trim());
+  const [name = "", grid] = written.split(/:(.*)/).map((part) => part.trim());
   const rule = parseRule(name, neighbours);
   if (grid === undefined) return { rule };
 
   const refuse = (what: string) =>
     new Error(`The grid ${quote(grid)} is ${what}; only a plain torus is supported.`);
-  const [, across, down = across] = /^T(\d+)(?:,\s*(\d+))?$/i.exec(grid) ?? [];
+  const [, across, down = across] = /^T(\d+)(?:,(\d+))?$/i.exec(grid.replace(/\s/g, "")) ?? [];
   if (across === undefined) {
     throw refuse(OTHER_GRIDS[grid.charAt(0).toUpperCase()] ?? (/[+-]/.test(grid) ? "shifted" : "unknown"));
   }

@@ -1,7 +1,7 @@
 import { Board, MAX_SIDE, sizeText, type Cell, type Size } from "../life/board.js";
 import { centre, fits, requireFit, stamp } from "../life/edit.js";
 import type { Rule } from "../life/rule.js";
-import { errorAt, type Line } from "./lines.js";
+import { errorAt, lineAt, type Line } from "./lines.js";
 
 /** The contents of a pattern file, before it is placed on a board. */
 export interface Pattern {
@@ -14,8 +14,10 @@ export interface Pattern {
   torus?: Size;
   /** The frame's corner, counted from the torus's centre cell. */
   origin?: Cell;
-  /** Row integers have no left edge, only a right one. */
-  rightAligned?: boolean;
+  /** Only row integers have this. They have no left edge, so they are aligned to the frame's right one. */
+  widestRowLine?: number;
+  /** Where the pattern ends, if other text may follow. */
+  lastLine?: number;
   /** Such as "a 5x5 grid with a header row", for the user to check. */
   readAs: string;
   warnings?: string[];
@@ -79,8 +81,13 @@ export function place(pattern: Pattern, size = defaultSize(pattern)): Board {
   let at = centre(cells, size);
   if (origin && torus && sizeText(torus) === sizeText(size)) {
     at = from({ x: (size.width >> 1) + origin.x, y: (size.height >> 1) + origin.y });
-  } else if (pattern.rightAligned && frame?.height === size.height) {
-    requireFit({ width: frame.width - corner.x, height: frame.height }, size);
+  } else if (pattern.widestRowLine && frame?.height === size.height) {
+    const needed = frame.width - corner.x;
+    if (needed > size.width) {
+      const cause = `this row integer needs ${needed} columns, so the rows are ${needed}x${size.height}`;
+      const line = lineAt(pattern.widestRowLine, "");
+      throw errorAt(line, `${cause}, but the board is ${sizeText(size)}. If rows are missing, add them`);
+    }
     at = from({ x: size.width - frame.width, y: 0 });
   } else if (frame && fits(frame, size) && fitsAt(corner, cells, frame)) {
     at = from(centre(frame, size));

@@ -9,7 +9,8 @@ import { ruleText, suitsLedger, type Rule } from "../life/rule.js";
 import { Search, type Find } from "../life/search.js";
 import { parseRule } from "../life/spelling.js";
 import { advance } from "../life/step.js";
-import { hasContent, linesOf } from "../patterns/lines.js";
+import { hasContent, linesOf, plainText } from "../patterns/lines.js";
+import { upToNextHeader, warnOfOthers } from "../patterns/other-patterns.js";
 import { place } from "../patterns/pattern.js";
 import { readComments, readRle, RLE_HEADER, writeRle } from "../patterns/rle.js";
 import { sleep } from "../timing.js";
@@ -45,13 +46,17 @@ export const toRows = (board: Board): Rows => jsonRowsOf(requireBoard(board));
 /** Places a pattern on a square board, where the terminal client would. Without `dim`, the text's torus or 32x32. */
 export function fromRle(text: Text, options: { dim?: number } = {}): { board: Board; rule: string } {
   const { dim } = requireKnown(options, "dim");
-  const lines = linesOf(textOf(text, "RLE"));
+  const plain = plainText(textOf(text, "RLE"));
+  const lines = linesOf(plain);
   const first = lines.find((line) => RLE_HEADER.test(line.text)) ?? lines.find(hasContent);
   if (!first) throw new Error("The text has no pattern.");
-  const { history, ...declared } = readComments(lines.slice(0, first.number - 1));
-  const pattern = { ...declared, ...readRle([first, ...lines.slice(first.number)], { history }) };
+  const declared = readComments(lines.slice(0, first.number - 1));
+  const own = upToNextHeader([first, ...lines.slice(first.number)]);
+  const pattern = { ...declared, ...readRle(own, declared) };
+  const last = pattern.lastLine ?? first.number + own.length - 1;
   // A program would not see a warning.
-  if (pattern.warnings?.[0]) throw new Error(`The pattern is damaged: ${pattern.warnings[0]}.`);
+  const [warning] = [...(pattern.warnings ?? []), ...warnOfOthers(plain, first.number, last)];
+  if (warning) throw new Error(`The text is not one whole pattern: ${warning}.`);
   return {
     board: place(pattern, dim === undefined ? undefined : { width: dim, height: dim }),
     rule: pattern.rule ? ruleText(pattern.rule) : DEFAULT_RULE,

@@ -2,17 +2,16 @@ import { useState } from "preact/hooks";
 import type { Board } from "@sdk/life/board";
 import { LIFE, ruleText, type Rule } from "@sdk/life/rule";
 import { writeRle } from "@sdk/patterns/rle";
-import { writeGrid } from "../patterns/grid";
-import { LAYOUTS, type Layout } from "../patterns/layout";
+import { parseWhole } from "@sdk/text";
+import { LAYOUTS, type Choices, type Layout } from "../patterns/layout";
 import { toGif, toPng } from "../patterns/pictures";
-import { writePlaintext } from "../patterns/plaintext";
-import { writeRows } from "../patterns/rows";
+import { writeGrid, writePlaintext, writeRows } from "../patterns/write";
 import { paths } from "../state/router";
 import { attempt, notify } from "../state/toasts";
 import { copy, download } from "../ui/files";
 import { Button, Card, FileButton, Form, Menu } from "../ui/parts";
 import { encodeDraft } from "./link";
-import { editor, layout, openFile, openText, reading, requireTypedRule } from "./session";
+import { choices, editor, openFile, openText, reading, requireTypedRule } from "./session";
 
 const GIF_FRAMES = 100;
 /** Chromium does not open a longer URL. */
@@ -40,6 +39,42 @@ async function copyLink(): Promise<void> {
   const link = `${location.origin}${paths.lab}#${encodeDraft(editor.draft.value)}`;
   if (link.length > MAX_LINK_LENGTH) throw new Error("This draft is too large for a link. Save it as RLE.");
   await copy(link, "Link");
+}
+
+/** They apply to the next pattern that is pasted, opened or dropped. */
+function ReadingChoices() {
+  const { layout = "", skipLines = "", hasOwnRule = false } = choices.value;
+  const choose = (change: Choices) => (choices.value = { ...choices.value, ...change });
+  return (
+    <>
+      <Menu
+        label="Read as"
+        options={Object.entries({ "": "Detect the format", ...LAYOUTS })}
+        value={layout}
+        onChoose={(chosen) => choose({ layout: (chosen || undefined) as Layout | undefined })}
+      />
+      <div class="row wrap bottom">
+        <label class="grow">
+          Skip lines
+          <input
+            type="number"
+            min={0}
+            placeholder="0"
+            value={skipLines}
+            onInput={({ currentTarget }) => choose({ skipLines: parseWhole(currentTarget.value) })}
+          />
+        </label>
+        <label class="option row">
+          <input
+            type="checkbox"
+            checked={hasOwnRule}
+            onChange={({ currentTarget }) => choose({ hasOwnRule: currentTarget.checked })}
+          />
+          Keep the lab’s rule
+        </label>
+      </div>
+    </>
+  );
 }
 
 export function FileCard() {
@@ -75,12 +110,7 @@ export function FileCard() {
           aria-label="Pattern text"
           placeholder="Paste RLE, a drawing, a table or row integers, or drop a file anywhere"
         />
-        <Menu
-          label="Read as"
-          options={Object.entries({ "": "Detect the format", ...LAYOUTS })}
-          value={layout.value ?? ""}
-          onChoose={(chosen) => (layout.value = (chosen || undefined) as Layout | undefined)}
-        />
+        <ReadingChoices />
         <div class="row">
           <button>Load text</button>
           <FileButton onFile={openFile}>Open a file</FileButton>

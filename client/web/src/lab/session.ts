@@ -5,7 +5,7 @@ import { LIFE, ruleText, type Rule } from "@sdk/life/rule";
 import { parseRuleAndTorus } from "@sdk/life/spelling";
 import { defaultSize, place } from "@sdk/patterns/pattern";
 import { migrateRelease1Draft } from "../earlier-releases";
-import type { Layout } from "../patterns/layout";
+import type { Choices } from "../patterns/layout";
 import { LIBRARY } from "../patterns/library";
 import { readPattern, textOf } from "../patterns/read";
 import { dim } from "../state/connection";
@@ -26,8 +26,8 @@ export const tool = signal<"draw" | "erase" | "select" | "pan">("draw");
 /** Of Random fill, in percent. */
 export const density = signal(35);
 
-/** How to read the next table, if the user has said. */
-export const layout = signal<Layout | undefined>(undefined);
+/** How to read the next pattern, if the user has said. */
+export const choices = signal<Choices>({});
 /** How the last pattern was read. This is shown until the draft changes. */
 export const reading = signal<{ draft: Draft; said: string; warnings: string[] } | undefined>(undefined);
 
@@ -98,14 +98,15 @@ export function openUnderRule(draft: Draft): string | undefined {
 
 /** A pattern without a size gets the ledger's, if it fits. One without a rule is of Life, as in the terminal. */
 export function openText(text: string, name = "the text"): void {
-  const pattern = readPattern(text, layout.value);
+  const pattern = readPattern(text, choices.value);
   const size = defaultSize(pattern, { width: dim.value, height: dim.value });
-  const change = openUnderRule({ board: place(pattern, size), rule: pattern.rule ?? LIFE });
+  const rule = choices.value.hasOwnRule ? editor.rule : (pattern.rule ?? LIFE);
+  const change = openUnderRule({ board: place(pattern, size), rule });
   const why = change && !pattern.rule && "It names no rule, so it runs under Life.";
   const said = [`Read ${name} as ${pattern.readAs}.`, why, change].filter(Boolean).join(" ");
   const warnings = (pattern.warnings ?? []).map((warning) => `Warning: ${warning}.`);
   reading.value = { draft: editor.draft.value, said, warnings };
-  layout.value = undefined;
+  choices.value = {};
   notify([said, ...warnings].join(" "));
 }
 

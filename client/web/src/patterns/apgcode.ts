@@ -4,14 +4,15 @@ import type { Reader } from "./layout";
 
 const STRIP_HEIGHT = 5;
 
-export const isApgcode = (text: string) => /^x[spq]\d+_[^./]*$/.test(text);
+/** Alone, before `/rule`, or in a link to Catagolue. */
+export const APGCODE = /^(?:<?\S*\/object\/)?x[spq]\d+_([^./?#>]*)(?:\/([^.?#>]*?)\/?)?(?:[?#>]\S*)?$/;
 
-export const readApgcode: Reader = ([line, ...rest]) => {
-  const code = line.text.slice(line.text.indexOf("_") + 1);
+export const readApgcode: Reader = ([line, ...rest], { readRule }) => {
+  const [, code = "", rule] = APGCODE.exec(line.text) ?? [];
   if (code === "") throw errorAt(line, "the apgcode is cut short: nothing follows '_'");
-  const [stray] = /[^\da-z]/.exec(code) ?? [];
+  const [stray] = /[^\da-z]/u.exec(code) ?? [];
   if (stray) throw errorAt(line, `unexpected ${excerpt(stray)} in an apgcode`);
-  const second = rest.find(({ text }) => isApgcode(text));
+  const second = rest.find(({ text }) => APGCODE.test(text));
   if (second) throw errorAt(second, "this is a second apgcode; give one at a time");
 
   const sketch = new Sketch();
@@ -27,5 +28,10 @@ export const readApgcode: Reader = ([line, ...rest]) => {
       x++;
     }
   }
-  return { live: sketch.finish(), readAs: "an apgcode" };
+  return {
+    ...(rule && readRule(line, rule)),
+    live: sketch.finish(),
+    lastLine: line.number,
+    readAs: "an apgcode",
+  };
 };

@@ -1,106 +1,115 @@
-// Arrays as JSON, Python, numpy, MATLAB or C writes them.
+// Parses arrays and objects as JSON, Python, numpy, MATLAB or C writes them. A JSON parser would lose the line of
+// each value, and the digits of a long one.
 
-import { errorAt, excerpt, hasContent, isComment, type Line } from "@sdk/patterns/lines";
+import { errorAt, excerpt, isComment, type Line } from "@sdk/patterns/lines";
+import { fieldMaker, isWord, type Field } from "./field";
+import { withoutRemark } from "./records";
+import type { Row } from "./table";
 
-/** The values of one inner array, or of the only one, on the lines that they came from. */
-export type Bracketed = Line[];
+/** What one pair of brackets holds. Without an opener, it is the single value that follows a key. */
+export interface Group extends Row {
+  opener: string;
+  key?: string;
+  groups: Group[];
+}
 
-const countOf = (text: string, others: RegExp) => text.replace(others, "").length;
+const TOKEN = /\/\/.*|\/\*.{0,200}?\*\/|"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|[^\s[\](){},;:="]+|\S/g;
 
 /** A table may have brackets in its title or its remarks, but its lines of values start outside them. */
-function isArray(lines: Line[]): boolean {
+export function isArray(content: Line[]): boolean {
   let [depth, began, last] = [0, false, ""];
-  if (!lines.some(({ text }) => /[[({]/.test(text))) return false;
-  for (const { text } of lines.filter(hasContent)) {
-    if (depth === 0 && /^[\d,]/.test(text) && !text.endsWith(":")) return false;
-    began ||= /^[[({]|=/.test(text);
-    depth += countOf(text, /[^[({]/g) - countOf(text, /[^\])}]/g);
-    last = text;
+  for (const line of content) {
+    last = withoutRemark(line.text);
+    if (depth === 0 && /^[\d,]/.test(last) && !last.endsWith(":")) return false;
+    began ||= /^[[({]|=/.test(last);
+    depth += last.replace(/[^[({]/g, "").length - last.replace(/[^\])}]/g, "").length;
   }
-  return depth > 0 ? began : /[\])}][,;\s]*$/.test(last);
+  return depth > 0 ? began : /[\])}][,; ]*$/.test(last.slice(-9));
 }
 
-class Unwrapper {
-  rows: Bracketed[] = [];
-  depth = 0;
-  /** What follows is such as numpy's `dtype=uint8`. */
-  isOver = false;
-  /** Since the last opening bracket, if no closing one has come. */
-  #row?: Bracketed;
-  #hasValues = false;
-  /** An array of rows has been closed. */
-  #isComplete = false;
+class Parser {
+  readonly outer: Group[] = [];
+  /** The last value, which may yet turn out to be a key, or a name as in `Uint8Array(4) [`. */
+  #held?: Field;
+  #key?: string;
+  #previous = "";
+  group: Group;
+
+  constructor(public line: Line) {
+    this.group = this.#start("");
+  }
 
   read(line: Line): void {
-    let hasWords = false;
-    // `(32) [` and `Out[7]:` hold no value, and `int64(4)` is no array.
-    const text = line.text
-      .replaceAll("'", '"')
-      .replaceAll("\t", " ")
-      .replace(/\(\d+\)(?= *[[{])|\[\d+\](?= *[{:])/g, "")
-      .replace(/(?<=[[({, ]|^)[a-z][\w.]*\((\d+)\)/gi, (call, value: string, at: number) =>
-        at > 0 || this.depth > 0 ? value : call,
-      );
-    for (const piece of text.split(/([[\](){}])/)) {
-      if (/^[[({]$/.test(piece)) this.#open(line);
-      else if (/^[\])}]$/.test(piece) && this.depth > 0) this.#close(line);
-      else if (this.depth > 0) this.#take(line, piece);
-      else if (/[a-z=]/i.test(piece)) hasWords = this.#startAfresh(line);
-      if (this.isOver) return;
+    const makeField = fieldMaker((this.line = line));
+    for (const [token] of withoutRemark(line.text).matchAll(TOKEN)) {
+      if (/^\/[/*]/.test(token)) continue;
+      if (":=".includes(token)) [this.#key, this.#held] = [this.#held?.text ?? "", undefined];
+      else if ("[({".includes(token)) this.#open(token);
+      else this.keep();
+      if ("])}".includes(token)) this.#close(token);
+      else if (token === ";") this.#endRow();
+      else if (token === "," && this.#previous === ",") this.group.fields.push(makeField(""));
+      else if (!":=[({,".includes(token)) this.#held = makeField(token);
+      this.#previous = token;
     }
-    if (hasWords && this.depth === 0 && !this.#hasValues) this.#startAfresh(line);
   }
 
-  #take(line: Line, text: string): void {
-    this.isOver = text.includes("=") && this.rows.length > 0;
-    if (this.isOver) return;
-    if (this.#row) this.#row.push({ ...line, text: text.trim(), raw: text });
-    else refuseValues(line, text);
+  /** Puts the held value in its group. One before the array is part of a title or a declaration. */
+  keep(): void {
+    const [field, { fields, groups, opener }] = [this.#held, this.group];
+    if (!field) return;
+    if (!opener && groups.length > 0 && field.text !== "-")
+      throw errorAt(field.line ?? this.line, "other text follows the array");
+    if (opener && this.#key !== undefined) groups.push(this.#start("", [field]));
+    else if (opener) fields.push(field);
+    [this.#key, this.#held] = [];
   }
 
-  /** Brackets so far were those of a title or a declaration, as in `int board[3][3] =`. */
-  #startAfresh(line: Line): true {
-    if (this.#hasValues) throw errorAt(line, "there is other text after the array; give only the array");
-    [this.rows, this.#isComplete] = [[], false];
-    return true;
+  #start(opener: string, fields: Field[] = []): Group {
+    return {
+      line: fields[0]?.line ?? this.line,
+      last: this.line.number,
+      fields,
+      groups: [],
+      opener,
+      key: this.#key,
+    };
   }
 
-  #open(line: Line): void {
-    for (const { text } of this.#row ?? []) refuseValues(line, text);
-    this.#row = [];
-    this.depth++;
+  #open(opener: string): void {
+    if (this.#previous !== ")" && !/^[a-z]/i.test(this.#previous)) this.keep();
+    if (this.outer.push(this.group) > 64) throw errorAt(this.line, "brackets are nested more than 64 deep");
+    [this.group, this.#key, this.#held] = [this.#start(opener)];
   }
 
-  #close(line: Line): void {
-    const row = this.#row;
-    this.#row = undefined;
-    this.depth--;
-    if (row && this.#isComplete) throw errorAt(line, "the array holds more than one board; give only one");
-    this.#isComplete ||= !row;
-    if (!row) return;
-    const text = row
-      .map(({ raw }) => raw)
-      .join("\n")
-      .trim();
-    this.#hasValues ||= this.depth > 0 || (/^[^a-z]/i.test(text) && /[, ]/.test(text));
-    this.rows.push(row);
+  #endRow(): void {
+    if (this.group.fields.length > 0) this.group.groups.push(this.#start(";", this.group.fields.splice(0)));
+  }
+
+  #close(closer: string): void {
+    if (this.group.groups[0]?.opener === ";") this.#endRow();
+    const [group, outer] = [this.group, this.outer.pop()];
+    if (!outer || !"[](){}".includes(group.opener + closer))
+      throw errorAt(this.line, `unexpected ${excerpt(closer)}`);
+    [this.group, group.last] = [outer, this.line.number];
+    const { fields, groups } = group;
+    // The likes of `dtype=uint8` follow numpy's array.
+    if (closer === ")" && groups[0]?.key === undefined) group.groups = groups.filter(({ key }) => !key);
+    // Before the array, short brackets and those of words are part of a title or of `int board[3][3] =`.
+    const isLabel = !outer.opener && outer.groups.length === 0 && (fields.length < 2 || fields.every(isWord));
+    if (closer === ")" && fields.length === 1) [this.#held, this.#key] = [fields[0], group.key];
+    else if (groups.length > 0 || !isLabel) outer.groups.push(group);
   }
 }
 
-function refuseValues(line: Line, between: string): void {
-  const value = between.split(/[,;\s]+/).find((word) => /^[^a-z]/i.test(word));
-  if (value) throw errorAt(line, `${excerpt(value)} stands between the array's rows`);
-}
-
-/** Nothing if the text is no array. */
-export function withoutBrackets(lines: Line[]): Bracketed[] | undefined {
-  if (!isArray(lines)) return undefined;
-  const array = new Unwrapper();
-  for (const line of lines) {
-    if (!isComment(line.text) && !line.text.startsWith("//")) array.read(line);
-    if (array.isOver) break;
-    if (line === lines.at(-1) && array.depth > 0)
-      throw errorAt(line, "the array is cut short: a bracket is not closed");
-  }
-  return array.rows;
+/** The array or object, or a group of the rows if they have no brackets around them all. */
+export function parseBrackets(lines: [Line, ...Line[]]): Group {
+  const parser = new Parser(lines[0]);
+  for (const line of lines) if (line.text && !isComment(line.text)) parser.read(line);
+  if (parser.outer.length > 0) throw errorAt(parser.line, "the array is cut short: a bracket is not closed");
+  parser.keep();
+  const [only, second] = parser.group.groups;
+  if (second && (second.key !== undefined || second.groups.length > 0))
+    throw errorAt(second.line, "a second array starts here; give only one");
+  return only && !second ? { ...only, key: undefined } : parser.group;
 }

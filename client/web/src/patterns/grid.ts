@@ -1,107 +1,73 @@
-import { MAX_SIDE, sizeText, type Board } from "@sdk/life/board";
-import { errorAt, excerpt, type Line } from "@sdk/patterns/lines";
+import { MAX_SIDE, sizeText } from "@sdk/life/board";
+import { errorAt, excerpt } from "@sdk/patterns/lines";
 import { Sketch, tooLarge, type Pattern } from "@sdk/patterns/pattern";
 import { count } from "../text";
-import { isDrawn, isEmpty, isFilled, toField, WHITE, type Field } from "./field";
-import { howToChoose, type Layout } from "./layout";
+import { fieldMaker, isEmpty, isFilled, isNumber, type Field } from "./field";
+import { doubt, withRemedies, type Layout } from "./layout";
 import { Legend } from "./marks";
-import { tabulate } from "./plaintext";
-import { filled, isEmptyRow, MOST_FIELDS, type Row } from "./records";
-import { LARGEST_UNFOLDED_ROW, type Table } from "./table";
-import { isPacked, requireValue } from "./table-layout";
+import { at, columnsWith, filled, MOST_UNFOLDED, packedWidth, widthOf } from "./table";
+import type { Row, Table } from "./table";
 
-/** With a field for each cell. */
+/** The rows, with a field for each cell. */
 function cellsOf(table: Table, isChosen: boolean): Row[] {
-  if (isPacked(table)) {
-    return table.records.flatMap((row) =>
-      filled(row).map(({ text }) => {
-        if (text.length > MOST_FIELDS) throw tooLarge(row.line);
-        return { line: row.line, fields: Array.from(text, toField) };
-      }),
-    );
-  }
-  const [{ line, fields }, second] = table.rows;
-  const side = Math.sqrt(fields.length);
-  if (second || !isChosen || fields.length <= LARGEST_UNFOLDED_ROW || !Number.isInteger(side))
-    return table.records;
-  return Array.from({ length: side }, (_, y) => ({ line, fields: fields.slice(y * side, (y + 1) * side) }));
+  const [{ rows }, top, makeField] = [table, table.row(0), fieldMaker()];
+  const unpack = (row: Row) =>
+    filled(row).map(({ text, line = row.line }) => ({ line, last: 0, fields: Array.from(text, makeField) }));
+  if (packedWidth(rows)) return rows.flatMap(unpack);
+  const side = Math.sqrt(top.fields.length);
+  if (rows.length > 1 || !isChosen || side * side <= MOST_UNFOLDED || !Number.isInteger(side)) return rows;
+  return Array.from({ length: side }, (_, y) => ({ ...top, fields: top.fields.slice(y * side, ++y * side) }));
 }
 
-function refuseGaps(table: Table, row: Row, width: number): Error {
-  // If one row alone is long, that is the one at fault.
-  const full = table.rows.filter((other) => filled(other).length === width);
-  const [odd, usual] =
-    full[0] && full.length === 1 && table.rows.length > 2 ? [full[0], filled(row).length] : [row, width];
-  const cause = `this row of the grid has ${count(filled(odd).length, "cell")}, and others have ${usual}`;
-  return errorAt(odd.line, `${cause}. If missing cells are dead, ${howToChoose("grid")}`);
-}
-
-/**
- * If dead cells are written explicitly, empty rows and columns are padding. Otherwise they are dead cells.
- */
+/** If dead cells are written explicitly, empty rows and columns are padding. Otherwise they are dead cells. */
 export function readGrid(table: Table, layout?: Layout): Pattern {
-  const isChosen = layout === "grid";
+  const [isChosen, legend] = [layout === "grid", new Legend(layout)];
   const rows = cellsOf(table, isChosen);
-  const legend = new Legend(layout);
-  const liveNumber = rows.some(({ fields }) => fields.some(({ value }) => value === 1)) ? 1 : WHITE;
-  function isAlive(line: Line, field: Field): boolean {
-    const { mark, text, value } = field;
-    if (mark) return legend.isAlive(line, mark);
-    requireValue(line, field);
-    if (isDrawn(field)) throw errorAt(line, `${excerpt(text)} is not one cell`);
-    if (value !== 0 && value !== liveNumber && !isChosen)
-      throw errorAt(
-        line,
-        `${excerpt(text)} in a grid is neither 0 nor 1. Correct it, or ${howToChoose("grid", "rows")}`,
-      );
-    return legend.isAlive(line, { name: String(isChosen ? Number(value !== 0) : value), alive: value !== 0 });
+  const liveNumber = columnsWith(rows, ({ value }) => value === 1).length > 0 ? 1 : 255;
+  const skip = (row: Row) => (row === table.rows[0] && table.separator ? [row.last] : []);
+  function isAlive(row: Row, field: Field): boolean {
+    const { text, value, line = row.line } = field;
+    table.requireValue(row, field);
+    if (field.kind === "drawing") throw errorAt(line, `${excerpt(text)} is not one cell`);
+    if (isNumber(field) && value !== 0 && value !== liveNumber && !isChosen)
+      throw doubt(line, `${excerpt(text)} in a grid is neither 0 nor 1`, ...skip(row), "grid", "rows");
+    const name = isNumber(field) ? String(value && (isChosen ? 1 : value)) : text;
+    return isFilled(field) && legend.isAlive(line, name, value !== 0);
+  }
+  for (const row of rows) for (const field of row.fields) isAlive(row, field);
+
+  const { dead, live: mark = "1" } = legend.marks;
+  const columns = columnsWith(rows, (field) => isFilled(field) || !dead);
+  const countsEmpty = !dead && columnsWith(rows, isEmpty).length > 0;
+  const usual = rows.map(widthOf).sort((a, b) => a - b)[rows.length >> 1] ?? 0;
+  const odd = rows.find((row) => widthOf(row) !== usual) ?? rows.find(() => usual < columns.length);
+  if (odd && !countsEmpty && !isChosen) {
+    const width = widthOf(odd) === usual ? columns.length : usual;
+    const cause = `this row has ${count(widthOf(odd), "cell")}, and the grid has ${width} columns`;
+    throw doubt(odd.line, cause, ...skip(odd), "grid");
   }
 
-  const isUsed: boolean[] = [];
-  const writesDead = rows
-    .map(({ line, fields }) => fields.filter((field) => isFilled(field) && !isAlive(line, field)).length)
-    .some(Boolean);
-  for (const { fields } of rows) fields.forEach((field, x) => (isUsed[x] ||= isFilled(field) || !writesDead));
-  const columns = isUsed.flatMap((used, x) => (used ? [x] : []));
-  const countsEmpty = !writesDead && rows.some(({ fields }) => fields.some(isEmpty));
   // An editor that strips the tabs from the ends of lines leaves nothing of an empty row.
-  const countsLines =
-    !writesDead && table.separator === "\t" && rows.some(({ fields }) => fields.length < columns.length);
+  const countsLines = table.separator === "\t" && rows.some(({ fields }) => fields.length < columns.length);
+  const [sketch, size] = [new Sketch(), { width: columns.length, height: 0 }];
+  rows.forEach((row, y) => {
+    const above = countsLines && y > 0 ? row.line.number - table.row(y - 1).last - 1 : (row.empties ?? 0);
+    if (countsEmpty) size.height += above;
+    columns.forEach((n, x) => isAlive(row, at(row, n)) && sketch.add(row.line, x, size.height));
+    size.height++;
+  });
+  if (countsEmpty) size.height += table.emptiesBelow;
+  if (Math.max(size.width, size.height) > MAX_SIDE) throw tooLarge(table.row(-1).line);
 
-  const sketch = new Sketch();
-  const size = { width: columns.length, height: 0 };
-  for (const row of writesDead ? rows.filter((one) => !isEmptyRow(one)) : rows) {
-    const { line, fields } = row;
-    if (filled(row).length !== size.width && !countsEmpty && !isChosen)
-      throw refuseGaps(table, row, size.width);
-    const y = countsLines ? line.number - (rows[0]?.line.number ?? 0) : size.height;
-    columns.forEach((column, x) => {
-      const field = fields[column];
-      if (field && isFilled(field) && isAlive(line, field)) sketch.add(line, x, y);
-    });
-    size.height = y + 1;
-    if (Math.max(size.width, size.height) > MAX_SIDE) throw tooLarge(line);
-  }
-
-  const warnings = writesDead ? table.warnOfGap() : [];
-  if (isUsed.lastIndexOf(true) - isUsed.indexOf(true) >= size.width)
+  const warnings = countsEmpty ? [] : table.checkGap(size.width > 2 ? size.width : 0);
+  if ((columns.at(-1) ?? 0) - (columns[0] ?? 0) >= size.width)
     warnings.push("an empty column between others was left out");
-  const mark = legend.liveMark ?? "1";
+  // Life 1.06 without its header looks the same, if its cells are those of a block at the origin.
+  const isNarrow =
+    size.width === 2 && [3, 4].includes(rows.length) && table.separator === " " && rows === table.rows;
+  if (isNarrow && !isChosen && new Set(rows.map(({ line }) => line.text)).size === rows.length)
+    warnings.push(withRemedies("these may be the x and y of cells", "xy"));
+  const what = `${/^(8|11x|18x)/.test(sizeText(size)) ? "an" : "a"} ${sizeText(size)} grid`;
   const trait = countsEmpty ? "empty cells for dead ones" : mark === "1" ? undefined : `${mark} for alive`;
-  return {
-    live: sketch.finish(),
-    frame: size,
-    torus: size,
-    readAs: table.describe(
-      `${/^(8|11x|18x)/.test(sizeText(size)) ? "an" : "a"} ${sizeText(size)} grid`,
-      trait,
-    ),
-    warnings,
-  };
+  return { live: sketch.finish(), frame: size, torus: size, readAs: table.describe(what, trait), warnings };
 }
-
-export const writeGrid = (board: Board, separator = " ") =>
-  // One row or column of whole numbers would read back as row integers.
-  board.width === 1 || board.height === 1
-    ? tabulate(board, "0.0", "1.0", separator)
-    : tabulate(board, "0", "1", separator);

@@ -87,7 +87,7 @@ function draw(cells: Board, { parts }: Content, left: number, top: number): Boar
   return cells;
 }
 
-export const readMacrocell: Reader = ([header, ...lines]) => {
+export const readMacrocell: Reader = ([header, ...lines], reading) => {
   const nodes: Node[] = [{ level: LEAF_LEVEL }]; // Node 0 is empty space.
   for (const line of lines.filter(hasContent))
     nodes.push(/^\d/.test(line.text) ? readBranch(line, nodes) : readLeaf(line));
@@ -98,5 +98,5 @@ export const readMacrocell: Reader = ([header, ...lines]) => {
     cells: draw(new Board(root.width, root.height), root, 0, 0),
     corner: { x: 0, y: 0 },
   };
-  return { ...ruleOnLines(lines), live, readAs: "macrocell" };
+  return { ...ruleOnLines(lines, reading), live, readAs: "macrocell" };
 };

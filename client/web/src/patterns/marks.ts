@@ -1,52 +1,28 @@
 // The characters that people draw cells with.
 
 import { errorAt, excerpt, type Line } from "@sdk/patterns/lines";
-import { howToChoose, type Layout } from "./layout";
+import { doubt, type Layout } from "./layout";
 
-export interface Mark {
-  /** Equivalent characters, such as O, o and *, have the same name. */
-  name: string;
-  alive: boolean;
-}
+export const DEAD_MARK = /^[-.·_░□○]$/;
+/** Any symbol that has no other meaning in a file can be a live cell. So can a letter or a digit in a drawing. */
+export const NO_MARK = /[\s\p{C}\p{M},;:|"'`~!?>()[\]{}\ufffd]/u;
 
-const marksOf = (alive: boolean, families: string[]) =>
-  families.flatMap((signs) => Array.from(signs, (sign) => [sign, { name: signs.charAt(0), alive }] as const));
+const SAME_MARKS: Record<string, string> = { o: "O", "*": "O", x: "X", "·": "." };
 
-export const MARKS = new Map([
-  ...marksOf(true, ["Oo*", "Xx", "#", "@", "█", "■", "●"]),
-  ...marksOf(false, [".·", "-", "_", "░", "□", "○"]),
-]);
-
-/** Counts the marks. Returns 0 if the text has anything else. */
-export const countMarks = (text: string) =>
-  Array.from(text).every((sign) => MARKS.has(sign)) ? text.length : 0;
-
-const isXOrO = (name: string) => name === "X" || name === "O";
-
-/**
- * Checks that a pattern uses one mark for live cells and one for dead ones. A third mark is a mistake or a
- * third state.
- */
+/** Checks that a pattern uses one mark for each state. A third mark is a mistake or a third state. */
 export class Legend {
-  readonly #names: { live?: string; dead?: string } = {};
+  readonly marks: { live?: string; dead?: string } = {};
 
   constructor(private readonly layout?: Layout) {}
 
-  get liveMark(): string | undefined {
-    return this.#names.live;
-  }
-
-  isAlive(line: Line, { name, alive }: Mark): boolean {
-    if (this.layout?.startsWith("live-") && isXOrO(name))
+  isAlive(line: Line, sign: string, alive: boolean): boolean {
+    const name = SAME_MARKS[sign] ?? (sign.length > 1 ? sign.toLowerCase() : sign);
+    if (this.layout?.startsWith("live-") && /^[XO]$/.test(name))
       alive = (name === "X") === (this.layout === "live-x");
     const state = alive ? "live" : "dead";
-    const known = (this.#names[state] ??= name);
+    const known = (this.marks[state] ??= name);
     if (known === name) return alive;
-    throw errorAt(
-      line,
-      isXOrO(known) && isXOrO(name)
-        ? `there are both X and O, and either may be the live cell; ${howToChoose("live-x", "live-o")}`
-        : `unexpected ${excerpt(name)}: ${state} cells are ${excerpt(known)} so far`,
-    );
+    if (/^(XO|OX)$/.test(known + name)) throw doubt(line, "there are both X and O", "live-x", "live-o");
+    throw errorAt(line, `unexpected ${excerpt(sign)}: ${state} cells are ${excerpt(known)} so far`);
   }
 }

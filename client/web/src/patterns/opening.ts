@@ -1,30 +1,22 @@
 // Finds where a file's pattern starts, and in what format.
 
-import {
-  errorAt,
-  excerpt,
-  hasContent,
-  isComment,
-  isSpreadsheetError,
-  lineAt,
-  straysIn,
-  type Line,
-} from "@sdk/patterns/lines";
+import { errorAt, excerpt, hasContent, isComment, lineAt, type Line } from "@sdk/patterns/lines";
 import { readMcell, readRle, RLE_HEADER } from "@sdk/patterns/rle";
-import { isApgcode, readApgcode } from "./apgcode";
-import { readJson } from "./json";
-import type { Reader } from "./layout";
+import { APGCODE, readApgcode } from "./apgcode";
+import { isArray } from "./brackets";
+import { doubt, type Reader } from "./layout";
 import { readMacrocell } from "./macrocell";
-import { countMarks } from "./marks";
+import { DEAD_MARK, NO_MARK } from "./marks";
 import { readLife105, readLife106, readPlaintext } from "./plaintext";
-import { readTable } from "./read-table";
+import { readArray, readTable } from "./read-table";
 import { looksLikeValues } from "./records";
 
 interface Opening {
   read: Reader;
   line: Line;
-  /** See `isComment`. */
-  hashIsAlive?: boolean;
+  /** The line on which a note below a table starts. */
+  note?: number;
+  isComment: (text: string) => boolean;
 }
 
 /** Lines above a pattern that are neither blank nor comments. */
@@ -38,122 +30,110 @@ const HEADERS: [RegExp, Reader][] = [
   [/^#life\s*1\.06/i, readLife106],
 ];
 
-function looksLikeRle(text: string): boolean {
-  const [body = ""] = text.split("!", 1);
-  if (body.includes("$")) return !/\s/.test(body) || /^[\dbo.A$\s]+$/.test(body);
-  return /^[\dbo]+$/.test(body) && /[bo]/.test(body) && (body !== text || /[\db]o|o[\db]/.test(body));
-}
+const RLE =
+  /^([^\s!$]*\$[^\s!]*|[\dbo.A\s]*\$[\dbo.A$\s]*)(!|$)|^\d*[bo][\dbo]*!|^(?=.*o)(?=.*[\db])[\dbo]+$/;
+const HASH_ROW = /^[-#._,;|[\](){}"'\s]*$/;
 
 /** Anything may come before a header, since it leaves no doubt where the pattern starts. */
-function findHeader(lines: Line[]): Opening | undefined {
+function findHeader(lines: Line[]) {
   let others = 0;
   for (const line of lines) {
     const [, read] = HEADERS.find(([header]) => header.test(line.text)) ?? [];
     if (read) return { read, line };
-    if (hasContent(line) && ((/[$!]/.test(line.text) && looksLikeRle(line.text)) || ++others === MOST_TITLES))
+    if (hasContent(line) && ((/[$!]/.test(line.text) && RLE.test(line.text)) || ++others === MOST_TITLES))
       break;
   }
   return undefined;
 }
 
-/** Surely words, such as a title, and not a row of cells with a mistake in it. */
-const isProse = (text: string) =>
-  !/^[.*]/.test(text) && text.replace(/[^a-z\u3000-\uffff]|[box]/gi, "").length >= 2;
-
-/** Whether the only live cells are drawn with #. Then lines that start with one need not be comments. */
-function isDrawnWithHash(lines: Line[]): boolean {
-  let hasRows = false;
-  for (const { text } of lines) {
-    if (isComment(text, true)) continue;
-    if (straysIn(text) === "") hasRows ||= text.includes("#");
-    else if (!text.includes("#")) {
-      const isSize = /^([2-9]|[1-9]\d+)[, ]+\d+$/.test(text);
-      if (hasRows || (!isProse(text) && !isSize) || looksLikeValues(text) !== isSize) return false;
-    }
-  }
-  return hasRows;
+/** A line of `#` and dead marks is a row if no other marks follow. So is one with a single wrong mark. */
+function commentTest(lines: Line[]): (text: string) => boolean {
+  const first = lines.findIndex(({ text }) => text.includes("#") && HASH_ROW.test(text));
+  if (first < 0 || lines.slice(first).some((line) => hasContent(line) && !HASH_ROW.test(line.text)))
+    return isComment;
+  return (text) => isComment(text) && !HASH_ROW.test(text) && !/^#[-#._]*[^-#._\s][-#._]+$/.test(text);
 }
 
-/** A line of # below a comment may be the edge of a banner. It is a row only if it is as wide as the rest. */
-function refuseBanner(lines: Line[]): void {
-  let followsComment = false;
-  for (const line of lines) {
-    const { text } = line;
-    if (text === "") continue;
-    const below = lines[line.number]?.text ?? "";
-    const isDoubtful = isComment(below, true) || (followsComment && below.length !== text.length);
-    followsComment = isComment(text, true);
-    if (followsComment) continue;
-    if (/[^#]/.test(text)) return;
-    if (isDoubtful)
-      throw errorAt(line, `${excerpt(text)} may be a comment or a row of cells. Start comments with !`);
-  }
+/** Whether a line starts a drawing. A mark other than O, X or # must be the only live one in the next line too. */
+function startsDrawing(text: string, below: string): boolean {
+  const signs = (row: string) => [...new Set(row.replace(/\s/g, ""))].filter((sign) => !DEAD_MARK.test(sign));
+  const [mark = "", other] = signs(text + below);
+  if (signs(text).every((sign) => "Oo*Xx#".includes(sign))) return true;
+  // Letters and digits are words and numbers, unless they stand among dots.
+  const needs = /\d/.test(mark) ? /(^|[.\n])\./ : /\p{L}/u.test(mark) ? /[-.·_░□○]/ : /./;
+  return !other && !NO_MARK.test(mark) && needs.test(`${text}\n${below}`);
 }
 
-/** Whether single marks stand between tabs, as when cells are copied from a spreadsheet. */
-const isTabbed = (lines: Line[]) =>
-  lines.some(({ raw }) => raw.includes("\t")) &&
-  lines.every(({ text }) => text.split(/\t+/).every((cell) => cell !== "." && countMarks(cell) === 1));
-
-function isJsonObject(content: Line[], at: number): boolean {
-  const has = (sign: string) => content.slice(at).some(({ text }) => text.includes(sign));
-  const [first = "", second = ""] = content.slice(at, at + 2).map(({ text }) => text);
-  return /^[[\s]*\{/.test(first + second) && (has(":") || !has(","));
+/** Leaves off the likes of `dtype: int64`, and pandas' `[3 rows x 3 columns]`. */
+function withoutNotesBelow(content: Line[]): Line[] {
+  const isNote = ({ text, number }: Line, at: number) => {
+    const standsApart = number > (content[at - 1]?.number ?? number) + 1 && !/[,;\t]/.test(text);
+    const isWords = /^\p{L}[^\])}]*$/u.test(text) && !looksLikeValues(text);
+    return text.endsWith(" columns]") || (at > 0 && isWords && (text.includes(":") || standsApart));
+  };
+  return content.slice(0, content.findLastIndex((line, at) => !isNote(line, at)) + 1);
 }
 
-/** The format that this line could start. It must not be a comment. */
-function apparentFormat({ text }: Line, at: number, content: Line[]): Reader | undefined {
-  if (isJsonObject(content, at)) return readJson;
-  if (isApgcode(text)) return readApgcode;
-  if (looksLikeRle(text)) return readRle;
-  if (countMarks(text.replace(/\s/g, "")) === 0) {
-    if (/^[.#][^,;|]*$/.test(text) && !isSpreadsheetError(text)) return readPlaintext;
-    return looksLikeValues(text) ? readTable : undefined;
+/** The format that the first of these lines could start. */
+function apparentFormat(content: Line[]): Reader | undefined {
+  const [text = "", below = ""] = content.slice(0, 2).map((line) => line.text);
+  if (APGCODE.test(text)) return readApgcode;
+  if (startsDrawing(text, below)) {
+    // Spreadsheets copy single marks between tabs. Above numbers, an x is a column's name.
+    const isTabbed = content.every((line) => /^[^.\s](\t+[^.\s])*$/u.test(line.text));
+    const headsNumbers =
+      /\d/.test(below) && looksLikeValues(below) && !/[.\d]/.test(text) && below[0] !== ".";
+    return (isTabbed && content.some(({ raw }) => raw.includes("\t"))) || headsNumbers
+      ? readTable
+      : readPlaintext;
   }
-  // Above numbers, an x is a column's name.
-  const lines = content.slice(at);
-  const below = lines[1]?.text ?? "";
-  return isTabbed(lines) || (/\d/.test(below) && looksLikeValues(below) && !text.includes("."))
-    ? readTable
-    : readPlaintext;
+  if (RLE.test(text)) return readRle;
+  if (/^(\.|#[-#._]*.[-#._]*$)[^,;|]*$/.test(text)) return readPlaintext;
+  return looksLikeValues(text) && /[^=*+~-]/.test(text) ? readTable : undefined;
+}
+
+/** Fails at a first line that may be a title or cells. */
+function refuseDoubtfulStart(read: Reader, [line, next]: [Line, ...Line[]], lines: Line[]): void {
+  const { text, number } = line;
+  const isWrapped = text.length >= 20 && lines.slice(number).some((below) => /[$!]/.test(below.text));
+  if (read === readRle && next && !/[$!]/.test(text) && !/^[$!]/.test(next.text) && !isWrapped)
+    throw doubt(line, `${excerpt(text)} may be a title, or a row of RLE that needs a $ at its end`, number);
+  const isBanner = /^#+$/.test(text) && lines[number - 2]?.text.startsWith("#");
+  if (isBanner && text.length !== next?.text.length)
+    throw doubt(line, `${excerpt(text)} may be part of a comment, or a row of cells`, number);
 }
 
 export function findOpening(lines: Line[]): Opening {
   const header = findHeader(lines);
-  if (header) return header;
-  const hashIsAlive = isDrawnWithHash(lines);
-  if (hashIsAlive) refuseBanner(lines);
-
-  const written = lines.filter(({ raw, text }) => /[^ ]/.test(raw) && !isComment(text, hashIsAlive));
-  const content = written.filter(({ text }) => text !== "");
-  const [firstText] = written;
-  if (!firstText || content.length === 0)
+  if (header) return { ...header, isComment };
+  const isSkipped = commentTest(lines);
+  const content = lines.filter(({ text }) => text !== "" && !isSkipped(text));
+  const top = lines.find(({ raw, text }) => /[^ ]/.test(raw) && !isSkipped(text));
+  if (!top || !content[0])
     throw errorAt(lineAt(lines.length, ""), "there is no pattern: the file is empty, or holds only comments");
 
-  let read: Reader | undefined;
-  let unlikeTitle: Line | undefined;
-  let titles = 0;
-  const line = content.find((candidate, at) => {
-    const isUnderline =
-      /^[-=]+$/.test(candidate.text) && candidate.text.length === content[at - 1]?.text.length;
-    if (/^[,;\s]*$/.test(candidate.text) || isUnderline) return false;
-    read = apparentFormat(candidate, at, content);
-    if (!read && !isProse(candidate.text)) unlikeTitle ??= candidate;
-    return read ?? ++titles === MOST_TITLES;
-  });
-  // A table has titles, headers and empty rows of its own to tell apart.
-  if (
-    read === readTable ||
-    (!read && lines.slice(firstText.number - 1).some(({ raw }) => /[,;\t]/.test(raw)))
-  )
-    return { read: readTable, line: firstText, hashIsAlive };
-
-  if (read && line && (!unlikeTitle || (read !== readPlaintext && !/^\d/.test(unlikeTitle.text)))) {
-    const block =
-      read === readPlaintext && lines.slice(0, line.number).find(({ text }) => text.startsWith("#P"));
-    return block ? { read: readLife105, line: block } : { read, line, hashIsAlive };
+  const body = withoutNotesBelow(content);
+  const table = { read: readTable, line: top, isComment: isSkipped, note: content[body.length]?.number };
+  const hasArray = isArray(body);
+  let stray: Line | undefined;
+  for (const [n, line] of content.slice(0, MOST_TITLES).entries()) {
+    const { text, number } = line;
+    if (/^[,;\s]*$/.test(text) || (/^[-=]+$/.test(text) && text.length === content[n - 1]?.text.length))
+      continue;
+    if (hasArray && /[[({]/.test(text)) return { ...table, read: readArray, line };
+    const rest: [Line, ...Line[]] = [line, ...content.slice(n + 1, MOST_TITLES)];
+    const read = hasArray ? undefined : apparentFormat(rest);
+    if (read === readTable) return table;
+    // A title has two different letters that are not cells. Anything else may be a row with a mistake in it.
+    if (!read && new Set(text.match(/(?![box])\p{L}/giu)).size < 2) stray ??= line;
+    if (!read) continue;
+    if (stray && (read === readPlaintext || /^\d/.test(stray.text))) break;
+    refuseDoubtfulStart(read, rest, lines);
+    const block = read === readPlaintext && lines.slice(0, number).find((one) => /^#P(\s|$)/.test(one.text));
+    return block ? { read: readLife105, line: block, isComment } : { read, line, isComment: isSkipped };
   }
-  const culprit = unlikeTitle ?? firstText;
-  const formats = "RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, a grid or row integers";
-  throw errorAt(culprit, `${excerpt(culprit.text)} is not a pattern; expected ${formats}`);
+  if (!stray && content.some(({ raw }) => /[,;\t]/.test(raw))) return table;
+  const culprit = stray ?? content[0];
+  const cause = `${excerpt(culprit.text)} is not a pattern in any format that is known here`;
+  throw stray && stray !== content.at(-1) ? doubt(stray, cause, stray.number) : errorAt(culprit, cause);
 }

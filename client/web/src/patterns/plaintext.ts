@@ -1,21 +1,19 @@
 // The formats that draw or list their cells one by one: plaintext, and Life 1.05 and 1.06.
 
 import type { Board, Cell } from "@sdk/life/board";
-import { LIFE, ruleText, type Rule } from "@sdk/life/rule";
-import { errorAt, excerpt, hasContent, isComment, type Line } from "@sdk/patterns/lines";
+import { LIFE } from "@sdk/life/rule";
+import { errorAt, excerpt, hasContent, type Line } from "@sdk/patterns/lines";
 import { Sketch } from "@sdk/patterns/pattern";
-import { ruleAt } from "@sdk/patterns/rle";
-import type { Reader } from "./layout";
-import { Legend, MARKS } from "./marks";
+import { doubt, type Reader, type Reading } from "./layout";
+import { DEAD_MARK, Legend, NO_MARK } from "./marks";
 
 /** Draws a row of marks, and returns its width. Blanks are either dead cells or mere spacing. */
 function drawRow(sketch: Sketch, legend: Legend, line: Line, { x, y }: Cell, blanksAreDead = false): number {
   const signs = Array.from(blanksAreDead ? line.raw : line.text.replace(/\s/g, ""));
   signs.forEach((sign, at) => {
-    const mark = MARKS.get(sign);
-    if (!mark && sign.trim())
-      throw errorAt(line, `unexpected ${excerpt(sign)} in the row ${excerpt(line.text)}; a cell is . or O`);
-    if (mark && legend.isAlive(line, mark)) sketch.add(line, x + at, y);
+    if (sign === " " || sign === "\t") return;
+    if (NO_MARK.test(sign)) throw errorAt(line, `unexpected ${excerpt(sign)} in a row; a cell is . or O`);
+    if (legend.isAlive(line, sign, !DEAD_MARK.test(sign))) sketch.add(line, x + at, y);
   });
   return signs.length;
 }
@@ -31,44 +29,45 @@ const isStretched = (cells: Board, isOfBlocks: boolean) =>
     isOfBlocks ? (x ^ 1) < cells.width && cells.alive(x ^ 1, y) : x % 2 === 0,
   );
 
-export const readPlaintext: Reader = (lines, { layout, hashIsAlive }) => {
-  const rows = lines.filter(({ text }) => !isComment(text, hashIsAlive));
-  const [sketch, legend] = [new Sketch(), new Legend(layout)];
-  const isDead = (line: Line, sign: string) => {
-    const mark = MARKS.get(sign);
-    return mark && !legend.isAlive(line, mark);
-  };
-  const drawsDead = rows.some((line) => Array.from(line.text).some((sign) => isDead(line, sign)));
-  const frame = { width: 0, height: 0 };
-  rows.forEach((line, y) => {
-    if (line.text === "") return;
-    frame.width = Math.max(frame.width, drawRow(sketch, legend, line, { x: 0, y }, !drawsDead));
-    frame.height = y + 1;
-  });
-  const mark = legend.liveMark ?? "O";
+export const readPlaintext: Reader = (lines, { layout, isComment }) => {
+  const all = lines.slice(0, lines.findLastIndex(({ text }) => text !== "" && !isComment(text)) + 1);
+  const [rows, gap] = [all.filter(({ text }) => text !== ""), all.find(({ text }) => text === "")];
+  const comment = rows.find(({ text }) => isComment(text));
+  if (comment) throw doubt(comment, "a second pattern may follow this comment", comment.number);
+  const isSpaced = rows.length > 2 && all.every(({ text }, n) => text === "" || n % 2 === 0);
+  if (gap && isSpaced && layout !== "grid")
+    throw doubt(gap, "the rows are double-spaced. If every other row is empty, draw its dead cells", "grid");
+
+  const [sketch, legend, frame] = [new Sketch(), new Legend(layout), { width: 0, height: 0 }];
+  // Blanks are dead cells only if no mark is.
+  for (const line of rows) drawRow(new Sketch(), legend, line, { x: 0, y: 0 });
+  const { live: mark = "O", dead } = legend.marks;
+  for (const line of all.filter((_, n) => !isSpaced || n % 2 === 0))
+    frame.width = Math.max(frame.width, drawRow(sketch, legend, line, { x: 0, y: frame.height++ }, !dead));
+  const [live, warnings] = [sketch.finish(), [] as string[]];
+  // A drawing that writes every dead cell would write an empty row too.
+  if (gap && !isSpaced && rows.every(({ text }) => text.length === lines[0].text.length))
+    warnings.push(`line ${gap.number} is blank, and was taken for an empty row, not the end of the pattern`);
+  if ((!dead || mark === "█") && live && isStretched(live.cells, mark === "█"))
+    warnings.push("each character was taken for a cell, though it may be drawn with two to a cell");
   const readAs = mark === "O" ? "plaintext" : `plaintext with ${mark} for alive`;
-  const live = sketch.finish();
-  const isDoubtful = (!drawsDead || mark === "█") && live && isStretched(live.cells, mark === "█");
-  const warnings = isDoubtful
-    ? ["each character was taken for a cell, though it may be drawn with two to a cell"]
-    : [];
-  return { live, frame: drawsDead ? frame : undefined, readAs, warnings };
+  return { live, frame: dead ? frame : undefined, readAs, warnings };
 };
 
 function readPoint(line: Line, text: string): Cell {
-  const [, x, y] = /^[,;\s]*([+-]?\d{1,18})[,;\s]+([+-]?\d{1,18})[,;\s]*$/.exec(text) ?? [];
+  const [, x, y] = /^[,;\s]*([+-]?\d{1,15})[,;\s]+([+-]?\d{1,15})[,;\s]*$/.exec(text) ?? [];
   if (y === undefined) throw errorAt(line, `expected x and y, two whole numbers, not ${excerpt(line.text)}`);
   return { x: Number(x), y: Number(y) };
 }
 
 /** Life 1.05 and 1.06, and macrocell, name their rule on any `#R` line. */
-export function ruleOnLines(lines: Line[]) {
+export function ruleOnLines(lines: Line[], { readRule }: Reading) {
   const line = lines.filter(({ text }) => text === "#N" || text.startsWith("#R")).at(-1);
-  return line && (line.text === "#N" ? { rule: LIFE } : ruleAt(line, line.text.slice(2)));
+  return line && (line.text === "#N" ? { rule: LIFE } : readRule(line, line.text.slice(2)));
 }
 
-export const readLife105: Reader = (lines, { layout }) => {
-  const [sketch, legend] = [new Sketch(), new Legend(layout)];
+export const readLife105: Reader = (lines, reading) => {
+  const [sketch, legend] = [new Sketch(), new Legend(reading.layout)];
   let at = { x: 0, y: 0 };
   for (const line of lines) {
     if (line.text.startsWith("#P")) at = readPoint(line, line.text.slice(2) || "0 0");
@@ -76,24 +75,19 @@ export const readLife105: Reader = (lines, { layout }) => {
     drawRow(sketch, legend, line, at);
     at.y++;
   }
-  return { ...ruleOnLines(lines), live: sketch.finish(), readAs: "Life 1.05" };
+  return { ...ruleOnLines(lines, reading), live: sketch.finish(), readAs: "Life 1.05" };
 };
 
-export const readLife106: Reader = (lines) => {
+export const readLife106: Reader = (lines, reading) => {
   const sketch = new Sketch();
   for (const line of lines.filter(hasContent)) {
     const { x, y } = readPoint(line, line.text);
     sketch.add(line, x, y);
   }
-  return { ...ruleOnLines(lines), live: sketch.finish(), origin: { x: 0, y: 0 }, readAs: "Life 1.06" };
+  return {
+    ...ruleOnLines(lines, reading),
+    live: sketch.finish(),
+    origin: { x: 0, y: 0 },
+    readAs: "Life 1.06",
+  };
 };
-
-/** Every cell, one line a row. */
-export function tabulate(board: Board, dead: string, alive: string, separator = ""): string {
-  const row = (y: number) =>
-    Array.from({ length: board.width }, (_, x) => (board.alive(x, y) ? alive : dead));
-  return Array.from({ length: board.height }, (_, y) => `${row(y).join(separator)}\n`).join("");
-}
-
-export const writePlaintext = (board: Board, rule: Rule) =>
-  `!Rule: ${ruleText(rule)}:T${board.width},${board.height}\n${tabulate(board, ".", "O")}`;

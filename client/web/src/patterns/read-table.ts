@@ -1,63 +1,57 @@
 // A table is a grid of cells, row integers, or the coordinates of live cells.
 
-import { clamp } from "@sdk/life/board";
-import { errorAt, excerpt } from "@sdk/patterns/lines";
-import { Sketch, type Pattern } from "@sdk/patterns/pattern";
-import { count } from "../text";
-import { axesNamed } from "./columns";
-import { isBit } from "./field";
+import { errorAt, excerpt, type Line } from "@sdk/patterns/lines";
+import type { Pattern } from "@sdk/patterns/pattern";
+import { findBoards, named, tableOf } from "./arrays";
+import { parseBrackets } from "./brackets";
+import { readCoordinates } from "./coordinates";
 import { readGrid } from "./grid";
-import type { Layout, Reader } from "./layout";
-import { Legend } from "./marks";
-import { ruleOnLines } from "./plaintext";
-import { filled } from "./records";
+import type { Reader, Reading } from "./layout";
+import { axesNamed, takeMargins } from "./margins";
+import { readRecords } from "./records";
 import { readRows } from "./rows";
-import { Table } from "./table";
-import { layoutOf } from "./table-layout";
+import { at, columnsWith, type Table } from "./table";
+import { layoutOf, refuseNumbersAbove } from "./table-layout";
 
-const STATE_NAMES = ["alive", "live", "state", "status", "value", "cell"];
+function interpret(table: Table, start: Line, { layout: chosen, file }: Reading): Pattern {
+  takeMargins(table, start, chosen);
+  const [{ line }, used] = [table.row(0), columnsWith(table.rows)];
+  if (table.names.includes("population"))
+    throw errorAt(line, "this table counts each generation's population, and holds no board");
+  if (used.length === 0) throw errorAt(line, "the table has labels, but no cells beside them");
+  const above = file.slice(0, line.number - 1).filter(({ text }) => /[^\s,;"]/.test(text));
+  // A title or a comment may name two columns too, as in numpy's `# row col`.
+  const words = above.at(-1)?.text.toLowerCase().match(/\w+/g) ?? [];
+  const titled = words.length === 2 && used.length === 2 ? axesNamed(words) : undefined;
+  const axes = axesNamed(table.names) ?? titled?.map((n) => used[n] ?? 0);
 
-/** A third field says whether the cell is alive. Under another name, such as a generation, it may not vary. */
-function readCoordinates(table: Table, axes: { x: number; y: number }, layout?: Layout): Pattern {
-  const width = clamp(filled(table.rows[0]).length, 2, 3);
-  const [sketch, legend] = [new Sketch(), new Legend(layout)];
-  const third = 3 - axes.x - axes.y;
-  const name = table.names[third] ?? "state";
-  for (const row of table.rows) {
-    const { line } = row;
-    const fields = filled(row);
-    const [x, y, state] = [
-      fields[axes.x],
-      fields[axes.y],
-      STATE_NAMES.includes(name) ? fields[third] : undefined,
-    ];
-    if (fields.length !== width || !x?.plain || !y?.plain)
-      throw errorAt(line, `expected x and y, two whole numbers, not ${excerpt(line.text)}`);
-    if (!state && fields[third]?.text !== filled(table.rows[0])[third]?.text)
-      throw errorAt(
-        line,
-        `the column ${excerpt(name)} varies, so these may be several boards. Keep the lines of one, or remove it`,
-      );
-    if (state && !state.mark && !isBit(state))
-      throw errorAt(line, `${excerpt(state.text)} does not say whether the cell is alive`);
-    if (!state || (state.mark ? legend.isAlive(line, state.mark) : state.value === 1))
-      sketch.add(line, x.value, y.value);
-  }
-  const live = sketch.finish();
-  const what = `the ${axes.x < axes.y ? "x and y" : "row and column"} of ${count(live?.cells.population() ?? 0, "cell")}`;
-  return { live, origin: { x: 0, y: 0 }, readAs: table.describe(what) };
+  const given = chosen?.startsWith("live-") ? undefined : chosen;
+  const layout = given ?? (axes ? "xy" : layoutOf(table, above.map(({ text }) => text).join()));
+  if (layout === "grid") return readGrid(table, chosen);
+  if (layout === "rows" || layout === "column")
+    return readRows(table, layout === "column", chosen, above.at(-1));
+  if (table.names.length === 0) refuseNumbersAbove(table, true);
+  const [left = 0, right = left + 1] = axes ? [Math.min(...axes), Math.max(...axes)] : used;
+  return readCoordinates(
+    table,
+    (!given && axes) || (layout === "xy" ? [left, right] : [right, left]),
+    chosen,
+  );
 }
 
-export const readTable: Reader = (lines, reading) => {
-  const table = new Table(lines[0], lines, reading);
-  if (table.names.includes("population"))
-    throw errorAt(table.rows[0].line, "this table counts each generation's population, and holds no board");
-  const chosen = reading.layout;
-  const layout = !chosen || chosen.startsWith("live-") ? layoutOf(table) : chosen;
-  if (layout === "grid") return readGrid(table, chosen);
-  if (layout === "rows" || layout === "column") return readRows(table, layout === "column", chosen);
-  const axes =
-    (layout === chosen ? undefined : axesNamed(table.names)) ??
-    (layout === "xy" ? { x: 0, y: 1 } : { x: 1, y: 0 });
-  return { ...ruleOnLines(lines), ...readCoordinates(table, axes, chosen) };
+export const readTable: Reader = (lines, reading) =>
+  interpret(readRecords(lines, reading.isComment), lines[0], reading);
+
+export const readArray: Reader = (lines, reading) => {
+  const document = parseBrackets(lines);
+  const [[board, other], [rule]] = [findBoards(document), named(document, "rule")];
+  const pattern = interpret(tableOf(board, document), board.line, { ...reading, file: [] });
+  if (other)
+    pattern.warnings?.push(`a second pattern follows, on line ${other.line.number}, and was not read`);
+  if (board.key) pattern.readAs += ` in JSON, under ${excerpt(board.key)}`;
+  const { text, kind } = at(rule);
+  return {
+    ...pattern,
+    ...(rule && kind !== "bad" && reading.readRule(rule.line, text.replaceAll("\\", ""))),
+  };
 };

@@ -1,31 +1,42 @@
 // Reads the same formats as the terminal client, and detects the format from the content.
 
 import { decodeText } from "@sdk/patterns/decode";
-import { linesOf, type Line } from "@sdk/patterns/lines";
+import { linesOf, plainText, type Line } from "@sdk/patterns/lines";
+import { upToNextHeader, warnOfOthers } from "@sdk/patterns/other-patterns";
 import type { Pattern } from "@sdk/patterns/pattern";
-import { readComments } from "@sdk/patterns/rle";
-import { axesNamed } from "./columns";
-import type { Layout } from "./layout";
+import { readComments, ruleAt, type Declared } from "@sdk/patterns/rle";
+import { orUndefined } from "@sdk/errors";
+import { messageOf } from "../text";
+import type { Choices } from "./layout";
 import { findOpening } from "./opening";
+import { refuseOtherFormats } from "./signatures";
 
 const MAX_FILE_BYTES = 16 << 20;
 
-/** The layout that numpy's header names. */
-function layoutNamed(comments: Line[]): Layout | undefined {
-  const axes = comments
-    .map(({ text }) => axesNamed(/^# \s*(\w+)[,;\s]+(\w+)$/.exec(text.toLowerCase())?.slice(1) ?? []))
-    .findLast(Boolean);
-  return axes && (axes.x === 0 ? "xy" : "yx");
+/** A rule that is overridden need not be supported, but its torus still counts. */
+function tryRule(line: Line, text: string, isOverridden?: boolean): Declared {
+  try {
+    return ruleAt(line, text);
+  } catch (error) {
+    if (isOverridden) return { torus: orUndefined(() => ruleAt(line, text.replace(/^[^:]*/, "Life")).torus) };
+    throw new Error(`${messageOf(error)} To use the cells anyway, tick “Keep the lab’s rule”.`);
+  }
 }
 
 /** An error names the line and the cause. */
-export function readPattern(text: string, layout?: Layout): Pattern {
-  const lines = linesOf(text);
-  const { read, line, hashIsAlive } = findOpening(lines);
-  const comments = lines.slice(0, line.number - 1);
-  const { history, ...declared } = readComments(comments);
-  const reading = { layout: layout ?? layoutNamed(comments), hashIsAlive, history };
-  return { ...declared, ...read([line, ...lines.slice(line.number)], reading) };
+export function readPattern(written: string, { layout, skipLines = 0, hasOwnRule }: Choices = {}): Pattern {
+  const text = plainText(written).split("\n").fill("", 0, skipLines).join("\n");
+  if (skipLines > 0 && !text.trim()) throw new Error(`Nothing is left after the first ${skipLines} lines.`);
+  const file = linesOf(text);
+  refuseOtherFormats(file.map(({ raw }) => `${raw}\n`).join(""));
+  const { read, line, note = Infinity, isComment } = findOpening(file);
+  const readRule = (at: Line, rule: string) => tryRule(at, rule, hasOwnRule);
+  const declared = readComments(file.slice(0, line.number - 1), readRule);
+  const lines = upToNextHeader([line, ...file.slice(line.number, note - 1)]);
+  const { warnings = [], ...pattern } = read(lines, { ...declared, layout, file, isComment, readRule });
+  const others = warnOfOthers(text, line.number, pattern.lastLine ?? line.number + lines.length - 1);
+  if (note < Infinity) pattern.readAs += ", above a note";
+  return { ...declared, ...pattern, warnings: [...warnings, ...others] };
 }
 
 /** Reads a file's text, and unpacks it first if it is gzipped. */
@@ -43,5 +54,7 @@ export async function textOf(file: Blob): Promise<string> {
     if (size > MAX_FILE_BYTES)
       throw new Error(`The file is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB.`);
   }
-  return decodeText(new Uint8Array(await new Blob(chunks).arrayBuffer()));
+  const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
+  if (bytes.includes(0)) refuseOtherFormats(String.fromCharCode(...bytes.subarray(0, 1000)));
+  return decodeText(bytes);
 }

@@ -1,148 +1,110 @@
 // Reads row integers from a table. A wrong digit or a lost row gives a different game, so any sign of one is
 // an error.
 
-import { rowsOf } from "@sdk/ledger/rows";
-import { MAX_SIDE, type Board } from "@sdk/life/board";
+import { MAX_SIDE } from "@sdk/life/board";
 import { errorAt, excerpt, lineAt, type Line } from "@sdk/patterns/lines";
 import { Sketch, tooLarge, type Pattern } from "@sdk/patterns/pattern";
 import { count } from "../text";
-import { isBit, isEmpty, isFilled, toField, type Field, type Whole } from "./field";
-import { howToChoose, type Layout } from "./layout";
-import { filled, isEmptyRow } from "./records";
-import { USUAL_ROW_COUNT, type Table } from "./table";
-import { isPowerOfTwo, joined } from "./table-layout";
+import { isBit, isEmpty, isFilled, isPlain, type Field } from "./field";
+import { doubt, type Layout } from "./layout";
+import { columnsWith, isPowerOf2, USUAL, valuesOf, widthOf, type Table } from "./table";
 
-type RowInteger = Field & Whole & { line: Line };
-
-function rowInteger(line: Line, field: Field): RowInteger {
-  const { whole, value, text } = field;
-  if (whole && value >= 0 && whole.digits.length <= MAX_SIDE + 2) return { ...field, ...whole, line };
-  throw errorAt(
-    line,
-    `${excerpt(text)} is not a row integer: a whole number, 0 or more, in decimal, 0x or 0b`,
-  );
-}
-
-/** Empty fields count as 0 if the table has no explicit 0 and each row integer has a fixed position. */
-function countsEmptyFields({ rows, firstIndex }: Table): boolean {
-  if (rows.some((row) => filled(row).some(({ value }) => value === 0))) return false;
-  const [first] = rows;
-  return (
-    firstIndex !== undefined ||
-    (rows.length === 1 && first.fields.slice(0, filled(first).length).some(isEmpty))
-  );
-}
+type RowInteger = Field & { line: Line; digits: string };
 
 function gather(table: Table, isColumn: boolean): RowInteger[] {
-  const [countsEmpty, isIndexed] = [countsEmptyFields(table), table.firstIndex !== undefined];
-  const margin =
-    table.rows.length < 2
-      ? 0
-      : table.rows.reduce((least, { fields }) => Math.min(least, fields.findIndex(isFilled)), Infinity);
-  const rows: RowInteger[] = [];
-  for (const row of table.records) {
-    let { fields } = row;
-    if (isIndexed || (isColumn && !isEmptyRow(row))) fields = [joined(table, row)];
-    else if (isEmptyRow(row))
-      fields = fields.length === 1 && rows.length === 0 && !table.lineAbove ? fields : [];
-    else if (!countsEmpty) fields = fields.slice(margin, fields.map(isFilled).lastIndexOf(true) + 1);
-    if (!countsEmpty && fields.some(isEmpty))
-      throw errorAt(row.line, "a row integer is missing here. If it is 0, write that");
-    for (const field of fields) rows.push(rowInteger(row.line, isEmpty(field) ? toField("0") : field));
-    if (rows.length > MAX_SIDE) throw tooLarge(row.line);
-  }
-  return rows;
+  const [{ rows }, top] = [table, table.row(0)];
+  // Empty fields count as 0 if the table has no explicit 0 and each row integer has a fixed position.
+  const hasPlaces = isColumn || (rows.length === 1 && top.fields.slice(0, widthOf(top)).some(isEmpty));
+  const countsEmpty = hasPlaces && valuesOf(rows).every(({ value }) => value !== 0);
+  const [margin = 0] = rows.length > 1 ? columnsWith(rows) : [];
+  return rows.flatMap((row) => {
+    const fields = row.fields.slice(margin, countsEmpty ? undefined : row.fields.findLastIndex(isFilled) + 1);
+    return (isColumn ? [table.joined(row)] : fields).map((field) => {
+      const { line = row.line, digits = isEmpty(field) && countsEmpty ? "0" : "", text } = field;
+      if (digits && field.value >= 0) return { ...field, line, digits };
+      if (isEmpty(field)) throw errorAt(line, "a row integer is missing here. If it is 0, write that");
+      throw errorAt(line, `${excerpt(text)} is not a row integer, which is a whole number, 0 or more`);
+    });
+  });
 }
 
-/** Uses the other rows to decide whether 4.000 is 4 or 4000, and rejects numbers that were rounded. */
-function settleDigits(rows: RowInteger[]): void {
-  const [hasGroups, allFloat] = [rows.some(({ grouped }) => grouped), rows.every(({ floating }) => floating)];
-  const precision = Math.max(3, ...rows.map((row) => row.precision ?? 0));
+/** The digits before an exponent. */
+const mantissa = (text: string) => text.replace(/e.*|\D/gi, "");
+
+/** Uses the other rows to decide whether 4.000 is 4 or 4000, and refuses numbers that were rounded. */
+function checkDigits(rows: RowInteger[]): string[] {
+  const [hasGroups, allFloat] = [rows.some((row) => row.grouped), rows.every((row) => row.floating)];
+  const scaled = new Set(rows.filter(({ text, floating }) => floating && /e/i.test(text)));
+  const precision = Math.max(3, ...Array.from(scaled, ({ text }) => mantissa(text).length));
   for (const row of rows) {
-    const { line, text, digits } = row;
-    if (row.mayBeThousands && !allFloat) {
-      if (!hasGroups)
-        throw errorAt(line, `${excerpt(text)} may be ${digits} or ${digits}000. Write it in digits alone`);
+    const { line, text, digits, floating } = row;
+    if (!allFloat && /^[1-9]\d{0,2}[.,]000$/.test(text)) {
+      if (!hasGroups) throw errorAt(line, `${excerpt(text)} may be ${digits} or ${digits}000`);
       row.digits += "000";
     }
-    if ((row.precision && digits.length > precision) || (row.floating && BigInt(digits) > 2n ** 53n))
+    if ((scaled.has(row) && String(BigInt(digits)).length > precision) || (floating && row.value === 2 ** 53))
       throw errorAt(line, `${excerpt(text)} may have been rounded. Write the row integer in full`);
   }
+  // A program that keeps a row as a double prints the fewest digits that identify it, and then zeros.
+  const printed = (digits: string) => mantissa(Number(digits).toExponential()).padEnd(digits.length, "0");
+  const long = rows.filter((row) => isPlain(row) && row.value === 2 ** 53);
+  if (!long.every(({ digits }) => digits === printed(digits))) return [];
+  const inexact = long.find(({ digits }) => BigInt(digits) !== BigInt(Number(digits)));
+  const doubtful = inexact ?? long.find(({ quoted }) => !quoted);
+  const cause = `${excerpt(doubtful?.text ?? "")} may have been rounded by JavaScript or a spreadsheet`;
+  if (inexact && !inexact.quoted)
+    throw errorAt(inexact.line, `${cause}. Write the exact rows as strings, in quotes`);
+  return doubtful ? [cause] : [];
 }
 
 /** A board's side is usually a power of two, so one row more or fewer suggests that a line was misread. */
-function checkCount(
-  { rows: lines, records, firstIndex, lineAbove, isArray, margins }: Table,
-  rows: RowInteger[],
-  chosen?: Layout,
-): string[] {
-  const { length } = rows;
-  if (firstIndex && firstIndex !== 1)
-    throw errorAt(lines[0].line, `the index starts at ${firstIndex}, so rows are missing`);
-  if (chosen || lines.length < length) return [];
-
+function checkCount(table: Table, rows: RowInteger[], above?: Line): string[] {
+  const [{ length }, { line, empties }] = [rows, table.row(0)];
+  const isColumn = table.rows.length === length && table.firstIndex !== 0 && table.separator !== "";
+  const mayHideRow = length + 1 === USUAL || (length > 2 && /^[^#!]*\d/.test(above?.text ?? ""));
+  const top = empties
+    ? lineAt(line.number - 1, "")
+    : mayHideRow && line.number > 1 && (above ?? lineAt(1, ""));
+  const missing = table.gap()?.line ?? ((isPowerOf2(length + 1) || !above) && top);
+  if (isColumn && !isPowerOf2(length) && missing)
+    throw doubt(missing, `there are ${length} row integers, and one may be missing here`, "rows");
   if (
-    lineAbove &&
-    length > 2 &&
-    (/\d/.test(lineAbove.text) || records[0] !== lines[0]
-      ? isPowerOfTwo(length + 1)
-      : length + 1 === USUAL_ROW_COUNT)
-  ) {
-    const cause = `${length} row integers follow ${excerpt(lineAbove.text)}, one short of ${length + 1}`;
-    throw errorAt(lineAbove, `${cause}. If none is missing, ${howToChoose("rows")}`);
-  }
-  if (firstIndex !== undefined || isArray || length < 7 || isPowerOfTwo(length)) return [];
-  const [first, last] = [lines[0].line.number, rows.at(-1)?.line.number ?? 0];
-  const top = margins.length > 0 || isPowerOfTwo(last - first + 1) ? first : 1;
-  if (isPowerOfTwo(last - top + 1)) {
-    const gap = lineAt(top + rows.findIndex(({ line }, at) => line.number !== top + at), "");
-    const cause = `there is no number here, so ${last - top + 1} lines hold ${length} row integers`;
-    throw errorAt(gap, `${cause}. If it is 0, write that. If none is missing, ${howToChoose("rows")}`);
-  }
-  if (!isPowerOfTwo(length - 1) || (rows[0]?.value !== 0 && rows[0]?.value !== length - 1)) return [];
-  return [
-    `if line ${lines[0].line.number} is a header or a count, remove it: it was taken for the first of ${length} rows`,
-  ];
-}
-
-/** Warns of signs that these are not decimal row integers, unless the user chose the layout. */
-function checkDigits(line: Line, rows: RowInteger[]): string[] {
-  const isHexWide = ({ text }: Field) => 4 * text.length === rows.length && /^\d+$/.test(text);
-  if (rows.length >= 16 && rows.every(isHexWide) && rows.some(({ plain }) => !plain))
-    throw errorAt(line, `these may be in hex. If so, write 0x before each; if not, ${howToChoose("rows")}`);
-  const long = rows.filter(({ plain, text }) => plain && text.length >= 18);
-  if (long.length > 0 && long.every(({ text }) => /^.{15}0+$/.test(text)))
-    return ["the long rows end in zeros after 15 digits, as if a spreadsheet had rounded them"];
-  const side = Math.sqrt(rows.length);
+    length >= 16 &&
+    rows.every(({ text }) => 4 * text.length === length) &&
+    rows.some((n) => /^0\d/.test(n.text))
+  )
+    throw doubt(line, "these may be in hex. If they are, write 0x before each", "rows");
+  const [side, extra] = [Math.sqrt(length), length - USUAL];
+  if (isColumn && extra > 0 && extra < 4 && rows.every(({ value }) => value < 2 ** USUAL))
+    throw doubt(
+      line,
+      `the ${length} rows may start with a header or a size`,
+      table.row(extra - 1).last,
+      "rows",
+    );
   const isFlat = side >= 3 && Number.isInteger(side) && rows.every(isBit) && rows.some(({ value }) => value);
   return isFlat ? [`if these are the cells of a ${side}x${side} board, put each row on a line`] : [];
 }
 
-export function readRows(table: Table, isColumn: boolean, chosen?: Layout): Pattern {
-  const rows = gather(table, isColumn);
-  settleDigits(rows);
-  const warnings = [
-    ...(table.firstIndex === undefined ? table.warnOfGap() : []),
-    ...checkCount(table, rows, chosen),
-    ...(chosen ? [] : checkDigits(table.rows[0].line, rows)),
-  ];
+export function readRows(table: Table, isColumn: boolean, chosen?: Layout, above?: Line): Pattern {
+  const [{ firstIndex = 0 }, top] = [table, table.row(0)];
+  if (firstIndex !== 0 && firstIndex !== 1)
+    throw errorAt(top.line, `the index starts at ${firstIndex}, so rows are missing`);
+  const rows = gather(table, isColumn || table.firstIndex !== undefined);
+  if (rows.length > MAX_SIDE) throw tooLarge(table.row(-1).line);
+  const warnings = [...checkDigits(rows), ...(chosen ? [] : checkCount(table, rows, above))];
+  if (rows.length !== USUAL)
+    warnings.push(...table.checkGap(chosen ? 0 : USUAL / (isColumn ? 1 : widthOf(top))));
 
-  const sketch = new Sketch();
+  const [sketch, size] = [new Sketch(), { width: rows.length, height: rows.length }];
+  let widest = { bits: 0, line: 1 };
   rows.forEach(({ line, digits }, y) => {
     const bits = BigInt(digits).toString(2);
+    if (bits.length > widest.bits) widest = { bits: bits.length, line: line.number };
     for (const run of bits.matchAll(/1+/g))
       sketch.add(line, rows.length - bits.length + run.index, y, run[0].length);
   });
-  const size = { width: rows.length, height: rows.length };
-  const readAs = table.describe(
-    count(rows.length, "row integer"),
-    rows.some(({ grouped }) => grouped) ? "thousands separators" : undefined,
-  );
-  return { live: sketch.finish(), frame: size, torus: size, rightAligned: true, readAs, warnings };
-}
-
-export function writeRows(board: Board): string {
-  if (board.width !== board.height)
-    throw new Error("Row integers read back as a square board. Save this one as RLE.");
-  return `${rowsOf(board).join(" ")}\n`;
+  const trait = rows.some(({ grouped }) => grouped) ? "thousands separators" : undefined;
+  const readAs = table.describe(count(rows.length, "row integer"), trait);
+  return { live: sketch.finish(), frame: size, torus: size, widestRowLine: widest.line, readAs, warnings };
 }
