@@ -3,8 +3,6 @@
 
 #include "client/patterns/brackets.hpp"
 
-#include <utility>
-
 namespace client::patterns {
 namespace {
 

@@ -22,6 +22,11 @@ std::vector<std::string> names_in(const Row& row) {
   return names;
 }
 
+/// Whether words in that column can be labels or remarks. Between blanks, only the first column can be.
+bool holds_text(const Table& table, const Columns& of_values, std::size_t column) {
+  return !std::ranges::binary_search(of_values, column) && (table.separator != ' ' || column == 0);
+}
+
 /// A heading has no values, or has words in the columns where the rows have values.
 std::size_t count_headings(const Table& table) {
   // Above numbers, an x is a name and a dash is a unit.
@@ -34,9 +39,7 @@ std::size_t count_headings(const Table& table) {
     int words = 0;
     for (std::size_t n = 0; n < row.fields.size(); ++n) {
       if (counts(row.at(n)) || row.at(n).kind == Field::Kind::bad) ++values;
-      if (row.at(n).is_word() &&
-          (std::ranges::binary_search(columns, n) || (table.separator == ' ' && n > 0)))
-        ++words;
+      if (row.at(n).is_word() && !holds_text(table, columns, n)) ++words;
     }
     return values >= (words > 0 ? std::max(words, 2) : 1) && axes_named(names_in(row)).empty();
   };
@@ -73,9 +76,7 @@ void take_text_columns(Table& table) {
   if (table.rows.size() + table.names.size() < 2 || std::ranges::any_of(table.rows, is_stray)) return;
   const Columns of_values = columns_with(table.rows, is_value);
   Columns of_text = columns_with(table.rows, &Field::is_word);
-  std::erase_if(of_text, [&](std::size_t n) {
-    return std::ranges::binary_search(of_values, n) || (table.separator == ' ' && n > 0);
-  });
+  std::erase_if(of_text, [&](std::size_t n) { return !holds_text(table, of_values, n); });
   if (of_text.empty() || of_values.empty() || of_text.size() > 16) return;
   std::for_each(of_text.rbegin(), of_text.rend(), [&](std::size_t column) { table.drop_column(column); });
   table.margins.emplace_back(of_text.size() == 1 ? "a column of text" : "columns of text");
@@ -85,24 +86,19 @@ void take_text_columns(Table& table) {
 bool take_size(Table& table, std::size_t lines) {
   const Rows rows = table.from(lines);
   const Fields size = rows.size() < 2 ? Fields() : values_of(Rows(table.rows).first(lines));
-  const auto is_side = [](const Field& field) { return field.value > 1; };
   if (size.empty() || size.size() > 3 || !std::ranges::all_of(size, &Field::plain)) return false;
-  const Field& second = size[size.size() > 1 ? 1 : 0];
-  if (!is_side(size[0]) || !is_side(second)) return false;
-  const auto a = static_cast<std::size_t>(size[0].get().value);
-  const auto b = static_cast<std::size_t>(second.value);
-  const bool is_count =
-      (lines == 1 || a == usual_side) && a == b && a > 2 && a == rows.size() &&
-      std::ranges::all_of(rows, [&](const Row& row) { return row.width() == 3 - size.size(); });
-  // Empty fields may be cells or padding.
-  const std::size_t packed = packed_width(rows);
-  std::size_t padded = rows.size() + table.empties_below;
-  for (const Row& row : rows) padded += row.empties;
-  const auto fits = [&](std::size_t width, std::size_t height) {
-    return (width == (packed > 0 ? packed : rows[0].width()) || width == rows[0].fields.size()) &&
-           (height == rows.size() || height == padded);
+  const auto side = [&](std::size_t n) {
+    return static_cast<std::size_t>(size[n % size.size()].get().value);
   };
-  if (!is_count && !((fits(a, b) || fits(b, a)) && (packed > 0 || only_cells(rows)))) return false;
+  const auto [less, more] = std::minmax({side(0), side(1)});
+  const auto is_item = [&](const Row& row) { return row.width() == 3 - size.size(); };
+  const bool is_count = (lines == 1 || less == usual_side) && less > 2 && less == more && more == rows.size();
+  const std::size_t packed = packed_width(rows);
+  const std::size_t width = packed > 0 ? packed : rows[0].width();
+  const bool fits_grid =
+      less > 1 && std::min(width, rows.size()) == less && std::max(width, rows.size()) == more;
+  if (!(is_count && std::ranges::all_of(rows, is_item)) && !(fits_grid && (packed > 0 || only_cells(rows))))
+    return false;
   table.drop_rows(lines);
   table.margins.emplace_back("a size line");
   return true;

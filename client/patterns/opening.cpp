@@ -68,13 +68,13 @@ FormatReader* apparent_format(std::span<const FileLine> content) {
     const auto is_tabbed = [](const FileLine& line) {
       return R"(^[^.\s](\t+[^.\s])*$)"_re.test(line.text());
     };
-    const bool heads_numbers = has_any_of(below, decimal_digits) && looks_like_values(below) &&
-                               !R"([.\d])"_re.test(text) && !below.starts_with('.');
-    const bool is_copied = std::ranges::all_of(content, is_tabbed) && std::ranges::any_of(content, has_tab);
-    return is_copied || heads_numbers ? read_table : read_plaintext;
+    if (std::ranges::all_of(content, is_tabbed) && std::ranges::any_of(content, has_tab)) return read_table;
+    const bool heads_numbers =
+        R"(^[^.]*\d)"_re.test(below) && looks_like_values(below) && !R"([.\d])"_re.test(text);
+    return heads_numbers ? read_table : read_plaintext;
   }
   if (looks_like_rle(text)) return read_rle;
-  if (R"(^(\.[^,;|]*|#[-#._]*.[-#._]*)$)"_re.test(text)) return read_plaintext;
+  if (R"(^(\.[^,;|]*|#[-#._]*.[-#._]*)$)"_re.test(text.substr(0, 1000))) return read_plaintext;
   return looks_like_values(text) && !made_of(text, "=*+~-") ? read_table : nullptr;
 }
 

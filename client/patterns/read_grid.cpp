@@ -22,11 +22,6 @@ std::vector<Row> unfolded(Rows rows, bool is_chosen, FieldPool& pool) {
   return cells;
 }
 
-/// The lines to skip if this row is a heading, which only the first can be.
-std::size_t as_heading(const Table& table, const Row& row) {
-  return &row == table.rows.data() && table.separator != 0 ? row.last : 0;
-}
-
 void require_same_widths(const Table& table, Rows rows, std::size_t columns) {
   std::vector<std::size_t> widths;
   for (const Row& row : rows) widths.push_back(row.width());
@@ -35,7 +30,7 @@ void require_same_widths(const Table& table, Rows rows, std::size_t columns) {
   const auto odd = std::ranges::find_if(rows, [&](const Row& row) { return row.width() != usual; });
   if (odd == rows.end() && usual == columns) return;
   const Row& row = odd == rows.end() ? rows[0] : *odd;
-  doubt(row.line, {{Layout::grid}, as_heading(table, row)}, "this row has {}, and the grid has {} columns",
+  doubt(row.line, {{Layout::grid}, table.heading_at(row)}, "this row has {}, and the grid has {} columns",
         ledger::counted(row.width(), "cell"), odd == rows.end() ? columns : usual);
 }
 
@@ -54,7 +49,7 @@ void read_grid(const Table& table, Reading& reading) {
     if (field.kind == Field::Kind::drawing)
       row.line_of(field).fail("{} is not one cell", excerpt(field.text));
     if (field.is_number() && !field.is_zero() && field.value != live_number && !is_chosen)
-      doubt(row.line_of(field), {{Layout::grid, Layout::rows}, as_heading(table, row)},
+      doubt(row.line_of(field), {{Layout::grid, Layout::rows}, table.heading_at(row)},
             "{} in a grid is neither 0 nor 1", excerpt(field.text));
     const std::string_view number = field.is_zero() ? "0" : field.is_one() || is_chosen ? "1" : "255";
     return field.is_filled() &&
@@ -89,12 +84,8 @@ void read_grid(const Table& table, Reading& reading) {
   if (columns.back() - columns.front() >= columns.size())
     pattern.warn("an empty column between others was left out");
   // Life 1.06 without its header looks the same, if its cells are those of a block at the origin.
-  const auto is_repeated = [&](const Row& row) {
-    return std::ranges::count(rows, row.line.text(), [](const Row& other) { return other.line.text(); }) > 1;
-  };
-  const bool is_narrow =
-      columns.size() == 2 && rows.size() > 2 && rows.size() < 5 && table.separator == ' ' && cells.empty();
-  if (is_narrow && !is_chosen && std::ranges::none_of(rows, is_repeated))
+  if (!is_chosen && table.separator == ' ' && rows[0].width() == 2 && cells.empty() &&
+      (rows.size() == 3 || rows.size() == 4))
     pattern.warn("these may be the x and y of cells{}", Remedies{{Layout::xy}}.text());
   const std::string size = fmt::format("{}x{}", pattern.frame->width, pattern.frame->height);
   const std::string mark = legend.live.empty() || legend.live == "1" ? "" : legend.live + " for alive";

@@ -1,10 +1,6 @@
 // A macrocell file is a quadtree with shared branches, so a few lines can describe a vast pattern. Each
 // node's bounding box is worked out as it is read, and no cell is drawn until the root's is known to fit.
 
-#include <array>
-#include <vector>
-
-#include "client/patterns/canvas.hpp"
 #include "client/patterns/readers.hpp"
 
 namespace client::patterns {
@@ -48,11 +44,9 @@ Node read_leaf(const FileLine& line) {
 
 Node read_branch(const FileLine& line, const std::vector<Node>& nodes) {
   std::string_view text = line.text();
-  const auto take_number = [&] {
-    const auto number = to_integer(take_word(text));
-    if (!number || *number < 0) line.fail("a macrocell node should be five numbers: level nw ne sw se");
-    return static_cast<std::size_t>(*number);
-  };
+  if (!R"(^\d+(\s+\d+){4}$)"_re.test(text))
+    line.fail("a macrocell node should be five numbers: level nw ne sw se");
+  const auto take_number = [&] { return static_cast<std::size_t>(to_integer(take_word(text)).value_or(-1)); };
   const std::size_t level = take_number();
   if (level <= leaf_level) line.fail("a node below level 4 is multi-state macrocell, which is not supported");
   if (level > max_level) line.fail("the pattern is too large: the limit is level {}", max_level);
@@ -69,7 +63,6 @@ Node read_branch(const FileLine& line, const std::vector<Node>& nodes) {
     Box::extend(node.box, {child_corner(node, child.box->first, i), child_corner(node, child.box->last, i)},
                 line);
   }
-  if (!text.empty()) line.fail("a macrocell node has more than five numbers");
   return node;
 }
 

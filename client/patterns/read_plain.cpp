@@ -1,9 +1,5 @@
 // The formats that draw or list their cells one by one: plaintext, Life 1.05 and 1.06, and apgcode.
 
-#include <algorithm>
-
-#include "client/patterns/canvas.hpp"
-#include "client/patterns/marks.hpp"
 #include "client/patterns/readers.hpp"
 
 namespace client::patterns {
@@ -68,28 +64,17 @@ void read_rule_lines(FileLine line, Reading& reading) {
   }
 }
 
-constexpr std::string_view base36 = "0123456789abcdefghijklmnopqrstuvwxyz";
-
+/// Each digit is a column of five cells. w, x and y stand for blank columns, and z starts the next strip.
 void draw_strips(Canvas& canvas, const FileLine& line, std::string_view code) {
-  constexpr int strip_height = 5;
-  Point at;
-  for (std::size_t i = 0; i < code.size(); ++i) {
-    const std::size_t digit = base36.find(code[i]);
-    if (digit == std::string_view::npos) line.fail("unexpected {} in an apgcode", excerpt(code.substr(i, 1)));
-    if (code[i] == 'z') {
-      at = {0, at.y + strip_height};
-    } else if (code[i] == 'y') {
-      const std::size_t more = ++i < code.size() ? base36.find(code[i]) : std::string_view::npos;
-      if (more == std::string_view::npos) line.fail("in an apgcode, a digit or a letter must follow 'y'");
-      at.x += 4 + static_cast<std::int64_t>(more);
-    } else if (code[i] == 'w' || code[i] == 'x') {
-      at.x += code[i] == 'w' ? 2 : 3;
-    } else {
-      for (int row = 0; row < strip_height; ++row) {
-        if (((digit >> row) & 1) != 0) canvas.add(line, {at.x, at.y + row});
-      }
-      ++at.x;
+  for (Point at; const Match token = "y.?|."_re.take(code);) {
+    const char last = token[0].back();
+    const int digit = is_digit(last) ? last - '0' : last - 'a' + 10;
+    if (token[0] == "y") line.fail("in an apgcode, a digit or a letter must follow 'y'");
+    for (int row = 0; token[0].size() == 1 && digit < 32 && row < 5; ++row) {
+      if (((digit >> row) & 1) != 0) canvas.add(line, {at.x, at.y + row});
     }
+    at.x += token[0].size() > 1 ? 4 + digit : std::max(digit - 30, 1);
+    if (token[0] == "z") at = {0, at.y + 5};
   }
 }
 
@@ -171,6 +156,8 @@ void read_apgcode(FileLine start, Reading& reading) {
   reading.last_line = start.number();
   reading.pattern.read_as = "an apgcode";
   if (code.empty()) start.fail("the apgcode is cut short: nothing follows '_'");
+  if (const Match stray = "[^0-9a-z]"_re.find(code))
+    start.fail("unexpected {} in an apgcode", excerpt(stray[0]));
   Canvas::fill(reading.pattern, [&](Canvas& canvas) { draw_strips(canvas, start, code); });
   for (FileLine line = start; line.advance(), !line.done();) {
     if (match_apgcode(line.text())) line.fail("this is a second apgcode; give one at a time");

@@ -30,8 +30,8 @@ RowIntegers gather(const Table& table, bool is_column) {
       if (field.is_filled() && (!field.is_number() || field.value < 0))
         line.fail("{} is not a row integer, which is a whole number, 0 or more", excerpt(field.text));
       field.line = line.number();
+      if (rows.size() > life::max_side) refuse_as_too_large(line);
     }
-    if (rows.size() > life::max_side) refuse_as_too_large(row.line);
   }
   return rows;
 }
@@ -78,22 +78,17 @@ void check_rounding(const RowIntegers& rows, Pattern& pattern) {
 }
 
 /// A board's side is usually a power of two, so one row more or fewer suggests that a line was misread.
-void check_count(const Table& table, const RowIntegers& rows, const std::optional<FileLine>& above,
-                 Pattern& pattern) {
+void check_count(const Table& table, const RowIntegers& rows, Pattern& pattern) {
   const std::size_t count = rows.size();
   const Row& top = table.rows[0];
   const bool is_column = table.rows.size() == count && table.first_index != 0 && table.separator != 0;
-  const bool may_hide_row =
-      count + 1 == usual_side || (count > 2 && above && R"(^[^#!]*\d)"_re.test(above->text()));
-  std::size_t missing = top.empties > 0                           ? top.line.number() - 1
-                        : !may_hide_row || top.line.number() == 1 ? 0
-                        : above                                   ? above->number()
-                                                                  : 1;
-  if (above && !std::has_single_bit(count + 1)) missing = 0;
-  if (const std::size_t gap = table.rows_above_gap(); gap > 0) missing = table.rows[gap - 1].last + 1;
+  const bool lacks_first = count + 1 == usual_side || (top.empties > 0 && std::has_single_bit(count + 1));
+  const std::size_t gap = table.rows_above_gap();
+  const std::size_t missing = gap > 0       ? table.rows[gap - 1].last + 1
+                              : lacks_first ? top.line.number() - 1
+                                            : 0;
   if (is_column && !std::has_single_bit(count) && missing > 0)
-    doubt(FileLine("", missing), {{Layout::rows}}, "there are {} row integers, and one may be missing here",
-          count);
+    doubt(FileLine("", missing), {{Layout::rows}}, "one of {} row integers may be missing here", count + 1);
   const auto is_hex_wide = [&](const Field& row) { return 4 * row.text.size() == count; };
   const auto is_padded = [](const Field& row) { return R"(^0\d)"_re.test(row.text); };
   if (count >= 16 && std::ranges::all_of(rows, is_hex_wide) && std::ranges::any_of(rows, is_padded))
@@ -109,8 +104,7 @@ void check_count(const Table& table, const RowIntegers& rows, const std::optiona
 
 }  // namespace
 
-void read_row_integers(const Table& table, bool is_column, const std::optional<FileLine>& above,
-                       Reading& reading) {
+void read_row_integers(const Table& table, bool is_column, Reading& reading) {
   Pattern& pattern = reading.pattern;
   const Row& top = table.rows[0];
   if (table.first_index.value_or(0) != 0 && table.first_index != 1)
@@ -119,26 +113,22 @@ void read_row_integers(const Table& table, bool is_column, const std::optional<F
   check_floats(rows);
   check_rounding(rows, pattern);
   const bool is_chosen = reading.layout != Layout::unknown;
-  if (!is_chosen) check_count(table, rows, above, pattern);
+  if (!is_chosen) check_count(table, rows, pattern);
   const std::size_t per_line = is_column ? 1 : std::max<std::size_t>(top.width(), 1);
   if (rows.size() != usual_side)
     table.check_gap(pattern, is_chosen || usual_side % per_line != 0 ? 0 : usual_side / per_line);
 
   set_shape(top.line, pattern, rows.size(), rows.size());
   Canvas::fill(pattern, [&](Canvas& canvas) {
-    std::int64_t leftmost = std::ssize(rows);
-    pattern.widest_row_line = rows[0].line;
-    for (Point end{0, 0}; const Field& row : rows) {
-      end.x = std::ssize(rows) - 1;
-      for (const std::uint64_t bits : parse_row_integer(row.digits)) {
-        for (std::uint64_t rest = bits; rest != 0; rest &= rest - 1) {
-          const std::int64_t x = end.x - std::countr_zero(rest);
-          canvas.add(line_of(row), {x, end.y});
-          if (x < leftmost) std::tie(leftmost, pattern.widest_row_line) = std::pair(x, row.line);
-        }
-        end.x -= 64;
+    for (std::int64_t y = 0, widest = -1; const Field& row : rows) {
+      const std::vector<std::uint64_t> words = parse_row_integer(row.digits);
+      const std::int64_t bits = words.empty() ? 0 : 64 * std::ssize(words) - std::countl_zero(words.back());
+      if (bits > std::exchange(widest, std::max(widest, bits))) pattern.widest_row_line = row.line;
+      for (std::int64_t bit = 0; bit < bits; ++bit) {
+        if (((words[bit / 64] >> bit % 64) & 1) != 0)
+          canvas.add(line_of(row), {std::ssize(rows) - 1 - bit, y});
       }
-      ++end.y;
+      ++y;
     }
   });
   const bool has_groups = std::ranges::any_of(rows, &Field::grouped);

@@ -12,14 +12,14 @@ void interpret(Table table, const FileLine& start, Reading& reading) {
         "this table counts each generation's population, and holds no board. Write one with --format sheet");
   const Columns used = columns_with(table.rows);
   if (used.empty()) top.fail("the table has labels, but no cells beside them");
-  std::optional<FileLine> title;
+  std::string_view title;
   FileLine line = reading.file;
   for (; !line.done() && line.number() < top.number(); line.advance()) {
-    if (!made_of(line.text(), " \t,;\"")) title = line;
+    if (!made_of(line.text(), " \t,;\"")) title = line.text();
   }
   // A title or a comment may name two columns too, as in numpy's `# row col`.
   Columns axes = axes_named(table.names);
-  const Match words = R"(^\W*(\w+)\W+(\w+)\W*$)"_re.find(title ? title->text() : "");
+  const Match words = R"(^\W*(\w+)\W+(\w+)\W*$)"_re.find(title);
   if (axes.empty() && used.size() == 2) {
     for (const std::size_t n : axes_named({lowercase(words[1]), lowercase(words[2])}))
       axes.push_back(used[n]);
@@ -30,7 +30,7 @@ void interpret(Table table, const FileLine& start, Reading& reading) {
   if (is_open) layout = axes.empty() ? layout_of(table, reading.file.up_to(line).onward()) : Layout::xy;
   if (layout == Layout::grid) return read_grid(table, reading);
   if (layout == Layout::rows || layout == Layout::column)
-    return read_row_integers(table, layout == Layout::column, title, reading);
+    return read_row_integers(table, layout == Layout::column, reading);
   if (table.names.empty()) refuse_numbers_above(table, true);
   if (axes.empty()) axes = {used[0], used.size() > 1 ? used[1] : used[0] + 1};
   if (!is_open && (axes[0] < axes[1]) != (layout == Layout::xy)) std::swap(axes[0], axes[1]);

@@ -3,11 +3,10 @@
 // One reader for each format, used by read.cpp. Each starts at the pattern's first line, and adds to what was
 // read from the comments above it.
 
-#include <string_view>
+#include <utility>
 
-#include "client/patterns/layout.hpp"
-#include "client/patterns/pattern.hpp"
-#include "client/patterns/regex.hpp"
+#include "client/patterns/canvas.hpp"
+#include "client/patterns/marks.hpp"
 
 namespace client::patterns {
 
@@ -44,7 +43,9 @@ struct Opening {
 [[nodiscard]] Opening find_opening(const FileLine& file);
 
 [[nodiscard]] bool is_comment(std::string_view line, bool hash_is_alive = false);
-[[nodiscard]] bool is_rle_header(std::string_view line);
+[[nodiscard]] inline bool is_rle_header(std::string_view line) {
+  return R"((?i)^[,;\s]*(x|y|rule)\s*=)"_re.test(line);
+}
 /// A mark other than O, X or # must be the only live one in the line below too.
 [[nodiscard]] bool starts_drawing(std::string_view line, std::string_view below = {});
 /// Gives the cells and the rule of an apgcode: alone, before `/rule`, or in a link to Catagolue.

@@ -63,12 +63,14 @@ void Table::drop_column(std::size_t column) {
   erase(names);
 }
 
+std::size_t Table::heading_at(const Row& row) const {
+  const bool is_at_top = rows.size() > 1 && (&row == rows.data() || &row == &rows[1]);
+  return is_at_top && separator != 0 && !all({rows.data(), 1}, &Field::is_bit) ? rows[0].last : 0;
+}
+
 void Table::require_value(const Row& row, const Field& field) const {
   if (!field.is_word() && field.kind != Field::Kind::bad) return;
-  // A word in the first lines may belong to a heading, or stand below one.
-  const bool is_at_top = rows.size() > 1 && (&row == rows.data() || &row == &rows[1]) && separator != 0 &&
-                         (field.is_word() || rows[0].width() != rows[1].width());
-  doubt(row.line_of(field), {{}, is_at_top ? rows[0].last : 0}, "{} is neither a cell nor a whole number",
+  doubt(row.line_of(field), {{}, heading_at(row)}, "{} is neither a cell nor a whole number",
         excerpt(field.text));
 }
 

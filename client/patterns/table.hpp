@@ -6,7 +6,6 @@
 #include <functional>
 #include <span>
 
-#include "client/patterns/canvas.hpp"
 #include "client/patterns/field.hpp"
 #include "client/patterns/readers.hpp"
 
@@ -89,6 +88,9 @@ struct Table {
   }
   void drop_column(std::size_t column);
   [[nodiscard]] Rows from(std::size_t row) const { return Rows(rows).subspan(std::min(row, rows.size())); }
+  /// The lines to skip if a fault in this row may be due to a heading: it is the first or just below it. Or
+  /// 0.
+  [[nodiscard]] std::size_t heading_at(const Row& row) const;
   /// Fails at a word or a bad field.
   void require_value(const Row& row, const Field& field) const;
   /// Rejoins a number that was split at its thousands separators, such as 1,024.
@@ -122,8 +124,7 @@ void refuse_numbers_above(const Table& table, bool pairs_are_cells = false);
 /// Removes the margins, and calls one of the readers below.
 void interpret(Table table, const FileLine& start, Reading& reading);
 void read_grid(const Table& table, Reading& reading);
-void read_row_integers(const Table& table, bool is_column, const std::optional<FileLine>& above,
-                       Reading& reading);
+void read_row_integers(const Table& table, bool is_column, Reading& reading);
 void read_coordinates(const Table& table, std::size_t across, std::size_t down, Reading& reading);
 
 }  // namespace client::patterns

@@ -42,7 +42,7 @@ function inTerminal(text: string, { layout, skipLines = 0 }: Choices = {}): Prom
   return new Promise((resolve, reject) => {
     const program = join(BIN_FOLDER, "lifeledger");
     const child = execFile(program, ["run", "-", ...flags], { maxBuffer: Infinity }, (error, cells, said) => {
-      if (error && error.code !== 2) return reject(new Error(`${error.message} for ${JSON.stringify(text)}`));
+      if (error && error.code !== 2) reject(new Error(`${error.message} for ${JSON.stringify(text)}`));
       const [, readAs = ""] = /^Read standard input as (.*)\.$/m.exec(said) ?? [];
       const warnings = said.match(/^Warning: /gm)?.length ?? 0;
       resolve(

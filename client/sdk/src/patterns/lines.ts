@@ -44,8 +44,9 @@ const CODE_BLOCK =
 
 /** Keeps the first code block, unless it is empty, or starts in a comment or after a pattern's closing `!`. */
 function codeIn(text: string): string {
-  const { 1: tag = "", 2: code, index } = CODE_BLOCK.exec(text) ?? {};
-  const above = text.slice(0, index);
+  const block = CODE_BLOCK.exec(text);
+  const [, tag = "", code] = block ?? [];
+  const above = text.slice(0, block?.index);
   const isComment = /^\s*[#!]/.test(above.slice(above.lastIndexOf("\n") + 1));
   if (!code?.trim() || isComment || /^[^#!\n$]*\$[^!\n]*! *\n/m.test(above)) return text;
   return (above + tag).replace(/[^\n]/g, "") + code;

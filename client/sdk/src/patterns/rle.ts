@@ -52,11 +52,7 @@ function readHeader(lines: Line[]) {
   const fields: [key: string, value: Line][] = [];
   for (const [at, line] of lines.entries()) {
     let { text } = line;
-    for (
-      let found = RLE_HEADER.test(text) && HEADER_FIELD.exec(text);
-      found;
-      found = HEADER_FIELD.exec(text)
-    ) {
+    for (let found, isHeader = RLE_HEADER.test(text); isHeader && (found = HEADER_FIELD.exec(text));) {
       const value = (found[2] ?? found[4] ?? "").replace(/[,;\s]+$/, "");
       fields.push([(found[1] ?? found[3] ?? "").toLowerCase(), lineAt(line.number, value)]);
       text = text.slice(found[0].length).replace(/^[,;\s]+/, "");
@@ -107,11 +103,10 @@ function readBody(lines: Line[], last: Line, states = 2) {
 function truncationWarnings({ x, y }: Cell, frame?: Size): string[] {
   const rows = y + Math.sign(x);
   const cut = "it seems cut short, with rows missing";
-  if (frame)
-    return rows < frame.height
-      ? [`${cut}: it has ${rows} of the header's ${frame.height}, and no closing !`]
-      : [];
-  return x === 0 ? [`${cut}: it ends in $, and not in !`] : [];
+  if (!frame) return x === 0 ? [`${cut}: it ends in $, and not in !`] : [];
+  return rows < frame.height
+    ? [`${cut}: it has ${rows} of the header's ${frame.height}, and no closing !`]
+    : [];
 }
 
 const boardSize = (width: number, height: number) =>

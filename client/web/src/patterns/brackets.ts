@@ -62,7 +62,7 @@ class Parser {
       throw errorAt(field.line ?? this.line, "other text follows the array");
     if (opener && this.#key !== undefined) groups.push(this.#start("", [field]));
     else if (opener) fields.push(field);
-    [this.#key, this.#held] = [];
+    this.#key = this.#held = undefined;
   }
 
   #start(opener: string, fields: Field[] = []): Group {
@@ -79,7 +79,8 @@ class Parser {
   #open(opener: string): void {
     if (this.#previous !== ")" && !/^[a-z]/i.test(this.#previous)) this.keep();
     if (this.outer.push(this.group) > 64) throw errorAt(this.line, "brackets are nested more than 64 deep");
-    [this.group, this.#key, this.#held] = [this.#start(opener)];
+    this.group = this.#start(opener);
+    this.#key = this.#held = undefined;
   }
 
   #endRow(): void {

@@ -24,13 +24,18 @@ export function readGrid(table: Table, layout?: Layout): Pattern {
   const [isChosen, legend] = [layout === "grid", new Legend(layout)];
   const rows = cellsOf(table, isChosen);
   const liveNumber = columnsWith(rows, ({ value }) => value === 1).length > 0 ? 1 : 255;
-  const skip = (row: Row) => (row === table.rows[0] && table.separator ? [row.last] : []);
   function isAlive(row: Row, field: Field): boolean {
     const { text, value, line = row.line } = field;
     table.requireValue(row, field);
     if (field.kind === "drawing") throw errorAt(line, `${excerpt(text)} is not one cell`);
     if (isNumber(field) && value !== 0 && value !== liveNumber && !isChosen)
-      throw doubt(line, `${excerpt(text)} in a grid is neither 0 nor 1`, ...skip(row), "grid", "rows");
+      throw doubt(
+        line,
+        `${excerpt(text)} in a grid is neither 0 nor 1`,
+        ...table.headingAt(row),
+        "grid",
+        "rows",
+      );
     const name = isNumber(field) ? String(value && (isChosen ? 1 : value)) : text;
     return isFilled(field) && legend.isAlive(line, name, value !== 0);
   }
@@ -44,7 +49,7 @@ export function readGrid(table: Table, layout?: Layout): Pattern {
   if (odd && !countsEmpty && !isChosen) {
     const width = widthOf(odd) === usual ? columns.length : usual;
     const cause = `this row has ${count(widthOf(odd), "cell")}, and the grid has ${width} columns`;
-    throw doubt(odd.line, cause, ...skip(odd), "grid");
+    throw doubt(odd.line, cause, ...table.headingAt(odd), "grid");
   }
 
   // An editor that strips the tabs from the ends of lines leaves nothing of an empty row.
@@ -63,9 +68,8 @@ export function readGrid(table: Table, layout?: Layout): Pattern {
   if ((columns.at(-1) ?? 0) - (columns[0] ?? 0) >= size.width)
     warnings.push("an empty column between others was left out");
   // Life 1.06 without its header looks the same, if its cells are those of a block at the origin.
-  const isNarrow =
-    size.width === 2 && [3, 4].includes(rows.length) && table.separator === " " && rows === table.rows;
-  if (isNarrow && !isChosen && new Set(rows.map(({ line }) => line.text)).size === rows.length)
+  const isNarrow = widthOf(table.row(0)) === 2 && [3, 4].includes(rows.length) && rows === table.rows;
+  if (isNarrow && !isChosen && table.separator === " ")
     warnings.push(withRemedies("these may be the x and y of cells", "xy"));
   const what = `${/^(8|11x|18x)/.test(sizeText(size)) ? "an" : "a"} ${sizeText(size)} grid`;
   const trait = countsEmpty ? "empty cells for dead ones" : mark === "1" ? undefined : `${mark} for alive`;

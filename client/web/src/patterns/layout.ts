@@ -41,7 +41,7 @@ const advice = (remedy: Remedy) =>
   typeof remedy === "number" ? `Skip lines to ${remedy}` : `Read as to “${LAYOUTS[remedy]}”`;
 
 export const withRemedies = (cause: string, ...remedies: Remedy[]) =>
-  `${cause}. To choose a reading, set ${remedies.map(advice).join(", or ")}`;
+  remedies.length > 0 ? `${cause}. To choose a reading, set ${remedies.map(advice).join(", or ")}` : cause;
 
 export const doubt = (line: Line, cause: string, ...remedies: Remedy[]) =>
   errorAt(line, withRemedies(cause, ...remedies));

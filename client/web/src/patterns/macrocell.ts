@@ -28,11 +28,7 @@ function gather(line: Line, parts: { x: bigint; y: bigint; content?: Content }[]
   if (parts.length === 0) return undefined;
   const least = (axis: "x" | "y") => parts.map((part) => part[axis]).reduce((a, b) => (a < b ? a : b));
   const corner = { x: least("x"), y: least("y") };
-  const near = parts.map(({ x, y, content }) => ({
-    x: Number(x - corner.x),
-    y: Number(y - corner.y),
-    content,
-  }));
+  const near = parts.map((part) => ({ ...part, x: Number(part.x - corner.x), y: Number(part.y - corner.y) }));
   const width = Math.max(...near.map(({ x, content }) => x + (content?.width ?? 1)));
   const height = Math.max(...near.map(({ y, content }) => y + (content?.height ?? 1)));
   if (Math.max(width, height) > MAX_SIDE) throw tooLarge(line);
@@ -66,15 +62,8 @@ function readBranch(line: Line, nodes: Node[]): Node {
     if (index !== 0 && child.level !== level - 1)
       throw errorAt(line, `node ${index} has level ${child.level}, not ${level - 1}`);
     const { content } = child;
-    return content
-      ? [
-          {
-            x: content.corner.x + BigInt(at % 2) * half,
-            y: content.corner.y + BigInt(at >> 1) * half,
-            content,
-          },
-        ]
-      : [];
+    const [x, y] = [BigInt(at % 2) * half, BigInt(at >> 1) * half];
+    return content ? [{ x: content.corner.x + x, y: content.corner.y + y, content }] : [];
   });
   return { level, content: gather(line, parts) };
 }
@@ -94,9 +83,7 @@ export const readMacrocell: Reader = ([header, ...lines], reading) => {
   if (nodes.length === 1)
     throw errorAt(lines.at(-1) ?? header, "the pattern is cut short: no nodes follow the header");
   const root = nodes.at(-1)?.content;
-  const live = root && {
-    cells: draw(new Board(root.width, root.height), root, 0, 0),
-    corner: { x: 0, y: 0 },
-  };
+  const cells = root && draw(new Board(root.width, root.height), root, 0, 0);
+  const live = cells && { cells, corner: { x: 0, y: 0 } };
   return { ...ruleOnLines(lines, reading), live, readAs: "macrocell" };
 };

@@ -74,11 +74,8 @@ function isSize(table: Table, lines: number): boolean {
   if (rows.length < 2 || size.length > 3 || !size.every(isPlain) || Math.min(a, b) < 2) return false;
   const isCount = (lines === 1 || a === USUAL) && a === b && a > 2 && a === rows.length;
   if (isCount && rows.every((row) => widthOf(row) === 3 - size.length)) return true;
-  // Empty fields may be cells or padding.
-  const widths = [packedWidth(rows) || widthOf(top), top.fields.length];
-  const heights = [rows.length, rows.reduce((sum, { empties = 0 }) => sum + empties + 1, table.emptiesBelow)];
-  const fits = (width: number, height: number) => widths.includes(width) && heights.includes(height);
-  return (fits(a, b) || fits(b, a)) && (onlyCells(rows) || packedWidth(rows) > 0);
+  const shape = [packedWidth(rows) || widthOf(top), rows.length].sort().join();
+  return shape === [a, b].sort().join() && (onlyCells(rows) || packedWidth(rows) > 0);
 }
 
 /** Takes a first row that counts up, above an index column, a grid or one line of row integers. */

@@ -81,14 +81,13 @@ function apparentFormat(content: Line[]): Reader | undefined {
   if (startsDrawing(text, below)) {
     // Spreadsheets copy single marks between tabs. Above numbers, an x is a column's name.
     const isTabbed = content.every((line) => /^[^.\s](\t+[^.\s])*$/u.test(line.text));
-    const headsNumbers =
-      /\d/.test(below) && looksLikeValues(below) && !/[.\d]/.test(text) && below[0] !== ".";
-    return (isTabbed && content.some(({ raw }) => raw.includes("\t"))) || headsNumbers
+    if (isTabbed && content.some(({ raw }) => raw.includes("\t"))) return readTable;
+    return /^[^.]*\d/.test(below) && looksLikeValues(below) && !/[.\d]/.test(text)
       ? readTable
       : readPlaintext;
   }
   if (RLE.test(text)) return readRle;
-  if (/^(\.|#[-#._]*.[-#._]*$)[^,;|]*$/.test(text)) return readPlaintext;
+  if (/^(\.|#[-#._]*.[-#._]*$)[^,;|]*$/.test(text.slice(0, 1000))) return readPlaintext;
   return looksLikeValues(text) && /[^=*+~-]/.test(text) ? readTable : undefined;
 }
 
@@ -118,8 +117,8 @@ export function findOpening(lines: Line[]): Opening {
   let stray: Line | undefined;
   for (const [n, line] of content.slice(0, MOST_TITLES).entries()) {
     const { text, number } = line;
-    if (/^[,;\s]*$/.test(text) || (/^[-=]+$/.test(text) && text.length === content[n - 1]?.text.length))
-      continue;
+    const isUnderline = /^[-=]+$/.test(text) && text.length === content[n - 1]?.text.length;
+    if (/^[,;\s]*$/.test(text) || isUnderline) continue;
     if (hasArray && /[[({]/.test(text)) return { ...table, read: readArray, line };
     const rest: [Line, ...Line[]] = [line, ...content.slice(n + 1, MOST_TITLES)];
     const read = hasArray ? undefined : apparentFormat(rest);
@@ -135,5 +134,5 @@ export function findOpening(lines: Line[]): Opening {
   if (!stray && content.some(({ raw }) => /[,;\t]/.test(raw))) return table;
   const culprit = stray ?? content[0];
   const cause = `${excerpt(culprit.text)} is not a pattern in any format that is known here`;
-  throw stray && stray !== content.at(-1) ? doubt(stray, cause, stray.number) : errorAt(culprit, cause);
+  throw doubt(culprit, cause, ...(stray && stray !== content.at(-1) ? [stray.number] : []));
 }

@@ -84,10 +84,6 @@ export const readLife106: Reader = (lines, reading) => {
     const { x, y } = readPoint(line, line.text);
     sketch.add(line, x, y);
   }
-  return {
-    ...ruleOnLines(lines, reading),
-    live: sketch.finish(),
-    origin: { x: 0, y: 0 },
-    readAs: "Life 1.06",
-  };
+  const origin = { x: 0, y: 0 };
+  return { ...ruleOnLines(lines, reading), live: sketch.finish(), origin, readAs: "Life 1.06" };
 };

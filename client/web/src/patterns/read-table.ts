@@ -28,8 +28,7 @@ function interpret(table: Table, start: Line, { layout: chosen, file }: Reading)
   const given = chosen?.startsWith("live-") ? undefined : chosen;
   const layout = given ?? (axes ? "xy" : layoutOf(table, above.map(({ text }) => text).join()));
   if (layout === "grid") return readGrid(table, chosen);
-  if (layout === "rows" || layout === "column")
-    return readRows(table, layout === "column", chosen, above.at(-1));
+  if (layout === "rows" || layout === "column") return readRows(table, layout === "column", chosen);
   if (table.names.length === 0) refuseNumbersAbove(table, true);
   const [left = 0, right = left + 1] = axes ? [Math.min(...axes), Math.max(...axes)] : used;
   return readCoordinates(

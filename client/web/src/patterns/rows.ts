@@ -58,16 +58,13 @@ function checkDigits(rows: RowInteger[]): string[] {
 }
 
 /** A board's side is usually a power of two, so one row more or fewer suggests that a line was misread. */
-function checkCount(table: Table, rows: RowInteger[], above?: Line): string[] {
+function checkCount(table: Table, rows: RowInteger[]): string[] {
   const [{ length }, { line, empties }] = [rows, table.row(0)];
   const isColumn = table.rows.length === length && table.firstIndex !== 0 && table.separator !== "";
-  const mayHideRow = length + 1 === USUAL || (length > 2 && /^[^#!]*\d/.test(above?.text ?? ""));
-  const top = empties
-    ? lineAt(line.number - 1, "")
-    : mayHideRow && line.number > 1 && (above ?? lineAt(1, ""));
-  const missing = table.gap()?.line ?? ((isPowerOf2(length + 1) || !above) && top);
-  if (isColumn && !isPowerOf2(length) && missing)
-    throw doubt(missing, `there are ${length} row integers, and one may be missing here`, "rows");
+  const lacksFirst = length + 1 === USUAL || (empties && isPowerOf2(length + 1));
+  const missing = table.gap()?.line.number ?? (lacksFirst ? line.number - 1 : 0);
+  if (isColumn && !isPowerOf2(length) && missing > 0)
+    throw doubt(lineAt(missing, ""), `one of ${length + 1} row integers may be missing here`, "rows");
   if (
     length >= 16 &&
     rows.every(({ text }) => 4 * text.length === length) &&
@@ -86,13 +83,13 @@ function checkCount(table: Table, rows: RowInteger[], above?: Line): string[] {
   return isFlat ? [`if these are the cells of a ${side}x${side} board, put each row on a line`] : [];
 }
 
-export function readRows(table: Table, isColumn: boolean, chosen?: Layout, above?: Line): Pattern {
+export function readRows(table: Table, isColumn: boolean, chosen?: Layout): Pattern {
   const [{ firstIndex = 0 }, top] = [table, table.row(0)];
   if (firstIndex !== 0 && firstIndex !== 1)
     throw errorAt(top.line, `the index starts at ${firstIndex}, so rows are missing`);
   const rows = gather(table, isColumn || table.firstIndex !== undefined);
   if (rows.length > MAX_SIDE) throw tooLarge(table.row(-1).line);
-  const warnings = [...checkDigits(rows), ...(chosen ? [] : checkCount(table, rows, above))];
+  const warnings = [...checkDigits(rows), ...(chosen ? [] : checkCount(table, rows))];
   if (rows.length !== USUAL)
     warnings.push(...table.checkGap(chosen ? 0 : USUAL / (isColumn ? 1 : widthOf(top))));
 

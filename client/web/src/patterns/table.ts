@@ -1,7 +1,7 @@
 // A table, and questions about its rows and columns.
 
 import { errorAt, excerpt, lineAt, type Line } from "@sdk/patterns/lines";
-import { isBits, isFilled, isNumber, isPlain, toField, type Field } from "./field";
+import { isBit, isBits, isFilled, isNumber, isPlain, toField, type Field } from "./field";
 import { doubt } from "./layout";
 
 /** A ledger's usual side, and so the likeliest number of row integers. */
@@ -71,13 +71,17 @@ export class Table {
 
   row = (n: number): Row => this.rows.at(n) ?? { line: lineAt(1, ""), last: 1, fields: [] };
 
-  /** A word in the first lines may belong to a heading, or stand below one. */
+  /** The lines to skip, if a fault in this row may be due to a heading: it is the first or just below it. */
+  headingAt(row: Row): number[] {
+    const [top, next] = this.rows;
+    return top && next && [top, next].includes(row) && this.separator && !filled(top).every(isBit)
+      ? [top.last]
+      : [];
+  }
+
   requireValue(row: Row, { kind, text, line = row.line }: Field): void {
-    if (kind !== "word" && kind !== "bad") return;
-    const [top, next] = [this.row(0), this.rows[1]];
-    const isAtTop = next && [top, next].includes(row) && (kind === "word" || widthOf(top) !== widthOf(next));
-    const cause = `${excerpt(text)} is neither a cell nor a whole number`;
-    throw isAtTop && this.separator ? doubt(line, cause, top.last) : errorAt(line, cause);
+    if (kind === "word" || kind === "bad")
+      throw doubt(line, `${excerpt(text)} is neither a cell nor a whole number`, ...this.headingAt(row));
   }
 
   dropColumn(column: number): void {
