@@ -42,7 +42,7 @@ Groups find_boards(Group& document) {
 /// A flat list is one row. But it is folded at the `width` beside it, and lines of cells or pairs stay lines.
 std::vector<Row> rows_of_list(const Group& list, std::int64_t width) {
   const bool are_cells = std::ranges::all_of(list.fields, &Field::is_cell);
-  const bool folds = list.key != "rows" && width >= 2 && std::ssize(list.fields) % width == 0 && are_cells;
+  const bool folds = width >= 2 && std::ssize(list.fields) % width == 0 && are_cells;
   std::vector<Row> rows;
   for (const Field& field : list.fields) {
     if (rows.empty() ||
@@ -91,11 +91,15 @@ void read_array(FileLine start, Reading& reading) {
   FieldPool pool;
   Group document = parse_brackets(start, pool);
   const Groups boards = find_boards(document);
-  const Groups widths = named(document, "width");
+  const Groups widths = named(document, named(document, "width").empty() ? "cols" : "width");
+  const std::int64_t width = widths.empty() || boards[0]->key == "rows" ? 0 : widths[0]->at(0).value;
   const Groups rules = named(document, "rule");
   reading.file = FileLine("");
-  interpret(table_of(*boards[0], widths.empty() ? 0 : widths[0]->at(0).value, pool), boards[0]->line,
-            reading);
+  interpret(table_of(*boards[0], width, pool), boards[0]->line, reading);
+  const bool is_guessed = reading.pattern.widest_row_line && reading.layout == Layout::unknown;
+  if (is_guessed && width != 0 && width != reading.pattern.frame->height)
+    doubt(boards[0]->line, {{Layout::rows}}, "this list is neither the cells nor the rows of a board {} wide",
+          width);
   if (boards.size() > 1)
     reading.pattern.warn("a second pattern follows, on line {}, and was not read", boards[1]->line.number());
   if (!boards[0]->key.value_or("").empty())

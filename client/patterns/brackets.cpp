@@ -53,6 +53,7 @@ struct BracketParser {
   }
 
   void end_row() {
+    if (open.back().opener == '{') line.fail("unexpected ';'");
     if (!open.back().fields.empty())
       open.back().groups.push_back(start(';', std::exchange(open.back().fields, {})));
   }

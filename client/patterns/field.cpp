@@ -26,20 +26,23 @@ void read_number(std::string_view text, Field& field) {
 
 /// Whether text was meant as a value, unlike a word, a date or a size such as 5x5.
 bool is_bad_value(std::string_view text) {
-  return R"((?i)^[+-]*(nan|n/?a|<na>|null|none|nil|undefined|inf|infinity|\?|[０-９].*|0x.*|)"
+  return R"((?i)^[+-]*(nan|n/?a|<na>|null|none|nil|undefined|inf|infinity|\?|[０-９].*|0x.*|[o01]+|)"
          R"(\.?\d([\da-f]*|[^a-z]*([a-z][^a-z]*)?))$)"_re.test(text) &&
          !R"(^[1-9]\d* ?x ?\d+$|\d[-/:]\d+[-/:])"_re.test(text);
 }
 
 }  // namespace
 
-Field::Field(std::string_view written, std::size_t in_line) : text(trim(written)), line(in_line) {
-  if (starts_with_any(text, "\"'")) text = trim(R"re((?s)^"(.*)"$|^'(.*?)'?$)re"_re.replace(text, R"(\1\2)"));
+Field::Field(std::string_view written, std::size_t in_line) : line(in_line) {
+  const std::string unquoted =
+      R"re((?s)^"(.*)"$|^'(.*?)'?$)re"_re.replace(std::string(trim(written)), R"(\1\2)");
+  text = trim(unquoted);
   quoted = text != trim(written);
   if (text.empty()) return;
   if (text.size() <= life::max_side + 2)
     read_number(std::string_view(text).substr(starts_with_any(text, "+-") ? 1 : 0), *this);
-  const bool is_drawing = digits.empty() && R"(^([oxOX]|[^\pL\pN=])+$)"_re.test(text) && are_marks(text);
+  const bool is_drawing =
+      digits.empty() && R"(^([oxOX]|[^\pL\pN=])+$)"_re.test(text) && are_marks(" "_re.replace(text));
   if (!digits.empty()) {
     kind = Kind::number;
     const std::vector<std::uint64_t> words = parse_row_integer(digits);
@@ -47,6 +50,10 @@ Field::Field(std::string_view written, std::size_t in_line) : text(trim(written)
             : words.empty()  ? 0
                              : static_cast<std::int64_t>(std::min<std::uint64_t>(words[0], most_exact));
     if (text[0] == '-') value = -value;
+  } else if (is_drawing && has_any_of(unquoted, " ")) {
+    // Blanks in a row of marks may be dead cells.
+    kind = Kind::bad;
+    text = unquoted;
   } else if (is_dead_mark(text) || "(?i)^(f|no|dead|false|falsch|faux|falso|onwaar)$"_re.test(text)) {
     kind = Kind::mark;
   } else if (is_drawing && !"^.$"_re.test(text)) {

@@ -12,11 +12,21 @@ namespace {
 constexpr std::size_t most_titles = 1000;
 
 bool has_content(std::string_view line) { return !line.empty() && !is_comment(line); }
-bool is_hash_row(std::string_view line) { return made_of(line, "-#._,;|[](){}\"' \t"); }
+bool is_hash_row(std::string_view line) { return R"(^[-#.·_░□○,;|[\](){}"'\s]*$)"_re.test(line); }
 
 bool looks_like_rle(std::string_view line) {
   return R"(^([^\s!$]*\$[^\s!]*|[\dbo.A\s]*\$[\dbo.A$\s]*)(!|$)|^\d*[bo][\dbo]*!)"_re.test(line) ||
          R"(^[\dbo]*(o[\db]|[\db]o)[\dbo]*$)"_re.test(line);
+}
+
+/// A line of `#` and dead marks is a row, unless other marks follow it or rows of O stand above it.
+bool is_drawn_with_hash(FileLine line) {
+  for (; !line.done() && (line.text().find('#') == npos || !is_hash_row(line.text())); line.advance()) {
+    if (R"(^[.O*]*[O*][.O*]*$)"_re.test(line.text())) return false;
+  }
+  if (line.done()) return false;
+  while (!line.done() && (!has_content(line.text()) || is_hash_row(line.text()))) line.advance();
+  return line.done();
 }
 
 /// Anything may come before a header, since it leaves no doubt where the pattern starts.
@@ -27,19 +37,11 @@ std::optional<Opening> find_header(FileLine line) {
     if (R"((?i)^\[m2\])"_re.test(text)) return Opening{read_macrocell, line};
     if ("(?i)^#mc(ell|life)"_re.test(text)) return Opening{read_mcell, line};
     if (const Match version = R"((?i)^#life\s*1\.0([56]))"_re.find(text))
-      return Opening{version[1] == "5" ? read_life_105 : read_life_106, line};
+      return Opening{version[1] == "5" ? read_life_105 : read_life_106, line, is_drawn_with_hash(line)};
     if (has_content(text) && has_any_of(text, "$!") && looks_like_rle(text)) break;
     others += has_content(text) ? 1 : 0;
   }
   return std::nullopt;
-}
-
-/// A line of `#` and dead marks is a row if no other marks follow.
-bool is_drawn_with_hash(FileLine line) {
-  while (!line.done() && (line.text().find('#') == npos || !is_hash_row(line.text()))) line.advance();
-  if (line.done()) return false;
-  while (!line.done() && (!has_content(line.text()) || is_hash_row(line.text()))) line.advance();
-  return line.done();
 }
 
 /// Finds the likes of `dtype: int64`, and pandas' `[3 rows x 3 columns]`. Without a note, gives the end.
@@ -61,7 +63,11 @@ FileLine note_below(FileLine line, bool hash_is_alive) {
 FormatReader* apparent_format(std::span<const FileLine> content) {
   const std::string_view text = content[0].text();
   const std::string_view below = content.size() > 1 ? content[1].text() : "";
-  if (match_apgcode(text)) return read_apgcode;
+  if (match_apgcode(text)) {
+    // A link above another pattern is its title.
+    const bool may_be_title = has_any_of(text, "/") && !below.empty() && !match_apgcode(below);
+    return may_be_title && apparent_format(content.subspan(1)) != nullptr ? nullptr : read_apgcode;
+  }
   if (starts_drawing(text, below)) {
     // Spreadsheets copy single marks between tabs. Above numbers, an x is a column's name.
     const auto has_tab = [](const FileLine& line) { return has_any_of(line.untrimmed(), "\t"); };
@@ -94,7 +100,8 @@ Opening open_cells(const Opening& found, std::string_view below, FileLine above)
     doubt(line, {{}, line.number()}, "{} may be a title, or a row of RLE that needs a $ at its end",
           excerpt(line.text()));
   for (; above.number() < line.number(); above.advance()) {
-    if (read == read_plaintext && R"(^#P(\s|$))"_re.test(above.text())) return {read_life_105, above};
+    if (read == read_plaintext && R"(^#P(\s|$))"_re.test(above.text()))
+      return {read_life_105, above, hash_is_alive};
     const bool is_banner = above.number() + 1 == line.number() && above.text().starts_with('#');
     if (is_banner && made_of(line.text(), "#") && line.text().size() != below.size())
       doubt(line, {{}, line.number()}, "{} may be part of a comment, or a row of cells",
@@ -148,9 +155,11 @@ bool starts_drawing(std::string_view line, std::string_view below) {
   const std::string both = fmt::format("{}\n{}", line, below);
   const std::string_view mark = R"([^-.·_░□○\s])"_re.find(both)[0];
   if (!are_marks(mark) || !Regex(fmt::format(R"(^(?:[-.·_░□○\s]|\Q{}\E)*$)", mark)).test(both)) return false;
-  // Letters and digits are words and numbers, unless they stand among dots.
-  return is_digit(mark[0]) ? R"((^|[.\n])\.)"_re.test(both)
-                           : !R"(\pL)"_re.test(mark) || "[-.·_░□○]"_re.test(both);
+  // Letters are words unless they stand among dead marks, and digits are numbers unless they stand among
+  // dots.
+  if (!is_digit(mark[0])) return !R"(\pL)"_re.test(mark) || "[-.·_░□○]"_re.test(both);
+  const bool is_row = has_any_of(line, ".") || (R"(^\d{3,}$)"_re.test(line) && line.size() == below.size());
+  return is_row && R"((^|[.\n])\.)"_re.test(both);
 }
 
 bool is_comment(std::string_view line, bool hash_is_alive) {

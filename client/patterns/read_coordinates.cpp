@@ -4,14 +4,14 @@
 
 namespace client::patterns {
 
-/// The first may be if all others fit within it. Any of the first three may be if it is far from those below,
-/// and is their count or exceeds them.
+/// The first may be if all others fit within it, unless they go down from it in order. Any of the first three
+/// may be if it is far from those below, and is their count, exceeds them, or is pandas' header `0 1`.
 std::size_t count_size_lines(Rows rows) {
+  const Fields values = values_of(rows);
   std::vector<Point> pairs;
-  for (const Row& row : rows) {
-    const Row pair{.fields = row.values()};
-    pairs.push_back({pair.at(0).value, pair.at(1).value});
-  }
+  for (std::size_t n = 1; n < values.size(); n += 2)
+    pairs.push_back({values[n - 1].get().value, values[n].get().value});
+  const auto descends = [&](auto axis) { return std::ranges::is_sorted(pairs, std::greater(), axis); };
   for (std::size_t n = 0; n < 3 && n + 1 < pairs.size(); ++n) {
     const std::span rest = std::span(pairs).subspan(n + 1);
     const std::int64_t a = pairs[n].x;
@@ -19,11 +19,12 @@ std::size_t count_size_lines(Rows rows) {
     const auto within = [&](std::int64_t wide, std::int64_t high) {
       return std::ranges::all_of(rest, [&](Point cell) { return cell.x <= wide && cell.y <= high; });
     };
-    if (n == 0 && std::min(a, b) > 1 && (within(a, b) || within(b, a))) return 1;
-    if (std::ranges::any_of(
-            rest, [&](Point cell) { return std::abs(cell.x - a) <= 2 && std::abs(cell.y - b) <= 2; }))
-      break;
-    const bool is_count = a == std::ssize(rest) || b == std::ssize(rest);
+    const auto is_close = [&](Point cell) { return std::abs(cell.x - a) <= 2 && std::abs(cell.y - b) <= 2; };
+    const bool is_near = std::ranges::any_of(rest, is_close);
+    const bool is_in_order = is_near && (descends(&Point::x) || descends(&Point::y));
+    if (n == 0 && std::min(a, b) > 1 && !is_in_order && (within(a, b) || within(b, a))) return 1;
+    if (is_near) break;
+    const bool is_count = a == std::ssize(rest) || b == std::ssize(rest) || (a == 0 && b == 1);
     if (rest.size() > 2 && (is_count || within(std::max(a, b), std::max(a, b)))) return n + 1;
   }
   return 0;
@@ -38,7 +39,7 @@ void read_coordinates(const Table& table, std::size_t across, std::size_t down, 
   for (const std::size_t n : used) {
     if (n == across || n == down) continue;
     const bool is_state =
-        n >= table.names.size() || "^(alive|live|state|status|value|cell)$"_re.test(table.names[n]);
+        n >= table.names.size() || "live|^(state|status|value|cell)$"_re.test(table.names[n]);
     if (is_state && state == npos) {
       state = n;
     } else if (step_of(column_of(table.rows, n)) != 1) {
@@ -67,10 +68,14 @@ void read_coordinates(const Table& table, std::size_t across, std::size_t down, 
     }
   });
   table.check_gap(pattern);
-  if (const std::size_t sizes = table.names.empty() ? count_size_lines(table.rows) : 0; sizes > 0) {
-    const std::size_t last = table.rows[sizes - 1].last;
-    pattern.warn("line {} was taken for a cell, but may be a size{}", last, Remedies{{}, last}.text());
-  }
+  if (const std::size_t sizes = used.size() == 2 ? count_size_lines(table.rows) : 0; sizes > 0)
+    pattern.warn("line {} was taken for a cell, but may be a size{}", table.rows[sizes - 1].last,
+                 Remedies{{}, table.skip_to(sizes - 1)}.text());
+  const auto is_negative = [](const Field& field) { return field.value < 0; };
+  const Rows end = Rows(table.rows).last(1);
+  if (std::ranges::count_if(values_of(table.rows), is_negative) == 2 &&
+      all(end, [](const Field& field) { return field.value == -1; }))
+    pattern.warn("the last pair, -1 -1, was taken for a cell, but may mark the end");
   const std::string cells = ledger::counted(pattern.cells ? pattern.cells->population() : 0, "cell");
   pattern.read_as =
       table.describe(fmt::format("the {} of {}", across < down ? "x and y" : "row and column", cells));

@@ -84,7 +84,7 @@ void read_grid(const Table& table, Reading& reading) {
   if (columns.back() - columns.front() >= columns.size())
     pattern.warn("an empty column between others was left out");
   // Life 1.06 without its header looks the same, if its cells are those of a block at the origin.
-  if (!is_chosen && table.separator == ' ' && rows[0].width() == 2 && cells.empty() &&
+  if (!is_chosen && table.names.empty() && columns.size() == 2 && legend.dead == "0" && cells.empty() &&
       (rows.size() == 3 || rows.size() == 4))
     pattern.warn("these may be the x and y of cells{}", Remedies{{Layout::xy}}.text());
   const std::string size = fmt::format("{}x{}", pattern.frame->width, pattern.frame->height);

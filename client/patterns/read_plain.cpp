@@ -23,19 +23,33 @@ std::int64_t draw_row(Canvas& canvas, Legend& legend, const FileLine& line, Poin
   return width;
 }
 
-/// A drawing's lines, with the blank ones between its rows.
-std::vector<FileLine> lines_of_drawing(FileLine line, bool hash_is_alive) {
-  std::vector<FileLine> lines;
-  for (FileLine next = line; !next.done(); next.advance()) {
-    if (next.text().empty() || is_comment(next.text(), hash_is_alive)) continue;
-    for (; !line.done() && line.number() <= next.number(); line.advance()) {
-      if (is_comment(line.text(), hash_is_alive))
-        doubt(line, {{}, line.number()}, "a second pattern may follow this comment");
-      if (lines.size() > std::size_t{4} * life::max_side) refuse_as_too_large(line);
-      lines.push_back(line);
+/// A drawing's lines that are not blank.
+std::vector<FileLine> rows_of_drawing(FileLine line, bool hash_is_alive) {
+  std::vector<FileLine> rows;
+  for (std::optional<FileLine> comment; !line.done(); line.advance()) {
+    if (is_comment(line.text(), hash_is_alive)) comment = comment.value_or(line);
+    if (line.text().empty() || is_comment(line.text(), hash_is_alive)) continue;
+    if (comment) {
+      const bool is_banner = line.number() == comment->number() + 1 && made_of(line.text(), "#");
+      doubt(*comment, {{}, comment->number() + (is_banner ? 1 : 0)},
+            "a second pattern may follow this comment. If none does, remove it");
     }
+    if (rows.size() > std::size_t{4} * life::max_side) refuse_as_too_large(line);
+    rows.push_back(line);
   }
-  return lines;
+  return rows;
+}
+
+/// Refuses a drawing in which two signs may stand for the same state.
+void refuse_mixed_signs(std::span<const FileLine> rows, std::string_view dead, bool is_ragged) {
+  const auto indent = [](const FileLine& row) { return row.untrimmed().find_first_not_of(blanks); };
+  const std::string signs = fmt::format("{} \t", "^."_re.find(rows[0].text())[0]);
+  for (const FileLine& row : rows) {
+    if (!dead.empty() && is_ragged && &row != rows.data() && indent(row) != indent(rows[1]))
+      row.fail("blanks may be dead cells here, but so is {}. Use only one", excerpt(dead));
+    if (dead.empty() && !made_of(row.text(), signs))
+      row.fail("there are two marks, and either may be the dead one. Draw dead cells as dots");
+  }
 }
 
 /// Whether cells seem to be two characters wide: every other column is blank, or, with block characters,
@@ -81,37 +95,39 @@ void draw_strips(Canvas& canvas, const FileLine& line, std::string_view code) {
 }  // namespace
 
 void read_plaintext(FileLine start, Reading& reading) {
-  const std::vector<FileLine> lines = lines_of_drawing(start, reading.hash_is_alive);
-  const auto is_gap = [](const FileLine& line) { return line.text().empty(); };
-  const auto fits_spacing = [&](const FileLine& line) {
-    return is_gap(line) || (&line - lines.data()) % 2 == 0;
-  };
-  const auto gap = std::ranges::find_if(lines, is_gap);
-  const bool is_spaced =
-      std::ranges::count_if(lines, std::not_fn(is_gap)) > 2 && std::ranges::all_of(lines, fits_spacing);
-  if (is_spaced && reading.layout != Layout::grid)
-    doubt(*gap, {{Layout::grid}},
-          "the rows are double-spaced. If every other row is empty, draw its dead cells");
+  const std::vector<FileLine> rows = rows_of_drawing(start, reading.hash_is_alive);
+  const auto is_apart = [](const FileLine& a, const FileLine& b) { return b.number() > a.number() + 1; };
+  const auto gap = std::ranges::adjacent_find(rows, is_apart);
+  // A comment directly above the rows shows that the lines are not spaced.
+  const bool is_headed = R"((^|\n)[ \t]*!.*\n$)"_re.test(reading.file.up_to(start).onward());
+  std::size_t step = is_headed || rows.size() < 3 ? 1 : rows[1].number() - start.number();
+  for (const FileLine& row : rows) step = (row.number() - start.number()) % step == 0 ? step : 1;
+  if (step > 1 && reading.layout != Layout::grid)
+    doubt(FileLine("", start.number() + 1), {{Layout::grid}},
+          "the rows are double-spaced. If the blank lines are rows, draw their dead cells");
 
   Pattern& pattern = reading.pattern;
   Legend legend{reading.layout};
-  // Blanks are dead cells only if no mark is.
-  for (const FileLine& line : lines) {
-    if (Canvas trial; legend.dead.empty()) draw_row(trial, legend, line, {});
+  bool is_ragged = false;
+  for (const FileLine& row : rows) {
+    // Blanks are dead cells only if no mark is.
+    Canvas trial;
+    draw_row(trial, legend, row, {});
+    is_ragged = is_ragged || count_characters(row.text()) != count_characters(start.text());
   }
+  refuse_mixed_signs(rows, legend.dead, is_ragged);
   Canvas::fill(pattern, [&](Canvas& canvas) {
-    Point extent;
-    for (std::size_t n = 0; n < lines.size(); n += is_spaced ? 2 : 1)
-      extent.x = std::max(extent.x, draw_row(canvas, legend, lines[n], {0, extent.y++}, legend.dead.empty()));
-    if (!legend.dead.empty()) pattern.frame = board_size(extent.x, extent.y);
+    std::int64_t width = 0;
+    for (const FileLine& row : rows) {
+      const auto y = static_cast<std::int64_t>((row.number() - start.number()) / step);
+      width = std::max(width, draw_row(canvas, legend, row, {0, y}, legend.dead.empty()));
+      if (!legend.dead.empty()) pattern.frame = board_size(width, y + 1);
+    }
   });
   // A drawing that writes every dead cell would write an empty row too.
-  const auto is_full = [&](const FileLine& line) {
-    return is_gap(line) || count_characters(line.text()) == count_characters(start.text());
-  };
-  if (gap != lines.end() && !is_spaced && std::ranges::all_of(lines, is_full))
+  if (gap != rows.end() && step == 1 && !is_ragged)
     pattern.warn("line {} is blank, and was taken for an empty row, not the end of the pattern",
-                 gap->number());
+                 gap->number() + 1);
   const std::string& mark = legend.live;
   if ((legend.dead.empty() || mark == "█") && pattern.cells && is_stretched(*pattern.cells, mark == "█"))
     pattern.warn("each character was taken for a cell, though it may be drawn with two to a cell");
@@ -128,7 +144,7 @@ void read_life_105(FileLine start, Reading& reading) {
     for (FileLine line = start; !line.done(); line.advance()) {
       const std::string_view text = line.text();
       if (text.starts_with("#P")) at = text == "#P" ? Point{} : read_point(line, text.substr(2));
-      if (text.empty() || is_comment(text)) continue;
+      if (text.empty() || is_comment(text, reading.hash_is_alive)) continue;
       draw_row(canvas, legend, line, at);
       ++at.y;
     }

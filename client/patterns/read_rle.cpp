@@ -9,12 +9,14 @@ namespace {
 std::string_view read_header(const FileLine& line, Reading& reading) {
   std::string_view text = line.text();
   Point size;
-  while (const Match field = R"(^[,;\s]*([a-zA-Z]+)\s*=\s*)"_re.take(text)) {
+  while (const Match field = R"(^[,;\s]*([a-zA-Z]+)\s*=)"_re.take(text)) {
     const std::string key = lowercase(field[1]);
     // A value may hold commas and spaces, so it runs to the next key, or to the word where the cells start.
-    const Regex& other = R"(^([^=$![#]*?)[,;\s]*(?:[a-zA-Z]+\s*=|\s[^\s=$![#]*[$!]|[[#]|$))"_re;
-    const std::string_view value =
-        take(text, (key == "x" || key == "y" ? R"(^([-+\d]*))"_re : other).find(text)[1].size());
+    const Regex& other = R"(^\s*([^=$![#]*?)[,;\s]*(?:[a-zA-Z]+\s*=|\s[^\s=$![#]*[$!]|[[#]|$))"_re;
+    const Match found = (key == "x" || key == "y" ? R"(^\s*([-+\d]*))"_re : other).find(text);
+    if (!found) line.fail("{} is not a value for {}", excerpt(text), key);
+    const std::string_view value = found[1];
+    text = {value.end(), text.end()};
     if (key == "x" || key == "y") (key == "x" ? size.x : size.y) = to_integer(value).value_or(0);
     if (key == "rule" && !value.empty()) reading.set_rule(line, value);
   }

@@ -63,7 +63,7 @@ void check_rounding(const RowIntegers& rows, Pattern& pattern) {
   const Field* inexact = nullptr;
   const Field* bare = nullptr;
   for (const Field& row : rows) {
-    if (!row.plain || row.value < most_exact) continue;
+    if ((!row.plain && !row.grouped) || row.value < most_exact) continue;
     const double nearest = std::strtod(row.digits.c_str(), nullptr);
     if (row.digits != fmt::format("{:0<{}}", mantissa(fmt::format("{}", nearest)), row.digits.size())) return;
     if (inexact == nullptr && row.digits != fmt::format("{:.0f}", nearest)) inexact = &row;
@@ -93,13 +93,19 @@ void check_count(const Table& table, const RowIntegers& rows, Pattern& pattern) 
   const auto is_padded = [](const Field& row) { return R"(^0\d)"_re.test(row.text); };
   if (count >= 16 && std::ranges::all_of(rows, is_hex_wide) && std::ranges::any_of(rows, is_padded))
     doubt(top.line, {{Layout::rows}}, "these may be in hex. If they are, write 0x before each");
-  const auto fits_usual = [](const Field& row) { return row.value >> usual_side == 0; };
-  if (is_column && count > usual_side && count < usual_side + 4 && std::ranges::all_of(rows, fits_usual))
-    doubt(top.line, {{Layout::rows}, table.rows[count - usual_side - 1].last},
-          "the {} rows may start with a header or a size", count);
-  if (side_of(count) >= 3 && std::ranges::all_of(rows, &Field::is_bit) &&
+  const std::size_t base = std::bit_floor(count);
+  const auto fits = [&](const Field& row) { return base > 53 || row.value >> base == 0; };
+  if (count > base && count <= base + (base > 8 ? 3 : base / 8) &&
+      std::ranges::all_of(std::span(rows).last(base), fits)) {
+    const std::string cause =
+        fmt::format("the {} rows may start with a header or a size. If so, leave that out", count);
+    if (is_column && !rows[0].is_zero())
+      doubt(top.line, {{Layout::rows}, table.skip_to(count - base - 1)}, "{}", cause);
+    if (is_column || !rows[0].is_zero()) pattern.warn("{}", cause);
+  }
+  if (count > 8 && count != usual_side && std::ranges::all_of(rows, &Field::is_bit) &&
       std::ranges::any_of(rows, &Field::is_one))
-    pattern.warn("if these are the cells of a {0}x{0} board, put each row on a line", side_of(count));
+    pattern.warn("if these are the cells of a grid, put each row on a line");
 }
 
 }  // namespace
@@ -115,8 +121,7 @@ void read_row_integers(const Table& table, bool is_column, Reading& reading) {
   const bool is_chosen = reading.layout != Layout::unknown;
   if (!is_chosen) check_count(table, rows, pattern);
   const std::size_t per_line = is_column ? 1 : std::max<std::size_t>(top.width(), 1);
-  if (rows.size() != usual_side)
-    table.check_gap(pattern, is_chosen || usual_side % per_line != 0 ? 0 : usual_side / per_line);
+  table.check_gap(pattern, is_chosen || usual_side % per_line != 0 ? 0 : usual_side / per_line);
 
   set_shape(top.line, pattern, rows.size(), rows.size());
   Canvas::fill(pattern, [&](Canvas& canvas) {

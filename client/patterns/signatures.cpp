@@ -14,7 +14,7 @@ constexpr auto signatures = std::to_array<std::pair<const char*, std::string_vie
     {R"(^P[14](\s+(#.*\n\s*)*[1-9]\d*){2}\s)", "a PBM picture"},
     {R"(^P[25](\s+(#.*\n\s*)*[1-9]\d*){3}\s)", "a PGM picture"},
     {R"(^P[36](\s+(#.*\n\s*)*[1-9]\d*){3}\s)", "a PPM picture"},
-    {R"(^#define \w*width)", "an XBM picture"},
+    {R"(#define \w+_width\C*_bits\[)", "an XBM picture"},
     {R"(^/\* XPM)", "an XPM picture"},
     {R"(^(<\?xml\C*)?<svg)", "an SVG picture"},
     {R"(^%PDF)", "a PDF document"},

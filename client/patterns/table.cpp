@@ -65,7 +65,7 @@ void Table::drop_column(std::size_t column) {
 
 std::size_t Table::heading_at(const Row& row) const {
   const bool is_at_top = rows.size() > 1 && (&row == rows.data() || &row == &rows[1]);
-  return is_at_top && separator != 0 && !all({rows.data(), 1}, &Field::is_bit) ? rows[0].last : 0;
+  return is_at_top && (rows[0].width() == 1 || !all({rows.data(), 1}, &Field::is_bit)) ? skip_to(0) : 0;
 }
 
 void Table::require_value(const Row& row, const Field& field) const {
@@ -101,7 +101,7 @@ void Table::check_gap(Pattern& pattern, std::size_t height) const {
 
 std::string Table::describe(const std::string& what, const std::string& trait) const {
   std::string traits;
-  for (const std::string& margin : margins) traits += ", " + margin;
+  for (const std::string& one : margins) traits += ", " + one;
   if (!trait.empty()) traits += ", " + trait;
   return traits.empty() ? what : what + " with " + ", ([^,]*)$"_re.replace(traits.substr(2), R"( and \1)");
 }

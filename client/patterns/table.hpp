@@ -88,6 +88,8 @@ struct Table {
   }
   void drop_column(std::size_t column);
   [[nodiscard]] Rows from(std::size_t row) const { return Rows(rows).subspan(std::min(row, rows.size())); }
+  /// The lines to skip to leave out the rows up to this one. An array's cannot be skipped.
+  [[nodiscard]] std::size_t skip_to(std::size_t row) const { return separator != 0 ? rows[row].last : 0; }
   /// The lines to skip if a fault in this row may be due to a heading: it is the first or just below it. Or
   /// 0.
   [[nodiscard]] std::size_t heading_at(const Row& row) const;

@@ -63,7 +63,7 @@ Layout layout_of_pairs(const Table& table, std::string_view above) {
   const Rows rows = table.rows;
   const bool is_spaced =
       is_blank(table.separator) || any(rows, [](const Field& field) { return field.value < 0; });
-  if (!is_spaced || !table.names.empty() || (R"((?i)\brow)"_re.test(above) && R"((?i)\bcol)"_re.test(above)))
+  if (!is_spaced || !table.names.empty() || R"((?is)\brow.*\bcol|\bcol.*\brow|\by\W+x\b)"_re.test(above))
     doubt(rows[0].line, {{Layout::xy, Layout::yx, Layout::rows, Layout::column}},
           "these pairs can be read in several ways");
   const bool is_indexed = rows.size() >= 4 && step_of(column_of(rows, 0)) == 1 && rows[0].at(0).is_bit();
@@ -81,6 +81,9 @@ Layout layout_of_block(const Table& table, const Fields& values) {
   const auto others = std::ssize(values) - std::ranges::count_if(values, &Field::is_bit);
   if (std::ranges::count_if(values, &Field::is_one) > std::max<std::ptrdiff_t>(others, 1))
     return Layout::grid;
+  if (width == 3 && std::ranges::all_of(column_of(rows, 2), &Field::is_one))
+    doubt(rows[0].line, {{Layout::xy, Layout::yx, Layout::grid}},
+          "these may be the coordinates of cells, and their state");
   Fields firsts;
   for (const Row& row : rows) firsts.emplace_back(Row{.fields = row.values()}.at(0));
   const bool rises = std::ranges::adjacent_find(firsts, std::greater_equal(), &Field::value) == firsts.end();
@@ -88,8 +91,9 @@ Layout layout_of_block(const Table& table, const Fields& values) {
     doubt(rows[0].line, {{Layout::rows}},
           "the first column is like an index or offsets. If it is, remove it");
   const bool is_even = all_have_width(rows.first(rows.size() - 1), width) && size <= width * rows.size();
-  const bool is_wide = width > 2 && bits > width && (bits > 8 || size == 8 || size == 16);
-  if (table.names.empty() && (size == usual_side || (is_even && is_wide))) return Layout::rows;
+  const bool is_wide = width > 3 && bits > width && (bits > 8 || size == 8 || size == 16);
+  if (table.names.empty() && table.separator != 0 && (size == usual_side || (is_even && is_wide)))
+    return Layout::rows;
   if (bits <= 8 && size == width * rows.size()) return Layout::grid;
   const auto odd = std::ranges::find_if(rows, [&](const Row& row) { return row.width() != width; });
   if (odd == rows.end())
@@ -117,8 +121,8 @@ void refuse_numbers_above(const Table& table, bool pairs_are_cells) {
   const bool is_body =
       body.size() > 1 ? count == 1 || last > 1 : rows[0].width() < 4 && rows.back().width() >= 8;
   if (count == 0 || !is_body || (!are_pairs && all(rows.first(count), &Field::is_cell))) return;
-  doubt(rows[0].line, {{could_be_pairs(rows) ? Layout::xy : Layout::rows}, rows[count - 1].last},
-        "{} may be a size or a count above the pattern", excerpt(rows[0].line.text()));
+  doubt(rows[0].line, {{could_be_pairs(rows) ? Layout::xy : Layout::rows}, table.skip_to(count - 1)},
+        "{} may be a size or a count. If it is, leave it out", excerpt(rows[0].line.text()));
 }
 
 Layout layout_of(const Table& table, std::string_view above) {

@@ -205,7 +205,7 @@ scenario(
     await sees(page, "Generation 0 · 4 alive");
 
     await load("40 40\n1 0\n2 1\n0 2\n1 2\n2 2");
-    await sees(page, "Line 1: '40 40' may be a size or a count above the pattern");
+    await sees(page, "Line 1: '40 40' may be a size or a count");
     await page.getByLabel("Skip lines").fill("1");
     await press(page, "Load text");
     await sees(page, "Read the text as the x and y of 5 cells.");

@@ -98,7 +98,7 @@ const maskOf = (digits = "") => Array.from(digits).reduce((mask, digit) => mask 
 
 function readCounts(text: string): Rule | undefined {
   const suffix = SUFFIXES[text.slice(-1)];
-  const body = (suffix ? text.slice(0, -1) : text).replace(/(\/.*)\/[cg]?2$/, "$1");
+  const body = (suffix ? text.slice(0, -1) : text).replace(/(\/.*)\/[cg]?2$|\/c[0-2]$/, "$1");
   const lists =
     /^b(?<b>\d*)(?:[/_]?s|\/|$)(?<s>\d*)$/.exec(body) ??
     /^s(?<s>\d*)(?:[/_]?b|\/|$)(?<b>\d*)$/.exec(body) ??

@@ -6,12 +6,12 @@ const HEADER = /^(x\s*=\s*\d|#life\s*1|#mcell|\[m2\])/i;
 
 /** A line of RLE, an apgcode, JSON, a drawing or numbers. */
 const CELLS =
-  /^([\dbo.A$]{2,}!|[\dbo.A]+\$[\dbo.A$]+$|(\S*\/)?x[spq]\d+_|\{\s*"|[.Oo*X#]*(\.[Oo*X#]|[Oo*X]\.)[.Oo*X#]*$|[01]{3,}$|\[*\d+[\s,;]+\d[\d\s,;[\]]*$)/;
+  /[\dbo]\$[\dbo$]{1,99}!|^([\dbo.A$]{2,}!|[\dbo.A]+\$[\dbo.A$]+$|x[spq]\d+_|\{\s*"|([01]{3,}|OO+)$|[.Oo*X#]*(\.[Oo*X#]|[Oo*X]\.)[.Oo*X#]*$|\[*\d+[\s,;]+\d[\d\s,;[\]]*$)/;
 
 /** The lines from a pattern's first up to the header of the next. */
 export function upToNextHeader([first, ...rest]: [Line, ...Line[]]): [Line, ...Line[]] {
   const cells = [first, ...rest].findIndex(({ text }) => /^(?!\[m2|(x|y|rule)\s*=)([^#!]|#L )/i.test(text));
-  const next = rest.findIndex(({ text }, at) => at >= cells && HEADER.test(text));
+  const next = rest.findIndex(({ text }, at) => at >= cells && (HEADER.test(text) || text.startsWith("#N ")));
   return [first, ...(cells < 0 || next < 0 ? rest : rest.slice(0, next))];
 }
 
@@ -19,8 +19,8 @@ export function upToNextHeader([first, ...rest]: [Line, ...Line[]]): [Line, ...L
 export function warnOfOthers(text: string, first: number, last: number): string[] {
   const other = text.split("\n").findIndex((line, at) => {
     if (at + 1 >= first && at + 1 < last) return false;
-    const unread = at + 1 === last ? line.replace(/^[^!]*(!\[.*|!?)/, "") : line;
-    const bare = unread.slice(0, 200).replace(/\[\/?code\]|<\/?pre>|`|^\s*(#[^.#L].*)/gi, "");
+    const unread = at + 1 === last ? line.replace(/^[^!]*(!\[[^/].*|!?)/, "") : line;
+    const bare = unread.slice(0, 200).replace(/\[\/?code\]|<\/?pre>|`|^\s*(#[^.#LM]|!).*/gi, "");
     return HEADER.test(bare.trim()) || CELLS.test(bare.trim());
   });
   const what = other + 1 < first ? "another pattern comes first" : "a second pattern follows";

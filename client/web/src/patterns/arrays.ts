@@ -32,9 +32,13 @@ export function findBoards(document: Group): [Group, ...Group[]] {
   return [first];
 }
 
-/** A flat list is one row. But it is folded at the `width` beside it, and lines of cells or pairs stay lines. */
+/** The width that is stated beside the board, or 0. */
+export const widthIn = (document: Group) =>
+  at(["width", "cols"].flatMap((key) => named(document, key))[0]).value;
+
+/** A flat list is one row. But it is folded at the width beside it, and lines of cells or pairs stay lines. */
 function rowsOfList({ key, fields }: Group, document: Group): Field[][] {
-  const width = key === "rows" ? 0 : at(named(document, "width")[0]).value;
+  const width = key === "rows" ? 0 : widthIn(document);
   const folds = width >= 2 && fields.length % width === 0 && fields.every(isCell);
   const rows: Field[][] = [];
   fields.forEach((field, n) => {

@@ -84,6 +84,7 @@ class Parser {
   }
 
   #endRow(): void {
+    if (this.group.opener === "{") throw errorAt(this.line, "unexpected ';'");
     if (this.group.fields.length > 0) this.group.groups.push(this.#start(";", this.group.fields.splice(0)));
   }
 

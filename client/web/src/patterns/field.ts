@@ -32,7 +32,7 @@ const LIVE_WORD = /^(t|yes|alive|true|wahr|vrai|vero|verdadei?ro|waar)$/i;
 const DEAD_WORD = /^(f|no|dead|false|falsch|faux|falso|onwaar)$/i;
 /** Text that was meant as a value, unlike a word, a date or a size such as 5x5. */
 const BAD =
-  /^[+-]*(nan|n\/?a|<na>|null|none|nil|undefined|inf|infinity|\?|[０-９].*|0x.*|\.?\d([\da-f]*|[^a-z]*([a-z][^a-z]*)?))$/i;
+  /^[+-]*(nan|n\/?a|<na>|null|none|nil|undefined|inf|infinity|\?|[０-９].*|0x.*|[o01]+|\.?\d([\da-f]*|[^a-z]*([a-z][^a-z]*)?))$/i;
 const SIZE_OR_DATE = /^[1-9]\d* ?x ?\d+$|\d[-/:]\d+[-/:]/;
 
 function toNumber(text: string): Partial<Field> | undefined {
@@ -49,18 +49,19 @@ function toNumber(text: string): Partial<Field> | undefined {
 
 /** Takes the field as it is written. A spreadsheet may put an apostrophe before text. */
 export function toField(written: string): Field {
-  const text = written
-    .trim()
-    .replace(/^"([^]*)"$|^'([^]*?)'?$/, "$1$2")
-    .trim();
+  const unquoted = written.trim().replace(/^"([^]*)"$|^'([^]*?)'?$/, "$1$2");
+  const text = unquoted.trim();
   const number = text.length <= MAX_SIDE + 2 && toNumber(text.replace(/^[+-]/, ""));
   if (number) {
     const value = Math.min(Number(number.digits), 2 ** 53) * (text.startsWith("-") ? -1 : 1) || 0;
     return { ...number, text, kind: "number", value, quoted: text !== written.trim() };
   }
   if (text === "") return { text, kind: "empty", value: 0 };
+  const isDrawing =
+    !/[\p{L}\p{N}=]/u.test(text.replace(/[ox]/gi, "")) && !NO_MARK.test(text.replaceAll(" ", ""));
+  // Blanks in a row of marks may be dead cells.
+  if (isDrawing && unquoted.includes(" ")) return { text: unquoted, kind: "bad", value: 0 };
   if (DEAD_MARK.test(text) || DEAD_WORD.test(text)) return { text, kind: "mark", value: 0 };
-  const isDrawing = !/[\p{L}\p{N}=]/u.test(text.replace(/[ox]/gi, "")) && !NO_MARK.test(text);
   if (isDrawing && !/^.$/u.test(text)) return { text, kind: "drawing", value: 0 };
   if (isDrawing || LIVE_WORD.test(text)) return { text, kind: "mark", value: 1 };
   const isBad = SPREADSHEET_ERROR.test(text) || (BAD.test(text) && !SIZE_OR_DATE.test(text));

@@ -68,8 +68,8 @@ export function readGrid(table: Table, layout?: Layout): Pattern {
   if ((columns.at(-1) ?? 0) - (columns[0] ?? 0) >= size.width)
     warnings.push("an empty column between others was left out");
   // Life 1.06 without its header looks the same, if its cells are those of a block at the origin.
-  const isNarrow = widthOf(table.row(0)) === 2 && [3, 4].includes(rows.length) && rows === table.rows;
-  if (isNarrow && !isChosen && table.separator === " ")
+  const isNarrow = size.width === 2 && dead === "0" && [3, 4].includes(rows.length) && rows === table.rows;
+  if (isNarrow && !isChosen && table.names.length === 0)
     warnings.push(withRemedies("these may be the x and y of cells", "xy"));
   const what = `${/^(8|11x|18x)/.test(sizeText(size)) ? "an" : "a"} ${sizeText(size)} grid`;
   const trait = countsEmpty ? "empty cells for dead ones" : mark === "1" ? undefined : `${mark} for alive`;

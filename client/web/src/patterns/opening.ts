@@ -32,7 +32,7 @@ const HEADERS: [RegExp, Reader][] = [
 
 const RLE =
   /^([^\s!$]*\$[^\s!]*|[\dbo.A\s]*\$[\dbo.A$\s]*)(!|$)|^\d*[bo][\dbo]*!|^(?=.*o)(?=.*[\db])[\dbo]+$/;
-const HASH_ROW = /^[-#._,;|[\](){}"'\s]*$/;
+const HASH_ROW = /^[-#.·_░□○,;|[\](){}"'\s]*$/;
 
 /** Anything may come before a header, since it leaves no doubt where the pattern starts. */
 function findHeader(lines: Line[]) {
@@ -46,11 +46,15 @@ function findHeader(lines: Line[]) {
   return undefined;
 }
 
-/** A line of `#` and dead marks is a row if no other marks follow. So is one with a single wrong mark. */
+/** A line of `#` and dead marks is a row, unless other marks follow it or rows of O stand above it. */
 function commentTest(lines: Line[]): (text: string) => boolean {
   const first = lines.findIndex(({ text }) => text.includes("#") && HASH_ROW.test(text));
-  if (first < 0 || lines.slice(first).some((line) => hasContent(line) && !HASH_ROW.test(line.text)))
-    return isComment;
+  const isOther = (line: Line, n: number) =>
+    n < first
+      ? /^[.O*]+$/.test(line.text) && /[O*]/.test(line.text)
+      : hasContent(line) && !HASH_ROW.test(line.text);
+  if (first < 0 || lines.some(isOther)) return isComment;
+  // A row with one wrong mark in it is still a row.
   return (text) => isComment(text) && !HASH_ROW.test(text) && !/^#[-#._]*[^-#._\s][-#._]+$/.test(text);
 }
 
@@ -59,9 +63,12 @@ function startsDrawing(text: string, below: string): boolean {
   const signs = (row: string) => [...new Set(row.replace(/\s/g, ""))].filter((sign) => !DEAD_MARK.test(sign));
   const [mark = "", other] = signs(text + below);
   if (signs(text).every((sign) => "Oo*Xx#".includes(sign))) return true;
-  // Letters and digits are words and numbers, unless they stand among dots.
-  const needs = /\d/.test(mark) ? /(^|[.\n])\./ : /\p{L}/u.test(mark) ? /[-.·_░□○]/ : /./;
-  return !other && !NO_MARK.test(mark) && needs.test(`${text}\n${below}`);
+  // Letters are words unless they stand among dead marks, and digits are numbers unless they stand among dots.
+  const isAmongDots =
+    /(^|[.\n])\./.test(`${text}\n${below}`) &&
+    (text.includes(".") || (/^\d{3,}$/.test(text) && text.length === below.length));
+  const isMark = /\d/.test(mark) ? isAmongDots : !/\p{L}/u.test(mark) || /[-.·_░□○]/.test(text + below);
+  return !other && !NO_MARK.test(mark) && isMark;
 }
 
 /** Leaves off the likes of `dtype: int64`, and pandas' `[3 rows x 3 columns]`. */
@@ -77,7 +84,11 @@ function withoutNotesBelow(content: Line[]): Line[] {
 /** The format that the first of these lines could start. */
 function apparentFormat(content: Line[]): Reader | undefined {
   const [text = "", below = ""] = content.slice(0, 2).map((line) => line.text);
-  if (APGCODE.test(text)) return readApgcode;
+  // A link above another pattern is its title.
+  if (APGCODE.test(text))
+    return text.includes("/") && below && !APGCODE.test(below) && apparentFormat(content.slice(1))
+      ? undefined
+      : readApgcode;
   if (startsDrawing(text, below)) {
     // Spreadsheets copy single marks between tabs. Above numbers, an x is a column's name.
     const isTabbed = content.every((line) => /^[^.\s](\t+[^.\s])*$/u.test(line.text));
@@ -104,7 +115,7 @@ function refuseDoubtfulStart(read: Reader, [line, next]: [Line, ...Line[]], line
 
 export function findOpening(lines: Line[]): Opening {
   const header = findHeader(lines);
-  if (header) return { ...header, isComment };
+  if (header) return { ...header, isComment: commentTest(lines.slice(header.line.number - 1)) };
   const isSkipped = commentTest(lines);
   const content = lines.filter(({ text }) => text !== "" && !isSkipped(text));
   const top = lines.find(({ raw, text }) => /[^ ]/.test(raw) && !isSkipped(text));
@@ -129,7 +140,9 @@ export function findOpening(lines: Line[]): Opening {
     if (stray && (read === readPlaintext || /^\d/.test(stray.text))) break;
     refuseDoubtfulStart(read, rest, lines);
     const block = read === readPlaintext && lines.slice(0, number).find((one) => /^#P(\s|$)/.test(one.text));
-    return block ? { read: readLife105, line: block, isComment } : { read, line, isComment: isSkipped };
+    return block
+      ? { read: readLife105, line: block, isComment: isSkipped }
+      : { read, line, isComment: isSkipped };
   }
   if (!stray && content.some(({ raw }) => /[,;\t]/.test(raw))) return table;
   const culprit = stray ?? content[0];

@@ -29,24 +29,46 @@ const isStretched = (cells: Board, isOfBlocks: boolean) =>
     isOfBlocks ? (x ^ 1) < cells.width && cells.alive(x ^ 1, y) : x % 2 === 0,
   );
 
-export const readPlaintext: Reader = (lines, { layout, isComment }) => {
+/** Refuses a drawing in which two signs may stand for the same state. */
+function refuseMixedSigns(rows: Line[], dead: string | undefined, isRagged: boolean): void {
+  const [[mark], second] = [rows[0]?.text ?? "", rows[1]?.raw.search(/\S/)];
+  const shifted = dead && isRagged && rows.slice(1).find(({ raw }) => raw.search(/\S/) !== second);
+  if (shifted)
+    throw errorAt(shifted, `blanks may be dead cells here, but so is ${excerpt(dead)}. Use only one`);
+  const mixed =
+    !dead && rows.find(({ text }) => Array.from(text).some((sign) => sign !== mark && sign.trim()));
+  if (mixed)
+    throw errorAt(mixed, "there are two marks, and either may be the dead one. Draw dead cells as dots");
+}
+
+export const readPlaintext: Reader = (lines, { layout, isComment, file }) => {
   const all = lines.slice(0, lines.findLastIndex(({ text }) => text !== "" && !isComment(text)) + 1);
   const [rows, gap] = [all.filter(({ text }) => text !== ""), all.find(({ text }) => text === "")];
   const comment = rows.find(({ text }) => isComment(text));
-  if (comment) throw doubt(comment, "a second pattern may follow this comment", comment.number);
-  const isSpaced = rows.length > 2 && all.every(({ text }, n) => text === "" || n % 2 === 0);
+  const skip = (comment?.number ?? 0) + Number(/^#+$/.test(file[comment?.number ?? 0]?.text ?? ""));
+  if (comment)
+    throw doubt(comment, "a second pattern may follow this comment. If none does, remove it", skip);
+  // A comment directly above the rows shows that the lines are not spaced.
+  const step = file[lines[0].number - 2]?.text.startsWith("!") ? 1 : (rows[1]?.number ?? 0) - lines[0].number;
+  const isSpaced = rows.length > 2 && step > 1 && all.every(({ text }, n) => text === "" || n % step === 0);
   if (gap && isSpaced && layout !== "grid")
-    throw doubt(gap, "the rows are double-spaced. If every other row is empty, draw its dead cells", "grid");
+    throw doubt(
+      gap,
+      "the rows are double-spaced. If the blank lines are rows, draw their dead cells",
+      "grid",
+    );
 
   const [sketch, legend, frame] = [new Sketch(), new Legend(layout), { width: 0, height: 0 }];
   // Blanks are dead cells only if no mark is.
   for (const line of rows) drawRow(new Sketch(), legend, line, { x: 0, y: 0 });
   const { live: mark = "O", dead } = legend.marks;
-  for (const line of all.filter((_, n) => !isSpaced || n % 2 === 0))
+  const isRagged = new Set(rows.map(({ text }) => Array.from(text).length)).size > 1;
+  refuseMixedSigns(rows, dead, isRagged);
+  for (const line of all.filter((_, n) => !isSpaced || n % step === 0))
     frame.width = Math.max(frame.width, drawRow(sketch, legend, line, { x: 0, y: frame.height++ }, !dead));
   const [live, warnings] = [sketch.finish(), [] as string[]];
   // A drawing that writes every dead cell would write an empty row too.
-  if (gap && !isSpaced && rows.every(({ text }) => text.length === lines[0].text.length))
+  if (gap && !isSpaced && !isRagged)
     warnings.push(`line ${gap.number} is blank, and was taken for an empty row, not the end of the pattern`);
   if ((!dead || mark === "█") && live && isStretched(live.cells, mark === "█"))
     warnings.push("each character was taken for a cell, though it may be drawn with two to a cell");
@@ -71,7 +93,7 @@ export const readLife105: Reader = (lines, reading) => {
   let at = { x: 0, y: 0 };
   for (const line of lines) {
     if (line.text.startsWith("#P")) at = readPoint(line, line.text.slice(2) || "0 0");
-    if (!hasContent(line)) continue;
+    if (line.text === "" || reading.isComment(line.text)) continue;
     drawRow(sketch, legend, line, at);
     at.y++;
   }

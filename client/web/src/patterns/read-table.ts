@@ -2,11 +2,11 @@
 
 import { errorAt, excerpt, type Line } from "@sdk/patterns/lines";
 import type { Pattern } from "@sdk/patterns/pattern";
-import { findBoards, named, tableOf } from "./arrays";
+import { findBoards, named, tableOf, widthIn } from "./arrays";
 import { parseBrackets } from "./brackets";
 import { readCoordinates } from "./coordinates";
 import { readGrid } from "./grid";
-import type { Reader, Reading } from "./layout";
+import { doubt, type Reader, type Reading } from "./layout";
 import { axesNamed, takeMargins } from "./margins";
 import { readRecords } from "./records";
 import { readRows } from "./rows";
@@ -45,6 +45,9 @@ export const readArray: Reader = (lines, reading) => {
   const document = parseBrackets(lines);
   const [[board, other], [rule]] = [findBoards(document), named(document, "rule")];
   const pattern = interpret(tableOf(board, document), board.line, { ...reading, file: [] });
+  const width = board.key === "rows" || reading.layout ? 0 : widthIn(document);
+  if (pattern.widestRowLine && width && width !== pattern.frame?.height)
+    throw doubt(board.line, `this list is neither the cells nor the rows of a board ${width} wide`, "rows");
   if (other)
     pattern.warnings?.push(`a second pattern follows, on line ${other.line.number}, and was not read`);
   if (board.key) pattern.readAs += ` in JSON, under ${excerpt(board.key)}`;

@@ -47,7 +47,7 @@ function checkDigits(rows: RowInteger[]): string[] {
   }
   // A program that keeps a row as a double prints the fewest digits that identify it, and then zeros.
   const printed = (digits: string) => mantissa(Number(digits).toExponential()).padEnd(digits.length, "0");
-  const long = rows.filter((row) => isPlain(row) && row.value === 2 ** 53);
+  const long = rows.filter((row) => (isPlain(row) || row.grouped) && row.value === 2 ** 53);
   if (!long.every(({ digits }) => digits === printed(digits))) return [];
   const inexact = long.find(({ digits }) => BigInt(digits) !== BigInt(Number(digits)));
   const doubtful = inexact ?? long.find(({ quoted }) => !quoted);
@@ -71,16 +71,16 @@ function checkCount(table: Table, rows: RowInteger[]): string[] {
     rows.some((n) => /^0\d/.test(n.text))
   )
     throw doubt(line, "these may be in hex. If they are, write 0x before each", "rows");
-  const [side, extra] = [Math.sqrt(length), length - USUAL];
-  if (isColumn && extra > 0 && extra < 4 && rows.every(({ value }) => value < 2 ** USUAL))
-    throw doubt(
-      line,
-      `the ${length} rows may start with a header or a size`,
-      table.row(extra - 1).last,
-      "rows",
-    );
-  const isFlat = side >= 3 && Number.isInteger(side) && rows.every(isBit) && rows.some(({ value }) => value);
-  return isFlat ? [`if these are the cells of a ${side}x${side} board, put each row on a line`] : [];
+  const [base, warnings] = [2 ** Math.floor(Math.log2(length)), [] as string[]];
+  const isOver = length > base && length <= base + (base > 8 ? 3 : base / 8);
+  if (isOver && rows.slice(-base).every(({ value }) => value < 2 ** base)) {
+    const cause = `the ${length} rows may start with a header or a size. If so, leave that out`;
+    if (isColumn && rows[0]?.value) throw doubt(line, cause, ...table.skipTo(length - base - 1), "rows");
+    if (isColumn || rows[0]?.value) warnings.push(cause);
+  }
+  if (length > 8 && length !== USUAL && rows.every(isBit) && rows.some(({ value }) => value))
+    warnings.push("if these are the cells of a grid, put each row on a line");
+  return warnings;
 }
 
 export function readRows(table: Table, isColumn: boolean, chosen?: Layout): Pattern {
@@ -90,8 +90,7 @@ export function readRows(table: Table, isColumn: boolean, chosen?: Layout): Patt
   const rows = gather(table, isColumn || table.firstIndex !== undefined);
   if (rows.length > MAX_SIDE) throw tooLarge(table.row(-1).line);
   const warnings = [...checkDigits(rows), ...(chosen ? [] : checkCount(table, rows))];
-  if (rows.length !== USUAL)
-    warnings.push(...table.checkGap(chosen ? 0 : USUAL / (isColumn ? 1 : widthOf(top))));
+  warnings.push(...table.checkGap(chosen ? 0 : USUAL / (isColumn ? 1 : widthOf(top))));
 
   const [sketch, size] = [new Sketch(), { width: rows.length, height: rows.length }];
   let widest = { bits: 0, line: 1 };

@@ -9,7 +9,7 @@ const SIGNATURES: [RegExp, string][] = [
   [/^P[14](\s+(#.*\n\s*)*[1-9]\d*){2}\s/, "a PBM picture"],
   [/^P[25](\s+(#.*\n\s*)*[1-9]\d*){3}\s/, "a PGM picture"],
   [/^P[36](\s+(#.*\n\s*)*[1-9]\d*){3}\s/, "a PPM picture"],
-  [/^#define \w*width/, "an XBM picture"],
+  [/#define \w+_width[^]*_bits\[/, "an XBM picture"],
   [/^\/\* XPM/, "an XPM picture"],
   [/^(<\?xml[^]*)?<svg/, "an SVG picture"],
   [/^%PDF/, "a PDF document"],

@@ -30,8 +30,8 @@ export function refuseNumbersAbove(table: Table, arePairsCells = false): void {
   const isBody = body.length > 1 ? count === 1 || measure(last) > 1 : widthOf(top) < 4 && widthOf(last) >= 8;
   if (count === 0 || !isBody) return;
   if (!arePairs && valuesOf(rows.slice(0, count)).every(isCell)) return;
-  const cause = `${excerpt(top.line.text)} may be a size or a count above the pattern`;
-  throw doubt(top.line, cause, table.row(count - 1).last, couldBePairs(rows) ? "xy" : "rows");
+  const cause = `${excerpt(top.line.text)} may be a size or a count. If it is, leave it out`;
+  throw doubt(top.line, cause, ...table.skipTo(count - 1), couldBePairs(rows) ? "xy" : "rows");
 }
 
 /** Whether each line is one number, with thousands separators or a decimal comma. */
@@ -60,7 +60,12 @@ function layoutOfList(table: Table, values: Field[]): Layout {
 function layoutOfPairs(table: Table, values: Field[], above: string): Layout {
   const [{ rows, names, separator }, { line }] = [table, table.row(0)];
   const isSpaced = /\s/.test(separator) || values.some(({ value }) => value < 0);
-  if (!isSpaced || names.length > 0 || (/\brow/i.test(above) && /\bcol/i.test(above)))
+  if (
+    !isSpaced ||
+    names.length > 0 ||
+    (/\brow/i.test(above) && /\bcol/i.test(above)) ||
+    /\by\W+x\b/i.test(above)
+  )
     throw doubt(line, "these pairs can be read in several ways", "xy", "yx", "rows", "column");
   const isIndexed = rows.length >= 4 && stepOf(columnOf(rows)) === 1 && values.slice(0, 1).every(isBit);
   if (!isIndexed || stepOf(columnOf(rows, 1)) !== undefined) return "xy";
@@ -72,13 +77,15 @@ function layoutOfBlock(table: Table, values: Field[]): Layout {
   const [{ rows, names }, { line }, width] = [table, table.row(0), widthOf(table.row(0))];
   const [size, largest, ones] = [values.length, largestOf(values), values.filter(({ value }) => value === 1)];
   if (ones.length > Math.max(values.filter((field) => !isBit(field)).length, 1)) return "grid";
+  if (width === 3 && columnOf(rows, 2).every(({ value }) => value === 1))
+    throw doubt(line, "these may be the coordinates of cells, and their state", "xy", "yx", "grid");
   const firsts = rows.flatMap((row) => filled(row).slice(0, 1));
   const rises = firsts.every(({ value }, n) => value > (firsts[n - 1]?.value ?? -1));
   if ((rises && !isPowerOf2(size)) || (rows.length > 2 && stepOf(firsts)))
     throw doubt(line, "the first column is like an index or offsets. If it is, remove it", "rows");
   const isEven = rows.slice(0, -1).every((row) => widthOf(row) === width) && size <= width * rows.length;
-  const isWide = width > 2 && largest >= 2 ** width && (largest > 255 || size === 8 || size === 16);
-  if (names.length === 0 && (size === USUAL || (isEven && isWide))) return "rows";
+  const isWide = width > 3 && largest >= 2 ** width && (largest > 255 || size === 8 || size === 16);
+  if (names.length === 0 && table.separator && (size === USUAL || (isEven && isWide))) return "rows";
   if (largest <= 255 && size === width * rows.length) return "grid";
   const odd = rows.find((row) => widthOf(row) !== width)?.line;
   if (!odd)

@@ -71,12 +71,14 @@ export class Table {
 
   row = (n: number): Row => this.rows.at(n) ?? { line: lineAt(1, ""), last: 1, fields: [] };
 
+  /** The lines to skip to leave out the rows up to this one. An array's cannot be skipped. */
+  skipTo = (n: number) => (this.separator ? [this.row(n).last] : []);
+
   /** The lines to skip, if a fault in this row may be due to a heading: it is the first or just below it. */
   headingAt(row: Row): number[] {
     const [top, next] = this.rows;
-    return top && next && [top, next].includes(row) && this.separator && !filled(top).every(isBit)
-      ? [top.last]
-      : [];
+    const isAtTop = top && next && [top, next].includes(row);
+    return isAtTop && (widthOf(top) === 1 || !filled(top).every(isBit)) ? this.skipTo(0) : [];
   }
 
   requireValue(row: Row, { kind, text, line = row.line }: Field): void {
