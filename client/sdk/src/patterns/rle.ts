@@ -136,8 +136,8 @@ export function readMcell(lines: [Line, ...Line[]], { readRule = ruleAt }): Patt
     throw errorAt(game, `MCell files must be of the game Life, not ${excerpt(game.text)}`);
   const [width = 0, height = 0] = board?.text.split("x").map(Number) ?? [];
   const torus = wrap?.text === "1" ? boardSize(width, height) : undefined;
-  const { live } = readBody(valuesOf("L"), lines.at(-1) ?? lines[0]);
-  return { ...(rule && readRule(rule, rule.text)), ...(torus && { torus }), live, readAs: "MCell" };
+  const { live, lastLine } = readBody(valuesOf("L"), lines.at(-1) ?? lines[0]);
+  return { ...(rule && readRule(rule, rule.text)), ...(torus && { torus }), live, lastLine, readAs: "MCell" };
 }
 
 /** Keeps the rule, the torus and the position, in Golly too. */

@@ -17,10 +17,12 @@ function gather(table: Table, isColumn: boolean): RowInteger[] {
   const hasPlaces = isColumn || (rows.length === 1 && top.fields.slice(0, widthOf(top)).some(isEmpty));
   const countsEmpty = hasPlaces && valuesOf(rows).every(({ value }) => value !== 0);
   const [margin = 0] = rows.length > 1 ? columnsWith(rows) : [];
+  let total = 0;
   return rows.flatMap((row) => {
     const fields = row.fields.slice(margin, countsEmpty ? undefined : row.fields.findLastIndex(isFilled) + 1);
     return (isColumn ? [table.joined(row)] : fields).map((field) => {
       const { line = row.line, digits = isEmpty(field) && countsEmpty ? "0" : "", text } = field;
+      if (++total > MAX_SIDE) throw tooLarge(line);
       if (digits && field.value >= 0) return { ...field, line, digits };
       if (isEmpty(field)) throw errorAt(line, "a row integer is missing here. If it is 0, write that");
       throw errorAt(line, `${excerpt(text)} is not a row integer, which is a whole number, 0 or more`);
@@ -88,7 +90,6 @@ export function readRows(table: Table, isColumn: boolean, chosen?: Layout): Patt
   if (firstIndex !== 0 && firstIndex !== 1)
     throw errorAt(top.line, `the index starts at ${firstIndex}, so rows are missing`);
   const rows = gather(table, isColumn || table.firstIndex !== undefined);
-  if (rows.length > MAX_SIDE) throw tooLarge(table.row(-1).line);
   const warnings = [...checkDigits(rows), ...(chosen ? [] : checkCount(table, rows))];
   warnings.push(...table.checkGap(chosen ? 0 : USUAL / (isColumn ? 1 : widthOf(top))));
 
