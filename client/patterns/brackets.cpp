@@ -66,12 +66,14 @@ struct BracketParser {
     open.pop_back();
     group.last = line.number();
     // The likes of `dtype=uint8` follow numpy's array.
-    if (closer == ')' && !group.is_object())
+    if (closer == ')' && !group.groups.empty() && !group.is_object()) {
       std::erase_if(group.groups, [](const Group& one) { return one.key; });
+      std::erase_if(group.fields, std::mem_fn(&Field::is_word));
+    }
     // Before the array, short brackets and those of words are part of a title or of `int board[3][3] =`.
     const bool is_label = open.size() == 1 && open[0].groups.empty() && group.groups.empty() &&
                           (group.fields.size() < 2 || std::ranges::all_of(group.fields, &Field::is_word));
-    if (closer == ')' && group.fields.size() == 1) {
+    if (closer == ')' && group.fields.size() == 1 && group.groups.empty()) {
       held = &group.at(0);
       key = group.key;
     } else if (!is_label) {

@@ -97,8 +97,9 @@ bool take_size(Table& table, std::size_t lines) {
   const std::size_t width = packed > 0 ? packed : rows[0].width();
   const bool fits_grid =
       less > 1 && std::min(width, rows.size()) == less && std::max(width, rows.size()) == more;
-  if (!(is_count && std::ranges::all_of(rows, is_item)) && !(fits_grid && (packed > 0 || only_cells(rows))))
-    return false;
+  const bool is_size =
+      (is_count && std::ranges::all_of(rows, is_item)) || (fits_grid && (packed > 0 || only_cells(rows)));
+  if (!is_size) return false;
   table.drop_rows(lines);
   table.margins.emplace_back("a size line");
   return true;
@@ -126,8 +127,9 @@ void take_numbered_header(Table& table) {
       values_of(table.rows, usual_side).size() == usual_side && all(below, &Field::is_zero);
   const bool heads_grid = numbers.size() > 2 && only_cells(below, index) && !may_be_rows;
   const bool heads_list = numbers.size() >= 8 && below.size() == 1 && step_of(values_of(below)) != 1;
-  if (!is_indexed && !(numbers[0].get().is_bit() && top.fields.size() == width && (heads_grid || heads_list)))
-    return;
+  const bool is_as_wide = numbers[0].get().is_bit() && top.fields.size() == width;
+  const bool is_header = is_indexed || (is_as_wide && (heads_grid || heads_list));
+  if (!is_header) return;
   if (table.names.empty()) table.margins.emplace_back("a header row");
   table.names.assign(width, "a number");
   if (is_indexed) table.names[index].clear();

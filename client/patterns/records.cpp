@@ -5,9 +5,6 @@
 namespace client::patterns {
 namespace {
 
-/// Room for the widest grid, with margins.
-constexpr std::size_t most_fields = std::size_t{3} * life::max_side;
-
 /// Removes and returns a field. Quotes count only if they are around all of it.
 std::string_view take_field(std::string_view& text, std::string_view ends) {
   std::size_t length = 0;

@@ -50,6 +50,7 @@ std::size_t side_of(std::size_t cells) {
 
 void Table::add(Row row) {
   if (rows.size() == 1'000'000) row.line.fail("a table has at most a million lines");
+  if (row.fields.size() > most_fields) refuse_as_too_large(row.line);
   row.empties = empties_below;
   empties_below = row.width() > 0 ? 0 : empties_below + 1;
   if (empties_below == 0) rows.push_back(std::move(row));

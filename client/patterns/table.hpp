@@ -15,6 +15,8 @@ namespace client::patterns {
 inline constexpr std::size_t usual_side = 32;
 /// More values than any ledger has rows may be a whole board on one line.
 inline constexpr std::size_t most_unfolded = 256;
+/// Room for the widest grid, with margins.
+inline constexpr std::size_t most_fields = std::size_t{3} * life::max_side;
 
 using Fields = std::vector<std::reference_wrapper<const Field>>;
 using Columns = std::vector<std::size_t>;

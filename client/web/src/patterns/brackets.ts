@@ -94,12 +94,16 @@ class Parser {
     if (!outer || !"[](){}".includes(group.opener + closer))
       throw errorAt(this.line, `unexpected ${excerpt(closer)}`);
     [this.group, group.last] = [outer, this.line.number];
-    const { fields, groups } = group;
     // The likes of `dtype=uint8` follow numpy's array.
-    if (closer === ")" && groups[0]?.key === undefined) group.groups = groups.filter(({ key }) => !key);
+    if (closer === ")" && group.groups[0] && group.groups[0].key === undefined) {
+      group.groups = group.groups.filter(({ key }) => key === undefined);
+      group.fields = group.fields.filter((field) => !isWord(field));
+    }
+    const { fields, groups } = group;
     // Before the array, short brackets and those of words are part of a title or of `int board[3][3] =`.
     const isLabel = !outer.opener && outer.groups.length === 0 && (fields.length < 2 || fields.every(isWord));
-    if (closer === ")" && fields.length === 1) [this.#held, this.#key] = [fields[0], group.key];
+    if (closer === ")" && fields.length === 1 && groups.length === 0)
+      [this.#held, this.#key] = [fields[0], group.key];
     else if (groups.length > 0 || !isLabel) outer.groups.push(group);
   }
 }

@@ -1,13 +1,9 @@
 // Splits CSV, columns set in blanks or a Markdown table into rows and fields.
 
-import { MAX_SIDE } from "@sdk/life/board";
 import { lineAt, type Line } from "@sdk/patterns/lines";
 import { tooLarge } from "@sdk/patterns/pattern";
 import { fieldMaker, isDrawn, isNumber, isWord, toField, type Field } from "./field";
-import { Table, valuesOf } from "./table";
-
-/** Room for the widest grid, with margins. */
-const MOST_FIELDS = 3 * MAX_SIDE;
+import { MOST_FIELDS, Table, valuesOf } from "./table";
 
 /** Removes a trailing comment that starts with `#` or `//`. */
 export function withoutRemark(text: string): string {

@@ -1,6 +1,8 @@
 // A table, and questions about its rows and columns.
 
+import { MAX_SIDE } from "@sdk/life/board";
 import { errorAt, excerpt, lineAt, type Line } from "@sdk/patterns/lines";
+import { tooLarge } from "@sdk/patterns/pattern";
 import { isBit, isBits, isFilled, isNumber, isPlain, toField, type Field } from "./field";
 import { doubt } from "./layout";
 
@@ -8,6 +10,8 @@ import { doubt } from "./layout";
 export const USUAL = 32;
 /** More values than any ledger has rows may be a whole board on one line. */
 export const MOST_UNFOLDED = 256;
+/** Room for the widest grid, with margins. */
+export const MOST_FIELDS = 3 * MAX_SIDE;
 
 export interface Row {
   line: Line;
@@ -65,8 +69,10 @@ export class Table {
 
   add(row: Row): void {
     if (this.rows.length === 1_000_000) throw errorAt(row.line, "a table has at most a million lines");
-    if (widthOf(row) > 0) this.rows.push({ ...row, empties: this.emptiesBelow });
-    this.emptiesBelow = widthOf(row) > 0 ? 0 : this.emptiesBelow + 1;
+    if (row.fields.length > MOST_FIELDS) throw tooLarge(row.line);
+    const empties = this.emptiesBelow;
+    this.emptiesBelow = row.fields.some(isFilled) ? 0 : empties + 1;
+    if (this.emptiesBelow === 0) this.rows.push({ ...row, empties });
   }
 
   row = (n: number): Row => this.rows.at(n) ?? { line: lineAt(1, ""), last: 1, fields: [] };
