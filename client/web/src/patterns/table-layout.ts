@@ -80,7 +80,7 @@ function layoutOfBlock(table: Table, values: Field[]): Layout {
   if (width === 3 && columnOf(rows, 2).every(({ value }) => value === 1))
     throw doubt(line, "these may be the coordinates of cells, and their state", "xy", "yx", "grid");
   const firsts = rows.flatMap((row) => filled(row).slice(0, 1));
-  const rises = firsts.every(({ value }, n) => value > (firsts[n - 1]?.value ?? -1));
+  const rises = firsts.every(({ value }, n) => value > (firsts[n - 1]?.value ?? -Infinity));
   if ((rises && !isPowerOf2(size)) || (rows.length > 2 && stepOf(firsts)))
     throw doubt(line, "the first column is like an index or offsets. If it is, remove it", "rows");
   const isEven = rows.slice(0, -1).every((row) => widthOf(row) === width) && size <= width * rows.length;
