@@ -35,8 +35,8 @@ struct Legend {
     if (known == name) return alive;
     if ("^(XO|OX)$"_re.test(known + name))
       doubt(line, {{Layout::live_x, Layout::live_o}}, "there are both X and O");
-    line.fail("unexpected {}: {} cells are {} so far", excerpt(sign), alive ? "live" : "dead",
-              excerpt(known));
+    line.fail("unexpected {}: {} cells are {} so far. If this line is a note, remove it", excerpt(sign),
+              alive ? "live" : "dead", excerpt(known));
   }
 };
 

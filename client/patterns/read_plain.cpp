@@ -14,7 +14,7 @@ std::int64_t draw_row(Canvas& canvas, Legend& legend, const FileLine& line, Poin
     const bool is_known = sign == legend.live || sign == legend.dead;
     if (is_blank(sign[0]) && !blanks_are_dead) continue;
     if (!is_known && !is_blank(sign[0]) && !are_marks(sign))
-      line.fail("unexpected {} in a row; a cell is . or O", excerpt(sign));
+      line.fail("unexpected {} in a row; a cell is . or O. If this line is a note, remove it", excerpt(sign));
     const bool alive = is_known ? sign == legend.live
                                 : !is_blank(sign[0]) && legend.is_alive(line, sign, !is_dead_mark(sign));
     if (alive) canvas.add(line, {start.x + width, start.y});

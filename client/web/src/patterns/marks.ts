@@ -23,6 +23,9 @@ export class Legend {
     const known = (this.marks[state] ??= name);
     if (known === name) return alive;
     if (/^(XO|OX)$/.test(known + name)) throw doubt(line, "there are both X and O", "live-x", "live-o");
-    throw errorAt(line, `unexpected ${excerpt(sign)}: ${state} cells are ${excerpt(known)} so far`);
+    throw errorAt(
+      line,
+      `unexpected ${excerpt(sign)}: ${state} cells are ${excerpt(known)} so far. If this line is a note, remove it`,
+    );
   }
 }

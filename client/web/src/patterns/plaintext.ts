@@ -12,7 +12,11 @@ function drawRow(sketch: Sketch, legend: Legend, line: Line, { x, y }: Cell, bla
   const signs = Array.from(blanksAreDead ? line.raw : line.text.replace(/\s/g, ""));
   signs.forEach((sign, at) => {
     if (sign === " " || sign === "\t") return;
-    if (NO_MARK.test(sign)) throw errorAt(line, `unexpected ${excerpt(sign)} in a row; a cell is . or O`);
+    if (NO_MARK.test(sign))
+      throw errorAt(
+        line,
+        `unexpected ${excerpt(sign)} in a row; a cell is . or O. If this line is a note, remove it`,
+      );
     if (legend.isAlive(line, sign, !DEAD_MARK.test(sign))) sketch.add(line, x + at, y);
   });
   return signs.length;
