@@ -45,6 +45,16 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target, 
   return app.add_option_function<std::string>(name, assign, help);
 }
 
+template <typename Number>
+CLI::Option* limit(CLI::Option& option, Number least, Number most) {
+  return option.check([least, most](const std::string& text) {
+    const auto value = to_number<Number>(text);
+    if (value && *value >= least && *value <= most) return std::string();
+    const char* kind = std::is_integral_v<Number> ? "a whole number" : "a number";
+    return fmt::format("'{}' is not {} from {} to {}", text, kind, least, most);
+  });
+}
+
 struct AddFlag {
   CLI::App& app;
   const std::string& name;
@@ -193,12 +203,9 @@ Flag Flag::read_by(std::string (*read)(const std::string&)) const {
 }
 
 Flag Flag::within(std::uint64_t least, std::uint64_t most) const {
-  return Flag(option_->check([least, most](const std::string& text) {
-    const auto value = to_number<std::uint64_t>(text);
-    if (value && *value >= least && *value <= most) return std::string();
-    return fmt::format("'{}' is not a whole number from {} to {}", text, least, most);
-  }));
+  return Flag(limit(*option_, least, most));
 }
+Flag Flag::within_decimal(double least, double most) const { return Flag(limit(*option_, least, most)); }
 
 Flag Command::flag(const std::string& spelling, Target target, const std::string& help) const {
   const std::size_t space = spelling.find(' ');

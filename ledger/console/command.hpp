@@ -37,6 +37,8 @@ class Flag {
   Flag read_by(std::string (*read)(const std::string&)) const;
   /// For whole numbers; both ends are allowed.
   Flag within(std::uint64_t least, std::uint64_t most) const;
+  /// The same for numbers that may have a fraction.
+  Flag within_decimal(double least, double most) const;
 
  private:
   CLI::Option* option_;

@@ -6,6 +6,7 @@
 #include "ledger/format/local_fork.hpp"
 #include "ledger/log/guard_file.hpp"
 #include "node/core/client_identifier.hpp"
+#include "node/core/listen_address.hpp"
 #include "node/core/logging.hpp"
 
 namespace node {
@@ -55,6 +56,16 @@ std::string checked_range(const std::string& text) {
   return text;
 }
 
+std::string checked_listen_address(const std::string& text) {
+  (void)ListenAddress::parse(text);
+  return text;
+}
+
+std::string checked_urls(const std::string& list) {
+  for (const std::string_view url : ledger::split(list, ',')) (void)url_of(std::string(url));
+  return list;
+}
+
 std::string checked_origin(const std::string& name) {
   if (name.starts_with(ledger::local_fork_prefix))
     throw BadInput("names that start with {} are only for --fork", ledger::local_fork_prefix);
@@ -98,8 +109,7 @@ void refuse_flags_beside_fork(const ledger::console::Command& command, Flags& fl
     const bool inherits_listen =
         command.is_on_command_line("--fork") || flags.listen == ServerOptions().listen;
     if (inherits_listen && !command.is_on_command_line("--listen")) flags.listen = "127.0.0.1:8630";
-    std::string host = flags.listen.substr(0, flags.listen.rfind(':'));
-    std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+    const std::string host = ListenAddress::parse(flags.listen).bare_host();
     if (host != "localhost" && !IpAddress::parse(host).value_or(IpAddress()).is_loopback())
       throw BadInput("a local fork listens only on loopback; give --listen as 127.0.0.1:PORT");
   });
@@ -121,12 +131,6 @@ void declare_address_change(const ledger::console::Command& command, Flags& flag
                        from);
     }
   });
-}
-
-std::chrono::milliseconds pace_from(double seconds) {
-  constexpr double day_seconds = 86400;
-  if (seconds < 0 || seconds > day_seconds) throw BadInput("--pace must be 0 to 86400 seconds");
-  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
 }
 
 // A package's upgrade can bring a config file that names another place for the key. The key is never moved
@@ -163,7 +167,8 @@ Task task_from(Flags flags) {
   if (flags.read_only) return ReadOnlyOptions{ledger, server};
   if (flags.follow) return ReplicaOptions{ledger, server, *flags.follow};
 
-  flags.pace = pace_from(flags.pace_seconds);
+  flags.pace =
+      std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(flags.pace_seconds));
   keep_own_log_key(flags);
   if (!flags.etcd_urls) return RoleOptions(std::in_place_type<SequencerOptions>, flags);
   flags.etcd.urls = *flags.etcd_urls;
@@ -179,7 +184,8 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
 
   const auto data =
       command.flag("--data DIR", &flags.data, "The data folder; made on first start. --fork needs none");
-  command.flag("--listen HOST:PORT", &flags.listen, "Where to serve; port 0 is any free one");
+  command.flag("--listen HOST:PORT", &flags.listen, "Where to serve; port 0 is any free one")
+      .read_by(checked_listen_address);
   command.flag("--log-key FILE", &flags.log_key,
                "The key that signs checkpoints (default: log.key in the data folder)");
   command.flag(
@@ -236,7 +242,8 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
   command.flag("--trusted-proxy CIDR", &flags.proxies, "Addresses whose X-Forwarded-For is trusted")
       .read_by(checked_range);
   declare_address_change(command, flags);
-  command.flag("--pace SECONDS", &flags.pace_seconds, "Evolve Infinite at most once in this time");
+  command.flag("--pace SECONDS", &flags.pace_seconds, "Evolve Infinite at most once in this time")
+      .within_decimal(0, 86400);
 
   const auto follow =
       command.flag("--follow URL", &flags.follow, "Be a verifying replica of that ledger").read_by(url_of);
@@ -246,6 +253,7 @@ void declare_flags(const ledger::console::Command& command, void (*run)(const Ta
 
   const auto etcd =
       command.flag("--etcd URL,URL,...", &flags.etcd_urls, "Be a member of a cluster on that etcd")
+          .read_by(checked_urls)
           .excludes(follow);
   etcd.needs(command.flag("--advertise URL", &flags.advertise, "Where the other members reach this one")
                  .read_by(public_url)

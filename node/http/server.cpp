@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "ledger/base/text.hpp"
+#include "node/core/listen_address.hpp"
 #include "node/http/connection_threads.hpp"
 #include "node/http/exchange.hpp"
 #include "node/http/head.hpp"
@@ -203,18 +204,9 @@ class HttpServer::Engine final : public httplib::Server {
 
 HttpServer::HttpServer(const std::string& address, const ClientIdentifier& policy, RateLimiter& work_us)
     : engine_(std::make_unique<Engine>(policy, work_us)) {
-  const std::size_t colon = address.rfind(':');
-  const auto port =
-      colon == std::string::npos ? std::nullopt : ledger::parse_number(address.substr(colon + 1));
-  if (!port || *port > 65535 || colon == 0) {
-    throw BadInput("cannot listen on '{}': give HOST:PORT, such as 127.0.0.1:8620", address);
-  }
-  const std::string host = address.substr(0, colon);
-  const bool bracketed = host.starts_with('[') && host.ends_with(']');
-
+  const ListenAddress wanted = ListenAddress::parse(address);
   errno = 0;
-  const int taken =
-      engine_->bind_port(bracketed ? host.substr(1, host.size() - 2) : host, static_cast<int>(*port));
+  const int taken = engine_->bind_port(wanted.bare_host(), wanted.port);
   if (taken < 0) {
     const int cause = errno;
     const std::string why = cause == EADDRINUSE
@@ -223,7 +215,7 @@ HttpServer::HttpServer(const std::string& address, const ClientIdentifier& polic
                                               : "it is not an address of this machine";
     throw IoError("cannot listen on {}: {}", address, why);
   }
-  url_ = fmt::format("http://{}:{}", host, taken);
+  url_ = fmt::format("http://{}:{}", wanted.host, taken);
 }
 
 HttpServer::~HttpServer() = default;

@@ -78,6 +78,8 @@ TEST_F(Config, AMistakeIsNamedWithItsLineAndNothingIsMade) {
            {"spare = [\"::1\"", "not closed"},
            {"log-key = ~nobody/log.key", "whole path"},
            {"follow = http://", "not a URL"},
+           {"etcd = \"http://127.0.0.1:1,http://\"", "not a URL"},
+           {"pace = -0.5", "not a number from 0 to 86400"},
            {"data = other", "already has another value"},
            {std::string("d\0i\0m\0", 6), "UTF-8"}}) {
     const std::string said = start("data = ledger\r\n\r\n" + line + "\r\npace = 1\r\n");
@@ -85,6 +87,11 @@ TEST_F(Config, AMistakeIsNamedWithItsLineAndNothingIsMade) {
     EXPECT_EQ(std::distance(fs::directory_iterator(folder_.path()), {}), 1) << line;
   }
   EXPECT_THAT(start("data = \"\"\n"), HasSubstr("line 1: data has no value"));
+
+  support::write(folder_ / "life.conf", "data = ledger\nlisten = 8620\n");
+  EXPECT_THAT(support::run({support::program("lifeledgerd"), "--config", "life.conf"}, launch()).err,
+              testing::AllOf(HasSubstr("life.conf: line 2: "), HasSubstr("give HOST:PORT")));
+  EXPECT_FALSE(fs::exists(folder_ / "ledger"));
 }
 
 TEST_F(Config, TheCommandLineOverridesTheEnvironmentAndThatOverridesTheFile) {
