@@ -19,12 +19,13 @@ bool looks_like_rle(std::string_view line) {
          R"(^[\dbo]*(o[\db]|[\db]o)[\dbo]*$)"_re.test(line);
 }
 
-/// A line of `#` and dead marks is a row, unless other marks follow it or rows of O stand above it.
+/// A line of `#` and dead marks is a row, unless rows of O stand above it, or it may be a comment above other
+/// marks.
 bool is_drawn_with_hash(FileLine line) {
   for (; !line.done() && (line.text().find('#') == npos || !is_hash_row(line.text())); line.advance()) {
     if (R"(^[.O*]*[O*][.O*]*$)"_re.test(line.text())) return false;
   }
-  if (line.done()) return false;
+  if (line.done() || line.text().starts_with('.')) return !line.done();
   while (!line.done() && (!has_content(line.text()) || is_hash_row(line.text()))) line.advance();
   return line.done();
 }
@@ -51,7 +52,8 @@ FileLine note_below(FileLine line, bool hash_is_alive) {
     const std::string_view text = line.text();
     if (text.empty() || is_comment(text, hash_is_alive)) continue;
     const bool stands_apart = line.number() > above + 1 && !has_any_of(text, ",;\t");
-    const bool is_words = above > 0 && R"(^\pL[^\])}]*$)"_re.test(text) && !looks_like_values(text);
+    const bool is_words =
+        above > 0 && R"(^\pL[^\])}]*(\([^()]*\)[^\])}]*)?$)"_re.test(text) && !looks_like_values(text);
     const bool is_note = text.ends_with(" columns]") || (is_words && (has_any_of(text, ":") || stands_apart));
     note = is_note ? note.value_or(line) : std::optional<FileLine>();
     above = line.number();
@@ -133,9 +135,10 @@ Opening find_opening(const FileLine& file) {
     const std::string_view text = content[n].text();
     const bool is_underline = n > 0 && made_of(text, "-=") && text.size() == content[n - 1].text().size();
     if (made_of(text, ",; \t") || is_underline) continue;
-    if (has_array && has_any_of(text, "[({"))
+    if (has_array && R"(^[^!]*[[({])"_re.test(text))
       return {read_array, content[n].up_to(note), false, table.has_note};
-    FormatReader* const read = has_array ? nullptr : apparent_format(std::span(content).subspan(n));
+    FormatReader* const read = apparent_format(std::span(content).subspan(n));
+    if (read == read_table && has_array) continue;
     if (read == read_table) return table;
     if (read == nullptr && stray == nullptr && !is_title(text)) stray = &content[n];
     if (read == nullptr) continue;

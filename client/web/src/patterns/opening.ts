@@ -46,13 +46,13 @@ function findHeader(lines: Line[]) {
   return undefined;
 }
 
-/** A line of `#` and dead marks is a row, unless other marks follow it or rows of O stand above it. */
+/** A line of `#` and dead marks is a row, unless rows of O stand above it, or it may be a comment above other marks. */
 function commentTest(lines: Line[]): (text: string) => boolean {
   const first = lines.findIndex(({ text }) => text.includes("#") && HASH_ROW.test(text));
   const isOther = (line: Line, n: number) =>
     n < first
       ? /^[.O*]+$/.test(line.text) && /[O*]/.test(line.text)
-      : hasContent(line) && !HASH_ROW.test(line.text);
+      : hasContent(line) && !HASH_ROW.test(line.text) && !lines[first]?.text.startsWith(".");
   if (first < 0 || lines.some(isOther)) return isComment;
   // A row with one wrong mark in it is still a row.
   return (text) => isComment(text) && !HASH_ROW.test(text) && !/^#[-#._]*[^-#._\s][-#._]+$/.test(text);
@@ -75,7 +75,7 @@ function startsDrawing(text: string, below: string): boolean {
 function withoutNotesBelow(content: Line[]): Line[] {
   const isNote = ({ text, number }: Line, at: number) => {
     const standsApart = number > (content[at - 1]?.number ?? number) + 1 && !/[,;\t]/.test(text);
-    const isWords = /^\p{L}[^\])}]*$/u.test(text) && !looksLikeValues(text);
+    const isWords = /^\p{L}[^\])}]*(\([^()]*\)[^\])}]*)?$/u.test(text) && !looksLikeValues(text);
     return text.endsWith(" columns]") || (at > 0 && isWords && (text.includes(":") || standsApart));
   };
   return content.slice(0, content.findLastIndex((line, at) => !isNote(line, at)) + 1);
@@ -130,9 +130,10 @@ export function findOpening(lines: Line[]): Opening {
     const { text, number } = line;
     const isUnderline = /^[-=]+$/.test(text) && text.length === content[n - 1]?.text.length;
     if (/^[,;\s]*$/.test(text) || isUnderline) continue;
-    if (hasArray && /[[({]/.test(text)) return { ...table, read: readArray, line };
+    if (hasArray && /^[^!]*[[({]/.test(text)) return { ...table, read: readArray, line };
     const rest: [Line, ...Line[]] = [line, ...content.slice(n + 1, MOST_TITLES)];
-    const read = hasArray ? undefined : apparentFormat(rest);
+    const read = apparentFormat(rest);
+    if (read === readTable && hasArray) continue;
     if (read === readTable) return table;
     // A title has two different letters that are not cells. Anything else may be a row with a mistake in it.
     if (!read && new Set(text.match(/(?![box])\p{L}/giu)).size < 2) stray ??= line;
