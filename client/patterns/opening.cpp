@@ -45,6 +45,12 @@ std::optional<Opening> find_header(FileLine line) {
   return std::nullopt;
 }
 
+/// Whether a line is words, in which brackets hold no list, as in `Glider (period 4)`.
+bool is_prose(std::string_view line) {
+  return R"re(^([^[\](){}]|[[(][^\d,[\](){}]*(\d+[^\d,[\](){}]*)?[\])])*$)re"_re.test(line) &&
+         !looks_like_values(line);
+}
+
 /// Finds the likes of `dtype: int64`, and pandas' `[3 rows x 3 columns]`. Without a note, gives the end.
 FileLine note_below(FileLine line, bool hash_is_alive) {
   std::optional<FileLine> note;
@@ -52,8 +58,7 @@ FileLine note_below(FileLine line, bool hash_is_alive) {
     const std::string_view text = line.text();
     if (text.empty() || is_comment(text, hash_is_alive)) continue;
     const bool stands_apart = line.number() > above + 1 && !has_any_of(text, ",;\t");
-    const bool is_words =
-        above > 0 && R"(^\pL[^\])}]*(\([^()]*\)[^\])}]*)?$)"_re.test(text) && !looks_like_values(text);
+    const bool is_words = above > 0 && R"(^["(*/ ]*\pL)"_re.test(text) && is_prose(text);
     const bool is_note = text.ends_with(" columns]") || (is_words && (has_any_of(text, ":") || stands_apart));
     note = is_note ? note.value_or(line) : std::optional<FileLine>();
     above = line.number();
@@ -135,7 +140,7 @@ Opening find_opening(const FileLine& file) {
     const std::string_view text = content[n].text();
     const bool is_underline = n > 0 && made_of(text, "-=") && text.size() == content[n - 1].text().size();
     if (made_of(text, ",; \t") || is_underline) continue;
-    if (has_array && R"(^[^!]*[[({])"_re.test(text))
+    if (has_array && R"(^[^!]*[[({])"_re.test(text) && !is_prose(text))
       return {read_array, content[n].up_to(note), false, table.has_note};
     FormatReader* const read = apparent_format(std::span(content).subspan(n));
     if (read == read_table && has_array) continue;

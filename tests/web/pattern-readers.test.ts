@@ -82,6 +82,7 @@ function mutated(text: string, below: Random): string {
     "12 12\n",
     "NaN",
     "Title\n",
+    "\nGlider (period 4)\n",
     "255",
   ];
   const signs = Array.from(text);

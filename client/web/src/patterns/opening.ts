@@ -71,11 +71,16 @@ function startsDrawing(text: string, below: string): boolean {
   return !other && !NO_MARK.test(mark) && isMark;
 }
 
+/** Whether a line is words, in which brackets hold no list, as in `Glider (period 4)`. */
+const isProse = (text: string) =>
+  !/[[\](){}]/.test(text.replace(/[[(][^\d,[\](){}]*(\d+[^\d,[\](){}]*)?[\])]/g, "")) &&
+  !looksLikeValues(text);
+
 /** Leaves off the likes of `dtype: int64`, and pandas' `[3 rows x 3 columns]`. */
 function withoutNotesBelow(content: Line[]): Line[] {
   const isNote = ({ text, number }: Line, at: number) => {
     const standsApart = number > (content[at - 1]?.number ?? number) + 1 && !/[,;\t]/.test(text);
-    const isWords = /^\p{L}[^\])}]*(\([^()]*\)[^\])}]*)?$/u.test(text) && !looksLikeValues(text);
+    const isWords = /^["(*/ ]*\p{L}/u.test(text) && isProse(text);
     return text.endsWith(" columns]") || (at > 0 && isWords && (text.includes(":") || standsApart));
   };
   return content.slice(0, content.findLastIndex((line, at) => !isNote(line, at)) + 1);
@@ -130,7 +135,7 @@ export function findOpening(lines: Line[]): Opening {
     const { text, number } = line;
     const isUnderline = /^[-=]+$/.test(text) && text.length === content[n - 1]?.text.length;
     if (/^[,;\s]*$/.test(text) || isUnderline) continue;
-    if (hasArray && /^[^!]*[[({]/.test(text)) return { ...table, read: readArray, line };
+    if (hasArray && /^[^!]*[[({]/.test(text) && !isProse(text)) return { ...table, read: readArray, line };
     const rest: [Line, ...Line[]] = [line, ...content.slice(n + 1, MOST_TITLES)];
     const read = apparentFormat(rest);
     if (read === readTable && hasArray) continue;
