@@ -9,6 +9,7 @@
 
 #include "ledger/base/json_build.hpp"
 #include "tests/e2e/user.hpp"
+#include "tests/support/filling.hpp"
 #include "tests/support/proof_scripts.hpp"
 #include "tests/support/rig.hpp"
 #include "tests/support/sealing.hpp"
@@ -47,6 +48,14 @@ struct Keys : testing::Test {
     return exchange(node.port(), method, target, "X-Forwarded-For: 192.0.2.1\r\n", body);
   }
 
+  /// Uses up the burst of calls that the address from afar may make, with moves that are not logged.
+  [[nodiscard]] bool spend_burst() const {
+    const std::vector batch(100, signed_by(8, 1, "64*evolve 0"));
+    return eventually([&] {
+      return mentions(from_afar("POST", "/v1/transactions/batch", batch_text(batch)).body, "calls a second");
+    });
+  }
+
   /// Evolves with key 9 as fast as the node lets it, until that key is revoked.
   [[nodiscard]] std::jthread start_thief() {
     return std::jthread([this](const std::stop_token& stop) {
@@ -57,9 +66,8 @@ struct Keys : testing::Test {
         const auto refusal = ledger::problem_from_json(Json::parse(reply.body));
         if (refusal && refusal->is(ledger::Code::bad_signer)) return;
         nonce = refusal ? refusal->expected.value_or(nonce) : nonce + 1;
-        if (!refusal || !refusal->retry_after_ms) continue;
-        is_thief_limited = true;
-        std::this_thread::sleep_for(std::chrono::milliseconds(*refusal->retry_after_ms));
+        if (refusal && refusal->retry_after_ms)
+          std::this_thread::sleep_for(std::chrono::milliseconds(*refusal->retry_after_ms));
       }
     });
   }
@@ -73,7 +81,6 @@ struct Keys : testing::Test {
   const User user{node.url(), 1};
   const std::string me = account_from(1).hex();
   const std::string ninth = account_from(9).hex();
-  std::atomic<bool> is_thief_limited = false;
 };
 
 TEST_F(Keys, ALeakedFirstKeyIsReplacedByANewOwnerWhoseWordsBringTheAccountBack) {
@@ -342,15 +349,19 @@ TEST_F(Keys, AMoveIsSignedAgainOnlyIfTheLogShowsThatAnotherUsedItsNonce) {
 TEST_F(Keys, ARevocationLandsOverASlowLinkWhileTheKeyMovesAtFullSpeed) {
   node.restart({"--trusted-proxy", "127.0.0.1"});
   user.type("grant --role play " + ninth);
+  ASSERT_TRUE(spend_burst());
   const std::jthread thief = start_thief();
-  ASSERT_TRUE(eventually([&] { return is_thief_limited.load(); }));
 
   std::atomic<std::size_t> largest = 0;
   // A delay of 150 ms, and an uplink of 800 kbit/s.
   const ScriptedServer slow([&](const Message& request) {
     std::this_thread::sleep_for(150ms + request.body.size() * 10us);
-    if (request.method() == "POST")
-      largest = std::max(largest.load(), Json::parse(request.body).at("transactions").size());
+    if (request.method() == "POST") {
+      const Json run = Json::parse(request.body).at("transactions");
+      // However slow the machine is, the thief takes the first attempt's nonce.
+      EXPECT_TRUE(largest > 0 || eventually([&] { return held("nonce") != at(run, "/0/nonce"); }));
+      largest = std::max(largest.load(), run.size());
+    }
     const Message reply = from_afar(request.method(), request.target(), request.body);
     return http_reply(reply.status(), reply.body);
   });
